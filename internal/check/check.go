@@ -1,0 +1,105 @@
+// Package check validates the arguments of both public packages.
+//
+// A failed check panics with a message that names the function, the argument and the numbers.
+// The checks that see a slice also report its use to the race detector, on behalf of the assembly.
+package check
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+	"unsafe"
+
+	"github.com/wavg/wavg/internal/race"
+)
+
+// Float is the element type of the data.
+type Float interface{ ~float32 | ~float64 }
+
+// Func is the qualified name of the function whose arguments are checked, such as "kernels.Mean".
+type Func string
+
+// Panicf reports a programmer's error.
+func (fn Func) Panicf(format string, args ...any) {
+	panic(string(fn) + ": " + fmt.Sprintf(format, args...))
+}
+
+// Len checks that the slice called name has the length that formula describes.
+func (fn Func) Len(name string, got int, formula string, want int) {
+	if got != want {
+		fn.wrongLen(name, got, formula, want)
+	}
+}
+
+//go:noinline
+func (fn Func) wrongLen(name string, got int, formula string, want int) {
+	fn.Panicf("len(%s) is %d, want %s = %d", name, got, formula, want)
+}
+
+// AtLeast checks an integer's lower limit.
+func (fn Func) AtLeast(name string, got, least int) {
+	if got < least {
+		fn.Panicf("%s is %d, want at least %d", name, got, least)
+	}
+}
+
+// Within checks that a coefficient lies in [lo, hi].
+func (fn Func) Within(name string, got, lo, hi float64) {
+	if !(lo <= got && got <= hi) {
+		fn.Panicf("%s is %v, want it in [%v, %v]", name, got, lo, hi)
+	}
+}
+
+// Below checks that a coefficient lies in [lo, hi).
+func (fn Func) Below(name string, got, lo, hi float64) {
+	if !(lo <= got && got < hi) {
+		fn.Panicf("%s is %v, want it in [%v, %v)", name, got, lo, hi)
+	}
+}
+
+// Product multiplies two sizes, neither negative, and checks that the result fits an int.
+func (fn Func) Product(formula string, a, b int) int {
+	hi, lo := bits.Mul(uint(a), uint(b))
+	if hi != 0 || lo > math.MaxInt {
+		fn.Panicf("%s overflows: %d×%d", formula, a, b)
+	}
+	return int(lo)
+}
+
+// Dst returns dst if it has the wanted length, and a new slice if it is nil.
+func Dst[F Float](fn Func, dst []F, formula string, want int) []F {
+	if dst == nil {
+		return make([]F, want)
+	}
+	fn.Len("dst", len(dst), formula, want)
+	race.Write(dst)
+	return dst
+}
+
+// Apart checks that an output shares no memory with another argument.
+func Apart[Out, In any](fn Func, outName string, out []Out, inName string, in []In) {
+	race.Read(in)
+	if Overlap(out, in) {
+		fn.Panicf("%s overlaps %s", outName, inName)
+	}
+}
+
+// SameOrApart checks that an output is exactly the input, or shares no memory with it.
+func SameOrApart[F Float](fn Func, outName string, out []F, inName string, in []F) {
+	race.Read(in)
+	if Overlap(out, in) && !Same(out, in) {
+		fn.Panicf("%s overlaps %s without being the same slice", outName, inName)
+	}
+}
+
+// Same reports whether a and b are the same elements in memory.
+func Same[F Float](a, b []F) bool {
+	return len(a) == len(b) && unsafe.SliceData(a) == unsafe.SliceData(b)
+}
+
+// Overlap reports whether a and b share memory.
+func Overlap[A, B any](a []A, b []B) bool {
+	return len(a) > 0 && len(b) > 0 &&
+		uintptr(unsafe.Pointer(&a[0])) < uintptr(unsafe.Pointer(&b[0]))+uintptr(len(b))*unsafe.Sizeof(b[0]) &&
+		uintptr(unsafe.Pointer(&b[0])) < uintptr(unsafe.Pointer(&a[0]))+uintptr(len(a))*unsafe.Sizeof(a[0])
+}

@@ -1,0 +1,109 @@
+package check
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/race"
+)
+
+// Weighted checks a batch, its Count×Dim output and its optional weights.
+func Weighted[F Float](fn Func, dst []F, b *Batch[F], weights []F) []F {
+	dst = Pooled(fn, dst, b)
+	if weights != nil {
+		PerPosition(fn, "weights", weights, dst, b)
+	}
+	return dst
+}
+
+// Power checks the exponent of a mean.
+func (fn Func) Power(p float64) { fn.Within("p", p, math.Inf(-1), math.Inf(1)) }
+
+// Floor checks the eps of GeM.
+func (fn Func) Floor(eps float64) { fn.Below("eps", eps, 0, math.Inf(1)) }
+
+// Temperature checks the temperature of a softmax.
+func (fn Func) Temperature(t float64) { fn.Within("temperature", t, 0, math.Inf(1)) }
+
+// InverseVarianceMean checks the arguments of the function of that name, and returns dst.
+func InverseVarianceMean[F Float](fn Func, dst, variance []F, b *Batch[F], variances []F) []F {
+	dst = Pooled(fn, dst, b)
+	SecondOutput(fn, "variance", variance, "Count×Dim", len(dst), dst, b)
+	if len(variances) != len(b.Data) && len(variances) != b.Count*b.Len {
+		fn.Panicf("len(variances) is %d, want Count×Len×Dim = %d or Count×Len = %d", len(variances), len(b.Data), b.Count*b.Len)
+	}
+	Apart(fn, "dst", dst, "variances", variances)
+	Apart(fn, "variance", variance, "variances", variances)
+	return dst
+}
+
+// PooledWithWeights checks a batch, its Count×Dim output and the optional output of its weights.
+func PooledWithWeights[F Float](fn Func, dst, weights []F, b *Batch[F]) []F {
+	dst = Pooled(fn, dst, b)
+	SecondOutput(fn, "weights", weights, "Count×Len", b.Count*b.Len, dst, b)
+	return dst
+}
+
+// InverseVariancePool checks the arguments of the function of that name, and returns dst.
+func InverseVariancePool[F Float](fn Func, dst, weights []F, b *Batch[F]) []F {
+	dst = PooledWithWeights(fn, dst, weights, b)
+	if len(b.Data) > 0 {
+		fn.AtLeast("Dim", b.Dim, 2)
+	}
+	return dst
+}
+
+// MeanOf checks the arguments of the function of that name, and returns dst.
+// Without vectors, dst may have any length.
+func MeanOf[F Float, V ~[]F](fn Func, dst []F, vectors []V, weights []F) []F {
+	dim := len(dst)
+	if len(vectors) > 0 {
+		dim = len(vectors[0])
+	}
+	dst = Dst(fn, dst, "len(vectors[0])", dim)
+	for i, v := range vectors {
+		race.Read(v)
+		if len(v) != dim {
+			fn.Panicf("len(vectors[%d]) is %d, want len(vectors[0]) = %d", i, len(v), dim)
+		}
+		if Overlap(dst, v) && !Same(dst, v) {
+			fn.Panicf("dst overlaps vectors[%d] without being the same slice", i)
+		}
+	}
+	if weights != nil {
+		fn.Len("weights", len(weights), "len(vectors)", len(vectors))
+		Apart(fn, "dst", dst, "weights", weights)
+	}
+	return dst
+}
+
+// GatherMean checks the arguments of the function of that name, and returns dst.
+func GatherMean[F Float, I mask.Index](fn Func, dst, table []F, dim int, ids []I, weights []F) []F {
+	rows := fn.Rows("table", len(table), "dim", dim)
+	dst = Dst(fn, dst, "dim", dim)
+	if Overlap(dst, table) && !Same(dst, table) {
+		fn.Panicf("dst overlaps table")
+	}
+	for i, id := range ids {
+		if uint64(id) >= uint64(rows) {
+			fn.Panicf("ids[%d] is %d, outside the table's %d rows", i, id, rows)
+		}
+		if race.Enabled {
+			race.Read(table[int(id)*dim:][:dim])
+		}
+	}
+	Apart(fn, "dst", dst, "ids", ids)
+	if weights != nil {
+		fn.Len("weights", len(weights), "len(ids)", len(ids))
+		Apart(fn, "dst", dst, "weights", weights)
+	}
+	return dst
+}
+
+// Normalize checks the arguments of the function of that name, and returns dst.
+func Normalize[F Float](fn Func, dst, x []F, dim int) []F {
+	fn.Rows("x", len(x), "dim", dim)
+	dst = Dst(fn, dst, "len(x)", len(x))
+	SameOrApart(fn, "dst", dst, "x", x)
+	return dst
+}

@@ -1,0 +1,26 @@
+// Package isa names the instruction sets that the loops are generated for, and finds those that this machine has.
+package isa
+
+// Path is an instruction set, or plain Go. It is a struct so that no code outside the module can spell one.
+type Path struct{ ID ID }
+
+// ID tells the paths apart.
+type ID uint32
+
+// The paths.
+const (
+	Generic ID = iota
+	AVX2
+	AVX512
+	NEON
+)
+
+// SIMD reports whether the path runs assembly.
+func (p Path) SIMD() bool { return p.ID != Generic }
+
+func (p Path) String() string {
+	return [...]string{Generic: "generic", AVX2: "avx2", AVX512: "avx512", NEON: "neon"}[p.ID]
+}
+
+// Supported lists the paths that this machine can run, best first.
+func Supported() []Path { return append(simd(), Path{Generic}) }

@@ -1,0 +1,5 @@
+//go:build !(amd64 || arm64) || purego || noasm
+
+package isa
+
+func simd() []Path { return nil }
