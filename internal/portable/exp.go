@@ -1,0 +1,75 @@
+// Package portable has elementary functions that give the same bits on every architecture, within two ulps of the truth.
+//
+// Those of package math do not: some are assembly, and the compiler fuses the products and sums of the others
+// where the CPU allows. Here every product is converted explicitly, which forbids that.
+package portable
+
+import "math"
+
+// ln2Hi has 32 significant bits, so its product with any exponent is exact.
+const (
+	ln2Hi = 0x1.62e42feep-1
+	ln2Lo = math.Ln2 - ln2Hi
+)
+
+// mulAdd is a·b + c, rounded twice.
+func mulAdd(a, b, c float64) float64 { return float64(a*b) + c }
+
+// pow2 is 2ᵏ, for k from −1022 to 1023.
+func pow2(k int) float64 { return math.Float64frombits(uint64(k+1023) << 52) }
+
+// expParts writes exp(x + tail) as 2ᵏ·(1 + f), for |x| < 2¹⁰ and a tail far below 1.
+func expParts(x, tail float64) (k int, f float64) {
+	const rounder = 0x1.8p52
+	n := mulAdd(x, math.Log2E, rounder) - rounder
+	hi, lo := mulAdd(n, -ln2Hi, x), mulAdd(n, -ln2Lo, tail)
+	r := hi + lo
+	r2 := float64(r * r)
+	r4 := float64(r2 * r2)
+	// Taylor's series from r² to r¹³, in three chains that run side by side.
+	a := mulAdd(mulAdd(r, 1./120, 1./24), r2, mulAdd(r, 1./6, 1./2))
+	b := mulAdd(mulAdd(r, 1./362880, 1./40320), r2, mulAdd(r, 1./5040, 1./720))
+	c := mulAdd(mulAdd(r, 1./6227020800, 1./479001600), r2, mulAdd(r, 1./39916800, 1./3628800))
+	return int(n), hi + mulAdd(mulAdd(mulAdd(c, r4, b), r4, a), r2, lo)
+}
+
+// Exp is eˣ.
+func Exp(x float64) float64 { return exp(x, 0) }
+
+func exp(x, tail float64) float64 {
+	switch {
+	case math.Abs(x) < 708:
+		k, f := expParts(x, tail)
+		return float64((1 + f) * pow2(k))
+	case x < -746:
+		return 0
+	case x > 710:
+		return math.Inf(1)
+	case math.IsNaN(x):
+		return x
+	}
+	k, f := expParts(x, tail)
+	return float64((1 + f) * pow2(k/2) * pow2(k-k/2))
+}
+
+// Expm1 is eˣ − 1, accurate near 0 too.
+func Expm1(x float64) float64 {
+	if x == 0 {
+		return x
+	}
+	if !(math.Abs(x) < 40) {
+		return Exp(x) - 1
+	}
+	k, f := expParts(x, 0)
+	return mulAdd(f, pow2(k), pow2(k)-1)
+}
+
+// Tanh is the hyperbolic tangent, within three ulps.
+func Tanh(x float64) float64 {
+	twice := float64(2 * math.Abs(x))
+	if twice > 1.1 {
+		return math.Copysign(1-2/(Exp(twice)+1), x)
+	}
+	e := Expm1(twice)
+	return math.Copysign(e/(e+2), x)
+}

@@ -1,0 +1,94 @@
+package portable
+
+import "math"
+
+// logParts writes a positive finite x as 2ᵏ·(1 + f), with 1 + f between √½ and √2.
+func logParts(x float64) (k, f float64) {
+	if x < 0x1p-1022 {
+		x, k = x*0x1p54, -54
+	}
+	const sqrtHalf = 0x3fe6a09e667f3bcd
+	bits := math.Float64bits(x)
+	e := int64(bits-sqrtHalf) >> 52
+	return k + float64(e), math.Float64frombits(bits-uint64(e)<<52) - 1
+}
+
+// atanhTail is (2·atanh(s) − 2s − ⅔s³)/s⁵ at z = s², for |s| < 0.172.
+func atanhTail(z float64) float64 {
+	z2 := float64(z * z)
+	z4 := float64(z2 * z2)
+	a := mulAdd(mulAdd(z, 2./11, 2./9), z2, mulAdd(z, 2./7, 2./5))
+	b := mulAdd(mulAdd(z, 2./19, 2./17), z2, mulAdd(z, 2./15, 2./13))
+	return mulAdd(mulAdd(mulAdd(z, 2./23, 2./21), z4, b), z4, a)
+}
+
+// Log is the natural logarithm.
+func Log(x float64) float64 { return log(x, 0) }
+
+// log is ln(x) + tail, for a tail far below 1.
+func log(x, tail float64) float64 {
+	if !(x > 0 && x <= math.MaxFloat64) {
+		return math.Log(x) // infinite or NaN
+	}
+	// With s = f/(2+f), ln(1+f) is 2·atanh(s), and 2s is f − s·f.
+	k, f := logParts(x)
+	s := f / (2 + f)
+	z := float64(s * s)
+	rest := mulAdd(mulAdd(atanhTail(z), z, 2./3), z, -f)
+	return mulAdd(k, ln2Hi, f+mulAdd(s, rest, mulAdd(k, ln2Lo, tail)))
+}
+
+// Log1p is ln(1 + x), accurate near 0 too.
+func Log1p(x float64) float64 {
+	if math.Abs(x) < 0x1p-53 {
+		return x
+	}
+	u := 1 + x
+	return log(u, (x-(u-1))/u)
+}
+
+// Pow is xʸ for x ≥ 0, and NaN for a negative x. As in package math, x⁰ and 1ʸ are always 1.
+func Pow(x, y float64) float64 {
+	if y == 0 || x == 1 {
+		return 1
+	}
+	if y == 1 && x >= 0 {
+		return x
+	}
+	if rough := float64(y * Log(x)); !(math.Abs(rough) < 750) {
+		return Exp(rough)
+	}
+	hi, lo := wideLog(x)
+	product, rest := twoProduct(y, hi)
+	return exp(product, mulAdd(y, lo, rest))
+}
+
+// wideLog is ln(x) to about 64 bits, as hi + lo.
+func wideLog(x float64) (hi, lo float64) {
+	k, f := logParts(x)
+	d, dLo := twoSum(2, f)
+	s := f / d
+	sLo := mulAdd(-s, dLo, math.FMA(-s, d, f)) / d
+	z, zLo := twoProduct(s, s)
+	cube, cubeLo := twoProduct(z, s)
+	third := cube / 1.5
+	thirdLo := (math.FMA(third, -1.5, cube) + mulAdd(zLo, s, cubeLo)) / 1.5
+
+	hi, lo1 := twoSum(s+s, third)
+	hi, lo2 := twoSum(float64(k*ln2Hi), hi)
+	lo = mulAdd(sLo, 2/(1-z), thirdLo+lo1+lo2)
+	return twoSum(hi, mulAdd(cube*z, atanhTail(z), mulAdd(k, ln2Lo, lo)))
+}
+
+// twoSum is a + b, and what rounding took from it.
+func twoSum(a, b float64) (sum, rest float64) {
+	sum = a + b
+	fromB := sum - a
+	return sum, (a - (sum - fromB)) + (b - fromB)
+}
+
+// twoProduct is a·b, and what rounding took from it.
+func twoProduct(a, b float64) (product, rest float64) {
+	product = float64(a * b)
+	return product, math.FMA(a, b, -product)
+}
