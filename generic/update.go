@@ -1,0 +1,111 @@
+package generic
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/portable"
+)
+
+// EMAUpdate sets avg = decay·avg + (1−decay)·x, for decay in [0, 1].
+// State that decays below the smallest normal F becomes 0. See kernels.EMAUpdate.
+func EMAUpdate[F Float](avg, x []F, decay float64) {
+	check.EMAUpdate("generic.EMAUpdate", avg, x, decay)
+	blend(avg, x, decay, 1-decay)
+}
+
+// EMAUpdateBatch is [EMAUpdate] of each avg[i] and x[i]. See kernels.EMAUpdateBatch.
+func EMAUpdateBatch[F Float, V ~[]F](avg, x []V, decay float64) {
+	check.EMAUpdateBatch("generic.EMAUpdateBatch", avg, x, decay)
+	for i := range avg {
+		blend(avg[i], x[i], decay, 1-decay)
+	}
+}
+
+// MeanUpdate sets mean += (x − mean)/count, where count includes x. See kernels.MeanUpdate.
+func MeanUpdate[F Float](mean, x []F, count int) {
+	check.MeanUpdate("generic.MeanUpdate", mean, x, count)
+	blend(mean, x, float64(count-1)/float64(count), 1/float64(count))
+}
+
+// blend sets avg = decay·avg + rate·x, where decay + rate is 1.
+func blend[F Float](avg, x []F, decay, rate float64) {
+	if rate == 0 {
+		return
+	}
+	if decay == 0 {
+		copy(avg, x)
+		return
+	}
+	// A step from the nearer end has only one rounded coefficient, and cannot overshoot.
+	near, far, share := avg, x[:len(avg)], rate
+	if decay < rate {
+		near, far, share = far, near, decay
+	}
+	for i := range avg {
+		a, b := float64(near[i]), float64(far[i])
+		next := a - share*(a-b)
+		if size := math.Abs(next); size >= smallestNormal[F]() && size <= math.MaxFloat64 {
+			avg[i] = F(next)
+		} else if a != b {
+			if !(size <= math.MaxFloat64) {
+				next = (1-share)*a + share*b
+			}
+			avg[i] = flushed[F](next)
+		}
+	}
+}
+
+// EMAUpdateCompensated is [EMAUpdate] of the average avg + residual, in which residual keeps what avg is too coarse for.
+// See kernels.EMAUpdateCompensated.
+func EMAUpdateCompensated[F Float](avg, residual, x []F, decay float64) {
+	check.EMAUpdateCompensated("generic.EMAUpdateCompensated", avg, residual, x, decay)
+	if decay == 1 {
+		return
+	}
+	if decay == 0 {
+		copy(avg, x)
+		clear(residual)
+		return
+	}
+	rate := 1 - decay
+	for i := range avg {
+		a, r, target := float64(avg[i]), float64(residual[i]), float64(x[i])
+		if a == target && r == 0 {
+			continue
+		}
+		move := r + rate*(target-a-r)
+		next := flushed[F](a + move)
+		lost := move - (float64(next) - a)
+		if !(math.Abs(lost) <= math.MaxFloat64) {
+			next, lost = flushed[F](decay*a+rate*target+decay*r), 0
+		}
+		avg[i], residual[i] = next, flushed[F](lost)
+	}
+}
+
+// Debias writes avg/(1−decay^step), for decay in [0, 1) and step from 1. See kernels.Debias.
+func Debias[F Float](dst, avg []F, decay float64, step int) []F {
+	dst = check.Debias("generic.Debias", dst, avg, decay, step)
+	scale := 1 / portable.BiasCorrection(decay, step)
+	for i, a := range avg {
+		dst[i] = F(float64(a) * scale)
+	}
+	return dst
+}
+
+// flushed narrows x, to 0 if it is below the smallest normal F.
+func flushed[F Float](x float64) F {
+	if math.Abs(x) < smallestNormal[F]() {
+		return 0
+	}
+	return F(x)
+}
+
+func smallestNormal[F Float]() float64 {
+	if unsafe.Sizeof(F(0)) == 4 {
+		return 0x1p-126
+	}
+	return 0x1p-1022
+}

@@ -1,0 +1,29 @@
+package check
+
+// NewAttention checks the arguments of the function of that name, and returns the Dim that they imply.
+func NewAttention[F Float](fn Func, w, bias, v []F) (dim int) {
+	fn.AtLeast("len(v)", len(v), 1)
+	if bias != nil {
+		fn.Len("bias", len(bias), "len(v)", len(v))
+	}
+	return fn.Rows("w", len(w), "len(v)", len(v))
+}
+
+// AttentionScores checks the arguments of Scores for an Attention over dim channels, and returns dst.
+func AttentionScores[F Float](fn Func, dst []F, b *Batch[F], dim int) []F {
+	attended(fn, b, dim)
+	return Output(fn, dst, "Count×Len", b.Count*b.Len, b)
+}
+
+// AttentionPool checks the arguments of Pool for an Attention over dim channels, and returns dst.
+func AttentionPool[F Float](fn Func, dst, weights []F, b *Batch[F], dim int) []F {
+	attended(fn, b, dim)
+	return PooledWithWeights(fn, dst, weights, b)
+}
+
+func attended[F Float](fn Func, b *Batch[F], dim int) {
+	Shape(fn, b)
+	if b.Dim != dim && b.Count*b.Len > 0 {
+		fn.Panicf("Dim is %d, want len(w)/len(v) = %d", b.Dim, dim)
+	}
+}

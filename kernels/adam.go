@@ -1,0 +1,33 @@
+package kernels
+
+import (
+	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/check"
+)
+
+// AdamConfig holds the coefficients of [AdamStep], with the meanings that torch.optim.AdamW gives them:
+//
+//	struct{ LearningRate, Beta1, Beta2, Eps, WeightDecay float64 }
+//
+// The betas lie in [0, 1); the others are finite and not negative.
+type AdamConfig = generic.AdamConfig
+
+// DefaultAdam has LearningRate 1e-3, Beta1 0.9, Beta2 0.999, Eps 1e-8 and no weight decay.
+// (The default of torch.optim.AdamW is a weight decay of 0.01.)
+func DefaultAdam() AdamConfig { return generic.DefaultAdam() }
+
+// AdamStep takes one step of torch.optim.AdamW, which without weight decay is Adam, in one pass over memory:
+//
+//	m = β₁·m + (1−β₁)·grad
+//	v = β₂·v + (1−β₂)·grad²
+//	param = (1 − LearningRate·WeightDecay)·param − LearningRate·m̂/(√v̂ + Eps)
+//
+// where m̂ = m/(1−β₁^step) and v̂ = v/(1−β₂^step). Start m and v as zeros, and step at 1. No two slices may overlap.
+//
+// A moment below the smallest normal float32 becomes 0. The division takes such a v as that smallest normal,
+// so even with Eps 0 a gradient of zero moves nothing. A gradient so large that v overflows leaves v at +Inf,
+// and from then on only weight decay moves that parameter, as in torch.
+func AdamStep(param, grad, m, v []float32, step int, cfg AdamConfig) {
+	check.AdamStep("kernels.AdamStep", param, grad, m, v, step, (*check.AdamConfig)(&cfg))
+	generic.AdamStep(param, grad, m, v, step, cfg)
+}

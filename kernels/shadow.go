@@ -1,0 +1,208 @@
+package kernels
+
+import (
+	"cmp"
+	"slices"
+	"unsafe"
+
+	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/race"
+)
+
+// ShadowConfig says how a [Shadow] averages.
+type ShadowConfig struct {
+	// Decay, in [0, 1], is the weight of the old average in each update.
+	Decay float64
+	// Warmup, unless nil, lowers the decay of early updates to min(Decay, Warmup(step)), with step from 1.
+	// See [WarmupTensorFlow] and [WarmupTimm].
+	Warmup func(step int) float64 `json:"-"`
+	// Debias leaves the parameters' initial values out: the average is the one that starts from zero, over 1 − Πdecay.
+	// Otherwise it starts from a copy of them.
+	Debias bool
+	// Compensated updates as [EMAUpdateCompensated] does, at the price of a second copy of the parameters.
+	// Use it for decays from about 0.9999 up.
+	Compensated bool
+}
+
+// Shadow keeps an exponential moving average of a model's parameters while they are trained in place.
+// It holds one copy of them, two when compensated, and belongs to one goroutine at a time.
+//
+// Each update has the edge cases and the bound of [EMAUpdate] or [EMAUpdateCompensated].
+type Shadow struct {
+	cfg ShadowConfig
+
+	index     []int       // the caller's params[i] is tensor index[i]
+	params    [][]float32 // the distinct tensors
+	averages  [][]float32 // while swapped, the live values
+	residuals [][]float32 // nil unless compensated
+	elements  int
+
+	step    int
+	weight  float64 // 1 − Πdecay
+	swapped bool
+}
+
+// NewShadow watches params, without copying the tensors: training must go on changing them in place.
+// A tensor that is listed twice, as tied weights are, counts once. Tensors that overlap in any other way panic.
+func NewShadow[V ~[]float32](params []V, cfg ShadowConfig) *Shadow {
+	const fn check.Func = "kernels.NewShadow"
+	fn.Within("Decay", cfg.Decay, 0, 1)
+	s := &Shadow{cfg: cfg, index: make([]int, len(params))}
+	for i, first := range firstListings(fn, params) {
+		if first < i {
+			s.index[i] = s.index[first]
+			continue
+		}
+		s.index[i] = len(s.params)
+		s.params = append(s.params, params[i])
+		s.elements += len(params[i])
+	}
+	s.averages = cloneTensors(s.params)
+	if cfg.Compensated {
+		s.residuals = zeroTensors(s.params)
+	}
+	return s
+}
+
+// firstListings finds where each tensor is first listed, and checks that different tensors are apart.
+func firstListings[V ~[]float32](fn check.Func, params []V) []int {
+	first := make([]int, len(params))
+	var byAddress []int
+	for i, p := range params {
+		first[i] = i
+		if len(p) > 0 {
+			byAddress = append(byAddress, i)
+		}
+	}
+	address := func(i int) uintptr { return uintptr(unsafe.Pointer(&params[i][0])) }
+	slices.SortStableFunc(byAddress, func(i, j int) int { return cmp.Compare(address(i), address(j)) })
+	for k := 1; k < len(byAddress); k++ {
+		i, j := byAddress[k-1], byAddress[k]
+		if check.Same(params[i], params[j]) {
+			first[j] = first[i]
+		} else if check.Overlap(params[i], params[j]) {
+			fn.Panicf("params[%d] overlaps params[%d] without being the same slice", i, j)
+		}
+	}
+	return first
+}
+
+// Update moves the averages one step toward the parameters. Call it after each step of the optimizer.
+// It panics, changing nothing, while the Shadow is swapped or if Warmup gives a NaN or a negative decay.
+func (s *Shadow) Update() {
+	const fn check.Func = "kernels.Shadow.Update"
+	if s.swapped {
+		fn.Panicf("the averages are swapped in; call Swap again first")
+	}
+	decay := s.cfg.Decay
+	if s.cfg.Warmup != nil {
+		warmup := s.cfg.Warmup(s.step + 1)
+		if !(warmup >= 0) {
+			fn.Panicf("Warmup(%d) is %v, want at least 0", s.step+1, warmup)
+		}
+		decay = min(decay, warmup)
+	}
+	old := float64(decay * s.weight)
+	s.step, s.weight = s.step+1, old+(1-decay)
+	if s.cfg.Debias && s.weight > 0 {
+		// Storing the corrected average keeps the digits that a division on reading would lose.
+		decay = old / s.weight
+	}
+	s.blend(decay)
+}
+
+func (s *Shadow) blend(decay float64) {
+	if race.Enabled {
+		for _, p := range s.params {
+			race.Read(p)
+		}
+	}
+	path := currentPath()
+	if !s.cfg.Compensated {
+		updateTensors(path, s.averages, s.params, s.elements, decay)
+		return
+	}
+	if threads := threadsFor(s.elements, compensatedCost); threads > 1 {
+		acrossTensors(threads, s.params, s.elements, func(i, lo, hi int) {
+			blendCompensated(path, s.averages[i][lo:hi], s.residuals[i][lo:hi], s.params[i][lo:hi], decay)
+		})
+		return
+	}
+	for i, p := range s.params {
+		blendCompensated(path, s.averages[i], s.residuals[i], p, decay)
+	}
+}
+
+// Swap exchanges the parameters and their averages, so that the model can be evaluated or saved with the averages.
+// A second Swap restores both, bit for bit. It allocates nothing.
+func (s *Shadow) Swap() {
+	var held [1024]float32
+	for i, p := range s.params {
+		avg := s.averages[i]
+		if s.empty() && !s.swapped {
+			copy(avg, p)
+			continue
+		}
+		for len(p) > 0 {
+			n := copy(held[:], p)
+			copy(p, avg[:n])
+			copy(avg, held[:n])
+			p, avg = p[n:], avg[n:]
+		}
+	}
+	s.swapped = !s.swapped
+}
+
+// Swapped reports whether the parameters now hold the averages.
+func (s *Shadow) Swapped() bool { return s.swapped }
+
+// Average copies the average of params[i] into dst, swapped or not, and returns dst. A nil dst is allocated.
+// With Debias, the average before the first update is the live parameter.
+func (s *Shadow) Average(dst []float32, i int) []float32 {
+	const fn check.Func = "kernels.Shadow.Average"
+	if i < 0 || i >= len(s.index) {
+		fn.Panicf("i is %d, outside len(params) = %d", i, len(s.index))
+	}
+	tensor := s.index[i]
+	dst = check.Dst(fn, dst, "len(params[i])", len(s.params[tensor]))
+	check.SameOrApart(fn, "dst", dst, "params[i]", s.params[tensor])
+	copy(dst, s.current()[tensor])
+	return dst
+}
+
+// empty reports whether the averages hold no values yet.
+func (s *Shadow) empty() bool { return s.cfg.Debias && s.weight == 0 }
+
+// current is the tensors that read as the averages.
+func (s *Shadow) current() [][]float32 {
+	if s.swapped || s.empty() {
+		return s.params
+	}
+	return s.averages
+}
+
+// zeroTensors makes tensors of the same lengths in one allocation.
+func zeroTensors(like [][]float32) [][]float32 {
+	elements := 0
+	for _, t := range like {
+		elements += len(t)
+	}
+	free := make([]float32, elements)
+	tensors := make([][]float32, len(like))
+	for i, t := range like {
+		tensors[i], free = free[:len(t):len(t)], free[len(t):]
+	}
+	return tensors
+}
+
+func cloneTensors(src [][]float32) [][]float32 {
+	dst := zeroTensors(src)
+	copyTensors(dst, src)
+	return dst
+}
+
+func copyTensors(dst, src [][]float32) {
+	for i := range src {
+		copy(dst[i], src[i])
+	}
+}

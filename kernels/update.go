@@ -1,0 +1,119 @@
+package kernels
+
+import (
+	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/isa"
+)
+
+const (
+	updateCost      cost = 100
+	compensatedCost cost = 200
+)
+
+// EMAUpdate moves an exponential moving average one step toward x:
+//
+//	avg = decay·avg + (1−decay)·x,  decay in [0, 1]
+//
+// Decay 0 copies and decay 1 does nothing, exactly. Where avg equals x it keeps its value, ±Inf included.
+// Finite inputs give finite results. Those cases aside, a result below the smallest normal float32 becomes 0.
+//
+// The error of one call is at most 3e-7 × the larger of |avg| and |x|.
+// A move of less than half avg's last bit is lost, so at decay 0.9999 the average can stall as much as 6e-4 of its size
+// away from x. [EMAUpdateCompensated] keeps such moves.
+func EMAUpdate(avg, x []float32, decay float64) {
+	check.EMAUpdate("kernels.EMAUpdate", avg, x, decay)
+	update(currentPath(), avg, x, decay)
+}
+
+// EMAUpdateBatch is [EMAUpdate] of each avg[i] and x[i]: all of a model's tensors in one call.
+//
+// Every pair is checked before any is written. That different pairs do not overlap is the caller's promise,
+// so a tensor listed twice is a mistake. [Shadow] allows that.
+func EMAUpdateBatch[V ~[]float32](avg, x []V, decay float64) {
+	elements := check.EMAUpdateBatch("kernels.EMAUpdateBatch", avg, x, decay)
+	updateTensors(currentPath(), avg, x, elements, decay)
+}
+
+// MeanUpdate adds x to a running mean, as stochastic weight averaging does:
+//
+//	mean += (x − mean)/count
+//
+// The count includes x, so 1 copies. The edge cases and the bound are those of [EMAUpdate].
+//
+// In float32 the mean stalls wherever |x − mean| is less than count × 3e-8 to 6e-8 of |mean|:
+// at a count of a million, a value within 3% of the mean does not move it. For such counts call
+// [EMAUpdateCompensated] with decay 1 − 1/count.
+func MeanUpdate(mean, x []float32, count int) {
+	check.MeanUpdate("kernels.MeanUpdate", mean, x, count)
+	update(currentPath(), mean, x, 1-1/float64(count))
+}
+
+// EMAUpdateCompensated is [EMAUpdate] for decays so near 1 that float32 would stall. The true average is avg + residual:
+// avg is that rounded to float32, and residual, which starts as zeros, is what the rounding left out.
+//
+// Decay 0 copies x and clears residual, and decay 1 does nothing. Where avg equals x and residual is 0, avg keeps its value.
+// Finite inputs give finite results, and residual is 0 beside an avg that is not finite.
+// A result below the smallest normal float32 becomes 0, in either slice.
+func EMAUpdateCompensated(avg, residual, x []float32, decay float64) {
+	check.EMAUpdateCompensated("kernels.EMAUpdateCompensated", avg, residual, x, decay)
+	path := currentPath()
+	if threads := threadsFor(len(avg), compensatedCost); threads > 1 {
+		inParallel(threads, len(avg), func(lo, hi int) { blendCompensated(path, avg[lo:hi], residual[lo:hi], x[lo:hi], decay) })
+		return
+	}
+	blendCompensated(path, avg, residual, x, decay)
+}
+
+// Debias corrects an average that started from zero and has had step updates at one decay:
+//
+//	dst = avg/(1 − decay^step),  decay in [0, 1), step from 1
+//
+// dst may be avg. The error is at most 3e-7 of the result. Under a decay that changes, use [Shadow].
+func Debias(dst, avg []float32, decay float64, step int) []float32 {
+	dst = check.Debias("kernels.Debias", dst, avg, decay, step)
+	return generic.Debias(dst, avg, decay, step)
+}
+
+// update is EMAUpdate without the checks.
+func update(path isa.Path, avg, x []float32, decay float64) {
+	if threads := threadsFor(len(avg), updateCost); threads > 1 {
+		inParallel(threads, len(avg), func(lo, hi int) { blend(path, avg[lo:hi], x[lo:hi], decay) })
+		return
+	}
+	blend(path, avg, x, decay)
+}
+
+// updateTensors is EMAUpdateBatch without the checks.
+func updateTensors[V ~[]float32](path isa.Path, avg, x []V, elements int, decay float64) {
+	if threads := threadsFor(elements, updateCost); threads > 1 {
+		acrossTensors(threads, avg, elements, func(i, lo, hi int) { blend(path, avg[i][lo:hi], x[i][lo:hi], decay) })
+		return
+	}
+	for i := range avg {
+		blend(path, avg[i], x[i], decay)
+	}
+}
+
+// acrossTensors is inParallel over the elements of tensors laid end to end. Each call of work gets a part of one tensor.
+func acrossTensors[V ~[]float32](threads int, tensors []V, elements int, work func(tensor, lo, hi int)) {
+	inParallel(threads, elements, func(lo, hi int) {
+		for i := 0; hi > 0; i++ {
+			n := len(tensors[i])
+			if lo < n {
+				work(i, max(lo, 0), min(hi, n))
+			}
+			lo, hi = lo-n, hi-n
+		}
+	})
+}
+
+// blend is update on one goroutine.
+func blend(path isa.Path, avg, x []float32, decay float64) {
+	generic.EMAUpdate(avg, x, decay)
+}
+
+// blendCompensated is EMAUpdateCompensated on one goroutine.
+func blendCompensated(path isa.Path, avg, residual, x []float32, decay float64) {
+	generic.EMAUpdateCompensated(avg, residual, x, decay)
+}
