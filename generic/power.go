@@ -1,0 +1,203 @@
+package generic
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/portable"
+)
+
+// PowerMean is (Σxᵖ/n)^(1/p), Count×Dim; p = 0 is the geometric mean. See kernels.PowerMean.
+func PowerMean[F Float](dst []F, b Batch[F], p float64) []F {
+	const fn check.Func = "generic.PowerMean"
+	fn.Power(p)
+	return b.powerMean(check.Pooled(fn, dst, b.checked()), nil, p, math.Inf(-1))
+}
+
+// WeightedPowerMean is (Σw·xᵖ/Σw)^(1/p), Count×Dim. weights is Count×Len, or nil for uniform.
+// An item's nonzero weights should lie within a factor of 1e300 of each other. See kernels.WeightedPowerMean.
+func WeightedPowerMean[F Float](dst []F, b Batch[F], weights []F, p float64) []F {
+	const fn check.Func = "generic.WeightedPowerMean"
+	fn.Power(p)
+	return b.powerMean(check.Weighted(fn, dst, b.checked(), weights), weights, p, math.Inf(-1))
+}
+
+// GeM is the [PowerMean] of max(x, eps), Count×Dim. See kernels.GeM.
+func GeM[F Float](dst []F, b Batch[F], p, eps float64) []F {
+	const fn check.Func = "generic.GeM"
+	fn.Power(p)
+	fn.Floor(eps)
+	return b.powerMean(check.Pooled(fn, dst, b.checked()), nil, p, eps)
+}
+
+// powerMean divides each channel by its pivot, the value with the largest power, so that no power exceeds 1.
+func (b *Batch[F]) powerMean(dst, weights []F, p, floor float64) []F {
+	if p == 1 && weights == nil && floor < 0 {
+		return b.linear(dst, nil, byWeights)
+	}
+	power := newExponent(p)
+	for s := range b.strips(weights) {
+		unit, total := s.weightScale()
+		var pivots [stripWidth]float64
+		var settled [stripWidth]bool
+		spans := s.spans()
+		for c, sp := range spans[:s.width] {
+			if sp.empty() || math.IsNaN(unit) {
+				pivots[c], settled[c] = 0*unit, true
+			} else {
+				pivots[c], settled[c] = power.pivot(span{max(sp.lo, floor), max(sp.hi, floor)})
+			}
+		}
+		sums := s.sums(func(c, i int, x float64) (a, b float64) {
+			if settled[c] {
+				return 0, 0
+			}
+			w := weightAt(s.weights, i) * unit
+			a, b = power.term(max(x, floor), pivots[c])
+			return float64(w * a), float64(w * b)
+		})
+		for c, result := range pivots[:s.width] {
+			if !settled[c] {
+				result = power.root(sums[c].a.value()/total, sums[c].b.value()/total, result)
+			}
+			dst[s.out+c] = F(result)
+		}
+	}
+	return dst
+}
+
+// weightScale gives a power of two that brings the largest weight near 1, and the sum of the weights so scaled.
+// Both are NaN if a weight is negative or not finite.
+func (s *strip[F]) weightScale() (unit, total float64) {
+	if s.weights == nil {
+		return 1, float64(s.keeps.Kept())
+	}
+	largest := 0.0
+	for i := range s.rows {
+		w := float64(s.weights[i])
+		if w < 0 || !isFinite(w) {
+			return math.NaN(), math.NaN()
+		}
+		if w > largest {
+			largest = w
+		}
+	}
+	unit = unitScale(largest)
+	var sum tally
+	for i := range s.rows {
+		sum.add(float64(float64(s.weights[i]) * unit))
+	}
+	return unit, sum.value()
+}
+
+// unitScale is a power of two, at most 2^±900, that brings x toward 1.
+func unitScale(x float64) float64 {
+	_, exp := math.Frexp(x)
+	return math.Ldexp(1, min(max(-exp, -900), 900))
+}
+
+// exponent is a power, with what follows from its value.
+type exponent struct {
+	p          float64
+	whole, odd bool
+	factors    uint // |p| if it is whole and small enough to multiply out, or else 0
+	geometric  bool // p is so near 0 that a mean of logarithms is exact
+}
+
+func newExponent(p float64) exponent {
+	e := exponent{p: p, whole: p == math.Trunc(p), geometric: math.Abs(p) < 1e-200}
+	e.odd = e.whole && math.Abs(p) < 1<<53 && int64(p)&1 == 1
+	if e.whole && math.Abs(p) <= 32 {
+		e.factors = uint(math.Abs(p))
+	}
+	return e
+}
+
+// pivot gives the magnitude with the largest power among values of the given span, or their mean if the span settles it.
+func (e *exponent) pivot(sp span) (pivot float64, settled bool) {
+	switch {
+	case math.IsNaN(sp.hi) || math.IsInf(e.p, 1):
+		return sp.hi, true
+	case math.IsInf(e.p, -1):
+		return sp.lo, true
+	case sp.lo < 0 && !(e.whole && e.p >= 1):
+		return math.NaN(), true
+	case e.p < 0 || e.p == 0 && sp.lo == 0:
+		pivot = math.Abs(sp.lo)
+	case e.odd && (math.IsInf(sp.lo, 0) || math.IsInf(sp.hi, 0)):
+		return sp.lo + sp.hi, true
+	default:
+		pivot = max(math.Abs(sp.lo), math.Abs(sp.hi))
+	}
+	return pivot, pivot == 0 || math.IsInf(pivot, 0)
+}
+
+// term is (x/pivot)ᵖ and, free of cancellation, that less 1. For the geometric mean it is ln(x/pivot).
+func (e *exponent) term(x, pivot float64) (power, less1 float64) {
+	if e.factors > 0 {
+		if e.p < 0 {
+			x, pivot = pivot, x
+		}
+		return wholePower(x/pivot, e.factors), 0
+	}
+	t := logRatio(math.Abs(x), pivot)
+	if e.geometric {
+		return t, 0
+	}
+	t *= e.p
+	if math.Abs(e.p) < 1 && t > -math.Ln2 {
+		less1 = portable.Expm1(t)
+		return 1 + less1, less1
+	}
+	power = portable.Exp(t)
+	if e.odd {
+		power = math.Copysign(power, x)
+	}
+	return power, power - 1
+}
+
+// root undoes term, given the means of its two results.
+func (e *exponent) root(power, less1, pivot float64) float64 {
+	var t float64
+	switch {
+	case e.geometric:
+		t, power = power, 1
+	case e.p == 1:
+		return pivot * power
+	case e.p == 2:
+		return pivot * math.Sqrt(power)
+	case e.p == -1:
+		return pivot / power
+	case math.Abs(e.p) < 1 && power > 0.5:
+		t = portable.Log1p(less1) / e.p
+	default:
+		t = portable.Log(math.Abs(power)) / e.p
+	}
+	if math.Abs(t) > 700 {
+		t, pivot = t+portable.Log(pivot), 1
+	}
+	return math.Copysign(pivot*portable.Exp(t), power)
+}
+
+// logRatio is ln(a/b), even where a/b is out of range.
+func logRatio(a, b float64) float64 {
+	if r := a / b; 0x1p-1022 <= r && r <= math.MaxFloat64 {
+		return portable.Log(r)
+	}
+	return portable.Log(a) - portable.Log(b)
+}
+
+// wholePower is xⁿ.
+func wholePower(x float64, n uint) float64 {
+	power := 1.0
+	for ; n > 1; n >>= 1 {
+		if n&1 == 1 {
+			power *= x
+		}
+		x *= x
+	}
+	if n == 1 {
+		power *= x
+	}
+	return float64(power)
+}

@@ -1,0 +1,154 @@
+// Package lanczos finds the top eigenvector of a positive semidefinite matrix that is known only by its products.
+//
+// The basis is not reorthogonalised: it loses orthogonality to the top eigenvector only as that converges, which ends the search.
+// Results have the same bits on every architecture.
+package lanczos
+
+import (
+	"math"
+	"slices"
+	"sync"
+)
+
+const (
+	maxSteps    = 192 // in one run
+	maxRestarts = 8
+)
+
+// solver holds the Krylov basis, and the tridiagonal matrix that the operator becomes in it.
+type solver struct {
+	basis                   []float64
+	diagonal, beside        [maxSteps]float64
+	inversePivots, solution [maxSteps]float64
+}
+
+var solvers = sync.Pool{New: func() any { return new(solver) }}
+
+// Top sets v to the top eigenvector of A, of length near 1 and either sign. multiply must set y to A·x.
+// It stops once |A·v − λ·v| ≤ tolerance·λ, and in any case after 1,536 products.
+// If a product is not finite, v is NaN.
+func Top(v []float64, tolerance float64, multiply func(y, x []float64)) {
+	// An irregular start, so that no structure in A makes it orthogonal to the answer.
+	state := uint64(1)
+	for i := range v {
+		state = state*6364136223846793005 + 1442695040888963407
+		v[i] = math.Float64frombits(0x3ff<<52 | state>>12)
+	}
+	s := solvers.Get().(*solver)
+	for range maxRestarts {
+		if s.improve(v, tolerance, multiply) {
+			break
+		}
+	}
+	solvers.Put(s)
+}
+
+// improve replaces v by the best vector in its Krylov space, and reports whether that is good enough.
+func (s *solver) improve(v []float64, tolerance float64, multiply func(y, x []float64)) (done bool) {
+	n := len(v)
+	s.basis = append(s.basis[:0], v...)
+	scale(s.basis, 1/math.Sqrt(dot(v, v)))
+	steps, top := 0, 0.0
+	for ; !done && steps < maxSteps; steps++ {
+		s.basis = slices.Grow(s.basis, n)[:(steps+2)*n]
+		q, next := s.basis[steps*n:][:n], s.basis[(steps+1)*n:]
+		multiply(next, q)
+		if steps > 0 {
+			addMultiple(next, s.basis[(steps-1)*n:], -s.beside[steps-1])
+		}
+		s.diagonal[steps] = dot(next, q)
+		addMultiple(next, q, -s.diagonal[steps])
+		length := math.Sqrt(dot(next, next))
+		if !(length <= math.MaxFloat64) {
+			scale(v, math.NaN())
+			return true
+		}
+		s.beside[steps] = length
+		top = s.topPair(steps+1, top)
+		if done = length*s.solution[steps] <= tolerance*top; !done {
+			scale(next, 1/length)
+		}
+	}
+	clear(v)
+	for i, c := range s.solution[:steps] {
+		addMultiple(v, s.basis[i*n:], c)
+	}
+	return done
+}
+
+// topPair returns the top eigenvalue of the first k rows of the tridiagonal matrix T, given that of the first k−1,
+// and leaves its unit eigenvector in solution.
+func (s *solver) topPair(k int, previous float64) float64 {
+	x := s.solution[:k]
+	if k == 1 {
+		x[0] = 1
+		return math.Abs(s.diagonal[0])
+	}
+	// Newton's method on det(λ−T) descends from an upper bound, and stays a margin above the root.
+	a, b := s.diagonal[k-1], s.beside[k-2]
+	top := float64(0.5 * (previous + a + math.Sqrt(float64((previous-a)*(previous-a))+float64(4*b*b))))
+	margin := float64(top * 0x1p-50)
+	top += margin
+	for range 100 {
+		step := s.factor(k, top, margin)
+		if !(step > 2*margin) {
+			break
+		}
+		top -= step - margin
+	}
+	// Inverse iteration. Every term is positive, so nothing cancels.
+	clear(x)
+	x[0] = 1
+	for range 2 {
+		x[0] *= margin
+		for i := 1; i < k; i++ {
+			x[i] = float64(x[i]*margin) + float64(s.beside[i-1]*s.inversePivots[i-1]*x[i-1])
+		}
+		x[k-1] *= s.inversePivots[k-1]
+		for i := k - 2; i >= 0; i-- {
+			x[i] = float64(x[i]*s.inversePivots[i]) + float64(s.beside[i]*s.inversePivots[i]*x[i+1])
+		}
+		scale(x, 1/math.Sqrt(dot(x, x)))
+	}
+	return top
+}
+
+// factor finds the pivots of λ−T, and returns Newton's step toward the largest root of their product.
+func (s *solver) factor(k int, lambda, margin float64) float64 {
+	var coupling, slope, logSlope float64
+	for i := range k {
+		inverse := 1 / max(lambda-s.diagonal[i]-coupling, margin/16)
+		s.inversePivots[i] = inverse
+		ratio := float64((1 + slope) * inverse)
+		logSlope += ratio
+		coupling = float64(s.beside[i] * s.beside[i] * inverse)
+		slope = float64(coupling * ratio)
+	}
+	return 1 / logSlope
+}
+
+func dot(a, b []float64) float64 {
+	var s0, s1, s2, s3 float64
+	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
+		s0 += float64(a[0] * b[0])
+		s1 += float64(a[1] * b[1])
+		s2 += float64(a[2] * b[2])
+		s3 += float64(a[3] * b[3])
+	}
+	for i := range a {
+		s0 += float64(a[i] * b[i])
+	}
+	return (s0 + s1) + (s2 + s3)
+}
+
+func addMultiple(y, x []float64, c float64) {
+	for i, v := range x[:len(y)] {
+		y[i] += float64(c * v)
+	}
+}
+
+func scale(x []float64, c float64) {
+	for i := range x {
+		x[i] *= c
+	}
+}

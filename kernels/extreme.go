@@ -1,0 +1,34 @@
+package kernels
+
+import (
+	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/check"
+)
+
+// Max is the greatest kept value of each channel, Count×Dim. It is exact.
+// A kept NaN gives NaN, +0 counts as greater than −0, and an item that keeps nothing gives zeros.
+func Max(dst []float32, b Batch) []float32 {
+	dst = check.Pooled("kernels.Max", dst, checked(&b))
+	return generic.Max(dst, b)
+}
+
+// Min is the least kept value of each channel, Count×Dim. It is exact.
+// A kept NaN gives NaN, −0 counts as less than +0, and an item that keeps nothing gives zeros.
+func Min(dst []float32, b Batch) []float32 {
+	dst = check.Pooled("kernels.Min", dst, checked(&b))
+	return generic.Min(dst, b)
+}
+
+// First copies the first kept position of each item, whichever side is padded, Count×Dim: the CLS token of an encoder.
+// An item that keeps nothing gives zeros.
+func First(dst []float32, b Batch) []float32 {
+	dst = check.Pooled("kernels.First", dst, checked(&b))
+	return generic.First(dst, b)
+}
+
+// Last copies the last kept position of each item, whichever side is padded, Count×Dim: the final token of a decoder.
+// An item that keeps nothing gives zeros.
+func Last(dst []float32, b Batch) []float32 {
+	dst = check.Pooled("kernels.Last", dst, checked(&b))
+	return generic.Last(dst, b)
+}

@@ -1,0 +1,24 @@
+package kernels
+
+import (
+	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/check"
+)
+
+// MeanOf is Σw·v/Σw over vectors of equal length: a centroid, or an average of checkpoints. dst may be one of the vectors.
+//
+// weights has one for each vector, or is nil for uniform, with the rules and the bound of [WeightedMean].
+// Without vectors, dst may have any length and is set to zeros.
+func MeanOf[V ~[]float32](dst []float32, vectors []V, weights []float32) []float32 {
+	dst = check.MeanOf("kernels.MeanOf", dst, vectors, weights)
+	return generic.MeanOf(dst, vectors, weights)
+}
+
+// GatherMean is the weighted mean of the rows that ids names, in a row-major table whose rows have dim values:
+// a sentence's static embedding, in one call. An id may repeat. One outside the table panics, whatever its weight.
+//
+// weights[i] goes with ids[i], and nil is uniform, with the rules and the bound of [WeightedMean]. No ids give zeros.
+func GatherMean[I Index](dst, table []float32, dim int, ids []I, weights []float32) []float32 {
+	dst = check.GatherMean("kernels.GatherMean", dst, table, dim, ids, weights)
+	return generic.GatherMean(dst, table, dim, ids, weights)
+}

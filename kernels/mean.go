@@ -1,0 +1,43 @@
+package kernels
+
+import (
+	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/check"
+)
+
+// Sum adds up the kept positions of each item, and returns Count×Dim values. An item that keeps nothing gives zeros.
+//
+// The error is at most 2e-6 × Σ|x|, at any length. A sum that fits float32 never overflows on the way.
+func Sum(dst []float32, b Batch) []float32 {
+	dst = check.Pooled("kernels.Sum", dst, checked(&b))
+	return generic.Sum(dst, b)
+}
+
+// Mean is Σx/n over the n kept positions of each item, Count×Dim. An item that keeps nothing gives zeros.
+//
+// The error is at most 2e-6 × the mean of |x|, at any length. Finite values give a finite mean.
+func Mean(dst []float32, b Batch) []float32 {
+	dst = check.Pooled("kernels.Mean", dst, checked(&b))
+	return generic.Mean(dst, b)
+}
+
+// WeightedMean is Σw·x/Σw over the kept positions of each item, Count×Dim.
+//
+// weights is Count×Len, of any sign, or nil for uniform. A position of weight 0 is skipped, whatever it holds.
+// An item whose weights add up to exactly 0 gives zeros, and one with a weight that is not finite gives NaN.
+//
+// The error is at most 2e-6 × Σ|w·x|/|Σw|, at any length and however much the weights cancel.
+func WeightedMean(dst []float32, b Batch, weights []float32) []float32 {
+	dst = check.Weighted("kernels.WeightedMean", dst, checked(&b), weights)
+	return generic.WeightedMean(dst, b, weights)
+}
+
+// PositionMean is the mean with weights 1, 2, … k on the k kept positions of each item, Count×Dim.
+// It suits causal models, whose later tokens have seen more. Masked positions are not counted, whichever side they are on.
+// An item that keeps nothing gives zeros.
+//
+// The error is at most 2e-6 × Σ|w·x|/Σw.
+func PositionMean(dst []float32, b Batch) []float32 {
+	dst = check.Pooled("kernels.PositionMean", dst, checked(&b))
+	return generic.PositionMean(dst, b)
+}
