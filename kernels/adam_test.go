@@ -51,7 +51,7 @@ func TestAdamStepAgreesWithTorch(t *testing.T) {
 			for step := range c.Steps {
 				kernels.AdamStep(param, slices.Repeat(c.Grads[step%len(c.Grads)], copies), m, v, step+1, c.Config)
 			}
-			testkit.AllNear(t, param, slices.Repeat(c.Param, copies), 3e-6, 0)
+			testkit.AllNear(t, param, slices.Repeat(c.Param, copies), 1e-6, 3e-6) // every step rounds param to float32
 			testkit.AllNear(t, m, slices.Repeat(c.M, copies), 3e-7, 0)
 			testkit.AllNear(t, v, slices.Repeat(c.V, copies), 0, 2e-6)
 		})
