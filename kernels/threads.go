@@ -4,9 +4,9 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/share"
 )
 
 var threadLimit atomic.Int64
@@ -22,16 +22,13 @@ func SetThreads(n int) (previous int) {
 // cost is a rough time for one element on one core, in picoseconds.
 type cost int64
 
-// leastShare is the least work that pays for waking another thread.
-const leastShare = 150 * time.Microsecond
-
 // threadsFor says how many goroutines n elements deserve.
 func threadsFor(n int, each cost) int {
-	shares := int64(n) * int64(each) / (1000 * int64(leastShare))
-	if shares < 2 {
+	work := int64(n) * int64(each)
+	if work < 2*share.Least {
 		return 1
 	}
-	return limitThreads(shares)
+	return limitThreads(work / share.Least)
 }
 
 func limitThreads(wanted int64) int {
