@@ -77,3 +77,9 @@ func (it Item) Last() int {
 	}
 	return i
 }
+
+// Before drops the positions from n on.
+func (it Item) Before(n int) Item {
+	it.end, it.flags.len = min(it.end, n), min(it.flags.len, n)
+	return it
+}

@@ -1,0 +1,109 @@
+// Package series holds what the series kernels of both public packages share: missing steps and starting a smoother.
+package series
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/mask"
+)
+
+// Packed is an item without its missing steps. A kernel maps X to Dst, which may be the same slice, and then calls Unpack.
+type Packed[F check.Float] struct {
+	Dst, X []F
+
+	whole      []F // the item's output
+	keeps      mask.Item
+	dim        int
+	first, end int // the kept steps lie in [first, end)
+}
+
+// Pack gathers the kept steps of one item. Where they are not next to each other already, it gathers them in dst.
+// The steps before the first kept one get their output at once: previous, or zeros if that is nil.
+func (p *Packed[F]) Pack(dst []F, b *check.Batch[F], item int, previous []float64) {
+	dim, size := b.Dim, b.Len*b.Dim
+	dst, x := dst[item*size:][:size], b.Data[item*size:][:size]
+	p.whole, p.dim = dst, dim
+	if mask.KeepsAll(b.Mask) {
+		p.Dst, p.X, p.first, p.end = dst, x, 0, b.Len
+		return
+	}
+	p.keeps = mask.ItemOf(b.Mask, item, b.Len)
+	p.first, p.end = p.keeps.Run(0)
+	if p.first == p.end {
+		p.first, p.end = b.Len, b.Len
+	}
+	lead(dst[:p.first*dim], previous)
+	p.Dst, p.X = dst[p.first*dim:p.end*dim], x[p.first*dim:p.end*dim]
+	if last := p.keeps.Last(); last >= p.end {
+		p.end = last + 1
+		p.Dst = p.gather(x)
+		p.X = p.Dst
+	}
+}
+
+func lead[F check.Float](dst []F, previous []float64) {
+	if len(dst) == 0 || previous == nil {
+		clear(dst)
+		return
+	}
+	for c, v := range previous {
+		dst[c] = F(v)
+	}
+	repeat(dst, len(previous))
+}
+
+// repeat fills s with its first n values.
+func repeat[F check.Float](s []F, n int) {
+	for n < len(s) {
+		n += copy(s[n:], s[:n])
+	}
+}
+
+func (p *Packed[F]) gather(x []F) []F {
+	dst, dim := p.whole, p.dim
+	next := p.first * dim
+	if dim == 1 {
+		next = mask.Compress(p.keeps, dst, x, p.first, p.end)
+	} else {
+		for lo, hi := p.keeps.Run(p.first); lo < hi; lo, hi = p.keeps.Run(hi) {
+			next += copy(dst[next:], x[lo*dim:hi*dim])
+		}
+	}
+	return dst[p.first*dim : next]
+}
+
+// Unpack moves each output to its step, and repeats it over the missing steps that follow.
+func (p *Packed[F]) Unpack() {
+	if len(p.Dst) < len(p.whole) && len(p.Dst) > 0 {
+		p.spread()
+	}
+}
+
+func (p *Packed[F]) spread() {
+	dst, dim := p.whole, p.dim
+	from := p.first + len(p.Dst)/dim - 1
+	if dim == 1 && from < p.end-1 {
+		mask.Expand(p.keeps, dst, from, p.first, p.end)
+	} else {
+		for t := p.end - 1; t > from; t-- {
+			copy(dst[t*dim:][:dim], dst[from*dim:])
+			if p.keeps.Keeps(t) {
+				from--
+			}
+		}
+	}
+	repeat(dst[(p.end-1)*dim:], dim)
+}
+
+// SmallestNormal is the least float64 at full precision. Below it decay stalls, and arithmetic is slow on some CPUs.
+const SmallestNormal = 0x1p-1022
+
+// Flush zeroes the state that has decayed below [SmallestNormal].
+func Flush(state []float64) {
+	for i, v := range state {
+		if math.Abs(v) < SmallestNormal {
+			state[i] = 0
+		}
+	}
+}

@@ -1,0 +1,19 @@
+package kernels
+
+import (
+	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/check"
+)
+
+// CumulativeMean writes, at each step along Len, the mean of the kept steps so far:
+//
+//	yₜ = (x₁ + … + xₜ) / t
+//
+// dst has the shape of Data, and may be Data. A masked step is a missing one: it is not counted, and its output
+// repeats the previous, or is 0 before the first kept step. A NaN or an infinity stays in its channel's later outputs.
+//
+// The error is at most 2e-6 × the mean of |x| so far, at any length.
+func CumulativeMean(dst []float32, b Batch) []float32 {
+	dst = check.Mapped("kernels.CumulativeMean", dst, checked(&b))
+	return generic.CumulativeMean(dst, b)
+}

@@ -1,0 +1,54 @@
+package kernels
+
+import (
+	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/check"
+)
+
+// Start says how an exponential moving average begins. It prints as the name of its constant.
+type Start = generic.Start
+
+// The starts. Their values are part of a stored [EMAStream].
+const (
+	FromFirst = generic.FromFirst // the zero value: the first output is the first value, as in pandas with adjust=False
+	FromZero  = generic.FromZero  // the average before the first step is 0
+	Debiased  = generic.Debiased  // FromZero divided by 1−decayᵗ, as in pandas with adjust=True
+)
+
+// EMA writes the exponential moving average along Len:
+//
+//	yₜ = decay·yₜ₋₁ + (1−decay)·xₜ
+//
+// decay, in [0, 1), weights the old average: it is 1 minus pandas' alpha. Decay 0 copies.
+// dst has the shape of Data, and may be Data. A masked step is a missing one, as with pandas' ignore_na=True:
+// nothing decays, and its output repeats the previous, or is 0 before the first kept step.
+// Unless decay is 0, a NaN or an infinity stays in its channel's later outputs.
+//
+// The error is at most 2e-6 × the largest |x| so far, at any length and decay.
+// For a series that arrives in pieces, use [EMAStream].
+func EMA(dst []float32, b Batch, decay float64, start Start) []float32 {
+	dst = check.EMA("kernels.EMA", dst, checked(&b), decay, int(start))
+	return generic.EMA(dst, b, decay, start)
+}
+
+// EMAStream is an [EMA] that goes on from one batch to the next: a series cut into chunks of any size gives
+// the result of one call, within EMA's bound.
+//
+// Set Decay and Start, and leave the rest zero; or set Average too, to go on from a known value. Decay may change between calls.
+// The fields are the whole state, so encoding/gob saves and restores it. One goroutine may use it at a time.
+type EMAStream struct {
+	Decay float64 // weight of the old average, in [0, 1)
+	Start Start
+
+	Count, Dim int       // the shape of every batch; taken from the first when zero
+	Average    []float64 // Count×Dim: the latest output
+	Weight     []float64 // Count: 0 before an item's first kept step, then 1, or 1−decayᵗ when Debiased; empty beside a given Average means 1
+}
+
+// Smooth writes the average at each step of b, and updates the state in place. dst has the shape of Data, and may be Data.
+// It panics, changing nothing, if b's Count or Dim is not the stream's, or if the state does not fit them.
+func (s *EMAStream) Smooth(dst []float32, b Batch) []float32 {
+	dst = check.StreamSteps("kernels.EMAStream.Smooth", dst, checked(&b),
+		check.Stream{Decay: s.Decay, Start: int(s.Start), Count: &s.Count, Dim: &s.Dim, Average: &s.Average, Weight: &s.Weight})
+	return (*generic.EMAStream[float32])(s).Smooth(dst, b)
+}
