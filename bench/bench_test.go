@@ -1,0 +1,80 @@
+package main
+
+import (
+	"io"
+	"math"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/wavg/wavg/bench/internal/workload"
+	"github.com/wavg/wavg/kernels"
+)
+
+func parse(t *testing.T, args string) *options {
+	t.Helper()
+	opts, err := parseOptions(strings.Fields(args), io.Discard)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return opts
+}
+
+func TestPlainLoopsAndPathsComputeTheSame(t *testing.T) {
+	for _, c := range parse(t, "-shape 3x37,2x21x5,1 -p 0,2.5,3 -window 4,50 -mask none,padded,holes -offset 1").cases {
+		job := workload.NewJob(c)
+		for _, contender := range []*workload.Contender{job.Plain(), job.OnPath(kernels.Paths()[0], 1)} {
+			if contender != nil && contender.Error > workload.Tolerance {
+				t.Errorf("%s by %s is off by %.2g", c, contender.Name, contender.Error)
+			}
+		}
+	}
+}
+
+func TestAWrongResultFailsTheRun(t *testing.T) {
+	for name, spoil := range map[string]float32{"small error": 1.0001, "NaN": float32(math.NaN())} {
+		opts := parse(t, "-kernel Mean -shape 4x9 -path generic -time 1ms")
+		broken := *opts.cases[0].Kernel
+		broken.Call = func(d *workload.Input) func() {
+			return func() { kernels.Mean(d.Out, d.Batch)[2] *= spoil }
+		}
+		opts.cases[0].Kernel = &broken
+		if err := run(opts, io.Discard, io.Discard); err == nil || !strings.Contains(err.Error(), "wrong result: Mean 4x9x1 on generic") {
+			t.Errorf("%s: got error %v", name, err)
+		}
+	}
+}
+
+func TestBenchmarkFormatStaysAsItIs(t *testing.T) {
+	var out strings.Builder
+	opts := parse(t, "-kernel gem -shape 2x8x3 -p 3 -mask holes -zeros 0.5 -offset 1 -path generic -threads 2 -time 1ms -count 2 -format go")
+	if err := run(opts, &out, io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	line := regexp.MustCompile(`(?m)^BenchmarkGeM/shape=2x8x3/p=3/mask=holes/zeros=0.5/offset=1/threads=2/path=generic\t\d+\t[\d.]+ ns/op\t\S+ ns/elem\t\S+ error$`)
+	if got := len(line.FindAllString(out.String(), -1)); got != 2 {
+		t.Errorf("%d lines match, want 2, in\n%s", got, &out)
+	}
+}
+
+func TestBadOptionsAreExplained(t *testing.T) {
+	for args, want := range map[string]string{
+		"-kernel Median":                       "the kernels are Sum, Mean,",
+		"-path sse":                            "paths are " + kernels.Paths()[0],
+		"-mask left":                           "none, ones, padded, holes",
+		"-format csv":                          "table, go",
+		"-shape 4x0":                           "CountxLenxDim",
+		"-shape 1x2x3x4":                       "CountxLenxDim",
+		"-shape 99999x99999":                   "more than",
+		"-p NaN":                               "want a number",
+		"-window 0":                            "from 1",
+		"Mean":                                 "-kernel",
+		"-kernel InverseVariancePool -shape 9": "Dim of 2 or more",
+	} {
+		var stderr strings.Builder
+		_, err := parseOptions(strings.Fields(args), &stderr)
+		if first, _, _ := strings.Cut(stderr.String(), "\n"); err == nil || !strings.Contains(first, want) {
+			t.Errorf("%s: got %q, want %q", args, first, want)
+		}
+	}
+}

@@ -1,0 +1,76 @@
+// Package report writes results: as tables to read, and in Go's benchmark format to keep.
+package report
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"runtime"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/klauspost/cpuid/v2"
+
+	"github.com/wavg/wavg/bench/internal/workload"
+	"github.com/wavg/wavg/kernels"
+)
+
+// Machine describes this machine, in the configuration lines of Go's benchmark format.
+func Machine(w io.Writer) {
+	cpu := cpuid.CPU
+	fmt.Fprintf(w, "goos: %s\ngoarch: %s\npkg: github.com/wavg/wavg/bench\n", runtime.GOOS, runtime.GOARCH)
+	fmt.Fprintf(w, "cpu: %s (family %d, model %d)\ncores: %d\n", cpu.BrandName, cpu.Family, cpu.Model, runtime.NumCPU())
+	fmt.Fprintf(w, "caches: L1d %s, L2 %s, L3 %s\n", size(cpu.Cache.L1D), size(cpu.Cache.L2), size(cpu.Cache.L3))
+	fmt.Fprintf(w, "paths: %s\ngo: %s\n\n", strings.Join(kernels.Paths(), ", "), runtime.Version())
+}
+
+func size(bytes int) string {
+	if bytes <= 0 {
+		return "unknown"
+	}
+	return fmt.Sprintf("%d KiB", bytes>>10)
+}
+
+// Benchmark writes one result in Go's benchmark format. People keep these lines: names and units must stay as they are.
+func Benchmark(w io.Writer, c *workload.Contender) {
+	fmt.Fprintf(w, "Benchmark%s/%s/threads=%d/path=%s\t%d\t%.1f ns/op\t%.4g ns/elem\t%.2g error\n",
+		c.Job.Kernel.Name, strings.Join(c.Job.Settings(), "/"), c.Threads, strings.ReplaceAll(c.Name, " ", "_"),
+		c.Calls, c.Nanoseconds, c.PerElement(), c.Error)
+}
+
+// Table is a Markdown table with its columns aligned.
+type Table struct{ w *tabwriter.Writer }
+
+// NewTable starts a table. Nothing reaches w before Flush.
+func NewTable(w io.Writer, headings ...string) Table {
+	t := Table{tabwriter.NewWriter(w, 0, 0, 1, ' ', 0)}
+	t.Row(headings...)
+	fmt.Fprintf(t.w, "%s|\n", strings.Repeat("| ---\t", len(headings)))
+	return t
+}
+
+// Row adds a row.
+func (t Table) Row(cells ...string) { fmt.Fprintf(t.w, "| %s\t|\n", strings.Join(cells, "\t| ")) }
+
+// Flush writes the table, and an empty line.
+func (t Table) Flush() error {
+	fmt.Fprintln(t.w)
+	return t.w.Flush()
+}
+
+// Figure writes x to three significant digits, with no exponent.
+func Figure(x float64) string {
+	return strconv.FormatFloat(x, 'f', min(9, max(0, 2-int(math.Floor(math.Log10(max(x, 1e-9)))))), 64)
+}
+
+// Ratio writes a speed-up.
+func Ratio(x float64) string { return Figure(x) + "×" }
+
+// Error writes a contender's error.
+func Error(c *workload.Contender) string {
+	if c.Error == 0 {
+		return "0"
+	}
+	return strings.Replace(fmt.Sprintf("%.0e", c.Error), "e-0", "e-", 1)
+}

@@ -1,0 +1,74 @@
+// Package timing compares contenders on a noisy machine: it takes short samples of each in turn and keeps the medians.
+package timing
+
+import (
+	"slices"
+	"time"
+)
+
+// Timer runs a contender n times and returns how long that took.
+type Timer func(n int) time.Duration
+
+// Of times run. Before each sample it calls prepare, and then run once more to warm the caches.
+func Of(prepare, run func()) Timer {
+	return func(n int) time.Duration {
+		prepare()
+		run()
+		start := now()
+		for range n {
+			run()
+		}
+		return now() - start
+	}
+}
+
+// Result is the measurement of one contender.
+type Result struct {
+	Calls       int
+	Nanoseconds float64 // the median time of a call
+}
+
+const (
+	sampleTime   = time.Millisecond
+	leastSamples = 7
+)
+
+// Interleave spends about the given time on each timer. One whose single call is longer than a sample
+// takes fewer turns, spread over the whole run.
+func Interleave(each time.Duration, timers []Timer) []Result {
+	rounds := max(leastSamples, int(each/sampleTime))
+	calls := make([]int, len(timers))
+	turns := make([]int, len(timers))
+	for i, timer := range timers {
+		var took time.Duration
+		calls[i], took = calibrate(timer)
+		turns[i] = min(rounds, max(leastSamples, int(each/(2*took)), rounds*min(1, calls[i]-1)))
+	}
+	samples := make([][]float64, len(timers))
+	for round := range rounds {
+		for i, timer := range timers {
+			if len(samples[i])*rounds <= round*turns[i] {
+				samples[i] = append(samples[i], float64(timer(calls[i]))/float64(calls[i]))
+			}
+		}
+	}
+	results := make([]Result, len(timers))
+	for i, s := range samples {
+		slices.Sort(s)
+		results[i] = Result{Calls: len(s) * calls[i], Nanoseconds: s[len(s)/2]}
+	}
+	return results
+}
+
+// calibrate finds how many calls fill a sample, and how long they take.
+func calibrate(timer Timer) (calls int, took time.Duration) {
+	for calls = 1; ; calls *= 2 {
+		if took = timer(calls); took < sampleTime*2/3 {
+			continue
+		}
+		// A second try tells a long call from an interrupted one.
+		if took = min(took, timer(calls)); took >= sampleTime*2/3 {
+			return calls, took
+		}
+	}
+}

@@ -1,0 +1,167 @@
+package workload
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/wavg/wavg/generic"
+)
+
+// The coefficients of every case.
+const (
+	Decay       = 0.9999 // of the training state
+	SeriesDecay = 0.9
+	Step        = 1000 // of Debias, MeanUpdate and AdamStep
+	Hidden      = 128  // the width of Attention's hidden layer
+	Eps         = 1e-6 // of GeM
+
+	tableRows          = 4096
+	alpha, beta, gamma = 0.3, 0.1, 0.2
+	period             = 12
+)
+
+// Data is the input and output of a case. The values depend on the case alone, not on F.
+type Data[F generic.Float] struct {
+	Case
+	Batch   generic.Batch[F]
+	X       []F     // Batch.Data
+	Keep    []int64 // Batch.Mask; nil for none
+	Weights []F     // Count×Len and positive: weights or scores
+	Out     []F     // the result, or the state that is updated in place
+	State   [][]F   // further state of Out's size, zero at the start
+
+	Variances  []F // of InverseVarianceMean, one for each value
+	Table      []F // of GatherMean
+	IDs        []int32
+	W, Bias, V []F // of Attention
+
+	start []F // Out before the first call
+}
+
+// Input is the data that contenders run on.
+type Input = Data[float32]
+
+func newData[F generic.Float](c Case) *Data[F] {
+	random := rand.New(rand.NewPCG(1, 2))
+	blank := func(n int) []F { return make([]F, c.Offset+n)[c.Offset:] }
+	uniform := func(n int, low, high float32) []F {
+		values := blank(n)
+		for i := range values {
+			values[i] = F(low + (high-low)*random.Float32())
+		}
+		return values
+	}
+
+	k, positions := c.Kernel, c.Count*c.Len
+	d := &Data[F]{Case: c, Out: blank(k.outputs(c.Shape))}
+	if k.is(powered) {
+		d.X = uniform(c.Elements(), 0.05, 4)
+	} else {
+		d.X = uniform(c.Elements(), -1, 2)
+	}
+	if k.is(weighted) {
+		d.Weights = uniform(positions, 0.1, 4)
+	}
+	if k.Traffic.Updated > 0 {
+		d.start = uniform(len(d.Out), -0.002, 0.002) // small, so that one step shows in the result
+		for range k.Traffic.Updated - 1 {
+			d.State = append(d.State, blank(len(d.Out)))
+		}
+	}
+	switch {
+	case k.is(withVariances):
+		d.Variances = uniform(c.Elements(), 0.1, 4)
+	case k.is(withTable):
+		d.Table = uniform(tableRows*c.Dim, -1, 2)
+		for range positions {
+			d.IDs = append(d.IDs, random.Int32N(tableRows))
+		}
+	case k.is(withLayer):
+		spread := float32(1 / math.Sqrt(float64(c.Dim)))
+		d.W, d.Bias, d.V = uniform(Hidden*c.Dim, -spread, spread), uniform(Hidden, -0.1, 0.1), uniform(Hidden, -0.2, 0.2)
+	}
+	if c.Zeros > 0 {
+		for i := range d.X {
+			if random.Float64() < c.Zeros {
+				d.X[i] = 0
+			}
+		}
+	}
+	d.Keep = newKeep(c, random)
+	d.Batch = generic.Sequences(d.X, c.Count, c.Len, c.Dim).Masked(generic.MaskOf(d.Keep))
+	d.Reset()
+	return d
+}
+
+// newKeep draws the mask. Every item keeps its first position.
+func newKeep(c Case, random *rand.Rand) []int64 {
+	if c.Mask == Unmasked {
+		return nil
+	}
+	keep := make([]int64, c.Count*c.Len)
+	for item := range c.Count {
+		length := c.Len
+		if c.Mask == Padded {
+			length -= c.Len * (2*(item*31%c.Count) + 1) / (4 * c.Count)
+		}
+		for t := range length {
+			if t == 0 || c.Mask != Holes || random.IntN(4) > 0 {
+				keep[item*c.Len+t] = 1
+			}
+		}
+	}
+	return keep
+}
+
+// Reset puts the state that kernels update in place back to its start.
+func (d *Data[F]) Reset() {
+	copy(d.Out, d.start)
+	for _, s := range d.State {
+		clear(s)
+	}
+}
+
+// Split cuts x into runs of n values.
+func Split[F generic.Float](x []F, n int) [][]F {
+	runs := make([][]F, len(x)/n)
+	for i := range runs {
+		runs[i] = x[i*n:][:n]
+	}
+	return runs
+}
+
+// Item is one item of a batch, with its part of the output.
+type Item struct {
+	Index, Len, Dim int
+	Out, X, Weights []float32
+	Keep            []int64
+}
+
+// Keeps reports whether the mask keeps position t.
+func (it *Item) Keeps(t int) bool { return it.Keep == nil || it.Keep[t] != 0 }
+
+// Row is the Dim values at position t.
+func (it *Item) Row(t int) []float32 { return it.X[t*it.Dim:][:it.Dim] }
+
+// EachItem returns a function that calls do on every item.
+func EachItem(d *Input, do func(*Item)) func() {
+	items := make([]Item, d.Count)
+	out, x := Split(d.Out, len(d.Out)/d.Count), Split(d.X, d.Len*d.Dim)
+	for i := range items {
+		items[i] = Item{Index: i, Len: d.Len, Dim: d.Dim, Out: out[i], X: x[i]}
+		if d.Weights != nil {
+			items[i].Weights = d.Weights[i*d.Len:][:d.Len]
+		}
+		if d.Keep != nil {
+			items[i].Keep = d.Keep[i*d.Len:][:d.Len]
+		}
+	}
+	return func() {
+		for i := range items {
+			do(&items[i])
+		}
+	}
+}
+
+// PerItem is the Binder of a loop that needs no scratch.
+func PerItem(do func(*Item)) Binder { return func(d *Input) func() { return EachItem(d, do) } }

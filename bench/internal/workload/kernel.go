@@ -1,0 +1,80 @@
+package workload
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Binder allocates what a contender needs and returns the call to be timed, or nil if it cannot do this case.
+// The first call must leave the result in Out.
+type Binder func(*Input) func()
+
+// Kernel is one row of the benchmark.
+type Kernel struct {
+	Name    string
+	Shapes  []Shape // the shapes that run unless others are asked for
+	Traffic Traffic
+	Call    Binder // through package kernels
+	Plain   Binder // the loop that a user would write
+
+	reference func(*Data[float64])
+	traits    trait
+}
+
+// Traffic counts the arrays of the input's size that a kernel has to move.
+type Traffic struct{ Read, Written, Updated int }
+
+// Bytes is the traffic for one element.
+func (t Traffic) Bytes() int { return 4 * (t.Read + t.Written + 2*t.Updated) }
+
+type trait uint
+
+const (
+	pooled      trait = 1 << iota // writes Count×Dim values
+	scoring                       // writes Count×Len values
+	takesNoMask                   // takes slices, not a Batch
+	powered
+	windowed
+	weighted
+	withVariances
+	withTable
+	withLayer
+	needsChannels // Dim must be 2 or more
+)
+
+func (k *Kernel) is(t trait) bool { return k.traits&t != 0 }
+
+// Masks reports whether the kernel takes a mask.
+func (k *Kernel) Masks() bool { return !k.is(takesNoMask) }
+
+// Fits reports whether the kernel accepts the shape.
+func (k *Kernel) Fits(s Shape) bool { return s.Dim > 1 || !k.is(needsChannels) }
+
+func (k *Kernel) outputs(s Shape) int {
+	switch {
+	case k.is(pooled):
+		return s.Count * s.Dim
+	case k.is(scoring):
+		return s.Count * s.Len
+	}
+	return s.Elements()
+}
+
+// On is the kernel's case of that shape, with p = 2.5 and a window of 20.
+func (k *Kernel) On(s Shape) Case { return Case{Kernel: k, Shape: s, P: 2.5, Window: 20}.Canonical() }
+
+// Kernels lists every kernel.
+var Kernels = slices.Concat(poolingKernels(), trainingKernels(), seriesKernels())
+
+// Find looks a kernel up by name, in any letter case.
+func Find(name string) (*Kernel, error) {
+	var names []string
+	for _, k := range Kernels {
+		if strings.EqualFold(k.Name, name) {
+			return k, nil
+		}
+		names = append(names, k.Name)
+	}
+	return nil, fmt.Errorf("unknown kernel %q; the kernels are %s", name, strings.Join(names, ", "))
+}

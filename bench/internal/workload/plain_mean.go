@@ -1,0 +1,201 @@
+package workload
+
+import "math"
+
+// The plain loops are what a careful user would write in float32: along memory, with one channel kept in a register,
+// and with no guard against overflow or drift.
+
+func add(sum, x []float32) {
+	sum = sum[:len(x)]
+	for i, v := range x {
+		sum[i] += v
+	}
+}
+
+func addScaled(sum []float32, w float32, x []float32) {
+	sum = sum[:len(x)]
+	for i, v := range x {
+		sum[i] += w * v
+	}
+}
+
+func scale(x []float32, by float32) {
+	for i := range x {
+		x[i] *= by
+	}
+}
+
+func dot(x, y []float32) (sum float32) {
+	y = y[:len(x)]
+	for i, v := range x {
+		sum += v * y[i]
+	}
+	return sum
+}
+
+func plainSum(it *Item) (kept int) {
+	if it.Dim == 1 {
+		var sum float32
+		if it.Keep == nil {
+			for _, v := range it.X {
+				sum += v
+			}
+			kept = it.Len
+		}
+		for t, keep := range it.Keep {
+			if keep != 0 {
+				sum += it.X[t]
+				kept++
+			}
+		}
+		it.Out[0] = sum
+		return kept
+	}
+	clear(it.Out)
+	for t := range it.Len {
+		if it.Keeps(t) {
+			add(it.Out, it.Row(t))
+			kept++
+		}
+	}
+	return kept
+}
+
+func plainMean(it *Item) { scale(it.Out, 1/float32(plainSum(it))) }
+
+func plainWeightedMean(it *Item, weights []float32) {
+	var total float32
+	if it.Dim == 1 {
+		var sum float32
+		for t, v := range it.X {
+			if it.Keeps(t) {
+				sum += weights[t] * v
+				total += weights[t]
+			}
+		}
+		it.Out[0] = sum / total
+		return
+	}
+	clear(it.Out)
+	for t, w := range weights {
+		if it.Keeps(t) {
+			addScaled(it.Out, w, it.Row(t))
+			total += w
+		}
+	}
+	scale(it.Out, 1/total)
+}
+
+func plainPositionMean(it *Item) {
+	var rank float32
+	if it.Dim == 1 {
+		var sum float32
+		for t, v := range it.X {
+			if it.Keeps(t) {
+				rank++
+				sum += rank * v
+			}
+		}
+		it.Out[0] = sum
+	} else {
+		clear(it.Out)
+		for t := range it.Len {
+			if it.Keeps(t) {
+				rank++
+				addScaled(it.Out, rank, it.Row(t))
+			}
+		}
+	}
+	scale(it.Out, 2/(rank*(rank+1)))
+}
+
+func plainMax(it *Item) {
+	if it.Dim == 1 {
+		it.Out[0] = largest(it, it.X, 1)
+		return
+	}
+	out := it.Out
+	copy(out, it.Row(0))
+	for t := range it.Len {
+		if it.Keeps(t) {
+			for c, v := range it.Row(t) {
+				if v > out[c] {
+					out[c] = v
+				}
+			}
+		}
+	}
+}
+
+// largest is the maximum of every stride-th value, over the kept positions.
+func largest(it *Item, x []float32, stride int) float32 {
+	top := x[0]
+	for t := range it.Len {
+		if v := x[t*stride]; v > top && it.Keeps(t) {
+			top = v
+		}
+	}
+	return top
+}
+
+func plainMin(it *Item) {
+	out := it.Out
+	if it.Dim == 1 {
+		least := it.X[0]
+		for t, v := range it.X {
+			if v < least && it.Keeps(t) {
+				least = v
+			}
+		}
+		out[0] = least
+		return
+	}
+	copy(out, it.Row(0))
+	for t := range it.Len {
+		if it.Keeps(t) {
+			for c, v := range it.Row(t) {
+				if v < out[c] {
+					out[c] = v
+				}
+			}
+		}
+	}
+}
+
+func plainFirst(it *Item) {
+	t := 0
+	for !it.Keeps(t) {
+		t++
+	}
+	copy(it.Out, it.Row(t))
+}
+
+func plainLast(it *Item) {
+	t := it.Len - 1
+	for !it.Keeps(t) {
+		t--
+	}
+	copy(it.Out, it.Row(t))
+}
+
+func plainGatherMean(d *Input) func() {
+	return EachItem(d, func(it *Item) {
+		clear(it.Out)
+		for _, id := range d.IDs[it.Index*it.Len:][:it.Len] {
+			add(it.Out, d.Table[int(id)*it.Dim:][:it.Dim])
+		}
+		scale(it.Out, 1/float32(it.Len))
+	})
+}
+
+func plainNormalize(d *Input) func() {
+	return EachItem(d, func(it *Item) {
+		for t := range it.Len {
+			x, out := it.Row(t), it.Out[t*it.Dim:][:it.Dim]
+			inverse := 1 / max(float32(math.Sqrt(float64(dot(x, x)))), 1e-30)
+			for c, v := range x {
+				out[c] = v * inverse
+			}
+		}
+	})
+}

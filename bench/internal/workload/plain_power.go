@@ -1,0 +1,85 @@
+package workload
+
+import "math"
+
+// plainPowerMean raises values to the floor first, and uses the item's weights if it has any.
+func plainPowerMean(floor float32) Binder {
+	return func(d *Input) func() {
+		p := d.P
+		switch {
+		case math.IsInf(p, 0):
+			return nil
+		case p == 3 && d.Weights == nil && floor == 0:
+			return EachItem(d, plainCubicMean)
+		}
+		return EachItem(d, func(it *Item) {
+			for c := range it.Out {
+				var sum, total float64
+				for t := range it.Len {
+					if !it.Keeps(t) {
+						continue
+					}
+					v, w := float64(max(it.X[t*it.Dim+c], floor)), 1.0
+					if it.Weights != nil {
+						w = float64(it.Weights[t])
+					}
+					if p == 0 {
+						sum += w * math.Log(v)
+					} else {
+						sum += w * math.Pow(v, p)
+					}
+					total += w
+				}
+				if p == 0 {
+					it.Out[c] = float32(math.Exp(sum / total))
+				} else {
+					it.Out[c] = float32(math.Pow(sum/total, 1/p))
+				}
+			}
+		})
+	}
+}
+
+func plainCubicMean(it *Item) {
+	out, kept := it.Out, 0
+	if it.Dim == 1 {
+		var sum float32
+		for t, v := range it.X {
+			if it.Keeps(t) {
+				sum += v * v * v
+				kept++
+			}
+		}
+		out[0] = sum
+	} else {
+		clear(out)
+		for t := range it.Len {
+			if it.Keeps(t) {
+				for c, v := range it.Row(t) {
+					out[c] += v * v * v
+				}
+				kept++
+			}
+		}
+	}
+	for c, sum := range out {
+		out[c] = float32(math.Cbrt(float64(sum) / float64(kept)))
+	}
+}
+
+func plainLehmerMean(d *Input) func() {
+	return EachItem(d, func(it *Item) {
+		for c := range it.Out {
+			var sum, total float64
+			for t := range it.Len {
+				if it.Keeps(t) {
+					v := float64(it.X[t*it.Dim+c])
+					w := math.Pow(v, d.P-1)
+					sum += w * v
+					total += w
+				}
+			}
+			it.Out[c] = float32(sum / total)
+		}
+	})
+}

@@ -1,0 +1,91 @@
+package workload
+
+import (
+	"slices"
+
+	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/kernels"
+)
+
+// The shapes that series kernels run on.
+var (
+	OneSeries  = Flat(1 << 16)
+	ManySeries = Sequences(1, 256, 256)
+)
+
+func seriesKernels() []*Kernel {
+	ema := func(d *wide) { generic.EMA(d.Out, d.Batch, SeriesDecay, generic.FromFirst) }
+	return []*Kernel{
+		series("CumulativeMean", 0, plainCumulativeMean,
+			func(d *Input) func() { return func() { kernels.CumulativeMean(d.Out, d.Batch) } },
+			func(d *wide) { generic.CumulativeMean(d.Out, d.Batch) }),
+		series("SMA", windowed, plainSMA,
+			func(d *Input) func() { return func() { kernels.SMA(d.Out, d.Batch, d.Window) } },
+			func(d *wide) { generic.SMA(d.Out, d.Batch, d.Window) }),
+		series("WMA", windowed, plainWMA,
+			func(d *Input) func() { return func() { kernels.WMA(d.Out, d.Batch, d.Window) } },
+			func(d *wide) { generic.WMA(d.Out, d.Batch, d.Window) }),
+		series("EMA", 0, PerItem(plainEMA),
+			func(d *Input) func() { return func() { kernels.EMA(d.Out, d.Batch, SeriesDecay, kernels.FromFirst) } }, ema),
+		series("EMAStream.Smooth", 0, PerItem(plainEMA),
+			func(d *Input) func() { return advancing(d, (&kernels.EMAStream{Decay: SeriesDecay}).Smooth) }, ema),
+
+		series("Holt.Smooth", 0, plainHolt(false),
+			func(d *Input) func() { return advancing(d, holt(d.Shape).Smooth) },
+			func(d *wide) { wideHolt(d.Shape).Smooth(d.Out, d.Batch) }),
+		series("Holt.Predict", 0, plainHolt(true),
+			func(d *Input) func() { return advancing(d, holt(d.Shape).Predict) },
+			func(d *wide) { wideHolt(d.Shape).Predict(d.Out, d.Batch) }),
+		series("HoltWinters.Smooth", 0, plainHoltWinters(false),
+			func(d *Input) func() { return advancing(d, holtWinters(d.Shape).Smooth) },
+			func(d *wide) { wideHoltWinters(d.Shape).Smooth(d.Out, d.Batch) }),
+		series("HoltWinters.Predict", 0, plainHoltWinters(true),
+			func(d *Input) func() { return advancing(d, holtWinters(d.Shape).Predict) },
+			func(d *wide) { wideHoltWinters(d.Shape).Predict(d.Out, d.Batch) }),
+	}
+}
+
+func series(name string, traits trait, plain, call Binder, reference func(*wide)) *Kernel {
+	return &Kernel{
+		Name: name, Shapes: []Shape{OneSeries, ManySeries}, Traffic: Traffic{Read: 1, Written: 1},
+		Call: call, reference: reference, traits: traits,
+		Plain: func(d *Input) func() {
+			if d.Mask != Unmasked {
+				return nil
+			}
+			return plain(d)
+		},
+	}
+}
+
+func advancing(d *Input, method func([]float32, kernels.Batch) []float32) func() {
+	return func() { method(d.Out, d.Batch) }
+}
+
+// The smoothers start at level 1, with no trend and a flat season.
+
+func startLevel(s Shape) []float64  { return slices.Repeat([]float64{1}, s.Count*s.Dim) }
+func startTrend(s Shape) []float64  { return make([]float64, s.Count*s.Dim) }
+func startSeason(s Shape) []float64 { return make([]float64, s.Count*period*s.Dim) }
+
+func holt(s Shape) *kernels.Holt {
+	return &kernels.Holt{Alpha: alpha, Beta: beta, Level: startLevel(s), Trend: startTrend(s)}
+}
+
+func wideHolt(s Shape) *generic.Holt[float64] {
+	return &generic.Holt[float64]{Alpha: alpha, Beta: beta, Level: startLevel(s), Trend: startTrend(s)}
+}
+
+func holtWinters(s Shape) *kernels.HoltWinters {
+	return &kernels.HoltWinters{
+		Alpha: alpha, Beta: beta, Gamma: gamma, Period: period,
+		Level: startLevel(s), Trend: startTrend(s), Season: startSeason(s),
+	}
+}
+
+func wideHoltWinters(s Shape) *generic.HoltWinters[float64] {
+	return &generic.HoltWinters[float64]{
+		Alpha: alpha, Beta: beta, Gamma: gamma, Period: period,
+		Level: startLevel(s), Trend: startTrend(s), Season: startSeason(s),
+	}
+}

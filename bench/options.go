@@ -1,0 +1,142 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/wavg/wavg/bench/internal/workload"
+	"github.com/wavg/wavg/kernels"
+)
+
+type options struct {
+	cases    []workload.Case
+	paths    []string
+	threads  []int
+	each     time.Duration
+	count    int
+	goFormat bool
+}
+
+// parseOptions reads the command line. It explains any error on stderr.
+func parseOptions(args []string, stderr io.Writer) (*options, error) {
+	flags := flag.NewFlagSet("bench", flag.ContinueOnError)
+	flags.SetOutput(stderr)
+	var (
+		opts    = options{count: 1}
+		chosen  = list(flags, "kernel", "kernels by name (default all)", workload.Find, workload.Kernels...)
+		shapes  = list(flags, "shape", "shapes as Len, CountxLen or CountxLenxDim (default each kernel's own)", workload.ParseShape)
+		paths   = list(flags, "path", "paths (default all of this machine's)", parsePath, kernels.Paths()...)
+		threads = list(flags, "threads", "most threads for a call (default 1)", atLeast(1), 1)
+		powers  = list(flags, "p", "exponents of the power means (default 2.5)", within(math.Inf(-1), math.Inf(1)), 2.5)
+		windows = list(flags, "window", "windows of SMA and WMA (default 20)", atLeast(1), 20)
+		masks   = list(flags, "mask", "masks: none, ones, padded, holes (default none)", workload.ParseMasking, workload.Unmasked)
+		zeros   = list(flags, "zeros", "shares of the input that are zero (default 0)", within(0, 1), 0)
+		offsets = list(flags, "offset", "elements by which slices are misaligned (default 0)", atLeast(0), 0)
+	)
+	flags.DurationVar(&opts.each, "time", 80*time.Millisecond, "time for each path of each case")
+	flags.Func("count", "measure each case `n` times; benchstat wants 6 or more (default 1)", func(text string) (err error) {
+		opts.count, err = atLeast(1)(text)
+		return err
+	})
+	flags.Func("format", "`name` of the output: table, or go for Go's benchmark format (default table)", func(text string) error {
+		if opts.goFormat = text == "go"; !opts.goFormat && text != "table" {
+			return errors.New("the formats are table, go")
+		}
+		return nil
+	})
+	if err := flags.Parse(args); err != nil {
+		return nil, err
+	}
+	refuse := func(err error) (*options, error) {
+		fmt.Fprintln(stderr, err)
+		return nil, err
+	}
+	if flags.NArg() > 0 {
+		return refuse(fmt.Errorf("unexpected argument %q; choose kernels with -kernel", flags.Arg(0)))
+	}
+
+	var cases []workload.Case
+	for _, k := range *chosen {
+		sizes := *shapes
+		if sizes == nil {
+			sizes = k.Shapes
+		}
+		for _, shape := range sizes {
+			if k.Fits(shape) {
+				cases = append(cases, k.On(shape))
+			}
+		}
+	}
+	if cases == nil {
+		return refuse(fmt.Errorf("%s needs a shape with Dim of 2 or more", (*chosen)[0].Name))
+	}
+	cases = vary(cases, *powers, func(c *workload.Case, p float64) { c.P = p })
+	cases = vary(cases, *windows, func(c *workload.Case, n int) { c.Window = n })
+	cases = vary(cases, *masks, func(c *workload.Case, m workload.Masking) { c.Mask = m })
+	cases = vary(cases, *zeros, func(c *workload.Case, share float64) { c.Zeros = share })
+	opts.cases = vary(cases, *offsets, func(c *workload.Case, n int) { c.Offset = n })
+	opts.paths, opts.threads = *paths, *threads
+	return &opts, nil
+}
+
+// vary gives each case every value of a setting that its kernel takes.
+func vary[T any](cases []workload.Case, values []T, set func(*workload.Case, T)) []workload.Case {
+	var varied []workload.Case
+	for _, c := range cases {
+		for _, value := range values {
+			set(&c, value)
+			varied = append(varied, c.Canonical())
+		}
+	}
+	return slices.Compact(varied)
+}
+
+// list defines a flag that takes values separated by commas.
+func list[T any](flags *flag.FlagSet, name, usage string, parse func(string) (T, error), values ...T) *[]T {
+	flags.Func(name, "`list` of "+usage, func(text string) error {
+		values = nil
+		for field := range strings.SplitSeq(text, ",") {
+			value, err := parse(field)
+			if err != nil {
+				return err
+			}
+			values = append(values, value)
+		}
+		return nil
+	})
+	return &values
+}
+
+func parsePath(name string) (string, error) {
+	if !slices.Contains(kernels.Paths(), name) {
+		return "", fmt.Errorf("this machine's paths are %s", strings.Join(kernels.Paths(), ", "))
+	}
+	return name, nil
+}
+
+func atLeast(least int) func(string) (int, error) {
+	return func(text string) (int, error) {
+		n, err := strconv.ParseInt(text, 10, 32)
+		if err != nil || int(n) < least {
+			return 0, fmt.Errorf("want a whole number from %d to %d", least, math.MaxInt32)
+		}
+		return int(n), nil
+	}
+}
+
+func within(low, high float64) func(string) (float64, error) {
+	return func(text string) (float64, error) {
+		x, err := strconv.ParseFloat(text, 64)
+		if err != nil || !(low <= x && x <= high) {
+			return 0, fmt.Errorf("want a number from %g to %g", low, high)
+		}
+		return x, nil
+	}
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"math"
+
+	simd "github.com/tphakala/simd/f32"
+
+	"github.com/wavg/wavg/bench/internal/workload"
+)
+
+// scratchSize is how many values a temporary holds: few enough for the first cache.
+const scratchSize = 2048
+
+// mapRows gives transform several rows of one channel at a time, so that short rows do not pay for a call each,
+// and then gives reduce each row with its image y.
+func mapRows(d *input, transform func(y, x vector), reduce func(row int, y, x vector)) func() {
+	if d.Dim > 1 {
+		panic("this recipe is for one channel")
+	}
+	rows := max(1, scratchSize/d.Len)
+	scratch := make(vector, rows*d.Len)
+	return func() {
+		for first := 0; first < d.Count; first += rows {
+			count := min(rows, d.Count-first)
+			x := d.X[first*d.Len:][:count*d.Len]
+			transform(scratch[:len(x)], x)
+			for i := range count {
+				reduce(first+i, scratch[i*d.Len:][:d.Len], x[i*d.Len:][:d.Len])
+			}
+		}
+	}
+}
+
+// power serves any p, as the kernel must: it does not take p = 2.5 as x²·√x.
+func (l library) power(dst, x vector, p float32) {
+	l.log(dst, x)
+	l.scale(dst, p)
+	l.exp(dst, dst)
+}
+
+func powerMean(l library, pow power, d *input) func() {
+	p, by := float32(d.P), 1/float32(d.Len)
+	transform := func(y, x vector) { pow(y, x, p) }
+	reduce := func(row int, y, _ vector) { d.Out[row] = l.sum(y) * by }
+	switch {
+	case d.Weights != nil:
+		weights := workload.Split(d.Weights, d.Len)
+		reduce = func(row int, y, _ vector) { d.Out[row] = l.dot(y, weights[row]) / l.sum(weights[row]) }
+	case p == 3:
+		transform = func(y, x vector) { l.mul(y, x, x) }
+		reduce = func(row int, y, x vector) { d.Out[row] = l.dot(y, x) * by }
+	}
+	means := mapRows(d, transform, reduce)
+	return func() {
+		means()
+		pow(d.Out, d.Out, 1/p)
+	}
+}
+
+func gem(l library, pow power, d *input) func() {
+	return powerMean(l, func(dst, x vector, p float32) {
+		simd.Clamp(dst, x, workload.Eps, math.MaxFloat32)
+		pow(dst, dst, p)
+	}, d)
+}
+
+func lehmerMean(l library, pow power, d *input) func() {
+	return mapRows(d,
+		func(y, x vector) { pow(y, x, float32(d.P-1)) },
+		func(row int, y, x vector) { d.Out[row] = l.dot(y, x) / l.sum(y) })
+}
