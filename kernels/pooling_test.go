@@ -46,7 +46,8 @@ var kernelsPooling = poolAPI[float32]{
 	map[string]func(dst, weights []float32, b kernels.Batch) []float32{
 		"InverseVariancePool": kernels.InverseVariancePool, "MinErrorPool": kernels.MinErrorPool,
 	},
-	kernels.WeightedMean, kernels.GeM, kernels.InverseVarianceMean, kernels.MeanOf, kernels.GatherMean, kernels.Normalize,
+	kernels.WeightedMean, kernels.GeM, kernels.InverseVarianceMean,
+	kernels.MeanOf[[]float32], kernels.GatherMean[int], kernels.Normalize,
 }
 
 var genericPooling = poolAPI[float64]{
@@ -64,7 +65,8 @@ var genericPooling = poolAPI[float64]{
 	map[string]func(dst, weights []float64, b generic.Batch[float64]) []float64{
 		"InverseVariancePool": generic.InverseVariancePool[float64], "MinErrorPool": generic.MinErrorPool[float64],
 	},
-	generic.WeightedMean, generic.GeM, generic.InverseVarianceMean, generic.MeanOf, generic.GatherMean, generic.Normalize,
+	generic.WeightedMean[float64], generic.GeM[float64], generic.InverseVarianceMean[float64],
+	generic.MeanOf[float64, []float64], generic.GatherMean[float64, int], generic.Normalize[float64],
 }
 
 // batchPoolers lists the functions that take a batch.
