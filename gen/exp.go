@@ -1,0 +1,66 @@
+package main
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+func init() {
+	define[loop.Approximation]("Exp2", "is 2ˣ for x up to 127, and 0 below −126.5.", approximation(func(x simd.Vec) simd.Vec {
+		return exp2(x.Max(x.Const(leastExponent)), x.Const(1))
+	}))
+}
+
+// approximation is a loop that only applies f, so that its error can be measured.
+func approximation(f func(x simd.Vec) simd.Vec) func(*simd.Builder) {
+	return func(b *simd.Builder) {
+		x, dst, left := b.Pointer("X").Var(), b.Pointer("Dst").Var(), b.Len("X").Var()
+		b.While(left.AtLeast(1), func() {
+			part := b.Part(simd.F32, left, 0)
+			part.Store(dst, f(part.Load(x)))
+			x.Step(b.Lanes(simd.F32))
+			dst.Step(b.Lanes(simd.F32))
+			left.Step(-b.Lanes(simd.F32))
+		})
+	}
+}
+
+// leastExponent is the least argument of exp2, where it gives exactly 0.
+const leastExponent = -127
+
+// exp2 is 2^(x·scale), for a product in [leastExponent, 127]. The product is not rounded.
+// Each pair of small factors adds their product to the exponent too.
+func exp2(x, scale simd.Vec, small ...[2]simd.Vec) simd.Vec {
+	power, fraction := splitExponent(x, scale)
+	for _, factors := range small {
+		fraction = factors[0].MulAdd(factors[1], fraction)
+	}
+	return polynomial(fraction, 1, 0.693147, 0.24022247, 0.055507112, 0.009671294, 0.0013269407).Mul(power)
+}
+
+// leastExponent64 is the least argument of exp2Parts, where power is exactly 0.
+const leastExponent64 = -1023
+
+// exp2Parts gives 2ˣ in float64 as power·(1 + excess). The excess is a Taylor series, within 6e-10 of itself.
+func exp2Parts(x simd.Vec) (power, excess simd.Vec) {
+	power, fraction := splitExponent(x, x.Const(1))
+	taylor := []float64{math.Ln2}
+	for n := 2.0; n <= 8; n++ {
+		taylor = append(taylor, taylor[len(taylor)-1]*math.Ln2/n)
+	}
+	return power, polynomial(fraction, taylor...).Mul(fraction)
+}
+
+// splitExponent gives 2^(x·scale) as power·2^fraction, with the fraction in [−½, ½].
+func splitExponent(x, scale simd.Vec) (power, fraction simd.Vec) {
+	mantissaBits, bias := 23, 127.0
+	if x.Kind() == simd.F64 {
+		mantissaBits, bias = 52, 1023
+	}
+	// Adding this rounds to a whole number, and leaves it with the exponent's bias in the low bits.
+	rounder := x.Const(math.Ldexp(1.5, mantissaBits) + bias)
+	rounded := x.MulAdd(scale, rounder)
+	return rounded.Shl(mantissaBits), x.MulAdd(scale, rounder.Sub(rounded))
+}

@@ -1,0 +1,63 @@
+package simd
+
+import (
+	"reflect"
+	"strings"
+)
+
+// Field points to a field of the loop's arguments, named as in Go: "Decay" or "Sum.Hi".
+// Read a float with Splat and an integer with LoadInt. An array's field points to its first element.
+func (b *Builder) Field(name string) Ptr {
+	t, offset := b.field(name)
+	for t.Kind() == reflect.Array {
+		t = t.Elem()
+	}
+	return Ptr{b.args, offset, kindOf(t)}
+}
+
+// Arg reads an integer or a bool of the loop's arguments.
+func (b *Builder) Arg(name string) Int { return b.Field(name).LoadInt() }
+
+// Pointer reads a slice or a pointer of the loop's arguments.
+// Elements that are not numbers, such as slices, are seen as I64 words.
+func (b *Builder) Pointer(name string) Ptr {
+	t, offset := b.field(name)
+	kind := U8
+	if t.Kind() != reflect.UnsafePointer {
+		for t = t.Elem(); t.Kind() == reflect.Array; {
+			t = t.Elem()
+		}
+		kind = kindOf(t)
+	}
+	return Ptr{b.args, offset, I64}.LoadInt().Ptr(kind)
+}
+
+// Len reads the length of a slice of the loop's arguments.
+func (b *Builder) Len(name string) Int {
+	t, offset := b.field(name)
+	require(t.Kind() == reflect.Slice, "%s is not a slice", name)
+	return Ptr{b.args, offset, I64}.At(1).LoadInt()
+}
+
+func (b *Builder) field(path string) (t reflect.Type, offset int) {
+	t = b.fields
+	for name := range strings.SplitSeq(path, ".") {
+		f, ok := t.FieldByName(name)
+		require(ok, "%s has no field %s", t, name)
+		for _, i := range f.Index {
+			t, offset = t.Field(i).Type, offset+int(t.Field(i).Offset)
+		}
+	}
+	return t, offset
+}
+
+func kindOf(t reflect.Type) Kind {
+	switch t.Kind() {
+	case reflect.Bool, reflect.Uint8:
+		return U8
+	case reflect.Uint16, reflect.Int32, reflect.Uint32, reflect.Float32, reflect.Float64:
+		return Kind(t.Kind().String())
+	}
+	require(t.Size()%8 == 0, "a loop cannot read %s", t)
+	return I64
+}

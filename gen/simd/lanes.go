@@ -1,0 +1,117 @@
+package simd
+
+// Shuffle has lane from(i) of x in lane i.
+func (x Vec) Shuffle(from func(lane int) int) Vec {
+	per := x.kind.size() / 4
+	words := make([]int, x.b.Lanes(F32))
+	for i := range words {
+		words[i] = from(i/per)*per + i%per
+	}
+	z := x.b.vec(x.kind)
+	x.b.asm.shuffle(z, x, words)
+	return z
+}
+
+// Lane has lane i of x in every lane.
+func (x Vec) Lane(i int) Vec { return x.Shuffle(func(int) int { return i }) }
+
+// Swap has lane i^distance of x in lane i. The distance is a power of two.
+func (x Vec) Swap(distance int) Vec {
+	z := x.b.vec(x.kind)
+	x.b.asm.swap(z, x, distance*x.kind.size())
+	return z
+}
+
+// Slide moves x up by n lanes, and fills the first n with the last n of before.
+func (x Vec) Slide(before Vec, n int) Vec {
+	switch n {
+	case 0:
+		return x
+	case x.b.Lanes(x.kind):
+		return before
+	}
+	z := x.b.vec(x.kind)
+	x.b.asm.slide(z, x, before, n*x.kind.size())
+	return z
+}
+
+// Unzip parts the 32-bit lanes of lo and then hi into those at even and at odd places.
+func Unzip(lo, hi Vec) (even, odd Vec) {
+	require(lo.kind.size() == 4, "Unzip of %s", lo.kind)
+	even, odd = lo.b.vec(lo.kind), lo.b.vec(lo.kind)
+	lo.b.asm.unzip(even, odd, lo, hi)
+	return even, odd
+}
+
+// WideLanes is the number of lanes in a [Wide].
+const WideLanes = 16
+
+// A Wide is 16 lanes on every target, in as many registers as that takes.
+// Sums and scans along memory are written on it, so that all targets add in one order.
+type Wide []Vec
+
+// Parts is the number of registers in a Wide of a kind.
+func (b *Builder) Parts(k Kind) int { return WideLanes / b.Lanes(k) }
+
+// Wide makes a Wide of a kind, part by part. Each part is told the index of its first lane.
+func (b *Builder) Wide(k Kind, part func(firstLane int) Vec) Wide {
+	w := make(Wide, b.Parts(k))
+	for i := range w {
+		w[i] = part(i * b.Lanes(k))
+	}
+	return w
+}
+
+// Reduce combines all lanes, each with the one 8, then 4, 2 and 1 away.
+// If combine commutes, every lane of the result holds the answer.
+func (w Wide) Reduce(combine func(x, y Vec) Vec) Vec {
+	for len(w) > 1 {
+		half := make(Wide, len(w)/2)
+		for i := range half {
+			half[i] = combine(w[i], w[i+len(half)])
+		}
+		w = half
+	}
+	x := w[0]
+	for distance := x.b.Lanes(x.kind) / 2; distance > 0; distance /= 2 {
+		x = combine(x, x.Swap(distance))
+	}
+	return x
+}
+
+// Lane has lane i of w in every lane.
+func (w Wide) Lane(i int) Vec {
+	lanes := WideLanes / len(w)
+	return w[i/lanes].Lane(i % lanes)
+}
+
+// Slide moves w up by n lanes, and fills the first n with the last n of before.
+func (w Wide) Slide(before Wide, n int) Wide {
+	lanes := WideLanes / len(w)
+	both := append(append(Wide{}, before...), w...)
+	slid := make(Wide, len(w))
+	for i := range slid {
+		from := len(w) + i - n/lanes
+		slid[i] = both[from].Slide(both[max(from-1, 0)], n%lanes)
+	}
+	return slid
+}
+
+// Widen converts F32 to F64.
+func (w Wide) Widen() Wide {
+	var wide Wide
+	for _, x := range w {
+		lo, hi := x.Widen()
+		wide = append(wide, lo, hi)
+	}
+	return wide
+}
+
+// Narrow rounds F64 to F32.
+func (w Wide) Narrow() Wide {
+	narrow := make(Wide, len(w)/2)
+	for i := range narrow {
+		narrow[i] = Narrow(w[2*i], w[2*i+1])
+	}
+	return narrow
+}

@@ -1,0 +1,248 @@
+package simd
+
+import "slices"
+
+var x86Lanewise = map[op]byKind[string]{
+	"add":     {"VADDPS", "VADDPD", "VPADDD", "VPADDD", "VPADDQ"},
+	"sub":     {"VSUBPS", "VSUBPD", "VPSUBD", "VPSUBD", "VPSUBQ"},
+	"mul":     {"VMULPS", "VMULPD", "VPMULLD", "VPMULLD", ""},
+	"div":     {f32: "VDIVPS", f64: "VDIVPD"},
+	"sqrt":    {f32: "VSQRTPS", f64: "VSQRTPD"},
+	"max":     {"VMAXPS", "VMAXPD", "VPMAXSD", "VPMAXUD", ""},
+	"min":     {"VMINPS", "VMINPD", "VPMINSD", "VPMINUD", ""},
+	"and":     {"VANDPS", "VANDPD", "VANDPS", "VANDPS", "VANDPD"},
+	"or":      {"VORPS", "VORPD", "VORPS", "VORPS", "VORPD"},
+	"xor":     {"VXORPS", "VXORPD", "VXORPS", "VXORPS", "VXORPD"},
+	"andnot":  {"VANDNPS", "VANDNPD", "VANDNPS", "VANDNPS", "VANDNPD"},
+	"toint":   {f32: "VCVTPS2DQ"},
+	"tofloat": {i32: "VCVTDQ2PS"},
+}
+
+// precision ends the name of an instruction on floats of a size.
+func precision(size int) string { return map[int]string{4: "PS", 8: "PD"}[size] }
+
+// width ends the name of an instruction on integers of a size.
+func width(size int) string { return map[int]string{1: "B", 2: "W", 4: "D", 8: "Q"}[size] }
+
+func opmaskWidth(c Cond) string { return map[int]string{4: "W", 8: "B"}[c.size] }
+
+func (a *x86) constant(z Vec, c constant) {
+	switch {
+	case c.zero():
+		result := a.sized(out(z.register), 16)
+		a.later(func() { a.write("VXORPS", result, result, result) }, result)
+	case len(c) == 1:
+		a.op("VBROADCASTSD", a.data(c), a.out(z))
+	default:
+		a.op("VMOVUPS", a.data(c), a.out(z))
+	}
+}
+
+func (a *x86) lanewise(o op, z Vec, in ...Vec) {
+	if mode, rounds := map[op]int{"round": 8, "floor": 9}[o]; rounds {
+		a.op(a.pick("VROUND", "VRNDSCALE")+precision(z.kind.size()), imm8(mode), a.in(in[0]), a.out(z))
+		return
+	}
+	opcode := lookUp(x86Lanewise, o, z.kind)
+	if len(in) == 1 {
+		a.op(opcode, a.in(in[0]), a.out(z))
+		return
+	}
+	x, y := in[0], in[1]
+	// VANDN inverts x, and VMAX and VMIN pass on a NaN from y.
+	reversed := o == "andnot" || (o == "max" || o == "min") && z.kind.float()
+	if reversed || x.constant != nil && (o == "add" || o == "mul") {
+		x, y = y, x
+	}
+	a.op(opcode, a.source(y), a.in(x), a.out(z))
+}
+
+// mulAdd picks the form of FMA that overwrites whichever operand shares the result's register.
+func (a *x86) mulAdd(negate bool, z, x, y, addend Vec) {
+	if x.constant != nil {
+		x, y = y, x
+	}
+	factor, other, sum, result := a.in(x), x86Operand{}, a.source(addend), a.out(z)
+	if sum.uses == nil {
+		other = a.in(y)
+	} else {
+		other = a.source(y)
+	}
+	form := func(order string, memory, register x86Operand) {
+		a.write(map[bool]string{false: "VFMADD", true: "VFNMADD"}[negate]+order+precision(z.kind.size()), memory, register, result)
+	}
+	isResult := func(o x86Operand) bool { return o.uses != nil && o.uses[0].physical == result.uses[0].physical }
+	a.later(func() {
+		switch {
+		case isResult(sum):
+			form("231", other, factor)
+		case isResult(other):
+			form("213", sum, factor)
+		default:
+			if !isResult(factor) {
+				a.write("VMOVUPS", factor, result)
+			}
+			if other.uses == nil {
+				form("132", other, sum)
+			} else {
+				form("213", sum, other)
+			}
+		}
+	}, sum, factor, other, result)
+}
+
+func (a *x86) shift(o op, z, x Vec, bits int) {
+	a.op(map[op]string{"shl": "VPSLL", "shr": "VPSRL", "sar": "VPSRA"}[o]+width(z.kind.size()), imm8(bits), a.in(x), a.out(z))
+}
+
+func (a *x86) widen(lo, hi, x Vec) {
+	whole, upper, half := x.loaded(), a.register(vector), a.bytes/2
+	a.op(a.pick("VEXTRACTF128", "VEXTRACTF64X4"), imm8(1), a.r(in(whole)), a.sized(out(upper), half))
+	a.op("VCVTPS2PD", a.sized(in(whole), half), a.out(lo))
+	a.op("VCVTPS2PD", a.sized(in(upper), half), a.out(hi))
+}
+
+func (a *x86) narrow(z, lo, hi Vec) {
+	lower, upper, half := a.register(vector), a.register(vector), a.bytes/2
+	a.op(a.pick("VCVTPD2PSY", "VCVTPD2PS"), a.in(lo), a.sized(out(lower), half))
+	a.op(a.pick("VCVTPD2PSY", "VCVTPD2PS"), a.in(hi), a.sized(out(upper), half))
+	a.op(a.pick("VINSERTF128", "VINSERTF64X4"), imm8(1), a.sized(in(upper), half), a.r(in(lower)), a.out(z))
+}
+
+func (a *x86) compare(o op, c Cond, x, y Vec) {
+	result := a.r(out(c.register))
+	if x.kind.float() {
+		predicate := map[op]int{"eq": 0x00, "ne": 0x04, "lt": 0x11, "le": 0x12, "ge": 0x1d, "gt": 0x1e}[o]
+		a.op("VCMP"+precision(c.size), imm8(predicate), a.source(y), a.in(x), result)
+		return
+	}
+	require(o == "eq" || o == "lt" || o == "gt", "there is no %s of %s", o, x.kind)
+	if o == "lt" {
+		x, y = y, x
+	}
+	a.op(map[bool]string{true: "VPCMPEQ", false: "VPCMPGT"}[o == "eq"]+width(c.size), a.source(y), a.in(x), result)
+}
+
+func (a *x86) logic(o op, c Cond, conds ...Cond) {
+	switch {
+	case a.evex:
+		var operands []x86Operand
+		for _, d := range conds {
+			operands = append(operands, a.r(in(d.register)))
+		}
+		opcode := map[op]string{"and": "KAND", "or": "KOR", "andnot": "KANDN", "not": "KNOT"}[o]
+		a.op(opcode+opmaskWidth(c), append(operands, a.r(out(c.register)))...)
+	case o == "not":
+		a.lanewise("xor", c.asVec(), conds[0].asVec(), a.I32(-1))
+	default:
+		a.lanewise(o, c.asVec(), conds[0].asVec(), conds[1].asVec())
+	}
+}
+
+func (a *x86) choose(z Vec, c Cond, x, y Vec) {
+	if a.evex {
+		a.op("VBLENDM"+precision(c.size), a.source(x), a.in(y), a.r(in(c.register)), a.out(z))
+		return
+	}
+	a.op("VBLENDVPS", a.in(c.asVec()), a.source(x), a.in(y), a.out(z))
+}
+
+func (a *x86) keep(z Vec, c Cond, x Vec) {
+	if a.evex {
+		a.op("VMOVU"+precision(c.size)+".Z", a.in(x), a.r(in(c.register)), a.out(z))
+		return
+	}
+	a.lanewise("and", z, c.asVec(), x)
+}
+
+func (a *x86) splat(z Vec, n Int) {
+	size := z.kind.size()
+	source := a.sized(in(n.loaded()), size)
+	if !a.evex {
+		low := a.register(vector)
+		a.op("VMOV"+width(size), source, a.sized(out(low), 16))
+		source = a.sized(in(low), 16)
+	}
+	a.op("VPBROADCAST"+width(size), source, a.out(z))
+}
+
+func (a *x86) indices(from func(lane int) int) Vec {
+	return a.Table(I32, func(lane int) float64 { return float64(from(lane)) })
+}
+
+func (a *x86) shuffle(z, x Vec, from []int) {
+	if slices.Max(from) == 0 {
+		a.op("VBROADCASTSS", a.sized(in(x.loaded()), 16), a.out(z))
+		return
+	}
+	a.op("VPERMPS", a.in(x), a.in(a.indices(func(lane int) int { return from[lane] })), a.out(z))
+}
+
+func (a *x86) swap(z, x Vec, bytes int) {
+	const neighbours, halves = 0b10_11_00_01, 0b01_00_11_10
+	switch {
+	case bytes <= 8:
+		a.op("VPERMILPS", imm8(map[int]int{4: neighbours, 8: halves}[bytes]), a.in(x), a.out(z))
+	case a.evex:
+		a.op("VSHUFF32X4", imm8(map[int]int{16: neighbours, 32: halves}[bytes]), a.in(x), a.in(x), a.out(z))
+	default:
+		a.op("VPERM2F128", imm8(1), a.in(x), a.in(x), a.out(z))
+	}
+}
+
+func (a *x86) slide(z, x, before Vec, bytes int) {
+	if a.evex {
+		a.op("VALIGND", imm8((64-bytes)/4), a.in(before), a.in(x), a.out(z))
+		return
+	}
+	middle := z // the upper half of before, then the lower half of x
+	if bytes != 16 {
+		middle = a.vec(z.kind)
+	}
+	a.op("VPERM2F128", imm8(0x21), a.in(x), a.in(before), a.out(middle))
+	if bytes < 16 {
+		a.op("VPALIGNR", imm8(16-bytes), a.in(middle), a.in(x), a.out(z))
+	} else if bytes > 16 {
+		a.op("VPALIGNR", imm8(32-bytes), a.in(before), a.in(middle), a.out(z))
+	}
+}
+
+func (a *x86) unzip(even, odd, lo, hi Vec) {
+	for parity, z := range []Vec{even, odd} {
+		if a.evex {
+			a.constant(z, a.indices(func(lane int) int { return 2*lane + parity }).constant)
+			a.op("VPERMI2PS", a.in(hi), a.in(lo), a.r(inOut(z.register)))
+			continue
+		}
+		pairs := a.vec(z.kind)
+		a.op("VSHUFPS", imm8(0b10_00_10_00+parity*0b01_01_01_01), a.in(hi), a.in(lo), a.out(pairs))
+		a.op("VPERMPD", imm8(0b11_01_10_00), a.in(pairs), a.out(z))
+	}
+}
+
+func (a *x86) load(z Vec, p Ptr) { a.op("VMOVUPS", a.memory(p), a.out(z)) }
+
+func (a *x86) loadSplat(z Vec, p Ptr) {
+	a.op(map[int]string{4: "VBROADCASTSS", 8: "VBROADCASTSD"}[p.kind.size()], a.memory(p), a.out(z))
+}
+
+func (a *x86) loadNarrow(z Vec, p Ptr) {
+	a.op("VPMOVZX"+width(p.kind.size())+"D", a.memory(p), a.out(z))
+}
+
+func (a *x86) loadPart(z Vec, p Ptr, part Part) {
+	suffix := precision(part.cond.size)
+	a.op(a.pick("VMASKMOV"+suffix, "VMOVU"+suffix+".Z"), a.memory(p), a.r(in(part.cond.register)), a.out(z))
+}
+
+func (a *x86) store(p Ptr, x Vec) { a.op("VMOVUPS", a.in(x), a.memory(p)) }
+
+func (a *x86) storeFirst(p Ptr, x Vec) {
+	a.op(map[int]string{4: "VMOVSS", 8: "VMOVSD"}[p.kind.size()], a.sized(in(x.loaded()), 16), a.memory(p))
+}
+
+func (a *x86) storePart(p Ptr, x Vec, part Part) {
+	a.op(a.pick("VMASKMOV", "VMOVU")+precision(part.cond.size), a.in(x), a.r(in(part.cond.register)), a.memory(p))
+}
+
+func (a *x86) prefetch(p Ptr) { a.op("PREFETCHT0", a.memory(p)) }
