@@ -1,9 +1,17 @@
 package kernels
 
 import (
+	"math"
+
+	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/portable"
 )
+
+const adamCost cost = 300
 
 // AdamConfig holds the coefficients of [AdamStep], with the meanings that torch.optim.AdamW gives them:
 //
@@ -29,5 +37,30 @@ func DefaultAdam() AdamConfig { return generic.DefaultAdam() }
 // and from then on only weight decay moves that parameter, as in torch.
 func AdamStep(param, grad, m, v []float32, step int, cfg AdamConfig) {
 	check.AdamStep("kernels.AdamStep", param, grad, m, v, step, (*check.AdamConfig)(&cfg))
-	generic.AdamStep(param, grad, m, v, step, cfg)
+	path := currentPath()
+	if threads := threadsFor(len(param), adamCost); threads > 1 {
+		cfg := cfg // only this copy escapes
+		inParallel(threads, len(param), func(lo, hi int) { adam(path, param[lo:hi], grad[lo:hi], m[lo:hi], v[lo:hi], step, &cfg) })
+		return
+	}
+	adam(path, param, grad, m, v, step, &cfg)
+}
+
+// adam is AdamStep on one goroutine.
+func adam(path isa.Path, param, grad, m, v []float32, step int, cfg *AdamConfig) {
+	if !path.SIMD() {
+		generic.AdamStep(param, grad, m, v, step, *cfg)
+		return
+	}
+	root := math.Sqrt(portable.BiasCorrection(cfg.Beta2, step))
+	args := loop.Adam{
+		RateM: float32(1 - cfg.Beta1), RateV: float32(1 - cfg.Beta2),
+		RateParam: float32(cfg.LearningRate * cfg.WeightDecay),
+		Step:      float32(cfg.LearningRate * root / portable.BiasCorrection(cfg.Beta1, step)),
+		Eps:       float32(cfg.Eps * root),
+	}
+	for i, n := range elementwiseBlocks(param) {
+		args.Param, args.Grad, args.M, args.V, args.N = &param[i], &grad[i], &m[i], &v[i], n
+		wavg.Adam(path, &args)
+	}
 }

@@ -1,9 +1,12 @@
 package kernels
 
 import (
+	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/portable"
 )
 
 const (
@@ -71,8 +74,14 @@ func EMAUpdateCompensated(avg, residual, x []float32, decay float64) {
 //
 // dst may be avg. The error is at most 3e-7 of the result. Under a decay that changes, use [Shadow].
 func Debias(dst, avg []float32, decay float64, step int) []float32 {
-	dst = check.Debias("kernels.Debias", dst, avg, decay, step)
-	return generic.Debias(dst, avg, decay, step)
+	out := check.Debias("kernels.Debias", dst, avg, decay, step)
+	path := currentPath()
+	if threads := threadsFor(len(avg), updateCost); threads > 1 {
+		inParallel(threads, len(avg), func(lo, hi int) { debias(path, out[lo:hi], avg[lo:hi], decay, step) })
+	} else {
+		debias(path, out, avg, decay, step)
+	}
+	return out
 }
 
 // update is EMAUpdate without the checks.
@@ -110,10 +119,44 @@ func acrossTensors[V ~[]float32](threads int, tensors []V, elements int, work fu
 
 // blend is update on one goroutine.
 func blend(path isa.Path, avg, x []float32, decay float64) {
-	generic.EMAUpdate(avg, x, decay)
+	if !path.SIMD() || decay == 0 || decay == 1 {
+		generic.EMAUpdate(avg, x, decay)
+		return
+	}
+	// A step from the nearer end has only one rounded coefficient, and cannot overshoot.
+	near, far, share := avg, x, float32(1-decay)
+	if decay < 0.5 {
+		near, far, share = x, avg, positive32(decay)
+	}
+	for i, n := range elementwiseBlocks(avg) {
+		wavg.Blend(path, &loop.Blend{Dst: &avg[i], Near: &near[i], Far: &far[i], N: n, Share: share})
+	}
 }
 
 // blendCompensated is EMAUpdateCompensated on one goroutine.
 func blendCompensated(path isa.Path, avg, residual, x []float32, decay float64) {
-	generic.EMAUpdateCompensated(avg, residual, x, decay)
+	if !path.SIMD() || decay == 0 || decay == 1 {
+		generic.EMAUpdateCompensated(avg, residual, x, decay)
+		return
+	}
+	args := loop.BlendCompensated{Decay: positive32(decay), Rate: float32(1 - decay)}
+	for i, n := range elementwiseBlocks(avg) {
+		args.Avg, args.Residual, args.X, args.N = &avg[i], &residual[i], &x[i], n
+		wavg.BlendCompensated(path, &args)
+	}
+}
+
+// positive32 narrows a positive weight without letting it become 0, which would turn an infinity into NaN.
+func positive32(weight float64) float32 { return float32(max(weight, 0x1p-126)) }
+
+// debias is Debias on one goroutine.
+func debias(path isa.Path, dst, avg []float32, decay float64, step int) {
+	if !path.SIMD() {
+		generic.Debias(dst, avg, decay, step)
+		return
+	}
+	factor := float32(1 / portable.BiasCorrection(decay, step))
+	for i, n := range elementwiseBlocks(dst) {
+		wavg.Scale(path, &loop.Scale{Dst: &dst[i], X: &avg[i], N: n, Factor: factor})
+	}
 }

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+func init() { define[loop.Adam]("Adam", "takes one step of AdamW.", adam) }
+
+func adam(b *simd.Builder) {
+	param, grad, first, second := cursor(b, "Param"), cursor(b, "Grad"), cursor(b, "M"), cursor(b, "V")
+	rateM, rateV, rateParam := b.Field("RateM").Splat(), b.Field("RateV").Splat(), b.Field("RateParam").Splat()
+	step, eps := b.Field("Step").Splat(), b.Field("Eps").Splat()
+	zero, leastNormal := b.F32(0), b.F32(0x1p-126)
+
+	// x − rate·x has no rounded 1 − rate to drift by. Clamping what is subtracted lets an infinite x stay so.
+	clamped := func(x simd.Vec) simd.Vec { return x.Min(b.F32(math.MaxFloat32)).Max(b.F32(-math.MaxFloat32)) }
+	elementwise(b, b.Arg("N"), 2, []simd.Ptr{param, grad, first, second}, func(at slot) {
+		g, v := at.load(grad), at.load(second)
+		v = rateV.Mul(g).MulAdd(g, rateV.NegMulAdd(clamped(v), v))
+		vanishes := v.Abs().Less(leastNormal)
+		at.store(second, vanishes.Select(zero, v))
+		root := vanishes.Select(leastNormal, v).Sqrt()
+
+		m := at.load(first)
+		m = rateM.MulAdd(g, rateM.NegMulAdd(clamped(m), m))
+		m = m.Abs().Less(leastNormal).Select(zero, m)
+		at.store(first, m)
+
+		p := at.load(param)
+		at.store(param, p.Sub(step.MulAdd(m.Div(root.Add(eps)), rateParam.Mul(clamped(p)))))
+	})
+}

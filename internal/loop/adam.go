@@ -1,0 +1,10 @@
+package loop
+
+// Adam is the arguments of wavg.Adam.
+type Adam struct {
+	Param, Grad, M, V *float32
+	N                 int
+	RateM, RateV      float32 // 1−β₁ and 1−β₂
+	RateParam         float32 // the share of Param that weight decay takes
+	Step, Eps         float32 // with the bias corrections folded in
+}

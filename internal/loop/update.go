@@ -1,0 +1,22 @@
+package loop
+
+// Blend is the arguments of wavg.Blend. Dst may be Near or Far.
+type Blend struct {
+	Dst, Near, Far *float32
+	N              int
+	Share          float32 // of Far, in (0, 1/2]
+}
+
+// BlendCompensated is the arguments of wavg.BlendCompensated.
+type BlendCompensated struct {
+	Avg, Residual, X *float32
+	N                int
+	Decay, Rate      float32 // both above 0, and about 1 together
+}
+
+// Scale is the arguments of wavg.Scale. Dst may be X.
+type Scale struct {
+	Dst, X *float32
+	N      int
+	Factor float32
+}
