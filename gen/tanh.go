@@ -1,0 +1,32 @@
+package main
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+func init() {
+	define[loop.Tanh]("Tanh", "sets Dst = tanh(X), as Attention computes it, so that tests can measure its error.", func(b *simd.Builder) {
+		dst, x := cursor(b, "Dst"), cursor(b, "X")
+		elementwise(b, b.Len("X"), 1, []simd.Ptr{dst, x}, func(at slot) { at.store(dst, tanh(at.load(x))) })
+	})
+}
+
+// tanh is e/(e+1) for e = (exp(2|x|) − 1)/2, with the sign of x. Nothing in that cancels near 0.
+func tanh(x simd.Vec) simd.Vec {
+	const (
+		saturated = 10
+		rounder   = 0x1.8p23 + 127 // adding it leaves the nearest whole number in the low bits, as a biased exponent
+	)
+	size := x.Abs().Min(x.Const(saturated))
+
+	// size = k·ln2/2 + r, so e = 2ᵏ·(exp(2r) − 1)/2 + (2ᵏ − 1)/2.
+	biased := size.MulAdd(x.Const(2/math.Ln2), x.Const(rounder))
+	r := biased.Sub(x.Const(rounder)).NegMulAdd(x.Const(math.Ln2/2), size)
+	power := biased.Shl(23)
+	reduced := polynomial(r, 0.99999994, 0.66666186, 0.33333954, 0.13386002, 0.044383805).Mul(r).MulAdd(r, r)
+	e := power.MulAdd(reduced, power.MulAdd(x.Const(0.5), x.Const(-0.5)))
+	return e.Div(e.Add(x.Const(1))).Or(x.Sign())
+}
