@@ -4,6 +4,2245 @@
 
 #include "textflag.h"
 
+TEXT ·adamNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V0
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V1
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V2
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V3
+	VMOVI $0, V4.B16
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 24(R0), R4
+	ADD $40, R0, R5
+	VLD1R (R5), [V5.S4]
+	ADD $44, R0, R5
+	VLD1R (R5), [V6.S4]
+	ADD $48, R0, R5
+	VLD1R (R5), [V7.S4]
+	ADD $52, R0, R5
+	VLD1R (R5), [V8.S4]
+	ADD $56, R0, R5
+	VLD1R (R5), [V9.S4]
+	MOVD 32(R0), R0
+	CMP $8, R0
+	BLT l1
+
+l2:
+	FMOVQ 0(R2), F10
+	FMOVQ 16(R2), F11
+	FMOVQ 0(R4), F12
+	FMOVQ 16(R4), F13
+	WORD $0x6e2adcce // fmul v14.4s, v6.4s, v10.4s
+	WORD $0x6e2bdccf // fmul v15.4s, v6.4s, v11.4s
+	WORD $0x4ea0f590 // fmin v16.4s, v12.4s, v0.4s
+	WORD $0x4ea0f5b1 // fmin v17.4s, v13.4s, v0.4s
+	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
+	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
+	WORD $0x4eb0cccc // fmls v12.4s, v6.4s, v16.4s
+	WORD $0x4eb1cccd // fmls v13.4s, v6.4s, v17.4s
+	WORD $0x4e2acdcc // fmla v12.4s, v14.4s, v10.4s
+	WORD $0x4e2bcded // fmla v13.4s, v15.4s, v11.4s
+	WORD $0x4e221d8e // and v14.16b, v12.16b, v2.16b
+	WORD $0x4e221daf // and v15.16b, v13.16b, v2.16b
+	WORD $0x6eaee46e // fcmgt v14.4s, v3.4s, v14.4s
+	WORD $0x6eafe46f // fcmgt v15.4s, v3.4s, v15.4s
+	VMOV V12.B16, V16.B16
+	VMOV V13.B16, V17.B16
+	VBIT V14.B16, V4.B16, V16.B16
+	VBIT V15.B16, V4.B16, V17.B16
+	FMOVQ F16, 0(R4)
+	FMOVQ F17, 16(R4)
+	VBIT V14.B16, V3.B16, V12.B16
+	VBIT V15.B16, V3.B16, V13.B16
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	FMOVQ 0(R3), F14
+	FMOVQ 16(R3), F15
+	WORD $0x4ea0f5d0 // fmin v16.4s, v14.4s, v0.4s
+	WORD $0x4ea0f5f1 // fmin v17.4s, v15.4s, v0.4s
+	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
+	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
+	WORD $0x4eb0ccae // fmls v14.4s, v5.4s, v16.4s
+	WORD $0x4eb1ccaf // fmls v15.4s, v5.4s, v17.4s
+	WORD $0x4e2accae // fmla v14.4s, v5.4s, v10.4s
+	WORD $0x4e2bccaf // fmla v15.4s, v5.4s, v11.4s
+	WORD $0x4e221dca // and v10.16b, v14.16b, v2.16b
+	WORD $0x4e221deb // and v11.16b, v15.16b, v2.16b
+	WORD $0x6eaae46a // fcmgt v10.4s, v3.4s, v10.4s
+	WORD $0x6eabe46b // fcmgt v11.4s, v3.4s, v11.4s
+	VBIT V10.B16, V4.B16, V14.B16
+	VBIT V11.B16, V4.B16, V15.B16
+	FMOVQ F14, 0(R3)
+	FMOVQ F15, 16(R3)
+	FMOVQ 0(R1), F10
+	FMOVQ 16(R1), F11
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	WORD $0x6e2cfdce // fdiv v14.4s, v14.4s, v12.4s
+	WORD $0x6e2dfdef // fdiv v15.4s, v15.4s, v13.4s
+	WORD $0x4ea0f54c // fmin v12.4s, v10.4s, v0.4s
+	WORD $0x4ea0f56d // fmin v13.4s, v11.4s, v0.4s
+	WORD $0x4e21f58c // fmax v12.4s, v12.4s, v1.4s
+	WORD $0x4e21f5ad // fmax v13.4s, v13.4s, v1.4s
+	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	WORD $0x4e2ecd0c // fmla v12.4s, v8.4s, v14.4s
+	WORD $0x4e2fcd0d // fmla v13.4s, v8.4s, v15.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	FMOVQ F10, 0(R1)
+	FMOVQ F11, 16(R1)
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	ADD $32, R4, R4
+	SUB $8, R0, R0
+	CMP $8, R0
+	BGE l2
+
+l1:
+	CMP $1, R0
+	BLT l3
+	CMP $4, R0
+	BLT l4
+
+l5:
+	FMOVQ 0(R2), F10
+	FMOVQ 0(R4), F11
+	WORD $0x6e2adccc // fmul v12.4s, v6.4s, v10.4s
+	WORD $0x4ea0f56d // fmin v13.4s, v11.4s, v0.4s
+	WORD $0x4e21f5ad // fmax v13.4s, v13.4s, v1.4s
+	WORD $0x4eadcccb // fmls v11.4s, v6.4s, v13.4s
+	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
+	WORD $0x4e221d6c // and v12.16b, v11.16b, v2.16b
+	WORD $0x6eace46c // fcmgt v12.4s, v3.4s, v12.4s
+	VMOV V11.B16, V13.B16
+	VBIT V12.B16, V4.B16, V13.B16
+	FMOVQ F13, 0(R4)
+	VBIT V12.B16, V3.B16, V11.B16
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	FMOVQ 0(R3), F12
+	WORD $0x4ea0f58d // fmin v13.4s, v12.4s, v0.4s
+	WORD $0x4e21f5ad // fmax v13.4s, v13.4s, v1.4s
+	WORD $0x4eadccac // fmls v12.4s, v5.4s, v13.4s
+	WORD $0x4e2accac // fmla v12.4s, v5.4s, v10.4s
+	WORD $0x4e221d8a // and v10.16b, v12.16b, v2.16b
+	WORD $0x6eaae46a // fcmgt v10.4s, v3.4s, v10.4s
+	VBIT V10.B16, V4.B16, V12.B16
+	FMOVQ F12, 0(R3)
+	FMOVQ 0(R1), F10
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x6e2bfd8c // fdiv v12.4s, v12.4s, v11.4s
+	WORD $0x4ea0f54b // fmin v11.4s, v10.4s, v0.4s
+	WORD $0x4e21f56b // fmax v11.4s, v11.4s, v1.4s
+	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
+	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 0(R1)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $16, R4, R4
+	SUB $4, R0, R0
+	CMP $4, R0
+	BGE l5
+
+l4:
+	CMP $1, R0
+	BLT l6
+	ADD $0, R0, R0
+	MOVD $0, R5
+	CMP R5, R0
+	CSEL GT, R0, R5, R5
+	MOVD $4, R0
+	CMP R0, R5
+	CSEL LT, R5, R0, R0
+	LSL $0, R0, R0
+	VMOVI $0, V10.B16
+	ADD $0, R2, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V10.S[0]
+	VMOVI $0, V11.B16
+	ADD $0, R4, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x6e2adccc // fmul v12.4s, v6.4s, v10.4s
+	WORD $0x4ea0f56d // fmin v13.4s, v11.4s, v0.4s
+	WORD $0x4e21f5ad // fmax v13.4s, v13.4s, v1.4s
+	WORD $0x4eadcccb // fmls v11.4s, v6.4s, v13.4s
+	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
+	WORD $0x4e221d66 // and v6.16b, v11.16b, v2.16b
+	WORD $0x6ea6e466 // fcmgt v6.4s, v3.4s, v6.4s
+	VMOV V11.B16, V12.B16
+	VBIT V6.B16, V4.B16, V12.B16
+	ADD $0, R4, R27
+	TBZ $2, R0, 2(PC)
+	VST1 [V12.S4], (R27)
+	TBZ $1, R0, 6(PC)
+	VST1 V12.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VST1 V12.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VST1 V12.S[0], (R27)
+	VBIT V6.B16, V3.B16, V11.B16
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	VMOVI $0, V6.B16
+	ADD $0, R3, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4ea0f4cc // fmin v12.4s, v6.4s, v0.4s
+	WORD $0x4e21f58c // fmax v12.4s, v12.4s, v1.4s
+	WORD $0x4eaccca6 // fmls v6.4s, v5.4s, v12.4s
+	WORD $0x4e2acca6 // fmla v6.4s, v5.4s, v10.4s
+	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
+	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
+	VBIT V3.B16, V4.B16, V6.B16
+	ADD $0, R3, R27
+	TBZ $2, R0, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R0, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VST1 V6.S[0], (R27)
+	VMOVI $0, V2.B16
+	ADD $0, R1, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x6e2bfcc6 // fdiv v6.4s, v6.4s, v11.4s
+	WORD $0x4ea0f440 // fmin v0.4s, v2.4s, v0.4s
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	ADD $0, R1, R27
+	TBZ $2, R0, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R0, 6(PC)
+	VST1 V2.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VST1 V2.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VST1 V2.S[0], (R27)
+
+l6:
+
+l3:
+	RET
+
+TEXT ·attentionNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
+	MOVD 8(R0), R1
+	MOVD 16(R0), R2
+	MOVD 24(R0), R3
+	CMP $1, R3
+	BLT l1
+
+l2:
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1592(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1608(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1624(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1640(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1656(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1672(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1688(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1704(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1720(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1736(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1752(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1768(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1784(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1800(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1816(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1832(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1848(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1864(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1880(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1896(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1912(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1928(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1944(R0)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1960(R0)
+	MOVD 40(R0), R4
+	MOVD 48(R0), R5
+	CMP $1, R5
+	BLT l3
+
+l4:
+	MOVD 32(R0), R6
+	MOVD 0(R0), R7
+	ADD $64, R4, R8
+	MOVD 0(R1), R9
+	ADD R9<<2, R7, R9
+	FMOVQ -64(R8), F3
+	FMOVQ -48(R8), F4
+	FMOVQ -32(R8), F5
+	FMOVQ -16(R8), F6
+	MOVD 8(R1), R10
+	ADD R10<<2, R7, R10
+	FMOVQ -64(R8), F7
+	FMOVQ -48(R8), F8
+	FMOVQ -32(R8), F9
+	FMOVQ -16(R8), F10
+	MOVD 16(R1), R11
+	ADD R11<<2, R7, R11
+	FMOVQ -64(R8), F11
+	FMOVQ -48(R8), F12
+	FMOVQ -32(R8), F13
+	FMOVQ -16(R8), F14
+	MOVD 24(R1), R12
+	ADD R12<<2, R7, R12
+	FMOVQ -64(R8), F15
+	FMOVQ -48(R8), F16
+	FMOVQ -32(R8), F17
+	FMOVQ -16(R8), F18
+	MOVD 32(R1), R13
+	ADD R13<<2, R7, R13
+	FMOVQ -64(R8), F19
+	FMOVQ -48(R8), F20
+	FMOVQ -32(R8), F21
+	FMOVQ -16(R8), F22
+	MOVD 40(R1), R14
+	ADD R14<<2, R7, R14
+	FMOVQ -64(R8), F23
+	FMOVQ -48(R8), F24
+	FMOVQ -32(R8), F25
+	FMOVQ -16(R8), F26
+	CMP $4, R6
+	BLT l5
+
+l6:
+	FMOVQ 0(R8), F27
+	FMOVQ 16(R8), F28
+	FMOVQ 32(R8), F29
+	FMOVQ 48(R8), F30
+	VLD1R (R9), [V31.S4]
+	WORD $0x4e3bcfe3 // fmla v3.4s, v31.4s, v27.4s
+	WORD $0x4e3ccfe4 // fmla v4.4s, v31.4s, v28.4s
+	WORD $0x4e3dcfe5 // fmla v5.4s, v31.4s, v29.4s
+	WORD $0x4e3ecfe6 // fmla v6.4s, v31.4s, v30.4s
+	VLD1R (R10), [V31.S4]
+	WORD $0x4e3bcfe7 // fmla v7.4s, v31.4s, v27.4s
+	WORD $0x4e3ccfe8 // fmla v8.4s, v31.4s, v28.4s
+	WORD $0x4e3dcfe9 // fmla v9.4s, v31.4s, v29.4s
+	WORD $0x4e3ecfea // fmla v10.4s, v31.4s, v30.4s
+	VLD1R (R11), [V31.S4]
+	WORD $0x4e3bcfeb // fmla v11.4s, v31.4s, v27.4s
+	WORD $0x4e3ccfec // fmla v12.4s, v31.4s, v28.4s
+	WORD $0x4e3dcfed // fmla v13.4s, v31.4s, v29.4s
+	WORD $0x4e3ecfee // fmla v14.4s, v31.4s, v30.4s
+	VLD1R (R12), [V31.S4]
+	WORD $0x4e3bcfef // fmla v15.4s, v31.4s, v27.4s
+	WORD $0x4e3ccff0 // fmla v16.4s, v31.4s, v28.4s
+	WORD $0x4e3dcff1 // fmla v17.4s, v31.4s, v29.4s
+	WORD $0x4e3ecff2 // fmla v18.4s, v31.4s, v30.4s
+	VLD1R (R13), [V31.S4]
+	WORD $0x4e3bcff3 // fmla v19.4s, v31.4s, v27.4s
+	WORD $0x4e3ccff4 // fmla v20.4s, v31.4s, v28.4s
+	WORD $0x4e3dcff5 // fmla v21.4s, v31.4s, v29.4s
+	WORD $0x4e3ecff6 // fmla v22.4s, v31.4s, v30.4s
+	VLD1R (R14), [V31.S4]
+	WORD $0x4e3bcff7 // fmla v23.4s, v31.4s, v27.4s
+	WORD $0x4e3ccff8 // fmla v24.4s, v31.4s, v28.4s
+	WORD $0x4e3dcff9 // fmla v25.4s, v31.4s, v29.4s
+	WORD $0x4e3ecffa // fmla v26.4s, v31.4s, v30.4s
+	FMOVQ 64(R8), F27
+	FMOVQ 80(R8), F28
+	FMOVQ 96(R8), F29
+	FMOVQ 112(R8), F30
+	ADD $4, R9, R7
+	VLD1R (R7), [V31.S4]
+	WORD $0x4e3bcfe3 // fmla v3.4s, v31.4s, v27.4s
+	WORD $0x4e3ccfe4 // fmla v4.4s, v31.4s, v28.4s
+	WORD $0x4e3dcfe5 // fmla v5.4s, v31.4s, v29.4s
+	WORD $0x4e3ecfe6 // fmla v6.4s, v31.4s, v30.4s
+	ADD $4, R10, R7
+	VLD1R (R7), [V31.S4]
+	WORD $0x4e3bcfe7 // fmla v7.4s, v31.4s, v27.4s
+	WORD $0x4e3ccfe8 // fmla v8.4s, v31.4s, v28.4s
+	WORD $0x4e3dcfe9 // fmla v9.4s, v31.4s, v29.4s
+	WORD $0x4e3ecfea // fmla v10.4s, v31.4s, v30.4s
+	ADD $4, R11, R7
+	VLD1R (R7), [V31.S4]
+	WORD $0x4e3bcfeb // fmla v11.4s, v31.4s, v27.4s
+	WORD $0x4e3ccfec // fmla v12.4s, v31.4s, v28.4s
+	WORD $0x4e3dcfed // fmla v13.4s, v31.4s, v29.4s
+	WORD $0x4e3ecfee // fmla v14.4s, v31.4s, v30.4s
+	ADD $4, R12, R7
+	VLD1R (R7), [V31.S4]
+	WORD $0x4e3bcfef // fmla v15.4s, v31.4s, v27.4s
+	WORD $0x4e3ccff0 // fmla v16.4s, v31.4s, v28.4s
+	WORD $0x4e3dcff1 // fmla v17.4s, v31.4s, v29.4s
+	WORD $0x4e3ecff2 // fmla v18.4s, v31.4s, v30.4s
+	ADD $4, R13, R7
+	VLD1R (R7), [V31.S4]
+	WORD $0x4e3bcff3 // fmla v19.4s, v31.4s, v27.4s
+	WORD $0x4e3ccff4 // fmla v20.4s, v31.4s, v28.4s
+	WORD $0x4e3dcff5 // fmla v21.4s, v31.4s, v29.4s
+	WORD $0x4e3ecff6 // fmla v22.4s, v31.4s, v30.4s
+	ADD $4, R14, R7
+	VLD1R (R7), [V31.S4]
+	WORD $0x4e3bcff7 // fmla v23.4s, v31.4s, v27.4s
+	WORD $0x4e3ccff8 // fmla v24.4s, v31.4s, v28.4s
+	WORD $0x4e3dcff9 // fmla v25.4s, v31.4s, v29.4s
+	WORD $0x4e3ecffa // fmla v26.4s, v31.4s, v30.4s
+	FMOVQ 128(R8), F27
+	FMOVQ 144(R8), F28
+	FMOVQ 160(R8), F29
+	FMOVQ 176(R8), F30
+	ADD $8, R9, R7
+	VLD1R (R7), [V31.S4]
+	WORD $0x4e3bcfe3 // fmla v3.4s, v31.4s, v27.4s
+	WORD $0x4e3ccfe4 // fmla v4.4s, v31.4s, v28.4s
+	WORD $0x4e3dcfe5 // fmla v5.4s, v31.4s, v29.4s
+	WORD $0x4e3ecfe6 // fmla v6.4s, v31.4s, v30.4s
+	ADD $8, R10, R7
+	VLD1R (R7), [V31.S4]
+	WORD $0x4e3bcfe7 // fmla v7.4s, v31.4s, v27.4s
+	WORD $0x4e3ccfe8 // fmla v8.4s, v31.4s, v28.4s
+	WORD $0x4e3dcfe9 // fmla v9.4s, v31.4s, v29.4s
+	WORD $0x4e3ecfea // fmla v10.4s, v31.4s, v30.4s
+	ADD $8, R11, R7
+	VLD1R (R7), [V31.S4]
+	WORD $0x4e3bcfeb // fmla v11.4s, v31.4s, v27.4s
+	WORD $0x4e3ccfec // fmla v12.4s, v31.4s, v28.4s
+	WORD $0x4e3dcfed // fmla v13.4s, v31.4s, v29.4s
+	WORD $0x4e3ecfee // fmla v14.4s, v31.4s, v30.4s
+	ADD $8, R12, R7
+	VLD1R (R7), [V31.S4]
+	WORD $0x4e3bcfef // fmla v15.4s, v31.4s, v27.4s
+	WORD $0x4e3ccff0 // fmla v16.4s, v31.4s, v28.4s
+	WORD $0x4e3dcff1 // fmla v17.4s, v31.4s, v29.4s
+	WORD $0x4e3ecff2 // fmla v18.4s, v31.4s, v30.4s
+	ADD $8, R13, R7
+	VLD1R (R7), [V31.S4]
+	WORD $0x4e3bcff3 // fmla v19.4s, v31.4s, v27.4s
+	WORD $0x4e3ccff4 // fmla v20.4s, v31.4s, v28.4s
+	WORD $0x4e3dcff5 // fmla v21.4s, v31.4s, v29.4s
+	WORD $0x4e3ecff6 // fmla v22.4s, v31.4s, v30.4s
+	ADD $8, R14, R7
+	VLD1R (R7), [V31.S4]
+	WORD $0x4e3bcff7 // fmla v23.4s, v31.4s, v27.4s
+	WORD $0x4e3ccff8 // fmla v24.4s, v31.4s, v28.4s
+	WORD $0x4e3dcff9 // fmla v25.4s, v31.4s, v29.4s
+	WORD $0x4e3ecffa // fmla v26.4s, v31.4s, v30.4s
+	FMOVQ 192(R8), F27
+	FMOVQ 208(R8), F28
+	FMOVQ 224(R8), F29
+	FMOVQ 240(R8), F30
+	ADD $12, R9, R7
+	VLD1R (R7), [V31.S4]
+	WORD $0x4e3bcfe3 // fmla v3.4s, v31.4s, v27.4s
+	WORD $0x4e3ccfe4 // fmla v4.4s, v31.4s, v28.4s
+	WORD $0x4e3dcfe5 // fmla v5.4s, v31.4s, v29.4s
+	WORD $0x4e3ecfe6 // fmla v6.4s, v31.4s, v30.4s
+	ADD $12, R10, R7
+	VLD1R (R7), [V31.S4]
+	WORD $0x4e3bcfe7 // fmla v7.4s, v31.4s, v27.4s
+	WORD $0x4e3ccfe8 // fmla v8.4s, v31.4s, v28.4s
+	WORD $0x4e3dcfe9 // fmla v9.4s, v31.4s, v29.4s
+	WORD $0x4e3ecfea // fmla v10.4s, v31.4s, v30.4s
+	ADD $12, R11, R7
+	VLD1R (R7), [V31.S4]
+	WORD $0x4e3bcfeb // fmla v11.4s, v31.4s, v27.4s
+	WORD $0x4e3ccfec // fmla v12.4s, v31.4s, v28.4s
+	WORD $0x4e3dcfed // fmla v13.4s, v31.4s, v29.4s
+	WORD $0x4e3ecfee // fmla v14.4s, v31.4s, v30.4s
+	ADD $12, R12, R7
+	VLD1R (R7), [V31.S4]
+	WORD $0x4e3bcfef // fmla v15.4s, v31.4s, v27.4s
+	WORD $0x4e3ccff0 // fmla v16.4s, v31.4s, v28.4s
+	WORD $0x4e3dcff1 // fmla v17.4s, v31.4s, v29.4s
+	WORD $0x4e3ecff2 // fmla v18.4s, v31.4s, v30.4s
+	ADD $12, R13, R7
+	VLD1R (R7), [V31.S4]
+	WORD $0x4e3bcff3 // fmla v19.4s, v31.4s, v27.4s
+	WORD $0x4e3ccff4 // fmla v20.4s, v31.4s, v28.4s
+	WORD $0x4e3dcff5 // fmla v21.4s, v31.4s, v29.4s
+	WORD $0x4e3ecff6 // fmla v22.4s, v31.4s, v30.4s
+	ADD $12, R14, R7
+	VLD1R (R7), [V31.S4]
+	WORD $0x4e3bcff7 // fmla v23.4s, v31.4s, v27.4s
+	WORD $0x4e3ccff8 // fmla v24.4s, v31.4s, v28.4s
+	WORD $0x4e3dcff9 // fmla v25.4s, v31.4s, v29.4s
+	WORD $0x4e3ecffa // fmla v26.4s, v31.4s, v30.4s
+	ADD $16, R9, R9
+	ADD $16, R10, R10
+	ADD $16, R11, R11
+	ADD $16, R12, R12
+	ADD $16, R13, R13
+	ADD $16, R14, R14
+	ADD $256, R8, R8
+	SUB $4, R6, R6
+	CMP $4, R6
+	BGE l6
+
+l5:
+	CMP $1, R6
+	BLT l7
+
+l8:
+	FMOVQ 0(R8), F27
+	FMOVQ 16(R8), F28
+	FMOVQ 32(R8), F29
+	FMOVQ 48(R8), F30
+	VLD1R (R9), [V31.S4]
+	WORD $0x4e3bcfe3 // fmla v3.4s, v31.4s, v27.4s
+	WORD $0x4e3ccfe4 // fmla v4.4s, v31.4s, v28.4s
+	WORD $0x4e3dcfe5 // fmla v5.4s, v31.4s, v29.4s
+	WORD $0x4e3ecfe6 // fmla v6.4s, v31.4s, v30.4s
+	VLD1R (R10), [V31.S4]
+	WORD $0x4e3bcfe7 // fmla v7.4s, v31.4s, v27.4s
+	WORD $0x4e3ccfe8 // fmla v8.4s, v31.4s, v28.4s
+	WORD $0x4e3dcfe9 // fmla v9.4s, v31.4s, v29.4s
+	WORD $0x4e3ecfea // fmla v10.4s, v31.4s, v30.4s
+	VLD1R (R11), [V31.S4]
+	WORD $0x4e3bcfeb // fmla v11.4s, v31.4s, v27.4s
+	WORD $0x4e3ccfec // fmla v12.4s, v31.4s, v28.4s
+	WORD $0x4e3dcfed // fmla v13.4s, v31.4s, v29.4s
+	WORD $0x4e3ecfee // fmla v14.4s, v31.4s, v30.4s
+	VLD1R (R12), [V31.S4]
+	WORD $0x4e3bcfef // fmla v15.4s, v31.4s, v27.4s
+	WORD $0x4e3ccff0 // fmla v16.4s, v31.4s, v28.4s
+	WORD $0x4e3dcff1 // fmla v17.4s, v31.4s, v29.4s
+	WORD $0x4e3ecff2 // fmla v18.4s, v31.4s, v30.4s
+	VLD1R (R13), [V31.S4]
+	WORD $0x4e3bcff3 // fmla v19.4s, v31.4s, v27.4s
+	WORD $0x4e3ccff4 // fmla v20.4s, v31.4s, v28.4s
+	WORD $0x4e3dcff5 // fmla v21.4s, v31.4s, v29.4s
+	WORD $0x4e3ecff6 // fmla v22.4s, v31.4s, v30.4s
+	VLD1R (R14), [V31.S4]
+	WORD $0x4e3bcff7 // fmla v23.4s, v31.4s, v27.4s
+	WORD $0x4e3ccff8 // fmla v24.4s, v31.4s, v28.4s
+	WORD $0x4e3dcff9 // fmla v25.4s, v31.4s, v29.4s
+	WORD $0x4e3ecffa // fmla v26.4s, v31.4s, v30.4s
+	ADD $4, R9, R9
+	ADD $4, R10, R10
+	ADD $4, R11, R11
+	ADD $4, R12, R12
+	ADD $4, R13, R13
+	ADD $4, R14, R14
+	ADD $64, R8, R8
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l8
+
+l7:
+	FMOVQ F3, 56(R0)
+	FMOVQ F4, 72(R0)
+	FMOVQ F5, 88(R0)
+	FMOVQ F6, 104(R0)
+	FMOVQ F7, 120(R0)
+	FMOVQ F8, 136(R0)
+	FMOVQ F9, 152(R0)
+	FMOVQ F10, 168(R0)
+	FMOVQ F11, 184(R0)
+	FMOVQ F12, 200(R0)
+	FMOVQ F13, 216(R0)
+	FMOVQ F14, 232(R0)
+	FMOVQ F15, 248(R0)
+	FMOVQ F16, 264(R0)
+	FMOVQ F17, 280(R0)
+	FMOVQ F18, 296(R0)
+	FMOVQ F19, 312(R0)
+	FMOVQ F20, 328(R0)
+	FMOVQ F21, 344(R0)
+	FMOVQ F22, 360(R0)
+	FMOVQ F23, 376(R0)
+	FMOVQ F24, 392(R0)
+	FMOVQ F25, 408(R0)
+	FMOVQ F26, 424(R0)
+	ADD $56, R0, R6
+	MOVD $1, R7
+	CMP $1, R7
+	BLT l9
+
+l10:
+	MOVD 32(R0), R8
+	ADD $2, R8, R8
+	LSL $4, R8, R8
+	ADD R8<<2, R4, R4
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	FMOVQ 48(R6), F6
+	FMOVQ -64(R4), F7
+	FMOVQ -48(R4), F8
+	FMOVQ -32(R4), F9
+	FMOVQ -16(R4), F10
+	FMOVQ 1592(R0), F11
+	FMOVQ 1608(R0), F12
+	FMOVQ 1624(R0), F13
+	FMOVQ 1640(R0), F14
+	VMOVI $0, V15.B16
+	WORD $0x4e2fcc6b // fmla v11.4s, v3.4s, v15.4s
+	VMOVI $0, V15.B16
+	WORD $0x4e2fcc8c // fmla v12.4s, v4.4s, v15.4s
+	VMOVI $0, V15.B16
+	WORD $0x4e2fccad // fmla v13.4s, v5.4s, v15.4s
+	VMOVI $0, V15.B16
+	WORD $0x4e2fccce // fmla v14.4s, v6.4s, v15.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
+	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
+	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
+	WORD $0x4e311cb1 // and v17.16b, v5.16b, v17.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
+	WORD $0x4e321cd2 // and v18.16b, v6.16b, v18.16b
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f5ef // fmin v15.4s, v15.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f610 // fmin v16.4s, v16.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f631 // fmin v17.4s, v17.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f652 // fmin v18.4s, v18.4s, v19.4s
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V22.B16
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37ce14 // fmla v20.4s, v16.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37ce35 // fmla v21.4s, v17.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37ce56 // fmla v22.4s, v18.4s, v23.4s
+	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
+	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
+	WORD $0x4ea0d6b9 // fsub v25.4s, v21.4s, v0.4s
+	WORD $0x4ea0d6da // fsub v26.4s, v22.4s, v0.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V27
+	WORD $0x4ebbceef // fmls v15.4s, v23.4s, v27.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
+	WORD $0x4eb7cf10 // fmls v16.4s, v24.4s, v23.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
+	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
+	WORD $0x4eb7cf52 // fmls v18.4s, v26.4s, v23.4s
+	VSHL $23, V19.S4, V19.S4
+	VSHL $23, V20.S4, V20.S4
+	VSHL $23, V21.S4, V21.S4
+	VSHL $23, V22.S4, V22.S4
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V23
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V24
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V25
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V26
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e31cf79 // fmla v25.4s, v27.4s, v17.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V27
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V28
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V29
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V30
+	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
+	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V23
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V24
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V25
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V26
+	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
+	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
+	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V27
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V28
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V29
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V30
+	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
+	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
+	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	WORD $0x4e2fcf6f // fmla v15.4s, v27.4s, v15.4s
+	WORD $0x4e30cf90 // fmla v16.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb1 // fmla v17.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd2 // fmla v18.4s, v30.4s, v18.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V24
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V25
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V26
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bce77 // fmla v23.4s, v19.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bce98 // fmla v24.4s, v20.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bceb9 // fmla v25.4s, v21.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bceda // fmla v26.4s, v22.4s, v27.4s
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD $0x4e21d6ef // fadd v15.4s, v23.4s, v1.4s
+	WORD $0x4e21d710 // fadd v16.4s, v24.4s, v1.4s
+	WORD $0x4e21d731 // fadd v17.4s, v25.4s, v1.4s
+	WORD $0x4e21d752 // fadd v18.4s, v26.4s, v1.4s
+	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
+	WORD $0x6e30ff18 // fdiv v24.4s, v24.4s, v16.4s
+	WORD $0x6e31ff39 // fdiv v25.4s, v25.4s, v17.4s
+	WORD $0x6e32ff5a // fdiv v26.4s, v26.4s, v18.4s
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	VORR V3.B16, V23.B16, V3.B16
+	VORR V4.B16, V24.B16, V4.B16
+	VORR V5.B16, V25.B16, V5.B16
+	VORR V6.B16, V26.B16, V6.B16
+	WORD $0x4e23cceb // fmla v11.4s, v7.4s, v3.4s
+	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
+	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
+	WORD $0x4e26cd4e // fmla v14.4s, v10.4s, v6.4s
+	FMOVQ F11, 1592(R0)
+	FMOVQ F12, 1608(R0)
+	FMOVQ F13, 1624(R0)
+	FMOVQ F14, 1640(R0)
+	FMOVQ 64(R6), F3
+	FMOVQ 80(R6), F4
+	FMOVQ 96(R6), F5
+	FMOVQ 112(R6), F6
+	FMOVQ -64(R4), F7
+	FMOVQ -48(R4), F8
+	FMOVQ -32(R4), F9
+	FMOVQ -16(R4), F10
+	FMOVQ 1656(R0), F11
+	FMOVQ 1672(R0), F12
+	FMOVQ 1688(R0), F13
+	FMOVQ 1704(R0), F14
+	VMOVI $0, V15.B16
+	WORD $0x4e2fcc6b // fmla v11.4s, v3.4s, v15.4s
+	VMOVI $0, V15.B16
+	WORD $0x4e2fcc8c // fmla v12.4s, v4.4s, v15.4s
+	VMOVI $0, V15.B16
+	WORD $0x4e2fccad // fmla v13.4s, v5.4s, v15.4s
+	VMOVI $0, V15.B16
+	WORD $0x4e2fccce // fmla v14.4s, v6.4s, v15.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
+	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
+	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
+	WORD $0x4e311cb1 // and v17.16b, v5.16b, v17.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
+	WORD $0x4e321cd2 // and v18.16b, v6.16b, v18.16b
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f5ef // fmin v15.4s, v15.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f610 // fmin v16.4s, v16.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f631 // fmin v17.4s, v17.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f652 // fmin v18.4s, v18.4s, v19.4s
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V22.B16
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37ce14 // fmla v20.4s, v16.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37ce35 // fmla v21.4s, v17.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37ce56 // fmla v22.4s, v18.4s, v23.4s
+	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
+	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
+	WORD $0x4ea0d6b9 // fsub v25.4s, v21.4s, v0.4s
+	WORD $0x4ea0d6da // fsub v26.4s, v22.4s, v0.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V27
+	WORD $0x4ebbceef // fmls v15.4s, v23.4s, v27.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
+	WORD $0x4eb7cf10 // fmls v16.4s, v24.4s, v23.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
+	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
+	WORD $0x4eb7cf52 // fmls v18.4s, v26.4s, v23.4s
+	VSHL $23, V19.S4, V19.S4
+	VSHL $23, V20.S4, V20.S4
+	VSHL $23, V21.S4, V21.S4
+	VSHL $23, V22.S4, V22.S4
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V23
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V24
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V25
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V26
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e31cf79 // fmla v25.4s, v27.4s, v17.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V27
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V28
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V29
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V30
+	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
+	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V23
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V24
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V25
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V26
+	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
+	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
+	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V27
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V28
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V29
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V30
+	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
+	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
+	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	WORD $0x4e2fcf6f // fmla v15.4s, v27.4s, v15.4s
+	WORD $0x4e30cf90 // fmla v16.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb1 // fmla v17.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd2 // fmla v18.4s, v30.4s, v18.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V24
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V25
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V26
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bce77 // fmla v23.4s, v19.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bce98 // fmla v24.4s, v20.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bceb9 // fmla v25.4s, v21.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bceda // fmla v26.4s, v22.4s, v27.4s
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD $0x4e21d6ef // fadd v15.4s, v23.4s, v1.4s
+	WORD $0x4e21d710 // fadd v16.4s, v24.4s, v1.4s
+	WORD $0x4e21d731 // fadd v17.4s, v25.4s, v1.4s
+	WORD $0x4e21d752 // fadd v18.4s, v26.4s, v1.4s
+	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
+	WORD $0x6e30ff18 // fdiv v24.4s, v24.4s, v16.4s
+	WORD $0x6e31ff39 // fdiv v25.4s, v25.4s, v17.4s
+	WORD $0x6e32ff5a // fdiv v26.4s, v26.4s, v18.4s
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	VORR V3.B16, V23.B16, V3.B16
+	VORR V4.B16, V24.B16, V4.B16
+	VORR V5.B16, V25.B16, V5.B16
+	VORR V6.B16, V26.B16, V6.B16
+	WORD $0x4e23cceb // fmla v11.4s, v7.4s, v3.4s
+	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
+	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
+	WORD $0x4e26cd4e // fmla v14.4s, v10.4s, v6.4s
+	FMOVQ F11, 1656(R0)
+	FMOVQ F12, 1672(R0)
+	FMOVQ F13, 1688(R0)
+	FMOVQ F14, 1704(R0)
+	FMOVQ 128(R6), F3
+	FMOVQ 144(R6), F4
+	FMOVQ 160(R6), F5
+	FMOVQ 176(R6), F6
+	FMOVQ -64(R4), F7
+	FMOVQ -48(R4), F8
+	FMOVQ -32(R4), F9
+	FMOVQ -16(R4), F10
+	FMOVQ 1720(R0), F11
+	FMOVQ 1736(R0), F12
+	FMOVQ 1752(R0), F13
+	FMOVQ 1768(R0), F14
+	VMOVI $0, V15.B16
+	WORD $0x4e2fcc6b // fmla v11.4s, v3.4s, v15.4s
+	VMOVI $0, V15.B16
+	WORD $0x4e2fcc8c // fmla v12.4s, v4.4s, v15.4s
+	VMOVI $0, V15.B16
+	WORD $0x4e2fccad // fmla v13.4s, v5.4s, v15.4s
+	VMOVI $0, V15.B16
+	WORD $0x4e2fccce // fmla v14.4s, v6.4s, v15.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
+	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
+	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
+	WORD $0x4e311cb1 // and v17.16b, v5.16b, v17.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
+	WORD $0x4e321cd2 // and v18.16b, v6.16b, v18.16b
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f5ef // fmin v15.4s, v15.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f610 // fmin v16.4s, v16.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f631 // fmin v17.4s, v17.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f652 // fmin v18.4s, v18.4s, v19.4s
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V22.B16
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37ce14 // fmla v20.4s, v16.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37ce35 // fmla v21.4s, v17.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37ce56 // fmla v22.4s, v18.4s, v23.4s
+	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
+	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
+	WORD $0x4ea0d6b9 // fsub v25.4s, v21.4s, v0.4s
+	WORD $0x4ea0d6da // fsub v26.4s, v22.4s, v0.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V27
+	WORD $0x4ebbceef // fmls v15.4s, v23.4s, v27.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
+	WORD $0x4eb7cf10 // fmls v16.4s, v24.4s, v23.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
+	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
+	WORD $0x4eb7cf52 // fmls v18.4s, v26.4s, v23.4s
+	VSHL $23, V19.S4, V19.S4
+	VSHL $23, V20.S4, V20.S4
+	VSHL $23, V21.S4, V21.S4
+	VSHL $23, V22.S4, V22.S4
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V23
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V24
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V25
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V26
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e31cf79 // fmla v25.4s, v27.4s, v17.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V27
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V28
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V29
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V30
+	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
+	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V23
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V24
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V25
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V26
+	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
+	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
+	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V27
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V28
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V29
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V30
+	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
+	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
+	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	WORD $0x4e2fcf6f // fmla v15.4s, v27.4s, v15.4s
+	WORD $0x4e30cf90 // fmla v16.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb1 // fmla v17.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd2 // fmla v18.4s, v30.4s, v18.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V24
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V25
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V26
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bce77 // fmla v23.4s, v19.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bce98 // fmla v24.4s, v20.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bceb9 // fmla v25.4s, v21.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bceda // fmla v26.4s, v22.4s, v27.4s
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD $0x4e21d6ef // fadd v15.4s, v23.4s, v1.4s
+	WORD $0x4e21d710 // fadd v16.4s, v24.4s, v1.4s
+	WORD $0x4e21d731 // fadd v17.4s, v25.4s, v1.4s
+	WORD $0x4e21d752 // fadd v18.4s, v26.4s, v1.4s
+	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
+	WORD $0x6e30ff18 // fdiv v24.4s, v24.4s, v16.4s
+	WORD $0x6e31ff39 // fdiv v25.4s, v25.4s, v17.4s
+	WORD $0x6e32ff5a // fdiv v26.4s, v26.4s, v18.4s
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	VORR V3.B16, V23.B16, V3.B16
+	VORR V4.B16, V24.B16, V4.B16
+	VORR V5.B16, V25.B16, V5.B16
+	VORR V6.B16, V26.B16, V6.B16
+	WORD $0x4e23cceb // fmla v11.4s, v7.4s, v3.4s
+	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
+	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
+	WORD $0x4e26cd4e // fmla v14.4s, v10.4s, v6.4s
+	FMOVQ F11, 1720(R0)
+	FMOVQ F12, 1736(R0)
+	FMOVQ F13, 1752(R0)
+	FMOVQ F14, 1768(R0)
+	FMOVQ 192(R6), F3
+	FMOVQ 208(R6), F4
+	FMOVQ 224(R6), F5
+	FMOVQ 240(R6), F6
+	FMOVQ -64(R4), F7
+	FMOVQ -48(R4), F8
+	FMOVQ -32(R4), F9
+	FMOVQ -16(R4), F10
+	FMOVQ 1784(R0), F11
+	FMOVQ 1800(R0), F12
+	FMOVQ 1816(R0), F13
+	FMOVQ 1832(R0), F14
+	VMOVI $0, V15.B16
+	WORD $0x4e2fcc6b // fmla v11.4s, v3.4s, v15.4s
+	VMOVI $0, V15.B16
+	WORD $0x4e2fcc8c // fmla v12.4s, v4.4s, v15.4s
+	VMOVI $0, V15.B16
+	WORD $0x4e2fccad // fmla v13.4s, v5.4s, v15.4s
+	VMOVI $0, V15.B16
+	WORD $0x4e2fccce // fmla v14.4s, v6.4s, v15.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
+	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
+	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
+	WORD $0x4e311cb1 // and v17.16b, v5.16b, v17.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
+	WORD $0x4e321cd2 // and v18.16b, v6.16b, v18.16b
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f5ef // fmin v15.4s, v15.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f610 // fmin v16.4s, v16.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f631 // fmin v17.4s, v17.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f652 // fmin v18.4s, v18.4s, v19.4s
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V22.B16
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37ce14 // fmla v20.4s, v16.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37ce35 // fmla v21.4s, v17.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37ce56 // fmla v22.4s, v18.4s, v23.4s
+	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
+	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
+	WORD $0x4ea0d6b9 // fsub v25.4s, v21.4s, v0.4s
+	WORD $0x4ea0d6da // fsub v26.4s, v22.4s, v0.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V27
+	WORD $0x4ebbceef // fmls v15.4s, v23.4s, v27.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
+	WORD $0x4eb7cf10 // fmls v16.4s, v24.4s, v23.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
+	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
+	WORD $0x4eb7cf52 // fmls v18.4s, v26.4s, v23.4s
+	VSHL $23, V19.S4, V19.S4
+	VSHL $23, V20.S4, V20.S4
+	VSHL $23, V21.S4, V21.S4
+	VSHL $23, V22.S4, V22.S4
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V23
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V24
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V25
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V26
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e31cf79 // fmla v25.4s, v27.4s, v17.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V27
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V28
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V29
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V30
+	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
+	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V23
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V24
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V25
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V26
+	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
+	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
+	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V27
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V28
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V29
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V30
+	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
+	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
+	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	WORD $0x4e2fcf6f // fmla v15.4s, v27.4s, v15.4s
+	WORD $0x4e30cf90 // fmla v16.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb1 // fmla v17.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd2 // fmla v18.4s, v30.4s, v18.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V24
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V25
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V26
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bce77 // fmla v23.4s, v19.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bce98 // fmla v24.4s, v20.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bceb9 // fmla v25.4s, v21.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bceda // fmla v26.4s, v22.4s, v27.4s
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD $0x4e21d6ef // fadd v15.4s, v23.4s, v1.4s
+	WORD $0x4e21d710 // fadd v16.4s, v24.4s, v1.4s
+	WORD $0x4e21d731 // fadd v17.4s, v25.4s, v1.4s
+	WORD $0x4e21d752 // fadd v18.4s, v26.4s, v1.4s
+	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
+	WORD $0x6e30ff18 // fdiv v24.4s, v24.4s, v16.4s
+	WORD $0x6e31ff39 // fdiv v25.4s, v25.4s, v17.4s
+	WORD $0x6e32ff5a // fdiv v26.4s, v26.4s, v18.4s
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	VORR V3.B16, V23.B16, V3.B16
+	VORR V4.B16, V24.B16, V4.B16
+	VORR V5.B16, V25.B16, V5.B16
+	VORR V6.B16, V26.B16, V6.B16
+	WORD $0x4e23cceb // fmla v11.4s, v7.4s, v3.4s
+	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
+	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
+	WORD $0x4e26cd4e // fmla v14.4s, v10.4s, v6.4s
+	FMOVQ F11, 1784(R0)
+	FMOVQ F12, 1800(R0)
+	FMOVQ F13, 1816(R0)
+	FMOVQ F14, 1832(R0)
+	FMOVQ 256(R6), F3
+	FMOVQ 272(R6), F4
+	FMOVQ 288(R6), F5
+	FMOVQ 304(R6), F6
+	FMOVQ -64(R4), F7
+	FMOVQ -48(R4), F8
+	FMOVQ -32(R4), F9
+	FMOVQ -16(R4), F10
+	FMOVQ 1848(R0), F11
+	FMOVQ 1864(R0), F12
+	FMOVQ 1880(R0), F13
+	FMOVQ 1896(R0), F14
+	VMOVI $0, V15.B16
+	WORD $0x4e2fcc6b // fmla v11.4s, v3.4s, v15.4s
+	VMOVI $0, V15.B16
+	WORD $0x4e2fcc8c // fmla v12.4s, v4.4s, v15.4s
+	VMOVI $0, V15.B16
+	WORD $0x4e2fccad // fmla v13.4s, v5.4s, v15.4s
+	VMOVI $0, V15.B16
+	WORD $0x4e2fccce // fmla v14.4s, v6.4s, v15.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
+	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
+	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
+	WORD $0x4e311cb1 // and v17.16b, v5.16b, v17.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
+	WORD $0x4e321cd2 // and v18.16b, v6.16b, v18.16b
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f5ef // fmin v15.4s, v15.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f610 // fmin v16.4s, v16.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f631 // fmin v17.4s, v17.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f652 // fmin v18.4s, v18.4s, v19.4s
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V22.B16
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37ce14 // fmla v20.4s, v16.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37ce35 // fmla v21.4s, v17.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37ce56 // fmla v22.4s, v18.4s, v23.4s
+	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
+	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
+	WORD $0x4ea0d6b9 // fsub v25.4s, v21.4s, v0.4s
+	WORD $0x4ea0d6da // fsub v26.4s, v22.4s, v0.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V27
+	WORD $0x4ebbceef // fmls v15.4s, v23.4s, v27.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
+	WORD $0x4eb7cf10 // fmls v16.4s, v24.4s, v23.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
+	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
+	WORD $0x4eb7cf52 // fmls v18.4s, v26.4s, v23.4s
+	VSHL $23, V19.S4, V19.S4
+	VSHL $23, V20.S4, V20.S4
+	VSHL $23, V21.S4, V21.S4
+	VSHL $23, V22.S4, V22.S4
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V23
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V24
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V25
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V26
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e31cf79 // fmla v25.4s, v27.4s, v17.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V27
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V28
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V29
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V30
+	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
+	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V23
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V24
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V25
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V26
+	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
+	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
+	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V27
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V28
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V29
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V30
+	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
+	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
+	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	WORD $0x4e2fcf6f // fmla v15.4s, v27.4s, v15.4s
+	WORD $0x4e30cf90 // fmla v16.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb1 // fmla v17.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd2 // fmla v18.4s, v30.4s, v18.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V24
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V25
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V26
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bce77 // fmla v23.4s, v19.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bce98 // fmla v24.4s, v20.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bceb9 // fmla v25.4s, v21.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bceda // fmla v26.4s, v22.4s, v27.4s
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD $0x4e21d6ef // fadd v15.4s, v23.4s, v1.4s
+	WORD $0x4e21d710 // fadd v16.4s, v24.4s, v1.4s
+	WORD $0x4e21d731 // fadd v17.4s, v25.4s, v1.4s
+	WORD $0x4e21d752 // fadd v18.4s, v26.4s, v1.4s
+	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
+	WORD $0x6e30ff18 // fdiv v24.4s, v24.4s, v16.4s
+	WORD $0x6e31ff39 // fdiv v25.4s, v25.4s, v17.4s
+	WORD $0x6e32ff5a // fdiv v26.4s, v26.4s, v18.4s
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	VORR V3.B16, V23.B16, V3.B16
+	VORR V4.B16, V24.B16, V4.B16
+	VORR V5.B16, V25.B16, V5.B16
+	VORR V6.B16, V26.B16, V6.B16
+	WORD $0x4e23cceb // fmla v11.4s, v7.4s, v3.4s
+	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
+	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
+	WORD $0x4e26cd4e // fmla v14.4s, v10.4s, v6.4s
+	FMOVQ F11, 1848(R0)
+	FMOVQ F12, 1864(R0)
+	FMOVQ F13, 1880(R0)
+	FMOVQ F14, 1896(R0)
+	FMOVQ 320(R6), F3
+	FMOVQ 336(R6), F4
+	FMOVQ 352(R6), F5
+	FMOVQ 368(R6), F6
+	FMOVQ -64(R4), F7
+	FMOVQ -48(R4), F8
+	FMOVQ -32(R4), F9
+	FMOVQ -16(R4), F10
+	FMOVQ 1912(R0), F11
+	FMOVQ 1928(R0), F12
+	FMOVQ 1944(R0), F13
+	FMOVQ 1960(R0), F14
+	VMOVI $0, V15.B16
+	WORD $0x4e2fcc6b // fmla v11.4s, v3.4s, v15.4s
+	VMOVI $0, V15.B16
+	WORD $0x4e2fcc8c // fmla v12.4s, v4.4s, v15.4s
+	VMOVI $0, V15.B16
+	WORD $0x4e2fccad // fmla v13.4s, v5.4s, v15.4s
+	VMOVI $0, V15.B16
+	WORD $0x4e2fccce // fmla v14.4s, v6.4s, v15.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
+	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
+	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
+	WORD $0x4e311cb1 // and v17.16b, v5.16b, v17.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
+	WORD $0x4e321cd2 // and v18.16b, v6.16b, v18.16b
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f5ef // fmin v15.4s, v15.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f610 // fmin v16.4s, v16.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f631 // fmin v17.4s, v17.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
+	WORD $0x4eb3f652 // fmin v18.4s, v18.4s, v19.4s
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V22.B16
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37ce14 // fmla v20.4s, v16.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37ce35 // fmla v21.4s, v17.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
+	WORD $0x4e37ce56 // fmla v22.4s, v18.4s, v23.4s
+	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
+	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
+	WORD $0x4ea0d6b9 // fsub v25.4s, v21.4s, v0.4s
+	WORD $0x4ea0d6da // fsub v26.4s, v22.4s, v0.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V27
+	WORD $0x4ebbceef // fmls v15.4s, v23.4s, v27.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
+	WORD $0x4eb7cf10 // fmls v16.4s, v24.4s, v23.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
+	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
+	WORD $0x4eb7cf52 // fmls v18.4s, v26.4s, v23.4s
+	VSHL $23, V19.S4, V19.S4
+	VSHL $23, V20.S4, V20.S4
+	VSHL $23, V21.S4, V21.S4
+	VSHL $23, V22.S4, V22.S4
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V23
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V24
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V25
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V26
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e31cf79 // fmla v25.4s, v27.4s, v17.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
+	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V27
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V28
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V29
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V30
+	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
+	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V23
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V24
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V25
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V26
+	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
+	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
+	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V27
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V28
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V29
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V30
+	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
+	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
+	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	WORD $0x4e2fcf6f // fmla v15.4s, v27.4s, v15.4s
+	WORD $0x4e30cf90 // fmla v16.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb1 // fmla v17.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd2 // fmla v18.4s, v30.4s, v18.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V24
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V25
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V26
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bce77 // fmla v23.4s, v19.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bce98 // fmla v24.4s, v20.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bceb9 // fmla v25.4s, v21.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
+	WORD $0x4e3bceda // fmla v26.4s, v22.4s, v27.4s
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD $0x4e21d6ef // fadd v15.4s, v23.4s, v1.4s
+	WORD $0x4e21d710 // fadd v16.4s, v24.4s, v1.4s
+	WORD $0x4e21d731 // fadd v17.4s, v25.4s, v1.4s
+	WORD $0x4e21d752 // fadd v18.4s, v26.4s, v1.4s
+	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
+	WORD $0x6e30ff18 // fdiv v24.4s, v24.4s, v16.4s
+	WORD $0x6e31ff39 // fdiv v25.4s, v25.4s, v17.4s
+	WORD $0x6e32ff5a // fdiv v26.4s, v26.4s, v18.4s
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	VORR V3.B16, V23.B16, V3.B16
+	VORR V4.B16, V24.B16, V4.B16
+	VORR V5.B16, V25.B16, V5.B16
+	VORR V6.B16, V26.B16, V6.B16
+	WORD $0x4e23cceb // fmla v11.4s, v7.4s, v3.4s
+	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
+	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
+	WORD $0x4e26cd4e // fmla v14.4s, v10.4s, v6.4s
+	FMOVQ F11, 1912(R0)
+	FMOVQ F12, 1928(R0)
+	FMOVQ F13, 1944(R0)
+	FMOVQ F14, 1960(R0)
+	ADD $384, R6, R6
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l10
+
+l9:
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l4
+
+l3:
+	FMOVQ 1592(R0), F3
+	FMOVQ 1608(R0), F4
+	FMOVQ 1624(R0), F5
+	FMOVQ 1640(R0), F6
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VREV64 V3.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVS F3, 0(R2)
+	FMOVQ 1656(R0), F3
+	FMOVQ 1672(R0), F4
+	FMOVQ 1688(R0), F5
+	FMOVQ 1704(R0), F6
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VREV64 V3.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVS F3, 4(R2)
+	FMOVQ 1720(R0), F3
+	FMOVQ 1736(R0), F4
+	FMOVQ 1752(R0), F5
+	FMOVQ 1768(R0), F6
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VREV64 V3.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVS F3, 8(R2)
+	FMOVQ 1784(R0), F3
+	FMOVQ 1800(R0), F4
+	FMOVQ 1816(R0), F5
+	FMOVQ 1832(R0), F6
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VREV64 V3.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVS F3, 12(R2)
+	FMOVQ 1848(R0), F3
+	FMOVQ 1864(R0), F4
+	FMOVQ 1880(R0), F5
+	FMOVQ 1896(R0), F6
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VREV64 V3.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVS F3, 16(R2)
+	FMOVQ 1912(R0), F3
+	FMOVQ 1928(R0), F4
+	FMOVQ 1944(R0), F5
+	FMOVQ 1960(R0), F6
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VREV64 V3.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVS F3, 20(R2)
+	ADD $48, R1, R1
+	ADD $24, R2, R2
+	SUB $1, R3, R3
+	CMP $1, R3
+	BGE l2
+
+l1:
+	RET
+
+TEXT ·blendNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
+	VMOVQ $0x80ffffff80ffffff, $0x80ffffff80ffffff, V1
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
+	VMOVI $0, V3.B16
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	ADD $32, R0, R4
+	VLD1R (R4), [V4.S4]
+	MOVD 24(R0), R0
+	CMP $16, R0
+	BLT l1
+
+l2:
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F7
+	FMOVQ 48(R2), F8
+	FMOVQ 0(R3), F9
+	FMOVQ 16(R3), F10
+	FMOVQ 32(R3), F11
+	FMOVQ 48(R3), F12
+	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
+	WORD $0x4eaad4ca // fsub v10.4s, v6.4s, v10.4s
+	WORD $0x4eabd4eb // fsub v11.4s, v7.4s, v11.4s
+	WORD $0x4eacd50c // fsub v12.4s, v8.4s, v12.4s
+	WORD $0x4ea9cc85 // fmls v5.4s, v4.4s, v9.4s
+	WORD $0x4eaacc86 // fmls v6.4s, v4.4s, v10.4s
+	WORD $0x4eabcc87 // fmls v7.4s, v4.4s, v11.4s
+	WORD $0x4eaccc88 // fmls v8.4s, v4.4s, v12.4s
+	WORD $0x4ea584a9 // add v9.4s, v5.4s, v5.4s
+	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
+	WORD $0x4ea684ca // add v10.4s, v6.4s, v6.4s
+	WORD $0x4ea0854a // add v10.4s, v10.4s, v0.4s
+	WORD $0x4ea784eb // add v11.4s, v7.4s, v7.4s
+	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
+	WORD $0x4ea8850c // add v12.4s, v8.4s, v8.4s
+	WORD $0x4ea0858c // add v12.4s, v12.4s, v0.4s
+	WORD $0x4eaa6d29 // smin v9.4s, v9.4s, v10.4s
+	WORD $0x4eac6d6b // smin v11.4s, v11.4s, v12.4s
+	WORD $0x4eab6d29 // smin v9.4s, v9.4s, v11.4s
+	WORD $0x4ea93429 // cmgt v9.4s, v1.4s, v9.4s
+	WORD $0x4e26d4aa // fadd v10.4s, v5.4s, v6.4s
+	WORD $0x4e28d4eb // fadd v11.4s, v7.4s, v8.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4eaad54a // fsub v10.4s, v10.4s, v10.4s
+	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VORR V10.B16, V9.B16, V10.B16
+	WORD $0x6eaaa549 // umaxp v9.4s, v10.4s, v10.4s
+	FMOVD F9, R27
+	CBNZ R27, l3
+
+l4:
+	FMOVQ F5, 0(R1)
+	FMOVQ F6, 16(R1)
+	FMOVQ F7, 32(R1)
+	FMOVQ F8, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $64, R3, R3
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE l2
+
+l1:
+	CMP $1, R0
+	BLT l5
+	CMP $4, R0
+	BLT l6
+
+l7:
+	FMOVQ 0(R2), F5
+	FMOVQ 0(R3), F6
+	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
+	WORD $0x4ea6cc85 // fmls v5.4s, v4.4s, v6.4s
+	WORD $0x4ea584a6 // add v6.4s, v5.4s, v5.4s
+	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
+	WORD $0x4ea63426 // cmgt v6.4s, v1.4s, v6.4s
+	WORD $0x4ea5d4a7 // fsub v7.4s, v5.4s, v5.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VORR V7.B16, V6.B16, V7.B16
+	WORD $0x6ea7a4e6 // umaxp v6.4s, v7.4s, v7.4s
+	FMOVD F6, R27
+	CBNZ R27, l8
+
+l9:
+	FMOVQ F5, 0(R1)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	SUB $4, R0, R0
+	CMP $4, R0
+	BGE l7
+
+l6:
+	CMP $1, R0
+	BLT l10
+	ADD $0, R0, R0
+	MOVD $0, R4
+	CMP R4, R0
+	CSEL GT, R0, R4, R4
+	MOVD $4, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	LSL $0, R0, R0
+	VMOVI $0, V5.B16
+	ADD $0, R2, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V5.S[0]
+	VMOVI $0, V6.B16
+	ADD $0, R3, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
+	WORD $0x4ea6cc85 // fmls v5.4s, v4.4s, v6.4s
+	WORD $0x4ea584a6 // add v6.4s, v5.4s, v5.4s
+	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
+	WORD $0x4ea63426 // cmgt v6.4s, v1.4s, v6.4s
+	WORD $0x4ea5d4a7 // fsub v7.4s, v5.4s, v5.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VORR V7.B16, V6.B16, V7.B16
+	WORD $0x6ea7a4e6 // umaxp v6.4s, v7.4s, v7.4s
+	FMOVD F6, R27
+	CBNZ R27, l11
+
+l12:
+	ADD $0, R1, R27
+	TBZ $2, R0, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R0, 6(PC)
+	VST1 V5.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VST1 V5.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VST1 V5.S[0], (R27)
+
+l10:
+
+l5:
+	RET
+
+l3:
+	FMOVQ 0(R2), F9
+	FMOVQ 0(R3), F10
+	WORD $0x4ea4d44b // fsub v11.4s, v2.4s, v4.4s
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
+	WORD $0x4ea5d4ac // fsub v12.4s, v5.4s, v5.4s
+	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2ae529 // fcmeq v9.4s, v9.4s, v10.4s
+	WORD $0x4ea584aa // add v10.4s, v5.4s, v5.4s
+	WORD $0x4ea0854a // add v10.4s, v10.4s, v0.4s
+	WORD $0x4eaa342a // cmgt v10.4s, v1.4s, v10.4s
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	VBIT V10.B16, V3.B16, V5.B16
+	VBIT V12.B16, V11.B16, V5.B16
+	FMOVQ 16(R2), F9
+	FMOVQ 16(R3), F10
+	WORD $0x4ea4d44b // fsub v11.4s, v2.4s, v4.4s
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
+	WORD $0x4ea6d4cc // fsub v12.4s, v6.4s, v6.4s
+	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2ae529 // fcmeq v9.4s, v9.4s, v10.4s
+	WORD $0x4ea684ca // add v10.4s, v6.4s, v6.4s
+	WORD $0x4ea0854a // add v10.4s, v10.4s, v0.4s
+	WORD $0x4eaa342a // cmgt v10.4s, v1.4s, v10.4s
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	VBIT V10.B16, V3.B16, V6.B16
+	VBIT V12.B16, V11.B16, V6.B16
+	FMOVQ 32(R2), F9
+	FMOVQ 32(R3), F10
+	WORD $0x4ea4d44b // fsub v11.4s, v2.4s, v4.4s
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
+	WORD $0x4ea7d4ec // fsub v12.4s, v7.4s, v7.4s
+	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2ae529 // fcmeq v9.4s, v9.4s, v10.4s
+	WORD $0x4ea784ea // add v10.4s, v7.4s, v7.4s
+	WORD $0x4ea0854a // add v10.4s, v10.4s, v0.4s
+	WORD $0x4eaa342a // cmgt v10.4s, v1.4s, v10.4s
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	VBIT V10.B16, V3.B16, V7.B16
+	VBIT V12.B16, V11.B16, V7.B16
+	FMOVQ 48(R2), F9
+	FMOVQ 48(R3), F10
+	WORD $0x4ea4d44b // fsub v11.4s, v2.4s, v4.4s
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
+	WORD $0x4ea8d50c // fsub v12.4s, v8.4s, v8.4s
+	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2ae529 // fcmeq v9.4s, v9.4s, v10.4s
+	WORD $0x4ea8850a // add v10.4s, v8.4s, v8.4s
+	WORD $0x4ea0854a // add v10.4s, v10.4s, v0.4s
+	WORD $0x4eaa342a // cmgt v10.4s, v1.4s, v10.4s
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	VBIT V10.B16, V3.B16, V8.B16
+	VBIT V12.B16, V11.B16, V8.B16
+	B l4
+
+l8:
+	FMOVQ 0(R2), F6
+	FMOVQ 0(R3), F7
+	WORD $0x4ea4d448 // fsub v8.4s, v2.4s, v4.4s
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
+	WORD $0x4ea5d4a9 // fsub v9.4s, v5.4s, v5.4s
+	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e27e4c6 // fcmeq v6.4s, v6.4s, v7.4s
+	WORD $0x4ea584a7 // add v7.4s, v5.4s, v5.4s
+	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
+	WORD $0x4ea73427 // cmgt v7.4s, v1.4s, v7.4s
+	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
+	VBIT V7.B16, V3.B16, V5.B16
+	VBIT V9.B16, V8.B16, V5.B16
+	B l9
+
+l11:
+	VMOVI $0, V6.B16
+	ADD $0, R2, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V6.S[0]
+	VMOVI $0, V7.B16
+	ADD $0, R3, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4e27cc82 // fmla v2.4s, v4.4s, v7.4s
+	WORD $0x4ea5d4a4 // fsub v4.4s, v5.4s, v5.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e27e4c6 // fcmeq v6.4s, v6.4s, v7.4s
+	WORD $0x4ea584a7 // add v7.4s, v5.4s, v5.4s
+	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
+	WORD $0x4ea73421 // cmgt v1.4s, v1.4s, v7.4s
+	WORD $0x4e661c21 // bic v1.16b, v1.16b, v6.16b
+	VBIT V1.B16, V3.B16, V5.B16
+	VBIT V4.B16, V2.B16, V5.B16
+	B l12
+
+TEXT ·blendCompensatedNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
+	VMOVQ $0x80ffffff80ffffff, $0x80ffffff80ffffff, V2
+	VMOVI $0, V3.B16
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	ADD $36, R0, R4
+	VLD1R (R4), [V4.S4]
+	MOVD 24(R0), R4
+	CMP $8, R4
+	BLT l1
+
+l2:
+	FMOVQ 0(R1), F5
+	FMOVQ 16(R1), F6
+	FMOVQ 0(R2), F7
+	FMOVQ 16(R2), F8
+	FMOVQ 0(R3), F9
+	FMOVQ 16(R3), F10
+	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
+	WORD $0x4eaad4ca // fsub v10.4s, v6.4s, v10.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
+	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
+	WORD $0x4e29cc87 // fmla v7.4s, v4.4s, v9.4s
+	WORD $0x4e2acc88 // fmla v8.4s, v4.4s, v10.4s
+	WORD $0x4ea7d4a9 // fsub v9.4s, v5.4s, v7.4s
+	WORD $0x4ea8d4ca // fsub v10.4s, v6.4s, v8.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x4ea98527 // add v7.4s, v9.4s, v9.4s
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4eaa8548 // add v8.4s, v10.4s, v10.4s
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea584ab // add v11.4s, v5.4s, v5.4s
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4ea684cc // add v12.4s, v6.4s, v6.4s
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	WORD $0x4ea86ce7 // smin v7.4s, v7.4s, v8.4s
+	WORD $0x4eac6d6b // smin v11.4s, v11.4s, v12.4s
+	WORD $0x4eab6ce7 // smin v7.4s, v7.4s, v11.4s
+	WORD $0x4ea73447 // cmgt v7.4s, v2.4s, v7.4s
+	WORD $0x4e26d4a8 // fadd v8.4s, v5.4s, v6.4s
+	WORD $0x4ea8d508 // fsub v8.4s, v8.4s, v8.4s
+	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	VORR V8.B16, V7.B16, V8.B16
+	WORD $0x6ea8a507 // umaxp v7.4s, v8.4s, v8.4s
+	FMOVD F7, R27
+	CBNZ R27, l3
+
+l4:
+	FMOVQ F9, 0(R1)
+	FMOVQ F5, 0(R2)
+	FMOVQ F10, 16(R1)
+	FMOVQ F6, 16(R2)
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l2
+
+l1:
+	CMP $1, R4
+	BLT l5
+	CMP $4, R4
+	BLT l6
+
+l7:
+	FMOVQ 0(R1), F5
+	FMOVQ 0(R2), F6
+	FMOVQ 0(R3), F7
+	WORD $0x4ea7d4a7 // fsub v7.4s, v5.4s, v7.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
+	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
+	WORD $0x4ea6d4a7 // fsub v7.4s, v5.4s, v6.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea784e6 // add v6.4s, v7.4s, v7.4s
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4ea584a8 // add v8.4s, v5.4s, v5.4s
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea86cc6 // smin v6.4s, v6.4s, v8.4s
+	WORD $0x4ea63446 // cmgt v6.4s, v2.4s, v6.4s
+	WORD $0x4ea5d4a8 // fsub v8.4s, v5.4s, v5.4s
+	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	VORR V8.B16, V6.B16, V8.B16
+	WORD $0x6ea8a506 // umaxp v6.4s, v8.4s, v8.4s
+	FMOVD F6, R27
+	CBNZ R27, l8
+
+l9:
+	FMOVQ F7, 0(R1)
+	FMOVQ F5, 0(R2)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	SUB $4, R4, R4
+	CMP $4, R4
+	BGE l7
+
+l6:
+	CMP $1, R4
+	BLT l10
+	ADD $0, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	VMOVI $0, V5.B16
+	ADD $0, R1, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V5.S[0]
+	VMOVI $0, V6.B16
+	ADD $0, R2, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V6.S[0]
+	VMOVI $0, V7.B16
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x4ea7d4a7 // fsub v7.4s, v5.4s, v7.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
+	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
+	WORD $0x4ea6d4a0 // fsub v0.4s, v5.4s, v6.4s
+	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea08406 // add v6.4s, v0.4s, v0.4s
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4ea584a7 // add v7.4s, v5.4s, v5.4s
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
+	WORD $0x4ea63446 // cmgt v6.4s, v2.4s, v6.4s
+	WORD $0x4ea5d4a7 // fsub v7.4s, v5.4s, v5.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VORR V7.B16, V6.B16, V7.B16
+	WORD $0x6ea7a4e6 // umaxp v6.4s, v7.4s, v7.4s
+	FMOVD F6, R27
+	CBNZ R27, l11
+
+l12:
+	ADD $0, R1, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V0.S[0], (R27)
+	ADD $0, R2, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V5.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V5.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V5.S[0], (R27)
+
+l10:
+
+l5:
+	RET
+
+l3:
+	ADD $32, R0, R5
+	VLD1R (R5), [V7.S4]
+	FMOVQ 0(R1), F8
+	FMOVQ 0(R2), F11
+	FMOVQ 0(R3), F12
+	WORD $0x4ea5d4ad // fsub v13.4s, v5.4s, v5.4s
+	WORD $0x4e2de5ad // fcmeq v13.4s, v13.4s, v13.4s
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e2ce50e // fcmeq v14.4s, v8.4s, v12.4s
+	WORD $0x4e23e56f // fcmeq v15.4s, v11.4s, v3.4s
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
+	WORD $0x4e2ccc8b // fmla v11.4s, v4.4s, v12.4s
+	WORD $0x4e28cceb // fmla v11.4s, v7.4s, v8.4s
+	VBIT V13.B16, V11.B16, V9.B16
+	WORD $0x4ea98528 // add v8.4s, v9.4s, v9.4s
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea83448 // cmgt v8.4s, v2.4s, v8.4s
+	WORD $0x4e6e1d08 // bic v8.16b, v8.16b, v14.16b
+	VBIT V8.B16, V3.B16, V9.B16
+	WORD $0x4ea584a8 // add v8.4s, v5.4s, v5.4s
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea83448 // cmgt v8.4s, v2.4s, v8.4s
+	VORR V8.B16, V13.B16, V8.B16
+	VBIT V8.B16, V3.B16, V5.B16
+	FMOVQ 16(R1), F8
+	FMOVQ 16(R2), F11
+	FMOVQ 16(R3), F12
+	WORD $0x4ea6d4cd // fsub v13.4s, v6.4s, v6.4s
+	WORD $0x4e2de5ad // fcmeq v13.4s, v13.4s, v13.4s
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e2ce50e // fcmeq v14.4s, v8.4s, v12.4s
+	WORD $0x4e23e56f // fcmeq v15.4s, v11.4s, v3.4s
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
+	WORD $0x4e2ccc8b // fmla v11.4s, v4.4s, v12.4s
+	WORD $0x4e28cceb // fmla v11.4s, v7.4s, v8.4s
+	VBIT V13.B16, V11.B16, V10.B16
+	WORD $0x4eaa8547 // add v7.4s, v10.4s, v10.4s
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4ea73447 // cmgt v7.4s, v2.4s, v7.4s
+	WORD $0x4e6e1ce7 // bic v7.16b, v7.16b, v14.16b
+	VBIT V7.B16, V3.B16, V10.B16
+	WORD $0x4ea684c7 // add v7.4s, v6.4s, v6.4s
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4ea73447 // cmgt v7.4s, v2.4s, v7.4s
+	VORR V7.B16, V13.B16, V7.B16
+	VBIT V7.B16, V3.B16, V6.B16
+	B l4
+
+l8:
+	ADD $32, R0, R5
+	VLD1R (R5), [V6.S4]
+	FMOVQ 0(R1), F8
+	FMOVQ 0(R2), F9
+	FMOVQ 0(R3), F10
+	WORD $0x4ea5d4ab // fsub v11.4s, v5.4s, v5.4s
+	WORD $0x4e2be56b // fcmeq v11.4s, v11.4s, v11.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4e2ae50c // fcmeq v12.4s, v8.4s, v10.4s
+	WORD $0x4e23e52d // fcmeq v13.4s, v9.4s, v3.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
+	WORD $0x4e2acc89 // fmla v9.4s, v4.4s, v10.4s
+	WORD $0x4e28ccc9 // fmla v9.4s, v6.4s, v8.4s
+	VBIT V11.B16, V9.B16, V7.B16
+	WORD $0x4ea784e6 // add v6.4s, v7.4s, v7.4s
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4ea63446 // cmgt v6.4s, v2.4s, v6.4s
+	WORD $0x4e6c1cc6 // bic v6.16b, v6.16b, v12.16b
+	VBIT V6.B16, V3.B16, V7.B16
+	WORD $0x4ea584a6 // add v6.4s, v5.4s, v5.4s
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4ea63446 // cmgt v6.4s, v2.4s, v6.4s
+	VORR V6.B16, V11.B16, V6.B16
+	VBIT V6.B16, V3.B16, V5.B16
+	B l9
+
+l11:
+	ADD $32, R0, R0
+	VLD1R (R0), [V6.S4]
+	VMOVI $0, V7.B16
+	ADD $0, R1, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V7.S[0]
+	VMOVI $0, V8.B16
+	ADD $0, R2, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V8.S[0]
+	VMOVI $0, V9.B16
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x4ea5d4aa // fsub v10.4s, v5.4s, v5.4s
+	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e29e4eb // fcmeq v11.4s, v7.4s, v9.4s
+	WORD $0x4e23e50c // fcmeq v12.4s, v8.4s, v3.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
+	WORD $0x4e29cc88 // fmla v8.4s, v4.4s, v9.4s
+	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
+	VBIT V10.B16, V8.B16, V0.B16
+	WORD $0x4ea08404 // add v4.4s, v0.4s, v0.4s
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4ea43444 // cmgt v4.4s, v2.4s, v4.4s
+	WORD $0x4e6b1c84 // bic v4.16b, v4.16b, v11.16b
+	VBIT V4.B16, V3.B16, V0.B16
+	WORD $0x4ea584a4 // add v4.4s, v5.4s, v5.4s
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4ea43442 // cmgt v2.4s, v2.4s, v4.4s
+	VORR V2.B16, V10.B16, V2.B16
+	VBIT V2.B16, V3.B16, V5.B16
+	B l12
+
 TEXT ·exp2NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0xc2fe0000c2fe0000, $0xc2fe0000c2fe0000, V0
@@ -163,6 +2402,179 @@ l2:
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
 	VST1 V16.S[0], (R27)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	SUB $4, R0, R0
+	CMP $1, R0
+	BGE l2
+
+l1:
+	RET
+
+TEXT ·scaleNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	ADD $24, R0, R3
+	VLD1R (R3), [V0.S4]
+	MOVD 16(R0), R0
+	CMP $16, R0
+	BLT l1
+
+l2:
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ F1, 0(R1)
+	FMOVQ F2, 16(R1)
+	FMOVQ F3, 32(R1)
+	FMOVQ F4, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE l2
+
+l1:
+	CMP $1, R0
+	BLT l3
+	CMP $4, R0
+	BLT l4
+
+l5:
+	FMOVQ 0(R2), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 0(R1)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	SUB $4, R0, R0
+	CMP $4, R0
+	BGE l5
+
+l4:
+	CMP $1, R0
+	BLT l6
+	ADD $0, R0, R0
+	MOVD $0, R3
+	CMP R3, R0
+	CSEL GT, R0, R3, R3
+	MOVD $4, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	LSL $0, R0, R0
+	VMOVI $0, V1.B16
+	ADD $0, R2, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	ADD $0, R1, R27
+	TBZ $2, R0, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R0, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VST1 V1.S[0], (R27)
+
+l6:
+
+l3:
+	RET
+
+TEXT ·tanhNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V1
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V2
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V3
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V4
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V5
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V6
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V7
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V8
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V9
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V10
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V11
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V12
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	MOVD 24(R0), R1
+	MOVD 0(R0), R2
+	MOVD 32(R0), R0
+	CMP $1, R0
+	BLT l1
+
+l2:
+	ADD $0, R0, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $0, R3, R3
+	VMOVI $0, V14.B16
+	ADD $0, R1, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V14.S[0]
+	WORD $0x4e201dcf // and v15.16b, v14.16b, v0.16b
+	WORD $0x4ea1f5ef // fmin v15.4s, v15.4s, v1.4s
+	VMOV V2.B16, V16.B16
+	WORD $0x4e23cdf0 // fmla v16.4s, v15.4s, v3.4s
+	WORD $0x4ea2d611 // fsub v17.4s, v16.4s, v2.4s
+	WORD $0x4ea4ce2f // fmls v15.4s, v17.4s, v4.4s
+	VSHL $23, V16.S4, V16.S4
+	VMOV V5.B16, V17.B16
+	WORD $0x4e2fccd1 // fmla v17.4s, v6.4s, v15.4s
+	VMOV V7.B16, V18.B16
+	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
+	VMOV V8.B16, V17.B16
+	WORD $0x4e2fce51 // fmla v17.4s, v18.4s, v15.4s
+	VMOV V9.B16, V18.B16
+	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x4e2fce4f // fmla v15.4s, v18.4s, v15.4s
+	VMOV V10.B16, V17.B16
+	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
+	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
+	WORD $0x4e2cd62f // fadd v15.4s, v17.4s, v12.4s
+	WORD $0x6e2ffe31 // fdiv v17.4s, v17.4s, v15.4s
+	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
+	VORR V14.B16, V17.B16, V14.B16
+	ADD $0, R2, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V14.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V14.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V14.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V14.S[0], (R27)
 	ADD $16, R1, R1
 	ADD $16, R2, R2
 	SUB $4, R0, R0

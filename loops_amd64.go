@@ -9,6 +9,86 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
+// Adam takes one step of AdamW.
+//
+//go:noinline
+func Adam(path isa.Path, args *loop.Adam) {
+	switch path.ID {
+	case isa.AVX2:
+		adamAVX2(args)
+	case isa.AVX512:
+		adamAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func adamAVX2(args *loop.Adam)
+
+//go:noescape
+func adamAVX512(args *loop.Adam)
+
+// Attention writes v·tanh(Wx + bias) over some strips of hidden units, or NaN where Wx + bias is not finite.
+//
+//go:noinline
+func Attention(path isa.Path, args *loop.Attention) {
+	switch path.ID {
+	case isa.AVX2:
+		attentionAVX2(args)
+	case isa.AVX512:
+		attentionAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func attentionAVX2(args *loop.Attention)
+
+//go:noescape
+func attentionAVX512(args *loop.Attention)
+
+// Blend sets Dst = Near + Share·(Far − Near).
+//
+//go:noinline
+func Blend(path isa.Path, args *loop.Blend) {
+	switch path.ID {
+	case isa.AVX2:
+		blendAVX2(args)
+	case isa.AVX512:
+		blendAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blendAVX2(args *loop.Blend)
+
+//go:noescape
+func blendAVX512(args *loop.Blend)
+
+// BlendCompensated moves Avg + Residual by Rate of the way to X.
+//
+//go:noinline
+func BlendCompensated(path isa.Path, args *loop.BlendCompensated) {
+	switch path.ID {
+	case isa.AVX2:
+		blendCompensatedAVX2(args)
+	case isa.AVX512:
+		blendCompensatedAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blendCompensatedAVX2(args *loop.BlendCompensated)
+
+//go:noescape
+func blendCompensatedAVX512(args *loop.BlendCompensated)
+
 // Exp2 is 2ˣ for x up to 127, and 0 below −126.5.
 //
 //go:noinline
@@ -48,3 +128,43 @@ func log2AVX2(args *loop.Approximation)
 
 //go:noescape
 func log2AVX512(args *loop.Approximation)
+
+// Scale sets Dst = Factor·X.
+//
+//go:noinline
+func Scale(path isa.Path, args *loop.Scale) {
+	switch path.ID {
+	case isa.AVX2:
+		scaleAVX2(args)
+	case isa.AVX512:
+		scaleAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaleAVX2(args *loop.Scale)
+
+//go:noescape
+func scaleAVX512(args *loop.Scale)
+
+// Tanh sets Dst = tanh(X), as Attention computes it.
+//
+//go:noinline
+func Tanh(path isa.Path, args *loop.Approximation) {
+	switch path.ID {
+	case isa.AVX2:
+		tanhAVX2(args)
+	case isa.AVX512:
+		tanhAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func tanhAVX2(args *loop.Approximation)
+
+//go:noescape
+func tanhAVX512(args *loop.Approximation)

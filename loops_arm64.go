@@ -9,6 +9,66 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
+// Adam takes one step of AdamW.
+//
+//go:noinline
+func Adam(path isa.Path, args *loop.Adam) {
+	switch path.ID {
+	case isa.NEON:
+		adamNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func adamNEON(args *loop.Adam)
+
+// Attention writes v·tanh(Wx + bias) over some strips of hidden units, or NaN where Wx + bias is not finite.
+//
+//go:noinline
+func Attention(path isa.Path, args *loop.Attention) {
+	switch path.ID {
+	case isa.NEON:
+		attentionNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func attentionNEON(args *loop.Attention)
+
+// Blend sets Dst = Near + Share·(Far − Near).
+//
+//go:noinline
+func Blend(path isa.Path, args *loop.Blend) {
+	switch path.ID {
+	case isa.NEON:
+		blendNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blendNEON(args *loop.Blend)
+
+// BlendCompensated moves Avg + Residual by Rate of the way to X.
+//
+//go:noinline
+func BlendCompensated(path isa.Path, args *loop.BlendCompensated) {
+	switch path.ID {
+	case isa.NEON:
+		blendCompensatedNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blendCompensatedNEON(args *loop.BlendCompensated)
+
 // Exp2 is 2ˣ for x up to 127, and 0 below −126.5.
 //
 //go:noinline
@@ -38,3 +98,33 @@ func Log2(path isa.Path, args *loop.Approximation) {
 
 //go:noescape
 func log2NEON(args *loop.Approximation)
+
+// Scale sets Dst = Factor·X.
+//
+//go:noinline
+func Scale(path isa.Path, args *loop.Scale) {
+	switch path.ID {
+	case isa.NEON:
+		scaleNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaleNEON(args *loop.Scale)
+
+// Tanh sets Dst = tanh(X), as Attention computes it.
+//
+//go:noinline
+func Tanh(path isa.Path, args *loop.Approximation) {
+	switch path.ID {
+	case isa.NEON:
+		tanhNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func tanhNEON(args *loop.Approximation)

@@ -9,6 +9,46 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
+// Adam takes one step of AdamW.
+//
+//go:noinline
+func Adam(path isa.Path, args *loop.Adam) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Attention writes v·tanh(Wx + bias) over some strips of hidden units, or NaN where Wx + bias is not finite.
+//
+//go:noinline
+func Attention(path isa.Path, args *loop.Attention) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Blend sets Dst = Near + Share·(Far − Near).
+//
+//go:noinline
+func Blend(path isa.Path, args *loop.Blend) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// BlendCompensated moves Avg + Residual by Rate of the way to X.
+//
+//go:noinline
+func BlendCompensated(path isa.Path, args *loop.BlendCompensated) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // Exp2 is 2ˣ for x up to 127, and 0 below −126.5.
 //
 //go:noinline
@@ -23,6 +63,26 @@ func Exp2(path isa.Path, args *loop.Approximation) {
 //
 //go:noinline
 func Log2(path isa.Path, args *loop.Approximation) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Scale sets Dst = Factor·X.
+//
+//go:noinline
+func Scale(path isa.Path, args *loop.Scale) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Tanh sets Dst = tanh(X), as Attention computes it.
+//
+//go:noinline
+func Tanh(path isa.Path, args *loop.Approximation) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

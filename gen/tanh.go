@@ -8,10 +8,7 @@ import (
 )
 
 func init() {
-	define[loop.Tanh]("Tanh", "sets Dst = tanh(X), as Attention computes it, so that tests can measure its error.", func(b *simd.Builder) {
-		dst, x := cursor(b, "Dst"), cursor(b, "X")
-		elementwise(b, b.Len("X"), 1, []simd.Ptr{dst, x}, func(at slot) { at.store(dst, tanh(at.load(x))) })
-	})
+	define[loop.Approximation]("Tanh", "sets Dst = tanh(X), as Attention computes it.", approximation(tanh))
 }
 
 // tanh is e/(e+1) for e = (exp(2|x|) − 1)/2, with the sign of x. Nothing in that cancels near 0.

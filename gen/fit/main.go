@@ -29,6 +29,12 @@ var problems = []problem{
 		weight: math.Abs,
 		lo:     math.Sqrt2/2 - 1, hi: math.Sqrt2 - 1, terms: 8,
 	},
+	{
+		name:   "tanh: (e²ˣ − 1)/2 = x + x²·P(x), relative error",
+		f:      func(x float64) float64 { return (math.Expm1(2*x)/2 - x) / (x * x) },
+		weight: func(x float64) float64 { return math.Abs(2 * x * x / math.Expm1(2*x)) },
+		lo:     -math.Ln2 / 4, hi: math.Ln2 / 4, terms: 5,
+	},
 }
 
 func main() {

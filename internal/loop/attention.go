@@ -24,6 +24,3 @@ type Attention struct {
 	Hidden [AttentionPass][AttentionTile][AttentionStrip]float32
 	Sums   [AttentionTile][AttentionStrip]float32
 }
-
-// Tanh is the arguments of wavg.Tanh. Dst has the length of X, and may be X.
-type Tanh struct{ Dst, X []float32 }
