@@ -1,0 +1,142 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"runtime/debug"
+	"slices"
+
+	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/share"
+	"github.com/wavg/wavg/kernels"
+)
+
+// call turns a problem into arguments of type F, and collects the outputs.
+type call[F generic.Float] struct {
+	*problem
+	memory    *memory
+	toKernels bool // rather than to package generic
+	outputs   [][]F
+	data      []F // x, once placed
+}
+
+// either picks the function of the package under test. The assertion also proves that the two signatures agree.
+func either[F generic.Float, Func any](c *call[F], ofKernels any, ofGeneric Func) Func {
+	if c.toKernels {
+		return ofKernels.(Func)
+	}
+	return ofGeneric
+}
+
+func convert[To, From generic.Float](x []From) []To {
+	if x == nil {
+		return nil
+	}
+	out := make([]To, len(x))
+	for i, v := range x {
+		out[i] = To(v)
+	}
+	return out
+}
+
+func (c *call[F]) input(x []float32) []F { return place(c.memory, convert[F](x), readOnly) }
+
+// state places a slice that is both read and written.
+func (c *call[F]) state(x []float32) []F {
+	s := place(c.memory, convert[F](x), written)
+	c.outputs = append(c.outputs, s)
+	return s
+}
+
+// unwritten fills outputs beforehand. No reference expects it.
+const unwritten = -1.2345e33
+
+func (c *call[F]) blank(n int) []F {
+	s := make([]F, n)
+	fill(s, unwritten)
+	return place(c.memory, s, written)
+}
+
+// dst is an output of n values: nil, x itself where that is allowed, or a slice of its own.
+func (c *call[F]) dst(n int) []F {
+	switch {
+	case c.inPlace && n == len(c.x):
+		c.data = place(c.memory, convert[F](c.x), written)
+		return c.data
+	case c.nilDst:
+		return nil
+	}
+	return c.blank(n)
+}
+
+func (c *call[F]) pooled() []F { return c.dst(c.count * c.dim) }
+func (c *call[F]) mapped() []F { return c.dst(len(c.x)) }
+
+// second is an optional output of n values.
+func (c *call[F]) second(n int) []F {
+	if c.skipSecond {
+		return nil
+	}
+	c.outputs = append(c.outputs, c.blank(n))
+	return c.outputs[len(c.outputs)-1]
+}
+
+// values is x. Ask for dst first, which may be the same slice.
+func (c *call[F]) values() []F {
+	if c.data == nil {
+		c.data = c.input(c.x)
+	}
+	return c.data
+}
+
+func (c *call[F]) batch() generic.Batch[F] {
+	return generic.Sequences(c.values(), c.count, c.length, c.dim).Masked(c.mask(c.memory))
+}
+
+// returned records a kernel's result as the first output.
+func (c *call[F]) returned(dst []F) { c.outputs = slices.Insert(c.outputs, 0, dst) }
+
+// results are the outputs of a call, widened exactly.
+type results [][]float64
+
+func invoke[F generic.Float](run func(*call[F]), c *call[F]) (out results, err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("panic: %v\n%s", r, debug.Stack())
+		}
+	}()
+	run(c)
+	for _, output := range c.outputs {
+		out = append(out, convert[float64](output))
+	}
+	return out, c.memory.verify()
+}
+
+// on runs the function of package kernels on a path. Given several threads, it uses them however small the call.
+func (k *kernel) on(path string, threads int, p *problem, m *memory) (results, error) {
+	previous, least := kernels.Path(), share.Least
+	defer kernels.SetThreads(kernels.SetThreads(threads))
+	share.Least = 1
+	err := kernels.SetPath(path)
+	out, failure := invoke(k.run32, &call[float32]{problem: p, memory: m, toKernels: true})
+	share.Least = least
+	return out, errors.Join(err, failure, kernels.SetPath(previous))
+}
+
+func sameFloat(a, b float64) bool {
+	return math.Float64bits(a) == math.Float64bits(b) || math.IsNaN(a) && math.IsNaN(b)
+}
+
+// sameBits compares two results, NaN payloads aside.
+func sameBits(got, want results) error {
+	for o := range want {
+		for i := range want[o] {
+			if !sameFloat(got[o][i], want[o][i]) {
+				return fmt.Errorf("output %d[%d] is %v against %v", o, i, float32(got[o][i]), float32(want[o][i]))
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,97 @@
+//go:build linux || darwin
+
+package main
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// fences hands out readable memory that has an unreadable page on either side.
+type fences struct {
+	t     *testing.T
+	plots [][]byte
+}
+
+const plotSize = 1 << 20
+
+func (f *fences) plot(i int) []byte {
+	if i == len(f.plots) {
+		page := os.Getpagesize()
+		whole, err := unix.Mmap(-1, 0, plotSize+2*page, unix.PROT_NONE, unix.MAP_ANON|unix.MAP_PRIVATE)
+		if err != nil {
+			f.t.Fatal(err)
+		}
+		f.t.Cleanup(func() { unix.Munmap(whole) })
+		f.plots = append(f.plots, whole[page:][:plotSize])
+		if err := unix.Mprotect(f.plots[i], unix.PROT_READ|unix.PROT_WRITE); err != nil {
+			f.t.Fatal(err)
+		}
+	}
+	return f.plots[i]
+}
+
+// memory puts every slice against the page after it, or against the page before it.
+func (f *fences) memory(atEnd bool) *memory {
+	used := 0
+	return &memory{reserve: func(size, _ int) ([]byte, int) {
+		plot := f.plot(used)
+		used++
+		if atEnd && size > 0 {
+			return plot[plotSize-size-margin:], margin
+		}
+		return plot[:size+margin], 0
+	}}
+}
+
+// guardShapes take Len, Dim and Count in turn through every value up to several unrolled blocks.
+func guardShapes() (shapes [][3]int) {
+	for n := 1; n <= 280; n++ {
+		shapes = append(shapes, [3]int{1 + n%2, n, 1}, [3]int{1, 1 + n%5, n})
+	}
+	for n := 1; n <= 40; n++ {
+		shapes = append(shapes, [3]int{n, 1 + n*7%20, 1}, [3]int{1, n, 2 + n%15}, [3]int{2, n, 2 + n%3}, [3]int{1, 1000 + n, 1})
+	}
+	return shapes
+}
+
+func TestGuardPages(t *testing.T) {
+	f := &fences{t: t}
+	eachKernel(t, func(t *testing.T, k *kernel) {
+		for i, shape := range guardShapes() {
+			r := recipe{seed: uint64(i), count: shape[0], length: shape[1], dim: shape[2], choice: uint8(i % 11), values: positive}
+			if i%3 == 0 {
+				r.masking = maskPattern(i / 3)
+			}
+			if i%7 == 0 {
+				r.values = valueKind(i / 7)
+			}
+			p := k.problem(r)
+			p.nilDst = false
+			for _, path := range simdPaths() {
+				for _, atEnd := range []bool{true, false} {
+					if _, err := k.on(path, 1, p, f.memory(atEnd)); err != nil {
+						t.Fatalf("%s: %v\n\t%v", path, err, p)
+					}
+				}
+			}
+		}
+	})
+}
+
+func TestGuardPagesCatchAStrayRead(t *testing.T) {
+	f := &fences{t: t}
+	_, err := invoke(func(c *call[float32]) {
+		x := c.values()
+		c.data = unsafe.Slice(&x[0], len(x)+1)
+		c.length++
+		named("Sum").run32(c)
+	}, &call[float32]{problem: named("Sum").problem(recipe{count: 1, length: 20, dim: 1}), memory: f.memory(true), toKernels: true})
+	if err == nil || !strings.Contains(err.Error(), "invalid memory address") {
+		t.Errorf("reading one value too many gave %v, want a fault", err)
+	}
+}

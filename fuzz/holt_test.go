@@ -1,0 +1,159 @@
+package main
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/kernels"
+)
+
+const (
+	predicting = 1 << iota
+	givenState
+	multiplicative
+)
+
+const forecastSteps = 3
+
+// drawHolt puts each item's level, trend and season in tensors. A period n of 0 means no season.
+func drawHolt(p *problem) {
+	p.variant = p.random.IntN(multiplicative)
+	p.settings = []float64{choose(p, p.uniform(), 0.5, 0.1, 1, 0.01, 0.9, 0), anyOf(p, 0.25, 0.01, 0, 1, p.uniform()), 0}
+	p.tensors = [][]float32{p.draw(positive, p.count*p.dim), p.draw(centred, p.count*p.dim), nil}
+	p.drawCuts(p.length)
+}
+
+func drawHoltWinters(p *problem) {
+	drawHolt(p)
+	p.n, p.settings[2] = anyOf(p, 2, 4, 7, 12, 52), anyOf(p, 0, 0.1, p.uniform())*(1-p.settings[0])
+	p.tensors[2] = p.draw(centred, p.count*p.n*p.dim)
+	if p.oneIn(2) {
+		return
+	}
+	// A multiplicative season suits only a series that stays clear of zero.
+	p.variant |= multiplicative
+	shift := func(x []float32, centre float32) {
+		for i := range x {
+			x[i] = centre + float32(x[i]/32)
+		}
+	}
+	if p.ordinary() {
+		shift(p.x, 10)
+	}
+	shift(p.tensors[0], 10)
+	shift(p.tensors[1], 0)
+	shift(p.tensors[2], 1)
+}
+
+type forecaster[F generic.Float] interface {
+	Smooth(dst []F, b generic.Batch[F]) []F
+	Predict(dst []F, b generic.Batch[F]) []F
+	Forecast(dst []F, steps int) []F
+}
+
+func (c *call[F]) forecast(ofKernels forecaster[float32], ofGeneric forecaster[F]) {
+	f := either(c, ofKernels, ofGeneric)
+	if c.variant&predicting != 0 {
+		c.stream(f.Predict)
+	} else {
+		c.stream(f.Smooth)
+	}
+	c.outputs = append(c.outputs, f.Forecast(c.blank(c.count*forecastSteps*c.dim), forecastSteps))
+}
+
+// given is the level, trend or season that the smoother starts from, if any.
+func (c *call[F]) given(tensor int) []float64 {
+	if c.variant&givenState == 0 {
+		return nil
+	}
+	return place(c.memory, convert[float64](c.tensors[tensor]), written)
+}
+
+func runHolt[F generic.Float](c *call[F]) {
+	h := generic.Holt[F]{Alpha: c.settings[0], Beta: c.settings[1], Level: c.given(0), Trend: c.given(1)}
+	c.forecast(&kernels.Holt{Alpha: h.Alpha, Beta: h.Beta, Level: h.Level, Trend: h.Trend}, &h)
+}
+
+func runHoltWinters[F generic.Float](c *call[F]) {
+	h := generic.HoltWinters[F]{
+		Alpha: c.settings[0], Beta: c.settings[1], Gamma: c.settings[2], Period: c.n, Multiplicative: c.variant&multiplicative != 0,
+		Level: c.given(0), Trend: c.given(1), Season: c.given(2),
+	}
+	c.forecast(&kernels.HoltWinters{
+		Alpha: h.Alpha, Beta: h.Beta, Gamma: h.Gamma, Period: h.Period, Multiplicative: h.Multiplicative,
+		Level: h.Level, Trend: h.Trend, Season: h.Season,
+	}, &h)
+}
+
+func expectHolt(p *problem) expectations {
+	smoothed, forecasts := make([]expectation, len(p.x)), make([]expectation, p.count*forecastSteps*p.dim)
+	for item := range p.count {
+		for channel := range p.dim {
+			for i, e := range p.holt(item, channel) {
+				if i < p.length {
+					smoothed[(item*p.length+i)*p.dim+channel] = e
+				} else {
+					forecasts[(item*forecastSteps+i-p.length)*p.dim+channel] = e
+				}
+			}
+		}
+	}
+	return expectations{smoothed, forecasts}
+}
+
+// holt follows one lane, and then its forecast as a run of missing steps.
+// The scale is the largest value, level or prediction so far.
+func (p *problem) holt(item, channel int) []expectation {
+	alpha, beta, gamma := p.number(p.settings[0]), p.number(p.settings[1]), p.number(p.settings[2])
+	apply, remove, flat := number.add, number.sub, zero
+	if p.variant&multiplicative != 0 {
+		apply, remove, flat = number.mul, number.div, one
+	}
+	var level, trend number
+	season := make([]number, max(p.n, 1))
+	fill(season, flat)
+	started, firstStep, trendKnown := false, 0, p.n > 0
+	if p.variant&givenState != 0 {
+		started, trendKnown = true, true
+		level, trend = p.number(float64(p.tensors[0][item*p.dim+channel])), p.number(float64(p.tensors[1][item*p.dim+channel]))
+		for phase := range p.n {
+			season[phase] = p.number(float64(p.tensors[2][(item*p.n+phase)*p.dim+channel]))
+		}
+	}
+
+	out, scale := make([]expectation, p.length+forecastSteps), 0.0
+	for i := range out {
+		term := &season[i%len(season)]
+		expected := level.add(trend)
+		prediction := apply(expected, *term)
+		if i >= p.length || !p.keeps(item, i) {
+			level = expected
+		} else {
+			x := p.number(float64(p.x[(item*p.length+i)*p.dim+channel]))
+			scale = max(scale, x.abs())
+			switch {
+			case !started:
+				level, started, firstStep = x, true, i
+			case !trendKnown:
+				level, trend, trendKnown = x, x.sub(level).div(rough(float64(i-firstStep))), true
+			default:
+				next := remove(x, *term).lerp(expected, alpha)
+				level, trend = next, next.sub(level).lerp(trend, beta)
+				if p.n > 0 {
+					*term = remove(x, expected).lerp(*term, gamma)
+				}
+			}
+		}
+		scale = max(scale, level.abs(), prediction.abs())
+		out[i] = near(level, scale)
+		if p.variant&predicting != 0 || i >= p.length {
+			out[i] = near(prediction, scale)
+		}
+		chaotic := p.variant&multiplicative != 0 && (!p.ordinary() || !(0.5 < term.float() && term.float() < 2 && level.float() > 1))
+		if chaotic || math.IsInf(scale, 0) || math.IsNaN(scale) {
+			fill(out[i:], unspecified)
+			break
+		}
+	}
+	return out
+}

@@ -1,0 +1,142 @@
+package main
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/generic"
+)
+
+type maskPattern uint8
+
+const (
+	unmasked maskPattern = iota
+	paddedRight
+	paddedLeft
+	holes
+	sparse
+	longRuns
+	allOrNothing
+	maskPatterns
+)
+
+type maskType uint8
+
+const (
+	boolFlags maskType = iota
+	int8Flags
+	uint16Flags
+	int32Flags
+	int64Flags
+	float32Flags
+	float64Flags
+	int32Lengths
+	uint64Lengths
+)
+
+func (p *problem) drawMask() {
+	if p.masking == unmasked {
+		return
+	}
+	p.maskType = maskType(p.random.IntN(int(int32Lengths)))
+	if p.masking == paddedRight && p.oneIn(2) {
+		p.maskType = anyOf(p, int32Lengths, uint64Lengths)
+	}
+	p.keep = make([]bool, 0, p.count*p.length)
+	for range p.count {
+		edge, on := p.random.IntN(p.length+1), p.oneIn(2)
+		for i := range p.length {
+			switch p.masking {
+			case paddedRight:
+				on = i < edge
+			case paddedLeft:
+				on = i >= edge
+			case holes:
+				on = !p.oneIn(4)
+			case sparse:
+				on = p.oneIn(20)
+			case longRuns:
+				on = on != p.oneIn(p.length/6+2)
+			}
+			p.keep = append(p.keep, on)
+		}
+	}
+	if p.oneIn(4) {
+		return
+	}
+	for _, values := range [][]float32{p.x, p.side} {
+		for position, kept := range p.keep {
+			if !kept {
+				fill(part(values, position, len(p.keep)), float32(anyOf(p, nan, inf, -inf, math.MaxFloat32, -1, 0)))
+			}
+		}
+	}
+}
+
+// part is the i-th of n equal parts of s.
+func part[E any](s []E, i, n int) []E { return s[i*(len(s)/n):][:len(s)/n] }
+
+func fill[E any](s []E, v E) {
+	for i := range s {
+		s[i] = v
+	}
+}
+
+func (p *problem) keeps(item, i int) bool { return p.keep == nil || p.keep[item*p.length+i] }
+
+// kept lists the positions that an item keeps.
+func (p *problem) kept(item int) []int {
+	positions := make([]int, 0, p.length)
+	for i := range p.length {
+		if p.keeps(item, i) {
+			positions = append(positions, i)
+		}
+	}
+	return positions
+}
+
+// mask spells keep in the problem's element type, with flags that a test of too few bits would misread.
+func (p *problem) mask(m *memory) generic.Mask {
+	if p.keep == nil {
+		return generic.Mask{}
+	}
+	minusZero := math.Copysign(0, -1)
+	switch p.maskType {
+	case boolFlags:
+		return flags(p, m, false, true)
+	case int8Flags:
+		return flags[int8](p, m, 0, 1, math.MinInt8)
+	case uint16Flags:
+		return flags[uint16](p, m, 0, 1, 1<<15)
+	case int32Flags:
+		return flags[int32](p, m, 0, 1, math.MinInt32, 1<<16)
+	case int64Flags:
+		return flags[int64](p, m, 0, 1, math.MinInt64, 1<<32)
+	case float32Flags:
+		return flags(p, m, float32(minusZero), 1, 0x1p-149, float32(nan))
+	case float64Flags:
+		return flags(p, m, minusZero, -1, 0x1p-1074, nan)
+	case int32Lengths:
+		return lengths[int32](p, m)
+	}
+	return lengths[uint64](p, m)
+}
+
+func flags[M generic.MaskElement](p *problem, m *memory, drop M, keep ...M) generic.Mask {
+	s := make([]M, len(p.keep))
+	for i, kept := range p.keep {
+		if kept {
+			s[i] = keep[i%len(keep)]
+		} else if i%2 == 0 {
+			s[i] = drop
+		}
+	}
+	return generic.MaskOf(place(m, s, readOnly))
+}
+
+func lengths[I generic.Index](p *problem, m *memory) generic.Mask {
+	s := make([]I, p.count)
+	for item := range s {
+		s[item] = I(len(p.kept(item)))
+	}
+	return generic.Lengths(place(m, s, readOnly))
+}

@@ -1,0 +1,209 @@
+package main
+
+import (
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/kernels"
+)
+
+// lane is one channel of one item, without the positions that are skipped.
+type lane struct {
+	*problem
+	at []int
+	x  []float64
+	w  []float64 // nil for uniform weights
+}
+
+func (p *problem) lane(item, channel int, at []int) lane {
+	l := lane{problem: p, at: at, x: make([]float64, len(at))}
+	for j, i := range at {
+		l.x[j] = float64(p.x[(item*p.length+i)*p.dim+channel])
+	}
+	return l
+}
+
+// sideAt is an item's weights or scores at some positions.
+func (p *problem) sideAt(item int, at []int) []float64 {
+	side := make([]float64, len(at))
+	for j, i := range at {
+		side[j] = float64(p.side[item*p.length+i])
+	}
+	return side
+}
+
+// keptUnless lists the kept positions whose weight or score is not the one that skips them.
+func (p *problem) keptUnless(item int, skip float64) []int {
+	return slices.DeleteFunc(p.kept(item), func(i int) bool { return p.side != nil && float64(p.side[item*p.length+i]) == skip })
+}
+
+// eachLane makes the reference of a pooling kernel from its formula for a lane that keeps something.
+func eachLane(formula func(lane) expectation) func(*problem) expectations {
+	return func(p *problem) expectations {
+		var out []expectation
+		for item := range p.count {
+			at := p.keptUnless(item, 0)
+			for channel := range p.dim {
+				l := p.lane(item, channel, at)
+				if p.side != nil {
+					l.w = p.sideAt(item, at)
+				}
+				if len(at) == 0 {
+					out = append(out, expectation{})
+				} else {
+					out = append(out, formula(l))
+				}
+			}
+		}
+		return expectations{out}
+	}
+}
+
+func (l lane) weight(j int) float64 {
+	if l.w == nil {
+		return 1
+	}
+	return l.w[j]
+}
+
+// totalWeight is exact where signs differ, since the bound divides by whatever is left after cancellation.
+func (l lane) totalWeight() number {
+	if l.w == nil {
+		return l.number(float64(len(l.x)))
+	}
+	const wholeRange = 320 // bits from the smallest float32 to any sum of the largest
+	total := new(big.Float).SetPrec(wholeRange)
+	var term big.Float
+	for _, w := range l.w {
+		total.Add(total, term.SetFloat64(w))
+	}
+	if l.inBig {
+		return number{big: total}
+	}
+	return rough(number{big: total}.float())
+}
+
+func hasNaN(x []float64) bool { return slices.ContainsFunc(x, math.IsNaN) }
+func hasInf(x []float64) bool { return slices.Contains(x, inf) || slices.Contains(x, -inf) }
+func hasNegative(x []float64) bool {
+	return slices.ContainsFunc(x, func(v float64) bool { return v < 0 })
+}
+
+func largest(l lane) expectation  { return exactly(slices.Max(l.x)) }
+func smallest(l lane) expectation { return exactly(slices.Min(l.x)) }
+func first(l lane) expectation    { return exactly(l.x[0]) }
+func last(l lane) expectation     { return exactly(l.x[len(l.x)-1]) }
+
+func (l lane) weightedSum() (total number, magnitude float64) {
+	for j, x := range l.x {
+		total = total.add(l.number(x).mul(rough(l.weight(j))))
+		magnitude += math.Abs(x * l.weight(j))
+	}
+	return total, magnitude
+}
+
+func sumOf(l lane) expectation { return near(l.weightedSum()) }
+
+func weightedMean(l lane) expectation {
+	if hasNaN(l.w) || hasInf(l.w) {
+		return exactly(nan)
+	}
+	total, magnitude := l.weightedSum()
+	weight := l.totalWeight()
+	switch {
+	case weight.abs() > 0:
+		return near(total.div(weight), magnitude/weight.abs())
+	case total.finite():
+		return expectation{}
+	}
+	return unspecified
+}
+
+func positionMean(l lane) expectation {
+	total, magnitude := zero, 0.0
+	for j, x := range l.x {
+		total = total.add(l.number(x).mul(rough(float64(j + 1))))
+		magnitude += math.Abs(x) * float64(j+1)
+	}
+	k := float64(len(l.x))
+	return near(total.div(rough(k*(k+1)/2)), magnitude/(k*(k+1)/2))
+}
+
+func (p *problem) weights(n int) []float32 {
+	if p.oneIn(10) {
+		return nil
+	}
+	return p.drawBeside(n)
+}
+
+func drawWeights(p *problem) { p.side = p.weights(p.count * p.length) }
+
+func runMeanOf[F generic.Float](c *call[F]) {
+	vectors := make([][]F, c.length)
+	dst := c.blank(c.dim)
+	for i := range vectors {
+		x := part(c.x, i, c.length)
+		if c.inPlace && i == c.length/2 {
+			dst = place(c.memory, convert[F](x), written)
+			vectors[i] = dst
+		} else {
+			vectors[i] = c.input(x)
+		}
+	}
+	c.returned(either(c, kernels.MeanOf[[]float32], generic.MeanOf[F, []F])(dst, vectors, c.input(c.side)))
+}
+
+func drawGather(p *problem) {
+	p.ids = make([]int32, p.random.IntN(2*p.length+1))
+	for i := range p.ids {
+		p.ids[i] = anyOf(p, int32(p.length-1), int32(p.random.IntN(p.length)), int32(p.random.IntN(p.length)))
+	}
+	p.side, p.inPlace, p.variant = p.weights(len(p.ids)), false, p.random.IntN(3)
+}
+
+func runGatherMean[F generic.Float](c *call[F]) {
+	switch {
+	case c.variant == 0 && c.length <= 1<<8:
+		gatherBy[uint8](c)
+	case c.variant == 1:
+		gatherBy[int32](c)
+	default:
+		gatherBy[int64](c)
+	}
+}
+
+func gatherBy[I generic.Index, F generic.Float](c *call[F]) {
+	ids := make([]I, len(c.ids))
+	for i, id := range c.ids {
+		ids[i] = I(id)
+	}
+	gather := either(c, kernels.GatherMean[I], generic.GatherMean[F, I])
+	c.returned(gather(c.pooled(), c.values(), c.dim, place(c.memory, ids, readOnly), c.input(c.side)))
+}
+
+func expectGatherMean(p *problem) expectations {
+	gathered := *p
+	gathered.x, gathered.length = nil, len(p.ids)
+	for _, id := range p.ids {
+		gathered.x = append(gathered.x, part(p.x, int(id), p.length)...)
+	}
+	return eachLane(weightedMean)(&gathered)
+}
+
+func expectNormalize(p *problem) expectations {
+	var out []expectation
+	for row := range p.count * p.length {
+		x := p.numbers(part(p.x, row, p.count*p.length))
+		norm := dot(x, x).sqrt()
+		for _, v := range x {
+			if norm.float() == 0 {
+				out = append(out, expectation{})
+			} else {
+				out = append(out, relative(v.div(norm)))
+			}
+		}
+	}
+	return expectations{out}
+}

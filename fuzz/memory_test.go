@@ -1,0 +1,76 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"unsafe"
+)
+
+type access bool
+
+const readOnly, written access = false, true
+
+// memory places the slices of one call, and afterwards checks that the call wrote only where it may.
+type memory struct {
+	// reserve returns a region in which size bytes begin at start, a multiple of align.
+	reserve func(size, align int) (region []byte, start int)
+	// placed, if set, sees each slice just before the kernel does.
+	placed func(slice []byte, mode access)
+
+	fixed []fixedBytes
+}
+
+type fixedBytes struct {
+	name      string
+	now, then []byte
+}
+
+// margin is how many bytes of canaries lie on either side of a slice. Read as floats they are NaN, and as a mask they keep.
+const margin, canary = 256, 0xff
+
+// onHeap gives each slice another alignment.
+func onHeap(seed uint64) *memory {
+	return &memory{reserve: func(size, align int) ([]byte, int) {
+		seed = seed*5 + 3
+		start := margin + int(seed%16)*align
+		return make([]byte, start+size+margin), start
+	}}
+}
+
+// place copies values into m.
+func place[E any](m *memory, values []E, mode access) []E {
+	if values == nil {
+		return nil
+	}
+	element := int(unsafe.Sizeof(values[0]))
+	size := len(values) * element
+	region, start := m.reserve(size, element)
+	before, inside, after := region[:start], region[start:start+size], region[start+size:]
+	fill(before, canary)
+	fill(after, canary)
+	slice := unsafe.Slice((*E)(unsafe.Pointer(unsafe.SliceData(inside))), len(values))
+	copy(slice, values)
+
+	m.fix("the bytes before a slice", before)
+	m.fix("the bytes after a slice", after)
+	if mode == readOnly {
+		m.fix("an input", inside)
+	}
+	if m.placed != nil {
+		m.placed(inside, mode)
+	}
+	return slice
+}
+
+func (m *memory) fix(name string, b []byte) {
+	m.fixed = append(m.fixed, fixedBytes{name, b, bytes.Clone(b)})
+}
+
+func (m *memory) verify() error {
+	for _, f := range m.fixed {
+		if !bytes.Equal(f.now, f.then) {
+			return fmt.Errorf("the call changed %s", f.name)
+		}
+	}
+	return nil
+}

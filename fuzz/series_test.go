@@ -1,0 +1,122 @@
+package main
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/kernels"
+)
+
+// eachSeries makes a reference from a formula over the kept steps of a lane. A masked step repeats the output before it.
+func eachSeries(formula func(lane) []expectation) func(*problem) expectations {
+	return func(p *problem) expectations {
+		out := make([]expectation, len(p.x))
+		for item := range p.count {
+			at := p.kept(item)
+			for channel := range p.dim {
+				steps, current := formula(p.lane(item, channel, at)), expectation{}
+				for i := range p.length {
+					if p.keeps(item, i) {
+						current, steps = steps[0], steps[1:]
+					}
+					out[(item*p.length+i)*p.dim+channel] = current
+				}
+			}
+		}
+		return expectations{out}
+	}
+}
+
+func cumulativeMean(l lane) []expectation {
+	out, total, magnitude := make([]expectation, len(l.x)), zero, 0.0
+	for j, x := range l.x {
+		total, magnitude = total.add(l.number(x)), magnitude+math.Abs(x)
+		out[j] = near(total.div(rough(float64(j+1))), magnitude/float64(j+1))
+	}
+	return out
+}
+
+func drawWindow(p *problem) {
+	other := 1 + p.random.IntN(anyOf(p, 40, p.length+2))
+	p.n = choose(p, other, 20, 2, 1, 3, 16, 17, 64, 200, 7, max(p.length, 1), 33, math.MaxInt32, 1100, 8)
+	p.inBig = p.inBig && min(p.n, p.length) <= 20
+}
+
+// windowed computes each window afresh. Of long windows, which mostly overlap, it checks an irregular sample.
+func windowed(mean func(lane) expectation) func(lane) []expectation {
+	return func(l lane) []expectation {
+		out, window := make([]expectation, len(l.x)), l
+		stride := uint32(1 + min(l.n, len(l.x))/32)
+		for j := range out {
+			out[j] = unspecified
+			if (uint32(j)*2654435761>>12)%stride == 0 || j == len(out)-1 {
+				window.x = l.x[max(0, j+1-l.n) : j+1]
+				out[j] = mean(window)
+			}
+		}
+		return out
+	}
+}
+
+var starts = []generic.Start{generic.FromFirst, generic.FromZero, generic.Debiased}
+
+func drawEMA(p *problem) { p.coefficient, p.variant = p.decay(), p.random.IntN(len(starts)) }
+
+func ema(l lane) []expectation {
+	out, decay, start := make([]expectation, len(l.x)), l.number(l.coefficient), starts[l.variant]
+	avg, seen, top := zero, zero, 0.0
+	for j, x := range l.x {
+		if l.coefficient == 0 || j == 0 && start == generic.FromFirst {
+			avg = l.number(x)
+		} else {
+			avg = avg.lerp(l.number(x), decay)
+		}
+		if seen = seen.lerp(one, decay); start != generic.Debiased {
+			seen = one
+		}
+		if !math.IsNaN(x) {
+			top = max(top, math.Abs(x))
+		}
+		if out[j] = near(avg.div(seen), top); top == inf {
+			out[j] = unspecified
+		}
+	}
+	return out
+}
+
+func drawEMAStream(p *problem) {
+	drawEMA(p)
+	p.drawCuts(p.length)
+}
+
+// steps is the problem cut down to steps lo to hi of every item.
+func (p *problem) steps(lo, hi int) *problem {
+	chunk := *p
+	chunk.length, chunk.x, chunk.keep = hi-lo, []float32{}, nil
+	for item := range p.count {
+		chunk.x = append(chunk.x, part(p.x, item, p.count)[lo*p.dim:hi*p.dim]...)
+		if p.keep != nil {
+			chunk.keep = append(chunk.keep, part(p.keep, item, p.count)[lo:hi]...)
+		}
+	}
+	return &chunk
+}
+
+// stream feeds the batch to advance piece by piece, and joins the outputs.
+func (c *call[F]) stream(advance func([]F, generic.Batch[F]) []F) {
+	joined := make([]F, len(c.x))
+	for lo, hi := range c.pieces {
+		chunk := call[F]{problem: c.steps(lo, hi), memory: c.memory}
+		dst := advance(chunk.mapped(), chunk.batch())
+		for item := range c.count {
+			copy(part(joined, item, c.count)[lo*c.dim:], part(dst, item, c.count))
+		}
+	}
+	c.returned(joined)
+}
+
+func runEMAStream[F generic.Float](c *call[F]) {
+	fast := kernels.EMAStream{Decay: c.coefficient, Start: starts[c.variant]}
+	plain := generic.EMAStream[F]{Decay: c.coefficient, Start: starts[c.variant]}
+	c.stream(either(c, fast.Smooth, plain.Smooth))
+}

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"math"
+	"slices"
+
+	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/kernels"
+)
+
+const (
+	debiased = 1 << iota
+	compensated
+	warmedUp
+)
+
+// drawShadow takes x for the first parameters, and tensors for those of each later step.
+func drawShadow(p *problem) {
+	p.coefficient, p.variant = p.decay(), p.random.IntN(8)
+	p.drawCuts(len(p.x))
+	for range p.random.IntN(4) {
+		p.tensors = append(p.tensors, p.drawBeside(len(p.x)))
+	}
+}
+
+func warmup(step int) float64 { return float64(1+step) / float64(10+step) }
+
+// runShadow gives the averages as read, the parameters while swapped, and the parameters swapped back.
+func runShadow[F generic.Float](c *call[F]) {
+	cfg := kernels.ShadowConfig{Decay: c.coefficient, Debias: c.variant&debiased != 0, Compensated: c.variant&compensated != 0}
+	if c.variant&warmedUp != 0 {
+		cfg.Warmup = warmup
+	}
+	var params [][]float32
+	for lo, hi := range c.pieces {
+		params = append(params, place(c.memory, c.x[lo:hi], written))
+	}
+	shadow := kernels.NewShadow(params, cfg)
+	for _, next := range c.tensors {
+		for _, param := range params {
+			next = next[copy(param, next):]
+		}
+		shadow.Update()
+	}
+	var averages []float32
+	for i, param := range params {
+		averages = append(averages, shadow.Average(place(c.memory, make([]float32, len(param)), written), i)...)
+	}
+	c.returned(convert[F](averages))
+	for range 2 {
+		shadow.Swap()
+		c.outputs = append(c.outputs, convert[F](slices.Concat(params...)))
+	}
+}
+
+func expectShadow(p *problem) expectations {
+	live := make([]expectation, len(p.x))
+	averages := p.eachElement(func(i int) expectation {
+		x := float64(p.x[i])
+		avg, seen, history := p.number(x), one, []float64{x}
+		if p.variant&debiased != 0 && len(p.tensors) > 0 {
+			avg, seen, history = zero, zero, nil
+		}
+		for step, params := range p.tensors {
+			decay := p.coefficient
+			if p.variant&warmedUp != 0 {
+				decay = min(decay, warmup(step+1))
+			}
+			x = float64(params[i])
+			avg, seen, history = avg.lerp(p.number(x), p.number(decay)), seen.lerp(one, p.number(decay)), append(history, x)
+		}
+		live[i] = exactly(x)
+		if hasInf(history) || math.IsNaN(avg.float()) && p.coefficient < 1e-15 {
+			return unspecified
+		}
+		return near(avg.div(seen), max(largestFinite(history), 4*floor/modelled))
+	})
+	return expectations{averages, averages, live}
+}

@@ -1,0 +1,166 @@
+package main
+
+import (
+	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/kernels"
+)
+
+// kernel is a row of the table that drives every test in this folder.
+type kernel struct {
+	name   string
+	family family
+	bound  float64        // on the error in units of an expectation's scale
+	draw   func(*problem) // the arguments besides x and the mask
+	expect func(*problem) expectations
+
+	reshape     func(*recipe) // narrows a recipe to the shapes that the kernel takes, if it must
+	covers      []string      // further exported names that the row exercises
+	kernelsOnly bool          // package generic has no such function
+
+	run32 func(*call[float32])
+	run64 func(*call[float64])
+}
+
+type family int
+
+const (
+	pooling family = iota // takes a Batch, and gives one vector for each item
+	mapping               // takes a Batch, and gives something for each position
+	loose                 // takes bare slices
+)
+
+type row[F generic.Float] struct {
+	kernel
+	run func(*call[F])
+}
+
+var table = func() (all []*kernel) {
+	wide := rows[float64]()
+	for i, r := range rows[float32]() {
+		r.run32, r.run64 = r.run, wide[i].run
+		all = append(all, &r.kernel)
+	}
+	return all
+}()
+
+// The bounds that the documentation states.
+const (
+	exact    = 0
+	averaged = 2e-6
+	stepped  = 3e-7
+	modelled = 1e-5
+)
+
+func rows[F generic.Float]() []row[F] {
+	type run = func(*call[F])
+	type batch = generic.Batch[F]
+	entry := func(name string, f family, bound float64, draw func(*problem), expect func(*problem) expectations, r run) row[F] {
+		return row[F]{kernel{name: name, family: f, bound: bound, draw: draw, expect: expect}, r}
+	}
+	pool := func(k func([]float32, kernels.Batch) []float32, g func([]F, batch) []F) run {
+		return func(c *call[F]) { c.returned(either(c, k, g)(c.pooled(), c.batch())) }
+	}
+	poolBy := func(k func([]float32, kernels.Batch, float64) []float32, g func([]F, batch, float64) []F) run {
+		return func(c *call[F]) { c.returned(either(c, k, g)(c.pooled(), c.batch(), c.coefficient)) }
+	}
+	poolWeighted := func(k func([]float32, kernels.Batch, []float32, float64) []float32, g func([]F, batch, []F, float64) []F) run {
+		return func(c *call[F]) { c.returned(either(c, k, g)(c.pooled(), c.batch(), c.input(c.side), c.coefficient)) }
+	}
+	poolWithWeights := func(k func(_, _ []float32, _ kernels.Batch) []float32, g func(_, _ []F, _ batch) []F) run {
+		return func(c *call[F]) { c.returned(either(c, k, g)(c.pooled(), c.second(c.count*c.length), c.batch())) }
+	}
+	slide := func(k func([]float32, kernels.Batch, int) []float32, g func([]F, batch, int) []F) run {
+		return func(c *call[F]) { c.returned(either(c, k, g)(c.mapped(), c.batch(), c.n)) }
+	}
+
+	return []row[F]{
+		entry("Sum", pooling, averaged, nothing, eachLane(sumOf), pool(kernels.Sum, generic.Sum)),
+		entry("Mean", pooling, averaged, nothing, eachLane(weightedMean), pool(kernels.Mean, generic.Mean)),
+		entry("Max", pooling, exact, nothing, eachLane(largest), pool(kernels.Max, generic.Max)),
+		entry("Min", pooling, exact, nothing, eachLane(smallest), pool(kernels.Min, generic.Min)),
+		entry("First", pooling, exact, nothing, eachLane(first), pool(kernels.First, generic.First)),
+		entry("Last", pooling, exact, nothing, eachLane(last), pool(kernels.Last, generic.Last)),
+		entry("WeightedMean", pooling, averaged, drawWeights, eachLane(weightedMean), func(c *call[F]) {
+			c.returned(either(c, kernels.WeightedMean, generic.WeightedMean[F])(c.pooled(), c.batch(), c.input(c.side)))
+		}),
+		entry("PositionMean", pooling, averaged, nothing, eachLane(positionMean), pool(kernels.PositionMean, generic.PositionMean)),
+
+		entry("PowerMean", pooling, averaged, drawPower, eachLane(powerMean), poolBy(kernels.PowerMean, generic.PowerMean)),
+		entry("WeightedPowerMean", pooling, averaged, drawWeightedPower, eachLane(powerMean),
+			poolWeighted(kernels.WeightedPowerMean, generic.WeightedPowerMean)),
+		entry("GeM", pooling, averaged, drawGeM, eachLane(gem), func(c *call[F]) {
+			c.returned(either(c, kernels.GeM, generic.GeM[F])(c.pooled(), c.batch(), c.coefficient, c.settings[0]))
+		}),
+		entry("LehmerMean", pooling, averaged, drawPower, eachLane(lehmerMean), poolBy(kernels.LehmerMean, generic.LehmerMean)),
+
+		entry("SoftmaxPool", pooling, averaged, drawScores, expectSoftmaxPool, poolWeighted(kernels.SoftmaxPool, generic.SoftmaxPool)),
+		entry("SoftmaxMean", pooling, averaged, drawTemperature, eachLane(softmaxMean), poolBy(kernels.SoftmaxMean, generic.SoftmaxMean)),
+		entry("SoftArgmax", pooling, averaged, drawTemperature, eachLane(softArgmax), poolBy(kernels.SoftArgmax, generic.SoftArgmax)),
+		entry("Softmax", mapping, averaged, drawTemperature, expectSoftmax, func(c *call[F]) {
+			c.returned(either(c, kernels.Softmax, generic.Softmax[F])(c.mapped(), c.batch(), c.coefficient))
+		}),
+
+		entry("InverseVarianceMean", pooling, averaged, drawVariances, expectInverseVarianceMean, func(c *call[F]) {
+			mean := either(c, kernels.InverseVarianceMean, generic.InverseVarianceMean[F])
+			c.returned(mean(c.pooled(), c.second(c.count*c.dim), c.batch(), c.input(c.side)))
+		}),
+		entry("InverseVariancePool", pooling, averaged, nothing, expectInverseVariancePool,
+			poolWithWeights(kernels.InverseVariancePool, generic.InverseVariancePool)).shaped(twoChannels),
+		entry("MinErrorPool", pooling, modelled, nothing, expectMinErrorPool,
+			poolWithWeights(kernels.MinErrorPool, generic.MinErrorPool)).shaped(smallGram),
+		entry("AttentionScores", mapping, modelled, drawAttention, expectAttentionScores, func(c *call[F]) {
+			c.returned(c.attention().Scores(c.dst(c.count*c.length), c.batch()))
+		}).shaped(oneChannel).covering("NewAttention", "Attention.Scores"),
+		entry("AttentionPool", pooling, modelled, drawAttention, expectAttentionPool, func(c *call[F]) {
+			c.returned(c.attention().Pool(c.pooled(), c.second(c.count*c.length), c.batch()))
+		}).shaped(oneChannel).covering("Attention.Pool"),
+
+		entry("MeanOf", loose, averaged, drawWeights, eachLane(weightedMean), runMeanOf).shaped(oneItem),
+		entry("GatherMean", loose, averaged, drawGather, expectGatherMean, runGatherMean).shaped(oneItem),
+		entry("Normalize", loose, averaged, nothing, expectNormalize, func(c *call[F]) {
+			c.returned(either(c, kernels.Normalize, generic.Normalize[F])(c.mapped(), c.values(), c.dim))
+		}),
+
+		entry("EMAUpdate", loose, stepped, drawUpdate, expectEMAUpdate, func(c *call[F]) {
+			either(c, kernels.EMAUpdate, generic.EMAUpdate[F])(c.state(c.side), c.values(), c.coefficient)
+		}),
+		entry("EMAUpdateBatch", loose, stepped, drawUpdate, expectEMAUpdate, runEMAUpdateBatch),
+		entry("EMAUpdateCompensated", loose, modelled, drawCompensated, expectCompensated, func(c *call[F]) {
+			update := either(c, kernels.EMAUpdateCompensated, generic.EMAUpdateCompensated[F])
+			update(c.state(c.side), c.state(c.tensors[0]), c.values(), c.coefficient)
+		}),
+		entry("Debias", loose, stepped, drawDebias, expectDebias, func(c *call[F]) {
+			c.returned(either(c, kernels.Debias, generic.Debias[F])(c.mapped(), c.values(), c.coefficient, c.n))
+		}),
+		entry("MeanUpdate", loose, stepped, drawMeanUpdate, expectMeanUpdate, func(c *call[F]) {
+			either(c, kernels.MeanUpdate, generic.MeanUpdate[F])(c.state(c.side), c.values(), c.n)
+		}),
+		entry("AdamStep", loose, modelled, drawAdam, expectAdam, runAdam),
+		entry("Shadow", loose, modelled, drawShadow, expectShadow, runShadow).onlyInKernels().
+			covering("NewShadow", "Shadow.Update", "Shadow.Swap", "Shadow.Average"),
+
+		entry("CumulativeMean", mapping, averaged, nothing, eachSeries(cumulativeMean), func(c *call[F]) {
+			c.returned(either(c, kernels.CumulativeMean, generic.CumulativeMean[F])(c.mapped(), c.batch()))
+		}),
+		entry("SMA", mapping, averaged, drawWindow, eachSeries(windowed(weightedMean)), slide(kernels.SMA, generic.SMA)),
+		entry("WMA", mapping, averaged, drawWindow, eachSeries(windowed(positionMean)), slide(kernels.WMA, generic.WMA)),
+		entry("EMA", mapping, averaged, drawEMA, eachSeries(ema), func(c *call[F]) {
+			c.returned(either(c, kernels.EMA, generic.EMA[F])(c.mapped(), c.batch(), c.coefficient, starts[c.variant]))
+		}),
+		entry("EMAStream", mapping, averaged, drawEMAStream, eachSeries(ema), runEMAStream).covering("EMAStream.Smooth"),
+		entry("Holt", mapping, modelled, drawHolt, expectHolt, runHolt).
+			covering("Holt.Smooth", "Holt.Predict", "Holt.Forecast"),
+		entry("HoltWinters", mapping, modelled, drawHoltWinters, expectHolt, runHoltWinters).
+			covering("HoltWinters.Smooth", "HoltWinters.Predict", "HoltWinters.Forecast"),
+	}
+}
+
+func (r row[F]) shaped(reshape func(*recipe)) row[F] { r.reshape = reshape; return r }
+func (r row[F]) covering(names ...string) row[F]     { r.covers = names; return r }
+func (r row[F]) onlyInKernels() row[F]               { r.kernelsOnly = true; return r }
+
+func nothing(*problem) {}
+
+func oneItem(r *recipe)     { r.count, r.dim = 1, max(r.dim, 1) }
+func oneChannel(r *recipe)  { r.dim = max(r.dim, 1) }
+func twoChannels(r *recipe) { r.dim = max(r.dim, 2) }
