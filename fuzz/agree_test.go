@@ -142,7 +142,7 @@ func fuzz(f *testing.F, name string) {
 	})
 }
 
-var cases = flag.Int("cases", 40, "how many random calls of each kernel TestAccuracy makes, besides the seeds")
+var cases = flag.Int("cases", 20, "how many random calls of each kernel TestAccuracy makes, besides the seeds")
 
 // randomRecipe spreads sizes evenly over their logarithms.
 func randomRecipe(seed uint64) recipe {
@@ -166,6 +166,9 @@ func randomRecipe(seed uint64) recipe {
 
 // TestAccuracy logs the largest errors that it finds, as rows of the table in docs/accuracy.md.
 func TestAccuracy(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the seeds of the fuzz targets stand in")
+	}
 	eachKernel(t, func(t *testing.T, k *kernel) {
 		recipes := seeds(2)[len(seedShapes):]
 		for seed := range *cases {

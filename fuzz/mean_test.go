@@ -112,13 +112,10 @@ func weightedMean(l lane) expectation {
 	}
 	total, magnitude := l.weightedSum()
 	weight := l.totalWeight()
-	switch {
-	case weight.abs() > 0:
-		return near(total.div(weight), magnitude/weight.abs())
-	case total.finite():
+	if weight.abs() == 0 {
 		return expectation{}
 	}
-	return unspecified
+	return near(total.div(weight), magnitude/weight.abs())
 }
 
 func positionMean(l lane) expectation {

@@ -82,7 +82,7 @@ func expectMinErrorPool(p *problem) expectations {
 		}
 		var magnitude number
 		for _, row := range rows {
-			if math.IsNaN(dot(row, row).float()) {
+			if !dot(row, row).finite() {
 				fill(weights, rough(nan))
 				return weights, 1
 			}

@@ -32,6 +32,9 @@ func drawScores(p *problem) {
 	p.dropSome(p.side)
 }
 
+// faint keeps a weight that underflows above zero, so that it still carries a NaN or an infinity.
+const faint = 1e-200
+
 // softmax gives 0 to −Inf, and NaN to every other score if one is NaN.
 func (p *problem) softmax(scores []float64, temperature float64) []number {
 	weights := make([]number, len(scores))
@@ -46,8 +49,8 @@ func (p *problem) softmax(scores []float64, temperature float64) []number {
 			weights[j] = rough(nan)
 		case s == top:
 			weights[j] = p.number(1)
-		case top != inf:
-			weights[j] = p.number(s).sub(rough(top)).div(rough(temperature)).exp()
+		case top != inf && temperature > 0:
+			weights[j] = p.number(s).sub(rough(top)).div(rough(temperature)).exp().add(rough(faint))
 		}
 	}
 	total := sum(weights)
@@ -69,14 +72,12 @@ func largestFinite(x []float64) (top float64) {
 }
 
 // blend expects Σwx for weights that sum to 1, within a bound on the scale of the largest value.
-// Whether a weight too small for float32 still carries an infinity is left open.
 func (l lane) blend(weights []number) expectation {
 	total := zero
 	for j, x := range l.x {
-		if math.IsInf(x, 0) && weights[j].abs() < 1e-30 || math.IsNaN(x) && weights[j].abs() == 0 {
-			return unspecified
+		if weights[j].abs() != 0 {
+			total = total.add(weights[j].mul(rough(x)))
 		}
-		total = total.add(weights[j].mul(rough(x)))
 	}
 	return near(total, largestFinite(l.x))
 }

@@ -65,22 +65,16 @@ func expectInverseVarianceMean(p *problem) expectations {
 	return p.withSecond(means, combined)
 }
 
-// vectors is the kept positions of an item, and whether an infinity is among them.
-func (p *problem) vectors(item int, at []int) (rows [][]number, infinite bool) {
-	for _, i := range at {
-		row := part(p.x, item*p.length+i, p.count*p.length)
-		rows, infinite = append(rows, p.numbers(row)), infinite || hasInf(convert[float64](row))
-	}
-	return rows, infinite
-}
-
 // eachItem makes the reference of a kernel that derives weights from the item's own vectors.
 // The bound grows by the condition that weigh returns, and is void where that is infinite.
 func (p *problem) eachItem(weigh func(rows [][]number) (weights []number, condition float64)) expectations {
 	var pooled, allWeights []expectation
 	for item := range p.count {
 		at := p.kept(item)
-		rows, infinite := p.vectors(item, at)
+		rows := make([][]number, len(at))
+		for j, i := range at {
+			rows[j] = p.numbers(part(p.x, item*p.length+i, p.count*p.length))
+		}
 		weights, condition := weigh(rows)
 		out, top := weightsAt(p.length, at, weights), 0.0
 		for channel := range p.dim {
@@ -91,7 +85,7 @@ func (p *problem) eachItem(weigh func(rows [][]number) (weights []number, condit
 			if out[i].scale = condition; i >= p.length {
 				out[i].scale *= top
 			}
-			if infinite || condition == inf {
+			if condition == inf {
 				out[i] = unspecified
 			}
 		}
