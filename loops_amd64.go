@@ -129,6 +129,26 @@ func log2AVX2(args *loop.Approximation)
 //go:noescape
 func log2AVX512(args *loop.Approximation)
 
+// Peak does nothing but multiply-adds.
+//
+//go:noinline
+func Peak(path isa.Path, args *loop.Peak) {
+	switch path.ID {
+	case isa.AVX2:
+		peakAVX2(args)
+	case isa.AVX512:
+		peakAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func peakAVX2(args *loop.Peak)
+
+//go:noescape
+func peakAVX512(args *loop.Peak)
+
 // Scale sets Dst = Factor·X.
 //
 //go:noinline
@@ -148,6 +168,126 @@ func scaleAVX2(args *loop.Scale)
 
 //go:noescape
 func scaleAVX512(args *loop.Scale)
+
+// StreamCopy reads one array and writes another.
+//
+//go:noinline
+func StreamCopy(path isa.Path, args *loop.Stream) {
+	switch path.ID {
+	case isa.AVX2:
+		streamCopyAVX2(args)
+	case isa.AVX512:
+		streamCopyAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func streamCopyAVX2(args *loop.Stream)
+
+//go:noescape
+func streamCopyAVX512(args *loop.Stream)
+
+// StreamRead reads one array.
+//
+//go:noinline
+func StreamRead(path isa.Path, args *loop.Stream) {
+	switch path.ID {
+	case isa.AVX2:
+		streamReadAVX2(args)
+	case isa.AVX512:
+		streamReadAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func streamReadAVX2(args *loop.Stream)
+
+//go:noescape
+func streamReadAVX512(args *loop.Stream)
+
+// StreamRead2 reads two arrays.
+//
+//go:noinline
+func StreamRead2(path isa.Path, args *loop.Stream) {
+	switch path.ID {
+	case isa.AVX2:
+		streamRead2AVX2(args)
+	case isa.AVX512:
+		streamRead2AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func streamRead2AVX2(args *loop.Stream)
+
+//go:noescape
+func streamRead2AVX512(args *loop.Stream)
+
+// StreamUpdate reads one array and updates another.
+//
+//go:noinline
+func StreamUpdate(path isa.Path, args *loop.Stream) {
+	switch path.ID {
+	case isa.AVX2:
+		streamUpdateAVX2(args)
+	case isa.AVX512:
+		streamUpdateAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func streamUpdateAVX2(args *loop.Stream)
+
+//go:noescape
+func streamUpdateAVX512(args *loop.Stream)
+
+// StreamUpdate2 reads one array and updates two.
+//
+//go:noinline
+func StreamUpdate2(path isa.Path, args *loop.Stream) {
+	switch path.ID {
+	case isa.AVX2:
+		streamUpdate2AVX2(args)
+	case isa.AVX512:
+		streamUpdate2AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func streamUpdate2AVX2(args *loop.Stream)
+
+//go:noescape
+func streamUpdate2AVX512(args *loop.Stream)
+
+// StreamUpdate3 reads one array and updates three.
+//
+//go:noinline
+func StreamUpdate3(path isa.Path, args *loop.Stream) {
+	switch path.ID {
+	case isa.AVX2:
+		streamUpdate3AVX2(args)
+	case isa.AVX512:
+		streamUpdate3AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func streamUpdate3AVX2(args *loop.Stream)
+
+//go:noescape
+func streamUpdate3AVX512(args *loop.Stream)
 
 // Tanh sets Dst = tanh(X), as Attention computes it.
 //

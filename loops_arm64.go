@@ -99,6 +99,21 @@ func Log2(path isa.Path, args *loop.Approximation) {
 //go:noescape
 func log2NEON(args *loop.Approximation)
 
+// Peak does nothing but multiply-adds.
+//
+//go:noinline
+func Peak(path isa.Path, args *loop.Peak) {
+	switch path.ID {
+	case isa.NEON:
+		peakNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func peakNEON(args *loop.Peak)
+
 // Scale sets Dst = Factor·X.
 //
 //go:noinline
@@ -113,6 +128,96 @@ func Scale(path isa.Path, args *loop.Scale) {
 
 //go:noescape
 func scaleNEON(args *loop.Scale)
+
+// StreamCopy reads one array and writes another.
+//
+//go:noinline
+func StreamCopy(path isa.Path, args *loop.Stream) {
+	switch path.ID {
+	case isa.NEON:
+		streamCopyNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func streamCopyNEON(args *loop.Stream)
+
+// StreamRead reads one array.
+//
+//go:noinline
+func StreamRead(path isa.Path, args *loop.Stream) {
+	switch path.ID {
+	case isa.NEON:
+		streamReadNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func streamReadNEON(args *loop.Stream)
+
+// StreamRead2 reads two arrays.
+//
+//go:noinline
+func StreamRead2(path isa.Path, args *loop.Stream) {
+	switch path.ID {
+	case isa.NEON:
+		streamRead2NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func streamRead2NEON(args *loop.Stream)
+
+// StreamUpdate reads one array and updates another.
+//
+//go:noinline
+func StreamUpdate(path isa.Path, args *loop.Stream) {
+	switch path.ID {
+	case isa.NEON:
+		streamUpdateNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func streamUpdateNEON(args *loop.Stream)
+
+// StreamUpdate2 reads one array and updates two.
+//
+//go:noinline
+func StreamUpdate2(path isa.Path, args *loop.Stream) {
+	switch path.ID {
+	case isa.NEON:
+		streamUpdate2NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func streamUpdate2NEON(args *loop.Stream)
+
+// StreamUpdate3 reads one array and updates three.
+//
+//go:noinline
+func StreamUpdate3(path isa.Path, args *loop.Stream) {
+	switch path.ID {
+	case isa.NEON:
+		streamUpdate3NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func streamUpdate3NEON(args *loop.Stream)
 
 // Tanh sets Dst = tanh(X), as Attention computes it.
 //

@@ -69,10 +69,80 @@ func Log2(path isa.Path, args *loop.Approximation) {
 	}
 }
 
+// Peak does nothing but multiply-adds.
+//
+//go:noinline
+func Peak(path isa.Path, args *loop.Peak) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // Scale sets Dst = Factor·X.
 //
 //go:noinline
 func Scale(path isa.Path, args *loop.Scale) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// StreamCopy reads one array and writes another.
+//
+//go:noinline
+func StreamCopy(path isa.Path, args *loop.Stream) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// StreamRead reads one array.
+//
+//go:noinline
+func StreamRead(path isa.Path, args *loop.Stream) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// StreamRead2 reads two arrays.
+//
+//go:noinline
+func StreamRead2(path isa.Path, args *loop.Stream) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// StreamUpdate reads one array and updates another.
+//
+//go:noinline
+func StreamUpdate(path isa.Path, args *loop.Stream) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// StreamUpdate2 reads one array and updates two.
+//
+//go:noinline
+func StreamUpdate2(path isa.Path, args *loop.Stream) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// StreamUpdate3 reads one array and updates three.
+//
+//go:noinline
+func StreamUpdate3(path isa.Path, args *loop.Stream) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

@@ -1,4 +1,53 @@
 package workload
 
-// Limit enters the least that the machine needs for the job.
-func (j *Job) Limit() *Contender { return nil }
+import (
+	"slices"
+
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/bench/internal/timing"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+var streams = map[Traffic]func(isa.Path, *loop.Stream){
+	{Read: 1}:             wavg.StreamRead,
+	{Read: 2}:             wavg.StreamRead2,
+	{Read: 1, Written: 1}: wavg.StreamCopy,
+	{Read: 1, Updated: 1}: wavg.StreamUpdate,
+	{Read: 1, Updated: 2}: wavg.StreamUpdate2,
+	{Read: 1, Updated: 3}: wavg.StreamUpdate3,
+}
+
+const (
+	leastForLimit = 32 * loop.LimitStep // below this, the tail that the limit leaves out would show
+	roundsPerCall = 1024                // assembly cannot be preempted
+)
+
+// Limit enters a bare loop on one core of the machine's best path: "FMA" does only the multiply-adds of Attention's
+// matrix product, and "stream" only moves the bytes of any other kernel. It is nil where there is none.
+func (j *Job) Limit() *Contender {
+	path, stream := isa.Supported()[0], streams[j.Kernel.Traffic]
+	if !path.SIMD() || stream == nil || j.Elements() < leastForLimit || j.Mask == Padded || j.Mask == Holes {
+		return nil
+	}
+	if j.Kernel.is(withLayer) {
+		rounds, args := int(int64(j.Elements())*Hidden/(16*loop.PeakChains)), new(loop.Peak)
+		return &Contender{Job: j, Name: "FMA", Threads: 1, Timer: timing.Of(j.Reset, func() {
+			for done := 0; done < rounds; done += roundsPerCall {
+				args.Rounds = min(roundsPerCall, rounds-done)
+				wavg.Peak(path, args)
+			}
+		})}
+	}
+	arrays := slices.DeleteFunc(append([][]float32{j.X, j.Variances, j.Out}, j.State...), func(a []float32) bool { return len(a) < len(j.X) })
+	rounds, args := j.Elements()/loop.LimitStep, new(loop.Stream)
+	return &Contender{Job: j, Name: "stream", Threads: 1, Timer: timing.Of(j.Reset, func() {
+		for done := 0; done < rounds; done += roundsPerCall {
+			for i, array := range arrays {
+				args.Arrays[i] = &array[done*loop.LimitStep]
+			}
+			args.Rounds = min(roundsPerCall, rounds-done)
+			stream(path, args)
+		}
+	})}
+}
