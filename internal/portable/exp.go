@@ -12,6 +12,9 @@ const (
 	ln2Lo = math.Ln2 - ln2Hi
 )
 
+// rounder, added to a small number, leaves the nearest integer in the low bits of the sum.
+const rounder = 0x1.8p52
+
 // mulAdd is a·b + c, rounded twice.
 func mulAdd(a, b, c float64) float64 { return float64(a*b) + c }
 
@@ -20,7 +23,6 @@ func pow2(k int) float64 { return math.Float64frombits(uint64(k+1023) << 52) }
 
 // expParts writes exp(x + tail) as 2ᵏ·(1 + f), for |x| < 2¹⁰ and a tail far below 1.
 func expParts(x, tail float64) (k int, f float64) {
-	const rounder = 0x1.8p52
 	n := mulAdd(x, math.Log2E, rounder) - rounder
 	hi, lo := mulAdd(n, -ln2Hi, x), mulAdd(n, -ln2Lo, tail)
 	r := hi + lo
@@ -33,9 +35,28 @@ func expParts(x, tail float64) (k int, f float64) {
 	return int(n), hi + mulAdd(mulAdd(mulAdd(c, r4, b), r4, a), r2, lo)
 }
 
-// Exp is eˣ.
-func Exp(x float64) float64 { return exp(x, 0) }
+// rootsOfTwo holds 2^(j/128).
+var rootsOfTwo = func() (roots [128]float64) {
+	for j := range roots {
+		roots[j] = exp(float64(float64(j)*(ln2Hi/128)), float64(float64(j)*(ln2Lo/128)))
+	}
+	return roots
+}()
 
+// Exp is eˣ.
+func Exp(x float64) float64 {
+	if !(math.Abs(x) < 690) {
+		return exp(x, 0)
+	}
+	rounded := mulAdd(x, 128*math.Log2E, rounder)
+	n, steps := rounded-rounder, math.Float64bits(rounded)
+	r := mulAdd(n, -ln2Lo/128, mulAdd(n, -ln2Hi/128, x))
+	r2 := float64(r * r)
+	root := math.Float64frombits(math.Float64bits(rootsOfTwo[steps%128]) + steps/128<<52)
+	return mulAdd(root, mulAdd(mulAdd(mulAdd(r, 1./120, 1./24), r2, mulAdd(r, 1./6, 1./2)), r2, r), root)
+}
+
+// exp is exp(x + tail) over the whole range, without a table.
 func exp(x, tail float64) float64 {
 	switch {
 	case math.Abs(x) < 708:

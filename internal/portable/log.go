@@ -22,6 +22,16 @@ func atanhTail(z float64) float64 {
 	return mulAdd(mulAdd(mulAdd(z, 2./23, 2./21), z4, b), z4, a)
 }
 
+// knots holds the inverse and the logarithm of 1 + j/128, for j from −64 to 63, at j modulo 128.
+var knots = func() (knots [128]struct{ inverse, log, logLo float64 }) {
+	for j := -64; j < 64; j++ {
+		knot, c := &knots[j&127], float64(128+j)/128
+		knot.inverse = 1 / c
+		knot.log, knot.logLo = wideLog(c)
+	}
+	return knots
+}()
+
 // Log is the natural logarithm.
 func Log(x float64) float64 { return log(x, 0) }
 
@@ -30,12 +40,13 @@ func log(x, tail float64) float64 {
 	if !(x > 0 && x <= math.MaxFloat64) {
 		return math.Log(x) // infinite or NaN
 	}
-	// With s = f/(2+f), ln(1+f) is 2·atanh(s), and 2s is f − s·f.
 	k, f := logParts(x)
-	s := f / (2 + f)
-	z := float64(s * s)
-	rest := mulAdd(mulAdd(atanhTail(z), z, 2./3), z, -f)
-	return mulAdd(k, ln2Hi, f+mulAdd(s, rest, mulAdd(k, ln2Lo, tail)))
+	rounded := f + rounder/128
+	knot := &knots[math.Float64bits(rounded)%128]
+	r := float64((f - (rounded - rounder/128)) * knot.inverse)
+	r2 := float64(r * r)
+	series := mulAdd(mulAdd(mulAdd(r, 1./7, -1./6), r2, mulAdd(r, 1./5, -1./4)), r2, mulAdd(r, 1./3, -1./2))
+	return mulAdd(k, ln2Hi, knot.log) + (r + mulAdd(series, r2, mulAdd(k, ln2Lo, knot.logLo+tail)))
 }
 
 // Log1p is ln(1 + x), accurate near 0 too.

@@ -14,11 +14,11 @@ func TestFunctionsAgreeWithMathAndKeepTheirBits(t *testing.T) {
 		ours, theirs func(float64) float64
 		digest       uint64
 	}{
-		"Exp":   {portable.Exp, math.Exp, 0xe27fbe5750cb899e},
-		"Expm1": {portable.Expm1, math.Expm1, 0xf8f539b24e829480},
-		"Tanh":  {portable.Tanh, math.Tanh, 0x3916c75f10287d68},
-		"Log":   {portable.Log, math.Log, 0xc081248746f4ffa9},
-		"Log1p": {portable.Log1p, math.Log1p, 0x2ba8501f19989a01},
+		"Exp":   {portable.Exp, math.Exp, 0x3597f39de748d734},
+		"Expm1": {portable.Expm1, math.Expm1, 0xcc4f16b48dce4220},
+		"Tanh":  {portable.Tanh, math.Tanh, 0x933abe5219272041},
+		"Log":   {portable.Log, math.Log, 0x36ac160dd059cbce},
+		"Log1p": {portable.Log1p, math.Log1p, 0xbedc38481cd8e37},
 		"Sqrt":  {func(x float64) float64 { return portable.Pow(x, 0.5) }, math.Sqrt, 0xda9638177296b6eb},
 		"Exp2":  {func(x float64) float64 { return portable.Pow(2, x) }, math.Exp2, 0xbc1263aa71ed8f13},
 	} {
