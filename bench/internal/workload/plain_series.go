@@ -177,3 +177,21 @@ func plainHoltWinters(predict bool) Binder {
 		})
 	}
 }
+
+func plainForecast(seasonal bool) Binder {
+	return func(d *Input) func() {
+		levels, trends, seasons := startLevel(d.Shape), startTrend(d.Shape), startSeason(d.Shape)
+		return EachItem(d, func(it *Item) {
+			levels, trends := levels[it.Index*it.Dim:][:it.Dim], trends[it.Index*it.Dim:][:it.Dim]
+			for t := range it.Len {
+				out, season := it.Out[t*it.Dim:], seasons[(it.Index*period+t%period)*it.Dim:]
+				for c, value := range levels {
+					if value += float64(t+1) * trends[c]; seasonal {
+						value += season[c]
+					}
+					out[c] = float32(value)
+				}
+			}
+		})
+	}
+}

@@ -42,7 +42,24 @@ func seriesKernels() []*Kernel {
 		series("HoltWinters.Predict", 0, plainHoltWinters(true),
 			func(d *Input) func() { return advancing(d, holtWinters(d.Shape).Predict) },
 			func(d *wide) { wideHoltWinters(d.Shape).Predict(d.Out, d.Batch) }),
+
+		forecasting("Holt.Forecast", plainForecast(false),
+			func(s Shape) func([]float32, int) []float32 { return holt(s).Forecast },
+			func(d *wide) { wideHolt(d.Shape).Forecast(d.Out, d.Len) }),
+		forecasting("HoltWinters.Forecast", plainForecast(true),
+			func(s Shape) func([]float32, int) []float32 { return holtWinters(s).Forecast },
+			func(d *wide) { wideHoltWinters(d.Shape).Forecast(d.Out, d.Len) }),
 	}
+}
+
+// forecasting is a kernel that writes Len steps and reads no input.
+func forecasting(name string, plain Binder, method func(Shape) func([]float32, int) []float32, reference func(*wide)) *Kernel {
+	k := series(name, takesNoMask, plain, func(d *Input) func() {
+		forecast := method(d.Shape)
+		return func() { forecast(d.Out, d.Len) }
+	}, reference)
+	k.Shapes, k.Traffic.Read = []Shape{ManySeries}, 0
+	return k
 }
 
 func series(name string, traits trait, plain, call Binder, reference func(*wide)) *Kernel {
@@ -62,30 +79,30 @@ func advancing(d *Input, method func([]float32, kernels.Batch) []float32) func()
 	return func() { method(d.Out, d.Batch) }
 }
 
-// The smoothers start at level 1, with no trend and a flat season.
+// The smoothers start at level 1, with a slight trend and a flat season.
 
 func startLevel(s Shape) []float64  { return slices.Repeat([]float64{1}, s.Count*s.Dim) }
-func startTrend(s Shape) []float64  { return make([]float64, s.Count*s.Dim) }
+func startTrend(s Shape) []float64  { return slices.Repeat([]float64{0.01}, s.Count*s.Dim) }
 func startSeason(s Shape) []float64 { return make([]float64, s.Count*period*s.Dim) }
 
 func holt(s Shape) *kernels.Holt {
-	return &kernels.Holt{Alpha: alpha, Beta: beta, Level: startLevel(s), Trend: startTrend(s)}
+	return &kernels.Holt{Alpha: alpha, Beta: beta, Count: s.Count, Dim: s.Dim, Level: startLevel(s), Trend: startTrend(s)}
 }
 
 func wideHolt(s Shape) *generic.Holt[float64] {
-	return &generic.Holt[float64]{Alpha: alpha, Beta: beta, Level: startLevel(s), Trend: startTrend(s)}
+	return &generic.Holt[float64]{Alpha: alpha, Beta: beta, Count: s.Count, Dim: s.Dim, Level: startLevel(s), Trend: startTrend(s)}
 }
 
 func holtWinters(s Shape) *kernels.HoltWinters {
 	return &kernels.HoltWinters{
-		Alpha: alpha, Beta: beta, Gamma: gamma, Period: period,
+		Alpha: alpha, Beta: beta, Gamma: gamma, Period: period, Count: s.Count, Dim: s.Dim,
 		Level: startLevel(s), Trend: startTrend(s), Season: startSeason(s),
 	}
 }
 
 func wideHoltWinters(s Shape) *generic.HoltWinters[float64] {
 	return &generic.HoltWinters[float64]{
-		Alpha: alpha, Beta: beta, Gamma: gamma, Period: period,
+		Alpha: alpha, Beta: beta, Gamma: gamma, Period: period, Count: s.Count, Dim: s.Dim,
 		Level: startLevel(s), Trend: startTrend(s), Season: startSeason(s),
 	}
 }
