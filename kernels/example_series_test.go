@@ -1,0 +1,99 @@
+package kernels_test
+
+import (
+	"fmt"
+
+	"github.com/wavg/wavg/kernels"
+)
+
+func ExampleCumulativeMean() {
+	losses := []float32{8, 4, 3, 1}
+	fmt.Println(kernels.CumulativeMean(nil, kernels.Vector(losses)))
+	// Output: [8 6 5 4]
+}
+
+func ExampleSMA() {
+	prices := kernels.Vector([]float32{1, 3, 0, 5, 9})
+	traded := kernels.MaskOf([]bool{true, true, false, true, true})
+	fmt.Println(kernels.SMA(nil, prices.Masked(traded), 2))
+	// Output: [1 2 2 4 7]
+}
+
+func ExampleWMA() {
+	prices := []float32{3, 6, 9, 3}
+	fmt.Printf("%.1f\n", kernels.WMA(nil, kernels.Vector(prices), 3))
+	// Output: [3.0 5.0 7.0 5.5]
+}
+
+func ExampleEMA() {
+	x := kernels.Vector([]float32{2, 4, 9, 1})
+	for _, start := range []kernels.Start{kernels.FromFirst, kernels.FromZero, kernels.Debiased} {
+		fmt.Printf("%.3f %v\n", kernels.EMA(nil, x, 0.5, start), start)
+	}
+	// Output:
+	// [2.000 3.000 6.000 3.500] FromFirst
+	// [1.000 2.500 5.750 3.375] FromZero
+	// [2.000 3.333 6.571 3.600] Debiased
+}
+
+func ExampleEMAStream_Smooth() {
+	stream := kernels.EMAStream{Decay: 0.5}
+	fmt.Println(stream.Smooth(nil, kernels.Vector([]float32{2, 4, 9})))
+	fmt.Println(stream.Smooth(nil, kernels.Vector([]float32{1})))
+	// Output:
+	// [2 3 6]
+	// [3.5]
+}
+
+func ExampleHolt_Smooth() {
+	holt := kernels.Holt{Alpha: 0.5, Beta: 0.25}
+	fmt.Println(holt.Smooth(nil, kernels.Vector([]float32{12, 15, 14, 19})))
+	// Output: [12 15 16 18.75]
+}
+
+func ExampleHolt_Predict() {
+	holt := kernels.Holt{Alpha: 0.5, Beta: 0.25, Level: []float64{10}, Trend: []float64{1}}
+	fmt.Println(holt.Predict(nil, kernels.Vector([]float32{12, 15})))
+	// Output: [11 12.625]
+}
+
+func ExampleHolt_Forecast() {
+	holt := kernels.Holt{Alpha: 0.5, Beta: 0.25}
+	holt.Smooth(nil, kernels.Vector([]float32{10, 12, 14}))
+	fmt.Println(holt.Forecast(nil, 3))
+	// Output: [16 18 20]
+}
+
+func ExampleHoltWinters_Init() {
+	quarters := kernels.Vector([]float32{14, 11, 13, 12, 18, 15, 17, 16})
+	model := kernels.HoltWinters{Alpha: 0.5, Beta: 0.1, Gamma: 0.2, Period: 4}
+	model.Init(quarters)
+	fmt.Println(model.Level, model.Trend, model.Season)
+	// Output: [10] [1] [3 -1 0 -2]
+}
+
+func ExampleHoltWinters_Smooth() {
+	quarters := kernels.Vector([]float32{14, 11, 13, 12, 18, 15, 17, 16})
+	model := kernels.HoltWinters{Alpha: 0.5, Beta: 0.1, Gamma: 0.2, Period: 4}
+	model.Init(quarters)
+	fmt.Println(model.Smooth(nil, quarters)) // the level, without the season
+	// Output: [11 12 13 14 15 16 17 18]
+}
+
+func ExampleHoltWinters_Predict() {
+	model := kernels.HoltWinters{
+		Alpha: 0.5, Period: 2, Multiplicative: true,
+		Level: []float64{100}, Trend: []float64{0}, Season: []float64{1.5, 0.5},
+	}
+	fmt.Println(model.Predict(nil, kernels.Vector([]float32{150, 60, 165})))
+	// Output: [150 50 165]
+}
+
+func ExampleHoltWinters_Forecast() {
+	quarters := kernels.Vector([]float32{14, 11, 13, 12, 18, 15, 17, 16})
+	model := kernels.HoltWinters{Alpha: 0.5, Beta: 0.1, Gamma: 0.2, Period: 4}
+	model.Init(quarters)
+	model.Smooth(nil, quarters)
+	fmt.Println(model.Forecast(nil, 4))
+	// Output: [22 19 21 20]
+}
