@@ -42,12 +42,13 @@ func expectAdam(p *problem) expectations {
 		m, v := ms[i].lerp(grad, beta1), vs[i].lerp(grad.mul(grad), beta2)
 		gain := rate.div(seen1).div(v.div(seen2).sqrt().add(rough(cfg.Eps)))
 		param := params[i].mul(one.sub(rate.mul(rough(cfg.WeightDecay)))).sub(gain.mul(m))
-		moment := cfg.Beta1*ms[i].abs() + (1-cfg.Beta1)*grad.abs()
+		// 1−β is rounded to float32, which a β near 0 feels as a share of the old moment.
+		moment := max(cfg.Beta1, 0.01)*ms[i].abs() + (1-cfg.Beta1)*grad.abs()
 		want := []expectation{near(param, params[i].abs()+gain.abs()*moment), near(m, moment), relative(v)}
 
-		// The step is open where the state cannot hold the moments.
+		// The step is open where the state cannot hold the moments, or float32 their ratio.
 		flushed := v.abs() < 2*floor && math.Sqrt(2*floor/seen2.abs()) > 1e-7*cfg.Eps || m.abs() < 2*floor && moment > 0
-		if flushed || v.abs() > math.MaxFloat32 {
+		if flushed || v.abs() > math.MaxFloat32 || m.abs()/(math.Sqrt(v.abs())+cfg.Eps*math.Sqrt(seen2.abs())) > math.MaxFloat32/2 {
 			want[0] = unspecified
 		}
 		inputs := []float64{params[i].float(), grad.float(), ms[i].float(), vs[i].float()}

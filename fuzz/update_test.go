@@ -113,7 +113,7 @@ func drawCompensated(p *problem) {
 }
 
 // expectCompensated judges avg + residual on the scale of the step, plus a millionth of the average:
-// an update that dropped the residual would fail.
+// an update that dropped the residual would fail. Where x − avg overflows, only avg is judged.
 func expectCompensated(p *problem) expectations {
 	decay := p.number(p.coefficient)
 	residuals := make([]expectation, len(p.x))
@@ -129,12 +129,12 @@ func expectCompensated(p *problem) expectations {
 			return p.update(avg, x, decay)
 		}
 		scale := after.sub(before).abs() + 1e-6*before.abs()
-		residuals[i].distance = func(residual float64, all results) float64 {
-			off := p.number(all[0][i]).add(rough(residual)).sub(after).abs()
-			if off <= 2*floor {
-				return 0
+		if math.Abs(x-avg) <= math.MaxFloat32 {
+			residuals[i] = near(after, scale)
+			residuals[i].distance = func(residual float64, all results) float64 {
+				off := p.number(all[0][i]).add(rough(residual)).sub(after).abs()
+				return max(0, off-2*floor) / max(scale, floor)
 			}
-			return off / scale
 		}
 		return near(after, max(math.Abs(avg), math.Abs(x)))
 	})
