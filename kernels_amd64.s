@@ -3336,6 +3336,830 @@ l11:
 	VBLENDMPS.BCST all00000000<>+0(SB), Z2, K2, Z2
 	JMP            l12
 
+// func deviationsAVX2(args *struct{})
+TEXT ·deviationsAVX2(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         (AX), BX
+	MOVQ         24(AX), CX
+	MOVQ         16(AX), DX
+	MOVQ         32(AX), SI
+	MOVQ         40(AX), DI
+	CMPQ         DX, $+9
+	JLT          l1
+	MOVQ         DX, R8
+	ANDQ         $+15, R8
+	VMOVD        R8, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        R8, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table724c9484<>+0(SB), Y1, Y1
+	VMOVQ        R8, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTQ     tabled147645b<>+0(SB), Y2, Y2
+	VMOVQ        R8, X3
+	VPBROADCASTQ X3, Y3
+	VPCMPGTQ     table25927ae4<>+0(SB), Y3, Y3
+	VMOVQ        R8, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     tablea4e9bcc5<>+0(SB), Y4, Y4
+	VMOVQ        R8, X5
+	VPBROADCASTQ X5, Y5
+	VPCMPGTQ     table05a2f98d<>+0(SB), Y5, Y5
+	MOVQ         8(AX), AX
+	CMPQ         AX, $+1
+	JLT          l3
+
+l4:
+	VBROADCASTSS (CX), Y6
+	VCVTPS2PD    X6, Y6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	VXORPS       X9, X9, X9
+	VXORPS       X10, X10, X10
+	VXORPS       X11, X11, X11
+	VXORPS       X12, X12, X12
+	VXORPS       X13, X13, X13
+	VXORPS       X14, X14, X14
+	MOVQ         DX, R8
+	MOVQ         BX, R9
+	CMPQ         R8, $+16
+	JLT          l5
+
+l6:
+	VCVTPS2PD   (R9), Y15
+	VSUBPD      Y6, Y15, Y15
+	VADDPD      Y15, Y7, Y7
+	VFMADD231PD Y15, Y15, Y11
+	VCVTPS2PD   16(R9), Y15
+	VSUBPD      Y6, Y15, Y15
+	VADDPD      Y15, Y8, Y8
+	VFMADD231PD Y15, Y15, Y12
+	VCVTPS2PD   32(R9), Y15
+	VSUBPD      Y6, Y15, Y15
+	VADDPD      Y15, Y9, Y9
+	VFMADD231PD Y15, Y15, Y13
+	VCVTPS2PD   48(R9), Y15
+	VSUBPD      Y6, Y15, Y15
+	VADDPD      Y15, Y10, Y10
+	VFMADD231PD Y15, Y15, Y14
+	ADDQ        $+64, R9
+	ADDQ        $-16, R8
+	CMPQ        R8, $+16
+	JGE         l6
+
+l5:
+	CMPQ         R8, $+1
+	JLT          l7
+	VMASKMOVPS   (R9), Y0, Y15
+	VCVTPS2PD    X15, Y15
+	VSUBPD       Y6, Y15, Y15
+	VANDPD       Y15, Y2, Y15
+	VADDPD       Y15, Y7, Y7
+	VFMADD231PD  Y15, Y15, Y11
+	VMASKMOVPS   (R9), Y0, Y15
+	VEXTRACTF128 $0x01, Y15, X15
+	VCVTPS2PD    X15, Y15
+	VSUBPD       Y6, Y15, Y15
+	VANDPD       Y15, Y3, Y15
+	VADDPD       Y15, Y8, Y8
+	VFMADD231PD  Y15, Y15, Y12
+	VMASKMOVPS   32(R9), Y1, Y15
+	VCVTPS2PD    X15, Y15
+	VSUBPD       Y6, Y15, Y15
+	VANDPD       Y15, Y4, Y15
+	VADDPD       Y15, Y9, Y9
+	VFMADD231PD  Y15, Y15, Y13
+	VMASKMOVPS   32(R9), Y1, Y15
+	VEXTRACTF128 $0x01, Y15, X15
+	VCVTPS2PD    X15, Y15
+	VSUBPD       Y6, Y15, Y6
+	VANDPD       Y6, Y5, Y6
+	VADDPD       Y6, Y10, Y10
+	VFMADD231PD  Y6, Y6, Y14
+
+l7:
+	VADDPD     Y9, Y7, Y9
+	VADDPD     Y10, Y8, Y10
+	VADDPD     Y10, Y9, Y10
+	VPERM2F128 $0x01, Y10, Y10, Y6
+	VADDPD     Y6, Y10, Y6
+	VPERMILPS  $0x4e, Y6, Y7
+	VADDPD     Y7, Y6, Y7
+	VMOVSD     X7, (SI)
+	VADDPD     Y13, Y11, Y13
+	VADDPD     Y14, Y12, Y14
+	VADDPD     Y14, Y13, Y14
+	VPERM2F128 $0x01, Y14, Y14, Y6
+	VADDPD     Y6, Y14, Y6
+	VPERMILPS  $0x4e, Y6, Y7
+	VADDPD     Y7, Y6, Y7
+	VMOVSD     X7, (DI)
+	ADDQ       $+8, SI
+	ADDQ       $+8, DI
+	LEAQ       (BX)(DX*4), BX
+	LEAQ       (CX)(DX*4), CX
+	ADDQ       $-1, AX
+	CMPQ       AX, $+1
+	JGE        l4
+
+l3:
+	JMP l2
+
+l1:
+	CMPQ         DX, $+5
+	JLT          l8
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTQ     table25927ae4<>+0(SB), Y2, Y2
+	MOVQ         8(AX), AX
+	CMPQ         AX, $+1
+	JLT          l10
+
+l11:
+	VBROADCASTSS (CX), Y3
+	VCVTPS2PD    X3, Y3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VMASKMOVPS   (BX), Y0, Y8
+	VCVTPS2PD    X8, Y8
+	VSUBPD       Y3, Y8, Y8
+	VANDPD       Y8, Y1, Y8
+	VADDPD       Y8, Y4, Y4
+	VFMADD231PD  Y8, Y8, Y6
+	VMASKMOVPS   (BX), Y0, Y8
+	VEXTRACTF128 $0x01, Y8, X8
+	VCVTPS2PD    X8, Y8
+	VSUBPD       Y3, Y8, Y3
+	VANDPD       Y3, Y2, Y3
+	VADDPD       Y3, Y5, Y5
+	VFMADD231PD  Y3, Y3, Y7
+	VADDPD       Y5, Y4, Y5
+	VPERM2F128   $0x01, Y5, Y5, Y3
+	VADDPD       Y3, Y5, Y3
+	VPERMILPS    $0x4e, Y3, Y4
+	VADDPD       Y4, Y3, Y4
+	VMOVSD       X4, (SI)
+	VADDPD       Y7, Y6, Y7
+	VPERM2F128   $0x01, Y7, Y7, Y3
+	VADDPD       Y3, Y7, Y3
+	VPERMILPS    $0x4e, Y3, Y4
+	VADDPD       Y4, Y3, Y4
+	VMOVSD       X4, (DI)
+	ADDQ         $+8, SI
+	ADDQ         $+8, DI
+	LEAQ         (BX)(DX*4), BX
+	LEAQ         (CX)(DX*4), CX
+	ADDQ         $-1, AX
+	CMPQ         AX, $+1
+	JGE          l11
+
+l10:
+	JMP l9
+
+l8:
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	MOVQ         8(AX), AX
+	CMPQ         AX, $+1
+	JLT          l12
+
+l13:
+	VBROADCASTSS (CX), Y2
+	VCVTPS2PD    X2, Y2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VMASKMOVPS   (BX), Y0, Y5
+	VCVTPS2PD    X5, Y5
+	VSUBPD       Y2, Y5, Y2
+	VANDPD       Y2, Y1, Y2
+	VADDPD       Y2, Y3, Y3
+	VFMADD231PD  Y2, Y2, Y4
+	VPERM2F128   $0x01, Y3, Y3, Y2
+	VADDPD       Y2, Y3, Y2
+	VPERMILPS    $0x4e, Y2, Y3
+	VADDPD       Y3, Y2, Y3
+	VMOVSD       X3, (SI)
+	VPERM2F128   $0x01, Y4, Y4, Y2
+	VADDPD       Y2, Y4, Y2
+	VPERMILPS    $0x4e, Y2, Y3
+	VADDPD       Y3, Y2, Y3
+	VMOVSD       X3, (DI)
+	ADDQ         $+8, SI
+	ADDQ         $+8, DI
+	LEAQ         (BX)(DX*4), BX
+	LEAQ         (CX)(DX*4), CX
+	ADDQ         $-1, AX
+	CMPQ         AX, $+1
+	JGE          l13
+
+l12:
+l9:
+l2:
+	VZEROUPPER
+	RET
+
+// func deviationsAVX512(args *struct{})
+TEXT ·deviationsAVX512(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         (AX), BX
+	MOVQ         24(AX), CX
+	MOVQ         16(AX), DX
+	MOVQ         32(AX), SI
+	MOVQ         40(AX), DI
+	CMPQ         DX, $+9
+	JLT          l1
+	MOVQ         DX, R8
+	ANDQ         $+15, R8
+	VPBROADCASTD R8, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ R8, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	VPBROADCASTQ R8, Z0
+	VPCMPGTQ     table8db15b57<>+0(SB), Z0, K3
+	MOVQ         8(AX), AX
+	CMPQ         AX, $+1
+	JLT          l3
+
+l4:
+	VBROADCASTSS (CX), Z0
+	VCVTPS2PD    Y0, Z0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	MOVQ         DX, R8
+	MOVQ         BX, R9
+	CMPQ         R8, $+16
+	JLT          l5
+
+l6:
+	VCVTPS2PD   (R9), Z5
+	VSUBPD      Z0, Z5, Z5
+	VADDPD      Z5, Z1, Z1
+	VFMADD231PD Z5, Z5, Z3
+	VCVTPS2PD   32(R9), Z5
+	VSUBPD      Z0, Z5, Z5
+	VADDPD      Z5, Z2, Z2
+	VFMADD231PD Z5, Z5, Z4
+	ADDQ        $+64, R9
+	ADDQ        $-16, R8
+	CMPQ        R8, $+16
+	JGE         l6
+
+l5:
+	CMPQ          R8, $+1
+	JLT           l7
+	VMOVUPS.Z     (R9), K1, Z5
+	VCVTPS2PD     Y5, Z5
+	VSUBPD        Z0, Z5, Z5
+	VMOVUPD.Z     Z5, K2, Z5
+	VADDPD        Z5, Z1, Z1
+	VFMADD231PD   Z5, Z5, Z3
+	VMOVUPS.Z     (R9), K1, Z5
+	VEXTRACTF64X4 $0x01, Z5, Y5
+	VCVTPS2PD     Y5, Z5
+	VSUBPD        Z0, Z5, Z0
+	VMOVUPD.Z     Z0, K3, Z0
+	VADDPD        Z0, Z2, Z2
+	VFMADD231PD   Z0, Z0, Z4
+
+l7:
+	VADDPD     Z2, Z1, Z2
+	VSHUFF32X4 $0x4e, Z2, Z2, Z0
+	VADDPD     Z0, Z2, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z1
+	VPERMILPS  $0x4e, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VMOVSD     X0, (SI)
+	VADDPD     Z4, Z3, Z4
+	VSHUFF32X4 $0x4e, Z4, Z4, Z0
+	VADDPD     Z0, Z4, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z1
+	VPERMILPS  $0x4e, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VMOVSD     X0, (DI)
+	ADDQ       $+8, SI
+	ADDQ       $+8, DI
+	LEAQ       (BX)(DX*4), BX
+	LEAQ       (CX)(DX*4), CX
+	ADDQ       $-1, AX
+	CMPQ       AX, $+1
+	JGE        l4
+
+l3:
+	JMP l2
+
+l1:
+	CMPQ         DX, $+5
+	JLT          l8
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ DX, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	MOVQ         8(AX), AX
+	CMPQ         AX, $+1
+	JLT          l10
+
+l11:
+	VBROADCASTSS (CX), Z0
+	VCVTPS2PD    Y0, Z0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VMOVUPS.Z    (BX), K1, Z3
+	VCVTPS2PD    Y3, Z3
+	VSUBPD       Z0, Z3, Z0
+	VMOVUPD.Z    Z0, K2, Z0
+	VADDPD       Z0, Z1, Z1
+	VFMADD231PD  Z0, Z0, Z2
+	VSHUFF32X4   $0x4e, Z1, Z1, Z0
+	VADDPD       Z0, Z1, Z0
+	VSHUFF32X4   $0xb1, Z0, Z0, Z1
+	VADDPD       Z1, Z0, Z1
+	VPERMILPS    $0x4e, Z1, Z0
+	VADDPD       Z0, Z1, Z0
+	VMOVSD       X0, (SI)
+	VSHUFF32X4   $0x4e, Z2, Z2, Z0
+	VADDPD       Z0, Z2, Z0
+	VSHUFF32X4   $0xb1, Z0, Z0, Z1
+	VADDPD       Z1, Z0, Z1
+	VPERMILPS    $0x4e, Z1, Z0
+	VADDPD       Z0, Z1, Z0
+	VMOVSD       X0, (DI)
+	ADDQ         $+8, SI
+	ADDQ         $+8, DI
+	LEAQ         (BX)(DX*4), BX
+	LEAQ         (CX)(DX*4), CX
+	ADDQ         $-1, AX
+	CMPQ         AX, $+1
+	JGE          l11
+
+l10:
+	JMP l9
+
+l8:
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ DX, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	MOVQ         8(AX), AX
+	CMPQ         AX, $+1
+	JLT          l12
+
+l13:
+	VBROADCASTSS (CX), Z0
+	VCVTPS2PD    Y0, Z0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VMOVUPS.Z    (BX), K1, Z3
+	VCVTPS2PD    Y3, Z3
+	VSUBPD       Z0, Z3, Z0
+	VMOVUPD.Z    Z0, K2, Z0
+	VADDPD       Z0, Z1, Z1
+	VFMADD231PD  Z0, Z0, Z2
+	VSHUFF32X4   $0xb1, Z1, Z1, Z0
+	VADDPD       Z0, Z1, Z0
+	VPERMILPS    $0x4e, Z0, Z1
+	VADDPD       Z1, Z0, Z1
+	VMOVSD       X1, (SI)
+	VSHUFF32X4   $0xb1, Z2, Z2, Z0
+	VADDPD       Z0, Z2, Z0
+	VPERMILPS    $0x4e, Z0, Z1
+	VADDPD       Z1, Z0, Z1
+	VMOVSD       X1, (DI)
+	ADDQ         $+8, SI
+	ADDQ         $+8, DI
+	LEAQ         (BX)(DX*4), BX
+	LEAQ         (CX)(DX*4), CX
+	ADDQ         $-1, AX
+	CMPQ         AX, $+1
+	JGE          l13
+
+l12:
+l9:
+l2:
+	VZEROUPPER
+	RET
+
+// func divideByNormsAVX2(args *struct{})
+TEXT ·divideByNormsAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 32(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 16(AX), DX
+	CMPQ DX, $+8
+	JLT  l1
+
+l2:
+	VMOVUPS (BX), Y0
+	VCMPPS  $0x1d, all12800000<>+0(SB), Y0, Y1
+	VCMPPS  $0x12, all7f000000<>+0(SB), Y0, Y2
+	VANDPS  Y2, Y1, Y2
+	VXORPS  allffffffff<>+0(SB), Y2, Y1
+	VTESTPS Y1, Y1
+	JNE     l3
+
+l4:
+	VSQRTPS      Y0, Y0
+	VBROADCASTSD all3f800000<>+0(SB), Y1
+	VDIVPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (CX)
+	ADDQ         $+32, BX
+	ADDQ         $+32, CX
+	ADDQ         $-8, DX
+	CMPQ         DX, $+8
+	JGE          l2
+
+l1:
+	CMPQ         DX, $+1
+	JLT          l5
+	CMPQ         DX, $+1
+	JLT          l6
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVUPS      (BX), Y1
+	VBROADCASTSD all3f800000<>+0(SB), Y2
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VCMPPS       $0x1d, all12800000<>+0(SB), Y0, Y1
+	VCMPPS       $0x12, all7f000000<>+0(SB), Y0, Y2
+	VANDPS       Y2, Y1, Y2
+	VXORPS       allffffffff<>+0(SB), Y2, Y1
+	VTESTPS      Y1, Y1
+	JNE          l7
+
+l8:
+	VSQRTPS      Y0, Y0
+	VBROADCASTSD all3f800000<>+0(SB), Y1
+	VDIVPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (CX)
+
+l6:
+l5:
+	MOVQ         (AX), BX
+	MOVQ         8(AX), CX
+	MOVQ         40(AX), DX
+	MOVQ         24(AX), SI
+	CMPQ         SI, $+9
+	JLT          l9
+	MOVQ         SI, DI
+	ANDQ         $+15, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        DI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table724c9484<>+0(SB), Y1, Y1
+	MOVQ         16(AX), AX
+	CMPQ         AX, $+1
+	JLT          l11
+
+l12:
+	VBROADCASTSS (DX), Y2
+	MOVQ         SI, DI
+	MOVQ         BX, R8
+	MOVQ         CX, R9
+	CMPQ         DI, $+64
+	JLT          l13
+
+l14:
+	VMOVUPS (R9), Y3
+	VMULPS  Y2, Y3, Y3
+	VMOVUPS Y3, (R8)
+	VMOVUPS 32(R9), Y3
+	VMULPS  Y2, Y3, Y3
+	VMOVUPS Y3, 32(R8)
+	VMOVUPS 64(R9), Y3
+	VMULPS  Y2, Y3, Y3
+	VMOVUPS Y3, 64(R8)
+	VMOVUPS 96(R9), Y3
+	VMULPS  Y2, Y3, Y3
+	VMOVUPS Y3, 96(R8)
+	VMOVUPS 128(R9), Y3
+	VMULPS  Y2, Y3, Y3
+	VMOVUPS Y3, 128(R8)
+	VMOVUPS 160(R9), Y3
+	VMULPS  Y2, Y3, Y3
+	VMOVUPS Y3, 160(R8)
+	VMOVUPS 192(R9), Y3
+	VMULPS  Y2, Y3, Y3
+	VMOVUPS Y3, 192(R8)
+	VMOVUPS 224(R9), Y3
+	VMULPS  Y2, Y3, Y3
+	VMOVUPS Y3, 224(R8)
+	ADDQ    $+256, R8
+	ADDQ    $+256, R9
+	ADDQ    $-64, DI
+	CMPQ    DI, $+64
+	JGE     l14
+
+l13:
+	CMPQ DI, $+16
+	JLT  l15
+
+l16:
+	VMOVUPS (R9), Y3
+	VMULPS  Y2, Y3, Y3
+	VMOVUPS Y3, (R8)
+	VMOVUPS 32(R9), Y3
+	VMULPS  Y2, Y3, Y3
+	VMOVUPS Y3, 32(R8)
+	ADDQ    $+64, R8
+	ADDQ    $+64, R9
+	ADDQ    $-16, DI
+	CMPQ    DI, $+16
+	JGE     l16
+
+l15:
+	CMPQ       DI, $+1
+	JLT        l17
+	VMASKMOVPS (R9), Y0, Y3
+	VMULPS     Y2, Y3, Y3
+	VMASKMOVPS Y3, Y0, (R8)
+	VMASKMOVPS 32(R9), Y1, Y3
+	VMULPS     Y2, Y3, Y2
+	VMASKMOVPS Y2, Y1, 32(R8)
+
+l17:
+	ADDQ $+4, DX
+	LEAQ (BX)(SI*4), BX
+	LEAQ (CX)(SI*4), CX
+	ADDQ $-1, AX
+	CMPQ AX, $+1
+	JGE  l12
+
+l11:
+	JMP l10
+
+l9:
+	CMPQ         SI, $+5
+	JLT          l18
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         16(AX), AX
+	CMPQ         AX, $+1
+	JLT          l20
+
+l21:
+	VBROADCASTSS (DX), Y1
+	VMASKMOVPS   (CX), Y0, Y2
+	VMULPS       Y1, Y2, Y1
+	VMASKMOVPS   Y1, Y0, (BX)
+	ADDQ         $+4, DX
+	LEAQ         (BX)(SI*4), BX
+	LEAQ         (CX)(SI*4), CX
+	ADDQ         $-1, AX
+	CMPQ         AX, $+1
+	JGE          l21
+
+l20:
+	JMP l19
+
+l18:
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         16(AX), AX
+	CMPQ         AX, $+1
+	JLT          l22
+
+l23:
+	VBROADCASTSS (DX), Y1
+	VMASKMOVPS   (CX), Y0, Y2
+	VMULPS       Y1, Y2, Y1
+	VMASKMOVPS   Y1, Y0, (BX)
+	ADDQ         $+4, DX
+	LEAQ         (BX)(SI*4), BX
+	LEAQ         (CX)(SI*4), CX
+	ADDQ         $-1, AX
+	CMPQ         AX, $+1
+	JGE          l23
+
+l22:
+l19:
+l10:
+	VZEROUPPER
+	RET
+
+l3:
+	MOVQ         $+1, SI
+	MOVB         SI, 48(AX)
+	VBROADCASTSD all3f800000<>+0(SB), Y1
+	VBLENDVPS    Y2, Y0, Y1, Y0
+	JMP          l4
+
+l7:
+	MOVQ         $+1, BX
+	MOVB         BL, 48(AX)
+	VBROADCASTSD all3f800000<>+0(SB), Y1
+	VBLENDVPS    Y2, Y0, Y1, Y0
+	JMP          l8
+
+// func divideByNormsAVX512(args *struct{})
+TEXT ·divideByNormsAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 32(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 16(AX), DX
+	CMPQ DX, $+16
+	JLT  l1
+
+l2:
+	VMOVUPS     (BX), Z0
+	VCMPPS.BCST $0x1d, all12800000<>+0(SB), Z0, K1
+	VCMPPS.BCST $0x12, all7f000000<>+0(SB), Z0, K2
+	KANDW       K1, K2, K1
+	KNOTW       K1, K2
+	KORTESTW    K2, K2
+	JNE         l3
+
+l4:
+	VSQRTPS      Z0, Z0
+	VBROADCASTSD all3f800000<>+0(SB), Z1
+	VDIVPS       Z0, Z1, Z0
+	VMOVUPS      Z0, (CX)
+	ADDQ         $+64, BX
+	ADDQ         $+64, CX
+	ADDQ         $-16, DX
+	CMPQ         DX, $+16
+	JGE          l2
+
+l1:
+	CMPQ         DX, $+1
+	JLT          l5
+	CMPQ         DX, $+1
+	JLT          l6
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VMOVUPS      (BX), Z0
+	VBROADCASTSD all3f800000<>+0(SB), Z1
+	VBLENDMPS    Z0, Z1, K1, Z0
+	VCMPPS.BCST  $0x1d, all12800000<>+0(SB), Z0, K1
+	VCMPPS.BCST  $0x12, all7f000000<>+0(SB), Z0, K2
+	KANDW        K1, K2, K1
+	KNOTW        K1, K2
+	KORTESTW     K2, K2
+	JNE          l7
+
+l8:
+	VSQRTPS      Z0, Z0
+	VBROADCASTSD all3f800000<>+0(SB), Z1
+	VDIVPS       Z0, Z1, Z0
+	VMOVUPS      Z0, (CX)
+
+l6:
+l5:
+	MOVQ         (AX), BX
+	MOVQ         8(AX), CX
+	MOVQ         40(AX), DX
+	MOVQ         24(AX), SI
+	CMPQ         SI, $+9
+	JLT          l9
+	MOVQ         SI, DI
+	ANDQ         $+15, DI
+	VPBROADCASTD DI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         16(AX), AX
+	CMPQ         AX, $+1
+	JLT          l11
+
+l12:
+	VBROADCASTSS (DX), Z0
+	MOVQ         SI, DI
+	MOVQ         BX, R8
+	MOVQ         CX, R9
+	CMPQ         DI, $+64
+	JLT          l13
+
+l14:
+	VMOVUPS (R9), Z1
+	VMULPS  Z0, Z1, Z1
+	VMOVUPS Z1, (R8)
+	VMOVUPS 64(R9), Z1
+	VMULPS  Z0, Z1, Z1
+	VMOVUPS Z1, 64(R8)
+	VMOVUPS 128(R9), Z1
+	VMULPS  Z0, Z1, Z1
+	VMOVUPS Z1, 128(R8)
+	VMOVUPS 192(R9), Z1
+	VMULPS  Z0, Z1, Z1
+	VMOVUPS Z1, 192(R8)
+	ADDQ    $+256, R8
+	ADDQ    $+256, R9
+	ADDQ    $-64, DI
+	CMPQ    DI, $+64
+	JGE     l14
+
+l13:
+	CMPQ DI, $+16
+	JLT  l15
+
+l16:
+	VMOVUPS (R9), Z1
+	VMULPS  Z0, Z1, Z1
+	VMOVUPS Z1, (R8)
+	ADDQ    $+64, R8
+	ADDQ    $+64, R9
+	ADDQ    $-16, DI
+	CMPQ    DI, $+16
+	JGE     l16
+
+l15:
+	CMPQ      DI, $+1
+	JLT       l17
+	VMOVUPS.Z (R9), K1, Z1
+	VMULPS    Z0, Z1, Z0
+	VMOVUPS   Z0, K1, (R8)
+
+l17:
+	ADDQ $+4, DX
+	LEAQ (BX)(SI*4), BX
+	LEAQ (CX)(SI*4), CX
+	ADDQ $-1, AX
+	CMPQ AX, $+1
+	JGE  l12
+
+l11:
+	JMP l10
+
+l9:
+	CMPQ         SI, $+5
+	JLT          l18
+	VPBROADCASTD SI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         16(AX), AX
+	CMPQ         AX, $+1
+	JLT          l20
+
+l21:
+	VBROADCASTSS (DX), Z0
+	VMOVUPS.Z    (CX), K1, Z1
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      Z0, K1, (BX)
+	ADDQ         $+4, DX
+	LEAQ         (BX)(SI*4), BX
+	LEAQ         (CX)(SI*4), CX
+	ADDQ         $-1, AX
+	CMPQ         AX, $+1
+	JGE          l21
+
+l20:
+	JMP l19
+
+l18:
+	VPBROADCASTD SI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         16(AX), AX
+	CMPQ         AX, $+1
+	JLT          l22
+
+l23:
+	VBROADCASTSS (DX), Z0
+	VMOVUPS.Z    (CX), K1, Z1
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      Z0, K1, (BX)
+	ADDQ         $+4, DX
+	LEAQ         (BX)(SI*4), BX
+	LEAQ         (CX)(SI*4), CX
+	ADDQ         $-1, AX
+	CMPQ         AX, $+1
+	JGE          l23
+
+l22:
+l19:
+l10:
+	VZEROUPPER
+	RET
+
+l3:
+	MOVQ         $+1, SI
+	MOVB         SI, 48(AX)
+	VBROADCASTSD all3f800000<>+0(SB), Z1
+	VBLENDMPS    Z0, Z1, K1, Z0
+	JMP          l4
+
+l7:
+	MOVQ         $+1, BX
+	MOVB         BL, 48(AX)
+	VBROADCASTSD all3f800000<>+0(SB), Z1
+	VBLENDMPS    Z0, Z1, K1, Z0
+	JMP          l8
+
 // func exp2AVX2(args *struct{})
 TEXT ·exp2AVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
@@ -3412,6 +4236,4994 @@ l2:
 	JGE              l2
 
 l1:
+	VZEROUPPER
+	RET
+
+// func gatherSumAVX2(args *struct{})
+TEXT ·gatherSumAVX2(SB), $992-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 80(AX), CX
+	CMPQ CX, $+32
+	JLT  l1
+
+l2:
+	MOVQ    24(AX), DX
+	MOVQ    72(AX), SI
+	ADDQ    BX, SI
+	LEAQ    (DX)(SI*4), DX
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVBQZX 88(AX), SI
+	CMPQ    SI, $+0
+	JNE     l3
+	MOVQ    32(AX), SI
+	MOVQ    40(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), R9
+
+l5:
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	MOVQ    R9, R10
+	MOVQ    $+16, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	IMULQ   DI, R10
+	MOVQ    SI, R11
+	ADDQ    R10, R11
+
+l6:
+	MOVQ         (SI), R10
+	IMULQ        R8, R10
+	ADDQ         DX, R10
+	VMOVUPS      (R10), Y12
+	VADDPS       Y12, Y8, Y8
+	VMOVUPS      32(R10), Y12
+	VADDPS       Y12, Y9, Y9
+	VMOVUPS      64(R10), Y12
+	VADDPS       Y12, Y10, Y10
+	VMOVUPS      96(R10), Y12
+	VADDPS       Y12, Y11, Y11
+	ADDQ         DI, SI
+	CMPQ         SI, R11
+	JNE          l6
+	VEXTRACTF128 $0x01, Y8, X12
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    X12, Y12
+	VADDPD       Y8, Y0, Y0
+	VADDPD       Y12, Y1, Y1
+	VEXTRACTF128 $0x01, Y9, X8
+	VCVTPS2PD    X9, Y9
+	VCVTPS2PD    X8, Y8
+	VADDPD       Y9, Y2, Y2
+	VADDPD       Y8, Y3, Y3
+	VEXTRACTF128 $0x01, Y10, X8
+	VCVTPS2PD    X10, Y10
+	VCVTPS2PD    X8, Y8
+	VADDPD       Y10, Y4, Y4
+	VADDPD       Y8, Y5, Y5
+	VEXTRACTF128 $0x01, Y11, X8
+	VCVTPS2PD    X11, Y11
+	VCVTPS2PD    X8, Y8
+	VADDPD       Y11, Y6, Y6
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $-16, R9
+	CMPQ         R9, $+1
+	JGE          l5
+	JMP          l4
+
+l3:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Y0
+
+l4:
+	VADDPD  Y1, Y0, Y8
+	VADDPD  Y3, Y2, Y9
+	VADDPD  Y9, Y8, Y9
+	VADDPD  Y5, Y4, Y8
+	VADDPD  Y7, Y6, Y10
+	VADDPD  Y10, Y8, Y10
+	VADDPD  Y10, Y9, Y10
+	VSUBPD  Y10, Y10, Y10
+	VCMPPD  $0x04, Y10, Y10, Y10
+	VTESTPS Y10, Y10
+	JNE     l7
+
+l8:
+	MOVQ    8(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l10
+	MOVQ    8(AX), DX
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS (DX), Y8
+	VADDPD  Y8, Y0, Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 32(DX), Y8
+	VADDPD  Y8, Y1, Y1
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS 64(DX), Y8
+	VADDPD  Y8, Y2, Y2
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS 96(DX), Y8
+	VADDPD  Y8, Y3, Y3
+	VMOVUPS Y3, 96(DX)
+	VMOVUPS 128(DX), Y8
+	VADDPD  Y8, Y4, Y4
+	VMOVUPS Y4, 128(DX)
+	VMOVUPS 160(DX), Y8
+	VADDPD  Y8, Y5, Y5
+	VMOVUPS Y5, 160(DX)
+	VMOVUPS 192(DX), Y8
+	VADDPD  Y8, Y6, Y6
+	VMOVUPS Y6, 192(DX)
+	VMOVUPS 224(DX), Y8
+	VADDPD  Y8, Y7, Y7
+	VMOVUPS Y7, 224(DX)
+
+l10:
+	MOVQ         (AX), DX
+	CMPQ         DX, $+0
+	JEQ          l11
+	MOVQ         (AX), DX
+	LEAQ         (DX)(BX*4), DX
+	VBROADCASTSD 16(AX), Y8
+	VMULPD       Y8, Y0, Y0
+	VMULPD       Y8, Y1, Y1
+	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
+	VINSERTF128  $0x01, X1, Y0, Y1
+	VMOVUPS      Y1, (DX)
+	VMULPD       Y8, Y2, Y2
+	VMULPD       Y8, Y3, Y3
+	VCVTPD2PSY   Y2, X2
+	VCVTPD2PSY   Y3, X3
+	VINSERTF128  $0x01, X3, Y2, Y3
+	VMOVUPS      Y3, 32(DX)
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y8, Y5, Y5
+	VCVTPD2PSY   Y4, X4
+	VCVTPD2PSY   Y5, X5
+	VINSERTF128  $0x01, X5, Y4, Y5
+	VMOVUPS      Y5, 64(DX)
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y8
+	VCVTPD2PSY   Y6, X6
+	VCVTPD2PSY   Y8, X8
+	VINSERTF128  $0x01, X8, Y6, Y8
+	VMOVUPS      Y8, 96(DX)
+
+l11:
+	ADDQ $+32, BX
+	ADDQ $-32, CX
+	CMPQ CX, $+32
+	JGE  l2
+
+l1:
+	CMPQ CX, $+0
+	JNE  l12
+	VZEROUPPER
+	RET
+
+l12:
+	CMPQ         CX, $+9
+	JGE          l13
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         24(AX), CX
+	MOVQ         72(AX), DX
+	ADDQ         BX, DX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVBQZX      88(AX), DX
+	CMPQ         DX, $+0
+	JNE          l14
+	MOVQ         32(AX), DX
+	MOVQ         40(AX), SI
+	MOVQ         48(AX), DI
+	MOVQ         64(AX), R8
+
+l16:
+	VXORPS  X3, X3, X3
+	MOVQ    R8, R9
+	MOVQ    $+16, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	IMULQ   SI, R9
+	MOVQ    DX, R10
+	ADDQ    R9, R10
+
+l17:
+	MOVQ         (DX), R9
+	IMULQ        DI, R9
+	ADDQ         CX, R9
+	VMASKMOVPS   (R9), Y0, Y4
+	VADDPS       Y4, Y3, Y3
+	ADDQ         SI, DX
+	CMPQ         DX, R10
+	JNE          l17
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X4, Y4
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y4, Y2, Y2
+	ADDQ         $-16, R8
+	CMPQ         R8, $+1
+	JGE          l16
+	JMP          l15
+
+l14:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
+
+l15:
+	VADDPD  Y2, Y1, Y3
+	VSUBPD  Y3, Y3, Y3
+	VCMPPD  $0x04, Y3, Y3, Y3
+	VTESTPS Y3, Y3
+	JNE     l18
+
+l19:
+	MOVQ    8(AX), CX
+	CMPQ    CX, $+0
+	JEQ     l21
+	MOVQ    8(AX), CX
+	LEAQ    (CX)(BX*8), CX
+	VMOVUPS (CX), Y3
+	VADDPD  Y3, Y1, Y1
+	VMOVUPS Y1, (CX)
+	VMOVUPS 32(CX), Y3
+	VADDPD  Y3, Y2, Y2
+	VMOVUPS Y2, 32(CX)
+
+l21:
+	MOVQ         (AX), CX
+	CMPQ         CX, $+0
+	JEQ          l22
+	MOVQ         (AX), CX
+	LEAQ         (CX)(BX*4), CX
+	VBROADCASTSD 16(AX), Y3
+	VMULPD       Y3, Y1, Y1
+	VMULPD       Y3, Y2, Y3
+	VCVTPD2PSY   Y1, X1
+	VCVTPD2PSY   Y3, X3
+	VINSERTF128  $0x01, X3, Y1, Y3
+	VMASKMOVPS   Y3, Y0, (CX)
+
+l22:
+	VZEROUPPER
+	RET
+
+l13:
+	CMPQ         CX, $+17
+	JGE          l23
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table724c9484<>+0(SB), Y0, Y0
+	MOVQ         24(AX), CX
+	MOVQ         72(AX), DX
+	ADDQ         BX, DX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	MOVBQZX      88(AX), DX
+	CMPQ         DX, $+0
+	JNE          l24
+	MOVQ         32(AX), DX
+	MOVQ         40(AX), SI
+	MOVQ         48(AX), DI
+	MOVQ         64(AX), R8
+
+l26:
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	MOVQ    R8, R9
+	MOVQ    $+16, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	IMULQ   SI, R9
+	MOVQ    DX, R10
+	ADDQ    R9, R10
+
+l27:
+	MOVQ         (DX), R9
+	IMULQ        DI, R9
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Y7
+	VADDPS       Y7, Y5, Y5
+	VMASKMOVPS   32(R9), Y0, Y7
+	VADDPS       Y7, Y6, Y6
+	ADDQ         SI, DX
+	CMPQ         DX, R10
+	JNE          l27
+	VEXTRACTF128 $0x01, Y5, X7
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X7, Y7
+	VADDPD       Y5, Y1, Y1
+	VADDPD       Y7, Y2, Y2
+	VEXTRACTF128 $0x01, Y6, X5
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X5, Y5
+	VADDPD       Y6, Y3, Y3
+	VADDPD       Y5, Y4, Y4
+	ADDQ         $-16, R8
+	CMPQ         R8, $+1
+	JGE          l26
+	JMP          l25
+
+l24:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
+
+l25:
+	VADDPD  Y2, Y1, Y5
+	VADDPD  Y4, Y3, Y6
+	VADDPD  Y6, Y5, Y6
+	VSUBPD  Y6, Y6, Y6
+	VCMPPD  $0x04, Y6, Y6, Y6
+	VTESTPS Y6, Y6
+	JNE     l28
+
+l29:
+	MOVQ    8(AX), CX
+	CMPQ    CX, $+0
+	JEQ     l31
+	MOVQ    8(AX), CX
+	LEAQ    (CX)(BX*8), CX
+	VMOVUPS (CX), Y5
+	VADDPD  Y5, Y1, Y1
+	VMOVUPS Y1, (CX)
+	VMOVUPS 32(CX), Y5
+	VADDPD  Y5, Y2, Y2
+	VMOVUPS Y2, 32(CX)
+	VMOVUPS 64(CX), Y5
+	VADDPD  Y5, Y3, Y3
+	VMOVUPS Y3, 64(CX)
+	VMOVUPS 96(CX), Y5
+	VADDPD  Y5, Y4, Y4
+	VMOVUPS Y4, 96(CX)
+
+l31:
+	MOVQ         (AX), CX
+	CMPQ         CX, $+0
+	JEQ          l32
+	MOVQ         (AX), CX
+	LEAQ         (CX)(BX*4), CX
+	VBROADCASTSD 16(AX), Y5
+	VMULPD       Y5, Y1, Y1
+	VMULPD       Y5, Y2, Y2
+	VCVTPD2PSY   Y1, X1
+	VCVTPD2PSY   Y2, X2
+	VINSERTF128  $0x01, X2, Y1, Y2
+	VMOVUPS      Y2, (CX)
+	VMULPD       Y5, Y3, Y3
+	VMULPD       Y5, Y4, Y5
+	VCVTPD2PSY   Y3, X3
+	VCVTPD2PSY   Y5, X5
+	VINSERTF128  $0x01, X5, Y3, Y5
+	VMASKMOVPS   Y5, Y0, 32(CX)
+
+l32:
+	VZEROUPPER
+	RET
+
+l23:
+	CMPQ         CX, $+25
+	JGE          l33
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table2e31c5a2<>+0(SB), Y0, Y0
+	MOVQ         24(AX), CX
+	MOVQ         72(AX), DX
+	ADDQ         BX, DX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	MOVBQZX      88(AX), DX
+	CMPQ         DX, $+0
+	JNE          l34
+	MOVQ         32(AX), DX
+	MOVQ         40(AX), SI
+	MOVQ         48(AX), DI
+	MOVQ         64(AX), R8
+
+l36:
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	MOVQ    R8, R9
+	MOVQ    $+16, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	IMULQ   SI, R9
+	MOVQ    DX, R10
+	ADDQ    R9, R10
+
+l37:
+	MOVQ         (DX), R9
+	IMULQ        DI, R9
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Y10
+	VADDPS       Y10, Y7, Y7
+	VMOVUPS      32(R9), Y10
+	VADDPS       Y10, Y8, Y8
+	VMASKMOVPS   64(R9), Y0, Y10
+	VADDPS       Y10, Y9, Y9
+	ADDQ         SI, DX
+	CMPQ         DX, R10
+	JNE          l37
+	VEXTRACTF128 $0x01, Y7, X10
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X10, Y10
+	VADDPD       Y7, Y1, Y1
+	VADDPD       Y10, Y2, Y2
+	VEXTRACTF128 $0x01, Y8, X7
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    X7, Y7
+	VADDPD       Y8, Y3, Y3
+	VADDPD       Y7, Y4, Y4
+	VEXTRACTF128 $0x01, Y9, X7
+	VCVTPS2PD    X9, Y9
+	VCVTPS2PD    X7, Y7
+	VADDPD       Y9, Y5, Y5
+	VADDPD       Y7, Y6, Y6
+	ADDQ         $-16, R8
+	CMPQ         R8, $+1
+	JGE          l36
+	JMP          l35
+
+l34:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
+
+l35:
+	VADDPD  Y3, Y2, Y7
+	VADDPD  Y7, Y1, Y7
+	VADDPD  Y6, Y5, Y8
+	VADDPD  Y8, Y4, Y8
+	VADDPD  Y8, Y7, Y8
+	VSUBPD  Y8, Y8, Y8
+	VCMPPD  $0x04, Y8, Y8, Y8
+	VTESTPS Y8, Y8
+	JNE     l38
+
+l39:
+	MOVQ    8(AX), CX
+	CMPQ    CX, $+0
+	JEQ     l41
+	MOVQ    8(AX), CX
+	LEAQ    (CX)(BX*8), CX
+	VMOVUPS (CX), Y7
+	VADDPD  Y7, Y1, Y1
+	VMOVUPS Y1, (CX)
+	VMOVUPS 32(CX), Y7
+	VADDPD  Y7, Y2, Y2
+	VMOVUPS Y2, 32(CX)
+	VMOVUPS 64(CX), Y7
+	VADDPD  Y7, Y3, Y3
+	VMOVUPS Y3, 64(CX)
+	VMOVUPS 96(CX), Y7
+	VADDPD  Y7, Y4, Y4
+	VMOVUPS Y4, 96(CX)
+	VMOVUPS 128(CX), Y7
+	VADDPD  Y7, Y5, Y5
+	VMOVUPS Y5, 128(CX)
+	VMOVUPS 160(CX), Y7
+	VADDPD  Y7, Y6, Y6
+	VMOVUPS Y6, 160(CX)
+
+l41:
+	MOVQ         (AX), CX
+	CMPQ         CX, $+0
+	JEQ          l42
+	MOVQ         (AX), CX
+	LEAQ         (CX)(BX*4), CX
+	VBROADCASTSD 16(AX), Y7
+	VMULPD       Y7, Y1, Y1
+	VMULPD       Y7, Y2, Y2
+	VCVTPD2PSY   Y1, X1
+	VCVTPD2PSY   Y2, X2
+	VINSERTF128  $0x01, X2, Y1, Y2
+	VMOVUPS      Y2, (CX)
+	VMULPD       Y7, Y3, Y3
+	VMULPD       Y7, Y4, Y4
+	VCVTPD2PSY   Y3, X3
+	VCVTPD2PSY   Y4, X4
+	VINSERTF128  $0x01, X4, Y3, Y4
+	VMOVUPS      Y4, 32(CX)
+	VMULPD       Y7, Y5, Y5
+	VMULPD       Y7, Y6, Y7
+	VCVTPD2PSY   Y5, X5
+	VCVTPD2PSY   Y7, X7
+	VINSERTF128  $0x01, X7, Y5, Y7
+	VMASKMOVPS   Y7, Y0, 64(CX)
+
+l42:
+	VZEROUPPER
+	RET
+
+l33:
+	CMPQ         CX, $+33
+	JGE          l43
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table722a54a3<>+0(SB), Y0, Y0
+	MOVQ         24(AX), CX
+	MOVQ         72(AX), DX
+	ADDQ         BX, DX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	MOVBQZX      88(AX), DX
+	CMPQ         DX, $+0
+	JNE          l44
+	MOVQ         32(AX), DX
+	MOVQ         40(AX), SI
+	MOVQ         48(AX), DI
+	MOVQ         64(AX), R8
+
+l46:
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	MOVQ    R8, R9
+	MOVQ    $+16, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	IMULQ   SI, R9
+	MOVQ    DX, R10
+	ADDQ    R9, R10
+
+l47:
+	MOVQ         (DX), R9
+	IMULQ        DI, R9
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Y13
+	VADDPS       Y13, Y9, Y9
+	VMOVUPS      32(R9), Y13
+	VADDPS       Y13, Y10, Y10
+	VMOVUPS      64(R9), Y13
+	VADDPS       Y13, Y11, Y11
+	VMASKMOVPS   96(R9), Y0, Y13
+	VADDPS       Y13, Y12, Y12
+	ADDQ         SI, DX
+	CMPQ         DX, R10
+	JNE          l47
+	VEXTRACTF128 $0x01, Y9, X13
+	VCVTPS2PD    X9, Y9
+	VCVTPS2PD    X13, Y13
+	VADDPD       Y9, Y1, Y1
+	VADDPD       Y13, Y2, Y2
+	VEXTRACTF128 $0x01, Y10, X9
+	VCVTPS2PD    X10, Y10
+	VCVTPS2PD    X9, Y9
+	VADDPD       Y10, Y3, Y3
+	VADDPD       Y9, Y4, Y4
+	VEXTRACTF128 $0x01, Y11, X9
+	VCVTPS2PD    X11, Y11
+	VCVTPS2PD    X9, Y9
+	VADDPD       Y11, Y5, Y5
+	VADDPD       Y9, Y6, Y6
+	VEXTRACTF128 $0x01, Y12, X9
+	VCVTPS2PD    X12, Y12
+	VCVTPS2PD    X9, Y9
+	VADDPD       Y12, Y7, Y7
+	VADDPD       Y9, Y8, Y8
+	ADDQ         $-16, R8
+	CMPQ         R8, $+1
+	JGE          l46
+	JMP          l45
+
+l44:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
+
+l45:
+	VADDPD  Y2, Y1, Y9
+	VADDPD  Y4, Y3, Y10
+	VADDPD  Y10, Y9, Y10
+	VADDPD  Y6, Y5, Y9
+	VADDPD  Y8, Y7, Y11
+	VADDPD  Y11, Y9, Y11
+	VADDPD  Y11, Y10, Y11
+	VSUBPD  Y11, Y11, Y11
+	VCMPPD  $0x04, Y11, Y11, Y11
+	VTESTPS Y11, Y11
+	JNE     l48
+
+l49:
+	MOVQ    8(AX), CX
+	CMPQ    CX, $+0
+	JEQ     l51
+	MOVQ    8(AX), CX
+	LEAQ    (CX)(BX*8), CX
+	VMOVUPS (CX), Y9
+	VADDPD  Y9, Y1, Y1
+	VMOVUPS Y1, (CX)
+	VMOVUPS 32(CX), Y9
+	VADDPD  Y9, Y2, Y2
+	VMOVUPS Y2, 32(CX)
+	VMOVUPS 64(CX), Y9
+	VADDPD  Y9, Y3, Y3
+	VMOVUPS Y3, 64(CX)
+	VMOVUPS 96(CX), Y9
+	VADDPD  Y9, Y4, Y4
+	VMOVUPS Y4, 96(CX)
+	VMOVUPS 128(CX), Y9
+	VADDPD  Y9, Y5, Y5
+	VMOVUPS Y5, 128(CX)
+	VMOVUPS 160(CX), Y9
+	VADDPD  Y9, Y6, Y6
+	VMOVUPS Y6, 160(CX)
+	VMOVUPS 192(CX), Y9
+	VADDPD  Y9, Y7, Y7
+	VMOVUPS Y7, 192(CX)
+	VMOVUPS 224(CX), Y9
+	VADDPD  Y9, Y8, Y8
+	VMOVUPS Y8, 224(CX)
+
+l51:
+	MOVQ         (AX), CX
+	CMPQ         CX, $+0
+	JEQ          l52
+	MOVQ         (AX), CX
+	LEAQ         (CX)(BX*4), CX
+	VBROADCASTSD 16(AX), Y9
+	VMULPD       Y9, Y1, Y1
+	VMULPD       Y9, Y2, Y2
+	VCVTPD2PSY   Y1, X1
+	VCVTPD2PSY   Y2, X2
+	VINSERTF128  $0x01, X2, Y1, Y2
+	VMOVUPS      Y2, (CX)
+	VMULPD       Y9, Y3, Y3
+	VMULPD       Y9, Y4, Y4
+	VCVTPD2PSY   Y3, X3
+	VCVTPD2PSY   Y4, X4
+	VINSERTF128  $0x01, X4, Y3, Y4
+	VMOVUPS      Y4, 32(CX)
+	VMULPD       Y9, Y5, Y5
+	VMULPD       Y9, Y6, Y6
+	VCVTPD2PSY   Y5, X5
+	VCVTPD2PSY   Y6, X6
+	VINSERTF128  $0x01, X6, Y5, Y6
+	VMOVUPS      Y6, 64(CX)
+	VMULPD       Y9, Y7, Y7
+	VMULPD       Y9, Y8, Y9
+	VCVTPD2PSY   Y7, X7
+	VCVTPD2PSY   Y9, X9
+	VINSERTF128  $0x01, X9, Y7, Y9
+	VMASKMOVPS   Y9, Y0, 96(CX)
+
+l52:
+	VZEROUPPER
+	RET
+
+l43:
+	VZEROUPPER
+	RET
+
+l7:
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, 96(SP)
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, 64(SP)
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, 32(SP)
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, (SP)
+	MOVQ    32(AX), SI
+	MOVQ    40(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), R9
+	IMULQ   DI, R9
+	MOVQ    SI, R10
+	ADDQ    R9, R10
+
+l9:
+	MOVQ         (SI), R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	VBROADCASTSD all3f800000<>+0(SB), Y12
+	VCVTPS2PD    X12, Y12
+	VMOVUPS      (R9), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VFMADD231PD  Y12, Y13, Y8
+	VFMADD231PD  Y12, Y14, Y9
+	VMOVUPS      32(R9), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VFMADD231PD  Y12, Y13, Y10
+	VFMADD231PD  Y12, Y14, Y11
+	VMOVUPS      64(R9), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VMOVUPS      96(SP), Y15
+	VFMADD231PD  Y12, Y13, Y15
+	VMOVUPS      Y15, 96(SP)
+	VMOVUPS      64(SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, 64(SP)
+	VMOVUPS      96(R9), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VMOVUPS      32(SP), Y15
+	VFMADD231PD  Y12, Y13, Y15
+	VMOVUPS      Y15, 32(SP)
+	VMOVUPS      (SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, (SP)
+	ADDQ         DI, SI
+	CMPQ         SI, R10
+	JNE          l9
+	MOVBQZX      88(AX), DX
+	VMOVQ        DX, X12
+	VPBROADCASTQ X12, Y12
+	VPCMPGTQ     all00000000<>+0(SB), Y12, Y12
+	VSUBPD       Y0, Y0, Y13
+	VCMPPD       $0x04, Y13, Y13, Y13
+	VORPS        Y12, Y13, Y13
+	VBLENDVPS    Y13, Y8, Y0, Y0
+	VSUBPD       Y1, Y1, Y8
+	VCMPPD       $0x04, Y8, Y8, Y8
+	VORPS        Y12, Y8, Y8
+	VBLENDVPS    Y8, Y9, Y1, Y1
+	VSUBPD       Y2, Y2, Y8
+	VCMPPD       $0x04, Y8, Y8, Y8
+	VORPS        Y12, Y8, Y8
+	VBLENDVPS    Y8, Y10, Y2, Y2
+	VSUBPD       Y3, Y3, Y8
+	VCMPPD       $0x04, Y8, Y8, Y8
+	VORPS        Y12, Y8, Y8
+	VBLENDVPS    Y8, Y11, Y3, Y3
+	VSUBPD       Y4, Y4, Y8
+	VCMPPD       $0x04, Y8, Y8, Y8
+	VORPS        Y12, Y8, Y8
+	VMOVUPS      96(SP), Y9
+	VBLENDVPS    Y8, Y9, Y4, Y4
+	VSUBPD       Y5, Y5, Y8
+	VCMPPD       $0x04, Y8, Y8, Y8
+	VORPS        Y12, Y8, Y8
+	VMOVUPS      64(SP), Y9
+	VBLENDVPS    Y8, Y9, Y5, Y5
+	VSUBPD       Y6, Y6, Y8
+	VCMPPD       $0x04, Y8, Y8, Y8
+	VORPS        Y12, Y8, Y8
+	VMOVUPS      32(SP), Y9
+	VBLENDVPS    Y8, Y9, Y6, Y6
+	VSUBPD       Y7, Y7, Y8
+	VCMPPD       $0x04, Y8, Y8, Y8
+	VORPS        Y12, Y8, Y12
+	VMOVUPS      (SP), Y8
+	VBLENDVPS    Y12, Y8, Y7, Y7
+	JMP          l8
+
+l18:
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	MOVQ   32(AX), DX
+	MOVQ   40(AX), SI
+	MOVQ   48(AX), DI
+	MOVQ   64(AX), R8
+	IMULQ  SI, R8
+	MOVQ   DX, R9
+	ADDQ   R8, R9
+
+l20:
+	MOVQ         (DX), R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	VBROADCASTSD all3f800000<>+0(SB), Y5
+	VCVTPS2PD    X5, Y5
+	VMASKMOVPS   (R8), Y0, Y6
+	VEXTRACTF128 $0x01, Y6, X7
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X7, Y7
+	VFMADD231PD  Y5, Y6, Y3
+	VFMADD231PD  Y5, Y7, Y4
+	ADDQ         SI, DX
+	CMPQ         DX, R9
+	JNE          l20
+	MOVBQZX      88(AX), CX
+	VMOVQ        CX, X5
+	VPBROADCASTQ X5, Y5
+	VPCMPGTQ     all00000000<>+0(SB), Y5, Y5
+	VSUBPD       Y1, Y1, Y6
+	VCMPPD       $0x04, Y6, Y6, Y6
+	VORPS        Y5, Y6, Y6
+	VBLENDVPS    Y6, Y3, Y1, Y1
+	VSUBPD       Y2, Y2, Y3
+	VCMPPD       $0x04, Y3, Y3, Y3
+	VORPS        Y5, Y3, Y5
+	VBLENDVPS    Y5, Y4, Y2, Y2
+	JMP          l19
+
+l28:
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	MOVQ   32(AX), DX
+	MOVQ   40(AX), SI
+	MOVQ   48(AX), DI
+	MOVQ   64(AX), R8
+	IMULQ  SI, R8
+	MOVQ   DX, R9
+	ADDQ   R8, R9
+
+l30:
+	MOVQ         (DX), R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	VBROADCASTSD all3f800000<>+0(SB), Y9
+	VCVTPS2PD    X9, Y9
+	VMOVUPS      (R8), Y10
+	VEXTRACTF128 $0x01, Y10, X11
+	VCVTPS2PD    X10, Y10
+	VCVTPS2PD    X11, Y11
+	VFMADD231PD  Y9, Y10, Y5
+	VFMADD231PD  Y9, Y11, Y6
+	VMASKMOVPS   32(R8), Y0, Y10
+	VEXTRACTF128 $0x01, Y10, X11
+	VCVTPS2PD    X10, Y10
+	VCVTPS2PD    X11, Y11
+	VFMADD231PD  Y9, Y10, Y7
+	VFMADD231PD  Y9, Y11, Y8
+	ADDQ         SI, DX
+	CMPQ         DX, R9
+	JNE          l30
+	MOVBQZX      88(AX), CX
+	VMOVQ        CX, X9
+	VPBROADCASTQ X9, Y9
+	VPCMPGTQ     all00000000<>+0(SB), Y9, Y9
+	VSUBPD       Y1, Y1, Y10
+	VCMPPD       $0x04, Y10, Y10, Y10
+	VORPS        Y9, Y10, Y10
+	VBLENDVPS    Y10, Y5, Y1, Y1
+	VSUBPD       Y2, Y2, Y5
+	VCMPPD       $0x04, Y5, Y5, Y5
+	VORPS        Y9, Y5, Y5
+	VBLENDVPS    Y5, Y6, Y2, Y2
+	VSUBPD       Y3, Y3, Y5
+	VCMPPD       $0x04, Y5, Y5, Y5
+	VORPS        Y9, Y5, Y5
+	VBLENDVPS    Y5, Y7, Y3, Y3
+	VSUBPD       Y4, Y4, Y5
+	VCMPPD       $0x04, Y5, Y5, Y5
+	VORPS        Y9, Y5, Y9
+	VBLENDVPS    Y9, Y8, Y4, Y4
+	JMP          l29
+
+l38:
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
+	VXORPS X12, X12, X12
+	MOVQ   32(AX), DX
+	MOVQ   40(AX), SI
+	MOVQ   48(AX), DI
+	MOVQ   64(AX), R8
+	IMULQ  SI, R8
+	MOVQ   DX, R9
+	ADDQ   R8, R9
+
+l40:
+	MOVQ         (DX), R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	VBROADCASTSD all3f800000<>+0(SB), Y13
+	VCVTPS2PD    X13, Y13
+	VMOVUPS      (R8), Y14
+	VEXTRACTF128 $0x01, Y14, X15
+	VCVTPS2PD    X14, Y14
+	VCVTPS2PD    X15, Y15
+	VFMADD231PD  Y13, Y14, Y7
+	VFMADD231PD  Y13, Y15, Y8
+	VMOVUPS      32(R8), Y14
+	VEXTRACTF128 $0x01, Y14, X15
+	VCVTPS2PD    X14, Y14
+	VCVTPS2PD    X15, Y15
+	VFMADD231PD  Y13, Y14, Y9
+	VFMADD231PD  Y13, Y15, Y10
+	VMASKMOVPS   64(R8), Y0, Y14
+	VEXTRACTF128 $0x01, Y14, X15
+	VCVTPS2PD    X14, Y14
+	VCVTPS2PD    X15, Y15
+	VFMADD231PD  Y13, Y14, Y11
+	VFMADD231PD  Y13, Y15, Y12
+	ADDQ         SI, DX
+	CMPQ         DX, R9
+	JNE          l40
+	MOVBQZX      88(AX), CX
+	VMOVQ        CX, X13
+	VPBROADCASTQ X13, Y13
+	VPCMPGTQ     all00000000<>+0(SB), Y13, Y13
+	VSUBPD       Y1, Y1, Y14
+	VCMPPD       $0x04, Y14, Y14, Y14
+	VORPS        Y13, Y14, Y14
+	VBLENDVPS    Y14, Y7, Y1, Y1
+	VSUBPD       Y2, Y2, Y7
+	VCMPPD       $0x04, Y7, Y7, Y7
+	VORPS        Y13, Y7, Y7
+	VBLENDVPS    Y7, Y8, Y2, Y2
+	VSUBPD       Y3, Y3, Y7
+	VCMPPD       $0x04, Y7, Y7, Y7
+	VORPS        Y13, Y7, Y7
+	VBLENDVPS    Y7, Y9, Y3, Y3
+	VSUBPD       Y4, Y4, Y7
+	VCMPPD       $0x04, Y7, Y7, Y7
+	VORPS        Y13, Y7, Y7
+	VBLENDVPS    Y7, Y10, Y4, Y4
+	VSUBPD       Y5, Y5, Y7
+	VCMPPD       $0x04, Y7, Y7, Y7
+	VORPS        Y13, Y7, Y7
+	VBLENDVPS    Y7, Y11, Y5, Y5
+	VSUBPD       Y6, Y6, Y7
+	VCMPPD       $0x04, Y7, Y7, Y7
+	VORPS        Y13, Y7, Y13
+	VBLENDVPS    Y13, Y12, Y6, Y6
+	JMP          l39
+
+l48:
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, 960(SP)
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, 928(SP)
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, 896(SP)
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, 864(SP)
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, 832(SP)
+	MOVQ    32(AX), DX
+	MOVQ    40(AX), SI
+	MOVQ    48(AX), DI
+	MOVQ    64(AX), R8
+	IMULQ   SI, R8
+	MOVQ    DX, R9
+	ADDQ    R8, R9
+
+l50:
+	MOVQ         (DX), R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	VBROADCASTSD all3f800000<>+0(SB), Y12
+	VCVTPS2PD    X12, Y12
+	VMOVUPS      (R8), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VFMADD231PD  Y12, Y13, Y9
+	VFMADD231PD  Y12, Y14, Y10
+	VMOVUPS      32(R8), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VFMADD231PD  Y12, Y13, Y11
+	VMOVUPS      960(SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, 960(SP)
+	VMOVUPS      64(R8), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VMOVUPS      928(SP), Y15
+	VFMADD231PD  Y12, Y13, Y15
+	VMOVUPS      Y15, 928(SP)
+	VMOVUPS      896(SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, 896(SP)
+	VMASKMOVPS   96(R8), Y0, Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VMOVUPS      864(SP), Y15
+	VFMADD231PD  Y12, Y13, Y15
+	VMOVUPS      Y15, 864(SP)
+	VMOVUPS      832(SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, 832(SP)
+	ADDQ         SI, DX
+	CMPQ         DX, R9
+	JNE          l50
+	MOVBQZX      88(AX), CX
+	VMOVQ        CX, X12
+	VMOVUPS      Y12, 224(SP)
+	VMOVUPS      224(SP), Y12
+	VPBROADCASTQ X12, Y12
+	VMOVUPS      Y12, 192(SP)
+	VMOVUPS      192(SP), Y12
+	VPCMPGTQ     all00000000<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 640(SP)
+	VSUBPD       Y1, Y1, Y12
+	VMOVUPS      Y12, 576(SP)
+	VMOVUPS      576(SP), Y12
+	VCMPPD       $0x04, Y12, Y12, Y12
+	VMOVUPS      Y12, 128(SP)
+	VMOVUPS      128(SP), Y12
+	VMOVUPS      640(SP), Y13
+	VORPS        Y13, Y12, Y13
+	VMOVUPS      Y13, 160(SP)
+	VMOVUPS      160(SP), Y12
+	VBLENDVPS    Y12, Y9, Y1, Y1
+	VSUBPD       Y2, Y2, Y9
+	VMOVUPS      Y9, 736(SP)
+	VMOVUPS      736(SP), Y9
+	VCMPPD       $0x04, Y9, Y9, Y9
+	VMOVUPS      Y9, 256(SP)
+	VMOVUPS      256(SP), Y9
+	VMOVUPS      640(SP), Y12
+	VORPS        Y12, Y9, Y12
+	VMOVUPS      Y12, 288(SP)
+	VMOVUPS      288(SP), Y9
+	VBLENDVPS    Y9, Y10, Y2, Y2
+	VSUBPD       Y3, Y3, Y9
+	VMOVUPS      Y9, 768(SP)
+	VMOVUPS      768(SP), Y9
+	VCMPPD       $0x04, Y9, Y9, Y9
+	VMOVUPS      Y9, 320(SP)
+	VMOVUPS      320(SP), Y9
+	VMOVUPS      640(SP), Y10
+	VORPS        Y10, Y9, Y10
+	VMOVUPS      Y10, 352(SP)
+	VMOVUPS      352(SP), Y9
+	VBLENDVPS    Y9, Y11, Y3, Y3
+	VSUBPD       Y4, Y4, Y9
+	VCMPPD       $0x04, Y9, Y9, Y9
+	VMOVUPS      Y9, 384(SP)
+	VMOVUPS      384(SP), Y9
+	VMOVUPS      640(SP), Y10
+	VORPS        Y10, Y9, Y10
+	VMOVUPS      Y10, 416(SP)
+	VMOVUPS      416(SP), Y9
+	VMOVUPS      960(SP), Y10
+	VBLENDVPS    Y9, Y10, Y4, Y4
+	VSUBPD       Y5, Y5, Y9
+	VCMPPD       $0x04, Y9, Y9, Y9
+	VMOVUPS      Y9, 448(SP)
+	VMOVUPS      448(SP), Y9
+	VMOVUPS      640(SP), Y10
+	VORPS        Y10, Y9, Y10
+	VMOVUPS      Y10, 480(SP)
+	VMOVUPS      480(SP), Y9
+	VMOVUPS      928(SP), Y10
+	VBLENDVPS    Y9, Y10, Y5, Y5
+	VSUBPD       Y6, Y6, Y9
+	VCMPPD       $0x04, Y9, Y9, Y9
+	VMOVUPS      Y9, 512(SP)
+	VMOVUPS      512(SP), Y9
+	VMOVUPS      640(SP), Y10
+	VORPS        Y10, Y9, Y10
+	VMOVUPS      Y10, 544(SP)
+	VMOVUPS      544(SP), Y9
+	VMOVUPS      896(SP), Y10
+	VBLENDVPS    Y9, Y10, Y6, Y6
+	VSUBPD       Y7, Y7, Y9
+	VCMPPD       $0x04, Y9, Y9, Y9
+	VMOVUPS      Y9, 608(SP)
+	VMOVUPS      608(SP), Y9
+	VMOVUPS      640(SP), Y10
+	VORPS        Y10, Y9, Y10
+	VMOVUPS      Y10, 672(SP)
+	VMOVUPS      672(SP), Y9
+	VMOVUPS      864(SP), Y10
+	VBLENDVPS    Y9, Y10, Y7, Y7
+	VSUBPD       Y8, Y8, Y9
+	VCMPPD       $0x04, Y9, Y9, Y9
+	VMOVUPS      Y9, 704(SP)
+	VMOVUPS      640(SP), Y9
+	VMOVUPS      704(SP), Y10
+	VORPS        Y9, Y10, Y9
+	VMOVUPS      Y9, 800(SP)
+	VMOVUPS      800(SP), Y9
+	VMOVUPS      832(SP), Y10
+	VBLENDVPS    Y9, Y10, Y8, Y8
+	JMP          l49
+
+// func gatherSumAVX512(args *struct{})
+TEXT ·gatherSumAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 80(AX), CX
+	CMPQ CX, $+64
+	JLT  l1
+
+l2:
+	MOVQ    24(AX), DX
+	MOVQ    72(AX), SI
+	ADDQ    BX, SI
+	LEAQ    (DX)(SI*4), DX
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVBQZX 88(AX), SI
+	CMPQ    SI, $+0
+	JNE     l3
+	MOVQ    32(AX), SI
+	MOVQ    40(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), R9
+
+l5:
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	MOVQ    R9, R10
+	MOVQ    $+16, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	IMULQ   DI, R10
+	MOVQ    SI, R11
+	ADDQ    R10, R11
+
+l6:
+	MOVQ          (SI), R10
+	IMULQ         R8, R10
+	ADDQ          DX, R10
+	VMOVUPS       (R10), Z12
+	VADDPS        Z12, Z8, Z8
+	VMOVUPS       64(R10), Z12
+	VADDPS        Z12, Z9, Z9
+	VMOVUPS       128(R10), Z12
+	VADDPS        Z12, Z10, Z10
+	VMOVUPS       192(R10), Z12
+	VADDPS        Z12, Z11, Z11
+	ADDQ          DI, SI
+	CMPQ          SI, R11
+	JNE           l6
+	VEXTRACTF64X4 $0x01, Z8, Y12
+	VCVTPS2PD     Y8, Z8
+	VCVTPS2PD     Y12, Z12
+	VADDPD        Z8, Z0, Z0
+	VADDPD        Z12, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z9, Y8
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y8, Z8
+	VADDPD        Z9, Z2, Z2
+	VADDPD        Z8, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z10, Y8
+	VCVTPS2PD     Y10, Z10
+	VCVTPS2PD     Y8, Z8
+	VADDPD        Z10, Z4, Z4
+	VADDPD        Z8, Z5, Z5
+	VEXTRACTF64X4 $0x01, Z11, Y8
+	VCVTPS2PD     Y11, Z11
+	VCVTPS2PD     Y8, Z8
+	VADDPD        Z11, Z6, Z6
+	VADDPD        Z8, Z7, Z7
+	ADDQ          $-16, R9
+	CMPQ          R9, $+1
+	JGE           l5
+	JMP           l4
+
+l3:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
+
+l4:
+	VADDPD   Z1, Z0, Z8
+	VADDPD   Z3, Z2, Z9
+	VADDPD   Z9, Z8, Z9
+	VADDPD   Z5, Z4, Z8
+	VADDPD   Z7, Z6, Z10
+	VADDPD   Z10, Z8, Z10
+	VADDPD   Z10, Z9, Z10
+	VSUBPD   Z10, Z10, Z10
+	VCMPPD   $0x04, Z10, Z10, K1
+	KORTESTB K1, K1
+	JNE      l7
+
+l8:
+	MOVQ    8(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l10
+	MOVQ    8(AX), DX
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS (DX), Z8
+	VADDPD  Z8, Z0, Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 64(DX), Z8
+	VADDPD  Z8, Z1, Z1
+	VMOVUPS Z1, 64(DX)
+	VMOVUPS 128(DX), Z8
+	VADDPD  Z8, Z2, Z2
+	VMOVUPS Z2, 128(DX)
+	VMOVUPS 192(DX), Z8
+	VADDPD  Z8, Z3, Z3
+	VMOVUPS Z3, 192(DX)
+	VMOVUPS 256(DX), Z8
+	VADDPD  Z8, Z4, Z4
+	VMOVUPS Z4, 256(DX)
+	VMOVUPS 320(DX), Z8
+	VADDPD  Z8, Z5, Z5
+	VMOVUPS Z5, 320(DX)
+	VMOVUPS 384(DX), Z8
+	VADDPD  Z8, Z6, Z6
+	VMOVUPS Z6, 384(DX)
+	VMOVUPS 448(DX), Z8
+	VADDPD  Z8, Z7, Z7
+	VMOVUPS Z7, 448(DX)
+
+l10:
+	MOVQ         (AX), DX
+	CMPQ         DX, $+0
+	JEQ          l11
+	MOVQ         (AX), DX
+	LEAQ         (DX)(BX*4), DX
+	VBROADCASTSD 16(AX), Z8
+	VMULPD       Z8, Z0, Z0
+	VMULPD       Z8, Z1, Z1
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VINSERTF64X4 $0x01, Y1, Z0, Z1
+	VMOVUPS      Z1, (DX)
+	VMULPD       Z8, Z2, Z2
+	VMULPD       Z8, Z3, Z3
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z3, Y3
+	VINSERTF64X4 $0x01, Y3, Z2, Z3
+	VMOVUPS      Z3, 64(DX)
+	VMULPD       Z8, Z4, Z4
+	VMULPD       Z8, Z5, Z5
+	VCVTPD2PS    Z4, Y4
+	VCVTPD2PS    Z5, Y5
+	VINSERTF64X4 $0x01, Y5, Z4, Z5
+	VMOVUPS      Z5, 128(DX)
+	VMULPD       Z8, Z6, Z6
+	VMULPD       Z8, Z7, Z8
+	VCVTPD2PS    Z6, Y6
+	VCVTPD2PS    Z8, Y8
+	VINSERTF64X4 $0x01, Y8, Z6, Z8
+	VMOVUPS      Z8, 192(DX)
+
+l11:
+	ADDQ $+64, BX
+	ADDQ $-64, CX
+	CMPQ CX, $+64
+	JGE  l2
+
+l1:
+	CMPQ CX, $+0
+	JNE  l12
+	VZEROUPPER
+	RET
+
+l12:
+	CMPQ         CX, $+17
+	JGE          l13
+	VPBROADCASTD CX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         24(AX), CX
+	MOVQ         72(AX), DX
+	ADDQ         BX, DX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	MOVBQZX      88(AX), DX
+	CMPQ         DX, $+0
+	JNE          l14
+	MOVQ         32(AX), DX
+	MOVQ         40(AX), SI
+	MOVQ         48(AX), DI
+	MOVQ         64(AX), R8
+
+l16:
+	VXORPS  X2, X2, X2
+	MOVQ    R8, R9
+	MOVQ    $+16, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	IMULQ   SI, R9
+	MOVQ    DX, R10
+	ADDQ    R9, R10
+
+l17:
+	MOVQ          (DX), R9
+	IMULQ         DI, R9
+	ADDQ          CX, R9
+	VMOVUPS.Z     (R9), K1, Z3
+	VADDPS        Z3, Z2, Z2
+	ADDQ          SI, DX
+	CMPQ          DX, R10
+	JNE           l17
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y3, Z3
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z1, Z1
+	ADDQ          $-16, R8
+	CMPQ          R8, $+1
+	JGE           l16
+	JMP           l15
+
+l14:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
+
+l15:
+	VADDPD   Z1, Z0, Z2
+	VSUBPD   Z2, Z2, Z2
+	VCMPPD   $0x04, Z2, Z2, K2
+	KORTESTB K2, K2
+	JNE      l18
+
+l19:
+	MOVQ    8(AX), CX
+	CMPQ    CX, $+0
+	JEQ     l21
+	MOVQ    8(AX), CX
+	LEAQ    (CX)(BX*8), CX
+	VMOVUPS (CX), Z2
+	VADDPD  Z2, Z0, Z0
+	VMOVUPS Z0, (CX)
+	VMOVUPS 64(CX), Z2
+	VADDPD  Z2, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+
+l21:
+	MOVQ         (AX), CX
+	CMPQ         CX, $+0
+	JEQ          l22
+	MOVQ         (AX), CX
+	LEAQ         (CX)(BX*4), CX
+	VBROADCASTSD 16(AX), Z2
+	VMULPD       Z2, Z0, Z0
+	VMULPD       Z2, Z1, Z2
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z2, Y2
+	VINSERTF64X4 $0x01, Y2, Z0, Z2
+	VMOVUPS      Z2, K1, (CX)
+
+l22:
+	VZEROUPPER
+	RET
+
+l13:
+	CMPQ         CX, $+33
+	JGE          l23
+	VPBROADCASTD CX, Z0
+	VPCMPGTD     table2ae0c158<>+0(SB), Z0, K1
+	MOVQ         24(AX), CX
+	MOVQ         72(AX), DX
+	ADDQ         BX, DX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVBQZX      88(AX), DX
+	CMPQ         DX, $+0
+	JNE          l24
+	MOVQ         32(AX), DX
+	MOVQ         40(AX), SI
+	MOVQ         48(AX), DI
+	MOVQ         64(AX), R8
+
+l26:
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	MOVQ    R8, R9
+	MOVQ    $+16, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	IMULQ   SI, R9
+	MOVQ    DX, R10
+	ADDQ    R9, R10
+
+l27:
+	MOVQ          (DX), R9
+	IMULQ         DI, R9
+	ADDQ          CX, R9
+	VMOVUPS       (R9), Z6
+	VADDPS        Z6, Z4, Z4
+	VMOVUPS.Z     64(R9), K1, Z6
+	VADDPS        Z6, Z5, Z5
+	ADDQ          SI, DX
+	CMPQ          DX, R10
+	JNE           l27
+	VEXTRACTF64X4 $0x01, Z4, Y6
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y6, Z6
+	VADDPD        Z4, Z0, Z0
+	VADDPD        Z6, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z5, Y4
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y4, Z4
+	VADDPD        Z5, Z2, Z2
+	VADDPD        Z4, Z3, Z3
+	ADDQ          $-16, R8
+	CMPQ          R8, $+1
+	JGE           l26
+	JMP           l25
+
+l24:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
+
+l25:
+	VADDPD   Z1, Z0, Z4
+	VADDPD   Z3, Z2, Z5
+	VADDPD   Z5, Z4, Z5
+	VSUBPD   Z5, Z5, Z5
+	VCMPPD   $0x04, Z5, Z5, K2
+	KORTESTB K2, K2
+	JNE      l28
+
+l29:
+	MOVQ    8(AX), CX
+	CMPQ    CX, $+0
+	JEQ     l31
+	MOVQ    8(AX), CX
+	LEAQ    (CX)(BX*8), CX
+	VMOVUPS (CX), Z4
+	VADDPD  Z4, Z0, Z0
+	VMOVUPS Z0, (CX)
+	VMOVUPS 64(CX), Z4
+	VADDPD  Z4, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(CX), Z4
+	VADDPD  Z4, Z2, Z2
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS 192(CX), Z4
+	VADDPD  Z4, Z3, Z3
+	VMOVUPS Z3, 192(CX)
+
+l31:
+	MOVQ         (AX), CX
+	CMPQ         CX, $+0
+	JEQ          l32
+	MOVQ         (AX), CX
+	LEAQ         (CX)(BX*4), CX
+	VBROADCASTSD 16(AX), Z4
+	VMULPD       Z4, Z0, Z0
+	VMULPD       Z4, Z1, Z1
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VINSERTF64X4 $0x01, Y1, Z0, Z1
+	VMOVUPS      Z1, (CX)
+	VMULPD       Z4, Z2, Z2
+	VMULPD       Z4, Z3, Z4
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z4, Y4
+	VINSERTF64X4 $0x01, Y4, Z2, Z4
+	VMOVUPS      Z4, K1, 64(CX)
+
+l32:
+	VZEROUPPER
+	RET
+
+l23:
+	CMPQ         CX, $+49
+	JGE          l33
+	VPBROADCASTD CX, Z0
+	VPCMPGTD     tablede2709b1<>+0(SB), Z0, K1
+	MOVQ         24(AX), CX
+	MOVQ         72(AX), DX
+	ADDQ         BX, DX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	MOVBQZX      88(AX), DX
+	CMPQ         DX, $+0
+	JNE          l34
+	MOVQ         32(AX), DX
+	MOVQ         40(AX), SI
+	MOVQ         48(AX), DI
+	MOVQ         64(AX), R8
+
+l36:
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	MOVQ    R8, R9
+	MOVQ    $+16, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	IMULQ   SI, R9
+	MOVQ    DX, R10
+	ADDQ    R9, R10
+
+l37:
+	MOVQ          (DX), R9
+	IMULQ         DI, R9
+	ADDQ          CX, R9
+	VMOVUPS       (R9), Z9
+	VADDPS        Z9, Z6, Z6
+	VMOVUPS       64(R9), Z9
+	VADDPS        Z9, Z7, Z7
+	VMOVUPS.Z     128(R9), K1, Z9
+	VADDPS        Z9, Z8, Z8
+	ADDQ          SI, DX
+	CMPQ          DX, R10
+	JNE           l37
+	VEXTRACTF64X4 $0x01, Z6, Y9
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y9, Z9
+	VADDPD        Z6, Z0, Z0
+	VADDPD        Z9, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z7, Y6
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y6, Z6
+	VADDPD        Z7, Z2, Z2
+	VADDPD        Z6, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z8, Y6
+	VCVTPS2PD     Y8, Z8
+	VCVTPS2PD     Y6, Z6
+	VADDPD        Z8, Z4, Z4
+	VADDPD        Z6, Z5, Z5
+	ADDQ          $-16, R8
+	CMPQ          R8, $+1
+	JGE           l36
+	JMP           l35
+
+l34:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
+
+l35:
+	VADDPD   Z2, Z1, Z6
+	VADDPD   Z6, Z0, Z6
+	VADDPD   Z5, Z4, Z7
+	VADDPD   Z7, Z3, Z7
+	VADDPD   Z7, Z6, Z7
+	VSUBPD   Z7, Z7, Z7
+	VCMPPD   $0x04, Z7, Z7, K2
+	KORTESTB K2, K2
+	JNE      l38
+
+l39:
+	MOVQ    8(AX), CX
+	CMPQ    CX, $+0
+	JEQ     l41
+	MOVQ    8(AX), CX
+	LEAQ    (CX)(BX*8), CX
+	VMOVUPS (CX), Z6
+	VADDPD  Z6, Z0, Z0
+	VMOVUPS Z0, (CX)
+	VMOVUPS 64(CX), Z6
+	VADDPD  Z6, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(CX), Z6
+	VADDPD  Z6, Z2, Z2
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS 192(CX), Z6
+	VADDPD  Z6, Z3, Z3
+	VMOVUPS Z3, 192(CX)
+	VMOVUPS 256(CX), Z6
+	VADDPD  Z6, Z4, Z4
+	VMOVUPS Z4, 256(CX)
+	VMOVUPS 320(CX), Z6
+	VADDPD  Z6, Z5, Z5
+	VMOVUPS Z5, 320(CX)
+
+l41:
+	MOVQ         (AX), CX
+	CMPQ         CX, $+0
+	JEQ          l42
+	MOVQ         (AX), CX
+	LEAQ         (CX)(BX*4), CX
+	VBROADCASTSD 16(AX), Z6
+	VMULPD       Z6, Z0, Z0
+	VMULPD       Z6, Z1, Z1
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VINSERTF64X4 $0x01, Y1, Z0, Z1
+	VMOVUPS      Z1, (CX)
+	VMULPD       Z6, Z2, Z2
+	VMULPD       Z6, Z3, Z3
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z3, Y3
+	VINSERTF64X4 $0x01, Y3, Z2, Z3
+	VMOVUPS      Z3, 64(CX)
+	VMULPD       Z6, Z4, Z4
+	VMULPD       Z6, Z5, Z6
+	VCVTPD2PS    Z4, Y4
+	VCVTPD2PS    Z6, Y6
+	VINSERTF64X4 $0x01, Y6, Z4, Z6
+	VMOVUPS      Z6, K1, 128(CX)
+
+l42:
+	VZEROUPPER
+	RET
+
+l33:
+	CMPQ         CX, $+65
+	JGE          l43
+	VPBROADCASTD CX, Z0
+	VPCMPGTD     table130efcd2<>+0(SB), Z0, K1
+	MOVQ         24(AX), CX
+	MOVQ         72(AX), DX
+	ADDQ         BX, DX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	MOVBQZX      88(AX), DX
+	CMPQ         DX, $+0
+	JNE          l44
+	MOVQ         32(AX), DX
+	MOVQ         40(AX), SI
+	MOVQ         48(AX), DI
+	MOVQ         64(AX), R8
+
+l46:
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	MOVQ    R8, R9
+	MOVQ    $+16, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	IMULQ   SI, R9
+	MOVQ    DX, R10
+	ADDQ    R9, R10
+
+l47:
+	MOVQ          (DX), R9
+	IMULQ         DI, R9
+	ADDQ          CX, R9
+	VMOVUPS       (R9), Z12
+	VADDPS        Z12, Z8, Z8
+	VMOVUPS       64(R9), Z12
+	VADDPS        Z12, Z9, Z9
+	VMOVUPS       128(R9), Z12
+	VADDPS        Z12, Z10, Z10
+	VMOVUPS.Z     192(R9), K1, Z12
+	VADDPS        Z12, Z11, Z11
+	ADDQ          SI, DX
+	CMPQ          DX, R10
+	JNE           l47
+	VEXTRACTF64X4 $0x01, Z8, Y12
+	VCVTPS2PD     Y8, Z8
+	VCVTPS2PD     Y12, Z12
+	VADDPD        Z8, Z0, Z0
+	VADDPD        Z12, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z9, Y8
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y8, Z8
+	VADDPD        Z9, Z2, Z2
+	VADDPD        Z8, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z10, Y8
+	VCVTPS2PD     Y10, Z10
+	VCVTPS2PD     Y8, Z8
+	VADDPD        Z10, Z4, Z4
+	VADDPD        Z8, Z5, Z5
+	VEXTRACTF64X4 $0x01, Z11, Y8
+	VCVTPS2PD     Y11, Z11
+	VCVTPS2PD     Y8, Z8
+	VADDPD        Z11, Z6, Z6
+	VADDPD        Z8, Z7, Z7
+	ADDQ          $-16, R8
+	CMPQ          R8, $+1
+	JGE           l46
+	JMP           l45
+
+l44:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
+
+l45:
+	VADDPD   Z1, Z0, Z8
+	VADDPD   Z3, Z2, Z9
+	VADDPD   Z9, Z8, Z9
+	VADDPD   Z5, Z4, Z8
+	VADDPD   Z7, Z6, Z10
+	VADDPD   Z10, Z8, Z10
+	VADDPD   Z10, Z9, Z10
+	VSUBPD   Z10, Z10, Z10
+	VCMPPD   $0x04, Z10, Z10, K2
+	KORTESTB K2, K2
+	JNE      l48
+
+l49:
+	MOVQ    8(AX), CX
+	CMPQ    CX, $+0
+	JEQ     l51
+	MOVQ    8(AX), CX
+	LEAQ    (CX)(BX*8), CX
+	VMOVUPS (CX), Z8
+	VADDPD  Z8, Z0, Z0
+	VMOVUPS Z0, (CX)
+	VMOVUPS 64(CX), Z8
+	VADDPD  Z8, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(CX), Z8
+	VADDPD  Z8, Z2, Z2
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS 192(CX), Z8
+	VADDPD  Z8, Z3, Z3
+	VMOVUPS Z3, 192(CX)
+	VMOVUPS 256(CX), Z8
+	VADDPD  Z8, Z4, Z4
+	VMOVUPS Z4, 256(CX)
+	VMOVUPS 320(CX), Z8
+	VADDPD  Z8, Z5, Z5
+	VMOVUPS Z5, 320(CX)
+	VMOVUPS 384(CX), Z8
+	VADDPD  Z8, Z6, Z6
+	VMOVUPS Z6, 384(CX)
+	VMOVUPS 448(CX), Z8
+	VADDPD  Z8, Z7, Z7
+	VMOVUPS Z7, 448(CX)
+
+l51:
+	MOVQ         (AX), CX
+	CMPQ         CX, $+0
+	JEQ          l52
+	MOVQ         (AX), CX
+	LEAQ         (CX)(BX*4), CX
+	VBROADCASTSD 16(AX), Z8
+	VMULPD       Z8, Z0, Z0
+	VMULPD       Z8, Z1, Z1
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VINSERTF64X4 $0x01, Y1, Z0, Z1
+	VMOVUPS      Z1, (CX)
+	VMULPD       Z8, Z2, Z2
+	VMULPD       Z8, Z3, Z3
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z3, Y3
+	VINSERTF64X4 $0x01, Y3, Z2, Z3
+	VMOVUPS      Z3, 64(CX)
+	VMULPD       Z8, Z4, Z4
+	VMULPD       Z8, Z5, Z5
+	VCVTPD2PS    Z4, Y4
+	VCVTPD2PS    Z5, Y5
+	VINSERTF64X4 $0x01, Y5, Z4, Z5
+	VMOVUPS      Z5, 128(CX)
+	VMULPD       Z8, Z6, Z6
+	VMULPD       Z8, Z7, Z8
+	VCVTPD2PS    Z6, Y6
+	VCVTPD2PS    Z8, Y8
+	VINSERTF64X4 $0x01, Y8, Z6, Z8
+	VMOVUPS      Z8, K1, 192(CX)
+
+l52:
+	VZEROUPPER
+	RET
+
+l43:
+	VZEROUPPER
+	RET
+
+l7:
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
+	VXORPS X12, X12, X12
+	VXORPS X13, X13, X13
+	VXORPS X14, X14, X14
+	VXORPS X15, X15, X15
+	MOVQ   32(AX), SI
+	MOVQ   40(AX), DI
+	MOVQ   48(AX), R8
+	MOVQ   64(AX), R9
+	IMULQ  DI, R9
+	MOVQ   SI, R10
+	ADDQ   R9, R10
+
+l9:
+	MOVQ          (SI), R9
+	IMULQ         R8, R9
+	ADDQ          DX, R9
+	VBROADCASTSD  all3f800000<>+0(SB), Z16
+	VCVTPS2PD     Y16, Z16
+	VMOVUPS       (R9), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z8
+	VFMADD231PD   Z16, Z18, Z9
+	VMOVUPS       64(R9), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z10
+	VFMADD231PD   Z16, Z18, Z11
+	VMOVUPS       128(R9), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z12
+	VFMADD231PD   Z16, Z18, Z13
+	VMOVUPS       192(R9), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z14
+	VFMADD231PD   Z16, Z18, Z15
+	ADDQ          DI, SI
+	CMPQ          SI, R10
+	JNE           l9
+	MOVBQZX       88(AX), DX
+	VPBROADCASTQ  DX, Z16
+	VPCMPGTQ.BCST all00000000<>+0(SB), Z16, K1
+	VSUBPD        Z0, Z0, Z16
+	VCMPPD        $0x04, Z16, Z16, K2
+	KORB          K2, K1, K2
+	VBLENDMPD     Z8, Z0, K2, Z0
+	VSUBPD        Z1, Z1, Z8
+	VCMPPD        $0x04, Z8, Z8, K2
+	KORB          K2, K1, K2
+	VBLENDMPD     Z9, Z1, K2, Z1
+	VSUBPD        Z2, Z2, Z8
+	VCMPPD        $0x04, Z8, Z8, K2
+	KORB          K2, K1, K2
+	VBLENDMPD     Z10, Z2, K2, Z2
+	VSUBPD        Z3, Z3, Z8
+	VCMPPD        $0x04, Z8, Z8, K2
+	KORB          K2, K1, K2
+	VBLENDMPD     Z11, Z3, K2, Z3
+	VSUBPD        Z4, Z4, Z8
+	VCMPPD        $0x04, Z8, Z8, K2
+	KORB          K2, K1, K2
+	VBLENDMPD     Z12, Z4, K2, Z4
+	VSUBPD        Z5, Z5, Z8
+	VCMPPD        $0x04, Z8, Z8, K2
+	KORB          K2, K1, K2
+	VBLENDMPD     Z13, Z5, K2, Z5
+	VSUBPD        Z6, Z6, Z8
+	VCMPPD        $0x04, Z8, Z8, K2
+	KORB          K2, K1, K2
+	VBLENDMPD     Z14, Z6, K2, Z6
+	VSUBPD        Z7, Z7, Z8
+	VCMPPD        $0x04, Z8, Z8, K2
+	KORB          K2, K1, K2
+	VBLENDMPD     Z15, Z7, K2, Z7
+	JMP           l8
+
+l18:
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   32(AX), DX
+	MOVQ   40(AX), SI
+	MOVQ   48(AX), DI
+	MOVQ   64(AX), R8
+	IMULQ  SI, R8
+	MOVQ   DX, R9
+	ADDQ   R8, R9
+
+l20:
+	MOVQ          (DX), R8
+	IMULQ         DI, R8
+	ADDQ          CX, R8
+	VBROADCASTSD  all3f800000<>+0(SB), Z4
+	VCVTPS2PD     Y4, Z4
+	VMOVUPS.Z     (R8), K1, Z5
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y6, Z6
+	VFMADD231PD   Z4, Z5, Z2
+	VFMADD231PD   Z4, Z6, Z3
+	ADDQ          SI, DX
+	CMPQ          DX, R9
+	JNE           l20
+	MOVBQZX       88(AX), CX
+	VPBROADCASTQ  CX, Z4
+	VPCMPGTQ.BCST all00000000<>+0(SB), Z4, K2
+	VSUBPD        Z0, Z0, Z4
+	VCMPPD        $0x04, Z4, Z4, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z2, Z0, K3, Z0
+	VSUBPD        Z1, Z1, Z2
+	VCMPPD        $0x04, Z2, Z2, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z3, Z1, K3, Z1
+	JMP           l19
+
+l28:
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	MOVQ   32(AX), DX
+	MOVQ   40(AX), SI
+	MOVQ   48(AX), DI
+	MOVQ   64(AX), R8
+	IMULQ  SI, R8
+	MOVQ   DX, R9
+	ADDQ   R8, R9
+
+l30:
+	MOVQ          (DX), R8
+	IMULQ         DI, R8
+	ADDQ          CX, R8
+	VBROADCASTSD  all3f800000<>+0(SB), Z8
+	VCVTPS2PD     Y8, Z8
+	VMOVUPS       (R8), Z9
+	VEXTRACTF64X4 $0x01, Z9, Y10
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y10, Z10
+	VFMADD231PD   Z8, Z9, Z4
+	VFMADD231PD   Z8, Z10, Z5
+	VMOVUPS.Z     64(R8), K1, Z9
+	VEXTRACTF64X4 $0x01, Z9, Y10
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y10, Z10
+	VFMADD231PD   Z8, Z9, Z6
+	VFMADD231PD   Z8, Z10, Z7
+	ADDQ          SI, DX
+	CMPQ          DX, R9
+	JNE           l30
+	MOVBQZX       88(AX), CX
+	VPBROADCASTQ  CX, Z8
+	VPCMPGTQ.BCST all00000000<>+0(SB), Z8, K2
+	VSUBPD        Z0, Z0, Z8
+	VCMPPD        $0x04, Z8, Z8, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z4, Z0, K3, Z0
+	VSUBPD        Z1, Z1, Z4
+	VCMPPD        $0x04, Z4, Z4, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z5, Z1, K3, Z1
+	VSUBPD        Z2, Z2, Z4
+	VCMPPD        $0x04, Z4, Z4, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z6, Z2, K3, Z2
+	VSUBPD        Z3, Z3, Z4
+	VCMPPD        $0x04, Z4, Z4, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z7, Z3, K3, Z3
+	JMP           l29
+
+l38:
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
+	MOVQ   32(AX), DX
+	MOVQ   40(AX), SI
+	MOVQ   48(AX), DI
+	MOVQ   64(AX), R8
+	IMULQ  SI, R8
+	MOVQ   DX, R9
+	ADDQ   R8, R9
+
+l40:
+	MOVQ          (DX), R8
+	IMULQ         DI, R8
+	ADDQ          CX, R8
+	VBROADCASTSD  all3f800000<>+0(SB), Z12
+	VCVTPS2PD     Y12, Z12
+	VMOVUPS       (R8), Z13
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VCVTPS2PD     Y13, Z13
+	VCVTPS2PD     Y14, Z14
+	VFMADD231PD   Z12, Z13, Z6
+	VFMADD231PD   Z12, Z14, Z7
+	VMOVUPS       64(R8), Z13
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VCVTPS2PD     Y13, Z13
+	VCVTPS2PD     Y14, Z14
+	VFMADD231PD   Z12, Z13, Z8
+	VFMADD231PD   Z12, Z14, Z9
+	VMOVUPS.Z     128(R8), K1, Z13
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VCVTPS2PD     Y13, Z13
+	VCVTPS2PD     Y14, Z14
+	VFMADD231PD   Z12, Z13, Z10
+	VFMADD231PD   Z12, Z14, Z11
+	ADDQ          SI, DX
+	CMPQ          DX, R9
+	JNE           l40
+	MOVBQZX       88(AX), CX
+	VPBROADCASTQ  CX, Z12
+	VPCMPGTQ.BCST all00000000<>+0(SB), Z12, K2
+	VSUBPD        Z0, Z0, Z12
+	VCMPPD        $0x04, Z12, Z12, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z6, Z0, K3, Z0
+	VSUBPD        Z1, Z1, Z6
+	VCMPPD        $0x04, Z6, Z6, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z7, Z1, K3, Z1
+	VSUBPD        Z2, Z2, Z6
+	VCMPPD        $0x04, Z6, Z6, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z8, Z2, K3, Z2
+	VSUBPD        Z3, Z3, Z6
+	VCMPPD        $0x04, Z6, Z6, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z9, Z3, K3, Z3
+	VSUBPD        Z4, Z4, Z6
+	VCMPPD        $0x04, Z6, Z6, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z10, Z4, K3, Z4
+	VSUBPD        Z5, Z5, Z6
+	VCMPPD        $0x04, Z6, Z6, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z11, Z5, K3, Z5
+	JMP           l39
+
+l48:
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
+	VXORPS X12, X12, X12
+	VXORPS X13, X13, X13
+	VXORPS X14, X14, X14
+	VXORPS X15, X15, X15
+	MOVQ   32(AX), DX
+	MOVQ   40(AX), SI
+	MOVQ   48(AX), DI
+	MOVQ   64(AX), R8
+	IMULQ  SI, R8
+	MOVQ   DX, R9
+	ADDQ   R8, R9
+
+l50:
+	MOVQ          (DX), R8
+	IMULQ         DI, R8
+	ADDQ          CX, R8
+	VBROADCASTSD  all3f800000<>+0(SB), Z16
+	VCVTPS2PD     Y16, Z16
+	VMOVUPS       (R8), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z8
+	VFMADD231PD   Z16, Z18, Z9
+	VMOVUPS       64(R8), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z10
+	VFMADD231PD   Z16, Z18, Z11
+	VMOVUPS       128(R8), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z12
+	VFMADD231PD   Z16, Z18, Z13
+	VMOVUPS.Z     192(R8), K1, Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z14
+	VFMADD231PD   Z16, Z18, Z15
+	ADDQ          SI, DX
+	CMPQ          DX, R9
+	JNE           l50
+	MOVBQZX       88(AX), CX
+	VPBROADCASTQ  CX, Z16
+	VPCMPGTQ.BCST all00000000<>+0(SB), Z16, K2
+	VSUBPD        Z0, Z0, Z16
+	VCMPPD        $0x04, Z16, Z16, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z8, Z0, K3, Z0
+	VSUBPD        Z1, Z1, Z8
+	VCMPPD        $0x04, Z8, Z8, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z9, Z1, K3, Z1
+	VSUBPD        Z2, Z2, Z8
+	VCMPPD        $0x04, Z8, Z8, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z10, Z2, K3, Z2
+	VSUBPD        Z3, Z3, Z8
+	VCMPPD        $0x04, Z8, Z8, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z11, Z3, K3, Z3
+	VSUBPD        Z4, Z4, Z8
+	VCMPPD        $0x04, Z8, Z8, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z12, Z4, K3, Z4
+	VSUBPD        Z5, Z5, Z8
+	VCMPPD        $0x04, Z8, Z8, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z13, Z5, K3, Z5
+	VSUBPD        Z6, Z6, Z8
+	VCMPPD        $0x04, Z8, Z8, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z14, Z6, K3, Z6
+	VSUBPD        Z7, Z7, Z8
+	VCMPPD        $0x04, Z8, Z8, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z15, Z7, K3, Z7
+	JMP           l49
+
+// func gatherWeightedAVX2(args *struct{})
+TEXT ·gatherWeightedAVX2(SB), $608-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 80(AX), CX
+	CMPQ CX, $+32
+	JLT  l1
+
+l2:
+	MOVQ    24(AX), DX
+	MOVQ    72(AX), SI
+	ADDQ    BX, SI
+	LEAQ    (DX)(SI*4), DX
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVBQZX 88(AX), SI
+	CMPQ    SI, $+0
+	JNE     l3
+	MOVQ    32(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    40(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), R10
+
+l5:
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	MOVQ    R10, R11
+	MOVQ    $+16, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	IMULQ   R8, R11
+	MOVQ    SI, R12
+	ADDQ    R11, R12
+
+l6:
+	MOVQ         (SI), R11
+	IMULQ        R9, R11
+	ADDQ         DX, R11
+	MOVLQZX      (DI), R13
+	ANDQ         $+2147483647, R13
+	CMPQ         R13, $+0
+	JEQ          l7
+	VBROADCASTSS (DI), Y12
+	VMOVUPS      (R11), Y13
+	VFMADD231PS  Y12, Y13, Y8
+	VMOVUPS      32(R11), Y13
+	VFMADD231PS  Y12, Y13, Y9
+	VMOVUPS      64(R11), Y13
+	VFMADD231PS  Y12, Y13, Y10
+	VMOVUPS      96(R11), Y13
+	VFMADD231PS  Y12, Y13, Y11
+
+l7:
+	ADDQ         $+4, DI
+	ADDQ         R8, SI
+	CMPQ         SI, R12
+	JNE          l6
+	VEXTRACTF128 $0x01, Y8, X12
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    X12, Y12
+	VADDPD       Y8, Y0, Y0
+	VADDPD       Y12, Y1, Y1
+	VEXTRACTF128 $0x01, Y9, X8
+	VCVTPS2PD    X9, Y9
+	VCVTPS2PD    X8, Y8
+	VADDPD       Y9, Y2, Y2
+	VADDPD       Y8, Y3, Y3
+	VEXTRACTF128 $0x01, Y10, X8
+	VCVTPS2PD    X10, Y10
+	VCVTPS2PD    X8, Y8
+	VADDPD       Y10, Y4, Y4
+	VADDPD       Y8, Y5, Y5
+	VEXTRACTF128 $0x01, Y11, X8
+	VCVTPS2PD    X11, Y11
+	VCVTPS2PD    X8, Y8
+	VADDPD       Y11, Y6, Y6
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $-16, R10
+	CMPQ         R10, $+1
+	JGE          l5
+	JMP          l4
+
+l3:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Y0
+
+l4:
+	VADDPD  Y1, Y0, Y8
+	VADDPD  Y3, Y2, Y9
+	VADDPD  Y9, Y8, Y9
+	VADDPD  Y5, Y4, Y8
+	VADDPD  Y7, Y6, Y10
+	VADDPD  Y10, Y8, Y10
+	VADDPD  Y10, Y9, Y10
+	VSUBPD  Y10, Y10, Y10
+	VCMPPD  $0x04, Y10, Y10, Y10
+	VTESTPS Y10, Y10
+	JNE     l8
+
+l9:
+	MOVQ    8(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l12
+	MOVQ    8(AX), DX
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS (DX), Y8
+	VADDPD  Y8, Y0, Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 32(DX), Y8
+	VADDPD  Y8, Y1, Y1
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS 64(DX), Y8
+	VADDPD  Y8, Y2, Y2
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS 96(DX), Y8
+	VADDPD  Y8, Y3, Y3
+	VMOVUPS Y3, 96(DX)
+	VMOVUPS 128(DX), Y8
+	VADDPD  Y8, Y4, Y4
+	VMOVUPS Y4, 128(DX)
+	VMOVUPS 160(DX), Y8
+	VADDPD  Y8, Y5, Y5
+	VMOVUPS Y5, 160(DX)
+	VMOVUPS 192(DX), Y8
+	VADDPD  Y8, Y6, Y6
+	VMOVUPS Y6, 192(DX)
+	VMOVUPS 224(DX), Y8
+	VADDPD  Y8, Y7, Y7
+	VMOVUPS Y7, 224(DX)
+
+l12:
+	MOVQ         (AX), DX
+	CMPQ         DX, $+0
+	JEQ          l13
+	MOVQ         (AX), DX
+	LEAQ         (DX)(BX*4), DX
+	VBROADCASTSD 16(AX), Y8
+	VMULPD       Y8, Y0, Y0
+	VMULPD       Y8, Y1, Y1
+	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
+	VINSERTF128  $0x01, X1, Y0, Y1
+	VMOVUPS      Y1, (DX)
+	VMULPD       Y8, Y2, Y2
+	VMULPD       Y8, Y3, Y3
+	VCVTPD2PSY   Y2, X2
+	VCVTPD2PSY   Y3, X3
+	VINSERTF128  $0x01, X3, Y2, Y3
+	VMOVUPS      Y3, 32(DX)
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y8, Y5, Y5
+	VCVTPD2PSY   Y4, X4
+	VCVTPD2PSY   Y5, X5
+	VINSERTF128  $0x01, X5, Y4, Y5
+	VMOVUPS      Y5, 64(DX)
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y8
+	VCVTPD2PSY   Y6, X6
+	VCVTPD2PSY   Y8, X8
+	VINSERTF128  $0x01, X8, Y6, Y8
+	VMOVUPS      Y8, 96(DX)
+
+l13:
+	ADDQ $+32, BX
+	ADDQ $-32, CX
+	CMPQ CX, $+32
+	JGE  l2
+
+l1:
+	CMPQ CX, $+0
+	JNE  l14
+	VZEROUPPER
+	RET
+
+l14:
+	CMPQ         CX, $+9
+	JGE          l15
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         24(AX), CX
+	MOVQ         72(AX), DX
+	ADDQ         BX, DX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVBQZX      88(AX), DX
+	CMPQ         DX, $+0
+	JNE          l16
+	MOVQ         32(AX), DX
+	MOVQ         56(AX), SI
+	MOVQ         40(AX), DI
+	MOVQ         48(AX), R8
+	MOVQ         64(AX), R9
+
+l18:
+	VXORPS  X3, X3, X3
+	MOVQ    R9, R10
+	MOVQ    $+16, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	IMULQ   DI, R10
+	MOVQ    DX, R11
+	ADDQ    R10, R11
+
+l19:
+	MOVQ         (DX), R10
+	IMULQ        R8, R10
+	ADDQ         CX, R10
+	MOVLQZX      (SI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l20
+	VBROADCASTSS (SI), Y4
+	VMASKMOVPS   (R10), Y0, Y5
+	VFMADD231PS  Y4, Y5, Y3
+
+l20:
+	ADDQ         $+4, SI
+	ADDQ         DI, DX
+	CMPQ         DX, R11
+	JNE          l19
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X4, Y4
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y4, Y2, Y2
+	ADDQ         $-16, R9
+	CMPQ         R9, $+1
+	JGE          l18
+	JMP          l17
+
+l16:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
+
+l17:
+	VADDPD  Y2, Y1, Y3
+	VSUBPD  Y3, Y3, Y3
+	VCMPPD  $0x04, Y3, Y3, Y3
+	VTESTPS Y3, Y3
+	JNE     l21
+
+l22:
+	MOVQ    8(AX), CX
+	CMPQ    CX, $+0
+	JEQ     l25
+	MOVQ    8(AX), CX
+	LEAQ    (CX)(BX*8), CX
+	VMOVUPS (CX), Y3
+	VADDPD  Y3, Y1, Y1
+	VMOVUPS Y1, (CX)
+	VMOVUPS 32(CX), Y3
+	VADDPD  Y3, Y2, Y2
+	VMOVUPS Y2, 32(CX)
+
+l25:
+	MOVQ         (AX), CX
+	CMPQ         CX, $+0
+	JEQ          l26
+	MOVQ         (AX), CX
+	LEAQ         (CX)(BX*4), CX
+	VBROADCASTSD 16(AX), Y3
+	VMULPD       Y3, Y1, Y1
+	VMULPD       Y3, Y2, Y3
+	VCVTPD2PSY   Y1, X1
+	VCVTPD2PSY   Y3, X3
+	VINSERTF128  $0x01, X3, Y1, Y3
+	VMASKMOVPS   Y3, Y0, (CX)
+
+l26:
+	VZEROUPPER
+	RET
+
+l15:
+	CMPQ         CX, $+17
+	JGE          l27
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table724c9484<>+0(SB), Y0, Y0
+	MOVQ         24(AX), CX
+	MOVQ         72(AX), DX
+	ADDQ         BX, DX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	MOVBQZX      88(AX), DX
+	CMPQ         DX, $+0
+	JNE          l28
+	MOVQ         32(AX), DX
+	MOVQ         56(AX), SI
+	MOVQ         40(AX), DI
+	MOVQ         48(AX), R8
+	MOVQ         64(AX), R9
+
+l30:
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	MOVQ    R9, R10
+	MOVQ    $+16, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	IMULQ   DI, R10
+	MOVQ    DX, R11
+	ADDQ    R10, R11
+
+l31:
+	MOVQ         (DX), R10
+	IMULQ        R8, R10
+	ADDQ         CX, R10
+	MOVLQZX      (SI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l32
+	VBROADCASTSS (SI), Y7
+	VMOVUPS      (R10), Y8
+	VFMADD231PS  Y7, Y8, Y5
+	VMASKMOVPS   32(R10), Y0, Y8
+	VFMADD231PS  Y7, Y8, Y6
+
+l32:
+	ADDQ         $+4, SI
+	ADDQ         DI, DX
+	CMPQ         DX, R11
+	JNE          l31
+	VEXTRACTF128 $0x01, Y5, X7
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X7, Y7
+	VADDPD       Y5, Y1, Y1
+	VADDPD       Y7, Y2, Y2
+	VEXTRACTF128 $0x01, Y6, X5
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X5, Y5
+	VADDPD       Y6, Y3, Y3
+	VADDPD       Y5, Y4, Y4
+	ADDQ         $-16, R9
+	CMPQ         R9, $+1
+	JGE          l30
+	JMP          l29
+
+l28:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
+
+l29:
+	VADDPD  Y2, Y1, Y5
+	VADDPD  Y4, Y3, Y6
+	VADDPD  Y6, Y5, Y6
+	VSUBPD  Y6, Y6, Y6
+	VCMPPD  $0x04, Y6, Y6, Y6
+	VTESTPS Y6, Y6
+	JNE     l33
+
+l34:
+	MOVQ    8(AX), CX
+	CMPQ    CX, $+0
+	JEQ     l37
+	MOVQ    8(AX), CX
+	LEAQ    (CX)(BX*8), CX
+	VMOVUPS (CX), Y5
+	VADDPD  Y5, Y1, Y1
+	VMOVUPS Y1, (CX)
+	VMOVUPS 32(CX), Y5
+	VADDPD  Y5, Y2, Y2
+	VMOVUPS Y2, 32(CX)
+	VMOVUPS 64(CX), Y5
+	VADDPD  Y5, Y3, Y3
+	VMOVUPS Y3, 64(CX)
+	VMOVUPS 96(CX), Y5
+	VADDPD  Y5, Y4, Y4
+	VMOVUPS Y4, 96(CX)
+
+l37:
+	MOVQ         (AX), CX
+	CMPQ         CX, $+0
+	JEQ          l38
+	MOVQ         (AX), CX
+	LEAQ         (CX)(BX*4), CX
+	VBROADCASTSD 16(AX), Y5
+	VMULPD       Y5, Y1, Y1
+	VMULPD       Y5, Y2, Y2
+	VCVTPD2PSY   Y1, X1
+	VCVTPD2PSY   Y2, X2
+	VINSERTF128  $0x01, X2, Y1, Y2
+	VMOVUPS      Y2, (CX)
+	VMULPD       Y5, Y3, Y3
+	VMULPD       Y5, Y4, Y5
+	VCVTPD2PSY   Y3, X3
+	VCVTPD2PSY   Y5, X5
+	VINSERTF128  $0x01, X5, Y3, Y5
+	VMASKMOVPS   Y5, Y0, 32(CX)
+
+l38:
+	VZEROUPPER
+	RET
+
+l27:
+	CMPQ         CX, $+25
+	JGE          l39
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table2e31c5a2<>+0(SB), Y0, Y0
+	MOVQ         24(AX), CX
+	MOVQ         72(AX), DX
+	ADDQ         BX, DX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	MOVBQZX      88(AX), DX
+	CMPQ         DX, $+0
+	JNE          l40
+	MOVQ         32(AX), DX
+	MOVQ         56(AX), SI
+	MOVQ         40(AX), DI
+	MOVQ         48(AX), R8
+	MOVQ         64(AX), R9
+
+l42:
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	MOVQ    R9, R10
+	MOVQ    $+16, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	IMULQ   DI, R10
+	MOVQ    DX, R11
+	ADDQ    R10, R11
+
+l43:
+	MOVQ         (DX), R10
+	IMULQ        R8, R10
+	ADDQ         CX, R10
+	MOVLQZX      (SI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l44
+	VBROADCASTSS (SI), Y10
+	VMOVUPS      (R10), Y11
+	VFMADD231PS  Y10, Y11, Y7
+	VMOVUPS      32(R10), Y11
+	VFMADD231PS  Y10, Y11, Y8
+	VMASKMOVPS   64(R10), Y0, Y11
+	VFMADD231PS  Y10, Y11, Y9
+
+l44:
+	ADDQ         $+4, SI
+	ADDQ         DI, DX
+	CMPQ         DX, R11
+	JNE          l43
+	VEXTRACTF128 $0x01, Y7, X10
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X10, Y10
+	VADDPD       Y7, Y1, Y1
+	VADDPD       Y10, Y2, Y2
+	VEXTRACTF128 $0x01, Y8, X7
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    X7, Y7
+	VADDPD       Y8, Y3, Y3
+	VADDPD       Y7, Y4, Y4
+	VEXTRACTF128 $0x01, Y9, X7
+	VCVTPS2PD    X9, Y9
+	VCVTPS2PD    X7, Y7
+	VADDPD       Y9, Y5, Y5
+	VADDPD       Y7, Y6, Y6
+	ADDQ         $-16, R9
+	CMPQ         R9, $+1
+	JGE          l42
+	JMP          l41
+
+l40:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
+
+l41:
+	VADDPD  Y3, Y2, Y7
+	VADDPD  Y7, Y1, Y7
+	VADDPD  Y6, Y5, Y8
+	VADDPD  Y8, Y4, Y8
+	VADDPD  Y8, Y7, Y8
+	VSUBPD  Y8, Y8, Y8
+	VCMPPD  $0x04, Y8, Y8, Y8
+	VTESTPS Y8, Y8
+	JNE     l45
+
+l46:
+	MOVQ    8(AX), CX
+	CMPQ    CX, $+0
+	JEQ     l49
+	MOVQ    8(AX), CX
+	LEAQ    (CX)(BX*8), CX
+	VMOVUPS (CX), Y7
+	VADDPD  Y7, Y1, Y1
+	VMOVUPS Y1, (CX)
+	VMOVUPS 32(CX), Y7
+	VADDPD  Y7, Y2, Y2
+	VMOVUPS Y2, 32(CX)
+	VMOVUPS 64(CX), Y7
+	VADDPD  Y7, Y3, Y3
+	VMOVUPS Y3, 64(CX)
+	VMOVUPS 96(CX), Y7
+	VADDPD  Y7, Y4, Y4
+	VMOVUPS Y4, 96(CX)
+	VMOVUPS 128(CX), Y7
+	VADDPD  Y7, Y5, Y5
+	VMOVUPS Y5, 128(CX)
+	VMOVUPS 160(CX), Y7
+	VADDPD  Y7, Y6, Y6
+	VMOVUPS Y6, 160(CX)
+
+l49:
+	MOVQ         (AX), CX
+	CMPQ         CX, $+0
+	JEQ          l50
+	MOVQ         (AX), CX
+	LEAQ         (CX)(BX*4), CX
+	VBROADCASTSD 16(AX), Y7
+	VMULPD       Y7, Y1, Y1
+	VMULPD       Y7, Y2, Y2
+	VCVTPD2PSY   Y1, X1
+	VCVTPD2PSY   Y2, X2
+	VINSERTF128  $0x01, X2, Y1, Y2
+	VMOVUPS      Y2, (CX)
+	VMULPD       Y7, Y3, Y3
+	VMULPD       Y7, Y4, Y4
+	VCVTPD2PSY   Y3, X3
+	VCVTPD2PSY   Y4, X4
+	VINSERTF128  $0x01, X4, Y3, Y4
+	VMOVUPS      Y4, 32(CX)
+	VMULPD       Y7, Y5, Y5
+	VMULPD       Y7, Y6, Y7
+	VCVTPD2PSY   Y5, X5
+	VCVTPD2PSY   Y7, X7
+	VINSERTF128  $0x01, X7, Y5, Y7
+	VMASKMOVPS   Y7, Y0, 64(CX)
+
+l50:
+	VZEROUPPER
+	RET
+
+l39:
+	CMPQ         CX, $+33
+	JGE          l51
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table722a54a3<>+0(SB), Y0, Y0
+	MOVQ         24(AX), CX
+	MOVQ         72(AX), DX
+	ADDQ         BX, DX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	MOVBQZX      88(AX), DX
+	CMPQ         DX, $+0
+	JNE          l52
+	MOVQ         32(AX), DX
+	MOVQ         56(AX), SI
+	MOVQ         40(AX), DI
+	MOVQ         48(AX), R8
+	MOVQ         64(AX), R9
+
+l54:
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	MOVQ    R9, R10
+	MOVQ    $+16, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	IMULQ   DI, R10
+	MOVQ    DX, R11
+	ADDQ    R10, R11
+
+l55:
+	MOVQ         (DX), R10
+	IMULQ        R8, R10
+	ADDQ         CX, R10
+	MOVLQZX      (SI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l56
+	VBROADCASTSS (SI), Y13
+	VMOVUPS      (R10), Y14
+	VFMADD231PS  Y13, Y14, Y9
+	VMOVUPS      32(R10), Y14
+	VFMADD231PS  Y13, Y14, Y10
+	VMOVUPS      64(R10), Y14
+	VFMADD231PS  Y13, Y14, Y11
+	VMASKMOVPS   96(R10), Y0, Y14
+	VFMADD231PS  Y13, Y14, Y12
+
+l56:
+	ADDQ         $+4, SI
+	ADDQ         DI, DX
+	CMPQ         DX, R11
+	JNE          l55
+	VEXTRACTF128 $0x01, Y9, X13
+	VCVTPS2PD    X9, Y9
+	VCVTPS2PD    X13, Y13
+	VADDPD       Y9, Y1, Y1
+	VADDPD       Y13, Y2, Y2
+	VEXTRACTF128 $0x01, Y10, X9
+	VCVTPS2PD    X10, Y10
+	VCVTPS2PD    X9, Y9
+	VADDPD       Y10, Y3, Y3
+	VADDPD       Y9, Y4, Y4
+	VEXTRACTF128 $0x01, Y11, X9
+	VCVTPS2PD    X11, Y11
+	VCVTPS2PD    X9, Y9
+	VADDPD       Y11, Y5, Y5
+	VADDPD       Y9, Y6, Y6
+	VEXTRACTF128 $0x01, Y12, X9
+	VCVTPS2PD    X12, Y12
+	VCVTPS2PD    X9, Y9
+	VADDPD       Y12, Y7, Y7
+	VADDPD       Y9, Y8, Y8
+	ADDQ         $-16, R9
+	CMPQ         R9, $+1
+	JGE          l54
+	JMP          l53
+
+l52:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
+
+l53:
+	VADDPD  Y2, Y1, Y9
+	VADDPD  Y4, Y3, Y10
+	VADDPD  Y10, Y9, Y10
+	VADDPD  Y6, Y5, Y9
+	VADDPD  Y8, Y7, Y11
+	VADDPD  Y11, Y9, Y11
+	VADDPD  Y11, Y10, Y11
+	VSUBPD  Y11, Y11, Y11
+	VCMPPD  $0x04, Y11, Y11, Y11
+	VTESTPS Y11, Y11
+	JNE     l57
+
+l58:
+	MOVQ    8(AX), CX
+	CMPQ    CX, $+0
+	JEQ     l61
+	MOVQ    8(AX), CX
+	LEAQ    (CX)(BX*8), CX
+	VMOVUPS (CX), Y9
+	VADDPD  Y9, Y1, Y1
+	VMOVUPS Y1, (CX)
+	VMOVUPS 32(CX), Y9
+	VADDPD  Y9, Y2, Y2
+	VMOVUPS Y2, 32(CX)
+	VMOVUPS 64(CX), Y9
+	VADDPD  Y9, Y3, Y3
+	VMOVUPS Y3, 64(CX)
+	VMOVUPS 96(CX), Y9
+	VADDPD  Y9, Y4, Y4
+	VMOVUPS Y4, 96(CX)
+	VMOVUPS 128(CX), Y9
+	VADDPD  Y9, Y5, Y5
+	VMOVUPS Y5, 128(CX)
+	VMOVUPS 160(CX), Y9
+	VADDPD  Y9, Y6, Y6
+	VMOVUPS Y6, 160(CX)
+	VMOVUPS 192(CX), Y9
+	VADDPD  Y9, Y7, Y7
+	VMOVUPS Y7, 192(CX)
+	VMOVUPS 224(CX), Y9
+	VADDPD  Y9, Y8, Y8
+	VMOVUPS Y8, 224(CX)
+
+l61:
+	MOVQ         (AX), CX
+	CMPQ         CX, $+0
+	JEQ          l62
+	MOVQ         (AX), CX
+	LEAQ         (CX)(BX*4), CX
+	VBROADCASTSD 16(AX), Y9
+	VMULPD       Y9, Y1, Y1
+	VMULPD       Y9, Y2, Y2
+	VCVTPD2PSY   Y1, X1
+	VCVTPD2PSY   Y2, X2
+	VINSERTF128  $0x01, X2, Y1, Y2
+	VMOVUPS      Y2, (CX)
+	VMULPD       Y9, Y3, Y3
+	VMULPD       Y9, Y4, Y4
+	VCVTPD2PSY   Y3, X3
+	VCVTPD2PSY   Y4, X4
+	VINSERTF128  $0x01, X4, Y3, Y4
+	VMOVUPS      Y4, 32(CX)
+	VMULPD       Y9, Y5, Y5
+	VMULPD       Y9, Y6, Y6
+	VCVTPD2PSY   Y5, X5
+	VCVTPD2PSY   Y6, X6
+	VINSERTF128  $0x01, X6, Y5, Y6
+	VMOVUPS      Y6, 64(CX)
+	VMULPD       Y9, Y7, Y7
+	VMULPD       Y9, Y8, Y9
+	VCVTPD2PSY   Y7, X7
+	VCVTPD2PSY   Y9, X9
+	VINSERTF128  $0x01, X9, Y7, Y9
+	VMASKMOVPS   Y9, Y0, 96(CX)
+
+l62:
+	VZEROUPPER
+	RET
+
+l51:
+	VZEROUPPER
+	RET
+
+l8:
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, 96(SP)
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, 64(SP)
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, 32(SP)
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, (SP)
+	MOVQ    32(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    40(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), R10
+	IMULQ   R8, R10
+	MOVQ    SI, R11
+	ADDQ    R10, R11
+
+l10:
+	MOVQ         (SI), R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVLQZX      (DI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l11
+	VBROADCASTSS (DI), Y12
+	VCVTPS2PD    X12, Y12
+	VMOVUPS      (R10), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VFMADD231PD  Y12, Y13, Y8
+	VFMADD231PD  Y12, Y14, Y9
+	VMOVUPS      32(R10), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VFMADD231PD  Y12, Y13, Y10
+	VFMADD231PD  Y12, Y14, Y11
+	VMOVUPS      64(R10), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VMOVUPS      96(SP), Y15
+	VFMADD231PD  Y12, Y13, Y15
+	VMOVUPS      Y15, 96(SP)
+	VMOVUPS      64(SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, 64(SP)
+	VMOVUPS      96(R10), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VMOVUPS      32(SP), Y15
+	VFMADD231PD  Y12, Y13, Y15
+	VMOVUPS      Y15, 32(SP)
+	VMOVUPS      (SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, (SP)
+
+l11:
+	ADDQ         $+4, DI
+	ADDQ         R8, SI
+	CMPQ         SI, R11
+	JNE          l10
+	MOVBQZX      88(AX), DX
+	VMOVQ        DX, X12
+	VPBROADCASTQ X12, Y12
+	VPCMPGTQ     all00000000<>+0(SB), Y12, Y12
+	VSUBPD       Y0, Y0, Y13
+	VCMPPD       $0x04, Y13, Y13, Y13
+	VORPS        Y12, Y13, Y13
+	VBLENDVPS    Y13, Y8, Y0, Y0
+	VSUBPD       Y1, Y1, Y8
+	VCMPPD       $0x04, Y8, Y8, Y8
+	VORPS        Y12, Y8, Y8
+	VBLENDVPS    Y8, Y9, Y1, Y1
+	VSUBPD       Y2, Y2, Y8
+	VCMPPD       $0x04, Y8, Y8, Y8
+	VORPS        Y12, Y8, Y8
+	VBLENDVPS    Y8, Y10, Y2, Y2
+	VSUBPD       Y3, Y3, Y8
+	VCMPPD       $0x04, Y8, Y8, Y8
+	VORPS        Y12, Y8, Y8
+	VBLENDVPS    Y8, Y11, Y3, Y3
+	VSUBPD       Y4, Y4, Y8
+	VCMPPD       $0x04, Y8, Y8, Y8
+	VORPS        Y12, Y8, Y8
+	VMOVUPS      96(SP), Y9
+	VBLENDVPS    Y8, Y9, Y4, Y4
+	VSUBPD       Y5, Y5, Y8
+	VCMPPD       $0x04, Y8, Y8, Y8
+	VORPS        Y12, Y8, Y8
+	VMOVUPS      64(SP), Y9
+	VBLENDVPS    Y8, Y9, Y5, Y5
+	VSUBPD       Y6, Y6, Y8
+	VCMPPD       $0x04, Y8, Y8, Y8
+	VORPS        Y12, Y8, Y8
+	VMOVUPS      32(SP), Y9
+	VBLENDVPS    Y8, Y9, Y6, Y6
+	VSUBPD       Y7, Y7, Y8
+	VCMPPD       $0x04, Y8, Y8, Y8
+	VORPS        Y12, Y8, Y12
+	VMOVUPS      (SP), Y8
+	VBLENDVPS    Y12, Y8, Y7, Y7
+	JMP          l9
+
+l21:
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	MOVQ   32(AX), DX
+	MOVQ   56(AX), SI
+	MOVQ   40(AX), DI
+	MOVQ   48(AX), R8
+	MOVQ   64(AX), R9
+	IMULQ  DI, R9
+	MOVQ   DX, R10
+	ADDQ   R9, R10
+
+l23:
+	MOVQ         (DX), R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVLQZX      (SI), R11
+	ANDQ         $+2147483647, R11
+	CMPQ         R11, $+0
+	JEQ          l24
+	VBROADCASTSS (SI), Y5
+	VCVTPS2PD    X5, Y5
+	VMASKMOVPS   (R9), Y0, Y6
+	VEXTRACTF128 $0x01, Y6, X7
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X7, Y7
+	VFMADD231PD  Y5, Y6, Y3
+	VFMADD231PD  Y5, Y7, Y4
+
+l24:
+	ADDQ         $+4, SI
+	ADDQ         DI, DX
+	CMPQ         DX, R10
+	JNE          l23
+	MOVBQZX      88(AX), CX
+	VMOVQ        CX, X5
+	VPBROADCASTQ X5, Y5
+	VPCMPGTQ     all00000000<>+0(SB), Y5, Y5
+	VSUBPD       Y1, Y1, Y6
+	VCMPPD       $0x04, Y6, Y6, Y6
+	VORPS        Y5, Y6, Y6
+	VBLENDVPS    Y6, Y3, Y1, Y1
+	VSUBPD       Y2, Y2, Y3
+	VCMPPD       $0x04, Y3, Y3, Y3
+	VORPS        Y5, Y3, Y5
+	VBLENDVPS    Y5, Y4, Y2, Y2
+	JMP          l22
+
+l33:
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	MOVQ   32(AX), DX
+	MOVQ   56(AX), SI
+	MOVQ   40(AX), DI
+	MOVQ   48(AX), R8
+	MOVQ   64(AX), R9
+	IMULQ  DI, R9
+	MOVQ   DX, R10
+	ADDQ   R9, R10
+
+l35:
+	MOVQ         (DX), R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVLQZX      (SI), R11
+	ANDQ         $+2147483647, R11
+	CMPQ         R11, $+0
+	JEQ          l36
+	VBROADCASTSS (SI), Y9
+	VCVTPS2PD    X9, Y9
+	VMOVUPS      (R9), Y10
+	VEXTRACTF128 $0x01, Y10, X11
+	VCVTPS2PD    X10, Y10
+	VCVTPS2PD    X11, Y11
+	VFMADD231PD  Y9, Y10, Y5
+	VFMADD231PD  Y9, Y11, Y6
+	VMASKMOVPS   32(R9), Y0, Y10
+	VEXTRACTF128 $0x01, Y10, X11
+	VCVTPS2PD    X10, Y10
+	VCVTPS2PD    X11, Y11
+	VFMADD231PD  Y9, Y10, Y7
+	VFMADD231PD  Y9, Y11, Y8
+
+l36:
+	ADDQ         $+4, SI
+	ADDQ         DI, DX
+	CMPQ         DX, R10
+	JNE          l35
+	MOVBQZX      88(AX), CX
+	VMOVQ        CX, X9
+	VPBROADCASTQ X9, Y9
+	VPCMPGTQ     all00000000<>+0(SB), Y9, Y9
+	VSUBPD       Y1, Y1, Y10
+	VCMPPD       $0x04, Y10, Y10, Y10
+	VORPS        Y9, Y10, Y10
+	VBLENDVPS    Y10, Y5, Y1, Y1
+	VSUBPD       Y2, Y2, Y5
+	VCMPPD       $0x04, Y5, Y5, Y5
+	VORPS        Y9, Y5, Y5
+	VBLENDVPS    Y5, Y6, Y2, Y2
+	VSUBPD       Y3, Y3, Y5
+	VCMPPD       $0x04, Y5, Y5, Y5
+	VORPS        Y9, Y5, Y5
+	VBLENDVPS    Y5, Y7, Y3, Y3
+	VSUBPD       Y4, Y4, Y5
+	VCMPPD       $0x04, Y5, Y5, Y5
+	VORPS        Y9, Y5, Y9
+	VBLENDVPS    Y9, Y8, Y4, Y4
+	JMP          l34
+
+l45:
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
+	VXORPS X12, X12, X12
+	MOVQ   32(AX), DX
+	MOVQ   56(AX), SI
+	MOVQ   40(AX), DI
+	MOVQ   48(AX), R8
+	MOVQ   64(AX), R9
+	IMULQ  DI, R9
+	MOVQ   DX, R10
+	ADDQ   R9, R10
+
+l47:
+	MOVQ         (DX), R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVLQZX      (SI), R11
+	ANDQ         $+2147483647, R11
+	CMPQ         R11, $+0
+	JEQ          l48
+	VBROADCASTSS (SI), Y13
+	VCVTPS2PD    X13, Y13
+	VMOVUPS      (R9), Y14
+	VEXTRACTF128 $0x01, Y14, X15
+	VCVTPS2PD    X14, Y14
+	VCVTPS2PD    X15, Y15
+	VFMADD231PD  Y13, Y14, Y7
+	VFMADD231PD  Y13, Y15, Y8
+	VMOVUPS      32(R9), Y14
+	VEXTRACTF128 $0x01, Y14, X15
+	VCVTPS2PD    X14, Y14
+	VCVTPS2PD    X15, Y15
+	VFMADD231PD  Y13, Y14, Y9
+	VFMADD231PD  Y13, Y15, Y10
+	VMASKMOVPS   64(R9), Y0, Y14
+	VEXTRACTF128 $0x01, Y14, X15
+	VCVTPS2PD    X14, Y14
+	VCVTPS2PD    X15, Y15
+	VFMADD231PD  Y13, Y14, Y11
+	VFMADD231PD  Y13, Y15, Y12
+
+l48:
+	ADDQ         $+4, SI
+	ADDQ         DI, DX
+	CMPQ         DX, R10
+	JNE          l47
+	MOVBQZX      88(AX), CX
+	VMOVQ        CX, X13
+	VPBROADCASTQ X13, Y13
+	VPCMPGTQ     all00000000<>+0(SB), Y13, Y13
+	VSUBPD       Y1, Y1, Y14
+	VCMPPD       $0x04, Y14, Y14, Y14
+	VORPS        Y13, Y14, Y14
+	VBLENDVPS    Y14, Y7, Y1, Y1
+	VSUBPD       Y2, Y2, Y7
+	VCMPPD       $0x04, Y7, Y7, Y7
+	VORPS        Y13, Y7, Y7
+	VBLENDVPS    Y7, Y8, Y2, Y2
+	VSUBPD       Y3, Y3, Y7
+	VCMPPD       $0x04, Y7, Y7, Y7
+	VORPS        Y13, Y7, Y7
+	VBLENDVPS    Y7, Y9, Y3, Y3
+	VSUBPD       Y4, Y4, Y7
+	VCMPPD       $0x04, Y7, Y7, Y7
+	VORPS        Y13, Y7, Y7
+	VBLENDVPS    Y7, Y10, Y4, Y4
+	VSUBPD       Y5, Y5, Y7
+	VCMPPD       $0x04, Y7, Y7, Y7
+	VORPS        Y13, Y7, Y7
+	VBLENDVPS    Y7, Y11, Y5, Y5
+	VSUBPD       Y6, Y6, Y7
+	VCMPPD       $0x04, Y7, Y7, Y7
+	VORPS        Y13, Y7, Y13
+	VBLENDVPS    Y13, Y12, Y6, Y6
+	JMP          l46
+
+l57:
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, 576(SP)
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, 544(SP)
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, 512(SP)
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, 480(SP)
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, 448(SP)
+	MOVQ    32(AX), DX
+	MOVQ    56(AX), SI
+	MOVQ    40(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), R9
+	IMULQ   DI, R9
+	MOVQ    DX, R10
+	ADDQ    R9, R10
+
+l59:
+	MOVQ         (DX), R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVLQZX      (SI), R11
+	ANDQ         $+2147483647, R11
+	CMPQ         R11, $+0
+	JEQ          l60
+	VBROADCASTSS (SI), Y12
+	VCVTPS2PD    X12, Y12
+	VMOVUPS      (R9), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VFMADD231PD  Y12, Y13, Y9
+	VFMADD231PD  Y12, Y14, Y10
+	VMOVUPS      32(R9), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VFMADD231PD  Y12, Y13, Y11
+	VMOVUPS      576(SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, 576(SP)
+	VMOVUPS      64(R9), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VMOVUPS      544(SP), Y15
+	VFMADD231PD  Y12, Y13, Y15
+	VMOVUPS      Y15, 544(SP)
+	VMOVUPS      512(SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, 512(SP)
+	VMASKMOVPS   96(R9), Y0, Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VMOVUPS      480(SP), Y15
+	VFMADD231PD  Y12, Y13, Y15
+	VMOVUPS      Y15, 480(SP)
+	VMOVUPS      448(SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, 448(SP)
+
+l60:
+	ADDQ         $+4, SI
+	ADDQ         DI, DX
+	CMPQ         DX, R10
+	JNE          l59
+	MOVBQZX      88(AX), CX
+	VMOVQ        CX, X12
+	VMOVUPS      Y12, 224(SP)
+	VMOVUPS      224(SP), Y12
+	VPBROADCASTQ X12, Y12
+	VMOVUPS      Y12, 192(SP)
+	VMOVUPS      192(SP), Y12
+	VPCMPGTQ     all00000000<>+0(SB), Y12, Y12
+	VSUBPD       Y1, Y1, Y13
+	VCMPPD       $0x04, Y13, Y13, Y13
+	VMOVUPS      Y13, 128(SP)
+	VMOVUPS      128(SP), Y13
+	VORPS        Y12, Y13, Y13
+	VMOVUPS      Y13, 160(SP)
+	VMOVUPS      160(SP), Y13
+	VBLENDVPS    Y13, Y9, Y1, Y1
+	VSUBPD       Y2, Y2, Y9
+	VCMPPD       $0x04, Y9, Y9, Y9
+	VMOVUPS      Y9, 256(SP)
+	VMOVUPS      256(SP), Y9
+	VORPS        Y12, Y9, Y9
+	VMOVUPS      Y9, 288(SP)
+	VMOVUPS      288(SP), Y9
+	VBLENDVPS    Y9, Y10, Y2, Y2
+	VSUBPD       Y3, Y3, Y9
+	VCMPPD       $0x04, Y9, Y9, Y9
+	VMOVUPS      Y9, 320(SP)
+	VMOVUPS      320(SP), Y9
+	VORPS        Y12, Y9, Y9
+	VMOVUPS      Y9, 352(SP)
+	VMOVUPS      352(SP), Y9
+	VBLENDVPS    Y9, Y11, Y3, Y3
+	VSUBPD       Y4, Y4, Y9
+	VCMPPD       $0x04, Y9, Y9, Y9
+	VMOVUPS      Y9, 384(SP)
+	VMOVUPS      384(SP), Y9
+	VORPS        Y12, Y9, Y9
+	VMOVUPS      Y9, 416(SP)
+	VMOVUPS      416(SP), Y9
+	VMOVUPS      576(SP), Y10
+	VBLENDVPS    Y9, Y10, Y4, Y4
+	VSUBPD       Y5, Y5, Y9
+	VCMPPD       $0x04, Y9, Y9, Y9
+	VORPS        Y12, Y9, Y9
+	VMOVUPS      544(SP), Y10
+	VBLENDVPS    Y9, Y10, Y5, Y5
+	VSUBPD       Y6, Y6, Y9
+	VCMPPD       $0x04, Y9, Y9, Y9
+	VORPS        Y12, Y9, Y9
+	VMOVUPS      512(SP), Y10
+	VBLENDVPS    Y9, Y10, Y6, Y6
+	VSUBPD       Y7, Y7, Y9
+	VCMPPD       $0x04, Y9, Y9, Y9
+	VORPS        Y12, Y9, Y9
+	VMOVUPS      480(SP), Y10
+	VBLENDVPS    Y9, Y10, Y7, Y7
+	VSUBPD       Y8, Y8, Y9
+	VCMPPD       $0x04, Y9, Y9, Y9
+	VORPS        Y12, Y9, Y12
+	VMOVUPS      448(SP), Y9
+	VBLENDVPS    Y12, Y9, Y8, Y8
+	JMP          l58
+
+// func gatherWeightedAVX512(args *struct{})
+TEXT ·gatherWeightedAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 80(AX), CX
+	CMPQ CX, $+64
+	JLT  l1
+
+l2:
+	MOVQ    24(AX), DX
+	MOVQ    72(AX), SI
+	ADDQ    BX, SI
+	LEAQ    (DX)(SI*4), DX
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVBQZX 88(AX), SI
+	CMPQ    SI, $+0
+	JNE     l3
+	MOVQ    32(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    40(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), R10
+
+l5:
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	MOVQ    R10, R11
+	MOVQ    $+16, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	IMULQ   R8, R11
+	MOVQ    SI, R12
+	ADDQ    R11, R12
+
+l6:
+	MOVQ         (SI), R11
+	IMULQ        R9, R11
+	ADDQ         DX, R11
+	MOVLQZX      (DI), R13
+	ANDQ         $+2147483647, R13
+	CMPQ         R13, $+0
+	JEQ          l7
+	VBROADCASTSS (DI), Z12
+	VMOVUPS      (R11), Z13
+	VFMADD231PS  Z12, Z13, Z8
+	VMOVUPS      64(R11), Z13
+	VFMADD231PS  Z12, Z13, Z9
+	VMOVUPS      128(R11), Z13
+	VFMADD231PS  Z12, Z13, Z10
+	VMOVUPS      192(R11), Z13
+	VFMADD231PS  Z12, Z13, Z11
+
+l7:
+	ADDQ          $+4, DI
+	ADDQ          R8, SI
+	CMPQ          SI, R12
+	JNE           l6
+	VEXTRACTF64X4 $0x01, Z8, Y12
+	VCVTPS2PD     Y8, Z8
+	VCVTPS2PD     Y12, Z12
+	VADDPD        Z8, Z0, Z0
+	VADDPD        Z12, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z9, Y8
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y8, Z8
+	VADDPD        Z9, Z2, Z2
+	VADDPD        Z8, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z10, Y8
+	VCVTPS2PD     Y10, Z10
+	VCVTPS2PD     Y8, Z8
+	VADDPD        Z10, Z4, Z4
+	VADDPD        Z8, Z5, Z5
+	VEXTRACTF64X4 $0x01, Z11, Y8
+	VCVTPS2PD     Y11, Z11
+	VCVTPS2PD     Y8, Z8
+	VADDPD        Z11, Z6, Z6
+	VADDPD        Z8, Z7, Z7
+	ADDQ          $-16, R10
+	CMPQ          R10, $+1
+	JGE           l5
+	JMP           l4
+
+l3:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
+
+l4:
+	VADDPD   Z1, Z0, Z8
+	VADDPD   Z3, Z2, Z9
+	VADDPD   Z9, Z8, Z9
+	VADDPD   Z5, Z4, Z8
+	VADDPD   Z7, Z6, Z10
+	VADDPD   Z10, Z8, Z10
+	VADDPD   Z10, Z9, Z10
+	VSUBPD   Z10, Z10, Z10
+	VCMPPD   $0x04, Z10, Z10, K1
+	KORTESTB K1, K1
+	JNE      l8
+
+l9:
+	MOVQ    8(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l12
+	MOVQ    8(AX), DX
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS (DX), Z8
+	VADDPD  Z8, Z0, Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 64(DX), Z8
+	VADDPD  Z8, Z1, Z1
+	VMOVUPS Z1, 64(DX)
+	VMOVUPS 128(DX), Z8
+	VADDPD  Z8, Z2, Z2
+	VMOVUPS Z2, 128(DX)
+	VMOVUPS 192(DX), Z8
+	VADDPD  Z8, Z3, Z3
+	VMOVUPS Z3, 192(DX)
+	VMOVUPS 256(DX), Z8
+	VADDPD  Z8, Z4, Z4
+	VMOVUPS Z4, 256(DX)
+	VMOVUPS 320(DX), Z8
+	VADDPD  Z8, Z5, Z5
+	VMOVUPS Z5, 320(DX)
+	VMOVUPS 384(DX), Z8
+	VADDPD  Z8, Z6, Z6
+	VMOVUPS Z6, 384(DX)
+	VMOVUPS 448(DX), Z8
+	VADDPD  Z8, Z7, Z7
+	VMOVUPS Z7, 448(DX)
+
+l12:
+	MOVQ         (AX), DX
+	CMPQ         DX, $+0
+	JEQ          l13
+	MOVQ         (AX), DX
+	LEAQ         (DX)(BX*4), DX
+	VBROADCASTSD 16(AX), Z8
+	VMULPD       Z8, Z0, Z0
+	VMULPD       Z8, Z1, Z1
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VINSERTF64X4 $0x01, Y1, Z0, Z1
+	VMOVUPS      Z1, (DX)
+	VMULPD       Z8, Z2, Z2
+	VMULPD       Z8, Z3, Z3
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z3, Y3
+	VINSERTF64X4 $0x01, Y3, Z2, Z3
+	VMOVUPS      Z3, 64(DX)
+	VMULPD       Z8, Z4, Z4
+	VMULPD       Z8, Z5, Z5
+	VCVTPD2PS    Z4, Y4
+	VCVTPD2PS    Z5, Y5
+	VINSERTF64X4 $0x01, Y5, Z4, Z5
+	VMOVUPS      Z5, 128(DX)
+	VMULPD       Z8, Z6, Z6
+	VMULPD       Z8, Z7, Z8
+	VCVTPD2PS    Z6, Y6
+	VCVTPD2PS    Z8, Y8
+	VINSERTF64X4 $0x01, Y8, Z6, Z8
+	VMOVUPS      Z8, 192(DX)
+
+l13:
+	ADDQ $+64, BX
+	ADDQ $-64, CX
+	CMPQ CX, $+64
+	JGE  l2
+
+l1:
+	CMPQ CX, $+0
+	JNE  l14
+	VZEROUPPER
+	RET
+
+l14:
+	CMPQ         CX, $+17
+	JGE          l15
+	VPBROADCASTD CX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         24(AX), CX
+	MOVQ         72(AX), DX
+	ADDQ         BX, DX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	MOVBQZX      88(AX), DX
+	CMPQ         DX, $+0
+	JNE          l16
+	MOVQ         32(AX), DX
+	MOVQ         56(AX), SI
+	MOVQ         40(AX), DI
+	MOVQ         48(AX), R8
+	MOVQ         64(AX), R9
+
+l18:
+	VXORPS  X2, X2, X2
+	MOVQ    R9, R10
+	MOVQ    $+16, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	IMULQ   DI, R10
+	MOVQ    DX, R11
+	ADDQ    R10, R11
+
+l19:
+	MOVQ         (DX), R10
+	IMULQ        R8, R10
+	ADDQ         CX, R10
+	MOVLQZX      (SI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l20
+	VBROADCASTSS (SI), Z3
+	VMOVUPS.Z    (R10), K1, Z4
+	VFMADD231PS  Z3, Z4, Z2
+
+l20:
+	ADDQ          $+4, SI
+	ADDQ          DI, DX
+	CMPQ          DX, R11
+	JNE           l19
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y3, Z3
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z1, Z1
+	ADDQ          $-16, R9
+	CMPQ          R9, $+1
+	JGE           l18
+	JMP           l17
+
+l16:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
+
+l17:
+	VADDPD   Z1, Z0, Z2
+	VSUBPD   Z2, Z2, Z2
+	VCMPPD   $0x04, Z2, Z2, K2
+	KORTESTB K2, K2
+	JNE      l21
+
+l22:
+	MOVQ    8(AX), CX
+	CMPQ    CX, $+0
+	JEQ     l25
+	MOVQ    8(AX), CX
+	LEAQ    (CX)(BX*8), CX
+	VMOVUPS (CX), Z2
+	VADDPD  Z2, Z0, Z0
+	VMOVUPS Z0, (CX)
+	VMOVUPS 64(CX), Z2
+	VADDPD  Z2, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+
+l25:
+	MOVQ         (AX), CX
+	CMPQ         CX, $+0
+	JEQ          l26
+	MOVQ         (AX), CX
+	LEAQ         (CX)(BX*4), CX
+	VBROADCASTSD 16(AX), Z2
+	VMULPD       Z2, Z0, Z0
+	VMULPD       Z2, Z1, Z2
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z2, Y2
+	VINSERTF64X4 $0x01, Y2, Z0, Z2
+	VMOVUPS      Z2, K1, (CX)
+
+l26:
+	VZEROUPPER
+	RET
+
+l15:
+	CMPQ         CX, $+33
+	JGE          l27
+	VPBROADCASTD CX, Z0
+	VPCMPGTD     table2ae0c158<>+0(SB), Z0, K1
+	MOVQ         24(AX), CX
+	MOVQ         72(AX), DX
+	ADDQ         BX, DX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVBQZX      88(AX), DX
+	CMPQ         DX, $+0
+	JNE          l28
+	MOVQ         32(AX), DX
+	MOVQ         56(AX), SI
+	MOVQ         40(AX), DI
+	MOVQ         48(AX), R8
+	MOVQ         64(AX), R9
+
+l30:
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	MOVQ    R9, R10
+	MOVQ    $+16, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	IMULQ   DI, R10
+	MOVQ    DX, R11
+	ADDQ    R10, R11
+
+l31:
+	MOVQ         (DX), R10
+	IMULQ        R8, R10
+	ADDQ         CX, R10
+	MOVLQZX      (SI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l32
+	VBROADCASTSS (SI), Z6
+	VMOVUPS      (R10), Z7
+	VFMADD231PS  Z6, Z7, Z4
+	VMOVUPS.Z    64(R10), K1, Z7
+	VFMADD231PS  Z6, Z7, Z5
+
+l32:
+	ADDQ          $+4, SI
+	ADDQ          DI, DX
+	CMPQ          DX, R11
+	JNE           l31
+	VEXTRACTF64X4 $0x01, Z4, Y6
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y6, Z6
+	VADDPD        Z4, Z0, Z0
+	VADDPD        Z6, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z5, Y4
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y4, Z4
+	VADDPD        Z5, Z2, Z2
+	VADDPD        Z4, Z3, Z3
+	ADDQ          $-16, R9
+	CMPQ          R9, $+1
+	JGE           l30
+	JMP           l29
+
+l28:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
+
+l29:
+	VADDPD   Z1, Z0, Z4
+	VADDPD   Z3, Z2, Z5
+	VADDPD   Z5, Z4, Z5
+	VSUBPD   Z5, Z5, Z5
+	VCMPPD   $0x04, Z5, Z5, K2
+	KORTESTB K2, K2
+	JNE      l33
+
+l34:
+	MOVQ    8(AX), CX
+	CMPQ    CX, $+0
+	JEQ     l37
+	MOVQ    8(AX), CX
+	LEAQ    (CX)(BX*8), CX
+	VMOVUPS (CX), Z4
+	VADDPD  Z4, Z0, Z0
+	VMOVUPS Z0, (CX)
+	VMOVUPS 64(CX), Z4
+	VADDPD  Z4, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(CX), Z4
+	VADDPD  Z4, Z2, Z2
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS 192(CX), Z4
+	VADDPD  Z4, Z3, Z3
+	VMOVUPS Z3, 192(CX)
+
+l37:
+	MOVQ         (AX), CX
+	CMPQ         CX, $+0
+	JEQ          l38
+	MOVQ         (AX), CX
+	LEAQ         (CX)(BX*4), CX
+	VBROADCASTSD 16(AX), Z4
+	VMULPD       Z4, Z0, Z0
+	VMULPD       Z4, Z1, Z1
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VINSERTF64X4 $0x01, Y1, Z0, Z1
+	VMOVUPS      Z1, (CX)
+	VMULPD       Z4, Z2, Z2
+	VMULPD       Z4, Z3, Z4
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z4, Y4
+	VINSERTF64X4 $0x01, Y4, Z2, Z4
+	VMOVUPS      Z4, K1, 64(CX)
+
+l38:
+	VZEROUPPER
+	RET
+
+l27:
+	CMPQ         CX, $+49
+	JGE          l39
+	VPBROADCASTD CX, Z0
+	VPCMPGTD     tablede2709b1<>+0(SB), Z0, K1
+	MOVQ         24(AX), CX
+	MOVQ         72(AX), DX
+	ADDQ         BX, DX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	MOVBQZX      88(AX), DX
+	CMPQ         DX, $+0
+	JNE          l40
+	MOVQ         32(AX), DX
+	MOVQ         56(AX), SI
+	MOVQ         40(AX), DI
+	MOVQ         48(AX), R8
+	MOVQ         64(AX), R9
+
+l42:
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	MOVQ    R9, R10
+	MOVQ    $+16, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	IMULQ   DI, R10
+	MOVQ    DX, R11
+	ADDQ    R10, R11
+
+l43:
+	MOVQ         (DX), R10
+	IMULQ        R8, R10
+	ADDQ         CX, R10
+	MOVLQZX      (SI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l44
+	VBROADCASTSS (SI), Z9
+	VMOVUPS      (R10), Z10
+	VFMADD231PS  Z9, Z10, Z6
+	VMOVUPS      64(R10), Z10
+	VFMADD231PS  Z9, Z10, Z7
+	VMOVUPS.Z    128(R10), K1, Z10
+	VFMADD231PS  Z9, Z10, Z8
+
+l44:
+	ADDQ          $+4, SI
+	ADDQ          DI, DX
+	CMPQ          DX, R11
+	JNE           l43
+	VEXTRACTF64X4 $0x01, Z6, Y9
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y9, Z9
+	VADDPD        Z6, Z0, Z0
+	VADDPD        Z9, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z7, Y6
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y6, Z6
+	VADDPD        Z7, Z2, Z2
+	VADDPD        Z6, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z8, Y6
+	VCVTPS2PD     Y8, Z8
+	VCVTPS2PD     Y6, Z6
+	VADDPD        Z8, Z4, Z4
+	VADDPD        Z6, Z5, Z5
+	ADDQ          $-16, R9
+	CMPQ          R9, $+1
+	JGE           l42
+	JMP           l41
+
+l40:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
+
+l41:
+	VADDPD   Z2, Z1, Z6
+	VADDPD   Z6, Z0, Z6
+	VADDPD   Z5, Z4, Z7
+	VADDPD   Z7, Z3, Z7
+	VADDPD   Z7, Z6, Z7
+	VSUBPD   Z7, Z7, Z7
+	VCMPPD   $0x04, Z7, Z7, K2
+	KORTESTB K2, K2
+	JNE      l45
+
+l46:
+	MOVQ    8(AX), CX
+	CMPQ    CX, $+0
+	JEQ     l49
+	MOVQ    8(AX), CX
+	LEAQ    (CX)(BX*8), CX
+	VMOVUPS (CX), Z6
+	VADDPD  Z6, Z0, Z0
+	VMOVUPS Z0, (CX)
+	VMOVUPS 64(CX), Z6
+	VADDPD  Z6, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(CX), Z6
+	VADDPD  Z6, Z2, Z2
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS 192(CX), Z6
+	VADDPD  Z6, Z3, Z3
+	VMOVUPS Z3, 192(CX)
+	VMOVUPS 256(CX), Z6
+	VADDPD  Z6, Z4, Z4
+	VMOVUPS Z4, 256(CX)
+	VMOVUPS 320(CX), Z6
+	VADDPD  Z6, Z5, Z5
+	VMOVUPS Z5, 320(CX)
+
+l49:
+	MOVQ         (AX), CX
+	CMPQ         CX, $+0
+	JEQ          l50
+	MOVQ         (AX), CX
+	LEAQ         (CX)(BX*4), CX
+	VBROADCASTSD 16(AX), Z6
+	VMULPD       Z6, Z0, Z0
+	VMULPD       Z6, Z1, Z1
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VINSERTF64X4 $0x01, Y1, Z0, Z1
+	VMOVUPS      Z1, (CX)
+	VMULPD       Z6, Z2, Z2
+	VMULPD       Z6, Z3, Z3
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z3, Y3
+	VINSERTF64X4 $0x01, Y3, Z2, Z3
+	VMOVUPS      Z3, 64(CX)
+	VMULPD       Z6, Z4, Z4
+	VMULPD       Z6, Z5, Z6
+	VCVTPD2PS    Z4, Y4
+	VCVTPD2PS    Z6, Y6
+	VINSERTF64X4 $0x01, Y6, Z4, Z6
+	VMOVUPS      Z6, K1, 128(CX)
+
+l50:
+	VZEROUPPER
+	RET
+
+l39:
+	CMPQ         CX, $+65
+	JGE          l51
+	VPBROADCASTD CX, Z0
+	VPCMPGTD     table130efcd2<>+0(SB), Z0, K1
+	MOVQ         24(AX), CX
+	MOVQ         72(AX), DX
+	ADDQ         BX, DX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	MOVBQZX      88(AX), DX
+	CMPQ         DX, $+0
+	JNE          l52
+	MOVQ         32(AX), DX
+	MOVQ         56(AX), SI
+	MOVQ         40(AX), DI
+	MOVQ         48(AX), R8
+	MOVQ         64(AX), R9
+
+l54:
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	MOVQ    R9, R10
+	MOVQ    $+16, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	IMULQ   DI, R10
+	MOVQ    DX, R11
+	ADDQ    R10, R11
+
+l55:
+	MOVQ         (DX), R10
+	IMULQ        R8, R10
+	ADDQ         CX, R10
+	MOVLQZX      (SI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l56
+	VBROADCASTSS (SI), Z12
+	VMOVUPS      (R10), Z13
+	VFMADD231PS  Z12, Z13, Z8
+	VMOVUPS      64(R10), Z13
+	VFMADD231PS  Z12, Z13, Z9
+	VMOVUPS      128(R10), Z13
+	VFMADD231PS  Z12, Z13, Z10
+	VMOVUPS.Z    192(R10), K1, Z13
+	VFMADD231PS  Z12, Z13, Z11
+
+l56:
+	ADDQ          $+4, SI
+	ADDQ          DI, DX
+	CMPQ          DX, R11
+	JNE           l55
+	VEXTRACTF64X4 $0x01, Z8, Y12
+	VCVTPS2PD     Y8, Z8
+	VCVTPS2PD     Y12, Z12
+	VADDPD        Z8, Z0, Z0
+	VADDPD        Z12, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z9, Y8
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y8, Z8
+	VADDPD        Z9, Z2, Z2
+	VADDPD        Z8, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z10, Y8
+	VCVTPS2PD     Y10, Z10
+	VCVTPS2PD     Y8, Z8
+	VADDPD        Z10, Z4, Z4
+	VADDPD        Z8, Z5, Z5
+	VEXTRACTF64X4 $0x01, Z11, Y8
+	VCVTPS2PD     Y11, Z11
+	VCVTPS2PD     Y8, Z8
+	VADDPD        Z11, Z6, Z6
+	VADDPD        Z8, Z7, Z7
+	ADDQ          $-16, R9
+	CMPQ          R9, $+1
+	JGE           l54
+	JMP           l53
+
+l52:
+	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
+
+l53:
+	VADDPD   Z1, Z0, Z8
+	VADDPD   Z3, Z2, Z9
+	VADDPD   Z9, Z8, Z9
+	VADDPD   Z5, Z4, Z8
+	VADDPD   Z7, Z6, Z10
+	VADDPD   Z10, Z8, Z10
+	VADDPD   Z10, Z9, Z10
+	VSUBPD   Z10, Z10, Z10
+	VCMPPD   $0x04, Z10, Z10, K2
+	KORTESTB K2, K2
+	JNE      l57
+
+l58:
+	MOVQ    8(AX), CX
+	CMPQ    CX, $+0
+	JEQ     l61
+	MOVQ    8(AX), CX
+	LEAQ    (CX)(BX*8), CX
+	VMOVUPS (CX), Z8
+	VADDPD  Z8, Z0, Z0
+	VMOVUPS Z0, (CX)
+	VMOVUPS 64(CX), Z8
+	VADDPD  Z8, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(CX), Z8
+	VADDPD  Z8, Z2, Z2
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS 192(CX), Z8
+	VADDPD  Z8, Z3, Z3
+	VMOVUPS Z3, 192(CX)
+	VMOVUPS 256(CX), Z8
+	VADDPD  Z8, Z4, Z4
+	VMOVUPS Z4, 256(CX)
+	VMOVUPS 320(CX), Z8
+	VADDPD  Z8, Z5, Z5
+	VMOVUPS Z5, 320(CX)
+	VMOVUPS 384(CX), Z8
+	VADDPD  Z8, Z6, Z6
+	VMOVUPS Z6, 384(CX)
+	VMOVUPS 448(CX), Z8
+	VADDPD  Z8, Z7, Z7
+	VMOVUPS Z7, 448(CX)
+
+l61:
+	MOVQ         (AX), CX
+	CMPQ         CX, $+0
+	JEQ          l62
+	MOVQ         (AX), CX
+	LEAQ         (CX)(BX*4), CX
+	VBROADCASTSD 16(AX), Z8
+	VMULPD       Z8, Z0, Z0
+	VMULPD       Z8, Z1, Z1
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VINSERTF64X4 $0x01, Y1, Z0, Z1
+	VMOVUPS      Z1, (CX)
+	VMULPD       Z8, Z2, Z2
+	VMULPD       Z8, Z3, Z3
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z3, Y3
+	VINSERTF64X4 $0x01, Y3, Z2, Z3
+	VMOVUPS      Z3, 64(CX)
+	VMULPD       Z8, Z4, Z4
+	VMULPD       Z8, Z5, Z5
+	VCVTPD2PS    Z4, Y4
+	VCVTPD2PS    Z5, Y5
+	VINSERTF64X4 $0x01, Y5, Z4, Z5
+	VMOVUPS      Z5, 128(CX)
+	VMULPD       Z8, Z6, Z6
+	VMULPD       Z8, Z7, Z8
+	VCVTPD2PS    Z6, Y6
+	VCVTPD2PS    Z8, Y8
+	VINSERTF64X4 $0x01, Y8, Z6, Z8
+	VMOVUPS      Z8, K1, 192(CX)
+
+l62:
+	VZEROUPPER
+	RET
+
+l51:
+	VZEROUPPER
+	RET
+
+l8:
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
+	VXORPS X12, X12, X12
+	VXORPS X13, X13, X13
+	VXORPS X14, X14, X14
+	VXORPS X15, X15, X15
+	MOVQ   32(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   40(AX), R8
+	MOVQ   48(AX), R9
+	MOVQ   64(AX), R10
+	IMULQ  R8, R10
+	MOVQ   SI, R11
+	ADDQ   R10, R11
+
+l10:
+	MOVQ          (SI), R10
+	IMULQ         R9, R10
+	ADDQ          DX, R10
+	MOVLQZX       (DI), R12
+	ANDQ          $+2147483647, R12
+	CMPQ          R12, $+0
+	JEQ           l11
+	VBROADCASTSS  (DI), Z16
+	VCVTPS2PD     Y16, Z16
+	VMOVUPS       (R10), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z8
+	VFMADD231PD   Z16, Z18, Z9
+	VMOVUPS       64(R10), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z10
+	VFMADD231PD   Z16, Z18, Z11
+	VMOVUPS       128(R10), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z12
+	VFMADD231PD   Z16, Z18, Z13
+	VMOVUPS       192(R10), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z14
+	VFMADD231PD   Z16, Z18, Z15
+
+l11:
+	ADDQ          $+4, DI
+	ADDQ          R8, SI
+	CMPQ          SI, R11
+	JNE           l10
+	MOVBQZX       88(AX), DX
+	VPBROADCASTQ  DX, Z16
+	VPCMPGTQ.BCST all00000000<>+0(SB), Z16, K1
+	VSUBPD        Z0, Z0, Z16
+	VCMPPD        $0x04, Z16, Z16, K2
+	KORB          K2, K1, K2
+	VBLENDMPD     Z8, Z0, K2, Z0
+	VSUBPD        Z1, Z1, Z8
+	VCMPPD        $0x04, Z8, Z8, K2
+	KORB          K2, K1, K2
+	VBLENDMPD     Z9, Z1, K2, Z1
+	VSUBPD        Z2, Z2, Z8
+	VCMPPD        $0x04, Z8, Z8, K2
+	KORB          K2, K1, K2
+	VBLENDMPD     Z10, Z2, K2, Z2
+	VSUBPD        Z3, Z3, Z8
+	VCMPPD        $0x04, Z8, Z8, K2
+	KORB          K2, K1, K2
+	VBLENDMPD     Z11, Z3, K2, Z3
+	VSUBPD        Z4, Z4, Z8
+	VCMPPD        $0x04, Z8, Z8, K2
+	KORB          K2, K1, K2
+	VBLENDMPD     Z12, Z4, K2, Z4
+	VSUBPD        Z5, Z5, Z8
+	VCMPPD        $0x04, Z8, Z8, K2
+	KORB          K2, K1, K2
+	VBLENDMPD     Z13, Z5, K2, Z5
+	VSUBPD        Z6, Z6, Z8
+	VCMPPD        $0x04, Z8, Z8, K2
+	KORB          K2, K1, K2
+	VBLENDMPD     Z14, Z6, K2, Z6
+	VSUBPD        Z7, Z7, Z8
+	VCMPPD        $0x04, Z8, Z8, K2
+	KORB          K2, K1, K2
+	VBLENDMPD     Z15, Z7, K2, Z7
+	JMP           l9
+
+l21:
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   32(AX), DX
+	MOVQ   56(AX), SI
+	MOVQ   40(AX), DI
+	MOVQ   48(AX), R8
+	MOVQ   64(AX), R9
+	IMULQ  DI, R9
+	MOVQ   DX, R10
+	ADDQ   R9, R10
+
+l23:
+	MOVQ          (DX), R9
+	IMULQ         R8, R9
+	ADDQ          CX, R9
+	MOVLQZX       (SI), R11
+	ANDQ          $+2147483647, R11
+	CMPQ          R11, $+0
+	JEQ           l24
+	VBROADCASTSS  (SI), Z4
+	VCVTPS2PD     Y4, Z4
+	VMOVUPS.Z     (R9), K1, Z5
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y6, Z6
+	VFMADD231PD   Z4, Z5, Z2
+	VFMADD231PD   Z4, Z6, Z3
+
+l24:
+	ADDQ          $+4, SI
+	ADDQ          DI, DX
+	CMPQ          DX, R10
+	JNE           l23
+	MOVBQZX       88(AX), CX
+	VPBROADCASTQ  CX, Z4
+	VPCMPGTQ.BCST all00000000<>+0(SB), Z4, K2
+	VSUBPD        Z0, Z0, Z4
+	VCMPPD        $0x04, Z4, Z4, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z2, Z0, K3, Z0
+	VSUBPD        Z1, Z1, Z2
+	VCMPPD        $0x04, Z2, Z2, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z3, Z1, K3, Z1
+	JMP           l22
+
+l33:
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	MOVQ   32(AX), DX
+	MOVQ   56(AX), SI
+	MOVQ   40(AX), DI
+	MOVQ   48(AX), R8
+	MOVQ   64(AX), R9
+	IMULQ  DI, R9
+	MOVQ   DX, R10
+	ADDQ   R9, R10
+
+l35:
+	MOVQ          (DX), R9
+	IMULQ         R8, R9
+	ADDQ          CX, R9
+	MOVLQZX       (SI), R11
+	ANDQ          $+2147483647, R11
+	CMPQ          R11, $+0
+	JEQ           l36
+	VBROADCASTSS  (SI), Z8
+	VCVTPS2PD     Y8, Z8
+	VMOVUPS       (R9), Z9
+	VEXTRACTF64X4 $0x01, Z9, Y10
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y10, Z10
+	VFMADD231PD   Z8, Z9, Z4
+	VFMADD231PD   Z8, Z10, Z5
+	VMOVUPS.Z     64(R9), K1, Z9
+	VEXTRACTF64X4 $0x01, Z9, Y10
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y10, Z10
+	VFMADD231PD   Z8, Z9, Z6
+	VFMADD231PD   Z8, Z10, Z7
+
+l36:
+	ADDQ          $+4, SI
+	ADDQ          DI, DX
+	CMPQ          DX, R10
+	JNE           l35
+	MOVBQZX       88(AX), CX
+	VPBROADCASTQ  CX, Z8
+	VPCMPGTQ.BCST all00000000<>+0(SB), Z8, K2
+	VSUBPD        Z0, Z0, Z8
+	VCMPPD        $0x04, Z8, Z8, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z4, Z0, K3, Z0
+	VSUBPD        Z1, Z1, Z4
+	VCMPPD        $0x04, Z4, Z4, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z5, Z1, K3, Z1
+	VSUBPD        Z2, Z2, Z4
+	VCMPPD        $0x04, Z4, Z4, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z6, Z2, K3, Z2
+	VSUBPD        Z3, Z3, Z4
+	VCMPPD        $0x04, Z4, Z4, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z7, Z3, K3, Z3
+	JMP           l34
+
+l45:
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
+	MOVQ   32(AX), DX
+	MOVQ   56(AX), SI
+	MOVQ   40(AX), DI
+	MOVQ   48(AX), R8
+	MOVQ   64(AX), R9
+	IMULQ  DI, R9
+	MOVQ   DX, R10
+	ADDQ   R9, R10
+
+l47:
+	MOVQ          (DX), R9
+	IMULQ         R8, R9
+	ADDQ          CX, R9
+	MOVLQZX       (SI), R11
+	ANDQ          $+2147483647, R11
+	CMPQ          R11, $+0
+	JEQ           l48
+	VBROADCASTSS  (SI), Z12
+	VCVTPS2PD     Y12, Z12
+	VMOVUPS       (R9), Z13
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VCVTPS2PD     Y13, Z13
+	VCVTPS2PD     Y14, Z14
+	VFMADD231PD   Z12, Z13, Z6
+	VFMADD231PD   Z12, Z14, Z7
+	VMOVUPS       64(R9), Z13
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VCVTPS2PD     Y13, Z13
+	VCVTPS2PD     Y14, Z14
+	VFMADD231PD   Z12, Z13, Z8
+	VFMADD231PD   Z12, Z14, Z9
+	VMOVUPS.Z     128(R9), K1, Z13
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VCVTPS2PD     Y13, Z13
+	VCVTPS2PD     Y14, Z14
+	VFMADD231PD   Z12, Z13, Z10
+	VFMADD231PD   Z12, Z14, Z11
+
+l48:
+	ADDQ          $+4, SI
+	ADDQ          DI, DX
+	CMPQ          DX, R10
+	JNE           l47
+	MOVBQZX       88(AX), CX
+	VPBROADCASTQ  CX, Z12
+	VPCMPGTQ.BCST all00000000<>+0(SB), Z12, K2
+	VSUBPD        Z0, Z0, Z12
+	VCMPPD        $0x04, Z12, Z12, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z6, Z0, K3, Z0
+	VSUBPD        Z1, Z1, Z6
+	VCMPPD        $0x04, Z6, Z6, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z7, Z1, K3, Z1
+	VSUBPD        Z2, Z2, Z6
+	VCMPPD        $0x04, Z6, Z6, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z8, Z2, K3, Z2
+	VSUBPD        Z3, Z3, Z6
+	VCMPPD        $0x04, Z6, Z6, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z9, Z3, K3, Z3
+	VSUBPD        Z4, Z4, Z6
+	VCMPPD        $0x04, Z6, Z6, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z10, Z4, K3, Z4
+	VSUBPD        Z5, Z5, Z6
+	VCMPPD        $0x04, Z6, Z6, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z11, Z5, K3, Z5
+	JMP           l46
+
+l57:
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
+	VXORPS X12, X12, X12
+	VXORPS X13, X13, X13
+	VXORPS X14, X14, X14
+	VXORPS X15, X15, X15
+	MOVQ   32(AX), DX
+	MOVQ   56(AX), SI
+	MOVQ   40(AX), DI
+	MOVQ   48(AX), R8
+	MOVQ   64(AX), R9
+	IMULQ  DI, R9
+	MOVQ   DX, R10
+	ADDQ   R9, R10
+
+l59:
+	MOVQ          (DX), R9
+	IMULQ         R8, R9
+	ADDQ          CX, R9
+	MOVLQZX       (SI), R11
+	ANDQ          $+2147483647, R11
+	CMPQ          R11, $+0
+	JEQ           l60
+	VBROADCASTSS  (SI), Z16
+	VCVTPS2PD     Y16, Z16
+	VMOVUPS       (R9), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z8
+	VFMADD231PD   Z16, Z18, Z9
+	VMOVUPS       64(R9), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z10
+	VFMADD231PD   Z16, Z18, Z11
+	VMOVUPS       128(R9), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z12
+	VFMADD231PD   Z16, Z18, Z13
+	VMOVUPS.Z     192(R9), K1, Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z14
+	VFMADD231PD   Z16, Z18, Z15
+
+l60:
+	ADDQ          $+4, SI
+	ADDQ          DI, DX
+	CMPQ          DX, R10
+	JNE           l59
+	MOVBQZX       88(AX), CX
+	VPBROADCASTQ  CX, Z16
+	VPCMPGTQ.BCST all00000000<>+0(SB), Z16, K2
+	VSUBPD        Z0, Z0, Z16
+	VCMPPD        $0x04, Z16, Z16, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z8, Z0, K3, Z0
+	VSUBPD        Z1, Z1, Z8
+	VCMPPD        $0x04, Z8, Z8, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z9, Z1, K3, Z1
+	VSUBPD        Z2, Z2, Z8
+	VCMPPD        $0x04, Z8, Z8, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z10, Z2, K3, Z2
+	VSUBPD        Z3, Z3, Z8
+	VCMPPD        $0x04, Z8, Z8, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z11, Z3, K3, Z3
+	VSUBPD        Z4, Z4, Z8
+	VCMPPD        $0x04, Z8, Z8, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z12, Z4, K3, Z4
+	VSUBPD        Z5, Z5, Z8
+	VCMPPD        $0x04, Z8, Z8, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z13, Z5, K3, Z5
+	VSUBPD        Z6, Z6, Z8
+	VCMPPD        $0x04, Z8, Z8, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z14, Z6, K3, Z6
+	VSUBPD        Z7, Z7, Z8
+	VCMPPD        $0x04, Z8, Z8, K3
+	KORB          K3, K2, K3
+	VBLENDMPD     Z15, Z7, K3, Z7
+	JMP           l58
+
+// func gramAVX2(args *struct{})
+TEXT ·gramAVX2(SB), $32-8
+	MOVQ         args+0(FP), AX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), CX
+	MOVQ         CX, 16(SP)
+	MOVQ         56(AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         DX, (SP)
+	MOVQ         BX, DX
+	ANDQ         $+7, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTQ     table25927ae4<>+0(SB), Y2, Y2
+	MOVQ         (SP), DX
+	CMPQ         DX, $+4
+	JLT          l1
+
+l2:
+	MOVQ   (AX), DX
+	MOVQ   16(SP), SI
+	MOVQ   (SI), SI
+	IMULQ  BX, SI
+	LEAQ   (DX)(SI*4), DX
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	MOVQ   (AX), SI
+	MOVQ   16(SP), DI
+	MOVQ   8(DI), DI
+	IMULQ  BX, DI
+	LEAQ   (SI)(DI*4), SI
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	MOVQ   (AX), DI
+	MOVQ   16(SP), R8
+	MOVQ   16(R8), R8
+	IMULQ  BX, R8
+	LEAQ   (DI)(R8*4), DI
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	MOVQ   (AX), R8
+	MOVQ   16(SP), R9
+	MOVQ   24(R9), R9
+	IMULQ  BX, R9
+	LEAQ   (R8)(R9*4), R8
+	VXORPS X9, X9, X9
+	VXORPS X10, X10, X10
+	MOVQ   40(AX), R9
+	MOVQ   BX, R10
+	MOVQ   DX, R11
+	MOVQ   SI, R12
+	MOVQ   DI, R13
+	MOVQ   R8, R14
+	CMPQ   R10, $+8
+	JLT    l3
+
+l4:
+	VMOVUPS     (R9), Y11
+	VCVTPS2PD   (R11), Y12
+	VFMADD231PD Y11, Y12, Y3
+	VCVTPS2PD   (R12), Y12
+	VFMADD231PD Y11, Y12, Y5
+	VCVTPS2PD   (R13), Y12
+	VFMADD231PD Y11, Y12, Y7
+	VCVTPS2PD   (R14), Y12
+	VFMADD231PD Y11, Y12, Y9
+	VMOVUPS     32(R9), Y11
+	VCVTPS2PD   16(R11), Y12
+	VFMADD231PD Y11, Y12, Y4
+	VCVTPS2PD   16(R12), Y12
+	VFMADD231PD Y11, Y12, Y6
+	VCVTPS2PD   16(R13), Y12
+	VFMADD231PD Y11, Y12, Y8
+	VCVTPS2PD   16(R14), Y12
+	VFMADD231PD Y11, Y12, Y10
+	ADDQ        $+32, R11
+	ADDQ        $+32, R12
+	ADDQ        $+32, R13
+	ADDQ        $+32, R14
+	ADDQ        $+64, R9
+	ADDQ        $-8, R10
+	CMPQ        R10, $+8
+	JGE         l4
+
+l3:
+	CMPQ         R10, $+1
+	JLT          l5
+	VMASKMOVPD   (R9), Y1, Y11
+	VMASKMOVPS   (R11), Y0, Y12
+	VCVTPS2PD    X12, Y12
+	VFMADD231PD  Y11, Y12, Y3
+	VMASKMOVPS   (R12), Y0, Y12
+	VCVTPS2PD    X12, Y12
+	VFMADD231PD  Y11, Y12, Y5
+	VMASKMOVPS   (R13), Y0, Y12
+	VCVTPS2PD    X12, Y12
+	VFMADD231PD  Y11, Y12, Y7
+	VMASKMOVPS   (R14), Y0, Y12
+	VCVTPS2PD    X12, Y12
+	VFMADD231PD  Y11, Y12, Y9
+	VMASKMOVPD   32(R9), Y2, Y11
+	VMASKMOVPS   (R11), Y0, Y12
+	VEXTRACTF128 $0x01, Y12, X12
+	VCVTPS2PD    X12, Y12
+	VFMADD231PD  Y11, Y12, Y4
+	VMASKMOVPS   (R12), Y0, Y12
+	VEXTRACTF128 $0x01, Y12, X12
+	VCVTPS2PD    X12, Y12
+	VFMADD231PD  Y11, Y12, Y6
+	VMASKMOVPS   (R13), Y0, Y12
+	VEXTRACTF128 $0x01, Y12, X12
+	VCVTPS2PD    X12, Y12
+	VFMADD231PD  Y11, Y12, Y8
+	VMASKMOVPS   (R14), Y0, Y12
+	VEXTRACTF128 $0x01, Y12, X12
+	VCVTPS2PD    X12, Y12
+	VFMADD231PD  Y11, Y12, Y10
+
+l5:
+	VADDPD     Y4, Y3, Y4
+	VPERM2F128 $0x01, Y4, Y4, Y3
+	VADDPD     Y3, Y4, Y3
+	VPERMILPS  $0x4e, Y3, Y4
+	VADDPD     Y4, Y3, Y4
+	VMOVSD     X4, (CX)
+	VADDPD     Y6, Y5, Y6
+	VPERM2F128 $0x01, Y6, Y6, Y3
+	VADDPD     Y3, Y6, Y3
+	VPERMILPS  $0x4e, Y3, Y5
+	VADDPD     Y5, Y3, Y5
+	VMOVSD     X5, 8(CX)
+	VADDPD     Y8, Y7, Y8
+	VPERM2F128 $0x01, Y8, Y8, Y3
+	VADDPD     Y3, Y8, Y3
+	VPERMILPS  $0x4e, Y3, Y6
+	VADDPD     Y6, Y3, Y6
+	VMOVSD     X6, 16(CX)
+	VADDPD     Y10, Y9, Y10
+	VPERM2F128 $0x01, Y10, Y10, Y3
+	VADDPD     Y3, Y10, Y3
+	VPERMILPS  $0x4e, Y3, Y7
+	VADDPD     Y7, Y3, Y7
+	VMOVSD     X7, 24(CX)
+	MOVQ       48(AX), R9
+	MOVQ       BX, R10
+	CMPQ       R10, $+8
+	JLT        l6
+
+l7:
+	VMOVUPS     (R9), Y3
+	VCVTPS2PD   (DX), Y8
+	VFMADD231PD Y4, Y8, Y3
+	VCVTPS2PD   (SI), Y8
+	VFMADD231PD Y5, Y8, Y3
+	VCVTPS2PD   (DI), Y8
+	VFMADD231PD Y6, Y8, Y3
+	VCVTPS2PD   (R8), Y8
+	VFMADD231PD Y7, Y8, Y3
+	VMOVUPS     Y3, (R9)
+	VMOVUPS     32(R9), Y3
+	VCVTPS2PD   16(DX), Y8
+	VFMADD231PD Y4, Y8, Y3
+	VCVTPS2PD   16(SI), Y8
+	VFMADD231PD Y5, Y8, Y3
+	VCVTPS2PD   16(DI), Y8
+	VFMADD231PD Y6, Y8, Y3
+	VCVTPS2PD   16(R8), Y8
+	VFMADD231PD Y7, Y8, Y3
+	VMOVUPS     Y3, 32(R9)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $+32, DI
+	ADDQ        $+32, R8
+	ADDQ        $+64, R9
+	ADDQ        $-8, R10
+	CMPQ        R10, $+8
+	JGE         l7
+
+l6:
+	CMPQ         R10, $+1
+	JLT          l8
+	VMASKMOVPD   (R9), Y1, Y3
+	VMASKMOVPS   (DX), Y0, Y8
+	VCVTPS2PD    X8, Y8
+	VFMADD231PD  Y4, Y8, Y3
+	VMASKMOVPS   (SI), Y0, Y8
+	VCVTPS2PD    X8, Y8
+	VFMADD231PD  Y5, Y8, Y3
+	VMASKMOVPS   (DI), Y0, Y8
+	VCVTPS2PD    X8, Y8
+	VFMADD231PD  Y6, Y8, Y3
+	VMASKMOVPS   (R8), Y0, Y8
+	VCVTPS2PD    X8, Y8
+	VFMADD231PD  Y7, Y8, Y3
+	VMASKMOVPD   Y3, Y1, (R9)
+	VMASKMOVPD   32(R9), Y2, Y3
+	VMASKMOVPS   (DX), Y0, Y8
+	VEXTRACTF128 $0x01, Y8, X8
+	VCVTPS2PD    X8, Y8
+	VFMADD231PD  Y4, Y8, Y3
+	VMASKMOVPS   (SI), Y0, Y4
+	VEXTRACTF128 $0x01, Y4, X4
+	VCVTPS2PD    X4, Y4
+	VFMADD231PD  Y5, Y4, Y3
+	VMASKMOVPS   (DI), Y0, Y4
+	VEXTRACTF128 $0x01, Y4, X4
+	VCVTPS2PD    X4, Y4
+	VFMADD231PD  Y6, Y4, Y3
+	VMASKMOVPS   (R8), Y0, Y4
+	VEXTRACTF128 $0x01, Y4, X4
+	VCVTPS2PD    X4, Y4
+	VFMADD231PD  Y7, Y4, Y3
+	VMASKMOVPD   Y3, Y2, 32(R9)
+
+l8:
+	MOVQ 16(SP), DX
+	ADDQ $+32, DX
+	MOVQ DX, 16(SP)
+	ADDQ $+32, CX
+	MOVQ (SP), DX
+	ADDQ $-4, DX
+	MOVQ DX, (SP)
+	MOVQ (SP), DX
+	CMPQ DX, $+4
+	JGE  l2
+
+l1:
+	MOVQ (SP), DX
+	CMPQ DX, $+1
+	JLT  l9
+
+l10:
+	MOVQ   (AX), DX
+	MOVQ   16(SP), SI
+	MOVQ   (SI), SI
+	IMULQ  BX, SI
+	LEAQ   (DX)(SI*4), DX
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	MOVQ   40(AX), SI
+	MOVQ   BX, DI
+	MOVQ   DX, R8
+	CMPQ   DI, $+8
+	JLT    l11
+
+l12:
+	VMOVUPS     (SI), Y5
+	VCVTPS2PD   (R8), Y6
+	VFMADD231PD Y5, Y6, Y3
+	VMOVUPS     32(SI), Y5
+	VCVTPS2PD   16(R8), Y6
+	VFMADD231PD Y5, Y6, Y4
+	ADDQ        $+32, R8
+	ADDQ        $+64, SI
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l12
+
+l11:
+	CMPQ         DI, $+1
+	JLT          l13
+	VMASKMOVPD   (SI), Y1, Y5
+	VMASKMOVPS   (R8), Y0, Y6
+	VCVTPS2PD    X6, Y6
+	VFMADD231PD  Y5, Y6, Y3
+	VMASKMOVPD   32(SI), Y2, Y5
+	VMASKMOVPS   (R8), Y0, Y6
+	VEXTRACTF128 $0x01, Y6, X6
+	VCVTPS2PD    X6, Y6
+	VFMADD231PD  Y5, Y6, Y4
+
+l13:
+	VADDPD     Y4, Y3, Y4
+	VPERM2F128 $0x01, Y4, Y4, Y3
+	VADDPD     Y3, Y4, Y3
+	VPERMILPS  $0x4e, Y3, Y4
+	VADDPD     Y4, Y3, Y4
+	VMOVSD     X4, (CX)
+	MOVQ       48(AX), SI
+	MOVQ       BX, DI
+	CMPQ       DI, $+8
+	JLT        l14
+
+l15:
+	VMOVUPS     (SI), Y3
+	VCVTPS2PD   (DX), Y5
+	VFMADD231PD Y4, Y5, Y3
+	VMOVUPS     Y3, (SI)
+	VMOVUPS     32(SI), Y3
+	VCVTPS2PD   16(DX), Y5
+	VFMADD231PD Y4, Y5, Y3
+	VMOVUPS     Y3, 32(SI)
+	ADDQ        $+32, DX
+	ADDQ        $+64, SI
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l15
+
+l14:
+	CMPQ         DI, $+1
+	JLT          l16
+	VMASKMOVPD   (SI), Y1, Y3
+	VMASKMOVPS   (DX), Y0, Y5
+	VCVTPS2PD    X5, Y5
+	VFMADD231PD  Y4, Y5, Y3
+	VMASKMOVPD   Y3, Y1, (SI)
+	VMASKMOVPD   32(SI), Y2, Y3
+	VMASKMOVPS   (DX), Y0, Y5
+	VEXTRACTF128 $0x01, Y5, X5
+	VCVTPS2PD    X5, Y5
+	VFMADD231PD  Y4, Y5, Y3
+	VMASKMOVPD   Y3, Y2, 32(SI)
+
+l16:
+	MOVQ 16(SP), DX
+	ADDQ $+8, DX
+	MOVQ DX, 16(SP)
+	ADDQ $+8, CX
+	MOVQ (SP), DX
+	ADDQ $-1, DX
+	MOVQ DX, (SP)
+	MOVQ (SP), DX
+	CMPQ DX, $+1
+	JGE  l10
+
+l9:
+	VZEROUPPER
+	RET
+
+// func gramAVX512(args *struct{})
+TEXT ·gramAVX512(SB), $32-8
+	MOVQ         args+0(FP), AX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), CX
+	MOVQ         CX, 16(SP)
+	MOVQ         56(AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         DX, (SP)
+	MOVQ         BX, DX
+	ANDQ         $+7, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ DX, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	MOVQ         (SP), DX
+	CMPQ         DX, $+4
+	JLT          l1
+
+l2:
+	MOVQ   (AX), DX
+	MOVQ   16(SP), SI
+	MOVQ   (SI), SI
+	IMULQ  BX, SI
+	LEAQ   (DX)(SI*4), DX
+	VXORPS X0, X0, X0
+	MOVQ   (AX), SI
+	MOVQ   16(SP), DI
+	MOVQ   8(DI), DI
+	IMULQ  BX, DI
+	LEAQ   (SI)(DI*4), SI
+	VXORPS X1, X1, X1
+	MOVQ   (AX), DI
+	MOVQ   16(SP), R8
+	MOVQ   16(R8), R8
+	IMULQ  BX, R8
+	LEAQ   (DI)(R8*4), DI
+	VXORPS X2, X2, X2
+	MOVQ   (AX), R8
+	MOVQ   16(SP), R9
+	MOVQ   24(R9), R9
+	IMULQ  BX, R9
+	LEAQ   (R8)(R9*4), R8
+	VXORPS X3, X3, X3
+	MOVQ   40(AX), R9
+	MOVQ   BX, R10
+	MOVQ   DX, R11
+	MOVQ   SI, R12
+	MOVQ   DI, R13
+	MOVQ   R8, R14
+	CMPQ   R10, $+8
+	JLT    l3
+
+l4:
+	VMOVUPS     (R9), Z4
+	VCVTPS2PD   (R11), Z5
+	VFMADD231PD Z4, Z5, Z0
+	VCVTPS2PD   (R12), Z5
+	VFMADD231PD Z4, Z5, Z1
+	VCVTPS2PD   (R13), Z5
+	VFMADD231PD Z4, Z5, Z2
+	VCVTPS2PD   (R14), Z5
+	VFMADD231PD Z4, Z5, Z3
+	ADDQ        $+32, R11
+	ADDQ        $+32, R12
+	ADDQ        $+32, R13
+	ADDQ        $+32, R14
+	ADDQ        $+64, R9
+	ADDQ        $-8, R10
+	CMPQ        R10, $+8
+	JGE         l4
+
+l3:
+	CMPQ        R10, $+1
+	JLT         l5
+	VMOVUPD.Z   (R9), K2, Z4
+	VMOVUPS.Z   (R11), K1, Z5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD Z4, Z5, Z0
+	VMOVUPS.Z   (R12), K1, Z5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD Z4, Z5, Z1
+	VMOVUPS.Z   (R13), K1, Z5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD Z4, Z5, Z2
+	VMOVUPS.Z   (R14), K1, Z5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD Z4, Z5, Z3
+
+l5:
+	VSHUFF32X4 $0x4e, Z0, Z0, Z4
+	VADDPD     Z4, Z0, Z4
+	VSHUFF32X4 $0xb1, Z4, Z4, Z0
+	VADDPD     Z0, Z4, Z0
+	VPERMILPS  $0x4e, Z0, Z4
+	VADDPD     Z4, Z0, Z4
+	VMOVSD     X4, (CX)
+	VSHUFF32X4 $0x4e, Z1, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z1
+	VPERMILPS  $0x4e, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VMOVSD     X0, 8(CX)
+	VSHUFF32X4 $0x4e, Z2, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z2
+	VADDPD     Z2, Z1, Z2
+	VPERMILPS  $0x4e, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	VMOVSD     X1, 16(CX)
+	VSHUFF32X4 $0x4e, Z3, Z3, Z2
+	VADDPD     Z2, Z3, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z3
+	VADDPD     Z3, Z2, Z3
+	VPERMILPS  $0x4e, Z3, Z2
+	VADDPD     Z2, Z3, Z2
+	VMOVSD     X2, 24(CX)
+	MOVQ       48(AX), R9
+	MOVQ       BX, R10
+	CMPQ       R10, $+8
+	JLT        l6
+
+l7:
+	VMOVUPS     (R9), Z3
+	VCVTPS2PD   (DX), Z5
+	VFMADD231PD Z4, Z5, Z3
+	VCVTPS2PD   (SI), Z5
+	VFMADD231PD Z0, Z5, Z3
+	VCVTPS2PD   (DI), Z5
+	VFMADD231PD Z1, Z5, Z3
+	VCVTPS2PD   (R8), Z5
+	VFMADD231PD Z2, Z5, Z3
+	VMOVUPS     Z3, (R9)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $+32, DI
+	ADDQ        $+32, R8
+	ADDQ        $+64, R9
+	ADDQ        $-8, R10
+	CMPQ        R10, $+8
+	JGE         l7
+
+l6:
+	CMPQ        R10, $+1
+	JLT         l8
+	VMOVUPD.Z   (R9), K2, Z3
+	VMOVUPS.Z   (DX), K1, Z5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD Z4, Z5, Z3
+	VMOVUPS.Z   (SI), K1, Z4
+	VCVTPS2PD   Y4, Z4
+	VFMADD231PD Z0, Z4, Z3
+	VMOVUPS.Z   (DI), K1, Z0
+	VCVTPS2PD   Y0, Z0
+	VFMADD231PD Z1, Z0, Z3
+	VMOVUPS.Z   (R8), K1, Z0
+	VCVTPS2PD   Y0, Z0
+	VFMADD231PD Z2, Z0, Z3
+	VMOVUPD     Z3, K2, (R9)
+
+l8:
+	MOVQ 16(SP), DX
+	ADDQ $+32, DX
+	MOVQ DX, 16(SP)
+	ADDQ $+32, CX
+	MOVQ (SP), DX
+	ADDQ $-4, DX
+	MOVQ DX, (SP)
+	MOVQ (SP), DX
+	CMPQ DX, $+4
+	JGE  l2
+
+l1:
+	MOVQ (SP), DX
+	CMPQ DX, $+1
+	JLT  l9
+
+l10:
+	MOVQ   (AX), DX
+	MOVQ   16(SP), SI
+	MOVQ   (SI), SI
+	IMULQ  BX, SI
+	LEAQ   (DX)(SI*4), DX
+	VXORPS X0, X0, X0
+	MOVQ   40(AX), SI
+	MOVQ   BX, DI
+	MOVQ   DX, R8
+	CMPQ   DI, $+8
+	JLT    l11
+
+l12:
+	VMOVUPS     (SI), Z1
+	VCVTPS2PD   (R8), Z2
+	VFMADD231PD Z1, Z2, Z0
+	ADDQ        $+32, R8
+	ADDQ        $+64, SI
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l12
+
+l11:
+	CMPQ        DI, $+1
+	JLT         l13
+	VMOVUPD.Z   (SI), K2, Z1
+	VMOVUPS.Z   (R8), K1, Z2
+	VCVTPS2PD   Y2, Z2
+	VFMADD231PD Z1, Z2, Z0
+
+l13:
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z1
+	VMOVSD     X1, (CX)
+	MOVQ       48(AX), SI
+	MOVQ       BX, DI
+	CMPQ       DI, $+8
+	JLT        l14
+
+l15:
+	VMOVUPS     (SI), Z0
+	VCVTPS2PD   (DX), Z2
+	VFMADD231PD Z1, Z2, Z0
+	VMOVUPS     Z0, (SI)
+	ADDQ        $+32, DX
+	ADDQ        $+64, SI
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l15
+
+l14:
+	CMPQ        DI, $+1
+	JLT         l16
+	VMOVUPD.Z   (SI), K2, Z0
+	VMOVUPS.Z   (DX), K1, Z2
+	VCVTPS2PD   Y2, Z2
+	VFMADD231PD Z1, Z2, Z0
+	VMOVUPD     Z0, K2, (SI)
+
+l16:
+	MOVQ 16(SP), DX
+	ADDQ $+8, DX
+	MOVQ DX, 16(SP)
+	ADDQ $+8, CX
+	MOVQ (SP), DX
+	ADDQ $-1, DX
+	MOVQ DX, (SP)
+	MOVQ (SP), DX
+	CMPQ DX, $+1
+	JGE  l10
+
+l9:
 	VZEROUPPER
 	RET
 
@@ -4392,6 +10204,416 @@ l1:
 	VZEROUPPER
 	RET
 
+// func sumSquaresAVX2(args *struct{})
+TEXT ·sumSquaresAVX2(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         8(AX), BX
+	MOVQ         32(AX), CX
+	MOVQ         24(AX), DX
+	CMPQ         DX, $+128
+	JLT          l1
+	MOVQ         DX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table724c9484<>+0(SB), Y1, Y1
+	MOVQ         16(AX), AX
+	CMPQ         AX, $+1
+	JLT          l3
+
+l4:
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	MOVQ   DX, SI
+	MOVQ   BX, DI
+	CMPQ   SI, $+64
+	JLT    l5
+
+l6:
+	VMOVUPS     (DI), Y10
+	VFMADD231PS Y10, Y10, Y2
+	VMOVUPS     32(DI), Y10
+	VFMADD231PS Y10, Y10, Y3
+	VMOVUPS     64(DI), Y10
+	VFMADD231PS Y10, Y10, Y4
+	VMOVUPS     96(DI), Y10
+	VFMADD231PS Y10, Y10, Y5
+	VMOVUPS     128(DI), Y10
+	VFMADD231PS Y10, Y10, Y6
+	VMOVUPS     160(DI), Y10
+	VFMADD231PS Y10, Y10, Y7
+	VMOVUPS     192(DI), Y10
+	VFMADD231PS Y10, Y10, Y8
+	VMOVUPS     224(DI), Y10
+	VFMADD231PS Y10, Y10, Y9
+	ADDQ        $+256, DI
+	ADDQ        $-64, SI
+	CMPQ        SI, $+64
+	JGE         l6
+
+l5:
+	CMPQ SI, $+16
+	JLT  l7
+
+l8:
+	VMOVUPS     (DI), Y10
+	VFMADD231PS Y10, Y10, Y2
+	VMOVUPS     32(DI), Y10
+	VFMADD231PS Y10, Y10, Y3
+	ADDQ        $+64, DI
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l8
+
+l7:
+	CMPQ        SI, $+1
+	JLT         l9
+	VMASKMOVPS  (DI), Y0, Y10
+	VFMADD231PS Y10, Y10, Y2
+	VMASKMOVPS  32(DI), Y1, Y10
+	VFMADD231PS Y10, Y10, Y3
+
+l9:
+	VADDPS     Y4, Y2, Y4
+	VADDPS     Y5, Y3, Y5
+	VADDPS     Y8, Y6, Y8
+	VADDPS     Y9, Y7, Y9
+	VADDPS     Y8, Y4, Y8
+	VADDPS     Y9, Y5, Y9
+	VADDPS     Y9, Y8, Y9
+	VPERM2F128 $0x01, Y9, Y9, Y2
+	VADDPS     Y2, Y9, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VADDPS     Y3, Y2, Y3
+	VPERMILPS  $0xb1, Y3, Y2
+	VADDPS     Y2, Y3, Y2
+	VMOVSS     X2, (CX)
+	ADDQ       $+4, CX
+	LEAQ       (BX)(DX*4), BX
+	ADDQ       $-1, AX
+	CMPQ       AX, $+1
+	JGE        l4
+
+l3:
+	JMP l2
+
+l1:
+	CMPQ         DX, $+9
+	JLT          l10
+	MOVQ         DX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table724c9484<>+0(SB), Y1, Y1
+	MOVQ         16(AX), AX
+	CMPQ         AX, $+1
+	JLT          l12
+
+l13:
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   DX, SI
+	MOVQ   BX, DI
+	CMPQ   SI, $+16
+	JLT    l14
+
+l15:
+	VMOVUPS     (DI), Y4
+	VFMADD231PS Y4, Y4, Y2
+	VMOVUPS     32(DI), Y4
+	VFMADD231PS Y4, Y4, Y3
+	ADDQ        $+64, DI
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l15
+
+l14:
+	CMPQ        SI, $+1
+	JLT         l16
+	VMASKMOVPS  (DI), Y0, Y4
+	VFMADD231PS Y4, Y4, Y2
+	VMASKMOVPS  32(DI), Y1, Y4
+	VFMADD231PS Y4, Y4, Y3
+
+l16:
+	VADDPS     Y3, Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y2
+	VADDPS     Y2, Y3, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VADDPS     Y3, Y2, Y3
+	VPERMILPS  $0xb1, Y3, Y2
+	VADDPS     Y2, Y3, Y2
+	VMOVSS     X2, (CX)
+	ADDQ       $+4, CX
+	LEAQ       (BX)(DX*4), BX
+	ADDQ       $-1, AX
+	CMPQ       AX, $+1
+	JGE        l13
+
+l12:
+	JMP l11
+
+l10:
+	CMPQ         DX, $+5
+	JLT          l17
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         16(AX), AX
+	CMPQ         AX, $+1
+	JLT          l19
+
+l20:
+	VXORPS      X1, X1, X1
+	VMASKMOVPS  (BX), Y0, Y2
+	VFMADD231PS Y2, Y2, Y1
+	VPERM2F128  $0x01, Y1, Y1, Y2
+	VADDPS      Y2, Y1, Y2
+	VPERMILPS   $0x4e, Y2, Y1
+	VADDPS      Y1, Y2, Y1
+	VPERMILPS   $0xb1, Y1, Y2
+	VADDPS      Y2, Y1, Y2
+	VMOVSS      X2, (CX)
+	ADDQ        $+4, CX
+	LEAQ        (BX)(DX*4), BX
+	ADDQ        $-1, AX
+	CMPQ        AX, $+1
+	JGE         l20
+
+l19:
+	JMP l18
+
+l17:
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         16(AX), AX
+	CMPQ         AX, $+1
+	JLT          l21
+
+l22:
+	VXORPS      X1, X1, X1
+	VMASKMOVPS  (BX), Y0, Y2
+	VFMADD231PS Y2, Y2, Y1
+	VPERMILPS   $0x4e, Y1, Y2
+	VADDPS      Y2, Y1, Y2
+	VPERMILPS   $0xb1, Y2, Y1
+	VADDPS      Y1, Y2, Y1
+	VMOVSS      X1, (CX)
+	ADDQ        $+4, CX
+	LEAQ        (BX)(DX*4), BX
+	ADDQ        $-1, AX
+	CMPQ        AX, $+1
+	JGE         l22
+
+l21:
+l18:
+l11:
+l2:
+	VZEROUPPER
+	RET
+
+// func sumSquaresAVX512(args *struct{})
+TEXT ·sumSquaresAVX512(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         8(AX), BX
+	MOVQ         32(AX), CX
+	MOVQ         24(AX), DX
+	CMPQ         DX, $+128
+	JLT          l1
+	MOVQ         DX, SI
+	ANDQ         $+15, SI
+	VPBROADCASTD SI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         16(AX), AX
+	CMPQ         AX, $+1
+	JLT          l3
+
+l4:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   DX, SI
+	MOVQ   BX, DI
+	CMPQ   SI, $+64
+	JLT    l5
+
+l6:
+	VMOVUPS     (DI), Z4
+	VFMADD231PS Z4, Z4, Z0
+	VMOVUPS     64(DI), Z4
+	VFMADD231PS Z4, Z4, Z1
+	VMOVUPS     128(DI), Z4
+	VFMADD231PS Z4, Z4, Z2
+	VMOVUPS     192(DI), Z4
+	VFMADD231PS Z4, Z4, Z3
+	ADDQ        $+256, DI
+	ADDQ        $-64, SI
+	CMPQ        SI, $+64
+	JGE         l6
+
+l5:
+	CMPQ SI, $+16
+	JLT  l7
+
+l8:
+	VMOVUPS     (DI), Z4
+	VFMADD231PS Z4, Z4, Z0
+	ADDQ        $+64, DI
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l8
+
+l7:
+	CMPQ        SI, $+1
+	JLT         l9
+	VMOVUPS.Z   (DI), K1, Z4
+	VFMADD231PS Z4, Z4, Z0
+
+l9:
+	VADDPS     Z1, Z0, Z1
+	VADDPS     Z3, Z2, Z3
+	VADDPS     Z3, Z1, Z3
+	VSHUFF32X4 $0x4e, Z3, Z3, Z0
+	VADDPS     Z0, Z3, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VPERMILPS  $0x4e, Z1, Z0
+	VADDPS     Z0, Z1, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VMOVSS     X1, (CX)
+	ADDQ       $+4, CX
+	LEAQ       (BX)(DX*4), BX
+	ADDQ       $-1, AX
+	CMPQ       AX, $+1
+	JGE        l4
+
+l3:
+	JMP l2
+
+l1:
+	CMPQ         DX, $+9
+	JLT          l10
+	MOVQ         DX, SI
+	ANDQ         $+15, SI
+	VPBROADCASTD SI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         16(AX), AX
+	CMPQ         AX, $+1
+	JLT          l12
+
+l13:
+	VXORPS X0, X0, X0
+	MOVQ   DX, SI
+	MOVQ   BX, DI
+	CMPQ   SI, $+16
+	JLT    l14
+
+l15:
+	VMOVUPS     (DI), Z1
+	VFMADD231PS Z1, Z1, Z0
+	ADDQ        $+64, DI
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l15
+
+l14:
+	CMPQ        SI, $+1
+	JLT         l16
+	VMOVUPS.Z   (DI), K1, Z1
+	VFMADD231PS Z1, Z1, Z0
+
+l16:
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z0
+	VADDPS     Z0, Z1, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VPERMILPS  $0xb1, Z1, Z0
+	VADDPS     Z0, Z1, Z0
+	VMOVSS     X0, (CX)
+	ADDQ       $+4, CX
+	LEAQ       (BX)(DX*4), BX
+	ADDQ       $-1, AX
+	CMPQ       AX, $+1
+	JGE        l13
+
+l12:
+	JMP l11
+
+l10:
+	CMPQ         DX, $+5
+	JLT          l17
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         16(AX), AX
+	CMPQ         AX, $+1
+	JLT          l19
+
+l20:
+	VXORPS      X0, X0, X0
+	VMOVUPS.Z   (BX), K1, Z1
+	VFMADD231PS Z1, Z1, Z0
+	VSHUFF32X4  $0xb1, Z0, Z0, Z1
+	VADDPS      Z1, Z0, Z1
+	VPERMILPS   $0x4e, Z1, Z0
+	VADDPS      Z0, Z1, Z0
+	VPERMILPS   $0xb1, Z0, Z1
+	VADDPS      Z1, Z0, Z1
+	VMOVSS      X1, (CX)
+	ADDQ        $+4, CX
+	LEAQ        (BX)(DX*4), BX
+	ADDQ        $-1, AX
+	CMPQ        AX, $+1
+	JGE         l20
+
+l19:
+	JMP l18
+
+l17:
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         16(AX), AX
+	CMPQ         AX, $+1
+	JLT          l21
+
+l22:
+	VXORPS      X0, X0, X0
+	VMOVUPS.Z   (BX), K1, Z1
+	VFMADD231PS Z1, Z1, Z0
+	VPERMILPS   $0x4e, Z0, Z1
+	VADDPS      Z1, Z0, Z1
+	VPERMILPS   $0xb1, Z1, Z0
+	VADDPS      Z0, Z1, Z0
+	VMOVSS      X0, (CX)
+	ADDQ        $+4, CX
+	LEAQ        (BX)(DX*4), BX
+	ADDQ        $-1, AX
+	CMPQ        AX, $+1
+	JGE         l22
+
+l21:
+l18:
+l11:
+l2:
+	VZEROUPPER
+	RET
+
 // func tanhAVX2(args *struct{})
 TEXT ·tanhAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
@@ -4496,6 +10718,12 @@ DATA all00800000<>+8(SB)/8, $0x0080000000800000
 DATA all00800000<>+16(SB)/8, $0x0080000000800000
 DATA all00800000<>+24(SB)/8, $0x0080000000800000
 GLOBL all00800000<>(SB), RODATA|NOPTR, $32
+
+DATA all12800000<>+0(SB)/8, $0x1280000012800000
+DATA all12800000<>+8(SB)/8, $0x1280000012800000
+DATA all12800000<>+16(SB)/8, $0x1280000012800000
+DATA all12800000<>+24(SB)/8, $0x1280000012800000
+GLOBL all12800000<>(SB), RODATA|NOPTR, $32
 
 DATA all3aadecbe<>+0(SB)/8, $0x3aadecbe3aadecbe
 DATA all3aadecbe<>+8(SB)/8, $0x3aadecbe3aadecbe
@@ -4629,11 +10857,23 @@ DATA all4b40007f<>+16(SB)/8, $0x4b40007f4b40007f
 DATA all4b40007f<>+24(SB)/8, $0x4b40007f4b40007f
 GLOBL all4b40007f<>(SB), RODATA|NOPTR, $32
 
+DATA all7f000000<>+0(SB)/8, $0x7f0000007f000000
+DATA all7f000000<>+8(SB)/8, $0x7f0000007f000000
+DATA all7f000000<>+16(SB)/8, $0x7f0000007f000000
+DATA all7f000000<>+24(SB)/8, $0x7f0000007f000000
+GLOBL all7f000000<>(SB), RODATA|NOPTR, $32
+
 DATA all7f7fffff<>+0(SB)/8, $0x7f7fffff7f7fffff
 DATA all7f7fffff<>+8(SB)/8, $0x7f7fffff7f7fffff
 DATA all7f7fffff<>+16(SB)/8, $0x7f7fffff7f7fffff
 DATA all7f7fffff<>+24(SB)/8, $0x7f7fffff7f7fffff
 GLOBL all7f7fffff<>(SB), RODATA|NOPTR, $32
+
+DATA all7ff8000000000001<>+0(SB)/8, $0x7ff8000000000001
+DATA all7ff8000000000001<>+8(SB)/8, $0x7ff8000000000001
+DATA all7ff8000000000001<>+16(SB)/8, $0x7ff8000000000001
+DATA all7ff8000000000001<>+24(SB)/8, $0x7ff8000000000001
+GLOBL all7ff8000000000001<>(SB), RODATA|NOPTR, $32
 
 DATA all7fffffff<>+0(SB)/8, $0x7fffffff7fffffff
 DATA all7fffffff<>+8(SB)/8, $0x7fffffff7fffffff
@@ -4701,6 +10941,34 @@ DATA allff800000<>+16(SB)/8, $0xff800000ff800000
 DATA allff800000<>+24(SB)/8, $0xff800000ff800000
 GLOBL allff800000<>(SB), RODATA|NOPTR, $32
 
+DATA allffffffff<>+0(SB)/8, $0xffffffffffffffff
+DATA allffffffff<>+8(SB)/8, $0xffffffffffffffff
+DATA allffffffff<>+16(SB)/8, $0xffffffffffffffff
+DATA allffffffff<>+24(SB)/8, $0xffffffffffffffff
+GLOBL allffffffff<>(SB), RODATA|NOPTR, $32
+
+DATA table05a2f98d<>+0(SB)/8, $0x000000000000000c
+DATA table05a2f98d<>+8(SB)/8, $0x000000000000000d
+DATA table05a2f98d<>+16(SB)/8, $0x000000000000000e
+DATA table05a2f98d<>+24(SB)/8, $0x000000000000000f
+GLOBL table05a2f98d<>(SB), RODATA|NOPTR, $32
+
+DATA table130efcd2<>+0(SB)/8, $0x0000003100000030
+DATA table130efcd2<>+8(SB)/8, $0x0000003300000032
+DATA table130efcd2<>+16(SB)/8, $0x0000003500000034
+DATA table130efcd2<>+24(SB)/8, $0x0000003700000036
+DATA table130efcd2<>+32(SB)/8, $0x0000003900000038
+DATA table130efcd2<>+40(SB)/8, $0x0000003b0000003a
+DATA table130efcd2<>+48(SB)/8, $0x0000003d0000003c
+DATA table130efcd2<>+56(SB)/8, $0x0000003f0000003e
+GLOBL table130efcd2<>(SB), RODATA|NOPTR, $64
+
+DATA table25927ae4<>+0(SB)/8, $0x0000000000000004
+DATA table25927ae4<>+8(SB)/8, $0x0000000000000005
+DATA table25927ae4<>+16(SB)/8, $0x0000000000000006
+DATA table25927ae4<>+24(SB)/8, $0x0000000000000007
+GLOBL table25927ae4<>(SB), RODATA|NOPTR, $32
+
 DATA table27233ebd<>+0(SB)/8, $0x0000000100000000
 DATA table27233ebd<>+8(SB)/8, $0x0000000300000002
 DATA table27233ebd<>+16(SB)/8, $0x0000000500000004
@@ -4711,8 +10979,78 @@ DATA table27233ebd<>+48(SB)/8, $0x0000000d0000000c
 DATA table27233ebd<>+56(SB)/8, $0x0000000f0000000e
 GLOBL table27233ebd<>(SB), RODATA|NOPTR, $64
 
+DATA table2ae0c158<>+0(SB)/8, $0x0000001100000010
+DATA table2ae0c158<>+8(SB)/8, $0x0000001300000012
+DATA table2ae0c158<>+16(SB)/8, $0x0000001500000014
+DATA table2ae0c158<>+24(SB)/8, $0x0000001700000016
+DATA table2ae0c158<>+32(SB)/8, $0x0000001900000018
+DATA table2ae0c158<>+40(SB)/8, $0x0000001b0000001a
+DATA table2ae0c158<>+48(SB)/8, $0x0000001d0000001c
+DATA table2ae0c158<>+56(SB)/8, $0x0000001f0000001e
+GLOBL table2ae0c158<>(SB), RODATA|NOPTR, $64
+
+DATA table2e31c5a2<>+0(SB)/8, $0x0000001100000010
+DATA table2e31c5a2<>+8(SB)/8, $0x0000001300000012
+DATA table2e31c5a2<>+16(SB)/8, $0x0000001500000014
+DATA table2e31c5a2<>+24(SB)/8, $0x0000001700000016
+GLOBL table2e31c5a2<>(SB), RODATA|NOPTR, $32
+
 DATA table62d92931<>+0(SB)/8, $0x0000000100000000
 DATA table62d92931<>+8(SB)/8, $0x0000000300000002
 DATA table62d92931<>+16(SB)/8, $0x0000000500000004
 DATA table62d92931<>+24(SB)/8, $0x0000000700000006
 GLOBL table62d92931<>(SB), RODATA|NOPTR, $32
+
+DATA table722a54a3<>+0(SB)/8, $0x0000001900000018
+DATA table722a54a3<>+8(SB)/8, $0x0000001b0000001a
+DATA table722a54a3<>+16(SB)/8, $0x0000001d0000001c
+DATA table722a54a3<>+24(SB)/8, $0x0000001f0000001e
+GLOBL table722a54a3<>(SB), RODATA|NOPTR, $32
+
+DATA table724c9484<>+0(SB)/8, $0x0000000900000008
+DATA table724c9484<>+8(SB)/8, $0x0000000b0000000a
+DATA table724c9484<>+16(SB)/8, $0x0000000d0000000c
+DATA table724c9484<>+24(SB)/8, $0x0000000f0000000e
+GLOBL table724c9484<>(SB), RODATA|NOPTR, $32
+
+DATA table862fa151<>+0(SB)/8, $0x0000000000000000
+DATA table862fa151<>+8(SB)/8, $0x0000000000000001
+DATA table862fa151<>+16(SB)/8, $0x0000000000000002
+DATA table862fa151<>+24(SB)/8, $0x0000000000000003
+DATA table862fa151<>+32(SB)/8, $0x0000000000000004
+DATA table862fa151<>+40(SB)/8, $0x0000000000000005
+DATA table862fa151<>+48(SB)/8, $0x0000000000000006
+DATA table862fa151<>+56(SB)/8, $0x0000000000000007
+GLOBL table862fa151<>(SB), RODATA|NOPTR, $64
+
+DATA table8db15b57<>+0(SB)/8, $0x0000000000000008
+DATA table8db15b57<>+8(SB)/8, $0x0000000000000009
+DATA table8db15b57<>+16(SB)/8, $0x000000000000000a
+DATA table8db15b57<>+24(SB)/8, $0x000000000000000b
+DATA table8db15b57<>+32(SB)/8, $0x000000000000000c
+DATA table8db15b57<>+40(SB)/8, $0x000000000000000d
+DATA table8db15b57<>+48(SB)/8, $0x000000000000000e
+DATA table8db15b57<>+56(SB)/8, $0x000000000000000f
+GLOBL table8db15b57<>(SB), RODATA|NOPTR, $64
+
+DATA tablea4e9bcc5<>+0(SB)/8, $0x0000000000000008
+DATA tablea4e9bcc5<>+8(SB)/8, $0x0000000000000009
+DATA tablea4e9bcc5<>+16(SB)/8, $0x000000000000000a
+DATA tablea4e9bcc5<>+24(SB)/8, $0x000000000000000b
+GLOBL tablea4e9bcc5<>(SB), RODATA|NOPTR, $32
+
+DATA tabled147645b<>+0(SB)/8, $0x0000000000000000
+DATA tabled147645b<>+8(SB)/8, $0x0000000000000001
+DATA tabled147645b<>+16(SB)/8, $0x0000000000000002
+DATA tabled147645b<>+24(SB)/8, $0x0000000000000003
+GLOBL tabled147645b<>(SB), RODATA|NOPTR, $32
+
+DATA tablede2709b1<>+0(SB)/8, $0x0000002100000020
+DATA tablede2709b1<>+8(SB)/8, $0x0000002300000022
+DATA tablede2709b1<>+16(SB)/8, $0x0000002500000024
+DATA tablede2709b1<>+24(SB)/8, $0x0000002700000026
+DATA tablede2709b1<>+32(SB)/8, $0x0000002900000028
+DATA tablede2709b1<>+40(SB)/8, $0x0000002b0000002a
+DATA tablede2709b1<>+48(SB)/8, $0x0000002d0000002c
+DATA tablede2709b1<>+56(SB)/8, $0x0000002f0000002e
+GLOBL tablede2709b1<>(SB), RODATA|NOPTR, $64

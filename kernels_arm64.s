@@ -2243,6 +2243,982 @@ l11:
 	VBIT V2.B16, V3.B16, V5.B16
 	B l12
 
+TEXT ·deviationsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x0000000000000000, $0x0000000000000001, V0
+	VMOVQ $0x0000000000000002, $0x0000000000000003, V1
+	VMOVQ $0x0000000000000004, $0x0000000000000005, V2
+	VMOVQ $0x0000000000000006, $0x0000000000000007, V3
+	VMOVQ $0x0000000000000008, $0x0000000000000009, V4
+	VMOVQ $0x000000000000000a, $0x000000000000000b, V5
+	VMOVQ $0x000000000000000c, $0x000000000000000d, V6
+	VMOVQ $0x000000000000000e, $0x000000000000000f, V7
+	MOVD 0(R0), R1
+	MOVD 24(R0), R2
+	MOVD 16(R0), R3
+	MOVD 32(R0), R4
+	MOVD 40(R0), R5
+	CMP $9, R3
+	BLT l1
+	AND $15, R3, R6
+	ADD $0, R6, R7
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	LSL $0, R7, R7
+	SUB $4, R6, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	LSL $0, R8, R8
+	SUB $8, R6, R9
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $4, R9
+	CMP R9, R10
+	CSEL LT, R10, R9, R9
+	LSL $0, R9, R9
+	SUB $12, R6, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	LSL $0, R10, R10
+	VDUP R6, V8.D2
+	WORD $0x4ee03508 // cmgt v8.2d, v8.2d, v0.2d
+	VDUP R6, V0.D2
+	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
+	VDUP R6, V1.D2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	VDUP R6, V2.D2
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	VDUP R6, V3.D2
+	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
+	VDUP R6, V4.D2
+	WORD $0x4ee53484 // cmgt v4.2d, v4.2d, v5.2d
+	VDUP R6, V5.D2
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	VDUP R6, V6.D2
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	MOVD 8(R0), R0
+	CMP $1, R0
+	BLT l3
+
+l4:
+	VLD1R (R2), [V7.S4]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	MOVD R3, R6
+	MOVD R1, R11
+	CMP $16, R6
+	BLT l5
+
+l6:
+	FMOVD 0(R11), F25
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
+	WORD $0x4e79cf31 // fmla v17.2d, v25.2d, v25.2d
+	FMOVD 8(R11), F25
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
+	WORD $0x4e79cf32 // fmla v18.2d, v25.2d, v25.2d
+	FMOVD 16(R11), F25
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
+	WORD $0x4e79cf33 // fmla v19.2d, v25.2d, v25.2d
+	FMOVD 24(R11), F25
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4e79d58c // fadd v12.2d, v12.2d, v25.2d
+	WORD $0x4e79cf34 // fmla v20.2d, v25.2d, v25.2d
+	FMOVD 32(R11), F25
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
+	WORD $0x4e79cf35 // fmla v21.2d, v25.2d, v25.2d
+	FMOVD 40(R11), F25
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4e79d5ce // fadd v14.2d, v14.2d, v25.2d
+	WORD $0x4e79cf36 // fmla v22.2d, v25.2d, v25.2d
+	FMOVD 48(R11), F25
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
+	WORD $0x4e79cf37 // fmla v23.2d, v25.2d, v25.2d
+	FMOVD 56(R11), F25
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4e79d610 // fadd v16.2d, v16.2d, v25.2d
+	WORD $0x4e79cf38 // fmla v24.2d, v25.2d, v25.2d
+	ADD $64, R11, R11
+	SUB $16, R6, R6
+	CMP $16, R6
+	BGE l6
+
+l5:
+	CMP $1, R6
+	BLT l7
+	VMOVI $0, V25.B16
+	ADD $0, R11, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V25.S[0]
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4e281f39 // and v25.16b, v25.16b, v8.16b
+	WORD $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
+	WORD $0x4e79cf31 // fmla v17.2d, v25.2d, v25.2d
+	VMOVI $0, V25.B16
+	ADD $0, R11, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V25.S[0]
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4e201f39 // and v25.16b, v25.16b, v0.16b
+	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
+	WORD $0x4e79cf32 // fmla v18.2d, v25.2d, v25.2d
+	VMOVI $0, V25.B16
+	ADD $16, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V25.S[0]
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4e211f39 // and v25.16b, v25.16b, v1.16b
+	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
+	WORD $0x4e79cf33 // fmla v19.2d, v25.2d, v25.2d
+	VMOVI $0, V25.B16
+	ADD $16, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V25.S[0]
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4e221f39 // and v25.16b, v25.16b, v2.16b
+	WORD $0x4e79d58c // fadd v12.2d, v12.2d, v25.2d
+	WORD $0x4e79cf34 // fmla v20.2d, v25.2d, v25.2d
+	VMOVI $0, V25.B16
+	ADD $32, R11, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V25.S[0]
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4e231f39 // and v25.16b, v25.16b, v3.16b
+	WORD $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
+	WORD $0x4e79cf35 // fmla v21.2d, v25.2d, v25.2d
+	VMOVI $0, V25.B16
+	ADD $32, R11, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V25.S[0]
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4e241f39 // and v25.16b, v25.16b, v4.16b
+	WORD $0x4e79d5ce // fadd v14.2d, v14.2d, v25.2d
+	WORD $0x4e79cf36 // fmla v22.2d, v25.2d, v25.2d
+	VMOVI $0, V25.B16
+	ADD $48, R11, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V25.S[0]
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4e251f39 // and v25.16b, v25.16b, v5.16b
+	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
+	WORD $0x4e79cf37 // fmla v23.2d, v25.2d, v25.2d
+	VMOVI $0, V25.B16
+	ADD $48, R11, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V25.S[0]
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4e261f39 // and v25.16b, v25.16b, v6.16b
+	WORD $0x4e79d610 // fadd v16.2d, v16.2d, v25.2d
+	WORD $0x4e79cf38 // fmla v24.2d, v25.2d, v25.2d
+
+l7:
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	VEXT $8, V9.B16, V9.B16, V7.B16
+	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	FMOVD F9, 0(R4)
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
+	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	VEXT $8, V17.B16, V17.B16, V7.B16
+	WORD $0x4e67d631 // fadd v17.2d, v17.2d, v7.2d
+	FMOVD F17, 0(R5)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD R3<<2, R1, R1
+	ADD R3<<2, R2, R2
+	SUB $1, R0, R0
+	CMP $1, R0
+	BGE l4
+
+l3:
+	B l2
+
+l1:
+	CMP $5, R3
+	BLT l8
+	ADD $0, R3, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	LSL $0, R6, R6
+	SUB $4, R3, R7
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	LSL $0, R7, R7
+	VDUP R3, V4.D2
+	WORD $0x4ee03484 // cmgt v4.2d, v4.2d, v0.2d
+	VDUP R3, V0.D2
+	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
+	VDUP R3, V1.D2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	VDUP R3, V2.D2
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	MOVD 8(R0), R0
+	CMP $1, R0
+	BLT l10
+
+l11:
+	VLD1R (R2), [V3.S4]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	ADD $0, R1, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V13.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V13.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V13.S[0]
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x4ee3d5ad // fsub v13.2d, v13.2d, v3.2d
+	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
+	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD $0x4e6dcda9 // fmla v9.2d, v13.2d, v13.2d
+	VMOVI $0, V13.B16
+	ADD $0, R1, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V13.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V13.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V13.S[0]
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4ee3d5ad // fsub v13.2d, v13.2d, v3.2d
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
+	WORD $0x4e6dcdaa // fmla v10.2d, v13.2d, v13.2d
+	VMOVI $0, V13.B16
+	ADD $16, R1, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V13.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V13.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V13.S[0]
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x4ee3d5ad // fsub v13.2d, v13.2d, v3.2d
+	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
+	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD $0x4e6dcdab // fmla v11.2d, v13.2d, v13.2d
+	VMOVI $0, V13.B16
+	ADD $16, R1, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V13.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V13.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V13.S[0]
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4ee3d5ad // fsub v13.2d, v13.2d, v3.2d
+	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
+	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	WORD $0x4e6dcdac // fmla v12.2d, v13.2d, v13.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VEXT $8, V5.B16, V5.B16, V3.B16
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVD F5, 0(R4)
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	VEXT $8, V9.B16, V9.B16, V3.B16
+	WORD $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	FMOVD F9, 0(R5)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD R3<<2, R1, R1
+	ADD R3<<2, R2, R2
+	SUB $1, R0, R0
+	CMP $1, R0
+	BGE l11
+
+l10:
+	B l9
+
+l8:
+	ADD $0, R3, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	LSL $0, R6, R6
+	VDUP R3, V2.D2
+	WORD $0x4ee03442 // cmgt v2.2d, v2.2d, v0.2d
+	VDUP R3, V0.D2
+	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
+	MOVD 8(R0), R0
+	CMP $1, R0
+	BLT l12
+
+l13:
+	VLD1R (R2), [V1.S4]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	ADD $0, R1, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4ee1d4e7 // fsub v7.2d, v7.2d, v1.2d
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e67cce5 // fmla v5.2d, v7.2d, v7.2d
+	VMOVI $0, V7.B16
+	ADD $0, R1, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	WORD $0x4ee1d4e7 // fsub v7.2d, v7.2d, v1.2d
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD $0x4e67cce6 // fmla v6.2d, v7.2d, v7.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VEXT $8, V3.B16, V3.B16, V1.B16
+	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	FMOVD F3, 0(R4)
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VEXT $8, V5.B16, V5.B16, V1.B16
+	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
+	FMOVD F5, 0(R5)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD R3<<2, R1, R1
+	ADD R3<<2, R2, R2
+	SUB $1, R0, R0
+	CMP $1, R0
+	BGE l13
+
+l12:
+
+l9:
+
+l2:
+	RET
+
+TEXT ·divideByNormsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x1280000012800000, $0x1280000012800000, V0
+	VMOVQ $0x7f0000007f000000, $0x7f0000007f000000, V1
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V3
+	MOVD 32(R0), R1
+	MOVD 40(R0), R2
+	MOVD 16(R0), R3
+	CMP $4, R3
+	BLT l1
+
+l2:
+	FMOVQ 0(R1), F4
+	WORD $0x6e20e485 // fcmge v5.4s, v4.4s, v0.4s
+	WORD $0x6e24e426 // fcmge v6.4s, v1.4s, v4.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBNZ R27, l3
+
+l4:
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6e24fc44 // fdiv v4.4s, v2.4s, v4.4s
+	FMOVQ F4, 0(R2)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	SUB $4, R3, R3
+	CMP $4, R3
+	BGE l2
+
+l1:
+	CMP $1, R3
+	BLT l5
+	CMP $1, R3
+	BLT l6
+	VDUP R3, V4.S4
+	WORD $0x4ea33484 // cmgt v4.4s, v4.4s, v3.4s
+	FMOVQ 0(R1), F3
+	VMOV V2.B16, V5.B16
+	VBIT V4.B16, V3.B16, V5.B16
+	WORD $0x6e20e4a0 // fcmge v0.4s, v5.4s, v0.4s
+	WORD $0x6e25e421 // fcmge v1.4s, v1.4s, v5.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a423 // umaxp v3.4s, v1.4s, v1.4s
+	FMOVD F3, R27
+	CBNZ R27, l7
+
+l8:
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 0(R2)
+
+l6:
+
+l5:
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 40(R0), R3
+	MOVD 24(R0), R4
+	CMP $9, R4
+	BLT l9
+	AND $15, R4, R5
+	ADD $0, R5, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	LSL $0, R6, R6
+	SUB $4, R5, R7
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	LSL $0, R7, R7
+	SUB $8, R5, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	LSL $0, R8, R8
+	SUB $12, R5, R5
+	MOVD $0, R9
+	CMP R9, R5
+	CSEL GT, R5, R9, R9
+	MOVD $4, R5
+	CMP R5, R9
+	CSEL LT, R9, R5, R5
+	LSL $0, R5, R5
+	MOVD 16(R0), R0
+	CMP $1, R0
+	BLT l11
+
+l12:
+	VLD1R (R3), [V0.S4]
+	MOVD R4, R9
+	MOVD R1, R10
+	MOVD R2, R11
+	CMP $64, R9
+	BLT l13
+
+l14:
+	FMOVQ 0(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 0(R10)
+	FMOVQ 16(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 16(R10)
+	FMOVQ 32(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 32(R10)
+	FMOVQ 48(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 48(R10)
+	FMOVQ 64(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 64(R10)
+	FMOVQ 80(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 80(R10)
+	FMOVQ 96(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 96(R10)
+	FMOVQ 112(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 112(R10)
+	FMOVQ 128(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 128(R10)
+	FMOVQ 144(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 144(R10)
+	FMOVQ 160(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 160(R10)
+	FMOVQ 176(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 176(R10)
+	FMOVQ 192(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 192(R10)
+	FMOVQ 208(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 208(R10)
+	FMOVQ 224(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 224(R10)
+	FMOVQ 240(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 240(R10)
+	ADD $256, R10, R10
+	ADD $256, R11, R11
+	SUB $64, R9, R9
+	CMP $64, R9
+	BGE l14
+
+l13:
+	CMP $16, R9
+	BLT l15
+
+l16:
+	FMOVQ 0(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 0(R10)
+	FMOVQ 16(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 16(R10)
+	FMOVQ 32(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 32(R10)
+	FMOVQ 48(R11), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 48(R10)
+	ADD $64, R10, R10
+	ADD $64, R11, R11
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l16
+
+l15:
+	CMP $1, R9
+	BLT l17
+	VMOVI $0, V1.B16
+	ADD $0, R11, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	ADD $0, R10, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VST1 V1.S[0], (R27)
+	VMOVI $0, V1.B16
+	ADD $16, R11, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	ADD $16, R10, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V1.S[0], (R27)
+	VMOVI $0, V1.B16
+	ADD $32, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	ADD $32, R10, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R8, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VST1 V1.S[0], (R27)
+	VMOVI $0, V1.B16
+	ADD $48, R11, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	ADD $48, R10, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V1.S[0], (R27)
+
+l17:
+	ADD $4, R3, R3
+	ADD R4<<2, R1, R1
+	ADD R4<<2, R2, R2
+	SUB $1, R0, R0
+	CMP $1, R0
+	BGE l12
+
+l11:
+	B l10
+
+l9:
+	CMP $5, R4
+	BLT l18
+	ADD $0, R4, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	SUB $4, R4, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	LSL $0, R6, R6
+	MOVD 16(R0), R0
+	CMP $1, R0
+	BLT l20
+
+l21:
+	VLD1R (R3), [V0.S4]
+	VMOVI $0, V1.B16
+	ADD $0, R2, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	ADD $0, R1, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V1.S[0], (R27)
+	VMOVI $0, V1.B16
+	ADD $16, R2, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	ADD $16, R1, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VST1 V1.S[0], (R27)
+	ADD $4, R3, R3
+	ADD R4<<2, R1, R1
+	ADD R4<<2, R2, R2
+	SUB $1, R0, R0
+	CMP $1, R0
+	BGE l21
+
+l20:
+	B l19
+
+l18:
+	ADD $0, R4, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	MOVD 16(R0), R0
+	CMP $1, R0
+	BLT l22
+
+l23:
+	VLD1R (R3), [V0.S4]
+	VMOVI $0, V1.B16
+	ADD $0, R2, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	ADD $0, R1, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V1.S[0], (R27)
+	ADD $4, R3, R3
+	ADD R4<<2, R1, R1
+	ADD R4<<2, R2, R2
+	SUB $1, R0, R0
+	CMP $1, R0
+	BGE l23
+
+l22:
+
+l19:
+
+l10:
+	RET
+
+l3:
+	MOVD $1, R4
+	MOVB R4, 48(R0)
+	VMOV V2.B16, V6.B16
+	VBIT V5.B16, V4.B16, V6.B16
+	VMOV V6.B16, V4.B16
+	B l4
+
+l7:
+	MOVD $1, R1
+	MOVB R1, 48(R0)
+	VMOV V2.B16, V1.B16
+	VBIT V0.B16, V5.B16, V1.B16
+	VMOV V1.B16, V5.B16
+	B l8
+
 TEXT ·exp2NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0xc2fe0000c2fe0000, $0xc2fe0000c2fe0000, V0
@@ -2315,6 +3291,3595 @@ l2:
 	BGE l2
 
 l1:
+	RET
+
+TEXT ·gatherSumNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
+	VMOVI $0, V1.B16
+	MOVD $0, R1
+	MOVD 80(R0), R2
+	CMP $16, R2
+	BLT l1
+
+l2:
+	MOVD 24(R0), R3
+	MOVD 72(R0), R4
+	ADD R1, R4, R4
+	ADD R4<<2, R3, R4
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	MOVBU 88(R0), R3
+	CMP $0, R3
+	BNE l3
+	MOVD 32(R0), R3
+	MOVD 40(R0), R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+
+l5:
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	MOVD $16, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	MUL R5, R8, R8
+	ADD R8, R3, R8
+
+l6:
+	MOVD 0(R3), R9
+	MUL R6, R9, R9
+	ADD R4, R9, R9
+	FMOVQ 0(R9), F14
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	FMOVQ 16(R9), F14
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	FMOVQ 32(R9), F14
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ 48(R9), F14
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	ADD R5, R3, R3
+	CMP R8, R3
+	BNE l6
+	WORD $0x0e61794e // fcvtl v14.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x0e61798a // fcvtl v10.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	WORD $0x0e6179aa // fcvtl v10.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	SUB $16, R7, R7
+	CMP $1, R7
+	BGE l5
+	B l4
+
+l3:
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
+
+l4:
+	WORD $0x4e63d44a // fadd v10.2d, v2.2d, v3.2d
+	WORD $0x4e65d48b // fadd v11.2d, v4.2d, v5.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e67d4cb // fadd v11.2d, v6.2d, v7.2d
+	WORD $0x4e69d50c // fadd v12.2d, v8.2d, v9.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4eead54a // fsub v10.2d, v10.2d, v10.2d
+	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54b // umaxp v11.4s, v10.4s, v10.4s
+	FMOVD F11, R27
+	CBNZ R27, l7
+
+l8:
+	MOVD 8(R0), R3
+	CMP $0, R3
+	BEQ l10
+	MOVD 8(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F10
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	FMOVQ F2, 0(R3)
+	FMOVQ 16(R3), F10
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	FMOVQ F3, 16(R3)
+	FMOVQ 32(R3), F10
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	FMOVQ F4, 32(R3)
+	FMOVQ 48(R3), F10
+	WORD $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
+	FMOVQ F5, 48(R3)
+	FMOVQ 64(R3), F10
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	FMOVQ F6, 64(R3)
+	FMOVQ 80(R3), F10
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	FMOVQ F7, 80(R3)
+	FMOVQ 96(R3), F10
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	FMOVQ F8, 96(R3)
+	FMOVQ 112(R3), F10
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ F9, 112(R3)
+
+l10:
+	MOVD 0(R0), R3
+	CMP $0, R3
+	BEQ l11
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R3
+	ADD $16, R0, R4
+	VLD1R (R4), [V10.D2]
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	WORD $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
+	WORD $0x4e616862 // fcvtn2 v2.4s, v3.2d
+	FMOVQ F2, 0(R3)
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
+	FMOVQ F4, 16(R3)
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
+	FMOVQ F6, 32(R3)
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
+	FMOVQ F8, 48(R3)
+
+l11:
+	ADD $16, R1, R1
+	SUB $16, R2, R2
+	CMP $16, R2
+	BGE l2
+
+l1:
+	CMP $0, R2
+	BNE l12
+	RET
+
+l12:
+	CMP $5, R2
+	BGE l13
+	ADD $0, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD 24(R0), R3
+	MOVD 72(R0), R4
+	ADD R1, R4, R4
+	ADD R4<<2, R3, R4
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVBU 88(R0), R3
+	CMP $0, R3
+	BNE l14
+	MOVD 32(R0), R3
+	MOVD 40(R0), R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+
+l16:
+	VMOVI $0, V4.B16
+	MOVD $16, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	MUL R5, R8, R8
+	ADD R8, R3, R8
+
+l17:
+	MOVD 0(R3), R9
+	MUL R6, R9, R9
+	ADD R4, R9, R9
+	VMOVI $0, V5.B16
+	ADD $0, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD R5, R3, R3
+	CMP R8, R3
+	BNE l17
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	SUB $16, R7, R7
+	CMP $1, R7
+	BGE l16
+	B l15
+
+l14:
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
+
+l15:
+	WORD $0x4e63d444 // fadd v4.2d, v2.2d, v3.2d
+	WORD $0x4ee4d484 // fsub v4.2d, v4.2d, v4.2d
+	WORD $0x4e64e484 // fcmeq v4.2d, v4.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
+	FMOVD F5, R27
+	CBNZ R27, l18
+
+l19:
+	MOVD 8(R0), R3
+	CMP $0, R3
+	BEQ l21
+	MOVD 8(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F0
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	FMOVQ F2, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVQ F3, 16(R3)
+
+l21:
+	MOVD 0(R0), R3
+	CMP $0, R3
+	BEQ l22
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R1
+	ADD $16, R0, R0
+	VLD1R (R0), [V0.D2]
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
+	WORD $0x4e616862 // fcvtn2 v2.4s, v3.2d
+	ADD $0, R1, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V2.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V2.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V2.S[0], (R27)
+
+l22:
+	RET
+
+l13:
+	CMP $9, R2
+	BGE l23
+	SUB $4, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD 24(R0), R3
+	MOVD 72(R0), R4
+	ADD R1, R4, R4
+	ADD R4<<2, R3, R4
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	MOVBU 88(R0), R3
+	CMP $0, R3
+	BNE l24
+	MOVD 32(R0), R3
+	MOVD 40(R0), R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+
+l26:
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD $16, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	MUL R5, R8, R8
+	ADD R8, R3, R8
+
+l27:
+	MOVD 0(R3), R9
+	MUL R6, R9, R9
+	ADD R4, R9, R9
+	FMOVQ 0(R9), F8
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	VMOVI $0, V8.B16
+	ADD $16, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	ADD R5, R3, R3
+	CMP R8, R3
+	BNE l27
+	WORD $0x0e6178c8 // fcvtl v8.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	WORD $0x0e6178e6 // fcvtl v6.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	SUB $16, R7, R7
+	CMP $1, R7
+	BGE l26
+	B l25
+
+l24:
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
+
+l25:
+	WORD $0x4e63d446 // fadd v6.2d, v2.2d, v3.2d
+	WORD $0x4e65d487 // fadd v7.2d, v4.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4ee6d4c6 // fsub v6.2d, v6.2d, v6.2d
+	WORD $0x4e66e4c6 // fcmeq v6.2d, v6.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBNZ R27, l28
+
+l29:
+	MOVD 8(R0), R3
+	CMP $0, R3
+	BEQ l31
+	MOVD 8(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F0
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	FMOVQ F2, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVQ F3, 16(R3)
+	FMOVQ 32(R3), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	FMOVQ F4, 32(R3)
+	FMOVQ 48(R3), F0
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVQ F5, 48(R3)
+
+l31:
+	MOVD 0(R0), R3
+	CMP $0, R3
+	BEQ l32
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R1
+	ADD $16, R0, R0
+	VLD1R (R0), [V0.D2]
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
+	WORD $0x4e616862 // fcvtn2 v2.4s, v3.2d
+	FMOVQ F2, 0(R1)
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
+	ADD $16, R1, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V4.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V4.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V4.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V4.S[0], (R27)
+
+l32:
+	RET
+
+l23:
+	CMP $13, R2
+	BGE l33
+	SUB $8, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD 24(R0), R3
+	MOVD 72(R0), R4
+	ADD R1, R4, R4
+	ADD R4<<2, R3, R4
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVBU 88(R0), R3
+	CMP $0, R3
+	BNE l34
+	MOVD 32(R0), R3
+	MOVD 40(R0), R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+
+l36:
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD $16, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	MUL R5, R8, R8
+	ADD R8, R3, R8
+
+l37:
+	MOVD 0(R3), R9
+	MUL R6, R9, R9
+	ADD R4, R9, R9
+	FMOVQ 0(R9), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 16(R9), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	VMOVI $0, V11.B16
+	ADD $32, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD R5, R3, R3
+	CMP R8, R3
+	BNE l37
+	WORD $0x0e61790b // fcvtl v11.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0x0e617928 // fcvtl v8.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x0e617948 // fcvtl v8.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	SUB $16, R7, R7
+	CMP $1, R7
+	BGE l36
+	B l35
+
+l34:
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
+
+l35:
+	WORD $0x4e64d468 // fadd v8.2d, v3.2d, v4.2d
+	WORD $0x4e68d448 // fadd v8.2d, v2.2d, v8.2d
+	WORD $0x4e67d4c9 // fadd v9.2d, v6.2d, v7.2d
+	WORD $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4ee8d508 // fsub v8.2d, v8.2d, v8.2d
+	WORD $0x4e68e508 // fcmeq v8.2d, v8.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
+	FMOVD F9, R27
+	CBNZ R27, l38
+
+l39:
+	MOVD 8(R0), R3
+	CMP $0, R3
+	BEQ l41
+	MOVD 8(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F0
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	FMOVQ F2, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVQ F3, 16(R3)
+	FMOVQ 32(R3), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	FMOVQ F4, 32(R3)
+	FMOVQ 48(R3), F0
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVQ F5, 48(R3)
+	FMOVQ 64(R3), F0
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	FMOVQ F6, 64(R3)
+	FMOVQ 80(R3), F0
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	FMOVQ F7, 80(R3)
+
+l41:
+	MOVD 0(R0), R3
+	CMP $0, R3
+	BEQ l42
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R1
+	ADD $16, R0, R0
+	VLD1R (R0), [V0.D2]
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
+	WORD $0x4e616862 // fcvtn2 v2.4s, v3.2d
+	FMOVQ F2, 0(R1)
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
+	FMOVQ F4, 16(R1)
+	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
+	ADD $32, R1, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V6.S[0], (R27)
+
+l42:
+	RET
+
+l33:
+	CMP $17, R2
+	BGE l43
+	SUB $12, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD 24(R0), R3
+	MOVD 72(R0), R4
+	ADD R1, R4, R4
+	ADD R4<<2, R3, R4
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	MOVBU 88(R0), R3
+	CMP $0, R3
+	BNE l44
+	MOVD 32(R0), R3
+	MOVD 40(R0), R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+
+l46:
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	MOVD $16, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	MUL R5, R8, R8
+	ADD R8, R3, R8
+
+l47:
+	MOVD 0(R3), R9
+	MUL R6, R9, R9
+	ADD R4, R9, R9
+	FMOVQ 0(R9), F14
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	FMOVQ 16(R9), F14
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	FMOVQ 32(R9), F14
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	VMOVI $0, V14.B16
+	ADD $48, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V14.S[0]
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	ADD R5, R3, R3
+	CMP R8, R3
+	BNE l47
+	WORD $0x0e61794e // fcvtl v14.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x0e61798a // fcvtl v10.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	WORD $0x0e6179aa // fcvtl v10.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	SUB $16, R7, R7
+	CMP $1, R7
+	BGE l46
+	B l45
+
+l44:
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
+
+l45:
+	WORD $0x4e63d44a // fadd v10.2d, v2.2d, v3.2d
+	WORD $0x4e65d48b // fadd v11.2d, v4.2d, v5.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e67d4cb // fadd v11.2d, v6.2d, v7.2d
+	WORD $0x4e69d50c // fadd v12.2d, v8.2d, v9.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4eead54a // fsub v10.2d, v10.2d, v10.2d
+	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54b // umaxp v11.4s, v10.4s, v10.4s
+	FMOVD F11, R27
+	CBNZ R27, l48
+
+l49:
+	MOVD 8(R0), R3
+	CMP $0, R3
+	BEQ l51
+	MOVD 8(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F0
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	FMOVQ F2, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVQ F3, 16(R3)
+	FMOVQ 32(R3), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	FMOVQ F4, 32(R3)
+	FMOVQ 48(R3), F0
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVQ F5, 48(R3)
+	FMOVQ 64(R3), F0
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	FMOVQ F6, 64(R3)
+	FMOVQ 80(R3), F0
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	FMOVQ F7, 80(R3)
+	FMOVQ 96(R3), F0
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	FMOVQ F8, 96(R3)
+	FMOVQ 112(R3), F0
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	FMOVQ F9, 112(R3)
+
+l51:
+	MOVD 0(R0), R3
+	CMP $0, R3
+	BEQ l52
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R1
+	ADD $16, R0, R0
+	VLD1R (R0), [V0.D2]
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
+	WORD $0x4e616862 // fcvtn2 v2.4s, v3.2d
+	FMOVQ F2, 0(R1)
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
+	FMOVQ F4, 16(R1)
+	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
+	FMOVQ F6, 32(R1)
+	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
+	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
+	ADD $48, R1, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V8.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V8.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V8.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V8.S[0], (R27)
+
+l52:
+	RET
+
+l43:
+	RET
+
+l7:
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	MOVD 32(R0), R3
+	MOVD 40(R0), R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+	MUL R5, R7, R7
+	ADD R7, R3, R7
+
+l9:
+	MOVD 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e617812 // fcvtl v18.2d, v0.2s
+	FMOVQ 0(R8), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce8a // fmla v10.2d, v20.2d, v18.2d
+	WORD $0x4e72ce6b // fmla v11.2d, v19.2d, v18.2d
+	FMOVQ 16(R8), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	WORD $0x4e72ce6d // fmla v13.2d, v19.2d, v18.2d
+	FMOVQ 32(R8), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
+	WORD $0x4e72ce6f // fmla v15.2d, v19.2d, v18.2d
+	FMOVQ 48(R8), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l9
+	MOVBU 88(R0), R3
+	VDUP R3, V18.D2
+	WORD $0x4ee13652 // cmgt v18.2d, v18.2d, v1.2d
+	WORD $0x4ee2d453 // fsub v19.2d, v2.2d, v2.2d
+	WORD $0x4e73e673 // fcmeq v19.2d, v19.2d, v19.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	VORR V18.B16, V19.B16, V19.B16
+	VBIT V19.B16, V10.B16, V2.B16
+	WORD $0x4ee3d46a // fsub v10.2d, v3.2d, v3.2d
+	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VORR V18.B16, V10.B16, V10.B16
+	VBIT V10.B16, V11.B16, V3.B16
+	WORD $0x4ee4d48a // fsub v10.2d, v4.2d, v4.2d
+	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VORR V18.B16, V10.B16, V10.B16
+	VBIT V10.B16, V12.B16, V4.B16
+	WORD $0x4ee5d4aa // fsub v10.2d, v5.2d, v5.2d
+	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VORR V18.B16, V10.B16, V10.B16
+	VBIT V10.B16, V13.B16, V5.B16
+	WORD $0x4ee6d4ca // fsub v10.2d, v6.2d, v6.2d
+	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VORR V18.B16, V10.B16, V10.B16
+	VBIT V10.B16, V14.B16, V6.B16
+	WORD $0x4ee7d4ea // fsub v10.2d, v7.2d, v7.2d
+	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VORR V18.B16, V10.B16, V10.B16
+	VBIT V10.B16, V15.B16, V7.B16
+	WORD $0x4ee8d50a // fsub v10.2d, v8.2d, v8.2d
+	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VORR V18.B16, V10.B16, V10.B16
+	VBIT V10.B16, V16.B16, V8.B16
+	WORD $0x4ee9d52a // fsub v10.2d, v9.2d, v9.2d
+	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VORR V18.B16, V10.B16, V18.B16
+	VBIT V18.B16, V17.B16, V9.B16
+	B l8
+
+l18:
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	MOVD 32(R0), R3
+	MOVD 40(R0), R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+	MUL R5, R7, R7
+	ADD R7, R3, R7
+
+l20:
+	MOVD 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e617806 // fcvtl v6.2d, v0.2s
+	VMOVI $0, V7.B16
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	WORD $0x4e66cd04 // fmla v4.2d, v8.2d, v6.2d
+	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l20
+	MOVBU 88(R0), R3
+	VDUP R3, V0.D2
+	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
+	WORD $0x4ee2d441 // fsub v1.2d, v2.2d, v2.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V1.B16
+	VBIT V1.B16, V4.B16, V2.B16
+	WORD $0x4ee3d461 // fsub v1.2d, v3.2d, v3.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V0.B16
+	VBIT V0.B16, V5.B16, V3.B16
+	B l19
+
+l28:
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	MOVD 32(R0), R3
+	MOVD 40(R0), R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+	MUL R5, R7, R7
+	ADD R7, R3, R7
+
+l30:
+	MOVD 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e61780a // fcvtl v10.2d, v0.2s
+	FMOVQ 0(R8), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x4e6acd86 // fmla v6.2d, v12.2d, v10.2d
+	WORD $0x4e6acd67 // fmla v7.2d, v11.2d, v10.2d
+	VMOVI $0, V11.B16
+	ADD $16, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x4e6acd88 // fmla v8.2d, v12.2d, v10.2d
+	WORD $0x4e6acd69 // fmla v9.2d, v11.2d, v10.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l30
+	MOVBU 88(R0), R3
+	VDUP R3, V0.D2
+	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
+	WORD $0x4ee2d441 // fsub v1.2d, v2.2d, v2.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V1.B16
+	VBIT V1.B16, V6.B16, V2.B16
+	WORD $0x4ee3d461 // fsub v1.2d, v3.2d, v3.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V1.B16
+	VBIT V1.B16, V7.B16, V3.B16
+	WORD $0x4ee4d481 // fsub v1.2d, v4.2d, v4.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V1.B16
+	VBIT V1.B16, V8.B16, V4.B16
+	WORD $0x4ee5d4a1 // fsub v1.2d, v5.2d, v5.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V0.B16
+	VBIT V0.B16, V9.B16, V5.B16
+	B l29
+
+l38:
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	MOVD 32(R0), R3
+	MOVD 40(R0), R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+	MUL R5, R7, R7
+	ADD R7, R3, R7
+
+l40:
+	MOVD 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e61780e // fcvtl v14.2d, v0.2s
+	FMOVQ 0(R8), F15
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e6ece08 // fmla v8.2d, v16.2d, v14.2d
+	WORD $0x4e6ecde9 // fmla v9.2d, v15.2d, v14.2d
+	FMOVQ 16(R8), F15
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e6ece0a // fmla v10.2d, v16.2d, v14.2d
+	WORD $0x4e6ecdeb // fmla v11.2d, v15.2d, v14.2d
+	VMOVI $0, V15.B16
+	ADD $32, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V15.S[0]
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e6ece0c // fmla v12.2d, v16.2d, v14.2d
+	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l40
+	MOVBU 88(R0), R3
+	VDUP R3, V0.D2
+	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
+	WORD $0x4ee2d441 // fsub v1.2d, v2.2d, v2.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V1.B16
+	VBIT V1.B16, V8.B16, V2.B16
+	WORD $0x4ee3d461 // fsub v1.2d, v3.2d, v3.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V1.B16
+	VBIT V1.B16, V9.B16, V3.B16
+	WORD $0x4ee4d481 // fsub v1.2d, v4.2d, v4.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V1.B16
+	VBIT V1.B16, V10.B16, V4.B16
+	WORD $0x4ee5d4a1 // fsub v1.2d, v5.2d, v5.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V1.B16
+	VBIT V1.B16, V11.B16, V5.B16
+	WORD $0x4ee6d4c1 // fsub v1.2d, v6.2d, v6.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V1.B16
+	VBIT V1.B16, V12.B16, V6.B16
+	WORD $0x4ee7d4e1 // fsub v1.2d, v7.2d, v7.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V0.B16
+	VBIT V0.B16, V13.B16, V7.B16
+	B l39
+
+l48:
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	MOVD 32(R0), R3
+	MOVD 40(R0), R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+	MUL R5, R7, R7
+	ADD R7, R3, R7
+
+l50:
+	MOVD 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e617812 // fcvtl v18.2d, v0.2s
+	FMOVQ 0(R8), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce8a // fmla v10.2d, v20.2d, v18.2d
+	WORD $0x4e72ce6b // fmla v11.2d, v19.2d, v18.2d
+	FMOVQ 16(R8), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	WORD $0x4e72ce6d // fmla v13.2d, v19.2d, v18.2d
+	FMOVQ 32(R8), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
+	WORD $0x4e72ce6f // fmla v15.2d, v19.2d, v18.2d
+	VMOVI $0, V19.B16
+	ADD $48, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V19.S[0]
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l50
+	MOVBU 88(R0), R3
+	VDUP R3, V0.D2
+	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
+	WORD $0x4ee2d441 // fsub v1.2d, v2.2d, v2.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V1.B16
+	VBIT V1.B16, V10.B16, V2.B16
+	WORD $0x4ee3d461 // fsub v1.2d, v3.2d, v3.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V1.B16
+	VBIT V1.B16, V11.B16, V3.B16
+	WORD $0x4ee4d481 // fsub v1.2d, v4.2d, v4.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V1.B16
+	VBIT V1.B16, V12.B16, V4.B16
+	WORD $0x4ee5d4a1 // fsub v1.2d, v5.2d, v5.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V1.B16
+	VBIT V1.B16, V13.B16, V5.B16
+	WORD $0x4ee6d4c1 // fsub v1.2d, v6.2d, v6.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V1.B16
+	VBIT V1.B16, V14.B16, V6.B16
+	WORD $0x4ee7d4e1 // fsub v1.2d, v7.2d, v7.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V1.B16
+	VBIT V1.B16, V15.B16, V7.B16
+	WORD $0x4ee8d501 // fsub v1.2d, v8.2d, v8.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V1.B16
+	VBIT V1.B16, V16.B16, V8.B16
+	WORD $0x4ee9d521 // fsub v1.2d, v9.2d, v9.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V0.B16, V1.B16, V0.B16
+	VBIT V0.B16, V17.B16, V9.B16
+	B l49
+
+TEXT ·gatherWeightedNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	MOVD $0, R1
+	MOVD 80(R0), R2
+	CMP $16, R2
+	BLT l1
+
+l2:
+	MOVD 24(R0), R3
+	MOVD 72(R0), R4
+	ADD R1, R4, R4
+	ADD R4<<2, R3, R4
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVBU 88(R0), R3
+	CMP $0, R3
+	BNE l3
+	MOVD 32(R0), R3
+	MOVD 56(R0), R5
+	MOVD 40(R0), R6
+	MOVD 48(R0), R7
+	MOVD 64(R0), R8
+
+l5:
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	MOVD $16, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	MUL R6, R9, R9
+	ADD R9, R3, R9
+
+l6:
+	MOVD 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l7
+	VLD1R (R5), [V13.S4]
+	FMOVQ 0(R10), F14
+	WORD $0x4e2dcdc9 // fmla v9.4s, v14.4s, v13.4s
+	FMOVQ 16(R10), F14
+	WORD $0x4e2dcdca // fmla v10.4s, v14.4s, v13.4s
+	FMOVQ 32(R10), F14
+	WORD $0x4e2dcdcb // fmla v11.4s, v14.4s, v13.4s
+	FMOVQ 48(R10), F14
+	WORD $0x4e2dcdcc // fmla v12.4s, v14.4s, v13.4s
+
+l7:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l6
+	WORD $0x0e61792d // fcvtl v13.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x0e617949 // fcvtl v9.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x0e617969 // fcvtl v9.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	WORD $0x0e617989 // fcvtl v9.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	SUB $16, R8, R8
+	CMP $1, R8
+	BGE l5
+	B l4
+
+l3:
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
+
+l4:
+	WORD $0x4e62d429 // fadd v9.2d, v1.2d, v2.2d
+	WORD $0x4e64d46a // fadd v10.2d, v3.2d, v4.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e66d4aa // fadd v10.2d, v5.2d, v6.2d
+	WORD $0x4e68d4eb // fadd v11.2d, v7.2d, v8.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4ee9d529 // fsub v9.2d, v9.2d, v9.2d
+	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a52a // umaxp v10.4s, v9.4s, v9.4s
+	FMOVD F10, R27
+	CBNZ R27, l8
+
+l9:
+	MOVD 8(R0), R3
+	CMP $0, R3
+	BEQ l12
+	MOVD 8(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F9
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	FMOVQ F1, 0(R3)
+	FMOVQ 16(R3), F9
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	FMOVQ F2, 16(R3)
+	FMOVQ 32(R3), F9
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 32(R3)
+	FMOVQ 48(R3), F9
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVQ F4, 48(R3)
+	FMOVQ 64(R3), F9
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	FMOVQ F5, 64(R3)
+	FMOVQ 80(R3), F9
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	FMOVQ F6, 80(R3)
+	FMOVQ 96(R3), F9
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ F7, 96(R3)
+	FMOVQ 112(R3), F9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ F8, 112(R3)
+
+l12:
+	MOVD 0(R0), R3
+	CMP $0, R3
+	BEQ l13
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R3
+	ADD $16, R0, R4
+	VLD1R (R4), [V9.D2]
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
+	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
+	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
+	FMOVQ F1, 0(R3)
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
+	FMOVQ F3, 16(R3)
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
+	FMOVQ F5, 32(R3)
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
+	FMOVQ F7, 48(R3)
+
+l13:
+	ADD $16, R1, R1
+	SUB $16, R2, R2
+	CMP $16, R2
+	BGE l2
+
+l1:
+	CMP $0, R2
+	BNE l14
+	RET
+
+l14:
+	CMP $5, R2
+	BGE l15
+	ADD $0, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD 24(R0), R3
+	MOVD 72(R0), R4
+	ADD R1, R4, R4
+	ADD R4<<2, R3, R4
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	MOVBU 88(R0), R3
+	CMP $0, R3
+	BNE l16
+	MOVD 32(R0), R3
+	MOVD 56(R0), R5
+	MOVD 40(R0), R6
+	MOVD 48(R0), R7
+	MOVD 64(R0), R8
+
+l18:
+	VMOVI $0, V3.B16
+	MOVD $16, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	MUL R6, R9, R9
+	ADD R9, R3, R9
+
+l19:
+	MOVD 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l20
+	VLD1R (R5), [V4.S4]
+	VMOVI $0, V5.B16
+	ADD $0, R10, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+
+l20:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l19
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	SUB $16, R8, R8
+	CMP $1, R8
+	BGE l18
+	B l17
+
+l16:
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
+
+l17:
+	WORD $0x4e62d423 // fadd v3.2d, v1.2d, v2.2d
+	WORD $0x4ee3d463 // fsub v3.2d, v3.2d, v3.2d
+	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ea3a464 // umaxp v4.4s, v3.4s, v3.4s
+	FMOVD F4, R27
+	CBNZ R27, l21
+
+l22:
+	MOVD 8(R0), R3
+	CMP $0, R3
+	BEQ l25
+	MOVD 8(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F0
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FMOVQ F1, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	FMOVQ F2, 16(R3)
+
+l25:
+	MOVD 0(R0), R3
+	CMP $0, R3
+	BEQ l26
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R1
+	ADD $16, R0, R0
+	VLD1R (R0), [V0.D2]
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
+	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
+	ADD $0, R1, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V1.S[0], (R27)
+
+l26:
+	RET
+
+l15:
+	CMP $9, R2
+	BGE l27
+	SUB $4, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD 24(R0), R3
+	MOVD 72(R0), R4
+	ADD R1, R4, R4
+	ADD R4<<2, R3, R4
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVBU 88(R0), R3
+	CMP $0, R3
+	BNE l28
+	MOVD 32(R0), R3
+	MOVD 56(R0), R5
+	MOVD 40(R0), R6
+	MOVD 48(R0), R7
+	MOVD 64(R0), R8
+
+l30:
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD $16, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	MUL R6, R9, R9
+	ADD R9, R3, R9
+
+l31:
+	MOVD 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l32
+	VLD1R (R5), [V7.S4]
+	FMOVQ 0(R10), F8
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	VMOVI $0, V8.B16
+	ADD $16, R10, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+
+l32:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l31
+	WORD $0x0e6178a7 // fcvtl v7.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x0e6178c5 // fcvtl v5.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	SUB $16, R8, R8
+	CMP $1, R8
+	BGE l30
+	B l29
+
+l28:
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
+
+l29:
+	WORD $0x4e62d425 // fadd v5.2d, v1.2d, v2.2d
+	WORD $0x4e64d466 // fadd v6.2d, v3.2d, v4.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4ee5d4a5 // fsub v5.2d, v5.2d, v5.2d
+	WORD $0x4e65e4a5 // fcmeq v5.2d, v5.2d, v5.2d
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
+	FMOVD F6, R27
+	CBNZ R27, l33
+
+l34:
+	MOVD 8(R0), R3
+	CMP $0, R3
+	BEQ l37
+	MOVD 8(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F0
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FMOVQ F1, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	FMOVQ F2, 16(R3)
+	FMOVQ 32(R3), F0
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVQ F3, 32(R3)
+	FMOVQ 48(R3), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	FMOVQ F4, 48(R3)
+
+l37:
+	MOVD 0(R0), R3
+	CMP $0, R3
+	BEQ l38
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R1
+	ADD $16, R0, R0
+	VLD1R (R0), [V0.D2]
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
+	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
+	FMOVQ F1, 0(R1)
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
+	ADD $16, R1, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V3.S[0], (R27)
+
+l38:
+	RET
+
+l27:
+	CMP $13, R2
+	BGE l39
+	SUB $8, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD 24(R0), R3
+	MOVD 72(R0), R4
+	ADD R1, R4, R4
+	ADD R4<<2, R3, R4
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVBU 88(R0), R3
+	CMP $0, R3
+	BNE l40
+	MOVD 32(R0), R3
+	MOVD 56(R0), R5
+	MOVD 40(R0), R6
+	MOVD 48(R0), R7
+	MOVD 64(R0), R8
+
+l42:
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	MOVD $16, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	MUL R6, R9, R9
+	ADD R9, R3, R9
+
+l43:
+	MOVD 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l44
+	VLD1R (R5), [V10.S4]
+	FMOVQ 0(R10), F11
+	WORD $0x4e2acd67 // fmla v7.4s, v11.4s, v10.4s
+	FMOVQ 16(R10), F11
+	WORD $0x4e2acd68 // fmla v8.4s, v11.4s, v10.4s
+	VMOVI $0, V11.B16
+	ADD $32, R10, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x4e2acd69 // fmla v9.4s, v11.4s, v10.4s
+
+l44:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l43
+	WORD $0x0e6178ea // fcvtl v10.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x0e617907 // fcvtl v7.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x0e617927 // fcvtl v7.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	SUB $16, R8, R8
+	CMP $1, R8
+	BGE l42
+	B l41
+
+l40:
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
+
+l41:
+	WORD $0x4e63d447 // fadd v7.2d, v2.2d, v3.2d
+	WORD $0x4e67d427 // fadd v7.2d, v1.2d, v7.2d
+	WORD $0x4e66d4a8 // fadd v8.2d, v5.2d, v6.2d
+	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4ee7d4e7 // fsub v7.2d, v7.2d, v7.2d
+	WORD $0x4e67e4e7 // fcmeq v7.2d, v7.2d, v7.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6ea7a4e8 // umaxp v8.4s, v7.4s, v7.4s
+	FMOVD F8, R27
+	CBNZ R27, l45
+
+l46:
+	MOVD 8(R0), R3
+	CMP $0, R3
+	BEQ l49
+	MOVD 8(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F0
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FMOVQ F1, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	FMOVQ F2, 16(R3)
+	FMOVQ 32(R3), F0
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVQ F3, 32(R3)
+	FMOVQ 48(R3), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	FMOVQ F4, 48(R3)
+	FMOVQ 64(R3), F0
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVQ F5, 64(R3)
+	FMOVQ 80(R3), F0
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	FMOVQ F6, 80(R3)
+
+l49:
+	MOVD 0(R0), R3
+	CMP $0, R3
+	BEQ l50
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R1
+	ADD $16, R0, R0
+	VLD1R (R0), [V0.D2]
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
+	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
+	FMOVQ F1, 0(R1)
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
+	FMOVQ F3, 16(R1)
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
+	ADD $32, R1, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V5.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V5.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V5.S[0], (R27)
+
+l50:
+	RET
+
+l39:
+	CMP $17, R2
+	BGE l51
+	SUB $12, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD 24(R0), R3
+	MOVD 72(R0), R4
+	ADD R1, R4, R4
+	ADD R4<<2, R3, R4
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVBU 88(R0), R3
+	CMP $0, R3
+	BNE l52
+	MOVD 32(R0), R3
+	MOVD 56(R0), R5
+	MOVD 40(R0), R6
+	MOVD 48(R0), R7
+	MOVD 64(R0), R8
+
+l54:
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	MOVD $16, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	MUL R6, R9, R9
+	ADD R9, R3, R9
+
+l55:
+	MOVD 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l56
+	VLD1R (R5), [V13.S4]
+	FMOVQ 0(R10), F14
+	WORD $0x4e2dcdc9 // fmla v9.4s, v14.4s, v13.4s
+	FMOVQ 16(R10), F14
+	WORD $0x4e2dcdca // fmla v10.4s, v14.4s, v13.4s
+	FMOVQ 32(R10), F14
+	WORD $0x4e2dcdcb // fmla v11.4s, v14.4s, v13.4s
+	VMOVI $0, V14.B16
+	ADD $48, R10, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V14.S[0]
+	WORD $0x4e2dcdcc // fmla v12.4s, v14.4s, v13.4s
+
+l56:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l55
+	WORD $0x0e61792d // fcvtl v13.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x0e617949 // fcvtl v9.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x0e617969 // fcvtl v9.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	WORD $0x0e617989 // fcvtl v9.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	SUB $16, R8, R8
+	CMP $1, R8
+	BGE l54
+	B l53
+
+l52:
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
+
+l53:
+	WORD $0x4e62d429 // fadd v9.2d, v1.2d, v2.2d
+	WORD $0x4e64d46a // fadd v10.2d, v3.2d, v4.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e66d4aa // fadd v10.2d, v5.2d, v6.2d
+	WORD $0x4e68d4eb // fadd v11.2d, v7.2d, v8.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4ee9d529 // fsub v9.2d, v9.2d, v9.2d
+	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a52a // umaxp v10.4s, v9.4s, v9.4s
+	FMOVD F10, R27
+	CBNZ R27, l57
+
+l58:
+	MOVD 8(R0), R3
+	CMP $0, R3
+	BEQ l61
+	MOVD 8(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F0
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FMOVQ F1, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	FMOVQ F2, 16(R3)
+	FMOVQ 32(R3), F0
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVQ F3, 32(R3)
+	FMOVQ 48(R3), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	FMOVQ F4, 48(R3)
+	FMOVQ 64(R3), F0
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVQ F5, 64(R3)
+	FMOVQ 80(R3), F0
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	FMOVQ F6, 80(R3)
+	FMOVQ 96(R3), F0
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	FMOVQ F7, 96(R3)
+	FMOVQ 112(R3), F0
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	FMOVQ F8, 112(R3)
+
+l61:
+	MOVD 0(R0), R3
+	CMP $0, R3
+	BEQ l62
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R1
+	ADD $16, R0, R0
+	VLD1R (R0), [V0.D2]
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
+	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
+	FMOVQ F1, 0(R1)
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
+	FMOVQ F3, 16(R1)
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
+	FMOVQ F5, 32(R1)
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
+	ADD $48, R1, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V7.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V7.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V7.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V7.S[0], (R27)
+
+l62:
+	RET
+
+l51:
+	RET
+
+l8:
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	MOVD 32(R0), R3
+	MOVD 56(R0), R5
+	MOVD 40(R0), R6
+	MOVD 48(R0), R7
+	MOVD 64(R0), R8
+	MUL R6, R8, R8
+	ADD R8, R3, R8
+
+l10:
+	MOVD 0(R3), R9
+	MUL R7, R9, R9
+	ADD R4, R9, R9
+	MOVWU 0(R5), R10
+	AND $2147483647, R10, R10
+	CMP $0, R10
+	BEQ l11
+	VLD1R (R5), [V17.S4]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVQ 0(R9), F18
+	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce69 // fmla v9.2d, v19.2d, v17.2d
+	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
+	FMOVQ 16(R9), F18
+	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e71ce4c // fmla v12.2d, v18.2d, v17.2d
+	FMOVQ 32(R9), F18
+	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce6d // fmla v13.2d, v19.2d, v17.2d
+	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
+	FMOVQ 48(R9), F18
+	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
+
+l11:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R8, R3
+	BNE l10
+	MOVBU 88(R0), R3
+	VDUP R3, V17.D2
+	WORD $0x4ee03631 // cmgt v17.2d, v17.2d, v0.2d
+	WORD $0x4ee1d432 // fsub v18.2d, v1.2d, v1.2d
+	WORD $0x4e72e652 // fcmeq v18.2d, v18.2d, v18.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	VORR V17.B16, V18.B16, V18.B16
+	VBIT V18.B16, V9.B16, V1.B16
+	WORD $0x4ee2d449 // fsub v9.2d, v2.2d, v2.2d
+	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	VORR V17.B16, V9.B16, V9.B16
+	VBIT V9.B16, V10.B16, V2.B16
+	WORD $0x4ee3d469 // fsub v9.2d, v3.2d, v3.2d
+	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	VORR V17.B16, V9.B16, V9.B16
+	VBIT V9.B16, V11.B16, V3.B16
+	WORD $0x4ee4d489 // fsub v9.2d, v4.2d, v4.2d
+	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	VORR V17.B16, V9.B16, V9.B16
+	VBIT V9.B16, V12.B16, V4.B16
+	WORD $0x4ee5d4a9 // fsub v9.2d, v5.2d, v5.2d
+	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	VORR V17.B16, V9.B16, V9.B16
+	VBIT V9.B16, V13.B16, V5.B16
+	WORD $0x4ee6d4c9 // fsub v9.2d, v6.2d, v6.2d
+	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	VORR V17.B16, V9.B16, V9.B16
+	VBIT V9.B16, V14.B16, V6.B16
+	WORD $0x4ee7d4e9 // fsub v9.2d, v7.2d, v7.2d
+	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	VORR V17.B16, V9.B16, V9.B16
+	VBIT V9.B16, V15.B16, V7.B16
+	WORD $0x4ee8d509 // fsub v9.2d, v8.2d, v8.2d
+	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	VORR V17.B16, V9.B16, V17.B16
+	VBIT V17.B16, V16.B16, V8.B16
+	B l9
+
+l21:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD 32(R0), R3
+	MOVD 56(R0), R5
+	MOVD 40(R0), R6
+	MOVD 48(R0), R7
+	MOVD 64(R0), R8
+	MUL R6, R8, R8
+	ADD R8, R3, R8
+
+l23:
+	MOVD 0(R3), R9
+	MUL R7, R9, R9
+	ADD R4, R9, R9
+	MOVWU 0(R5), R10
+	AND $2147483647, R10, R10
+	CMP $0, R10
+	BEQ l24
+	VLD1R (R5), [V5.S4]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	VMOVI $0, V6.B16
+	ADD $0, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
+	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
+
+l24:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R8, R3
+	BNE l23
+	MOVBU 88(R0), R3
+	VDUP R3, V5.D2
+	WORD $0x4ee034a5 // cmgt v5.2d, v5.2d, v0.2d
+	WORD $0x4ee1d420 // fsub v0.2d, v1.2d, v1.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V5.B16, V0.B16, V0.B16
+	VBIT V0.B16, V3.B16, V1.B16
+	WORD $0x4ee2d440 // fsub v0.2d, v2.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V5.B16, V0.B16, V5.B16
+	VBIT V5.B16, V4.B16, V2.B16
+	B l22
+
+l33:
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD 32(R0), R3
+	MOVD 56(R0), R5
+	MOVD 40(R0), R6
+	MOVD 48(R0), R7
+	MOVD 64(R0), R8
+	MUL R6, R8, R8
+	ADD R8, R3, R8
+
+l35:
+	MOVD 0(R3), R9
+	MUL R7, R9, R9
+	ADD R4, R9, R9
+	MOVWU 0(R5), R10
+	AND $2147483647, R10, R10
+	CMP $0, R10
+	BEQ l36
+	VLD1R (R5), [V9.S4]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVQ 0(R9), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD $0x4e69cd65 // fmla v5.2d, v11.2d, v9.2d
+	WORD $0x4e69cd46 // fmla v6.2d, v10.2d, v9.2d
+	VMOVI $0, V10.B16
+	ADD $16, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD $0x4e69cd67 // fmla v7.2d, v11.2d, v9.2d
+	WORD $0x4e69cd48 // fmla v8.2d, v10.2d, v9.2d
+
+l36:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R8, R3
+	BNE l35
+	MOVBU 88(R0), R3
+	VDUP R3, V9.D2
+	WORD $0x4ee03529 // cmgt v9.2d, v9.2d, v0.2d
+	WORD $0x4ee1d420 // fsub v0.2d, v1.2d, v1.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V9.B16, V0.B16, V0.B16
+	VBIT V0.B16, V5.B16, V1.B16
+	WORD $0x4ee2d440 // fsub v0.2d, v2.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V9.B16, V0.B16, V0.B16
+	VBIT V0.B16, V6.B16, V2.B16
+	WORD $0x4ee3d460 // fsub v0.2d, v3.2d, v3.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V9.B16, V0.B16, V0.B16
+	VBIT V0.B16, V7.B16, V3.B16
+	WORD $0x4ee4d480 // fsub v0.2d, v4.2d, v4.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V9.B16, V0.B16, V9.B16
+	VBIT V9.B16, V8.B16, V4.B16
+	B l34
+
+l45:
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	MOVD 32(R0), R3
+	MOVD 56(R0), R5
+	MOVD 40(R0), R6
+	MOVD 48(R0), R7
+	MOVD 64(R0), R8
+	MUL R6, R8, R8
+	ADD R8, R3, R8
+
+l47:
+	MOVD 0(R3), R9
+	MUL R7, R9, R9
+	ADD R4, R9, R9
+	MOVWU 0(R5), R10
+	AND $2147483647, R10, R10
+	CMP $0, R10
+	BEQ l48
+	VLD1R (R5), [V13.S4]
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	FMOVQ 0(R9), F14
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e6dcde7 // fmla v7.2d, v15.2d, v13.2d
+	WORD $0x4e6dcdc8 // fmla v8.2d, v14.2d, v13.2d
+	FMOVQ 16(R9), F14
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e6dcde9 // fmla v9.2d, v15.2d, v13.2d
+	WORD $0x4e6dcdca // fmla v10.2d, v14.2d, v13.2d
+	VMOVI $0, V14.B16
+	ADD $32, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V14.S[0]
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e6dcdeb // fmla v11.2d, v15.2d, v13.2d
+	WORD $0x4e6dcdcc // fmla v12.2d, v14.2d, v13.2d
+
+l48:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R8, R3
+	BNE l47
+	MOVBU 88(R0), R3
+	VDUP R3, V13.D2
+	WORD $0x4ee035ad // cmgt v13.2d, v13.2d, v0.2d
+	WORD $0x4ee1d420 // fsub v0.2d, v1.2d, v1.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V13.B16, V0.B16, V0.B16
+	VBIT V0.B16, V7.B16, V1.B16
+	WORD $0x4ee2d440 // fsub v0.2d, v2.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V13.B16, V0.B16, V0.B16
+	VBIT V0.B16, V8.B16, V2.B16
+	WORD $0x4ee3d460 // fsub v0.2d, v3.2d, v3.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V13.B16, V0.B16, V0.B16
+	VBIT V0.B16, V9.B16, V3.B16
+	WORD $0x4ee4d480 // fsub v0.2d, v4.2d, v4.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V13.B16, V0.B16, V0.B16
+	VBIT V0.B16, V10.B16, V4.B16
+	WORD $0x4ee5d4a0 // fsub v0.2d, v5.2d, v5.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V13.B16, V0.B16, V0.B16
+	VBIT V0.B16, V11.B16, V5.B16
+	WORD $0x4ee6d4c0 // fsub v0.2d, v6.2d, v6.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V13.B16, V0.B16, V13.B16
+	VBIT V13.B16, V12.B16, V6.B16
+	B l46
+
+l57:
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	MOVD 32(R0), R3
+	MOVD 56(R0), R5
+	MOVD 40(R0), R6
+	MOVD 48(R0), R7
+	MOVD 64(R0), R8
+	MUL R6, R8, R8
+	ADD R8, R3, R8
+
+l59:
+	MOVD 0(R3), R9
+	MUL R7, R9, R9
+	ADD R4, R9, R9
+	MOVWU 0(R5), R10
+	AND $2147483647, R10, R10
+	CMP $0, R10
+	BEQ l60
+	VLD1R (R5), [V17.S4]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVQ 0(R9), F18
+	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce69 // fmla v9.2d, v19.2d, v17.2d
+	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
+	FMOVQ 16(R9), F18
+	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e71ce4c // fmla v12.2d, v18.2d, v17.2d
+	FMOVQ 32(R9), F18
+	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce6d // fmla v13.2d, v19.2d, v17.2d
+	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
+	VMOVI $0, V18.B16
+	ADD $48, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
+
+l60:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R8, R3
+	BNE l59
+	MOVBU 88(R0), R3
+	VDUP R3, V17.D2
+	WORD $0x4ee03631 // cmgt v17.2d, v17.2d, v0.2d
+	WORD $0x4ee1d420 // fsub v0.2d, v1.2d, v1.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V17.B16, V0.B16, V0.B16
+	VBIT V0.B16, V9.B16, V1.B16
+	WORD $0x4ee2d440 // fsub v0.2d, v2.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V17.B16, V0.B16, V0.B16
+	VBIT V0.B16, V10.B16, V2.B16
+	WORD $0x4ee3d460 // fsub v0.2d, v3.2d, v3.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V17.B16, V0.B16, V0.B16
+	VBIT V0.B16, V11.B16, V3.B16
+	WORD $0x4ee4d480 // fsub v0.2d, v4.2d, v4.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V17.B16, V0.B16, V0.B16
+	VBIT V0.B16, V12.B16, V4.B16
+	WORD $0x4ee5d4a0 // fsub v0.2d, v5.2d, v5.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V17.B16, V0.B16, V0.B16
+	VBIT V0.B16, V13.B16, V5.B16
+	WORD $0x4ee6d4c0 // fsub v0.2d, v6.2d, v6.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V17.B16, V0.B16, V0.B16
+	VBIT V0.B16, V14.B16, V6.B16
+	WORD $0x4ee7d4e0 // fsub v0.2d, v7.2d, v7.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V17.B16, V0.B16, V0.B16
+	VBIT V0.B16, V15.B16, V7.B16
+	WORD $0x4ee8d500 // fsub v0.2d, v8.2d, v8.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V17.B16, V0.B16, V17.B16
+	VBIT V17.B16, V16.B16, V8.B16
+	B l58
+
+TEXT ·gramNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 8(R0), R1
+	MOVD 16(R0), R2
+	MOVD 56(R0), R3
+	MOVD 24(R0), R4
+	AND $7, R1, R5
+	ADD $0, R5, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	LSL $0, R6, R6
+	SUB $4, R5, R7
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	LSL $0, R7, R7
+	ADD $0, R5, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $2, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	LSL $1, R8, R8
+	SUB $2, R5, R9
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $2, R9
+	CMP R9, R10
+	CSEL LT, R10, R9, R9
+	LSL $1, R9, R9
+	SUB $4, R5, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $2, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	LSL $1, R10, R10
+	SUB $6, R5, R5
+	MOVD $0, R11
+	CMP R11, R5
+	CSEL GT, R5, R11, R11
+	MOVD $2, R5
+	CMP R5, R11
+	CSEL LT, R11, R5, R5
+	LSL $1, R5, R5
+	CMP $4, R4
+	BLT l1
+
+l2:
+	MOVD 0(R0), R11
+	MOVD 0(R2), R12
+	MUL R1, R12, R12
+	ADD R12<<2, R11, R12
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD 0(R0), R11
+	MOVD 8(R2), R13
+	MUL R1, R13, R13
+	ADD R13<<2, R11, R13
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD 0(R0), R11
+	MOVD 16(R2), R14
+	MUL R1, R14, R14
+	ADD R14<<2, R11, R14
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	MOVD 0(R0), R11
+	MOVD 24(R2), R15
+	MUL R1, R15, R15
+	ADD R15<<2, R11, R15
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD 40(R0), R11
+	MOVD R1, R16
+	MOVD R12, R17
+	MOVD R13, R19
+	MOVD R14, R20
+	MOVD R15, R21
+	CMP $8, R16
+	BLT l3
+
+l4:
+	FMOVQ 0(R11), F16
+	FMOVD 0(R17), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce20 // fmla v0.2d, v17.2d, v16.2d
+	FMOVD 0(R19), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce24 // fmla v4.2d, v17.2d, v16.2d
+	FMOVD 0(R20), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce28 // fmla v8.2d, v17.2d, v16.2d
+	FMOVD 0(R21), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce2c // fmla v12.2d, v17.2d, v16.2d
+	FMOVQ 16(R11), F16
+	FMOVD 8(R17), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce21 // fmla v1.2d, v17.2d, v16.2d
+	FMOVD 8(R19), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce25 // fmla v5.2d, v17.2d, v16.2d
+	FMOVD 8(R20), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce29 // fmla v9.2d, v17.2d, v16.2d
+	FMOVD 8(R21), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce2d // fmla v13.2d, v17.2d, v16.2d
+	FMOVQ 32(R11), F16
+	FMOVD 16(R17), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce22 // fmla v2.2d, v17.2d, v16.2d
+	FMOVD 16(R19), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce26 // fmla v6.2d, v17.2d, v16.2d
+	FMOVD 16(R20), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce2a // fmla v10.2d, v17.2d, v16.2d
+	FMOVD 16(R21), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce2e // fmla v14.2d, v17.2d, v16.2d
+	FMOVQ 48(R11), F16
+	FMOVD 24(R17), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce23 // fmla v3.2d, v17.2d, v16.2d
+	FMOVD 24(R19), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce27 // fmla v7.2d, v17.2d, v16.2d
+	FMOVD 24(R20), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce2b // fmla v11.2d, v17.2d, v16.2d
+	FMOVD 24(R21), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce2f // fmla v15.2d, v17.2d, v16.2d
+	ADD $32, R17, R17
+	ADD $32, R19, R19
+	ADD $32, R20, R20
+	ADD $32, R21, R21
+	ADD $64, R11, R11
+	SUB $8, R16, R16
+	CMP $8, R16
+	BGE l4
+
+l3:
+	CMP $1, R16
+	BLT l5
+	VMOVI $0, V16.B16
+	ADD $0, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V16.S[0]
+	VMOVI $0, V17.B16
+	ADD $0, R17, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce20 // fmla v0.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $0, R19, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce24 // fmla v4.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $0, R20, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce28 // fmla v8.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $0, R21, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce2c // fmla v12.2d, v17.2d, v16.2d
+	VMOVI $0, V16.B16
+	ADD $16, R11, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V16.S[0]
+	VMOVI $0, V17.B16
+	ADD $0, R17, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e70ce21 // fmla v1.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $0, R19, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e70ce25 // fmla v5.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $0, R20, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e70ce29 // fmla v9.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $0, R21, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e70ce2d // fmla v13.2d, v17.2d, v16.2d
+	VMOVI $0, V16.B16
+	ADD $32, R11, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V16.S[0]
+	VMOVI $0, V17.B16
+	ADD $16, R17, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce22 // fmla v2.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $16, R19, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce26 // fmla v6.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $16, R20, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce2a // fmla v10.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $16, R21, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce2e // fmla v14.2d, v17.2d, v16.2d
+	VMOVI $0, V16.B16
+	ADD $48, R11, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V16.S[0]
+	VMOVI $0, V17.B16
+	ADD $16, R17, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e70ce23 // fmla v3.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $16, R19, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e70ce27 // fmla v7.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $16, R20, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e70ce2b // fmla v11.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $16, R21, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e70ce2f // fmla v15.2d, v17.2d, v16.2d
+
+l5:
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R3)
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VEXT $8, V4.B16, V4.B16, V1.B16
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	FMOVD F4, 8(R3)
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	VEXT $8, V8.B16, V8.B16, V1.B16
+	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
+	FMOVD F8, 16(R3)
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	VEXT $8, V12.B16, V12.B16, V1.B16
+	WORD $0x4e61d58c // fadd v12.2d, v12.2d, v1.2d
+	FMOVD F12, 24(R3)
+	MOVD 48(R0), R11
+	MOVD R1, R16
+	CMP $8, R16
+	BLT l6
+
+l7:
+	FMOVQ 0(R11), F1
+	FMOVD 0(R12), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	FMOVD 0(R13), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	FMOVD 0(R14), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
+	FMOVD 0(R15), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
+	FMOVQ F1, 0(R11)
+	FMOVQ 16(R11), F1
+	FMOVD 8(R12), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	FMOVD 8(R13), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	FMOVD 8(R14), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
+	FMOVD 8(R15), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
+	FMOVQ F1, 16(R11)
+	FMOVQ 32(R11), F1
+	FMOVD 16(R12), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	FMOVD 16(R13), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	FMOVD 16(R14), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
+	FMOVD 16(R15), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
+	FMOVQ F1, 32(R11)
+	FMOVQ 48(R11), F1
+	FMOVD 24(R12), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	FMOVD 24(R13), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	FMOVD 24(R14), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
+	FMOVD 24(R15), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
+	FMOVQ F1, 48(R11)
+	ADD $32, R12, R12
+	ADD $32, R13, R13
+	ADD $32, R14, R14
+	ADD $32, R15, R15
+	ADD $64, R11, R11
+	SUB $8, R16, R16
+	CMP $8, R16
+	BGE l7
+
+l6:
+	CMP $1, R16
+	BLT l8
+	VMOVI $0, V1.B16
+	ADD $0, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V1.S[0]
+	VMOVI $0, V2.B16
+	ADD $0, R12, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	VMOVI $0, V2.B16
+	ADD $0, R13, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	VMOVI $0, V2.B16
+	ADD $0, R14, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
+	VMOVI $0, V2.B16
+	ADD $0, R15, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
+	ADD $0, R11, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R8, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VST1 V1.S[0], (R27)
+	VMOVI $0, V1.B16
+	ADD $16, R11, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V1.S[0]
+	VMOVI $0, V2.B16
+	ADD $0, R12, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	VMOVI $0, V2.B16
+	ADD $0, R13, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	VMOVI $0, V2.B16
+	ADD $0, R14, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
+	VMOVI $0, V2.B16
+	ADD $0, R15, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
+	ADD $16, R11, R27
+	TBZ $2, R9, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R9, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VST1 V1.S[0], (R27)
+	VMOVI $0, V1.B16
+	ADD $32, R11, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V1.S[0]
+	VMOVI $0, V2.B16
+	ADD $16, R12, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	VMOVI $0, V2.B16
+	ADD $16, R13, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	VMOVI $0, V2.B16
+	ADD $16, R14, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
+	VMOVI $0, V2.B16
+	ADD $16, R15, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
+	ADD $32, R11, R27
+	TBZ $2, R10, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R10, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VST1 V1.S[0], (R27)
+	VMOVI $0, V1.B16
+	ADD $48, R11, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V1.S[0]
+	VMOVI $0, V2.B16
+	ADD $16, R12, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	VMOVI $0, V0.B16
+	ADD $16, R13, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V0.S[0]
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x4e64cc01 // fmla v1.2d, v0.2d, v4.2d
+	VMOVI $0, V0.B16
+	ADD $16, R14, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V0.S[0]
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x4e68cc01 // fmla v1.2d, v0.2d, v8.2d
+	VMOVI $0, V0.B16
+	ADD $16, R15, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V0.S[0]
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x4e6ccc01 // fmla v1.2d, v0.2d, v12.2d
+	ADD $48, R11, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V1.S[0], (R27)
+
+l8:
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	SUB $4, R4, R4
+	CMP $4, R4
+	BGE l2
+
+l1:
+	CMP $1, R4
+	BLT l9
+
+l10:
+	MOVD 0(R0), R11
+	MOVD 0(R2), R12
+	MUL R1, R12, R12
+	ADD R12<<2, R11, R12
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD 40(R0), R11
+	MOVD R1, R13
+	MOVD R12, R14
+	CMP $8, R13
+	BLT l11
+
+l12:
+	FMOVQ 0(R11), F4
+	FMOVD 0(R14), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e64cca0 // fmla v0.2d, v5.2d, v4.2d
+	FMOVQ 16(R11), F4
+	FMOVD 8(R14), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e64cca1 // fmla v1.2d, v5.2d, v4.2d
+	FMOVQ 32(R11), F4
+	FMOVD 16(R14), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
+	FMOVQ 48(R11), F4
+	FMOVD 24(R14), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
+	ADD $32, R14, R14
+	ADD $64, R11, R11
+	SUB $8, R13, R13
+	CMP $8, R13
+	BGE l12
+
+l11:
+	CMP $1, R13
+	BLT l13
+	VMOVI $0, V4.B16
+	ADD $0, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V4.S[0]
+	VMOVI $0, V5.B16
+	ADD $0, R14, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e64cca0 // fmla v0.2d, v5.2d, v4.2d
+	VMOVI $0, V4.B16
+	ADD $16, R11, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V4.S[0]
+	VMOVI $0, V5.B16
+	ADD $0, R14, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	WORD $0x4e64cca1 // fmla v1.2d, v5.2d, v4.2d
+	VMOVI $0, V4.B16
+	ADD $32, R11, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V4.S[0]
+	VMOVI $0, V5.B16
+	ADD $16, R14, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
+	VMOVI $0, V4.B16
+	ADD $48, R11, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V4.S[0]
+	VMOVI $0, V5.B16
+	ADD $16, R14, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
+
+l13:
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R3)
+	MOVD 48(R0), R11
+	MOVD R1, R13
+	CMP $8, R13
+	BLT l14
+
+l15:
+	FMOVQ 0(R11), F1
+	FMOVD 0(R12), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	FMOVQ F1, 0(R11)
+	FMOVQ 16(R11), F1
+	FMOVD 8(R12), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	FMOVQ F1, 16(R11)
+	FMOVQ 32(R11), F1
+	FMOVD 16(R12), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	FMOVQ F1, 32(R11)
+	FMOVQ 48(R11), F1
+	FMOVD 24(R12), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	FMOVQ F1, 48(R11)
+	ADD $32, R12, R12
+	ADD $64, R11, R11
+	SUB $8, R13, R13
+	CMP $8, R13
+	BGE l15
+
+l14:
+	CMP $1, R13
+	BLT l16
+	VMOVI $0, V1.B16
+	ADD $0, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V1.S[0]
+	VMOVI $0, V2.B16
+	ADD $0, R12, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	ADD $0, R11, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R8, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VST1 V1.S[0], (R27)
+	VMOVI $0, V1.B16
+	ADD $16, R11, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V1.S[0]
+	VMOVI $0, V2.B16
+	ADD $0, R12, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	ADD $16, R11, R27
+	TBZ $2, R9, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R9, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VST1 V1.S[0], (R27)
+	VMOVI $0, V1.B16
+	ADD $32, R11, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V1.S[0]
+	VMOVI $0, V2.B16
+	ADD $16, R12, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	ADD $32, R11, R27
+	TBZ $2, R10, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R10, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VST1 V1.S[0], (R27)
+	VMOVI $0, V1.B16
+	ADD $48, R11, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V1.S[0]
+	VMOVI $0, V2.B16
+	ADD $16, R12, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	ADD $48, R11, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V1.S[0], (R27)
+
+l16:
+	ADD $8, R2, R2
+	ADD $8, R3, R3
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l10
+
+l9:
 	RET
 
 TEXT ·log2NEON(SB), NOSPLIT, $0-8
@@ -3246,6 +7811,467 @@ l2:
 	BGE l2
 
 l1:
+	RET
+
+TEXT ·sumSquaresNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 8(R0), R1
+	MOVD 32(R0), R2
+	MOVD 24(R0), R3
+	CMP $128, R3
+	BLT l1
+	AND $15, R3, R4
+	ADD $0, R4, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	SUB $4, R4, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	LSL $0, R6, R6
+	SUB $8, R4, R7
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	LSL $0, R7, R7
+	SUB $12, R4, R4
+	MOVD $0, R8
+	CMP R8, R4
+	CSEL GT, R4, R8, R8
+	MOVD $4, R4
+	CMP R4, R8
+	CSEL LT, R8, R4, R4
+	LSL $0, R4, R4
+	MOVD 16(R0), R0
+	CMP $1, R0
+	BLT l3
+
+l4:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD R3, R8
+	MOVD R1, R9
+	CMP $64, R8
+	BLT l5
+
+l6:
+	FMOVQ 0(R9), F16
+	WORD $0x4e30ce00 // fmla v0.4s, v16.4s, v16.4s
+	FMOVQ 16(R9), F16
+	WORD $0x4e30ce01 // fmla v1.4s, v16.4s, v16.4s
+	FMOVQ 32(R9), F16
+	WORD $0x4e30ce02 // fmla v2.4s, v16.4s, v16.4s
+	FMOVQ 48(R9), F16
+	WORD $0x4e30ce03 // fmla v3.4s, v16.4s, v16.4s
+	FMOVQ 64(R9), F16
+	WORD $0x4e30ce04 // fmla v4.4s, v16.4s, v16.4s
+	FMOVQ 80(R9), F16
+	WORD $0x4e30ce05 // fmla v5.4s, v16.4s, v16.4s
+	FMOVQ 96(R9), F16
+	WORD $0x4e30ce06 // fmla v6.4s, v16.4s, v16.4s
+	FMOVQ 112(R9), F16
+	WORD $0x4e30ce07 // fmla v7.4s, v16.4s, v16.4s
+	FMOVQ 128(R9), F16
+	WORD $0x4e30ce08 // fmla v8.4s, v16.4s, v16.4s
+	FMOVQ 144(R9), F16
+	WORD $0x4e30ce09 // fmla v9.4s, v16.4s, v16.4s
+	FMOVQ 160(R9), F16
+	WORD $0x4e30ce0a // fmla v10.4s, v16.4s, v16.4s
+	FMOVQ 176(R9), F16
+	WORD $0x4e30ce0b // fmla v11.4s, v16.4s, v16.4s
+	FMOVQ 192(R9), F16
+	WORD $0x4e30ce0c // fmla v12.4s, v16.4s, v16.4s
+	FMOVQ 208(R9), F16
+	WORD $0x4e30ce0d // fmla v13.4s, v16.4s, v16.4s
+	FMOVQ 224(R9), F16
+	WORD $0x4e30ce0e // fmla v14.4s, v16.4s, v16.4s
+	FMOVQ 240(R9), F16
+	WORD $0x4e30ce0f // fmla v15.4s, v16.4s, v16.4s
+	ADD $256, R9, R9
+	SUB $64, R8, R8
+	CMP $64, R8
+	BGE l6
+
+l5:
+	CMP $16, R8
+	BLT l7
+
+l8:
+	FMOVQ 0(R9), F16
+	WORD $0x4e30ce00 // fmla v0.4s, v16.4s, v16.4s
+	FMOVQ 16(R9), F16
+	WORD $0x4e30ce01 // fmla v1.4s, v16.4s, v16.4s
+	FMOVQ 32(R9), F16
+	WORD $0x4e30ce02 // fmla v2.4s, v16.4s, v16.4s
+	FMOVQ 48(R9), F16
+	WORD $0x4e30ce03 // fmla v3.4s, v16.4s, v16.4s
+	ADD $64, R9, R9
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l8
+
+l7:
+	CMP $1, R8
+	BLT l9
+	VMOVI $0, V16.B16
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x4e30ce00 // fmla v0.4s, v16.4s, v16.4s
+	VMOVI $0, V16.B16
+	ADD $16, R9, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x4e30ce01 // fmla v1.4s, v16.4s, v16.4s
+	VMOVI $0, V16.B16
+	ADD $32, R9, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x4e30ce02 // fmla v2.4s, v16.4s, v16.4s
+	VMOVI $0, V16.B16
+	ADD $48, R9, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x4e30ce03 // fmla v3.4s, v16.4s, v16.4s
+
+l9:
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	VREV64 V0.S4, V1.S4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R2)
+	ADD $4, R2, R2
+	ADD R3<<2, R1, R1
+	SUB $1, R0, R0
+	CMP $1, R0
+	BGE l4
+
+l3:
+	B l2
+
+l1:
+	CMP $9, R3
+	BLT l10
+	AND $15, R3, R4
+	ADD $0, R4, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	SUB $4, R4, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	LSL $0, R6, R6
+	SUB $8, R4, R7
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	LSL $0, R7, R7
+	SUB $12, R4, R4
+	MOVD $0, R8
+	CMP R8, R4
+	CSEL GT, R4, R8, R8
+	MOVD $4, R4
+	CMP R4, R8
+	CSEL LT, R8, R4, R4
+	LSL $0, R4, R4
+	MOVD 16(R0), R0
+	CMP $1, R0
+	BLT l12
+
+l13:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD R3, R8
+	MOVD R1, R9
+	CMP $16, R8
+	BLT l14
+
+l15:
+	FMOVQ 0(R9), F4
+	WORD $0x4e24cc80 // fmla v0.4s, v4.4s, v4.4s
+	FMOVQ 16(R9), F4
+	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
+	FMOVQ 32(R9), F4
+	WORD $0x4e24cc82 // fmla v2.4s, v4.4s, v4.4s
+	FMOVQ 48(R9), F4
+	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
+	ADD $64, R9, R9
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l15
+
+l14:
+	CMP $1, R8
+	BLT l16
+	VMOVI $0, V4.B16
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24cc80 // fmla v0.4s, v4.4s, v4.4s
+	VMOVI $0, V4.B16
+	ADD $16, R9, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
+	VMOVI $0, V4.B16
+	ADD $32, R9, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24cc82 // fmla v2.4s, v4.4s, v4.4s
+	VMOVI $0, V4.B16
+	ADD $48, R9, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
+
+l16:
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	VREV64 V0.S4, V1.S4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R2)
+	ADD $4, R2, R2
+	ADD R3<<2, R1, R1
+	SUB $1, R0, R0
+	CMP $1, R0
+	BGE l13
+
+l12:
+	B l11
+
+l10:
+	CMP $5, R3
+	BLT l17
+	ADD $0, R3, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	SUB $4, R3, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	MOVD 16(R0), R0
+	CMP $1, R0
+	BLT l19
+
+l20:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	ADD $0, R1, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
+	VMOVI $0, V2.B16
+	ADD $16, R1, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	VREV64 V0.S4, V1.S4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R2)
+	ADD $4, R2, R2
+	ADD R3<<2, R1, R1
+	SUB $1, R0, R0
+	CMP $1, R0
+	BGE l20
+
+l19:
+	B l18
+
+l17:
+	ADD $0, R3, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	MOVD 16(R0), R0
+	CMP $1, R0
+	BLT l21
+
+l22:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	ADD $0, R1, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x4e21cc20 // fmla v0.4s, v1.4s, v1.4s
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	VREV64 V0.S4, V1.S4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R2)
+	ADD $4, R2, R2
+	ADD R3<<2, R1, R1
+	SUB $1, R0, R0
+	CMP $1, R0
+	BGE l22
+
+l21:
+
+l18:
+
+l11:
+
+l2:
 	RET
 
 TEXT ·tanhNEON(SB), NOSPLIT, $0-8

@@ -89,6 +89,46 @@ func blendCompensatedAVX2(args *loop.BlendCompensated)
 //go:noescape
 func blendCompensatedAVX512(args *loop.BlendCompensated)
 
+// Deviations adds up x − origin and its square along each row, in float64.
+//
+//go:noinline
+func Deviations(path isa.Path, args *loop.Deviations) {
+	switch path.ID {
+	case isa.AVX2:
+		deviationsAVX2(args)
+	case isa.AVX512:
+		deviationsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func deviationsAVX2(args *loop.Deviations)
+
+//go:noescape
+func deviationsAVX512(args *loop.Deviations)
+
+// DivideByNorms sets each row of Dst to that of X over the root of its Squares.
+//
+//go:noinline
+func DivideByNorms(path isa.Path, args *loop.Normalize) {
+	switch path.ID {
+	case isa.AVX2:
+		divideByNormsAVX2(args)
+	case isa.AVX512:
+		divideByNormsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func divideByNormsAVX2(args *loop.Normalize)
+
+//go:noescape
+func divideByNormsAVX512(args *loop.Normalize)
+
 // Exp2 is 2ˣ for x up to 127, and 0 below −126.5.
 //
 //go:noinline
@@ -108,6 +148,66 @@ func exp2AVX2(args *loop.Approximation)
 
 //go:noescape
 func exp2AVX512(args *loop.Approximation)
+
+// GatherSum adds up rows that lie anywhere.
+//
+//go:noinline
+func GatherSum(path isa.Path, args *loop.Gather) {
+	switch path.ID {
+	case isa.AVX2:
+		gatherSumAVX2(args)
+	case isa.AVX512:
+		gatherSumAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func gatherSumAVX2(args *loop.Gather)
+
+//go:noescape
+func gatherSumAVX512(args *loop.Gather)
+
+// GatherWeighted adds up rows that lie anywhere, times their Weights, and skips those of weight 0.
+//
+//go:noinline
+func GatherWeighted(path isa.Path, args *loop.Gather) {
+	switch path.ID {
+	case isa.AVX2:
+		gatherWeightedAVX2(args)
+	case isa.AVX512:
+		gatherWeightedAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func gatherWeightedAVX2(args *loop.Gather)
+
+//go:noescape
+func gatherWeightedAVX512(args *loop.Gather)
+
+// Gram adds (x·V)·x to Y for each of the Rows x, in float64.
+//
+//go:noinline
+func Gram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	case isa.AVX2:
+		gramAVX2(args)
+	case isa.AVX512:
+		gramAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func gramAVX2(args *loop.Gram)
+
+//go:noescape
+func gramAVX512(args *loop.Gram)
 
 // Log2 is log₂ x for positive finite x.
 //
@@ -288,6 +388,26 @@ func streamUpdate3AVX2(args *loop.Stream)
 
 //go:noescape
 func streamUpdate3AVX512(args *loop.Stream)
+
+// SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
+//
+//go:noinline
+func SumSquares(path isa.Path, args *loop.Normalize) {
+	switch path.ID {
+	case isa.AVX2:
+		sumSquaresAVX2(args)
+	case isa.AVX512:
+		sumSquaresAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumSquaresAVX2(args *loop.Normalize)
+
+//go:noescape
+func sumSquaresAVX512(args *loop.Normalize)
 
 // Tanh sets Dst = tanh(X), as Attention computes it.
 //

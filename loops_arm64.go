@@ -69,6 +69,36 @@ func BlendCompensated(path isa.Path, args *loop.BlendCompensated) {
 //go:noescape
 func blendCompensatedNEON(args *loop.BlendCompensated)
 
+// Deviations adds up x − origin and its square along each row, in float64.
+//
+//go:noinline
+func Deviations(path isa.Path, args *loop.Deviations) {
+	switch path.ID {
+	case isa.NEON:
+		deviationsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func deviationsNEON(args *loop.Deviations)
+
+// DivideByNorms sets each row of Dst to that of X over the root of its Squares.
+//
+//go:noinline
+func DivideByNorms(path isa.Path, args *loop.Normalize) {
+	switch path.ID {
+	case isa.NEON:
+		divideByNormsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func divideByNormsNEON(args *loop.Normalize)
+
 // Exp2 is 2ˣ for x up to 127, and 0 below −126.5.
 //
 //go:noinline
@@ -83,6 +113,51 @@ func Exp2(path isa.Path, args *loop.Approximation) {
 
 //go:noescape
 func exp2NEON(args *loop.Approximation)
+
+// GatherSum adds up rows that lie anywhere.
+//
+//go:noinline
+func GatherSum(path isa.Path, args *loop.Gather) {
+	switch path.ID {
+	case isa.NEON:
+		gatherSumNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func gatherSumNEON(args *loop.Gather)
+
+// GatherWeighted adds up rows that lie anywhere, times their Weights, and skips those of weight 0.
+//
+//go:noinline
+func GatherWeighted(path isa.Path, args *loop.Gather) {
+	switch path.ID {
+	case isa.NEON:
+		gatherWeightedNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func gatherWeightedNEON(args *loop.Gather)
+
+// Gram adds (x·V)·x to Y for each of the Rows x, in float64.
+//
+//go:noinline
+func Gram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	case isa.NEON:
+		gramNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func gramNEON(args *loop.Gram)
 
 // Log2 is log₂ x for positive finite x.
 //
@@ -218,6 +293,21 @@ func StreamUpdate3(path isa.Path, args *loop.Stream) {
 
 //go:noescape
 func streamUpdate3NEON(args *loop.Stream)
+
+// SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
+//
+//go:noinline
+func SumSquares(path isa.Path, args *loop.Normalize) {
+	switch path.ID {
+	case isa.NEON:
+		sumSquaresNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumSquaresNEON(args *loop.Normalize)
 
 // Tanh sets Dst = tanh(X), as Attention computes it.
 //

@@ -49,10 +49,60 @@ func BlendCompensated(path isa.Path, args *loop.BlendCompensated) {
 	}
 }
 
+// Deviations adds up x − origin and its square along each row, in float64.
+//
+//go:noinline
+func Deviations(path isa.Path, args *loop.Deviations) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// DivideByNorms sets each row of Dst to that of X over the root of its Squares.
+//
+//go:noinline
+func DivideByNorms(path isa.Path, args *loop.Normalize) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // Exp2 is 2ˣ for x up to 127, and 0 below −126.5.
 //
 //go:noinline
 func Exp2(path isa.Path, args *loop.Approximation) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// GatherSum adds up rows that lie anywhere.
+//
+//go:noinline
+func GatherSum(path isa.Path, args *loop.Gather) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// GatherWeighted adds up rows that lie anywhere, times their Weights, and skips those of weight 0.
+//
+//go:noinline
+func GatherWeighted(path isa.Path, args *loop.Gather) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Gram adds (x·V)·x to Y for each of the Rows x, in float64.
+//
+//go:noinline
+func Gram(path isa.Path, args *loop.Gram) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -143,6 +193,16 @@ func StreamUpdate2(path isa.Path, args *loop.Stream) {
 //
 //go:noinline
 func StreamUpdate3(path isa.Path, args *loop.Stream) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
+//
+//go:noinline
+func SumSquares(path isa.Path, args *loop.Normalize) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

@@ -45,9 +45,9 @@ func (s *sequence[F]) topSingularVectors(u, v []float64) {
 	for lo, hi := s.keeps.Run(0); lo < hi; lo, hi = s.keeps.Run(hi) {
 		largest = max(largest, largestMagnitude(s.data[lo*s.dim:hi*s.dim]))
 	}
-	scale, tolerance := unitScale(largest), 1e-14
+	scale, tolerance := unitScale(largest), lanczos.Float64Tolerance
 	if unsafe.Sizeof(F(0)) == 4 {
-		tolerance = 1e-12
+		tolerance = lanczos.Float32Tolerance
 	}
 	lanczos.Top(v, tolerance, func(y, x []float64) {
 		clear(y)

@@ -155,8 +155,5 @@ func debias(path isa.Path, dst, avg []float32, decay float64, step int) {
 		generic.Debias(dst, avg, decay, step)
 		return
 	}
-	factor := float32(1 / portable.BiasCorrection(decay, step))
-	for i, n := range elementwiseBlocks(dst) {
-		wavg.Scale(path, &loop.Scale{Dst: &dst[i], X: &avg[i], N: n, Factor: factor})
-	}
+	scale(path, dst, avg, float32(1/portable.BiasCorrection(decay, step)))
 }

@@ -71,6 +71,7 @@ type backend interface {
 	load(z Vec, p Ptr)
 	loadSplat(z Vec, p Ptr)
 	loadNarrow(z Vec, p Ptr)
+	loadWidened(z Vec, p Ptr)
 	loadPart(z Vec, p Ptr, part Part)
 	store(p Ptr, x Vec)
 	storeFirst(p Ptr, x Vec)

@@ -61,6 +61,14 @@ func (p Ptr) Load() Vec {
 	return z
 }
 
+// LoadWidened reads as many F32 as an F64 has lanes, and converts them.
+func (p Ptr) LoadWidened() Vec {
+	require(p.kind == F32, "LoadWidened of %s", p.kind)
+	z := p.base.b.vec(F64)
+	z.b.asm.loadWidened(z, p)
+	return z
+}
+
 // Splat reads one element into every lane.
 func (p Ptr) Splat() Vec {
 	z := p.base.b.vec(p.kind)

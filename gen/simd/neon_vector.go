@@ -181,6 +181,11 @@ func (a *neon) loadNarrow(z Vec, p Ptr) {
 	a.op("VUXTL V#.H4, V#.S4", in(z.register), out(z.register))
 }
 
+func (a *neon) loadWidened(z Vec, p Ptr) {
+	a.loadBytes(z.register, p, 8)
+	a.word(0x0e617800, "fcvtl v#.2d, v#.2s", out(z.register), in(z.register))
+}
+
 func (a *neon) loadPart(z Vec, p Ptr, part Part) {
 	a.constant(z, constant{0})
 	a.byLanes(p, part, func(lanes string) { a.op("VLD1 (R27), "+lanes, inOut(z.register)) })

@@ -127,6 +127,9 @@ func integerCases() []opCase {
 func laneCases() []opCase {
 	cases := []opCase{
 		acrossLanes("Lane", func(x, _ Wide) Wide { return slices.Repeat(Wide{x.Lane(14).Add(x.Lane(0))}, len(x)) }, func(int) float32 { return input.X[14] + input.X[0] }),
+		{"LoadWidened", func(b *Builder) {
+			storeWide(b, b.Wide(F64, func(i int) Vec { return b.Field("Y").At(i).LoadWidened() }).Narrow())
+		}, func(i int) float32 { return input.Y[i] }},
 		acrossLanes("Lane64", func(x, _ Wide) Wide { return slices.Repeat(Wide{x.Widen().Lane(15)}, 2*len(x)).Narrow() }, func(int) float32 { return input.X[15] }),
 		acrossLanes("Reduce", func(x, _ Wide) Wide { return slices.Repeat(Wide{x.Reduce(Vec.Add)}, len(x)) }, func(int) float32 {
 			sums := input.X

@@ -230,6 +230,8 @@ func (a *x86) loadNarrow(z Vec, p Ptr) {
 	a.op("VPMOVZX"+width(p.kind.size())+"D", a.memory(p), a.out(z))
 }
 
+func (a *x86) loadWidened(z Vec, p Ptr) { a.op("VCVTPS2PD", a.memory(p), a.out(z)) }
+
 func (a *x86) loadPart(z Vec, p Ptr, part Part) {
 	suffix := precision(part.cond.size)
 	a.op(a.pick("VMASKMOV"+suffix, "VMOVU"+suffix+".Z"), a.memory(p), a.r(in(part.cond.register)), a.out(z))

@@ -1,0 +1,143 @@
+package main
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+func init() {
+	define[loop.Gather]("GatherSum", "adds up rows that lie anywhere.", func(b *simd.Builder) { gatherer{b, false}.tiles() })
+	define[loop.Gather]("GatherWeighted", "adds up rows that lie anywhere, times their Weights, and skips those of weight 0.",
+		func(b *simd.Builder) { gatherer{b, true}.tiles() })
+}
+
+// A gatherer walks down all the rows once for each tile of channels, whose sums stay in registers.
+type gatherer struct {
+	*simd.Builder
+	weighted bool
+}
+
+// tiles covers the channels with tiles of four vectors, and the rest with one narrower tile.
+func (g gatherer) tiles() {
+	const widest = 4
+	lanes, done, left := g.Lanes(simd.F32), g.Int(0).Var(), g.Arg("Width").Var()
+	slots := func(n int) []slot {
+		tile := make([]slot, n)
+		for i := range tile {
+			tile[i].offset = i * lanes
+		}
+		return tile
+	}
+	g.While(left.AtLeast(widest*lanes), func() {
+		g.tile(slots(widest), done)
+		done.Step(widest * lanes)
+		left.Step(-widest * lanes)
+	})
+	g.If(left.IsZero(), g.Return)
+	for n := 1; n <= widest; n++ {
+		g.If(left.AtLeast(n*lanes+1).Not(), func() {
+			tile := slots(n)
+			tile[n-1].part = g.Part(simd.F32, left, tile[n-1].offset)
+			g.tile(tile, done)
+			g.Return()
+		})
+	}
+}
+
+// tile finishes the channels of one tile, which start at done.
+func (g gatherer) tile(tile []slot, done simd.Int) {
+	origin := g.Pointer("Table").Add(g.Arg("First").Add(done))
+	sums := g.zeros(2*len(tile), g.F64(0))
+	g.IfElse(g.Arg("InFloat64").IsZero(), func() { g.addInBlocks(sums, tile, origin) }, func() { sums[0].Set(g.F64(math.NaN())) })
+
+	// A channel that is not finite is added again in float64, which tells overflow from a true infinity.
+	g.Rarely(anyNotFinite(sums).Any(), func() {
+		again := g.zeros(len(sums), g.F64(0))
+		g.rows(g.start(), g.Arg("Rows"), origin, func(row simd.Ptr, weight simd.Vec) {
+			w, _ := weight.Widen()
+			for i, at := range tile {
+				lo, hi := at.load(row).Widen()
+				again[2*i].Set(lo.MulAdd(w, again[2*i]))
+				again[2*i+1].Set(hi.MulAdd(w, again[2*i+1]))
+			}
+		})
+		all := g.Arg("InFloat64").Splat(simd.I64).Greater(g.I64(0))
+		for i, sum := range sums {
+			sum.Set(notFinite(sum).Or(all).Select(again[i], sum))
+		}
+	})
+
+	g.If(g.Pointer("Carry").Address().IsZero().Not(), func() {
+		carry := g.Pointer("Carry").Add(done)
+		for i, sum := range sums {
+			at := carry.At(i * g.Lanes(simd.F64))
+			sum.Set(sum.Add(at.Load()))
+			at.Store(sum)
+		}
+	})
+	g.If(g.Pointer("Dst").Address().IsZero().Not(), func() {
+		dst, scale := g.Pointer("Dst").Add(done), g.Field("Scale").Splat()
+		for i, at := range tile {
+			at.store(dst, simd.Narrow(sums[2*i].Mul(scale), sums[2*i+1].Mul(scale)))
+		}
+	})
+}
+
+// addInBlocks adds 16 rows at a time in float32, and those sums to the float64 sums.
+func (g gatherer) addInBlocks(sums []simd.Vec, tile []slot, origin simd.Ptr) {
+	const blockRows = 16
+	next, left := g.start(), g.Arg("Rows").Var()
+	g.DoWhile(func() {
+		block := g.zeros(len(tile), g.F32(0))
+		g.rows(next, left.Min(g.Int(blockRows)), origin, func(row simd.Ptr, weight simd.Vec) {
+			for i, at := range tile {
+				if g.weighted {
+					block[i].Set(at.load(row).MulAdd(weight, block[i]))
+				} else {
+					block[i].Set(block[i].Add(at.load(row)))
+				}
+			}
+		})
+		for i, x := range block {
+			lo, hi := x.Widen()
+			sums[2*i].Set(sums[2*i].Add(lo))
+			sums[2*i+1].Set(sums[2*i+1].Add(hi))
+		}
+		left.Step(-blockRows)
+	}, left.AtLeast(1))
+}
+
+// A gatherCursor is the key and the weight of the next row.
+type gatherCursor struct {
+	key, weight       simd.Ptr
+	keyStep, keyScale simd.Int
+}
+
+func (g gatherer) start() gatherCursor {
+	return gatherCursor{cursor(g.Builder, "Keys"), cursor(g.Builder, "Weights"), g.Arg("KeyStep"), g.Arg("KeyScale")}
+}
+
+// rows visits the next n ≥ 1 rows, but for those of weight 0.
+func (g gatherer) rows(next gatherCursor, n simd.Int, origin simd.Ptr, visit func(row simd.Ptr, weight simd.Vec)) {
+	end := next.key.Add(n.Mul(next.keyStep))
+	g.DoWhile(func() {
+		row := next.key.As(simd.I64).LoadInt().Mul(next.keyScale).Add(origin.Address()).Ptr(simd.F32)
+		if g.weighted {
+			g.If(next.weight.LoadInt().And(g.Int(math.MaxInt32)).IsZero().Not(), func() { visit(row, next.weight.Splat()) })
+			next.weight.Step(1)
+		} else {
+			visit(row, g.F32(1))
+		}
+		next.key.Advance(next.keyStep)
+	}, next.key.Address().Eq(end.Address()).Not())
+}
+
+func (g gatherer) zeros(n int, zero simd.Vec) []simd.Vec {
+	vars := make([]simd.Vec, n)
+	for i := range vars {
+		vars[i] = zero.Var()
+	}
+	return vars
+}

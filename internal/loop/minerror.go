@@ -1,0 +1,10 @@
+package loop
+
+// Gram is the arguments of wavg.Gram.
+type Gram struct {
+	X     *float32
+	Dim   int
+	Rows  []int    // which rows of X take part
+	V, Y  *float64 // Dim each
+	Along *float64 // receives x·V for each of Rows
+}

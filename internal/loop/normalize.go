@@ -1,0 +1,13 @@
+package loop
+
+// The range of a float32 sum of squares in which overflow and underflow have done no harm.
+const LeastSquares, MostSquares = 0x1p-90, 0x1p127
+
+// Normalize is the arguments of wavg.SumSquares and wavg.DivideByNorms. Dst may be X.
+type Normalize struct {
+	Dst, X    *float32
+	Rows, Dim int
+	Squares   *float32 // one sum for each row, padded to a multiple of 16
+	Factors   *float32 // scratch of the same size
+	Skipped   bool     // set if a row was copied unchanged, because its sum is out of range
+}
