@@ -2391,80 +2391,107 @@ l1:
 // func blendAVX2(args *struct{})
 TEXT ·blendAVX2(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
-	MOVQ         (AX), BX
-	MOVQ         8(AX), CX
-	MOVQ         16(AX), DX
+	MOVQ         24(AX), BX
 	VBROADCASTSS 32(AX), Y0
-	MOVQ         24(AX), AX
-	CMPQ         AX, $+32
+	MOVQ         (AX), CX
+	MOVQ         8(AX), DX
+	MOVQ         16(AX), AX
+	CMPQ         BX, $+64
 	JLT          l1
 
 l2:
-	VMOVUPS      (CX), Y1
-	VMOVUPS      32(CX), Y2
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
+	VMOVUPS      (DX), Y1
+	VMOVUPS      32(DX), Y2
+	VMOVUPS      (AX), Y3
+	VMOVUPS      32(AX), Y4
 	VSUBPS       Y3, Y1, Y3
 	VSUBPS       Y4, Y2, Y4
 	VFNMADD231PS Y3, Y0, Y1
 	VFNMADD231PS Y4, Y0, Y2
-	VMOVUPS      64(CX), Y3
-	VMOVUPS      96(CX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
+	VMOVUPS      64(DX), Y3
+	VMOVUPS      96(DX), Y4
+	VMOVUPS      64(AX), Y5
+	VMOVUPS      96(AX), Y6
 	VSUBPS       Y5, Y3, Y5
 	VSUBPS       Y6, Y4, Y6
 	VFNMADD231PS Y5, Y0, Y3
 	VFNMADD231PS Y6, Y0, Y4
-	VPADDD       Y1, Y1, Y5
-	VPADDD       all7fffffff<>+0(SB), Y5, Y5
-	VPADDD       Y2, Y2, Y6
-	VPADDD       all7fffffff<>+0(SB), Y6, Y6
-	VPADDD       Y3, Y3, Y7
-	VPADDD       all7fffffff<>+0(SB), Y7, Y7
-	VPADDD       Y4, Y4, Y8
-	VPADDD       all7fffffff<>+0(SB), Y8, Y8
-	VPMINSD      Y6, Y5, Y6
-	VPMINSD      Y8, Y7, Y8
-	VPMINSD      Y8, Y6, Y8
-	VBROADCASTSD all80ffffff<>+0(SB), Y5
-	VPCMPGTD     Y8, Y5, Y8
-	VADDPS       Y2, Y1, Y5
-	VADDPS       Y4, Y3, Y6
-	VADDPS       Y6, Y5, Y6
-	VSUBPS       Y6, Y6, Y6
-	VCMPPS       $0x04, Y6, Y6, Y6
-	VORPS        Y6, Y8, Y6
-	VTESTPS      Y6, Y6
+	VMOVUPS      128(DX), Y5
+	VMOVUPS      160(DX), Y6
+	VMOVUPS      128(AX), Y7
+	VMOVUPS      160(AX), Y8
+	VSUBPS       Y7, Y5, Y7
+	VSUBPS       Y8, Y6, Y8
+	VFNMADD231PS Y7, Y0, Y5
+	VFNMADD231PS Y8, Y0, Y6
+	VMOVUPS      192(DX), Y7
+	VMOVUPS      224(DX), Y8
+	VMOVUPS      192(AX), Y9
+	VMOVUPS      224(AX), Y10
+	VSUBPS       Y9, Y7, Y9
+	VSUBPS       Y10, Y8, Y10
+	VFNMADD231PS Y9, Y0, Y7
+	VFNMADD231PS Y10, Y0, Y8
+	VBROADCASTSD allfffffffe<>+0(SB), Y9
+	VPMULLD      Y9, Y1, Y10
+	VPMULLD      Y9, Y2, Y11
+	VPMAXUD      Y11, Y10, Y11
+	VPMULLD      Y9, Y3, Y10
+	VPMAXUD      Y10, Y11, Y10
+	VPMULLD      Y9, Y4, Y11
+	VPMAXUD      Y11, Y10, Y11
+	VPMULLD      Y9, Y5, Y10
+	VPMAXUD      Y10, Y11, Y10
+	VPMULLD      Y9, Y6, Y11
+	VPMAXUD      Y11, Y10, Y11
+	VPMULLD      Y9, Y7, Y10
+	VPMAXUD      Y10, Y11, Y10
+	VPMULLD      Y9, Y8, Y9
+	VPMAXUD      Y9, Y10, Y9
+	VXORPS       all80000000<>+0(SB), Y9, Y9
+	VPCMPGTD     all7f000000<>+0(SB), Y9, Y9
+	VMOVUPS      Y2, Y10
+	VFMADD213PS  Y1, Y3, Y10
+	VFMADD231PS  Y5, Y4, Y10
+	VFMADD231PS  Y7, Y6, Y10
+	VADDPS       Y8, Y10, Y10
+	VSUBPS       Y10, Y10, Y10
+	VCMPPS       $0x04, Y10, Y10, Y10
+	VORPS        Y10, Y9, Y10
+	VTESTPS      Y10, Y10
 	JNE          l3
 
 l4:
-	VMOVUPS Y1, (BX)
-	VMOVUPS Y2, 32(BX)
-	VMOVUPS Y3, 64(BX)
-	VMOVUPS Y4, 96(BX)
-	ADDQ    $+128, BX
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $-32, AX
-	CMPQ    AX, $+32
+	VMOVUPS Y1, (CX)
+	VMOVUPS Y2, 32(CX)
+	VMOVUPS Y3, 64(CX)
+	VMOVUPS Y4, 96(CX)
+	VMOVUPS Y5, 128(CX)
+	VMOVUPS Y6, 160(CX)
+	VMOVUPS Y7, 192(CX)
+	VMOVUPS Y8, 224(CX)
+	ADDQ    $+256, CX
+	ADDQ    $+256, DX
+	ADDQ    $+256, AX
+	ADDQ    $-64, BX
+	CMPQ    BX, $+64
 	JGE     l2
 
 l1:
-	CMPQ AX, $+1
+	CMPQ BX, $+1
 	JLT  l5
-	CMPQ AX, $+8
+	CMPQ BX, $+8
 	JLT  l6
 
 l7:
-	VMOVUPS      (CX), Y1
-	VMOVUPS      (DX), Y2
+	VMOVUPS      (DX), Y1
+	VMOVUPS      (AX), Y2
 	VSUBPS       Y2, Y1, Y2
 	VFNMADD231PS Y2, Y0, Y1
-	VPADDD       Y1, Y1, Y2
-	VPADDD       all7fffffff<>+0(SB), Y2, Y2
-	VBROADCASTSD all80ffffff<>+0(SB), Y3
-	VPCMPGTD     Y2, Y3, Y2
+	VBROADCASTSD allfffffffe<>+0(SB), Y2
+	VPMULLD      Y2, Y1, Y2
+	VXORPS       all80000000<>+0(SB), Y2, Y2
+	VPCMPGTD     all7f000000<>+0(SB), Y2, Y2
 	VSUBPS       Y1, Y1, Y3
 	VCMPPS       $0x04, Y3, Y3, Y3
 	VORPS        Y3, Y2, Y3
@@ -2472,28 +2499,28 @@ l7:
 	JNE          l8
 
 l9:
-	VMOVUPS Y1, (BX)
-	ADDQ    $+32, BX
+	VMOVUPS Y1, (CX)
 	ADDQ    $+32, CX
 	ADDQ    $+32, DX
-	ADDQ    $-8, AX
-	CMPQ    AX, $+8
+	ADDQ    $+32, AX
+	ADDQ    $-8, BX
+	CMPQ    BX, $+8
 	JGE     l7
 
 l6:
-	CMPQ         AX, $+1
+	CMPQ         BX, $+1
 	JLT          l10
-	VMOVD        AX, X1
+	VMOVD        BX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
-	VMASKMOVPS   (CX), Y1, Y2
-	VMASKMOVPS   (DX), Y1, Y3
+	VMASKMOVPS   (DX), Y1, Y2
+	VMASKMOVPS   (AX), Y1, Y3
 	VSUBPS       Y3, Y2, Y3
 	VFNMADD231PS Y3, Y0, Y2
-	VPADDD       Y2, Y2, Y3
-	VPADDD       all7fffffff<>+0(SB), Y3, Y3
-	VBROADCASTSD all80ffffff<>+0(SB), Y4
-	VPCMPGTD     Y3, Y4, Y3
+	VBROADCASTSD allfffffffe<>+0(SB), Y3
+	VPMULLD      Y3, Y2, Y3
+	VXORPS       all80000000<>+0(SB), Y3, Y3
+	VPCMPGTD     all7f000000<>+0(SB), Y3, Y3
 	VSUBPS       Y2, Y2, Y4
 	VCMPPS       $0x04, Y4, Y4, Y4
 	VORPS        Y4, Y3, Y4
@@ -2501,7 +2528,7 @@ l6:
 	JNE          l11
 
 l12:
-	VMASKMOVPS Y2, Y1, (BX)
+	VMASKMOVPS Y2, Y1, (CX)
 
 l10:
 l5:
@@ -2509,75 +2536,139 @@ l5:
 	RET
 
 l3:
-	VMOVUPS      (CX), Y5
-	VMOVUPS      (DX), Y6
-	VBROADCASTSD all3f800000<>+0(SB), Y7
-	VSUBPS       Y0, Y7, Y7
-	VMULPS       Y5, Y7, Y7
-	VFMADD231PS  Y6, Y0, Y7
-	VSUBPS       Y1, Y1, Y8
-	VCMPPS       $0x04, Y8, Y8, Y8
-	VCMPPS       $0x00, Y6, Y5, Y6
-	VPADDD       Y1, Y1, Y5
-	VPADDD       all7fffffff<>+0(SB), Y5, Y5
-	VBROADCASTSD all80ffffff<>+0(SB), Y9
-	VPCMPGTD     Y5, Y9, Y5
-	VANDNPS      Y5, Y6, Y5
-	VBLENDVPS    Y5, all00000000<>+0(SB), Y1, Y5
-	VBLENDVPS    Y8, Y7, Y5, Y1
-	VMOVUPS      32(CX), Y5
-	VMOVUPS      32(DX), Y6
-	VBROADCASTSD all3f800000<>+0(SB), Y7
-	VSUBPS       Y0, Y7, Y7
-	VMULPS       Y5, Y7, Y7
-	VFMADD231PS  Y6, Y0, Y7
-	VSUBPS       Y2, Y2, Y8
-	VCMPPS       $0x04, Y8, Y8, Y8
-	VCMPPS       $0x00, Y6, Y5, Y6
-	VPADDD       Y2, Y2, Y5
-	VPADDD       all7fffffff<>+0(SB), Y5, Y5
-	VBROADCASTSD all80ffffff<>+0(SB), Y9
-	VPCMPGTD     Y5, Y9, Y5
-	VANDNPS      Y5, Y6, Y5
-	VBLENDVPS    Y5, all00000000<>+0(SB), Y2, Y5
-	VBLENDVPS    Y8, Y7, Y5, Y2
-	VMOVUPS      64(CX), Y5
-	VMOVUPS      64(DX), Y6
-	VBROADCASTSD all3f800000<>+0(SB), Y7
-	VSUBPS       Y0, Y7, Y7
-	VMULPS       Y5, Y7, Y7
-	VFMADD231PS  Y6, Y0, Y7
-	VSUBPS       Y3, Y3, Y8
-	VCMPPS       $0x04, Y8, Y8, Y8
-	VCMPPS       $0x00, Y6, Y5, Y6
-	VPADDD       Y3, Y3, Y5
-	VPADDD       all7fffffff<>+0(SB), Y5, Y5
-	VBROADCASTSD all80ffffff<>+0(SB), Y9
-	VPCMPGTD     Y5, Y9, Y5
-	VANDNPS      Y5, Y6, Y5
-	VBLENDVPS    Y5, all00000000<>+0(SB), Y3, Y5
-	VBLENDVPS    Y8, Y7, Y5, Y3
-	VMOVUPS      96(CX), Y5
-	VMOVUPS      96(DX), Y6
-	VBROADCASTSD all3f800000<>+0(SB), Y7
-	VSUBPS       Y0, Y7, Y7
-	VMULPS       Y5, Y7, Y7
-	VFMADD231PS  Y6, Y0, Y7
-	VSUBPS       Y4, Y4, Y8
-	VCMPPS       $0x04, Y8, Y8, Y8
-	VCMPPS       $0x00, Y6, Y5, Y6
-	VPADDD       Y4, Y4, Y5
-	VPADDD       all7fffffff<>+0(SB), Y5, Y5
-	VBROADCASTSD all80ffffff<>+0(SB), Y9
-	VPCMPGTD     Y5, Y9, Y5
-	VANDNPS      Y5, Y6, Y5
-	VBLENDVPS    Y5, all00000000<>+0(SB), Y4, Y5
-	VBLENDVPS    Y8, Y7, Y5, Y4
+	VMOVUPS      (DX), Y9
+	VMOVUPS      (AX), Y10
+	VBROADCASTSD all3f800000<>+0(SB), Y11
+	VSUBPS       Y0, Y11, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y10, Y0, Y11
+	VSUBPS       Y1, Y1, Y12
+	VCMPPS       $0x04, Y12, Y12, Y12
+	VCMPPS       $0x00, Y10, Y9, Y10
+	VBROADCASTSD allfffffffe<>+0(SB), Y9
+	VPMULLD      Y9, Y1, Y9
+	VXORPS       all80000000<>+0(SB), Y9, Y9
+	VPCMPGTD     all7f000000<>+0(SB), Y9, Y9
+	VANDNPS      Y9, Y10, Y9
+	VBLENDVPS    Y9, all00000000<>+0(SB), Y1, Y9
+	VBLENDVPS    Y12, Y11, Y9, Y1
+	VMOVUPS      32(DX), Y9
+	VMOVUPS      32(AX), Y10
+	VBROADCASTSD all3f800000<>+0(SB), Y11
+	VSUBPS       Y0, Y11, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y10, Y0, Y11
+	VSUBPS       Y2, Y2, Y12
+	VCMPPS       $0x04, Y12, Y12, Y12
+	VCMPPS       $0x00, Y10, Y9, Y10
+	VBROADCASTSD allfffffffe<>+0(SB), Y9
+	VPMULLD      Y9, Y2, Y9
+	VXORPS       all80000000<>+0(SB), Y9, Y9
+	VPCMPGTD     all7f000000<>+0(SB), Y9, Y9
+	VANDNPS      Y9, Y10, Y9
+	VBLENDVPS    Y9, all00000000<>+0(SB), Y2, Y9
+	VBLENDVPS    Y12, Y11, Y9, Y2
+	VMOVUPS      64(DX), Y9
+	VMOVUPS      64(AX), Y10
+	VBROADCASTSD all3f800000<>+0(SB), Y11
+	VSUBPS       Y0, Y11, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y10, Y0, Y11
+	VSUBPS       Y3, Y3, Y12
+	VCMPPS       $0x04, Y12, Y12, Y12
+	VCMPPS       $0x00, Y10, Y9, Y10
+	VBROADCASTSD allfffffffe<>+0(SB), Y9
+	VPMULLD      Y9, Y3, Y9
+	VXORPS       all80000000<>+0(SB), Y9, Y9
+	VPCMPGTD     all7f000000<>+0(SB), Y9, Y9
+	VANDNPS      Y9, Y10, Y9
+	VBLENDVPS    Y9, all00000000<>+0(SB), Y3, Y9
+	VBLENDVPS    Y12, Y11, Y9, Y3
+	VMOVUPS      96(DX), Y9
+	VMOVUPS      96(AX), Y10
+	VBROADCASTSD all3f800000<>+0(SB), Y11
+	VSUBPS       Y0, Y11, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y10, Y0, Y11
+	VSUBPS       Y4, Y4, Y12
+	VCMPPS       $0x04, Y12, Y12, Y12
+	VCMPPS       $0x00, Y10, Y9, Y10
+	VBROADCASTSD allfffffffe<>+0(SB), Y9
+	VPMULLD      Y9, Y4, Y9
+	VXORPS       all80000000<>+0(SB), Y9, Y9
+	VPCMPGTD     all7f000000<>+0(SB), Y9, Y9
+	VANDNPS      Y9, Y10, Y9
+	VBLENDVPS    Y9, all00000000<>+0(SB), Y4, Y9
+	VBLENDVPS    Y12, Y11, Y9, Y4
+	VMOVUPS      128(DX), Y9
+	VMOVUPS      128(AX), Y10
+	VBROADCASTSD all3f800000<>+0(SB), Y11
+	VSUBPS       Y0, Y11, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y10, Y0, Y11
+	VSUBPS       Y5, Y5, Y12
+	VCMPPS       $0x04, Y12, Y12, Y12
+	VCMPPS       $0x00, Y10, Y9, Y10
+	VBROADCASTSD allfffffffe<>+0(SB), Y9
+	VPMULLD      Y9, Y5, Y9
+	VXORPS       all80000000<>+0(SB), Y9, Y9
+	VPCMPGTD     all7f000000<>+0(SB), Y9, Y9
+	VANDNPS      Y9, Y10, Y9
+	VBLENDVPS    Y9, all00000000<>+0(SB), Y5, Y9
+	VBLENDVPS    Y12, Y11, Y9, Y5
+	VMOVUPS      160(DX), Y9
+	VMOVUPS      160(AX), Y10
+	VBROADCASTSD all3f800000<>+0(SB), Y11
+	VSUBPS       Y0, Y11, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y10, Y0, Y11
+	VSUBPS       Y6, Y6, Y12
+	VCMPPS       $0x04, Y12, Y12, Y12
+	VCMPPS       $0x00, Y10, Y9, Y10
+	VBROADCASTSD allfffffffe<>+0(SB), Y9
+	VPMULLD      Y9, Y6, Y9
+	VXORPS       all80000000<>+0(SB), Y9, Y9
+	VPCMPGTD     all7f000000<>+0(SB), Y9, Y9
+	VANDNPS      Y9, Y10, Y9
+	VBLENDVPS    Y9, all00000000<>+0(SB), Y6, Y9
+	VBLENDVPS    Y12, Y11, Y9, Y6
+	VMOVUPS      192(DX), Y9
+	VMOVUPS      192(AX), Y10
+	VBROADCASTSD all3f800000<>+0(SB), Y11
+	VSUBPS       Y0, Y11, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y10, Y0, Y11
+	VSUBPS       Y7, Y7, Y12
+	VCMPPS       $0x04, Y12, Y12, Y12
+	VCMPPS       $0x00, Y10, Y9, Y10
+	VBROADCASTSD allfffffffe<>+0(SB), Y9
+	VPMULLD      Y9, Y7, Y9
+	VXORPS       all80000000<>+0(SB), Y9, Y9
+	VPCMPGTD     all7f000000<>+0(SB), Y9, Y9
+	VANDNPS      Y9, Y10, Y9
+	VBLENDVPS    Y9, all00000000<>+0(SB), Y7, Y9
+	VBLENDVPS    Y12, Y11, Y9, Y7
+	VMOVUPS      224(DX), Y9
+	VMOVUPS      224(AX), Y10
+	VBROADCASTSD all3f800000<>+0(SB), Y11
+	VSUBPS       Y0, Y11, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y10, Y0, Y11
+	VSUBPS       Y8, Y8, Y12
+	VCMPPS       $0x04, Y12, Y12, Y12
+	VCMPPS       $0x00, Y10, Y9, Y10
+	VBROADCASTSD allfffffffe<>+0(SB), Y9
+	VPMULLD      Y9, Y8, Y9
+	VXORPS       all80000000<>+0(SB), Y9, Y9
+	VPCMPGTD     all7f000000<>+0(SB), Y9, Y9
+	VANDNPS      Y9, Y10, Y9
+	VBLENDVPS    Y9, all00000000<>+0(SB), Y8, Y9
+	VBLENDVPS    Y12, Y11, Y9, Y8
 	JMP          l4
 
 l8:
-	VMOVUPS      (CX), Y2
-	VMOVUPS      (DX), Y3
+	VMOVUPS      (DX), Y2
+	VMOVUPS      (AX), Y3
 	VBROADCASTSD all3f800000<>+0(SB), Y4
 	VSUBPS       Y0, Y4, Y4
 	VMULPS       Y2, Y4, Y4
@@ -2585,18 +2676,18 @@ l8:
 	VSUBPS       Y1, Y1, Y5
 	VCMPPS       $0x04, Y5, Y5, Y5
 	VCMPPS       $0x00, Y3, Y2, Y3
-	VPADDD       Y1, Y1, Y2
-	VPADDD       all7fffffff<>+0(SB), Y2, Y2
-	VBROADCASTSD all80ffffff<>+0(SB), Y6
-	VPCMPGTD     Y2, Y6, Y2
+	VBROADCASTSD allfffffffe<>+0(SB), Y2
+	VPMULLD      Y2, Y1, Y2
+	VXORPS       all80000000<>+0(SB), Y2, Y2
+	VPCMPGTD     all7f000000<>+0(SB), Y2, Y2
 	VANDNPS      Y2, Y3, Y2
 	VBLENDVPS    Y2, all00000000<>+0(SB), Y1, Y2
 	VBLENDVPS    Y5, Y4, Y2, Y1
 	JMP          l9
 
 l11:
-	VMASKMOVPS   (CX), Y1, Y3
-	VMASKMOVPS   (DX), Y1, Y4
+	VMASKMOVPS   (DX), Y1, Y3
+	VMASKMOVPS   (AX), Y1, Y4
 	VBROADCASTSD all3f800000<>+0(SB), Y5
 	VSUBPS       Y0, Y5, Y5
 	VMULPS       Y3, Y5, Y5
@@ -2604,10 +2695,10 @@ l11:
 	VSUBPS       Y2, Y2, Y0
 	VCMPPS       $0x04, Y0, Y0, Y0
 	VCMPPS       $0x00, Y4, Y3, Y4
-	VPADDD       Y2, Y2, Y3
-	VPADDD       all7fffffff<>+0(SB), Y3, Y3
-	VBROADCASTSD all80ffffff<>+0(SB), Y6
-	VPCMPGTD     Y3, Y6, Y3
+	VBROADCASTSD allfffffffe<>+0(SB), Y3
+	VPMULLD      Y3, Y2, Y3
+	VXORPS       all80000000<>+0(SB), Y3, Y3
+	VPCMPGTD     all7f000000<>+0(SB), Y3, Y3
 	VANDNPS      Y3, Y4, Y3
 	VBLENDVPS    Y3, all00000000<>+0(SB), Y2, Y3
 	VBLENDVPS    Y0, Y5, Y3, Y2
@@ -2616,116 +2707,113 @@ l11:
 // func blendAVX512(args *struct{})
 TEXT ·blendAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
-	MOVQ         (AX), BX
-	MOVQ         8(AX), CX
-	MOVQ         16(AX), DX
+	MOVQ         24(AX), BX
 	VBROADCASTSS 32(AX), Z0
-	MOVQ         24(AX), AX
-	CMPQ         AX, $+64
+	MOVQ         (AX), CX
+	MOVQ         8(AX), DX
+	MOVQ         16(AX), AX
+	CMPQ         BX, $+64
 	JLT          l1
 
 l2:
-	VMOVUPS      (CX), Z1
-	VMOVUPS      64(CX), Z2
-	VMOVUPS      128(CX), Z3
-	VMOVUPS      192(CX), Z4
-	VMOVUPS      (DX), Z5
-	VMOVUPS      64(DX), Z6
-	VMOVUPS      128(DX), Z7
-	VMOVUPS      192(DX), Z8
-	VSUBPS       Z5, Z1, Z5
-	VSUBPS       Z6, Z2, Z6
-	VSUBPS       Z7, Z3, Z7
-	VSUBPS       Z8, Z4, Z8
-	VFNMADD231PS Z5, Z0, Z1
-	VFNMADD231PS Z6, Z0, Z2
-	VFNMADD231PS Z7, Z0, Z3
-	VFNMADD231PS Z8, Z0, Z4
-	VPADDD       Z1, Z1, Z5
-	VPADDD.BCST  all7fffffff<>+0(SB), Z5, Z5
-	VPADDD       Z2, Z2, Z6
-	VPADDD.BCST  all7fffffff<>+0(SB), Z6, Z6
-	VPADDD       Z3, Z3, Z7
-	VPADDD.BCST  all7fffffff<>+0(SB), Z7, Z7
-	VPADDD       Z4, Z4, Z8
-	VPADDD.BCST  all7fffffff<>+0(SB), Z8, Z8
-	VPMINSD      Z6, Z5, Z6
-	VPMINSD      Z8, Z7, Z8
-	VPMINSD      Z8, Z6, Z8
-	VBROADCASTSD all80ffffff<>+0(SB), Z5
-	VPCMPGTD     Z8, Z5, K1
-	VADDPS       Z2, Z1, Z5
-	VADDPS       Z4, Z3, Z6
-	VADDPS       Z6, Z5, Z6
-	VSUBPS       Z6, Z6, Z6
-	VCMPPS       $0x04, Z6, Z6, K2
-	KORW         K1, K2, K1
-	KORTESTW     K1, K1
-	JNE          l3
+	VMOVUPS       (DX), Z1
+	VMOVUPS       64(DX), Z2
+	VMOVUPS       128(DX), Z3
+	VMOVUPS       192(DX), Z4
+	VMOVUPS       (AX), Z5
+	VMOVUPS       64(AX), Z6
+	VMOVUPS       128(AX), Z7
+	VMOVUPS       192(AX), Z8
+	VSUBPS        Z5, Z1, Z5
+	VSUBPS        Z6, Z2, Z6
+	VSUBPS        Z7, Z3, Z7
+	VSUBPS        Z8, Z4, Z8
+	VFNMADD231PS  Z5, Z0, Z1
+	VFNMADD231PS  Z6, Z0, Z2
+	VFNMADD231PS  Z7, Z0, Z3
+	VFNMADD231PS  Z8, Z0, Z4
+	VBROADCASTSD  allfffffffe<>+0(SB), Z5
+	VPMULLD       Z5, Z1, Z6
+	VPMULLD       Z5, Z2, Z7
+	VPMAXUD       Z7, Z6, Z7
+	VPMULLD       Z5, Z3, Z6
+	VPMAXUD       Z6, Z7, Z6
+	VPMULLD       Z5, Z4, Z5
+	VPMAXUD       Z5, Z6, Z5
+	VXORPS.BCST   all80000000<>+0(SB), Z5, Z5
+	VPCMPGTD.BCST all7f000000<>+0(SB), Z5, K1
+	VMOVUPS       Z2, Z5
+	VFMADD213PS   Z1, Z3, Z5
+	VADDPS        Z4, Z5, Z5
+	VSUBPS        Z5, Z5, Z5
+	VCMPPS        $0x04, Z5, Z5, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           l3
 
 l4:
-	VMOVUPS Z1, (BX)
-	VMOVUPS Z2, 64(BX)
-	VMOVUPS Z3, 128(BX)
-	VMOVUPS Z4, 192(BX)
-	ADDQ    $+256, BX
+	VMOVUPS Z1, (CX)
+	VMOVUPS Z2, 64(CX)
+	VMOVUPS Z3, 128(CX)
+	VMOVUPS Z4, 192(CX)
 	ADDQ    $+256, CX
 	ADDQ    $+256, DX
-	ADDQ    $-64, AX
-	CMPQ    AX, $+64
+	ADDQ    $+256, AX
+	ADDQ    $-64, BX
+	CMPQ    BX, $+64
 	JGE     l2
 
 l1:
-	CMPQ AX, $+1
+	CMPQ BX, $+1
 	JLT  l5
-	CMPQ AX, $+16
+	CMPQ BX, $+16
 	JLT  l6
 
 l7:
-	VMOVUPS      (CX), Z1
-	VMOVUPS      (DX), Z2
-	VSUBPS       Z2, Z1, Z2
-	VFNMADD231PS Z2, Z0, Z1
-	VPADDD       Z1, Z1, Z2
-	VPADDD.BCST  all7fffffff<>+0(SB), Z2, Z2
-	VBROADCASTSD all80ffffff<>+0(SB), Z3
-	VPCMPGTD     Z2, Z3, K1
-	VSUBPS       Z1, Z1, Z2
-	VCMPPS       $0x04, Z2, Z2, K2
-	KORW         K1, K2, K1
-	KORTESTW     K1, K1
-	JNE          l8
+	VMOVUPS       (DX), Z1
+	VMOVUPS       (AX), Z2
+	VSUBPS        Z2, Z1, Z2
+	VFNMADD231PS  Z2, Z0, Z1
+	VBROADCASTSD  allfffffffe<>+0(SB), Z2
+	VPMULLD       Z2, Z1, Z2
+	VXORPS.BCST   all80000000<>+0(SB), Z2, Z2
+	VPCMPGTD.BCST all7f000000<>+0(SB), Z2, K1
+	VSUBPS        Z1, Z1, Z2
+	VCMPPS        $0x04, Z2, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           l8
 
 l9:
-	VMOVUPS Z1, (BX)
-	ADDQ    $+64, BX
+	VMOVUPS Z1, (CX)
 	ADDQ    $+64, CX
 	ADDQ    $+64, DX
-	ADDQ    $-16, AX
-	CMPQ    AX, $+16
+	ADDQ    $+64, AX
+	ADDQ    $-16, BX
+	CMPQ    BX, $+16
 	JGE     l7
 
 l6:
-	CMPQ         AX, $+1
-	JLT          l10
-	VPBROADCASTD AX, Z1
-	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
-	VMOVUPS.Z    (CX), K1, Z1
-	VMOVUPS.Z    (DX), K1, Z2
-	VSUBPS       Z2, Z1, Z2
-	VFNMADD231PS Z2, Z0, Z1
-	VPADDD       Z1, Z1, Z2
-	VPADDD.BCST  all7fffffff<>+0(SB), Z2, Z2
-	VBROADCASTSD all80ffffff<>+0(SB), Z3
-	VPCMPGTD     Z2, Z3, K2
-	VSUBPS       Z1, Z1, Z2
-	VCMPPS       $0x04, Z2, Z2, K3
-	KORW         K2, K3, K2
-	KORTESTW     K2, K2
-	JNE          l11
+	CMPQ          BX, $+1
+	JLT           l10
+	VPBROADCASTD  BX, Z1
+	VPCMPGTD      table27233ebd<>+0(SB), Z1, K1
+	VMOVUPS.Z     (DX), K1, Z1
+	VMOVUPS.Z     (AX), K1, Z2
+	VSUBPS        Z2, Z1, Z2
+	VFNMADD231PS  Z2, Z0, Z1
+	VBROADCASTSD  allfffffffe<>+0(SB), Z2
+	VPMULLD       Z2, Z1, Z2
+	VXORPS.BCST   all80000000<>+0(SB), Z2, Z2
+	VPCMPGTD.BCST all7f000000<>+0(SB), Z2, K2
+	VSUBPS        Z1, Z1, Z2
+	VCMPPS        $0x04, Z2, Z2, K3
+	KORW          K2, K3, K2
+	KORTESTW      K2, K2
+	JNE           l11
 
 l12:
-	VMOVUPS Z1, K1, (BX)
+	VMOVUPS Z1, K1, (CX)
 
 l10:
 l5:
@@ -2733,8 +2821,8 @@ l5:
 	RET
 
 l3:
-	VMOVUPS        (CX), Z5
-	VMOVUPS        (DX), Z6
+	VMOVUPS        (DX), Z5
+	VMOVUPS        (AX), Z6
 	VBROADCASTSD   all3f800000<>+0(SB), Z7
 	VSUBPS         Z0, Z7, Z7
 	VMULPS         Z5, Z7, Z7
@@ -2742,15 +2830,15 @@ l3:
 	VSUBPS         Z1, Z1, Z8
 	VCMPPS         $0x04, Z8, Z8, K1
 	VCMPPS         $0x00, Z6, Z5, K2
-	VPADDD         Z1, Z1, Z5
-	VPADDD.BCST    all7fffffff<>+0(SB), Z5, Z5
-	VBROADCASTSD   all80ffffff<>+0(SB), Z6
-	VPCMPGTD       Z5, Z6, K3
+	VBROADCASTSD   allfffffffe<>+0(SB), Z5
+	VPMULLD        Z5, Z1, Z5
+	VXORPS.BCST    all80000000<>+0(SB), Z5, Z5
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z5, K3
 	KANDNW         K3, K2, K3
 	VBLENDMPS.BCST all00000000<>+0(SB), Z1, K3, Z1
 	VBLENDMPS      Z7, Z1, K1, Z1
-	VMOVUPS        64(CX), Z5
-	VMOVUPS        64(DX), Z6
+	VMOVUPS        64(DX), Z5
+	VMOVUPS        64(AX), Z6
 	VBROADCASTSD   all3f800000<>+0(SB), Z7
 	VSUBPS         Z0, Z7, Z7
 	VMULPS         Z5, Z7, Z7
@@ -2758,15 +2846,15 @@ l3:
 	VSUBPS         Z2, Z2, Z8
 	VCMPPS         $0x04, Z8, Z8, K1
 	VCMPPS         $0x00, Z6, Z5, K2
-	VPADDD         Z2, Z2, Z5
-	VPADDD.BCST    all7fffffff<>+0(SB), Z5, Z5
-	VBROADCASTSD   all80ffffff<>+0(SB), Z6
-	VPCMPGTD       Z5, Z6, K3
+	VBROADCASTSD   allfffffffe<>+0(SB), Z5
+	VPMULLD        Z5, Z2, Z5
+	VXORPS.BCST    all80000000<>+0(SB), Z5, Z5
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z5, K3
 	KANDNW         K3, K2, K3
 	VBLENDMPS.BCST all00000000<>+0(SB), Z2, K3, Z2
 	VBLENDMPS      Z7, Z2, K1, Z2
-	VMOVUPS        128(CX), Z5
-	VMOVUPS        128(DX), Z6
+	VMOVUPS        128(DX), Z5
+	VMOVUPS        128(AX), Z6
 	VBROADCASTSD   all3f800000<>+0(SB), Z7
 	VSUBPS         Z0, Z7, Z7
 	VMULPS         Z5, Z7, Z7
@@ -2774,15 +2862,15 @@ l3:
 	VSUBPS         Z3, Z3, Z8
 	VCMPPS         $0x04, Z8, Z8, K1
 	VCMPPS         $0x00, Z6, Z5, K2
-	VPADDD         Z3, Z3, Z5
-	VPADDD.BCST    all7fffffff<>+0(SB), Z5, Z5
-	VBROADCASTSD   all80ffffff<>+0(SB), Z6
-	VPCMPGTD       Z5, Z6, K3
+	VBROADCASTSD   allfffffffe<>+0(SB), Z5
+	VPMULLD        Z5, Z3, Z5
+	VXORPS.BCST    all80000000<>+0(SB), Z5, Z5
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z5, K3
 	KANDNW         K3, K2, K3
 	VBLENDMPS.BCST all00000000<>+0(SB), Z3, K3, Z3
 	VBLENDMPS      Z7, Z3, K1, Z3
-	VMOVUPS        192(CX), Z5
-	VMOVUPS        192(DX), Z6
+	VMOVUPS        192(DX), Z5
+	VMOVUPS        192(AX), Z6
 	VBROADCASTSD   all3f800000<>+0(SB), Z7
 	VSUBPS         Z0, Z7, Z7
 	VMULPS         Z5, Z7, Z7
@@ -2790,18 +2878,18 @@ l3:
 	VSUBPS         Z4, Z4, Z8
 	VCMPPS         $0x04, Z8, Z8, K1
 	VCMPPS         $0x00, Z6, Z5, K2
-	VPADDD         Z4, Z4, Z5
-	VPADDD.BCST    all7fffffff<>+0(SB), Z5, Z5
-	VBROADCASTSD   all80ffffff<>+0(SB), Z6
-	VPCMPGTD       Z5, Z6, K3
+	VBROADCASTSD   allfffffffe<>+0(SB), Z5
+	VPMULLD        Z5, Z4, Z5
+	VXORPS.BCST    all80000000<>+0(SB), Z5, Z5
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z5, K3
 	KANDNW         K3, K2, K3
 	VBLENDMPS.BCST all00000000<>+0(SB), Z4, K3, Z4
 	VBLENDMPS      Z7, Z4, K1, Z4
 	JMP            l4
 
 l8:
-	VMOVUPS        (CX), Z2
-	VMOVUPS        (DX), Z3
+	VMOVUPS        (DX), Z2
+	VMOVUPS        (AX), Z3
 	VBROADCASTSD   all3f800000<>+0(SB), Z4
 	VSUBPS         Z0, Z4, Z4
 	VMULPS         Z2, Z4, Z4
@@ -2809,18 +2897,18 @@ l8:
 	VSUBPS         Z1, Z1, Z5
 	VCMPPS         $0x04, Z5, Z5, K1
 	VCMPPS         $0x00, Z3, Z2, K2
-	VPADDD         Z1, Z1, Z2
-	VPADDD.BCST    all7fffffff<>+0(SB), Z2, Z2
-	VBROADCASTSD   all80ffffff<>+0(SB), Z3
-	VPCMPGTD       Z2, Z3, K3
+	VBROADCASTSD   allfffffffe<>+0(SB), Z2
+	VPMULLD        Z2, Z1, Z2
+	VXORPS.BCST    all80000000<>+0(SB), Z2, Z2
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z2, K3
 	KANDNW         K3, K2, K3
 	VBLENDMPS.BCST all00000000<>+0(SB), Z1, K3, Z1
 	VBLENDMPS      Z4, Z1, K1, Z1
 	JMP            l9
 
 l11:
-	VMOVUPS.Z      (CX), K1, Z2
-	VMOVUPS.Z      (DX), K1, Z3
+	VMOVUPS.Z      (DX), K1, Z2
+	VMOVUPS.Z      (AX), K1, Z3
 	VBROADCASTSD   all3f800000<>+0(SB), Z4
 	VSUBPS         Z0, Z4, Z4
 	VMULPS         Z2, Z4, Z4
@@ -2828,10 +2916,10 @@ l11:
 	VSUBPS         Z1, Z1, Z0
 	VCMPPS         $0x04, Z0, Z0, K2
 	VCMPPS         $0x00, Z3, Z2, K3
-	VPADDD         Z1, Z1, Z0
-	VPADDD.BCST    all7fffffff<>+0(SB), Z0, Z0
-	VBROADCASTSD   all80ffffff<>+0(SB), Z2
-	VPCMPGTD       Z0, Z2, K4
+	VBROADCASTSD   allfffffffe<>+0(SB), Z0
+	VPMULLD        Z0, Z1, Z0
+	VXORPS.BCST    all80000000<>+0(SB), Z0, Z0
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z0, K4
 	KANDNW         K4, K3, K4
 	VBLENDMPS.BCST all00000000<>+0(SB), Z1, K4, Z1
 	VBLENDMPS      Z4, Z1, K2, Z1
@@ -2845,7 +2933,7 @@ TEXT ·blendCompensatedAVX2(SB), NOSPLIT, $0-8
 	MOVQ         16(AX), DX
 	VBROADCASTSS 36(AX), Y0
 	MOVQ         24(AX), SI
-	CMPQ         SI, $+16
+	CMPQ         SI, $+32
 	JLT          l1
 
 l2:
@@ -2869,24 +2957,51 @@ l2:
 	VSUBPS       Y6, Y2, Y2
 	VSUBPS       Y3, Y1, Y3
 	VSUBPS       Y4, Y2, Y4
-	VPADDD       Y5, Y5, Y1
-	VPADDD       all7fffffff<>+0(SB), Y1, Y1
-	VPADDD       Y6, Y6, Y2
-	VPADDD       all7fffffff<>+0(SB), Y2, Y2
-	VPADDD       Y3, Y3, Y7
-	VPADDD       all7fffffff<>+0(SB), Y7, Y7
-	VPADDD       Y4, Y4, Y8
-	VPADDD       all7fffffff<>+0(SB), Y8, Y8
-	VPMINSD      Y2, Y1, Y2
-	VPMINSD      Y8, Y7, Y8
-	VPMINSD      Y8, Y2, Y8
-	VBROADCASTSD all80ffffff<>+0(SB), Y1
-	VPCMPGTD     Y8, Y1, Y8
-	VADDPS       Y4, Y3, Y1
-	VSUBPS       Y1, Y1, Y1
-	VCMPPS       $0x04, Y1, Y1, Y1
-	VORPS        Y1, Y8, Y1
-	VTESTPS      Y1, Y1
+	VMOVUPS      64(BX), Y1
+	VMOVUPS      96(BX), Y2
+	VMOVUPS      64(CX), Y7
+	VMOVUPS      96(CX), Y8
+	VMOVUPS      64(DX), Y9
+	VMOVUPS      96(DX), Y10
+	VSUBPS       Y9, Y1, Y9
+	VSUBPS       Y10, Y2, Y10
+	VADDPS       Y7, Y9, Y9
+	VADDPS       Y8, Y10, Y10
+	VXORPS       all80000000<>+0(SB), Y7, Y7
+	VXORPS       all80000000<>+0(SB), Y8, Y8
+	VFMADD231PS  Y9, Y0, Y7
+	VFMADD231PS  Y10, Y0, Y8
+	VSUBPS       Y7, Y1, Y9
+	VSUBPS       Y8, Y2, Y10
+	VSUBPS       Y9, Y1, Y1
+	VSUBPS       Y10, Y2, Y2
+	VSUBPS       Y7, Y1, Y7
+	VSUBPS       Y8, Y2, Y8
+	VBROADCASTSD allfffffffe<>+0(SB), Y1
+	VPMULLD      Y1, Y5, Y2
+	VPMULLD      Y1, Y6, Y11
+	VPMAXUD      Y11, Y2, Y11
+	VPMULLD      Y1, Y9, Y2
+	VPMAXUD      Y2, Y11, Y2
+	VPMULLD      Y1, Y10, Y11
+	VPMAXUD      Y11, Y2, Y11
+	VPMULLD      Y1, Y3, Y2
+	VPMAXUD      Y2, Y11, Y2
+	VPMULLD      Y1, Y4, Y11
+	VPMAXUD      Y11, Y2, Y11
+	VPMULLD      Y1, Y7, Y2
+	VPMAXUD      Y2, Y11, Y2
+	VPMULLD      Y1, Y8, Y1
+	VPMAXUD      Y1, Y2, Y1
+	VXORPS       all80000000<>+0(SB), Y1, Y1
+	VPCMPGTD     all7f000000<>+0(SB), Y1, Y1
+	VMOVUPS      Y4, Y2
+	VFMADD213PS  Y3, Y7, Y2
+	VADDPS       Y8, Y2, Y2
+	VSUBPS       Y2, Y2, Y2
+	VCMPPS       $0x04, Y2, Y2, Y2
+	VORPS        Y2, Y1, Y2
+	VTESTPS      Y2, Y2
 	JNE          l3
 
 l4:
@@ -2894,11 +3009,15 @@ l4:
 	VMOVUPS Y3, (CX)
 	VMOVUPS Y6, 32(BX)
 	VMOVUPS Y4, 32(CX)
-	ADDQ    $+64, BX
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $-16, SI
-	CMPQ    SI, $+16
+	VMOVUPS Y9, 64(BX)
+	VMOVUPS Y7, 64(CX)
+	VMOVUPS Y10, 96(BX)
+	VMOVUPS Y8, 96(CX)
+	ADDQ    $+128, BX
+	ADDQ    $+128, CX
+	ADDQ    $+128, DX
+	ADDQ    $-32, SI
+	CMPQ    SI, $+32
 	JGE     l2
 
 l1:
@@ -2918,17 +3037,16 @@ l7:
 	VSUBPS       Y2, Y1, Y3
 	VSUBPS       Y3, Y1, Y1
 	VSUBPS       Y2, Y1, Y2
-	VPADDD       Y3, Y3, Y1
-	VPADDD       all7fffffff<>+0(SB), Y1, Y1
-	VPADDD       Y2, Y2, Y4
-	VPADDD       all7fffffff<>+0(SB), Y4, Y4
-	VPMINSD      Y4, Y1, Y4
-	VBROADCASTSD all80ffffff<>+0(SB), Y1
-	VPCMPGTD     Y4, Y1, Y4
-	VSUBPS       Y2, Y2, Y1
-	VCMPPS       $0x04, Y1, Y1, Y1
-	VORPS        Y1, Y4, Y1
-	VTESTPS      Y1, Y1
+	VBROADCASTSD allfffffffe<>+0(SB), Y1
+	VPMULLD      Y1, Y3, Y4
+	VPMULLD      Y1, Y2, Y1
+	VPMAXUD      Y1, Y4, Y1
+	VXORPS       all80000000<>+0(SB), Y1, Y1
+	VPCMPGTD     all7f000000<>+0(SB), Y1, Y1
+	VSUBPS       Y2, Y2, Y4
+	VCMPPS       $0x04, Y4, Y4, Y4
+	VORPS        Y4, Y1, Y4
+	VTESTPS      Y4, Y4
 	JNE          l8
 
 l9:
@@ -2957,17 +3075,16 @@ l6:
 	VSUBPS       Y3, Y2, Y4
 	VSUBPS       Y4, Y2, Y2
 	VSUBPS       Y3, Y2, Y3
-	VPADDD       Y4, Y4, Y2
-	VPADDD       all7fffffff<>+0(SB), Y2, Y2
-	VPADDD       Y3, Y3, Y5
-	VPADDD       all7fffffff<>+0(SB), Y5, Y5
-	VPMINSD      Y5, Y2, Y5
-	VBROADCASTSD all80ffffff<>+0(SB), Y2
-	VPCMPGTD     Y5, Y2, Y5
-	VSUBPS       Y3, Y3, Y2
-	VCMPPS       $0x04, Y2, Y2, Y2
-	VORPS        Y2, Y5, Y2
-	VTESTPS      Y2, Y2
+	VBROADCASTSD allfffffffe<>+0(SB), Y2
+	VPMULLD      Y2, Y4, Y5
+	VPMULLD      Y2, Y3, Y2
+	VPMAXUD      Y2, Y5, Y2
+	VXORPS       all80000000<>+0(SB), Y2, Y2
+	VPCMPGTD     all7f000000<>+0(SB), Y2, Y2
+	VSUBPS       Y3, Y3, Y5
+	VCMPPS       $0x04, Y5, Y5, Y5
+	VORPS        Y5, Y2, Y5
+	VTESTPS      Y5, Y5
 	JNE          l11
 
 l12:
@@ -2982,53 +3099,101 @@ l5:
 l3:
 	VBROADCASTSS 32(AX), Y1
 	VMOVUPS      (BX), Y2
-	VMOVUPS      (CX), Y7
-	VMOVUPS      (DX), Y8
-	VSUBPS       Y3, Y3, Y9
-	VCMPPS       $0x04, Y9, Y9, Y9
-	VCMPPS       $0x00, Y8, Y2, Y10
-	VCMPPS       $0x00, all00000000<>+0(SB), Y7, Y11
-	VANDPS       Y11, Y10, Y11
-	VMULPS       Y7, Y1, Y7
-	VFMADD231PS  Y8, Y0, Y7
-	VFMADD231PS  Y2, Y1, Y7
-	VBLENDVPS    Y9, Y7, Y5, Y7
-	VPADDD       Y7, Y7, Y2
-	VPADDD       all7fffffff<>+0(SB), Y2, Y2
-	VBROADCASTSD all80ffffff<>+0(SB), Y5
-	VPCMPGTD     Y2, Y5, Y2
-	VANDNPS      Y2, Y11, Y2
-	VBLENDVPS    Y2, all00000000<>+0(SB), Y7, Y5
-	VPADDD       Y3, Y3, Y2
-	VPADDD       all7fffffff<>+0(SB), Y2, Y2
-	VBROADCASTSD all80ffffff<>+0(SB), Y7
-	VPCMPGTD     Y2, Y7, Y2
-	VORPS        Y2, Y9, Y2
+	VMOVUPS      (CX), Y11
+	VMOVUPS      (DX), Y12
+	VSUBPS       Y3, Y3, Y13
+	VCMPPS       $0x04, Y13, Y13, Y13
+	VCMPPS       $0x00, Y12, Y2, Y14
+	VCMPPS       $0x00, all00000000<>+0(SB), Y11, Y15
+	VANDPS       Y15, Y14, Y15
+	VMULPS       Y11, Y1, Y11
+	VFMADD231PS  Y12, Y0, Y11
+	VFMADD231PS  Y2, Y1, Y11
+	VBLENDVPS    Y13, Y11, Y5, Y11
+	VBROADCASTSD allfffffffe<>+0(SB), Y2
+	VPMULLD      Y2, Y11, Y2
+	VXORPS       all80000000<>+0(SB), Y2, Y2
+	VPCMPGTD     all7f000000<>+0(SB), Y2, Y2
+	VANDNPS      Y2, Y15, Y2
+	VBLENDVPS    Y2, all00000000<>+0(SB), Y11, Y5
+	VBROADCASTSD allfffffffe<>+0(SB), Y2
+	VPMULLD      Y2, Y3, Y2
+	VXORPS       all80000000<>+0(SB), Y2, Y2
+	VPCMPGTD     all7f000000<>+0(SB), Y2, Y2
+	VORPS        Y2, Y13, Y2
 	VBLENDVPS    Y2, all00000000<>+0(SB), Y3, Y3
 	VMOVUPS      32(BX), Y2
-	VMOVUPS      32(CX), Y7
-	VMOVUPS      32(DX), Y8
-	VSUBPS       Y4, Y4, Y9
-	VCMPPS       $0x04, Y9, Y9, Y9
-	VCMPPS       $0x00, Y8, Y2, Y10
-	VCMPPS       $0x00, all00000000<>+0(SB), Y7, Y11
-	VANDPS       Y11, Y10, Y11
-	VMULPS       Y7, Y1, Y7
-	VFMADD231PS  Y8, Y0, Y7
-	VFMADD231PS  Y2, Y1, Y7
-	VBLENDVPS    Y9, Y7, Y6, Y7
-	VPADDD       Y7, Y7, Y1
-	VPADDD       all7fffffff<>+0(SB), Y1, Y1
-	VBROADCASTSD all80ffffff<>+0(SB), Y2
-	VPCMPGTD     Y1, Y2, Y1
-	VANDNPS      Y1, Y11, Y1
-	VBLENDVPS    Y1, all00000000<>+0(SB), Y7, Y6
-	VPADDD       Y4, Y4, Y1
-	VPADDD       all7fffffff<>+0(SB), Y1, Y1
-	VBROADCASTSD all80ffffff<>+0(SB), Y2
-	VPCMPGTD     Y1, Y2, Y1
-	VORPS        Y1, Y9, Y1
-	VBLENDVPS    Y1, all00000000<>+0(SB), Y4, Y4
+	VMOVUPS      32(CX), Y11
+	VMOVUPS      32(DX), Y12
+	VSUBPS       Y4, Y4, Y13
+	VCMPPS       $0x04, Y13, Y13, Y13
+	VCMPPS       $0x00, Y12, Y2, Y14
+	VCMPPS       $0x00, all00000000<>+0(SB), Y11, Y15
+	VANDPS       Y15, Y14, Y15
+	VMULPS       Y11, Y1, Y11
+	VFMADD231PS  Y12, Y0, Y11
+	VFMADD231PS  Y2, Y1, Y11
+	VBLENDVPS    Y13, Y11, Y6, Y11
+	VBROADCASTSD allfffffffe<>+0(SB), Y2
+	VPMULLD      Y2, Y11, Y2
+	VXORPS       all80000000<>+0(SB), Y2, Y2
+	VPCMPGTD     all7f000000<>+0(SB), Y2, Y2
+	VANDNPS      Y2, Y15, Y2
+	VBLENDVPS    Y2, all00000000<>+0(SB), Y11, Y6
+	VBROADCASTSD allfffffffe<>+0(SB), Y2
+	VPMULLD      Y2, Y4, Y2
+	VXORPS       all80000000<>+0(SB), Y2, Y2
+	VPCMPGTD     all7f000000<>+0(SB), Y2, Y2
+	VORPS        Y2, Y13, Y2
+	VBLENDVPS    Y2, all00000000<>+0(SB), Y4, Y4
+	VMOVUPS      64(BX), Y2
+	VMOVUPS      64(CX), Y11
+	VMOVUPS      64(DX), Y12
+	VSUBPS       Y7, Y7, Y13
+	VCMPPS       $0x04, Y13, Y13, Y13
+	VCMPPS       $0x00, Y12, Y2, Y14
+	VCMPPS       $0x00, all00000000<>+0(SB), Y11, Y15
+	VANDPS       Y15, Y14, Y15
+	VMULPS       Y11, Y1, Y11
+	VFMADD231PS  Y12, Y0, Y11
+	VFMADD231PS  Y2, Y1, Y11
+	VBLENDVPS    Y13, Y11, Y9, Y11
+	VBROADCASTSD allfffffffe<>+0(SB), Y2
+	VPMULLD      Y2, Y11, Y2
+	VXORPS       all80000000<>+0(SB), Y2, Y2
+	VPCMPGTD     all7f000000<>+0(SB), Y2, Y2
+	VANDNPS      Y2, Y15, Y2
+	VBLENDVPS    Y2, all00000000<>+0(SB), Y11, Y9
+	VBROADCASTSD allfffffffe<>+0(SB), Y2
+	VPMULLD      Y2, Y7, Y2
+	VXORPS       all80000000<>+0(SB), Y2, Y2
+	VPCMPGTD     all7f000000<>+0(SB), Y2, Y2
+	VORPS        Y2, Y13, Y2
+	VBLENDVPS    Y2, all00000000<>+0(SB), Y7, Y7
+	VMOVUPS      96(BX), Y2
+	VMOVUPS      96(CX), Y11
+	VMOVUPS      96(DX), Y12
+	VSUBPS       Y8, Y8, Y13
+	VCMPPS       $0x04, Y13, Y13, Y13
+	VCMPPS       $0x00, Y12, Y2, Y14
+	VCMPPS       $0x00, all00000000<>+0(SB), Y11, Y15
+	VANDPS       Y15, Y14, Y15
+	VMULPS       Y11, Y1, Y11
+	VFMADD231PS  Y12, Y0, Y11
+	VFMADD231PS  Y2, Y1, Y11
+	VBLENDVPS    Y13, Y11, Y10, Y11
+	VBROADCASTSD allfffffffe<>+0(SB), Y1
+	VPMULLD      Y1, Y11, Y1
+	VXORPS       all80000000<>+0(SB), Y1, Y1
+	VPCMPGTD     all7f000000<>+0(SB), Y1, Y1
+	VANDNPS      Y1, Y15, Y1
+	VBLENDVPS    Y1, all00000000<>+0(SB), Y11, Y10
+	VBROADCASTSD allfffffffe<>+0(SB), Y1
+	VPMULLD      Y1, Y8, Y1
+	VXORPS       all80000000<>+0(SB), Y1, Y1
+	VPCMPGTD     all7f000000<>+0(SB), Y1, Y1
+	VORPS        Y1, Y13, Y1
+	VBLENDVPS    Y1, all00000000<>+0(SB), Y8, Y8
 	JMP          l4
 
 l8:
@@ -3045,16 +3210,16 @@ l8:
 	VFMADD231PS  Y6, Y0, Y5
 	VFMADD231PS  Y4, Y1, Y5
 	VBLENDVPS    Y7, Y5, Y3, Y5
-	VPADDD       Y5, Y5, Y1
-	VPADDD       all7fffffff<>+0(SB), Y1, Y1
-	VBROADCASTSD all80ffffff<>+0(SB), Y3
-	VPCMPGTD     Y1, Y3, Y1
+	VBROADCASTSD allfffffffe<>+0(SB), Y1
+	VPMULLD      Y1, Y5, Y1
+	VXORPS       all80000000<>+0(SB), Y1, Y1
+	VPCMPGTD     all7f000000<>+0(SB), Y1, Y1
 	VANDNPS      Y1, Y9, Y1
 	VBLENDVPS    Y1, all00000000<>+0(SB), Y5, Y3
-	VPADDD       Y2, Y2, Y1
-	VPADDD       all7fffffff<>+0(SB), Y1, Y1
-	VBROADCASTSD all80ffffff<>+0(SB), Y4
-	VPCMPGTD     Y1, Y4, Y1
+	VBROADCASTSD allfffffffe<>+0(SB), Y1
+	VPMULLD      Y1, Y2, Y1
+	VXORPS       all80000000<>+0(SB), Y1, Y1
+	VPCMPGTD     all7f000000<>+0(SB), Y1, Y1
 	VORPS        Y1, Y7, Y1
 	VBLENDVPS    Y1, all00000000<>+0(SB), Y2, Y2
 	JMP          l9
@@ -3073,16 +3238,16 @@ l11:
 	VFMADD231PS  Y7, Y0, Y6
 	VFMADD231PS  Y5, Y2, Y6
 	VBLENDVPS    Y8, Y6, Y4, Y6
-	VPADDD       Y6, Y6, Y0
-	VPADDD       all7fffffff<>+0(SB), Y0, Y0
-	VBROADCASTSD all80ffffff<>+0(SB), Y2
-	VPCMPGTD     Y0, Y2, Y0
+	VBROADCASTSD allfffffffe<>+0(SB), Y0
+	VPMULLD      Y0, Y6, Y0
+	VXORPS       all80000000<>+0(SB), Y0, Y0
+	VPCMPGTD     all7f000000<>+0(SB), Y0, Y0
 	VANDNPS      Y0, Y10, Y0
 	VBLENDVPS    Y0, all00000000<>+0(SB), Y6, Y4
-	VPADDD       Y3, Y3, Y0
-	VPADDD       all7fffffff<>+0(SB), Y0, Y0
-	VBROADCASTSD all80ffffff<>+0(SB), Y2
-	VPCMPGTD     Y0, Y2, Y0
+	VBROADCASTSD allfffffffe<>+0(SB), Y0
+	VPMULLD      Y0, Y3, Y0
+	VXORPS       all80000000<>+0(SB), Y0, Y0
+	VPCMPGTD     all7f000000<>+0(SB), Y0, Y0
 	VORPS        Y0, Y8, Y0
 	VBLENDVPS    Y0, all00000000<>+0(SB), Y3, Y3
 	JMP          l12
@@ -3095,60 +3260,91 @@ TEXT ·blendCompensatedAVX512(SB), NOSPLIT, $0-8
 	MOVQ         16(AX), DX
 	VBROADCASTSS 36(AX), Z0
 	MOVQ         24(AX), SI
-	CMPQ         SI, $+32
+	CMPQ         SI, $+64
 	JLT          l1
 
 l2:
-	VMOVUPS      (BX), Z1
-	VMOVUPS      64(BX), Z2
-	VMOVUPS      (CX), Z3
-	VMOVUPS      64(CX), Z4
-	VMOVUPS      (DX), Z5
-	VMOVUPS      64(DX), Z6
-	VSUBPS       Z5, Z1, Z5
-	VSUBPS       Z6, Z2, Z6
-	VADDPS       Z3, Z5, Z5
-	VADDPS       Z4, Z6, Z6
-	VXORPS.BCST  all80000000<>+0(SB), Z3, Z3
-	VXORPS.BCST  all80000000<>+0(SB), Z4, Z4
-	VFMADD231PS  Z5, Z0, Z3
-	VFMADD231PS  Z6, Z0, Z4
-	VSUBPS       Z3, Z1, Z5
-	VSUBPS       Z4, Z2, Z6
-	VSUBPS       Z5, Z1, Z1
-	VSUBPS       Z6, Z2, Z2
-	VSUBPS       Z3, Z1, Z3
-	VSUBPS       Z4, Z2, Z4
-	VPADDD       Z5, Z5, Z1
-	VPADDD.BCST  all7fffffff<>+0(SB), Z1, Z1
-	VPADDD       Z6, Z6, Z2
-	VPADDD.BCST  all7fffffff<>+0(SB), Z2, Z2
-	VPADDD       Z3, Z3, Z7
-	VPADDD.BCST  all7fffffff<>+0(SB), Z7, Z7
-	VPADDD       Z4, Z4, Z8
-	VPADDD.BCST  all7fffffff<>+0(SB), Z8, Z8
-	VPMINSD      Z2, Z1, Z2
-	VPMINSD      Z8, Z7, Z8
-	VPMINSD      Z8, Z2, Z8
-	VBROADCASTSD all80ffffff<>+0(SB), Z1
-	VPCMPGTD     Z8, Z1, K1
-	VADDPS       Z4, Z3, Z1
-	VSUBPS       Z1, Z1, Z1
-	VCMPPS       $0x04, Z1, Z1, K2
-	KORW         K1, K2, K1
-	KORTESTW     K1, K1
-	JNE          l3
+	VMOVUPS       (BX), Z1
+	VMOVUPS       64(BX), Z2
+	VMOVUPS       128(BX), Z3
+	VMOVUPS       192(BX), Z4
+	VMOVUPS       (CX), Z5
+	VMOVUPS       64(CX), Z6
+	VMOVUPS       128(CX), Z7
+	VMOVUPS       192(CX), Z8
+	VMOVUPS       (DX), Z9
+	VMOVUPS       64(DX), Z10
+	VMOVUPS       128(DX), Z11
+	VMOVUPS       192(DX), Z12
+	VSUBPS        Z9, Z1, Z9
+	VSUBPS        Z10, Z2, Z10
+	VSUBPS        Z11, Z3, Z11
+	VSUBPS        Z12, Z4, Z12
+	VADDPS        Z5, Z9, Z9
+	VADDPS        Z6, Z10, Z10
+	VADDPS        Z7, Z11, Z11
+	VADDPS        Z8, Z12, Z12
+	VXORPS.BCST   all80000000<>+0(SB), Z5, Z5
+	VXORPS.BCST   all80000000<>+0(SB), Z6, Z6
+	VXORPS.BCST   all80000000<>+0(SB), Z7, Z7
+	VXORPS.BCST   all80000000<>+0(SB), Z8, Z8
+	VFMADD231PS   Z9, Z0, Z5
+	VFMADD231PS   Z10, Z0, Z6
+	VFMADD231PS   Z11, Z0, Z7
+	VFMADD231PS   Z12, Z0, Z8
+	VSUBPS        Z5, Z1, Z9
+	VSUBPS        Z6, Z2, Z10
+	VSUBPS        Z7, Z3, Z11
+	VSUBPS        Z8, Z4, Z12
+	VSUBPS        Z9, Z1, Z1
+	VSUBPS        Z10, Z2, Z2
+	VSUBPS        Z11, Z3, Z3
+	VSUBPS        Z12, Z4, Z4
+	VSUBPS        Z5, Z1, Z5
+	VSUBPS        Z6, Z2, Z6
+	VSUBPS        Z7, Z3, Z7
+	VSUBPS        Z8, Z4, Z8
+	VBROADCASTSD  allfffffffe<>+0(SB), Z1
+	VPMULLD       Z1, Z9, Z2
+	VPMULLD       Z1, Z10, Z3
+	VPMAXUD       Z3, Z2, Z3
+	VPMULLD       Z1, Z11, Z2
+	VPMAXUD       Z2, Z3, Z2
+	VPMULLD       Z1, Z12, Z3
+	VPMAXUD       Z3, Z2, Z3
+	VPMULLD       Z1, Z5, Z2
+	VPMAXUD       Z2, Z3, Z2
+	VPMULLD       Z1, Z6, Z3
+	VPMAXUD       Z3, Z2, Z3
+	VPMULLD       Z1, Z7, Z2
+	VPMAXUD       Z2, Z3, Z2
+	VPMULLD       Z1, Z8, Z1
+	VPMAXUD       Z1, Z2, Z1
+	VXORPS.BCST   all80000000<>+0(SB), Z1, Z1
+	VPCMPGTD.BCST all7f000000<>+0(SB), Z1, K1
+	VMOVUPS       Z6, Z1
+	VFMADD213PS   Z5, Z7, Z1
+	VADDPS        Z8, Z1, Z1
+	VSUBPS        Z1, Z1, Z1
+	VCMPPS        $0x04, Z1, Z1, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           l3
 
 l4:
-	VMOVUPS Z5, (BX)
-	VMOVUPS Z3, (CX)
-	VMOVUPS Z6, 64(BX)
-	VMOVUPS Z4, 64(CX)
-	ADDQ    $+128, BX
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $-32, SI
-	CMPQ    SI, $+32
+	VMOVUPS Z9, (BX)
+	VMOVUPS Z5, (CX)
+	VMOVUPS Z10, 64(BX)
+	VMOVUPS Z6, 64(CX)
+	VMOVUPS Z11, 128(BX)
+	VMOVUPS Z7, 128(CX)
+	VMOVUPS Z12, 192(BX)
+	VMOVUPS Z8, 192(CX)
+	ADDQ    $+256, BX
+	ADDQ    $+256, CX
+	ADDQ    $+256, DX
+	ADDQ    $-64, SI
+	CMPQ    SI, $+64
 	JGE     l2
 
 l1:
@@ -3158,28 +3354,27 @@ l1:
 	JLT  l6
 
 l7:
-	VMOVUPS      (BX), Z1
-	VMOVUPS      (CX), Z2
-	VMOVUPS      (DX), Z3
-	VSUBPS       Z3, Z1, Z3
-	VADDPS       Z2, Z3, Z3
-	VXORPS.BCST  all80000000<>+0(SB), Z2, Z2
-	VFMADD231PS  Z3, Z0, Z2
-	VSUBPS       Z2, Z1, Z3
-	VSUBPS       Z3, Z1, Z1
-	VSUBPS       Z2, Z1, Z2
-	VPADDD       Z3, Z3, Z1
-	VPADDD.BCST  all7fffffff<>+0(SB), Z1, Z1
-	VPADDD       Z2, Z2, Z4
-	VPADDD.BCST  all7fffffff<>+0(SB), Z4, Z4
-	VPMINSD      Z4, Z1, Z4
-	VBROADCASTSD all80ffffff<>+0(SB), Z1
-	VPCMPGTD     Z4, Z1, K1
-	VSUBPS       Z2, Z2, Z1
-	VCMPPS       $0x04, Z1, Z1, K2
-	KORW         K1, K2, K1
-	KORTESTW     K1, K1
-	JNE          l8
+	VMOVUPS       (BX), Z1
+	VMOVUPS       (CX), Z2
+	VMOVUPS       (DX), Z3
+	VSUBPS        Z3, Z1, Z3
+	VADDPS        Z2, Z3, Z3
+	VXORPS.BCST   all80000000<>+0(SB), Z2, Z2
+	VFMADD231PS   Z3, Z0, Z2
+	VSUBPS        Z2, Z1, Z3
+	VSUBPS        Z3, Z1, Z1
+	VSUBPS        Z2, Z1, Z2
+	VBROADCASTSD  allfffffffe<>+0(SB), Z1
+	VPMULLD       Z1, Z3, Z4
+	VPMULLD       Z1, Z2, Z1
+	VPMAXUD       Z1, Z4, Z1
+	VXORPS.BCST   all80000000<>+0(SB), Z1, Z1
+	VPCMPGTD.BCST all7f000000<>+0(SB), Z1, K1
+	VSUBPS        Z2, Z2, Z1
+	VCMPPS        $0x04, Z1, Z1, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           l8
 
 l9:
 	VMOVUPS Z3, (BX)
@@ -3192,32 +3387,31 @@ l9:
 	JGE     l7
 
 l6:
-	CMPQ         SI, $+1
-	JLT          l10
-	VPBROADCASTD SI, Z1
-	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
-	VMOVUPS.Z    (BX), K1, Z1
-	VMOVUPS.Z    (CX), K1, Z2
-	VMOVUPS.Z    (DX), K1, Z3
-	VSUBPS       Z3, Z1, Z3
-	VADDPS       Z2, Z3, Z3
-	VXORPS.BCST  all80000000<>+0(SB), Z2, Z2
-	VFMADD231PS  Z3, Z0, Z2
-	VSUBPS       Z2, Z1, Z3
-	VSUBPS       Z3, Z1, Z1
-	VSUBPS       Z2, Z1, Z2
-	VPADDD       Z3, Z3, Z1
-	VPADDD.BCST  all7fffffff<>+0(SB), Z1, Z1
-	VPADDD       Z2, Z2, Z4
-	VPADDD.BCST  all7fffffff<>+0(SB), Z4, Z4
-	VPMINSD      Z4, Z1, Z4
-	VBROADCASTSD all80ffffff<>+0(SB), Z1
-	VPCMPGTD     Z4, Z1, K2
-	VSUBPS       Z2, Z2, Z1
-	VCMPPS       $0x04, Z1, Z1, K3
-	KORW         K2, K3, K2
-	KORTESTW     K2, K2
-	JNE          l11
+	CMPQ          SI, $+1
+	JLT           l10
+	VPBROADCASTD  SI, Z1
+	VPCMPGTD      table27233ebd<>+0(SB), Z1, K1
+	VMOVUPS.Z     (BX), K1, Z1
+	VMOVUPS.Z     (CX), K1, Z2
+	VMOVUPS.Z     (DX), K1, Z3
+	VSUBPS        Z3, Z1, Z3
+	VADDPS        Z2, Z3, Z3
+	VXORPS.BCST   all80000000<>+0(SB), Z2, Z2
+	VFMADD231PS   Z3, Z0, Z2
+	VSUBPS        Z2, Z1, Z3
+	VSUBPS        Z3, Z1, Z1
+	VSUBPS        Z2, Z1, Z2
+	VBROADCASTSD  allfffffffe<>+0(SB), Z1
+	VPMULLD       Z1, Z3, Z4
+	VPMULLD       Z1, Z2, Z1
+	VPMAXUD       Z1, Z4, Z1
+	VXORPS.BCST   all80000000<>+0(SB), Z1, Z1
+	VPCMPGTD.BCST all7f000000<>+0(SB), Z1, K2
+	VSUBPS        Z2, Z2, Z1
+	VCMPPS        $0x04, Z1, Z1, K3
+	KORW          K2, K3, K2
+	KORTESTW      K2, K2
+	JNE           l11
 
 l12:
 	VMOVUPS Z3, K1, (BX)
@@ -3231,53 +3425,101 @@ l5:
 l3:
 	VBROADCASTSS   32(AX), Z1
 	VMOVUPS        (BX), Z2
-	VMOVUPS        (CX), Z7
-	VMOVUPS        (DX), Z8
-	VSUBPS         Z3, Z3, Z9
-	VCMPPS         $0x04, Z9, Z9, K1
-	VCMPPS         $0x00, Z8, Z2, K2
-	VCMPPS.BCST    $0x00, all00000000<>+0(SB), Z7, K3
+	VMOVUPS        (CX), Z3
+	VMOVUPS        (DX), Z4
+	VSUBPS         Z5, Z5, Z13
+	VCMPPS         $0x04, Z13, Z13, K1
+	VCMPPS         $0x00, Z4, Z2, K2
+	VCMPPS.BCST    $0x00, all00000000<>+0(SB), Z3, K3
 	KANDW          K2, K3, K2
-	VMULPS         Z7, Z1, Z7
-	VFMADD231PS    Z8, Z0, Z7
-	VFMADD231PS    Z2, Z1, Z7
-	VBLENDMPS      Z7, Z5, K1, Z7
-	VPADDD         Z7, Z7, Z2
-	VPADDD.BCST    all7fffffff<>+0(SB), Z2, Z2
-	VBROADCASTSD   all80ffffff<>+0(SB), Z5
-	VPCMPGTD       Z2, Z5, K3
+	VMULPS         Z3, Z1, Z3
+	VFMADD231PS    Z4, Z0, Z3
+	VFMADD231PS    Z2, Z1, Z3
+	VBLENDMPS      Z3, Z9, K1, Z3
+	VBROADCASTSD   allfffffffe<>+0(SB), Z2
+	VPMULLD        Z2, Z3, Z2
+	VXORPS.BCST    all80000000<>+0(SB), Z2, Z2
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z2, K3
 	KANDNW         K3, K2, K3
-	VBLENDMPS.BCST all00000000<>+0(SB), Z7, K3, Z5
-	VPADDD         Z3, Z3, Z2
-	VPADDD.BCST    all7fffffff<>+0(SB), Z2, Z2
-	VBROADCASTSD   all80ffffff<>+0(SB), Z7
-	VPCMPGTD       Z2, Z7, K2
+	VBLENDMPS.BCST all00000000<>+0(SB), Z3, K3, Z9
+	VBROADCASTSD   allfffffffe<>+0(SB), Z2
+	VPMULLD        Z2, Z5, Z2
+	VXORPS.BCST    all80000000<>+0(SB), Z2, Z2
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z2, K2
 	KORW           K1, K2, K1
-	VBLENDMPS.BCST all00000000<>+0(SB), Z3, K1, Z3
+	VBLENDMPS.BCST all00000000<>+0(SB), Z5, K1, Z5
 	VMOVUPS        64(BX), Z2
-	VMOVUPS        64(CX), Z7
-	VMOVUPS        64(DX), Z8
-	VSUBPS         Z4, Z4, Z9
-	VCMPPS         $0x04, Z9, Z9, K1
-	VCMPPS         $0x00, Z8, Z2, K2
-	VCMPPS.BCST    $0x00, all00000000<>+0(SB), Z7, K3
+	VMOVUPS        64(CX), Z3
+	VMOVUPS        64(DX), Z4
+	VSUBPS         Z6, Z6, Z13
+	VCMPPS         $0x04, Z13, Z13, K1
+	VCMPPS         $0x00, Z4, Z2, K2
+	VCMPPS.BCST    $0x00, all00000000<>+0(SB), Z3, K3
 	KANDW          K2, K3, K2
-	VMULPS         Z7, Z1, Z7
-	VFMADD231PS    Z8, Z0, Z7
-	VFMADD231PS    Z2, Z1, Z7
-	VBLENDMPS      Z7, Z6, K1, Z7
-	VPADDD         Z7, Z7, Z1
-	VPADDD.BCST    all7fffffff<>+0(SB), Z1, Z1
-	VBROADCASTSD   all80ffffff<>+0(SB), Z2
-	VPCMPGTD       Z1, Z2, K3
+	VMULPS         Z3, Z1, Z3
+	VFMADD231PS    Z4, Z0, Z3
+	VFMADD231PS    Z2, Z1, Z3
+	VBLENDMPS      Z3, Z10, K1, Z3
+	VBROADCASTSD   allfffffffe<>+0(SB), Z2
+	VPMULLD        Z2, Z3, Z2
+	VXORPS.BCST    all80000000<>+0(SB), Z2, Z2
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z2, K3
 	KANDNW         K3, K2, K3
-	VBLENDMPS.BCST all00000000<>+0(SB), Z7, K3, Z6
-	VPADDD         Z4, Z4, Z1
-	VPADDD.BCST    all7fffffff<>+0(SB), Z1, Z1
-	VBROADCASTSD   all80ffffff<>+0(SB), Z2
-	VPCMPGTD       Z1, Z2, K2
+	VBLENDMPS.BCST all00000000<>+0(SB), Z3, K3, Z10
+	VBROADCASTSD   allfffffffe<>+0(SB), Z2
+	VPMULLD        Z2, Z6, Z2
+	VXORPS.BCST    all80000000<>+0(SB), Z2, Z2
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z2, K2
 	KORW           K1, K2, K1
-	VBLENDMPS.BCST all00000000<>+0(SB), Z4, K1, Z4
+	VBLENDMPS.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VMOVUPS        128(BX), Z2
+	VMOVUPS        128(CX), Z3
+	VMOVUPS        128(DX), Z4
+	VSUBPS         Z7, Z7, Z13
+	VCMPPS         $0x04, Z13, Z13, K1
+	VCMPPS         $0x00, Z4, Z2, K2
+	VCMPPS.BCST    $0x00, all00000000<>+0(SB), Z3, K3
+	KANDW          K2, K3, K2
+	VMULPS         Z3, Z1, Z3
+	VFMADD231PS    Z4, Z0, Z3
+	VFMADD231PS    Z2, Z1, Z3
+	VBLENDMPS      Z3, Z11, K1, Z3
+	VBROADCASTSD   allfffffffe<>+0(SB), Z2
+	VPMULLD        Z2, Z3, Z2
+	VXORPS.BCST    all80000000<>+0(SB), Z2, Z2
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z2, K3
+	KANDNW         K3, K2, K3
+	VBLENDMPS.BCST all00000000<>+0(SB), Z3, K3, Z11
+	VBROADCASTSD   allfffffffe<>+0(SB), Z2
+	VPMULLD        Z2, Z7, Z2
+	VXORPS.BCST    all80000000<>+0(SB), Z2, Z2
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z2, K2
+	KORW           K1, K2, K1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z7, K1, Z7
+	VMOVUPS        192(BX), Z2
+	VMOVUPS        192(CX), Z3
+	VMOVUPS        192(DX), Z4
+	VSUBPS         Z8, Z8, Z13
+	VCMPPS         $0x04, Z13, Z13, K1
+	VCMPPS         $0x00, Z4, Z2, K2
+	VCMPPS.BCST    $0x00, all00000000<>+0(SB), Z3, K3
+	KANDW          K2, K3, K2
+	VMULPS         Z3, Z1, Z3
+	VFMADD231PS    Z4, Z0, Z3
+	VFMADD231PS    Z2, Z1, Z3
+	VBLENDMPS      Z3, Z12, K1, Z3
+	VBROADCASTSD   allfffffffe<>+0(SB), Z1
+	VPMULLD        Z1, Z3, Z1
+	VXORPS.BCST    all80000000<>+0(SB), Z1, Z1
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z1, K3
+	KANDNW         K3, K2, K3
+	VBLENDMPS.BCST all00000000<>+0(SB), Z3, K3, Z12
+	VBROADCASTSD   allfffffffe<>+0(SB), Z1
+	VPMULLD        Z1, Z8, Z1
+	VXORPS.BCST    all80000000<>+0(SB), Z1, Z1
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z1, K2
+	KORW           K1, K2, K1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z8, K1, Z8
 	JMP            l4
 
 l8:
@@ -3294,16 +3536,16 @@ l8:
 	VFMADD231PS    Z6, Z0, Z5
 	VFMADD231PS    Z4, Z1, Z5
 	VBLENDMPS      Z5, Z3, K1, Z5
-	VPADDD         Z5, Z5, Z1
-	VPADDD.BCST    all7fffffff<>+0(SB), Z1, Z1
-	VBROADCASTSD   all80ffffff<>+0(SB), Z3
-	VPCMPGTD       Z1, Z3, K3
+	VBROADCASTSD   allfffffffe<>+0(SB), Z1
+	VPMULLD        Z1, Z5, Z1
+	VXORPS.BCST    all80000000<>+0(SB), Z1, Z1
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z1, K3
 	KANDNW         K3, K2, K3
 	VBLENDMPS.BCST all00000000<>+0(SB), Z5, K3, Z3
-	VPADDD         Z2, Z2, Z1
-	VPADDD.BCST    all7fffffff<>+0(SB), Z1, Z1
-	VBROADCASTSD   all80ffffff<>+0(SB), Z4
-	VPCMPGTD       Z1, Z4, K2
+	VBROADCASTSD   allfffffffe<>+0(SB), Z1
+	VPMULLD        Z1, Z2, Z1
+	VXORPS.BCST    all80000000<>+0(SB), Z1, Z1
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z1, K2
 	KORW           K1, K2, K1
 	VBLENDMPS.BCST all00000000<>+0(SB), Z2, K1, Z2
 	JMP            l9
@@ -3322,19 +3564,638 @@ l11:
 	VFMADD231PS    Z6, Z0, Z5
 	VFMADD231PS    Z4, Z1, Z5
 	VBLENDMPS      Z5, Z3, K2, Z5
-	VPADDD         Z5, Z5, Z0
-	VPADDD.BCST    all7fffffff<>+0(SB), Z0, Z0
-	VBROADCASTSD   all80ffffff<>+0(SB), Z1
-	VPCMPGTD       Z0, Z1, K4
+	VBROADCASTSD   allfffffffe<>+0(SB), Z0
+	VPMULLD        Z0, Z5, Z0
+	VXORPS.BCST    all80000000<>+0(SB), Z0, Z0
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z0, K4
 	KANDNW         K4, K3, K4
 	VBLENDMPS.BCST all00000000<>+0(SB), Z5, K4, Z3
-	VPADDD         Z2, Z2, Z0
-	VPADDD.BCST    all7fffffff<>+0(SB), Z0, Z0
-	VBROADCASTSD   all80ffffff<>+0(SB), Z1
-	VPCMPGTD       Z0, Z1, K3
+	VBROADCASTSD   allfffffffe<>+0(SB), Z0
+	VPMULLD        Z0, Z2, Z0
+	VXORPS.BCST    all80000000<>+0(SB), Z0, Z0
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z0, K3
 	KORW           K2, K3, K2
 	VBLENDMPS.BCST all00000000<>+0(SB), Z2, K2, Z2
 	JMP            l12
+
+// func blendTensorsAVX2(args *struct{})
+TEXT ·blendTensorsAVX2(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         (AX), BX
+	MOVQ         24(AX), CX
+	MOVQ         48(AX), DX
+	VBROADCASTSS 72(AX), Y0
+	MOVQ         8(AX), AX
+	CMPQ         AX, $+1
+	JLT          l1
+
+l2:
+	ADDQ    $-1, AX
+	MOVQ    AX, SI
+	MOVQ    $+2, DI
+	CMPQ    SI, DI
+	CMOVQGT DI, SI
+	IMULQ   $+3, SI
+	MOVQ    8(BX), DI
+	MOVQ    (BX), R8
+	MOVQ    (CX), R9
+	MOVQ    (DX), R10
+	LEAQ    (CX)(SI*8), R11
+	MOVQ    (R11), R11
+	LEAQ    (DX)(SI*8), SI
+	MOVQ    (SI), SI
+	CMPQ    DI, $+64
+	JLT     l3
+
+l4:
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	PREFETCHT0   128(R11)
+	PREFETCHT0   192(R11)
+	PREFETCHT0   (SI)
+	PREFETCHT0   64(SI)
+	PREFETCHT0   128(SI)
+	PREFETCHT0   192(SI)
+	VMOVUPS      (R9), Y1
+	VMOVUPS      32(R9), Y2
+	VMOVUPS      (R10), Y3
+	VMOVUPS      32(R10), Y4
+	VSUBPS       Y3, Y1, Y3
+	VSUBPS       Y4, Y2, Y4
+	VFNMADD231PS Y3, Y0, Y1
+	VFNMADD231PS Y4, Y0, Y2
+	VMOVUPS      64(R9), Y3
+	VMOVUPS      96(R9), Y4
+	VMOVUPS      64(R10), Y5
+	VMOVUPS      96(R10), Y6
+	VSUBPS       Y5, Y3, Y5
+	VSUBPS       Y6, Y4, Y6
+	VFNMADD231PS Y5, Y0, Y3
+	VFNMADD231PS Y6, Y0, Y4
+	VMOVUPS      128(R9), Y5
+	VMOVUPS      160(R9), Y6
+	VMOVUPS      128(R10), Y7
+	VMOVUPS      160(R10), Y8
+	VSUBPS       Y7, Y5, Y7
+	VSUBPS       Y8, Y6, Y8
+	VFNMADD231PS Y7, Y0, Y5
+	VFNMADD231PS Y8, Y0, Y6
+	VMOVUPS      192(R9), Y7
+	VMOVUPS      224(R9), Y8
+	VMOVUPS      192(R10), Y9
+	VMOVUPS      224(R10), Y10
+	VSUBPS       Y9, Y7, Y9
+	VSUBPS       Y10, Y8, Y10
+	VFNMADD231PS Y9, Y0, Y7
+	VFNMADD231PS Y10, Y0, Y8
+	VBROADCASTSD allfffffffe<>+0(SB), Y9
+	VPMULLD      Y9, Y1, Y10
+	VPMULLD      Y9, Y2, Y11
+	VPMAXUD      Y11, Y10, Y11
+	VPMULLD      Y9, Y3, Y10
+	VPMAXUD      Y10, Y11, Y10
+	VPMULLD      Y9, Y4, Y11
+	VPMAXUD      Y11, Y10, Y11
+	VPMULLD      Y9, Y5, Y10
+	VPMAXUD      Y10, Y11, Y10
+	VPMULLD      Y9, Y6, Y11
+	VPMAXUD      Y11, Y10, Y11
+	VPMULLD      Y9, Y7, Y10
+	VPMAXUD      Y10, Y11, Y10
+	VPMULLD      Y9, Y8, Y9
+	VPMAXUD      Y9, Y10, Y9
+	VXORPS       all80000000<>+0(SB), Y9, Y9
+	VPCMPGTD     all7f000000<>+0(SB), Y9, Y9
+	VMOVUPS      Y2, Y10
+	VFMADD213PS  Y1, Y3, Y10
+	VFMADD231PS  Y5, Y4, Y10
+	VFMADD231PS  Y7, Y6, Y10
+	VADDPS       Y8, Y10, Y10
+	VSUBPS       Y10, Y10, Y10
+	VCMPPS       $0x04, Y10, Y10, Y10
+	VORPS        Y10, Y9, Y10
+	VTESTPS      Y10, Y10
+	JNE          l5
+
+l6:
+	VMOVUPS Y1, (R8)
+	VMOVUPS Y2, 32(R8)
+	VMOVUPS Y3, 64(R8)
+	VMOVUPS Y4, 96(R8)
+	VMOVUPS Y5, 128(R8)
+	VMOVUPS Y6, 160(R8)
+	VMOVUPS Y7, 192(R8)
+	VMOVUPS Y8, 224(R8)
+	ADDQ    $+256, R11
+	ADDQ    $+256, SI
+	ADDQ    $+256, R8
+	ADDQ    $+256, R9
+	ADDQ    $+256, R10
+	ADDQ    $-64, DI
+	CMPQ    DI, $+64
+	JGE     l4
+
+l3:
+	CMPQ DI, $+1
+	JLT  l7
+	CMPQ DI, $+8
+	JLT  l8
+
+l9:
+	PREFETCHT0   (R11)
+	PREFETCHT0   (SI)
+	VMOVUPS      (R9), Y1
+	VMOVUPS      (R10), Y2
+	VSUBPS       Y2, Y1, Y2
+	VFNMADD231PS Y2, Y0, Y1
+	VBROADCASTSD allfffffffe<>+0(SB), Y2
+	VPMULLD      Y2, Y1, Y2
+	VXORPS       all80000000<>+0(SB), Y2, Y2
+	VPCMPGTD     all7f000000<>+0(SB), Y2, Y2
+	VSUBPS       Y1, Y1, Y3
+	VCMPPS       $0x04, Y3, Y3, Y3
+	VORPS        Y3, Y2, Y3
+	VTESTPS      Y3, Y3
+	JNE          l10
+
+l11:
+	VMOVUPS Y1, (R8)
+	ADDQ    $+32, R11
+	ADDQ    $+32, SI
+	ADDQ    $+32, R8
+	ADDQ    $+32, R9
+	ADDQ    $+32, R10
+	ADDQ    $-8, DI
+	CMPQ    DI, $+8
+	JGE     l9
+
+l8:
+	CMPQ         DI, $+1
+	JLT          l12
+	VMOVD        DI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	PREFETCHT0   (R11)
+	PREFETCHT0   (SI)
+	VMASKMOVPS   (R9), Y1, Y2
+	VMASKMOVPS   (R10), Y1, Y3
+	VSUBPS       Y3, Y2, Y3
+	VFNMADD231PS Y3, Y0, Y2
+	VBROADCASTSD allfffffffe<>+0(SB), Y3
+	VPMULLD      Y3, Y2, Y3
+	VXORPS       all80000000<>+0(SB), Y3, Y3
+	VPCMPGTD     all7f000000<>+0(SB), Y3, Y3
+	VSUBPS       Y2, Y2, Y4
+	VCMPPS       $0x04, Y4, Y4, Y4
+	VORPS        Y4, Y3, Y4
+	VTESTPS      Y4, Y4
+	JNE          l13
+
+l14:
+	VMASKMOVPS Y2, Y1, (R8)
+
+l12:
+l7:
+	ADDQ $+24, BX
+	ADDQ $+24, CX
+	ADDQ $+24, DX
+	CMPQ AX, $+1
+	JGE  l2
+
+l1:
+	VZEROUPPER
+	RET
+
+l5:
+	VMOVUPS      (R9), Y9
+	VMOVUPS      (R10), Y10
+	VBROADCASTSD all3f800000<>+0(SB), Y11
+	VSUBPS       Y0, Y11, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y10, Y0, Y11
+	VSUBPS       Y1, Y1, Y12
+	VCMPPS       $0x04, Y12, Y12, Y12
+	VCMPPS       $0x00, Y10, Y9, Y10
+	VBROADCASTSD allfffffffe<>+0(SB), Y9
+	VPMULLD      Y9, Y1, Y9
+	VXORPS       all80000000<>+0(SB), Y9, Y9
+	VPCMPGTD     all7f000000<>+0(SB), Y9, Y9
+	VANDNPS      Y9, Y10, Y9
+	VBLENDVPS    Y9, all00000000<>+0(SB), Y1, Y9
+	VBLENDVPS    Y12, Y11, Y9, Y1
+	VMOVUPS      32(R9), Y9
+	VMOVUPS      32(R10), Y10
+	VBROADCASTSD all3f800000<>+0(SB), Y11
+	VSUBPS       Y0, Y11, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y10, Y0, Y11
+	VSUBPS       Y2, Y2, Y12
+	VCMPPS       $0x04, Y12, Y12, Y12
+	VCMPPS       $0x00, Y10, Y9, Y10
+	VBROADCASTSD allfffffffe<>+0(SB), Y9
+	VPMULLD      Y9, Y2, Y9
+	VXORPS       all80000000<>+0(SB), Y9, Y9
+	VPCMPGTD     all7f000000<>+0(SB), Y9, Y9
+	VANDNPS      Y9, Y10, Y9
+	VBLENDVPS    Y9, all00000000<>+0(SB), Y2, Y9
+	VBLENDVPS    Y12, Y11, Y9, Y2
+	VMOVUPS      64(R9), Y9
+	VMOVUPS      64(R10), Y10
+	VBROADCASTSD all3f800000<>+0(SB), Y11
+	VSUBPS       Y0, Y11, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y10, Y0, Y11
+	VSUBPS       Y3, Y3, Y12
+	VCMPPS       $0x04, Y12, Y12, Y12
+	VCMPPS       $0x00, Y10, Y9, Y10
+	VBROADCASTSD allfffffffe<>+0(SB), Y9
+	VPMULLD      Y9, Y3, Y9
+	VXORPS       all80000000<>+0(SB), Y9, Y9
+	VPCMPGTD     all7f000000<>+0(SB), Y9, Y9
+	VANDNPS      Y9, Y10, Y9
+	VBLENDVPS    Y9, all00000000<>+0(SB), Y3, Y9
+	VBLENDVPS    Y12, Y11, Y9, Y3
+	VMOVUPS      96(R9), Y9
+	VMOVUPS      96(R10), Y10
+	VBROADCASTSD all3f800000<>+0(SB), Y11
+	VSUBPS       Y0, Y11, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y10, Y0, Y11
+	VSUBPS       Y4, Y4, Y12
+	VCMPPS       $0x04, Y12, Y12, Y12
+	VCMPPS       $0x00, Y10, Y9, Y10
+	VBROADCASTSD allfffffffe<>+0(SB), Y9
+	VPMULLD      Y9, Y4, Y9
+	VXORPS       all80000000<>+0(SB), Y9, Y9
+	VPCMPGTD     all7f000000<>+0(SB), Y9, Y9
+	VANDNPS      Y9, Y10, Y9
+	VBLENDVPS    Y9, all00000000<>+0(SB), Y4, Y9
+	VBLENDVPS    Y12, Y11, Y9, Y4
+	VMOVUPS      128(R9), Y9
+	VMOVUPS      128(R10), Y10
+	VBROADCASTSD all3f800000<>+0(SB), Y11
+	VSUBPS       Y0, Y11, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y10, Y0, Y11
+	VSUBPS       Y5, Y5, Y12
+	VCMPPS       $0x04, Y12, Y12, Y12
+	VCMPPS       $0x00, Y10, Y9, Y10
+	VBROADCASTSD allfffffffe<>+0(SB), Y9
+	VPMULLD      Y9, Y5, Y9
+	VXORPS       all80000000<>+0(SB), Y9, Y9
+	VPCMPGTD     all7f000000<>+0(SB), Y9, Y9
+	VANDNPS      Y9, Y10, Y9
+	VBLENDVPS    Y9, all00000000<>+0(SB), Y5, Y9
+	VBLENDVPS    Y12, Y11, Y9, Y5
+	VMOVUPS      160(R9), Y9
+	VMOVUPS      160(R10), Y10
+	VBROADCASTSD all3f800000<>+0(SB), Y11
+	VSUBPS       Y0, Y11, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y10, Y0, Y11
+	VSUBPS       Y6, Y6, Y12
+	VCMPPS       $0x04, Y12, Y12, Y12
+	VCMPPS       $0x00, Y10, Y9, Y10
+	VBROADCASTSD allfffffffe<>+0(SB), Y9
+	VPMULLD      Y9, Y6, Y9
+	VXORPS       all80000000<>+0(SB), Y9, Y9
+	VPCMPGTD     all7f000000<>+0(SB), Y9, Y9
+	VANDNPS      Y9, Y10, Y9
+	VBLENDVPS    Y9, all00000000<>+0(SB), Y6, Y9
+	VBLENDVPS    Y12, Y11, Y9, Y6
+	VMOVUPS      192(R9), Y9
+	VMOVUPS      192(R10), Y10
+	VBROADCASTSD all3f800000<>+0(SB), Y11
+	VSUBPS       Y0, Y11, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y10, Y0, Y11
+	VSUBPS       Y7, Y7, Y12
+	VCMPPS       $0x04, Y12, Y12, Y12
+	VCMPPS       $0x00, Y10, Y9, Y10
+	VBROADCASTSD allfffffffe<>+0(SB), Y9
+	VPMULLD      Y9, Y7, Y9
+	VXORPS       all80000000<>+0(SB), Y9, Y9
+	VPCMPGTD     all7f000000<>+0(SB), Y9, Y9
+	VANDNPS      Y9, Y10, Y9
+	VBLENDVPS    Y9, all00000000<>+0(SB), Y7, Y9
+	VBLENDVPS    Y12, Y11, Y9, Y7
+	VMOVUPS      224(R9), Y9
+	VMOVUPS      224(R10), Y10
+	VBROADCASTSD all3f800000<>+0(SB), Y11
+	VSUBPS       Y0, Y11, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y10, Y0, Y11
+	VSUBPS       Y8, Y8, Y12
+	VCMPPS       $0x04, Y12, Y12, Y12
+	VCMPPS       $0x00, Y10, Y9, Y10
+	VBROADCASTSD allfffffffe<>+0(SB), Y9
+	VPMULLD      Y9, Y8, Y9
+	VXORPS       all80000000<>+0(SB), Y9, Y9
+	VPCMPGTD     all7f000000<>+0(SB), Y9, Y9
+	VANDNPS      Y9, Y10, Y9
+	VBLENDVPS    Y9, all00000000<>+0(SB), Y8, Y9
+	VBLENDVPS    Y12, Y11, Y9, Y8
+	JMP          l6
+
+l10:
+	VMOVUPS      (R9), Y2
+	VMOVUPS      (R10), Y3
+	VBROADCASTSD all3f800000<>+0(SB), Y4
+	VSUBPS       Y0, Y4, Y4
+	VMULPS       Y2, Y4, Y4
+	VFMADD231PS  Y3, Y0, Y4
+	VSUBPS       Y1, Y1, Y5
+	VCMPPS       $0x04, Y5, Y5, Y5
+	VCMPPS       $0x00, Y3, Y2, Y3
+	VBROADCASTSD allfffffffe<>+0(SB), Y2
+	VPMULLD      Y2, Y1, Y2
+	VXORPS       all80000000<>+0(SB), Y2, Y2
+	VPCMPGTD     all7f000000<>+0(SB), Y2, Y2
+	VANDNPS      Y2, Y3, Y2
+	VBLENDVPS    Y2, all00000000<>+0(SB), Y1, Y2
+	VBLENDVPS    Y5, Y4, Y2, Y1
+	JMP          l11
+
+l13:
+	VMASKMOVPS   (R9), Y1, Y3
+	VMASKMOVPS   (R10), Y1, Y4
+	VBROADCASTSD all3f800000<>+0(SB), Y5
+	VSUBPS       Y0, Y5, Y5
+	VMULPS       Y3, Y5, Y5
+	VFMADD231PS  Y4, Y0, Y5
+	VSUBPS       Y2, Y2, Y6
+	VCMPPS       $0x04, Y6, Y6, Y6
+	VCMPPS       $0x00, Y4, Y3, Y4
+	VBROADCASTSD allfffffffe<>+0(SB), Y3
+	VPMULLD      Y3, Y2, Y3
+	VXORPS       all80000000<>+0(SB), Y3, Y3
+	VPCMPGTD     all7f000000<>+0(SB), Y3, Y3
+	VANDNPS      Y3, Y4, Y3
+	VBLENDVPS    Y3, all00000000<>+0(SB), Y2, Y3
+	VBLENDVPS    Y6, Y5, Y3, Y2
+	JMP          l14
+
+// func blendTensorsAVX512(args *struct{})
+TEXT ·blendTensorsAVX512(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         (AX), BX
+	MOVQ         24(AX), CX
+	MOVQ         48(AX), DX
+	VBROADCASTSS 72(AX), Z0
+	MOVQ         8(AX), AX
+	CMPQ         AX, $+1
+	JLT          l1
+
+l2:
+	ADDQ    $-1, AX
+	MOVQ    AX, SI
+	MOVQ    $+2, DI
+	CMPQ    SI, DI
+	CMOVQGT DI, SI
+	IMULQ   $+3, SI
+	MOVQ    8(BX), DI
+	MOVQ    (BX), R8
+	MOVQ    (CX), R9
+	MOVQ    (DX), R10
+	LEAQ    (CX)(SI*8), R11
+	MOVQ    (R11), R11
+	LEAQ    (DX)(SI*8), SI
+	MOVQ    (SI), SI
+	CMPQ    DI, $+64
+	JLT     l3
+
+l4:
+	PREFETCHT0    (R11)
+	PREFETCHT0    64(R11)
+	PREFETCHT0    128(R11)
+	PREFETCHT0    192(R11)
+	PREFETCHT0    (SI)
+	PREFETCHT0    64(SI)
+	PREFETCHT0    128(SI)
+	PREFETCHT0    192(SI)
+	VMOVUPS       (R9), Z1
+	VMOVUPS       64(R9), Z2
+	VMOVUPS       128(R9), Z3
+	VMOVUPS       192(R9), Z4
+	VMOVUPS       (R10), Z5
+	VMOVUPS       64(R10), Z6
+	VMOVUPS       128(R10), Z7
+	VMOVUPS       192(R10), Z8
+	VSUBPS        Z5, Z1, Z5
+	VSUBPS        Z6, Z2, Z6
+	VSUBPS        Z7, Z3, Z7
+	VSUBPS        Z8, Z4, Z8
+	VFNMADD231PS  Z5, Z0, Z1
+	VFNMADD231PS  Z6, Z0, Z2
+	VFNMADD231PS  Z7, Z0, Z3
+	VFNMADD231PS  Z8, Z0, Z4
+	VBROADCASTSD  allfffffffe<>+0(SB), Z5
+	VPMULLD       Z5, Z1, Z6
+	VPMULLD       Z5, Z2, Z7
+	VPMAXUD       Z7, Z6, Z7
+	VPMULLD       Z5, Z3, Z6
+	VPMAXUD       Z6, Z7, Z6
+	VPMULLD       Z5, Z4, Z5
+	VPMAXUD       Z5, Z6, Z5
+	VXORPS.BCST   all80000000<>+0(SB), Z5, Z5
+	VPCMPGTD.BCST all7f000000<>+0(SB), Z5, K1
+	VMOVUPS       Z2, Z5
+	VFMADD213PS   Z1, Z3, Z5
+	VADDPS        Z4, Z5, Z5
+	VSUBPS        Z5, Z5, Z5
+	VCMPPS        $0x04, Z5, Z5, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           l5
+
+l6:
+	VMOVUPS Z1, (R8)
+	VMOVUPS Z2, 64(R8)
+	VMOVUPS Z3, 128(R8)
+	VMOVUPS Z4, 192(R8)
+	ADDQ    $+256, R11
+	ADDQ    $+256, SI
+	ADDQ    $+256, R8
+	ADDQ    $+256, R9
+	ADDQ    $+256, R10
+	ADDQ    $-64, DI
+	CMPQ    DI, $+64
+	JGE     l4
+
+l3:
+	CMPQ DI, $+1
+	JLT  l7
+	CMPQ DI, $+16
+	JLT  l8
+
+l9:
+	PREFETCHT0    (R11)
+	PREFETCHT0    (SI)
+	VMOVUPS       (R9), Z1
+	VMOVUPS       (R10), Z2
+	VSUBPS        Z2, Z1, Z2
+	VFNMADD231PS  Z2, Z0, Z1
+	VBROADCASTSD  allfffffffe<>+0(SB), Z2
+	VPMULLD       Z2, Z1, Z2
+	VXORPS.BCST   all80000000<>+0(SB), Z2, Z2
+	VPCMPGTD.BCST all7f000000<>+0(SB), Z2, K1
+	VSUBPS        Z1, Z1, Z2
+	VCMPPS        $0x04, Z2, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           l10
+
+l11:
+	VMOVUPS Z1, (R8)
+	ADDQ    $+64, R11
+	ADDQ    $+64, SI
+	ADDQ    $+64, R8
+	ADDQ    $+64, R9
+	ADDQ    $+64, R10
+	ADDQ    $-16, DI
+	CMPQ    DI, $+16
+	JGE     l9
+
+l8:
+	CMPQ          DI, $+1
+	JLT           l12
+	VPBROADCASTD  DI, Z1
+	VPCMPGTD      table27233ebd<>+0(SB), Z1, K1
+	PREFETCHT0    (R11)
+	PREFETCHT0    (SI)
+	VMOVUPS.Z     (R9), K1, Z1
+	VMOVUPS.Z     (R10), K1, Z2
+	VSUBPS        Z2, Z1, Z2
+	VFNMADD231PS  Z2, Z0, Z1
+	VBROADCASTSD  allfffffffe<>+0(SB), Z2
+	VPMULLD       Z2, Z1, Z2
+	VXORPS.BCST   all80000000<>+0(SB), Z2, Z2
+	VPCMPGTD.BCST all7f000000<>+0(SB), Z2, K2
+	VSUBPS        Z1, Z1, Z2
+	VCMPPS        $0x04, Z2, Z2, K3
+	KORW          K2, K3, K2
+	KORTESTW      K2, K2
+	JNE           l13
+
+l14:
+	VMOVUPS Z1, K1, (R8)
+
+l12:
+l7:
+	ADDQ $+24, BX
+	ADDQ $+24, CX
+	ADDQ $+24, DX
+	CMPQ AX, $+1
+	JGE  l2
+
+l1:
+	VZEROUPPER
+	RET
+
+l5:
+	VMOVUPS        (R9), Z5
+	VMOVUPS        (R10), Z6
+	VBROADCASTSD   all3f800000<>+0(SB), Z7
+	VSUBPS         Z0, Z7, Z7
+	VMULPS         Z5, Z7, Z7
+	VFMADD231PS    Z6, Z0, Z7
+	VSUBPS         Z1, Z1, Z8
+	VCMPPS         $0x04, Z8, Z8, K1
+	VCMPPS         $0x00, Z6, Z5, K2
+	VBROADCASTSD   allfffffffe<>+0(SB), Z5
+	VPMULLD        Z5, Z1, Z5
+	VXORPS.BCST    all80000000<>+0(SB), Z5, Z5
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z5, K3
+	KANDNW         K3, K2, K3
+	VBLENDMPS.BCST all00000000<>+0(SB), Z1, K3, Z1
+	VBLENDMPS      Z7, Z1, K1, Z1
+	VMOVUPS        64(R9), Z5
+	VMOVUPS        64(R10), Z6
+	VBROADCASTSD   all3f800000<>+0(SB), Z7
+	VSUBPS         Z0, Z7, Z7
+	VMULPS         Z5, Z7, Z7
+	VFMADD231PS    Z6, Z0, Z7
+	VSUBPS         Z2, Z2, Z8
+	VCMPPS         $0x04, Z8, Z8, K1
+	VCMPPS         $0x00, Z6, Z5, K2
+	VBROADCASTSD   allfffffffe<>+0(SB), Z5
+	VPMULLD        Z5, Z2, Z5
+	VXORPS.BCST    all80000000<>+0(SB), Z5, Z5
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z5, K3
+	KANDNW         K3, K2, K3
+	VBLENDMPS.BCST all00000000<>+0(SB), Z2, K3, Z2
+	VBLENDMPS      Z7, Z2, K1, Z2
+	VMOVUPS        128(R9), Z5
+	VMOVUPS        128(R10), Z6
+	VBROADCASTSD   all3f800000<>+0(SB), Z7
+	VSUBPS         Z0, Z7, Z7
+	VMULPS         Z5, Z7, Z7
+	VFMADD231PS    Z6, Z0, Z7
+	VSUBPS         Z3, Z3, Z8
+	VCMPPS         $0x04, Z8, Z8, K1
+	VCMPPS         $0x00, Z6, Z5, K2
+	VBROADCASTSD   allfffffffe<>+0(SB), Z5
+	VPMULLD        Z5, Z3, Z5
+	VXORPS.BCST    all80000000<>+0(SB), Z5, Z5
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z5, K3
+	KANDNW         K3, K2, K3
+	VBLENDMPS.BCST all00000000<>+0(SB), Z3, K3, Z3
+	VBLENDMPS      Z7, Z3, K1, Z3
+	VMOVUPS        192(R9), Z5
+	VMOVUPS        192(R10), Z6
+	VBROADCASTSD   all3f800000<>+0(SB), Z7
+	VSUBPS         Z0, Z7, Z7
+	VMULPS         Z5, Z7, Z7
+	VFMADD231PS    Z6, Z0, Z7
+	VSUBPS         Z4, Z4, Z8
+	VCMPPS         $0x04, Z8, Z8, K1
+	VCMPPS         $0x00, Z6, Z5, K2
+	VBROADCASTSD   allfffffffe<>+0(SB), Z5
+	VPMULLD        Z5, Z4, Z5
+	VXORPS.BCST    all80000000<>+0(SB), Z5, Z5
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z5, K3
+	KANDNW         K3, K2, K3
+	VBLENDMPS.BCST all00000000<>+0(SB), Z4, K3, Z4
+	VBLENDMPS      Z7, Z4, K1, Z4
+	JMP            l6
+
+l10:
+	VMOVUPS        (R9), Z2
+	VMOVUPS        (R10), Z3
+	VBROADCASTSD   all3f800000<>+0(SB), Z4
+	VSUBPS         Z0, Z4, Z4
+	VMULPS         Z2, Z4, Z4
+	VFMADD231PS    Z3, Z0, Z4
+	VSUBPS         Z1, Z1, Z5
+	VCMPPS         $0x04, Z5, Z5, K1
+	VCMPPS         $0x00, Z3, Z2, K2
+	VBROADCASTSD   allfffffffe<>+0(SB), Z2
+	VPMULLD        Z2, Z1, Z2
+	VXORPS.BCST    all80000000<>+0(SB), Z2, Z2
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z2, K3
+	KANDNW         K3, K2, K3
+	VBLENDMPS.BCST all00000000<>+0(SB), Z1, K3, Z1
+	VBLENDMPS      Z4, Z1, K1, Z1
+	JMP            l11
+
+l13:
+	VMOVUPS.Z      (R9), K1, Z2
+	VMOVUPS.Z      (R10), K1, Z3
+	VBROADCASTSD   all3f800000<>+0(SB), Z4
+	VSUBPS         Z0, Z4, Z4
+	VMULPS         Z2, Z4, Z4
+	VFMADD231PS    Z3, Z0, Z4
+	VSUBPS         Z1, Z1, Z5
+	VCMPPS         $0x04, Z5, Z5, K2
+	VCMPPS         $0x00, Z3, Z2, K3
+	VBROADCASTSD   allfffffffe<>+0(SB), Z2
+	VPMULLD        Z2, Z1, Z2
+	VXORPS.BCST    all80000000<>+0(SB), Z2, Z2
+	VPCMPGTD.BCST  all7f000000<>+0(SB), Z2, K4
+	KANDNW         K4, K3, K4
+	VBLENDMPS.BCST all00000000<>+0(SB), Z1, K4, Z1
+	VBLENDMPS      Z4, Z1, K2, Z1
+	JMP            l14
 
 // func deviationsAVX2(args *struct{})
 TEXT ·deviationsAVX2(SB), NOSPLIT, $0-8
@@ -4160,6 +5021,135 @@ l7:
 	VBLENDMPS    Z0, Z1, K1, Z0
 	JMP          l8
 
+// func exchangeAVX2(args *struct{})
+TEXT ·exchangeAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ (AX), BX
+	MOVQ 8(AX), CX
+	MOVQ 16(AX), AX
+	CMPQ AX, $+32
+	JLT  l1
+
+l2:
+	VMOVUPS (BX), Y0
+	VMOVUPS 32(BX), Y1
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS Y2, (BX)
+	VMOVUPS Y3, 32(BX)
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS 64(BX), Y0
+	VMOVUPS 96(BX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS Y2, 64(BX)
+	VMOVUPS Y3, 96(BX)
+	VMOVUPS Y0, 64(CX)
+	VMOVUPS Y1, 96(CX)
+	ADDQ    $+128, BX
+	ADDQ    $+128, CX
+	ADDQ    $-32, AX
+	CMPQ    AX, $+32
+	JGE     l2
+
+l1:
+	CMPQ AX, $+1
+	JLT  l3
+	CMPQ AX, $+8
+	JLT  l4
+
+l5:
+	VMOVUPS (BX), Y0
+	VMOVUPS (CX), Y1
+	VMOVUPS Y1, (BX)
+	VMOVUPS Y0, (CX)
+	ADDQ    $+32, BX
+	ADDQ    $+32, CX
+	ADDQ    $-8, AX
+	CMPQ    AX, $+8
+	JGE     l5
+
+l4:
+	CMPQ         AX, $+1
+	JLT          l6
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMASKMOVPS   (BX), Y0, Y1
+	VMASKMOVPS   (CX), Y0, Y2
+	VMASKMOVPS   Y2, Y0, (BX)
+	VMASKMOVPS   Y1, Y0, (CX)
+
+l6:
+l3:
+	VZEROUPPER
+	RET
+
+// func exchangeAVX512(args *struct{})
+TEXT ·exchangeAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ (AX), BX
+	MOVQ 8(AX), CX
+	MOVQ 16(AX), AX
+	CMPQ AX, $+64
+	JLT  l1
+
+l2:
+	VMOVUPS (BX), Z0
+	VMOVUPS 64(BX), Z1
+	VMOVUPS 128(BX), Z2
+	VMOVUPS 192(BX), Z3
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	VMOVUPS 128(CX), Z6
+	VMOVUPS 192(CX), Z7
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, 64(BX)
+	VMOVUPS Z6, 128(BX)
+	VMOVUPS Z7, 192(BX)
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	ADDQ    $+256, BX
+	ADDQ    $+256, CX
+	ADDQ    $-64, AX
+	CMPQ    AX, $+64
+	JGE     l2
+
+l1:
+	CMPQ AX, $+1
+	JLT  l3
+	CMPQ AX, $+16
+	JLT  l4
+
+l5:
+	VMOVUPS (BX), Z0
+	VMOVUPS (CX), Z1
+	VMOVUPS Z1, (BX)
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, BX
+	ADDQ    $+64, CX
+	ADDQ    $-16, AX
+	CMPQ    AX, $+16
+	JGE     l5
+
+l4:
+	CMPQ         AX, $+1
+	JLT          l6
+	VPBROADCASTD AX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VMOVUPS.Z    (BX), K1, Z0
+	VMOVUPS.Z    (CX), K1, Z1
+	VMOVUPS      Z1, K1, (BX)
+	VMOVUPS      Z0, K1, (CX)
+
+l6:
+l3:
+	VZEROUPPER
+	RET
+
 // func exp2AVX2(args *struct{})
 TEXT ·exp2AVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
@@ -4325,17 +5315,15 @@ l3:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Y0
 
 l4:
-	VADDPD  Y1, Y0, Y8
-	VADDPD  Y3, Y2, Y9
-	VADDPD  Y9, Y8, Y9
-	VADDPD  Y5, Y4, Y8
-	VADDPD  Y7, Y6, Y10
-	VADDPD  Y10, Y8, Y10
-	VADDPD  Y10, Y9, Y10
-	VSUBPD  Y10, Y10, Y10
-	VCMPPD  $0x04, Y10, Y10, Y10
-	VTESTPS Y10, Y10
-	JNE     l7
+	VMOVUPS     Y1, Y8
+	VFMADD213PD Y0, Y2, Y8
+	VFMADD231PD Y4, Y3, Y8
+	VFMADD231PD Y6, Y5, Y8
+	VADDPD      Y7, Y8, Y8
+	VSUBPD      Y8, Y8, Y8
+	VCMPPD      $0x04, Y8, Y8, Y8
+	VTESTPS     Y8, Y8
+	JNE         l7
 
 l8:
 	MOVQ    8(AX), DX
@@ -4565,13 +5553,13 @@ l24:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
 
 l25:
-	VADDPD  Y2, Y1, Y5
-	VADDPD  Y4, Y3, Y6
-	VADDPD  Y6, Y5, Y6
-	VSUBPD  Y6, Y6, Y6
-	VCMPPD  $0x04, Y6, Y6, Y6
-	VTESTPS Y6, Y6
-	JNE     l28
+	VMOVUPS     Y2, Y5
+	VFMADD213PD Y1, Y3, Y5
+	VADDPD      Y4, Y5, Y5
+	VSUBPD      Y5, Y5, Y5
+	VCMPPD      $0x04, Y5, Y5, Y5
+	VTESTPS     Y5, Y5
+	JNE         l28
 
 l29:
 	MOVQ    8(AX), CX
@@ -4689,15 +5677,14 @@ l34:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
 
 l35:
-	VADDPD  Y3, Y2, Y7
-	VADDPD  Y7, Y1, Y7
-	VADDPD  Y6, Y5, Y8
-	VADDPD  Y8, Y4, Y8
-	VADDPD  Y8, Y7, Y8
-	VSUBPD  Y8, Y8, Y8
-	VCMPPD  $0x04, Y8, Y8, Y8
-	VTESTPS Y8, Y8
-	JNE     l38
+	VMOVUPS     Y2, Y7
+	VFMADD213PD Y1, Y3, Y7
+	VFMADD231PD Y5, Y4, Y7
+	VADDPD      Y6, Y7, Y7
+	VSUBPD      Y7, Y7, Y7
+	VCMPPD      $0x04, Y7, Y7, Y7
+	VTESTPS     Y7, Y7
+	JNE         l38
 
 l39:
 	MOVQ    8(AX), CX
@@ -4837,17 +5824,15 @@ l44:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
 
 l45:
-	VADDPD  Y2, Y1, Y9
-	VADDPD  Y4, Y3, Y10
-	VADDPD  Y10, Y9, Y10
-	VADDPD  Y6, Y5, Y9
-	VADDPD  Y8, Y7, Y11
-	VADDPD  Y11, Y9, Y11
-	VADDPD  Y11, Y10, Y11
-	VSUBPD  Y11, Y11, Y11
-	VCMPPD  $0x04, Y11, Y11, Y11
-	VTESTPS Y11, Y11
-	JNE     l48
+	VMOVUPS     Y2, Y9
+	VFMADD213PD Y1, Y3, Y9
+	VFMADD231PD Y5, Y4, Y9
+	VFMADD231PD Y7, Y6, Y9
+	VADDPD      Y8, Y9, Y9
+	VSUBPD      Y9, Y9, Y9
+	VCMPPD      $0x04, Y9, Y9, Y9
+	VTESTPS     Y9, Y9
+	JNE         l48
 
 l49:
 	MOVQ    8(AX), CX
@@ -5437,17 +6422,15 @@ l3:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
 
 l4:
-	VADDPD   Z1, Z0, Z8
-	VADDPD   Z3, Z2, Z9
-	VADDPD   Z9, Z8, Z9
-	VADDPD   Z5, Z4, Z8
-	VADDPD   Z7, Z6, Z10
-	VADDPD   Z10, Z8, Z10
-	VADDPD   Z10, Z9, Z10
-	VSUBPD   Z10, Z10, Z10
-	VCMPPD   $0x04, Z10, Z10, K1
-	KORTESTB K1, K1
-	JNE      l7
+	VMOVUPS     Z1, Z8
+	VFMADD213PD Z0, Z2, Z8
+	VFMADD231PD Z4, Z3, Z8
+	VFMADD231PD Z6, Z5, Z8
+	VADDPD      Z7, Z8, Z8
+	VSUBPD      Z8, Z8, Z8
+	VCMPPD      $0x04, Z8, Z8, K1
+	KORTESTB    K1, K1
+	JNE         l7
 
 l8:
 	MOVQ    8(AX), DX
@@ -5675,13 +6658,13 @@ l24:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
 
 l25:
-	VADDPD   Z1, Z0, Z4
-	VADDPD   Z3, Z2, Z5
-	VADDPD   Z5, Z4, Z5
-	VSUBPD   Z5, Z5, Z5
-	VCMPPD   $0x04, Z5, Z5, K2
-	KORTESTB K2, K2
-	JNE      l28
+	VMOVUPS     Z1, Z4
+	VFMADD213PD Z0, Z2, Z4
+	VADDPD      Z3, Z4, Z4
+	VSUBPD      Z4, Z4, Z4
+	VCMPPD      $0x04, Z4, Z4, K2
+	KORTESTB    K2, K2
+	JNE         l28
 
 l29:
 	MOVQ    8(AX), CX
@@ -5798,15 +6781,14 @@ l34:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
 
 l35:
-	VADDPD   Z2, Z1, Z6
-	VADDPD   Z6, Z0, Z6
-	VADDPD   Z5, Z4, Z7
-	VADDPD   Z7, Z3, Z7
-	VADDPD   Z7, Z6, Z7
-	VSUBPD   Z7, Z7, Z7
-	VCMPPD   $0x04, Z7, Z7, K2
-	KORTESTB K2, K2
-	JNE      l38
+	VMOVUPS     Z1, Z6
+	VFMADD213PD Z0, Z2, Z6
+	VFMADD231PD Z4, Z3, Z6
+	VADDPD      Z5, Z6, Z6
+	VSUBPD      Z6, Z6, Z6
+	VCMPPD      $0x04, Z6, Z6, K2
+	KORTESTB    K2, K2
+	JNE         l38
 
 l39:
 	MOVQ    8(AX), CX
@@ -5945,17 +6927,15 @@ l44:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
 
 l45:
-	VADDPD   Z1, Z0, Z8
-	VADDPD   Z3, Z2, Z9
-	VADDPD   Z9, Z8, Z9
-	VADDPD   Z5, Z4, Z8
-	VADDPD   Z7, Z6, Z10
-	VADDPD   Z10, Z8, Z10
-	VADDPD   Z10, Z9, Z10
-	VSUBPD   Z10, Z10, Z10
-	VCMPPD   $0x04, Z10, Z10, K2
-	KORTESTB K2, K2
-	JNE      l48
+	VMOVUPS     Z1, Z8
+	VFMADD213PD Z0, Z2, Z8
+	VFMADD231PD Z4, Z3, Z8
+	VFMADD231PD Z6, Z5, Z8
+	VADDPD      Z7, Z8, Z8
+	VSUBPD      Z8, Z8, Z8
+	VCMPPD      $0x04, Z8, Z8, K2
+	KORTESTB    K2, K2
+	JNE         l48
 
 l49:
 	MOVQ    8(AX), CX
@@ -6462,17 +7442,15 @@ l3:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Y0
 
 l4:
-	VADDPD  Y1, Y0, Y8
-	VADDPD  Y3, Y2, Y9
-	VADDPD  Y9, Y8, Y9
-	VADDPD  Y5, Y4, Y8
-	VADDPD  Y7, Y6, Y10
-	VADDPD  Y10, Y8, Y10
-	VADDPD  Y10, Y9, Y10
-	VSUBPD  Y10, Y10, Y10
-	VCMPPD  $0x04, Y10, Y10, Y10
-	VTESTPS Y10, Y10
-	JNE     l8
+	VMOVUPS     Y1, Y8
+	VFMADD213PD Y0, Y2, Y8
+	VFMADD231PD Y4, Y3, Y8
+	VFMADD231PD Y6, Y5, Y8
+	VADDPD      Y7, Y8, Y8
+	VSUBPD      Y8, Y8, Y8
+	VCMPPD      $0x04, Y8, Y8, Y8
+	VTESTPS     Y8, Y8
+	JNE         l8
 
 l9:
 	MOVQ    8(AX), DX
@@ -6720,13 +7698,13 @@ l28:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
 
 l29:
-	VADDPD  Y2, Y1, Y5
-	VADDPD  Y4, Y3, Y6
-	VADDPD  Y6, Y5, Y6
-	VSUBPD  Y6, Y6, Y6
-	VCMPPD  $0x04, Y6, Y6, Y6
-	VTESTPS Y6, Y6
-	JNE     l33
+	VMOVUPS     Y2, Y5
+	VFMADD213PD Y1, Y3, Y5
+	VADDPD      Y4, Y5, Y5
+	VSUBPD      Y5, Y5, Y5
+	VCMPPD      $0x04, Y5, Y5, Y5
+	VTESTPS     Y5, Y5
+	JNE         l33
 
 l34:
 	MOVQ    8(AX), CX
@@ -6853,15 +7831,14 @@ l40:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
 
 l41:
-	VADDPD  Y3, Y2, Y7
-	VADDPD  Y7, Y1, Y7
-	VADDPD  Y6, Y5, Y8
-	VADDPD  Y8, Y4, Y8
-	VADDPD  Y8, Y7, Y8
-	VSUBPD  Y8, Y8, Y8
-	VCMPPD  $0x04, Y8, Y8, Y8
-	VTESTPS Y8, Y8
-	JNE     l45
+	VMOVUPS     Y2, Y7
+	VFMADD213PD Y1, Y3, Y7
+	VFMADD231PD Y5, Y4, Y7
+	VADDPD      Y6, Y7, Y7
+	VSUBPD      Y7, Y7, Y7
+	VCMPPD      $0x04, Y7, Y7, Y7
+	VTESTPS     Y7, Y7
+	JNE         l45
 
 l46:
 	MOVQ    8(AX), CX
@@ -7010,17 +7987,15 @@ l52:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
 
 l53:
-	VADDPD  Y2, Y1, Y9
-	VADDPD  Y4, Y3, Y10
-	VADDPD  Y10, Y9, Y10
-	VADDPD  Y6, Y5, Y9
-	VADDPD  Y8, Y7, Y11
-	VADDPD  Y11, Y9, Y11
-	VADDPD  Y11, Y10, Y11
-	VSUBPD  Y11, Y11, Y11
-	VCMPPD  $0x04, Y11, Y11, Y11
-	VTESTPS Y11, Y11
-	JNE     l57
+	VMOVUPS     Y2, Y9
+	VFMADD213PD Y1, Y3, Y9
+	VFMADD231PD Y5, Y4, Y9
+	VFMADD231PD Y7, Y6, Y9
+	VADDPD      Y8, Y9, Y9
+	VSUBPD      Y9, Y9, Y9
+	VCMPPD      $0x04, Y9, Y9, Y9
+	VTESTPS     Y9, Y9
+	JNE         l57
 
 l58:
 	MOVQ    8(AX), CX
@@ -7628,17 +8603,15 @@ l3:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
 
 l4:
-	VADDPD   Z1, Z0, Z8
-	VADDPD   Z3, Z2, Z9
-	VADDPD   Z9, Z8, Z9
-	VADDPD   Z5, Z4, Z8
-	VADDPD   Z7, Z6, Z10
-	VADDPD   Z10, Z8, Z10
-	VADDPD   Z10, Z9, Z10
-	VSUBPD   Z10, Z10, Z10
-	VCMPPD   $0x04, Z10, Z10, K1
-	KORTESTB K1, K1
-	JNE      l8
+	VMOVUPS     Z1, Z8
+	VFMADD213PD Z0, Z2, Z8
+	VFMADD231PD Z4, Z3, Z8
+	VFMADD231PD Z6, Z5, Z8
+	VADDPD      Z7, Z8, Z8
+	VSUBPD      Z8, Z8, Z8
+	VCMPPD      $0x04, Z8, Z8, K1
+	KORTESTB    K1, K1
+	JNE         l8
 
 l9:
 	MOVQ    8(AX), DX
@@ -7884,13 +8857,13 @@ l28:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
 
 l29:
-	VADDPD   Z1, Z0, Z4
-	VADDPD   Z3, Z2, Z5
-	VADDPD   Z5, Z4, Z5
-	VSUBPD   Z5, Z5, Z5
-	VCMPPD   $0x04, Z5, Z5, K2
-	KORTESTB K2, K2
-	JNE      l33
+	VMOVUPS     Z1, Z4
+	VFMADD213PD Z0, Z2, Z4
+	VADDPD      Z3, Z4, Z4
+	VSUBPD      Z4, Z4, Z4
+	VCMPPD      $0x04, Z4, Z4, K2
+	KORTESTB    K2, K2
+	JNE         l33
 
 l34:
 	MOVQ    8(AX), CX
@@ -8016,15 +8989,14 @@ l40:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
 
 l41:
-	VADDPD   Z2, Z1, Z6
-	VADDPD   Z6, Z0, Z6
-	VADDPD   Z5, Z4, Z7
-	VADDPD   Z7, Z3, Z7
-	VADDPD   Z7, Z6, Z7
-	VSUBPD   Z7, Z7, Z7
-	VCMPPD   $0x04, Z7, Z7, K2
-	KORTESTB K2, K2
-	JNE      l45
+	VMOVUPS     Z1, Z6
+	VFMADD213PD Z0, Z2, Z6
+	VFMADD231PD Z4, Z3, Z6
+	VADDPD      Z5, Z6, Z6
+	VSUBPD      Z6, Z6, Z6
+	VCMPPD      $0x04, Z6, Z6, K2
+	KORTESTB    K2, K2
+	JNE         l45
 
 l46:
 	MOVQ    8(AX), CX
@@ -8172,17 +9144,15 @@ l52:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
 
 l53:
-	VADDPD   Z1, Z0, Z8
-	VADDPD   Z3, Z2, Z9
-	VADDPD   Z9, Z8, Z9
-	VADDPD   Z5, Z4, Z8
-	VADDPD   Z7, Z6, Z10
-	VADDPD   Z10, Z8, Z10
-	VADDPD   Z10, Z9, Z10
-	VSUBPD   Z10, Z10, Z10
-	VCMPPD   $0x04, Z10, Z10, K2
-	KORTESTB K2, K2
-	JNE      l57
+	VMOVUPS     Z1, Z8
+	VFMADD213PD Z0, Z2, Z8
+	VFMADD231PD Z4, Z3, Z8
+	VFMADD231PD Z6, Z5, Z8
+	VADDPD      Z7, Z8, Z8
+	VSUBPD      Z8, Z8, Z8
+	VCMPPD      $0x04, Z8, Z8, K2
+	KORTESTB    K2, K2
+	JNE         l57
 
 l58:
 	MOVQ    8(AX), CX
@@ -10887,12 +11857,6 @@ DATA all80000000<>+16(SB)/8, $0x8000000080000000
 DATA all80000000<>+24(SB)/8, $0x8000000080000000
 GLOBL all80000000<>(SB), RODATA|NOPTR, $32
 
-DATA all80ffffff<>+0(SB)/8, $0x80ffffff80ffffff
-DATA all80ffffff<>+8(SB)/8, $0x80ffffff80ffffff
-DATA all80ffffff<>+16(SB)/8, $0x80ffffff80ffffff
-DATA all80ffffff<>+24(SB)/8, $0x80ffffff80ffffff
-GLOBL all80ffffff<>(SB), RODATA|NOPTR, $32
-
 DATA allbe153263<>+0(SB)/8, $0xbe153263be153263
 DATA allbe153263<>+8(SB)/8, $0xbe153263be153263
 DATA allbe153263<>+16(SB)/8, $0xbe153263be153263
@@ -10940,6 +11904,12 @@ DATA allff800000<>+8(SB)/8, $0xff800000ff800000
 DATA allff800000<>+16(SB)/8, $0xff800000ff800000
 DATA allff800000<>+24(SB)/8, $0xff800000ff800000
 GLOBL allff800000<>(SB), RODATA|NOPTR, $32
+
+DATA allfffffffe<>+0(SB)/8, $0xfffffffefffffffe
+DATA allfffffffe<>+8(SB)/8, $0xfffffffefffffffe
+DATA allfffffffe<>+16(SB)/8, $0xfffffffefffffffe
+DATA allfffffffe<>+24(SB)/8, $0xfffffffefffffffe
+GLOBL allfffffffe<>(SB), RODATA|NOPTR, $32
 
 DATA allffffffff<>+0(SB)/8, $0xffffffffffffffff
 DATA allffffffff<>+8(SB)/8, $0xffffffffffffffff

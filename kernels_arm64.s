@@ -1613,28 +1613,28 @@ l1:
 
 TEXT ·blendNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
-	VMOVQ $0x80ffffff80ffffff, $0x80ffffff80ffffff, V1
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
-	VMOVI $0, V3.B16
-	MOVD 0(R0), R1
-	MOVD 8(R0), R2
-	MOVD 16(R0), R3
-	ADD $32, R0, R4
-	VLD1R (R4), [V4.S4]
-	MOVD 24(R0), R0
-	CMP $16, R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
+	VMOVQ $0x7f0000007f000000, $0x7f0000007f000000, V2
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	MOVD 24(R0), R1
+	ADD $32, R0, R2
+	VLD1R (R2), [V4.S4]
+	MOVD 0(R0), R2
+	MOVD 8(R0), R3
+	MOVD 16(R0), R0
+	CMP $32, R1
 	BLT l1
 
 l2:
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
-	FMOVQ 32(R2), F7
-	FMOVQ 48(R2), F8
-	FMOVQ 0(R3), F9
-	FMOVQ 16(R3), F10
-	FMOVQ 32(R3), F11
-	FMOVQ 48(R3), F12
+	FMOVQ 0(R3), F5
+	FMOVQ 16(R3), F6
+	FMOVQ 32(R3), F7
+	FMOVQ 48(R3), F8
+	FMOVQ 0(R0), F9
+	FMOVQ 16(R0), F10
+	FMOVQ 32(R0), F11
+	FMOVQ 48(R0), F12
 	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
 	WORD $0x4eaad4ca // fsub v10.4s, v6.4s, v10.4s
 	WORD $0x4eabd4eb // fsub v11.4s, v7.4s, v11.4s
@@ -1643,55 +1643,91 @@ l2:
 	WORD $0x4eaacc86 // fmls v6.4s, v4.4s, v10.4s
 	WORD $0x4eabcc87 // fmls v7.4s, v4.4s, v11.4s
 	WORD $0x4eaccc88 // fmls v8.4s, v4.4s, v12.4s
-	WORD $0x4ea584a9 // add v9.4s, v5.4s, v5.4s
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	WORD $0x4ea684ca // add v10.4s, v6.4s, v6.4s
-	WORD $0x4ea0854a // add v10.4s, v10.4s, v0.4s
-	WORD $0x4ea784eb // add v11.4s, v7.4s, v7.4s
-	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	WORD $0x4ea8850c // add v12.4s, v8.4s, v8.4s
-	WORD $0x4ea0858c // add v12.4s, v12.4s, v0.4s
-	WORD $0x4eaa6d29 // smin v9.4s, v9.4s, v10.4s
-	WORD $0x4eac6d6b // smin v11.4s, v11.4s, v12.4s
-	WORD $0x4eab6d29 // smin v9.4s, v9.4s, v11.4s
-	WORD $0x4ea93429 // cmgt v9.4s, v1.4s, v9.4s
-	WORD $0x4e26d4aa // fadd v10.4s, v5.4s, v6.4s
-	WORD $0x4e28d4eb // fadd v11.4s, v7.4s, v8.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4eaad54a // fsub v10.4s, v10.4s, v10.4s
-	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	VORR V10.B16, V9.B16, V10.B16
-	WORD $0x6eaaa549 // umaxp v9.4s, v10.4s, v10.4s
-	FMOVD F9, R27
+	FMOVQ 64(R3), F9
+	FMOVQ 80(R3), F10
+	FMOVQ 96(R3), F11
+	FMOVQ 112(R3), F12
+	FMOVQ 64(R0), F13
+	FMOVQ 80(R0), F14
+	FMOVQ 96(R0), F15
+	FMOVQ 112(R0), F16
+	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
+	WORD $0x4eaed54e // fsub v14.4s, v10.4s, v14.4s
+	WORD $0x4eafd56f // fsub v15.4s, v11.4s, v15.4s
+	WORD $0x4eb0d590 // fsub v16.4s, v12.4s, v16.4s
+	WORD $0x4eadcc89 // fmls v9.4s, v4.4s, v13.4s
+	WORD $0x4eaecc8a // fmls v10.4s, v4.4s, v14.4s
+	WORD $0x4eafcc8b // fmls v11.4s, v4.4s, v15.4s
+	WORD $0x4eb0cc8c // fmls v12.4s, v4.4s, v16.4s
+	WORD $0x4ea584ad // add v13.4s, v5.4s, v5.4s
+	WORD $0x6ead840d // sub v13.4s, v0.4s, v13.4s
+	WORD $0x4ea684ce // add v14.4s, v6.4s, v6.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6eae65ad // umax v13.4s, v13.4s, v14.4s
+	WORD $0x4ea784ee // add v14.4s, v7.4s, v7.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6eae65ad // umax v13.4s, v13.4s, v14.4s
+	WORD $0x4ea8850e // add v14.4s, v8.4s, v8.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6eae65ad // umax v13.4s, v13.4s, v14.4s
+	WORD $0x4ea9852e // add v14.4s, v9.4s, v9.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6eae65ad // umax v13.4s, v13.4s, v14.4s
+	WORD $0x4eaa854e // add v14.4s, v10.4s, v10.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6eae65ad // umax v13.4s, v13.4s, v14.4s
+	WORD $0x4eab856e // add v14.4s, v11.4s, v11.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6eae65ad // umax v13.4s, v13.4s, v14.4s
+	WORD $0x4eac858e // add v14.4s, v12.4s, v12.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6eae65ad // umax v13.4s, v13.4s, v14.4s
+	WORD $0x6e211dad // eor v13.16b, v13.16b, v1.16b
+	WORD $0x4ea235ad // cmgt v13.4s, v13.4s, v2.4s
+	VMOV V5.B16, V14.B16
+	WORD $0x4e27ccce // fmla v14.4s, v6.4s, v7.4s
+	WORD $0x4e29cd0e // fmla v14.4s, v8.4s, v9.4s
+	WORD $0x4e2bcd4e // fmla v14.4s, v10.4s, v11.4s
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	WORD $0x4eaed5ce // fsub v14.4s, v14.4s, v14.4s
+	WORD $0x4e2ee5ce // fcmeq v14.4s, v14.4s, v14.4s
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	VORR V14.B16, V13.B16, V14.B16
+	WORD $0x6eaea5cd // umaxp v13.4s, v14.4s, v14.4s
+	FMOVD F13, R27
 	CBNZ R27, l3
 
 l4:
-	FMOVQ F5, 0(R1)
-	FMOVQ F6, 16(R1)
-	FMOVQ F7, 32(R1)
-	FMOVQ F8, 48(R1)
-	ADD $64, R1, R1
-	ADD $64, R2, R2
-	ADD $64, R3, R3
-	SUB $16, R0, R0
-	CMP $16, R0
+	FMOVQ F5, 0(R2)
+	FMOVQ F6, 16(R2)
+	FMOVQ F7, 32(R2)
+	FMOVQ F8, 48(R2)
+	FMOVQ F9, 64(R2)
+	FMOVQ F10, 80(R2)
+	FMOVQ F11, 96(R2)
+	FMOVQ F12, 112(R2)
+	ADD $128, R2, R2
+	ADD $128, R3, R3
+	ADD $128, R0, R0
+	SUB $32, R1, R1
+	CMP $32, R1
 	BGE l2
 
 l1:
-	CMP $1, R0
+	CMP $1, R1
 	BLT l5
-	CMP $4, R0
+	CMP $4, R1
 	BLT l6
 
 l7:
-	FMOVQ 0(R2), F5
-	FMOVQ 0(R3), F6
+	FMOVQ 0(R3), F5
+	FMOVQ 0(R0), F6
 	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
 	WORD $0x4ea6cc85 // fmls v5.4s, v4.4s, v6.4s
 	WORD $0x4ea584a6 // add v6.4s, v5.4s, v5.4s
-	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
-	WORD $0x4ea63426 // cmgt v6.4s, v1.4s, v6.4s
+	WORD $0x6ea68406 // sub v6.4s, v0.4s, v6.4s
+	WORD $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
+	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
 	WORD $0x4ea5d4a7 // fsub v7.4s, v5.4s, v5.4s
 	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
@@ -1701,54 +1737,55 @@ l7:
 	CBNZ R27, l8
 
 l9:
-	FMOVQ F5, 0(R1)
-	ADD $16, R1, R1
+	FMOVQ F5, 0(R2)
 	ADD $16, R2, R2
 	ADD $16, R3, R3
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $16, R0, R0
+	SUB $4, R1, R1
+	CMP $4, R1
 	BGE l7
 
 l6:
-	CMP $1, R0
+	CMP $1, R1
 	BLT l10
-	ADD $0, R0, R0
+	ADD $0, R1, R1
 	MOVD $0, R4
-	CMP R4, R0
-	CSEL GT, R0, R4, R4
-	MOVD $4, R0
-	CMP R0, R4
-	CSEL LT, R4, R0, R0
-	LSL $0, R0, R0
+	CMP R4, R1
+	CSEL GT, R1, R4, R4
+	MOVD $4, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R1
+	LSL $0, R1, R1
 	VMOVI $0, V5.B16
-	ADD $0, R2, R27
-	TBZ $2, R0, 2(PC)
+	ADD $0, R3, R27
+	TBZ $2, R1, 2(PC)
 	VLD1 (R27), [V5.S4]
-	TBZ $1, R0, 6(PC)
+	TBZ $1, R1, 6(PC)
 	VLD1 (R27), V5.D[0]
 	ADD $8, R27
-	TBZ $0, R0, 5(PC)
+	TBZ $0, R1, 5(PC)
 	VLD1 (R27), V5.S[2]
 	B 3(PC)
-	TBZ $0, R0, 2(PC)
+	TBZ $0, R1, 2(PC)
 	VLD1 (R27), V5.S[0]
 	VMOVI $0, V6.B16
-	ADD $0, R3, R27
-	TBZ $2, R0, 2(PC)
+	ADD $0, R0, R27
+	TBZ $2, R1, 2(PC)
 	VLD1 (R27), [V6.S4]
-	TBZ $1, R0, 6(PC)
+	TBZ $1, R1, 6(PC)
 	VLD1 (R27), V6.D[0]
 	ADD $8, R27
-	TBZ $0, R0, 5(PC)
+	TBZ $0, R1, 5(PC)
 	VLD1 (R27), V6.S[2]
 	B 3(PC)
-	TBZ $0, R0, 2(PC)
+	TBZ $0, R1, 2(PC)
 	VLD1 (R27), V6.S[0]
 	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
 	WORD $0x4ea6cc85 // fmls v5.4s, v4.4s, v6.4s
 	WORD $0x4ea584a6 // add v6.4s, v5.4s, v5.4s
-	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
-	WORD $0x4ea63426 // cmgt v6.4s, v1.4s, v6.4s
+	WORD $0x6ea68406 // sub v6.4s, v0.4s, v6.4s
+	WORD $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
+	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
 	WORD $0x4ea5d4a7 // fsub v7.4s, v5.4s, v5.4s
 	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
@@ -1758,16 +1795,16 @@ l6:
 	CBNZ R27, l11
 
 l12:
-	ADD $0, R1, R27
-	TBZ $2, R0, 2(PC)
+	ADD $0, R2, R27
+	TBZ $2, R1, 2(PC)
 	VST1 [V5.S4], (R27)
-	TBZ $1, R0, 6(PC)
+	TBZ $1, R1, 6(PC)
 	VST1 V5.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R0, 5(PC)
+	TBZ $0, R1, 5(PC)
 	VST1 V5.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R0, 2(PC)
+	TBZ $0, R1, 2(PC)
 	VST1 V5.S[0], (R27)
 
 l10:
@@ -1776,72 +1813,140 @@ l5:
 	RET
 
 l3:
-	FMOVQ 0(R2), F9
-	FMOVQ 0(R3), F10
-	WORD $0x4ea4d44b // fsub v11.4s, v2.4s, v4.4s
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
-	WORD $0x4ea5d4ac // fsub v12.4s, v5.4s, v5.4s
-	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e2ae529 // fcmeq v9.4s, v9.4s, v10.4s
-	WORD $0x4ea584aa // add v10.4s, v5.4s, v5.4s
-	WORD $0x4ea0854a // add v10.4s, v10.4s, v0.4s
-	WORD $0x4eaa342a // cmgt v10.4s, v1.4s, v10.4s
-	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
-	VBIT V10.B16, V3.B16, V5.B16
-	VBIT V12.B16, V11.B16, V5.B16
-	FMOVQ 16(R2), F9
-	FMOVQ 16(R3), F10
-	WORD $0x4ea4d44b // fsub v11.4s, v2.4s, v4.4s
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
-	WORD $0x4ea6d4cc // fsub v12.4s, v6.4s, v6.4s
-	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e2ae529 // fcmeq v9.4s, v9.4s, v10.4s
-	WORD $0x4ea684ca // add v10.4s, v6.4s, v6.4s
-	WORD $0x4ea0854a // add v10.4s, v10.4s, v0.4s
-	WORD $0x4eaa342a // cmgt v10.4s, v1.4s, v10.4s
-	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
-	VBIT V10.B16, V3.B16, V6.B16
-	VBIT V12.B16, V11.B16, V6.B16
-	FMOVQ 32(R2), F9
-	FMOVQ 32(R3), F10
-	WORD $0x4ea4d44b // fsub v11.4s, v2.4s, v4.4s
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
-	WORD $0x4ea7d4ec // fsub v12.4s, v7.4s, v7.4s
-	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e2ae529 // fcmeq v9.4s, v9.4s, v10.4s
-	WORD $0x4ea784ea // add v10.4s, v7.4s, v7.4s
-	WORD $0x4ea0854a // add v10.4s, v10.4s, v0.4s
-	WORD $0x4eaa342a // cmgt v10.4s, v1.4s, v10.4s
-	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
-	VBIT V10.B16, V3.B16, V7.B16
-	VBIT V12.B16, V11.B16, V7.B16
-	FMOVQ 48(R2), F9
-	FMOVQ 48(R3), F10
-	WORD $0x4ea4d44b // fsub v11.4s, v2.4s, v4.4s
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
-	WORD $0x4ea8d50c // fsub v12.4s, v8.4s, v8.4s
-	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e2ae529 // fcmeq v9.4s, v9.4s, v10.4s
-	WORD $0x4ea8850a // add v10.4s, v8.4s, v8.4s
-	WORD $0x4ea0854a // add v10.4s, v10.4s, v0.4s
-	WORD $0x4eaa342a // cmgt v10.4s, v1.4s, v10.4s
-	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
-	VBIT V10.B16, V3.B16, V8.B16
-	VBIT V12.B16, V11.B16, V8.B16
+	FMOVQ 0(R3), F13
+	FMOVQ 0(R0), F14
+	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
+	WORD $0x4ea5d4b0 // fsub v16.4s, v5.4s, v5.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
+	WORD $0x4ea584ae // add v14.4s, v5.4s, v5.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
+	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
+	VBIT V14.B16, V0.B16, V5.B16
+	VBIT V16.B16, V15.B16, V5.B16
+	FMOVQ 16(R3), F13
+	FMOVQ 16(R0), F14
+	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
+	WORD $0x4ea6d4d0 // fsub v16.4s, v6.4s, v6.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
+	WORD $0x4ea684ce // add v14.4s, v6.4s, v6.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
+	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
+	VBIT V14.B16, V0.B16, V6.B16
+	VBIT V16.B16, V15.B16, V6.B16
+	FMOVQ 32(R3), F13
+	FMOVQ 32(R0), F14
+	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
+	WORD $0x4ea7d4f0 // fsub v16.4s, v7.4s, v7.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
+	WORD $0x4ea784ee // add v14.4s, v7.4s, v7.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
+	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
+	VBIT V14.B16, V0.B16, V7.B16
+	VBIT V16.B16, V15.B16, V7.B16
+	FMOVQ 48(R3), F13
+	FMOVQ 48(R0), F14
+	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
+	WORD $0x4ea8d510 // fsub v16.4s, v8.4s, v8.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
+	WORD $0x4ea8850e // add v14.4s, v8.4s, v8.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
+	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
+	VBIT V14.B16, V0.B16, V8.B16
+	VBIT V16.B16, V15.B16, V8.B16
+	FMOVQ 64(R3), F13
+	FMOVQ 64(R0), F14
+	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
+	WORD $0x4ea9d530 // fsub v16.4s, v9.4s, v9.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
+	WORD $0x4ea9852e // add v14.4s, v9.4s, v9.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
+	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
+	VBIT V14.B16, V0.B16, V9.B16
+	VBIT V16.B16, V15.B16, V9.B16
+	FMOVQ 80(R3), F13
+	FMOVQ 80(R0), F14
+	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
+	WORD $0x4eaad550 // fsub v16.4s, v10.4s, v10.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
+	WORD $0x4eaa854e // add v14.4s, v10.4s, v10.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
+	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
+	VBIT V14.B16, V0.B16, V10.B16
+	VBIT V16.B16, V15.B16, V10.B16
+	FMOVQ 96(R3), F13
+	FMOVQ 96(R0), F14
+	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
+	WORD $0x4eabd570 // fsub v16.4s, v11.4s, v11.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
+	WORD $0x4eab856e // add v14.4s, v11.4s, v11.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
+	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
+	VBIT V14.B16, V0.B16, V11.B16
+	VBIT V16.B16, V15.B16, V11.B16
+	FMOVQ 112(R3), F13
+	FMOVQ 112(R0), F14
+	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
+	WORD $0x4eacd590 // fsub v16.4s, v12.4s, v12.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
+	WORD $0x4eac858e // add v14.4s, v12.4s, v12.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
+	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
+	VBIT V14.B16, V0.B16, V12.B16
+	VBIT V16.B16, V15.B16, V12.B16
 	B l4
 
 l8:
-	FMOVQ 0(R2), F6
-	FMOVQ 0(R3), F7
-	WORD $0x4ea4d448 // fsub v8.4s, v2.4s, v4.4s
+	FMOVQ 0(R3), F6
+	FMOVQ 0(R0), F7
+	WORD $0x4ea4d468 // fsub v8.4s, v3.4s, v4.4s
 	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
 	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
 	WORD $0x4ea5d4a9 // fsub v9.4s, v5.4s, v5.4s
@@ -1849,120 +1954,160 @@ l8:
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	WORD $0x4e27e4c6 // fcmeq v6.4s, v6.4s, v7.4s
 	WORD $0x4ea584a7 // add v7.4s, v5.4s, v5.4s
-	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
-	WORD $0x4ea73427 // cmgt v7.4s, v1.4s, v7.4s
+	WORD $0x6ea78407 // sub v7.4s, v0.4s, v7.4s
+	WORD $0x6e211ce7 // eor v7.16b, v7.16b, v1.16b
+	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
 	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
-	VBIT V7.B16, V3.B16, V5.B16
+	VBIT V7.B16, V0.B16, V5.B16
 	VBIT V9.B16, V8.B16, V5.B16
 	B l9
 
 l11:
 	VMOVI $0, V6.B16
-	ADD $0, R2, R27
-	TBZ $2, R0, 2(PC)
+	ADD $0, R3, R27
+	TBZ $2, R1, 2(PC)
 	VLD1 (R27), [V6.S4]
-	TBZ $1, R0, 6(PC)
+	TBZ $1, R1, 6(PC)
 	VLD1 (R27), V6.D[0]
 	ADD $8, R27
-	TBZ $0, R0, 5(PC)
+	TBZ $0, R1, 5(PC)
 	VLD1 (R27), V6.S[2]
 	B 3(PC)
-	TBZ $0, R0, 2(PC)
+	TBZ $0, R1, 2(PC)
 	VLD1 (R27), V6.S[0]
 	VMOVI $0, V7.B16
-	ADD $0, R3, R27
-	TBZ $2, R0, 2(PC)
+	ADD $0, R0, R27
+	TBZ $2, R1, 2(PC)
 	VLD1 (R27), [V7.S4]
-	TBZ $1, R0, 6(PC)
+	TBZ $1, R1, 6(PC)
 	VLD1 (R27), V7.D[0]
 	ADD $8, R27
-	TBZ $0, R0, 5(PC)
+	TBZ $0, R1, 5(PC)
 	VLD1 (R27), V7.S[2]
 	B 3(PC)
-	TBZ $0, R0, 2(PC)
+	TBZ $0, R1, 2(PC)
 	VLD1 (R27), V7.S[0]
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x4e27cc82 // fmla v2.4s, v4.4s, v7.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x4e27cc83 // fmla v3.4s, v4.4s, v7.4s
 	WORD $0x4ea5d4a4 // fsub v4.4s, v5.4s, v5.4s
 	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4e27e4c6 // fcmeq v6.4s, v6.4s, v7.4s
 	WORD $0x4ea584a7 // add v7.4s, v5.4s, v5.4s
-	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
-	WORD $0x4ea73421 // cmgt v1.4s, v1.4s, v7.4s
-	WORD $0x4e661c21 // bic v1.16b, v1.16b, v6.16b
-	VBIT V1.B16, V3.B16, V5.B16
-	VBIT V4.B16, V2.B16, V5.B16
+	WORD $0x6ea78407 // sub v7.4s, v0.4s, v7.4s
+	WORD $0x6e211ce7 // eor v7.16b, v7.16b, v1.16b
+	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
+	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
+	VBIT V7.B16, V0.B16, V5.B16
+	VBIT V4.B16, V3.B16, V5.B16
 	B l12
 
 TEXT ·blendCompensatedNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
-	VMOVQ $0x80ffffff80ffffff, $0x80ffffff80ffffff, V2
-	VMOVI $0, V3.B16
+	VMOVI $0, V1.B16
+	VMOVQ $0x7f0000007f000000, $0x7f0000007f000000, V2
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
 	MOVD 16(R0), R3
 	ADD $36, R0, R4
-	VLD1R (R4), [V4.S4]
+	VLD1R (R4), [V3.S4]
 	MOVD 24(R0), R4
-	CMP $8, R4
+	CMP $16, R4
 	BLT l1
 
 l2:
-	FMOVQ 0(R1), F5
-	FMOVQ 16(R1), F6
-	FMOVQ 0(R2), F7
-	FMOVQ 16(R2), F8
-	FMOVQ 0(R3), F9
-	FMOVQ 16(R3), F10
-	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
-	WORD $0x4eaad4ca // fsub v10.4s, v6.4s, v10.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
-	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
+	FMOVQ 0(R1), F4
+	FMOVQ 16(R1), F5
+	FMOVQ 32(R1), F6
+	FMOVQ 48(R1), F7
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F9
+	FMOVQ 32(R2), F10
+	FMOVQ 48(R2), F11
+	FMOVQ 0(R3), F12
+	FMOVQ 16(R3), F13
+	FMOVQ 32(R3), F14
+	FMOVQ 48(R3), F15
+	WORD $0x4eacd48c // fsub v12.4s, v4.4s, v12.4s
+	WORD $0x4eadd4ad // fsub v13.4s, v5.4s, v13.4s
+	WORD $0x4eaed4ce // fsub v14.4s, v6.4s, v14.4s
+	WORD $0x4eafd4ef // fsub v15.4s, v7.4s, v15.4s
+	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	WORD $0x4e29cc87 // fmla v7.4s, v4.4s, v9.4s
-	WORD $0x4e2acc88 // fmla v8.4s, v4.4s, v10.4s
-	WORD $0x4ea7d4a9 // fsub v9.4s, v5.4s, v7.4s
-	WORD $0x4ea8d4ca // fsub v10.4s, v6.4s, v8.4s
+	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
+	WORD $0x6e201d4a // eor v10.16b, v10.16b, v0.16b
+	WORD $0x6e201d6b // eor v11.16b, v11.16b, v0.16b
+	WORD $0x4e2ccc68 // fmla v8.4s, v3.4s, v12.4s
+	WORD $0x4e2dcc69 // fmla v9.4s, v3.4s, v13.4s
+	WORD $0x4e2ecc6a // fmla v10.4s, v3.4s, v14.4s
+	WORD $0x4e2fcc6b // fmla v11.4s, v3.4s, v15.4s
+	WORD $0x4ea8d48c // fsub v12.4s, v4.4s, v8.4s
+	WORD $0x4ea9d4ad // fsub v13.4s, v5.4s, v9.4s
+	WORD $0x4eaad4ce // fsub v14.4s, v6.4s, v10.4s
+	WORD $0x4eabd4ef // fsub v15.4s, v7.4s, v11.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
+	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
 	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
 	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x4ea98527 // add v7.4s, v9.4s, v9.4s
-	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
-	WORD $0x4eaa8548 // add v8.4s, v10.4s, v10.4s
-	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
-	WORD $0x4ea584ab // add v11.4s, v5.4s, v5.4s
-	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
-	WORD $0x4ea684cc // add v12.4s, v6.4s, v6.4s
-	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
-	WORD $0x4ea86ce7 // smin v7.4s, v7.4s, v8.4s
-	WORD $0x4eac6d6b // smin v11.4s, v11.4s, v12.4s
-	WORD $0x4eab6ce7 // smin v7.4s, v7.4s, v11.4s
-	WORD $0x4ea73447 // cmgt v7.4s, v2.4s, v7.4s
-	WORD $0x4e26d4a8 // fadd v8.4s, v5.4s, v6.4s
-	WORD $0x4ea8d508 // fsub v8.4s, v8.4s, v8.4s
-	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	VORR V8.B16, V7.B16, V8.B16
-	WORD $0x6ea8a507 // umaxp v7.4s, v8.4s, v8.4s
-	FMOVD F7, R27
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x4eac8588 // add v8.4s, v12.4s, v12.4s
+	WORD $0x6ea88428 // sub v8.4s, v1.4s, v8.4s
+	WORD $0x4ead85a9 // add v9.4s, v13.4s, v13.4s
+	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	WORD $0x4eae85c9 // add v9.4s, v14.4s, v14.4s
+	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	WORD $0x4eaf85e9 // add v9.4s, v15.4s, v15.4s
+	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	WORD $0x4ea48489 // add v9.4s, v4.4s, v4.4s
+	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	WORD $0x4ea584a9 // add v9.4s, v5.4s, v5.4s
+	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	WORD $0x4ea684c9 // add v9.4s, v6.4s, v6.4s
+	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	WORD $0x4ea784e9 // add v9.4s, v7.4s, v7.4s
+	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
+	WORD $0x4ea23508 // cmgt v8.4s, v8.4s, v2.4s
+	VMOV V4.B16, V9.B16
+	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x4ea9d529 // fsub v9.4s, v9.4s, v9.4s
+	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	VORR V9.B16, V8.B16, V9.B16
+	WORD $0x6ea9a528 // umaxp v8.4s, v9.4s, v9.4s
+	FMOVD F8, R27
 	CBNZ R27, l3
 
 l4:
-	FMOVQ F9, 0(R1)
-	FMOVQ F5, 0(R2)
-	FMOVQ F10, 16(R1)
-	FMOVQ F6, 16(R2)
-	ADD $32, R1, R1
-	ADD $32, R2, R2
-	ADD $32, R3, R3
-	SUB $8, R4, R4
-	CMP $8, R4
+	FMOVQ F12, 0(R1)
+	FMOVQ F4, 0(R2)
+	FMOVQ F13, 16(R1)
+	FMOVQ F5, 16(R2)
+	FMOVQ F14, 32(R1)
+	FMOVQ F6, 32(R2)
+	FMOVQ F15, 48(R1)
+	FMOVQ F7, 48(R2)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $64, R3, R3
+	SUB $16, R4, R4
+	CMP $16, R4
 	BGE l2
 
 l1:
@@ -1972,33 +2117,34 @@ l1:
 	BLT l6
 
 l7:
-	FMOVQ 0(R1), F5
-	FMOVQ 0(R2), F6
-	FMOVQ 0(R3), F7
-	WORD $0x4ea7d4a7 // fsub v7.4s, v5.4s, v7.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
-	WORD $0x4ea6d4a7 // fsub v7.4s, v5.4s, v6.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x4ea784e6 // add v6.4s, v7.4s, v7.4s
-	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	WORD $0x4ea584a8 // add v8.4s, v5.4s, v5.4s
-	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
-	WORD $0x4ea86cc6 // smin v6.4s, v6.4s, v8.4s
-	WORD $0x4ea63446 // cmgt v6.4s, v2.4s, v6.4s
-	WORD $0x4ea5d4a8 // fsub v8.4s, v5.4s, v5.4s
-	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	VORR V8.B16, V6.B16, V8.B16
-	WORD $0x6ea8a506 // umaxp v6.4s, v8.4s, v8.4s
-	FMOVD F6, R27
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R2), F5
+	FMOVQ 0(R3), F6
+	WORD $0x4ea6d486 // fsub v6.4s, v4.4s, v6.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
+	WORD $0x4ea5d486 // fsub v6.4s, v4.4s, v5.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x4ea684c5 // add v5.4s, v6.4s, v6.4s
+	WORD $0x6ea58425 // sub v5.4s, v1.4s, v5.4s
+	WORD $0x4ea48487 // add v7.4s, v4.4s, v4.4s
+	WORD $0x6ea78427 // sub v7.4s, v1.4s, v7.4s
+	WORD $0x6ea764a5 // umax v5.4s, v5.4s, v7.4s
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
+	WORD $0x4ea4d487 // fsub v7.4s, v4.4s, v4.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VORR V7.B16, V5.B16, V7.B16
+	WORD $0x6ea7a4e5 // umaxp v5.4s, v7.4s, v7.4s
+	FMOVD F5, R27
 	CBNZ R27, l8
 
 l9:
-	FMOVQ F7, 0(R1)
-	FMOVQ F5, 0(R2)
+	FMOVQ F6, 0(R1)
+	FMOVQ F4, 0(R2)
 	ADD $16, R1, R1
 	ADD $16, R2, R2
 	ADD $16, R3, R3
@@ -2017,8 +2163,20 @@ l6:
 	CMP R4, R5
 	CSEL LT, R5, R4, R4
 	LSL $0, R4, R4
-	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
 	ADD $0, R1, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V4.S[0]
+	VMOVI $0, V5.B16
+	ADD $0, R2, R27
 	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V5.S4]
 	TBZ $1, R4, 6(PC)
@@ -2030,7 +2188,7 @@ l6:
 	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V5.S[0]
 	VMOVI $0, V6.B16
-	ADD $0, R2, R27
+	ADD $0, R3, R27
 	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V6.S4]
 	TBZ $1, R4, 6(PC)
@@ -2041,62 +2199,51 @@ l6:
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V6.S[0]
-	VMOVI $0, V7.B16
-	ADD $0, R3, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V7.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V7.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V7.S[0]
-	WORD $0x4ea7d4a7 // fsub v7.4s, v5.4s, v7.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
-	WORD $0x4ea6d4a0 // fsub v0.4s, v5.4s, v6.4s
-	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x4ea08406 // add v6.4s, v0.4s, v0.4s
-	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	WORD $0x4ea584a7 // add v7.4s, v5.4s, v5.4s
-	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
-	WORD $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
-	WORD $0x4ea63446 // cmgt v6.4s, v2.4s, v6.4s
-	WORD $0x4ea5d4a7 // fsub v7.4s, v5.4s, v5.4s
+	WORD $0x4ea6d486 // fsub v6.4s, v4.4s, v6.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
+	WORD $0x4ea5d486 // fsub v6.4s, v4.4s, v5.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x4ea684c5 // add v5.4s, v6.4s, v6.4s
+	WORD $0x6ea58425 // sub v5.4s, v1.4s, v5.4s
+	WORD $0x4ea48487 // add v7.4s, v4.4s, v4.4s
+	WORD $0x6ea78427 // sub v7.4s, v1.4s, v7.4s
+	WORD $0x6ea764a5 // umax v5.4s, v5.4s, v7.4s
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
+	WORD $0x4ea4d487 // fsub v7.4s, v4.4s, v4.4s
 	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	VORR V7.B16, V6.B16, V7.B16
-	WORD $0x6ea7a4e6 // umaxp v6.4s, v7.4s, v7.4s
-	FMOVD F6, R27
+	VORR V7.B16, V5.B16, V7.B16
+	WORD $0x6ea7a4e5 // umaxp v5.4s, v7.4s, v7.4s
+	FMOVD F5, R27
 	CBNZ R27, l11
 
 l12:
 	ADD $0, R1, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V0.S4], (R27)
+	VST1 [V6.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V0.D[0], (R27)
+	VST1 V6.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V0.S[2], (R27)
+	VST1 V6.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V0.S[0], (R27)
+	VST1 V6.S[0], (R27)
 	ADD $0, R2, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V5.S4], (R27)
+	VST1 [V4.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V5.D[0], (R27)
+	VST1 V4.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V5.S[2], (R27)
+	VST1 V4.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V5.S[0], (R27)
+	VST1 V4.S[0], (R27)
 
 l10:
 
@@ -2105,86 +2252,142 @@ l5:
 
 l3:
 	ADD $32, R0, R5
-	VLD1R (R5), [V7.S4]
-	FMOVQ 0(R1), F8
-	FMOVQ 0(R2), F11
-	FMOVQ 0(R3), F12
-	WORD $0x4ea5d4ad // fsub v13.4s, v5.4s, v5.4s
-	WORD $0x4e2de5ad // fcmeq v13.4s, v13.4s, v13.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4e2ce50e // fcmeq v14.4s, v8.4s, v12.4s
-	WORD $0x4e23e56f // fcmeq v15.4s, v11.4s, v3.4s
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
-	WORD $0x4e2ccc8b // fmla v11.4s, v4.4s, v12.4s
-	WORD $0x4e28cceb // fmla v11.4s, v7.4s, v8.4s
-	VBIT V13.B16, V11.B16, V9.B16
-	WORD $0x4ea98528 // add v8.4s, v9.4s, v9.4s
-	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
-	WORD $0x4ea83448 // cmgt v8.4s, v2.4s, v8.4s
-	WORD $0x4e6e1d08 // bic v8.16b, v8.16b, v14.16b
-	VBIT V8.B16, V3.B16, V9.B16
-	WORD $0x4ea584a8 // add v8.4s, v5.4s, v5.4s
-	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
-	WORD $0x4ea83448 // cmgt v8.4s, v2.4s, v8.4s
-	VORR V8.B16, V13.B16, V8.B16
-	VBIT V8.B16, V3.B16, V5.B16
-	FMOVQ 16(R1), F8
-	FMOVQ 16(R2), F11
-	FMOVQ 16(R3), F12
-	WORD $0x4ea6d4cd // fsub v13.4s, v6.4s, v6.4s
-	WORD $0x4e2de5ad // fcmeq v13.4s, v13.4s, v13.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4e2ce50e // fcmeq v14.4s, v8.4s, v12.4s
-	WORD $0x4e23e56f // fcmeq v15.4s, v11.4s, v3.4s
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
-	WORD $0x4e2ccc8b // fmla v11.4s, v4.4s, v12.4s
-	WORD $0x4e28cceb // fmla v11.4s, v7.4s, v8.4s
-	VBIT V13.B16, V11.B16, V10.B16
-	WORD $0x4eaa8547 // add v7.4s, v10.4s, v10.4s
-	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
-	WORD $0x4ea73447 // cmgt v7.4s, v2.4s, v7.4s
-	WORD $0x4e6e1ce7 // bic v7.16b, v7.16b, v14.16b
-	VBIT V7.B16, V3.B16, V10.B16
-	WORD $0x4ea684c7 // add v7.4s, v6.4s, v6.4s
-	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
-	WORD $0x4ea73447 // cmgt v7.4s, v2.4s, v7.4s
-	VORR V7.B16, V13.B16, V7.B16
-	VBIT V7.B16, V3.B16, V6.B16
+	VLD1R (R5), [V8.S4]
+	FMOVQ 0(R1), F9
+	FMOVQ 0(R2), F10
+	FMOVQ 0(R3), F11
+	WORD $0x4ea4d490 // fsub v16.4s, v4.4s, v4.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2be531 // fcmeq v17.4s, v9.4s, v11.4s
+	WORD $0x4e21e552 // fcmeq v18.4s, v10.4s, v1.4s
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
+	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
+	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
+	VBIT V16.B16, V10.B16, V12.B16
+	WORD $0x4eac8589 // add v9.4s, v12.4s, v12.4s
+	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
+	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
+	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
+	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
+	VBIT V9.B16, V1.B16, V12.B16
+	WORD $0x4ea48489 // add v9.4s, v4.4s, v4.4s
+	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
+	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
+	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
+	VORR V9.B16, V16.B16, V9.B16
+	VBIT V9.B16, V1.B16, V4.B16
+	FMOVQ 16(R1), F9
+	FMOVQ 16(R2), F10
+	FMOVQ 16(R3), F11
+	WORD $0x4ea5d4b0 // fsub v16.4s, v5.4s, v5.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2be531 // fcmeq v17.4s, v9.4s, v11.4s
+	WORD $0x4e21e552 // fcmeq v18.4s, v10.4s, v1.4s
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
+	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
+	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
+	VBIT V16.B16, V10.B16, V13.B16
+	WORD $0x4ead85a9 // add v9.4s, v13.4s, v13.4s
+	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
+	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
+	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
+	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
+	VBIT V9.B16, V1.B16, V13.B16
+	WORD $0x4ea584a9 // add v9.4s, v5.4s, v5.4s
+	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
+	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
+	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
+	VORR V9.B16, V16.B16, V9.B16
+	VBIT V9.B16, V1.B16, V5.B16
+	FMOVQ 32(R1), F9
+	FMOVQ 32(R2), F10
+	FMOVQ 32(R3), F11
+	WORD $0x4ea6d4d0 // fsub v16.4s, v6.4s, v6.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2be531 // fcmeq v17.4s, v9.4s, v11.4s
+	WORD $0x4e21e552 // fcmeq v18.4s, v10.4s, v1.4s
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
+	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
+	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
+	VBIT V16.B16, V10.B16, V14.B16
+	WORD $0x4eae85c9 // add v9.4s, v14.4s, v14.4s
+	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
+	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
+	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
+	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
+	VBIT V9.B16, V1.B16, V14.B16
+	WORD $0x4ea684c9 // add v9.4s, v6.4s, v6.4s
+	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
+	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
+	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
+	VORR V9.B16, V16.B16, V9.B16
+	VBIT V9.B16, V1.B16, V6.B16
+	FMOVQ 48(R1), F9
+	FMOVQ 48(R2), F10
+	FMOVQ 48(R3), F11
+	WORD $0x4ea7d4f0 // fsub v16.4s, v7.4s, v7.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2be531 // fcmeq v17.4s, v9.4s, v11.4s
+	WORD $0x4e21e552 // fcmeq v18.4s, v10.4s, v1.4s
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
+	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
+	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
+	VBIT V16.B16, V10.B16, V15.B16
+	WORD $0x4eaf85e8 // add v8.4s, v15.4s, v15.4s
+	WORD $0x6ea88428 // sub v8.4s, v1.4s, v8.4s
+	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
+	WORD $0x4ea23508 // cmgt v8.4s, v8.4s, v2.4s
+	WORD $0x4e711d08 // bic v8.16b, v8.16b, v17.16b
+	VBIT V8.B16, V1.B16, V15.B16
+	WORD $0x4ea784e8 // add v8.4s, v7.4s, v7.4s
+	WORD $0x6ea88428 // sub v8.4s, v1.4s, v8.4s
+	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
+	WORD $0x4ea23508 // cmgt v8.4s, v8.4s, v2.4s
+	VORR V8.B16, V16.B16, V8.B16
+	VBIT V8.B16, V1.B16, V7.B16
 	B l4
 
 l8:
 	ADD $32, R0, R5
-	VLD1R (R5), [V6.S4]
-	FMOVQ 0(R1), F8
-	FMOVQ 0(R2), F9
-	FMOVQ 0(R3), F10
-	WORD $0x4ea5d4ab // fsub v11.4s, v5.4s, v5.4s
-	WORD $0x4e2be56b // fcmeq v11.4s, v11.4s, v11.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4e2ae50c // fcmeq v12.4s, v8.4s, v10.4s
-	WORD $0x4e23e52d // fcmeq v13.4s, v9.4s, v3.4s
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
-	WORD $0x4e2acc89 // fmla v9.4s, v4.4s, v10.4s
-	WORD $0x4e28ccc9 // fmla v9.4s, v6.4s, v8.4s
-	VBIT V11.B16, V9.B16, V7.B16
-	WORD $0x4ea784e6 // add v6.4s, v7.4s, v7.4s
-	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	WORD $0x4ea63446 // cmgt v6.4s, v2.4s, v6.4s
-	WORD $0x4e6c1cc6 // bic v6.16b, v6.16b, v12.16b
-	VBIT V6.B16, V3.B16, V7.B16
-	WORD $0x4ea584a6 // add v6.4s, v5.4s, v5.4s
-	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	WORD $0x4ea63446 // cmgt v6.4s, v2.4s, v6.4s
-	VORR V6.B16, V11.B16, V6.B16
-	VBIT V6.B16, V3.B16, V5.B16
+	VLD1R (R5), [V5.S4]
+	FMOVQ 0(R1), F7
+	FMOVQ 0(R2), F8
+	FMOVQ 0(R3), F9
+	WORD $0x4ea4d48a // fsub v10.4s, v4.4s, v4.4s
+	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e29e4eb // fcmeq v11.4s, v7.4s, v9.4s
+	WORD $0x4e21e50c // fcmeq v12.4s, v8.4s, v1.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
+	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
+	VBIT V10.B16, V8.B16, V6.B16
+	WORD $0x4ea684c5 // add v5.4s, v6.4s, v6.4s
+	WORD $0x6ea58425 // sub v5.4s, v1.4s, v5.4s
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
+	WORD $0x4e6b1ca5 // bic v5.16b, v5.16b, v11.16b
+	VBIT V5.B16, V1.B16, V6.B16
+	WORD $0x4ea48485 // add v5.4s, v4.4s, v4.4s
+	WORD $0x6ea58425 // sub v5.4s, v1.4s, v5.4s
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
+	VORR V5.B16, V10.B16, V5.B16
+	VBIT V5.B16, V1.B16, V4.B16
 	B l9
 
 l11:
 	ADD $32, R0, R0
-	VLD1R (R0), [V6.S4]
+	VLD1R (R0), [V5.S4]
 	VMOVI $0, V7.B16
 	ADD $0, R1, R27
 	TBZ $2, R4, 2(PC)
@@ -2221,27 +2424,460 @@ l11:
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V9.S[0]
-	WORD $0x4ea5d4aa // fsub v10.4s, v5.4s, v5.4s
+	WORD $0x4ea4d48a // fsub v10.4s, v4.4s, v4.4s
 	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
 	WORD $0x4e29e4eb // fcmeq v11.4s, v7.4s, v9.4s
-	WORD $0x4e23e50c // fcmeq v12.4s, v8.4s, v3.4s
+	WORD $0x4e21e50c // fcmeq v12.4s, v8.4s, v1.4s
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
-	WORD $0x4e29cc88 // fmla v8.4s, v4.4s, v9.4s
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	VBIT V10.B16, V8.B16, V0.B16
-	WORD $0x4ea08404 // add v4.4s, v0.4s, v0.4s
-	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	WORD $0x4ea43444 // cmgt v4.4s, v2.4s, v4.4s
-	WORD $0x4e6b1c84 // bic v4.16b, v4.16b, v11.16b
-	VBIT V4.B16, V3.B16, V0.B16
-	WORD $0x4ea584a4 // add v4.4s, v5.4s, v5.4s
-	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	WORD $0x4ea43442 // cmgt v2.4s, v2.4s, v4.4s
-	VORR V2.B16, V10.B16, V2.B16
-	VBIT V2.B16, V3.B16, V5.B16
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
+	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
+	VBIT V10.B16, V8.B16, V6.B16
+	WORD $0x4ea684c3 // add v3.4s, v6.4s, v6.4s
+	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
+	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
+	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
+	WORD $0x4e6b1c63 // bic v3.16b, v3.16b, v11.16b
+	VBIT V3.B16, V1.B16, V6.B16
+	WORD $0x4ea48483 // add v3.4s, v4.4s, v4.4s
+	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
+	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
+	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
+	VORR V3.B16, V10.B16, V3.B16
+	VBIT V3.B16, V1.B16, V4.B16
 	B l12
+
+TEXT ·blendTensorsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
+	VMOVQ $0x7f0000007f000000, $0x7f0000007f000000, V2
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	MOVD 0(R0), R1
+	MOVD 24(R0), R2
+	MOVD 48(R0), R3
+	ADD $72, R0, R4
+	VLD1R (R4), [V4.S4]
+	MOVD 8(R0), R0
+	CMP $1, R0
+	BLT l1
+
+l2:
+	SUB $1, R0, R0
+	MOVD $2, R4
+	CMP R4, R0
+	CSEL LT, R0, R4, R4
+	MOVD $3, R5
+	MUL R5, R4, R5
+	MOVD 8(R1), R4
+	MOVD 0(R1), R6
+	MOVD 0(R2), R7
+	MOVD 0(R3), R8
+	ADD R5<<3, R2, R9
+	MOVD 0(R9), R9
+	ADD R5<<3, R3, R5
+	MOVD 0(R5), R5
+	CMP $32, R4
+	BLT l3
+
+l4:
+	PRFM (R9), PLDL1KEEP
+	ADD $64, R9, R10
+	PRFM (R10), PLDL1KEEP
+	PRFM (R5), PLDL1KEEP
+	ADD $64, R5, R10
+	PRFM (R10), PLDL1KEEP
+	FMOVQ 0(R7), F5
+	FMOVQ 16(R7), F6
+	FMOVQ 32(R7), F7
+	FMOVQ 48(R7), F8
+	FMOVQ 0(R8), F9
+	FMOVQ 16(R8), F10
+	FMOVQ 32(R8), F11
+	FMOVQ 48(R8), F12
+	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
+	WORD $0x4eaad4ca // fsub v10.4s, v6.4s, v10.4s
+	WORD $0x4eabd4eb // fsub v11.4s, v7.4s, v11.4s
+	WORD $0x4eacd50c // fsub v12.4s, v8.4s, v12.4s
+	WORD $0x4ea9cc85 // fmls v5.4s, v4.4s, v9.4s
+	WORD $0x4eaacc86 // fmls v6.4s, v4.4s, v10.4s
+	WORD $0x4eabcc87 // fmls v7.4s, v4.4s, v11.4s
+	WORD $0x4eaccc88 // fmls v8.4s, v4.4s, v12.4s
+	FMOVQ 64(R7), F9
+	FMOVQ 80(R7), F10
+	FMOVQ 96(R7), F11
+	FMOVQ 112(R7), F12
+	FMOVQ 64(R8), F13
+	FMOVQ 80(R8), F14
+	FMOVQ 96(R8), F15
+	FMOVQ 112(R8), F16
+	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
+	WORD $0x4eaed54e // fsub v14.4s, v10.4s, v14.4s
+	WORD $0x4eafd56f // fsub v15.4s, v11.4s, v15.4s
+	WORD $0x4eb0d590 // fsub v16.4s, v12.4s, v16.4s
+	WORD $0x4eadcc89 // fmls v9.4s, v4.4s, v13.4s
+	WORD $0x4eaecc8a // fmls v10.4s, v4.4s, v14.4s
+	WORD $0x4eafcc8b // fmls v11.4s, v4.4s, v15.4s
+	WORD $0x4eb0cc8c // fmls v12.4s, v4.4s, v16.4s
+	WORD $0x4ea584ad // add v13.4s, v5.4s, v5.4s
+	WORD $0x6ead840d // sub v13.4s, v0.4s, v13.4s
+	WORD $0x4ea684ce // add v14.4s, v6.4s, v6.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6eae65ad // umax v13.4s, v13.4s, v14.4s
+	WORD $0x4ea784ee // add v14.4s, v7.4s, v7.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6eae65ad // umax v13.4s, v13.4s, v14.4s
+	WORD $0x4ea8850e // add v14.4s, v8.4s, v8.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6eae65ad // umax v13.4s, v13.4s, v14.4s
+	WORD $0x4ea9852e // add v14.4s, v9.4s, v9.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6eae65ad // umax v13.4s, v13.4s, v14.4s
+	WORD $0x4eaa854e // add v14.4s, v10.4s, v10.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6eae65ad // umax v13.4s, v13.4s, v14.4s
+	WORD $0x4eab856e // add v14.4s, v11.4s, v11.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6eae65ad // umax v13.4s, v13.4s, v14.4s
+	WORD $0x4eac858e // add v14.4s, v12.4s, v12.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6eae65ad // umax v13.4s, v13.4s, v14.4s
+	WORD $0x6e211dad // eor v13.16b, v13.16b, v1.16b
+	WORD $0x4ea235ad // cmgt v13.4s, v13.4s, v2.4s
+	VMOV V5.B16, V14.B16
+	WORD $0x4e27ccce // fmla v14.4s, v6.4s, v7.4s
+	WORD $0x4e29cd0e // fmla v14.4s, v8.4s, v9.4s
+	WORD $0x4e2bcd4e // fmla v14.4s, v10.4s, v11.4s
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	WORD $0x4eaed5ce // fsub v14.4s, v14.4s, v14.4s
+	WORD $0x4e2ee5ce // fcmeq v14.4s, v14.4s, v14.4s
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	VORR V14.B16, V13.B16, V14.B16
+	WORD $0x6eaea5cd // umaxp v13.4s, v14.4s, v14.4s
+	FMOVD F13, R27
+	CBNZ R27, l5
+
+l6:
+	FMOVQ F5, 0(R6)
+	FMOVQ F6, 16(R6)
+	FMOVQ F7, 32(R6)
+	FMOVQ F8, 48(R6)
+	FMOVQ F9, 64(R6)
+	FMOVQ F10, 80(R6)
+	FMOVQ F11, 96(R6)
+	FMOVQ F12, 112(R6)
+	ADD $128, R9, R9
+	ADD $128, R5, R5
+	ADD $128, R6, R6
+	ADD $128, R7, R7
+	ADD $128, R8, R8
+	SUB $32, R4, R4
+	CMP $32, R4
+	BGE l4
+
+l3:
+	CMP $1, R4
+	BLT l7
+	CMP $4, R4
+	BLT l8
+
+l9:
+	PRFM (R9), PLDL1KEEP
+	PRFM (R5), PLDL1KEEP
+	FMOVQ 0(R7), F5
+	FMOVQ 0(R8), F6
+	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
+	WORD $0x4ea6cc85 // fmls v5.4s, v4.4s, v6.4s
+	WORD $0x4ea584a6 // add v6.4s, v5.4s, v5.4s
+	WORD $0x6ea68406 // sub v6.4s, v0.4s, v6.4s
+	WORD $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
+	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
+	WORD $0x4ea5d4a7 // fsub v7.4s, v5.4s, v5.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VORR V7.B16, V6.B16, V7.B16
+	WORD $0x6ea7a4e6 // umaxp v6.4s, v7.4s, v7.4s
+	FMOVD F6, R27
+	CBNZ R27, l10
+
+l11:
+	FMOVQ F5, 0(R6)
+	ADD $16, R9, R9
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $16, R7, R7
+	ADD $16, R8, R8
+	SUB $4, R4, R4
+	CMP $4, R4
+	BGE l9
+
+l8:
+	CMP $1, R4
+	BLT l12
+	ADD $0, R4, R4
+	MOVD $0, R10
+	CMP R10, R4
+	CSEL GT, R4, R10, R10
+	MOVD $4, R4
+	CMP R4, R10
+	CSEL LT, R10, R4, R4
+	LSL $0, R4, R4
+	PRFM (R9), PLDL1KEEP
+	PRFM (R5), PLDL1KEEP
+	VMOVI $0, V5.B16
+	ADD $0, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V5.S[0]
+	VMOVI $0, V6.B16
+	ADD $0, R8, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
+	WORD $0x4ea6cc85 // fmls v5.4s, v4.4s, v6.4s
+	WORD $0x4ea584a6 // add v6.4s, v5.4s, v5.4s
+	WORD $0x6ea68406 // sub v6.4s, v0.4s, v6.4s
+	WORD $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
+	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
+	WORD $0x4ea5d4a7 // fsub v7.4s, v5.4s, v5.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VORR V7.B16, V6.B16, V7.B16
+	WORD $0x6ea7a4e6 // umaxp v6.4s, v7.4s, v7.4s
+	FMOVD F6, R27
+	CBNZ R27, l13
+
+l14:
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V5.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V5.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V5.S[0], (R27)
+
+l12:
+
+l7:
+	ADD $24, R1, R1
+	ADD $24, R2, R2
+	ADD $24, R3, R3
+	CMP $1, R0
+	BGE l2
+
+l1:
+	RET
+
+l5:
+	FMOVQ 0(R7), F13
+	FMOVQ 0(R8), F14
+	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
+	WORD $0x4ea5d4b0 // fsub v16.4s, v5.4s, v5.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
+	WORD $0x4ea584ae // add v14.4s, v5.4s, v5.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
+	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
+	VBIT V14.B16, V0.B16, V5.B16
+	VBIT V16.B16, V15.B16, V5.B16
+	FMOVQ 16(R7), F13
+	FMOVQ 16(R8), F14
+	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
+	WORD $0x4ea6d4d0 // fsub v16.4s, v6.4s, v6.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
+	WORD $0x4ea684ce // add v14.4s, v6.4s, v6.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
+	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
+	VBIT V14.B16, V0.B16, V6.B16
+	VBIT V16.B16, V15.B16, V6.B16
+	FMOVQ 32(R7), F13
+	FMOVQ 32(R8), F14
+	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
+	WORD $0x4ea7d4f0 // fsub v16.4s, v7.4s, v7.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
+	WORD $0x4ea784ee // add v14.4s, v7.4s, v7.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
+	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
+	VBIT V14.B16, V0.B16, V7.B16
+	VBIT V16.B16, V15.B16, V7.B16
+	FMOVQ 48(R7), F13
+	FMOVQ 48(R8), F14
+	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
+	WORD $0x4ea8d510 // fsub v16.4s, v8.4s, v8.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
+	WORD $0x4ea8850e // add v14.4s, v8.4s, v8.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
+	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
+	VBIT V14.B16, V0.B16, V8.B16
+	VBIT V16.B16, V15.B16, V8.B16
+	FMOVQ 64(R7), F13
+	FMOVQ 64(R8), F14
+	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
+	WORD $0x4ea9d530 // fsub v16.4s, v9.4s, v9.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
+	WORD $0x4ea9852e // add v14.4s, v9.4s, v9.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
+	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
+	VBIT V14.B16, V0.B16, V9.B16
+	VBIT V16.B16, V15.B16, V9.B16
+	FMOVQ 80(R7), F13
+	FMOVQ 80(R8), F14
+	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
+	WORD $0x4eaad550 // fsub v16.4s, v10.4s, v10.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
+	WORD $0x4eaa854e // add v14.4s, v10.4s, v10.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
+	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
+	VBIT V14.B16, V0.B16, V10.B16
+	VBIT V16.B16, V15.B16, V10.B16
+	FMOVQ 96(R7), F13
+	FMOVQ 96(R8), F14
+	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
+	WORD $0x4eabd570 // fsub v16.4s, v11.4s, v11.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
+	WORD $0x4eab856e // add v14.4s, v11.4s, v11.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
+	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
+	VBIT V14.B16, V0.B16, V11.B16
+	VBIT V16.B16, V15.B16, V11.B16
+	FMOVQ 112(R7), F13
+	FMOVQ 112(R8), F14
+	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
+	WORD $0x4eacd590 // fsub v16.4s, v12.4s, v12.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
+	WORD $0x4eac858e // add v14.4s, v12.4s, v12.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
+	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
+	VBIT V14.B16, V0.B16, V12.B16
+	VBIT V16.B16, V15.B16, V12.B16
+	B l6
+
+l10:
+	FMOVQ 0(R7), F6
+	FMOVQ 0(R8), F7
+	WORD $0x4ea4d468 // fsub v8.4s, v3.4s, v4.4s
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
+	WORD $0x4ea5d4a9 // fsub v9.4s, v5.4s, v5.4s
+	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e27e4c6 // fcmeq v6.4s, v6.4s, v7.4s
+	WORD $0x4ea584a7 // add v7.4s, v5.4s, v5.4s
+	WORD $0x6ea78407 // sub v7.4s, v0.4s, v7.4s
+	WORD $0x6e211ce7 // eor v7.16b, v7.16b, v1.16b
+	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
+	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
+	VBIT V7.B16, V0.B16, V5.B16
+	VBIT V9.B16, V8.B16, V5.B16
+	B l11
+
+l13:
+	VMOVI $0, V6.B16
+	ADD $0, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V6.S[0]
+	VMOVI $0, V7.B16
+	ADD $0, R8, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x4ea4d468 // fsub v8.4s, v3.4s, v4.4s
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
+	WORD $0x4ea5d4a9 // fsub v9.4s, v5.4s, v5.4s
+	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e27e4c6 // fcmeq v6.4s, v6.4s, v7.4s
+	WORD $0x4ea584a7 // add v7.4s, v5.4s, v5.4s
+	WORD $0x6ea78407 // sub v7.4s, v0.4s, v7.4s
+	WORD $0x6e211ce7 // eor v7.16b, v7.16b, v1.16b
+	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
+	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
+	VBIT V7.B16, V0.B16, V5.B16
+	VBIT V9.B16, V8.B16, V5.B16
+	B l14
 
 TEXT ·deviationsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -3219,6 +3855,117 @@ l7:
 	VMOV V1.B16, V5.B16
 	B l8
 
+TEXT ·exchangeNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R0
+	CMP $16, R0
+	BLT l1
+
+l2:
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R2), F6
+	FMOVQ 48(R2), F7
+	FMOVQ F4, 0(R1)
+	FMOVQ F5, 16(R1)
+	FMOVQ F6, 32(R1)
+	FMOVQ F7, 48(R1)
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE l2
+
+l1:
+	CMP $1, R0
+	BLT l3
+	CMP $4, R0
+	BLT l4
+
+l5:
+	FMOVQ 0(R1), F0
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R1)
+	FMOVQ F0, 0(R2)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	SUB $4, R0, R0
+	CMP $4, R0
+	BGE l5
+
+l4:
+	CMP $1, R0
+	BLT l6
+	ADD $0, R0, R0
+	MOVD $0, R3
+	CMP R3, R0
+	CSEL GT, R0, R3, R3
+	MOVD $4, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	LSL $0, R0, R0
+	VMOVI $0, V0.B16
+	ADD $0, R1, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V0.S[0]
+	VMOVI $0, V1.B16
+	ADD $0, R2, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V1.S[0]
+	ADD $0, R1, R27
+	TBZ $2, R0, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R0, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VST1 V1.S[0], (R27)
+	ADD $0, R2, R27
+	TBZ $2, R0, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R0, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VST1 V0.S[0], (R27)
+
+l6:
+
+l3:
+	RET
+
 TEXT ·exp2NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0xc2fe0000c2fe0000, $0xc2fe0000c2fe0000, V0
@@ -3374,13 +4121,11 @@ l3:
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
 
 l4:
-	WORD $0x4e63d44a // fadd v10.2d, v2.2d, v3.2d
-	WORD $0x4e65d48b // fadd v11.2d, v4.2d, v5.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e67d4cb // fadd v11.2d, v6.2d, v7.2d
-	WORD $0x4e69d50c // fadd v12.2d, v8.2d, v9.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	VMOV V2.B16, V10.B16
+	WORD $0x4e64cc6a // fmla v10.2d, v3.2d, v4.2d
+	WORD $0x4e66ccaa // fmla v10.2d, v5.2d, v6.2d
+	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
 	WORD $0x4eead54a // fsub v10.2d, v10.2d, v10.2d
 	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
@@ -3648,9 +4393,9 @@ l24:
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
 
 l25:
-	WORD $0x4e63d446 // fadd v6.2d, v2.2d, v3.2d
-	WORD $0x4e65d487 // fadd v7.2d, v4.2d, v5.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	VMOV V2.B16, V6.B16
+	WORD $0x4e64cc66 // fmla v6.2d, v3.2d, v4.2d
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
 	WORD $0x4ee6d4c6 // fsub v6.2d, v6.2d, v6.2d
 	WORD $0x4e66e4c6 // fcmeq v6.2d, v6.2d, v6.2d
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
@@ -3793,11 +4538,10 @@ l34:
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
 
 l35:
-	WORD $0x4e64d468 // fadd v8.2d, v3.2d, v4.2d
-	WORD $0x4e68d448 // fadd v8.2d, v2.2d, v8.2d
-	WORD $0x4e67d4c9 // fadd v9.2d, v6.2d, v7.2d
-	WORD $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	VMOV V2.B16, V8.B16
+	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
+	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
 	WORD $0x4ee8d508 // fsub v8.2d, v8.2d, v8.2d
 	WORD $0x4e68e508 // fcmeq v8.2d, v8.2d, v8.2d
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
@@ -3960,13 +4704,11 @@ l44:
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
 
 l45:
-	WORD $0x4e63d44a // fadd v10.2d, v2.2d, v3.2d
-	WORD $0x4e65d48b // fadd v11.2d, v4.2d, v5.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e67d4cb // fadd v11.2d, v6.2d, v7.2d
-	WORD $0x4e69d50c // fadd v12.2d, v8.2d, v9.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	VMOV V2.B16, V10.B16
+	WORD $0x4e64cc6a // fmla v10.2d, v3.2d, v4.2d
+	WORD $0x4e66ccaa // fmla v10.2d, v5.2d, v6.2d
+	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
 	WORD $0x4eead54a // fsub v10.2d, v10.2d, v10.2d
 	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
@@ -4526,13 +5268,11 @@ l3:
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
 
 l4:
-	WORD $0x4e62d429 // fadd v9.2d, v1.2d, v2.2d
-	WORD $0x4e64d46a // fadd v10.2d, v3.2d, v4.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e66d4aa // fadd v10.2d, v5.2d, v6.2d
-	WORD $0x4e68d4eb // fadd v11.2d, v7.2d, v8.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	VMOV V1.B16, V9.B16
+	WORD $0x4e63cc49 // fmla v9.2d, v2.2d, v3.2d
+	WORD $0x4e65cc89 // fmla v9.2d, v4.2d, v5.2d
+	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
 	WORD $0x4ee9d529 // fsub v9.2d, v9.2d, v9.2d
 	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
@@ -4818,9 +5558,9 @@ l28:
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
 
 l29:
-	WORD $0x4e62d425 // fadd v5.2d, v1.2d, v2.2d
-	WORD $0x4e64d466 // fadd v6.2d, v3.2d, v4.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VMOV V1.B16, V5.B16
+	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
 	WORD $0x4ee5d4a5 // fsub v5.2d, v5.2d, v5.2d
 	WORD $0x4e65e4a5 // fcmeq v5.2d, v5.2d, v5.2d
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
@@ -4972,11 +5712,10 @@ l40:
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
 
 l41:
-	WORD $0x4e63d447 // fadd v7.2d, v2.2d, v3.2d
-	WORD $0x4e67d427 // fadd v7.2d, v1.2d, v7.2d
-	WORD $0x4e66d4a8 // fadd v8.2d, v5.2d, v6.2d
-	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	VMOV V1.B16, V7.B16
+	WORD $0x4e63cc47 // fmla v7.2d, v2.2d, v3.2d
+	WORD $0x4e65cc87 // fmla v7.2d, v4.2d, v5.2d
+	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	WORD $0x4ee7d4e7 // fsub v7.2d, v7.2d, v7.2d
 	WORD $0x4e67e4e7 // fcmeq v7.2d, v7.2d, v7.2d
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
@@ -5148,13 +5887,11 @@ l52:
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
 
 l53:
-	WORD $0x4e62d429 // fadd v9.2d, v1.2d, v2.2d
-	WORD $0x4e64d46a // fadd v10.2d, v3.2d, v4.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e66d4aa // fadd v10.2d, v5.2d, v6.2d
-	WORD $0x4e68d4eb // fadd v11.2d, v7.2d, v8.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	VMOV V1.B16, V9.B16
+	WORD $0x4e63cc49 // fmla v9.2d, v2.2d, v3.2d
+	WORD $0x4e65cc89 // fmla v9.2d, v4.2d, v5.2d
+	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
 	WORD $0x4ee9d529 // fsub v9.2d, v9.2d, v9.2d
 	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
 	WORD $0x6e205929 // mvn v9.16b, v9.16b

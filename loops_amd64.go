@@ -89,6 +89,26 @@ func blendCompensatedAVX2(args *loop.BlendCompensated)
 //go:noescape
 func blendCompensatedAVX512(args *loop.BlendCompensated)
 
+// BlendTensors is Blend of each of several tensors.
+//
+//go:noinline
+func BlendTensors(path isa.Path, args *loop.BlendTensors) {
+	switch path.ID {
+	case isa.AVX2:
+		blendTensorsAVX2(args)
+	case isa.AVX512:
+		blendTensorsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blendTensorsAVX2(args *loop.BlendTensors)
+
+//go:noescape
+func blendTensorsAVX512(args *loop.BlendTensors)
+
 // Deviations adds up x − origin and its square along each row, in float64.
 //
 //go:noinline
@@ -128,6 +148,26 @@ func divideByNormsAVX2(args *loop.Normalize)
 
 //go:noescape
 func divideByNormsAVX512(args *loop.Normalize)
+
+// Exchange swaps the values of X and Y.
+//
+//go:noinline
+func Exchange(path isa.Path, args *loop.Exchange) {
+	switch path.ID {
+	case isa.AVX2:
+		exchangeAVX2(args)
+	case isa.AVX512:
+		exchangeAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func exchangeAVX2(args *loop.Exchange)
+
+//go:noescape
+func exchangeAVX512(args *loop.Exchange)
 
 // Exp2 is 2ˣ for x up to 127, and 0 below −126.5.
 //

@@ -69,6 +69,21 @@ func BlendCompensated(path isa.Path, args *loop.BlendCompensated) {
 //go:noescape
 func blendCompensatedNEON(args *loop.BlendCompensated)
 
+// BlendTensors is Blend of each of several tensors.
+//
+//go:noinline
+func BlendTensors(path isa.Path, args *loop.BlendTensors) {
+	switch path.ID {
+	case isa.NEON:
+		blendTensorsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blendTensorsNEON(args *loop.BlendTensors)
+
 // Deviations adds up x − origin and its square along each row, in float64.
 //
 //go:noinline
@@ -98,6 +113,21 @@ func DivideByNorms(path isa.Path, args *loop.Normalize) {
 
 //go:noescape
 func divideByNormsNEON(args *loop.Normalize)
+
+// Exchange swaps the values of X and Y.
+//
+//go:noinline
+func Exchange(path isa.Path, args *loop.Exchange) {
+	switch path.ID {
+	case isa.NEON:
+		exchangeNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func exchangeNEON(args *loop.Exchange)
 
 // Exp2 is 2ˣ for x up to 127, and 0 below −126.5.
 //

@@ -49,6 +49,16 @@ func BlendCompensated(path isa.Path, args *loop.BlendCompensated) {
 	}
 }
 
+// BlendTensors is Blend of each of several tensors.
+//
+//go:noinline
+func BlendTensors(path isa.Path, args *loop.BlendTensors) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // Deviations adds up x − origin and its square along each row, in float64.
 //
 //go:noinline
@@ -63,6 +73,16 @@ func Deviations(path isa.Path, args *loop.Deviations) {
 //
 //go:noinline
 func DivideByNorms(path isa.Path, args *loop.Normalize) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Exchange swaps the values of X and Y.
+//
+//go:noinline
+func Exchange(path isa.Path, args *loop.Exchange) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

@@ -1,22 +1,46 @@
 package main
 
 import (
-	"math"
-
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/internal/loop"
 )
 
 func init() {
 	define[loop.Blend]("Blend", "sets Dst = Near + Share·(Far − Near).", blend)
+	define[loop.BlendTensors]("BlendTensors", "is Blend of each of several tensors.", blendTensors)
 	define[loop.BlendCompensated]("BlendCompensated", "moves Avg + Residual by Rate of the way to X.", blendCompensated)
 	define[loop.Scale]("Scale", "sets Dst = Factor·X.", scale)
 }
 
 func blend(b *simd.Builder) {
+	blendSlices(b, b.Arg("N"), b.Field("Share").Splat(), cursor(b, "Dst"), cursor(b, "Near"), cursor(b, "Far"))
+}
+
+func blendTensors(b *simd.Builder) {
+	const headerWords = 3 // of a slice: its address, length and capacity
+	data := func(header simd.Ptr) simd.Ptr { return header.LoadInt().Ptr(simd.F32).Var() }
 	dst, near, far := cursor(b, "Dst"), cursor(b, "Near"), cursor(b, "Far")
-	share := b.Field("Share").Splat()
-	elementwiseGroups(b, b.Arg("N"), 4, []simd.Ptr{dst, near, far}, func(group []slot) {
+	share, left := b.Field("Share").Splat(), b.Len("Dst").Var()
+	b.While(left.AtLeast(1), func() {
+		left.Step(-1)
+		// The hardware cannot guess where a later tensor lies.
+		later := left.Min(b.Int(2)).Times(headerWords)
+		blendSlices(b, dst.At(1).LoadInt(), share, data(dst), data(near), data(far), data(near.Add(later)), data(far.Add(later)))
+		for _, header := range []simd.Ptr{dst, near, far} {
+			header.Step(headerWords)
+		}
+	})
+}
+
+// blendSlices blends n elements, and prefetches about as many from each of the upcoming cursors.
+func blendSlices(b *simd.Builder, n simd.Int, share simd.Vec, dst, near, far simd.Ptr, upcoming ...simd.Ptr) {
+	const line = 16
+	elementwiseGroups(b, n, min(4*b.Parts(simd.F32), 8), append(upcoming, dst, near, far), func(group []slot) {
+		for _, p := range upcoming {
+			for i := 0; i < len(group)*b.Lanes(simd.F32); i += line {
+				p.At(i).Prefetch()
+			}
+		}
 		next := make([]simd.Vec, len(group))
 		b.Interleave(len(group), func(i int) {
 			x := group[i].load(near)
@@ -38,7 +62,7 @@ func blend(b *simd.Builder) {
 func blendCompensated(b *simd.Builder) {
 	avg, residual, target := cursor(b, "Avg"), cursor(b, "Residual"), cursor(b, "X")
 	rate := b.Field("Rate").Splat()
-	elementwiseGroups(b, b.Arg("N"), 2, []simd.Ptr{avg, residual, target}, func(group []slot) {
+	elementwiseGroups(b, b.Arg("N"), 4, []simd.Ptr{avg, residual, target}, func(group []slot) {
 		next, lost := make([]simd.Vec, len(group)), make([]simd.Vec, len(group))
 		b.Interleave(len(group), func(i int) {
 			a, r := group[i].load(avg), group[i].load(residual)
@@ -78,25 +102,35 @@ func subnormal(x simd.Vec) simd.Cond { return anySubnormal([]simd.Vec{x}) }
 
 // anySubnormal holds in the lanes where one of xs is subnormal. Zero is not.
 func anySubnormal(xs []simd.Vec) simd.Cond {
-	// Doubling the bits drops the sign, and the offset wraps every magnitude but zero's round to the bottom of int32.
-	const offset, firstNormal = math.MaxInt32, math.MinInt32 + 1<<24 - 1
-	keys := make([]simd.Vec, len(xs))
-	for i, x := range xs {
-		bits := x.As(simd.I32)
-		keys[i] = bits.Add(bits).Add(bits.Const(offset))
+	// Times −2, the bits lose their sign, zero stays at the bottom of uint32 and the subnormals go to the top.
+	const keyOfLeastNormal = 1<<32 - 1<<24
+	b := xs[0].Builder()
+	minusTwo := b.I32(-2).As(simd.U32).Var()
+	key := func(x simd.Vec) simd.Vec {
+		bits := x.As(simd.U32)
+		if b.Name == "NEON" { // where multiplying integers is slow
+			return b.U32(0).Sub(bits.Add(bits))
+		}
+		return bits.Mul(minusTwo)
 	}
-	return pairwise(keys, simd.Vec.Min).Less(keys[0].Const(firstNormal))
+	top := key(xs[0])
+	for _, x := range xs[1:] {
+		top = top.Max(key(x))
+	}
+	signed := top.Xor(b.U32(1 << 31)).As(simd.I32)
+	return signed.Greater(b.I32(keyOfLeastNormal - 1<<31))
 }
 
 func notFinite(x simd.Vec) simd.Cond { return x.Sub(x).IsNaN() }
 
-// anyNotFinite holds in the lanes where one of xs is NaN or infinite, or their sum is.
-func anyNotFinite(xs []simd.Vec) simd.Cond { return notFinite(pairwise(xs, simd.Vec.Add)) }
-
-// pairwise combines xs as a balanced tree.
-func pairwise(xs []simd.Vec, combine func(x, y simd.Vec) simd.Vec) simd.Vec {
-	if len(xs) == 1 {
-		return xs[0]
+// anyNotFinite holds in the lanes where one of xs is NaN or infinite. It may also hold where they are huge.
+func anyNotFinite(xs []simd.Vec) simd.Cond {
+	all := xs[0]
+	for xs = xs[1:]; len(xs) >= 2; xs = xs[2:] {
+		all = xs[0].MulAdd(xs[1], all) // takes in two at once
 	}
-	return combine(pairwise(xs[:len(xs)/2], combine), pairwise(xs[len(xs)/2:], combine))
+	if len(xs) == 1 {
+		all = all.Add(xs[0])
+	}
+	return notFinite(all)
 }

@@ -5,7 +5,10 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/race"
 )
 
@@ -123,34 +126,47 @@ func (s *Shadow) blend(decay float64) {
 		return
 	}
 	if threads := threadsFor(s.elements, compensatedCost); threads > 1 {
-		acrossTensors(threads, s.params, s.elements, func(i, lo, hi int) {
-			blendCompensated(path, s.averages[i][lo:hi], s.residuals[i][lo:hi], s.params[i][lo:hi], decay)
-		})
+		acrossTensors(threads, s.params, s.elements,
+			func(first, end int) { s.blendCompensated(path, first, end, decay) },
+			func(i, lo, hi int) {
+				blendCompensated(path, s.averages[i][lo:hi], s.residuals[i][lo:hi], s.params[i][lo:hi], decay)
+			})
 		return
 	}
-	for i, p := range s.params {
-		blendCompensated(path, s.averages[i], s.residuals[i], p, decay)
+	s.blendCompensated(path, 0, len(s.params), decay)
+}
+
+func (s *Shadow) blendCompensated(path isa.Path, first, end int, decay float64) {
+	for i := first; i < end; i++ {
+		blendCompensated(path, s.averages[i], s.residuals[i], s.params[i], decay)
 	}
 }
 
 // Swap exchanges the parameters and their averages, so that the model can be evaluated or saved with the averages.
 // A second Swap restores both, bit for bit. It allocates nothing.
 func (s *Shadow) Swap() {
-	var held [1024]float32
-	for i, p := range s.params {
-		avg := s.averages[i]
-		if s.empty() && !s.swapped {
-			copy(avg, p)
-			continue
-		}
-		for len(p) > 0 {
-			n := copy(held[:], p)
-			copy(p, avg[:n])
-			copy(avg, held[:n])
-			p, avg = p[n:], avg[n:]
+	if s.empty() && !s.swapped {
+		copyTensors(s.averages, s.params)
+	} else {
+		path := currentPath()
+		for i, p := range s.params {
+			exchange(path, p, s.averages[i])
 		}
 	}
 	s.swapped = !s.swapped
+}
+
+func exchange(path isa.Path, x, y []float32) {
+	if !path.SIMD() {
+		for i := range x {
+			x[i], y[i] = y[i], x[i]
+		}
+		return
+	}
+	race.Write(x)
+	for i, n := range elementwiseBlocks(x) {
+		wavg.Exchange(path, &loop.Exchange{X: &x[i], Y: &y[i], N: n})
+	}
 }
 
 // Swapped reports whether the parameters now hold the averages.

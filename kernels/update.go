@@ -1,6 +1,8 @@
 package kernels
 
 import (
+	"unsafe"
+
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
@@ -35,7 +37,12 @@ func EMAUpdate(avg, x []float32, decay float64) {
 // so a tensor listed twice is a mistake. [Shadow] allows that.
 func EMAUpdateBatch[V ~[]float32](avg, x []V, decay float64) {
 	elements := check.EMAUpdateBatch("kernels.EMAUpdateBatch", avg, x, decay)
-	updateTensors(currentPath(), avg, x, elements, decay)
+	updateTensors(currentPath(), plainTensors(avg), plainTensors(x), elements, decay)
+}
+
+// plainTensors views tensors without their type's name.
+func plainTensors[V ~[]float32](tensors []V) [][]float32 {
+	return unsafe.Slice((*[]float32)(unsafe.Pointer(unsafe.SliceData(tensors))), len(tensors))
 }
 
 // MeanUpdate adds x to a running mean, as stochastic weight averaging does:
@@ -94,48 +101,85 @@ func update(path isa.Path, avg, x []float32, decay float64) {
 }
 
 // updateTensors is EMAUpdateBatch without the checks.
-func updateTensors[V ~[]float32](path isa.Path, avg, x []V, elements int, decay float64) {
+func updateTensors(path isa.Path, avg, x [][]float32, elements int, decay float64) {
 	if threads := threadsFor(elements, updateCost); threads > 1 {
-		acrossTensors(threads, avg, elements, func(i, lo, hi int) { blend(path, avg[i][lo:hi], x[i][lo:hi], decay) })
+		acrossTensors(threads, avg, elements,
+			func(first, end int) { blendTensors(path, avg[first:end], x[first:end], decay) },
+			func(i, lo, hi int) { blend(path, avg[i][lo:hi], x[i][lo:hi], decay) })
 		return
 	}
-	for i := range avg {
-		blend(path, avg[i], x[i], decay)
-	}
+	blendTensors(path, avg, x, decay)
 }
 
-// acrossTensors is inParallel over the elements of tensors laid end to end. Each call of work gets a part of one tensor.
-func acrossTensors[V ~[]float32](threads int, tensors []V, elements int, work func(tensor, lo, hi int)) {
+// acrossTensors is inParallel over the elements of tensors laid end to end.
+// It calls whole with runs of tensors, and part with what a thread's range holds of a tensor that it cuts.
+func acrossTensors(threads int, tensors [][]float32, elements int, whole func(first, end int), part func(tensor, lo, hi int)) {
 	inParallel(threads, elements, func(lo, hi int) {
+		first, end := 0, 0
 		for i := 0; hi > 0; i++ {
 			n := len(tensors[i])
-			if lo < n {
-				work(i, max(lo, 0), min(hi, n))
+			if lo > 0 {
+				first, end = i+1, i+1
+			}
+			if lo <= 0 && n <= hi {
+				end = i + 1
+			} else if lo < n {
+				part(i, max(lo, 0), min(hi, n))
 			}
 			lo, hi = lo-n, hi-n
 		}
+		whole(first, end)
 	})
+}
+
+// vectorised reports whether an update runs assembly. At the ends of its range a decay only copies or does nothing.
+func vectorised(path isa.Path, decay float64) bool { return path.SIMD() && 0 < decay && decay < 1 }
+
+// fromNearerEnd recasts an update as a step from near by a share of the way to far.
+// That has only one rounded coefficient, and cannot overshoot.
+func fromNearerEnd[T []float32 | [][]float32](avg, x T, decay float64) (near, far T, share float32) {
+	if decay < 0.5 {
+		return x, avg, positive32(decay)
+	}
+	return avg, x, float32(1 - decay)
 }
 
 // blend is update on one goroutine.
 func blend(path isa.Path, avg, x []float32, decay float64) {
-	if !path.SIMD() || decay == 0 || decay == 1 {
+	if !vectorised(path, decay) {
 		generic.EMAUpdate(avg, x, decay)
 		return
 	}
-	// A step from the nearer end has only one rounded coefficient, and cannot overshoot.
-	near, far, share := avg, x, float32(1-decay)
-	if decay < 0.5 {
-		near, far, share = x, avg, positive32(decay)
-	}
+	near, far, share := fromNearerEnd(avg, x, decay)
 	for i, n := range elementwiseBlocks(avg) {
 		wavg.Blend(path, &loop.Blend{Dst: &avg[i], Near: &near[i], Far: &far[i], N: n, Share: share})
 	}
 }
 
+// blendTensors is updateTensors on one goroutine. A run of short tensors shares one call of the assembly.
+func blendTensors(path isa.Path, avg, x [][]float32, decay float64) {
+	if !vectorised(path, decay) {
+		generic.EMAUpdateBatch(avg, x, decay)
+		return
+	}
+	const short, mostInRun = 2048, 64
+	near, far, share := fromNearerEnd(avg, x, decay)
+	for first, end := 0, 0; first < len(avg); first = end {
+		for end < min(len(avg), first+mostInRun) && len(avg[end]) <= short {
+			end++
+		}
+		if end > first {
+			wavg.BlendTensors(path, &loop.BlendTensors{Dst: avg[first:end], Near: near[first:end], Far: far[first:end], Share: share})
+		} else {
+			blend(path, avg[first], x[first], decay)
+			end++
+		}
+	}
+}
+
 // blendCompensated is EMAUpdateCompensated on one goroutine.
 func blendCompensated(path isa.Path, avg, residual, x []float32, decay float64) {
-	if !path.SIMD() || decay == 0 || decay == 1 {
+	if !vectorised(path, decay) {
 		generic.EMAUpdateCompensated(avg, residual, x, decay)
 		return
 	}

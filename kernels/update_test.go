@@ -9,6 +9,7 @@ import (
 
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/race"
+	"github.com/wavg/wavg/internal/share"
 	"github.com/wavg/wavg/internal/testkit"
 	"github.com/wavg/wavg/kernels"
 )
@@ -129,6 +130,32 @@ func TestEMAUpdateBound(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestEMAUpdateBatchEqualsSeparateCalls(t *testing.T) {
+	type tensor []float32
+	defer kernels.SetThreads(kernels.SetThreads(3))
+	defer func(least int64) { share.Least = least }(share.Least)
+	for _, share.Least = range []int64{share.Least, 1} {
+		testkit.OnEveryPath(t, func(t *testing.T) {
+			var avg, x, want []tensor
+			for i := range 200 {
+				n := i * 37 % everyLoopPart
+				if i%90 == 5 {
+					n = 5000
+				}
+				avg, x = append(avg, randomTensor(uint64(i), n)), append(x, randomTensor(uint64(i+1), n))
+				want = append(want, slices.Clone(avg[i]))
+			}
+			for _, decay := range []float64{0.9, 0.2} {
+				kernels.EMAUpdateBatch(avg, x, decay)
+				for i := range avg {
+					kernels.EMAUpdate(want[i], x[i], decay)
+					identicalTensors(t, avg[i], want[i])
+				}
+			}
+		})
+	}
 }
 
 func TestEMAUpdateDoesNotDrift(t *testing.T) {

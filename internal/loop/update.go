@@ -7,6 +7,12 @@ type Blend struct {
 	Share          float32 // of Far, in (0, 1/2]
 }
 
+// BlendTensors is the arguments of wavg.BlendTensors, which are those of Blend for each tensor.
+type BlendTensors struct {
+	Dst, Near, Far [][]float32
+	Share          float32
+}
+
 // BlendCompensated is the arguments of wavg.BlendCompensated.
 type BlendCompensated struct {
 	Avg, Residual, X *float32

@@ -1,0 +1,7 @@
+package loop
+
+// Exchange is the arguments of wavg.Exchange.
+type Exchange struct {
+	X, Y *float32
+	N    int
+}
