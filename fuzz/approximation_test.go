@@ -22,7 +22,7 @@ var approximations = []struct {
 	bound  float64
 }{
 	{"Exp2", wavg.Exp2, math.Exp2, -inf, 127, 2e-7},
-	{"Log2", wavg.Log2, func(x float64) float64 { return math.Log(x) * math.Log2E }, 0x1p-149, math.MaxFloat32, 5e-7},
+	{"Log2", wavg.Log2, func(x float64) float64 { return math.Log(x) * math.Log2E }, 0x1p-149, math.MaxFloat32, 5.5e-7},
 	{"Tanh", wavg.Tanh, math.Tanh, -inf, inf, 2e-7},
 }
 

@@ -19,6 +19,14 @@ type expectations [][]expectation
 // unspecified accepts any value. The SIMD paths must still agree on it.
 var unspecified = expectation{distance: func(float64, results) float64 { return 0 }}
 
+// spoiled accepts NaN and either infinity.
+var spoiled = expectation{want: nan, distance: func(got float64, _ results) float64 {
+	if finite(got) {
+		return inf
+	}
+	return 0
+}}
+
 func exactly(want float64) expectation { return expectation{want: want, exact: true} }
 
 func near(want number, scale float64) expectation {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"math"
-
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/kernels"
 )
@@ -149,9 +147,13 @@ func (p *problem) holt(item, channel int) []expectation {
 		if p.variant&predicting != 0 || i >= p.length {
 			out[i] = near(prediction, scale)
 		}
-		chaotic := p.variant&multiplicative != 0 && (!p.ordinary() || !(0.5 < term.float() && term.float() < 2 && level.float() > 1))
-		if chaotic || math.IsInf(scale, 0) || math.IsNaN(scale) {
-			fill(out[i:], unspecified)
+		if !finite(out[i].want) {
+			out[i] = spoiled
+		} else if !finite(scale) {
+			out[i] = unspecified
+		}
+		if steady := 0.5 < term.float() && term.float() < 2 && level.float() > 1; p.variant&multiplicative != 0 && started && !(steady && p.ordinary()) {
+			fill(out[i:], unspecified) // division near zero makes the recurrence chaotic
 			break
 		}
 	}

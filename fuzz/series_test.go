@@ -74,12 +74,10 @@ func ema(l lane) []expectation {
 		if seen = seen.lerp(one, decay); start != generic.Debiased {
 			seen = one
 		}
-		if !math.IsNaN(x) {
+		if finite(x) {
 			top = max(top, math.Abs(x))
 		}
-		if out[j] = near(avg.div(seen), top); top == inf {
-			out[j] = unspecified
-		}
+		out[j] = near(avg.div(seen), top)
 	}
 	return out
 }

@@ -32,6 +32,7 @@ const leastExponent = -127
 
 // exp2 is 2^(x·scale), for a product in [leastExponent, 127]. The product is not rounded.
 // Each pair of small factors adds their product to the exponent too.
+// Over every float32 x, at scale 1, the largest relative error is 1.56e-7, at 0.5000323.
 func exp2(x, scale simd.Vec, small ...[2]simd.Vec) simd.Vec {
 	power, fraction := splitExponent(x, scale)
 	for _, factors := range small {

@@ -16,6 +16,7 @@ func init() {
 
 // log2 gives log₂ x + offset as the sum of a whole number and a fraction, which holds the offset.
 // It takes a positive finite x, and reads one that is subnormal or zero as a number in [2⁻¹²⁷, 2⁻¹²⁶).
+// Over every float32 x, the largest relative error of the sum is 5.07e-7, at 1.054575.
 func log2(x, offset simd.Vec) (whole, fraction simd.Vec) {
 	bits := x.As(simd.I32)
 	exponent := bits.Sub(x.Const(math.Sqrt2 / 2).As(simd.I32)).Shr(23)
