@@ -35,6 +35,10 @@ func DefaultAdam() AdamConfig { return generic.DefaultAdam() }
 // A moment below the smallest normal float32 becomes 0. The division takes such a v as that smallest normal,
 // so even with Eps 0 a gradient of zero moves nothing. A gradient so large that v overflows leaves v at +Inf,
 // and from then on only weight decay moves that parameter, as in torch.
+//
+// Measured on one call, each result is within about 3e-7 of the size of its terms above; for a beta near 0 but not 0,
+// count the whole old moment as a term. Rounding param to float32 adds up like a random walk: on Gaussian gradients
+// it was 1.5e-6 of the largest parameter from a float64 run after 1,000 steps, and 1.3e-5 after 100,000.
 func AdamStep(param, grad, m, v []float32, step int, cfg AdamConfig) {
 	check.AdamStep("kernels.AdamStep", param, grad, m, v, step, (*check.AdamConfig)(&cfg))
 	path := currentPath()

@@ -16,7 +16,11 @@ import (
 //
 //	score = v·tanh(Wx + bias)
 //
-// It is safe for concurrent use.
+// It is safe for concurrent use, and never stores a batch's hidden layer.
+//
+// Wx is summed in float32, so a score's error grows with the size of v·Wx and as the root of Dim. Measured on Gaussian data
+// with hidden values and scores of about unit size, it is at most 3e-7 at Dim 64, 8e-7 at 384 and 2.1e-6 at 4,096.
+// tanh is within 1.9e-7 of its value, near 0 too. A position at which float32 overflows is computed in float64.
 type Attention struct {
 	dim, strips int
 	packed      []float32 // as loop.Attention describes
@@ -53,6 +57,8 @@ func (a *Attention) Scores(dst []float32, b Batch) []float32 {
 // Pool writes Σ softmax(scores)·x, Count×Dim: [SoftmaxPool] of [Attention.Scores] at temperature 1.
 // Unless weights is nil it receives the softmax, Count×Len, with 0 at masked positions.
 // An item that keeps nothing gives zeros. A NaN in a kept position makes NaN of its whole item.
+//
+// An error of ε in the scores adds up to 2ε × the largest kept |x| to the bound of SoftmaxPool.
 func (a *Attention) Pool(dst, weights []float32, b Batch) []float32 {
 	dst = check.AttentionPool("kernels.Attention.Pool", dst, weights, checked(&b), a.dim)
 	if b.Count*b.Len == 0 {
