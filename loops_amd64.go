@@ -189,6 +189,86 @@ func exp2AVX2(args *loop.Approximation)
 //go:noescape
 func exp2AVX512(args *loop.Approximation)
 
+// Exponentials stores the exponentials, and folds them into Weight.
+//
+//go:noinline
+func Exponentials(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		exponentialsAVX2(args)
+	case isa.AVX512:
+		exponentialsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func exponentialsAVX2(args *loop.Sweep)
+
+//go:noescape
+func exponentialsAVX512(args *loop.Sweep)
+
+// Extreme is the maximum or the minimum that Extremes found, raised to Floor.
+//
+//go:noinline
+func Extreme(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		extremeAVX2(args)
+	case isa.AVX512:
+		extremeAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func extremeAVX2(args *loop.Sweep)
+
+//go:noescape
+func extremeAVX512(args *loop.Sweep)
+
+// Extremes folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
+//
+//go:noinline
+func Extremes(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		extremesAVX2(args)
+	case isa.AVX512:
+		extremesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func extremesAVX2(args *loop.Sweep)
+
+//go:noescape
+func extremesAVX512(args *loop.Sweep)
+
+// FlagWeights writes the weight of each kept position, and 0 for each masked one.
+//
+//go:noinline
+func FlagWeights(path isa.Path, args *loop.Flags) {
+	switch path.ID {
+	case isa.AVX2:
+		flagWeightsAVX2(args)
+	case isa.AVX512:
+		flagWeightsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func flagWeightsAVX2(args *loop.Flags)
+
+//go:noescape
+func flagWeightsAVX512(args *loop.Flags)
+
 // GatherSum adds up rows that lie anywhere.
 //
 //go:noinline
@@ -229,6 +309,26 @@ func gatherWeightedAVX2(args *loop.Gather)
 //go:noescape
 func gatherWeightedAVX512(args *loop.Gather)
 
+// GentlePowers folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.
+//
+//go:noinline
+func GentlePowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		gentlePowersAVX2(args)
+	case isa.AVX512:
+		gentlePowersAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func gentlePowersAVX2(args *loop.Sweep)
+
+//go:noescape
+func gentlePowersAVX512(args *loop.Sweep)
+
 // Gram adds (x·V)·x to Y for each of the Rows x, in float64.
 //
 //go:noinline
@@ -248,6 +348,66 @@ func gramAVX2(args *loop.Gram)
 
 //go:noescape
 func gramAVX512(args *loop.Gram)
+
+// LehmerSums2 folds x^2 into Sum, x^1 into Weight and x's bits into UnsignedMax.
+//
+//go:noinline
+func LehmerSums2(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		lehmerSums2AVX2(args)
+	case isa.AVX512:
+		lehmerSums2AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lehmerSums2AVX2(args *loop.Sweep)
+
+//go:noescape
+func lehmerSums2AVX512(args *loop.Sweep)
+
+// LehmerSums3 folds x^3 into Sum, x^2 into Weight and x's bits into UnsignedMax.
+//
+//go:noinline
+func LehmerSums3(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		lehmerSums3AVX2(args)
+	case isa.AVX512:
+		lehmerSums3AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lehmerSums3AVX2(args *loop.Sweep)
+
+//go:noescape
+func lehmerSums3AVX512(args *loop.Sweep)
+
+// LehmerSums4 folds x^4 into Sum, x^3 into Weight and x's bits into UnsignedMax.
+//
+//go:noinline
+func LehmerSums4(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		lehmerSums4AVX2(args)
+	case isa.AVX512:
+		lehmerSums4AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lehmerSums4AVX2(args *loop.Sweep)
+
+//go:noescape
+func lehmerSums4AVX512(args *loop.Sweep)
 
 // Log2 is log₂ x for positive finite x.
 //
@@ -289,6 +449,206 @@ func peakAVX2(args *loop.Peak)
 //go:noescape
 func peakAVX512(args *loop.Peak)
 
+// Pivot is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.
+//
+//go:noinline
+func Pivot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		pivotAVX2(args)
+	case isa.AVX512:
+		pivotAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func pivotAVX2(args *loop.Sweep)
+
+//go:noescape
+func pivotAVX512(args *loop.Sweep)
+
+// PositionSum folds x times its position, counted from 1, into Sum.
+//
+//go:noinline
+func PositionSum(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		positionSumAVX2(args)
+	case isa.AVX512:
+		positionSumAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func positionSumAVX2(args *loop.Sweep)
+
+//go:noescape
+func positionSumAVX512(args *loop.Sweep)
+
+// Powers1 folds w·max(x, Floor)^1 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func Powers1(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		powers1AVX2(args)
+	case isa.AVX512:
+		powers1AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func powers1AVX2(args *loop.Sweep)
+
+//go:noescape
+func powers1AVX512(args *loop.Sweep)
+
+// Powers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func Powers2(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		powers2AVX2(args)
+	case isa.AVX512:
+		powers2AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func powers2AVX2(args *loop.Sweep)
+
+//go:noescape
+func powers2AVX512(args *loop.Sweep)
+
+// Powers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func Powers3(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		powers3AVX2(args)
+	case isa.AVX512:
+		powers3AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func powers3AVX2(args *loop.Sweep)
+
+//go:noescape
+func powers3AVX512(args *loop.Sweep)
+
+// Powers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func Powers4(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		powers4AVX2(args)
+	case isa.AVX512:
+		powers4AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func powers4AVX2(args *loop.Sweep)
+
+//go:noescape
+func powers4AVX512(args *loop.Sweep)
+
+// Quotient is Sum/Weight, and 0 where Weight is.
+//
+//go:noinline
+func Quotient(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		quotientAVX2(args)
+	case isa.AVX512:
+		quotientAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func quotientAVX2(args *loop.Sweep)
+
+//go:noescape
+func quotientAVX512(args *loop.Sweep)
+
+// Reciprocal is 1/Weight, and 0 where Weight is.
+//
+//go:noinline
+func Reciprocal(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		reciprocalAVX2(args)
+	case isa.AVX512:
+		reciprocalAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func reciprocalAVX2(args *loop.Sweep)
+
+//go:noescape
+func reciprocalAVX512(args *loop.Sweep)
+
+// Rescale stores x·Result.
+//
+//go:noinline
+func Rescale(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		rescaleAVX2(args)
+	case isa.AVX512:
+		rescaleAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rescaleAVX2(args *loop.Sweep)
+
+//go:noescape
+func rescaleAVX512(args *loop.Sweep)
+
+// Root is Result·(Sum/Weight + Bias)^Root, with the sign kept.
+//
+//go:noinline
+func Root(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		rootAVX2(args)
+	case isa.AVX512:
+		rootAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rootAVX2(args *loop.Sweep)
+
+//go:noescape
+func rootAVX512(args *loop.Sweep)
+
 // Scale sets Dst = Factor·X.
 //
 //go:noinline
@@ -308,6 +668,186 @@ func scaleAVX2(args *loop.Scale)
 
 //go:noescape
 func scaleAVX512(args *loop.Scale)
+
+// ScaledLehmer is Sum/Weight, unless the pivot in Result is 0 or rare.
+//
+//go:noinline
+func ScaledLehmer(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		scaledLehmerAVX2(args)
+	case isa.AVX512:
+		scaledLehmerAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaledLehmerAVX2(args *loop.Sweep)
+
+//go:noescape
+func scaledLehmerAVX512(args *loop.Sweep)
+
+// ScaledLehmerSums folds e = (x/pivot)^Power into Weight, and e·x into Sum.
+//
+//go:noinline
+func ScaledLehmerSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		scaledLehmerSumsAVX2(args)
+	case isa.AVX512:
+		scaledLehmerSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaledLehmerSumsAVX2(args *loop.Sweep)
+
+//go:noescape
+func scaledLehmerSumsAVX512(args *loop.Sweep)
+
+// ScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1 and no negative base.
+//
+//go:noinline
+func ScaledPowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		scaledPowersAVX2(args)
+	case isa.AVX512:
+		scaledPowersAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaledPowersAVX2(args *loop.Sweep)
+
+//go:noescape
+func scaledPowersAVX512(args *loop.Sweep)
+
+// ScoreWeights stores the exponentials, with Weightless for a finite score that gives 0.
+//
+//go:noinline
+func ScoreWeights(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		scoreWeightsAVX2(args)
+	case isa.AVX512:
+		scoreWeightsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scoreWeightsAVX2(args *loop.Sweep)
+
+//go:noescape
+func scoreWeightsAVX512(args *loop.Sweep)
+
+// SignedPowers is ScaledPowers for a whole power of values of either sign.
+//
+//go:noinline
+func SignedPowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		signedPowersAVX2(args)
+	case isa.AVX512:
+		signedPowersAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func signedPowersAVX2(args *loop.Sweep)
+
+//go:noescape
+func signedPowersAVX512(args *loop.Sweep)
+
+// SoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
+//
+//go:noinline
+func SoftArgmaxSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		softArgmaxSumsAVX2(args)
+	case isa.AVX512:
+		softArgmaxSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softArgmaxSumsAVX2(args *loop.Sweep)
+
+//go:noescape
+func softArgmaxSumsAVX512(args *loop.Sweep)
+
+// SoftmaxPeak is the maximum that Extremes found, as the shift of a softmax.
+//
+//go:noinline
+func SoftmaxPeak(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		softmaxPeakAVX2(args)
+	case isa.AVX512:
+		softmaxPeakAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softmaxPeakAVX2(args *loop.Sweep)
+
+//go:noescape
+func softmaxPeakAVX512(args *loop.Sweep)
+
+// SoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
+//
+//go:noinline
+func SoftmaxSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		softmaxSumsAVX2(args)
+	case isa.AVX512:
+		softmaxSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softmaxSumsAVX2(args *loop.Sweep)
+
+//go:noescape
+func softmaxSumsAVX512(args *loop.Sweep)
+
+// SpreadTotals sets the Weight of each item's channels to its Total.
+//
+//go:noinline
+func SpreadTotals(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		spreadTotalsAVX2(args)
+	case isa.AVX512:
+		spreadTotalsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func spreadTotalsAVX2(args *loop.Sweep)
+
+//go:noescape
+func spreadTotalsAVX512(args *loop.Sweep)
 
 // StreamCopy reads one array and writes another.
 //
@@ -429,6 +969,26 @@ func streamUpdate3AVX2(args *loop.Stream)
 //go:noescape
 func streamUpdate3AVX512(args *loop.Stream)
 
+// Sum folds w·x into Sum.
+//
+//go:noinline
+func Sum(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		sumAVX2(args)
+	case isa.AVX512:
+		sumAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumAVX2(args *loop.Sweep)
+
+//go:noescape
+func sumAVX512(args *loop.Sweep)
+
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline
@@ -468,3 +1028,63 @@ func tanhAVX2(args *loop.Approximation)
 
 //go:noescape
 func tanhAVX512(args *loop.Approximation)
+
+// UnitPivot is 1, and 0 where Bits has seen only zeros.
+//
+//go:noinline
+func UnitPivot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		unitPivotAVX2(args)
+	case isa.AVX512:
+		unitPivotAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func unitPivotAVX2(args *loop.Sweep)
+
+//go:noescape
+func unitPivotAVX512(args *loop.Sweep)
+
+// WeightTotals folds rows of weights, given as X, into Total, Magnitude and Heaviest.
+//
+//go:noinline
+func WeightTotals(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		weightTotalsAVX2(args)
+	case isa.AVX512:
+		weightTotalsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func weightTotalsAVX2(args *loop.Sweep)
+
+//go:noescape
+func weightTotalsAVX512(args *loop.Sweep)
+
+// WholeLehmer is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.
+//
+//go:noinline
+func WholeLehmer(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		wholeLehmerAVX2(args)
+	case isa.AVX512:
+		wholeLehmerAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func wholeLehmerAVX2(args *loop.Sweep)
+
+//go:noescape
+func wholeLehmerAVX512(args *loop.Sweep)

@@ -144,6 +144,66 @@ func Exp2(path isa.Path, args *loop.Approximation) {
 //go:noescape
 func exp2NEON(args *loop.Approximation)
 
+// Exponentials stores the exponentials, and folds them into Weight.
+//
+//go:noinline
+func Exponentials(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		exponentialsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func exponentialsNEON(args *loop.Sweep)
+
+// Extreme is the maximum or the minimum that Extremes found, raised to Floor.
+//
+//go:noinline
+func Extreme(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		extremeNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func extremeNEON(args *loop.Sweep)
+
+// Extremes folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
+//
+//go:noinline
+func Extremes(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		extremesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func extremesNEON(args *loop.Sweep)
+
+// FlagWeights writes the weight of each kept position, and 0 for each masked one.
+//
+//go:noinline
+func FlagWeights(path isa.Path, args *loop.Flags) {
+	switch path.ID {
+	case isa.NEON:
+		flagWeightsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func flagWeightsNEON(args *loop.Flags)
+
 // GatherSum adds up rows that lie anywhere.
 //
 //go:noinline
@@ -174,6 +234,21 @@ func GatherWeighted(path isa.Path, args *loop.Gather) {
 //go:noescape
 func gatherWeightedNEON(args *loop.Gather)
 
+// GentlePowers folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.
+//
+//go:noinline
+func GentlePowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		gentlePowersNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func gentlePowersNEON(args *loop.Sweep)
+
 // Gram adds (x·V)·x to Y for each of the Rows x, in float64.
 //
 //go:noinline
@@ -188,6 +263,51 @@ func Gram(path isa.Path, args *loop.Gram) {
 
 //go:noescape
 func gramNEON(args *loop.Gram)
+
+// LehmerSums2 folds x^2 into Sum, x^1 into Weight and x's bits into UnsignedMax.
+//
+//go:noinline
+func LehmerSums2(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		lehmerSums2NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lehmerSums2NEON(args *loop.Sweep)
+
+// LehmerSums3 folds x^3 into Sum, x^2 into Weight and x's bits into UnsignedMax.
+//
+//go:noinline
+func LehmerSums3(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		lehmerSums3NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lehmerSums3NEON(args *loop.Sweep)
+
+// LehmerSums4 folds x^4 into Sum, x^3 into Weight and x's bits into UnsignedMax.
+//
+//go:noinline
+func LehmerSums4(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		lehmerSums4NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lehmerSums4NEON(args *loop.Sweep)
 
 // Log2 is log₂ x for positive finite x.
 //
@@ -219,6 +339,156 @@ func Peak(path isa.Path, args *loop.Peak) {
 //go:noescape
 func peakNEON(args *loop.Peak)
 
+// Pivot is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.
+//
+//go:noinline
+func Pivot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		pivotNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func pivotNEON(args *loop.Sweep)
+
+// PositionSum folds x times its position, counted from 1, into Sum.
+//
+//go:noinline
+func PositionSum(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		positionSumNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func positionSumNEON(args *loop.Sweep)
+
+// Powers1 folds w·max(x, Floor)^1 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func Powers1(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		powers1NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func powers1NEON(args *loop.Sweep)
+
+// Powers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func Powers2(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		powers2NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func powers2NEON(args *loop.Sweep)
+
+// Powers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func Powers3(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		powers3NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func powers3NEON(args *loop.Sweep)
+
+// Powers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func Powers4(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		powers4NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func powers4NEON(args *loop.Sweep)
+
+// Quotient is Sum/Weight, and 0 where Weight is.
+//
+//go:noinline
+func Quotient(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		quotientNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func quotientNEON(args *loop.Sweep)
+
+// Reciprocal is 1/Weight, and 0 where Weight is.
+//
+//go:noinline
+func Reciprocal(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		reciprocalNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func reciprocalNEON(args *loop.Sweep)
+
+// Rescale stores x·Result.
+//
+//go:noinline
+func Rescale(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		rescaleNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rescaleNEON(args *loop.Sweep)
+
+// Root is Result·(Sum/Weight + Bias)^Root, with the sign kept.
+//
+//go:noinline
+func Root(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		rootNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rootNEON(args *loop.Sweep)
+
 // Scale sets Dst = Factor·X.
 //
 //go:noinline
@@ -233,6 +503,141 @@ func Scale(path isa.Path, args *loop.Scale) {
 
 //go:noescape
 func scaleNEON(args *loop.Scale)
+
+// ScaledLehmer is Sum/Weight, unless the pivot in Result is 0 or rare.
+//
+//go:noinline
+func ScaledLehmer(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		scaledLehmerNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaledLehmerNEON(args *loop.Sweep)
+
+// ScaledLehmerSums folds e = (x/pivot)^Power into Weight, and e·x into Sum.
+//
+//go:noinline
+func ScaledLehmerSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		scaledLehmerSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaledLehmerSumsNEON(args *loop.Sweep)
+
+// ScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1 and no negative base.
+//
+//go:noinline
+func ScaledPowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		scaledPowersNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaledPowersNEON(args *loop.Sweep)
+
+// ScoreWeights stores the exponentials, with Weightless for a finite score that gives 0.
+//
+//go:noinline
+func ScoreWeights(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		scoreWeightsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scoreWeightsNEON(args *loop.Sweep)
+
+// SignedPowers is ScaledPowers for a whole power of values of either sign.
+//
+//go:noinline
+func SignedPowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		signedPowersNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func signedPowersNEON(args *loop.Sweep)
+
+// SoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
+//
+//go:noinline
+func SoftArgmaxSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		softArgmaxSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softArgmaxSumsNEON(args *loop.Sweep)
+
+// SoftmaxPeak is the maximum that Extremes found, as the shift of a softmax.
+//
+//go:noinline
+func SoftmaxPeak(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		softmaxPeakNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softmaxPeakNEON(args *loop.Sweep)
+
+// SoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
+//
+//go:noinline
+func SoftmaxSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		softmaxSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softmaxSumsNEON(args *loop.Sweep)
+
+// SpreadTotals sets the Weight of each item's channels to its Total.
+//
+//go:noinline
+func SpreadTotals(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		spreadTotalsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func spreadTotalsNEON(args *loop.Sweep)
 
 // StreamCopy reads one array and writes another.
 //
@@ -324,6 +729,21 @@ func StreamUpdate3(path isa.Path, args *loop.Stream) {
 //go:noescape
 func streamUpdate3NEON(args *loop.Stream)
 
+// Sum folds w·x into Sum.
+//
+//go:noinline
+func Sum(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		sumNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumNEON(args *loop.Sweep)
+
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline
@@ -353,3 +773,48 @@ func Tanh(path isa.Path, args *loop.Approximation) {
 
 //go:noescape
 func tanhNEON(args *loop.Approximation)
+
+// UnitPivot is 1, and 0 where Bits has seen only zeros.
+//
+//go:noinline
+func UnitPivot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		unitPivotNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func unitPivotNEON(args *loop.Sweep)
+
+// WeightTotals folds rows of weights, given as X, into Total, Magnitude and Heaviest.
+//
+//go:noinline
+func WeightTotals(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		weightTotalsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func weightTotalsNEON(args *loop.Sweep)
+
+// WholeLehmer is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.
+//
+//go:noinline
+func WholeLehmer(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		wholeLehmerNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func wholeLehmerNEON(args *loop.Sweep)

@@ -99,6 +99,46 @@ func Exp2(path isa.Path, args *loop.Approximation) {
 	}
 }
 
+// Exponentials stores the exponentials, and folds them into Weight.
+//
+//go:noinline
+func Exponentials(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Extreme is the maximum or the minimum that Extremes found, raised to Floor.
+//
+//go:noinline
+func Extreme(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Extremes folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
+//
+//go:noinline
+func Extremes(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// FlagWeights writes the weight of each kept position, and 0 for each masked one.
+//
+//go:noinline
+func FlagWeights(path isa.Path, args *loop.Flags) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // GatherSum adds up rows that lie anywhere.
 //
 //go:noinline
@@ -119,10 +159,50 @@ func GatherWeighted(path isa.Path, args *loop.Gather) {
 	}
 }
 
+// GentlePowers folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.
+//
+//go:noinline
+func GentlePowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // Gram adds (x·V)·x to Y for each of the Rows x, in float64.
 //
 //go:noinline
 func Gram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// LehmerSums2 folds x^2 into Sum, x^1 into Weight and x's bits into UnsignedMax.
+//
+//go:noinline
+func LehmerSums2(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// LehmerSums3 folds x^3 into Sum, x^2 into Weight and x's bits into UnsignedMax.
+//
+//go:noinline
+func LehmerSums3(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// LehmerSums4 folds x^4 into Sum, x^3 into Weight and x's bits into UnsignedMax.
+//
+//go:noinline
+func LehmerSums4(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -149,10 +229,200 @@ func Peak(path isa.Path, args *loop.Peak) {
 	}
 }
 
+// Pivot is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.
+//
+//go:noinline
+func Pivot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// PositionSum folds x times its position, counted from 1, into Sum.
+//
+//go:noinline
+func PositionSum(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Powers1 folds w·max(x, Floor)^1 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func Powers1(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Powers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func Powers2(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Powers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func Powers3(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Powers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func Powers4(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Quotient is Sum/Weight, and 0 where Weight is.
+//
+//go:noinline
+func Quotient(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Reciprocal is 1/Weight, and 0 where Weight is.
+//
+//go:noinline
+func Reciprocal(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Rescale stores x·Result.
+//
+//go:noinline
+func Rescale(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Root is Result·(Sum/Weight + Bias)^Root, with the sign kept.
+//
+//go:noinline
+func Root(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // Scale sets Dst = Factor·X.
 //
 //go:noinline
 func Scale(path isa.Path, args *loop.Scale) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ScaledLehmer is Sum/Weight, unless the pivot in Result is 0 or rare.
+//
+//go:noinline
+func ScaledLehmer(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ScaledLehmerSums folds e = (x/pivot)^Power into Weight, and e·x into Sum.
+//
+//go:noinline
+func ScaledLehmerSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1 and no negative base.
+//
+//go:noinline
+func ScaledPowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ScoreWeights stores the exponentials, with Weightless for a finite score that gives 0.
+//
+//go:noinline
+func ScoreWeights(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SignedPowers is ScaledPowers for a whole power of values of either sign.
+//
+//go:noinline
+func SignedPowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
+//
+//go:noinline
+func SoftArgmaxSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SoftmaxPeak is the maximum that Extremes found, as the shift of a softmax.
+//
+//go:noinline
+func SoftmaxPeak(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
+//
+//go:noinline
+func SoftmaxSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SpreadTotals sets the Weight of each item's channels to its Total.
+//
+//go:noinline
+func SpreadTotals(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -219,6 +489,16 @@ func StreamUpdate3(path isa.Path, args *loop.Stream) {
 	}
 }
 
+// Sum folds w·x into Sum.
+//
+//go:noinline
+func Sum(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline
@@ -233,6 +513,36 @@ func SumSquares(path isa.Path, args *loop.Normalize) {
 //
 //go:noinline
 func Tanh(path isa.Path, args *loop.Approximation) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// UnitPivot is 1, and 0 where Bits has seen only zeros.
+//
+//go:noinline
+func UnitPivot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// WeightTotals folds rows of weights, given as X, into Total, Magnitude and Heaviest.
+//
+//go:noinline
+func WeightTotals(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// WholeLehmer is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.
+//
+//go:noinline
+func WholeLehmer(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

@@ -16,14 +16,8 @@ func init() {
 // approximation is a loop that only applies f, so that its error can be measured.
 func approximation(f func(x simd.Vec) simd.Vec) func(*simd.Builder) {
 	return func(b *simd.Builder) {
-		x, dst, left := b.Pointer("X").Var(), b.Pointer("Dst").Var(), b.Len("X").Var()
-		b.While(left.AtLeast(1), func() {
-			part := b.Part(simd.F32, left, 0)
-			part.Store(dst, f(part.Load(x)))
-			x.Step(b.Lanes(simd.F32))
-			dst.Step(b.Lanes(simd.F32))
-			left.Step(-b.Lanes(simd.F32))
-		})
+		x, dst := cursor(b, "X"), cursor(b, "Dst")
+		elementwise(b, b.Len("X"), 1, []simd.Ptr{x, dst}, func(at slot) { at.store(dst, f(at.load(x))) })
 	}
 }
 
@@ -34,11 +28,17 @@ const leastExponent = -127
 // Each pair of small factors adds their product to the exponent too.
 // Over every float32 x, at scale 1, the largest relative error is 1.56e-7, at 0.5000323.
 func exp2(x, scale simd.Vec, small ...[2]simd.Vec) simd.Vec {
+	power, mantissa := exp2Factors(x, scale, small...)
+	return mantissa.Mul(power)
+}
+
+// exp2Factors is exp2 before its last multiplication.
+func exp2Factors(x, scale simd.Vec, small ...[2]simd.Vec) (power, mantissa simd.Vec) {
 	power, fraction := splitExponent(x, scale)
 	for _, factors := range small {
 		fraction = factors[0].MulAdd(factors[1], fraction)
 	}
-	return polynomial(fraction, 1, 0.693147, 0.24022247, 0.055507112, 0.009671294, 0.0013269407).Mul(power)
+	return power, polynomial(fraction, 1, 0.693147, 0.24022247, 0.055507112, 0.009671294, 0.0013269407)
 }
 
 // leastExponent64 is the least argument of exp2Parts, where power is exactly 0.

@@ -75,7 +75,9 @@ func (a *Attention) Pool(dst, weights []float32, b Batch) []float32 {
 	return dst
 }
 
-func (a *Attention) positionCost() cost { return cost(150*len(a.packed)/loop.AttentionStrip + 2000*a.strips) }
+func (a *Attention) positionCost() cost {
+	return cost(150*len(a.packed)/loop.AttentionStrip + 2000*a.strips)
+}
 
 // pool is Pool of items lo to hi. It takes a few at a time, so that they are still in cache once they have their scores.
 func (a *Attention) pool(path isa.Path, threads int, dst, weights []float32, b *Batch, lo, hi int) {

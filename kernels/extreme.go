@@ -1,6 +1,9 @@
 package kernels
 
 import (
+	"math"
+
+	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
 )
@@ -9,14 +12,16 @@ import (
 // A kept NaN gives NaN, +0 counts as greater than −0, and an item that keeps nothing gives zeros.
 func Max(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.Max", dst, checked(&b))
-	return generic.Max(dst, b)
+	j := job{path: currentPath(), b: b, dst: dst, p: math.Inf(1), floor: noFloor}
+	return j.run(&extreme)
 }
 
 // Min is the least kept value of each channel, Count×Dim. It is exact.
 // A kept NaN gives NaN, −0 counts as less than +0, and an item that keeps nothing gives zeros.
 func Min(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.Min", dst, checked(&b))
-	return generic.Min(dst, b)
+	j := job{path: currentPath(), b: b, dst: dst, p: math.Inf(-1), floor: noFloor}
+	return j.run(&extreme)
 }
 
 // First copies the first kept position of each item, whichever side is padded, Count×Dim: the CLS token of an encoder.
@@ -31,4 +36,33 @@ func First(dst []float32, b Batch) []float32 {
 func Last(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.Last", dst, checked(&b))
 	return generic.Last(dst, b)
+}
+
+// extreme is the power mean for p = ±Inf.
+var extreme = kernel{
+	cost: sumCost,
+	tile: func(t *tile) {
+		a := &t.args
+		t.sweep(wavg.Extremes)
+		if t.weights != nil {
+			t.weigh(false)
+			for i, w := range a.Weight[:a.Outputs] {
+				if w-w != 0 {
+					a.SignedMax[i], a.UnsignedMax[i] = math.MaxInt32, math.MaxInt32 // as if a value were NaN
+				}
+			}
+		}
+		a.Floor, a.Lower = float32(t.floor), t.p < 0
+		t.deliver(wavg.Extreme)
+	},
+	reference: func(j job) {
+		switch {
+		case j.weights != nil || j.floor != noFloor:
+			genericPowerMean(j)
+		case j.p > 0:
+			generic.Max(j.dst, j.b)
+		default:
+			generic.Min(j.dst, j.b)
+		}
+	},
 }

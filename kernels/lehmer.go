@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
 )
@@ -16,5 +17,37 @@ func LehmerMean(dst []float32, b Batch, p float64) []float32 {
 	const fn check.Func = "kernels.LehmerMean"
 	fn.Power(p)
 	dst = check.Pooled(fn, dst, checked(&b))
-	return generic.LehmerMean(dst, b, p)
+	j := job{path: currentPath(), b: b, dst: dst, p: p, floor: noFloor}
+	switch p {
+	case 1:
+		return j.run(&weightedMean)
+	case 2, 3, 4:
+		return j.run(&wholeLehmerMean)
+	}
+	return j.run(&scaledLehmerMean)
+}
+
+func genericLehmerMean(j job) { generic.LehmerMean(j.dst, j.b, j.p) }
+
+// wholeLehmerMean multiplies the powers out as they are. Those that leave float32's range are rare.
+var wholeLehmerMean = kernel{
+	cost: sumCost,
+	tile: func(t *tile) {
+		t.sweep([...]sweepLoop{2: wavg.LehmerSums2, wavg.LehmerSums3, wavg.LehmerSums4}[int(t.p)])
+		t.args.Underflow = float64(t.b.Len) * 0x1p-124
+		t.deliver(wavg.WholeLehmer)
+	},
+	reference: genericLehmerMean,
+}
+
+// scaledLehmerMean weights each value by its ratio to the pivot, to the power p − 1.
+var scaledLehmerMean = kernel{
+	cost: 400,
+	tile: func(t *tile) {
+		t.findPivot(t.p < 1, false)
+		t.args.Power = steepest(t.p - 1)
+		t.sweep(wavg.ScaledLehmerSums)
+		t.deliver(wavg.ScaledLehmer)
+	},
+	reference: genericLehmerMean,
 }

@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
 )
@@ -10,7 +11,8 @@ import (
 // The error is at most 2e-6 × Σ|x|, at any length. A sum that fits float32 never overflows on the way.
 func Sum(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.Sum", dst, checked(&b))
-	return generic.Sum(dst, b)
+	j := job{path: currentPath(), b: b, dst: dst}
+	return j.run(&sum)
 }
 
 // Mean is Σx/n over the n kept positions of each item, Count×Dim. An item that keeps nothing gives zeros.
@@ -18,7 +20,8 @@ func Sum(dst []float32, b Batch) []float32 {
 // The error is at most 2e-6 × the mean of |x|, at any length. Finite values give a finite mean.
 func Mean(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.Mean", dst, checked(&b))
-	return generic.Mean(dst, b)
+	j := job{path: currentPath(), b: b, dst: dst}
+	return j.run(&weightedMean)
 }
 
 // WeightedMean is Σw·x/Σw over the kept positions of each item, Count×Dim.
@@ -29,7 +32,8 @@ func Mean(dst []float32, b Batch) []float32 {
 // The error is at most 2e-6 × Σ|w·x|/|Σw|, at any length and however much the weights cancel.
 func WeightedMean(dst []float32, b Batch, weights []float32) []float32 {
 	dst = check.Weighted("kernels.WeightedMean", dst, checked(&b), weights)
-	return generic.WeightedMean(dst, b, weights)
+	j := job{path: currentPath(), b: b, dst: dst, weights: weights}
+	return j.run(&weightedMean)
 }
 
 // PositionMean is the mean with weights 1, 2, … k on the k kept positions of each item, Count×Dim.
@@ -39,5 +43,70 @@ func WeightedMean(dst []float32, b Batch, weights []float32) []float32 {
 // The error is at most 2e-6 × Σ|w·x|/Σw.
 func PositionMean(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.PositionMean", dst, checked(&b))
-	return generic.PositionMean(dst, b)
+	j := job{path: currentPath(), b: b, dst: dst}
+	if !j.path.SIMD() || !j.hasFlags() {
+		return j.run(&positionMean)
+	}
+	return j.withDerivedWeights(positionMean.cost, func(group job) {
+		flagWeights(group.path, group.weights, group.b.Mask, nil, 0)
+		for item := range group.b.Count {
+			rank(group.weights[item*group.b.Len:][:group.b.Len])
+		}
+		group.run(&positionMean)
+	})
+}
+
+// sumCost is that of a sweep bound by memory.
+const sumCost cost = 40
+
+var sum = kernel{
+	cost: sumCost,
+	tile: func(t *tile) {
+		t.sweep(wavg.Sum)
+		t.args.Total[0], t.args.Underflow = 1, 0
+		t.spreadTotals(1, t.args.Outputs)
+		t.deliver(wavg.Quotient)
+	},
+	reference: func(j job) { generic.Sum(j.dst, j.b) },
+}
+
+var weightedMean = kernel{
+	cost:      sumCost,
+	tile:      (*tile).weightedMean,
+	reference: func(j job) { generic.WeightedMean(j.dst, j.b, j.weights) },
+}
+
+func (t *tile) weightedMean() {
+	t.sweep(wavg.Sum)
+	t.weighAfterSum()
+	t.deliverQuotient()
+}
+
+// deliverQuotient delivers Sum/Weight.
+func (t *tile) deliverQuotient() {
+	t.args.Underflow = float64(t.b.Len) * 0x1p-126
+	t.deliver(wavg.Quotient)
+}
+
+var positionMean = kernel{
+	cost: sumCost,
+	tile: func(t *tile) {
+		if t.derived {
+			t.weightedMean()
+			return
+		}
+		t.sweep(wavg.PositionSum)
+		t.weighByLength(func(k float64) float64 { return k * (k + 1) / 2 })
+		t.deliverQuotient()
+	},
+	reference: func(j job) { generic.PositionMean(j.dst, j.b) },
+}
+
+// rank turns the ones among weights of 0 and 1 into 1, 2, 3 and so on.
+func rank(weights []float32) {
+	kept := 0
+	for i, w := range weights {
+		kept += int(w)
+		weights[i] = float32(kept) * w
+	}
 }

@@ -1,6 +1,9 @@
 package kernels
 
 import (
+	"math"
+
+	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
 )
@@ -21,7 +24,8 @@ func PowerMean(dst []float32, b Batch, p float64) []float32 {
 	const fn check.Func = "kernels.PowerMean"
 	fn.Power(p)
 	dst = check.Pooled(fn, dst, checked(&b))
-	return generic.PowerMean(dst, b, p)
+	j := job{path: currentPath(), b: b, dst: dst, p: p, floor: noFloor}
+	return j.powerMean()
 }
 
 // WeightedPowerMean is (Σw·xᵖ/Σw)^(1/p), Count×Dim, with the rules and the bound of [PowerMean].
@@ -32,7 +36,8 @@ func WeightedPowerMean(dst []float32, b Batch, weights []float32, p float64) []f
 	const fn check.Func = "kernels.WeightedPowerMean"
 	fn.Power(p)
 	dst = check.Weighted(fn, dst, checked(&b), weights)
-	return generic.WeightedPowerMean(dst, b, weights, p)
+	j := job{path: currentPath(), b: b, dst: dst, weights: weights, p: p, floor: noFloor}
+	return j.powerMean()
 }
 
 // GeM is generalised-mean pooling: the [PowerMean] of max(x, eps), Count×Dim, with the same bound.
@@ -43,5 +48,112 @@ func GeM(dst []float32, b Batch, p, eps float64) []float32 {
 	fn.Power(p)
 	fn.Floor(eps)
 	dst = check.Pooled(fn, dst, checked(&b))
-	return generic.GeM(dst, b, p, eps)
+	j := job{path: currentPath(), b: b, dst: dst, p: p, floor: math.Abs(eps)}
+	return j.powerMean()
+}
+
+// noFloor is below every float32, and rounds to −Inf.
+var noFloor = math.Inf(-1)
+
+func (j *job) powerMean() []float32 {
+	switch p := j.p; {
+	case math.IsInf(p, 0):
+		return j.run(&extreme)
+	case p == 1 && j.weights == nil && j.floor == noFloor:
+		return j.run(&weightedMean)
+	case p == 1 || p == 2 || p == 3 || p == 4:
+		return j.run(&wholePowerMean)
+	}
+	return j.run(&scaledPowerMean)
+}
+
+func genericPowerMean(j job) {
+	if j.floor == noFloor {
+		generic.WeightedPowerMean(j.dst, j.b, j.weights, j.p)
+	} else {
+		generic.GeM(j.dst, j.b, j.p, j.floor)
+	}
+}
+
+// wholePowerMean multiplies the powers out as they are. Those that leave float32's range are rare.
+var wholePowerMean = kernel{
+	cost: sumCost,
+	tile: func(t *tile) {
+		t.args.Floor, t.args.Bias = float32(t.floor), 0
+		t.sweep([...]sweepLoop{1: wavg.Powers1, wavg.Powers2, wavg.Powers3, wavg.Powers4}[int(t.p)])
+		t.finish(wavg.UnitPivot)
+		t.deliverRoot(t.p)
+	},
+	reference: genericPowerMean,
+}
+
+// scaledPowerMean divides each channel by its pivot, the value with the largest power, so that no term exceeds 1.
+var scaledPowerMean = kernel{
+	cost: 200,
+	tile: func(t *tile) {
+		a, p := &t.args, t.p
+		signed := p > 1 && p == math.Trunc(p) && t.floor == noFloor
+		t.findPivot(p <= 0, signed)
+		if math.Abs(p) < 1 {
+			// Near 0 the terms are summed less 1, which would swamp them. The least p gives the geometric mean to the last bit.
+			a.Power, a.Bias = max(math.Abs(p), 0x1p-400), 0
+			if a.Power < 0x1p-10 {
+				a.Bias = 1
+			}
+			if p <= 0 {
+				a.Power = -a.Power
+			}
+			t.sweep(wavg.GentlePowers)
+			t.deliverRoot(a.Power)
+			return
+		}
+		a.Odd, a.Bias = uint32(math.Mod(math.Abs(p), 2))*signBit, 0
+		p = steepest(p)
+		t.setScale(p)
+		if signed {
+			t.sweep(wavg.SignedPowers)
+		} else {
+			t.sweep(wavg.ScaledPowers)
+		}
+		t.deliverRoot(p)
+	},
+	reference: genericPowerMean,
+}
+
+// steepest limits a power to where its mean is the extreme value within the bound, and a logarithm's error cannot overflow a term.
+func steepest(p float64) float64 { return min(max(p, -0x1p28), 0x1p28) }
+
+// findPivot leaves in Result each output's least value if lower, or else its largest magnitude. A negative value is rare unless signed.
+func (t *tile) findPivot(lower, signed bool) {
+	a := &t.args
+	a.Lower, a.Floor, a.Smallest = lower, float32(t.floor), 0
+	switch {
+	case t.floor == noFloor:
+		a.Floor = math.Float32frombits(signBit) // the least bits, as an integer
+	case 0 < t.floor && t.floor < 0x1p-126:
+		a.Floor, a.Smallest = math.SmallestNonzeroFloat32, 0x1p-126 // float32 cannot hold this floor, so reaching it is rare
+	}
+	if signed {
+		a.Smallest = float32(noFloor)
+	}
+	t.sweep(wavg.Extremes)
+	t.finish(wavg.Pivot)
+	if !signed {
+		a.Floor = max(a.Floor, 0) // turns −0 into +0
+	}
+}
+
+// setScale prepares the loops that work out 2^(y·scale).
+func (t *tile) setScale(scale float64) {
+	a := &t.args
+	a.Scale = float32(scale)
+	a.ScaleRest, a.Most = float32(scale-float64(a.Scale)), float32(127/math.Abs(scale))
+	a.Least = -a.Most
+}
+
+// deliverRoot delivers Result times the p-th root of the mean in Sum.
+func (t *tile) deliverRoot(p float64) {
+	t.weigh(false)
+	t.args.Root, t.args.Underflow = 1/p, float64(t.b.Len)*0x1p-100
+	t.deliver(wavg.Root)
 }

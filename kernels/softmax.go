@@ -1,8 +1,12 @@
 package kernels
 
 import (
+	"math"
+
+	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/scratch"
 )
 
 // Softmax is exp(x/T)/Σexp(x/T) along Len, for each channel of each item. dst has the shape of Data, and may be Data.
@@ -16,7 +20,8 @@ func Softmax(dst []float32, b Batch, temperature float64) []float32 {
 	const fn check.Func = "kernels.Softmax"
 	fn.Temperature(temperature)
 	dst = check.Mapped(fn, dst, checked(&b))
-	return generic.Softmax(dst, b, temperature)
+	j := job{path: currentPath(), b: b, dst: dst, temperature: temperature}
+	return j.run(&softmax)
 }
 
 // SoftmaxPool is Σ softmax(scores/T)·x over the kept positions of each item, Count×Dim. scores is Count×Len.
@@ -30,7 +35,8 @@ func SoftmaxPool(dst []float32, b Batch, scores []float32, temperature float64) 
 	fn.Temperature(temperature)
 	dst = check.Pooled(fn, dst, checked(&b))
 	check.PerPosition(fn, "scores", scores, dst, checked(&b))
-	return generic.SoftmaxPool(dst, b, scores, temperature)
+	j := job{path: currentPath(), b: b, dst: dst, scores: scores, temperature: temperature}
+	return j.softmaxPool()
 }
 
 // SoftmaxMean is Σ softmax(x/T)·x, in which each channel is its own score, Count×Dim.
@@ -43,7 +49,8 @@ func SoftmaxMean(dst []float32, b Batch, temperature float64) []float32 {
 	const fn check.Func = "kernels.SoftmaxMean"
 	fn.Temperature(temperature)
 	dst = check.Pooled(fn, dst, checked(&b))
-	return generic.SoftmaxMean(dst, b, temperature)
+	j := job{path: currentPath(), b: b, dst: dst, temperature: temperature}
+	return j.run(&softmaxMean)
 }
 
 // SoftArgmax is Σ i·softmax(x/T)ᵢ for each channel, Count×Dim: the position of the peak, between samples too.
@@ -56,5 +63,127 @@ func SoftArgmax(dst []float32, b Batch, temperature float64) []float32 {
 	const fn check.Func = "kernels.SoftArgmax"
 	fn.Temperature(temperature)
 	dst = check.Pooled(fn, dst, checked(&b))
-	return generic.SoftArgmax(dst, b, temperature)
+	j := job{path: currentPath(), b: b, dst: dst, temperature: temperature}
+	return j.run(&softArgmax)
+}
+
+const softmaxCost cost = 130
+
+var softmaxMean = kernel{
+	cost: softmaxCost,
+	tile: func(t *tile) {
+		t.findPeak()
+		t.sweep(wavg.SoftmaxSums)
+		t.deliverQuotient()
+	},
+	reference: func(j job) { generic.SoftmaxMean(j.dst, j.b, j.temperature) },
+}
+
+var softArgmax = kernel{
+	cost: softmaxCost,
+	tile: func(t *tile) {
+		t.findPeak()
+		t.sweep(wavg.SoftArgmaxSums)
+		t.deliverQuotient()
+	},
+	reference: func(j job) { generic.SoftArgmax(j.dst, j.b, j.temperature) },
+}
+
+var softmax = kernel{
+	cost: softmaxCost,
+	tile: func(t *tile) {
+		if t.findPeak(); t.args.Rare {
+			defer t.redoColumns()()
+		}
+		t.sweep(wavg.Exponentials)
+		t.finish(wavg.Reciprocal)
+		t.sweepOf(fromDst, wavg.Rescale)
+		t.clearPadding()
+	},
+	reference: func(j job) { generic.Softmax(j.dst, j.b, j.temperature) },
+}
+
+func (j *job) softmaxPool() []float32 {
+	if !j.path.SIMD() {
+		return j.run(&softmaxWeightedMean)
+	}
+	return j.withDerivedWeights(sumCost, func(group job) {
+		scores := job{path: group.path, b: group.b, dst: group.weights, temperature: group.temperature, serial: group.serial}
+		scores.b.Data, scores.b.Dim = group.scores, 1
+		scores.run(&scoreWeights)
+		group.run(&softmaxWeightedMean)
+	})
+}
+
+// scoreWeights is a softmax not yet divided by its sum. A rare item gets NaN, which makes its outputs rare in turn.
+var scoreWeights = kernel{
+	cost: softmaxCost,
+	tile: func(t *tile) {
+		t.findPeak()
+		t.args.Weightless = math.Float32frombits(signBit)
+		if t.temperature == 0 {
+			t.args.Weightless = 0
+		}
+		t.sweep(wavg.ScoreWeights)
+	},
+}
+
+var softmaxWeightedMean = kernel{
+	cost:      sumCost,
+	tile:      (*tile).weightedMean,
+	reference: func(j job) { generic.SoftmaxPool(j.dst, j.b, j.scores, j.temperature) },
+}
+
+// findPeak leaves each output's maximum in Result, and sets the coefficients of exp((x − maximum)/temperature).
+func (t *tile) findPeak() {
+	a := &t.args
+	// log₂e/T is split into a power of two, by which multiplying is exact, and a scale from 1 to 2.
+	// At its upper limit any distance but 0 gives weight 0, unless the maximum is tiny; at its lower limit all give 1.
+	rate := min(max(math.Log2E/math.Abs(t.temperature), 0x1p-149), 0x1p127)
+	sharpness := math.Float64frombits(math.Float64bits(rate) >> 52 << 52)
+	t.setScale(rate / sharpness)
+	a.Sharpness, a.Smallest, a.Largest = float32(sharpness), 0, 0x1p100
+	if rate == 0x1p127 {
+		a.Smallest = 0x1p-90
+	}
+	t.sweep(wavg.Extremes)
+	t.finish(wavg.SoftmaxPeak)
+}
+
+// redoColumns works out the rare columns of a softmax before Data is overwritten, and returns the function that writes them.
+func (t *tile) redoColumns() (write func()) {
+	var rare []int
+	for output, peak := range t.args.Result[:t.args.Outputs] {
+		if peak != peak {
+			rare = append(rare, output)
+		}
+	}
+	length, columns := t.b.Len, scratch.Float32.Get(len(rare)*t.b.Len)
+	for i, output := range rare {
+		t.redo(columns.Values[i*length:][:length], output)
+	}
+	return func() {
+		for i, output := range rare {
+			dst := t.dst[(t.item+output/t.channels)*length*t.b.Dim+t.channel+output%t.channels:]
+			for position, w := range columns.Values[i*length:][:length] {
+				dst[position*t.b.Dim] = w
+			}
+		}
+		scratch.Float32.Put(columns)
+	}
+}
+
+// clearPadding zeroes the tile's part of what a mask of lengths keeps the sweeps away from.
+func (t *tile) clearPadding() {
+	for item := t.item; item < t.item+t.count; item++ {
+		dim := t.b.Dim
+		padding := t.dst[(item*t.b.Len+t.length(item))*dim : (item+1)*t.b.Len*dim]
+		if t.channels == dim {
+			clear(padding)
+			continue
+		}
+		for ; len(padding) > 0; padding = padding[dim:] {
+			clear(padding[t.channel:][:t.channels])
+		}
+	}
 }

@@ -2,7 +2,7 @@ package simd
 
 import (
 	"cmp"
-	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -12,12 +12,13 @@ func (b *Builder) allocate() {
 	b.coalesce()
 	spillable := register(len(b.classes)) // later registers only carry a spilled value to or from its slot
 	for {
-		conflicts := b.conflicts()
-		stuck := b.colour(conflicts)
-		if stuck == 0 {
+		victims := b.colour(b.conflicts(), spillable)
+		if len(victims) == 0 {
 			return
 		}
-		b.spill(b.cheapest(stuck, conflicts, spillable))
+		for _, r := range victims {
+			b.spill(r)
+		}
 	}
 }
 
@@ -52,57 +53,47 @@ func (b *Builder) coalesce() {
 	})
 }
 
-// colour assigns physical registers in order of first use. It returns the first register left without one, if any.
-func (b *Builder) colour(conflicts []set) (stuck register) {
-	physical := slices.Repeat([]int{-1}, len(b.classes))
+// colour assigns physical registers in order of first use. Where none is left it evicts the register that is
+// least used for the room that it takes. It returns those evicted.
+func (b *Builder) colour(conflicts []set, spillable register) (victims []register) {
+	const unassigned, evicted = -1, -2
+	physical, cost := slices.Repeat([]int{unassigned}, len(b.classes)), make([]float64, len(b.classes))
 	for _, i := range b.code {
 		for _, u := range i.uses {
-			if physical[u.register] < 0 {
-				class := b.classes[u.register]
+			cost[u.register] += i.heat / float64(conflicts[u.register].len())
+		}
+	}
+	for _, i := range b.code {
+		for _, u := range i.uses {
+			for physical[u.register] == unassigned {
 				var taken uint64
+				victim := u.register
 				for r := range conflicts[u.register].all() {
 					if physical[r] >= 0 {
 						taken |= 1 << physical[r]
+						if r < spillable && (victim >= spillable || cost[r] < cost[victim]) {
+							victim = r
+						}
 					}
 				}
 				// An input's register comes first: it saves a move where the instruction overwrites one.
-				var choices []int
-				for _, v := range i.uses {
-					if b.classes[v.register] == class && physical[v.register] >= 0 {
-						choices = append(choices, physical[v.register])
+				p := bits.TrailingZeros64(^taken)
+				for _, v := range slices.Backward(i.uses) {
+					if q := physical[v.register]; b.classes[v.register] == b.classes[u.register] && q >= 0 && taken>>q&1 == 0 {
+						p = q
 					}
 				}
-				for p := range b.asm.registers(class) {
-					choices = append(choices, p)
+				if p < b.asm.registers(b.classes[u.register]) {
+					physical[u.register] = p
+					break
 				}
-				free := slices.IndexFunc(choices, func(p int) bool { return taken>>p&1 == 0 })
-				if free < 0 {
-					return u.register
-				}
-				physical[u.register] = choices[free]
+				require(victim < spillable, "out of registers")
+				physical[victim], victims = evicted, append(victims, victim)
 			}
 			u.physical = physical[u.register]
 		}
 	}
-	return 0
-}
-
-// cheapest picks what to spill to make room for stuck: a register that is seldom used and is in the way of many.
-func (b *Builder) cheapest(stuck register, conflicts []set, spillable register) (victim register) {
-	heat := make([]float64, len(b.classes))
-	for _, i := range b.code {
-		for _, u := range i.uses {
-			heat[u.register] += i.heat
-		}
-	}
-	least := math.Inf(1)
-	for _, r := range append(slices.Collect(conflicts[stuck].all()), stuck) {
-		if cost := heat[r] / float64(len(slices.Collect(conflicts[r].all()))); r < spillable && cost < least {
-			victim, least = r, cost
-		}
-	}
-	require(victim != 0, "out of registers")
-	return victim
+	return victims
 }
 
 // spill moves a register to the stack frame, or if it holds a constant loads that at each use.

@@ -21,6 +21,13 @@ func (s set) addAll(t set) {
 	}
 }
 
+func (s set) len() (n int) {
+	for _, word := range s {
+		n += bits.OnesCount64(word)
+	}
+	return n
+}
+
 func (s set) all() iter.Seq[register] {
 	return func(yield func(register) bool) {
 		for i, word := range s {

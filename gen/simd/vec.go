@@ -15,8 +15,10 @@ const (
 )
 
 func (k Kind) size() int {
-	return map[Kind]int{U8: 1, U16: 2, F32: 4, I32: 4, U32: 4, F64: 8, I64: 8}[k]
+	return sizes[k]
 }
+
+var sizes = map[Kind]int{U8: 1, U16: 2, F32: 4, I32: 4, U32: 4, F64: 8, I64: 8}
 
 func (k Kind) float() bool { return k == F32 || k == F64 }
 

@@ -1,0 +1,119 @@
+package main
+
+import "github.com/wavg/wavg/gen/simd"
+
+// columnBlock is how many positions a column adds up in float32.
+const columnBlock = 16
+
+// columns is the form of a sweep for Dim > 1. It takes a block of positions at a time, in strips of channels,
+// so that memory is read nearly in order. The planes are read and written in whole Vecs:
+// what runs past an item's last channel lands where the next item starts afresh.
+func (s sweep) columns(b *simd.Builder, weighted bool) {
+	c := columnSweep{sweep: s, b: b, terms: s.terms(b), weighted: weighted}
+	lanes := b.Lanes(simd.F32)
+	eachItem(b, func(it item) {
+		b.If(b.Arg("Resume").IsZero(), func() { c.start(it) })
+		first := b.Int(0).Var()
+		b.While(first.Less(it.length), func() {
+			channel, left := b.Int(0).Var(), b.Arg("Channels").Var()
+			strips := func(least, width int, part func() simd.Part) {
+				b.While(left.AtLeast(least), func() {
+					c.strip(it, first, channel, width, part())
+					channel.Step(width * lanes)
+					left.Step(-width * lanes)
+				})
+			}
+			for _, width := range c.widths() {
+				strips(width*lanes, width, func() simd.Part { return simd.Part{} })
+			}
+			strips(1, 1, func() simd.Part { return b.Part(simd.F32, left, 0) })
+			first.Step(columnBlock)
+		})
+	})
+}
+
+type columnSweep struct {
+	sweep
+	b        *simd.Builder
+	terms    func(spot) []term
+	weighted bool
+}
+
+// widths are those of the whole strips, in Vecs.
+func (c columnSweep) widths() []int {
+	if !c.light {
+		return []int{c.ways(c.b)}
+	}
+	if len(c.folds) == 1 {
+		return []int{8, 4, 2}
+	}
+	return []int{4, 2}
+}
+
+// start sets an item's planes to their identities.
+func (c columnSweep) start(it item) {
+	b := c.b
+	channel := b.Int(0).Var()
+	none := newVars(b, c.folds)
+	b.DoWhile(func() {
+		c.eachStored(none, it.output.Add(channel), 0, func(_ fold, plane simd.Ptr, x simd.Vec) { plane.Store(x) })
+		channel.Step(b.Lanes(simd.F32))
+	}, channel.Less(b.Arg("Channels")))
+}
+
+// eachStored visits the values of a tally with their places in the planes, offset channels past output.
+func (c columnSweep) eachStored(t tally, output simd.Int, offset int, visit func(f fold, plane simd.Ptr, x simd.Vec)) {
+	for i, f := range c.folds {
+		plane := c.b.Field(f.plane).Add(output).At(offset)
+		for half, x := range t.stored(i) {
+			visit(f, plane.At(half*c.b.Lanes(simd.F64)), x)
+		}
+	}
+}
+
+// strip folds one block of positions, from first on, for width Vecs of channels.
+func (c columnSweep) strip(it item, first, channel simd.Int, width int, part simd.Part) {
+	b, lanes := c.b, c.b.Lanes(simd.F32)
+	output, dim := it.output.Add(channel), b.Arg("Dim")
+	streams, weights := streamsAt(b, first.Mul(dim).Add(it.start).Add(channel)), it.weights.Add(first).Var()
+	position, significant := first.Splat(simd.I32).ToFloat().Var(), b.Field("Significant")
+	significantInt, significantVec := significant.LoadInt(), significant.Splat()
+
+	tallies, param := make([]tally, width), make([]func(string) simd.Vec, width)
+	for i := range width {
+		tallies[i] = newVars(b, c.folds)
+		param[i] = params(func(plane string) simd.Vec { return b.Field(plane).Add(output).At(i * lanes).Load() })
+	}
+	visit := func(gated bool) {
+		var weight simd.Vec
+		var g gate
+		if c.weighted {
+			weight = weights.Splat()
+		}
+		if gated {
+			g = skipping(weight, significantVec)
+		}
+		b.Interleave(width, func(i int) {
+			at := streams.spot(i*lanes, part, g)
+			at.weight, at.param, at.position = weight, param[i], position
+			tallies[i].set(tallies[i].plus(b, c.terms(at), g))
+		})
+	}
+	left := it.length.Sub(first).Min(b.Int(columnBlock)).Var()
+	b.DoWhile(func() {
+		// A branch spares a wide strip the loads of a skipped position. In a narrow one it would cost more than they do.
+		if c.weighted && width > 1 && !c.stores {
+			b.If(weights.LoadInt().And(significantInt).IsZero().Not(), func() { visit(false) })
+		} else {
+			visit(c.weighted)
+		}
+		streams.advance(dim)
+		weights.Step(1)
+		position.Set(position.Add(b.F32(1)))
+		left.Step(-1)
+	}, left.AtLeast(1))
+
+	for i, t := range tallies {
+		c.eachStored(t, output, i*lanes, func(f fold, plane simd.Ptr, x simd.Vec) { plane.Store(f.combine(plane.Load(), x)) })
+	}
+}

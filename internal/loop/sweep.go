@@ -1,0 +1,81 @@
+package loop
+
+import "unsafe"
+
+// MaxOutputs is the most outputs, Items×Channels, that one [Sweep] covers.
+const MaxOutputs = 1024
+
+// A Plane holds one value for each output, and room for whole vectors to run past the last.
+type Plane[E any] [MaxOutputs + 16]E
+
+// Sweep is the argument of the loops that fold the positions of a tile into planes,
+// and of those that then work on the planes, output by output.
+type Sweep struct {
+	Span
+	Coefficients
+	Params
+	Folds
+
+	Outputs int
+	Rare    bool // set by a loop that leaves a NaN in Result
+}
+
+// A Span is the memory that one call covers: Len positions of Channels values, of each of Items items.
+// Positions are Dim apart, and items Len×Dim.
+type Span struct {
+	X, Second, Out            *float32 // streams of one shape; few loops have the last two
+	Items, Len, Channels, Dim int
+
+	Lengths     *int32   // of each item, if not nil
+	Weights     *float32 // Items×Len, if not nil
+	Significant uint32   // a position is skipped if its weight has none of these bits
+	Origin      float32  // the index of the first position
+	Resume      bool     // add to the folds, rather than start them
+	Merge       *Folds   // if not nil, add these to the folds, and read no stream
+}
+
+// Coefficients are the same for all outputs.
+type Coefficients struct {
+	Floor float32 // values count as at least this
+	Odd   uint32  // the sign bit, if terms keep their value's sign
+	Lower bool    // work from the minimum rather than the maximum
+
+	// A float32 term is 2^(y·(Scale+ScaleRest)), with y held between Least and Most.
+	Scale, ScaleRest, Least, Most float32
+	// A float64 term is 2^(y·Power) − Bias, and Root is 1/Power.
+	Power, Bias, Root float64
+
+	Sharpness  float32 // in a softmax, y is this power of two times the distance from the maximum
+	Weightless float32 // the weight of a score too low to count: −0 keeps its position, +0 skips it
+
+	Smallest, Largest float32 // an extreme outside this range is rare
+	Underflow         float64 // a sum below this may have lost its terms
+}
+
+// Params are what one pass works out for the next, and in the end the result.
+type Params struct {
+	Result          Plane[float32]
+	Whole, Fraction Plane[float32] // of the logarithm of a power mean's pivot
+}
+
+// Folds are what sweeps gather.
+type Folds struct {
+	Sum, Weight Plane[float64]
+
+	// The extremes of the values' bits, and all the bits seen.
+	SignedMax                      Plane[int32]
+	UnsignedMin, UnsignedMax, Bits Plane[uint32]
+
+	// For each item: Σw, Σ|w| and the unsigned maximum of the weights' bits.
+	Total, Magnitude Plane[float64]
+	Heaviest         Plane[uint32]
+}
+
+// Flags is the argument of the loop that turns a mask into weights.
+type Flags struct {
+	Dst         []float32 // a multiple of 16
+	Weights     *float32  // of the kept positions, or nil for 1
+	Flags       unsafe.Pointer
+	Size        int       // of a flag, in bytes
+	Significant [2]uint32 // the low and the high bits that make a flag nonzero
+}

@@ -1,0 +1,100 @@
+package kernels
+
+import (
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/scratch"
+)
+
+// A job is a checked call of a kernel that folds along Len, or the share of one that covers some of its items.
+type job struct {
+	path    isa.Path
+	b       Batch
+	dst     []float32 // Count×Dim, or of Data's shape
+	weights []float32 // Count×Len, or nil
+	scores  []float32 // Count×Len, or nil
+	second  []float32 // of Data's shape, or nil
+
+	p, floor, temperature float64
+
+	derived bool // the weights are the kernel's own: they hold the mask already, and −0 keeps its position
+	serial  bool // the job already has a thread of its own
+}
+
+// A kernel is one way to fold along Len.
+type kernel struct {
+	cost cost
+	// tile works out one tile's outputs with SIMD loops.
+	tile func(t *tile)
+	// reference does a job in plain Go: a whole one on the generic path, and otherwise single outputs that are rare.
+	reference func(j job)
+}
+
+// run does the job, and returns its dst.
+func (j *job) run(k *kernel) []float32 {
+	switch threads := j.threads(k.cost); {
+	case len(j.dst) == 0:
+	case j.path.SIMD() && j.b.Len > 0:
+		j.runTiles(k, threads)
+	case threads > 1:
+		whole := *j
+		inParallel(threads, j.b.Count, func(lo, hi int) { k.reference(whole.items(lo, hi-lo)) })
+	default:
+		k.reference(*j)
+	}
+	return j.dst
+}
+
+func (j *job) threads(each cost) int {
+	if j.serial {
+		return 1
+	}
+	if !j.path.SIMD() {
+		each *= genericSlowdown
+	}
+	return threadsFor(len(j.b.Data), each)
+}
+
+// genericSlowdown is roughly how many times longer plain Go takes.
+const genericSlowdown = 20
+
+// items is the share of the job for count items from first on.
+func (j *job) items(first, count int) job {
+	share := *j
+	share.b = items(&j.b, first, count)
+	for _, s := range [...]*[]float32{&share.dst, &share.weights, &share.scores, &share.second} {
+		if size := len(*s) / j.b.Count; size > 0 {
+			*s = (*s)[first*size:][:count*size]
+		}
+	}
+	return share
+}
+
+// withDerivedWeights does the job in groups of items, each with scratch weights for work to fill in and use.
+func (j *job) withDerivedWeights(each cost, work func(group job)) []float32 {
+	const positions = 16 << 10 // in a group, so that its weights stay in cache
+	size := max(1, positions/max(1, j.b.Len))
+	groups, threads := divideUp(j.b.Count, size), j.threads(each)
+	if threads == 1 || groups < sharesPerThread*threads {
+		j.groups(0, groups, size, work)
+		return j.dst
+	}
+	whole := *j
+	whole.serial = true
+	inParallel(threads, groups, func(lo, hi int) { whole.groups(lo, hi, size, work) })
+	return j.dst
+}
+
+func (j *job) groups(lo, hi, size int, work func(group job)) {
+	weights := scratch.Float32.Get(min(size, j.b.Count) * j.b.Len)
+	for first := lo * size; first < min(hi*size, j.b.Count); first += size {
+		group := j.items(first, min(size, j.b.Count-first))
+		group.weights, group.derived = weights.Values[:group.b.Count*j.b.Len], true
+		work(group)
+	}
+	scratch.Float32.Put(weights)
+}
+
+// sharesPerThread is how many equal shares it takes to keep threads evenly busy.
+const sharesPerThread = 4
+
+func divideUp(n, by int) int { return (n + by - 1) / by }

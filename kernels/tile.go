@@ -1,0 +1,130 @@
+package kernels
+
+import (
+	"sync"
+
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/scratch"
+)
+
+// A tile is up to loop.MaxOutputs neighbouring outputs of a job: a few whole items, or some channels of one.
+// A kernel sweeps it once or twice while it is in cache, works on the planes, and delivers the results.
+type tile struct {
+	job
+	place
+	kernel *kernel
+	args   loop.Sweep
+
+	lengths loop.Plane[int32]
+	flagged []float32 // a mask of flags, turned into weights
+	holds   int       // which position of the batch flagged starts at, or −1
+}
+
+// A place is where a tile lies in its batch.
+type place struct{ item, count, channel, channels int }
+
+// A sweepLoop is a generated loop that takes a tile's arguments.
+type sweepLoop = func(isa.Path, *loop.Sweep)
+
+var idleTiles = sync.Pool{New: func() any { return new(tile) }}
+
+func newTile(j *job, k *kernel) *tile {
+	t := idleTiles.Get().(*tile)
+	t.job, t.kernel, t.holds = *j, k, -1
+	return t
+}
+
+func (t *tile) release() {
+	t.job, t.args.Span = job{}, loop.Span{}
+	idleTiles.Put(t)
+}
+
+// A tiling cuts a batch into tiles.
+type tiling struct{ items, across int } // in one tile; tiles in one item
+
+func (j *job) runTiles(k *kernel, threads int) {
+	b := &j.b
+	// A tile is a few microseconds of work, which keeps that of a kernel with two passes in cache.
+	const duration = 2 << 20 // picoseconds
+	size := max(b.Len*lanesPerPosition(b.Dim), minLanes)
+	cut, tiles := tiling{b.Count, 1}, 1
+	if b.Count*b.Dim > loop.MaxOutputs || b.Count > 1 && int64(b.Count*size)*int64(max(k.cost, leastCost)) > duration {
+		fit := min(duration/int(max(k.cost, leastCost))/size, loop.MaxOutputs/b.Dim)
+		cut = tiling{max(1, fit), divideUp(b.Dim, loop.MaxOutputs)}
+		tiles = divideUp(b.Count, cut.items) * cut.across
+	}
+	if threads == 1 || tiles < sharesPerThread*threads && b.Len > partLength(b.Len, b.Dim) {
+		j.tiles(k, cut, 0, tiles) // any threads share each tile's parts
+		return
+	}
+	whole := *j
+	whole.serial = true
+	inParallel(threads, tiles, func(lo, hi int) { whole.tiles(k, cut, lo, hi) })
+}
+
+// leastCost keeps a tile of several items within one segment.
+const leastCost = 2 << 20 / segmentLanes
+
+func (j *job) tiles(k *kernel, cut tiling, lo, hi int) {
+	t := newTile(j, k)
+	for i := lo; i < hi; i++ {
+		item, channel := i*cut.items, 0
+		if cut.across > 1 {
+			item, channel = i/cut.across, i%cut.across*loop.MaxOutputs
+		}
+		t.place = place{item, min(cut.items, j.b.Count-item), channel, min(loop.MaxOutputs, j.b.Dim-channel)}
+		t.args.Outputs = t.count * t.channels
+		k.tile(t)
+	}
+	t.release()
+}
+
+// finish runs a loop over the tile's outputs.
+func (t *tile) finish(l sweepLoop) { l(t.path, &t.args) }
+
+// deliver runs a last loop over the outputs, has the kernel's reference redo those that it leaves NaN, and writes them to dst.
+func (t *tile) deliver(l sweepLoop) {
+	t.finish(l)
+	results := t.args.Result[:t.args.Outputs]
+	if t.args.Rare {
+		for i, x := range results {
+			if x != x {
+				t.redo(results[i:i+1], i)
+			}
+		}
+	}
+	copy(t.dst[t.item*t.b.Dim+t.channel:], results)
+}
+
+// redo gives the column of one output to the kernel's reference.
+func (t *tile) redo(dst []float32, output int) {
+	item, channel := t.item+output/t.channels, t.channel+output%t.channels
+	j := t.items(item, 1)
+	j.dst = dst
+	if t.b.Dim > 1 {
+		columns := scratch.Float32.Get(2 * t.b.Len)
+		defer scratch.Float32.Put(columns)
+		j.b.Data, j.b.Dim = gatherColumn(columns.Values[:t.b.Len], j.b.Data[channel:], t.b.Dim), 1
+		if j.second != nil {
+			j.second = gatherColumn(columns.Values[t.b.Len:], j.second[channel:], t.b.Dim)
+		}
+	}
+	t.kernel.reference(j)
+}
+
+func gatherColumn(dst, x []float32, stride int) []float32 {
+	for i := range dst {
+		dst[i] = x[i*stride]
+	}
+	return dst
+}
+
+// length is how many positions an item has before the padding that a mask of lengths gives it.
+func (j *job) length(item int) int {
+	if mask.IsLengths(j.b.Mask) {
+		return int(mask.Length(j.b.Mask, item))
+	}
+	return j.b.Len
+}
