@@ -10526,22 +10526,44 @@ l5:
 	IMULQ   DI, R10
 	MOVQ    SI, R11
 	ADDQ    R10, R11
+	CMPQ    DI, $+4
+	JNE     l6
+
+l8:
+	MOVLQZX (SI), R10
+	IMULQ   R8, R10
+	ADDQ    DX, R10
+	VMOVUPS (R10), Y12
+	VADDPS  Y12, Y8, Y8
+	VMOVUPS 32(R10), Y12
+	VADDPS  Y12, Y9, Y9
+	VMOVUPS 64(R10), Y12
+	VADDPS  Y12, Y10, Y10
+	VMOVUPS 96(R10), Y12
+	VADDPS  Y12, Y11, Y11
+	ADDQ    DI, SI
+	CMPQ    SI, R11
+	JNE     l8
+	JMP     l7
 
 l6:
-	MOVQ         (SI), R10
-	IMULQ        R8, R10
-	ADDQ         DX, R10
-	VMOVUPS      (R10), Y12
-	VADDPS       Y12, Y8, Y8
-	VMOVUPS      32(R10), Y12
-	VADDPS       Y12, Y9, Y9
-	VMOVUPS      64(R10), Y12
-	VADDPS       Y12, Y10, Y10
-	VMOVUPS      96(R10), Y12
-	VADDPS       Y12, Y11, Y11
-	ADDQ         DI, SI
-	CMPQ         SI, R11
-	JNE          l6
+l9:
+	MOVQ    (SI), R10
+	IMULQ   R8, R10
+	ADDQ    DX, R10
+	VMOVUPS (R10), Y12
+	VADDPS  Y12, Y8, Y8
+	VMOVUPS 32(R10), Y12
+	VADDPS  Y12, Y9, Y9
+	VMOVUPS 64(R10), Y12
+	VADDPS  Y12, Y10, Y10
+	VMOVUPS 96(R10), Y12
+	VADDPS  Y12, Y11, Y11
+	ADDQ    DI, SI
+	CMPQ    SI, R11
+	JNE     l9
+
+l7:
 	VEXTRACTF128 $0x01, Y8, X12
 	VCVTPS2PD    X8, Y8
 	VCVTPS2PD    X12, Y12
@@ -10579,12 +10601,12 @@ l4:
 	VSUBPD      Y8, Y8, Y8
 	VCMPPD      $0x04, Y8, Y8, Y8
 	VTESTPS     Y8, Y8
-	JNE         l7
+	JNE         l10
 
-l8:
+l11:
 	MOVQ    8(AX), DX
 	CMPQ    DX, $+0
-	JEQ     l10
+	JEQ     l16
 	MOVQ    8(AX), DX
 	LEAQ    (DX)(BX*8), DX
 	VMOVUPS (DX), Y8
@@ -10612,10 +10634,10 @@ l8:
 	VADDPD  Y8, Y7, Y7
 	VMOVUPS Y7, 224(DX)
 
-l10:
+l16:
 	MOVQ         (AX), DX
 	CMPQ         DX, $+0
-	JEQ          l11
+	JEQ          l17
 	MOVQ         (AX), DX
 	LEAQ         (DX)(BX*4), DX
 	VBROADCASTSD 16(AX), Y8
@@ -10644,7 +10666,7 @@ l10:
 	VINSERTF128  $0x01, X8, Y6, Y8
 	VMOVUPS      Y8, 96(DX)
 
-l11:
+l17:
 	ADDQ $+32, BX
 	ADDQ $-32, CX
 	CMPQ CX, $+32
@@ -10652,13 +10674,13 @@ l11:
 
 l1:
 	CMPQ CX, $+0
-	JNE  l12
+	JNE  l18
 	VZEROUPPER
 	RET
 
-l12:
+l18:
 	CMPQ         CX, $+9
-	JGE          l13
+	JGE          l19
 	VMOVD        CX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
@@ -10670,13 +10692,13 @@ l12:
 	VXORPS       X2, X2, X2
 	MOVBQZX      88(AX), DX
 	CMPQ         DX, $+0
-	JNE          l14
+	JNE          l20
 	MOVQ         32(AX), DX
 	MOVQ         40(AX), SI
 	MOVQ         48(AX), DI
 	MOVQ         64(AX), R8
 
-l16:
+l22:
 	VXORPS  X3, X3, X3
 	MOVQ    R8, R9
 	MOVQ    $+16, R10
@@ -10685,16 +10707,32 @@ l16:
 	IMULQ   SI, R9
 	MOVQ    DX, R10
 	ADDQ    R9, R10
+	CMPQ    SI, $+4
+	JNE     l23
 
-l17:
-	MOVQ         (DX), R9
-	IMULQ        DI, R9
-	ADDQ         CX, R9
-	VMASKMOVPS   (R9), Y0, Y4
-	VADDPS       Y4, Y3, Y3
-	ADDQ         SI, DX
-	CMPQ         DX, R10
-	JNE          l17
+l25:
+	MOVLQZX    (DX), R9
+	IMULQ      DI, R9
+	ADDQ       CX, R9
+	VMASKMOVPS (R9), Y0, Y4
+	VADDPS     Y4, Y3, Y3
+	ADDQ       SI, DX
+	CMPQ       DX, R10
+	JNE        l25
+	JMP        l24
+
+l23:
+l26:
+	MOVQ       (DX), R9
+	IMULQ      DI, R9
+	ADDQ       CX, R9
+	VMASKMOVPS (R9), Y0, Y4
+	VADDPS     Y4, Y3, Y3
+	ADDQ       SI, DX
+	CMPQ       DX, R10
+	JNE        l26
+
+l24:
 	VEXTRACTF128 $0x01, Y3, X4
 	VCVTPS2PD    X3, Y3
 	VCVTPS2PD    X4, Y4
@@ -10702,23 +10740,23 @@ l17:
 	VADDPD       Y4, Y2, Y2
 	ADDQ         $-16, R8
 	CMPQ         R8, $+1
-	JGE          l16
-	JMP          l15
+	JGE          l22
+	JMP          l21
 
-l14:
+l20:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
 
-l15:
+l21:
 	VADDPD  Y2, Y1, Y3
 	VSUBPD  Y3, Y3, Y3
 	VCMPPD  $0x04, Y3, Y3, Y3
 	VTESTPS Y3, Y3
-	JNE     l18
+	JNE     l27
 
-l19:
+l28:
 	MOVQ    8(AX), CX
 	CMPQ    CX, $+0
-	JEQ     l21
+	JEQ     l33
 	MOVQ    8(AX), CX
 	LEAQ    (CX)(BX*8), CX
 	VMOVUPS (CX), Y3
@@ -10728,10 +10766,10 @@ l19:
 	VADDPD  Y3, Y2, Y2
 	VMOVUPS Y2, 32(CX)
 
-l21:
+l33:
 	MOVQ         (AX), CX
 	CMPQ         CX, $+0
-	JEQ          l22
+	JEQ          l34
 	MOVQ         (AX), CX
 	LEAQ         (CX)(BX*4), CX
 	VBROADCASTSD 16(AX), Y3
@@ -10742,13 +10780,13 @@ l21:
 	VINSERTF128  $0x01, X3, Y1, Y3
 	VMASKMOVPS   Y3, Y0, (CX)
 
-l22:
+l34:
 	VZEROUPPER
 	RET
 
-l13:
+l19:
 	CMPQ         CX, $+17
-	JGE          l23
+	JGE          l35
 	VMOVD        CX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table724c9484<>+0(SB), Y0, Y0
@@ -10762,13 +10800,13 @@ l13:
 	VXORPS       X4, X4, X4
 	MOVBQZX      88(AX), DX
 	CMPQ         DX, $+0
-	JNE          l24
+	JNE          l36
 	MOVQ         32(AX), DX
 	MOVQ         40(AX), SI
 	MOVQ         48(AX), DI
 	MOVQ         64(AX), R8
 
-l26:
+l38:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	MOVQ    R8, R9
@@ -10778,18 +10816,36 @@ l26:
 	IMULQ   SI, R9
 	MOVQ    DX, R10
 	ADDQ    R9, R10
+	CMPQ    SI, $+4
+	JNE     l39
 
-l27:
-	MOVQ         (DX), R9
-	IMULQ        DI, R9
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Y7
-	VADDPS       Y7, Y5, Y5
-	VMASKMOVPS   32(R9), Y0, Y7
-	VADDPS       Y7, Y6, Y6
-	ADDQ         SI, DX
-	CMPQ         DX, R10
-	JNE          l27
+l41:
+	MOVLQZX    (DX), R9
+	IMULQ      DI, R9
+	ADDQ       CX, R9
+	VMOVUPS    (R9), Y7
+	VADDPS     Y7, Y5, Y5
+	VMASKMOVPS 32(R9), Y0, Y7
+	VADDPS     Y7, Y6, Y6
+	ADDQ       SI, DX
+	CMPQ       DX, R10
+	JNE        l41
+	JMP        l40
+
+l39:
+l42:
+	MOVQ       (DX), R9
+	IMULQ      DI, R9
+	ADDQ       CX, R9
+	VMOVUPS    (R9), Y7
+	VADDPS     Y7, Y5, Y5
+	VMASKMOVPS 32(R9), Y0, Y7
+	VADDPS     Y7, Y6, Y6
+	ADDQ       SI, DX
+	CMPQ       DX, R10
+	JNE        l42
+
+l40:
 	VEXTRACTF128 $0x01, Y5, X7
 	VCVTPS2PD    X5, Y5
 	VCVTPS2PD    X7, Y7
@@ -10802,25 +10858,25 @@ l27:
 	VADDPD       Y5, Y4, Y4
 	ADDQ         $-16, R8
 	CMPQ         R8, $+1
-	JGE          l26
-	JMP          l25
+	JGE          l38
+	JMP          l37
 
-l24:
+l36:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
 
-l25:
+l37:
 	VMOVUPS     Y2, Y5
 	VFMADD213PD Y1, Y3, Y5
 	VADDPD      Y4, Y5, Y5
 	VSUBPD      Y5, Y5, Y5
 	VCMPPD      $0x04, Y5, Y5, Y5
 	VTESTPS     Y5, Y5
-	JNE         l28
+	JNE         l43
 
-l29:
+l44:
 	MOVQ    8(AX), CX
 	CMPQ    CX, $+0
-	JEQ     l31
+	JEQ     l49
 	MOVQ    8(AX), CX
 	LEAQ    (CX)(BX*8), CX
 	VMOVUPS (CX), Y5
@@ -10836,10 +10892,10 @@ l29:
 	VADDPD  Y5, Y4, Y4
 	VMOVUPS Y4, 96(CX)
 
-l31:
+l49:
 	MOVQ         (AX), CX
 	CMPQ         CX, $+0
-	JEQ          l32
+	JEQ          l50
 	MOVQ         (AX), CX
 	LEAQ         (CX)(BX*4), CX
 	VBROADCASTSD 16(AX), Y5
@@ -10856,13 +10912,13 @@ l31:
 	VINSERTF128  $0x01, X5, Y3, Y5
 	VMASKMOVPS   Y5, Y0, 32(CX)
 
-l32:
+l50:
 	VZEROUPPER
 	RET
 
-l23:
+l35:
 	CMPQ         CX, $+25
-	JGE          l33
+	JGE          l51
 	VMOVD        CX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table2e31c5a2<>+0(SB), Y0, Y0
@@ -10878,13 +10934,13 @@ l23:
 	VXORPS       X6, X6, X6
 	MOVBQZX      88(AX), DX
 	CMPQ         DX, $+0
-	JNE          l34
+	JNE          l52
 	MOVQ         32(AX), DX
 	MOVQ         40(AX), SI
 	MOVQ         48(AX), DI
 	MOVQ         64(AX), R8
 
-l36:
+l54:
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
@@ -10895,20 +10951,40 @@ l36:
 	IMULQ   SI, R9
 	MOVQ    DX, R10
 	ADDQ    R9, R10
+	CMPQ    SI, $+4
+	JNE     l55
 
-l37:
-	MOVQ         (DX), R9
-	IMULQ        DI, R9
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Y10
-	VADDPS       Y10, Y7, Y7
-	VMOVUPS      32(R9), Y10
-	VADDPS       Y10, Y8, Y8
-	VMASKMOVPS   64(R9), Y0, Y10
-	VADDPS       Y10, Y9, Y9
-	ADDQ         SI, DX
-	CMPQ         DX, R10
-	JNE          l37
+l57:
+	MOVLQZX    (DX), R9
+	IMULQ      DI, R9
+	ADDQ       CX, R9
+	VMOVUPS    (R9), Y10
+	VADDPS     Y10, Y7, Y7
+	VMOVUPS    32(R9), Y10
+	VADDPS     Y10, Y8, Y8
+	VMASKMOVPS 64(R9), Y0, Y10
+	VADDPS     Y10, Y9, Y9
+	ADDQ       SI, DX
+	CMPQ       DX, R10
+	JNE        l57
+	JMP        l56
+
+l55:
+l58:
+	MOVQ       (DX), R9
+	IMULQ      DI, R9
+	ADDQ       CX, R9
+	VMOVUPS    (R9), Y10
+	VADDPS     Y10, Y7, Y7
+	VMOVUPS    32(R9), Y10
+	VADDPS     Y10, Y8, Y8
+	VMASKMOVPS 64(R9), Y0, Y10
+	VADDPS     Y10, Y9, Y9
+	ADDQ       SI, DX
+	CMPQ       DX, R10
+	JNE        l58
+
+l56:
 	VEXTRACTF128 $0x01, Y7, X10
 	VCVTPS2PD    X7, Y7
 	VCVTPS2PD    X10, Y10
@@ -10926,13 +11002,13 @@ l37:
 	VADDPD       Y7, Y6, Y6
 	ADDQ         $-16, R8
 	CMPQ         R8, $+1
-	JGE          l36
-	JMP          l35
+	JGE          l54
+	JMP          l53
 
-l34:
+l52:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
 
-l35:
+l53:
 	VMOVUPS     Y2, Y7
 	VFMADD213PD Y1, Y3, Y7
 	VFMADD231PD Y5, Y4, Y7
@@ -10940,12 +11016,12 @@ l35:
 	VSUBPD      Y7, Y7, Y7
 	VCMPPD      $0x04, Y7, Y7, Y7
 	VTESTPS     Y7, Y7
-	JNE         l38
+	JNE         l59
 
-l39:
+l60:
 	MOVQ    8(AX), CX
 	CMPQ    CX, $+0
-	JEQ     l41
+	JEQ     l65
 	MOVQ    8(AX), CX
 	LEAQ    (CX)(BX*8), CX
 	VMOVUPS (CX), Y7
@@ -10967,10 +11043,10 @@ l39:
 	VADDPD  Y7, Y6, Y6
 	VMOVUPS Y6, 160(CX)
 
-l41:
+l65:
 	MOVQ         (AX), CX
 	CMPQ         CX, $+0
-	JEQ          l42
+	JEQ          l66
 	MOVQ         (AX), CX
 	LEAQ         (CX)(BX*4), CX
 	VBROADCASTSD 16(AX), Y7
@@ -10993,13 +11069,13 @@ l41:
 	VINSERTF128  $0x01, X7, Y5, Y7
 	VMASKMOVPS   Y7, Y0, 64(CX)
 
-l42:
+l66:
 	VZEROUPPER
 	RET
 
-l33:
+l51:
 	CMPQ         CX, $+33
-	JGE          l43
+	JGE          l67
 	VMOVD        CX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table722a54a3<>+0(SB), Y0, Y0
@@ -11017,13 +11093,13 @@ l33:
 	VXORPS       X8, X8, X8
 	MOVBQZX      88(AX), DX
 	CMPQ         DX, $+0
-	JNE          l44
+	JNE          l68
 	MOVQ         32(AX), DX
 	MOVQ         40(AX), SI
 	MOVQ         48(AX), DI
 	MOVQ         64(AX), R8
 
-l46:
+l70:
 	VXORPS  X9, X9, X9
 	VXORPS  X10, X10, X10
 	VXORPS  X11, X11, X11
@@ -11035,22 +11111,44 @@ l46:
 	IMULQ   SI, R9
 	MOVQ    DX, R10
 	ADDQ    R9, R10
+	CMPQ    SI, $+4
+	JNE     l71
 
-l47:
-	MOVQ         (DX), R9
-	IMULQ        DI, R9
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Y13
-	VADDPS       Y13, Y9, Y9
-	VMOVUPS      32(R9), Y13
-	VADDPS       Y13, Y10, Y10
-	VMOVUPS      64(R9), Y13
-	VADDPS       Y13, Y11, Y11
-	VMASKMOVPS   96(R9), Y0, Y13
-	VADDPS       Y13, Y12, Y12
-	ADDQ         SI, DX
-	CMPQ         DX, R10
-	JNE          l47
+l73:
+	MOVLQZX    (DX), R9
+	IMULQ      DI, R9
+	ADDQ       CX, R9
+	VMOVUPS    (R9), Y13
+	VADDPS     Y13, Y9, Y9
+	VMOVUPS    32(R9), Y13
+	VADDPS     Y13, Y10, Y10
+	VMOVUPS    64(R9), Y13
+	VADDPS     Y13, Y11, Y11
+	VMASKMOVPS 96(R9), Y0, Y13
+	VADDPS     Y13, Y12, Y12
+	ADDQ       SI, DX
+	CMPQ       DX, R10
+	JNE        l73
+	JMP        l72
+
+l71:
+l74:
+	MOVQ       (DX), R9
+	IMULQ      DI, R9
+	ADDQ       CX, R9
+	VMOVUPS    (R9), Y13
+	VADDPS     Y13, Y9, Y9
+	VMOVUPS    32(R9), Y13
+	VADDPS     Y13, Y10, Y10
+	VMOVUPS    64(R9), Y13
+	VADDPS     Y13, Y11, Y11
+	VMASKMOVPS 96(R9), Y0, Y13
+	VADDPS     Y13, Y12, Y12
+	ADDQ       SI, DX
+	CMPQ       DX, R10
+	JNE        l74
+
+l72:
 	VEXTRACTF128 $0x01, Y9, X13
 	VCVTPS2PD    X9, Y9
 	VCVTPS2PD    X13, Y13
@@ -11073,13 +11171,13 @@ l47:
 	VADDPD       Y9, Y8, Y8
 	ADDQ         $-16, R8
 	CMPQ         R8, $+1
-	JGE          l46
-	JMP          l45
+	JGE          l70
+	JMP          l69
 
-l44:
+l68:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
 
-l45:
+l69:
 	VMOVUPS     Y2, Y9
 	VFMADD213PD Y1, Y3, Y9
 	VFMADD231PD Y5, Y4, Y9
@@ -11088,12 +11186,12 @@ l45:
 	VSUBPD      Y9, Y9, Y9
 	VCMPPD      $0x04, Y9, Y9, Y9
 	VTESTPS     Y9, Y9
-	JNE         l48
+	JNE         l75
 
-l49:
+l76:
 	MOVQ    8(AX), CX
 	CMPQ    CX, $+0
-	JEQ     l51
+	JEQ     l81
 	MOVQ    8(AX), CX
 	LEAQ    (CX)(BX*8), CX
 	VMOVUPS (CX), Y9
@@ -11121,10 +11219,10 @@ l49:
 	VADDPD  Y9, Y8, Y8
 	VMOVUPS Y8, 224(CX)
 
-l51:
+l81:
 	MOVQ         (AX), CX
 	CMPQ         CX, $+0
-	JEQ          l52
+	JEQ          l82
 	MOVQ         (AX), CX
 	LEAQ         (CX)(BX*4), CX
 	VBROADCASTSD 16(AX), Y9
@@ -11153,15 +11251,15 @@ l51:
 	VINSERTF128  $0x01, X9, Y7, Y9
 	VMASKMOVPS   Y9, Y0, 96(CX)
 
-l52:
+l82:
 	VZEROUPPER
 	RET
 
-l43:
+l67:
 	VZEROUPPER
 	RET
 
-l7:
+l10:
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
 	VXORPS  X10, X10, X10
@@ -11181,8 +11279,54 @@ l7:
 	IMULQ   DI, R9
 	MOVQ    SI, R10
 	ADDQ    R9, R10
+	CMPQ    DI, $+4
+	JNE     l12
 
-l9:
+l14:
+	MOVLQZX      (SI), R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	VBROADCASTSD all3f800000<>+0(SB), Y12
+	VCVTPS2PD    X12, Y12
+	VMOVUPS      (R9), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VFMADD231PD  Y12, Y13, Y8
+	VFMADD231PD  Y12, Y14, Y9
+	VMOVUPS      32(R9), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VFMADD231PD  Y12, Y13, Y10
+	VFMADD231PD  Y12, Y14, Y11
+	VMOVUPS      64(R9), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VMOVUPS      224(SP), Y15
+	VFMADD231PD  Y12, Y13, Y15
+	VMOVUPS      Y15, 224(SP)
+	VMOVUPS      64(SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, 64(SP)
+	VMOVUPS      96(R9), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VMOVUPS      32(SP), Y15
+	VFMADD231PD  Y12, Y13, Y15
+	VMOVUPS      Y15, 32(SP)
+	VMOVUPS      (SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, (SP)
+	ADDQ         DI, SI
+	CMPQ         SI, R10
+	JNE          l14
+	JMP          l13
+
+l12:
+l15:
 	MOVQ         (SI), R9
 	IMULQ        R8, R9
 	ADDQ         DX, R9
@@ -11222,7 +11366,9 @@ l9:
 	VMOVUPS      Y13, (SP)
 	ADDQ         DI, SI
 	CMPQ         SI, R10
-	JNE          l9
+	JNE          l15
+
+l13:
 	MOVBQZX      88(AX), DX
 	VMOVQ        DX, X12
 	VPBROADCASTQ X12, Y12
@@ -11263,9 +11409,9 @@ l9:
 	VORPS        Y12, Y8, Y12
 	VMOVUPS      (SP), Y8
 	VBLENDVPS    Y12, Y8, Y7, Y7
-	JMP          l8
+	JMP          l11
 
-l18:
+l27:
 	VXORPS X3, X3, X3
 	VXORPS X4, X4, X4
 	MOVQ   32(AX), DX
@@ -11275,8 +11421,28 @@ l18:
 	IMULQ  SI, R8
 	MOVQ   DX, R9
 	ADDQ   R8, R9
+	CMPQ   SI, $+4
+	JNE    l29
 
-l20:
+l31:
+	MOVLQZX      (DX), R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	VBROADCASTSD all3f800000<>+0(SB), Y5
+	VCVTPS2PD    X5, Y5
+	VMASKMOVPS   (R8), Y0, Y6
+	VEXTRACTF128 $0x01, Y6, X7
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X7, Y7
+	VFMADD231PD  Y5, Y6, Y3
+	VFMADD231PD  Y5, Y7, Y4
+	ADDQ         SI, DX
+	CMPQ         DX, R9
+	JNE          l31
+	JMP          l30
+
+l29:
+l32:
 	MOVQ         (DX), R8
 	IMULQ        DI, R8
 	ADDQ         CX, R8
@@ -11290,7 +11456,9 @@ l20:
 	VFMADD231PD  Y5, Y7, Y4
 	ADDQ         SI, DX
 	CMPQ         DX, R9
-	JNE          l20
+	JNE          l32
+
+l30:
 	MOVBQZX      88(AX), CX
 	VMOVQ        CX, X5
 	VPBROADCASTQ X5, Y5
@@ -11303,9 +11471,9 @@ l20:
 	VCMPPD       $0x04, Y3, Y3, Y3
 	VORPS        Y5, Y3, Y5
 	VBLENDVPS    Y5, Y4, Y2, Y2
-	JMP          l19
+	JMP          l28
 
-l28:
+l43:
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
@@ -11317,8 +11485,34 @@ l28:
 	IMULQ  SI, R8
 	MOVQ   DX, R9
 	ADDQ   R8, R9
+	CMPQ   SI, $+4
+	JNE    l45
 
-l30:
+l47:
+	MOVLQZX      (DX), R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	VBROADCASTSD all3f800000<>+0(SB), Y9
+	VCVTPS2PD    X9, Y9
+	VMOVUPS      (R8), Y10
+	VEXTRACTF128 $0x01, Y10, X11
+	VCVTPS2PD    X10, Y10
+	VCVTPS2PD    X11, Y11
+	VFMADD231PD  Y9, Y10, Y5
+	VFMADD231PD  Y9, Y11, Y6
+	VMASKMOVPS   32(R8), Y0, Y10
+	VEXTRACTF128 $0x01, Y10, X11
+	VCVTPS2PD    X10, Y10
+	VCVTPS2PD    X11, Y11
+	VFMADD231PD  Y9, Y10, Y7
+	VFMADD231PD  Y9, Y11, Y8
+	ADDQ         SI, DX
+	CMPQ         DX, R9
+	JNE          l47
+	JMP          l46
+
+l45:
+l48:
 	MOVQ         (DX), R8
 	IMULQ        DI, R8
 	ADDQ         CX, R8
@@ -11338,7 +11532,9 @@ l30:
 	VFMADD231PD  Y9, Y11, Y8
 	ADDQ         SI, DX
 	CMPQ         DX, R9
-	JNE          l30
+	JNE          l48
+
+l46:
 	MOVBQZX      88(AX), CX
 	VMOVQ        CX, X9
 	VPBROADCASTQ X9, Y9
@@ -11359,9 +11555,9 @@ l30:
 	VCMPPD       $0x04, Y5, Y5, Y5
 	VORPS        Y9, Y5, Y9
 	VBLENDVPS    Y9, Y8, Y4, Y4
-	JMP          l29
+	JMP          l44
 
-l38:
+l59:
 	VXORPS X7, X7, X7
 	VXORPS X8, X8, X8
 	VXORPS X9, X9, X9
@@ -11375,8 +11571,40 @@ l38:
 	IMULQ  SI, R8
 	MOVQ   DX, R9
 	ADDQ   R8, R9
+	CMPQ   SI, $+4
+	JNE    l61
 
-l40:
+l63:
+	MOVLQZX      (DX), R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	VBROADCASTSD all3f800000<>+0(SB), Y13
+	VCVTPS2PD    X13, Y13
+	VMOVUPS      (R8), Y14
+	VEXTRACTF128 $0x01, Y14, X15
+	VCVTPS2PD    X14, Y14
+	VCVTPS2PD    X15, Y15
+	VFMADD231PD  Y13, Y14, Y7
+	VFMADD231PD  Y13, Y15, Y8
+	VMOVUPS      32(R8), Y14
+	VEXTRACTF128 $0x01, Y14, X15
+	VCVTPS2PD    X14, Y14
+	VCVTPS2PD    X15, Y15
+	VFMADD231PD  Y13, Y14, Y9
+	VFMADD231PD  Y13, Y15, Y10
+	VMASKMOVPS   64(R8), Y0, Y14
+	VEXTRACTF128 $0x01, Y14, X15
+	VCVTPS2PD    X14, Y14
+	VCVTPS2PD    X15, Y15
+	VFMADD231PD  Y13, Y14, Y11
+	VFMADD231PD  Y13, Y15, Y12
+	ADDQ         SI, DX
+	CMPQ         DX, R9
+	JNE          l63
+	JMP          l62
+
+l61:
+l64:
 	MOVQ         (DX), R8
 	IMULQ        DI, R8
 	ADDQ         CX, R8
@@ -11402,7 +11630,9 @@ l40:
 	VFMADD231PD  Y13, Y15, Y12
 	ADDQ         SI, DX
 	CMPQ         DX, R9
-	JNE          l40
+	JNE          l64
+
+l62:
 	MOVBQZX      88(AX), CX
 	VMOVQ        CX, X13
 	VPBROADCASTQ X13, Y13
@@ -11431,9 +11661,9 @@ l40:
 	VCMPPD       $0x04, Y7, Y7, Y7
 	VORPS        Y13, Y7, Y13
 	VBLENDVPS    Y13, Y12, Y6, Y6
-	JMP          l39
+	JMP          l60
 
-l48:
+l75:
 	VXORPS  X9, X9, X9
 	VXORPS  X10, X10, X10
 	VXORPS  X11, X11, X11
@@ -11454,8 +11684,56 @@ l48:
 	IMULQ   SI, R8
 	MOVQ    DX, R9
 	ADDQ    R8, R9
+	CMPQ    SI, $+4
+	JNE     l77
 
-l50:
+l79:
+	MOVLQZX      (DX), R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	VBROADCASTSD all3f800000<>+0(SB), Y12
+	VCVTPS2PD    X12, Y12
+	VMOVUPS      (R8), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VFMADD231PD  Y12, Y13, Y9
+	VFMADD231PD  Y12, Y14, Y10
+	VMOVUPS      32(R8), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VFMADD231PD  Y12, Y13, Y11
+	VMOVUPS      256(SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, 256(SP)
+	VMOVUPS      64(R8), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VMOVUPS      192(SP), Y15
+	VFMADD231PD  Y12, Y13, Y15
+	VMOVUPS      Y15, 192(SP)
+	VMOVUPS      160(SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, 160(SP)
+	VMASKMOVPS   96(R8), Y0, Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VMOVUPS      128(SP), Y15
+	VFMADD231PD  Y12, Y13, Y15
+	VMOVUPS      Y15, 128(SP)
+	VMOVUPS      96(SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, 96(SP)
+	ADDQ         SI, DX
+	CMPQ         DX, R9
+	JNE          l79
+	JMP          l78
+
+l77:
+l80:
 	MOVQ         (DX), R8
 	IMULQ        DI, R8
 	ADDQ         CX, R8
@@ -11497,7 +11775,9 @@ l50:
 	VMOVUPS      Y13, 96(SP)
 	ADDQ         SI, DX
 	CMPQ         DX, R9
-	JNE          l50
+	JNE          l80
+
+l78:
 	MOVBQZX      88(AX), CX
 	VMOVQ        CX, X12
 	VPBROADCASTQ X12, Y12
@@ -11539,7 +11819,7 @@ l50:
 	VORPS        Y12, Y9, Y12
 	VMOVUPS      96(SP), Y9
 	VBLENDVPS    Y12, Y9, Y8, Y8
-	JMP          l49
+	JMP          l76
 
 // func gatherSumAVX512(args *struct{})
 TEXT ·gatherSumAVX512(SB), NOSPLIT, $0-8
@@ -11582,22 +11862,44 @@ l5:
 	IMULQ   DI, R10
 	MOVQ    SI, R11
 	ADDQ    R10, R11
+	CMPQ    DI, $+4
+	JNE     l6
+
+l8:
+	MOVLQZX (SI), R10
+	IMULQ   R8, R10
+	ADDQ    DX, R10
+	VMOVUPS (R10), Z12
+	VADDPS  Z12, Z8, Z8
+	VMOVUPS 64(R10), Z12
+	VADDPS  Z12, Z9, Z9
+	VMOVUPS 128(R10), Z12
+	VADDPS  Z12, Z10, Z10
+	VMOVUPS 192(R10), Z12
+	VADDPS  Z12, Z11, Z11
+	ADDQ    DI, SI
+	CMPQ    SI, R11
+	JNE     l8
+	JMP     l7
 
 l6:
-	MOVQ          (SI), R10
-	IMULQ         R8, R10
-	ADDQ          DX, R10
-	VMOVUPS       (R10), Z12
-	VADDPS        Z12, Z8, Z8
-	VMOVUPS       64(R10), Z12
-	VADDPS        Z12, Z9, Z9
-	VMOVUPS       128(R10), Z12
-	VADDPS        Z12, Z10, Z10
-	VMOVUPS       192(R10), Z12
-	VADDPS        Z12, Z11, Z11
-	ADDQ          DI, SI
-	CMPQ          SI, R11
-	JNE           l6
+l9:
+	MOVQ    (SI), R10
+	IMULQ   R8, R10
+	ADDQ    DX, R10
+	VMOVUPS (R10), Z12
+	VADDPS  Z12, Z8, Z8
+	VMOVUPS 64(R10), Z12
+	VADDPS  Z12, Z9, Z9
+	VMOVUPS 128(R10), Z12
+	VADDPS  Z12, Z10, Z10
+	VMOVUPS 192(R10), Z12
+	VADDPS  Z12, Z11, Z11
+	ADDQ    DI, SI
+	CMPQ    SI, R11
+	JNE     l9
+
+l7:
 	VEXTRACTF64X4 $0x01, Z8, Y12
 	VCVTPS2PD     Y8, Z8
 	VCVTPS2PD     Y12, Z12
@@ -11635,12 +11937,12 @@ l4:
 	VSUBPD      Z8, Z8, Z8
 	VCMPPD      $0x04, Z8, Z8, K1
 	KORTESTB    K1, K1
-	JNE         l7
+	JNE         l10
 
-l8:
+l11:
 	MOVQ    8(AX), DX
 	CMPQ    DX, $+0
-	JEQ     l10
+	JEQ     l16
 	MOVQ    8(AX), DX
 	LEAQ    (DX)(BX*8), DX
 	VMOVUPS (DX), Z8
@@ -11668,10 +11970,10 @@ l8:
 	VADDPD  Z8, Z7, Z7
 	VMOVUPS Z7, 448(DX)
 
-l10:
+l16:
 	MOVQ         (AX), DX
 	CMPQ         DX, $+0
-	JEQ          l11
+	JEQ          l17
 	MOVQ         (AX), DX
 	LEAQ         (DX)(BX*4), DX
 	VBROADCASTSD 16(AX), Z8
@@ -11700,7 +12002,7 @@ l10:
 	VINSERTF64X4 $0x01, Y8, Z6, Z8
 	VMOVUPS      Z8, 192(DX)
 
-l11:
+l17:
 	ADDQ $+64, BX
 	ADDQ $-64, CX
 	CMPQ CX, $+64
@@ -11708,13 +12010,13 @@ l11:
 
 l1:
 	CMPQ CX, $+0
-	JNE  l12
+	JNE  l18
 	VZEROUPPER
 	RET
 
-l12:
+l18:
 	CMPQ         CX, $+17
-	JGE          l13
+	JGE          l19
 	VPBROADCASTD CX, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         24(AX), CX
@@ -11725,13 +12027,13 @@ l12:
 	VXORPS       X1, X1, X1
 	MOVBQZX      88(AX), DX
 	CMPQ         DX, $+0
-	JNE          l14
+	JNE          l20
 	MOVQ         32(AX), DX
 	MOVQ         40(AX), SI
 	MOVQ         48(AX), DI
 	MOVQ         64(AX), R8
 
-l16:
+l22:
 	VXORPS  X2, X2, X2
 	MOVQ    R8, R9
 	MOVQ    $+16, R10
@@ -11740,16 +12042,32 @@ l16:
 	IMULQ   SI, R9
 	MOVQ    DX, R10
 	ADDQ    R9, R10
+	CMPQ    SI, $+4
+	JNE     l23
 
-l17:
-	MOVQ          (DX), R9
-	IMULQ         DI, R9
-	ADDQ          CX, R9
-	VMOVUPS.Z     (R9), K1, Z3
-	VADDPS        Z3, Z2, Z2
-	ADDQ          SI, DX
-	CMPQ          DX, R10
-	JNE           l17
+l25:
+	MOVLQZX   (DX), R9
+	IMULQ     DI, R9
+	ADDQ      CX, R9
+	VMOVUPS.Z (R9), K1, Z3
+	VADDPS    Z3, Z2, Z2
+	ADDQ      SI, DX
+	CMPQ      DX, R10
+	JNE       l25
+	JMP       l24
+
+l23:
+l26:
+	MOVQ      (DX), R9
+	IMULQ     DI, R9
+	ADDQ      CX, R9
+	VMOVUPS.Z (R9), K1, Z3
+	VADDPS    Z3, Z2, Z2
+	ADDQ      SI, DX
+	CMPQ      DX, R10
+	JNE       l26
+
+l24:
 	VEXTRACTF64X4 $0x01, Z2, Y3
 	VCVTPS2PD     Y2, Z2
 	VCVTPS2PD     Y3, Z3
@@ -11757,23 +12075,23 @@ l17:
 	VADDPD        Z3, Z1, Z1
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
-	JGE           l16
-	JMP           l15
+	JGE           l22
+	JMP           l21
 
-l14:
+l20:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
 
-l15:
+l21:
 	VADDPD   Z1, Z0, Z2
 	VSUBPD   Z2, Z2, Z2
 	VCMPPD   $0x04, Z2, Z2, K2
 	KORTESTB K2, K2
-	JNE      l18
+	JNE      l27
 
-l19:
+l28:
 	MOVQ    8(AX), CX
 	CMPQ    CX, $+0
-	JEQ     l21
+	JEQ     l33
 	MOVQ    8(AX), CX
 	LEAQ    (CX)(BX*8), CX
 	VMOVUPS (CX), Z2
@@ -11783,10 +12101,10 @@ l19:
 	VADDPD  Z2, Z1, Z1
 	VMOVUPS Z1, 64(CX)
 
-l21:
+l33:
 	MOVQ         (AX), CX
 	CMPQ         CX, $+0
-	JEQ          l22
+	JEQ          l34
 	MOVQ         (AX), CX
 	LEAQ         (CX)(BX*4), CX
 	VBROADCASTSD 16(AX), Z2
@@ -11797,13 +12115,13 @@ l21:
 	VINSERTF64X4 $0x01, Y2, Z0, Z2
 	VMOVUPS      Z2, K1, (CX)
 
-l22:
+l34:
 	VZEROUPPER
 	RET
 
-l13:
+l19:
 	CMPQ         CX, $+33
-	JGE          l23
+	JGE          l35
 	VPBROADCASTD CX, Z0
 	VPCMPGTD     table2ae0c158<>+0(SB), Z0, K1
 	MOVQ         24(AX), CX
@@ -11816,13 +12134,13 @@ l13:
 	VXORPS       X3, X3, X3
 	MOVBQZX      88(AX), DX
 	CMPQ         DX, $+0
-	JNE          l24
+	JNE          l36
 	MOVQ         32(AX), DX
 	MOVQ         40(AX), SI
 	MOVQ         48(AX), DI
 	MOVQ         64(AX), R8
 
-l26:
+l38:
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	MOVQ    R8, R9
@@ -11832,18 +12150,36 @@ l26:
 	IMULQ   SI, R9
 	MOVQ    DX, R10
 	ADDQ    R9, R10
+	CMPQ    SI, $+4
+	JNE     l39
 
-l27:
-	MOVQ          (DX), R9
-	IMULQ         DI, R9
-	ADDQ          CX, R9
-	VMOVUPS       (R9), Z6
-	VADDPS        Z6, Z4, Z4
-	VMOVUPS.Z     64(R9), K1, Z6
-	VADDPS        Z6, Z5, Z5
-	ADDQ          SI, DX
-	CMPQ          DX, R10
-	JNE           l27
+l41:
+	MOVLQZX   (DX), R9
+	IMULQ     DI, R9
+	ADDQ      CX, R9
+	VMOVUPS   (R9), Z6
+	VADDPS    Z6, Z4, Z4
+	VMOVUPS.Z 64(R9), K1, Z6
+	VADDPS    Z6, Z5, Z5
+	ADDQ      SI, DX
+	CMPQ      DX, R10
+	JNE       l41
+	JMP       l40
+
+l39:
+l42:
+	MOVQ      (DX), R9
+	IMULQ     DI, R9
+	ADDQ      CX, R9
+	VMOVUPS   (R9), Z6
+	VADDPS    Z6, Z4, Z4
+	VMOVUPS.Z 64(R9), K1, Z6
+	VADDPS    Z6, Z5, Z5
+	ADDQ      SI, DX
+	CMPQ      DX, R10
+	JNE       l42
+
+l40:
 	VEXTRACTF64X4 $0x01, Z4, Y6
 	VCVTPS2PD     Y4, Z4
 	VCVTPS2PD     Y6, Z6
@@ -11856,25 +12192,25 @@ l27:
 	VADDPD        Z4, Z3, Z3
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
-	JGE           l26
-	JMP           l25
+	JGE           l38
+	JMP           l37
 
-l24:
+l36:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
 
-l25:
+l37:
 	VMOVUPS     Z1, Z4
 	VFMADD213PD Z0, Z2, Z4
 	VADDPD      Z3, Z4, Z4
 	VSUBPD      Z4, Z4, Z4
 	VCMPPD      $0x04, Z4, Z4, K2
 	KORTESTB    K2, K2
-	JNE         l28
+	JNE         l43
 
-l29:
+l44:
 	MOVQ    8(AX), CX
 	CMPQ    CX, $+0
-	JEQ     l31
+	JEQ     l49
 	MOVQ    8(AX), CX
 	LEAQ    (CX)(BX*8), CX
 	VMOVUPS (CX), Z4
@@ -11890,10 +12226,10 @@ l29:
 	VADDPD  Z4, Z3, Z3
 	VMOVUPS Z3, 192(CX)
 
-l31:
+l49:
 	MOVQ         (AX), CX
 	CMPQ         CX, $+0
-	JEQ          l32
+	JEQ          l50
 	MOVQ         (AX), CX
 	LEAQ         (CX)(BX*4), CX
 	VBROADCASTSD 16(AX), Z4
@@ -11910,13 +12246,13 @@ l31:
 	VINSERTF64X4 $0x01, Y4, Z2, Z4
 	VMOVUPS      Z4, K1, 64(CX)
 
-l32:
+l50:
 	VZEROUPPER
 	RET
 
-l23:
+l35:
 	CMPQ         CX, $+49
-	JGE          l33
+	JGE          l51
 	VPBROADCASTD CX, Z0
 	VPCMPGTD     tablede2709b1<>+0(SB), Z0, K1
 	MOVQ         24(AX), CX
@@ -11931,13 +12267,13 @@ l23:
 	VXORPS       X5, X5, X5
 	MOVBQZX      88(AX), DX
 	CMPQ         DX, $+0
-	JNE          l34
+	JNE          l52
 	MOVQ         32(AX), DX
 	MOVQ         40(AX), SI
 	MOVQ         48(AX), DI
 	MOVQ         64(AX), R8
 
-l36:
+l54:
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
@@ -11948,20 +12284,40 @@ l36:
 	IMULQ   SI, R9
 	MOVQ    DX, R10
 	ADDQ    R9, R10
+	CMPQ    SI, $+4
+	JNE     l55
 
-l37:
-	MOVQ          (DX), R9
-	IMULQ         DI, R9
-	ADDQ          CX, R9
-	VMOVUPS       (R9), Z9
-	VADDPS        Z9, Z6, Z6
-	VMOVUPS       64(R9), Z9
-	VADDPS        Z9, Z7, Z7
-	VMOVUPS.Z     128(R9), K1, Z9
-	VADDPS        Z9, Z8, Z8
-	ADDQ          SI, DX
-	CMPQ          DX, R10
-	JNE           l37
+l57:
+	MOVLQZX   (DX), R9
+	IMULQ     DI, R9
+	ADDQ      CX, R9
+	VMOVUPS   (R9), Z9
+	VADDPS    Z9, Z6, Z6
+	VMOVUPS   64(R9), Z9
+	VADDPS    Z9, Z7, Z7
+	VMOVUPS.Z 128(R9), K1, Z9
+	VADDPS    Z9, Z8, Z8
+	ADDQ      SI, DX
+	CMPQ      DX, R10
+	JNE       l57
+	JMP       l56
+
+l55:
+l58:
+	MOVQ      (DX), R9
+	IMULQ     DI, R9
+	ADDQ      CX, R9
+	VMOVUPS   (R9), Z9
+	VADDPS    Z9, Z6, Z6
+	VMOVUPS   64(R9), Z9
+	VADDPS    Z9, Z7, Z7
+	VMOVUPS.Z 128(R9), K1, Z9
+	VADDPS    Z9, Z8, Z8
+	ADDQ      SI, DX
+	CMPQ      DX, R10
+	JNE       l58
+
+l56:
 	VEXTRACTF64X4 $0x01, Z6, Y9
 	VCVTPS2PD     Y6, Z6
 	VCVTPS2PD     Y9, Z9
@@ -11979,13 +12335,13 @@ l37:
 	VADDPD        Z6, Z5, Z5
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
-	JGE           l36
-	JMP           l35
+	JGE           l54
+	JMP           l53
 
-l34:
+l52:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
 
-l35:
+l53:
 	VMOVUPS     Z1, Z6
 	VFMADD213PD Z0, Z2, Z6
 	VFMADD231PD Z4, Z3, Z6
@@ -11993,12 +12349,12 @@ l35:
 	VSUBPD      Z6, Z6, Z6
 	VCMPPD      $0x04, Z6, Z6, K2
 	KORTESTB    K2, K2
-	JNE         l38
+	JNE         l59
 
-l39:
+l60:
 	MOVQ    8(AX), CX
 	CMPQ    CX, $+0
-	JEQ     l41
+	JEQ     l65
 	MOVQ    8(AX), CX
 	LEAQ    (CX)(BX*8), CX
 	VMOVUPS (CX), Z6
@@ -12020,10 +12376,10 @@ l39:
 	VADDPD  Z6, Z5, Z5
 	VMOVUPS Z5, 320(CX)
 
-l41:
+l65:
 	MOVQ         (AX), CX
 	CMPQ         CX, $+0
-	JEQ          l42
+	JEQ          l66
 	MOVQ         (AX), CX
 	LEAQ         (CX)(BX*4), CX
 	VBROADCASTSD 16(AX), Z6
@@ -12046,13 +12402,13 @@ l41:
 	VINSERTF64X4 $0x01, Y6, Z4, Z6
 	VMOVUPS      Z6, K1, 128(CX)
 
-l42:
+l66:
 	VZEROUPPER
 	RET
 
-l33:
+l51:
 	CMPQ         CX, $+65
-	JGE          l43
+	JGE          l67
 	VPBROADCASTD CX, Z0
 	VPCMPGTD     table130efcd2<>+0(SB), Z0, K1
 	MOVQ         24(AX), CX
@@ -12069,13 +12425,13 @@ l33:
 	VXORPS       X7, X7, X7
 	MOVBQZX      88(AX), DX
 	CMPQ         DX, $+0
-	JNE          l44
+	JNE          l68
 	MOVQ         32(AX), DX
 	MOVQ         40(AX), SI
 	MOVQ         48(AX), DI
 	MOVQ         64(AX), R8
 
-l46:
+l70:
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
 	VXORPS  X10, X10, X10
@@ -12087,22 +12443,44 @@ l46:
 	IMULQ   SI, R9
 	MOVQ    DX, R10
 	ADDQ    R9, R10
+	CMPQ    SI, $+4
+	JNE     l71
 
-l47:
-	MOVQ          (DX), R9
-	IMULQ         DI, R9
-	ADDQ          CX, R9
-	VMOVUPS       (R9), Z12
-	VADDPS        Z12, Z8, Z8
-	VMOVUPS       64(R9), Z12
-	VADDPS        Z12, Z9, Z9
-	VMOVUPS       128(R9), Z12
-	VADDPS        Z12, Z10, Z10
-	VMOVUPS.Z     192(R9), K1, Z12
-	VADDPS        Z12, Z11, Z11
-	ADDQ          SI, DX
-	CMPQ          DX, R10
-	JNE           l47
+l73:
+	MOVLQZX   (DX), R9
+	IMULQ     DI, R9
+	ADDQ      CX, R9
+	VMOVUPS   (R9), Z12
+	VADDPS    Z12, Z8, Z8
+	VMOVUPS   64(R9), Z12
+	VADDPS    Z12, Z9, Z9
+	VMOVUPS   128(R9), Z12
+	VADDPS    Z12, Z10, Z10
+	VMOVUPS.Z 192(R9), K1, Z12
+	VADDPS    Z12, Z11, Z11
+	ADDQ      SI, DX
+	CMPQ      DX, R10
+	JNE       l73
+	JMP       l72
+
+l71:
+l74:
+	MOVQ      (DX), R9
+	IMULQ     DI, R9
+	ADDQ      CX, R9
+	VMOVUPS   (R9), Z12
+	VADDPS    Z12, Z8, Z8
+	VMOVUPS   64(R9), Z12
+	VADDPS    Z12, Z9, Z9
+	VMOVUPS   128(R9), Z12
+	VADDPS    Z12, Z10, Z10
+	VMOVUPS.Z 192(R9), K1, Z12
+	VADDPS    Z12, Z11, Z11
+	ADDQ      SI, DX
+	CMPQ      DX, R10
+	JNE       l74
+
+l72:
 	VEXTRACTF64X4 $0x01, Z8, Y12
 	VCVTPS2PD     Y8, Z8
 	VCVTPS2PD     Y12, Z12
@@ -12125,13 +12503,13 @@ l47:
 	VADDPD        Z8, Z7, Z7
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
-	JGE           l46
-	JMP           l45
+	JGE           l70
+	JMP           l69
 
-l44:
+l68:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
 
-l45:
+l69:
 	VMOVUPS     Z1, Z8
 	VFMADD213PD Z0, Z2, Z8
 	VFMADD231PD Z4, Z3, Z8
@@ -12140,12 +12518,12 @@ l45:
 	VSUBPD      Z8, Z8, Z8
 	VCMPPD      $0x04, Z8, Z8, K2
 	KORTESTB    K2, K2
-	JNE         l48
+	JNE         l75
 
-l49:
+l76:
 	MOVQ    8(AX), CX
 	CMPQ    CX, $+0
-	JEQ     l51
+	JEQ     l81
 	MOVQ    8(AX), CX
 	LEAQ    (CX)(BX*8), CX
 	VMOVUPS (CX), Z8
@@ -12173,10 +12551,10 @@ l49:
 	VADDPD  Z8, Z7, Z7
 	VMOVUPS Z7, 448(CX)
 
-l51:
+l81:
 	MOVQ         (AX), CX
 	CMPQ         CX, $+0
-	JEQ          l52
+	JEQ          l82
 	MOVQ         (AX), CX
 	LEAQ         (CX)(BX*4), CX
 	VBROADCASTSD 16(AX), Z8
@@ -12205,15 +12583,15 @@ l51:
 	VINSERTF64X4 $0x01, Y8, Z6, Z8
 	VMOVUPS      Z8, K1, 192(CX)
 
-l52:
+l82:
 	VZEROUPPER
 	RET
 
-l43:
+l67:
 	VZEROUPPER
 	RET
 
-l7:
+l10:
 	VXORPS X8, X8, X8
 	VXORPS X9, X9, X9
 	VXORPS X10, X10, X10
@@ -12229,8 +12607,46 @@ l7:
 	IMULQ  DI, R9
 	MOVQ   SI, R10
 	ADDQ   R9, R10
+	CMPQ   DI, $+4
+	JNE    l12
 
-l9:
+l14:
+	MOVLQZX       (SI), R9
+	IMULQ         R8, R9
+	ADDQ          DX, R9
+	VBROADCASTSD  all3f800000<>+0(SB), Z16
+	VCVTPS2PD     Y16, Z16
+	VMOVUPS       (R9), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z8
+	VFMADD231PD   Z16, Z18, Z9
+	VMOVUPS       64(R9), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z10
+	VFMADD231PD   Z16, Z18, Z11
+	VMOVUPS       128(R9), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z12
+	VFMADD231PD   Z16, Z18, Z13
+	VMOVUPS       192(R9), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z14
+	VFMADD231PD   Z16, Z18, Z15
+	ADDQ          DI, SI
+	CMPQ          SI, R10
+	JNE           l14
+	JMP           l13
+
+l12:
+l15:
 	MOVQ          (SI), R9
 	IMULQ         R8, R9
 	ADDQ          DX, R9
@@ -12262,7 +12678,9 @@ l9:
 	VFMADD231PD   Z16, Z18, Z15
 	ADDQ          DI, SI
 	CMPQ          SI, R10
-	JNE           l9
+	JNE           l15
+
+l13:
 	MOVBQZX       88(AX), DX
 	VPBROADCASTQ  DX, Z16
 	VPCMPGTQ.BCST all00000000<>+0(SB), Z16, K1
@@ -12298,9 +12716,9 @@ l9:
 	VCMPPD        $0x04, Z8, Z8, K2
 	KORB          K2, K1, K2
 	VBLENDMPD     Z15, Z7, K2, Z7
-	JMP           l8
+	JMP           l11
 
-l18:
+l27:
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	MOVQ   32(AX), DX
@@ -12310,8 +12728,28 @@ l18:
 	IMULQ  SI, R8
 	MOVQ   DX, R9
 	ADDQ   R8, R9
+	CMPQ   SI, $+4
+	JNE    l29
 
-l20:
+l31:
+	MOVLQZX       (DX), R8
+	IMULQ         DI, R8
+	ADDQ          CX, R8
+	VBROADCASTSD  all3f800000<>+0(SB), Z4
+	VCVTPS2PD     Y4, Z4
+	VMOVUPS.Z     (R8), K1, Z5
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y6, Z6
+	VFMADD231PD   Z4, Z5, Z2
+	VFMADD231PD   Z4, Z6, Z3
+	ADDQ          SI, DX
+	CMPQ          DX, R9
+	JNE           l31
+	JMP           l30
+
+l29:
+l32:
 	MOVQ          (DX), R8
 	IMULQ         DI, R8
 	ADDQ          CX, R8
@@ -12325,7 +12763,9 @@ l20:
 	VFMADD231PD   Z4, Z6, Z3
 	ADDQ          SI, DX
 	CMPQ          DX, R9
-	JNE           l20
+	JNE           l32
+
+l30:
 	MOVBQZX       88(AX), CX
 	VPBROADCASTQ  CX, Z4
 	VPCMPGTQ.BCST all00000000<>+0(SB), Z4, K2
@@ -12337,9 +12777,9 @@ l20:
 	VCMPPD        $0x04, Z2, Z2, K3
 	KORB          K3, K2, K3
 	VBLENDMPD     Z3, Z1, K3, Z1
-	JMP           l19
+	JMP           l28
 
-l28:
+l43:
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
@@ -12351,8 +12791,34 @@ l28:
 	IMULQ  SI, R8
 	MOVQ   DX, R9
 	ADDQ   R8, R9
+	CMPQ   SI, $+4
+	JNE    l45
 
-l30:
+l47:
+	MOVLQZX       (DX), R8
+	IMULQ         DI, R8
+	ADDQ          CX, R8
+	VBROADCASTSD  all3f800000<>+0(SB), Z8
+	VCVTPS2PD     Y8, Z8
+	VMOVUPS       (R8), Z9
+	VEXTRACTF64X4 $0x01, Z9, Y10
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y10, Z10
+	VFMADD231PD   Z8, Z9, Z4
+	VFMADD231PD   Z8, Z10, Z5
+	VMOVUPS.Z     64(R8), K1, Z9
+	VEXTRACTF64X4 $0x01, Z9, Y10
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y10, Z10
+	VFMADD231PD   Z8, Z9, Z6
+	VFMADD231PD   Z8, Z10, Z7
+	ADDQ          SI, DX
+	CMPQ          DX, R9
+	JNE           l47
+	JMP           l46
+
+l45:
+l48:
 	MOVQ          (DX), R8
 	IMULQ         DI, R8
 	ADDQ          CX, R8
@@ -12372,7 +12838,9 @@ l30:
 	VFMADD231PD   Z8, Z10, Z7
 	ADDQ          SI, DX
 	CMPQ          DX, R9
-	JNE           l30
+	JNE           l48
+
+l46:
 	MOVBQZX       88(AX), CX
 	VPBROADCASTQ  CX, Z8
 	VPCMPGTQ.BCST all00000000<>+0(SB), Z8, K2
@@ -12392,9 +12860,9 @@ l30:
 	VCMPPD        $0x04, Z4, Z4, K3
 	KORB          K3, K2, K3
 	VBLENDMPD     Z7, Z3, K3, Z3
-	JMP           l29
+	JMP           l44
 
-l38:
+l59:
 	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
 	VXORPS X8, X8, X8
@@ -12408,8 +12876,40 @@ l38:
 	IMULQ  SI, R8
 	MOVQ   DX, R9
 	ADDQ   R8, R9
+	CMPQ   SI, $+4
+	JNE    l61
 
-l40:
+l63:
+	MOVLQZX       (DX), R8
+	IMULQ         DI, R8
+	ADDQ          CX, R8
+	VBROADCASTSD  all3f800000<>+0(SB), Z12
+	VCVTPS2PD     Y12, Z12
+	VMOVUPS       (R8), Z13
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VCVTPS2PD     Y13, Z13
+	VCVTPS2PD     Y14, Z14
+	VFMADD231PD   Z12, Z13, Z6
+	VFMADD231PD   Z12, Z14, Z7
+	VMOVUPS       64(R8), Z13
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VCVTPS2PD     Y13, Z13
+	VCVTPS2PD     Y14, Z14
+	VFMADD231PD   Z12, Z13, Z8
+	VFMADD231PD   Z12, Z14, Z9
+	VMOVUPS.Z     128(R8), K1, Z13
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VCVTPS2PD     Y13, Z13
+	VCVTPS2PD     Y14, Z14
+	VFMADD231PD   Z12, Z13, Z10
+	VFMADD231PD   Z12, Z14, Z11
+	ADDQ          SI, DX
+	CMPQ          DX, R9
+	JNE           l63
+	JMP           l62
+
+l61:
+l64:
 	MOVQ          (DX), R8
 	IMULQ         DI, R8
 	ADDQ          CX, R8
@@ -12435,7 +12935,9 @@ l40:
 	VFMADD231PD   Z12, Z14, Z11
 	ADDQ          SI, DX
 	CMPQ          DX, R9
-	JNE           l40
+	JNE           l64
+
+l62:
 	MOVBQZX       88(AX), CX
 	VPBROADCASTQ  CX, Z12
 	VPCMPGTQ.BCST all00000000<>+0(SB), Z12, K2
@@ -12463,9 +12965,9 @@ l40:
 	VCMPPD        $0x04, Z6, Z6, K3
 	KORB          K3, K2, K3
 	VBLENDMPD     Z11, Z5, K3, Z5
-	JMP           l39
+	JMP           l60
 
-l48:
+l75:
 	VXORPS X8, X8, X8
 	VXORPS X9, X9, X9
 	VXORPS X10, X10, X10
@@ -12481,8 +12983,46 @@ l48:
 	IMULQ  SI, R8
 	MOVQ   DX, R9
 	ADDQ   R8, R9
+	CMPQ   SI, $+4
+	JNE    l77
 
-l50:
+l79:
+	MOVLQZX       (DX), R8
+	IMULQ         DI, R8
+	ADDQ          CX, R8
+	VBROADCASTSD  all3f800000<>+0(SB), Z16
+	VCVTPS2PD     Y16, Z16
+	VMOVUPS       (R8), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z8
+	VFMADD231PD   Z16, Z18, Z9
+	VMOVUPS       64(R8), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z10
+	VFMADD231PD   Z16, Z18, Z11
+	VMOVUPS       128(R8), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z12
+	VFMADD231PD   Z16, Z18, Z13
+	VMOVUPS.Z     192(R8), K1, Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z14
+	VFMADD231PD   Z16, Z18, Z15
+	ADDQ          SI, DX
+	CMPQ          DX, R9
+	JNE           l79
+	JMP           l78
+
+l77:
+l80:
 	MOVQ          (DX), R8
 	IMULQ         DI, R8
 	ADDQ          CX, R8
@@ -12514,7 +13054,9 @@ l50:
 	VFMADD231PD   Z16, Z18, Z15
 	ADDQ          SI, DX
 	CMPQ          DX, R9
-	JNE           l50
+	JNE           l80
+
+l78:
 	MOVBQZX       88(AX), CX
 	VPBROADCASTQ  CX, Z16
 	VPCMPGTQ.BCST all00000000<>+0(SB), Z16, K2
@@ -12550,7 +13092,7 @@ l50:
 	VCMPPD        $0x04, Z8, Z8, K3
 	KORB          K3, K2, K3
 	VBLENDMPD     Z15, Z7, K3, Z7
-	JMP           l49
+	JMP           l76
 
 // func gatherWeightedAVX2(args *struct{})
 TEXT ·gatherWeightedAVX2(SB), $288-8
@@ -12594,15 +13136,17 @@ l5:
 	IMULQ   R8, R11
 	MOVQ    SI, R12
 	ADDQ    R11, R12
+	CMPQ    R8, $+4
+	JNE     l6
 
-l6:
-	MOVQ         (SI), R11
+l8:
+	MOVLQZX      (SI), R11
 	IMULQ        R9, R11
 	ADDQ         DX, R11
 	MOVLQZX      (DI), R13
 	ANDQ         $+2147483647, R13
 	CMPQ         R13, $+0
-	JEQ          l7
+	JEQ          l9
 	VBROADCASTSS (DI), Y12
 	VMOVUPS      (R11), Y13
 	VFMADD231PS  Y12, Y13, Y8
@@ -12613,11 +13157,39 @@ l6:
 	VMOVUPS      96(R11), Y13
 	VFMADD231PS  Y12, Y13, Y11
 
+l9:
+	ADDQ $+4, DI
+	ADDQ R8, SI
+	CMPQ SI, R12
+	JNE  l8
+	JMP  l7
+
+l6:
+l10:
+	MOVQ         (SI), R11
+	IMULQ        R9, R11
+	ADDQ         DX, R11
+	MOVLQZX      (DI), R13
+	ANDQ         $+2147483647, R13
+	CMPQ         R13, $+0
+	JEQ          l11
+	VBROADCASTSS (DI), Y12
+	VMOVUPS      (R11), Y13
+	VFMADD231PS  Y12, Y13, Y8
+	VMOVUPS      32(R11), Y13
+	VFMADD231PS  Y12, Y13, Y9
+	VMOVUPS      64(R11), Y13
+	VFMADD231PS  Y12, Y13, Y10
+	VMOVUPS      96(R11), Y13
+	VFMADD231PS  Y12, Y13, Y11
+
+l11:
+	ADDQ $+4, DI
+	ADDQ R8, SI
+	CMPQ SI, R12
+	JNE  l10
+
 l7:
-	ADDQ         $+4, DI
-	ADDQ         R8, SI
-	CMPQ         SI, R12
-	JNE          l6
 	VEXTRACTF128 $0x01, Y8, X12
 	VCVTPS2PD    X8, Y8
 	VCVTPS2PD    X12, Y12
@@ -12655,12 +13227,12 @@ l4:
 	VSUBPD      Y8, Y8, Y8
 	VCMPPD      $0x04, Y8, Y8, Y8
 	VTESTPS     Y8, Y8
-	JNE         l8
+	JNE         l12
 
-l9:
+l13:
 	MOVQ    8(AX), DX
 	CMPQ    DX, $+0
-	JEQ     l12
+	JEQ     l20
 	MOVQ    8(AX), DX
 	LEAQ    (DX)(BX*8), DX
 	VMOVUPS (DX), Y8
@@ -12688,10 +13260,10 @@ l9:
 	VADDPD  Y8, Y7, Y7
 	VMOVUPS Y7, 224(DX)
 
-l12:
+l20:
 	MOVQ         (AX), DX
 	CMPQ         DX, $+0
-	JEQ          l13
+	JEQ          l21
 	MOVQ         (AX), DX
 	LEAQ         (DX)(BX*4), DX
 	VBROADCASTSD 16(AX), Y8
@@ -12720,7 +13292,7 @@ l12:
 	VINSERTF128  $0x01, X8, Y6, Y8
 	VMOVUPS      Y8, 96(DX)
 
-l13:
+l21:
 	ADDQ $+32, BX
 	ADDQ $-32, CX
 	CMPQ CX, $+32
@@ -12728,13 +13300,13 @@ l13:
 
 l1:
 	CMPQ CX, $+0
-	JNE  l14
+	JNE  l22
 	VZEROUPPER
 	RET
 
-l14:
+l22:
 	CMPQ         CX, $+9
-	JGE          l15
+	JGE          l23
 	VMOVD        CX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
@@ -12746,14 +13318,14 @@ l14:
 	VXORPS       X2, X2, X2
 	MOVBQZX      88(AX), DX
 	CMPQ         DX, $+0
-	JNE          l16
+	JNE          l24
 	MOVQ         32(AX), DX
 	MOVQ         56(AX), SI
 	MOVQ         40(AX), DI
 	MOVQ         48(AX), R8
 	MOVQ         64(AX), R9
 
-l18:
+l26:
 	VXORPS  X3, X3, X3
 	MOVQ    R9, R10
 	MOVQ    $+16, R11
@@ -12762,24 +13334,48 @@ l18:
 	IMULQ   DI, R10
 	MOVQ    DX, R11
 	ADDQ    R10, R11
+	CMPQ    DI, $+4
+	JNE     l27
 
-l19:
+l29:
+	MOVLQZX      (DX), R10
+	IMULQ        R8, R10
+	ADDQ         CX, R10
+	MOVLQZX      (SI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l30
+	VBROADCASTSS (SI), Y4
+	VMASKMOVPS   (R10), Y0, Y5
+	VFMADD231PS  Y4, Y5, Y3
+
+l30:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R11
+	JNE  l29
+	JMP  l28
+
+l27:
+l31:
 	MOVQ         (DX), R10
 	IMULQ        R8, R10
 	ADDQ         CX, R10
 	MOVLQZX      (SI), R12
 	ANDQ         $+2147483647, R12
 	CMPQ         R12, $+0
-	JEQ          l20
+	JEQ          l32
 	VBROADCASTSS (SI), Y4
 	VMASKMOVPS   (R10), Y0, Y5
 	VFMADD231PS  Y4, Y5, Y3
 
-l20:
-	ADDQ         $+4, SI
-	ADDQ         DI, DX
-	CMPQ         DX, R11
-	JNE          l19
+l32:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R11
+	JNE  l31
+
+l28:
 	VEXTRACTF128 $0x01, Y3, X4
 	VCVTPS2PD    X3, Y3
 	VCVTPS2PD    X4, Y4
@@ -12787,23 +13383,23 @@ l20:
 	VADDPD       Y4, Y2, Y2
 	ADDQ         $-16, R9
 	CMPQ         R9, $+1
-	JGE          l18
-	JMP          l17
+	JGE          l26
+	JMP          l25
 
-l16:
+l24:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
 
-l17:
+l25:
 	VADDPD  Y2, Y1, Y3
 	VSUBPD  Y3, Y3, Y3
 	VCMPPD  $0x04, Y3, Y3, Y3
 	VTESTPS Y3, Y3
-	JNE     l21
+	JNE     l33
 
-l22:
+l34:
 	MOVQ    8(AX), CX
 	CMPQ    CX, $+0
-	JEQ     l25
+	JEQ     l41
 	MOVQ    8(AX), CX
 	LEAQ    (CX)(BX*8), CX
 	VMOVUPS (CX), Y3
@@ -12813,10 +13409,10 @@ l22:
 	VADDPD  Y3, Y2, Y2
 	VMOVUPS Y2, 32(CX)
 
-l25:
+l41:
 	MOVQ         (AX), CX
 	CMPQ         CX, $+0
-	JEQ          l26
+	JEQ          l42
 	MOVQ         (AX), CX
 	LEAQ         (CX)(BX*4), CX
 	VBROADCASTSD 16(AX), Y3
@@ -12827,13 +13423,13 @@ l25:
 	VINSERTF128  $0x01, X3, Y1, Y3
 	VMASKMOVPS   Y3, Y0, (CX)
 
-l26:
+l42:
 	VZEROUPPER
 	RET
 
-l15:
+l23:
 	CMPQ         CX, $+17
-	JGE          l27
+	JGE          l43
 	VMOVD        CX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table724c9484<>+0(SB), Y0, Y0
@@ -12847,14 +13443,14 @@ l15:
 	VXORPS       X4, X4, X4
 	MOVBQZX      88(AX), DX
 	CMPQ         DX, $+0
-	JNE          l28
+	JNE          l44
 	MOVQ         32(AX), DX
 	MOVQ         56(AX), SI
 	MOVQ         40(AX), DI
 	MOVQ         48(AX), R8
 	MOVQ         64(AX), R9
 
-l30:
+l46:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	MOVQ    R9, R10
@@ -12864,26 +13460,52 @@ l30:
 	IMULQ   DI, R10
 	MOVQ    DX, R11
 	ADDQ    R10, R11
+	CMPQ    DI, $+4
+	JNE     l47
 
-l31:
-	MOVQ         (DX), R10
+l49:
+	MOVLQZX      (DX), R10
 	IMULQ        R8, R10
 	ADDQ         CX, R10
 	MOVLQZX      (SI), R12
 	ANDQ         $+2147483647, R12
 	CMPQ         R12, $+0
-	JEQ          l32
+	JEQ          l50
 	VBROADCASTSS (SI), Y7
 	VMOVUPS      (R10), Y8
 	VFMADD231PS  Y7, Y8, Y5
 	VMASKMOVPS   32(R10), Y0, Y8
 	VFMADD231PS  Y7, Y8, Y6
 
-l32:
-	ADDQ         $+4, SI
-	ADDQ         DI, DX
-	CMPQ         DX, R11
-	JNE          l31
+l50:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R11
+	JNE  l49
+	JMP  l48
+
+l47:
+l51:
+	MOVQ         (DX), R10
+	IMULQ        R8, R10
+	ADDQ         CX, R10
+	MOVLQZX      (SI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l52
+	VBROADCASTSS (SI), Y7
+	VMOVUPS      (R10), Y8
+	VFMADD231PS  Y7, Y8, Y5
+	VMASKMOVPS   32(R10), Y0, Y8
+	VFMADD231PS  Y7, Y8, Y6
+
+l52:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R11
+	JNE  l51
+
+l48:
 	VEXTRACTF128 $0x01, Y5, X7
 	VCVTPS2PD    X5, Y5
 	VCVTPS2PD    X7, Y7
@@ -12896,25 +13518,25 @@ l32:
 	VADDPD       Y5, Y4, Y4
 	ADDQ         $-16, R9
 	CMPQ         R9, $+1
-	JGE          l30
-	JMP          l29
+	JGE          l46
+	JMP          l45
 
-l28:
+l44:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
 
-l29:
+l45:
 	VMOVUPS     Y2, Y5
 	VFMADD213PD Y1, Y3, Y5
 	VADDPD      Y4, Y5, Y5
 	VSUBPD      Y5, Y5, Y5
 	VCMPPD      $0x04, Y5, Y5, Y5
 	VTESTPS     Y5, Y5
-	JNE         l33
+	JNE         l53
 
-l34:
+l54:
 	MOVQ    8(AX), CX
 	CMPQ    CX, $+0
-	JEQ     l37
+	JEQ     l61
 	MOVQ    8(AX), CX
 	LEAQ    (CX)(BX*8), CX
 	VMOVUPS (CX), Y5
@@ -12930,10 +13552,10 @@ l34:
 	VADDPD  Y5, Y4, Y4
 	VMOVUPS Y4, 96(CX)
 
-l37:
+l61:
 	MOVQ         (AX), CX
 	CMPQ         CX, $+0
-	JEQ          l38
+	JEQ          l62
 	MOVQ         (AX), CX
 	LEAQ         (CX)(BX*4), CX
 	VBROADCASTSD 16(AX), Y5
@@ -12950,13 +13572,13 @@ l37:
 	VINSERTF128  $0x01, X5, Y3, Y5
 	VMASKMOVPS   Y5, Y0, 32(CX)
 
-l38:
+l62:
 	VZEROUPPER
 	RET
 
-l27:
+l43:
 	CMPQ         CX, $+25
-	JGE          l39
+	JGE          l63
 	VMOVD        CX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table2e31c5a2<>+0(SB), Y0, Y0
@@ -12972,14 +13594,14 @@ l27:
 	VXORPS       X6, X6, X6
 	MOVBQZX      88(AX), DX
 	CMPQ         DX, $+0
-	JNE          l40
+	JNE          l64
 	MOVQ         32(AX), DX
 	MOVQ         56(AX), SI
 	MOVQ         40(AX), DI
 	MOVQ         48(AX), R8
 	MOVQ         64(AX), R9
 
-l42:
+l66:
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
@@ -12990,15 +13612,17 @@ l42:
 	IMULQ   DI, R10
 	MOVQ    DX, R11
 	ADDQ    R10, R11
+	CMPQ    DI, $+4
+	JNE     l67
 
-l43:
-	MOVQ         (DX), R10
+l69:
+	MOVLQZX      (DX), R10
 	IMULQ        R8, R10
 	ADDQ         CX, R10
 	MOVLQZX      (SI), R12
 	ANDQ         $+2147483647, R12
 	CMPQ         R12, $+0
-	JEQ          l44
+	JEQ          l70
 	VBROADCASTSS (SI), Y10
 	VMOVUPS      (R10), Y11
 	VFMADD231PS  Y10, Y11, Y7
@@ -13007,11 +13631,37 @@ l43:
 	VMASKMOVPS   64(R10), Y0, Y11
 	VFMADD231PS  Y10, Y11, Y9
 
-l44:
-	ADDQ         $+4, SI
-	ADDQ         DI, DX
-	CMPQ         DX, R11
-	JNE          l43
+l70:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R11
+	JNE  l69
+	JMP  l68
+
+l67:
+l71:
+	MOVQ         (DX), R10
+	IMULQ        R8, R10
+	ADDQ         CX, R10
+	MOVLQZX      (SI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l72
+	VBROADCASTSS (SI), Y10
+	VMOVUPS      (R10), Y11
+	VFMADD231PS  Y10, Y11, Y7
+	VMOVUPS      32(R10), Y11
+	VFMADD231PS  Y10, Y11, Y8
+	VMASKMOVPS   64(R10), Y0, Y11
+	VFMADD231PS  Y10, Y11, Y9
+
+l72:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R11
+	JNE  l71
+
+l68:
 	VEXTRACTF128 $0x01, Y7, X10
 	VCVTPS2PD    X7, Y7
 	VCVTPS2PD    X10, Y10
@@ -13029,13 +13679,13 @@ l44:
 	VADDPD       Y7, Y6, Y6
 	ADDQ         $-16, R9
 	CMPQ         R9, $+1
-	JGE          l42
-	JMP          l41
+	JGE          l66
+	JMP          l65
 
-l40:
+l64:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
 
-l41:
+l65:
 	VMOVUPS     Y2, Y7
 	VFMADD213PD Y1, Y3, Y7
 	VFMADD231PD Y5, Y4, Y7
@@ -13043,12 +13693,12 @@ l41:
 	VSUBPD      Y7, Y7, Y7
 	VCMPPD      $0x04, Y7, Y7, Y7
 	VTESTPS     Y7, Y7
-	JNE         l45
+	JNE         l73
 
-l46:
+l74:
 	MOVQ    8(AX), CX
 	CMPQ    CX, $+0
-	JEQ     l49
+	JEQ     l81
 	MOVQ    8(AX), CX
 	LEAQ    (CX)(BX*8), CX
 	VMOVUPS (CX), Y7
@@ -13070,10 +13720,10 @@ l46:
 	VADDPD  Y7, Y6, Y6
 	VMOVUPS Y6, 160(CX)
 
-l49:
+l81:
 	MOVQ         (AX), CX
 	CMPQ         CX, $+0
-	JEQ          l50
+	JEQ          l82
 	MOVQ         (AX), CX
 	LEAQ         (CX)(BX*4), CX
 	VBROADCASTSD 16(AX), Y7
@@ -13096,13 +13746,13 @@ l49:
 	VINSERTF128  $0x01, X7, Y5, Y7
 	VMASKMOVPS   Y7, Y0, 64(CX)
 
-l50:
+l82:
 	VZEROUPPER
 	RET
 
-l39:
+l63:
 	CMPQ         CX, $+33
-	JGE          l51
+	JGE          l83
 	VMOVD        CX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table722a54a3<>+0(SB), Y0, Y0
@@ -13120,14 +13770,14 @@ l39:
 	VXORPS       X8, X8, X8
 	MOVBQZX      88(AX), DX
 	CMPQ         DX, $+0
-	JNE          l52
+	JNE          l84
 	MOVQ         32(AX), DX
 	MOVQ         56(AX), SI
 	MOVQ         40(AX), DI
 	MOVQ         48(AX), R8
 	MOVQ         64(AX), R9
 
-l54:
+l86:
 	VXORPS  X9, X9, X9
 	VXORPS  X10, X10, X10
 	VXORPS  X11, X11, X11
@@ -13139,15 +13789,17 @@ l54:
 	IMULQ   DI, R10
 	MOVQ    DX, R11
 	ADDQ    R10, R11
+	CMPQ    DI, $+4
+	JNE     l87
 
-l55:
-	MOVQ         (DX), R10
+l89:
+	MOVLQZX      (DX), R10
 	IMULQ        R8, R10
 	ADDQ         CX, R10
 	MOVLQZX      (SI), R12
 	ANDQ         $+2147483647, R12
 	CMPQ         R12, $+0
-	JEQ          l56
+	JEQ          l90
 	VBROADCASTSS (SI), Y13
 	VMOVUPS      (R10), Y14
 	VFMADD231PS  Y13, Y14, Y9
@@ -13158,11 +13810,39 @@ l55:
 	VMASKMOVPS   96(R10), Y0, Y14
 	VFMADD231PS  Y13, Y14, Y12
 
-l56:
-	ADDQ         $+4, SI
-	ADDQ         DI, DX
-	CMPQ         DX, R11
-	JNE          l55
+l90:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R11
+	JNE  l89
+	JMP  l88
+
+l87:
+l91:
+	MOVQ         (DX), R10
+	IMULQ        R8, R10
+	ADDQ         CX, R10
+	MOVLQZX      (SI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l92
+	VBROADCASTSS (SI), Y13
+	VMOVUPS      (R10), Y14
+	VFMADD231PS  Y13, Y14, Y9
+	VMOVUPS      32(R10), Y14
+	VFMADD231PS  Y13, Y14, Y10
+	VMOVUPS      64(R10), Y14
+	VFMADD231PS  Y13, Y14, Y11
+	VMASKMOVPS   96(R10), Y0, Y14
+	VFMADD231PS  Y13, Y14, Y12
+
+l92:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R11
+	JNE  l91
+
+l88:
 	VEXTRACTF128 $0x01, Y9, X13
 	VCVTPS2PD    X9, Y9
 	VCVTPS2PD    X13, Y13
@@ -13185,13 +13865,13 @@ l56:
 	VADDPD       Y9, Y8, Y8
 	ADDQ         $-16, R9
 	CMPQ         R9, $+1
-	JGE          l54
-	JMP          l53
+	JGE          l86
+	JMP          l85
 
-l52:
+l84:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Y1
 
-l53:
+l85:
 	VMOVUPS     Y2, Y9
 	VFMADD213PD Y1, Y3, Y9
 	VFMADD231PD Y5, Y4, Y9
@@ -13200,12 +13880,12 @@ l53:
 	VSUBPD      Y9, Y9, Y9
 	VCMPPD      $0x04, Y9, Y9, Y9
 	VTESTPS     Y9, Y9
-	JNE         l57
+	JNE         l93
 
-l58:
+l94:
 	MOVQ    8(AX), CX
 	CMPQ    CX, $+0
-	JEQ     l61
+	JEQ     l101
 	MOVQ    8(AX), CX
 	LEAQ    (CX)(BX*8), CX
 	VMOVUPS (CX), Y9
@@ -13233,10 +13913,10 @@ l58:
 	VADDPD  Y9, Y8, Y8
 	VMOVUPS Y8, 224(CX)
 
-l61:
+l101:
 	MOVQ         (AX), CX
 	CMPQ         CX, $+0
-	JEQ          l62
+	JEQ          l102
 	MOVQ         (AX), CX
 	LEAQ         (CX)(BX*4), CX
 	VBROADCASTSD 16(AX), Y9
@@ -13265,15 +13945,15 @@ l61:
 	VINSERTF128  $0x01, X9, Y7, Y9
 	VMASKMOVPS   Y9, Y0, 96(CX)
 
-l62:
+l102:
 	VZEROUPPER
 	RET
 
-l51:
+l83:
 	VZEROUPPER
 	RET
 
-l8:
+l12:
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
 	VXORPS  X10, X10, X10
@@ -13294,15 +13974,17 @@ l8:
 	IMULQ   R8, R10
 	MOVQ    SI, R11
 	ADDQ    R10, R11
+	CMPQ    R8, $+4
+	JNE     l14
 
-l10:
-	MOVQ         (SI), R10
+l16:
+	MOVLQZX      (SI), R10
 	IMULQ        R9, R10
 	ADDQ         DX, R10
 	MOVLQZX      (DI), R12
 	ANDQ         $+2147483647, R12
 	CMPQ         R12, $+0
-	JEQ          l11
+	JEQ          l17
 	VBROADCASTSS (DI), Y12
 	VCVTPS2PD    X12, Y12
 	VMOVUPS      (R10), Y13
@@ -13338,11 +14020,64 @@ l10:
 	VFMADD231PD  Y12, Y14, Y13
 	VMOVUPS      Y13, (SP)
 
-l11:
-	ADDQ         $+4, DI
-	ADDQ         R8, SI
-	CMPQ         SI, R11
-	JNE          l10
+l17:
+	ADDQ $+4, DI
+	ADDQ R8, SI
+	CMPQ SI, R11
+	JNE  l16
+	JMP  l15
+
+l14:
+l18:
+	MOVQ         (SI), R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVLQZX      (DI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l19
+	VBROADCASTSS (DI), Y12
+	VCVTPS2PD    X12, Y12
+	VMOVUPS      (R10), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VFMADD231PD  Y12, Y13, Y8
+	VFMADD231PD  Y12, Y14, Y9
+	VMOVUPS      32(R10), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VFMADD231PD  Y12, Y13, Y10
+	VFMADD231PD  Y12, Y14, Y11
+	VMOVUPS      64(R10), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VMOVUPS      224(SP), Y15
+	VFMADD231PD  Y12, Y13, Y15
+	VMOVUPS      Y15, 224(SP)
+	VMOVUPS      64(SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, 64(SP)
+	VMOVUPS      96(R10), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VMOVUPS      32(SP), Y15
+	VFMADD231PD  Y12, Y13, Y15
+	VMOVUPS      Y15, 32(SP)
+	VMOVUPS      (SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, (SP)
+
+l19:
+	ADDQ $+4, DI
+	ADDQ R8, SI
+	CMPQ SI, R11
+	JNE  l18
+
+l15:
 	MOVBQZX      88(AX), DX
 	VMOVQ        DX, X12
 	VPBROADCASTQ X12, Y12
@@ -13383,9 +14118,9 @@ l11:
 	VORPS        Y12, Y8, Y12
 	VMOVUPS      (SP), Y8
 	VBLENDVPS    Y12, Y8, Y7, Y7
-	JMP          l9
+	JMP          l13
 
-l21:
+l33:
 	VXORPS X3, X3, X3
 	VXORPS X4, X4, X4
 	MOVQ   32(AX), DX
@@ -13396,15 +14131,17 @@ l21:
 	IMULQ  DI, R9
 	MOVQ   DX, R10
 	ADDQ   R9, R10
+	CMPQ   DI, $+4
+	JNE    l35
 
-l23:
-	MOVQ         (DX), R9
+l37:
+	MOVLQZX      (DX), R9
 	IMULQ        R8, R9
 	ADDQ         CX, R9
 	MOVLQZX      (SI), R11
 	ANDQ         $+2147483647, R11
 	CMPQ         R11, $+0
-	JEQ          l24
+	JEQ          l38
 	VBROADCASTSS (SI), Y5
 	VCVTPS2PD    X5, Y5
 	VMASKMOVPS   (R9), Y0, Y6
@@ -13414,11 +14151,38 @@ l23:
 	VFMADD231PD  Y5, Y6, Y3
 	VFMADD231PD  Y5, Y7, Y4
 
-l24:
-	ADDQ         $+4, SI
-	ADDQ         DI, DX
-	CMPQ         DX, R10
-	JNE          l23
+l38:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R10
+	JNE  l37
+	JMP  l36
+
+l35:
+l39:
+	MOVQ         (DX), R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVLQZX      (SI), R11
+	ANDQ         $+2147483647, R11
+	CMPQ         R11, $+0
+	JEQ          l40
+	VBROADCASTSS (SI), Y5
+	VCVTPS2PD    X5, Y5
+	VMASKMOVPS   (R9), Y0, Y6
+	VEXTRACTF128 $0x01, Y6, X7
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X7, Y7
+	VFMADD231PD  Y5, Y6, Y3
+	VFMADD231PD  Y5, Y7, Y4
+
+l40:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R10
+	JNE  l39
+
+l36:
 	MOVBQZX      88(AX), CX
 	VMOVQ        CX, X5
 	VPBROADCASTQ X5, Y5
@@ -13431,9 +14195,9 @@ l24:
 	VCMPPD       $0x04, Y3, Y3, Y3
 	VORPS        Y5, Y3, Y5
 	VBLENDVPS    Y5, Y4, Y2, Y2
-	JMP          l22
+	JMP          l34
 
-l33:
+l53:
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
@@ -13446,15 +14210,17 @@ l33:
 	IMULQ  DI, R9
 	MOVQ   DX, R10
 	ADDQ   R9, R10
+	CMPQ   DI, $+4
+	JNE    l55
 
-l35:
-	MOVQ         (DX), R9
+l57:
+	MOVLQZX      (DX), R9
 	IMULQ        R8, R9
 	ADDQ         CX, R9
 	MOVLQZX      (SI), R11
 	ANDQ         $+2147483647, R11
 	CMPQ         R11, $+0
-	JEQ          l36
+	JEQ          l58
 	VBROADCASTSS (SI), Y9
 	VCVTPS2PD    X9, Y9
 	VMOVUPS      (R9), Y10
@@ -13470,11 +14236,44 @@ l35:
 	VFMADD231PD  Y9, Y10, Y7
 	VFMADD231PD  Y9, Y11, Y8
 
-l36:
-	ADDQ         $+4, SI
-	ADDQ         DI, DX
-	CMPQ         DX, R10
-	JNE          l35
+l58:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R10
+	JNE  l57
+	JMP  l56
+
+l55:
+l59:
+	MOVQ         (DX), R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVLQZX      (SI), R11
+	ANDQ         $+2147483647, R11
+	CMPQ         R11, $+0
+	JEQ          l60
+	VBROADCASTSS (SI), Y9
+	VCVTPS2PD    X9, Y9
+	VMOVUPS      (R9), Y10
+	VEXTRACTF128 $0x01, Y10, X11
+	VCVTPS2PD    X10, Y10
+	VCVTPS2PD    X11, Y11
+	VFMADD231PD  Y9, Y10, Y5
+	VFMADD231PD  Y9, Y11, Y6
+	VMASKMOVPS   32(R9), Y0, Y10
+	VEXTRACTF128 $0x01, Y10, X11
+	VCVTPS2PD    X10, Y10
+	VCVTPS2PD    X11, Y11
+	VFMADD231PD  Y9, Y10, Y7
+	VFMADD231PD  Y9, Y11, Y8
+
+l60:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R10
+	JNE  l59
+
+l56:
 	MOVBQZX      88(AX), CX
 	VMOVQ        CX, X9
 	VPBROADCASTQ X9, Y9
@@ -13495,9 +14294,9 @@ l36:
 	VCMPPD       $0x04, Y5, Y5, Y5
 	VORPS        Y9, Y5, Y9
 	VBLENDVPS    Y9, Y8, Y4, Y4
-	JMP          l34
+	JMP          l54
 
-l45:
+l73:
 	VXORPS X7, X7, X7
 	VXORPS X8, X8, X8
 	VXORPS X9, X9, X9
@@ -13512,15 +14311,17 @@ l45:
 	IMULQ  DI, R9
 	MOVQ   DX, R10
 	ADDQ   R9, R10
+	CMPQ   DI, $+4
+	JNE    l75
 
-l47:
-	MOVQ         (DX), R9
+l77:
+	MOVLQZX      (DX), R9
 	IMULQ        R8, R9
 	ADDQ         CX, R9
 	MOVLQZX      (SI), R11
 	ANDQ         $+2147483647, R11
 	CMPQ         R11, $+0
-	JEQ          l48
+	JEQ          l78
 	VBROADCASTSS (SI), Y13
 	VCVTPS2PD    X13, Y13
 	VMOVUPS      (R9), Y14
@@ -13542,11 +14343,50 @@ l47:
 	VFMADD231PD  Y13, Y14, Y11
 	VFMADD231PD  Y13, Y15, Y12
 
-l48:
-	ADDQ         $+4, SI
-	ADDQ         DI, DX
-	CMPQ         DX, R10
-	JNE          l47
+l78:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R10
+	JNE  l77
+	JMP  l76
+
+l75:
+l79:
+	MOVQ         (DX), R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVLQZX      (SI), R11
+	ANDQ         $+2147483647, R11
+	CMPQ         R11, $+0
+	JEQ          l80
+	VBROADCASTSS (SI), Y13
+	VCVTPS2PD    X13, Y13
+	VMOVUPS      (R9), Y14
+	VEXTRACTF128 $0x01, Y14, X15
+	VCVTPS2PD    X14, Y14
+	VCVTPS2PD    X15, Y15
+	VFMADD231PD  Y13, Y14, Y7
+	VFMADD231PD  Y13, Y15, Y8
+	VMOVUPS      32(R9), Y14
+	VEXTRACTF128 $0x01, Y14, X15
+	VCVTPS2PD    X14, Y14
+	VCVTPS2PD    X15, Y15
+	VFMADD231PD  Y13, Y14, Y9
+	VFMADD231PD  Y13, Y15, Y10
+	VMASKMOVPS   64(R9), Y0, Y14
+	VEXTRACTF128 $0x01, Y14, X15
+	VCVTPS2PD    X14, Y14
+	VCVTPS2PD    X15, Y15
+	VFMADD231PD  Y13, Y14, Y11
+	VFMADD231PD  Y13, Y15, Y12
+
+l80:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R10
+	JNE  l79
+
+l76:
 	MOVBQZX      88(AX), CX
 	VMOVQ        CX, X13
 	VPBROADCASTQ X13, Y13
@@ -13575,9 +14415,9 @@ l48:
 	VCMPPD       $0x04, Y7, Y7, Y7
 	VORPS        Y13, Y7, Y13
 	VBLENDVPS    Y13, Y12, Y6, Y6
-	JMP          l46
+	JMP          l74
 
-l57:
+l93:
 	VXORPS  X9, X9, X9
 	VXORPS  X10, X10, X10
 	VXORPS  X11, X11, X11
@@ -13599,15 +14439,17 @@ l57:
 	IMULQ   DI, R9
 	MOVQ    DX, R10
 	ADDQ    R9, R10
+	CMPQ    DI, $+4
+	JNE     l95
 
-l59:
-	MOVQ         (DX), R9
+l97:
+	MOVLQZX      (DX), R9
 	IMULQ        R8, R9
 	ADDQ         CX, R9
 	MOVLQZX      (SI), R11
 	ANDQ         $+2147483647, R11
 	CMPQ         R11, $+0
-	JEQ          l60
+	JEQ          l98
 	VBROADCASTSS (SI), Y12
 	VCVTPS2PD    X12, Y12
 	VMOVUPS      (R9), Y13
@@ -13645,11 +14487,66 @@ l59:
 	VFMADD231PD  Y12, Y14, Y13
 	VMOVUPS      Y13, 96(SP)
 
-l60:
-	ADDQ         $+4, SI
-	ADDQ         DI, DX
-	CMPQ         DX, R10
-	JNE          l59
+l98:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R10
+	JNE  l97
+	JMP  l96
+
+l95:
+l99:
+	MOVQ         (DX), R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVLQZX      (SI), R11
+	ANDQ         $+2147483647, R11
+	CMPQ         R11, $+0
+	JEQ          l100
+	VBROADCASTSS (SI), Y12
+	VCVTPS2PD    X12, Y12
+	VMOVUPS      (R9), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VFMADD231PD  Y12, Y13, Y9
+	VFMADD231PD  Y12, Y14, Y10
+	VMOVUPS      32(R9), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VFMADD231PD  Y12, Y13, Y11
+	VMOVUPS      256(SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, 256(SP)
+	VMOVUPS      64(R9), Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VMOVUPS      192(SP), Y15
+	VFMADD231PD  Y12, Y13, Y15
+	VMOVUPS      Y15, 192(SP)
+	VMOVUPS      160(SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, 160(SP)
+	VMASKMOVPS   96(R9), Y0, Y13
+	VEXTRACTF128 $0x01, Y13, X14
+	VCVTPS2PD    X13, Y13
+	VCVTPS2PD    X14, Y14
+	VMOVUPS      128(SP), Y15
+	VFMADD231PD  Y12, Y13, Y15
+	VMOVUPS      Y15, 128(SP)
+	VMOVUPS      96(SP), Y13
+	VFMADD231PD  Y12, Y14, Y13
+	VMOVUPS      Y13, 96(SP)
+
+l100:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R10
+	JNE  l99
+
+l96:
 	MOVBQZX      88(AX), CX
 	VMOVQ        CX, X12
 	VPBROADCASTQ X12, Y12
@@ -13691,7 +14588,7 @@ l60:
 	VORPS        Y12, Y9, Y12
 	VMOVUPS      96(SP), Y9
 	VBLENDVPS    Y12, Y9, Y8, Y8
-	JMP          l58
+	JMP          l94
 
 // func gatherWeightedAVX512(args *struct{})
 TEXT ·gatherWeightedAVX512(SB), NOSPLIT, $0-8
@@ -13735,15 +14632,17 @@ l5:
 	IMULQ   R8, R11
 	MOVQ    SI, R12
 	ADDQ    R11, R12
+	CMPQ    R8, $+4
+	JNE     l6
 
-l6:
-	MOVQ         (SI), R11
+l8:
+	MOVLQZX      (SI), R11
 	IMULQ        R9, R11
 	ADDQ         DX, R11
 	MOVLQZX      (DI), R13
 	ANDQ         $+2147483647, R13
 	CMPQ         R13, $+0
-	JEQ          l7
+	JEQ          l9
 	VBROADCASTSS (DI), Z12
 	VMOVUPS      (R11), Z13
 	VFMADD231PS  Z12, Z13, Z8
@@ -13754,11 +14653,39 @@ l6:
 	VMOVUPS      192(R11), Z13
 	VFMADD231PS  Z12, Z13, Z11
 
+l9:
+	ADDQ $+4, DI
+	ADDQ R8, SI
+	CMPQ SI, R12
+	JNE  l8
+	JMP  l7
+
+l6:
+l10:
+	MOVQ         (SI), R11
+	IMULQ        R9, R11
+	ADDQ         DX, R11
+	MOVLQZX      (DI), R13
+	ANDQ         $+2147483647, R13
+	CMPQ         R13, $+0
+	JEQ          l11
+	VBROADCASTSS (DI), Z12
+	VMOVUPS      (R11), Z13
+	VFMADD231PS  Z12, Z13, Z8
+	VMOVUPS      64(R11), Z13
+	VFMADD231PS  Z12, Z13, Z9
+	VMOVUPS      128(R11), Z13
+	VFMADD231PS  Z12, Z13, Z10
+	VMOVUPS      192(R11), Z13
+	VFMADD231PS  Z12, Z13, Z11
+
+l11:
+	ADDQ $+4, DI
+	ADDQ R8, SI
+	CMPQ SI, R12
+	JNE  l10
+
 l7:
-	ADDQ          $+4, DI
-	ADDQ          R8, SI
-	CMPQ          SI, R12
-	JNE           l6
 	VEXTRACTF64X4 $0x01, Z8, Y12
 	VCVTPS2PD     Y8, Z8
 	VCVTPS2PD     Y12, Z12
@@ -13796,12 +14723,12 @@ l4:
 	VSUBPD      Z8, Z8, Z8
 	VCMPPD      $0x04, Z8, Z8, K1
 	KORTESTB    K1, K1
-	JNE         l8
+	JNE         l12
 
-l9:
+l13:
 	MOVQ    8(AX), DX
 	CMPQ    DX, $+0
-	JEQ     l12
+	JEQ     l20
 	MOVQ    8(AX), DX
 	LEAQ    (DX)(BX*8), DX
 	VMOVUPS (DX), Z8
@@ -13829,10 +14756,10 @@ l9:
 	VADDPD  Z8, Z7, Z7
 	VMOVUPS Z7, 448(DX)
 
-l12:
+l20:
 	MOVQ         (AX), DX
 	CMPQ         DX, $+0
-	JEQ          l13
+	JEQ          l21
 	MOVQ         (AX), DX
 	LEAQ         (DX)(BX*4), DX
 	VBROADCASTSD 16(AX), Z8
@@ -13861,7 +14788,7 @@ l12:
 	VINSERTF64X4 $0x01, Y8, Z6, Z8
 	VMOVUPS      Z8, 192(DX)
 
-l13:
+l21:
 	ADDQ $+64, BX
 	ADDQ $-64, CX
 	CMPQ CX, $+64
@@ -13869,13 +14796,13 @@ l13:
 
 l1:
 	CMPQ CX, $+0
-	JNE  l14
+	JNE  l22
 	VZEROUPPER
 	RET
 
-l14:
+l22:
 	CMPQ         CX, $+17
-	JGE          l15
+	JGE          l23
 	VPBROADCASTD CX, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         24(AX), CX
@@ -13886,14 +14813,14 @@ l14:
 	VXORPS       X1, X1, X1
 	MOVBQZX      88(AX), DX
 	CMPQ         DX, $+0
-	JNE          l16
+	JNE          l24
 	MOVQ         32(AX), DX
 	MOVQ         56(AX), SI
 	MOVQ         40(AX), DI
 	MOVQ         48(AX), R8
 	MOVQ         64(AX), R9
 
-l18:
+l26:
 	VXORPS  X2, X2, X2
 	MOVQ    R9, R10
 	MOVQ    $+16, R11
@@ -13902,24 +14829,48 @@ l18:
 	IMULQ   DI, R10
 	MOVQ    DX, R11
 	ADDQ    R10, R11
+	CMPQ    DI, $+4
+	JNE     l27
 
-l19:
+l29:
+	MOVLQZX      (DX), R10
+	IMULQ        R8, R10
+	ADDQ         CX, R10
+	MOVLQZX      (SI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l30
+	VBROADCASTSS (SI), Z3
+	VMOVUPS.Z    (R10), K1, Z4
+	VFMADD231PS  Z3, Z4, Z2
+
+l30:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R11
+	JNE  l29
+	JMP  l28
+
+l27:
+l31:
 	MOVQ         (DX), R10
 	IMULQ        R8, R10
 	ADDQ         CX, R10
 	MOVLQZX      (SI), R12
 	ANDQ         $+2147483647, R12
 	CMPQ         R12, $+0
-	JEQ          l20
+	JEQ          l32
 	VBROADCASTSS (SI), Z3
 	VMOVUPS.Z    (R10), K1, Z4
 	VFMADD231PS  Z3, Z4, Z2
 
-l20:
-	ADDQ          $+4, SI
-	ADDQ          DI, DX
-	CMPQ          DX, R11
-	JNE           l19
+l32:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R11
+	JNE  l31
+
+l28:
 	VEXTRACTF64X4 $0x01, Z2, Y3
 	VCVTPS2PD     Y2, Z2
 	VCVTPS2PD     Y3, Z3
@@ -13927,23 +14878,23 @@ l20:
 	VADDPD        Z3, Z1, Z1
 	ADDQ          $-16, R9
 	CMPQ          R9, $+1
-	JGE           l18
-	JMP           l17
+	JGE           l26
+	JMP           l25
 
-l16:
+l24:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
 
-l17:
+l25:
 	VADDPD   Z1, Z0, Z2
 	VSUBPD   Z2, Z2, Z2
 	VCMPPD   $0x04, Z2, Z2, K2
 	KORTESTB K2, K2
-	JNE      l21
+	JNE      l33
 
-l22:
+l34:
 	MOVQ    8(AX), CX
 	CMPQ    CX, $+0
-	JEQ     l25
+	JEQ     l41
 	MOVQ    8(AX), CX
 	LEAQ    (CX)(BX*8), CX
 	VMOVUPS (CX), Z2
@@ -13953,10 +14904,10 @@ l22:
 	VADDPD  Z2, Z1, Z1
 	VMOVUPS Z1, 64(CX)
 
-l25:
+l41:
 	MOVQ         (AX), CX
 	CMPQ         CX, $+0
-	JEQ          l26
+	JEQ          l42
 	MOVQ         (AX), CX
 	LEAQ         (CX)(BX*4), CX
 	VBROADCASTSD 16(AX), Z2
@@ -13967,13 +14918,13 @@ l25:
 	VINSERTF64X4 $0x01, Y2, Z0, Z2
 	VMOVUPS      Z2, K1, (CX)
 
-l26:
+l42:
 	VZEROUPPER
 	RET
 
-l15:
+l23:
 	CMPQ         CX, $+33
-	JGE          l27
+	JGE          l43
 	VPBROADCASTD CX, Z0
 	VPCMPGTD     table2ae0c158<>+0(SB), Z0, K1
 	MOVQ         24(AX), CX
@@ -13986,14 +14937,14 @@ l15:
 	VXORPS       X3, X3, X3
 	MOVBQZX      88(AX), DX
 	CMPQ         DX, $+0
-	JNE          l28
+	JNE          l44
 	MOVQ         32(AX), DX
 	MOVQ         56(AX), SI
 	MOVQ         40(AX), DI
 	MOVQ         48(AX), R8
 	MOVQ         64(AX), R9
 
-l30:
+l46:
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	MOVQ    R9, R10
@@ -14003,26 +14954,52 @@ l30:
 	IMULQ   DI, R10
 	MOVQ    DX, R11
 	ADDQ    R10, R11
+	CMPQ    DI, $+4
+	JNE     l47
 
-l31:
-	MOVQ         (DX), R10
+l49:
+	MOVLQZX      (DX), R10
 	IMULQ        R8, R10
 	ADDQ         CX, R10
 	MOVLQZX      (SI), R12
 	ANDQ         $+2147483647, R12
 	CMPQ         R12, $+0
-	JEQ          l32
+	JEQ          l50
 	VBROADCASTSS (SI), Z6
 	VMOVUPS      (R10), Z7
 	VFMADD231PS  Z6, Z7, Z4
 	VMOVUPS.Z    64(R10), K1, Z7
 	VFMADD231PS  Z6, Z7, Z5
 
-l32:
-	ADDQ          $+4, SI
-	ADDQ          DI, DX
-	CMPQ          DX, R11
-	JNE           l31
+l50:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R11
+	JNE  l49
+	JMP  l48
+
+l47:
+l51:
+	MOVQ         (DX), R10
+	IMULQ        R8, R10
+	ADDQ         CX, R10
+	MOVLQZX      (SI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l52
+	VBROADCASTSS (SI), Z6
+	VMOVUPS      (R10), Z7
+	VFMADD231PS  Z6, Z7, Z4
+	VMOVUPS.Z    64(R10), K1, Z7
+	VFMADD231PS  Z6, Z7, Z5
+
+l52:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R11
+	JNE  l51
+
+l48:
 	VEXTRACTF64X4 $0x01, Z4, Y6
 	VCVTPS2PD     Y4, Z4
 	VCVTPS2PD     Y6, Z6
@@ -14035,25 +15012,25 @@ l32:
 	VADDPD        Z4, Z3, Z3
 	ADDQ          $-16, R9
 	CMPQ          R9, $+1
-	JGE           l30
-	JMP           l29
+	JGE           l46
+	JMP           l45
 
-l28:
+l44:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
 
-l29:
+l45:
 	VMOVUPS     Z1, Z4
 	VFMADD213PD Z0, Z2, Z4
 	VADDPD      Z3, Z4, Z4
 	VSUBPD      Z4, Z4, Z4
 	VCMPPD      $0x04, Z4, Z4, K2
 	KORTESTB    K2, K2
-	JNE         l33
+	JNE         l53
 
-l34:
+l54:
 	MOVQ    8(AX), CX
 	CMPQ    CX, $+0
-	JEQ     l37
+	JEQ     l61
 	MOVQ    8(AX), CX
 	LEAQ    (CX)(BX*8), CX
 	VMOVUPS (CX), Z4
@@ -14069,10 +15046,10 @@ l34:
 	VADDPD  Z4, Z3, Z3
 	VMOVUPS Z3, 192(CX)
 
-l37:
+l61:
 	MOVQ         (AX), CX
 	CMPQ         CX, $+0
-	JEQ          l38
+	JEQ          l62
 	MOVQ         (AX), CX
 	LEAQ         (CX)(BX*4), CX
 	VBROADCASTSD 16(AX), Z4
@@ -14089,13 +15066,13 @@ l37:
 	VINSERTF64X4 $0x01, Y4, Z2, Z4
 	VMOVUPS      Z4, K1, 64(CX)
 
-l38:
+l62:
 	VZEROUPPER
 	RET
 
-l27:
+l43:
 	CMPQ         CX, $+49
-	JGE          l39
+	JGE          l63
 	VPBROADCASTD CX, Z0
 	VPCMPGTD     tablede2709b1<>+0(SB), Z0, K1
 	MOVQ         24(AX), CX
@@ -14110,14 +15087,14 @@ l27:
 	VXORPS       X5, X5, X5
 	MOVBQZX      88(AX), DX
 	CMPQ         DX, $+0
-	JNE          l40
+	JNE          l64
 	MOVQ         32(AX), DX
 	MOVQ         56(AX), SI
 	MOVQ         40(AX), DI
 	MOVQ         48(AX), R8
 	MOVQ         64(AX), R9
 
-l42:
+l66:
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
@@ -14128,15 +15105,17 @@ l42:
 	IMULQ   DI, R10
 	MOVQ    DX, R11
 	ADDQ    R10, R11
+	CMPQ    DI, $+4
+	JNE     l67
 
-l43:
-	MOVQ         (DX), R10
+l69:
+	MOVLQZX      (DX), R10
 	IMULQ        R8, R10
 	ADDQ         CX, R10
 	MOVLQZX      (SI), R12
 	ANDQ         $+2147483647, R12
 	CMPQ         R12, $+0
-	JEQ          l44
+	JEQ          l70
 	VBROADCASTSS (SI), Z9
 	VMOVUPS      (R10), Z10
 	VFMADD231PS  Z9, Z10, Z6
@@ -14145,11 +15124,37 @@ l43:
 	VMOVUPS.Z    128(R10), K1, Z10
 	VFMADD231PS  Z9, Z10, Z8
 
-l44:
-	ADDQ          $+4, SI
-	ADDQ          DI, DX
-	CMPQ          DX, R11
-	JNE           l43
+l70:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R11
+	JNE  l69
+	JMP  l68
+
+l67:
+l71:
+	MOVQ         (DX), R10
+	IMULQ        R8, R10
+	ADDQ         CX, R10
+	MOVLQZX      (SI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l72
+	VBROADCASTSS (SI), Z9
+	VMOVUPS      (R10), Z10
+	VFMADD231PS  Z9, Z10, Z6
+	VMOVUPS      64(R10), Z10
+	VFMADD231PS  Z9, Z10, Z7
+	VMOVUPS.Z    128(R10), K1, Z10
+	VFMADD231PS  Z9, Z10, Z8
+
+l72:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R11
+	JNE  l71
+
+l68:
 	VEXTRACTF64X4 $0x01, Z6, Y9
 	VCVTPS2PD     Y6, Z6
 	VCVTPS2PD     Y9, Z9
@@ -14167,13 +15172,13 @@ l44:
 	VADDPD        Z6, Z5, Z5
 	ADDQ          $-16, R9
 	CMPQ          R9, $+1
-	JGE           l42
-	JMP           l41
+	JGE           l66
+	JMP           l65
 
-l40:
+l64:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
 
-l41:
+l65:
 	VMOVUPS     Z1, Z6
 	VFMADD213PD Z0, Z2, Z6
 	VFMADD231PD Z4, Z3, Z6
@@ -14181,12 +15186,12 @@ l41:
 	VSUBPD      Z6, Z6, Z6
 	VCMPPD      $0x04, Z6, Z6, K2
 	KORTESTB    K2, K2
-	JNE         l45
+	JNE         l73
 
-l46:
+l74:
 	MOVQ    8(AX), CX
 	CMPQ    CX, $+0
-	JEQ     l49
+	JEQ     l81
 	MOVQ    8(AX), CX
 	LEAQ    (CX)(BX*8), CX
 	VMOVUPS (CX), Z6
@@ -14208,10 +15213,10 @@ l46:
 	VADDPD  Z6, Z5, Z5
 	VMOVUPS Z5, 320(CX)
 
-l49:
+l81:
 	MOVQ         (AX), CX
 	CMPQ         CX, $+0
-	JEQ          l50
+	JEQ          l82
 	MOVQ         (AX), CX
 	LEAQ         (CX)(BX*4), CX
 	VBROADCASTSD 16(AX), Z6
@@ -14234,13 +15239,13 @@ l49:
 	VINSERTF64X4 $0x01, Y6, Z4, Z6
 	VMOVUPS      Z6, K1, 128(CX)
 
-l50:
+l82:
 	VZEROUPPER
 	RET
 
-l39:
+l63:
 	CMPQ         CX, $+65
-	JGE          l51
+	JGE          l83
 	VPBROADCASTD CX, Z0
 	VPCMPGTD     table130efcd2<>+0(SB), Z0, K1
 	MOVQ         24(AX), CX
@@ -14257,14 +15262,14 @@ l39:
 	VXORPS       X7, X7, X7
 	MOVBQZX      88(AX), DX
 	CMPQ         DX, $+0
-	JNE          l52
+	JNE          l84
 	MOVQ         32(AX), DX
 	MOVQ         56(AX), SI
 	MOVQ         40(AX), DI
 	MOVQ         48(AX), R8
 	MOVQ         64(AX), R9
 
-l54:
+l86:
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
 	VXORPS  X10, X10, X10
@@ -14276,15 +15281,17 @@ l54:
 	IMULQ   DI, R10
 	MOVQ    DX, R11
 	ADDQ    R10, R11
+	CMPQ    DI, $+4
+	JNE     l87
 
-l55:
-	MOVQ         (DX), R10
+l89:
+	MOVLQZX      (DX), R10
 	IMULQ        R8, R10
 	ADDQ         CX, R10
 	MOVLQZX      (SI), R12
 	ANDQ         $+2147483647, R12
 	CMPQ         R12, $+0
-	JEQ          l56
+	JEQ          l90
 	VBROADCASTSS (SI), Z12
 	VMOVUPS      (R10), Z13
 	VFMADD231PS  Z12, Z13, Z8
@@ -14295,11 +15302,39 @@ l55:
 	VMOVUPS.Z    192(R10), K1, Z13
 	VFMADD231PS  Z12, Z13, Z11
 
-l56:
-	ADDQ          $+4, SI
-	ADDQ          DI, DX
-	CMPQ          DX, R11
-	JNE           l55
+l90:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R11
+	JNE  l89
+	JMP  l88
+
+l87:
+l91:
+	MOVQ         (DX), R10
+	IMULQ        R8, R10
+	ADDQ         CX, R10
+	MOVLQZX      (SI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l92
+	VBROADCASTSS (SI), Z12
+	VMOVUPS      (R10), Z13
+	VFMADD231PS  Z12, Z13, Z8
+	VMOVUPS      64(R10), Z13
+	VFMADD231PS  Z12, Z13, Z9
+	VMOVUPS      128(R10), Z13
+	VFMADD231PS  Z12, Z13, Z10
+	VMOVUPS.Z    192(R10), K1, Z13
+	VFMADD231PS  Z12, Z13, Z11
+
+l92:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R11
+	JNE  l91
+
+l88:
 	VEXTRACTF64X4 $0x01, Z8, Y12
 	VCVTPS2PD     Y8, Z8
 	VCVTPS2PD     Y12, Z12
@@ -14322,13 +15357,13 @@ l56:
 	VADDPD        Z8, Z7, Z7
 	ADDQ          $-16, R9
 	CMPQ          R9, $+1
-	JGE           l54
-	JMP           l53
+	JGE           l86
+	JMP           l85
 
-l52:
+l84:
 	VBROADCASTSD all7ff8000000000001<>+0(SB), Z0
 
-l53:
+l85:
 	VMOVUPS     Z1, Z8
 	VFMADD213PD Z0, Z2, Z8
 	VFMADD231PD Z4, Z3, Z8
@@ -14337,12 +15372,12 @@ l53:
 	VSUBPD      Z8, Z8, Z8
 	VCMPPD      $0x04, Z8, Z8, K2
 	KORTESTB    K2, K2
-	JNE         l57
+	JNE         l93
 
-l58:
+l94:
 	MOVQ    8(AX), CX
 	CMPQ    CX, $+0
-	JEQ     l61
+	JEQ     l101
 	MOVQ    8(AX), CX
 	LEAQ    (CX)(BX*8), CX
 	VMOVUPS (CX), Z8
@@ -14370,10 +15405,10 @@ l58:
 	VADDPD  Z8, Z7, Z7
 	VMOVUPS Z7, 448(CX)
 
-l61:
+l101:
 	MOVQ         (AX), CX
 	CMPQ         CX, $+0
-	JEQ          l62
+	JEQ          l102
 	MOVQ         (AX), CX
 	LEAQ         (CX)(BX*4), CX
 	VBROADCASTSD 16(AX), Z8
@@ -14402,15 +15437,15 @@ l61:
 	VINSERTF64X4 $0x01, Y8, Z6, Z8
 	VMOVUPS      Z8, K1, 192(CX)
 
-l62:
+l102:
 	VZEROUPPER
 	RET
 
-l51:
+l83:
 	VZEROUPPER
 	RET
 
-l8:
+l12:
 	VXORPS X8, X8, X8
 	VXORPS X9, X9, X9
 	VXORPS X10, X10, X10
@@ -14427,15 +15462,17 @@ l8:
 	IMULQ  R8, R10
 	MOVQ   SI, R11
 	ADDQ   R10, R11
+	CMPQ   R8, $+4
+	JNE    l14
 
-l10:
-	MOVQ          (SI), R10
+l16:
+	MOVLQZX       (SI), R10
 	IMULQ         R9, R10
 	ADDQ          DX, R10
 	MOVLQZX       (DI), R12
 	ANDQ          $+2147483647, R12
 	CMPQ          R12, $+0
-	JEQ           l11
+	JEQ           l17
 	VBROADCASTSS  (DI), Z16
 	VCVTPS2PD     Y16, Z16
 	VMOVUPS       (R10), Z17
@@ -14463,11 +15500,56 @@ l10:
 	VFMADD231PD   Z16, Z17, Z14
 	VFMADD231PD   Z16, Z18, Z15
 
-l11:
-	ADDQ          $+4, DI
-	ADDQ          R8, SI
-	CMPQ          SI, R11
-	JNE           l10
+l17:
+	ADDQ $+4, DI
+	ADDQ R8, SI
+	CMPQ SI, R11
+	JNE  l16
+	JMP  l15
+
+l14:
+l18:
+	MOVQ          (SI), R10
+	IMULQ         R9, R10
+	ADDQ          DX, R10
+	MOVLQZX       (DI), R12
+	ANDQ          $+2147483647, R12
+	CMPQ          R12, $+0
+	JEQ           l19
+	VBROADCASTSS  (DI), Z16
+	VCVTPS2PD     Y16, Z16
+	VMOVUPS       (R10), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z8
+	VFMADD231PD   Z16, Z18, Z9
+	VMOVUPS       64(R10), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z10
+	VFMADD231PD   Z16, Z18, Z11
+	VMOVUPS       128(R10), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z12
+	VFMADD231PD   Z16, Z18, Z13
+	VMOVUPS       192(R10), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z14
+	VFMADD231PD   Z16, Z18, Z15
+
+l19:
+	ADDQ $+4, DI
+	ADDQ R8, SI
+	CMPQ SI, R11
+	JNE  l18
+
+l15:
 	MOVBQZX       88(AX), DX
 	VPBROADCASTQ  DX, Z16
 	VPCMPGTQ.BCST all00000000<>+0(SB), Z16, K1
@@ -14503,9 +15585,9 @@ l11:
 	VCMPPD        $0x04, Z8, Z8, K2
 	KORB          K2, K1, K2
 	VBLENDMPD     Z15, Z7, K2, Z7
-	JMP           l9
+	JMP           l13
 
-l21:
+l33:
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	MOVQ   32(AX), DX
@@ -14516,15 +15598,17 @@ l21:
 	IMULQ  DI, R9
 	MOVQ   DX, R10
 	ADDQ   R9, R10
+	CMPQ   DI, $+4
+	JNE    l35
 
-l23:
-	MOVQ          (DX), R9
+l37:
+	MOVLQZX       (DX), R9
 	IMULQ         R8, R9
 	ADDQ          CX, R9
 	MOVLQZX       (SI), R11
 	ANDQ          $+2147483647, R11
 	CMPQ          R11, $+0
-	JEQ           l24
+	JEQ           l38
 	VBROADCASTSS  (SI), Z4
 	VCVTPS2PD     Y4, Z4
 	VMOVUPS.Z     (R9), K1, Z5
@@ -14534,11 +15618,38 @@ l23:
 	VFMADD231PD   Z4, Z5, Z2
 	VFMADD231PD   Z4, Z6, Z3
 
-l24:
-	ADDQ          $+4, SI
-	ADDQ          DI, DX
-	CMPQ          DX, R10
-	JNE           l23
+l38:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R10
+	JNE  l37
+	JMP  l36
+
+l35:
+l39:
+	MOVQ          (DX), R9
+	IMULQ         R8, R9
+	ADDQ          CX, R9
+	MOVLQZX       (SI), R11
+	ANDQ          $+2147483647, R11
+	CMPQ          R11, $+0
+	JEQ           l40
+	VBROADCASTSS  (SI), Z4
+	VCVTPS2PD     Y4, Z4
+	VMOVUPS.Z     (R9), K1, Z5
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y6, Z6
+	VFMADD231PD   Z4, Z5, Z2
+	VFMADD231PD   Z4, Z6, Z3
+
+l40:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R10
+	JNE  l39
+
+l36:
 	MOVBQZX       88(AX), CX
 	VPBROADCASTQ  CX, Z4
 	VPCMPGTQ.BCST all00000000<>+0(SB), Z4, K2
@@ -14550,9 +15661,9 @@ l24:
 	VCMPPD        $0x04, Z2, Z2, K3
 	KORB          K3, K2, K3
 	VBLENDMPD     Z3, Z1, K3, Z1
-	JMP           l22
+	JMP           l34
 
-l33:
+l53:
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
@@ -14565,15 +15676,17 @@ l33:
 	IMULQ  DI, R9
 	MOVQ   DX, R10
 	ADDQ   R9, R10
+	CMPQ   DI, $+4
+	JNE    l55
 
-l35:
-	MOVQ          (DX), R9
+l57:
+	MOVLQZX       (DX), R9
 	IMULQ         R8, R9
 	ADDQ          CX, R9
 	MOVLQZX       (SI), R11
 	ANDQ          $+2147483647, R11
 	CMPQ          R11, $+0
-	JEQ           l36
+	JEQ           l58
 	VBROADCASTSS  (SI), Z8
 	VCVTPS2PD     Y8, Z8
 	VMOVUPS       (R9), Z9
@@ -14589,11 +15702,44 @@ l35:
 	VFMADD231PD   Z8, Z9, Z6
 	VFMADD231PD   Z8, Z10, Z7
 
-l36:
-	ADDQ          $+4, SI
-	ADDQ          DI, DX
-	CMPQ          DX, R10
-	JNE           l35
+l58:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R10
+	JNE  l57
+	JMP  l56
+
+l55:
+l59:
+	MOVQ          (DX), R9
+	IMULQ         R8, R9
+	ADDQ          CX, R9
+	MOVLQZX       (SI), R11
+	ANDQ          $+2147483647, R11
+	CMPQ          R11, $+0
+	JEQ           l60
+	VBROADCASTSS  (SI), Z8
+	VCVTPS2PD     Y8, Z8
+	VMOVUPS       (R9), Z9
+	VEXTRACTF64X4 $0x01, Z9, Y10
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y10, Z10
+	VFMADD231PD   Z8, Z9, Z4
+	VFMADD231PD   Z8, Z10, Z5
+	VMOVUPS.Z     64(R9), K1, Z9
+	VEXTRACTF64X4 $0x01, Z9, Y10
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y10, Z10
+	VFMADD231PD   Z8, Z9, Z6
+	VFMADD231PD   Z8, Z10, Z7
+
+l60:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R10
+	JNE  l59
+
+l56:
 	MOVBQZX       88(AX), CX
 	VPBROADCASTQ  CX, Z8
 	VPCMPGTQ.BCST all00000000<>+0(SB), Z8, K2
@@ -14613,9 +15759,9 @@ l36:
 	VCMPPD        $0x04, Z4, Z4, K3
 	KORB          K3, K2, K3
 	VBLENDMPD     Z7, Z3, K3, Z3
-	JMP           l34
+	JMP           l54
 
-l45:
+l73:
 	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
 	VXORPS X8, X8, X8
@@ -14630,15 +15776,17 @@ l45:
 	IMULQ  DI, R9
 	MOVQ   DX, R10
 	ADDQ   R9, R10
+	CMPQ   DI, $+4
+	JNE    l75
 
-l47:
-	MOVQ          (DX), R9
+l77:
+	MOVLQZX       (DX), R9
 	IMULQ         R8, R9
 	ADDQ          CX, R9
 	MOVLQZX       (SI), R11
 	ANDQ          $+2147483647, R11
 	CMPQ          R11, $+0
-	JEQ           l48
+	JEQ           l78
 	VBROADCASTSS  (SI), Z12
 	VCVTPS2PD     Y12, Z12
 	VMOVUPS       (R9), Z13
@@ -14660,11 +15808,50 @@ l47:
 	VFMADD231PD   Z12, Z13, Z10
 	VFMADD231PD   Z12, Z14, Z11
 
-l48:
-	ADDQ          $+4, SI
-	ADDQ          DI, DX
-	CMPQ          DX, R10
-	JNE           l47
+l78:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R10
+	JNE  l77
+	JMP  l76
+
+l75:
+l79:
+	MOVQ          (DX), R9
+	IMULQ         R8, R9
+	ADDQ          CX, R9
+	MOVLQZX       (SI), R11
+	ANDQ          $+2147483647, R11
+	CMPQ          R11, $+0
+	JEQ           l80
+	VBROADCASTSS  (SI), Z12
+	VCVTPS2PD     Y12, Z12
+	VMOVUPS       (R9), Z13
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VCVTPS2PD     Y13, Z13
+	VCVTPS2PD     Y14, Z14
+	VFMADD231PD   Z12, Z13, Z6
+	VFMADD231PD   Z12, Z14, Z7
+	VMOVUPS       64(R9), Z13
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VCVTPS2PD     Y13, Z13
+	VCVTPS2PD     Y14, Z14
+	VFMADD231PD   Z12, Z13, Z8
+	VFMADD231PD   Z12, Z14, Z9
+	VMOVUPS.Z     128(R9), K1, Z13
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VCVTPS2PD     Y13, Z13
+	VCVTPS2PD     Y14, Z14
+	VFMADD231PD   Z12, Z13, Z10
+	VFMADD231PD   Z12, Z14, Z11
+
+l80:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R10
+	JNE  l79
+
+l76:
 	MOVBQZX       88(AX), CX
 	VPBROADCASTQ  CX, Z12
 	VPCMPGTQ.BCST all00000000<>+0(SB), Z12, K2
@@ -14692,9 +15879,9 @@ l48:
 	VCMPPD        $0x04, Z6, Z6, K3
 	KORB          K3, K2, K3
 	VBLENDMPD     Z11, Z5, K3, Z5
-	JMP           l46
+	JMP           l74
 
-l57:
+l93:
 	VXORPS X8, X8, X8
 	VXORPS X9, X9, X9
 	VXORPS X10, X10, X10
@@ -14711,15 +15898,17 @@ l57:
 	IMULQ  DI, R9
 	MOVQ   DX, R10
 	ADDQ   R9, R10
+	CMPQ   DI, $+4
+	JNE    l95
 
-l59:
-	MOVQ          (DX), R9
+l97:
+	MOVLQZX       (DX), R9
 	IMULQ         R8, R9
 	ADDQ          CX, R9
 	MOVLQZX       (SI), R11
 	ANDQ          $+2147483647, R11
 	CMPQ          R11, $+0
-	JEQ           l60
+	JEQ           l98
 	VBROADCASTSS  (SI), Z16
 	VCVTPS2PD     Y16, Z16
 	VMOVUPS       (R9), Z17
@@ -14747,11 +15936,56 @@ l59:
 	VFMADD231PD   Z16, Z17, Z14
 	VFMADD231PD   Z16, Z18, Z15
 
-l60:
-	ADDQ          $+4, SI
-	ADDQ          DI, DX
-	CMPQ          DX, R10
-	JNE           l59
+l98:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R10
+	JNE  l97
+	JMP  l96
+
+l95:
+l99:
+	MOVQ          (DX), R9
+	IMULQ         R8, R9
+	ADDQ          CX, R9
+	MOVLQZX       (SI), R11
+	ANDQ          $+2147483647, R11
+	CMPQ          R11, $+0
+	JEQ           l100
+	VBROADCASTSS  (SI), Z16
+	VCVTPS2PD     Y16, Z16
+	VMOVUPS       (R9), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z8
+	VFMADD231PD   Z16, Z18, Z9
+	VMOVUPS       64(R9), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z10
+	VFMADD231PD   Z16, Z18, Z11
+	VMOVUPS       128(R9), Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z12
+	VFMADD231PD   Z16, Z18, Z13
+	VMOVUPS.Z     192(R9), K1, Z17
+	VEXTRACTF64X4 $0x01, Z17, Y18
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y18, Z18
+	VFMADD231PD   Z16, Z17, Z14
+	VFMADD231PD   Z16, Z18, Z15
+
+l100:
+	ADDQ $+4, SI
+	ADDQ DI, DX
+	CMPQ DX, R10
+	JNE  l99
+
+l96:
 	MOVBQZX       88(AX), CX
 	VPBROADCASTQ  CX, Z16
 	VPCMPGTQ.BCST all00000000<>+0(SB), Z16, K2
@@ -14787,7 +16021,7 @@ l60:
 	VCMPPD        $0x04, Z8, Z8, K3
 	KORB          K3, K2, K3
 	VBLENDMPD     Z15, Z7, K3, Z7
-	JMP           l58
+	JMP           l94
 
 // func gentlePowersAVX2(args *struct{})
 TEXT ·gentlePowersAVX2(SB), $160-8

@@ -8037,8 +8037,29 @@ l5:
 	CSEL LT, R7, R8, R8
 	MUL R5, R8, R8
 	ADD R8, R3, R8
+	CMP $4, R5
+	BNE l6
+
+l8:
+	MOVWU 0(R3), R9
+	MUL R6, R9, R9
+	ADD R4, R9, R9
+	FMOVQ 0(R9), F14
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	FMOVQ 16(R9), F14
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	FMOVQ 32(R9), F14
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ 48(R9), F14
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	ADD R5, R3, R3
+	CMP R8, R3
+	BNE l8
+	B l7
 
 l6:
+
+l9:
 	MOVD 0(R3), R9
 	MUL R6, R9, R9
 	ADD R4, R9, R9
@@ -8052,7 +8073,9 @@ l6:
 	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	ADD R5, R3, R3
 	CMP R8, R3
-	BNE l6
+	BNE l9
+
+l7:
 	WORD $0x0e61794e // fcvtl v14.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
@@ -8088,12 +8111,12 @@ l4:
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
 	WORD $0x6eaaa54b // umaxp v11.4s, v10.4s, v10.4s
 	FMOVD F11, R27
-	CBNZ R27, l7
+	CBNZ R27, l10
 
-l8:
+l11:
 	MOVD 8(R0), R3
 	CMP $0, R3
-	BEQ l10
+	BEQ l16
 	MOVD 8(R0), R3
 	ADD R1<<3, R3, R3
 	FMOVQ 0(R3), F10
@@ -8121,10 +8144,10 @@ l8:
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	FMOVQ F9, 112(R3)
 
-l10:
+l16:
 	MOVD 0(R0), R3
 	CMP $0, R3
-	BEQ l11
+	BEQ l17
 	MOVD 0(R0), R3
 	ADD R1<<2, R3, R3
 	ADD $16, R0, R4
@@ -8150,7 +8173,7 @@ l10:
 	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
 	FMOVQ F8, 48(R3)
 
-l11:
+l17:
 	ADD $16, R1, R1
 	SUB $16, R2, R2
 	CMP $16, R2
@@ -8158,12 +8181,12 @@ l11:
 
 l1:
 	CMP $0, R2
-	BNE l12
+	BNE l18
 	RET
 
-l12:
+l18:
 	CMP $5, R2
-	BGE l13
+	BGE l19
 	ADD $0, R2, R2
 	MOVD $0, R3
 	CMP R3, R2
@@ -8180,21 +8203,47 @@ l12:
 	VMOVI $0, V3.B16
 	MOVBU 88(R0), R3
 	CMP $0, R3
-	BNE l14
+	BNE l20
 	MOVD 32(R0), R3
 	MOVD 40(R0), R5
 	MOVD 48(R0), R6
 	MOVD 64(R0), R7
 
-l16:
+l22:
 	VMOVI $0, V4.B16
 	MOVD $16, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	MUL R5, R8, R8
 	ADD R8, R3, R8
+	CMP $4, R5
+	BNE l23
 
-l17:
+l25:
+	MOVWU 0(R3), R9
+	MUL R6, R9, R9
+	ADD R4, R9, R9
+	VMOVI $0, V5.B16
+	ADD $0, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD R5, R3, R3
+	CMP R8, R3
+	BNE l25
+	B l24
+
+l23:
+
+l26:
 	MOVD 0(R3), R9
 	MUL R6, R9, R9
 	ADD R4, R9, R9
@@ -8213,32 +8262,34 @@ l17:
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	ADD R5, R3, R3
 	CMP R8, R3
-	BNE l17
+	BNE l26
+
+l24:
 	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	SUB $16, R7, R7
 	CMP $1, R7
-	BGE l16
-	B l15
+	BGE l22
+	B l21
 
-l14:
+l20:
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
 
-l15:
+l21:
 	WORD $0x4e63d444 // fadd v4.2d, v2.2d, v3.2d
 	WORD $0x4ee4d484 // fsub v4.2d, v4.2d, v4.2d
 	WORD $0x4e64e484 // fcmeq v4.2d, v4.2d, v4.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
 	FMOVD F5, R27
-	CBNZ R27, l18
+	CBNZ R27, l27
 
-l19:
+l28:
 	MOVD 8(R0), R3
 	CMP $0, R3
-	BEQ l21
+	BEQ l33
 	MOVD 8(R0), R3
 	ADD R1<<3, R3, R3
 	FMOVQ 0(R3), F0
@@ -8248,10 +8299,10 @@ l19:
 	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
 	FMOVQ F3, 16(R3)
 
-l21:
+l33:
 	MOVD 0(R0), R3
 	CMP $0, R3
-	BEQ l22
+	BEQ l34
 	MOVD 0(R0), R3
 	ADD R1<<2, R3, R1
 	ADD $16, R0, R0
@@ -8272,12 +8323,12 @@ l21:
 	TBZ $0, R2, 2(PC)
 	VST1 V2.S[0], (R27)
 
-l22:
+l34:
 	RET
 
-l13:
+l19:
 	CMP $9, R2
-	BGE l23
+	BGE l35
 	SUB $4, R2, R2
 	MOVD $0, R3
 	CMP R3, R2
@@ -8296,13 +8347,13 @@ l13:
 	VMOVI $0, V5.B16
 	MOVBU 88(R0), R3
 	CMP $0, R3
-	BNE l24
+	BNE l36
 	MOVD 32(R0), R3
 	MOVD 40(R0), R5
 	MOVD 48(R0), R6
 	MOVD 64(R0), R7
 
-l26:
+l38:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	MOVD $16, R8
@@ -8310,8 +8361,36 @@ l26:
 	CSEL LT, R7, R8, R8
 	MUL R5, R8, R8
 	ADD R8, R3, R8
+	CMP $4, R5
+	BNE l39
 
-l27:
+l41:
+	MOVWU 0(R3), R9
+	MUL R6, R9, R9
+	ADD R4, R9, R9
+	FMOVQ 0(R9), F8
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	VMOVI $0, V8.B16
+	ADD $16, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	ADD R5, R3, R3
+	CMP R8, R3
+	BNE l41
+	B l40
+
+l39:
+
+l42:
 	MOVD 0(R3), R9
 	MUL R6, R9, R9
 	ADD R4, R9, R9
@@ -8332,7 +8411,9 @@ l27:
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	ADD R5, R3, R3
 	CMP R8, R3
-	BNE l27
+	BNE l42
+
+l40:
 	WORD $0x0e6178c8 // fcvtl v8.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
@@ -8343,13 +8424,13 @@ l27:
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	SUB $16, R7, R7
 	CMP $1, R7
-	BGE l26
-	B l25
+	BGE l38
+	B l37
 
-l24:
+l36:
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
 
-l25:
+l37:
 	VMOV V2.B16, V6.B16
 	WORD $0x4e64cc66 // fmla v6.2d, v3.2d, v4.2d
 	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
@@ -8358,12 +8439,12 @@ l25:
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
 	FMOVD F7, R27
-	CBNZ R27, l28
+	CBNZ R27, l43
 
-l29:
+l44:
 	MOVD 8(R0), R3
 	CMP $0, R3
-	BEQ l31
+	BEQ l49
 	MOVD 8(R0), R3
 	ADD R1<<3, R3, R3
 	FMOVQ 0(R3), F0
@@ -8379,10 +8460,10 @@ l29:
 	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
 	FMOVQ F5, 48(R3)
 
-l31:
+l49:
 	MOVD 0(R0), R3
 	CMP $0, R3
-	BEQ l32
+	BEQ l50
 	MOVD 0(R0), R3
 	ADD R1<<2, R3, R1
 	ADD $16, R0, R0
@@ -8408,12 +8489,12 @@ l31:
 	TBZ $0, R2, 2(PC)
 	VST1 V4.S[0], (R27)
 
-l32:
+l50:
 	RET
 
-l23:
+l35:
 	CMP $13, R2
-	BGE l33
+	BGE l51
 	SUB $8, R2, R2
 	MOVD $0, R3
 	CMP R3, R2
@@ -8434,13 +8515,13 @@ l23:
 	VMOVI $0, V7.B16
 	MOVBU 88(R0), R3
 	CMP $0, R3
-	BNE l34
+	BNE l52
 	MOVD 32(R0), R3
 	MOVD 40(R0), R5
 	MOVD 48(R0), R6
 	MOVD 64(R0), R7
 
-l36:
+l54:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
@@ -8449,8 +8530,38 @@ l36:
 	CSEL LT, R7, R8, R8
 	MUL R5, R8, R8
 	ADD R8, R3, R8
+	CMP $4, R5
+	BNE l55
 
-l37:
+l57:
+	MOVWU 0(R3), R9
+	MUL R6, R9, R9
+	ADD R4, R9, R9
+	FMOVQ 0(R9), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 16(R9), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	VMOVI $0, V11.B16
+	ADD $32, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD R5, R3, R3
+	CMP R8, R3
+	BNE l57
+	B l56
+
+l55:
+
+l58:
 	MOVD 0(R3), R9
 	MUL R6, R9, R9
 	ADD R4, R9, R9
@@ -8473,7 +8584,9 @@ l37:
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	ADD R5, R3, R3
 	CMP R8, R3
-	BNE l37
+	BNE l58
+
+l56:
 	WORD $0x0e61790b // fcvtl v11.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
@@ -8488,13 +8601,13 @@ l37:
 	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
 	SUB $16, R7, R7
 	CMP $1, R7
-	BGE l36
-	B l35
+	BGE l54
+	B l53
 
-l34:
+l52:
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
 
-l35:
+l53:
 	VMOV V2.B16, V8.B16
 	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
 	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
@@ -8504,12 +8617,12 @@ l35:
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
 	FMOVD F9, R27
-	CBNZ R27, l38
+	CBNZ R27, l59
 
-l39:
+l60:
 	MOVD 8(R0), R3
 	CMP $0, R3
-	BEQ l41
+	BEQ l65
 	MOVD 8(R0), R3
 	ADD R1<<3, R3, R3
 	FMOVQ 0(R3), F0
@@ -8531,10 +8644,10 @@ l39:
 	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
 	FMOVQ F7, 80(R3)
 
-l41:
+l65:
 	MOVD 0(R0), R3
 	CMP $0, R3
-	BEQ l42
+	BEQ l66
 	MOVD 0(R0), R3
 	ADD R1<<2, R3, R1
 	ADD $16, R0, R0
@@ -8565,12 +8678,12 @@ l41:
 	TBZ $0, R2, 2(PC)
 	VST1 V6.S[0], (R27)
 
-l42:
+l66:
 	RET
 
-l33:
+l51:
 	CMP $17, R2
-	BGE l43
+	BGE l67
 	SUB $12, R2, R2
 	MOVD $0, R3
 	CMP R3, R2
@@ -8593,13 +8706,13 @@ l33:
 	VMOVI $0, V9.B16
 	MOVBU 88(R0), R3
 	CMP $0, R3
-	BNE l44
+	BNE l68
 	MOVD 32(R0), R3
 	MOVD 40(R0), R5
 	MOVD 48(R0), R6
 	MOVD 64(R0), R7
 
-l46:
+l70:
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
@@ -8609,8 +8722,40 @@ l46:
 	CSEL LT, R7, R8, R8
 	MUL R5, R8, R8
 	ADD R8, R3, R8
+	CMP $4, R5
+	BNE l71
 
-l47:
+l73:
+	MOVWU 0(R3), R9
+	MUL R6, R9, R9
+	ADD R4, R9, R9
+	FMOVQ 0(R9), F14
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	FMOVQ 16(R9), F14
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	FMOVQ 32(R9), F14
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	VMOVI $0, V14.B16
+	ADD $48, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V14.S[0]
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	ADD R5, R3, R3
+	CMP R8, R3
+	BNE l73
+	B l72
+
+l71:
+
+l74:
 	MOVD 0(R3), R9
 	MUL R6, R9, R9
 	ADD R4, R9, R9
@@ -8635,7 +8780,9 @@ l47:
 	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	ADD R5, R3, R3
 	CMP R8, R3
-	BNE l47
+	BNE l74
+
+l72:
 	WORD $0x0e61794e // fcvtl v14.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
@@ -8654,13 +8801,13 @@ l47:
 	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
 	SUB $16, R7, R7
 	CMP $1, R7
-	BGE l46
-	B l45
+	BGE l70
+	B l69
 
-l44:
+l68:
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
 
-l45:
+l69:
 	VMOV V2.B16, V10.B16
 	WORD $0x4e64cc6a // fmla v10.2d, v3.2d, v4.2d
 	WORD $0x4e66ccaa // fmla v10.2d, v5.2d, v6.2d
@@ -8671,12 +8818,12 @@ l45:
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
 	WORD $0x6eaaa54b // umaxp v11.4s, v10.4s, v10.4s
 	FMOVD F11, R27
-	CBNZ R27, l48
+	CBNZ R27, l75
 
-l49:
+l76:
 	MOVD 8(R0), R3
 	CMP $0, R3
-	BEQ l51
+	BEQ l81
 	MOVD 8(R0), R3
 	ADD R1<<3, R3, R3
 	FMOVQ 0(R3), F0
@@ -8704,10 +8851,10 @@ l49:
 	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
 	FMOVQ F9, 112(R3)
 
-l51:
+l81:
 	MOVD 0(R0), R3
 	CMP $0, R3
-	BEQ l52
+	BEQ l82
 	MOVD 0(R0), R3
 	ADD R1<<2, R3, R1
 	ADD $16, R0, R0
@@ -8743,13 +8890,13 @@ l51:
 	TBZ $0, R2, 2(PC)
 	VST1 V8.S[0], (R27)
 
-l52:
+l82:
 	RET
 
-l43:
+l67:
 	RET
 
-l7:
+l10:
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
@@ -8764,8 +8911,42 @@ l7:
 	MOVD 64(R0), R7
 	MUL R5, R7, R7
 	ADD R7, R3, R7
+	CMP $4, R5
+	BNE l12
 
-l9:
+l14:
+	MOVWU 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e617812 // fcvtl v18.2d, v0.2s
+	FMOVQ 0(R8), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce8a // fmla v10.2d, v20.2d, v18.2d
+	WORD $0x4e72ce6b // fmla v11.2d, v19.2d, v18.2d
+	FMOVQ 16(R8), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	WORD $0x4e72ce6d // fmla v13.2d, v19.2d, v18.2d
+	FMOVQ 32(R8), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
+	WORD $0x4e72ce6f // fmla v15.2d, v19.2d, v18.2d
+	FMOVQ 48(R8), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l14
+	B l13
+
+l12:
+
+l15:
 	MOVD 0(R3), R8
 	MUL R6, R8, R8
 	ADD R4, R8, R8
@@ -8792,7 +8973,9 @@ l9:
 	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
 	ADD R5, R3, R3
 	CMP R7, R3
-	BNE l9
+	BNE l15
+
+l13:
 	MOVBU 88(R0), R3
 	VDUP R3, V18.D2
 	WORD $0x4ee13652 // cmgt v18.2d, v18.2d, v1.2d
@@ -8836,9 +9019,9 @@ l9:
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
 	VORR V18.B16, V10.B16, V18.B16
 	VBIT V18.B16, V17.B16, V9.B16
-	B l8
+	B l11
 
-l18:
+l27:
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	MOVD 32(R0), R3
@@ -8847,8 +9030,38 @@ l18:
 	MOVD 64(R0), R7
 	MUL R5, R7, R7
 	ADD R7, R3, R7
+	CMP $4, R5
+	BNE l29
 
-l20:
+l31:
+	MOVWU 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e617806 // fcvtl v6.2d, v0.2s
+	VMOVI $0, V7.B16
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	WORD $0x4e66cd04 // fmla v4.2d, v8.2d, v6.2d
+	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l31
+	B l30
+
+l29:
+
+l32:
 	MOVD 0(R3), R8
 	MUL R6, R8, R8
 	ADD R4, R8, R8
@@ -8871,7 +9084,9 @@ l20:
 	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
 	ADD R5, R3, R3
 	CMP R7, R3
-	BNE l20
+	BNE l32
+
+l30:
 	MOVBU 88(R0), R3
 	VDUP R3, V0.D2
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
@@ -8885,9 +9100,9 @@ l20:
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	VORR V0.B16, V1.B16, V0.B16
 	VBIT V0.B16, V5.B16, V3.B16
-	B l19
+	B l28
 
-l28:
+l43:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
@@ -8898,8 +9113,43 @@ l28:
 	MOVD 64(R0), R7
 	MUL R5, R7, R7
 	ADD R7, R3, R7
+	CMP $4, R5
+	BNE l45
 
-l30:
+l47:
+	MOVWU 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e61780a // fcvtl v10.2d, v0.2s
+	FMOVQ 0(R8), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x4e6acd86 // fmla v6.2d, v12.2d, v10.2d
+	WORD $0x4e6acd67 // fmla v7.2d, v11.2d, v10.2d
+	VMOVI $0, V11.B16
+	ADD $16, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x4e6acd88 // fmla v8.2d, v12.2d, v10.2d
+	WORD $0x4e6acd69 // fmla v9.2d, v11.2d, v10.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l47
+	B l46
+
+l45:
+
+l48:
 	MOVD 0(R3), R8
 	MUL R6, R8, R8
 	ADD R4, R8, R8
@@ -8927,7 +9177,9 @@ l30:
 	WORD $0x4e6acd69 // fmla v9.2d, v11.2d, v10.2d
 	ADD R5, R3, R3
 	CMP R7, R3
-	BNE l30
+	BNE l48
+
+l46:
 	MOVBU 88(R0), R3
 	VDUP R3, V0.D2
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
@@ -8951,9 +9203,9 @@ l30:
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	VORR V0.B16, V1.B16, V0.B16
 	VBIT V0.B16, V9.B16, V5.B16
-	B l29
+	B l44
 
-l38:
+l59:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
@@ -8966,8 +9218,48 @@ l38:
 	MOVD 64(R0), R7
 	MUL R5, R7, R7
 	ADD R7, R3, R7
+	CMP $4, R5
+	BNE l61
 
-l40:
+l63:
+	MOVWU 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e61780e // fcvtl v14.2d, v0.2s
+	FMOVQ 0(R8), F15
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e6ece08 // fmla v8.2d, v16.2d, v14.2d
+	WORD $0x4e6ecde9 // fmla v9.2d, v15.2d, v14.2d
+	FMOVQ 16(R8), F15
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e6ece0a // fmla v10.2d, v16.2d, v14.2d
+	WORD $0x4e6ecdeb // fmla v11.2d, v15.2d, v14.2d
+	VMOVI $0, V15.B16
+	ADD $32, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V15.S[0]
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e6ece0c // fmla v12.2d, v16.2d, v14.2d
+	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l63
+	B l62
+
+l61:
+
+l64:
 	MOVD 0(R3), R8
 	MUL R6, R8, R8
 	ADD R4, R8, R8
@@ -9000,7 +9292,9 @@ l40:
 	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
 	ADD R5, R3, R3
 	CMP R7, R3
-	BNE l40
+	BNE l64
+
+l62:
 	MOVBU 88(R0), R3
 	VDUP R3, V0.D2
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
@@ -9034,9 +9328,9 @@ l40:
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	VORR V0.B16, V1.B16, V0.B16
 	VBIT V0.B16, V13.B16, V7.B16
-	B l39
+	B l60
 
-l48:
+l75:
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
@@ -9051,8 +9345,53 @@ l48:
 	MOVD 64(R0), R7
 	MUL R5, R7, R7
 	ADD R7, R3, R7
+	CMP $4, R5
+	BNE l77
 
-l50:
+l79:
+	MOVWU 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e617812 // fcvtl v18.2d, v0.2s
+	FMOVQ 0(R8), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce8a // fmla v10.2d, v20.2d, v18.2d
+	WORD $0x4e72ce6b // fmla v11.2d, v19.2d, v18.2d
+	FMOVQ 16(R8), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	WORD $0x4e72ce6d // fmla v13.2d, v19.2d, v18.2d
+	FMOVQ 32(R8), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
+	WORD $0x4e72ce6f // fmla v15.2d, v19.2d, v18.2d
+	VMOVI $0, V19.B16
+	ADD $48, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V19.S[0]
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l79
+	B l78
+
+l77:
+
+l80:
 	MOVD 0(R3), R8
 	MUL R6, R8, R8
 	ADD R4, R8, R8
@@ -9090,7 +9429,9 @@ l50:
 	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
 	ADD R5, R3, R3
 	CMP R7, R3
-	BNE l50
+	BNE l80
+
+l78:
 	MOVBU 88(R0), R3
 	VDUP R3, V0.D2
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
@@ -9134,7 +9475,7 @@ l50:
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	VORR V0.B16, V1.B16, V0.B16
 	VBIT V0.B16, V17.B16, V9.B16
-	B l49
+	B l76
 
 TEXT ·gatherWeightedNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -9176,15 +9517,17 @@ l5:
 	CSEL LT, R8, R9, R9
 	MUL R6, R9, R9
 	ADD R9, R3, R9
+	CMP $4, R6
+	BNE l6
 
-l6:
-	MOVD 0(R3), R10
+l8:
+	MOVWU 0(R3), R10
 	MUL R7, R10, R10
 	ADD R4, R10, R10
 	MOVWU 0(R5), R11
 	AND $2147483647, R11, R11
 	CMP $0, R11
-	BEQ l7
+	BEQ l9
 	VLD1R (R5), [V13.S4]
 	FMOVQ 0(R10), F14
 	WORD $0x4e2dcdc9 // fmla v9.4s, v14.4s, v13.4s
@@ -9195,11 +9538,40 @@ l6:
 	FMOVQ 48(R10), F14
 	WORD $0x4e2dcdcc // fmla v12.4s, v14.4s, v13.4s
 
-l7:
+l9:
 	ADD $4, R5, R5
 	ADD R6, R3, R3
 	CMP R9, R3
-	BNE l6
+	BNE l8
+	B l7
+
+l6:
+
+l10:
+	MOVD 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l11
+	VLD1R (R5), [V13.S4]
+	FMOVQ 0(R10), F14
+	WORD $0x4e2dcdc9 // fmla v9.4s, v14.4s, v13.4s
+	FMOVQ 16(R10), F14
+	WORD $0x4e2dcdca // fmla v10.4s, v14.4s, v13.4s
+	FMOVQ 32(R10), F14
+	WORD $0x4e2dcdcb // fmla v11.4s, v14.4s, v13.4s
+	FMOVQ 48(R10), F14
+	WORD $0x4e2dcdcc // fmla v12.4s, v14.4s, v13.4s
+
+l11:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l10
+
+l7:
 	WORD $0x0e61792d // fcvtl v13.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
 	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
@@ -9235,12 +9607,12 @@ l4:
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	WORD $0x6ea9a52a // umaxp v10.4s, v9.4s, v9.4s
 	FMOVD F10, R27
-	CBNZ R27, l8
+	CBNZ R27, l12
 
-l9:
+l13:
 	MOVD 8(R0), R3
 	CMP $0, R3
-	BEQ l12
+	BEQ l20
 	MOVD 8(R0), R3
 	ADD R1<<3, R3, R3
 	FMOVQ 0(R3), F9
@@ -9268,10 +9640,10 @@ l9:
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	FMOVQ F8, 112(R3)
 
-l12:
+l20:
 	MOVD 0(R0), R3
 	CMP $0, R3
-	BEQ l13
+	BEQ l21
 	MOVD 0(R0), R3
 	ADD R1<<2, R3, R3
 	ADD $16, R0, R4
@@ -9297,7 +9669,7 @@ l12:
 	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
 	FMOVQ F7, 48(R3)
 
-l13:
+l21:
 	ADD $16, R1, R1
 	SUB $16, R2, R2
 	CMP $16, R2
@@ -9305,12 +9677,12 @@ l13:
 
 l1:
 	CMP $0, R2
-	BNE l14
+	BNE l22
 	RET
 
-l14:
+l22:
 	CMP $5, R2
-	BGE l15
+	BGE l23
 	ADD $0, R2, R2
 	MOVD $0, R3
 	CMP R3, R2
@@ -9327,29 +9699,31 @@ l14:
 	VMOVI $0, V2.B16
 	MOVBU 88(R0), R3
 	CMP $0, R3
-	BNE l16
+	BNE l24
 	MOVD 32(R0), R3
 	MOVD 56(R0), R5
 	MOVD 40(R0), R6
 	MOVD 48(R0), R7
 	MOVD 64(R0), R8
 
-l18:
+l26:
 	VMOVI $0, V3.B16
 	MOVD $16, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	MUL R6, R9, R9
 	ADD R9, R3, R9
+	CMP $4, R6
+	BNE l27
 
-l19:
-	MOVD 0(R3), R10
+l29:
+	MOVWU 0(R3), R10
 	MUL R7, R10, R10
 	ADD R4, R10, R10
 	MOVWU 0(R5), R11
 	AND $2147483647, R11, R11
 	CMP $0, R11
-	BEQ l20
+	BEQ l30
 	VLD1R (R5), [V4.S4]
 	VMOVI $0, V5.B16
 	ADD $0, R10, R27
@@ -9365,36 +9739,70 @@ l19:
 	VLD1 (R27), V5.S[0]
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
 
-l20:
+l30:
 	ADD $4, R5, R5
 	ADD R6, R3, R3
 	CMP R9, R3
-	BNE l19
+	BNE l29
+	B l28
+
+l27:
+
+l31:
+	MOVD 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l32
+	VLD1R (R5), [V4.S4]
+	VMOVI $0, V5.B16
+	ADD $0, R10, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+
+l32:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l31
+
+l28:
 	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	SUB $16, R8, R8
 	CMP $1, R8
-	BGE l18
-	B l17
+	BGE l26
+	B l25
 
-l16:
+l24:
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
 
-l17:
+l25:
 	WORD $0x4e62d423 // fadd v3.2d, v1.2d, v2.2d
 	WORD $0x4ee3d463 // fsub v3.2d, v3.2d, v3.2d
 	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6ea3a464 // umaxp v4.4s, v3.4s, v3.4s
 	FMOVD F4, R27
-	CBNZ R27, l21
+	CBNZ R27, l33
 
-l22:
+l34:
 	MOVD 8(R0), R3
 	CMP $0, R3
-	BEQ l25
+	BEQ l41
 	MOVD 8(R0), R3
 	ADD R1<<3, R3, R3
 	FMOVQ 0(R3), F0
@@ -9404,10 +9812,10 @@ l22:
 	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
 	FMOVQ F2, 16(R3)
 
-l25:
+l41:
 	MOVD 0(R0), R3
 	CMP $0, R3
-	BEQ l26
+	BEQ l42
 	MOVD 0(R0), R3
 	ADD R1<<2, R3, R1
 	ADD $16, R0, R0
@@ -9428,12 +9836,12 @@ l25:
 	TBZ $0, R2, 2(PC)
 	VST1 V1.S[0], (R27)
 
-l26:
+l42:
 	RET
 
-l15:
+l23:
 	CMP $9, R2
-	BGE l27
+	BGE l43
 	SUB $4, R2, R2
 	MOVD $0, R3
 	CMP R3, R2
@@ -9452,14 +9860,14 @@ l15:
 	VMOVI $0, V4.B16
 	MOVBU 88(R0), R3
 	CMP $0, R3
-	BNE l28
+	BNE l44
 	MOVD 32(R0), R3
 	MOVD 56(R0), R5
 	MOVD 40(R0), R6
 	MOVD 48(R0), R7
 	MOVD 64(R0), R8
 
-l30:
+l46:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	MOVD $16, R9
@@ -9467,15 +9875,17 @@ l30:
 	CSEL LT, R8, R9, R9
 	MUL R6, R9, R9
 	ADD R9, R3, R9
+	CMP $4, R6
+	BNE l47
 
-l31:
-	MOVD 0(R3), R10
+l49:
+	MOVWU 0(R3), R10
 	MUL R7, R10, R10
 	ADD R4, R10, R10
 	MOVWU 0(R5), R11
 	AND $2147483647, R11, R11
 	CMP $0, R11
-	BEQ l32
+	BEQ l50
 	VLD1R (R5), [V7.S4]
 	FMOVQ 0(R10), F8
 	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
@@ -9493,11 +9903,47 @@ l31:
 	VLD1 (R27), V8.S[0]
 	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
 
-l32:
+l50:
 	ADD $4, R5, R5
 	ADD R6, R3, R3
 	CMP R9, R3
-	BNE l31
+	BNE l49
+	B l48
+
+l47:
+
+l51:
+	MOVD 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l52
+	VLD1R (R5), [V7.S4]
+	FMOVQ 0(R10), F8
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	VMOVI $0, V8.B16
+	ADD $16, R10, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+
+l52:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l51
+
+l48:
 	WORD $0x0e6178a7 // fcvtl v7.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
@@ -9508,13 +9954,13 @@ l32:
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	SUB $16, R8, R8
 	CMP $1, R8
-	BGE l30
-	B l29
+	BGE l46
+	B l45
 
-l28:
+l44:
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
 
-l29:
+l45:
 	VMOV V1.B16, V5.B16
 	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
 	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
@@ -9523,12 +9969,12 @@ l29:
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
 	FMOVD F6, R27
-	CBNZ R27, l33
+	CBNZ R27, l53
 
-l34:
+l54:
 	MOVD 8(R0), R3
 	CMP $0, R3
-	BEQ l37
+	BEQ l61
 	MOVD 8(R0), R3
 	ADD R1<<3, R3, R3
 	FMOVQ 0(R3), F0
@@ -9544,10 +9990,10 @@ l34:
 	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
 	FMOVQ F4, 48(R3)
 
-l37:
+l61:
 	MOVD 0(R0), R3
 	CMP $0, R3
-	BEQ l38
+	BEQ l62
 	MOVD 0(R0), R3
 	ADD R1<<2, R3, R1
 	ADD $16, R0, R0
@@ -9573,12 +10019,12 @@ l37:
 	TBZ $0, R2, 2(PC)
 	VST1 V3.S[0], (R27)
 
-l38:
+l62:
 	RET
 
-l27:
+l43:
 	CMP $13, R2
-	BGE l39
+	BGE l63
 	SUB $8, R2, R2
 	MOVD $0, R3
 	CMP R3, R2
@@ -9599,14 +10045,14 @@ l27:
 	VMOVI $0, V6.B16
 	MOVBU 88(R0), R3
 	CMP $0, R3
-	BNE l40
+	BNE l64
 	MOVD 32(R0), R3
 	MOVD 56(R0), R5
 	MOVD 40(R0), R6
 	MOVD 48(R0), R7
 	MOVD 64(R0), R8
 
-l42:
+l66:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
@@ -9615,15 +10061,17 @@ l42:
 	CSEL LT, R8, R9, R9
 	MUL R6, R9, R9
 	ADD R9, R3, R9
+	CMP $4, R6
+	BNE l67
 
-l43:
-	MOVD 0(R3), R10
+l69:
+	MOVWU 0(R3), R10
 	MUL R7, R10, R10
 	ADD R4, R10, R10
 	MOVWU 0(R5), R11
 	AND $2147483647, R11, R11
 	CMP $0, R11
-	BEQ l44
+	BEQ l70
 	VLD1R (R5), [V10.S4]
 	FMOVQ 0(R10), F11
 	WORD $0x4e2acd67 // fmla v7.4s, v11.4s, v10.4s
@@ -9643,11 +10091,49 @@ l43:
 	VLD1 (R27), V11.S[0]
 	WORD $0x4e2acd69 // fmla v9.4s, v11.4s, v10.4s
 
-l44:
+l70:
 	ADD $4, R5, R5
 	ADD R6, R3, R3
 	CMP R9, R3
-	BNE l43
+	BNE l69
+	B l68
+
+l67:
+
+l71:
+	MOVD 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l72
+	VLD1R (R5), [V10.S4]
+	FMOVQ 0(R10), F11
+	WORD $0x4e2acd67 // fmla v7.4s, v11.4s, v10.4s
+	FMOVQ 16(R10), F11
+	WORD $0x4e2acd68 // fmla v8.4s, v11.4s, v10.4s
+	VMOVI $0, V11.B16
+	ADD $32, R10, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x4e2acd69 // fmla v9.4s, v11.4s, v10.4s
+
+l72:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l71
+
+l68:
 	WORD $0x0e6178ea // fcvtl v10.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
@@ -9662,13 +10148,13 @@ l44:
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
 	SUB $16, R8, R8
 	CMP $1, R8
-	BGE l42
-	B l41
+	BGE l66
+	B l65
 
-l40:
+l64:
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
 
-l41:
+l65:
 	VMOV V1.B16, V7.B16
 	WORD $0x4e63cc47 // fmla v7.2d, v2.2d, v3.2d
 	WORD $0x4e65cc87 // fmla v7.2d, v4.2d, v5.2d
@@ -9678,12 +10164,12 @@ l41:
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x6ea7a4e8 // umaxp v8.4s, v7.4s, v7.4s
 	FMOVD F8, R27
-	CBNZ R27, l45
+	CBNZ R27, l73
 
-l46:
+l74:
 	MOVD 8(R0), R3
 	CMP $0, R3
-	BEQ l49
+	BEQ l81
 	MOVD 8(R0), R3
 	ADD R1<<3, R3, R3
 	FMOVQ 0(R3), F0
@@ -9705,10 +10191,10 @@ l46:
 	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
 	FMOVQ F6, 80(R3)
 
-l49:
+l81:
 	MOVD 0(R0), R3
 	CMP $0, R3
-	BEQ l50
+	BEQ l82
 	MOVD 0(R0), R3
 	ADD R1<<2, R3, R1
 	ADD $16, R0, R0
@@ -9739,12 +10225,12 @@ l49:
 	TBZ $0, R2, 2(PC)
 	VST1 V5.S[0], (R27)
 
-l50:
+l82:
 	RET
 
-l39:
+l63:
 	CMP $17, R2
-	BGE l51
+	BGE l83
 	SUB $12, R2, R2
 	MOVD $0, R3
 	CMP R3, R2
@@ -9767,14 +10253,14 @@ l39:
 	VMOVI $0, V8.B16
 	MOVBU 88(R0), R3
 	CMP $0, R3
-	BNE l52
+	BNE l84
 	MOVD 32(R0), R3
 	MOVD 56(R0), R5
 	MOVD 40(R0), R6
 	MOVD 48(R0), R7
 	MOVD 64(R0), R8
 
-l54:
+l86:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
@@ -9784,15 +10270,17 @@ l54:
 	CSEL LT, R8, R9, R9
 	MUL R6, R9, R9
 	ADD R9, R3, R9
+	CMP $4, R6
+	BNE l87
 
-l55:
-	MOVD 0(R3), R10
+l89:
+	MOVWU 0(R3), R10
 	MUL R7, R10, R10
 	ADD R4, R10, R10
 	MOVWU 0(R5), R11
 	AND $2147483647, R11, R11
 	CMP $0, R11
-	BEQ l56
+	BEQ l90
 	VLD1R (R5), [V13.S4]
 	FMOVQ 0(R10), F14
 	WORD $0x4e2dcdc9 // fmla v9.4s, v14.4s, v13.4s
@@ -9814,11 +10302,51 @@ l55:
 	VLD1 (R27), V14.S[0]
 	WORD $0x4e2dcdcc // fmla v12.4s, v14.4s, v13.4s
 
-l56:
+l90:
 	ADD $4, R5, R5
 	ADD R6, R3, R3
 	CMP R9, R3
-	BNE l55
+	BNE l89
+	B l88
+
+l87:
+
+l91:
+	MOVD 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l92
+	VLD1R (R5), [V13.S4]
+	FMOVQ 0(R10), F14
+	WORD $0x4e2dcdc9 // fmla v9.4s, v14.4s, v13.4s
+	FMOVQ 16(R10), F14
+	WORD $0x4e2dcdca // fmla v10.4s, v14.4s, v13.4s
+	FMOVQ 32(R10), F14
+	WORD $0x4e2dcdcb // fmla v11.4s, v14.4s, v13.4s
+	VMOVI $0, V14.B16
+	ADD $48, R10, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V14.S[0]
+	WORD $0x4e2dcdcc // fmla v12.4s, v14.4s, v13.4s
+
+l92:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l91
+
+l88:
 	WORD $0x0e61792d // fcvtl v13.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
 	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
@@ -9837,13 +10365,13 @@ l56:
 	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
 	SUB $16, R8, R8
 	CMP $1, R8
-	BGE l54
-	B l53
+	BGE l86
+	B l85
 
-l52:
+l84:
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
 
-l53:
+l85:
 	VMOV V1.B16, V9.B16
 	WORD $0x4e63cc49 // fmla v9.2d, v2.2d, v3.2d
 	WORD $0x4e65cc89 // fmla v9.2d, v4.2d, v5.2d
@@ -9854,12 +10382,12 @@ l53:
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	WORD $0x6ea9a52a // umaxp v10.4s, v9.4s, v9.4s
 	FMOVD F10, R27
-	CBNZ R27, l57
+	CBNZ R27, l93
 
-l58:
+l94:
 	MOVD 8(R0), R3
 	CMP $0, R3
-	BEQ l61
+	BEQ l101
 	MOVD 8(R0), R3
 	ADD R1<<3, R3, R3
 	FMOVQ 0(R3), F0
@@ -9887,10 +10415,10 @@ l58:
 	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
 	FMOVQ F8, 112(R3)
 
-l61:
+l101:
 	MOVD 0(R0), R3
 	CMP $0, R3
-	BEQ l62
+	BEQ l102
 	MOVD 0(R0), R3
 	ADD R1<<2, R3, R1
 	ADD $16, R0, R0
@@ -9926,13 +10454,13 @@ l61:
 	TBZ $0, R2, 2(PC)
 	VST1 V7.S[0], (R27)
 
-l62:
+l102:
 	RET
 
-l51:
+l83:
 	RET
 
-l8:
+l12:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
@@ -9948,15 +10476,17 @@ l8:
 	MOVD 64(R0), R8
 	MUL R6, R8, R8
 	ADD R8, R3, R8
+	CMP $4, R6
+	BNE l14
 
-l10:
-	MOVD 0(R3), R9
+l16:
+	MOVWU 0(R3), R9
 	MUL R7, R9, R9
 	ADD R4, R9, R9
 	MOVWU 0(R5), R10
 	AND $2147483647, R10, R10
 	CMP $0, R10
-	BEQ l11
+	BEQ l17
 	VLD1R (R5), [V17.S4]
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	FMOVQ 0(R9), F18
@@ -9980,11 +10510,53 @@ l10:
 	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
 	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
 
-l11:
+l17:
 	ADD $4, R5, R5
 	ADD R6, R3, R3
 	CMP R8, R3
-	BNE l10
+	BNE l16
+	B l15
+
+l14:
+
+l18:
+	MOVD 0(R3), R9
+	MUL R7, R9, R9
+	ADD R4, R9, R9
+	MOVWU 0(R5), R10
+	AND $2147483647, R10, R10
+	CMP $0, R10
+	BEQ l19
+	VLD1R (R5), [V17.S4]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVQ 0(R9), F18
+	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce69 // fmla v9.2d, v19.2d, v17.2d
+	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
+	FMOVQ 16(R9), F18
+	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e71ce4c // fmla v12.2d, v18.2d, v17.2d
+	FMOVQ 32(R9), F18
+	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce6d // fmla v13.2d, v19.2d, v17.2d
+	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
+	FMOVQ 48(R9), F18
+	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
+
+l19:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R8, R3
+	BNE l18
+
+l15:
 	MOVBU 88(R0), R3
 	VDUP R3, V17.D2
 	WORD $0x4ee03631 // cmgt v17.2d, v17.2d, v0.2d
@@ -10028,9 +10600,9 @@ l11:
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	VORR V17.B16, V9.B16, V17.B16
 	VBIT V17.B16, V16.B16, V8.B16
-	B l9
+	B l13
 
-l21:
+l33:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 32(R0), R3
@@ -10040,15 +10612,17 @@ l21:
 	MOVD 64(R0), R8
 	MUL R6, R8, R8
 	ADD R8, R3, R8
+	CMP $4, R6
+	BNE l35
 
-l23:
-	MOVD 0(R3), R9
+l37:
+	MOVWU 0(R3), R9
 	MUL R7, R9, R9
 	ADD R4, R9, R9
 	MOVWU 0(R5), R10
 	AND $2147483647, R10, R10
 	CMP $0, R10
-	BEQ l24
+	BEQ l38
 	VLD1R (R5), [V5.S4]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	VMOVI $0, V6.B16
@@ -10068,11 +10642,49 @@ l23:
 	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
 	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 
-l24:
+l38:
 	ADD $4, R5, R5
 	ADD R6, R3, R3
 	CMP R8, R3
-	BNE l23
+	BNE l37
+	B l36
+
+l35:
+
+l39:
+	MOVD 0(R3), R9
+	MUL R7, R9, R9
+	ADD R4, R9, R9
+	MOVWU 0(R5), R10
+	AND $2147483647, R10, R10
+	CMP $0, R10
+	BEQ l40
+	VLD1R (R5), [V5.S4]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	VMOVI $0, V6.B16
+	ADD $0, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
+	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
+
+l40:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R8, R3
+	BNE l39
+
+l36:
 	MOVBU 88(R0), R3
 	VDUP R3, V5.D2
 	WORD $0x4ee034a5 // cmgt v5.2d, v5.2d, v0.2d
@@ -10086,9 +10698,9 @@ l24:
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	VORR V5.B16, V0.B16, V5.B16
 	VBIT V5.B16, V4.B16, V2.B16
-	B l22
+	B l34
 
-l33:
+l53:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
@@ -10100,15 +10712,17 @@ l33:
 	MOVD 64(R0), R8
 	MUL R6, R8, R8
 	ADD R8, R3, R8
+	CMP $4, R6
+	BNE l55
 
-l35:
-	MOVD 0(R3), R9
+l57:
+	MOVWU 0(R3), R9
 	MUL R7, R9, R9
 	ADD R4, R9, R9
 	MOVWU 0(R5), R10
 	AND $2147483647, R10, R10
 	CMP $0, R10
-	BEQ l36
+	BEQ l58
 	VLD1R (R5), [V9.S4]
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
 	FMOVQ 0(R9), F10
@@ -10133,11 +10747,54 @@ l35:
 	WORD $0x4e69cd67 // fmla v7.2d, v11.2d, v9.2d
 	WORD $0x4e69cd48 // fmla v8.2d, v10.2d, v9.2d
 
-l36:
+l58:
 	ADD $4, R5, R5
 	ADD R6, R3, R3
 	CMP R8, R3
-	BNE l35
+	BNE l57
+	B l56
+
+l55:
+
+l59:
+	MOVD 0(R3), R9
+	MUL R7, R9, R9
+	ADD R4, R9, R9
+	MOVWU 0(R5), R10
+	AND $2147483647, R10, R10
+	CMP $0, R10
+	BEQ l60
+	VLD1R (R5), [V9.S4]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVQ 0(R9), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD $0x4e69cd65 // fmla v5.2d, v11.2d, v9.2d
+	WORD $0x4e69cd46 // fmla v6.2d, v10.2d, v9.2d
+	VMOVI $0, V10.B16
+	ADD $16, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD $0x4e69cd67 // fmla v7.2d, v11.2d, v9.2d
+	WORD $0x4e69cd48 // fmla v8.2d, v10.2d, v9.2d
+
+l60:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R8, R3
+	BNE l59
+
+l56:
 	MOVBU 88(R0), R3
 	VDUP R3, V9.D2
 	WORD $0x4ee03529 // cmgt v9.2d, v9.2d, v0.2d
@@ -10161,9 +10818,9 @@ l36:
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	VORR V9.B16, V0.B16, V9.B16
 	VBIT V9.B16, V8.B16, V4.B16
-	B l34
+	B l54
 
-l45:
+l73:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
@@ -10177,15 +10834,17 @@ l45:
 	MOVD 64(R0), R8
 	MUL R6, R8, R8
 	ADD R8, R3, R8
+	CMP $4, R6
+	BNE l75
 
-l47:
-	MOVD 0(R3), R9
+l77:
+	MOVWU 0(R3), R9
 	MUL R7, R9, R9
 	ADD R4, R9, R9
 	MOVWU 0(R5), R10
 	AND $2147483647, R10, R10
 	CMP $0, R10
-	BEQ l48
+	BEQ l78
 	VLD1R (R5), [V13.S4]
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
 	FMOVQ 0(R9), F14
@@ -10215,11 +10874,59 @@ l47:
 	WORD $0x4e6dcdeb // fmla v11.2d, v15.2d, v13.2d
 	WORD $0x4e6dcdcc // fmla v12.2d, v14.2d, v13.2d
 
-l48:
+l78:
 	ADD $4, R5, R5
 	ADD R6, R3, R3
 	CMP R8, R3
-	BNE l47
+	BNE l77
+	B l76
+
+l75:
+
+l79:
+	MOVD 0(R3), R9
+	MUL R7, R9, R9
+	ADD R4, R9, R9
+	MOVWU 0(R5), R10
+	AND $2147483647, R10, R10
+	CMP $0, R10
+	BEQ l80
+	VLD1R (R5), [V13.S4]
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	FMOVQ 0(R9), F14
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e6dcde7 // fmla v7.2d, v15.2d, v13.2d
+	WORD $0x4e6dcdc8 // fmla v8.2d, v14.2d, v13.2d
+	FMOVQ 16(R9), F14
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e6dcde9 // fmla v9.2d, v15.2d, v13.2d
+	WORD $0x4e6dcdca // fmla v10.2d, v14.2d, v13.2d
+	VMOVI $0, V14.B16
+	ADD $32, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V14.S[0]
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e6dcdeb // fmla v11.2d, v15.2d, v13.2d
+	WORD $0x4e6dcdcc // fmla v12.2d, v14.2d, v13.2d
+
+l80:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R8, R3
+	BNE l79
+
+l76:
 	MOVBU 88(R0), R3
 	VDUP R3, V13.D2
 	WORD $0x4ee035ad // cmgt v13.2d, v13.2d, v0.2d
@@ -10253,9 +10960,9 @@ l48:
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	VORR V13.B16, V0.B16, V13.B16
 	VBIT V13.B16, V12.B16, V6.B16
-	B l46
+	B l74
 
-l57:
+l93:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
@@ -10271,15 +10978,17 @@ l57:
 	MOVD 64(R0), R8
 	MUL R6, R8, R8
 	ADD R8, R3, R8
+	CMP $4, R6
+	BNE l95
 
-l59:
-	MOVD 0(R3), R9
+l97:
+	MOVWU 0(R3), R9
 	MUL R7, R9, R9
 	ADD R4, R9, R9
 	MOVWU 0(R5), R10
 	AND $2147483647, R10, R10
 	CMP $0, R10
-	BEQ l60
+	BEQ l98
 	VLD1R (R5), [V17.S4]
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	FMOVQ 0(R9), F18
@@ -10314,11 +11023,64 @@ l59:
 	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
 	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
 
-l60:
+l98:
 	ADD $4, R5, R5
 	ADD R6, R3, R3
 	CMP R8, R3
-	BNE l59
+	BNE l97
+	B l96
+
+l95:
+
+l99:
+	MOVD 0(R3), R9
+	MUL R7, R9, R9
+	ADD R4, R9, R9
+	MOVWU 0(R5), R10
+	AND $2147483647, R10, R10
+	CMP $0, R10
+	BEQ l100
+	VLD1R (R5), [V17.S4]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVQ 0(R9), F18
+	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce69 // fmla v9.2d, v19.2d, v17.2d
+	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
+	FMOVQ 16(R9), F18
+	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e71ce4c // fmla v12.2d, v18.2d, v17.2d
+	FMOVQ 32(R9), F18
+	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce6d // fmla v13.2d, v19.2d, v17.2d
+	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
+	VMOVI $0, V18.B16
+	ADD $48, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
+
+l100:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R8, R3
+	BNE l99
+
+l96:
 	MOVBU 88(R0), R3
 	VDUP R3, V17.D2
 	WORD $0x4ee03631 // cmgt v17.2d, v17.2d, v0.2d
@@ -10362,7 +11124,7 @@ l60:
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	VORR V17.B16, V0.B16, V17.B16
 	VBIT V17.B16, V16.B16, V8.B16
-	B l58
+	B l94
 
 TEXT ·gentlePowersNEON(SB), $592-8
 	MOVD args+0(FP), R0

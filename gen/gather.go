@@ -122,16 +122,19 @@ func (g gatherer) start() gatherCursor {
 // rows visits the next n ≥ 1 rows, but for those of weight 0.
 func (g gatherer) rows(next gatherCursor, n simd.Int, origin simd.Ptr, visit func(row simd.Ptr, weight simd.Vec)) {
 	end := next.key.Add(n.Mul(next.keyStep))
-	g.DoWhile(func() {
-		row := next.key.As(simd.I64).LoadInt().Mul(next.keyScale).Add(origin.Address()).Ptr(simd.F32)
-		if g.weighted {
-			g.If(next.weight.LoadInt().And(g.Int(math.MaxInt32)).IsZero().Not(), func() { visit(row, next.weight.Splat()) })
-			next.weight.Step(1)
-		} else {
-			visit(row, g.F32(1))
-		}
-		next.key.Advance(next.keyStep)
-	}, next.key.Address().Eq(end.Address()).Not())
+	byKeys := func(kind simd.Kind) {
+		g.DoWhile(func() {
+			row := next.key.As(kind).LoadInt().Mul(next.keyScale).Add(origin.Address()).Ptr(simd.F32)
+			if g.weighted {
+				g.If(next.weight.LoadInt().And(g.Int(math.MaxInt32)).IsZero().Not(), func() { visit(row, next.weight.Splat()) })
+				next.weight.Step(1)
+			} else {
+				visit(row, g.F32(1))
+			}
+			next.key.Advance(next.keyStep)
+		}, next.key.Address().Eq(end.Address()).Not())
+	}
+	g.IfElse(next.keyStep.Eq(g.Int(4)), func() { byKeys(simd.U32) }, func() { byKeys(simd.I64) })
 }
 
 func (g gatherer) zeros(n int, zero simd.Vec) []simd.Vec {

@@ -15,6 +15,7 @@ import (
 
 const (
 	gatherCost cost = 60
+	gatherTile      = 64 // channels that the loop takes at once, at most
 
 	// The most that one call of the loop takes.
 	gatherRows     = 128
@@ -31,10 +32,10 @@ func MeanOf[V ~[]float32](dst []float32, vectors []V, weights []float32) []float
 	if !path.SIMD() {
 		return generic.MeanOf(dst, vectors, weights)
 	}
-	// A slice begins with the address of its first element.
-	addresses := unsafe.Pointer(unsafe.SliceData(vectors))
-	g := gathering{path: path, dst: dst, weights: weights, keys: addresses, count: len(vectors), keySize: int(unsafe.Sizeof(dst)), keyScale: 1}
-	g.run()
+	var rows loop.Gather // a slice begins with the address of its first element
+	rows.Keys, rows.KeyStep, rows.KeyScale = unsafe.Pointer(unsafe.SliceData(vectors)), int(unsafe.Sizeof(dst)), 1
+	rows.Rows = len(vectors)
+	gatherMean(path, dst, &rows, weights)
 	return dst
 }
 
@@ -48,48 +49,51 @@ func GatherMean[I Index](dst, table []float32, dim int, ids []I, weights []float
 	if !path.SIMD() {
 		return generic.GatherMean(dst, table, dim, ids, weights)
 	}
-	keys := unsafe.Pointer(unsafe.SliceData(ids))
-	g := gathering{path: path, dst: dst, weights: weights, table: table, keys: keys, count: len(ids), keySize: int(unsafe.Sizeof(I(0))), keyScale: 4 * dim}
-	g.run()
+	var rows loop.Gather
+	rows.Keys, rows.KeyStep, rows.KeyScale = unsafe.Pointer(unsafe.SliceData(ids)), int(unsafe.Sizeof(I(0))), 4*dim
+	rows.Table, rows.Rows = unsafe.SliceData(table), len(ids)
+	if rows.KeyStep < 4 {
+		wide := positionLists.Get(len(ids))
+		defer positionLists.Put(wide)
+		for i, id := range ids {
+			wide.Values[i] = int(id)
+		}
+		rows.Keys, rows.KeyStep = unsafe.Pointer(unsafe.SliceData(wide.Values)), int(unsafe.Sizeof(0))
+	}
+	gatherMean(path, dst, &rows, weights)
 	return dst
 }
 
-// gathering is the mean of rows that lie anywhere, found as loop.Gather says.
-type gathering struct {
-	path                     isa.Path
-	dst, table, weights      []float32
-	keys                     unsafe.Pointer
-	count, keySize, keyScale int
-	total                    float64 // of the weights
-}
-
-func (g *gathering) run() {
-	g.total = float64(g.count)
-	if g.weights != nil {
-		g.total = totalWeight(g.weights)
+// gatherMean sets dst to the mean of the rows that all names.
+func gatherMean(path isa.Path, dst []float32, all *loop.Gather, weights []float32) {
+	total := float64(all.Rows)
+	if weights != nil {
+		total = totalWeight(weights)
 	}
-	if g.total == 0 || len(g.dst) == 0 {
-		clear(g.dst)
+	if total == 0 || len(dst) == 0 {
+		clear(dst)
 		return
 	}
-	const tile = 64 // channels
-	if threads := threadsFor(g.count, gatherCost*cost(len(g.dst))); threads > 1 && len(g.dst) > tile {
-		shared := *g
-		inParallel(threads, (len(g.dst)+tile-1)/tile, func(lo, hi int) { shared.channels(lo*tile, min(hi*tile, len(shared.dst))) })
-		return
+	all.Weights, all.Scale = unsafe.SliceData(weights), 1/total
+	all.InFloat64 = math.Abs(total) < float64(all.Rows)*0x1p-23 // so small a divisor would magnify what underflow loses
+	if all.Rows <= gatherRows && len(dst) <= gatherElements/gatherRows {
+		all.Dst, all.Width = &dst[0], len(dst)
+		gather(path, all)
+	} else if threads := threadsFor(all.Rows, gatherCost*cost(len(dst))); threads > 1 && len(dst) > gatherTile {
+		shared := *all
+		inParallel(threads, (len(dst)+gatherTile-1)/gatherTile, func(lo, hi int) {
+			gatherChannels(path, dst, &shared, lo*gatherTile, min(hi*gatherTile, len(dst)))
+		})
+	} else {
+		gatherChannels(path, dst, all, 0, len(dst))
 	}
-	g.channels(0, len(g.dst))
 }
 
-// channels computes dst[lo:hi].
-func (g *gathering) channels(lo, hi int) {
-	args := loop.Gather{
-		Scale: 1 / g.total, Table: unsafe.SliceData(g.table), KeyScale: g.keyScale,
-		InFloat64: math.Abs(g.total) < float64(g.count)*0x1p-23, // so small a divisor would magnify what underflow loses
-	}
-	width := gatherElements / min(g.count, gatherRows) &^ 63
+// gatherChannels computes dst[lo:hi] in calls of bounded size.
+func gatherChannels(path isa.Path, dst []float32, all *loop.Gather, lo, hi int) {
+	args, width := *all, gatherElements/min(all.Rows, gatherRows)/gatherTile*gatherTile
 	var carry []float64
-	if g.count > gatherRows {
+	if all.Rows > gatherRows {
 		buffer := scratch.Float64.Get(min(width, hi-lo+15))
 		defer scratch.Float64.Put(buffer)
 		carry, args.Carry = buffer.Values, &buffer.Values[0]
@@ -97,41 +101,24 @@ func (g *gathering) channels(lo, hi int) {
 	for ; lo < hi; lo += width {
 		args.Dst, args.First, args.Width = nil, lo, min(width, hi-lo)
 		clear(carry)
-		for row := 0; row < g.count; row += gatherRows {
-			if g.count-row <= gatherRows {
-				args.Dst = &g.dst[lo]
+		for row := 0; row < all.Rows; row += gatherRows {
+			args.Keys, args.Rows = unsafe.Add(all.Keys, row*all.KeyStep), min(gatherRows, all.Rows-row)
+			if all.Weights != nil {
+				args.Weights = &unsafe.Slice(all.Weights, all.Rows)[row]
 			}
-			g.addRows(args, row, min(gatherRows, g.count-row))
+			if row+args.Rows == all.Rows {
+				args.Dst = &dst[lo]
+			}
+			gather(path, &args)
 		}
 	}
 }
 
-// addRows runs the loop on n rows, from first on.
-func (g *gathering) addRows(args loop.Gather, first, n int) {
-	args.Keys, args.KeyStep, args.Rows = unsafe.Add(g.keys, first*g.keySize), g.keySize, n
-	if g.keySize < 8 {
-		var ids [gatherRows]int64
-		switch g.keySize { // the ids are checked, so none is negative
-		case 1:
-			widenIDs[uint8](ids[:n], args.Keys)
-		case 2:
-			widenIDs[uint16](ids[:n], args.Keys)
-		default:
-			widenIDs[uint32](ids[:n], args.Keys)
-		}
-		args.Keys, args.KeyStep = unsafe.Pointer(&ids), 8
-	}
-	if g.weights == nil {
-		wavg.GatherSum(g.path, &args)
-		return
-	}
-	args.Weights = &g.weights[first]
-	wavg.GatherWeighted(g.path, &args)
-}
-
-func widenIDs[I Index](wide []int64, ids unsafe.Pointer) {
-	for i, id := range unsafe.Slice((*I)(ids), len(wide)) {
-		wide[i] = int64(id)
+func gather(path isa.Path, args *loop.Gather) {
+	if args.Weights == nil {
+		wavg.GatherSum(path, args)
+	} else {
+		wavg.GatherWeighted(path, args)
 	}
 }
 

@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"math"
 	"slices"
 
 	"github.com/wavg/wavg"
@@ -74,7 +75,7 @@ func minErrorPool(path isa.Path, dst, weights []float32, b Batch, threaded bool)
 		}
 		u := rest[:len(kept)]
 		g := gram{path, b.Data[item*b.Len*b.Dim:], b.Dim, kept, u, rest[b.Len:], threaded}
-		lanczos.Top(v, lanczos.Float32Tolerance, g.multiply)
+		lanczos.Top(v, lanczos.Float32Tolerance, traceBound(path, g.x, b.Dim, keeps), g.multiply)
 		g.multiply(pooled, v)
 		if !slices.ContainsFunc(u, func(x float64) bool { return x != 0 }) {
 			for i := range u {
@@ -94,6 +95,20 @@ func minErrorPool(path isa.Path, dst, weights []float32, b Batch, threaded bool)
 			}
 		}
 	}
+}
+
+// traceBound is a little more than Σx² over the kept rows, or +Inf if that does not fit float32.
+func traceBound(path isa.Path, x []float32, dim int, keeps mask.Item) float64 {
+	sum := 0.0
+	for lo, hi := keeps.Run(0); lo < hi; lo, hi = keeps.Run(hi) {
+		for piece := range slices.Chunk(x[lo*dim:hi*dim], squaresPiece) {
+			sum += float64(sumSquares(path, piece))
+		}
+	}
+	if !safeSquares(sum) {
+		return math.Inf(1)
+	}
+	return sum * 1.0001
 }
 
 // gram is XᵀX, for the kept rows of one item.

@@ -43,6 +43,14 @@ func normalize(path isa.Path, dst, x []float32, dim, threads int) {
 	switch {
 	case !path.SIMD():
 		generic.Normalize(dst, x, dim)
+	case dim%16 != 0 && dim < 256 && len(x) > 2*dim && check.Same(dst, x):
+		// A load would wait for the partial store that ends the vector before. A copy costs less.
+		buffer := scratch.Float32.Get(squaresPiece)
+		for group := range slices.Chunk(dst, squaresPiece/dim*dim) {
+			normalizeShort(path, buffer.Values, group, dim)
+			copy(group, buffer.Values)
+		}
+		scratch.Float32.Put(buffer)
 	case dim <= squaresPiece:
 		normalizeShort(path, dst, x, dim)
 	default:
@@ -94,9 +102,14 @@ func normalizeLong(path isa.Path, dst, x, pieces []float32, threads int) {
 
 func squarePieces(path isa.Path, pieces, x []float32) {
 	for i := range pieces {
-		piece := x[i*squaresPiece:]
-		wavg.SumSquares(path, &loop.Normalize{X: &piece[0], Rows: 1, Dim: min(len(piece), squaresPiece), Squares: &pieces[i]})
+		pieces[i] = sumSquares(path, x[i*squaresPiece:min((i+1)*squaresPiece, len(x))])
 	}
+}
+
+// sumSquares takes 1 to squaresPiece values.
+func sumSquares(path isa.Path, x []float32) (sum float32) {
+	wavg.SumSquares(path, &loop.Normalize{X: &x[0], Rows: 1, Dim: len(x), Squares: &sum})
+	return sum
 }
 
 func scale(path isa.Path, dst, x []float32, factor float32) {

@@ -30,7 +30,10 @@ var solvers = sync.Pool{New: func() any { return new(solver) }}
 // Top sets v to the top eigenvector of A, of length near 1 and either sign. multiply must set y to A·x.
 // It stops once |A·v − λ·v| ≤ tolerance·λ, and in any case after 1,536 products.
 // If a product is not finite, v is NaN.
-func Top(v []float64, tolerance float64, multiply func(y, x []float64)) {
+//
+// trace is at least that of A, and may be +Inf. Where λ is most of it, no other eigenvalue can be near,
+// and Top stops as soon as that proves v to be within 1e-7.
+func Top(v []float64, tolerance, trace float64, multiply func(y, x []float64)) {
 	// An irregular start, so that no structure in A makes it orthogonal to the answer.
 	state := uint64(1)
 	for i := range v {
@@ -39,7 +42,7 @@ func Top(v []float64, tolerance float64, multiply func(y, x []float64)) {
 	}
 	s := solvers.Get().(*solver)
 	for range maxRestarts {
-		if s.improve(v, tolerance, multiply) {
+		if s.improve(v, tolerance, trace, multiply) {
 			break
 		}
 	}
@@ -47,7 +50,7 @@ func Top(v []float64, tolerance float64, multiply func(y, x []float64)) {
 }
 
 // improve replaces v by the best vector in its Krylov space, and reports whether that is good enough.
-func (s *solver) improve(v []float64, tolerance float64, multiply func(y, x []float64)) (done bool) {
+func (s *solver) improve(v []float64, tolerance, trace float64, multiply func(y, x []float64)) (done bool) {
 	n := len(v)
 	s.basis = append(s.basis[:0], v...)
 	scale(s.basis, 1/math.Sqrt(dot(v, v)))
@@ -68,7 +71,7 @@ func (s *solver) improve(v []float64, tolerance float64, multiply func(y, x []fl
 		}
 		s.beside[steps] = length
 		top = s.topPair(steps+1, top)
-		if done = length*s.solution[steps] <= tolerance*top; !done {
+		if done = length*s.solution[steps] <= max(tolerance*top, 1e-7*(top+top-trace)); !done {
 			scale(next, 1/length)
 		}
 	}

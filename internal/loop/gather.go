@@ -10,7 +10,7 @@ type Gather struct {
 	Scale float64
 
 	Table             *float32
-	Keys              unsafe.Pointer // 64 bits each
+	Keys              unsafe.Pointer // of 32 bits if KeyStep is 4, and otherwise of 64
 	KeyStep, KeyScale int            // in bytes
 	Weights           *float32
 	Rows              int // at least 1
