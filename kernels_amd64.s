@@ -4197,6 +4197,5075 @@ l13:
 	VBLENDMPS      Z4, Z1, K2, Z1
 	JMP            l14
 
+// func blockTailsAVX2(args *struct{})
+TEXT ·blockTailsAVX2(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVBQZX      81(AX), BX
+	CMPQ         BX, $+0
+	JNE          l1
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l3
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l4:
+	VXORPS  X2, X2, X2
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l5
+
+l6:
+	VBROADCASTSD 104(AX), Y3
+	VMULPD       all3fefffffffffe000<>+0(SB), Y3, Y3
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         24(AX), SI
+	ANDQ         $-8, SI
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         32(AX), SI
+	MOVQ         24(AX), DI
+	IMULQ        SI, DI
+	MOVQ         BX, SI
+	IMULQ        DI, SI
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         24(AX), SI
+	ANDQ         $-8, SI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         24(AX), SI
+	ANDQ         $+7, SI
+	CMPQ         SI, $+1
+	JLT          l7
+	VMASKMOVPS   (DX), X0, X4
+	VCVTPS2PD    X4, Y4
+	VMASKMOVPS   16(DX), X1, X5
+	VCVTPS2PD    X5, Y5
+	VPERM2F128   $0x21, Y5, Y4, Y6
+	VPALIGNR     $0x08, Y4, Y6, Y6
+	VADDPD       Y6, Y4, Y6
+	VBROADCASTSD all8000000000000000<>+0(SB), Y4
+	VPERM2F128   $0x21, Y4, Y5, Y4
+	VPALIGNR     $0x08, Y5, Y4, Y4
+	VADDPD       Y4, Y5, Y4
+	VPERM2F128   $0x21, Y4, Y6, Y5
+	VADDPD       Y5, Y6, Y5
+	VBROADCASTSD all8000000000000000<>+0(SB), Y6
+	VPERM2F128   $0x21, Y6, Y4, Y6
+	VADDPD       Y6, Y4, Y6
+	VADDPD       Y6, Y5, Y5
+	VMOVUPS      table90d620a4<>+0(SB), Y4
+	VPERMPS      Y5, Y4, Y4
+	VADDPD       Y2, Y5, Y5
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y3, Y5, Y5
+	VMULPD       Y3, Y6, Y6
+	VCVTPD2PSY   Y5, X5
+	VMASKMOVPS   X5, X0, (DI)
+	VCVTPD2PSY   Y6, X6
+	VMASKMOVPS   X6, X1, 16(DI)
+
+l7:
+	MOVQ 24(AX), SI
+	CMPQ SI, $+8
+	JLT  l8
+
+l9:
+	ADDQ         $-32, DX
+	ADDQ         $-32, DI
+	VCVTPS2PD    (DX), Y4
+	VCVTPS2PD    16(DX), Y5
+	VPERM2F128   $0x21, Y5, Y4, Y6
+	VPALIGNR     $0x08, Y4, Y6, Y6
+	VADDPD       Y6, Y4, Y6
+	VBROADCASTSD all8000000000000000<>+0(SB), Y4
+	VPERM2F128   $0x21, Y4, Y5, Y4
+	VPALIGNR     $0x08, Y5, Y4, Y4
+	VADDPD       Y4, Y5, Y4
+	VPERM2F128   $0x21, Y4, Y6, Y5
+	VADDPD       Y5, Y6, Y5
+	VBROADCASTSD all8000000000000000<>+0(SB), Y6
+	VPERM2F128   $0x21, Y6, Y4, Y6
+	VADDPD       Y6, Y4, Y6
+	VADDPD       Y6, Y5, Y5
+	VMOVUPS      table90d620a4<>+0(SB), Y4
+	VPERMPS      Y5, Y4, Y4
+	VADDPD       Y2, Y5, Y5
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y3, Y5, Y5
+	VMULPD       Y3, Y6, Y6
+	VCVTPD2PSY   Y5, X5
+	VMOVUPS      X5, (DI)
+	VCVTPD2PSY   Y6, X6
+	VMOVUPS      X6, 16(DI)
+	ADDQ         $-8, SI
+	CMPQ         SI, $+8
+	JGE          l9
+
+l8:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l10
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table90d620a4<>+0(SB), Y3
+	VPERMPS Y2, Y3, Y2
+	VMOVSD  X2, (DX)
+
+l10:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l4
+	VZEROUPPER
+	RET
+
+l3:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+2
+	JNE          l11
+	MOVQ         24(AX), BX
+	SHLQ         $+1, BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l12:
+	VXORPS  X2, X2, X2
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l13
+
+l14:
+	VBROADCASTSD 104(AX), Y3
+	VMULPD       all3fefffffffffe000<>+0(SB), Y3, Y3
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         24(AX), SI
+	SHLQ         $+1, SI
+	ANDQ         $-8, SI
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         32(AX), SI
+	MOVQ         24(AX), DI
+	IMULQ        SI, DI
+	MOVQ         BX, SI
+	IMULQ        DI, SI
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         24(AX), SI
+	SHLQ         $+1, SI
+	ANDQ         $-8, SI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         24(AX), SI
+	SHLQ         $+1, SI
+	ANDQ         $+7, SI
+	CMPQ         SI, $+1
+	JLT          l15
+	VMASKMOVPS   (DX), X0, X4
+	VCVTPS2PD    X4, Y4
+	VMASKMOVPS   16(DX), X1, X5
+	VCVTPS2PD    X5, Y5
+	VPERM2F128   $0x21, Y5, Y4, Y6
+	VADDPD       Y6, Y4, Y6
+	VBROADCASTSD all8000000000000000<>+0(SB), Y4
+	VPERM2F128   $0x21, Y4, Y5, Y4
+	VADDPD       Y4, Y5, Y4
+	VADDPD       Y4, Y6, Y6
+	VMOVUPS      table5d4bc8b5<>+0(SB), Y5
+	VPERMPS      Y6, Y5, Y5
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y5, Y2, Y2
+	VMULPD       Y3, Y6, Y6
+	VMULPD       Y3, Y4, Y4
+	VCVTPD2PSY   Y6, X6
+	VMASKMOVPS   X6, X0, (DI)
+	VCVTPD2PSY   Y4, X4
+	VMASKMOVPS   X4, X1, 16(DI)
+
+l15:
+	MOVQ 24(AX), SI
+	SHLQ $+1, SI
+	CMPQ SI, $+8
+	JLT  l16
+
+l17:
+	ADDQ         $-32, DX
+	ADDQ         $-32, DI
+	VCVTPS2PD    (DX), Y4
+	VCVTPS2PD    16(DX), Y5
+	VPERM2F128   $0x21, Y5, Y4, Y6
+	VADDPD       Y6, Y4, Y6
+	VBROADCASTSD all8000000000000000<>+0(SB), Y4
+	VPERM2F128   $0x21, Y4, Y5, Y4
+	VADDPD       Y4, Y5, Y4
+	VADDPD       Y4, Y6, Y6
+	VMOVUPS      table5d4bc8b5<>+0(SB), Y5
+	VPERMPS      Y6, Y5, Y5
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y5, Y2, Y2
+	VMULPD       Y3, Y6, Y6
+	VMULPD       Y3, Y4, Y4
+	VCVTPD2PSY   Y6, X6
+	VMOVUPS      X6, (DI)
+	VCVTPD2PSY   Y4, X4
+	VMOVUPS      X4, 16(DI)
+	ADDQ         $-8, SI
+	CMPQ         SI, $+8
+	JGE          l17
+
+l16:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l18
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table90d620a4<>+0(SB), Y3
+	VPERMPS Y2, Y3, Y3
+	VMOVSD  X3, (DX)
+	VMOVUPS table4d894596<>+0(SB), Y3
+	VPERMPS Y2, Y3, Y2
+	VMOVSD  X2, 8(DX)
+
+l18:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l12
+	VZEROUPPER
+	RET
+
+l11:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l19:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+16
+	JLT  l20
+
+l21:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l22
+
+l23:
+	VBROADCASTSD 104(AX), Y4
+	VMULPD       all3fefffffffffe000<>+0(SB), Y4, Y4
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         24(AX), R9
+	ADDQ         $-1, R9
+	IMULQ        R8, R9
+	LEAQ         (DI)(R9*4), DI
+	IMULQ        $-1, R8
+	MOVQ         32(AX), R9
+	MOVQ         24(AX), R10
+	IMULQ        R9, R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	MOVQ         56(AX), R10
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         24(AX), R11
+	ADDQ         $-1, R11
+	IMULQ        R9, R11
+	LEAQ         (R10)(R11*4), R10
+	IMULQ        $-1, R9
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l24
+
+l25:
+	VCVTPS2PD  (DI), Y5
+	VCVTPS2PD  16(DI), Y6
+	VCVTPS2PD  32(DI), Y7
+	VCVTPS2PD  48(DI), Y8
+	VADDPD     Y0, Y5, Y0
+	VADDPD     Y1, Y6, Y1
+	VADDPD     Y2, Y7, Y2
+	VADDPD     Y3, Y8, Y3
+	VMULPD     Y4, Y0, Y5
+	VMULPD     Y4, Y1, Y6
+	VMULPD     Y4, Y2, Y7
+	VMULPD     Y4, Y3, Y8
+	VCVTPD2PSY Y5, X5
+	VMOVUPS    X5, (R10)
+	VCVTPD2PSY Y6, X6
+	VMOVUPS    X6, 16(R10)
+	VCVTPD2PSY Y7, X7
+	VMOVUPS    X7, 32(R10)
+	VCVTPD2PSY Y8, X8
+	VMOVUPS    X8, 48(R10)
+	LEAQ       (DI)(R8*4), DI
+	LEAQ       (R10)(R9*4), R10
+	ADDQ       $-1, R11
+	CMPQ       R11, $+1
+	JGE        l25
+
+l24:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l26
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+
+l26:
+	ADDQ $+16, DX
+	ADDQ $-16, SI
+	CMPQ SI, $+16
+	JGE  l21
+
+l20:
+	CMPQ SI, $+4
+	JLT  l27
+
+l28:
+	VXORPS  X0, X0, X0
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l29
+
+l30:
+	VBROADCASTSD 104(AX), Y1
+	VMULPD       all3fefffffffffe000<>+0(SB), Y1, Y1
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         24(AX), R9
+	ADDQ         $-1, R9
+	IMULQ        R8, R9
+	LEAQ         (DI)(R9*4), DI
+	IMULQ        $-1, R8
+	MOVQ         32(AX), R9
+	MOVQ         24(AX), R10
+	IMULQ        R9, R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	MOVQ         56(AX), R10
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         24(AX), R11
+	ADDQ         $-1, R11
+	IMULQ        R9, R11
+	LEAQ         (R10)(R11*4), R10
+	IMULQ        $-1, R9
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l31
+
+l32:
+	VCVTPS2PD  (DI), Y2
+	VADDPD     Y0, Y2, Y0
+	VMULPD     Y1, Y0, Y2
+	VCVTPD2PSY Y2, X2
+	VMOVUPS    X2, (R10)
+	LEAQ       (DI)(R8*4), DI
+	LEAQ       (R10)(R9*4), R10
+	ADDQ       $-1, R11
+	CMPQ       R11, $+1
+	JGE        l32
+
+l31:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l33
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y0, (DI)
+
+l33:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+4
+	JGE  l28
+
+l27:
+	CMPQ         SI, $+1
+	JLT          l34
+	MOVQ         SI, DI
+	MOVQ         $+4, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        SI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VXORPS       X2, X2, X2
+	MOVBQZX      80(AX), SI
+	CMPQ         SI, $+1
+	JGE          l35
+
+l36:
+	VBROADCASTSD 104(AX), Y3
+	VMULPD       all3fefffffffffe000<>+0(SB), Y3, Y3
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         24(AX), R8
+	ADDQ         $-1, R8
+	IMULQ        DI, R8
+	LEAQ         (SI)(R8*4), SI
+	IMULQ        $-1, DI
+	MOVQ         32(AX), R8
+	MOVQ         24(AX), R9
+	IMULQ        R8, R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         24(AX), R10
+	ADDQ         $-1, R10
+	IMULQ        R8, R10
+	LEAQ         (R9)(R10*4), R9
+	IMULQ        $-1, R8
+	MOVQ         24(AX), R10
+	CMPQ         R10, $+1
+	JLT          l37
+
+l38:
+	VMASKMOVPS (SI), X0, X4
+	VCVTPS2PD  X4, Y4
+	VADDPD     Y2, Y4, Y2
+	VMULPD     Y3, Y2, Y4
+	VCVTPD2PSY Y4, X4
+	VMASKMOVPS X4, X0, (R9)
+	LEAQ       (SI)(DI*4), SI
+	LEAQ       (R9)(R8*4), R9
+	ADDQ       $-1, R10
+	CMPQ       R10, $+1
+	JGE        l38
+
+l37:
+	MOVQ       64(AX), SI
+	CMPQ       SI, $+0
+	JEQ        l39
+	MOVQ       64(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VMASKMOVPD Y2, Y1, (SI)
+
+l39:
+l34:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l19
+	JMP  l2
+
+l1:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l40
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l41:
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l42
+
+l43:
+	VBROADCASTSD 104(AX), Y4
+	VMULPD       all3fefffffffffe000<>+0(SB), Y4, Y4
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         24(AX), SI
+	ANDQ         $-8, SI
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         32(AX), SI
+	MOVQ         24(AX), DI
+	IMULQ        SI, DI
+	MOVQ         BX, SI
+	IMULQ        DI, SI
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         24(AX), SI
+	ANDQ         $-8, SI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         24(AX), SI
+	ANDQ         $+7, SI
+	CMPQ         SI, $+1
+	JLT          l44
+	VMASKMOVPS   (DX), X0, X5
+	VCVTPS2PD    X5, Y5
+	VMASKMOVPS   16(DX), X1, X6
+	VCVTPS2PD    X6, Y6
+	VPERM2F128   $0x21, Y6, Y5, Y7
+	VPALIGNR     $0x08, Y5, Y7, Y7
+	VADDPD       Y7, Y5, Y7
+	VBROADCASTSD all8000000000000000<>+0(SB), Y5
+	VPERM2F128   $0x21, Y5, Y6, Y5
+	VPALIGNR     $0x08, Y6, Y5, Y5
+	VADDPD       Y5, Y6, Y5
+	VPERM2F128   $0x21, Y5, Y7, Y6
+	VADDPD       Y6, Y7, Y6
+	VBROADCASTSD all8000000000000000<>+0(SB), Y7
+	VPERM2F128   $0x21, Y7, Y5, Y7
+	VADDPD       Y7, Y5, Y7
+	VADDPD       Y7, Y6, Y6
+	VMOVUPS      table90d620a4<>+0(SB), Y5
+	VPERMPS      Y6, Y5, Y5
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y2, Y7, Y7
+	VADDPD       Y5, Y2, Y2
+	VPERM2F128   $0x21, Y7, Y6, Y5
+	VPALIGNR     $0x08, Y6, Y5, Y5
+	VADDPD       Y5, Y6, Y5
+	VBROADCASTSD all8000000000000000<>+0(SB), Y6
+	VPERM2F128   $0x21, Y6, Y7, Y6
+	VPALIGNR     $0x08, Y7, Y6, Y6
+	VADDPD       Y6, Y7, Y6
+	VPERM2F128   $0x21, Y6, Y5, Y7
+	VADDPD       Y7, Y5, Y7
+	VBROADCASTSD all8000000000000000<>+0(SB), Y5
+	VPERM2F128   $0x21, Y5, Y6, Y5
+	VADDPD       Y5, Y6, Y5
+	VADDPD       Y5, Y7, Y7
+	VMOVUPS      table90d620a4<>+0(SB), Y6
+	VPERMPS      Y7, Y6, Y6
+	VADDPD       Y3, Y7, Y7
+	VADDPD       Y3, Y5, Y5
+	VADDPD       Y6, Y3, Y3
+	VMULPD       Y4, Y7, Y7
+	VMULPD       Y4, Y5, Y5
+	VCVTPD2PSY   Y7, X7
+	VMASKMOVPS   X7, X0, (DI)
+	VCVTPD2PSY   Y5, X5
+	VMASKMOVPS   X5, X1, 16(DI)
+
+l44:
+	MOVQ 24(AX), SI
+	CMPQ SI, $+8
+	JLT  l45
+
+l46:
+	ADDQ         $-32, DX
+	ADDQ         $-32, DI
+	VCVTPS2PD    (DX), Y5
+	VCVTPS2PD    16(DX), Y6
+	VPERM2F128   $0x21, Y6, Y5, Y7
+	VPALIGNR     $0x08, Y5, Y7, Y7
+	VADDPD       Y7, Y5, Y7
+	VBROADCASTSD all8000000000000000<>+0(SB), Y5
+	VPERM2F128   $0x21, Y5, Y6, Y5
+	VPALIGNR     $0x08, Y6, Y5, Y5
+	VADDPD       Y5, Y6, Y5
+	VPERM2F128   $0x21, Y5, Y7, Y6
+	VADDPD       Y6, Y7, Y6
+	VBROADCASTSD all8000000000000000<>+0(SB), Y7
+	VPERM2F128   $0x21, Y7, Y5, Y7
+	VADDPD       Y7, Y5, Y7
+	VADDPD       Y7, Y6, Y6
+	VMOVUPS      table90d620a4<>+0(SB), Y5
+	VPERMPS      Y6, Y5, Y5
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y2, Y7, Y7
+	VADDPD       Y5, Y2, Y2
+	VPERM2F128   $0x21, Y7, Y6, Y5
+	VPALIGNR     $0x08, Y6, Y5, Y5
+	VADDPD       Y5, Y6, Y5
+	VBROADCASTSD all8000000000000000<>+0(SB), Y6
+	VPERM2F128   $0x21, Y6, Y7, Y6
+	VPALIGNR     $0x08, Y7, Y6, Y6
+	VADDPD       Y6, Y7, Y6
+	VPERM2F128   $0x21, Y6, Y5, Y7
+	VADDPD       Y7, Y5, Y7
+	VBROADCASTSD all8000000000000000<>+0(SB), Y5
+	VPERM2F128   $0x21, Y5, Y6, Y5
+	VADDPD       Y5, Y6, Y5
+	VADDPD       Y5, Y7, Y7
+	VMOVUPS      table90d620a4<>+0(SB), Y6
+	VPERMPS      Y7, Y6, Y6
+	VADDPD       Y3, Y7, Y7
+	VADDPD       Y3, Y5, Y5
+	VADDPD       Y6, Y3, Y3
+	VMULPD       Y4, Y7, Y7
+	VMULPD       Y4, Y5, Y5
+	VCVTPD2PSY   Y7, X7
+	VMOVUPS      X7, (DI)
+	VCVTPD2PSY   Y5, X5
+	VMOVUPS      X5, 16(DI)
+	ADDQ         $-8, SI
+	CMPQ         SI, $+8
+	JGE          l46
+
+l45:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l47
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table90d620a4<>+0(SB), Y4
+	VPERMPS Y2, Y4, Y2
+	VMOVSD  X2, (DX)
+	MOVQ    72(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table90d620a4<>+0(SB), Y2
+	VPERMPS Y3, Y2, Y3
+	VMOVSD  X3, (DX)
+
+l47:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l41
+	VZEROUPPER
+	RET
+
+l40:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+2
+	JNE          l48
+	MOVQ         24(AX), BX
+	SHLQ         $+1, BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l49:
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l50
+
+l51:
+	VBROADCASTSD 104(AX), Y4
+	VMULPD       all3fefffffffffe000<>+0(SB), Y4, Y4
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         24(AX), SI
+	SHLQ         $+1, SI
+	ANDQ         $-8, SI
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         32(AX), SI
+	MOVQ         24(AX), DI
+	IMULQ        SI, DI
+	MOVQ         BX, SI
+	IMULQ        DI, SI
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         24(AX), SI
+	SHLQ         $+1, SI
+	ANDQ         $-8, SI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         24(AX), SI
+	SHLQ         $+1, SI
+	ANDQ         $+7, SI
+	CMPQ         SI, $+1
+	JLT          l52
+	VMASKMOVPS   (DX), X0, X5
+	VCVTPS2PD    X5, Y5
+	VMASKMOVPS   16(DX), X1, X6
+	VCVTPS2PD    X6, Y6
+	VPERM2F128   $0x21, Y6, Y5, Y7
+	VADDPD       Y7, Y5, Y7
+	VBROADCASTSD all8000000000000000<>+0(SB), Y5
+	VPERM2F128   $0x21, Y5, Y6, Y5
+	VADDPD       Y5, Y6, Y5
+	VADDPD       Y5, Y7, Y7
+	VMOVUPS      table5d4bc8b5<>+0(SB), Y6
+	VPERMPS      Y7, Y6, Y6
+	VADDPD       Y2, Y7, Y7
+	VADDPD       Y2, Y5, Y5
+	VADDPD       Y6, Y2, Y2
+	VPERM2F128   $0x21, Y5, Y7, Y6
+	VADDPD       Y6, Y7, Y6
+	VBROADCASTSD all8000000000000000<>+0(SB), Y7
+	VPERM2F128   $0x21, Y7, Y5, Y7
+	VADDPD       Y7, Y5, Y7
+	VADDPD       Y7, Y6, Y6
+	VMOVUPS      table5d4bc8b5<>+0(SB), Y5
+	VPERMPS      Y6, Y5, Y5
+	VADDPD       Y3, Y6, Y6
+	VADDPD       Y3, Y7, Y7
+	VADDPD       Y5, Y3, Y3
+	VMULPD       Y4, Y6, Y6
+	VMULPD       Y4, Y7, Y7
+	VCVTPD2PSY   Y6, X6
+	VMASKMOVPS   X6, X0, (DI)
+	VCVTPD2PSY   Y7, X7
+	VMASKMOVPS   X7, X1, 16(DI)
+
+l52:
+	MOVQ 24(AX), SI
+	SHLQ $+1, SI
+	CMPQ SI, $+8
+	JLT  l53
+
+l54:
+	ADDQ         $-32, DX
+	ADDQ         $-32, DI
+	VCVTPS2PD    (DX), Y5
+	VCVTPS2PD    16(DX), Y6
+	VPERM2F128   $0x21, Y6, Y5, Y7
+	VADDPD       Y7, Y5, Y7
+	VBROADCASTSD all8000000000000000<>+0(SB), Y5
+	VPERM2F128   $0x21, Y5, Y6, Y5
+	VADDPD       Y5, Y6, Y5
+	VADDPD       Y5, Y7, Y7
+	VMOVUPS      table5d4bc8b5<>+0(SB), Y6
+	VPERMPS      Y7, Y6, Y6
+	VADDPD       Y2, Y7, Y7
+	VADDPD       Y2, Y5, Y5
+	VADDPD       Y6, Y2, Y2
+	VPERM2F128   $0x21, Y5, Y7, Y6
+	VADDPD       Y6, Y7, Y6
+	VBROADCASTSD all8000000000000000<>+0(SB), Y7
+	VPERM2F128   $0x21, Y7, Y5, Y7
+	VADDPD       Y7, Y5, Y7
+	VADDPD       Y7, Y6, Y6
+	VMOVUPS      table5d4bc8b5<>+0(SB), Y5
+	VPERMPS      Y6, Y5, Y5
+	VADDPD       Y3, Y6, Y6
+	VADDPD       Y3, Y7, Y7
+	VADDPD       Y5, Y3, Y3
+	VMULPD       Y4, Y6, Y6
+	VMULPD       Y4, Y7, Y7
+	VCVTPD2PSY   Y6, X6
+	VMOVUPS      X6, (DI)
+	VCVTPD2PSY   Y7, X7
+	VMOVUPS      X7, 16(DI)
+	ADDQ         $-8, SI
+	CMPQ         SI, $+8
+	JGE          l54
+
+l53:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l55
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table90d620a4<>+0(SB), Y4
+	VPERMPS Y2, Y4, Y4
+	VMOVSD  X4, (DX)
+	VMOVUPS table4d894596<>+0(SB), Y4
+	VPERMPS Y2, Y4, Y2
+	VMOVSD  X2, 8(DX)
+	MOVQ    72(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table90d620a4<>+0(SB), Y2
+	VPERMPS Y3, Y2, Y2
+	VMOVSD  X2, (DX)
+	VMOVUPS table4d894596<>+0(SB), Y2
+	VPERMPS Y3, Y2, Y3
+	VMOVSD  X3, 8(DX)
+
+l55:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l49
+	VZEROUPPER
+	RET
+
+l48:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l56:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+16
+	JLT  l57
+
+l58:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l59
+
+l60:
+	VBROADCASTSD 104(AX), Y8
+	VMULPD       all3fefffffffffe000<>+0(SB), Y8, Y8
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         24(AX), R9
+	ADDQ         $-1, R9
+	IMULQ        R8, R9
+	LEAQ         (DI)(R9*4), DI
+	IMULQ        $-1, R8
+	MOVQ         32(AX), R9
+	MOVQ         24(AX), R10
+	IMULQ        R9, R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	MOVQ         56(AX), R10
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         24(AX), R11
+	ADDQ         $-1, R11
+	IMULQ        R9, R11
+	LEAQ         (R10)(R11*4), R10
+	IMULQ        $-1, R9
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l61
+
+l62:
+	VCVTPS2PD  (DI), Y9
+	VCVTPS2PD  16(DI), Y10
+	VCVTPS2PD  32(DI), Y11
+	VCVTPS2PD  48(DI), Y12
+	VADDPD     Y0, Y9, Y0
+	VADDPD     Y1, Y10, Y1
+	VADDPD     Y2, Y11, Y2
+	VADDPD     Y3, Y12, Y3
+	VADDPD     Y4, Y0, Y4
+	VADDPD     Y5, Y1, Y5
+	VADDPD     Y6, Y2, Y6
+	VADDPD     Y7, Y3, Y7
+	VMULPD     Y8, Y4, Y9
+	VMULPD     Y8, Y5, Y10
+	VMULPD     Y8, Y6, Y11
+	VMULPD     Y8, Y7, Y12
+	VCVTPD2PSY Y9, X9
+	VMOVUPS    X9, (R10)
+	VCVTPD2PSY Y10, X10
+	VMOVUPS    X10, 16(R10)
+	VCVTPD2PSY Y11, X11
+	VMOVUPS    X11, 32(R10)
+	VCVTPD2PSY Y12, X12
+	VMOVUPS    X12, 48(R10)
+	LEAQ       (DI)(R8*4), DI
+	LEAQ       (R10)(R9*4), R10
+	ADDQ       $-1, R11
+	CMPQ       R11, $+1
+	JGE        l62
+
+l61:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l63
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y5, 32(DI)
+	VMOVUPS Y6, 64(DI)
+	VMOVUPS Y7, 96(DI)
+
+l63:
+	ADDQ $+16, DX
+	ADDQ $-16, SI
+	CMPQ SI, $+16
+	JGE  l58
+
+l57:
+	CMPQ SI, $+4
+	JLT  l64
+
+l65:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l66
+
+l67:
+	VBROADCASTSD 104(AX), Y2
+	VMULPD       all3fefffffffffe000<>+0(SB), Y2, Y2
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         24(AX), R9
+	ADDQ         $-1, R9
+	IMULQ        R8, R9
+	LEAQ         (DI)(R9*4), DI
+	IMULQ        $-1, R8
+	MOVQ         32(AX), R9
+	MOVQ         24(AX), R10
+	IMULQ        R9, R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	MOVQ         56(AX), R10
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         24(AX), R11
+	ADDQ         $-1, R11
+	IMULQ        R9, R11
+	LEAQ         (R10)(R11*4), R10
+	IMULQ        $-1, R9
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l68
+
+l69:
+	VCVTPS2PD  (DI), Y3
+	VADDPD     Y0, Y3, Y0
+	VADDPD     Y1, Y0, Y1
+	VMULPD     Y2, Y1, Y3
+	VCVTPD2PSY Y3, X3
+	VMOVUPS    X3, (R10)
+	LEAQ       (DI)(R8*4), DI
+	LEAQ       (R10)(R9*4), R10
+	ADDQ       $-1, R11
+	CMPQ       R11, $+1
+	JGE        l69
+
+l68:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l70
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y0, (DI)
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y1, (DI)
+
+l70:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+4
+	JGE  l65
+
+l64:
+	CMPQ         SI, $+1
+	JLT          l71
+	MOVQ         SI, DI
+	MOVQ         $+4, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        SI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVBQZX      80(AX), SI
+	CMPQ         SI, $+1
+	JGE          l72
+
+l73:
+	VBROADCASTSD 104(AX), Y4
+	VMULPD       all3fefffffffffe000<>+0(SB), Y4, Y4
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         24(AX), R8
+	ADDQ         $-1, R8
+	IMULQ        DI, R8
+	LEAQ         (SI)(R8*4), SI
+	IMULQ        $-1, DI
+	MOVQ         32(AX), R8
+	MOVQ         24(AX), R9
+	IMULQ        R8, R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         24(AX), R10
+	ADDQ         $-1, R10
+	IMULQ        R8, R10
+	LEAQ         (R9)(R10*4), R9
+	IMULQ        $-1, R8
+	MOVQ         24(AX), R10
+	CMPQ         R10, $+1
+	JLT          l74
+
+l75:
+	VMASKMOVPS (SI), X0, X5
+	VCVTPS2PD  X5, Y5
+	VADDPD     Y2, Y5, Y2
+	VADDPD     Y3, Y2, Y3
+	VMULPD     Y4, Y3, Y5
+	VCVTPD2PSY Y5, X5
+	VMASKMOVPS X5, X0, (R9)
+	LEAQ       (SI)(DI*4), SI
+	LEAQ       (R9)(R8*4), R9
+	ADDQ       $-1, R10
+	CMPQ       R10, $+1
+	JGE        l75
+
+l74:
+	MOVQ       64(AX), SI
+	CMPQ       SI, $+0
+	JEQ        l76
+	MOVQ       64(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VMASKMOVPD Y2, Y1, (SI)
+	MOVQ       72(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VMASKMOVPD Y3, Y1, (SI)
+
+l76:
+l71:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l56
+
+l2:
+	VZEROUPPER
+	RET
+
+l5:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y2
+	JMP          l6
+
+l13:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y2
+	VMOVUPS      table334b8624<>+0(SB), Y3
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y3, Y3
+	VBROADCASTSD 8(DX), Y4
+	VBLENDVPS    Y3, Y4, Y2, Y2
+	JMP          l14
+
+l22:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y0
+	VMOVUPS 32(DI), Y1
+	VMOVUPS 64(DI), Y2
+	VMOVUPS 96(DI), Y3
+	JMP     l23
+
+l29:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y0
+	JMP     l30
+
+l35:
+	MOVQ       64(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VMASKMOVPD (SI), Y1, Y2
+	JMP        l36
+
+l42:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y2
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y3
+	JMP          l43
+
+l50:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y2
+	VMOVUPS      table334b8624<>+0(SB), Y3
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y3, Y3
+	VBROADCASTSD 8(DX), Y4
+	VBLENDVPS    Y3, Y4, Y2, Y2
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y3
+	VMOVUPS      table334b8624<>+0(SB), Y4
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y4, Y4
+	VBROADCASTSD 8(DX), Y5
+	VBLENDVPS    Y4, Y5, Y3, Y3
+	JMP          l51
+
+l59:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y0
+	VMOVUPS 32(DI), Y1
+	VMOVUPS 64(DI), Y2
+	VMOVUPS 96(DI), Y3
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y4
+	VMOVUPS 32(DI), Y5
+	VMOVUPS 64(DI), Y6
+	VMOVUPS 96(DI), Y7
+	JMP     l60
+
+l66:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y0
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y1
+	JMP     l67
+
+l72:
+	MOVQ       64(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VMASKMOVPD (SI), Y1, Y2
+	MOVQ       72(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VMASKMOVPD (SI), Y1, Y3
+	JMP        l73
+
+// func blockTailsAVX512(args *struct{})
+TEXT ·blockTailsAVX512(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVBQZX      81(AX), BX
+	CMPQ         BX, $+0
+	JNE          l1
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l3
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VPBROADCASTD BX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l4:
+	VXORPS  X0, X0, X0
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l5
+
+l6:
+	VBROADCASTSD 104(AX), Z1
+	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z1, Z1
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         24(AX), SI
+	ANDQ         $-8, SI
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         32(AX), SI
+	MOVQ         24(AX), DI
+	IMULQ        SI, DI
+	MOVQ         BX, SI
+	IMULQ        DI, SI
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         24(AX), SI
+	ANDQ         $-8, SI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         24(AX), SI
+	ANDQ         $+7, SI
+	CMPQ         SI, $+1
+	JLT          l7
+	VMOVUPS.Z    (DX), K1, Y2
+	VCVTPS2PD    Y2, Z2
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x02, Z2, Z3, Z3
+	VADDPD       Z3, Z2, Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z2
+	VALIGND      $0x04, Z3, Z2, Z2
+	VADDPD       Z2, Z3, Z2
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x08, Z2, Z3, Z3
+	VADDPD       Z3, Z2, Z3
+	VMOVUPS      table233f7d8e<>+0(SB), Z2
+	VPERMPS      Z3, Z2, Z2
+	VADDPD       Z0, Z3, Z3
+	VADDPD       Z2, Z0, Z0
+	VMULPD       Z1, Z3, Z3
+	VCVTPD2PS    Z3, Y3
+	VMOVUPS      Y3, K1, (DI)
+
+l7:
+	MOVQ 24(AX), SI
+	CMPQ SI, $+8
+	JLT  l8
+
+l9:
+	ADDQ         $-32, DX
+	ADDQ         $-32, DI
+	VCVTPS2PD    (DX), Z2
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x02, Z2, Z3, Z3
+	VADDPD       Z3, Z2, Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z2
+	VALIGND      $0x04, Z3, Z2, Z2
+	VADDPD       Z2, Z3, Z2
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x08, Z2, Z3, Z3
+	VADDPD       Z3, Z2, Z3
+	VMOVUPS      table233f7d8e<>+0(SB), Z2
+	VPERMPS      Z3, Z2, Z2
+	VADDPD       Z0, Z3, Z3
+	VADDPD       Z2, Z0, Z0
+	VMULPD       Z1, Z3, Z3
+	VCVTPD2PS    Z3, Y3
+	VMOVUPS      Y3, (DI)
+	ADDQ         $-8, SI
+	CMPQ         SI, $+8
+	JGE          l9
+
+l8:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l10
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table233f7d8e<>+0(SB), Z1
+	VPERMPS Z0, Z1, Z0
+	VMOVSD  X0, (DX)
+
+l10:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l4
+	VZEROUPPER
+	RET
+
+l3:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+2
+	JNE          l11
+	MOVQ         24(AX), BX
+	SHLQ         $+1, BX
+	ANDQ         $+7, BX
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VPBROADCASTD BX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l12:
+	VXORPS  X0, X0, X0
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l13
+
+l14:
+	VBROADCASTSD 104(AX), Z1
+	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z1, Z1
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         24(AX), SI
+	SHLQ         $+1, SI
+	ANDQ         $-8, SI
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         32(AX), SI
+	MOVQ         24(AX), DI
+	IMULQ        SI, DI
+	MOVQ         BX, SI
+	IMULQ        DI, SI
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         24(AX), SI
+	SHLQ         $+1, SI
+	ANDQ         $-8, SI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         24(AX), SI
+	SHLQ         $+1, SI
+	ANDQ         $+7, SI
+	CMPQ         SI, $+1
+	JLT          l15
+	VMOVUPS.Z    (DX), K1, Y2
+	VCVTPS2PD    Y2, Z2
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x04, Z2, Z3, Z3
+	VADDPD       Z3, Z2, Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z2
+	VALIGND      $0x08, Z3, Z2, Z2
+	VADDPD       Z2, Z3, Z2
+	VMOVUPS      table1de5798c<>+0(SB), Z3
+	VPERMPS      Z2, Z3, Z3
+	VADDPD       Z0, Z2, Z2
+	VADDPD       Z3, Z0, Z0
+	VMULPD       Z1, Z2, Z2
+	VCVTPD2PS    Z2, Y2
+	VMOVUPS      Y2, K1, (DI)
+
+l15:
+	MOVQ 24(AX), SI
+	SHLQ $+1, SI
+	CMPQ SI, $+8
+	JLT  l16
+
+l17:
+	ADDQ         $-32, DX
+	ADDQ         $-32, DI
+	VCVTPS2PD    (DX), Z2
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x04, Z2, Z3, Z3
+	VADDPD       Z3, Z2, Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z2
+	VALIGND      $0x08, Z3, Z2, Z2
+	VADDPD       Z2, Z3, Z2
+	VMOVUPS      table1de5798c<>+0(SB), Z3
+	VPERMPS      Z2, Z3, Z3
+	VADDPD       Z0, Z2, Z2
+	VADDPD       Z3, Z0, Z0
+	VMULPD       Z1, Z2, Z2
+	VCVTPD2PS    Z2, Y2
+	VMOVUPS      Y2, (DI)
+	ADDQ         $-8, SI
+	CMPQ         SI, $+8
+	JGE          l17
+
+l16:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l18
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table233f7d8e<>+0(SB), Z1
+	VPERMPS Z0, Z1, Z1
+	VMOVSD  X1, (DX)
+	VMOVUPS tablee5ab8fd6<>+0(SB), Z1
+	VPERMPS Z0, Z1, Z0
+	VMOVSD  X0, 8(DX)
+
+l18:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l12
+	VZEROUPPER
+	RET
+
+l11:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l19:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+32
+	JLT  l20
+
+l21:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l22
+
+l23:
+	VBROADCASTSD 104(AX), Z4
+	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z4, Z4
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         24(AX), R9
+	ADDQ         $-1, R9
+	IMULQ        R8, R9
+	LEAQ         (DI)(R9*4), DI
+	IMULQ        $-1, R8
+	MOVQ         32(AX), R9
+	MOVQ         24(AX), R10
+	IMULQ        R9, R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	MOVQ         56(AX), R10
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         24(AX), R11
+	ADDQ         $-1, R11
+	IMULQ        R9, R11
+	LEAQ         (R10)(R11*4), R10
+	IMULQ        $-1, R9
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l24
+
+l25:
+	VCVTPS2PD (DI), Z5
+	VCVTPS2PD 32(DI), Z6
+	VCVTPS2PD 64(DI), Z7
+	VCVTPS2PD 96(DI), Z8
+	VADDPD    Z0, Z5, Z0
+	VADDPD    Z1, Z6, Z1
+	VADDPD    Z2, Z7, Z2
+	VADDPD    Z3, Z8, Z3
+	VMULPD    Z4, Z0, Z5
+	VMULPD    Z4, Z1, Z6
+	VMULPD    Z4, Z2, Z7
+	VMULPD    Z4, Z3, Z8
+	VCVTPD2PS Z5, Y5
+	VMOVUPS   Y5, (R10)
+	VCVTPD2PS Z6, Y6
+	VMOVUPS   Y6, 32(R10)
+	VCVTPD2PS Z7, Y7
+	VMOVUPS   Y7, 64(R10)
+	VCVTPD2PS Z8, Y8
+	VMOVUPS   Y8, 96(R10)
+	LEAQ      (DI)(R8*4), DI
+	LEAQ      (R10)(R9*4), R10
+	ADDQ      $-1, R11
+	CMPQ      R11, $+1
+	JGE       l25
+
+l24:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l26
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z0, (DI)
+	VMOVUPS Z1, 64(DI)
+	VMOVUPS Z2, 128(DI)
+	VMOVUPS Z3, 192(DI)
+
+l26:
+	ADDQ $+32, DX
+	ADDQ $-32, SI
+	CMPQ SI, $+32
+	JGE  l21
+
+l20:
+	CMPQ SI, $+8
+	JLT  l27
+
+l28:
+	VXORPS  X0, X0, X0
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l29
+
+l30:
+	VBROADCASTSD 104(AX), Z1
+	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z1, Z1
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         24(AX), R9
+	ADDQ         $-1, R9
+	IMULQ        R8, R9
+	LEAQ         (DI)(R9*4), DI
+	IMULQ        $-1, R8
+	MOVQ         32(AX), R9
+	MOVQ         24(AX), R10
+	IMULQ        R9, R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	MOVQ         56(AX), R10
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         24(AX), R11
+	ADDQ         $-1, R11
+	IMULQ        R9, R11
+	LEAQ         (R10)(R11*4), R10
+	IMULQ        $-1, R9
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l31
+
+l32:
+	VCVTPS2PD (DI), Z2
+	VADDPD    Z0, Z2, Z0
+	VMULPD    Z1, Z0, Z2
+	VCVTPD2PS Z2, Y2
+	VMOVUPS   Y2, (R10)
+	LEAQ      (DI)(R8*4), DI
+	LEAQ      (R10)(R9*4), R10
+	ADDQ      $-1, R11
+	CMPQ      R11, $+1
+	JGE       l32
+
+l31:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l33
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z0, (DI)
+
+l33:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+8
+	JGE  l28
+
+l27:
+	CMPQ         SI, $+1
+	JLT          l34
+	MOVQ         SI, DI
+	MOVQ         $+8, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VPBROADCASTD DI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ SI, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	VXORPS       X0, X0, X0
+	MOVBQZX      80(AX), SI
+	CMPQ         SI, $+1
+	JGE          l35
+
+l36:
+	VBROADCASTSD 104(AX), Z1
+	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z1, Z1
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         24(AX), R8
+	ADDQ         $-1, R8
+	IMULQ        DI, R8
+	LEAQ         (SI)(R8*4), SI
+	IMULQ        $-1, DI
+	MOVQ         32(AX), R8
+	MOVQ         24(AX), R9
+	IMULQ        R8, R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         24(AX), R10
+	ADDQ         $-1, R10
+	IMULQ        R8, R10
+	LEAQ         (R9)(R10*4), R9
+	IMULQ        $-1, R8
+	MOVQ         24(AX), R10
+	CMPQ         R10, $+1
+	JLT          l37
+
+l38:
+	VMOVUPS.Z (SI), K1, Y2
+	VCVTPS2PD Y2, Z2
+	VADDPD    Z0, Z2, Z0
+	VMULPD    Z1, Z0, Z2
+	VCVTPD2PS Z2, Y2
+	VMOVUPS   Y2, K1, (R9)
+	LEAQ      (SI)(DI*4), SI
+	LEAQ      (R9)(R8*4), R9
+	ADDQ      $-1, R10
+	CMPQ      R10, $+1
+	JGE       l38
+
+l37:
+	MOVQ    64(AX), SI
+	CMPQ    SI, $+0
+	JEQ     l39
+	MOVQ    64(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	VMOVUPD Z0, K2, (SI)
+
+l39:
+l34:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l19
+	JMP  l2
+
+l1:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l40
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VPBROADCASTD BX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l41:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l42
+
+l43:
+	VBROADCASTSD 104(AX), Z2
+	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z2, Z2
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         24(AX), SI
+	ANDQ         $-8, SI
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         32(AX), SI
+	MOVQ         24(AX), DI
+	IMULQ        SI, DI
+	MOVQ         BX, SI
+	IMULQ        DI, SI
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         24(AX), SI
+	ANDQ         $-8, SI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         24(AX), SI
+	ANDQ         $+7, SI
+	CMPQ         SI, $+1
+	JLT          l44
+	VMOVUPS.Z    (DX), K1, Y3
+	VCVTPS2PD    Y3, Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z4
+	VALIGND      $0x02, Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z4
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x04, Z4, Z3, Z3
+	VADDPD       Z3, Z4, Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z4
+	VALIGND      $0x08, Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z4
+	VMOVUPS      table233f7d8e<>+0(SB), Z3
+	VPERMPS      Z4, Z3, Z3
+	VADDPD       Z0, Z4, Z4
+	VADDPD       Z3, Z0, Z0
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x02, Z4, Z3, Z3
+	VADDPD       Z3, Z4, Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z4
+	VALIGND      $0x04, Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z4
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x08, Z4, Z3, Z3
+	VADDPD       Z3, Z4, Z3
+	VMOVUPS      table233f7d8e<>+0(SB), Z4
+	VPERMPS      Z3, Z4, Z4
+	VADDPD       Z1, Z3, Z3
+	VADDPD       Z4, Z1, Z1
+	VMULPD       Z2, Z3, Z3
+	VCVTPD2PS    Z3, Y3
+	VMOVUPS      Y3, K1, (DI)
+
+l44:
+	MOVQ 24(AX), SI
+	CMPQ SI, $+8
+	JLT  l45
+
+l46:
+	ADDQ         $-32, DX
+	ADDQ         $-32, DI
+	VCVTPS2PD    (DX), Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z4
+	VALIGND      $0x02, Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z4
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x04, Z4, Z3, Z3
+	VADDPD       Z3, Z4, Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z4
+	VALIGND      $0x08, Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z4
+	VMOVUPS      table233f7d8e<>+0(SB), Z3
+	VPERMPS      Z4, Z3, Z3
+	VADDPD       Z0, Z4, Z4
+	VADDPD       Z3, Z0, Z0
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x02, Z4, Z3, Z3
+	VADDPD       Z3, Z4, Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z4
+	VALIGND      $0x04, Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z4
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x08, Z4, Z3, Z3
+	VADDPD       Z3, Z4, Z3
+	VMOVUPS      table233f7d8e<>+0(SB), Z4
+	VPERMPS      Z3, Z4, Z4
+	VADDPD       Z1, Z3, Z3
+	VADDPD       Z4, Z1, Z1
+	VMULPD       Z2, Z3, Z3
+	VCVTPD2PS    Z3, Y3
+	VMOVUPS      Y3, (DI)
+	ADDQ         $-8, SI
+	CMPQ         SI, $+8
+	JGE          l46
+
+l45:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l47
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table233f7d8e<>+0(SB), Z2
+	VPERMPS Z0, Z2, Z0
+	VMOVSD  X0, (DX)
+	MOVQ    72(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table233f7d8e<>+0(SB), Z0
+	VPERMPS Z1, Z0, Z1
+	VMOVSD  X1, (DX)
+
+l47:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l41
+	VZEROUPPER
+	RET
+
+l40:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+2
+	JNE          l48
+	MOVQ         24(AX), BX
+	SHLQ         $+1, BX
+	ANDQ         $+7, BX
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VPBROADCASTD BX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l49:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l50
+
+l51:
+	VBROADCASTSD 104(AX), Z2
+	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z2, Z2
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         24(AX), SI
+	SHLQ         $+1, SI
+	ANDQ         $-8, SI
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         32(AX), SI
+	MOVQ         24(AX), DI
+	IMULQ        SI, DI
+	MOVQ         BX, SI
+	IMULQ        DI, SI
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         24(AX), SI
+	SHLQ         $+1, SI
+	ANDQ         $-8, SI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         24(AX), SI
+	SHLQ         $+1, SI
+	ANDQ         $+7, SI
+	CMPQ         SI, $+1
+	JLT          l52
+	VMOVUPS.Z    (DX), K1, Y3
+	VCVTPS2PD    Y3, Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z4
+	VALIGND      $0x04, Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z4
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x08, Z4, Z3, Z3
+	VADDPD       Z3, Z4, Z3
+	VMOVUPS      table1de5798c<>+0(SB), Z4
+	VPERMPS      Z3, Z4, Z4
+	VADDPD       Z0, Z3, Z3
+	VADDPD       Z4, Z0, Z0
+	VBROADCASTSD all8000000000000000<>+0(SB), Z4
+	VALIGND      $0x04, Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z4
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x08, Z4, Z3, Z3
+	VADDPD       Z3, Z4, Z3
+	VMOVUPS      table1de5798c<>+0(SB), Z4
+	VPERMPS      Z3, Z4, Z4
+	VADDPD       Z1, Z3, Z3
+	VADDPD       Z4, Z1, Z1
+	VMULPD       Z2, Z3, Z3
+	VCVTPD2PS    Z3, Y3
+	VMOVUPS      Y3, K1, (DI)
+
+l52:
+	MOVQ 24(AX), SI
+	SHLQ $+1, SI
+	CMPQ SI, $+8
+	JLT  l53
+
+l54:
+	ADDQ         $-32, DX
+	ADDQ         $-32, DI
+	VCVTPS2PD    (DX), Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z4
+	VALIGND      $0x04, Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z4
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x08, Z4, Z3, Z3
+	VADDPD       Z3, Z4, Z3
+	VMOVUPS      table1de5798c<>+0(SB), Z4
+	VPERMPS      Z3, Z4, Z4
+	VADDPD       Z0, Z3, Z3
+	VADDPD       Z4, Z0, Z0
+	VBROADCASTSD all8000000000000000<>+0(SB), Z4
+	VALIGND      $0x04, Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z4
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x08, Z4, Z3, Z3
+	VADDPD       Z3, Z4, Z3
+	VMOVUPS      table1de5798c<>+0(SB), Z4
+	VPERMPS      Z3, Z4, Z4
+	VADDPD       Z1, Z3, Z3
+	VADDPD       Z4, Z1, Z1
+	VMULPD       Z2, Z3, Z3
+	VCVTPD2PS    Z3, Y3
+	VMOVUPS      Y3, (DI)
+	ADDQ         $-8, SI
+	CMPQ         SI, $+8
+	JGE          l54
+
+l53:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l55
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table233f7d8e<>+0(SB), Z2
+	VPERMPS Z0, Z2, Z2
+	VMOVSD  X2, (DX)
+	VMOVUPS tablee5ab8fd6<>+0(SB), Z2
+	VPERMPS Z0, Z2, Z0
+	VMOVSD  X0, 8(DX)
+	MOVQ    72(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table233f7d8e<>+0(SB), Z0
+	VPERMPS Z1, Z0, Z0
+	VMOVSD  X0, (DX)
+	VMOVUPS tablee5ab8fd6<>+0(SB), Z0
+	VPERMPS Z1, Z0, Z1
+	VMOVSD  X1, 8(DX)
+
+l55:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l49
+	VZEROUPPER
+	RET
+
+l48:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l56:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+32
+	JLT  l57
+
+l58:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l59
+
+l60:
+	VBROADCASTSD 104(AX), Z8
+	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z8, Z8
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         24(AX), R9
+	ADDQ         $-1, R9
+	IMULQ        R8, R9
+	LEAQ         (DI)(R9*4), DI
+	IMULQ        $-1, R8
+	MOVQ         32(AX), R9
+	MOVQ         24(AX), R10
+	IMULQ        R9, R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	MOVQ         56(AX), R10
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         24(AX), R11
+	ADDQ         $-1, R11
+	IMULQ        R9, R11
+	LEAQ         (R10)(R11*4), R10
+	IMULQ        $-1, R9
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l61
+
+l62:
+	VCVTPS2PD (DI), Z9
+	VCVTPS2PD 32(DI), Z10
+	VCVTPS2PD 64(DI), Z11
+	VCVTPS2PD 96(DI), Z12
+	VADDPD    Z0, Z9, Z0
+	VADDPD    Z1, Z10, Z1
+	VADDPD    Z2, Z11, Z2
+	VADDPD    Z3, Z12, Z3
+	VADDPD    Z4, Z0, Z4
+	VADDPD    Z5, Z1, Z5
+	VADDPD    Z6, Z2, Z6
+	VADDPD    Z7, Z3, Z7
+	VMULPD    Z8, Z4, Z9
+	VMULPD    Z8, Z5, Z10
+	VMULPD    Z8, Z6, Z11
+	VMULPD    Z8, Z7, Z12
+	VCVTPD2PS Z9, Y9
+	VMOVUPS   Y9, (R10)
+	VCVTPD2PS Z10, Y10
+	VMOVUPS   Y10, 32(R10)
+	VCVTPD2PS Z11, Y11
+	VMOVUPS   Y11, 64(R10)
+	VCVTPD2PS Z12, Y12
+	VMOVUPS   Y12, 96(R10)
+	LEAQ      (DI)(R8*4), DI
+	LEAQ      (R10)(R9*4), R10
+	ADDQ      $-1, R11
+	CMPQ      R11, $+1
+	JGE       l62
+
+l61:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l63
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z0, (DI)
+	VMOVUPS Z1, 64(DI)
+	VMOVUPS Z2, 128(DI)
+	VMOVUPS Z3, 192(DI)
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z4, (DI)
+	VMOVUPS Z5, 64(DI)
+	VMOVUPS Z6, 128(DI)
+	VMOVUPS Z7, 192(DI)
+
+l63:
+	ADDQ $+32, DX
+	ADDQ $-32, SI
+	CMPQ SI, $+32
+	JGE  l58
+
+l57:
+	CMPQ SI, $+8
+	JLT  l64
+
+l65:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l66
+
+l67:
+	VBROADCASTSD 104(AX), Z2
+	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z2, Z2
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         24(AX), R9
+	ADDQ         $-1, R9
+	IMULQ        R8, R9
+	LEAQ         (DI)(R9*4), DI
+	IMULQ        $-1, R8
+	MOVQ         32(AX), R9
+	MOVQ         24(AX), R10
+	IMULQ        R9, R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	MOVQ         56(AX), R10
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         24(AX), R11
+	ADDQ         $-1, R11
+	IMULQ        R9, R11
+	LEAQ         (R10)(R11*4), R10
+	IMULQ        $-1, R9
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l68
+
+l69:
+	VCVTPS2PD (DI), Z3
+	VADDPD    Z0, Z3, Z0
+	VADDPD    Z1, Z0, Z1
+	VMULPD    Z2, Z1, Z3
+	VCVTPD2PS Z3, Y3
+	VMOVUPS   Y3, (R10)
+	LEAQ      (DI)(R8*4), DI
+	LEAQ      (R10)(R9*4), R10
+	ADDQ      $-1, R11
+	CMPQ      R11, $+1
+	JGE       l69
+
+l68:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l70
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z0, (DI)
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z1, (DI)
+
+l70:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+8
+	JGE  l65
+
+l64:
+	CMPQ         SI, $+1
+	JLT          l71
+	MOVQ         SI, DI
+	MOVQ         $+8, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VPBROADCASTD DI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ SI, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	MOVBQZX      80(AX), SI
+	CMPQ         SI, $+1
+	JGE          l72
+
+l73:
+	VBROADCASTSD 104(AX), Z2
+	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z2, Z2
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         24(AX), R8
+	ADDQ         $-1, R8
+	IMULQ        DI, R8
+	LEAQ         (SI)(R8*4), SI
+	IMULQ        $-1, DI
+	MOVQ         32(AX), R8
+	MOVQ         24(AX), R9
+	IMULQ        R8, R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         24(AX), R10
+	ADDQ         $-1, R10
+	IMULQ        R8, R10
+	LEAQ         (R9)(R10*4), R9
+	IMULQ        $-1, R8
+	MOVQ         24(AX), R10
+	CMPQ         R10, $+1
+	JLT          l74
+
+l75:
+	VMOVUPS.Z (SI), K1, Y3
+	VCVTPS2PD Y3, Z3
+	VADDPD    Z0, Z3, Z0
+	VADDPD    Z1, Z0, Z1
+	VMULPD    Z2, Z1, Z3
+	VCVTPD2PS Z3, Y3
+	VMOVUPS   Y3, K1, (R9)
+	LEAQ      (SI)(DI*4), SI
+	LEAQ      (R9)(R8*4), R9
+	ADDQ      $-1, R10
+	CMPQ      R10, $+1
+	JGE       l75
+
+l74:
+	MOVQ    64(AX), SI
+	CMPQ    SI, $+0
+	JEQ     l76
+	MOVQ    64(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	VMOVUPD Z0, K2, (SI)
+	MOVQ    72(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	VMOVUPD Z1, K2, (SI)
+
+l76:
+l71:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l56
+
+l2:
+	VZEROUPPER
+	RET
+
+l5:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z0
+	JMP          l6
+
+l13:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z0
+	VMOVUPS      tableffb625ff<>+0(SB), Z1
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z1, K2
+	VBROADCASTSD 8(DX), Z1
+	VBLENDMPD    Z1, Z0, K2, Z0
+	JMP          l14
+
+l22:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z0
+	VMOVUPS 64(DI), Z1
+	VMOVUPS 128(DI), Z2
+	VMOVUPS 192(DI), Z3
+	JMP     l23
+
+l29:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z0
+	JMP     l30
+
+l35:
+	MOVQ      64(AX), SI
+	LEAQ      (SI)(DX*8), SI
+	VMOVUPD.Z (SI), K2, Z0
+	JMP       l36
+
+l42:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z0
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z1
+	JMP          l43
+
+l50:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z0
+	VMOVUPS      tableffb625ff<>+0(SB), Z1
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z1, K2
+	VBROADCASTSD 8(DX), Z1
+	VBLENDMPD    Z1, Z0, K2, Z0
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z1
+	VMOVUPS      tableffb625ff<>+0(SB), Z2
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z2, K2
+	VBROADCASTSD 8(DX), Z2
+	VBLENDMPD    Z2, Z1, K2, Z1
+	JMP          l51
+
+l59:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z0
+	VMOVUPS 64(DI), Z1
+	VMOVUPS 128(DI), Z2
+	VMOVUPS 192(DI), Z3
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z4
+	VMOVUPS 64(DI), Z5
+	VMOVUPS 128(DI), Z6
+	VMOVUPS 192(DI), Z7
+	JMP     l60
+
+l66:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z0
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z1
+	JMP     l67
+
+l72:
+	MOVQ      64(AX), SI
+	LEAQ      (SI)(DX*8), SI
+	VMOVUPD.Z (SI), K2, Z0
+	MOVQ      72(AX), SI
+	LEAQ      (SI)(DX*8), SI
+	VMOVUPD.Z (SI), K2, Z1
+	JMP       l73
+
+// func decayingMeanAVX2(args *struct{})
+TEXT ·decayingMeanAVX2(SB), $128-8
+	MOVQ         args+0(FP), AX
+	MOVBQZX      72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l1
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l3
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	VBROADCASTSD 88(AX), Y2
+	VBROADCASTSD 80(AX), Y3
+	VMULPD       Y3, Y3, Y4
+	VMULPD       Y4, Y4, Y5
+	VMULPD       Y5, Y5, Y6
+	VMULPD       tablef26b538e<>+0(SB), Y3, Y7
+	VMULPD       table9b3f2cb6<>+0(SB), Y3, Y8
+	VBROADCASTSD all8000000000000000<>+0(SB), Y9
+	VPERM2F128   $0x21, Y7, Y9, Y9
+	VPALIGNR     $0x08, Y9, Y7, Y9
+	VFMADD213PD  Y7, Y3, Y9
+	VPERM2F128   $0x21, Y8, Y7, Y7
+	VPALIGNR     $0x08, Y7, Y8, Y7
+	VFMADD231PD  Y3, Y7, Y8
+	VBROADCASTSD all8000000000000000<>+0(SB), Y7
+	VPERM2F128   $0x21, Y9, Y7, Y7
+	VFMADD213PD  Y9, Y4, Y7
+	VPERM2F128   $0x21, Y8, Y9, Y9
+	VFMADD231PD  Y4, Y9, Y8
+	VFMADD231PD  Y5, Y7, Y8
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l4:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VXORPS       X9, X9, X9
+	VBROADCASTSD 96(AX), Y10
+	MOVQ         64(AX), DI
+	CMPQ         DI, $+1
+	JNE          l5
+	VBROADCASTSS (DX), Y9
+	VCVTPS2PD    X9, Y9
+
+l5:
+	MOVQ         64(AX), DI
+	CMPQ         DI, $+0
+	JNE          l6
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VBROADCASTSD (DI), Y9
+	VMULPD       Y10, Y9, Y9
+
+l6:
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
+	MOVQ   24(AX), DI
+	CMPQ   DI, $+8
+	JLT    l7
+
+l8:
+	VCVTPS2PD    (DX), Y10
+	VCVTPS2PD    16(DX), Y11
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y2, Y11, Y11
+	VBROADCASTSD all8000000000000000<>+0(SB), Y12
+	VPERM2F128   $0x21, Y10, Y12, Y12
+	VPALIGNR     $0x08, Y12, Y10, Y12
+	VFMADD213PD  Y10, Y3, Y12
+	VPERM2F128   $0x21, Y11, Y10, Y10
+	VPALIGNR     $0x08, Y10, Y11, Y10
+	VFMADD231PD  Y3, Y10, Y11
+	VBROADCASTSD all8000000000000000<>+0(SB), Y10
+	VPERM2F128   $0x21, Y12, Y10, Y10
+	VFMADD213PD  Y12, Y4, Y10
+	VPERM2F128   $0x21, Y11, Y12, Y12
+	VFMADD231PD  Y4, Y12, Y11
+	VFMADD231PD  Y5, Y10, Y11
+	VMOVUPS      table5bb70b01<>+0(SB), Y12
+	VPERMPS      Y11, Y12, Y12
+	VFMADD231PD  Y7, Y9, Y10
+	VFMADD231PD  Y8, Y9, Y11
+	VFMADD213PD  Y12, Y6, Y9
+	VCVTPD2PSY   Y10, X12
+	VMOVUPS      X12, (SI)
+	VCVTPD2PSY   Y11, X12
+	VMOVUPS      X12, 16(SI)
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l8
+
+l7:
+	MOVQ         24(AX), DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l9
+	VMASKMOVPS   (DX), X0, X10
+	VCVTPS2PD    X10, Y10
+	VMASKMOVPS   16(DX), X1, X11
+	VCVTPS2PD    X11, Y11
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y2, Y11, Y11
+	VBROADCASTSD all8000000000000000<>+0(SB), Y12
+	VPERM2F128   $0x21, Y10, Y12, Y12
+	VPALIGNR     $0x08, Y12, Y10, Y12
+	VFMADD213PD  Y10, Y3, Y12
+	VPERM2F128   $0x21, Y11, Y10, Y10
+	VPALIGNR     $0x08, Y10, Y11, Y10
+	VFMADD231PD  Y3, Y10, Y11
+	VBROADCASTSD all8000000000000000<>+0(SB), Y10
+	VPERM2F128   $0x21, Y12, Y10, Y10
+	VFMADD213PD  Y12, Y4, Y10
+	VPERM2F128   $0x21, Y11, Y12, Y12
+	VFMADD231PD  Y4, Y12, Y11
+	VFMADD231PD  Y5, Y10, Y11
+	VFMADD231PD  Y7, Y9, Y10
+	VFMADD231PD  Y8, Y9, Y11
+	VCVTPD2PSY   Y10, X9
+	VMASKMOVPS   X9, X0, (SI)
+	VCVTPD2PSY   Y11, X9
+	VMASKMOVPS   X9, X1, 16(SI)
+
+l9:
+	MOVQ         56(AX), DX
+	CMPQ         DX, $+0
+	JEQ          l10
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         56(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VMOVUPS      Y10, 112(AX)
+	VMOVUPS      Y11, 144(AX)
+	MOVQ         24(AX), SI
+	ADDQ         $-1, SI
+	ANDQ         $+7, SI
+	LEAQ         (AX)(SI*8), SI
+	VBROADCASTSD 112(SI), Y9
+	VANDPD       all7fffffffffffffff<>+0(SB), Y9, Y10
+	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y10, Y10
+	VXORPS       allffffffff<>+0(SB), Y10, Y10
+	VANDPD       Y9, Y10, Y9
+	VMOVUPS      table90d620a4<>+0(SB), Y10
+	VPERMPS      Y9, Y10, Y9
+	VMOVSD       X9, (DX)
+
+l10:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l4
+	VZEROUPPER
+	RET
+
+l3:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+2
+	JNE          l11
+	MOVQ         24(AX), BX
+	SHLQ         $+1, BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	VBROADCASTSD 88(AX), Y2
+	VBROADCASTSD 80(AX), Y3
+	VMULPD       Y3, Y3, Y4
+	VMULPD       Y4, Y4, Y5
+	VMULPD       table517cb06c<>+0(SB), Y3, Y6
+	VMULPD       table9b3f2cb6<>+0(SB), Y3, Y7
+	VBROADCASTSD all8000000000000000<>+0(SB), Y8
+	VPERM2F128   $0x21, Y6, Y8, Y8
+	VFMADD213PD  Y6, Y3, Y8
+	VPERM2F128   $0x21, Y7, Y6, Y6
+	VFMADD231PD  Y3, Y6, Y7
+	VFMADD231PD  Y4, Y8, Y7
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l12:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VXORPS       X6, X6, X6
+	VBROADCASTSD 96(AX), Y9
+	MOVQ         64(AX), DI
+	CMPQ         DI, $+1
+	JNE          l13
+	VBROADCASTSS (DX), Y6
+	VMOVUPS      table0a953165<>+0(SB), Y10
+	VCMPPS       $0x1e, all00000000<>+0(SB), Y10, Y10
+	VBROADCASTSS 4(DX), Y11
+	VBLENDVPS    Y10, Y11, Y6, Y10
+	VCVTPS2PD    X10, Y6
+
+l13:
+	MOVQ         64(AX), DI
+	CMPQ         DI, $+0
+	JNE          l14
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VBROADCASTSD (DI), Y6
+	VMOVUPS      table334b8624<>+0(SB), Y10
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y10, Y10
+	VBROADCASTSD 8(DI), Y11
+	VBLENDVPS    Y10, Y11, Y6, Y10
+	VMULPD       Y9, Y10, Y6
+
+l14:
+	VXORPS X9, X9, X9
+	VXORPS X10, X10, X10
+	MOVQ   24(AX), DI
+	SHLQ   $+1, DI
+	CMPQ   DI, $+8
+	JLT    l15
+
+l16:
+	VCVTPS2PD    (DX), Y9
+	VCVTPS2PD    16(DX), Y10
+	VMULPD       Y2, Y9, Y9
+	VMULPD       Y2, Y10, Y10
+	VBROADCASTSD all8000000000000000<>+0(SB), Y11
+	VPERM2F128   $0x21, Y9, Y11, Y11
+	VFMADD213PD  Y9, Y3, Y11
+	VPERM2F128   $0x21, Y10, Y9, Y9
+	VFMADD231PD  Y3, Y9, Y10
+	VFMADD231PD  Y4, Y11, Y10
+	VMOVUPS      tablec3b9acd3<>+0(SB), Y9
+	VPERMPS      Y10, Y9, Y12
+	VMOVUPS      Y6, Y9
+	VFMADD213PD  Y11, Y8, Y9
+	VFMADD231PD  Y7, Y6, Y10
+	VFMADD213PD  Y12, Y5, Y6
+	VCVTPD2PSY   Y9, X11
+	VMOVUPS      X11, (SI)
+	VCVTPD2PSY   Y10, X11
+	VMOVUPS      X11, 16(SI)
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l16
+
+l15:
+	MOVQ         24(AX), DI
+	SHLQ         $+1, DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l17
+	VMASKMOVPS   (DX), X0, X9
+	VCVTPS2PD    X9, Y9
+	VMASKMOVPS   16(DX), X1, X10
+	VCVTPS2PD    X10, Y10
+	VMULPD       Y2, Y9, Y9
+	VMULPD       Y2, Y10, Y10
+	VBROADCASTSD all8000000000000000<>+0(SB), Y11
+	VPERM2F128   $0x21, Y9, Y11, Y11
+	VFMADD213PD  Y9, Y3, Y11
+	VPERM2F128   $0x21, Y10, Y9, Y9
+	VFMADD231PD  Y3, Y9, Y10
+	VFMADD231PD  Y4, Y11, Y10
+	VMOVUPS      Y6, Y9
+	VFMADD213PD  Y11, Y8, Y9
+	VFMADD231PD  Y7, Y6, Y10
+	VCVTPD2PSY   Y9, X6
+	VMASKMOVPS   X6, X0, (SI)
+	VCVTPD2PSY   Y10, X6
+	VMASKMOVPS   X6, X1, 16(SI)
+
+l17:
+	MOVQ         56(AX), DX
+	CMPQ         DX, $+0
+	JEQ          l18
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         56(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VMOVUPS      Y9, 112(AX)
+	VMOVUPS      Y10, 144(AX)
+	MOVQ         24(AX), SI
+	SHLQ         $+1, SI
+	ADDQ         $-2, SI
+	ANDQ         $+7, SI
+	LEAQ         (AX)(SI*8), SI
+	VBROADCASTSD 112(SI), Y6
+	VMOVUPS      table334b8624<>+0(SB), Y9
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y9, Y9
+	VBROADCASTSD 120(SI), Y10
+	VBLENDVPS    Y9, Y10, Y6, Y9
+	VANDPD       all7fffffffffffffff<>+0(SB), Y9, Y6
+	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y6, Y6
+	VXORPS       allffffffff<>+0(SB), Y6, Y6
+	VANDPD       Y9, Y6, Y9
+	VMOVUPS      table90d620a4<>+0(SB), Y6
+	VPERMPS      Y9, Y6, Y6
+	VMOVSD       X6, (DX)
+	VMOVUPS      table4d894596<>+0(SB), Y6
+	VPERMPS      Y9, Y6, Y9
+	VMOVSD       X9, 8(DX)
+
+l18:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l12
+	VZEROUPPER
+	RET
+
+l11:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l19:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+16
+	JLT  l20
+
+l21:
+	VBROADCASTSD 88(AX), Y0
+	VBROADCASTSD 80(AX), Y1
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD 96(AX), Y6
+	MOVQ         64(AX), R11
+	CMPQ         R11, $+1
+	JNE          l22
+	VCVTPS2PD    (DI), Y2
+	VCVTPS2PD    16(DI), Y3
+	VCVTPS2PD    32(DI), Y4
+	VCVTPS2PD    48(DI), Y5
+
+l22:
+	MOVQ    64(AX), R11
+	CMPQ    R11, $+0
+	JNE     l23
+	MOVQ    48(AX), R11
+	MOVQ    BX, R12
+	IMULQ   R11, R12
+	ADDQ    DX, R12
+	MOVQ    56(AX), R11
+	LEAQ    (R11)(R12*8), R11
+	VMOVUPS (R11), Y2
+	VMOVUPS 32(R11), Y3
+	VMOVUPS 64(R11), Y4
+	VMOVUPS 96(R11), Y5
+	VMULPD  Y6, Y2, Y2
+	VMULPD  Y6, Y3, Y3
+	VMULPD  Y6, Y4, Y4
+	VMULPD  Y6, Y5, Y5
+
+l23:
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	MOVQ   24(AX), R11
+	CMPQ   R11, $+1
+	JLT    l24
+
+l25:
+	VCVTPS2PD   (DI), Y6
+	VCVTPS2PD   16(DI), Y7
+	VCVTPS2PD   32(DI), Y8
+	VCVTPS2PD   48(DI), Y9
+	VMULPD      Y0, Y6, Y6
+	VMULPD      Y0, Y7, Y7
+	VMULPD      Y0, Y8, Y8
+	VMULPD      Y0, Y9, Y9
+	VFMADD213PD Y6, Y1, Y2
+	VFMADD213PD Y7, Y1, Y3
+	VFMADD213PD Y8, Y1, Y4
+	VFMADD213PD Y9, Y1, Y5
+	VMOVUPS     Y2, Y6
+	VMOVUPS     Y3, Y7
+	VMOVUPS     Y4, Y8
+	VMOVUPS     Y5, Y9
+	VCVTPD2PSY  Y6, X10
+	VMOVUPS     X10, (R9)
+	VCVTPD2PSY  Y7, X10
+	VMOVUPS     X10, 16(R9)
+	VCVTPD2PSY  Y8, X10
+	VMOVUPS     X10, 32(R9)
+	VCVTPD2PSY  Y9, X10
+	VMOVUPS     X10, 48(R9)
+	LEAQ        (DI)(R8*4), DI
+	LEAQ        (R9)(R10*4), R9
+	ADDQ        $-1, R11
+	CMPQ        R11, $+1
+	JGE         l25
+
+l24:
+	MOVQ    56(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l26
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    56(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VANDPD  all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y6, Y0, Y6
+	VANDPD  all7fffffffffffffff<>+0(SB), Y7, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y7, Y0, Y7
+	VANDPD  all7fffffffffffffff<>+0(SB), Y8, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y8, Y0, Y8
+	VANDPD  all7fffffffffffffff<>+0(SB), Y9, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y9, Y0, Y9
+	VMOVUPS Y6, (DI)
+	VMOVUPS Y7, 32(DI)
+	VMOVUPS Y8, 64(DI)
+	VMOVUPS Y9, 96(DI)
+
+l26:
+	ADDQ $+16, DX
+	ADDQ $-16, SI
+	CMPQ SI, $+16
+	JGE  l21
+
+l20:
+	CMPQ SI, $+4
+	JLT  l27
+
+l28:
+	VBROADCASTSD 88(AX), Y0
+	VBROADCASTSD 80(AX), Y1
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VXORPS       X2, X2, X2
+	VBROADCASTSD 96(AX), Y3
+	MOVQ         64(AX), R11
+	CMPQ         R11, $+1
+	JNE          l29
+	VCVTPS2PD    (DI), Y2
+
+l29:
+	MOVQ    64(AX), R11
+	CMPQ    R11, $+0
+	JNE     l30
+	MOVQ    48(AX), R11
+	MOVQ    BX, R12
+	IMULQ   R11, R12
+	ADDQ    DX, R12
+	MOVQ    56(AX), R11
+	LEAQ    (R11)(R12*8), R11
+	VMOVUPS (R11), Y2
+	VMULPD  Y3, Y2, Y2
+
+l30:
+	VXORPS X3, X3, X3
+	MOVQ   24(AX), R11
+	CMPQ   R11, $+1
+	JLT    l31
+
+l32:
+	VCVTPS2PD   (DI), Y3
+	VMULPD      Y0, Y3, Y3
+	VFMADD213PD Y3, Y1, Y2
+	VMOVUPS     Y2, Y3
+	VCVTPD2PSY  Y3, X4
+	VMOVUPS     X4, (R9)
+	LEAQ        (DI)(R8*4), DI
+	LEAQ        (R9)(R10*4), R9
+	ADDQ        $-1, R11
+	CMPQ        R11, $+1
+	JGE         l32
+
+l31:
+	MOVQ    56(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l33
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    56(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VANDPD  all7fffffffffffffff<>+0(SB), Y3, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y3, Y0, Y3
+	VMOVUPS Y3, (DI)
+
+l33:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+4
+	JGE  l28
+
+l27:
+	CMPQ         SI, $+1
+	JLT          l34
+	MOVQ         SI, DI
+	MOVQ         $+4, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        SI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VBROADCASTSD 88(AX), Y2
+	VBROADCASTSD 80(AX), Y3
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	VXORPS       X4, X4, X4
+	VBROADCASTSD 96(AX), Y5
+	MOVQ         64(AX), R10
+	CMPQ         R10, $+1
+	JNE          l35
+	VMASKMOVPS   (SI), X0, X4
+	VCVTPS2PD    X4, Y4
+
+l35:
+	MOVQ       64(AX), R10
+	CMPQ       R10, $+0
+	JNE        l36
+	MOVQ       48(AX), R10
+	MOVQ       BX, R11
+	IMULQ      R10, R11
+	ADDQ       DX, R11
+	MOVQ       56(AX), R10
+	LEAQ       (R10)(R11*8), R10
+	VMASKMOVPD (R10), Y1, Y4
+	VMULPD     Y5, Y4, Y4
+
+l36:
+	VXORPS X5, X5, X5
+	MOVQ   24(AX), R10
+	CMPQ   R10, $+1
+	JLT    l37
+
+l38:
+	VMASKMOVPS  (SI), X0, X5
+	VCVTPS2PD   X5, Y5
+	VMULPD      Y2, Y5, Y5
+	VFMADD213PD Y5, Y3, Y4
+	VMOVUPS     Y4, Y5
+	VCVTPD2PSY  Y5, X6
+	VMASKMOVPS  X6, X0, (R8)
+	LEAQ        (SI)(DI*4), SI
+	LEAQ        (R8)(R9*4), R8
+	ADDQ        $-1, R10
+	CMPQ        R10, $+1
+	JGE         l38
+
+l37:
+	MOVQ       56(AX), SI
+	CMPQ       SI, $+0
+	JEQ        l39
+	MOVQ       48(AX), SI
+	MOVQ       BX, DI
+	IMULQ      SI, DI
+	ADDQ       DX, DI
+	MOVQ       56(AX), DX
+	LEAQ       (DX)(DI*8), DX
+	VANDPD     all7fffffffffffffff<>+0(SB), Y5, Y0
+	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS     allffffffff<>+0(SB), Y0, Y0
+	VANDPD     Y5, Y0, Y5
+	VMASKMOVPD Y5, Y1, (DX)
+
+l39:
+l34:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l19
+	JMP  l2
+
+l1:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l40
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, (SP)
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 32(SP)
+	VBROADCASTSD 88(AX), Y0
+	VBROADCASTSD 80(AX), Y1
+	VMULPD       Y1, Y1, Y2
+	VMULPD       Y2, Y2, Y3
+	VMOVUPS      Y3, 64(SP)
+	VMOVUPS      64(SP), Y3
+	VMULPD       Y3, Y3, Y3
+	VMULPD       tablef26b538e<>+0(SB), Y1, Y4
+	VMULPD       table9b3f2cb6<>+0(SB), Y1, Y5
+	VBROADCASTSD all8000000000000000<>+0(SB), Y6
+	VPERM2F128   $0x21, Y4, Y6, Y6
+	VPALIGNR     $0x08, Y6, Y4, Y6
+	VFMADD213PD  Y4, Y1, Y6
+	VPERM2F128   $0x21, Y5, Y4, Y4
+	VPALIGNR     $0x08, Y4, Y5, Y4
+	VFMADD231PD  Y1, Y4, Y5
+	VBROADCASTSD all8000000000000000<>+0(SB), Y4
+	VPERM2F128   $0x21, Y6, Y4, Y4
+	VFMADD213PD  Y6, Y2, Y4
+	VPERM2F128   $0x21, Y5, Y6, Y6
+	VFMADD231PD  Y2, Y6, Y5
+	VMOVUPS      64(SP), Y6
+	VFMADD231PD  Y6, Y4, Y5
+	VBROADCASTSD all8000000000000000<>+0(SB), Y6
+	VPERM2F128   $0x21, Y0, Y6, Y6
+	VPALIGNR     $0x08, Y6, Y0, Y6
+	VFMADD213PD  Y0, Y1, Y6
+	VPERM2F128   $0x21, Y0, Y0, Y7
+	VPALIGNR     $0x08, Y7, Y0, Y7
+	VFMADD213PD  Y0, Y1, Y7
+	VBROADCASTSD all8000000000000000<>+0(SB), Y8
+	VPERM2F128   $0x21, Y6, Y8, Y8
+	VFMADD213PD  Y6, Y2, Y8
+	VPERM2F128   $0x21, Y7, Y6, Y6
+	VFMADD231PD  Y2, Y6, Y7
+	VMOVUPS      64(SP), Y6
+	VFMADD231PD  Y6, Y8, Y7
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l41:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VXORPS       X6, X6, X6
+	VBROADCASTSD 96(AX), Y9
+	MOVQ         64(AX), DI
+	CMPQ         DI, $+1
+	JNE          l42
+	VBROADCASTSS (DX), Y6
+	VCVTPS2PD    X6, Y6
+
+l42:
+	MOVQ         64(AX), DI
+	CMPQ         DI, $+0
+	JNE          l43
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VBROADCASTSD (DI), Y6
+	VMULPD       Y9, Y6, Y6
+
+l43:
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	VMOVUPS Y8, Y12
+	VMOVUPS Y7, Y13
+	MOVQ    24(AX), DI
+	CMPQ    DI, $+8
+	JLT     l44
+
+l45:
+	VCVTPS2PD    (DX), Y10
+	VCVTPS2PD    16(DX), Y11
+	VMULPD       Y0, Y10, Y10
+	VMULPD       Y0, Y11, Y11
+	VBROADCASTSD all8000000000000000<>+0(SB), Y12
+	VPERM2F128   $0x21, Y10, Y12, Y12
+	VPALIGNR     $0x08, Y12, Y10, Y12
+	VFMADD213PD  Y10, Y1, Y12
+	VPERM2F128   $0x21, Y11, Y10, Y10
+	VPALIGNR     $0x08, Y10, Y11, Y10
+	VFMADD231PD  Y1, Y10, Y11
+	VBROADCASTSD all8000000000000000<>+0(SB), Y10
+	VPERM2F128   $0x21, Y12, Y10, Y10
+	VFMADD213PD  Y12, Y2, Y10
+	VPERM2F128   $0x21, Y11, Y12, Y12
+	VFMADD231PD  Y2, Y12, Y11
+	VMOVUPS      64(SP), Y12
+	VFMADD231PD  Y12, Y10, Y11
+	VMOVUPS      table5bb70b01<>+0(SB), Y12
+	VPERMPS      Y11, Y12, Y12
+	VFMADD231PD  Y4, Y6, Y10
+	VFMADD231PD  Y5, Y6, Y11
+	VFMADD213PD  Y12, Y3, Y6
+	VMOVUPS      table5bb70b01<>+0(SB), Y12
+	VPERMPS      Y7, Y12, Y14
+	VMOVUPS      Y9, Y12
+	VFMADD213PD  Y8, Y4, Y12
+	VMOVUPS      Y9, Y13
+	VFMADD213PD  Y7, Y5, Y13
+	VFMADD213PD  Y14, Y3, Y9
+	VDIVPD       Y12, Y10, Y10
+	VDIVPD       Y13, Y11, Y11
+	VCVTPD2PSY   Y10, X14
+	VMOVUPS      X14, (SI)
+	VCVTPD2PSY   Y11, X14
+	VMOVUPS      X14, 16(SI)
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l45
+
+l44:
+	MOVQ         24(AX), DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l46
+	VMOVUPS      (SP), Y10
+	VMASKMOVPS   (DX), X10, X10
+	VCVTPS2PD    X10, Y10
+	VMOVUPS      32(SP), Y11
+	VMASKMOVPS   16(DX), X11, X11
+	VCVTPS2PD    X11, Y11
+	VMULPD       Y0, Y10, Y10
+	VMULPD       Y0, Y11, Y11
+	VBROADCASTSD all8000000000000000<>+0(SB), Y12
+	VPERM2F128   $0x21, Y10, Y12, Y12
+	VPALIGNR     $0x08, Y12, Y10, Y12
+	VFMADD213PD  Y10, Y1, Y12
+	VPERM2F128   $0x21, Y11, Y10, Y10
+	VPALIGNR     $0x08, Y10, Y11, Y10
+	VFMADD231PD  Y1, Y10, Y11
+	VBROADCASTSD all8000000000000000<>+0(SB), Y10
+	VPERM2F128   $0x21, Y12, Y10, Y10
+	VFMADD213PD  Y12, Y2, Y10
+	VPERM2F128   $0x21, Y11, Y12, Y12
+	VFMADD231PD  Y2, Y12, Y11
+	VMOVUPS      64(SP), Y12
+	VFMADD231PD  Y12, Y10, Y11
+	VFMADD231PD  Y4, Y6, Y10
+	VFMADD231PD  Y5, Y6, Y11
+	VMOVUPS      Y9, Y12
+	VFMADD213PD  Y8, Y4, Y12
+	VMOVUPS      Y9, Y13
+	VFMADD213PD  Y7, Y5, Y13
+	VDIVPD       Y12, Y10, Y10
+	VDIVPD       Y13, Y11, Y11
+	VCVTPD2PSY   Y10, X6
+	VMOVUPS      (SP), Y9
+	VMASKMOVPS   X6, X9, (SI)
+	VCVTPD2PSY   Y11, X6
+	VMOVUPS      32(SP), Y9
+	VMASKMOVPS   X6, X9, 16(SI)
+
+l46:
+	MOVQ         56(AX), DX
+	CMPQ         DX, $+0
+	JEQ          l47
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         56(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VMOVUPS      Y10, 112(AX)
+	VMOVUPS      Y11, 144(AX)
+	MOVQ         24(AX), SI
+	ADDQ         $-1, SI
+	ANDQ         $+7, SI
+	LEAQ         (AX)(SI*8), SI
+	VBROADCASTSD 112(SI), Y6
+	VANDPD       all7fffffffffffffff<>+0(SB), Y6, Y9
+	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y9, Y9
+	VXORPS       allffffffff<>+0(SB), Y9, Y9
+	VANDPD       Y6, Y9, Y6
+	VMOVUPS      table90d620a4<>+0(SB), Y9
+	VPERMPS      Y6, Y9, Y6
+	VMOVSD       X6, (DX)
+	VMOVUPS      Y12, 112(AX)
+	VMOVUPS      Y13, 144(AX)
+	MOVQ         24(AX), DX
+	ADDQ         $-1, DX
+	ANDQ         $+7, DX
+	LEAQ         (AX)(DX*8), DX
+	VBROADCASTSD 112(DX), Y6
+	VMOVSD       X6, 104(AX)
+
+l47:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l41
+	VZEROUPPER
+	RET
+
+l40:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+2
+	JNE          l48
+	MOVQ         24(AX), BX
+	SHLQ         $+1, BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 96(SP)
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y0, Y0
+	VBROADCASTSD 88(AX), Y1
+	VBROADCASTSD 80(AX), Y2
+	VMULPD       Y2, Y2, Y3
+	VMULPD       Y3, Y3, Y4
+	VMULPD       table517cb06c<>+0(SB), Y2, Y5
+	VMULPD       table9b3f2cb6<>+0(SB), Y2, Y6
+	VBROADCASTSD all8000000000000000<>+0(SB), Y7
+	VPERM2F128   $0x21, Y5, Y7, Y7
+	VFMADD213PD  Y5, Y2, Y7
+	VPERM2F128   $0x21, Y6, Y5, Y5
+	VFMADD231PD  Y2, Y5, Y6
+	VFMADD231PD  Y3, Y7, Y6
+	VBROADCASTSD all8000000000000000<>+0(SB), Y5
+	VPERM2F128   $0x21, Y1, Y5, Y5
+	VFMADD213PD  Y1, Y2, Y5
+	VPERM2F128   $0x21, Y1, Y1, Y8
+	VFMADD213PD  Y1, Y2, Y8
+	VFMADD231PD  Y3, Y5, Y8
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l49:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VXORPS       X9, X9, X9
+	VBROADCASTSD 96(AX), Y10
+	MOVQ         64(AX), DI
+	CMPQ         DI, $+1
+	JNE          l50
+	VBROADCASTSS (DX), Y9
+	VMOVUPS      table0a953165<>+0(SB), Y11
+	VCMPPS       $0x1e, all00000000<>+0(SB), Y11, Y11
+	VBROADCASTSS 4(DX), Y12
+	VBLENDVPS    Y11, Y12, Y9, Y11
+	VCVTPS2PD    X11, Y9
+
+l50:
+	MOVQ         64(AX), DI
+	CMPQ         DI, $+0
+	JNE          l51
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VBROADCASTSD (DI), Y9
+	VMOVUPS      table334b8624<>+0(SB), Y11
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y11, Y11
+	VBROADCASTSD 8(DI), Y12
+	VBLENDVPS    Y11, Y12, Y9, Y11
+	VMULPD       Y10, Y11, Y9
+
+l51:
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	VMOVUPS Y5, Y13
+	VMOVUPS Y8, Y14
+	MOVQ    24(AX), DI
+	SHLQ    $+1, DI
+	CMPQ    DI, $+8
+	JLT     l52
+
+l53:
+	VCVTPS2PD    (DX), Y11
+	VCVTPS2PD    16(DX), Y12
+	VMULPD       Y1, Y11, Y11
+	VMULPD       Y1, Y12, Y12
+	VBROADCASTSD all8000000000000000<>+0(SB), Y13
+	VPERM2F128   $0x21, Y11, Y13, Y13
+	VFMADD213PD  Y11, Y2, Y13
+	VPERM2F128   $0x21, Y12, Y11, Y11
+	VFMADD231PD  Y2, Y11, Y12
+	VFMADD231PD  Y3, Y13, Y12
+	VMOVUPS      tablec3b9acd3<>+0(SB), Y11
+	VPERMPS      Y12, Y11, Y11
+	VMOVUPS      Y9, Y15
+	VFMADD213PD  Y13, Y7, Y15
+	VFMADD231PD  Y6, Y9, Y12
+	VFMADD213PD  Y11, Y4, Y9
+	VMOVUPS      tablec3b9acd3<>+0(SB), Y11
+	VPERMPS      Y8, Y11, Y11
+	VMOVUPS      Y10, Y13
+	VFMADD213PD  Y5, Y7, Y13
+	VMOVUPS      Y10, Y14
+	VFMADD213PD  Y8, Y6, Y14
+	VFMADD213PD  Y11, Y4, Y10
+	VDIVPD       Y13, Y15, Y11
+	VDIVPD       Y14, Y12, Y12
+	VCVTPD2PSY   Y11, X15
+	VMOVUPS      X15, (SI)
+	VCVTPD2PSY   Y12, X15
+	VMOVUPS      X15, 16(SI)
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l53
+
+l52:
+	MOVQ         24(AX), DI
+	SHLQ         $+1, DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l54
+	VMOVUPS      96(SP), Y11
+	VMASKMOVPS   (DX), X11, X11
+	VCVTPS2PD    X11, Y11
+	VMASKMOVPS   16(DX), X0, X12
+	VCVTPS2PD    X12, Y12
+	VMULPD       Y1, Y11, Y11
+	VMULPD       Y1, Y12, Y12
+	VBROADCASTSD all8000000000000000<>+0(SB), Y13
+	VPERM2F128   $0x21, Y11, Y13, Y13
+	VFMADD213PD  Y11, Y2, Y13
+	VPERM2F128   $0x21, Y12, Y11, Y11
+	VFMADD231PD  Y2, Y11, Y12
+	VFMADD231PD  Y3, Y13, Y12
+	VMOVUPS      Y9, Y11
+	VFMADD213PD  Y13, Y7, Y11
+	VFMADD231PD  Y6, Y9, Y12
+	VMOVUPS      Y10, Y13
+	VFMADD213PD  Y5, Y7, Y13
+	VMOVUPS      Y10, Y14
+	VFMADD213PD  Y8, Y6, Y14
+	VDIVPD       Y13, Y11, Y11
+	VDIVPD       Y14, Y12, Y12
+	VCVTPD2PSY   Y11, X9
+	VMOVUPS      96(SP), Y10
+	VMASKMOVPS   X9, X10, (SI)
+	VCVTPD2PSY   Y12, X9
+	VMASKMOVPS   X9, X0, 16(SI)
+
+l54:
+	MOVQ         56(AX), DX
+	CMPQ         DX, $+0
+	JEQ          l55
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         56(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VMOVUPS      Y11, 112(AX)
+	VMOVUPS      Y12, 144(AX)
+	MOVQ         24(AX), SI
+	SHLQ         $+1, SI
+	ADDQ         $-2, SI
+	ANDQ         $+7, SI
+	LEAQ         (AX)(SI*8), SI
+	VBROADCASTSD 112(SI), Y9
+	VMOVUPS      table334b8624<>+0(SB), Y10
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y10, Y10
+	VBROADCASTSD 120(SI), Y11
+	VBLENDVPS    Y10, Y11, Y9, Y10
+	VANDPD       all7fffffffffffffff<>+0(SB), Y10, Y9
+	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y9, Y9
+	VXORPS       allffffffff<>+0(SB), Y9, Y9
+	VANDPD       Y10, Y9, Y10
+	VMOVUPS      table90d620a4<>+0(SB), Y9
+	VPERMPS      Y10, Y9, Y9
+	VMOVSD       X9, (DX)
+	VMOVUPS      table4d894596<>+0(SB), Y9
+	VPERMPS      Y10, Y9, Y10
+	VMOVSD       X10, 8(DX)
+	VMOVUPS      Y13, 112(AX)
+	VMOVUPS      Y14, 144(AX)
+	MOVQ         24(AX), DX
+	SHLQ         $+1, DX
+	ADDQ         $-2, DX
+	ANDQ         $+7, DX
+	LEAQ         (AX)(DX*8), DX
+	VBROADCASTSD 112(DX), Y9
+	VMOVUPS      table334b8624<>+0(SB), Y10
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y10, Y10
+	VBROADCASTSD 120(DX), Y11
+	VBLENDVPS    Y10, Y11, Y9, Y10
+	VMOVSD       X10, 104(AX)
+
+l55:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l49
+	VZEROUPPER
+	RET
+
+l48:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l56:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+16
+	JLT  l57
+
+l58:
+	VBROADCASTSD 88(AX), Y0
+	VBROADCASTSD 80(AX), Y1
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD 96(AX), Y6
+	MOVQ         64(AX), R11
+	CMPQ         R11, $+1
+	JNE          l59
+	VCVTPS2PD    (DI), Y2
+	VCVTPS2PD    16(DI), Y3
+	VCVTPS2PD    32(DI), Y4
+	VCVTPS2PD    48(DI), Y5
+
+l59:
+	MOVQ    64(AX), R11
+	CMPQ    R11, $+0
+	JNE     l60
+	MOVQ    48(AX), R11
+	MOVQ    BX, R12
+	IMULQ   R11, R12
+	ADDQ    DX, R12
+	MOVQ    56(AX), R11
+	LEAQ    (R11)(R12*8), R11
+	VMOVUPS (R11), Y2
+	VMOVUPS 32(R11), Y3
+	VMOVUPS 64(R11), Y4
+	VMOVUPS 96(R11), Y5
+	VMULPD  Y6, Y2, Y2
+	VMULPD  Y6, Y3, Y3
+	VMULPD  Y6, Y4, Y4
+	VMULPD  Y6, Y5, Y5
+
+l60:
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VMOVUPS Y0, Y11
+	MOVQ    24(AX), R11
+	CMPQ    R11, $+1
+	JLT     l61
+
+l62:
+	VCVTPS2PD    (DI), Y7
+	VCVTPS2PD    16(DI), Y8
+	VCVTPS2PD    32(DI), Y9
+	VCVTPS2PD    48(DI), Y10
+	VMULPD       Y0, Y7, Y7
+	VMULPD       Y0, Y8, Y8
+	VMULPD       Y0, Y9, Y9
+	VMULPD       Y0, Y10, Y10
+	VFMADD213PD  Y7, Y1, Y2
+	VFMADD213PD  Y8, Y1, Y3
+	VFMADD213PD  Y9, Y1, Y4
+	VFMADD213PD  Y10, Y1, Y5
+	VFMADD213PD  Y0, Y1, Y6
+	VMOVUPS      Y6, Y11
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y7
+	VDIVPD       Y11, Y7, Y10
+	VMULPD       Y10, Y2, Y7
+	VMULPD       Y10, Y3, Y8
+	VMULPD       Y10, Y4, Y9
+	VMULPD       Y10, Y5, Y10
+	VCVTPD2PSY   Y7, X12
+	VMOVUPS      X12, (R9)
+	VCVTPD2PSY   Y8, X12
+	VMOVUPS      X12, 16(R9)
+	VCVTPD2PSY   Y9, X12
+	VMOVUPS      X12, 32(R9)
+	VCVTPD2PSY   Y10, X12
+	VMOVUPS      X12, 48(R9)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l62
+
+l61:
+	MOVQ    56(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l63
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    56(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VANDPD  all7fffffffffffffff<>+0(SB), Y7, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y7, Y0, Y7
+	VANDPD  all7fffffffffffffff<>+0(SB), Y8, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y8, Y0, Y8
+	VANDPD  all7fffffffffffffff<>+0(SB), Y9, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y9, Y0, Y9
+	VANDPD  all7fffffffffffffff<>+0(SB), Y10, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y10, Y0, Y10
+	VMOVUPS Y7, (DI)
+	VMOVUPS Y8, 32(DI)
+	VMOVUPS Y9, 64(DI)
+	VMOVUPS Y10, 96(DI)
+	VMOVSD  X11, 104(AX)
+
+l63:
+	ADDQ $+16, DX
+	ADDQ $-16, SI
+	CMPQ SI, $+16
+	JGE  l58
+
+l57:
+	CMPQ SI, $+4
+	JLT  l64
+
+l65:
+	VBROADCASTSD 88(AX), Y0
+	VBROADCASTSD 80(AX), Y1
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VXORPS       X2, X2, X2
+	VBROADCASTSD 96(AX), Y3
+	MOVQ         64(AX), R11
+	CMPQ         R11, $+1
+	JNE          l66
+	VCVTPS2PD    (DI), Y2
+
+l66:
+	MOVQ    64(AX), R11
+	CMPQ    R11, $+0
+	JNE     l67
+	MOVQ    48(AX), R11
+	MOVQ    BX, R12
+	IMULQ   R11, R12
+	ADDQ    DX, R12
+	MOVQ    56(AX), R11
+	LEAQ    (R11)(R12*8), R11
+	VMOVUPS (R11), Y2
+	VMULPD  Y3, Y2, Y2
+
+l67:
+	VXORPS  X4, X4, X4
+	VMOVUPS Y0, Y5
+	MOVQ    24(AX), R11
+	CMPQ    R11, $+1
+	JLT     l68
+
+l69:
+	VCVTPS2PD    (DI), Y4
+	VMULPD       Y0, Y4, Y4
+	VFMADD213PD  Y4, Y1, Y2
+	VFMADD213PD  Y0, Y1, Y3
+	VMOVUPS      Y3, Y5
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y4
+	VDIVPD       Y5, Y4, Y4
+	VMULPD       Y4, Y2, Y4
+	VCVTPD2PSY   Y4, X6
+	VMOVUPS      X6, (R9)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l69
+
+l68:
+	MOVQ    56(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l70
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    56(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VANDPD  all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y4, Y0, Y4
+	VMOVUPS Y4, (DI)
+	VMOVSD  X5, 104(AX)
+
+l70:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+4
+	JGE  l65
+
+l64:
+	CMPQ         SI, $+1
+	JLT          l71
+	MOVQ         SI, DI
+	MOVQ         $+4, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        SI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VBROADCASTSD 88(AX), Y2
+	VBROADCASTSD 80(AX), Y3
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	VXORPS       X4, X4, X4
+	VBROADCASTSD 96(AX), Y5
+	MOVQ         64(AX), R10
+	CMPQ         R10, $+1
+	JNE          l72
+	VMASKMOVPS   (SI), X0, X4
+	VCVTPS2PD    X4, Y4
+
+l72:
+	MOVQ       64(AX), R10
+	CMPQ       R10, $+0
+	JNE        l73
+	MOVQ       48(AX), R10
+	MOVQ       BX, R11
+	IMULQ      R10, R11
+	ADDQ       DX, R11
+	MOVQ       56(AX), R10
+	LEAQ       (R10)(R11*8), R10
+	VMASKMOVPD (R10), Y1, Y4
+	VMULPD     Y5, Y4, Y4
+
+l73:
+	VXORPS  X6, X6, X6
+	VMOVUPS Y2, Y7
+	MOVQ    24(AX), R10
+	CMPQ    R10, $+1
+	JLT     l74
+
+l75:
+	VMASKMOVPS   (SI), X0, X6
+	VCVTPS2PD    X6, Y6
+	VMULPD       Y2, Y6, Y6
+	VFMADD213PD  Y6, Y3, Y4
+	VFMADD213PD  Y2, Y3, Y5
+	VMOVUPS      Y5, Y7
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y6
+	VDIVPD       Y7, Y6, Y6
+	VMULPD       Y6, Y4, Y6
+	VCVTPD2PSY   Y6, X8
+	VMASKMOVPS   X8, X0, (R8)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l75
+
+l74:
+	MOVQ       56(AX), SI
+	CMPQ       SI, $+0
+	JEQ        l76
+	MOVQ       48(AX), SI
+	MOVQ       BX, DI
+	IMULQ      SI, DI
+	ADDQ       DX, DI
+	MOVQ       56(AX), DX
+	LEAQ       (DX)(DI*8), DX
+	VANDPD     all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS     allffffffff<>+0(SB), Y0, Y0
+	VANDPD     Y6, Y0, Y6
+	VMASKMOVPD Y6, Y1, (DX)
+	VMOVSD     X7, 104(AX)
+
+l76:
+l71:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l56
+
+l2:
+	VZEROUPPER
+	RET
+
+// func decayingMeanAVX512(args *struct{})
+TEXT ·decayingMeanAVX512(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVBQZX      72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l1
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l3
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VPBROADCASTD BX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VBROADCASTSD 88(AX), Z0
+	VBROADCASTSD 80(AX), Z1
+	VMULPD       Z1, Z1, Z2
+	VMULPD       Z2, Z2, Z3
+	VMULPD       Z3, Z3, Z4
+	VMULPD       tableedb4843e<>+0(SB), Z1, Z5
+	VBROADCASTSD all8000000000000000<>+0(SB), Z6
+	VALIGND      $0x0e, Z6, Z5, Z6
+	VFMADD231PD  Z1, Z6, Z5
+	VBROADCASTSD all8000000000000000<>+0(SB), Z6
+	VALIGND      $0x0c, Z6, Z5, Z6
+	VFMADD231PD  Z2, Z6, Z5
+	VBROADCASTSD all8000000000000000<>+0(SB), Z6
+	VALIGND      $0x08, Z6, Z5, Z6
+	VFMADD231PD  Z3, Z6, Z5
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l4:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VXORPS       X6, X6, X6
+	VBROADCASTSD 96(AX), Z7
+	MOVQ         64(AX), DI
+	CMPQ         DI, $+1
+	JNE          l5
+	VBROADCASTSS (DX), Z6
+	VCVTPS2PD    Y6, Z6
+
+l5:
+	MOVQ         64(AX), DI
+	CMPQ         DI, $+0
+	JNE          l6
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VBROADCASTSD (DI), Z6
+	VMULPD       Z7, Z6, Z6
+
+l6:
+	VXORPS X7, X7, X7
+	MOVQ   24(AX), DI
+	CMPQ   DI, $+8
+	JLT    l7
+
+l8:
+	VCVTPS2PD    (DX), Z7
+	VMULPD       Z0, Z7, Z7
+	VBROADCASTSD all8000000000000000<>+0(SB), Z8
+	VALIGND      $0x0e, Z8, Z7, Z8
+	VFMADD231PD  Z1, Z8, Z7
+	VBROADCASTSD all8000000000000000<>+0(SB), Z8
+	VALIGND      $0x0c, Z8, Z7, Z8
+	VFMADD231PD  Z2, Z8, Z7
+	VBROADCASTSD all8000000000000000<>+0(SB), Z8
+	VALIGND      $0x08, Z8, Z7, Z8
+	VFMADD231PD  Z3, Z8, Z7
+	VMOVUPS      table9f637141<>+0(SB), Z8
+	VPERMPS      Z7, Z8, Z8
+	VFMADD231PD  Z5, Z6, Z7
+	VFMADD213PD  Z8, Z4, Z6
+	VCVTPD2PS    Z7, Y8
+	VMOVUPS      Y8, (SI)
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l8
+
+l7:
+	MOVQ         24(AX), DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l9
+	VMOVUPS.Z    (DX), K1, Y7
+	VCVTPS2PD    Y7, Z7
+	VMULPD       Z0, Z7, Z7
+	VBROADCASTSD all8000000000000000<>+0(SB), Z8
+	VALIGND      $0x0e, Z8, Z7, Z8
+	VFMADD231PD  Z1, Z8, Z7
+	VBROADCASTSD all8000000000000000<>+0(SB), Z8
+	VALIGND      $0x0c, Z8, Z7, Z8
+	VFMADD231PD  Z2, Z8, Z7
+	VBROADCASTSD all8000000000000000<>+0(SB), Z8
+	VALIGND      $0x08, Z8, Z7, Z8
+	VFMADD231PD  Z3, Z8, Z7
+	VFMADD231PD  Z5, Z6, Z7
+	VCVTPD2PS    Z7, Y6
+	VMOVUPS      Y6, K1, (SI)
+
+l9:
+	MOVQ         56(AX), DX
+	CMPQ         DX, $+0
+	JEQ          l10
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         56(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VMOVUPS      Z7, 112(AX)
+	MOVQ         24(AX), SI
+	ADDQ         $-1, SI
+	ANDQ         $+7, SI
+	LEAQ         (AX)(SI*8), SI
+	VBROADCASTSD 112(SI), Z6
+	VANDPD.BCST  all7fffffffffffffff<>+0(SB), Z6, Z7
+	VCMPPD.BCST  $0x11, all0010000000000000<>+0(SB), Z7, K2
+	KNOTB        K2, K2
+	VMOVUPD.Z    Z6, K2, Z6
+	VMOVUPS      table233f7d8e<>+0(SB), Z7
+	VPERMPS      Z6, Z7, Z6
+	VMOVSD       X6, (DX)
+
+l10:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l4
+	VZEROUPPER
+	RET
+
+l3:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+2
+	JNE          l11
+	MOVQ         24(AX), BX
+	SHLQ         $+1, BX
+	ANDQ         $+7, BX
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VPBROADCASTD BX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VBROADCASTSD 88(AX), Z0
+	VBROADCASTSD 80(AX), Z1
+	VMULPD       Z1, Z1, Z2
+	VMULPD       Z2, Z2, Z3
+	VMULPD       table375dcdcd<>+0(SB), Z1, Z4
+	VBROADCASTSD all8000000000000000<>+0(SB), Z5
+	VALIGND      $0x0c, Z5, Z4, Z5
+	VFMADD231PD  Z1, Z5, Z4
+	VBROADCASTSD all8000000000000000<>+0(SB), Z5
+	VALIGND      $0x08, Z5, Z4, Z5
+	VFMADD231PD  Z2, Z5, Z4
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l12:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VXORPS       X5, X5, X5
+	VBROADCASTSD 96(AX), Z6
+	MOVQ         64(AX), DI
+	CMPQ         DI, $+1
+	JNE          l13
+	VBROADCASTSS (DX), Z5
+	VMOVUPS      table47c6a751<>+0(SB), Z7
+	VCMPPS.BCST  $0x1e, all00000000<>+0(SB), Z7, K2
+	VBROADCASTSS 4(DX), Z7
+	VBLENDMPS    Z7, Z5, K2, Z7
+	VCVTPS2PD    Y7, Z5
+
+l13:
+	MOVQ         64(AX), DI
+	CMPQ         DI, $+0
+	JNE          l14
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VBROADCASTSD (DI), Z5
+	VMOVUPS      tableffb625ff<>+0(SB), Z7
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z7, K2
+	VBROADCASTSD 8(DI), Z7
+	VBLENDMPD    Z7, Z5, K2, Z7
+	VMULPD       Z6, Z7, Z5
+
+l14:
+	VXORPS X6, X6, X6
+	MOVQ   24(AX), DI
+	SHLQ   $+1, DI
+	CMPQ   DI, $+8
+	JLT    l15
+
+l16:
+	VCVTPS2PD    (DX), Z6
+	VMULPD       Z0, Z6, Z6
+	VBROADCASTSD all8000000000000000<>+0(SB), Z7
+	VALIGND      $0x0c, Z7, Z6, Z7
+	VFMADD231PD  Z1, Z7, Z6
+	VBROADCASTSD all8000000000000000<>+0(SB), Z7
+	VALIGND      $0x08, Z7, Z6, Z7
+	VFMADD231PD  Z2, Z7, Z6
+	VMOVUPS      table77ca6f84<>+0(SB), Z7
+	VPERMPS      Z6, Z7, Z7
+	VFMADD231PD  Z4, Z5, Z6
+	VFMADD213PD  Z7, Z3, Z5
+	VCVTPD2PS    Z6, Y7
+	VMOVUPS      Y7, (SI)
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l16
+
+l15:
+	MOVQ         24(AX), DI
+	SHLQ         $+1, DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l17
+	VMOVUPS.Z    (DX), K1, Y6
+	VCVTPS2PD    Y6, Z6
+	VMULPD       Z0, Z6, Z6
+	VBROADCASTSD all8000000000000000<>+0(SB), Z7
+	VALIGND      $0x0c, Z7, Z6, Z7
+	VFMADD231PD  Z1, Z7, Z6
+	VBROADCASTSD all8000000000000000<>+0(SB), Z7
+	VALIGND      $0x08, Z7, Z6, Z7
+	VFMADD231PD  Z2, Z7, Z6
+	VFMADD231PD  Z4, Z5, Z6
+	VCVTPD2PS    Z6, Y5
+	VMOVUPS      Y5, K1, (SI)
+
+l17:
+	MOVQ         56(AX), DX
+	CMPQ         DX, $+0
+	JEQ          l18
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         56(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VMOVUPS      Z6, 112(AX)
+	MOVQ         24(AX), SI
+	SHLQ         $+1, SI
+	ADDQ         $-2, SI
+	ANDQ         $+7, SI
+	LEAQ         (AX)(SI*8), SI
+	VBROADCASTSD 112(SI), Z5
+	VMOVUPS      tableffb625ff<>+0(SB), Z6
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z6, K2
+	VBROADCASTSD 120(SI), Z6
+	VBLENDMPD    Z6, Z5, K2, Z6
+	VANDPD.BCST  all7fffffffffffffff<>+0(SB), Z6, Z5
+	VCMPPD.BCST  $0x11, all0010000000000000<>+0(SB), Z5, K2
+	KNOTB        K2, K2
+	VMOVUPD.Z    Z6, K2, Z6
+	VMOVUPS      table233f7d8e<>+0(SB), Z5
+	VPERMPS      Z6, Z5, Z5
+	VMOVSD       X5, (DX)
+	VMOVUPS      tablee5ab8fd6<>+0(SB), Z5
+	VPERMPS      Z6, Z5, Z6
+	VMOVSD       X6, 8(DX)
+
+l18:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l12
+	VZEROUPPER
+	RET
+
+l11:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l19:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+32
+	JLT  l20
+
+l21:
+	VBROADCASTSD 88(AX), Z0
+	VBROADCASTSD 80(AX), Z1
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD 96(AX), Z6
+	MOVQ         64(AX), R11
+	CMPQ         R11, $+1
+	JNE          l22
+	VCVTPS2PD    (DI), Z2
+	VCVTPS2PD    32(DI), Z3
+	VCVTPS2PD    64(DI), Z4
+	VCVTPS2PD    96(DI), Z5
+
+l22:
+	MOVQ    64(AX), R11
+	CMPQ    R11, $+0
+	JNE     l23
+	MOVQ    48(AX), R11
+	MOVQ    BX, R12
+	IMULQ   R11, R12
+	ADDQ    DX, R12
+	MOVQ    56(AX), R11
+	LEAQ    (R11)(R12*8), R11
+	VMOVUPS (R11), Z2
+	VMOVUPS 64(R11), Z3
+	VMOVUPS 128(R11), Z4
+	VMOVUPS 192(R11), Z5
+	VMULPD  Z6, Z2, Z2
+	VMULPD  Z6, Z3, Z3
+	VMULPD  Z6, Z4, Z4
+	VMULPD  Z6, Z5, Z5
+
+l23:
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	MOVQ   24(AX), R11
+	CMPQ   R11, $+1
+	JLT    l24
+
+l25:
+	VCVTPS2PD   (DI), Z6
+	VCVTPS2PD   32(DI), Z7
+	VCVTPS2PD   64(DI), Z8
+	VCVTPS2PD   96(DI), Z9
+	VMULPD      Z0, Z6, Z6
+	VMULPD      Z0, Z7, Z7
+	VMULPD      Z0, Z8, Z8
+	VMULPD      Z0, Z9, Z9
+	VFMADD213PD Z6, Z1, Z2
+	VFMADD213PD Z7, Z1, Z3
+	VFMADD213PD Z8, Z1, Z4
+	VFMADD213PD Z9, Z1, Z5
+	VMOVUPS     Z2, Z6
+	VMOVUPS     Z3, Z7
+	VMOVUPS     Z4, Z8
+	VMOVUPS     Z5, Z9
+	VCVTPD2PS   Z6, Y10
+	VMOVUPS     Y10, (R9)
+	VCVTPD2PS   Z7, Y10
+	VMOVUPS     Y10, 32(R9)
+	VCVTPD2PS   Z8, Y10
+	VMOVUPS     Y10, 64(R9)
+	VCVTPD2PS   Z9, Y10
+	VMOVUPS     Y10, 96(R9)
+	LEAQ        (DI)(R8*4), DI
+	LEAQ        (R9)(R10*4), R9
+	ADDQ        $-1, R11
+	CMPQ        R11, $+1
+	JGE         l25
+
+l24:
+	MOVQ        56(AX), DI
+	CMPQ        DI, $+0
+	JEQ         l26
+	MOVQ        48(AX), DI
+	MOVQ        BX, R8
+	IMULQ       DI, R8
+	ADDQ        DX, R8
+	MOVQ        56(AX), DI
+	LEAQ        (DI)(R8*8), DI
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z6, K1, Z6
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z7, K1, Z7
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z8, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z8, K1, Z8
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z9, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z9, K1, Z9
+	VMOVUPS     Z6, (DI)
+	VMOVUPS     Z7, 64(DI)
+	VMOVUPS     Z8, 128(DI)
+	VMOVUPS     Z9, 192(DI)
+
+l26:
+	ADDQ $+32, DX
+	ADDQ $-32, SI
+	CMPQ SI, $+32
+	JGE  l21
+
+l20:
+	CMPQ SI, $+8
+	JLT  l27
+
+l28:
+	VBROADCASTSD 88(AX), Z0
+	VBROADCASTSD 80(AX), Z1
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VXORPS       X2, X2, X2
+	VBROADCASTSD 96(AX), Z3
+	MOVQ         64(AX), R11
+	CMPQ         R11, $+1
+	JNE          l29
+	VCVTPS2PD    (DI), Z2
+
+l29:
+	MOVQ    64(AX), R11
+	CMPQ    R11, $+0
+	JNE     l30
+	MOVQ    48(AX), R11
+	MOVQ    BX, R12
+	IMULQ   R11, R12
+	ADDQ    DX, R12
+	MOVQ    56(AX), R11
+	LEAQ    (R11)(R12*8), R11
+	VMOVUPS (R11), Z2
+	VMULPD  Z3, Z2, Z2
+
+l30:
+	VXORPS X3, X3, X3
+	MOVQ   24(AX), R11
+	CMPQ   R11, $+1
+	JLT    l31
+
+l32:
+	VCVTPS2PD   (DI), Z3
+	VMULPD      Z0, Z3, Z3
+	VFMADD213PD Z3, Z1, Z2
+	VMOVUPS     Z2, Z3
+	VCVTPD2PS   Z3, Y4
+	VMOVUPS     Y4, (R9)
+	LEAQ        (DI)(R8*4), DI
+	LEAQ        (R9)(R10*4), R9
+	ADDQ        $-1, R11
+	CMPQ        R11, $+1
+	JGE         l32
+
+l31:
+	MOVQ        56(AX), DI
+	CMPQ        DI, $+0
+	JEQ         l33
+	MOVQ        48(AX), DI
+	MOVQ        BX, R8
+	IMULQ       DI, R8
+	ADDQ        DX, R8
+	MOVQ        56(AX), DI
+	LEAQ        (DI)(R8*8), DI
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z3, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z3, K1, Z3
+	VMOVUPS     Z3, (DI)
+
+l33:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+8
+	JGE  l28
+
+l27:
+	CMPQ         SI, $+1
+	JLT          l34
+	MOVQ         SI, DI
+	MOVQ         $+8, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VPBROADCASTD DI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ SI, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	VBROADCASTSD 88(AX), Z0
+	VBROADCASTSD 80(AX), Z1
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	VXORPS       X2, X2, X2
+	VBROADCASTSD 96(AX), Z3
+	MOVQ         64(AX), R10
+	CMPQ         R10, $+1
+	JNE          l35
+	VMOVUPS.Z    (SI), K1, Y2
+	VCVTPS2PD    Y2, Z2
+
+l35:
+	MOVQ      64(AX), R10
+	CMPQ      R10, $+0
+	JNE       l36
+	MOVQ      48(AX), R10
+	MOVQ      BX, R11
+	IMULQ     R10, R11
+	ADDQ      DX, R11
+	MOVQ      56(AX), R10
+	LEAQ      (R10)(R11*8), R10
+	VMOVUPD.Z (R10), K2, Z2
+	VMULPD    Z3, Z2, Z2
+
+l36:
+	VXORPS X3, X3, X3
+	MOVQ   24(AX), R10
+	CMPQ   R10, $+1
+	JLT    l37
+
+l38:
+	VMOVUPS.Z   (SI), K1, Y3
+	VCVTPS2PD   Y3, Z3
+	VMULPD      Z0, Z3, Z3
+	VFMADD213PD Z3, Z1, Z2
+	VMOVUPS     Z2, Z3
+	VCVTPD2PS   Z3, Y4
+	VMOVUPS     Y4, K1, (R8)
+	LEAQ        (SI)(DI*4), SI
+	LEAQ        (R8)(R9*4), R8
+	ADDQ        $-1, R10
+	CMPQ        R10, $+1
+	JGE         l38
+
+l37:
+	MOVQ        56(AX), SI
+	CMPQ        SI, $+0
+	JEQ         l39
+	MOVQ        48(AX), SI
+	MOVQ        BX, DI
+	IMULQ       SI, DI
+	ADDQ        DX, DI
+	MOVQ        56(AX), DX
+	LEAQ        (DX)(DI*8), DX
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z3, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z3, K1, Z3
+	VMOVUPD     Z3, K2, (DX)
+
+l39:
+l34:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l19
+	JMP  l2
+
+l1:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l40
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VPBROADCASTD BX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VBROADCASTSD 88(AX), Z0
+	VBROADCASTSD 80(AX), Z1
+	VMULPD       Z1, Z1, Z2
+	VMULPD       Z2, Z2, Z3
+	VMULPD       Z3, Z3, Z4
+	VMULPD       tableedb4843e<>+0(SB), Z1, Z5
+	VBROADCASTSD all8000000000000000<>+0(SB), Z6
+	VALIGND      $0x0e, Z6, Z5, Z6
+	VFMADD231PD  Z1, Z6, Z5
+	VBROADCASTSD all8000000000000000<>+0(SB), Z6
+	VALIGND      $0x0c, Z6, Z5, Z6
+	VFMADD231PD  Z2, Z6, Z5
+	VBROADCASTSD all8000000000000000<>+0(SB), Z6
+	VALIGND      $0x08, Z6, Z5, Z6
+	VFMADD231PD  Z3, Z6, Z5
+	VBROADCASTSD all8000000000000000<>+0(SB), Z6
+	VALIGND      $0x0e, Z6, Z0, Z6
+	VFMADD213PD  Z0, Z1, Z6
+	VBROADCASTSD all8000000000000000<>+0(SB), Z7
+	VALIGND      $0x0c, Z7, Z6, Z7
+	VFMADD231PD  Z2, Z7, Z6
+	VBROADCASTSD all8000000000000000<>+0(SB), Z7
+	VALIGND      $0x08, Z7, Z6, Z7
+	VFMADD231PD  Z3, Z7, Z6
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l41:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VXORPS       X7, X7, X7
+	VBROADCASTSD 96(AX), Z8
+	MOVQ         64(AX), DI
+	CMPQ         DI, $+1
+	JNE          l42
+	VBROADCASTSS (DX), Z7
+	VCVTPS2PD    Y7, Z7
+
+l42:
+	MOVQ         64(AX), DI
+	CMPQ         DI, $+0
+	JNE          l43
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VBROADCASTSD (DI), Z7
+	VMULPD       Z8, Z7, Z7
+
+l43:
+	VXORPS  X9, X9, X9
+	VMOVUPS Z6, Z10
+	MOVQ    24(AX), DI
+	CMPQ    DI, $+8
+	JLT     l44
+
+l45:
+	VCVTPS2PD    (DX), Z9
+	VMULPD       Z0, Z9, Z9
+	VBROADCASTSD all8000000000000000<>+0(SB), Z10
+	VALIGND      $0x0e, Z10, Z9, Z10
+	VFMADD231PD  Z1, Z10, Z9
+	VBROADCASTSD all8000000000000000<>+0(SB), Z10
+	VALIGND      $0x0c, Z10, Z9, Z10
+	VFMADD231PD  Z2, Z10, Z9
+	VBROADCASTSD all8000000000000000<>+0(SB), Z10
+	VALIGND      $0x08, Z10, Z9, Z10
+	VFMADD231PD  Z3, Z10, Z9
+	VMOVUPS      table9f637141<>+0(SB), Z10
+	VPERMPS      Z9, Z10, Z10
+	VFMADD231PD  Z5, Z7, Z9
+	VFMADD213PD  Z10, Z4, Z7
+	VMOVUPS      table9f637141<>+0(SB), Z10
+	VPERMPS      Z6, Z10, Z11
+	VMOVUPS      Z8, Z10
+	VFMADD213PD  Z6, Z5, Z10
+	VFMADD213PD  Z11, Z4, Z8
+	VDIVPD       Z10, Z9, Z9
+	VCVTPD2PS    Z9, Y11
+	VMOVUPS      Y11, (SI)
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l45
+
+l44:
+	MOVQ         24(AX), DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l46
+	VMOVUPS.Z    (DX), K1, Y9
+	VCVTPS2PD    Y9, Z9
+	VMULPD       Z0, Z9, Z9
+	VBROADCASTSD all8000000000000000<>+0(SB), Z10
+	VALIGND      $0x0e, Z10, Z9, Z10
+	VFMADD231PD  Z1, Z10, Z9
+	VBROADCASTSD all8000000000000000<>+0(SB), Z10
+	VALIGND      $0x0c, Z10, Z9, Z10
+	VFMADD231PD  Z2, Z10, Z9
+	VBROADCASTSD all8000000000000000<>+0(SB), Z10
+	VALIGND      $0x08, Z10, Z9, Z10
+	VFMADD231PD  Z3, Z10, Z9
+	VFMADD231PD  Z5, Z7, Z9
+	VMOVUPS      Z8, Z10
+	VFMADD213PD  Z6, Z5, Z10
+	VDIVPD       Z10, Z9, Z9
+	VCVTPD2PS    Z9, Y7
+	VMOVUPS      Y7, K1, (SI)
+
+l46:
+	MOVQ         56(AX), DX
+	CMPQ         DX, $+0
+	JEQ          l47
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         56(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VMOVUPS      Z9, 112(AX)
+	MOVQ         24(AX), SI
+	ADDQ         $-1, SI
+	ANDQ         $+7, SI
+	LEAQ         (AX)(SI*8), SI
+	VBROADCASTSD 112(SI), Z7
+	VANDPD.BCST  all7fffffffffffffff<>+0(SB), Z7, Z8
+	VCMPPD.BCST  $0x11, all0010000000000000<>+0(SB), Z8, K2
+	KNOTB        K2, K2
+	VMOVUPD.Z    Z7, K2, Z7
+	VMOVUPS      table233f7d8e<>+0(SB), Z8
+	VPERMPS      Z7, Z8, Z7
+	VMOVSD       X7, (DX)
+	VMOVUPS      Z10, 112(AX)
+	MOVQ         24(AX), DX
+	ADDQ         $-1, DX
+	ANDQ         $+7, DX
+	LEAQ         (AX)(DX*8), DX
+	VBROADCASTSD 112(DX), Z7
+	VMOVSD       X7, 104(AX)
+
+l47:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l41
+	VZEROUPPER
+	RET
+
+l40:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+2
+	JNE          l48
+	MOVQ         24(AX), BX
+	SHLQ         $+1, BX
+	ANDQ         $+7, BX
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VPBROADCASTD BX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VBROADCASTSD 88(AX), Z0
+	VBROADCASTSD 80(AX), Z1
+	VMULPD       Z1, Z1, Z2
+	VMULPD       Z2, Z2, Z3
+	VMULPD       table375dcdcd<>+0(SB), Z1, Z4
+	VBROADCASTSD all8000000000000000<>+0(SB), Z5
+	VALIGND      $0x0c, Z5, Z4, Z5
+	VFMADD231PD  Z1, Z5, Z4
+	VBROADCASTSD all8000000000000000<>+0(SB), Z5
+	VALIGND      $0x08, Z5, Z4, Z5
+	VFMADD231PD  Z2, Z5, Z4
+	VBROADCASTSD all8000000000000000<>+0(SB), Z5
+	VALIGND      $0x0c, Z5, Z0, Z5
+	VFMADD213PD  Z0, Z1, Z5
+	VBROADCASTSD all8000000000000000<>+0(SB), Z6
+	VALIGND      $0x08, Z6, Z5, Z6
+	VFMADD231PD  Z2, Z6, Z5
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l49:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VXORPS       X6, X6, X6
+	VBROADCASTSD 96(AX), Z7
+	MOVQ         64(AX), DI
+	CMPQ         DI, $+1
+	JNE          l50
+	VBROADCASTSS (DX), Z6
+	VMOVUPS      table47c6a751<>+0(SB), Z8
+	VCMPPS.BCST  $0x1e, all00000000<>+0(SB), Z8, K2
+	VBROADCASTSS 4(DX), Z8
+	VBLENDMPS    Z8, Z6, K2, Z8
+	VCVTPS2PD    Y8, Z6
+
+l50:
+	MOVQ         64(AX), DI
+	CMPQ         DI, $+0
+	JNE          l51
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VBROADCASTSD (DI), Z6
+	VMOVUPS      tableffb625ff<>+0(SB), Z8
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z8, K2
+	VBROADCASTSD 8(DI), Z8
+	VBLENDMPD    Z8, Z6, K2, Z8
+	VMULPD       Z7, Z8, Z6
+
+l51:
+	VXORPS  X8, X8, X8
+	VMOVUPS Z5, Z9
+	MOVQ    24(AX), DI
+	SHLQ    $+1, DI
+	CMPQ    DI, $+8
+	JLT     l52
+
+l53:
+	VCVTPS2PD    (DX), Z8
+	VMULPD       Z0, Z8, Z8
+	VBROADCASTSD all8000000000000000<>+0(SB), Z9
+	VALIGND      $0x0c, Z9, Z8, Z9
+	VFMADD231PD  Z1, Z9, Z8
+	VBROADCASTSD all8000000000000000<>+0(SB), Z9
+	VALIGND      $0x08, Z9, Z8, Z9
+	VFMADD231PD  Z2, Z9, Z8
+	VMOVUPS      table77ca6f84<>+0(SB), Z9
+	VPERMPS      Z8, Z9, Z9
+	VFMADD231PD  Z4, Z6, Z8
+	VFMADD213PD  Z9, Z3, Z6
+	VMOVUPS      table77ca6f84<>+0(SB), Z9
+	VPERMPS      Z5, Z9, Z10
+	VMOVUPS      Z7, Z9
+	VFMADD213PD  Z5, Z4, Z9
+	VFMADD213PD  Z10, Z3, Z7
+	VDIVPD       Z9, Z8, Z8
+	VCVTPD2PS    Z8, Y10
+	VMOVUPS      Y10, (SI)
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l53
+
+l52:
+	MOVQ         24(AX), DI
+	SHLQ         $+1, DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l54
+	VMOVUPS.Z    (DX), K1, Y8
+	VCVTPS2PD    Y8, Z8
+	VMULPD       Z0, Z8, Z8
+	VBROADCASTSD all8000000000000000<>+0(SB), Z9
+	VALIGND      $0x0c, Z9, Z8, Z9
+	VFMADD231PD  Z1, Z9, Z8
+	VBROADCASTSD all8000000000000000<>+0(SB), Z9
+	VALIGND      $0x08, Z9, Z8, Z9
+	VFMADD231PD  Z2, Z9, Z8
+	VFMADD231PD  Z4, Z6, Z8
+	VMOVUPS      Z7, Z9
+	VFMADD213PD  Z5, Z4, Z9
+	VDIVPD       Z9, Z8, Z8
+	VCVTPD2PS    Z8, Y6
+	VMOVUPS      Y6, K1, (SI)
+
+l54:
+	MOVQ         56(AX), DX
+	CMPQ         DX, $+0
+	JEQ          l55
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         56(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VMOVUPS      Z8, 112(AX)
+	MOVQ         24(AX), SI
+	SHLQ         $+1, SI
+	ADDQ         $-2, SI
+	ANDQ         $+7, SI
+	LEAQ         (AX)(SI*8), SI
+	VBROADCASTSD 112(SI), Z6
+	VMOVUPS      tableffb625ff<>+0(SB), Z7
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z7, K2
+	VBROADCASTSD 120(SI), Z7
+	VBLENDMPD    Z7, Z6, K2, Z7
+	VANDPD.BCST  all7fffffffffffffff<>+0(SB), Z7, Z6
+	VCMPPD.BCST  $0x11, all0010000000000000<>+0(SB), Z6, K2
+	KNOTB        K2, K2
+	VMOVUPD.Z    Z7, K2, Z7
+	VMOVUPS      table233f7d8e<>+0(SB), Z6
+	VPERMPS      Z7, Z6, Z6
+	VMOVSD       X6, (DX)
+	VMOVUPS      tablee5ab8fd6<>+0(SB), Z6
+	VPERMPS      Z7, Z6, Z7
+	VMOVSD       X7, 8(DX)
+	VMOVUPS      Z9, 112(AX)
+	MOVQ         24(AX), DX
+	SHLQ         $+1, DX
+	ADDQ         $-2, DX
+	ANDQ         $+7, DX
+	LEAQ         (AX)(DX*8), DX
+	VBROADCASTSD 112(DX), Z6
+	VMOVUPS      tableffb625ff<>+0(SB), Z7
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z7, K2
+	VBROADCASTSD 120(DX), Z7
+	VBLENDMPD    Z7, Z6, K2, Z7
+	VMOVSD       X7, 104(AX)
+
+l55:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l49
+	VZEROUPPER
+	RET
+
+l48:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l56:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+32
+	JLT  l57
+
+l58:
+	VBROADCASTSD 88(AX), Z0
+	VBROADCASTSD 80(AX), Z1
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD 96(AX), Z6
+	MOVQ         64(AX), R11
+	CMPQ         R11, $+1
+	JNE          l59
+	VCVTPS2PD    (DI), Z2
+	VCVTPS2PD    32(DI), Z3
+	VCVTPS2PD    64(DI), Z4
+	VCVTPS2PD    96(DI), Z5
+
+l59:
+	MOVQ    64(AX), R11
+	CMPQ    R11, $+0
+	JNE     l60
+	MOVQ    48(AX), R11
+	MOVQ    BX, R12
+	IMULQ   R11, R12
+	ADDQ    DX, R12
+	MOVQ    56(AX), R11
+	LEAQ    (R11)(R12*8), R11
+	VMOVUPS (R11), Z2
+	VMOVUPS 64(R11), Z3
+	VMOVUPS 128(R11), Z4
+	VMOVUPS 192(R11), Z5
+	VMULPD  Z6, Z2, Z2
+	VMULPD  Z6, Z3, Z3
+	VMULPD  Z6, Z4, Z4
+	VMULPD  Z6, Z5, Z5
+
+l60:
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VMOVUPS Z0, Z11
+	MOVQ    24(AX), R11
+	CMPQ    R11, $+1
+	JLT     l61
+
+l62:
+	VCVTPS2PD    (DI), Z7
+	VCVTPS2PD    32(DI), Z8
+	VCVTPS2PD    64(DI), Z9
+	VCVTPS2PD    96(DI), Z10
+	VMULPD       Z0, Z7, Z7
+	VMULPD       Z0, Z8, Z8
+	VMULPD       Z0, Z9, Z9
+	VMULPD       Z0, Z10, Z10
+	VFMADD213PD  Z7, Z1, Z2
+	VFMADD213PD  Z8, Z1, Z3
+	VFMADD213PD  Z9, Z1, Z4
+	VFMADD213PD  Z10, Z1, Z5
+	VFMADD213PD  Z0, Z1, Z6
+	VMOVUPS      Z6, Z11
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Z7
+	VDIVPD       Z11, Z7, Z10
+	VMULPD       Z10, Z2, Z7
+	VMULPD       Z10, Z3, Z8
+	VMULPD       Z10, Z4, Z9
+	VMULPD       Z10, Z5, Z10
+	VCVTPD2PS    Z7, Y12
+	VMOVUPS      Y12, (R9)
+	VCVTPD2PS    Z8, Y12
+	VMOVUPS      Y12, 32(R9)
+	VCVTPD2PS    Z9, Y12
+	VMOVUPS      Y12, 64(R9)
+	VCVTPD2PS    Z10, Y12
+	VMOVUPS      Y12, 96(R9)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l62
+
+l61:
+	MOVQ        56(AX), DI
+	CMPQ        DI, $+0
+	JEQ         l63
+	MOVQ        48(AX), DI
+	MOVQ        BX, R8
+	IMULQ       DI, R8
+	ADDQ        DX, R8
+	MOVQ        56(AX), DI
+	LEAQ        (DI)(R8*8), DI
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z7, K1, Z7
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z8, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z8, K1, Z8
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z9, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z9, K1, Z9
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z10, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z10, K1, Z10
+	VMOVUPS     Z7, (DI)
+	VMOVUPS     Z8, 64(DI)
+	VMOVUPS     Z9, 128(DI)
+	VMOVUPS     Z10, 192(DI)
+	VMOVSD      X11, 104(AX)
+
+l63:
+	ADDQ $+32, DX
+	ADDQ $-32, SI
+	CMPQ SI, $+32
+	JGE  l58
+
+l57:
+	CMPQ SI, $+8
+	JLT  l64
+
+l65:
+	VBROADCASTSD 88(AX), Z0
+	VBROADCASTSD 80(AX), Z1
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VXORPS       X2, X2, X2
+	VBROADCASTSD 96(AX), Z3
+	MOVQ         64(AX), R11
+	CMPQ         R11, $+1
+	JNE          l66
+	VCVTPS2PD    (DI), Z2
+
+l66:
+	MOVQ    64(AX), R11
+	CMPQ    R11, $+0
+	JNE     l67
+	MOVQ    48(AX), R11
+	MOVQ    BX, R12
+	IMULQ   R11, R12
+	ADDQ    DX, R12
+	MOVQ    56(AX), R11
+	LEAQ    (R11)(R12*8), R11
+	VMOVUPS (R11), Z2
+	VMULPD  Z3, Z2, Z2
+
+l67:
+	VXORPS  X4, X4, X4
+	VMOVUPS Z0, Z5
+	MOVQ    24(AX), R11
+	CMPQ    R11, $+1
+	JLT     l68
+
+l69:
+	VCVTPS2PD    (DI), Z4
+	VMULPD       Z0, Z4, Z4
+	VFMADD213PD  Z4, Z1, Z2
+	VFMADD213PD  Z0, Z1, Z3
+	VMOVUPS      Z3, Z5
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Z4
+	VDIVPD       Z5, Z4, Z4
+	VMULPD       Z4, Z2, Z4
+	VCVTPD2PS    Z4, Y6
+	VMOVUPS      Y6, (R9)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l69
+
+l68:
+	MOVQ        56(AX), DI
+	CMPQ        DI, $+0
+	JEQ         l70
+	MOVQ        48(AX), DI
+	MOVQ        BX, R8
+	IMULQ       DI, R8
+	ADDQ        DX, R8
+	MOVQ        56(AX), DI
+	LEAQ        (DI)(R8*8), DI
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z4, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z4, K1, Z4
+	VMOVUPS     Z4, (DI)
+	VMOVSD      X5, 104(AX)
+
+l70:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+8
+	JGE  l65
+
+l64:
+	CMPQ         SI, $+1
+	JLT          l71
+	MOVQ         SI, DI
+	MOVQ         $+8, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VPBROADCASTD DI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ SI, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	VBROADCASTSD 88(AX), Z0
+	VBROADCASTSD 80(AX), Z1
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	VXORPS       X2, X2, X2
+	VBROADCASTSD 96(AX), Z3
+	MOVQ         64(AX), R10
+	CMPQ         R10, $+1
+	JNE          l72
+	VMOVUPS.Z    (SI), K1, Y2
+	VCVTPS2PD    Y2, Z2
+
+l72:
+	MOVQ      64(AX), R10
+	CMPQ      R10, $+0
+	JNE       l73
+	MOVQ      48(AX), R10
+	MOVQ      BX, R11
+	IMULQ     R10, R11
+	ADDQ      DX, R11
+	MOVQ      56(AX), R10
+	LEAQ      (R10)(R11*8), R10
+	VMOVUPD.Z (R10), K2, Z2
+	VMULPD    Z3, Z2, Z2
+
+l73:
+	VXORPS  X4, X4, X4
+	VMOVUPS Z0, Z5
+	MOVQ    24(AX), R10
+	CMPQ    R10, $+1
+	JLT     l74
+
+l75:
+	VMOVUPS.Z    (SI), K1, Y4
+	VCVTPS2PD    Y4, Z4
+	VMULPD       Z0, Z4, Z4
+	VFMADD213PD  Z4, Z1, Z2
+	VFMADD213PD  Z0, Z1, Z3
+	VMOVUPS      Z3, Z5
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Z4
+	VDIVPD       Z5, Z4, Z4
+	VMULPD       Z4, Z2, Z4
+	VCVTPD2PS    Z4, Y6
+	VMOVUPS      Y6, K1, (R8)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l75
+
+l74:
+	MOVQ        56(AX), SI
+	CMPQ        SI, $+0
+	JEQ         l76
+	MOVQ        48(AX), SI
+	MOVQ        BX, DI
+	IMULQ       SI, DI
+	ADDQ        DX, DI
+	MOVQ        56(AX), DX
+	LEAQ        (DX)(DI*8), DX
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z4, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z4, K1, Z4
+	VMOVUPD     Z4, K2, (DX)
+	VMOVSD      X5, 104(AX)
+
+l76:
+l71:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l56
+
+l2:
+	VZEROUPPER
+	RET
+
 // func deviationsAVX2(args *struct{})
 TEXT ·deviationsAVX2(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
@@ -19666,6 +24735,6686 @@ l16:
 l9:
 	VZEROUPPER
 	RET
+
+// func growingMeanAVX2(args *struct{})
+TEXT ·growingMeanAVX2(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVBQZX      81(AX), BX
+	CMPQ         BX, $+0
+	JNE          l1
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l3
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l4:
+	VXORPS  X2, X2, X2
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l5
+
+l6:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VBROADCASTSD 88(AX), Y3
+	VADDPD       tablefe57f02f<>+0(SB), Y3, Y4
+	VADDPD       tableddf1c27b<>+0(SB), Y3, Y3
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+8
+	JLT          l7
+
+l8:
+	VCVTPS2PD    (DX), Y5
+	VCVTPS2PD    16(DX), Y6
+	VBROADCASTSD all8000000000000000<>+0(SB), Y7
+	VPERM2F128   $0x21, Y5, Y7, Y7
+	VPALIGNR     $0x08, Y7, Y5, Y7
+	VADDPD       Y7, Y5, Y7
+	VPERM2F128   $0x21, Y6, Y5, Y5
+	VPALIGNR     $0x08, Y5, Y6, Y5
+	VADDPD       Y5, Y6, Y5
+	VBROADCASTSD all8000000000000000<>+0(SB), Y6
+	VPERM2F128   $0x21, Y7, Y6, Y6
+	VADDPD       Y6, Y7, Y6
+	VPERM2F128   $0x21, Y5, Y7, Y7
+	VADDPD       Y7, Y5, Y7
+	VADDPD       Y6, Y7, Y7
+	VMOVUPS      table5bb70b01<>+0(SB), Y5
+	VPERMPS      Y7, Y5, Y5
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y2, Y7, Y7
+	VADDPD       Y5, Y2, Y2
+	VDIVPD       Y4, Y6, Y6
+	VDIVPD       Y3, Y7, Y7
+	VCVTPD2PSY   Y6, X6
+	VMOVUPS      X6, (SI)
+	VCVTPD2PSY   Y7, X7
+	VMOVUPS      X7, 16(SI)
+	VADDPD       all4020000000000000<>+0(SB), Y4, Y4
+	VADDPD       all4020000000000000<>+0(SB), Y3, Y3
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l8
+
+l7:
+	MOVQ         24(AX), DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l9
+	VMASKMOVPS   (DX), X0, X5
+	VCVTPS2PD    X5, Y5
+	VMASKMOVPS   16(DX), X1, X6
+	VCVTPS2PD    X6, Y6
+	VBROADCASTSD all8000000000000000<>+0(SB), Y7
+	VPERM2F128   $0x21, Y5, Y7, Y7
+	VPALIGNR     $0x08, Y7, Y5, Y7
+	VADDPD       Y7, Y5, Y7
+	VPERM2F128   $0x21, Y6, Y5, Y5
+	VPALIGNR     $0x08, Y5, Y6, Y5
+	VADDPD       Y5, Y6, Y5
+	VBROADCASTSD all8000000000000000<>+0(SB), Y6
+	VPERM2F128   $0x21, Y7, Y6, Y6
+	VADDPD       Y6, Y7, Y6
+	VPERM2F128   $0x21, Y5, Y7, Y7
+	VADDPD       Y7, Y5, Y7
+	VADDPD       Y6, Y7, Y7
+	VMOVUPS      table5bb70b01<>+0(SB), Y5
+	VPERMPS      Y7, Y5, Y5
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y2, Y7, Y7
+	VADDPD       Y5, Y2, Y2
+	VDIVPD       Y4, Y6, Y4
+	VDIVPD       Y3, Y7, Y3
+	VCVTPD2PSY   Y4, X4
+	VMASKMOVPS   X4, X0, (SI)
+	VCVTPD2PSY   Y3, X3
+	VMASKMOVPS   X3, X1, 16(SI)
+
+l9:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l10
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table90d620a4<>+0(SB), Y3
+	VPERMPS Y2, Y3, Y2
+	VMOVSD  X2, (DX)
+
+l10:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l4
+	VZEROUPPER
+	RET
+
+l3:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+2
+	JNE          l11
+	MOVQ         24(AX), BX
+	SHLQ         $+1, BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l12:
+	VXORPS  X2, X2, X2
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l13
+
+l14:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VBROADCASTSD 88(AX), Y3
+	VADDPD       table8ff0e300<>+0(SB), Y3, Y4
+	VADDPD       table18e17063<>+0(SB), Y3, Y3
+	MOVQ         24(AX), DI
+	SHLQ         $+1, DI
+	CMPQ         DI, $+8
+	JLT          l15
+
+l16:
+	VCVTPS2PD    (DX), Y5
+	VCVTPS2PD    16(DX), Y6
+	VBROADCASTSD all8000000000000000<>+0(SB), Y7
+	VPERM2F128   $0x21, Y5, Y7, Y7
+	VADDPD       Y7, Y5, Y7
+	VPERM2F128   $0x21, Y6, Y5, Y5
+	VADDPD       Y5, Y6, Y5
+	VADDPD       Y7, Y5, Y5
+	VMOVUPS      tablec3b9acd3<>+0(SB), Y6
+	VPERMPS      Y5, Y6, Y6
+	VADDPD       Y2, Y7, Y7
+	VADDPD       Y2, Y5, Y5
+	VADDPD       Y6, Y2, Y2
+	VDIVPD       Y4, Y7, Y7
+	VDIVPD       Y3, Y5, Y5
+	VCVTPD2PSY   Y7, X7
+	VMOVUPS      X7, (SI)
+	VCVTPD2PSY   Y5, X5
+	VMOVUPS      X5, 16(SI)
+	VADDPD       all4010000000000000<>+0(SB), Y4, Y4
+	VADDPD       all4010000000000000<>+0(SB), Y3, Y3
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l16
+
+l15:
+	MOVQ         24(AX), DI
+	SHLQ         $+1, DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l17
+	VMASKMOVPS   (DX), X0, X5
+	VCVTPS2PD    X5, Y5
+	VMASKMOVPS   16(DX), X1, X6
+	VCVTPS2PD    X6, Y6
+	VBROADCASTSD all8000000000000000<>+0(SB), Y7
+	VPERM2F128   $0x21, Y5, Y7, Y7
+	VADDPD       Y7, Y5, Y7
+	VPERM2F128   $0x21, Y6, Y5, Y5
+	VADDPD       Y5, Y6, Y5
+	VADDPD       Y7, Y5, Y5
+	VMOVUPS      tablec3b9acd3<>+0(SB), Y6
+	VPERMPS      Y5, Y6, Y6
+	VADDPD       Y2, Y7, Y7
+	VADDPD       Y2, Y5, Y5
+	VADDPD       Y6, Y2, Y2
+	VDIVPD       Y4, Y7, Y4
+	VDIVPD       Y3, Y5, Y3
+	VCVTPD2PSY   Y4, X4
+	VMASKMOVPS   X4, X0, (SI)
+	VCVTPD2PSY   Y3, X3
+	VMASKMOVPS   X3, X1, 16(SI)
+
+l17:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l18
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table90d620a4<>+0(SB), Y3
+	VPERMPS Y2, Y3, Y3
+	VMOVSD  X3, (DX)
+	VMOVUPS table4d894596<>+0(SB), Y3
+	VPERMPS Y2, Y3, Y2
+	VMOVSD  X2, 8(DX)
+
+l18:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l12
+	VZEROUPPER
+	RET
+
+l11:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l19:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+16
+	JLT  l20
+
+l21:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l22
+
+l23:
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 88(AX), Y4
+	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l24
+
+l25:
+	VCVTPS2PD    (DI), Y5
+	VCVTPS2PD    16(DI), Y6
+	VCVTPS2PD    32(DI), Y7
+	VCVTPS2PD    48(DI), Y8
+	VADDPD       Y0, Y5, Y0
+	VADDPD       Y1, Y6, Y1
+	VADDPD       Y2, Y7, Y2
+	VADDPD       Y3, Y8, Y3
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y5
+	VDIVPD       Y4, Y5, Y5
+	VMULPD       Y5, Y0, Y6
+	VMULPD       Y5, Y1, Y7
+	VMULPD       Y5, Y2, Y8
+	VMULPD       Y5, Y3, Y5
+	VCVTPD2PSY   Y6, X6
+	VMOVUPS      X6, (R9)
+	VCVTPD2PSY   Y7, X7
+	VMOVUPS      X7, 16(R9)
+	VCVTPD2PSY   Y8, X8
+	VMOVUPS      X8, 32(R9)
+	VCVTPD2PSY   Y5, X5
+	VMOVUPS      X5, 48(R9)
+	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l25
+
+l24:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l26
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+
+l26:
+	ADDQ $+16, DX
+	ADDQ $-16, SI
+	CMPQ SI, $+16
+	JGE  l21
+
+l20:
+	CMPQ SI, $+4
+	JLT  l27
+
+l28:
+	VXORPS  X0, X0, X0
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l29
+
+l30:
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 88(AX), Y1
+	VADDPD       all3ff0000000000000<>+0(SB), Y1, Y1
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l31
+
+l32:
+	VCVTPS2PD    (DI), Y2
+	VADDPD       Y0, Y2, Y0
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y2
+	VDIVPD       Y1, Y2, Y2
+	VMULPD       Y2, Y0, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVUPS      X2, (R9)
+	VADDPD       all3ff0000000000000<>+0(SB), Y1, Y1
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l32
+
+l31:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l33
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y0, (DI)
+
+l33:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+4
+	JGE  l28
+
+l27:
+	CMPQ         SI, $+1
+	JLT          l34
+	MOVQ         SI, DI
+	MOVQ         $+4, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        SI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VXORPS       X2, X2, X2
+	MOVBQZX      80(AX), SI
+	CMPQ         SI, $+1
+	JGE          l35
+
+l36:
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	VBROADCASTSD 88(AX), Y3
+	VADDPD       all3ff0000000000000<>+0(SB), Y3, Y3
+	MOVQ         24(AX), R10
+	CMPQ         R10, $+1
+	JLT          l37
+
+l38:
+	VMASKMOVPS   (SI), X0, X4
+	VCVTPS2PD    X4, Y4
+	VADDPD       Y2, Y4, Y2
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y4
+	VDIVPD       Y3, Y4, Y4
+	VMULPD       Y4, Y2, Y4
+	VCVTPD2PSY   Y4, X4
+	VMASKMOVPS   X4, X0, (R8)
+	VADDPD       all3ff0000000000000<>+0(SB), Y3, Y3
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l38
+
+l37:
+	MOVQ       64(AX), SI
+	CMPQ       SI, $+0
+	JEQ        l39
+	MOVQ       64(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VMASKMOVPD Y2, Y1, (SI)
+
+l39:
+l34:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l19
+	JMP  l2
+
+l1:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l40
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l41:
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l42
+
+l43:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VBROADCASTSD 88(AX), Y4
+	VADDPD       tablefe57f02f<>+0(SB), Y4, Y5
+	VADDPD       tableddf1c27b<>+0(SB), Y4, Y4
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+8
+	JLT          l44
+
+l45:
+	VCVTPS2PD    (DX), Y6
+	VCVTPS2PD    16(DX), Y7
+	VMULPD       Y5, Y6, Y6
+	VMULPD       Y4, Y7, Y7
+	VBROADCASTSD all3fe0000000000000<>+0(SB), Y8
+	VFMADD213PD  all3fe0000000000000<>+0(SB), Y5, Y8
+	VBROADCASTSD all3fe0000000000000<>+0(SB), Y9
+	VFMADD213PD  all3fe0000000000000<>+0(SB), Y4, Y9
+	VMULPD       Y8, Y5, Y8
+	VMULPD       Y9, Y4, Y9
+	VBROADCASTSD all8000000000000000<>+0(SB), Y10
+	VPERM2F128   $0x21, Y6, Y10, Y10
+	VPALIGNR     $0x08, Y10, Y6, Y10
+	VADDPD       Y10, Y6, Y10
+	VPERM2F128   $0x21, Y7, Y6, Y6
+	VPALIGNR     $0x08, Y6, Y7, Y6
+	VADDPD       Y6, Y7, Y6
+	VBROADCASTSD all8000000000000000<>+0(SB), Y7
+	VPERM2F128   $0x21, Y10, Y7, Y7
+	VADDPD       Y7, Y10, Y7
+	VPERM2F128   $0x21, Y6, Y10, Y10
+	VADDPD       Y10, Y6, Y10
+	VADDPD       Y7, Y10, Y10
+	VMOVUPS      table5bb70b01<>+0(SB), Y6
+	VPERMPS      Y10, Y6, Y6
+	VADDPD       Y2, Y7, Y7
+	VADDPD       Y2, Y10, Y10
+	VADDPD       Y6, Y2, Y2
+	VDIVPD       Y8, Y7, Y8
+	VDIVPD       Y9, Y10, Y9
+	VCVTPD2PSY   Y8, X8
+	VMOVUPS      X8, (SI)
+	VCVTPD2PSY   Y9, X9
+	VMOVUPS      X9, 16(SI)
+	VADDPD       all4020000000000000<>+0(SB), Y5, Y5
+	VADDPD       all4020000000000000<>+0(SB), Y4, Y4
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l45
+
+l44:
+	MOVQ         24(AX), DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l46
+	VMASKMOVPS   (DX), X0, X6
+	VCVTPS2PD    X6, Y6
+	VMASKMOVPS   16(DX), X1, X7
+	VCVTPS2PD    X7, Y7
+	VMULPD       Y5, Y6, Y6
+	VMULPD       Y4, Y7, Y7
+	VBROADCASTSD all3fe0000000000000<>+0(SB), Y8
+	VFMADD213PD  all3fe0000000000000<>+0(SB), Y5, Y8
+	VBROADCASTSD all3fe0000000000000<>+0(SB), Y9
+	VFMADD213PD  all3fe0000000000000<>+0(SB), Y4, Y9
+	VMULPD       Y8, Y5, Y8
+	VMULPD       Y9, Y4, Y9
+	VBROADCASTSD all8000000000000000<>+0(SB), Y4
+	VPERM2F128   $0x21, Y6, Y4, Y4
+	VPALIGNR     $0x08, Y4, Y6, Y4
+	VADDPD       Y4, Y6, Y4
+	VPERM2F128   $0x21, Y7, Y6, Y6
+	VPALIGNR     $0x08, Y6, Y7, Y6
+	VADDPD       Y6, Y7, Y6
+	VBROADCASTSD all8000000000000000<>+0(SB), Y5
+	VPERM2F128   $0x21, Y4, Y5, Y5
+	VADDPD       Y5, Y4, Y5
+	VPERM2F128   $0x21, Y6, Y4, Y4
+	VADDPD       Y4, Y6, Y4
+	VADDPD       Y5, Y4, Y4
+	VMOVUPS      table5bb70b01<>+0(SB), Y6
+	VPERMPS      Y4, Y6, Y6
+	VADDPD       Y2, Y5, Y5
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y6, Y2, Y2
+	VDIVPD       Y8, Y5, Y8
+	VDIVPD       Y9, Y4, Y9
+	VCVTPD2PSY   Y8, X8
+	VMASKMOVPS   X8, X0, (SI)
+	VCVTPD2PSY   Y9, X9
+	VMASKMOVPS   X9, X1, 16(SI)
+
+l46:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l47
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table90d620a4<>+0(SB), Y4
+	VPERMPS Y2, Y4, Y2
+	VMOVSD  X2, (DX)
+	MOVQ    72(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table90d620a4<>+0(SB), Y2
+	VPERMPS Y3, Y2, Y3
+	VMOVSD  X3, (DX)
+
+l47:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l41
+	VZEROUPPER
+	RET
+
+l40:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+2
+	JNE          l48
+	MOVQ         24(AX), BX
+	SHLQ         $+1, BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l49:
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l50
+
+l51:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VBROADCASTSD 88(AX), Y4
+	VADDPD       table8ff0e300<>+0(SB), Y4, Y5
+	VADDPD       table18e17063<>+0(SB), Y4, Y4
+	MOVQ         24(AX), DI
+	SHLQ         $+1, DI
+	CMPQ         DI, $+8
+	JLT          l52
+
+l53:
+	VCVTPS2PD    (DX), Y6
+	VCVTPS2PD    16(DX), Y7
+	VMULPD       Y5, Y6, Y6
+	VMULPD       Y4, Y7, Y7
+	VBROADCASTSD all3fe0000000000000<>+0(SB), Y8
+	VFMADD213PD  all3fe0000000000000<>+0(SB), Y5, Y8
+	VBROADCASTSD all3fe0000000000000<>+0(SB), Y9
+	VFMADD213PD  all3fe0000000000000<>+0(SB), Y4, Y9
+	VMULPD       Y8, Y5, Y8
+	VMULPD       Y9, Y4, Y9
+	VBROADCASTSD all8000000000000000<>+0(SB), Y10
+	VPERM2F128   $0x21, Y6, Y10, Y10
+	VADDPD       Y10, Y6, Y10
+	VPERM2F128   $0x21, Y7, Y6, Y6
+	VADDPD       Y6, Y7, Y6
+	VADDPD       Y10, Y6, Y6
+	VMOVUPS      tablec3b9acd3<>+0(SB), Y7
+	VPERMPS      Y6, Y7, Y7
+	VADDPD       Y2, Y10, Y10
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y7, Y2, Y2
+	VDIVPD       Y8, Y10, Y8
+	VDIVPD       Y9, Y6, Y9
+	VCVTPD2PSY   Y8, X8
+	VMOVUPS      X8, (SI)
+	VCVTPD2PSY   Y9, X9
+	VMOVUPS      X9, 16(SI)
+	VADDPD       all4010000000000000<>+0(SB), Y5, Y5
+	VADDPD       all4010000000000000<>+0(SB), Y4, Y4
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l53
+
+l52:
+	MOVQ         24(AX), DI
+	SHLQ         $+1, DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l54
+	VMASKMOVPS   (DX), X0, X6
+	VCVTPS2PD    X6, Y6
+	VMASKMOVPS   16(DX), X1, X7
+	VCVTPS2PD    X7, Y7
+	VMULPD       Y5, Y6, Y6
+	VMULPD       Y4, Y7, Y7
+	VBROADCASTSD all3fe0000000000000<>+0(SB), Y8
+	VFMADD213PD  all3fe0000000000000<>+0(SB), Y5, Y8
+	VBROADCASTSD all3fe0000000000000<>+0(SB), Y9
+	VFMADD213PD  all3fe0000000000000<>+0(SB), Y4, Y9
+	VMULPD       Y8, Y5, Y8
+	VMULPD       Y9, Y4, Y9
+	VBROADCASTSD all8000000000000000<>+0(SB), Y4
+	VPERM2F128   $0x21, Y6, Y4, Y4
+	VADDPD       Y4, Y6, Y4
+	VPERM2F128   $0x21, Y7, Y6, Y6
+	VADDPD       Y6, Y7, Y6
+	VADDPD       Y4, Y6, Y6
+	VMOVUPS      tablec3b9acd3<>+0(SB), Y5
+	VPERMPS      Y6, Y5, Y5
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y5, Y2, Y2
+	VDIVPD       Y8, Y4, Y8
+	VDIVPD       Y9, Y6, Y9
+	VCVTPD2PSY   Y8, X8
+	VMASKMOVPS   X8, X0, (SI)
+	VCVTPD2PSY   Y9, X9
+	VMASKMOVPS   X9, X1, 16(SI)
+
+l54:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l55
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table90d620a4<>+0(SB), Y4
+	VPERMPS Y2, Y4, Y4
+	VMOVSD  X4, (DX)
+	VMOVUPS table4d894596<>+0(SB), Y4
+	VPERMPS Y2, Y4, Y2
+	VMOVSD  X2, 8(DX)
+	MOVQ    72(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table90d620a4<>+0(SB), Y2
+	VPERMPS Y3, Y2, Y2
+	VMOVSD  X2, (DX)
+	VMOVUPS table4d894596<>+0(SB), Y2
+	VPERMPS Y3, Y2, Y3
+	VMOVSD  X3, 8(DX)
+
+l55:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l49
+	VZEROUPPER
+	RET
+
+l48:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l56:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+16
+	JLT  l57
+
+l58:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l59
+
+l60:
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 88(AX), Y8
+	VADDPD       all3ff0000000000000<>+0(SB), Y8, Y8
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l61
+
+l62:
+	VCVTPS2PD    (DI), Y9
+	VCVTPS2PD    16(DI), Y10
+	VCVTPS2PD    32(DI), Y11
+	VCVTPS2PD    48(DI), Y12
+	VMULPD       Y8, Y9, Y9
+	VMULPD       Y8, Y10, Y10
+	VMULPD       Y8, Y11, Y11
+	VMULPD       Y8, Y12, Y12
+	VBROADCASTSD all3fe0000000000000<>+0(SB), Y13
+	VFMADD213PD  all3fe0000000000000<>+0(SB), Y8, Y13
+	VMULPD       Y13, Y8, Y13
+	VADDPD       Y0, Y9, Y0
+	VADDPD       Y1, Y10, Y1
+	VADDPD       Y2, Y11, Y2
+	VADDPD       Y3, Y12, Y3
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
+	VDIVPD       Y13, Y9, Y13
+	VMULPD       Y13, Y0, Y9
+	VMULPD       Y13, Y1, Y10
+	VMULPD       Y13, Y2, Y11
+	VMULPD       Y13, Y3, Y13
+	VCVTPD2PSY   Y9, X9
+	VMOVUPS      X9, (R9)
+	VCVTPD2PSY   Y10, X10
+	VMOVUPS      X10, 16(R9)
+	VCVTPD2PSY   Y11, X11
+	VMOVUPS      X11, 32(R9)
+	VCVTPD2PSY   Y13, X13
+	VMOVUPS      X13, 48(R9)
+	VADDPD       all3ff0000000000000<>+0(SB), Y8, Y8
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l62
+
+l61:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l63
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y5, 32(DI)
+	VMOVUPS Y6, 64(DI)
+	VMOVUPS Y7, 96(DI)
+
+l63:
+	ADDQ $+16, DX
+	ADDQ $-16, SI
+	CMPQ SI, $+16
+	JGE  l58
+
+l57:
+	CMPQ SI, $+4
+	JLT  l64
+
+l65:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l66
+
+l67:
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 88(AX), Y2
+	VADDPD       all3ff0000000000000<>+0(SB), Y2, Y2
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l68
+
+l69:
+	VCVTPS2PD    (DI), Y3
+	VMULPD       Y2, Y3, Y3
+	VBROADCASTSD all3fe0000000000000<>+0(SB), Y4
+	VFMADD213PD  all3fe0000000000000<>+0(SB), Y2, Y4
+	VMULPD       Y4, Y2, Y4
+	VADDPD       Y0, Y3, Y0
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y3
+	VDIVPD       Y4, Y3, Y4
+	VMULPD       Y4, Y0, Y4
+	VCVTPD2PSY   Y4, X4
+	VMOVUPS      X4, (R9)
+	VADDPD       all3ff0000000000000<>+0(SB), Y2, Y2
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l69
+
+l68:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l70
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y0, (DI)
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y1, (DI)
+
+l70:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+4
+	JGE  l65
+
+l64:
+	CMPQ         SI, $+1
+	JLT          l71
+	MOVQ         SI, DI
+	MOVQ         $+4, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        SI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVBQZX      80(AX), SI
+	CMPQ         SI, $+1
+	JGE          l72
+
+l73:
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	VBROADCASTSD 88(AX), Y4
+	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
+	MOVQ         24(AX), R10
+	CMPQ         R10, $+1
+	JLT          l74
+
+l75:
+	VMASKMOVPS   (SI), X0, X5
+	VCVTPS2PD    X5, Y5
+	VMULPD       Y4, Y5, Y5
+	VBROADCASTSD all3fe0000000000000<>+0(SB), Y6
+	VFMADD213PD  all3fe0000000000000<>+0(SB), Y4, Y6
+	VMULPD       Y6, Y4, Y6
+	VADDPD       Y2, Y5, Y2
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y5
+	VDIVPD       Y6, Y5, Y6
+	VMULPD       Y6, Y2, Y6
+	VCVTPD2PSY   Y6, X6
+	VMASKMOVPS   X6, X0, (R8)
+	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l75
+
+l74:
+	MOVQ       64(AX), SI
+	CMPQ       SI, $+0
+	JEQ        l76
+	MOVQ       64(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VMASKMOVPD Y2, Y1, (SI)
+	MOVQ       72(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VMASKMOVPD Y3, Y1, (SI)
+
+l76:
+l71:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l56
+
+l2:
+	VZEROUPPER
+	RET
+
+l5:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y2
+	JMP          l6
+
+l13:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y2
+	VMOVUPS      table334b8624<>+0(SB), Y3
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y3, Y3
+	VBROADCASTSD 8(DX), Y4
+	VBLENDVPS    Y3, Y4, Y2, Y2
+	JMP          l14
+
+l22:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y0
+	VMOVUPS 32(DI), Y1
+	VMOVUPS 64(DI), Y2
+	VMOVUPS 96(DI), Y3
+	JMP     l23
+
+l29:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y0
+	JMP     l30
+
+l35:
+	MOVQ       64(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VMASKMOVPD (SI), Y1, Y2
+	JMP        l36
+
+l42:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y2
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y3
+	JMP          l43
+
+l50:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y2
+	VMOVUPS      table334b8624<>+0(SB), Y3
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y3, Y3
+	VBROADCASTSD 8(DX), Y4
+	VBLENDVPS    Y3, Y4, Y2, Y2
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y3
+	VMOVUPS      table334b8624<>+0(SB), Y4
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y4, Y4
+	VBROADCASTSD 8(DX), Y5
+	VBLENDVPS    Y4, Y5, Y3, Y3
+	JMP          l51
+
+l59:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y0
+	VMOVUPS 32(DI), Y1
+	VMOVUPS 64(DI), Y2
+	VMOVUPS 96(DI), Y3
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y4
+	VMOVUPS 32(DI), Y5
+	VMOVUPS 64(DI), Y6
+	VMOVUPS 96(DI), Y7
+	JMP     l60
+
+l66:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y0
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y1
+	JMP     l67
+
+l72:
+	MOVQ       64(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VMASKMOVPD (SI), Y1, Y2
+	MOVQ       72(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VMASKMOVPD (SI), Y1, Y3
+	JMP        l73
+
+// func growingMeanAVX512(args *struct{})
+TEXT ·growingMeanAVX512(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVBQZX      81(AX), BX
+	CMPQ         BX, $+0
+	JNE          l1
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l3
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VPBROADCASTD BX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l4:
+	VXORPS  X0, X0, X0
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l5
+
+l6:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VBROADCASTSD 88(AX), Z1
+	VADDPD       table3bc0c875<>+0(SB), Z1, Z1
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+8
+	JLT          l7
+
+l8:
+	VCVTPS2PD    (DX), Z2
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x0e, Z3, Z2, Z3
+	VADDPD       Z3, Z2, Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z2
+	VALIGND      $0x0c, Z2, Z3, Z2
+	VADDPD       Z2, Z3, Z2
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x08, Z3, Z2, Z3
+	VADDPD       Z3, Z2, Z3
+	VMOVUPS      table9f637141<>+0(SB), Z2
+	VPERMPS      Z3, Z2, Z2
+	VADDPD       Z0, Z3, Z3
+	VADDPD       Z2, Z0, Z0
+	VDIVPD       Z1, Z3, Z3
+	VCVTPD2PS    Z3, Y3
+	VMOVUPS      Y3, (SI)
+	VADDPD.BCST  all4020000000000000<>+0(SB), Z1, Z1
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l8
+
+l7:
+	MOVQ         24(AX), DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l9
+	VMOVUPS.Z    (DX), K1, Y2
+	VCVTPS2PD    Y2, Z2
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x0e, Z3, Z2, Z3
+	VADDPD       Z3, Z2, Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z2
+	VALIGND      $0x0c, Z2, Z3, Z2
+	VADDPD       Z2, Z3, Z2
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x08, Z3, Z2, Z3
+	VADDPD       Z3, Z2, Z3
+	VMOVUPS      table9f637141<>+0(SB), Z2
+	VPERMPS      Z3, Z2, Z2
+	VADDPD       Z0, Z3, Z3
+	VADDPD       Z2, Z0, Z0
+	VDIVPD       Z1, Z3, Z1
+	VCVTPD2PS    Z1, Y1
+	VMOVUPS      Y1, K1, (SI)
+
+l9:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l10
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table233f7d8e<>+0(SB), Z1
+	VPERMPS Z0, Z1, Z0
+	VMOVSD  X0, (DX)
+
+l10:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l4
+	VZEROUPPER
+	RET
+
+l3:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+2
+	JNE          l11
+	MOVQ         24(AX), BX
+	SHLQ         $+1, BX
+	ANDQ         $+7, BX
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VPBROADCASTD BX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l12:
+	VXORPS  X0, X0, X0
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l13
+
+l14:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VBROADCASTSD 88(AX), Z1
+	VADDPD       table7fd8c5a6<>+0(SB), Z1, Z1
+	MOVQ         24(AX), DI
+	SHLQ         $+1, DI
+	CMPQ         DI, $+8
+	JLT          l15
+
+l16:
+	VCVTPS2PD    (DX), Z2
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x0c, Z3, Z2, Z3
+	VADDPD       Z3, Z2, Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z2
+	VALIGND      $0x08, Z2, Z3, Z2
+	VADDPD       Z2, Z3, Z2
+	VMOVUPS      table77ca6f84<>+0(SB), Z3
+	VPERMPS      Z2, Z3, Z3
+	VADDPD       Z0, Z2, Z2
+	VADDPD       Z3, Z0, Z0
+	VDIVPD       Z1, Z2, Z2
+	VCVTPD2PS    Z2, Y2
+	VMOVUPS      Y2, (SI)
+	VADDPD.BCST  all4010000000000000<>+0(SB), Z1, Z1
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l16
+
+l15:
+	MOVQ         24(AX), DI
+	SHLQ         $+1, DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l17
+	VMOVUPS.Z    (DX), K1, Y2
+	VCVTPS2PD    Y2, Z2
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x0c, Z3, Z2, Z3
+	VADDPD       Z3, Z2, Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z2
+	VALIGND      $0x08, Z2, Z3, Z2
+	VADDPD       Z2, Z3, Z2
+	VMOVUPS      table77ca6f84<>+0(SB), Z3
+	VPERMPS      Z2, Z3, Z3
+	VADDPD       Z0, Z2, Z2
+	VADDPD       Z3, Z0, Z0
+	VDIVPD       Z1, Z2, Z1
+	VCVTPD2PS    Z1, Y1
+	VMOVUPS      Y1, K1, (SI)
+
+l17:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l18
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table233f7d8e<>+0(SB), Z1
+	VPERMPS Z0, Z1, Z1
+	VMOVSD  X1, (DX)
+	VMOVUPS tablee5ab8fd6<>+0(SB), Z1
+	VPERMPS Z0, Z1, Z0
+	VMOVSD  X0, 8(DX)
+
+l18:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l12
+	VZEROUPPER
+	RET
+
+l11:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l19:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+32
+	JLT  l20
+
+l21:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l22
+
+l23:
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 88(AX), Z4
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z4, Z4
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l24
+
+l25:
+	VCVTPS2PD    (DI), Z5
+	VCVTPS2PD    32(DI), Z6
+	VCVTPS2PD    64(DI), Z7
+	VCVTPS2PD    96(DI), Z8
+	VADDPD       Z0, Z5, Z0
+	VADDPD       Z1, Z6, Z1
+	VADDPD       Z2, Z7, Z2
+	VADDPD       Z3, Z8, Z3
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Z5
+	VDIVPD       Z4, Z5, Z5
+	VMULPD       Z5, Z0, Z6
+	VMULPD       Z5, Z1, Z7
+	VMULPD       Z5, Z2, Z8
+	VMULPD       Z5, Z3, Z5
+	VCVTPD2PS    Z6, Y6
+	VMOVUPS      Y6, (R9)
+	VCVTPD2PS    Z7, Y7
+	VMOVUPS      Y7, 32(R9)
+	VCVTPD2PS    Z8, Y8
+	VMOVUPS      Y8, 64(R9)
+	VCVTPD2PS    Z5, Y5
+	VMOVUPS      Y5, 96(R9)
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z4, Z4
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l25
+
+l24:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l26
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z0, (DI)
+	VMOVUPS Z1, 64(DI)
+	VMOVUPS Z2, 128(DI)
+	VMOVUPS Z3, 192(DI)
+
+l26:
+	ADDQ $+32, DX
+	ADDQ $-32, SI
+	CMPQ SI, $+32
+	JGE  l21
+
+l20:
+	CMPQ SI, $+8
+	JLT  l27
+
+l28:
+	VXORPS  X0, X0, X0
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l29
+
+l30:
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 88(AX), Z1
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z1, Z1
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l31
+
+l32:
+	VCVTPS2PD    (DI), Z2
+	VADDPD       Z0, Z2, Z0
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Z2
+	VDIVPD       Z1, Z2, Z2
+	VMULPD       Z2, Z0, Z2
+	VCVTPD2PS    Z2, Y2
+	VMOVUPS      Y2, (R9)
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z1, Z1
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l32
+
+l31:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l33
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z0, (DI)
+
+l33:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+8
+	JGE  l28
+
+l27:
+	CMPQ         SI, $+1
+	JLT          l34
+	MOVQ         SI, DI
+	MOVQ         $+8, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VPBROADCASTD DI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ SI, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	VXORPS       X0, X0, X0
+	MOVBQZX      80(AX), SI
+	CMPQ         SI, $+1
+	JGE          l35
+
+l36:
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	VBROADCASTSD 88(AX), Z1
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z1, Z1
+	MOVQ         24(AX), R10
+	CMPQ         R10, $+1
+	JLT          l37
+
+l38:
+	VMOVUPS.Z    (SI), K1, Y2
+	VCVTPS2PD    Y2, Z2
+	VADDPD       Z0, Z2, Z0
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Z2
+	VDIVPD       Z1, Z2, Z2
+	VMULPD       Z2, Z0, Z2
+	VCVTPD2PS    Z2, Y2
+	VMOVUPS      Y2, K1, (R8)
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z1, Z1
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l38
+
+l37:
+	MOVQ    64(AX), SI
+	CMPQ    SI, $+0
+	JEQ     l39
+	MOVQ    64(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	VMOVUPD Z0, K2, (SI)
+
+l39:
+l34:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l19
+	JMP  l2
+
+l1:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l40
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VPBROADCASTD BX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l41:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l42
+
+l43:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VBROADCASTSD 88(AX), Z2
+	VADDPD       table3bc0c875<>+0(SB), Z2, Z2
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+8
+	JLT          l44
+
+l45:
+	VCVTPS2PD        (DX), Z3
+	VMULPD           Z2, Z3, Z3
+	VBROADCASTSD     all3fe0000000000000<>+0(SB), Z4
+	VFMADD213PD.BCST all3fe0000000000000<>+0(SB), Z2, Z4
+	VMULPD           Z4, Z2, Z4
+	VBROADCASTSD     all8000000000000000<>+0(SB), Z5
+	VALIGND          $0x0e, Z5, Z3, Z5
+	VADDPD           Z5, Z3, Z5
+	VBROADCASTSD     all8000000000000000<>+0(SB), Z3
+	VALIGND          $0x0c, Z3, Z5, Z3
+	VADDPD           Z3, Z5, Z3
+	VBROADCASTSD     all8000000000000000<>+0(SB), Z5
+	VALIGND          $0x08, Z5, Z3, Z5
+	VADDPD           Z5, Z3, Z5
+	VMOVUPS          table9f637141<>+0(SB), Z3
+	VPERMPS          Z5, Z3, Z3
+	VADDPD           Z0, Z5, Z5
+	VADDPD           Z3, Z0, Z0
+	VDIVPD           Z4, Z5, Z4
+	VCVTPD2PS        Z4, Y4
+	VMOVUPS          Y4, (SI)
+	VADDPD.BCST      all4020000000000000<>+0(SB), Z2, Z2
+	ADDQ             $+32, DX
+	ADDQ             $+32, SI
+	ADDQ             $-8, DI
+	CMPQ             DI, $+8
+	JGE              l45
+
+l44:
+	MOVQ             24(AX), DI
+	ANDQ             $+7, DI
+	CMPQ             DI, $+1
+	JLT              l46
+	VMOVUPS.Z        (DX), K1, Y3
+	VCVTPS2PD        Y3, Z3
+	VMULPD           Z2, Z3, Z3
+	VBROADCASTSD     all3fe0000000000000<>+0(SB), Z4
+	VFMADD213PD.BCST all3fe0000000000000<>+0(SB), Z2, Z4
+	VMULPD           Z4, Z2, Z4
+	VBROADCASTSD     all8000000000000000<>+0(SB), Z2
+	VALIGND          $0x0e, Z2, Z3, Z2
+	VADDPD           Z2, Z3, Z2
+	VBROADCASTSD     all8000000000000000<>+0(SB), Z3
+	VALIGND          $0x0c, Z3, Z2, Z3
+	VADDPD           Z3, Z2, Z3
+	VBROADCASTSD     all8000000000000000<>+0(SB), Z2
+	VALIGND          $0x08, Z2, Z3, Z2
+	VADDPD           Z2, Z3, Z2
+	VMOVUPS          table9f637141<>+0(SB), Z3
+	VPERMPS          Z2, Z3, Z3
+	VADDPD           Z0, Z2, Z2
+	VADDPD           Z3, Z0, Z0
+	VDIVPD           Z4, Z2, Z4
+	VCVTPD2PS        Z4, Y4
+	VMOVUPS          Y4, K1, (SI)
+
+l46:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l47
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table233f7d8e<>+0(SB), Z2
+	VPERMPS Z0, Z2, Z0
+	VMOVSD  X0, (DX)
+	MOVQ    72(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table233f7d8e<>+0(SB), Z0
+	VPERMPS Z1, Z0, Z1
+	VMOVSD  X1, (DX)
+
+l47:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l41
+	VZEROUPPER
+	RET
+
+l40:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+2
+	JNE          l48
+	MOVQ         24(AX), BX
+	SHLQ         $+1, BX
+	ANDQ         $+7, BX
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VPBROADCASTD BX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l49:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l50
+
+l51:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VBROADCASTSD 88(AX), Z2
+	VADDPD       table7fd8c5a6<>+0(SB), Z2, Z2
+	MOVQ         24(AX), DI
+	SHLQ         $+1, DI
+	CMPQ         DI, $+8
+	JLT          l52
+
+l53:
+	VCVTPS2PD        (DX), Z3
+	VMULPD           Z2, Z3, Z3
+	VBROADCASTSD     all3fe0000000000000<>+0(SB), Z4
+	VFMADD213PD.BCST all3fe0000000000000<>+0(SB), Z2, Z4
+	VMULPD           Z4, Z2, Z4
+	VBROADCASTSD     all8000000000000000<>+0(SB), Z5
+	VALIGND          $0x0c, Z5, Z3, Z5
+	VADDPD           Z5, Z3, Z5
+	VBROADCASTSD     all8000000000000000<>+0(SB), Z3
+	VALIGND          $0x08, Z3, Z5, Z3
+	VADDPD           Z3, Z5, Z3
+	VMOVUPS          table77ca6f84<>+0(SB), Z5
+	VPERMPS          Z3, Z5, Z5
+	VADDPD           Z0, Z3, Z3
+	VADDPD           Z5, Z0, Z0
+	VDIVPD           Z4, Z3, Z4
+	VCVTPD2PS        Z4, Y4
+	VMOVUPS          Y4, (SI)
+	VADDPD.BCST      all4010000000000000<>+0(SB), Z2, Z2
+	ADDQ             $+32, DX
+	ADDQ             $+32, SI
+	ADDQ             $-8, DI
+	CMPQ             DI, $+8
+	JGE              l53
+
+l52:
+	MOVQ             24(AX), DI
+	SHLQ             $+1, DI
+	ANDQ             $+7, DI
+	CMPQ             DI, $+1
+	JLT              l54
+	VMOVUPS.Z        (DX), K1, Y3
+	VCVTPS2PD        Y3, Z3
+	VMULPD           Z2, Z3, Z3
+	VBROADCASTSD     all3fe0000000000000<>+0(SB), Z4
+	VFMADD213PD.BCST all3fe0000000000000<>+0(SB), Z2, Z4
+	VMULPD           Z4, Z2, Z4
+	VBROADCASTSD     all8000000000000000<>+0(SB), Z2
+	VALIGND          $0x0c, Z2, Z3, Z2
+	VADDPD           Z2, Z3, Z2
+	VBROADCASTSD     all8000000000000000<>+0(SB), Z3
+	VALIGND          $0x08, Z3, Z2, Z3
+	VADDPD           Z3, Z2, Z3
+	VMOVUPS          table77ca6f84<>+0(SB), Z2
+	VPERMPS          Z3, Z2, Z2
+	VADDPD           Z0, Z3, Z3
+	VADDPD           Z2, Z0, Z0
+	VDIVPD           Z4, Z3, Z4
+	VCVTPD2PS        Z4, Y4
+	VMOVUPS          Y4, K1, (SI)
+
+l54:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l55
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table233f7d8e<>+0(SB), Z2
+	VPERMPS Z0, Z2, Z2
+	VMOVSD  X2, (DX)
+	VMOVUPS tablee5ab8fd6<>+0(SB), Z2
+	VPERMPS Z0, Z2, Z0
+	VMOVSD  X0, 8(DX)
+	MOVQ    72(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table233f7d8e<>+0(SB), Z0
+	VPERMPS Z1, Z0, Z0
+	VMOVSD  X0, (DX)
+	VMOVUPS tablee5ab8fd6<>+0(SB), Z0
+	VPERMPS Z1, Z0, Z1
+	VMOVSD  X1, 8(DX)
+
+l55:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l49
+	VZEROUPPER
+	RET
+
+l48:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l56:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+32
+	JLT  l57
+
+l58:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l59
+
+l60:
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 88(AX), Z8
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z8, Z8
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l61
+
+l62:
+	VCVTPS2PD        (DI), Z9
+	VCVTPS2PD        32(DI), Z10
+	VCVTPS2PD        64(DI), Z11
+	VCVTPS2PD        96(DI), Z12
+	VMULPD           Z8, Z9, Z9
+	VMULPD           Z8, Z10, Z10
+	VMULPD           Z8, Z11, Z11
+	VMULPD           Z8, Z12, Z12
+	VBROADCASTSD     all3fe0000000000000<>+0(SB), Z13
+	VFMADD213PD.BCST all3fe0000000000000<>+0(SB), Z8, Z13
+	VMULPD           Z13, Z8, Z13
+	VADDPD           Z0, Z9, Z0
+	VADDPD           Z1, Z10, Z1
+	VADDPD           Z2, Z11, Z2
+	VADDPD           Z3, Z12, Z3
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z9
+	VDIVPD           Z13, Z9, Z13
+	VMULPD           Z13, Z0, Z9
+	VMULPD           Z13, Z1, Z10
+	VMULPD           Z13, Z2, Z11
+	VMULPD           Z13, Z3, Z13
+	VCVTPD2PS        Z9, Y9
+	VMOVUPS          Y9, (R9)
+	VCVTPD2PS        Z10, Y10
+	VMOVUPS          Y10, 32(R9)
+	VCVTPD2PS        Z11, Y11
+	VMOVUPS          Y11, 64(R9)
+	VCVTPD2PS        Z13, Y13
+	VMOVUPS          Y13, 96(R9)
+	VADDPD.BCST      all3ff0000000000000<>+0(SB), Z8, Z8
+	LEAQ             (DI)(R8*4), DI
+	LEAQ             (R9)(R10*4), R9
+	ADDQ             $-1, R11
+	CMPQ             R11, $+1
+	JGE              l62
+
+l61:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l63
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z0, (DI)
+	VMOVUPS Z1, 64(DI)
+	VMOVUPS Z2, 128(DI)
+	VMOVUPS Z3, 192(DI)
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z4, (DI)
+	VMOVUPS Z5, 64(DI)
+	VMOVUPS Z6, 128(DI)
+	VMOVUPS Z7, 192(DI)
+
+l63:
+	ADDQ $+32, DX
+	ADDQ $-32, SI
+	CMPQ SI, $+32
+	JGE  l58
+
+l57:
+	CMPQ SI, $+8
+	JLT  l64
+
+l65:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l66
+
+l67:
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 88(AX), Z2
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z2, Z2
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l68
+
+l69:
+	VCVTPS2PD        (DI), Z3
+	VMULPD           Z2, Z3, Z3
+	VBROADCASTSD     all3fe0000000000000<>+0(SB), Z4
+	VFMADD213PD.BCST all3fe0000000000000<>+0(SB), Z2, Z4
+	VMULPD           Z4, Z2, Z4
+	VADDPD           Z0, Z3, Z0
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z3
+	VDIVPD           Z4, Z3, Z4
+	VMULPD           Z4, Z0, Z4
+	VCVTPD2PS        Z4, Y4
+	VMOVUPS          Y4, (R9)
+	VADDPD.BCST      all3ff0000000000000<>+0(SB), Z2, Z2
+	LEAQ             (DI)(R8*4), DI
+	LEAQ             (R9)(R10*4), R9
+	ADDQ             $-1, R11
+	CMPQ             R11, $+1
+	JGE              l69
+
+l68:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l70
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z0, (DI)
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z1, (DI)
+
+l70:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+8
+	JGE  l65
+
+l64:
+	CMPQ         SI, $+1
+	JLT          l71
+	MOVQ         SI, DI
+	MOVQ         $+8, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VPBROADCASTD DI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ SI, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	MOVBQZX      80(AX), SI
+	CMPQ         SI, $+1
+	JGE          l72
+
+l73:
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	VBROADCASTSD 88(AX), Z2
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z2, Z2
+	MOVQ         24(AX), R10
+	CMPQ         R10, $+1
+	JLT          l74
+
+l75:
+	VMOVUPS.Z        (SI), K1, Y3
+	VCVTPS2PD        Y3, Z3
+	VMULPD           Z2, Z3, Z3
+	VBROADCASTSD     all3fe0000000000000<>+0(SB), Z4
+	VFMADD213PD.BCST all3fe0000000000000<>+0(SB), Z2, Z4
+	VMULPD           Z4, Z2, Z4
+	VADDPD           Z0, Z3, Z0
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z3
+	VDIVPD           Z4, Z3, Z4
+	VMULPD           Z4, Z0, Z4
+	VCVTPD2PS        Z4, Y4
+	VMOVUPS          Y4, K1, (R8)
+	VADDPD.BCST      all3ff0000000000000<>+0(SB), Z2, Z2
+	LEAQ             (SI)(DI*4), SI
+	LEAQ             (R8)(R9*4), R8
+	ADDQ             $-1, R10
+	CMPQ             R10, $+1
+	JGE              l75
+
+l74:
+	MOVQ    64(AX), SI
+	CMPQ    SI, $+0
+	JEQ     l76
+	MOVQ    64(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	VMOVUPD Z0, K2, (SI)
+	MOVQ    72(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	VMOVUPD Z1, K2, (SI)
+
+l76:
+l71:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l56
+
+l2:
+	VZEROUPPER
+	RET
+
+l5:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z0
+	JMP          l6
+
+l13:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z0
+	VMOVUPS      tableffb625ff<>+0(SB), Z1
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z1, K2
+	VBROADCASTSD 8(DX), Z1
+	VBLENDMPD    Z1, Z0, K2, Z0
+	JMP          l14
+
+l22:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z0
+	VMOVUPS 64(DI), Z1
+	VMOVUPS 128(DI), Z2
+	VMOVUPS 192(DI), Z3
+	JMP     l23
+
+l29:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z0
+	JMP     l30
+
+l35:
+	MOVQ      64(AX), SI
+	LEAQ      (SI)(DX*8), SI
+	VMOVUPD.Z (SI), K2, Z0
+	JMP       l36
+
+l42:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z0
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z1
+	JMP          l43
+
+l50:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z0
+	VMOVUPS      tableffb625ff<>+0(SB), Z1
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z1, K2
+	VBROADCASTSD 8(DX), Z1
+	VBLENDMPD    Z1, Z0, K2, Z0
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z1
+	VMOVUPS      tableffb625ff<>+0(SB), Z2
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z2, K2
+	VBROADCASTSD 8(DX), Z2
+	VBLENDMPD    Z2, Z1, K2, Z1
+	JMP          l51
+
+l59:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z0
+	VMOVUPS 64(DI), Z1
+	VMOVUPS 128(DI), Z2
+	VMOVUPS 192(DI), Z3
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z4
+	VMOVUPS 64(DI), Z5
+	VMOVUPS 128(DI), Z6
+	VMOVUPS 192(DI), Z7
+	JMP     l60
+
+l66:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z0
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z1
+	JMP     l67
+
+l72:
+	MOVQ      64(AX), SI
+	LEAQ      (SI)(DX*8), SI
+	VMOVUPD.Z (SI), K2, Z0
+	MOVQ      72(AX), SI
+	LEAQ      (SI)(DX*8), SI
+	VMOVUPD.Z (SI), K2, Z1
+	JMP       l73
+
+// func holtCoastAVX2(args *struct{})
+TEXT ·holtCoastAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 72(AX), BX
+	CMPQ BX, $+0
+	JNE  l1
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l3:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+8
+	JLT  l4
+
+l5:
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y1
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         64(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Y2
+	VMOVUPS      32(DI), Y3
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         (AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	VBROADCASTSD 144(AX), Y4
+	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
+	VMOVUPS      Y0, Y5
+	VMOVUPS      Y1, Y6
+	MOVQ         24(AX), R9
+	CMPQ         R9, $+1
+	JLT          l6
+
+l7:
+	VMULPD     Y4, Y2, Y5
+	VMULPD     Y4, Y3, Y6
+	VADDPD     Y5, Y0, Y5
+	VADDPD     Y6, Y1, Y6
+	VCVTPD2PSY Y5, X7
+	VMOVUPS    X7, (DI)
+	VCVTPD2PSY Y6, X7
+	VMOVUPS    X7, 16(DI)
+	VADDPD     all3ff0000000000000<>+0(SB), Y4, Y4
+	LEAQ       (DI)(R8*4), DI
+	ADDQ       $-1, R9
+	CMPQ       R9, $+1
+	JGE        l7
+
+l6:
+	MOVBQZX 152(AX), DI
+	CMPQ    DI, $+1
+	JLT     l8
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    56(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Y5, (DI)
+	VMOVUPS Y6, 32(DI)
+
+l8:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+8
+	JGE  l5
+
+l4:
+	CMPQ SI, $+4
+	JLT  l9
+
+l10:
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Y0
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         64(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Y1
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         (AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	VBROADCASTSD 144(AX), Y2
+	VADDPD       all3ff0000000000000<>+0(SB), Y2, Y2
+	VMOVUPS      Y0, Y3
+	MOVQ         24(AX), R9
+	CMPQ         R9, $+1
+	JLT          l11
+
+l12:
+	VMULPD     Y2, Y1, Y3
+	VADDPD     Y3, Y0, Y3
+	VCVTPD2PSY Y3, X4
+	VMOVUPS    X4, (DI)
+	VADDPD     all3ff0000000000000<>+0(SB), Y2, Y2
+	LEAQ       (DI)(R8*4), DI
+	ADDQ       $-1, R9
+	CMPQ       R9, $+1
+	JGE        l12
+
+l11:
+	MOVBQZX 152(AX), DI
+	CMPQ    DI, $+1
+	JLT     l13
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    56(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Y3, (DI)
+
+l13:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+4
+	JGE  l10
+
+l9:
+	CMPQ         SI, $+1
+	JLT          l14
+	MOVQ         SI, DI
+	MOVQ         $+4, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        SI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         56(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMASKMOVPD   (SI), Y1, Y2
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         64(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMASKMOVPD   (SI), Y1, Y3
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	VBROADCASTSD 144(AX), Y4
+	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
+	VMOVUPS      Y2, Y5
+	MOVQ         24(AX), R8
+	CMPQ         R8, $+1
+	JLT          l15
+
+l16:
+	VMULPD     Y4, Y3, Y5
+	VADDPD     Y5, Y2, Y5
+	VCVTPD2PSY Y5, X6
+	VMASKMOVPS X6, X0, (SI)
+	VADDPD     all3ff0000000000000<>+0(SB), Y4, Y4
+	LEAQ       (SI)(DI*4), SI
+	ADDQ       $-1, R8
+	CMPQ       R8, $+1
+	JGE        l16
+
+l15:
+	MOVBQZX    152(AX), SI
+	CMPQ       SI, $+1
+	JLT        l17
+	MOVQ       48(AX), SI
+	MOVQ       BX, DI
+	IMULQ      SI, DI
+	ADDQ       DX, DI
+	MOVQ       56(AX), DX
+	LEAQ       (DX)(DI*8), DX
+	VMASKMOVPD Y5, Y1, (DX)
+
+l17:
+l14:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l3
+	JMP  l2
+
+l1:
+	MOVBQZX 96(AX), BX
+	CMPQ    BX, $+0
+	JNE     l18
+	MOVQ    $+0, BX
+	MOVQ    16(AX), CX
+
+l20:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+8
+	JLT  l21
+
+l22:
+	MOVQ         80(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         72(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         88(AX), R8
+	MOVQ         48(AX), R9
+	IMULQ        R9, R8
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         80(AX), R8
+	MOVQ         88(AX), R9
+	SUBQ         R9, R8
+	MOVQ         48(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	VMOVUPS      (R9), Y0
+	VMOVUPS      32(R9), Y1
+	MOVQ         48(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         64(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	VMOVUPS      (R9), Y2
+	VMOVUPS      32(R9), Y3
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 144(AX), Y4
+	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
+	VMOVUPS      Y0, Y5
+	VMOVUPS      Y1, Y6
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l23
+
+l24:
+	VMULPD     Y4, Y2, Y5
+	VMULPD     Y4, Y3, Y6
+	VADDPD     Y5, Y0, Y5
+	VADDPD     Y6, Y1, Y6
+	VMOVUPS    (DI), Y7
+	VMOVUPS    32(DI), Y8
+	VADDPD     Y7, Y5, Y7
+	VADDPD     Y8, Y6, Y8
+	VCVTPD2PSY Y7, X7
+	VMOVUPS    X7, (R9)
+	VCVTPD2PSY Y8, X8
+	VMOVUPS    X8, 16(R9)
+	VADDPD     all3ff0000000000000<>+0(SB), Y4, Y4
+	MOVQ       48(AX), R12
+	LEAQ       (DI)(R12*8), DI
+	ADDQ       $-1, R8
+	CMPQ       R8, $+0
+	JEQ        l25
+
+l26:
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l24
+
+l23:
+	MOVBQZX 152(AX), DI
+	CMPQ    DI, $+1
+	JLT     l27
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    56(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Y5, (DI)
+	VMOVUPS Y6, 32(DI)
+
+l27:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+8
+	JGE  l22
+
+l21:
+	CMPQ SI, $+4
+	JLT  l28
+
+l29:
+	MOVQ         80(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         72(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         88(AX), R8
+	MOVQ         48(AX), R9
+	IMULQ        R9, R8
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         80(AX), R8
+	MOVQ         88(AX), R9
+	SUBQ         R9, R8
+	MOVQ         48(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	VMOVUPS      (R9), Y0
+	MOVQ         48(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         64(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	VMOVUPS      (R9), Y1
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 144(AX), Y2
+	VADDPD       all3ff0000000000000<>+0(SB), Y2, Y2
+	VMOVUPS      Y0, Y3
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l30
+
+l31:
+	VMULPD     Y2, Y1, Y3
+	VADDPD     Y3, Y0, Y3
+	VMOVUPS    (DI), Y4
+	VADDPD     Y4, Y3, Y4
+	VCVTPD2PSY Y4, X4
+	VMOVUPS    X4, (R9)
+	VADDPD     all3ff0000000000000<>+0(SB), Y2, Y2
+	MOVQ       48(AX), R12
+	LEAQ       (DI)(R12*8), DI
+	ADDQ       $-1, R8
+	CMPQ       R8, $+0
+	JEQ        l32
+
+l33:
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l31
+
+l30:
+	MOVBQZX 152(AX), DI
+	CMPQ    DI, $+1
+	JLT     l34
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    56(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Y3, (DI)
+
+l34:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+4
+	JGE  l29
+
+l28:
+	CMPQ         SI, $+1
+	JLT          l35
+	MOVQ         SI, DI
+	MOVQ         $+4, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        SI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	MOVQ         80(AX), SI
+	MOVQ         48(AX), DI
+	IMULQ        DI, SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         72(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         88(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         80(AX), DI
+	MOVQ         88(AX), R8
+	SUBQ         R8, DI
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMASKMOVPD   (R8), Y1, Y2
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         64(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMASKMOVPD   (R8), Y1, Y3
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	VBROADCASTSD 144(AX), Y4
+	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
+	VMOVUPS      Y2, Y5
+	MOVQ         24(AX), R10
+	CMPQ         R10, $+1
+	JLT          l36
+
+l37:
+	VMULPD     Y4, Y3, Y5
+	VADDPD     Y5, Y2, Y5
+	VMASKMOVPD (SI), Y1, Y6
+	VADDPD     Y6, Y5, Y6
+	VCVTPD2PSY Y6, X6
+	VMASKMOVPS X6, X0, (R8)
+	VADDPD     all3ff0000000000000<>+0(SB), Y4, Y4
+	MOVQ       48(AX), R11
+	LEAQ       (SI)(R11*8), SI
+	ADDQ       $-1, DI
+	CMPQ       DI, $+0
+	JEQ        l38
+
+l39:
+	LEAQ (R8)(R9*4), R8
+	ADDQ $-1, R10
+	CMPQ R10, $+1
+	JGE  l37
+
+l36:
+	MOVBQZX    152(AX), SI
+	CMPQ       SI, $+1
+	JLT        l40
+	MOVQ       48(AX), SI
+	MOVQ       BX, DI
+	IMULQ      SI, DI
+	ADDQ       DX, DI
+	MOVQ       56(AX), DX
+	LEAQ       (DX)(DI*8), DX
+	VMASKMOVPD Y5, Y1, (DX)
+
+l40:
+l35:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l20
+	JMP  l19
+
+l18:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l41:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+8
+	JLT  l42
+
+l43:
+	MOVQ         80(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         72(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         88(AX), R8
+	MOVQ         48(AX), R9
+	IMULQ        R9, R8
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         80(AX), R8
+	MOVQ         88(AX), R9
+	SUBQ         R9, R8
+	MOVQ         48(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	VMOVUPS      (R9), Y0
+	VMOVUPS      32(R9), Y1
+	MOVQ         48(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         64(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	VMOVUPS      (R9), Y2
+	VMOVUPS      32(R9), Y3
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 144(AX), Y4
+	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
+	VMOVUPS      Y0, Y5
+	VMOVUPS      Y1, Y6
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l44
+
+l45:
+	VMULPD     Y4, Y2, Y5
+	VMULPD     Y4, Y3, Y6
+	VADDPD     Y5, Y0, Y5
+	VADDPD     Y6, Y1, Y6
+	VMOVUPS    (DI), Y7
+	VMOVUPS    32(DI), Y8
+	VMULPD     Y7, Y5, Y7
+	VMULPD     Y8, Y6, Y8
+	VCVTPD2PSY Y7, X7
+	VMOVUPS    X7, (R9)
+	VCVTPD2PSY Y8, X8
+	VMOVUPS    X8, 16(R9)
+	VADDPD     all3ff0000000000000<>+0(SB), Y4, Y4
+	MOVQ       48(AX), R12
+	LEAQ       (DI)(R12*8), DI
+	ADDQ       $-1, R8
+	CMPQ       R8, $+0
+	JEQ        l46
+
+l47:
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l45
+
+l44:
+	MOVBQZX 152(AX), DI
+	CMPQ    DI, $+1
+	JLT     l48
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    56(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Y5, (DI)
+	VMOVUPS Y6, 32(DI)
+
+l48:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+8
+	JGE  l43
+
+l42:
+	CMPQ SI, $+4
+	JLT  l49
+
+l50:
+	MOVQ         80(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         72(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         88(AX), R8
+	MOVQ         48(AX), R9
+	IMULQ        R9, R8
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         80(AX), R8
+	MOVQ         88(AX), R9
+	SUBQ         R9, R8
+	MOVQ         48(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	VMOVUPS      (R9), Y0
+	MOVQ         48(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         64(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	VMOVUPS      (R9), Y1
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 144(AX), Y2
+	VADDPD       all3ff0000000000000<>+0(SB), Y2, Y2
+	VMOVUPS      Y0, Y3
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l51
+
+l52:
+	VMULPD     Y2, Y1, Y3
+	VADDPD     Y3, Y0, Y3
+	VMOVUPS    (DI), Y4
+	VMULPD     Y4, Y3, Y4
+	VCVTPD2PSY Y4, X4
+	VMOVUPS    X4, (R9)
+	VADDPD     all3ff0000000000000<>+0(SB), Y2, Y2
+	MOVQ       48(AX), R12
+	LEAQ       (DI)(R12*8), DI
+	ADDQ       $-1, R8
+	CMPQ       R8, $+0
+	JEQ        l53
+
+l54:
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l52
+
+l51:
+	MOVBQZX 152(AX), DI
+	CMPQ    DI, $+1
+	JLT     l55
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    56(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Y3, (DI)
+
+l55:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+4
+	JGE  l50
+
+l49:
+	CMPQ         SI, $+1
+	JLT          l56
+	MOVQ         SI, DI
+	MOVQ         $+4, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        SI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	MOVQ         80(AX), SI
+	MOVQ         48(AX), DI
+	IMULQ        DI, SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         72(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         88(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         80(AX), DI
+	MOVQ         88(AX), R8
+	SUBQ         R8, DI
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMASKMOVPD   (R8), Y1, Y2
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         64(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMASKMOVPD   (R8), Y1, Y3
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	VBROADCASTSD 144(AX), Y4
+	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
+	VMOVUPS      Y2, Y5
+	MOVQ         24(AX), R10
+	CMPQ         R10, $+1
+	JLT          l57
+
+l58:
+	VMULPD     Y4, Y3, Y5
+	VADDPD     Y5, Y2, Y5
+	VMASKMOVPD (SI), Y1, Y6
+	VMULPD     Y6, Y5, Y6
+	VCVTPD2PSY Y6, X6
+	VMASKMOVPS X6, X0, (R8)
+	VADDPD     all3ff0000000000000<>+0(SB), Y4, Y4
+	MOVQ       48(AX), R11
+	LEAQ       (SI)(R11*8), SI
+	ADDQ       $-1, DI
+	CMPQ       DI, $+0
+	JEQ        l59
+
+l60:
+	LEAQ (R8)(R9*4), R8
+	ADDQ $-1, R10
+	CMPQ R10, $+1
+	JGE  l58
+
+l57:
+	MOVBQZX    152(AX), SI
+	CMPQ       SI, $+1
+	JLT        l61
+	MOVQ       48(AX), SI
+	MOVQ       BX, DI
+	IMULQ      SI, DI
+	ADDQ       DX, DI
+	MOVQ       56(AX), DX
+	LEAQ       (DX)(DI*8), DX
+	VMASKMOVPD Y5, Y1, (DX)
+
+l61:
+l56:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l41
+
+l19:
+l2:
+	VZEROUPPER
+	RET
+
+l25:
+	MOVQ  80(AX), DI
+	MOVQ  48(AX), R8
+	IMULQ R8, DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  72(AX), DI
+	LEAQ  (DI)(R8*8), DI
+	MOVQ  80(AX), R8
+	JMP   l26
+
+l32:
+	MOVQ  80(AX), DI
+	MOVQ  48(AX), R8
+	IMULQ R8, DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  72(AX), DI
+	LEAQ  (DI)(R8*8), DI
+	MOVQ  80(AX), R8
+	JMP   l33
+
+l38:
+	MOVQ  80(AX), SI
+	MOVQ  48(AX), DI
+	IMULQ DI, SI
+	MOVQ  BX, DI
+	IMULQ SI, DI
+	ADDQ  DX, DI
+	MOVQ  72(AX), SI
+	LEAQ  (SI)(DI*8), SI
+	MOVQ  80(AX), DI
+	JMP   l39
+
+l46:
+	MOVQ  80(AX), DI
+	MOVQ  48(AX), R8
+	IMULQ R8, DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  72(AX), DI
+	LEAQ  (DI)(R8*8), DI
+	MOVQ  80(AX), R8
+	JMP   l47
+
+l53:
+	MOVQ  80(AX), DI
+	MOVQ  48(AX), R8
+	IMULQ R8, DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  72(AX), DI
+	LEAQ  (DI)(R8*8), DI
+	MOVQ  80(AX), R8
+	JMP   l54
+
+l59:
+	MOVQ  80(AX), SI
+	MOVQ  48(AX), DI
+	IMULQ DI, SI
+	MOVQ  BX, DI
+	IMULQ SI, DI
+	ADDQ  DX, DI
+	MOVQ  72(AX), SI
+	LEAQ  (SI)(DI*8), SI
+	MOVQ  80(AX), DI
+	JMP   l60
+
+// func holtCoastAVX512(args *struct{})
+TEXT ·holtCoastAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 72(AX), BX
+	CMPQ BX, $+0
+	JNE  l1
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l3:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+32
+	JLT  l4
+
+l5:
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Z0
+	VMOVUPS      64(DI), Z1
+	VMOVUPS      128(DI), Z2
+	VMOVUPS      192(DI), Z3
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         64(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Z4
+	VMOVUPS      64(DI), Z5
+	VMOVUPS      128(DI), Z6
+	VMOVUPS      192(DI), Z7
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         (AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	VBROADCASTSD 144(AX), Z8
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z8, Z8
+	VMOVUPS      Z0, Z9
+	VMOVUPS      Z1, Z10
+	VMOVUPS      Z2, Z11
+	VMOVUPS      Z3, Z12
+	MOVQ         24(AX), R9
+	CMPQ         R9, $+1
+	JLT          l6
+
+l7:
+	VMULPD      Z8, Z4, Z9
+	VMULPD      Z8, Z5, Z10
+	VMULPD      Z8, Z6, Z11
+	VMULPD      Z8, Z7, Z12
+	VADDPD      Z9, Z0, Z9
+	VADDPD      Z10, Z1, Z10
+	VADDPD      Z11, Z2, Z11
+	VADDPD      Z12, Z3, Z12
+	VCVTPD2PS   Z9, Y13
+	VMOVUPS     Y13, (DI)
+	VCVTPD2PS   Z10, Y13
+	VMOVUPS     Y13, 32(DI)
+	VCVTPD2PS   Z11, Y13
+	VMOVUPS     Y13, 64(DI)
+	VCVTPD2PS   Z12, Y13
+	VMOVUPS     Y13, 96(DI)
+	VADDPD.BCST all3ff0000000000000<>+0(SB), Z8, Z8
+	LEAQ        (DI)(R8*4), DI
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l7
+
+l6:
+	MOVBQZX 152(AX), DI
+	CMPQ    DI, $+1
+	JLT     l8
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    56(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Z9, (DI)
+	VMOVUPS Z10, 64(DI)
+	VMOVUPS Z11, 128(DI)
+	VMOVUPS Z12, 192(DI)
+
+l8:
+	ADDQ $+32, DX
+	ADDQ $-32, SI
+	CMPQ SI, $+32
+	JGE  l5
+
+l4:
+	CMPQ SI, $+8
+	JLT  l9
+
+l10:
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Z0
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         64(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Z1
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         (AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	VBROADCASTSD 144(AX), Z2
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z2, Z2
+	VMOVUPS      Z0, Z3
+	MOVQ         24(AX), R9
+	CMPQ         R9, $+1
+	JLT          l11
+
+l12:
+	VMULPD      Z2, Z1, Z3
+	VADDPD      Z3, Z0, Z3
+	VCVTPD2PS   Z3, Y4
+	VMOVUPS     Y4, (DI)
+	VADDPD.BCST all3ff0000000000000<>+0(SB), Z2, Z2
+	LEAQ        (DI)(R8*4), DI
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l12
+
+l11:
+	MOVBQZX 152(AX), DI
+	CMPQ    DI, $+1
+	JLT     l13
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    56(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Z3, (DI)
+
+l13:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+8
+	JGE  l10
+
+l9:
+	CMPQ         SI, $+1
+	JLT          l14
+	MOVQ         SI, DI
+	MOVQ         $+8, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VPBROADCASTD DI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ SI, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         56(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMOVUPD.Z    (SI), K2, Z0
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         64(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMOVUPD.Z    (SI), K2, Z1
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	VBROADCASTSD 144(AX), Z2
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z2, Z2
+	VMOVUPS      Z0, Z3
+	MOVQ         24(AX), R8
+	CMPQ         R8, $+1
+	JLT          l15
+
+l16:
+	VMULPD      Z2, Z1, Z3
+	VADDPD      Z3, Z0, Z3
+	VCVTPD2PS   Z3, Y4
+	VMOVUPS     Y4, K1, (SI)
+	VADDPD.BCST all3ff0000000000000<>+0(SB), Z2, Z2
+	LEAQ        (SI)(DI*4), SI
+	ADDQ        $-1, R8
+	CMPQ        R8, $+1
+	JGE         l16
+
+l15:
+	MOVBQZX 152(AX), SI
+	CMPQ    SI, $+1
+	JLT     l17
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    DX, DI
+	MOVQ    56(AX), DX
+	LEAQ    (DX)(DI*8), DX
+	VMOVUPD Z3, K2, (DX)
+
+l17:
+l14:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l3
+	JMP  l2
+
+l1:
+	MOVBQZX 96(AX), BX
+	CMPQ    BX, $+0
+	JNE     l18
+	MOVQ    $+0, BX
+	MOVQ    16(AX), CX
+
+l20:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+32
+	JLT  l21
+
+l22:
+	MOVQ         80(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         72(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         88(AX), R8
+	MOVQ         48(AX), R9
+	IMULQ        R9, R8
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         80(AX), R8
+	MOVQ         88(AX), R9
+	SUBQ         R9, R8
+	MOVQ         48(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	VMOVUPS      (R9), Z0
+	VMOVUPS      64(R9), Z1
+	VMOVUPS      128(R9), Z2
+	VMOVUPS      192(R9), Z3
+	MOVQ         48(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         64(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VMOVUPS      128(R9), Z6
+	VMOVUPS      192(R9), Z7
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 144(AX), Z8
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z8, Z8
+	VMOVUPS      Z0, Z9
+	VMOVUPS      Z1, Z10
+	VMOVUPS      Z2, Z11
+	VMOVUPS      Z3, Z12
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l23
+
+l24:
+	VMULPD      Z8, Z4, Z9
+	VMULPD      Z8, Z5, Z10
+	VMULPD      Z8, Z6, Z11
+	VMULPD      Z8, Z7, Z12
+	VADDPD      Z9, Z0, Z9
+	VADDPD      Z10, Z1, Z10
+	VADDPD      Z11, Z2, Z11
+	VADDPD      Z12, Z3, Z12
+	VMOVUPS     (DI), Z13
+	VMOVUPS     64(DI), Z14
+	VMOVUPS     128(DI), Z15
+	VMOVUPS     192(DI), Z16
+	VADDPD      Z13, Z9, Z13
+	VADDPD      Z14, Z10, Z14
+	VADDPD      Z15, Z11, Z15
+	VADDPD      Z16, Z12, Z16
+	VCVTPD2PS   Z13, Y13
+	VMOVUPS     Y13, (R9)
+	VCVTPD2PS   Z14, Y14
+	VMOVUPS     Y14, 32(R9)
+	VCVTPD2PS   Z15, Y15
+	VMOVUPS     Y15, 64(R9)
+	VCVTPD2PS   Z16, Y16
+	VMOVUPS     Y16, 96(R9)
+	VADDPD.BCST all3ff0000000000000<>+0(SB), Z8, Z8
+	MOVQ        48(AX), R12
+	LEAQ        (DI)(R12*8), DI
+	ADDQ        $-1, R8
+	CMPQ        R8, $+0
+	JEQ         l25
+
+l26:
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l24
+
+l23:
+	MOVBQZX 152(AX), DI
+	CMPQ    DI, $+1
+	JLT     l27
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    56(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Z9, (DI)
+	VMOVUPS Z10, 64(DI)
+	VMOVUPS Z11, 128(DI)
+	VMOVUPS Z12, 192(DI)
+
+l27:
+	ADDQ $+32, DX
+	ADDQ $-32, SI
+	CMPQ SI, $+32
+	JGE  l22
+
+l21:
+	CMPQ SI, $+8
+	JLT  l28
+
+l29:
+	MOVQ         80(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         72(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         88(AX), R8
+	MOVQ         48(AX), R9
+	IMULQ        R9, R8
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         80(AX), R8
+	MOVQ         88(AX), R9
+	SUBQ         R9, R8
+	MOVQ         48(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	VMOVUPS      (R9), Z0
+	MOVQ         48(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         64(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	VMOVUPS      (R9), Z1
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 144(AX), Z2
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z2, Z2
+	VMOVUPS      Z0, Z3
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l30
+
+l31:
+	VMULPD      Z2, Z1, Z3
+	VADDPD      Z3, Z0, Z3
+	VMOVUPS     (DI), Z4
+	VADDPD      Z4, Z3, Z4
+	VCVTPD2PS   Z4, Y4
+	VMOVUPS     Y4, (R9)
+	VADDPD.BCST all3ff0000000000000<>+0(SB), Z2, Z2
+	MOVQ        48(AX), R12
+	LEAQ        (DI)(R12*8), DI
+	ADDQ        $-1, R8
+	CMPQ        R8, $+0
+	JEQ         l32
+
+l33:
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l31
+
+l30:
+	MOVBQZX 152(AX), DI
+	CMPQ    DI, $+1
+	JLT     l34
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    56(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Z3, (DI)
+
+l34:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+8
+	JGE  l29
+
+l28:
+	CMPQ         SI, $+1
+	JLT          l35
+	MOVQ         SI, DI
+	MOVQ         $+8, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VPBROADCASTD DI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ SI, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	MOVQ         80(AX), SI
+	MOVQ         48(AX), DI
+	IMULQ        DI, SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         72(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         88(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         80(AX), DI
+	MOVQ         88(AX), R8
+	SUBQ         R8, DI
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPD.Z    (R8), K2, Z0
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         64(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPD.Z    (R8), K2, Z1
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	VBROADCASTSD 144(AX), Z2
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z2, Z2
+	VMOVUPS      Z0, Z3
+	MOVQ         24(AX), R10
+	CMPQ         R10, $+1
+	JLT          l36
+
+l37:
+	VMULPD      Z2, Z1, Z3
+	VADDPD      Z3, Z0, Z3
+	VMOVUPD.Z   (SI), K2, Z4
+	VADDPD      Z4, Z3, Z4
+	VCVTPD2PS   Z4, Y4
+	VMOVUPS     Y4, K1, (R8)
+	VADDPD.BCST all3ff0000000000000<>+0(SB), Z2, Z2
+	MOVQ        48(AX), R11
+	LEAQ        (SI)(R11*8), SI
+	ADDQ        $-1, DI
+	CMPQ        DI, $+0
+	JEQ         l38
+
+l39:
+	LEAQ (R8)(R9*4), R8
+	ADDQ $-1, R10
+	CMPQ R10, $+1
+	JGE  l37
+
+l36:
+	MOVBQZX 152(AX), SI
+	CMPQ    SI, $+1
+	JLT     l40
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    DX, DI
+	MOVQ    56(AX), DX
+	LEAQ    (DX)(DI*8), DX
+	VMOVUPD Z3, K2, (DX)
+
+l40:
+l35:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l20
+	JMP  l19
+
+l18:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l41:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+32
+	JLT  l42
+
+l43:
+	MOVQ         80(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         72(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         88(AX), R8
+	MOVQ         48(AX), R9
+	IMULQ        R9, R8
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         80(AX), R8
+	MOVQ         88(AX), R9
+	SUBQ         R9, R8
+	MOVQ         48(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	VMOVUPS      (R9), Z0
+	VMOVUPS      64(R9), Z1
+	VMOVUPS      128(R9), Z2
+	VMOVUPS      192(R9), Z3
+	MOVQ         48(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         64(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VMOVUPS      128(R9), Z6
+	VMOVUPS      192(R9), Z7
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 144(AX), Z8
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z8, Z8
+	VMOVUPS      Z0, Z9
+	VMOVUPS      Z1, Z10
+	VMOVUPS      Z2, Z11
+	VMOVUPS      Z3, Z12
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l44
+
+l45:
+	VMULPD      Z8, Z4, Z9
+	VMULPD      Z8, Z5, Z10
+	VMULPD      Z8, Z6, Z11
+	VMULPD      Z8, Z7, Z12
+	VADDPD      Z9, Z0, Z9
+	VADDPD      Z10, Z1, Z10
+	VADDPD      Z11, Z2, Z11
+	VADDPD      Z12, Z3, Z12
+	VMOVUPS     (DI), Z13
+	VMOVUPS     64(DI), Z14
+	VMOVUPS     128(DI), Z15
+	VMOVUPS     192(DI), Z16
+	VMULPD      Z13, Z9, Z13
+	VMULPD      Z14, Z10, Z14
+	VMULPD      Z15, Z11, Z15
+	VMULPD      Z16, Z12, Z16
+	VCVTPD2PS   Z13, Y13
+	VMOVUPS     Y13, (R9)
+	VCVTPD2PS   Z14, Y14
+	VMOVUPS     Y14, 32(R9)
+	VCVTPD2PS   Z15, Y15
+	VMOVUPS     Y15, 64(R9)
+	VCVTPD2PS   Z16, Y16
+	VMOVUPS     Y16, 96(R9)
+	VADDPD.BCST all3ff0000000000000<>+0(SB), Z8, Z8
+	MOVQ        48(AX), R12
+	LEAQ        (DI)(R12*8), DI
+	ADDQ        $-1, R8
+	CMPQ        R8, $+0
+	JEQ         l46
+
+l47:
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l45
+
+l44:
+	MOVBQZX 152(AX), DI
+	CMPQ    DI, $+1
+	JLT     l48
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    56(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Z9, (DI)
+	VMOVUPS Z10, 64(DI)
+	VMOVUPS Z11, 128(DI)
+	VMOVUPS Z12, 192(DI)
+
+l48:
+	ADDQ $+32, DX
+	ADDQ $-32, SI
+	CMPQ SI, $+32
+	JGE  l43
+
+l42:
+	CMPQ SI, $+8
+	JLT  l49
+
+l50:
+	MOVQ         80(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         72(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         88(AX), R8
+	MOVQ         48(AX), R9
+	IMULQ        R9, R8
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         80(AX), R8
+	MOVQ         88(AX), R9
+	SUBQ         R9, R8
+	MOVQ         48(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	VMOVUPS      (R9), Z0
+	MOVQ         48(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         64(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	VMOVUPS      (R9), Z1
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 144(AX), Z2
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z2, Z2
+	VMOVUPS      Z0, Z3
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l51
+
+l52:
+	VMULPD      Z2, Z1, Z3
+	VADDPD      Z3, Z0, Z3
+	VMOVUPS     (DI), Z4
+	VMULPD      Z4, Z3, Z4
+	VCVTPD2PS   Z4, Y4
+	VMOVUPS     Y4, (R9)
+	VADDPD.BCST all3ff0000000000000<>+0(SB), Z2, Z2
+	MOVQ        48(AX), R12
+	LEAQ        (DI)(R12*8), DI
+	ADDQ        $-1, R8
+	CMPQ        R8, $+0
+	JEQ         l53
+
+l54:
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l52
+
+l51:
+	MOVBQZX 152(AX), DI
+	CMPQ    DI, $+1
+	JLT     l55
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    56(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Z3, (DI)
+
+l55:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+8
+	JGE  l50
+
+l49:
+	CMPQ         SI, $+1
+	JLT          l56
+	MOVQ         SI, DI
+	MOVQ         $+8, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VPBROADCASTD DI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ SI, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	MOVQ         80(AX), SI
+	MOVQ         48(AX), DI
+	IMULQ        DI, SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         72(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         88(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         80(AX), DI
+	MOVQ         88(AX), R8
+	SUBQ         R8, DI
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPD.Z    (R8), K2, Z0
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         64(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPD.Z    (R8), K2, Z1
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	VBROADCASTSD 144(AX), Z2
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z2, Z2
+	VMOVUPS      Z0, Z3
+	MOVQ         24(AX), R10
+	CMPQ         R10, $+1
+	JLT          l57
+
+l58:
+	VMULPD      Z2, Z1, Z3
+	VADDPD      Z3, Z0, Z3
+	VMOVUPD.Z   (SI), K2, Z4
+	VMULPD      Z4, Z3, Z4
+	VCVTPD2PS   Z4, Y4
+	VMOVUPS     Y4, K1, (R8)
+	VADDPD.BCST all3ff0000000000000<>+0(SB), Z2, Z2
+	MOVQ        48(AX), R11
+	LEAQ        (SI)(R11*8), SI
+	ADDQ        $-1, DI
+	CMPQ        DI, $+0
+	JEQ         l59
+
+l60:
+	LEAQ (R8)(R9*4), R8
+	ADDQ $-1, R10
+	CMPQ R10, $+1
+	JGE  l58
+
+l57:
+	MOVBQZX 152(AX), SI
+	CMPQ    SI, $+1
+	JLT     l61
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    DX, DI
+	MOVQ    56(AX), DX
+	LEAQ    (DX)(DI*8), DX
+	VMOVUPD Z3, K2, (DX)
+
+l61:
+l56:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l41
+
+l19:
+l2:
+	VZEROUPPER
+	RET
+
+l25:
+	MOVQ  80(AX), DI
+	MOVQ  48(AX), R8
+	IMULQ R8, DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  72(AX), DI
+	LEAQ  (DI)(R8*8), DI
+	MOVQ  80(AX), R8
+	JMP   l26
+
+l32:
+	MOVQ  80(AX), DI
+	MOVQ  48(AX), R8
+	IMULQ R8, DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  72(AX), DI
+	LEAQ  (DI)(R8*8), DI
+	MOVQ  80(AX), R8
+	JMP   l33
+
+l38:
+	MOVQ  80(AX), SI
+	MOVQ  48(AX), DI
+	IMULQ DI, SI
+	MOVQ  BX, DI
+	IMULQ SI, DI
+	ADDQ  DX, DI
+	MOVQ  72(AX), SI
+	LEAQ  (SI)(DI*8), SI
+	MOVQ  80(AX), DI
+	JMP   l39
+
+l46:
+	MOVQ  80(AX), DI
+	MOVQ  48(AX), R8
+	IMULQ R8, DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  72(AX), DI
+	LEAQ  (DI)(R8*8), DI
+	MOVQ  80(AX), R8
+	JMP   l47
+
+l53:
+	MOVQ  80(AX), DI
+	MOVQ  48(AX), R8
+	IMULQ R8, DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  72(AX), DI
+	LEAQ  (DI)(R8*8), DI
+	MOVQ  80(AX), R8
+	JMP   l54
+
+l59:
+	MOVQ  80(AX), SI
+	MOVQ  48(AX), DI
+	IMULQ DI, SI
+	MOVQ  BX, DI
+	IMULQ SI, DI
+	ADDQ  DX, DI
+	MOVQ  72(AX), SI
+	LEAQ  (SI)(DI*8), SI
+	MOVQ  80(AX), DI
+	JMP   l60
+
+// func holtStepsAVX2(args *struct{})
+TEXT ·holtStepsAVX2(SB), $224-8
+	MOVQ args+0(FP), AX
+	MOVQ 72(AX), BX
+	CMPQ BX, $+0
+	JNE  l1
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l3:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+8
+	JLT  l4
+
+l5:
+	VBROADCASTSD 104(AX), Y0
+	VBROADCASTSD 112(AX), Y1
+	VBROADCASTSD 120(AX), Y2
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Y3
+	VMOVUPS      32(DI), Y4
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         64(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Y5
+	VMOVUPS      32(DI), Y6
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVBQZX      97(AX), R11
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l6
+
+l7:
+	VCVTPS2PD  (DI), Y7
+	VCVTPS2PD  16(DI), Y8
+	VADDPD     Y5, Y3, Y9
+	VADDPD     Y6, Y4, Y10
+	VMULPD     Y0, Y7, Y3
+	VMULPD     Y0, Y8, Y4
+	VMULPD     Y1, Y9, Y11
+	VMULPD     Y1, Y10, Y12
+	VADDPD     Y11, Y3, Y3
+	VADDPD     Y12, Y4, Y4
+	VSUBPD     Y9, Y7, Y7
+	VSUBPD     Y10, Y8, Y8
+	VMULPD     Y2, Y7, Y7
+	VMULPD     Y2, Y8, Y8
+	VADDPD     Y7, Y5, Y5
+	VADDPD     Y8, Y6, Y6
+	CMPQ       R11, $+0
+	JNE        l8
+	VCVTPD2PSY Y3, X7
+	VMOVUPS    X7, (R9)
+	VCVTPD2PSY Y4, X7
+	VMOVUPS    X7, 16(R9)
+	JMP        l9
+
+l8:
+	VCVTPD2PSY Y9, X9
+	VMOVUPS    X9, (R9)
+	VCVTPD2PSY Y10, X10
+	VMOVUPS    X10, 16(R9)
+
+l9:
+	LEAQ (DI)(R8*4), DI
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R12
+	CMPQ R12, $+1
+	JGE  l7
+
+l6:
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    56(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VANDPD  all7fffffffffffffff<>+0(SB), Y3, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y3, Y0, Y3
+	VANDPD  all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y4, Y0, Y4
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VANDPD  all7fffffffffffffff<>+0(SB), Y5, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y5, Y0, Y5
+	VANDPD  all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y6, Y0, Y6
+	VMOVUPS Y5, (DI)
+	VMOVUPS Y6, 32(DI)
+	ADDQ    $+8, DX
+	ADDQ    $-8, SI
+	CMPQ    SI, $+8
+	JGE     l5
+
+l4:
+	CMPQ SI, $+4
+	JLT  l10
+
+l11:
+	VBROADCASTSD 104(AX), Y0
+	VBROADCASTSD 112(AX), Y1
+	VBROADCASTSD 120(AX), Y2
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Y3
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         64(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Y4
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVBQZX      97(AX), R11
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l12
+
+l13:
+	VCVTPS2PD  (DI), Y5
+	VADDPD     Y4, Y3, Y6
+	VMULPD     Y0, Y5, Y3
+	VMULPD     Y1, Y6, Y7
+	VADDPD     Y7, Y3, Y3
+	VSUBPD     Y6, Y5, Y5
+	VMULPD     Y2, Y5, Y5
+	VADDPD     Y5, Y4, Y4
+	CMPQ       R11, $+0
+	JNE        l14
+	VCVTPD2PSY Y3, X5
+	VMOVUPS    X5, (R9)
+	JMP        l15
+
+l14:
+	VCVTPD2PSY Y6, X6
+	VMOVUPS    X6, (R9)
+
+l15:
+	LEAQ (DI)(R8*4), DI
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R12
+	CMPQ R12, $+1
+	JGE  l13
+
+l12:
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    56(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VANDPD  all7fffffffffffffff<>+0(SB), Y3, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y3, Y0, Y3
+	VMOVUPS Y3, (DI)
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VANDPD  all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y4, Y0, Y4
+	VMOVUPS Y4, (DI)
+	ADDQ    $+4, DX
+	ADDQ    $-4, SI
+	CMPQ    SI, $+4
+	JGE     l11
+
+l10:
+	CMPQ         SI, $+1
+	JLT          l16
+	MOVQ         SI, DI
+	MOVQ         $+4, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        SI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VBROADCASTSD 104(AX), Y2
+	VBROADCASTSD 112(AX), Y3
+	VBROADCASTSD 120(AX), Y4
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         56(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMASKMOVPD   (SI), Y1, Y5
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         64(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMASKMOVPD   (SI), Y1, Y6
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVBQZX      97(AX), R10
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l17
+
+l18:
+	VMASKMOVPS (SI), X0, X7
+	VCVTPS2PD  X7, Y7
+	VADDPD     Y6, Y5, Y8
+	VMULPD     Y2, Y7, Y5
+	VMULPD     Y3, Y8, Y9
+	VADDPD     Y9, Y5, Y5
+	VSUBPD     Y8, Y7, Y7
+	VMULPD     Y4, Y7, Y7
+	VADDPD     Y7, Y6, Y6
+	CMPQ       R10, $+0
+	JNE        l19
+	VCVTPD2PSY Y5, X7
+	VMASKMOVPS X7, X0, (R8)
+	JMP        l20
+
+l19:
+	VCVTPD2PSY Y8, X8
+	VMASKMOVPS X8, X0, (R8)
+
+l20:
+	LEAQ (SI)(DI*4), SI
+	LEAQ (R8)(R9*4), R8
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l18
+
+l17:
+	MOVQ       48(AX), SI
+	MOVQ       BX, DI
+	IMULQ      SI, DI
+	ADDQ       DX, DI
+	MOVQ       56(AX), SI
+	LEAQ       (SI)(DI*8), SI
+	VANDPD     all7fffffffffffffff<>+0(SB), Y5, Y0
+	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS     allffffffff<>+0(SB), Y0, Y0
+	VANDPD     Y5, Y0, Y5
+	VMASKMOVPD Y5, Y1, (SI)
+	MOVQ       48(AX), SI
+	MOVQ       BX, DI
+	IMULQ      SI, DI
+	ADDQ       DX, DI
+	MOVQ       64(AX), DX
+	LEAQ       (DX)(DI*8), DX
+	VANDPD     all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS     allffffffff<>+0(SB), Y0, Y0
+	VANDPD     Y6, Y0, Y6
+	VMASKMOVPD Y6, Y1, (DX)
+
+l16:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l3
+	JMP  l2
+
+l1:
+	MOVBQZX 96(AX), BX
+	CMPQ    BX, $+0
+	JNE     l21
+	MOVQ    $+0, BX
+	MOVQ    16(AX), CX
+	MOVQ    CX, 96(SP)
+
+l23:
+	MOVQ $+0, CX
+	MOVQ 32(AX), DX
+	CMPQ DX, $+8
+	JLT  l24
+
+l25:
+	VBROADCASTSD 128(AX), Y0
+	VMOVUPS      Y0, (SP)
+	VBROADCASTSD 136(AX), Y0
+	VMOVUPS      Y0, 32(SP)
+	MOVQ         80(AX), SI
+	MOVQ         48(AX), DI
+	IMULQ        DI, SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         72(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         88(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         80(AX), DI
+	MOVQ         88(AX), R8
+	SUBQ         R8, DI
+	VBROADCASTSD 104(AX), Y0
+	VMOVUPS      Y0, 64(SP)
+	VBROADCASTSD 112(AX), Y0
+	VBROADCASTSD 120(AX), Y1
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPS      (R8), Y2
+	VMOVUPS      32(R8), Y3
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         64(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPS      (R8), Y4
+	VMOVUPS      32(R8), Y5
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         8(AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVQ         40(AX), R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         CX, R11
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         48(AX), R11
+	MOVBQZX      97(AX), R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l26
+
+l27:
+	VCVTPS2PD  (R8), Y6
+	VCVTPS2PD  16(R8), Y7
+	VADDPD     Y4, Y2, Y8
+	VADDPD     Y5, Y3, Y9
+	VMOVUPS    (SI), Y10
+	VMOVUPS    32(SI), Y11
+	VSUBPD     Y10, Y6, Y12
+	VSUBPD     Y11, Y7, Y13
+	VMOVUPS    64(SP), Y2
+	VMULPD     Y2, Y12, Y2
+	VMOVUPS    64(SP), Y3
+	VMULPD     Y3, Y13, Y3
+	VMULPD     Y0, Y8, Y14
+	VMULPD     Y0, Y9, Y15
+	VADDPD     Y14, Y2, Y2
+	VADDPD     Y15, Y3, Y3
+	VSUBPD     Y8, Y12, Y12
+	VSUBPD     Y9, Y13, Y13
+	VMULPD     Y1, Y12, Y12
+	VMULPD     Y1, Y13, Y13
+	VADDPD     Y12, Y4, Y4
+	VADDPD     Y13, Y5, Y5
+	CMPQ       R12, $+0
+	JNE        l28
+	VCVTPD2PSY Y2, X12
+	VMOVUPS    X12, (R10)
+	VCVTPD2PSY Y3, X12
+	VMOVUPS    X12, 16(R10)
+	JMP        l29
+
+l28:
+	VADDPD     Y10, Y8, Y12
+	VADDPD     Y11, Y9, Y13
+	VCVTPD2PSY Y12, X12
+	VMOVUPS    X12, (R10)
+	VCVTPD2PSY Y13, X13
+	VMOVUPS    X13, 16(R10)
+
+l29:
+	VSUBPD  Y8, Y6, Y8
+	VSUBPD  Y9, Y7, Y9
+	VMOVUPS (SP), Y6
+	VMULPD  Y6, Y8, Y6
+	VMOVUPS (SP), Y7
+	VMULPD  Y7, Y9, Y7
+	VMOVUPS 32(SP), Y8
+	VMULPD  Y8, Y10, Y8
+	VMOVUPS 32(SP), Y9
+	VMULPD  Y9, Y11, Y9
+	VADDPD  Y8, Y6, Y8
+	VADDPD  Y9, Y7, Y9
+	VMOVUPS Y8, (SI)
+	VMOVUPS Y9, 32(SI)
+	MOVQ    48(AX), R14
+	LEAQ    (SI)(R14*8), SI
+	ADDQ    $-1, DI
+	CMPQ    DI, $+0
+	JEQ     l30
+
+l31:
+	LEAQ (R8)(R9*4), R8
+	LEAQ (R10)(R11*4), R10
+	ADDQ $-1, R13
+	CMPQ R13, $+1
+	JGE  l27
+
+l26:
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    56(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VANDPD  all7fffffffffffffff<>+0(SB), Y2, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y2, Y0, Y2
+	VANDPD  all7fffffffffffffff<>+0(SB), Y3, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y3, Y0, Y3
+	VMOVUPS Y2, (SI)
+	VMOVUPS Y3, 32(SI)
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    64(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VANDPD  all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y4, Y0, Y4
+	VANDPD  all7fffffffffffffff<>+0(SB), Y5, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y5, Y0, Y5
+	VMOVUPS Y4, (SI)
+	VMOVUPS Y5, 32(SI)
+	ADDQ    $+8, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+8
+	JGE     l25
+
+l24:
+	CMPQ DX, $+4
+	JLT  l32
+
+l33:
+	VBROADCASTSD 128(AX), Y0
+	VBROADCASTSD 136(AX), Y1
+	MOVQ         80(AX), SI
+	MOVQ         48(AX), DI
+	IMULQ        DI, SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         72(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         88(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         80(AX), DI
+	MOVQ         88(AX), R8
+	SUBQ         R8, DI
+	VBROADCASTSD 104(AX), Y2
+	VBROADCASTSD 112(AX), Y3
+	VBROADCASTSD 120(AX), Y4
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPS      (R8), Y5
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         64(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPS      (R8), Y6
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         8(AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVQ         40(AX), R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         CX, R11
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         48(AX), R11
+	MOVBQZX      97(AX), R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l34
+
+l35:
+	VCVTPS2PD  (R8), Y7
+	VADDPD     Y6, Y5, Y8
+	VMOVUPS    (SI), Y9
+	VSUBPD     Y9, Y7, Y10
+	VMULPD     Y2, Y10, Y5
+	VMULPD     Y3, Y8, Y11
+	VADDPD     Y11, Y5, Y5
+	VSUBPD     Y8, Y10, Y10
+	VMULPD     Y4, Y10, Y10
+	VADDPD     Y10, Y6, Y6
+	CMPQ       R12, $+0
+	JNE        l36
+	VCVTPD2PSY Y5, X10
+	VMOVUPS    X10, (R10)
+	JMP        l37
+
+l36:
+	VADDPD     Y9, Y8, Y10
+	VCVTPD2PSY Y10, X10
+	VMOVUPS    X10, (R10)
+
+l37:
+	VSUBPD  Y8, Y7, Y8
+	VMULPD  Y0, Y8, Y8
+	VMULPD  Y1, Y9, Y9
+	VADDPD  Y9, Y8, Y9
+	VMOVUPS Y9, (SI)
+	MOVQ    48(AX), R14
+	LEAQ    (SI)(R14*8), SI
+	ADDQ    $-1, DI
+	CMPQ    DI, $+0
+	JEQ     l38
+
+l39:
+	LEAQ (R8)(R9*4), R8
+	LEAQ (R10)(R11*4), R10
+	ADDQ $-1, R13
+	CMPQ R13, $+1
+	JGE  l35
+
+l34:
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    56(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VANDPD  all7fffffffffffffff<>+0(SB), Y5, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y5, Y0, Y5
+	VMOVUPS Y5, (SI)
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    64(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VANDPD  all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y6, Y0, Y6
+	VMOVUPS Y6, (SI)
+	ADDQ    $+4, CX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+4
+	JGE     l33
+
+l32:
+	CMPQ         DX, $+1
+	JLT          l40
+	MOVQ         DX, SI
+	MOVQ         $+4, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VBROADCASTSD 128(AX), Y2
+	VBROADCASTSD 136(AX), Y3
+	MOVQ         80(AX), DX
+	MOVQ         48(AX), SI
+	IMULQ        SI, DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         CX, SI
+	MOVQ         72(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	MOVQ         88(AX), SI
+	MOVQ         48(AX), DI
+	IMULQ        DI, SI
+	LEAQ         (DX)(SI*8), DX
+	MOVQ         80(AX), SI
+	MOVQ         88(AX), DI
+	SUBQ         DI, SI
+	VBROADCASTSD 104(AX), Y4
+	VBROADCASTSD 112(AX), Y5
+	VBROADCASTSD 120(AX), Y6
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMASKMOVPD   (DI), Y1, Y7
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	MOVQ         64(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMASKMOVPD   (DI), Y1, Y8
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         CX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVBQZX      97(AX), R11
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l41
+
+l42:
+	VMASKMOVPS (DI), X0, X9
+	VCVTPS2PD  X9, Y9
+	VADDPD     Y8, Y7, Y10
+	VMASKMOVPD (DX), Y1, Y11
+	VSUBPD     Y11, Y9, Y12
+	VMULPD     Y4, Y12, Y7
+	VMULPD     Y5, Y10, Y13
+	VADDPD     Y13, Y7, Y7
+	VSUBPD     Y10, Y12, Y12
+	VMULPD     Y6, Y12, Y12
+	VADDPD     Y12, Y8, Y8
+	CMPQ       R11, $+0
+	JNE        l43
+	VCVTPD2PSY Y7, X12
+	VMASKMOVPS X12, X0, (R9)
+	JMP        l44
+
+l43:
+	VADDPD     Y11, Y10, Y12
+	VCVTPD2PSY Y12, X12
+	VMASKMOVPS X12, X0, (R9)
+
+l44:
+	VSUBPD     Y10, Y9, Y10
+	VMULPD     Y2, Y10, Y10
+	VMULPD     Y3, Y11, Y11
+	VADDPD     Y11, Y10, Y11
+	VMASKMOVPD Y11, Y1, (DX)
+	MOVQ       48(AX), R13
+	LEAQ       (DX)(R13*8), DX
+	ADDQ       $-1, SI
+	CMPQ       SI, $+0
+	JEQ        l45
+
+l46:
+	LEAQ (DI)(R8*4), DI
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R12
+	CMPQ R12, $+1
+	JGE  l42
+
+l41:
+	MOVQ       48(AX), DX
+	MOVQ       BX, SI
+	IMULQ      DX, SI
+	ADDQ       CX, SI
+	MOVQ       56(AX), DX
+	LEAQ       (DX)(SI*8), DX
+	VANDPD     all7fffffffffffffff<>+0(SB), Y7, Y0
+	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS     allffffffff<>+0(SB), Y0, Y0
+	VANDPD     Y7, Y0, Y7
+	VMASKMOVPD Y7, Y1, (DX)
+	MOVQ       48(AX), DX
+	MOVQ       BX, SI
+	IMULQ      DX, SI
+	ADDQ       CX, SI
+	MOVQ       64(AX), CX
+	LEAQ       (CX)(SI*8), CX
+	VANDPD     all7fffffffffffffff<>+0(SB), Y8, Y0
+	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS     allffffffff<>+0(SB), Y0, Y0
+	VANDPD     Y8, Y0, Y8
+	VMASKMOVPD Y8, Y1, (CX)
+
+l40:
+	ADDQ $+1, BX
+	MOVQ 96(SP), CX
+	CMPQ BX, CX
+	JLT  l23
+	JMP  l22
+
+l21:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+	MOVQ CX, 208(SP)
+
+l47:
+	MOVQ $+0, CX
+	MOVQ 32(AX), DX
+	CMPQ DX, $+8
+	JLT  l48
+
+l49:
+	VBROADCASTSD 128(AX), Y0
+	VMOVUPS      Y0, 112(SP)
+	VBROADCASTSD 136(AX), Y0
+	VMOVUPS      Y0, 144(SP)
+	MOVQ         80(AX), SI
+	MOVQ         48(AX), DI
+	IMULQ        DI, SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         72(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         88(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         80(AX), DI
+	MOVQ         88(AX), R8
+	SUBQ         R8, DI
+	VBROADCASTSD 104(AX), Y0
+	VMOVUPS      Y0, 176(SP)
+	VBROADCASTSD 112(AX), Y0
+	VBROADCASTSD 120(AX), Y1
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPS      (R8), Y2
+	VMOVUPS      32(R8), Y3
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         64(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPS      (R8), Y4
+	VMOVUPS      32(R8), Y5
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         8(AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVQ         40(AX), R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         CX, R11
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         48(AX), R11
+	MOVBQZX      97(AX), R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l50
+
+l51:
+	VCVTPS2PD  (R8), Y6
+	VCVTPS2PD  16(R8), Y7
+	VADDPD     Y4, Y2, Y8
+	VADDPD     Y5, Y3, Y9
+	VMOVUPS    (SI), Y10
+	VMOVUPS    32(SI), Y11
+	VDIVPD     Y10, Y6, Y12
+	VDIVPD     Y11, Y7, Y13
+	VMOVUPS    176(SP), Y2
+	VMULPD     Y2, Y12, Y2
+	VMOVUPS    176(SP), Y3
+	VMULPD     Y3, Y13, Y3
+	VMULPD     Y0, Y8, Y14
+	VMULPD     Y0, Y9, Y15
+	VADDPD     Y14, Y2, Y2
+	VADDPD     Y15, Y3, Y3
+	VSUBPD     Y8, Y12, Y12
+	VSUBPD     Y9, Y13, Y13
+	VMULPD     Y1, Y12, Y12
+	VMULPD     Y1, Y13, Y13
+	VADDPD     Y12, Y4, Y4
+	VADDPD     Y13, Y5, Y5
+	CMPQ       R12, $+0
+	JNE        l52
+	VCVTPD2PSY Y2, X12
+	VMOVUPS    X12, (R10)
+	VCVTPD2PSY Y3, X12
+	VMOVUPS    X12, 16(R10)
+	JMP        l53
+
+l52:
+	VMULPD     Y10, Y8, Y12
+	VMULPD     Y11, Y9, Y13
+	VCVTPD2PSY Y12, X12
+	VMOVUPS    X12, (R10)
+	VCVTPD2PSY Y13, X13
+	VMOVUPS    X13, 16(R10)
+
+l53:
+	VDIVPD  Y8, Y6, Y8
+	VDIVPD  Y9, Y7, Y9
+	VMOVUPS 112(SP), Y6
+	VMULPD  Y6, Y8, Y6
+	VMOVUPS 112(SP), Y7
+	VMULPD  Y7, Y9, Y7
+	VMOVUPS 144(SP), Y8
+	VMULPD  Y8, Y10, Y8
+	VMOVUPS 144(SP), Y9
+	VMULPD  Y9, Y11, Y9
+	VADDPD  Y8, Y6, Y8
+	VADDPD  Y9, Y7, Y9
+	VMOVUPS Y8, (SI)
+	VMOVUPS Y9, 32(SI)
+	MOVQ    48(AX), R14
+	LEAQ    (SI)(R14*8), SI
+	ADDQ    $-1, DI
+	CMPQ    DI, $+0
+	JEQ     l54
+
+l55:
+	LEAQ (R8)(R9*4), R8
+	LEAQ (R10)(R11*4), R10
+	ADDQ $-1, R13
+	CMPQ R13, $+1
+	JGE  l51
+
+l50:
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    56(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VANDPD  all7fffffffffffffff<>+0(SB), Y2, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y2, Y0, Y2
+	VANDPD  all7fffffffffffffff<>+0(SB), Y3, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y3, Y0, Y3
+	VMOVUPS Y2, (SI)
+	VMOVUPS Y3, 32(SI)
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    64(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VANDPD  all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y4, Y0, Y4
+	VANDPD  all7fffffffffffffff<>+0(SB), Y5, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y5, Y0, Y5
+	VMOVUPS Y4, (SI)
+	VMOVUPS Y5, 32(SI)
+	ADDQ    $+8, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+8
+	JGE     l49
+
+l48:
+	CMPQ DX, $+4
+	JLT  l56
+
+l57:
+	VBROADCASTSD 128(AX), Y0
+	VBROADCASTSD 136(AX), Y1
+	MOVQ         80(AX), SI
+	MOVQ         48(AX), DI
+	IMULQ        DI, SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         72(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         88(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         80(AX), DI
+	MOVQ         88(AX), R8
+	SUBQ         R8, DI
+	VBROADCASTSD 104(AX), Y2
+	VBROADCASTSD 112(AX), Y3
+	VBROADCASTSD 120(AX), Y4
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPS      (R8), Y5
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         64(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPS      (R8), Y6
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         8(AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVQ         40(AX), R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         CX, R11
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         48(AX), R11
+	MOVBQZX      97(AX), R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l58
+
+l59:
+	VCVTPS2PD  (R8), Y7
+	VADDPD     Y6, Y5, Y8
+	VMOVUPS    (SI), Y9
+	VDIVPD     Y9, Y7, Y10
+	VMULPD     Y2, Y10, Y5
+	VMULPD     Y3, Y8, Y11
+	VADDPD     Y11, Y5, Y5
+	VSUBPD     Y8, Y10, Y10
+	VMULPD     Y4, Y10, Y10
+	VADDPD     Y10, Y6, Y6
+	CMPQ       R12, $+0
+	JNE        l60
+	VCVTPD2PSY Y5, X10
+	VMOVUPS    X10, (R10)
+	JMP        l61
+
+l60:
+	VMULPD     Y9, Y8, Y10
+	VCVTPD2PSY Y10, X10
+	VMOVUPS    X10, (R10)
+
+l61:
+	VDIVPD  Y8, Y7, Y8
+	VMULPD  Y0, Y8, Y8
+	VMULPD  Y1, Y9, Y9
+	VADDPD  Y9, Y8, Y9
+	VMOVUPS Y9, (SI)
+	MOVQ    48(AX), R14
+	LEAQ    (SI)(R14*8), SI
+	ADDQ    $-1, DI
+	CMPQ    DI, $+0
+	JEQ     l62
+
+l63:
+	LEAQ (R8)(R9*4), R8
+	LEAQ (R10)(R11*4), R10
+	ADDQ $-1, R13
+	CMPQ R13, $+1
+	JGE  l59
+
+l58:
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    56(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VANDPD  all7fffffffffffffff<>+0(SB), Y5, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y5, Y0, Y5
+	VMOVUPS Y5, (SI)
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    64(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VANDPD  all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS  allffffffff<>+0(SB), Y0, Y0
+	VANDPD  Y6, Y0, Y6
+	VMOVUPS Y6, (SI)
+	ADDQ    $+4, CX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+4
+	JGE     l57
+
+l56:
+	CMPQ         DX, $+1
+	JLT          l64
+	MOVQ         DX, SI
+	MOVQ         $+4, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VBROADCASTSD 128(AX), Y2
+	VBROADCASTSD 136(AX), Y3
+	MOVQ         80(AX), DX
+	MOVQ         48(AX), SI
+	IMULQ        SI, DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         CX, SI
+	MOVQ         72(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	MOVQ         88(AX), SI
+	MOVQ         48(AX), DI
+	IMULQ        DI, SI
+	LEAQ         (DX)(SI*8), DX
+	MOVQ         80(AX), SI
+	MOVQ         88(AX), DI
+	SUBQ         DI, SI
+	VBROADCASTSD 104(AX), Y4
+	VBROADCASTSD 112(AX), Y5
+	VBROADCASTSD 120(AX), Y6
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMASKMOVPD   (DI), Y1, Y7
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	MOVQ         64(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMASKMOVPD   (DI), Y1, Y8
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         CX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVBQZX      97(AX), R11
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l65
+
+l66:
+	VMASKMOVPS (DI), X0, X9
+	VCVTPS2PD  X9, Y9
+	VADDPD     Y8, Y7, Y10
+	VMASKMOVPD (DX), Y1, Y11
+	VDIVPD     Y11, Y9, Y12
+	VMULPD     Y4, Y12, Y7
+	VMULPD     Y5, Y10, Y13
+	VADDPD     Y13, Y7, Y7
+	VSUBPD     Y10, Y12, Y12
+	VMULPD     Y6, Y12, Y12
+	VADDPD     Y12, Y8, Y8
+	CMPQ       R11, $+0
+	JNE        l67
+	VCVTPD2PSY Y7, X12
+	VMASKMOVPS X12, X0, (R9)
+	JMP        l68
+
+l67:
+	VMULPD     Y11, Y10, Y12
+	VCVTPD2PSY Y12, X12
+	VMASKMOVPS X12, X0, (R9)
+
+l68:
+	VDIVPD     Y10, Y9, Y10
+	VMULPD     Y2, Y10, Y10
+	VMULPD     Y3, Y11, Y11
+	VADDPD     Y11, Y10, Y11
+	VMASKMOVPD Y11, Y1, (DX)
+	MOVQ       48(AX), R13
+	LEAQ       (DX)(R13*8), DX
+	ADDQ       $-1, SI
+	CMPQ       SI, $+0
+	JEQ        l69
+
+l70:
+	LEAQ (DI)(R8*4), DI
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R12
+	CMPQ R12, $+1
+	JGE  l66
+
+l65:
+	MOVQ       48(AX), DX
+	MOVQ       BX, SI
+	IMULQ      DX, SI
+	ADDQ       CX, SI
+	MOVQ       56(AX), DX
+	LEAQ       (DX)(SI*8), DX
+	VANDPD     all7fffffffffffffff<>+0(SB), Y7, Y0
+	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS     allffffffff<>+0(SB), Y0, Y0
+	VANDPD     Y7, Y0, Y7
+	VMASKMOVPD Y7, Y1, (DX)
+	MOVQ       48(AX), DX
+	MOVQ       BX, SI
+	IMULQ      DX, SI
+	ADDQ       CX, SI
+	MOVQ       64(AX), CX
+	LEAQ       (CX)(SI*8), CX
+	VANDPD     all7fffffffffffffff<>+0(SB), Y8, Y0
+	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VXORPS     allffffffff<>+0(SB), Y0, Y0
+	VANDPD     Y8, Y0, Y8
+	VMASKMOVPD Y8, Y1, (CX)
+
+l64:
+	ADDQ $+1, BX
+	MOVQ 208(SP), CX
+	CMPQ BX, CX
+	JLT  l47
+
+l22:
+l2:
+	VZEROUPPER
+	RET
+
+l30:
+	MOVQ  80(AX), SI
+	MOVQ  48(AX), DI
+	IMULQ DI, SI
+	MOVQ  BX, DI
+	IMULQ SI, DI
+	ADDQ  CX, DI
+	MOVQ  72(AX), SI
+	LEAQ  (SI)(DI*8), SI
+	MOVQ  80(AX), DI
+	JMP   l31
+
+l38:
+	MOVQ  80(AX), SI
+	MOVQ  48(AX), DI
+	IMULQ DI, SI
+	MOVQ  BX, DI
+	IMULQ SI, DI
+	ADDQ  CX, DI
+	MOVQ  72(AX), SI
+	LEAQ  (SI)(DI*8), SI
+	MOVQ  80(AX), DI
+	JMP   l39
+
+l45:
+	MOVQ  80(AX), DX
+	MOVQ  48(AX), SI
+	IMULQ SI, DX
+	MOVQ  BX, SI
+	IMULQ DX, SI
+	ADDQ  CX, SI
+	MOVQ  72(AX), DX
+	LEAQ  (DX)(SI*8), DX
+	MOVQ  80(AX), SI
+	JMP   l46
+
+l54:
+	MOVQ  80(AX), SI
+	MOVQ  48(AX), DI
+	IMULQ DI, SI
+	MOVQ  BX, DI
+	IMULQ SI, DI
+	ADDQ  CX, DI
+	MOVQ  72(AX), SI
+	LEAQ  (SI)(DI*8), SI
+	MOVQ  80(AX), DI
+	JMP   l55
+
+l62:
+	MOVQ  80(AX), SI
+	MOVQ  48(AX), DI
+	IMULQ DI, SI
+	MOVQ  BX, DI
+	IMULQ SI, DI
+	ADDQ  CX, DI
+	MOVQ  72(AX), SI
+	LEAQ  (SI)(DI*8), SI
+	MOVQ  80(AX), DI
+	JMP   l63
+
+l69:
+	MOVQ  80(AX), DX
+	MOVQ  48(AX), SI
+	IMULQ SI, DX
+	MOVQ  BX, SI
+	IMULQ DX, SI
+	ADDQ  CX, SI
+	MOVQ  72(AX), DX
+	LEAQ  (DX)(SI*8), DX
+	MOVQ  80(AX), SI
+	JMP   l70
+
+// func holtStepsAVX512(args *struct{})
+TEXT ·holtStepsAVX512(SB), $160-8
+	MOVQ args+0(FP), AX
+	MOVQ 72(AX), BX
+	CMPQ BX, $+0
+	JNE  l1
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l3:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+32
+	JLT  l4
+
+l5:
+	VBROADCASTSD 104(AX), Z0
+	VBROADCASTSD 112(AX), Z1
+	VBROADCASTSD 120(AX), Z2
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Z3
+	VMOVUPS      64(DI), Z4
+	VMOVUPS      128(DI), Z5
+	VMOVUPS      192(DI), Z6
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         64(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Z7
+	VMOVUPS      64(DI), Z8
+	VMOVUPS      128(DI), Z9
+	VMOVUPS      192(DI), Z10
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVBQZX      97(AX), R11
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l6
+
+l7:
+	VCVTPS2PD (DI), Z11
+	VCVTPS2PD 32(DI), Z12
+	VCVTPS2PD 64(DI), Z13
+	VCVTPS2PD 96(DI), Z14
+	VADDPD    Z7, Z3, Z15
+	VADDPD    Z8, Z4, Z16
+	VADDPD    Z9, Z5, Z17
+	VADDPD    Z10, Z6, Z18
+	VMULPD    Z0, Z11, Z3
+	VMULPD    Z0, Z12, Z4
+	VMULPD    Z0, Z13, Z5
+	VMULPD    Z0, Z14, Z6
+	VMULPD    Z1, Z15, Z19
+	VMULPD    Z1, Z16, Z20
+	VMULPD    Z1, Z17, Z21
+	VMULPD    Z1, Z18, Z22
+	VADDPD    Z19, Z3, Z3
+	VADDPD    Z20, Z4, Z4
+	VADDPD    Z21, Z5, Z5
+	VADDPD    Z22, Z6, Z6
+	VSUBPD    Z15, Z11, Z11
+	VSUBPD    Z16, Z12, Z12
+	VSUBPD    Z17, Z13, Z13
+	VSUBPD    Z18, Z14, Z14
+	VMULPD    Z2, Z11, Z11
+	VMULPD    Z2, Z12, Z12
+	VMULPD    Z2, Z13, Z13
+	VMULPD    Z2, Z14, Z14
+	VADDPD    Z11, Z7, Z7
+	VADDPD    Z12, Z8, Z8
+	VADDPD    Z13, Z9, Z9
+	VADDPD    Z14, Z10, Z10
+	CMPQ      R11, $+0
+	JNE       l8
+	VCVTPD2PS Z3, Y11
+	VMOVUPS   Y11, (R9)
+	VCVTPD2PS Z4, Y11
+	VMOVUPS   Y11, 32(R9)
+	VCVTPD2PS Z5, Y11
+	VMOVUPS   Y11, 64(R9)
+	VCVTPD2PS Z6, Y11
+	VMOVUPS   Y11, 96(R9)
+	JMP       l9
+
+l8:
+	VCVTPD2PS Z15, Y15
+	VMOVUPS   Y15, (R9)
+	VCVTPD2PS Z16, Y16
+	VMOVUPS   Y16, 32(R9)
+	VCVTPD2PS Z17, Y17
+	VMOVUPS   Y17, 64(R9)
+	VCVTPD2PS Z18, Y18
+	VMOVUPS   Y18, 96(R9)
+
+l9:
+	LEAQ (DI)(R8*4), DI
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R12
+	CMPQ R12, $+1
+	JGE  l7
+
+l6:
+	MOVQ        48(AX), DI
+	MOVQ        BX, R8
+	IMULQ       DI, R8
+	ADDQ        DX, R8
+	MOVQ        56(AX), DI
+	LEAQ        (DI)(R8*8), DI
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z3, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z3, K1, Z3
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z4, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z4, K1, Z4
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z5, K1, Z5
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z6, K1, Z6
+	VMOVUPS     Z3, (DI)
+	VMOVUPS     Z4, 64(DI)
+	VMOVUPS     Z5, 128(DI)
+	VMOVUPS     Z6, 192(DI)
+	MOVQ        48(AX), DI
+	MOVQ        BX, R8
+	IMULQ       DI, R8
+	ADDQ        DX, R8
+	MOVQ        64(AX), DI
+	LEAQ        (DI)(R8*8), DI
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z7, K1, Z7
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z8, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z8, K1, Z8
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z9, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z9, K1, Z9
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z10, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z10, K1, Z10
+	VMOVUPS     Z7, (DI)
+	VMOVUPS     Z8, 64(DI)
+	VMOVUPS     Z9, 128(DI)
+	VMOVUPS     Z10, 192(DI)
+	ADDQ        $+32, DX
+	ADDQ        $-32, SI
+	CMPQ        SI, $+32
+	JGE         l5
+
+l4:
+	CMPQ SI, $+8
+	JLT  l10
+
+l11:
+	VBROADCASTSD 104(AX), Z0
+	VBROADCASTSD 112(AX), Z1
+	VBROADCASTSD 120(AX), Z2
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Z3
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         64(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Z4
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVBQZX      97(AX), R11
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l12
+
+l13:
+	VCVTPS2PD (DI), Z5
+	VADDPD    Z4, Z3, Z6
+	VMULPD    Z0, Z5, Z3
+	VMULPD    Z1, Z6, Z7
+	VADDPD    Z7, Z3, Z3
+	VSUBPD    Z6, Z5, Z5
+	VMULPD    Z2, Z5, Z5
+	VADDPD    Z5, Z4, Z4
+	CMPQ      R11, $+0
+	JNE       l14
+	VCVTPD2PS Z3, Y5
+	VMOVUPS   Y5, (R9)
+	JMP       l15
+
+l14:
+	VCVTPD2PS Z6, Y6
+	VMOVUPS   Y6, (R9)
+
+l15:
+	LEAQ (DI)(R8*4), DI
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R12
+	CMPQ R12, $+1
+	JGE  l13
+
+l12:
+	MOVQ        48(AX), DI
+	MOVQ        BX, R8
+	IMULQ       DI, R8
+	ADDQ        DX, R8
+	MOVQ        56(AX), DI
+	LEAQ        (DI)(R8*8), DI
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z3, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z3, K1, Z3
+	VMOVUPS     Z3, (DI)
+	MOVQ        48(AX), DI
+	MOVQ        BX, R8
+	IMULQ       DI, R8
+	ADDQ        DX, R8
+	MOVQ        64(AX), DI
+	LEAQ        (DI)(R8*8), DI
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z4, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z4, K1, Z4
+	VMOVUPS     Z4, (DI)
+	ADDQ        $+8, DX
+	ADDQ        $-8, SI
+	CMPQ        SI, $+8
+	JGE         l11
+
+l10:
+	CMPQ         SI, $+1
+	JLT          l16
+	MOVQ         SI, DI
+	MOVQ         $+8, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VPBROADCASTD DI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ SI, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	VBROADCASTSD 104(AX), Z0
+	VBROADCASTSD 112(AX), Z1
+	VBROADCASTSD 120(AX), Z2
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         56(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMOVUPD.Z    (SI), K2, Z3
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         64(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMOVUPD.Z    (SI), K2, Z4
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVBQZX      97(AX), R10
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l17
+
+l18:
+	VMOVUPS.Z (SI), K1, Y5
+	VCVTPS2PD Y5, Z5
+	VADDPD    Z4, Z3, Z6
+	VMULPD    Z0, Z5, Z3
+	VMULPD    Z1, Z6, Z7
+	VADDPD    Z7, Z3, Z3
+	VSUBPD    Z6, Z5, Z5
+	VMULPD    Z2, Z5, Z5
+	VADDPD    Z5, Z4, Z4
+	CMPQ      R10, $+0
+	JNE       l19
+	VCVTPD2PS Z3, Y5
+	VMOVUPS   Y5, K1, (R8)
+	JMP       l20
+
+l19:
+	VCVTPD2PS Z6, Y6
+	VMOVUPS   Y6, K1, (R8)
+
+l20:
+	LEAQ (SI)(DI*4), SI
+	LEAQ (R8)(R9*4), R8
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l18
+
+l17:
+	MOVQ        48(AX), SI
+	MOVQ        BX, DI
+	IMULQ       SI, DI
+	ADDQ        DX, DI
+	MOVQ        56(AX), SI
+	LEAQ        (SI)(DI*8), SI
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z3, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z3, K1, Z3
+	VMOVUPD     Z3, K2, (SI)
+	MOVQ        48(AX), SI
+	MOVQ        BX, DI
+	IMULQ       SI, DI
+	ADDQ        DX, DI
+	MOVQ        64(AX), DX
+	LEAQ        (DX)(DI*8), DX
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z4, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z4, K1, Z4
+	VMOVUPD     Z4, K2, (DX)
+
+l16:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l3
+	JMP  l2
+
+l1:
+	MOVBQZX 96(AX), BX
+	CMPQ    BX, $+0
+	JNE     l21
+	MOVQ    $+0, BX
+	MOVQ    16(AX), CX
+	MOVQ    CX, 64(SP)
+
+l23:
+	MOVQ $+0, CX
+	MOVQ 32(AX), DX
+	CMPQ DX, $+32
+	JLT  l24
+
+l25:
+	VBROADCASTSD 128(AX), Z0
+	VBROADCASTSD 136(AX), Z1
+	MOVQ         80(AX), SI
+	MOVQ         48(AX), DI
+	IMULQ        DI, SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         72(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         88(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         80(AX), DI
+	MOVQ         88(AX), R8
+	SUBQ         R8, DI
+	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 120(AX), Z4
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPS      (R8), Z5
+	VMOVUPS      64(R8), Z6
+	VMOVUPS      128(R8), Z7
+	VMOVUPS      192(R8), Z8
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         64(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPS      (R8), Z9
+	VMOVUPS      64(R8), Z10
+	VMOVUPS      128(R8), Z11
+	VMOVUPS      192(R8), Z12
+	VMOVUPS      Z12, (SP)
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         8(AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVQ         40(AX), R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         CX, R11
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         48(AX), R11
+	MOVBQZX      97(AX), R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l26
+
+l27:
+	VCVTPS2PD (R8), Z12
+	VCVTPS2PD 32(R8), Z13
+	VCVTPS2PD 64(R8), Z14
+	VCVTPS2PD 96(R8), Z15
+	VADDPD    Z9, Z5, Z16
+	VADDPD    Z10, Z6, Z17
+	VADDPD    Z11, Z7, Z18
+	VMOVUPS   (SP), Z5
+	VADDPD    Z5, Z8, Z19
+	VMOVUPS   (SI), Z20
+	VMOVUPS   64(SI), Z21
+	VMOVUPS   128(SI), Z22
+	VMOVUPS   192(SI), Z23
+	VSUBPD    Z20, Z12, Z24
+	VSUBPD    Z21, Z13, Z25
+	VSUBPD    Z22, Z14, Z26
+	VSUBPD    Z23, Z15, Z27
+	VMULPD    Z2, Z24, Z5
+	VMULPD    Z2, Z25, Z6
+	VMULPD    Z2, Z26, Z7
+	VMULPD    Z2, Z27, Z8
+	VMULPD    Z3, Z16, Z28
+	VMULPD    Z3, Z17, Z29
+	VMULPD    Z3, Z18, Z30
+	VMULPD    Z3, Z19, Z31
+	VADDPD    Z28, Z5, Z5
+	VADDPD    Z29, Z6, Z6
+	VADDPD    Z30, Z7, Z7
+	VADDPD    Z31, Z8, Z8
+	VSUBPD    Z16, Z24, Z24
+	VSUBPD    Z17, Z25, Z25
+	VSUBPD    Z18, Z26, Z26
+	VSUBPD    Z19, Z27, Z27
+	VMULPD    Z4, Z24, Z24
+	VMULPD    Z4, Z25, Z25
+	VMULPD    Z4, Z26, Z26
+	VMULPD    Z4, Z27, Z27
+	VADDPD    Z24, Z9, Z9
+	VADDPD    Z25, Z10, Z10
+	VADDPD    Z26, Z11, Z11
+	VMOVUPS   (SP), Z24
+	VADDPD    Z27, Z24, Z24
+	VMOVUPS   Z24, (SP)
+	CMPQ      R12, $+0
+	JNE       l28
+	VCVTPD2PS Z5, Y24
+	VMOVUPS   Y24, (R10)
+	VCVTPD2PS Z6, Y24
+	VMOVUPS   Y24, 32(R10)
+	VCVTPD2PS Z7, Y24
+	VMOVUPS   Y24, 64(R10)
+	VCVTPD2PS Z8, Y24
+	VMOVUPS   Y24, 96(R10)
+	JMP       l29
+
+l28:
+	VADDPD    Z20, Z16, Z24
+	VADDPD    Z21, Z17, Z25
+	VADDPD    Z22, Z18, Z26
+	VADDPD    Z23, Z19, Z27
+	VCVTPD2PS Z24, Y24
+	VMOVUPS   Y24, (R10)
+	VCVTPD2PS Z25, Y25
+	VMOVUPS   Y25, 32(R10)
+	VCVTPD2PS Z26, Y26
+	VMOVUPS   Y26, 64(R10)
+	VCVTPD2PS Z27, Y27
+	VMOVUPS   Y27, 96(R10)
+
+l29:
+	VSUBPD  Z16, Z12, Z16
+	VSUBPD  Z17, Z13, Z17
+	VSUBPD  Z18, Z14, Z18
+	VSUBPD  Z19, Z15, Z19
+	VMULPD  Z0, Z16, Z16
+	VMULPD  Z0, Z17, Z17
+	VMULPD  Z0, Z18, Z18
+	VMULPD  Z0, Z19, Z19
+	VMULPD  Z1, Z20, Z20
+	VMULPD  Z1, Z21, Z21
+	VMULPD  Z1, Z22, Z22
+	VMULPD  Z1, Z23, Z23
+	VADDPD  Z20, Z16, Z20
+	VADDPD  Z21, Z17, Z21
+	VADDPD  Z22, Z18, Z22
+	VADDPD  Z23, Z19, Z23
+	VMOVUPS Z20, (SI)
+	VMOVUPS Z21, 64(SI)
+	VMOVUPS Z22, 128(SI)
+	VMOVUPS Z23, 192(SI)
+	MOVQ    48(AX), R14
+	LEAQ    (SI)(R14*8), SI
+	ADDQ    $-1, DI
+	CMPQ    DI, $+0
+	JEQ     l30
+
+l31:
+	LEAQ (R8)(R9*4), R8
+	LEAQ (R10)(R11*4), R10
+	ADDQ $-1, R13
+	CMPQ R13, $+1
+	JGE  l27
+
+l26:
+	MOVQ        48(AX), SI
+	MOVQ        BX, DI
+	IMULQ       SI, DI
+	ADDQ        CX, DI
+	MOVQ        56(AX), SI
+	LEAQ        (SI)(DI*8), SI
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z5, K1, Z5
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z6, K1, Z6
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z7, K1, Z7
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z8, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z8, K1, Z8
+	VMOVUPS     Z5, (SI)
+	VMOVUPS     Z6, 64(SI)
+	VMOVUPS     Z7, 128(SI)
+	VMOVUPS     Z8, 192(SI)
+	MOVQ        48(AX), SI
+	MOVQ        BX, DI
+	IMULQ       SI, DI
+	ADDQ        CX, DI
+	MOVQ        64(AX), SI
+	LEAQ        (SI)(DI*8), SI
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z9, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z9, K1, Z9
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z10, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z10, K1, Z10
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z11, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z11, K1, Z11
+	VMOVUPS     (SP), Z0
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z0, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPS     (SP), Z0
+	VMOVUPD.Z   Z0, K1, Z0
+	VMOVUPS     Z9, (SI)
+	VMOVUPS     Z10, 64(SI)
+	VMOVUPS     Z11, 128(SI)
+	VMOVUPS     Z0, 192(SI)
+	ADDQ        $+32, CX
+	ADDQ        $-32, DX
+	CMPQ        DX, $+32
+	JGE         l25
+
+l24:
+	CMPQ DX, $+8
+	JLT  l32
+
+l33:
+	VBROADCASTSD 128(AX), Z0
+	VBROADCASTSD 136(AX), Z1
+	MOVQ         80(AX), SI
+	MOVQ         48(AX), DI
+	IMULQ        DI, SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         72(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         88(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         80(AX), DI
+	MOVQ         88(AX), R8
+	SUBQ         R8, DI
+	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 120(AX), Z4
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPS      (R8), Z5
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         64(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPS      (R8), Z6
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         8(AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVQ         40(AX), R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         CX, R11
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         48(AX), R11
+	MOVBQZX      97(AX), R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l34
+
+l35:
+	VCVTPS2PD (R8), Z7
+	VADDPD    Z6, Z5, Z8
+	VMOVUPS   (SI), Z9
+	VSUBPD    Z9, Z7, Z10
+	VMULPD    Z2, Z10, Z5
+	VMULPD    Z3, Z8, Z11
+	VADDPD    Z11, Z5, Z5
+	VSUBPD    Z8, Z10, Z10
+	VMULPD    Z4, Z10, Z10
+	VADDPD    Z10, Z6, Z6
+	CMPQ      R12, $+0
+	JNE       l36
+	VCVTPD2PS Z5, Y10
+	VMOVUPS   Y10, (R10)
+	JMP       l37
+
+l36:
+	VADDPD    Z9, Z8, Z10
+	VCVTPD2PS Z10, Y10
+	VMOVUPS   Y10, (R10)
+
+l37:
+	VSUBPD  Z8, Z7, Z8
+	VMULPD  Z0, Z8, Z8
+	VMULPD  Z1, Z9, Z9
+	VADDPD  Z9, Z8, Z9
+	VMOVUPS Z9, (SI)
+	MOVQ    48(AX), R14
+	LEAQ    (SI)(R14*8), SI
+	ADDQ    $-1, DI
+	CMPQ    DI, $+0
+	JEQ     l38
+
+l39:
+	LEAQ (R8)(R9*4), R8
+	LEAQ (R10)(R11*4), R10
+	ADDQ $-1, R13
+	CMPQ R13, $+1
+	JGE  l35
+
+l34:
+	MOVQ        48(AX), SI
+	MOVQ        BX, DI
+	IMULQ       SI, DI
+	ADDQ        CX, DI
+	MOVQ        56(AX), SI
+	LEAQ        (SI)(DI*8), SI
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z5, K1, Z5
+	VMOVUPS     Z5, (SI)
+	MOVQ        48(AX), SI
+	MOVQ        BX, DI
+	IMULQ       SI, DI
+	ADDQ        CX, DI
+	MOVQ        64(AX), SI
+	LEAQ        (SI)(DI*8), SI
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z6, K1, Z6
+	VMOVUPS     Z6, (SI)
+	ADDQ        $+8, CX
+	ADDQ        $-8, DX
+	CMPQ        DX, $+8
+	JGE         l33
+
+l32:
+	CMPQ         DX, $+1
+	JLT          l40
+	MOVQ         DX, SI
+	MOVQ         $+8, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	VPBROADCASTD SI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ DX, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	VBROADCASTSD 128(AX), Z0
+	VBROADCASTSD 136(AX), Z1
+	MOVQ         80(AX), DX
+	MOVQ         48(AX), SI
+	IMULQ        SI, DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         CX, SI
+	MOVQ         72(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	MOVQ         88(AX), SI
+	MOVQ         48(AX), DI
+	IMULQ        DI, SI
+	LEAQ         (DX)(SI*8), DX
+	MOVQ         80(AX), SI
+	MOVQ         88(AX), DI
+	SUBQ         DI, SI
+	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 120(AX), Z4
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPD.Z    (DI), K2, Z5
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	MOVQ         64(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPD.Z    (DI), K2, Z6
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         CX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVBQZX      97(AX), R11
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l41
+
+l42:
+	VMOVUPS.Z (DI), K1, Y7
+	VCVTPS2PD Y7, Z7
+	VADDPD    Z6, Z5, Z8
+	VMOVUPD.Z (DX), K2, Z9
+	VSUBPD    Z9, Z7, Z10
+	VMULPD    Z2, Z10, Z5
+	VMULPD    Z3, Z8, Z11
+	VADDPD    Z11, Z5, Z5
+	VSUBPD    Z8, Z10, Z10
+	VMULPD    Z4, Z10, Z10
+	VADDPD    Z10, Z6, Z6
+	CMPQ      R11, $+0
+	JNE       l43
+	VCVTPD2PS Z5, Y10
+	VMOVUPS   Y10, K1, (R9)
+	JMP       l44
+
+l43:
+	VADDPD    Z9, Z8, Z10
+	VCVTPD2PS Z10, Y10
+	VMOVUPS   Y10, K1, (R9)
+
+l44:
+	VSUBPD  Z8, Z7, Z8
+	VMULPD  Z0, Z8, Z8
+	VMULPD  Z1, Z9, Z9
+	VADDPD  Z9, Z8, Z9
+	VMOVUPD Z9, K2, (DX)
+	MOVQ    48(AX), R13
+	LEAQ    (DX)(R13*8), DX
+	ADDQ    $-1, SI
+	CMPQ    SI, $+0
+	JEQ     l45
+
+l46:
+	LEAQ (DI)(R8*4), DI
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R12
+	CMPQ R12, $+1
+	JGE  l42
+
+l41:
+	MOVQ        48(AX), DX
+	MOVQ        BX, SI
+	IMULQ       DX, SI
+	ADDQ        CX, SI
+	MOVQ        56(AX), DX
+	LEAQ        (DX)(SI*8), DX
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z5, K1, Z5
+	VMOVUPD     Z5, K2, (DX)
+	MOVQ        48(AX), DX
+	MOVQ        BX, SI
+	IMULQ       DX, SI
+	ADDQ        CX, SI
+	MOVQ        64(AX), CX
+	LEAQ        (CX)(SI*8), CX
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z6, K1, Z6
+	VMOVUPD     Z6, K2, (CX)
+
+l40:
+	ADDQ $+1, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JLT  l23
+	JMP  l22
+
+l21:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+	MOVQ CX, 144(SP)
+
+l47:
+	MOVQ $+0, CX
+	MOVQ 32(AX), DX
+	CMPQ DX, $+32
+	JLT  l48
+
+l49:
+	VBROADCASTSD 128(AX), Z0
+	VBROADCASTSD 136(AX), Z1
+	MOVQ         80(AX), SI
+	MOVQ         48(AX), DI
+	IMULQ        DI, SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         72(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         88(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         80(AX), DI
+	MOVQ         88(AX), R8
+	SUBQ         R8, DI
+	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 120(AX), Z4
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPS      (R8), Z5
+	VMOVUPS      64(R8), Z6
+	VMOVUPS      128(R8), Z7
+	VMOVUPS      192(R8), Z8
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         64(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPS      (R8), Z9
+	VMOVUPS      64(R8), Z10
+	VMOVUPS      128(R8), Z11
+	VMOVUPS      192(R8), Z12
+	VMOVUPS      Z12, 80(SP)
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         8(AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVQ         40(AX), R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         CX, R11
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         48(AX), R11
+	MOVBQZX      97(AX), R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l50
+
+l51:
+	VCVTPS2PD (R8), Z12
+	VCVTPS2PD 32(R8), Z13
+	VCVTPS2PD 64(R8), Z14
+	VCVTPS2PD 96(R8), Z15
+	VADDPD    Z9, Z5, Z16
+	VADDPD    Z10, Z6, Z17
+	VADDPD    Z11, Z7, Z18
+	VMOVUPS   80(SP), Z5
+	VADDPD    Z5, Z8, Z19
+	VMOVUPS   (SI), Z20
+	VMOVUPS   64(SI), Z21
+	VMOVUPS   128(SI), Z22
+	VMOVUPS   192(SI), Z23
+	VDIVPD    Z20, Z12, Z24
+	VDIVPD    Z21, Z13, Z25
+	VDIVPD    Z22, Z14, Z26
+	VDIVPD    Z23, Z15, Z27
+	VMULPD    Z2, Z24, Z5
+	VMULPD    Z2, Z25, Z6
+	VMULPD    Z2, Z26, Z7
+	VMULPD    Z2, Z27, Z8
+	VMULPD    Z3, Z16, Z28
+	VMULPD    Z3, Z17, Z29
+	VMULPD    Z3, Z18, Z30
+	VMULPD    Z3, Z19, Z31
+	VADDPD    Z28, Z5, Z5
+	VADDPD    Z29, Z6, Z6
+	VADDPD    Z30, Z7, Z7
+	VADDPD    Z31, Z8, Z8
+	VSUBPD    Z16, Z24, Z24
+	VSUBPD    Z17, Z25, Z25
+	VSUBPD    Z18, Z26, Z26
+	VSUBPD    Z19, Z27, Z27
+	VMULPD    Z4, Z24, Z24
+	VMULPD    Z4, Z25, Z25
+	VMULPD    Z4, Z26, Z26
+	VMULPD    Z4, Z27, Z27
+	VADDPD    Z24, Z9, Z9
+	VADDPD    Z25, Z10, Z10
+	VADDPD    Z26, Z11, Z11
+	VMOVUPS   80(SP), Z24
+	VADDPD    Z27, Z24, Z24
+	VMOVUPS   Z24, 80(SP)
+	CMPQ      R12, $+0
+	JNE       l52
+	VCVTPD2PS Z5, Y24
+	VMOVUPS   Y24, (R10)
+	VCVTPD2PS Z6, Y24
+	VMOVUPS   Y24, 32(R10)
+	VCVTPD2PS Z7, Y24
+	VMOVUPS   Y24, 64(R10)
+	VCVTPD2PS Z8, Y24
+	VMOVUPS   Y24, 96(R10)
+	JMP       l53
+
+l52:
+	VMULPD    Z20, Z16, Z24
+	VMULPD    Z21, Z17, Z25
+	VMULPD    Z22, Z18, Z26
+	VMULPD    Z23, Z19, Z27
+	VCVTPD2PS Z24, Y24
+	VMOVUPS   Y24, (R10)
+	VCVTPD2PS Z25, Y25
+	VMOVUPS   Y25, 32(R10)
+	VCVTPD2PS Z26, Y26
+	VMOVUPS   Y26, 64(R10)
+	VCVTPD2PS Z27, Y27
+	VMOVUPS   Y27, 96(R10)
+
+l53:
+	VDIVPD  Z16, Z12, Z16
+	VDIVPD  Z17, Z13, Z17
+	VDIVPD  Z18, Z14, Z18
+	VDIVPD  Z19, Z15, Z19
+	VMULPD  Z0, Z16, Z16
+	VMULPD  Z0, Z17, Z17
+	VMULPD  Z0, Z18, Z18
+	VMULPD  Z0, Z19, Z19
+	VMULPD  Z1, Z20, Z20
+	VMULPD  Z1, Z21, Z21
+	VMULPD  Z1, Z22, Z22
+	VMULPD  Z1, Z23, Z23
+	VADDPD  Z20, Z16, Z20
+	VADDPD  Z21, Z17, Z21
+	VADDPD  Z22, Z18, Z22
+	VADDPD  Z23, Z19, Z23
+	VMOVUPS Z20, (SI)
+	VMOVUPS Z21, 64(SI)
+	VMOVUPS Z22, 128(SI)
+	VMOVUPS Z23, 192(SI)
+	MOVQ    48(AX), R14
+	LEAQ    (SI)(R14*8), SI
+	ADDQ    $-1, DI
+	CMPQ    DI, $+0
+	JEQ     l54
+
+l55:
+	LEAQ (R8)(R9*4), R8
+	LEAQ (R10)(R11*4), R10
+	ADDQ $-1, R13
+	CMPQ R13, $+1
+	JGE  l51
+
+l50:
+	MOVQ        48(AX), SI
+	MOVQ        BX, DI
+	IMULQ       SI, DI
+	ADDQ        CX, DI
+	MOVQ        56(AX), SI
+	LEAQ        (SI)(DI*8), SI
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z5, K1, Z5
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z6, K1, Z6
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z7, K1, Z7
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z8, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z8, K1, Z8
+	VMOVUPS     Z5, (SI)
+	VMOVUPS     Z6, 64(SI)
+	VMOVUPS     Z7, 128(SI)
+	VMOVUPS     Z8, 192(SI)
+	MOVQ        48(AX), SI
+	MOVQ        BX, DI
+	IMULQ       SI, DI
+	ADDQ        CX, DI
+	MOVQ        64(AX), SI
+	LEAQ        (SI)(DI*8), SI
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z9, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z9, K1, Z9
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z10, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z10, K1, Z10
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z11, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z11, K1, Z11
+	VMOVUPS     80(SP), Z0
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z0, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPS     80(SP), Z0
+	VMOVUPD.Z   Z0, K1, Z0
+	VMOVUPS     Z9, (SI)
+	VMOVUPS     Z10, 64(SI)
+	VMOVUPS     Z11, 128(SI)
+	VMOVUPS     Z0, 192(SI)
+	ADDQ        $+32, CX
+	ADDQ        $-32, DX
+	CMPQ        DX, $+32
+	JGE         l49
+
+l48:
+	CMPQ DX, $+8
+	JLT  l56
+
+l57:
+	VBROADCASTSD 128(AX), Z0
+	VBROADCASTSD 136(AX), Z1
+	MOVQ         80(AX), SI
+	MOVQ         48(AX), DI
+	IMULQ        DI, SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         72(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         88(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         80(AX), DI
+	MOVQ         88(AX), R8
+	SUBQ         R8, DI
+	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 120(AX), Z4
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPS      (R8), Z5
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         64(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPS      (R8), Z6
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         8(AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVQ         40(AX), R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         CX, R11
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         48(AX), R11
+	MOVBQZX      97(AX), R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l58
+
+l59:
+	VCVTPS2PD (R8), Z7
+	VADDPD    Z6, Z5, Z8
+	VMOVUPS   (SI), Z9
+	VDIVPD    Z9, Z7, Z10
+	VMULPD    Z2, Z10, Z5
+	VMULPD    Z3, Z8, Z11
+	VADDPD    Z11, Z5, Z5
+	VSUBPD    Z8, Z10, Z10
+	VMULPD    Z4, Z10, Z10
+	VADDPD    Z10, Z6, Z6
+	CMPQ      R12, $+0
+	JNE       l60
+	VCVTPD2PS Z5, Y10
+	VMOVUPS   Y10, (R10)
+	JMP       l61
+
+l60:
+	VMULPD    Z9, Z8, Z10
+	VCVTPD2PS Z10, Y10
+	VMOVUPS   Y10, (R10)
+
+l61:
+	VDIVPD  Z8, Z7, Z8
+	VMULPD  Z0, Z8, Z8
+	VMULPD  Z1, Z9, Z9
+	VADDPD  Z9, Z8, Z9
+	VMOVUPS Z9, (SI)
+	MOVQ    48(AX), R14
+	LEAQ    (SI)(R14*8), SI
+	ADDQ    $-1, DI
+	CMPQ    DI, $+0
+	JEQ     l62
+
+l63:
+	LEAQ (R8)(R9*4), R8
+	LEAQ (R10)(R11*4), R10
+	ADDQ $-1, R13
+	CMPQ R13, $+1
+	JGE  l59
+
+l58:
+	MOVQ        48(AX), SI
+	MOVQ        BX, DI
+	IMULQ       SI, DI
+	ADDQ        CX, DI
+	MOVQ        56(AX), SI
+	LEAQ        (SI)(DI*8), SI
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z5, K1, Z5
+	VMOVUPS     Z5, (SI)
+	MOVQ        48(AX), SI
+	MOVQ        BX, DI
+	IMULQ       SI, DI
+	ADDQ        CX, DI
+	MOVQ        64(AX), SI
+	LEAQ        (SI)(DI*8), SI
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z6, K1, Z6
+	VMOVUPS     Z6, (SI)
+	ADDQ        $+8, CX
+	ADDQ        $-8, DX
+	CMPQ        DX, $+8
+	JGE         l57
+
+l56:
+	CMPQ         DX, $+1
+	JLT          l64
+	MOVQ         DX, SI
+	MOVQ         $+8, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	VPBROADCASTD SI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ DX, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	VBROADCASTSD 128(AX), Z0
+	VBROADCASTSD 136(AX), Z1
+	MOVQ         80(AX), DX
+	MOVQ         48(AX), SI
+	IMULQ        SI, DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         CX, SI
+	MOVQ         72(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	MOVQ         88(AX), SI
+	MOVQ         48(AX), DI
+	IMULQ        DI, SI
+	LEAQ         (DX)(SI*8), DX
+	MOVQ         80(AX), SI
+	MOVQ         88(AX), DI
+	SUBQ         DI, SI
+	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 120(AX), Z4
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPD.Z    (DI), K2, Z5
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	MOVQ         64(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPD.Z    (DI), K2, Z6
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         CX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVBQZX      97(AX), R11
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l65
+
+l66:
+	VMOVUPS.Z (DI), K1, Y7
+	VCVTPS2PD Y7, Z7
+	VADDPD    Z6, Z5, Z8
+	VMOVUPD.Z (DX), K2, Z9
+	VDIVPD    Z9, Z7, Z10
+	VMULPD    Z2, Z10, Z5
+	VMULPD    Z3, Z8, Z11
+	VADDPD    Z11, Z5, Z5
+	VSUBPD    Z8, Z10, Z10
+	VMULPD    Z4, Z10, Z10
+	VADDPD    Z10, Z6, Z6
+	CMPQ      R11, $+0
+	JNE       l67
+	VCVTPD2PS Z5, Y10
+	VMOVUPS   Y10, K1, (R9)
+	JMP       l68
+
+l67:
+	VMULPD    Z9, Z8, Z10
+	VCVTPD2PS Z10, Y10
+	VMOVUPS   Y10, K1, (R9)
+
+l68:
+	VDIVPD  Z8, Z7, Z8
+	VMULPD  Z0, Z8, Z8
+	VMULPD  Z1, Z9, Z9
+	VADDPD  Z9, Z8, Z9
+	VMOVUPD Z9, K2, (DX)
+	MOVQ    48(AX), R13
+	LEAQ    (DX)(R13*8), DX
+	ADDQ    $-1, SI
+	CMPQ    SI, $+0
+	JEQ     l69
+
+l70:
+	LEAQ (DI)(R8*4), DI
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R12
+	CMPQ R12, $+1
+	JGE  l66
+
+l65:
+	MOVQ        48(AX), DX
+	MOVQ        BX, SI
+	IMULQ       DX, SI
+	ADDQ        CX, SI
+	MOVQ        56(AX), DX
+	LEAQ        (DX)(SI*8), DX
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z5, K1, Z5
+	VMOVUPD     Z5, K2, (DX)
+	MOVQ        48(AX), DX
+	MOVQ        BX, SI
+	IMULQ       DX, SI
+	ADDQ        CX, SI
+	MOVQ        64(AX), CX
+	LEAQ        (CX)(SI*8), CX
+	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
+	KNOTB       K1, K1
+	VMOVUPD.Z   Z6, K1, Z6
+	VMOVUPD     Z6, K2, (CX)
+
+l64:
+	ADDQ $+1, BX
+	MOVQ 144(SP), CX
+	CMPQ BX, CX
+	JLT  l47
+
+l22:
+l2:
+	VZEROUPPER
+	RET
+
+l30:
+	MOVQ  80(AX), SI
+	MOVQ  48(AX), DI
+	IMULQ DI, SI
+	MOVQ  BX, DI
+	IMULQ SI, DI
+	ADDQ  CX, DI
+	MOVQ  72(AX), SI
+	LEAQ  (SI)(DI*8), SI
+	MOVQ  80(AX), DI
+	JMP   l31
+
+l38:
+	MOVQ  80(AX), SI
+	MOVQ  48(AX), DI
+	IMULQ DI, SI
+	MOVQ  BX, DI
+	IMULQ SI, DI
+	ADDQ  CX, DI
+	MOVQ  72(AX), SI
+	LEAQ  (SI)(DI*8), SI
+	MOVQ  80(AX), DI
+	JMP   l39
+
+l45:
+	MOVQ  80(AX), DX
+	MOVQ  48(AX), SI
+	IMULQ SI, DX
+	MOVQ  BX, SI
+	IMULQ DX, SI
+	ADDQ  CX, SI
+	MOVQ  72(AX), DX
+	LEAQ  (DX)(SI*8), DX
+	MOVQ  80(AX), SI
+	JMP   l46
+
+l54:
+	MOVQ  80(AX), SI
+	MOVQ  48(AX), DI
+	IMULQ DI, SI
+	MOVQ  BX, DI
+	IMULQ SI, DI
+	ADDQ  CX, DI
+	MOVQ  72(AX), SI
+	LEAQ  (SI)(DI*8), SI
+	MOVQ  80(AX), DI
+	JMP   l55
+
+l62:
+	MOVQ  80(AX), SI
+	MOVQ  48(AX), DI
+	IMULQ DI, SI
+	MOVQ  BX, DI
+	IMULQ SI, DI
+	ADDQ  CX, DI
+	MOVQ  72(AX), SI
+	LEAQ  (SI)(DI*8), SI
+	MOVQ  80(AX), DI
+	JMP   l63
+
+l69:
+	MOVQ  80(AX), DX
+	MOVQ  48(AX), SI
+	IMULQ SI, DX
+	MOVQ  BX, SI
+	IMULQ DX, SI
+	ADDQ  CX, SI
+	MOVQ  72(AX), DX
+	LEAQ  (DX)(SI*8), DX
+	MOVQ  80(AX), SI
+	JMP   l70
 
 // func lehmerSums2AVX2(args *struct{})
 TEXT ·lehmerSums2AVX2(SB), $752-8
@@ -48482,6 +60231,2040 @@ l1:
 	RET
 	JMP l2
 
+// func shortWindowAVX2(args *struct{})
+TEXT ·shortWindowAVX2(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVBQZX      88(AX), BX
+	CMPQ         BX, $+0
+	JNE          l1
+	VBROADCASTSS 92(AX), Y0
+	MOVQ         $+0, BX
+	MOVQ         32(AX), CX
+	CMPQ         CX, $+1
+	JLT          l3
+
+l4:
+	MOVQ  56(AX), DX
+	MOVQ  72(AX), SI
+	IMULQ DX, SI
+	MOVQ  8(AX), DI
+	MOVQ  BX, R8
+	ADDQ  DX, R8
+	MOVQ  64(AX), R9
+	MOVQ  SI, R10
+	IMULQ R9, R10
+	SUBQ  R10, R8
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  80(AX), R8
+	IMULQ DX, R8
+	IMULQ $-1, R8
+	LEAQ  (DI)(R8*4), R8
+	MOVQ  64(AX), R9
+	CMPQ  R9, $+1
+	JLT   l5
+	MOVQ  64(AX), R9
+	ADDQ  $-1, R9
+	IMULQ SI, R9
+	MOVQ  40(AX), R10
+	ADDQ  R10, R9
+	CMPQ  R9, $+64
+	JLT   l6
+
+l7:
+	ADDQ   $-64, R9
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	MOVQ   72(AX), R10
+	LEAQ   (DI)(R9*4), R11
+	CMPQ   R10, $+1
+	JLT    l8
+
+l9:
+	VMOVUPS     (R11), Y9
+	VFMADD231PS Y0, Y9, Y1
+	VMOVUPS     32(R11), Y9
+	VFMADD231PS Y0, Y9, Y2
+	VMOVUPS     64(R11), Y9
+	VFMADD231PS Y0, Y9, Y3
+	VMOVUPS     96(R11), Y9
+	VFMADD231PS Y0, Y9, Y4
+	VMOVUPS     128(R11), Y9
+	VFMADD231PS Y0, Y9, Y5
+	VMOVUPS     160(R11), Y9
+	VFMADD231PS Y0, Y9, Y6
+	VMOVUPS     192(R11), Y9
+	VFMADD231PS Y0, Y9, Y7
+	VMOVUPS     224(R11), Y9
+	VFMADD231PS Y0, Y9, Y8
+	LEAQ        (R11)(DX*4), R11
+	ADDQ        $-1, R10
+	CMPQ        R10, $+1
+	JGE         l9
+
+l8:
+	MOVQ    16(AX), R10
+	LEAQ    (R10)(R9*4), R10
+	VMOVUPS Y1, (R10)
+	VMOVUPS Y2, 32(R10)
+	VMOVUPS Y3, 64(R10)
+	VMOVUPS Y4, 96(R10)
+	VMOVUPS Y5, 128(R10)
+	VMOVUPS Y6, 160(R10)
+	VMOVUPS Y7, 192(R10)
+	VMOVUPS Y8, 224(R10)
+	CMPQ    R9, $+64
+	JGE     l7
+
+l6:
+	CMPQ R9, $+16
+	JLT  l10
+
+l11:
+	ADDQ   $-16, R9
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	MOVQ   72(AX), R10
+	LEAQ   (DI)(R9*4), R11
+	CMPQ   R10, $+1
+	JLT    l12
+
+l13:
+	VMOVUPS     (R11), Y3
+	VFMADD231PS Y0, Y3, Y1
+	VMOVUPS     32(R11), Y3
+	VFMADD231PS Y0, Y3, Y2
+	LEAQ        (R11)(DX*4), R11
+	ADDQ        $-1, R10
+	CMPQ        R10, $+1
+	JGE         l13
+
+l12:
+	MOVQ    16(AX), R10
+	LEAQ    (R10)(R9*4), R10
+	VMOVUPS Y1, (R10)
+	VMOVUPS Y2, 32(R10)
+	CMPQ    R9, $+16
+	JGE     l11
+
+l10:
+	CMPQ R9, $+8
+	JLT  l14
+
+l15:
+	ADDQ   $-8, R9
+	VXORPS X1, X1, X1
+	MOVQ   72(AX), R10
+	LEAQ   (DI)(R9*4), R11
+	CMPQ   R10, $+1
+	JLT    l16
+
+l17:
+	VMOVUPS     (R11), Y2
+	VFMADD231PS Y0, Y2, Y1
+	LEAQ        (R11)(DX*4), R11
+	ADDQ        $-1, R10
+	CMPQ        R10, $+1
+	JGE         l17
+
+l16:
+	MOVQ    16(AX), R10
+	LEAQ    (R10)(R9*4), R10
+	VMOVUPS Y1, (R10)
+	CMPQ    R9, $+8
+	JGE     l15
+
+l14:
+	CMPQ         R9, $+1
+	JLT          l18
+	VMOVD        R9, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VXORPS       X2, X2, X2
+	MOVQ         72(AX), R9
+	MOVQ         $+0, R10
+	LEAQ         (DI)(R10*4), DI
+	CMPQ         R9, $+1
+	JLT          l19
+
+l20:
+	VMASKMOVPS  (DI), Y1, Y3
+	VFMADD231PS Y0, Y3, Y2
+	LEAQ        (DI)(DX*4), DI
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l20
+
+l19:
+	MOVQ       16(AX), DI
+	MOVQ       $+0, R9
+	LEAQ       (DI)(R9*4), DI
+	VMASKMOVPS Y2, Y1, (DI)
+
+l18:
+l5:
+	MOVQ 40(AX), DI
+	CMPQ DI, $+64
+	JLT  l21
+
+l22:
+	ADDQ   $-64, DI
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	MOVQ   80(AX), R9
+	LEAQ   (R8)(DI*4), R10
+	CMPQ   R9, $+1
+	JLT    l23
+
+l24:
+	VMOVUPS     (R10), Y9
+	VFMADD231PS Y0, Y9, Y1
+	VMOVUPS     32(R10), Y9
+	VFMADD231PS Y0, Y9, Y2
+	VMOVUPS     64(R10), Y9
+	VFMADD231PS Y0, Y9, Y3
+	VMOVUPS     96(R10), Y9
+	VFMADD231PS Y0, Y9, Y4
+	VMOVUPS     128(R10), Y9
+	VFMADD231PS Y0, Y9, Y5
+	VMOVUPS     160(R10), Y9
+	VFMADD231PS Y0, Y9, Y6
+	VMOVUPS     192(R10), Y9
+	VFMADD231PS Y0, Y9, Y7
+	VMOVUPS     224(R10), Y9
+	VFMADD231PS Y0, Y9, Y8
+	LEAQ        (R10)(DX*4), R10
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l24
+
+l23:
+	MOVQ 64(AX), R9
+	MOVQ 16(AX), R10
+	LEAQ (R10)(DI*4), R10
+	CMPQ R9, $+1
+	JLT  l25
+
+l26:
+	VMOVUPS (R10), Y9
+	VADDPS  Y9, Y1, Y1
+	VMOVUPS 32(R10), Y9
+	VADDPS  Y9, Y2, Y2
+	VMOVUPS 64(R10), Y9
+	VADDPS  Y9, Y3, Y3
+	VMOVUPS 96(R10), Y9
+	VADDPS  Y9, Y4, Y4
+	VMOVUPS 128(R10), Y9
+	VADDPS  Y9, Y5, Y5
+	VMOVUPS 160(R10), Y9
+	VADDPS  Y9, Y6, Y6
+	VMOVUPS 192(R10), Y9
+	VADDPS  Y9, Y7, Y7
+	VMOVUPS 224(R10), Y9
+	VADDPS  Y9, Y8, Y8
+	LEAQ    (R10)(SI*4), R10
+	ADDQ    $-1, R9
+	CMPQ    R9, $+1
+	JGE     l26
+
+l25:
+	VBROADCASTSS 104(AX), Y9
+	VBROADCASTSS 108(AX), Y10
+	VMULPS       Y10, Y1, Y11
+	VFMADD231PS  Y9, Y1, Y11
+	VMULPS       Y10, Y2, Y1
+	VFMADD231PS  Y9, Y2, Y1
+	VMULPS       Y10, Y3, Y2
+	VFMADD231PS  Y9, Y3, Y2
+	VMULPS       Y10, Y4, Y3
+	VFMADD231PS  Y9, Y4, Y3
+	VMULPS       Y10, Y5, Y4
+	VFMADD231PS  Y9, Y5, Y4
+	VMULPS       Y10, Y6, Y5
+	VFMADD231PS  Y9, Y6, Y5
+	VMULPS       Y10, Y7, Y6
+	VFMADD231PS  Y9, Y7, Y6
+	VMULPS       Y10, Y8, Y10
+	VFMADD231PS  Y9, Y8, Y10
+	MOVQ         (AX), R9
+	MOVQ         BX, R10
+	ADDQ         DI, R10
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      Y11, (R9)
+	VMOVUPS      Y1, 32(R9)
+	VMOVUPS      Y2, 64(R9)
+	VMOVUPS      Y3, 96(R9)
+	VMOVUPS      Y4, 128(R9)
+	VMOVUPS      Y5, 160(R9)
+	VMOVUPS      Y6, 192(R9)
+	VMOVUPS      Y10, 224(R9)
+	CMPQ         DI, $+64
+	JGE          l22
+
+l21:
+	CMPQ DI, $+16
+	JLT  l27
+
+l28:
+	ADDQ   $-16, DI
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	MOVQ   80(AX), R9
+	LEAQ   (R8)(DI*4), R10
+	CMPQ   R9, $+1
+	JLT    l29
+
+l30:
+	VMOVUPS     (R10), Y3
+	VFMADD231PS Y0, Y3, Y1
+	VMOVUPS     32(R10), Y3
+	VFMADD231PS Y0, Y3, Y2
+	LEAQ        (R10)(DX*4), R10
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l30
+
+l29:
+	MOVQ 64(AX), R9
+	MOVQ 16(AX), R10
+	LEAQ (R10)(DI*4), R10
+	CMPQ R9, $+1
+	JLT  l31
+
+l32:
+	VMOVUPS (R10), Y3
+	VADDPS  Y3, Y1, Y1
+	VMOVUPS 32(R10), Y3
+	VADDPS  Y3, Y2, Y2
+	LEAQ    (R10)(SI*4), R10
+	ADDQ    $-1, R9
+	CMPQ    R9, $+1
+	JGE     l32
+
+l31:
+	VBROADCASTSS 104(AX), Y3
+	VBROADCASTSS 108(AX), Y4
+	VMULPS       Y4, Y1, Y5
+	VFMADD231PS  Y3, Y1, Y5
+	VMULPS       Y4, Y2, Y4
+	VFMADD231PS  Y3, Y2, Y4
+	MOVQ         (AX), R9
+	MOVQ         BX, R10
+	ADDQ         DI, R10
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      Y5, (R9)
+	VMOVUPS      Y4, 32(R9)
+	CMPQ         DI, $+16
+	JGE          l28
+
+l27:
+	CMPQ DI, $+8
+	JLT  l33
+
+l34:
+	ADDQ   $-8, DI
+	VXORPS X1, X1, X1
+	MOVQ   80(AX), R9
+	LEAQ   (R8)(DI*4), R10
+	CMPQ   R9, $+1
+	JLT    l35
+
+l36:
+	VMOVUPS     (R10), Y2
+	VFMADD231PS Y0, Y2, Y1
+	LEAQ        (R10)(DX*4), R10
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l36
+
+l35:
+	MOVQ 64(AX), R9
+	MOVQ 16(AX), R10
+	LEAQ (R10)(DI*4), R10
+	CMPQ R9, $+1
+	JLT  l37
+
+l38:
+	VMOVUPS (R10), Y2
+	VADDPS  Y2, Y1, Y1
+	LEAQ    (R10)(SI*4), R10
+	ADDQ    $-1, R9
+	CMPQ    R9, $+1
+	JGE     l38
+
+l37:
+	VBROADCASTSS 104(AX), Y2
+	VBROADCASTSS 108(AX), Y3
+	VMULPS       Y3, Y1, Y3
+	VFMADD231PS  Y2, Y1, Y3
+	MOVQ         (AX), R9
+	MOVQ         BX, R10
+	ADDQ         DI, R10
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      Y3, (R9)
+	CMPQ         DI, $+8
+	JGE          l34
+
+l33:
+	CMPQ         DI, $+1
+	JLT          l39
+	VMOVD        DI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VXORPS       X2, X2, X2
+	MOVQ         80(AX), DI
+	MOVQ         $+0, R9
+	LEAQ         (R8)(R9*4), R8
+	CMPQ         DI, $+1
+	JLT          l40
+
+l41:
+	VMASKMOVPS  (R8), Y1, Y3
+	VFMADD231PS Y0, Y3, Y2
+	LEAQ        (R8)(DX*4), R8
+	ADDQ        $-1, DI
+	CMPQ        DI, $+1
+	JGE         l41
+
+l40:
+	MOVQ 64(AX), DX
+	MOVQ 16(AX), DI
+	MOVQ $+0, R8
+	LEAQ (DI)(R8*4), DI
+	CMPQ DX, $+1
+	JLT  l42
+
+l43:
+	VMASKMOVPS (DI), Y1, Y3
+	VADDPS     Y3, Y2, Y2
+	LEAQ       (DI)(SI*4), DI
+	ADDQ       $-1, DX
+	CMPQ       DX, $+1
+	JGE        l43
+
+l42:
+	VBROADCASTSS 104(AX), Y3
+	VBROADCASTSS 108(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VFMADD231PS  Y3, Y2, Y4
+	MOVQ         (AX), DX
+	MOVQ         BX, SI
+	ADDQ         $+0, SI
+	LEAQ         (DX)(SI*4), DX
+	VMASKMOVPS   Y4, Y1, (DX)
+
+l39:
+	MOVQ 48(AX), DX
+	ADDQ DX, BX
+	ADDQ $-1, CX
+	CMPQ CX, $+1
+	JGE  l4
+
+l3:
+	JMP l2
+
+l1:
+	VBROADCASTSS 92(AX), Y0
+	MOVQ         $+0, BX
+	MOVQ         32(AX), CX
+	CMPQ         CX, $+1
+	JLT          l44
+
+l45:
+	MOVQ  56(AX), DX
+	MOVQ  72(AX), SI
+	IMULQ DX, SI
+	MOVQ  8(AX), DI
+	MOVQ  BX, R8
+	ADDQ  DX, R8
+	MOVQ  64(AX), R9
+	MOVQ  SI, R10
+	IMULQ R9, R10
+	SUBQ  R10, R8
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  80(AX), R8
+	IMULQ DX, R8
+	IMULQ $-1, R8
+	LEAQ  (DI)(R8*4), R8
+	MOVQ  64(AX), R9
+	CMPQ  R9, $+1
+	JLT   l46
+	MOVQ  64(AX), R9
+	ADDQ  $-1, R9
+	IMULQ SI, R9
+	MOVQ  40(AX), R10
+	ADDQ  R10, R9
+	CMPQ  R9, $+32
+	JLT   l47
+
+l48:
+	ADDQ   $-32, R9
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	MOVQ   72(AX), R10
+	LEAQ   (DI)(R9*4), R11
+	VMULPS all3f000000<>+0(SB), Y0, Y9
+	CMPQ   R10, $+1
+	JLT    l49
+
+l50:
+	VMOVUPS     (R11), Y10
+	VFMADD231PS Y0, Y10, Y1
+	VFMADD231PS Y9, Y10, Y5
+	VMOVUPS     32(R11), Y10
+	VFMADD231PS Y0, Y10, Y2
+	VFMADD231PS Y9, Y10, Y6
+	VMOVUPS     64(R11), Y10
+	VFMADD231PS Y0, Y10, Y3
+	VFMADD231PS Y9, Y10, Y7
+	VMOVUPS     96(R11), Y10
+	VFMADD231PS Y0, Y10, Y4
+	VFMADD231PS Y9, Y10, Y8
+	VADDPS      Y0, Y9, Y9
+	LEAQ        (R11)(DX*4), R11
+	ADDQ        $-1, R10
+	CMPQ        R10, $+1
+	JGE         l50
+
+l49:
+	MOVQ    16(AX), R10
+	LEAQ    (R10)(R9*4), R10
+	VMOVUPS Y1, (R10)
+	VMOVUPS Y2, 32(R10)
+	VMOVUPS Y3, 64(R10)
+	VMOVUPS Y4, 96(R10)
+	MOVQ    24(AX), R10
+	LEAQ    (R10)(R9*4), R10
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	VMOVUPS Y7, 64(R10)
+	VMOVUPS Y8, 96(R10)
+	CMPQ    R9, $+32
+	JGE     l48
+
+l47:
+	CMPQ R9, $+16
+	JLT  l51
+
+l52:
+	ADDQ   $-16, R9
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	MOVQ   72(AX), R10
+	LEAQ   (DI)(R9*4), R11
+	VMULPS all3f000000<>+0(SB), Y0, Y5
+	CMPQ   R10, $+1
+	JLT    l53
+
+l54:
+	VMOVUPS     (R11), Y6
+	VFMADD231PS Y0, Y6, Y1
+	VFMADD231PS Y5, Y6, Y3
+	VMOVUPS     32(R11), Y6
+	VFMADD231PS Y0, Y6, Y2
+	VFMADD231PS Y5, Y6, Y4
+	VADDPS      Y0, Y5, Y5
+	LEAQ        (R11)(DX*4), R11
+	ADDQ        $-1, R10
+	CMPQ        R10, $+1
+	JGE         l54
+
+l53:
+	MOVQ    16(AX), R10
+	LEAQ    (R10)(R9*4), R10
+	VMOVUPS Y1, (R10)
+	VMOVUPS Y2, 32(R10)
+	MOVQ    24(AX), R10
+	LEAQ    (R10)(R9*4), R10
+	VMOVUPS Y3, (R10)
+	VMOVUPS Y4, 32(R10)
+	CMPQ    R9, $+16
+	JGE     l52
+
+l51:
+	CMPQ R9, $+8
+	JLT  l55
+
+l56:
+	ADDQ   $-8, R9
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	MOVQ   72(AX), R10
+	LEAQ   (DI)(R9*4), R11
+	VMULPS all3f000000<>+0(SB), Y0, Y3
+	CMPQ   R10, $+1
+	JLT    l57
+
+l58:
+	VMOVUPS     (R11), Y4
+	VFMADD231PS Y0, Y4, Y1
+	VFMADD231PS Y3, Y4, Y2
+	VADDPS      Y0, Y3, Y3
+	LEAQ        (R11)(DX*4), R11
+	ADDQ        $-1, R10
+	CMPQ        R10, $+1
+	JGE         l58
+
+l57:
+	MOVQ    16(AX), R10
+	LEAQ    (R10)(R9*4), R10
+	VMOVUPS Y1, (R10)
+	MOVQ    24(AX), R10
+	LEAQ    (R10)(R9*4), R10
+	VMOVUPS Y2, (R10)
+	CMPQ    R9, $+8
+	JGE     l56
+
+l55:
+	CMPQ         R9, $+1
+	JLT          l59
+	VMOVD        R9, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVQ         72(AX), R9
+	MOVQ         $+0, R10
+	LEAQ         (DI)(R10*4), DI
+	VMULPS       all3f000000<>+0(SB), Y0, Y4
+	CMPQ         R9, $+1
+	JLT          l60
+
+l61:
+	VMASKMOVPS  (DI), Y1, Y5
+	VFMADD231PS Y0, Y5, Y2
+	VFMADD231PS Y4, Y5, Y3
+	VADDPS      Y0, Y4, Y4
+	LEAQ        (DI)(DX*4), DI
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l61
+
+l60:
+	MOVQ       16(AX), DI
+	MOVQ       $+0, R9
+	LEAQ       (DI)(R9*4), DI
+	VMASKMOVPS Y2, Y1, (DI)
+	MOVQ       24(AX), DI
+	MOVQ       $+0, R9
+	LEAQ       (DI)(R9*4), DI
+	VMASKMOVPS Y3, Y1, (DI)
+
+l59:
+l46:
+	MOVQ 40(AX), DI
+	CMPQ DI, $+64
+	JLT  l62
+
+l63:
+	ADDQ    $-64, DI
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	MOVQ    80(AX), R9
+	LEAQ    (R8)(DI*4), R10
+	VMOVUPS Y0, Y9
+	CMPQ    R9, $+1
+	JLT     l64
+
+l65:
+	VMOVUPS     (R10), Y10
+	VFMADD231PS Y9, Y10, Y1
+	VMOVUPS     32(R10), Y10
+	VFMADD231PS Y9, Y10, Y2
+	VMOVUPS     64(R10), Y10
+	VFMADD231PS Y9, Y10, Y3
+	VMOVUPS     96(R10), Y10
+	VFMADD231PS Y9, Y10, Y4
+	VMOVUPS     128(R10), Y10
+	VFMADD231PS Y9, Y10, Y5
+	VMOVUPS     160(R10), Y10
+	VFMADD231PS Y9, Y10, Y6
+	VMOVUPS     192(R10), Y10
+	VFMADD231PS Y9, Y10, Y7
+	VMOVUPS     224(R10), Y10
+	VFMADD231PS Y9, Y10, Y8
+	VADDPS      Y0, Y9, Y9
+	LEAQ        (R10)(DX*4), R10
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l65
+
+l64:
+	MOVQ 64(AX), R9
+	MOVQ 24(AX), R10
+	LEAQ (R10)(DI*4), R10
+	CMPQ R9, $+1
+	JLT  l66
+
+l67:
+	VMOVUPS (R10), Y9
+	VADDPS  Y9, Y1, Y1
+	VMOVUPS 32(R10), Y9
+	VADDPS  Y9, Y2, Y2
+	VMOVUPS 64(R10), Y9
+	VADDPS  Y9, Y3, Y3
+	VMOVUPS 96(R10), Y9
+	VADDPS  Y9, Y4, Y4
+	VMOVUPS 128(R10), Y9
+	VADDPS  Y9, Y5, Y5
+	VMOVUPS 160(R10), Y9
+	VADDPS  Y9, Y6, Y6
+	VMOVUPS 192(R10), Y9
+	VADDPS  Y9, Y7, Y7
+	VMOVUPS 224(R10), Y9
+	VADDPS  Y9, Y8, Y8
+	LEAQ    (R10)(SI*4), R10
+	ADDQ    $-1, R9
+	CMPQ    R9, $+1
+	JGE     l67
+
+l66:
+	MOVQ         64(AX), R9
+	MOVQ         16(AX), R10
+	LEAQ         (R10)(DI*4), R10
+	VBROADCASTSS 96(AX), Y9
+	VBROADCASTSS 100(AX), Y10
+	CMPQ         R9, $+1
+	JLT          l68
+
+l69:
+	VMOVUPS     (R10), Y11
+	VFMADD231PS Y9, Y11, Y1
+	VMOVUPS     32(R10), Y11
+	VFMADD231PS Y9, Y11, Y2
+	VMOVUPS     64(R10), Y11
+	VFMADD231PS Y9, Y11, Y3
+	VMOVUPS     96(R10), Y11
+	VFMADD231PS Y9, Y11, Y4
+	VMOVUPS     128(R10), Y11
+	VFMADD231PS Y9, Y11, Y5
+	VMOVUPS     160(R10), Y11
+	VFMADD231PS Y9, Y11, Y6
+	VMOVUPS     192(R10), Y11
+	VFMADD231PS Y9, Y11, Y7
+	VMOVUPS     224(R10), Y11
+	VFMADD231PS Y9, Y11, Y8
+	VADDPS      Y10, Y9, Y9
+	LEAQ        (R10)(SI*4), R10
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l69
+
+l68:
+	VBROADCASTSS 104(AX), Y9
+	VBROADCASTSS 108(AX), Y10
+	VMULPS       Y10, Y1, Y11
+	VFMADD231PS  Y9, Y1, Y11
+	VMULPS       Y10, Y2, Y1
+	VFMADD231PS  Y9, Y2, Y1
+	VMULPS       Y10, Y3, Y2
+	VFMADD231PS  Y9, Y3, Y2
+	VMULPS       Y10, Y4, Y3
+	VFMADD231PS  Y9, Y4, Y3
+	VMULPS       Y10, Y5, Y4
+	VFMADD231PS  Y9, Y5, Y4
+	VMULPS       Y10, Y6, Y5
+	VFMADD231PS  Y9, Y6, Y5
+	VMULPS       Y10, Y7, Y6
+	VFMADD231PS  Y9, Y7, Y6
+	VMULPS       Y10, Y8, Y10
+	VFMADD231PS  Y9, Y8, Y10
+	MOVQ         (AX), R9
+	MOVQ         BX, R10
+	ADDQ         DI, R10
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      Y11, (R9)
+	VMOVUPS      Y1, 32(R9)
+	VMOVUPS      Y2, 64(R9)
+	VMOVUPS      Y3, 96(R9)
+	VMOVUPS      Y4, 128(R9)
+	VMOVUPS      Y5, 160(R9)
+	VMOVUPS      Y6, 192(R9)
+	VMOVUPS      Y10, 224(R9)
+	CMPQ         DI, $+64
+	JGE          l63
+
+l62:
+	CMPQ DI, $+16
+	JLT  l70
+
+l71:
+	ADDQ    $-16, DI
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	MOVQ    80(AX), R9
+	LEAQ    (R8)(DI*4), R10
+	VMOVUPS Y0, Y3
+	CMPQ    R9, $+1
+	JLT     l72
+
+l73:
+	VMOVUPS     (R10), Y4
+	VFMADD231PS Y3, Y4, Y1
+	VMOVUPS     32(R10), Y4
+	VFMADD231PS Y3, Y4, Y2
+	VADDPS      Y0, Y3, Y3
+	LEAQ        (R10)(DX*4), R10
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l73
+
+l72:
+	MOVQ 64(AX), R9
+	MOVQ 24(AX), R10
+	LEAQ (R10)(DI*4), R10
+	CMPQ R9, $+1
+	JLT  l74
+
+l75:
+	VMOVUPS (R10), Y3
+	VADDPS  Y3, Y1, Y1
+	VMOVUPS 32(R10), Y3
+	VADDPS  Y3, Y2, Y2
+	LEAQ    (R10)(SI*4), R10
+	ADDQ    $-1, R9
+	CMPQ    R9, $+1
+	JGE     l75
+
+l74:
+	MOVQ         64(AX), R9
+	MOVQ         16(AX), R10
+	LEAQ         (R10)(DI*4), R10
+	VBROADCASTSS 96(AX), Y3
+	VBROADCASTSS 100(AX), Y4
+	CMPQ         R9, $+1
+	JLT          l76
+
+l77:
+	VMOVUPS     (R10), Y5
+	VFMADD231PS Y3, Y5, Y1
+	VMOVUPS     32(R10), Y5
+	VFMADD231PS Y3, Y5, Y2
+	VADDPS      Y4, Y3, Y3
+	LEAQ        (R10)(SI*4), R10
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l77
+
+l76:
+	VBROADCASTSS 104(AX), Y3
+	VBROADCASTSS 108(AX), Y4
+	VMULPS       Y4, Y1, Y5
+	VFMADD231PS  Y3, Y1, Y5
+	VMULPS       Y4, Y2, Y4
+	VFMADD231PS  Y3, Y2, Y4
+	MOVQ         (AX), R9
+	MOVQ         BX, R10
+	ADDQ         DI, R10
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      Y5, (R9)
+	VMOVUPS      Y4, 32(R9)
+	CMPQ         DI, $+16
+	JGE          l71
+
+l70:
+	CMPQ DI, $+8
+	JLT  l78
+
+l79:
+	ADDQ    $-8, DI
+	VXORPS  X1, X1, X1
+	MOVQ    80(AX), R9
+	LEAQ    (R8)(DI*4), R10
+	VMOVUPS Y0, Y2
+	CMPQ    R9, $+1
+	JLT     l80
+
+l81:
+	VMOVUPS     (R10), Y3
+	VFMADD231PS Y2, Y3, Y1
+	VADDPS      Y0, Y2, Y2
+	LEAQ        (R10)(DX*4), R10
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l81
+
+l80:
+	MOVQ 64(AX), R9
+	MOVQ 24(AX), R10
+	LEAQ (R10)(DI*4), R10
+	CMPQ R9, $+1
+	JLT  l82
+
+l83:
+	VMOVUPS (R10), Y2
+	VADDPS  Y2, Y1, Y1
+	LEAQ    (R10)(SI*4), R10
+	ADDQ    $-1, R9
+	CMPQ    R9, $+1
+	JGE     l83
+
+l82:
+	MOVQ         64(AX), R9
+	MOVQ         16(AX), R10
+	LEAQ         (R10)(DI*4), R10
+	VBROADCASTSS 96(AX), Y2
+	VBROADCASTSS 100(AX), Y3
+	CMPQ         R9, $+1
+	JLT          l84
+
+l85:
+	VMOVUPS     (R10), Y4
+	VFMADD231PS Y2, Y4, Y1
+	VADDPS      Y3, Y2, Y2
+	LEAQ        (R10)(SI*4), R10
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l85
+
+l84:
+	VBROADCASTSS 104(AX), Y2
+	VBROADCASTSS 108(AX), Y3
+	VMULPS       Y3, Y1, Y3
+	VFMADD231PS  Y2, Y1, Y3
+	MOVQ         (AX), R9
+	MOVQ         BX, R10
+	ADDQ         DI, R10
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      Y3, (R9)
+	CMPQ         DI, $+8
+	JGE          l79
+
+l78:
+	CMPQ         DI, $+1
+	JLT          l86
+	VMOVD        DI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VXORPS       X2, X2, X2
+	MOVQ         80(AX), DI
+	MOVQ         $+0, R9
+	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      Y0, Y3
+	CMPQ         DI, $+1
+	JLT          l87
+
+l88:
+	VMASKMOVPS  (R8), Y1, Y4
+	VFMADD231PS Y3, Y4, Y2
+	VADDPS      Y0, Y3, Y3
+	LEAQ        (R8)(DX*4), R8
+	ADDQ        $-1, DI
+	CMPQ        DI, $+1
+	JGE         l88
+
+l87:
+	MOVQ 64(AX), DX
+	MOVQ 24(AX), DI
+	MOVQ $+0, R8
+	LEAQ (DI)(R8*4), DI
+	CMPQ DX, $+1
+	JLT  l89
+
+l90:
+	VMASKMOVPS (DI), Y1, Y3
+	VADDPS     Y3, Y2, Y2
+	LEAQ       (DI)(SI*4), DI
+	ADDQ       $-1, DX
+	CMPQ       DX, $+1
+	JGE        l90
+
+l89:
+	MOVQ         64(AX), DX
+	MOVQ         16(AX), DI
+	MOVQ         $+0, R8
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 96(AX), Y3
+	VBROADCASTSS 100(AX), Y4
+	CMPQ         DX, $+1
+	JLT          l91
+
+l92:
+	VMASKMOVPS  (DI), Y1, Y5
+	VFMADD231PS Y3, Y5, Y2
+	VADDPS      Y4, Y3, Y3
+	LEAQ        (DI)(SI*4), DI
+	ADDQ        $-1, DX
+	CMPQ        DX, $+1
+	JGE         l92
+
+l91:
+	VBROADCASTSS 104(AX), Y3
+	VBROADCASTSS 108(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VFMADD231PS  Y3, Y2, Y4
+	MOVQ         (AX), DX
+	MOVQ         BX, SI
+	ADDQ         $+0, SI
+	LEAQ         (DX)(SI*4), DX
+	VMASKMOVPS   Y4, Y1, (DX)
+
+l86:
+	MOVQ 48(AX), DX
+	ADDQ DX, BX
+	ADDQ $-1, CX
+	CMPQ CX, $+1
+	JGE  l45
+
+l44:
+l2:
+	VZEROUPPER
+	RET
+
+// func shortWindowAVX512(args *struct{})
+TEXT ·shortWindowAVX512(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVBQZX      88(AX), BX
+	CMPQ         BX, $+0
+	JNE          l1
+	VBROADCASTSS 92(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         32(AX), CX
+	CMPQ         CX, $+1
+	JLT          l3
+
+l4:
+	MOVQ  56(AX), DX
+	MOVQ  72(AX), SI
+	IMULQ DX, SI
+	MOVQ  8(AX), DI
+	MOVQ  BX, R8
+	ADDQ  DX, R8
+	MOVQ  64(AX), R9
+	MOVQ  SI, R10
+	IMULQ R9, R10
+	SUBQ  R10, R8
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  80(AX), R8
+	IMULQ DX, R8
+	IMULQ $-1, R8
+	LEAQ  (DI)(R8*4), R8
+	MOVQ  64(AX), R9
+	CMPQ  R9, $+1
+	JLT   l5
+	MOVQ  64(AX), R9
+	ADDQ  $-1, R9
+	IMULQ SI, R9
+	MOVQ  40(AX), R10
+	ADDQ  R10, R9
+	CMPQ  R9, $+128
+	JLT   l6
+
+l7:
+	ADDQ   $-128, R9
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	MOVQ   72(AX), R10
+	LEAQ   (DI)(R9*4), R11
+	CMPQ   R10, $+1
+	JLT    l8
+
+l9:
+	VMOVUPS     (R11), Z9
+	VFMADD231PS Z0, Z9, Z1
+	VMOVUPS     64(R11), Z9
+	VFMADD231PS Z0, Z9, Z2
+	VMOVUPS     128(R11), Z9
+	VFMADD231PS Z0, Z9, Z3
+	VMOVUPS     192(R11), Z9
+	VFMADD231PS Z0, Z9, Z4
+	VMOVUPS     256(R11), Z9
+	VFMADD231PS Z0, Z9, Z5
+	VMOVUPS     320(R11), Z9
+	VFMADD231PS Z0, Z9, Z6
+	VMOVUPS     384(R11), Z9
+	VFMADD231PS Z0, Z9, Z7
+	VMOVUPS     448(R11), Z9
+	VFMADD231PS Z0, Z9, Z8
+	LEAQ        (R11)(DX*4), R11
+	ADDQ        $-1, R10
+	CMPQ        R10, $+1
+	JGE         l9
+
+l8:
+	MOVQ    16(AX), R10
+	LEAQ    (R10)(R9*4), R10
+	VMOVUPS Z1, (R10)
+	VMOVUPS Z2, 64(R10)
+	VMOVUPS Z3, 128(R10)
+	VMOVUPS Z4, 192(R10)
+	VMOVUPS Z5, 256(R10)
+	VMOVUPS Z6, 320(R10)
+	VMOVUPS Z7, 384(R10)
+	VMOVUPS Z8, 448(R10)
+	CMPQ    R9, $+128
+	JGE     l7
+
+l6:
+	CMPQ R9, $+32
+	JLT  l10
+
+l11:
+	ADDQ   $-32, R9
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	MOVQ   72(AX), R10
+	LEAQ   (DI)(R9*4), R11
+	CMPQ   R10, $+1
+	JLT    l12
+
+l13:
+	VMOVUPS     (R11), Z3
+	VFMADD231PS Z0, Z3, Z1
+	VMOVUPS     64(R11), Z3
+	VFMADD231PS Z0, Z3, Z2
+	LEAQ        (R11)(DX*4), R11
+	ADDQ        $-1, R10
+	CMPQ        R10, $+1
+	JGE         l13
+
+l12:
+	MOVQ    16(AX), R10
+	LEAQ    (R10)(R9*4), R10
+	VMOVUPS Z1, (R10)
+	VMOVUPS Z2, 64(R10)
+	CMPQ    R9, $+32
+	JGE     l11
+
+l10:
+	CMPQ R9, $+16
+	JLT  l14
+
+l15:
+	ADDQ   $-16, R9
+	VXORPS X1, X1, X1
+	MOVQ   72(AX), R10
+	LEAQ   (DI)(R9*4), R11
+	CMPQ   R10, $+1
+	JLT    l16
+
+l17:
+	VMOVUPS     (R11), Z2
+	VFMADD231PS Z0, Z2, Z1
+	LEAQ        (R11)(DX*4), R11
+	ADDQ        $-1, R10
+	CMPQ        R10, $+1
+	JGE         l17
+
+l16:
+	MOVQ    16(AX), R10
+	LEAQ    (R10)(R9*4), R10
+	VMOVUPS Z1, (R10)
+	CMPQ    R9, $+16
+	JGE     l15
+
+l14:
+	CMPQ         R9, $+1
+	JLT          l18
+	VPBROADCASTD R9, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	VXORPS       X1, X1, X1
+	MOVQ         72(AX), R9
+	MOVQ         $+0, R10
+	LEAQ         (DI)(R10*4), DI
+	CMPQ         R9, $+1
+	JLT          l19
+
+l20:
+	VMOVUPS.Z   (DI), K1, Z2
+	VFMADD231PS Z0, Z2, Z1
+	LEAQ        (DI)(DX*4), DI
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l20
+
+l19:
+	MOVQ    16(AX), DI
+	MOVQ    $+0, R9
+	LEAQ    (DI)(R9*4), DI
+	VMOVUPS Z1, K1, (DI)
+
+l18:
+l5:
+	MOVQ 40(AX), DI
+	CMPQ DI, $+128
+	JLT  l21
+
+l22:
+	ADDQ   $-128, DI
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	MOVQ   80(AX), R9
+	LEAQ   (R8)(DI*4), R10
+	CMPQ   R9, $+1
+	JLT    l23
+
+l24:
+	VMOVUPS     (R10), Z9
+	VFMADD231PS Z0, Z9, Z1
+	VMOVUPS     64(R10), Z9
+	VFMADD231PS Z0, Z9, Z2
+	VMOVUPS     128(R10), Z9
+	VFMADD231PS Z0, Z9, Z3
+	VMOVUPS     192(R10), Z9
+	VFMADD231PS Z0, Z9, Z4
+	VMOVUPS     256(R10), Z9
+	VFMADD231PS Z0, Z9, Z5
+	VMOVUPS     320(R10), Z9
+	VFMADD231PS Z0, Z9, Z6
+	VMOVUPS     384(R10), Z9
+	VFMADD231PS Z0, Z9, Z7
+	VMOVUPS     448(R10), Z9
+	VFMADD231PS Z0, Z9, Z8
+	LEAQ        (R10)(DX*4), R10
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l24
+
+l23:
+	MOVQ 64(AX), R9
+	MOVQ 16(AX), R10
+	LEAQ (R10)(DI*4), R10
+	CMPQ R9, $+1
+	JLT  l25
+
+l26:
+	VMOVUPS (R10), Z9
+	VADDPS  Z9, Z1, Z1
+	VMOVUPS 64(R10), Z9
+	VADDPS  Z9, Z2, Z2
+	VMOVUPS 128(R10), Z9
+	VADDPS  Z9, Z3, Z3
+	VMOVUPS 192(R10), Z9
+	VADDPS  Z9, Z4, Z4
+	VMOVUPS 256(R10), Z9
+	VADDPS  Z9, Z5, Z5
+	VMOVUPS 320(R10), Z9
+	VADDPS  Z9, Z6, Z6
+	VMOVUPS 384(R10), Z9
+	VADDPS  Z9, Z7, Z7
+	VMOVUPS 448(R10), Z9
+	VADDPS  Z9, Z8, Z8
+	LEAQ    (R10)(SI*4), R10
+	ADDQ    $-1, R9
+	CMPQ    R9, $+1
+	JGE     l26
+
+l25:
+	VBROADCASTSS 104(AX), Z9
+	VBROADCASTSS 108(AX), Z10
+	VMULPS       Z10, Z1, Z11
+	VFMADD231PS  Z9, Z1, Z11
+	VMULPS       Z10, Z2, Z1
+	VFMADD231PS  Z9, Z2, Z1
+	VMULPS       Z10, Z3, Z2
+	VFMADD231PS  Z9, Z3, Z2
+	VMULPS       Z10, Z4, Z3
+	VFMADD231PS  Z9, Z4, Z3
+	VMULPS       Z10, Z5, Z4
+	VFMADD231PS  Z9, Z5, Z4
+	VMULPS       Z10, Z6, Z5
+	VFMADD231PS  Z9, Z6, Z5
+	VMULPS       Z10, Z7, Z6
+	VFMADD231PS  Z9, Z7, Z6
+	VMULPS       Z10, Z8, Z10
+	VFMADD231PS  Z9, Z8, Z10
+	MOVQ         (AX), R9
+	MOVQ         BX, R10
+	ADDQ         DI, R10
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      Z11, (R9)
+	VMOVUPS      Z1, 64(R9)
+	VMOVUPS      Z2, 128(R9)
+	VMOVUPS      Z3, 192(R9)
+	VMOVUPS      Z4, 256(R9)
+	VMOVUPS      Z5, 320(R9)
+	VMOVUPS      Z6, 384(R9)
+	VMOVUPS      Z10, 448(R9)
+	CMPQ         DI, $+128
+	JGE          l22
+
+l21:
+	CMPQ DI, $+32
+	JLT  l27
+
+l28:
+	ADDQ   $-32, DI
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	MOVQ   80(AX), R9
+	LEAQ   (R8)(DI*4), R10
+	CMPQ   R9, $+1
+	JLT    l29
+
+l30:
+	VMOVUPS     (R10), Z3
+	VFMADD231PS Z0, Z3, Z1
+	VMOVUPS     64(R10), Z3
+	VFMADD231PS Z0, Z3, Z2
+	LEAQ        (R10)(DX*4), R10
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l30
+
+l29:
+	MOVQ 64(AX), R9
+	MOVQ 16(AX), R10
+	LEAQ (R10)(DI*4), R10
+	CMPQ R9, $+1
+	JLT  l31
+
+l32:
+	VMOVUPS (R10), Z3
+	VADDPS  Z3, Z1, Z1
+	VMOVUPS 64(R10), Z3
+	VADDPS  Z3, Z2, Z2
+	LEAQ    (R10)(SI*4), R10
+	ADDQ    $-1, R9
+	CMPQ    R9, $+1
+	JGE     l32
+
+l31:
+	VBROADCASTSS 104(AX), Z3
+	VBROADCASTSS 108(AX), Z4
+	VMULPS       Z4, Z1, Z5
+	VFMADD231PS  Z3, Z1, Z5
+	VMULPS       Z4, Z2, Z4
+	VFMADD231PS  Z3, Z2, Z4
+	MOVQ         (AX), R9
+	MOVQ         BX, R10
+	ADDQ         DI, R10
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      Z5, (R9)
+	VMOVUPS      Z4, 64(R9)
+	CMPQ         DI, $+32
+	JGE          l28
+
+l27:
+	CMPQ DI, $+16
+	JLT  l33
+
+l34:
+	ADDQ   $-16, DI
+	VXORPS X1, X1, X1
+	MOVQ   80(AX), R9
+	LEAQ   (R8)(DI*4), R10
+	CMPQ   R9, $+1
+	JLT    l35
+
+l36:
+	VMOVUPS     (R10), Z2
+	VFMADD231PS Z0, Z2, Z1
+	LEAQ        (R10)(DX*4), R10
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l36
+
+l35:
+	MOVQ 64(AX), R9
+	MOVQ 16(AX), R10
+	LEAQ (R10)(DI*4), R10
+	CMPQ R9, $+1
+	JLT  l37
+
+l38:
+	VMOVUPS (R10), Z2
+	VADDPS  Z2, Z1, Z1
+	LEAQ    (R10)(SI*4), R10
+	ADDQ    $-1, R9
+	CMPQ    R9, $+1
+	JGE     l38
+
+l37:
+	VBROADCASTSS 104(AX), Z2
+	VBROADCASTSS 108(AX), Z3
+	VMULPS       Z3, Z1, Z3
+	VFMADD231PS  Z2, Z1, Z3
+	MOVQ         (AX), R9
+	MOVQ         BX, R10
+	ADDQ         DI, R10
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      Z3, (R9)
+	CMPQ         DI, $+16
+	JGE          l34
+
+l33:
+	CMPQ         DI, $+1
+	JLT          l39
+	VPBROADCASTD DI, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	VXORPS       X1, X1, X1
+	MOVQ         80(AX), DI
+	MOVQ         $+0, R9
+	LEAQ         (R8)(R9*4), R8
+	CMPQ         DI, $+1
+	JLT          l40
+
+l41:
+	VMOVUPS.Z   (R8), K1, Z2
+	VFMADD231PS Z0, Z2, Z1
+	LEAQ        (R8)(DX*4), R8
+	ADDQ        $-1, DI
+	CMPQ        DI, $+1
+	JGE         l41
+
+l40:
+	MOVQ 64(AX), DX
+	MOVQ 16(AX), DI
+	MOVQ $+0, R8
+	LEAQ (DI)(R8*4), DI
+	CMPQ DX, $+1
+	JLT  l42
+
+l43:
+	VMOVUPS.Z (DI), K1, Z2
+	VADDPS    Z2, Z1, Z1
+	LEAQ      (DI)(SI*4), DI
+	ADDQ      $-1, DX
+	CMPQ      DX, $+1
+	JGE       l43
+
+l42:
+	VBROADCASTSS 104(AX), Z2
+	VBROADCASTSS 108(AX), Z3
+	VMULPS       Z3, Z1, Z3
+	VFMADD231PS  Z2, Z1, Z3
+	MOVQ         (AX), DX
+	MOVQ         BX, SI
+	ADDQ         $+0, SI
+	LEAQ         (DX)(SI*4), DX
+	VMOVUPS      Z3, K1, (DX)
+
+l39:
+	MOVQ 48(AX), DX
+	ADDQ DX, BX
+	ADDQ $-1, CX
+	CMPQ CX, $+1
+	JGE  l4
+
+l3:
+	JMP l2
+
+l1:
+	VBROADCASTSS 92(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         32(AX), CX
+	CMPQ         CX, $+1
+	JLT          l44
+
+l45:
+	MOVQ  56(AX), DX
+	MOVQ  72(AX), SI
+	IMULQ DX, SI
+	MOVQ  8(AX), DI
+	MOVQ  BX, R8
+	ADDQ  DX, R8
+	MOVQ  64(AX), R9
+	MOVQ  SI, R10
+	IMULQ R9, R10
+	SUBQ  R10, R8
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  80(AX), R8
+	IMULQ DX, R8
+	IMULQ $-1, R8
+	LEAQ  (DI)(R8*4), R8
+	MOVQ  64(AX), R9
+	CMPQ  R9, $+1
+	JLT   l46
+	MOVQ  64(AX), R9
+	ADDQ  $-1, R9
+	IMULQ SI, R9
+	MOVQ  40(AX), R10
+	ADDQ  R10, R9
+	CMPQ  R9, $+128
+	JLT   l47
+
+l48:
+	ADDQ        $-128, R9
+	VXORPS      X1, X1, X1
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
+	VXORPS      X4, X4, X4
+	VXORPS      X5, X5, X5
+	VXORPS      X6, X6, X6
+	VXORPS      X7, X7, X7
+	VXORPS      X8, X8, X8
+	VXORPS      X9, X9, X9
+	VXORPS      X10, X10, X10
+	VXORPS      X11, X11, X11
+	VXORPS      X12, X12, X12
+	VXORPS      X13, X13, X13
+	VXORPS      X14, X14, X14
+	VXORPS      X15, X15, X15
+	VXORPS      X16, X16, X16
+	MOVQ        72(AX), R10
+	LEAQ        (DI)(R9*4), R11
+	VMULPS.BCST all3f000000<>+0(SB), Z0, Z17
+	CMPQ        R10, $+1
+	JLT         l49
+
+l50:
+	VMOVUPS     (R11), Z18
+	VFMADD231PS Z0, Z18, Z1
+	VFMADD231PS Z17, Z18, Z9
+	VMOVUPS     64(R11), Z18
+	VFMADD231PS Z0, Z18, Z2
+	VFMADD231PS Z17, Z18, Z10
+	VMOVUPS     128(R11), Z18
+	VFMADD231PS Z0, Z18, Z3
+	VFMADD231PS Z17, Z18, Z11
+	VMOVUPS     192(R11), Z18
+	VFMADD231PS Z0, Z18, Z4
+	VFMADD231PS Z17, Z18, Z12
+	VMOVUPS     256(R11), Z18
+	VFMADD231PS Z0, Z18, Z5
+	VFMADD231PS Z17, Z18, Z13
+	VMOVUPS     320(R11), Z18
+	VFMADD231PS Z0, Z18, Z6
+	VFMADD231PS Z17, Z18, Z14
+	VMOVUPS     384(R11), Z18
+	VFMADD231PS Z0, Z18, Z7
+	VFMADD231PS Z17, Z18, Z15
+	VMOVUPS     448(R11), Z18
+	VFMADD231PS Z0, Z18, Z8
+	VFMADD231PS Z17, Z18, Z16
+	VADDPS      Z0, Z17, Z17
+	LEAQ        (R11)(DX*4), R11
+	ADDQ        $-1, R10
+	CMPQ        R10, $+1
+	JGE         l50
+
+l49:
+	MOVQ    16(AX), R10
+	LEAQ    (R10)(R9*4), R10
+	VMOVUPS Z1, (R10)
+	VMOVUPS Z2, 64(R10)
+	VMOVUPS Z3, 128(R10)
+	VMOVUPS Z4, 192(R10)
+	VMOVUPS Z5, 256(R10)
+	VMOVUPS Z6, 320(R10)
+	VMOVUPS Z7, 384(R10)
+	VMOVUPS Z8, 448(R10)
+	MOVQ    24(AX), R10
+	LEAQ    (R10)(R9*4), R10
+	VMOVUPS Z9, (R10)
+	VMOVUPS Z10, 64(R10)
+	VMOVUPS Z11, 128(R10)
+	VMOVUPS Z12, 192(R10)
+	VMOVUPS Z13, 256(R10)
+	VMOVUPS Z14, 320(R10)
+	VMOVUPS Z15, 384(R10)
+	VMOVUPS Z16, 448(R10)
+	CMPQ    R9, $+128
+	JGE     l48
+
+l47:
+	CMPQ R9, $+32
+	JLT  l51
+
+l52:
+	ADDQ        $-32, R9
+	VXORPS      X1, X1, X1
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
+	VXORPS      X4, X4, X4
+	MOVQ        72(AX), R10
+	LEAQ        (DI)(R9*4), R11
+	VMULPS.BCST all3f000000<>+0(SB), Z0, Z5
+	CMPQ        R10, $+1
+	JLT         l53
+
+l54:
+	VMOVUPS     (R11), Z6
+	VFMADD231PS Z0, Z6, Z1
+	VFMADD231PS Z5, Z6, Z3
+	VMOVUPS     64(R11), Z6
+	VFMADD231PS Z0, Z6, Z2
+	VFMADD231PS Z5, Z6, Z4
+	VADDPS      Z0, Z5, Z5
+	LEAQ        (R11)(DX*4), R11
+	ADDQ        $-1, R10
+	CMPQ        R10, $+1
+	JGE         l54
+
+l53:
+	MOVQ    16(AX), R10
+	LEAQ    (R10)(R9*4), R10
+	VMOVUPS Z1, (R10)
+	VMOVUPS Z2, 64(R10)
+	MOVQ    24(AX), R10
+	LEAQ    (R10)(R9*4), R10
+	VMOVUPS Z3, (R10)
+	VMOVUPS Z4, 64(R10)
+	CMPQ    R9, $+32
+	JGE     l52
+
+l51:
+	CMPQ R9, $+16
+	JLT  l55
+
+l56:
+	ADDQ        $-16, R9
+	VXORPS      X1, X1, X1
+	VXORPS      X2, X2, X2
+	MOVQ        72(AX), R10
+	LEAQ        (DI)(R9*4), R11
+	VMULPS.BCST all3f000000<>+0(SB), Z0, Z3
+	CMPQ        R10, $+1
+	JLT         l57
+
+l58:
+	VMOVUPS     (R11), Z4
+	VFMADD231PS Z0, Z4, Z1
+	VFMADD231PS Z3, Z4, Z2
+	VADDPS      Z0, Z3, Z3
+	LEAQ        (R11)(DX*4), R11
+	ADDQ        $-1, R10
+	CMPQ        R10, $+1
+	JGE         l58
+
+l57:
+	MOVQ    16(AX), R10
+	LEAQ    (R10)(R9*4), R10
+	VMOVUPS Z1, (R10)
+	MOVQ    24(AX), R10
+	LEAQ    (R10)(R9*4), R10
+	VMOVUPS Z2, (R10)
+	CMPQ    R9, $+16
+	JGE     l56
+
+l55:
+	CMPQ         R9, $+1
+	JLT          l59
+	VPBROADCASTD R9, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         72(AX), R9
+	MOVQ         $+0, R10
+	LEAQ         (DI)(R10*4), DI
+	VMULPS.BCST  all3f000000<>+0(SB), Z0, Z3
+	CMPQ         R9, $+1
+	JLT          l60
+
+l61:
+	VMOVUPS.Z   (DI), K1, Z4
+	VFMADD231PS Z0, Z4, Z1
+	VFMADD231PS Z3, Z4, Z2
+	VADDPS      Z0, Z3, Z3
+	LEAQ        (DI)(DX*4), DI
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l61
+
+l60:
+	MOVQ    16(AX), DI
+	MOVQ    $+0, R9
+	LEAQ    (DI)(R9*4), DI
+	VMOVUPS Z1, K1, (DI)
+	MOVQ    24(AX), DI
+	MOVQ    $+0, R9
+	LEAQ    (DI)(R9*4), DI
+	VMOVUPS Z2, K1, (DI)
+
+l59:
+l46:
+	MOVQ 40(AX), DI
+	CMPQ DI, $+128
+	JLT  l62
+
+l63:
+	ADDQ    $-128, DI
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	MOVQ    80(AX), R9
+	LEAQ    (R8)(DI*4), R10
+	VMOVUPS Z0, Z9
+	CMPQ    R9, $+1
+	JLT     l64
+
+l65:
+	VMOVUPS     (R10), Z10
+	VFMADD231PS Z9, Z10, Z1
+	VMOVUPS     64(R10), Z10
+	VFMADD231PS Z9, Z10, Z2
+	VMOVUPS     128(R10), Z10
+	VFMADD231PS Z9, Z10, Z3
+	VMOVUPS     192(R10), Z10
+	VFMADD231PS Z9, Z10, Z4
+	VMOVUPS     256(R10), Z10
+	VFMADD231PS Z9, Z10, Z5
+	VMOVUPS     320(R10), Z10
+	VFMADD231PS Z9, Z10, Z6
+	VMOVUPS     384(R10), Z10
+	VFMADD231PS Z9, Z10, Z7
+	VMOVUPS     448(R10), Z10
+	VFMADD231PS Z9, Z10, Z8
+	VADDPS      Z0, Z9, Z9
+	LEAQ        (R10)(DX*4), R10
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l65
+
+l64:
+	MOVQ 64(AX), R9
+	MOVQ 24(AX), R10
+	LEAQ (R10)(DI*4), R10
+	CMPQ R9, $+1
+	JLT  l66
+
+l67:
+	VMOVUPS (R10), Z9
+	VADDPS  Z9, Z1, Z1
+	VMOVUPS 64(R10), Z9
+	VADDPS  Z9, Z2, Z2
+	VMOVUPS 128(R10), Z9
+	VADDPS  Z9, Z3, Z3
+	VMOVUPS 192(R10), Z9
+	VADDPS  Z9, Z4, Z4
+	VMOVUPS 256(R10), Z9
+	VADDPS  Z9, Z5, Z5
+	VMOVUPS 320(R10), Z9
+	VADDPS  Z9, Z6, Z6
+	VMOVUPS 384(R10), Z9
+	VADDPS  Z9, Z7, Z7
+	VMOVUPS 448(R10), Z9
+	VADDPS  Z9, Z8, Z8
+	LEAQ    (R10)(SI*4), R10
+	ADDQ    $-1, R9
+	CMPQ    R9, $+1
+	JGE     l67
+
+l66:
+	MOVQ         64(AX), R9
+	MOVQ         16(AX), R10
+	LEAQ         (R10)(DI*4), R10
+	VBROADCASTSS 96(AX), Z9
+	VBROADCASTSS 100(AX), Z10
+	CMPQ         R9, $+1
+	JLT          l68
+
+l69:
+	VMOVUPS     (R10), Z11
+	VFMADD231PS Z9, Z11, Z1
+	VMOVUPS     64(R10), Z11
+	VFMADD231PS Z9, Z11, Z2
+	VMOVUPS     128(R10), Z11
+	VFMADD231PS Z9, Z11, Z3
+	VMOVUPS     192(R10), Z11
+	VFMADD231PS Z9, Z11, Z4
+	VMOVUPS     256(R10), Z11
+	VFMADD231PS Z9, Z11, Z5
+	VMOVUPS     320(R10), Z11
+	VFMADD231PS Z9, Z11, Z6
+	VMOVUPS     384(R10), Z11
+	VFMADD231PS Z9, Z11, Z7
+	VMOVUPS     448(R10), Z11
+	VFMADD231PS Z9, Z11, Z8
+	VADDPS      Z10, Z9, Z9
+	LEAQ        (R10)(SI*4), R10
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l69
+
+l68:
+	VBROADCASTSS 104(AX), Z9
+	VBROADCASTSS 108(AX), Z10
+	VMULPS       Z10, Z1, Z11
+	VFMADD231PS  Z9, Z1, Z11
+	VMULPS       Z10, Z2, Z1
+	VFMADD231PS  Z9, Z2, Z1
+	VMULPS       Z10, Z3, Z2
+	VFMADD231PS  Z9, Z3, Z2
+	VMULPS       Z10, Z4, Z3
+	VFMADD231PS  Z9, Z4, Z3
+	VMULPS       Z10, Z5, Z4
+	VFMADD231PS  Z9, Z5, Z4
+	VMULPS       Z10, Z6, Z5
+	VFMADD231PS  Z9, Z6, Z5
+	VMULPS       Z10, Z7, Z6
+	VFMADD231PS  Z9, Z7, Z6
+	VMULPS       Z10, Z8, Z10
+	VFMADD231PS  Z9, Z8, Z10
+	MOVQ         (AX), R9
+	MOVQ         BX, R10
+	ADDQ         DI, R10
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      Z11, (R9)
+	VMOVUPS      Z1, 64(R9)
+	VMOVUPS      Z2, 128(R9)
+	VMOVUPS      Z3, 192(R9)
+	VMOVUPS      Z4, 256(R9)
+	VMOVUPS      Z5, 320(R9)
+	VMOVUPS      Z6, 384(R9)
+	VMOVUPS      Z10, 448(R9)
+	CMPQ         DI, $+128
+	JGE          l63
+
+l62:
+	CMPQ DI, $+32
+	JLT  l70
+
+l71:
+	ADDQ    $-32, DI
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	MOVQ    80(AX), R9
+	LEAQ    (R8)(DI*4), R10
+	VMOVUPS Z0, Z3
+	CMPQ    R9, $+1
+	JLT     l72
+
+l73:
+	VMOVUPS     (R10), Z4
+	VFMADD231PS Z3, Z4, Z1
+	VMOVUPS     64(R10), Z4
+	VFMADD231PS Z3, Z4, Z2
+	VADDPS      Z0, Z3, Z3
+	LEAQ        (R10)(DX*4), R10
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l73
+
+l72:
+	MOVQ 64(AX), R9
+	MOVQ 24(AX), R10
+	LEAQ (R10)(DI*4), R10
+	CMPQ R9, $+1
+	JLT  l74
+
+l75:
+	VMOVUPS (R10), Z3
+	VADDPS  Z3, Z1, Z1
+	VMOVUPS 64(R10), Z3
+	VADDPS  Z3, Z2, Z2
+	LEAQ    (R10)(SI*4), R10
+	ADDQ    $-1, R9
+	CMPQ    R9, $+1
+	JGE     l75
+
+l74:
+	MOVQ         64(AX), R9
+	MOVQ         16(AX), R10
+	LEAQ         (R10)(DI*4), R10
+	VBROADCASTSS 96(AX), Z3
+	VBROADCASTSS 100(AX), Z4
+	CMPQ         R9, $+1
+	JLT          l76
+
+l77:
+	VMOVUPS     (R10), Z5
+	VFMADD231PS Z3, Z5, Z1
+	VMOVUPS     64(R10), Z5
+	VFMADD231PS Z3, Z5, Z2
+	VADDPS      Z4, Z3, Z3
+	LEAQ        (R10)(SI*4), R10
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l77
+
+l76:
+	VBROADCASTSS 104(AX), Z3
+	VBROADCASTSS 108(AX), Z4
+	VMULPS       Z4, Z1, Z5
+	VFMADD231PS  Z3, Z1, Z5
+	VMULPS       Z4, Z2, Z4
+	VFMADD231PS  Z3, Z2, Z4
+	MOVQ         (AX), R9
+	MOVQ         BX, R10
+	ADDQ         DI, R10
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      Z5, (R9)
+	VMOVUPS      Z4, 64(R9)
+	CMPQ         DI, $+32
+	JGE          l71
+
+l70:
+	CMPQ DI, $+16
+	JLT  l78
+
+l79:
+	ADDQ    $-16, DI
+	VXORPS  X1, X1, X1
+	MOVQ    80(AX), R9
+	LEAQ    (R8)(DI*4), R10
+	VMOVUPS Z0, Z2
+	CMPQ    R9, $+1
+	JLT     l80
+
+l81:
+	VMOVUPS     (R10), Z3
+	VFMADD231PS Z2, Z3, Z1
+	VADDPS      Z0, Z2, Z2
+	LEAQ        (R10)(DX*4), R10
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l81
+
+l80:
+	MOVQ 64(AX), R9
+	MOVQ 24(AX), R10
+	LEAQ (R10)(DI*4), R10
+	CMPQ R9, $+1
+	JLT  l82
+
+l83:
+	VMOVUPS (R10), Z2
+	VADDPS  Z2, Z1, Z1
+	LEAQ    (R10)(SI*4), R10
+	ADDQ    $-1, R9
+	CMPQ    R9, $+1
+	JGE     l83
+
+l82:
+	MOVQ         64(AX), R9
+	MOVQ         16(AX), R10
+	LEAQ         (R10)(DI*4), R10
+	VBROADCASTSS 96(AX), Z2
+	VBROADCASTSS 100(AX), Z3
+	CMPQ         R9, $+1
+	JLT          l84
+
+l85:
+	VMOVUPS     (R10), Z4
+	VFMADD231PS Z2, Z4, Z1
+	VADDPS      Z3, Z2, Z2
+	LEAQ        (R10)(SI*4), R10
+	ADDQ        $-1, R9
+	CMPQ        R9, $+1
+	JGE         l85
+
+l84:
+	VBROADCASTSS 104(AX), Z2
+	VBROADCASTSS 108(AX), Z3
+	VMULPS       Z3, Z1, Z3
+	VFMADD231PS  Z2, Z1, Z3
+	MOVQ         (AX), R9
+	MOVQ         BX, R10
+	ADDQ         DI, R10
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      Z3, (R9)
+	CMPQ         DI, $+16
+	JGE          l79
+
+l78:
+	CMPQ         DI, $+1
+	JLT          l86
+	VPBROADCASTD DI, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	VXORPS       X1, X1, X1
+	MOVQ         80(AX), DI
+	MOVQ         $+0, R9
+	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      Z0, Z2
+	CMPQ         DI, $+1
+	JLT          l87
+
+l88:
+	VMOVUPS.Z   (R8), K1, Z3
+	VFMADD231PS Z2, Z3, Z1
+	VADDPS      Z0, Z2, Z2
+	LEAQ        (R8)(DX*4), R8
+	ADDQ        $-1, DI
+	CMPQ        DI, $+1
+	JGE         l88
+
+l87:
+	MOVQ 64(AX), DX
+	MOVQ 24(AX), DI
+	MOVQ $+0, R8
+	LEAQ (DI)(R8*4), DI
+	CMPQ DX, $+1
+	JLT  l89
+
+l90:
+	VMOVUPS.Z (DI), K1, Z2
+	VADDPS    Z2, Z1, Z1
+	LEAQ      (DI)(SI*4), DI
+	ADDQ      $-1, DX
+	CMPQ      DX, $+1
+	JGE       l90
+
+l89:
+	MOVQ         64(AX), DX
+	MOVQ         16(AX), DI
+	MOVQ         $+0, R8
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 96(AX), Z2
+	VBROADCASTSS 100(AX), Z3
+	CMPQ         DX, $+1
+	JLT          l91
+
+l92:
+	VMOVUPS.Z   (DI), K1, Z4
+	VFMADD231PS Z2, Z4, Z1
+	VADDPS      Z3, Z2, Z2
+	LEAQ        (DI)(SI*4), DI
+	ADDQ        $-1, DX
+	CMPQ        DX, $+1
+	JGE         l92
+
+l91:
+	VBROADCASTSS 104(AX), Z2
+	VBROADCASTSS 108(AX), Z3
+	VMULPS       Z3, Z1, Z3
+	VFMADD231PS  Z2, Z1, Z3
+	MOVQ         (AX), DX
+	MOVQ         BX, SI
+	ADDQ         $+0, SI
+	LEAQ         (DX)(SI*4), DX
+	VMOVUPS      Z3, K1, (DX)
+
+l86:
+	MOVQ 48(AX), DX
+	ADDQ DX, BX
+	ADDQ $-1, CX
+	CMPQ CX, $+1
+	JGE  l45
+
+l44:
+l2:
+	VZEROUPPER
+	RET
+
 // func signedPowersAVX2(args *struct{})
 TEXT ·signedPowersAVX2(SB), $1648-8
 	MOVQ args+0(FP), AX
@@ -51779,6 +65562,2500 @@ l33:
 	VBROADCASTSD 12656(R8), Z3
 	VADDPD       Z3, Z2, Z2
 	JMP          l34
+
+// func slidingMeanAVX2(args *struct{})
+TEXT ·slidingMeanAVX2(SB), $96-8
+	MOVQ         args+0(FP), AX
+	MOVBQZX      81(AX), BX
+	CMPQ         BX, $+0
+	JNE          l1
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l3
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l4:
+	VXORPS  X2, X2, X2
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l5
+
+l6:
+	VBROADCASTSD 104(AX), Y3
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         32(AX), DI
+	MOVQ         24(AX), R8
+	IMULQ        DI, R8
+	MOVQ         BX, DI
+	IMULQ        R8, DI
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+8
+	JLT          l7
+
+l8:
+	VCVTPS2PD    (DX), Y4
+	VCVTPS2PD    16(DX), Y5
+	VBROADCASTSD all8000000000000000<>+0(SB), Y6
+	VPERM2F128   $0x21, Y4, Y6, Y6
+	VPALIGNR     $0x08, Y6, Y4, Y6
+	VADDPD       Y6, Y4, Y6
+	VPERM2F128   $0x21, Y5, Y4, Y4
+	VPALIGNR     $0x08, Y4, Y5, Y4
+	VADDPD       Y4, Y5, Y4
+	VBROADCASTSD all8000000000000000<>+0(SB), Y5
+	VPERM2F128   $0x21, Y6, Y5, Y5
+	VADDPD       Y5, Y6, Y5
+	VPERM2F128   $0x21, Y4, Y6, Y6
+	VADDPD       Y6, Y4, Y6
+	VADDPD       Y5, Y6, Y6
+	VMOVUPS      table5bb70b01<>+0(SB), Y4
+	VPERMPS      Y6, Y4, Y4
+	VADDPD       Y2, Y5, Y5
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y4, Y2, Y2
+	VCVTPS2PD    (R8), Y4
+	VCVTPS2PD    16(R8), Y7
+	VFMADD231PD  Y3, Y5, Y4
+	VFMADD231PD  Y3, Y6, Y7
+	VCVTPD2PSY   Y4, X4
+	VMOVUPS      X4, (SI)
+	VCVTPD2PSY   Y7, X7
+	VMOVUPS      X7, 16(SI)
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $+32, R8
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l8
+
+l7:
+	MOVQ         24(AX), DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l9
+	VMASKMOVPS   (DX), X0, X4
+	VCVTPS2PD    X4, Y4
+	VMASKMOVPS   16(DX), X1, X5
+	VCVTPS2PD    X5, Y5
+	VBROADCASTSD all8000000000000000<>+0(SB), Y6
+	VPERM2F128   $0x21, Y4, Y6, Y6
+	VPALIGNR     $0x08, Y6, Y4, Y6
+	VADDPD       Y6, Y4, Y6
+	VPERM2F128   $0x21, Y5, Y4, Y4
+	VPALIGNR     $0x08, Y4, Y5, Y4
+	VADDPD       Y4, Y5, Y4
+	VBROADCASTSD all8000000000000000<>+0(SB), Y5
+	VPERM2F128   $0x21, Y6, Y5, Y5
+	VADDPD       Y5, Y6, Y5
+	VPERM2F128   $0x21, Y4, Y6, Y6
+	VADDPD       Y6, Y4, Y6
+	VADDPD       Y5, Y6, Y6
+	VMOVUPS      table5bb70b01<>+0(SB), Y4
+	VPERMPS      Y6, Y4, Y4
+	VADDPD       Y2, Y5, Y5
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y4, Y2, Y2
+	VMASKMOVPS   (R8), X0, X4
+	VCVTPS2PD    X4, Y4
+	VMASKMOVPS   16(R8), X1, X7
+	VCVTPS2PD    X7, Y7
+	VFMADD231PD  Y3, Y5, Y4
+	VFMADD231PD  Y3, Y6, Y7
+	VCVTPD2PSY   Y4, X4
+	VMASKMOVPS   X4, X0, (SI)
+	VCVTPD2PSY   Y7, X7
+	VMASKMOVPS   X7, X1, 16(SI)
+
+l9:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l10
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table90d620a4<>+0(SB), Y3
+	VPERMPS Y2, Y3, Y2
+	VMOVSD  X2, (DX)
+
+l10:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l4
+	VZEROUPPER
+	RET
+
+l3:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+2
+	JNE          l11
+	MOVQ         24(AX), BX
+	SHLQ         $+1, BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l12:
+	VXORPS  X2, X2, X2
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l13
+
+l14:
+	VBROADCASTSD 104(AX), Y3
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         32(AX), DI
+	MOVQ         24(AX), R8
+	IMULQ        DI, R8
+	MOVQ         BX, DI
+	IMULQ        R8, DI
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         24(AX), DI
+	SHLQ         $+1, DI
+	CMPQ         DI, $+8
+	JLT          l15
+
+l16:
+	VCVTPS2PD    (DX), Y4
+	VCVTPS2PD    16(DX), Y5
+	VBROADCASTSD all8000000000000000<>+0(SB), Y6
+	VPERM2F128   $0x21, Y4, Y6, Y6
+	VADDPD       Y6, Y4, Y6
+	VPERM2F128   $0x21, Y5, Y4, Y4
+	VADDPD       Y4, Y5, Y4
+	VADDPD       Y6, Y4, Y4
+	VMOVUPS      tablec3b9acd3<>+0(SB), Y5
+	VPERMPS      Y4, Y5, Y5
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y5, Y2, Y2
+	VCVTPS2PD    (R8), Y5
+	VCVTPS2PD    16(R8), Y7
+	VFMADD231PD  Y3, Y6, Y5
+	VFMADD231PD  Y3, Y4, Y7
+	VCVTPD2PSY   Y5, X5
+	VMOVUPS      X5, (SI)
+	VCVTPD2PSY   Y7, X7
+	VMOVUPS      X7, 16(SI)
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $+32, R8
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l16
+
+l15:
+	MOVQ         24(AX), DI
+	SHLQ         $+1, DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l17
+	VMASKMOVPS   (DX), X0, X4
+	VCVTPS2PD    X4, Y4
+	VMASKMOVPS   16(DX), X1, X5
+	VCVTPS2PD    X5, Y5
+	VBROADCASTSD all8000000000000000<>+0(SB), Y6
+	VPERM2F128   $0x21, Y4, Y6, Y6
+	VADDPD       Y6, Y4, Y6
+	VPERM2F128   $0x21, Y5, Y4, Y4
+	VADDPD       Y4, Y5, Y4
+	VADDPD       Y6, Y4, Y4
+	VMOVUPS      tablec3b9acd3<>+0(SB), Y5
+	VPERMPS      Y4, Y5, Y5
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y5, Y2, Y2
+	VMASKMOVPS   (R8), X0, X5
+	VCVTPS2PD    X5, Y5
+	VMASKMOVPS   16(R8), X1, X7
+	VCVTPS2PD    X7, Y7
+	VFMADD231PD  Y3, Y6, Y5
+	VFMADD231PD  Y3, Y4, Y7
+	VCVTPD2PSY   Y5, X5
+	VMASKMOVPS   X5, X0, (SI)
+	VCVTPD2PSY   Y7, X7
+	VMASKMOVPS   X7, X1, 16(SI)
+
+l17:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l18
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table90d620a4<>+0(SB), Y3
+	VPERMPS Y2, Y3, Y3
+	VMOVSD  X3, (DX)
+	VMOVUPS table4d894596<>+0(SB), Y3
+	VPERMPS Y2, Y3, Y2
+	VMOVSD  X2, 8(DX)
+
+l18:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l12
+	VZEROUPPER
+	RET
+
+l11:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l19:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+16
+	JLT  l20
+
+l21:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l22
+
+l23:
+	VBROADCASTSD 104(AX), Y4
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         32(AX), R11
+	MOVQ         24(AX), R12
+	IMULQ        R11, R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         DX, R13
+	MOVQ         56(AX), R12
+	LEAQ         (R12)(R13*4), R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l24
+
+l25:
+	VCVTPS2PD   (DI), Y5
+	VCVTPS2PD   16(DI), Y6
+	VCVTPS2PD   32(DI), Y7
+	VCVTPS2PD   48(DI), Y8
+	VADDPD      Y0, Y5, Y0
+	VADDPD      Y1, Y6, Y1
+	VADDPD      Y2, Y7, Y2
+	VADDPD      Y3, Y8, Y3
+	VCVTPS2PD   (R12), Y5
+	VCVTPS2PD   16(R12), Y6
+	VCVTPS2PD   32(R12), Y7
+	VCVTPS2PD   48(R12), Y8
+	VFMADD231PD Y4, Y0, Y5
+	VFMADD231PD Y4, Y1, Y6
+	VFMADD231PD Y4, Y2, Y7
+	VFMADD231PD Y4, Y3, Y8
+	VCVTPD2PSY  Y5, X5
+	VMOVUPS     X5, (R9)
+	VCVTPD2PSY  Y6, X6
+	VMOVUPS     X6, 16(R9)
+	VCVTPD2PSY  Y7, X7
+	VMOVUPS     X7, 32(R9)
+	VCVTPD2PSY  Y8, X8
+	VMOVUPS     X8, 48(R9)
+	LEAQ        (DI)(R8*4), DI
+	LEAQ        (R9)(R10*4), R9
+	LEAQ        (R12)(R11*4), R12
+	ADDQ        $-1, R13
+	CMPQ        R13, $+1
+	JGE         l25
+
+l24:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l26
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+
+l26:
+	ADDQ $+16, DX
+	ADDQ $-16, SI
+	CMPQ SI, $+16
+	JGE  l21
+
+l20:
+	CMPQ SI, $+4
+	JLT  l27
+
+l28:
+	VXORPS  X0, X0, X0
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l29
+
+l30:
+	VBROADCASTSD 104(AX), Y1
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         32(AX), R11
+	MOVQ         24(AX), R12
+	IMULQ        R11, R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         DX, R13
+	MOVQ         56(AX), R12
+	LEAQ         (R12)(R13*4), R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l31
+
+l32:
+	VCVTPS2PD   (DI), Y2
+	VADDPD      Y0, Y2, Y0
+	VCVTPS2PD   (R12), Y2
+	VFMADD231PD Y1, Y0, Y2
+	VCVTPD2PSY  Y2, X2
+	VMOVUPS     X2, (R9)
+	LEAQ        (DI)(R8*4), DI
+	LEAQ        (R9)(R10*4), R9
+	LEAQ        (R12)(R11*4), R12
+	ADDQ        $-1, R13
+	CMPQ        R13, $+1
+	JGE         l32
+
+l31:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l33
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y0, (DI)
+
+l33:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+4
+	JGE  l28
+
+l27:
+	CMPQ         SI, $+1
+	JLT          l34
+	MOVQ         SI, DI
+	MOVQ         $+4, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        SI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VXORPS       X2, X2, X2
+	MOVBQZX      80(AX), SI
+	CMPQ         SI, $+1
+	JGE          l35
+
+l36:
+	VBROADCASTSD 104(AX), Y3
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVQ         32(AX), R10
+	MOVQ         24(AX), R11
+	IMULQ        R10, R11
+	MOVQ         BX, R12
+	IMULQ        R11, R12
+	ADDQ         DX, R12
+	MOVQ         56(AX), R11
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l37
+
+l38:
+	VMASKMOVPS  (SI), X0, X4
+	VCVTPS2PD   X4, Y4
+	VADDPD      Y2, Y4, Y2
+	VMASKMOVPS  (R11), X0, X4
+	VCVTPS2PD   X4, Y4
+	VFMADD231PD Y3, Y2, Y4
+	VCVTPD2PSY  Y4, X4
+	VMASKMOVPS  X4, X0, (R8)
+	LEAQ        (SI)(DI*4), SI
+	LEAQ        (R8)(R9*4), R8
+	LEAQ        (R11)(R10*4), R11
+	ADDQ        $-1, R12
+	CMPQ        R12, $+1
+	JGE         l38
+
+l37:
+	MOVQ       64(AX), SI
+	CMPQ       SI, $+0
+	JEQ        l39
+	MOVQ       64(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VMASKMOVPD Y2, Y1, (SI)
+
+l39:
+l34:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l19
+	JMP  l2
+
+l1:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l40
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l41:
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l42
+
+l43:
+	VBROADCASTSD 104(AX), Y4
+	VBROADCASTSD 96(AX), Y5
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         32(AX), DI
+	MOVQ         24(AX), R8
+	IMULQ        DI, R8
+	MOVQ         BX, DI
+	IMULQ        R8, DI
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(DI*4), R8
+	VBROADCASTSD 88(AX), Y6
+	VADDPD       tablefe57f02f<>+0(SB), Y6, Y7
+	VADDPD       tableddf1c27b<>+0(SB), Y6, Y6
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+8
+	JLT          l44
+
+l45:
+	VCVTPS2PD    (DX), Y8
+	VCVTPS2PD    16(DX), Y9
+	VBROADCASTSD all8000000000000000<>+0(SB), Y10
+	VPERM2F128   $0x21, Y8, Y10, Y10
+	VPALIGNR     $0x08, Y10, Y8, Y10
+	VADDPD       Y10, Y8, Y10
+	VPERM2F128   $0x21, Y9, Y8, Y11
+	VPALIGNR     $0x08, Y11, Y9, Y11
+	VADDPD       Y11, Y9, Y11
+	VBROADCASTSD all8000000000000000<>+0(SB), Y12
+	VPERM2F128   $0x21, Y10, Y12, Y12
+	VADDPD       Y12, Y10, Y12
+	VPERM2F128   $0x21, Y11, Y10, Y10
+	VADDPD       Y10, Y11, Y10
+	VADDPD       Y12, Y10, Y10
+	VMOVUPS      table5bb70b01<>+0(SB), Y11
+	VPERMPS      Y10, Y11, Y11
+	VADDPD       Y2, Y12, Y12
+	VADDPD       Y2, Y10, Y10
+	VADDPD       Y11, Y2, Y2
+	VSUBPD       Y7, Y5, Y11
+	VSUBPD       Y6, Y5, Y13
+	VMULPD       Y7, Y8, Y8
+	VMULPD       Y6, Y9, Y9
+	VBROADCASTSD all8000000000000000<>+0(SB), Y14
+	VPERM2F128   $0x21, Y8, Y14, Y14
+	VPALIGNR     $0x08, Y14, Y8, Y14
+	VADDPD       Y14, Y8, Y14
+	VPERM2F128   $0x21, Y9, Y8, Y8
+	VPALIGNR     $0x08, Y8, Y9, Y8
+	VADDPD       Y8, Y9, Y8
+	VBROADCASTSD all8000000000000000<>+0(SB), Y9
+	VPERM2F128   $0x21, Y14, Y9, Y9
+	VADDPD       Y9, Y14, Y9
+	VPERM2F128   $0x21, Y8, Y14, Y14
+	VADDPD       Y14, Y8, Y14
+	VADDPD       Y9, Y14, Y14
+	VMOVUPS      table5bb70b01<>+0(SB), Y8
+	VPERMPS      Y14, Y8, Y8
+	VADDPD       Y3, Y9, Y9
+	VADDPD       Y3, Y14, Y14
+	VADDPD       Y8, Y3, Y3
+	VFMADD231PD  Y11, Y12, Y9
+	VFMADD231PD  Y13, Y10, Y14
+	VADDPD       all4020000000000000<>+0(SB), Y7, Y7
+	VADDPD       all4020000000000000<>+0(SB), Y6, Y6
+	VCVTPS2PD    (R8), Y8
+	VCVTPS2PD    16(R8), Y10
+	VFMADD231PD  Y4, Y9, Y8
+	VFMADD231PD  Y4, Y14, Y10
+	VCVTPD2PSY   Y8, X8
+	VMOVUPS      X8, (SI)
+	VCVTPD2PSY   Y10, X10
+	VMOVUPS      X10, 16(SI)
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $+32, R8
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l45
+
+l44:
+	MOVQ         24(AX), DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l46
+	VMASKMOVPS   (DX), X0, X8
+	VCVTPS2PD    X8, Y8
+	VMASKMOVPS   16(DX), X1, X9
+	VCVTPS2PD    X9, Y9
+	VBROADCASTSD all8000000000000000<>+0(SB), Y10
+	VPERM2F128   $0x21, Y8, Y10, Y10
+	VPALIGNR     $0x08, Y10, Y8, Y10
+	VADDPD       Y10, Y8, Y10
+	VPERM2F128   $0x21, Y9, Y8, Y11
+	VPALIGNR     $0x08, Y11, Y9, Y11
+	VADDPD       Y11, Y9, Y11
+	VBROADCASTSD all8000000000000000<>+0(SB), Y12
+	VPERM2F128   $0x21, Y10, Y12, Y12
+	VADDPD       Y12, Y10, Y12
+	VPERM2F128   $0x21, Y11, Y10, Y10
+	VADDPD       Y10, Y11, Y10
+	VADDPD       Y12, Y10, Y10
+	VMOVUPS      table5bb70b01<>+0(SB), Y11
+	VPERMPS      Y10, Y11, Y11
+	VADDPD       Y2, Y12, Y12
+	VADDPD       Y2, Y10, Y10
+	VADDPD       Y11, Y2, Y2
+	VSUBPD       Y7, Y5, Y11
+	VSUBPD       Y6, Y5, Y5
+	VMULPD       Y7, Y8, Y7
+	VMULPD       Y6, Y9, Y6
+	VBROADCASTSD all8000000000000000<>+0(SB), Y8
+	VPERM2F128   $0x21, Y7, Y8, Y8
+	VPALIGNR     $0x08, Y8, Y7, Y8
+	VADDPD       Y8, Y7, Y8
+	VPERM2F128   $0x21, Y6, Y7, Y7
+	VPALIGNR     $0x08, Y7, Y6, Y7
+	VADDPD       Y7, Y6, Y7
+	VBROADCASTSD all8000000000000000<>+0(SB), Y6
+	VPERM2F128   $0x21, Y8, Y6, Y6
+	VADDPD       Y6, Y8, Y6
+	VPERM2F128   $0x21, Y7, Y8, Y8
+	VADDPD       Y8, Y7, Y8
+	VADDPD       Y6, Y8, Y8
+	VMOVUPS      table5bb70b01<>+0(SB), Y7
+	VPERMPS      Y8, Y7, Y7
+	VADDPD       Y3, Y6, Y6
+	VADDPD       Y3, Y8, Y8
+	VADDPD       Y7, Y3, Y3
+	VFMADD231PD  Y11, Y12, Y6
+	VFMADD231PD  Y5, Y10, Y8
+	VMASKMOVPS   (R8), X0, X5
+	VCVTPS2PD    X5, Y5
+	VMASKMOVPS   16(R8), X1, X7
+	VCVTPS2PD    X7, Y7
+	VFMADD231PD  Y4, Y6, Y5
+	VFMADD231PD  Y4, Y8, Y7
+	VCVTPD2PSY   Y5, X5
+	VMASKMOVPS   X5, X0, (SI)
+	VCVTPD2PSY   Y7, X7
+	VMASKMOVPS   X7, X1, 16(SI)
+
+l46:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l47
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table90d620a4<>+0(SB), Y4
+	VPERMPS Y2, Y4, Y2
+	VMOVSD  X2, (DX)
+	MOVQ    72(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table90d620a4<>+0(SB), Y2
+	VPERMPS Y3, Y2, Y3
+	VMOVSD  X3, (DX)
+
+l47:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l41
+	VZEROUPPER
+	RET
+
+l40:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+2
+	JNE          l48
+	MOVQ         24(AX), BX
+	SHLQ         $+1, BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l49:
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l50
+
+l51:
+	VBROADCASTSD 104(AX), Y4
+	VBROADCASTSD 96(AX), Y5
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         32(AX), DI
+	MOVQ         24(AX), R8
+	IMULQ        DI, R8
+	MOVQ         BX, DI
+	IMULQ        R8, DI
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(DI*4), R8
+	VBROADCASTSD 88(AX), Y6
+	VADDPD       table8ff0e300<>+0(SB), Y6, Y7
+	VADDPD       table18e17063<>+0(SB), Y6, Y6
+	MOVQ         24(AX), DI
+	SHLQ         $+1, DI
+	CMPQ         DI, $+8
+	JLT          l52
+
+l53:
+	VCVTPS2PD    (DX), Y8
+	VCVTPS2PD    16(DX), Y9
+	VBROADCASTSD all8000000000000000<>+0(SB), Y10
+	VPERM2F128   $0x21, Y8, Y10, Y10
+	VADDPD       Y10, Y8, Y10
+	VPERM2F128   $0x21, Y9, Y8, Y11
+	VADDPD       Y11, Y9, Y11
+	VADDPD       Y10, Y11, Y11
+	VMOVUPS      tablec3b9acd3<>+0(SB), Y12
+	VPERMPS      Y11, Y12, Y12
+	VADDPD       Y2, Y10, Y10
+	VADDPD       Y2, Y11, Y11
+	VADDPD       Y12, Y2, Y2
+	VSUBPD       Y7, Y5, Y12
+	VSUBPD       Y6, Y5, Y13
+	VMULPD       Y7, Y8, Y8
+	VMULPD       Y6, Y9, Y9
+	VBROADCASTSD all8000000000000000<>+0(SB), Y14
+	VPERM2F128   $0x21, Y8, Y14, Y14
+	VADDPD       Y14, Y8, Y14
+	VPERM2F128   $0x21, Y9, Y8, Y8
+	VADDPD       Y8, Y9, Y8
+	VADDPD       Y14, Y8, Y8
+	VMOVUPS      tablec3b9acd3<>+0(SB), Y9
+	VPERMPS      Y8, Y9, Y9
+	VADDPD       Y3, Y14, Y14
+	VADDPD       Y3, Y8, Y8
+	VADDPD       Y9, Y3, Y3
+	VFMADD231PD  Y12, Y10, Y14
+	VFMADD231PD  Y13, Y11, Y8
+	VADDPD       all4010000000000000<>+0(SB), Y7, Y7
+	VADDPD       all4010000000000000<>+0(SB), Y6, Y6
+	VCVTPS2PD    (R8), Y9
+	VCVTPS2PD    16(R8), Y10
+	VFMADD231PD  Y4, Y14, Y9
+	VFMADD231PD  Y4, Y8, Y10
+	VCVTPD2PSY   Y9, X9
+	VMOVUPS      X9, (SI)
+	VCVTPD2PSY   Y10, X10
+	VMOVUPS      X10, 16(SI)
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $+32, R8
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l53
+
+l52:
+	MOVQ         24(AX), DI
+	SHLQ         $+1, DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l54
+	VMASKMOVPS   (DX), X0, X8
+	VCVTPS2PD    X8, Y8
+	VMASKMOVPS   16(DX), X1, X9
+	VCVTPS2PD    X9, Y9
+	VBROADCASTSD all8000000000000000<>+0(SB), Y10
+	VPERM2F128   $0x21, Y8, Y10, Y10
+	VADDPD       Y10, Y8, Y10
+	VPERM2F128   $0x21, Y9, Y8, Y11
+	VADDPD       Y11, Y9, Y11
+	VADDPD       Y10, Y11, Y11
+	VMOVUPS      tablec3b9acd3<>+0(SB), Y12
+	VPERMPS      Y11, Y12, Y12
+	VADDPD       Y2, Y10, Y10
+	VADDPD       Y2, Y11, Y11
+	VADDPD       Y12, Y2, Y2
+	VSUBPD       Y7, Y5, Y12
+	VSUBPD       Y6, Y5, Y5
+	VMULPD       Y7, Y8, Y7
+	VMULPD       Y6, Y9, Y6
+	VBROADCASTSD all8000000000000000<>+0(SB), Y8
+	VPERM2F128   $0x21, Y7, Y8, Y8
+	VADDPD       Y8, Y7, Y8
+	VPERM2F128   $0x21, Y6, Y7, Y7
+	VADDPD       Y7, Y6, Y7
+	VADDPD       Y8, Y7, Y7
+	VMOVUPS      tablec3b9acd3<>+0(SB), Y6
+	VPERMPS      Y7, Y6, Y6
+	VADDPD       Y3, Y8, Y8
+	VADDPD       Y3, Y7, Y7
+	VADDPD       Y6, Y3, Y3
+	VFMADD231PD  Y12, Y10, Y8
+	VFMADD231PD  Y5, Y11, Y7
+	VMASKMOVPS   (R8), X0, X5
+	VCVTPS2PD    X5, Y5
+	VMASKMOVPS   16(R8), X1, X6
+	VCVTPS2PD    X6, Y6
+	VFMADD231PD  Y4, Y8, Y5
+	VFMADD231PD  Y4, Y7, Y6
+	VCVTPD2PSY   Y5, X5
+	VMASKMOVPS   X5, X0, (SI)
+	VCVTPD2PSY   Y6, X6
+	VMASKMOVPS   X6, X1, 16(SI)
+
+l54:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l55
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table90d620a4<>+0(SB), Y4
+	VPERMPS Y2, Y4, Y4
+	VMOVSD  X4, (DX)
+	VMOVUPS table4d894596<>+0(SB), Y4
+	VPERMPS Y2, Y4, Y2
+	VMOVSD  X2, 8(DX)
+	MOVQ    72(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table90d620a4<>+0(SB), Y2
+	VPERMPS Y3, Y2, Y2
+	VMOVSD  X2, (DX)
+	VMOVUPS table4d894596<>+0(SB), Y2
+	VPERMPS Y3, Y2, Y3
+	VMOVSD  X3, 8(DX)
+
+l55:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l49
+	VZEROUPPER
+	RET
+
+l48:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l56:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+16
+	JLT  l57
+
+l58:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 32(SP)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 64(SP)
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l59
+
+l60:
+	VBROADCASTSD 104(AX), Y6
+	VBROADCASTSD 96(AX), Y7
+	VMOVUPS      Y7, (SP)
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         32(AX), R11
+	MOVQ         24(AX), R12
+	IMULQ        R11, R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         DX, R13
+	MOVQ         56(AX), R12
+	LEAQ         (R12)(R13*4), R12
+	VBROADCASTSD 88(AX), Y7
+	VADDPD       all3ff0000000000000<>+0(SB), Y7, Y7
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l61
+
+l62:
+	VCVTPS2PD   (DI), Y8
+	VCVTPS2PD   16(DI), Y9
+	VCVTPS2PD   32(DI), Y10
+	VCVTPS2PD   48(DI), Y11
+	VMOVUPS     32(SP), Y12
+	VADDPD      Y12, Y8, Y12
+	VMOVUPS     Y12, 32(SP)
+	VMOVUPS     64(SP), Y12
+	VADDPD      Y12, Y9, Y12
+	VMOVUPS     Y12, 64(SP)
+	VADDPD      Y0, Y10, Y0
+	VADDPD      Y1, Y11, Y1
+	VMOVUPS     (SP), Y12
+	VSUBPD      Y7, Y12, Y12
+	VMULPD      Y7, Y8, Y8
+	VMULPD      Y7, Y9, Y9
+	VMULPD      Y7, Y10, Y10
+	VMULPD      Y7, Y11, Y11
+	VADDPD      Y2, Y8, Y2
+	VADDPD      Y3, Y9, Y3
+	VADDPD      Y4, Y10, Y4
+	VADDPD      Y5, Y11, Y5
+	VMOVUPS     32(SP), Y8
+	VFMADD213PD Y2, Y12, Y8
+	VMOVUPS     64(SP), Y9
+	VFMADD213PD Y3, Y12, Y9
+	VMOVUPS     Y0, Y10
+	VFMADD213PD Y4, Y12, Y10
+	VFMADD213PD Y5, Y1, Y12
+	VADDPD      all3ff0000000000000<>+0(SB), Y7, Y7
+	VCVTPS2PD   (R12), Y11
+	VCVTPS2PD   16(R12), Y13
+	VCVTPS2PD   32(R12), Y14
+	VCVTPS2PD   48(R12), Y15
+	VFMADD231PD Y6, Y8, Y11
+	VFMADD231PD Y6, Y9, Y13
+	VFMADD231PD Y6, Y10, Y14
+	VFMADD231PD Y6, Y12, Y15
+	VCVTPD2PSY  Y11, X11
+	VMOVUPS     X11, (R9)
+	VCVTPD2PSY  Y13, X13
+	VMOVUPS     X13, 16(R9)
+	VCVTPD2PSY  Y14, X14
+	VMOVUPS     X14, 32(R9)
+	VCVTPD2PSY  Y15, X15
+	VMOVUPS     X15, 48(R9)
+	LEAQ        (DI)(R8*4), DI
+	LEAQ        (R9)(R10*4), R9
+	LEAQ        (R12)(R11*4), R12
+	ADDQ        $-1, R13
+	CMPQ        R13, $+1
+	JGE         l62
+
+l61:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l63
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS 32(SP), Y6
+	VMOVUPS Y6, (DI)
+	VMOVUPS 64(SP), Y6
+	VMOVUPS Y6, 32(DI)
+	VMOVUPS Y0, 64(DI)
+	VMOVUPS Y1, 96(DI)
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y2, (DI)
+	VMOVUPS Y3, 32(DI)
+	VMOVUPS Y4, 64(DI)
+	VMOVUPS Y5, 96(DI)
+
+l63:
+	ADDQ $+16, DX
+	ADDQ $-16, SI
+	CMPQ SI, $+16
+	JGE  l58
+
+l57:
+	CMPQ SI, $+4
+	JLT  l64
+
+l65:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l66
+
+l67:
+	VBROADCASTSD 104(AX), Y2
+	VBROADCASTSD 96(AX), Y3
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         32(AX), R11
+	MOVQ         24(AX), R12
+	IMULQ        R11, R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         DX, R13
+	MOVQ         56(AX), R12
+	LEAQ         (R12)(R13*4), R12
+	VBROADCASTSD 88(AX), Y4
+	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l68
+
+l69:
+	VCVTPS2PD   (DI), Y5
+	VADDPD      Y0, Y5, Y0
+	VSUBPD      Y4, Y3, Y6
+	VMULPD      Y4, Y5, Y5
+	VADDPD      Y1, Y5, Y1
+	VFMADD213PD Y1, Y0, Y6
+	VADDPD      all3ff0000000000000<>+0(SB), Y4, Y4
+	VCVTPS2PD   (R12), Y5
+	VFMADD231PD Y2, Y6, Y5
+	VCVTPD2PSY  Y5, X5
+	VMOVUPS     X5, (R9)
+	LEAQ        (DI)(R8*4), DI
+	LEAQ        (R9)(R10*4), R9
+	LEAQ        (R12)(R11*4), R12
+	ADDQ        $-1, R13
+	CMPQ        R13, $+1
+	JGE         l69
+
+l68:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l70
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y0, (DI)
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y1, (DI)
+
+l70:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+4
+	JGE  l65
+
+l64:
+	CMPQ         SI, $+1
+	JLT          l71
+	MOVQ         SI, DI
+	MOVQ         $+4, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        SI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVBQZX      80(AX), SI
+	CMPQ         SI, $+1
+	JGE          l72
+
+l73:
+	VBROADCASTSD 104(AX), Y4
+	VBROADCASTSD 96(AX), Y5
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVQ         32(AX), R10
+	MOVQ         24(AX), R11
+	IMULQ        R10, R11
+	MOVQ         BX, R12
+	IMULQ        R11, R12
+	ADDQ         DX, R12
+	MOVQ         56(AX), R11
+	LEAQ         (R11)(R12*4), R11
+	VBROADCASTSD 88(AX), Y6
+	VADDPD       all3ff0000000000000<>+0(SB), Y6, Y6
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l74
+
+l75:
+	VMASKMOVPS  (SI), X0, X7
+	VCVTPS2PD   X7, Y7
+	VADDPD      Y2, Y7, Y2
+	VSUBPD      Y6, Y5, Y8
+	VMULPD      Y6, Y7, Y7
+	VADDPD      Y3, Y7, Y3
+	VFMADD213PD Y3, Y2, Y8
+	VADDPD      all3ff0000000000000<>+0(SB), Y6, Y6
+	VMASKMOVPS  (R11), X0, X7
+	VCVTPS2PD   X7, Y7
+	VFMADD231PD Y4, Y8, Y7
+	VCVTPD2PSY  Y7, X7
+	VMASKMOVPS  X7, X0, (R8)
+	LEAQ        (SI)(DI*4), SI
+	LEAQ        (R8)(R9*4), R8
+	LEAQ        (R11)(R10*4), R11
+	ADDQ        $-1, R12
+	CMPQ        R12, $+1
+	JGE         l75
+
+l74:
+	MOVQ       64(AX), SI
+	CMPQ       SI, $+0
+	JEQ        l76
+	MOVQ       64(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VMASKMOVPD Y2, Y1, (SI)
+	MOVQ       72(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VMASKMOVPD Y3, Y1, (SI)
+
+l76:
+l71:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l56
+
+l2:
+	VZEROUPPER
+	RET
+
+l5:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y2
+	JMP          l6
+
+l13:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y2
+	VMOVUPS      table334b8624<>+0(SB), Y3
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y3, Y3
+	VBROADCASTSD 8(DX), Y4
+	VBLENDVPS    Y3, Y4, Y2, Y2
+	JMP          l14
+
+l22:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y0
+	VMOVUPS 32(DI), Y1
+	VMOVUPS 64(DI), Y2
+	VMOVUPS 96(DI), Y3
+	JMP     l23
+
+l29:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y0
+	JMP     l30
+
+l35:
+	MOVQ       64(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VMASKMOVPD (SI), Y1, Y2
+	JMP        l36
+
+l42:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y2
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y3
+	JMP          l43
+
+l50:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y2
+	VMOVUPS      table334b8624<>+0(SB), Y3
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y3, Y3
+	VBROADCASTSD 8(DX), Y4
+	VBLENDVPS    Y3, Y4, Y2, Y2
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y3
+	VMOVUPS      table334b8624<>+0(SB), Y4
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y4, Y4
+	VBROADCASTSD 8(DX), Y5
+	VBLENDVPS    Y4, Y5, Y3, Y3
+	JMP          l51
+
+l59:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y0
+	VMOVUPS Y0, 32(SP)
+	VMOVUPS 32(DI), Y0
+	VMOVUPS Y0, 64(SP)
+	VMOVUPS 64(DI), Y0
+	VMOVUPS 96(DI), Y1
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y2
+	VMOVUPS 32(DI), Y3
+	VMOVUPS 64(DI), Y4
+	VMOVUPS 96(DI), Y5
+	JMP     l60
+
+l66:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y0
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y1
+	JMP     l67
+
+l72:
+	MOVQ       64(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VMASKMOVPD (SI), Y1, Y2
+	MOVQ       72(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VMASKMOVPD (SI), Y1, Y3
+	JMP        l73
+
+// func slidingMeanAVX512(args *struct{})
+TEXT ·slidingMeanAVX512(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVBQZX      81(AX), BX
+	CMPQ         BX, $+0
+	JNE          l1
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l3
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VPBROADCASTD BX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l4:
+	VXORPS  X0, X0, X0
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l5
+
+l6:
+	VBROADCASTSD 104(AX), Z1
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         32(AX), DI
+	MOVQ         24(AX), R8
+	IMULQ        DI, R8
+	MOVQ         BX, DI
+	IMULQ        R8, DI
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+8
+	JLT          l7
+
+l8:
+	VCVTPS2PD    (DX), Z2
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x0e, Z3, Z2, Z3
+	VADDPD       Z3, Z2, Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z2
+	VALIGND      $0x0c, Z2, Z3, Z2
+	VADDPD       Z2, Z3, Z2
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x08, Z3, Z2, Z3
+	VADDPD       Z3, Z2, Z3
+	VMOVUPS      table9f637141<>+0(SB), Z2
+	VPERMPS      Z3, Z2, Z2
+	VADDPD       Z0, Z3, Z3
+	VADDPD       Z2, Z0, Z0
+	VCVTPS2PD    (R8), Z2
+	VFMADD231PD  Z1, Z3, Z2
+	VCVTPD2PS    Z2, Y2
+	VMOVUPS      Y2, (SI)
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $+32, R8
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l8
+
+l7:
+	MOVQ         24(AX), DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l9
+	VMOVUPS.Z    (DX), K1, Y2
+	VCVTPS2PD    Y2, Z2
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x0e, Z3, Z2, Z3
+	VADDPD       Z3, Z2, Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z2
+	VALIGND      $0x0c, Z2, Z3, Z2
+	VADDPD       Z2, Z3, Z2
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x08, Z3, Z2, Z3
+	VADDPD       Z3, Z2, Z3
+	VMOVUPS      table9f637141<>+0(SB), Z2
+	VPERMPS      Z3, Z2, Z2
+	VADDPD       Z0, Z3, Z3
+	VADDPD       Z2, Z0, Z0
+	VMOVUPS.Z    (R8), K1, Y2
+	VCVTPS2PD    Y2, Z2
+	VFMADD231PD  Z1, Z3, Z2
+	VCVTPD2PS    Z2, Y2
+	VMOVUPS      Y2, K1, (SI)
+
+l9:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l10
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table233f7d8e<>+0(SB), Z1
+	VPERMPS Z0, Z1, Z0
+	VMOVSD  X0, (DX)
+
+l10:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l4
+	VZEROUPPER
+	RET
+
+l3:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+2
+	JNE          l11
+	MOVQ         24(AX), BX
+	SHLQ         $+1, BX
+	ANDQ         $+7, BX
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VPBROADCASTD BX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l12:
+	VXORPS  X0, X0, X0
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l13
+
+l14:
+	VBROADCASTSD 104(AX), Z1
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         32(AX), DI
+	MOVQ         24(AX), R8
+	IMULQ        DI, R8
+	MOVQ         BX, DI
+	IMULQ        R8, DI
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         24(AX), DI
+	SHLQ         $+1, DI
+	CMPQ         DI, $+8
+	JLT          l15
+
+l16:
+	VCVTPS2PD    (DX), Z2
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x0c, Z3, Z2, Z3
+	VADDPD       Z3, Z2, Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z2
+	VALIGND      $0x08, Z2, Z3, Z2
+	VADDPD       Z2, Z3, Z2
+	VMOVUPS      table77ca6f84<>+0(SB), Z3
+	VPERMPS      Z2, Z3, Z3
+	VADDPD       Z0, Z2, Z2
+	VADDPD       Z3, Z0, Z0
+	VCVTPS2PD    (R8), Z3
+	VFMADD231PD  Z1, Z2, Z3
+	VCVTPD2PS    Z3, Y3
+	VMOVUPS      Y3, (SI)
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $+32, R8
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l16
+
+l15:
+	MOVQ         24(AX), DI
+	SHLQ         $+1, DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l17
+	VMOVUPS.Z    (DX), K1, Y2
+	VCVTPS2PD    Y2, Z2
+	VBROADCASTSD all8000000000000000<>+0(SB), Z3
+	VALIGND      $0x0c, Z3, Z2, Z3
+	VADDPD       Z3, Z2, Z3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z2
+	VALIGND      $0x08, Z2, Z3, Z2
+	VADDPD       Z2, Z3, Z2
+	VMOVUPS      table77ca6f84<>+0(SB), Z3
+	VPERMPS      Z2, Z3, Z3
+	VADDPD       Z0, Z2, Z2
+	VADDPD       Z3, Z0, Z0
+	VMOVUPS.Z    (R8), K1, Y3
+	VCVTPS2PD    Y3, Z3
+	VFMADD231PD  Z1, Z2, Z3
+	VCVTPD2PS    Z3, Y3
+	VMOVUPS      Y3, K1, (SI)
+
+l17:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l18
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table233f7d8e<>+0(SB), Z1
+	VPERMPS Z0, Z1, Z1
+	VMOVSD  X1, (DX)
+	VMOVUPS tablee5ab8fd6<>+0(SB), Z1
+	VPERMPS Z0, Z1, Z0
+	VMOVSD  X0, 8(DX)
+
+l18:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l12
+	VZEROUPPER
+	RET
+
+l11:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l19:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+32
+	JLT  l20
+
+l21:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l22
+
+l23:
+	VBROADCASTSD 104(AX), Z4
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         32(AX), R11
+	MOVQ         24(AX), R12
+	IMULQ        R11, R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         DX, R13
+	MOVQ         56(AX), R12
+	LEAQ         (R12)(R13*4), R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l24
+
+l25:
+	VCVTPS2PD   (DI), Z5
+	VCVTPS2PD   32(DI), Z6
+	VCVTPS2PD   64(DI), Z7
+	VCVTPS2PD   96(DI), Z8
+	VADDPD      Z0, Z5, Z0
+	VADDPD      Z1, Z6, Z1
+	VADDPD      Z2, Z7, Z2
+	VADDPD      Z3, Z8, Z3
+	VCVTPS2PD   (R12), Z5
+	VCVTPS2PD   32(R12), Z6
+	VCVTPS2PD   64(R12), Z7
+	VCVTPS2PD   96(R12), Z8
+	VFMADD231PD Z4, Z0, Z5
+	VFMADD231PD Z4, Z1, Z6
+	VFMADD231PD Z4, Z2, Z7
+	VFMADD231PD Z4, Z3, Z8
+	VCVTPD2PS   Z5, Y5
+	VMOVUPS     Y5, (R9)
+	VCVTPD2PS   Z6, Y6
+	VMOVUPS     Y6, 32(R9)
+	VCVTPD2PS   Z7, Y7
+	VMOVUPS     Y7, 64(R9)
+	VCVTPD2PS   Z8, Y8
+	VMOVUPS     Y8, 96(R9)
+	LEAQ        (DI)(R8*4), DI
+	LEAQ        (R9)(R10*4), R9
+	LEAQ        (R12)(R11*4), R12
+	ADDQ        $-1, R13
+	CMPQ        R13, $+1
+	JGE         l25
+
+l24:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l26
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z0, (DI)
+	VMOVUPS Z1, 64(DI)
+	VMOVUPS Z2, 128(DI)
+	VMOVUPS Z3, 192(DI)
+
+l26:
+	ADDQ $+32, DX
+	ADDQ $-32, SI
+	CMPQ SI, $+32
+	JGE  l21
+
+l20:
+	CMPQ SI, $+8
+	JLT  l27
+
+l28:
+	VXORPS  X0, X0, X0
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l29
+
+l30:
+	VBROADCASTSD 104(AX), Z1
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         32(AX), R11
+	MOVQ         24(AX), R12
+	IMULQ        R11, R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         DX, R13
+	MOVQ         56(AX), R12
+	LEAQ         (R12)(R13*4), R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l31
+
+l32:
+	VCVTPS2PD   (DI), Z2
+	VADDPD      Z0, Z2, Z0
+	VCVTPS2PD   (R12), Z2
+	VFMADD231PD Z1, Z0, Z2
+	VCVTPD2PS   Z2, Y2
+	VMOVUPS     Y2, (R9)
+	LEAQ        (DI)(R8*4), DI
+	LEAQ        (R9)(R10*4), R9
+	LEAQ        (R12)(R11*4), R12
+	ADDQ        $-1, R13
+	CMPQ        R13, $+1
+	JGE         l32
+
+l31:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l33
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z0, (DI)
+
+l33:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+8
+	JGE  l28
+
+l27:
+	CMPQ         SI, $+1
+	JLT          l34
+	MOVQ         SI, DI
+	MOVQ         $+8, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VPBROADCASTD DI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ SI, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	VXORPS       X0, X0, X0
+	MOVBQZX      80(AX), SI
+	CMPQ         SI, $+1
+	JGE          l35
+
+l36:
+	VBROADCASTSD 104(AX), Z1
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVQ         32(AX), R10
+	MOVQ         24(AX), R11
+	IMULQ        R10, R11
+	MOVQ         BX, R12
+	IMULQ        R11, R12
+	ADDQ         DX, R12
+	MOVQ         56(AX), R11
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l37
+
+l38:
+	VMOVUPS.Z   (SI), K1, Y2
+	VCVTPS2PD   Y2, Z2
+	VADDPD      Z0, Z2, Z0
+	VMOVUPS.Z   (R11), K1, Y2
+	VCVTPS2PD   Y2, Z2
+	VFMADD231PD Z1, Z0, Z2
+	VCVTPD2PS   Z2, Y2
+	VMOVUPS     Y2, K1, (R8)
+	LEAQ        (SI)(DI*4), SI
+	LEAQ        (R8)(R9*4), R8
+	LEAQ        (R11)(R10*4), R11
+	ADDQ        $-1, R12
+	CMPQ        R12, $+1
+	JGE         l38
+
+l37:
+	MOVQ    64(AX), SI
+	CMPQ    SI, $+0
+	JEQ     l39
+	MOVQ    64(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	VMOVUPD Z0, K2, (SI)
+
+l39:
+l34:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l19
+	JMP  l2
+
+l1:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l40
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VPBROADCASTD BX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l41:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l42
+
+l43:
+	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 96(AX), Z3
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         32(AX), DI
+	MOVQ         24(AX), R8
+	IMULQ        DI, R8
+	MOVQ         BX, DI
+	IMULQ        R8, DI
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(DI*4), R8
+	VBROADCASTSD 88(AX), Z4
+	VADDPD       table3bc0c875<>+0(SB), Z4, Z4
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+8
+	JLT          l44
+
+l45:
+	VCVTPS2PD    (DX), Z5
+	VBROADCASTSD all8000000000000000<>+0(SB), Z6
+	VALIGND      $0x0e, Z6, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VBROADCASTSD all8000000000000000<>+0(SB), Z7
+	VALIGND      $0x0c, Z7, Z6, Z7
+	VADDPD       Z7, Z6, Z7
+	VBROADCASTSD all8000000000000000<>+0(SB), Z6
+	VALIGND      $0x08, Z6, Z7, Z6
+	VADDPD       Z6, Z7, Z6
+	VMOVUPS      table9f637141<>+0(SB), Z7
+	VPERMPS      Z6, Z7, Z7
+	VADDPD       Z0, Z6, Z6
+	VADDPD       Z7, Z0, Z0
+	VSUBPD       Z4, Z3, Z7
+	VMULPD       Z4, Z5, Z5
+	VBROADCASTSD all8000000000000000<>+0(SB), Z8
+	VALIGND      $0x0e, Z8, Z5, Z8
+	VADDPD       Z8, Z5, Z8
+	VBROADCASTSD all8000000000000000<>+0(SB), Z5
+	VALIGND      $0x0c, Z5, Z8, Z5
+	VADDPD       Z5, Z8, Z5
+	VBROADCASTSD all8000000000000000<>+0(SB), Z8
+	VALIGND      $0x08, Z8, Z5, Z8
+	VADDPD       Z8, Z5, Z8
+	VMOVUPS      table9f637141<>+0(SB), Z5
+	VPERMPS      Z8, Z5, Z5
+	VADDPD       Z1, Z8, Z8
+	VADDPD       Z5, Z1, Z1
+	VFMADD231PD  Z7, Z6, Z8
+	VADDPD.BCST  all4020000000000000<>+0(SB), Z4, Z4
+	VCVTPS2PD    (R8), Z5
+	VFMADD231PD  Z2, Z8, Z5
+	VCVTPD2PS    Z5, Y5
+	VMOVUPS      Y5, (SI)
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $+32, R8
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l45
+
+l44:
+	MOVQ         24(AX), DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l46
+	VMOVUPS.Z    (DX), K1, Y5
+	VCVTPS2PD    Y5, Z5
+	VBROADCASTSD all8000000000000000<>+0(SB), Z6
+	VALIGND      $0x0e, Z6, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VBROADCASTSD all8000000000000000<>+0(SB), Z7
+	VALIGND      $0x0c, Z7, Z6, Z7
+	VADDPD       Z7, Z6, Z7
+	VBROADCASTSD all8000000000000000<>+0(SB), Z6
+	VALIGND      $0x08, Z6, Z7, Z6
+	VADDPD       Z6, Z7, Z6
+	VMOVUPS      table9f637141<>+0(SB), Z7
+	VPERMPS      Z6, Z7, Z7
+	VADDPD       Z0, Z6, Z6
+	VADDPD       Z7, Z0, Z0
+	VSUBPD       Z4, Z3, Z3
+	VMULPD       Z4, Z5, Z4
+	VBROADCASTSD all8000000000000000<>+0(SB), Z5
+	VALIGND      $0x0e, Z5, Z4, Z5
+	VADDPD       Z5, Z4, Z5
+	VBROADCASTSD all8000000000000000<>+0(SB), Z4
+	VALIGND      $0x0c, Z4, Z5, Z4
+	VADDPD       Z4, Z5, Z4
+	VBROADCASTSD all8000000000000000<>+0(SB), Z5
+	VALIGND      $0x08, Z5, Z4, Z5
+	VADDPD       Z5, Z4, Z5
+	VMOVUPS      table9f637141<>+0(SB), Z4
+	VPERMPS      Z5, Z4, Z4
+	VADDPD       Z1, Z5, Z5
+	VADDPD       Z4, Z1, Z1
+	VFMADD231PD  Z3, Z6, Z5
+	VMOVUPS.Z    (R8), K1, Y3
+	VCVTPS2PD    Y3, Z3
+	VFMADD231PD  Z2, Z5, Z3
+	VCVTPD2PS    Z3, Y3
+	VMOVUPS      Y3, K1, (SI)
+
+l46:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l47
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table233f7d8e<>+0(SB), Z2
+	VPERMPS Z0, Z2, Z0
+	VMOVSD  X0, (DX)
+	MOVQ    72(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table233f7d8e<>+0(SB), Z0
+	VPERMPS Z1, Z0, Z1
+	VMOVSD  X1, (DX)
+
+l47:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l41
+	VZEROUPPER
+	RET
+
+l40:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+2
+	JNE          l48
+	MOVQ         24(AX), BX
+	SHLQ         $+1, BX
+	ANDQ         $+7, BX
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VPBROADCASTD BX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+
+l49:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+1
+	JGE     l50
+
+l51:
+	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 96(AX), Z3
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         32(AX), DI
+	MOVQ         24(AX), R8
+	IMULQ        DI, R8
+	MOVQ         BX, DI
+	IMULQ        R8, DI
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(DI*4), R8
+	VBROADCASTSD 88(AX), Z4
+	VADDPD       table7fd8c5a6<>+0(SB), Z4, Z4
+	MOVQ         24(AX), DI
+	SHLQ         $+1, DI
+	CMPQ         DI, $+8
+	JLT          l52
+
+l53:
+	VCVTPS2PD    (DX), Z5
+	VBROADCASTSD all8000000000000000<>+0(SB), Z6
+	VALIGND      $0x0c, Z6, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VBROADCASTSD all8000000000000000<>+0(SB), Z7
+	VALIGND      $0x08, Z7, Z6, Z7
+	VADDPD       Z7, Z6, Z7
+	VMOVUPS      table77ca6f84<>+0(SB), Z6
+	VPERMPS      Z7, Z6, Z6
+	VADDPD       Z0, Z7, Z7
+	VADDPD       Z6, Z0, Z0
+	VSUBPD       Z4, Z3, Z6
+	VMULPD       Z4, Z5, Z5
+	VBROADCASTSD all8000000000000000<>+0(SB), Z8
+	VALIGND      $0x0c, Z8, Z5, Z8
+	VADDPD       Z8, Z5, Z8
+	VBROADCASTSD all8000000000000000<>+0(SB), Z5
+	VALIGND      $0x08, Z5, Z8, Z5
+	VADDPD       Z5, Z8, Z5
+	VMOVUPS      table77ca6f84<>+0(SB), Z8
+	VPERMPS      Z5, Z8, Z8
+	VADDPD       Z1, Z5, Z5
+	VADDPD       Z8, Z1, Z1
+	VFMADD231PD  Z6, Z7, Z5
+	VADDPD.BCST  all4010000000000000<>+0(SB), Z4, Z4
+	VCVTPS2PD    (R8), Z6
+	VFMADD231PD  Z2, Z5, Z6
+	VCVTPD2PS    Z6, Y6
+	VMOVUPS      Y6, (SI)
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $+32, R8
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l53
+
+l52:
+	MOVQ         24(AX), DI
+	SHLQ         $+1, DI
+	ANDQ         $+7, DI
+	CMPQ         DI, $+1
+	JLT          l54
+	VMOVUPS.Z    (DX), K1, Y5
+	VCVTPS2PD    Y5, Z5
+	VBROADCASTSD all8000000000000000<>+0(SB), Z6
+	VALIGND      $0x0c, Z6, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VBROADCASTSD all8000000000000000<>+0(SB), Z7
+	VALIGND      $0x08, Z7, Z6, Z7
+	VADDPD       Z7, Z6, Z7
+	VMOVUPS      table77ca6f84<>+0(SB), Z6
+	VPERMPS      Z7, Z6, Z6
+	VADDPD       Z0, Z7, Z7
+	VADDPD       Z6, Z0, Z0
+	VSUBPD       Z4, Z3, Z3
+	VMULPD       Z4, Z5, Z4
+	VBROADCASTSD all8000000000000000<>+0(SB), Z5
+	VALIGND      $0x0c, Z5, Z4, Z5
+	VADDPD       Z5, Z4, Z5
+	VBROADCASTSD all8000000000000000<>+0(SB), Z4
+	VALIGND      $0x08, Z4, Z5, Z4
+	VADDPD       Z4, Z5, Z4
+	VMOVUPS      table77ca6f84<>+0(SB), Z5
+	VPERMPS      Z4, Z5, Z5
+	VADDPD       Z1, Z4, Z4
+	VADDPD       Z5, Z1, Z1
+	VFMADD231PD  Z3, Z7, Z4
+	VMOVUPS.Z    (R8), K1, Y3
+	VCVTPS2PD    Y3, Z3
+	VFMADD231PD  Z2, Z4, Z3
+	VCVTPD2PS    Z3, Y3
+	VMOVUPS      Y3, K1, (SI)
+
+l54:
+	MOVQ    64(AX), DX
+	CMPQ    DX, $+0
+	JEQ     l55
+	MOVQ    64(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table233f7d8e<>+0(SB), Z2
+	VPERMPS Z0, Z2, Z2
+	VMOVSD  X2, (DX)
+	VMOVUPS tablee5ab8fd6<>+0(SB), Z2
+	VPERMPS Z0, Z2, Z0
+	VMOVSD  X0, 8(DX)
+	MOVQ    72(AX), DX
+	MOVQ    $+0, SI
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS table233f7d8e<>+0(SB), Z0
+	VPERMPS Z1, Z0, Z0
+	VMOVSD  X0, (DX)
+	VMOVUPS tablee5ab8fd6<>+0(SB), Z0
+	VPERMPS Z1, Z0, Z1
+	VMOVSD  X1, 8(DX)
+
+l55:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l49
+	VZEROUPPER
+	RET
+
+l48:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+
+l56:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+32
+	JLT  l57
+
+l58:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l59
+
+l60:
+	VBROADCASTSD 104(AX), Z8
+	VBROADCASTSD 96(AX), Z9
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         32(AX), R11
+	MOVQ         24(AX), R12
+	IMULQ        R11, R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         DX, R13
+	MOVQ         56(AX), R12
+	LEAQ         (R12)(R13*4), R12
+	VBROADCASTSD 88(AX), Z10
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z10, Z10
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l61
+
+l62:
+	VCVTPS2PD   (DI), Z11
+	VCVTPS2PD   32(DI), Z12
+	VCVTPS2PD   64(DI), Z13
+	VCVTPS2PD   96(DI), Z14
+	VADDPD      Z0, Z11, Z0
+	VADDPD      Z1, Z12, Z1
+	VADDPD      Z2, Z13, Z2
+	VADDPD      Z3, Z14, Z3
+	VSUBPD      Z10, Z9, Z15
+	VMULPD      Z10, Z11, Z11
+	VMULPD      Z10, Z12, Z12
+	VMULPD      Z10, Z13, Z13
+	VMULPD      Z10, Z14, Z14
+	VADDPD      Z4, Z11, Z4
+	VADDPD      Z5, Z12, Z5
+	VADDPD      Z6, Z13, Z6
+	VADDPD      Z7, Z14, Z7
+	VMOVUPS     Z0, Z11
+	VFMADD213PD Z4, Z15, Z11
+	VMOVUPS     Z1, Z12
+	VFMADD213PD Z5, Z15, Z12
+	VMOVUPS     Z2, Z13
+	VFMADD213PD Z6, Z15, Z13
+	VFMADD213PD Z7, Z3, Z15
+	VADDPD.BCST all3ff0000000000000<>+0(SB), Z10, Z10
+	VCVTPS2PD   (R12), Z14
+	VCVTPS2PD   32(R12), Z16
+	VCVTPS2PD   64(R12), Z17
+	VCVTPS2PD   96(R12), Z18
+	VFMADD231PD Z8, Z11, Z14
+	VFMADD231PD Z8, Z12, Z16
+	VFMADD231PD Z8, Z13, Z17
+	VFMADD231PD Z8, Z15, Z18
+	VCVTPD2PS   Z14, Y14
+	VMOVUPS     Y14, (R9)
+	VCVTPD2PS   Z16, Y16
+	VMOVUPS     Y16, 32(R9)
+	VCVTPD2PS   Z17, Y17
+	VMOVUPS     Y17, 64(R9)
+	VCVTPD2PS   Z18, Y18
+	VMOVUPS     Y18, 96(R9)
+	LEAQ        (DI)(R8*4), DI
+	LEAQ        (R9)(R10*4), R9
+	LEAQ        (R12)(R11*4), R12
+	ADDQ        $-1, R13
+	CMPQ        R13, $+1
+	JGE         l62
+
+l61:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l63
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z0, (DI)
+	VMOVUPS Z1, 64(DI)
+	VMOVUPS Z2, 128(DI)
+	VMOVUPS Z3, 192(DI)
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z4, (DI)
+	VMOVUPS Z5, 64(DI)
+	VMOVUPS Z6, 128(DI)
+	VMOVUPS Z7, 192(DI)
+
+l63:
+	ADDQ $+32, DX
+	ADDQ $-32, SI
+	CMPQ SI, $+32
+	JGE  l58
+
+l57:
+	CMPQ SI, $+8
+	JLT  l64
+
+l65:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+1
+	JGE     l66
+
+l67:
+	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 96(AX), Z3
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         32(AX), R11
+	MOVQ         24(AX), R12
+	IMULQ        R11, R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         DX, R13
+	MOVQ         56(AX), R12
+	LEAQ         (R12)(R13*4), R12
+	VBROADCASTSD 88(AX), Z4
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z4, Z4
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l68
+
+l69:
+	VCVTPS2PD   (DI), Z5
+	VADDPD      Z0, Z5, Z0
+	VSUBPD      Z4, Z3, Z6
+	VMULPD      Z4, Z5, Z5
+	VADDPD      Z1, Z5, Z1
+	VFMADD213PD Z1, Z0, Z6
+	VADDPD.BCST all3ff0000000000000<>+0(SB), Z4, Z4
+	VCVTPS2PD   (R12), Z5
+	VFMADD231PD Z2, Z6, Z5
+	VCVTPD2PS   Z5, Y5
+	VMOVUPS     Y5, (R9)
+	LEAQ        (DI)(R8*4), DI
+	LEAQ        (R9)(R10*4), R9
+	LEAQ        (R12)(R11*4), R12
+	ADDQ        $-1, R13
+	CMPQ        R13, $+1
+	JGE         l69
+
+l68:
+	MOVQ    64(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l70
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z0, (DI)
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z1, (DI)
+
+l70:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+8
+	JGE  l65
+
+l64:
+	CMPQ         SI, $+1
+	JLT          l71
+	MOVQ         SI, DI
+	MOVQ         $+8, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VPBROADCASTD DI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ SI, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	MOVBQZX      80(AX), SI
+	CMPQ         SI, $+1
+	JGE          l72
+
+l73:
+	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 96(AX), Z3
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         DX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVQ         32(AX), R10
+	MOVQ         24(AX), R11
+	IMULQ        R10, R11
+	MOVQ         BX, R12
+	IMULQ        R11, R12
+	ADDQ         DX, R12
+	MOVQ         56(AX), R11
+	LEAQ         (R11)(R12*4), R11
+	VBROADCASTSD 88(AX), Z4
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z4, Z4
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l74
+
+l75:
+	VMOVUPS.Z   (SI), K1, Y5
+	VCVTPS2PD   Y5, Z5
+	VADDPD      Z0, Z5, Z0
+	VSUBPD      Z4, Z3, Z6
+	VMULPD      Z4, Z5, Z5
+	VADDPD      Z1, Z5, Z1
+	VFMADD213PD Z1, Z0, Z6
+	VADDPD.BCST all3ff0000000000000<>+0(SB), Z4, Z4
+	VMOVUPS.Z   (R11), K1, Y5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD Z2, Z6, Z5
+	VCVTPD2PS   Z5, Y5
+	VMOVUPS     Y5, K1, (R8)
+	LEAQ        (SI)(DI*4), SI
+	LEAQ        (R8)(R9*4), R8
+	LEAQ        (R11)(R10*4), R11
+	ADDQ        $-1, R12
+	CMPQ        R12, $+1
+	JGE         l75
+
+l74:
+	MOVQ    64(AX), SI
+	CMPQ    SI, $+0
+	JEQ     l76
+	MOVQ    64(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	VMOVUPD Z0, K2, (SI)
+	MOVQ    72(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	VMOVUPD Z1, K2, (SI)
+
+l76:
+l71:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l56
+
+l2:
+	VZEROUPPER
+	RET
+
+l5:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z0
+	JMP          l6
+
+l13:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z0
+	VMOVUPS      tableffb625ff<>+0(SB), Z1
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z1, K2
+	VBROADCASTSD 8(DX), Z1
+	VBLENDMPD    Z1, Z0, K2, Z0
+	JMP          l14
+
+l22:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z0
+	VMOVUPS 64(DI), Z1
+	VMOVUPS 128(DI), Z2
+	VMOVUPS 192(DI), Z3
+	JMP     l23
+
+l29:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z0
+	JMP     l30
+
+l35:
+	MOVQ      64(AX), SI
+	LEAQ      (SI)(DX*8), SI
+	VMOVUPD.Z (SI), K2, Z0
+	JMP       l36
+
+l42:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z0
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z1
+	JMP          l43
+
+l50:
+	MOVQ         64(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z0
+	VMOVUPS      tableffb625ff<>+0(SB), Z1
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z1, K2
+	VBROADCASTSD 8(DX), Z1
+	VBLENDMPD    Z1, Z0, K2, Z0
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z1
+	VMOVUPS      tableffb625ff<>+0(SB), Z2
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z2, K2
+	VBROADCASTSD 8(DX), Z2
+	VBLENDMPD    Z2, Z1, K2, Z1
+	JMP          l51
+
+l59:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z0
+	VMOVUPS 64(DI), Z1
+	VMOVUPS 128(DI), Z2
+	VMOVUPS 192(DI), Z3
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z4
+	VMOVUPS 64(DI), Z5
+	VMOVUPS 128(DI), Z6
+	VMOVUPS 192(DI), Z7
+	JMP     l60
+
+l66:
+	MOVQ    64(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z0
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z1
+	JMP     l67
+
+l72:
+	MOVQ      64(AX), SI
+	LEAQ      (SI)(DX*8), SI
+	VMOVUPD.Z (SI), K2, Z0
+	MOVQ      72(AX), SI
+	LEAQ      (SI)(DX*8), SI
+	VMOVUPD.Z (SI), K2, Z1
+	JMP       l73
 
 // func softArgmaxSumsAVX2(args *struct{})
 TEXT ·softArgmaxSumsAVX2(SB), $1456-8
@@ -62086,6 +78363,12 @@ DATA all00095f619980c433<>+16(SB)/8, $0x00095f619980c433
 DATA all00095f619980c433<>+24(SB)/8, $0x00095f619980c433
 GLOBL all00095f619980c433<>(SB), RODATA|NOPTR, $32
 
+DATA all0010000000000000<>+0(SB)/8, $0x0010000000000000
+DATA all0010000000000000<>+8(SB)/8, $0x0010000000000000
+DATA all0010000000000000<>+16(SB)/8, $0x0010000000000000
+DATA all0010000000000000<>+24(SB)/8, $0x0010000000000000
+GLOBL all0010000000000000<>(SB), RODATA|NOPTR, $32
+
 DATA all00800000<>+0(SB)/8, $0x0080000000800000
 DATA all00800000<>+8(SB)/8, $0x0080000000800000
 DATA all00800000<>+16(SB)/8, $0x0080000000800000
@@ -62284,6 +78567,12 @@ DATA all3fda61762a7aded9<>+16(SB)/8, $0x3fda61762a7aded9
 DATA all3fda61762a7aded9<>+24(SB)/8, $0x3fda61762a7aded9
 GLOBL all3fda61762a7aded9<>(SB), RODATA|NOPTR, $32
 
+DATA all3fe0000000000000<>+0(SB)/8, $0x3fe0000000000000
+DATA all3fe0000000000000<>+8(SB)/8, $0x3fe0000000000000
+DATA all3fe0000000000000<>+16(SB)/8, $0x3fe0000000000000
+DATA all3fe0000000000000<>+24(SB)/8, $0x3fe0000000000000
+GLOBL all3fe0000000000000<>(SB), RODATA|NOPTR, $32
+
 DATA all3fe2776c50ef9bfe<>+0(SB)/8, $0x3fe2776c50ef9bfe
 DATA all3fe2776c50ef9bfe<>+8(SB)/8, $0x3fe2776c50ef9bfe
 DATA all3fe2776c50ef9bfe<>+16(SB)/8, $0x3fe2776c50ef9bfe
@@ -62302,6 +78591,12 @@ DATA all3feec709dc3a03fd<>+16(SB)/8, $0x3feec709dc3a03fd
 DATA all3feec709dc3a03fd<>+24(SB)/8, $0x3feec709dc3a03fd
 GLOBL all3feec709dc3a03fd<>(SB), RODATA|NOPTR, $32
 
+DATA all3fefffffffffe000<>+0(SB)/8, $0x3fefffffffffe000
+DATA all3fefffffffffe000<>+8(SB)/8, $0x3fefffffffffe000
+DATA all3fefffffffffe000<>+16(SB)/8, $0x3fefffffffffe000
+DATA all3fefffffffffe000<>+24(SB)/8, $0x3fefffffffffe000
+GLOBL all3fefffffffffe000<>(SB), RODATA|NOPTR, $32
+
 DATA all3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
 DATA all3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
 DATA all3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
@@ -62319,6 +78614,18 @@ DATA all40071547652b82fe<>+8(SB)/8, $0x40071547652b82fe
 DATA all40071547652b82fe<>+16(SB)/8, $0x40071547652b82fe
 DATA all40071547652b82fe<>+24(SB)/8, $0x40071547652b82fe
 GLOBL all40071547652b82fe<>(SB), RODATA|NOPTR, $32
+
+DATA all4010000000000000<>+0(SB)/8, $0x4010000000000000
+DATA all4010000000000000<>+8(SB)/8, $0x4010000000000000
+DATA all4010000000000000<>+16(SB)/8, $0x4010000000000000
+DATA all4010000000000000<>+24(SB)/8, $0x4010000000000000
+GLOBL all4010000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA all4020000000000000<>+0(SB)/8, $0x4020000000000000
+DATA all4020000000000000<>+8(SB)/8, $0x4020000000000000
+DATA all4020000000000000<>+16(SB)/8, $0x4020000000000000
+DATA all4020000000000000<>+24(SB)/8, $0x4020000000000000
+GLOBL all4020000000000000<>(SB), RODATA|NOPTR, $32
 
 DATA all4038aa3b<>+0(SB)/8, $0x4038aa3b4038aa3b
 DATA all4038aa3b<>+8(SB)/8, $0x4038aa3b4038aa3b
@@ -62542,6 +78849,12 @@ DATA table05a2f98d<>+16(SB)/8, $0x000000000000000e
 DATA table05a2f98d<>+24(SB)/8, $0x000000000000000f
 GLOBL table05a2f98d<>(SB), RODATA|NOPTR, $32
 
+DATA table0a953165<>+0(SB)/8, $0x3f80000000000000
+DATA table0a953165<>+8(SB)/8, $0x3f80000000000000
+DATA table0a953165<>+16(SB)/8, $0x3f80000000000000
+DATA table0a953165<>+24(SB)/8, $0x3f80000000000000
+GLOBL table0a953165<>(SB), RODATA|NOPTR, $32
+
 DATA table130efcd2<>+0(SB)/8, $0x0000003100000030
 DATA table130efcd2<>+8(SB)/8, $0x0000003300000032
 DATA table130efcd2<>+16(SB)/8, $0x0000003500000034
@@ -62551,6 +78864,32 @@ DATA table130efcd2<>+40(SB)/8, $0x0000003b0000003a
 DATA table130efcd2<>+48(SB)/8, $0x0000003d0000003c
 DATA table130efcd2<>+56(SB)/8, $0x0000003f0000003e
 GLOBL table130efcd2<>(SB), RODATA|NOPTR, $64
+
+DATA table18e17063<>+0(SB)/8, $0x4008000000000000
+DATA table18e17063<>+8(SB)/8, $0x4008000000000000
+DATA table18e17063<>+16(SB)/8, $0x4010000000000000
+DATA table18e17063<>+24(SB)/8, $0x4010000000000000
+GLOBL table18e17063<>(SB), RODATA|NOPTR, $32
+
+DATA table1de5798c<>+0(SB)/8, $0x0000000100000000
+DATA table1de5798c<>+8(SB)/8, $0x0000000300000002
+DATA table1de5798c<>+16(SB)/8, $0x0000000100000000
+DATA table1de5798c<>+24(SB)/8, $0x0000000300000002
+DATA table1de5798c<>+32(SB)/8, $0x0000000100000000
+DATA table1de5798c<>+40(SB)/8, $0x0000000300000002
+DATA table1de5798c<>+48(SB)/8, $0x0000000100000000
+DATA table1de5798c<>+56(SB)/8, $0x0000000300000002
+GLOBL table1de5798c<>(SB), RODATA|NOPTR, $64
+
+DATA table233f7d8e<>+0(SB)/8, $0x0000000100000000
+DATA table233f7d8e<>+8(SB)/8, $0x0000000100000000
+DATA table233f7d8e<>+16(SB)/8, $0x0000000100000000
+DATA table233f7d8e<>+24(SB)/8, $0x0000000100000000
+DATA table233f7d8e<>+32(SB)/8, $0x0000000100000000
+DATA table233f7d8e<>+40(SB)/8, $0x0000000100000000
+DATA table233f7d8e<>+48(SB)/8, $0x0000000100000000
+DATA table233f7d8e<>+56(SB)/8, $0x0000000100000000
+GLOBL table233f7d8e<>(SB), RODATA|NOPTR, $64
 
 DATA table25927ae4<>+0(SB)/8, $0x0000000000000004
 DATA table25927ae4<>+8(SB)/8, $0x0000000000000005
@@ -62600,6 +78939,66 @@ DATA table32dbdc9b<>+16(SB)/8, $0x40a0000040800000
 DATA table32dbdc9b<>+24(SB)/8, $0x40e0000040c00000
 GLOBL table32dbdc9b<>(SB), RODATA|NOPTR, $32
 
+DATA table334b8624<>+0(SB)/8, $0x0000000000000000
+DATA table334b8624<>+8(SB)/8, $0x3ff0000000000000
+DATA table334b8624<>+16(SB)/8, $0x0000000000000000
+DATA table334b8624<>+24(SB)/8, $0x3ff0000000000000
+GLOBL table334b8624<>(SB), RODATA|NOPTR, $32
+
+DATA table375dcdcd<>+0(SB)/8, $0x3ff0000000000000
+DATA table375dcdcd<>+8(SB)/8, $0x3ff0000000000000
+DATA table375dcdcd<>+16(SB)/8, $0x0000000000000000
+DATA table375dcdcd<>+24(SB)/8, $0x0000000000000000
+DATA table375dcdcd<>+32(SB)/8, $0x0000000000000000
+DATA table375dcdcd<>+40(SB)/8, $0x0000000000000000
+DATA table375dcdcd<>+48(SB)/8, $0x0000000000000000
+DATA table375dcdcd<>+56(SB)/8, $0x0000000000000000
+GLOBL table375dcdcd<>(SB), RODATA|NOPTR, $64
+
+DATA table3bc0c875<>+0(SB)/8, $0x3ff0000000000000
+DATA table3bc0c875<>+8(SB)/8, $0x4000000000000000
+DATA table3bc0c875<>+16(SB)/8, $0x4008000000000000
+DATA table3bc0c875<>+24(SB)/8, $0x4010000000000000
+DATA table3bc0c875<>+32(SB)/8, $0x4014000000000000
+DATA table3bc0c875<>+40(SB)/8, $0x4018000000000000
+DATA table3bc0c875<>+48(SB)/8, $0x401c000000000000
+DATA table3bc0c875<>+56(SB)/8, $0x4020000000000000
+GLOBL table3bc0c875<>(SB), RODATA|NOPTR, $64
+
+DATA table47c6a751<>+0(SB)/8, $0x3f80000000000000
+DATA table47c6a751<>+8(SB)/8, $0x3f80000000000000
+DATA table47c6a751<>+16(SB)/8, $0x3f80000000000000
+DATA table47c6a751<>+24(SB)/8, $0x3f80000000000000
+DATA table47c6a751<>+32(SB)/8, $0x3f80000000000000
+DATA table47c6a751<>+40(SB)/8, $0x3f80000000000000
+DATA table47c6a751<>+48(SB)/8, $0x3f80000000000000
+DATA table47c6a751<>+56(SB)/8, $0x3f80000000000000
+GLOBL table47c6a751<>(SB), RODATA|NOPTR, $64
+
+DATA table4d894596<>+0(SB)/8, $0x0000000300000002
+DATA table4d894596<>+8(SB)/8, $0x0000000300000002
+DATA table4d894596<>+16(SB)/8, $0x0000000300000002
+DATA table4d894596<>+24(SB)/8, $0x0000000300000002
+GLOBL table4d894596<>(SB), RODATA|NOPTR, $32
+
+DATA table517cb06c<>+0(SB)/8, $0x3ff0000000000000
+DATA table517cb06c<>+8(SB)/8, $0x3ff0000000000000
+DATA table517cb06c<>+16(SB)/8, $0x0000000000000000
+DATA table517cb06c<>+24(SB)/8, $0x0000000000000000
+GLOBL table517cb06c<>(SB), RODATA|NOPTR, $32
+
+DATA table5bb70b01<>+0(SB)/8, $0x0000000700000006
+DATA table5bb70b01<>+8(SB)/8, $0x0000000700000006
+DATA table5bb70b01<>+16(SB)/8, $0x0000000700000006
+DATA table5bb70b01<>+24(SB)/8, $0x0000000700000006
+GLOBL table5bb70b01<>(SB), RODATA|NOPTR, $32
+
+DATA table5d4bc8b5<>+0(SB)/8, $0x0000000100000000
+DATA table5d4bc8b5<>+8(SB)/8, $0x0000000300000002
+DATA table5d4bc8b5<>+16(SB)/8, $0x0000000100000000
+DATA table5d4bc8b5<>+24(SB)/8, $0x0000000300000002
+GLOBL table5d4bc8b5<>(SB), RODATA|NOPTR, $32
+
 DATA table62d92931<>+0(SB)/8, $0x0000000100000000
 DATA table62d92931<>+8(SB)/8, $0x0000000300000002
 DATA table62d92931<>+16(SB)/8, $0x0000000500000004
@@ -62617,6 +79016,26 @@ DATA table724c9484<>+8(SB)/8, $0x0000000b0000000a
 DATA table724c9484<>+16(SB)/8, $0x0000000d0000000c
 DATA table724c9484<>+24(SB)/8, $0x0000000f0000000e
 GLOBL table724c9484<>(SB), RODATA|NOPTR, $32
+
+DATA table77ca6f84<>+0(SB)/8, $0x0000000d0000000c
+DATA table77ca6f84<>+8(SB)/8, $0x0000000f0000000e
+DATA table77ca6f84<>+16(SB)/8, $0x0000000d0000000c
+DATA table77ca6f84<>+24(SB)/8, $0x0000000f0000000e
+DATA table77ca6f84<>+32(SB)/8, $0x0000000d0000000c
+DATA table77ca6f84<>+40(SB)/8, $0x0000000f0000000e
+DATA table77ca6f84<>+48(SB)/8, $0x0000000d0000000c
+DATA table77ca6f84<>+56(SB)/8, $0x0000000f0000000e
+GLOBL table77ca6f84<>(SB), RODATA|NOPTR, $64
+
+DATA table7fd8c5a6<>+0(SB)/8, $0x3ff0000000000000
+DATA table7fd8c5a6<>+8(SB)/8, $0x3ff0000000000000
+DATA table7fd8c5a6<>+16(SB)/8, $0x4000000000000000
+DATA table7fd8c5a6<>+24(SB)/8, $0x4000000000000000
+DATA table7fd8c5a6<>+32(SB)/8, $0x4008000000000000
+DATA table7fd8c5a6<>+40(SB)/8, $0x4008000000000000
+DATA table7fd8c5a6<>+48(SB)/8, $0x4010000000000000
+DATA table7fd8c5a6<>+56(SB)/8, $0x4010000000000000
+GLOBL table7fd8c5a6<>(SB), RODATA|NOPTR, $64
 
 DATA table862fa151<>+0(SB)/8, $0x0000000000000000
 DATA table862fa151<>+8(SB)/8, $0x0000000000000001
@@ -62638,6 +79057,40 @@ DATA table8db15b57<>+48(SB)/8, $0x000000000000000e
 DATA table8db15b57<>+56(SB)/8, $0x000000000000000f
 GLOBL table8db15b57<>(SB), RODATA|NOPTR, $64
 
+DATA table8ff0e300<>+0(SB)/8, $0x3ff0000000000000
+DATA table8ff0e300<>+8(SB)/8, $0x3ff0000000000000
+DATA table8ff0e300<>+16(SB)/8, $0x4000000000000000
+DATA table8ff0e300<>+24(SB)/8, $0x4000000000000000
+GLOBL table8ff0e300<>(SB), RODATA|NOPTR, $32
+
+DATA table90d620a4<>+0(SB)/8, $0x0000000100000000
+DATA table90d620a4<>+8(SB)/8, $0x0000000100000000
+DATA table90d620a4<>+16(SB)/8, $0x0000000100000000
+DATA table90d620a4<>+24(SB)/8, $0x0000000100000000
+GLOBL table90d620a4<>(SB), RODATA|NOPTR, $32
+
+DATA table9b3f2cb6<>+0(SB)/8, $0x0000000000000000
+DATA table9b3f2cb6<>+8(SB)/8, $0x0000000000000000
+DATA table9b3f2cb6<>+16(SB)/8, $0x0000000000000000
+DATA table9b3f2cb6<>+24(SB)/8, $0x0000000000000000
+GLOBL table9b3f2cb6<>(SB), RODATA|NOPTR, $32
+
+DATA table9dc0ceb4<>+0(SB)/8, $0x0000000500000004
+DATA table9dc0ceb4<>+8(SB)/8, $0x0000000700000006
+DATA table9dc0ceb4<>+16(SB)/8, $0x0000000900000008
+DATA table9dc0ceb4<>+24(SB)/8, $0x0000000b0000000a
+GLOBL table9dc0ceb4<>(SB), RODATA|NOPTR, $32
+
+DATA table9f637141<>+0(SB)/8, $0x0000000f0000000e
+DATA table9f637141<>+8(SB)/8, $0x0000000f0000000e
+DATA table9f637141<>+16(SB)/8, $0x0000000f0000000e
+DATA table9f637141<>+24(SB)/8, $0x0000000f0000000e
+DATA table9f637141<>+32(SB)/8, $0x0000000f0000000e
+DATA table9f637141<>+40(SB)/8, $0x0000000f0000000e
+DATA table9f637141<>+48(SB)/8, $0x0000000f0000000e
+DATA table9f637141<>+56(SB)/8, $0x0000000f0000000e
+GLOBL table9f637141<>(SB), RODATA|NOPTR, $64
+
 DATA tablea4e9bcc5<>+0(SB)/8, $0x0000000000000008
 DATA tablea4e9bcc5<>+8(SB)/8, $0x0000000000000009
 DATA tablea4e9bcc5<>+16(SB)/8, $0x000000000000000a
@@ -62653,6 +79106,12 @@ DATA tableb7197b8c<>+40(SB)/8, $0x0000001600000014
 DATA tableb7197b8c<>+48(SB)/8, $0x0000001a00000018
 DATA tableb7197b8c<>+56(SB)/8, $0x0000001e0000001c
 GLOBL tableb7197b8c<>(SB), RODATA|NOPTR, $64
+
+DATA tablec3b9acd3<>+0(SB)/8, $0x0000000500000004
+DATA tablec3b9acd3<>+8(SB)/8, $0x0000000700000006
+DATA tablec3b9acd3<>+16(SB)/8, $0x0000000500000004
+DATA tablec3b9acd3<>+24(SB)/8, $0x0000000700000006
+GLOBL tablec3b9acd3<>(SB), RODATA|NOPTR, $32
 
 DATA tablec797da59<>+0(SB)/8, $0x3f80000000000000
 DATA tablec797da59<>+8(SB)/8, $0x4040000040000000
@@ -62670,6 +79129,12 @@ DATA tabled147645b<>+16(SB)/8, $0x0000000000000002
 DATA tabled147645b<>+24(SB)/8, $0x0000000000000003
 GLOBL tabled147645b<>(SB), RODATA|NOPTR, $32
 
+DATA tableddf1c27b<>+0(SB)/8, $0x4014000000000000
+DATA tableddf1c27b<>+8(SB)/8, $0x4018000000000000
+DATA tableddf1c27b<>+16(SB)/8, $0x401c000000000000
+DATA tableddf1c27b<>+24(SB)/8, $0x4020000000000000
+GLOBL tableddf1c27b<>(SB), RODATA|NOPTR, $32
+
 DATA tablede2709b1<>+0(SB)/8, $0x0000002100000020
 DATA tablede2709b1<>+8(SB)/8, $0x0000002300000022
 DATA tablede2709b1<>+16(SB)/8, $0x0000002500000024
@@ -62679,3 +79144,45 @@ DATA tablede2709b1<>+40(SB)/8, $0x0000002b0000002a
 DATA tablede2709b1<>+48(SB)/8, $0x0000002d0000002c
 DATA tablede2709b1<>+56(SB)/8, $0x0000002f0000002e
 GLOBL tablede2709b1<>(SB), RODATA|NOPTR, $64
+
+DATA tablee5ab8fd6<>+0(SB)/8, $0x0000000300000002
+DATA tablee5ab8fd6<>+8(SB)/8, $0x0000000300000002
+DATA tablee5ab8fd6<>+16(SB)/8, $0x0000000300000002
+DATA tablee5ab8fd6<>+24(SB)/8, $0x0000000300000002
+DATA tablee5ab8fd6<>+32(SB)/8, $0x0000000300000002
+DATA tablee5ab8fd6<>+40(SB)/8, $0x0000000300000002
+DATA tablee5ab8fd6<>+48(SB)/8, $0x0000000300000002
+DATA tablee5ab8fd6<>+56(SB)/8, $0x0000000300000002
+GLOBL tablee5ab8fd6<>(SB), RODATA|NOPTR, $64
+
+DATA tableedb4843e<>+0(SB)/8, $0x3ff0000000000000
+DATA tableedb4843e<>+8(SB)/8, $0x0000000000000000
+DATA tableedb4843e<>+16(SB)/8, $0x0000000000000000
+DATA tableedb4843e<>+24(SB)/8, $0x0000000000000000
+DATA tableedb4843e<>+32(SB)/8, $0x0000000000000000
+DATA tableedb4843e<>+40(SB)/8, $0x0000000000000000
+DATA tableedb4843e<>+48(SB)/8, $0x0000000000000000
+DATA tableedb4843e<>+56(SB)/8, $0x0000000000000000
+GLOBL tableedb4843e<>(SB), RODATA|NOPTR, $64
+
+DATA tablef26b538e<>+0(SB)/8, $0x3ff0000000000000
+DATA tablef26b538e<>+8(SB)/8, $0x0000000000000000
+DATA tablef26b538e<>+16(SB)/8, $0x0000000000000000
+DATA tablef26b538e<>+24(SB)/8, $0x0000000000000000
+GLOBL tablef26b538e<>(SB), RODATA|NOPTR, $32
+
+DATA tablefe57f02f<>+0(SB)/8, $0x3ff0000000000000
+DATA tablefe57f02f<>+8(SB)/8, $0x4000000000000000
+DATA tablefe57f02f<>+16(SB)/8, $0x4008000000000000
+DATA tablefe57f02f<>+24(SB)/8, $0x4010000000000000
+GLOBL tablefe57f02f<>(SB), RODATA|NOPTR, $32
+
+DATA tableffb625ff<>+0(SB)/8, $0x0000000000000000
+DATA tableffb625ff<>+8(SB)/8, $0x3ff0000000000000
+DATA tableffb625ff<>+16(SB)/8, $0x0000000000000000
+DATA tableffb625ff<>+24(SB)/8, $0x3ff0000000000000
+DATA tableffb625ff<>+32(SB)/8, $0x0000000000000000
+DATA tableffb625ff<>+40(SB)/8, $0x3ff0000000000000
+DATA tableffb625ff<>+48(SB)/8, $0x0000000000000000
+DATA tableffb625ff<>+56(SB)/8, $0x3ff0000000000000
+GLOBL tableffb625ff<>(SB), RODATA|NOPTR, $64

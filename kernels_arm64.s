@@ -2879,6 +2879,4158 @@ l13:
 	VBIT V9.B16, V8.B16, V5.B16
 	B l14
 
+TEXT ·blockTailsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x3fefffffffffe000, $0x3fefffffffffe000, V0
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V1
+	VMOVQ $0x0706050403020100, $0x0706050403020100, V2
+	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V3
+	VMOVI $0, V4.B16
+	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V5
+	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V6
+	MOVBU 81(R0), R1
+	CMP $0, R1
+	BNE l1
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l3
+	MOVD 24(R0), R1
+	AND $7, R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R2
+	ADD $0, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD $4, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R3
+	SUB $2, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $0, R3, R3
+	MOVD $6, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R4
+	SUB $4, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	MOVD $8, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	SUB $6, R5, R5
+	MOVD $0, R1
+	CMP R1, R5
+	CSEL GT, R5, R1, R1
+	MOVD $4, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	LSL $0, R5, R5
+	MOVD $0, R1
+	MOVD 16(R0), R6
+
+l4:
+	VMOVI $0, V3.B16
+	MOVBU 80(R0), R7
+	CMP $1, R7
+	BGE l5
+
+l6:
+	ADD $104, R0, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	MOVD 8(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 24(R0), R8
+	AND $-8, R8, R8
+	ADD R8<<2, R7, R8
+	MOVD 32(R0), R7
+	MOVD 24(R0), R9
+	MUL R7, R9, R7
+	MUL R7, R1, R7
+	MOVD 56(R0), R9
+	ADD R7<<2, R9, R7
+	MOVD 24(R0), R9
+	AND $-8, R9, R9
+	ADD R9<<2, R7, R9
+	MOVD 24(R0), R7
+	AND $7, R7, R7
+	CMP $1, R7
+	BLT l7
+	VMOVI $0, V5.B16
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	VMOVI $0, V6.B16
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	VMOVI $0, V7.B16
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	VMOVI $0, V8.B16
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	VEXT $8, V6.B16, V5.B16, V9.B16
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	VEXT $8, V7.B16, V6.B16, V9.B16
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	VEXT $8, V8.B16, V7.B16, V9.B16
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VEXT $8, V1.B16, V8.B16, V9.B16
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	VTBL V2.B16, [V5.B16], V9.B16
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x6e64dca5 // fmul v5.2d, v5.2d, v4.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	ADD $0, R9, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V5.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V5.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V5.S[0], (R27)
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	ADD $8, R9, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V6.S[0], (R27)
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	ADD $16, R9, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V7.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V7.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V7.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V7.S[0], (R27)
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	ADD $24, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V8.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V8.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V8.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V8.S[0], (R27)
+
+l7:
+	MOVD 24(R0), R7
+	CMP $8, R7
+	BLT l8
+
+l9:
+	SUB $32, R8, R8
+	SUB $32, R9, R9
+	FMOVD 0(R8), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	FMOVD 8(R8), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 16(R8), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	FMOVD 24(R8), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	VEXT $8, V6.B16, V5.B16, V9.B16
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	VEXT $8, V7.B16, V6.B16, V9.B16
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	VEXT $8, V8.B16, V7.B16, V9.B16
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VEXT $8, V1.B16, V8.B16, V9.B16
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	VTBL V2.B16, [V5.B16], V9.B16
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x6e64dca5 // fmul v5.2d, v5.2d, v4.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	FMOVD F5, 0(R9)
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 8(R9)
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVD F7, 16(R9)
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	FMOVD F8, 24(R9)
+	SUB $8, R7, R7
+	CMP $8, R7
+	BGE l9
+
+l8:
+	MOVD 64(R0), R7
+	CMP $0, R7
+	BEQ l10
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VTBL V2.B16, [V3.B16], V3.B16
+	FMOVD F3, 0(R8)
+
+l10:
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT l4
+	RET
+
+l3:
+	MOVD 48(R0), R1
+	CMP $2, R1
+	BNE l11
+	MOVD 24(R0), R1
+	LSL $1, R1, R1
+	AND $7, R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R2
+	ADD $0, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD $4, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R3
+	SUB $2, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $0, R3, R3
+	MOVD $6, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R4
+	SUB $4, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	MOVD $8, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	SUB $6, R5, R5
+	MOVD $0, R1
+	CMP R1, R5
+	CSEL GT, R5, R1, R1
+	MOVD $4, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	LSL $0, R5, R5
+	MOVD $0, R1
+	MOVD 16(R0), R6
+
+l12:
+	VMOVI $0, V1.B16
+	MOVBU 80(R0), R7
+	CMP $1, R7
+	BGE l13
+
+l14:
+	ADD $104, R0, R7
+	VLD1R (R7), [V7.D2]
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	MOVD 8(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 24(R0), R8
+	LSL $1, R8, R8
+	AND $-8, R8, R8
+	ADD R8<<2, R7, R8
+	MOVD 32(R0), R7
+	MOVD 24(R0), R9
+	MUL R7, R9, R7
+	MUL R7, R1, R7
+	MOVD 56(R0), R9
+	ADD R7<<2, R9, R7
+	MOVD 24(R0), R9
+	LSL $1, R9, R9
+	AND $-8, R9, R9
+	ADD R9<<2, R7, R9
+	MOVD 24(R0), R7
+	LSL $1, R7, R7
+	AND $7, R7, R7
+	CMP $1, R7
+	BLT l15
+	VMOVI $0, V8.B16
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	VMOVI $0, V9.B16
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	VMOVI $0, V10.B16
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	VMOVI $0, V11.B16
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	VTBL V5.B16, [V8.B16], V12.B16
+	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
+	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
+	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
+	WORD $0x4e61d56b // fadd v11.2d, v11.2d, v1.2d
+	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
+	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
+	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	ADD $0, R9, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V8.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V8.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V8.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V8.S[0], (R27)
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	ADD $8, R9, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V9.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V9.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V9.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V9.S[0], (R27)
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	ADD $16, R9, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V10.S[0], (R27)
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	ADD $24, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V11.S[0], (R27)
+
+l15:
+	MOVD 24(R0), R7
+	LSL $1, R7, R7
+	CMP $8, R7
+	BLT l16
+
+l17:
+	SUB $32, R8, R8
+	SUB $32, R9, R9
+	FMOVD 0(R8), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	FMOVD 8(R8), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 16(R8), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 24(R8), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	VTBL V5.B16, [V8.B16], V12.B16
+	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
+	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
+	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
+	WORD $0x4e61d56b // fadd v11.2d, v11.2d, v1.2d
+	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
+	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
+	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	FMOVD F8, 0(R9)
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	FMOVD F9, 8(R9)
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVD F10, 16(R9)
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 24(R9)
+	SUB $8, R7, R7
+	CMP $8, R7
+	BGE l17
+
+l16:
+	MOVD 64(R0), R7
+	CMP $0, R7
+	BEQ l18
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VTBL V2.B16, [V1.B16], V7.B16
+	FMOVD F7, 0(R8)
+	VTBL V6.B16, [V1.B16], V1.B16
+	FMOVD F1, 8(R8)
+
+l18:
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT l12
+	RET
+
+l11:
+	MOVD $0, R1
+	MOVD 16(R0), R2
+
+l19:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $8, R4
+	BLT l20
+
+l21:
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVBU 80(R0), R5
+	CMP $1, R5
+	BGE l22
+
+l23:
+	ADD $104, R0, R5
+	VLD1R (R5), [V5.D2]
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 24(R0), R7
+	SUB $1, R7, R7
+	MUL R6, R7, R7
+	ADD R7<<2, R5, R7
+	MOVD $-1, R5
+	MUL R5, R6, R5
+	MOVD 32(R0), R6
+	MOVD 24(R0), R8
+	MUL R6, R8, R8
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	MOVD 56(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 24(R0), R9
+	SUB $1, R9, R9
+	MUL R6, R9, R9
+	ADD R9<<2, R8, R9
+	MOVD $-1, R8
+	MUL R8, R6, R8
+	MOVD 24(R0), R6
+	CMP $1, R6
+	BLT l24
+
+l25:
+	FMOVD 0(R7), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 8(R7), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	FMOVD 16(R7), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	FMOVD 24(R7), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
+	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
+	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
+	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
+	WORD $0x6e65dc26 // fmul v6.2d, v1.2d, v5.2d
+	WORD $0x6e65dc47 // fmul v7.2d, v2.2d, v5.2d
+	WORD $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
+	WORD $0x6e65dc89 // fmul v9.2d, v4.2d, v5.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R9)
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVD F7, 8(R9)
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	FMOVD F8, 16(R9)
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	FMOVD F9, 24(R9)
+	ADD R5<<2, R7, R7
+	ADD R8<<2, R9, R9
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l25
+
+l24:
+	MOVD 64(R0), R5
+	CMP $0, R5
+	BEQ l26
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F1, 0(R5)
+	FMOVQ F2, 16(R5)
+	FMOVQ F3, 32(R5)
+	FMOVQ F4, 48(R5)
+
+l26:
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l21
+
+l20:
+	CMP $2, R4
+	BLT l27
+
+l28:
+	VMOVI $0, V1.B16
+	MOVBU 80(R0), R5
+	CMP $1, R5
+	BGE l29
+
+l30:
+	ADD $104, R0, R5
+	VLD1R (R5), [V2.D2]
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 24(R0), R7
+	SUB $1, R7, R7
+	MUL R6, R7, R7
+	ADD R7<<2, R5, R7
+	MOVD $-1, R5
+	MUL R5, R6, R5
+	MOVD 32(R0), R6
+	MOVD 24(R0), R8
+	MUL R6, R8, R8
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	MOVD 56(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 24(R0), R9
+	SUB $1, R9, R9
+	MUL R6, R9, R9
+	ADD R9<<2, R8, R9
+	MOVD $-1, R8
+	MUL R8, R6, R8
+	MOVD 24(R0), R6
+	CMP $1, R6
+	BLT l31
+
+l32:
+	FMOVD 0(R7), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R9)
+	ADD R5<<2, R7, R7
+	ADD R8<<2, R9, R9
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l32
+
+l31:
+	MOVD 64(R0), R5
+	CMP $0, R5
+	BEQ l33
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F1, 0(R5)
+
+l33:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE l28
+
+l27:
+	CMP $1, R4
+	BLT l34
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	ADD $0, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	ADD $0, R4, R4
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R4
+	CMP R4, R6
+	CSEL LT, R6, R4, R4
+	LSL $1, R4, R4
+	VMOVI $0, V1.B16
+	MOVBU 80(R0), R6
+	CMP $1, R6
+	BGE l35
+
+l36:
+	ADD $104, R0, R6
+	VLD1R (R6), [V2.D2]
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 8(R0), R7
+	ADD R6<<2, R7, R6
+	MOVD 48(R0), R7
+	MOVD 24(R0), R8
+	SUB $1, R8, R8
+	MUL R7, R8, R8
+	ADD R8<<2, R6, R8
+	MOVD $-1, R6
+	MUL R6, R7, R6
+	MOVD 32(R0), R7
+	MOVD 24(R0), R9
+	MUL R7, R9, R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 56(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 24(R0), R10
+	SUB $1, R10, R10
+	MUL R7, R10, R10
+	ADD R10<<2, R9, R10
+	MOVD $-1, R9
+	MUL R9, R7, R9
+	MOVD 24(R0), R7
+	CMP $1, R7
+	BLT l37
+
+l38:
+	VMOVI $0, V3.B16
+	ADD $0, R8, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	ADD $0, R10, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V3.S[0], (R27)
+	ADD R6<<2, R8, R8
+	ADD R9<<2, R10, R10
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l38
+
+l37:
+	MOVD 64(R0), R5
+	CMP $0, R5
+	BEQ l39
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R3
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V1.S[0], (R27)
+
+l39:
+
+l34:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l19
+	B l2
+
+l1:
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l40
+	MOVD 24(R0), R1
+	AND $7, R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R2
+	ADD $0, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD $4, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R3
+	SUB $2, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $0, R3, R3
+	MOVD $6, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R4
+	SUB $4, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	MOVD $8, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	SUB $6, R5, R5
+	MOVD $0, R1
+	CMP R1, R5
+	CSEL GT, R5, R1, R1
+	MOVD $4, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	LSL $0, R5, R5
+	MOVD $0, R1
+	MOVD 16(R0), R6
+
+l41:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVBU 80(R0), R7
+	CMP $1, R7
+	BGE l42
+
+l43:
+	ADD $104, R0, R7
+	VLD1R (R7), [V5.D2]
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	MOVD 8(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 24(R0), R8
+	AND $-8, R8, R8
+	ADD R8<<2, R7, R8
+	MOVD 32(R0), R7
+	MOVD 24(R0), R9
+	MUL R7, R9, R7
+	MUL R7, R1, R7
+	MOVD 56(R0), R9
+	ADD R7<<2, R9, R7
+	MOVD 24(R0), R9
+	AND $-8, R9, R9
+	ADD R9<<2, R7, R9
+	MOVD 24(R0), R7
+	AND $7, R7, R7
+	CMP $1, R7
+	BLT l44
+	VMOVI $0, V6.B16
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	VMOVI $0, V7.B16
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	VMOVI $0, V8.B16
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	VMOVI $0, V9.B16
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	VEXT $8, V7.B16, V6.B16, V10.B16
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	VEXT $8, V8.B16, V7.B16, V10.B16
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	VEXT $8, V9.B16, V8.B16, V10.B16
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	VEXT $8, V1.B16, V9.B16, V10.B16
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VTBL V2.B16, [V6.B16], V10.B16
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
+	WORD $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	VEXT $8, V7.B16, V6.B16, V10.B16
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	VEXT $8, V8.B16, V7.B16, V10.B16
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	VEXT $8, V9.B16, V8.B16, V10.B16
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	VEXT $8, V1.B16, V9.B16, V10.B16
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VTBL V2.B16, [V6.B16], V10.B16
+	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
+	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	ADD $0, R9, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V6.S[0], (R27)
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	ADD $8, R9, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V7.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V7.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V7.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V7.S[0], (R27)
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	ADD $16, R9, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V8.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V8.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V8.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V8.S[0], (R27)
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	ADD $24, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V9.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V9.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V9.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V9.S[0], (R27)
+
+l44:
+	MOVD 24(R0), R7
+	CMP $8, R7
+	BLT l45
+
+l46:
+	SUB $32, R8, R8
+	SUB $32, R9, R9
+	FMOVD 0(R8), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 8(R8), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	FMOVD 16(R8), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	FMOVD 24(R8), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	VEXT $8, V7.B16, V6.B16, V10.B16
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	VEXT $8, V8.B16, V7.B16, V10.B16
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	VEXT $8, V9.B16, V8.B16, V10.B16
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	VEXT $8, V1.B16, V9.B16, V10.B16
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VTBL V2.B16, [V6.B16], V10.B16
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
+	WORD $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	VEXT $8, V7.B16, V6.B16, V10.B16
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	VEXT $8, V8.B16, V7.B16, V10.B16
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	VEXT $8, V9.B16, V8.B16, V10.B16
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	VEXT $8, V1.B16, V9.B16, V10.B16
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VTBL V2.B16, [V6.B16], V10.B16
+	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
+	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R9)
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVD F7, 8(R9)
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	FMOVD F8, 16(R9)
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	FMOVD F9, 24(R9)
+	SUB $8, R7, R7
+	CMP $8, R7
+	BGE l46
+
+l45:
+	MOVD 64(R0), R7
+	CMP $0, R7
+	BEQ l47
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VTBL V2.B16, [V3.B16], V3.B16
+	FMOVD F3, 0(R8)
+	MOVD 72(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VTBL V2.B16, [V4.B16], V4.B16
+	FMOVD F4, 0(R8)
+
+l47:
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT l41
+	RET
+
+l40:
+	MOVD 48(R0), R1
+	CMP $2, R1
+	BNE l48
+	MOVD 24(R0), R1
+	LSL $1, R1, R1
+	AND $7, R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R2
+	ADD $0, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD $4, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R3
+	SUB $2, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $0, R3, R3
+	MOVD $6, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R4
+	SUB $4, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	MOVD $8, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	SUB $6, R5, R5
+	MOVD $0, R1
+	CMP R1, R5
+	CSEL GT, R5, R1, R1
+	MOVD $4, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	LSL $0, R5, R5
+	MOVD $0, R1
+	MOVD 16(R0), R6
+
+l49:
+	VMOVI $0, V1.B16
+	VMOVI $0, V7.B16
+	MOVBU 80(R0), R7
+	CMP $1, R7
+	BGE l50
+
+l51:
+	ADD $104, R0, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	MOVD 8(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 24(R0), R8
+	LSL $1, R8, R8
+	AND $-8, R8, R8
+	ADD R8<<2, R7, R8
+	MOVD 32(R0), R7
+	MOVD 24(R0), R9
+	MUL R7, R9, R7
+	MUL R7, R1, R7
+	MOVD 56(R0), R9
+	ADD R7<<2, R9, R7
+	MOVD 24(R0), R9
+	LSL $1, R9, R9
+	AND $-8, R9, R9
+	ADD R9<<2, R7, R9
+	MOVD 24(R0), R7
+	LSL $1, R7, R7
+	AND $7, R7, R7
+	CMP $1, R7
+	BLT l52
+	VMOVI $0, V9.B16
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	VMOVI $0, V10.B16
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	VMOVI $0, V11.B16
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	VMOVI $0, V12.B16
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V12.S[0]
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	VTBL V5.B16, [V9.B16], V13.B16
+	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
+	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
+	WORD $0x4e61d56b // fadd v11.2d, v11.2d, v1.2d
+	WORD $0x4e61d58c // fadd v12.2d, v12.2d, v1.2d
+	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	VTBL V5.B16, [V9.B16], V13.B16
+	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD $0x4e67d54a // fadd v10.2d, v10.2d, v7.2d
+	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
+	WORD $0x4e67d58c // fadd v12.2d, v12.2d, v7.2d
+	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	ADD $0, R9, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V9.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V9.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V9.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V9.S[0], (R27)
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	ADD $8, R9, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V10.S[0], (R27)
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	ADD $16, R9, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V11.S[0], (R27)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	ADD $24, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V12.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V12.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V12.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V12.S[0], (R27)
+
+l52:
+	MOVD 24(R0), R7
+	LSL $1, R7, R7
+	CMP $8, R7
+	BLT l53
+
+l54:
+	SUB $32, R8, R8
+	SUB $32, R9, R9
+	FMOVD 0(R8), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 8(R8), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 16(R8), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVD 24(R8), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	VTBL V5.B16, [V9.B16], V13.B16
+	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
+	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
+	WORD $0x4e61d56b // fadd v11.2d, v11.2d, v1.2d
+	WORD $0x4e61d58c // fadd v12.2d, v12.2d, v1.2d
+	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	VTBL V5.B16, [V9.B16], V13.B16
+	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD $0x4e67d54a // fadd v10.2d, v10.2d, v7.2d
+	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
+	WORD $0x4e67d58c // fadd v12.2d, v12.2d, v7.2d
+	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	FMOVD F9, 0(R9)
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVD F10, 8(R9)
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 16(R9)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	FMOVD F12, 24(R9)
+	SUB $8, R7, R7
+	CMP $8, R7
+	BGE l54
+
+l53:
+	MOVD 64(R0), R7
+	CMP $0, R7
+	BEQ l55
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VTBL V2.B16, [V1.B16], V8.B16
+	FMOVD F8, 0(R8)
+	VTBL V6.B16, [V1.B16], V1.B16
+	FMOVD F1, 8(R8)
+	MOVD 72(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VTBL V2.B16, [V7.B16], V1.B16
+	FMOVD F1, 0(R8)
+	VTBL V6.B16, [V7.B16], V7.B16
+	FMOVD F7, 8(R8)
+
+l55:
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT l49
+	RET
+
+l48:
+	MOVD $0, R1
+	MOVD 16(R0), R2
+
+l56:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $8, R4
+	BLT l57
+
+l58:
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVBU 80(R0), R5
+	CMP $1, R5
+	BGE l59
+
+l60:
+	ADD $104, R0, R5
+	VLD1R (R5), [V9.D2]
+	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 24(R0), R7
+	SUB $1, R7, R7
+	MUL R6, R7, R7
+	ADD R7<<2, R5, R7
+	MOVD $-1, R5
+	MUL R5, R6, R5
+	MOVD 32(R0), R6
+	MOVD 24(R0), R8
+	MUL R6, R8, R8
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	MOVD 56(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 24(R0), R9
+	SUB $1, R9, R9
+	MUL R6, R9, R9
+	ADD R9<<2, R8, R9
+	MOVD $-1, R8
+	MUL R8, R6, R8
+	MOVD 24(R0), R6
+	CMP $1, R6
+	BLT l61
+
+l62:
+	FMOVD 0(R7), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 8(R7), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVD 16(R7), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVD 24(R7), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
+	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
+	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
+	WORD $0x4e64d5a4 // fadd v4.2d, v13.2d, v4.2d
+	WORD $0x4e65d425 // fadd v5.2d, v1.2d, v5.2d
+	WORD $0x4e66d446 // fadd v6.2d, v2.2d, v6.2d
+	WORD $0x4e67d467 // fadd v7.2d, v3.2d, v7.2d
+	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
+	WORD $0x6e69dcaa // fmul v10.2d, v5.2d, v9.2d
+	WORD $0x6e69dccb // fmul v11.2d, v6.2d, v9.2d
+	WORD $0x6e69dcec // fmul v12.2d, v7.2d, v9.2d
+	WORD $0x6e69dd0d // fmul v13.2d, v8.2d, v9.2d
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVD F10, 0(R9)
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 8(R9)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	FMOVD F12, 16(R9)
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	FMOVD F13, 24(R9)
+	ADD R5<<2, R7, R7
+	ADD R8<<2, R9, R9
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l62
+
+l61:
+	MOVD 64(R0), R5
+	CMP $0, R5
+	BEQ l63
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F1, 0(R5)
+	FMOVQ F2, 16(R5)
+	FMOVQ F3, 32(R5)
+	FMOVQ F4, 48(R5)
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F5, 0(R5)
+	FMOVQ F6, 16(R5)
+	FMOVQ F7, 32(R5)
+	FMOVQ F8, 48(R5)
+
+l63:
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l58
+
+l57:
+	CMP $2, R4
+	BLT l64
+
+l65:
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	MOVBU 80(R0), R5
+	CMP $1, R5
+	BGE l66
+
+l67:
+	ADD $104, R0, R5
+	VLD1R (R5), [V3.D2]
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 24(R0), R7
+	SUB $1, R7, R7
+	MUL R6, R7, R7
+	ADD R7<<2, R5, R7
+	MOVD $-1, R5
+	MUL R5, R6, R5
+	MOVD 32(R0), R6
+	MOVD 24(R0), R8
+	MUL R6, R8, R8
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	MOVD 56(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 24(R0), R9
+	SUB $1, R9, R9
+	MUL R6, R9, R9
+	ADD R9<<2, R8, R9
+	MOVD $-1, R8
+	MUL R8, R6, R8
+	MOVD 24(R0), R6
+	CMP $1, R6
+	BLT l68
+
+l69:
+	FMOVD 0(R7), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e62d422 // fadd v2.2d, v1.2d, v2.2d
+	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVD F4, 0(R9)
+	ADD R5<<2, R7, R7
+	ADD R8<<2, R9, R9
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l69
+
+l68:
+	MOVD 64(R0), R5
+	CMP $0, R5
+	BEQ l70
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F1, 0(R5)
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F2, 0(R5)
+
+l70:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE l65
+
+l64:
+	CMP $1, R4
+	BLT l71
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	ADD $0, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	ADD $0, R4, R4
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R4
+	CMP R4, R6
+	CSEL LT, R6, R4, R4
+	LSL $1, R4, R4
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	MOVBU 80(R0), R6
+	CMP $1, R6
+	BGE l72
+
+l73:
+	ADD $104, R0, R6
+	VLD1R (R6), [V3.D2]
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 8(R0), R7
+	ADD R6<<2, R7, R6
+	MOVD 48(R0), R7
+	MOVD 24(R0), R8
+	SUB $1, R8, R8
+	MUL R7, R8, R8
+	ADD R8<<2, R6, R8
+	MOVD $-1, R6
+	MUL R6, R7, R6
+	MOVD 32(R0), R7
+	MOVD 24(R0), R9
+	MUL R7, R9, R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 56(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 24(R0), R10
+	SUB $1, R10, R10
+	MUL R7, R10, R10
+	ADD R10<<2, R9, R10
+	MOVD $-1, R9
+	MUL R9, R7, R9
+	MOVD 24(R0), R7
+	CMP $1, R7
+	BLT l74
+
+l75:
+	VMOVI $0, V4.B16
+	ADD $0, R8, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e62d422 // fadd v2.2d, v1.2d, v2.2d
+	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	ADD $0, R10, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V4.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V4.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V4.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V4.S[0], (R27)
+	ADD R6<<2, R8, R8
+	ADD R9<<2, R10, R10
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l75
+
+l74:
+	MOVD 64(R0), R5
+	CMP $0, R5
+	BEQ l76
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	ADD $0, R5, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V1.S[0], (R27)
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R3
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V2.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V2.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V2.S[0], (R27)
+
+l76:
+
+l71:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l56
+
+l2:
+	RET
+
+l5:
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V3.D2]
+	B l6
+
+l13:
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V1.D2]
+	WORD $0x6ee4e467 // fcmgt v7.2d, v3.2d, v4.2d
+	ADD $8, R8, R8
+	VLD1R (R8), [V8.D2]
+	VBIT V7.B16, V8.B16, V1.B16
+	B l14
+
+l22:
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F1
+	FMOVQ 16(R5), F2
+	FMOVQ 32(R5), F3
+	FMOVQ 48(R5), F4
+	B l23
+
+l29:
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F1
+	B l30
+
+l35:
+	MOVD 64(R0), R6
+	ADD R3<<3, R6, R6
+	VMOVI $0, V1.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V1.S[0]
+	B l36
+
+l42:
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V3.D2]
+	MOVD 72(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V4.D2]
+	B l43
+
+l50:
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V1.D2]
+	WORD $0x6ee4e467 // fcmgt v7.2d, v3.2d, v4.2d
+	ADD $8, R8, R8
+	VLD1R (R8), [V8.D2]
+	VBIT V7.B16, V8.B16, V1.B16
+	MOVD 72(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V7.D2]
+	WORD $0x6ee4e468 // fcmgt v8.2d, v3.2d, v4.2d
+	ADD $8, R8, R8
+	VLD1R (R8), [V9.D2]
+	VBIT V8.B16, V9.B16, V7.B16
+	B l51
+
+l59:
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F1
+	FMOVQ 16(R5), F2
+	FMOVQ 32(R5), F3
+	FMOVQ 48(R5), F4
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F5
+	FMOVQ 16(R5), F6
+	FMOVQ 32(R5), F7
+	FMOVQ 48(R5), F8
+	B l60
+
+l66:
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F1
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F2
+	B l67
+
+l72:
+	MOVD 64(R0), R6
+	ADD R3<<3, R6, R6
+	VMOVI $0, V1.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V1.S[0]
+	MOVD 72(R0), R6
+	ADD R3<<3, R6, R6
+	VMOVI $0, V2.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V2.S[0]
+	B l73
+
+TEXT ·decayingMeanNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x3ff0000000000000, $0x0000000000000000, V0
+	VMOVQ $0x0000000000000000, $0x0000000000000000, V1
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V2
+	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V3
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V4
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V5
+	VMOVQ $0x0706050403020100, $0x0706050403020100, V6
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
+	VMOVQ $0x3f80000000000000, $0x3f80000000000000, V8
+	VMOVI $0, V9.B16
+	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V10
+	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V11
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
+	MOVBU 72(R0), R1
+	CMP $0, R1
+	BNE l1
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l3
+	MOVD 24(R0), R1
+	AND $7, R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R2
+	ADD $0, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD $4, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R3
+	SUB $2, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $0, R3, R3
+	MOVD $6, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R4
+	SUB $4, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	MOVD $8, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	SUB $6, R5, R5
+	MOVD $0, R1
+	CMP R1, R5
+	CSEL GT, R5, R1, R1
+	MOVD $4, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	LSL $0, R5, R5
+	ADD $88, R0, R1
+	VLD1R (R1), [V7.D2]
+	ADD $80, R0, R1
+	VLD1R (R1), [V8.D2]
+	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x6e68dc2c // fmul v12.2d, v1.2d, v8.2d
+	WORD $0x6e68dc2d // fmul v13.2d, v1.2d, v8.2d
+	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
+	VEXT $8, V0.B16, V2.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
+	VEXT $8, V12.B16, V0.B16, V0.B16
+	VMOV V12.B16, V14.B16
+	WORD $0x4e68cc0e // fmla v14.2d, v0.2d, v8.2d
+	VEXT $8, V13.B16, V12.B16, V12.B16
+	VMOV V13.B16, V0.B16
+	WORD $0x4e68cd80 // fmla v0.2d, v12.2d, v8.2d
+	VEXT $8, V1.B16, V13.B16, V13.B16
+	WORD $0x4e68cda1 // fmla v1.2d, v13.2d, v8.2d
+	VMOV V14.B16, V12.B16
+	WORD $0x4e69cdec // fmla v12.2d, v15.2d, v9.2d
+	VMOV V0.B16, V13.B16
+	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
+	WORD $0x4e69cc01 // fmla v1.2d, v0.2d, v9.2d
+	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
+	WORD $0x4e6acd81 // fmla v1.2d, v12.2d, v10.2d
+	MOVD $0, R1
+	MOVD 16(R0), R6
+
+l4:
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	MOVD 8(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	VMOVI $0, V0.B16
+	ADD $96, R0, R9
+	VLD1R (R9), [V14.D2]
+	MOVD 64(R0), R9
+	CMP $1, R9
+	BNE l5
+	VLD1R (R7), [V0.S4]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+
+l5:
+	MOVD 64(R0), R9
+	CMP $0, R9
+	BNE l6
+	MOVD 48(R0), R9
+	MUL R9, R1, R9
+	MOVD 56(R0), R10
+	ADD R9<<3, R10, R9
+	VLD1R (R9), [V0.D2]
+	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
+
+l6:
+	VMOVI $0, V14.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 24(R0), R9
+	CMP $8, R9
+	BLT l7
+
+l8:
+	FMOVD 0(R7), F14
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	FMOVD 8(R7), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 16(R7), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R7), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e67ddd3 // fmul v19.2d, v14.2d, v7.2d
+	WORD $0x6e67de10 // fmul v16.2d, v16.2d, v7.2d
+	WORD $0x6e67de31 // fmul v17.2d, v17.2d, v7.2d
+	WORD $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
+	VEXT $8, V19.B16, V2.B16, V20.B16
+	VMOV V19.B16, V14.B16
+	WORD $0x4e68ce8e // fmla v14.2d, v20.2d, v8.2d
+	VEXT $8, V16.B16, V19.B16, V19.B16
+	VMOV V16.B16, V20.B16
+	WORD $0x4e68ce74 // fmla v20.2d, v19.2d, v8.2d
+	VEXT $8, V17.B16, V16.B16, V16.B16
+	VMOV V17.B16, V19.B16
+	WORD $0x4e68ce13 // fmla v19.2d, v16.2d, v8.2d
+	VEXT $8, V18.B16, V17.B16, V17.B16
+	WORD $0x4e68ce32 // fmla v18.2d, v17.2d, v8.2d
+	VMOV V20.B16, V16.B16
+	WORD $0x4e69cdd0 // fmla v16.2d, v14.2d, v9.2d
+	VMOV V19.B16, V17.B16
+	WORD $0x4e69ce91 // fmla v17.2d, v20.2d, v9.2d
+	WORD $0x4e69ce72 // fmla v18.2d, v19.2d, v9.2d
+	WORD $0x4e6acdd1 // fmla v17.2d, v14.2d, v10.2d
+	WORD $0x4e6ace12 // fmla v18.2d, v16.2d, v10.2d
+	VTBL V3.B16, [V18.B16], V19.B16
+	WORD $0x4e6fcc0e // fmla v14.2d, v0.2d, v15.2d
+	WORD $0x4e6ccc10 // fmla v16.2d, v0.2d, v12.2d
+	WORD $0x4e6dcc11 // fmla v17.2d, v0.2d, v13.2d
+	WORD $0x4e61cc12 // fmla v18.2d, v0.2d, v1.2d
+	WORD $0x4e6bcc13 // fmla v19.2d, v0.2d, v11.2d
+	VMOV V19.B16, V0.B16
+	WORD $0x0e6169d3 // fcvtn v19.2s, v14.2d
+	FMOVD F19, 0(R8)
+	WORD $0x0e616a13 // fcvtn v19.2s, v16.2d
+	FMOVD F19, 8(R8)
+	WORD $0x0e616a33 // fcvtn v19.2s, v17.2d
+	FMOVD F19, 16(R8)
+	WORD $0x0e616a53 // fcvtn v19.2s, v18.2d
+	FMOVD F19, 24(R8)
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	SUB $8, R9, R9
+	CMP $8, R9
+	BGE l8
+
+l7:
+	MOVD 24(R0), R9
+	AND $7, R9, R9
+	CMP $1, R9
+	BLT l9
+	VMOVI $0, V14.B16
+	ADD $0, R7, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V14.S[0]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	VMOVI $0, V16.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	VMOVI $0, V17.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	VMOVI $0, V18.B16
+	ADD $24, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e67ddd3 // fmul v19.2d, v14.2d, v7.2d
+	WORD $0x6e67de10 // fmul v16.2d, v16.2d, v7.2d
+	WORD $0x6e67de31 // fmul v17.2d, v17.2d, v7.2d
+	WORD $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
+	VEXT $8, V19.B16, V2.B16, V20.B16
+	VMOV V19.B16, V14.B16
+	WORD $0x4e68ce8e // fmla v14.2d, v20.2d, v8.2d
+	VEXT $8, V16.B16, V19.B16, V19.B16
+	VMOV V16.B16, V20.B16
+	WORD $0x4e68ce74 // fmla v20.2d, v19.2d, v8.2d
+	VEXT $8, V17.B16, V16.B16, V16.B16
+	VMOV V17.B16, V19.B16
+	WORD $0x4e68ce13 // fmla v19.2d, v16.2d, v8.2d
+	VEXT $8, V18.B16, V17.B16, V17.B16
+	WORD $0x4e68ce32 // fmla v18.2d, v17.2d, v8.2d
+	VMOV V20.B16, V16.B16
+	WORD $0x4e69cdd0 // fmla v16.2d, v14.2d, v9.2d
+	VMOV V19.B16, V17.B16
+	WORD $0x4e69ce91 // fmla v17.2d, v20.2d, v9.2d
+	WORD $0x4e69ce72 // fmla v18.2d, v19.2d, v9.2d
+	WORD $0x4e6acdd1 // fmla v17.2d, v14.2d, v10.2d
+	WORD $0x4e6ace12 // fmla v18.2d, v16.2d, v10.2d
+	WORD $0x4e6fcc0e // fmla v14.2d, v0.2d, v15.2d
+	WORD $0x4e6ccc10 // fmla v16.2d, v0.2d, v12.2d
+	WORD $0x4e6dcc11 // fmla v17.2d, v0.2d, v13.2d
+	WORD $0x4e61cc12 // fmla v18.2d, v0.2d, v1.2d
+	WORD $0x0e6169c0 // fcvtn v0.2s, v14.2d
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V0.S[0], (R27)
+	WORD $0x0e616a00 // fcvtn v0.2s, v16.2d
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V0.S[0], (R27)
+	WORD $0x0e616a20 // fcvtn v0.2s, v17.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V0.S[0], (R27)
+	WORD $0x0e616a40 // fcvtn v0.2s, v18.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V0.S[0], (R27)
+
+l9:
+	MOVD 56(R0), R7
+	CMP $0, R7
+	BEQ l10
+	MOVD 48(R0), R7
+	MUL R7, R1, R7
+	MOVD 56(R0), R8
+	ADD R7<<3, R8, R7
+	FMOVQ F14, 112(R0)
+	FMOVQ F16, 128(R0)
+	FMOVQ F17, 144(R0)
+	FMOVQ F18, 160(R0)
+	MOVD 24(R0), R8
+	SUB $1, R8, R8
+	AND $7, R8, R8
+	ADD R8<<3, R0, R8
+	ADD $112, R8, R8
+	VLD1R (R8), [V0.D2]
+	WORD $0x4e241c0e // and v14.16b, v0.16b, v4.16b
+	WORD $0x6eeee4ae // fcmgt v14.2d, v5.2d, v14.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
+	VTBL V6.B16, [V0.B16], V0.B16
+	FMOVD F0, 0(R7)
+
+l10:
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT l4
+	RET
+
+l3:
+	MOVD 48(R0), R1
+	CMP $2, R1
+	BNE l11
+	MOVD 24(R0), R1
+	LSL $1, R1, R1
+	AND $7, R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R2
+	ADD $0, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD $4, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R3
+	SUB $2, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $0, R3, R3
+	MOVD $6, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R4
+	SUB $4, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	MOVD $8, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	SUB $6, R5, R5
+	MOVD $0, R1
+	CMP R1, R5
+	CSEL GT, R5, R1, R1
+	MOVD $4, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	LSL $0, R5, R5
+	ADD $88, R0, R1
+	VLD1R (R1), [V0.D2]
+	ADD $80, R0, R1
+	VLD1R (R1), [V2.D2]
+	WORD $0x6e62dc4c // fmul v12.2d, v2.2d, v2.2d
+	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
+	WORD $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
+	WORD $0x6e62dc2e // fmul v14.2d, v1.2d, v2.2d
+	WORD $0x6e62dc2f // fmul v15.2d, v1.2d, v2.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VMOV V14.B16, V16.B16
+	WORD $0x4e62ccf0 // fmla v16.2d, v7.2d, v2.2d
+	VMOV V15.B16, V17.B16
+	WORD $0x4e62cdd1 // fmla v17.2d, v14.2d, v2.2d
+	WORD $0x4e62cde1 // fmla v1.2d, v15.2d, v2.2d
+	WORD $0x4e6cccf1 // fmla v17.2d, v7.2d, v12.2d
+	WORD $0x4e6cce01 // fmla v1.2d, v16.2d, v12.2d
+	MOVD $0, R1
+	MOVD 16(R0), R6
+
+l12:
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	MOVD 8(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	VMOVI $0, V14.B16
+	ADD $96, R0, R9
+	VLD1R (R9), [V15.D2]
+	MOVD 64(R0), R9
+	CMP $1, R9
+	BNE l13
+	VLD1R (R7), [V14.S4]
+	WORD $0x6ea9e512 // fcmgt v18.4s, v8.4s, v9.4s
+	ADD $4, R7, R9
+	VLD1R (R9), [V19.S4]
+	VBIT V18.B16, V19.B16, V14.B16
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+
+l13:
+	MOVD 64(R0), R9
+	CMP $0, R9
+	BNE l14
+	MOVD 48(R0), R9
+	MUL R9, R1, R9
+	MOVD 56(R0), R10
+	ADD R9<<3, R10, R9
+	VLD1R (R9), [V14.D2]
+	WORD $0x6ee9e552 // fcmgt v18.2d, v10.2d, v9.2d
+	ADD $8, R9, R9
+	VLD1R (R9), [V19.D2]
+	VBIT V18.B16, V19.B16, V14.B16
+	WORD $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
+
+l14:
+	VMOVI $0, V15.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	MOVD 24(R0), R9
+	LSL $1, R9, R9
+	CMP $8, R9
+	BLT l15
+
+l16:
+	FMOVD 0(R7), F15
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	FMOVD 8(R7), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	FMOVD 16(R7), F19
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	FMOVD 24(R7), F20
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	WORD $0x6e60ddef // fmul v15.2d, v15.2d, v0.2d
+	WORD $0x6e60de55 // fmul v21.2d, v18.2d, v0.2d
+	WORD $0x6e60de76 // fmul v22.2d, v19.2d, v0.2d
+	WORD $0x6e60de94 // fmul v20.2d, v20.2d, v0.2d
+	VMOV V21.B16, V18.B16
+	WORD $0x4e62cdf2 // fmla v18.2d, v15.2d, v2.2d
+	VMOV V22.B16, V19.B16
+	WORD $0x4e62ceb3 // fmla v19.2d, v21.2d, v2.2d
+	WORD $0x4e62ced4 // fmla v20.2d, v22.2d, v2.2d
+	WORD $0x4e6ccdf3 // fmla v19.2d, v15.2d, v12.2d
+	WORD $0x4e6cce54 // fmla v20.2d, v18.2d, v12.2d
+	VTBL V11.B16, [V20.B16], V21.B16
+	WORD $0x4e67cdcf // fmla v15.2d, v14.2d, v7.2d
+	WORD $0x4e70cdd2 // fmla v18.2d, v14.2d, v16.2d
+	WORD $0x4e71cdd3 // fmla v19.2d, v14.2d, v17.2d
+	WORD $0x4e61cdd4 // fmla v20.2d, v14.2d, v1.2d
+	WORD $0x4e6dcdd5 // fmla v21.2d, v14.2d, v13.2d
+	VMOV V21.B16, V14.B16
+	WORD $0x0e6169f5 // fcvtn v21.2s, v15.2d
+	FMOVD F21, 0(R8)
+	WORD $0x0e616a55 // fcvtn v21.2s, v18.2d
+	FMOVD F21, 8(R8)
+	WORD $0x0e616a75 // fcvtn v21.2s, v19.2d
+	FMOVD F21, 16(R8)
+	WORD $0x0e616a95 // fcvtn v21.2s, v20.2d
+	FMOVD F21, 24(R8)
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	SUB $8, R9, R9
+	CMP $8, R9
+	BGE l16
+
+l15:
+	MOVD 24(R0), R9
+	LSL $1, R9, R9
+	AND $7, R9, R9
+	CMP $1, R9
+	BLT l17
+	VMOVI $0, V15.B16
+	ADD $0, R7, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V15.S[0]
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	VMOVI $0, V18.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	VMOVI $0, V19.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V19.S[0]
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	VMOVI $0, V20.B16
+	ADD $24, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V20.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V20.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V20.S[0]
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	WORD $0x6e60ddef // fmul v15.2d, v15.2d, v0.2d
+	WORD $0x6e60de55 // fmul v21.2d, v18.2d, v0.2d
+	WORD $0x6e60de76 // fmul v22.2d, v19.2d, v0.2d
+	WORD $0x6e60de94 // fmul v20.2d, v20.2d, v0.2d
+	VMOV V21.B16, V18.B16
+	WORD $0x4e62cdf2 // fmla v18.2d, v15.2d, v2.2d
+	VMOV V22.B16, V19.B16
+	WORD $0x4e62ceb3 // fmla v19.2d, v21.2d, v2.2d
+	WORD $0x4e62ced4 // fmla v20.2d, v22.2d, v2.2d
+	WORD $0x4e6ccdf3 // fmla v19.2d, v15.2d, v12.2d
+	WORD $0x4e6cce54 // fmla v20.2d, v18.2d, v12.2d
+	WORD $0x4e67cdcf // fmla v15.2d, v14.2d, v7.2d
+	WORD $0x4e70cdd2 // fmla v18.2d, v14.2d, v16.2d
+	WORD $0x4e71cdd3 // fmla v19.2d, v14.2d, v17.2d
+	WORD $0x4e61cdd4 // fmla v20.2d, v14.2d, v1.2d
+	WORD $0x0e6169ee // fcvtn v14.2s, v15.2d
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V14.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V14.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V14.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V14.S[0], (R27)
+	WORD $0x0e616a4e // fcvtn v14.2s, v18.2d
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V14.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V14.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V14.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V14.S[0], (R27)
+	WORD $0x0e616a6e // fcvtn v14.2s, v19.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V14.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V14.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V14.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V14.S[0], (R27)
+	WORD $0x0e616a8e // fcvtn v14.2s, v20.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V14.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V14.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V14.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V14.S[0], (R27)
+
+l17:
+	MOVD 56(R0), R7
+	CMP $0, R7
+	BEQ l18
+	MOVD 48(R0), R7
+	MUL R7, R1, R7
+	MOVD 56(R0), R8
+	ADD R7<<3, R8, R7
+	FMOVQ F15, 112(R0)
+	FMOVQ F18, 128(R0)
+	FMOVQ F19, 144(R0)
+	FMOVQ F20, 160(R0)
+	MOVD 24(R0), R8
+	LSL $1, R8, R8
+	SUB $2, R8, R8
+	AND $7, R8, R8
+	ADD R8<<3, R0, R8
+	ADD $112, R8, R9
+	VLD1R (R9), [V14.D2]
+	WORD $0x6ee9e54f // fcmgt v15.2d, v10.2d, v9.2d
+	ADD $120, R8, R8
+	VLD1R (R8), [V18.D2]
+	VBIT V15.B16, V18.B16, V14.B16
+	WORD $0x4e241dcf // and v15.16b, v14.16b, v4.16b
+	WORD $0x6eefe4af // fcmgt v15.2d, v5.2d, v15.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	VTBL V6.B16, [V14.B16], V15.B16
+	FMOVD F15, 0(R7)
+	VTBL V3.B16, [V14.B16], V14.B16
+	FMOVD F14, 8(R7)
+
+l18:
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT l12
+	RET
+
+l11:
+	MOVD $0, R1
+	MOVD 16(R0), R2
+
+l19:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $8, R4
+	BLT l20
+
+l21:
+	ADD $88, R0, R5
+	VLD1R (R5), [V0.D2]
+	ADD $80, R0, R5
+	VLD1R (R5), [V1.D2]
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	ADD $96, R0, R9
+	VLD1R (R9), [V8.D2]
+	MOVD 64(R0), R9
+	CMP $1, R9
+	BNE l22
+	FMOVD 0(R5), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVD 8(R5), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 16(R5), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 24(R5), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+
+l22:
+	MOVD 64(R0), R9
+	CMP $0, R9
+	BNE l23
+	MOVD 48(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 56(R0), R10
+	ADD R9<<3, R10, R9
+	FMOVQ 0(R9), F2
+	FMOVQ 16(R9), F3
+	FMOVQ 32(R9), F6
+	FMOVQ 48(R9), F7
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+
+l23:
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l24
+
+l25:
+	FMOVD 0(R5), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	FMOVD 8(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 16(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 24(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
+	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
+	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
+	WORD $0x6e60dd6b // fmul v11.2d, v11.2d, v0.2d
+	WORD $0x4e61cc48 // fmla v8.2d, v2.2d, v1.2d
+	WORD $0x4e61cc69 // fmla v9.2d, v3.2d, v1.2d
+	WORD $0x4e61ccca // fmla v10.2d, v6.2d, v1.2d
+	WORD $0x4e61cceb // fmla v11.2d, v7.2d, v1.2d
+	VMOV V8.B16, V2.B16
+	VMOV V9.B16, V3.B16
+	VMOV V10.B16, V6.B16
+	VMOV V11.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V3.B16, V9.B16
+	VMOV V6.B16, V10.B16
+	VMOV V7.B16, V11.B16
+	WORD $0x0e61690c // fcvtn v12.2s, v8.2d
+	FMOVD F12, 0(R7)
+	WORD $0x0e61692c // fcvtn v12.2s, v9.2d
+	FMOVD F12, 8(R7)
+	WORD $0x0e61694c // fcvtn v12.2s, v10.2d
+	FMOVD F12, 16(R7)
+	WORD $0x0e61696c // fcvtn v12.2s, v11.2d
+	FMOVD F12, 24(R7)
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l25
+
+l24:
+	MOVD 56(R0), R5
+	CMP $0, R5
+	BEQ l26
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	WORD $0x4e241d00 // and v0.16b, v8.16b, v4.16b
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4e241d20 // and v0.16b, v9.16b, v4.16b
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e241d40 // and v0.16b, v10.16b, v4.16b
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e241d60 // and v0.16b, v11.16b, v4.16b
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	FMOVQ F8, 0(R5)
+	FMOVQ F9, 16(R5)
+	FMOVQ F10, 32(R5)
+	FMOVQ F11, 48(R5)
+
+l26:
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l21
+
+l20:
+	CMP $2, R4
+	BLT l27
+
+l28:
+	ADD $88, R0, R5
+	VLD1R (R5), [V0.D2]
+	ADD $80, R0, R5
+	VLD1R (R5), [V1.D2]
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	VMOVI $0, V2.B16
+	ADD $96, R0, R9
+	VLD1R (R9), [V3.D2]
+	MOVD 64(R0), R9
+	CMP $1, R9
+	BNE l29
+	FMOVD 0(R5), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+
+l29:
+	MOVD 64(R0), R9
+	CMP $0, R9
+	BNE l30
+	MOVD 48(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 56(R0), R10
+	ADD R9<<3, R10, R9
+	FMOVQ 0(R9), F2
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+
+l30:
+	VMOVI $0, V3.B16
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l31
+
+l32:
+	FMOVD 0(R5), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
+	VMOV V3.B16, V2.B16
+	VMOV V2.B16, V3.B16
+	WORD $0x0e616866 // fcvtn v6.2s, v3.2d
+	FMOVD F6, 0(R7)
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l32
+
+l31:
+	MOVD 56(R0), R5
+	CMP $0, R5
+	BEQ l33
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	WORD $0x4e241c60 // and v0.16b, v3.16b, v4.16b
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	FMOVQ F3, 0(R5)
+
+l33:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE l28
+
+l27:
+	CMP $1, R4
+	BLT l34
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	ADD $0, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	ADD $0, R4, R4
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R4
+	CMP R4, R6
+	CSEL LT, R6, R4, R4
+	LSL $1, R4, R4
+	ADD $88, R0, R6
+	VLD1R (R6), [V0.D2]
+	ADD $80, R0, R6
+	VLD1R (R6), [V1.D2]
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 8(R0), R7
+	ADD R6<<2, R7, R6
+	MOVD 48(R0), R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 48(R0), R9
+	VMOVI $0, V2.B16
+	ADD $96, R0, R10
+	VLD1R (R10), [V3.D2]
+	MOVD 64(R0), R10
+	CMP $1, R10
+	BNE l35
+	VMOVI $0, V2.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+
+l35:
+	MOVD 64(R0), R10
+	CMP $0, R10
+	BNE l36
+	MOVD 48(R0), R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 56(R0), R11
+	ADD R10<<3, R11, R10
+	VMOVI $0, V2.B16
+	ADD $0, R10, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+
+l36:
+	VMOVI $0, V3.B16
+	MOVD 24(R0), R10
+	CMP $1, R10
+	BLT l37
+
+l38:
+	VMOVI $0, V3.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
+	VMOV V3.B16, V2.B16
+	VMOV V2.B16, V3.B16
+	WORD $0x0e616866 // fcvtn v6.2s, v3.2d
+	ADD $0, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V6.S[0], (R27)
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	SUB $1, R10, R10
+	CMP $1, R10
+	BGE l38
+
+l37:
+	MOVD 56(R0), R5
+	CMP $0, R5
+	BEQ l39
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R3
+	MOVD 56(R0), R5
+	ADD R3<<3, R5, R3
+	WORD $0x4e241c60 // and v0.16b, v3.16b, v4.16b
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V3.S[0], (R27)
+
+l39:
+
+l34:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l19
+	B l2
+
+l1:
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l40
+	MOVD 24(R0), R1
+	AND $7, R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R2
+	ADD $0, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD $4, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R3
+	SUB $2, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $0, R3, R3
+	MOVD $6, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R4
+	SUB $4, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	MOVD $8, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	SUB $6, R5, R5
+	MOVD $0, R1
+	CMP R1, R5
+	CSEL GT, R5, R1, R1
+	MOVD $4, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	LSL $0, R5, R5
+	ADD $88, R0, R1
+	VLD1R (R1), [V7.D2]
+	ADD $80, R0, R1
+	VLD1R (R1), [V8.D2]
+	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x6e68dc2c // fmul v12.2d, v1.2d, v8.2d
+	WORD $0x6e68dc2d // fmul v13.2d, v1.2d, v8.2d
+	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
+	VEXT $8, V0.B16, V2.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
+	VEXT $8, V12.B16, V0.B16, V0.B16
+	VMOV V12.B16, V14.B16
+	WORD $0x4e68cc0e // fmla v14.2d, v0.2d, v8.2d
+	VEXT $8, V13.B16, V12.B16, V12.B16
+	VMOV V13.B16, V0.B16
+	WORD $0x4e68cd80 // fmla v0.2d, v12.2d, v8.2d
+	VEXT $8, V1.B16, V13.B16, V13.B16
+	WORD $0x4e68cda1 // fmla v1.2d, v13.2d, v8.2d
+	VMOV V14.B16, V12.B16
+	WORD $0x4e69cdec // fmla v12.2d, v15.2d, v9.2d
+	VMOV V0.B16, V13.B16
+	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
+	WORD $0x4e69cc01 // fmla v1.2d, v0.2d, v9.2d
+	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
+	WORD $0x4e6acd81 // fmla v1.2d, v12.2d, v10.2d
+	VEXT $8, V7.B16, V2.B16, V0.B16
+	VMOV V7.B16, V14.B16
+	WORD $0x4e68cc0e // fmla v14.2d, v0.2d, v8.2d
+	VEXT $8, V7.B16, V7.B16, V0.B16
+	VMOV V7.B16, V16.B16
+	WORD $0x4e68cc10 // fmla v16.2d, v0.2d, v8.2d
+	VEXT $8, V7.B16, V7.B16, V0.B16
+	VMOV V7.B16, V17.B16
+	WORD $0x4e68cc11 // fmla v17.2d, v0.2d, v8.2d
+	VEXT $8, V7.B16, V7.B16, V0.B16
+	VMOV V7.B16, V18.B16
+	WORD $0x4e68cc12 // fmla v18.2d, v0.2d, v8.2d
+	VMOV V16.B16, V0.B16
+	WORD $0x4e69cdc0 // fmla v0.2d, v14.2d, v9.2d
+	VMOV V17.B16, V19.B16
+	WORD $0x4e69ce13 // fmla v19.2d, v16.2d, v9.2d
+	WORD $0x4e69ce32 // fmla v18.2d, v17.2d, v9.2d
+	WORD $0x4e6acdd3 // fmla v19.2d, v14.2d, v10.2d
+	WORD $0x4e6acc12 // fmla v18.2d, v0.2d, v10.2d
+	MOVD $0, R1
+	MOVD 16(R0), R6
+
+l41:
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	MOVD 8(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	VMOVI $0, V16.B16
+	ADD $96, R0, R9
+	VLD1R (R9), [V17.D2]
+	MOVD 64(R0), R9
+	CMP $1, R9
+	BNE l42
+	VLD1R (R7), [V16.S4]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+
+l42:
+	MOVD 64(R0), R9
+	CMP $0, R9
+	BNE l43
+	MOVD 48(R0), R9
+	MUL R9, R1, R9
+	MOVD 56(R0), R10
+	ADD R9<<3, R10, R9
+	VLD1R (R9), [V16.D2]
+	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
+
+l43:
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOV V14.B16, V24.B16
+	VMOV V0.B16, V25.B16
+	VMOV V19.B16, V26.B16
+	VMOV V18.B16, V27.B16
+	MOVD 24(R0), R9
+	CMP $8, R9
+	BLT l44
+
+l45:
+	FMOVD 0(R7), F20
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	FMOVD 8(R7), F21
+	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	FMOVD 16(R7), F22
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	FMOVD 24(R7), F23
+	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
+	WORD $0x6e67de94 // fmul v20.2d, v20.2d, v7.2d
+	WORD $0x6e67deb5 // fmul v21.2d, v21.2d, v7.2d
+	WORD $0x6e67ded6 // fmul v22.2d, v22.2d, v7.2d
+	WORD $0x6e67def7 // fmul v23.2d, v23.2d, v7.2d
+	VEXT $8, V20.B16, V2.B16, V24.B16
+	VMOV V20.B16, V28.B16
+	WORD $0x4e68cf1c // fmla v28.2d, v24.2d, v8.2d
+	VEXT $8, V21.B16, V20.B16, V20.B16
+	VMOV V21.B16, V24.B16
+	WORD $0x4e68ce98 // fmla v24.2d, v20.2d, v8.2d
+	VEXT $8, V22.B16, V21.B16, V21.B16
+	VMOV V22.B16, V20.B16
+	WORD $0x4e68ceb4 // fmla v20.2d, v21.2d, v8.2d
+	VEXT $8, V23.B16, V22.B16, V22.B16
+	WORD $0x4e68ced7 // fmla v23.2d, v22.2d, v8.2d
+	VMOV V24.B16, V21.B16
+	WORD $0x4e69cf95 // fmla v21.2d, v28.2d, v9.2d
+	VMOV V20.B16, V22.B16
+	WORD $0x4e69cf16 // fmla v22.2d, v24.2d, v9.2d
+	WORD $0x4e69ce97 // fmla v23.2d, v20.2d, v9.2d
+	WORD $0x4e6acf96 // fmla v22.2d, v28.2d, v10.2d
+	WORD $0x4e6aceb7 // fmla v23.2d, v21.2d, v10.2d
+	VTBL V3.B16, [V23.B16], V20.B16
+	WORD $0x4e6fce1c // fmla v28.2d, v16.2d, v15.2d
+	WORD $0x4e6cce15 // fmla v21.2d, v16.2d, v12.2d
+	WORD $0x4e6dce16 // fmla v22.2d, v16.2d, v13.2d
+	WORD $0x4e61ce17 // fmla v23.2d, v16.2d, v1.2d
+	WORD $0x4e6bce14 // fmla v20.2d, v16.2d, v11.2d
+	VMOV V20.B16, V16.B16
+	VTBL V3.B16, [V18.B16], V20.B16
+	VMOV V14.B16, V24.B16
+	WORD $0x4e6fce38 // fmla v24.2d, v17.2d, v15.2d
+	VMOV V0.B16, V25.B16
+	WORD $0x4e6cce39 // fmla v25.2d, v17.2d, v12.2d
+	VMOV V19.B16, V26.B16
+	WORD $0x4e6dce3a // fmla v26.2d, v17.2d, v13.2d
+	VMOV V18.B16, V27.B16
+	WORD $0x4e61ce3b // fmla v27.2d, v17.2d, v1.2d
+	WORD $0x4e6bce34 // fmla v20.2d, v17.2d, v11.2d
+	VMOV V20.B16, V17.B16
+	WORD $0x6e78ff94 // fdiv v20.2d, v28.2d, v24.2d
+	WORD $0x6e79feb5 // fdiv v21.2d, v21.2d, v25.2d
+	WORD $0x6e7afed6 // fdiv v22.2d, v22.2d, v26.2d
+	WORD $0x6e7bfef7 // fdiv v23.2d, v23.2d, v27.2d
+	WORD $0x0e616a9c // fcvtn v28.2s, v20.2d
+	FMOVD F28, 0(R8)
+	WORD $0x0e616abc // fcvtn v28.2s, v21.2d
+	FMOVD F28, 8(R8)
+	WORD $0x0e616adc // fcvtn v28.2s, v22.2d
+	FMOVD F28, 16(R8)
+	WORD $0x0e616afc // fcvtn v28.2s, v23.2d
+	FMOVD F28, 24(R8)
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	SUB $8, R9, R9
+	CMP $8, R9
+	BGE l45
+
+l44:
+	MOVD 24(R0), R9
+	AND $7, R9, R9
+	CMP $1, R9
+	BLT l46
+	VMOVI $0, V20.B16
+	ADD $0, R7, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V20.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V20.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V20.S[0]
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	VMOVI $0, V21.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V21.S[0]
+	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	VMOVI $0, V22.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	VMOVI $0, V23.B16
+	ADD $24, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V23.S[0]
+	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
+	WORD $0x6e67de94 // fmul v20.2d, v20.2d, v7.2d
+	WORD $0x6e67deb5 // fmul v21.2d, v21.2d, v7.2d
+	WORD $0x6e67ded6 // fmul v22.2d, v22.2d, v7.2d
+	WORD $0x6e67def7 // fmul v23.2d, v23.2d, v7.2d
+	VEXT $8, V20.B16, V2.B16, V24.B16
+	VMOV V20.B16, V28.B16
+	WORD $0x4e68cf1c // fmla v28.2d, v24.2d, v8.2d
+	VEXT $8, V21.B16, V20.B16, V20.B16
+	VMOV V21.B16, V24.B16
+	WORD $0x4e68ce98 // fmla v24.2d, v20.2d, v8.2d
+	VEXT $8, V22.B16, V21.B16, V21.B16
+	VMOV V22.B16, V20.B16
+	WORD $0x4e68ceb4 // fmla v20.2d, v21.2d, v8.2d
+	VEXT $8, V23.B16, V22.B16, V22.B16
+	WORD $0x4e68ced7 // fmla v23.2d, v22.2d, v8.2d
+	VMOV V24.B16, V21.B16
+	WORD $0x4e69cf95 // fmla v21.2d, v28.2d, v9.2d
+	VMOV V20.B16, V22.B16
+	WORD $0x4e69cf16 // fmla v22.2d, v24.2d, v9.2d
+	WORD $0x4e69ce97 // fmla v23.2d, v20.2d, v9.2d
+	WORD $0x4e6acf96 // fmla v22.2d, v28.2d, v10.2d
+	WORD $0x4e6aceb7 // fmla v23.2d, v21.2d, v10.2d
+	WORD $0x4e6fce1c // fmla v28.2d, v16.2d, v15.2d
+	WORD $0x4e6cce15 // fmla v21.2d, v16.2d, v12.2d
+	WORD $0x4e6dce16 // fmla v22.2d, v16.2d, v13.2d
+	WORD $0x4e61ce17 // fmla v23.2d, v16.2d, v1.2d
+	VMOV V14.B16, V24.B16
+	WORD $0x4e6fce38 // fmla v24.2d, v17.2d, v15.2d
+	VMOV V0.B16, V25.B16
+	WORD $0x4e6cce39 // fmla v25.2d, v17.2d, v12.2d
+	VMOV V19.B16, V26.B16
+	WORD $0x4e6dce3a // fmla v26.2d, v17.2d, v13.2d
+	VMOV V18.B16, V27.B16
+	WORD $0x4e61ce3b // fmla v27.2d, v17.2d, v1.2d
+	WORD $0x6e78ff94 // fdiv v20.2d, v28.2d, v24.2d
+	WORD $0x6e79feb5 // fdiv v21.2d, v21.2d, v25.2d
+	WORD $0x6e7afed6 // fdiv v22.2d, v22.2d, v26.2d
+	WORD $0x6e7bfef7 // fdiv v23.2d, v23.2d, v27.2d
+	WORD $0x0e616a90 // fcvtn v16.2s, v20.2d
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V16.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V16.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V16.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V16.S[0], (R27)
+	WORD $0x0e616ab0 // fcvtn v16.2s, v21.2d
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V16.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V16.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V16.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V16.S[0], (R27)
+	WORD $0x0e616ad0 // fcvtn v16.2s, v22.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V16.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V16.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V16.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V16.S[0], (R27)
+	WORD $0x0e616af0 // fcvtn v16.2s, v23.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V16.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V16.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V16.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V16.S[0], (R27)
+
+l46:
+	MOVD 56(R0), R7
+	CMP $0, R7
+	BEQ l47
+	MOVD 48(R0), R7
+	MUL R7, R1, R7
+	MOVD 56(R0), R8
+	ADD R7<<3, R8, R7
+	FMOVQ F20, 112(R0)
+	FMOVQ F21, 128(R0)
+	FMOVQ F22, 144(R0)
+	FMOVQ F23, 160(R0)
+	MOVD 24(R0), R8
+	SUB $1, R8, R8
+	AND $7, R8, R8
+	ADD R8<<3, R0, R8
+	ADD $112, R8, R8
+	VLD1R (R8), [V16.D2]
+	WORD $0x4e241e11 // and v17.16b, v16.16b, v4.16b
+	WORD $0x6ef1e4b1 // fcmgt v17.2d, v5.2d, v17.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	VTBL V6.B16, [V16.B16], V16.B16
+	FMOVD F16, 0(R7)
+	FMOVQ F24, 112(R0)
+	FMOVQ F25, 128(R0)
+	FMOVQ F26, 144(R0)
+	FMOVQ F27, 160(R0)
+	MOVD 24(R0), R7
+	SUB $1, R7, R7
+	AND $7, R7, R7
+	ADD R7<<3, R0, R7
+	ADD $112, R7, R7
+	VLD1R (R7), [V16.D2]
+	FMOVD F16, 104(R0)
+
+l47:
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT l41
+	RET
+
+l40:
+	MOVD 48(R0), R1
+	CMP $2, R1
+	BNE l48
+	MOVD 24(R0), R1
+	LSL $1, R1, R1
+	AND $7, R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R2
+	ADD $0, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD $4, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R3
+	SUB $2, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $0, R3, R3
+	MOVD $6, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R4
+	SUB $4, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	MOVD $8, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	SUB $6, R5, R5
+	MOVD $0, R1
+	CMP R1, R5
+	CSEL GT, R5, R1, R1
+	MOVD $4, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	LSL $0, R5, R5
+	ADD $88, R0, R1
+	VLD1R (R1), [V0.D2]
+	ADD $80, R0, R1
+	VLD1R (R1), [V2.D2]
+	WORD $0x6e62dc4c // fmul v12.2d, v2.2d, v2.2d
+	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
+	WORD $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
+	WORD $0x6e62dc2e // fmul v14.2d, v1.2d, v2.2d
+	WORD $0x6e62dc2f // fmul v15.2d, v1.2d, v2.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VMOV V14.B16, V16.B16
+	WORD $0x4e62ccf0 // fmla v16.2d, v7.2d, v2.2d
+	VMOV V15.B16, V17.B16
+	WORD $0x4e62cdd1 // fmla v17.2d, v14.2d, v2.2d
+	WORD $0x4e62cde1 // fmla v1.2d, v15.2d, v2.2d
+	WORD $0x4e6cccf1 // fmla v17.2d, v7.2d, v12.2d
+	WORD $0x4e6cce01 // fmla v1.2d, v16.2d, v12.2d
+	VMOV V0.B16, V14.B16
+	WORD $0x4e62cc0e // fmla v14.2d, v0.2d, v2.2d
+	VMOV V0.B16, V15.B16
+	WORD $0x4e62cc0f // fmla v15.2d, v0.2d, v2.2d
+	VMOV V0.B16, V18.B16
+	WORD $0x4e62cc12 // fmla v18.2d, v0.2d, v2.2d
+	WORD $0x4e6ccc0f // fmla v15.2d, v0.2d, v12.2d
+	WORD $0x4e6ccdd2 // fmla v18.2d, v14.2d, v12.2d
+	MOVD $0, R1
+	MOVD 16(R0), R6
+
+l49:
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	MOVD 8(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	VMOVI $0, V19.B16
+	ADD $96, R0, R9
+	VLD1R (R9), [V20.D2]
+	MOVD 64(R0), R9
+	CMP $1, R9
+	BNE l50
+	VLD1R (R7), [V19.S4]
+	WORD $0x6ea9e515 // fcmgt v21.4s, v8.4s, v9.4s
+	ADD $4, R7, R9
+	VLD1R (R9), [V22.S4]
+	VBIT V21.B16, V22.B16, V19.B16
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+
+l50:
+	MOVD 64(R0), R9
+	CMP $0, R9
+	BNE l51
+	MOVD 48(R0), R9
+	MUL R9, R1, R9
+	MOVD 56(R0), R10
+	ADD R9<<3, R10, R9
+	VLD1R (R9), [V19.D2]
+	WORD $0x6ee9e555 // fcmgt v21.2d, v10.2d, v9.2d
+	ADD $8, R9, R9
+	VLD1R (R9), [V22.D2]
+	VBIT V21.B16, V22.B16, V19.B16
+	WORD $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
+
+l51:
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOV V0.B16, V25.B16
+	VMOV V14.B16, V26.B16
+	VMOV V15.B16, V27.B16
+	VMOV V18.B16, V28.B16
+	MOVD 24(R0), R9
+	LSL $1, R9, R9
+	CMP $8, R9
+	BLT l52
+
+l53:
+	FMOVD 0(R7), F21
+	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	FMOVD 8(R7), F22
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	FMOVD 16(R7), F23
+	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
+	FMOVD 24(R7), F24
+	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
+	WORD $0x6e60deb5 // fmul v21.2d, v21.2d, v0.2d
+	WORD $0x6e60ded6 // fmul v22.2d, v22.2d, v0.2d
+	WORD $0x6e60def7 // fmul v23.2d, v23.2d, v0.2d
+	WORD $0x6e60df18 // fmul v24.2d, v24.2d, v0.2d
+	VMOV V22.B16, V29.B16
+	WORD $0x4e62cebd // fmla v29.2d, v21.2d, v2.2d
+	VMOV V23.B16, V30.B16
+	WORD $0x4e62cede // fmla v30.2d, v22.2d, v2.2d
+	WORD $0x4e62cef8 // fmla v24.2d, v23.2d, v2.2d
+	WORD $0x4e6ccebe // fmla v30.2d, v21.2d, v12.2d
+	WORD $0x4e6ccfb8 // fmla v24.2d, v29.2d, v12.2d
+	VTBL V11.B16, [V24.B16], V22.B16
+	WORD $0x4e67ce75 // fmla v21.2d, v19.2d, v7.2d
+	WORD $0x4e70ce7d // fmla v29.2d, v19.2d, v16.2d
+	WORD $0x4e71ce7e // fmla v30.2d, v19.2d, v17.2d
+	WORD $0x4e61ce78 // fmla v24.2d, v19.2d, v1.2d
+	WORD $0x4e6dce76 // fmla v22.2d, v19.2d, v13.2d
+	VMOV V22.B16, V19.B16
+	VTBL V11.B16, [V18.B16], V22.B16
+	VMOV V0.B16, V25.B16
+	WORD $0x4e67ce99 // fmla v25.2d, v20.2d, v7.2d
+	VMOV V14.B16, V26.B16
+	WORD $0x4e70ce9a // fmla v26.2d, v20.2d, v16.2d
+	VMOV V15.B16, V27.B16
+	WORD $0x4e71ce9b // fmla v27.2d, v20.2d, v17.2d
+	VMOV V18.B16, V28.B16
+	WORD $0x4e61ce9c // fmla v28.2d, v20.2d, v1.2d
+	WORD $0x4e6dce96 // fmla v22.2d, v20.2d, v13.2d
+	VMOV V22.B16, V20.B16
+	WORD $0x6e79feb5 // fdiv v21.2d, v21.2d, v25.2d
+	WORD $0x6e7affb6 // fdiv v22.2d, v29.2d, v26.2d
+	WORD $0x6e7bffd7 // fdiv v23.2d, v30.2d, v27.2d
+	WORD $0x6e7cff18 // fdiv v24.2d, v24.2d, v28.2d
+	WORD $0x0e616abd // fcvtn v29.2s, v21.2d
+	FMOVD F29, 0(R8)
+	WORD $0x0e616add // fcvtn v29.2s, v22.2d
+	FMOVD F29, 8(R8)
+	WORD $0x0e616afd // fcvtn v29.2s, v23.2d
+	FMOVD F29, 16(R8)
+	WORD $0x0e616b1d // fcvtn v29.2s, v24.2d
+	FMOVD F29, 24(R8)
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	SUB $8, R9, R9
+	CMP $8, R9
+	BGE l53
+
+l52:
+	MOVD 24(R0), R9
+	LSL $1, R9, R9
+	AND $7, R9, R9
+	CMP $1, R9
+	BLT l54
+	VMOVI $0, V21.B16
+	ADD $0, R7, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V21.S[0]
+	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	VMOVI $0, V22.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	VMOVI $0, V23.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V23.S[0]
+	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
+	VMOVI $0, V24.B16
+	ADD $24, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V24.S[0]
+	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
+	WORD $0x6e60deb5 // fmul v21.2d, v21.2d, v0.2d
+	WORD $0x6e60ded6 // fmul v22.2d, v22.2d, v0.2d
+	WORD $0x6e60def7 // fmul v23.2d, v23.2d, v0.2d
+	WORD $0x6e60df18 // fmul v24.2d, v24.2d, v0.2d
+	VMOV V22.B16, V29.B16
+	WORD $0x4e62cebd // fmla v29.2d, v21.2d, v2.2d
+	VMOV V23.B16, V30.B16
+	WORD $0x4e62cede // fmla v30.2d, v22.2d, v2.2d
+	WORD $0x4e62cef8 // fmla v24.2d, v23.2d, v2.2d
+	WORD $0x4e6ccebe // fmla v30.2d, v21.2d, v12.2d
+	WORD $0x4e6ccfb8 // fmla v24.2d, v29.2d, v12.2d
+	WORD $0x4e67ce75 // fmla v21.2d, v19.2d, v7.2d
+	WORD $0x4e70ce7d // fmla v29.2d, v19.2d, v16.2d
+	WORD $0x4e71ce7e // fmla v30.2d, v19.2d, v17.2d
+	WORD $0x4e61ce78 // fmla v24.2d, v19.2d, v1.2d
+	VMOV V0.B16, V25.B16
+	WORD $0x4e67ce99 // fmla v25.2d, v20.2d, v7.2d
+	VMOV V14.B16, V26.B16
+	WORD $0x4e70ce9a // fmla v26.2d, v20.2d, v16.2d
+	VMOV V15.B16, V27.B16
+	WORD $0x4e71ce9b // fmla v27.2d, v20.2d, v17.2d
+	VMOV V18.B16, V28.B16
+	WORD $0x4e61ce9c // fmla v28.2d, v20.2d, v1.2d
+	WORD $0x6e79feb5 // fdiv v21.2d, v21.2d, v25.2d
+	WORD $0x6e7affb6 // fdiv v22.2d, v29.2d, v26.2d
+	WORD $0x6e7bffd7 // fdiv v23.2d, v30.2d, v27.2d
+	WORD $0x6e7cff18 // fdiv v24.2d, v24.2d, v28.2d
+	WORD $0x0e616ab3 // fcvtn v19.2s, v21.2d
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V19.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V19.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V19.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V19.S[0], (R27)
+	WORD $0x0e616ad3 // fcvtn v19.2s, v22.2d
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V19.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V19.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V19.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V19.S[0], (R27)
+	WORD $0x0e616af3 // fcvtn v19.2s, v23.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V19.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V19.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V19.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V19.S[0], (R27)
+	WORD $0x0e616b13 // fcvtn v19.2s, v24.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V19.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V19.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V19.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V19.S[0], (R27)
+
+l54:
+	MOVD 56(R0), R7
+	CMP $0, R7
+	BEQ l55
+	MOVD 48(R0), R7
+	MUL R7, R1, R7
+	MOVD 56(R0), R8
+	ADD R7<<3, R8, R7
+	FMOVQ F21, 112(R0)
+	FMOVQ F22, 128(R0)
+	FMOVQ F23, 144(R0)
+	FMOVQ F24, 160(R0)
+	MOVD 24(R0), R8
+	LSL $1, R8, R8
+	SUB $2, R8, R8
+	AND $7, R8, R8
+	ADD R8<<3, R0, R8
+	ADD $112, R8, R9
+	VLD1R (R9), [V19.D2]
+	WORD $0x6ee9e554 // fcmgt v20.2d, v10.2d, v9.2d
+	ADD $120, R8, R8
+	VLD1R (R8), [V21.D2]
+	VBIT V20.B16, V21.B16, V19.B16
+	WORD $0x4e241e74 // and v20.16b, v19.16b, v4.16b
+	WORD $0x6ef4e4b4 // fcmgt v20.2d, v5.2d, v20.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	VTBL V6.B16, [V19.B16], V20.B16
+	FMOVD F20, 0(R7)
+	VTBL V3.B16, [V19.B16], V19.B16
+	FMOVD F19, 8(R7)
+	FMOVQ F25, 112(R0)
+	FMOVQ F26, 128(R0)
+	FMOVQ F27, 144(R0)
+	FMOVQ F28, 160(R0)
+	MOVD 24(R0), R7
+	LSL $1, R7, R7
+	SUB $2, R7, R7
+	AND $7, R7, R7
+	ADD R7<<3, R0, R7
+	ADD $112, R7, R8
+	VLD1R (R8), [V19.D2]
+	WORD $0x6ee9e554 // fcmgt v20.2d, v10.2d, v9.2d
+	ADD $120, R7, R7
+	VLD1R (R7), [V21.D2]
+	VBIT V20.B16, V21.B16, V19.B16
+	FMOVD F19, 104(R0)
+
+l55:
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT l49
+	RET
+
+l48:
+	MOVD $0, R1
+	MOVD 16(R0), R2
+
+l56:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $8, R4
+	BLT l57
+
+l58:
+	ADD $88, R0, R5
+	VLD1R (R5), [V0.D2]
+	ADD $80, R0, R5
+	VLD1R (R5), [V1.D2]
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	ADD $96, R0, R9
+	VLD1R (R9), [V8.D2]
+	MOVD 64(R0), R9
+	CMP $1, R9
+	BNE l59
+	FMOVD 0(R5), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVD 8(R5), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 16(R5), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 24(R5), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+
+l59:
+	MOVD 64(R0), R9
+	CMP $0, R9
+	BNE l60
+	MOVD 48(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 56(R0), R10
+	ADD R9<<3, R10, R9
+	FMOVQ 0(R9), F2
+	FMOVQ 16(R9), F3
+	FMOVQ 32(R9), F6
+	FMOVQ 48(R9), F7
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+
+l60:
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V13.B16
+	VMOV V0.B16, V14.B16
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l61
+
+l62:
+	FMOVD 0(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 8(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 16(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVD 24(R5), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
+	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
+	WORD $0x6e60dd6b // fmul v11.2d, v11.2d, v0.2d
+	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
+	WORD $0x4e61cc49 // fmla v9.2d, v2.2d, v1.2d
+	WORD $0x4e61cc6a // fmla v10.2d, v3.2d, v1.2d
+	WORD $0x4e61cccb // fmla v11.2d, v6.2d, v1.2d
+	WORD $0x4e61cced // fmla v13.2d, v7.2d, v1.2d
+	VMOV V9.B16, V2.B16
+	VMOV V10.B16, V3.B16
+	VMOV V11.B16, V6.B16
+	VMOV V13.B16, V7.B16
+	VMOV V0.B16, V9.B16
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
+	VMOV V9.B16, V8.B16
+	VMOV V8.B16, V14.B16
+	WORD $0x6e6efd8d // fdiv v13.2d, v12.2d, v14.2d
+	WORD $0x6e6ddc49 // fmul v9.2d, v2.2d, v13.2d
+	WORD $0x6e6ddc6a // fmul v10.2d, v3.2d, v13.2d
+	WORD $0x6e6ddccb // fmul v11.2d, v6.2d, v13.2d
+	WORD $0x6e6ddced // fmul v13.2d, v7.2d, v13.2d
+	WORD $0x0e61692f // fcvtn v15.2s, v9.2d
+	FMOVD F15, 0(R7)
+	WORD $0x0e61694f // fcvtn v15.2s, v10.2d
+	FMOVD F15, 8(R7)
+	WORD $0x0e61696f // fcvtn v15.2s, v11.2d
+	FMOVD F15, 16(R7)
+	WORD $0x0e6169af // fcvtn v15.2s, v13.2d
+	FMOVD F15, 24(R7)
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l62
+
+l61:
+	MOVD 56(R0), R5
+	CMP $0, R5
+	BEQ l63
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	WORD $0x4e241d20 // and v0.16b, v9.16b, v4.16b
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e241d40 // and v0.16b, v10.16b, v4.16b
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e241d60 // and v0.16b, v11.16b, v4.16b
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4e241da0 // and v0.16b, v13.16b, v4.16b
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	FMOVQ F9, 0(R5)
+	FMOVQ F10, 16(R5)
+	FMOVQ F11, 32(R5)
+	FMOVQ F13, 48(R5)
+	FMOVD F14, 104(R0)
+
+l63:
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l58
+
+l57:
+	CMP $2, R4
+	BLT l64
+
+l65:
+	ADD $88, R0, R5
+	VLD1R (R5), [V0.D2]
+	ADD $80, R0, R5
+	VLD1R (R5), [V1.D2]
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	VMOVI $0, V2.B16
+	ADD $96, R0, R9
+	VLD1R (R9), [V3.D2]
+	MOVD 64(R0), R9
+	CMP $1, R9
+	BNE l66
+	FMOVD 0(R5), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+
+l66:
+	MOVD 64(R0), R9
+	CMP $0, R9
+	BNE l67
+	MOVD 48(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 56(R0), R10
+	ADD R9<<3, R10, R9
+	FMOVQ 0(R9), F2
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+
+l67:
+	VMOVI $0, V6.B16
+	VMOV V0.B16, V7.B16
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l68
+
+l69:
+	FMOVD 0(R5), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
+	WORD $0x4e61cc46 // fmla v6.2d, v2.2d, v1.2d
+	VMOV V6.B16, V2.B16
+	VMOV V0.B16, V6.B16
+	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
+	VMOV V6.B16, V3.B16
+	VMOV V3.B16, V7.B16
+	WORD $0x6e67fd86 // fdiv v6.2d, v12.2d, v7.2d
+	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
+	WORD $0x0e6168c8 // fcvtn v8.2s, v6.2d
+	FMOVD F8, 0(R7)
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l69
+
+l68:
+	MOVD 56(R0), R5
+	CMP $0, R5
+	BEQ l70
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	WORD $0x4e241cc0 // and v0.16b, v6.16b, v4.16b
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	FMOVQ F6, 0(R5)
+	FMOVD F7, 104(R0)
+
+l70:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE l65
+
+l64:
+	CMP $1, R4
+	BLT l71
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	ADD $0, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	ADD $0, R4, R4
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R4
+	CMP R4, R6
+	CSEL LT, R6, R4, R4
+	LSL $1, R4, R4
+	ADD $88, R0, R6
+	VLD1R (R6), [V0.D2]
+	ADD $80, R0, R6
+	VLD1R (R6), [V1.D2]
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 8(R0), R7
+	ADD R6<<2, R7, R6
+	MOVD 48(R0), R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 48(R0), R9
+	VMOVI $0, V2.B16
+	ADD $96, R0, R10
+	VLD1R (R10), [V3.D2]
+	MOVD 64(R0), R10
+	CMP $1, R10
+	BNE l72
+	VMOVI $0, V2.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+
+l72:
+	MOVD 64(R0), R10
+	CMP $0, R10
+	BNE l73
+	MOVD 48(R0), R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 56(R0), R11
+	ADD R10<<3, R11, R10
+	VMOVI $0, V2.B16
+	ADD $0, R10, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+
+l73:
+	VMOVI $0, V6.B16
+	VMOV V0.B16, V7.B16
+	MOVD 24(R0), R10
+	CMP $1, R10
+	BLT l74
+
+l75:
+	VMOVI $0, V6.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
+	WORD $0x4e61cc46 // fmla v6.2d, v2.2d, v1.2d
+	VMOV V6.B16, V2.B16
+	VMOV V0.B16, V6.B16
+	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
+	VMOV V6.B16, V3.B16
+	VMOV V3.B16, V7.B16
+	WORD $0x6e67fd86 // fdiv v6.2d, v12.2d, v7.2d
+	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
+	WORD $0x0e6168c8 // fcvtn v8.2s, v6.2d
+	ADD $0, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V8.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V8.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V8.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V8.S[0], (R27)
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	SUB $1, R10, R10
+	CMP $1, R10
+	BGE l75
+
+l74:
+	MOVD 56(R0), R5
+	CMP $0, R5
+	BEQ l76
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R3
+	MOVD 56(R0), R5
+	ADD R3<<3, R5, R3
+	WORD $0x4e241cc0 // and v0.16b, v6.16b, v4.16b
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V6.S[0], (R27)
+	FMOVD F7, 104(R0)
+
+l76:
+
+l71:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l56
+
+l2:
+	RET
+
 TEXT ·deviationsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x0000000000000000, $0x0000000000000001, V0
@@ -15635,6 +19787,4729 @@ l16:
 
 l9:
 	RET
+
+TEXT ·growingMeanNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x3ff0000000000000, $0x4000000000000000, V0
+	VMOVQ $0x4008000000000000, $0x4010000000000000, V1
+	VMOVQ $0x4014000000000000, $0x4018000000000000, V2
+	VMOVQ $0x401c000000000000, $0x4020000000000000, V3
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V4
+	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V5
+	VMOVQ $0x4020000000000000, $0x4020000000000000, V6
+	VMOVQ $0x0706050403020100, $0x0706050403020100, V7
+	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V8
+	VMOVI $0, V9.B16
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V11
+	VMOVQ $0x4008000000000000, $0x4008000000000000, V12
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V13
+	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V14
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V15
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V17
+	MOVBU 81(R0), R1
+	CMP $0, R1
+	BNE l1
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l3
+	MOVD 24(R0), R1
+	AND $7, R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R2
+	ADD $0, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD $4, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R3
+	SUB $2, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $0, R3, R3
+	MOVD $6, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R4
+	SUB $4, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	MOVD $8, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	SUB $6, R5, R5
+	MOVD $0, R1
+	CMP R1, R5
+	CSEL GT, R5, R1, R1
+	MOVD $4, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	LSL $0, R5, R5
+	MOVD $0, R1
+	MOVD 16(R0), R6
+
+l4:
+	VMOVI $0, V8.B16
+	MOVBU 80(R0), R7
+	CMP $1, R7
+	BGE l5
+
+l6:
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	MOVD 8(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	ADD $88, R0, R9
+	VLD1R (R9), [V9.D2]
+	WORD $0x4e60d52a // fadd v10.2d, v9.2d, v0.2d
+	WORD $0x4e61d52b // fadd v11.2d, v9.2d, v1.2d
+	WORD $0x4e62d52c // fadd v12.2d, v9.2d, v2.2d
+	WORD $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	MOVD 24(R0), R9
+	CMP $8, R9
+	BLT l7
+
+l8:
+	FMOVD 0(R7), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	FMOVD 8(R7), F14
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	FMOVD 16(R7), F15
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	FMOVD 24(R7), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	VEXT $8, V13.B16, V4.B16, V17.B16
+	WORD $0x4e71d5b1 // fadd v17.2d, v13.2d, v17.2d
+	VEXT $8, V14.B16, V13.B16, V13.B16
+	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
+	VEXT $8, V15.B16, V14.B16, V14.B16
+	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
+	VEXT $8, V16.B16, V15.B16, V15.B16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	WORD $0x4e71d5af // fadd v15.2d, v13.2d, v17.2d
+	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
+	WORD $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	VTBL V5.B16, [V16.B16], V14.B16
+	WORD $0x4e68d631 // fadd v17.2d, v17.2d, v8.2d
+	WORD $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
+	WORD $0x4e68d5ad // fadd v13.2d, v13.2d, v8.2d
+	WORD $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD $0x6e6afe31 // fdiv v17.2d, v17.2d, v10.2d
+	WORD $0x6e6bfdef // fdiv v15.2d, v15.2d, v11.2d
+	WORD $0x6e6cfdad // fdiv v13.2d, v13.2d, v12.2d
+	WORD $0x6e69fe10 // fdiv v16.2d, v16.2d, v9.2d
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	FMOVD F17, 0(R8)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 8(R8)
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	FMOVD F13, 16(R8)
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	FMOVD F16, 24(R8)
+	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
+	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
+	WORD $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
+	WORD $0x4e66d529 // fadd v9.2d, v9.2d, v6.2d
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	SUB $8, R9, R9
+	CMP $8, R9
+	BGE l8
+
+l7:
+	MOVD 24(R0), R9
+	AND $7, R9, R9
+	CMP $1, R9
+	BLT l9
+	VMOVI $0, V13.B16
+	ADD $0, R7, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V13.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V13.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V13.S[0]
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	VMOVI $0, V14.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V14.S[0]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	VMOVI $0, V15.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V15.S[0]
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	VMOVI $0, V16.B16
+	ADD $24, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	VEXT $8, V13.B16, V4.B16, V17.B16
+	WORD $0x4e71d5b1 // fadd v17.2d, v13.2d, v17.2d
+	VEXT $8, V14.B16, V13.B16, V13.B16
+	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
+	VEXT $8, V15.B16, V14.B16, V14.B16
+	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
+	VEXT $8, V16.B16, V15.B16, V15.B16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	WORD $0x4e71d5af // fadd v15.2d, v13.2d, v17.2d
+	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
+	WORD $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	VTBL V5.B16, [V16.B16], V14.B16
+	WORD $0x4e68d631 // fadd v17.2d, v17.2d, v8.2d
+	WORD $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
+	WORD $0x4e68d5ad // fadd v13.2d, v13.2d, v8.2d
+	WORD $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD $0x6e6afe31 // fdiv v17.2d, v17.2d, v10.2d
+	WORD $0x6e6bfdef // fdiv v15.2d, v15.2d, v11.2d
+	WORD $0x6e6cfdad // fdiv v13.2d, v13.2d, v12.2d
+	WORD $0x6e69fe10 // fdiv v16.2d, v16.2d, v9.2d
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V17.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V17.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V17.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V17.S[0], (R27)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V15.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V15.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V15.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V15.S[0], (R27)
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V13.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V13.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V13.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V13.S[0], (R27)
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V16.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V16.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V16.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V16.S[0], (R27)
+
+l9:
+	MOVD 64(R0), R7
+	CMP $0, R7
+	BEQ l10
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VTBL V7.B16, [V8.B16], V8.B16
+	FMOVD F8, 0(R8)
+
+l10:
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT l4
+	RET
+
+l3:
+	MOVD 48(R0), R1
+	CMP $2, R1
+	BNE l11
+	MOVD 24(R0), R1
+	LSL $1, R1, R1
+	AND $7, R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R2
+	ADD $0, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD $4, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R3
+	SUB $2, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $0, R3, R3
+	MOVD $6, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R4
+	SUB $4, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	MOVD $8, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	SUB $6, R5, R5
+	MOVD $0, R1
+	CMP R1, R5
+	CSEL GT, R5, R1, R1
+	MOVD $4, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	LSL $0, R5, R5
+	MOVD $0, R1
+	MOVD 16(R0), R6
+
+l12:
+	VMOVI $0, V0.B16
+	MOVBU 80(R0), R7
+	CMP $1, R7
+	BGE l13
+
+l14:
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	MOVD 8(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	ADD $88, R0, R9
+	VLD1R (R9), [V1.D2]
+	WORD $0x4e6ad422 // fadd v2.2d, v1.2d, v10.2d
+	WORD $0x4e6bd423 // fadd v3.2d, v1.2d, v11.2d
+	WORD $0x4e6cd424 // fadd v4.2d, v1.2d, v12.2d
+	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
+	MOVD 24(R0), R9
+	LSL $1, R9, R9
+	CMP $8, R9
+	BLT l15
+
+l16:
+	FMOVD 0(R7), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 8(R7), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 16(R7), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R7), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e66d613 // fadd v19.2d, v16.2d, v6.2d
+	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	WORD $0x4e66d610 // fadd v16.2d, v16.2d, v6.2d
+	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	VTBL V14.B16, [V18.B16], V17.B16
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	WORD $0x4e60d673 // fadd v19.2d, v19.2d, v0.2d
+	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
+	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
+	WORD $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
+	WORD $0x6e62fcc6 // fdiv v6.2d, v6.2d, v2.2d
+	WORD $0x6e63fe73 // fdiv v19.2d, v19.2d, v3.2d
+	WORD $0x6e64fe10 // fdiv v16.2d, v16.2d, v4.2d
+	WORD $0x6e61fe52 // fdiv v18.2d, v18.2d, v1.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R8)
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	FMOVD F19, 8(R8)
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	FMOVD F16, 16(R8)
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	FMOVD F18, 24(R8)
+	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
+	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	SUB $8, R9, R9
+	CMP $8, R9
+	BGE l16
+
+l15:
+	MOVD 24(R0), R9
+	LSL $1, R9, R9
+	AND $7, R9, R9
+	CMP $1, R9
+	BLT l17
+	VMOVI $0, V6.B16
+	ADD $0, R7, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	VMOVI $0, V16.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	VMOVI $0, V17.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	VMOVI $0, V18.B16
+	ADD $24, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e66d613 // fadd v19.2d, v16.2d, v6.2d
+	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	WORD $0x4e66d610 // fadd v16.2d, v16.2d, v6.2d
+	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	VTBL V14.B16, [V18.B16], V17.B16
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	WORD $0x4e60d673 // fadd v19.2d, v19.2d, v0.2d
+	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
+	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
+	WORD $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
+	WORD $0x6e62fcc6 // fdiv v6.2d, v6.2d, v2.2d
+	WORD $0x6e63fe73 // fdiv v19.2d, v19.2d, v3.2d
+	WORD $0x6e64fe10 // fdiv v16.2d, v16.2d, v4.2d
+	WORD $0x6e61fe52 // fdiv v18.2d, v18.2d, v1.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V6.S[0], (R27)
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V19.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V19.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V19.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V19.S[0], (R27)
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V16.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V16.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V16.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V16.S[0], (R27)
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V18.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V18.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V18.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V18.S[0], (R27)
+
+l17:
+	MOVD 64(R0), R7
+	CMP $0, R7
+	BEQ l18
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VTBL V7.B16, [V0.B16], V1.B16
+	FMOVD F1, 0(R8)
+	VTBL V5.B16, [V0.B16], V0.B16
+	FMOVD F0, 8(R8)
+
+l18:
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT l12
+	RET
+
+l11:
+	MOVD $0, R1
+	MOVD 16(R0), R2
+
+l19:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $8, R4
+	BLT l20
+
+l21:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVBU 80(R0), R5
+	CMP $1, R5
+	BGE l22
+
+l23:
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	ADD $88, R0, R9
+	VLD1R (R9), [V4.D2]
+	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l24
+
+l25:
+	FMOVD 0(R5), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	FMOVD 8(R5), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 16(R5), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	FMOVD 24(R5), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
+	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
+	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
+	WORD $0x6e64fe05 // fdiv v5.2d, v16.2d, v4.2d
+	WORD $0x6e65dc06 // fmul v6.2d, v0.2d, v5.2d
+	WORD $0x6e65dc27 // fmul v7.2d, v1.2d, v5.2d
+	WORD $0x6e65dc48 // fmul v8.2d, v2.2d, v5.2d
+	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R7)
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVD F7, 8(R7)
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	FMOVD F8, 16(R7)
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	FMOVD F5, 24(R7)
+	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l25
+
+l24:
+	MOVD 64(R0), R5
+	CMP $0, R5
+	BEQ l26
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F0, 0(R5)
+	FMOVQ F1, 16(R5)
+	FMOVQ F2, 32(R5)
+	FMOVQ F3, 48(R5)
+
+l26:
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l21
+
+l20:
+	CMP $2, R4
+	BLT l27
+
+l28:
+	VMOVI $0, V0.B16
+	MOVBU 80(R0), R5
+	CMP $1, R5
+	BGE l29
+
+l30:
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	ADD $88, R0, R9
+	VLD1R (R9), [V1.D2]
+	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l31
+
+l32:
+	FMOVD 0(R5), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x6e61fe02 // fdiv v2.2d, v16.2d, v1.2d
+	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
+	FMOVD F2, 0(R7)
+	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l32
+
+l31:
+	MOVD 64(R0), R5
+	CMP $0, R5
+	BEQ l33
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F0, 0(R5)
+
+l33:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE l28
+
+l27:
+	CMP $1, R4
+	BLT l34
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	ADD $0, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	ADD $0, R4, R4
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R4
+	CMP R4, R6
+	CSEL LT, R6, R4, R4
+	LSL $1, R4, R4
+	VMOVI $0, V0.B16
+	MOVBU 80(R0), R6
+	CMP $1, R6
+	BGE l35
+
+l36:
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 8(R0), R7
+	ADD R6<<2, R7, R6
+	MOVD 48(R0), R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 48(R0), R9
+	ADD $88, R0, R10
+	VLD1R (R10), [V1.D2]
+	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	MOVD 24(R0), R10
+	CMP $1, R10
+	BLT l37
+
+l38:
+	VMOVI $0, V2.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x6e61fe02 // fdiv v2.2d, v16.2d, v1.2d
+	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
+	ADD $0, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V2.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V2.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V2.S[0], (R27)
+	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	SUB $1, R10, R10
+	CMP $1, R10
+	BGE l38
+
+l37:
+	MOVD 64(R0), R5
+	CMP $0, R5
+	BEQ l39
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R3
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V0.S[0], (R27)
+
+l39:
+
+l34:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l19
+	B l2
+
+l1:
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l40
+	MOVD 24(R0), R1
+	AND $7, R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R2
+	ADD $0, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD $4, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R3
+	SUB $2, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $0, R3, R3
+	MOVD $6, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R4
+	SUB $4, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	MOVD $8, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	SUB $6, R5, R5
+	MOVD $0, R1
+	CMP R1, R5
+	CSEL GT, R5, R1, R1
+	MOVD $4, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	LSL $0, R5, R5
+	MOVD $0, R1
+	MOVD 16(R0), R6
+
+l41:
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	MOVBU 80(R0), R7
+	CMP $1, R7
+	BGE l42
+
+l43:
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	MOVD 8(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	ADD $88, R0, R9
+	VLD1R (R9), [V10.D2]
+	WORD $0x4e60d54b // fadd v11.2d, v10.2d, v0.2d
+	WORD $0x4e61d54c // fadd v12.2d, v10.2d, v1.2d
+	WORD $0x4e62d54d // fadd v13.2d, v10.2d, v2.2d
+	WORD $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
+	MOVD 24(R0), R9
+	CMP $8, R9
+	BLT l44
+
+l45:
+	FMOVD 0(R7), F14
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	FMOVD 8(R7), F15
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	FMOVD 16(R7), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 24(R7), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
+	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
+	VMOV V17.B16, V19.B16
+	WORD $0x4e71cd73 // fmla v19.2d, v11.2d, v17.2d
+	VMOV V17.B16, V20.B16
+	WORD $0x4e71cd94 // fmla v20.2d, v12.2d, v17.2d
+	VMOV V17.B16, V21.B16
+	WORD $0x4e71cdb5 // fmla v21.2d, v13.2d, v17.2d
+	VMOV V17.B16, V22.B16
+	WORD $0x4e71cd56 // fmla v22.2d, v10.2d, v17.2d
+	WORD $0x6e73dd73 // fmul v19.2d, v11.2d, v19.2d
+	WORD $0x6e74dd94 // fmul v20.2d, v12.2d, v20.2d
+	WORD $0x6e75ddb5 // fmul v21.2d, v13.2d, v21.2d
+	WORD $0x6e76dd56 // fmul v22.2d, v10.2d, v22.2d
+	VEXT $8, V14.B16, V4.B16, V23.B16
+	WORD $0x4e77d5d7 // fadd v23.2d, v14.2d, v23.2d
+	VEXT $8, V15.B16, V14.B16, V14.B16
+	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
+	VEXT $8, V16.B16, V15.B16, V15.B16
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	VEXT $8, V18.B16, V16.B16, V16.B16
+	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	WORD $0x4e77d5d0 // fadd v16.2d, v14.2d, v23.2d
+	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
+	WORD $0x4e6fd652 // fadd v18.2d, v18.2d, v15.2d
+	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
+	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	VTBL V5.B16, [V18.B16], V15.B16
+	WORD $0x4e68d6f7 // fadd v23.2d, v23.2d, v8.2d
+	WORD $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
+	WORD $0x4e68d5ce // fadd v14.2d, v14.2d, v8.2d
+	WORD $0x4e68d652 // fadd v18.2d, v18.2d, v8.2d
+	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	WORD $0x6e73fef7 // fdiv v23.2d, v23.2d, v19.2d
+	WORD $0x6e74fe10 // fdiv v16.2d, v16.2d, v20.2d
+	WORD $0x6e75fdce // fdiv v14.2d, v14.2d, v21.2d
+	WORD $0x6e76fe52 // fdiv v18.2d, v18.2d, v22.2d
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	FMOVD F23, 0(R8)
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	FMOVD F16, 8(R8)
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	FMOVD F14, 16(R8)
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	FMOVD F18, 24(R8)
+	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
+	WORD $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
+	WORD $0x4e66d5ad // fadd v13.2d, v13.2d, v6.2d
+	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	SUB $8, R9, R9
+	CMP $8, R9
+	BGE l45
+
+l44:
+	MOVD 24(R0), R9
+	AND $7, R9, R9
+	CMP $1, R9
+	BLT l46
+	VMOVI $0, V14.B16
+	ADD $0, R7, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V14.S[0]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	VMOVI $0, V15.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V15.S[0]
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	VMOVI $0, V16.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	VMOVI $0, V18.B16
+	ADD $24, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
+	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
+	VMOV V17.B16, V19.B16
+	WORD $0x4e71cd73 // fmla v19.2d, v11.2d, v17.2d
+	VMOV V17.B16, V20.B16
+	WORD $0x4e71cd94 // fmla v20.2d, v12.2d, v17.2d
+	VMOV V17.B16, V21.B16
+	WORD $0x4e71cdb5 // fmla v21.2d, v13.2d, v17.2d
+	VMOV V17.B16, V22.B16
+	WORD $0x4e71cd56 // fmla v22.2d, v10.2d, v17.2d
+	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
+	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	WORD $0x6e75ddad // fmul v13.2d, v13.2d, v21.2d
+	WORD $0x6e76dd4a // fmul v10.2d, v10.2d, v22.2d
+	VEXT $8, V14.B16, V4.B16, V19.B16
+	WORD $0x4e73d5d3 // fadd v19.2d, v14.2d, v19.2d
+	VEXT $8, V15.B16, V14.B16, V14.B16
+	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
+	VEXT $8, V16.B16, V15.B16, V15.B16
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	VEXT $8, V18.B16, V16.B16, V16.B16
+	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	WORD $0x4e73d5d0 // fadd v16.2d, v14.2d, v19.2d
+	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
+	WORD $0x4e6fd652 // fadd v18.2d, v18.2d, v15.2d
+	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
+	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	VTBL V5.B16, [V18.B16], V15.B16
+	WORD $0x4e68d673 // fadd v19.2d, v19.2d, v8.2d
+	WORD $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
+	WORD $0x4e68d5ce // fadd v14.2d, v14.2d, v8.2d
+	WORD $0x4e68d652 // fadd v18.2d, v18.2d, v8.2d
+	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	WORD $0x6e6bfe73 // fdiv v19.2d, v19.2d, v11.2d
+	WORD $0x6e6cfe10 // fdiv v16.2d, v16.2d, v12.2d
+	WORD $0x6e6dfdce // fdiv v14.2d, v14.2d, v13.2d
+	WORD $0x6e6afe52 // fdiv v18.2d, v18.2d, v10.2d
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V19.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V19.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V19.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V19.S[0], (R27)
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V16.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V16.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V16.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V16.S[0], (R27)
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V14.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V14.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V14.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V14.S[0], (R27)
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V18.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V18.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V18.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V18.S[0], (R27)
+
+l46:
+	MOVD 64(R0), R7
+	CMP $0, R7
+	BEQ l47
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VTBL V7.B16, [V8.B16], V8.B16
+	FMOVD F8, 0(R8)
+	MOVD 72(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VTBL V7.B16, [V9.B16], V9.B16
+	FMOVD F9, 0(R8)
+
+l47:
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT l41
+	RET
+
+l40:
+	MOVD 48(R0), R1
+	CMP $2, R1
+	BNE l48
+	MOVD 24(R0), R1
+	LSL $1, R1, R1
+	AND $7, R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R2
+	ADD $0, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD $4, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R3
+	SUB $2, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $0, R3, R3
+	MOVD $6, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R4
+	SUB $4, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	MOVD $8, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	SUB $6, R5, R5
+	MOVD $0, R1
+	CMP R1, R5
+	CSEL GT, R5, R1, R1
+	MOVD $4, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	LSL $0, R5, R5
+	MOVD $0, R1
+	MOVD 16(R0), R6
+
+l49:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	MOVBU 80(R0), R7
+	CMP $1, R7
+	BGE l50
+
+l51:
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	MOVD 8(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	ADD $88, R0, R9
+	VLD1R (R9), [V2.D2]
+	WORD $0x4e6ad443 // fadd v3.2d, v2.2d, v10.2d
+	WORD $0x4e6bd444 // fadd v4.2d, v2.2d, v11.2d
+	WORD $0x4e6cd446 // fadd v6.2d, v2.2d, v12.2d
+	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
+	MOVD 24(R0), R9
+	LSL $1, R9, R9
+	CMP $8, R9
+	BLT l52
+
+l53:
+	FMOVD 0(R7), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 8(R7), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	FMOVD 16(R7), F19
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	FMOVD 24(R7), F20
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	WORD $0x6e63de10 // fmul v16.2d, v16.2d, v3.2d
+	WORD $0x6e64de52 // fmul v18.2d, v18.2d, v4.2d
+	WORD $0x6e66de73 // fmul v19.2d, v19.2d, v6.2d
+	WORD $0x6e62de94 // fmul v20.2d, v20.2d, v2.2d
+	VMOV V17.B16, V21.B16
+	WORD $0x4e71cc75 // fmla v21.2d, v3.2d, v17.2d
+	VMOV V17.B16, V22.B16
+	WORD $0x4e71cc96 // fmla v22.2d, v4.2d, v17.2d
+	VMOV V17.B16, V23.B16
+	WORD $0x4e71ccd7 // fmla v23.2d, v6.2d, v17.2d
+	VMOV V17.B16, V24.B16
+	WORD $0x4e71cc58 // fmla v24.2d, v2.2d, v17.2d
+	WORD $0x6e75dc75 // fmul v21.2d, v3.2d, v21.2d
+	WORD $0x6e76dc96 // fmul v22.2d, v4.2d, v22.2d
+	WORD $0x6e77dcd7 // fmul v23.2d, v6.2d, v23.2d
+	WORD $0x6e78dc58 // fmul v24.2d, v2.2d, v24.2d
+	WORD $0x4e70d659 // fadd v25.2d, v18.2d, v16.2d
+	WORD $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
+	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
+	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	WORD $0x4e79d694 // fadd v20.2d, v20.2d, v25.2d
+	VTBL V14.B16, [V20.B16], V19.B16
+	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
+	WORD $0x4e60d739 // fadd v25.2d, v25.2d, v0.2d
+	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
+	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
+	WORD $0x4e73d400 // fadd v0.2d, v0.2d, v19.2d
+	WORD $0x6e75fe10 // fdiv v16.2d, v16.2d, v21.2d
+	WORD $0x6e76ff39 // fdiv v25.2d, v25.2d, v22.2d
+	WORD $0x6e77fe52 // fdiv v18.2d, v18.2d, v23.2d
+	WORD $0x6e78fe94 // fdiv v20.2d, v20.2d, v24.2d
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	FMOVD F16, 0(R8)
+	WORD $0x0e616b39 // fcvtn v25.2s, v25.2d
+	FMOVD F25, 8(R8)
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	FMOVD F18, 16(R8)
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
+	FMOVD F20, 24(R8)
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
+	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
+	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	SUB $8, R9, R9
+	CMP $8, R9
+	BGE l53
+
+l52:
+	MOVD 24(R0), R9
+	LSL $1, R9, R9
+	AND $7, R9, R9
+	CMP $1, R9
+	BLT l54
+	VMOVI $0, V16.B16
+	ADD $0, R7, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	VMOVI $0, V18.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	VMOVI $0, V19.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V19.S[0]
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	VMOVI $0, V20.B16
+	ADD $24, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V20.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V20.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V20.S[0]
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	WORD $0x6e63de10 // fmul v16.2d, v16.2d, v3.2d
+	WORD $0x6e64de52 // fmul v18.2d, v18.2d, v4.2d
+	WORD $0x6e66de73 // fmul v19.2d, v19.2d, v6.2d
+	WORD $0x6e62de94 // fmul v20.2d, v20.2d, v2.2d
+	VMOV V17.B16, V21.B16
+	WORD $0x4e71cc75 // fmla v21.2d, v3.2d, v17.2d
+	VMOV V17.B16, V22.B16
+	WORD $0x4e71cc96 // fmla v22.2d, v4.2d, v17.2d
+	VMOV V17.B16, V23.B16
+	WORD $0x4e71ccd7 // fmla v23.2d, v6.2d, v17.2d
+	VMOV V17.B16, V24.B16
+	WORD $0x4e71cc58 // fmla v24.2d, v2.2d, v17.2d
+	WORD $0x6e75dc63 // fmul v3.2d, v3.2d, v21.2d
+	WORD $0x6e76dc84 // fmul v4.2d, v4.2d, v22.2d
+	WORD $0x6e77dcc6 // fmul v6.2d, v6.2d, v23.2d
+	WORD $0x6e78dc42 // fmul v2.2d, v2.2d, v24.2d
+	WORD $0x4e70d655 // fadd v21.2d, v18.2d, v16.2d
+	WORD $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
+	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
+	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
+	VTBL V14.B16, [V20.B16], V19.B16
+	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
+	WORD $0x4e60d6b5 // fadd v21.2d, v21.2d, v0.2d
+	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
+	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
+	WORD $0x4e73d400 // fadd v0.2d, v0.2d, v19.2d
+	WORD $0x6e63fe10 // fdiv v16.2d, v16.2d, v3.2d
+	WORD $0x6e64feb5 // fdiv v21.2d, v21.2d, v4.2d
+	WORD $0x6e66fe52 // fdiv v18.2d, v18.2d, v6.2d
+	WORD $0x6e62fe94 // fdiv v20.2d, v20.2d, v2.2d
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V16.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V16.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V16.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V16.S[0], (R27)
+	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V21.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V21.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V21.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V21.S[0], (R27)
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V18.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V18.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V18.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V18.S[0], (R27)
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V20.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V20.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V20.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V20.S[0], (R27)
+
+l54:
+	MOVD 64(R0), R7
+	CMP $0, R7
+	BEQ l55
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VTBL V7.B16, [V0.B16], V2.B16
+	FMOVD F2, 0(R8)
+	VTBL V5.B16, [V0.B16], V0.B16
+	FMOVD F0, 8(R8)
+	MOVD 72(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VTBL V7.B16, [V1.B16], V0.B16
+	FMOVD F0, 0(R8)
+	VTBL V5.B16, [V1.B16], V1.B16
+	FMOVD F1, 8(R8)
+
+l55:
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT l49
+	RET
+
+l48:
+	MOVD $0, R1
+	MOVD 16(R0), R2
+
+l56:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $8, R4
+	BLT l57
+
+l58:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVBU 80(R0), R5
+	CMP $1, R5
+	BGE l59
+
+l60:
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	ADD $88, R0, R9
+	VLD1R (R9), [V8.D2]
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l61
+
+l62:
+	FMOVD 0(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 8(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 16(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVD 24(R5), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	VMOV V17.B16, V13.B16
+	WORD $0x4e71cd0d // fmla v13.2d, v8.2d, v17.2d
+	WORD $0x6e6ddd0d // fmul v13.2d, v8.2d, v13.2d
+	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
+	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
+	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
+	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
+	WORD $0x6e6dfe0d // fdiv v13.2d, v16.2d, v13.2d
+	WORD $0x6e6ddc09 // fmul v9.2d, v0.2d, v13.2d
+	WORD $0x6e6ddc2a // fmul v10.2d, v1.2d, v13.2d
+	WORD $0x6e6ddc4b // fmul v11.2d, v2.2d, v13.2d
+	WORD $0x6e6ddc6d // fmul v13.2d, v3.2d, v13.2d
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	FMOVD F9, 0(R7)
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVD F10, 8(R7)
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 16(R7)
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	FMOVD F13, 24(R7)
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l62
+
+l61:
+	MOVD 64(R0), R5
+	CMP $0, R5
+	BEQ l63
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F0, 0(R5)
+	FMOVQ F1, 16(R5)
+	FMOVQ F2, 32(R5)
+	FMOVQ F3, 48(R5)
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F4, 0(R5)
+	FMOVQ F5, 16(R5)
+	FMOVQ F6, 32(R5)
+	FMOVQ F7, 48(R5)
+
+l63:
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l58
+
+l57:
+	CMP $2, R4
+	BLT l64
+
+l65:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	MOVBU 80(R0), R5
+	CMP $1, R5
+	BGE l66
+
+l67:
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	ADD $88, R0, R9
+	VLD1R (R9), [V2.D2]
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l68
+
+l69:
+	FMOVD 0(R5), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	VMOV V17.B16, V4.B16
+	WORD $0x4e71cc44 // fmla v4.2d, v2.2d, v17.2d
+	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x6e64fe04 // fdiv v4.2d, v16.2d, v4.2d
+	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVD F4, 0(R7)
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l69
+
+l68:
+	MOVD 64(R0), R5
+	CMP $0, R5
+	BEQ l70
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F0, 0(R5)
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F1, 0(R5)
+
+l70:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE l65
+
+l64:
+	CMP $1, R4
+	BLT l71
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	ADD $0, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	ADD $0, R4, R4
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R4
+	CMP R4, R6
+	CSEL LT, R6, R4, R4
+	LSL $1, R4, R4
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	MOVBU 80(R0), R6
+	CMP $1, R6
+	BGE l72
+
+l73:
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 8(R0), R7
+	ADD R6<<2, R7, R6
+	MOVD 48(R0), R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 48(R0), R9
+	ADD $88, R0, R10
+	VLD1R (R10), [V2.D2]
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	MOVD 24(R0), R10
+	CMP $1, R10
+	BLT l74
+
+l75:
+	VMOVI $0, V3.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	VMOV V17.B16, V4.B16
+	WORD $0x4e71cc44 // fmla v4.2d, v2.2d, v17.2d
+	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x6e64fe04 // fdiv v4.2d, v16.2d, v4.2d
+	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	ADD $0, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V4.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V4.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V4.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V4.S[0], (R27)
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	SUB $1, R10, R10
+	CMP $1, R10
+	BGE l75
+
+l74:
+	MOVD 64(R0), R5
+	CMP $0, R5
+	BEQ l76
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	ADD $0, R5, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V0.S[0], (R27)
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R3
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V1.S[0], (R27)
+
+l76:
+
+l71:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l56
+
+l2:
+	RET
+
+l5:
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V8.D2]
+	B l6
+
+l13:
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V0.D2]
+	WORD $0x6ee9e501 // fcmgt v1.2d, v8.2d, v9.2d
+	ADD $8, R8, R8
+	VLD1R (R8), [V2.D2]
+	VBIT V1.B16, V2.B16, V0.B16
+	B l14
+
+l22:
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	B l23
+
+l29:
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F0
+	B l30
+
+l35:
+	MOVD 64(R0), R6
+	ADD R3<<3, R6, R6
+	VMOVI $0, V0.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V0.S[0]
+	B l36
+
+l42:
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V8.D2]
+	MOVD 72(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V9.D2]
+	B l43
+
+l50:
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V0.D2]
+	WORD $0x6ee9e501 // fcmgt v1.2d, v8.2d, v9.2d
+	ADD $8, R8, R8
+	VLD1R (R8), [V2.D2]
+	VBIT V1.B16, V2.B16, V0.B16
+	MOVD 72(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V1.D2]
+	WORD $0x6ee9e502 // fcmgt v2.2d, v8.2d, v9.2d
+	ADD $8, R8, R8
+	VLD1R (R8), [V3.D2]
+	VBIT V2.B16, V3.B16, V1.B16
+	B l51
+
+l59:
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F4
+	FMOVQ 16(R5), F5
+	FMOVQ 32(R5), F6
+	FMOVQ 48(R5), F7
+	B l60
+
+l66:
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F0
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F1
+	B l67
+
+l72:
+	MOVD 64(R0), R6
+	ADD R3<<3, R6, R6
+	VMOVI $0, V0.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V0.S[0]
+	MOVD 72(R0), R6
+	ADD R3<<3, R6, R6
+	VMOVI $0, V1.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V1.S[0]
+	B l73
+
+TEXT ·holtCoastNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
+	MOVD 72(R0), R1
+	CMP $0, R1
+	BNE l1
+	MOVD $0, R1
+	MOVD 16(R0), R2
+
+l3:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $8, R4
+	BLT l4
+
+l5:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F1
+	FMOVQ 16(R5), F2
+	FMOVQ 32(R5), F3
+	FMOVQ 48(R5), F4
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 64(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F5
+	FMOVQ 16(R5), F6
+	FMOVQ 32(R5), F7
+	FMOVQ 48(R5), F8
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 0(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	ADD $144, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V3.B16, V12.B16
+	VMOV V4.B16, V13.B16
+	MOVD 24(R0), R7
+	CMP $1, R7
+	BLT l6
+
+l7:
+	WORD $0x6e69dcaa // fmul v10.2d, v5.2d, v9.2d
+	WORD $0x6e69dccb // fmul v11.2d, v6.2d, v9.2d
+	WORD $0x6e69dcec // fmul v12.2d, v7.2d, v9.2d
+	WORD $0x6e69dd0d // fmul v13.2d, v8.2d, v9.2d
+	WORD $0x4e6ad42a // fadd v10.2d, v1.2d, v10.2d
+	WORD $0x4e6bd44b // fadd v11.2d, v2.2d, v11.2d
+	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
+	WORD $0x4e6dd48d // fadd v13.2d, v4.2d, v13.2d
+	WORD $0x0e61694e // fcvtn v14.2s, v10.2d
+	FMOVD F14, 0(R5)
+	WORD $0x0e61696e // fcvtn v14.2s, v11.2d
+	FMOVD F14, 8(R5)
+	WORD $0x0e61698e // fcvtn v14.2s, v12.2d
+	FMOVD F14, 16(R5)
+	WORD $0x0e6169ae // fcvtn v14.2s, v13.2d
+	FMOVD F14, 24(R5)
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	ADD R6<<2, R5, R5
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l7
+
+l6:
+	MOVBU 152(R0), R5
+	CMP $1, R5
+	BLT l8
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F10, 0(R5)
+	FMOVQ F11, 16(R5)
+	FMOVQ F12, 32(R5)
+	FMOVQ F13, 48(R5)
+
+l8:
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l5
+
+l4:
+	CMP $2, R4
+	BLT l9
+
+l10:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F1
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 64(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F2
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 0(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	ADD $144, R0, R7
+	VLD1R (R7), [V3.D2]
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	VMOV V1.B16, V4.B16
+	MOVD 24(R0), R7
+	CMP $1, R7
+	BLT l11
+
+l12:
+	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
+	WORD $0x0e616885 // fcvtn v5.2s, v4.2d
+	FMOVD F5, 0(R5)
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	ADD R6<<2, R5, R5
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l12
+
+l11:
+	MOVBU 152(R0), R5
+	CMP $1, R5
+	BLT l13
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F4, 0(R5)
+
+l13:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE l10
+
+l9:
+	CMP $1, R4
+	BLT l14
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	ADD $0, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	ADD $0, R4, R4
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R4
+	CMP R4, R6
+	CSEL LT, R6, R4, R4
+	LSL $1, R4, R4
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 56(R0), R7
+	ADD R6<<3, R7, R6
+	VMOVI $0, V1.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V1.S[0]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 64(R0), R7
+	ADD R6<<3, R7, R6
+	VMOVI $0, V2.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V2.S[0]
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 0(R0), R7
+	ADD R6<<2, R7, R6
+	MOVD 48(R0), R7
+	ADD $144, R0, R8
+	VLD1R (R8), [V3.D2]
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	VMOV V1.B16, V4.B16
+	MOVD 24(R0), R8
+	CMP $1, R8
+	BLT l15
+
+l16:
+	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
+	WORD $0x0e616885 // fcvtn v5.2s, v4.2d
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V5.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V5.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V5.S[0], (R27)
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	ADD R7<<2, R6, R6
+	SUB $1, R8, R8
+	CMP $1, R8
+	BGE l16
+
+l15:
+	MOVBU 152(R0), R5
+	CMP $1, R5
+	BLT l17
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R3
+	MOVD 56(R0), R5
+	ADD R3<<3, R5, R3
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V4.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V4.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V4.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V4.S[0], (R27)
+
+l17:
+
+l14:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l3
+	B l2
+
+l1:
+	MOVBU 96(R0), R1
+	CMP $0, R1
+	BNE l18
+	MOVD $0, R1
+	MOVD 16(R0), R2
+
+l20:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $8, R4
+	BLT l21
+
+l22:
+	MOVD 80(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 72(R0), R5
+	ADD R6<<3, R5, R6
+	MOVD 88(R0), R5
+	MOVD 48(R0), R7
+	MUL R7, R5, R7
+	ADD R7<<3, R6, R7
+	MOVD 80(R0), R5
+	MOVD 88(R0), R6
+	SUB R6, R5, R6
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R8
+	ADD R5<<3, R8, R5
+	FMOVQ 0(R5), F1
+	FMOVQ 16(R5), F2
+	FMOVQ 32(R5), F3
+	FMOVQ 48(R5), F4
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 64(R0), R8
+	ADD R5<<3, R8, R5
+	FMOVQ 0(R5), F5
+	FMOVQ 16(R5), F6
+	FMOVQ 32(R5), F7
+	FMOVQ 48(R5), F8
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 0(R0), R8
+	ADD R5<<2, R8, R5
+	MOVD 48(R0), R8
+	ADD $144, R0, R9
+	VLD1R (R9), [V9.D2]
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V3.B16, V12.B16
+	VMOV V4.B16, V13.B16
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l23
+
+l24:
+	WORD $0x6e69dcaa // fmul v10.2d, v5.2d, v9.2d
+	WORD $0x6e69dccb // fmul v11.2d, v6.2d, v9.2d
+	WORD $0x6e69dcec // fmul v12.2d, v7.2d, v9.2d
+	WORD $0x6e69dd0d // fmul v13.2d, v8.2d, v9.2d
+	WORD $0x4e6ad42a // fadd v10.2d, v1.2d, v10.2d
+	WORD $0x4e6bd44b // fadd v11.2d, v2.2d, v11.2d
+	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
+	WORD $0x4e6dd48d // fadd v13.2d, v4.2d, v13.2d
+	FMOVQ 0(R7), F14
+	FMOVQ 16(R7), F15
+	FMOVQ 32(R7), F16
+	FMOVQ 48(R7), F17
+	WORD $0x4e6ed54e // fadd v14.2d, v10.2d, v14.2d
+	WORD $0x4e6fd56f // fadd v15.2d, v11.2d, v15.2d
+	WORD $0x4e70d590 // fadd v16.2d, v12.2d, v16.2d
+	WORD $0x4e71d5b1 // fadd v17.2d, v13.2d, v17.2d
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	FMOVD F14, 0(R5)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 8(R5)
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	FMOVD F16, 16(R5)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	FMOVD F17, 24(R5)
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	MOVD 48(R0), R10
+	ADD R10<<3, R7, R7
+	SUB $1, R6, R6
+	CMP $0, R6
+	BEQ l25
+
+l26:
+	ADD R8<<2, R5, R5
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l24
+
+l23:
+	MOVBU 152(R0), R5
+	CMP $1, R5
+	BLT l27
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F10, 0(R5)
+	FMOVQ F11, 16(R5)
+	FMOVQ F12, 32(R5)
+	FMOVQ F13, 48(R5)
+
+l27:
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l22
+
+l21:
+	CMP $2, R4
+	BLT l28
+
+l29:
+	MOVD 80(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 72(R0), R5
+	ADD R6<<3, R5, R6
+	MOVD 88(R0), R5
+	MOVD 48(R0), R7
+	MUL R7, R5, R7
+	ADD R7<<3, R6, R7
+	MOVD 80(R0), R5
+	MOVD 88(R0), R6
+	SUB R6, R5, R6
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R8
+	ADD R5<<3, R8, R5
+	FMOVQ 0(R5), F1
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 64(R0), R8
+	ADD R5<<3, R8, R5
+	FMOVQ 0(R5), F2
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 0(R0), R8
+	ADD R5<<2, R8, R5
+	MOVD 48(R0), R8
+	ADD $144, R0, R9
+	VLD1R (R9), [V3.D2]
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	VMOV V1.B16, V4.B16
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l30
+
+l31:
+	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
+	FMOVQ 0(R7), F5
+	WORD $0x4e65d485 // fadd v5.2d, v4.2d, v5.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	FMOVD F5, 0(R5)
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	MOVD 48(R0), R10
+	ADD R10<<3, R7, R7
+	SUB $1, R6, R6
+	CMP $0, R6
+	BEQ l32
+
+l33:
+	ADD R8<<2, R5, R5
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l31
+
+l30:
+	MOVBU 152(R0), R5
+	CMP $1, R5
+	BLT l34
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F4, 0(R5)
+
+l34:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE l29
+
+l28:
+	CMP $1, R4
+	BLT l35
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	ADD $0, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	ADD $0, R4, R4
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R4
+	CMP R4, R6
+	CSEL LT, R6, R4, R4
+	LSL $1, R4, R4
+	MOVD 80(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 72(R0), R6
+	ADD R7<<3, R6, R7
+	MOVD 88(R0), R6
+	MOVD 48(R0), R8
+	MUL R8, R6, R8
+	ADD R8<<3, R7, R8
+	MOVD 80(R0), R6
+	MOVD 88(R0), R7
+	SUB R7, R6, R7
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 56(R0), R9
+	ADD R6<<3, R9, R6
+	VMOVI $0, V1.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V1.S[0]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 64(R0), R9
+	ADD R6<<3, R9, R6
+	VMOVI $0, V2.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V2.S[0]
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 0(R0), R9
+	ADD R6<<2, R9, R6
+	MOVD 48(R0), R9
+	ADD $144, R0, R10
+	VLD1R (R10), [V3.D2]
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	VMOV V1.B16, V4.B16
+	MOVD 24(R0), R10
+	CMP $1, R10
+	BLT l36
+
+l37:
+	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
+	VMOVI $0, V5.B16
+	ADD $0, R8, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e65d485 // fadd v5.2d, v4.2d, v5.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V5.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V5.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V5.S[0], (R27)
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	MOVD 48(R0), R11
+	ADD R11<<3, R8, R8
+	SUB $1, R7, R7
+	CMP $0, R7
+	BEQ l38
+
+l39:
+	ADD R9<<2, R6, R6
+	SUB $1, R10, R10
+	CMP $1, R10
+	BGE l37
+
+l36:
+	MOVBU 152(R0), R5
+	CMP $1, R5
+	BLT l40
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R3
+	MOVD 56(R0), R5
+	ADD R3<<3, R5, R3
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V4.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V4.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V4.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V4.S[0], (R27)
+
+l40:
+
+l35:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l20
+	B l19
+
+l18:
+	MOVD $0, R1
+	MOVD 16(R0), R2
+
+l41:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $8, R4
+	BLT l42
+
+l43:
+	MOVD 80(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 72(R0), R5
+	ADD R6<<3, R5, R6
+	MOVD 88(R0), R5
+	MOVD 48(R0), R7
+	MUL R7, R5, R7
+	ADD R7<<3, R6, R7
+	MOVD 80(R0), R5
+	MOVD 88(R0), R6
+	SUB R6, R5, R6
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R8
+	ADD R5<<3, R8, R5
+	FMOVQ 0(R5), F1
+	FMOVQ 16(R5), F2
+	FMOVQ 32(R5), F3
+	FMOVQ 48(R5), F4
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 64(R0), R8
+	ADD R5<<3, R8, R5
+	FMOVQ 0(R5), F5
+	FMOVQ 16(R5), F6
+	FMOVQ 32(R5), F7
+	FMOVQ 48(R5), F8
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 0(R0), R8
+	ADD R5<<2, R8, R5
+	MOVD 48(R0), R8
+	ADD $144, R0, R9
+	VLD1R (R9), [V9.D2]
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V3.B16, V12.B16
+	VMOV V4.B16, V13.B16
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l44
+
+l45:
+	WORD $0x6e69dcaa // fmul v10.2d, v5.2d, v9.2d
+	WORD $0x6e69dccb // fmul v11.2d, v6.2d, v9.2d
+	WORD $0x6e69dcec // fmul v12.2d, v7.2d, v9.2d
+	WORD $0x6e69dd0d // fmul v13.2d, v8.2d, v9.2d
+	WORD $0x4e6ad42a // fadd v10.2d, v1.2d, v10.2d
+	WORD $0x4e6bd44b // fadd v11.2d, v2.2d, v11.2d
+	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
+	WORD $0x4e6dd48d // fadd v13.2d, v4.2d, v13.2d
+	FMOVQ 0(R7), F14
+	FMOVQ 16(R7), F15
+	FMOVQ 32(R7), F16
+	FMOVQ 48(R7), F17
+	WORD $0x6e6edd4e // fmul v14.2d, v10.2d, v14.2d
+	WORD $0x6e6fdd6f // fmul v15.2d, v11.2d, v15.2d
+	WORD $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD $0x6e71ddb1 // fmul v17.2d, v13.2d, v17.2d
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	FMOVD F14, 0(R5)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 8(R5)
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	FMOVD F16, 16(R5)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	FMOVD F17, 24(R5)
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	MOVD 48(R0), R10
+	ADD R10<<3, R7, R7
+	SUB $1, R6, R6
+	CMP $0, R6
+	BEQ l46
+
+l47:
+	ADD R8<<2, R5, R5
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l45
+
+l44:
+	MOVBU 152(R0), R5
+	CMP $1, R5
+	BLT l48
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F10, 0(R5)
+	FMOVQ F11, 16(R5)
+	FMOVQ F12, 32(R5)
+	FMOVQ F13, 48(R5)
+
+l48:
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l43
+
+l42:
+	CMP $2, R4
+	BLT l49
+
+l50:
+	MOVD 80(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 72(R0), R5
+	ADD R6<<3, R5, R6
+	MOVD 88(R0), R5
+	MOVD 48(R0), R7
+	MUL R7, R5, R7
+	ADD R7<<3, R6, R7
+	MOVD 80(R0), R5
+	MOVD 88(R0), R6
+	SUB R6, R5, R6
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R8
+	ADD R5<<3, R8, R5
+	FMOVQ 0(R5), F1
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 64(R0), R8
+	ADD R5<<3, R8, R5
+	FMOVQ 0(R5), F2
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 0(R0), R8
+	ADD R5<<2, R8, R5
+	MOVD 48(R0), R8
+	ADD $144, R0, R9
+	VLD1R (R9), [V3.D2]
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	VMOV V1.B16, V4.B16
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l51
+
+l52:
+	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
+	FMOVQ 0(R7), F5
+	WORD $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	FMOVD F5, 0(R5)
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	MOVD 48(R0), R10
+	ADD R10<<3, R7, R7
+	SUB $1, R6, R6
+	CMP $0, R6
+	BEQ l53
+
+l54:
+	ADD R8<<2, R5, R5
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l52
+
+l51:
+	MOVBU 152(R0), R5
+	CMP $1, R5
+	BLT l55
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F4, 0(R5)
+
+l55:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE l50
+
+l49:
+	CMP $1, R4
+	BLT l56
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	ADD $0, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	ADD $0, R4, R4
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R4
+	CMP R4, R6
+	CSEL LT, R6, R4, R4
+	LSL $1, R4, R4
+	MOVD 80(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 72(R0), R6
+	ADD R7<<3, R6, R7
+	MOVD 88(R0), R6
+	MOVD 48(R0), R8
+	MUL R8, R6, R8
+	ADD R8<<3, R7, R8
+	MOVD 80(R0), R6
+	MOVD 88(R0), R7
+	SUB R7, R6, R7
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 56(R0), R9
+	ADD R6<<3, R9, R6
+	VMOVI $0, V1.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V1.S[0]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 64(R0), R9
+	ADD R6<<3, R9, R6
+	VMOVI $0, V2.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V2.S[0]
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 0(R0), R9
+	ADD R6<<2, R9, R6
+	MOVD 48(R0), R9
+	ADD $144, R0, R10
+	VLD1R (R10), [V3.D2]
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	VMOV V1.B16, V4.B16
+	MOVD 24(R0), R10
+	CMP $1, R10
+	BLT l57
+
+l58:
+	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
+	VMOVI $0, V5.B16
+	ADD $0, R8, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V5.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V5.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V5.S[0], (R27)
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	MOVD 48(R0), R11
+	ADD R11<<3, R8, R8
+	SUB $1, R7, R7
+	CMP $0, R7
+	BEQ l59
+
+l60:
+	ADD R9<<2, R6, R6
+	SUB $1, R10, R10
+	CMP $1, R10
+	BGE l58
+
+l57:
+	MOVBU 152(R0), R5
+	CMP $1, R5
+	BLT l61
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R3
+	MOVD 56(R0), R5
+	ADD R3<<3, R5, R3
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V4.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V4.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V4.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V4.S[0], (R27)
+
+l61:
+
+l56:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l41
+
+l19:
+
+l2:
+	RET
+
+l25:
+	MOVD 80(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 72(R0), R6
+	ADD R7<<3, R6, R7
+	MOVD 80(R0), R6
+	B l26
+
+l32:
+	MOVD 80(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 72(R0), R6
+	ADD R7<<3, R6, R7
+	MOVD 80(R0), R6
+	B l33
+
+l38:
+	MOVD 80(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	MOVD 72(R0), R7
+	ADD R8<<3, R7, R8
+	MOVD 80(R0), R7
+	B l39
+
+l46:
+	MOVD 80(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 72(R0), R6
+	ADD R7<<3, R6, R7
+	MOVD 80(R0), R6
+	B l47
+
+l53:
+	MOVD 80(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 72(R0), R6
+	ADD R7<<3, R6, R7
+	MOVD 80(R0), R6
+	B l54
+
+l59:
+	MOVD 80(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	MOVD 72(R0), R7
+	ADD R8<<3, R7, R8
+	MOVD 80(R0), R7
+	B l60
+
+TEXT ·holtStepsNEON(SB), $48-8
+	MOVD args+0(FP), R0
+	MOVD 72(R0), R1
+	CMP $0, R1
+	BNE l1
+	MOVD $0, R1
+	MOVD 16(R0), R2
+
+l3:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $8, R4
+	BLT l4
+
+l5:
+	ADD $104, R0, R5
+	VLD1R (R5), [V0.D2]
+	ADD $112, R0, R5
+	VLD1R (R5), [V1.D2]
+	ADD $120, R0, R5
+	VLD1R (R5), [V2.D2]
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F3
+	FMOVQ 16(R5), F4
+	FMOVQ 32(R5), F5
+	FMOVQ 48(R5), F6
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 64(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F7
+	FMOVQ 16(R5), F8
+	FMOVQ 32(R5), F9
+	FMOVQ 48(R5), F10
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	MOVBU 97(R0), R9
+	MOVD 24(R0), R10
+	CMP $1, R10
+	BLT l6
+
+l7:
+	FMOVD 0(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVD 8(R5), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVD 16(R5), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	FMOVD 24(R5), F14
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4e67d46f // fadd v15.2d, v3.2d, v7.2d
+	WORD $0x4e68d490 // fadd v16.2d, v4.2d, v8.2d
+	WORD $0x4e69d4b1 // fadd v17.2d, v5.2d, v9.2d
+	WORD $0x4e6ad4d2 // fadd v18.2d, v6.2d, v10.2d
+	WORD $0x6e60dd63 // fmul v3.2d, v11.2d, v0.2d
+	WORD $0x6e60dd84 // fmul v4.2d, v12.2d, v0.2d
+	WORD $0x6e60dda5 // fmul v5.2d, v13.2d, v0.2d
+	WORD $0x6e60ddc6 // fmul v6.2d, v14.2d, v0.2d
+	WORD $0x6e61ddf3 // fmul v19.2d, v15.2d, v1.2d
+	WORD $0x6e61de14 // fmul v20.2d, v16.2d, v1.2d
+	WORD $0x6e61de35 // fmul v21.2d, v17.2d, v1.2d
+	WORD $0x6e61de56 // fmul v22.2d, v18.2d, v1.2d
+	WORD $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
+	WORD $0x4e74d484 // fadd v4.2d, v4.2d, v20.2d
+	WORD $0x4e75d4a5 // fadd v5.2d, v5.2d, v21.2d
+	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
+	WORD $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
+	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
+	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
+	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
+	WORD $0x6e62dd6b // fmul v11.2d, v11.2d, v2.2d
+	WORD $0x6e62dd8c // fmul v12.2d, v12.2d, v2.2d
+	WORD $0x6e62ddad // fmul v13.2d, v13.2d, v2.2d
+	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	CMP $0, R9
+	BNE l8
+	WORD $0x0e61686b // fcvtn v11.2s, v3.2d
+	FMOVD F11, 0(R7)
+	WORD $0x0e61688b // fcvtn v11.2s, v4.2d
+	FMOVD F11, 8(R7)
+	WORD $0x0e6168ab // fcvtn v11.2s, v5.2d
+	FMOVD F11, 16(R7)
+	WORD $0x0e6168cb // fcvtn v11.2s, v6.2d
+	FMOVD F11, 24(R7)
+	B l9
+
+l8:
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 0(R7)
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	FMOVD F16, 8(R7)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	FMOVD F17, 16(R7)
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	FMOVD F18, 24(R7)
+
+l9:
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	SUB $1, R10, R10
+	CMP $1, R10
+	BGE l7
+
+l6:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	FMOVQ F3, 0(R5)
+	FMOVQ F4, 16(R5)
+	FMOVQ F5, 32(R5)
+	FMOVQ F6, 48(R5)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 64(R0), R6
+	ADD R5<<3, R6, R5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201d00 // and v0.16b, v8.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201d40 // and v0.16b, v10.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	FMOVQ F7, 0(R5)
+	FMOVQ F8, 16(R5)
+	FMOVQ F9, 32(R5)
+	FMOVQ F10, 48(R5)
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l5
+
+l4:
+	CMP $2, R4
+	BLT l10
+
+l11:
+	ADD $104, R0, R5
+	VLD1R (R5), [V0.D2]
+	ADD $112, R0, R5
+	VLD1R (R5), [V1.D2]
+	ADD $120, R0, R5
+	VLD1R (R5), [V2.D2]
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F3
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 64(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F4
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	MOVBU 97(R0), R9
+	MOVD 24(R0), R10
+	CMP $1, R10
+	BLT l12
+
+l13:
+	FMOVD 0(R5), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e64d466 // fadd v6.2d, v3.2d, v4.2d
+	WORD $0x6e60dca3 // fmul v3.2d, v5.2d, v0.2d
+	WORD $0x6e61dcc7 // fmul v7.2d, v6.2d, v1.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	CMP $0, R9
+	BNE l14
+	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
+	FMOVD F5, 0(R7)
+	B l15
+
+l14:
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R7)
+
+l15:
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	SUB $1, R10, R10
+	CMP $1, R10
+	BGE l13
+
+l12:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	FMOVQ F3, 0(R5)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 64(R0), R6
+	ADD R5<<3, R6, R5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	FMOVQ F4, 0(R5)
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE l11
+
+l10:
+	CMP $1, R4
+	BLT l16
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	ADD $0, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	ADD $0, R4, R4
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R4
+	CMP R4, R6
+	CSEL LT, R6, R4, R4
+	LSL $1, R4, R4
+	ADD $104, R0, R6
+	VLD1R (R6), [V0.D2]
+	ADD $112, R0, R6
+	VLD1R (R6), [V1.D2]
+	ADD $120, R0, R6
+	VLD1R (R6), [V2.D2]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 56(R0), R7
+	ADD R6<<3, R7, R6
+	VMOVI $0, V3.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V3.S[0]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 64(R0), R7
+	ADD R6<<3, R7, R6
+	VMOVI $0, V4.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V4.S[0]
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 8(R0), R7
+	ADD R6<<2, R7, R6
+	MOVD 48(R0), R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 48(R0), R9
+	MOVBU 97(R0), R10
+	MOVD 24(R0), R11
+	CMP $1, R11
+	BLT l17
+
+l18:
+	VMOVI $0, V5.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e64d466 // fadd v6.2d, v3.2d, v4.2d
+	WORD $0x6e60dca3 // fmul v3.2d, v5.2d, v0.2d
+	WORD $0x6e61dcc7 // fmul v7.2d, v6.2d, v1.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	CMP $0, R10
+	BNE l19
+	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
+	ADD $0, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V5.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V5.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V5.S[0], (R27)
+	B l20
+
+l19:
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	ADD $0, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V6.S[0], (R27)
+
+l20:
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l18
+
+l17:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	ADD $0, R5, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V3.S[0], (R27)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R3
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R3
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V4.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V4.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V4.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V4.S[0], (R27)
+
+l16:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l3
+	B l2
+
+l1:
+	MOVBU 96(R0), R1
+	CMP $0, R1
+	BNE l21
+	MOVD $0, R1
+	MOVD 16(R0), R2
+
+l23:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $8, R4
+	BLT l24
+
+l25:
+	ADD $128, R0, R5
+	VLD1R (R5), [V0.D2]
+	ADD $136, R0, R5
+	VLD1R (R5), [V1.D2]
+	MOVD 80(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 72(R0), R5
+	ADD R6<<3, R5, R6
+	MOVD 88(R0), R5
+	MOVD 48(R0), R7
+	MUL R7, R5, R7
+	ADD R7<<3, R6, R7
+	MOVD 80(R0), R5
+	MOVD 88(R0), R6
+	SUB R6, R5, R6
+	ADD $104, R0, R5
+	VLD1R (R5), [V2.D2]
+	ADD $112, R0, R5
+	VLD1R (R5), [V3.D2]
+	ADD $120, R0, R5
+	VLD1R (R5), [V4.D2]
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R8
+	ADD R5<<3, R8, R5
+	FMOVQ 0(R5), F5
+	FMOVQ 16(R5), F6
+	FMOVQ 32(R5), F7
+	FMOVQ 48(R5), F8
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 64(R0), R8
+	ADD R5<<3, R8, R5
+	FMOVQ 0(R5), F9
+	FMOVQ 16(R5), F10
+	FMOVQ 32(R5), F11
+	FMOVQ 48(R5), F12
+	FMOVQ F12, 16(RSP)
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R8
+	ADD R5<<2, R8, R5
+	MOVD 48(R0), R8
+	MOVD 40(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 48(R0), R10
+	MOVBU 97(R0), R11
+	MOVD 24(R0), R12
+	CMP $1, R12
+	BLT l26
+
+l27:
+	FMOVD 0(R5), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVD 8(R5), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	FMOVD 16(R5), F14
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	FMOVD 24(R5), F15
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	WORD $0x4e69d4b0 // fadd v16.2d, v5.2d, v9.2d
+	WORD $0x4e6ad4d1 // fadd v17.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4f2 // fadd v18.2d, v7.2d, v11.2d
+	FMOVQ 16(RSP), F5
+	WORD $0x4e65d513 // fadd v19.2d, v8.2d, v5.2d
+	FMOVQ 0(R7), F20
+	FMOVQ 16(R7), F21
+	FMOVQ 32(R7), F22
+	FMOVQ 48(R7), F23
+	WORD $0x4ef4d598 // fsub v24.2d, v12.2d, v20.2d
+	WORD $0x4ef5d5b9 // fsub v25.2d, v13.2d, v21.2d
+	WORD $0x4ef6d5da // fsub v26.2d, v14.2d, v22.2d
+	WORD $0x4ef7d5fb // fsub v27.2d, v15.2d, v23.2d
+	WORD $0x6e62df05 // fmul v5.2d, v24.2d, v2.2d
+	WORD $0x6e62df26 // fmul v6.2d, v25.2d, v2.2d
+	WORD $0x6e62df47 // fmul v7.2d, v26.2d, v2.2d
+	WORD $0x6e62df68 // fmul v8.2d, v27.2d, v2.2d
+	WORD $0x6e63de1c // fmul v28.2d, v16.2d, v3.2d
+	WORD $0x6e63de3d // fmul v29.2d, v17.2d, v3.2d
+	WORD $0x6e63de5e // fmul v30.2d, v18.2d, v3.2d
+	WORD $0x6e63de7f // fmul v31.2d, v19.2d, v3.2d
+	WORD $0x4e7cd4a5 // fadd v5.2d, v5.2d, v28.2d
+	WORD $0x4e7dd4c6 // fadd v6.2d, v6.2d, v29.2d
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x4e7fd508 // fadd v8.2d, v8.2d, v31.2d
+	WORD $0x4ef0d718 // fsub v24.2d, v24.2d, v16.2d
+	WORD $0x4ef1d739 // fsub v25.2d, v25.2d, v17.2d
+	WORD $0x4ef2d75a // fsub v26.2d, v26.2d, v18.2d
+	WORD $0x4ef3d77b // fsub v27.2d, v27.2d, v19.2d
+	WORD $0x6e64df18 // fmul v24.2d, v24.2d, v4.2d
+	WORD $0x6e64df39 // fmul v25.2d, v25.2d, v4.2d
+	WORD $0x6e64df5a // fmul v26.2d, v26.2d, v4.2d
+	WORD $0x6e64df7b // fmul v27.2d, v27.2d, v4.2d
+	WORD $0x4e78d529 // fadd v9.2d, v9.2d, v24.2d
+	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
+	WORD $0x4e7ad56b // fadd v11.2d, v11.2d, v26.2d
+	FMOVQ 16(RSP), F24
+	WORD $0x4e7bd718 // fadd v24.2d, v24.2d, v27.2d
+	FMOVQ F24, 16(RSP)
+	CMP $0, R11
+	BNE l28
+	WORD $0x0e6168b8 // fcvtn v24.2s, v5.2d
+	FMOVD F24, 0(R9)
+	WORD $0x0e6168d8 // fcvtn v24.2s, v6.2d
+	FMOVD F24, 8(R9)
+	WORD $0x0e6168f8 // fcvtn v24.2s, v7.2d
+	FMOVD F24, 16(R9)
+	WORD $0x0e616918 // fcvtn v24.2s, v8.2d
+	FMOVD F24, 24(R9)
+	B l29
+
+l28:
+	WORD $0x4e74d618 // fadd v24.2d, v16.2d, v20.2d
+	WORD $0x4e75d639 // fadd v25.2d, v17.2d, v21.2d
+	WORD $0x4e76d65a // fadd v26.2d, v18.2d, v22.2d
+	WORD $0x4e77d67b // fadd v27.2d, v19.2d, v23.2d
+	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
+	FMOVD F24, 0(R9)
+	WORD $0x0e616b39 // fcvtn v25.2s, v25.2d
+	FMOVD F25, 8(R9)
+	WORD $0x0e616b5a // fcvtn v26.2s, v26.2d
+	FMOVD F26, 16(R9)
+	WORD $0x0e616b7b // fcvtn v27.2s, v27.2d
+	FMOVD F27, 24(R9)
+
+l29:
+	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
+	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
+	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
+	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
+	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
+	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
+	WORD $0x6e60ddce // fmul v14.2d, v14.2d, v0.2d
+	WORD $0x6e60ddef // fmul v15.2d, v15.2d, v0.2d
+	WORD $0x6e61de94 // fmul v20.2d, v20.2d, v1.2d
+	WORD $0x6e61deb5 // fmul v21.2d, v21.2d, v1.2d
+	WORD $0x6e61ded6 // fmul v22.2d, v22.2d, v1.2d
+	WORD $0x6e61def7 // fmul v23.2d, v23.2d, v1.2d
+	WORD $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
+	WORD $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
+	WORD $0x4e76d5ce // fadd v14.2d, v14.2d, v22.2d
+	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
+	FMOVQ F12, 0(R7)
+	FMOVQ F13, 16(R7)
+	FMOVQ F14, 32(R7)
+	FMOVQ F15, 48(R7)
+	MOVD 48(R0), R13
+	ADD R13<<3, R7, R7
+	SUB $1, R6, R6
+	CMP $0, R6
+	BEQ l30
+
+l31:
+	ADD R8<<2, R5, R5
+	ADD R10<<2, R9, R9
+	SUB $1, R12, R12
+	CMP $1, R12
+	BGE l27
+
+l26:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201d00 // and v0.16b, v8.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	FMOVQ F5, 0(R5)
+	FMOVQ F6, 16(R5)
+	FMOVQ F7, 32(R5)
+	FMOVQ F8, 48(R5)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 64(R0), R6
+	ADD R5<<3, R6, R5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201d40 // and v0.16b, v10.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201d60 // and v0.16b, v11.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	FMOVQ 16(RSP), F1
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V0
+	WORD $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	FMOVQ 16(RSP), F1
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F9, 0(R5)
+	FMOVQ F10, 16(R5)
+	FMOVQ F11, 32(R5)
+	FMOVQ F1, 48(R5)
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l25
+
+l24:
+	CMP $2, R4
+	BLT l32
+
+l33:
+	ADD $128, R0, R5
+	VLD1R (R5), [V0.D2]
+	ADD $136, R0, R5
+	VLD1R (R5), [V1.D2]
+	MOVD 80(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 72(R0), R5
+	ADD R6<<3, R5, R6
+	MOVD 88(R0), R5
+	MOVD 48(R0), R7
+	MUL R7, R5, R7
+	ADD R7<<3, R6, R7
+	MOVD 80(R0), R5
+	MOVD 88(R0), R6
+	SUB R6, R5, R6
+	ADD $104, R0, R5
+	VLD1R (R5), [V2.D2]
+	ADD $112, R0, R5
+	VLD1R (R5), [V3.D2]
+	ADD $120, R0, R5
+	VLD1R (R5), [V4.D2]
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R8
+	ADD R5<<3, R8, R5
+	FMOVQ 0(R5), F5
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 64(R0), R8
+	ADD R5<<3, R8, R5
+	FMOVQ 0(R5), F6
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R8
+	ADD R5<<2, R8, R5
+	MOVD 48(R0), R8
+	MOVD 40(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 48(R0), R10
+	MOVBU 97(R0), R11
+	MOVD 24(R0), R12
+	CMP $1, R12
+	BLT l34
+
+l35:
+	FMOVD 0(R5), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4e66d4a8 // fadd v8.2d, v5.2d, v6.2d
+	FMOVQ 0(R7), F9
+	WORD $0x4ee9d4ea // fsub v10.2d, v7.2d, v9.2d
+	WORD $0x6e62dd45 // fmul v5.2d, v10.2d, v2.2d
+	WORD $0x6e63dd0b // fmul v11.2d, v8.2d, v3.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4ee8d54a // fsub v10.2d, v10.2d, v8.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	CMP $0, R11
+	BNE l36
+	WORD $0x0e6168aa // fcvtn v10.2s, v5.2d
+	FMOVD F10, 0(R9)
+	B l37
+
+l36:
+	WORD $0x4e69d50a // fadd v10.2d, v8.2d, v9.2d
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVD F10, 0(R9)
+
+l37:
+	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x6e61dd29 // fmul v9.2d, v9.2d, v1.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ F7, 0(R7)
+	MOVD 48(R0), R13
+	ADD R13<<3, R7, R7
+	SUB $1, R6, R6
+	CMP $0, R6
+	BEQ l38
+
+l39:
+	ADD R8<<2, R5, R5
+	ADD R10<<2, R9, R9
+	SUB $1, R12, R12
+	CMP $1, R12
+	BGE l35
+
+l34:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	FMOVQ F5, 0(R5)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 64(R0), R6
+	ADD R5<<3, R6, R5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	FMOVQ F6, 0(R5)
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE l33
+
+l32:
+	CMP $1, R4
+	BLT l40
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	ADD $0, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	ADD $0, R4, R4
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R4
+	CMP R4, R6
+	CSEL LT, R6, R4, R4
+	LSL $1, R4, R4
+	ADD $128, R0, R6
+	VLD1R (R6), [V0.D2]
+	ADD $136, R0, R6
+	VLD1R (R6), [V1.D2]
+	MOVD 80(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 72(R0), R6
+	ADD R7<<3, R6, R7
+	MOVD 88(R0), R6
+	MOVD 48(R0), R8
+	MUL R8, R6, R8
+	ADD R8<<3, R7, R8
+	MOVD 80(R0), R6
+	MOVD 88(R0), R7
+	SUB R7, R6, R7
+	ADD $104, R0, R6
+	VLD1R (R6), [V2.D2]
+	ADD $112, R0, R6
+	VLD1R (R6), [V3.D2]
+	ADD $120, R0, R6
+	VLD1R (R6), [V4.D2]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 56(R0), R9
+	ADD R6<<3, R9, R6
+	VMOVI $0, V5.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V5.S[0]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 64(R0), R9
+	ADD R6<<3, R9, R6
+	VMOVI $0, V6.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V6.S[0]
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 8(R0), R9
+	ADD R6<<2, R9, R6
+	MOVD 48(R0), R9
+	MOVD 40(R0), R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 0(R0), R11
+	ADD R10<<2, R11, R10
+	MOVD 48(R0), R11
+	MOVBU 97(R0), R12
+	MOVD 24(R0), R13
+	CMP $1, R13
+	BLT l41
+
+l42:
+	VMOVI $0, V7.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4e66d4a8 // fadd v8.2d, v5.2d, v6.2d
+	VMOVI $0, V9.B16
+	ADD $0, R8, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x4ee9d4ea // fsub v10.2d, v7.2d, v9.2d
+	WORD $0x6e62dd45 // fmul v5.2d, v10.2d, v2.2d
+	WORD $0x6e63dd0b // fmul v11.2d, v8.2d, v3.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4ee8d54a // fsub v10.2d, v10.2d, v8.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	CMP $0, R12
+	BNE l43
+	WORD $0x0e6168aa // fcvtn v10.2s, v5.2d
+	ADD $0, R10, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V10.S[0], (R27)
+	B l44
+
+l43:
+	WORD $0x4e69d50a // fadd v10.2d, v8.2d, v9.2d
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	ADD $0, R10, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V10.S[0], (R27)
+
+l44:
+	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x6e61dd29 // fmul v9.2d, v9.2d, v1.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	ADD $0, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V7.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V7.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V7.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V7.S[0], (R27)
+	MOVD 48(R0), R14
+	ADD R14<<3, R8, R8
+	SUB $1, R7, R7
+	CMP $0, R7
+	BEQ l45
+
+l46:
+	ADD R9<<2, R6, R6
+	ADD R11<<2, R10, R10
+	SUB $1, R13, R13
+	CMP $1, R13
+	BGE l42
+
+l41:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	ADD $0, R5, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V5.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V5.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V5.S[0], (R27)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R3
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R3
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V6.S[0], (R27)
+
+l40:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l23
+	B l22
+
+l21:
+	MOVD $0, R1
+	MOVD 16(R0), R2
+
+l47:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $8, R4
+	BLT l48
+
+l49:
+	ADD $128, R0, R5
+	VLD1R (R5), [V0.D2]
+	ADD $136, R0, R5
+	VLD1R (R5), [V1.D2]
+	MOVD 80(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 72(R0), R5
+	ADD R6<<3, R5, R6
+	MOVD 88(R0), R5
+	MOVD 48(R0), R7
+	MUL R7, R5, R7
+	ADD R7<<3, R6, R7
+	MOVD 80(R0), R5
+	MOVD 88(R0), R6
+	SUB R6, R5, R6
+	ADD $104, R0, R5
+	VLD1R (R5), [V2.D2]
+	ADD $112, R0, R5
+	VLD1R (R5), [V3.D2]
+	ADD $120, R0, R5
+	VLD1R (R5), [V4.D2]
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R8
+	ADD R5<<3, R8, R5
+	FMOVQ 0(R5), F5
+	FMOVQ 16(R5), F6
+	FMOVQ 32(R5), F7
+	FMOVQ 48(R5), F8
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 64(R0), R8
+	ADD R5<<3, R8, R5
+	FMOVQ 0(R5), F9
+	FMOVQ 16(R5), F10
+	FMOVQ 32(R5), F11
+	FMOVQ 48(R5), F12
+	FMOVQ F12, 32(RSP)
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R8
+	ADD R5<<2, R8, R5
+	MOVD 48(R0), R8
+	MOVD 40(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 48(R0), R10
+	MOVBU 97(R0), R11
+	MOVD 24(R0), R12
+	CMP $1, R12
+	BLT l50
+
+l51:
+	FMOVD 0(R5), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVD 8(R5), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	FMOVD 16(R5), F14
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	FMOVD 24(R5), F15
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	WORD $0x4e69d4b0 // fadd v16.2d, v5.2d, v9.2d
+	WORD $0x4e6ad4d1 // fadd v17.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4f2 // fadd v18.2d, v7.2d, v11.2d
+	FMOVQ 32(RSP), F5
+	WORD $0x4e65d513 // fadd v19.2d, v8.2d, v5.2d
+	FMOVQ 0(R7), F20
+	FMOVQ 16(R7), F21
+	FMOVQ 32(R7), F22
+	FMOVQ 48(R7), F23
+	WORD $0x6e74fd98 // fdiv v24.2d, v12.2d, v20.2d
+	WORD $0x6e75fdb9 // fdiv v25.2d, v13.2d, v21.2d
+	WORD $0x6e76fdda // fdiv v26.2d, v14.2d, v22.2d
+	WORD $0x6e77fdfb // fdiv v27.2d, v15.2d, v23.2d
+	WORD $0x6e62df05 // fmul v5.2d, v24.2d, v2.2d
+	WORD $0x6e62df26 // fmul v6.2d, v25.2d, v2.2d
+	WORD $0x6e62df47 // fmul v7.2d, v26.2d, v2.2d
+	WORD $0x6e62df68 // fmul v8.2d, v27.2d, v2.2d
+	WORD $0x6e63de1c // fmul v28.2d, v16.2d, v3.2d
+	WORD $0x6e63de3d // fmul v29.2d, v17.2d, v3.2d
+	WORD $0x6e63de5e // fmul v30.2d, v18.2d, v3.2d
+	WORD $0x6e63de7f // fmul v31.2d, v19.2d, v3.2d
+	WORD $0x4e7cd4a5 // fadd v5.2d, v5.2d, v28.2d
+	WORD $0x4e7dd4c6 // fadd v6.2d, v6.2d, v29.2d
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x4e7fd508 // fadd v8.2d, v8.2d, v31.2d
+	WORD $0x4ef0d718 // fsub v24.2d, v24.2d, v16.2d
+	WORD $0x4ef1d739 // fsub v25.2d, v25.2d, v17.2d
+	WORD $0x4ef2d75a // fsub v26.2d, v26.2d, v18.2d
+	WORD $0x4ef3d77b // fsub v27.2d, v27.2d, v19.2d
+	WORD $0x6e64df18 // fmul v24.2d, v24.2d, v4.2d
+	WORD $0x6e64df39 // fmul v25.2d, v25.2d, v4.2d
+	WORD $0x6e64df5a // fmul v26.2d, v26.2d, v4.2d
+	WORD $0x6e64df7b // fmul v27.2d, v27.2d, v4.2d
+	WORD $0x4e78d529 // fadd v9.2d, v9.2d, v24.2d
+	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
+	WORD $0x4e7ad56b // fadd v11.2d, v11.2d, v26.2d
+	FMOVQ 32(RSP), F24
+	WORD $0x4e7bd718 // fadd v24.2d, v24.2d, v27.2d
+	FMOVQ F24, 32(RSP)
+	CMP $0, R11
+	BNE l52
+	WORD $0x0e6168b8 // fcvtn v24.2s, v5.2d
+	FMOVD F24, 0(R9)
+	WORD $0x0e6168d8 // fcvtn v24.2s, v6.2d
+	FMOVD F24, 8(R9)
+	WORD $0x0e6168f8 // fcvtn v24.2s, v7.2d
+	FMOVD F24, 16(R9)
+	WORD $0x0e616918 // fcvtn v24.2s, v8.2d
+	FMOVD F24, 24(R9)
+	B l53
+
+l52:
+	WORD $0x6e74de18 // fmul v24.2d, v16.2d, v20.2d
+	WORD $0x6e75de39 // fmul v25.2d, v17.2d, v21.2d
+	WORD $0x6e76de5a // fmul v26.2d, v18.2d, v22.2d
+	WORD $0x6e77de7b // fmul v27.2d, v19.2d, v23.2d
+	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
+	FMOVD F24, 0(R9)
+	WORD $0x0e616b39 // fcvtn v25.2s, v25.2d
+	FMOVD F25, 8(R9)
+	WORD $0x0e616b5a // fcvtn v26.2s, v26.2d
+	FMOVD F26, 16(R9)
+	WORD $0x0e616b7b // fcvtn v27.2s, v27.2d
+	FMOVD F27, 24(R9)
+
+l53:
+	WORD $0x6e70fd8c // fdiv v12.2d, v12.2d, v16.2d
+	WORD $0x6e71fdad // fdiv v13.2d, v13.2d, v17.2d
+	WORD $0x6e72fdce // fdiv v14.2d, v14.2d, v18.2d
+	WORD $0x6e73fdef // fdiv v15.2d, v15.2d, v19.2d
+	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
+	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
+	WORD $0x6e60ddce // fmul v14.2d, v14.2d, v0.2d
+	WORD $0x6e60ddef // fmul v15.2d, v15.2d, v0.2d
+	WORD $0x6e61de94 // fmul v20.2d, v20.2d, v1.2d
+	WORD $0x6e61deb5 // fmul v21.2d, v21.2d, v1.2d
+	WORD $0x6e61ded6 // fmul v22.2d, v22.2d, v1.2d
+	WORD $0x6e61def7 // fmul v23.2d, v23.2d, v1.2d
+	WORD $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
+	WORD $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
+	WORD $0x4e76d5ce // fadd v14.2d, v14.2d, v22.2d
+	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
+	FMOVQ F12, 0(R7)
+	FMOVQ F13, 16(R7)
+	FMOVQ F14, 32(R7)
+	FMOVQ F15, 48(R7)
+	MOVD 48(R0), R13
+	ADD R13<<3, R7, R7
+	SUB $1, R6, R6
+	CMP $0, R6
+	BEQ l54
+
+l55:
+	ADD R8<<2, R5, R5
+	ADD R10<<2, R9, R9
+	SUB $1, R12, R12
+	CMP $1, R12
+	BGE l51
+
+l50:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201d00 // and v0.16b, v8.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	FMOVQ F5, 0(R5)
+	FMOVQ F6, 16(R5)
+	FMOVQ F7, 32(R5)
+	FMOVQ F8, 48(R5)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 64(R0), R6
+	ADD R5<<3, R6, R5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201d40 // and v0.16b, v10.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201d60 // and v0.16b, v11.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	FMOVQ 32(RSP), F1
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V0
+	WORD $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	FMOVQ 32(RSP), F1
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F9, 0(R5)
+	FMOVQ F10, 16(R5)
+	FMOVQ F11, 32(R5)
+	FMOVQ F1, 48(R5)
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l49
+
+l48:
+	CMP $2, R4
+	BLT l56
+
+l57:
+	ADD $128, R0, R5
+	VLD1R (R5), [V0.D2]
+	ADD $136, R0, R5
+	VLD1R (R5), [V1.D2]
+	MOVD 80(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 72(R0), R5
+	ADD R6<<3, R5, R6
+	MOVD 88(R0), R5
+	MOVD 48(R0), R7
+	MUL R7, R5, R7
+	ADD R7<<3, R6, R7
+	MOVD 80(R0), R5
+	MOVD 88(R0), R6
+	SUB R6, R5, R6
+	ADD $104, R0, R5
+	VLD1R (R5), [V2.D2]
+	ADD $112, R0, R5
+	VLD1R (R5), [V3.D2]
+	ADD $120, R0, R5
+	VLD1R (R5), [V4.D2]
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R8
+	ADD R5<<3, R8, R5
+	FMOVQ 0(R5), F5
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 64(R0), R8
+	ADD R5<<3, R8, R5
+	FMOVQ 0(R5), F6
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R8
+	ADD R5<<2, R8, R5
+	MOVD 48(R0), R8
+	MOVD 40(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 48(R0), R10
+	MOVBU 97(R0), R11
+	MOVD 24(R0), R12
+	CMP $1, R12
+	BLT l58
+
+l59:
+	FMOVD 0(R5), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4e66d4a8 // fadd v8.2d, v5.2d, v6.2d
+	FMOVQ 0(R7), F9
+	WORD $0x6e69fcea // fdiv v10.2d, v7.2d, v9.2d
+	WORD $0x6e62dd45 // fmul v5.2d, v10.2d, v2.2d
+	WORD $0x6e63dd0b // fmul v11.2d, v8.2d, v3.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4ee8d54a // fsub v10.2d, v10.2d, v8.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	CMP $0, R11
+	BNE l60
+	WORD $0x0e6168aa // fcvtn v10.2s, v5.2d
+	FMOVD F10, 0(R9)
+	B l61
+
+l60:
+	WORD $0x6e69dd0a // fmul v10.2d, v8.2d, v9.2d
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVD F10, 0(R9)
+
+l61:
+	WORD $0x6e68fce7 // fdiv v7.2d, v7.2d, v8.2d
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x6e61dd29 // fmul v9.2d, v9.2d, v1.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ F7, 0(R7)
+	MOVD 48(R0), R13
+	ADD R13<<3, R7, R7
+	SUB $1, R6, R6
+	CMP $0, R6
+	BEQ l62
+
+l63:
+	ADD R8<<2, R5, R5
+	ADD R10<<2, R9, R9
+	SUB $1, R12, R12
+	CMP $1, R12
+	BGE l59
+
+l58:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	FMOVQ F5, 0(R5)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 64(R0), R6
+	ADD R5<<3, R6, R5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	FMOVQ F6, 0(R5)
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE l57
+
+l56:
+	CMP $1, R4
+	BLT l64
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	ADD $0, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	ADD $0, R4, R4
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R4
+	CMP R4, R6
+	CSEL LT, R6, R4, R4
+	LSL $1, R4, R4
+	ADD $128, R0, R6
+	VLD1R (R6), [V0.D2]
+	ADD $136, R0, R6
+	VLD1R (R6), [V1.D2]
+	MOVD 80(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 72(R0), R6
+	ADD R7<<3, R6, R7
+	MOVD 88(R0), R6
+	MOVD 48(R0), R8
+	MUL R8, R6, R8
+	ADD R8<<3, R7, R8
+	MOVD 80(R0), R6
+	MOVD 88(R0), R7
+	SUB R7, R6, R7
+	ADD $104, R0, R6
+	VLD1R (R6), [V2.D2]
+	ADD $112, R0, R6
+	VLD1R (R6), [V3.D2]
+	ADD $120, R0, R6
+	VLD1R (R6), [V4.D2]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 56(R0), R9
+	ADD R6<<3, R9, R6
+	VMOVI $0, V5.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V5.S[0]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 64(R0), R9
+	ADD R6<<3, R9, R6
+	VMOVI $0, V6.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V6.S[0]
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 8(R0), R9
+	ADD R6<<2, R9, R6
+	MOVD 48(R0), R9
+	MOVD 40(R0), R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 0(R0), R11
+	ADD R10<<2, R11, R10
+	MOVD 48(R0), R11
+	MOVBU 97(R0), R12
+	MOVD 24(R0), R13
+	CMP $1, R13
+	BLT l65
+
+l66:
+	VMOVI $0, V7.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4e66d4a8 // fadd v8.2d, v5.2d, v6.2d
+	VMOVI $0, V9.B16
+	ADD $0, R8, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x6e69fcea // fdiv v10.2d, v7.2d, v9.2d
+	WORD $0x6e62dd45 // fmul v5.2d, v10.2d, v2.2d
+	WORD $0x6e63dd0b // fmul v11.2d, v8.2d, v3.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4ee8d54a // fsub v10.2d, v10.2d, v8.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	CMP $0, R12
+	BNE l67
+	WORD $0x0e6168aa // fcvtn v10.2s, v5.2d
+	ADD $0, R10, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V10.S[0], (R27)
+	B l68
+
+l67:
+	WORD $0x6e69dd0a // fmul v10.2d, v8.2d, v9.2d
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	ADD $0, R10, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V10.S[0], (R27)
+
+l68:
+	WORD $0x6e68fce7 // fdiv v7.2d, v7.2d, v8.2d
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x6e61dd29 // fmul v9.2d, v9.2d, v1.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	ADD $0, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V7.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V7.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V7.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V7.S[0], (R27)
+	MOVD 48(R0), R14
+	ADD R14<<3, R8, R8
+	SUB $1, R7, R7
+	CMP $0, R7
+	BEQ l69
+
+l70:
+	ADD R9<<2, R6, R6
+	ADD R11<<2, R10, R10
+	SUB $1, R13, R13
+	CMP $1, R13
+	BGE l66
+
+l65:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	ADD $0, R5, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V5.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V5.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V5.S[0], (R27)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R3
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R3
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V6.S[0], (R27)
+
+l64:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l47
+
+l22:
+
+l2:
+	RET
+
+l30:
+	MOVD 80(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 72(R0), R6
+	ADD R7<<3, R6, R7
+	MOVD 80(R0), R6
+	B l31
+
+l38:
+	MOVD 80(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 72(R0), R6
+	ADD R7<<3, R6, R7
+	MOVD 80(R0), R6
+	B l39
+
+l45:
+	MOVD 80(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	MOVD 72(R0), R7
+	ADD R8<<3, R7, R8
+	MOVD 80(R0), R7
+	B l46
+
+l54:
+	MOVD 80(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 72(R0), R6
+	ADD R7<<3, R6, R7
+	MOVD 80(R0), R6
+	B l55
+
+l62:
+	MOVD 80(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 72(R0), R6
+	ADD R7<<3, R6, R7
+	MOVD 80(R0), R6
+	B l63
+
+l69:
+	MOVD 80(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	MOVD 72(R0), R7
+	ADD R8<<3, R7, R8
+	MOVD 80(R0), R7
+	B l70
 
 TEXT ·lehmerSums2NEON(SB), $688-8
 	MOVD args+0(FP), R0
@@ -38714,6 +47589,1204 @@ l1:
 	RET
 	B l2
 
+TEXT ·shortWindowNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V0
+	MOVBU 88(R0), R1
+	CMP $0, R1
+	BNE l1
+	ADD $92, R0, R1
+	VLD1R (R1), [V0.S4]
+	MOVD $0, R1
+	MOVD 32(R0), R2
+	CMP $1, R2
+	BLT l3
+
+l4:
+	MOVD 56(R0), R3
+	MOVD 72(R0), R4
+	MUL R3, R4, R4
+	MOVD 8(R0), R5
+	ADD R3, R1, R6
+	MOVD 64(R0), R7
+	MUL R7, R4, R7
+	SUB R7, R6, R7
+	ADD R7<<2, R5, R7
+	MOVD 80(R0), R5
+	MUL R3, R5, R5
+	MOVD $-1, R6
+	MUL R6, R5, R6
+	ADD R6<<2, R7, R6
+	MOVD 64(R0), R5
+	CMP $1, R5
+	BLT l5
+	MOVD 64(R0), R5
+	SUB $1, R5, R5
+	MUL R4, R5, R5
+	MOVD 40(R0), R8
+	ADD R8, R5, R8
+	CMP $32, R8
+	BLT l6
+
+l7:
+	SUB $32, R8, R8
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD 72(R0), R5
+	ADD R8<<2, R7, R9
+	CMP $1, R5
+	BLT l8
+
+l9:
+	FMOVQ 0(R9), F9
+	WORD $0x4e20cd21 // fmla v1.4s, v9.4s, v0.4s
+	FMOVQ 16(R9), F9
+	WORD $0x4e20cd22 // fmla v2.4s, v9.4s, v0.4s
+	FMOVQ 32(R9), F9
+	WORD $0x4e20cd23 // fmla v3.4s, v9.4s, v0.4s
+	FMOVQ 48(R9), F9
+	WORD $0x4e20cd24 // fmla v4.4s, v9.4s, v0.4s
+	FMOVQ 64(R9), F9
+	WORD $0x4e20cd25 // fmla v5.4s, v9.4s, v0.4s
+	FMOVQ 80(R9), F9
+	WORD $0x4e20cd26 // fmla v6.4s, v9.4s, v0.4s
+	FMOVQ 96(R9), F9
+	WORD $0x4e20cd27 // fmla v7.4s, v9.4s, v0.4s
+	FMOVQ 112(R9), F9
+	WORD $0x4e20cd28 // fmla v8.4s, v9.4s, v0.4s
+	ADD R3<<2, R9, R9
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l9
+
+l8:
+	MOVD 16(R0), R5
+	ADD R8<<2, R5, R5
+	FMOVQ F1, 0(R5)
+	FMOVQ F2, 16(R5)
+	FMOVQ F3, 32(R5)
+	FMOVQ F4, 48(R5)
+	FMOVQ F5, 64(R5)
+	FMOVQ F6, 80(R5)
+	FMOVQ F7, 96(R5)
+	FMOVQ F8, 112(R5)
+	CMP $32, R8
+	BGE l7
+
+l6:
+	CMP $8, R8
+	BLT l10
+
+l11:
+	SUB $8, R8, R8
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	MOVD 72(R0), R5
+	ADD R8<<2, R7, R9
+	CMP $1, R5
+	BLT l12
+
+l13:
+	FMOVQ 0(R9), F3
+	WORD $0x4e20cc61 // fmla v1.4s, v3.4s, v0.4s
+	FMOVQ 16(R9), F3
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	ADD R3<<2, R9, R9
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l13
+
+l12:
+	MOVD 16(R0), R5
+	ADD R8<<2, R5, R5
+	FMOVQ F1, 0(R5)
+	FMOVQ F2, 16(R5)
+	CMP $8, R8
+	BGE l11
+
+l10:
+	CMP $4, R8
+	BLT l14
+
+l15:
+	SUB $4, R8, R8
+	VMOVI $0, V1.B16
+	MOVD 72(R0), R5
+	ADD R8<<2, R7, R9
+	CMP $1, R5
+	BLT l16
+
+l17:
+	FMOVQ 0(R9), F2
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	ADD R3<<2, R9, R9
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l17
+
+l16:
+	MOVD 16(R0), R5
+	ADD R8<<2, R5, R5
+	FMOVQ F1, 0(R5)
+	CMP $4, R8
+	BGE l15
+
+l14:
+	CMP $1, R8
+	BLT l18
+	ADD $0, R8, R8
+	MOVD $0, R5
+	CMP R5, R8
+	CSEL GT, R8, R5, R5
+	MOVD $4, R8
+	CMP R8, R5
+	CSEL LT, R5, R8, R8
+	LSL $0, R8, R8
+	VMOVI $0, V1.B16
+	MOVD 72(R0), R5
+	MOVD $0, R9
+	ADD R9<<2, R7, R9
+	CMP $1, R5
+	BLT l19
+
+l20:
+	VMOVI $0, V2.B16
+	ADD $0, R9, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	ADD R3<<2, R9, R9
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l20
+
+l19:
+	MOVD 16(R0), R5
+	MOVD $0, R7
+	ADD R7<<2, R5, R7
+	ADD $0, R7, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R8, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VST1 V1.S[0], (R27)
+
+l18:
+
+l5:
+	MOVD 40(R0), R5
+	CMP $32, R5
+	BLT l21
+
+l22:
+	SUB $32, R5, R5
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD 80(R0), R7
+	ADD R5<<2, R6, R8
+	CMP $1, R7
+	BLT l23
+
+l24:
+	FMOVQ 0(R8), F9
+	WORD $0x4e20cd21 // fmla v1.4s, v9.4s, v0.4s
+	FMOVQ 16(R8), F9
+	WORD $0x4e20cd22 // fmla v2.4s, v9.4s, v0.4s
+	FMOVQ 32(R8), F9
+	WORD $0x4e20cd23 // fmla v3.4s, v9.4s, v0.4s
+	FMOVQ 48(R8), F9
+	WORD $0x4e20cd24 // fmla v4.4s, v9.4s, v0.4s
+	FMOVQ 64(R8), F9
+	WORD $0x4e20cd25 // fmla v5.4s, v9.4s, v0.4s
+	FMOVQ 80(R8), F9
+	WORD $0x4e20cd26 // fmla v6.4s, v9.4s, v0.4s
+	FMOVQ 96(R8), F9
+	WORD $0x4e20cd27 // fmla v7.4s, v9.4s, v0.4s
+	FMOVQ 112(R8), F9
+	WORD $0x4e20cd28 // fmla v8.4s, v9.4s, v0.4s
+	ADD R3<<2, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l24
+
+l23:
+	MOVD 64(R0), R7
+	MOVD 16(R0), R8
+	ADD R5<<2, R8, R8
+	CMP $1, R7
+	BLT l25
+
+l26:
+	FMOVQ 0(R8), F9
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	FMOVQ 16(R8), F9
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	FMOVQ 32(R8), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	FMOVQ 48(R8), F9
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ 64(R8), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ 80(R8), F9
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	FMOVQ 96(R8), F9
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVQ 112(R8), F9
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	ADD R4<<2, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l26
+
+l25:
+	ADD $104, R0, R7
+	VLD1R (R7), [V9.S4]
+	ADD $108, R0, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x6e2adc2b // fmul v11.4s, v1.4s, v10.4s
+	WORD $0x4e29cc2b // fmla v11.4s, v1.4s, v9.4s
+	WORD $0x6e2adc41 // fmul v1.4s, v2.4s, v10.4s
+	WORD $0x4e29cc41 // fmla v1.4s, v2.4s, v9.4s
+	WORD $0x6e2adc62 // fmul v2.4s, v3.4s, v10.4s
+	WORD $0x4e29cc62 // fmla v2.4s, v3.4s, v9.4s
+	WORD $0x6e2adc83 // fmul v3.4s, v4.4s, v10.4s
+	WORD $0x4e29cc83 // fmla v3.4s, v4.4s, v9.4s
+	WORD $0x6e2adca4 // fmul v4.4s, v5.4s, v10.4s
+	WORD $0x4e29cca4 // fmla v4.4s, v5.4s, v9.4s
+	WORD $0x6e2adcc5 // fmul v5.4s, v6.4s, v10.4s
+	WORD $0x4e29ccc5 // fmla v5.4s, v6.4s, v9.4s
+	WORD $0x6e2adce6 // fmul v6.4s, v7.4s, v10.4s
+	WORD $0x4e29cce6 // fmla v6.4s, v7.4s, v9.4s
+	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
+	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
+	MOVD 0(R0), R7
+	ADD R5, R1, R8
+	ADD R8<<2, R7, R8
+	FMOVQ F11, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	FMOVQ F3, 48(R8)
+	FMOVQ F4, 64(R8)
+	FMOVQ F5, 80(R8)
+	FMOVQ F6, 96(R8)
+	FMOVQ F10, 112(R8)
+	CMP $32, R5
+	BGE l22
+
+l21:
+	CMP $8, R5
+	BLT l27
+
+l28:
+	SUB $8, R5, R5
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	MOVD 80(R0), R7
+	ADD R5<<2, R6, R8
+	CMP $1, R7
+	BLT l29
+
+l30:
+	FMOVQ 0(R8), F3
+	WORD $0x4e20cc61 // fmla v1.4s, v3.4s, v0.4s
+	FMOVQ 16(R8), F3
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	ADD R3<<2, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l30
+
+l29:
+	MOVD 64(R0), R7
+	MOVD 16(R0), R8
+	ADD R5<<2, R8, R8
+	CMP $1, R7
+	BLT l31
+
+l32:
+	FMOVQ 0(R8), F3
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 16(R8), F3
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD R4<<2, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l32
+
+l31:
+	ADD $104, R0, R7
+	VLD1R (R7), [V3.S4]
+	ADD $108, R0, R7
+	VLD1R (R7), [V4.S4]
+	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
+	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	MOVD 0(R0), R7
+	ADD R5, R1, R8
+	ADD R8<<2, R7, R8
+	FMOVQ F5, 0(R8)
+	FMOVQ F4, 16(R8)
+	CMP $8, R5
+	BGE l28
+
+l27:
+	CMP $4, R5
+	BLT l33
+
+l34:
+	SUB $4, R5, R5
+	VMOVI $0, V1.B16
+	MOVD 80(R0), R7
+	ADD R5<<2, R6, R8
+	CMP $1, R7
+	BLT l35
+
+l36:
+	FMOVQ 0(R8), F2
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	ADD R3<<2, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l36
+
+l35:
+	MOVD 64(R0), R7
+	MOVD 16(R0), R8
+	ADD R5<<2, R8, R8
+	CMP $1, R7
+	BLT l37
+
+l38:
+	FMOVQ 0(R8), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD R4<<2, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l38
+
+l37:
+	ADD $104, R0, R7
+	VLD1R (R7), [V2.S4]
+	ADD $108, R0, R7
+	VLD1R (R7), [V3.S4]
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	MOVD 0(R0), R7
+	ADD R5, R1, R8
+	ADD R8<<2, R7, R8
+	FMOVQ F3, 0(R8)
+	CMP $4, R5
+	BGE l34
+
+l33:
+	CMP $1, R5
+	BLT l39
+	ADD $0, R5, R5
+	MOVD $0, R7
+	CMP R7, R5
+	CSEL GT, R5, R7, R7
+	MOVD $4, R5
+	CMP R5, R7
+	CSEL LT, R7, R5, R5
+	LSL $0, R5, R5
+	VMOVI $0, V1.B16
+	MOVD 80(R0), R7
+	MOVD $0, R8
+	ADD R8<<2, R6, R8
+	CMP $1, R7
+	BLT l40
+
+l41:
+	VMOVI $0, V2.B16
+	ADD $0, R8, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	ADD R3<<2, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l41
+
+l40:
+	MOVD 64(R0), R3
+	MOVD 16(R0), R6
+	MOVD $0, R7
+	ADD R7<<2, R6, R7
+	CMP $1, R3
+	BLT l42
+
+l43:
+	VMOVI $0, V2.B16
+	ADD $0, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD R4<<2, R7, R7
+	SUB $1, R3, R3
+	CMP $1, R3
+	BGE l43
+
+l42:
+	ADD $104, R0, R3
+	VLD1R (R3), [V2.S4]
+	ADD $108, R0, R3
+	VLD1R (R3), [V3.S4]
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	MOVD 0(R0), R3
+	ADD $0, R1, R4
+	ADD R4<<2, R3, R4
+	ADD $0, R4, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V3.S[0], (R27)
+
+l39:
+	MOVD 48(R0), R3
+	ADD R3, R1, R1
+	SUB $1, R2, R2
+	CMP $1, R2
+	BGE l4
+
+l3:
+	B l2
+
+l1:
+	ADD $92, R0, R1
+	VLD1R (R1), [V1.S4]
+	MOVD $0, R1
+	MOVD 32(R0), R2
+	CMP $1, R2
+	BLT l44
+
+l45:
+	MOVD 56(R0), R3
+	MOVD 72(R0), R4
+	MUL R3, R4, R4
+	MOVD 8(R0), R5
+	ADD R3, R1, R6
+	MOVD 64(R0), R7
+	MUL R7, R4, R7
+	SUB R7, R6, R7
+	ADD R7<<2, R5, R7
+	MOVD 80(R0), R5
+	MUL R3, R5, R5
+	MOVD $-1, R6
+	MUL R6, R5, R6
+	ADD R6<<2, R7, R6
+	MOVD 64(R0), R5
+	CMP $1, R5
+	BLT l46
+	MOVD 64(R0), R5
+	SUB $1, R5, R5
+	MUL R4, R5, R5
+	MOVD 40(R0), R8
+	ADD R8, R5, R8
+	CMP $32, R8
+	BLT l47
+
+l48:
+	SUB $32, R8, R8
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	MOVD 72(R0), R5
+	ADD R8<<2, R7, R9
+	WORD $0x6e20dc32 // fmul v18.4s, v1.4s, v0.4s
+	CMP $1, R5
+	BLT l49
+
+l50:
+	FMOVQ 0(R9), F19
+	WORD $0x4e21ce62 // fmla v2.4s, v19.4s, v1.4s
+	WORD $0x4e32ce6a // fmla v10.4s, v19.4s, v18.4s
+	FMOVQ 16(R9), F19
+	WORD $0x4e21ce63 // fmla v3.4s, v19.4s, v1.4s
+	WORD $0x4e32ce6b // fmla v11.4s, v19.4s, v18.4s
+	FMOVQ 32(R9), F19
+	WORD $0x4e21ce64 // fmla v4.4s, v19.4s, v1.4s
+	WORD $0x4e32ce6c // fmla v12.4s, v19.4s, v18.4s
+	FMOVQ 48(R9), F19
+	WORD $0x4e21ce65 // fmla v5.4s, v19.4s, v1.4s
+	WORD $0x4e32ce6d // fmla v13.4s, v19.4s, v18.4s
+	FMOVQ 64(R9), F19
+	WORD $0x4e21ce66 // fmla v6.4s, v19.4s, v1.4s
+	WORD $0x4e32ce6e // fmla v14.4s, v19.4s, v18.4s
+	FMOVQ 80(R9), F19
+	WORD $0x4e21ce67 // fmla v7.4s, v19.4s, v1.4s
+	WORD $0x4e32ce6f // fmla v15.4s, v19.4s, v18.4s
+	FMOVQ 96(R9), F19
+	WORD $0x4e21ce68 // fmla v8.4s, v19.4s, v1.4s
+	WORD $0x4e32ce70 // fmla v16.4s, v19.4s, v18.4s
+	FMOVQ 112(R9), F19
+	WORD $0x4e21ce69 // fmla v9.4s, v19.4s, v1.4s
+	WORD $0x4e32ce71 // fmla v17.4s, v19.4s, v18.4s
+	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
+	ADD R3<<2, R9, R9
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l50
+
+l49:
+	MOVD 16(R0), R5
+	ADD R8<<2, R5, R5
+	FMOVQ F2, 0(R5)
+	FMOVQ F3, 16(R5)
+	FMOVQ F4, 32(R5)
+	FMOVQ F5, 48(R5)
+	FMOVQ F6, 64(R5)
+	FMOVQ F7, 80(R5)
+	FMOVQ F8, 96(R5)
+	FMOVQ F9, 112(R5)
+	MOVD 24(R0), R5
+	ADD R8<<2, R5, R5
+	FMOVQ F10, 0(R5)
+	FMOVQ F11, 16(R5)
+	FMOVQ F12, 32(R5)
+	FMOVQ F13, 48(R5)
+	FMOVQ F14, 64(R5)
+	FMOVQ F15, 80(R5)
+	FMOVQ F16, 96(R5)
+	FMOVQ F17, 112(R5)
+	CMP $32, R8
+	BGE l48
+
+l47:
+	CMP $8, R8
+	BLT l51
+
+l52:
+	SUB $8, R8, R8
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	MOVD 72(R0), R5
+	ADD R8<<2, R7, R9
+	WORD $0x6e20dc26 // fmul v6.4s, v1.4s, v0.4s
+	CMP $1, R5
+	BLT l53
+
+l54:
+	FMOVQ 0(R9), F7
+	WORD $0x4e21cce2 // fmla v2.4s, v7.4s, v1.4s
+	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
+	FMOVQ 16(R9), F7
+	WORD $0x4e21cce3 // fmla v3.4s, v7.4s, v1.4s
+	WORD $0x4e26cce5 // fmla v5.4s, v7.4s, v6.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	ADD R3<<2, R9, R9
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l54
+
+l53:
+	MOVD 16(R0), R5
+	ADD R8<<2, R5, R5
+	FMOVQ F2, 0(R5)
+	FMOVQ F3, 16(R5)
+	MOVD 24(R0), R5
+	ADD R8<<2, R5, R5
+	FMOVQ F4, 0(R5)
+	FMOVQ F5, 16(R5)
+	CMP $8, R8
+	BGE l52
+
+l51:
+	CMP $4, R8
+	BLT l55
+
+l56:
+	SUB $4, R8, R8
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD 72(R0), R5
+	ADD R8<<2, R7, R9
+	WORD $0x6e20dc24 // fmul v4.4s, v1.4s, v0.4s
+	CMP $1, R5
+	BLT l57
+
+l58:
+	FMOVQ 0(R9), F5
+	WORD $0x4e21cca2 // fmla v2.4s, v5.4s, v1.4s
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	ADD R3<<2, R9, R9
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l58
+
+l57:
+	MOVD 16(R0), R5
+	ADD R8<<2, R5, R5
+	FMOVQ F2, 0(R5)
+	MOVD 24(R0), R5
+	ADD R8<<2, R5, R5
+	FMOVQ F3, 0(R5)
+	CMP $4, R8
+	BGE l56
+
+l55:
+	CMP $1, R8
+	BLT l59
+	ADD $0, R8, R8
+	MOVD $0, R5
+	CMP R5, R8
+	CSEL GT, R8, R5, R5
+	MOVD $4, R8
+	CMP R8, R5
+	CSEL LT, R5, R8, R8
+	LSL $0, R8, R8
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD 72(R0), R5
+	MOVD $0, R9
+	ADD R9<<2, R7, R9
+	WORD $0x6e20dc24 // fmul v4.4s, v1.4s, v0.4s
+	CMP $1, R5
+	BLT l60
+
+l61:
+	VMOVI $0, V5.B16
+	ADD $0, R9, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e21cca2 // fmla v2.4s, v5.4s, v1.4s
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	ADD R3<<2, R9, R9
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l61
+
+l60:
+	MOVD 16(R0), R5
+	MOVD $0, R7
+	ADD R7<<2, R5, R7
+	ADD $0, R7, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R8, 6(PC)
+	VST1 V2.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VST1 V2.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VST1 V2.S[0], (R27)
+	MOVD 24(R0), R5
+	MOVD $0, R7
+	ADD R7<<2, R5, R7
+	ADD $0, R7, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R8, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VST1 V3.S[0], (R27)
+
+l59:
+
+l46:
+	MOVD 40(R0), R5
+	CMP $32, R5
+	BLT l62
+
+l63:
+	SUB $32, R5, R5
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	MOVD 80(R0), R7
+	ADD R5<<2, R6, R8
+	VMOV V1.B16, V10.B16
+	CMP $1, R7
+	BLT l64
+
+l65:
+	FMOVQ 0(R8), F11
+	WORD $0x4e2acd62 // fmla v2.4s, v11.4s, v10.4s
+	FMOVQ 16(R8), F11
+	WORD $0x4e2acd63 // fmla v3.4s, v11.4s, v10.4s
+	FMOVQ 32(R8), F11
+	WORD $0x4e2acd64 // fmla v4.4s, v11.4s, v10.4s
+	FMOVQ 48(R8), F11
+	WORD $0x4e2acd65 // fmla v5.4s, v11.4s, v10.4s
+	FMOVQ 64(R8), F11
+	WORD $0x4e2acd66 // fmla v6.4s, v11.4s, v10.4s
+	FMOVQ 80(R8), F11
+	WORD $0x4e2acd67 // fmla v7.4s, v11.4s, v10.4s
+	FMOVQ 96(R8), F11
+	WORD $0x4e2acd68 // fmla v8.4s, v11.4s, v10.4s
+	FMOVQ 112(R8), F11
+	WORD $0x4e2acd69 // fmla v9.4s, v11.4s, v10.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	ADD R3<<2, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l65
+
+l64:
+	MOVD 64(R0), R7
+	MOVD 24(R0), R8
+	ADD R5<<2, R8, R8
+	CMP $1, R7
+	BLT l66
+
+l67:
+	FMOVQ 0(R8), F10
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	FMOVQ 16(R8), F10
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	FMOVQ 32(R8), F10
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	FMOVQ 48(R8), F10
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVQ 64(R8), F10
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	FMOVQ 80(R8), F10
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 96(R8), F10
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	FMOVQ 112(R8), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	ADD R4<<2, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l67
+
+l66:
+	MOVD 64(R0), R7
+	MOVD 16(R0), R8
+	ADD R5<<2, R8, R8
+	ADD $96, R0, R9
+	VLD1R (R9), [V10.S4]
+	ADD $100, R0, R9
+	VLD1R (R9), [V11.S4]
+	CMP $1, R7
+	BLT l68
+
+l69:
+	FMOVQ 0(R8), F12
+	WORD $0x4e2acd82 // fmla v2.4s, v12.4s, v10.4s
+	FMOVQ 16(R8), F12
+	WORD $0x4e2acd83 // fmla v3.4s, v12.4s, v10.4s
+	FMOVQ 32(R8), F12
+	WORD $0x4e2acd84 // fmla v4.4s, v12.4s, v10.4s
+	FMOVQ 48(R8), F12
+	WORD $0x4e2acd85 // fmla v5.4s, v12.4s, v10.4s
+	FMOVQ 64(R8), F12
+	WORD $0x4e2acd86 // fmla v6.4s, v12.4s, v10.4s
+	FMOVQ 80(R8), F12
+	WORD $0x4e2acd87 // fmla v7.4s, v12.4s, v10.4s
+	FMOVQ 96(R8), F12
+	WORD $0x4e2acd88 // fmla v8.4s, v12.4s, v10.4s
+	FMOVQ 112(R8), F12
+	WORD $0x4e2acd89 // fmla v9.4s, v12.4s, v10.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD R4<<2, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l69
+
+l68:
+	ADD $104, R0, R7
+	VLD1R (R7), [V10.S4]
+	ADD $108, R0, R7
+	VLD1R (R7), [V11.S4]
+	WORD $0x6e2bdc4c // fmul v12.4s, v2.4s, v11.4s
+	WORD $0x4e2acc4c // fmla v12.4s, v2.4s, v10.4s
+	WORD $0x6e2bdc62 // fmul v2.4s, v3.4s, v11.4s
+	WORD $0x4e2acc62 // fmla v2.4s, v3.4s, v10.4s
+	WORD $0x6e2bdc83 // fmul v3.4s, v4.4s, v11.4s
+	WORD $0x4e2acc83 // fmla v3.4s, v4.4s, v10.4s
+	WORD $0x6e2bdca4 // fmul v4.4s, v5.4s, v11.4s
+	WORD $0x4e2acca4 // fmla v4.4s, v5.4s, v10.4s
+	WORD $0x6e2bdcc5 // fmul v5.4s, v6.4s, v11.4s
+	WORD $0x4e2accc5 // fmla v5.4s, v6.4s, v10.4s
+	WORD $0x6e2bdce6 // fmul v6.4s, v7.4s, v11.4s
+	WORD $0x4e2acce6 // fmla v6.4s, v7.4s, v10.4s
+	WORD $0x6e2bdd07 // fmul v7.4s, v8.4s, v11.4s
+	WORD $0x4e2acd07 // fmla v7.4s, v8.4s, v10.4s
+	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
+	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
+	MOVD 0(R0), R7
+	ADD R5, R1, R8
+	ADD R8<<2, R7, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F2, 16(R8)
+	FMOVQ F3, 32(R8)
+	FMOVQ F4, 48(R8)
+	FMOVQ F5, 64(R8)
+	FMOVQ F6, 80(R8)
+	FMOVQ F7, 96(R8)
+	FMOVQ F11, 112(R8)
+	CMP $32, R5
+	BGE l63
+
+l62:
+	CMP $8, R5
+	BLT l70
+
+l71:
+	SUB $8, R5, R5
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD 80(R0), R7
+	ADD R5<<2, R6, R8
+	VMOV V1.B16, V4.B16
+	CMP $1, R7
+	BLT l72
+
+l73:
+	FMOVQ 0(R8), F5
+	WORD $0x4e24cca2 // fmla v2.4s, v5.4s, v4.4s
+	FMOVQ 16(R8), F5
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	ADD R3<<2, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l73
+
+l72:
+	MOVD 64(R0), R7
+	MOVD 24(R0), R8
+	ADD R5<<2, R8, R8
+	CMP $1, R7
+	BLT l74
+
+l75:
+	FMOVQ 0(R8), F4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVQ 16(R8), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R4<<2, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l75
+
+l74:
+	MOVD 64(R0), R7
+	MOVD 16(R0), R8
+	ADD R5<<2, R8, R8
+	ADD $96, R0, R9
+	VLD1R (R9), [V4.S4]
+	ADD $100, R0, R9
+	VLD1R (R9), [V5.S4]
+	CMP $1, R7
+	BLT l76
+
+l77:
+	FMOVQ 0(R8), F6
+	WORD $0x4e24ccc2 // fmla v2.4s, v6.4s, v4.4s
+	FMOVQ 16(R8), F6
+	WORD $0x4e24ccc3 // fmla v3.4s, v6.4s, v4.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD R4<<2, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l77
+
+l76:
+	ADD $104, R0, R7
+	VLD1R (R7), [V4.S4]
+	ADD $108, R0, R7
+	VLD1R (R7), [V5.S4]
+	WORD $0x6e25dc46 // fmul v6.4s, v2.4s, v5.4s
+	WORD $0x4e24cc46 // fmla v6.4s, v2.4s, v4.4s
+	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	MOVD 0(R0), R7
+	ADD R5, R1, R8
+	ADD R8<<2, R7, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F5, 16(R8)
+	CMP $8, R5
+	BGE l71
+
+l70:
+	CMP $4, R5
+	BLT l78
+
+l79:
+	SUB $4, R5, R5
+	VMOVI $0, V2.B16
+	MOVD 80(R0), R7
+	ADD R5<<2, R6, R8
+	VMOV V1.B16, V3.B16
+	CMP $1, R7
+	BLT l80
+
+l81:
+	FMOVQ 0(R8), F4
+	WORD $0x4e23cc82 // fmla v2.4s, v4.4s, v3.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	ADD R3<<2, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l81
+
+l80:
+	MOVD 64(R0), R7
+	MOVD 24(R0), R8
+	ADD R5<<2, R8, R8
+	CMP $1, R7
+	BLT l82
+
+l83:
+	FMOVQ 0(R8), F3
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD R4<<2, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l83
+
+l82:
+	MOVD 64(R0), R7
+	MOVD 16(R0), R8
+	ADD R5<<2, R8, R8
+	ADD $96, R0, R9
+	VLD1R (R9), [V3.S4]
+	ADD $100, R0, R9
+	VLD1R (R9), [V4.S4]
+	CMP $1, R7
+	BLT l84
+
+l85:
+	FMOVQ 0(R8), F5
+	WORD $0x4e23cca2 // fmla v2.4s, v5.4s, v3.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R4<<2, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l85
+
+l84:
+	ADD $104, R0, R7
+	VLD1R (R7), [V3.S4]
+	ADD $108, R0, R7
+	VLD1R (R7), [V4.S4]
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	MOVD 0(R0), R7
+	ADD R5, R1, R8
+	ADD R8<<2, R7, R8
+	FMOVQ F4, 0(R8)
+	CMP $4, R5
+	BGE l79
+
+l78:
+	CMP $1, R5
+	BLT l86
+	ADD $0, R5, R5
+	MOVD $0, R7
+	CMP R7, R5
+	CSEL GT, R5, R7, R7
+	MOVD $4, R5
+	CMP R5, R7
+	CSEL LT, R7, R5, R5
+	LSL $0, R5, R5
+	VMOVI $0, V2.B16
+	MOVD 80(R0), R7
+	MOVD $0, R8
+	ADD R8<<2, R6, R8
+	VMOV V1.B16, V3.B16
+	CMP $1, R7
+	BLT l87
+
+l88:
+	VMOVI $0, V4.B16
+	ADD $0, R8, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e23cc82 // fmla v2.4s, v4.4s, v3.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	ADD R3<<2, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l88
+
+l87:
+	MOVD 64(R0), R3
+	MOVD 24(R0), R6
+	MOVD $0, R7
+	ADD R7<<2, R6, R7
+	CMP $1, R3
+	BLT l89
+
+l90:
+	VMOVI $0, V3.B16
+	ADD $0, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD R4<<2, R7, R7
+	SUB $1, R3, R3
+	CMP $1, R3
+	BGE l90
+
+l89:
+	MOVD 64(R0), R3
+	MOVD 16(R0), R6
+	MOVD $0, R7
+	ADD R7<<2, R6, R7
+	ADD $96, R0, R6
+	VLD1R (R6), [V3.S4]
+	ADD $100, R0, R6
+	VLD1R (R6), [V4.S4]
+	CMP $1, R3
+	BLT l91
+
+l92:
+	VMOVI $0, V5.B16
+	ADD $0, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e23cca2 // fmla v2.4s, v5.4s, v3.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R4<<2, R7, R7
+	SUB $1, R3, R3
+	CMP $1, R3
+	BGE l92
+
+l91:
+	ADD $104, R0, R3
+	VLD1R (R3), [V3.S4]
+	ADD $108, R0, R3
+	VLD1R (R3), [V4.S4]
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	MOVD 0(R0), R3
+	ADD $0, R1, R4
+	ADD R4<<2, R3, R4
+	ADD $0, R4, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V4.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V4.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V4.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V4.S[0], (R27)
+
+l86:
+	MOVD 48(R0), R3
+	ADD R3, R1, R1
+	SUB $1, R2, R2
+	CMP $1, R2
+	BGE l45
+
+l44:
+
+l2:
+	RET
+
 TEXT ·signedPowersNEON(SB), $1360-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
@@ -41550,6 +51623,2279 @@ l29:
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	B l30
+
+TEXT ·slidingMeanNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x3ff0000000000000, $0x4000000000000000, V0
+	VMOVQ $0x4008000000000000, $0x4010000000000000, V1
+	VMOVQ $0x4014000000000000, $0x4018000000000000, V2
+	VMOVQ $0x401c000000000000, $0x4020000000000000, V3
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V4
+	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V5
+	VMOVQ $0x0706050403020100, $0x0706050403020100, V6
+	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V7
+	VMOVI $0, V8.B16
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V10
+	VMOVQ $0x4008000000000000, $0x4008000000000000, V11
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V12
+	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V13
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V14
+	VMOVQ $0x4020000000000000, $0x4020000000000000, V15
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V16
+	MOVBU 81(R0), R1
+	CMP $0, R1
+	BNE l1
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l3
+	MOVD 24(R0), R1
+	AND $7, R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R2
+	ADD $0, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD $4, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R3
+	SUB $2, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $0, R3, R3
+	MOVD $6, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R4
+	SUB $4, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	MOVD $8, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	SUB $6, R5, R5
+	MOVD $0, R1
+	CMP R1, R5
+	CSEL GT, R5, R1, R1
+	MOVD $4, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	LSL $0, R5, R5
+	MOVD $0, R1
+	MOVD 16(R0), R6
+
+l4:
+	VMOVI $0, V0.B16
+	MOVBU 80(R0), R7
+	CMP $1, R7
+	BGE l5
+
+l6:
+	ADD $104, R0, R7
+	VLD1R (R7), [V1.D2]
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	MOVD 8(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 32(R0), R9
+	MOVD 24(R0), R10
+	MUL R9, R10, R9
+	MUL R9, R1, R9
+	MOVD 56(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 24(R0), R10
+	CMP $8, R10
+	BLT l7
+
+l8:
+	FMOVD 0(R7), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVD 8(R7), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 16(R7), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	FMOVD 24(R7), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	VEXT $8, V2.B16, V4.B16, V9.B16
+	WORD $0x4e69d449 // fadd v9.2d, v2.2d, v9.2d
+	VEXT $8, V3.B16, V2.B16, V2.B16
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	VEXT $8, V7.B16, V3.B16, V3.B16
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	VEXT $8, V8.B16, V7.B16, V7.B16
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	WORD $0x4e69d447 // fadd v7.2d, v2.2d, v9.2d
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	VTBL V5.B16, [V8.B16], V3.B16
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	FMOVD 0(R9), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 8(R9), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 16(R9), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVD 24(R9), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e61cd23 // fmla v3.2d, v9.2d, v1.2d
+	WORD $0x4e61ccea // fmla v10.2d, v7.2d, v1.2d
+	WORD $0x4e61cc4b // fmla v11.2d, v2.2d, v1.2d
+	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R8)
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVD F10, 8(R8)
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 16(R8)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	FMOVD F12, 24(R8)
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	ADD $32, R9, R9
+	SUB $8, R10, R10
+	CMP $8, R10
+	BGE l8
+
+l7:
+	MOVD 24(R0), R10
+	AND $7, R10, R10
+	CMP $1, R10
+	BLT l9
+	VMOVI $0, V2.B16
+	ADD $0, R7, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	VMOVI $0, V3.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	VMOVI $0, V7.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	VMOVI $0, V8.B16
+	ADD $24, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	VEXT $8, V2.B16, V4.B16, V9.B16
+	WORD $0x4e69d449 // fadd v9.2d, v2.2d, v9.2d
+	VEXT $8, V3.B16, V2.B16, V2.B16
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	VEXT $8, V7.B16, V3.B16, V3.B16
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	VEXT $8, V8.B16, V7.B16, V7.B16
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	WORD $0x4e69d447 // fadd v7.2d, v2.2d, v9.2d
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	VTBL V5.B16, [V8.B16], V3.B16
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	VMOVI $0, V3.B16
+	ADD $0, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	VMOVI $0, V10.B16
+	ADD $8, R9, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	VMOVI $0, V11.B16
+	ADD $16, R9, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	VMOVI $0, V12.B16
+	ADD $24, R9, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V12.S[0]
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e61cd23 // fmla v3.2d, v9.2d, v1.2d
+	WORD $0x4e61ccea // fmla v10.2d, v7.2d, v1.2d
+	WORD $0x4e61cc4b // fmla v11.2d, v2.2d, v1.2d
+	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V3.S[0], (R27)
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V10.S[0], (R27)
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V11.S[0], (R27)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V12.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V12.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V12.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V12.S[0], (R27)
+
+l9:
+	MOVD 64(R0), R7
+	CMP $0, R7
+	BEQ l10
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VTBL V6.B16, [V0.B16], V0.B16
+	FMOVD F0, 0(R8)
+
+l10:
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT l4
+	RET
+
+l3:
+	MOVD 48(R0), R1
+	CMP $2, R1
+	BNE l11
+	MOVD 24(R0), R1
+	LSL $1, R1, R1
+	AND $7, R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R2
+	ADD $0, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD $4, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R3
+	SUB $2, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $0, R3, R3
+	MOVD $6, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R4
+	SUB $4, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	MOVD $8, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	SUB $6, R5, R5
+	MOVD $0, R1
+	CMP R1, R5
+	CSEL GT, R5, R1, R1
+	MOVD $4, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	LSL $0, R5, R5
+	MOVD $0, R1
+	MOVD 16(R0), R6
+
+l12:
+	VMOVI $0, V0.B16
+	MOVBU 80(R0), R7
+	CMP $1, R7
+	BGE l13
+
+l14:
+	ADD $104, R0, R7
+	VLD1R (R7), [V1.D2]
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	MOVD 8(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 32(R0), R9
+	MOVD 24(R0), R10
+	MUL R9, R10, R9
+	MUL R9, R1, R9
+	MOVD 56(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 24(R0), R10
+	LSL $1, R10, R10
+	CMP $8, R10
+	BLT l15
+
+l16:
+	FMOVD 0(R7), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVD 8(R7), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 16(R7), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 24(R7), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4e62d46a // fadd v10.2d, v3.2d, v2.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	VTBL V13.B16, [V9.B16], V4.B16
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	FMOVD 0(R9), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 8(R9), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVD 16(R9), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVD 24(R9), F14
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x4e61cc6c // fmla v12.2d, v3.2d, v1.2d
+	WORD $0x4e61cd2e // fmla v14.2d, v9.2d, v1.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVD F4, 0(R8)
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 8(R8)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	FMOVD F12, 16(R8)
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	FMOVD F14, 24(R8)
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	ADD $32, R9, R9
+	SUB $8, R10, R10
+	CMP $8, R10
+	BGE l16
+
+l15:
+	MOVD 24(R0), R10
+	LSL $1, R10, R10
+	AND $7, R10, R10
+	CMP $1, R10
+	BLT l17
+	VMOVI $0, V2.B16
+	ADD $0, R7, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	VMOVI $0, V3.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	VMOVI $0, V4.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	VMOVI $0, V9.B16
+	ADD $24, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4e62d46a // fadd v10.2d, v3.2d, v2.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	VTBL V13.B16, [V9.B16], V4.B16
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	VMOVI $0, V4.B16
+	ADD $0, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	VMOVI $0, V11.B16
+	ADD $8, R9, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	VMOVI $0, V12.B16
+	ADD $16, R9, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V12.S[0]
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	VMOVI $0, V14.B16
+	ADD $24, R9, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V14.S[0]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x4e61cc6c // fmla v12.2d, v3.2d, v1.2d
+	WORD $0x4e61cd2e // fmla v14.2d, v9.2d, v1.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V4.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V4.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V4.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V4.S[0], (R27)
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V11.S[0], (R27)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V12.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V12.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V12.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V12.S[0], (R27)
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V14.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V14.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V14.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V14.S[0], (R27)
+
+l17:
+	MOVD 64(R0), R7
+	CMP $0, R7
+	BEQ l18
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VTBL V6.B16, [V0.B16], V1.B16
+	FMOVD F1, 0(R8)
+	VTBL V5.B16, [V0.B16], V0.B16
+	FMOVD F0, 8(R8)
+
+l18:
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT l12
+	RET
+
+l11:
+	MOVD $0, R1
+	MOVD 16(R0), R2
+
+l19:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $8, R4
+	BLT l20
+
+l21:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVBU 80(R0), R5
+	CMP $1, R5
+	BGE l22
+
+l23:
+	ADD $104, R0, R5
+	VLD1R (R5), [V4.D2]
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	MOVD 32(R0), R9
+	MOVD 24(R0), R10
+	MUL R9, R10, R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 56(R0), R11
+	ADD R10<<2, R11, R10
+	MOVD 24(R0), R11
+	CMP $1, R11
+	BLT l24
+
+l25:
+	FMOVD 0(R5), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	FMOVD 8(R5), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 16(R5), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	FMOVD 24(R5), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
+	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
+	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
+	FMOVD 0(R10), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	FMOVD 8(R10), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 16(R10), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	FMOVD 24(R10), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
+	WORD $0x4e64cc47 // fmla v7.2d, v2.2d, v4.2d
+	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	FMOVD F5, 0(R7)
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 8(R7)
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVD F7, 16(R7)
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	FMOVD F8, 24(R7)
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	ADD R9<<2, R10, R10
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l25
+
+l24:
+	MOVD 64(R0), R5
+	CMP $0, R5
+	BEQ l26
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F0, 0(R5)
+	FMOVQ F1, 16(R5)
+	FMOVQ F2, 32(R5)
+	FMOVQ F3, 48(R5)
+
+l26:
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l21
+
+l20:
+	CMP $2, R4
+	BLT l27
+
+l28:
+	VMOVI $0, V0.B16
+	MOVBU 80(R0), R5
+	CMP $1, R5
+	BGE l29
+
+l30:
+	ADD $104, R0, R5
+	VLD1R (R5), [V1.D2]
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	MOVD 32(R0), R9
+	MOVD 24(R0), R10
+	MUL R9, R10, R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 56(R0), R11
+	ADD R10<<2, R11, R10
+	MOVD 24(R0), R11
+	CMP $1, R11
+	BLT l31
+
+l32:
+	FMOVD 0(R5), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FMOVD 0(R10), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
+	FMOVD F2, 0(R7)
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	ADD R9<<2, R10, R10
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l32
+
+l31:
+	MOVD 64(R0), R5
+	CMP $0, R5
+	BEQ l33
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F0, 0(R5)
+
+l33:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE l28
+
+l27:
+	CMP $1, R4
+	BLT l34
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	ADD $0, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	ADD $0, R4, R4
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R4
+	CMP R4, R6
+	CSEL LT, R6, R4, R4
+	LSL $1, R4, R4
+	VMOVI $0, V0.B16
+	MOVBU 80(R0), R6
+	CMP $1, R6
+	BGE l35
+
+l36:
+	ADD $104, R0, R6
+	VLD1R (R6), [V1.D2]
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 8(R0), R7
+	ADD R6<<2, R7, R6
+	MOVD 48(R0), R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 48(R0), R9
+	MOVD 32(R0), R10
+	MOVD 24(R0), R11
+	MUL R10, R11, R11
+	MUL R11, R1, R11
+	ADD R3, R11, R11
+	MOVD 56(R0), R12
+	ADD R11<<2, R12, R11
+	MOVD 24(R0), R12
+	CMP $1, R12
+	BLT l37
+
+l38:
+	VMOVI $0, V2.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	VMOVI $0, V2.B16
+	ADD $0, R11, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
+	ADD $0, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V2.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V2.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V2.S[0], (R27)
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD R10<<2, R11, R11
+	SUB $1, R12, R12
+	CMP $1, R12
+	BGE l38
+
+l37:
+	MOVD 64(R0), R5
+	CMP $0, R5
+	BEQ l39
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R3
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V0.S[0], (R27)
+
+l39:
+
+l34:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l19
+	B l2
+
+l1:
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l40
+	MOVD 24(R0), R1
+	AND $7, R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R2
+	ADD $0, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD $4, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R3
+	SUB $2, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $0, R3, R3
+	MOVD $6, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R4
+	SUB $4, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	MOVD $8, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	SUB $6, R5, R5
+	MOVD $0, R1
+	CMP R1, R5
+	CSEL GT, R5, R1, R1
+	MOVD $4, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	LSL $0, R5, R5
+	MOVD $0, R1
+	MOVD 16(R0), R6
+
+l41:
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVBU 80(R0), R7
+	CMP $1, R7
+	BGE l42
+
+l43:
+	ADD $104, R0, R7
+	VLD1R (R7), [V9.D2]
+	ADD $96, R0, R7
+	VLD1R (R7), [V10.D2]
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	MOVD 8(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 32(R0), R9
+	MOVD 24(R0), R10
+	MUL R9, R10, R9
+	MUL R9, R1, R9
+	MOVD 56(R0), R10
+	ADD R9<<2, R10, R9
+	ADD $88, R0, R10
+	VLD1R (R10), [V11.D2]
+	WORD $0x4e60d56c // fadd v12.2d, v11.2d, v0.2d
+	WORD $0x4e61d56d // fadd v13.2d, v11.2d, v1.2d
+	WORD $0x4e62d56e // fadd v14.2d, v11.2d, v2.2d
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	MOVD 24(R0), R10
+	CMP $8, R10
+	BLT l44
+
+l45:
+	FMOVD 0(R7), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 8(R7), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 16(R7), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	FMOVD 24(R7), F19
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	VEXT $8, V16.B16, V4.B16, V20.B16
+	WORD $0x4e74d614 // fadd v20.2d, v16.2d, v20.2d
+	VEXT $8, V17.B16, V16.B16, V21.B16
+	WORD $0x4e75d635 // fadd v21.2d, v17.2d, v21.2d
+	VEXT $8, V18.B16, V17.B16, V22.B16
+	WORD $0x4e76d656 // fadd v22.2d, v18.2d, v22.2d
+	VEXT $8, V19.B16, V18.B16, V23.B16
+	WORD $0x4e77d677 // fadd v23.2d, v19.2d, v23.2d
+	WORD $0x4e74d6b8 // fadd v24.2d, v21.2d, v20.2d
+	WORD $0x4e75d6d5 // fadd v21.2d, v22.2d, v21.2d
+	WORD $0x4e76d6f7 // fadd v23.2d, v23.2d, v22.2d
+	WORD $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	VTBL V5.B16, [V23.B16], V22.B16
+	WORD $0x4e67d694 // fadd v20.2d, v20.2d, v7.2d
+	WORD $0x4e67d718 // fadd v24.2d, v24.2d, v7.2d
+	WORD $0x4e67d6b5 // fadd v21.2d, v21.2d, v7.2d
+	WORD $0x4e67d6f7 // fadd v23.2d, v23.2d, v7.2d
+	WORD $0x4e76d4e7 // fadd v7.2d, v7.2d, v22.2d
+	WORD $0x4eecd556 // fsub v22.2d, v10.2d, v12.2d
+	WORD $0x4eedd559 // fsub v25.2d, v10.2d, v13.2d
+	WORD $0x4eeed55a // fsub v26.2d, v10.2d, v14.2d
+	WORD $0x4eebd55b // fsub v27.2d, v10.2d, v11.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
+	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
+	WORD $0x6e6bde73 // fmul v19.2d, v19.2d, v11.2d
+	VEXT $8, V16.B16, V4.B16, V28.B16
+	WORD $0x4e7cd61c // fadd v28.2d, v16.2d, v28.2d
+	VEXT $8, V17.B16, V16.B16, V16.B16
+	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
+	VEXT $8, V18.B16, V17.B16, V17.B16
+	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
+	VEXT $8, V19.B16, V18.B16, V18.B16
+	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
+	WORD $0x4e7cd612 // fadd v18.2d, v16.2d, v28.2d
+	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
+	WORD $0x4e71d673 // fadd v19.2d, v19.2d, v17.2d
+	WORD $0x4e7cd610 // fadd v16.2d, v16.2d, v28.2d
+	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
+	VTBL V5.B16, [V19.B16], V17.B16
+	WORD $0x4e68d79c // fadd v28.2d, v28.2d, v8.2d
+	WORD $0x4e68d652 // fadd v18.2d, v18.2d, v8.2d
+	WORD $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
+	WORD $0x4e68d673 // fadd v19.2d, v19.2d, v8.2d
+	WORD $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
+	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
+	WORD $0x4e79cf12 // fmla v18.2d, v24.2d, v25.2d
+	WORD $0x4e7aceb0 // fmla v16.2d, v21.2d, v26.2d
+	WORD $0x4e7bcef3 // fmla v19.2d, v23.2d, v27.2d
+	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	FMOVD 0(R9), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 8(R9), F20
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	FMOVD 16(R9), F21
+	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	FMOVD 24(R9), F22
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD $0x4e69cf91 // fmla v17.2d, v28.2d, v9.2d
+	WORD $0x4e69ce54 // fmla v20.2d, v18.2d, v9.2d
+	WORD $0x4e69ce15 // fmla v21.2d, v16.2d, v9.2d
+	WORD $0x4e69ce76 // fmla v22.2d, v19.2d, v9.2d
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	FMOVD F17, 0(R8)
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
+	FMOVD F20, 8(R8)
+	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
+	FMOVD F21, 16(R8)
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	FMOVD F22, 24(R8)
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	ADD $32, R9, R9
+	SUB $8, R10, R10
+	CMP $8, R10
+	BGE l45
+
+l44:
+	MOVD 24(R0), R10
+	AND $7, R10, R10
+	CMP $1, R10
+	BLT l46
+	VMOVI $0, V16.B16
+	ADD $0, R7, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	VMOVI $0, V17.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	VMOVI $0, V18.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	VMOVI $0, V19.B16
+	ADD $24, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V19.S[0]
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	VEXT $8, V16.B16, V4.B16, V20.B16
+	WORD $0x4e74d614 // fadd v20.2d, v16.2d, v20.2d
+	VEXT $8, V17.B16, V16.B16, V21.B16
+	WORD $0x4e75d635 // fadd v21.2d, v17.2d, v21.2d
+	VEXT $8, V18.B16, V17.B16, V22.B16
+	WORD $0x4e76d656 // fadd v22.2d, v18.2d, v22.2d
+	VEXT $8, V19.B16, V18.B16, V23.B16
+	WORD $0x4e77d677 // fadd v23.2d, v19.2d, v23.2d
+	WORD $0x4e74d6b8 // fadd v24.2d, v21.2d, v20.2d
+	WORD $0x4e75d6d5 // fadd v21.2d, v22.2d, v21.2d
+	WORD $0x4e76d6f7 // fadd v23.2d, v23.2d, v22.2d
+	WORD $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	VTBL V5.B16, [V23.B16], V22.B16
+	WORD $0x4e67d694 // fadd v20.2d, v20.2d, v7.2d
+	WORD $0x4e67d718 // fadd v24.2d, v24.2d, v7.2d
+	WORD $0x4e67d6b5 // fadd v21.2d, v21.2d, v7.2d
+	WORD $0x4e67d6f7 // fadd v23.2d, v23.2d, v7.2d
+	WORD $0x4e76d4e7 // fadd v7.2d, v7.2d, v22.2d
+	WORD $0x4eecd556 // fsub v22.2d, v10.2d, v12.2d
+	WORD $0x4eedd559 // fsub v25.2d, v10.2d, v13.2d
+	WORD $0x4eeed55a // fsub v26.2d, v10.2d, v14.2d
+	WORD $0x4eebd54a // fsub v10.2d, v10.2d, v11.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
+	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
+	WORD $0x6e6bde73 // fmul v19.2d, v19.2d, v11.2d
+	VEXT $8, V16.B16, V4.B16, V11.B16
+	WORD $0x4e6bd60b // fadd v11.2d, v16.2d, v11.2d
+	VEXT $8, V17.B16, V16.B16, V16.B16
+	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
+	VEXT $8, V18.B16, V17.B16, V17.B16
+	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
+	VEXT $8, V19.B16, V18.B16, V18.B16
+	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
+	WORD $0x4e6bd60c // fadd v12.2d, v16.2d, v11.2d
+	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
+	WORD $0x4e71d673 // fadd v19.2d, v19.2d, v17.2d
+	WORD $0x4e6bd610 // fadd v16.2d, v16.2d, v11.2d
+	WORD $0x4e6cd673 // fadd v19.2d, v19.2d, v12.2d
+	VTBL V5.B16, [V19.B16], V13.B16
+	WORD $0x4e68d56b // fadd v11.2d, v11.2d, v8.2d
+	WORD $0x4e68d58c // fadd v12.2d, v12.2d, v8.2d
+	WORD $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
+	WORD $0x4e68d673 // fadd v19.2d, v19.2d, v8.2d
+	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	WORD $0x4e76ce8b // fmla v11.2d, v20.2d, v22.2d
+	WORD $0x4e79cf0c // fmla v12.2d, v24.2d, v25.2d
+	WORD $0x4e7aceb0 // fmla v16.2d, v21.2d, v26.2d
+	WORD $0x4e6acef3 // fmla v19.2d, v23.2d, v10.2d
+	VMOVI $0, V10.B16
+	ADD $0, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	VMOVI $0, V13.B16
+	ADD $8, R9, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V13.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V13.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V13.S[0]
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	VMOVI $0, V14.B16
+	ADD $16, R9, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V14.S[0]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	VMOVI $0, V17.B16
+	ADD $24, R9, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
+	WORD $0x4e69ce0e // fmla v14.2d, v16.2d, v9.2d
+	WORD $0x4e69ce71 // fmla v17.2d, v19.2d, v9.2d
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V10.S[0], (R27)
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V13.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V13.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V13.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V13.S[0], (R27)
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V14.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V14.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V14.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V14.S[0], (R27)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V17.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V17.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V17.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V17.S[0], (R27)
+
+l46:
+	MOVD 64(R0), R7
+	CMP $0, R7
+	BEQ l47
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VTBL V6.B16, [V7.B16], V7.B16
+	FMOVD F7, 0(R8)
+	MOVD 72(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VTBL V6.B16, [V8.B16], V8.B16
+	FMOVD F8, 0(R8)
+
+l47:
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT l41
+	RET
+
+l40:
+	MOVD 48(R0), R1
+	CMP $2, R1
+	BNE l48
+	MOVD 24(R0), R1
+	LSL $1, R1, R1
+	AND $7, R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R2
+	ADD $0, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD $4, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R3
+	SUB $2, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $0, R3, R3
+	MOVD $6, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R4
+	SUB $4, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	MOVD $8, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	SUB $6, R5, R5
+	MOVD $0, R1
+	CMP R1, R5
+	CSEL GT, R5, R1, R1
+	MOVD $4, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	LSL $0, R5, R5
+	MOVD $0, R1
+	MOVD 16(R0), R6
+
+l49:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	MOVBU 80(R0), R7
+	CMP $1, R7
+	BGE l50
+
+l51:
+	ADD $104, R0, R7
+	VLD1R (R7), [V2.D2]
+	ADD $96, R0, R7
+	VLD1R (R7), [V3.D2]
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	MOVD 8(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 32(R0), R9
+	MOVD 24(R0), R10
+	MUL R9, R10, R9
+	MUL R9, R1, R9
+	MOVD 56(R0), R10
+	ADD R9<<2, R10, R9
+	ADD $88, R0, R10
+	VLD1R (R10), [V4.D2]
+	WORD $0x4e69d48e // fadd v14.2d, v4.2d, v9.2d
+	WORD $0x4e6ad48f // fadd v15.2d, v4.2d, v10.2d
+	WORD $0x4e6bd491 // fadd v17.2d, v4.2d, v11.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	MOVD 24(R0), R10
+	LSL $1, R10, R10
+	CMP $8, R10
+	BLT l52
+
+l53:
+	FMOVD 0(R7), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	FMOVD 8(R7), F19
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	FMOVD 16(R7), F20
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	FMOVD 24(R7), F21
+	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	WORD $0x4e72d676 // fadd v22.2d, v19.2d, v18.2d
+	WORD $0x4e73d697 // fadd v23.2d, v20.2d, v19.2d
+	WORD $0x4e74d6b8 // fadd v24.2d, v21.2d, v20.2d
+	WORD $0x4e72d6f7 // fadd v23.2d, v23.2d, v18.2d
+	WORD $0x4e76d718 // fadd v24.2d, v24.2d, v22.2d
+	VTBL V13.B16, [V24.B16], V25.B16
+	WORD $0x4e60d65a // fadd v26.2d, v18.2d, v0.2d
+	WORD $0x4e60d6d6 // fadd v22.2d, v22.2d, v0.2d
+	WORD $0x4e60d6f7 // fadd v23.2d, v23.2d, v0.2d
+	WORD $0x4e60d718 // fadd v24.2d, v24.2d, v0.2d
+	WORD $0x4e79d400 // fadd v0.2d, v0.2d, v25.2d
+	WORD $0x4eeed479 // fsub v25.2d, v3.2d, v14.2d
+	WORD $0x4eefd47b // fsub v27.2d, v3.2d, v15.2d
+	WORD $0x4ef1d47c // fsub v28.2d, v3.2d, v17.2d
+	WORD $0x4ee4d47d // fsub v29.2d, v3.2d, v4.2d
+	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
+	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
+	WORD $0x6e71de94 // fmul v20.2d, v20.2d, v17.2d
+	WORD $0x6e64deb5 // fmul v21.2d, v21.2d, v4.2d
+	WORD $0x4e72d67e // fadd v30.2d, v19.2d, v18.2d
+	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	WORD $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
+	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	VTBL V13.B16, [V21.B16], V20.B16
+	WORD $0x4e61d652 // fadd v18.2d, v18.2d, v1.2d
+	WORD $0x4e61d7de // fadd v30.2d, v30.2d, v1.2d
+	WORD $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
+	WORD $0x4e61d6b5 // fadd v21.2d, v21.2d, v1.2d
+	WORD $0x4e74d421 // fadd v1.2d, v1.2d, v20.2d
+	WORD $0x4e79cf52 // fmla v18.2d, v26.2d, v25.2d
+	WORD $0x4e7bcede // fmla v30.2d, v22.2d, v27.2d
+	WORD $0x4e7ccef3 // fmla v19.2d, v23.2d, v28.2d
+	WORD $0x4e7dcf15 // fmla v21.2d, v24.2d, v29.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	FMOVD 0(R9), F20
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	FMOVD 8(R9), F22
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	FMOVD 16(R9), F23
+	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
+	FMOVD 24(R9), F24
+	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
+	WORD $0x4e62ce54 // fmla v20.2d, v18.2d, v2.2d
+	WORD $0x4e62cfd6 // fmla v22.2d, v30.2d, v2.2d
+	WORD $0x4e62ce77 // fmla v23.2d, v19.2d, v2.2d
+	WORD $0x4e62ceb8 // fmla v24.2d, v21.2d, v2.2d
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
+	FMOVD F20, 0(R8)
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	FMOVD F22, 8(R8)
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	FMOVD F23, 16(R8)
+	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
+	FMOVD F24, 24(R8)
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	ADD $32, R9, R9
+	SUB $8, R10, R10
+	CMP $8, R10
+	BGE l53
+
+l52:
+	MOVD 24(R0), R10
+	LSL $1, R10, R10
+	AND $7, R10, R10
+	CMP $1, R10
+	BLT l54
+	VMOVI $0, V18.B16
+	ADD $0, R7, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	VMOVI $0, V19.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V19.S[0]
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	VMOVI $0, V20.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V20.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V20.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V20.S[0]
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	VMOVI $0, V21.B16
+	ADD $24, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V21.S[0]
+	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	WORD $0x4e72d676 // fadd v22.2d, v19.2d, v18.2d
+	WORD $0x4e73d697 // fadd v23.2d, v20.2d, v19.2d
+	WORD $0x4e74d6b8 // fadd v24.2d, v21.2d, v20.2d
+	WORD $0x4e72d6f7 // fadd v23.2d, v23.2d, v18.2d
+	WORD $0x4e76d718 // fadd v24.2d, v24.2d, v22.2d
+	VTBL V13.B16, [V24.B16], V25.B16
+	WORD $0x4e60d65a // fadd v26.2d, v18.2d, v0.2d
+	WORD $0x4e60d6d6 // fadd v22.2d, v22.2d, v0.2d
+	WORD $0x4e60d6f7 // fadd v23.2d, v23.2d, v0.2d
+	WORD $0x4e60d718 // fadd v24.2d, v24.2d, v0.2d
+	WORD $0x4e79d400 // fadd v0.2d, v0.2d, v25.2d
+	WORD $0x4eeed479 // fsub v25.2d, v3.2d, v14.2d
+	WORD $0x4eefd47b // fsub v27.2d, v3.2d, v15.2d
+	WORD $0x4ef1d47c // fsub v28.2d, v3.2d, v17.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
+	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
+	WORD $0x6e71de94 // fmul v20.2d, v20.2d, v17.2d
+	WORD $0x6e64deb5 // fmul v21.2d, v21.2d, v4.2d
+	WORD $0x4e72d664 // fadd v4.2d, v19.2d, v18.2d
+	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	WORD $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
+	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
+	WORD $0x4e64d6b5 // fadd v21.2d, v21.2d, v4.2d
+	VTBL V13.B16, [V21.B16], V14.B16
+	WORD $0x4e61d652 // fadd v18.2d, v18.2d, v1.2d
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	WORD $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
+	WORD $0x4e61d6b5 // fadd v21.2d, v21.2d, v1.2d
+	WORD $0x4e6ed421 // fadd v1.2d, v1.2d, v14.2d
+	WORD $0x4e79cf52 // fmla v18.2d, v26.2d, v25.2d
+	WORD $0x4e7bcec4 // fmla v4.2d, v22.2d, v27.2d
+	WORD $0x4e7ccef3 // fmla v19.2d, v23.2d, v28.2d
+	WORD $0x4e63cf15 // fmla v21.2d, v24.2d, v3.2d
+	VMOVI $0, V3.B16
+	ADD $0, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	VMOVI $0, V14.B16
+	ADD $8, R9, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V14.S[0]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	VMOVI $0, V15.B16
+	ADD $16, R9, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V15.S[0]
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	VMOVI $0, V17.B16
+	ADD $24, R9, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e62ce43 // fmla v3.2d, v18.2d, v2.2d
+	WORD $0x4e62cc8e // fmla v14.2d, v4.2d, v2.2d
+	WORD $0x4e62ce6f // fmla v15.2d, v19.2d, v2.2d
+	WORD $0x4e62ceb1 // fmla v17.2d, v21.2d, v2.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V3.S[0], (R27)
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V14.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V14.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V14.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V14.S[0], (R27)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V15.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V15.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V15.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V15.S[0], (R27)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V17.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V17.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V17.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V17.S[0], (R27)
+
+l54:
+	MOVD 64(R0), R7
+	CMP $0, R7
+	BEQ l55
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VTBL V6.B16, [V0.B16], V2.B16
+	FMOVD F2, 0(R8)
+	VTBL V5.B16, [V0.B16], V0.B16
+	FMOVD F0, 8(R8)
+	MOVD 72(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VTBL V6.B16, [V1.B16], V0.B16
+	FMOVD F0, 0(R8)
+	VTBL V5.B16, [V1.B16], V1.B16
+	FMOVD F1, 8(R8)
+
+l55:
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT l49
+	RET
+
+l48:
+	MOVD $0, R1
+	MOVD 16(R0), R2
+
+l56:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $8, R4
+	BLT l57
+
+l58:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVBU 80(R0), R5
+	CMP $1, R5
+	BGE l59
+
+l60:
+	ADD $104, R0, R5
+	VLD1R (R5), [V8.D2]
+	ADD $96, R0, R5
+	VLD1R (R5), [V9.D2]
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	MOVD 32(R0), R9
+	MOVD 24(R0), R10
+	MUL R9, R10, R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 56(R0), R11
+	ADD R10<<2, R11, R10
+	ADD $88, R0, R11
+	VLD1R (R11), [V10.D2]
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	MOVD 24(R0), R11
+	CMP $1, R11
+	BLT l61
+
+l62:
+	FMOVD 0(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVD 8(R5), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVD 16(R5), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	FMOVD 24(R5), F15
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
+	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
+	WORD $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
+	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
+	WORD $0x4eead530 // fsub v16.2d, v9.2d, v10.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	WORD $0x6e6addad // fmul v13.2d, v13.2d, v10.2d
+	WORD $0x6e6addef // fmul v15.2d, v15.2d, v10.2d
+	WORD $0x4e64d564 // fadd v4.2d, v11.2d, v4.2d
+	WORD $0x4e65d585 // fadd v5.2d, v12.2d, v5.2d
+	WORD $0x4e66d5a6 // fadd v6.2d, v13.2d, v6.2d
+	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
+	VMOV V4.B16, V11.B16
+	WORD $0x4e70cc0b // fmla v11.2d, v0.2d, v16.2d
+	VMOV V5.B16, V12.B16
+	WORD $0x4e70cc2c // fmla v12.2d, v1.2d, v16.2d
+	VMOV V6.B16, V13.B16
+	WORD $0x4e70cc4d // fmla v13.2d, v2.2d, v16.2d
+	VMOV V7.B16, V15.B16
+	WORD $0x4e70cc6f // fmla v15.2d, v3.2d, v16.2d
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	FMOVD 0(R10), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 8(R10), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 16(R10), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	FMOVD 24(R10), F19
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x4e68cd70 // fmla v16.2d, v11.2d, v8.2d
+	WORD $0x4e68cd91 // fmla v17.2d, v12.2d, v8.2d
+	WORD $0x4e68cdb2 // fmla v18.2d, v13.2d, v8.2d
+	WORD $0x4e68cdf3 // fmla v19.2d, v15.2d, v8.2d
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	FMOVD F16, 0(R7)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	FMOVD F17, 8(R7)
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	FMOVD F18, 16(R7)
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	FMOVD F19, 24(R7)
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	ADD R9<<2, R10, R10
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l62
+
+l61:
+	MOVD 64(R0), R5
+	CMP $0, R5
+	BEQ l63
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F0, 0(R5)
+	FMOVQ F1, 16(R5)
+	FMOVQ F2, 32(R5)
+	FMOVQ F3, 48(R5)
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F4, 0(R5)
+	FMOVQ F5, 16(R5)
+	FMOVQ F6, 32(R5)
+	FMOVQ F7, 48(R5)
+
+l63:
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l58
+
+l57:
+	CMP $2, R4
+	BLT l64
+
+l65:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	MOVBU 80(R0), R5
+	CMP $1, R5
+	BGE l66
+
+l67:
+	ADD $104, R0, R5
+	VLD1R (R5), [V2.D2]
+	ADD $96, R0, R5
+	VLD1R (R5), [V3.D2]
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	MOVD 32(R0), R9
+	MOVD 24(R0), R10
+	MUL R9, R10, R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 56(R0), R11
+	ADD R10<<2, R11, R10
+	ADD $88, R0, R11
+	VLD1R (R11), [V4.D2]
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	MOVD 24(R0), R11
+	CMP $1, R11
+	BLT l68
+
+l69:
+	FMOVD 0(R5), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	WORD $0x4ee4d466 // fsub v6.2d, v3.2d, v4.2d
+	WORD $0x6e64dca5 // fmul v5.2d, v5.2d, v4.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	VMOV V1.B16, V5.B16
+	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	FMOVD 0(R10), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R7)
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	ADD R9<<2, R10, R10
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l69
+
+l68:
+	MOVD 64(R0), R5
+	CMP $0, R5
+	BEQ l70
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F0, 0(R5)
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F1, 0(R5)
+
+l70:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE l65
+
+l64:
+	CMP $1, R4
+	BLT l71
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	ADD $0, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	ADD $0, R4, R4
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R4
+	CMP R4, R6
+	CSEL LT, R6, R4, R4
+	LSL $1, R4, R4
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	MOVBU 80(R0), R6
+	CMP $1, R6
+	BGE l72
+
+l73:
+	ADD $104, R0, R6
+	VLD1R (R6), [V2.D2]
+	ADD $96, R0, R6
+	VLD1R (R6), [V3.D2]
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 8(R0), R7
+	ADD R6<<2, R7, R6
+	MOVD 48(R0), R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 48(R0), R9
+	MOVD 32(R0), R10
+	MOVD 24(R0), R11
+	MUL R10, R11, R11
+	MUL R11, R1, R11
+	ADD R3, R11, R11
+	MOVD 56(R0), R12
+	ADD R11<<2, R12, R11
+	ADD $88, R0, R12
+	VLD1R (R12), [V4.D2]
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	MOVD 24(R0), R12
+	CMP $1, R12
+	BLT l74
+
+l75:
+	VMOVI $0, V5.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	WORD $0x4ee4d466 // fsub v6.2d, v3.2d, v4.2d
+	WORD $0x6e64dca5 // fmul v5.2d, v5.2d, v4.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	VMOV V1.B16, V5.B16
+	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	VMOVI $0, V6.B16
+	ADD $0, R11, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	ADD $0, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V6.S[0], (R27)
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD R10<<2, R11, R11
+	SUB $1, R12, R12
+	CMP $1, R12
+	BGE l75
+
+l74:
+	MOVD 64(R0), R5
+	CMP $0, R5
+	BEQ l76
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	ADD $0, R5, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V0.S[0], (R27)
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R3
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V1.S[0], (R27)
+
+l76:
+
+l71:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l56
+
+l2:
+	RET
+
+l5:
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V0.D2]
+	B l6
+
+l13:
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V0.D2]
+	WORD $0x6ee8e4e1 // fcmgt v1.2d, v7.2d, v8.2d
+	ADD $8, R8, R8
+	VLD1R (R8), [V2.D2]
+	VBIT V1.B16, V2.B16, V0.B16
+	B l14
+
+l22:
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	B l23
+
+l29:
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F0
+	B l30
+
+l35:
+	MOVD 64(R0), R6
+	ADD R3<<3, R6, R6
+	VMOVI $0, V0.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V0.S[0]
+	B l36
+
+l42:
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V7.D2]
+	MOVD 72(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V8.D2]
+	B l43
+
+l50:
+	MOVD 64(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V0.D2]
+	WORD $0x6ee8e4e1 // fcmgt v1.2d, v7.2d, v8.2d
+	ADD $8, R8, R8
+	VLD1R (R8), [V2.D2]
+	VBIT V1.B16, V2.B16, V0.B16
+	MOVD 72(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V1.D2]
+	WORD $0x6ee8e4e2 // fcmgt v2.2d, v7.2d, v8.2d
+	ADD $8, R8, R8
+	VLD1R (R8), [V3.D2]
+	VBIT V2.B16, V3.B16, V1.B16
+	B l51
+
+l59:
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F4
+	FMOVQ 16(R5), F5
+	FMOVQ 32(R5), F6
+	FMOVQ 48(R5), F7
+	B l60
+
+l66:
+	MOVD 64(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F0
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F1
+	B l67
+
+l72:
+	MOVD 64(R0), R6
+	ADD R3<<3, R6, R6
+	VMOVI $0, V0.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V0.S[0]
+	MOVD 72(R0), R6
+	ADD R3<<3, R6, R6
+	VMOVI $0, V1.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V1.S[0]
+	B l73
 
 TEXT ·softArgmaxSumsNEON(SB), $1520-8
 	MOVD args+0(FP), R0

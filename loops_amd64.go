@@ -109,6 +109,46 @@ func blendTensorsAVX2(args *loop.BlendTensors)
 //go:noescape
 func blendTensorsAVX512(args *loop.BlendTensors)
 
+// BlockTails writes to Tails what each block, from each step on, adds to the next block's means.
+//
+//go:noinline
+func BlockTails(path isa.Path, args *loop.RunningSums) {
+	switch path.ID {
+	case isa.AVX2:
+		blockTailsAVX2(args)
+	case isa.AVX512:
+		blockTailsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blockTailsAVX2(args *loop.RunningSums)
+
+//go:noescape
+func blockTailsAVX512(args *loop.RunningSums)
+
+// DecayingMean writes the exponential moving average of each row.
+//
+//go:noinline
+func DecayingMean(path isa.Path, args *loop.EMA) {
+	switch path.ID {
+	case isa.AVX2:
+		decayingMeanAVX2(args)
+	case isa.AVX512:
+		decayingMeanAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func decayingMeanAVX2(args *loop.EMA)
+
+//go:noescape
+func decayingMeanAVX512(args *loop.EMA)
+
 // Deviations adds up x − origin and its square along each row, in float64.
 //
 //go:noinline
@@ -348,6 +388,66 @@ func gramAVX2(args *loop.Gram)
 
 //go:noescape
 func gramAVX512(args *loop.Gram)
+
+// GrowingMean writes the mean, flat or rising, of each row's steps so far.
+//
+//go:noinline
+func GrowingMean(path isa.Path, args *loop.RunningSums) {
+	switch path.ID {
+	case isa.AVX2:
+		growingMeanAVX2(args)
+	case isa.AVX512:
+		growingMeanAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func growingMeanAVX2(args *loop.RunningSums)
+
+//go:noescape
+func growingMeanAVX512(args *loop.RunningSums)
+
+// HoltCoast writes the levels or predictions of steps without values. It does not read X.
+//
+//go:noinline
+func HoltCoast(path isa.Path, args *loop.Holt) {
+	switch path.ID {
+	case isa.AVX2:
+		holtCoastAVX2(args)
+	case isa.AVX512:
+		holtCoastAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func holtCoastAVX2(args *loop.Holt)
+
+//go:noescape
+func holtCoastAVX512(args *loop.Holt)
+
+// HoltSteps moves Holt or Holt-Winters through steps that are all kept.
+//
+//go:noinline
+func HoltSteps(path isa.Path, args *loop.Holt) {
+	switch path.ID {
+	case isa.AVX2:
+		holtStepsAVX2(args)
+	case isa.AVX512:
+		holtStepsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func holtStepsAVX2(args *loop.Holt)
+
+//go:noescape
+func holtStepsAVX512(args *loop.Holt)
 
 // LehmerSums2 folds x^2 into Sum, x^1 into Weight and x's bits into UnsignedMax.
 //
@@ -749,6 +849,26 @@ func scoreWeightsAVX2(args *loop.Sweep)
 //go:noescape
 func scoreWeightsAVX512(args *loop.Sweep)
 
+// ShortWindow writes a moving average whose windows are all full.
+//
+//go:noinline
+func ShortWindow(path isa.Path, args *loop.ShortWindow) {
+	switch path.ID {
+	case isa.AVX2:
+		shortWindowAVX2(args)
+	case isa.AVX512:
+		shortWindowAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func shortWindowAVX2(args *loop.ShortWindow)
+
+//go:noescape
+func shortWindowAVX512(args *loop.ShortWindow)
+
 // SignedPowers is ScaledPowers for a whole power of values of either sign.
 //
 //go:noinline
@@ -768,6 +888,26 @@ func signedPowersAVX2(args *loop.Sweep)
 
 //go:noescape
 func signedPowersAVX512(args *loop.Sweep)
+
+// SlidingMean writes the moving average of each block, given the Tails of the one before.
+//
+//go:noinline
+func SlidingMean(path isa.Path, args *loop.RunningSums) {
+	switch path.ID {
+	case isa.AVX2:
+		slidingMeanAVX2(args)
+	case isa.AVX512:
+		slidingMeanAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func slidingMeanAVX2(args *loop.RunningSums)
+
+//go:noescape
+func slidingMeanAVX512(args *loop.RunningSums)
 
 // SoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
 //

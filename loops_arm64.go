@@ -84,6 +84,36 @@ func BlendTensors(path isa.Path, args *loop.BlendTensors) {
 //go:noescape
 func blendTensorsNEON(args *loop.BlendTensors)
 
+// BlockTails writes to Tails what each block, from each step on, adds to the next block's means.
+//
+//go:noinline
+func BlockTails(path isa.Path, args *loop.RunningSums) {
+	switch path.ID {
+	case isa.NEON:
+		blockTailsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blockTailsNEON(args *loop.RunningSums)
+
+// DecayingMean writes the exponential moving average of each row.
+//
+//go:noinline
+func DecayingMean(path isa.Path, args *loop.EMA) {
+	switch path.ID {
+	case isa.NEON:
+		decayingMeanNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func decayingMeanNEON(args *loop.EMA)
+
 // Deviations adds up x − origin and its square along each row, in float64.
 //
 //go:noinline
@@ -263,6 +293,51 @@ func Gram(path isa.Path, args *loop.Gram) {
 
 //go:noescape
 func gramNEON(args *loop.Gram)
+
+// GrowingMean writes the mean, flat or rising, of each row's steps so far.
+//
+//go:noinline
+func GrowingMean(path isa.Path, args *loop.RunningSums) {
+	switch path.ID {
+	case isa.NEON:
+		growingMeanNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func growingMeanNEON(args *loop.RunningSums)
+
+// HoltCoast writes the levels or predictions of steps without values. It does not read X.
+//
+//go:noinline
+func HoltCoast(path isa.Path, args *loop.Holt) {
+	switch path.ID {
+	case isa.NEON:
+		holtCoastNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func holtCoastNEON(args *loop.Holt)
+
+// HoltSteps moves Holt or Holt-Winters through steps that are all kept.
+//
+//go:noinline
+func HoltSteps(path isa.Path, args *loop.Holt) {
+	switch path.ID {
+	case isa.NEON:
+		holtStepsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func holtStepsNEON(args *loop.Holt)
 
 // LehmerSums2 folds x^2 into Sum, x^1 into Weight and x's bits into UnsignedMax.
 //
@@ -564,6 +639,21 @@ func ScoreWeights(path isa.Path, args *loop.Sweep) {
 //go:noescape
 func scoreWeightsNEON(args *loop.Sweep)
 
+// ShortWindow writes a moving average whose windows are all full.
+//
+//go:noinline
+func ShortWindow(path isa.Path, args *loop.ShortWindow) {
+	switch path.ID {
+	case isa.NEON:
+		shortWindowNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func shortWindowNEON(args *loop.ShortWindow)
+
 // SignedPowers is ScaledPowers for a whole power of values of either sign.
 //
 //go:noinline
@@ -578,6 +668,21 @@ func SignedPowers(path isa.Path, args *loop.Sweep) {
 
 //go:noescape
 func signedPowersNEON(args *loop.Sweep)
+
+// SlidingMean writes the moving average of each block, given the Tails of the one before.
+//
+//go:noinline
+func SlidingMean(path isa.Path, args *loop.RunningSums) {
+	switch path.ID {
+	case isa.NEON:
+		slidingMeanNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func slidingMeanNEON(args *loop.RunningSums)
 
 // SoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
 //

@@ -59,6 +59,26 @@ func BlendTensors(path isa.Path, args *loop.BlendTensors) {
 	}
 }
 
+// BlockTails writes to Tails what each block, from each step on, adds to the next block's means.
+//
+//go:noinline
+func BlockTails(path isa.Path, args *loop.RunningSums) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// DecayingMean writes the exponential moving average of each row.
+//
+//go:noinline
+func DecayingMean(path isa.Path, args *loop.EMA) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // Deviations adds up x − origin and its square along each row, in float64.
 //
 //go:noinline
@@ -173,6 +193,36 @@ func GentlePowers(path isa.Path, args *loop.Sweep) {
 //
 //go:noinline
 func Gram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// GrowingMean writes the mean, flat or rising, of each row's steps so far.
+//
+//go:noinline
+func GrowingMean(path isa.Path, args *loop.RunningSums) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// HoltCoast writes the levels or predictions of steps without values. It does not read X.
+//
+//go:noinline
+func HoltCoast(path isa.Path, args *loop.Holt) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// HoltSteps moves Holt or Holt-Winters through steps that are all kept.
+//
+//go:noinline
+func HoltSteps(path isa.Path, args *loop.Holt) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -379,10 +429,30 @@ func ScoreWeights(path isa.Path, args *loop.Sweep) {
 	}
 }
 
+// ShortWindow writes a moving average whose windows are all full.
+//
+//go:noinline
+func ShortWindow(path isa.Path, args *loop.ShortWindow) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // SignedPowers is ScaledPowers for a whole power of values of either sign.
 //
 //go:noinline
 func SignedPowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SlidingMean writes the moving average of each block, given the Tails of the one before.
+//
+//go:noinline
+func SlidingMean(path isa.Path, args *loop.RunningSums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

@@ -33,19 +33,31 @@ type Holt struct {
 // Smooth writes the level after each step of b. dst has the shape of Data, and may be Data.
 func (h *Holt) Smooth(dst []float32, b Batch) []float32 {
 	dst = check.HoltSteps("kernels.Holt.Smooth", dst, checked(&b), (*check.Holt)(h))
-	return (*generic.Holt[float32])(h).Smooth(dst, b)
+	h.forecaster(false).run(dst, &b)
+	return dst
 }
 
 // Predict advances like [Holt.Smooth], but writes s + b from before each step: the prediction of its value,
 // which statsmodels calls the fitted value. Without a given state the first two are 0 and x₀.
 func (h *Holt) Predict(dst []float32, b Batch) []float32 {
 	dst = check.HoltSteps("kernels.Holt.Predict", dst, checked(&b), (*check.Holt)(h))
-	return (*generic.Holt[float32])(h).Predict(dst, b)
+	h.forecaster(true).run(dst, &b)
+	return dst
 }
 
 // Forecast writes s + m·b for m from 1 to steps, Count×steps×Dim. It changes no state.
 // Before any batch it needs Count and Dim to be set, unless Level holds a single value.
 func (h *Holt) Forecast(dst []float32, steps int) []float32 {
-	dst, _ = check.HoltForecast("kernels.Holt.Forecast", dst, steps, (*check.Holt)(h))
-	return (*generic.Holt[float32])(h).Forecast(dst, steps)
+	dst, dim := check.HoltForecast("kernels.Holt.Forecast", dst, steps, (*check.Holt)(h))
+	if !h.forecaster(true).forecast(dst, steps, dim) {
+		(*generic.Holt[float32])(h).Forecast(dst, steps)
+	}
+	return dst
+}
+
+func (h *Holt) forecaster(predict bool) *forecaster {
+	return &forecaster{
+		HoltWinters{Alpha: h.Alpha, Beta: h.Beta, Dim: h.Dim, Level: h.Level, Trend: h.Trend, Pending: h.Pending},
+		h.Gap, predict,
+	}
 }

@@ -3,6 +3,7 @@ package kernels
 import (
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/series"
 )
 
 // HoltWinters smooths series along Len with a level s, a linear trend b and a season (triple exponential smoothing).
@@ -37,21 +38,33 @@ type HoltWinters struct {
 // Smooth writes the level, without the season, after each step of b. dst has the shape of Data, and may be Data.
 func (h *HoltWinters) Smooth(dst []float32, b Batch) []float32 {
 	dst = check.HoltWintersSteps("kernels.HoltWinters.Smooth", dst, checked(&b), (*check.HoltWinters)(h))
-	return (*generic.HoltWinters[float32])(h).Smooth(dst, b)
+	h.advance(dst, &b, false)
+	return dst
 }
 
 // Predict advances like [HoltWinters.Smooth], but writes s + b + c, or (s + b)·c, from before each step:
 // the prediction of its value, which statsmodels calls the fitted value. Without a state the first is 0.
 func (h *HoltWinters) Predict(dst []float32, b Batch) []float32 {
 	dst = check.HoltWintersSteps("kernels.HoltWinters.Predict", dst, checked(&b), (*check.HoltWinters)(h))
-	return (*generic.HoltWinters[float32])(h).Predict(dst, b)
+	h.advance(dst, &b, true)
+	return dst
+}
+
+func (h *HoltWinters) advance(dst []float32, b *Batch, predict bool) {
+	if len(dst) > 0 {
+		(&forecaster{HoltWinters: *h, predict: predict}).run(dst, b)
+		h.Phase = series.Turn(h.Phase, b.Len, h.Period)
+	}
 }
 
 // Forecast writes s + m·b + c, or (s + m·b)·c, for m from 1 to steps, Count×steps×Dim. It changes no state.
 // Before any batch it needs Count and Dim to be set, unless Level holds a single value.
 func (h *HoltWinters) Forecast(dst []float32, steps int) []float32 {
-	dst, _ = check.HoltWintersForecast("kernels.HoltWinters.Forecast", dst, steps, (*check.HoltWinters)(h))
-	return (*generic.HoltWinters[float32])(h).Forecast(dst, steps)
+	dst, dim := check.HoltWintersForecast("kernels.HoltWinters.Forecast", dst, steps, (*check.HoltWinters)(h))
+	if !(&forecaster{HoltWinters: *h, predict: true}).forecast(dst, steps, dim) {
+		(*generic.HoltWinters[float32])(h).Forecast(dst, steps)
+	}
+	return dst
 }
 
 // Init replaces the state with an estimate of the one before b's first step. It consumes nothing: smooth the same steps next.

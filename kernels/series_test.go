@@ -174,7 +174,7 @@ func widened(x []float32) []float64 {
 // seriesShapes reach lone steps, tails, unrolled bodies, later blocks and every way of laying channels on lanes.
 var seriesShapes = [][3]int{
 	{0, 3, 2}, {2, 0, 3}, {2, 3, 0}, {1, 1, 1}, {70, 3, 1}, {5, 16, 1}, {9, 49, 1}, {2, 300, 1}, {3, 1, 5},
-	{2, 141, 2}, {2, 141, 3}, {2, 70, 4}, {2, 140, 5}, {1, 37, 8}, {2, 37, 15}, {1, 140, 16}, {2, 45, 37}, {1, 9, 150},
+	{2, 141, 2}, {2, 141, 3}, {2, 70, 4}, {2, 140, 5}, {1, 37, 8}, {2, 37, 15}, {1, 140, 16}, {2, 45, 37}, {1, 9, 300},
 }
 
 // noisySeries is a batch around 10 that is unmasked, has holes, is padded on the left or has Lengths. Missing steps hold NaN.

@@ -3,6 +3,10 @@ package kernels
 import (
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/series"
 )
 
 // SMA writes the simple moving average along Len: the mean of the last window kept steps.
@@ -18,7 +22,8 @@ import (
 // The error is at most 2e-6 × the window's mean of |x|. The time per element does not grow with a long window.
 func SMA(dst []float32, b Batch, window int) []float32 {
 	dst = check.Window("kernels.SMA", dst, checked(&b), window)
-	return generic.SMA(dst, b, window)
+	movingAverage{steps: window}.run(dst, &b)
+	return dst
 }
 
 // WMA writes the weighted moving average along Len: the last window kept steps with weights 1 to k, the newest heaviest.
@@ -29,5 +34,118 @@ func SMA(dst []float32, b Batch, window int) []float32 {
 // Arguments, masks and special values are as in [SMA]. The error is at most 2e-6 × the same average of |x|.
 func WMA(dst []float32, b Batch, window int) []float32 {
 	dst = check.Window("kernels.WMA", dst, checked(&b), window)
-	return generic.WMA(dst, b, window)
+	movingAverage{steps: window, rising: true}.run(dst, &b)
+	return dst
 }
+
+// movingAverage is SMA or WMA.
+type movingAverage struct {
+	steps  int
+	rising bool
+}
+
+func (m movingAverage) run(dst []float32, b *Batch) {
+	var c seriesCall
+	switch {
+	case !c.start(dst, b):
+	case c.splitsItems():
+		c.splitItems(m.items)
+	default:
+		m.items(&c)
+	}
+}
+
+func (m movingAverage) items(c *seriesCall) {
+	var s stretch
+	switch {
+	case !c.path.SIMD() && m.rising:
+		generic.WMA(c.dst, c.b, m.steps)
+	case !c.path.SIMD():
+		generic.SMA(c.dst, c.b, m.steps)
+	case mask.KeepsAll(c.b.Mask):
+		c.rows(&s, 0, c.b.Count)
+		m.smooth(&s)
+	default:
+		var p series.Packed[float32]
+		for item := range c.b.Count {
+			p.Pack(c.dst, checked(&c.b), item, nil)
+			if c.packed(&s, item, &p); s.steps > 0 {
+				m.smooth(&s)
+			}
+			p.Unpack()
+		}
+	}
+}
+
+func (m movingAverage) strip(s stretch) { m.smooth(&s) }
+
+// smooth writes the outputs from the last to the first, so that dst may be x.
+func (m movingAverage) smooth(s *stretch) {
+	switch {
+	case s.sharesChannels():
+		s.splitChannels(m.strip)
+	case s.channels > tileChannels:
+		s.eachStrip(0, s.channels, m.strip)
+	case m.steps >= s.steps:
+		s.growingMean(m.rising)
+	default:
+		// The rows go in groups that are still in the cache when their first steps are written.
+		rows, _ := s.tileShape()
+		group := *s
+		for row := 0; row < s.rows; row += rows {
+			group.dst, group.x = s.dst[row*s.rowStride:], s.x[row*s.rowStride:]
+			group.rows, group.steps = min(rows, s.rows-row), s.steps
+			if m.isShort(s.dim) {
+				m.sumWindows(&group)
+			} else {
+				m.slideBlocks(&group)
+			}
+			if group.steps = m.steps - 1; group.steps > 0 {
+				group.growingMean(m.rising)
+			}
+		}
+	}
+}
+
+// total is the sum of a full window's weights.
+func (m movingAverage) total() float64 {
+	k := float64(m.steps)
+	if m.rising {
+		return k * (k + 1) / 2
+	}
+	return k
+}
+
+// slideBlocks writes the full windows of any length. With a row cut into blocks one step shorter than the window,
+// each is the tail of one block and the head of the next: two running sums, from which nothing is ever subtracted.
+func (m movingAverage) slideBlocks(s *stretch) {
+	var args loop.RunningSums
+	args.Rising, args.Window, args.Scale = m.rising, float64(m.steps), 1/m.total()
+	steps := m.steps - 1
+	size, whole := steps*s.dim, s.steps/steps
+	together := max(1, min(tailsSize/size, whole-1))
+	tails := scratch.Float32.Get(together * steps * s.channels)
+	defer scratch.Float32.Put(tails)
+
+	blocks := *s
+	blocks.rowStride = size
+	slide := func(at, count, length int) {
+		blocks.x, blocks.rows, blocks.steps = s.x[at-size:], count, steps
+		blocks.runningSums(&args, tails.Values, blockTails)
+		blocks.dst, blocks.x, blocks.steps = s.dst[at:], s.x[at:], length
+		blocks.runningSums(&args, tails.Values, sliding)
+		blocks.dst = s.dst
+	}
+	for row := range s.rows {
+		if rest := s.steps - whole*steps; rest > 0 {
+			slide(row*s.rowStride+whole*size, 1, rest)
+		}
+		for end := whole; end > 1; end -= together {
+			count := min(together, end-1)
+			slide(row*s.rowStride+(end-count)*size, count, steps)
+		}
+	}
+}
+
+// tailsSize is how many tails fit the fastest cache beside their inputs and outputs.
+const tailsSize = 2048

@@ -76,6 +76,8 @@ type backend interface {
 	store(p Ptr, x Vec)
 	storeFirst(p Ptr, x Vec)
 	storePart(p Ptr, x Vec, part Part)
+	loadWidenedPart(z Vec, p Ptr, part Part)
+	storeNarrowed(p Ptr, x Vec, part Part)
 	prefetch(p Ptr)
 
 	setInt(z Int, value int)

@@ -177,6 +177,16 @@ func memoryCases() []opCase {
 				eachPart("StorePart", func(p Part, from, to Ptr) { p.Store(to, from.Load()) }, -1))
 		}
 	}
+	for n := range WideLanes {
+		cases = append(cases, opCase{fmt.Sprint("HalfPartOf", n), func(b *Builder) {
+			for i := 0; i < WideLanes; i += b.Lanes(F64) {
+				x := b.HalfPart(b.Int(n/2), i).LoadWidened(b.Field("Y").At(i))
+				b.HalfPart(b.Int(n), i).StoreNarrowed(b.Field("Out").At(i), x)
+			}
+		}, func(i int) float32 {
+			return map[bool]float32{true: input.Y[i]}[i < n/2] + map[bool]float32{false: -1}[i < n]
+		}})
+	}
 	for k, size := range map[Kind]int{U8: 8, U16: 16} {
 		cases = append(cases, opCase{"Load" + string(k), func(b *Builder) {
 			storeWide(b, b.Wide(F32, func(i int) Vec { return b.Field("Y").As(k).At(i).Load().As(I32).ToFloat() }))

@@ -11,6 +11,7 @@ import (
 // Packed is an item without its missing steps. A kernel maps X to Dst, which may be the same slice, and then calls Unpack.
 type Packed[F check.Float] struct {
 	Dst, X []F
+	Steps  int
 
 	whole      []F // the item's output
 	keeps      mask.Item
@@ -25,7 +26,7 @@ func (p *Packed[F]) Pack(dst []F, b *check.Batch[F], item int, previous []float6
 	dst, x := dst[item*size:][:size], b.Data[item*size:][:size]
 	p.whole, p.dim = dst, dim
 	if mask.KeepsAll(b.Mask) {
-		p.Dst, p.X, p.first, p.end = dst, x, 0, b.Len
+		p.Dst, p.X, p.Steps, p.first, p.end = dst, x, b.Len, 0, b.Len
 		return
 	}
 	p.keeps = mask.ItemOf(b.Mask, item, b.Len)
@@ -34,11 +35,11 @@ func (p *Packed[F]) Pack(dst []F, b *check.Batch[F], item int, previous []float6
 		p.first, p.end = b.Len, b.Len
 	}
 	lead(dst[:p.first*dim], previous)
-	p.Dst, p.X = dst[p.first*dim:p.end*dim], x[p.first*dim:p.end*dim]
+	p.Dst, p.X, p.Steps = dst[p.first*dim:p.end*dim], x[p.first*dim:p.end*dim], p.end-p.first
 	if last := p.keeps.Last(); last >= p.end {
 		p.end = last + 1
 		p.Dst = p.gather(x)
-		p.X = p.Dst
+		p.X, p.Steps = p.Dst, len(p.Dst)/dim
 	}
 }
 
@@ -82,7 +83,7 @@ func (p *Packed[F]) Unpack() {
 
 func (p *Packed[F]) spread() {
 	dst, dim := p.whole, p.dim
-	from := p.first + len(p.Dst)/dim - 1
+	from := p.first + p.Steps - 1
 	if dim == 1 && from < p.end-1 {
 		mask.Expand(p.keeps, dst, from, p.first, p.end)
 	} else {

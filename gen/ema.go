@@ -1,0 +1,47 @@
+package main
+
+import (
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+func init() {
+	define[loop.EMA]("DecayingMean", "writes the exponential moving average of each row.", func(b *simd.Builder) {
+		eitherWay(b, "Debias", func(debias bool) {
+			alongTime(b, false, func(t *timeline) func() { return ema(t, debias) })
+		})
+	})
+}
+
+// ema runs the average from zero beside the same average of ones, which is its weight, and divides them if debias is set.
+func ema(t *timeline, debias bool) (walk func()) {
+	b, rate := t.b, t.number("Rate")
+	decay := t.powersOf(t.number("Decay"))
+	gain := recurrence{t: t, decay: decay}.scan(rate)
+	return func() {
+		average := func() simd.Ptr { return t.place("Average", b.Arg("Dim")) }
+		x, dst := t.series("X"), t.series("Dst")
+		sum, weight := recurrence{t, t.perChannel(0).vars(), decay}, recurrence{t, t.number("Weight").vars(), decay}
+		b.If(b.Arg("Origin").Eq(b.Int(loop.FromFirst)), func() { sum.carry.set(t.loadChannels(x, simd.F32)) })
+		b.If(b.Arg("Origin").Eq(b.Int(loop.FromAverage)), func() {
+			sum.carry.set(t.loadChannels(average(), simd.F64).mul(weight.carry))
+		})
+
+		y, total := t.each(func(_, _ int) simd.Vec { return b.F64(0) }).vars(), gain.vars()
+		t.steps(func(now moment) {
+			next := sum.next(now.load(x).mul(rate))
+			if debias {
+				total.set(weight.join(gain))
+				next = t.over(next, total)
+			}
+			y.set(next)
+			now.store(dst, y)
+		})
+		ifGiven(b, "Average", func() {
+			t.storeChannels(average(), t.lastStep(y).flushed())
+			if debias {
+				b.Field("EndWeight").StoreFirst(t.lastStep(total)[0])
+			}
+		})
+	}
+}

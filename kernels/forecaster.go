@@ -1,0 +1,157 @@
+package kernels
+
+import (
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/series"
+)
+
+// forecaster is one call of HoltWinters or, with Period 0, of Holt. Its slices are theirs.
+type forecaster struct {
+	HoltWinters
+	gap     []int
+	predict bool
+}
+
+func (f *forecaster) run(dst []float32, b *Batch) {
+	var c seriesCall
+	if !c.start(dst, b) {
+		return
+	}
+	if b.Dim == 1 {
+		c.threads = threadsFor(len(dst), genericSeriesCost)
+	}
+	if c.splitsItems() {
+		shared := *f
+		c.splitItems(shared.items)
+		return
+	}
+	f.items(&c)
+}
+
+func (f *forecaster) items(c *seriesCall) {
+	if !c.path.SIMD() || c.b.Dim == 1 {
+		f.inPlainGo(c)
+		return
+	}
+	var s stretch
+	if mask.KeepsAll(c.b.Mask) && f.started(c.firstItem, c.b.Count) {
+		c.rows(&s, 0, c.b.Count)
+		f.advance(&s, 0, keptSteps)
+		return
+	}
+	for item := range c.b.Count {
+		c.rows(&s, item, 1)
+		dst, x, keeps := s.dst[:s.rowStride], s.x[:s.rowStride], mask.ItemOf(c.b.Mask, item, c.b.Len)
+		for lo := f.start(s.item, dst, x, keeps); lo < c.b.Len; lo += s.steps {
+			hi, isKept := series.Span(keeps, lo, c.b.Len)
+			s.dst, s.x, s.steps = dst[lo*s.dim:], x[lo*s.dim:], hi-lo
+			if isKept {
+				f.advance(&s, lo, keptSteps)
+			} else {
+				f.advance(&s, lo, missingSteps)
+			}
+		}
+	}
+}
+
+// inPlainGo hands the call's items to package generic.
+func (f *forecaster) inPlainGo(c *seriesCall) {
+	lo, hi, dim := c.firstItem, c.firstItem+c.b.Count, c.b.Dim
+	h := generic.HoltWinters[float32](f.HoltWinters)
+	h.Count, h.Level, h.Trend, h.Season = hi-lo, h.Level[lo*dim:hi*dim], h.Trend[lo*dim:hi*dim], h.Season[lo*dim*h.Period:hi*dim*h.Period]
+	holt := generic.Holt[float32]{Alpha: h.Alpha, Beta: h.Beta, Level: h.Level, Trend: h.Trend}
+	if len(h.Pending) > 0 {
+		h.Pending = h.Pending[lo:hi]
+	}
+	if len(f.gap) > 0 {
+		holt.Pending, holt.Gap = h.Pending, f.gap[lo:hi]
+	}
+	switch {
+	case h.Period == 0 && f.predict:
+		holt.Predict(c.dst, c.b)
+	case h.Period == 0:
+		holt.Smooth(c.dst, c.b)
+	case f.predict:
+		h.Predict(c.dst, c.b)
+	default:
+		h.Smooth(c.dst, c.b)
+	}
+}
+
+func (f *forecaster) started(first, count int) bool {
+	for i := first; i < min(first+count, len(f.Pending)); i++ {
+		if f.Pending[i] > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// start takes an item through the steps that set its state, and returns how many those were.
+func (f *forecaster) start(item int, dst, x []float32, keeps mask.Item) int {
+	if f.Period > 0 {
+		return series.StartHoltWinters((*check.HoltWinters)(&f.HoltWinters), item, dst, x, keeps, f.predict)
+	}
+	holt := check.Holt{Dim: f.Dim, Level: f.Level, Trend: f.Trend, Pending: f.Pending, Gap: f.gap}
+	return series.StartHolt(&holt, item, dst, x, keeps, f.predict)
+}
+
+// forecast writes the steps to come, if there are channels to vectorise across. It reports whether it did.
+func (f *forecaster) forecast(dst []float32, steps, dim int) bool {
+	path := currentPath()
+	if !path.SIMD() || dim == 1 || len(dst) == 0 || len(f.Level) == 0 {
+		return false
+	}
+	f.advance(&stretch{
+		path: path, dst: dst, x: dst,
+		rows: len(f.Level) / dim, steps: steps, channels: dim, rowStride: steps * dim, dim: dim,
+		threads: threadsFor(len(dst), seriesCost),
+	}, 0, futureSteps)
+	return true
+}
+
+// stepKind says what the steps of a stretch are.
+type stepKind int
+
+const (
+	keptSteps    stepKind = iota
+	missingSteps          // the level moves on by the trend
+	futureSteps           // nothing changes
+)
+
+// advance runs the loop for a stretch that starts after the given number of the call's steps.
+func (f *forecaster) advance(s *stretch, after int, kind stepKind) {
+	switch {
+	case s.sharesChannels():
+		shared := *f
+		s.splitChannels(func(strip stretch) { shared.advance(&strip, after, kind) })
+		return
+	case s.channels > tileChannels:
+		s.eachStrip(0, s.channels, func(strip stretch) { f.advance(&strip, after, kind) })
+		return
+	}
+	var args loop.Holt
+	args.Period, args.Multiplicative, args.Predict = f.Period, f.Multiplicative, f.predict
+	args.Alpha, args.LevelKeep, args.TrendGain, args.Gamma, args.SeasonKeep = f.Alpha, 1-f.Alpha, f.Alpha*f.Beta, f.Gamma, 1-f.Gamma
+	rows, steps := s.tileShape()
+	for row := 0; row < s.rows; row += rows {
+		first := (s.item + row) * s.dim
+		args.Level, args.Trend = &f.Level[first+s.channel], &f.Trend[first+s.channel]
+		for step := 0; step < s.steps; step += steps {
+			s.tile(&args.Tile, row, rows, step, steps)
+			if f.Period > 0 && (kind == keptSteps || f.predict) {
+				args.Season, args.Phase = &f.Season[first*f.Period+s.channel], series.Turn(f.Phase, after+step, f.Period)
+			}
+			if kind == keptSteps {
+				wavg.HoltSteps(s.path, &args)
+				continue
+			}
+			args.Before, args.Advance = float64(step), kind == missingSteps && step+args.Steps == s.steps
+			wavg.HoltCoast(s.path, &args)
+		}
+	}
+}

@@ -1,0 +1,122 @@
+package kernels
+
+import (
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/series"
+)
+
+// seriesCall is a call on series, or the share of its items that one goroutine takes.
+type seriesCall struct {
+	path      isa.Path
+	dst       []float32
+	b         Batch
+	firstItem int
+	threads   int
+}
+
+// Costs of the series kernels, for choosing a number of threads.
+const (
+	seriesCost        cost = 150
+	genericSeriesCost cost = 1000
+)
+
+// start fills in a call whose arguments are checked, and reports whether there is anything to do.
+func (c *seriesCall) start(dst []float32, b *Batch) bool {
+	c.path, c.dst, c.b = currentPath(), dst, *b
+	each := seriesCost
+	if !c.path.SIMD() {
+		each = genericSeriesCost
+	}
+	c.threads = threadsFor(len(dst), each)
+	return len(dst) > 0
+}
+
+// splitsItems reports whether threads should share the items. Otherwise they share each item's channels.
+func (c *seriesCall) splitsItems() bool {
+	return c.threads > 1 && c.b.Count > 1 && (c.b.Count >= 4*c.threads || c.b.Dim < 2*channelShare || !c.path.SIMD())
+}
+
+func (c seriesCall) splitItems(work func(*seriesCall)) {
+	size := c.b.Len * c.b.Dim
+	inParallel(c.threads, c.b.Count, func(lo, hi int) {
+		work(&seriesCall{c.path, c.dst[lo*size : hi*size], items(&c.b, lo, hi-lo), lo, 1})
+	})
+}
+
+// rows is the stretch of count whole items, whatever their mask.
+func (c *seriesCall) rows(s *stretch, first, count int) {
+	size := c.b.Len * c.b.Dim
+	s.path, s.dst, s.x = c.path, c.dst[first*size:], c.b.Data[first*size:]
+	s.rows, s.steps, s.channels, s.rowStride, s.dim = count, c.b.Len, c.b.Dim, size, c.b.Dim
+	s.item, s.threads = c.firstItem+first, c.threads
+}
+
+// packed is the stretch of one item's kept steps.
+func (c *seriesCall) packed(s *stretch, item int, p *series.Packed[float32]) {
+	c.rows(s, item, 1)
+	s.dst, s.x, s.steps = p.Dst, p.X, p.Steps
+}
+
+// A stretch is some steps and channels of several series, with nothing missing.
+// Channel c of step t of row r is element r·rowStride + t·dim + c of dst and of x.
+type stretch struct {
+	path                  isa.Path
+	dst, x                []float32
+	rows, steps, channels int
+	rowStride, dim        int
+	item, channel         int // where it starts in its batch
+	threads               int
+}
+
+const (
+	// tileSize is about how many elements one assembly call takes.
+	tileSize = 16 << 10
+	// tileChannels is the most channels that it takes, which bounds the state that waits between calls.
+	tileChannels = 1024
+	// channelShare is the fewest channels worth a thread.
+	channelShare = 128
+)
+
+func (s *stretch) sharesChannels() bool {
+	return s.threads > 1 && s.channels >= 2*channelShare && threadsFor(s.rows*s.steps*s.channels, seriesCost) > 1
+}
+
+// eachStrip cuts channels lo to hi into stretches that are no wider than a tile.
+func (s *stretch) eachStrip(lo, hi int, work func(stretch)) {
+	for ; lo < hi; lo += tileChannels {
+		strip := *s
+		strip.dst, strip.x, strip.channel, strip.channels = s.dst[lo:], s.x[lo:], s.channel+lo, min(hi-lo, tileChannels)
+		strip.threads = 1
+		work(strip)
+	}
+}
+
+// splitChannels is eachStrip on several goroutines.
+func (s stretch) splitChannels(work func(stretch)) {
+	const line = 16 // threads keep to their own cache lines
+	shares := min(s.threads, s.channels/channelShare)
+	each := (s.channels/shares + line) &^ (line - 1)
+	inParallel(shares, shares, func(lo, hi int) { s.eachStrip(lo*each, min(hi*each, s.channels), work) })
+}
+
+// tileShape says how many rows and steps one assembly call takes. Rows share a call only if they fit whole.
+// The steps depend on nothing but dim, so that no result depends on the batch or the threads.
+func (s *stretch) tileShape() (rows, steps int) {
+	width := min(s.dim, tileChannels)
+	switch {
+	case s.steps > tileSize || s.steps*width > tileSize:
+		return 1, tileSize / width &^ (loop.ScanLanes - 1)
+	case s.rows == 1:
+		return 1, s.steps
+	}
+	return tileSize / (s.steps * width), s.steps
+}
+
+// tile points t at up to the given number of rows and steps.
+func (s *stretch) tile(t *loop.Tile, row, rows, step, steps int) {
+	at := row*s.rowStride + step*s.dim
+	t.Dst, t.X = &s.dst[at], &s.x[at]
+	t.Rows, t.Steps, t.Channels = min(rows, s.rows-row), min(steps, s.steps-step), s.channels
+	t.RowStride, t.Dim = s.rowStride, s.dim
+}
