@@ -275,8 +275,6 @@ l3:
 TEXT ·attentionNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V0
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
 	MOVD 8(R0), R1
 	MOVD 16(R0), R2
 	MOVD 24(R0), R3
@@ -284,54 +282,54 @@ TEXT ·attentionNEON(SB), NOSPLIT, $0-8
 	BLT l1
 
 l2:
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1592(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1608(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1624(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1640(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1656(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1672(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1688(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1704(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1720(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1736(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1752(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1768(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1784(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1800(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1816(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1832(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1848(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1864(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1880(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1896(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1912(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1928(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1944(R0)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 1960(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1592(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1608(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1624(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1640(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1656(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1672(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1688(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1704(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1720(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1736(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1752(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1768(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1784(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1800(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1816(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1832(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1848(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1864(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1880(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1896(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1912(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1928(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1944(R0)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1960(R0)
 	MOVD 40(R0), R4
 	MOVD 48(R0), R5
 	CMP $1, R5
@@ -343,198 +341,162 @@ l4:
 	ADD $64, R4, R8
 	MOVD 0(R1), R9
 	ADD R9<<2, R7, R9
-	FMOVQ -64(R8), F3
-	FMOVQ -48(R8), F4
-	FMOVQ -32(R8), F5
-	FMOVQ -16(R8), F6
+	FMOVQ -64(R8), F1
+	FMOVQ -48(R8), F2
+	FMOVQ -32(R8), F3
+	FMOVQ -16(R8), F4
 	MOVD 8(R1), R10
 	ADD R10<<2, R7, R10
-	FMOVQ -64(R8), F7
-	FMOVQ -48(R8), F8
-	FMOVQ -32(R8), F9
-	FMOVQ -16(R8), F10
+	FMOVQ -64(R8), F5
+	FMOVQ -48(R8), F6
+	FMOVQ -32(R8), F7
+	FMOVQ -16(R8), F8
 	MOVD 16(R1), R11
 	ADD R11<<2, R7, R11
-	FMOVQ -64(R8), F11
-	FMOVQ -48(R8), F12
-	FMOVQ -32(R8), F13
-	FMOVQ -16(R8), F14
+	FMOVQ -64(R8), F9
+	FMOVQ -48(R8), F10
+	FMOVQ -32(R8), F11
+	FMOVQ -16(R8), F12
 	MOVD 24(R1), R12
 	ADD R12<<2, R7, R12
-	FMOVQ -64(R8), F15
-	FMOVQ -48(R8), F16
-	FMOVQ -32(R8), F17
-	FMOVQ -16(R8), F18
+	FMOVQ -64(R8), F13
+	FMOVQ -48(R8), F14
+	FMOVQ -32(R8), F15
+	FMOVQ -16(R8), F16
 	MOVD 32(R1), R13
 	ADD R13<<2, R7, R13
-	FMOVQ -64(R8), F19
-	FMOVQ -48(R8), F20
-	FMOVQ -32(R8), F21
-	FMOVQ -16(R8), F22
+	FMOVQ -64(R8), F17
+	FMOVQ -48(R8), F18
+	FMOVQ -32(R8), F19
+	FMOVQ -16(R8), F20
 	MOVD 40(R1), R14
 	ADD R14<<2, R7, R14
-	FMOVQ -64(R8), F23
-	FMOVQ -48(R8), F24
-	FMOVQ -32(R8), F25
-	FMOVQ -16(R8), F26
+	FMOVQ -64(R8), F21
+	FMOVQ -48(R8), F22
+	FMOVQ -32(R8), F23
+	FMOVQ -16(R8), F24
 	CMP $4, R6
 	BLT l5
 
 l6:
-	FMOVQ 0(R8), F27
-	FMOVQ 16(R8), F28
-	FMOVQ 32(R8), F29
-	FMOVQ 48(R8), F30
-	VLD1R (R9), [V31.S4]
-	WORD $0x4e3bcfe3 // fmla v3.4s, v31.4s, v27.4s
-	WORD $0x4e3ccfe4 // fmla v4.4s, v31.4s, v28.4s
-	WORD $0x4e3dcfe5 // fmla v5.4s, v31.4s, v29.4s
-	WORD $0x4e3ecfe6 // fmla v6.4s, v31.4s, v30.4s
-	VLD1R (R10), [V31.S4]
-	WORD $0x4e3bcfe7 // fmla v7.4s, v31.4s, v27.4s
-	WORD $0x4e3ccfe8 // fmla v8.4s, v31.4s, v28.4s
-	WORD $0x4e3dcfe9 // fmla v9.4s, v31.4s, v29.4s
-	WORD $0x4e3ecfea // fmla v10.4s, v31.4s, v30.4s
-	VLD1R (R11), [V31.S4]
-	WORD $0x4e3bcfeb // fmla v11.4s, v31.4s, v27.4s
-	WORD $0x4e3ccfec // fmla v12.4s, v31.4s, v28.4s
-	WORD $0x4e3dcfed // fmla v13.4s, v31.4s, v29.4s
-	WORD $0x4e3ecfee // fmla v14.4s, v31.4s, v30.4s
-	VLD1R (R12), [V31.S4]
-	WORD $0x4e3bcfef // fmla v15.4s, v31.4s, v27.4s
-	WORD $0x4e3ccff0 // fmla v16.4s, v31.4s, v28.4s
-	WORD $0x4e3dcff1 // fmla v17.4s, v31.4s, v29.4s
-	WORD $0x4e3ecff2 // fmla v18.4s, v31.4s, v30.4s
-	VLD1R (R13), [V31.S4]
-	WORD $0x4e3bcff3 // fmla v19.4s, v31.4s, v27.4s
-	WORD $0x4e3ccff4 // fmla v20.4s, v31.4s, v28.4s
-	WORD $0x4e3dcff5 // fmla v21.4s, v31.4s, v29.4s
-	WORD $0x4e3ecff6 // fmla v22.4s, v31.4s, v30.4s
-	VLD1R (R14), [V31.S4]
-	WORD $0x4e3bcff7 // fmla v23.4s, v31.4s, v27.4s
-	WORD $0x4e3ccff8 // fmla v24.4s, v31.4s, v28.4s
-	WORD $0x4e3dcff9 // fmla v25.4s, v31.4s, v29.4s
-	WORD $0x4e3ecffa // fmla v26.4s, v31.4s, v30.4s
-	FMOVQ 64(R8), F27
-	FMOVQ 80(R8), F28
-	FMOVQ 96(R8), F29
-	FMOVQ 112(R8), F30
-	ADD $4, R9, R7
-	VLD1R (R7), [V31.S4]
-	WORD $0x4e3bcfe3 // fmla v3.4s, v31.4s, v27.4s
-	WORD $0x4e3ccfe4 // fmla v4.4s, v31.4s, v28.4s
-	WORD $0x4e3dcfe5 // fmla v5.4s, v31.4s, v29.4s
-	WORD $0x4e3ecfe6 // fmla v6.4s, v31.4s, v30.4s
-	ADD $4, R10, R7
-	VLD1R (R7), [V31.S4]
-	WORD $0x4e3bcfe7 // fmla v7.4s, v31.4s, v27.4s
-	WORD $0x4e3ccfe8 // fmla v8.4s, v31.4s, v28.4s
-	WORD $0x4e3dcfe9 // fmla v9.4s, v31.4s, v29.4s
-	WORD $0x4e3ecfea // fmla v10.4s, v31.4s, v30.4s
-	ADD $4, R11, R7
-	VLD1R (R7), [V31.S4]
-	WORD $0x4e3bcfeb // fmla v11.4s, v31.4s, v27.4s
-	WORD $0x4e3ccfec // fmla v12.4s, v31.4s, v28.4s
-	WORD $0x4e3dcfed // fmla v13.4s, v31.4s, v29.4s
-	WORD $0x4e3ecfee // fmla v14.4s, v31.4s, v30.4s
-	ADD $4, R12, R7
-	VLD1R (R7), [V31.S4]
-	WORD $0x4e3bcfef // fmla v15.4s, v31.4s, v27.4s
-	WORD $0x4e3ccff0 // fmla v16.4s, v31.4s, v28.4s
-	WORD $0x4e3dcff1 // fmla v17.4s, v31.4s, v29.4s
-	WORD $0x4e3ecff2 // fmla v18.4s, v31.4s, v30.4s
-	ADD $4, R13, R7
-	VLD1R (R7), [V31.S4]
-	WORD $0x4e3bcff3 // fmla v19.4s, v31.4s, v27.4s
-	WORD $0x4e3ccff4 // fmla v20.4s, v31.4s, v28.4s
-	WORD $0x4e3dcff5 // fmla v21.4s, v31.4s, v29.4s
-	WORD $0x4e3ecff6 // fmla v22.4s, v31.4s, v30.4s
-	ADD $4, R14, R7
-	VLD1R (R7), [V31.S4]
-	WORD $0x4e3bcff7 // fmla v23.4s, v31.4s, v27.4s
-	WORD $0x4e3ccff8 // fmla v24.4s, v31.4s, v28.4s
-	WORD $0x4e3dcff9 // fmla v25.4s, v31.4s, v29.4s
-	WORD $0x4e3ecffa // fmla v26.4s, v31.4s, v30.4s
-	FMOVQ 128(R8), F27
-	FMOVQ 144(R8), F28
-	FMOVQ 160(R8), F29
-	FMOVQ 176(R8), F30
-	ADD $8, R9, R7
-	VLD1R (R7), [V31.S4]
-	WORD $0x4e3bcfe3 // fmla v3.4s, v31.4s, v27.4s
-	WORD $0x4e3ccfe4 // fmla v4.4s, v31.4s, v28.4s
-	WORD $0x4e3dcfe5 // fmla v5.4s, v31.4s, v29.4s
-	WORD $0x4e3ecfe6 // fmla v6.4s, v31.4s, v30.4s
-	ADD $8, R10, R7
-	VLD1R (R7), [V31.S4]
-	WORD $0x4e3bcfe7 // fmla v7.4s, v31.4s, v27.4s
-	WORD $0x4e3ccfe8 // fmla v8.4s, v31.4s, v28.4s
-	WORD $0x4e3dcfe9 // fmla v9.4s, v31.4s, v29.4s
-	WORD $0x4e3ecfea // fmla v10.4s, v31.4s, v30.4s
-	ADD $8, R11, R7
-	VLD1R (R7), [V31.S4]
-	WORD $0x4e3bcfeb // fmla v11.4s, v31.4s, v27.4s
-	WORD $0x4e3ccfec // fmla v12.4s, v31.4s, v28.4s
-	WORD $0x4e3dcfed // fmla v13.4s, v31.4s, v29.4s
-	WORD $0x4e3ecfee // fmla v14.4s, v31.4s, v30.4s
-	ADD $8, R12, R7
-	VLD1R (R7), [V31.S4]
-	WORD $0x4e3bcfef // fmla v15.4s, v31.4s, v27.4s
-	WORD $0x4e3ccff0 // fmla v16.4s, v31.4s, v28.4s
-	WORD $0x4e3dcff1 // fmla v17.4s, v31.4s, v29.4s
-	WORD $0x4e3ecff2 // fmla v18.4s, v31.4s, v30.4s
-	ADD $8, R13, R7
-	VLD1R (R7), [V31.S4]
-	WORD $0x4e3bcff3 // fmla v19.4s, v31.4s, v27.4s
-	WORD $0x4e3ccff4 // fmla v20.4s, v31.4s, v28.4s
-	WORD $0x4e3dcff5 // fmla v21.4s, v31.4s, v29.4s
-	WORD $0x4e3ecff6 // fmla v22.4s, v31.4s, v30.4s
-	ADD $8, R14, R7
-	VLD1R (R7), [V31.S4]
-	WORD $0x4e3bcff7 // fmla v23.4s, v31.4s, v27.4s
-	WORD $0x4e3ccff8 // fmla v24.4s, v31.4s, v28.4s
-	WORD $0x4e3dcff9 // fmla v25.4s, v31.4s, v29.4s
-	WORD $0x4e3ecffa // fmla v26.4s, v31.4s, v30.4s
-	FMOVQ 192(R8), F27
-	FMOVQ 208(R8), F28
-	FMOVQ 224(R8), F29
-	FMOVQ 240(R8), F30
-	ADD $12, R9, R7
-	VLD1R (R7), [V31.S4]
-	WORD $0x4e3bcfe3 // fmla v3.4s, v31.4s, v27.4s
-	WORD $0x4e3ccfe4 // fmla v4.4s, v31.4s, v28.4s
-	WORD $0x4e3dcfe5 // fmla v5.4s, v31.4s, v29.4s
-	WORD $0x4e3ecfe6 // fmla v6.4s, v31.4s, v30.4s
-	ADD $12, R10, R7
-	VLD1R (R7), [V31.S4]
-	WORD $0x4e3bcfe7 // fmla v7.4s, v31.4s, v27.4s
-	WORD $0x4e3ccfe8 // fmla v8.4s, v31.4s, v28.4s
-	WORD $0x4e3dcfe9 // fmla v9.4s, v31.4s, v29.4s
-	WORD $0x4e3ecfea // fmla v10.4s, v31.4s, v30.4s
-	ADD $12, R11, R7
-	VLD1R (R7), [V31.S4]
-	WORD $0x4e3bcfeb // fmla v11.4s, v31.4s, v27.4s
-	WORD $0x4e3ccfec // fmla v12.4s, v31.4s, v28.4s
-	WORD $0x4e3dcfed // fmla v13.4s, v31.4s, v29.4s
-	WORD $0x4e3ecfee // fmla v14.4s, v31.4s, v30.4s
-	ADD $12, R12, R7
-	VLD1R (R7), [V31.S4]
-	WORD $0x4e3bcfef // fmla v15.4s, v31.4s, v27.4s
-	WORD $0x4e3ccff0 // fmla v16.4s, v31.4s, v28.4s
-	WORD $0x4e3dcff1 // fmla v17.4s, v31.4s, v29.4s
-	WORD $0x4e3ecff2 // fmla v18.4s, v31.4s, v30.4s
-	ADD $12, R13, R7
-	VLD1R (R7), [V31.S4]
-	WORD $0x4e3bcff3 // fmla v19.4s, v31.4s, v27.4s
-	WORD $0x4e3ccff4 // fmla v20.4s, v31.4s, v28.4s
-	WORD $0x4e3dcff5 // fmla v21.4s, v31.4s, v29.4s
-	WORD $0x4e3ecff6 // fmla v22.4s, v31.4s, v30.4s
-	ADD $12, R14, R7
-	VLD1R (R7), [V31.S4]
-	WORD $0x4e3bcff7 // fmla v23.4s, v31.4s, v27.4s
-	WORD $0x4e3ccff8 // fmla v24.4s, v31.4s, v28.4s
-	WORD $0x4e3dcff9 // fmla v25.4s, v31.4s, v29.4s
-	WORD $0x4e3ecffa // fmla v26.4s, v31.4s, v30.4s
+	FMOVQ 0(R9), F25
+	FMOVQ 0(R10), F26
+	FMOVQ 0(R11), F27
+	FMOVQ 0(R12), F28
+	FMOVQ 0(R13), F29
+	FMOVQ 0(R14), F30
+	FMOVQ 0(R8), F31
+	WORD $0x4f9913e1 // fmla v1.4s, v31.4s, v25.s[0]
+	WORD $0x4f9a13e5 // fmla v5.4s, v31.4s, v26.s[0]
+	WORD $0x4f9b13e9 // fmla v9.4s, v31.4s, v27.s[0]
+	WORD $0x4f9c13ed // fmla v13.4s, v31.4s, v28.s[0]
+	WORD $0x4f9d13f1 // fmla v17.4s, v31.4s, v29.s[0]
+	WORD $0x4f9e13f5 // fmla v21.4s, v31.4s, v30.s[0]
+	FMOVQ 16(R8), F31
+	WORD $0x4f9913e2 // fmla v2.4s, v31.4s, v25.s[0]
+	WORD $0x4f9a13e6 // fmla v6.4s, v31.4s, v26.s[0]
+	WORD $0x4f9b13ea // fmla v10.4s, v31.4s, v27.s[0]
+	WORD $0x4f9c13ee // fmla v14.4s, v31.4s, v28.s[0]
+	WORD $0x4f9d13f2 // fmla v18.4s, v31.4s, v29.s[0]
+	WORD $0x4f9e13f6 // fmla v22.4s, v31.4s, v30.s[0]
+	FMOVQ 32(R8), F31
+	WORD $0x4f9913e3 // fmla v3.4s, v31.4s, v25.s[0]
+	WORD $0x4f9a13e7 // fmla v7.4s, v31.4s, v26.s[0]
+	WORD $0x4f9b13eb // fmla v11.4s, v31.4s, v27.s[0]
+	WORD $0x4f9c13ef // fmla v15.4s, v31.4s, v28.s[0]
+	WORD $0x4f9d13f3 // fmla v19.4s, v31.4s, v29.s[0]
+	WORD $0x4f9e13f7 // fmla v23.4s, v31.4s, v30.s[0]
+	FMOVQ 48(R8), F31
+	WORD $0x4f9913e4 // fmla v4.4s, v31.4s, v25.s[0]
+	WORD $0x4f9a13e8 // fmla v8.4s, v31.4s, v26.s[0]
+	WORD $0x4f9b13ec // fmla v12.4s, v31.4s, v27.s[0]
+	WORD $0x4f9c13f0 // fmla v16.4s, v31.4s, v28.s[0]
+	WORD $0x4f9d13f4 // fmla v20.4s, v31.4s, v29.s[0]
+	WORD $0x4f9e13f8 // fmla v24.4s, v31.4s, v30.s[0]
+	FMOVQ 64(R8), F31
+	WORD $0x4fb913e1 // fmla v1.4s, v31.4s, v25.s[1]
+	WORD $0x4fba13e5 // fmla v5.4s, v31.4s, v26.s[1]
+	WORD $0x4fbb13e9 // fmla v9.4s, v31.4s, v27.s[1]
+	WORD $0x4fbc13ed // fmla v13.4s, v31.4s, v28.s[1]
+	WORD $0x4fbd13f1 // fmla v17.4s, v31.4s, v29.s[1]
+	WORD $0x4fbe13f5 // fmla v21.4s, v31.4s, v30.s[1]
+	FMOVQ 80(R8), F31
+	WORD $0x4fb913e2 // fmla v2.4s, v31.4s, v25.s[1]
+	WORD $0x4fba13e6 // fmla v6.4s, v31.4s, v26.s[1]
+	WORD $0x4fbb13ea // fmla v10.4s, v31.4s, v27.s[1]
+	WORD $0x4fbc13ee // fmla v14.4s, v31.4s, v28.s[1]
+	WORD $0x4fbd13f2 // fmla v18.4s, v31.4s, v29.s[1]
+	WORD $0x4fbe13f6 // fmla v22.4s, v31.4s, v30.s[1]
+	FMOVQ 96(R8), F31
+	WORD $0x4fb913e3 // fmla v3.4s, v31.4s, v25.s[1]
+	WORD $0x4fba13e7 // fmla v7.4s, v31.4s, v26.s[1]
+	WORD $0x4fbb13eb // fmla v11.4s, v31.4s, v27.s[1]
+	WORD $0x4fbc13ef // fmla v15.4s, v31.4s, v28.s[1]
+	WORD $0x4fbd13f3 // fmla v19.4s, v31.4s, v29.s[1]
+	WORD $0x4fbe13f7 // fmla v23.4s, v31.4s, v30.s[1]
+	FMOVQ 112(R8), F31
+	WORD $0x4fb913e4 // fmla v4.4s, v31.4s, v25.s[1]
+	WORD $0x4fba13e8 // fmla v8.4s, v31.4s, v26.s[1]
+	WORD $0x4fbb13ec // fmla v12.4s, v31.4s, v27.s[1]
+	WORD $0x4fbc13f0 // fmla v16.4s, v31.4s, v28.s[1]
+	WORD $0x4fbd13f4 // fmla v20.4s, v31.4s, v29.s[1]
+	WORD $0x4fbe13f8 // fmla v24.4s, v31.4s, v30.s[1]
+	FMOVQ 128(R8), F31
+	WORD $0x4f991be1 // fmla v1.4s, v31.4s, v25.s[2]
+	WORD $0x4f9a1be5 // fmla v5.4s, v31.4s, v26.s[2]
+	WORD $0x4f9b1be9 // fmla v9.4s, v31.4s, v27.s[2]
+	WORD $0x4f9c1bed // fmla v13.4s, v31.4s, v28.s[2]
+	WORD $0x4f9d1bf1 // fmla v17.4s, v31.4s, v29.s[2]
+	WORD $0x4f9e1bf5 // fmla v21.4s, v31.4s, v30.s[2]
+	FMOVQ 144(R8), F31
+	WORD $0x4f991be2 // fmla v2.4s, v31.4s, v25.s[2]
+	WORD $0x4f9a1be6 // fmla v6.4s, v31.4s, v26.s[2]
+	WORD $0x4f9b1bea // fmla v10.4s, v31.4s, v27.s[2]
+	WORD $0x4f9c1bee // fmla v14.4s, v31.4s, v28.s[2]
+	WORD $0x4f9d1bf2 // fmla v18.4s, v31.4s, v29.s[2]
+	WORD $0x4f9e1bf6 // fmla v22.4s, v31.4s, v30.s[2]
+	FMOVQ 160(R8), F31
+	WORD $0x4f991be3 // fmla v3.4s, v31.4s, v25.s[2]
+	WORD $0x4f9a1be7 // fmla v7.4s, v31.4s, v26.s[2]
+	WORD $0x4f9b1beb // fmla v11.4s, v31.4s, v27.s[2]
+	WORD $0x4f9c1bef // fmla v15.4s, v31.4s, v28.s[2]
+	WORD $0x4f9d1bf3 // fmla v19.4s, v31.4s, v29.s[2]
+	WORD $0x4f9e1bf7 // fmla v23.4s, v31.4s, v30.s[2]
+	FMOVQ 176(R8), F31
+	WORD $0x4f991be4 // fmla v4.4s, v31.4s, v25.s[2]
+	WORD $0x4f9a1be8 // fmla v8.4s, v31.4s, v26.s[2]
+	WORD $0x4f9b1bec // fmla v12.4s, v31.4s, v27.s[2]
+	WORD $0x4f9c1bf0 // fmla v16.4s, v31.4s, v28.s[2]
+	WORD $0x4f9d1bf4 // fmla v20.4s, v31.4s, v29.s[2]
+	WORD $0x4f9e1bf8 // fmla v24.4s, v31.4s, v30.s[2]
+	FMOVQ 192(R8), F31
+	WORD $0x4fb91be1 // fmla v1.4s, v31.4s, v25.s[3]
+	WORD $0x4fba1be5 // fmla v5.4s, v31.4s, v26.s[3]
+	WORD $0x4fbb1be9 // fmla v9.4s, v31.4s, v27.s[3]
+	WORD $0x4fbc1bed // fmla v13.4s, v31.4s, v28.s[3]
+	WORD $0x4fbd1bf1 // fmla v17.4s, v31.4s, v29.s[3]
+	WORD $0x4fbe1bf5 // fmla v21.4s, v31.4s, v30.s[3]
+	FMOVQ 208(R8), F31
+	WORD $0x4fb91be2 // fmla v2.4s, v31.4s, v25.s[3]
+	WORD $0x4fba1be6 // fmla v6.4s, v31.4s, v26.s[3]
+	WORD $0x4fbb1bea // fmla v10.4s, v31.4s, v27.s[3]
+	WORD $0x4fbc1bee // fmla v14.4s, v31.4s, v28.s[3]
+	WORD $0x4fbd1bf2 // fmla v18.4s, v31.4s, v29.s[3]
+	WORD $0x4fbe1bf6 // fmla v22.4s, v31.4s, v30.s[3]
+	FMOVQ 224(R8), F31
+	WORD $0x4fb91be3 // fmla v3.4s, v31.4s, v25.s[3]
+	WORD $0x4fba1be7 // fmla v7.4s, v31.4s, v26.s[3]
+	WORD $0x4fbb1beb // fmla v11.4s, v31.4s, v27.s[3]
+	WORD $0x4fbc1bef // fmla v15.4s, v31.4s, v28.s[3]
+	WORD $0x4fbd1bf3 // fmla v19.4s, v31.4s, v29.s[3]
+	WORD $0x4fbe1bf7 // fmla v23.4s, v31.4s, v30.s[3]
+	FMOVQ 240(R8), F31
+	WORD $0x4fb91be4 // fmla v4.4s, v31.4s, v25.s[3]
+	WORD $0x4fba1be8 // fmla v8.4s, v31.4s, v26.s[3]
+	WORD $0x4fbb1bec // fmla v12.4s, v31.4s, v27.s[3]
+	WORD $0x4fbc1bf0 // fmla v16.4s, v31.4s, v28.s[3]
+	WORD $0x4fbd1bf4 // fmla v20.4s, v31.4s, v29.s[3]
+	WORD $0x4fbe1bf8 // fmla v24.4s, v31.4s, v30.s[3]
 	ADD $16, R9, R9
 	ADD $16, R10, R10
 	ADD $16, R11, R11
@@ -551,40 +513,40 @@ l5:
 	BLT l7
 
 l8:
-	FMOVQ 0(R8), F27
-	FMOVQ 16(R8), F28
-	FMOVQ 32(R8), F29
-	FMOVQ 48(R8), F30
-	VLD1R (R9), [V31.S4]
-	WORD $0x4e3bcfe3 // fmla v3.4s, v31.4s, v27.4s
-	WORD $0x4e3ccfe4 // fmla v4.4s, v31.4s, v28.4s
-	WORD $0x4e3dcfe5 // fmla v5.4s, v31.4s, v29.4s
-	WORD $0x4e3ecfe6 // fmla v6.4s, v31.4s, v30.4s
-	VLD1R (R10), [V31.S4]
-	WORD $0x4e3bcfe7 // fmla v7.4s, v31.4s, v27.4s
-	WORD $0x4e3ccfe8 // fmla v8.4s, v31.4s, v28.4s
-	WORD $0x4e3dcfe9 // fmla v9.4s, v31.4s, v29.4s
-	WORD $0x4e3ecfea // fmla v10.4s, v31.4s, v30.4s
-	VLD1R (R11), [V31.S4]
-	WORD $0x4e3bcfeb // fmla v11.4s, v31.4s, v27.4s
-	WORD $0x4e3ccfec // fmla v12.4s, v31.4s, v28.4s
-	WORD $0x4e3dcfed // fmla v13.4s, v31.4s, v29.4s
-	WORD $0x4e3ecfee // fmla v14.4s, v31.4s, v30.4s
-	VLD1R (R12), [V31.S4]
-	WORD $0x4e3bcfef // fmla v15.4s, v31.4s, v27.4s
-	WORD $0x4e3ccff0 // fmla v16.4s, v31.4s, v28.4s
-	WORD $0x4e3dcff1 // fmla v17.4s, v31.4s, v29.4s
-	WORD $0x4e3ecff2 // fmla v18.4s, v31.4s, v30.4s
-	VLD1R (R13), [V31.S4]
-	WORD $0x4e3bcff3 // fmla v19.4s, v31.4s, v27.4s
-	WORD $0x4e3ccff4 // fmla v20.4s, v31.4s, v28.4s
-	WORD $0x4e3dcff5 // fmla v21.4s, v31.4s, v29.4s
-	WORD $0x4e3ecff6 // fmla v22.4s, v31.4s, v30.4s
-	VLD1R (R14), [V31.S4]
-	WORD $0x4e3bcff7 // fmla v23.4s, v31.4s, v27.4s
-	WORD $0x4e3ccff8 // fmla v24.4s, v31.4s, v28.4s
-	WORD $0x4e3dcff9 // fmla v25.4s, v31.4s, v29.4s
-	WORD $0x4e3ecffa // fmla v26.4s, v31.4s, v30.4s
+	FMOVQ 0(R8), F25
+	FMOVQ 16(R8), F26
+	FMOVQ 32(R8), F27
+	FMOVQ 48(R8), F28
+	VLD1R (R9), [V29.S4]
+	WORD $0x4e39cfa1 // fmla v1.4s, v29.4s, v25.4s
+	WORD $0x4e3acfa2 // fmla v2.4s, v29.4s, v26.4s
+	WORD $0x4e3bcfa3 // fmla v3.4s, v29.4s, v27.4s
+	WORD $0x4e3ccfa4 // fmla v4.4s, v29.4s, v28.4s
+	VLD1R (R10), [V29.S4]
+	WORD $0x4e39cfa5 // fmla v5.4s, v29.4s, v25.4s
+	WORD $0x4e3acfa6 // fmla v6.4s, v29.4s, v26.4s
+	WORD $0x4e3bcfa7 // fmla v7.4s, v29.4s, v27.4s
+	WORD $0x4e3ccfa8 // fmla v8.4s, v29.4s, v28.4s
+	VLD1R (R11), [V29.S4]
+	WORD $0x4e39cfa9 // fmla v9.4s, v29.4s, v25.4s
+	WORD $0x4e3acfaa // fmla v10.4s, v29.4s, v26.4s
+	WORD $0x4e3bcfab // fmla v11.4s, v29.4s, v27.4s
+	WORD $0x4e3ccfac // fmla v12.4s, v29.4s, v28.4s
+	VLD1R (R12), [V29.S4]
+	WORD $0x4e39cfad // fmla v13.4s, v29.4s, v25.4s
+	WORD $0x4e3acfae // fmla v14.4s, v29.4s, v26.4s
+	WORD $0x4e3bcfaf // fmla v15.4s, v29.4s, v27.4s
+	WORD $0x4e3ccfb0 // fmla v16.4s, v29.4s, v28.4s
+	VLD1R (R13), [V29.S4]
+	WORD $0x4e39cfb1 // fmla v17.4s, v29.4s, v25.4s
+	WORD $0x4e3acfb2 // fmla v18.4s, v29.4s, v26.4s
+	WORD $0x4e3bcfb3 // fmla v19.4s, v29.4s, v27.4s
+	WORD $0x4e3ccfb4 // fmla v20.4s, v29.4s, v28.4s
+	VLD1R (R14), [V29.S4]
+	WORD $0x4e39cfb5 // fmla v21.4s, v29.4s, v25.4s
+	WORD $0x4e3acfb6 // fmla v22.4s, v29.4s, v26.4s
+	WORD $0x4e3bcfb7 // fmla v23.4s, v29.4s, v27.4s
+	WORD $0x4e3ccfb8 // fmla v24.4s, v29.4s, v28.4s
 	ADD $4, R9, R9
 	ADD $4, R10, R10
 	ADD $4, R11, R11
@@ -597,30 +559,30 @@ l8:
 	BGE l8
 
 l7:
-	FMOVQ F3, 56(R0)
-	FMOVQ F4, 72(R0)
-	FMOVQ F5, 88(R0)
-	FMOVQ F6, 104(R0)
-	FMOVQ F7, 120(R0)
-	FMOVQ F8, 136(R0)
-	FMOVQ F9, 152(R0)
-	FMOVQ F10, 168(R0)
-	FMOVQ F11, 184(R0)
-	FMOVQ F12, 200(R0)
-	FMOVQ F13, 216(R0)
-	FMOVQ F14, 232(R0)
-	FMOVQ F15, 248(R0)
-	FMOVQ F16, 264(R0)
-	FMOVQ F17, 280(R0)
-	FMOVQ F18, 296(R0)
-	FMOVQ F19, 312(R0)
-	FMOVQ F20, 328(R0)
-	FMOVQ F21, 344(R0)
-	FMOVQ F22, 360(R0)
-	FMOVQ F23, 376(R0)
-	FMOVQ F24, 392(R0)
-	FMOVQ F25, 408(R0)
-	FMOVQ F26, 424(R0)
+	FMOVQ F1, 56(R0)
+	FMOVQ F2, 72(R0)
+	FMOVQ F3, 88(R0)
+	FMOVQ F4, 104(R0)
+	FMOVQ F5, 120(R0)
+	FMOVQ F6, 136(R0)
+	FMOVQ F7, 152(R0)
+	FMOVQ F8, 168(R0)
+	FMOVQ F9, 184(R0)
+	FMOVQ F10, 200(R0)
+	FMOVQ F11, 216(R0)
+	FMOVQ F12, 232(R0)
+	FMOVQ F13, 248(R0)
+	FMOVQ F14, 264(R0)
+	FMOVQ F15, 280(R0)
+	FMOVQ F16, 296(R0)
+	FMOVQ F17, 312(R0)
+	FMOVQ F18, 328(R0)
+	FMOVQ F19, 344(R0)
+	FMOVQ F20, 360(R0)
+	FMOVQ F21, 376(R0)
+	FMOVQ F22, 392(R0)
+	FMOVQ F23, 408(R0)
+	FMOVQ F24, 424(R0)
 	ADD $56, R0, R6
 	MOVD $1, R7
 	CMP $1, R7
@@ -631,894 +593,942 @@ l10:
 	ADD $2, R8, R8
 	LSL $4, R8, R8
 	ADD R8<<2, R4, R4
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 48(R6), F6
-	FMOVQ -64(R4), F7
-	FMOVQ -48(R4), F8
-	FMOVQ -32(R4), F9
-	FMOVQ -16(R4), F10
-	FMOVQ 1592(R0), F11
-	FMOVQ 1608(R0), F12
-	FMOVQ 1624(R0), F13
-	FMOVQ 1640(R0), F14
-	VMOVI $0, V15.B16
-	WORD $0x4e2fcc6b // fmla v11.4s, v3.4s, v15.4s
-	VMOVI $0, V15.B16
-	WORD $0x4e2fcc8c // fmla v12.4s, v4.4s, v15.4s
-	VMOVI $0, V15.B16
-	WORD $0x4e2fccad // fmla v13.4s, v5.4s, v15.4s
-	VMOVI $0, V15.B16
-	WORD $0x4e2fccce // fmla v14.4s, v6.4s, v15.4s
+	FMOVQ 0(R6), F1
+	FMOVQ 16(R6), F2
+	FMOVQ 32(R6), F3
+	FMOVQ 48(R6), F4
+	FMOVQ -64(R4), F5
+	FMOVQ -48(R4), F6
+	FMOVQ -32(R4), F7
+	FMOVQ -16(R4), F8
+	FMOVQ 1592(R0), F9
+	FMOVQ 1608(R0), F10
+	FMOVQ 1624(R0), F11
+	FMOVQ 1640(R0), F12
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc29 // fmla v9.4s, v1.4s, v13.4s
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc6b // fmla v11.4s, v3.4s, v13.4s
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
+	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V14
+	WORD $0x4e2e1c4e // and v14.16b, v2.16b, v14.16b
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
 	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
 	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
-	WORD $0x4e311cb1 // and v17.16b, v5.16b, v17.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
-	WORD $0x4e321cd2 // and v18.16b, v6.16b, v18.16b
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f5ef // fmin v15.4s, v15.4s, v19.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f610 // fmin v16.4s, v16.4s, v19.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f631 // fmin v17.4s, v17.4s, v19.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f652 // fmin v18.4s, v18.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f610 // fmin v16.4s, v16.4s, v17.4s
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37ce14 // fmla v20.4s, v16.4s, v23.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37ce35 // fmla v21.4s, v17.4s, v23.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37ce56 // fmla v22.4s, v18.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35cdd2 // fmla v18.4s, v14.4s, v21.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35cdf3 // fmla v19.4s, v15.4s, v21.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	WORD $0x4ea0d635 // fsub v21.4s, v17.4s, v0.4s
+	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
 	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
 	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
-	WORD $0x4ea0d6b9 // fsub v25.4s, v21.4s, v0.4s
-	WORD $0x4ea0d6da // fsub v26.4s, v22.4s, v0.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V27
-	WORD $0x4ebbceef // fmls v15.4s, v23.4s, v27.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
-	WORD $0x4eb7cf10 // fmls v16.4s, v24.4s, v23.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
-	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
-	WORD $0x4eb7cf52 // fmls v18.4s, v26.4s, v23.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V25
+	WORD $0x4eb9cead // fmls v13.4s, v21.4s, v25.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
+	WORD $0x4eb5cece // fmls v14.4s, v22.4s, v21.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
+	WORD $0x4eb5ceef // fmls v15.4s, v23.4s, v21.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
+	WORD $0x4eb5cf10 // fmls v16.4s, v24.4s, v21.4s
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
 	VSHL $23, V19.S4, V19.S4
 	VSHL $23, V20.S4, V20.S4
-	VSHL $23, V21.S4, V21.S4
-	VSHL $23, V22.S4, V22.S4
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V21
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V22
 	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V23
 	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V24
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V25
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V26
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e31cf79 // fmla v25.4s, v27.4s, v17.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e2ecf36 // fmla v22.4s, v25.4s, v14.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e2fcf37 // fmla v23.4s, v25.4s, v15.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e30cf38 // fmla v24.4s, v25.4s, v16.4s
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V25
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V26
 	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V27
 	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V28
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V29
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V30
+	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V21
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V22
 	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V23
 	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V24
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V25
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V26
+	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
 	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
 	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
-	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V25
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V26
 	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V27
 	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V28
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V29
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V30
+	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
 	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
 	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
-	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	WORD $0x4e2dcf2d // fmla v13.4s, v25.4s, v13.4s
+	WORD $0x4e2ecf4e // fmla v14.4s, v26.4s, v14.4s
 	WORD $0x4e2fcf6f // fmla v15.4s, v27.4s, v15.4s
 	WORD $0x4e30cf90 // fmla v16.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb1 // fmla v17.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd2 // fmla v18.4s, v30.4s, v18.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V21
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V22
 	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
 	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V24
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V25
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V26
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bce77 // fmla v23.4s, v19.4s, v27.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bce98 // fmla v24.4s, v20.4s, v27.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bceb9 // fmla v25.4s, v21.4s, v27.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bceda // fmla v26.4s, v22.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce56 // fmla v22.4s, v18.4s, v25.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
+	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
 	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
 	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e21d6ef // fadd v15.4s, v23.4s, v1.4s
-	WORD $0x4e21d710 // fadd v16.4s, v24.4s, v1.4s
-	WORD $0x4e21d731 // fadd v17.4s, v25.4s, v1.4s
-	WORD $0x4e21d752 // fadd v18.4s, v26.4s, v1.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
+	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
+	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
+	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
+	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	WORD $0x6e2dfeb5 // fdiv v21.4s, v21.4s, v13.4s
+	WORD $0x6e2efed6 // fdiv v22.4s, v22.4s, v14.4s
 	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
 	WORD $0x6e30ff18 // fdiv v24.4s, v24.4s, v16.4s
-	WORD $0x6e31ff39 // fdiv v25.4s, v25.4s, v17.4s
-	WORD $0x6e32ff5a // fdiv v26.4s, v26.4s, v18.4s
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
+	VORR V1.B16, V21.B16, V1.B16
+	VORR V2.B16, V22.B16, V2.B16
 	VORR V3.B16, V23.B16, V3.B16
 	VORR V4.B16, V24.B16, V4.B16
-	VORR V5.B16, V25.B16, V5.B16
-	VORR V6.B16, V26.B16, V6.B16
+	WORD $0x4e21cca9 // fmla v9.4s, v5.4s, v1.4s
+	WORD $0x4e22ccca // fmla v10.4s, v6.4s, v2.4s
 	WORD $0x4e23cceb // fmla v11.4s, v7.4s, v3.4s
 	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
-	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
-	WORD $0x4e26cd4e // fmla v14.4s, v10.4s, v6.4s
-	FMOVQ F11, 1592(R0)
-	FMOVQ F12, 1608(R0)
-	FMOVQ F13, 1624(R0)
-	FMOVQ F14, 1640(R0)
-	FMOVQ 64(R6), F3
-	FMOVQ 80(R6), F4
-	FMOVQ 96(R6), F5
-	FMOVQ 112(R6), F6
-	FMOVQ -64(R4), F7
-	FMOVQ -48(R4), F8
-	FMOVQ -32(R4), F9
-	FMOVQ -16(R4), F10
-	FMOVQ 1656(R0), F11
-	FMOVQ 1672(R0), F12
-	FMOVQ 1688(R0), F13
-	FMOVQ 1704(R0), F14
-	VMOVI $0, V15.B16
-	WORD $0x4e2fcc6b // fmla v11.4s, v3.4s, v15.4s
-	VMOVI $0, V15.B16
-	WORD $0x4e2fcc8c // fmla v12.4s, v4.4s, v15.4s
-	VMOVI $0, V15.B16
-	WORD $0x4e2fccad // fmla v13.4s, v5.4s, v15.4s
-	VMOVI $0, V15.B16
-	WORD $0x4e2fccce // fmla v14.4s, v6.4s, v15.4s
+	FMOVQ F9, 1592(R0)
+	FMOVQ F10, 1608(R0)
+	FMOVQ F11, 1624(R0)
+	FMOVQ F12, 1640(R0)
+	FMOVQ 64(R6), F1
+	FMOVQ 80(R6), F2
+	FMOVQ 96(R6), F3
+	FMOVQ 112(R6), F4
+	FMOVQ -64(R4), F5
+	FMOVQ -48(R4), F6
+	FMOVQ -32(R4), F7
+	FMOVQ -16(R4), F8
+	FMOVQ 1656(R0), F9
+	FMOVQ 1672(R0), F10
+	FMOVQ 1688(R0), F11
+	FMOVQ 1704(R0), F12
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc29 // fmla v9.4s, v1.4s, v13.4s
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc6b // fmla v11.4s, v3.4s, v13.4s
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
+	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V14
+	WORD $0x4e2e1c4e // and v14.16b, v2.16b, v14.16b
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
 	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
 	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
-	WORD $0x4e311cb1 // and v17.16b, v5.16b, v17.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
-	WORD $0x4e321cd2 // and v18.16b, v6.16b, v18.16b
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f5ef // fmin v15.4s, v15.4s, v19.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f610 // fmin v16.4s, v16.4s, v19.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f631 // fmin v17.4s, v17.4s, v19.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f652 // fmin v18.4s, v18.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f610 // fmin v16.4s, v16.4s, v17.4s
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37ce14 // fmla v20.4s, v16.4s, v23.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37ce35 // fmla v21.4s, v17.4s, v23.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37ce56 // fmla v22.4s, v18.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35cdd2 // fmla v18.4s, v14.4s, v21.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35cdf3 // fmla v19.4s, v15.4s, v21.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	WORD $0x4ea0d635 // fsub v21.4s, v17.4s, v0.4s
+	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
 	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
 	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
-	WORD $0x4ea0d6b9 // fsub v25.4s, v21.4s, v0.4s
-	WORD $0x4ea0d6da // fsub v26.4s, v22.4s, v0.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V27
-	WORD $0x4ebbceef // fmls v15.4s, v23.4s, v27.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
-	WORD $0x4eb7cf10 // fmls v16.4s, v24.4s, v23.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
-	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
-	WORD $0x4eb7cf52 // fmls v18.4s, v26.4s, v23.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V25
+	WORD $0x4eb9cead // fmls v13.4s, v21.4s, v25.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
+	WORD $0x4eb5cece // fmls v14.4s, v22.4s, v21.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
+	WORD $0x4eb5ceef // fmls v15.4s, v23.4s, v21.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
+	WORD $0x4eb5cf10 // fmls v16.4s, v24.4s, v21.4s
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
 	VSHL $23, V19.S4, V19.S4
 	VSHL $23, V20.S4, V20.S4
-	VSHL $23, V21.S4, V21.S4
-	VSHL $23, V22.S4, V22.S4
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V21
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V22
 	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V23
 	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V24
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V25
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V26
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e31cf79 // fmla v25.4s, v27.4s, v17.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e2ecf36 // fmla v22.4s, v25.4s, v14.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e2fcf37 // fmla v23.4s, v25.4s, v15.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e30cf38 // fmla v24.4s, v25.4s, v16.4s
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V25
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V26
 	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V27
 	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V28
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V29
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V30
+	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V21
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V22
 	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V23
 	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V24
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V25
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V26
+	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
 	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
 	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
-	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V25
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V26
 	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V27
 	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V28
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V29
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V30
+	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
 	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
 	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
-	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	WORD $0x4e2dcf2d // fmla v13.4s, v25.4s, v13.4s
+	WORD $0x4e2ecf4e // fmla v14.4s, v26.4s, v14.4s
 	WORD $0x4e2fcf6f // fmla v15.4s, v27.4s, v15.4s
 	WORD $0x4e30cf90 // fmla v16.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb1 // fmla v17.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd2 // fmla v18.4s, v30.4s, v18.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V21
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V22
 	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
 	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V24
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V25
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V26
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bce77 // fmla v23.4s, v19.4s, v27.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bce98 // fmla v24.4s, v20.4s, v27.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bceb9 // fmla v25.4s, v21.4s, v27.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bceda // fmla v26.4s, v22.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce56 // fmla v22.4s, v18.4s, v25.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
+	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
 	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
 	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e21d6ef // fadd v15.4s, v23.4s, v1.4s
-	WORD $0x4e21d710 // fadd v16.4s, v24.4s, v1.4s
-	WORD $0x4e21d731 // fadd v17.4s, v25.4s, v1.4s
-	WORD $0x4e21d752 // fadd v18.4s, v26.4s, v1.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
+	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
+	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
+	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
+	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	WORD $0x6e2dfeb5 // fdiv v21.4s, v21.4s, v13.4s
+	WORD $0x6e2efed6 // fdiv v22.4s, v22.4s, v14.4s
 	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
 	WORD $0x6e30ff18 // fdiv v24.4s, v24.4s, v16.4s
-	WORD $0x6e31ff39 // fdiv v25.4s, v25.4s, v17.4s
-	WORD $0x6e32ff5a // fdiv v26.4s, v26.4s, v18.4s
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
+	VORR V1.B16, V21.B16, V1.B16
+	VORR V2.B16, V22.B16, V2.B16
 	VORR V3.B16, V23.B16, V3.B16
 	VORR V4.B16, V24.B16, V4.B16
-	VORR V5.B16, V25.B16, V5.B16
-	VORR V6.B16, V26.B16, V6.B16
+	WORD $0x4e21cca9 // fmla v9.4s, v5.4s, v1.4s
+	WORD $0x4e22ccca // fmla v10.4s, v6.4s, v2.4s
 	WORD $0x4e23cceb // fmla v11.4s, v7.4s, v3.4s
 	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
-	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
-	WORD $0x4e26cd4e // fmla v14.4s, v10.4s, v6.4s
-	FMOVQ F11, 1656(R0)
-	FMOVQ F12, 1672(R0)
-	FMOVQ F13, 1688(R0)
-	FMOVQ F14, 1704(R0)
-	FMOVQ 128(R6), F3
-	FMOVQ 144(R6), F4
-	FMOVQ 160(R6), F5
-	FMOVQ 176(R6), F6
-	FMOVQ -64(R4), F7
-	FMOVQ -48(R4), F8
-	FMOVQ -32(R4), F9
-	FMOVQ -16(R4), F10
-	FMOVQ 1720(R0), F11
-	FMOVQ 1736(R0), F12
-	FMOVQ 1752(R0), F13
-	FMOVQ 1768(R0), F14
-	VMOVI $0, V15.B16
-	WORD $0x4e2fcc6b // fmla v11.4s, v3.4s, v15.4s
-	VMOVI $0, V15.B16
-	WORD $0x4e2fcc8c // fmla v12.4s, v4.4s, v15.4s
-	VMOVI $0, V15.B16
-	WORD $0x4e2fccad // fmla v13.4s, v5.4s, v15.4s
-	VMOVI $0, V15.B16
-	WORD $0x4e2fccce // fmla v14.4s, v6.4s, v15.4s
+	FMOVQ F9, 1656(R0)
+	FMOVQ F10, 1672(R0)
+	FMOVQ F11, 1688(R0)
+	FMOVQ F12, 1704(R0)
+	FMOVQ 128(R6), F1
+	FMOVQ 144(R6), F2
+	FMOVQ 160(R6), F3
+	FMOVQ 176(R6), F4
+	FMOVQ -64(R4), F5
+	FMOVQ -48(R4), F6
+	FMOVQ -32(R4), F7
+	FMOVQ -16(R4), F8
+	FMOVQ 1720(R0), F9
+	FMOVQ 1736(R0), F10
+	FMOVQ 1752(R0), F11
+	FMOVQ 1768(R0), F12
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc29 // fmla v9.4s, v1.4s, v13.4s
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc6b // fmla v11.4s, v3.4s, v13.4s
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
+	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V14
+	WORD $0x4e2e1c4e // and v14.16b, v2.16b, v14.16b
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
 	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
 	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
-	WORD $0x4e311cb1 // and v17.16b, v5.16b, v17.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
-	WORD $0x4e321cd2 // and v18.16b, v6.16b, v18.16b
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f5ef // fmin v15.4s, v15.4s, v19.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f610 // fmin v16.4s, v16.4s, v19.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f631 // fmin v17.4s, v17.4s, v19.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f652 // fmin v18.4s, v18.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f610 // fmin v16.4s, v16.4s, v17.4s
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37ce14 // fmla v20.4s, v16.4s, v23.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37ce35 // fmla v21.4s, v17.4s, v23.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37ce56 // fmla v22.4s, v18.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35cdd2 // fmla v18.4s, v14.4s, v21.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35cdf3 // fmla v19.4s, v15.4s, v21.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	WORD $0x4ea0d635 // fsub v21.4s, v17.4s, v0.4s
+	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
 	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
 	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
-	WORD $0x4ea0d6b9 // fsub v25.4s, v21.4s, v0.4s
-	WORD $0x4ea0d6da // fsub v26.4s, v22.4s, v0.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V27
-	WORD $0x4ebbceef // fmls v15.4s, v23.4s, v27.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
-	WORD $0x4eb7cf10 // fmls v16.4s, v24.4s, v23.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
-	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
-	WORD $0x4eb7cf52 // fmls v18.4s, v26.4s, v23.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V25
+	WORD $0x4eb9cead // fmls v13.4s, v21.4s, v25.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
+	WORD $0x4eb5cece // fmls v14.4s, v22.4s, v21.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
+	WORD $0x4eb5ceef // fmls v15.4s, v23.4s, v21.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
+	WORD $0x4eb5cf10 // fmls v16.4s, v24.4s, v21.4s
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
 	VSHL $23, V19.S4, V19.S4
 	VSHL $23, V20.S4, V20.S4
-	VSHL $23, V21.S4, V21.S4
-	VSHL $23, V22.S4, V22.S4
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V21
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V22
 	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V23
 	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V24
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V25
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V26
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e31cf79 // fmla v25.4s, v27.4s, v17.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e2ecf36 // fmla v22.4s, v25.4s, v14.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e2fcf37 // fmla v23.4s, v25.4s, v15.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e30cf38 // fmla v24.4s, v25.4s, v16.4s
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V25
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V26
 	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V27
 	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V28
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V29
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V30
+	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V21
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V22
 	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V23
 	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V24
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V25
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V26
+	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
 	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
 	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
-	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V25
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V26
 	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V27
 	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V28
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V29
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V30
+	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
 	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
 	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
-	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	WORD $0x4e2dcf2d // fmla v13.4s, v25.4s, v13.4s
+	WORD $0x4e2ecf4e // fmla v14.4s, v26.4s, v14.4s
 	WORD $0x4e2fcf6f // fmla v15.4s, v27.4s, v15.4s
 	WORD $0x4e30cf90 // fmla v16.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb1 // fmla v17.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd2 // fmla v18.4s, v30.4s, v18.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V21
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V22
 	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
 	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V24
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V25
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V26
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bce77 // fmla v23.4s, v19.4s, v27.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bce98 // fmla v24.4s, v20.4s, v27.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bceb9 // fmla v25.4s, v21.4s, v27.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bceda // fmla v26.4s, v22.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce56 // fmla v22.4s, v18.4s, v25.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
+	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
 	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
 	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e21d6ef // fadd v15.4s, v23.4s, v1.4s
-	WORD $0x4e21d710 // fadd v16.4s, v24.4s, v1.4s
-	WORD $0x4e21d731 // fadd v17.4s, v25.4s, v1.4s
-	WORD $0x4e21d752 // fadd v18.4s, v26.4s, v1.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
+	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
+	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
+	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
+	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	WORD $0x6e2dfeb5 // fdiv v21.4s, v21.4s, v13.4s
+	WORD $0x6e2efed6 // fdiv v22.4s, v22.4s, v14.4s
 	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
 	WORD $0x6e30ff18 // fdiv v24.4s, v24.4s, v16.4s
-	WORD $0x6e31ff39 // fdiv v25.4s, v25.4s, v17.4s
-	WORD $0x6e32ff5a // fdiv v26.4s, v26.4s, v18.4s
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
+	VORR V1.B16, V21.B16, V1.B16
+	VORR V2.B16, V22.B16, V2.B16
 	VORR V3.B16, V23.B16, V3.B16
 	VORR V4.B16, V24.B16, V4.B16
-	VORR V5.B16, V25.B16, V5.B16
-	VORR V6.B16, V26.B16, V6.B16
+	WORD $0x4e21cca9 // fmla v9.4s, v5.4s, v1.4s
+	WORD $0x4e22ccca // fmla v10.4s, v6.4s, v2.4s
 	WORD $0x4e23cceb // fmla v11.4s, v7.4s, v3.4s
 	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
-	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
-	WORD $0x4e26cd4e // fmla v14.4s, v10.4s, v6.4s
-	FMOVQ F11, 1720(R0)
-	FMOVQ F12, 1736(R0)
-	FMOVQ F13, 1752(R0)
-	FMOVQ F14, 1768(R0)
-	FMOVQ 192(R6), F3
-	FMOVQ 208(R6), F4
-	FMOVQ 224(R6), F5
-	FMOVQ 240(R6), F6
-	FMOVQ -64(R4), F7
-	FMOVQ -48(R4), F8
-	FMOVQ -32(R4), F9
-	FMOVQ -16(R4), F10
-	FMOVQ 1784(R0), F11
-	FMOVQ 1800(R0), F12
-	FMOVQ 1816(R0), F13
-	FMOVQ 1832(R0), F14
-	VMOVI $0, V15.B16
-	WORD $0x4e2fcc6b // fmla v11.4s, v3.4s, v15.4s
-	VMOVI $0, V15.B16
-	WORD $0x4e2fcc8c // fmla v12.4s, v4.4s, v15.4s
-	VMOVI $0, V15.B16
-	WORD $0x4e2fccad // fmla v13.4s, v5.4s, v15.4s
-	VMOVI $0, V15.B16
-	WORD $0x4e2fccce // fmla v14.4s, v6.4s, v15.4s
+	FMOVQ F9, 1720(R0)
+	FMOVQ F10, 1736(R0)
+	FMOVQ F11, 1752(R0)
+	FMOVQ F12, 1768(R0)
+	FMOVQ 192(R6), F1
+	FMOVQ 208(R6), F2
+	FMOVQ 224(R6), F3
+	FMOVQ 240(R6), F4
+	FMOVQ -64(R4), F5
+	FMOVQ -48(R4), F6
+	FMOVQ -32(R4), F7
+	FMOVQ -16(R4), F8
+	FMOVQ 1784(R0), F9
+	FMOVQ 1800(R0), F10
+	FMOVQ 1816(R0), F11
+	FMOVQ 1832(R0), F12
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc29 // fmla v9.4s, v1.4s, v13.4s
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc6b // fmla v11.4s, v3.4s, v13.4s
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
+	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V14
+	WORD $0x4e2e1c4e // and v14.16b, v2.16b, v14.16b
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
 	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
 	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
-	WORD $0x4e311cb1 // and v17.16b, v5.16b, v17.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
-	WORD $0x4e321cd2 // and v18.16b, v6.16b, v18.16b
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f5ef // fmin v15.4s, v15.4s, v19.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f610 // fmin v16.4s, v16.4s, v19.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f631 // fmin v17.4s, v17.4s, v19.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f652 // fmin v18.4s, v18.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f610 // fmin v16.4s, v16.4s, v17.4s
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37ce14 // fmla v20.4s, v16.4s, v23.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37ce35 // fmla v21.4s, v17.4s, v23.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37ce56 // fmla v22.4s, v18.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35cdd2 // fmla v18.4s, v14.4s, v21.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35cdf3 // fmla v19.4s, v15.4s, v21.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	WORD $0x4ea0d635 // fsub v21.4s, v17.4s, v0.4s
+	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
 	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
 	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
-	WORD $0x4ea0d6b9 // fsub v25.4s, v21.4s, v0.4s
-	WORD $0x4ea0d6da // fsub v26.4s, v22.4s, v0.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V27
-	WORD $0x4ebbceef // fmls v15.4s, v23.4s, v27.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
-	WORD $0x4eb7cf10 // fmls v16.4s, v24.4s, v23.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
-	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
-	WORD $0x4eb7cf52 // fmls v18.4s, v26.4s, v23.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V25
+	WORD $0x4eb9cead // fmls v13.4s, v21.4s, v25.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
+	WORD $0x4eb5cece // fmls v14.4s, v22.4s, v21.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
+	WORD $0x4eb5ceef // fmls v15.4s, v23.4s, v21.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
+	WORD $0x4eb5cf10 // fmls v16.4s, v24.4s, v21.4s
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
 	VSHL $23, V19.S4, V19.S4
 	VSHL $23, V20.S4, V20.S4
-	VSHL $23, V21.S4, V21.S4
-	VSHL $23, V22.S4, V22.S4
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V21
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V22
 	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V23
 	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V24
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V25
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V26
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e31cf79 // fmla v25.4s, v27.4s, v17.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e2ecf36 // fmla v22.4s, v25.4s, v14.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e2fcf37 // fmla v23.4s, v25.4s, v15.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e30cf38 // fmla v24.4s, v25.4s, v16.4s
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V25
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V26
 	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V27
 	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V28
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V29
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V30
+	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V21
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V22
 	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V23
 	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V24
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V25
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V26
+	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
 	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
 	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
-	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V25
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V26
 	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V27
 	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V28
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V29
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V30
+	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
 	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
 	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
-	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	WORD $0x4e2dcf2d // fmla v13.4s, v25.4s, v13.4s
+	WORD $0x4e2ecf4e // fmla v14.4s, v26.4s, v14.4s
 	WORD $0x4e2fcf6f // fmla v15.4s, v27.4s, v15.4s
 	WORD $0x4e30cf90 // fmla v16.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb1 // fmla v17.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd2 // fmla v18.4s, v30.4s, v18.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V21
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V22
 	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
 	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V24
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V25
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V26
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bce77 // fmla v23.4s, v19.4s, v27.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bce98 // fmla v24.4s, v20.4s, v27.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bceb9 // fmla v25.4s, v21.4s, v27.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bceda // fmla v26.4s, v22.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce56 // fmla v22.4s, v18.4s, v25.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
+	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
 	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
 	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e21d6ef // fadd v15.4s, v23.4s, v1.4s
-	WORD $0x4e21d710 // fadd v16.4s, v24.4s, v1.4s
-	WORD $0x4e21d731 // fadd v17.4s, v25.4s, v1.4s
-	WORD $0x4e21d752 // fadd v18.4s, v26.4s, v1.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
+	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
+	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
+	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
+	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	WORD $0x6e2dfeb5 // fdiv v21.4s, v21.4s, v13.4s
+	WORD $0x6e2efed6 // fdiv v22.4s, v22.4s, v14.4s
 	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
 	WORD $0x6e30ff18 // fdiv v24.4s, v24.4s, v16.4s
-	WORD $0x6e31ff39 // fdiv v25.4s, v25.4s, v17.4s
-	WORD $0x6e32ff5a // fdiv v26.4s, v26.4s, v18.4s
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
+	VORR V1.B16, V21.B16, V1.B16
+	VORR V2.B16, V22.B16, V2.B16
 	VORR V3.B16, V23.B16, V3.B16
 	VORR V4.B16, V24.B16, V4.B16
-	VORR V5.B16, V25.B16, V5.B16
-	VORR V6.B16, V26.B16, V6.B16
+	WORD $0x4e21cca9 // fmla v9.4s, v5.4s, v1.4s
+	WORD $0x4e22ccca // fmla v10.4s, v6.4s, v2.4s
 	WORD $0x4e23cceb // fmla v11.4s, v7.4s, v3.4s
 	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
-	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
-	WORD $0x4e26cd4e // fmla v14.4s, v10.4s, v6.4s
-	FMOVQ F11, 1784(R0)
-	FMOVQ F12, 1800(R0)
-	FMOVQ F13, 1816(R0)
-	FMOVQ F14, 1832(R0)
-	FMOVQ 256(R6), F3
-	FMOVQ 272(R6), F4
-	FMOVQ 288(R6), F5
-	FMOVQ 304(R6), F6
-	FMOVQ -64(R4), F7
-	FMOVQ -48(R4), F8
-	FMOVQ -32(R4), F9
-	FMOVQ -16(R4), F10
-	FMOVQ 1848(R0), F11
-	FMOVQ 1864(R0), F12
-	FMOVQ 1880(R0), F13
-	FMOVQ 1896(R0), F14
-	VMOVI $0, V15.B16
-	WORD $0x4e2fcc6b // fmla v11.4s, v3.4s, v15.4s
-	VMOVI $0, V15.B16
-	WORD $0x4e2fcc8c // fmla v12.4s, v4.4s, v15.4s
-	VMOVI $0, V15.B16
-	WORD $0x4e2fccad // fmla v13.4s, v5.4s, v15.4s
-	VMOVI $0, V15.B16
-	WORD $0x4e2fccce // fmla v14.4s, v6.4s, v15.4s
+	FMOVQ F9, 1784(R0)
+	FMOVQ F10, 1800(R0)
+	FMOVQ F11, 1816(R0)
+	FMOVQ F12, 1832(R0)
+	FMOVQ 256(R6), F1
+	FMOVQ 272(R6), F2
+	FMOVQ 288(R6), F3
+	FMOVQ 304(R6), F4
+	FMOVQ -64(R4), F5
+	FMOVQ -48(R4), F6
+	FMOVQ -32(R4), F7
+	FMOVQ -16(R4), F8
+	FMOVQ 1848(R0), F9
+	FMOVQ 1864(R0), F10
+	FMOVQ 1880(R0), F11
+	FMOVQ 1896(R0), F12
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc29 // fmla v9.4s, v1.4s, v13.4s
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc6b // fmla v11.4s, v3.4s, v13.4s
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
+	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V14
+	WORD $0x4e2e1c4e // and v14.16b, v2.16b, v14.16b
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
 	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
 	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
-	WORD $0x4e311cb1 // and v17.16b, v5.16b, v17.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
-	WORD $0x4e321cd2 // and v18.16b, v6.16b, v18.16b
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f5ef // fmin v15.4s, v15.4s, v19.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f610 // fmin v16.4s, v16.4s, v19.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f631 // fmin v17.4s, v17.4s, v19.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f652 // fmin v18.4s, v18.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f610 // fmin v16.4s, v16.4s, v17.4s
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37ce14 // fmla v20.4s, v16.4s, v23.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37ce35 // fmla v21.4s, v17.4s, v23.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37ce56 // fmla v22.4s, v18.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35cdd2 // fmla v18.4s, v14.4s, v21.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35cdf3 // fmla v19.4s, v15.4s, v21.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	WORD $0x4ea0d635 // fsub v21.4s, v17.4s, v0.4s
+	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
 	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
 	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
-	WORD $0x4ea0d6b9 // fsub v25.4s, v21.4s, v0.4s
-	WORD $0x4ea0d6da // fsub v26.4s, v22.4s, v0.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V27
-	WORD $0x4ebbceef // fmls v15.4s, v23.4s, v27.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
-	WORD $0x4eb7cf10 // fmls v16.4s, v24.4s, v23.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
-	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
-	WORD $0x4eb7cf52 // fmls v18.4s, v26.4s, v23.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V25
+	WORD $0x4eb9cead // fmls v13.4s, v21.4s, v25.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
+	WORD $0x4eb5cece // fmls v14.4s, v22.4s, v21.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
+	WORD $0x4eb5ceef // fmls v15.4s, v23.4s, v21.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
+	WORD $0x4eb5cf10 // fmls v16.4s, v24.4s, v21.4s
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
 	VSHL $23, V19.S4, V19.S4
 	VSHL $23, V20.S4, V20.S4
-	VSHL $23, V21.S4, V21.S4
-	VSHL $23, V22.S4, V22.S4
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V21
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V22
 	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V23
 	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V24
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V25
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V26
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e31cf79 // fmla v25.4s, v27.4s, v17.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e2ecf36 // fmla v22.4s, v25.4s, v14.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e2fcf37 // fmla v23.4s, v25.4s, v15.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e30cf38 // fmla v24.4s, v25.4s, v16.4s
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V25
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V26
 	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V27
 	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V28
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V29
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V30
+	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V21
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V22
 	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V23
 	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V24
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V25
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V26
+	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
 	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
 	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
-	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V25
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V26
 	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V27
 	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V28
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V29
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V30
+	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
 	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
 	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
-	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	WORD $0x4e2dcf2d // fmla v13.4s, v25.4s, v13.4s
+	WORD $0x4e2ecf4e // fmla v14.4s, v26.4s, v14.4s
 	WORD $0x4e2fcf6f // fmla v15.4s, v27.4s, v15.4s
 	WORD $0x4e30cf90 // fmla v16.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb1 // fmla v17.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd2 // fmla v18.4s, v30.4s, v18.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V21
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V22
 	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
 	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V24
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V25
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V26
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bce77 // fmla v23.4s, v19.4s, v27.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bce98 // fmla v24.4s, v20.4s, v27.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bceb9 // fmla v25.4s, v21.4s, v27.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bceda // fmla v26.4s, v22.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce56 // fmla v22.4s, v18.4s, v25.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
+	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
 	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
 	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e21d6ef // fadd v15.4s, v23.4s, v1.4s
-	WORD $0x4e21d710 // fadd v16.4s, v24.4s, v1.4s
-	WORD $0x4e21d731 // fadd v17.4s, v25.4s, v1.4s
-	WORD $0x4e21d752 // fadd v18.4s, v26.4s, v1.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
+	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
+	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
+	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
+	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	WORD $0x6e2dfeb5 // fdiv v21.4s, v21.4s, v13.4s
+	WORD $0x6e2efed6 // fdiv v22.4s, v22.4s, v14.4s
 	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
 	WORD $0x6e30ff18 // fdiv v24.4s, v24.4s, v16.4s
-	WORD $0x6e31ff39 // fdiv v25.4s, v25.4s, v17.4s
-	WORD $0x6e32ff5a // fdiv v26.4s, v26.4s, v18.4s
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
+	VORR V1.B16, V21.B16, V1.B16
+	VORR V2.B16, V22.B16, V2.B16
 	VORR V3.B16, V23.B16, V3.B16
 	VORR V4.B16, V24.B16, V4.B16
-	VORR V5.B16, V25.B16, V5.B16
-	VORR V6.B16, V26.B16, V6.B16
+	WORD $0x4e21cca9 // fmla v9.4s, v5.4s, v1.4s
+	WORD $0x4e22ccca // fmla v10.4s, v6.4s, v2.4s
 	WORD $0x4e23cceb // fmla v11.4s, v7.4s, v3.4s
 	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
-	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
-	WORD $0x4e26cd4e // fmla v14.4s, v10.4s, v6.4s
-	FMOVQ F11, 1848(R0)
-	FMOVQ F12, 1864(R0)
-	FMOVQ F13, 1880(R0)
-	FMOVQ F14, 1896(R0)
-	FMOVQ 320(R6), F3
-	FMOVQ 336(R6), F4
-	FMOVQ 352(R6), F5
-	FMOVQ 368(R6), F6
-	FMOVQ -64(R4), F7
-	FMOVQ -48(R4), F8
-	FMOVQ -32(R4), F9
-	FMOVQ -16(R4), F10
-	FMOVQ 1912(R0), F11
-	FMOVQ 1928(R0), F12
-	FMOVQ 1944(R0), F13
-	FMOVQ 1960(R0), F14
-	VMOVI $0, V15.B16
-	WORD $0x4e2fcc6b // fmla v11.4s, v3.4s, v15.4s
-	VMOVI $0, V15.B16
-	WORD $0x4e2fcc8c // fmla v12.4s, v4.4s, v15.4s
-	VMOVI $0, V15.B16
-	WORD $0x4e2fccad // fmla v13.4s, v5.4s, v15.4s
-	VMOVI $0, V15.B16
-	WORD $0x4e2fccce // fmla v14.4s, v6.4s, v15.4s
+	FMOVQ F9, 1848(R0)
+	FMOVQ F10, 1864(R0)
+	FMOVQ F11, 1880(R0)
+	FMOVQ F12, 1896(R0)
+	FMOVQ 320(R6), F1
+	FMOVQ 336(R6), F2
+	FMOVQ 352(R6), F3
+	FMOVQ 368(R6), F4
+	FMOVQ -64(R4), F5
+	FMOVQ -48(R4), F6
+	FMOVQ -32(R4), F7
+	FMOVQ -16(R4), F8
+	FMOVQ 1912(R0), F9
+	FMOVQ 1928(R0), F10
+	FMOVQ 1944(R0), F11
+	FMOVQ 1960(R0), F12
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc29 // fmla v9.4s, v1.4s, v13.4s
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc6b // fmla v11.4s, v3.4s, v13.4s
+	VMOVI $0, V13.B16
+	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
+	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V14
+	WORD $0x4e2e1c4e // and v14.16b, v2.16b, v14.16b
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
 	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
 	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
-	WORD $0x4e311cb1 // and v17.16b, v5.16b, v17.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
-	WORD $0x4e321cd2 // and v18.16b, v6.16b, v18.16b
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f5ef // fmin v15.4s, v15.4s, v19.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f610 // fmin v16.4s, v16.4s, v19.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f631 // fmin v17.4s, v17.4s, v19.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V19
-	WORD $0x4eb3f652 // fmin v18.4s, v18.4s, v19.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
+	WORD $0x4eb1f610 // fmin v16.4s, v16.4s, v17.4s
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37ce14 // fmla v20.4s, v16.4s, v23.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37ce35 // fmla v21.4s, v17.4s, v23.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V23
-	WORD $0x4e37ce56 // fmla v22.4s, v18.4s, v23.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35cdd2 // fmla v18.4s, v14.4s, v21.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35cdf3 // fmla v19.4s, v15.4s, v21.4s
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
+	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	WORD $0x4ea0d635 // fsub v21.4s, v17.4s, v0.4s
+	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
 	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
 	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
-	WORD $0x4ea0d6b9 // fsub v25.4s, v21.4s, v0.4s
-	WORD $0x4ea0d6da // fsub v26.4s, v22.4s, v0.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V27
-	WORD $0x4ebbceef // fmls v15.4s, v23.4s, v27.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
-	WORD $0x4eb7cf10 // fmls v16.4s, v24.4s, v23.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
-	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V23
-	WORD $0x4eb7cf52 // fmls v18.4s, v26.4s, v23.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V25
+	WORD $0x4eb9cead // fmls v13.4s, v21.4s, v25.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
+	WORD $0x4eb5cece // fmls v14.4s, v22.4s, v21.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
+	WORD $0x4eb5ceef // fmls v15.4s, v23.4s, v21.4s
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
+	WORD $0x4eb5cf10 // fmls v16.4s, v24.4s, v21.4s
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
 	VSHL $23, V19.S4, V19.S4
 	VSHL $23, V20.S4, V20.S4
-	VSHL $23, V21.S4, V21.S4
-	VSHL $23, V22.S4, V22.S4
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V21
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V22
 	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V23
 	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V24
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V25
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V26
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e31cf79 // fmla v25.4s, v27.4s, v17.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V27
-	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e2ecf36 // fmla v22.4s, v25.4s, v14.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e2fcf37 // fmla v23.4s, v25.4s, v15.4s
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
+	WORD $0x4e30cf38 // fmla v24.4s, v25.4s, v16.4s
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V25
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V26
 	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V27
 	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V28
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V29
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V30
+	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V21
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V22
 	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V23
 	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V24
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V25
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V26
+	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
 	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
 	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
-	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V25
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V26
 	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V27
 	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V28
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V29
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V30
+	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
 	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
 	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
-	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	WORD $0x4e2dcf2d // fmla v13.4s, v25.4s, v13.4s
+	WORD $0x4e2ecf4e // fmla v14.4s, v26.4s, v14.4s
 	WORD $0x4e2fcf6f // fmla v15.4s, v27.4s, v15.4s
 	WORD $0x4e30cf90 // fmla v16.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb1 // fmla v17.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd2 // fmla v18.4s, v30.4s, v18.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V21
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V22
 	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
 	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V24
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V25
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V26
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bce77 // fmla v23.4s, v19.4s, v27.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bce98 // fmla v24.4s, v20.4s, v27.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bceb9 // fmla v25.4s, v21.4s, v27.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V27
-	WORD $0x4e3bceda // fmla v26.4s, v22.4s, v27.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce56 // fmla v22.4s, v18.4s, v25.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
+	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
+	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
 	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
 	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e21d6ef // fadd v15.4s, v23.4s, v1.4s
-	WORD $0x4e21d710 // fadd v16.4s, v24.4s, v1.4s
-	WORD $0x4e21d731 // fadd v17.4s, v25.4s, v1.4s
-	WORD $0x4e21d752 // fadd v18.4s, v26.4s, v1.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
+	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
+	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
+	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
+	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	WORD $0x6e2dfeb5 // fdiv v21.4s, v21.4s, v13.4s
+	WORD $0x6e2efed6 // fdiv v22.4s, v22.4s, v14.4s
 	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
 	WORD $0x6e30ff18 // fdiv v24.4s, v24.4s, v16.4s
-	WORD $0x6e31ff39 // fdiv v25.4s, v25.4s, v17.4s
-	WORD $0x6e32ff5a // fdiv v26.4s, v26.4s, v18.4s
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
+	VORR V1.B16, V21.B16, V1.B16
+	VORR V2.B16, V22.B16, V2.B16
 	VORR V3.B16, V23.B16, V3.B16
 	VORR V4.B16, V24.B16, V4.B16
-	VORR V5.B16, V25.B16, V5.B16
-	VORR V6.B16, V26.B16, V6.B16
+	WORD $0x4e21cca9 // fmla v9.4s, v5.4s, v1.4s
+	WORD $0x4e22ccca // fmla v10.4s, v6.4s, v2.4s
 	WORD $0x4e23cceb // fmla v11.4s, v7.4s, v3.4s
 	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
-	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
-	WORD $0x4e26cd4e // fmla v14.4s, v10.4s, v6.4s
-	FMOVQ F11, 1912(R0)
-	FMOVQ F12, 1928(R0)
-	FMOVQ F13, 1944(R0)
-	FMOVQ F14, 1960(R0)
+	FMOVQ F9, 1912(R0)
+	FMOVQ F10, 1928(R0)
+	FMOVQ F11, 1944(R0)
+	FMOVQ F12, 1960(R0)
 	ADD $384, R6, R6
 	SUB $1, R7, R7
 	CMP $1, R7
@@ -1530,78 +1540,78 @@ l9:
 	BGE l4
 
 l3:
-	FMOVQ 1592(R0), F3
-	FMOVQ 1608(R0), F4
-	FMOVQ 1624(R0), F5
-	FMOVQ 1640(R0), F6
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	VEXT $8, V3.B16, V3.B16, V4.B16
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	VREV64 V3.S4, V4.S4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVS F3, 0(R2)
-	FMOVQ 1656(R0), F3
-	FMOVQ 1672(R0), F4
-	FMOVQ 1688(R0), F5
-	FMOVQ 1704(R0), F6
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	VEXT $8, V3.B16, V3.B16, V4.B16
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	VREV64 V3.S4, V4.S4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVS F3, 4(R2)
-	FMOVQ 1720(R0), F3
-	FMOVQ 1736(R0), F4
-	FMOVQ 1752(R0), F5
-	FMOVQ 1768(R0), F6
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	VEXT $8, V3.B16, V3.B16, V4.B16
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	VREV64 V3.S4, V4.S4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVS F3, 8(R2)
-	FMOVQ 1784(R0), F3
-	FMOVQ 1800(R0), F4
-	FMOVQ 1816(R0), F5
-	FMOVQ 1832(R0), F6
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	VEXT $8, V3.B16, V3.B16, V4.B16
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	VREV64 V3.S4, V4.S4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVS F3, 12(R2)
-	FMOVQ 1848(R0), F3
-	FMOVQ 1864(R0), F4
-	FMOVQ 1880(R0), F5
-	FMOVQ 1896(R0), F6
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	VEXT $8, V3.B16, V3.B16, V4.B16
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	VREV64 V3.S4, V4.S4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVS F3, 16(R2)
-	FMOVQ 1912(R0), F3
-	FMOVQ 1928(R0), F4
-	FMOVQ 1944(R0), F5
-	FMOVQ 1960(R0), F6
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	VEXT $8, V3.B16, V3.B16, V4.B16
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	VREV64 V3.S4, V4.S4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVS F3, 20(R2)
+	FMOVQ 1592(R0), F1
+	FMOVQ 1608(R0), F2
+	FMOVQ 1624(R0), F3
+	FMOVQ 1640(R0), F4
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	VEXT $8, V1.B16, V1.B16, V2.B16
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	VREV64 V1.S4, V2.S4
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVS F1, 0(R2)
+	FMOVQ 1656(R0), F1
+	FMOVQ 1672(R0), F2
+	FMOVQ 1688(R0), F3
+	FMOVQ 1704(R0), F4
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	VEXT $8, V1.B16, V1.B16, V2.B16
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	VREV64 V1.S4, V2.S4
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVS F1, 4(R2)
+	FMOVQ 1720(R0), F1
+	FMOVQ 1736(R0), F2
+	FMOVQ 1752(R0), F3
+	FMOVQ 1768(R0), F4
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	VEXT $8, V1.B16, V1.B16, V2.B16
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	VREV64 V1.S4, V2.S4
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVS F1, 8(R2)
+	FMOVQ 1784(R0), F1
+	FMOVQ 1800(R0), F2
+	FMOVQ 1816(R0), F3
+	FMOVQ 1832(R0), F4
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	VEXT $8, V1.B16, V1.B16, V2.B16
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	VREV64 V1.S4, V2.S4
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVS F1, 12(R2)
+	FMOVQ 1848(R0), F1
+	FMOVQ 1864(R0), F2
+	FMOVQ 1880(R0), F3
+	FMOVQ 1896(R0), F4
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	VEXT $8, V1.B16, V1.B16, V2.B16
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	VREV64 V1.S4, V2.S4
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVS F1, 16(R2)
+	FMOVQ 1912(R0), F1
+	FMOVQ 1928(R0), F2
+	FMOVQ 1944(R0), F3
+	FMOVQ 1960(R0), F4
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	VEXT $8, V1.B16, V1.B16, V2.B16
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	VREV64 V1.S4, V2.S4
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVS F1, 20(R2)
 	ADD $48, R1, R1
 	ADD $24, R2, R2
 	SUB $1, R3, R3

@@ -64,17 +64,10 @@ func hiddenTile(b *simd.Builder, offsets, packed simd.Ptr, strips int) {
 
 	for _, unroll := range []int{4, 1} {
 		b.While(channels.AtLeast(unroll), func() {
-			for channel := range unroll {
-				w := make([]simd.Vec, strips*parts)
-				for register := range w {
-					w[register] = weights(register, channel)
-				}
-				for position, row := range rows {
-					x := row.At(channel).Splat()
-					for register, h := range hidden[position] {
-						h.Set(x.MulAdd(w[register], h))
-					}
-				}
+			if unroll == lanes {
+				addByLanes(hidden[:], rows[:], weights, unroll)
+			} else {
+				addBySplats(hidden[:], rows[:], weights, unroll)
 			}
 			for _, row := range rows {
 				row.Step(unroll)
@@ -89,6 +82,38 @@ func hiddenTile(b *simd.Builder, offsets, packed simd.Ptr, strips int) {
 	for position := range tile {
 		for register, h := range hidden[position] {
 			b.Field("Hidden").At((register/parts*tile+position)*strip + register%parts*lanes).Store(h)
+		}
+	}
+}
+
+// addBySplats adds the products of some channels to the hidden registers of each row.
+func addBySplats(hidden [][]simd.Vec, rows []simd.Ptr, weights func(register, channel int) simd.Vec, channels int) {
+	for channel := range channels {
+		w := make([]simd.Vec, len(hidden[0]))
+		for register := range w {
+			w[register] = weights(register, channel)
+		}
+		for position, row := range rows {
+			x := row.At(channel).Splat()
+			for register, h := range hidden[position] {
+				h.Set(x.MulAdd(w[register], h))
+			}
+		}
+	}
+}
+
+// addByLanes is addBySplats for one Vec of channels. It suits NEON, whose splats take the turns of its FMAs.
+func addByLanes(hidden [][]simd.Vec, rows []simd.Ptr, weights func(register, channel int) simd.Vec, channels int) {
+	x := make([]simd.Vec, len(rows))
+	for position, row := range rows {
+		x[position] = row.Load()
+	}
+	for channel := range channels {
+		for register := range hidden[0] {
+			w := weights(register, channel)
+			for position, h := range hidden {
+				h[register].Set(w.MulAddLane(x[position], channel, h[register]))
+			}
 		}
 	}
 }

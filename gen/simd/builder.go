@@ -53,6 +53,7 @@ type backend interface {
 	constant(z Vec, c constant)
 	lanewise(o op, z Vec, in ...Vec)
 	mulAdd(negate bool, z, x, y, addend Vec)
+	mulAddLane(z, x, y Vec, lane int, addend Vec)
 	shift(o op, z, x Vec, bits int)
 	widen(lo, hi, x Vec)
 	narrow(z, lo, hi Vec)

@@ -15,6 +15,15 @@ func (x Vec) Shuffle(from func(lane int) int) Vec {
 // Lane has lane i of x in every lane.
 func (x Vec) Lane(i int) Vec { return x.Shuffle(func(int) int { return i }) }
 
+// MulAddLane is x·y.Lane(i) + addend on F32, rounded once. Only NEON does it in one instruction.
+func (x Vec) MulAddLane(y Vec, i int, addend Vec) Vec {
+	require(x.kind == F32, "MulAddLane of %s", x.kind)
+	sameKind("MulAddLane", x, y, addend)
+	z := x.b.vec(F32)
+	x.b.asm.mulAddLane(z, x, y, i, addend)
+	return z
+}
+
 // Swap has lane i^distance of x in lane i. The distance is a power of two.
 func (x Vec) Swap(distance int) Vec {
 	z := x.b.vec(x.kind)

@@ -78,6 +78,12 @@ func (a *neon) mulAdd(negate bool, z, x, y, addend Vec) {
 	a.arithmetic(o, z.kind.size(), inOut(z.register), in(x.held()), in(y.held()))
 }
 
+func (a *neon) mulAddLane(z, x, y Vec, lane int, addend Vec) {
+	a.copy(z.register, addend.held())
+	a.word(0x4f801000|uint32(lane&1)<<21|uint32(lane>>1)<<11, fmt.Sprintf("fmla v#.4s, v#.4s, v#.s[%d]", lane),
+		inOut(z.register), in(x.held()), in(y.held()))
+}
+
 func (a *neon) shift(o op, z, x Vec, bits int) {
 	lanes := goArrangement(z.kind.size())
 	if o == "sar" {

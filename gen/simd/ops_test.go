@@ -130,6 +130,10 @@ func laneCases() []opCase {
 		{"LoadWidened", func(b *Builder) {
 			storeWide(b, b.Wide(F64, func(i int) Vec { return b.Field("Y").At(i).LoadWidened() }).Narrow())
 		}, func(i int) float32 { return input.Y[i] }},
+		acrossLanes("MulAddLane", func(x, _ Wide) Wide {
+			sum := x[0].Const(2).MulAddLane(x[0], 1, x[0].Const(0))
+			return slices.Repeat(Wide{x[0].Const(4).MulAddLane(x[0], 2, sum)}, len(x))
+		}, func(int) float32 { return 4*input.X[2] + 2*input.X[1] }),
 		acrossLanes("Lane64", func(x, _ Wide) Wide { return slices.Repeat(Wide{x.Widen().Lane(15)}, 2*len(x)).Narrow() }, func(int) float32 { return input.X[15] }),
 		acrossLanes("Reduce", func(x, _ Wide) Wide { return slices.Repeat(Wide{x.Reduce(Vec.Add)}, len(x)) }, func(int) float32 {
 			sums := input.X

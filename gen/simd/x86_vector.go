@@ -91,6 +91,10 @@ func (a *x86) mulAdd(negate bool, z, x, y, addend Vec) {
 	}, sum, factor, other, result)
 }
 
+func (a *x86) mulAddLane(z, x, y Vec, lane int, addend Vec) {
+	a.mulAdd(false, z, x, y.Lane(lane), addend)
+}
+
 func (a *x86) shift(o op, z, x Vec, bits int) {
 	a.op(map[op]string{"shl": "VPSLL", "shr": "VPSRL", "sar": "VPSRA"}[o]+width(z.kind.size()), imm8(bits), a.in(x), a.out(z))
 }
