@@ -6551,6 +6551,121 @@ l72:
 	VMOVUPD.Z (SI), K2, Z1
 	JMP       l73
 
+// func combinedVarianceAVX2(args *struct{})
+TEXT ·combinedVarianceAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 66736(AX), CX
+	MOVQ $+0, DX
+	MOVB DL, 66744(AX)
+
+l1:
+	LEAQ         (AX)(BX*8), DX
+	LEAQ         (AX)(BX*8), SI
+	VMOVUPS      20976(DX), Y0
+	VMOVUPS      21008(SI), Y1
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y0, Y2
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y1, Y3
+	VCMPPD       $0x11, all3810000000000000<>+0(SB), Y0, Y4
+	VCMPPD       $0x11, all3810000000000000<>+0(SB), Y1, Y5
+	VANDPS       Y4, Y2, Y4
+	VANDPS       Y5, Y3, Y5
+	VSUBPD       Y0, Y0, Y2
+	VSUBPD       Y1, Y1, Y3
+	VCMPPD       $0x04, Y2, Y2, Y2
+	VCMPPD       $0x04, Y3, Y3, Y3
+	VORPS        Y4, Y2, Y4
+	VORPS        Y5, Y3, Y5
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y2
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y3
+	VDIVPD       Y0, Y2, Y0
+	VDIVPD       Y1, Y3, Y1
+	VBLENDVPS    Y4, all7ff8000000000001<>+0(SB), Y0, Y4
+	VBLENDVPS    Y5, all7ff8000000000001<>+0(SB), Y1, Y5
+	VCVTPD2PSY   Y4, X4
+	VCVTPD2PSY   Y5, X5
+	VINSERTF128  $0x01, X5, Y4, Y5
+	LEAQ         (AX)(BX*4), DX
+	VMOVUPS      Y5, 176(DX)
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VCMPPS       $0x04, Y5, Y5, Y5
+	VANDPS       Y5, Y0, Y5
+	VTESTPS      Y5, Y5
+	JNE          l2
+
+l3:
+	ADDQ $+8, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+
+l2:
+	MOVQ $+1, DX
+	MOVB DL, 66744(AX)
+	JMP  l3
+
+// func combinedVarianceAVX512(args *struct{})
+TEXT ·combinedVarianceAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 66736(AX), CX
+	MOVQ $+0, DX
+	MOVB DL, 66744(AX)
+
+l1:
+	LEAQ           (AX)(BX*8), DX
+	LEAQ           (AX)(BX*8), SI
+	VMOVUPS        20976(DX), Z0
+	VMOVUPS        21040(SI), Z1
+	VCMPPD.BCST    $0x1e, all00000000<>+0(SB), Z0, K1
+	VCMPPD.BCST    $0x1e, all00000000<>+0(SB), Z1, K2
+	VCMPPD.BCST    $0x11, all3810000000000000<>+0(SB), Z0, K3
+	VCMPPD.BCST    $0x11, all3810000000000000<>+0(SB), Z1, K4
+	KANDB          K1, K3, K1
+	KANDB          K2, K4, K2
+	VSUBPD         Z0, Z0, Z2
+	VSUBPD         Z1, Z1, Z3
+	VCMPPD         $0x04, Z2, Z2, K3
+	VCMPPD         $0x04, Z3, Z3, K4
+	KORB           K3, K1, K3
+	KORB           K4, K2, K4
+	VBROADCASTSD   all3ff0000000000000<>+0(SB), Z2
+	VBROADCASTSD   all3ff0000000000000<>+0(SB), Z3
+	VDIVPD         Z0, Z2, Z0
+	VDIVPD         Z1, Z3, Z1
+	VBLENDMPD.BCST all7ff8000000000001<>+0(SB), Z0, K3, Z0
+	VBLENDMPD.BCST all7ff8000000000001<>+0(SB), Z1, K4, Z1
+	VCVTPD2PS      Z0, Y0
+	VCVTPD2PS      Z1, Y1
+	VINSERTF64X4   $0x01, Y1, Z0, Z1
+	LEAQ           (AX)(BX*4), DX
+	VMOVUPS        Z1, 176(DX)
+	MOVQ           CX, DX
+	SUBQ           BX, DX
+	VPBROADCASTD   DX, Z0
+	VPCMPGTD       table27233ebd<>+0(SB), Z0, K1
+	VCMPPS         $0x04, Z1, Z1, K2
+	KANDW          K1, K2, K1
+	KORTESTW       K1, K1
+	JNE            l2
+
+l3:
+	ADDQ $+16, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+
+l2:
+	MOVQ $+1, DX
+	MOVB DL, 66744(AX)
+	JMP  l3
+
 // func decayingMeanAVX2(args *struct{})
 TEXT ·decayingMeanAVX2(SB), $128-8
 	MOVQ         args+0(FP), AX
@@ -9270,30 +9385,29 @@ l2:
 TEXT ·deviationsAVX2(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	MOVQ         (AX), BX
-	MOVQ         24(AX), CX
-	MOVQ         16(AX), DX
+	MOVQ         16(AX), CX
+	MOVQ         24(AX), DX
 	MOVQ         32(AX), SI
-	MOVQ         40(AX), DI
-	CMPQ         DX, $+9
+	CMPQ         CX, $+9
 	JLT          l1
-	MOVQ         DX, R8
-	ANDQ         $+15, R8
-	VMOVD        R8, X0
+	MOVQ         CX, DI
+	ANDQ         $+15, DI
+	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
-	VMOVD        R8, X1
+	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table724c9484<>+0(SB), Y1, Y1
-	VMOVQ        R8, X2
+	VMOVQ        DI, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     tabled147645b<>+0(SB), Y2, Y2
-	VMOVQ        R8, X3
+	VMOVQ        DI, X3
 	VPBROADCASTQ X3, Y3
 	VPCMPGTQ     table25927ae4<>+0(SB), Y3, Y3
-	VMOVQ        R8, X4
+	VMOVQ        DI, X4
 	VPBROADCASTQ X4, Y4
 	VPCMPGTQ     tablea4e9bcc5<>+0(SB), Y4, Y4
-	VMOVQ        R8, X5
+	VMOVQ        DI, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     table05a2f98d<>+0(SB), Y5, Y5
 	MOVQ         8(AX), AX
@@ -9301,7 +9415,7 @@ TEXT ·deviationsAVX2(SB), NOSPLIT, $0-8
 	JLT          l3
 
 l4:
-	VBROADCASTSS (CX), Y6
+	VBROADCASTSS (BX), Y6
 	VCVTPS2PD    X6, Y6
 	VXORPS       X7, X7, X7
 	VXORPS       X8, X8, X8
@@ -9311,56 +9425,56 @@ l4:
 	VXORPS       X12, X12, X12
 	VXORPS       X13, X13, X13
 	VXORPS       X14, X14, X14
-	MOVQ         DX, R8
-	MOVQ         BX, R9
-	CMPQ         R8, $+16
+	MOVQ         CX, DI
+	MOVQ         BX, R8
+	CMPQ         DI, $+16
 	JLT          l5
 
 l6:
-	VCVTPS2PD   (R9), Y15
+	VCVTPS2PD   (R8), Y15
 	VSUBPD      Y6, Y15, Y15
 	VADDPD      Y15, Y7, Y7
 	VFMADD231PD Y15, Y15, Y11
-	VCVTPS2PD   16(R9), Y15
+	VCVTPS2PD   16(R8), Y15
 	VSUBPD      Y6, Y15, Y15
 	VADDPD      Y15, Y8, Y8
 	VFMADD231PD Y15, Y15, Y12
-	VCVTPS2PD   32(R9), Y15
+	VCVTPS2PD   32(R8), Y15
 	VSUBPD      Y6, Y15, Y15
 	VADDPD      Y15, Y9, Y9
 	VFMADD231PD Y15, Y15, Y13
-	VCVTPS2PD   48(R9), Y15
+	VCVTPS2PD   48(R8), Y15
 	VSUBPD      Y6, Y15, Y15
 	VADDPD      Y15, Y10, Y10
 	VFMADD231PD Y15, Y15, Y14
-	ADDQ        $+64, R9
-	ADDQ        $-16, R8
-	CMPQ        R8, $+16
+	ADDQ        $+64, R8
+	ADDQ        $-16, DI
+	CMPQ        DI, $+16
 	JGE         l6
 
 l5:
-	CMPQ         R8, $+1
+	CMPQ         DI, $+1
 	JLT          l7
-	VMASKMOVPS   (R9), Y0, Y15
+	VMASKMOVPS   (R8), Y0, Y15
 	VCVTPS2PD    X15, Y15
 	VSUBPD       Y6, Y15, Y15
 	VANDPD       Y15, Y2, Y15
 	VADDPD       Y15, Y7, Y7
 	VFMADD231PD  Y15, Y15, Y11
-	VMASKMOVPS   (R9), Y0, Y15
+	VMASKMOVPS   (R8), Y0, Y15
 	VEXTRACTF128 $0x01, Y15, X15
 	VCVTPS2PD    X15, Y15
 	VSUBPD       Y6, Y15, Y15
 	VANDPD       Y15, Y3, Y15
 	VADDPD       Y15, Y8, Y8
 	VFMADD231PD  Y15, Y15, Y12
-	VMASKMOVPS   32(R9), Y1, Y15
+	VMASKMOVPS   32(R8), Y1, Y15
 	VCVTPS2PD    X15, Y15
 	VSUBPD       Y6, Y15, Y15
 	VANDPD       Y15, Y4, Y15
 	VADDPD       Y15, Y9, Y9
 	VFMADD231PD  Y15, Y15, Y13
-	VMASKMOVPS   32(R9), Y1, Y15
+	VMASKMOVPS   32(R8), Y1, Y15
 	VEXTRACTF128 $0x01, Y15, X15
 	VCVTPS2PD    X15, Y15
 	VSUBPD       Y6, Y15, Y6
@@ -9376,7 +9490,7 @@ l7:
 	VADDPD     Y6, Y10, Y6
 	VPERMILPS  $0x4e, Y6, Y7
 	VADDPD     Y7, Y6, Y7
-	VMOVSD     X7, (SI)
+	VMOVSD     X7, (DX)
 	VADDPD     Y13, Y11, Y13
 	VADDPD     Y14, Y12, Y14
 	VADDPD     Y14, Y13, Y14
@@ -9384,11 +9498,10 @@ l7:
 	VADDPD     Y6, Y14, Y6
 	VPERMILPS  $0x4e, Y6, Y7
 	VADDPD     Y7, Y6, Y7
-	VMOVSD     X7, (DI)
+	VMOVSD     X7, (SI)
+	ADDQ       $+8, DX
 	ADDQ       $+8, SI
-	ADDQ       $+8, DI
-	LEAQ       (BX)(DX*4), BX
-	LEAQ       (CX)(DX*4), CX
+	LEAQ       (BX)(CX*4), BX
 	ADDQ       $-1, AX
 	CMPQ       AX, $+1
 	JGE        l4
@@ -9397,15 +9510,15 @@ l3:
 	JMP l2
 
 l1:
-	CMPQ         DX, $+5
+	CMPQ         CX, $+5
 	JLT          l8
-	VMOVD        DX, X0
+	VMOVD        CX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
-	VMOVQ        DX, X1
+	VMOVQ        CX, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
-	VMOVQ        DX, X2
+	VMOVQ        CX, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     table25927ae4<>+0(SB), Y2, Y2
 	MOVQ         8(AX), AX
@@ -9413,7 +9526,7 @@ l1:
 	JLT          l10
 
 l11:
-	VBROADCASTSS (CX), Y3
+	VBROADCASTSS (BX), Y3
 	VCVTPS2PD    X3, Y3
 	VXORPS       X4, X4, X4
 	VXORPS       X5, X5, X5
@@ -9437,17 +9550,16 @@ l11:
 	VADDPD       Y3, Y5, Y3
 	VPERMILPS    $0x4e, Y3, Y4
 	VADDPD       Y4, Y3, Y4
-	VMOVSD       X4, (SI)
+	VMOVSD       X4, (DX)
 	VADDPD       Y7, Y6, Y7
 	VPERM2F128   $0x01, Y7, Y7, Y3
 	VADDPD       Y3, Y7, Y3
 	VPERMILPS    $0x4e, Y3, Y4
 	VADDPD       Y4, Y3, Y4
-	VMOVSD       X4, (DI)
+	VMOVSD       X4, (SI)
+	ADDQ         $+8, DX
 	ADDQ         $+8, SI
-	ADDQ         $+8, DI
-	LEAQ         (BX)(DX*4), BX
-	LEAQ         (CX)(DX*4), CX
+	LEAQ         (BX)(CX*4), BX
 	ADDQ         $-1, AX
 	CMPQ         AX, $+1
 	JGE          l11
@@ -9456,10 +9568,10 @@ l10:
 	JMP l9
 
 l8:
-	VMOVD        DX, X0
+	VMOVD        CX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
-	VMOVQ        DX, X1
+	VMOVQ        CX, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
 	MOVQ         8(AX), AX
@@ -9467,7 +9579,7 @@ l8:
 	JLT          l12
 
 l13:
-	VBROADCASTSS (CX), Y2
+	VBROADCASTSS (BX), Y2
 	VCVTPS2PD    X2, Y2
 	VXORPS       X3, X3, X3
 	VXORPS       X4, X4, X4
@@ -9481,16 +9593,15 @@ l13:
 	VADDPD       Y2, Y3, Y2
 	VPERMILPS    $0x4e, Y2, Y3
 	VADDPD       Y3, Y2, Y3
-	VMOVSD       X3, (SI)
+	VMOVSD       X3, (DX)
 	VPERM2F128   $0x01, Y4, Y4, Y2
 	VADDPD       Y2, Y4, Y2
 	VPERMILPS    $0x4e, Y2, Y3
 	VADDPD       Y3, Y2, Y3
-	VMOVSD       X3, (DI)
+	VMOVSD       X3, (SI)
+	ADDQ         $+8, DX
 	ADDQ         $+8, SI
-	ADDQ         $+8, DI
-	LEAQ         (BX)(DX*4), BX
-	LEAQ         (CX)(DX*4), CX
+	LEAQ         (BX)(CX*4), BX
 	ADDQ         $-1, AX
 	CMPQ         AX, $+1
 	JGE          l13
@@ -9505,60 +9616,59 @@ l2:
 TEXT ·deviationsAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	MOVQ         (AX), BX
-	MOVQ         24(AX), CX
-	MOVQ         16(AX), DX
+	MOVQ         16(AX), CX
+	MOVQ         24(AX), DX
 	MOVQ         32(AX), SI
-	MOVQ         40(AX), DI
-	CMPQ         DX, $+9
+	CMPQ         CX, $+9
 	JLT          l1
-	MOVQ         DX, R8
-	ANDQ         $+15, R8
-	VPBROADCASTD R8, Z0
+	MOVQ         CX, DI
+	ANDQ         $+15, DI
+	VPBROADCASTD DI, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VPBROADCASTQ R8, Z0
+	VPBROADCASTQ DI, Z0
 	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
-	VPBROADCASTQ R8, Z0
+	VPBROADCASTQ DI, Z0
 	VPCMPGTQ     table8db15b57<>+0(SB), Z0, K3
 	MOVQ         8(AX), AX
 	CMPQ         AX, $+1
 	JLT          l3
 
 l4:
-	VBROADCASTSS (CX), Z0
+	VBROADCASTSS (BX), Z0
 	VCVTPS2PD    Y0, Z0
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
 	VXORPS       X4, X4, X4
-	MOVQ         DX, R8
-	MOVQ         BX, R9
-	CMPQ         R8, $+16
+	MOVQ         CX, DI
+	MOVQ         BX, R8
+	CMPQ         DI, $+16
 	JLT          l5
 
 l6:
-	VCVTPS2PD   (R9), Z5
+	VCVTPS2PD   (R8), Z5
 	VSUBPD      Z0, Z5, Z5
 	VADDPD      Z5, Z1, Z1
 	VFMADD231PD Z5, Z5, Z3
-	VCVTPS2PD   32(R9), Z5
+	VCVTPS2PD   32(R8), Z5
 	VSUBPD      Z0, Z5, Z5
 	VADDPD      Z5, Z2, Z2
 	VFMADD231PD Z5, Z5, Z4
-	ADDQ        $+64, R9
-	ADDQ        $-16, R8
-	CMPQ        R8, $+16
+	ADDQ        $+64, R8
+	ADDQ        $-16, DI
+	CMPQ        DI, $+16
 	JGE         l6
 
 l5:
-	CMPQ          R8, $+1
+	CMPQ          DI, $+1
 	JLT           l7
-	VMOVUPS.Z     (R9), K1, Z5
+	VMOVUPS.Z     (R8), K1, Z5
 	VCVTPS2PD     Y5, Z5
 	VSUBPD        Z0, Z5, Z5
 	VMOVUPD.Z     Z5, K2, Z5
 	VADDPD        Z5, Z1, Z1
 	VFMADD231PD   Z5, Z5, Z3
-	VMOVUPS.Z     (R9), K1, Z5
+	VMOVUPS.Z     (R8), K1, Z5
 	VEXTRACTF64X4 $0x01, Z5, Y5
 	VCVTPS2PD     Y5, Z5
 	VSUBPD        Z0, Z5, Z0
@@ -9574,7 +9684,7 @@ l7:
 	VADDPD     Z1, Z0, Z1
 	VPERMILPS  $0x4e, Z1, Z0
 	VADDPD     Z0, Z1, Z0
-	VMOVSD     X0, (SI)
+	VMOVSD     X0, (DX)
 	VADDPD     Z4, Z3, Z4
 	VSHUFF32X4 $0x4e, Z4, Z4, Z0
 	VADDPD     Z0, Z4, Z0
@@ -9582,11 +9692,10 @@ l7:
 	VADDPD     Z1, Z0, Z1
 	VPERMILPS  $0x4e, Z1, Z0
 	VADDPD     Z0, Z1, Z0
-	VMOVSD     X0, (DI)
+	VMOVSD     X0, (SI)
+	ADDQ       $+8, DX
 	ADDQ       $+8, SI
-	ADDQ       $+8, DI
-	LEAQ       (BX)(DX*4), BX
-	LEAQ       (CX)(DX*4), CX
+	LEAQ       (BX)(CX*4), BX
 	ADDQ       $-1, AX
 	CMPQ       AX, $+1
 	JGE        l4
@@ -9595,18 +9704,18 @@ l3:
 	JMP l2
 
 l1:
-	CMPQ         DX, $+5
+	CMPQ         CX, $+5
 	JLT          l8
-	VPBROADCASTD DX, Z0
+	VPBROADCASTD CX, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ CX, Z0
 	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
 	MOVQ         8(AX), AX
 	CMPQ         AX, $+1
 	JLT          l10
 
 l11:
-	VBROADCASTSS (CX), Z0
+	VBROADCASTSS (BX), Z0
 	VCVTPS2PD    Y0, Z0
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
@@ -9622,18 +9731,17 @@ l11:
 	VADDPD       Z1, Z0, Z1
 	VPERMILPS    $0x4e, Z1, Z0
 	VADDPD       Z0, Z1, Z0
-	VMOVSD       X0, (SI)
+	VMOVSD       X0, (DX)
 	VSHUFF32X4   $0x4e, Z2, Z2, Z0
 	VADDPD       Z0, Z2, Z0
 	VSHUFF32X4   $0xb1, Z0, Z0, Z1
 	VADDPD       Z1, Z0, Z1
 	VPERMILPS    $0x4e, Z1, Z0
 	VADDPD       Z0, Z1, Z0
-	VMOVSD       X0, (DI)
+	VMOVSD       X0, (SI)
+	ADDQ         $+8, DX
 	ADDQ         $+8, SI
-	ADDQ         $+8, DI
-	LEAQ         (BX)(DX*4), BX
-	LEAQ         (CX)(DX*4), CX
+	LEAQ         (BX)(CX*4), BX
 	ADDQ         $-1, AX
 	CMPQ         AX, $+1
 	JGE          l11
@@ -9642,16 +9750,16 @@ l10:
 	JMP l9
 
 l8:
-	VPBROADCASTD DX, Z0
+	VPBROADCASTD CX, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ CX, Z0
 	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
 	MOVQ         8(AX), AX
 	CMPQ         AX, $+1
 	JLT          l12
 
 l13:
-	VBROADCASTSS (CX), Z0
+	VBROADCASTSS (BX), Z0
 	VCVTPS2PD    Y0, Z0
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
@@ -9665,16 +9773,15 @@ l13:
 	VADDPD       Z0, Z1, Z0
 	VPERMILPS    $0x4e, Z0, Z1
 	VADDPD       Z1, Z0, Z1
-	VMOVSD       X1, (SI)
+	VMOVSD       X1, (DX)
 	VSHUFF32X4   $0xb1, Z2, Z2, Z0
 	VADDPD       Z0, Z2, Z0
 	VPERMILPS    $0x4e, Z0, Z1
 	VADDPD       Z1, Z0, Z1
-	VMOVSD       X1, (DI)
+	VMOVSD       X1, (SI)
+	ADDQ         $+8, DX
 	ADDQ         $+8, SI
-	ADDQ         $+8, DI
-	LEAQ         (BX)(DX*4), BX
-	LEAQ         (CX)(DX*4), CX
+	LEAQ         (BX)(CX*4), BX
 	ADDQ         $-1, AX
 	CMPQ         AX, $+1
 	JGE          l13
@@ -51391,6 +51498,2321 @@ l39:
 	VORPS        Z2, Z4, Z4
 	JMP          l40
 
+// func precisionSumsAVX2(args *struct{})
+TEXT ·precisionSumsAVX2(SB), $656-8
+	MOVQ args+0(FP), AX
+	MOVQ 88(AX), BX
+	CMPQ BX, $+0
+	JNE  l1
+
+l2:
+	MOVQ 48(AX), BX
+	CMPQ BX, $+1
+	JNE  l7
+	MOVQ 64(AX), BX
+	CMPQ BX, $+0
+	JNE  l9
+	MOVQ $+0, BX
+	MOVQ $+0, CX
+	MOVQ 56(AX), DX
+	MOVQ 24(AX), SI
+	CMPQ SI, $+1
+	JLT  l11
+
+l12:
+	MOVQ    32(AX), DI
+	CMPQ    DX, $+0
+	JEQ     l13
+	MOVLQSX (DX), DI
+	ADDQ    $+4, DX
+
+l13:
+	MOVQ    (AX), R8
+	LEAQ    (R8)(BX*4), R8
+	MOVQ    8(AX), R9
+	LEAQ    (R9)(BX*4), R9
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 192(SP)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 128(SP)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 224(SP)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 160(SP)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 64(SP)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (SP)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 96(SP)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 32(SP)
+	CMPQ    DI, $+1
+	JLT     l14
+
+l15:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVQ    DI, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+
+l16:
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVQ    R10, R11
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
+	JLT     l17
+
+l18:
+	VMOVUPS      (R8), Y8
+	VMOVUPS      32(R8), Y9
+	VMOVUPS      (R9), Y10
+	VMOVUPS      32(R9), Y11
+	VBROADCASTSD all3f800000<>+0(SB), Y12
+	VBROADCASTSD all3f800000<>+0(SB), Y13
+	VDIVPS       Y10, Y12, Y12
+	VDIVPS       Y11, Y13, Y13
+	VPSRAD       $0x1f, Y10, Y10
+	VPSRAD       $0x1f, Y11, Y11
+	VORPS        Y10, Y12, Y10
+	VORPS        Y11, Y13, Y11
+	VCMPPS       $0x04, all00000000<>+0(SB), Y10, Y12
+	VCMPPS       $0x04, all00000000<>+0(SB), Y11, Y13
+	VANDPS       Y8, Y12, Y8
+	VANDPS       Y9, Y13, Y9
+	VFMADD231PS  Y10, Y8, Y4
+	VADDPS       Y10, Y5, Y5
+	VFMADD231PS  Y11, Y9, Y6
+	VADDPS       Y11, Y7, Y7
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	ADDQ         $-16, R11
+	CMPQ         R11, $+16
+	JGE          l18
+
+l17:
+	CMPQ         R11, $+1
+	JLT          l19
+	VMOVD        R11, X8
+	VMOVD        R11, X9
+	VPBROADCASTD X8, Y8
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     table62d92931<>+0(SB), Y8, Y8
+	VPCMPGTD     table724c9484<>+0(SB), Y9, Y9
+	VMASKMOVPS   (R8), Y8, Y10
+	VMASKMOVPS   32(R8), Y9, Y11
+	VMASKMOVPS   (R9), Y8, Y12
+	VMASKMOVPS   32(R9), Y9, Y13
+	VBROADCASTSD all3f800000<>+0(SB), Y14
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VDIVPS       Y12, Y14, Y14
+	VDIVPS       Y13, Y15, Y15
+	VPSRAD       $0x1f, Y12, Y12
+	VPSRAD       $0x1f, Y13, Y13
+	VORPS        Y12, Y14, Y12
+	VORPS        Y13, Y15, Y13
+	VCMPPS       $0x04, all00000000<>+0(SB), Y12, Y14
+	VCMPPS       $0x04, all00000000<>+0(SB), Y13, Y15
+	VANDPS       Y10, Y14, Y10
+	VANDPS       Y11, Y15, Y11
+	VFMADD213PS  Y4, Y12, Y10
+	VBLENDVPS    Y8, Y10, Y4, Y4
+	VADDPS       Y12, Y5, Y12
+	VBLENDVPS    Y8, Y12, Y5, Y5
+	VFMADD213PS  Y6, Y13, Y11
+	VBLENDVPS    Y9, Y11, Y6, Y6
+	VADDPS       Y13, Y7, Y13
+	VBLENDVPS    Y9, Y13, Y7, Y7
+
+l19:
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	ADDQ         $-64, R10
+	CMPQ         R10, $+1
+	JGE          l16
+	VEXTRACTF128 $0x01, Y0, X4
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      192(SP), Y5
+	VADDPD       Y0, Y5, Y5
+	VMOVUPS      Y5, 192(SP)
+	VMOVUPS      128(SP), Y0
+	VADDPD       Y4, Y0, Y0
+	VMOVUPS      Y0, 128(SP)
+	VEXTRACTF128 $0x01, Y2, X0
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      224(SP), Y4
+	VADDPD       Y2, Y4, Y4
+	VMOVUPS      Y4, 224(SP)
+	VMOVUPS      160(SP), Y2
+	VADDPD       Y0, Y2, Y2
+	VMOVUPS      Y2, 160(SP)
+	VEXTRACTF128 $0x01, Y1, X0
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      64(SP), Y2
+	VADDPD       Y1, Y2, Y2
+	VMOVUPS      Y2, 64(SP)
+	VMOVUPS      (SP), Y1
+	VADDPD       Y0, Y1, Y1
+	VMOVUPS      Y1, (SP)
+	VEXTRACTF128 $0x01, Y3, X0
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      96(SP), Y1
+	VADDPD       Y3, Y1, Y1
+	VMOVUPS      Y1, 96(SP)
+	VMOVUPS      32(SP), Y1
+	VADDPD       Y0, Y1, Y1
+	VMOVUPS      Y1, 32(SP)
+	ADDQ         $-512, DI
+	CMPQ         DI, $+1
+	JGE          l15
+
+l14:
+	VMOVUPS    192(SP), Y0
+	VMOVUPS    224(SP), Y1
+	VADDPD     Y1, Y0, Y1
+	VMOVUPS    128(SP), Y0
+	VMOVUPS    160(SP), Y2
+	VADDPD     Y2, Y0, Y2
+	VADDPD     Y2, Y1, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y0
+	VADDPD     Y0, Y2, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPD     Y1, Y0, Y1
+	VMOVUPS    64(SP), Y0
+	VMOVUPS    96(SP), Y2
+	VADDPD     Y2, Y0, Y2
+	VMOVUPS    (SP), Y0
+	VMOVUPS    32(SP), Y3
+	VADDPD     Y3, Y0, Y3
+	VADDPD     Y3, Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y0
+	VADDPD     Y0, Y3, Y0
+	VPERMILPS  $0x4e, Y0, Y2
+	VADDPD     Y2, Y0, Y2
+	LEAQ       (AX)(CX*8), DI
+	MOVBQZX    80(AX), R8
+	CMPQ       R8, $+0
+	JNE        l20
+
+l21:
+	VMOVSD  X1, 12656(DI)
+	LEAQ    (AX)(CX*8), DI
+	MOVBQZX 80(AX), R8
+	CMPQ    R8, $+0
+	JNE     l22
+
+l23:
+	VMOVSD X2, 20976(DI)
+	MOVQ   32(AX), DI
+	MOVQ   48(AX), R8
+	IMULQ  R8, DI
+	ADDQ   DI, BX
+	MOVQ   40(AX), DI
+	ADDQ   DI, CX
+	ADDQ   $-1, SI
+	CMPQ   SI, $+1
+	JGE    l12
+
+l11:
+	JMP l10
+
+l9:
+	VBROADCASTSS 72(AX), Y0
+	MOVQ         $+0, BX
+	MOVQ         64(AX), CX
+	MOVQ         $+0, DX
+	MOVQ         56(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
+	JLT          l24
+
+l25:
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
+	JEQ     l26
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
+
+l26:
+	MOVQ    (AX), R9
+	LEAQ    (R9)(BX*4), R9
+	MOVQ    8(AX), R10
+	LEAQ    (R10)(BX*4), R10
+	MOVQ    CX, R11
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 448(SP)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 384(SP)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 480(SP)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 416(SP)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 320(SP)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 256(SP)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 352(SP)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 288(SP)
+	CMPQ    R8, $+1
+	JLT     l27
+
+l28:
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VMOVUPS Y4, 512(SP)
+	MOVQ    R8, R12
+	MOVQ    $+512, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+
+l29:
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVQ    R12, R13
+	MOVQ    $+64, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+	CMPQ    R13, $+16
+	JLT     l30
+
+l31:
+	VMOVUPS      (R11), Y8
+	VMOVUPS      32(R11), Y9
+	VANDPS       Y8, Y0, Y8
+	VANDPS       Y9, Y0, Y9
+	VPCMPEQD     all00000000<>+0(SB), Y8, Y8
+	VPCMPEQD     all00000000<>+0(SB), Y9, Y9
+	VMOVUPS      (R9), Y10
+	VMOVUPS      32(R9), Y11
+	VMOVUPS      (R10), Y12
+	VMOVUPS      32(R10), Y13
+	VBROADCASTSD all3f800000<>+0(SB), Y14
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VDIVPS       Y12, Y14, Y14
+	VDIVPS       Y13, Y15, Y15
+	VPSRAD       $0x1f, Y12, Y12
+	VPSRAD       $0x1f, Y13, Y13
+	VORPS        Y12, Y14, Y12
+	VORPS        Y13, Y15, Y13
+	VCMPPS       $0x04, all00000000<>+0(SB), Y12, Y14
+	VCMPPS       $0x04, all00000000<>+0(SB), Y13, Y15
+	VANDPS       Y10, Y14, Y10
+	VANDPS       Y11, Y15, Y11
+	VFMADD213PS  Y4, Y12, Y10
+	VBLENDVPS    Y8, Y4, Y10, Y4
+	VADDPS       Y12, Y5, Y12
+	VBLENDVPS    Y8, Y5, Y12, Y5
+	VFMADD213PS  Y6, Y13, Y11
+	VBLENDVPS    Y9, Y6, Y11, Y6
+	VADDPS       Y13, Y7, Y13
+	VBLENDVPS    Y9, Y7, Y13, Y7
+	ADDQ         $+64, R9
+	ADDQ         $+64, R10
+	ADDQ         $+64, R11
+	ADDQ         $-16, R13
+	CMPQ         R13, $+16
+	JGE          l31
+
+l30:
+	CMPQ         R13, $+1
+	JLT          l32
+	VMOVD        R13, X8
+	VMOVD        R13, X9
+	VPBROADCASTD X8, Y8
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     table62d92931<>+0(SB), Y8, Y8
+	VPCMPGTD     table724c9484<>+0(SB), Y9, Y9
+	VMASKMOVPS   (R11), Y8, Y10
+	VMASKMOVPS   32(R11), Y9, Y11
+	VANDPS       Y10, Y0, Y10
+	VANDPS       Y11, Y0, Y11
+	VPCMPEQD     all00000000<>+0(SB), Y10, Y10
+	VPCMPEQD     all00000000<>+0(SB), Y11, Y11
+	VMASKMOVPS   (R9), Y8, Y12
+	VMASKMOVPS   32(R9), Y9, Y13
+	VMASKMOVPS   (R10), Y8, Y8
+	VMASKMOVPS   32(R10), Y9, Y9
+	VBROADCASTSD all3f800000<>+0(SB), Y14
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VDIVPS       Y8, Y14, Y14
+	VDIVPS       Y9, Y15, Y15
+	VPSRAD       $0x1f, Y8, Y8
+	VPSRAD       $0x1f, Y9, Y9
+	VORPS        Y8, Y14, Y8
+	VORPS        Y9, Y15, Y9
+	VCMPPS       $0x04, all00000000<>+0(SB), Y8, Y14
+	VCMPPS       $0x04, all00000000<>+0(SB), Y9, Y15
+	VANDPS       Y12, Y14, Y12
+	VANDPS       Y13, Y15, Y13
+	VFMADD213PS  Y4, Y8, Y12
+	VBLENDVPS    Y10, Y4, Y12, Y4
+	VADDPS       Y8, Y5, Y8
+	VBLENDVPS    Y10, Y5, Y8, Y5
+	VFMADD213PS  Y6, Y9, Y13
+	VBLENDVPS    Y11, Y6, Y13, Y6
+	VADDPS       Y9, Y7, Y9
+	VBLENDVPS    Y11, Y7, Y9, Y7
+
+l32:
+	VADDPS       Y4, Y1, Y1
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y6, Y3, Y3
+	VMOVUPS      512(SP), Y4
+	VADDPS       Y7, Y4, Y4
+	VMOVUPS      Y4, 512(SP)
+	ADDQ         $-64, R12
+	CMPQ         R12, $+1
+	JGE          l29
+	VEXTRACTF128 $0x01, Y1, X4
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      448(SP), Y5
+	VADDPD       Y1, Y5, Y5
+	VMOVUPS      Y5, 448(SP)
+	VMOVUPS      384(SP), Y1
+	VADDPD       Y4, Y1, Y1
+	VMOVUPS      Y1, 384(SP)
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      480(SP), Y4
+	VADDPD       Y3, Y4, Y4
+	VMOVUPS      Y4, 480(SP)
+	VMOVUPS      416(SP), Y3
+	VADDPD       Y1, Y3, Y3
+	VMOVUPS      Y3, 416(SP)
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      320(SP), Y3
+	VADDPD       Y2, Y3, Y3
+	VMOVUPS      Y3, 320(SP)
+	VMOVUPS      256(SP), Y2
+	VADDPD       Y1, Y2, Y2
+	VMOVUPS      Y2, 256(SP)
+	VMOVUPS      512(SP), Y1
+	VEXTRACTF128 $0x01, Y1, X1
+	VMOVUPS      512(SP), Y2
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      352(SP), Y3
+	VADDPD       Y2, Y3, Y3
+	VMOVUPS      Y3, 352(SP)
+	VMOVUPS      288(SP), Y2
+	VADDPD       Y1, Y2, Y2
+	VMOVUPS      Y2, 288(SP)
+	ADDQ         $-512, R8
+	CMPQ         R8, $+1
+	JGE          l28
+
+l27:
+	VMOVUPS    448(SP), Y1
+	VMOVUPS    480(SP), Y2
+	VADDPD     Y2, Y1, Y2
+	VMOVUPS    384(SP), Y1
+	VMOVUPS    416(SP), Y3
+	VADDPD     Y3, Y1, Y3
+	VADDPD     Y3, Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y1
+	VADDPD     Y1, Y3, Y1
+	VPERMILPS  $0x4e, Y1, Y2
+	VADDPD     Y2, Y1, Y2
+	VMOVUPS    320(SP), Y1
+	VMOVUPS    352(SP), Y3
+	VADDPD     Y3, Y1, Y3
+	VMOVUPS    256(SP), Y1
+	VMOVUPS    288(SP), Y4
+	VADDPD     Y4, Y1, Y4
+	VADDPD     Y4, Y3, Y4
+	VPERM2F128 $0x01, Y4, Y4, Y1
+	VADDPD     Y1, Y4, Y1
+	VPERMILPS  $0x4e, Y1, Y3
+	VADDPD     Y3, Y1, Y3
+	LEAQ       (AX)(DX*8), R8
+	MOVBQZX    80(AX), R9
+	CMPQ       R9, $+0
+	JNE        l33
+
+l34:
+	VMOVSD  X2, 12656(R8)
+	LEAQ    (AX)(DX*8), R8
+	MOVBQZX 80(AX), R9
+	CMPQ    R9, $+0
+	JNE     l35
+
+l36:
+	VMOVSD X3, 20976(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, BX
+	MOVQ   32(AX), R8
+	LEAQ   (CX)(R8*4), CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l25
+
+l24:
+l10:
+	JMP l8
+
+l7:
+	MOVQ 64(AX), BX
+	CMPQ BX, $+0
+	JNE  l37
+	MOVQ $+0, BX
+	MOVQ $+0, CX
+	MOVQ 56(AX), DX
+	MOVQ DX, 544(SP)
+	MOVQ 24(AX), DX
+	MOVQ DX, 560(SP)
+	MOVQ 560(SP), DX
+	CMPQ DX, $+1
+	JLT  l39
+
+l40:
+	MOVQ    32(AX), DX
+	MOVQ    544(SP), SI
+	CMPQ    SI, $+0
+	JEQ     l41
+	MOVQ    544(SP), DX
+	MOVLQSX (DX), DX
+	MOVQ    544(SP), SI
+	ADDQ    $+4, SI
+	MOVQ    SI, 544(SP)
+
+l41:
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l42
+	MOVQ    $+0, SI
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	MOVQ    40(AX), DI
+
+l43:
+	MOVQ         CX, R8
+	ADDQ         SI, R8
+	LEAQ         (AX)(R8*8), R9
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTPS2PD    X0, Y3
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      Y3, 12656(R9)
+	VMOVUPS      Y2, 12688(R9)
+	LEAQ         (AX)(R8*8), R8
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y3
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      Y3, 20976(R8)
+	VMOVUPS      Y2, 21008(R8)
+	ADDQ         $+8, SI
+	CMPQ         SI, DI
+	JLT          l43
+
+l42:
+	MOVQ $+0, SI
+	CMPQ SI, DX
+	JGE  l44
+
+l45:
+	MOVQ $+0, DI
+	MOVQ 40(AX), R8
+	CMPQ R8, $+16
+	JLT  l46
+
+l47:
+	MOVQ    CX, R9
+	ADDQ    DI, R9
+	MOVQ    48(AX), R10
+	MOVQ    SI, R11
+	IMULQ   R10, R11
+	ADDQ    BX, R11
+	ADDQ    DI, R11
+	MOVQ    (AX), R12
+	LEAQ    (R12)(R11*4), R12
+	MOVQ    8(AX), R13
+	LEAQ    (R13)(R11*4), R13
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVQ    DX, R11
+	SUBQ    SI, R11
+	MOVQ    $+16, R14
+	CMPQ    R11, R14
+	CMOVQGT R14, R11
+
+l48:
+	VMOVUPS      (R12), Y4
+	VMOVUPS      32(R12), Y5
+	VMOVUPS      (R13), Y6
+	VMOVUPS      32(R13), Y7
+	VBROADCASTSD all3f800000<>+0(SB), Y8
+	VBROADCASTSD all3f800000<>+0(SB), Y9
+	VDIVPS       Y6, Y8, Y8
+	VDIVPS       Y7, Y9, Y9
+	VPSRAD       $0x1f, Y6, Y6
+	VPSRAD       $0x1f, Y7, Y7
+	VORPS        Y6, Y8, Y6
+	VORPS        Y7, Y9, Y7
+	VCMPPS       $0x04, all00000000<>+0(SB), Y6, Y8
+	VCMPPS       $0x04, all00000000<>+0(SB), Y7, Y9
+	VANDPS       Y4, Y8, Y4
+	VANDPS       Y5, Y9, Y5
+	VFMADD231PS  Y6, Y4, Y0
+	VFMADD231PS  Y7, Y5, Y2
+	VADDPS       Y6, Y1, Y1
+	VADDPS       Y7, Y3, Y3
+	LEAQ         (R12)(R10*4), R12
+	LEAQ         (R13)(R10*4), R13
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l48
+	LEAQ         (AX)(R9*8), R10
+	VEXTRACTF128 $0x01, Y0, X4
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      12656(R10), Y5
+	VADDPD       Y0, Y5, Y0
+	VMOVUPS      Y0, 12656(R10)
+	VMOVUPS      12688(R10), Y0
+	VADDPD       Y4, Y0, Y4
+	VMOVUPS      Y4, 12688(R10)
+	LEAQ         (AX)(R9*8), R10
+	VEXTRACTF128 $0x01, Y1, X0
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      20976(R10), Y4
+	VADDPD       Y1, Y4, Y1
+	VMOVUPS      Y1, 20976(R10)
+	VMOVUPS      21008(R10), Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVUPS      Y0, 21008(R10)
+	LEAQ         (AX)(R9*8), R10
+	VEXTRACTF128 $0x01, Y2, X0
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      12720(R10), Y1
+	VADDPD       Y2, Y1, Y2
+	VMOVUPS      Y2, 12720(R10)
+	VMOVUPS      12752(R10), Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVUPS      Y0, 12752(R10)
+	LEAQ         (AX)(R9*8), R9
+	VEXTRACTF128 $0x01, Y3, X0
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      21040(R9), Y1
+	VADDPD       Y3, Y1, Y3
+	VMOVUPS      Y3, 21040(R9)
+	VMOVUPS      21072(R9), Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVUPS      Y0, 21072(R9)
+	ADDQ         $+16, DI
+	ADDQ         $-16, R8
+	CMPQ         R8, $+16
+	JGE          l47
+
+l46:
+	CMPQ R8, $+1
+	JLT  l49
+
+l50:
+	VMOVD        R8, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         CX, R9
+	ADDQ         DI, R9
+	MOVQ         48(AX), R10
+	MOVQ         SI, R11
+	IMULQ        R10, R11
+	ADDQ         BX, R11
+	ADDQ         DI, R11
+	MOVQ         (AX), R12
+	LEAQ         (R12)(R11*4), R12
+	MOVQ         8(AX), R13
+	LEAQ         (R13)(R11*4), R13
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         DX, R11
+	SUBQ         SI, R11
+	MOVQ         $+16, R14
+	CMPQ         R11, R14
+	CMOVQGT      R14, R11
+
+l51:
+	VMASKMOVPS   (R12), Y0, Y3
+	VMASKMOVPS   (R13), Y0, Y4
+	VBROADCASTSD all3f800000<>+0(SB), Y5
+	VDIVPS       Y4, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y4
+	VORPS        Y4, Y5, Y4
+	VCMPPS       $0x04, all00000000<>+0(SB), Y4, Y5
+	VANDPS       Y3, Y5, Y3
+	VFMADD231PS  Y4, Y3, Y1
+	VADDPS       Y4, Y2, Y2
+	LEAQ         (R12)(R10*4), R12
+	LEAQ         (R13)(R10*4), R13
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l51
+	LEAQ         (AX)(R9*8), R10
+	VEXTRACTF128 $0x01, Y1, X0
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      12656(R10), Y3
+	VADDPD       Y1, Y3, Y1
+	VMOVUPS      Y1, 12656(R10)
+	VMOVUPS      12688(R10), Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVUPS      Y0, 12688(R10)
+	LEAQ         (AX)(R9*8), R9
+	VEXTRACTF128 $0x01, Y2, X0
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      20976(R9), Y1
+	VADDPD       Y2, Y1, Y2
+	VMOVUPS      Y2, 20976(R9)
+	VMOVUPS      21008(R9), Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVUPS      Y0, 21008(R9)
+	ADDQ         $+8, DI
+	ADDQ         $-8, R8
+	CMPQ         R8, $+1
+	JGE          l50
+
+l49:
+	ADDQ $+16, SI
+	CMPQ SI, DX
+	JLT  l45
+
+l44:
+	MOVQ  32(AX), DX
+	MOVQ  48(AX), SI
+	IMULQ SI, DX
+	ADDQ  DX, BX
+	MOVQ  40(AX), DX
+	ADDQ  DX, CX
+	MOVQ  560(SP), DX
+	ADDQ  $-1, DX
+	MOVQ  DX, 560(SP)
+	MOVQ  560(SP), DX
+	CMPQ  DX, $+1
+	JGE   l40
+
+l39:
+	JMP l38
+
+l37:
+	MOVQ $+0, BX
+	MOVQ BX, 608(SP)
+	MOVQ 64(AX), BX
+	MOVQ BX, 624(SP)
+	MOVQ $+0, BX
+	MOVQ BX, 640(SP)
+	MOVQ 56(AX), BX
+	MOVQ BX, 576(SP)
+	MOVQ 24(AX), BX
+	MOVQ BX, 592(SP)
+	MOVQ 592(SP), BX
+	CMPQ BX, $+1
+	JLT  l52
+
+l53:
+	MOVQ    32(AX), BX
+	MOVQ    576(SP), CX
+	CMPQ    CX, $+0
+	JEQ     l54
+	MOVQ    576(SP), BX
+	MOVLQSX (BX), BX
+	MOVQ    576(SP), CX
+	ADDQ    $+4, CX
+	MOVQ    CX, 576(SP)
+
+l54:
+	MOVBQZX 80(AX), CX
+	CMPQ    CX, $+0
+	JNE     l55
+	MOVQ    $+0, CX
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	MOVQ    40(AX), DX
+
+l56:
+	MOVQ         640(SP), SI
+	ADDQ         CX, SI
+	LEAQ         (AX)(SI*8), DI
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTPS2PD    X0, Y3
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      Y3, 12656(DI)
+	VMOVUPS      Y2, 12688(DI)
+	LEAQ         (AX)(SI*8), SI
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y3
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      Y3, 20976(SI)
+	VMOVUPS      Y2, 21008(SI)
+	ADDQ         $+8, CX
+	CMPQ         CX, DX
+	JLT          l56
+
+l55:
+	MOVQ $+0, CX
+	CMPQ CX, BX
+	JGE  l57
+
+l58:
+	MOVQ $+0, DX
+	MOVQ 40(AX), SI
+	CMPQ SI, $+16
+	JLT  l59
+
+l60:
+	MOVQ    640(SP), DI
+	ADDQ    DX, DI
+	MOVQ    48(AX), R8
+	MOVQ    CX, R9
+	IMULQ   R8, R9
+	MOVQ    608(SP), R10
+	ADDQ    R10, R9
+	ADDQ    DX, R9
+	MOVQ    (AX), R10
+	LEAQ    (R10)(R9*4), R10
+	MOVQ    8(AX), R11
+	LEAQ    (R11)(R9*4), R11
+	MOVQ    624(SP), R9
+	LEAQ    (R9)(CX*4), R9
+	MOVLQZX 72(AX), R12
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVQ    BX, R13
+	SUBQ    CX, R13
+	MOVQ    $+16, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+
+l61:
+	MOVLQZX      (R9), R14
+	ANDQ         R12, R14
+	CMPQ         R14, $+0
+	JEQ          l62
+	VMOVUPS      (R10), Y4
+	VMOVUPS      32(R10), Y5
+	VMOVUPS      (R11), Y6
+	VMOVUPS      32(R11), Y7
+	VBROADCASTSD all3f800000<>+0(SB), Y8
+	VBROADCASTSD all3f800000<>+0(SB), Y9
+	VDIVPS       Y6, Y8, Y8
+	VDIVPS       Y7, Y9, Y9
+	VPSRAD       $0x1f, Y6, Y6
+	VPSRAD       $0x1f, Y7, Y7
+	VORPS        Y6, Y8, Y6
+	VORPS        Y7, Y9, Y7
+	VCMPPS       $0x04, all00000000<>+0(SB), Y6, Y8
+	VCMPPS       $0x04, all00000000<>+0(SB), Y7, Y9
+	VANDPS       Y4, Y8, Y4
+	VANDPS       Y5, Y9, Y5
+	VFMADD231PS  Y6, Y4, Y0
+	VFMADD231PS  Y7, Y5, Y2
+	VADDPS       Y6, Y1, Y1
+	VADDPS       Y7, Y3, Y3
+
+l62:
+	LEAQ         (R10)(R8*4), R10
+	LEAQ         (R11)(R8*4), R11
+	ADDQ         $+4, R9
+	ADDQ         $-1, R13
+	CMPQ         R13, $+1
+	JGE          l61
+	LEAQ         (AX)(DI*8), R8
+	VEXTRACTF128 $0x01, Y0, X4
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      12656(R8), Y5
+	VADDPD       Y0, Y5, Y0
+	VMOVUPS      Y0, 12656(R8)
+	VMOVUPS      12688(R8), Y0
+	VADDPD       Y4, Y0, Y4
+	VMOVUPS      Y4, 12688(R8)
+	LEAQ         (AX)(DI*8), R8
+	VEXTRACTF128 $0x01, Y1, X0
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      20976(R8), Y4
+	VADDPD       Y1, Y4, Y1
+	VMOVUPS      Y1, 20976(R8)
+	VMOVUPS      21008(R8), Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVUPS      Y0, 21008(R8)
+	LEAQ         (AX)(DI*8), R8
+	VEXTRACTF128 $0x01, Y2, X0
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      12720(R8), Y1
+	VADDPD       Y2, Y1, Y2
+	VMOVUPS      Y2, 12720(R8)
+	VMOVUPS      12752(R8), Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVUPS      Y0, 12752(R8)
+	LEAQ         (AX)(DI*8), DI
+	VEXTRACTF128 $0x01, Y3, X0
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      21040(DI), Y1
+	VADDPD       Y3, Y1, Y3
+	VMOVUPS      Y3, 21040(DI)
+	VMOVUPS      21072(DI), Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVUPS      Y0, 21072(DI)
+	ADDQ         $+16, DX
+	ADDQ         $-16, SI
+	CMPQ         SI, $+16
+	JGE          l60
+
+l59:
+	CMPQ SI, $+1
+	JLT  l63
+
+l64:
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         640(SP), DI
+	ADDQ         DX, DI
+	MOVQ         48(AX), R8
+	MOVQ         CX, R9
+	IMULQ        R8, R9
+	MOVQ         608(SP), R10
+	ADDQ         R10, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R9*4), R10
+	MOVQ         8(AX), R11
+	LEAQ         (R11)(R9*4), R11
+	MOVQ         624(SP), R9
+	LEAQ         (R9)(CX*4), R9
+	VBROADCASTSS 72(AX), Y1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVQ         BX, R12
+	SUBQ         CX, R12
+	MOVQ         $+16, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+
+l65:
+	VBROADCASTSS (R9), Y4
+	VANDPS       Y4, Y1, Y4
+	VPCMPEQD     all00000000<>+0(SB), Y4, Y4
+	VMASKMOVPS   (R10), Y0, Y5
+	VMASKMOVPS   (R11), Y0, Y6
+	VBROADCASTSD all3f800000<>+0(SB), Y7
+	VDIVPS       Y6, Y7, Y7
+	VPSRAD       $0x1f, Y6, Y6
+	VORPS        Y6, Y7, Y6
+	VCMPPS       $0x04, all00000000<>+0(SB), Y6, Y7
+	VANDPS       Y5, Y7, Y5
+	VFMADD213PS  Y2, Y6, Y5
+	VBLENDVPS    Y4, Y2, Y5, Y2
+	VADDPS       Y6, Y3, Y6
+	VBLENDVPS    Y4, Y3, Y6, Y3
+	LEAQ         (R10)(R8*4), R10
+	LEAQ         (R11)(R8*4), R11
+	ADDQ         $+4, R9
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l65
+	LEAQ         (AX)(DI*8), R8
+	VEXTRACTF128 $0x01, Y2, X0
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      12656(R8), Y1
+	VADDPD       Y2, Y1, Y2
+	VMOVUPS      Y2, 12656(R8)
+	VMOVUPS      12688(R8), Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVUPS      Y0, 12688(R8)
+	LEAQ         (AX)(DI*8), DI
+	VEXTRACTF128 $0x01, Y3, X0
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      20976(DI), Y1
+	VADDPD       Y3, Y1, Y3
+	VMOVUPS      Y3, 20976(DI)
+	VMOVUPS      21008(DI), Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVUPS      Y0, 21008(DI)
+	ADDQ         $+8, DX
+	ADDQ         $-8, SI
+	CMPQ         SI, $+1
+	JGE          l64
+
+l63:
+	ADDQ $+16, CX
+	CMPQ CX, BX
+	JLT  l58
+
+l57:
+	MOVQ  32(AX), BX
+	MOVQ  48(AX), CX
+	IMULQ CX, BX
+	MOVQ  608(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 608(SP)
+	MOVQ  32(AX), BX
+	MOVQ  624(SP), CX
+	LEAQ  (CX)(BX*4), CX
+	MOVQ  CX, 624(SP)
+	MOVQ  40(AX), BX
+	MOVQ  640(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 640(SP)
+	MOVQ  592(SP), BX
+	ADDQ  $-1, BX
+	MOVQ  BX, 592(SP)
+	MOVQ  592(SP), BX
+	CMPQ  BX, $+1
+	JGE   l53
+
+l52:
+l38:
+l8:
+	VZEROUPPER
+	RET
+
+l1:
+	MOVQ 88(AX), BX
+	MOVQ AX, CX
+	ADDQ $+12656, CX
+	SUBQ CX, BX
+	MOVQ AX, CX
+	ADDQ $+12656, CX
+	MOVQ 40(AX), DX
+	CMPQ DX, $+1
+	JLT  l3
+
+l4:
+	VBROADCASTSD (CX), Y0
+	MOVQ         CX, SI
+	ADDQ         BX, SI
+	VBROADCASTSD (SI), Y1
+	VADDPD       Y1, Y0, Y1
+	VMOVSD       X1, (CX)
+	ADDQ         $+8, CX
+	ADDQ         $-1, DX
+	CMPQ         DX, $+1
+	JGE          l4
+
+l3:
+	MOVQ AX, CX
+	ADDQ $+20976, CX
+	MOVQ 40(AX), AX
+	CMPQ AX, $+1
+	JLT  l5
+
+l6:
+	VBROADCASTSD (CX), Y0
+	MOVQ         CX, DX
+	ADDQ         BX, DX
+	VBROADCASTSD (DX), Y1
+	VADDPD       Y1, Y0, Y1
+	VMOVSD       X1, (CX)
+	ADDQ         $+8, CX
+	ADDQ         $-1, AX
+	CMPQ         AX, $+1
+	JGE          l6
+
+l5:
+	VZEROUPPER
+	RET
+	JMP l2
+
+l20:
+	VBROADCASTSD 12656(DI), Y0
+	VADDPD       Y0, Y1, Y1
+	JMP          l21
+
+l22:
+	VBROADCASTSD 20976(DI), Y0
+	VADDPD       Y0, Y2, Y2
+	JMP          l23
+
+l33:
+	VBROADCASTSD 12656(R8), Y1
+	VADDPD       Y1, Y2, Y2
+	JMP          l34
+
+l35:
+	VBROADCASTSD 20976(R8), Y1
+	VADDPD       Y1, Y3, Y3
+	JMP          l36
+
+// func precisionSumsAVX512(args *struct{})
+TEXT ·precisionSumsAVX512(SB), $144-8
+	MOVQ args+0(FP), AX
+	MOVQ 88(AX), BX
+	CMPQ BX, $+0
+	JNE  l1
+
+l2:
+	MOVQ 48(AX), BX
+	CMPQ BX, $+1
+	JNE  l7
+	MOVQ 64(AX), BX
+	CMPQ BX, $+0
+	JNE  l9
+	MOVQ $+0, BX
+	MOVQ $+0, CX
+	MOVQ 56(AX), DX
+	MOVQ 24(AX), SI
+	CMPQ SI, $+1
+	JLT  l11
+
+l12:
+	MOVQ    32(AX), DI
+	CMPQ    DX, $+0
+	JEQ     l13
+	MOVLQSX (DX), DI
+	ADDQ    $+4, DX
+
+l13:
+	MOVQ   (AX), R8
+	LEAQ   (R8)(BX*4), R8
+	MOVQ   8(AX), R9
+	LEAQ   (R9)(BX*4), R9
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	CMPQ   DI, $+1
+	JLT    l14
+
+l15:
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	MOVQ    DI, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+64
+	JLT     l16
+
+l17:
+	VMOVUPS      (R8), Z6
+	VMOVUPS      64(R8), Z7
+	VMOVUPS      128(R8), Z8
+	VMOVUPS      192(R8), Z9
+	VMOVUPS      (R9), Z10
+	VMOVUPS      64(R9), Z11
+	VMOVUPS      128(R9), Z12
+	VMOVUPS      192(R9), Z13
+	VBROADCASTSD all3f800000<>+0(SB), Z14
+	VBROADCASTSD all3f800000<>+0(SB), Z15
+	VBROADCASTSD all3f800000<>+0(SB), Z16
+	VBROADCASTSD all3f800000<>+0(SB), Z17
+	VDIVPS       Z10, Z14, Z14
+	VDIVPS       Z11, Z15, Z15
+	VDIVPS       Z12, Z16, Z16
+	VDIVPS       Z13, Z17, Z17
+	VPSRAD       $0x1f, Z10, Z10
+	VPSRAD       $0x1f, Z11, Z11
+	VPSRAD       $0x1f, Z12, Z12
+	VPSRAD       $0x1f, Z13, Z13
+	VORPS        Z10, Z14, Z10
+	VORPS        Z11, Z15, Z11
+	VORPS        Z12, Z16, Z12
+	VORPS        Z13, Z17, Z13
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z10, K1
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z11, K2
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z12, K3
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z13, K4
+	VMOVUPS.Z    Z6, K1, Z6
+	VMOVUPS.Z    Z7, K2, Z7
+	VMOVUPS.Z    Z8, K3, Z8
+	VMOVUPS.Z    Z9, K4, Z9
+	VMULPS       Z10, Z6, Z6
+	VFMADD231PS  Z11, Z7, Z6
+	VADDPS       Z11, Z10, Z11
+	VFMADD231PS  Z12, Z8, Z6
+	VADDPS       Z12, Z11, Z12
+	VFMADD231PS  Z13, Z9, Z6
+	VADDPS       Z13, Z12, Z13
+	ADDQ         $+256, R8
+	ADDQ         $+256, R9
+	ADDQ         $-64, R10
+	VADDPS       Z6, Z4, Z4
+	VADDPS       Z13, Z5, Z5
+	CMPQ         R10, $+64
+	JGE          l17
+
+l16:
+	CMPQ    R10, $+1
+	JLT     l18
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVQ    $+64, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+16
+	JLT     l19
+
+l20:
+	VMOVUPS      (R8), Z8
+	VMOVUPS      (R9), Z9
+	VBROADCASTSD all3f800000<>+0(SB), Z10
+	VDIVPS       Z9, Z10, Z10
+	VPSRAD       $0x1f, Z9, Z9
+	VORPS        Z9, Z10, Z9
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z9, K1
+	VMOVUPS.Z    Z8, K1, Z8
+	VFMADD231PS  Z9, Z8, Z6
+	VADDPS       Z9, Z7, Z7
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	ADDQ         $-16, R10
+	CMPQ         R10, $+16
+	JGE          l20
+
+l19:
+	CMPQ         R10, $+1
+	JLT          l21
+	VPBROADCASTD R10, Z8
+	VPCMPGTD     table27233ebd<>+0(SB), Z8, K1
+	VMOVUPS.Z    (R8), K1, Z8
+	VMOVUPS.Z    (R9), K1, Z9
+	VBROADCASTSD all3f800000<>+0(SB), Z10
+	VDIVPS       Z9, Z10, Z10
+	VPSRAD       $0x1f, Z9, Z9
+	VORPS        Z9, Z10, Z9
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z9, K2
+	VMOVUPS.Z    Z8, K2, Z8
+	VFMADD213PS  Z6, Z9, Z8
+	VBLENDMPS    Z8, Z6, K1, Z6
+	VADDPS       Z9, Z7, Z9
+	VBLENDMPS    Z9, Z7, K1, Z7
+
+l21:
+	VADDPS Z6, Z4, Z4
+	VADDPS Z7, Z5, Z5
+
+l18:
+	VEXTRACTF64X4 $0x01, Z4, Y6
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y6, Z6
+	VADDPD        Z4, Z0, Z0
+	VADDPD        Z6, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z5, Y4
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y4, Z4
+	VADDPD        Z5, Z2, Z2
+	VADDPD        Z4, Z3, Z3
+	ADDQ          $-512, DI
+	CMPQ          DI, $+1
+	JGE           l15
+
+l14:
+	VADDPD     Z1, Z0, Z1
+	VSHUFF32X4 $0x4e, Z1, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z1
+	VPERMILPS  $0x4e, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VADDPD     Z3, Z2, Z3
+	VSHUFF32X4 $0x4e, Z3, Z3, Z1
+	VADDPD     Z1, Z3, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z2
+	VADDPD     Z2, Z1, Z2
+	VPERMILPS  $0x4e, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	LEAQ       (AX)(CX*8), DI
+	MOVBQZX    80(AX), R8
+	CMPQ       R8, $+0
+	JNE        l22
+
+l23:
+	VMOVSD  X0, 12656(DI)
+	LEAQ    (AX)(CX*8), DI
+	MOVBQZX 80(AX), R8
+	CMPQ    R8, $+0
+	JNE     l24
+
+l25:
+	VMOVSD X1, 20976(DI)
+	MOVQ   32(AX), DI
+	MOVQ   48(AX), R8
+	IMULQ  R8, DI
+	ADDQ   DI, BX
+	MOVQ   40(AX), DI
+	ADDQ   DI, CX
+	ADDQ   $-1, SI
+	CMPQ   SI, $+1
+	JGE    l12
+
+l11:
+	JMP l10
+
+l9:
+	VBROADCASTSS 72(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         64(AX), CX
+	MOVQ         $+0, DX
+	MOVQ         56(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
+	JLT          l26
+
+l27:
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
+	JEQ     l28
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
+
+l28:
+	MOVQ   (AX), R9
+	LEAQ   (R9)(BX*4), R9
+	MOVQ   8(AX), R10
+	LEAQ   (R10)(BX*4), R10
+	MOVQ   CX, R11
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	CMPQ   R8, $+1
+	JLT    l29
+
+l30:
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	MOVQ    R8, R12
+	MOVQ    $+512, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+64
+	JLT     l31
+
+l32:
+	VMOVUPS        (R11), Z7
+	VMOVUPS        64(R11), Z8
+	VMOVUPS        128(R11), Z9
+	VMOVUPS        192(R11), Z10
+	VANDPS         Z7, Z0, Z7
+	VANDPS         Z8, Z0, Z8
+	VANDPS         Z9, Z0, Z9
+	VANDPS         Z10, Z0, Z10
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z7, K1
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z8, K2
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z9, K3
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z10, K4
+	VMOVUPS        (R9), Z7
+	VMOVUPS        64(R9), Z8
+	VMOVUPS        128(R9), Z9
+	VMOVUPS        192(R9), Z10
+	VMOVUPS        (R10), Z11
+	VMOVUPS        64(R10), Z12
+	VMOVUPS        128(R10), Z13
+	VMOVUPS        192(R10), Z14
+	VBROADCASTSD   all3f800000<>+0(SB), Z15
+	VBROADCASTSD   all3f800000<>+0(SB), Z16
+	VBROADCASTSD   all3f800000<>+0(SB), Z17
+	VBROADCASTSD   all3f800000<>+0(SB), Z18
+	VDIVPS         Z11, Z15, Z15
+	VDIVPS         Z12, Z16, Z16
+	VDIVPS         Z13, Z17, Z17
+	VDIVPS         Z14, Z18, Z18
+	VPSRAD         $0x1f, Z11, Z11
+	VPSRAD         $0x1f, Z12, Z12
+	VPSRAD         $0x1f, Z13, Z13
+	VPSRAD         $0x1f, Z14, Z14
+	VORPS          Z11, Z15, Z11
+	VORPS          Z12, Z16, Z12
+	VORPS          Z13, Z17, Z13
+	VORPS          Z14, Z18, Z14
+	VCMPPS.BCST    $0x04, all00000000<>+0(SB), Z11, K5
+	KMOVW          K5, 128(SP)
+	VCMPPS.BCST    $0x04, all00000000<>+0(SB), Z12, K5
+	VCMPPS.BCST    $0x04, all00000000<>+0(SB), Z13, K6
+	VCMPPS.BCST    $0x04, all00000000<>+0(SB), Z14, K7
+	KMOVW          K7, (SP)
+	KMOVW          128(SP), K7
+	VMOVUPS.Z      Z7, K7, Z7
+	VMOVUPS.Z      Z8, K5, Z8
+	VMOVUPS.Z      Z9, K6, Z9
+	KMOVW          (SP), K5
+	VMOVUPS.Z      Z10, K5, Z10
+	VMULPS         Z11, Z7, Z7
+	VBLENDMPS.BCST all00000000<>+0(SB), Z7, K1, Z7
+	VBLENDMPS.BCST all00000000<>+0(SB), Z11, K1, Z11
+	VFMADD213PS    Z7, Z12, Z8
+	VBLENDMPS      Z7, Z8, K2, Z7
+	VADDPS         Z12, Z11, Z12
+	VBLENDMPS      Z11, Z12, K2, Z11
+	VFMADD213PS    Z7, Z13, Z9
+	VBLENDMPS      Z7, Z9, K3, Z7
+	VADDPS         Z13, Z11, Z13
+	VBLENDMPS      Z11, Z13, K3, Z11
+	VFMADD213PS    Z7, Z14, Z10
+	VBLENDMPS      Z7, Z10, K4, Z7
+	VADDPS         Z14, Z11, Z14
+	VBLENDMPS      Z11, Z14, K4, Z11
+	ADDQ           $+256, R9
+	ADDQ           $+256, R10
+	ADDQ           $+256, R11
+	ADDQ           $-64, R12
+	VADDPS         Z7, Z5, Z5
+	VADDPS         Z11, Z6, Z6
+	CMPQ           R12, $+64
+	JGE            l32
+
+l31:
+	CMPQ    R12, $+1
+	JLT     l33
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	MOVQ    $+64, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+16
+	JLT     l34
+
+l35:
+	VMOVUPS       (R11), Z9
+	VANDPS        Z9, Z0, Z9
+	VPCMPEQD.BCST all00000000<>+0(SB), Z9, K1
+	VMOVUPS       (R9), Z9
+	VMOVUPS       (R10), Z10
+	VBROADCASTSD  all3f800000<>+0(SB), Z11
+	VDIVPS        Z10, Z11, Z11
+	VPSRAD        $0x1f, Z10, Z10
+	VORPS         Z10, Z11, Z10
+	VCMPPS.BCST   $0x04, all00000000<>+0(SB), Z10, K2
+	VMOVUPS.Z     Z9, K2, Z9
+	VFMADD213PS   Z7, Z10, Z9
+	VBLENDMPS     Z7, Z9, K1, Z7
+	VADDPS        Z10, Z8, Z10
+	VBLENDMPS     Z8, Z10, K1, Z8
+	ADDQ          $+64, R9
+	ADDQ          $+64, R10
+	ADDQ          $+64, R11
+	ADDQ          $-16, R12
+	CMPQ          R12, $+16
+	JGE           l35
+
+l34:
+	CMPQ          R12, $+1
+	JLT           l36
+	VPBROADCASTD  R12, Z9
+	VPCMPGTD      table27233ebd<>+0(SB), Z9, K1
+	VMOVUPS.Z     (R11), K1, Z9
+	VANDPS        Z9, Z0, Z9
+	VPCMPEQD.BCST all00000000<>+0(SB), Z9, K2
+	VMOVUPS.Z     (R9), K1, Z9
+	VMOVUPS.Z     (R10), K1, Z10
+	VBROADCASTSD  all3f800000<>+0(SB), Z11
+	VDIVPS        Z10, Z11, Z11
+	VPSRAD        $0x1f, Z10, Z10
+	VORPS         Z10, Z11, Z10
+	VCMPPS.BCST   $0x04, all00000000<>+0(SB), Z10, K1
+	VMOVUPS.Z     Z9, K1, Z9
+	VFMADD213PS   Z7, Z10, Z9
+	VBLENDMPS     Z7, Z9, K2, Z7
+	VADDPS        Z10, Z8, Z10
+	VBLENDMPS     Z8, Z10, K2, Z8
+
+l36:
+	VADDPS Z7, Z5, Z5
+	VADDPS Z8, Z6, Z6
+
+l33:
+	VEXTRACTF64X4 $0x01, Z5, Y7
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y7, Z7
+	VADDPD        Z5, Z1, Z1
+	VADDPD        Z7, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z6, Y5
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y5, Z5
+	VADDPD        Z6, Z3, Z3
+	VADDPD        Z5, Z4, Z4
+	ADDQ          $-512, R8
+	CMPQ          R8, $+1
+	JGE           l30
+
+l29:
+	VADDPD     Z2, Z1, Z2
+	VSHUFF32X4 $0x4e, Z2, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z2
+	VADDPD     Z2, Z1, Z2
+	VPERMILPS  $0x4e, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	VADDPD     Z4, Z3, Z4
+	VSHUFF32X4 $0x4e, Z4, Z4, Z2
+	VADDPD     Z2, Z4, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z3
+	VADDPD     Z3, Z2, Z3
+	VPERMILPS  $0x4e, Z3, Z2
+	VADDPD     Z2, Z3, Z2
+	LEAQ       (AX)(DX*8), R8
+	MOVBQZX    80(AX), R9
+	CMPQ       R9, $+0
+	JNE        l37
+
+l38:
+	VMOVSD  X1, 12656(R8)
+	LEAQ    (AX)(DX*8), R8
+	MOVBQZX 80(AX), R9
+	CMPQ    R9, $+0
+	JNE     l39
+
+l40:
+	VMOVSD X2, 20976(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, BX
+	MOVQ   32(AX), R8
+	LEAQ   (CX)(R8*4), CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l27
+
+l26:
+l10:
+	JMP l8
+
+l7:
+	MOVQ 64(AX), BX
+	CMPQ BX, $+0
+	JNE  l41
+	MOVQ $+0, BX
+	MOVQ $+0, CX
+	MOVQ 56(AX), DX
+	MOVQ DX, 16(SP)
+	MOVQ 24(AX), DX
+	MOVQ DX, 32(SP)
+	MOVQ 32(SP), DX
+	CMPQ DX, $+1
+	JLT  l43
+
+l44:
+	MOVQ    32(AX), DX
+	MOVQ    16(SP), SI
+	CMPQ    SI, $+0
+	JEQ     l45
+	MOVQ    16(SP), DX
+	MOVLQSX (DX), DX
+	MOVQ    16(SP), SI
+	ADDQ    $+4, SI
+	MOVQ    SI, 16(SP)
+
+l45:
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l46
+	MOVQ    $+0, SI
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	MOVQ    40(AX), DI
+
+l47:
+	MOVQ          CX, R8
+	ADDQ          SI, R8
+	LEAQ          (AX)(R8*8), R9
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z3
+	VCVTPS2PD     Y2, Z2
+	VMOVUPS       Z3, 12656(R9)
+	VMOVUPS       Z2, 12720(R9)
+	LEAQ          (AX)(R8*8), R8
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z3
+	VCVTPS2PD     Y2, Z2
+	VMOVUPS       Z3, 20976(R8)
+	VMOVUPS       Z2, 21040(R8)
+	ADDQ          $+16, SI
+	CMPQ          SI, DI
+	JLT           l47
+
+l46:
+	MOVQ $+0, SI
+	CMPQ SI, DX
+	JGE  l48
+
+l49:
+	MOVQ $+0, DI
+	MOVQ 40(AX), R8
+	CMPQ R8, $+64
+	JLT  l50
+
+l51:
+	MOVQ    CX, R9
+	ADDQ    DI, R9
+	MOVQ    48(AX), R10
+	MOVQ    SI, R11
+	IMULQ   R10, R11
+	ADDQ    BX, R11
+	ADDQ    DI, R11
+	MOVQ    (AX), R12
+	LEAQ    (R12)(R11*4), R12
+	MOVQ    8(AX), R13
+	LEAQ    (R13)(R11*4), R13
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVQ    DX, R11
+	SUBQ    SI, R11
+	MOVQ    $+16, R14
+	CMPQ    R11, R14
+	CMOVQGT R14, R11
+
+l52:
+	VMOVUPS       (R12), Z8
+	VMOVUPS       64(R12), Z9
+	VMOVUPS       128(R12), Z10
+	VMOVUPS       192(R12), Z11
+	VMOVUPS       (R13), Z12
+	VMOVUPS       64(R13), Z13
+	VMOVUPS       128(R13), Z14
+	VMOVUPS       192(R13), Z15
+	VBROADCASTSD  all3f800000<>+0(SB), Z16
+	VBROADCASTSD  all3f800000<>+0(SB), Z17
+	VBROADCASTSD  all3f800000<>+0(SB), Z18
+	VBROADCASTSD  all3f800000<>+0(SB), Z19
+	VDIVPS        Z12, Z16, Z16
+	VDIVPS        Z13, Z17, Z17
+	VDIVPS        Z14, Z18, Z18
+	VDIVPS        Z15, Z19, Z19
+	VPSRAD        $0x1f, Z12, Z12
+	VPSRAD        $0x1f, Z13, Z13
+	VPSRAD        $0x1f, Z14, Z14
+	VPSRAD        $0x1f, Z15, Z15
+	VORPS         Z12, Z16, Z12
+	VORPS         Z13, Z17, Z13
+	VORPS         Z14, Z18, Z14
+	VORPS         Z15, Z19, Z15
+	VCMPPS.BCST   $0x04, all00000000<>+0(SB), Z12, K1
+	VCMPPS.BCST   $0x04, all00000000<>+0(SB), Z13, K2
+	VCMPPS.BCST   $0x04, all00000000<>+0(SB), Z14, K3
+	VCMPPS.BCST   $0x04, all00000000<>+0(SB), Z15, K4
+	VMOVUPS.Z     Z8, K1, Z8
+	VMOVUPS.Z     Z9, K2, Z9
+	VMOVUPS.Z     Z10, K3, Z10
+	VMOVUPS.Z     Z11, K4, Z11
+	VFMADD231PS   Z12, Z8, Z0
+	VFMADD231PS   Z13, Z9, Z2
+	VFMADD231PS   Z14, Z10, Z4
+	VFMADD231PS   Z15, Z11, Z6
+	VADDPS        Z12, Z1, Z1
+	VADDPS        Z13, Z3, Z3
+	VADDPS        Z14, Z5, Z5
+	VADDPS        Z15, Z7, Z7
+	LEAQ          (R12)(R10*4), R12
+	LEAQ          (R13)(R10*4), R13
+	ADDQ          $-1, R11
+	CMPQ          R11, $+1
+	JGE           l52
+	LEAQ          (AX)(R9*8), R10
+	VEXTRACTF64X4 $0x01, Z0, Y8
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y8, Z8
+	VMOVUPS       12656(R10), Z9
+	VADDPD        Z0, Z9, Z0
+	VMOVUPS       Z0, 12656(R10)
+	VMOVUPS       12720(R10), Z0
+	VADDPD        Z8, Z0, Z8
+	VMOVUPS       Z8, 12720(R10)
+	LEAQ          (AX)(R9*8), R10
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       20976(R10), Z8
+	VADDPD        Z1, Z8, Z1
+	VMOVUPS       Z1, 20976(R10)
+	VMOVUPS       21040(R10), Z1
+	VADDPD        Z0, Z1, Z0
+	VMOVUPS       Z0, 21040(R10)
+	LEAQ          (AX)(R9*8), R10
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       12784(R10), Z1
+	VADDPD        Z2, Z1, Z2
+	VMOVUPS       Z2, 12784(R10)
+	VMOVUPS       12848(R10), Z1
+	VADDPD        Z0, Z1, Z0
+	VMOVUPS       Z0, 12848(R10)
+	LEAQ          (AX)(R9*8), R10
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VCVTPS2PD     Y3, Z3
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       21104(R10), Z1
+	VADDPD        Z3, Z1, Z3
+	VMOVUPS       Z3, 21104(R10)
+	VMOVUPS       21168(R10), Z1
+	VADDPD        Z0, Z1, Z0
+	VMOVUPS       Z0, 21168(R10)
+	LEAQ          (AX)(R9*8), R10
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       12912(R10), Z1
+	VADDPD        Z4, Z1, Z4
+	VMOVUPS       Z4, 12912(R10)
+	VMOVUPS       12976(R10), Z1
+	VADDPD        Z0, Z1, Z0
+	VMOVUPS       Z0, 12976(R10)
+	LEAQ          (AX)(R9*8), R10
+	VEXTRACTF64X4 $0x01, Z5, Y0
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       21232(R10), Z1
+	VADDPD        Z5, Z1, Z5
+	VMOVUPS       Z5, 21232(R10)
+	VMOVUPS       21296(R10), Z1
+	VADDPD        Z0, Z1, Z0
+	VMOVUPS       Z0, 21296(R10)
+	LEAQ          (AX)(R9*8), R10
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       13040(R10), Z1
+	VADDPD        Z6, Z1, Z6
+	VMOVUPS       Z6, 13040(R10)
+	VMOVUPS       13104(R10), Z1
+	VADDPD        Z0, Z1, Z0
+	VMOVUPS       Z0, 13104(R10)
+	LEAQ          (AX)(R9*8), R9
+	VEXTRACTF64X4 $0x01, Z7, Y0
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       21360(R9), Z1
+	VADDPD        Z7, Z1, Z7
+	VMOVUPS       Z7, 21360(R9)
+	VMOVUPS       21424(R9), Z1
+	VADDPD        Z0, Z1, Z0
+	VMOVUPS       Z0, 21424(R9)
+	ADDQ          $+64, DI
+	ADDQ          $-64, R8
+	CMPQ          R8, $+64
+	JGE           l51
+
+l50:
+	CMPQ R8, $+1
+	JLT  l53
+
+l54:
+	VPBROADCASTD R8, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         CX, R9
+	ADDQ         DI, R9
+	MOVQ         48(AX), R10
+	MOVQ         SI, R11
+	IMULQ        R10, R11
+	ADDQ         BX, R11
+	ADDQ         DI, R11
+	MOVQ         (AX), R12
+	LEAQ         (R12)(R11*4), R12
+	MOVQ         8(AX), R13
+	LEAQ         (R13)(R11*4), R13
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	MOVQ         DX, R11
+	SUBQ         SI, R11
+	MOVQ         $+16, R14
+	CMPQ         R11, R14
+	CMOVQGT      R14, R11
+
+l55:
+	VMOVUPS.Z     (R12), K1, Z2
+	VMOVUPS.Z     (R13), K1, Z3
+	VBROADCASTSD  all3f800000<>+0(SB), Z4
+	VDIVPS        Z3, Z4, Z4
+	VPSRAD        $0x1f, Z3, Z3
+	VORPS         Z3, Z4, Z3
+	VCMPPS.BCST   $0x04, all00000000<>+0(SB), Z3, K2
+	VMOVUPS.Z     Z2, K2, Z2
+	VFMADD231PS   Z3, Z2, Z0
+	VADDPS        Z3, Z1, Z1
+	LEAQ          (R12)(R10*4), R12
+	LEAQ          (R13)(R10*4), R13
+	ADDQ          $-1, R11
+	CMPQ          R11, $+1
+	JGE           l55
+	LEAQ          (AX)(R9*8), R10
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VMOVUPS       12656(R10), Z3
+	VADDPD        Z0, Z3, Z0
+	VMOVUPS       Z0, 12656(R10)
+	VMOVUPS       12720(R10), Z0
+	VADDPD        Z2, Z0, Z2
+	VMOVUPS       Z2, 12720(R10)
+	LEAQ          (AX)(R9*8), R9
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       20976(R9), Z2
+	VADDPD        Z1, Z2, Z1
+	VMOVUPS       Z1, 20976(R9)
+	VMOVUPS       21040(R9), Z1
+	VADDPD        Z0, Z1, Z0
+	VMOVUPS       Z0, 21040(R9)
+	ADDQ          $+16, DI
+	ADDQ          $-16, R8
+	CMPQ          R8, $+1
+	JGE           l54
+
+l53:
+	ADDQ $+16, SI
+	CMPQ SI, DX
+	JLT  l49
+
+l48:
+	MOVQ  32(AX), DX
+	MOVQ  48(AX), SI
+	IMULQ SI, DX
+	ADDQ  DX, BX
+	MOVQ  40(AX), DX
+	ADDQ  DX, CX
+	MOVQ  32(SP), DX
+	ADDQ  $-1, DX
+	MOVQ  DX, 32(SP)
+	MOVQ  32(SP), DX
+	CMPQ  DX, $+1
+	JGE   l44
+
+l43:
+	JMP l42
+
+l41:
+	MOVQ $+0, BX
+	MOVQ BX, 80(SP)
+	MOVQ 64(AX), BX
+	MOVQ BX, 96(SP)
+	MOVQ $+0, BX
+	MOVQ BX, 112(SP)
+	MOVQ 56(AX), BX
+	MOVQ BX, 48(SP)
+	MOVQ 24(AX), BX
+	MOVQ BX, 64(SP)
+	MOVQ 64(SP), BX
+	CMPQ BX, $+1
+	JLT  l56
+
+l57:
+	MOVQ    32(AX), BX
+	MOVQ    48(SP), CX
+	CMPQ    CX, $+0
+	JEQ     l58
+	MOVQ    48(SP), BX
+	MOVLQSX (BX), BX
+	MOVQ    48(SP), CX
+	ADDQ    $+4, CX
+	MOVQ    CX, 48(SP)
+
+l58:
+	MOVBQZX 80(AX), CX
+	CMPQ    CX, $+0
+	JNE     l59
+	MOVQ    $+0, CX
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	MOVQ    40(AX), DX
+
+l60:
+	MOVQ          112(SP), SI
+	ADDQ          CX, SI
+	LEAQ          (AX)(SI*8), DI
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z3
+	VCVTPS2PD     Y2, Z2
+	VMOVUPS       Z3, 12656(DI)
+	VMOVUPS       Z2, 12720(DI)
+	LEAQ          (AX)(SI*8), SI
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z3
+	VCVTPS2PD     Y2, Z2
+	VMOVUPS       Z3, 20976(SI)
+	VMOVUPS       Z2, 21040(SI)
+	ADDQ          $+16, CX
+	CMPQ          CX, DX
+	JLT           l60
+
+l59:
+	MOVQ $+0, CX
+	CMPQ CX, BX
+	JGE  l61
+
+l62:
+	MOVQ $+0, DX
+	MOVQ 40(AX), SI
+	CMPQ SI, $+64
+	JLT  l63
+
+l64:
+	MOVQ    112(SP), DI
+	ADDQ    DX, DI
+	MOVQ    48(AX), R8
+	MOVQ    CX, R9
+	IMULQ   R8, R9
+	MOVQ    80(SP), R10
+	ADDQ    R10, R9
+	ADDQ    DX, R9
+	MOVQ    (AX), R10
+	LEAQ    (R10)(R9*4), R10
+	MOVQ    8(AX), R11
+	LEAQ    (R11)(R9*4), R11
+	MOVQ    96(SP), R9
+	LEAQ    (R9)(CX*4), R9
+	MOVLQZX 72(AX), R12
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVQ    BX, R13
+	SUBQ    CX, R13
+	MOVQ    $+16, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+
+l65:
+	MOVLQZX      (R9), R14
+	ANDQ         R12, R14
+	CMPQ         R14, $+0
+	JEQ          l66
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VMOVUPS      128(R10), Z10
+	VMOVUPS      192(R10), Z11
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VMOVUPS      128(R11), Z14
+	VMOVUPS      192(R11), Z15
+	VBROADCASTSD all3f800000<>+0(SB), Z16
+	VBROADCASTSD all3f800000<>+0(SB), Z17
+	VBROADCASTSD all3f800000<>+0(SB), Z18
+	VBROADCASTSD all3f800000<>+0(SB), Z19
+	VDIVPS       Z12, Z16, Z16
+	VDIVPS       Z13, Z17, Z17
+	VDIVPS       Z14, Z18, Z18
+	VDIVPS       Z15, Z19, Z19
+	VPSRAD       $0x1f, Z12, Z12
+	VPSRAD       $0x1f, Z13, Z13
+	VPSRAD       $0x1f, Z14, Z14
+	VPSRAD       $0x1f, Z15, Z15
+	VORPS        Z12, Z16, Z12
+	VORPS        Z13, Z17, Z13
+	VORPS        Z14, Z18, Z14
+	VORPS        Z15, Z19, Z15
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z12, K1
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z13, K2
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z14, K3
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z15, K4
+	VMOVUPS.Z    Z8, K1, Z8
+	VMOVUPS.Z    Z9, K2, Z9
+	VMOVUPS.Z    Z10, K3, Z10
+	VMOVUPS.Z    Z11, K4, Z11
+	VFMADD231PS  Z12, Z8, Z0
+	VFMADD231PS  Z13, Z9, Z2
+	VFMADD231PS  Z14, Z10, Z4
+	VFMADD231PS  Z15, Z11, Z6
+	VADDPS       Z12, Z1, Z1
+	VADDPS       Z13, Z3, Z3
+	VADDPS       Z14, Z5, Z5
+	VADDPS       Z15, Z7, Z7
+
+l66:
+	LEAQ          (R10)(R8*4), R10
+	LEAQ          (R11)(R8*4), R11
+	ADDQ          $+4, R9
+	ADDQ          $-1, R13
+	CMPQ          R13, $+1
+	JGE           l65
+	LEAQ          (AX)(DI*8), R8
+	VEXTRACTF64X4 $0x01, Z0, Y8
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y8, Z8
+	VMOVUPS       12656(R8), Z9
+	VADDPD        Z0, Z9, Z0
+	VMOVUPS       Z0, 12656(R8)
+	VMOVUPS       12720(R8), Z0
+	VADDPD        Z8, Z0, Z8
+	VMOVUPS       Z8, 12720(R8)
+	LEAQ          (AX)(DI*8), R8
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       20976(R8), Z8
+	VADDPD        Z1, Z8, Z1
+	VMOVUPS       Z1, 20976(R8)
+	VMOVUPS       21040(R8), Z1
+	VADDPD        Z0, Z1, Z0
+	VMOVUPS       Z0, 21040(R8)
+	LEAQ          (AX)(DI*8), R8
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       12784(R8), Z1
+	VADDPD        Z2, Z1, Z2
+	VMOVUPS       Z2, 12784(R8)
+	VMOVUPS       12848(R8), Z1
+	VADDPD        Z0, Z1, Z0
+	VMOVUPS       Z0, 12848(R8)
+	LEAQ          (AX)(DI*8), R8
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VCVTPS2PD     Y3, Z3
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       21104(R8), Z1
+	VADDPD        Z3, Z1, Z3
+	VMOVUPS       Z3, 21104(R8)
+	VMOVUPS       21168(R8), Z1
+	VADDPD        Z0, Z1, Z0
+	VMOVUPS       Z0, 21168(R8)
+	LEAQ          (AX)(DI*8), R8
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       12912(R8), Z1
+	VADDPD        Z4, Z1, Z4
+	VMOVUPS       Z4, 12912(R8)
+	VMOVUPS       12976(R8), Z1
+	VADDPD        Z0, Z1, Z0
+	VMOVUPS       Z0, 12976(R8)
+	LEAQ          (AX)(DI*8), R8
+	VEXTRACTF64X4 $0x01, Z5, Y0
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       21232(R8), Z1
+	VADDPD        Z5, Z1, Z5
+	VMOVUPS       Z5, 21232(R8)
+	VMOVUPS       21296(R8), Z1
+	VADDPD        Z0, Z1, Z0
+	VMOVUPS       Z0, 21296(R8)
+	LEAQ          (AX)(DI*8), R8
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       13040(R8), Z1
+	VADDPD        Z6, Z1, Z6
+	VMOVUPS       Z6, 13040(R8)
+	VMOVUPS       13104(R8), Z1
+	VADDPD        Z0, Z1, Z0
+	VMOVUPS       Z0, 13104(R8)
+	LEAQ          (AX)(DI*8), DI
+	VEXTRACTF64X4 $0x01, Z7, Y0
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       21360(DI), Z1
+	VADDPD        Z7, Z1, Z7
+	VMOVUPS       Z7, 21360(DI)
+	VMOVUPS       21424(DI), Z1
+	VADDPD        Z0, Z1, Z0
+	VMOVUPS       Z0, 21424(DI)
+	ADDQ          $+64, DX
+	ADDQ          $-64, SI
+	CMPQ          SI, $+64
+	JGE           l64
+
+l63:
+	CMPQ SI, $+1
+	JLT  l67
+
+l68:
+	VPBROADCASTD SI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         112(SP), DI
+	ADDQ         DX, DI
+	MOVQ         48(AX), R8
+	MOVQ         CX, R9
+	IMULQ        R8, R9
+	MOVQ         80(SP), R10
+	ADDQ         R10, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R9*4), R10
+	MOVQ         8(AX), R11
+	LEAQ         (R11)(R9*4), R11
+	MOVQ         96(SP), R9
+	LEAQ         (R9)(CX*4), R9
+	VBROADCASTSS 72(AX), Z0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         BX, R12
+	SUBQ         CX, R12
+	MOVQ         $+16, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+
+l69:
+	VBROADCASTSS  (R9), Z3
+	VANDPS        Z3, Z0, Z3
+	VPCMPEQD.BCST all00000000<>+0(SB), Z3, K2
+	VMOVUPS.Z     (R10), K1, Z3
+	VMOVUPS.Z     (R11), K1, Z4
+	VBROADCASTSD  all3f800000<>+0(SB), Z5
+	VDIVPS        Z4, Z5, Z5
+	VPSRAD        $0x1f, Z4, Z4
+	VORPS         Z4, Z5, Z4
+	VCMPPS.BCST   $0x04, all00000000<>+0(SB), Z4, K3
+	VMOVUPS.Z     Z3, K3, Z3
+	VFMADD213PS   Z1, Z4, Z3
+	VBLENDMPS     Z1, Z3, K2, Z1
+	VADDPS        Z4, Z2, Z4
+	VBLENDMPS     Z2, Z4, K2, Z2
+	LEAQ          (R10)(R8*4), R10
+	LEAQ          (R11)(R8*4), R11
+	ADDQ          $+4, R9
+	ADDQ          $-1, R12
+	CMPQ          R12, $+1
+	JGE           l69
+	LEAQ          (AX)(DI*8), R8
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       12656(R8), Z3
+	VADDPD        Z1, Z3, Z1
+	VMOVUPS       Z1, 12656(R8)
+	VMOVUPS       12720(R8), Z1
+	VADDPD        Z0, Z1, Z0
+	VMOVUPS       Z0, 12720(R8)
+	LEAQ          (AX)(DI*8), DI
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       20976(DI), Z1
+	VADDPD        Z2, Z1, Z2
+	VMOVUPS       Z2, 20976(DI)
+	VMOVUPS       21040(DI), Z1
+	VADDPD        Z0, Z1, Z0
+	VMOVUPS       Z0, 21040(DI)
+	ADDQ          $+16, DX
+	ADDQ          $-16, SI
+	CMPQ          SI, $+1
+	JGE           l68
+
+l67:
+	ADDQ $+16, CX
+	CMPQ CX, BX
+	JLT  l62
+
+l61:
+	MOVQ  32(AX), BX
+	MOVQ  48(AX), CX
+	IMULQ CX, BX
+	MOVQ  80(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 80(SP)
+	MOVQ  32(AX), BX
+	MOVQ  96(SP), CX
+	LEAQ  (CX)(BX*4), CX
+	MOVQ  CX, 96(SP)
+	MOVQ  40(AX), BX
+	MOVQ  112(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 112(SP)
+	MOVQ  64(SP), BX
+	ADDQ  $-1, BX
+	MOVQ  BX, 64(SP)
+	MOVQ  64(SP), BX
+	CMPQ  BX, $+1
+	JGE   l57
+
+l56:
+l42:
+l8:
+	VZEROUPPER
+	RET
+
+l1:
+	MOVQ 88(AX), BX
+	MOVQ AX, CX
+	ADDQ $+12656, CX
+	SUBQ CX, BX
+	MOVQ AX, CX
+	ADDQ $+12656, CX
+	MOVQ 40(AX), DX
+	CMPQ DX, $+1
+	JLT  l3
+
+l4:
+	VBROADCASTSD (CX), Z0
+	MOVQ         CX, SI
+	ADDQ         BX, SI
+	VBROADCASTSD (SI), Z1
+	VADDPD       Z1, Z0, Z1
+	VMOVSD       X1, (CX)
+	ADDQ         $+8, CX
+	ADDQ         $-1, DX
+	CMPQ         DX, $+1
+	JGE          l4
+
+l3:
+	MOVQ AX, CX
+	ADDQ $+20976, CX
+	MOVQ 40(AX), AX
+	CMPQ AX, $+1
+	JLT  l5
+
+l6:
+	VBROADCASTSD (CX), Z0
+	MOVQ         CX, DX
+	ADDQ         BX, DX
+	VBROADCASTSD (DX), Z1
+	VADDPD       Z1, Z0, Z1
+	VMOVSD       X1, (CX)
+	ADDQ         $+8, CX
+	ADDQ         $-1, AX
+	CMPQ         AX, $+1
+	JGE          l6
+
+l5:
+	VZEROUPPER
+	RET
+	JMP l2
+
+l22:
+	VBROADCASTSD 12656(DI), Z2
+	VADDPD       Z2, Z0, Z0
+	JMP          l23
+
+l24:
+	VBROADCASTSD 20976(DI), Z0
+	VADDPD       Z0, Z1, Z1
+	JMP          l25
+
+l37:
+	VBROADCASTSD 12656(R8), Z3
+	VADDPD       Z3, Z1, Z1
+	JMP          l38
+
+l39:
+	VBROADCASTSD 20976(R8), Z1
+	VADDPD       Z1, Z2, Z2
+	JMP          l40
+
+// func precisionsAVX2(args *struct{})
+TEXT ·precisionsAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ (AX), BX
+	MOVQ 8(AX), CX
+	MOVQ 16(AX), AX
+	CMPQ AX, $+8
+	JLT  l1
+
+l2:
+	VMOVUPS      (CX), Y0
+	VBROADCASTSD all3f800000<>+0(SB), Y1
+	VDIVPS       Y0, Y1, Y1
+	VPSRAD       $0x1f, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         $+32, BX
+	ADDQ         $+32, CX
+	ADDQ         $-8, AX
+	CMPQ         AX, $+8
+	JGE          l2
+
+l1:
+	CMPQ         AX, $+1
+	JLT          l3
+	CMPQ         AX, $+1
+	JLT          l4
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMASKMOVPS   (CX), Y0, Y1
+	VBROADCASTSD all3f800000<>+0(SB), Y2
+	VDIVPS       Y1, Y2, Y2
+	VPSRAD       $0x1f, Y1, Y1
+	VORPS        Y1, Y2, Y1
+	VMASKMOVPS   Y1, Y0, (BX)
+
+l4:
+l3:
+	VZEROUPPER
+	RET
+
+// func precisionsAVX512(args *struct{})
+TEXT ·precisionsAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ (AX), BX
+	MOVQ 8(AX), CX
+	MOVQ 16(AX), AX
+	CMPQ AX, $+16
+	JLT  l1
+
+l2:
+	VMOVUPS      (CX), Z0
+	VBROADCASTSD all3f800000<>+0(SB), Z1
+	VDIVPS       Z0, Z1, Z1
+	VPSRAD       $0x1f, Z0, Z0
+	VORPS        Z0, Z1, Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         $+64, BX
+	ADDQ         $+64, CX
+	ADDQ         $-16, AX
+	CMPQ         AX, $+16
+	JGE          l2
+
+l1:
+	CMPQ         AX, $+1
+	JLT          l3
+	CMPQ         AX, $+1
+	JLT          l4
+	VPBROADCASTD AX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VMOVUPS.Z    (CX), K1, Z0
+	VBROADCASTSD all3f800000<>+0(SB), Z1
+	VDIVPS       Z0, Z1, Z1
+	VPSRAD       $0x1f, Z0, Z0
+	VORPS        Z0, Z1, Z0
+	VMOVUPS      Z0, K1, (BX)
+
+l4:
+l3:
+	VZEROUPPER
+	RET
+
 // func quotientAVX2(args *struct{})
 TEXT ·quotientAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
@@ -78380,6 +80802,12 @@ DATA all12800000<>+8(SB)/8, $0x1280000012800000
 DATA all12800000<>+16(SB)/8, $0x1280000012800000
 DATA all12800000<>+24(SB)/8, $0x1280000012800000
 GLOBL all12800000<>(SB), RODATA|NOPTR, $32
+
+DATA all3810000000000000<>+0(SB)/8, $0x3810000000000000
+DATA all3810000000000000<>+8(SB)/8, $0x3810000000000000
+DATA all3810000000000000<>+16(SB)/8, $0x3810000000000000
+DATA all3810000000000000<>+24(SB)/8, $0x3810000000000000
+GLOBL all3810000000000000<>(SB), RODATA|NOPTR, $32
 
 DATA all3980000000000000<>+0(SB)/8, $0x3980000000000000
 DATA all3980000000000000<>+8(SB)/8, $0x3980000000000000

@@ -4803,6 +4803,66 @@ l72:
 	VLD1 (R27), V2.S[0]
 	B l73
 
+TEXT ·combinedVarianceNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V1
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V2
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V3
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V4
+	MOVD $0, R1
+	MOVD 66736(R0), R2
+	MOVD $0, R3
+	MOVB R3, 66744(R0)
+
+l1:
+	ADD R1<<3, R0, R3
+	ADD R1<<3, R0, R4
+	FMOVQ 20976(R3), F5
+	FMOVQ 20992(R4), F6
+	WORD $0x6ee0e4a7 // fcmgt v7.2d, v5.2d, v0.2d
+	WORD $0x6ee0e4c8 // fcmgt v8.2d, v6.2d, v0.2d
+	WORD $0x6ee5e429 // fcmgt v9.2d, v1.2d, v5.2d
+	WORD $0x6ee6e42a // fcmgt v10.2d, v1.2d, v6.2d
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4ee5d4a9 // fsub v9.2d, v5.2d, v5.2d
+	WORD $0x4ee6d4ca // fsub v10.2d, v6.2d, v6.2d
+	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
+	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VORR V7.B16, V9.B16, V7.B16
+	VORR V8.B16, V10.B16, V8.B16
+	WORD $0x6e65fc45 // fdiv v5.2d, v2.2d, v5.2d
+	WORD $0x6e66fc46 // fdiv v6.2d, v2.2d, v6.2d
+	VBIT V7.B16, V3.B16, V5.B16
+	VBIT V8.B16, V3.B16, V6.B16
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
+	ADD R1<<2, R0, R3
+	FMOVQ F5, 176(R3)
+	SUB R1, R2, R3
+	VDUP R3, V6.S4
+	WORD $0x4ea434c6 // cmgt v6.4s, v6.4s, v4.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	WORD $0x6ea6a4c5 // umaxp v5.4s, v6.4s, v6.4s
+	FMOVD F5, R27
+	CBNZ R27, l2
+
+l3:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+
+l2:
+	MOVD $1, R3
+	MOVB R3, 66744(R0)
+	B l3
+
 TEXT ·decayingMeanNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3ff0000000000000, $0x0000000000000000, V0
@@ -7052,14 +7112,21 @@ TEXT ·deviationsNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x000000000000000c, $0x000000000000000d, V6
 	VMOVQ $0x000000000000000e, $0x000000000000000f, V7
 	MOVD 0(R0), R1
-	MOVD 24(R0), R2
-	MOVD 16(R0), R3
+	MOVD 16(R0), R2
+	MOVD 24(R0), R3
 	MOVD 32(R0), R4
-	MOVD 40(R0), R5
-	CMP $9, R3
+	CMP $9, R2
 	BLT l1
-	AND $15, R3, R6
-	ADD $0, R6, R7
+	AND $15, R2, R5
+	ADD $0, R5, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	LSL $0, R6, R6
+	SUB $4, R5, R7
 	MOVD $0, R8
 	CMP R8, R7
 	CSEL GT, R7, R8, R8
@@ -7067,7 +7134,7 @@ TEXT ·deviationsNEON(SB), NOSPLIT, $0-8
 	CMP R7, R8
 	CSEL LT, R8, R7, R7
 	LSL $0, R7, R7
-	SUB $4, R6, R8
+	SUB $8, R5, R8
 	MOVD $0, R9
 	CMP R9, R8
 	CSEL GT, R8, R9, R9
@@ -7075,7 +7142,7 @@ TEXT ·deviationsNEON(SB), NOSPLIT, $0-8
 	CMP R8, R9
 	CSEL LT, R9, R8, R8
 	LSL $0, R8, R8
-	SUB $8, R6, R9
+	SUB $12, R5, R9
 	MOVD $0, R10
 	CMP R10, R9
 	CSEL GT, R9, R10, R10
@@ -7083,36 +7150,28 @@ TEXT ·deviationsNEON(SB), NOSPLIT, $0-8
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
 	LSL $0, R9, R9
-	SUB $12, R6, R10
-	MOVD $0, R11
-	CMP R11, R10
-	CSEL GT, R10, R11, R11
-	MOVD $4, R10
-	CMP R10, R11
-	CSEL LT, R11, R10, R10
-	LSL $0, R10, R10
-	VDUP R6, V8.D2
+	VDUP R5, V8.D2
 	WORD $0x4ee03508 // cmgt v8.2d, v8.2d, v0.2d
-	VDUP R6, V0.D2
+	VDUP R5, V0.D2
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	VDUP R6, V1.D2
+	VDUP R5, V1.D2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	VDUP R6, V2.D2
+	VDUP R5, V2.D2
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	VDUP R6, V3.D2
+	VDUP R5, V3.D2
 	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
-	VDUP R6, V4.D2
+	VDUP R5, V4.D2
 	WORD $0x4ee53484 // cmgt v4.2d, v4.2d, v5.2d
-	VDUP R6, V5.D2
+	VDUP R5, V5.D2
 	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
-	VDUP R6, V6.D2
+	VDUP R5, V6.D2
 	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
 	MOVD 8(R0), R0
 	CMP $1, R0
 	BLT l3
 
 l4:
-	VLD1R (R2), [V7.S4]
+	VLD1R (R1), [V7.S4]
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
@@ -7130,71 +7189,71 @@ l4:
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
-	MOVD R3, R6
-	MOVD R1, R11
-	CMP $16, R6
+	MOVD R2, R5
+	MOVD R1, R10
+	CMP $16, R5
 	BLT l5
 
 l6:
-	FMOVD 0(R11), F25
+	FMOVD 0(R10), F25
 	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
 	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
 	WORD $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
 	WORD $0x4e79cf31 // fmla v17.2d, v25.2d, v25.2d
-	FMOVD 8(R11), F25
+	FMOVD 8(R10), F25
 	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
 	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
 	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
 	WORD $0x4e79cf32 // fmla v18.2d, v25.2d, v25.2d
-	FMOVD 16(R11), F25
+	FMOVD 16(R10), F25
 	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
 	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
 	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
 	WORD $0x4e79cf33 // fmla v19.2d, v25.2d, v25.2d
-	FMOVD 24(R11), F25
+	FMOVD 24(R10), F25
 	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
 	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
 	WORD $0x4e79d58c // fadd v12.2d, v12.2d, v25.2d
 	WORD $0x4e79cf34 // fmla v20.2d, v25.2d, v25.2d
-	FMOVD 32(R11), F25
+	FMOVD 32(R10), F25
 	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
 	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
 	WORD $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
 	WORD $0x4e79cf35 // fmla v21.2d, v25.2d, v25.2d
-	FMOVD 40(R11), F25
+	FMOVD 40(R10), F25
 	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
 	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
 	WORD $0x4e79d5ce // fadd v14.2d, v14.2d, v25.2d
 	WORD $0x4e79cf36 // fmla v22.2d, v25.2d, v25.2d
-	FMOVD 48(R11), F25
+	FMOVD 48(R10), F25
 	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
 	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
 	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
 	WORD $0x4e79cf37 // fmla v23.2d, v25.2d, v25.2d
-	FMOVD 56(R11), F25
+	FMOVD 56(R10), F25
 	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
 	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
 	WORD $0x4e79d610 // fadd v16.2d, v16.2d, v25.2d
 	WORD $0x4e79cf38 // fmla v24.2d, v25.2d, v25.2d
-	ADD $64, R11, R11
-	SUB $16, R6, R6
-	CMP $16, R6
+	ADD $64, R10, R10
+	SUB $16, R5, R5
+	CMP $16, R5
 	BGE l6
 
 l5:
-	CMP $1, R6
+	CMP $1, R5
 	BLT l7
 	VMOVI $0, V25.B16
-	ADD $0, R11, R27
-	TBZ $2, R7, 2(PC)
+	ADD $0, R10, R27
+	TBZ $2, R6, 2(PC)
 	VLD1 (R27), [V25.S4]
-	TBZ $1, R7, 6(PC)
+	TBZ $1, R6, 6(PC)
 	VLD1 (R27), V25.D[0]
 	ADD $8, R27
-	TBZ $0, R7, 5(PC)
+	TBZ $0, R6, 5(PC)
 	VLD1 (R27), V25.S[2]
 	B 3(PC)
-	TBZ $0, R7, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V25.S[0]
 	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
 	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
@@ -7202,7 +7261,41 @@ l5:
 	WORD $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
 	WORD $0x4e79cf31 // fmla v17.2d, v25.2d, v25.2d
 	VMOVI $0, V25.B16
-	ADD $0, R11, R27
+	ADD $0, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V25.S[0]
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4e201f39 // and v25.16b, v25.16b, v0.16b
+	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
+	WORD $0x4e79cf32 // fmla v18.2d, v25.2d, v25.2d
+	VMOVI $0, V25.B16
+	ADD $16, R10, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V25.S[0]
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4e211f39 // and v25.16b, v25.16b, v1.16b
+	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
+	WORD $0x4e79cf33 // fmla v19.2d, v25.2d, v25.2d
+	VMOVI $0, V25.B16
+	ADD $16, R10, R27
 	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V25.S4]
 	TBZ $1, R7, 6(PC)
@@ -7215,54 +7308,20 @@ l5:
 	VLD1 (R27), V25.S[0]
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
 	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
-	WORD $0x4e201f39 // and v25.16b, v25.16b, v0.16b
-	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
-	WORD $0x4e79cf32 // fmla v18.2d, v25.2d, v25.2d
-	VMOVI $0, V25.B16
-	ADD $16, R11, R27
-	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
-	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
-	WORD $0x4e211f39 // and v25.16b, v25.16b, v1.16b
-	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
-	WORD $0x4e79cf33 // fmla v19.2d, v25.2d, v25.2d
-	VMOVI $0, V25.B16
-	ADD $16, R11, R27
-	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
 	WORD $0x4e221f39 // and v25.16b, v25.16b, v2.16b
 	WORD $0x4e79d58c // fadd v12.2d, v12.2d, v25.2d
 	WORD $0x4e79cf34 // fmla v20.2d, v25.2d, v25.2d
 	VMOVI $0, V25.B16
-	ADD $32, R11, R27
-	TBZ $2, R9, 2(PC)
+	ADD $32, R10, R27
+	TBZ $2, R8, 2(PC)
 	VLD1 (R27), [V25.S4]
-	TBZ $1, R9, 6(PC)
+	TBZ $1, R8, 6(PC)
 	VLD1 (R27), V25.D[0]
 	ADD $8, R27
-	TBZ $0, R9, 5(PC)
+	TBZ $0, R8, 5(PC)
 	VLD1 (R27), V25.S[2]
 	B 3(PC)
-	TBZ $0, R9, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VLD1 (R27), V25.S[0]
 	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
 	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
@@ -7270,7 +7329,24 @@ l5:
 	WORD $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
 	WORD $0x4e79cf35 // fmla v21.2d, v25.2d, v25.2d
 	VMOVI $0, V25.B16
-	ADD $32, R11, R27
+	ADD $32, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V25.S[0]
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4e241f39 // and v25.16b, v25.16b, v4.16b
+	WORD $0x4e79d5ce // fadd v14.2d, v14.2d, v25.2d
+	WORD $0x4e79cf36 // fmla v22.2d, v25.2d, v25.2d
+	VMOVI $0, V25.B16
+	ADD $48, R10, R27
 	TBZ $2, R9, 2(PC)
 	VLD1 (R27), [V25.S4]
 	TBZ $1, R9, 6(PC)
@@ -7281,39 +7357,22 @@ l5:
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
 	VLD1 (R27), V25.S[0]
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
-	WORD $0x4e241f39 // and v25.16b, v25.16b, v4.16b
-	WORD $0x4e79d5ce // fadd v14.2d, v14.2d, v25.2d
-	WORD $0x4e79cf36 // fmla v22.2d, v25.2d, v25.2d
-	VMOVI $0, V25.B16
-	ADD $48, R11, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V25.S[0]
 	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
 	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
 	WORD $0x4e251f39 // and v25.16b, v25.16b, v5.16b
 	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
 	WORD $0x4e79cf37 // fmla v23.2d, v25.2d, v25.2d
 	VMOVI $0, V25.B16
-	ADD $48, R11, R27
-	TBZ $2, R10, 2(PC)
+	ADD $48, R10, R27
+	TBZ $2, R9, 2(PC)
 	VLD1 (R27), [V25.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R9, 6(PC)
 	VLD1 (R27), V25.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R9, 5(PC)
 	VLD1 (R27), V25.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VLD1 (R27), V25.S[0]
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
 	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
@@ -7331,7 +7390,7 @@ l7:
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	VEXT $8, V9.B16, V9.B16, V7.B16
 	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
-	FMOVD F9, 0(R4)
+	FMOVD F9, 0(R3)
 	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
 	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
 	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
@@ -7341,11 +7400,10 @@ l7:
 	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
 	VEXT $8, V17.B16, V17.B16, V7.B16
 	WORD $0x4e67d631 // fadd v17.2d, v17.2d, v7.2d
-	FMOVD F17, 0(R5)
+	FMOVD F17, 0(R4)
+	ADD $8, R3, R3
 	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD R3<<2, R1, R1
-	ADD R3<<2, R2, R2
+	ADD R2<<2, R1, R1
 	SUB $1, R0, R0
 	CMP $1, R0
 	BGE l4
@@ -7354,9 +7412,17 @@ l3:
 	B l2
 
 l1:
-	CMP $5, R3
+	CMP $5, R2
 	BLT l8
-	ADD $0, R3, R6
+	ADD $0, R2, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	SUB $4, R2, R6
 	MOVD $0, R7
 	CMP R7, R6
 	CSEL GT, R6, R7, R7
@@ -7364,28 +7430,20 @@ l1:
 	CMP R6, R7
 	CSEL LT, R7, R6, R6
 	LSL $0, R6, R6
-	SUB $4, R3, R7
-	MOVD $0, R8
-	CMP R8, R7
-	CSEL GT, R7, R8, R8
-	MOVD $4, R7
-	CMP R7, R8
-	CSEL LT, R8, R7, R7
-	LSL $0, R7, R7
-	VDUP R3, V4.D2
+	VDUP R2, V4.D2
 	WORD $0x4ee03484 // cmgt v4.2d, v4.2d, v0.2d
-	VDUP R3, V0.D2
+	VDUP R2, V0.D2
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	VDUP R3, V1.D2
+	VDUP R2, V1.D2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	VDUP R3, V2.D2
+	VDUP R2, V2.D2
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
 	MOVD 8(R0), R0
 	CMP $1, R0
 	BLT l10
 
 l11:
-	VLD1R (R2), [V3.S4]
+	VLD1R (R1), [V3.S4]
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
@@ -7397,15 +7455,15 @@ l11:
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	ADD $0, R1, R27
-	TBZ $2, R6, 2(PC)
+	TBZ $2, R5, 2(PC)
 	VLD1 (R27), [V13.S4]
-	TBZ $1, R6, 6(PC)
+	TBZ $1, R5, 6(PC)
 	VLD1 (R27), V13.D[0]
 	ADD $8, R27
-	TBZ $0, R6, 5(PC)
+	TBZ $0, R5, 5(PC)
 	VLD1 (R27), V13.S[2]
 	B 3(PC)
-	TBZ $0, R6, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V13.S[0]
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
 	WORD $0x4ee3d5ad // fsub v13.2d, v13.2d, v3.2d
@@ -7414,6 +7472,23 @@ l11:
 	WORD $0x4e6dcda9 // fmla v9.2d, v13.2d, v13.2d
 	VMOVI $0, V13.B16
 	ADD $0, R1, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V13.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V13.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V13.S[0]
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4ee3d5ad // fsub v13.2d, v13.2d, v3.2d
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
+	WORD $0x4e6dcdaa // fmla v10.2d, v13.2d, v13.2d
+	VMOVI $0, V13.B16
+	ADD $16, R1, R27
 	TBZ $2, R6, 2(PC)
 	VLD1 (R27), [V13.S4]
 	TBZ $1, R6, 6(PC)
@@ -7424,23 +7499,6 @@ l11:
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V13.S[0]
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	WORD $0x4ee3d5ad // fsub v13.2d, v13.2d, v3.2d
-	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
-	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
-	WORD $0x4e6dcdaa // fmla v10.2d, v13.2d, v13.2d
-	VMOVI $0, V13.B16
-	ADD $16, R1, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V13.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V13.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V13.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V13.S[0]
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
 	WORD $0x4ee3d5ad // fsub v13.2d, v13.2d, v3.2d
 	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
@@ -7448,15 +7506,15 @@ l11:
 	WORD $0x4e6dcdab // fmla v11.2d, v13.2d, v13.2d
 	VMOVI $0, V13.B16
 	ADD $16, R1, R27
-	TBZ $2, R7, 2(PC)
+	TBZ $2, R6, 2(PC)
 	VLD1 (R27), [V13.S4]
-	TBZ $1, R7, 6(PC)
+	TBZ $1, R6, 6(PC)
 	VLD1 (R27), V13.D[0]
 	ADD $8, R27
-	TBZ $0, R7, 5(PC)
+	TBZ $0, R6, 5(PC)
 	VLD1 (R27), V13.S[2]
 	B 3(PC)
-	TBZ $0, R7, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V13.S[0]
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
 	WORD $0x4ee3d5ad // fsub v13.2d, v13.2d, v3.2d
@@ -7468,17 +7526,16 @@ l11:
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	VEXT $8, V5.B16, V5.B16, V3.B16
 	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVD F5, 0(R4)
+	FMOVD F5, 0(R3)
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	VEXT $8, V9.B16, V9.B16, V3.B16
 	WORD $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
-	FMOVD F9, 0(R5)
+	FMOVD F9, 0(R4)
+	ADD $8, R3, R3
 	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD R3<<2, R1, R1
-	ADD R3<<2, R2, R2
+	ADD R2<<2, R1, R1
 	SUB $1, R0, R0
 	CMP $1, R0
 	BGE l11
@@ -7487,24 +7544,24 @@ l10:
 	B l9
 
 l8:
-	ADD $0, R3, R6
-	MOVD $0, R7
-	CMP R7, R6
-	CSEL GT, R6, R7, R7
-	MOVD $4, R6
-	CMP R6, R7
-	CSEL LT, R7, R6, R6
-	LSL $0, R6, R6
-	VDUP R3, V2.D2
+	ADD $0, R2, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $0, R5, R5
+	VDUP R2, V2.D2
 	WORD $0x4ee03442 // cmgt v2.2d, v2.2d, v0.2d
-	VDUP R3, V0.D2
+	VDUP R2, V0.D2
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
 	MOVD 8(R0), R0
 	CMP $1, R0
 	BLT l12
 
 l13:
-	VLD1R (R2), [V1.S4]
+	VLD1R (R1), [V1.S4]
 	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -7512,15 +7569,15 @@ l13:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	ADD $0, R1, R27
-	TBZ $2, R6, 2(PC)
+	TBZ $2, R5, 2(PC)
 	VLD1 (R27), [V7.S4]
-	TBZ $1, R6, 6(PC)
+	TBZ $1, R5, 6(PC)
 	VLD1 (R27), V7.D[0]
 	ADD $8, R27
-	TBZ $0, R6, 5(PC)
+	TBZ $0, R5, 5(PC)
 	VLD1 (R27), V7.S[2]
 	B 3(PC)
-	TBZ $0, R6, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V7.S[0]
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
 	WORD $0x4ee1d4e7 // fsub v7.2d, v7.2d, v1.2d
@@ -7529,15 +7586,15 @@ l13:
 	WORD $0x4e67cce5 // fmla v5.2d, v7.2d, v7.2d
 	VMOVI $0, V7.B16
 	ADD $0, R1, R27
-	TBZ $2, R6, 2(PC)
+	TBZ $2, R5, 2(PC)
 	VLD1 (R27), [V7.S4]
-	TBZ $1, R6, 6(PC)
+	TBZ $1, R5, 6(PC)
 	VLD1 (R27), V7.D[0]
 	ADD $8, R27
-	TBZ $0, R6, 5(PC)
+	TBZ $0, R5, 5(PC)
 	VLD1 (R27), V7.S[2]
 	B 3(PC)
-	TBZ $0, R6, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V7.S[0]
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	WORD $0x4ee1d4e7 // fsub v7.2d, v7.2d, v1.2d
@@ -7547,15 +7604,14 @@ l13:
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VEXT $8, V3.B16, V3.B16, V1.B16
 	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
-	FMOVD F3, 0(R4)
+	FMOVD F3, 0(R3)
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	VEXT $8, V5.B16, V5.B16, V1.B16
 	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	FMOVD F5, 0(R5)
+	FMOVD F5, 0(R4)
+	ADD $8, R3, R3
 	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD R3<<2, R1, R1
-	ADD R3<<2, R2, R2
+	ADD R2<<2, R1, R1
 	SUB $1, R0, R0
 	CMP $1, R0
 	BGE l13
@@ -39223,6 +39279,1840 @@ l39:
 	VLD1R (R7), [V3.S4]
 	VORR V3.B16, V5.B16, V5.B16
 	B l40
+
+TEXT ·precisionSumsNEON(SB), $672-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	MOVD 88(R0), R1
+	CMP $0, R1
+	BNE l1
+
+l2:
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l7
+	MOVD 64(R0), R1
+	CMP $0, R1
+	BNE l9
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD 56(R0), R3
+	MOVD 24(R0), R4
+	CMP $1, R4
+	BLT l11
+
+l12:
+	MOVD 32(R0), R5
+	CMP $0, R3
+	BEQ l13
+	MOVW 0(R3), R5
+	ADD $4, R3, R3
+
+l13:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	MOVD 8(R0), R7
+	ADD R1<<2, R7, R7
+	VMOVI $0, V2.B16
+	FMOVQ F2, 240(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 208(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 176(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 144(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 256(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 224(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 192(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 160(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 112(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 80(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 48(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 16(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 128(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 96(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 64(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 32(RSP)
+	CMP $1, R5
+	BLT l14
+
+l15:
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	FMOVQ F7, 656(RSP)
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	FMOVQ F8, 304(RSP)
+	MOVD $512, R8
+	CMP R8, R5
+	CSEL LT, R5, R8, R8
+
+l16:
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD $64, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $16, R9
+	BLT l17
+
+l18:
+	FMOVQ 0(R6), F16
+	FMOVQ 16(R6), F17
+	FMOVQ 32(R6), F18
+	FMOVQ 48(R6), F19
+	FMOVQ 0(R7), F20
+	FMOVQ 16(R7), F21
+	FMOVQ 32(R7), F22
+	FMOVQ 48(R7), F23
+	WORD $0x6e34fc38 // fdiv v24.4s, v1.4s, v20.4s
+	WORD $0x6e35fc39 // fdiv v25.4s, v1.4s, v21.4s
+	WORD $0x6e36fc3a // fdiv v26.4s, v1.4s, v22.4s
+	WORD $0x6e37fc3b // fdiv v27.4s, v1.4s, v23.4s
+	WORD $0x4f210694 // sshr v20.4s, v20.4s, 31
+	WORD $0x4f2106b5 // sshr v21.4s, v21.4s, 31
+	WORD $0x4f2106d6 // sshr v22.4s, v22.4s, 31
+	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, 31
+	VORR V20.B16, V24.B16, V20.B16
+	VORR V21.B16, V25.B16, V21.B16
+	VORR V22.B16, V26.B16, V22.B16
+	VORR V23.B16, V27.B16, V23.B16
+	WORD $0x4e20e698 // fcmeq v24.4s, v20.4s, v0.4s
+	WORD $0x4e20e6b9 // fcmeq v25.4s, v21.4s, v0.4s
+	WORD $0x4e20e6da // fcmeq v26.4s, v22.4s, v0.4s
+	WORD $0x4e20e6fb // fcmeq v27.4s, v23.4s, v0.4s
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
+	WORD $0x4e391e31 // and v17.16b, v17.16b, v25.16b
+	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x4e3b1e73 // and v19.16b, v19.16b, v27.16b
+	WORD $0x4e34ce08 // fmla v8.4s, v16.4s, v20.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e35ce2a // fmla v10.4s, v17.4s, v21.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4e36ce4c // fmla v12.4s, v18.4s, v22.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x4e37ce6e // fmla v14.4s, v19.4s, v23.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l18
+
+l17:
+	CMP $1, R9
+	BLT l19
+	ADD $0, R9, R10
+	SUB $4, R9, R11
+	SUB $8, R9, R12
+	SUB $12, R9, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	MOVD $0, R17
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
+	CMP R17, R13
+	CSEL GT, R13, R17, R17
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R12
+	MOVD $4, R13
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	CMP R13, R17
+	CSEL LT, R17, R13, R13
+	VDUP R9, V16.S4
+	VDUP R9, V17.S4
+	VDUP R9, V18.S4
+	VDUP R9, V19.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V20
+	WORD $0x4eb43610 // cmgt v16.4s, v16.4s, v20.4s
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V20
+	WORD $0x4eb43631 // cmgt v17.4s, v17.4s, v20.4s
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V20
+	WORD $0x4eb43652 // cmgt v18.4s, v18.4s, v20.4s
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V20
+	WORD $0x4eb43673 // cmgt v19.4s, v19.4s, v20.4s
+	LSL $0, R10, R10
+	LSL $0, R11, R11
+	LSL $0, R12, R12
+	LSL $0, R13, R13
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	ADD $0, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V20.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V20.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V20.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V21.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V22.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V23.S[0]
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	ADD $0, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V24.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V25.S[0]
+	ADD $32, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V26.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V26.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V26.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V27.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V27.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V27.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V27.S[0]
+	WORD $0x6e38fc3c // fdiv v28.4s, v1.4s, v24.4s
+	WORD $0x6e39fc3d // fdiv v29.4s, v1.4s, v25.4s
+	WORD $0x6e3afc3e // fdiv v30.4s, v1.4s, v26.4s
+	FMOVQ F30, 272(RSP)
+	WORD $0x6e3bfc3e // fdiv v30.4s, v1.4s, v27.4s
+	FMOVQ F30, 288(RSP)
+	WORD $0x4f210718 // sshr v24.4s, v24.4s, 31
+	WORD $0x4f210739 // sshr v25.4s, v25.4s, 31
+	WORD $0x4f21075a // sshr v26.4s, v26.4s, 31
+	WORD $0x4f21077b // sshr v27.4s, v27.4s, 31
+	VORR V24.B16, V28.B16, V24.B16
+	VORR V25.B16, V29.B16, V25.B16
+	FMOVQ 272(RSP), F28
+	VORR V26.B16, V28.B16, V26.B16
+	FMOVQ 288(RSP), F28
+	VORR V27.B16, V28.B16, V27.B16
+	WORD $0x4e20e71c // fcmeq v28.4s, v24.4s, v0.4s
+	WORD $0x4e20e73d // fcmeq v29.4s, v25.4s, v0.4s
+	WORD $0x4e20e75e // fcmeq v30.4s, v26.4s, v0.4s
+	WORD $0x4e20e77f // fcmeq v31.4s, v27.4s, v0.4s
+	FMOVQ F31, 320(RSP)
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	FMOVQ 320(RSP), F31
+	WORD $0x6e205bff // mvn v31.16b, v31.16b
+	FMOVQ F31, 336(RSP)
+	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
+	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
+	WORD $0x4e3e1ed6 // and v22.16b, v22.16b, v30.16b
+	FMOVQ 336(RSP), F28
+	WORD $0x4e3c1ef7 // and v23.16b, v23.16b, v28.16b
+	VMOV V8.B16, V28.B16
+	WORD $0x4e38ce9c // fmla v28.4s, v20.4s, v24.4s
+	VBIT V16.B16, V28.B16, V8.B16
+	WORD $0x4e38d538 // fadd v24.4s, v9.4s, v24.4s
+	VBIT V16.B16, V24.B16, V9.B16
+	VMOV V10.B16, V16.B16
+	WORD $0x4e39ceb0 // fmla v16.4s, v21.4s, v25.4s
+	VBIT V17.B16, V16.B16, V10.B16
+	WORD $0x4e39d579 // fadd v25.4s, v11.4s, v25.4s
+	VBIT V17.B16, V25.B16, V11.B16
+	VMOV V12.B16, V16.B16
+	WORD $0x4e3aced0 // fmla v16.4s, v22.4s, v26.4s
+	VBIT V18.B16, V16.B16, V12.B16
+	WORD $0x4e3ad5ba // fadd v26.4s, v13.4s, v26.4s
+	VBIT V18.B16, V26.B16, V13.B16
+	VMOV V14.B16, V16.B16
+	WORD $0x4e3bcef0 // fmla v16.4s, v23.4s, v27.4s
+	VBIT V19.B16, V16.B16, V14.B16
+	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
+	VBIT V19.B16, V27.B16, V15.B16
+
+l19:
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	FMOVQ 656(RSP), F8
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	FMOVQ F8, 656(RSP)
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ 304(RSP), F8
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	FMOVQ F8, 304(RSP)
+	SUB $64, R8, R8
+	CMP $1, R8
+	BGE l16
+	WORD $0x0e617848 // fcvtl v8.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 240(RSP), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 240(RSP)
+	FMOVQ 208(RSP), F8
+	WORD $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
+	FMOVQ F8, 208(RSP)
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 176(RSP), F8
+	WORD $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
+	FMOVQ F8, 176(RSP)
+	FMOVQ 144(RSP), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 144(RSP)
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 256(RSP), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 256(RSP)
+	FMOVQ 224(RSP), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 224(RSP)
+	WORD $0x0e6178e2 // fcvtl v2.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 192(RSP), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 192(RSP)
+	FMOVQ 160(RSP), F2
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ F2, 160(RSP)
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 112(RSP), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 112(RSP)
+	FMOVQ 80(RSP), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 80(RSP)
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 48(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 48(RSP)
+	FMOVQ 16(RSP), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 16(RSP)
+	FMOVQ 656(RSP), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVQ 656(RSP), F3
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 128(RSP), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 128(RSP)
+	FMOVQ 96(RSP), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 96(RSP)
+	FMOVQ 304(RSP), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVQ 304(RSP), F3
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 64(RSP), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 64(RSP)
+	FMOVQ 32(RSP), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 32(RSP)
+	SUB $512, R5, R5
+	CMP $1, R5
+	BGE l15
+
+l14:
+	FMOVQ 240(RSP), F2
+	FMOVQ 256(RSP), F3
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ 208(RSP), F3
+	FMOVQ 224(RSP), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ 176(RSP), F4
+	FMOVQ 192(RSP), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 144(RSP), F5
+	FMOVQ 160(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ 112(RSP), F3
+	FMOVQ 128(RSP), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ 80(RSP), F4
+	FMOVQ 96(RSP), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 48(RSP), F5
+	FMOVQ 64(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 16(RSP), F6
+	FMOVQ 32(RSP), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	ADD R2<<3, R0, R5
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l20
+
+l21:
+	FMOVD F2, 12656(R5)
+	ADD R2<<3, R0, R5
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l22
+
+l23:
+	FMOVD F3, 20976(R5)
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l12
+
+l11:
+	B l10
+
+l9:
+	ADD $72, R0, R1
+	VLD1R (R1), [V2.S4]
+	MOVD $0, R1
+	MOVD 64(R0), R2
+	MOVD $0, R3
+	MOVD 56(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l24
+
+l25:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l26
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+
+l26:
+	MOVD 0(R0), R7
+	ADD R1<<2, R7, R7
+	MOVD 8(R0), R8
+	ADD R1<<2, R8, R8
+	MOVD R2, R9
+	VMOVI $0, V3.B16
+	FMOVQ F3, 576(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 544(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 512(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 480(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 592(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 560(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 528(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 496(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 448(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 416(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 384(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 352(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 464(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 432(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 400(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 368(RSP)
+	CMP $1, R6
+	BLT l27
+
+l28:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	FMOVQ F6, 640(RSP)
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	FMOVQ F7, 624(RSP)
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	FMOVQ F8, 608(RSP)
+	MOVD $512, R10
+	CMP R10, R6
+	CSEL LT, R6, R10, R10
+
+l29:
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD $64, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	CMP $16, R11
+	BLT l30
+
+l31:
+	FMOVQ 0(R9), F16
+	FMOVQ 16(R9), F17
+	FMOVQ 32(R9), F18
+	FMOVQ 48(R9), F19
+	WORD $0x4e301c50 // and v16.16b, v2.16b, v16.16b
+	WORD $0x4e311c51 // and v17.16b, v2.16b, v17.16b
+	WORD $0x4e321c52 // and v18.16b, v2.16b, v18.16b
+	WORD $0x4e331c53 // and v19.16b, v2.16b, v19.16b
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+	FMOVQ 0(R7), F20
+	FMOVQ 16(R7), F21
+	FMOVQ 32(R7), F22
+	FMOVQ 48(R7), F23
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	FMOVQ 32(R8), F26
+	FMOVQ 48(R8), F27
+	WORD $0x6e38fc3c // fdiv v28.4s, v1.4s, v24.4s
+	WORD $0x6e39fc3d // fdiv v29.4s, v1.4s, v25.4s
+	WORD $0x6e3afc3e // fdiv v30.4s, v1.4s, v26.4s
+	WORD $0x6e3bfc3f // fdiv v31.4s, v1.4s, v27.4s
+	WORD $0x4f210718 // sshr v24.4s, v24.4s, 31
+	WORD $0x4f210739 // sshr v25.4s, v25.4s, 31
+	WORD $0x4f21075a // sshr v26.4s, v26.4s, 31
+	WORD $0x4f21077b // sshr v27.4s, v27.4s, 31
+	VORR V24.B16, V28.B16, V24.B16
+	VORR V25.B16, V29.B16, V25.B16
+	VORR V26.B16, V30.B16, V26.B16
+	VORR V27.B16, V31.B16, V27.B16
+	WORD $0x4e20e71c // fcmeq v28.4s, v24.4s, v0.4s
+	WORD $0x4e20e73d // fcmeq v29.4s, v25.4s, v0.4s
+	WORD $0x4e20e75e // fcmeq v30.4s, v26.4s, v0.4s
+	WORD $0x4e20e77f // fcmeq v31.4s, v27.4s, v0.4s
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x6e205bff // mvn v31.16b, v31.16b
+	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
+	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
+	WORD $0x4e3e1ed6 // and v22.16b, v22.16b, v30.16b
+	WORD $0x4e3f1ef7 // and v23.16b, v23.16b, v31.16b
+	VMOV V8.B16, V28.B16
+	WORD $0x4e38ce9c // fmla v28.4s, v20.4s, v24.4s
+	VBIT V16.B16, V8.B16, V28.B16
+	WORD $0x4e38d538 // fadd v24.4s, v9.4s, v24.4s
+	VBIT V16.B16, V9.B16, V24.B16
+	VMOV V10.B16, V16.B16
+	WORD $0x4e39ceb0 // fmla v16.4s, v21.4s, v25.4s
+	VBIT V17.B16, V10.B16, V16.B16
+	WORD $0x4e39d579 // fadd v25.4s, v11.4s, v25.4s
+	VBIT V17.B16, V11.B16, V25.B16
+	VMOV V12.B16, V17.B16
+	WORD $0x4e3aced1 // fmla v17.4s, v22.4s, v26.4s
+	VBIT V18.B16, V12.B16, V17.B16
+	WORD $0x4e3ad5ba // fadd v26.4s, v13.4s, v26.4s
+	VBIT V18.B16, V13.B16, V26.B16
+	VMOV V14.B16, V18.B16
+	WORD $0x4e3bcef2 // fmla v18.4s, v23.4s, v27.4s
+	VBIT V19.B16, V14.B16, V18.B16
+	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
+	VBIT V19.B16, V15.B16, V27.B16
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	ADD $64, R9, R9
+	SUB $16, R11, R11
+	VMOV V28.B16, V8.B16
+	VMOV V24.B16, V9.B16
+	VMOV V16.B16, V10.B16
+	VMOV V25.B16, V11.B16
+	VMOV V17.B16, V12.B16
+	VMOV V26.B16, V13.B16
+	VMOV V18.B16, V14.B16
+	VMOV V27.B16, V15.B16
+	CMP $16, R11
+	BGE l31
+
+l30:
+	CMP $1, R11
+	BLT l32
+	ADD $0, R11, R12
+	SUB $4, R11, R13
+	SUB $8, R11, R14
+	SUB $12, R11, R11
+	MOVD $0, R15
+	MOVD $0, R16
+	MOVD $0, R17
+	MOVD $0, R19
+	CMP R15, R12
+	CSEL GT, R12, R15, R15
+	CMP R16, R13
+	CSEL GT, R13, R16, R16
+	CMP R17, R14
+	CSEL GT, R14, R17, R17
+	CMP R19, R11
+	CSEL GT, R11, R19, R19
+	MOVD $4, R11
+	MOVD $4, R12
+	MOVD $4, R13
+	MOVD $4, R14
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	CMP R13, R17
+	CSEL LT, R17, R13, R13
+	CMP R14, R19
+	CSEL LT, R19, R14, R14
+	LSL $0, R11, R11
+	LSL $0, R12, R12
+	LSL $0, R13, R13
+	LSL $0, R14, R14
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	ADD $0, R9, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V16.S[0]
+	ADD $16, R9, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V17.S[0]
+	ADD $32, R9, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V18.S[0]
+	ADD $48, R9, R27
+	TBZ $2, R14, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R14, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R14, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R14, 2(PC)
+	VLD1 (R27), V19.S[0]
+	WORD $0x4e301c50 // and v16.16b, v2.16b, v16.16b
+	WORD $0x4e311c51 // and v17.16b, v2.16b, v17.16b
+	WORD $0x4e321c52 // and v18.16b, v2.16b, v18.16b
+	WORD $0x4e331c53 // and v19.16b, v2.16b, v19.16b
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	ADD $0, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V20.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V20.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V20.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V21.S[0]
+	ADD $32, R7, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V22.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R14, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R14, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R14, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R14, 2(PC)
+	VLD1 (R27), V23.S[0]
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	ADD $0, R8, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V24.S[0]
+	ADD $16, R8, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V25.S[0]
+	ADD $32, R8, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V26.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V26.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V26.S[0]
+	ADD $48, R8, R27
+	TBZ $2, R14, 2(PC)
+	VLD1 (R27), [V27.S4]
+	TBZ $1, R14, 6(PC)
+	VLD1 (R27), V27.D[0]
+	ADD $8, R27
+	TBZ $0, R14, 5(PC)
+	VLD1 (R27), V27.S[2]
+	B 3(PC)
+	TBZ $0, R14, 2(PC)
+	VLD1 (R27), V27.S[0]
+	WORD $0x6e38fc3c // fdiv v28.4s, v1.4s, v24.4s
+	WORD $0x6e39fc3d // fdiv v29.4s, v1.4s, v25.4s
+	WORD $0x6e3afc3e // fdiv v30.4s, v1.4s, v26.4s
+	WORD $0x6e3bfc3f // fdiv v31.4s, v1.4s, v27.4s
+	WORD $0x4f210718 // sshr v24.4s, v24.4s, 31
+	WORD $0x4f210739 // sshr v25.4s, v25.4s, 31
+	WORD $0x4f21075a // sshr v26.4s, v26.4s, 31
+	WORD $0x4f21077b // sshr v27.4s, v27.4s, 31
+	VORR V24.B16, V28.B16, V24.B16
+	VORR V25.B16, V29.B16, V25.B16
+	VORR V26.B16, V30.B16, V26.B16
+	VORR V27.B16, V31.B16, V27.B16
+	WORD $0x4e20e71c // fcmeq v28.4s, v24.4s, v0.4s
+	WORD $0x4e20e73d // fcmeq v29.4s, v25.4s, v0.4s
+	WORD $0x4e20e75e // fcmeq v30.4s, v26.4s, v0.4s
+	WORD $0x4e20e77f // fcmeq v31.4s, v27.4s, v0.4s
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x6e205bff // mvn v31.16b, v31.16b
+	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
+	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
+	WORD $0x4e3e1ed6 // and v22.16b, v22.16b, v30.16b
+	WORD $0x4e3f1ef7 // and v23.16b, v23.16b, v31.16b
+	VMOV V8.B16, V28.B16
+	WORD $0x4e38ce9c // fmla v28.4s, v20.4s, v24.4s
+	VBIT V16.B16, V8.B16, V28.B16
+	WORD $0x4e38d538 // fadd v24.4s, v9.4s, v24.4s
+	VBIT V16.B16, V9.B16, V24.B16
+	VMOV V10.B16, V16.B16
+	WORD $0x4e39ceb0 // fmla v16.4s, v21.4s, v25.4s
+	VBIT V17.B16, V10.B16, V16.B16
+	WORD $0x4e39d579 // fadd v25.4s, v11.4s, v25.4s
+	VBIT V17.B16, V11.B16, V25.B16
+	VMOV V12.B16, V17.B16
+	WORD $0x4e3aced1 // fmla v17.4s, v22.4s, v26.4s
+	VBIT V18.B16, V12.B16, V17.B16
+	WORD $0x4e3ad5ba // fadd v26.4s, v13.4s, v26.4s
+	VBIT V18.B16, V13.B16, V26.B16
+	VMOV V14.B16, V18.B16
+	WORD $0x4e3bcef2 // fmla v18.4s, v23.4s, v27.4s
+	VBIT V19.B16, V14.B16, V18.B16
+	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
+	VBIT V19.B16, V15.B16, V27.B16
+	VMOV V28.B16, V8.B16
+	VMOV V24.B16, V9.B16
+	VMOV V16.B16, V10.B16
+	VMOV V25.B16, V11.B16
+	VMOV V17.B16, V12.B16
+	VMOV V26.B16, V13.B16
+	VMOV V18.B16, V14.B16
+	VMOV V27.B16, V15.B16
+
+l32:
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVQ 640(RSP), F8
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ F8, 640(RSP)
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	FMOVQ 624(RSP), F8
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	FMOVQ F8, 624(RSP)
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ 608(RSP), F8
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	FMOVQ F8, 608(RSP)
+	SUB $64, R10, R10
+	CMP $1, R10
+	BGE l29
+	WORD $0x0e617868 // fcvtl v8.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 576(RSP), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 576(RSP)
+	FMOVQ 544(RSP), F8
+	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
+	FMOVQ F8, 544(RSP)
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 512(RSP), F8
+	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
+	FMOVQ F8, 512(RSP)
+	FMOVQ 480(RSP), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 480(RSP)
+	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 592(RSP), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 592(RSP)
+	FMOVQ 560(RSP), F3
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ F3, 560(RSP)
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 528(RSP), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 528(RSP)
+	FMOVQ 496(RSP), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 496(RSP)
+	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 448(RSP), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 448(RSP)
+	FMOVQ 416(RSP), F3
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 416(RSP)
+	FMOVQ 640(RSP), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 640(RSP), F4
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 384(RSP), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 384(RSP)
+	FMOVQ 352(RSP), F3
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 352(RSP)
+	FMOVQ 624(RSP), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 624(RSP), F4
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 464(RSP), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 464(RSP)
+	FMOVQ 432(RSP), F3
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 432(RSP)
+	FMOVQ 608(RSP), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 608(RSP), F4
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 400(RSP), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 400(RSP)
+	FMOVQ 368(RSP), F3
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 368(RSP)
+	SUB $512, R6, R6
+	CMP $1, R6
+	BGE l28
+
+l27:
+	FMOVQ 576(RSP), F3
+	FMOVQ 592(RSP), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ 544(RSP), F4
+	FMOVQ 560(RSP), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 512(RSP), F5
+	FMOVQ 528(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 480(RSP), F6
+	FMOVQ 496(RSP), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ 448(RSP), F4
+	FMOVQ 464(RSP), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 416(RSP), F5
+	FMOVQ 432(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 384(RSP), F6
+	FMOVQ 400(RSP), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 352(RSP), F7
+	FMOVQ 368(RSP), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VEXT $8, V4.B16, V4.B16, V5.B16
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	ADD R3<<3, R0, R6
+	MOVBU 80(R0), R7
+	CMP $0, R7
+	BNE l33
+
+l34:
+	FMOVD F3, 12656(R6)
+	ADD R3<<3, R0, R6
+	MOVBU 80(R0), R7
+	CMP $0, R7
+	BNE l35
+
+l36:
+	FMOVD F4, 20976(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R1, R1
+	MOVD 32(R0), R6
+	ADD R6<<2, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l25
+
+l24:
+
+l10:
+	B l8
+
+l7:
+	MOVD 64(R0), R1
+	CMP $0, R1
+	BNE l37
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD 56(R0), R3
+	MOVD 24(R0), R4
+	CMP $1, R4
+	BLT l39
+
+l40:
+	MOVD 32(R0), R5
+	CMP $0, R3
+	BEQ l41
+	MOVW 0(R3), R5
+	ADD $4, R3, R3
+
+l41:
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l42
+	MOVD $0, R6
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD 40(R0), R7
+
+l43:
+	ADD R6, R2, R8
+	ADD R8<<3, R0, R9
+	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
+	WORD $0x4e617845 // fcvtl2 v5.2d, v2.4s
+	FMOVQ F4, 12656(R9)
+	FMOVQ F5, 12672(R9)
+	ADD R8<<3, R0, R8
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617865 // fcvtl2 v5.2d, v3.4s
+	FMOVQ F4, 20976(R8)
+	FMOVQ F5, 20992(R8)
+	ADD $4, R6, R6
+	CMP R7, R6
+	BLT l43
+
+l42:
+	MOVD $0, R6
+	CMP R5, R6
+	BGE l44
+
+l45:
+	MOVD $0, R7
+	MOVD 40(R0), R8
+	CMP $16, R8
+	BLT l46
+
+l47:
+	ADD R7, R2, R9
+	MOVD 48(R0), R10
+	MUL R10, R6, R11
+	ADD R1, R11, R11
+	ADD R7, R11, R11
+	MOVD 0(R0), R12
+	ADD R11<<2, R12, R12
+	MOVD 8(R0), R13
+	ADD R11<<2, R13, R11
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+
+l48:
+	FMOVQ 0(R12), F10
+	FMOVQ 16(R12), F11
+	FMOVQ 32(R12), F12
+	FMOVQ 48(R12), F13
+	FMOVQ 0(R11), F14
+	FMOVQ 16(R11), F15
+	FMOVQ 32(R11), F16
+	FMOVQ 48(R11), F17
+	WORD $0x6e2efc32 // fdiv v18.4s, v1.4s, v14.4s
+	WORD $0x6e2ffc33 // fdiv v19.4s, v1.4s, v15.4s
+	WORD $0x6e30fc34 // fdiv v20.4s, v1.4s, v16.4s
+	WORD $0x6e31fc35 // fdiv v21.4s, v1.4s, v17.4s
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, 31
+	WORD $0x4f2105ef // sshr v15.4s, v15.4s, 31
+	WORD $0x4f210610 // sshr v16.4s, v16.4s, 31
+	WORD $0x4f210631 // sshr v17.4s, v17.4s, 31
+	VORR V14.B16, V18.B16, V14.B16
+	VORR V15.B16, V19.B16, V15.B16
+	VORR V16.B16, V20.B16, V16.B16
+	VORR V17.B16, V21.B16, V17.B16
+	WORD $0x4e20e5d2 // fcmeq v18.4s, v14.4s, v0.4s
+	WORD $0x4e20e5f3 // fcmeq v19.4s, v15.4s, v0.4s
+	WORD $0x4e20e614 // fcmeq v20.4s, v16.4s, v0.4s
+	WORD $0x4e20e635 // fcmeq v21.4s, v17.4s, v0.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e321d4a // and v10.16b, v10.16b, v18.16b
+	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
+	WORD $0x4e341d8c // and v12.16b, v12.16b, v20.16b
+	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
+	WORD $0x4e2ecd42 // fmla v2.4s, v10.4s, v14.4s
+	WORD $0x4e2fcd64 // fmla v4.4s, v11.4s, v15.4s
+	WORD $0x4e30cd86 // fmla v6.4s, v12.4s, v16.4s
+	WORD $0x4e31cda8 // fmla v8.4s, v13.4s, v17.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	ADD R10<<2, R12, R12
+	ADD R10<<2, R11, R11
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l48
+	ADD R9<<3, R0, R10
+	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 12656(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 12656(R10)
+	FMOVQ 12672(R10), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 12672(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 20976(R10), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 20976(R10)
+	FMOVQ 20992(R10), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 20992(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12688(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12688(R10)
+	FMOVQ 12704(R10), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 12704(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 21008(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 21008(R10)
+	FMOVQ 21024(R10), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 21024(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 12720(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12720(R10)
+	FMOVQ 12736(R10), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 12736(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6178e2 // fcvtl v2.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 21040(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 21040(R10)
+	FMOVQ 21056(R10), F2
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ F2, 21056(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 12752(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12752(R10)
+	FMOVQ 12768(R10), F2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F2, 12768(R10)
+	ADD R9<<3, R0, R9
+	WORD $0x0e617922 // fcvtl v2.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 21072(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 21072(R9)
+	FMOVQ 21088(R9), F2
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	FMOVQ F2, 21088(R9)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l47
+
+l46:
+	CMP $1, R8
+	BLT l49
+
+l50:
+	ADD $0, R8, R9
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $4, R9
+	CMP R9, R10
+	CSEL LT, R10, R9, R9
+	LSL $0, R9, R9
+	ADD R7, R2, R10
+	MOVD 48(R0), R11
+	MUL R11, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R13
+	MOVD 8(R0), R14
+	ADD R12<<2, R14, R12
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	SUB R6, R5, R14
+	MOVD $16, R15
+	CMP R15, R14
+	CSEL LT, R14, R15, R15
+
+l51:
+	VMOVI $0, V4.B16
+	ADD $0, R13, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V4.S[0]
+	VMOVI $0, V5.B16
+	ADD $0, R12, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x6e25fc26 // fdiv v6.4s, v1.4s, v5.4s
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, 31
+	VORR V5.B16, V6.B16, V5.B16
+	WORD $0x4e20e4a6 // fcmeq v6.4s, v5.4s, v0.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	ADD R11<<2, R13, R13
+	ADD R11<<2, R12, R12
+	SUB $1, R15, R15
+	CMP $1, R15
+	BGE l51
+	ADD R10<<3, R0, R9
+	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 12656(R9), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 12656(R9)
+	FMOVQ 12672(R9), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 12672(R9)
+	ADD R10<<3, R0, R10
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 20976(R10), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 20976(R10)
+	FMOVQ 20992(R10), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 20992(R10)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l50
+
+l49:
+	ADD $16, R6, R6
+	CMP R5, R6
+	BLT l45
+
+l44:
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l40
+
+l39:
+	B l38
+
+l37:
+	MOVD $0, R1
+	MOVD 64(R0), R2
+	MOVD $0, R3
+	MOVD 56(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l52
+
+l53:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l54
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+
+l54:
+	MOVBU 80(R0), R7
+	CMP $0, R7
+	BNE l55
+	MOVD $0, R7
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD 40(R0), R8
+
+l56:
+	ADD R7, R3, R9
+	ADD R9<<3, R0, R10
+	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
+	WORD $0x4e617845 // fcvtl2 v5.2d, v2.4s
+	FMOVQ F4, 12656(R10)
+	FMOVQ F5, 12672(R10)
+	ADD R9<<3, R0, R9
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617865 // fcvtl2 v5.2d, v3.4s
+	FMOVQ F4, 20976(R9)
+	FMOVQ F5, 20992(R9)
+	ADD $4, R7, R7
+	CMP R8, R7
+	BLT l56
+
+l55:
+	MOVD $0, R7
+	CMP R6, R7
+	BGE l57
+
+l58:
+	MOVD $0, R8
+	MOVD 40(R0), R9
+	CMP $16, R9
+	BLT l59
+
+l60:
+	ADD R8, R3, R10
+	MOVD 48(R0), R11
+	MUL R11, R7, R12
+	ADD R1, R12, R12
+	ADD R8, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R13
+	MOVD 8(R0), R14
+	ADD R12<<2, R14, R12
+	ADD R7<<2, R2, R14
+	MOVWU 72(R0), R15
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+
+l61:
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
+	BEQ l62
+	FMOVQ 0(R13), F10
+	FMOVQ 16(R13), F11
+	FMOVQ 32(R13), F12
+	FMOVQ 48(R13), F13
+	FMOVQ 0(R12), F14
+	FMOVQ 16(R12), F15
+	FMOVQ 32(R12), F16
+	FMOVQ 48(R12), F17
+	WORD $0x6e2efc32 // fdiv v18.4s, v1.4s, v14.4s
+	WORD $0x6e2ffc33 // fdiv v19.4s, v1.4s, v15.4s
+	WORD $0x6e30fc34 // fdiv v20.4s, v1.4s, v16.4s
+	WORD $0x6e31fc35 // fdiv v21.4s, v1.4s, v17.4s
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, 31
+	WORD $0x4f2105ef // sshr v15.4s, v15.4s, 31
+	WORD $0x4f210610 // sshr v16.4s, v16.4s, 31
+	WORD $0x4f210631 // sshr v17.4s, v17.4s, 31
+	VORR V14.B16, V18.B16, V14.B16
+	VORR V15.B16, V19.B16, V15.B16
+	VORR V16.B16, V20.B16, V16.B16
+	VORR V17.B16, V21.B16, V17.B16
+	WORD $0x4e20e5d2 // fcmeq v18.4s, v14.4s, v0.4s
+	WORD $0x4e20e5f3 // fcmeq v19.4s, v15.4s, v0.4s
+	WORD $0x4e20e614 // fcmeq v20.4s, v16.4s, v0.4s
+	WORD $0x4e20e635 // fcmeq v21.4s, v17.4s, v0.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e321d4a // and v10.16b, v10.16b, v18.16b
+	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
+	WORD $0x4e341d8c // and v12.16b, v12.16b, v20.16b
+	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
+	WORD $0x4e2ecd42 // fmla v2.4s, v10.4s, v14.4s
+	WORD $0x4e2fcd64 // fmla v4.4s, v11.4s, v15.4s
+	WORD $0x4e30cd86 // fmla v6.4s, v12.4s, v16.4s
+	WORD $0x4e31cda8 // fmla v8.4s, v13.4s, v17.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+
+l62:
+	ADD R11<<2, R13, R13
+	ADD R11<<2, R12, R12
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l61
+	ADD R10<<3, R0, R11
+	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 12656(R11), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 12656(R11)
+	FMOVQ 12672(R11), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 12672(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 20976(R11), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 20976(R11)
+	FMOVQ 20992(R11), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 20992(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12688(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12688(R11)
+	FMOVQ 12704(R11), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 12704(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 21008(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 21008(R11)
+	FMOVQ 21024(R11), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 21024(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 12720(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12720(R11)
+	FMOVQ 12736(R11), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 12736(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e6178e2 // fcvtl v2.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 21040(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 21040(R11)
+	FMOVQ 21056(R11), F2
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ F2, 21056(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 12752(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12752(R11)
+	FMOVQ 12768(R11), F2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F2, 12768(R11)
+	ADD R10<<3, R0, R10
+	WORD $0x0e617922 // fcvtl v2.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 21072(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 21072(R10)
+	FMOVQ 21088(R10), F2
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	FMOVQ F2, 21088(R10)
+	ADD $16, R8, R8
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l60
+
+l59:
+	CMP $1, R9
+	BLT l63
+
+l64:
+	ADD $0, R9, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	LSL $0, R10, R10
+	ADD R8, R3, R11
+	MOVD 48(R0), R12
+	MUL R12, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R14
+	MOVD 8(R0), R15
+	ADD R13<<2, R15, R13
+	ADD R7<<2, R2, R15
+	ADD $72, R0, R16
+	VLD1R (R16), [V2.S4]
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+
+l65:
+	VLD1R (R15), [V5.S4]
+	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	VMOVI $0, V6.B16
+	ADD $0, R14, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V6.S[0]
+	VMOVI $0, V7.B16
+	ADD $0, R13, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x6e27fc28 // fdiv v8.4s, v1.4s, v7.4s
+	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, 31
+	VORR V7.B16, V8.B16, V7.B16
+	WORD $0x4e20e4e8 // fcmeq v8.4s, v7.4s, v0.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	VMOV V3.B16, V8.B16
+	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
+	VBIT V5.B16, V3.B16, V8.B16
+	WORD $0x4e27d487 // fadd v7.4s, v4.4s, v7.4s
+	VBIT V5.B16, V4.B16, V7.B16
+	VMOV V8.B16, V3.B16
+	VMOV V7.B16, V4.B16
+	ADD R12<<2, R14, R14
+	ADD R12<<2, R13, R13
+	ADD $4, R15, R15
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l65
+	ADD R11<<3, R0, R10
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12656(R10), F5
+	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
+	FMOVQ F5, 12656(R10)
+	FMOVQ 12672(R10), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 12672(R10)
+	ADD R11<<3, R0, R11
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 20976(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 20976(R11)
+	FMOVQ 20992(R11), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 20992(R11)
+	ADD $4, R8, R8
+	SUB $4, R9, R9
+	CMP $1, R9
+	BGE l64
+
+l63:
+	ADD $16, R7, R7
+	CMP R6, R7
+	BLT l58
+
+l57:
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R1, R1
+	MOVD 32(R0), R6
+	ADD R6<<2, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l53
+
+l52:
+
+l38:
+
+l8:
+	RET
+
+l1:
+	MOVD 88(R0), R1
+	ADD $12656, R0, R2
+	SUB R2, R1, R2
+	ADD $12656, R0, R1
+	MOVD 40(R0), R3
+	CMP $1, R3
+	BLT l3
+
+l4:
+	VLD1R (R1), [V0.D2]
+	ADD R2, R1, R4
+	VLD1R (R4), [V1.D2]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R1)
+	ADD $8, R1, R1
+	SUB $1, R3, R3
+	CMP $1, R3
+	BGE l4
+
+l3:
+	ADD $20976, R0, R1
+	MOVD 40(R0), R0
+	CMP $1, R0
+	BLT l5
+
+l6:
+	VLD1R (R1), [V0.D2]
+	ADD R2, R1, R3
+	VLD1R (R3), [V1.D2]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R1)
+	ADD $8, R1, R1
+	SUB $1, R0, R0
+	CMP $1, R0
+	BGE l6
+
+l5:
+	RET
+	B l2
+
+l20:
+	ADD $12656, R5, R6
+	VLD1R (R6), [V4.D2]
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	B l21
+
+l22:
+	ADD $20976, R5, R6
+	VLD1R (R6), [V2.D2]
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	B l23
+
+l33:
+	ADD $12656, R6, R7
+	VLD1R (R7), [V5.D2]
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	B l34
+
+l35:
+	ADD $20976, R6, R7
+	VLD1R (R7), [V3.D2]
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	B l36
+
+TEXT ·precisionsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R0
+	CMP $4, R0
+	BLT l1
+
+l2:
+	FMOVQ 0(R2), F1
+	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
+	WORD $0x4f210421 // sshr v1.4s, v1.4s, 31
+	VORR V1.B16, V2.B16, V1.B16
+	FMOVQ F1, 0(R1)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	SUB $4, R0, R0
+	CMP $4, R0
+	BGE l2
+
+l1:
+	CMP $1, R0
+	BLT l3
+	CMP $1, R0
+	BLT l4
+	ADD $0, R0, R0
+	MOVD $0, R3
+	CMP R3, R0
+	CSEL GT, R0, R3, R3
+	MOVD $4, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	LSL $0, R0, R0
+	VMOVI $0, V1.B16
+	ADD $0, R2, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
+	WORD $0x4f210421 // sshr v1.4s, v1.4s, 31
+	VORR V1.B16, V0.B16, V1.B16
+	ADD $0, R1, R27
+	TBZ $2, R0, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R0, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VST1 V1.S[0], (R27)
+
+l4:
+
+l3:
+	RET
 
 TEXT ·quotientNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0

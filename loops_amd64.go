@@ -129,6 +129,26 @@ func blockTailsAVX2(args *loop.RunningSums)
 //go:noescape
 func blockTailsAVX512(args *loop.RunningSums)
 
+// CombinedVariance is 1/Weight.
+//
+//go:noinline
+func CombinedVariance(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		combinedVarianceAVX2(args)
+	case isa.AVX512:
+		combinedVarianceAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func combinedVarianceAVX2(args *loop.Sweep)
+
+//go:noescape
+func combinedVarianceAVX512(args *loop.Sweep)
+
 // DecayingMean writes the exponential moving average of each row.
 //
 //go:noinline
@@ -149,7 +169,7 @@ func decayingMeanAVX2(args *loop.EMA)
 //go:noescape
 func decayingMeanAVX512(args *loop.EMA)
 
-// Deviations adds up x − origin and its square along each row, in float64.
+// Deviations adds up the distance from its first value, and the square of that, along each row, in float64.
 //
 //go:noinline
 func Deviations(path isa.Path, args *loop.Deviations) {
@@ -668,6 +688,46 @@ func powers4AVX2(args *loop.Sweep)
 
 //go:noescape
 func powers4AVX512(args *loop.Sweep)
+
+// PrecisionSums folds x/Second into Sum and 1/Second into Weight.
+//
+//go:noinline
+func PrecisionSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		precisionSumsAVX2(args)
+	case isa.AVX512:
+		precisionSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func precisionSumsAVX2(args *loop.Sweep)
+
+//go:noescape
+func precisionSumsAVX512(args *loop.Sweep)
+
+// Precisions sets Dst to 1/Variances, or to NaN for a negative one.
+//
+//go:noinline
+func Precisions(path isa.Path, args *loop.Precisions) {
+	switch path.ID {
+	case isa.AVX2:
+		precisionsAVX2(args)
+	case isa.AVX512:
+		precisionsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func precisionsAVX2(args *loop.Precisions)
+
+//go:noescape
+func precisionsAVX512(args *loop.Precisions)
 
 // Quotient is Sum/Weight, and 0 where Weight is.
 //

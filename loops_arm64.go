@@ -99,6 +99,21 @@ func BlockTails(path isa.Path, args *loop.RunningSums) {
 //go:noescape
 func blockTailsNEON(args *loop.RunningSums)
 
+// CombinedVariance is 1/Weight.
+//
+//go:noinline
+func CombinedVariance(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		combinedVarianceNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func combinedVarianceNEON(args *loop.Sweep)
+
 // DecayingMean writes the exponential moving average of each row.
 //
 //go:noinline
@@ -114,7 +129,7 @@ func DecayingMean(path isa.Path, args *loop.EMA) {
 //go:noescape
 func decayingMeanNEON(args *loop.EMA)
 
-// Deviations adds up x − origin and its square along each row, in float64.
+// Deviations adds up the distance from its first value, and the square of that, along each row, in float64.
 //
 //go:noinline
 func Deviations(path isa.Path, args *loop.Deviations) {
@@ -503,6 +518,36 @@ func Powers4(path isa.Path, args *loop.Sweep) {
 
 //go:noescape
 func powers4NEON(args *loop.Sweep)
+
+// PrecisionSums folds x/Second into Sum and 1/Second into Weight.
+//
+//go:noinline
+func PrecisionSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		precisionSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func precisionSumsNEON(args *loop.Sweep)
+
+// Precisions sets Dst to 1/Variances, or to NaN for a negative one.
+//
+//go:noinline
+func Precisions(path isa.Path, args *loop.Precisions) {
+	switch path.ID {
+	case isa.NEON:
+		precisionsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func precisionsNEON(args *loop.Precisions)
 
 // Quotient is Sum/Weight, and 0 where Weight is.
 //

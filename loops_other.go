@@ -69,6 +69,16 @@ func BlockTails(path isa.Path, args *loop.RunningSums) {
 	}
 }
 
+// CombinedVariance is 1/Weight.
+//
+//go:noinline
+func CombinedVariance(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // DecayingMean writes the exponential moving average of each row.
 //
 //go:noinline
@@ -79,7 +89,7 @@ func DecayingMean(path isa.Path, args *loop.EMA) {
 	}
 }
 
-// Deviations adds up x − origin and its square along each row, in float64.
+// Deviations adds up the distance from its first value, and the square of that, along each row, in float64.
 //
 //go:noinline
 func Deviations(path isa.Path, args *loop.Deviations) {
@@ -333,6 +343,26 @@ func Powers3(path isa.Path, args *loop.Sweep) {
 //
 //go:noinline
 func Powers4(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// PrecisionSums folds x/Second into Sum and 1/Second into Weight.
+//
+//go:noinline
+func PrecisionSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Precisions sets Dst to 1/Variances, or to NaN for a negative one.
+//
+//go:noinline
+func Precisions(path isa.Path, args *loop.Precisions) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

@@ -6,15 +6,43 @@ import (
 )
 
 func init() {
-	define[loop.Deviations]("Deviations", "adds up x − origin and its square along each row, in float64.", deviations)
+	define[loop.Deviations]("Deviations", "adds up the distance from its first value, and the square of that, along each row, in float64.", deviations)
+
+	define[loop.Precisions]("Precisions", "sets Dst to 1/Variances, or to NaN for a negative one.", func(b *simd.Builder) {
+		dst, variances := cursor(b, "Dst"), cursor(b, "Variances")
+		elementwise(b, b.Arg("N"), 1, []simd.Ptr{dst, variances}, func(at slot) { at.store(dst, precision(at.load(variances))) })
+	})
+
+	defineSweep("PrecisionSums", "folds x/Second into Sum and 1/Second into Weight.", sweep{
+		folds: []fold{sum32("Sum"), sum32("Weight")},
+		terms: func(b *simd.Builder) func(spot) []term {
+			return func(at spot) []term {
+				w := precision(at.second)
+				return []term{{w.NotEq(b.F32(0)).Keep(at.x), w}, {x: w}}
+			}
+		},
+	})
+
+	defineResult("CombinedVariance", "is 1/Weight.", func(o outputs) simd.Vec {
+		return o.in64(func(plane func(string) simd.Vec) simd.Vec {
+			weight := plane("Weight")
+			subnormal := weight.Greater(weight.Const(0)).And(weight.Less(weight.Const(0x1p-126)))
+			return rareIf(notFinite(weight).Or(subnormal), weight.Const(1).Div(weight))
+		})
+	})
+}
+
+// precision is 1/variance, and NaN if the sign bit is set. That and the infinity of a zero variance make an output rare.
+func precision(variance simd.Vec) simd.Vec {
+	return variance.Const(1).Div(variance).Or(variance.As(simd.I32).Shr(31))
 }
 
 func deviations(b *simd.Builder) {
-	x, origins, dim := cursor(b, "X"), cursor(b, "Origins"), b.Arg("Dim")
+	x, dim := cursor(b, "X"), b.Arg("Dim")
 	sumsOut, squaresOut := cursor(b, "Sums"), cursor(b, "Squares")
 	byRowLength(b, dim, func(w rowWalk) {
 		b.Repeat(b.Arg("Rows"), func() {
-			origin, _ := origins.Splat().Widen()
+			origin, _ := x.Splat().Widen()
 			sums, squares := w.sums(b.F64(0)), w.sums(b.F64(0))
 			w.along(1, []simd.Ptr{x}, func(p []simd.Ptr, at step, _ int) {
 				for i, s := range at.wide {
@@ -28,7 +56,6 @@ func deviations(b *simd.Builder) {
 			sumsOut.Step(1)
 			squaresOut.Step(1)
 			x.Advance(dim)
-			origins.Advance(dim)
 		})
 	})
 }

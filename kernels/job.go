@@ -13,6 +13,7 @@ type job struct {
 	weights []float32 // Count×Len, or nil
 	scores  []float32 // Count×Len, or nil
 	second  []float32 // of Data's shape, or nil
+	also    []float32 // a second output, Count×Dim or Count×Len, or nil
 
 	p, floor, temperature float64
 
@@ -61,7 +62,7 @@ const genericSlowdown = 20
 func (j *job) items(first, count int) job {
 	share := *j
 	share.b = items(&j.b, first, count)
-	for _, s := range [...]*[]float32{&share.dst, &share.weights, &share.scores, &share.second} {
+	for _, s := range [...]*[]float32{&share.dst, &share.weights, &share.scores, &share.second, &share.also} {
 		if size := len(*s) / j.b.Count; size > 0 {
 			*s = (*s)[first*size:][:count*size]
 		}

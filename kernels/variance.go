@@ -1,8 +1,20 @@
 package kernels
 
 import (
+	"math"
+
+	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/scratch"
+)
+
+const (
+	precisionCost cost = 80
+	deviationCost cost = 70
 )
 
 // InverseVarianceMean is Σσ⁻²·x/Σσ⁻², Count×Dim: of all weighted means of independent measurements, the one with the least variance.
@@ -15,7 +27,62 @@ import (
 // The error is at most 2e-6 × Σσ⁻²·|x|/Σσ⁻², and that of variance 2e-6 relative.
 func InverseVarianceMean(dst, variance []float32, b Batch, variances []float32) []float32 {
 	dst = check.InverseVarianceMean("kernels.InverseVarianceMean", dst, variance, checked(&b), variances)
-	return generic.InverseVarianceMean(dst, variance, b, variances)
+	j := job{path: currentPath(), b: b, dst: dst, also: variance}
+	if len(variances) == len(b.Data) {
+		j.second = variances
+		return j.run(&inverseVarianceMean)
+	}
+	j.scores = variances
+	if !j.path.SIMD() {
+		return j.run(&inverseVarianceMean)
+	}
+	return j.withDerivedWeights(sumCost, func(group job) {
+		for i, n := range elementwiseBlocks(group.weights) {
+			wavg.Precisions(group.path, &loop.Precisions{Dst: &group.weights[i], Variances: &group.scores[i], N: n})
+		}
+		group.derived = false // the mask has yet to be applied
+		group.run(&inverseVarianceMean)
+	})
+}
+
+var inverseVarianceMean = kernel{
+	cost: precisionCost,
+	tile: func(t *tile) {
+		if t.scores == nil {
+			t.sweep(wavg.PrecisionSums)
+		} else {
+			t.sweep(wavg.Sum)
+			t.weigh(true)
+		}
+		if t.also != nil {
+			mean, own := t.dst, t.kernel
+			t.dst, t.kernel = t.also, &combinedVariance
+			t.deliver(wavg.CombinedVariance)
+			t.dst, t.kernel = mean, own
+		}
+		t.deliverQuotient()
+	},
+	reference: func(j job) {
+		if j.path.SIMD() && j.b.Len > 0 {
+			j.also = nil // combinedVariance has written it
+		}
+		generic.InverseVarianceMean(j.dst, j.also, j.b, j.variances())
+	},
+}
+
+var combinedVariance = kernel{
+	reference: func(j job) {
+		var mean [1]float32
+		generic.InverseVarianceMean(mean[:], j.dst, j.b, j.variances())
+	},
+}
+
+// variances are the scores if there is one for each position, and otherwise the second stream.
+func (j *job) variances() []float32 {
+	if j.scores != nil {
+		return j.scores
+	}
+	return j.second
 }
 
 // InverseVariancePool is [InverseVarianceMean] with each position's variance estimated from its own Dim ≥ 2 values, Count×Dim.
@@ -27,5 +94,110 @@ func InverseVarianceMean(dst, variance []float32, b Batch, variances []float32) 
 // The error is at most 2e-6 × the channel's largest kept |x|, however small a position's spread is beside its mean.
 func InverseVariancePool(dst, weights []float32, b Batch) []float32 {
 	dst = check.InverseVariancePool("kernels.InverseVariancePool", dst, weights, checked(&b))
-	return generic.InverseVariancePool(dst, weights, b)
+	j := job{path: currentPath(), b: b, dst: dst, also: weights}
+	if len(b.Data) == 0 {
+		return generic.InverseVariancePool(dst, weights, b)
+	}
+	if !j.path.SIMD() {
+		return j.run(&inverseVariancePool)
+	}
+	const elements = 16 << 10 // in a group, which stays in cache between its two passes
+	size := max(1, elements/(b.Len*b.Dim))
+	groups := divideUp(b.Count, size)
+	if threads := j.threads(inverseVariancePool.cost); threads > 1 && groups >= sharesPerThread*threads {
+		whole := j
+		whole.serial = true
+		inParallel(threads, groups, func(lo, hi int) { whole.groups(lo, hi, size, poolByOwnVariances) })
+	} else {
+		j.groups(0, groups, size, poolByOwnVariances)
+	}
+	return dst
+}
+
+var inverseVariancePool = kernel{
+	cost:      deviationCost + sumCost,
+	reference: func(j job) { generic.InverseVariancePool(j.dst, j.also, j.b) },
+}
+
+func poolByOwnVariances(group job) {
+	b, path := &group.b, group.path
+	buffer := scratch.Float64.Get(2 * b.Len)
+	defer scratch.Float64.Put(buffer)
+	spreads, sums := buffer.Values[:b.Len], buffer.Values[b.Len:]
+	clear(group.weights)
+	for item := range b.Count {
+		keeps := mask.ItemOf(b.Mask, item, b.Len)
+		first, end, dim := keeps.First(), keeps.Last()+1, b.Dim
+		if first < 0 {
+			continue
+		}
+		x, spreads := b.Data[(item*b.Len+first)*dim:], spreads[first:end]
+		if threads := threadsFor(len(spreads)*dim, deviationCost); threads > 1 && !group.serial {
+			inParallel(threads, len(spreads), func(lo, hi int) { rowSpreads(path, spreads[lo:hi], sums[lo:hi], x[lo*dim:], dim) })
+		} else {
+			rowSpreads(path, spreads, sums, x, dim)
+		}
+		for i := 0; !mask.KeepsAll(b.Mask) && i < len(spreads); i++ {
+			if !keeps.Keeps(first + i) {
+				spreads[i] = math.Inf(1)
+			}
+		}
+		invertAndShare(group.weights[item*b.Len+first:], spreads)
+	}
+	copy(group.also, group.weights)
+	group.run(&weightedMean)
+}
+
+// invertAndShare sets weights in proportion to 1/spreads, adding up to 1. A spread of +Inf always gets 0.
+func invertAndShare(weights []float32, spreads []float64) {
+	total := 0.0
+	for i, spread := range spreads {
+		spreads[i] = 1 / spread
+		total += spreads[i]
+	}
+	if math.IsInf(total, 1) { // the positions without spread share all the weight
+		total = 0
+		for i, inverse := range spreads {
+			spreads[i] = 0
+			if math.IsInf(inverse, 1) {
+				spreads[i] = 1
+				total++
+			}
+		}
+	}
+	share := 1 / total
+	for i, inverse := range spreads {
+		if inverse != 0 {
+			weights[i] = float32(inverse * share)
+		}
+	}
+}
+
+// rowSpreads sets spreads to Σ(x − mean)² of each row. sums is scratch of the same length.
+func rowSpreads(path isa.Path, spreads, sums []float64, x []float32, dim int) {
+	// Distances from a first value that is an outlier cancel by up to their number, which float64 can afford for so many.
+	const piece = 16 << 10
+	if dim > piece {
+		for i := range spreads {
+			var mean, spread float64
+			for done := 0; done < dim; done += piece {
+				part := x[i*dim+done:][:min(piece, dim-done)]
+				rowSpreads(path, spreads[i:i+1], sums[i:], part, len(part))
+				n := float64(len(part))
+				shift, share := float64(part[0])+sums[i]/n-mean, n/(float64(done)+n)
+				spread += spreads[i] + float64(shift*shift*share*float64(done))
+				mean += float64(shift * share)
+			}
+			spreads[i] = spread
+		}
+		return
+	}
+	for lo, step := 0, 4*piece/max(dim, minLanes); lo < len(spreads); lo += step {
+		rows := min(step, len(spreads)-lo)
+		wavg.Deviations(path, &loop.Deviations{X: &x[lo*dim], Rows: rows, Dim: dim, Sums: &sums[lo], Squares: &spreads[lo]})
+	}
+	inverse := 1 / float64(dim)
+	for i, sum := range sums[:len(spreads)] {
+		spreads[i] -= float64(sum * sum * inverse)
+	}
 }

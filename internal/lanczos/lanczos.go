@@ -11,7 +11,7 @@ import (
 )
 
 // Tolerances that leave an eigenvector as accurate as the data, down to a gap between eigenvalues that they can barely express.
-const Float32Tolerance, Float64Tolerance = 1e-12, 1e-14
+const Float32Tolerance, Float64Tolerance = 1e-11, 1e-14
 
 const (
 	maxSteps    = 192 // in one run

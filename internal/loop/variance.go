@@ -4,6 +4,11 @@ package loop
 type Deviations struct {
 	X             *float32
 	Rows, Dim     int
-	Origins       *float32 // the first row's; the others follow Dim apart
 	Sums, Squares *float64 // one for each row
+}
+
+// Precisions is the arguments of wavg.Precisions.
+type Precisions struct {
+	Dst, Variances *float32
+	N              int
 }
