@@ -50,7 +50,8 @@ func NewAttention(w, bias, v []float32) *Attention {
 // Scores writes each position's score, Count×Len. A masked position is not computed, and gets −Inf.
 func (a *Attention) Scores(dst []float32, b Batch) []float32 {
 	dst = check.AttentionScores("kernels.Attention.Scores", dst, checked(&b), a.dim)
-	a.scores(currentPath(), threadsFor(len(dst), a.positionCost()), dst, &b)
+	path := currentPath()
+	a.scores(path, a.threads(path, &b), dst, &b)
 	return dst
 }
 
@@ -65,8 +66,9 @@ func (a *Attention) Pool(dst, weights []float32, b Batch) []float32 {
 		clear(dst)
 		return dst
 	}
-	path, threads := currentPath(), threadsFor(b.Count*b.Len, a.positionCost())
-	if threads > 1 && b.Count >= 4*threads {
+	path := currentPath()
+	threads := a.threads(path, &b)
+	if threads > 1 && b.Count >= sharesPerThread*threads {
 		dst, b := dst, b // only these copies escape
 		inParallel(threads, b.Count, func(lo, hi int) { a.pool(path, 1, dst, weights, &b, lo, hi) })
 	} else {
@@ -75,13 +77,18 @@ func (a *Attention) Pool(dst, weights []float32, b Batch) []float32 {
 	return dst
 }
 
-func (a *Attention) positionCost() cost {
-	return cost(150*len(a.packed)/loop.AttentionStrip + 2000*a.strips)
+func (a *Attention) threads(path isa.Path, b *Batch) int {
+	const productCost, tanhCost cost = 170, 2000 // for one strip
+	each := cost(a.strips) * (cost(a.dim)*productCost + tanhCost)
+	if !path.SIMD() {
+		each *= genericSlowdown
+	}
+	return threadsFor(b.Count*b.Len, each)
 }
 
 // pool is Pool of items lo to hi. It takes a few at a time, so that they are still in cache once they have their scores.
 func (a *Attention) pool(path isa.Path, threads int, dst, weights []float32, b *Batch, lo, hi int) {
-	group := max(1, attentionGroup/b.Len)
+	group := max(1, 2*attentionGroup/b.Len)
 	if threads > 1 {
 		group = hi - lo // these are few
 	}
@@ -91,9 +98,11 @@ func (a *Attention) pool(path isa.Path, threads int, dst, weights []float32, b *
 		some := items(b, first, min(group, hi-first))
 		scores := buffer.Values[:some.Count*b.Len]
 		a.scores(path, threads, scores, &some)
-		SoftmaxPool(dst[first*b.Dim:][:some.Count*b.Dim], some, scores, 1)
+		j := job{path: path, b: some, dst: dst[first*b.Dim:][:some.Count*b.Dim], scores: scores, temperature: 1, serial: threads == 1}
+		j.softmaxPool()
 		if weights != nil {
-			Softmax(weights[first*b.Len:][:len(scores)], Rows(scores, b.Len), 1)
+			j.b, j.dst, j.scores = Rows(scores, b.Len), weights[first*b.Len:][:len(scores)], nil
+			j.run(&softmax)
 		}
 	}
 }
