@@ -4206,33 +4206,34 @@ TEXT ·blockTailsAVX2(SB), NOSPLIT, $0-8
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l3
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
 	MOVQ         BX, CX
 	MOVQ         $+4, DX
 	CMPQ         CX, DX
 	CMOVQGT      DX, CX
-	VMOVD        CX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l4:
-	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l5
 
 l6:
-	VBROADCASTSD 104(AX), Y3
-	VMULPD       all3fefffffffffe000<>+0(SB), Y3, Y3
+	VBROADCASTSD 104(AX), Y4
+	VMULPD       all3fefffffffffe000<>+0(SB), Y4, Y4
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -4255,34 +4256,32 @@ l6:
 	ANDQ         $+7, SI
 	CMPQ         SI, $+1
 	JLT          l7
-	VMASKMOVPS   (DX), X0, X4
-	VCVTPS2PD    X4, Y4
-	VMASKMOVPS   16(DX), X1, X5
+	VMASKMOVPS   (DX), X1, X5
 	VCVTPS2PD    X5, Y5
-	VPERM2F128   $0x21, Y5, Y4, Y6
-	VPALIGNR     $0x08, Y4, Y6, Y6
-	VADDPD       Y6, Y4, Y6
-	VBROADCASTSD all8000000000000000<>+0(SB), Y4
-	VPERM2F128   $0x21, Y4, Y5, Y4
-	VPALIGNR     $0x08, Y5, Y4, Y4
-	VADDPD       Y4, Y5, Y4
-	VPERM2F128   $0x21, Y4, Y6, Y5
+	VMASKMOVPS   16(DX), X2, X6
+	VCVTPS2PD    X6, Y6
+	VPERM2F128   $0x21, Y6, Y5, Y7
+	VPALIGNR     $0x08, Y5, Y7, Y7
+	VADDPD       Y7, Y5, Y7
+	VPERM2F128   $0x21, Y0, Y6, Y5
+	VPALIGNR     $0x08, Y6, Y5, Y5
 	VADDPD       Y5, Y6, Y5
-	VBROADCASTSD all8000000000000000<>+0(SB), Y6
-	VPERM2F128   $0x21, Y6, Y4, Y6
-	VADDPD       Y6, Y4, Y6
-	VADDPD       Y6, Y5, Y5
-	VMOVUPS      table90d620a4<>+0(SB), Y4
-	VPERMPS      Y5, Y4, Y4
-	VADDPD       Y2, Y5, Y5
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y4, Y2, Y2
-	VMULPD       Y3, Y5, Y5
-	VMULPD       Y3, Y6, Y6
-	VCVTPD2PSY   Y5, X5
-	VMASKMOVPS   X5, X0, (DI)
+	VPERM2F128   $0x21, Y5, Y7, Y6
+	VADDPD       Y6, Y7, Y6
+	VPERM2F128   $0x21, Y0, Y5, Y7
+	VADDPD       Y7, Y5, Y7
+	VADDPD       Y7, Y6, Y6
+	VMOVUPS      table90d620a4<>+0(SB), Y5
+	VPERMPS      Y6, Y5, Y5
+	VADDPD       Y3, Y6, Y6
+	VADDPD       Y3, Y7, Y7
+	VADDPD       Y5, Y3, Y3
+	VMULPD       Y4, Y6, Y6
+	VMULPD       Y4, Y7, Y7
 	VCVTPD2PSY   Y6, X6
-	VMASKMOVPS   X6, X1, 16(DI)
+	VMASKMOVPS   X6, X1, (DI)
+	VCVTPD2PSY   Y7, X7
+	VMASKMOVPS   X7, X2, 16(DI)
 
 l7:
 	MOVQ 24(AX), SI
@@ -4290,37 +4289,35 @@ l7:
 	JLT  l8
 
 l9:
-	ADDQ         $-32, DX
-	ADDQ         $-32, DI
-	VCVTPS2PD    (DX), Y4
-	VCVTPS2PD    16(DX), Y5
-	VPERM2F128   $0x21, Y5, Y4, Y6
-	VPALIGNR     $0x08, Y4, Y6, Y6
-	VADDPD       Y6, Y4, Y6
-	VBROADCASTSD all8000000000000000<>+0(SB), Y4
-	VPERM2F128   $0x21, Y4, Y5, Y4
-	VPALIGNR     $0x08, Y5, Y4, Y4
-	VADDPD       Y4, Y5, Y4
-	VPERM2F128   $0x21, Y4, Y6, Y5
-	VADDPD       Y5, Y6, Y5
-	VBROADCASTSD all8000000000000000<>+0(SB), Y6
-	VPERM2F128   $0x21, Y6, Y4, Y6
-	VADDPD       Y6, Y4, Y6
-	VADDPD       Y6, Y5, Y5
-	VMOVUPS      table90d620a4<>+0(SB), Y4
-	VPERMPS      Y5, Y4, Y4
-	VADDPD       Y2, Y5, Y5
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y4, Y2, Y2
-	VMULPD       Y3, Y5, Y5
-	VMULPD       Y3, Y6, Y6
-	VCVTPD2PSY   Y5, X5
-	VMOVUPS      X5, (DI)
-	VCVTPD2PSY   Y6, X6
-	VMOVUPS      X6, 16(DI)
-	ADDQ         $-8, SI
-	CMPQ         SI, $+8
-	JGE          l9
+	ADDQ       $-32, DX
+	ADDQ       $-32, DI
+	VCVTPS2PD  (DX), Y5
+	VCVTPS2PD  16(DX), Y6
+	VPERM2F128 $0x21, Y6, Y5, Y7
+	VPALIGNR   $0x08, Y5, Y7, Y7
+	VADDPD     Y7, Y5, Y7
+	VPERM2F128 $0x21, Y0, Y6, Y5
+	VPALIGNR   $0x08, Y6, Y5, Y5
+	VADDPD     Y5, Y6, Y5
+	VPERM2F128 $0x21, Y5, Y7, Y6
+	VADDPD     Y6, Y7, Y6
+	VPERM2F128 $0x21, Y0, Y5, Y7
+	VADDPD     Y7, Y5, Y7
+	VADDPD     Y7, Y6, Y6
+	VMOVUPS    table90d620a4<>+0(SB), Y5
+	VPERMPS    Y6, Y5, Y5
+	VADDPD     Y3, Y6, Y6
+	VADDPD     Y3, Y7, Y7
+	VADDPD     Y5, Y3, Y3
+	VMULPD     Y4, Y6, Y6
+	VMULPD     Y4, Y7, Y7
+	VCVTPD2PSY Y6, X6
+	VMOVUPS    X6, (DI)
+	VCVTPD2PSY Y7, X7
+	VMOVUPS    X7, 16(DI)
+	ADDQ       $-8, SI
+	CMPQ       SI, $+8
+	JGE        l9
 
 l8:
 	MOVQ    64(AX), DX
@@ -4329,9 +4326,9 @@ l8:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table90d620a4<>+0(SB), Y3
-	VPERMPS Y2, Y3, Y2
-	VMOVSD  X2, (DX)
+	VMOVUPS table90d620a4<>+0(SB), Y4
+	VPERMPS Y3, Y4, Y3
+	VMOVSD  X3, (DX)
 
 l10:
 	ADDQ $+1, BX
@@ -4344,6 +4341,7 @@ l3:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
 	JNE          l11
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
 	ANDQ         $+7, BX
@@ -4351,27 +4349,27 @@ l3:
 	MOVQ         $+4, DX
 	CMPQ         CX, DX
 	CMOVQGT      DX, CX
-	VMOVD        CX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l12:
-	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l13
 
 l14:
-	VBROADCASTSD 104(AX), Y3
-	VMULPD       all3fefffffffffe000<>+0(SB), Y3, Y3
+	VBROADCASTSD 104(AX), Y4
+	VMULPD       all3fefffffffffe000<>+0(SB), Y4, Y4
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -4397,27 +4395,26 @@ l14:
 	ANDQ         $+7, SI
 	CMPQ         SI, $+1
 	JLT          l15
-	VMASKMOVPS   (DX), X0, X4
-	VCVTPS2PD    X4, Y4
-	VMASKMOVPS   16(DX), X1, X5
+	VMASKMOVPS   (DX), X1, X5
 	VCVTPS2PD    X5, Y5
-	VPERM2F128   $0x21, Y5, Y4, Y6
-	VADDPD       Y6, Y4, Y6
-	VBROADCASTSD all8000000000000000<>+0(SB), Y4
-	VPERM2F128   $0x21, Y4, Y5, Y4
-	VADDPD       Y4, Y5, Y4
-	VADDPD       Y4, Y6, Y6
-	VMOVUPS      table5d4bc8b5<>+0(SB), Y5
-	VPERMPS      Y6, Y5, Y5
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y2, Y4, Y4
-	VADDPD       Y5, Y2, Y2
-	VMULPD       Y3, Y6, Y6
-	VMULPD       Y3, Y4, Y4
-	VCVTPD2PSY   Y6, X6
-	VMASKMOVPS   X6, X0, (DI)
-	VCVTPD2PSY   Y4, X4
-	VMASKMOVPS   X4, X1, 16(DI)
+	VMASKMOVPS   16(DX), X2, X6
+	VCVTPS2PD    X6, Y6
+	VPERM2F128   $0x21, Y6, Y5, Y7
+	VADDPD       Y7, Y5, Y7
+	VPERM2F128   $0x21, Y0, Y6, Y5
+	VADDPD       Y5, Y6, Y5
+	VADDPD       Y5, Y7, Y7
+	VMOVUPS      table5d4bc8b5<>+0(SB), Y6
+	VPERMPS      Y7, Y6, Y6
+	VADDPD       Y3, Y7, Y7
+	VADDPD       Y3, Y5, Y5
+	VADDPD       Y6, Y3, Y3
+	VMULPD       Y4, Y7, Y7
+	VMULPD       Y4, Y5, Y5
+	VCVTPD2PSY   Y7, X7
+	VMASKMOVPS   X7, X1, (DI)
+	VCVTPD2PSY   Y5, X5
+	VMASKMOVPS   X5, X2, 16(DI)
 
 l15:
 	MOVQ 24(AX), SI
@@ -4426,30 +4423,29 @@ l15:
 	JLT  l16
 
 l17:
-	ADDQ         $-32, DX
-	ADDQ         $-32, DI
-	VCVTPS2PD    (DX), Y4
-	VCVTPS2PD    16(DX), Y5
-	VPERM2F128   $0x21, Y5, Y4, Y6
-	VADDPD       Y6, Y4, Y6
-	VBROADCASTSD all8000000000000000<>+0(SB), Y4
-	VPERM2F128   $0x21, Y4, Y5, Y4
-	VADDPD       Y4, Y5, Y4
-	VADDPD       Y4, Y6, Y6
-	VMOVUPS      table5d4bc8b5<>+0(SB), Y5
-	VPERMPS      Y6, Y5, Y5
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y2, Y4, Y4
-	VADDPD       Y5, Y2, Y2
-	VMULPD       Y3, Y6, Y6
-	VMULPD       Y3, Y4, Y4
-	VCVTPD2PSY   Y6, X6
-	VMOVUPS      X6, (DI)
-	VCVTPD2PSY   Y4, X4
-	VMOVUPS      X4, 16(DI)
-	ADDQ         $-8, SI
-	CMPQ         SI, $+8
-	JGE          l17
+	ADDQ       $-32, DX
+	ADDQ       $-32, DI
+	VCVTPS2PD  (DX), Y5
+	VCVTPS2PD  16(DX), Y6
+	VPERM2F128 $0x21, Y6, Y5, Y7
+	VADDPD     Y7, Y5, Y7
+	VPERM2F128 $0x21, Y0, Y6, Y5
+	VADDPD     Y5, Y6, Y5
+	VADDPD     Y5, Y7, Y7
+	VMOVUPS    table5d4bc8b5<>+0(SB), Y6
+	VPERMPS    Y7, Y6, Y6
+	VADDPD     Y3, Y7, Y7
+	VADDPD     Y3, Y5, Y5
+	VADDPD     Y6, Y3, Y3
+	VMULPD     Y4, Y7, Y7
+	VMULPD     Y4, Y5, Y5
+	VCVTPD2PSY Y7, X7
+	VMOVUPS    X7, (DI)
+	VCVTPD2PSY Y5, X5
+	VMOVUPS    X5, 16(DI)
+	ADDQ       $-8, SI
+	CMPQ       SI, $+8
+	JGE        l17
 
 l16:
 	MOVQ    64(AX), DX
@@ -4458,12 +4454,12 @@ l16:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table90d620a4<>+0(SB), Y3
-	VPERMPS Y2, Y3, Y3
-	VMOVSD  X3, (DX)
-	VMOVUPS table4d894596<>+0(SB), Y3
-	VPERMPS Y2, Y3, Y2
-	VMOVSD  X2, 8(DX)
+	VMOVUPS table90d620a4<>+0(SB), Y4
+	VPERMPS Y3, Y4, Y4
+	VMOVSD  X4, (DX)
+	VMOVUPS table4d894596<>+0(SB), Y4
+	VPERMPS Y3, Y4, Y3
+	VMOVSD  X3, 8(DX)
 
 l18:
 	ADDQ $+1, BX
@@ -4717,34 +4713,35 @@ l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l40
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
 	MOVQ         BX, CX
 	MOVQ         $+4, DX
 	CMPQ         CX, DX
 	CMOVQGT      DX, CX
-	VMOVD        CX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l41:
-	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l42
 
 l43:
-	VBROADCASTSD 104(AX), Y4
-	VMULPD       all3fefffffffffe000<>+0(SB), Y4, Y4
+	VBROADCASTSD 104(AX), Y5
+	VMULPD       all3fefffffffffe000<>+0(SB), Y5, Y5
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -4767,52 +4764,48 @@ l43:
 	ANDQ         $+7, SI
 	CMPQ         SI, $+1
 	JLT          l44
-	VMASKMOVPS   (DX), X0, X5
-	VCVTPS2PD    X5, Y5
-	VMASKMOVPS   16(DX), X1, X6
+	VMASKMOVPS   (DX), X1, X6
 	VCVTPS2PD    X6, Y6
-	VPERM2F128   $0x21, Y6, Y5, Y7
-	VPALIGNR     $0x08, Y5, Y7, Y7
-	VADDPD       Y7, Y5, Y7
-	VBROADCASTSD all8000000000000000<>+0(SB), Y5
-	VPERM2F128   $0x21, Y5, Y6, Y5
-	VPALIGNR     $0x08, Y6, Y5, Y5
-	VADDPD       Y5, Y6, Y5
-	VPERM2F128   $0x21, Y5, Y7, Y6
-	VADDPD       Y6, Y7, Y6
-	VBROADCASTSD all8000000000000000<>+0(SB), Y7
-	VPERM2F128   $0x21, Y7, Y5, Y7
-	VADDPD       Y7, Y5, Y7
-	VADDPD       Y7, Y6, Y6
-	VMOVUPS      table90d620a4<>+0(SB), Y5
-	VPERMPS      Y6, Y5, Y5
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y2, Y7, Y7
-	VADDPD       Y5, Y2, Y2
-	VPERM2F128   $0x21, Y7, Y6, Y5
-	VPALIGNR     $0x08, Y6, Y5, Y5
-	VADDPD       Y5, Y6, Y5
-	VBROADCASTSD all8000000000000000<>+0(SB), Y6
-	VPERM2F128   $0x21, Y6, Y7, Y6
+	VMASKMOVPS   16(DX), X2, X7
+	VCVTPS2PD    X7, Y7
+	VPERM2F128   $0x21, Y7, Y6, Y8
+	VPALIGNR     $0x08, Y6, Y8, Y8
+	VADDPD       Y8, Y6, Y8
+	VPERM2F128   $0x21, Y0, Y7, Y6
 	VPALIGNR     $0x08, Y7, Y6, Y6
 	VADDPD       Y6, Y7, Y6
-	VPERM2F128   $0x21, Y6, Y5, Y7
-	VADDPD       Y7, Y5, Y7
-	VBROADCASTSD all8000000000000000<>+0(SB), Y5
-	VPERM2F128   $0x21, Y5, Y6, Y5
-	VADDPD       Y5, Y6, Y5
-	VADDPD       Y5, Y7, Y7
+	VPERM2F128   $0x21, Y6, Y8, Y7
+	VADDPD       Y7, Y8, Y7
+	VPERM2F128   $0x21, Y0, Y6, Y8
+	VADDPD       Y8, Y6, Y8
+	VADDPD       Y8, Y7, Y7
 	VMOVUPS      table90d620a4<>+0(SB), Y6
 	VPERMPS      Y7, Y6, Y6
 	VADDPD       Y3, Y7, Y7
-	VADDPD       Y3, Y5, Y5
+	VADDPD       Y3, Y8, Y8
 	VADDPD       Y6, Y3, Y3
-	VMULPD       Y4, Y7, Y7
-	VMULPD       Y4, Y5, Y5
-	VCVTPD2PSY   Y7, X7
-	VMASKMOVPS   X7, X0, (DI)
-	VCVTPD2PSY   Y5, X5
-	VMASKMOVPS   X5, X1, 16(DI)
+	VPERM2F128   $0x21, Y8, Y7, Y6
+	VPALIGNR     $0x08, Y7, Y6, Y6
+	VADDPD       Y6, Y7, Y6
+	VPERM2F128   $0x21, Y0, Y8, Y7
+	VPALIGNR     $0x08, Y8, Y7, Y7
+	VADDPD       Y7, Y8, Y7
+	VPERM2F128   $0x21, Y7, Y6, Y8
+	VADDPD       Y8, Y6, Y8
+	VPERM2F128   $0x21, Y0, Y7, Y6
+	VADDPD       Y6, Y7, Y6
+	VADDPD       Y6, Y8, Y8
+	VMOVUPS      table90d620a4<>+0(SB), Y7
+	VPERMPS      Y8, Y7, Y7
+	VADDPD       Y4, Y8, Y8
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y5, Y8, Y8
+	VMULPD       Y5, Y6, Y6
+	VCVTPD2PSY   Y8, X8
+	VMASKMOVPS   X8, X1, (DI)
+	VCVTPD2PSY   Y6, X6
+	VMASKMOVPS   X6, X2, 16(DI)
 
 l44:
 	MOVQ 24(AX), SI
@@ -4820,55 +4813,51 @@ l44:
 	JLT  l45
 
 l46:
-	ADDQ         $-32, DX
-	ADDQ         $-32, DI
-	VCVTPS2PD    (DX), Y5
-	VCVTPS2PD    16(DX), Y6
-	VPERM2F128   $0x21, Y6, Y5, Y7
-	VPALIGNR     $0x08, Y5, Y7, Y7
-	VADDPD       Y7, Y5, Y7
-	VBROADCASTSD all8000000000000000<>+0(SB), Y5
-	VPERM2F128   $0x21, Y5, Y6, Y5
-	VPALIGNR     $0x08, Y6, Y5, Y5
-	VADDPD       Y5, Y6, Y5
-	VPERM2F128   $0x21, Y5, Y7, Y6
-	VADDPD       Y6, Y7, Y6
-	VBROADCASTSD all8000000000000000<>+0(SB), Y7
-	VPERM2F128   $0x21, Y7, Y5, Y7
-	VADDPD       Y7, Y5, Y7
-	VADDPD       Y7, Y6, Y6
-	VMOVUPS      table90d620a4<>+0(SB), Y5
-	VPERMPS      Y6, Y5, Y5
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y2, Y7, Y7
-	VADDPD       Y5, Y2, Y2
-	VPERM2F128   $0x21, Y7, Y6, Y5
-	VPALIGNR     $0x08, Y6, Y5, Y5
-	VADDPD       Y5, Y6, Y5
-	VBROADCASTSD all8000000000000000<>+0(SB), Y6
-	VPERM2F128   $0x21, Y6, Y7, Y6
-	VPALIGNR     $0x08, Y7, Y6, Y6
-	VADDPD       Y6, Y7, Y6
-	VPERM2F128   $0x21, Y6, Y5, Y7
-	VADDPD       Y7, Y5, Y7
-	VBROADCASTSD all8000000000000000<>+0(SB), Y5
-	VPERM2F128   $0x21, Y5, Y6, Y5
-	VADDPD       Y5, Y6, Y5
-	VADDPD       Y5, Y7, Y7
-	VMOVUPS      table90d620a4<>+0(SB), Y6
-	VPERMPS      Y7, Y6, Y6
-	VADDPD       Y3, Y7, Y7
-	VADDPD       Y3, Y5, Y5
-	VADDPD       Y6, Y3, Y3
-	VMULPD       Y4, Y7, Y7
-	VMULPD       Y4, Y5, Y5
-	VCVTPD2PSY   Y7, X7
-	VMOVUPS      X7, (DI)
-	VCVTPD2PSY   Y5, X5
-	VMOVUPS      X5, 16(DI)
-	ADDQ         $-8, SI
-	CMPQ         SI, $+8
-	JGE          l46
+	ADDQ       $-32, DX
+	ADDQ       $-32, DI
+	VCVTPS2PD  (DX), Y6
+	VCVTPS2PD  16(DX), Y7
+	VPERM2F128 $0x21, Y7, Y6, Y8
+	VPALIGNR   $0x08, Y6, Y8, Y8
+	VADDPD     Y8, Y6, Y8
+	VPERM2F128 $0x21, Y0, Y7, Y6
+	VPALIGNR   $0x08, Y7, Y6, Y6
+	VADDPD     Y6, Y7, Y6
+	VPERM2F128 $0x21, Y6, Y8, Y7
+	VADDPD     Y7, Y8, Y7
+	VPERM2F128 $0x21, Y0, Y6, Y8
+	VADDPD     Y8, Y6, Y8
+	VADDPD     Y8, Y7, Y7
+	VMOVUPS    table90d620a4<>+0(SB), Y6
+	VPERMPS    Y7, Y6, Y6
+	VADDPD     Y3, Y7, Y7
+	VADDPD     Y3, Y8, Y8
+	VADDPD     Y6, Y3, Y3
+	VPERM2F128 $0x21, Y8, Y7, Y6
+	VPALIGNR   $0x08, Y7, Y6, Y6
+	VADDPD     Y6, Y7, Y6
+	VPERM2F128 $0x21, Y0, Y8, Y7
+	VPALIGNR   $0x08, Y8, Y7, Y7
+	VADDPD     Y7, Y8, Y7
+	VPERM2F128 $0x21, Y7, Y6, Y8
+	VADDPD     Y8, Y6, Y8
+	VPERM2F128 $0x21, Y0, Y7, Y6
+	VADDPD     Y6, Y7, Y6
+	VADDPD     Y6, Y8, Y8
+	VMOVUPS    table90d620a4<>+0(SB), Y7
+	VPERMPS    Y8, Y7, Y7
+	VADDPD     Y4, Y8, Y8
+	VADDPD     Y4, Y6, Y6
+	VADDPD     Y7, Y4, Y4
+	VMULPD     Y5, Y8, Y8
+	VMULPD     Y5, Y6, Y6
+	VCVTPD2PSY Y8, X8
+	VMOVUPS    X8, (DI)
+	VCVTPD2PSY Y6, X6
+	VMOVUPS    X6, 16(DI)
+	ADDQ       $-8, SI
+	CMPQ       SI, $+8
+	JGE        l46
 
 l45:
 	MOVQ    64(AX), DX
@@ -4877,15 +4866,15 @@ l45:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table90d620a4<>+0(SB), Y4
-	VPERMPS Y2, Y4, Y2
-	VMOVSD  X2, (DX)
+	VMOVUPS table90d620a4<>+0(SB), Y5
+	VPERMPS Y3, Y5, Y3
+	VMOVSD  X3, (DX)
 	MOVQ    72(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table90d620a4<>+0(SB), Y2
-	VPERMPS Y3, Y2, Y3
-	VMOVSD  X3, (DX)
+	VMOVUPS table90d620a4<>+0(SB), Y3
+	VPERMPS Y4, Y3, Y4
+	VMOVSD  X4, (DX)
 
 l47:
 	ADDQ $+1, BX
@@ -4898,6 +4887,7 @@ l40:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
 	JNE          l48
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
 	ANDQ         $+7, BX
@@ -4905,28 +4895,28 @@ l40:
 	MOVQ         $+4, DX
 	CMPQ         CX, DX
 	CMOVQGT      DX, CX
-	VMOVD        CX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l49:
-	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l50
 
 l51:
-	VBROADCASTSD 104(AX), Y4
-	VMULPD       all3fefffffffffe000<>+0(SB), Y4, Y4
+	VBROADCASTSD 104(AX), Y5
+	VMULPD       all3fefffffffffe000<>+0(SB), Y5, Y5
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -4952,38 +4942,36 @@ l51:
 	ANDQ         $+7, SI
 	CMPQ         SI, $+1
 	JLT          l52
-	VMASKMOVPS   (DX), X0, X5
-	VCVTPS2PD    X5, Y5
-	VMASKMOVPS   16(DX), X1, X6
+	VMASKMOVPS   (DX), X1, X6
 	VCVTPS2PD    X6, Y6
-	VPERM2F128   $0x21, Y6, Y5, Y7
-	VADDPD       Y7, Y5, Y7
-	VBROADCASTSD all8000000000000000<>+0(SB), Y5
-	VPERM2F128   $0x21, Y5, Y6, Y5
-	VADDPD       Y5, Y6, Y5
-	VADDPD       Y5, Y7, Y7
+	VMASKMOVPS   16(DX), X2, X7
+	VCVTPS2PD    X7, Y7
+	VPERM2F128   $0x21, Y7, Y6, Y8
+	VADDPD       Y8, Y6, Y8
+	VPERM2F128   $0x21, Y0, Y7, Y6
+	VADDPD       Y6, Y7, Y6
+	VADDPD       Y6, Y8, Y8
+	VMOVUPS      table5d4bc8b5<>+0(SB), Y7
+	VPERMPS      Y8, Y7, Y7
+	VADDPD       Y3, Y8, Y8
+	VADDPD       Y3, Y6, Y6
+	VADDPD       Y7, Y3, Y3
+	VPERM2F128   $0x21, Y6, Y8, Y7
+	VADDPD       Y7, Y8, Y7
+	VPERM2F128   $0x21, Y0, Y6, Y8
+	VADDPD       Y8, Y6, Y8
+	VADDPD       Y8, Y7, Y7
 	VMOVUPS      table5d4bc8b5<>+0(SB), Y6
 	VPERMPS      Y7, Y6, Y6
-	VADDPD       Y2, Y7, Y7
-	VADDPD       Y2, Y5, Y5
-	VADDPD       Y6, Y2, Y2
-	VPERM2F128   $0x21, Y5, Y7, Y6
-	VADDPD       Y6, Y7, Y6
-	VBROADCASTSD all8000000000000000<>+0(SB), Y7
-	VPERM2F128   $0x21, Y7, Y5, Y7
-	VADDPD       Y7, Y5, Y7
-	VADDPD       Y7, Y6, Y6
-	VMOVUPS      table5d4bc8b5<>+0(SB), Y5
-	VPERMPS      Y6, Y5, Y5
-	VADDPD       Y3, Y6, Y6
-	VADDPD       Y3, Y7, Y7
-	VADDPD       Y5, Y3, Y3
-	VMULPD       Y4, Y6, Y6
-	VMULPD       Y4, Y7, Y7
-	VCVTPD2PSY   Y6, X6
-	VMASKMOVPS   X6, X0, (DI)
+	VADDPD       Y4, Y7, Y7
+	VADDPD       Y4, Y8, Y8
+	VADDPD       Y6, Y4, Y4
+	VMULPD       Y5, Y7, Y7
+	VMULPD       Y5, Y8, Y8
 	VCVTPD2PSY   Y7, X7
-	VMASKMOVPS   X7, X1, 16(DI)
+	VMASKMOVPS   X7, X1, (DI)
+	VCVTPD2PSY   Y8, X8
+	VMASKMOVPS   X8, X2, 16(DI)
 
 l52:
 	MOVQ 24(AX), SI
@@ -4992,41 +4980,39 @@ l52:
 	JLT  l53
 
 l54:
-	ADDQ         $-32, DX
-	ADDQ         $-32, DI
-	VCVTPS2PD    (DX), Y5
-	VCVTPS2PD    16(DX), Y6
-	VPERM2F128   $0x21, Y6, Y5, Y7
-	VADDPD       Y7, Y5, Y7
-	VBROADCASTSD all8000000000000000<>+0(SB), Y5
-	VPERM2F128   $0x21, Y5, Y6, Y5
-	VADDPD       Y5, Y6, Y5
-	VADDPD       Y5, Y7, Y7
-	VMOVUPS      table5d4bc8b5<>+0(SB), Y6
-	VPERMPS      Y7, Y6, Y6
-	VADDPD       Y2, Y7, Y7
-	VADDPD       Y2, Y5, Y5
-	VADDPD       Y6, Y2, Y2
-	VPERM2F128   $0x21, Y5, Y7, Y6
-	VADDPD       Y6, Y7, Y6
-	VBROADCASTSD all8000000000000000<>+0(SB), Y7
-	VPERM2F128   $0x21, Y7, Y5, Y7
-	VADDPD       Y7, Y5, Y7
-	VADDPD       Y7, Y6, Y6
-	VMOVUPS      table5d4bc8b5<>+0(SB), Y5
-	VPERMPS      Y6, Y5, Y5
-	VADDPD       Y3, Y6, Y6
-	VADDPD       Y3, Y7, Y7
-	VADDPD       Y5, Y3, Y3
-	VMULPD       Y4, Y6, Y6
-	VMULPD       Y4, Y7, Y7
-	VCVTPD2PSY   Y6, X6
-	VMOVUPS      X6, (DI)
-	VCVTPD2PSY   Y7, X7
-	VMOVUPS      X7, 16(DI)
-	ADDQ         $-8, SI
-	CMPQ         SI, $+8
-	JGE          l54
+	ADDQ       $-32, DX
+	ADDQ       $-32, DI
+	VCVTPS2PD  (DX), Y6
+	VCVTPS2PD  16(DX), Y7
+	VPERM2F128 $0x21, Y7, Y6, Y8
+	VADDPD     Y8, Y6, Y8
+	VPERM2F128 $0x21, Y0, Y7, Y6
+	VADDPD     Y6, Y7, Y6
+	VADDPD     Y6, Y8, Y8
+	VMOVUPS    table5d4bc8b5<>+0(SB), Y7
+	VPERMPS    Y8, Y7, Y7
+	VADDPD     Y3, Y8, Y8
+	VADDPD     Y3, Y6, Y6
+	VADDPD     Y7, Y3, Y3
+	VPERM2F128 $0x21, Y6, Y8, Y7
+	VADDPD     Y7, Y8, Y7
+	VPERM2F128 $0x21, Y0, Y6, Y8
+	VADDPD     Y8, Y6, Y8
+	VADDPD     Y8, Y7, Y7
+	VMOVUPS    table5d4bc8b5<>+0(SB), Y6
+	VPERMPS    Y7, Y6, Y6
+	VADDPD     Y4, Y7, Y7
+	VADDPD     Y4, Y8, Y8
+	VADDPD     Y6, Y4, Y4
+	VMULPD     Y5, Y7, Y7
+	VMULPD     Y5, Y8, Y8
+	VCVTPD2PSY Y7, X7
+	VMOVUPS    X7, (DI)
+	VCVTPD2PSY Y8, X8
+	VMOVUPS    X8, 16(DI)
+	ADDQ       $-8, SI
+	CMPQ       SI, $+8
+	JGE        l54
 
 l53:
 	MOVQ    64(AX), DX
@@ -5035,21 +5021,21 @@ l53:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table90d620a4<>+0(SB), Y4
-	VPERMPS Y2, Y4, Y4
-	VMOVSD  X4, (DX)
-	VMOVUPS table4d894596<>+0(SB), Y4
-	VPERMPS Y2, Y4, Y2
-	VMOVSD  X2, 8(DX)
+	VMOVUPS table90d620a4<>+0(SB), Y5
+	VPERMPS Y3, Y5, Y5
+	VMOVSD  X5, (DX)
+	VMOVUPS table4d894596<>+0(SB), Y5
+	VPERMPS Y3, Y5, Y3
+	VMOVSD  X3, 8(DX)
 	MOVQ    72(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table90d620a4<>+0(SB), Y2
-	VPERMPS Y3, Y2, Y2
-	VMOVSD  X2, (DX)
-	VMOVUPS table4d894596<>+0(SB), Y2
-	VPERMPS Y3, Y2, Y3
-	VMOVSD  X3, 8(DX)
+	VMOVUPS table90d620a4<>+0(SB), Y3
+	VPERMPS Y4, Y3, Y3
+	VMOVSD  X3, (DX)
+	VMOVUPS table4d894596<>+0(SB), Y3
+	VPERMPS Y4, Y3, Y4
+	VMOVSD  X4, 8(DX)
 
 l55:
 	ADDQ $+1, BX
@@ -5330,18 +5316,18 @@ l5:
 	MOVQ         64(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Y2
+	VBROADCASTSD (DX), Y3
 	JMP          l6
 
 l13:
 	MOVQ         64(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Y2
-	VMOVUPS      table334b8624<>+0(SB), Y3
-	VCMPPD       $0x1e, all00000000<>+0(SB), Y3, Y3
-	VBROADCASTSD 8(DX), Y4
-	VBLENDVPS    Y3, Y4, Y2, Y2
+	VBROADCASTSD (DX), Y3
+	VMOVUPS      table334b8624<>+0(SB), Y4
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y4, Y4
+	VBROADCASTSD 8(DX), Y5
+	VBLENDVPS    Y4, Y5, Y3, Y3
 	JMP          l14
 
 l22:
@@ -5369,23 +5355,15 @@ l42:
 	MOVQ         64(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Y2
+	VBROADCASTSD (DX), Y3
 	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Y3
+	VBROADCASTSD (DX), Y4
 	JMP          l43
 
 l50:
 	MOVQ         64(AX), DX
-	MOVQ         $+0, SI
-	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Y2
-	VMOVUPS      table334b8624<>+0(SB), Y3
-	VCMPPD       $0x1e, all00000000<>+0(SB), Y3, Y3
-	VBROADCASTSD 8(DX), Y4
-	VBLENDVPS    Y3, Y4, Y2, Y2
-	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Y3
@@ -5393,6 +5371,14 @@ l50:
 	VCMPPD       $0x1e, all00000000<>+0(SB), Y4, Y4
 	VBROADCASTSD 8(DX), Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y4
+	VMOVUPS      table334b8624<>+0(SB), Y5
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y5, Y5
+	VBROADCASTSD 8(DX), Y6
+	VBLENDVPS    Y5, Y6, Y4, Y4
 	JMP          l51
 
 l59:
@@ -5437,25 +5423,26 @@ TEXT ·blockTailsAVX512(SB), NOSPLIT, $0-8
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VPBROADCASTD BX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTD BX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l4:
-	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l5
 
 l6:
-	VBROADCASTSD 104(AX), Z1
-	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z1, Z1
+	VBROADCASTSD 104(AX), Z2
+	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z2, Z2
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -5478,24 +5465,21 @@ l6:
 	ANDQ         $+7, SI
 	CMPQ         SI, $+1
 	JLT          l7
-	VMOVUPS.Z    (DX), K1, Y2
-	VCVTPS2PD    Y2, Z2
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x02, Z2, Z3, Z3
-	VADDPD       Z3, Z2, Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z2
-	VALIGND      $0x04, Z3, Z2, Z2
-	VADDPD       Z2, Z3, Z2
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x08, Z2, Z3, Z3
-	VADDPD       Z3, Z2, Z3
-	VMOVUPS      table233f7d8e<>+0(SB), Z2
-	VPERMPS      Z3, Z2, Z2
-	VADDPD       Z0, Z3, Z3
-	VADDPD       Z2, Z0, Z0
-	VMULPD       Z1, Z3, Z3
-	VCVTPD2PS    Z3, Y3
-	VMOVUPS      Y3, K1, (DI)
+	VMOVUPS.Z    (DX), K1, Y3
+	VCVTPS2PD    Y3, Z3
+	VALIGND      $0x02, Z3, Z0, Z4
+	VADDPD       Z4, Z3, Z4
+	VALIGND      $0x04, Z4, Z0, Z3
+	VADDPD       Z3, Z4, Z3
+	VALIGND      $0x08, Z3, Z0, Z4
+	VADDPD       Z4, Z3, Z4
+	VMOVUPS      table233f7d8e<>+0(SB), Z3
+	VPERMPS      Z4, Z3, Z3
+	VADDPD       Z1, Z4, Z4
+	VADDPD       Z3, Z1, Z1
+	VMULPD       Z2, Z4, Z4
+	VCVTPD2PS    Z4, Y4
+	VMOVUPS      Y4, K1, (DI)
 
 l7:
 	MOVQ 24(AX), SI
@@ -5503,28 +5487,25 @@ l7:
 	JLT  l8
 
 l9:
-	ADDQ         $-32, DX
-	ADDQ         $-32, DI
-	VCVTPS2PD    (DX), Z2
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x02, Z2, Z3, Z3
-	VADDPD       Z3, Z2, Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z2
-	VALIGND      $0x04, Z3, Z2, Z2
-	VADDPD       Z2, Z3, Z2
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x08, Z2, Z3, Z3
-	VADDPD       Z3, Z2, Z3
-	VMOVUPS      table233f7d8e<>+0(SB), Z2
-	VPERMPS      Z3, Z2, Z2
-	VADDPD       Z0, Z3, Z3
-	VADDPD       Z2, Z0, Z0
-	VMULPD       Z1, Z3, Z3
-	VCVTPD2PS    Z3, Y3
-	VMOVUPS      Y3, (DI)
-	ADDQ         $-8, SI
-	CMPQ         SI, $+8
-	JGE          l9
+	ADDQ      $-32, DX
+	ADDQ      $-32, DI
+	VCVTPS2PD (DX), Z3
+	VALIGND   $0x02, Z3, Z0, Z4
+	VADDPD    Z4, Z3, Z4
+	VALIGND   $0x04, Z4, Z0, Z3
+	VADDPD    Z3, Z4, Z3
+	VALIGND   $0x08, Z3, Z0, Z4
+	VADDPD    Z4, Z3, Z4
+	VMOVUPS   table233f7d8e<>+0(SB), Z3
+	VPERMPS   Z4, Z3, Z3
+	VADDPD    Z1, Z4, Z4
+	VADDPD    Z3, Z1, Z1
+	VMULPD    Z2, Z4, Z4
+	VCVTPD2PS Z4, Y4
+	VMOVUPS   Y4, (DI)
+	ADDQ      $-8, SI
+	CMPQ      SI, $+8
+	JGE       l9
 
 l8:
 	MOVQ    64(AX), DX
@@ -5533,9 +5514,9 @@ l8:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table233f7d8e<>+0(SB), Z1
-	VPERMPS Z0, Z1, Z0
-	VMOVSD  X0, (DX)
+	VMOVUPS table233f7d8e<>+0(SB), Z2
+	VPERMPS Z1, Z2, Z1
+	VMOVSD  X1, (DX)
 
 l10:
 	ADDQ $+1, BX
@@ -5548,26 +5529,27 @@ l3:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
 	JNE          l11
+	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
 	ANDQ         $+7, BX
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VPBROADCASTD BX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTD BX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l12:
-	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l13
 
 l14:
-	VBROADCASTSD 104(AX), Z1
-	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z1, Z1
+	VBROADCASTSD 104(AX), Z2
+	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z2, Z2
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -5593,21 +5575,19 @@ l14:
 	ANDQ         $+7, SI
 	CMPQ         SI, $+1
 	JLT          l15
-	VMOVUPS.Z    (DX), K1, Y2
-	VCVTPS2PD    Y2, Z2
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x04, Z2, Z3, Z3
-	VADDPD       Z3, Z2, Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z2
-	VALIGND      $0x08, Z3, Z2, Z2
-	VADDPD       Z2, Z3, Z2
-	VMOVUPS      table1de5798c<>+0(SB), Z3
-	VPERMPS      Z2, Z3, Z3
-	VADDPD       Z0, Z2, Z2
-	VADDPD       Z3, Z0, Z0
-	VMULPD       Z1, Z2, Z2
-	VCVTPD2PS    Z2, Y2
-	VMOVUPS      Y2, K1, (DI)
+	VMOVUPS.Z    (DX), K1, Y3
+	VCVTPS2PD    Y3, Z3
+	VALIGND      $0x04, Z3, Z0, Z4
+	VADDPD       Z4, Z3, Z4
+	VALIGND      $0x08, Z4, Z0, Z3
+	VADDPD       Z3, Z4, Z3
+	VMOVUPS      table1de5798c<>+0(SB), Z4
+	VPERMPS      Z3, Z4, Z4
+	VADDPD       Z1, Z3, Z3
+	VADDPD       Z4, Z1, Z1
+	VMULPD       Z2, Z3, Z3
+	VCVTPD2PS    Z3, Y3
+	VMOVUPS      Y3, K1, (DI)
 
 l15:
 	MOVQ 24(AX), SI
@@ -5616,25 +5596,23 @@ l15:
 	JLT  l16
 
 l17:
-	ADDQ         $-32, DX
-	ADDQ         $-32, DI
-	VCVTPS2PD    (DX), Z2
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x04, Z2, Z3, Z3
-	VADDPD       Z3, Z2, Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z2
-	VALIGND      $0x08, Z3, Z2, Z2
-	VADDPD       Z2, Z3, Z2
-	VMOVUPS      table1de5798c<>+0(SB), Z3
-	VPERMPS      Z2, Z3, Z3
-	VADDPD       Z0, Z2, Z2
-	VADDPD       Z3, Z0, Z0
-	VMULPD       Z1, Z2, Z2
-	VCVTPD2PS    Z2, Y2
-	VMOVUPS      Y2, (DI)
-	ADDQ         $-8, SI
-	CMPQ         SI, $+8
-	JGE          l17
+	ADDQ      $-32, DX
+	ADDQ      $-32, DI
+	VCVTPS2PD (DX), Z3
+	VALIGND   $0x04, Z3, Z0, Z4
+	VADDPD    Z4, Z3, Z4
+	VALIGND   $0x08, Z4, Z0, Z3
+	VADDPD    Z3, Z4, Z3
+	VMOVUPS   table1de5798c<>+0(SB), Z4
+	VPERMPS   Z3, Z4, Z4
+	VADDPD    Z1, Z3, Z3
+	VADDPD    Z4, Z1, Z1
+	VMULPD    Z2, Z3, Z3
+	VCVTPD2PS Z3, Y3
+	VMOVUPS   Y3, (DI)
+	ADDQ      $-8, SI
+	CMPQ      SI, $+8
+	JGE       l17
 
 l16:
 	MOVQ    64(AX), DX
@@ -5643,12 +5621,12 @@ l16:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table233f7d8e<>+0(SB), Z1
-	VPERMPS Z0, Z1, Z1
-	VMOVSD  X1, (DX)
-	VMOVUPS tablee5ab8fd6<>+0(SB), Z1
-	VPERMPS Z0, Z1, Z0
-	VMOVSD  X0, 8(DX)
+	VMOVUPS table233f7d8e<>+0(SB), Z2
+	VPERMPS Z1, Z2, Z2
+	VMOVSD  X2, (DX)
+	VMOVUPS tablee5ab8fd6<>+0(SB), Z2
+	VPERMPS Z1, Z2, Z1
+	VMOVSD  X1, 8(DX)
 
 l18:
 	ADDQ $+1, BX
@@ -5900,26 +5878,27 @@ l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l40
+	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VPBROADCASTD BX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTD BX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l41:
-	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l42
 
 l43:
-	VBROADCASTSD 104(AX), Z2
-	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z2, Z2
+	VBROADCASTSD 104(AX), Z3
+	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z3, Z3
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -5942,37 +5921,31 @@ l43:
 	ANDQ         $+7, SI
 	CMPQ         SI, $+1
 	JLT          l44
-	VMOVUPS.Z    (DX), K1, Y3
-	VCVTPS2PD    Y3, Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z4
-	VALIGND      $0x02, Z3, Z4, Z4
-	VADDPD       Z4, Z3, Z4
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x04, Z4, Z3, Z3
-	VADDPD       Z3, Z4, Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z4
-	VALIGND      $0x08, Z3, Z4, Z4
-	VADDPD       Z4, Z3, Z4
-	VMOVUPS      table233f7d8e<>+0(SB), Z3
-	VPERMPS      Z4, Z3, Z3
-	VADDPD       Z0, Z4, Z4
-	VADDPD       Z3, Z0, Z0
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x02, Z4, Z3, Z3
-	VADDPD       Z3, Z4, Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z4
-	VALIGND      $0x04, Z3, Z4, Z4
-	VADDPD       Z4, Z3, Z4
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x08, Z4, Z3, Z3
-	VADDPD       Z3, Z4, Z3
+	VMOVUPS.Z    (DX), K1, Y4
+	VCVTPS2PD    Y4, Z4
+	VALIGND      $0x02, Z4, Z0, Z5
+	VADDPD       Z5, Z4, Z5
+	VALIGND      $0x04, Z5, Z0, Z4
+	VADDPD       Z4, Z5, Z4
+	VALIGND      $0x08, Z4, Z0, Z5
+	VADDPD       Z5, Z4, Z5
 	VMOVUPS      table233f7d8e<>+0(SB), Z4
-	VPERMPS      Z3, Z4, Z4
-	VADDPD       Z1, Z3, Z3
+	VPERMPS      Z5, Z4, Z4
+	VADDPD       Z1, Z5, Z5
 	VADDPD       Z4, Z1, Z1
-	VMULPD       Z2, Z3, Z3
-	VCVTPD2PS    Z3, Y3
-	VMOVUPS      Y3, K1, (DI)
+	VALIGND      $0x02, Z5, Z0, Z4
+	VADDPD       Z4, Z5, Z4
+	VALIGND      $0x04, Z4, Z0, Z5
+	VADDPD       Z5, Z4, Z5
+	VALIGND      $0x08, Z5, Z0, Z4
+	VADDPD       Z4, Z5, Z4
+	VMOVUPS      table233f7d8e<>+0(SB), Z5
+	VPERMPS      Z4, Z5, Z5
+	VADDPD       Z2, Z4, Z4
+	VADDPD       Z5, Z2, Z2
+	VMULPD       Z3, Z4, Z4
+	VCVTPD2PS    Z4, Y4
+	VMOVUPS      Y4, K1, (DI)
 
 l44:
 	MOVQ 24(AX), SI
@@ -5980,41 +5953,35 @@ l44:
 	JLT  l45
 
 l46:
-	ADDQ         $-32, DX
-	ADDQ         $-32, DI
-	VCVTPS2PD    (DX), Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z4
-	VALIGND      $0x02, Z3, Z4, Z4
-	VADDPD       Z4, Z3, Z4
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x04, Z4, Z3, Z3
-	VADDPD       Z3, Z4, Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z4
-	VALIGND      $0x08, Z3, Z4, Z4
-	VADDPD       Z4, Z3, Z4
-	VMOVUPS      table233f7d8e<>+0(SB), Z3
-	VPERMPS      Z4, Z3, Z3
-	VADDPD       Z0, Z4, Z4
-	VADDPD       Z3, Z0, Z0
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x02, Z4, Z3, Z3
-	VADDPD       Z3, Z4, Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z4
-	VALIGND      $0x04, Z3, Z4, Z4
-	VADDPD       Z4, Z3, Z4
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x08, Z4, Z3, Z3
-	VADDPD       Z3, Z4, Z3
-	VMOVUPS      table233f7d8e<>+0(SB), Z4
-	VPERMPS      Z3, Z4, Z4
-	VADDPD       Z1, Z3, Z3
-	VADDPD       Z4, Z1, Z1
-	VMULPD       Z2, Z3, Z3
-	VCVTPD2PS    Z3, Y3
-	VMOVUPS      Y3, (DI)
-	ADDQ         $-8, SI
-	CMPQ         SI, $+8
-	JGE          l46
+	ADDQ      $-32, DX
+	ADDQ      $-32, DI
+	VCVTPS2PD (DX), Z4
+	VALIGND   $0x02, Z4, Z0, Z5
+	VADDPD    Z5, Z4, Z5
+	VALIGND   $0x04, Z5, Z0, Z4
+	VADDPD    Z4, Z5, Z4
+	VALIGND   $0x08, Z4, Z0, Z5
+	VADDPD    Z5, Z4, Z5
+	VMOVUPS   table233f7d8e<>+0(SB), Z4
+	VPERMPS   Z5, Z4, Z4
+	VADDPD    Z1, Z5, Z5
+	VADDPD    Z4, Z1, Z1
+	VALIGND   $0x02, Z5, Z0, Z4
+	VADDPD    Z4, Z5, Z4
+	VALIGND   $0x04, Z4, Z0, Z5
+	VADDPD    Z5, Z4, Z5
+	VALIGND   $0x08, Z5, Z0, Z4
+	VADDPD    Z4, Z5, Z4
+	VMOVUPS   table233f7d8e<>+0(SB), Z5
+	VPERMPS   Z4, Z5, Z5
+	VADDPD    Z2, Z4, Z4
+	VADDPD    Z5, Z2, Z2
+	VMULPD    Z3, Z4, Z4
+	VCVTPD2PS Z4, Y4
+	VMOVUPS   Y4, (DI)
+	ADDQ      $-8, SI
+	CMPQ      SI, $+8
+	JGE       l46
 
 l45:
 	MOVQ    64(AX), DX
@@ -6023,15 +5990,15 @@ l45:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table233f7d8e<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z0
-	VMOVSD  X0, (DX)
+	VMOVUPS table233f7d8e<>+0(SB), Z3
+	VPERMPS Z1, Z3, Z1
+	VMOVSD  X1, (DX)
 	MOVQ    72(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table233f7d8e<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z1
-	VMOVSD  X1, (DX)
+	VMOVUPS table233f7d8e<>+0(SB), Z1
+	VPERMPS Z2, Z1, Z2
+	VMOVSD  X2, (DX)
 
 l47:
 	ADDQ $+1, BX
@@ -6044,27 +6011,28 @@ l40:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
 	JNE          l48
+	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
 	ANDQ         $+7, BX
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VPBROADCASTD BX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTD BX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l49:
-	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l50
 
 l51:
-	VBROADCASTSD 104(AX), Z2
-	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z2, Z2
+	VBROADCASTSD 104(AX), Z3
+	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z3, Z3
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -6090,31 +6058,27 @@ l51:
 	ANDQ         $+7, SI
 	CMPQ         SI, $+1
 	JLT          l52
-	VMOVUPS.Z    (DX), K1, Y3
-	VCVTPS2PD    Y3, Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z4
-	VALIGND      $0x04, Z3, Z4, Z4
-	VADDPD       Z4, Z3, Z4
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x08, Z4, Z3, Z3
-	VADDPD       Z3, Z4, Z3
-	VMOVUPS      table1de5798c<>+0(SB), Z4
-	VPERMPS      Z3, Z4, Z4
-	VADDPD       Z0, Z3, Z3
-	VADDPD       Z4, Z0, Z0
-	VBROADCASTSD all8000000000000000<>+0(SB), Z4
-	VALIGND      $0x04, Z3, Z4, Z4
-	VADDPD       Z4, Z3, Z4
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x08, Z4, Z3, Z3
-	VADDPD       Z3, Z4, Z3
-	VMOVUPS      table1de5798c<>+0(SB), Z4
-	VPERMPS      Z3, Z4, Z4
-	VADDPD       Z1, Z3, Z3
-	VADDPD       Z4, Z1, Z1
-	VMULPD       Z2, Z3, Z3
-	VCVTPD2PS    Z3, Y3
-	VMOVUPS      Y3, K1, (DI)
+	VMOVUPS.Z    (DX), K1, Y4
+	VCVTPS2PD    Y4, Z4
+	VALIGND      $0x04, Z4, Z0, Z5
+	VADDPD       Z5, Z4, Z5
+	VALIGND      $0x08, Z5, Z0, Z4
+	VADDPD       Z4, Z5, Z4
+	VMOVUPS      table1de5798c<>+0(SB), Z5
+	VPERMPS      Z4, Z5, Z5
+	VADDPD       Z1, Z4, Z4
+	VADDPD       Z5, Z1, Z1
+	VALIGND      $0x04, Z4, Z0, Z5
+	VADDPD       Z5, Z4, Z5
+	VALIGND      $0x08, Z5, Z0, Z4
+	VADDPD       Z4, Z5, Z4
+	VMOVUPS      table1de5798c<>+0(SB), Z5
+	VPERMPS      Z4, Z5, Z5
+	VADDPD       Z2, Z4, Z4
+	VADDPD       Z5, Z2, Z2
+	VMULPD       Z3, Z4, Z4
+	VCVTPD2PS    Z4, Y4
+	VMOVUPS      Y4, K1, (DI)
 
 l52:
 	MOVQ 24(AX), SI
@@ -6123,35 +6087,31 @@ l52:
 	JLT  l53
 
 l54:
-	ADDQ         $-32, DX
-	ADDQ         $-32, DI
-	VCVTPS2PD    (DX), Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z4
-	VALIGND      $0x04, Z3, Z4, Z4
-	VADDPD       Z4, Z3, Z4
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x08, Z4, Z3, Z3
-	VADDPD       Z3, Z4, Z3
-	VMOVUPS      table1de5798c<>+0(SB), Z4
-	VPERMPS      Z3, Z4, Z4
-	VADDPD       Z0, Z3, Z3
-	VADDPD       Z4, Z0, Z0
-	VBROADCASTSD all8000000000000000<>+0(SB), Z4
-	VALIGND      $0x04, Z3, Z4, Z4
-	VADDPD       Z4, Z3, Z4
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x08, Z4, Z3, Z3
-	VADDPD       Z3, Z4, Z3
-	VMOVUPS      table1de5798c<>+0(SB), Z4
-	VPERMPS      Z3, Z4, Z4
-	VADDPD       Z1, Z3, Z3
-	VADDPD       Z4, Z1, Z1
-	VMULPD       Z2, Z3, Z3
-	VCVTPD2PS    Z3, Y3
-	VMOVUPS      Y3, (DI)
-	ADDQ         $-8, SI
-	CMPQ         SI, $+8
-	JGE          l54
+	ADDQ      $-32, DX
+	ADDQ      $-32, DI
+	VCVTPS2PD (DX), Z4
+	VALIGND   $0x04, Z4, Z0, Z5
+	VADDPD    Z5, Z4, Z5
+	VALIGND   $0x08, Z5, Z0, Z4
+	VADDPD    Z4, Z5, Z4
+	VMOVUPS   table1de5798c<>+0(SB), Z5
+	VPERMPS   Z4, Z5, Z5
+	VADDPD    Z1, Z4, Z4
+	VADDPD    Z5, Z1, Z1
+	VALIGND   $0x04, Z4, Z0, Z5
+	VADDPD    Z5, Z4, Z5
+	VALIGND   $0x08, Z5, Z0, Z4
+	VADDPD    Z4, Z5, Z4
+	VMOVUPS   table1de5798c<>+0(SB), Z5
+	VPERMPS   Z4, Z5, Z5
+	VADDPD    Z2, Z4, Z4
+	VADDPD    Z5, Z2, Z2
+	VMULPD    Z3, Z4, Z4
+	VCVTPD2PS Z4, Y4
+	VMOVUPS   Y4, (DI)
+	ADDQ      $-8, SI
+	CMPQ      SI, $+8
+	JGE       l54
 
 l53:
 	MOVQ    64(AX), DX
@@ -6160,21 +6120,21 @@ l53:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table233f7d8e<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z2
-	VMOVSD  X2, (DX)
-	VMOVUPS tablee5ab8fd6<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z0
-	VMOVSD  X0, 8(DX)
+	VMOVUPS table233f7d8e<>+0(SB), Z3
+	VPERMPS Z1, Z3, Z3
+	VMOVSD  X3, (DX)
+	VMOVUPS tablee5ab8fd6<>+0(SB), Z3
+	VPERMPS Z1, Z3, Z1
+	VMOVSD  X1, 8(DX)
 	MOVQ    72(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table233f7d8e<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z0
-	VMOVSD  X0, (DX)
-	VMOVUPS tablee5ab8fd6<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z1
-	VMOVSD  X1, 8(DX)
+	VMOVUPS table233f7d8e<>+0(SB), Z1
+	VPERMPS Z2, Z1, Z1
+	VMOVSD  X1, (DX)
+	VMOVUPS tablee5ab8fd6<>+0(SB), Z1
+	VPERMPS Z2, Z1, Z2
+	VMOVSD  X2, 8(DX)
 
 l55:
 	ADDQ $+1, BX
@@ -6453,18 +6413,18 @@ l5:
 	MOVQ         64(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Z0
+	VBROADCASTSD (DX), Z1
 	JMP          l6
 
 l13:
 	MOVQ         64(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Z0
-	VMOVUPS      tableffb625ff<>+0(SB), Z1
-	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z1, K2
-	VBROADCASTSD 8(DX), Z1
-	VBLENDMPD    Z1, Z0, K2, Z0
+	VBROADCASTSD (DX), Z1
+	VMOVUPS      tableffb625ff<>+0(SB), Z2
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z2, K2
+	VBROADCASTSD 8(DX), Z2
+	VBLENDMPD    Z2, Z1, K2, Z1
 	JMP          l14
 
 l22:
@@ -6492,23 +6452,15 @@ l42:
 	MOVQ         64(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Z0
+	VBROADCASTSD (DX), Z1
 	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Z1
+	VBROADCASTSD (DX), Z2
 	JMP          l43
 
 l50:
 	MOVQ         64(AX), DX
-	MOVQ         $+0, SI
-	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Z0
-	VMOVUPS      tableffb625ff<>+0(SB), Z1
-	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z1, K2
-	VBROADCASTSD 8(DX), Z1
-	VBLENDMPD    Z1, Z0, K2, Z0
-	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Z1
@@ -6516,6 +6468,14 @@ l50:
 	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z2, K2
 	VBROADCASTSD 8(DX), Z2
 	VBLENDMPD    Z2, Z1, K2, Z1
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z2
+	VMOVUPS      tableffb625ff<>+0(SB), Z3
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z3, K2
+	VBROADCASTSD 8(DX), Z3
+	VBLENDMPD    Z3, Z2, K2, Z2
 	JMP          l51
 
 l59:
@@ -6667,7 +6627,7 @@ l2:
 	JMP  l3
 
 // func decayingMeanAVX2(args *struct{})
-TEXT ·decayingMeanAVX2(SB), $128-8
+TEXT ·decayingMeanAVX2(SB), $160-8
 	MOVQ         args+0(FP), AX
 	MOVBQZX      72(AX), BX
 	CMPQ         BX, $+0
@@ -6675,41 +6635,40 @@ TEXT ·decayingMeanAVX2(SB), $128-8
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l3
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
 	MOVQ         BX, CX
 	MOVQ         $+4, DX
 	CMPQ         CX, DX
 	CMOVQGT      DX, CX
-	VMOVD        CX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
-	VBROADCASTSD 88(AX), Y2
-	VBROADCASTSD 80(AX), Y3
-	VMULPD       Y3, Y3, Y4
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
+	VBROADCASTSD 88(AX), Y3
+	VBROADCASTSD 80(AX), Y4
 	VMULPD       Y4, Y4, Y5
 	VMULPD       Y5, Y5, Y6
-	VMULPD       tablef26b538e<>+0(SB), Y3, Y7
-	VMULPD       table9b3f2cb6<>+0(SB), Y3, Y8
-	VBROADCASTSD all8000000000000000<>+0(SB), Y9
-	VPERM2F128   $0x21, Y7, Y9, Y9
-	VPALIGNR     $0x08, Y9, Y7, Y9
-	VFMADD213PD  Y7, Y3, Y9
-	VPERM2F128   $0x21, Y8, Y7, Y7
-	VPALIGNR     $0x08, Y7, Y8, Y7
-	VFMADD231PD  Y3, Y7, Y8
-	VBROADCASTSD all8000000000000000<>+0(SB), Y7
-	VPERM2F128   $0x21, Y9, Y7, Y7
-	VFMADD213PD  Y9, Y4, Y7
-	VPERM2F128   $0x21, Y8, Y9, Y9
-	VFMADD231PD  Y4, Y9, Y8
-	VFMADD231PD  Y5, Y7, Y8
+	VMULPD       Y6, Y6, Y7
+	VMULPD       tablef26b538e<>+0(SB), Y4, Y8
+	VMULPD       table9b3f2cb6<>+0(SB), Y4, Y9
+	VPERM2F128   $0x21, Y8, Y0, Y10
+	VPALIGNR     $0x08, Y10, Y8, Y10
+	VFMADD213PD  Y8, Y4, Y10
+	VPERM2F128   $0x21, Y9, Y8, Y8
+	VPALIGNR     $0x08, Y8, Y9, Y8
+	VFMADD231PD  Y4, Y8, Y9
+	VPERM2F128   $0x21, Y10, Y0, Y8
+	VFMADD213PD  Y10, Y5, Y8
+	VPERM2F128   $0x21, Y9, Y10, Y10
+	VFMADD231PD  Y5, Y10, Y9
+	VFMADD231PD  Y6, Y8, Y9
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
@@ -6724,13 +6683,13 @@ l4:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VXORPS       X9, X9, X9
-	VBROADCASTSD 96(AX), Y10
+	VXORPS       X10, X10, X10
+	VBROADCASTSD 96(AX), Y11
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+1
 	JNE          l5
-	VBROADCASTSS (DX), Y9
-	VCVTPS2PD    X9, Y9
+	VBROADCASTSS (DX), Y10
+	VCVTPS2PD    X10, Y10
 
 l5:
 	MOVQ         64(AX), DI
@@ -6741,79 +6700,75 @@ l5:
 	IMULQ        DI, R8
 	MOVQ         56(AX), DI
 	LEAQ         (DI)(R8*8), DI
-	VBROADCASTSD (DI), Y9
-	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD (DI), Y10
+	VMULPD       Y11, Y10, Y10
 
 l6:
-	VXORPS X10, X10, X10
 	VXORPS X11, X11, X11
+	VXORPS X12, X12, X12
 	MOVQ   24(AX), DI
 	CMPQ   DI, $+8
 	JLT    l7
 
 l8:
-	VCVTPS2PD    (DX), Y10
-	VCVTPS2PD    16(DX), Y11
-	VMULPD       Y2, Y10, Y10
-	VMULPD       Y2, Y11, Y11
-	VBROADCASTSD all8000000000000000<>+0(SB), Y12
-	VPERM2F128   $0x21, Y10, Y12, Y12
-	VPALIGNR     $0x08, Y12, Y10, Y12
-	VFMADD213PD  Y10, Y3, Y12
-	VPERM2F128   $0x21, Y11, Y10, Y10
-	VPALIGNR     $0x08, Y10, Y11, Y10
-	VFMADD231PD  Y3, Y10, Y11
-	VBROADCASTSD all8000000000000000<>+0(SB), Y10
-	VPERM2F128   $0x21, Y12, Y10, Y10
-	VFMADD213PD  Y12, Y4, Y10
-	VPERM2F128   $0x21, Y11, Y12, Y12
-	VFMADD231PD  Y4, Y12, Y11
-	VFMADD231PD  Y5, Y10, Y11
-	VMOVUPS      table5bb70b01<>+0(SB), Y12
-	VPERMPS      Y11, Y12, Y12
-	VFMADD231PD  Y7, Y9, Y10
-	VFMADD231PD  Y8, Y9, Y11
-	VFMADD213PD  Y12, Y6, Y9
-	VCVTPD2PSY   Y10, X12
-	VMOVUPS      X12, (SI)
-	VCVTPD2PSY   Y11, X12
-	VMOVUPS      X12, 16(SI)
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l8
+	VCVTPS2PD   (DX), Y11
+	VCVTPS2PD   16(DX), Y12
+	VMULPD      Y3, Y11, Y11
+	VMULPD      Y3, Y12, Y12
+	VPERM2F128  $0x21, Y11, Y0, Y13
+	VPALIGNR    $0x08, Y13, Y11, Y13
+	VFMADD213PD Y11, Y4, Y13
+	VPERM2F128  $0x21, Y12, Y11, Y11
+	VPALIGNR    $0x08, Y11, Y12, Y11
+	VFMADD231PD Y4, Y11, Y12
+	VPERM2F128  $0x21, Y13, Y0, Y11
+	VFMADD213PD Y13, Y5, Y11
+	VPERM2F128  $0x21, Y12, Y13, Y13
+	VFMADD231PD Y5, Y13, Y12
+	VFMADD231PD Y6, Y11, Y12
+	VMOVUPS     table5bb70b01<>+0(SB), Y13
+	VPERMPS     Y12, Y13, Y13
+	VFMADD231PD Y8, Y10, Y11
+	VFMADD231PD Y9, Y10, Y12
+	VFMADD213PD Y13, Y7, Y10
+	VCVTPD2PSY  Y11, X13
+	VMOVUPS     X13, (SI)
+	VCVTPD2PSY  Y12, X13
+	VMOVUPS     X13, 16(SI)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l8
 
 l7:
-	MOVQ         24(AX), DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l9
-	VMASKMOVPS   (DX), X0, X10
-	VCVTPS2PD    X10, Y10
-	VMASKMOVPS   16(DX), X1, X11
-	VCVTPS2PD    X11, Y11
-	VMULPD       Y2, Y10, Y10
-	VMULPD       Y2, Y11, Y11
-	VBROADCASTSD all8000000000000000<>+0(SB), Y12
-	VPERM2F128   $0x21, Y10, Y12, Y12
-	VPALIGNR     $0x08, Y12, Y10, Y12
-	VFMADD213PD  Y10, Y3, Y12
-	VPERM2F128   $0x21, Y11, Y10, Y10
-	VPALIGNR     $0x08, Y10, Y11, Y10
-	VFMADD231PD  Y3, Y10, Y11
-	VBROADCASTSD all8000000000000000<>+0(SB), Y10
-	VPERM2F128   $0x21, Y12, Y10, Y10
-	VFMADD213PD  Y12, Y4, Y10
-	VPERM2F128   $0x21, Y11, Y12, Y12
-	VFMADD231PD  Y4, Y12, Y11
-	VFMADD231PD  Y5, Y10, Y11
-	VFMADD231PD  Y7, Y9, Y10
-	VFMADD231PD  Y8, Y9, Y11
-	VCVTPD2PSY   Y10, X9
-	VMASKMOVPS   X9, X0, (SI)
-	VCVTPD2PSY   Y11, X9
-	VMASKMOVPS   X9, X1, 16(SI)
+	MOVQ        24(AX), DI
+	ANDQ        $+7, DI
+	CMPQ        DI, $+1
+	JLT         l9
+	VMASKMOVPS  (DX), X1, X11
+	VCVTPS2PD   X11, Y11
+	VMASKMOVPS  16(DX), X2, X12
+	VCVTPS2PD   X12, Y12
+	VMULPD      Y3, Y11, Y11
+	VMULPD      Y3, Y12, Y12
+	VPERM2F128  $0x21, Y11, Y0, Y13
+	VPALIGNR    $0x08, Y13, Y11, Y13
+	VFMADD213PD Y11, Y4, Y13
+	VPERM2F128  $0x21, Y12, Y11, Y11
+	VPALIGNR    $0x08, Y11, Y12, Y11
+	VFMADD231PD Y4, Y11, Y12
+	VPERM2F128  $0x21, Y13, Y0, Y11
+	VFMADD213PD Y13, Y5, Y11
+	VPERM2F128  $0x21, Y12, Y13, Y13
+	VFMADD231PD Y5, Y13, Y12
+	VFMADD231PD Y6, Y11, Y12
+	VFMADD231PD Y8, Y10, Y11
+	VFMADD231PD Y9, Y10, Y12
+	VCVTPD2PSY  Y11, X10
+	VMASKMOVPS  X10, X1, (SI)
+	VCVTPD2PSY  Y12, X10
+	VMASKMOVPS  X10, X2, 16(SI)
 
 l9:
 	MOVQ         56(AX), DX
@@ -6824,20 +6779,20 @@ l9:
 	IMULQ        DX, SI
 	MOVQ         56(AX), DX
 	LEAQ         (DX)(SI*8), DX
-	VMOVUPS      Y10, 112(AX)
-	VMOVUPS      Y11, 144(AX)
+	VMOVUPS      Y11, 112(AX)
+	VMOVUPS      Y12, 144(AX)
 	MOVQ         24(AX), SI
 	ADDQ         $-1, SI
 	ANDQ         $+7, SI
 	LEAQ         (AX)(SI*8), SI
-	VBROADCASTSD 112(SI), Y9
-	VANDPD       all7fffffffffffffff<>+0(SB), Y9, Y10
-	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y10, Y10
-	VXORPS       allffffffff<>+0(SB), Y10, Y10
-	VANDPD       Y9, Y10, Y9
-	VMOVUPS      table90d620a4<>+0(SB), Y10
-	VPERMPS      Y9, Y10, Y9
-	VMOVSD       X9, (DX)
+	VBROADCASTSD 112(SI), Y10
+	VANDPD       all7fffffffffffffff<>+0(SB), Y10, Y11
+	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y11, Y11
+	VXORPS       allffffffff<>+0(SB), Y11, Y11
+	VANDPD       Y10, Y11, Y10
+	VMOVUPS      table90d620a4<>+0(SB), Y11
+	VPERMPS      Y10, Y11, Y10
+	VMOVSD       X10, (DX)
 
 l10:
 	ADDQ $+1, BX
@@ -6850,6 +6805,7 @@ l3:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
 	JNE          l11
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
 	ANDQ         $+7, BX
@@ -6857,27 +6813,26 @@ l3:
 	MOVQ         $+4, DX
 	CMPQ         CX, DX
 	CMOVQGT      DX, CX
-	VMOVD        CX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
-	VBROADCASTSD 88(AX), Y2
-	VBROADCASTSD 80(AX), Y3
-	VMULPD       Y3, Y3, Y4
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
+	VBROADCASTSD 88(AX), Y3
+	VBROADCASTSD 80(AX), Y4
 	VMULPD       Y4, Y4, Y5
-	VMULPD       table517cb06c<>+0(SB), Y3, Y6
-	VMULPD       table9b3f2cb6<>+0(SB), Y3, Y7
-	VBROADCASTSD all8000000000000000<>+0(SB), Y8
-	VPERM2F128   $0x21, Y6, Y8, Y8
-	VFMADD213PD  Y6, Y3, Y8
-	VPERM2F128   $0x21, Y7, Y6, Y6
-	VFMADD231PD  Y3, Y6, Y7
-	VFMADD231PD  Y4, Y8, Y7
+	VMULPD       Y5, Y5, Y6
+	VMULPD       table517cb06c<>+0(SB), Y4, Y7
+	VMULPD       table9b3f2cb6<>+0(SB), Y4, Y8
+	VPERM2F128   $0x21, Y7, Y0, Y9
+	VFMADD213PD  Y7, Y4, Y9
+	VPERM2F128   $0x21, Y8, Y7, Y7
+	VFMADD231PD  Y4, Y7, Y8
+	VFMADD231PD  Y5, Y9, Y8
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
@@ -6892,17 +6847,17 @@ l12:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VXORPS       X6, X6, X6
-	VBROADCASTSD 96(AX), Y9
+	VXORPS       X7, X7, X7
+	VBROADCASTSD 96(AX), Y10
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+1
 	JNE          l13
-	VBROADCASTSS (DX), Y6
-	VMOVUPS      table0a953165<>+0(SB), Y10
-	VCMPPS       $0x1e, all00000000<>+0(SB), Y10, Y10
-	VBROADCASTSS 4(DX), Y11
-	VBLENDVPS    Y10, Y11, Y6, Y10
-	VCVTPS2PD    X10, Y6
+	VBROADCASTSS (DX), Y7
+	VMOVUPS      table0a953165<>+0(SB), Y11
+	VCMPPS       $0x1e, all00000000<>+0(SB), Y11, Y11
+	VBROADCASTSS 4(DX), Y12
+	VBLENDVPS    Y11, Y12, Y7, Y11
+	VCVTPS2PD    X11, Y7
 
 l13:
 	MOVQ         64(AX), DI
@@ -6913,73 +6868,71 @@ l13:
 	IMULQ        DI, R8
 	MOVQ         56(AX), DI
 	LEAQ         (DI)(R8*8), DI
-	VBROADCASTSD (DI), Y6
-	VMOVUPS      table334b8624<>+0(SB), Y10
-	VCMPPD       $0x1e, all00000000<>+0(SB), Y10, Y10
-	VBROADCASTSD 8(DI), Y11
-	VBLENDVPS    Y10, Y11, Y6, Y10
-	VMULPD       Y9, Y10, Y6
+	VBROADCASTSD (DI), Y7
+	VMOVUPS      table334b8624<>+0(SB), Y11
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y11, Y11
+	VBROADCASTSD 8(DI), Y12
+	VBLENDVPS    Y11, Y12, Y7, Y11
+	VMULPD       Y10, Y11, Y7
 
 l14:
-	VXORPS X9, X9, X9
 	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
 	MOVQ   24(AX), DI
 	SHLQ   $+1, DI
 	CMPQ   DI, $+8
 	JLT    l15
 
 l16:
-	VCVTPS2PD    (DX), Y9
-	VCVTPS2PD    16(DX), Y10
-	VMULPD       Y2, Y9, Y9
-	VMULPD       Y2, Y10, Y10
-	VBROADCASTSD all8000000000000000<>+0(SB), Y11
-	VPERM2F128   $0x21, Y9, Y11, Y11
-	VFMADD213PD  Y9, Y3, Y11
-	VPERM2F128   $0x21, Y10, Y9, Y9
-	VFMADD231PD  Y3, Y9, Y10
-	VFMADD231PD  Y4, Y11, Y10
-	VMOVUPS      tablec3b9acd3<>+0(SB), Y9
-	VPERMPS      Y10, Y9, Y12
-	VMOVUPS      Y6, Y9
-	VFMADD213PD  Y11, Y8, Y9
-	VFMADD231PD  Y7, Y6, Y10
-	VFMADD213PD  Y12, Y5, Y6
-	VCVTPD2PSY   Y9, X11
-	VMOVUPS      X11, (SI)
-	VCVTPD2PSY   Y10, X11
-	VMOVUPS      X11, 16(SI)
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l16
+	VCVTPS2PD   (DX), Y10
+	VCVTPS2PD   16(DX), Y11
+	VMULPD      Y3, Y10, Y10
+	VMULPD      Y3, Y11, Y11
+	VPERM2F128  $0x21, Y10, Y0, Y12
+	VFMADD213PD Y10, Y4, Y12
+	VPERM2F128  $0x21, Y11, Y10, Y10
+	VFMADD231PD Y4, Y10, Y11
+	VFMADD231PD Y5, Y12, Y11
+	VMOVUPS     tablec3b9acd3<>+0(SB), Y10
+	VPERMPS     Y11, Y10, Y13
+	VMOVUPS     Y7, Y10
+	VFMADD213PD Y12, Y9, Y10
+	VFMADD231PD Y8, Y7, Y11
+	VFMADD213PD Y13, Y6, Y7
+	VCVTPD2PSY  Y10, X12
+	VMOVUPS     X12, (SI)
+	VCVTPD2PSY  Y11, X12
+	VMOVUPS     X12, 16(SI)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l16
 
 l15:
-	MOVQ         24(AX), DI
-	SHLQ         $+1, DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l17
-	VMASKMOVPS   (DX), X0, X9
-	VCVTPS2PD    X9, Y9
-	VMASKMOVPS   16(DX), X1, X10
-	VCVTPS2PD    X10, Y10
-	VMULPD       Y2, Y9, Y9
-	VMULPD       Y2, Y10, Y10
-	VBROADCASTSD all8000000000000000<>+0(SB), Y11
-	VPERM2F128   $0x21, Y9, Y11, Y11
-	VFMADD213PD  Y9, Y3, Y11
-	VPERM2F128   $0x21, Y10, Y9, Y9
-	VFMADD231PD  Y3, Y9, Y10
-	VFMADD231PD  Y4, Y11, Y10
-	VMOVUPS      Y6, Y9
-	VFMADD213PD  Y11, Y8, Y9
-	VFMADD231PD  Y7, Y6, Y10
-	VCVTPD2PSY   Y9, X6
-	VMASKMOVPS   X6, X0, (SI)
-	VCVTPD2PSY   Y10, X6
-	VMASKMOVPS   X6, X1, 16(SI)
+	MOVQ        24(AX), DI
+	SHLQ        $+1, DI
+	ANDQ        $+7, DI
+	CMPQ        DI, $+1
+	JLT         l17
+	VMASKMOVPS  (DX), X1, X10
+	VCVTPS2PD   X10, Y10
+	VMASKMOVPS  16(DX), X2, X11
+	VCVTPS2PD   X11, Y11
+	VMULPD      Y3, Y10, Y10
+	VMULPD      Y3, Y11, Y11
+	VPERM2F128  $0x21, Y10, Y0, Y12
+	VFMADD213PD Y10, Y4, Y12
+	VPERM2F128  $0x21, Y11, Y10, Y10
+	VFMADD231PD Y4, Y10, Y11
+	VFMADD231PD Y5, Y12, Y11
+	VMOVUPS     Y7, Y10
+	VFMADD213PD Y12, Y9, Y10
+	VFMADD231PD Y8, Y7, Y11
+	VCVTPD2PSY  Y10, X7
+	VMASKMOVPS  X7, X1, (SI)
+	VCVTPD2PSY  Y11, X7
+	VMASKMOVPS  X7, X2, 16(SI)
 
 l17:
 	MOVQ         56(AX), DX
@@ -6990,28 +6943,28 @@ l17:
 	IMULQ        DX, SI
 	MOVQ         56(AX), DX
 	LEAQ         (DX)(SI*8), DX
-	VMOVUPS      Y9, 112(AX)
-	VMOVUPS      Y10, 144(AX)
+	VMOVUPS      Y10, 112(AX)
+	VMOVUPS      Y11, 144(AX)
 	MOVQ         24(AX), SI
 	SHLQ         $+1, SI
 	ADDQ         $-2, SI
 	ANDQ         $+7, SI
 	LEAQ         (AX)(SI*8), SI
-	VBROADCASTSD 112(SI), Y6
-	VMOVUPS      table334b8624<>+0(SB), Y9
-	VCMPPD       $0x1e, all00000000<>+0(SB), Y9, Y9
-	VBROADCASTSD 120(SI), Y10
-	VBLENDVPS    Y9, Y10, Y6, Y9
-	VANDPD       all7fffffffffffffff<>+0(SB), Y9, Y6
-	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y6, Y6
-	VXORPS       allffffffff<>+0(SB), Y6, Y6
-	VANDPD       Y9, Y6, Y9
-	VMOVUPS      table90d620a4<>+0(SB), Y6
-	VPERMPS      Y9, Y6, Y6
-	VMOVSD       X6, (DX)
-	VMOVUPS      table4d894596<>+0(SB), Y6
-	VPERMPS      Y9, Y6, Y9
-	VMOVSD       X9, 8(DX)
+	VBROADCASTSD 112(SI), Y7
+	VMOVUPS      table334b8624<>+0(SB), Y10
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y10, Y10
+	VBROADCASTSD 120(SI), Y11
+	VBLENDVPS    Y10, Y11, Y7, Y10
+	VANDPD       all7fffffffffffffff<>+0(SB), Y10, Y7
+	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y7, Y7
+	VXORPS       allffffffff<>+0(SB), Y7, Y7
+	VANDPD       Y10, Y7, Y10
+	VMOVUPS      table90d620a4<>+0(SB), Y7
+	VPERMPS      Y10, Y7, Y7
+	VMOVSD       X7, (DX)
+	VMOVUPS      table4d894596<>+0(SB), Y7
+	VPERMPS      Y10, Y7, Y10
+	VMOVSD       X10, 8(DX)
 
 l18:
 	ADDQ $+1, BX
@@ -7335,60 +7288,57 @@ l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l40
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
 	MOVQ         BX, CX
 	MOVQ         $+4, DX
 	CMPQ         CX, DX
 	CMOVQGT      DX, CX
-	VMOVD        CX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
-	VMOVUPS      Y0, (SP)
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (SP)
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VMOVD        BX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table9dc0ceb4<>+0(SB), Y0, Y0
-	VMOVUPS      Y0, 32(SP)
-	VBROADCASTSD 88(AX), Y0
-	VBROADCASTSD 80(AX), Y1
-	VMULPD       Y1, Y1, Y2
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 32(SP)
+	VBROADCASTSD 88(AX), Y1
+	VBROADCASTSD 80(AX), Y2
 	VMULPD       Y2, Y2, Y3
-	VMOVUPS      Y3, 64(SP)
-	VMOVUPS      64(SP), Y3
-	VMULPD       Y3, Y3, Y3
-	VMULPD       tablef26b538e<>+0(SB), Y1, Y4
-	VMULPD       table9b3f2cb6<>+0(SB), Y1, Y5
-	VBROADCASTSD all8000000000000000<>+0(SB), Y6
-	VPERM2F128   $0x21, Y4, Y6, Y6
-	VPALIGNR     $0x08, Y6, Y4, Y6
-	VFMADD213PD  Y4, Y1, Y6
-	VPERM2F128   $0x21, Y5, Y4, Y4
-	VPALIGNR     $0x08, Y4, Y5, Y4
-	VFMADD231PD  Y1, Y4, Y5
-	VBROADCASTSD all8000000000000000<>+0(SB), Y4
-	VPERM2F128   $0x21, Y6, Y4, Y4
-	VFMADD213PD  Y6, Y2, Y4
-	VPERM2F128   $0x21, Y5, Y6, Y6
-	VFMADD231PD  Y2, Y6, Y5
-	VMOVUPS      64(SP), Y6
-	VFMADD231PD  Y6, Y4, Y5
-	VBROADCASTSD all8000000000000000<>+0(SB), Y6
-	VPERM2F128   $0x21, Y0, Y6, Y6
-	VPALIGNR     $0x08, Y6, Y0, Y6
-	VFMADD213PD  Y0, Y1, Y6
-	VPERM2F128   $0x21, Y0, Y0, Y7
-	VPALIGNR     $0x08, Y7, Y0, Y7
-	VFMADD213PD  Y0, Y1, Y7
-	VBROADCASTSD all8000000000000000<>+0(SB), Y8
-	VPERM2F128   $0x21, Y6, Y8, Y8
-	VFMADD213PD  Y6, Y2, Y8
-	VPERM2F128   $0x21, Y7, Y6, Y6
-	VFMADD231PD  Y2, Y6, Y7
-	VMOVUPS      64(SP), Y6
-	VFMADD231PD  Y6, Y8, Y7
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      Y4, 64(SP)
+	VMOVUPS      64(SP), Y4
+	VMULPD       Y4, Y4, Y4
+	VMULPD       tablef26b538e<>+0(SB), Y2, Y5
+	VMULPD       table9b3f2cb6<>+0(SB), Y2, Y6
+	VPERM2F128   $0x21, Y5, Y0, Y7
+	VPALIGNR     $0x08, Y7, Y5, Y7
+	VFMADD213PD  Y5, Y2, Y7
+	VPERM2F128   $0x21, Y6, Y5, Y5
+	VPALIGNR     $0x08, Y5, Y6, Y5
+	VFMADD231PD  Y2, Y5, Y6
+	VPERM2F128   $0x21, Y7, Y0, Y5
+	VFMADD213PD  Y7, Y3, Y5
+	VPERM2F128   $0x21, Y6, Y7, Y7
+	VFMADD231PD  Y3, Y7, Y6
+	VMOVUPS      64(SP), Y7
+	VFMADD231PD  Y7, Y5, Y6
+	VPERM2F128   $0x21, Y1, Y0, Y7
+	VPALIGNR     $0x08, Y7, Y1, Y7
+	VFMADD213PD  Y1, Y2, Y7
+	VPERM2F128   $0x21, Y1, Y1, Y8
+	VPALIGNR     $0x08, Y8, Y1, Y8
+	VFMADD213PD  Y1, Y2, Y8
+	VPERM2F128   $0x21, Y7, Y0, Y9
+	VFMADD213PD  Y7, Y3, Y9
+	VPERM2F128   $0x21, Y8, Y7, Y7
+	VFMADD231PD  Y3, Y7, Y8
+	VMOVUPS      64(SP), Y7
+	VFMADD231PD  Y7, Y9, Y8
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
@@ -7403,13 +7353,13 @@ l41:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VXORPS       X6, X6, X6
-	VBROADCASTSD 96(AX), Y9
+	VXORPS       X7, X7, X7
+	VBROADCASTSD 96(AX), Y10
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+1
 	JNE          l42
-	VBROADCASTSS (DX), Y6
-	VCVTPS2PD    X6, Y6
+	VBROADCASTSS (DX), Y7
+	VCVTPS2PD    X7, Y7
 
 l42:
 	MOVQ         64(AX), DI
@@ -7420,102 +7370,98 @@ l42:
 	IMULQ        DI, R8
 	MOVQ         56(AX), DI
 	LEAQ         (DI)(R8*8), DI
-	VBROADCASTSD (DI), Y6
-	VMULPD       Y9, Y6, Y6
+	VBROADCASTSD (DI), Y7
+	VMULPD       Y10, Y7, Y7
 
 l43:
-	VXORPS  X10, X10, X10
 	VXORPS  X11, X11, X11
-	VMOVUPS Y8, Y12
-	VMOVUPS Y7, Y13
+	VXORPS  X12, X12, X12
+	VMOVUPS Y9, Y13
+	VMOVUPS Y8, Y14
 	MOVQ    24(AX), DI
 	CMPQ    DI, $+8
 	JLT     l44
 
 l45:
-	VCVTPS2PD    (DX), Y10
-	VCVTPS2PD    16(DX), Y11
-	VMULPD       Y0, Y10, Y10
-	VMULPD       Y0, Y11, Y11
-	VBROADCASTSD all8000000000000000<>+0(SB), Y12
-	VPERM2F128   $0x21, Y10, Y12, Y12
-	VPALIGNR     $0x08, Y12, Y10, Y12
-	VFMADD213PD  Y10, Y1, Y12
-	VPERM2F128   $0x21, Y11, Y10, Y10
-	VPALIGNR     $0x08, Y10, Y11, Y10
-	VFMADD231PD  Y1, Y10, Y11
-	VBROADCASTSD all8000000000000000<>+0(SB), Y10
-	VPERM2F128   $0x21, Y12, Y10, Y10
-	VFMADD213PD  Y12, Y2, Y10
-	VPERM2F128   $0x21, Y11, Y12, Y12
-	VFMADD231PD  Y2, Y12, Y11
-	VMOVUPS      64(SP), Y12
-	VFMADD231PD  Y12, Y10, Y11
-	VMOVUPS      table5bb70b01<>+0(SB), Y12
-	VPERMPS      Y11, Y12, Y12
-	VFMADD231PD  Y4, Y6, Y10
-	VFMADD231PD  Y5, Y6, Y11
-	VFMADD213PD  Y12, Y3, Y6
-	VMOVUPS      table5bb70b01<>+0(SB), Y12
-	VPERMPS      Y7, Y12, Y14
-	VMOVUPS      Y9, Y12
-	VFMADD213PD  Y8, Y4, Y12
-	VMOVUPS      Y9, Y13
-	VFMADD213PD  Y7, Y5, Y13
-	VFMADD213PD  Y14, Y3, Y9
-	VDIVPD       Y12, Y10, Y10
-	VDIVPD       Y13, Y11, Y11
-	VCVTPD2PSY   Y10, X14
-	VMOVUPS      X14, (SI)
-	VCVTPD2PSY   Y11, X14
-	VMOVUPS      X14, 16(SI)
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l45
+	VCVTPS2PD   (DX), Y11
+	VCVTPS2PD   16(DX), Y12
+	VMULPD      Y1, Y11, Y11
+	VMULPD      Y1, Y12, Y12
+	VPERM2F128  $0x21, Y11, Y0, Y13
+	VPALIGNR    $0x08, Y13, Y11, Y13
+	VFMADD213PD Y11, Y2, Y13
+	VPERM2F128  $0x21, Y12, Y11, Y11
+	VPALIGNR    $0x08, Y11, Y12, Y11
+	VFMADD231PD Y2, Y11, Y12
+	VPERM2F128  $0x21, Y13, Y0, Y11
+	VFMADD213PD Y13, Y3, Y11
+	VPERM2F128  $0x21, Y12, Y13, Y13
+	VFMADD231PD Y3, Y13, Y12
+	VMOVUPS     64(SP), Y13
+	VFMADD231PD Y13, Y11, Y12
+	VMOVUPS     table5bb70b01<>+0(SB), Y13
+	VPERMPS     Y12, Y13, Y13
+	VFMADD231PD Y5, Y7, Y11
+	VFMADD231PD Y6, Y7, Y12
+	VFMADD213PD Y13, Y4, Y7
+	VMOVUPS     table5bb70b01<>+0(SB), Y13
+	VPERMPS     Y8, Y13, Y15
+	VMOVUPS     Y10, Y13
+	VFMADD213PD Y9, Y5, Y13
+	VMOVUPS     Y10, Y14
+	VFMADD213PD Y8, Y6, Y14
+	VFMADD213PD Y15, Y4, Y10
+	VDIVPD      Y13, Y11, Y11
+	VDIVPD      Y14, Y12, Y12
+	VCVTPD2PSY  Y11, X15
+	VMOVUPS     X15, (SI)
+	VCVTPD2PSY  Y12, X15
+	VMOVUPS     X15, 16(SI)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l45
 
 l44:
-	MOVQ         24(AX), DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l46
-	VMOVUPS      (SP), Y10
-	VMASKMOVPS   (DX), X10, X10
-	VCVTPS2PD    X10, Y10
-	VMOVUPS      32(SP), Y11
-	VMASKMOVPS   16(DX), X11, X11
-	VCVTPS2PD    X11, Y11
-	VMULPD       Y0, Y10, Y10
-	VMULPD       Y0, Y11, Y11
-	VBROADCASTSD all8000000000000000<>+0(SB), Y12
-	VPERM2F128   $0x21, Y10, Y12, Y12
-	VPALIGNR     $0x08, Y12, Y10, Y12
-	VFMADD213PD  Y10, Y1, Y12
-	VPERM2F128   $0x21, Y11, Y10, Y10
-	VPALIGNR     $0x08, Y10, Y11, Y10
-	VFMADD231PD  Y1, Y10, Y11
-	VBROADCASTSD all8000000000000000<>+0(SB), Y10
-	VPERM2F128   $0x21, Y12, Y10, Y10
-	VFMADD213PD  Y12, Y2, Y10
-	VPERM2F128   $0x21, Y11, Y12, Y12
-	VFMADD231PD  Y2, Y12, Y11
-	VMOVUPS      64(SP), Y12
-	VFMADD231PD  Y12, Y10, Y11
-	VFMADD231PD  Y4, Y6, Y10
-	VFMADD231PD  Y5, Y6, Y11
-	VMOVUPS      Y9, Y12
-	VFMADD213PD  Y8, Y4, Y12
-	VMOVUPS      Y9, Y13
-	VFMADD213PD  Y7, Y5, Y13
-	VDIVPD       Y12, Y10, Y10
-	VDIVPD       Y13, Y11, Y11
-	VCVTPD2PSY   Y10, X6
-	VMOVUPS      (SP), Y9
-	VMASKMOVPS   X6, X9, (SI)
-	VCVTPD2PSY   Y11, X6
-	VMOVUPS      32(SP), Y9
-	VMASKMOVPS   X6, X9, 16(SI)
+	MOVQ        24(AX), DI
+	ANDQ        $+7, DI
+	CMPQ        DI, $+1
+	JLT         l46
+	VMOVUPS     (SP), Y11
+	VMASKMOVPS  (DX), X11, X11
+	VCVTPS2PD   X11, Y11
+	VMOVUPS     32(SP), Y12
+	VMASKMOVPS  16(DX), X12, X12
+	VCVTPS2PD   X12, Y12
+	VMULPD      Y1, Y11, Y11
+	VMULPD      Y1, Y12, Y12
+	VPERM2F128  $0x21, Y11, Y0, Y13
+	VPALIGNR    $0x08, Y13, Y11, Y13
+	VFMADD213PD Y11, Y2, Y13
+	VPERM2F128  $0x21, Y12, Y11, Y11
+	VPALIGNR    $0x08, Y11, Y12, Y11
+	VFMADD231PD Y2, Y11, Y12
+	VPERM2F128  $0x21, Y13, Y0, Y11
+	VFMADD213PD Y13, Y3, Y11
+	VPERM2F128  $0x21, Y12, Y13, Y13
+	VFMADD231PD Y3, Y13, Y12
+	VMOVUPS     64(SP), Y13
+	VFMADD231PD Y13, Y11, Y12
+	VFMADD231PD Y5, Y7, Y11
+	VFMADD231PD Y6, Y7, Y12
+	VMOVUPS     Y10, Y13
+	VFMADD213PD Y9, Y5, Y13
+	VMOVUPS     Y10, Y14
+	VFMADD213PD Y8, Y6, Y14
+	VDIVPD      Y13, Y11, Y11
+	VDIVPD      Y14, Y12, Y12
+	VCVTPD2PSY  Y11, X7
+	VMOVUPS     (SP), Y10
+	VMASKMOVPS  X7, X10, (SI)
+	VCVTPD2PSY  Y12, X7
+	VMOVUPS     32(SP), Y10
+	VMASKMOVPS  X7, X10, 16(SI)
 
 l46:
 	MOVQ         56(AX), DX
@@ -7526,28 +7472,28 @@ l46:
 	IMULQ        DX, SI
 	MOVQ         56(AX), DX
 	LEAQ         (DX)(SI*8), DX
-	VMOVUPS      Y10, 112(AX)
-	VMOVUPS      Y11, 144(AX)
+	VMOVUPS      Y11, 112(AX)
+	VMOVUPS      Y12, 144(AX)
 	MOVQ         24(AX), SI
 	ADDQ         $-1, SI
 	ANDQ         $+7, SI
 	LEAQ         (AX)(SI*8), SI
-	VBROADCASTSD 112(SI), Y6
-	VANDPD       all7fffffffffffffff<>+0(SB), Y6, Y9
-	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y9, Y9
-	VXORPS       allffffffff<>+0(SB), Y9, Y9
-	VANDPD       Y6, Y9, Y6
-	VMOVUPS      table90d620a4<>+0(SB), Y9
-	VPERMPS      Y6, Y9, Y6
-	VMOVSD       X6, (DX)
-	VMOVUPS      Y12, 112(AX)
-	VMOVUPS      Y13, 144(AX)
+	VBROADCASTSD 112(SI), Y7
+	VANDPD       all7fffffffffffffff<>+0(SB), Y7, Y10
+	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y10, Y10
+	VXORPS       allffffffff<>+0(SB), Y10, Y10
+	VANDPD       Y7, Y10, Y7
+	VMOVUPS      table90d620a4<>+0(SB), Y10
+	VPERMPS      Y7, Y10, Y7
+	VMOVSD       X7, (DX)
+	VMOVUPS      Y13, 112(AX)
+	VMOVUPS      Y14, 144(AX)
 	MOVQ         24(AX), DX
 	ADDQ         $-1, DX
 	ANDQ         $+7, DX
 	LEAQ         (AX)(DX*8), DX
-	VBROADCASTSD 112(DX), Y6
-	VMOVSD       X6, 104(AX)
+	VBROADCASTSD 112(DX), Y7
+	VMOVSD       X7, 104(AX)
 
 l47:
 	ADDQ $+1, BX
@@ -7560,6 +7506,7 @@ l40:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
 	JNE          l48
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
 	ANDQ         $+7, BX
@@ -7567,30 +7514,29 @@ l40:
 	MOVQ         $+4, DX
 	CMPQ         CX, DX
 	CMOVQGT      DX, CX
-	VMOVD        CX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
-	VMOVUPS      Y0, 96(SP)
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 96(SP)
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VMOVD        BX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table9dc0ceb4<>+0(SB), Y0, Y0
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 128(SP)
 	VBROADCASTSD 88(AX), Y1
 	VBROADCASTSD 80(AX), Y2
 	VMULPD       Y2, Y2, Y3
 	VMULPD       Y3, Y3, Y4
 	VMULPD       table517cb06c<>+0(SB), Y2, Y5
 	VMULPD       table9b3f2cb6<>+0(SB), Y2, Y6
-	VBROADCASTSD all8000000000000000<>+0(SB), Y7
-	VPERM2F128   $0x21, Y5, Y7, Y7
+	VPERM2F128   $0x21, Y5, Y0, Y7
 	VFMADD213PD  Y5, Y2, Y7
 	VPERM2F128   $0x21, Y6, Y5, Y5
 	VFMADD231PD  Y2, Y5, Y6
 	VFMADD231PD  Y3, Y7, Y6
-	VBROADCASTSD all8000000000000000<>+0(SB), Y5
-	VPERM2F128   $0x21, Y1, Y5, Y5
+	VPERM2F128   $0x21, Y1, Y0, Y5
 	VFMADD213PD  Y1, Y2, Y5
 	VPERM2F128   $0x21, Y1, Y1, Y8
 	VFMADD213PD  Y1, Y2, Y8
@@ -7648,74 +7594,74 @@ l51:
 	JLT     l52
 
 l53:
-	VCVTPS2PD    (DX), Y11
-	VCVTPS2PD    16(DX), Y12
-	VMULPD       Y1, Y11, Y11
-	VMULPD       Y1, Y12, Y12
-	VBROADCASTSD all8000000000000000<>+0(SB), Y13
-	VPERM2F128   $0x21, Y11, Y13, Y13
-	VFMADD213PD  Y11, Y2, Y13
-	VPERM2F128   $0x21, Y12, Y11, Y11
-	VFMADD231PD  Y2, Y11, Y12
-	VFMADD231PD  Y3, Y13, Y12
-	VMOVUPS      tablec3b9acd3<>+0(SB), Y11
-	VPERMPS      Y12, Y11, Y11
-	VMOVUPS      Y9, Y15
-	VFMADD213PD  Y13, Y7, Y15
-	VFMADD231PD  Y6, Y9, Y12
-	VFMADD213PD  Y11, Y4, Y9
-	VMOVUPS      tablec3b9acd3<>+0(SB), Y11
-	VPERMPS      Y8, Y11, Y11
-	VMOVUPS      Y10, Y13
-	VFMADD213PD  Y5, Y7, Y13
-	VMOVUPS      Y10, Y14
-	VFMADD213PD  Y8, Y6, Y14
-	VFMADD213PD  Y11, Y4, Y10
-	VDIVPD       Y13, Y15, Y11
-	VDIVPD       Y14, Y12, Y12
-	VCVTPD2PSY   Y11, X15
-	VMOVUPS      X15, (SI)
-	VCVTPD2PSY   Y12, X15
-	VMOVUPS      X15, 16(SI)
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l53
+	VCVTPS2PD   (DX), Y11
+	VCVTPS2PD   16(DX), Y12
+	VMULPD      Y1, Y11, Y11
+	VMULPD      Y1, Y12, Y12
+	VPERM2F128  $0x21, Y11, Y0, Y13
+	VFMADD213PD Y11, Y2, Y13
+	VPERM2F128  $0x21, Y12, Y11, Y11
+	VFMADD231PD Y2, Y11, Y12
+	VFMADD231PD Y3, Y13, Y12
+	VMOVUPS     tablec3b9acd3<>+0(SB), Y11
+	VPERMPS     Y12, Y11, Y11
+	VMOVUPS     Y9, Y15
+	VFMADD213PD Y13, Y7, Y15
+	VFMADD231PD Y6, Y9, Y12
+	VFMADD213PD Y11, Y4, Y9
+	VMOVUPS     tablec3b9acd3<>+0(SB), Y11
+	VPERMPS     Y8, Y11, Y11
+	VMOVUPS     Y10, Y13
+	VFMADD213PD Y5, Y7, Y13
+	VMOVUPS     Y10, Y14
+	VFMADD213PD Y8, Y6, Y14
+	VFMADD213PD Y11, Y4, Y10
+	VDIVPD      Y13, Y15, Y11
+	VDIVPD      Y14, Y12, Y12
+	VCVTPD2PSY  Y11, X15
+	VMOVUPS     X15, (SI)
+	VCVTPD2PSY  Y12, X15
+	VMOVUPS     X15, 16(SI)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l53
 
 l52:
-	MOVQ         24(AX), DI
-	SHLQ         $+1, DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l54
-	VMOVUPS      96(SP), Y11
-	VMASKMOVPS   (DX), X11, X11
-	VCVTPS2PD    X11, Y11
-	VMASKMOVPS   16(DX), X0, X12
-	VCVTPS2PD    X12, Y12
-	VMULPD       Y1, Y11, Y11
-	VMULPD       Y1, Y12, Y12
-	VBROADCASTSD all8000000000000000<>+0(SB), Y13
-	VPERM2F128   $0x21, Y11, Y13, Y13
-	VFMADD213PD  Y11, Y2, Y13
-	VPERM2F128   $0x21, Y12, Y11, Y11
-	VFMADD231PD  Y2, Y11, Y12
-	VFMADD231PD  Y3, Y13, Y12
-	VMOVUPS      Y9, Y11
-	VFMADD213PD  Y13, Y7, Y11
-	VFMADD231PD  Y6, Y9, Y12
-	VMOVUPS      Y10, Y13
-	VFMADD213PD  Y5, Y7, Y13
-	VMOVUPS      Y10, Y14
-	VFMADD213PD  Y8, Y6, Y14
-	VDIVPD       Y13, Y11, Y11
-	VDIVPD       Y14, Y12, Y12
-	VCVTPD2PSY   Y11, X9
-	VMOVUPS      96(SP), Y10
-	VMASKMOVPS   X9, X10, (SI)
-	VCVTPD2PSY   Y12, X9
-	VMASKMOVPS   X9, X0, 16(SI)
+	MOVQ        24(AX), DI
+	SHLQ        $+1, DI
+	ANDQ        $+7, DI
+	CMPQ        DI, $+1
+	JLT         l54
+	VMOVUPS     96(SP), Y11
+	VMASKMOVPS  (DX), X11, X11
+	VCVTPS2PD   X11, Y11
+	VMOVUPS     128(SP), Y12
+	VMASKMOVPS  16(DX), X12, X12
+	VCVTPS2PD   X12, Y12
+	VMULPD      Y1, Y11, Y11
+	VMULPD      Y1, Y12, Y12
+	VPERM2F128  $0x21, Y11, Y0, Y13
+	VFMADD213PD Y11, Y2, Y13
+	VPERM2F128  $0x21, Y12, Y11, Y11
+	VFMADD231PD Y2, Y11, Y12
+	VFMADD231PD Y3, Y13, Y12
+	VMOVUPS     Y9, Y11
+	VFMADD213PD Y13, Y7, Y11
+	VFMADD231PD Y6, Y9, Y12
+	VMOVUPS     Y10, Y13
+	VFMADD213PD Y5, Y7, Y13
+	VMOVUPS     Y10, Y14
+	VFMADD213PD Y8, Y6, Y14
+	VDIVPD      Y13, Y11, Y11
+	VDIVPD      Y14, Y12, Y12
+	VCVTPD2PSY  Y11, X9
+	VMOVUPS     96(SP), Y10
+	VMASKMOVPS  X9, X10, (SI)
+	VCVTPD2PSY  Y12, X9
+	VMOVUPS     128(SP), Y10
+	VMASKMOVPS  X9, X10, 16(SI)
 
 l54:
 	MOVQ         56(AX), DX
@@ -8110,28 +8056,26 @@ TEXT ·decayingMeanAVX512(SB), NOSPLIT, $0-8
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VPBROADCASTD BX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VBROADCASTSD 88(AX), Z0
-	VBROADCASTSD 80(AX), Z1
-	VMULPD       Z1, Z1, Z2
+	VPBROADCASTD BX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	VBROADCASTSD 88(AX), Z1
+	VBROADCASTSD 80(AX), Z2
 	VMULPD       Z2, Z2, Z3
 	VMULPD       Z3, Z3, Z4
-	VMULPD       tableedb4843e<>+0(SB), Z1, Z5
-	VBROADCASTSD all8000000000000000<>+0(SB), Z6
-	VALIGND      $0x0e, Z6, Z5, Z6
-	VFMADD231PD  Z1, Z6, Z5
-	VBROADCASTSD all8000000000000000<>+0(SB), Z6
-	VALIGND      $0x0c, Z6, Z5, Z6
-	VFMADD231PD  Z2, Z6, Z5
-	VBROADCASTSD all8000000000000000<>+0(SB), Z6
-	VALIGND      $0x08, Z6, Z5, Z6
-	VFMADD231PD  Z3, Z6, Z5
+	VMULPD       Z4, Z4, Z5
+	VMULPD       tableedb4843e<>+0(SB), Z2, Z6
+	VALIGND      $0x0e, Z0, Z6, Z7
+	VFMADD231PD  Z2, Z7, Z6
+	VALIGND      $0x0c, Z0, Z6, Z7
+	VFMADD231PD  Z3, Z7, Z6
+	VALIGND      $0x08, Z0, Z6, Z7
+	VFMADD231PD  Z4, Z7, Z6
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
@@ -8146,13 +8090,13 @@ l4:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VXORPS       X6, X6, X6
-	VBROADCASTSD 96(AX), Z7
+	VXORPS       X7, X7, X7
+	VBROADCASTSD 96(AX), Z8
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+1
 	JNE          l5
-	VBROADCASTSS (DX), Z6
-	VCVTPS2PD    Y6, Z6
+	VBROADCASTSS (DX), Z7
+	VCVTPS2PD    Y7, Z7
 
 l5:
 	MOVQ         64(AX), DI
@@ -8163,59 +8107,53 @@ l5:
 	IMULQ        DI, R8
 	MOVQ         56(AX), DI
 	LEAQ         (DI)(R8*8), DI
-	VBROADCASTSD (DI), Z6
-	VMULPD       Z7, Z6, Z6
+	VBROADCASTSD (DI), Z7
+	VMULPD       Z8, Z7, Z7
 
 l6:
-	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
 	MOVQ   24(AX), DI
 	CMPQ   DI, $+8
 	JLT    l7
 
 l8:
-	VCVTPS2PD    (DX), Z7
-	VMULPD       Z0, Z7, Z7
-	VBROADCASTSD all8000000000000000<>+0(SB), Z8
-	VALIGND      $0x0e, Z8, Z7, Z8
-	VFMADD231PD  Z1, Z8, Z7
-	VBROADCASTSD all8000000000000000<>+0(SB), Z8
-	VALIGND      $0x0c, Z8, Z7, Z8
-	VFMADD231PD  Z2, Z8, Z7
-	VBROADCASTSD all8000000000000000<>+0(SB), Z8
-	VALIGND      $0x08, Z8, Z7, Z8
-	VFMADD231PD  Z3, Z8, Z7
-	VMOVUPS      table9f637141<>+0(SB), Z8
-	VPERMPS      Z7, Z8, Z8
-	VFMADD231PD  Z5, Z6, Z7
-	VFMADD213PD  Z8, Z4, Z6
-	VCVTPD2PS    Z7, Y8
-	VMOVUPS      Y8, (SI)
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l8
+	VCVTPS2PD   (DX), Z8
+	VMULPD      Z1, Z8, Z8
+	VALIGND     $0x0e, Z0, Z8, Z9
+	VFMADD231PD Z2, Z9, Z8
+	VALIGND     $0x0c, Z0, Z8, Z9
+	VFMADD231PD Z3, Z9, Z8
+	VALIGND     $0x08, Z0, Z8, Z9
+	VFMADD231PD Z4, Z9, Z8
+	VMOVUPS     table9f637141<>+0(SB), Z9
+	VPERMPS     Z8, Z9, Z9
+	VFMADD231PD Z6, Z7, Z8
+	VFMADD213PD Z9, Z5, Z7
+	VCVTPD2PS   Z8, Y9
+	VMOVUPS     Y9, (SI)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l8
 
 l7:
-	MOVQ         24(AX), DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l9
-	VMOVUPS.Z    (DX), K1, Y7
-	VCVTPS2PD    Y7, Z7
-	VMULPD       Z0, Z7, Z7
-	VBROADCASTSD all8000000000000000<>+0(SB), Z8
-	VALIGND      $0x0e, Z8, Z7, Z8
-	VFMADD231PD  Z1, Z8, Z7
-	VBROADCASTSD all8000000000000000<>+0(SB), Z8
-	VALIGND      $0x0c, Z8, Z7, Z8
-	VFMADD231PD  Z2, Z8, Z7
-	VBROADCASTSD all8000000000000000<>+0(SB), Z8
-	VALIGND      $0x08, Z8, Z7, Z8
-	VFMADD231PD  Z3, Z8, Z7
-	VFMADD231PD  Z5, Z6, Z7
-	VCVTPD2PS    Z7, Y6
-	VMOVUPS      Y6, K1, (SI)
+	MOVQ        24(AX), DI
+	ANDQ        $+7, DI
+	CMPQ        DI, $+1
+	JLT         l9
+	VMOVUPS.Z   (DX), K1, Y8
+	VCVTPS2PD   Y8, Z8
+	VMULPD      Z1, Z8, Z8
+	VALIGND     $0x0e, Z0, Z8, Z9
+	VFMADD231PD Z2, Z9, Z8
+	VALIGND     $0x0c, Z0, Z8, Z9
+	VFMADD231PD Z3, Z9, Z8
+	VALIGND     $0x08, Z0, Z8, Z9
+	VFMADD231PD Z4, Z9, Z8
+	VFMADD231PD Z6, Z7, Z8
+	VCVTPD2PS   Z8, Y7
+	VMOVUPS     Y7, K1, (SI)
 
 l9:
 	MOVQ         56(AX), DX
@@ -8226,19 +8164,19 @@ l9:
 	IMULQ        DX, SI
 	MOVQ         56(AX), DX
 	LEAQ         (DX)(SI*8), DX
-	VMOVUPS      Z7, 112(AX)
+	VMOVUPS      Z8, 112(AX)
 	MOVQ         24(AX), SI
 	ADDQ         $-1, SI
 	ANDQ         $+7, SI
 	LEAQ         (AX)(SI*8), SI
-	VBROADCASTSD 112(SI), Z6
-	VANDPD.BCST  all7fffffffffffffff<>+0(SB), Z6, Z7
-	VCMPPD.BCST  $0x11, all0010000000000000<>+0(SB), Z7, K2
+	VBROADCASTSD 112(SI), Z7
+	VANDPD.BCST  all7fffffffffffffff<>+0(SB), Z7, Z8
+	VCMPPD.BCST  $0x11, all0010000000000000<>+0(SB), Z8, K2
 	KNOTB        K2, K2
-	VMOVUPD.Z    Z6, K2, Z6
-	VMOVUPS      table233f7d8e<>+0(SB), Z7
-	VPERMPS      Z6, Z7, Z6
-	VMOVSD       X6, (DX)
+	VMOVUPD.Z    Z7, K2, Z7
+	VMOVUPS      table233f7d8e<>+0(SB), Z8
+	VPERMPS      Z7, Z8, Z7
+	VMOVSD       X7, (DX)
 
 l10:
 	ADDQ $+1, BX
@@ -8251,25 +8189,24 @@ l3:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
 	JNE          l11
+	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
 	ANDQ         $+7, BX
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VPBROADCASTD BX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VBROADCASTSD 88(AX), Z0
-	VBROADCASTSD 80(AX), Z1
-	VMULPD       Z1, Z1, Z2
+	VPBROADCASTD BX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	VBROADCASTSD 88(AX), Z1
+	VBROADCASTSD 80(AX), Z2
 	VMULPD       Z2, Z2, Z3
-	VMULPD       table375dcdcd<>+0(SB), Z1, Z4
-	VBROADCASTSD all8000000000000000<>+0(SB), Z5
-	VALIGND      $0x0c, Z5, Z4, Z5
-	VFMADD231PD  Z1, Z5, Z4
-	VBROADCASTSD all8000000000000000<>+0(SB), Z5
-	VALIGND      $0x08, Z5, Z4, Z5
-	VFMADD231PD  Z2, Z5, Z4
+	VMULPD       Z3, Z3, Z4
+	VMULPD       table375dcdcd<>+0(SB), Z2, Z5
+	VALIGND      $0x0c, Z0, Z5, Z6
+	VFMADD231PD  Z2, Z6, Z5
+	VALIGND      $0x08, Z0, Z5, Z6
+	VFMADD231PD  Z3, Z6, Z5
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
@@ -8284,17 +8221,17 @@ l12:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VXORPS       X5, X5, X5
-	VBROADCASTSD 96(AX), Z6
+	VXORPS       X6, X6, X6
+	VBROADCASTSD 96(AX), Z7
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+1
 	JNE          l13
-	VBROADCASTSS (DX), Z5
-	VMOVUPS      table47c6a751<>+0(SB), Z7
-	VCMPPS.BCST  $0x1e, all00000000<>+0(SB), Z7, K2
-	VBROADCASTSS 4(DX), Z7
-	VBLENDMPS    Z7, Z5, K2, Z7
-	VCVTPS2PD    Y7, Z5
+	VBROADCASTSS (DX), Z6
+	VMOVUPS      table47c6a751<>+0(SB), Z8
+	VCMPPS.BCST  $0x1e, all00000000<>+0(SB), Z8, K2
+	VBROADCASTSS 4(DX), Z8
+	VBLENDMPS    Z8, Z6, K2, Z8
+	VCVTPS2PD    Y8, Z6
 
 l13:
 	MOVQ         64(AX), DI
@@ -8305,59 +8242,55 @@ l13:
 	IMULQ        DI, R8
 	MOVQ         56(AX), DI
 	LEAQ         (DI)(R8*8), DI
-	VBROADCASTSD (DI), Z5
-	VMOVUPS      tableffb625ff<>+0(SB), Z7
-	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z7, K2
-	VBROADCASTSD 8(DI), Z7
-	VBLENDMPD    Z7, Z5, K2, Z7
-	VMULPD       Z6, Z7, Z5
+	VBROADCASTSD (DI), Z6
+	VMOVUPS      tableffb625ff<>+0(SB), Z8
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z8, K2
+	VBROADCASTSD 8(DI), Z8
+	VBLENDMPD    Z8, Z6, K2, Z8
+	VMULPD       Z7, Z8, Z6
 
 l14:
-	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
 	MOVQ   24(AX), DI
 	SHLQ   $+1, DI
 	CMPQ   DI, $+8
 	JLT    l15
 
 l16:
-	VCVTPS2PD    (DX), Z6
-	VMULPD       Z0, Z6, Z6
-	VBROADCASTSD all8000000000000000<>+0(SB), Z7
-	VALIGND      $0x0c, Z7, Z6, Z7
-	VFMADD231PD  Z1, Z7, Z6
-	VBROADCASTSD all8000000000000000<>+0(SB), Z7
-	VALIGND      $0x08, Z7, Z6, Z7
-	VFMADD231PD  Z2, Z7, Z6
-	VMOVUPS      table77ca6f84<>+0(SB), Z7
-	VPERMPS      Z6, Z7, Z7
-	VFMADD231PD  Z4, Z5, Z6
-	VFMADD213PD  Z7, Z3, Z5
-	VCVTPD2PS    Z6, Y7
-	VMOVUPS      Y7, (SI)
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l16
+	VCVTPS2PD   (DX), Z7
+	VMULPD      Z1, Z7, Z7
+	VALIGND     $0x0c, Z0, Z7, Z8
+	VFMADD231PD Z2, Z8, Z7
+	VALIGND     $0x08, Z0, Z7, Z8
+	VFMADD231PD Z3, Z8, Z7
+	VMOVUPS     table77ca6f84<>+0(SB), Z8
+	VPERMPS     Z7, Z8, Z8
+	VFMADD231PD Z5, Z6, Z7
+	VFMADD213PD Z8, Z4, Z6
+	VCVTPD2PS   Z7, Y8
+	VMOVUPS     Y8, (SI)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l16
 
 l15:
-	MOVQ         24(AX), DI
-	SHLQ         $+1, DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l17
-	VMOVUPS.Z    (DX), K1, Y6
-	VCVTPS2PD    Y6, Z6
-	VMULPD       Z0, Z6, Z6
-	VBROADCASTSD all8000000000000000<>+0(SB), Z7
-	VALIGND      $0x0c, Z7, Z6, Z7
-	VFMADD231PD  Z1, Z7, Z6
-	VBROADCASTSD all8000000000000000<>+0(SB), Z7
-	VALIGND      $0x08, Z7, Z6, Z7
-	VFMADD231PD  Z2, Z7, Z6
-	VFMADD231PD  Z4, Z5, Z6
-	VCVTPD2PS    Z6, Y5
-	VMOVUPS      Y5, K1, (SI)
+	MOVQ        24(AX), DI
+	SHLQ        $+1, DI
+	ANDQ        $+7, DI
+	CMPQ        DI, $+1
+	JLT         l17
+	VMOVUPS.Z   (DX), K1, Y7
+	VCVTPS2PD   Y7, Z7
+	VMULPD      Z1, Z7, Z7
+	VALIGND     $0x0c, Z0, Z7, Z8
+	VFMADD231PD Z2, Z8, Z7
+	VALIGND     $0x08, Z0, Z7, Z8
+	VFMADD231PD Z3, Z8, Z7
+	VFMADD231PD Z5, Z6, Z7
+	VCVTPD2PS   Z7, Y6
+	VMOVUPS     Y6, K1, (SI)
 
 l17:
 	MOVQ         56(AX), DX
@@ -8368,27 +8301,27 @@ l17:
 	IMULQ        DX, SI
 	MOVQ         56(AX), DX
 	LEAQ         (DX)(SI*8), DX
-	VMOVUPS      Z6, 112(AX)
+	VMOVUPS      Z7, 112(AX)
 	MOVQ         24(AX), SI
 	SHLQ         $+1, SI
 	ADDQ         $-2, SI
 	ANDQ         $+7, SI
 	LEAQ         (AX)(SI*8), SI
-	VBROADCASTSD 112(SI), Z5
-	VMOVUPS      tableffb625ff<>+0(SB), Z6
-	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z6, K2
-	VBROADCASTSD 120(SI), Z6
-	VBLENDMPD    Z6, Z5, K2, Z6
-	VANDPD.BCST  all7fffffffffffffff<>+0(SB), Z6, Z5
-	VCMPPD.BCST  $0x11, all0010000000000000<>+0(SB), Z5, K2
+	VBROADCASTSD 112(SI), Z6
+	VMOVUPS      tableffb625ff<>+0(SB), Z7
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z7, K2
+	VBROADCASTSD 120(SI), Z7
+	VBLENDMPD    Z7, Z6, K2, Z7
+	VANDPD.BCST  all7fffffffffffffff<>+0(SB), Z7, Z6
+	VCMPPD.BCST  $0x11, all0010000000000000<>+0(SB), Z6, K2
 	KNOTB        K2, K2
-	VMOVUPD.Z    Z6, K2, Z6
-	VMOVUPS      table233f7d8e<>+0(SB), Z5
-	VPERMPS      Z6, Z5, Z5
-	VMOVSD       X5, (DX)
-	VMOVUPS      tablee5ab8fd6<>+0(SB), Z5
-	VPERMPS      Z6, Z5, Z6
-	VMOVSD       X6, 8(DX)
+	VMOVUPD.Z    Z7, K2, Z7
+	VMOVUPS      table233f7d8e<>+0(SB), Z6
+	VPERMPS      Z7, Z6, Z6
+	VMOVSD       X6, (DX)
+	VMOVUPS      tablee5ab8fd6<>+0(SB), Z6
+	VPERMPS      Z7, Z6, Z7
+	VMOVSD       X7, 8(DX)
 
 l18:
 	ADDQ $+1, BX
@@ -8710,37 +8643,32 @@ l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l40
+	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VPBROADCASTD BX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VBROADCASTSD 88(AX), Z0
-	VBROADCASTSD 80(AX), Z1
-	VMULPD       Z1, Z1, Z2
+	VPBROADCASTD BX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	VBROADCASTSD 88(AX), Z1
+	VBROADCASTSD 80(AX), Z2
 	VMULPD       Z2, Z2, Z3
 	VMULPD       Z3, Z3, Z4
-	VMULPD       tableedb4843e<>+0(SB), Z1, Z5
-	VBROADCASTSD all8000000000000000<>+0(SB), Z6
-	VALIGND      $0x0e, Z6, Z5, Z6
-	VFMADD231PD  Z1, Z6, Z5
-	VBROADCASTSD all8000000000000000<>+0(SB), Z6
-	VALIGND      $0x0c, Z6, Z5, Z6
-	VFMADD231PD  Z2, Z6, Z5
-	VBROADCASTSD all8000000000000000<>+0(SB), Z6
-	VALIGND      $0x08, Z6, Z5, Z6
-	VFMADD231PD  Z3, Z6, Z5
-	VBROADCASTSD all8000000000000000<>+0(SB), Z6
-	VALIGND      $0x0e, Z6, Z0, Z6
-	VFMADD213PD  Z0, Z1, Z6
-	VBROADCASTSD all8000000000000000<>+0(SB), Z7
-	VALIGND      $0x0c, Z7, Z6, Z7
+	VMULPD       Z4, Z4, Z5
+	VMULPD       tableedb4843e<>+0(SB), Z2, Z6
+	VALIGND      $0x0e, Z0, Z6, Z7
 	VFMADD231PD  Z2, Z7, Z6
-	VBROADCASTSD all8000000000000000<>+0(SB), Z7
-	VALIGND      $0x08, Z7, Z6, Z7
+	VALIGND      $0x0c, Z0, Z6, Z7
 	VFMADD231PD  Z3, Z7, Z6
+	VALIGND      $0x08, Z0, Z6, Z7
+	VFMADD231PD  Z4, Z7, Z6
+	VALIGND      $0x0e, Z0, Z1, Z7
+	VFMADD213PD  Z1, Z2, Z7
+	VALIGND      $0x0c, Z0, Z7, Z8
+	VFMADD231PD  Z3, Z8, Z7
+	VALIGND      $0x08, Z0, Z7, Z8
+	VFMADD231PD  Z4, Z8, Z7
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
@@ -8755,13 +8683,13 @@ l41:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VXORPS       X7, X7, X7
-	VBROADCASTSD 96(AX), Z8
+	VXORPS       X8, X8, X8
+	VBROADCASTSD 96(AX), Z9
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+1
 	JNE          l42
-	VBROADCASTSS (DX), Z7
-	VCVTPS2PD    Y7, Z7
+	VBROADCASTSS (DX), Z8
+	VCVTPS2PD    Y8, Z8
 
 l42:
 	MOVQ         64(AX), DI
@@ -8772,69 +8700,63 @@ l42:
 	IMULQ        DI, R8
 	MOVQ         56(AX), DI
 	LEAQ         (DI)(R8*8), DI
-	VBROADCASTSD (DI), Z7
-	VMULPD       Z8, Z7, Z7
+	VBROADCASTSD (DI), Z8
+	VMULPD       Z9, Z8, Z8
 
 l43:
-	VXORPS  X9, X9, X9
-	VMOVUPS Z6, Z10
+	VXORPS  X10, X10, X10
+	VMOVUPS Z7, Z11
 	MOVQ    24(AX), DI
 	CMPQ    DI, $+8
 	JLT     l44
 
 l45:
-	VCVTPS2PD    (DX), Z9
-	VMULPD       Z0, Z9, Z9
-	VBROADCASTSD all8000000000000000<>+0(SB), Z10
-	VALIGND      $0x0e, Z10, Z9, Z10
-	VFMADD231PD  Z1, Z10, Z9
-	VBROADCASTSD all8000000000000000<>+0(SB), Z10
-	VALIGND      $0x0c, Z10, Z9, Z10
-	VFMADD231PD  Z2, Z10, Z9
-	VBROADCASTSD all8000000000000000<>+0(SB), Z10
-	VALIGND      $0x08, Z10, Z9, Z10
-	VFMADD231PD  Z3, Z10, Z9
-	VMOVUPS      table9f637141<>+0(SB), Z10
-	VPERMPS      Z9, Z10, Z10
-	VFMADD231PD  Z5, Z7, Z9
-	VFMADD213PD  Z10, Z4, Z7
-	VMOVUPS      table9f637141<>+0(SB), Z10
-	VPERMPS      Z6, Z10, Z11
-	VMOVUPS      Z8, Z10
-	VFMADD213PD  Z6, Z5, Z10
-	VFMADD213PD  Z11, Z4, Z8
-	VDIVPD       Z10, Z9, Z9
-	VCVTPD2PS    Z9, Y11
-	VMOVUPS      Y11, (SI)
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l45
+	VCVTPS2PD   (DX), Z10
+	VMULPD      Z1, Z10, Z10
+	VALIGND     $0x0e, Z0, Z10, Z11
+	VFMADD231PD Z2, Z11, Z10
+	VALIGND     $0x0c, Z0, Z10, Z11
+	VFMADD231PD Z3, Z11, Z10
+	VALIGND     $0x08, Z0, Z10, Z11
+	VFMADD231PD Z4, Z11, Z10
+	VMOVUPS     table9f637141<>+0(SB), Z11
+	VPERMPS     Z10, Z11, Z11
+	VFMADD231PD Z6, Z8, Z10
+	VFMADD213PD Z11, Z5, Z8
+	VMOVUPS     table9f637141<>+0(SB), Z11
+	VPERMPS     Z7, Z11, Z12
+	VMOVUPS     Z9, Z11
+	VFMADD213PD Z7, Z6, Z11
+	VFMADD213PD Z12, Z5, Z9
+	VDIVPD      Z11, Z10, Z10
+	VCVTPD2PS   Z10, Y12
+	VMOVUPS     Y12, (SI)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l45
 
 l44:
-	MOVQ         24(AX), DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l46
-	VMOVUPS.Z    (DX), K1, Y9
-	VCVTPS2PD    Y9, Z9
-	VMULPD       Z0, Z9, Z9
-	VBROADCASTSD all8000000000000000<>+0(SB), Z10
-	VALIGND      $0x0e, Z10, Z9, Z10
-	VFMADD231PD  Z1, Z10, Z9
-	VBROADCASTSD all8000000000000000<>+0(SB), Z10
-	VALIGND      $0x0c, Z10, Z9, Z10
-	VFMADD231PD  Z2, Z10, Z9
-	VBROADCASTSD all8000000000000000<>+0(SB), Z10
-	VALIGND      $0x08, Z10, Z9, Z10
-	VFMADD231PD  Z3, Z10, Z9
-	VFMADD231PD  Z5, Z7, Z9
-	VMOVUPS      Z8, Z10
-	VFMADD213PD  Z6, Z5, Z10
-	VDIVPD       Z10, Z9, Z9
-	VCVTPD2PS    Z9, Y7
-	VMOVUPS      Y7, K1, (SI)
+	MOVQ        24(AX), DI
+	ANDQ        $+7, DI
+	CMPQ        DI, $+1
+	JLT         l46
+	VMOVUPS.Z   (DX), K1, Y10
+	VCVTPS2PD   Y10, Z10
+	VMULPD      Z1, Z10, Z10
+	VALIGND     $0x0e, Z0, Z10, Z11
+	VFMADD231PD Z2, Z11, Z10
+	VALIGND     $0x0c, Z0, Z10, Z11
+	VFMADD231PD Z3, Z11, Z10
+	VALIGND     $0x08, Z0, Z10, Z11
+	VFMADD231PD Z4, Z11, Z10
+	VFMADD231PD Z6, Z8, Z10
+	VMOVUPS     Z9, Z11
+	VFMADD213PD Z7, Z6, Z11
+	VDIVPD      Z11, Z10, Z10
+	VCVTPD2PS   Z10, Y8
+	VMOVUPS     Y8, K1, (SI)
 
 l46:
 	MOVQ         56(AX), DX
@@ -8845,26 +8767,26 @@ l46:
 	IMULQ        DX, SI
 	MOVQ         56(AX), DX
 	LEAQ         (DX)(SI*8), DX
-	VMOVUPS      Z9, 112(AX)
+	VMOVUPS      Z10, 112(AX)
 	MOVQ         24(AX), SI
 	ADDQ         $-1, SI
 	ANDQ         $+7, SI
 	LEAQ         (AX)(SI*8), SI
-	VBROADCASTSD 112(SI), Z7
-	VANDPD.BCST  all7fffffffffffffff<>+0(SB), Z7, Z8
-	VCMPPD.BCST  $0x11, all0010000000000000<>+0(SB), Z8, K2
+	VBROADCASTSD 112(SI), Z8
+	VANDPD.BCST  all7fffffffffffffff<>+0(SB), Z8, Z9
+	VCMPPD.BCST  $0x11, all0010000000000000<>+0(SB), Z9, K2
 	KNOTB        K2, K2
-	VMOVUPD.Z    Z7, K2, Z7
-	VMOVUPS      table233f7d8e<>+0(SB), Z8
-	VPERMPS      Z7, Z8, Z7
-	VMOVSD       X7, (DX)
-	VMOVUPS      Z10, 112(AX)
+	VMOVUPD.Z    Z8, K2, Z8
+	VMOVUPS      table233f7d8e<>+0(SB), Z9
+	VPERMPS      Z8, Z9, Z8
+	VMOVSD       X8, (DX)
+	VMOVUPS      Z11, 112(AX)
 	MOVQ         24(AX), DX
 	ADDQ         $-1, DX
 	ANDQ         $+7, DX
 	LEAQ         (AX)(DX*8), DX
-	VBROADCASTSD 112(DX), Z7
-	VMOVSD       X7, 104(AX)
+	VBROADCASTSD 112(DX), Z8
+	VMOVSD       X8, 104(AX)
 
 l47:
 	ADDQ $+1, BX
@@ -8877,31 +8799,28 @@ l40:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
 	JNE          l48
+	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
 	ANDQ         $+7, BX
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VPBROADCASTD BX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VBROADCASTSD 88(AX), Z0
-	VBROADCASTSD 80(AX), Z1
-	VMULPD       Z1, Z1, Z2
+	VPBROADCASTD BX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	VBROADCASTSD 88(AX), Z1
+	VBROADCASTSD 80(AX), Z2
 	VMULPD       Z2, Z2, Z3
-	VMULPD       table375dcdcd<>+0(SB), Z1, Z4
-	VBROADCASTSD all8000000000000000<>+0(SB), Z5
-	VALIGND      $0x0c, Z5, Z4, Z5
-	VFMADD231PD  Z1, Z5, Z4
-	VBROADCASTSD all8000000000000000<>+0(SB), Z5
-	VALIGND      $0x08, Z5, Z4, Z5
-	VFMADD231PD  Z2, Z5, Z4
-	VBROADCASTSD all8000000000000000<>+0(SB), Z5
-	VALIGND      $0x0c, Z5, Z0, Z5
-	VFMADD213PD  Z0, Z1, Z5
-	VBROADCASTSD all8000000000000000<>+0(SB), Z6
-	VALIGND      $0x08, Z6, Z5, Z6
+	VMULPD       Z3, Z3, Z4
+	VMULPD       table375dcdcd<>+0(SB), Z2, Z5
+	VALIGND      $0x0c, Z0, Z5, Z6
 	VFMADD231PD  Z2, Z6, Z5
+	VALIGND      $0x08, Z0, Z5, Z6
+	VFMADD231PD  Z3, Z6, Z5
+	VALIGND      $0x0c, Z0, Z1, Z6
+	VFMADD213PD  Z1, Z2, Z6
+	VALIGND      $0x08, Z0, Z6, Z7
+	VFMADD231PD  Z3, Z7, Z6
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
@@ -8916,17 +8835,17 @@ l49:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VXORPS       X6, X6, X6
-	VBROADCASTSD 96(AX), Z7
+	VXORPS       X7, X7, X7
+	VBROADCASTSD 96(AX), Z8
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+1
 	JNE          l50
-	VBROADCASTSS (DX), Z6
-	VMOVUPS      table47c6a751<>+0(SB), Z8
-	VCMPPS.BCST  $0x1e, all00000000<>+0(SB), Z8, K2
-	VBROADCASTSS 4(DX), Z8
-	VBLENDMPS    Z8, Z6, K2, Z8
-	VCVTPS2PD    Y8, Z6
+	VBROADCASTSS (DX), Z7
+	VMOVUPS      table47c6a751<>+0(SB), Z9
+	VCMPPS.BCST  $0x1e, all00000000<>+0(SB), Z9, K2
+	VBROADCASTSS 4(DX), Z9
+	VBLENDMPS    Z9, Z7, K2, Z9
+	VCVTPS2PD    Y9, Z7
 
 l50:
 	MOVQ         64(AX), DI
@@ -8937,69 +8856,65 @@ l50:
 	IMULQ        DI, R8
 	MOVQ         56(AX), DI
 	LEAQ         (DI)(R8*8), DI
-	VBROADCASTSD (DI), Z6
-	VMOVUPS      tableffb625ff<>+0(SB), Z8
-	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z8, K2
-	VBROADCASTSD 8(DI), Z8
-	VBLENDMPD    Z8, Z6, K2, Z8
-	VMULPD       Z7, Z8, Z6
+	VBROADCASTSD (DI), Z7
+	VMOVUPS      tableffb625ff<>+0(SB), Z9
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z9, K2
+	VBROADCASTSD 8(DI), Z9
+	VBLENDMPD    Z9, Z7, K2, Z9
+	VMULPD       Z8, Z9, Z7
 
 l51:
-	VXORPS  X8, X8, X8
-	VMOVUPS Z5, Z9
+	VXORPS  X9, X9, X9
+	VMOVUPS Z6, Z10
 	MOVQ    24(AX), DI
 	SHLQ    $+1, DI
 	CMPQ    DI, $+8
 	JLT     l52
 
 l53:
-	VCVTPS2PD    (DX), Z8
-	VMULPD       Z0, Z8, Z8
-	VBROADCASTSD all8000000000000000<>+0(SB), Z9
-	VALIGND      $0x0c, Z9, Z8, Z9
-	VFMADD231PD  Z1, Z9, Z8
-	VBROADCASTSD all8000000000000000<>+0(SB), Z9
-	VALIGND      $0x08, Z9, Z8, Z9
-	VFMADD231PD  Z2, Z9, Z8
-	VMOVUPS      table77ca6f84<>+0(SB), Z9
-	VPERMPS      Z8, Z9, Z9
-	VFMADD231PD  Z4, Z6, Z8
-	VFMADD213PD  Z9, Z3, Z6
-	VMOVUPS      table77ca6f84<>+0(SB), Z9
-	VPERMPS      Z5, Z9, Z10
-	VMOVUPS      Z7, Z9
-	VFMADD213PD  Z5, Z4, Z9
-	VFMADD213PD  Z10, Z3, Z7
-	VDIVPD       Z9, Z8, Z8
-	VCVTPD2PS    Z8, Y10
-	VMOVUPS      Y10, (SI)
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l53
+	VCVTPS2PD   (DX), Z9
+	VMULPD      Z1, Z9, Z9
+	VALIGND     $0x0c, Z0, Z9, Z10
+	VFMADD231PD Z2, Z10, Z9
+	VALIGND     $0x08, Z0, Z9, Z10
+	VFMADD231PD Z3, Z10, Z9
+	VMOVUPS     table77ca6f84<>+0(SB), Z10
+	VPERMPS     Z9, Z10, Z10
+	VFMADD231PD Z5, Z7, Z9
+	VFMADD213PD Z10, Z4, Z7
+	VMOVUPS     table77ca6f84<>+0(SB), Z10
+	VPERMPS     Z6, Z10, Z11
+	VMOVUPS     Z8, Z10
+	VFMADD213PD Z6, Z5, Z10
+	VFMADD213PD Z11, Z4, Z8
+	VDIVPD      Z10, Z9, Z9
+	VCVTPD2PS   Z9, Y11
+	VMOVUPS     Y11, (SI)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l53
 
 l52:
-	MOVQ         24(AX), DI
-	SHLQ         $+1, DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l54
-	VMOVUPS.Z    (DX), K1, Y8
-	VCVTPS2PD    Y8, Z8
-	VMULPD       Z0, Z8, Z8
-	VBROADCASTSD all8000000000000000<>+0(SB), Z9
-	VALIGND      $0x0c, Z9, Z8, Z9
-	VFMADD231PD  Z1, Z9, Z8
-	VBROADCASTSD all8000000000000000<>+0(SB), Z9
-	VALIGND      $0x08, Z9, Z8, Z9
-	VFMADD231PD  Z2, Z9, Z8
-	VFMADD231PD  Z4, Z6, Z8
-	VMOVUPS      Z7, Z9
-	VFMADD213PD  Z5, Z4, Z9
-	VDIVPD       Z9, Z8, Z8
-	VCVTPD2PS    Z8, Y6
-	VMOVUPS      Y6, K1, (SI)
+	MOVQ        24(AX), DI
+	SHLQ        $+1, DI
+	ANDQ        $+7, DI
+	CMPQ        DI, $+1
+	JLT         l54
+	VMOVUPS.Z   (DX), K1, Y9
+	VCVTPS2PD   Y9, Z9
+	VMULPD      Z1, Z9, Z9
+	VALIGND     $0x0c, Z0, Z9, Z10
+	VFMADD231PD Z2, Z10, Z9
+	VALIGND     $0x08, Z0, Z9, Z10
+	VFMADD231PD Z3, Z10, Z9
+	VFMADD231PD Z5, Z7, Z9
+	VMOVUPS     Z8, Z10
+	VFMADD213PD Z6, Z5, Z10
+	VDIVPD      Z10, Z9, Z9
+	VCVTPD2PS   Z9, Y7
+	VMOVUPS     Y7, K1, (SI)
 
 l54:
 	MOVQ         56(AX), DX
@@ -9010,39 +8925,39 @@ l54:
 	IMULQ        DX, SI
 	MOVQ         56(AX), DX
 	LEAQ         (DX)(SI*8), DX
-	VMOVUPS      Z8, 112(AX)
+	VMOVUPS      Z9, 112(AX)
 	MOVQ         24(AX), SI
 	SHLQ         $+1, SI
 	ADDQ         $-2, SI
 	ANDQ         $+7, SI
 	LEAQ         (AX)(SI*8), SI
-	VBROADCASTSD 112(SI), Z6
-	VMOVUPS      tableffb625ff<>+0(SB), Z7
-	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z7, K2
-	VBROADCASTSD 120(SI), Z7
-	VBLENDMPD    Z7, Z6, K2, Z7
-	VANDPD.BCST  all7fffffffffffffff<>+0(SB), Z7, Z6
-	VCMPPD.BCST  $0x11, all0010000000000000<>+0(SB), Z6, K2
+	VBROADCASTSD 112(SI), Z7
+	VMOVUPS      tableffb625ff<>+0(SB), Z8
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z8, K2
+	VBROADCASTSD 120(SI), Z8
+	VBLENDMPD    Z8, Z7, K2, Z8
+	VANDPD.BCST  all7fffffffffffffff<>+0(SB), Z8, Z7
+	VCMPPD.BCST  $0x11, all0010000000000000<>+0(SB), Z7, K2
 	KNOTB        K2, K2
-	VMOVUPD.Z    Z7, K2, Z7
-	VMOVUPS      table233f7d8e<>+0(SB), Z6
-	VPERMPS      Z7, Z6, Z6
-	VMOVSD       X6, (DX)
-	VMOVUPS      tablee5ab8fd6<>+0(SB), Z6
-	VPERMPS      Z7, Z6, Z7
-	VMOVSD       X7, 8(DX)
-	VMOVUPS      Z9, 112(AX)
+	VMOVUPD.Z    Z8, K2, Z8
+	VMOVUPS      table233f7d8e<>+0(SB), Z7
+	VPERMPS      Z8, Z7, Z7
+	VMOVSD       X7, (DX)
+	VMOVUPS      tablee5ab8fd6<>+0(SB), Z7
+	VPERMPS      Z8, Z7, Z8
+	VMOVSD       X8, 8(DX)
+	VMOVUPS      Z10, 112(AX)
 	MOVQ         24(AX), DX
 	SHLQ         $+1, DX
 	ADDQ         $-2, DX
 	ANDQ         $+7, DX
 	LEAQ         (AX)(DX*8), DX
-	VBROADCASTSD 112(DX), Z6
-	VMOVUPS      tableffb625ff<>+0(SB), Z7
-	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z7, K2
-	VBROADCASTSD 120(DX), Z7
-	VBLENDMPD    Z7, Z6, K2, Z7
-	VMOVSD       X7, 104(AX)
+	VBROADCASTSD 112(DX), Z7
+	VMOVUPS      tableffb625ff<>+0(SB), Z8
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z8, K2
+	VBROADCASTSD 120(DX), Z8
+	VBLENDMPD    Z8, Z7, K2, Z8
+	VMOVSD       X8, 104(AX)
 
 l55:
 	ADDQ $+1, BX
@@ -24852,26 +24767,27 @@ TEXT ·growingMeanAVX2(SB), NOSPLIT, $0-8
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l3
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
 	MOVQ         BX, CX
 	MOVQ         $+4, DX
 	CMPQ         CX, DX
 	CMOVQGT      DX, CX
-	VMOVD        CX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l4:
-	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l5
@@ -24887,81 +24803,77 @@ l6:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSD 88(AX), Y3
-	VADDPD       tablefe57f02f<>+0(SB), Y3, Y4
-	VADDPD       tableddf1c27b<>+0(SB), Y3, Y3
+	VBROADCASTSD 88(AX), Y4
+	VADDPD       tablefe57f02f<>+0(SB), Y4, Y5
+	VADDPD       tableddf1c27b<>+0(SB), Y4, Y4
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+8
 	JLT          l7
 
 l8:
-	VCVTPS2PD    (DX), Y5
-	VCVTPS2PD    16(DX), Y6
-	VBROADCASTSD all8000000000000000<>+0(SB), Y7
-	VPERM2F128   $0x21, Y5, Y7, Y7
-	VPALIGNR     $0x08, Y7, Y5, Y7
-	VADDPD       Y7, Y5, Y7
-	VPERM2F128   $0x21, Y6, Y5, Y5
-	VPALIGNR     $0x08, Y5, Y6, Y5
-	VADDPD       Y5, Y6, Y5
-	VBROADCASTSD all8000000000000000<>+0(SB), Y6
-	VPERM2F128   $0x21, Y7, Y6, Y6
-	VADDPD       Y6, Y7, Y6
-	VPERM2F128   $0x21, Y5, Y7, Y7
-	VADDPD       Y7, Y5, Y7
-	VADDPD       Y6, Y7, Y7
-	VMOVUPS      table5bb70b01<>+0(SB), Y5
-	VPERMPS      Y7, Y5, Y5
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y2, Y7, Y7
-	VADDPD       Y5, Y2, Y2
-	VDIVPD       Y4, Y6, Y6
-	VDIVPD       Y3, Y7, Y7
-	VCVTPD2PSY   Y6, X6
-	VMOVUPS      X6, (SI)
-	VCVTPD2PSY   Y7, X7
-	VMOVUPS      X7, 16(SI)
-	VADDPD       all4020000000000000<>+0(SB), Y4, Y4
-	VADDPD       all4020000000000000<>+0(SB), Y3, Y3
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l8
+	VCVTPS2PD  (DX), Y6
+	VCVTPS2PD  16(DX), Y7
+	VPERM2F128 $0x21, Y6, Y0, Y8
+	VPALIGNR   $0x08, Y8, Y6, Y8
+	VADDPD     Y8, Y6, Y8
+	VPERM2F128 $0x21, Y7, Y6, Y6
+	VPALIGNR   $0x08, Y6, Y7, Y6
+	VADDPD     Y6, Y7, Y6
+	VPERM2F128 $0x21, Y8, Y0, Y7
+	VADDPD     Y7, Y8, Y7
+	VPERM2F128 $0x21, Y6, Y8, Y8
+	VADDPD     Y8, Y6, Y8
+	VADDPD     Y7, Y8, Y8
+	VMOVUPS    table5bb70b01<>+0(SB), Y6
+	VPERMPS    Y8, Y6, Y6
+	VADDPD     Y3, Y7, Y7
+	VADDPD     Y3, Y8, Y8
+	VADDPD     Y6, Y3, Y3
+	VDIVPD     Y5, Y7, Y7
+	VDIVPD     Y4, Y8, Y8
+	VCVTPD2PSY Y7, X7
+	VMOVUPS    X7, (SI)
+	VCVTPD2PSY Y8, X8
+	VMOVUPS    X8, 16(SI)
+	VADDPD     all4020000000000000<>+0(SB), Y5, Y5
+	VADDPD     all4020000000000000<>+0(SB), Y4, Y4
+	ADDQ       $+32, DX
+	ADDQ       $+32, SI
+	ADDQ       $-8, DI
+	CMPQ       DI, $+8
+	JGE        l8
 
 l7:
-	MOVQ         24(AX), DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l9
-	VMASKMOVPS   (DX), X0, X5
-	VCVTPS2PD    X5, Y5
-	VMASKMOVPS   16(DX), X1, X6
-	VCVTPS2PD    X6, Y6
-	VBROADCASTSD all8000000000000000<>+0(SB), Y7
-	VPERM2F128   $0x21, Y5, Y7, Y7
-	VPALIGNR     $0x08, Y7, Y5, Y7
-	VADDPD       Y7, Y5, Y7
-	VPERM2F128   $0x21, Y6, Y5, Y5
-	VPALIGNR     $0x08, Y5, Y6, Y5
-	VADDPD       Y5, Y6, Y5
-	VBROADCASTSD all8000000000000000<>+0(SB), Y6
-	VPERM2F128   $0x21, Y7, Y6, Y6
-	VADDPD       Y6, Y7, Y6
-	VPERM2F128   $0x21, Y5, Y7, Y7
-	VADDPD       Y7, Y5, Y7
-	VADDPD       Y6, Y7, Y7
-	VMOVUPS      table5bb70b01<>+0(SB), Y5
-	VPERMPS      Y7, Y5, Y5
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y2, Y7, Y7
-	VADDPD       Y5, Y2, Y2
-	VDIVPD       Y4, Y6, Y4
-	VDIVPD       Y3, Y7, Y3
-	VCVTPD2PSY   Y4, X4
-	VMASKMOVPS   X4, X0, (SI)
-	VCVTPD2PSY   Y3, X3
-	VMASKMOVPS   X3, X1, 16(SI)
+	MOVQ       24(AX), DI
+	ANDQ       $+7, DI
+	CMPQ       DI, $+1
+	JLT        l9
+	VMASKMOVPS (DX), X1, X6
+	VCVTPS2PD  X6, Y6
+	VMASKMOVPS 16(DX), X2, X7
+	VCVTPS2PD  X7, Y7
+	VPERM2F128 $0x21, Y6, Y0, Y8
+	VPALIGNR   $0x08, Y8, Y6, Y8
+	VADDPD     Y8, Y6, Y8
+	VPERM2F128 $0x21, Y7, Y6, Y6
+	VPALIGNR   $0x08, Y6, Y7, Y6
+	VADDPD     Y6, Y7, Y6
+	VPERM2F128 $0x21, Y8, Y0, Y7
+	VADDPD     Y7, Y8, Y7
+	VPERM2F128 $0x21, Y6, Y8, Y8
+	VADDPD     Y8, Y6, Y8
+	VADDPD     Y7, Y8, Y8
+	VMOVUPS    table5bb70b01<>+0(SB), Y6
+	VPERMPS    Y8, Y6, Y6
+	VADDPD     Y3, Y7, Y7
+	VADDPD     Y3, Y8, Y8
+	VADDPD     Y6, Y3, Y3
+	VDIVPD     Y5, Y7, Y5
+	VDIVPD     Y4, Y8, Y4
+	VCVTPD2PSY Y5, X5
+	VMASKMOVPS X5, X1, (SI)
+	VCVTPD2PSY Y4, X4
+	VMASKMOVPS X4, X2, 16(SI)
 
 l9:
 	MOVQ    64(AX), DX
@@ -24970,9 +24882,9 @@ l9:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table90d620a4<>+0(SB), Y3
-	VPERMPS Y2, Y3, Y2
-	VMOVSD  X2, (DX)
+	VMOVUPS table90d620a4<>+0(SB), Y4
+	VPERMPS Y3, Y4, Y3
+	VMOVSD  X3, (DX)
 
 l10:
 	ADDQ $+1, BX
@@ -24985,6 +24897,7 @@ l3:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
 	JNE          l11
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
 	ANDQ         $+7, BX
@@ -24992,20 +24905,20 @@ l3:
 	MOVQ         $+4, DX
 	CMPQ         CX, DX
 	CMOVQGT      DX, CX
-	VMOVD        CX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l12:
-	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l13
@@ -25021,69 +24934,67 @@ l14:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSD 88(AX), Y3
-	VADDPD       table8ff0e300<>+0(SB), Y3, Y4
-	VADDPD       table18e17063<>+0(SB), Y3, Y3
+	VBROADCASTSD 88(AX), Y4
+	VADDPD       table8ff0e300<>+0(SB), Y4, Y5
+	VADDPD       table18e17063<>+0(SB), Y4, Y4
 	MOVQ         24(AX), DI
 	SHLQ         $+1, DI
 	CMPQ         DI, $+8
 	JLT          l15
 
 l16:
-	VCVTPS2PD    (DX), Y5
-	VCVTPS2PD    16(DX), Y6
-	VBROADCASTSD all8000000000000000<>+0(SB), Y7
-	VPERM2F128   $0x21, Y5, Y7, Y7
-	VADDPD       Y7, Y5, Y7
-	VPERM2F128   $0x21, Y6, Y5, Y5
-	VADDPD       Y5, Y6, Y5
-	VADDPD       Y7, Y5, Y5
-	VMOVUPS      tablec3b9acd3<>+0(SB), Y6
-	VPERMPS      Y5, Y6, Y6
-	VADDPD       Y2, Y7, Y7
-	VADDPD       Y2, Y5, Y5
-	VADDPD       Y6, Y2, Y2
-	VDIVPD       Y4, Y7, Y7
-	VDIVPD       Y3, Y5, Y5
-	VCVTPD2PSY   Y7, X7
-	VMOVUPS      X7, (SI)
-	VCVTPD2PSY   Y5, X5
-	VMOVUPS      X5, 16(SI)
-	VADDPD       all4010000000000000<>+0(SB), Y4, Y4
-	VADDPD       all4010000000000000<>+0(SB), Y3, Y3
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l16
+	VCVTPS2PD  (DX), Y6
+	VCVTPS2PD  16(DX), Y7
+	VPERM2F128 $0x21, Y6, Y0, Y8
+	VADDPD     Y8, Y6, Y8
+	VPERM2F128 $0x21, Y7, Y6, Y6
+	VADDPD     Y6, Y7, Y6
+	VADDPD     Y8, Y6, Y6
+	VMOVUPS    tablec3b9acd3<>+0(SB), Y7
+	VPERMPS    Y6, Y7, Y7
+	VADDPD     Y3, Y8, Y8
+	VADDPD     Y3, Y6, Y6
+	VADDPD     Y7, Y3, Y3
+	VDIVPD     Y5, Y8, Y8
+	VDIVPD     Y4, Y6, Y6
+	VCVTPD2PSY Y8, X8
+	VMOVUPS    X8, (SI)
+	VCVTPD2PSY Y6, X6
+	VMOVUPS    X6, 16(SI)
+	VADDPD     all4010000000000000<>+0(SB), Y5, Y5
+	VADDPD     all4010000000000000<>+0(SB), Y4, Y4
+	ADDQ       $+32, DX
+	ADDQ       $+32, SI
+	ADDQ       $-8, DI
+	CMPQ       DI, $+8
+	JGE        l16
 
 l15:
-	MOVQ         24(AX), DI
-	SHLQ         $+1, DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l17
-	VMASKMOVPS   (DX), X0, X5
-	VCVTPS2PD    X5, Y5
-	VMASKMOVPS   16(DX), X1, X6
-	VCVTPS2PD    X6, Y6
-	VBROADCASTSD all8000000000000000<>+0(SB), Y7
-	VPERM2F128   $0x21, Y5, Y7, Y7
-	VADDPD       Y7, Y5, Y7
-	VPERM2F128   $0x21, Y6, Y5, Y5
-	VADDPD       Y5, Y6, Y5
-	VADDPD       Y7, Y5, Y5
-	VMOVUPS      tablec3b9acd3<>+0(SB), Y6
-	VPERMPS      Y5, Y6, Y6
-	VADDPD       Y2, Y7, Y7
-	VADDPD       Y2, Y5, Y5
-	VADDPD       Y6, Y2, Y2
-	VDIVPD       Y4, Y7, Y4
-	VDIVPD       Y3, Y5, Y3
-	VCVTPD2PSY   Y4, X4
-	VMASKMOVPS   X4, X0, (SI)
-	VCVTPD2PSY   Y3, X3
-	VMASKMOVPS   X3, X1, 16(SI)
+	MOVQ       24(AX), DI
+	SHLQ       $+1, DI
+	ANDQ       $+7, DI
+	CMPQ       DI, $+1
+	JLT        l17
+	VMASKMOVPS (DX), X1, X6
+	VCVTPS2PD  X6, Y6
+	VMASKMOVPS 16(DX), X2, X7
+	VCVTPS2PD  X7, Y7
+	VPERM2F128 $0x21, Y6, Y0, Y8
+	VADDPD     Y8, Y6, Y8
+	VPERM2F128 $0x21, Y7, Y6, Y6
+	VADDPD     Y6, Y7, Y6
+	VADDPD     Y8, Y6, Y6
+	VMOVUPS    tablec3b9acd3<>+0(SB), Y7
+	VPERMPS    Y6, Y7, Y7
+	VADDPD     Y3, Y8, Y8
+	VADDPD     Y3, Y6, Y6
+	VADDPD     Y7, Y3, Y3
+	VDIVPD     Y5, Y8, Y5
+	VDIVPD     Y4, Y6, Y4
+	VCVTPD2PSY Y5, X5
+	VMASKMOVPS X5, X1, (SI)
+	VCVTPD2PSY Y4, X4
+	VMASKMOVPS X4, X2, 16(SI)
 
 l17:
 	MOVQ    64(AX), DX
@@ -25092,12 +25003,12 @@ l17:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table90d620a4<>+0(SB), Y3
-	VPERMPS Y2, Y3, Y3
-	VMOVSD  X3, (DX)
-	VMOVUPS table4d894596<>+0(SB), Y3
-	VPERMPS Y2, Y3, Y2
-	VMOVSD  X2, 8(DX)
+	VMOVUPS table90d620a4<>+0(SB), Y4
+	VPERMPS Y3, Y4, Y4
+	VMOVSD  X4, (DX)
+	VMOVUPS table4d894596<>+0(SB), Y4
+	VPERMPS Y3, Y4, Y3
+	VMOVSD  X3, 8(DX)
 
 l18:
 	ADDQ $+1, BX
@@ -25327,27 +25238,28 @@ l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l40
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
 	MOVQ         BX, CX
 	MOVQ         $+4, DX
 	CMPQ         CX, DX
 	CMOVQGT      DX, CX
-	VMOVD        CX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l41:
-	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l42
@@ -25363,50 +25275,48 @@ l43:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSD 88(AX), Y4
-	VADDPD       tablefe57f02f<>+0(SB), Y4, Y5
-	VADDPD       tableddf1c27b<>+0(SB), Y4, Y4
+	VBROADCASTSD 88(AX), Y5
+	VADDPD       tablefe57f02f<>+0(SB), Y5, Y6
+	VADDPD       tableddf1c27b<>+0(SB), Y5, Y5
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+8
 	JLT          l44
 
 l45:
-	VCVTPS2PD    (DX), Y6
-	VCVTPS2PD    16(DX), Y7
-	VMULPD       Y5, Y6, Y6
-	VMULPD       Y4, Y7, Y7
-	VBROADCASTSD all3fe0000000000000<>+0(SB), Y8
-	VFMADD213PD  all3fe0000000000000<>+0(SB), Y5, Y8
+	VCVTPS2PD    (DX), Y7
+	VCVTPS2PD    16(DX), Y8
+	VMULPD       Y6, Y7, Y7
+	VMULPD       Y5, Y8, Y8
 	VBROADCASTSD all3fe0000000000000<>+0(SB), Y9
-	VFMADD213PD  all3fe0000000000000<>+0(SB), Y4, Y9
-	VMULPD       Y8, Y5, Y8
-	VMULPD       Y9, Y4, Y9
-	VBROADCASTSD all8000000000000000<>+0(SB), Y10
-	VPERM2F128   $0x21, Y6, Y10, Y10
-	VPALIGNR     $0x08, Y10, Y6, Y10
-	VADDPD       Y10, Y6, Y10
-	VPERM2F128   $0x21, Y7, Y6, Y6
-	VPALIGNR     $0x08, Y6, Y7, Y6
-	VADDPD       Y6, Y7, Y6
-	VBROADCASTSD all8000000000000000<>+0(SB), Y7
-	VPERM2F128   $0x21, Y10, Y7, Y7
-	VADDPD       Y7, Y10, Y7
-	VPERM2F128   $0x21, Y6, Y10, Y10
-	VADDPD       Y10, Y6, Y10
-	VADDPD       Y7, Y10, Y10
-	VMOVUPS      table5bb70b01<>+0(SB), Y6
-	VPERMPS      Y10, Y6, Y6
-	VADDPD       Y2, Y7, Y7
-	VADDPD       Y2, Y10, Y10
-	VADDPD       Y6, Y2, Y2
-	VDIVPD       Y8, Y7, Y8
-	VDIVPD       Y9, Y10, Y9
-	VCVTPD2PSY   Y8, X8
-	VMOVUPS      X8, (SI)
+	VFMADD213PD  all3fe0000000000000<>+0(SB), Y6, Y9
+	VBROADCASTSD all3fe0000000000000<>+0(SB), Y10
+	VFMADD213PD  all3fe0000000000000<>+0(SB), Y5, Y10
+	VMULPD       Y9, Y6, Y9
+	VMULPD       Y10, Y5, Y10
+	VPERM2F128   $0x21, Y7, Y0, Y11
+	VPALIGNR     $0x08, Y11, Y7, Y11
+	VADDPD       Y11, Y7, Y11
+	VPERM2F128   $0x21, Y8, Y7, Y7
+	VPALIGNR     $0x08, Y7, Y8, Y7
+	VADDPD       Y7, Y8, Y7
+	VPERM2F128   $0x21, Y11, Y0, Y8
+	VADDPD       Y8, Y11, Y8
+	VPERM2F128   $0x21, Y7, Y11, Y11
+	VADDPD       Y11, Y7, Y11
+	VADDPD       Y8, Y11, Y11
+	VMOVUPS      table5bb70b01<>+0(SB), Y7
+	VPERMPS      Y11, Y7, Y7
+	VADDPD       Y3, Y8, Y8
+	VADDPD       Y3, Y11, Y11
+	VADDPD       Y7, Y3, Y3
+	VDIVPD       Y9, Y8, Y9
+	VDIVPD       Y10, Y11, Y10
 	VCVTPD2PSY   Y9, X9
-	VMOVUPS      X9, 16(SI)
+	VMOVUPS      X9, (SI)
+	VCVTPD2PSY   Y10, X10
+	VMOVUPS      X10, 16(SI)
+	VADDPD       all4020000000000000<>+0(SB), Y6, Y6
 	VADDPD       all4020000000000000<>+0(SB), Y5, Y5
-	VADDPD       all4020000000000000<>+0(SB), Y4, Y4
 	ADDQ         $+32, DX
 	ADDQ         $+32, SI
 	ADDQ         $-8, DI
@@ -25418,42 +25328,40 @@ l44:
 	ANDQ         $+7, DI
 	CMPQ         DI, $+1
 	JLT          l46
-	VMASKMOVPS   (DX), X0, X6
-	VCVTPS2PD    X6, Y6
-	VMASKMOVPS   16(DX), X1, X7
+	VMASKMOVPS   (DX), X1, X7
 	VCVTPS2PD    X7, Y7
-	VMULPD       Y5, Y6, Y6
-	VMULPD       Y4, Y7, Y7
-	VBROADCASTSD all3fe0000000000000<>+0(SB), Y8
-	VFMADD213PD  all3fe0000000000000<>+0(SB), Y5, Y8
+	VMASKMOVPS   16(DX), X2, X8
+	VCVTPS2PD    X8, Y8
+	VMULPD       Y6, Y7, Y7
+	VMULPD       Y5, Y8, Y8
 	VBROADCASTSD all3fe0000000000000<>+0(SB), Y9
-	VFMADD213PD  all3fe0000000000000<>+0(SB), Y4, Y9
-	VMULPD       Y8, Y5, Y8
-	VMULPD       Y9, Y4, Y9
-	VBROADCASTSD all8000000000000000<>+0(SB), Y4
-	VPERM2F128   $0x21, Y6, Y4, Y4
-	VPALIGNR     $0x08, Y4, Y6, Y4
-	VADDPD       Y4, Y6, Y4
-	VPERM2F128   $0x21, Y7, Y6, Y6
-	VPALIGNR     $0x08, Y6, Y7, Y6
-	VADDPD       Y6, Y7, Y6
-	VBROADCASTSD all8000000000000000<>+0(SB), Y5
-	VPERM2F128   $0x21, Y4, Y5, Y5
-	VADDPD       Y5, Y4, Y5
-	VPERM2F128   $0x21, Y6, Y4, Y4
-	VADDPD       Y4, Y6, Y4
-	VADDPD       Y5, Y4, Y4
-	VMOVUPS      table5bb70b01<>+0(SB), Y6
-	VPERMPS      Y4, Y6, Y6
-	VADDPD       Y2, Y5, Y5
-	VADDPD       Y2, Y4, Y4
-	VADDPD       Y6, Y2, Y2
-	VDIVPD       Y8, Y5, Y8
-	VDIVPD       Y9, Y4, Y9
-	VCVTPD2PSY   Y8, X8
-	VMASKMOVPS   X8, X0, (SI)
+	VFMADD213PD  all3fe0000000000000<>+0(SB), Y6, Y9
+	VBROADCASTSD all3fe0000000000000<>+0(SB), Y10
+	VFMADD213PD  all3fe0000000000000<>+0(SB), Y5, Y10
+	VMULPD       Y9, Y6, Y9
+	VMULPD       Y10, Y5, Y10
+	VPERM2F128   $0x21, Y7, Y0, Y5
+	VPALIGNR     $0x08, Y5, Y7, Y5
+	VADDPD       Y5, Y7, Y5
+	VPERM2F128   $0x21, Y8, Y7, Y7
+	VPALIGNR     $0x08, Y7, Y8, Y7
+	VADDPD       Y7, Y8, Y7
+	VPERM2F128   $0x21, Y5, Y0, Y6
+	VADDPD       Y6, Y5, Y6
+	VPERM2F128   $0x21, Y7, Y5, Y5
+	VADDPD       Y5, Y7, Y5
+	VADDPD       Y6, Y5, Y5
+	VMOVUPS      table5bb70b01<>+0(SB), Y7
+	VPERMPS      Y5, Y7, Y7
+	VADDPD       Y3, Y6, Y6
+	VADDPD       Y3, Y5, Y5
+	VADDPD       Y7, Y3, Y3
+	VDIVPD       Y9, Y6, Y9
+	VDIVPD       Y10, Y5, Y10
 	VCVTPD2PSY   Y9, X9
-	VMASKMOVPS   X9, X1, 16(SI)
+	VMASKMOVPS   X9, X1, (SI)
+	VCVTPD2PSY   Y10, X10
+	VMASKMOVPS   X10, X2, 16(SI)
 
 l46:
 	MOVQ    64(AX), DX
@@ -25462,15 +25370,15 @@ l46:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table90d620a4<>+0(SB), Y4
-	VPERMPS Y2, Y4, Y2
-	VMOVSD  X2, (DX)
+	VMOVUPS table90d620a4<>+0(SB), Y5
+	VPERMPS Y3, Y5, Y3
+	VMOVSD  X3, (DX)
 	MOVQ    72(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table90d620a4<>+0(SB), Y2
-	VPERMPS Y3, Y2, Y3
-	VMOVSD  X3, (DX)
+	VMOVUPS table90d620a4<>+0(SB), Y3
+	VPERMPS Y4, Y3, Y4
+	VMOVSD  X4, (DX)
 
 l47:
 	ADDQ $+1, BX
@@ -25483,6 +25391,7 @@ l40:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
 	JNE          l48
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
 	ANDQ         $+7, BX
@@ -25490,21 +25399,21 @@ l40:
 	MOVQ         $+4, DX
 	CMPQ         CX, DX
 	CMOVQGT      DX, CX
-	VMOVD        CX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l49:
-	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l50
@@ -25520,44 +25429,43 @@ l51:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSD 88(AX), Y4
-	VADDPD       table8ff0e300<>+0(SB), Y4, Y5
-	VADDPD       table18e17063<>+0(SB), Y4, Y4
+	VBROADCASTSD 88(AX), Y5
+	VADDPD       table8ff0e300<>+0(SB), Y5, Y6
+	VADDPD       table18e17063<>+0(SB), Y5, Y5
 	MOVQ         24(AX), DI
 	SHLQ         $+1, DI
 	CMPQ         DI, $+8
 	JLT          l52
 
 l53:
-	VCVTPS2PD    (DX), Y6
-	VCVTPS2PD    16(DX), Y7
-	VMULPD       Y5, Y6, Y6
-	VMULPD       Y4, Y7, Y7
-	VBROADCASTSD all3fe0000000000000<>+0(SB), Y8
-	VFMADD213PD  all3fe0000000000000<>+0(SB), Y5, Y8
+	VCVTPS2PD    (DX), Y7
+	VCVTPS2PD    16(DX), Y8
+	VMULPD       Y6, Y7, Y7
+	VMULPD       Y5, Y8, Y8
 	VBROADCASTSD all3fe0000000000000<>+0(SB), Y9
-	VFMADD213PD  all3fe0000000000000<>+0(SB), Y4, Y9
-	VMULPD       Y8, Y5, Y8
-	VMULPD       Y9, Y4, Y9
-	VBROADCASTSD all8000000000000000<>+0(SB), Y10
-	VPERM2F128   $0x21, Y6, Y10, Y10
-	VADDPD       Y10, Y6, Y10
-	VPERM2F128   $0x21, Y7, Y6, Y6
-	VADDPD       Y6, Y7, Y6
-	VADDPD       Y10, Y6, Y6
-	VMOVUPS      tablec3b9acd3<>+0(SB), Y7
-	VPERMPS      Y6, Y7, Y7
-	VADDPD       Y2, Y10, Y10
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y7, Y2, Y2
-	VDIVPD       Y8, Y10, Y8
-	VDIVPD       Y9, Y6, Y9
-	VCVTPD2PSY   Y8, X8
-	VMOVUPS      X8, (SI)
+	VFMADD213PD  all3fe0000000000000<>+0(SB), Y6, Y9
+	VBROADCASTSD all3fe0000000000000<>+0(SB), Y10
+	VFMADD213PD  all3fe0000000000000<>+0(SB), Y5, Y10
+	VMULPD       Y9, Y6, Y9
+	VMULPD       Y10, Y5, Y10
+	VPERM2F128   $0x21, Y7, Y0, Y11
+	VADDPD       Y11, Y7, Y11
+	VPERM2F128   $0x21, Y8, Y7, Y7
+	VADDPD       Y7, Y8, Y7
+	VADDPD       Y11, Y7, Y7
+	VMOVUPS      tablec3b9acd3<>+0(SB), Y8
+	VPERMPS      Y7, Y8, Y8
+	VADDPD       Y3, Y11, Y11
+	VADDPD       Y3, Y7, Y7
+	VADDPD       Y8, Y3, Y3
+	VDIVPD       Y9, Y11, Y9
+	VDIVPD       Y10, Y7, Y10
 	VCVTPD2PSY   Y9, X9
-	VMOVUPS      X9, 16(SI)
+	VMOVUPS      X9, (SI)
+	VCVTPD2PSY   Y10, X10
+	VMOVUPS      X10, 16(SI)
+	VADDPD       all4010000000000000<>+0(SB), Y6, Y6
 	VADDPD       all4010000000000000<>+0(SB), Y5, Y5
-	VADDPD       all4010000000000000<>+0(SB), Y4, Y4
 	ADDQ         $+32, DX
 	ADDQ         $+32, SI
 	ADDQ         $-8, DI
@@ -25570,35 +25478,34 @@ l52:
 	ANDQ         $+7, DI
 	CMPQ         DI, $+1
 	JLT          l54
-	VMASKMOVPS   (DX), X0, X6
-	VCVTPS2PD    X6, Y6
-	VMASKMOVPS   16(DX), X1, X7
+	VMASKMOVPS   (DX), X1, X7
 	VCVTPS2PD    X7, Y7
-	VMULPD       Y5, Y6, Y6
-	VMULPD       Y4, Y7, Y7
-	VBROADCASTSD all3fe0000000000000<>+0(SB), Y8
-	VFMADD213PD  all3fe0000000000000<>+0(SB), Y5, Y8
+	VMASKMOVPS   16(DX), X2, X8
+	VCVTPS2PD    X8, Y8
+	VMULPD       Y6, Y7, Y7
+	VMULPD       Y5, Y8, Y8
 	VBROADCASTSD all3fe0000000000000<>+0(SB), Y9
-	VFMADD213PD  all3fe0000000000000<>+0(SB), Y4, Y9
-	VMULPD       Y8, Y5, Y8
-	VMULPD       Y9, Y4, Y9
-	VBROADCASTSD all8000000000000000<>+0(SB), Y4
-	VPERM2F128   $0x21, Y6, Y4, Y4
-	VADDPD       Y4, Y6, Y4
-	VPERM2F128   $0x21, Y7, Y6, Y6
-	VADDPD       Y6, Y7, Y6
-	VADDPD       Y4, Y6, Y6
-	VMOVUPS      tablec3b9acd3<>+0(SB), Y5
-	VPERMPS      Y6, Y5, Y5
-	VADDPD       Y2, Y4, Y4
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y5, Y2, Y2
-	VDIVPD       Y8, Y4, Y8
-	VDIVPD       Y9, Y6, Y9
-	VCVTPD2PSY   Y8, X8
-	VMASKMOVPS   X8, X0, (SI)
+	VFMADD213PD  all3fe0000000000000<>+0(SB), Y6, Y9
+	VBROADCASTSD all3fe0000000000000<>+0(SB), Y10
+	VFMADD213PD  all3fe0000000000000<>+0(SB), Y5, Y10
+	VMULPD       Y9, Y6, Y9
+	VMULPD       Y10, Y5, Y10
+	VPERM2F128   $0x21, Y7, Y0, Y5
+	VADDPD       Y5, Y7, Y5
+	VPERM2F128   $0x21, Y8, Y7, Y7
+	VADDPD       Y7, Y8, Y7
+	VADDPD       Y5, Y7, Y7
+	VMOVUPS      tablec3b9acd3<>+0(SB), Y6
+	VPERMPS      Y7, Y6, Y6
+	VADDPD       Y3, Y5, Y5
+	VADDPD       Y3, Y7, Y7
+	VADDPD       Y6, Y3, Y3
+	VDIVPD       Y9, Y5, Y9
+	VDIVPD       Y10, Y7, Y10
 	VCVTPD2PSY   Y9, X9
-	VMASKMOVPS   X9, X1, 16(SI)
+	VMASKMOVPS   X9, X1, (SI)
+	VCVTPD2PSY   Y10, X10
+	VMASKMOVPS   X10, X2, 16(SI)
 
 l54:
 	MOVQ    64(AX), DX
@@ -25607,21 +25514,21 @@ l54:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table90d620a4<>+0(SB), Y4
-	VPERMPS Y2, Y4, Y4
-	VMOVSD  X4, (DX)
-	VMOVUPS table4d894596<>+0(SB), Y4
-	VPERMPS Y2, Y4, Y2
-	VMOVSD  X2, 8(DX)
+	VMOVUPS table90d620a4<>+0(SB), Y5
+	VPERMPS Y3, Y5, Y5
+	VMOVSD  X5, (DX)
+	VMOVUPS table4d894596<>+0(SB), Y5
+	VPERMPS Y3, Y5, Y3
+	VMOVSD  X3, 8(DX)
 	MOVQ    72(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table90d620a4<>+0(SB), Y2
-	VPERMPS Y3, Y2, Y2
-	VMOVSD  X2, (DX)
-	VMOVUPS table4d894596<>+0(SB), Y2
-	VPERMPS Y3, Y2, Y3
-	VMOVSD  X3, 8(DX)
+	VMOVUPS table90d620a4<>+0(SB), Y3
+	VPERMPS Y4, Y3, Y3
+	VMOVSD  X3, (DX)
+	VMOVUPS table4d894596<>+0(SB), Y3
+	VPERMPS Y4, Y3, Y4
+	VMOVSD  X4, 8(DX)
 
 l55:
 	ADDQ $+1, BX
@@ -25887,18 +25794,18 @@ l5:
 	MOVQ         64(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Y2
+	VBROADCASTSD (DX), Y3
 	JMP          l6
 
 l13:
 	MOVQ         64(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Y2
-	VMOVUPS      table334b8624<>+0(SB), Y3
-	VCMPPD       $0x1e, all00000000<>+0(SB), Y3, Y3
-	VBROADCASTSD 8(DX), Y4
-	VBLENDVPS    Y3, Y4, Y2, Y2
+	VBROADCASTSD (DX), Y3
+	VMOVUPS      table334b8624<>+0(SB), Y4
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y4, Y4
+	VBROADCASTSD 8(DX), Y5
+	VBLENDVPS    Y4, Y5, Y3, Y3
 	JMP          l14
 
 l22:
@@ -25926,23 +25833,15 @@ l42:
 	MOVQ         64(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Y2
+	VBROADCASTSD (DX), Y3
 	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Y3
+	VBROADCASTSD (DX), Y4
 	JMP          l43
 
 l50:
 	MOVQ         64(AX), DX
-	MOVQ         $+0, SI
-	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Y2
-	VMOVUPS      table334b8624<>+0(SB), Y3
-	VCMPPD       $0x1e, all00000000<>+0(SB), Y3, Y3
-	VBROADCASTSD 8(DX), Y4
-	VBLENDVPS    Y3, Y4, Y2, Y2
-	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Y3
@@ -25950,6 +25849,14 @@ l50:
 	VCMPPD       $0x1e, all00000000<>+0(SB), Y4, Y4
 	VBROADCASTSD 8(DX), Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y4
+	VMOVUPS      table334b8624<>+0(SB), Y5
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y5, Y5
+	VBROADCASTSD 8(DX), Y6
+	VBLENDVPS    Y5, Y6, Y4, Y4
 	JMP          l51
 
 l59:
@@ -25994,18 +25901,19 @@ TEXT ·growingMeanAVX512(SB), NOSPLIT, $0-8
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VPBROADCASTD BX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTD BX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l4:
-	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l5
@@ -26021,60 +25929,54 @@ l6:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSD 88(AX), Z1
-	VADDPD       table3bc0c875<>+0(SB), Z1, Z1
+	VBROADCASTSD 88(AX), Z2
+	VADDPD       table3bc0c875<>+0(SB), Z2, Z2
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+8
 	JLT          l7
 
 l8:
-	VCVTPS2PD    (DX), Z2
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x0e, Z3, Z2, Z3
-	VADDPD       Z3, Z2, Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z2
-	VALIGND      $0x0c, Z2, Z3, Z2
-	VADDPD       Z2, Z3, Z2
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x08, Z3, Z2, Z3
-	VADDPD       Z3, Z2, Z3
-	VMOVUPS      table9f637141<>+0(SB), Z2
-	VPERMPS      Z3, Z2, Z2
-	VADDPD       Z0, Z3, Z3
-	VADDPD       Z2, Z0, Z0
-	VDIVPD       Z1, Z3, Z3
-	VCVTPD2PS    Z3, Y3
-	VMOVUPS      Y3, (SI)
-	VADDPD.BCST  all4020000000000000<>+0(SB), Z1, Z1
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l8
+	VCVTPS2PD   (DX), Z3
+	VALIGND     $0x0e, Z0, Z3, Z4
+	VADDPD      Z4, Z3, Z4
+	VALIGND     $0x0c, Z0, Z4, Z3
+	VADDPD      Z3, Z4, Z3
+	VALIGND     $0x08, Z0, Z3, Z4
+	VADDPD      Z4, Z3, Z4
+	VMOVUPS     table9f637141<>+0(SB), Z3
+	VPERMPS     Z4, Z3, Z3
+	VADDPD      Z1, Z4, Z4
+	VADDPD      Z3, Z1, Z1
+	VDIVPD      Z2, Z4, Z4
+	VCVTPD2PS   Z4, Y4
+	VMOVUPS     Y4, (SI)
+	VADDPD.BCST all4020000000000000<>+0(SB), Z2, Z2
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l8
 
 l7:
-	MOVQ         24(AX), DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l9
-	VMOVUPS.Z    (DX), K1, Y2
-	VCVTPS2PD    Y2, Z2
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x0e, Z3, Z2, Z3
-	VADDPD       Z3, Z2, Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z2
-	VALIGND      $0x0c, Z2, Z3, Z2
-	VADDPD       Z2, Z3, Z2
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x08, Z3, Z2, Z3
-	VADDPD       Z3, Z2, Z3
-	VMOVUPS      table9f637141<>+0(SB), Z2
-	VPERMPS      Z3, Z2, Z2
-	VADDPD       Z0, Z3, Z3
-	VADDPD       Z2, Z0, Z0
-	VDIVPD       Z1, Z3, Z1
-	VCVTPD2PS    Z1, Y1
-	VMOVUPS      Y1, K1, (SI)
+	MOVQ      24(AX), DI
+	ANDQ      $+7, DI
+	CMPQ      DI, $+1
+	JLT       l9
+	VMOVUPS.Z (DX), K1, Y3
+	VCVTPS2PD Y3, Z3
+	VALIGND   $0x0e, Z0, Z3, Z4
+	VADDPD    Z4, Z3, Z4
+	VALIGND   $0x0c, Z0, Z4, Z3
+	VADDPD    Z3, Z4, Z3
+	VALIGND   $0x08, Z0, Z3, Z4
+	VADDPD    Z4, Z3, Z4
+	VMOVUPS   table9f637141<>+0(SB), Z3
+	VPERMPS   Z4, Z3, Z3
+	VADDPD    Z1, Z4, Z4
+	VADDPD    Z3, Z1, Z1
+	VDIVPD    Z2, Z4, Z2
+	VCVTPD2PS Z2, Y2
+	VMOVUPS   Y2, K1, (SI)
 
 l9:
 	MOVQ    64(AX), DX
@@ -26083,9 +25985,9 @@ l9:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table233f7d8e<>+0(SB), Z1
-	VPERMPS Z0, Z1, Z0
-	VMOVSD  X0, (DX)
+	VMOVUPS table233f7d8e<>+0(SB), Z2
+	VPERMPS Z1, Z2, Z1
+	VMOVSD  X1, (DX)
 
 l10:
 	ADDQ $+1, BX
@@ -26098,19 +26000,20 @@ l3:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
 	JNE          l11
+	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
 	ANDQ         $+7, BX
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VPBROADCASTD BX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTD BX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l12:
-	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l13
@@ -26126,56 +26029,52 @@ l14:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSD 88(AX), Z1
-	VADDPD       table7fd8c5a6<>+0(SB), Z1, Z1
+	VBROADCASTSD 88(AX), Z2
+	VADDPD       table7fd8c5a6<>+0(SB), Z2, Z2
 	MOVQ         24(AX), DI
 	SHLQ         $+1, DI
 	CMPQ         DI, $+8
 	JLT          l15
 
 l16:
-	VCVTPS2PD    (DX), Z2
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x0c, Z3, Z2, Z3
-	VADDPD       Z3, Z2, Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z2
-	VALIGND      $0x08, Z2, Z3, Z2
-	VADDPD       Z2, Z3, Z2
-	VMOVUPS      table77ca6f84<>+0(SB), Z3
-	VPERMPS      Z2, Z3, Z3
-	VADDPD       Z0, Z2, Z2
-	VADDPD       Z3, Z0, Z0
-	VDIVPD       Z1, Z2, Z2
-	VCVTPD2PS    Z2, Y2
-	VMOVUPS      Y2, (SI)
-	VADDPD.BCST  all4010000000000000<>+0(SB), Z1, Z1
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l16
+	VCVTPS2PD   (DX), Z3
+	VALIGND     $0x0c, Z0, Z3, Z4
+	VADDPD      Z4, Z3, Z4
+	VALIGND     $0x08, Z0, Z4, Z3
+	VADDPD      Z3, Z4, Z3
+	VMOVUPS     table77ca6f84<>+0(SB), Z4
+	VPERMPS     Z3, Z4, Z4
+	VADDPD      Z1, Z3, Z3
+	VADDPD      Z4, Z1, Z1
+	VDIVPD      Z2, Z3, Z3
+	VCVTPD2PS   Z3, Y3
+	VMOVUPS     Y3, (SI)
+	VADDPD.BCST all4010000000000000<>+0(SB), Z2, Z2
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l16
 
 l15:
-	MOVQ         24(AX), DI
-	SHLQ         $+1, DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l17
-	VMOVUPS.Z    (DX), K1, Y2
-	VCVTPS2PD    Y2, Z2
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x0c, Z3, Z2, Z3
-	VADDPD       Z3, Z2, Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z2
-	VALIGND      $0x08, Z2, Z3, Z2
-	VADDPD       Z2, Z3, Z2
-	VMOVUPS      table77ca6f84<>+0(SB), Z3
-	VPERMPS      Z2, Z3, Z3
-	VADDPD       Z0, Z2, Z2
-	VADDPD       Z3, Z0, Z0
-	VDIVPD       Z1, Z2, Z1
-	VCVTPD2PS    Z1, Y1
-	VMOVUPS      Y1, K1, (SI)
+	MOVQ      24(AX), DI
+	SHLQ      $+1, DI
+	ANDQ      $+7, DI
+	CMPQ      DI, $+1
+	JLT       l17
+	VMOVUPS.Z (DX), K1, Y3
+	VCVTPS2PD Y3, Z3
+	VALIGND   $0x0c, Z0, Z3, Z4
+	VADDPD    Z4, Z3, Z4
+	VALIGND   $0x08, Z0, Z4, Z3
+	VADDPD    Z3, Z4, Z3
+	VMOVUPS   table77ca6f84<>+0(SB), Z4
+	VPERMPS   Z3, Z4, Z4
+	VADDPD    Z1, Z3, Z3
+	VADDPD    Z4, Z1, Z1
+	VDIVPD    Z2, Z3, Z2
+	VCVTPD2PS Z2, Y2
+	VMOVUPS   Y2, K1, (SI)
 
 l17:
 	MOVQ    64(AX), DX
@@ -26184,12 +26083,12 @@ l17:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table233f7d8e<>+0(SB), Z1
-	VPERMPS Z0, Z1, Z1
-	VMOVSD  X1, (DX)
-	VMOVUPS tablee5ab8fd6<>+0(SB), Z1
-	VPERMPS Z0, Z1, Z0
-	VMOVSD  X0, 8(DX)
+	VMOVUPS table233f7d8e<>+0(SB), Z2
+	VPERMPS Z1, Z2, Z2
+	VMOVSD  X2, (DX)
+	VMOVUPS tablee5ab8fd6<>+0(SB), Z2
+	VPERMPS Z1, Z2, Z1
+	VMOVSD  X1, 8(DX)
 
 l18:
 	ADDQ $+1, BX
@@ -26417,19 +26316,20 @@ l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l40
+	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VPBROADCASTD BX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTD BX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l41:
-	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l42
@@ -26445,35 +26345,32 @@ l43:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSD 88(AX), Z2
-	VADDPD       table3bc0c875<>+0(SB), Z2, Z2
+	VBROADCASTSD 88(AX), Z3
+	VADDPD       table3bc0c875<>+0(SB), Z3, Z3
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+8
 	JLT          l44
 
 l45:
-	VCVTPS2PD        (DX), Z3
-	VMULPD           Z2, Z3, Z3
-	VBROADCASTSD     all3fe0000000000000<>+0(SB), Z4
-	VFMADD213PD.BCST all3fe0000000000000<>+0(SB), Z2, Z4
-	VMULPD           Z4, Z2, Z4
-	VBROADCASTSD     all8000000000000000<>+0(SB), Z5
-	VALIGND          $0x0e, Z5, Z3, Z5
-	VADDPD           Z5, Z3, Z5
-	VBROADCASTSD     all8000000000000000<>+0(SB), Z3
-	VALIGND          $0x0c, Z3, Z5, Z3
-	VADDPD           Z3, Z5, Z3
-	VBROADCASTSD     all8000000000000000<>+0(SB), Z5
-	VALIGND          $0x08, Z5, Z3, Z5
-	VADDPD           Z5, Z3, Z5
-	VMOVUPS          table9f637141<>+0(SB), Z3
-	VPERMPS          Z5, Z3, Z3
-	VADDPD           Z0, Z5, Z5
-	VADDPD           Z3, Z0, Z0
-	VDIVPD           Z4, Z5, Z4
-	VCVTPD2PS        Z4, Y4
-	VMOVUPS          Y4, (SI)
-	VADDPD.BCST      all4020000000000000<>+0(SB), Z2, Z2
+	VCVTPS2PD        (DX), Z4
+	VMULPD           Z3, Z4, Z4
+	VBROADCASTSD     all3fe0000000000000<>+0(SB), Z5
+	VFMADD213PD.BCST all3fe0000000000000<>+0(SB), Z3, Z5
+	VMULPD           Z5, Z3, Z5
+	VALIGND          $0x0e, Z0, Z4, Z6
+	VADDPD           Z6, Z4, Z6
+	VALIGND          $0x0c, Z0, Z6, Z4
+	VADDPD           Z4, Z6, Z4
+	VALIGND          $0x08, Z0, Z4, Z6
+	VADDPD           Z6, Z4, Z6
+	VMOVUPS          table9f637141<>+0(SB), Z4
+	VPERMPS          Z6, Z4, Z4
+	VADDPD           Z1, Z6, Z6
+	VADDPD           Z4, Z1, Z1
+	VDIVPD           Z5, Z6, Z5
+	VCVTPD2PS        Z5, Y5
+	VMOVUPS          Y5, (SI)
+	VADDPD.BCST      all4020000000000000<>+0(SB), Z3, Z3
 	ADDQ             $+32, DX
 	ADDQ             $+32, SI
 	ADDQ             $-8, DI
@@ -26485,28 +26382,25 @@ l44:
 	ANDQ             $+7, DI
 	CMPQ             DI, $+1
 	JLT              l46
-	VMOVUPS.Z        (DX), K1, Y3
-	VCVTPS2PD        Y3, Z3
-	VMULPD           Z2, Z3, Z3
-	VBROADCASTSD     all3fe0000000000000<>+0(SB), Z4
-	VFMADD213PD.BCST all3fe0000000000000<>+0(SB), Z2, Z4
-	VMULPD           Z4, Z2, Z4
-	VBROADCASTSD     all8000000000000000<>+0(SB), Z2
-	VALIGND          $0x0e, Z2, Z3, Z2
-	VADDPD           Z2, Z3, Z2
-	VBROADCASTSD     all8000000000000000<>+0(SB), Z3
-	VALIGND          $0x0c, Z3, Z2, Z3
-	VADDPD           Z3, Z2, Z3
-	VBROADCASTSD     all8000000000000000<>+0(SB), Z2
-	VALIGND          $0x08, Z2, Z3, Z2
-	VADDPD           Z2, Z3, Z2
-	VMOVUPS          table9f637141<>+0(SB), Z3
-	VPERMPS          Z2, Z3, Z3
-	VADDPD           Z0, Z2, Z2
-	VADDPD           Z3, Z0, Z0
-	VDIVPD           Z4, Z2, Z4
-	VCVTPD2PS        Z4, Y4
-	VMOVUPS          Y4, K1, (SI)
+	VMOVUPS.Z        (DX), K1, Y4
+	VCVTPS2PD        Y4, Z4
+	VMULPD           Z3, Z4, Z4
+	VBROADCASTSD     all3fe0000000000000<>+0(SB), Z5
+	VFMADD213PD.BCST all3fe0000000000000<>+0(SB), Z3, Z5
+	VMULPD           Z5, Z3, Z5
+	VALIGND          $0x0e, Z0, Z4, Z3
+	VADDPD           Z3, Z4, Z3
+	VALIGND          $0x0c, Z0, Z3, Z4
+	VADDPD           Z4, Z3, Z4
+	VALIGND          $0x08, Z0, Z4, Z3
+	VADDPD           Z3, Z4, Z3
+	VMOVUPS          table9f637141<>+0(SB), Z4
+	VPERMPS          Z3, Z4, Z4
+	VADDPD           Z1, Z3, Z3
+	VADDPD           Z4, Z1, Z1
+	VDIVPD           Z5, Z3, Z5
+	VCVTPD2PS        Z5, Y5
+	VMOVUPS          Y5, K1, (SI)
 
 l46:
 	MOVQ    64(AX), DX
@@ -26515,15 +26409,15 @@ l46:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table233f7d8e<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z0
-	VMOVSD  X0, (DX)
+	VMOVUPS table233f7d8e<>+0(SB), Z3
+	VPERMPS Z1, Z3, Z1
+	VMOVSD  X1, (DX)
 	MOVQ    72(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table233f7d8e<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z1
-	VMOVSD  X1, (DX)
+	VMOVUPS table233f7d8e<>+0(SB), Z1
+	VPERMPS Z2, Z1, Z2
+	VMOVSD  X2, (DX)
 
 l47:
 	ADDQ $+1, BX
@@ -26536,20 +26430,21 @@ l40:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
 	JNE          l48
+	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
 	ANDQ         $+7, BX
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VPBROADCASTD BX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTD BX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l49:
-	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l50
@@ -26565,33 +26460,31 @@ l51:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSD 88(AX), Z2
-	VADDPD       table7fd8c5a6<>+0(SB), Z2, Z2
+	VBROADCASTSD 88(AX), Z3
+	VADDPD       table7fd8c5a6<>+0(SB), Z3, Z3
 	MOVQ         24(AX), DI
 	SHLQ         $+1, DI
 	CMPQ         DI, $+8
 	JLT          l52
 
 l53:
-	VCVTPS2PD        (DX), Z3
-	VMULPD           Z2, Z3, Z3
-	VBROADCASTSD     all3fe0000000000000<>+0(SB), Z4
-	VFMADD213PD.BCST all3fe0000000000000<>+0(SB), Z2, Z4
-	VMULPD           Z4, Z2, Z4
-	VBROADCASTSD     all8000000000000000<>+0(SB), Z5
-	VALIGND          $0x0c, Z5, Z3, Z5
-	VADDPD           Z5, Z3, Z5
-	VBROADCASTSD     all8000000000000000<>+0(SB), Z3
-	VALIGND          $0x08, Z3, Z5, Z3
-	VADDPD           Z3, Z5, Z3
-	VMOVUPS          table77ca6f84<>+0(SB), Z5
-	VPERMPS          Z3, Z5, Z5
-	VADDPD           Z0, Z3, Z3
-	VADDPD           Z5, Z0, Z0
-	VDIVPD           Z4, Z3, Z4
-	VCVTPD2PS        Z4, Y4
-	VMOVUPS          Y4, (SI)
-	VADDPD.BCST      all4010000000000000<>+0(SB), Z2, Z2
+	VCVTPS2PD        (DX), Z4
+	VMULPD           Z3, Z4, Z4
+	VBROADCASTSD     all3fe0000000000000<>+0(SB), Z5
+	VFMADD213PD.BCST all3fe0000000000000<>+0(SB), Z3, Z5
+	VMULPD           Z5, Z3, Z5
+	VALIGND          $0x0c, Z0, Z4, Z6
+	VADDPD           Z6, Z4, Z6
+	VALIGND          $0x08, Z0, Z6, Z4
+	VADDPD           Z4, Z6, Z4
+	VMOVUPS          table77ca6f84<>+0(SB), Z6
+	VPERMPS          Z4, Z6, Z6
+	VADDPD           Z1, Z4, Z4
+	VADDPD           Z6, Z1, Z1
+	VDIVPD           Z5, Z4, Z5
+	VCVTPD2PS        Z5, Y5
+	VMOVUPS          Y5, (SI)
+	VADDPD.BCST      all4010000000000000<>+0(SB), Z3, Z3
 	ADDQ             $+32, DX
 	ADDQ             $+32, SI
 	ADDQ             $-8, DI
@@ -26604,25 +26497,23 @@ l52:
 	ANDQ             $+7, DI
 	CMPQ             DI, $+1
 	JLT              l54
-	VMOVUPS.Z        (DX), K1, Y3
-	VCVTPS2PD        Y3, Z3
-	VMULPD           Z2, Z3, Z3
-	VBROADCASTSD     all3fe0000000000000<>+0(SB), Z4
-	VFMADD213PD.BCST all3fe0000000000000<>+0(SB), Z2, Z4
-	VMULPD           Z4, Z2, Z4
-	VBROADCASTSD     all8000000000000000<>+0(SB), Z2
-	VALIGND          $0x0c, Z2, Z3, Z2
-	VADDPD           Z2, Z3, Z2
-	VBROADCASTSD     all8000000000000000<>+0(SB), Z3
-	VALIGND          $0x08, Z3, Z2, Z3
-	VADDPD           Z3, Z2, Z3
-	VMOVUPS          table77ca6f84<>+0(SB), Z2
-	VPERMPS          Z3, Z2, Z2
-	VADDPD           Z0, Z3, Z3
-	VADDPD           Z2, Z0, Z0
-	VDIVPD           Z4, Z3, Z4
-	VCVTPD2PS        Z4, Y4
-	VMOVUPS          Y4, K1, (SI)
+	VMOVUPS.Z        (DX), K1, Y4
+	VCVTPS2PD        Y4, Z4
+	VMULPD           Z3, Z4, Z4
+	VBROADCASTSD     all3fe0000000000000<>+0(SB), Z5
+	VFMADD213PD.BCST all3fe0000000000000<>+0(SB), Z3, Z5
+	VMULPD           Z5, Z3, Z5
+	VALIGND          $0x0c, Z0, Z4, Z3
+	VADDPD           Z3, Z4, Z3
+	VALIGND          $0x08, Z0, Z3, Z4
+	VADDPD           Z4, Z3, Z4
+	VMOVUPS          table77ca6f84<>+0(SB), Z3
+	VPERMPS          Z4, Z3, Z3
+	VADDPD           Z1, Z4, Z4
+	VADDPD           Z3, Z1, Z1
+	VDIVPD           Z5, Z4, Z5
+	VCVTPD2PS        Z5, Y5
+	VMOVUPS          Y5, K1, (SI)
 
 l54:
 	MOVQ    64(AX), DX
@@ -26631,21 +26522,21 @@ l54:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table233f7d8e<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z2
-	VMOVSD  X2, (DX)
-	VMOVUPS tablee5ab8fd6<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z0
-	VMOVSD  X0, 8(DX)
+	VMOVUPS table233f7d8e<>+0(SB), Z3
+	VPERMPS Z1, Z3, Z3
+	VMOVSD  X3, (DX)
+	VMOVUPS tablee5ab8fd6<>+0(SB), Z3
+	VPERMPS Z1, Z3, Z1
+	VMOVSD  X1, 8(DX)
 	MOVQ    72(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table233f7d8e<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z0
-	VMOVSD  X0, (DX)
-	VMOVUPS tablee5ab8fd6<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z1
-	VMOVSD  X1, 8(DX)
+	VMOVUPS table233f7d8e<>+0(SB), Z1
+	VPERMPS Z2, Z1, Z1
+	VMOVSD  X1, (DX)
+	VMOVUPS tablee5ab8fd6<>+0(SB), Z1
+	VPERMPS Z2, Z1, Z2
+	VMOVSD  X2, 8(DX)
 
 l55:
 	ADDQ $+1, BX
@@ -26909,18 +26800,18 @@ l5:
 	MOVQ         64(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Z0
+	VBROADCASTSD (DX), Z1
 	JMP          l6
 
 l13:
 	MOVQ         64(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Z0
-	VMOVUPS      tableffb625ff<>+0(SB), Z1
-	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z1, K2
-	VBROADCASTSD 8(DX), Z1
-	VBLENDMPD    Z1, Z0, K2, Z0
+	VBROADCASTSD (DX), Z1
+	VMOVUPS      tableffb625ff<>+0(SB), Z2
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z2, K2
+	VBROADCASTSD 8(DX), Z2
+	VBLENDMPD    Z2, Z1, K2, Z1
 	JMP          l14
 
 l22:
@@ -26948,23 +26839,15 @@ l42:
 	MOVQ         64(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Z0
+	VBROADCASTSD (DX), Z1
 	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Z1
+	VBROADCASTSD (DX), Z2
 	JMP          l43
 
 l50:
 	MOVQ         64(AX), DX
-	MOVQ         $+0, SI
-	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Z0
-	VMOVUPS      tableffb625ff<>+0(SB), Z1
-	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z1, K2
-	VBROADCASTSD 8(DX), Z1
-	VBLENDMPD    Z1, Z0, K2, Z0
-	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Z1
@@ -26972,6 +26855,14 @@ l50:
 	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z2, K2
 	VBROADCASTSD 8(DX), Z2
 	VBLENDMPD    Z2, Z1, K2, Z1
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z2
+	VMOVUPS      tableffb625ff<>+0(SB), Z3
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z3, K2
+	VBROADCASTSD 8(DX), Z3
+	VBLENDMPD    Z3, Z2, K2, Z2
 	JMP          l51
 
 l59:
@@ -67994,32 +67885,33 @@ TEXT ·slidingMeanAVX2(SB), $96-8
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l3
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
 	MOVQ         BX, CX
 	MOVQ         $+4, DX
 	CMPQ         CX, DX
 	CMOVQGT      DX, CX
-	VMOVD        CX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l4:
-	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l5
 
 l6:
-	VBROADCASTSD 104(AX), Y3
+	VBROADCASTSD 104(AX), Y4
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -68042,78 +67934,74 @@ l6:
 	JLT          l7
 
 l8:
-	VCVTPS2PD    (DX), Y4
-	VCVTPS2PD    16(DX), Y5
-	VBROADCASTSD all8000000000000000<>+0(SB), Y6
-	VPERM2F128   $0x21, Y4, Y6, Y6
-	VPALIGNR     $0x08, Y6, Y4, Y6
-	VADDPD       Y6, Y4, Y6
-	VPERM2F128   $0x21, Y5, Y4, Y4
-	VPALIGNR     $0x08, Y4, Y5, Y4
-	VADDPD       Y4, Y5, Y4
-	VBROADCASTSD all8000000000000000<>+0(SB), Y5
-	VPERM2F128   $0x21, Y6, Y5, Y5
-	VADDPD       Y5, Y6, Y5
-	VPERM2F128   $0x21, Y4, Y6, Y6
-	VADDPD       Y6, Y4, Y6
-	VADDPD       Y5, Y6, Y6
-	VMOVUPS      table5bb70b01<>+0(SB), Y4
-	VPERMPS      Y6, Y4, Y4
-	VADDPD       Y2, Y5, Y5
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y4, Y2, Y2
-	VCVTPS2PD    (R8), Y4
-	VCVTPS2PD    16(R8), Y7
-	VFMADD231PD  Y3, Y5, Y4
-	VFMADD231PD  Y3, Y6, Y7
-	VCVTPD2PSY   Y4, X4
-	VMOVUPS      X4, (SI)
-	VCVTPD2PSY   Y7, X7
-	VMOVUPS      X7, 16(SI)
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $+32, R8
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l8
+	VCVTPS2PD   (DX), Y5
+	VCVTPS2PD   16(DX), Y6
+	VPERM2F128  $0x21, Y5, Y0, Y7
+	VPALIGNR    $0x08, Y7, Y5, Y7
+	VADDPD      Y7, Y5, Y7
+	VPERM2F128  $0x21, Y6, Y5, Y5
+	VPALIGNR    $0x08, Y5, Y6, Y5
+	VADDPD      Y5, Y6, Y5
+	VPERM2F128  $0x21, Y7, Y0, Y6
+	VADDPD      Y6, Y7, Y6
+	VPERM2F128  $0x21, Y5, Y7, Y7
+	VADDPD      Y7, Y5, Y7
+	VADDPD      Y6, Y7, Y7
+	VMOVUPS     table5bb70b01<>+0(SB), Y5
+	VPERMPS     Y7, Y5, Y5
+	VADDPD      Y3, Y6, Y6
+	VADDPD      Y3, Y7, Y7
+	VADDPD      Y5, Y3, Y3
+	VCVTPS2PD   (R8), Y5
+	VCVTPS2PD   16(R8), Y8
+	VFMADD231PD Y4, Y6, Y5
+	VFMADD231PD Y4, Y7, Y8
+	VCVTPD2PSY  Y5, X5
+	VMOVUPS     X5, (SI)
+	VCVTPD2PSY  Y8, X8
+	VMOVUPS     X8, 16(SI)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $+32, R8
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l8
 
 l7:
-	MOVQ         24(AX), DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l9
-	VMASKMOVPS   (DX), X0, X4
-	VCVTPS2PD    X4, Y4
-	VMASKMOVPS   16(DX), X1, X5
-	VCVTPS2PD    X5, Y5
-	VBROADCASTSD all8000000000000000<>+0(SB), Y6
-	VPERM2F128   $0x21, Y4, Y6, Y6
-	VPALIGNR     $0x08, Y6, Y4, Y6
-	VADDPD       Y6, Y4, Y6
-	VPERM2F128   $0x21, Y5, Y4, Y4
-	VPALIGNR     $0x08, Y4, Y5, Y4
-	VADDPD       Y4, Y5, Y4
-	VBROADCASTSD all8000000000000000<>+0(SB), Y5
-	VPERM2F128   $0x21, Y6, Y5, Y5
-	VADDPD       Y5, Y6, Y5
-	VPERM2F128   $0x21, Y4, Y6, Y6
-	VADDPD       Y6, Y4, Y6
-	VADDPD       Y5, Y6, Y6
-	VMOVUPS      table5bb70b01<>+0(SB), Y4
-	VPERMPS      Y6, Y4, Y4
-	VADDPD       Y2, Y5, Y5
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y4, Y2, Y2
-	VMASKMOVPS   (R8), X0, X4
-	VCVTPS2PD    X4, Y4
-	VMASKMOVPS   16(R8), X1, X7
-	VCVTPS2PD    X7, Y7
-	VFMADD231PD  Y3, Y5, Y4
-	VFMADD231PD  Y3, Y6, Y7
-	VCVTPD2PSY   Y4, X4
-	VMASKMOVPS   X4, X0, (SI)
-	VCVTPD2PSY   Y7, X7
-	VMASKMOVPS   X7, X1, 16(SI)
+	MOVQ        24(AX), DI
+	ANDQ        $+7, DI
+	CMPQ        DI, $+1
+	JLT         l9
+	VMASKMOVPS  (DX), X1, X5
+	VCVTPS2PD   X5, Y5
+	VMASKMOVPS  16(DX), X2, X6
+	VCVTPS2PD   X6, Y6
+	VPERM2F128  $0x21, Y5, Y0, Y7
+	VPALIGNR    $0x08, Y7, Y5, Y7
+	VADDPD      Y7, Y5, Y7
+	VPERM2F128  $0x21, Y6, Y5, Y5
+	VPALIGNR    $0x08, Y5, Y6, Y5
+	VADDPD      Y5, Y6, Y5
+	VPERM2F128  $0x21, Y7, Y0, Y6
+	VADDPD      Y6, Y7, Y6
+	VPERM2F128  $0x21, Y5, Y7, Y7
+	VADDPD      Y7, Y5, Y7
+	VADDPD      Y6, Y7, Y7
+	VMOVUPS     table5bb70b01<>+0(SB), Y5
+	VPERMPS     Y7, Y5, Y5
+	VADDPD      Y3, Y6, Y6
+	VADDPD      Y3, Y7, Y7
+	VADDPD      Y5, Y3, Y3
+	VMASKMOVPS  (R8), X1, X5
+	VCVTPS2PD   X5, Y5
+	VMASKMOVPS  16(R8), X2, X8
+	VCVTPS2PD   X8, Y8
+	VFMADD231PD Y4, Y6, Y5
+	VFMADD231PD Y4, Y7, Y8
+	VCVTPD2PSY  Y5, X5
+	VMASKMOVPS  X5, X1, (SI)
+	VCVTPD2PSY  Y8, X8
+	VMASKMOVPS  X8, X2, 16(SI)
 
 l9:
 	MOVQ    64(AX), DX
@@ -68122,9 +68010,9 @@ l9:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table90d620a4<>+0(SB), Y3
-	VPERMPS Y2, Y3, Y2
-	VMOVSD  X2, (DX)
+	VMOVUPS table90d620a4<>+0(SB), Y4
+	VPERMPS Y3, Y4, Y3
+	VMOVSD  X3, (DX)
 
 l10:
 	ADDQ $+1, BX
@@ -68137,6 +68025,7 @@ l3:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
 	JNE          l11
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
 	ANDQ         $+7, BX
@@ -68144,26 +68033,26 @@ l3:
 	MOVQ         $+4, DX
 	CMPQ         CX, DX
 	CMOVQGT      DX, CX
-	VMOVD        CX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l12:
-	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l13
 
 l14:
-	VBROADCASTSD 104(AX), Y3
+	VBROADCASTSD 104(AX), Y4
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -68187,65 +68076,63 @@ l14:
 	JLT          l15
 
 l16:
-	VCVTPS2PD    (DX), Y4
-	VCVTPS2PD    16(DX), Y5
-	VBROADCASTSD all8000000000000000<>+0(SB), Y6
-	VPERM2F128   $0x21, Y4, Y6, Y6
-	VADDPD       Y6, Y4, Y6
-	VPERM2F128   $0x21, Y5, Y4, Y4
-	VADDPD       Y4, Y5, Y4
-	VADDPD       Y6, Y4, Y4
-	VMOVUPS      tablec3b9acd3<>+0(SB), Y5
-	VPERMPS      Y4, Y5, Y5
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y2, Y4, Y4
-	VADDPD       Y5, Y2, Y2
-	VCVTPS2PD    (R8), Y5
-	VCVTPS2PD    16(R8), Y7
-	VFMADD231PD  Y3, Y6, Y5
-	VFMADD231PD  Y3, Y4, Y7
-	VCVTPD2PSY   Y5, X5
-	VMOVUPS      X5, (SI)
-	VCVTPD2PSY   Y7, X7
-	VMOVUPS      X7, 16(SI)
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $+32, R8
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l16
+	VCVTPS2PD   (DX), Y5
+	VCVTPS2PD   16(DX), Y6
+	VPERM2F128  $0x21, Y5, Y0, Y7
+	VADDPD      Y7, Y5, Y7
+	VPERM2F128  $0x21, Y6, Y5, Y5
+	VADDPD      Y5, Y6, Y5
+	VADDPD      Y7, Y5, Y5
+	VMOVUPS     tablec3b9acd3<>+0(SB), Y6
+	VPERMPS     Y5, Y6, Y6
+	VADDPD      Y3, Y7, Y7
+	VADDPD      Y3, Y5, Y5
+	VADDPD      Y6, Y3, Y3
+	VCVTPS2PD   (R8), Y6
+	VCVTPS2PD   16(R8), Y8
+	VFMADD231PD Y4, Y7, Y6
+	VFMADD231PD Y4, Y5, Y8
+	VCVTPD2PSY  Y6, X6
+	VMOVUPS     X6, (SI)
+	VCVTPD2PSY  Y8, X8
+	VMOVUPS     X8, 16(SI)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $+32, R8
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l16
 
 l15:
-	MOVQ         24(AX), DI
-	SHLQ         $+1, DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l17
-	VMASKMOVPS   (DX), X0, X4
-	VCVTPS2PD    X4, Y4
-	VMASKMOVPS   16(DX), X1, X5
-	VCVTPS2PD    X5, Y5
-	VBROADCASTSD all8000000000000000<>+0(SB), Y6
-	VPERM2F128   $0x21, Y4, Y6, Y6
-	VADDPD       Y6, Y4, Y6
-	VPERM2F128   $0x21, Y5, Y4, Y4
-	VADDPD       Y4, Y5, Y4
-	VADDPD       Y6, Y4, Y4
-	VMOVUPS      tablec3b9acd3<>+0(SB), Y5
-	VPERMPS      Y4, Y5, Y5
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y2, Y4, Y4
-	VADDPD       Y5, Y2, Y2
-	VMASKMOVPS   (R8), X0, X5
-	VCVTPS2PD    X5, Y5
-	VMASKMOVPS   16(R8), X1, X7
-	VCVTPS2PD    X7, Y7
-	VFMADD231PD  Y3, Y6, Y5
-	VFMADD231PD  Y3, Y4, Y7
-	VCVTPD2PSY   Y5, X5
-	VMASKMOVPS   X5, X0, (SI)
-	VCVTPD2PSY   Y7, X7
-	VMASKMOVPS   X7, X1, 16(SI)
+	MOVQ        24(AX), DI
+	SHLQ        $+1, DI
+	ANDQ        $+7, DI
+	CMPQ        DI, $+1
+	JLT         l17
+	VMASKMOVPS  (DX), X1, X5
+	VCVTPS2PD   X5, Y5
+	VMASKMOVPS  16(DX), X2, X6
+	VCVTPS2PD   X6, Y6
+	VPERM2F128  $0x21, Y5, Y0, Y7
+	VADDPD      Y7, Y5, Y7
+	VPERM2F128  $0x21, Y6, Y5, Y5
+	VADDPD      Y5, Y6, Y5
+	VADDPD      Y7, Y5, Y5
+	VMOVUPS     tablec3b9acd3<>+0(SB), Y6
+	VPERMPS     Y5, Y6, Y6
+	VADDPD      Y3, Y7, Y7
+	VADDPD      Y3, Y5, Y5
+	VADDPD      Y6, Y3, Y3
+	VMASKMOVPS  (R8), X1, X6
+	VCVTPS2PD   X6, Y6
+	VMASKMOVPS  16(R8), X2, X8
+	VCVTPS2PD   X8, Y8
+	VFMADD231PD Y4, Y7, Y6
+	VFMADD231PD Y4, Y5, Y8
+	VCVTPD2PSY  Y6, X6
+	VMASKMOVPS  X6, X1, (SI)
+	VCVTPD2PSY  Y8, X8
+	VMASKMOVPS  X8, X2, 16(SI)
 
 l17:
 	MOVQ    64(AX), DX
@@ -68254,12 +68141,12 @@ l17:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table90d620a4<>+0(SB), Y3
-	VPERMPS Y2, Y3, Y3
-	VMOVSD  X3, (DX)
-	VMOVUPS table4d894596<>+0(SB), Y3
-	VPERMPS Y2, Y3, Y2
-	VMOVSD  X2, 8(DX)
+	VMOVUPS table90d620a4<>+0(SB), Y4
+	VPERMPS Y3, Y4, Y4
+	VMOVSD  X4, (DX)
+	VMOVUPS table4d894596<>+0(SB), Y4
+	VPERMPS Y3, Y4, Y3
+	VMOVSD  X3, 8(DX)
 
 l18:
 	ADDQ $+1, BX
@@ -68511,34 +68398,35 @@ l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l40
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
 	MOVQ         BX, CX
 	MOVQ         $+4, DX
 	CMPQ         CX, DX
 	CMOVQGT      DX, CX
-	VMOVD        CX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l41:
-	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l42
 
 l43:
-	VBROADCASTSD 104(AX), Y4
-	VBROADCASTSD 96(AX), Y5
+	VBROADCASTSD 104(AX), Y5
+	VBROADCASTSD 96(AX), Y6
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -68556,136 +68444,128 @@ l43:
 	IMULQ        R8, DI
 	MOVQ         56(AX), R8
 	LEAQ         (R8)(DI*4), R8
-	VBROADCASTSD 88(AX), Y6
-	VADDPD       tablefe57f02f<>+0(SB), Y6, Y7
-	VADDPD       tableddf1c27b<>+0(SB), Y6, Y6
+	VBROADCASTSD 88(AX), Y7
+	VADDPD       tablefe57f02f<>+0(SB), Y7, Y8
+	VADDPD       tableddf1c27b<>+0(SB), Y7, Y7
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+8
 	JLT          l44
 
 l45:
-	VCVTPS2PD    (DX), Y8
-	VCVTPS2PD    16(DX), Y9
-	VBROADCASTSD all8000000000000000<>+0(SB), Y10
-	VPERM2F128   $0x21, Y8, Y10, Y10
-	VPALIGNR     $0x08, Y10, Y8, Y10
-	VADDPD       Y10, Y8, Y10
-	VPERM2F128   $0x21, Y9, Y8, Y11
-	VPALIGNR     $0x08, Y11, Y9, Y11
-	VADDPD       Y11, Y9, Y11
-	VBROADCASTSD all8000000000000000<>+0(SB), Y12
-	VPERM2F128   $0x21, Y10, Y12, Y12
-	VADDPD       Y12, Y10, Y12
-	VPERM2F128   $0x21, Y11, Y10, Y10
-	VADDPD       Y10, Y11, Y10
-	VADDPD       Y12, Y10, Y10
-	VMOVUPS      table5bb70b01<>+0(SB), Y11
-	VPERMPS      Y10, Y11, Y11
-	VADDPD       Y2, Y12, Y12
-	VADDPD       Y2, Y10, Y10
-	VADDPD       Y11, Y2, Y2
-	VSUBPD       Y7, Y5, Y11
-	VSUBPD       Y6, Y5, Y13
-	VMULPD       Y7, Y8, Y8
-	VMULPD       Y6, Y9, Y9
-	VBROADCASTSD all8000000000000000<>+0(SB), Y14
-	VPERM2F128   $0x21, Y8, Y14, Y14
-	VPALIGNR     $0x08, Y14, Y8, Y14
-	VADDPD       Y14, Y8, Y14
-	VPERM2F128   $0x21, Y9, Y8, Y8
-	VPALIGNR     $0x08, Y8, Y9, Y8
-	VADDPD       Y8, Y9, Y8
-	VBROADCASTSD all8000000000000000<>+0(SB), Y9
-	VPERM2F128   $0x21, Y14, Y9, Y9
-	VADDPD       Y9, Y14, Y9
-	VPERM2F128   $0x21, Y8, Y14, Y14
-	VADDPD       Y14, Y8, Y14
-	VADDPD       Y9, Y14, Y14
-	VMOVUPS      table5bb70b01<>+0(SB), Y8
-	VPERMPS      Y14, Y8, Y8
-	VADDPD       Y3, Y9, Y9
-	VADDPD       Y3, Y14, Y14
-	VADDPD       Y8, Y3, Y3
-	VFMADD231PD  Y11, Y12, Y9
-	VFMADD231PD  Y13, Y10, Y14
-	VADDPD       all4020000000000000<>+0(SB), Y7, Y7
-	VADDPD       all4020000000000000<>+0(SB), Y6, Y6
-	VCVTPS2PD    (R8), Y8
-	VCVTPS2PD    16(R8), Y10
-	VFMADD231PD  Y4, Y9, Y8
-	VFMADD231PD  Y4, Y14, Y10
-	VCVTPD2PSY   Y8, X8
-	VMOVUPS      X8, (SI)
-	VCVTPD2PSY   Y10, X10
-	VMOVUPS      X10, 16(SI)
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $+32, R8
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l45
+	VCVTPS2PD   (DX), Y9
+	VCVTPS2PD   16(DX), Y10
+	VPERM2F128  $0x21, Y9, Y0, Y11
+	VPALIGNR    $0x08, Y11, Y9, Y11
+	VADDPD      Y11, Y9, Y11
+	VPERM2F128  $0x21, Y10, Y9, Y12
+	VPALIGNR    $0x08, Y12, Y10, Y12
+	VADDPD      Y12, Y10, Y12
+	VPERM2F128  $0x21, Y11, Y0, Y13
+	VADDPD      Y13, Y11, Y13
+	VPERM2F128  $0x21, Y12, Y11, Y11
+	VADDPD      Y11, Y12, Y11
+	VADDPD      Y13, Y11, Y11
+	VMOVUPS     table5bb70b01<>+0(SB), Y12
+	VPERMPS     Y11, Y12, Y12
+	VADDPD      Y3, Y13, Y13
+	VADDPD      Y3, Y11, Y11
+	VADDPD      Y12, Y3, Y3
+	VSUBPD      Y8, Y6, Y12
+	VSUBPD      Y7, Y6, Y14
+	VMULPD      Y8, Y9, Y9
+	VMULPD      Y7, Y10, Y10
+	VPERM2F128  $0x21, Y9, Y0, Y15
+	VPALIGNR    $0x08, Y15, Y9, Y15
+	VADDPD      Y15, Y9, Y15
+	VPERM2F128  $0x21, Y10, Y9, Y9
+	VPALIGNR    $0x08, Y9, Y10, Y9
+	VADDPD      Y9, Y10, Y9
+	VPERM2F128  $0x21, Y15, Y0, Y10
+	VADDPD      Y10, Y15, Y10
+	VPERM2F128  $0x21, Y9, Y15, Y15
+	VADDPD      Y15, Y9, Y15
+	VADDPD      Y10, Y15, Y15
+	VMOVUPS     table5bb70b01<>+0(SB), Y9
+	VPERMPS     Y15, Y9, Y9
+	VADDPD      Y4, Y10, Y10
+	VADDPD      Y4, Y15, Y15
+	VADDPD      Y9, Y4, Y4
+	VFMADD231PD Y12, Y13, Y10
+	VFMADD231PD Y14, Y11, Y15
+	VADDPD      all4020000000000000<>+0(SB), Y8, Y8
+	VADDPD      all4020000000000000<>+0(SB), Y7, Y7
+	VCVTPS2PD   (R8), Y9
+	VCVTPS2PD   16(R8), Y11
+	VFMADD231PD Y5, Y10, Y9
+	VFMADD231PD Y5, Y15, Y11
+	VCVTPD2PSY  Y9, X9
+	VMOVUPS     X9, (SI)
+	VCVTPD2PSY  Y11, X11
+	VMOVUPS     X11, 16(SI)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $+32, R8
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l45
 
 l44:
-	MOVQ         24(AX), DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l46
-	VMASKMOVPS   (DX), X0, X8
-	VCVTPS2PD    X8, Y8
-	VMASKMOVPS   16(DX), X1, X9
-	VCVTPS2PD    X9, Y9
-	VBROADCASTSD all8000000000000000<>+0(SB), Y10
-	VPERM2F128   $0x21, Y8, Y10, Y10
-	VPALIGNR     $0x08, Y10, Y8, Y10
-	VADDPD       Y10, Y8, Y10
-	VPERM2F128   $0x21, Y9, Y8, Y11
-	VPALIGNR     $0x08, Y11, Y9, Y11
-	VADDPD       Y11, Y9, Y11
-	VBROADCASTSD all8000000000000000<>+0(SB), Y12
-	VPERM2F128   $0x21, Y10, Y12, Y12
-	VADDPD       Y12, Y10, Y12
-	VPERM2F128   $0x21, Y11, Y10, Y10
-	VADDPD       Y10, Y11, Y10
-	VADDPD       Y12, Y10, Y10
-	VMOVUPS      table5bb70b01<>+0(SB), Y11
-	VPERMPS      Y10, Y11, Y11
-	VADDPD       Y2, Y12, Y12
-	VADDPD       Y2, Y10, Y10
-	VADDPD       Y11, Y2, Y2
-	VSUBPD       Y7, Y5, Y11
-	VSUBPD       Y6, Y5, Y5
-	VMULPD       Y7, Y8, Y7
-	VMULPD       Y6, Y9, Y6
-	VBROADCASTSD all8000000000000000<>+0(SB), Y8
-	VPERM2F128   $0x21, Y7, Y8, Y8
-	VPALIGNR     $0x08, Y8, Y7, Y8
-	VADDPD       Y8, Y7, Y8
-	VPERM2F128   $0x21, Y6, Y7, Y7
-	VPALIGNR     $0x08, Y7, Y6, Y7
-	VADDPD       Y7, Y6, Y7
-	VBROADCASTSD all8000000000000000<>+0(SB), Y6
-	VPERM2F128   $0x21, Y8, Y6, Y6
-	VADDPD       Y6, Y8, Y6
-	VPERM2F128   $0x21, Y7, Y8, Y8
-	VADDPD       Y8, Y7, Y8
-	VADDPD       Y6, Y8, Y8
-	VMOVUPS      table5bb70b01<>+0(SB), Y7
-	VPERMPS      Y8, Y7, Y7
-	VADDPD       Y3, Y6, Y6
-	VADDPD       Y3, Y8, Y8
-	VADDPD       Y7, Y3, Y3
-	VFMADD231PD  Y11, Y12, Y6
-	VFMADD231PD  Y5, Y10, Y8
-	VMASKMOVPS   (R8), X0, X5
-	VCVTPS2PD    X5, Y5
-	VMASKMOVPS   16(R8), X1, X7
-	VCVTPS2PD    X7, Y7
-	VFMADD231PD  Y4, Y6, Y5
-	VFMADD231PD  Y4, Y8, Y7
-	VCVTPD2PSY   Y5, X5
-	VMASKMOVPS   X5, X0, (SI)
-	VCVTPD2PSY   Y7, X7
-	VMASKMOVPS   X7, X1, 16(SI)
+	MOVQ        24(AX), DI
+	ANDQ        $+7, DI
+	CMPQ        DI, $+1
+	JLT         l46
+	VMASKMOVPS  (DX), X1, X9
+	VCVTPS2PD   X9, Y9
+	VMASKMOVPS  16(DX), X2, X10
+	VCVTPS2PD   X10, Y10
+	VPERM2F128  $0x21, Y9, Y0, Y11
+	VPALIGNR    $0x08, Y11, Y9, Y11
+	VADDPD      Y11, Y9, Y11
+	VPERM2F128  $0x21, Y10, Y9, Y12
+	VPALIGNR    $0x08, Y12, Y10, Y12
+	VADDPD      Y12, Y10, Y12
+	VPERM2F128  $0x21, Y11, Y0, Y13
+	VADDPD      Y13, Y11, Y13
+	VPERM2F128  $0x21, Y12, Y11, Y11
+	VADDPD      Y11, Y12, Y11
+	VADDPD      Y13, Y11, Y11
+	VMOVUPS     table5bb70b01<>+0(SB), Y12
+	VPERMPS     Y11, Y12, Y12
+	VADDPD      Y3, Y13, Y13
+	VADDPD      Y3, Y11, Y11
+	VADDPD      Y12, Y3, Y3
+	VSUBPD      Y8, Y6, Y12
+	VSUBPD      Y7, Y6, Y6
+	VMULPD      Y8, Y9, Y8
+	VMULPD      Y7, Y10, Y7
+	VPERM2F128  $0x21, Y8, Y0, Y9
+	VPALIGNR    $0x08, Y9, Y8, Y9
+	VADDPD      Y9, Y8, Y9
+	VPERM2F128  $0x21, Y7, Y8, Y8
+	VPALIGNR    $0x08, Y8, Y7, Y8
+	VADDPD      Y8, Y7, Y8
+	VPERM2F128  $0x21, Y9, Y0, Y7
+	VADDPD      Y7, Y9, Y7
+	VPERM2F128  $0x21, Y8, Y9, Y9
+	VADDPD      Y9, Y8, Y9
+	VADDPD      Y7, Y9, Y9
+	VMOVUPS     table5bb70b01<>+0(SB), Y8
+	VPERMPS     Y9, Y8, Y8
+	VADDPD      Y4, Y7, Y7
+	VADDPD      Y4, Y9, Y9
+	VADDPD      Y8, Y4, Y4
+	VFMADD231PD Y12, Y13, Y7
+	VFMADD231PD Y6, Y11, Y9
+	VMASKMOVPS  (R8), X1, X6
+	VCVTPS2PD   X6, Y6
+	VMASKMOVPS  16(R8), X2, X8
+	VCVTPS2PD   X8, Y8
+	VFMADD231PD Y5, Y7, Y6
+	VFMADD231PD Y5, Y9, Y8
+	VCVTPD2PSY  Y6, X6
+	VMASKMOVPS  X6, X1, (SI)
+	VCVTPD2PSY  Y8, X8
+	VMASKMOVPS  X8, X2, 16(SI)
 
 l46:
 	MOVQ    64(AX), DX
@@ -68694,15 +68574,15 @@ l46:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table90d620a4<>+0(SB), Y4
-	VPERMPS Y2, Y4, Y2
-	VMOVSD  X2, (DX)
+	VMOVUPS table90d620a4<>+0(SB), Y5
+	VPERMPS Y3, Y5, Y3
+	VMOVSD  X3, (DX)
 	MOVQ    72(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table90d620a4<>+0(SB), Y2
-	VPERMPS Y3, Y2, Y3
-	VMOVSD  X3, (DX)
+	VMOVUPS table90d620a4<>+0(SB), Y3
+	VPERMPS Y4, Y3, Y4
+	VMOVSD  X4, (DX)
 
 l47:
 	ADDQ $+1, BX
@@ -68715,6 +68595,7 @@ l40:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
 	JNE          l48
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
 	ANDQ         $+7, BX
@@ -68722,28 +68603,28 @@ l40:
 	MOVQ         $+4, DX
 	CMPQ         CX, DX
 	CMOVQGT      DX, CX
-	VMOVD        CX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table9dc0ceb4<>+0(SB), Y1, Y1
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l49:
-	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l50
 
 l51:
-	VBROADCASTSD 104(AX), Y4
-	VBROADCASTSD 96(AX), Y5
+	VBROADCASTSD 104(AX), Y5
+	VBROADCASTSD 96(AX), Y6
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -68761,110 +68642,106 @@ l51:
 	IMULQ        R8, DI
 	MOVQ         56(AX), R8
 	LEAQ         (R8)(DI*4), R8
-	VBROADCASTSD 88(AX), Y6
-	VADDPD       table8ff0e300<>+0(SB), Y6, Y7
-	VADDPD       table18e17063<>+0(SB), Y6, Y6
+	VBROADCASTSD 88(AX), Y7
+	VADDPD       table8ff0e300<>+0(SB), Y7, Y8
+	VADDPD       table18e17063<>+0(SB), Y7, Y7
 	MOVQ         24(AX), DI
 	SHLQ         $+1, DI
 	CMPQ         DI, $+8
 	JLT          l52
 
 l53:
-	VCVTPS2PD    (DX), Y8
-	VCVTPS2PD    16(DX), Y9
-	VBROADCASTSD all8000000000000000<>+0(SB), Y10
-	VPERM2F128   $0x21, Y8, Y10, Y10
-	VADDPD       Y10, Y8, Y10
-	VPERM2F128   $0x21, Y9, Y8, Y11
-	VADDPD       Y11, Y9, Y11
-	VADDPD       Y10, Y11, Y11
-	VMOVUPS      tablec3b9acd3<>+0(SB), Y12
-	VPERMPS      Y11, Y12, Y12
-	VADDPD       Y2, Y10, Y10
-	VADDPD       Y2, Y11, Y11
-	VADDPD       Y12, Y2, Y2
-	VSUBPD       Y7, Y5, Y12
-	VSUBPD       Y6, Y5, Y13
-	VMULPD       Y7, Y8, Y8
-	VMULPD       Y6, Y9, Y9
-	VBROADCASTSD all8000000000000000<>+0(SB), Y14
-	VPERM2F128   $0x21, Y8, Y14, Y14
-	VADDPD       Y14, Y8, Y14
-	VPERM2F128   $0x21, Y9, Y8, Y8
-	VADDPD       Y8, Y9, Y8
-	VADDPD       Y14, Y8, Y8
-	VMOVUPS      tablec3b9acd3<>+0(SB), Y9
-	VPERMPS      Y8, Y9, Y9
-	VADDPD       Y3, Y14, Y14
-	VADDPD       Y3, Y8, Y8
-	VADDPD       Y9, Y3, Y3
-	VFMADD231PD  Y12, Y10, Y14
-	VFMADD231PD  Y13, Y11, Y8
-	VADDPD       all4010000000000000<>+0(SB), Y7, Y7
-	VADDPD       all4010000000000000<>+0(SB), Y6, Y6
-	VCVTPS2PD    (R8), Y9
-	VCVTPS2PD    16(R8), Y10
-	VFMADD231PD  Y4, Y14, Y9
-	VFMADD231PD  Y4, Y8, Y10
-	VCVTPD2PSY   Y9, X9
-	VMOVUPS      X9, (SI)
-	VCVTPD2PSY   Y10, X10
-	VMOVUPS      X10, 16(SI)
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $+32, R8
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l53
+	VCVTPS2PD   (DX), Y9
+	VCVTPS2PD   16(DX), Y10
+	VPERM2F128  $0x21, Y9, Y0, Y11
+	VADDPD      Y11, Y9, Y11
+	VPERM2F128  $0x21, Y10, Y9, Y12
+	VADDPD      Y12, Y10, Y12
+	VADDPD      Y11, Y12, Y12
+	VMOVUPS     tablec3b9acd3<>+0(SB), Y13
+	VPERMPS     Y12, Y13, Y13
+	VADDPD      Y3, Y11, Y11
+	VADDPD      Y3, Y12, Y12
+	VADDPD      Y13, Y3, Y3
+	VSUBPD      Y8, Y6, Y13
+	VSUBPD      Y7, Y6, Y14
+	VMULPD      Y8, Y9, Y9
+	VMULPD      Y7, Y10, Y10
+	VPERM2F128  $0x21, Y9, Y0, Y15
+	VADDPD      Y15, Y9, Y15
+	VPERM2F128  $0x21, Y10, Y9, Y9
+	VADDPD      Y9, Y10, Y9
+	VADDPD      Y15, Y9, Y9
+	VMOVUPS     tablec3b9acd3<>+0(SB), Y10
+	VPERMPS     Y9, Y10, Y10
+	VADDPD      Y4, Y15, Y15
+	VADDPD      Y4, Y9, Y9
+	VADDPD      Y10, Y4, Y4
+	VFMADD231PD Y13, Y11, Y15
+	VFMADD231PD Y14, Y12, Y9
+	VADDPD      all4010000000000000<>+0(SB), Y8, Y8
+	VADDPD      all4010000000000000<>+0(SB), Y7, Y7
+	VCVTPS2PD   (R8), Y10
+	VCVTPS2PD   16(R8), Y11
+	VFMADD231PD Y5, Y15, Y10
+	VFMADD231PD Y5, Y9, Y11
+	VCVTPD2PSY  Y10, X10
+	VMOVUPS     X10, (SI)
+	VCVTPD2PSY  Y11, X11
+	VMOVUPS     X11, 16(SI)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $+32, R8
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l53
 
 l52:
-	MOVQ         24(AX), DI
-	SHLQ         $+1, DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l54
-	VMASKMOVPS   (DX), X0, X8
-	VCVTPS2PD    X8, Y8
-	VMASKMOVPS   16(DX), X1, X9
-	VCVTPS2PD    X9, Y9
-	VBROADCASTSD all8000000000000000<>+0(SB), Y10
-	VPERM2F128   $0x21, Y8, Y10, Y10
-	VADDPD       Y10, Y8, Y10
-	VPERM2F128   $0x21, Y9, Y8, Y11
-	VADDPD       Y11, Y9, Y11
-	VADDPD       Y10, Y11, Y11
-	VMOVUPS      tablec3b9acd3<>+0(SB), Y12
-	VPERMPS      Y11, Y12, Y12
-	VADDPD       Y2, Y10, Y10
-	VADDPD       Y2, Y11, Y11
-	VADDPD       Y12, Y2, Y2
-	VSUBPD       Y7, Y5, Y12
-	VSUBPD       Y6, Y5, Y5
-	VMULPD       Y7, Y8, Y7
-	VMULPD       Y6, Y9, Y6
-	VBROADCASTSD all8000000000000000<>+0(SB), Y8
-	VPERM2F128   $0x21, Y7, Y8, Y8
-	VADDPD       Y8, Y7, Y8
-	VPERM2F128   $0x21, Y6, Y7, Y7
-	VADDPD       Y7, Y6, Y7
-	VADDPD       Y8, Y7, Y7
-	VMOVUPS      tablec3b9acd3<>+0(SB), Y6
-	VPERMPS      Y7, Y6, Y6
-	VADDPD       Y3, Y8, Y8
-	VADDPD       Y3, Y7, Y7
-	VADDPD       Y6, Y3, Y3
-	VFMADD231PD  Y12, Y10, Y8
-	VFMADD231PD  Y5, Y11, Y7
-	VMASKMOVPS   (R8), X0, X5
-	VCVTPS2PD    X5, Y5
-	VMASKMOVPS   16(R8), X1, X6
-	VCVTPS2PD    X6, Y6
-	VFMADD231PD  Y4, Y8, Y5
-	VFMADD231PD  Y4, Y7, Y6
-	VCVTPD2PSY   Y5, X5
-	VMASKMOVPS   X5, X0, (SI)
-	VCVTPD2PSY   Y6, X6
-	VMASKMOVPS   X6, X1, 16(SI)
+	MOVQ        24(AX), DI
+	SHLQ        $+1, DI
+	ANDQ        $+7, DI
+	CMPQ        DI, $+1
+	JLT         l54
+	VMASKMOVPS  (DX), X1, X9
+	VCVTPS2PD   X9, Y9
+	VMASKMOVPS  16(DX), X2, X10
+	VCVTPS2PD   X10, Y10
+	VPERM2F128  $0x21, Y9, Y0, Y11
+	VADDPD      Y11, Y9, Y11
+	VPERM2F128  $0x21, Y10, Y9, Y12
+	VADDPD      Y12, Y10, Y12
+	VADDPD      Y11, Y12, Y12
+	VMOVUPS     tablec3b9acd3<>+0(SB), Y13
+	VPERMPS     Y12, Y13, Y13
+	VADDPD      Y3, Y11, Y11
+	VADDPD      Y3, Y12, Y12
+	VADDPD      Y13, Y3, Y3
+	VSUBPD      Y8, Y6, Y13
+	VSUBPD      Y7, Y6, Y6
+	VMULPD      Y8, Y9, Y8
+	VMULPD      Y7, Y10, Y7
+	VPERM2F128  $0x21, Y8, Y0, Y9
+	VADDPD      Y9, Y8, Y9
+	VPERM2F128  $0x21, Y7, Y8, Y8
+	VADDPD      Y8, Y7, Y8
+	VADDPD      Y9, Y8, Y8
+	VMOVUPS     tablec3b9acd3<>+0(SB), Y7
+	VPERMPS     Y8, Y7, Y7
+	VADDPD      Y4, Y9, Y9
+	VADDPD      Y4, Y8, Y8
+	VADDPD      Y7, Y4, Y4
+	VFMADD231PD Y13, Y11, Y9
+	VFMADD231PD Y6, Y12, Y8
+	VMASKMOVPS  (R8), X1, X6
+	VCVTPS2PD   X6, Y6
+	VMASKMOVPS  16(R8), X2, X7
+	VCVTPS2PD   X7, Y7
+	VFMADD231PD Y5, Y9, Y6
+	VFMADD231PD Y5, Y8, Y7
+	VCVTPD2PSY  Y6, X6
+	VMASKMOVPS  X6, X1, (SI)
+	VCVTPD2PSY  Y7, X7
+	VMASKMOVPS  X7, X2, 16(SI)
 
 l54:
 	MOVQ    64(AX), DX
@@ -68873,21 +68750,21 @@ l54:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table90d620a4<>+0(SB), Y4
-	VPERMPS Y2, Y4, Y4
-	VMOVSD  X4, (DX)
-	VMOVUPS table4d894596<>+0(SB), Y4
-	VPERMPS Y2, Y4, Y2
-	VMOVSD  X2, 8(DX)
+	VMOVUPS table90d620a4<>+0(SB), Y5
+	VPERMPS Y3, Y5, Y5
+	VMOVSD  X5, (DX)
+	VMOVUPS table4d894596<>+0(SB), Y5
+	VPERMPS Y3, Y5, Y3
+	VMOVSD  X3, 8(DX)
 	MOVQ    72(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table90d620a4<>+0(SB), Y2
-	VPERMPS Y3, Y2, Y2
-	VMOVSD  X2, (DX)
-	VMOVUPS table4d894596<>+0(SB), Y2
-	VPERMPS Y3, Y2, Y3
-	VMOVSD  X3, 8(DX)
+	VMOVUPS table90d620a4<>+0(SB), Y3
+	VPERMPS Y4, Y3, Y3
+	VMOVSD  X3, (DX)
+	VMOVUPS table4d894596<>+0(SB), Y3
+	VPERMPS Y4, Y3, Y4
+	VMOVSD  X4, 8(DX)
 
 l55:
 	ADDQ $+1, BX
@@ -69206,18 +69083,18 @@ l5:
 	MOVQ         64(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Y2
+	VBROADCASTSD (DX), Y3
 	JMP          l6
 
 l13:
 	MOVQ         64(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Y2
-	VMOVUPS      table334b8624<>+0(SB), Y3
-	VCMPPD       $0x1e, all00000000<>+0(SB), Y3, Y3
-	VBROADCASTSD 8(DX), Y4
-	VBLENDVPS    Y3, Y4, Y2, Y2
+	VBROADCASTSD (DX), Y3
+	VMOVUPS      table334b8624<>+0(SB), Y4
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y4, Y4
+	VBROADCASTSD 8(DX), Y5
+	VBLENDVPS    Y4, Y5, Y3, Y3
 	JMP          l14
 
 l22:
@@ -69245,23 +69122,15 @@ l42:
 	MOVQ         64(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Y2
+	VBROADCASTSD (DX), Y3
 	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Y3
+	VBROADCASTSD (DX), Y4
 	JMP          l43
 
 l50:
 	MOVQ         64(AX), DX
-	MOVQ         $+0, SI
-	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Y2
-	VMOVUPS      table334b8624<>+0(SB), Y3
-	VCMPPD       $0x1e, all00000000<>+0(SB), Y3, Y3
-	VBROADCASTSD 8(DX), Y4
-	VBLENDVPS    Y3, Y4, Y2, Y2
-	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Y3
@@ -69269,6 +69138,14 @@ l50:
 	VCMPPD       $0x1e, all00000000<>+0(SB), Y4, Y4
 	VBROADCASTSD 8(DX), Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y4
+	VMOVUPS      table334b8624<>+0(SB), Y5
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y5, Y5
+	VBROADCASTSD 8(DX), Y6
+	VBLENDVPS    Y5, Y6, Y4, Y4
 	JMP          l51
 
 l59:
@@ -69315,24 +69192,25 @@ TEXT ·slidingMeanAVX512(SB), NOSPLIT, $0-8
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l3
+	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VPBROADCASTD BX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTD BX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l4:
-	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l5
 
 l6:
-	VBROADCASTSD 104(AX), Z1
+	VBROADCASTSD 104(AX), Z2
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -69355,56 +69233,50 @@ l6:
 	JLT          l7
 
 l8:
-	VCVTPS2PD    (DX), Z2
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x0e, Z3, Z2, Z3
-	VADDPD       Z3, Z2, Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z2
-	VALIGND      $0x0c, Z2, Z3, Z2
-	VADDPD       Z2, Z3, Z2
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x08, Z3, Z2, Z3
-	VADDPD       Z3, Z2, Z3
-	VMOVUPS      table9f637141<>+0(SB), Z2
-	VPERMPS      Z3, Z2, Z2
-	VADDPD       Z0, Z3, Z3
-	VADDPD       Z2, Z0, Z0
-	VCVTPS2PD    (R8), Z2
-	VFMADD231PD  Z1, Z3, Z2
-	VCVTPD2PS    Z2, Y2
-	VMOVUPS      Y2, (SI)
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $+32, R8
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l8
+	VCVTPS2PD   (DX), Z3
+	VALIGND     $0x0e, Z0, Z3, Z4
+	VADDPD      Z4, Z3, Z4
+	VALIGND     $0x0c, Z0, Z4, Z3
+	VADDPD      Z3, Z4, Z3
+	VALIGND     $0x08, Z0, Z3, Z4
+	VADDPD      Z4, Z3, Z4
+	VMOVUPS     table9f637141<>+0(SB), Z3
+	VPERMPS     Z4, Z3, Z3
+	VADDPD      Z1, Z4, Z4
+	VADDPD      Z3, Z1, Z1
+	VCVTPS2PD   (R8), Z3
+	VFMADD231PD Z2, Z4, Z3
+	VCVTPD2PS   Z3, Y3
+	VMOVUPS     Y3, (SI)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $+32, R8
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l8
 
 l7:
-	MOVQ         24(AX), DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l9
-	VMOVUPS.Z    (DX), K1, Y2
-	VCVTPS2PD    Y2, Z2
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x0e, Z3, Z2, Z3
-	VADDPD       Z3, Z2, Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z2
-	VALIGND      $0x0c, Z2, Z3, Z2
-	VADDPD       Z2, Z3, Z2
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x08, Z3, Z2, Z3
-	VADDPD       Z3, Z2, Z3
-	VMOVUPS      table9f637141<>+0(SB), Z2
-	VPERMPS      Z3, Z2, Z2
-	VADDPD       Z0, Z3, Z3
-	VADDPD       Z2, Z0, Z0
-	VMOVUPS.Z    (R8), K1, Y2
-	VCVTPS2PD    Y2, Z2
-	VFMADD231PD  Z1, Z3, Z2
-	VCVTPD2PS    Z2, Y2
-	VMOVUPS      Y2, K1, (SI)
+	MOVQ        24(AX), DI
+	ANDQ        $+7, DI
+	CMPQ        DI, $+1
+	JLT         l9
+	VMOVUPS.Z   (DX), K1, Y3
+	VCVTPS2PD   Y3, Z3
+	VALIGND     $0x0e, Z0, Z3, Z4
+	VADDPD      Z4, Z3, Z4
+	VALIGND     $0x0c, Z0, Z4, Z3
+	VADDPD      Z3, Z4, Z3
+	VALIGND     $0x08, Z0, Z3, Z4
+	VADDPD      Z4, Z3, Z4
+	VMOVUPS     table9f637141<>+0(SB), Z3
+	VPERMPS     Z4, Z3, Z3
+	VADDPD      Z1, Z4, Z4
+	VADDPD      Z3, Z1, Z1
+	VMOVUPS.Z   (R8), K1, Y3
+	VCVTPS2PD   Y3, Z3
+	VFMADD231PD Z2, Z4, Z3
+	VCVTPD2PS   Z3, Y3
+	VMOVUPS     Y3, K1, (SI)
 
 l9:
 	MOVQ    64(AX), DX
@@ -69413,9 +69285,9 @@ l9:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table233f7d8e<>+0(SB), Z1
-	VPERMPS Z0, Z1, Z0
-	VMOVSD  X0, (DX)
+	VMOVUPS table233f7d8e<>+0(SB), Z2
+	VPERMPS Z1, Z2, Z1
+	VMOVSD  X1, (DX)
 
 l10:
 	ADDQ $+1, BX
@@ -69428,25 +69300,26 @@ l3:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
 	JNE          l11
+	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
 	ANDQ         $+7, BX
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VPBROADCASTD BX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTD BX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l12:
-	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l13
 
 l14:
-	VBROADCASTSD 104(AX), Z1
+	VBROADCASTSD 104(AX), Z2
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -69470,51 +69343,47 @@ l14:
 	JLT          l15
 
 l16:
-	VCVTPS2PD    (DX), Z2
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x0c, Z3, Z2, Z3
-	VADDPD       Z3, Z2, Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z2
-	VALIGND      $0x08, Z2, Z3, Z2
-	VADDPD       Z2, Z3, Z2
-	VMOVUPS      table77ca6f84<>+0(SB), Z3
-	VPERMPS      Z2, Z3, Z3
-	VADDPD       Z0, Z2, Z2
-	VADDPD       Z3, Z0, Z0
-	VCVTPS2PD    (R8), Z3
-	VFMADD231PD  Z1, Z2, Z3
-	VCVTPD2PS    Z3, Y3
-	VMOVUPS      Y3, (SI)
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $+32, R8
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l16
+	VCVTPS2PD   (DX), Z3
+	VALIGND     $0x0c, Z0, Z3, Z4
+	VADDPD      Z4, Z3, Z4
+	VALIGND     $0x08, Z0, Z4, Z3
+	VADDPD      Z3, Z4, Z3
+	VMOVUPS     table77ca6f84<>+0(SB), Z4
+	VPERMPS     Z3, Z4, Z4
+	VADDPD      Z1, Z3, Z3
+	VADDPD      Z4, Z1, Z1
+	VCVTPS2PD   (R8), Z4
+	VFMADD231PD Z2, Z3, Z4
+	VCVTPD2PS   Z4, Y4
+	VMOVUPS     Y4, (SI)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $+32, R8
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l16
 
 l15:
-	MOVQ         24(AX), DI
-	SHLQ         $+1, DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l17
-	VMOVUPS.Z    (DX), K1, Y2
-	VCVTPS2PD    Y2, Z2
-	VBROADCASTSD all8000000000000000<>+0(SB), Z3
-	VALIGND      $0x0c, Z3, Z2, Z3
-	VADDPD       Z3, Z2, Z3
-	VBROADCASTSD all8000000000000000<>+0(SB), Z2
-	VALIGND      $0x08, Z2, Z3, Z2
-	VADDPD       Z2, Z3, Z2
-	VMOVUPS      table77ca6f84<>+0(SB), Z3
-	VPERMPS      Z2, Z3, Z3
-	VADDPD       Z0, Z2, Z2
-	VADDPD       Z3, Z0, Z0
-	VMOVUPS.Z    (R8), K1, Y3
-	VCVTPS2PD    Y3, Z3
-	VFMADD231PD  Z1, Z2, Z3
-	VCVTPD2PS    Z3, Y3
-	VMOVUPS      Y3, K1, (SI)
+	MOVQ        24(AX), DI
+	SHLQ        $+1, DI
+	ANDQ        $+7, DI
+	CMPQ        DI, $+1
+	JLT         l17
+	VMOVUPS.Z   (DX), K1, Y3
+	VCVTPS2PD   Y3, Z3
+	VALIGND     $0x0c, Z0, Z3, Z4
+	VADDPD      Z4, Z3, Z4
+	VALIGND     $0x08, Z0, Z4, Z3
+	VADDPD      Z3, Z4, Z3
+	VMOVUPS     table77ca6f84<>+0(SB), Z4
+	VPERMPS     Z3, Z4, Z4
+	VADDPD      Z1, Z3, Z3
+	VADDPD      Z4, Z1, Z1
+	VMOVUPS.Z   (R8), K1, Y4
+	VCVTPS2PD   Y4, Z4
+	VFMADD231PD Z2, Z3, Z4
+	VCVTPD2PS   Z4, Y4
+	VMOVUPS     Y4, K1, (SI)
 
 l17:
 	MOVQ    64(AX), DX
@@ -69523,12 +69392,12 @@ l17:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table233f7d8e<>+0(SB), Z1
-	VPERMPS Z0, Z1, Z1
-	VMOVSD  X1, (DX)
-	VMOVUPS tablee5ab8fd6<>+0(SB), Z1
-	VPERMPS Z0, Z1, Z0
-	VMOVSD  X0, 8(DX)
+	VMOVUPS table233f7d8e<>+0(SB), Z2
+	VPERMPS Z1, Z2, Z2
+	VMOVSD  X2, (DX)
+	VMOVUPS tablee5ab8fd6<>+0(SB), Z2
+	VPERMPS Z1, Z2, Z1
+	VMOVSD  X1, 8(DX)
 
 l18:
 	ADDQ $+1, BX
@@ -69778,26 +69647,27 @@ l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l40
+	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VPBROADCASTD BX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTD BX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l41:
-	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l42
 
 l43:
-	VBROADCASTSD 104(AX), Z2
-	VBROADCASTSD 96(AX), Z3
+	VBROADCASTSD 104(AX), Z3
+	VBROADCASTSD 96(AX), Z4
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -69815,96 +69685,84 @@ l43:
 	IMULQ        R8, DI
 	MOVQ         56(AX), R8
 	LEAQ         (R8)(DI*4), R8
-	VBROADCASTSD 88(AX), Z4
-	VADDPD       table3bc0c875<>+0(SB), Z4, Z4
+	VBROADCASTSD 88(AX), Z5
+	VADDPD       table3bc0c875<>+0(SB), Z5, Z5
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+8
 	JLT          l44
 
 l45:
-	VCVTPS2PD    (DX), Z5
-	VBROADCASTSD all8000000000000000<>+0(SB), Z6
-	VALIGND      $0x0e, Z6, Z5, Z6
-	VADDPD       Z6, Z5, Z6
-	VBROADCASTSD all8000000000000000<>+0(SB), Z7
-	VALIGND      $0x0c, Z7, Z6, Z7
-	VADDPD       Z7, Z6, Z7
-	VBROADCASTSD all8000000000000000<>+0(SB), Z6
-	VALIGND      $0x08, Z6, Z7, Z6
-	VADDPD       Z6, Z7, Z6
-	VMOVUPS      table9f637141<>+0(SB), Z7
-	VPERMPS      Z6, Z7, Z7
-	VADDPD       Z0, Z6, Z6
-	VADDPD       Z7, Z0, Z0
-	VSUBPD       Z4, Z3, Z7
-	VMULPD       Z4, Z5, Z5
-	VBROADCASTSD all8000000000000000<>+0(SB), Z8
-	VALIGND      $0x0e, Z8, Z5, Z8
-	VADDPD       Z8, Z5, Z8
-	VBROADCASTSD all8000000000000000<>+0(SB), Z5
-	VALIGND      $0x0c, Z5, Z8, Z5
-	VADDPD       Z5, Z8, Z5
-	VBROADCASTSD all8000000000000000<>+0(SB), Z8
-	VALIGND      $0x08, Z8, Z5, Z8
-	VADDPD       Z8, Z5, Z8
-	VMOVUPS      table9f637141<>+0(SB), Z5
-	VPERMPS      Z8, Z5, Z5
-	VADDPD       Z1, Z8, Z8
-	VADDPD       Z5, Z1, Z1
-	VFMADD231PD  Z7, Z6, Z8
-	VADDPD.BCST  all4020000000000000<>+0(SB), Z4, Z4
-	VCVTPS2PD    (R8), Z5
-	VFMADD231PD  Z2, Z8, Z5
-	VCVTPD2PS    Z5, Y5
-	VMOVUPS      Y5, (SI)
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $+32, R8
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l45
+	VCVTPS2PD   (DX), Z6
+	VALIGND     $0x0e, Z0, Z6, Z7
+	VADDPD      Z7, Z6, Z7
+	VALIGND     $0x0c, Z0, Z7, Z8
+	VADDPD      Z8, Z7, Z8
+	VALIGND     $0x08, Z0, Z8, Z7
+	VADDPD      Z7, Z8, Z7
+	VMOVUPS     table9f637141<>+0(SB), Z8
+	VPERMPS     Z7, Z8, Z8
+	VADDPD      Z1, Z7, Z7
+	VADDPD      Z8, Z1, Z1
+	VSUBPD      Z5, Z4, Z8
+	VMULPD      Z5, Z6, Z6
+	VALIGND     $0x0e, Z0, Z6, Z9
+	VADDPD      Z9, Z6, Z9
+	VALIGND     $0x0c, Z0, Z9, Z6
+	VADDPD      Z6, Z9, Z6
+	VALIGND     $0x08, Z0, Z6, Z9
+	VADDPD      Z9, Z6, Z9
+	VMOVUPS     table9f637141<>+0(SB), Z6
+	VPERMPS     Z9, Z6, Z6
+	VADDPD      Z2, Z9, Z9
+	VADDPD      Z6, Z2, Z2
+	VFMADD231PD Z8, Z7, Z9
+	VADDPD.BCST all4020000000000000<>+0(SB), Z5, Z5
+	VCVTPS2PD   (R8), Z6
+	VFMADD231PD Z3, Z9, Z6
+	VCVTPD2PS   Z6, Y6
+	VMOVUPS     Y6, (SI)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $+32, R8
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l45
 
 l44:
-	MOVQ         24(AX), DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l46
-	VMOVUPS.Z    (DX), K1, Y5
-	VCVTPS2PD    Y5, Z5
-	VBROADCASTSD all8000000000000000<>+0(SB), Z6
-	VALIGND      $0x0e, Z6, Z5, Z6
-	VADDPD       Z6, Z5, Z6
-	VBROADCASTSD all8000000000000000<>+0(SB), Z7
-	VALIGND      $0x0c, Z7, Z6, Z7
-	VADDPD       Z7, Z6, Z7
-	VBROADCASTSD all8000000000000000<>+0(SB), Z6
-	VALIGND      $0x08, Z6, Z7, Z6
-	VADDPD       Z6, Z7, Z6
-	VMOVUPS      table9f637141<>+0(SB), Z7
-	VPERMPS      Z6, Z7, Z7
-	VADDPD       Z0, Z6, Z6
-	VADDPD       Z7, Z0, Z0
-	VSUBPD       Z4, Z3, Z3
-	VMULPD       Z4, Z5, Z4
-	VBROADCASTSD all8000000000000000<>+0(SB), Z5
-	VALIGND      $0x0e, Z5, Z4, Z5
-	VADDPD       Z5, Z4, Z5
-	VBROADCASTSD all8000000000000000<>+0(SB), Z4
-	VALIGND      $0x0c, Z4, Z5, Z4
-	VADDPD       Z4, Z5, Z4
-	VBROADCASTSD all8000000000000000<>+0(SB), Z5
-	VALIGND      $0x08, Z5, Z4, Z5
-	VADDPD       Z5, Z4, Z5
-	VMOVUPS      table9f637141<>+0(SB), Z4
-	VPERMPS      Z5, Z4, Z4
-	VADDPD       Z1, Z5, Z5
-	VADDPD       Z4, Z1, Z1
-	VFMADD231PD  Z3, Z6, Z5
-	VMOVUPS.Z    (R8), K1, Y3
-	VCVTPS2PD    Y3, Z3
-	VFMADD231PD  Z2, Z5, Z3
-	VCVTPD2PS    Z3, Y3
-	VMOVUPS      Y3, K1, (SI)
+	MOVQ        24(AX), DI
+	ANDQ        $+7, DI
+	CMPQ        DI, $+1
+	JLT         l46
+	VMOVUPS.Z   (DX), K1, Y6
+	VCVTPS2PD   Y6, Z6
+	VALIGND     $0x0e, Z0, Z6, Z7
+	VADDPD      Z7, Z6, Z7
+	VALIGND     $0x0c, Z0, Z7, Z8
+	VADDPD      Z8, Z7, Z8
+	VALIGND     $0x08, Z0, Z8, Z7
+	VADDPD      Z7, Z8, Z7
+	VMOVUPS     table9f637141<>+0(SB), Z8
+	VPERMPS     Z7, Z8, Z8
+	VADDPD      Z1, Z7, Z7
+	VADDPD      Z8, Z1, Z1
+	VSUBPD      Z5, Z4, Z4
+	VMULPD      Z5, Z6, Z5
+	VALIGND     $0x0e, Z0, Z5, Z6
+	VADDPD      Z6, Z5, Z6
+	VALIGND     $0x0c, Z0, Z6, Z5
+	VADDPD      Z5, Z6, Z5
+	VALIGND     $0x08, Z0, Z5, Z6
+	VADDPD      Z6, Z5, Z6
+	VMOVUPS     table9f637141<>+0(SB), Z5
+	VPERMPS     Z6, Z5, Z5
+	VADDPD      Z2, Z6, Z6
+	VADDPD      Z5, Z2, Z2
+	VFMADD231PD Z4, Z7, Z6
+	VMOVUPS.Z   (R8), K1, Y4
+	VCVTPS2PD   Y4, Z4
+	VFMADD231PD Z3, Z6, Z4
+	VCVTPD2PS   Z4, Y4
+	VMOVUPS     Y4, K1, (SI)
 
 l46:
 	MOVQ    64(AX), DX
@@ -69913,15 +69771,15 @@ l46:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table233f7d8e<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z0
-	VMOVSD  X0, (DX)
+	VMOVUPS table233f7d8e<>+0(SB), Z3
+	VPERMPS Z1, Z3, Z1
+	VMOVSD  X1, (DX)
 	MOVQ    72(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table233f7d8e<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z1
-	VMOVSD  X1, (DX)
+	VMOVUPS table233f7d8e<>+0(SB), Z1
+	VPERMPS Z2, Z1, Z2
+	VMOVSD  X2, (DX)
 
 l47:
 	ADDQ $+1, BX
@@ -69934,27 +69792,28 @@ l40:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
 	JNE          l48
+	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
 	ANDQ         $+7, BX
 	MOVQ         $+8, CX
 	CMPQ         BX, CX
 	CMOVQGT      CX, BX
-	VPBROADCASTD BX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTD BX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
 
 l49:
-	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
 	MOVBQZX 80(AX), DX
 	CMPQ    DX, $+1
 	JGE     l50
 
 l51:
-	VBROADCASTSD 104(AX), Z2
-	VBROADCASTSD 96(AX), Z3
+	VBROADCASTSD 104(AX), Z3
+	VBROADCASTSD 96(AX), Z4
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -69972,86 +69831,78 @@ l51:
 	IMULQ        R8, DI
 	MOVQ         56(AX), R8
 	LEAQ         (R8)(DI*4), R8
-	VBROADCASTSD 88(AX), Z4
-	VADDPD       table7fd8c5a6<>+0(SB), Z4, Z4
+	VBROADCASTSD 88(AX), Z5
+	VADDPD       table7fd8c5a6<>+0(SB), Z5, Z5
 	MOVQ         24(AX), DI
 	SHLQ         $+1, DI
 	CMPQ         DI, $+8
 	JLT          l52
 
 l53:
-	VCVTPS2PD    (DX), Z5
-	VBROADCASTSD all8000000000000000<>+0(SB), Z6
-	VALIGND      $0x0c, Z6, Z5, Z6
-	VADDPD       Z6, Z5, Z6
-	VBROADCASTSD all8000000000000000<>+0(SB), Z7
-	VALIGND      $0x08, Z7, Z6, Z7
-	VADDPD       Z7, Z6, Z7
-	VMOVUPS      table77ca6f84<>+0(SB), Z6
-	VPERMPS      Z7, Z6, Z6
-	VADDPD       Z0, Z7, Z7
-	VADDPD       Z6, Z0, Z0
-	VSUBPD       Z4, Z3, Z6
-	VMULPD       Z4, Z5, Z5
-	VBROADCASTSD all8000000000000000<>+0(SB), Z8
-	VALIGND      $0x0c, Z8, Z5, Z8
-	VADDPD       Z8, Z5, Z8
-	VBROADCASTSD all8000000000000000<>+0(SB), Z5
-	VALIGND      $0x08, Z5, Z8, Z5
-	VADDPD       Z5, Z8, Z5
-	VMOVUPS      table77ca6f84<>+0(SB), Z8
-	VPERMPS      Z5, Z8, Z8
-	VADDPD       Z1, Z5, Z5
-	VADDPD       Z8, Z1, Z1
-	VFMADD231PD  Z6, Z7, Z5
-	VADDPD.BCST  all4010000000000000<>+0(SB), Z4, Z4
-	VCVTPS2PD    (R8), Z6
-	VFMADD231PD  Z2, Z5, Z6
-	VCVTPD2PS    Z6, Y6
-	VMOVUPS      Y6, (SI)
-	ADDQ         $+32, DX
-	ADDQ         $+32, SI
-	ADDQ         $+32, R8
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l53
+	VCVTPS2PD   (DX), Z6
+	VALIGND     $0x0c, Z0, Z6, Z7
+	VADDPD      Z7, Z6, Z7
+	VALIGND     $0x08, Z0, Z7, Z8
+	VADDPD      Z8, Z7, Z8
+	VMOVUPS     table77ca6f84<>+0(SB), Z7
+	VPERMPS     Z8, Z7, Z7
+	VADDPD      Z1, Z8, Z8
+	VADDPD      Z7, Z1, Z1
+	VSUBPD      Z5, Z4, Z7
+	VMULPD      Z5, Z6, Z6
+	VALIGND     $0x0c, Z0, Z6, Z9
+	VADDPD      Z9, Z6, Z9
+	VALIGND     $0x08, Z0, Z9, Z6
+	VADDPD      Z6, Z9, Z6
+	VMOVUPS     table77ca6f84<>+0(SB), Z9
+	VPERMPS     Z6, Z9, Z9
+	VADDPD      Z2, Z6, Z6
+	VADDPD      Z9, Z2, Z2
+	VFMADD231PD Z7, Z8, Z6
+	VADDPD.BCST all4010000000000000<>+0(SB), Z5, Z5
+	VCVTPS2PD   (R8), Z7
+	VFMADD231PD Z3, Z6, Z7
+	VCVTPD2PS   Z7, Y7
+	VMOVUPS     Y7, (SI)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $+32, R8
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         l53
 
 l52:
-	MOVQ         24(AX), DI
-	SHLQ         $+1, DI
-	ANDQ         $+7, DI
-	CMPQ         DI, $+1
-	JLT          l54
-	VMOVUPS.Z    (DX), K1, Y5
-	VCVTPS2PD    Y5, Z5
-	VBROADCASTSD all8000000000000000<>+0(SB), Z6
-	VALIGND      $0x0c, Z6, Z5, Z6
-	VADDPD       Z6, Z5, Z6
-	VBROADCASTSD all8000000000000000<>+0(SB), Z7
-	VALIGND      $0x08, Z7, Z6, Z7
-	VADDPD       Z7, Z6, Z7
-	VMOVUPS      table77ca6f84<>+0(SB), Z6
-	VPERMPS      Z7, Z6, Z6
-	VADDPD       Z0, Z7, Z7
-	VADDPD       Z6, Z0, Z0
-	VSUBPD       Z4, Z3, Z3
-	VMULPD       Z4, Z5, Z4
-	VBROADCASTSD all8000000000000000<>+0(SB), Z5
-	VALIGND      $0x0c, Z5, Z4, Z5
-	VADDPD       Z5, Z4, Z5
-	VBROADCASTSD all8000000000000000<>+0(SB), Z4
-	VALIGND      $0x08, Z4, Z5, Z4
-	VADDPD       Z4, Z5, Z4
-	VMOVUPS      table77ca6f84<>+0(SB), Z5
-	VPERMPS      Z4, Z5, Z5
-	VADDPD       Z1, Z4, Z4
-	VADDPD       Z5, Z1, Z1
-	VFMADD231PD  Z3, Z7, Z4
-	VMOVUPS.Z    (R8), K1, Y3
-	VCVTPS2PD    Y3, Z3
-	VFMADD231PD  Z2, Z4, Z3
-	VCVTPD2PS    Z3, Y3
-	VMOVUPS      Y3, K1, (SI)
+	MOVQ        24(AX), DI
+	SHLQ        $+1, DI
+	ANDQ        $+7, DI
+	CMPQ        DI, $+1
+	JLT         l54
+	VMOVUPS.Z   (DX), K1, Y6
+	VCVTPS2PD   Y6, Z6
+	VALIGND     $0x0c, Z0, Z6, Z7
+	VADDPD      Z7, Z6, Z7
+	VALIGND     $0x08, Z0, Z7, Z8
+	VADDPD      Z8, Z7, Z8
+	VMOVUPS     table77ca6f84<>+0(SB), Z7
+	VPERMPS     Z8, Z7, Z7
+	VADDPD      Z1, Z8, Z8
+	VADDPD      Z7, Z1, Z1
+	VSUBPD      Z5, Z4, Z4
+	VMULPD      Z5, Z6, Z5
+	VALIGND     $0x0c, Z0, Z5, Z6
+	VADDPD      Z6, Z5, Z6
+	VALIGND     $0x08, Z0, Z6, Z5
+	VADDPD      Z5, Z6, Z5
+	VMOVUPS     table77ca6f84<>+0(SB), Z6
+	VPERMPS     Z5, Z6, Z6
+	VADDPD      Z2, Z5, Z5
+	VADDPD      Z6, Z2, Z2
+	VFMADD231PD Z4, Z8, Z5
+	VMOVUPS.Z   (R8), K1, Y4
+	VCVTPS2PD   Y4, Z4
+	VFMADD231PD Z3, Z5, Z4
+	VCVTPD2PS   Z4, Y4
+	VMOVUPS     Y4, K1, (SI)
 
 l54:
 	MOVQ    64(AX), DX
@@ -70060,21 +69911,21 @@ l54:
 	MOVQ    64(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table233f7d8e<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z2
-	VMOVSD  X2, (DX)
-	VMOVUPS tablee5ab8fd6<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z0
-	VMOVSD  X0, 8(DX)
+	VMOVUPS table233f7d8e<>+0(SB), Z3
+	VPERMPS Z1, Z3, Z3
+	VMOVSD  X3, (DX)
+	VMOVUPS tablee5ab8fd6<>+0(SB), Z3
+	VPERMPS Z1, Z3, Z1
+	VMOVSD  X1, 8(DX)
 	MOVQ    72(AX), DX
 	MOVQ    $+0, SI
 	LEAQ    (DX)(SI*8), DX
-	VMOVUPS table233f7d8e<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z0
-	VMOVSD  X0, (DX)
-	VMOVUPS tablee5ab8fd6<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z1
-	VMOVSD  X1, 8(DX)
+	VMOVUPS table233f7d8e<>+0(SB), Z1
+	VPERMPS Z2, Z1, Z1
+	VMOVSD  X1, (DX)
+	VMOVUPS tablee5ab8fd6<>+0(SB), Z1
+	VPERMPS Z2, Z1, Z2
+	VMOVSD  X2, 8(DX)
 
 l55:
 	ADDQ $+1, BX
@@ -70381,18 +70232,18 @@ l5:
 	MOVQ         64(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Z0
+	VBROADCASTSD (DX), Z1
 	JMP          l6
 
 l13:
 	MOVQ         64(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Z0
-	VMOVUPS      tableffb625ff<>+0(SB), Z1
-	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z1, K2
-	VBROADCASTSD 8(DX), Z1
-	VBLENDMPD    Z1, Z0, K2, Z0
+	VBROADCASTSD (DX), Z1
+	VMOVUPS      tableffb625ff<>+0(SB), Z2
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z2, K2
+	VBROADCASTSD 8(DX), Z2
+	VBLENDMPD    Z2, Z1, K2, Z1
 	JMP          l14
 
 l22:
@@ -70420,23 +70271,15 @@ l42:
 	MOVQ         64(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Z0
+	VBROADCASTSD (DX), Z1
 	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Z1
+	VBROADCASTSD (DX), Z2
 	JMP          l43
 
 l50:
 	MOVQ         64(AX), DX
-	MOVQ         $+0, SI
-	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Z0
-	VMOVUPS      tableffb625ff<>+0(SB), Z1
-	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z1, K2
-	VBROADCASTSD 8(DX), Z1
-	VBLENDMPD    Z1, Z0, K2, Z0
-	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Z1
@@ -70444,6 +70287,14 @@ l50:
 	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z2, K2
 	VBROADCASTSD 8(DX), Z2
 	VBLENDMPD    Z2, Z1, K2, Z1
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z2
+	VMOVUPS      tableffb625ff<>+0(SB), Z3
+	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z3, K2
+	VBROADCASTSD 8(DX), Z3
+	VBLENDMPD    Z3, Z2, K2, Z2
 	JMP          l51
 
 l59:
@@ -80011,6 +79862,1244 @@ l1:
 
 l4:
 l3:
+	VZEROUPPER
+	RET
+
+// func transposeAVX2(args *struct{})
+TEXT ·transposeAVX2(SB), NOSPLIT, $0-8
+	MOVQ    args+0(FP), AX
+	MOVBQZX 40(AX), BX
+	CMPQ    BX, $+0
+	JNE     l1
+	MOVQ    16(AX), BX
+	MOVQ    32(AX), CX
+	MOVQ    $+0, DX
+
+l3:
+	MOVQ  (AX), SI
+	MOVQ  DX, DI
+	IMULQ CX, DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(DX*4), DI
+	MOVQ  24(AX), R8
+	CMPQ  R8, $+8
+	JLT   l4
+
+l5:
+	VMOVUPS (SI), Y0
+	LEAQ    (SI)(CX*4), R9
+	VMOVUPS (R9), Y1
+	LEAQ    (R9)(CX*4), R9
+	VMOVUPS (R9), Y2
+	LEAQ    (R9)(CX*4), R9
+	VMOVUPS (R9), Y3
+	LEAQ    (R9)(CX*4), R9
+	VMOVUPS (R9), Y4
+	LEAQ    (R9)(CX*4), R9
+	VMOVUPS (R9), Y5
+	LEAQ    (R9)(CX*4), R9
+	VMOVUPS (R9), Y6
+	LEAQ    (R9)(CX*4), R9
+	VMOVUPS (R9), Y7
+	VSHUFPS $0x88, Y1, Y0, Y8
+	VPERMPD $0xd8, Y8, Y8
+	VSHUFPS $0xdd, Y1, Y0, Y1
+	VPERMPD $0xd8, Y1, Y1
+	VSHUFPS $0x88, Y3, Y2, Y0
+	VPERMPD $0xd8, Y0, Y0
+	VSHUFPS $0xdd, Y3, Y2, Y3
+	VPERMPD $0xd8, Y3, Y3
+	VSHUFPS $0x88, Y5, Y4, Y2
+	VPERMPD $0xd8, Y2, Y2
+	VSHUFPS $0xdd, Y5, Y4, Y5
+	VPERMPD $0xd8, Y5, Y5
+	VSHUFPS $0x88, Y7, Y6, Y4
+	VPERMPD $0xd8, Y4, Y4
+	VSHUFPS $0xdd, Y7, Y6, Y7
+	VPERMPD $0xd8, Y7, Y7
+	VSHUFPS $0x88, Y0, Y8, Y6
+	VPERMPD $0xd8, Y6, Y6
+	VSHUFPS $0xdd, Y0, Y8, Y0
+	VPERMPD $0xd8, Y0, Y0
+	VSHUFPS $0x88, Y4, Y2, Y8
+	VPERMPD $0xd8, Y8, Y8
+	VSHUFPS $0xdd, Y4, Y2, Y4
+	VPERMPD $0xd8, Y4, Y4
+	VSHUFPS $0x88, Y3, Y1, Y2
+	VPERMPD $0xd8, Y2, Y2
+	VSHUFPS $0xdd, Y3, Y1, Y3
+	VPERMPD $0xd8, Y3, Y3
+	VSHUFPS $0x88, Y7, Y5, Y1
+	VPERMPD $0xd8, Y1, Y1
+	VSHUFPS $0xdd, Y7, Y5, Y7
+	VPERMPD $0xd8, Y7, Y7
+	VSHUFPS $0x88, Y8, Y6, Y5
+	VPERMPD $0xd8, Y5, Y5
+	VSHUFPS $0xdd, Y8, Y6, Y8
+	VPERMPD $0xd8, Y8, Y8
+	VSHUFPS $0x88, Y1, Y2, Y6
+	VPERMPD $0xd8, Y6, Y6
+	VSHUFPS $0xdd, Y1, Y2, Y1
+	VPERMPD $0xd8, Y1, Y1
+	VSHUFPS $0x88, Y4, Y0, Y2
+	VPERMPD $0xd8, Y2, Y2
+	VSHUFPS $0xdd, Y4, Y0, Y4
+	VPERMPD $0xd8, Y4, Y4
+	VSHUFPS $0x88, Y7, Y3, Y0
+	VPERMPD $0xd8, Y0, Y0
+	VSHUFPS $0xdd, Y7, Y3, Y7
+	VPERMPD $0xd8, Y7, Y7
+	VMOVUPS Y5, (DI)
+	LEAQ    (DI)(BX*4), R9
+	VMOVUPS Y6, (R9)
+	LEAQ    (R9)(BX*4), R9
+	VMOVUPS Y2, (R9)
+	LEAQ    (R9)(BX*4), R9
+	VMOVUPS Y0, (R9)
+	LEAQ    (R9)(BX*4), R9
+	VMOVUPS Y8, (R9)
+	LEAQ    (R9)(BX*4), R9
+	VMOVUPS Y1, (R9)
+	LEAQ    (R9)(BX*4), R9
+	VMOVUPS Y4, (R9)
+	LEAQ    (R9)(BX*4), R9
+	VMOVUPS Y7, (R9)
+	ADDQ    $+32, SI
+	MOVQ    BX, R9
+	SHLQ    $+3, R9
+	LEAQ    (DI)(R9*4), DI
+	ADDQ    $-8, R8
+	CMPQ    R8, $+8
+	JGE     l5
+
+l4:
+	CMPQ         R8, $+1
+	JLT          l6
+	VMOVD        R8, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMASKMOVPS   (SI), Y0, Y1
+	LEAQ         (SI)(CX*4), SI
+	VMASKMOVPS   (SI), Y0, Y2
+	LEAQ         (SI)(CX*4), SI
+	VMASKMOVPS   (SI), Y0, Y3
+	LEAQ         (SI)(CX*4), SI
+	VMASKMOVPS   (SI), Y0, Y4
+	LEAQ         (SI)(CX*4), SI
+	VMASKMOVPS   (SI), Y0, Y5
+	LEAQ         (SI)(CX*4), SI
+	VMASKMOVPS   (SI), Y0, Y6
+	LEAQ         (SI)(CX*4), SI
+	VMASKMOVPS   (SI), Y0, Y7
+	LEAQ         (SI)(CX*4), SI
+	VMASKMOVPS   (SI), Y0, Y0
+	VSHUFPS      $0x88, Y2, Y1, Y8
+	VPERMPD      $0xd8, Y8, Y8
+	VSHUFPS      $0xdd, Y2, Y1, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VSHUFPS      $0x88, Y4, Y3, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VSHUFPS      $0xdd, Y4, Y3, Y4
+	VPERMPD      $0xd8, Y4, Y4
+	VSHUFPS      $0x88, Y6, Y5, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VSHUFPS      $0xdd, Y6, Y5, Y6
+	VPERMPD      $0xd8, Y6, Y6
+	VSHUFPS      $0x88, Y0, Y7, Y5
+	VPERMPD      $0xd8, Y5, Y5
+	VSHUFPS      $0xdd, Y0, Y7, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VSHUFPS      $0x88, Y1, Y8, Y7
+	VPERMPD      $0xd8, Y7, Y7
+	VSHUFPS      $0xdd, Y1, Y8, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VSHUFPS      $0x88, Y5, Y3, Y8
+	VPERMPD      $0xd8, Y8, Y8
+	VSHUFPS      $0xdd, Y5, Y3, Y5
+	VPERMPD      $0xd8, Y5, Y5
+	VSHUFPS      $0x88, Y4, Y2, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VSHUFPS      $0xdd, Y4, Y2, Y4
+	VPERMPD      $0xd8, Y4, Y4
+	VSHUFPS      $0x88, Y0, Y6, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VSHUFPS      $0xdd, Y0, Y6, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VSHUFPS      $0x88, Y8, Y7, Y6
+	VPERMPD      $0xd8, Y6, Y6
+	VSHUFPS      $0xdd, Y8, Y7, Y8
+	VPERMPD      $0xd8, Y8, Y8
+	VSHUFPS      $0x88, Y2, Y3, Y7
+	VPERMPD      $0xd8, Y7, Y7
+	VSHUFPS      $0xdd, Y2, Y3, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VSHUFPS      $0x88, Y5, Y1, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VSHUFPS      $0xdd, Y5, Y1, Y5
+	VPERMPD      $0xd8, Y5, Y5
+	VSHUFPS      $0x88, Y0, Y4, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VSHUFPS      $0xdd, Y0, Y4, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VMOVUPS      Y6, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Y7, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Y3, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Y1, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Y8, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Y2, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Y5, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Y0, (DI)
+
+l6:
+	ADDQ $+8, DX
+	CMPQ DX, BX
+	JLT  l3
+	JMP  l2
+
+l1:
+	MOVQ 16(AX), BX
+	MOVQ 32(AX), CX
+	MOVQ $+0, DX
+
+l7:
+	MOVQ  (AX), SI
+	MOVQ  DX, DI
+	IMULQ CX, DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(DX*4), DI
+	MOVQ  24(AX), R8
+	CMPQ  R8, $+8
+	JLT   l8
+
+l9:
+	VMOVUPS (DI), Y0
+	LEAQ    (DI)(BX*4), R9
+	VMOVUPS (R9), Y1
+	LEAQ    (R9)(BX*4), R9
+	VMOVUPS (R9), Y2
+	LEAQ    (R9)(BX*4), R9
+	VMOVUPS (R9), Y3
+	LEAQ    (R9)(BX*4), R9
+	VMOVUPS (R9), Y4
+	LEAQ    (R9)(BX*4), R9
+	VMOVUPS (R9), Y5
+	LEAQ    (R9)(BX*4), R9
+	VMOVUPS (R9), Y6
+	LEAQ    (R9)(BX*4), R9
+	VMOVUPS (R9), Y7
+	VSHUFPS $0x88, Y1, Y0, Y8
+	VPERMPD $0xd8, Y8, Y8
+	VSHUFPS $0xdd, Y1, Y0, Y1
+	VPERMPD $0xd8, Y1, Y1
+	VSHUFPS $0x88, Y3, Y2, Y0
+	VPERMPD $0xd8, Y0, Y0
+	VSHUFPS $0xdd, Y3, Y2, Y3
+	VPERMPD $0xd8, Y3, Y3
+	VSHUFPS $0x88, Y5, Y4, Y2
+	VPERMPD $0xd8, Y2, Y2
+	VSHUFPS $0xdd, Y5, Y4, Y5
+	VPERMPD $0xd8, Y5, Y5
+	VSHUFPS $0x88, Y7, Y6, Y4
+	VPERMPD $0xd8, Y4, Y4
+	VSHUFPS $0xdd, Y7, Y6, Y7
+	VPERMPD $0xd8, Y7, Y7
+	VSHUFPS $0x88, Y0, Y8, Y6
+	VPERMPD $0xd8, Y6, Y6
+	VSHUFPS $0xdd, Y0, Y8, Y0
+	VPERMPD $0xd8, Y0, Y0
+	VSHUFPS $0x88, Y4, Y2, Y8
+	VPERMPD $0xd8, Y8, Y8
+	VSHUFPS $0xdd, Y4, Y2, Y4
+	VPERMPD $0xd8, Y4, Y4
+	VSHUFPS $0x88, Y3, Y1, Y2
+	VPERMPD $0xd8, Y2, Y2
+	VSHUFPS $0xdd, Y3, Y1, Y3
+	VPERMPD $0xd8, Y3, Y3
+	VSHUFPS $0x88, Y7, Y5, Y1
+	VPERMPD $0xd8, Y1, Y1
+	VSHUFPS $0xdd, Y7, Y5, Y7
+	VPERMPD $0xd8, Y7, Y7
+	VSHUFPS $0x88, Y8, Y6, Y5
+	VPERMPD $0xd8, Y5, Y5
+	VSHUFPS $0xdd, Y8, Y6, Y8
+	VPERMPD $0xd8, Y8, Y8
+	VSHUFPS $0x88, Y1, Y2, Y6
+	VPERMPD $0xd8, Y6, Y6
+	VSHUFPS $0xdd, Y1, Y2, Y1
+	VPERMPD $0xd8, Y1, Y1
+	VSHUFPS $0x88, Y4, Y0, Y2
+	VPERMPD $0xd8, Y2, Y2
+	VSHUFPS $0xdd, Y4, Y0, Y4
+	VPERMPD $0xd8, Y4, Y4
+	VSHUFPS $0x88, Y7, Y3, Y0
+	VPERMPD $0xd8, Y0, Y0
+	VSHUFPS $0xdd, Y7, Y3, Y7
+	VPERMPD $0xd8, Y7, Y7
+	VMOVUPS Y5, (SI)
+	LEAQ    (SI)(CX*4), R9
+	VMOVUPS Y6, (R9)
+	LEAQ    (R9)(CX*4), R9
+	VMOVUPS Y2, (R9)
+	LEAQ    (R9)(CX*4), R9
+	VMOVUPS Y0, (R9)
+	LEAQ    (R9)(CX*4), R9
+	VMOVUPS Y8, (R9)
+	LEAQ    (R9)(CX*4), R9
+	VMOVUPS Y1, (R9)
+	LEAQ    (R9)(CX*4), R9
+	VMOVUPS Y4, (R9)
+	LEAQ    (R9)(CX*4), R9
+	VMOVUPS Y7, (R9)
+	ADDQ    $+32, SI
+	MOVQ    BX, R9
+	SHLQ    $+3, R9
+	LEAQ    (DI)(R9*4), DI
+	ADDQ    $-8, R8
+	CMPQ    R8, $+8
+	JGE     l9
+
+l8:
+	CMPQ         R8, $+1
+	JLT          l10
+	VMOVD        R8, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVUPS      (DI), Y1
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Y2
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Y3
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Y4
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Y5
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Y6
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Y7
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Y8
+	VSHUFPS      $0x88, Y2, Y1, Y9
+	VPERMPD      $0xd8, Y9, Y9
+	VSHUFPS      $0xdd, Y2, Y1, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VSHUFPS      $0x88, Y4, Y3, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VSHUFPS      $0xdd, Y4, Y3, Y4
+	VPERMPD      $0xd8, Y4, Y4
+	VSHUFPS      $0x88, Y6, Y5, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VSHUFPS      $0xdd, Y6, Y5, Y6
+	VPERMPD      $0xd8, Y6, Y6
+	VSHUFPS      $0x88, Y8, Y7, Y5
+	VPERMPD      $0xd8, Y5, Y5
+	VSHUFPS      $0xdd, Y8, Y7, Y8
+	VPERMPD      $0xd8, Y8, Y8
+	VSHUFPS      $0x88, Y1, Y9, Y7
+	VPERMPD      $0xd8, Y7, Y7
+	VSHUFPS      $0xdd, Y1, Y9, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VSHUFPS      $0x88, Y5, Y3, Y9
+	VPERMPD      $0xd8, Y9, Y9
+	VSHUFPS      $0xdd, Y5, Y3, Y5
+	VPERMPD      $0xd8, Y5, Y5
+	VSHUFPS      $0x88, Y4, Y2, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VSHUFPS      $0xdd, Y4, Y2, Y4
+	VPERMPD      $0xd8, Y4, Y4
+	VSHUFPS      $0x88, Y8, Y6, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VSHUFPS      $0xdd, Y8, Y6, Y8
+	VPERMPD      $0xd8, Y8, Y8
+	VSHUFPS      $0x88, Y9, Y7, Y6
+	VPERMPD      $0xd8, Y6, Y6
+	VSHUFPS      $0xdd, Y9, Y7, Y9
+	VPERMPD      $0xd8, Y9, Y9
+	VSHUFPS      $0x88, Y2, Y3, Y7
+	VPERMPD      $0xd8, Y7, Y7
+	VSHUFPS      $0xdd, Y2, Y3, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VSHUFPS      $0x88, Y5, Y1, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VSHUFPS      $0xdd, Y5, Y1, Y5
+	VPERMPD      $0xd8, Y5, Y5
+	VSHUFPS      $0x88, Y8, Y4, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VSHUFPS      $0xdd, Y8, Y4, Y8
+	VPERMPD      $0xd8, Y8, Y8
+	VMASKMOVPS   Y6, Y0, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMASKMOVPS   Y7, Y0, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMASKMOVPS   Y3, Y0, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMASKMOVPS   Y1, Y0, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMASKMOVPS   Y9, Y0, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMASKMOVPS   Y2, Y0, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMASKMOVPS   Y5, Y0, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMASKMOVPS   Y8, Y0, (SI)
+
+l10:
+	ADDQ $+8, DX
+	CMPQ DX, BX
+	JLT  l7
+
+l2:
+	VZEROUPPER
+	RET
+
+// func transposeAVX512(args *struct{})
+TEXT ·transposeAVX512(SB), NOSPLIT, $0-8
+	MOVQ    args+0(FP), AX
+	MOVBQZX 40(AX), BX
+	CMPQ    BX, $+0
+	JNE     l1
+	MOVQ    16(AX), BX
+	MOVQ    32(AX), CX
+	MOVQ    $+0, DX
+
+l3:
+	MOVQ  (AX), SI
+	MOVQ  DX, DI
+	IMULQ CX, DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(DX*4), DI
+	MOVQ  24(AX), R8
+	CMPQ  R8, $+16
+	JLT   l4
+
+l5:
+	VMOVUPS   (SI), Z0
+	LEAQ      (SI)(CX*4), R9
+	VMOVUPS   (R9), Z1
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   (R9), Z2
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   (R9), Z3
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   (R9), Z4
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   (R9), Z5
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   (R9), Z6
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   (R9), Z7
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   (R9), Z8
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   (R9), Z9
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   (R9), Z10
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   (R9), Z11
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   (R9), Z12
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   (R9), Z13
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   (R9), Z14
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   (R9), Z15
+	VMOVUPS   tableb7197b8c<>+0(SB), Z16
+	VPERMI2PS Z1, Z0, Z16
+	VMOVUPS   table2a12f87f<>+0(SB), Z17
+	VPERMI2PS Z1, Z0, Z17
+	VMOVUPS   tableb7197b8c<>+0(SB), Z0
+	VPERMI2PS Z3, Z2, Z0
+	VMOVUPS   table2a12f87f<>+0(SB), Z1
+	VPERMI2PS Z3, Z2, Z1
+	VMOVUPS   tableb7197b8c<>+0(SB), Z2
+	VPERMI2PS Z5, Z4, Z2
+	VMOVUPS   table2a12f87f<>+0(SB), Z3
+	VPERMI2PS Z5, Z4, Z3
+	VMOVUPS   tableb7197b8c<>+0(SB), Z4
+	VPERMI2PS Z7, Z6, Z4
+	VMOVUPS   table2a12f87f<>+0(SB), Z5
+	VPERMI2PS Z7, Z6, Z5
+	VMOVUPS   tableb7197b8c<>+0(SB), Z6
+	VPERMI2PS Z9, Z8, Z6
+	VMOVUPS   table2a12f87f<>+0(SB), Z7
+	VPERMI2PS Z9, Z8, Z7
+	VMOVUPS   tableb7197b8c<>+0(SB), Z8
+	VPERMI2PS Z11, Z10, Z8
+	VMOVUPS   table2a12f87f<>+0(SB), Z9
+	VPERMI2PS Z11, Z10, Z9
+	VMOVUPS   tableb7197b8c<>+0(SB), Z10
+	VPERMI2PS Z13, Z12, Z10
+	VMOVUPS   table2a12f87f<>+0(SB), Z11
+	VPERMI2PS Z13, Z12, Z11
+	VMOVUPS   tableb7197b8c<>+0(SB), Z12
+	VPERMI2PS Z15, Z14, Z12
+	VMOVUPS   table2a12f87f<>+0(SB), Z13
+	VPERMI2PS Z15, Z14, Z13
+	VMOVUPS   tableb7197b8c<>+0(SB), Z14
+	VPERMI2PS Z0, Z16, Z14
+	VMOVUPS   table2a12f87f<>+0(SB), Z15
+	VPERMI2PS Z0, Z16, Z15
+	VMOVUPS   tableb7197b8c<>+0(SB), Z0
+	VPERMI2PS Z4, Z2, Z0
+	VMOVUPS   table2a12f87f<>+0(SB), Z16
+	VPERMI2PS Z4, Z2, Z16
+	VMOVUPS   tableb7197b8c<>+0(SB), Z2
+	VPERMI2PS Z8, Z6, Z2
+	VMOVUPS   table2a12f87f<>+0(SB), Z4
+	VPERMI2PS Z8, Z6, Z4
+	VMOVUPS   tableb7197b8c<>+0(SB), Z6
+	VPERMI2PS Z12, Z10, Z6
+	VMOVUPS   table2a12f87f<>+0(SB), Z8
+	VPERMI2PS Z12, Z10, Z8
+	VMOVUPS   tableb7197b8c<>+0(SB), Z10
+	VPERMI2PS Z1, Z17, Z10
+	VMOVUPS   table2a12f87f<>+0(SB), Z12
+	VPERMI2PS Z1, Z17, Z12
+	VMOVUPS   tableb7197b8c<>+0(SB), Z1
+	VPERMI2PS Z5, Z3, Z1
+	VMOVUPS   table2a12f87f<>+0(SB), Z17
+	VPERMI2PS Z5, Z3, Z17
+	VMOVUPS   tableb7197b8c<>+0(SB), Z3
+	VPERMI2PS Z9, Z7, Z3
+	VMOVUPS   table2a12f87f<>+0(SB), Z5
+	VPERMI2PS Z9, Z7, Z5
+	VMOVUPS   tableb7197b8c<>+0(SB), Z7
+	VPERMI2PS Z13, Z11, Z7
+	VMOVUPS   table2a12f87f<>+0(SB), Z9
+	VPERMI2PS Z13, Z11, Z9
+	VMOVUPS   tableb7197b8c<>+0(SB), Z11
+	VPERMI2PS Z0, Z14, Z11
+	VMOVUPS   table2a12f87f<>+0(SB), Z13
+	VPERMI2PS Z0, Z14, Z13
+	VMOVUPS   tableb7197b8c<>+0(SB), Z0
+	VPERMI2PS Z6, Z2, Z0
+	VMOVUPS   table2a12f87f<>+0(SB), Z14
+	VPERMI2PS Z6, Z2, Z14
+	VMOVUPS   tableb7197b8c<>+0(SB), Z2
+	VPERMI2PS Z1, Z10, Z2
+	VMOVUPS   table2a12f87f<>+0(SB), Z6
+	VPERMI2PS Z1, Z10, Z6
+	VMOVUPS   tableb7197b8c<>+0(SB), Z1
+	VPERMI2PS Z7, Z3, Z1
+	VMOVUPS   table2a12f87f<>+0(SB), Z10
+	VPERMI2PS Z7, Z3, Z10
+	VMOVUPS   tableb7197b8c<>+0(SB), Z3
+	VPERMI2PS Z16, Z15, Z3
+	VMOVUPS   table2a12f87f<>+0(SB), Z7
+	VPERMI2PS Z16, Z15, Z7
+	VMOVUPS   tableb7197b8c<>+0(SB), Z15
+	VPERMI2PS Z8, Z4, Z15
+	VMOVUPS   table2a12f87f<>+0(SB), Z16
+	VPERMI2PS Z8, Z4, Z16
+	VMOVUPS   tableb7197b8c<>+0(SB), Z4
+	VPERMI2PS Z17, Z12, Z4
+	VMOVUPS   table2a12f87f<>+0(SB), Z8
+	VPERMI2PS Z17, Z12, Z8
+	VMOVUPS   tableb7197b8c<>+0(SB), Z12
+	VPERMI2PS Z9, Z5, Z12
+	VMOVUPS   table2a12f87f<>+0(SB), Z17
+	VPERMI2PS Z9, Z5, Z17
+	VMOVUPS   tableb7197b8c<>+0(SB), Z5
+	VPERMI2PS Z0, Z11, Z5
+	VMOVUPS   table2a12f87f<>+0(SB), Z9
+	VPERMI2PS Z0, Z11, Z9
+	VMOVUPS   tableb7197b8c<>+0(SB), Z0
+	VPERMI2PS Z1, Z2, Z0
+	VMOVUPS   table2a12f87f<>+0(SB), Z11
+	VPERMI2PS Z1, Z2, Z11
+	VMOVUPS   tableb7197b8c<>+0(SB), Z1
+	VPERMI2PS Z15, Z3, Z1
+	VMOVUPS   table2a12f87f<>+0(SB), Z2
+	VPERMI2PS Z15, Z3, Z2
+	VMOVUPS   tableb7197b8c<>+0(SB), Z3
+	VPERMI2PS Z12, Z4, Z3
+	VMOVUPS   table2a12f87f<>+0(SB), Z15
+	VPERMI2PS Z12, Z4, Z15
+	VMOVUPS   tableb7197b8c<>+0(SB), Z4
+	VPERMI2PS Z14, Z13, Z4
+	VMOVUPS   table2a12f87f<>+0(SB), Z12
+	VPERMI2PS Z14, Z13, Z12
+	VMOVUPS   tableb7197b8c<>+0(SB), Z13
+	VPERMI2PS Z10, Z6, Z13
+	VMOVUPS   table2a12f87f<>+0(SB), Z14
+	VPERMI2PS Z10, Z6, Z14
+	VMOVUPS   tableb7197b8c<>+0(SB), Z6
+	VPERMI2PS Z16, Z7, Z6
+	VMOVUPS   table2a12f87f<>+0(SB), Z10
+	VPERMI2PS Z16, Z7, Z10
+	VMOVUPS   tableb7197b8c<>+0(SB), Z7
+	VPERMI2PS Z17, Z8, Z7
+	VMOVUPS   table2a12f87f<>+0(SB), Z16
+	VPERMI2PS Z17, Z8, Z16
+	VMOVUPS   Z5, (DI)
+	LEAQ      (DI)(BX*4), R9
+	VMOVUPS   Z0, (R9)
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   Z1, (R9)
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   Z3, (R9)
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   Z4, (R9)
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   Z13, (R9)
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   Z6, (R9)
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   Z7, (R9)
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   Z9, (R9)
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   Z11, (R9)
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   Z2, (R9)
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   Z15, (R9)
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   Z12, (R9)
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   Z14, (R9)
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   Z10, (R9)
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   Z16, (R9)
+	ADDQ      $+64, SI
+	MOVQ      BX, R9
+	SHLQ      $+4, R9
+	LEAQ      (DI)(R9*4), DI
+	ADDQ      $-16, R8
+	CMPQ      R8, $+16
+	JGE       l5
+
+l4:
+	CMPQ         R8, $+1
+	JLT          l6
+	VPBROADCASTD R8, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VMOVUPS.Z    (SI), K1, Z0
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS.Z    (SI), K1, Z1
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS.Z    (SI), K1, Z2
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS.Z    (SI), K1, Z3
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS.Z    (SI), K1, Z4
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS.Z    (SI), K1, Z5
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS.Z    (SI), K1, Z6
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS.Z    (SI), K1, Z7
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS.Z    (SI), K1, Z8
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS.Z    (SI), K1, Z9
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS.Z    (SI), K1, Z10
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS.Z    (SI), K1, Z11
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS.Z    (SI), K1, Z12
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS.Z    (SI), K1, Z13
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS.Z    (SI), K1, Z14
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS.Z    (SI), K1, Z15
+	VMOVUPS      tableb7197b8c<>+0(SB), Z16
+	VPERMI2PS    Z1, Z0, Z16
+	VMOVUPS      table2a12f87f<>+0(SB), Z17
+	VPERMI2PS    Z1, Z0, Z17
+	VMOVUPS      tableb7197b8c<>+0(SB), Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VMOVUPS      table2a12f87f<>+0(SB), Z1
+	VPERMI2PS    Z3, Z2, Z1
+	VMOVUPS      tableb7197b8c<>+0(SB), Z2
+	VPERMI2PS    Z5, Z4, Z2
+	VMOVUPS      table2a12f87f<>+0(SB), Z3
+	VPERMI2PS    Z5, Z4, Z3
+	VMOVUPS      tableb7197b8c<>+0(SB), Z4
+	VPERMI2PS    Z7, Z6, Z4
+	VMOVUPS      table2a12f87f<>+0(SB), Z5
+	VPERMI2PS    Z7, Z6, Z5
+	VMOVUPS      tableb7197b8c<>+0(SB), Z6
+	VPERMI2PS    Z9, Z8, Z6
+	VMOVUPS      table2a12f87f<>+0(SB), Z7
+	VPERMI2PS    Z9, Z8, Z7
+	VMOVUPS      tableb7197b8c<>+0(SB), Z8
+	VPERMI2PS    Z11, Z10, Z8
+	VMOVUPS      table2a12f87f<>+0(SB), Z9
+	VPERMI2PS    Z11, Z10, Z9
+	VMOVUPS      tableb7197b8c<>+0(SB), Z10
+	VPERMI2PS    Z13, Z12, Z10
+	VMOVUPS      table2a12f87f<>+0(SB), Z11
+	VPERMI2PS    Z13, Z12, Z11
+	VMOVUPS      tableb7197b8c<>+0(SB), Z12
+	VPERMI2PS    Z15, Z14, Z12
+	VMOVUPS      table2a12f87f<>+0(SB), Z13
+	VPERMI2PS    Z15, Z14, Z13
+	VMOVUPS      tableb7197b8c<>+0(SB), Z14
+	VPERMI2PS    Z0, Z16, Z14
+	VMOVUPS      table2a12f87f<>+0(SB), Z15
+	VPERMI2PS    Z0, Z16, Z15
+	VMOVUPS      tableb7197b8c<>+0(SB), Z0
+	VPERMI2PS    Z4, Z2, Z0
+	VMOVUPS      table2a12f87f<>+0(SB), Z16
+	VPERMI2PS    Z4, Z2, Z16
+	VMOVUPS      tableb7197b8c<>+0(SB), Z2
+	VPERMI2PS    Z8, Z6, Z2
+	VMOVUPS      table2a12f87f<>+0(SB), Z4
+	VPERMI2PS    Z8, Z6, Z4
+	VMOVUPS      tableb7197b8c<>+0(SB), Z6
+	VPERMI2PS    Z12, Z10, Z6
+	VMOVUPS      table2a12f87f<>+0(SB), Z8
+	VPERMI2PS    Z12, Z10, Z8
+	VMOVUPS      tableb7197b8c<>+0(SB), Z10
+	VPERMI2PS    Z1, Z17, Z10
+	VMOVUPS      table2a12f87f<>+0(SB), Z12
+	VPERMI2PS    Z1, Z17, Z12
+	VMOVUPS      tableb7197b8c<>+0(SB), Z1
+	VPERMI2PS    Z5, Z3, Z1
+	VMOVUPS      table2a12f87f<>+0(SB), Z17
+	VPERMI2PS    Z5, Z3, Z17
+	VMOVUPS      tableb7197b8c<>+0(SB), Z3
+	VPERMI2PS    Z9, Z7, Z3
+	VMOVUPS      table2a12f87f<>+0(SB), Z5
+	VPERMI2PS    Z9, Z7, Z5
+	VMOVUPS      tableb7197b8c<>+0(SB), Z7
+	VPERMI2PS    Z13, Z11, Z7
+	VMOVUPS      table2a12f87f<>+0(SB), Z9
+	VPERMI2PS    Z13, Z11, Z9
+	VMOVUPS      tableb7197b8c<>+0(SB), Z11
+	VPERMI2PS    Z0, Z14, Z11
+	VMOVUPS      table2a12f87f<>+0(SB), Z13
+	VPERMI2PS    Z0, Z14, Z13
+	VMOVUPS      tableb7197b8c<>+0(SB), Z0
+	VPERMI2PS    Z6, Z2, Z0
+	VMOVUPS      table2a12f87f<>+0(SB), Z14
+	VPERMI2PS    Z6, Z2, Z14
+	VMOVUPS      tableb7197b8c<>+0(SB), Z2
+	VPERMI2PS    Z1, Z10, Z2
+	VMOVUPS      table2a12f87f<>+0(SB), Z6
+	VPERMI2PS    Z1, Z10, Z6
+	VMOVUPS      tableb7197b8c<>+0(SB), Z1
+	VPERMI2PS    Z7, Z3, Z1
+	VMOVUPS      table2a12f87f<>+0(SB), Z10
+	VPERMI2PS    Z7, Z3, Z10
+	VMOVUPS      tableb7197b8c<>+0(SB), Z3
+	VPERMI2PS    Z16, Z15, Z3
+	VMOVUPS      table2a12f87f<>+0(SB), Z7
+	VPERMI2PS    Z16, Z15, Z7
+	VMOVUPS      tableb7197b8c<>+0(SB), Z15
+	VPERMI2PS    Z8, Z4, Z15
+	VMOVUPS      table2a12f87f<>+0(SB), Z16
+	VPERMI2PS    Z8, Z4, Z16
+	VMOVUPS      tableb7197b8c<>+0(SB), Z4
+	VPERMI2PS    Z17, Z12, Z4
+	VMOVUPS      table2a12f87f<>+0(SB), Z8
+	VPERMI2PS    Z17, Z12, Z8
+	VMOVUPS      tableb7197b8c<>+0(SB), Z12
+	VPERMI2PS    Z9, Z5, Z12
+	VMOVUPS      table2a12f87f<>+0(SB), Z17
+	VPERMI2PS    Z9, Z5, Z17
+	VMOVUPS      tableb7197b8c<>+0(SB), Z5
+	VPERMI2PS    Z0, Z11, Z5
+	VMOVUPS      table2a12f87f<>+0(SB), Z9
+	VPERMI2PS    Z0, Z11, Z9
+	VMOVUPS      tableb7197b8c<>+0(SB), Z0
+	VPERMI2PS    Z1, Z2, Z0
+	VMOVUPS      table2a12f87f<>+0(SB), Z11
+	VPERMI2PS    Z1, Z2, Z11
+	VMOVUPS      tableb7197b8c<>+0(SB), Z1
+	VPERMI2PS    Z15, Z3, Z1
+	VMOVUPS      table2a12f87f<>+0(SB), Z2
+	VPERMI2PS    Z15, Z3, Z2
+	VMOVUPS      tableb7197b8c<>+0(SB), Z3
+	VPERMI2PS    Z12, Z4, Z3
+	VMOVUPS      table2a12f87f<>+0(SB), Z15
+	VPERMI2PS    Z12, Z4, Z15
+	VMOVUPS      tableb7197b8c<>+0(SB), Z4
+	VPERMI2PS    Z14, Z13, Z4
+	VMOVUPS      table2a12f87f<>+0(SB), Z12
+	VPERMI2PS    Z14, Z13, Z12
+	VMOVUPS      tableb7197b8c<>+0(SB), Z13
+	VPERMI2PS    Z10, Z6, Z13
+	VMOVUPS      table2a12f87f<>+0(SB), Z14
+	VPERMI2PS    Z10, Z6, Z14
+	VMOVUPS      tableb7197b8c<>+0(SB), Z6
+	VPERMI2PS    Z16, Z7, Z6
+	VMOVUPS      table2a12f87f<>+0(SB), Z10
+	VPERMI2PS    Z16, Z7, Z10
+	VMOVUPS      tableb7197b8c<>+0(SB), Z7
+	VPERMI2PS    Z17, Z8, Z7
+	VMOVUPS      table2a12f87f<>+0(SB), Z16
+	VPERMI2PS    Z17, Z8, Z16
+	VMOVUPS      Z5, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Z0, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Z1, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Z3, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Z4, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Z13, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Z6, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Z7, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Z9, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Z11, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Z2, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Z15, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Z12, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Z14, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Z10, (DI)
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      Z16, (DI)
+
+l6:
+	ADDQ $+16, DX
+	CMPQ DX, BX
+	JLT  l3
+	JMP  l2
+
+l1:
+	MOVQ 16(AX), BX
+	MOVQ 32(AX), CX
+	MOVQ $+0, DX
+
+l7:
+	MOVQ  (AX), SI
+	MOVQ  DX, DI
+	IMULQ CX, DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(DX*4), DI
+	MOVQ  24(AX), R8
+	CMPQ  R8, $+16
+	JLT   l8
+
+l9:
+	VMOVUPS   (DI), Z0
+	LEAQ      (DI)(BX*4), R9
+	VMOVUPS   (R9), Z1
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   (R9), Z2
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   (R9), Z3
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   (R9), Z4
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   (R9), Z5
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   (R9), Z6
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   (R9), Z7
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   (R9), Z8
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   (R9), Z9
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   (R9), Z10
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   (R9), Z11
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   (R9), Z12
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   (R9), Z13
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   (R9), Z14
+	LEAQ      (R9)(BX*4), R9
+	VMOVUPS   (R9), Z15
+	VMOVUPS   tableb7197b8c<>+0(SB), Z16
+	VPERMI2PS Z1, Z0, Z16
+	VMOVUPS   table2a12f87f<>+0(SB), Z17
+	VPERMI2PS Z1, Z0, Z17
+	VMOVUPS   tableb7197b8c<>+0(SB), Z0
+	VPERMI2PS Z3, Z2, Z0
+	VMOVUPS   table2a12f87f<>+0(SB), Z1
+	VPERMI2PS Z3, Z2, Z1
+	VMOVUPS   tableb7197b8c<>+0(SB), Z2
+	VPERMI2PS Z5, Z4, Z2
+	VMOVUPS   table2a12f87f<>+0(SB), Z3
+	VPERMI2PS Z5, Z4, Z3
+	VMOVUPS   tableb7197b8c<>+0(SB), Z4
+	VPERMI2PS Z7, Z6, Z4
+	VMOVUPS   table2a12f87f<>+0(SB), Z5
+	VPERMI2PS Z7, Z6, Z5
+	VMOVUPS   tableb7197b8c<>+0(SB), Z6
+	VPERMI2PS Z9, Z8, Z6
+	VMOVUPS   table2a12f87f<>+0(SB), Z7
+	VPERMI2PS Z9, Z8, Z7
+	VMOVUPS   tableb7197b8c<>+0(SB), Z8
+	VPERMI2PS Z11, Z10, Z8
+	VMOVUPS   table2a12f87f<>+0(SB), Z9
+	VPERMI2PS Z11, Z10, Z9
+	VMOVUPS   tableb7197b8c<>+0(SB), Z10
+	VPERMI2PS Z13, Z12, Z10
+	VMOVUPS   table2a12f87f<>+0(SB), Z11
+	VPERMI2PS Z13, Z12, Z11
+	VMOVUPS   tableb7197b8c<>+0(SB), Z12
+	VPERMI2PS Z15, Z14, Z12
+	VMOVUPS   table2a12f87f<>+0(SB), Z13
+	VPERMI2PS Z15, Z14, Z13
+	VMOVUPS   tableb7197b8c<>+0(SB), Z14
+	VPERMI2PS Z0, Z16, Z14
+	VMOVUPS   table2a12f87f<>+0(SB), Z15
+	VPERMI2PS Z0, Z16, Z15
+	VMOVUPS   tableb7197b8c<>+0(SB), Z0
+	VPERMI2PS Z4, Z2, Z0
+	VMOVUPS   table2a12f87f<>+0(SB), Z16
+	VPERMI2PS Z4, Z2, Z16
+	VMOVUPS   tableb7197b8c<>+0(SB), Z2
+	VPERMI2PS Z8, Z6, Z2
+	VMOVUPS   table2a12f87f<>+0(SB), Z4
+	VPERMI2PS Z8, Z6, Z4
+	VMOVUPS   tableb7197b8c<>+0(SB), Z6
+	VPERMI2PS Z12, Z10, Z6
+	VMOVUPS   table2a12f87f<>+0(SB), Z8
+	VPERMI2PS Z12, Z10, Z8
+	VMOVUPS   tableb7197b8c<>+0(SB), Z10
+	VPERMI2PS Z1, Z17, Z10
+	VMOVUPS   table2a12f87f<>+0(SB), Z12
+	VPERMI2PS Z1, Z17, Z12
+	VMOVUPS   tableb7197b8c<>+0(SB), Z1
+	VPERMI2PS Z5, Z3, Z1
+	VMOVUPS   table2a12f87f<>+0(SB), Z17
+	VPERMI2PS Z5, Z3, Z17
+	VMOVUPS   tableb7197b8c<>+0(SB), Z3
+	VPERMI2PS Z9, Z7, Z3
+	VMOVUPS   table2a12f87f<>+0(SB), Z5
+	VPERMI2PS Z9, Z7, Z5
+	VMOVUPS   tableb7197b8c<>+0(SB), Z7
+	VPERMI2PS Z13, Z11, Z7
+	VMOVUPS   table2a12f87f<>+0(SB), Z9
+	VPERMI2PS Z13, Z11, Z9
+	VMOVUPS   tableb7197b8c<>+0(SB), Z11
+	VPERMI2PS Z0, Z14, Z11
+	VMOVUPS   table2a12f87f<>+0(SB), Z13
+	VPERMI2PS Z0, Z14, Z13
+	VMOVUPS   tableb7197b8c<>+0(SB), Z0
+	VPERMI2PS Z6, Z2, Z0
+	VMOVUPS   table2a12f87f<>+0(SB), Z14
+	VPERMI2PS Z6, Z2, Z14
+	VMOVUPS   tableb7197b8c<>+0(SB), Z2
+	VPERMI2PS Z1, Z10, Z2
+	VMOVUPS   table2a12f87f<>+0(SB), Z6
+	VPERMI2PS Z1, Z10, Z6
+	VMOVUPS   tableb7197b8c<>+0(SB), Z1
+	VPERMI2PS Z7, Z3, Z1
+	VMOVUPS   table2a12f87f<>+0(SB), Z10
+	VPERMI2PS Z7, Z3, Z10
+	VMOVUPS   tableb7197b8c<>+0(SB), Z3
+	VPERMI2PS Z16, Z15, Z3
+	VMOVUPS   table2a12f87f<>+0(SB), Z7
+	VPERMI2PS Z16, Z15, Z7
+	VMOVUPS   tableb7197b8c<>+0(SB), Z15
+	VPERMI2PS Z8, Z4, Z15
+	VMOVUPS   table2a12f87f<>+0(SB), Z16
+	VPERMI2PS Z8, Z4, Z16
+	VMOVUPS   tableb7197b8c<>+0(SB), Z4
+	VPERMI2PS Z17, Z12, Z4
+	VMOVUPS   table2a12f87f<>+0(SB), Z8
+	VPERMI2PS Z17, Z12, Z8
+	VMOVUPS   tableb7197b8c<>+0(SB), Z12
+	VPERMI2PS Z9, Z5, Z12
+	VMOVUPS   table2a12f87f<>+0(SB), Z17
+	VPERMI2PS Z9, Z5, Z17
+	VMOVUPS   tableb7197b8c<>+0(SB), Z5
+	VPERMI2PS Z0, Z11, Z5
+	VMOVUPS   table2a12f87f<>+0(SB), Z9
+	VPERMI2PS Z0, Z11, Z9
+	VMOVUPS   tableb7197b8c<>+0(SB), Z0
+	VPERMI2PS Z1, Z2, Z0
+	VMOVUPS   table2a12f87f<>+0(SB), Z11
+	VPERMI2PS Z1, Z2, Z11
+	VMOVUPS   tableb7197b8c<>+0(SB), Z1
+	VPERMI2PS Z15, Z3, Z1
+	VMOVUPS   table2a12f87f<>+0(SB), Z2
+	VPERMI2PS Z15, Z3, Z2
+	VMOVUPS   tableb7197b8c<>+0(SB), Z3
+	VPERMI2PS Z12, Z4, Z3
+	VMOVUPS   table2a12f87f<>+0(SB), Z15
+	VPERMI2PS Z12, Z4, Z15
+	VMOVUPS   tableb7197b8c<>+0(SB), Z4
+	VPERMI2PS Z14, Z13, Z4
+	VMOVUPS   table2a12f87f<>+0(SB), Z12
+	VPERMI2PS Z14, Z13, Z12
+	VMOVUPS   tableb7197b8c<>+0(SB), Z13
+	VPERMI2PS Z10, Z6, Z13
+	VMOVUPS   table2a12f87f<>+0(SB), Z14
+	VPERMI2PS Z10, Z6, Z14
+	VMOVUPS   tableb7197b8c<>+0(SB), Z6
+	VPERMI2PS Z16, Z7, Z6
+	VMOVUPS   table2a12f87f<>+0(SB), Z10
+	VPERMI2PS Z16, Z7, Z10
+	VMOVUPS   tableb7197b8c<>+0(SB), Z7
+	VPERMI2PS Z17, Z8, Z7
+	VMOVUPS   table2a12f87f<>+0(SB), Z16
+	VPERMI2PS Z17, Z8, Z16
+	VMOVUPS   Z5, (SI)
+	LEAQ      (SI)(CX*4), R9
+	VMOVUPS   Z0, (R9)
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   Z1, (R9)
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   Z3, (R9)
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   Z4, (R9)
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   Z13, (R9)
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   Z6, (R9)
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   Z7, (R9)
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   Z9, (R9)
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   Z11, (R9)
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   Z2, (R9)
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   Z15, (R9)
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   Z12, (R9)
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   Z14, (R9)
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   Z10, (R9)
+	LEAQ      (R9)(CX*4), R9
+	VMOVUPS   Z16, (R9)
+	ADDQ      $+64, SI
+	MOVQ      BX, R9
+	SHLQ      $+4, R9
+	LEAQ      (DI)(R9*4), DI
+	ADDQ      $-16, R8
+	CMPQ      R8, $+16
+	JGE       l9
+
+l8:
+	CMPQ         R8, $+1
+	JLT          l10
+	VPBROADCASTD R8, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VMOVUPS      (DI), Z0
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Z1
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Z2
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Z3
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Z4
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Z5
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Z6
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Z7
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Z8
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Z9
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Z10
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Z11
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Z12
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Z13
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Z14
+	LEAQ         (DI)(BX*4), DI
+	VMOVUPS      (DI), Z15
+	VMOVUPS      tableb7197b8c<>+0(SB), Z16
+	VPERMI2PS    Z1, Z0, Z16
+	VMOVUPS      table2a12f87f<>+0(SB), Z17
+	VPERMI2PS    Z1, Z0, Z17
+	VMOVUPS      tableb7197b8c<>+0(SB), Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VMOVUPS      table2a12f87f<>+0(SB), Z1
+	VPERMI2PS    Z3, Z2, Z1
+	VMOVUPS      tableb7197b8c<>+0(SB), Z2
+	VPERMI2PS    Z5, Z4, Z2
+	VMOVUPS      table2a12f87f<>+0(SB), Z3
+	VPERMI2PS    Z5, Z4, Z3
+	VMOVUPS      tableb7197b8c<>+0(SB), Z4
+	VPERMI2PS    Z7, Z6, Z4
+	VMOVUPS      table2a12f87f<>+0(SB), Z5
+	VPERMI2PS    Z7, Z6, Z5
+	VMOVUPS      tableb7197b8c<>+0(SB), Z6
+	VPERMI2PS    Z9, Z8, Z6
+	VMOVUPS      table2a12f87f<>+0(SB), Z7
+	VPERMI2PS    Z9, Z8, Z7
+	VMOVUPS      tableb7197b8c<>+0(SB), Z8
+	VPERMI2PS    Z11, Z10, Z8
+	VMOVUPS      table2a12f87f<>+0(SB), Z9
+	VPERMI2PS    Z11, Z10, Z9
+	VMOVUPS      tableb7197b8c<>+0(SB), Z10
+	VPERMI2PS    Z13, Z12, Z10
+	VMOVUPS      table2a12f87f<>+0(SB), Z11
+	VPERMI2PS    Z13, Z12, Z11
+	VMOVUPS      tableb7197b8c<>+0(SB), Z12
+	VPERMI2PS    Z15, Z14, Z12
+	VMOVUPS      table2a12f87f<>+0(SB), Z13
+	VPERMI2PS    Z15, Z14, Z13
+	VMOVUPS      tableb7197b8c<>+0(SB), Z14
+	VPERMI2PS    Z0, Z16, Z14
+	VMOVUPS      table2a12f87f<>+0(SB), Z15
+	VPERMI2PS    Z0, Z16, Z15
+	VMOVUPS      tableb7197b8c<>+0(SB), Z0
+	VPERMI2PS    Z4, Z2, Z0
+	VMOVUPS      table2a12f87f<>+0(SB), Z16
+	VPERMI2PS    Z4, Z2, Z16
+	VMOVUPS      tableb7197b8c<>+0(SB), Z2
+	VPERMI2PS    Z8, Z6, Z2
+	VMOVUPS      table2a12f87f<>+0(SB), Z4
+	VPERMI2PS    Z8, Z6, Z4
+	VMOVUPS      tableb7197b8c<>+0(SB), Z6
+	VPERMI2PS    Z12, Z10, Z6
+	VMOVUPS      table2a12f87f<>+0(SB), Z8
+	VPERMI2PS    Z12, Z10, Z8
+	VMOVUPS      tableb7197b8c<>+0(SB), Z10
+	VPERMI2PS    Z1, Z17, Z10
+	VMOVUPS      table2a12f87f<>+0(SB), Z12
+	VPERMI2PS    Z1, Z17, Z12
+	VMOVUPS      tableb7197b8c<>+0(SB), Z1
+	VPERMI2PS    Z5, Z3, Z1
+	VMOVUPS      table2a12f87f<>+0(SB), Z17
+	VPERMI2PS    Z5, Z3, Z17
+	VMOVUPS      tableb7197b8c<>+0(SB), Z3
+	VPERMI2PS    Z9, Z7, Z3
+	VMOVUPS      table2a12f87f<>+0(SB), Z5
+	VPERMI2PS    Z9, Z7, Z5
+	VMOVUPS      tableb7197b8c<>+0(SB), Z7
+	VPERMI2PS    Z13, Z11, Z7
+	VMOVUPS      table2a12f87f<>+0(SB), Z9
+	VPERMI2PS    Z13, Z11, Z9
+	VMOVUPS      tableb7197b8c<>+0(SB), Z11
+	VPERMI2PS    Z0, Z14, Z11
+	VMOVUPS      table2a12f87f<>+0(SB), Z13
+	VPERMI2PS    Z0, Z14, Z13
+	VMOVUPS      tableb7197b8c<>+0(SB), Z0
+	VPERMI2PS    Z6, Z2, Z0
+	VMOVUPS      table2a12f87f<>+0(SB), Z14
+	VPERMI2PS    Z6, Z2, Z14
+	VMOVUPS      tableb7197b8c<>+0(SB), Z2
+	VPERMI2PS    Z1, Z10, Z2
+	VMOVUPS      table2a12f87f<>+0(SB), Z6
+	VPERMI2PS    Z1, Z10, Z6
+	VMOVUPS      tableb7197b8c<>+0(SB), Z1
+	VPERMI2PS    Z7, Z3, Z1
+	VMOVUPS      table2a12f87f<>+0(SB), Z10
+	VPERMI2PS    Z7, Z3, Z10
+	VMOVUPS      tableb7197b8c<>+0(SB), Z3
+	VPERMI2PS    Z16, Z15, Z3
+	VMOVUPS      table2a12f87f<>+0(SB), Z7
+	VPERMI2PS    Z16, Z15, Z7
+	VMOVUPS      tableb7197b8c<>+0(SB), Z15
+	VPERMI2PS    Z8, Z4, Z15
+	VMOVUPS      table2a12f87f<>+0(SB), Z16
+	VPERMI2PS    Z8, Z4, Z16
+	VMOVUPS      tableb7197b8c<>+0(SB), Z4
+	VPERMI2PS    Z17, Z12, Z4
+	VMOVUPS      table2a12f87f<>+0(SB), Z8
+	VPERMI2PS    Z17, Z12, Z8
+	VMOVUPS      tableb7197b8c<>+0(SB), Z12
+	VPERMI2PS    Z9, Z5, Z12
+	VMOVUPS      table2a12f87f<>+0(SB), Z17
+	VPERMI2PS    Z9, Z5, Z17
+	VMOVUPS      tableb7197b8c<>+0(SB), Z5
+	VPERMI2PS    Z0, Z11, Z5
+	VMOVUPS      table2a12f87f<>+0(SB), Z9
+	VPERMI2PS    Z0, Z11, Z9
+	VMOVUPS      tableb7197b8c<>+0(SB), Z0
+	VPERMI2PS    Z1, Z2, Z0
+	VMOVUPS      table2a12f87f<>+0(SB), Z11
+	VPERMI2PS    Z1, Z2, Z11
+	VMOVUPS      tableb7197b8c<>+0(SB), Z1
+	VPERMI2PS    Z15, Z3, Z1
+	VMOVUPS      table2a12f87f<>+0(SB), Z2
+	VPERMI2PS    Z15, Z3, Z2
+	VMOVUPS      tableb7197b8c<>+0(SB), Z3
+	VPERMI2PS    Z12, Z4, Z3
+	VMOVUPS      table2a12f87f<>+0(SB), Z15
+	VPERMI2PS    Z12, Z4, Z15
+	VMOVUPS      tableb7197b8c<>+0(SB), Z4
+	VPERMI2PS    Z14, Z13, Z4
+	VMOVUPS      table2a12f87f<>+0(SB), Z12
+	VPERMI2PS    Z14, Z13, Z12
+	VMOVUPS      tableb7197b8c<>+0(SB), Z13
+	VPERMI2PS    Z10, Z6, Z13
+	VMOVUPS      table2a12f87f<>+0(SB), Z14
+	VPERMI2PS    Z10, Z6, Z14
+	VMOVUPS      tableb7197b8c<>+0(SB), Z6
+	VPERMI2PS    Z16, Z7, Z6
+	VMOVUPS      table2a12f87f<>+0(SB), Z10
+	VPERMI2PS    Z16, Z7, Z10
+	VMOVUPS      tableb7197b8c<>+0(SB), Z7
+	VPERMI2PS    Z17, Z8, Z7
+	VMOVUPS      table2a12f87f<>+0(SB), Z16
+	VPERMI2PS    Z17, Z8, Z16
+	VMOVUPS      Z5, K1, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      Z0, K1, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      Z1, K1, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      Z3, K1, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      Z4, K1, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      Z13, K1, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      Z6, K1, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      Z7, K1, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      Z9, K1, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      Z11, K1, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      Z2, K1, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      Z15, K1, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      Z12, K1, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      Z14, K1, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      Z10, K1, (SI)
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      Z16, K1, (SI)
+
+l10:
+	ADDQ $+16, DX
+	CMPQ DX, BX
+	JLT  l7
+
+l2:
 	VZEROUPPER
 	RET
 

@@ -2892,18 +2892,18 @@ l13:
 TEXT ·blockTailsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3fefffffffffe000, $0x3fefffffffffe000, V0
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V1
-	VMOVQ $0x0706050403020100, $0x0706050403020100, V2
-	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V3
-	VMOVI $0, V4.B16
-	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V5
-	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V6
+	VMOVQ $0x0706050403020100, $0x0706050403020100, V1
+	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V2
+	VMOVI $0, V3.B16
+	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V4
+	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V5
 	MOVBU 81(R0), R1
 	CMP $0, R1
 	BNE l1
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l3
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V2
 	MOVD 24(R0), R1
 	AND $7, R1, R1
 	MOVD $2, R2
@@ -3041,14 +3041,14 @@ l6:
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
 	VEXT $8, V8.B16, V7.B16, V9.B16
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	VEXT $8, V1.B16, V8.B16, V9.B16
+	VEXT $8, V2.B16, V8.B16, V9.B16
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	VTBL V2.B16, [V5.B16], V9.B16
+	VTBL V1.B16, [V5.B16], V9.B16
 	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
 	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
@@ -3129,14 +3129,14 @@ l9:
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
 	VEXT $8, V8.B16, V7.B16, V9.B16
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	VEXT $8, V1.B16, V8.B16, V9.B16
+	VEXT $8, V2.B16, V8.B16, V9.B16
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	VTBL V2.B16, [V5.B16], V9.B16
+	VTBL V1.B16, [V5.B16], V9.B16
 	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
 	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
@@ -3165,7 +3165,7 @@ l8:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V2.B16, [V3.B16], V3.B16
+	VTBL V1.B16, [V3.B16], V3.B16
 	FMOVD F3, 0(R8)
 
 l10:
@@ -3229,7 +3229,7 @@ l3:
 	MOVD 16(R0), R6
 
 l12:
-	VMOVI $0, V1.B16
+	VMOVI $0, V6.B16
 	MOVBU 80(R0), R7
 	CMP $1, R7
 	BGE l13
@@ -3318,12 +3318,12 @@ l14:
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	VTBL V5.B16, [V8.B16], V12.B16
-	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
-	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
-	WORD $0x4e61d56b // fadd v11.2d, v11.2d, v1.2d
-	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
+	VTBL V4.B16, [V8.B16], V12.B16
+	WORD $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
+	WORD $0x4e66d529 // fadd v9.2d, v9.2d, v6.2d
+	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
+	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
 	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
 	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
 	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
@@ -3399,12 +3399,12 @@ l17:
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	VTBL V5.B16, [V8.B16], V12.B16
-	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
-	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
-	WORD $0x4e61d56b // fadd v11.2d, v11.2d, v1.2d
-	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
+	VTBL V4.B16, [V8.B16], V12.B16
+	WORD $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
+	WORD $0x4e66d529 // fadd v9.2d, v9.2d, v6.2d
+	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
+	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
 	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
 	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
 	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
@@ -3428,10 +3428,10 @@ l16:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V2.B16, [V1.B16], V7.B16
+	VTBL V1.B16, [V6.B16], V7.B16
 	FMOVD F7, 0(R8)
-	VTBL V6.B16, [V1.B16], V1.B16
-	FMOVD F1, 8(R8)
+	VTBL V5.B16, [V6.B16], V6.B16
+	FMOVD F6, 8(R8)
 
 l18:
 	ADD $1, R1, R1
@@ -3733,6 +3733,7 @@ l1:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l40
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V2
 	MOVD 24(R0), R1
 	AND $7, R1, R1
 	MOVD $2, R2
@@ -3871,14 +3872,14 @@ l43:
 	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
 	VEXT $8, V9.B16, V8.B16, V10.B16
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	VEXT $8, V1.B16, V9.B16, V10.B16
+	VEXT $8, V2.B16, V9.B16, V10.B16
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	VTBL V2.B16, [V6.B16], V10.B16
+	VTBL V1.B16, [V6.B16], V10.B16
 	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
@@ -3890,14 +3891,14 @@ l43:
 	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
 	VEXT $8, V9.B16, V8.B16, V10.B16
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	VEXT $8, V1.B16, V9.B16, V10.B16
+	VEXT $8, V2.B16, V9.B16, V10.B16
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	VTBL V2.B16, [V6.B16], V10.B16
+	VTBL V1.B16, [V6.B16], V10.B16
 	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
 	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
 	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
@@ -3978,14 +3979,14 @@ l46:
 	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
 	VEXT $8, V9.B16, V8.B16, V10.B16
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	VEXT $8, V1.B16, V9.B16, V10.B16
+	VEXT $8, V2.B16, V9.B16, V10.B16
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	VTBL V2.B16, [V6.B16], V10.B16
+	VTBL V1.B16, [V6.B16], V10.B16
 	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
@@ -3997,14 +3998,14 @@ l46:
 	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
 	VEXT $8, V9.B16, V8.B16, V10.B16
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	VEXT $8, V1.B16, V9.B16, V10.B16
+	VEXT $8, V2.B16, V9.B16, V10.B16
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	VTBL V2.B16, [V6.B16], V10.B16
+	VTBL V1.B16, [V6.B16], V10.B16
 	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
 	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
 	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
@@ -4033,12 +4034,12 @@ l45:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V2.B16, [V3.B16], V3.B16
+	VTBL V1.B16, [V3.B16], V3.B16
 	FMOVD F3, 0(R8)
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V2.B16, [V4.B16], V4.B16
+	VTBL V1.B16, [V4.B16], V4.B16
 	FMOVD F4, 0(R8)
 
 l47:
@@ -4102,7 +4103,7 @@ l40:
 	MOVD 16(R0), R6
 
 l49:
-	VMOVI $0, V1.B16
+	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	MOVBU 80(R0), R7
 	CMP $1, R7
@@ -4192,18 +4193,18 @@ l51:
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	VTBL V5.B16, [V9.B16], V13.B16
-	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
-	WORD $0x4e61d56b // fadd v11.2d, v11.2d, v1.2d
-	WORD $0x4e61d58c // fadd v12.2d, v12.2d, v1.2d
-	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
+	VTBL V4.B16, [V9.B16], V13.B16
+	WORD $0x4e66d529 // fadd v9.2d, v9.2d, v6.2d
+	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
+	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
+	WORD $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
+	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	VTBL V5.B16, [V9.B16], V13.B16
+	VTBL V4.B16, [V9.B16], V13.B16
 	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
 	WORD $0x4e67d54a // fadd v10.2d, v10.2d, v7.2d
 	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
@@ -4284,18 +4285,18 @@ l54:
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	VTBL V5.B16, [V9.B16], V13.B16
-	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
-	WORD $0x4e61d56b // fadd v11.2d, v11.2d, v1.2d
-	WORD $0x4e61d58c // fadd v12.2d, v12.2d, v1.2d
-	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
+	VTBL V4.B16, [V9.B16], V13.B16
+	WORD $0x4e66d529 // fadd v9.2d, v9.2d, v6.2d
+	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
+	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
+	WORD $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
+	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	VTBL V5.B16, [V9.B16], V13.B16
+	VTBL V4.B16, [V9.B16], V13.B16
 	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
 	WORD $0x4e67d54a // fadd v10.2d, v10.2d, v7.2d
 	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
@@ -4324,16 +4325,16 @@ l53:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V2.B16, [V1.B16], V8.B16
+	VTBL V1.B16, [V6.B16], V8.B16
 	FMOVD F8, 0(R8)
-	VTBL V6.B16, [V1.B16], V1.B16
-	FMOVD F1, 8(R8)
+	VTBL V5.B16, [V6.B16], V6.B16
+	FMOVD F6, 8(R8)
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V2.B16, [V7.B16], V1.B16
-	FMOVD F1, 0(R8)
-	VTBL V6.B16, [V7.B16], V7.B16
+	VTBL V1.B16, [V7.B16], V6.B16
+	FMOVD F6, 0(R8)
+	VTBL V5.B16, [V7.B16], V7.B16
 	FMOVD F7, 8(R8)
 
 l55:
@@ -4679,11 +4680,11 @@ l13:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VLD1R (R8), [V1.D2]
-	WORD $0x6ee4e467 // fcmgt v7.2d, v3.2d, v4.2d
+	VLD1R (R8), [V6.D2]
+	WORD $0x6ee3e447 // fcmgt v7.2d, v2.2d, v3.2d
 	ADD $8, R8, R8
 	VLD1R (R8), [V8.D2]
-	VBIT V7.B16, V8.B16, V1.B16
+	VBIT V7.B16, V8.B16, V6.B16
 	B l14
 
 l22:
@@ -4733,16 +4734,16 @@ l50:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VLD1R (R8), [V1.D2]
-	WORD $0x6ee4e467 // fcmgt v7.2d, v3.2d, v4.2d
+	VLD1R (R8), [V6.D2]
+	WORD $0x6ee3e447 // fcmgt v7.2d, v2.2d, v3.2d
 	ADD $8, R8, R8
 	VLD1R (R8), [V8.D2]
-	VBIT V7.B16, V8.B16, V1.B16
+	VBIT V7.B16, V8.B16, V6.B16
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V7.D2]
-	WORD $0x6ee4e468 // fcmgt v8.2d, v3.2d, v4.2d
+	WORD $0x6ee3e448 // fcmgt v8.2d, v2.2d, v3.2d
 	ADD $8, R8, R8
 	VLD1R (R8), [V9.D2]
 	VBIT V8.B16, V9.B16, V7.B16
@@ -4867,23 +4868,23 @@ TEXT ·decayingMeanNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3ff0000000000000, $0x0000000000000000, V0
 	VMOVQ $0x0000000000000000, $0x0000000000000000, V1
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V2
-	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V3
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V4
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V5
-	VMOVQ $0x0706050403020100, $0x0706050403020100, V6
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
-	VMOVQ $0x3f80000000000000, $0x3f80000000000000, V8
-	VMOVI $0, V9.B16
-	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V10
-	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V11
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
+	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V2
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V3
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V4
+	VMOVQ $0x0706050403020100, $0x0706050403020100, V5
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V6
+	VMOVQ $0x3f80000000000000, $0x3f80000000000000, V7
+	VMOVI $0, V8.B16
+	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V9
+	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V10
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V11
 	MOVBU 72(R0), R1
 	CMP $0, R1
 	BNE l1
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l3
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
 	MOVD 24(R0), R1
 	AND $7, R1, R1
 	MOVD $2, R2
@@ -4941,7 +4942,7 @@ TEXT ·decayingMeanNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e68dc2c // fmul v12.2d, v1.2d, v8.2d
 	WORD $0x6e68dc2d // fmul v13.2d, v1.2d, v8.2d
 	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
-	VEXT $8, V0.B16, V2.B16, V14.B16
+	VEXT $8, V0.B16, V6.B16, V14.B16
 	VMOV V0.B16, V15.B16
 	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
 	VEXT $8, V12.B16, V0.B16, V0.B16
@@ -5013,7 +5014,7 @@ l8:
 	WORD $0x6e67de10 // fmul v16.2d, v16.2d, v7.2d
 	WORD $0x6e67de31 // fmul v17.2d, v17.2d, v7.2d
 	WORD $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
-	VEXT $8, V19.B16, V2.B16, V20.B16
+	VEXT $8, V19.B16, V6.B16, V20.B16
 	VMOV V19.B16, V14.B16
 	WORD $0x4e68ce8e // fmla v14.2d, v20.2d, v8.2d
 	VEXT $8, V16.B16, V19.B16, V19.B16
@@ -5031,7 +5032,7 @@ l8:
 	WORD $0x4e69ce72 // fmla v18.2d, v19.2d, v9.2d
 	WORD $0x4e6acdd1 // fmla v17.2d, v14.2d, v10.2d
 	WORD $0x4e6ace12 // fmla v18.2d, v16.2d, v10.2d
-	VTBL V3.B16, [V18.B16], V19.B16
+	VTBL V2.B16, [V18.B16], V19.B16
 	WORD $0x4e6fcc0e // fmla v14.2d, v0.2d, v15.2d
 	WORD $0x4e6ccc10 // fmla v16.2d, v0.2d, v12.2d
 	WORD $0x4e6dcc11 // fmla v17.2d, v0.2d, v13.2d
@@ -5113,7 +5114,7 @@ l7:
 	WORD $0x6e67de10 // fmul v16.2d, v16.2d, v7.2d
 	WORD $0x6e67de31 // fmul v17.2d, v17.2d, v7.2d
 	WORD $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
-	VEXT $8, V19.B16, V2.B16, V20.B16
+	VEXT $8, V19.B16, V6.B16, V20.B16
 	VMOV V19.B16, V14.B16
 	WORD $0x4e68ce8e // fmla v14.2d, v20.2d, v8.2d
 	VEXT $8, V16.B16, V19.B16, V19.B16
@@ -5202,11 +5203,11 @@ l9:
 	ADD R8<<3, R0, R8
 	ADD $112, R8, R8
 	VLD1R (R8), [V0.D2]
-	WORD $0x4e241c0e // and v14.16b, v0.16b, v4.16b
-	WORD $0x6eeee4ae // fcmgt v14.2d, v5.2d, v14.2d
+	WORD $0x4e231c0e // and v14.16b, v0.16b, v3.16b
+	WORD $0x6eeee48e // fcmgt v14.2d, v4.2d, v14.2d
 	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
-	VTBL V6.B16, [V0.B16], V0.B16
+	VTBL V5.B16, [V0.B16], V0.B16
 	FMOVD F0, 0(R7)
 
 l10:
@@ -5269,19 +5270,19 @@ l3:
 	ADD $88, R0, R1
 	VLD1R (R1), [V0.D2]
 	ADD $80, R0, R1
-	VLD1R (R1), [V2.D2]
-	WORD $0x6e62dc4c // fmul v12.2d, v2.2d, v2.2d
+	VLD1R (R1), [V11.D2]
+	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
 	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	WORD $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
-	WORD $0x6e62dc2e // fmul v14.2d, v1.2d, v2.2d
-	WORD $0x6e62dc2f // fmul v15.2d, v1.2d, v2.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	WORD $0x6e6bdc2e // fmul v14.2d, v1.2d, v11.2d
+	WORD $0x6e6bdc2f // fmul v15.2d, v1.2d, v11.2d
+	WORD $0x6e6bdc21 // fmul v1.2d, v1.2d, v11.2d
 	VMOV V14.B16, V16.B16
-	WORD $0x4e62ccf0 // fmla v16.2d, v7.2d, v2.2d
+	WORD $0x4e6bccd0 // fmla v16.2d, v6.2d, v11.2d
 	VMOV V15.B16, V17.B16
-	WORD $0x4e62cdd1 // fmla v17.2d, v14.2d, v2.2d
-	WORD $0x4e62cde1 // fmla v1.2d, v15.2d, v2.2d
-	WORD $0x4e6cccf1 // fmla v17.2d, v7.2d, v12.2d
+	WORD $0x4e6bcdd1 // fmla v17.2d, v14.2d, v11.2d
+	WORD $0x4e6bcde1 // fmla v1.2d, v15.2d, v11.2d
+	WORD $0x4e6cccd1 // fmla v17.2d, v6.2d, v12.2d
 	WORD $0x4e6cce01 // fmla v1.2d, v16.2d, v12.2d
 	MOVD $0, R1
 	MOVD 16(R0), R6
@@ -5302,7 +5303,7 @@ l12:
 	CMP $1, R9
 	BNE l13
 	VLD1R (R7), [V14.S4]
-	WORD $0x6ea9e512 // fcmgt v18.4s, v8.4s, v9.4s
+	WORD $0x6ea8e4f2 // fcmgt v18.4s, v7.4s, v8.4s
 	ADD $4, R7, R9
 	VLD1R (R9), [V19.S4]
 	VBIT V18.B16, V19.B16, V14.B16
@@ -5317,7 +5318,7 @@ l13:
 	MOVD 56(R0), R10
 	ADD R9<<3, R10, R9
 	VLD1R (R9), [V14.D2]
-	WORD $0x6ee9e552 // fcmgt v18.2d, v10.2d, v9.2d
+	WORD $0x6ee8e532 // fcmgt v18.2d, v9.2d, v8.2d
 	ADD $8, R9, R9
 	VLD1R (R9), [V19.D2]
 	VBIT V18.B16, V19.B16, V14.B16
@@ -5347,14 +5348,14 @@ l16:
 	WORD $0x6e60de76 // fmul v22.2d, v19.2d, v0.2d
 	WORD $0x6e60de94 // fmul v20.2d, v20.2d, v0.2d
 	VMOV V21.B16, V18.B16
-	WORD $0x4e62cdf2 // fmla v18.2d, v15.2d, v2.2d
+	WORD $0x4e6bcdf2 // fmla v18.2d, v15.2d, v11.2d
 	VMOV V22.B16, V19.B16
-	WORD $0x4e62ceb3 // fmla v19.2d, v21.2d, v2.2d
-	WORD $0x4e62ced4 // fmla v20.2d, v22.2d, v2.2d
+	WORD $0x4e6bceb3 // fmla v19.2d, v21.2d, v11.2d
+	WORD $0x4e6bced4 // fmla v20.2d, v22.2d, v11.2d
 	WORD $0x4e6ccdf3 // fmla v19.2d, v15.2d, v12.2d
 	WORD $0x4e6cce54 // fmla v20.2d, v18.2d, v12.2d
-	VTBL V11.B16, [V20.B16], V21.B16
-	WORD $0x4e67cdcf // fmla v15.2d, v14.2d, v7.2d
+	VTBL V10.B16, [V20.B16], V21.B16
+	WORD $0x4e66cdcf // fmla v15.2d, v14.2d, v6.2d
 	WORD $0x4e70cdd2 // fmla v18.2d, v14.2d, v16.2d
 	WORD $0x4e71cdd3 // fmla v19.2d, v14.2d, v17.2d
 	WORD $0x4e61cdd4 // fmla v20.2d, v14.2d, v1.2d
@@ -5437,13 +5438,13 @@ l15:
 	WORD $0x6e60de76 // fmul v22.2d, v19.2d, v0.2d
 	WORD $0x6e60de94 // fmul v20.2d, v20.2d, v0.2d
 	VMOV V21.B16, V18.B16
-	WORD $0x4e62cdf2 // fmla v18.2d, v15.2d, v2.2d
+	WORD $0x4e6bcdf2 // fmla v18.2d, v15.2d, v11.2d
 	VMOV V22.B16, V19.B16
-	WORD $0x4e62ceb3 // fmla v19.2d, v21.2d, v2.2d
-	WORD $0x4e62ced4 // fmla v20.2d, v22.2d, v2.2d
+	WORD $0x4e6bceb3 // fmla v19.2d, v21.2d, v11.2d
+	WORD $0x4e6bced4 // fmla v20.2d, v22.2d, v11.2d
 	WORD $0x4e6ccdf3 // fmla v19.2d, v15.2d, v12.2d
 	WORD $0x4e6cce54 // fmla v20.2d, v18.2d, v12.2d
-	WORD $0x4e67cdcf // fmla v15.2d, v14.2d, v7.2d
+	WORD $0x4e66cdcf // fmla v15.2d, v14.2d, v6.2d
 	WORD $0x4e70cdd2 // fmla v18.2d, v14.2d, v16.2d
 	WORD $0x4e71cdd3 // fmla v19.2d, v14.2d, v17.2d
 	WORD $0x4e61cdd4 // fmla v20.2d, v14.2d, v1.2d
@@ -5515,17 +5516,17 @@ l17:
 	ADD R8<<3, R0, R8
 	ADD $112, R8, R9
 	VLD1R (R9), [V14.D2]
-	WORD $0x6ee9e54f // fcmgt v15.2d, v10.2d, v9.2d
+	WORD $0x6ee8e52f // fcmgt v15.2d, v9.2d, v8.2d
 	ADD $120, R8, R8
 	VLD1R (R8), [V18.D2]
 	VBIT V15.B16, V18.B16, V14.B16
-	WORD $0x4e241dcf // and v15.16b, v14.16b, v4.16b
-	WORD $0x6eefe4af // fcmgt v15.2d, v5.2d, v15.2d
+	WORD $0x4e231dcf // and v15.16b, v14.16b, v3.16b
+	WORD $0x6eefe48f // fcmgt v15.2d, v4.2d, v15.2d
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	VTBL V6.B16, [V14.B16], V15.B16
+	VTBL V5.B16, [V14.B16], V15.B16
 	FMOVD F15, 0(R7)
-	VTBL V3.B16, [V14.B16], V14.B16
+	VTBL V2.B16, [V14.B16], V14.B16
 	FMOVD F14, 8(R7)
 
 l18:
@@ -5562,7 +5563,7 @@ l21:
 	ADD R7<<2, R8, R7
 	MOVD 48(R0), R8
 	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
+	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	ADD $96, R0, R9
@@ -5572,8 +5573,8 @@ l21:
 	BNE l22
 	FMOVD 0(R5), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVD 8(R5), F3
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 8(R5), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	FMOVD 16(R5), F6
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	FMOVD 24(R5), F7
@@ -5589,11 +5590,11 @@ l22:
 	MOVD 56(R0), R10
 	ADD R9<<3, R10, R9
 	FMOVQ 0(R9), F2
-	FMOVQ 16(R9), F3
+	FMOVQ 16(R9), F5
 	FMOVQ 32(R9), F6
 	FMOVQ 48(R9), F7
 	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
 	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 
@@ -5620,15 +5621,15 @@ l25:
 	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
 	WORD $0x6e60dd6b // fmul v11.2d, v11.2d, v0.2d
 	WORD $0x4e61cc48 // fmla v8.2d, v2.2d, v1.2d
-	WORD $0x4e61cc69 // fmla v9.2d, v3.2d, v1.2d
+	WORD $0x4e61cca9 // fmla v9.2d, v5.2d, v1.2d
 	WORD $0x4e61ccca // fmla v10.2d, v6.2d, v1.2d
 	WORD $0x4e61cceb // fmla v11.2d, v7.2d, v1.2d
 	VMOV V8.B16, V2.B16
-	VMOV V9.B16, V3.B16
+	VMOV V9.B16, V5.B16
 	VMOV V10.B16, V6.B16
 	VMOV V11.B16, V7.B16
 	VMOV V2.B16, V8.B16
-	VMOV V3.B16, V9.B16
+	VMOV V5.B16, V9.B16
 	VMOV V6.B16, V10.B16
 	VMOV V7.B16, V11.B16
 	WORD $0x0e61690c // fcvtn v12.2s, v8.2d
@@ -5654,20 +5655,20 @@ l24:
 	ADD R3, R5, R5
 	MOVD 56(R0), R6
 	ADD R5<<3, R6, R5
-	WORD $0x4e241d00 // and v0.16b, v8.16b, v4.16b
-	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x4e231d00 // and v0.16b, v8.16b, v3.16b
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4e241d20 // and v0.16b, v9.16b, v4.16b
-	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x4e231d20 // and v0.16b, v9.16b, v3.16b
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e241d40 // and v0.16b, v10.16b, v4.16b
-	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x4e231d40 // and v0.16b, v10.16b, v3.16b
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4e241d60 // and v0.16b, v11.16b, v4.16b
-	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x4e231d60 // and v0.16b, v11.16b, v3.16b
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
 	FMOVQ F8, 0(R5)
@@ -5704,7 +5705,7 @@ l28:
 	MOVD 48(R0), R8
 	VMOVI $0, V2.B16
 	ADD $96, R0, R9
-	VLD1R (R9), [V3.D2]
+	VLD1R (R9), [V5.D2]
 	MOVD 64(R0), R9
 	CMP $1, R9
 	BNE l29
@@ -5721,22 +5722,22 @@ l29:
 	MOVD 56(R0), R10
 	ADD R9<<3, R10, R9
 	FMOVQ 0(R9), F2
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
 
 l30:
-	VMOVI $0, V3.B16
+	VMOVI $0, V5.B16
 	MOVD 24(R0), R9
 	CMP $1, R9
 	BLT l31
 
 l32:
-	FMOVD 0(R5), F3
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOV V3.B16, V2.B16
-	VMOV V2.B16, V3.B16
-	WORD $0x0e616866 // fcvtn v6.2s, v3.2d
+	FMOVD 0(R5), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
+	VMOV V5.B16, V2.B16
+	VMOV V2.B16, V5.B16
+	WORD $0x0e6168a6 // fcvtn v6.2s, v5.2d
 	FMOVD F6, 0(R7)
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
@@ -5753,11 +5754,11 @@ l31:
 	ADD R3, R5, R5
 	MOVD 56(R0), R6
 	ADD R5<<3, R6, R5
-	WORD $0x4e241c60 // and v0.16b, v3.16b, v4.16b
-	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x4e231ca0 // and v0.16b, v5.16b, v3.16b
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
-	FMOVQ F3, 0(R5)
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	FMOVQ F5, 0(R5)
 
 l33:
 	ADD $2, R3, R3
@@ -5805,7 +5806,7 @@ l27:
 	MOVD 48(R0), R9
 	VMOVI $0, V2.B16
 	ADD $96, R0, R10
-	VLD1R (R10), [V3.D2]
+	VLD1R (R10), [V5.D2]
 	MOVD 64(R0), R10
 	CMP $1, R10
 	BNE l35
@@ -5844,33 +5845,33 @@ l35:
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V2.S[0]
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
 
 l36:
-	VMOVI $0, V3.B16
+	VMOVI $0, V5.B16
 	MOVD 24(R0), R10
 	CMP $1, R10
 	BLT l37
 
 l38:
-	VMOVI $0, V3.B16
+	VMOVI $0, V5.B16
 	ADD $0, R6, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V3.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V3.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V3.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOV V3.B16, V2.B16
-	VMOV V2.B16, V3.B16
-	WORD $0x0e616866 // fcvtn v6.2s, v3.2d
+	VLD1 (R27), V5.S[0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
+	VMOV V5.B16, V2.B16
+	VMOV V2.B16, V5.B16
+	WORD $0x0e6168a6 // fcvtn v6.2s, v5.2d
 	ADD $0, R8, R27
 	TBZ $2, R5, 2(PC)
 	VST1 [V6.S4], (R27)
@@ -5897,21 +5898,21 @@ l37:
 	ADD R3, R5, R3
 	MOVD 56(R0), R5
 	ADD R3<<3, R5, R3
-	WORD $0x4e241c60 // and v0.16b, v3.16b, v4.16b
-	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x4e231ca0 // and v0.16b, v5.16b, v3.16b
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
 	ADD $0, R3, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V3.S4], (R27)
+	VST1 [V5.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V3.D[0], (R27)
+	VST1 V5.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V3.S[2], (R27)
+	VST1 V5.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V3.S[0], (R27)
+	VST1 V5.S[0], (R27)
 
 l39:
 
@@ -5925,6 +5926,7 @@ l1:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l40
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
 	MOVD 24(R0), R1
 	AND $7, R1, R1
 	MOVD $2, R2
@@ -5982,7 +5984,7 @@ l1:
 	WORD $0x6e68dc2c // fmul v12.2d, v1.2d, v8.2d
 	WORD $0x6e68dc2d // fmul v13.2d, v1.2d, v8.2d
 	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
-	VEXT $8, V0.B16, V2.B16, V14.B16
+	VEXT $8, V0.B16, V6.B16, V14.B16
 	VMOV V0.B16, V15.B16
 	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
 	VEXT $8, V12.B16, V0.B16, V0.B16
@@ -6000,7 +6002,7 @@ l1:
 	WORD $0x4e69cc01 // fmla v1.2d, v0.2d, v9.2d
 	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
 	WORD $0x4e6acd81 // fmla v1.2d, v12.2d, v10.2d
-	VEXT $8, V7.B16, V2.B16, V0.B16
+	VEXT $8, V7.B16, V6.B16, V0.B16
 	VMOV V7.B16, V14.B16
 	WORD $0x4e68cc0e // fmla v14.2d, v0.2d, v8.2d
 	VEXT $8, V7.B16, V7.B16, V0.B16
@@ -6077,7 +6079,7 @@ l45:
 	WORD $0x6e67deb5 // fmul v21.2d, v21.2d, v7.2d
 	WORD $0x6e67ded6 // fmul v22.2d, v22.2d, v7.2d
 	WORD $0x6e67def7 // fmul v23.2d, v23.2d, v7.2d
-	VEXT $8, V20.B16, V2.B16, V24.B16
+	VEXT $8, V20.B16, V6.B16, V24.B16
 	VMOV V20.B16, V28.B16
 	WORD $0x4e68cf1c // fmla v28.2d, v24.2d, v8.2d
 	VEXT $8, V21.B16, V20.B16, V20.B16
@@ -6095,14 +6097,14 @@ l45:
 	WORD $0x4e69ce97 // fmla v23.2d, v20.2d, v9.2d
 	WORD $0x4e6acf96 // fmla v22.2d, v28.2d, v10.2d
 	WORD $0x4e6aceb7 // fmla v23.2d, v21.2d, v10.2d
-	VTBL V3.B16, [V23.B16], V20.B16
+	VTBL V2.B16, [V23.B16], V20.B16
 	WORD $0x4e6fce1c // fmla v28.2d, v16.2d, v15.2d
 	WORD $0x4e6cce15 // fmla v21.2d, v16.2d, v12.2d
 	WORD $0x4e6dce16 // fmla v22.2d, v16.2d, v13.2d
 	WORD $0x4e61ce17 // fmla v23.2d, v16.2d, v1.2d
 	WORD $0x4e6bce14 // fmla v20.2d, v16.2d, v11.2d
 	VMOV V20.B16, V16.B16
-	VTBL V3.B16, [V18.B16], V20.B16
+	VTBL V2.B16, [V18.B16], V20.B16
 	VMOV V14.B16, V24.B16
 	WORD $0x4e6fce38 // fmla v24.2d, v17.2d, v15.2d
 	VMOV V0.B16, V25.B16
@@ -6192,7 +6194,7 @@ l44:
 	WORD $0x6e67deb5 // fmul v21.2d, v21.2d, v7.2d
 	WORD $0x6e67ded6 // fmul v22.2d, v22.2d, v7.2d
 	WORD $0x6e67def7 // fmul v23.2d, v23.2d, v7.2d
-	VEXT $8, V20.B16, V2.B16, V24.B16
+	VEXT $8, V20.B16, V6.B16, V24.B16
 	VMOV V20.B16, V28.B16
 	WORD $0x4e68cf1c // fmla v28.2d, v24.2d, v8.2d
 	VEXT $8, V21.B16, V20.B16, V20.B16
@@ -6293,11 +6295,11 @@ l46:
 	ADD R8<<3, R0, R8
 	ADD $112, R8, R8
 	VLD1R (R8), [V16.D2]
-	WORD $0x4e241e11 // and v17.16b, v16.16b, v4.16b
-	WORD $0x6ef1e4b1 // fcmgt v17.2d, v5.2d, v17.2d
+	WORD $0x4e231e11 // and v17.16b, v16.16b, v3.16b
+	WORD $0x6ef1e491 // fcmgt v17.2d, v4.2d, v17.2d
 	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	VTBL V6.B16, [V16.B16], V16.B16
+	VTBL V5.B16, [V16.B16], V16.B16
 	FMOVD F16, 0(R7)
 	FMOVQ F24, 112(R0)
 	FMOVQ F25, 128(R0)
@@ -6371,26 +6373,26 @@ l40:
 	ADD $88, R0, R1
 	VLD1R (R1), [V0.D2]
 	ADD $80, R0, R1
-	VLD1R (R1), [V2.D2]
-	WORD $0x6e62dc4c // fmul v12.2d, v2.2d, v2.2d
+	VLD1R (R1), [V11.D2]
+	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
 	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	WORD $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
-	WORD $0x6e62dc2e // fmul v14.2d, v1.2d, v2.2d
-	WORD $0x6e62dc2f // fmul v15.2d, v1.2d, v2.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	WORD $0x6e6bdc2e // fmul v14.2d, v1.2d, v11.2d
+	WORD $0x6e6bdc2f // fmul v15.2d, v1.2d, v11.2d
+	WORD $0x6e6bdc21 // fmul v1.2d, v1.2d, v11.2d
 	VMOV V14.B16, V16.B16
-	WORD $0x4e62ccf0 // fmla v16.2d, v7.2d, v2.2d
+	WORD $0x4e6bccd0 // fmla v16.2d, v6.2d, v11.2d
 	VMOV V15.B16, V17.B16
-	WORD $0x4e62cdd1 // fmla v17.2d, v14.2d, v2.2d
-	WORD $0x4e62cde1 // fmla v1.2d, v15.2d, v2.2d
-	WORD $0x4e6cccf1 // fmla v17.2d, v7.2d, v12.2d
+	WORD $0x4e6bcdd1 // fmla v17.2d, v14.2d, v11.2d
+	WORD $0x4e6bcde1 // fmla v1.2d, v15.2d, v11.2d
+	WORD $0x4e6cccd1 // fmla v17.2d, v6.2d, v12.2d
 	WORD $0x4e6cce01 // fmla v1.2d, v16.2d, v12.2d
 	VMOV V0.B16, V14.B16
-	WORD $0x4e62cc0e // fmla v14.2d, v0.2d, v2.2d
+	WORD $0x4e6bcc0e // fmla v14.2d, v0.2d, v11.2d
 	VMOV V0.B16, V15.B16
-	WORD $0x4e62cc0f // fmla v15.2d, v0.2d, v2.2d
+	WORD $0x4e6bcc0f // fmla v15.2d, v0.2d, v11.2d
 	VMOV V0.B16, V18.B16
-	WORD $0x4e62cc12 // fmla v18.2d, v0.2d, v2.2d
+	WORD $0x4e6bcc12 // fmla v18.2d, v0.2d, v11.2d
 	WORD $0x4e6ccc0f // fmla v15.2d, v0.2d, v12.2d
 	WORD $0x4e6ccdd2 // fmla v18.2d, v14.2d, v12.2d
 	MOVD $0, R1
@@ -6412,7 +6414,7 @@ l49:
 	CMP $1, R9
 	BNE l50
 	VLD1R (R7), [V19.S4]
-	WORD $0x6ea9e515 // fcmgt v21.4s, v8.4s, v9.4s
+	WORD $0x6ea8e4f5 // fcmgt v21.4s, v7.4s, v8.4s
 	ADD $4, R7, R9
 	VLD1R (R9), [V22.S4]
 	VBIT V21.B16, V22.B16, V19.B16
@@ -6427,7 +6429,7 @@ l50:
 	MOVD 56(R0), R10
 	ADD R9<<3, R10, R9
 	VLD1R (R9), [V19.D2]
-	WORD $0x6ee9e555 // fcmgt v21.2d, v10.2d, v9.2d
+	WORD $0x6ee8e535 // fcmgt v21.2d, v9.2d, v8.2d
 	ADD $8, R9, R9
 	VLD1R (R9), [V22.D2]
 	VBIT V21.B16, V22.B16, V19.B16
@@ -6461,22 +6463,22 @@ l53:
 	WORD $0x6e60def7 // fmul v23.2d, v23.2d, v0.2d
 	WORD $0x6e60df18 // fmul v24.2d, v24.2d, v0.2d
 	VMOV V22.B16, V29.B16
-	WORD $0x4e62cebd // fmla v29.2d, v21.2d, v2.2d
+	WORD $0x4e6bcebd // fmla v29.2d, v21.2d, v11.2d
 	VMOV V23.B16, V30.B16
-	WORD $0x4e62cede // fmla v30.2d, v22.2d, v2.2d
-	WORD $0x4e62cef8 // fmla v24.2d, v23.2d, v2.2d
+	WORD $0x4e6bcede // fmla v30.2d, v22.2d, v11.2d
+	WORD $0x4e6bcef8 // fmla v24.2d, v23.2d, v11.2d
 	WORD $0x4e6ccebe // fmla v30.2d, v21.2d, v12.2d
 	WORD $0x4e6ccfb8 // fmla v24.2d, v29.2d, v12.2d
-	VTBL V11.B16, [V24.B16], V22.B16
-	WORD $0x4e67ce75 // fmla v21.2d, v19.2d, v7.2d
+	VTBL V10.B16, [V24.B16], V22.B16
+	WORD $0x4e66ce75 // fmla v21.2d, v19.2d, v6.2d
 	WORD $0x4e70ce7d // fmla v29.2d, v19.2d, v16.2d
 	WORD $0x4e71ce7e // fmla v30.2d, v19.2d, v17.2d
 	WORD $0x4e61ce78 // fmla v24.2d, v19.2d, v1.2d
 	WORD $0x4e6dce76 // fmla v22.2d, v19.2d, v13.2d
 	VMOV V22.B16, V19.B16
-	VTBL V11.B16, [V18.B16], V22.B16
+	VTBL V10.B16, [V18.B16], V22.B16
 	VMOV V0.B16, V25.B16
-	WORD $0x4e67ce99 // fmla v25.2d, v20.2d, v7.2d
+	WORD $0x4e66ce99 // fmla v25.2d, v20.2d, v6.2d
 	VMOV V14.B16, V26.B16
 	WORD $0x4e70ce9a // fmla v26.2d, v20.2d, v16.2d
 	VMOV V15.B16, V27.B16
@@ -6566,18 +6568,18 @@ l52:
 	WORD $0x6e60def7 // fmul v23.2d, v23.2d, v0.2d
 	WORD $0x6e60df18 // fmul v24.2d, v24.2d, v0.2d
 	VMOV V22.B16, V29.B16
-	WORD $0x4e62cebd // fmla v29.2d, v21.2d, v2.2d
+	WORD $0x4e6bcebd // fmla v29.2d, v21.2d, v11.2d
 	VMOV V23.B16, V30.B16
-	WORD $0x4e62cede // fmla v30.2d, v22.2d, v2.2d
-	WORD $0x4e62cef8 // fmla v24.2d, v23.2d, v2.2d
+	WORD $0x4e6bcede // fmla v30.2d, v22.2d, v11.2d
+	WORD $0x4e6bcef8 // fmla v24.2d, v23.2d, v11.2d
 	WORD $0x4e6ccebe // fmla v30.2d, v21.2d, v12.2d
 	WORD $0x4e6ccfb8 // fmla v24.2d, v29.2d, v12.2d
-	WORD $0x4e67ce75 // fmla v21.2d, v19.2d, v7.2d
+	WORD $0x4e66ce75 // fmla v21.2d, v19.2d, v6.2d
 	WORD $0x4e70ce7d // fmla v29.2d, v19.2d, v16.2d
 	WORD $0x4e71ce7e // fmla v30.2d, v19.2d, v17.2d
 	WORD $0x4e61ce78 // fmla v24.2d, v19.2d, v1.2d
 	VMOV V0.B16, V25.B16
-	WORD $0x4e67ce99 // fmla v25.2d, v20.2d, v7.2d
+	WORD $0x4e66ce99 // fmla v25.2d, v20.2d, v6.2d
 	VMOV V14.B16, V26.B16
 	WORD $0x4e70ce9a // fmla v26.2d, v20.2d, v16.2d
 	VMOV V15.B16, V27.B16
@@ -6656,17 +6658,17 @@ l54:
 	ADD R8<<3, R0, R8
 	ADD $112, R8, R9
 	VLD1R (R9), [V19.D2]
-	WORD $0x6ee9e554 // fcmgt v20.2d, v10.2d, v9.2d
+	WORD $0x6ee8e534 // fcmgt v20.2d, v9.2d, v8.2d
 	ADD $120, R8, R8
 	VLD1R (R8), [V21.D2]
 	VBIT V20.B16, V21.B16, V19.B16
-	WORD $0x4e241e74 // and v20.16b, v19.16b, v4.16b
-	WORD $0x6ef4e4b4 // fcmgt v20.2d, v5.2d, v20.2d
+	WORD $0x4e231e74 // and v20.16b, v19.16b, v3.16b
+	WORD $0x6ef4e494 // fcmgt v20.2d, v4.2d, v20.2d
 	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	VTBL V6.B16, [V19.B16], V20.B16
+	VTBL V5.B16, [V19.B16], V20.B16
 	FMOVD F20, 0(R7)
-	VTBL V3.B16, [V19.B16], V19.B16
+	VTBL V2.B16, [V19.B16], V19.B16
 	FMOVD F19, 8(R7)
 	FMOVQ F25, 112(R0)
 	FMOVQ F26, 128(R0)
@@ -6679,7 +6681,7 @@ l54:
 	ADD R7<<3, R0, R7
 	ADD $112, R7, R8
 	VLD1R (R8), [V19.D2]
-	WORD $0x6ee9e554 // fcmgt v20.2d, v10.2d, v9.2d
+	WORD $0x6ee8e534 // fcmgt v20.2d, v9.2d, v8.2d
 	ADD $120, R7, R7
 	VLD1R (R7), [V21.D2]
 	VBIT V20.B16, V21.B16, V19.B16
@@ -6719,7 +6721,7 @@ l58:
 	ADD R7<<2, R8, R7
 	MOVD 48(R0), R8
 	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
+	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	ADD $96, R0, R9
@@ -6729,8 +6731,8 @@ l58:
 	BNE l59
 	FMOVD 0(R5), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVD 8(R5), F3
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 8(R5), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	FMOVD 16(R5), F6
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	FMOVD 24(R5), F7
@@ -6746,18 +6748,18 @@ l59:
 	MOVD 56(R0), R10
 	ADD R9<<3, R10, R9
 	FMOVQ 0(R9), F2
-	FMOVQ 16(R9), F3
+	FMOVQ 16(R9), F5
 	FMOVQ 32(R9), F6
 	FMOVQ 48(R9), F7
 	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
 	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 
 l60:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOV V0.B16, V14.B16
 	MOVD 24(R0), R9
@@ -6769,36 +6771,36 @@ l62:
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
 	FMOVD 8(R5), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 16(R5), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVD 16(R5), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
 	FMOVD 24(R5), F13
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
 	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
 	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
-	WORD $0x6e60dd6b // fmul v11.2d, v11.2d, v0.2d
+	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
 	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
 	WORD $0x4e61cc49 // fmla v9.2d, v2.2d, v1.2d
-	WORD $0x4e61cc6a // fmla v10.2d, v3.2d, v1.2d
-	WORD $0x4e61cccb // fmla v11.2d, v6.2d, v1.2d
+	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
+	WORD $0x4e61cccc // fmla v12.2d, v6.2d, v1.2d
 	WORD $0x4e61cced // fmla v13.2d, v7.2d, v1.2d
 	VMOV V9.B16, V2.B16
-	VMOV V10.B16, V3.B16
-	VMOV V11.B16, V6.B16
+	VMOV V10.B16, V5.B16
+	VMOV V12.B16, V6.B16
 	VMOV V13.B16, V7.B16
 	VMOV V0.B16, V9.B16
 	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
 	VMOV V9.B16, V8.B16
 	VMOV V8.B16, V14.B16
-	WORD $0x6e6efd8d // fdiv v13.2d, v12.2d, v14.2d
+	WORD $0x6e6efd6d // fdiv v13.2d, v11.2d, v14.2d
 	WORD $0x6e6ddc49 // fmul v9.2d, v2.2d, v13.2d
-	WORD $0x6e6ddc6a // fmul v10.2d, v3.2d, v13.2d
-	WORD $0x6e6ddccb // fmul v11.2d, v6.2d, v13.2d
+	WORD $0x6e6ddcaa // fmul v10.2d, v5.2d, v13.2d
+	WORD $0x6e6ddccc // fmul v12.2d, v6.2d, v13.2d
 	WORD $0x6e6ddced // fmul v13.2d, v7.2d, v13.2d
 	WORD $0x0e61692f // fcvtn v15.2s, v9.2d
 	FMOVD F15, 0(R7)
 	WORD $0x0e61694f // fcvtn v15.2s, v10.2d
 	FMOVD F15, 8(R7)
-	WORD $0x0e61696f // fcvtn v15.2s, v11.2d
+	WORD $0x0e61698f // fcvtn v15.2s, v12.2d
 	FMOVD F15, 16(R7)
 	WORD $0x0e6169af // fcvtn v15.2s, v13.2d
 	FMOVD F15, 24(R7)
@@ -6817,25 +6819,25 @@ l61:
 	ADD R3, R5, R5
 	MOVD 56(R0), R6
 	ADD R5<<3, R6, R5
-	WORD $0x4e241d20 // and v0.16b, v9.16b, v4.16b
-	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x4e231d20 // and v0.16b, v9.16b, v3.16b
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e241d40 // and v0.16b, v10.16b, v4.16b
-	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x4e231d40 // and v0.16b, v10.16b, v3.16b
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4e241d60 // and v0.16b, v11.16b, v4.16b
-	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x4e231d80 // and v0.16b, v12.16b, v3.16b
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
-	WORD $0x4e241da0 // and v0.16b, v13.16b, v4.16b
-	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
+	WORD $0x4e231da0 // and v0.16b, v13.16b, v3.16b
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
 	FMOVQ F9, 0(R5)
 	FMOVQ F10, 16(R5)
-	FMOVQ F11, 32(R5)
+	FMOVQ F12, 32(R5)
 	FMOVQ F13, 48(R5)
 	FMOVD F14, 104(R0)
 
@@ -6868,7 +6870,7 @@ l65:
 	MOVD 48(R0), R8
 	VMOVI $0, V2.B16
 	ADD $96, R0, R9
-	VLD1R (R9), [V3.D2]
+	VLD1R (R9), [V5.D2]
 	MOVD 64(R0), R9
 	CMP $1, R9
 	BNE l66
@@ -6885,7 +6887,7 @@ l66:
 	MOVD 56(R0), R10
 	ADD R9<<3, R10, R9
 	FMOVQ 0(R9), F2
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
 
 l67:
 	VMOVI $0, V6.B16
@@ -6901,10 +6903,10 @@ l69:
 	WORD $0x4e61cc46 // fmla v6.2d, v2.2d, v1.2d
 	VMOV V6.B16, V2.B16
 	VMOV V0.B16, V6.B16
-	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
-	VMOV V6.B16, V3.B16
-	VMOV V3.B16, V7.B16
-	WORD $0x6e67fd86 // fdiv v6.2d, v12.2d, v7.2d
+	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
+	VMOV V6.B16, V5.B16
+	VMOV V5.B16, V7.B16
+	WORD $0x6e67fd66 // fdiv v6.2d, v11.2d, v7.2d
 	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
 	WORD $0x0e6168c8 // fcvtn v8.2s, v6.2d
 	FMOVD F8, 0(R7)
@@ -6923,8 +6925,8 @@ l68:
 	ADD R3, R5, R5
 	MOVD 56(R0), R6
 	ADD R5<<3, R6, R5
-	WORD $0x4e241cc0 // and v0.16b, v6.16b, v4.16b
-	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x4e231cc0 // and v0.16b, v6.16b, v3.16b
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
 	FMOVQ F6, 0(R5)
@@ -6976,7 +6978,7 @@ l64:
 	MOVD 48(R0), R9
 	VMOVI $0, V2.B16
 	ADD $96, R0, R10
-	VLD1R (R10), [V3.D2]
+	VLD1R (R10), [V5.D2]
 	MOVD 64(R0), R10
 	CMP $1, R10
 	BNE l72
@@ -7015,7 +7017,7 @@ l72:
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V2.S[0]
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
 
 l73:
 	VMOVI $0, V6.B16
@@ -7042,10 +7044,10 @@ l75:
 	WORD $0x4e61cc46 // fmla v6.2d, v2.2d, v1.2d
 	VMOV V6.B16, V2.B16
 	VMOV V0.B16, V6.B16
-	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
-	VMOV V6.B16, V3.B16
-	VMOV V3.B16, V7.B16
-	WORD $0x6e67fd86 // fdiv v6.2d, v12.2d, v7.2d
+	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
+	VMOV V6.B16, V5.B16
+	VMOV V5.B16, V7.B16
+	WORD $0x6e67fd66 // fdiv v6.2d, v11.2d, v7.2d
 	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
 	WORD $0x0e6168c8 // fcvtn v8.2s, v6.2d
 	ADD $0, R8, R27
@@ -7074,8 +7076,8 @@ l74:
 	ADD R3, R5, R3
 	MOVD 56(R0), R5
 	ADD R3<<3, R5, R3
-	WORD $0x4e241cc0 // and v0.16b, v6.16b, v4.16b
-	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x4e231cc0 // and v0.16b, v6.16b, v3.16b
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
 	ADD $0, R3, R27
@@ -19860,26 +19862,26 @@ TEXT ·growingMeanNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x4008000000000000, $0x4010000000000000, V1
 	VMOVQ $0x4014000000000000, $0x4018000000000000, V2
 	VMOVQ $0x401c000000000000, $0x4020000000000000, V3
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V4
-	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V5
-	VMOVQ $0x4020000000000000, $0x4020000000000000, V6
-	VMOVQ $0x0706050403020100, $0x0706050403020100, V7
-	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V8
-	VMOVI $0, V9.B16
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V11
-	VMOVQ $0x4008000000000000, $0x4008000000000000, V12
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V13
-	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V14
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V15
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V17
+	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V4
+	VMOVQ $0x4020000000000000, $0x4020000000000000, V5
+	VMOVQ $0x0706050403020100, $0x0706050403020100, V6
+	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V7
+	VMOVI $0, V8.B16
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V10
+	VMOVQ $0x4008000000000000, $0x4008000000000000, V11
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V12
+	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V13
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V14
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V16
 	MOVBU 81(R0), R1
 	CMP $0, R1
 	BNE l1
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l3
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
 	MOVD 24(R0), R1
 	AND $7, R1, R1
 	MOVD $2, R2
@@ -19963,7 +19965,7 @@ l8:
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	FMOVD 24(R7), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	VEXT $8, V13.B16, V4.B16, V17.B16
+	VEXT $8, V13.B16, V7.B16, V17.B16
 	WORD $0x4e71d5b1 // fadd v17.2d, v13.2d, v17.2d
 	VEXT $8, V14.B16, V13.B16, V13.B16
 	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
@@ -19976,7 +19978,7 @@ l8:
 	WORD $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
 	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
 	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	VTBL V5.B16, [V16.B16], V14.B16
+	VTBL V4.B16, [V16.B16], V14.B16
 	WORD $0x4e68d631 // fadd v17.2d, v17.2d, v8.2d
 	WORD $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
 	WORD $0x4e68d5ad // fadd v13.2d, v13.2d, v8.2d
@@ -19994,10 +19996,10 @@ l8:
 	FMOVD F13, 16(R8)
 	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
 	FMOVD F16, 24(R8)
-	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
-	WORD $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
-	WORD $0x4e66d529 // fadd v9.2d, v9.2d, v6.2d
+	WORD $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
+	WORD $0x4e65d56b // fadd v11.2d, v11.2d, v5.2d
+	WORD $0x4e65d58c // fadd v12.2d, v12.2d, v5.2d
+	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
 	ADD $32, R7, R7
 	ADD $32, R8, R8
 	SUB $8, R9, R9
@@ -20061,7 +20063,7 @@ l7:
 	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V16.S[0]
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	VEXT $8, V13.B16, V4.B16, V17.B16
+	VEXT $8, V13.B16, V7.B16, V17.B16
 	WORD $0x4e71d5b1 // fadd v17.2d, v13.2d, v17.2d
 	VEXT $8, V14.B16, V13.B16, V13.B16
 	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
@@ -20074,7 +20076,7 @@ l7:
 	WORD $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
 	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
 	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	VTBL V5.B16, [V16.B16], V14.B16
+	VTBL V4.B16, [V16.B16], V14.B16
 	WORD $0x4e68d631 // fadd v17.2d, v17.2d, v8.2d
 	WORD $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
 	WORD $0x4e68d5ad // fadd v13.2d, v13.2d, v8.2d
@@ -20140,7 +20142,7 @@ l9:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V7.B16, [V8.B16], V8.B16
+	VTBL V6.B16, [V8.B16], V8.B16
 	FMOVD F8, 0(R8)
 
 l10:
@@ -20220,51 +20222,51 @@ l14:
 	ADD R8<<2, R9, R8
 	ADD $88, R0, R9
 	VLD1R (R9), [V1.D2]
-	WORD $0x4e6ad422 // fadd v2.2d, v1.2d, v10.2d
-	WORD $0x4e6bd423 // fadd v3.2d, v1.2d, v11.2d
-	WORD $0x4e6cd424 // fadd v4.2d, v1.2d, v12.2d
-	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
+	WORD $0x4e69d422 // fadd v2.2d, v1.2d, v9.2d
+	WORD $0x4e6ad423 // fadd v3.2d, v1.2d, v10.2d
+	WORD $0x4e6bd425 // fadd v5.2d, v1.2d, v11.2d
+	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
 	MOVD 24(R0), R9
 	LSL $1, R9, R9
 	CMP $8, R9
 	BLT l15
 
 l16:
-	FMOVD 0(R7), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 0(R7), F15
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	FMOVD 8(R7), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	FMOVD 16(R7), F17
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	FMOVD 24(R7), F18
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x4e66d613 // fadd v19.2d, v16.2d, v6.2d
+	WORD $0x4e6fd613 // fadd v19.2d, v16.2d, v15.2d
 	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
 	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
-	WORD $0x4e66d610 // fadd v16.2d, v16.2d, v6.2d
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
 	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	VTBL V14.B16, [V18.B16], V17.B16
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	VTBL V13.B16, [V18.B16], V17.B16
+	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
 	WORD $0x4e60d673 // fadd v19.2d, v19.2d, v0.2d
 	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
 	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
 	WORD $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
-	WORD $0x6e62fcc6 // fdiv v6.2d, v6.2d, v2.2d
+	WORD $0x6e62fdef // fdiv v15.2d, v15.2d, v2.2d
 	WORD $0x6e63fe73 // fdiv v19.2d, v19.2d, v3.2d
-	WORD $0x6e64fe10 // fdiv v16.2d, v16.2d, v4.2d
+	WORD $0x6e65fe10 // fdiv v16.2d, v16.2d, v5.2d
 	WORD $0x6e61fe52 // fdiv v18.2d, v18.2d, v1.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	FMOVD F6, 0(R8)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 0(R8)
 	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
 	FMOVD F19, 8(R8)
 	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
 	FMOVD F16, 16(R8)
 	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
 	FMOVD F18, 24(R8)
-	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
-	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
-	WORD $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
-	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
+	WORD $0x4e6ed4a5 // fadd v5.2d, v5.2d, v14.2d
+	WORD $0x4e6ed421 // fadd v1.2d, v1.2d, v14.2d
 	ADD $32, R7, R7
 	ADD $32, R8, R8
 	SUB $8, R9, R9
@@ -20277,19 +20279,19 @@ l15:
 	AND $7, R9, R9
 	CMP $1, R9
 	BLT l17
-	VMOVI $0, V6.B16
+	VMOVI $0, V15.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V6.S4]
+	VLD1 (R27), [V15.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V6.D[0]
+	VLD1 (R27), V15.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V6.S[2]
+	VLD1 (R27), V15.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	VLD1 (R27), V15.S[0]
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	VMOVI $0, V16.B16
 	ADD $8, R7, R27
 	TBZ $2, R3, 2(PC)
@@ -20329,33 +20331,33 @@ l15:
 	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V18.S[0]
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x4e66d613 // fadd v19.2d, v16.2d, v6.2d
+	WORD $0x4e6fd613 // fadd v19.2d, v16.2d, v15.2d
 	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
 	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
-	WORD $0x4e66d610 // fadd v16.2d, v16.2d, v6.2d
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
 	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	VTBL V14.B16, [V18.B16], V17.B16
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	VTBL V13.B16, [V18.B16], V17.B16
+	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
 	WORD $0x4e60d673 // fadd v19.2d, v19.2d, v0.2d
 	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
 	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
 	WORD $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
-	WORD $0x6e62fcc6 // fdiv v6.2d, v6.2d, v2.2d
+	WORD $0x6e62fdef // fdiv v15.2d, v15.2d, v2.2d
 	WORD $0x6e63fe73 // fdiv v19.2d, v19.2d, v3.2d
-	WORD $0x6e64fe10 // fdiv v16.2d, v16.2d, v4.2d
+	WORD $0x6e65fe10 // fdiv v16.2d, v16.2d, v5.2d
 	WORD $0x6e61fe52 // fdiv v18.2d, v18.2d, v1.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VST1 [V6.S4], (R27)
+	VST1 [V15.S4], (R27)
 	TBZ $1, R2, 6(PC)
-	VST1 V6.D[0], (R27)
+	VST1 V15.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VST1 V6.S[2], (R27)
+	VST1 V15.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VST1 V6.S[0], (R27)
+	VST1 V15.S[0], (R27)
 	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
 	ADD $8, R8, R27
 	TBZ $2, R3, 2(PC)
@@ -20400,9 +20402,9 @@ l17:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V7.B16, [V0.B16], V1.B16
+	VTBL V6.B16, [V0.B16], V1.B16
 	FMOVD F1, 0(R8)
-	VTBL V5.B16, [V0.B16], V0.B16
+	VTBL V4.B16, [V0.B16], V0.B16
 	FMOVD F0, 8(R8)
 
 l18:
@@ -20445,7 +20447,7 @@ l23:
 	MOVD 48(R0), R8
 	ADD $88, R0, R9
 	VLD1R (R9), [V4.D2]
-	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	WORD $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
 	MOVD 24(R0), R9
 	CMP $1, R9
 	BLT l24
@@ -20463,7 +20465,7 @@ l25:
 	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
 	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
 	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
-	WORD $0x6e64fe05 // fdiv v5.2d, v16.2d, v4.2d
+	WORD $0x6e64fde5 // fdiv v5.2d, v15.2d, v4.2d
 	WORD $0x6e65dc06 // fmul v6.2d, v0.2d, v5.2d
 	WORD $0x6e65dc27 // fmul v7.2d, v1.2d, v5.2d
 	WORD $0x6e65dc48 // fmul v8.2d, v2.2d, v5.2d
@@ -20476,7 +20478,7 @@ l25:
 	FMOVD F8, 16(R7)
 	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
 	FMOVD F5, 24(R7)
-	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	WORD $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
 	SUB $1, R9, R9
@@ -20525,7 +20527,7 @@ l30:
 	MOVD 48(R0), R8
 	ADD $88, R0, R9
 	VLD1R (R9), [V1.D2]
-	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
 	MOVD 24(R0), R9
 	CMP $1, R9
 	BLT l31
@@ -20534,11 +20536,11 @@ l32:
 	FMOVD 0(R5), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x6e61fe02 // fdiv v2.2d, v16.2d, v1.2d
+	WORD $0x6e61fde2 // fdiv v2.2d, v15.2d, v1.2d
 	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
 	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
 	FMOVD F2, 0(R7)
-	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
 	SUB $1, R9, R9
@@ -20601,7 +20603,7 @@ l36:
 	MOVD 48(R0), R9
 	ADD $88, R0, R10
 	VLD1R (R10), [V1.D2]
-	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
 	MOVD 24(R0), R10
 	CMP $1, R10
 	BLT l37
@@ -20621,7 +20623,7 @@ l38:
 	VLD1 (R27), V2.S[0]
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x6e61fe02 // fdiv v2.2d, v16.2d, v1.2d
+	WORD $0x6e61fde2 // fdiv v2.2d, v15.2d, v1.2d
 	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
 	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
 	ADD $0, R8, R27
@@ -20635,7 +20637,7 @@ l38:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VST1 V2.S[0], (R27)
-	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
 	ADD R7<<2, R6, R6
 	ADD R9<<2, R8, R8
 	SUB $1, R10, R10
@@ -20672,6 +20674,7 @@ l1:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l40
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
 	MOVD 24(R0), R1
 	AND $7, R1, R1
 	MOVD $2, R2
@@ -20752,61 +20755,61 @@ l45:
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
 	FMOVD 8(R7), F15
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVD 16(R7), F16
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 16(R7), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	FMOVD 24(R7), F18
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
 	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
-	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
+	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
 	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
-	VMOV V17.B16, V19.B16
-	WORD $0x4e71cd73 // fmla v19.2d, v11.2d, v17.2d
-	VMOV V17.B16, V20.B16
-	WORD $0x4e71cd94 // fmla v20.2d, v12.2d, v17.2d
-	VMOV V17.B16, V21.B16
-	WORD $0x4e71cdb5 // fmla v21.2d, v13.2d, v17.2d
-	VMOV V17.B16, V22.B16
-	WORD $0x4e71cd56 // fmla v22.2d, v10.2d, v17.2d
+	VMOV V16.B16, V19.B16
+	WORD $0x4e70cd73 // fmla v19.2d, v11.2d, v16.2d
+	VMOV V16.B16, V20.B16
+	WORD $0x4e70cd94 // fmla v20.2d, v12.2d, v16.2d
+	VMOV V16.B16, V21.B16
+	WORD $0x4e70cdb5 // fmla v21.2d, v13.2d, v16.2d
+	VMOV V16.B16, V22.B16
+	WORD $0x4e70cd56 // fmla v22.2d, v10.2d, v16.2d
 	WORD $0x6e73dd73 // fmul v19.2d, v11.2d, v19.2d
 	WORD $0x6e74dd94 // fmul v20.2d, v12.2d, v20.2d
 	WORD $0x6e75ddb5 // fmul v21.2d, v13.2d, v21.2d
 	WORD $0x6e76dd56 // fmul v22.2d, v10.2d, v22.2d
-	VEXT $8, V14.B16, V4.B16, V23.B16
+	VEXT $8, V14.B16, V7.B16, V23.B16
 	WORD $0x4e77d5d7 // fadd v23.2d, v14.2d, v23.2d
 	VEXT $8, V15.B16, V14.B16, V14.B16
 	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	VEXT $8, V16.B16, V15.B16, V15.B16
-	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
-	VEXT $8, V18.B16, V16.B16, V16.B16
-	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
-	WORD $0x4e77d5d0 // fadd v16.2d, v14.2d, v23.2d
+	VEXT $8, V17.B16, V15.B16, V15.B16
+	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
+	VEXT $8, V18.B16, V17.B16, V17.B16
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	WORD $0x4e77d5d1 // fadd v17.2d, v14.2d, v23.2d
 	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
 	WORD $0x4e6fd652 // fadd v18.2d, v18.2d, v15.2d
 	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
-	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
-	VTBL V5.B16, [V18.B16], V15.B16
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	VTBL V4.B16, [V18.B16], V15.B16
 	WORD $0x4e68d6f7 // fadd v23.2d, v23.2d, v8.2d
-	WORD $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
+	WORD $0x4e68d631 // fadd v17.2d, v17.2d, v8.2d
 	WORD $0x4e68d5ce // fadd v14.2d, v14.2d, v8.2d
 	WORD $0x4e68d652 // fadd v18.2d, v18.2d, v8.2d
 	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
 	WORD $0x6e73fef7 // fdiv v23.2d, v23.2d, v19.2d
-	WORD $0x6e74fe10 // fdiv v16.2d, v16.2d, v20.2d
+	WORD $0x6e74fe31 // fdiv v17.2d, v17.2d, v20.2d
 	WORD $0x6e75fdce // fdiv v14.2d, v14.2d, v21.2d
 	WORD $0x6e76fe52 // fdiv v18.2d, v18.2d, v22.2d
 	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
 	FMOVD F23, 0(R8)
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 8(R8)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	FMOVD F17, 8(R8)
 	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
 	FMOVD F14, 16(R8)
 	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
 	FMOVD F18, 24(R8)
-	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
-	WORD $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
-	WORD $0x4e66d5ad // fadd v13.2d, v13.2d, v6.2d
-	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
+	WORD $0x4e65d56b // fadd v11.2d, v11.2d, v5.2d
+	WORD $0x4e65d58c // fadd v12.2d, v12.2d, v5.2d
+	WORD $0x4e65d5ad // fadd v13.2d, v13.2d, v5.2d
+	WORD $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
 	ADD $32, R7, R7
 	ADD $32, R8, R8
 	SUB $8, R9, R9
@@ -20844,19 +20847,19 @@ l44:
 	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V15.S[0]
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
 	ADD $16, R7, R27
 	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V16.S[0]
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	VMOVI $0, V18.B16
 	ADD $24, R7, R27
 	TBZ $2, R5, 2(PC)
@@ -20872,41 +20875,41 @@ l44:
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
 	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
-	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
+	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
 	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
-	VMOV V17.B16, V19.B16
-	WORD $0x4e71cd73 // fmla v19.2d, v11.2d, v17.2d
-	VMOV V17.B16, V20.B16
-	WORD $0x4e71cd94 // fmla v20.2d, v12.2d, v17.2d
-	VMOV V17.B16, V21.B16
-	WORD $0x4e71cdb5 // fmla v21.2d, v13.2d, v17.2d
-	VMOV V17.B16, V22.B16
-	WORD $0x4e71cd56 // fmla v22.2d, v10.2d, v17.2d
+	VMOV V16.B16, V19.B16
+	WORD $0x4e70cd73 // fmla v19.2d, v11.2d, v16.2d
+	VMOV V16.B16, V20.B16
+	WORD $0x4e70cd94 // fmla v20.2d, v12.2d, v16.2d
+	VMOV V16.B16, V21.B16
+	WORD $0x4e70cdb5 // fmla v21.2d, v13.2d, v16.2d
+	VMOV V16.B16, V22.B16
+	WORD $0x4e70cd56 // fmla v22.2d, v10.2d, v16.2d
 	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
 	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
 	WORD $0x6e75ddad // fmul v13.2d, v13.2d, v21.2d
 	WORD $0x6e76dd4a // fmul v10.2d, v10.2d, v22.2d
-	VEXT $8, V14.B16, V4.B16, V19.B16
+	VEXT $8, V14.B16, V7.B16, V19.B16
 	WORD $0x4e73d5d3 // fadd v19.2d, v14.2d, v19.2d
 	VEXT $8, V15.B16, V14.B16, V14.B16
 	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	VEXT $8, V16.B16, V15.B16, V15.B16
-	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
-	VEXT $8, V18.B16, V16.B16, V16.B16
-	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
-	WORD $0x4e73d5d0 // fadd v16.2d, v14.2d, v19.2d
+	VEXT $8, V17.B16, V15.B16, V15.B16
+	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
+	VEXT $8, V18.B16, V17.B16, V17.B16
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	WORD $0x4e73d5d1 // fadd v17.2d, v14.2d, v19.2d
 	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
 	WORD $0x4e6fd652 // fadd v18.2d, v18.2d, v15.2d
 	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
-	VTBL V5.B16, [V18.B16], V15.B16
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	VTBL V4.B16, [V18.B16], V15.B16
 	WORD $0x4e68d673 // fadd v19.2d, v19.2d, v8.2d
-	WORD $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
+	WORD $0x4e68d631 // fadd v17.2d, v17.2d, v8.2d
 	WORD $0x4e68d5ce // fadd v14.2d, v14.2d, v8.2d
 	WORD $0x4e68d652 // fadd v18.2d, v18.2d, v8.2d
 	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
 	WORD $0x6e6bfe73 // fdiv v19.2d, v19.2d, v11.2d
-	WORD $0x6e6cfe10 // fdiv v16.2d, v16.2d, v12.2d
+	WORD $0x6e6cfe31 // fdiv v17.2d, v17.2d, v12.2d
 	WORD $0x6e6dfdce // fdiv v14.2d, v14.2d, v13.2d
 	WORD $0x6e6afe52 // fdiv v18.2d, v18.2d, v10.2d
 	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
@@ -20921,18 +20924,18 @@ l44:
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
 	VST1 V19.S[0], (R27)
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
 	ADD $8, R8, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V16.S4], (R27)
+	VST1 [V17.S4], (R27)
 	TBZ $1, R3, 6(PC)
-	VST1 V16.D[0], (R27)
+	VST1 V17.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VST1 V16.S[2], (R27)
+	VST1 V17.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VST1 V16.S[0], (R27)
+	VST1 V17.S[0], (R27)
 	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
 	ADD $16, R8, R27
 	TBZ $2, R4, 2(PC)
@@ -20965,12 +20968,12 @@ l46:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V7.B16, [V8.B16], V8.B16
+	VTBL V6.B16, [V8.B16], V8.B16
 	FMOVD F8, 0(R8)
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V7.B16, [V9.B16], V9.B16
+	VTBL V6.B16, [V9.B16], V9.B16
 	FMOVD F9, 0(R8)
 
 l47:
@@ -21051,67 +21054,67 @@ l51:
 	ADD R8<<2, R9, R8
 	ADD $88, R0, R9
 	VLD1R (R9), [V2.D2]
-	WORD $0x4e6ad443 // fadd v3.2d, v2.2d, v10.2d
-	WORD $0x4e6bd444 // fadd v4.2d, v2.2d, v11.2d
-	WORD $0x4e6cd446 // fadd v6.2d, v2.2d, v12.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
+	WORD $0x4e69d443 // fadd v3.2d, v2.2d, v9.2d
+	WORD $0x4e6ad445 // fadd v5.2d, v2.2d, v10.2d
+	WORD $0x4e6bd44f // fadd v15.2d, v2.2d, v11.2d
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
 	MOVD 24(R0), R9
 	LSL $1, R9, R9
 	CMP $8, R9
 	BLT l52
 
 l53:
-	FMOVD 0(R7), F16
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 0(R7), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	FMOVD 8(R7), F18
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	FMOVD 16(R7), F19
 	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
 	FMOVD 24(R7), F20
 	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	WORD $0x6e63de10 // fmul v16.2d, v16.2d, v3.2d
-	WORD $0x6e64de52 // fmul v18.2d, v18.2d, v4.2d
-	WORD $0x6e66de73 // fmul v19.2d, v19.2d, v6.2d
+	WORD $0x6e63de31 // fmul v17.2d, v17.2d, v3.2d
+	WORD $0x6e65de52 // fmul v18.2d, v18.2d, v5.2d
+	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
 	WORD $0x6e62de94 // fmul v20.2d, v20.2d, v2.2d
-	VMOV V17.B16, V21.B16
-	WORD $0x4e71cc75 // fmla v21.2d, v3.2d, v17.2d
-	VMOV V17.B16, V22.B16
-	WORD $0x4e71cc96 // fmla v22.2d, v4.2d, v17.2d
-	VMOV V17.B16, V23.B16
-	WORD $0x4e71ccd7 // fmla v23.2d, v6.2d, v17.2d
-	VMOV V17.B16, V24.B16
-	WORD $0x4e71cc58 // fmla v24.2d, v2.2d, v17.2d
+	VMOV V16.B16, V21.B16
+	WORD $0x4e70cc75 // fmla v21.2d, v3.2d, v16.2d
+	VMOV V16.B16, V22.B16
+	WORD $0x4e70ccb6 // fmla v22.2d, v5.2d, v16.2d
+	VMOV V16.B16, V23.B16
+	WORD $0x4e70cdf7 // fmla v23.2d, v15.2d, v16.2d
+	VMOV V16.B16, V24.B16
+	WORD $0x4e70cc58 // fmla v24.2d, v2.2d, v16.2d
 	WORD $0x6e75dc75 // fmul v21.2d, v3.2d, v21.2d
-	WORD $0x6e76dc96 // fmul v22.2d, v4.2d, v22.2d
-	WORD $0x6e77dcd7 // fmul v23.2d, v6.2d, v23.2d
+	WORD $0x6e76dcb6 // fmul v22.2d, v5.2d, v22.2d
+	WORD $0x6e77ddf7 // fmul v23.2d, v15.2d, v23.2d
 	WORD $0x6e78dc58 // fmul v24.2d, v2.2d, v24.2d
-	WORD $0x4e70d659 // fadd v25.2d, v18.2d, v16.2d
+	WORD $0x4e71d659 // fadd v25.2d, v18.2d, v17.2d
 	WORD $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
 	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
-	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
 	WORD $0x4e79d694 // fadd v20.2d, v20.2d, v25.2d
-	VTBL V14.B16, [V20.B16], V19.B16
-	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
+	VTBL V13.B16, [V20.B16], V19.B16
+	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
 	WORD $0x4e60d739 // fadd v25.2d, v25.2d, v0.2d
 	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
 	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
 	WORD $0x4e73d400 // fadd v0.2d, v0.2d, v19.2d
-	WORD $0x6e75fe10 // fdiv v16.2d, v16.2d, v21.2d
+	WORD $0x6e75fe31 // fdiv v17.2d, v17.2d, v21.2d
 	WORD $0x6e76ff39 // fdiv v25.2d, v25.2d, v22.2d
 	WORD $0x6e77fe52 // fdiv v18.2d, v18.2d, v23.2d
 	WORD $0x6e78fe94 // fdiv v20.2d, v20.2d, v24.2d
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 0(R8)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	FMOVD F17, 0(R8)
 	WORD $0x0e616b39 // fcvtn v25.2s, v25.2d
 	FMOVD F25, 8(R8)
 	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
 	FMOVD F18, 16(R8)
 	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
 	FMOVD F20, 24(R8)
-	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
-	WORD $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
-	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
-	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
+	WORD $0x4e6ed4a5 // fadd v5.2d, v5.2d, v14.2d
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
 	ADD $32, R7, R7
 	ADD $32, R8, R8
 	SUB $8, R9, R9
@@ -21124,19 +21127,19 @@ l52:
 	AND $7, R9, R9
 	CMP $1, R9
 	BLT l54
-	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V16.S[0]
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	VMOVI $0, V18.B16
 	ADD $8, R7, R27
 	TBZ $2, R3, 2(PC)
@@ -21176,49 +21179,49 @@ l52:
 	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V20.S[0]
 	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	WORD $0x6e63de10 // fmul v16.2d, v16.2d, v3.2d
-	WORD $0x6e64de52 // fmul v18.2d, v18.2d, v4.2d
-	WORD $0x6e66de73 // fmul v19.2d, v19.2d, v6.2d
+	WORD $0x6e63de31 // fmul v17.2d, v17.2d, v3.2d
+	WORD $0x6e65de52 // fmul v18.2d, v18.2d, v5.2d
+	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
 	WORD $0x6e62de94 // fmul v20.2d, v20.2d, v2.2d
-	VMOV V17.B16, V21.B16
-	WORD $0x4e71cc75 // fmla v21.2d, v3.2d, v17.2d
-	VMOV V17.B16, V22.B16
-	WORD $0x4e71cc96 // fmla v22.2d, v4.2d, v17.2d
-	VMOV V17.B16, V23.B16
-	WORD $0x4e71ccd7 // fmla v23.2d, v6.2d, v17.2d
-	VMOV V17.B16, V24.B16
-	WORD $0x4e71cc58 // fmla v24.2d, v2.2d, v17.2d
+	VMOV V16.B16, V21.B16
+	WORD $0x4e70cc75 // fmla v21.2d, v3.2d, v16.2d
+	VMOV V16.B16, V22.B16
+	WORD $0x4e70ccb6 // fmla v22.2d, v5.2d, v16.2d
+	VMOV V16.B16, V23.B16
+	WORD $0x4e70cdf7 // fmla v23.2d, v15.2d, v16.2d
+	VMOV V16.B16, V24.B16
+	WORD $0x4e70cc58 // fmla v24.2d, v2.2d, v16.2d
 	WORD $0x6e75dc63 // fmul v3.2d, v3.2d, v21.2d
-	WORD $0x6e76dc84 // fmul v4.2d, v4.2d, v22.2d
-	WORD $0x6e77dcc6 // fmul v6.2d, v6.2d, v23.2d
+	WORD $0x6e76dca5 // fmul v5.2d, v5.2d, v22.2d
+	WORD $0x6e77ddef // fmul v15.2d, v15.2d, v23.2d
 	WORD $0x6e78dc42 // fmul v2.2d, v2.2d, v24.2d
-	WORD $0x4e70d655 // fadd v21.2d, v18.2d, v16.2d
+	WORD $0x4e71d655 // fadd v21.2d, v18.2d, v17.2d
 	WORD $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
 	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
-	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
 	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	VTBL V14.B16, [V20.B16], V19.B16
-	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
+	VTBL V13.B16, [V20.B16], V19.B16
+	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
 	WORD $0x4e60d6b5 // fadd v21.2d, v21.2d, v0.2d
 	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
 	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
 	WORD $0x4e73d400 // fadd v0.2d, v0.2d, v19.2d
-	WORD $0x6e63fe10 // fdiv v16.2d, v16.2d, v3.2d
-	WORD $0x6e64feb5 // fdiv v21.2d, v21.2d, v4.2d
-	WORD $0x6e66fe52 // fdiv v18.2d, v18.2d, v6.2d
+	WORD $0x6e63fe31 // fdiv v17.2d, v17.2d, v3.2d
+	WORD $0x6e65feb5 // fdiv v21.2d, v21.2d, v5.2d
+	WORD $0x6e6ffe52 // fdiv v18.2d, v18.2d, v15.2d
 	WORD $0x6e62fe94 // fdiv v20.2d, v20.2d, v2.2d
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VST1 [V16.S4], (R27)
+	VST1 [V17.S4], (R27)
 	TBZ $1, R2, 6(PC)
-	VST1 V16.D[0], (R27)
+	VST1 V17.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VST1 V16.S[2], (R27)
+	VST1 V17.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VST1 V16.S[0], (R27)
+	VST1 V17.S[0], (R27)
 	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
 	ADD $8, R8, R27
 	TBZ $2, R3, 2(PC)
@@ -21263,16 +21266,16 @@ l54:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V7.B16, [V0.B16], V2.B16
+	VTBL V6.B16, [V0.B16], V2.B16
 	FMOVD F2, 0(R8)
-	VTBL V5.B16, [V0.B16], V0.B16
+	VTBL V4.B16, [V0.B16], V0.B16
 	FMOVD F0, 8(R8)
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V7.B16, [V1.B16], V0.B16
+	VTBL V6.B16, [V1.B16], V0.B16
 	FMOVD F0, 0(R8)
-	VTBL V5.B16, [V1.B16], V1.B16
+	VTBL V4.B16, [V1.B16], V1.B16
 	FMOVD F1, 8(R8)
 
 l55:
@@ -21319,7 +21322,7 @@ l60:
 	MOVD 48(R0), R8
 	ADD $88, R0, R9
 	VLD1R (R9), [V8.D2]
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
 	MOVD 24(R0), R9
 	CMP $1, R9
 	BLT l61
@@ -21337,14 +21340,14 @@ l62:
 	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
 	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
 	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
-	VMOV V17.B16, V13.B16
-	WORD $0x4e71cd0d // fmla v13.2d, v8.2d, v17.2d
+	VMOV V16.B16, V13.B16
+	WORD $0x4e70cd0d // fmla v13.2d, v8.2d, v16.2d
 	WORD $0x6e6ddd0d // fmul v13.2d, v8.2d, v13.2d
 	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
 	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
 	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
 	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	WORD $0x6e6dfe0d // fdiv v13.2d, v16.2d, v13.2d
+	WORD $0x6e6dfded // fdiv v13.2d, v15.2d, v13.2d
 	WORD $0x6e6ddc09 // fmul v9.2d, v0.2d, v13.2d
 	WORD $0x6e6ddc2a // fmul v10.2d, v1.2d, v13.2d
 	WORD $0x6e6ddc4b // fmul v11.2d, v2.2d, v13.2d
@@ -21357,7 +21360,7 @@ l62:
 	FMOVD F11, 16(R7)
 	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
 	FMOVD F13, 24(R7)
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
 	SUB $1, R9, R9
@@ -21413,7 +21416,7 @@ l67:
 	MOVD 48(R0), R8
 	ADD $88, R0, R9
 	VLD1R (R9), [V2.D2]
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
 	MOVD 24(R0), R9
 	CMP $1, R9
 	BLT l68
@@ -21422,15 +21425,15 @@ l69:
 	FMOVD 0(R5), F3
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
-	VMOV V17.B16, V4.B16
-	WORD $0x4e71cc44 // fmla v4.2d, v2.2d, v17.2d
+	VMOV V16.B16, V4.B16
+	WORD $0x4e70cc44 // fmla v4.2d, v2.2d, v16.2d
 	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x6e64fe04 // fdiv v4.2d, v16.2d, v4.2d
+	WORD $0x6e64fde4 // fdiv v4.2d, v15.2d, v4.2d
 	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	FMOVD F4, 0(R7)
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
 	SUB $1, R9, R9
@@ -21497,7 +21500,7 @@ l73:
 	MOVD 48(R0), R9
 	ADD $88, R0, R10
 	VLD1R (R10), [V2.D2]
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
 	MOVD 24(R0), R10
 	CMP $1, R10
 	BLT l74
@@ -21517,11 +21520,11 @@ l75:
 	VLD1 (R27), V3.S[0]
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
-	VMOV V17.B16, V4.B16
-	WORD $0x4e71cc44 // fmla v4.2d, v2.2d, v17.2d
+	VMOV V16.B16, V4.B16
+	WORD $0x4e70cc44 // fmla v4.2d, v2.2d, v16.2d
 	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x6e64fe04 // fdiv v4.2d, v16.2d, v4.2d
+	WORD $0x6e64fde4 // fdiv v4.2d, v15.2d, v4.2d
 	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	ADD $0, R8, R27
@@ -21535,7 +21538,7 @@ l75:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VST1 V4.S[0], (R27)
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
 	ADD R7<<2, R6, R6
 	ADD R9<<2, R8, R8
 	SUB $1, R10, R10
@@ -21595,7 +21598,7 @@ l13:
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V0.D2]
-	WORD $0x6ee9e501 // fcmgt v1.2d, v8.2d, v9.2d
+	WORD $0x6ee8e4e1 // fcmgt v1.2d, v7.2d, v8.2d
 	ADD $8, R8, R8
 	VLD1R (R8), [V2.D2]
 	VBIT V1.B16, V2.B16, V0.B16
@@ -21649,7 +21652,7 @@ l50:
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V0.D2]
-	WORD $0x6ee9e501 // fcmgt v1.2d, v8.2d, v9.2d
+	WORD $0x6ee8e4e1 // fcmgt v1.2d, v7.2d, v8.2d
 	ADD $8, R8, R8
 	VLD1R (R8), [V2.D2]
 	VBIT V1.B16, V2.B16, V0.B16
@@ -21657,7 +21660,7 @@ l50:
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V1.D2]
-	WORD $0x6ee9e502 // fcmgt v2.2d, v8.2d, v9.2d
+	WORD $0x6ee8e4e2 // fcmgt v2.2d, v7.2d, v8.2d
 	ADD $8, R8, R8
 	VLD1R (R8), [V3.D2]
 	VBIT V2.B16, V3.B16, V1.B16
@@ -53530,25 +53533,25 @@ TEXT ·slidingMeanNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x4008000000000000, $0x4010000000000000, V1
 	VMOVQ $0x4014000000000000, $0x4018000000000000, V2
 	VMOVQ $0x401c000000000000, $0x4020000000000000, V3
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V4
-	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V5
-	VMOVQ $0x0706050403020100, $0x0706050403020100, V6
-	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V7
-	VMOVI $0, V8.B16
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V10
-	VMOVQ $0x4008000000000000, $0x4008000000000000, V11
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V12
-	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V13
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V14
-	VMOVQ $0x4020000000000000, $0x4020000000000000, V15
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V16
+	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V4
+	VMOVQ $0x0706050403020100, $0x0706050403020100, V5
+	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V6
+	VMOVI $0, V7.B16
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V8
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V9
+	VMOVQ $0x4008000000000000, $0x4008000000000000, V10
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V11
+	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V12
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V13
+	VMOVQ $0x4020000000000000, $0x4020000000000000, V14
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V15
 	MOVBU 81(R0), R1
 	CMP $0, R1
 	BNE l1
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l3
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V0
 	MOVD 24(R0), R1
 	AND $7, R1, R1
 	MOVD $2, R2
@@ -53599,14 +53602,14 @@ TEXT ·slidingMeanNEON(SB), NOSPLIT, $0-8
 	MOVD 16(R0), R6
 
 l4:
-	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
 	MOVBU 80(R0), R7
 	CMP $1, R7
 	BGE l5
 
 l6:
 	ADD $104, R0, R7
-	VLD1R (R7), [V1.D2]
+	VLD1R (R7), [V2.D2]
 	MOVD 40(R0), R7
 	MUL R7, R1, R7
 	MOVD 8(R0), R8
@@ -53626,47 +53629,47 @@ l6:
 	BLT l7
 
 l8:
-	FMOVD 0(R7), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVD 8(R7), F3
+	FMOVD 0(R7), F3
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 8(R7), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	FMOVD 16(R7), F7
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
 	FMOVD 24(R7), F8
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	VEXT $8, V2.B16, V4.B16, V9.B16
-	WORD $0x4e69d449 // fadd v9.2d, v2.2d, v9.2d
-	VEXT $8, V3.B16, V2.B16, V2.B16
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	VEXT $8, V7.B16, V3.B16, V3.B16
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	VEXT $8, V3.B16, V0.B16, V9.B16
+	WORD $0x4e69d469 // fadd v9.2d, v3.2d, v9.2d
+	VEXT $8, V6.B16, V3.B16, V3.B16
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	VEXT $8, V7.B16, V6.B16, V6.B16
+	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
 	VEXT $8, V8.B16, V7.B16, V7.B16
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	WORD $0x4e69d447 // fadd v7.2d, v2.2d, v9.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e69d467 // fadd v7.2d, v3.2d, v9.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	VTBL V5.B16, [V8.B16], V3.B16
-	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
-	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
-	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
-	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	FMOVD 0(R9), F3
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	VTBL V4.B16, [V8.B16], V6.B16
+	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
+	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	FMOVD 0(R9), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	FMOVD 8(R9), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 	FMOVD 16(R9), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	FMOVD 24(R9), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x4e61cd23 // fmla v3.2d, v9.2d, v1.2d
-	WORD $0x4e61ccea // fmla v10.2d, v7.2d, v1.2d
-	WORD $0x4e61cc4b // fmla v11.2d, v2.2d, v1.2d
-	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	FMOVD F3, 0(R8)
+	WORD $0x4e62cd26 // fmla v6.2d, v9.2d, v2.2d
+	WORD $0x4e62ccea // fmla v10.2d, v7.2d, v2.2d
+	WORD $0x4e62cc6b // fmla v11.2d, v3.2d, v2.2d
+	WORD $0x4e62cd0c // fmla v12.2d, v8.2d, v2.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R8)
 	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
 	FMOVD F10, 8(R8)
 	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
@@ -53685,32 +53688,32 @@ l7:
 	AND $7, R10, R10
 	CMP $1, R10
 	BLT l9
-	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V2.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V2.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	VMOVI $0, V3.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
 	VLD1 (R27), [V3.S4]
-	TBZ $1, R3, 6(PC)
+	TBZ $1, R2, 6(PC)
 	VLD1 (R27), V3.D[0]
 	ADD $8, R27
-	TBZ $0, R3, 5(PC)
+	TBZ $0, R2, 5(PC)
 	VLD1 (R27), V3.S[2]
 	B 3(PC)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R2, 2(PC)
 	VLD1 (R27), V3.S[0]
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	VMOVI $0, V6.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	VMOVI $0, V7.B16
 	ADD $16, R7, R27
 	TBZ $2, R4, 2(PC)
@@ -53737,38 +53740,38 @@ l7:
 	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V8.S[0]
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	VEXT $8, V2.B16, V4.B16, V9.B16
-	WORD $0x4e69d449 // fadd v9.2d, v2.2d, v9.2d
-	VEXT $8, V3.B16, V2.B16, V2.B16
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	VEXT $8, V7.B16, V3.B16, V3.B16
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	VEXT $8, V3.B16, V0.B16, V9.B16
+	WORD $0x4e69d469 // fadd v9.2d, v3.2d, v9.2d
+	VEXT $8, V6.B16, V3.B16, V3.B16
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	VEXT $8, V7.B16, V6.B16, V6.B16
+	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
 	VEXT $8, V8.B16, V7.B16, V7.B16
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	WORD $0x4e69d447 // fadd v7.2d, v2.2d, v9.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e69d467 // fadd v7.2d, v3.2d, v9.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	VTBL V5.B16, [V8.B16], V3.B16
-	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
-	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
-	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
-	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	VMOVI $0, V3.B16
+	VTBL V4.B16, [V8.B16], V6.B16
+	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
+	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	VMOVI $0, V6.B16
 	ADD $0, R9, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V3.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V3.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V3.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	VMOVI $0, V10.B16
 	ADD $8, R9, R27
 	TBZ $2, R3, 2(PC)
@@ -53808,22 +53811,22 @@ l7:
 	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V12.S[0]
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x4e61cd23 // fmla v3.2d, v9.2d, v1.2d
-	WORD $0x4e61ccea // fmla v10.2d, v7.2d, v1.2d
-	WORD $0x4e61cc4b // fmla v11.2d, v2.2d, v1.2d
-	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e62cd26 // fmla v6.2d, v9.2d, v2.2d
+	WORD $0x4e62ccea // fmla v10.2d, v7.2d, v2.2d
+	WORD $0x4e62cc6b // fmla v11.2d, v3.2d, v2.2d
+	WORD $0x4e62cd0c // fmla v12.2d, v8.2d, v2.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VST1 [V3.S4], (R27)
+	VST1 [V6.S4], (R27)
 	TBZ $1, R2, 6(PC)
-	VST1 V3.D[0], (R27)
+	VST1 V6.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VST1 V3.S[2], (R27)
+	VST1 V6.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VST1 V3.S[0], (R27)
+	VST1 V6.S[0], (R27)
 	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
 	ADD $8, R8, R27
 	TBZ $2, R3, 2(PC)
@@ -53868,8 +53871,8 @@ l9:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V6.B16, [V0.B16], V0.B16
-	FMOVD F0, 0(R8)
+	VTBL V5.B16, [V1.B16], V1.B16
+	FMOVD F1, 0(R8)
 
 l10:
 	ADD $1, R1, R1
@@ -53964,39 +53967,39 @@ l16:
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	FMOVD 8(R7), F3
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	FMOVD 16(R7), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 16(R7), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
 	FMOVD 24(R7), F9
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
 	WORD $0x4e62d46a // fadd v10.2d, v3.2d, v2.2d
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
+	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	VTBL V13.B16, [V9.B16], V4.B16
+	VTBL V12.B16, [V9.B16], V8.B16
 	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
 	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
 	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
 	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	FMOVD 0(R9), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	FMOVD 0(R9), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
 	FMOVD 8(R9), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 16(R9), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVD 16(R9), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
 	FMOVD 24(R9), F14
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
+	WORD $0x4e61cc48 // fmla v8.2d, v2.2d, v1.2d
 	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
-	WORD $0x4e61cc6c // fmla v12.2d, v3.2d, v1.2d
+	WORD $0x4e61cc6d // fmla v13.2d, v3.2d, v1.2d
 	WORD $0x4e61cd2e // fmla v14.2d, v9.2d, v1.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	FMOVD F4, 0(R8)
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	FMOVD F8, 0(R8)
 	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
 	FMOVD F11, 8(R8)
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	FMOVD F12, 16(R8)
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	FMOVD F13, 16(R8)
 	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
 	FMOVD F14, 24(R8)
 	ADD $32, R7, R7
@@ -54038,19 +54041,19 @@ l15:
 	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V3.S[0]
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	VMOVI $0, V4.B16
+	VMOVI $0, V8.B16
 	ADD $16, R7, R27
 	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V4.S4]
+	VLD1 (R27), [V8.S4]
 	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V4.D[0]
+	VLD1 (R27), V8.D[0]
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V4.S[2]
+	VLD1 (R27), V8.S[2]
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V4.S[0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	VLD1 (R27), V8.S[0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
 	VMOVI $0, V9.B16
 	ADD $24, R7, R27
 	TBZ $2, R5, 2(PC)
@@ -54065,29 +54068,29 @@ l15:
 	VLD1 (R27), V9.S[0]
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
 	WORD $0x4e62d46a // fadd v10.2d, v3.2d, v2.2d
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
+	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	VTBL V13.B16, [V9.B16], V4.B16
+	VTBL V12.B16, [V9.B16], V8.B16
 	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
 	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
 	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
 	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	VMOVI $0, V4.B16
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	VMOVI $0, V8.B16
 	ADD $0, R9, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V4.S4]
+	VLD1 (R27), [V8.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V4.D[0]
+	VLD1 (R27), V8.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V4.S[2]
+	VLD1 (R27), V8.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V4.S[0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	VLD1 (R27), V8.S[0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
 	VMOVI $0, V11.B16
 	ADD $8, R9, R27
 	TBZ $2, R3, 2(PC)
@@ -54101,19 +54104,19 @@ l15:
 	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V11.S[0]
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
 	ADD $16, R9, R27
 	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V12.S4]
+	VLD1 (R27), [V13.S4]
 	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V12.D[0]
+	VLD1 (R27), V13.D[0]
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V12.S[2]
+	VLD1 (R27), V13.S[2]
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V12.S[0]
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	VLD1 (R27), V13.S[0]
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
 	VMOVI $0, V14.B16
 	ADD $24, R9, R27
 	TBZ $2, R5, 2(PC)
@@ -54127,22 +54130,22 @@ l15:
 	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V14.S[0]
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
+	WORD $0x4e61cc48 // fmla v8.2d, v2.2d, v1.2d
 	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
-	WORD $0x4e61cc6c // fmla v12.2d, v3.2d, v1.2d
+	WORD $0x4e61cc6d // fmla v13.2d, v3.2d, v1.2d
 	WORD $0x4e61cd2e // fmla v14.2d, v9.2d, v1.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VST1 [V4.S4], (R27)
+	VST1 [V8.S4], (R27)
 	TBZ $1, R2, 6(PC)
-	VST1 V4.D[0], (R27)
+	VST1 V8.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VST1 V4.S[2], (R27)
+	VST1 V8.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VST1 V4.S[0], (R27)
+	VST1 V8.S[0], (R27)
 	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
 	ADD $8, R8, R27
 	TBZ $2, R3, 2(PC)
@@ -54155,18 +54158,18 @@ l15:
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
 	VST1 V11.S[0], (R27)
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
 	ADD $16, R8, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V12.S4], (R27)
+	VST1 [V13.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V12.D[0], (R27)
+	VST1 V13.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V12.S[2], (R27)
+	VST1 V13.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V12.S[0], (R27)
+	VST1 V13.S[0], (R27)
 	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
@@ -54187,9 +54190,9 @@ l17:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V6.B16, [V0.B16], V1.B16
+	VTBL V5.B16, [V0.B16], V1.B16
 	FMOVD F1, 0(R8)
-	VTBL V5.B16, [V0.B16], V0.B16
+	VTBL V4.B16, [V0.B16], V0.B16
 	FMOVD F0, 8(R8)
 
 l18:
@@ -54497,6 +54500,7 @@ l1:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l40
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
 	MOVD 24(R0), R1
 	AND $7, R1, R1
 	MOVD $2, R2
@@ -54576,7 +54580,7 @@ l43:
 	VLD1R (R10), [V11.D2]
 	WORD $0x4e60d56c // fadd v12.2d, v11.2d, v0.2d
 	WORD $0x4e61d56d // fadd v13.2d, v11.2d, v1.2d
-	WORD $0x4e62d56e // fadd v14.2d, v11.2d, v2.2d
+	WORD $0x4e62d56f // fadd v15.2d, v11.2d, v2.2d
 	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
 	MOVD 24(R0), R10
 	CMP $8, R10
@@ -54591,7 +54595,7 @@ l45:
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	FMOVD 24(R7), F19
 	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	VEXT $8, V16.B16, V4.B16, V20.B16
+	VEXT $8, V16.B16, V6.B16, V20.B16
 	WORD $0x4e74d614 // fadd v20.2d, v16.2d, v20.2d
 	VEXT $8, V17.B16, V16.B16, V21.B16
 	WORD $0x4e75d635 // fadd v21.2d, v17.2d, v21.2d
@@ -54604,7 +54608,7 @@ l45:
 	WORD $0x4e76d6f7 // fadd v23.2d, v23.2d, v22.2d
 	WORD $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
 	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	VTBL V5.B16, [V23.B16], V22.B16
+	VTBL V4.B16, [V23.B16], V22.B16
 	WORD $0x4e67d694 // fadd v20.2d, v20.2d, v7.2d
 	WORD $0x4e67d718 // fadd v24.2d, v24.2d, v7.2d
 	WORD $0x4e67d6b5 // fadd v21.2d, v21.2d, v7.2d
@@ -54612,13 +54616,13 @@ l45:
 	WORD $0x4e76d4e7 // fadd v7.2d, v7.2d, v22.2d
 	WORD $0x4eecd556 // fsub v22.2d, v10.2d, v12.2d
 	WORD $0x4eedd559 // fsub v25.2d, v10.2d, v13.2d
-	WORD $0x4eeed55a // fsub v26.2d, v10.2d, v14.2d
+	WORD $0x4eefd55a // fsub v26.2d, v10.2d, v15.2d
 	WORD $0x4eebd55b // fsub v27.2d, v10.2d, v11.2d
 	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
-	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
+	WORD $0x6e6fde52 // fmul v18.2d, v18.2d, v15.2d
 	WORD $0x6e6bde73 // fmul v19.2d, v19.2d, v11.2d
-	VEXT $8, V16.B16, V4.B16, V28.B16
+	VEXT $8, V16.B16, V6.B16, V28.B16
 	WORD $0x4e7cd61c // fadd v28.2d, v16.2d, v28.2d
 	VEXT $8, V17.B16, V16.B16, V16.B16
 	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
@@ -54631,7 +54635,7 @@ l45:
 	WORD $0x4e71d673 // fadd v19.2d, v19.2d, v17.2d
 	WORD $0x4e7cd610 // fadd v16.2d, v16.2d, v28.2d
 	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
-	VTBL V5.B16, [V19.B16], V17.B16
+	VTBL V4.B16, [V19.B16], V17.B16
 	WORD $0x4e68d79c // fadd v28.2d, v28.2d, v8.2d
 	WORD $0x4e68d652 // fadd v18.2d, v18.2d, v8.2d
 	WORD $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
@@ -54641,10 +54645,10 @@ l45:
 	WORD $0x4e79cf12 // fmla v18.2d, v24.2d, v25.2d
 	WORD $0x4e7aceb0 // fmla v16.2d, v21.2d, v26.2d
 	WORD $0x4e7bcef3 // fmla v19.2d, v23.2d, v27.2d
-	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
 	FMOVD 0(R9), F17
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	FMOVD 8(R9), F20
@@ -54729,7 +54733,7 @@ l44:
 	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V19.S[0]
 	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	VEXT $8, V16.B16, V4.B16, V20.B16
+	VEXT $8, V16.B16, V6.B16, V20.B16
 	WORD $0x4e74d614 // fadd v20.2d, v16.2d, v20.2d
 	VEXT $8, V17.B16, V16.B16, V21.B16
 	WORD $0x4e75d635 // fadd v21.2d, v17.2d, v21.2d
@@ -54742,7 +54746,7 @@ l44:
 	WORD $0x4e76d6f7 // fadd v23.2d, v23.2d, v22.2d
 	WORD $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
 	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	VTBL V5.B16, [V23.B16], V22.B16
+	VTBL V4.B16, [V23.B16], V22.B16
 	WORD $0x4e67d694 // fadd v20.2d, v20.2d, v7.2d
 	WORD $0x4e67d718 // fadd v24.2d, v24.2d, v7.2d
 	WORD $0x4e67d6b5 // fadd v21.2d, v21.2d, v7.2d
@@ -54750,13 +54754,13 @@ l44:
 	WORD $0x4e76d4e7 // fadd v7.2d, v7.2d, v22.2d
 	WORD $0x4eecd556 // fsub v22.2d, v10.2d, v12.2d
 	WORD $0x4eedd559 // fsub v25.2d, v10.2d, v13.2d
-	WORD $0x4eeed55a // fsub v26.2d, v10.2d, v14.2d
+	WORD $0x4eefd55a // fsub v26.2d, v10.2d, v15.2d
 	WORD $0x4eebd54a // fsub v10.2d, v10.2d, v11.2d
 	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
-	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
+	WORD $0x6e6fde52 // fmul v18.2d, v18.2d, v15.2d
 	WORD $0x6e6bde73 // fmul v19.2d, v19.2d, v11.2d
-	VEXT $8, V16.B16, V4.B16, V11.B16
+	VEXT $8, V16.B16, V6.B16, V11.B16
 	WORD $0x4e6bd60b // fadd v11.2d, v16.2d, v11.2d
 	VEXT $8, V17.B16, V16.B16, V16.B16
 	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
@@ -54769,7 +54773,7 @@ l44:
 	WORD $0x4e71d673 // fadd v19.2d, v19.2d, v17.2d
 	WORD $0x4e6bd610 // fadd v16.2d, v16.2d, v11.2d
 	WORD $0x4e6cd673 // fadd v19.2d, v19.2d, v12.2d
-	VTBL V5.B16, [V19.B16], V13.B16
+	VTBL V4.B16, [V19.B16], V13.B16
 	WORD $0x4e68d56b // fadd v11.2d, v11.2d, v8.2d
 	WORD $0x4e68d58c // fadd v12.2d, v12.2d, v8.2d
 	WORD $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
@@ -54805,19 +54809,19 @@ l44:
 	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V13.S[0]
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
 	ADD $16, R9, R27
 	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V14.S4]
+	VLD1 (R27), [V15.S4]
 	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V14.D[0]
+	VLD1 (R27), V15.D[0]
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V14.S[2]
+	VLD1 (R27), V15.S[2]
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V14.S[0]
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	VLD1 (R27), V15.S[0]
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	VMOVI $0, V17.B16
 	ADD $24, R9, R27
 	TBZ $2, R5, 2(PC)
@@ -54833,7 +54837,7 @@ l44:
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
 	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
-	WORD $0x4e69ce0e // fmla v14.2d, v16.2d, v9.2d
+	WORD $0x4e69ce0f // fmla v15.2d, v16.2d, v9.2d
 	WORD $0x4e69ce71 // fmla v17.2d, v19.2d, v9.2d
 	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
 	ADD $0, R8, R27
@@ -54859,18 +54863,18 @@ l44:
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
 	VST1 V13.S[0], (R27)
-	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
 	ADD $16, R8, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V14.S4], (R27)
+	VST1 [V15.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V14.D[0], (R27)
+	VST1 V15.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V14.S[2], (R27)
+	VST1 V15.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V14.S[0], (R27)
+	VST1 V15.S[0], (R27)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
@@ -54891,12 +54895,12 @@ l46:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V6.B16, [V7.B16], V7.B16
+	VTBL V5.B16, [V7.B16], V7.B16
 	FMOVD F7, 0(R8)
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V6.B16, [V8.B16], V8.B16
+	VTBL V5.B16, [V8.B16], V8.B16
 	FMOVD F8, 0(R8)
 
 l47:
@@ -54986,11 +54990,11 @@ l51:
 	MOVD 56(R0), R10
 	ADD R9<<2, R10, R9
 	ADD $88, R0, R10
-	VLD1R (R10), [V4.D2]
-	WORD $0x4e69d48e // fadd v14.2d, v4.2d, v9.2d
-	WORD $0x4e6ad48f // fadd v15.2d, v4.2d, v10.2d
-	WORD $0x4e6bd491 // fadd v17.2d, v4.2d, v11.2d
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	VLD1R (R10), [V13.D2]
+	WORD $0x4e68d5ae // fadd v14.2d, v13.2d, v8.2d
+	WORD $0x4e69d5b0 // fadd v16.2d, v13.2d, v9.2d
+	WORD $0x4e6ad5b1 // fadd v17.2d, v13.2d, v10.2d
+	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
 	MOVD 24(R0), R10
 	LSL $1, R10, R10
 	CMP $8, R10
@@ -55010,26 +55014,26 @@ l53:
 	WORD $0x4e74d6b8 // fadd v24.2d, v21.2d, v20.2d
 	WORD $0x4e72d6f7 // fadd v23.2d, v23.2d, v18.2d
 	WORD $0x4e76d718 // fadd v24.2d, v24.2d, v22.2d
-	VTBL V13.B16, [V24.B16], V25.B16
+	VTBL V12.B16, [V24.B16], V25.B16
 	WORD $0x4e60d65a // fadd v26.2d, v18.2d, v0.2d
 	WORD $0x4e60d6d6 // fadd v22.2d, v22.2d, v0.2d
 	WORD $0x4e60d6f7 // fadd v23.2d, v23.2d, v0.2d
 	WORD $0x4e60d718 // fadd v24.2d, v24.2d, v0.2d
 	WORD $0x4e79d400 // fadd v0.2d, v0.2d, v25.2d
 	WORD $0x4eeed479 // fsub v25.2d, v3.2d, v14.2d
-	WORD $0x4eefd47b // fsub v27.2d, v3.2d, v15.2d
+	WORD $0x4ef0d47b // fsub v27.2d, v3.2d, v16.2d
 	WORD $0x4ef1d47c // fsub v28.2d, v3.2d, v17.2d
-	WORD $0x4ee4d47d // fsub v29.2d, v3.2d, v4.2d
+	WORD $0x4eedd47d // fsub v29.2d, v3.2d, v13.2d
 	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
-	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
+	WORD $0x6e70de73 // fmul v19.2d, v19.2d, v16.2d
 	WORD $0x6e71de94 // fmul v20.2d, v20.2d, v17.2d
-	WORD $0x6e64deb5 // fmul v21.2d, v21.2d, v4.2d
+	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
 	WORD $0x4e72d67e // fadd v30.2d, v19.2d, v18.2d
 	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
 	WORD $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
 	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
 	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	VTBL V13.B16, [V21.B16], V20.B16
+	VTBL V12.B16, [V21.B16], V20.B16
 	WORD $0x4e61d652 // fadd v18.2d, v18.2d, v1.2d
 	WORD $0x4e61d7de // fadd v30.2d, v30.2d, v1.2d
 	WORD $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
@@ -55039,10 +55043,10 @@ l53:
 	WORD $0x4e7bcede // fmla v30.2d, v22.2d, v27.2d
 	WORD $0x4e7ccef3 // fmla v19.2d, v23.2d, v28.2d
 	WORD $0x4e7dcf15 // fmla v21.2d, v24.2d, v29.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
 	FMOVD 0(R9), F20
 	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
 	FMOVD 8(R9), F22
@@ -55133,33 +55137,33 @@ l52:
 	WORD $0x4e74d6b8 // fadd v24.2d, v21.2d, v20.2d
 	WORD $0x4e72d6f7 // fadd v23.2d, v23.2d, v18.2d
 	WORD $0x4e76d718 // fadd v24.2d, v24.2d, v22.2d
-	VTBL V13.B16, [V24.B16], V25.B16
+	VTBL V12.B16, [V24.B16], V25.B16
 	WORD $0x4e60d65a // fadd v26.2d, v18.2d, v0.2d
 	WORD $0x4e60d6d6 // fadd v22.2d, v22.2d, v0.2d
 	WORD $0x4e60d6f7 // fadd v23.2d, v23.2d, v0.2d
 	WORD $0x4e60d718 // fadd v24.2d, v24.2d, v0.2d
 	WORD $0x4e79d400 // fadd v0.2d, v0.2d, v25.2d
 	WORD $0x4eeed479 // fsub v25.2d, v3.2d, v14.2d
-	WORD $0x4eefd47b // fsub v27.2d, v3.2d, v15.2d
+	WORD $0x4ef0d47b // fsub v27.2d, v3.2d, v16.2d
 	WORD $0x4ef1d47c // fsub v28.2d, v3.2d, v17.2d
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
 	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
-	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
+	WORD $0x6e70de73 // fmul v19.2d, v19.2d, v16.2d
 	WORD $0x6e71de94 // fmul v20.2d, v20.2d, v17.2d
-	WORD $0x6e64deb5 // fmul v21.2d, v21.2d, v4.2d
-	WORD $0x4e72d664 // fadd v4.2d, v19.2d, v18.2d
+	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
+	WORD $0x4e72d66d // fadd v13.2d, v19.2d, v18.2d
 	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
 	WORD $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
 	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
-	WORD $0x4e64d6b5 // fadd v21.2d, v21.2d, v4.2d
-	VTBL V13.B16, [V21.B16], V14.B16
+	WORD $0x4e6dd6b5 // fadd v21.2d, v21.2d, v13.2d
+	VTBL V12.B16, [V21.B16], V14.B16
 	WORD $0x4e61d652 // fadd v18.2d, v18.2d, v1.2d
-	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
 	WORD $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
 	WORD $0x4e61d6b5 // fadd v21.2d, v21.2d, v1.2d
 	WORD $0x4e6ed421 // fadd v1.2d, v1.2d, v14.2d
 	WORD $0x4e79cf52 // fmla v18.2d, v26.2d, v25.2d
-	WORD $0x4e7bcec4 // fmla v4.2d, v22.2d, v27.2d
+	WORD $0x4e7bcecd // fmla v13.2d, v22.2d, v27.2d
 	WORD $0x4e7ccef3 // fmla v19.2d, v23.2d, v28.2d
 	WORD $0x4e63cf15 // fmla v21.2d, v24.2d, v3.2d
 	VMOVI $0, V3.B16
@@ -55188,19 +55192,19 @@ l52:
 	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V14.S[0]
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
 	ADD $16, R9, R27
 	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V15.S4]
+	VLD1 (R27), [V16.S4]
 	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V15.D[0]
+	VLD1 (R27), V16.D[0]
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V15.S[2]
+	VLD1 (R27), V16.S[2]
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V15.S[0]
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	VMOVI $0, V17.B16
 	ADD $24, R9, R27
 	TBZ $2, R5, 2(PC)
@@ -55215,8 +55219,8 @@ l52:
 	VLD1 (R27), V17.S[0]
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	WORD $0x4e62ce43 // fmla v3.2d, v18.2d, v2.2d
-	WORD $0x4e62cc8e // fmla v14.2d, v4.2d, v2.2d
-	WORD $0x4e62ce6f // fmla v15.2d, v19.2d, v2.2d
+	WORD $0x4e62cdae // fmla v14.2d, v13.2d, v2.2d
+	WORD $0x4e62ce70 // fmla v16.2d, v19.2d, v2.2d
 	WORD $0x4e62ceb1 // fmla v17.2d, v21.2d, v2.2d
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
 	ADD $0, R8, R27
@@ -55242,18 +55246,18 @@ l52:
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
 	VST1 V14.S[0], (R27)
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
 	ADD $16, R8, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V15.S4], (R27)
+	VST1 [V16.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V15.D[0], (R27)
+	VST1 V16.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V15.S[2], (R27)
+	VST1 V16.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V15.S[0], (R27)
+	VST1 V16.S[0], (R27)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
@@ -55274,16 +55278,16 @@ l54:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V6.B16, [V0.B16], V2.B16
+	VTBL V5.B16, [V0.B16], V2.B16
 	FMOVD F2, 0(R8)
-	VTBL V5.B16, [V0.B16], V0.B16
+	VTBL V4.B16, [V0.B16], V0.B16
 	FMOVD F0, 8(R8)
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V6.B16, [V1.B16], V0.B16
+	VTBL V5.B16, [V1.B16], V0.B16
 	FMOVD F0, 0(R8)
-	VTBL V5.B16, [V1.B16], V1.B16
+	VTBL V4.B16, [V1.B16], V1.B16
 	FMOVD F1, 8(R8)
 
 l55:
@@ -55341,7 +55345,7 @@ l60:
 	ADD R10<<2, R11, R10
 	ADD $88, R0, R11
 	VLD1R (R11), [V10.D2]
-	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
 	MOVD 24(R0), R11
 	CMP $1, R11
 	BLT l61
@@ -55351,32 +55355,32 @@ l62:
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	FMOVD 8(R5), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVD 16(R5), F13
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	FMOVD 16(R5), F14
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
 	FMOVD 24(R5), F15
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
 	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
-	WORD $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
+	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
 	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
 	WORD $0x4eead530 // fsub v16.2d, v9.2d, v10.2d
 	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
 	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
-	WORD $0x6e6addad // fmul v13.2d, v13.2d, v10.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
 	WORD $0x6e6addef // fmul v15.2d, v15.2d, v10.2d
 	WORD $0x4e64d564 // fadd v4.2d, v11.2d, v4.2d
 	WORD $0x4e65d585 // fadd v5.2d, v12.2d, v5.2d
-	WORD $0x4e66d5a6 // fadd v6.2d, v13.2d, v6.2d
+	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
 	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
 	VMOV V4.B16, V11.B16
 	WORD $0x4e70cc0b // fmla v11.2d, v0.2d, v16.2d
 	VMOV V5.B16, V12.B16
 	WORD $0x4e70cc2c // fmla v12.2d, v1.2d, v16.2d
-	VMOV V6.B16, V13.B16
-	WORD $0x4e70cc4d // fmla v13.2d, v2.2d, v16.2d
+	VMOV V6.B16, V14.B16
+	WORD $0x4e70cc4e // fmla v14.2d, v2.2d, v16.2d
 	VMOV V7.B16, V15.B16
 	WORD $0x4e70cc6f // fmla v15.2d, v3.2d, v16.2d
-	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
 	FMOVD 0(R10), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	FMOVD 8(R10), F17
@@ -55387,7 +55391,7 @@ l62:
 	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
 	WORD $0x4e68cd70 // fmla v16.2d, v11.2d, v8.2d
 	WORD $0x4e68cd91 // fmla v17.2d, v12.2d, v8.2d
-	WORD $0x4e68cdb2 // fmla v18.2d, v13.2d, v8.2d
+	WORD $0x4e68cdd2 // fmla v18.2d, v14.2d, v8.2d
 	WORD $0x4e68cdf3 // fmla v19.2d, v15.2d, v8.2d
 	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
 	FMOVD F16, 0(R7)
@@ -55464,7 +55468,7 @@ l67:
 	ADD R10<<2, R11, R10
 	ADD $88, R0, R11
 	VLD1R (R11), [V4.D2]
-	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
 	MOVD 24(R0), R11
 	CMP $1, R11
 	BLT l68
@@ -55478,7 +55482,7 @@ l69:
 	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
 	VMOV V1.B16, V5.B16
 	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
-	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
 	FMOVD 0(R10), F6
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
@@ -55562,7 +55566,7 @@ l73:
 	ADD R11<<2, R12, R11
 	ADD $88, R0, R12
 	VLD1R (R12), [V4.D2]
-	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
 	MOVD 24(R0), R12
 	CMP $1, R12
 	BLT l74
@@ -55587,7 +55591,7 @@ l75:
 	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
 	VMOV V1.B16, V5.B16
 	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
-	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
 	VMOVI $0, V6.B16
 	ADD $0, R11, R27
 	TBZ $2, R5, 2(PC)
@@ -55666,7 +55670,7 @@ l5:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VLD1R (R8), [V0.D2]
+	VLD1R (R8), [V1.D2]
 	B l6
 
 l13:
@@ -55674,7 +55678,7 @@ l13:
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V0.D2]
-	WORD $0x6ee8e4e1 // fcmgt v1.2d, v7.2d, v8.2d
+	WORD $0x6ee7e4c1 // fcmgt v1.2d, v6.2d, v7.2d
 	ADD $8, R8, R8
 	VLD1R (R8), [V2.D2]
 	VBIT V1.B16, V2.B16, V0.B16
@@ -55728,7 +55732,7 @@ l50:
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V0.D2]
-	WORD $0x6ee8e4e1 // fcmgt v1.2d, v7.2d, v8.2d
+	WORD $0x6ee7e4c1 // fcmgt v1.2d, v6.2d, v7.2d
 	ADD $8, R8, R8
 	VLD1R (R8), [V2.D2]
 	VBIT V1.B16, V2.B16, V0.B16
@@ -55736,7 +55740,7 @@ l50:
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V1.D2]
-	WORD $0x6ee8e4e2 // fcmgt v2.2d, v7.2d, v8.2d
+	WORD $0x6ee7e4c2 // fcmgt v2.2d, v6.2d, v7.2d
 	ADD $8, R8, R8
 	VLD1R (R8), [V3.D2]
 	VBIT V2.B16, V3.B16, V1.B16
@@ -63574,6 +63578,266 @@ l1:
 l4:
 
 l3:
+	RET
+
+TEXT ·transposeNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVBU 40(R0), R1
+	CMP $0, R1
+	BNE l1
+	MOVD 16(R0), R1
+	MOVD 32(R0), R2
+	MOVD $0, R3
+
+l3:
+	MOVD 0(R0), R4
+	MUL R2, R3, R5
+	ADD R5<<2, R4, R5
+	MOVD 8(R0), R4
+	ADD R3<<2, R4, R4
+	MOVD 24(R0), R6
+	CMP $4, R6
+	BLT l4
+
+l5:
+	FMOVQ 0(R5), F0
+	ADD R2<<2, R5, R7
+	FMOVQ 0(R7), F1
+	ADD R2<<2, R7, R7
+	FMOVQ 0(R7), F2
+	ADD R2<<2, R7, R7
+	FMOVQ 0(R7), F3
+	VUZP1 V1.S4, V0.S4, V4.S4
+	VUZP2 V1.S4, V0.S4, V1.S4
+	VUZP1 V3.S4, V2.S4, V0.S4
+	VUZP2 V3.S4, V2.S4, V3.S4
+	VUZP1 V0.S4, V4.S4, V2.S4
+	VUZP2 V0.S4, V4.S4, V0.S4
+	VUZP1 V3.S4, V1.S4, V4.S4
+	VUZP2 V3.S4, V1.S4, V3.S4
+	FMOVQ F2, 0(R4)
+	ADD R1<<2, R4, R7
+	FMOVQ F4, 0(R7)
+	ADD R1<<2, R7, R7
+	FMOVQ F0, 0(R7)
+	ADD R1<<2, R7, R7
+	FMOVQ F3, 0(R7)
+	ADD $16, R5, R5
+	LSL $2, R1, R7
+	ADD R7<<2, R4, R4
+	SUB $4, R6, R6
+	CMP $4, R6
+	BGE l5
+
+l4:
+	CMP $1, R6
+	BLT l6
+	ADD $0, R6, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	LSL $0, R6, R6
+	VMOVI $0, V0.B16
+	ADD $0, R5, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V0.S[0]
+	ADD R2<<2, R5, R5
+	VMOVI $0, V1.B16
+	ADD $0, R5, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V1.S[0]
+	ADD R2<<2, R5, R5
+	VMOVI $0, V2.B16
+	ADD $0, R5, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	ADD R2<<2, R5, R5
+	VMOVI $0, V3.B16
+	ADD $0, R5, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V3.S[0]
+	VUZP1 V1.S4, V0.S4, V4.S4
+	VUZP2 V1.S4, V0.S4, V1.S4
+	VUZP1 V3.S4, V2.S4, V0.S4
+	VUZP2 V3.S4, V2.S4, V3.S4
+	VUZP1 V0.S4, V4.S4, V2.S4
+	VUZP2 V0.S4, V4.S4, V0.S4
+	VUZP1 V3.S4, V1.S4, V4.S4
+	VUZP2 V3.S4, V1.S4, V3.S4
+	FMOVQ F2, 0(R4)
+	ADD R1<<2, R4, R4
+	FMOVQ F4, 0(R4)
+	ADD R1<<2, R4, R4
+	FMOVQ F0, 0(R4)
+	ADD R1<<2, R4, R4
+	FMOVQ F3, 0(R4)
+
+l6:
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT l3
+	B l2
+
+l1:
+	MOVD 16(R0), R1
+	MOVD 32(R0), R2
+	MOVD $0, R3
+
+l7:
+	MOVD 0(R0), R4
+	MUL R2, R3, R5
+	ADD R5<<2, R4, R5
+	MOVD 8(R0), R4
+	ADD R3<<2, R4, R4
+	MOVD 24(R0), R6
+	CMP $4, R6
+	BLT l8
+
+l9:
+	FMOVQ 0(R4), F0
+	ADD R1<<2, R4, R7
+	FMOVQ 0(R7), F1
+	ADD R1<<2, R7, R7
+	FMOVQ 0(R7), F2
+	ADD R1<<2, R7, R7
+	FMOVQ 0(R7), F3
+	VUZP1 V1.S4, V0.S4, V4.S4
+	VUZP2 V1.S4, V0.S4, V1.S4
+	VUZP1 V3.S4, V2.S4, V0.S4
+	VUZP2 V3.S4, V2.S4, V3.S4
+	VUZP1 V0.S4, V4.S4, V2.S4
+	VUZP2 V0.S4, V4.S4, V0.S4
+	VUZP1 V3.S4, V1.S4, V4.S4
+	VUZP2 V3.S4, V1.S4, V3.S4
+	FMOVQ F2, 0(R5)
+	ADD R2<<2, R5, R7
+	FMOVQ F4, 0(R7)
+	ADD R2<<2, R7, R7
+	FMOVQ F0, 0(R7)
+	ADD R2<<2, R7, R7
+	FMOVQ F3, 0(R7)
+	ADD $16, R5, R5
+	LSL $2, R1, R7
+	ADD R7<<2, R4, R4
+	SUB $4, R6, R6
+	CMP $4, R6
+	BGE l9
+
+l8:
+	CMP $1, R6
+	BLT l10
+	ADD $0, R6, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	LSL $0, R6, R6
+	FMOVQ 0(R4), F0
+	ADD R1<<2, R4, R4
+	FMOVQ 0(R4), F1
+	ADD R1<<2, R4, R4
+	FMOVQ 0(R4), F2
+	ADD R1<<2, R4, R4
+	FMOVQ 0(R4), F3
+	VUZP1 V1.S4, V0.S4, V4.S4
+	VUZP2 V1.S4, V0.S4, V1.S4
+	VUZP1 V3.S4, V2.S4, V0.S4
+	VUZP2 V3.S4, V2.S4, V3.S4
+	VUZP1 V0.S4, V4.S4, V2.S4
+	VUZP2 V0.S4, V4.S4, V0.S4
+	VUZP1 V3.S4, V1.S4, V4.S4
+	VUZP2 V3.S4, V1.S4, V3.S4
+	ADD $0, R5, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V2.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VST1 V2.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VST1 V2.S[0], (R27)
+	ADD R2<<2, R5, R5
+	ADD $0, R5, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V4.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V4.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VST1 V4.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VST1 V4.S[0], (R27)
+	ADD R2<<2, R5, R5
+	ADD $0, R5, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VST1 V0.S[0], (R27)
+	ADD R2<<2, R5, R5
+	ADD $0, R5, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VST1 V3.S[0], (R27)
+
+l10:
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT l7
+
+l2:
 	RET
 
 TEXT ·unitPivotNEON(SB), NOSPLIT, $0-8

@@ -1229,6 +1229,26 @@ func tanhAVX2(args *loop.Approximation)
 //go:noescape
 func tanhAVX512(args *loop.Approximation)
 
+// Transpose turns rows of one channel into the channels of one series, or back.
+//
+//go:noinline
+func Transpose(path isa.Path, args *loop.Transpose) {
+	switch path.ID {
+	case isa.AVX2:
+		transposeAVX2(args)
+	case isa.AVX512:
+		transposeAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func transposeAVX2(args *loop.Transpose)
+
+//go:noescape
+func transposeAVX512(args *loop.Transpose)
+
 // UnitPivot is 1, and 0 where Bits has seen only zeros.
 //
 //go:noinline

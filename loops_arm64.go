@@ -924,6 +924,21 @@ func Tanh(path isa.Path, args *loop.Approximation) {
 //go:noescape
 func tanhNEON(args *loop.Approximation)
 
+// Transpose turns rows of one channel into the channels of one series, or back.
+//
+//go:noinline
+func Transpose(path isa.Path, args *loop.Transpose) {
+	switch path.ID {
+	case isa.NEON:
+		transposeNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func transposeNEON(args *loop.Transpose)
+
 // UnitPivot is 1, and 0 where Bits has seen only zeros.
 //
 //go:noinline

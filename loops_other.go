@@ -619,6 +619,16 @@ func Tanh(path isa.Path, args *loop.Approximation) {
 	}
 }
 
+// Transpose turns rows of one channel into the channels of one series, or back.
+//
+//go:noinline
+func Transpose(path isa.Path, args *loop.Transpose) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // UnitPivot is 1, and 0 where Bits has seen only zeros.
 //
 //go:noinline

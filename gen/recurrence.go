@@ -1,8 +1,6 @@
 package main
 
 import (
-	"math"
-
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/internal/loop"
 )
@@ -51,11 +49,11 @@ func (r recurrence) decayed(y doubles, level int, u doubles) doubles {
 // It shifts in −0, which changes no bit of any sum, so a target may skip the registers that would get nothing else.
 func (r recurrence) scan(u doubles) doubles {
 	t := r.t
-	lanes, nothing := t.b.Lanes(simd.F64), t.b.F64(math.Copysign(0, -1))
+	lanes := t.b.Lanes(simd.F64)
 	for n, level := t.scanned, 0; 0 < n && n < loop.ScanLanes; n, level = 2*n, level+1 {
 		register := func(i int) simd.Vec {
 			if i < 0 || i >= t.width {
-				return nothing
+				return t.minusZero
 			}
 			return u.at(i)
 		}

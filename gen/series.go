@@ -1,6 +1,8 @@
 package main
 
 import (
+	"math"
+
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/internal/loop"
 )
@@ -18,6 +20,7 @@ type timeline struct {
 	row, channel simd.Int
 	ragged       []simd.Part // of float32: the last channels, or the last elements of a scan
 	raggedState  simd.Part   // of float64: the last channels
+	minusZero    simd.Vec    // for a scan
 	cursors      []timeCursor
 }
 
@@ -34,6 +37,7 @@ func alongTime(b *simd.Builder, backward bool, prepare journey) {
 	for dim := 1; dim <= loop.ScanDim; dim++ {
 		b.If(b.Arg("Dim").Eq(b.Int(dim)), func() {
 			t := timeline{b: b, scanned: dim, width: loop.ScanLanes / b.Lanes(simd.F64), backward: backward, channel: b.Int(0)}
+			t.minusZero = b.F64(math.Copysign(0, -1)).Var()
 			rest := t.elements().And(b.Int(loop.ScanLanes - 1))
 			for i := range t.width {
 				t.ragged = append(t.ragged, b.HalfPart(rest, i*b.Lanes(simd.F64)))

@@ -1,7 +1,9 @@
 package generic
 
 import (
+	"math"
 	"math/bits"
+	"unsafe"
 
 	"github.com/wavg/wavg/internal/check"
 )
@@ -28,11 +30,28 @@ func (s slope) total(n int) float64 {
 
 // unit is a power of two so small that n steps, weighted in such units, cannot overflow.
 func (s slope) unit(n int) float64 {
-	unit := 1 / float64(uint64(1)<<bits.Len(uint(n)))
+	unit := math.Float64frombits(uint64(1023-bits.Len(uint(n))) << 52)
 	if s == risingWeights {
 		return unit * unit
 	}
 	return unit
+}
+
+// A denominator serves many sums. A float32 result cannot tell a product with its inverse from a quotient; a float64 can.
+type denominator[F Float] float64
+
+func newDenominator[F Float](total float64) denominator[F] {
+	if unsafe.Sizeof(F(0)) == 4 {
+		return denominator[F](1 / total)
+	}
+	return denominator[F](total)
+}
+
+func (d denominator[F]) into(sum float64) F {
+	if unsafe.Sizeof(F(0)) == 4 {
+		return F(sum * float64(d))
+	}
+	return F(sum / float64(d))
 }
 
 // settleEvery steps, a running sum moves into a second one, so that rounding errors grow far more slowly than the series.
@@ -67,10 +86,10 @@ func growingMeans[F Float](dst, x []F, s slope, sum, settled []float64) {
 	clear(settled)
 	for t := range steps {
 		total += weight
-		out := dst[t*dim:][:dim]
+		out, by := dst[t*dim:][:dim], newDenominator[F](total)
 		for c, v := range x[t*dim:][:dim] {
-			sum[c] += weight * float64(v)
-			out[c] = F((settled[c] + sum[c]) / total)
+			next := sum[c] + weight*float64(v)
+			sum[c], out[c] = next, by.into(settled[c]+next)
 		}
 		weight += gain
 		if t%settleEvery == settleEvery-1 {

@@ -20,19 +20,19 @@ func WMA[F Float](dst []F, b Batch[F], window int) []F {
 	return dst
 }
 
-// movingAverage cuts each series into blocks of window steps. Every full window is then the end of one block and
-// the start of the next, so two running sums give it and nothing is ever subtracted.
+// movingAverage cuts each series into blocks one step shorter than the window. Every full window is then the tail of
+// one block and the head of the next, so two running sums give it and nothing is ever subtracted.
 // The blocks are taken last to first, which lets dst be the input.
 func movingAverage[F Float](dst []F, b *Batch[F], window int, s slope) {
 	if len(b.Data) == 0 {
 		return
 	}
-	dim, size := b.Dim, min(window, b.Len)*b.Dim
-	need := 2 * dim
+	dim, size, need := b.Dim, b.Len*b.Dim, 2*b.Dim
 	if window < b.Len {
+		size = (window - 1) * dim
 		need += size
 	}
-	var small [128]float64
+	var small [32]float64
 	space := small[:]
 	if need > len(small) {
 		buffer := scratch.Float64.Get(need)
@@ -49,115 +49,119 @@ func movingAverage[F Float](dst []F, b *Batch[F], window int, s slope) {
 		case window == 1:
 			copy(p.Dst, p.X)
 		case dim == 1:
-			if s == flatWeights {
-				slideFlat(p.Dst, p.X, size, tails)
-			} else {
-				slideRising(p.Dst, p.X, size, tails)
+			if first < len(p.X) {
+				slideChannel(p.Dst, p.X, s, tails)
 			}
 			growingMean(p.Dst[:first], p.X[:first], s)
 		default:
-			slideChannels(p.Dst, p.X, size/dim, s, sum, ramp, tails)
+			if first < len(p.X) {
+				slideChannels(p.Dst, p.X, s, sum, ramp, tails)
+			}
 			growingMeans(p.Dst[:first], p.X[:first], s, sum, ramp)
 		}
 		p.Unpack()
 	}
 }
 
-// slideFlat writes the SMA of one channel, but for the first block.
-func slideFlat[F Float](dst, x []F, window int, tails []float64) {
-	if len(x) <= window {
-		return
-	}
-	unit := flatWeights.unit(window)
-	total := unit * float64(window)
-	for lo := (len(x) - 1) / window * window; lo > 0; lo -= window {
-		before, sum := x[lo-window:][:len(tails)], 0.0
-		for i := len(tails) - 1; i >= 0; i-- {
-			tails[i] = sum
-			sum += unit * float64(before[i])
-		}
-		n := min(window, len(x)-lo)
-		block, out := x[lo:][:n], dst[lo:][:n]
-		sum = 0
-		for i, tail := range tails[:n] {
-			sum += unit * float64(block[i])
-			out[i] = F((tail + sum) / total)
+// slideChannel writes the full windows of one channel. There is one of tails for each step of a block.
+func slideChannel[F Float](dst, x []F, s slope, tails []float64) {
+	steps := len(tails)
+	unit := s.unit(steps + 1)
+	total := newDenominator[F](unit * s.total(steps+1))
+	for lo := (len(x) - 1) / steps * steps; lo > 0; lo -= steps {
+		n := min(steps, len(x)-lo)
+		if s == flatWeights {
+			flatBlock(dst[lo:][:n], x[lo-steps:lo+n], tails, unit, total)
+		} else {
+			risingBlock(dst[lo:][:n], x[lo-steps:lo+n], tails, unit, total)
 		}
 	}
 }
 
-// slideRising writes the WMA of one channel, but for the first block.
-//
-// At step i of a block, its step j weighs window−i+j. That is split as (window−i−½) + (j+½),
-// in which neither part is ever zero, so an infinity stays one.
-func slideRising[F Float](dst, x []F, window int, tails []float64) {
-	if len(x) <= window {
-		return
+// flatBlock writes the SMA of a block. x starts with the block before it.
+func flatBlock[F Float](dst, x []F, tails []float64, unit float64, total denominator[F]) {
+	before, block := x[:len(tails)], x[len(tails):][:len(dst)]
+	sum := 0.0
+	for i := len(tails) - 1; i >= 0; i-- {
+		sum += unit * float64(before[i])
+		tails[i] = sum
 	}
-	unit := risingWeights.unit(window)
-	total := unit * risingWeights.total(window)
-	for lo := (len(x) - 1) / window * window; lo > 0; lo -= window {
-		before := x[lo-window:][:len(tails)]
-		var sum, ramp float64
-		for i := len(tails) - 1; i >= 0; i-- {
-			tails[i] = ramp
-			sum += unit * float64(before[i])
-			ramp += sum
-		}
-		n := min(window, len(x)-lo)
-		block, out := x[lo:][:n], dst[lo:][:n]
-		sum, ramp = 0, 0
-		own := 0.5
-		for i, tail := range tails[:n] {
-			v := unit * float64(block[i])
-			sum += v
-			ramp += own * v
-			out[i] = F((tail + ramp + (float64(window)-own)*sum) / total)
-			own++
-		}
+	sum = 0
+	for i, tail := range tails[:len(dst)] {
+		sum += unit * float64(block[i])
+		dst[i] = total.into(tail + sum)
 	}
 }
 
-// slideChannels is slideFlat or slideRising for several channels, each with a place in sum and in ramp.
-func slideChannels[F Float](dst, x []F, window int, s slope, sum, ramp, tails []float64) {
-	dim, steps := len(sum), len(x)/len(sum)
+// risingBlock is flatBlock for WMA. At step k of a block, its step j weighs (window−k) + j.
+func risingBlock[F Float](dst, x []F, tails []float64, unit float64, total denominator[F]) {
+	before, block := x[:len(tails)], x[len(tails):][:len(dst)]
+	var sum, ramp float64
+	for i := len(tails) - 1; i >= 0; i-- {
+		sum += unit * float64(before[i])
+		ramp += sum
+		tails[i] = ramp
+	}
+	sum, ramp = 0, 0
+	k, window := 1.0, float64(len(tails)+1)
+	for i, tail := range tails[:len(dst)] {
+		v := unit * float64(block[i])
+		sum += v
+		ramp += k * v
+		dst[i] = total.into(tail + ramp + (window-k)*sum)
+		k++
+	}
+}
+
+// slideChannels is slideChannel for several channels, each with a place in sum and in ramp.
+func slideChannels[F Float](dst, x []F, s slope, sum, ramp, tails []float64) {
+	dim, size := len(sum), len(tails)
+	window := size/dim + 1
 	unit := s.unit(window)
-	total := unit * s.total(window)
+	total := newDenominator[F](unit * s.total(window))
 	ramp = ramp[:dim]
-	for lo := (steps - 1) / window * window; lo > 0; lo -= window {
+	for lo := (len(x) - 1) / size * size; lo > 0; lo -= size {
+		channelTails(tails, x[lo-size:lo], s, unit, sum, ramp)
 		clear(sum)
-		clear(tails[(window-1)*dim:])
-		for i := window - 1; i > 0; i-- {
-			before, later, tail := x[(lo-window+i)*dim:][:dim], tails[i*dim:][:dim], tails[(i-1)*dim:][:dim]
+		clear(ramp)
+		k := 1.0
+		for at := 0; at < min(size, len(x)-lo); at += dim {
+			in, out, tail := x[lo+at:][:dim], dst[lo+at:][:dim], tails[at:][:dim]
 			if s == flatWeights {
-				for c, v := range before {
-					tail[c] = later[c] + unit*float64(v)
+				for c, v := range in {
+					head := sum[c] + unit*float64(v)
+					sum[c], out[c] = head, total.into(tail[c]+head)
 				}
 				continue
 			}
-			for c, v := range before {
+			for c, v := range in {
+				scaled := unit * float64(v)
+				head, rise := sum[c]+scaled, ramp[c]+k*scaled
+				sum[c], ramp[c], out[c] = head, rise, total.into(tail[c]+rise+(float64(window)-k)*head)
+			}
+			k++
+		}
+	}
+}
+
+// channelTails writes, for each step of a block, the weighted sum of the steps from it on.
+func channelTails[F Float](tails []float64, block []F, s slope, unit float64, sum, zeros []float64) {
+	dim := len(sum)
+	clear(sum)
+	clear(zeros)
+	later := zeros[:dim]
+	for at := len(block) - dim; at >= 0; at -= dim {
+		in, tail := block[at:][:dim], tails[at:][:dim]
+		if s == flatWeights {
+			for c, v := range in {
+				tail[c] = later[c] + unit*float64(v)
+			}
+		} else {
+			for c, v := range in {
 				sum[c] += unit * float64(v)
 				tail[c] = later[c] + sum[c]
 			}
 		}
-		clear(sum)
-		clear(ramp)
-		for i := range min(window, steps-lo) {
-			in, out, tail := x[(lo+i)*dim:][:dim], dst[(lo+i)*dim:][:dim], tails[i*dim:][:dim]
-			if s == flatWeights {
-				for c, v := range in {
-					sum[c] += unit * float64(v)
-					out[c] = F((tail[c] + sum[c]) / total)
-				}
-				continue
-			}
-			own := float64(i) + 0.5
-			for c, v := range in {
-				scaled := unit * float64(v)
-				sum[c] += scaled
-				ramp[c] += own * scaled
-				out[c] = F((tail[c] + ramp[c] + (float64(window)-own)*sum[c]) / total)
-			}
-		}
+		later = tail
 	}
 }

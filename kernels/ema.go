@@ -7,7 +7,6 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/scratch"
-	"github.com/wavg/wavg/internal/series"
 )
 
 // Start says how an exponential moving average begins. It prints as the name of its constant.
@@ -99,17 +98,9 @@ func (e *exponential) items(c *seriesCall) {
 			e.advance(&s)
 		}
 	default:
-		var p series.Packed[float32]
-		var previous []float64
-		for item := range count {
-			if e.average != nil {
-				previous = e.average[(c.firstItem+item)*dim:][:dim]
-			}
-			p.Pack(c.dst, checked(&c.b), item, previous)
-			if c.packed(&s, item, &p); s.steps > 0 {
-				e.advance(&s)
-			}
-			p.Unpack()
+		kept := keptStretches{averages: e.average}
+		for kept.next(c, &s) {
+			e.advance(&s)
 		}
 	}
 }

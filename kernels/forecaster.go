@@ -2,7 +2,6 @@ package kernels
 
 import (
 	"github.com/wavg/wavg"
-	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
@@ -33,10 +32,17 @@ func (f *forecaster) run(dst []float32, b *Batch) {
 }
 
 func (f *forecaster) items(c *seriesCall) {
-	if !c.path.SIMD() || c.b.Dim == 1 {
-		f.inPlainGo(c)
-		return
+	switch {
+	case c.path.SIMD() && c.b.Dim > 1:
+		f.acrossChannels(c)
+	case c.path.SIMD() && f.gainsAcrossRows(&c.b):
+		f.acrossRows(c)
+	default:
+		f.inPlainGo(c.dst, &c.b, c.firstItem)
 	}
+}
+
+func (f *forecaster) acrossChannels(c *seriesCall) {
 	var s stretch
 	if mask.KeepsAll(c.b.Mask) && f.started(c.firstItem, c.b.Count) {
 		c.rows(&s, 0, c.b.Count)
@@ -58,28 +64,25 @@ func (f *forecaster) items(c *seriesCall) {
 	}
 }
 
-// inPlainGo hands the call's items to package generic.
-func (f *forecaster) inPlainGo(c *seriesCall) {
-	lo, hi, dim := c.firstItem, c.firstItem+c.b.Count, c.b.Dim
-	h := generic.HoltWinters[float32](f.HoltWinters)
-	h.Count, h.Level, h.Trend, h.Season = hi-lo, h.Level[lo*dim:hi*dim], h.Trend[lo*dim:hi*dim], h.Season[lo*dim*h.Period:hi*dim*h.Period]
-	holt := generic.Holt[float32]{Alpha: h.Alpha, Beta: h.Beta, Level: h.Level, Trend: h.Trend}
-	if len(h.Pending) > 0 {
-		h.Pending = h.Pending[lo:hi]
+// inPlainGo hands b, whose items are the state's from lo on, to package generic.
+func (f *forecaster) inPlainGo(dst []float32, b *Batch, lo int) {
+	hi := lo + b.Count
+	level, trend := f.Level[lo*b.Dim:hi*b.Dim], f.Trend[lo*b.Dim:hi*b.Dim]
+	var pending, gap []int
+	if len(f.Pending) > 0 {
+		pending = f.Pending[lo:hi]
 	}
 	if len(f.gap) > 0 {
-		holt.Pending, holt.Gap = h.Pending, f.gap[lo:hi]
+		gap = f.gap[lo:hi]
 	}
-	switch {
-	case h.Period == 0 && f.predict:
-		holt.Predict(c.dst, c.b)
-	case h.Period == 0:
-		holt.Smooth(c.dst, c.b)
-	case f.predict:
-		h.Predict(c.dst, c.b)
-	default:
-		h.Smooth(c.dst, c.b)
+	if f.Period == 0 {
+		h := Holt{Alpha: f.Alpha, Beta: f.Beta, Level: level, Trend: trend, Pending: pending, Gap: gap}
+		h.inPlainGo(dst, b, f.predict)
+		return
 	}
+	h := f.HoltWinters
+	h.Count, h.Level, h.Trend, h.Season, h.Pending = b.Count, level, trend, f.Season[lo*b.Dim*f.Period:hi*b.Dim*f.Period], pending
+	h.inPlainGo(dst, b, f.predict)
 }
 
 func (f *forecaster) started(first, count int) bool {
@@ -100,10 +103,10 @@ func (f *forecaster) start(item int, dst, x []float32, keeps mask.Item) int {
 	return series.StartHolt(&holt, item, dst, x, keeps, f.predict)
 }
 
-// forecast writes the steps to come, if there are channels to vectorise across. It reports whether it did.
+// forecast writes the steps to come, if there is a state and a SIMD path. It reports whether it did.
 func (f *forecaster) forecast(dst []float32, steps, dim int) bool {
 	path := currentPath()
-	if !path.SIMD() || dim == 1 || len(dst) == 0 || len(f.Level) == 0 {
+	if !path.SIMD() || len(dst) == 0 || len(f.Level) == 0 {
 		return false
 	}
 	f.advance(&stretch{

@@ -33,7 +33,7 @@ type Holt struct {
 // Smooth writes the level after each step of b. dst has the shape of Data, and may be Data.
 func (h *Holt) Smooth(dst []float32, b Batch) []float32 {
 	dst = check.HoltSteps("kernels.Holt.Smooth", dst, checked(&b), (*check.Holt)(h))
-	h.forecaster(false).run(dst, &b)
+	h.advance(dst, &b, false)
 	return dst
 }
 
@@ -41,7 +41,7 @@ func (h *Holt) Smooth(dst []float32, b Batch) []float32 {
 // which statsmodels calls the fitted value. Without a given state the first two are 0 and x₀.
 func (h *Holt) Predict(dst []float32, b Batch) []float32 {
 	dst = check.HoltSteps("kernels.Holt.Predict", dst, checked(&b), (*check.Holt)(h))
-	h.forecaster(true).run(dst, &b)
+	h.advance(dst, &b, true)
 	return dst
 }
 
@@ -49,7 +49,7 @@ func (h *Holt) Predict(dst []float32, b Batch) []float32 {
 // Before any batch it needs Count and Dim to be set, unless Level holds a single value.
 func (h *Holt) Forecast(dst []float32, steps int) []float32 {
 	dst, dim := check.HoltForecast("kernels.Holt.Forecast", dst, steps, (*check.Holt)(h))
-	if !h.forecaster(true).forecast(dst, steps, dim) {
+	if dim == 1 || !h.forecaster(true).forecast(dst, steps, dim) {
 		(*generic.Holt[float32])(h).Forecast(dst, steps)
 	}
 	return dst
@@ -59,5 +59,21 @@ func (h *Holt) forecaster(predict bool) *forecaster {
 	return &forecaster{
 		HoltWinters{Alpha: h.Alpha, Beta: h.Beta, Dim: h.Dim, Level: h.Level, Trend: h.Trend, Pending: h.Pending},
 		h.Gap, predict,
+	}
+}
+
+func (h *Holt) advance(dst []float32, b *Batch, predict bool) {
+	if b.Count*b.Dim == 1 {
+		h.inPlainGo(dst, b, predict)
+		return
+	}
+	h.forecaster(predict).run(dst, b)
+}
+
+func (h *Holt) inPlainGo(dst []float32, b *Batch, predict bool) {
+	if predict {
+		(*generic.Holt[float32])(h).Predict(dst, *b)
+	} else {
+		(*generic.Holt[float32])(h).Smooth(dst, *b)
 	}
 }

@@ -50,18 +50,11 @@ func (h *HoltWinters) Predict(dst []float32, b Batch) []float32 {
 	return dst
 }
 
-func (h *HoltWinters) advance(dst []float32, b *Batch, predict bool) {
-	if len(dst) > 0 {
-		(&forecaster{HoltWinters: *h, predict: predict}).run(dst, b)
-		h.Phase = series.Turn(h.Phase, b.Len, h.Period)
-	}
-}
-
 // Forecast writes s + m·b + c, or (s + m·b)·c, for m from 1 to steps, Count×steps×Dim. It changes no state.
 // Before any batch it needs Count and Dim to be set, unless Level holds a single value.
 func (h *HoltWinters) Forecast(dst []float32, steps int) []float32 {
 	dst, dim := check.HoltWintersForecast("kernels.HoltWinters.Forecast", dst, steps, (*check.HoltWinters)(h))
-	if !(&forecaster{HoltWinters: *h, predict: true}).forecast(dst, steps, dim) {
+	if dim == 1 || !(&forecaster{HoltWinters: *h, predict: true}).forecast(dst, steps, dim) {
 		(*generic.HoltWinters[float32])(h).Forecast(dst, steps)
 	}
 	return dst
@@ -76,4 +69,21 @@ func (h *HoltWinters) Forecast(dst []float32, steps int) []float32 {
 func (h *HoltWinters) Init(b Batch) {
 	check.HoltWintersInit("kernels.HoltWinters.Init", checked(&b), (*check.HoltWinters)(h))
 	(*generic.HoltWinters[float32])(h).Init(b)
+}
+
+func (h *HoltWinters) advance(dst []float32, b *Batch, predict bool) {
+	if b.Count*b.Dim <= 1 {
+		h.inPlainGo(dst, b, predict)
+		return
+	}
+	(&forecaster{HoltWinters: *h, predict: predict}).run(dst, b)
+	h.Phase = series.Turn(h.Phase, b.Len, h.Period)
+}
+
+func (h *HoltWinters) inPlainGo(dst []float32, b *Batch, predict bool) {
+	if predict {
+		(*generic.HoltWinters[float32])(h).Predict(dst, *b)
+	} else {
+		(*generic.HoltWinters[float32])(h).Smooth(dst, *b)
+	}
 }

@@ -3,7 +3,7 @@ package kernels
 import (
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/series"
+	"github.com/wavg/wavg/internal/mask"
 )
 
 // seriesCall is a call on series, or the share of its items that one goroutine takes.
@@ -23,7 +23,12 @@ const (
 
 // start fills in a call whose arguments are checked, and reports whether there is anything to do.
 func (c *seriesCall) start(dst []float32, b *Batch) bool {
-	c.path, c.dst, c.b = currentPath(), dst, *b
+	// Copying b whole would stall the CPU, as its fields have only just been stored one by one.
+	c.path, c.dst = currentPath(), dst
+	c.b.Data, c.b.Count, c.b.Len, c.b.Dim = b.Data, b.Count, b.Len, b.Dim
+	if !mask.KeepsAll(b.Mask) {
+		c.b.Mask = b.Mask
+	}
 	each := seriesCost
 	if !c.path.SIMD() {
 		each = genericSeriesCost
@@ -50,12 +55,6 @@ func (c *seriesCall) rows(s *stretch, first, count int) {
 	s.path, s.dst, s.x = c.path, c.dst[first*size:], c.b.Data[first*size:]
 	s.rows, s.steps, s.channels, s.rowStride, s.dim = count, c.b.Len, c.b.Dim, size, c.b.Dim
 	s.item, s.threads = c.firstItem+first, c.threads
-}
-
-// packed is the stretch of one item's kept steps.
-func (c *seriesCall) packed(s *stretch, item int, p *series.Packed[float32]) {
-	c.rows(s, item, 1)
-	s.dst, s.x, s.steps = p.Dst, p.X, p.Steps
 }
 
 // A stretch is some steps and channels of several series, with nothing missing.

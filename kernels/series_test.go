@@ -323,7 +323,7 @@ func TestFloat64SeriesKeepTheirRange(t *testing.T) {
 func TestSeriesItemsAreIndependent(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 8))
 	testkit.OnEveryPath(t, func(t *testing.T) {
-		for _, shape := range [][3]int{{40, 5, 1}, {20, 49, 1}, {3, 150, 1}, {6, 30, 3}} {
+		for _, shape := range [][3]int{{70, 1, 1}, {50, 5, 1}, {20, 49, 1}, {17, 600, 1}, {6, 30, 3}} {
 			b, _ := noisySeries(rng, shape, 0)
 			for _, k := range slices.Concat(seriesKernels(), smootherKernels()) {
 				var alone []float32
@@ -344,7 +344,7 @@ func TestSeriesDoNotAllocate(t *testing.T) {
 	}
 	rng := rand.New(rand.NewPCG(9, 10))
 	testkit.OnEveryPath(t, func(t *testing.T) {
-		for i, shape := range [][3]int{{2, 300, 1}, {2, 300, 1}, {2, 40, 70}, {2, 40, 70}} {
+		for i, shape := range [][3]int{{20, 300, 1}, {2, 300, 1}, {2, 40, 70}, {2, 40, 70}} {
 			b, _ := noisySeries(rng, shape, i%2)
 			dst := make([]float32, len(b.Data))
 			all := seriesKernels()

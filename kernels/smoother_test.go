@@ -82,7 +82,7 @@ func restored(t *testing.T, like smoother, saved []byte) smoother {
 func TestChunksEqualTheWhole(t *testing.T) {
 	testkit.OnEveryPath(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 2))
-		for _, shape := range [][3]int{{3, 120, 1}, {2, 40, 3}, {2, 40, 21}} {
+		for _, shape := range [][3]int{{3, 120, 1}, {35, 40, 1}, {2, 40, 3}, {2, 40, 21}} {
 			for masking := range seriesMaskings {
 				b, keep := noisySeries(rng, shape, masking)
 				for _, fresh := range smoothers() {
@@ -211,7 +211,7 @@ func definedHoltWinters(h kernels.HoltWinters, x []float64, keep []bool, ahead i
 func TestForecastersMatchTheirDefinitions(t *testing.T) {
 	const ahead = 11
 	rng := rand.New(rand.NewPCG(7, 8))
-	for _, shape := range append([][3]int{{1, 2100, 1}, {1, 1100, 9}, {1, 20, 1100}, {37, 150, 1}}, seriesShapes...) {
+	for _, shape := range append([][3]int{{1, 2100, 1}, {1, 1100, 9}, {1, 20, 1100}, {49, 530, 1}}, seriesShapes...) {
 		for masking := range seriesMaskings {
 			b, keep := noisySeries(rng, shape, masking)
 			for _, h := range []kernels.HoltWinters{

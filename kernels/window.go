@@ -6,7 +6,6 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/scratch"
-	"github.com/wavg/wavg/internal/series"
 )
 
 // SMA writes the simple moving average along Len: the mean of the last window kept steps.
@@ -66,13 +65,9 @@ func (m movingAverage) items(c *seriesCall) {
 		c.rows(&s, 0, c.b.Count)
 		m.smooth(&s)
 	default:
-		var p series.Packed[float32]
-		for item := range c.b.Count {
-			p.Pack(c.dst, checked(&c.b), item, nil)
-			if c.packed(&s, item, &p); s.steps > 0 {
-				m.smooth(&s)
-			}
-			p.Unpack()
+		var kept keptStretches
+		for kept.next(c, &s) {
+			m.smooth(&s)
 		}
 	}
 }
@@ -88,22 +83,28 @@ func (m movingAverage) smooth(s *stretch) {
 		s.eachStrip(0, s.channels, m.strip)
 	case m.steps >= s.steps:
 		s.growingMean(m.rising)
+	case s.rows == 1:
+		m.slide(s)
 	default:
 		// The rows go in groups that are still in the cache when their first steps are written.
 		rows, _ := s.tileShape()
-		group := *s
 		for row := 0; row < s.rows; row += rows {
-			group.dst, group.x = s.dst[row*s.rowStride:], s.x[row*s.rowStride:]
-			group.rows, group.steps = min(rows, s.rows-row), s.steps
-			if m.isShort(s.dim) {
-				m.sumWindows(&group)
-			} else {
-				m.slideBlocks(&group)
-			}
-			if group.steps = m.steps - 1; group.steps > 0 {
-				group.growingMean(m.rising)
-			}
+			group := *s
+			group.dst, group.x, group.rows = s.dst[row*s.rowStride:], s.x[row*s.rowStride:], min(rows, s.rows-row)
+			m.slide(&group)
 		}
+	}
+}
+
+// slide writes the full windows, and then cuts s down to the steps before them and writes those.
+func (m movingAverage) slide(s *stretch) {
+	if m.isShort(s.dim) {
+		m.sumWindows(s)
+	} else {
+		m.slideBlocks(s)
+	}
+	if s.steps = m.steps - 1; s.steps > 0 {
+		s.growingMean(m.rising)
 	}
 }
 

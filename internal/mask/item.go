@@ -1,5 +1,10 @@
 package mask
 
+import (
+	"bytes"
+	"unsafe"
+)
+
 // Item is the mask of one item.
 type Item struct {
 	flags Mask // the zero Mask when the item keeps every position before end
@@ -43,11 +48,65 @@ func (it Item) Run(from int) (lo, hi int) {
 }
 
 func run[W word](flags []W, from int, significant W) (lo, hi int) {
-	for lo = from; lo < len(flags) && flags[lo]&significant == 0; lo++ {
+	lo = from
+	if lo < len(flags) && flags[lo]&significant == 0 {
+		lo = runEnd(flags, lo, significant)
 	}
-	for hi = lo; hi < len(flags) && flags[hi]&significant != 0; hi++ {
+	if lo >= len(flags) {
+		return lo, lo
 	}
-	return lo, hi
+	return lo, runEnd(flags, lo, significant)
+}
+
+// runEnd finds the first flag after start that says otherwise than that one.
+// A long run mostly repeats one value, so it is compared with itself in growing pieces, which the runtime does with SIMD.
+func runEnd[W word](flags []W, start int, significant W) int {
+	const leastPiece, mostPiece = 32, 1024
+	drops := flags[start]&significant == 0
+	for end := start; ; {
+		next := flags[end:min(end+2*leastPiece, len(flags))]
+		if drops {
+			for i, flag := range next {
+				if flag&significant != 0 {
+					return end + i
+				}
+			}
+		} else {
+			for i, flag := range next {
+				if flag&significant == 0 {
+					return end + i
+				}
+			}
+		}
+		if end += len(next); end == len(flags) {
+			return end
+		}
+		for n := leastPiece; n >= leastPiece; {
+			if n > len(flags)-end || !bytes.Equal(bytesOf(flags[start:][:n]), bytesOf(flags[end:][:n])) {
+				n /= 2
+				continue
+			}
+			end += n
+			n = min(2*n, mostPiece)
+		}
+	}
+}
+
+func bytesOf[W word](s []W) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), len(s)*int(unsafe.Sizeof(s[0])))
+}
+
+// Prefix reports whether the item keeps its first n positions and no others.
+func (it Item) Prefix() (n int, ok bool) {
+	if KeepsAll(it.flags) {
+		return it.end, true
+	}
+	lo, hi := it.Run(0)
+	if lo == hi || lo > 0 {
+		return 0, lo == hi
+	}
+	next, _ := it.Run(hi)
+	return hi, next == it.end
 }
 
 // Kept counts the kept positions.

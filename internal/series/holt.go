@@ -6,7 +6,7 @@ import (
 )
 
 // FlushEvery is the most steps that a smoother takes between calls of [Flush].
-const FlushEvery = 1024
+const FlushEvery = 512
 
 // Span finds the steps from lo on that are all kept or all missing. It stops at n and at a multiple of [FlushEvery].
 func Span(keeps mask.Item, lo, n int) (hi int, kept bool) {

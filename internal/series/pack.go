@@ -36,8 +36,8 @@ func (p *Packed[F]) Pack(dst []F, b *check.Batch[F], item int, previous []float6
 	}
 	lead(dst[:p.first*dim], previous)
 	p.Dst, p.X, p.Steps = dst[p.first*dim:p.end*dim], x[p.first*dim:p.end*dim], p.end-p.first
-	if last := p.keeps.Last(); last >= p.end {
-		p.end = last + 1
+	if lo, hi := p.keeps.Run(p.end); lo < hi {
+		p.end = p.keeps.Last() + 1
 		p.Dst = p.gather(x)
 		p.X, p.Steps = p.Dst, len(p.Dst)/dim
 	}
@@ -51,11 +51,18 @@ func lead[F check.Float](dst []F, previous []float64) {
 	for c, v := range previous {
 		dst[c] = F(v)
 	}
-	repeat(dst, len(previous))
+	Repeat(dst, len(previous))
 }
 
-// repeat fills s with its first n values.
-func repeat[F check.Float](s []F, n int) {
+// Repeat fills s with its first n values.
+func Repeat[F check.Float](s []F, n int) {
+	if n == 1 {
+		head, v := s[:min(len(s), 32)], s[0]
+		for i := range head {
+			head[i] = v
+		}
+		n = len(head)
+	}
 	for n < len(s) {
 		n += copy(s[n:], s[:n])
 	}
@@ -94,7 +101,7 @@ func (p *Packed[F]) spread() {
 			}
 		}
 	}
-	repeat(dst[(p.end-1)*dim:], dim)
+	Repeat(dst[(p.end-1)*dim:], dim)
 }
 
 // SmallestNormal is the least float64 at full precision. Below it decay stalls, and arithmetic is slow on some CPUs.

@@ -1,0 +1,26 @@
+package mask
+
+import (
+	"math/rand/v2"
+	"testing"
+)
+
+func TestRunsOfAnyLength(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		var flags []int32
+		var ends []int
+		for run := range 7 {
+			for range 1 + rng.IntN(1<<rng.IntN(13)) {
+				flags = append(flags, int32(run%2*(1+rng.IntN(100)/99)))
+			}
+			ends = append(ends, len(flags))
+		}
+		it := ItemOf(Of(flags), 0, len(flags))
+		for from, want := 0, append(ends, len(flags)); len(want) > 0; from, want = want[1], want[2:] {
+			if lo, hi := it.Run(from); lo != want[0] || hi != want[1] {
+				t.Fatalf("Run(%d) is [%d, %d), want [%d, %d)", from, lo, hi, want[0], want[1])
+			}
+		}
+	}
+}
