@@ -60551,6 +60551,154 @@ l3:
 l1:
 	RET
 
+TEXT ·spreadWeightsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V1
+	VMOVQ $0x2180000021800000, $0x2180000021800000, V2
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V3
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V5
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	ADD $32, R0, R4
+	VLD1R (R4), [V6.D2]
+	MOVD 24(R0), R4
+	CMP $4, R4
+	BLT l1
+
+l2:
+	FMOVQ 0(R1), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e9 // fcvtl2 v9.2d, v7.4s
+	FMOVQ 0(R2), F10
+	WORD $0x6e66dd4b // fmul v11.2d, v10.2d, v6.2d
+	FMOVQ 0(R3), F12
+	WORD $0x4eeacd6c // fmls v12.2d, v11.2d, v10.2d
+	WORD $0x4e60e508 // fcmeq v8.2d, v8.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	VMOV V1.B16, V10.B16
+	VBIT V8.B16, V12.B16, V10.B16
+	FMOVQ F10, 0(R3)
+	FMOVQ 16(R2), F8
+	WORD $0x6e66dd0b // fmul v11.2d, v8.2d, v6.2d
+	FMOVQ 16(R3), F12
+	WORD $0x4ee8cd6c // fmls v12.2d, v11.2d, v8.2d
+	WORD $0x4e60e529 // fcmeq v9.2d, v9.2d, v0.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	VMOV V1.B16, V8.B16
+	VBIT V9.B16, V12.B16, V8.B16
+	FMOVQ F8, 16(R3)
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	WORD $0x4e61690a // fcvtn2 v10.4s, v8.2d
+	WORD $0x4e20e4e7 // fcmeq v7.4s, v7.4s, v0.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6ea2e548 // fcmgt v8.4s, v10.4s, v2.4s
+	WORD $0x6eaae469 // fcmgt v9.4s, v3.4s, v10.4s
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4e681ce7 // bic v7.16b, v7.16b, v8.16b
+	WORD $0x6e2afc8a // fdiv v10.4s, v4.4s, v10.4s
+	VBIT V7.B16, V5.B16, V10.B16
+	FMOVQ F10, 0(R1)
+	WORD $0x6ea7a4e8 // umaxp v8.4s, v7.4s, v7.4s
+	FMOVD F8, R27
+	CBNZ R27, l3
+
+l4:
+	ADD $16, R1, R1
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	SUB $4, R4, R4
+	CMP $4, R4
+	BGE l2
+
+l1:
+	CMP $1, R4
+	BLT l5
+	CMP $1, R4
+	BLT l6
+	ADD $0, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	LSL $0, R4, R4
+	VMOVI $0, V7.B16
+	ADD $0, R1, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e9 // fcvtl2 v9.2d, v7.4s
+	FMOVQ 0(R2), F10
+	WORD $0x6e66dd4b // fmul v11.2d, v10.2d, v6.2d
+	FMOVQ 0(R3), F12
+	WORD $0x4eeacd6c // fmls v12.2d, v11.2d, v10.2d
+	WORD $0x4e60e508 // fcmeq v8.2d, v8.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	VMOV V1.B16, V10.B16
+	VBIT V8.B16, V12.B16, V10.B16
+	FMOVQ F10, 0(R3)
+	FMOVQ 16(R2), F8
+	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	FMOVQ 16(R3), F11
+	WORD $0x4ee8cccb // fmls v11.2d, v6.2d, v8.2d
+	WORD $0x4e60e529 // fcmeq v9.2d, v9.2d, v0.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	VBIT V9.B16, V11.B16, V1.B16
+	FMOVQ F1, 16(R3)
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	WORD $0x4e61682a // fcvtn2 v10.4s, v1.2d
+	WORD $0x4e20e4e7 // fcmeq v7.4s, v7.4s, v0.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6ea2e542 // fcmgt v2.4s, v10.4s, v2.4s
+	WORD $0x6eaae463 // fcmgt v3.4s, v3.4s, v10.4s
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4e621ce7 // bic v7.16b, v7.16b, v2.16b
+	WORD $0x6e2afc84 // fdiv v4.4s, v4.4s, v10.4s
+	VBIT V7.B16, V5.B16, V4.B16
+	ADD $0, R1, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V4.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V4.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V4.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V4.S[0], (R27)
+	WORD $0x6ea7a4e0 // umaxp v0.4s, v7.4s, v7.4s
+	FMOVD F0, R27
+	CBNZ R27, l7
+
+l8:
+
+l6:
+
+l5:
+	RET
+
+l3:
+	MOVD $1, R5
+	MOVB R5, 40(R0)
+	B l4
+
+l7:
+	MOVD $1, R1
+	MOVB R1, 40(R0)
+	B l8
+
 TEXT ·streamCopyNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVD 0(R0), R1

@@ -1049,6 +1049,26 @@ func spreadTotalsAVX2(args *loop.Sweep)
 //go:noescape
 func spreadTotalsAVX512(args *loop.Sweep)
 
+// SpreadWeights sets Squares to Σ(x − mean)², or +Inf if masked, and Weights to its inverse.
+//
+//go:noinline
+func SpreadWeights(path isa.Path, args *loop.SpreadWeights) {
+	switch path.ID {
+	case isa.AVX2:
+		spreadWeightsAVX2(args)
+	case isa.AVX512:
+		spreadWeightsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func spreadWeightsAVX2(args *loop.SpreadWeights)
+
+//go:noescape
+func spreadWeightsAVX512(args *loop.SpreadWeights)
+
 // StreamCopy reads one array and writes another.
 //
 //go:noinline

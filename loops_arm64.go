@@ -789,6 +789,21 @@ func SpreadTotals(path isa.Path, args *loop.Sweep) {
 //go:noescape
 func spreadTotalsNEON(args *loop.Sweep)
 
+// SpreadWeights sets Squares to Σ(x − mean)², or +Inf if masked, and Weights to its inverse.
+//
+//go:noinline
+func SpreadWeights(path isa.Path, args *loop.SpreadWeights) {
+	switch path.ID {
+	case isa.NEON:
+		spreadWeightsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func spreadWeightsNEON(args *loop.SpreadWeights)
+
 // StreamCopy reads one array and writes another.
 //
 //go:noinline

@@ -529,6 +529,16 @@ func SpreadTotals(path isa.Path, args *loop.Sweep) {
 	}
 }
 
+// SpreadWeights sets Squares to Σ(x − mean)², or +Inf if masked, and Weights to its inverse.
+//
+//go:noinline
+func SpreadWeights(path isa.Path, args *loop.SpreadWeights) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // StreamCopy reads one array and writes another.
 //
 //go:noinline

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"math"
+
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/internal/loop"
 )
 
 func init() {
 	define[loop.Deviations]("Deviations", "adds up the distance from its first value, and the square of that, along each row, in float64.", deviations)
+	define[loop.SpreadWeights]("SpreadWeights", "sets Squares to Σ(x − mean)², or +Inf if masked, and Weights to its inverse.", spreadWeights)
 
 	define[loop.Precisions]("Precisions", "sets Dst to 1/Variances, or to NaN for a negative one.", func(b *simd.Builder) {
 		dst, variances := cursor(b, "Dst"), cursor(b, "Variances")
@@ -57,5 +60,25 @@ func deviations(b *simd.Builder) {
 			squaresOut.Step(1)
 			x.Advance(dim)
 		})
+	})
+}
+
+func spreadWeights(b *simd.Builder) {
+	weights, sums, squares := cursor(b, "Weights"), cursor(b, "Sums"), cursor(b, "Squares")
+	inverseDim := b.Field("InverseDim").Splat()
+	elementwiseGroups(b, b.Arg("N"), 1, []simd.Ptr{weights, sums, squares}, func(group []slot) {
+		flag := group[0].load(weights)
+		spreads := simd.Wide{flag}.Widen()
+		for half, kept := range spreads {
+			offset := half * b.Lanes(simd.F64)
+			sum := sums.At(offset).Load()
+			spread := sum.Mul(inverseDim).NegMulAdd(sum, squares.At(offset).Load())
+			spreads[half] = kept.NotEq(b.F64(0)).Select(spread, b.F64(math.Inf(1)))
+			squares.At(offset).Store(spreads[half])
+		}
+		spread := spreads.Narrow()[0]
+		rare := flag.NotEq(b.F32(0)).AndNot(spread.Greater(b.F32(0x1p-60)).And(spread.Less(b.F32(0x1p60))))
+		group[0].store(weights, rareIf(rare, b.F32(1).Div(spread)))
+		b.Rarely(rare.Any(), func() { b.Field("Rare").StoreInt(b.Int(1)) })
 	})
 }

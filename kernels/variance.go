@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"math"
+	"slices"
 
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
@@ -120,32 +121,58 @@ var inverseVariancePool = kernel{
 }
 
 func poolByOwnVariances(group job) {
-	b, path := &group.b, group.path
-	buffer := scratch.Float64.Get(2 * b.Len)
-	defer scratch.Float64.Put(buffer)
-	spreads, sums := buffer.Values[:b.Len], buffer.Values[b.Len:]
-	clear(group.weights)
-	for item := range b.Count {
-		keeps := mask.ItemOf(b.Mask, item, b.Len)
-		first, end, dim := keeps.First(), keeps.Last()+1, b.Dim
-		if first < 0 {
-			continue
+	b, n := &group.b, len(group.weights)
+	buffer := scratch.Float64.Get(2 * (n + 16))
+	spreads, sums := buffer.Values[:n], buffer.Values[n+16:]
+	if mask.KeepsAll(b.Mask) || b.Dim < 32 { // short rows cost less than finding the padding
+		group.deviations(spreads, sums, 0, n)
+	} else {
+		for item := range b.Count {
+			keeps := mask.ItemOf(b.Mask, item, b.Len)
+			group.deviations(spreads, sums, item*b.Len+max(keeps.First(), 0), item*b.Len+keeps.Last()+1)
 		}
-		x, spreads := b.Data[(item*b.Len+first)*dim:], spreads[first:end]
-		if threads := threadsFor(len(spreads)*dim, deviationCost); threads > 1 && !group.serial {
-			inParallel(threads, len(spreads), func(lo, hi int) { rowSpreads(path, spreads[lo:hi], sums[lo:hi], x[lo*dim:], dim) })
-		} else {
-			rowSpreads(path, spreads, sums, x, dim)
+	}
+
+	group.keepFlags(group.weights)
+	var args loop.SpreadWeights
+	args.InverseDim = 1 / float64(b.Dim)
+	for i := 0; i < n; i += elementwiseBlock {
+		args.Weights, args.Sums, args.Squares, args.N = &group.weights[i], &sums[i], &spreads[i], min(elementwiseBlock, n-i)
+		wavg.SpreadWeights(group.path, &args)
+	}
+	for i := 0; args.Rare && i < n; i += b.Len {
+		if weights := group.weights[i:][:b.Len]; slices.ContainsFunc(weights, func(w float32) bool { return w != w }) {
+			invertAndShare(weights, spreads[i:][:b.Len])
 		}
-		for i := 0; !mask.KeepsAll(b.Mask) && i < len(spreads); i++ {
-			if !keeps.Keeps(first + i) {
-				spreads[i] = math.Inf(1)
+	}
+	scratch.Float64.Put(buffer)
+
+	group.run(&weightedMean)
+	for i := 0; i < len(group.also); i += b.Len {
+		weights := group.weights[i:][:b.Len]
+		share := 1 / totalWeight(weights)
+		for position, w := range weights {
+			group.also[i+position] = 0
+			if w != 0 {
+				group.also[i+position] = float32(float64(w) * share)
 			}
 		}
-		invertAndShare(group.weights[item*b.Len+first:], spreads)
 	}
-	copy(group.also, group.weights)
-	group.run(&weightedMean)
+}
+
+// keepFlags writes 1 for each kept position and 0 for each masked one.
+func (j *job) keepFlags(flags []float32) {
+	if !mask.KeepsAll(j.b.Mask) && !mask.IsLengths(j.b.Mask) {
+		flagWeights(j.path, flags, j.b.Mask, nil, 0)
+		return
+	}
+	clear(flags)
+	for item := range j.b.Count {
+		kept := flags[item*j.b.Len:][:j.length(item)]
+		for i := range kept {
+			kept[i] = 1
+		}
+	}
 }
 
 // invertAndShare sets weights in proportion to 1/spreads, adding up to 1. A spread of +Inf always gets 0.
@@ -167,37 +194,43 @@ func invertAndShare(weights []float32, spreads []float64) {
 	}
 	share := 1 / total
 	for i, inverse := range spreads {
+		weights[i] = 0
 		if inverse != 0 {
 			weights[i] = float32(inverse * share)
 		}
 	}
 }
 
-// rowSpreads sets spreads to Σ(x − mean)² of each row. sums is scratch of the same length.
-func rowSpreads(path isa.Path, spreads, sums []float64, x []float32, dim int) {
+// deviations runs wavg.Deviations on the batch's positions lo to hi.
+func (j *job) deviations(squares, sums []float64, lo, hi int) {
+	path, x, dim := j.path, j.b.Data, j.b.Dim
+	if threads := threadsFor((hi-lo)*dim, deviationCost); threads > 1 && !j.serial {
+		inParallel(threads, hi-lo, func(from, to int) { deviations(path, squares[lo+from:lo+to], sums[lo+from:], x[(lo+from)*dim:], dim) })
+	} else if lo < hi {
+		deviations(path, squares[lo:hi], sums[lo:], x[lo*dim:], dim)
+	}
+}
+
+func deviations(path isa.Path, squares, sums []float64, x []float32, dim int) {
 	// Distances from a first value that is an outlier cancel by up to their number, which float64 can afford for so many.
 	const piece = 16 << 10
-	if dim > piece {
-		for i := range spreads {
-			var mean, spread float64
-			for done := 0; done < dim; done += piece {
-				part := x[i*dim+done:][:min(piece, dim-done)]
-				rowSpreads(path, spreads[i:i+1], sums[i:], part, len(part))
-				n := float64(len(part))
-				shift, share := float64(part[0])+sums[i]/n-mean, n/(float64(done)+n)
-				spread += spreads[i] + float64(shift*shift*share*float64(done))
-				mean += float64(shift * share)
-			}
-			spreads[i] = spread
+	if dim <= piece {
+		for lo, step := 0, 4*piece/max(dim, minLanes); lo < len(squares); lo += step {
+			wavg.Deviations(path, &loop.Deviations{X: &x[lo*dim], Rows: min(step, len(squares)-lo), Dim: dim, Sums: &sums[lo], Squares: &squares[lo]})
 		}
 		return
 	}
-	for lo, step := 0, 4*piece/max(dim, minLanes); lo < len(spreads); lo += step {
-		rows := min(step, len(spreads)-lo)
-		wavg.Deviations(path, &loop.Deviations{X: &x[lo*dim], Rows: rows, Dim: dim, Sums: &sums[lo], Squares: &spreads[lo]})
-	}
-	inverse := 1 / float64(dim)
-	for i, sum := range sums[:len(spreads)] {
-		spreads[i] -= float64(sum * sum * inverse)
+	// A longer row merges its pieces, which gives the distances from its mean.
+	for i := range squares {
+		var mean, spread float64
+		for done := 0; done < dim; done += piece {
+			part := x[i*dim+done:][:min(piece, dim-done)]
+			deviations(path, squares[i:i+1], sums[i:], part, len(part))
+			n := float64(len(part))
+			shift, share := float64(part[0])+sums[i]/n-mean, n/(float64(done)+n)
+			spread += squares[i] - sums[i]*sums[i]/n + float64(shift*shift*share*float64(done))
+			mean += float64(shift * share)
+		}
+		squares[i], sums[i] = spread, 0
 	}
 }
