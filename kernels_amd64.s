@@ -16,85 +16,78 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-8
 	VBROADCASTSS 48(AX), Y2
 	VBROADCASTSS 52(AX), Y3
 	VBROADCASTSS 56(AX), Y4
+	VBROADCASTSD all7f7fffff<>+0(SB), Y5
 	MOVQ         32(AX), AX
 	CMPQ         AX, $+16
 	JLT          l1
 
 l2:
-	VMOVUPS      (CX), Y5
-	VMOVUPS      32(CX), Y6
-	VMOVUPS      (SI), Y7
-	VMOVUPS      32(SI), Y8
-	VMULPS       Y5, Y1, Y9
+	VMOVUPS      (CX), Y6
+	VMOVUPS      32(CX), Y7
+	VMOVUPS      (SI), Y8
+	VMOVUPS      32(SI), Y9
 	VMULPS       Y6, Y1, Y10
-	VBROADCASTSD all7f7fffff<>+0(SB), Y11
-	VBROADCASTSD all7f7fffff<>+0(SB), Y12
-	VMINPS       Y7, Y11, Y11
-	VMINPS       Y8, Y12, Y12
-	VBROADCASTSD allff7fffff<>+0(SB), Y13
-	VBROADCASTSD allff7fffff<>+0(SB), Y14
-	VMAXPS       Y11, Y13, Y11
-	VMAXPS       Y12, Y14, Y12
-	VFNMADD231PS Y11, Y1, Y7
+	VMULPS       Y7, Y1, Y11
+	VMINPS       Y8, Y5, Y12
+	VMINPS       Y9, Y5, Y13
 	VFNMADD231PS Y12, Y1, Y8
-	VFMADD231PS  Y5, Y9, Y7
+	VFNMADD231PS Y13, Y1, Y9
 	VFMADD231PS  Y6, Y10, Y8
-	VANDPS       all7fffffff<>+0(SB), Y7, Y9
-	VANDPS       all7fffffff<>+0(SB), Y8, Y10
-	VCMPPS       $0x11, all00800000<>+0(SB), Y9, Y9
-	VCMPPS       $0x11, all00800000<>+0(SB), Y10, Y10
-	VBLENDVPS    Y9, all00000000<>+0(SB), Y7, Y11
-	VBLENDVPS    Y10, all00000000<>+0(SB), Y8, Y12
-	VMOVUPS      Y11, (SI)
-	VMOVUPS      Y12, 32(SI)
-	VBLENDVPS    Y9, all00800000<>+0(SB), Y7, Y9
-	VBLENDVPS    Y10, all00800000<>+0(SB), Y8, Y10
-	VSQRTPS      Y9, Y9
-	VSQRTPS      Y10, Y10
-	VMOVUPS      (DX), Y7
-	VMOVUPS      32(DX), Y8
-	VBROADCASTSD all7f7fffff<>+0(SB), Y11
-	VBROADCASTSD all7f7fffff<>+0(SB), Y12
-	VMINPS       Y7, Y11, Y11
-	VMINPS       Y8, Y12, Y12
-	VBROADCASTSD allff7fffff<>+0(SB), Y13
+	VFMADD231PS  Y7, Y11, Y9
+	VSQRTPS      Y8, Y10
+	VSQRTPS      Y9, Y11
+	VANDPS       all7fffffff<>+0(SB), Y8, Y12
+	VANDPS       all7fffffff<>+0(SB), Y9, Y13
+	VCMPPS       $0x11, all00800000<>+0(SB), Y12, Y12
+	VCMPPS       $0x11, all00800000<>+0(SB), Y13, Y13
+	VBLENDVPS    Y12, all00000000<>+0(SB), Y8, Y12
+	VBLENDVPS    Y13, all00000000<>+0(SB), Y9, Y13
+	VMOVUPS      Y12, (SI)
+	VMOVUPS      Y13, 32(SI)
+	VMOVUPS      (DX), Y8
+	VMOVUPS      32(DX), Y9
+	VMINPS       Y8, Y5, Y12
+	VMINPS       Y9, Y5, Y13
 	VBROADCASTSD allff7fffff<>+0(SB), Y14
-	VMAXPS       Y11, Y13, Y11
+	VBROADCASTSD allff7fffff<>+0(SB), Y15
 	VMAXPS       Y12, Y14, Y12
-	VFNMADD231PS Y11, Y0, Y7
+	VMAXPS       Y13, Y15, Y13
 	VFNMADD231PS Y12, Y0, Y8
-	VFMADD231PS  Y5, Y0, Y7
+	VFNMADD231PS Y13, Y0, Y9
 	VFMADD231PS  Y6, Y0, Y8
-	VANDPS       all7fffffff<>+0(SB), Y7, Y5
+	VFMADD231PS  Y7, Y0, Y9
 	VANDPS       all7fffffff<>+0(SB), Y8, Y6
-	VCMPPS       $0x11, all00800000<>+0(SB), Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y9, Y7
 	VCMPPS       $0x11, all00800000<>+0(SB), Y6, Y6
-	VBLENDVPS    Y5, all00000000<>+0(SB), Y7, Y5
+	VCMPPS       $0x11, all00800000<>+0(SB), Y7, Y7
 	VBLENDVPS    Y6, all00000000<>+0(SB), Y8, Y6
-	VMOVUPS      Y5, (DX)
-	VMOVUPS      Y6, 32(DX)
-	VMOVUPS      (BX), Y7
-	VMOVUPS      32(BX), Y8
-	VADDPS       Y4, Y9, Y9
+	VBLENDVPS    Y7, all00000000<>+0(SB), Y9, Y7
+	VMOVUPS      Y6, (DX)
+	VMOVUPS      Y7, 32(DX)
+	VMOVUPS      (BX), Y8
+	VMOVUPS      32(BX), Y9
+	VBROADCASTSD all20000000<>+0(SB), Y12
+	VBROADCASTSD all20000000<>+0(SB), Y13
+	VMAXPS       Y10, Y12, Y10
+	VMAXPS       Y11, Y13, Y11
 	VADDPS       Y4, Y10, Y10
-	VDIVPS       Y9, Y5, Y9
+	VADDPS       Y4, Y11, Y11
 	VDIVPS       Y10, Y6, Y10
-	VBROADCASTSD all7f7fffff<>+0(SB), Y5
-	VBROADCASTSD all7f7fffff<>+0(SB), Y6
-	VMINPS       Y7, Y5, Y5
-	VMINPS       Y8, Y6, Y6
-	VBROADCASTSD allff7fffff<>+0(SB), Y11
+	VDIVPS       Y11, Y7, Y11
+	VMINPS       Y8, Y5, Y6
+	VMINPS       Y9, Y5, Y7
 	VBROADCASTSD allff7fffff<>+0(SB), Y12
-	VMAXPS       Y5, Y11, Y5
+	VBROADCASTSD allff7fffff<>+0(SB), Y13
 	VMAXPS       Y6, Y12, Y6
-	VMULPS       Y5, Y2, Y5
+	VMAXPS       Y7, Y13, Y7
 	VMULPS       Y6, Y2, Y6
-	VFMADD231PS  Y9, Y3, Y5
+	VMULPS       Y7, Y2, Y7
 	VFMADD231PS  Y10, Y3, Y6
-	VSUBPS       Y5, Y7, Y5
+	VFMADD231PS  Y11, Y3, Y7
 	VSUBPS       Y6, Y8, Y6
-	VMOVUPS      Y5, (BX)
-	VMOVUPS      Y6, 32(BX)
+	VSUBPS       Y7, Y9, Y7
+	VMOVUPS      Y6, (BX)
+	VMOVUPS      Y7, 32(BX)
 	ADDQ         $+64, BX
 	ADDQ         $+64, CX
 	ADDQ         $+64, DX
@@ -110,43 +103,39 @@ l1:
 	JLT  l4
 
 l5:
-	VMOVUPS      (CX), Y5
-	VMOVUPS      (SI), Y6
-	VMULPS       Y5, Y1, Y7
-	VBROADCASTSD all7f7fffff<>+0(SB), Y8
-	VMINPS       Y6, Y8, Y8
-	VBROADCASTSD allff7fffff<>+0(SB), Y9
+	VMOVUPS      (CX), Y6
+	VMOVUPS      (SI), Y7
+	VMULPS       Y6, Y1, Y8
+	VMINPS       Y7, Y5, Y9
+	VFNMADD231PS Y9, Y1, Y7
+	VFMADD231PS  Y6, Y8, Y7
+	VSQRTPS      Y7, Y8
+	VANDPS       all7fffffff<>+0(SB), Y7, Y9
+	VCMPPS       $0x11, all00800000<>+0(SB), Y9, Y9
+	VBLENDVPS    Y9, all00000000<>+0(SB), Y7, Y9
+	VMOVUPS      Y9, (SI)
+	VMOVUPS      (DX), Y7
+	VMINPS       Y7, Y5, Y9
+	VBROADCASTSD allff7fffff<>+0(SB), Y10
+	VMAXPS       Y9, Y10, Y9
+	VFNMADD231PS Y9, Y0, Y7
+	VFMADD231PS  Y6, Y0, Y7
+	VANDPS       all7fffffff<>+0(SB), Y7, Y6
+	VCMPPS       $0x11, all00800000<>+0(SB), Y6, Y6
+	VBLENDVPS    Y6, all00000000<>+0(SB), Y7, Y6
+	VMOVUPS      Y6, (DX)
+	VMOVUPS      (BX), Y7
+	VBROADCASTSD all20000000<>+0(SB), Y9
 	VMAXPS       Y8, Y9, Y8
-	VFNMADD231PS Y8, Y1, Y6
-	VFMADD231PS  Y5, Y7, Y6
-	VANDPS       all7fffffff<>+0(SB), Y6, Y7
-	VCMPPS       $0x11, all00800000<>+0(SB), Y7, Y7
-	VBLENDVPS    Y7, all00000000<>+0(SB), Y6, Y8
-	VMOVUPS      Y8, (SI)
-	VBLENDVPS    Y7, all00800000<>+0(SB), Y6, Y7
-	VSQRTPS      Y7, Y7
-	VMOVUPS      (DX), Y6
-	VBROADCASTSD all7f7fffff<>+0(SB), Y8
-	VMINPS       Y6, Y8, Y8
+	VADDPS       Y4, Y8, Y8
+	VDIVPS       Y8, Y6, Y8
+	VMINPS       Y7, Y5, Y6
 	VBROADCASTSD allff7fffff<>+0(SB), Y9
-	VMAXPS       Y8, Y9, Y8
-	VFNMADD231PS Y8, Y0, Y6
-	VFMADD231PS  Y5, Y0, Y6
-	VANDPS       all7fffffff<>+0(SB), Y6, Y5
-	VCMPPS       $0x11, all00800000<>+0(SB), Y5, Y5
-	VBLENDVPS    Y5, all00000000<>+0(SB), Y6, Y5
-	VMOVUPS      Y5, (DX)
-	VMOVUPS      (BX), Y6
-	VADDPS       Y4, Y7, Y7
-	VDIVPS       Y7, Y5, Y7
-	VBROADCASTSD all7f7fffff<>+0(SB), Y5
-	VMINPS       Y6, Y5, Y5
-	VBROADCASTSD allff7fffff<>+0(SB), Y8
-	VMAXPS       Y5, Y8, Y5
-	VMULPS       Y5, Y2, Y5
-	VFMADD231PS  Y7, Y3, Y5
-	VSUBPS       Y5, Y6, Y5
-	VMOVUPS      Y5, (BX)
+	VMAXPS       Y6, Y9, Y6
+	VMULPS       Y6, Y2, Y6
+	VFMADD231PS  Y8, Y3, Y6
+	VSUBPS       Y6, Y7, Y6
+	VMOVUPS      Y6, (BX)
 	ADDQ         $+32, BX
 	ADDQ         $+32, CX
 	ADDQ         $+32, DX
@@ -158,46 +147,42 @@ l5:
 l4:
 	CMPQ         AX, $+1
 	JLT          l6
-	VMOVD        AX, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     table62d92931<>+0(SB), Y5, Y5
-	VMASKMOVPS   (CX), Y5, Y6
-	VMASKMOVPS   (SI), Y5, Y7
-	VMULPS       Y6, Y1, Y8
-	VBROADCASTSD all7f7fffff<>+0(SB), Y9
-	VMINPS       Y7, Y9, Y9
+	VMOVD        AX, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     table62d92931<>+0(SB), Y6, Y6
+	VMASKMOVPS   (CX), Y6, Y7
+	VMASKMOVPS   (SI), Y6, Y8
+	VMULPS       Y7, Y1, Y9
+	VMINPS       Y8, Y5, Y10
+	VFNMADD231PS Y10, Y1, Y8
+	VFMADD231PS  Y7, Y9, Y8
+	VSQRTPS      Y8, Y1
+	VANDPS       all7fffffff<>+0(SB), Y8, Y9
+	VCMPPS       $0x11, all00800000<>+0(SB), Y9, Y9
+	VBLENDVPS    Y9, all00000000<>+0(SB), Y8, Y9
+	VMASKMOVPS   Y9, Y6, (SI)
+	VMASKMOVPS   (DX), Y6, Y8
+	VMINPS       Y8, Y5, Y9
 	VBROADCASTSD allff7fffff<>+0(SB), Y10
 	VMAXPS       Y9, Y10, Y9
-	VFNMADD231PS Y9, Y1, Y7
-	VFMADD231PS  Y6, Y8, Y7
-	VANDPS       all7fffffff<>+0(SB), Y7, Y1
-	VCMPPS       $0x11, all00800000<>+0(SB), Y1, Y1
-	VBLENDVPS    Y1, all00000000<>+0(SB), Y7, Y8
-	VMASKMOVPS   Y8, Y5, (SI)
-	VBLENDVPS    Y1, all00800000<>+0(SB), Y7, Y1
-	VSQRTPS      Y1, Y1
-	VMASKMOVPS   (DX), Y5, Y7
-	VBROADCASTSD all7f7fffff<>+0(SB), Y8
-	VMINPS       Y7, Y8, Y8
-	VBROADCASTSD allff7fffff<>+0(SB), Y9
-	VMAXPS       Y8, Y9, Y8
-	VFNMADD231PS Y8, Y0, Y7
-	VFMADD231PS  Y6, Y0, Y7
-	VANDPS       all7fffffff<>+0(SB), Y7, Y0
+	VFNMADD231PS Y9, Y0, Y8
+	VFMADD231PS  Y7, Y0, Y8
+	VANDPS       all7fffffff<>+0(SB), Y8, Y0
 	VCMPPS       $0x11, all00800000<>+0(SB), Y0, Y0
-	VBLENDVPS    Y0, all00000000<>+0(SB), Y7, Y0
-	VMASKMOVPS   Y0, Y5, (DX)
-	VMASKMOVPS   (BX), Y5, Y6
+	VBLENDVPS    Y0, all00000000<>+0(SB), Y8, Y0
+	VMASKMOVPS   Y0, Y6, (DX)
+	VMASKMOVPS   (BX), Y6, Y7
+	VBROADCASTSD all20000000<>+0(SB), Y8
+	VMAXPS       Y1, Y8, Y1
 	VADDPS       Y4, Y1, Y4
 	VDIVPS       Y4, Y0, Y4
-	VBROADCASTSD all7f7fffff<>+0(SB), Y0
-	VMINPS       Y6, Y0, Y0
-	VBROADCASTSD allff7fffff<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
-	VMULPS       Y0, Y2, Y0
-	VFMADD231PS  Y4, Y3, Y0
-	VSUBPS       Y0, Y6, Y0
-	VMASKMOVPS   Y0, Y5, (BX)
+	VMINPS       Y7, Y5, Y5
+	VBROADCASTSD allff7fffff<>+0(SB), Y0
+	VMAXPS       Y5, Y0, Y5
+	VMULPS       Y5, Y2, Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VSUBPS       Y5, Y7, Y5
+	VMASKMOVPS   Y5, Y6, (BX)
 
 l6:
 l3:
@@ -216,85 +201,78 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-8
 	VBROADCASTSS 48(AX), Z2
 	VBROADCASTSS 52(AX), Z3
 	VBROADCASTSS 56(AX), Z4
+	VBROADCASTSD all7f7fffff<>+0(SB), Z5
 	MOVQ         32(AX), AX
 	CMPQ         AX, $+32
 	JLT          l1
 
 l2:
-	VMOVUPS        (CX), Z5
-	VMOVUPS        64(CX), Z6
-	VMOVUPS        (SI), Z7
-	VMOVUPS        64(SI), Z8
-	VMULPS         Z5, Z1, Z9
+	VMOVUPS        (CX), Z6
+	VMOVUPS        64(CX), Z7
+	VMOVUPS        (SI), Z8
+	VMOVUPS        64(SI), Z9
 	VMULPS         Z6, Z1, Z10
-	VBROADCASTSD   all7f7fffff<>+0(SB), Z11
-	VBROADCASTSD   all7f7fffff<>+0(SB), Z12
-	VMINPS         Z7, Z11, Z11
-	VMINPS         Z8, Z12, Z12
-	VBROADCASTSD   allff7fffff<>+0(SB), Z13
-	VBROADCASTSD   allff7fffff<>+0(SB), Z14
-	VMAXPS         Z11, Z13, Z11
-	VMAXPS         Z12, Z14, Z12
-	VFNMADD231PS   Z11, Z1, Z7
+	VMULPS         Z7, Z1, Z11
+	VMINPS         Z8, Z5, Z12
+	VMINPS         Z9, Z5, Z13
 	VFNMADD231PS   Z12, Z1, Z8
-	VFMADD231PS    Z5, Z9, Z7
+	VFNMADD231PS   Z13, Z1, Z9
 	VFMADD231PS    Z6, Z10, Z8
-	VANDPS.BCST    all7fffffff<>+0(SB), Z7, Z9
-	VANDPS.BCST    all7fffffff<>+0(SB), Z8, Z10
-	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z9, K1
-	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z10, K2
-	VBLENDMPS.BCST all00000000<>+0(SB), Z7, K1, Z9
-	VBLENDMPS.BCST all00000000<>+0(SB), Z8, K2, Z10
-	VMOVUPS        Z9, (SI)
-	VMOVUPS        Z10, 64(SI)
-	VBLENDMPS.BCST all00800000<>+0(SB), Z7, K1, Z7
-	VBLENDMPS.BCST all00800000<>+0(SB), Z8, K2, Z8
-	VSQRTPS        Z7, Z7
-	VSQRTPS        Z8, Z8
-	VMOVUPS        (DX), Z9
-	VMOVUPS        64(DX), Z10
-	VBROADCASTSD   all7f7fffff<>+0(SB), Z11
-	VBROADCASTSD   all7f7fffff<>+0(SB), Z12
-	VMINPS         Z9, Z11, Z11
-	VMINPS         Z10, Z12, Z12
-	VBROADCASTSD   allff7fffff<>+0(SB), Z13
+	VFMADD231PS    Z7, Z11, Z9
+	VSQRTPS        Z8, Z10
+	VSQRTPS        Z9, Z11
+	VANDPS.BCST    all7fffffff<>+0(SB), Z8, Z12
+	VANDPS.BCST    all7fffffff<>+0(SB), Z9, Z13
+	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z12, K1
+	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z13, K2
+	VBLENDMPS.BCST all00000000<>+0(SB), Z8, K1, Z8
+	VBLENDMPS.BCST all00000000<>+0(SB), Z9, K2, Z9
+	VMOVUPS        Z8, (SI)
+	VMOVUPS        Z9, 64(SI)
+	VMOVUPS        (DX), Z8
+	VMOVUPS        64(DX), Z9
+	VMINPS         Z8, Z5, Z12
+	VMINPS         Z9, Z5, Z13
 	VBROADCASTSD   allff7fffff<>+0(SB), Z14
-	VMAXPS         Z11, Z13, Z11
+	VBROADCASTSD   allff7fffff<>+0(SB), Z15
 	VMAXPS         Z12, Z14, Z12
-	VFNMADD231PS   Z11, Z0, Z9
-	VFNMADD231PS   Z12, Z0, Z10
-	VFMADD231PS    Z5, Z0, Z9
-	VFMADD231PS    Z6, Z0, Z10
-	VANDPS.BCST    all7fffffff<>+0(SB), Z9, Z5
-	VANDPS.BCST    all7fffffff<>+0(SB), Z10, Z6
-	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z5, K1
-	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z6, K2
-	VBLENDMPS.BCST all00000000<>+0(SB), Z9, K1, Z9
-	VBLENDMPS.BCST all00000000<>+0(SB), Z10, K2, Z10
-	VMOVUPS        Z9, (DX)
-	VMOVUPS        Z10, 64(DX)
-	VMOVUPS        (BX), Z5
-	VMOVUPS        64(BX), Z6
-	VADDPS         Z4, Z7, Z7
-	VADDPS         Z4, Z8, Z8
-	VDIVPS         Z7, Z9, Z7
-	VDIVPS         Z8, Z10, Z8
-	VBROADCASTSD   all7f7fffff<>+0(SB), Z9
-	VBROADCASTSD   all7f7fffff<>+0(SB), Z10
-	VMINPS         Z5, Z9, Z9
-	VMINPS         Z6, Z10, Z10
-	VBROADCASTSD   allff7fffff<>+0(SB), Z11
-	VBROADCASTSD   allff7fffff<>+0(SB), Z12
-	VMAXPS         Z9, Z11, Z9
+	VMAXPS         Z13, Z15, Z13
+	VFNMADD231PS   Z12, Z0, Z8
+	VFNMADD231PS   Z13, Z0, Z9
+	VFMADD231PS    Z6, Z0, Z8
+	VFMADD231PS    Z7, Z0, Z9
+	VANDPS.BCST    all7fffffff<>+0(SB), Z8, Z6
+	VANDPS.BCST    all7fffffff<>+0(SB), Z9, Z7
+	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z6, K1
+	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z7, K2
+	VBLENDMPS.BCST all00000000<>+0(SB), Z8, K1, Z8
+	VBLENDMPS.BCST all00000000<>+0(SB), Z9, K2, Z9
+	VMOVUPS        Z8, (DX)
+	VMOVUPS        Z9, 64(DX)
+	VMOVUPS        (BX), Z6
+	VMOVUPS        64(BX), Z7
+	VBROADCASTSD   all20000000<>+0(SB), Z12
+	VBROADCASTSD   all20000000<>+0(SB), Z13
 	VMAXPS         Z10, Z12, Z10
+	VMAXPS         Z11, Z13, Z11
+	VADDPS         Z4, Z10, Z10
+	VADDPS         Z4, Z11, Z11
+	VDIVPS         Z10, Z8, Z10
+	VDIVPS         Z11, Z9, Z11
+	VMINPS         Z6, Z5, Z8
+	VMINPS         Z7, Z5, Z9
+	VBROADCASTSD   allff7fffff<>+0(SB), Z12
+	VBROADCASTSD   allff7fffff<>+0(SB), Z13
+	VMAXPS         Z8, Z12, Z8
+	VMAXPS         Z9, Z13, Z9
+	VMULPS         Z8, Z2, Z8
 	VMULPS         Z9, Z2, Z9
-	VMULPS         Z10, Z2, Z10
-	VFMADD231PS    Z7, Z3, Z9
-	VFMADD231PS    Z8, Z3, Z10
-	VSUBPS         Z9, Z5, Z9
-	VSUBPS         Z10, Z6, Z10
-	VMOVUPS        Z9, (BX)
-	VMOVUPS        Z10, 64(BX)
+	VFMADD231PS    Z10, Z3, Z8
+	VFMADD231PS    Z11, Z3, Z9
+	VSUBPS         Z8, Z6, Z8
+	VSUBPS         Z9, Z7, Z9
+	VMOVUPS        Z8, (BX)
+	VMOVUPS        Z9, 64(BX)
 	ADDQ           $+128, BX
 	ADDQ           $+128, CX
 	ADDQ           $+128, DX
@@ -310,42 +288,38 @@ l1:
 	JLT  l4
 
 l5:
-	VMOVUPS        (CX), Z5
-	VMOVUPS        (SI), Z6
-	VMULPS         Z5, Z1, Z7
-	VBROADCASTSD   all7f7fffff<>+0(SB), Z8
-	VMINPS         Z6, Z8, Z8
-	VBROADCASTSD   allff7fffff<>+0(SB), Z9
-	VMAXPS         Z8, Z9, Z8
-	VFNMADD231PS   Z8, Z1, Z6
-	VFMADD231PS    Z5, Z7, Z6
-	VANDPS.BCST    all7fffffff<>+0(SB), Z6, Z7
-	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z7, K1
-	VBLENDMPS.BCST all00000000<>+0(SB), Z6, K1, Z7
+	VMOVUPS        (CX), Z6
+	VMOVUPS        (SI), Z7
+	VMULPS         Z6, Z1, Z8
+	VMINPS         Z7, Z5, Z9
+	VFNMADD231PS   Z9, Z1, Z7
+	VFMADD231PS    Z6, Z8, Z7
+	VSQRTPS        Z7, Z8
+	VANDPS.BCST    all7fffffff<>+0(SB), Z7, Z9
+	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z9, K1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z7, K1, Z7
 	VMOVUPS        Z7, (SI)
-	VBLENDMPS.BCST all00800000<>+0(SB), Z6, K1, Z6
-	VSQRTPS        Z6, Z6
 	VMOVUPS        (DX), Z7
-	VBROADCASTSD   all7f7fffff<>+0(SB), Z8
-	VMINPS         Z7, Z8, Z8
-	VBROADCASTSD   allff7fffff<>+0(SB), Z9
-	VMAXPS         Z8, Z9, Z8
-	VFNMADD231PS   Z8, Z0, Z7
-	VFMADD231PS    Z5, Z0, Z7
-	VANDPS.BCST    all7fffffff<>+0(SB), Z7, Z5
-	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z5, K1
+	VMINPS         Z7, Z5, Z9
+	VBROADCASTSD   allff7fffff<>+0(SB), Z10
+	VMAXPS         Z9, Z10, Z9
+	VFNMADD231PS   Z9, Z0, Z7
+	VFMADD231PS    Z6, Z0, Z7
+	VANDPS.BCST    all7fffffff<>+0(SB), Z7, Z6
+	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z6, K1
 	VBLENDMPS.BCST all00000000<>+0(SB), Z7, K1, Z7
 	VMOVUPS        Z7, (DX)
-	VMOVUPS        (BX), Z5
-	VADDPS         Z4, Z6, Z6
-	VDIVPS         Z6, Z7, Z6
-	VBROADCASTSD   all7f7fffff<>+0(SB), Z7
-	VMINPS         Z5, Z7, Z7
-	VBROADCASTSD   allff7fffff<>+0(SB), Z8
-	VMAXPS         Z7, Z8, Z7
+	VMOVUPS        (BX), Z6
+	VBROADCASTSD   all20000000<>+0(SB), Z9
+	VMAXPS         Z8, Z9, Z8
+	VADDPS         Z4, Z8, Z8
+	VDIVPS         Z8, Z7, Z8
+	VMINPS         Z6, Z5, Z7
+	VBROADCASTSD   allff7fffff<>+0(SB), Z9
+	VMAXPS         Z7, Z9, Z7
 	VMULPS         Z7, Z2, Z7
-	VFMADD231PS    Z6, Z3, Z7
-	VSUBPS         Z7, Z5, Z7
+	VFMADD231PS    Z8, Z3, Z7
+	VSUBPS         Z7, Z6, Z7
 	VMOVUPS        Z7, (BX)
 	ADDQ           $+64, BX
 	ADDQ           $+64, CX
@@ -358,45 +332,41 @@ l5:
 l4:
 	CMPQ           AX, $+1
 	JLT            l6
-	VPBROADCASTD   AX, Z5
-	VPCMPGTD       table27233ebd<>+0(SB), Z5, K1
-	VMOVUPS.Z      (CX), K1, Z5
-	VMOVUPS.Z      (SI), K1, Z6
-	VMULPS         Z5, Z1, Z7
-	VBROADCASTSD   all7f7fffff<>+0(SB), Z8
-	VMINPS         Z6, Z8, Z8
+	VPBROADCASTD   AX, Z6
+	VPCMPGTD       table27233ebd<>+0(SB), Z6, K1
+	VMOVUPS.Z      (CX), K1, Z6
+	VMOVUPS.Z      (SI), K1, Z7
+	VMULPS         Z6, Z1, Z8
+	VMINPS         Z7, Z5, Z9
+	VFNMADD231PS   Z9, Z1, Z7
+	VFMADD231PS    Z6, Z8, Z7
+	VSQRTPS        Z7, Z1
+	VANDPS.BCST    all7fffffff<>+0(SB), Z7, Z8
+	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z8, K2
+	VBLENDMPS.BCST all00000000<>+0(SB), Z7, K2, Z7
+	VMOVUPS        Z7, K1, (SI)
+	VMOVUPS.Z      (DX), K1, Z7
+	VMINPS         Z7, Z5, Z8
 	VBROADCASTSD   allff7fffff<>+0(SB), Z9
 	VMAXPS         Z8, Z9, Z8
-	VFNMADD231PS   Z8, Z1, Z6
-	VFMADD231PS    Z5, Z7, Z6
-	VANDPS.BCST    all7fffffff<>+0(SB), Z6, Z1
-	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z1, K2
-	VBLENDMPS.BCST all00000000<>+0(SB), Z6, K2, Z1
-	VMOVUPS        Z1, K1, (SI)
-	VBLENDMPS.BCST all00800000<>+0(SB), Z6, K2, Z6
-	VSQRTPS        Z6, Z6
-	VMOVUPS.Z      (DX), K1, Z1
-	VBROADCASTSD   all7f7fffff<>+0(SB), Z7
-	VMINPS         Z1, Z7, Z7
-	VBROADCASTSD   allff7fffff<>+0(SB), Z8
-	VMAXPS         Z7, Z8, Z7
-	VFNMADD231PS   Z7, Z0, Z1
-	VFMADD231PS    Z5, Z0, Z1
-	VANDPS.BCST    all7fffffff<>+0(SB), Z1, Z0
+	VFNMADD231PS   Z8, Z0, Z7
+	VFMADD231PS    Z6, Z0, Z7
+	VANDPS.BCST    all7fffffff<>+0(SB), Z7, Z0
 	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z0, K2
-	VBLENDMPS.BCST all00000000<>+0(SB), Z1, K2, Z1
-	VMOVUPS        Z1, K1, (DX)
+	VBLENDMPS.BCST all00000000<>+0(SB), Z7, K2, Z7
+	VMOVUPS        Z7, K1, (DX)
 	VMOVUPS.Z      (BX), K1, Z0
-	VADDPS         Z4, Z6, Z4
-	VDIVPS         Z4, Z1, Z4
-	VBROADCASTSD   all7f7fffff<>+0(SB), Z1
-	VMINPS         Z0, Z1, Z1
-	VBROADCASTSD   allff7fffff<>+0(SB), Z5
-	VMAXPS         Z1, Z5, Z1
-	VMULPS         Z1, Z2, Z1
-	VFMADD231PS    Z4, Z3, Z1
-	VSUBPS         Z1, Z0, Z1
-	VMOVUPS        Z1, K1, (BX)
+	VBROADCASTSD   all20000000<>+0(SB), Z6
+	VMAXPS         Z1, Z6, Z1
+	VADDPS         Z4, Z1, Z4
+	VDIVPS         Z4, Z7, Z4
+	VMINPS         Z0, Z5, Z5
+	VBROADCASTSD   allff7fffff<>+0(SB), Z1
+	VMAXPS         Z5, Z1, Z5
+	VMULPS         Z5, Z2, Z5
+	VFMADD231PS    Z4, Z3, Z5
+	VSUBPS         Z5, Z0, Z5
+	VMOVUPS        Z5, K1, (BX)
 
 l6:
 l3:
@@ -82118,6 +82088,12 @@ DATA all12800000<>+8(SB)/8, $0x1280000012800000
 DATA all12800000<>+16(SB)/8, $0x1280000012800000
 DATA all12800000<>+24(SB)/8, $0x1280000012800000
 GLOBL all12800000<>(SB), RODATA|NOPTR, $32
+
+DATA all20000000<>+0(SB)/8, $0x2000000020000000
+DATA all20000000<>+8(SB)/8, $0x2000000020000000
+DATA all20000000<>+16(SB)/8, $0x2000000020000000
+DATA all20000000<>+24(SB)/8, $0x2000000020000000
+GLOBL all20000000<>(SB), RODATA|NOPTR, $32
 
 DATA all21800000<>+0(SB)/8, $0x2180000021800000
 DATA all21800000<>+8(SB)/8, $0x2180000021800000

@@ -6,11 +6,11 @@
 
 TEXT ·adamNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V0
-	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V1
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V2
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V3
-	VMOVI $0, V4.B16
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V1
+	VMOVI $0, V2.B16
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V3
+	VMOVQ $0x2000000020000000, $0x2000000020000000, V4
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
 	MOVD 16(R0), R3
@@ -25,75 +25,72 @@ TEXT ·adamNEON(SB), NOSPLIT, $0-8
 	VLD1R (R5), [V8.S4]
 	ADD $56, R0, R5
 	VLD1R (R5), [V9.S4]
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V10
 	MOVD 32(R0), R0
 	CMP $8, R0
 	BLT l1
 
 l2:
-	FMOVQ 0(R2), F10
-	FMOVQ 16(R2), F11
-	FMOVQ 0(R4), F12
-	FMOVQ 16(R4), F13
-	WORD $0x6e2adcce // fmul v14.4s, v6.4s, v10.4s
+	FMOVQ 0(R2), F11
+	FMOVQ 16(R2), F12
+	FMOVQ 0(R4), F13
+	FMOVQ 16(R4), F14
 	WORD $0x6e2bdccf // fmul v15.4s, v6.4s, v11.4s
-	WORD $0x4ea0f590 // fmin v16.4s, v12.4s, v0.4s
-	WORD $0x4ea0f5b1 // fmin v17.4s, v13.4s, v0.4s
-	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
-	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
-	WORD $0x4eb0cccc // fmls v12.4s, v6.4s, v16.4s
+	WORD $0x6e2cdcd0 // fmul v16.4s, v6.4s, v12.4s
+	WORD $0x4eaaf5b1 // fmin v17.4s, v13.4s, v10.4s
+	WORD $0x4eaaf5d2 // fmin v18.4s, v14.4s, v10.4s
 	WORD $0x4eb1cccd // fmls v13.4s, v6.4s, v17.4s
-	WORD $0x4e2acdcc // fmla v12.4s, v14.4s, v10.4s
+	WORD $0x4eb2ccce // fmls v14.4s, v6.4s, v18.4s
 	WORD $0x4e2bcded // fmla v13.4s, v15.4s, v11.4s
-	WORD $0x4e221d8e // and v14.16b, v12.16b, v2.16b
-	WORD $0x4e221daf // and v15.16b, v13.16b, v2.16b
-	WORD $0x6eaee46e // fcmgt v14.4s, v3.4s, v14.4s
-	WORD $0x6eafe46f // fcmgt v15.4s, v3.4s, v15.4s
-	VMOV V12.B16, V16.B16
-	VMOV V13.B16, V17.B16
-	VBIT V14.B16, V4.B16, V16.B16
-	VBIT V15.B16, V4.B16, V17.B16
-	FMOVQ F16, 0(R4)
-	FMOVQ F17, 16(R4)
-	VBIT V14.B16, V3.B16, V12.B16
-	VBIT V15.B16, V3.B16, V13.B16
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	FMOVQ 0(R3), F14
-	FMOVQ 16(R3), F15
-	WORD $0x4ea0f5d0 // fmin v16.4s, v14.4s, v0.4s
-	WORD $0x4ea0f5f1 // fmin v17.4s, v15.4s, v0.4s
-	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
-	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
-	WORD $0x4eb0ccae // fmls v14.4s, v5.4s, v16.4s
-	WORD $0x4eb1ccaf // fmls v15.4s, v5.4s, v17.4s
-	WORD $0x4e2accae // fmla v14.4s, v5.4s, v10.4s
-	WORD $0x4e2bccaf // fmla v15.4s, v5.4s, v11.4s
-	WORD $0x4e221dca // and v10.16b, v14.16b, v2.16b
-	WORD $0x4e221deb // and v11.16b, v15.16b, v2.16b
-	WORD $0x6eaae46a // fcmgt v10.4s, v3.4s, v10.4s
-	WORD $0x6eabe46b // fcmgt v11.4s, v3.4s, v11.4s
-	VBIT V10.B16, V4.B16, V14.B16
-	VBIT V11.B16, V4.B16, V15.B16
-	FMOVQ F14, 0(R3)
-	FMOVQ F15, 16(R3)
-	FMOVQ 0(R1), F10
-	FMOVQ 16(R1), F11
-	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
-	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
-	WORD $0x6e2cfdce // fdiv v14.4s, v14.4s, v12.4s
-	WORD $0x6e2dfdef // fdiv v15.4s, v15.4s, v13.4s
-	WORD $0x4ea0f54c // fmin v12.4s, v10.4s, v0.4s
-	WORD $0x4ea0f56d // fmin v13.4s, v11.4s, v0.4s
-	WORD $0x4e21f58c // fmax v12.4s, v12.4s, v1.4s
-	WORD $0x4e21f5ad // fmax v13.4s, v13.4s, v1.4s
-	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
-	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
-	WORD $0x4e2ecd0c // fmla v12.4s, v8.4s, v14.4s
-	WORD $0x4e2fcd0d // fmla v13.4s, v8.4s, v15.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	FMOVQ F10, 0(R1)
-	FMOVQ F11, 16(R1)
+	WORD $0x4e2cce0e // fmla v14.4s, v16.4s, v12.4s
+	WORD $0x6ea1f9af // fsqrt v15.4s, v13.4s
+	WORD $0x6ea1f9d0 // fsqrt v16.4s, v14.4s
+	WORD $0x4e201db1 // and v17.16b, v13.16b, v0.16b
+	WORD $0x4e201dd2 // and v18.16b, v14.16b, v0.16b
+	WORD $0x6eb1e431 // fcmgt v17.4s, v1.4s, v17.4s
+	WORD $0x6eb2e432 // fcmgt v18.4s, v1.4s, v18.4s
+	VBIT V17.B16, V2.B16, V13.B16
+	VBIT V18.B16, V2.B16, V14.B16
+	FMOVQ F13, 0(R4)
+	FMOVQ F14, 16(R4)
+	FMOVQ 0(R3), F13
+	FMOVQ 16(R3), F14
+	WORD $0x4eaaf5b1 // fmin v17.4s, v13.4s, v10.4s
+	WORD $0x4eaaf5d2 // fmin v18.4s, v14.4s, v10.4s
+	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	WORD $0x4e23f652 // fmax v18.4s, v18.4s, v3.4s
+	WORD $0x4eb1ccad // fmls v13.4s, v5.4s, v17.4s
+	WORD $0x4eb2ccae // fmls v14.4s, v5.4s, v18.4s
+	WORD $0x4e2bccad // fmla v13.4s, v5.4s, v11.4s
+	WORD $0x4e2cccae // fmla v14.4s, v5.4s, v12.4s
+	WORD $0x4e201dab // and v11.16b, v13.16b, v0.16b
+	WORD $0x4e201dcc // and v12.16b, v14.16b, v0.16b
+	WORD $0x6eabe42b // fcmgt v11.4s, v1.4s, v11.4s
+	WORD $0x6eace42c // fcmgt v12.4s, v1.4s, v12.4s
+	VBIT V11.B16, V2.B16, V13.B16
+	VBIT V12.B16, V2.B16, V14.B16
+	FMOVQ F13, 0(R3)
+	FMOVQ F14, 16(R3)
+	FMOVQ 0(R1), F11
+	FMOVQ 16(R1), F12
+	WORD $0x4e24f5ef // fmax v15.4s, v15.4s, v4.4s
+	WORD $0x4e24f610 // fmax v16.4s, v16.4s, v4.4s
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	WORD $0x6e2ffdad // fdiv v13.4s, v13.4s, v15.4s
+	WORD $0x6e30fdce // fdiv v14.4s, v14.4s, v16.4s
+	WORD $0x4eaaf56f // fmin v15.4s, v11.4s, v10.4s
+	WORD $0x4eaaf590 // fmin v16.4s, v12.4s, v10.4s
+	WORD $0x4e23f5ef // fmax v15.4s, v15.4s, v3.4s
+	WORD $0x4e23f610 // fmax v16.4s, v16.4s, v3.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
+	WORD $0x4e2dcd0f // fmla v15.4s, v8.4s, v13.4s
+	WORD $0x4e2ecd10 // fmla v16.4s, v8.4s, v14.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	FMOVQ F11, 0(R1)
+	FMOVQ F12, 16(R1)
 	ADD $32, R1, R1
 	ADD $32, R2, R2
 	ADD $32, R3, R3
@@ -109,38 +106,36 @@ l1:
 	BLT l4
 
 l5:
-	FMOVQ 0(R2), F10
-	FMOVQ 0(R4), F11
-	WORD $0x6e2adccc // fmul v12.4s, v6.4s, v10.4s
-	WORD $0x4ea0f56d // fmin v13.4s, v11.4s, v0.4s
-	WORD $0x4e21f5ad // fmax v13.4s, v13.4s, v1.4s
-	WORD $0x4eadcccb // fmls v11.4s, v6.4s, v13.4s
-	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
-	WORD $0x4e221d6c // and v12.16b, v11.16b, v2.16b
-	WORD $0x6eace46c // fcmgt v12.4s, v3.4s, v12.4s
-	VMOV V11.B16, V13.B16
-	VBIT V12.B16, V4.B16, V13.B16
-	FMOVQ F13, 0(R4)
-	VBIT V12.B16, V3.B16, V11.B16
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	FMOVQ 0(R2), F11
+	FMOVQ 0(R4), F12
+	WORD $0x6e2bdccd // fmul v13.4s, v6.4s, v11.4s
+	WORD $0x4eaaf58e // fmin v14.4s, v12.4s, v10.4s
+	WORD $0x4eaecccc // fmls v12.4s, v6.4s, v14.4s
+	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
+	WORD $0x6ea1f98d // fsqrt v13.4s, v12.4s
+	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
+	WORD $0x6eaee42e // fcmgt v14.4s, v1.4s, v14.4s
+	VBIT V14.B16, V2.B16, V12.B16
+	FMOVQ F12, 0(R4)
 	FMOVQ 0(R3), F12
-	WORD $0x4ea0f58d // fmin v13.4s, v12.4s, v0.4s
-	WORD $0x4e21f5ad // fmax v13.4s, v13.4s, v1.4s
-	WORD $0x4eadccac // fmls v12.4s, v5.4s, v13.4s
-	WORD $0x4e2accac // fmla v12.4s, v5.4s, v10.4s
-	WORD $0x4e221d8a // and v10.16b, v12.16b, v2.16b
-	WORD $0x6eaae46a // fcmgt v10.4s, v3.4s, v10.4s
-	VBIT V10.B16, V4.B16, V12.B16
+	WORD $0x4eaaf58e // fmin v14.4s, v12.4s, v10.4s
+	WORD $0x4e23f5ce // fmax v14.4s, v14.4s, v3.4s
+	WORD $0x4eaeccac // fmls v12.4s, v5.4s, v14.4s
+	WORD $0x4e2bccac // fmla v12.4s, v5.4s, v11.4s
+	WORD $0x4e201d8b // and v11.16b, v12.16b, v0.16b
+	WORD $0x6eabe42b // fcmgt v11.4s, v1.4s, v11.4s
+	VBIT V11.B16, V2.B16, V12.B16
 	FMOVQ F12, 0(R3)
-	FMOVQ 0(R1), F10
-	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
-	WORD $0x6e2bfd8c // fdiv v12.4s, v12.4s, v11.4s
-	WORD $0x4ea0f54b // fmin v11.4s, v10.4s, v0.4s
-	WORD $0x4e21f56b // fmax v11.4s, v11.4s, v1.4s
-	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
-	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 0(R1)
+	FMOVQ 0(R1), F11
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	WORD $0x6e2dfd8c // fdiv v12.4s, v12.4s, v13.4s
+	WORD $0x4eaaf56d // fmin v13.4s, v11.4s, v10.4s
+	WORD $0x4e23f5ad // fmax v13.4s, v13.4s, v3.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	WORD $0x4e2ccd0d // fmla v13.4s, v8.4s, v12.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	FMOVQ F11, 0(R1)
 	ADD $16, R1, R1
 	ADD $16, R2, R2
 	ADD $16, R3, R3
@@ -160,20 +155,8 @@ l4:
 	CMP R0, R5
 	CSEL LT, R5, R0, R0
 	LSL $0, R0, R0
-	VMOVI $0, V10.B16
-	ADD $0, R2, R27
-	TBZ $2, R0, 2(PC)
-	VLD1 (R27), [V10.S4]
-	TBZ $1, R0, 6(PC)
-	VLD1 (R27), V10.D[0]
-	ADD $8, R27
-	TBZ $0, R0, 5(PC)
-	VLD1 (R27), V10.S[2]
-	B 3(PC)
-	TBZ $0, R0, 2(PC)
-	VLD1 (R27), V10.S[0]
 	VMOVI $0, V11.B16
-	ADD $0, R4, R27
+	ADD $0, R2, R27
 	TBZ $2, R0, 2(PC)
 	VLD1 (R27), [V11.S4]
 	TBZ $1, R0, 6(PC)
@@ -184,15 +167,26 @@ l4:
 	B 3(PC)
 	TBZ $0, R0, 2(PC)
 	VLD1 (R27), V11.S[0]
-	WORD $0x6e2adccc // fmul v12.4s, v6.4s, v10.4s
-	WORD $0x4ea0f56d // fmin v13.4s, v11.4s, v0.4s
-	WORD $0x4e21f5ad // fmax v13.4s, v13.4s, v1.4s
-	WORD $0x4eadcccb // fmls v11.4s, v6.4s, v13.4s
-	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
-	WORD $0x4e221d66 // and v6.16b, v11.16b, v2.16b
-	WORD $0x6ea6e466 // fcmgt v6.4s, v3.4s, v6.4s
-	VMOV V11.B16, V12.B16
-	VBIT V6.B16, V4.B16, V12.B16
+	VMOVI $0, V12.B16
+	ADD $0, R4, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V12.S[0]
+	WORD $0x6e2bdccd // fmul v13.4s, v6.4s, v11.4s
+	WORD $0x4eaaf58e // fmin v14.4s, v12.4s, v10.4s
+	WORD $0x4eaecccc // fmls v12.4s, v6.4s, v14.4s
+	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
+	WORD $0x6ea1f986 // fsqrt v6.4s, v12.4s
+	WORD $0x4e201d8d // and v13.16b, v12.16b, v0.16b
+	WORD $0x6eade42d // fcmgt v13.4s, v1.4s, v13.4s
+	VBIT V13.B16, V2.B16, V12.B16
 	ADD $0, R4, R27
 	TBZ $2, R0, 2(PC)
 	VST1 [V12.S4], (R27)
@@ -204,68 +198,67 @@ l4:
 	B 3(PC)
 	TBZ $0, R0, 2(PC)
 	VST1 V12.S[0], (R27)
-	VBIT V6.B16, V3.B16, V11.B16
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	VMOVI $0, V6.B16
+	VMOVI $0, V12.B16
 	ADD $0, R3, R27
 	TBZ $2, R0, 2(PC)
-	VLD1 (R27), [V6.S4]
+	VLD1 (R27), [V12.S4]
 	TBZ $1, R0, 6(PC)
-	VLD1 (R27), V6.D[0]
+	VLD1 (R27), V12.D[0]
 	ADD $8, R27
 	TBZ $0, R0, 5(PC)
-	VLD1 (R27), V6.S[2]
+	VLD1 (R27), V12.S[2]
 	B 3(PC)
 	TBZ $0, R0, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x4ea0f4cc // fmin v12.4s, v6.4s, v0.4s
-	WORD $0x4e21f58c // fmax v12.4s, v12.4s, v1.4s
-	WORD $0x4eaccca6 // fmls v6.4s, v5.4s, v12.4s
-	WORD $0x4e2acca6 // fmla v6.4s, v5.4s, v10.4s
-	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
-	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
-	VBIT V3.B16, V4.B16, V6.B16
+	VLD1 (R27), V12.S[0]
+	WORD $0x4eaaf58d // fmin v13.4s, v12.4s, v10.4s
+	WORD $0x4e23f5ad // fmax v13.4s, v13.4s, v3.4s
+	WORD $0x4eadccac // fmls v12.4s, v5.4s, v13.4s
+	WORD $0x4e2bccac // fmla v12.4s, v5.4s, v11.4s
+	WORD $0x4e201d80 // and v0.16b, v12.16b, v0.16b
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	VBIT V1.B16, V2.B16, V12.B16
 	ADD $0, R3, R27
 	TBZ $2, R0, 2(PC)
-	VST1 [V6.S4], (R27)
+	VST1 [V12.S4], (R27)
 	TBZ $1, R0, 6(PC)
-	VST1 V6.D[0], (R27)
+	VST1 V12.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R0, 5(PC)
-	VST1 V6.S[2], (R27)
+	VST1 V12.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R0, 2(PC)
-	VST1 V6.S[0], (R27)
-	VMOVI $0, V2.B16
+	VST1 V12.S[0], (R27)
+	VMOVI $0, V0.B16
 	ADD $0, R1, R27
 	TBZ $2, R0, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V0.S4]
 	TBZ $1, R0, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V0.D[0]
 	ADD $8, R27
 	TBZ $0, R0, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V0.S[2]
 	B 3(PC)
 	TBZ $0, R0, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
-	WORD $0x6e2bfcc6 // fdiv v6.4s, v6.4s, v11.4s
-	WORD $0x4ea0f440 // fmin v0.4s, v2.4s, v0.4s
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	VLD1 (R27), V0.S[0]
+	WORD $0x4e24f4c6 // fmax v6.4s, v6.4s, v4.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6e26fd8c // fdiv v12.4s, v12.4s, v6.4s
+	WORD $0x4eaaf40a // fmin v10.4s, v0.4s, v10.4s
+	WORD $0x4e23f54a // fmax v10.4s, v10.4s, v3.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x4e2ccd07 // fmla v7.4s, v8.4s, v12.4s
+	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
 	ADD $0, R1, R27
 	TBZ $2, R0, 2(PC)
-	VST1 [V2.S4], (R27)
+	VST1 [V0.S4], (R27)
 	TBZ $1, R0, 6(PC)
-	VST1 V2.D[0], (R27)
+	VST1 V0.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R0, 5(PC)
-	VST1 V2.S[2], (R27)
+	VST1 V0.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R0, 2(PC)
-	VST1 V2.S[0], (R27)
+	VST1 V0.S[0], (R27)
 
 l6:
 

@@ -13,23 +13,23 @@ func adam(b *simd.Builder) {
 	param, grad, first, second := cursor(b, "Param"), cursor(b, "Grad"), cursor(b, "M"), cursor(b, "V")
 	rateM, rateV, rateParam := b.Field("RateM").Splat(), b.Field("RateV").Splat(), b.Field("RateParam").Splat()
 	step, eps := b.Field("Step").Splat(), b.Field("Eps").Splat()
-	zero, leastNormal := b.F32(0), b.F32(0x1p-126)
+	largest := b.F32(math.MaxFloat32).Var()
+	flushed := func(x simd.Vec) simd.Vec { return x.Abs().Less(b.F32(0x1p-126)).Select(b.F32(0), x) }
 
 	// x − rate·x has no rounded 1 − rate to drift by. Clamping what is subtracted lets an infinite x stay so.
-	clamped := func(x simd.Vec) simd.Vec { return x.Min(b.F32(math.MaxFloat32)).Max(b.F32(-math.MaxFloat32)) }
+	clamped := func(x simd.Vec) simd.Vec { return x.Min(largest).Max(b.F32(-math.MaxFloat32)) }
 	elementwise(b, b.Arg("N"), 2, []simd.Ptr{param, grad, first, second}, func(at slot) {
 		g, v := at.load(grad), at.load(second)
-		v = rateV.Mul(g).MulAdd(g, rateV.NegMulAdd(clamped(v), v))
-		vanishes := v.Abs().Less(leastNormal)
-		at.store(second, vanishes.Select(zero, v))
-		root := vanishes.Select(leastNormal, v).Sqrt()
+		v = rateV.Mul(g).MulAdd(g, rateV.NegMulAdd(v.Min(largest), v))
+		root := v.Sqrt()
+		at.store(second, flushed(v))
 
 		m := at.load(first)
-		m = rateM.MulAdd(g, rateM.NegMulAdd(clamped(m), m))
-		m = m.Abs().Less(leastNormal).Select(zero, m)
+		m = flushed(rateM.MulAdd(g, rateM.NegMulAdd(clamped(m), m)))
 		at.store(first, m)
 
 		p := at.load(param)
-		at.store(param, p.Sub(step.MulAdd(m.Div(root.Add(eps)), rateParam.Mul(clamped(p)))))
+		direction := m.Div(root.Max(b.F32(0x1p-63)).Add(eps))
+		at.store(param, p.Sub(step.MulAdd(direction, rateParam.Mul(clamped(p)))))
 	})
 }
