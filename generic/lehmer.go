@@ -77,6 +77,5 @@ func (e *exponent) ofRatio(x, pivot float64) float64 {
 	if e.factors == 0 {
 		return portable.Exp(float64(e.p * logRatio(x, pivot)))
 	}
-	power, _ := e.term(x, pivot)
-	return power
+	return e.multiplied(x, pivot)
 }

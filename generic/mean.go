@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/mask"
 )
 
 // Sum is Σx over the kept positions, Count×Dim. See kernels.Sum.
@@ -41,7 +42,17 @@ func PositionMean[F Float](dst []F, b Batch[F]) []F {
 }
 
 func (b *Batch[F]) linear(dst, weights []F, by divisor) []F {
+	shortRows, n := b.Dim == 1 && 0 < b.Len && b.Len <= scalarBlock && weights == nil && mask.KeepsAll(b.Mask), 1.0
+	if by == byWeights {
+		n = float64(b.Len)
+	}
 	for item := range b.outputs() {
+		if shortRows {
+			if sum := plainSum(b.Data[item*b.Len:][:b.Len]); isFinite(sum) {
+				dst[item] = F(sum / n)
+				continue
+			}
+		}
 		s := b.sequence(item)
 		s.weights = part(weights, item, b.Len)
 		if b.Dim == 1 {
@@ -57,14 +68,16 @@ func (b *Batch[F]) linear(dst, weights []F, by divisor) []F {
 	return dst
 }
 
+// scalarBlock is how many values of one channel go into a plain sum.
+const scalarBlock = 64
+
 // scalarLinear is a short cut for one channel of ordinary values and weights, and reports whether they were.
 func (s *sequence[F]) scalarLinear(by divisor) (result float64, ok bool) {
-	const blockLen = 64
 	var sum, net tally
 	gross := 0.0
 	for lo, hi := s.keeps.Run(0); lo < hi; lo, hi = s.keeps.Run(hi) {
 		for lo < hi {
-			x := s.data[lo:][:min(blockLen, hi-lo)]
+			x := s.data[lo:][:min(scalarBlock, hi-lo)]
 			if s.weights == nil {
 				sum.add(plainSum(x))
 				net.add(float64(len(x)))

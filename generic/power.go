@@ -52,8 +52,14 @@ func (b *Batch[F]) powerMean(dst, weights []F, p, floor float64) []F {
 			if settled[c] {
 				return 0, 0
 			}
+			if x < floor {
+				x = floor
+			}
 			w := weightAt(s.weights, i) * unit
-			a, b = power.term(max(x, floor), pivots[c])
+			if power.factors > 0 {
+				return float64(w * power.multiplied(x, pivots[c])), 0
+			}
+			a, b = power.term(x, pivots[c])
 			return float64(w * a), float64(w * b)
 		})
 		for c, result := range pivots[:s.width] {
@@ -73,19 +79,24 @@ func (s *strip[F]) weightScale() (unit, total float64) {
 		return 1, float64(s.keeps.Kept())
 	}
 	largest := 0.0
-	for i := range s.rows {
-		w := float64(s.weights[i])
-		if w < 0 || !isFinite(w) {
-			return math.NaN(), math.NaN()
-		}
-		if w > largest {
-			largest = w
+	for lo, hi := range s.blocks {
+		for _, w := range s.weights[lo:hi] {
+			if w < 0 || !isFinite(float64(w)) {
+				return math.NaN(), math.NaN()
+			}
+			if float64(w) > largest {
+				largest = float64(w)
+			}
 		}
 	}
 	unit = unitScale(largest)
 	var sum tally
-	for i := range s.rows {
-		sum.add(float64(float64(s.weights[i]) * unit))
+	for lo, hi := range s.blocks {
+		block := 0.0
+		for _, w := range s.weights[lo:hi] {
+			block += float64(float64(w) * unit)
+		}
+		sum.add(block)
 	}
 	return unit, sum.value()
 }
@@ -132,14 +143,16 @@ func (e *exponent) pivot(sp span) (pivot float64, settled bool) {
 	return pivot, pivot == 0 || math.IsInf(pivot, 0)
 }
 
+// multiplied is (x/pivot)ᵖ for an exponent that has factors.
+func (e *exponent) multiplied(x, pivot float64) float64 {
+	if e.p < 0 {
+		x, pivot = pivot, x
+	}
+	return wholePower(x/pivot, e.factors)
+}
+
 // term is (x/pivot)ᵖ and, free of cancellation, that less 1. For the geometric mean it is ln(x/pivot).
 func (e *exponent) term(x, pivot float64) (power, less1 float64) {
-	if e.factors > 0 {
-		if e.p < 0 {
-			x, pivot = pivot, x
-		}
-		return wholePower(x/pivot, e.factors), 0
-	}
 	t := logRatio(math.Abs(x), pivot)
 	if e.geometric {
 		return t, 0
@@ -190,14 +203,11 @@ func logRatio(a, b float64) float64 {
 // wholePower is xⁿ.
 func wholePower(x float64, n uint) float64 {
 	power := 1.0
-	for ; n > 1; n >>= 1 {
+	for ; n > 0; n >>= 1 {
 		if n&1 == 1 {
 			power *= x
 		}
 		x *= x
-	}
-	if n == 1 {
-		power *= x
 	}
 	return float64(power)
 }

@@ -70,11 +70,15 @@ func (b *Batch[F]) strips(weights []F) func(yield func(strip[F]) bool) {
 	}
 }
 
-// rows visits the strip's part of each position that is not skipped.
-func (s *strip[F]) rows(yield func(i int, row []F) bool) {
+// at is the strip's part of position i.
+func (s *strip[F]) at(i int) []F { return s.data[i*s.dim+s.first:][:s.width] }
+
+// blocks visits the positions that the mask keeps, in runs short enough for a plain sum.
+func (s *sequence[F]) blocks(yield func(lo, hi int) bool) {
+	const blockLen = 16
 	for lo, hi := s.keeps.Run(0); lo < hi; lo, hi = s.keeps.Run(hi) {
-		for i := lo; i < hi; i++ {
-			if (s.weights == nil || s.weights[i] != 0) && !yield(i, s.data[i*s.dim+s.first:][:s.width]) {
+		for ; lo < hi; lo += blockLen {
+			if !yield(lo, min(lo+blockLen, hi)) {
 				return
 			}
 		}
@@ -91,10 +95,15 @@ func (s *strip[F]) spans() (spans [stripWidth]span) {
 	for c := range s.width {
 		spans[c] = span{math.Inf(1), math.Inf(-1)}
 	}
-	for _, row := range s.rows {
-		for c, v := range row {
-			if x, sp := float64(v), &spans[c]; !(sp.lo < x && x < sp.hi) {
-				sp.lo, sp.hi = min(sp.lo, x), max(sp.hi, x)
+	for lo, hi := s.keeps.Run(0); lo < hi; lo, hi = s.keeps.Run(hi) {
+		for i := lo; i < hi; i++ {
+			if s.weights != nil && s.weights[i] == 0 {
+				continue
+			}
+			for c, v := range s.at(i) {
+				if x, sp := float64(v), &spans[c]; !(sp.lo < x && x < sp.hi) {
+					sp.lo, sp.hi = min(sp.lo, x), max(sp.hi, x)
+				}
 			}
 		}
 	}
@@ -103,11 +112,22 @@ func (s *strip[F]) spans() (spans [stripWidth]span) {
 
 // sums adds up, for each channel c, the two terms that its value x at position i gives.
 func (s *strip[F]) sums(terms func(c, i int, x float64) (a, b float64)) (sums [stripWidth]struct{ a, b tally }) {
-	for i, row := range s.rows {
-		for c, x := range row {
-			a, b := terms(c, i, float64(x))
-			sums[c].a.add(a)
-			sums[c].b.add(b)
+	var block [stripWidth]struct{ a, b float64 }
+	for lo, hi := range s.blocks {
+		for i := lo; i < hi; i++ {
+			if s.weights != nil && s.weights[i] == 0 {
+				continue
+			}
+			for c, x := range s.at(i) {
+				a, b := terms(c, i, float64(x))
+				block[c].a += a
+				block[c].b += b
+			}
+		}
+		for c := range s.width {
+			sums[c].a.add(block[c].a)
+			sums[c].b.add(block[c].b)
+			block[c].a, block[c].b = 0, 0
 		}
 	}
 	return sums

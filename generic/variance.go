@@ -2,6 +2,7 @@ package generic
 
 import (
 	"math"
+	"slices"
 
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/scratch"
@@ -18,17 +19,53 @@ func InverseVarianceMean[F Float](dst, variance []F, b Batch[F], variances []F) 
 	for s := range b.strips(nil) {
 		v := s
 		v.data = part(variances, s.out/s.dim, len(s.data))
-		spans := v.spans()
-		totals := s.means(dst, func(c, i int, _ float64) (float64, bool) {
-			return inverseWeight(float64(v.data[i*s.dim+s.first+c]), spans[c].lo)
-		})
-		if variance != nil {
+		means, totals, ordinary := s.precisionMeans(&v)
+		var combined [stripWidth]float64
+		if slices.Contains(ordinary[:s.width], false) {
+			spans := v.spans()
+			shares := s.means(dst, func(c, i int, _ float64) (float64, bool) { return inverseWeight(float64(v.at(i)[c]), spans[c].lo) })
 			for c := range s.width {
-				variance[s.out+c] = F(math.Abs(spans[c].lo) / totals[c])
+				combined[c] = math.Abs(spans[c].lo) / shares[c]
+			}
+		}
+		for c := range s.width {
+			if ordinary[c] {
+				dst[s.out+c], combined[c] = F(means[c]), 1/totals[c]
+			}
+			if variance != nil {
+				variance[s.out+c] = F(combined[c])
 			}
 		}
 	}
 	return dst
+}
+
+// precisionMeans takes 1/v itself for the weight, in one pass, and reports in which channels that was safe.
+func (s *strip[F]) precisionMeans(v *strip[F]) (means, totals [stripWidth]float64, ordinary [stripWidth]bool) {
+	var sums [stripWidth]struct{ products, weights tally }
+	for lo, hi := range s.blocks {
+		x, variances := s.data[lo*s.dim+s.first:hi*s.dim], v.data[lo*s.dim+s.first:]
+		for c := range s.width {
+			var products, weights float64
+			for i := c; i < len(x); i += s.dim {
+				w := 1 / float64(variances[i])
+				if w > 0 {
+					products += float64(w * float64(x[i]))
+					weights += w
+				} else if !(variances[i] > 0) {
+					weights = math.NaN()
+				}
+			}
+			sums[c].products.add(products)
+			sums[c].weights.add(weights)
+		}
+	}
+	for c := range s.width {
+		totals[c] = sums[c].weights.value()
+		means[c], ordinary[c] = quotient(sums[c].products.value(), totals[c])
+		ordinary[c] = ordinary[c] && totals[c] > 0x1p-900 && isFinite(means[c])
+	}
+	return means, totals, ordinary
 }
 
 // sharedVarianceMean is InverseVarianceMean with one variance for all the channels of a position.

@@ -260,6 +260,9 @@ func testHardColumns[F generic.Float](t *testing.T, api *poolAPI[F]) {
 	for _, c := range hardColumns() {
 		t.Run(fmt.Sprint(c.call.Func, "/", c.why), func(t *testing.T) {
 			for _, at := range placements {
+				if testing.Short() && (at.before+at.repeat)*at.dim > 1000 {
+					continue
+				}
 				if c.call.Func == "InverseVariancePool" && at.dim == 1 || c.call.Func == "PositionMean" && c.want == 5.5 && at.repeat > 1 {
 					continue
 				}
