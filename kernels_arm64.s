@@ -4797,6 +4797,240 @@ l72:
 	VLD1 (R27), V2.S[0]
 	B l73
 
+TEXT ·columnsToRowsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD $0, R2
+	MOVD 16(R0), R3
+
+l1:
+	MOVD 0(R0), R4
+	MUL R1, R2, R5
+	ADD R5<<2, R4, R5
+	MOVD 8(R0), R4
+	ADD R2<<2, R4, R4
+	MOVD 16(R0), R6
+	SUB R2, R6, R6
+	MOVD 24(R0), R7
+	CMP $4, R6
+	BLT l2
+	CMP $4, R7
+	BLT l4
+
+l5:
+	MOVD 40(R0), R6
+	FMOVQ 0(R4), F0
+	ADD R6<<2, R4, R8
+	FMOVQ 0(R8), F1
+	ADD R6<<2, R8, R8
+	FMOVQ 0(R8), F2
+	ADD R6<<2, R8, R6
+	FMOVQ 0(R6), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP1 V5.D2, V4.D2, V6.D2
+	VZIP2 V5.D2, V4.D2, V5.D2
+	VZIP2 V1.S4, V0.S4, V1.S4
+	VZIP2 V3.S4, V2.S4, V3.S4
+	VZIP1 V3.D2, V1.D2, V0.D2
+	VZIP2 V3.D2, V1.D2, V3.D2
+	FMOVQ F6, 0(R5)
+	ADD R1<<2, R5, R6
+	FMOVQ F5, 0(R6)
+	ADD R1<<2, R6, R6
+	FMOVQ F0, 0(R6)
+	ADD R1<<2, R6, R6
+	FMOVQ F3, 0(R6)
+	ADD $16, R5, R5
+	MOVD 40(R0), R6
+	LSL $2, R6, R6
+	ADD R6<<2, R4, R4
+	SUB $4, R7, R7
+	CMP $4, R7
+	BGE l5
+
+l4:
+	CMP $1, R7
+	BLT l6
+	ADD $0, R7, R7
+	MOVD $0, R6
+	CMP R6, R7
+	CSEL GT, R7, R6, R6
+	MOVD $4, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	LSL $0, R7, R7
+	MOVD 40(R0), R6
+	FMOVQ 0(R4), F0
+	ADD R6<<2, R4, R4
+	FMOVQ 0(R4), F1
+	ADD R6<<2, R4, R4
+	FMOVQ 0(R4), F2
+	ADD R6<<2, R4, R6
+	FMOVQ 0(R6), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP1 V5.D2, V4.D2, V6.D2
+	VZIP2 V5.D2, V4.D2, V5.D2
+	VZIP2 V1.S4, V0.S4, V1.S4
+	VZIP2 V3.S4, V2.S4, V3.S4
+	VZIP1 V3.D2, V1.D2, V0.D2
+	VZIP2 V3.D2, V1.D2, V3.D2
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V6.S[0], (R27)
+	ADD R1<<2, R5, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V5.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V5.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V5.S[0], (R27)
+	ADD R1<<2, R5, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V0.S[0], (R27)
+	ADD R1<<2, R5, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V3.S[0], (R27)
+
+l6:
+	B l3
+
+l2:
+
+l7:
+	ADD $0, R7, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	LSL $0, R8, R8
+	MOVD 40(R0), R9
+	FMOVQ 0(R4), F0
+	ADD R9<<2, R4, R10
+	FMOVQ 0(R10), F1
+	ADD R9<<2, R10, R10
+	FMOVQ 0(R10), F2
+	ADD R9<<2, R10, R9
+	FMOVQ 0(R9), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP1 V5.D2, V4.D2, V6.D2
+	VZIP2 V5.D2, V4.D2, V5.D2
+	VZIP2 V1.S4, V0.S4, V1.S4
+	VZIP2 V3.S4, V2.S4, V3.S4
+	VZIP1 V3.D2, V1.D2, V0.D2
+	VZIP2 V3.D2, V1.D2, V3.D2
+	CMP $1, R6
+	BLT l8
+	ADD $0, R5, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R8, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VST1 V6.S[0], (R27)
+
+l8:
+	ADD R1<<2, R5, R9
+	CMP $2, R6
+	BLT l9
+	ADD $0, R9, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R8, 6(PC)
+	VST1 V5.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VST1 V5.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VST1 V5.S[0], (R27)
+
+l9:
+	ADD R1<<2, R9, R9
+	CMP $3, R6
+	BLT l10
+	ADD $0, R9, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R8, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VST1 V0.S[0], (R27)
+
+l10:
+	ADD R1<<2, R9, R9
+	CMP $4, R6
+	BLT l11
+	ADD $0, R9, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R8, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VST1 V3.S[0], (R27)
+
+l11:
+	ADD $16, R5, R5
+	MOVD 40(R0), R8
+	LSL $2, R8, R8
+	ADD R8<<2, R4, R4
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l7
+
+l3:
+	ADD $4, R2, R2
+	CMP R3, R2
+	BLT l1
+	RET
+
 TEXT ·combinedVarianceNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
@@ -4805,15 +5039,15 @@ TEXT ·combinedVarianceNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V3
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V4
 	MOVD $0, R1
-	MOVD 66736(R0), R2
+	MOVD 368(R0), R2
 	MOVD $0, R3
-	MOVB R3, 66744(R0)
+	MOVB R3, 376(R0)
 
 l1:
 	ADD R1<<3, R0, R3
 	ADD R1<<3, R0, R4
-	FMOVQ 20976(R3), F5
-	FMOVQ 20992(R4), F6
+	FMOVQ 21248(R3), F5
+	FMOVQ 21264(R4), F6
 	WORD $0x6ee0e4a7 // fcmgt v7.2d, v5.2d, v0.2d
 	WORD $0x6ee0e4c8 // fcmgt v8.2d, v6.2d, v0.2d
 	WORD $0x6ee5e429 // fcmgt v9.2d, v1.2d, v5.2d
@@ -4835,7 +5069,7 @@ l1:
 	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
 	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
 	ADD R1<<2, R0, R3
-	FMOVQ F5, 176(R3)
+	FMOVQ F5, 448(R3)
 	SUB R1, R2, R3
 	VDUP R3, V6.S4
 	WORD $0x4ea434c6 // cmgt v6.4s, v6.4s, v4.4s
@@ -4854,7 +5088,7 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 66744(R0)
+	MOVB R3, 376(R0)
 	B l3
 
 TEXT ·decayingMeanNEON(SB), NOSPLIT, $0-8
@@ -8275,15 +8509,16 @@ l4:
 l3:
 	RET
 
-TEXT ·exponentialsNEON(SB), $688-8
+TEXT ·exponentialsNEON(SB), $720-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V1
-	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V2
-	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V3
-	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V4
-	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V5
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V6
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V2
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V3
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V4
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V5
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V6
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
 	MOVD 88(R0), R1
 	CMP $0, R1
 	BNE l1
@@ -8291,185 +8526,185 @@ TEXT ·exponentialsNEON(SB), $688-8
 l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l5
+	BNE l4
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l7
-	ADD $152, R0, R1
+	BNE l6
+	ADD $160, R0, R1
 	VLD1R (R1), [V0.S4]
-	ADD $116, R0, R1
-	VLD1R (R1), [V7.S4]
-	ADD $108, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $112, R0, R1
+	ADD $116, R0, R1
 	VLD1R (R1), [V9.S4]
+	ADD $120, R0, R1
+	VLD1R (R1), [V10.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l9
+	BLT l8
 
-l10:
+l9:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l11
+	BEQ l10
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l11:
+l10:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	MOVD 16(R0), R7
 	ADD R1<<2, R7, R7
 	ADD R2<<2, R0, R8
-	ADD $176, R8, R8
-	VLD1R (R8), [V10.S4]
-	VMOVI $0, V11.B16
-	FMOVQ F11, 112(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 80(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 48(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 16(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 128(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 96(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 64(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 32(RSP)
+	ADD $448, R8, R8
+	VLD1R (R8), [V11.S4]
+	VMOVI $0, V12.B16
+	FMOVQ F12, 112(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 80(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 48(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 16(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 128(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 96(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 64(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 32(RSP)
 	CMP $1, R5
-	BLT l12
+	BLT l11
 
-l13:
-	VMOVI $0, V11.B16
-	FMOVQ F11, 192(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 176(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 160(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 144(RSP)
+l12:
+	VMOVI $0, V12.B16
+	FMOVQ F12, 192(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 176(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 160(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 144(RSP)
 	MOVD $512, R8
 	CMP R8, R5
 	CSEL LT, R5, R8, R8
 
-l14:
-	VMOVI $0, V11.B16
+l13:
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
 	MOVD $64, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	CMP $16, R9
-	BLT l15
+	BLT l14
 
-l16:
-	FMOVQ 0(R6), F15
-	FMOVQ 16(R6), F16
-	FMOVQ 32(R6), F17
-	FMOVQ 48(R6), F18
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
-	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
-	WORD $0x4eaad652 // fsub v18.4s, v18.4s, v10.4s
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
-	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
-	WORD $0x4e27f5ef // fmax v15.4s, v15.4s, v7.4s
-	WORD $0x4e27f610 // fmax v16.4s, v16.4s, v7.4s
-	WORD $0x4e27f631 // fmax v17.4s, v17.4s, v7.4s
-	WORD $0x4e27f652 // fmax v18.4s, v18.4s, v7.4s
+l15:
+	FMOVQ 0(R6), F16
+	FMOVQ 16(R6), F17
+	FMOVQ 32(R6), F18
+	FMOVQ 48(R6), F19
+	VMOV V11.B16, V20.B16
+	VMOV V11.B16, V21.B16
+	VMOV V11.B16, V22.B16
+	VMOV V11.B16, V23.B16
+	WORD $0x4e20ce14 // fmla v20.4s, v16.4s, v0.4s
+	WORD $0x4e20ce35 // fmla v21.4s, v17.4s, v0.4s
+	WORD $0x4e20ce56 // fmla v22.4s, v18.4s, v0.4s
+	WORD $0x4e20ce77 // fmla v23.4s, v19.4s, v0.4s
+	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
+	WORD $0x4e28f6b5 // fmax v21.4s, v21.4s, v8.4s
+	WORD $0x4e28f6d6 // fmax v22.4s, v22.4s, v8.4s
+	WORD $0x4e28f6f7 // fmax v23.4s, v23.4s, v8.4s
+	VMOV V1.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V1.B16, V18.B16
 	VMOV V1.B16, V19.B16
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	WORD $0x4e28cdf3 // fmla v19.4s, v15.4s, v8.4s
-	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
-	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
-	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
-	VSHL $23, V19.S4, V23.S4
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
+	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
+	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
+	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
+	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
+	VSHL $23, V16.S4, V24.S4
+	VSHL $23, V17.S4, V25.S4
+	VSHL $23, V18.S4, V26.S4
+	VSHL $23, V19.S4, V27.S4
+	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
 	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
-	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
-	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
-	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
-	WORD $0x4e28cdf3 // fmla v19.4s, v15.4s, v8.4s
-	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
-	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
-	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
-	WORD $0x4e29cdf3 // fmla v19.4s, v15.4s, v9.4s
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V15
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V18
-	WORD $0x4e33cc4f // fmla v15.4s, v2.4s, v19.4s
-	WORD $0x4e34cc50 // fmla v16.4s, v2.4s, v20.4s
-	WORD $0x4e35cc51 // fmla v17.4s, v2.4s, v21.4s
-	WORD $0x4e36cc52 // fmla v18.4s, v2.4s, v22.4s
-	VMOV V3.B16, V27.B16
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	WORD $0x4e33cdfb // fmla v27.4s, v15.4s, v19.4s
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	VMOV V4.B16, V15.B16
-	VMOV V4.B16, V16.B16
-	VMOV V4.B16, V17.B16
-	VMOV V4.B16, V18.B16
-	WORD $0x4e33cf6f // fmla v15.4s, v27.4s, v19.4s
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	VMOV V5.B16, V27.B16
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	VMOV V5.B16, V30.B16
-	WORD $0x4e33cdfb // fmla v27.4s, v15.4s, v19.4s
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	VMOV V6.B16, V15.B16
-	VMOV V6.B16, V16.B16
-	VMOV V6.B16, V17.B16
-	VMOV V6.B16, V18.B16
-	WORD $0x4e33cf6f // fmla v15.4s, v27.4s, v19.4s
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	FMOVQ F15, 0(R7)
-	FMOVQ F16, 16(R7)
-	FMOVQ F17, 32(R7)
-	FMOVQ F18, 48(R7)
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
+	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
+	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
+	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
+	WORD $0x4e2ace90 // fmla v16.4s, v20.4s, v10.4s
+	WORD $0x4e2aceb1 // fmla v17.4s, v21.4s, v10.4s
+	WORD $0x4e2aced2 // fmla v18.4s, v22.4s, v10.4s
+	WORD $0x4e2acef3 // fmla v19.4s, v23.4s, v10.4s
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	WORD $0x4e30cc74 // fmla v20.4s, v3.4s, v16.4s
+	WORD $0x4e31cc75 // fmla v21.4s, v3.4s, v17.4s
+	WORD $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
+	WORD $0x4e33cc77 // fmla v23.4s, v3.4s, v19.4s
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
+	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
+	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
+	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
+	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V21.B16
+	VMOV V5.B16, V22.B16
+	VMOV V5.B16, V23.B16
+	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
+	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
+	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
+	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
+	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
+	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V21.B16
+	VMOV V7.B16, V22.B16
+	VMOV V7.B16, V23.B16
+	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
+	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	FMOVQ F20, 0(R7)
+	FMOVQ F21, 16(R7)
+	FMOVQ F22, 32(R7)
+	FMOVQ F23, 48(R7)
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	SUB $16, R9, R9
 	CMP $16, R9
-	BGE l16
+	BGE l15
 
-l15:
+l14:
 	CMP $1, R9
-	BLT l17
+	BLT l16
 	ADD $0, R9, R10
 	SUB $4, R9, R11
 	SUB $8, R9, R12
@@ -8498,296 +8733,296 @@ l15:
 	CSEL LT, R16, R12, R12
 	CMP R13, R17
 	CSEL LT, R17, R13, R13
-	VDUP R9, V15.S4
 	VDUP R9, V16.S4
 	VDUP R9, V17.S4
 	VDUP R9, V18.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V19
-	WORD $0x4eb335ef // cmgt v15.4s, v15.4s, v19.4s
-	FMOVQ F15, 208(RSP)
-	VMOVQ $0x0000000500000004, $0x0000000700000006, V15
-	WORD $0x4eaf3610 // cmgt v16.4s, v16.4s, v15.4s
-	FMOVQ F16, 224(RSP)
-	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V15
-	WORD $0x4eaf3631 // cmgt v17.4s, v17.4s, v15.4s
-	FMOVQ F17, 240(RSP)
-	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V15
-	WORD $0x4eaf3652 // cmgt v18.4s, v18.4s, v15.4s
-	FMOVQ F18, 256(RSP)
+	VDUP R9, V19.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V20
+	WORD $0x4eb43610 // cmgt v16.4s, v16.4s, v20.4s
+	FMOVQ F16, 208(RSP)
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V16
+	WORD $0x4eb03631 // cmgt v17.4s, v17.4s, v16.4s
+	FMOVQ F17, 224(RSP)
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V16
+	WORD $0x4eb03652 // cmgt v18.4s, v18.4s, v16.4s
+	FMOVQ F18, 240(RSP)
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V16
+	WORD $0x4eb03673 // cmgt v19.4s, v19.4s, v16.4s
+	FMOVQ F19, 256(RSP)
 	LSL $0, R10, R10
 	LSL $0, R11, R11
 	LSL $0, R12, R12
 	LSL $0, R13, R13
-	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
 	ADD $0, R6, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V15.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V15.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V15.S[0]
-	ADD $16, R6, R27
-	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R10, 6(PC)
 	VLD1 (R27), V16.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R10, 5(PC)
 	VLD1 (R27), V16.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V16.S[0]
-	ADD $32, R6, R27
-	TBZ $2, R12, 2(PC)
+	ADD $16, R6, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V17.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V17.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V17.S[0]
-	ADD $48, R6, R27
-	TBZ $2, R13, 2(PC)
+	ADD $32, R6, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V18.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V18.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V18.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V18.S[0]
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
-	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
-	WORD $0x4eaad652 // fsub v18.4s, v18.4s, v10.4s
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
-	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
-	WORD $0x4e27f5ef // fmax v15.4s, v15.4s, v7.4s
-	WORD $0x4e27f610 // fmax v16.4s, v16.4s, v7.4s
-	WORD $0x4e27f631 // fmax v17.4s, v17.4s, v7.4s
-	WORD $0x4e27f652 // fmax v18.4s, v18.4s, v7.4s
-	VMOV V1.B16, V19.B16
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	WORD $0x4e28cdf3 // fmla v19.4s, v15.4s, v8.4s
-	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
-	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
-	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
-	VSHL $23, V19.S4, V23.S4
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
-	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
-	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
-	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
-	WORD $0x4e28cdf3 // fmla v19.4s, v15.4s, v8.4s
-	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
-	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
-	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
-	WORD $0x4e29cdf3 // fmla v19.4s, v15.4s, v9.4s
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V15
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V18
-	WORD $0x4e33cc4f // fmla v15.4s, v2.4s, v19.4s
-	WORD $0x4e34cc50 // fmla v16.4s, v2.4s, v20.4s
-	WORD $0x4e35cc51 // fmla v17.4s, v2.4s, v21.4s
-	WORD $0x4e36cc52 // fmla v18.4s, v2.4s, v22.4s
-	VMOV V3.B16, V27.B16
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	WORD $0x4e33cdfb // fmla v27.4s, v15.4s, v19.4s
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	VMOV V4.B16, V15.B16
-	VMOV V4.B16, V16.B16
-	VMOV V4.B16, V17.B16
-	VMOV V4.B16, V18.B16
-	WORD $0x4e33cf6f // fmla v15.4s, v27.4s, v19.4s
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	VMOV V5.B16, V27.B16
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	VMOV V5.B16, V30.B16
-	WORD $0x4e33cdfb // fmla v27.4s, v15.4s, v19.4s
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	VMOV V6.B16, V15.B16
-	VMOV V6.B16, V16.B16
-	VMOV V6.B16, V17.B16
-	VMOV V6.B16, V18.B16
-	WORD $0x4e33cf6f // fmla v15.4s, v27.4s, v19.4s
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	ADD $0, R7, R27
-	TBZ $2, R10, 2(PC)
-	VST1 [V15.S4], (R27)
-	TBZ $1, R10, 6(PC)
-	VST1 V15.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VST1 V15.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VST1 V15.S[0], (R27)
-	ADD $16, R7, R27
-	TBZ $2, R11, 2(PC)
-	VST1 [V16.S4], (R27)
-	TBZ $1, R11, 6(PC)
-	VST1 V16.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VST1 V16.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VST1 V16.S[0], (R27)
-	ADD $32, R7, R27
-	TBZ $2, R12, 2(PC)
-	VST1 [V17.S4], (R27)
-	TBZ $1, R12, 6(PC)
-	VST1 V17.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VST1 V17.S[2], (R27)
-	B 3(PC)
 	TBZ $0, R12, 2(PC)
-	VST1 V17.S[0], (R27)
-	ADD $48, R7, R27
+	VLD1 (R27), V18.S[0]
+	ADD $48, R6, R27
 	TBZ $2, R13, 2(PC)
-	VST1 [V18.S4], (R27)
+	VLD1 (R27), [V19.S4]
 	TBZ $1, R13, 6(PC)
-	VST1 V18.D[0], (R27)
+	VLD1 (R27), V19.D[0]
 	ADD $8, R27
 	TBZ $0, R13, 5(PC)
-	VST1 V18.S[2], (R27)
+	VLD1 (R27), V19.S[2]
 	B 3(PC)
 	TBZ $0, R13, 2(PC)
-	VST1 V18.S[0], (R27)
-	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
-	FMOVQ 208(RSP), F19
-	VBIT V19.B16, V15.B16, V11.B16
-	WORD $0x4e30d590 // fadd v16.4s, v12.4s, v16.4s
-	FMOVQ 224(RSP), F15
-	VBIT V15.B16, V16.B16, V12.B16
-	WORD $0x4e31d5b1 // fadd v17.4s, v13.4s, v17.4s
-	FMOVQ 240(RSP), F15
-	VBIT V15.B16, V17.B16, V13.B16
-	WORD $0x4e32d5d2 // fadd v18.4s, v14.4s, v18.4s
-	FMOVQ 256(RSP), F15
-	VBIT V15.B16, V18.B16, V14.B16
+	VLD1 (R27), V19.S[0]
+	VMOV V11.B16, V20.B16
+	VMOV V11.B16, V21.B16
+	VMOV V11.B16, V22.B16
+	VMOV V11.B16, V23.B16
+	WORD $0x4e20ce14 // fmla v20.4s, v16.4s, v0.4s
+	WORD $0x4e20ce35 // fmla v21.4s, v17.4s, v0.4s
+	WORD $0x4e20ce56 // fmla v22.4s, v18.4s, v0.4s
+	WORD $0x4e20ce77 // fmla v23.4s, v19.4s, v0.4s
+	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
+	WORD $0x4e28f6b5 // fmax v21.4s, v21.4s, v8.4s
+	WORD $0x4e28f6d6 // fmax v22.4s, v22.4s, v8.4s
+	WORD $0x4e28f6f7 // fmax v23.4s, v23.4s, v8.4s
+	VMOV V1.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V1.B16, V18.B16
+	VMOV V1.B16, V19.B16
+	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
+	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
+	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
+	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
+	VSHL $23, V16.S4, V24.S4
+	VSHL $23, V17.S4, V25.S4
+	VSHL $23, V18.S4, V26.S4
+	VSHL $23, V19.S4, V27.S4
+	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
+	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
+	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
+	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
+	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
+	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
+	WORD $0x4e2ace90 // fmla v16.4s, v20.4s, v10.4s
+	WORD $0x4e2aceb1 // fmla v17.4s, v21.4s, v10.4s
+	WORD $0x4e2aced2 // fmla v18.4s, v22.4s, v10.4s
+	WORD $0x4e2acef3 // fmla v19.4s, v23.4s, v10.4s
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	WORD $0x4e30cc74 // fmla v20.4s, v3.4s, v16.4s
+	WORD $0x4e31cc75 // fmla v21.4s, v3.4s, v17.4s
+	WORD $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
+	WORD $0x4e33cc77 // fmla v23.4s, v3.4s, v19.4s
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
+	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
+	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
+	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
+	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V21.B16
+	VMOV V5.B16, V22.B16
+	VMOV V5.B16, V23.B16
+	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
+	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
+	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
+	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
+	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
+	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V21.B16
+	VMOV V7.B16, V22.B16
+	VMOV V7.B16, V23.B16
+	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
+	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	ADD $0, R7, R27
+	TBZ $2, R10, 2(PC)
+	VST1 [V20.S4], (R27)
+	TBZ $1, R10, 6(PC)
+	VST1 V20.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VST1 V20.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VST1 V20.S[0], (R27)
+	ADD $16, R7, R27
+	TBZ $2, R11, 2(PC)
+	VST1 [V21.S4], (R27)
+	TBZ $1, R11, 6(PC)
+	VST1 V21.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VST1 V21.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VST1 V21.S[0], (R27)
+	ADD $32, R7, R27
+	TBZ $2, R12, 2(PC)
+	VST1 [V22.S4], (R27)
+	TBZ $1, R12, 6(PC)
+	VST1 V22.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VST1 V22.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VST1 V22.S[0], (R27)
+	ADD $48, R7, R27
+	TBZ $2, R13, 2(PC)
+	VST1 [V23.S4], (R27)
+	TBZ $1, R13, 6(PC)
+	VST1 V23.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VST1 V23.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VST1 V23.S[0], (R27)
+	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
+	FMOVQ 208(RSP), F16
+	VBIT V16.B16, V20.B16, V12.B16
+	WORD $0x4e35d5b5 // fadd v21.4s, v13.4s, v21.4s
+	FMOVQ 224(RSP), F16
+	VBIT V16.B16, V21.B16, V13.B16
+	WORD $0x4e36d5d6 // fadd v22.4s, v14.4s, v22.4s
+	FMOVQ 240(RSP), F16
+	VBIT V16.B16, V22.B16, V14.B16
+	WORD $0x4e37d5f7 // fadd v23.4s, v15.4s, v23.4s
+	FMOVQ 256(RSP), F16
+	VBIT V16.B16, V23.B16, V15.B16
 
-l17:
-	FMOVQ 192(RSP), F15
-	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
-	FMOVQ F15, 192(RSP)
-	FMOVQ 176(RSP), F11
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 176(RSP)
-	FMOVQ 160(RSP), F11
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ F11, 160(RSP)
-	FMOVQ 144(RSP), F11
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	FMOVQ F11, 144(RSP)
+l16:
+	FMOVQ 192(RSP), F16
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	FMOVQ F16, 192(RSP)
+	FMOVQ 176(RSP), F12
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 176(RSP)
+	FMOVQ 160(RSP), F12
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ F12, 160(RSP)
+	FMOVQ 144(RSP), F12
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	FMOVQ F12, 144(RSP)
 	SUB $64, R8, R8
 	CMP $1, R8
-	BGE l14
-	FMOVQ 192(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	BGE l13
 	FMOVQ 192(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 112(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 112(RSP)
-	FMOVQ 80(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 80(RSP)
-	FMOVQ 176(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVQ 192(RSP), F13
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 112(RSP), F14
+	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	FMOVQ F14, 112(RSP)
+	FMOVQ 80(RSP), F12
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ F12, 80(RSP)
 	FMOVQ 176(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 48(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 48(RSP)
-	FMOVQ 16(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 16(RSP)
-	FMOVQ 160(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVQ 176(RSP), F13
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 48(RSP), F14
+	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	FMOVQ F14, 48(RSP)
+	FMOVQ 16(RSP), F12
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ F12, 16(RSP)
 	FMOVQ 160(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 128(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 128(RSP)
-	FMOVQ 96(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 96(RSP)
-	FMOVQ 144(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVQ 160(RSP), F13
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 128(RSP), F14
+	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	FMOVQ F14, 128(RSP)
+	FMOVQ 96(RSP), F12
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ F12, 96(RSP)
 	FMOVQ 144(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 64(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 64(RSP)
-	FMOVQ 32(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 32(RSP)
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVQ 144(RSP), F13
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 64(RSP), F14
+	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	FMOVQ F14, 64(RSP)
+	FMOVQ 32(RSP), F12
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ F12, 32(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
-	BGE l13
+	BGE l12
 
-l12:
-	FMOVQ 112(RSP), F10
-	FMOVQ 128(RSP), F11
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 80(RSP), F11
-	FMOVQ 96(RSP), F12
+l11:
+	FMOVQ 112(RSP), F11
+	FMOVQ 128(RSP), F12
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ 48(RSP), F12
-	FMOVQ 64(RSP), F13
+	FMOVQ 80(RSP), F12
+	FMOVQ 96(RSP), F13
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ 16(RSP), F13
-	FMOVQ 32(RSP), F14
+	FMOVQ 48(RSP), F13
+	FMOVQ 64(RSP), F14
 	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	FMOVQ 16(RSP), F14
+	FMOVQ 32(RSP), F15
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	VEXT $8, V10.B16, V10.B16, V11.B16
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l18
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	VEXT $8, V11.B16, V11.B16, V12.B16
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l17
 
-l19:
-	FMOVD F10, 20976(R5)
+l18:
+	ADD R2<<3, R0, R5
+	FMOVD F11, 21248(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -8796,242 +9031,242 @@ l19:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l10
+	BGE l9
 
-l9:
-	B l8
+l8:
+	B l7
 
-l7:
-	ADD $152, R0, R1
-	VLD1R (R1), [V7.S4]
-	FMOVQ F7, 528(RSP)
-	ADD $116, R0, R1
-	VLD1R (R1), [V7.S4]
-	FMOVQ F7, 544(RSP)
-	ADD $108, R0, R1
-	VLD1R (R1), [V7.S4]
-	ADD $112, R0, R1
+l6:
+	ADD $160, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $72, R0, R1
+	FMOVQ F8, 528(RSP)
+	ADD $124, R0, R1
+	VLD1R (R1), [V8.S4]
+	FMOVQ F8, 544(RSP)
+	ADD $116, R0, R1
+	VLD1R (R1), [V8.S4]
+	ADD $120, R0, R1
 	VLD1R (R1), [V9.S4]
+	ADD $72, R0, R1
+	VLD1R (R1), [V10.S4]
 	MOVD $0, R1
 	MOVD 64(R0), R2
 	MOVD $0, R3
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l20
+	BLT l19
 
-l21:
+l20:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l22
+	BEQ l21
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l22:
+l21:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD 16(R0), R8
 	ADD R1<<2, R8, R8
 	MOVD R2, R9
 	ADD R3<<2, R0, R10
-	ADD $176, R10, R10
-	VLD1R (R10), [V10.S4]
-	VMOVI $0, V11.B16
-	FMOVQ F11, 368(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 336(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 304(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 272(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 384(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 352(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 320(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 288(RSP)
+	ADD $448, R10, R10
+	VLD1R (R10), [V11.S4]
+	VMOVI $0, V12.B16
+	FMOVQ F12, 368(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 336(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 304(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 272(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 384(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 352(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 320(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 288(RSP)
 	CMP $1, R6
-	BLT l23
+	BLT l22
 
-l24:
-	VMOVI $0, V11.B16
-	FMOVQ F11, 448(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 432(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 416(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 400(RSP)
+l23:
+	VMOVI $0, V12.B16
+	FMOVQ F12, 448(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 432(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 416(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 400(RSP)
 	MOVD $512, R10
 	CMP R10, R6
 	CSEL LT, R6, R10, R10
 
-l25:
-	VMOVI $0, V11.B16
-	FMOVQ F11, 464(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 480(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 496(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 512(RSP)
+l24:
+	VMOVI $0, V12.B16
+	FMOVQ F12, 464(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 480(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 496(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 512(RSP)
 	MOVD $64, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
 	CMP $16, R11
-	BLT l26
+	BLT l25
 
-l27:
-	FMOVQ 0(R9), F11
-	FMOVQ 16(R9), F12
-	FMOVQ 32(R9), F13
-	FMOVQ 48(R9), F14
-	WORD $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
-	WORD $0x4e2c1d2c // and v12.16b, v9.16b, v12.16b
-	WORD $0x4e2d1d2d // and v13.16b, v9.16b, v13.16b
-	WORD $0x4e2e1d2e // and v14.16b, v9.16b, v14.16b
-	WORD $0x6ea08d6b // cmeq v11.4s, v11.4s, v0.4s
+l26:
+	FMOVQ 0(R9), F12
+	FMOVQ 16(R9), F13
+	FMOVQ 32(R9), F14
+	FMOVQ 48(R9), F15
+	WORD $0x4e2c1d4c // and v12.16b, v10.16b, v12.16b
+	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
+	WORD $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
+	WORD $0x4e2f1d4f // and v15.16b, v10.16b, v15.16b
 	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
 	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
-	FMOVQ 0(R7), F15
-	FMOVQ 16(R7), F16
-	FMOVQ 32(R7), F17
-	FMOVQ 48(R7), F18
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
-	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
-	WORD $0x4eaad652 // fsub v18.4s, v18.4s, v10.4s
-	FMOVQ 528(RSP), F19
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	FMOVQ 528(RSP), F19
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	FMOVQ 528(RSP), F19
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	FMOVQ 528(RSP), F19
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	FMOVQ 544(RSP), F19
-	WORD $0x4e33f5ef // fmax v15.4s, v15.4s, v19.4s
-	FMOVQ 544(RSP), F19
-	WORD $0x4e33f610 // fmax v16.4s, v16.4s, v19.4s
-	FMOVQ 544(RSP), F19
-	WORD $0x4e33f631 // fmax v17.4s, v17.4s, v19.4s
-	FMOVQ 544(RSP), F19
-	WORD $0x4e33f652 // fmax v18.4s, v18.4s, v19.4s
+	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
+	FMOVQ 0(R7), F16
+	FMOVQ 16(R7), F17
+	FMOVQ 32(R7), F18
+	FMOVQ 48(R7), F19
+	VMOV V11.B16, V20.B16
+	VMOV V11.B16, V21.B16
+	VMOV V11.B16, V22.B16
+	VMOV V11.B16, V23.B16
+	FMOVQ 528(RSP), F24
+	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
+	FMOVQ 528(RSP), F16
+	WORD $0x4e30ce35 // fmla v21.4s, v17.4s, v16.4s
+	FMOVQ 528(RSP), F16
+	WORD $0x4e30ce56 // fmla v22.4s, v18.4s, v16.4s
+	FMOVQ 528(RSP), F16
+	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
+	FMOVQ 544(RSP), F16
+	WORD $0x4e30f694 // fmax v20.4s, v20.4s, v16.4s
+	FMOVQ 544(RSP), F16
+	WORD $0x4e30f6b5 // fmax v21.4s, v21.4s, v16.4s
+	FMOVQ 544(RSP), F16
+	WORD $0x4e30f6d6 // fmax v22.4s, v22.4s, v16.4s
+	FMOVQ 544(RSP), F16
+	WORD $0x4e30f6f7 // fmax v23.4s, v23.4s, v16.4s
+	VMOV V1.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V1.B16, V18.B16
 	VMOV V1.B16, V19.B16
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	WORD $0x4e27cdf3 // fmla v19.4s, v15.4s, v7.4s
-	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
-	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
-	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
-	VSHL $23, V19.S4, V23.S4
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
+	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
+	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
+	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
+	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
+	VSHL $23, V16.S4, V24.S4
+	VSHL $23, V17.S4, V25.S4
+	VSHL $23, V18.S4, V26.S4
+	VSHL $23, V19.S4, V27.S4
+	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
 	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
-	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
-	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
-	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
-	WORD $0x4e27cdf3 // fmla v19.4s, v15.4s, v7.4s
-	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
-	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
-	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
-	WORD $0x4e28cdf3 // fmla v19.4s, v15.4s, v8.4s
-	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
-	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
-	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V15
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V18
-	WORD $0x4e33cc4f // fmla v15.4s, v2.4s, v19.4s
-	WORD $0x4e34cc50 // fmla v16.4s, v2.4s, v20.4s
-	WORD $0x4e35cc51 // fmla v17.4s, v2.4s, v21.4s
-	WORD $0x4e36cc52 // fmla v18.4s, v2.4s, v22.4s
-	VMOV V3.B16, V27.B16
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	WORD $0x4e33cdfb // fmla v27.4s, v15.4s, v19.4s
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	VMOV V4.B16, V15.B16
-	VMOV V4.B16, V16.B16
-	VMOV V4.B16, V17.B16
-	VMOV V4.B16, V18.B16
-	WORD $0x4e33cf6f // fmla v15.4s, v27.4s, v19.4s
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	VMOV V5.B16, V27.B16
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	VMOV V5.B16, V30.B16
-	WORD $0x4e33cdfb // fmla v27.4s, v15.4s, v19.4s
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	VMOV V6.B16, V15.B16
-	VMOV V6.B16, V16.B16
-	VMOV V6.B16, V17.B16
-	VMOV V6.B16, V18.B16
-	WORD $0x4e33cf6f // fmla v15.4s, v27.4s, v19.4s
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	VMOV V15.B16, V19.B16
-	VMOV V16.B16, V20.B16
-	VMOV V17.B16, V21.B16
-	VMOV V18.B16, V22.B16
-	VBIT V11.B16, V0.B16, V19.B16
-	VBIT V12.B16, V0.B16, V20.B16
-	VBIT V13.B16, V0.B16, V21.B16
-	VBIT V14.B16, V0.B16, V22.B16
-	FMOVQ F19, 0(R8)
-	FMOVQ F20, 16(R8)
-	FMOVQ F21, 32(R8)
-	FMOVQ F22, 48(R8)
-	FMOVQ 464(RSP), F19
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	FMOVQ 464(RSP), F15
-	VBIT V11.B16, V15.B16, V19.B16
-	FMOVQ 480(RSP), F11
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	FMOVQ 480(RSP), F15
-	VBIT V12.B16, V15.B16, V11.B16
-	FMOVQ 496(RSP), F12
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	FMOVQ 496(RSP), F15
-	VBIT V13.B16, V15.B16, V12.B16
-	FMOVQ 512(RSP), F13
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	FMOVQ 512(RSP), F15
-	VBIT V14.B16, V15.B16, V13.B16
+	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
+	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
+	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
+	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
+	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
+	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
+	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
+	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	WORD $0x4e30cc74 // fmla v20.4s, v3.4s, v16.4s
+	WORD $0x4e31cc75 // fmla v21.4s, v3.4s, v17.4s
+	WORD $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
+	WORD $0x4e33cc77 // fmla v23.4s, v3.4s, v19.4s
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
+	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
+	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
+	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
+	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V21.B16
+	VMOV V5.B16, V22.B16
+	VMOV V5.B16, V23.B16
+	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
+	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
+	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
+	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
+	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
+	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V21.B16
+	VMOV V7.B16, V22.B16
+	VMOV V7.B16, V23.B16
+	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
+	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	VMOV V20.B16, V16.B16
+	VMOV V21.B16, V17.B16
+	VMOV V22.B16, V18.B16
+	VMOV V23.B16, V19.B16
+	VBIT V12.B16, V0.B16, V16.B16
+	VBIT V13.B16, V0.B16, V17.B16
+	VBIT V14.B16, V0.B16, V18.B16
+	VBIT V15.B16, V0.B16, V19.B16
+	FMOVQ F16, 0(R8)
+	FMOVQ F17, 16(R8)
+	FMOVQ F18, 32(R8)
+	FMOVQ F19, 48(R8)
+	FMOVQ 464(RSP), F16
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 464(RSP), F17
+	VBIT V12.B16, V17.B16, V16.B16
+	FMOVQ 480(RSP), F12
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	FMOVQ 480(RSP), F17
+	VBIT V13.B16, V17.B16, V12.B16
+	FMOVQ 496(RSP), F13
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	FMOVQ 496(RSP), F17
+	VBIT V14.B16, V17.B16, V13.B16
+	FMOVQ 512(RSP), F14
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	FMOVQ 512(RSP), F17
+	VBIT V15.B16, V17.B16, V14.B16
 	ADD $64, R7, R7
 	ADD $64, R8, R8
 	ADD $64, R9, R9
 	SUB $16, R11, R11
-	FMOVQ F19, 464(RSP)
-	FMOVQ F11, 480(RSP)
-	FMOVQ F12, 496(RSP)
-	FMOVQ F13, 512(RSP)
+	FMOVQ F16, 464(RSP)
+	FMOVQ F12, 480(RSP)
+	FMOVQ F13, 496(RSP)
+	FMOVQ F14, 512(RSP)
 	CMP $16, R11
-	BGE l27
+	BGE l26
 
-l26:
+l25:
 	CMP $1, R11
-	BLT l28
+	BLT l27
 	ADD $0, R11, R12
 	SUB $4, R11, R13
 	SUB $8, R11, R14
@@ -9064,360 +9299,360 @@ l26:
 	LSL $0, R12, R12
 	LSL $0, R13, R13
 	LSL $0, R14, R14
-	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
 	ADD $0, R9, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V11.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V11.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V11.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V11.S[0]
-	ADD $16, R9, R27
-	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V12.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V12.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V12.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V12.S[0]
-	ADD $32, R9, R27
-	TBZ $2, R13, 2(PC)
+	ADD $16, R9, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V13.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V13.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V13.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V13.S[0]
-	ADD $48, R9, R27
-	TBZ $2, R14, 2(PC)
+	ADD $32, R9, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V14.S4]
-	TBZ $1, R14, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V14.D[0]
 	ADD $8, R27
-	TBZ $0, R14, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V14.S[2]
 	B 3(PC)
-	TBZ $0, R14, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V14.S[0]
-	WORD $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
-	WORD $0x4e2c1d2c // and v12.16b, v9.16b, v12.16b
-	WORD $0x4e2d1d2d // and v13.16b, v9.16b, v13.16b
-	WORD $0x4e2e1d2e // and v14.16b, v9.16b, v14.16b
-	WORD $0x6ea08d6b // cmeq v11.4s, v11.4s, v0.4s
+	ADD $48, R9, R27
+	TBZ $2, R14, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R14, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R14, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R14, 2(PC)
+	VLD1 (R27), V15.S[0]
+	WORD $0x4e2c1d4c // and v12.16b, v10.16b, v12.16b
+	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
+	WORD $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
+	WORD $0x4e2f1d4f // and v15.16b, v10.16b, v15.16b
 	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
 	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
-	VMOVI $0, V15.B16
+	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
 	ADD $0, R7, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V15.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V15.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V15.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V16.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V16.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V16.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R13, 2(PC)
+	ADD $16, R7, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V17.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V17.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V17.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R14, 2(PC)
+	ADD $32, R7, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V18.S4]
-	TBZ $1, R14, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V18.D[0]
 	ADD $8, R27
-	TBZ $0, R14, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V18.S[2]
 	B 3(PC)
-	TBZ $0, R14, 2(PC)
-	VLD1 (R27), V18.S[0]
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
-	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
-	WORD $0x4eaad652 // fsub v18.4s, v18.4s, v10.4s
-	FMOVQ 528(RSP), F19
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	FMOVQ 528(RSP), F19
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	FMOVQ 528(RSP), F19
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	FMOVQ 528(RSP), F19
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	FMOVQ 544(RSP), F19
-	WORD $0x4e33f5ef // fmax v15.4s, v15.4s, v19.4s
-	FMOVQ 544(RSP), F19
-	WORD $0x4e33f610 // fmax v16.4s, v16.4s, v19.4s
-	FMOVQ 544(RSP), F19
-	WORD $0x4e33f631 // fmax v17.4s, v17.4s, v19.4s
-	FMOVQ 544(RSP), F19
-	WORD $0x4e33f652 // fmax v18.4s, v18.4s, v19.4s
-	VMOV V1.B16, V19.B16
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	WORD $0x4e27cdf3 // fmla v19.4s, v15.4s, v7.4s
-	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
-	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
-	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
-	VSHL $23, V19.S4, V23.S4
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
-	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
-	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
-	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
-	WORD $0x4e27cdf3 // fmla v19.4s, v15.4s, v7.4s
-	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
-	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
-	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
-	WORD $0x4e28cdf3 // fmla v19.4s, v15.4s, v8.4s
-	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
-	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
-	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V15
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V18
-	WORD $0x4e33cc4f // fmla v15.4s, v2.4s, v19.4s
-	WORD $0x4e34cc50 // fmla v16.4s, v2.4s, v20.4s
-	WORD $0x4e35cc51 // fmla v17.4s, v2.4s, v21.4s
-	WORD $0x4e36cc52 // fmla v18.4s, v2.4s, v22.4s
-	VMOV V3.B16, V27.B16
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	WORD $0x4e33cdfb // fmla v27.4s, v15.4s, v19.4s
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	VMOV V4.B16, V15.B16
-	VMOV V4.B16, V16.B16
-	VMOV V4.B16, V17.B16
-	VMOV V4.B16, V18.B16
-	WORD $0x4e33cf6f // fmla v15.4s, v27.4s, v19.4s
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	VMOV V5.B16, V27.B16
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	VMOV V5.B16, V30.B16
-	WORD $0x4e33cdfb // fmla v27.4s, v15.4s, v19.4s
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	VMOV V6.B16, V15.B16
-	VMOV V6.B16, V16.B16
-	VMOV V6.B16, V17.B16
-	VMOV V6.B16, V18.B16
-	WORD $0x4e33cf6f // fmla v15.4s, v27.4s, v19.4s
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	VMOV V15.B16, V19.B16
-	VMOV V16.B16, V20.B16
-	VMOV V17.B16, V21.B16
-	VMOV V18.B16, V22.B16
-	VBIT V11.B16, V0.B16, V19.B16
-	VBIT V12.B16, V0.B16, V20.B16
-	VBIT V13.B16, V0.B16, V21.B16
-	VBIT V14.B16, V0.B16, V22.B16
-	ADD $0, R8, R27
-	TBZ $2, R11, 2(PC)
-	VST1 [V19.S4], (R27)
-	TBZ $1, R11, 6(PC)
-	VST1 V19.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VST1 V19.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VST1 V19.S[0], (R27)
-	ADD $16, R8, R27
-	TBZ $2, R12, 2(PC)
-	VST1 [V20.S4], (R27)
-	TBZ $1, R12, 6(PC)
-	VST1 V20.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VST1 V20.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VST1 V20.S[0], (R27)
-	ADD $32, R8, R27
-	TBZ $2, R13, 2(PC)
-	VST1 [V21.S4], (R27)
-	TBZ $1, R13, 6(PC)
-	VST1 V21.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VST1 V21.S[2], (R27)
-	B 3(PC)
 	TBZ $0, R13, 2(PC)
-	VST1 V21.S[0], (R27)
-	ADD $48, R8, R27
+	VLD1 (R27), V18.S[0]
+	ADD $48, R7, R27
 	TBZ $2, R14, 2(PC)
-	VST1 [V22.S4], (R27)
+	VLD1 (R27), [V19.S4]
 	TBZ $1, R14, 6(PC)
-	VST1 V22.D[0], (R27)
+	VLD1 (R27), V19.D[0]
 	ADD $8, R27
 	TBZ $0, R14, 5(PC)
-	VST1 V22.S[2], (R27)
+	VLD1 (R27), V19.S[2]
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
-	VST1 V22.S[0], (R27)
-	FMOVQ 464(RSP), F19
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	FMOVQ 464(RSP), F15
-	VBIT V11.B16, V15.B16, V19.B16
-	FMOVQ 480(RSP), F11
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	FMOVQ 480(RSP), F15
-	VBIT V12.B16, V15.B16, V11.B16
-	FMOVQ 496(RSP), F12
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	FMOVQ 496(RSP), F15
-	VBIT V13.B16, V15.B16, V12.B16
-	FMOVQ 512(RSP), F13
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	FMOVQ 512(RSP), F15
-	VBIT V14.B16, V15.B16, V13.B16
-	FMOVQ F19, 464(RSP)
-	FMOVQ F11, 480(RSP)
-	FMOVQ F12, 496(RSP)
-	FMOVQ F13, 512(RSP)
-
-l28:
-	FMOVQ 448(RSP), F11
-	FMOVQ 464(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 448(RSP)
-	FMOVQ 432(RSP), F11
+	VLD1 (R27), V19.S[0]
+	VMOV V11.B16, V20.B16
+	VMOV V11.B16, V21.B16
+	VMOV V11.B16, V22.B16
+	VMOV V11.B16, V23.B16
+	FMOVQ 528(RSP), F24
+	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
+	FMOVQ 528(RSP), F16
+	WORD $0x4e30ce35 // fmla v21.4s, v17.4s, v16.4s
+	FMOVQ 528(RSP), F16
+	WORD $0x4e30ce56 // fmla v22.4s, v18.4s, v16.4s
+	FMOVQ 528(RSP), F16
+	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
+	FMOVQ 544(RSP), F16
+	WORD $0x4e30f694 // fmax v20.4s, v20.4s, v16.4s
+	FMOVQ 544(RSP), F16
+	WORD $0x4e30f6b5 // fmax v21.4s, v21.4s, v16.4s
+	FMOVQ 544(RSP), F16
+	WORD $0x4e30f6d6 // fmax v22.4s, v22.4s, v16.4s
+	FMOVQ 544(RSP), F16
+	WORD $0x4e30f6f7 // fmax v23.4s, v23.4s, v16.4s
+	VMOV V1.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V1.B16, V18.B16
+	VMOV V1.B16, V19.B16
+	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
+	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
+	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
+	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
+	VSHL $23, V16.S4, V24.S4
+	VSHL $23, V17.S4, V25.S4
+	VSHL $23, V18.S4, V26.S4
+	VSHL $23, V19.S4, V27.S4
+	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
+	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
+	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
+	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
+	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
+	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
+	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
+	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
+	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
+	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	WORD $0x4e30cc74 // fmla v20.4s, v3.4s, v16.4s
+	WORD $0x4e31cc75 // fmla v21.4s, v3.4s, v17.4s
+	WORD $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
+	WORD $0x4e33cc77 // fmla v23.4s, v3.4s, v19.4s
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
+	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
+	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
+	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
+	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V21.B16
+	VMOV V5.B16, V22.B16
+	VMOV V5.B16, V23.B16
+	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
+	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
+	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
+	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
+	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
+	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V21.B16
+	VMOV V7.B16, V22.B16
+	VMOV V7.B16, V23.B16
+	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
+	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	VMOV V20.B16, V16.B16
+	VMOV V21.B16, V17.B16
+	VMOV V22.B16, V18.B16
+	VMOV V23.B16, V19.B16
+	VBIT V12.B16, V0.B16, V16.B16
+	VBIT V13.B16, V0.B16, V17.B16
+	VBIT V14.B16, V0.B16, V18.B16
+	VBIT V15.B16, V0.B16, V19.B16
+	ADD $0, R8, R27
+	TBZ $2, R11, 2(PC)
+	VST1 [V16.S4], (R27)
+	TBZ $1, R11, 6(PC)
+	VST1 V16.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VST1 V16.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VST1 V16.S[0], (R27)
+	ADD $16, R8, R27
+	TBZ $2, R12, 2(PC)
+	VST1 [V17.S4], (R27)
+	TBZ $1, R12, 6(PC)
+	VST1 V17.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VST1 V17.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VST1 V17.S[0], (R27)
+	ADD $32, R8, R27
+	TBZ $2, R13, 2(PC)
+	VST1 [V18.S4], (R27)
+	TBZ $1, R13, 6(PC)
+	VST1 V18.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VST1 V18.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VST1 V18.S[0], (R27)
+	ADD $48, R8, R27
+	TBZ $2, R14, 2(PC)
+	VST1 [V19.S4], (R27)
+	TBZ $1, R14, 6(PC)
+	VST1 V19.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R14, 5(PC)
+	VST1 V19.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R14, 2(PC)
+	VST1 V19.S[0], (R27)
+	FMOVQ 464(RSP), F16
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 464(RSP), F17
+	VBIT V12.B16, V17.B16, V16.B16
 	FMOVQ 480(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 432(RSP)
-	FMOVQ 416(RSP), F11
-	FMOVQ 496(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 416(RSP)
-	FMOVQ 400(RSP), F11
-	FMOVQ 512(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 400(RSP)
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	FMOVQ 480(RSP), F17
+	VBIT V13.B16, V17.B16, V12.B16
+	FMOVQ 496(RSP), F13
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	FMOVQ 496(RSP), F17
+	VBIT V14.B16, V17.B16, V13.B16
+	FMOVQ 512(RSP), F14
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	FMOVQ 512(RSP), F17
+	VBIT V15.B16, V17.B16, V14.B16
+	FMOVQ F16, 464(RSP)
+	FMOVQ F12, 480(RSP)
+	FMOVQ F13, 496(RSP)
+	FMOVQ F14, 512(RSP)
+
+l27:
+	FMOVQ 448(RSP), F12
+	FMOVQ 464(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 448(RSP)
+	FMOVQ 432(RSP), F12
+	FMOVQ 480(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 432(RSP)
+	FMOVQ 416(RSP), F12
+	FMOVQ 496(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 416(RSP)
+	FMOVQ 400(RSP), F12
+	FMOVQ 512(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 400(RSP)
 	SUB $64, R10, R10
 	CMP $1, R10
-	BGE l25
-	FMOVQ 448(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	BGE l24
 	FMOVQ 448(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 368(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 368(RSP)
-	FMOVQ 336(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 336(RSP)
-	FMOVQ 432(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVQ 448(RSP), F13
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 368(RSP), F14
+	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	FMOVQ F14, 368(RSP)
+	FMOVQ 336(RSP), F12
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ F12, 336(RSP)
 	FMOVQ 432(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 304(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 304(RSP)
-	FMOVQ 272(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 272(RSP)
-	FMOVQ 416(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVQ 432(RSP), F13
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 304(RSP), F14
+	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	FMOVQ F14, 304(RSP)
+	FMOVQ 272(RSP), F12
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ F12, 272(RSP)
 	FMOVQ 416(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 384(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 384(RSP)
-	FMOVQ 352(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 352(RSP)
-	FMOVQ 400(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVQ 416(RSP), F13
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 384(RSP), F14
+	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	FMOVQ F14, 384(RSP)
+	FMOVQ 352(RSP), F12
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ F12, 352(RSP)
 	FMOVQ 400(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 320(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 320(RSP)
-	FMOVQ 288(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 288(RSP)
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVQ 400(RSP), F13
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 320(RSP), F14
+	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	FMOVQ F14, 320(RSP)
+	FMOVQ 288(RSP), F12
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ F12, 288(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
-	BGE l24
+	BGE l23
 
-l23:
-	FMOVQ 368(RSP), F10
-	FMOVQ 384(RSP), F11
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 336(RSP), F11
-	FMOVQ 352(RSP), F12
+l22:
+	FMOVQ 368(RSP), F11
+	FMOVQ 384(RSP), F12
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ 304(RSP), F12
-	FMOVQ 320(RSP), F13
+	FMOVQ 336(RSP), F12
+	FMOVQ 352(RSP), F13
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ 272(RSP), F13
-	FMOVQ 288(RSP), F14
+	FMOVQ 304(RSP), F13
+	FMOVQ 320(RSP), F14
 	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	FMOVQ 272(RSP), F14
+	FMOVQ 288(RSP), F15
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	VEXT $8, V10.B16, V10.B16, V11.B16
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l29
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	VEXT $8, V11.B16, V11.B16, V12.B16
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l28
 
-l30:
-	FMOVD F10, 20976(R6)
+l29:
+	ADD R3<<3, R0, R6
+	FMOVD F11, 21248(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -9428,70 +9663,70 @@ l30:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l21
+	BGE l20
 
-l20:
+l19:
 
-l8:
-	B l6
+l7:
+	B l5
 
-l5:
+l4:
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l31
-	ADD $152, R0, R1
-	VLD1R (R1), [V0.S4]
-	ADD $116, R0, R1
-	VLD1R (R1), [V7.S4]
-	ADD $108, R0, R1
+	BNE l30
+	ADD $160, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $112, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V9.S4]
+	ADD $116, R0, R1
+	VLD1R (R1), [V10.S4]
+	ADD $120, R0, R1
+	VLD1R (R1), [V11.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l33
+	BLT l32
 
-l34:
+l33:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l35
+	BEQ l34
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l35:
+l34:
 	MOVBU 80(R0), R6
 	CMP $0, R6
-	BNE l36
+	BNE l35
 	MOVD $0, R6
-	VMOVI $0, V10.B16
+	VMOVI $0, V12.B16
 	MOVD 40(R0), R7
 
-l37:
+l36:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R8
-	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
-	WORD $0x4e61794c // fcvtl2 v12.2d, v10.4s
-	FMOVQ F11, 20976(R8)
-	FMOVQ F12, 20992(R8)
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798e // fcvtl2 v14.2d, v12.4s
+	FMOVQ F13, 21248(R8)
+	FMOVQ F14, 21264(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
-	BLT l37
+	BLT l36
 
-l36:
+l35:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l38
+	BGE l37
 
-l39:
+l38:
 	MOVD $0, R7
 	MOVD 40(R0), R8
 	CMP $16, R8
-	BLT l40
+	BLT l39
 
-l41:
+l40:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -9501,173 +9736,171 @@ l41:
 	ADD R11<<2, R12, R12
 	MOVD 16(R0), R13
 	ADD R11<<2, R13, R11
-	VMOVI $0, V10.B16
-	ADD R9<<2, R0, R13
-	FMOVQ 176(R13), F11
-	FMOVQ F11, 560(RSP)
-	VMOVI $0, V11.B16
-	ADD R9<<2, R0, R13
-	FMOVQ 192(R13), F12
-	FMOVQ F12, 576(RSP)
 	VMOVI $0, V12.B16
 	ADD R9<<2, R0, R13
-	FMOVQ 208(R13), F13
-	FMOVQ F13, 592(RSP)
+	FMOVQ 448(R13), F13
+	FMOVQ F13, 560(RSP)
 	VMOVI $0, V13.B16
 	ADD R9<<2, R0, R13
-	FMOVQ 224(R13), F14
+	FMOVQ 464(R13), F14
+	FMOVQ F14, 576(RSP)
+	VMOVI $0, V14.B16
+	ADD R9<<2, R0, R13
+	FMOVQ 480(R13), F15
+	FMOVQ F15, 592(RSP)
+	VMOVI $0, V15.B16
+	ADD R9<<2, R0, R13
+	FMOVQ 496(R13), F16
+	FMOVQ F16, 608(RSP)
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 
-l42:
-	FMOVQ 0(R12), F15
-	FMOVQ 16(R12), F16
-	FMOVQ 32(R12), F17
-	FMOVQ 48(R12), F18
-	FMOVQ 560(RSP), F19
-	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
-	FMOVQ 576(RSP), F19
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	FMOVQ 592(RSP), F19
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
-	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
-	WORD $0x4e27f5ef // fmax v15.4s, v15.4s, v7.4s
-	WORD $0x4e27f610 // fmax v16.4s, v16.4s, v7.4s
-	WORD $0x4e27f631 // fmax v17.4s, v17.4s, v7.4s
-	WORD $0x4e27f652 // fmax v18.4s, v18.4s, v7.4s
+l41:
+	FMOVQ 0(R12), F16
+	FMOVQ 16(R12), F17
+	FMOVQ 32(R12), F18
+	FMOVQ 48(R12), F19
+	FMOVQ 560(RSP), F20
+	FMOVQ 576(RSP), F21
+	FMOVQ 592(RSP), F22
+	FMOVQ 608(RSP), F23
+	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
+	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
+	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
+	WORD $0x4e28ce77 // fmla v23.4s, v19.4s, v8.4s
+	WORD $0x4e29f694 // fmax v20.4s, v20.4s, v9.4s
+	WORD $0x4e29f6b5 // fmax v21.4s, v21.4s, v9.4s
+	WORD $0x4e29f6d6 // fmax v22.4s, v22.4s, v9.4s
+	WORD $0x4e29f6f7 // fmax v23.4s, v23.4s, v9.4s
+	VMOV V1.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V1.B16, V18.B16
 	VMOV V1.B16, V19.B16
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	WORD $0x4e28cdf3 // fmla v19.4s, v15.4s, v8.4s
-	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
-	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
-	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
-	VSHL $23, V19.S4, V23.S4
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
+	WORD $0x4e2ace90 // fmla v16.4s, v20.4s, v10.4s
+	WORD $0x4e2aceb1 // fmla v17.4s, v21.4s, v10.4s
+	WORD $0x4e2aced2 // fmla v18.4s, v22.4s, v10.4s
+	WORD $0x4e2acef3 // fmla v19.4s, v23.4s, v10.4s
+	VSHL $23, V16.S4, V24.S4
+	VSHL $23, V17.S4, V25.S4
+	VSHL $23, V18.S4, V26.S4
+	VSHL $23, V19.S4, V27.S4
+	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
 	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
-	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
-	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
-	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
-	WORD $0x4e28cdf3 // fmla v19.4s, v15.4s, v8.4s
-	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
-	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
-	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
-	WORD $0x4e29cdf3 // fmla v19.4s, v15.4s, v9.4s
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V15
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V18
-	WORD $0x4e33cc4f // fmla v15.4s, v2.4s, v19.4s
-	WORD $0x4e34cc50 // fmla v16.4s, v2.4s, v20.4s
-	WORD $0x4e35cc51 // fmla v17.4s, v2.4s, v21.4s
-	WORD $0x4e36cc52 // fmla v18.4s, v2.4s, v22.4s
-	VMOV V3.B16, V27.B16
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	WORD $0x4e33cdfb // fmla v27.4s, v15.4s, v19.4s
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	VMOV V4.B16, V15.B16
-	VMOV V4.B16, V16.B16
-	VMOV V4.B16, V17.B16
-	VMOV V4.B16, V18.B16
-	WORD $0x4e33cf6f // fmla v15.4s, v27.4s, v19.4s
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	VMOV V5.B16, V27.B16
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	VMOV V5.B16, V30.B16
-	WORD $0x4e33cdfb // fmla v27.4s, v15.4s, v19.4s
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	VMOV V6.B16, V15.B16
-	VMOV V6.B16, V16.B16
-	VMOV V6.B16, V17.B16
-	VMOV V6.B16, V18.B16
-	WORD $0x4e33cf6f // fmla v15.4s, v27.4s, v19.4s
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	FMOVQ F15, 0(R11)
-	FMOVQ F16, 16(R11)
-	FMOVQ F17, 32(R11)
-	FMOVQ F18, 48(R11)
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e2ace90 // fmla v16.4s, v20.4s, v10.4s
+	WORD $0x4e2aceb1 // fmla v17.4s, v21.4s, v10.4s
+	WORD $0x4e2aced2 // fmla v18.4s, v22.4s, v10.4s
+	WORD $0x4e2acef3 // fmla v19.4s, v23.4s, v10.4s
+	WORD $0x4e2bce90 // fmla v16.4s, v20.4s, v11.4s
+	WORD $0x4e2bceb1 // fmla v17.4s, v21.4s, v11.4s
+	WORD $0x4e2bced2 // fmla v18.4s, v22.4s, v11.4s
+	WORD $0x4e2bcef3 // fmla v19.4s, v23.4s, v11.4s
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	WORD $0x4e30cc74 // fmla v20.4s, v3.4s, v16.4s
+	WORD $0x4e31cc75 // fmla v21.4s, v3.4s, v17.4s
+	WORD $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
+	WORD $0x4e33cc77 // fmla v23.4s, v3.4s, v19.4s
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
+	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
+	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
+	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
+	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V21.B16
+	VMOV V5.B16, V22.B16
+	VMOV V5.B16, V23.B16
+	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
+	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
+	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
+	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
+	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
+	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V21.B16
+	VMOV V7.B16, V22.B16
+	VMOV V7.B16, V23.B16
+	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
+	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	FMOVQ F20, 0(R11)
+	FMOVQ F21, 16(R11)
+	FMOVQ F22, 32(R11)
+	FMOVQ F23, 48(R11)
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
 	ADD R10<<2, R12, R12
 	ADD R10<<2, R11, R11
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l42
+	BGE l41
 	ADD R9<<3, R0, R10
-	WORD $0x0e61794e // fcvtl v14.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 20976(R10), F15
-	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	FMOVQ F15, 20976(R10)
-	FMOVQ 20992(R10), F14
-	WORD $0x4e6ad5ce // fadd v14.2d, v14.2d, v10.2d
-	FMOVQ F14, 20992(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 21008(R10), F14
-	WORD $0x4e6ad5ce // fadd v14.2d, v14.2d, v10.2d
-	FMOVQ F14, 21008(R10)
-	FMOVQ 21024(R10), F10
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 21024(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e61798a // fcvtl v10.2d, v12.2s
+	WORD $0x0e617990 // fcvtl v16.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 21040(R10), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 21040(R10)
-	FMOVQ 21056(R10), F10
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	FMOVQ F10, 21056(R10)
-	ADD R9<<3, R0, R9
-	WORD $0x0e6179aa // fcvtl v10.2d, v13.2s
+	FMOVQ 21248(R10), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 21248(R10)
+	FMOVQ 21264(R10), F16
+	WORD $0x4e6cd610 // fadd v16.2d, v16.2d, v12.2d
+	FMOVQ F16, 21264(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6179ac // fcvtl v12.2d, v13.2s
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 21072(R9), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 21072(R9)
-	FMOVQ 21088(R9), F10
-	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	FMOVQ F10, 21088(R9)
+	FMOVQ 21280(R10), F16
+	WORD $0x4e6cd610 // fadd v16.2d, v16.2d, v12.2d
+	FMOVQ F16, 21280(R10)
+	FMOVQ 21296(R10), F12
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ F12, 21296(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6179cc // fcvtl v12.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	FMOVQ 21312(R10), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 21312(R10)
+	FMOVQ 21328(R10), F12
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	FMOVQ F12, 21328(R10)
+	ADD R9<<3, R0, R9
+	WORD $0x0e6179ec // fcvtl v12.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ 21344(R9), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 21344(R9)
+	FMOVQ 21360(R9), F12
+	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
+	FMOVQ F12, 21360(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l41
+	BGE l40
 
-l40:
+l39:
 	CMP $1, R8
-	BLT l43
+	BLT l42
 
-l44:
+l43:
 	ADD $0, R8, R9
 	MOVD $0, R10
 	CMP R10, R9
@@ -9675,6 +9908,9 @@ l44:
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
+	VDUP R8, V12.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V13
+	WORD $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
 	LSL $0, R9, R9
 	ADD R7, R2, R10
 	MOVD 48(R0), R11
@@ -9685,84 +9921,86 @@ l44:
 	ADD R12<<2, R13, R13
 	MOVD 16(R0), R14
 	ADD R12<<2, R14, R12
-	VMOVI $0, V10.B16
+	VMOVI $0, V13.B16
 	ADD R10<<2, R0, R14
-	FMOVQ 176(R14), F11
+	FMOVQ 448(R14), F14
 	SUB R6, R5, R14
 	MOVD $16, R15
 	CMP R15, R14
 	CSEL LT, R14, R15, R15
 
-l45:
-	VMOVI $0, V12.B16
+l44:
+	VMOVI $0, V15.B16
 	ADD $0, R13, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V12.S4]
+	VLD1 (R27), [V15.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V12.D[0]
+	VLD1 (R27), V15.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V12.S[2]
+	VLD1 (R27), V15.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V12.S[0]
-	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x4e27f58c // fmax v12.4s, v12.4s, v7.4s
-	VMOV V1.B16, V13.B16
-	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
-	VSHL $23, V13.S4, V14.S4
-	WORD $0x4eadd42d // fsub v13.4s, v1.4s, v13.4s
-	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
-	WORD $0x4e29cd8d // fmla v13.4s, v12.4s, v9.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V12
-	WORD $0x4e2dcc4c // fmla v12.4s, v2.4s, v13.4s
-	VMOV V3.B16, V15.B16
-	WORD $0x4e2dcd8f // fmla v15.4s, v12.4s, v13.4s
-	VMOV V4.B16, V12.B16
-	WORD $0x4e2dcdec // fmla v12.4s, v15.4s, v13.4s
-	VMOV V5.B16, V15.B16
-	WORD $0x4e2dcd8f // fmla v15.4s, v12.4s, v13.4s
-	VMOV V6.B16, V12.B16
-	WORD $0x4e2dcdec // fmla v12.4s, v15.4s, v13.4s
-	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	VLD1 (R27), V15.S[0]
+	VMOV V14.B16, V16.B16
+	WORD $0x4e28cdf0 // fmla v16.4s, v15.4s, v8.4s
+	WORD $0x4e29f610 // fmax v16.4s, v16.4s, v9.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x4e2ace0f // fmla v15.4s, v16.4s, v10.4s
+	VSHL $23, V15.S4, V17.S4
+	WORD $0x4eafd42f // fsub v15.4s, v1.4s, v15.4s
+	WORD $0x4e2ace0f // fmla v15.4s, v16.4s, v10.4s
+	WORD $0x4e2bce0f // fmla v15.4s, v16.4s, v11.4s
+	VMOV V2.B16, V16.B16
+	WORD $0x4e2fcc70 // fmla v16.4s, v3.4s, v15.4s
+	VMOV V4.B16, V18.B16
+	WORD $0x4e2fce12 // fmla v18.4s, v16.4s, v15.4s
+	VMOV V5.B16, V16.B16
+	WORD $0x4e2fce50 // fmla v16.4s, v18.4s, v15.4s
+	VMOV V6.B16, V18.B16
+	WORD $0x4e2fce12 // fmla v18.4s, v16.4s, v15.4s
+	VMOV V7.B16, V16.B16
+	WORD $0x4e2fce50 // fmla v16.4s, v18.4s, v15.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VST1 [V12.S4], (R27)
+	VST1 [V16.S4], (R27)
 	TBZ $1, R9, 6(PC)
-	VST1 V12.D[0], (R27)
+	VST1 V16.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VST1 V12.S[2], (R27)
+	VST1 V16.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VST1 V12.S[0], (R27)
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	VST1 V16.S[0], (R27)
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
 	ADD R11<<2, R13, R13
 	ADD R11<<2, R12, R12
 	SUB $1, R15, R15
 	CMP $1, R15
-	BGE l45
+	BGE l44
+	VMOV V0.B16, V14.B16
+	VBIT V12.B16, V13.B16, V14.B16
 	ADD R10<<3, R0, R10
-	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 20976(R10), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 20976(R10)
-	FMOVQ 20992(R10), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 20992(R10)
+	WORD $0x0e6179cc // fcvtl v12.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	FMOVQ 21248(R10), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 21248(R10)
+	FMOVQ 21264(R10), F12
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	FMOVQ F12, 21264(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l44
+	BGE l43
 
-l43:
+l42:
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT l39
+	BLT l38
 
-l38:
+l37:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -9771,66 +10009,66 @@ l38:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l34
+	BGE l33
 
-l33:
-	B l32
+l32:
+	B l31
 
-l31:
-	ADD $152, R0, R1
-	VLD1R (R1), [V7.S4]
-	ADD $116, R0, R1
+l30:
+	ADD $160, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $108, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V9.S4]
-	ADD $112, R0, R1
+	ADD $116, R0, R1
 	VLD1R (R1), [V10.S4]
+	ADD $120, R0, R1
+	VLD1R (R1), [V11.S4]
 	MOVD $0, R1
 	MOVD 64(R0), R2
 	MOVD $0, R3
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l46
+	BLT l45
 
-l47:
+l46:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l48
+	BEQ l47
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l48:
+l47:
 	MOVBU 80(R0), R7
 	CMP $0, R7
-	BNE l49
+	BNE l48
 	MOVD $0, R7
-	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
 	MOVD 40(R0), R8
 
-l50:
+l49:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R9
-	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
-	WORD $0x4e61796d // fcvtl2 v13.2d, v11.4s
-	FMOVQ F12, 20976(R9)
-	FMOVQ F13, 20992(R9)
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798e // fcvtl2 v14.2d, v12.4s
+	FMOVQ F13, 21248(R9)
+	FMOVQ F14, 21264(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
-	BLT l50
+	BLT l49
 
-l49:
+l48:
 	MOVD $0, R7
 	CMP R6, R7
-	BGE l51
+	BGE l50
 
-l52:
+l51:
 	MOVD $0, R8
 	MOVD 40(R0), R9
 	CMP $16, R9
-	BLT l53
+	BLT l52
 
-l54:
+l53:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -9842,198 +10080,196 @@ l54:
 	ADD R12<<2, R14, R12
 	ADD R7<<2, R2, R14
 	ADD $72, R0, R15
-	VLD1R (R15), [V11.S4]
-	FMOVQ F11, 608(RSP)
-	VMOVI $0, V11.B16
-	ADD R10<<2, R0, R15
-	FMOVQ 176(R15), F12
+	VLD1R (R15), [V12.S4]
 	FMOVQ F12, 624(RSP)
 	VMOVI $0, V12.B16
 	ADD R10<<2, R0, R15
-	FMOVQ 192(R15), F13
+	FMOVQ 448(R15), F13
 	FMOVQ F13, 640(RSP)
 	VMOVI $0, V13.B16
 	ADD R10<<2, R0, R15
-	FMOVQ 208(R15), F14
+	FMOVQ 464(R15), F14
 	FMOVQ F14, 656(RSP)
 	VMOVI $0, V14.B16
 	ADD R10<<2, R0, R15
-	FMOVQ 224(R15), F15
+	FMOVQ 480(R15), F15
 	FMOVQ F15, 672(RSP)
+	VMOVI $0, V15.B16
+	ADD R10<<2, R0, R15
+	FMOVQ 496(R15), F16
+	FMOVQ F16, 688(RSP)
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l55:
-	VLD1R (R14), [V15.S4]
-	FMOVQ 608(RSP), F16
-	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
-	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
-	FMOVQ 0(R13), F15
-	FMOVQ 16(R13), F17
-	FMOVQ 32(R13), F18
-	FMOVQ 48(R13), F19
-	FMOVQ 624(RSP), F20
-	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
-	FMOVQ 640(RSP), F20
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	FMOVQ 656(RSP), F20
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	FMOVQ 672(RSP), F20
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	WORD $0x4e28f5ef // fmax v15.4s, v15.4s, v8.4s
-	WORD $0x4e28f631 // fmax v17.4s, v17.4s, v8.4s
-	WORD $0x4e28f652 // fmax v18.4s, v18.4s, v8.4s
-	WORD $0x4e28f673 // fmax v19.4s, v19.4s, v8.4s
+l54:
+	VLD1R (R14), [V16.S4]
+	FMOVQ 624(RSP), F17
+	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	FMOVQ 0(R13), F16
+	FMOVQ 16(R13), F18
+	FMOVQ 32(R13), F19
+	FMOVQ 48(R13), F20
+	FMOVQ 640(RSP), F21
+	FMOVQ 656(RSP), F22
+	FMOVQ 672(RSP), F23
+	FMOVQ 688(RSP), F24
+	WORD $0x4e28ce15 // fmla v21.4s, v16.4s, v8.4s
+	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
+	WORD $0x4e28ce77 // fmla v23.4s, v19.4s, v8.4s
+	WORD $0x4e28ce98 // fmla v24.4s, v20.4s, v8.4s
+	WORD $0x4e29f6b5 // fmax v21.4s, v21.4s, v9.4s
+	WORD $0x4e29f6d6 // fmax v22.4s, v22.4s, v9.4s
+	WORD $0x4e29f6f7 // fmax v23.4s, v23.4s, v9.4s
+	WORD $0x4e29f718 // fmax v24.4s, v24.4s, v9.4s
+	VMOV V1.B16, V16.B16
+	VMOV V1.B16, V18.B16
+	VMOV V1.B16, V19.B16
 	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	VMOV V1.B16, V23.B16
-	WORD $0x4e29cdf4 // fmla v20.4s, v15.4s, v9.4s
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
+	WORD $0x4e2aceb0 // fmla v16.4s, v21.4s, v10.4s
+	WORD $0x4e2aced2 // fmla v18.4s, v22.4s, v10.4s
+	WORD $0x4e2acef3 // fmla v19.4s, v23.4s, v10.4s
+	WORD $0x4e2acf14 // fmla v20.4s, v24.4s, v10.4s
+	VSHL $23, V16.S4, V25.S4
+	VSHL $23, V18.S4, V26.S4
+	VSHL $23, V19.S4, V27.S4
+	VSHL $23, V20.S4, V28.S4
+	FMOVQ F28, 704(RSP)
+	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
+	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
+	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
 	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
-	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
-	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
-	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
-	WORD $0x4e29cdf4 // fmla v20.4s, v15.4s, v9.4s
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	WORD $0x4e2acdf4 // fmla v20.4s, v15.4s, v10.4s
-	WORD $0x4e2ace35 // fmla v21.4s, v17.4s, v10.4s
-	WORD $0x4e2ace56 // fmla v22.4s, v18.4s, v10.4s
-	WORD $0x4e2ace77 // fmla v23.4s, v19.4s, v10.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V15
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V18
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V19
-	WORD $0x4e34cc4f // fmla v15.4s, v2.4s, v20.4s
-	WORD $0x4e35cc51 // fmla v17.4s, v2.4s, v21.4s
-	WORD $0x4e36cc52 // fmla v18.4s, v2.4s, v22.4s
-	WORD $0x4e37cc53 // fmla v19.4s, v2.4s, v23.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4e34cdfc // fmla v28.4s, v15.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V4.B16, V15.B16
-	VMOV V4.B16, V17.B16
-	VMOV V4.B16, V18.B16
-	VMOV V4.B16, V19.B16
-	WORD $0x4e34cf8f // fmla v15.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	VMOV V5.B16, V30.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x4e34cdfc // fmla v28.4s, v15.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V6.B16, V15.B16
-	VMOV V6.B16, V17.B16
-	VMOV V6.B16, V18.B16
-	VMOV V6.B16, V19.B16
-	WORD $0x4e34cf8f // fmla v15.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	VMOV V15.B16, V20.B16
-	VMOV V17.B16, V21.B16
-	VMOV V18.B16, V22.B16
-	VMOV V19.B16, V23.B16
-	VBIT V16.B16, V0.B16, V20.B16
-	VBIT V16.B16, V0.B16, V21.B16
-	VBIT V16.B16, V0.B16, V22.B16
-	VBIT V16.B16, V0.B16, V23.B16
-	FMOVQ F20, 0(R12)
-	FMOVQ F21, 16(R12)
-	FMOVQ F22, 32(R12)
-	FMOVQ F23, 48(R12)
-	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
-	WORD $0x4e31d591 // fadd v17.4s, v12.4s, v17.4s
-	WORD $0x4e32d5b2 // fadd v18.4s, v13.4s, v18.4s
-	WORD $0x4e33d5d3 // fadd v19.4s, v14.4s, v19.4s
-	VBIT V16.B16, V11.B16, V15.B16
-	VBIT V16.B16, V12.B16, V17.B16
-	VBIT V16.B16, V13.B16, V18.B16
-	VBIT V16.B16, V14.B16, V19.B16
-	VMOV V15.B16, V11.B16
-	VMOV V17.B16, V12.B16
-	VMOV V18.B16, V13.B16
-	VMOV V19.B16, V14.B16
+	WORD $0x4e2aceb0 // fmla v16.4s, v21.4s, v10.4s
+	WORD $0x4e2aced2 // fmla v18.4s, v22.4s, v10.4s
+	WORD $0x4e2acef3 // fmla v19.4s, v23.4s, v10.4s
+	WORD $0x4e2acf14 // fmla v20.4s, v24.4s, v10.4s
+	WORD $0x4e2bceb0 // fmla v16.4s, v21.4s, v11.4s
+	WORD $0x4e2bced2 // fmla v18.4s, v22.4s, v11.4s
+	WORD $0x4e2bcef3 // fmla v19.4s, v23.4s, v11.4s
+	WORD $0x4e2bcf14 // fmla v20.4s, v24.4s, v11.4s
+	VMOV V2.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	VMOV V2.B16, V24.B16
+	WORD $0x4e30cc75 // fmla v21.4s, v3.4s, v16.4s
+	WORD $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
+	WORD $0x4e33cc77 // fmla v23.4s, v3.4s, v19.4s
+	WORD $0x4e34cc78 // fmla v24.4s, v3.4s, v20.4s
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x4e30cebc // fmla v28.4s, v21.4s, v16.4s
+	WORD $0x4e32cedd // fmla v29.4s, v22.4s, v18.4s
+	WORD $0x4e33cefe // fmla v30.4s, v23.4s, v19.4s
+	WORD $0x4e34cf1f // fmla v31.4s, v24.4s, v20.4s
+	VMOV V5.B16, V21.B16
+	VMOV V5.B16, V22.B16
+	VMOV V5.B16, V23.B16
+	VMOV V5.B16, V24.B16
+	WORD $0x4e30cf95 // fmla v21.4s, v28.4s, v16.4s
+	WORD $0x4e32cfb6 // fmla v22.4s, v29.4s, v18.4s
+	WORD $0x4e33cfd7 // fmla v23.4s, v30.4s, v19.4s
+	WORD $0x4e34cff8 // fmla v24.4s, v31.4s, v20.4s
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e30cebc // fmla v28.4s, v21.4s, v16.4s
+	WORD $0x4e32cedd // fmla v29.4s, v22.4s, v18.4s
+	WORD $0x4e33cefe // fmla v30.4s, v23.4s, v19.4s
+	WORD $0x4e34cf1f // fmla v31.4s, v24.4s, v20.4s
+	VMOV V7.B16, V21.B16
+	VMOV V7.B16, V22.B16
+	VMOV V7.B16, V23.B16
+	VMOV V7.B16, V24.B16
+	WORD $0x4e30cf95 // fmla v21.4s, v28.4s, v16.4s
+	WORD $0x4e32cfb6 // fmla v22.4s, v29.4s, v18.4s
+	WORD $0x4e33cfd7 // fmla v23.4s, v30.4s, v19.4s
+	WORD $0x4e34cff8 // fmla v24.4s, v31.4s, v20.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	FMOVQ 704(RSP), F16
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	VMOV V21.B16, V16.B16
+	VMOV V22.B16, V18.B16
+	VMOV V23.B16, V19.B16
+	VMOV V24.B16, V20.B16
+	VBIT V17.B16, V0.B16, V16.B16
+	VBIT V17.B16, V0.B16, V18.B16
+	VBIT V17.B16, V0.B16, V19.B16
+	VBIT V17.B16, V0.B16, V20.B16
+	FMOVQ F16, 0(R12)
+	FMOVQ F18, 16(R12)
+	FMOVQ F19, 32(R12)
+	FMOVQ F20, 48(R12)
+	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
+	WORD $0x4e36d5b6 // fadd v22.4s, v13.4s, v22.4s
+	WORD $0x4e37d5d7 // fadd v23.4s, v14.4s, v23.4s
+	WORD $0x4e38d5f8 // fadd v24.4s, v15.4s, v24.4s
+	VBIT V17.B16, V12.B16, V21.B16
+	VBIT V17.B16, V13.B16, V22.B16
+	VBIT V17.B16, V14.B16, V23.B16
+	VBIT V17.B16, V15.B16, V24.B16
+	VMOV V21.B16, V12.B16
+	VMOV V22.B16, V13.B16
+	VMOV V23.B16, V14.B16
+	VMOV V24.B16, V15.B16
 	ADD R11<<2, R13, R13
 	ADD R11<<2, R12, R12
 	ADD $4, R14, R14
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l55
+	BGE l54
 	ADD R10<<3, R0, R11
-	WORD $0x0e61796f // fcvtl v15.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 20976(R11), F16
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	FMOVQ F16, 20976(R11)
-	FMOVQ 20992(R11), F15
-	WORD $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
-	FMOVQ F15, 20992(R11)
-	ADD R10<<3, R0, R11
-	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
+	WORD $0x0e617990 // fcvtl v16.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 21008(R11), F15
-	WORD $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
-	FMOVQ F15, 21008(R11)
-	FMOVQ 21024(R11), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 21024(R11)
+	FMOVQ 21248(R11), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 21248(R11)
+	FMOVQ 21264(R11), F16
+	WORD $0x4e6cd610 // fadd v16.2d, v16.2d, v12.2d
+	FMOVQ F16, 21264(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
+	WORD $0x0e6179ac // fcvtl v12.2d, v13.2s
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 21040(R11), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 21040(R11)
-	FMOVQ 21056(R11), F11
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ F11, 21056(R11)
-	ADD R10<<3, R0, R10
-	WORD $0x0e6179cb // fcvtl v11.2d, v14.2s
+	FMOVQ 21280(R11), F16
+	WORD $0x4e6cd610 // fadd v16.2d, v16.2d, v12.2d
+	FMOVQ F16, 21280(R11)
+	FMOVQ 21296(R11), F12
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ F12, 21296(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e6179cc // fcvtl v12.2d, v14.2s
 	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	FMOVQ 21072(R10), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 21072(R10)
-	FMOVQ 21088(R10), F11
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	FMOVQ F11, 21088(R10)
+	FMOVQ 21312(R11), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 21312(R11)
+	FMOVQ 21328(R11), F12
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	FMOVQ F12, 21328(R11)
+	ADD R10<<3, R0, R10
+	WORD $0x0e6179ec // fcvtl v12.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ 21344(R10), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 21344(R10)
+	FMOVQ 21360(R10), F12
+	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
+	FMOVQ F12, 21360(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
-	BGE l54
+	BGE l53
 
-l53:
+l52:
 	CMP $1, R9
-	BLT l56
+	BLT l55
 
-l57:
+l56:
 	ADD $0, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -10041,6 +10277,9 @@ l57:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
+	VDUP R9, V12.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V13
+	WORD $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -10053,93 +10292,95 @@ l57:
 	ADD R13<<2, R15, R13
 	ADD R7<<2, R2, R15
 	ADD $72, R0, R16
-	VLD1R (R16), [V11.S4]
-	VMOVI $0, V12.B16
+	VLD1R (R16), [V13.S4]
+	VMOVI $0, V14.B16
 	ADD R11<<2, R0, R16
-	FMOVQ 176(R16), F13
+	FMOVQ 448(R16), F15
 	SUB R7, R6, R16
 	MOVD $16, R17
 	CMP R17, R16
 	CSEL LT, R16, R17, R17
 
-l58:
-	VLD1R (R15), [V14.S4]
-	WORD $0x4e2e1d6e // and v14.16b, v11.16b, v14.16b
-	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
-	VMOVI $0, V15.B16
+l57:
+	VLD1R (R15), [V16.S4]
+	WORD $0x4e301db0 // and v16.16b, v13.16b, v16.16b
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	VMOVI $0, V17.B16
 	ADD $0, R14, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V15.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V15.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V15.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V15.S[0]
-	WORD $0x4eadd5ef // fsub v15.4s, v15.4s, v13.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x4e28f5ef // fmax v15.4s, v15.4s, v8.4s
-	VMOV V1.B16, V16.B16
-	WORD $0x4e29cdf0 // fmla v16.4s, v15.4s, v9.4s
-	VSHL $23, V16.S4, V17.S4
-	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
-	WORD $0x4e29cdf0 // fmla v16.4s, v15.4s, v9.4s
-	WORD $0x4e2acdf0 // fmla v16.4s, v15.4s, v10.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V15
-	WORD $0x4e30cc4f // fmla v15.4s, v2.4s, v16.4s
-	VMOV V3.B16, V18.B16
-	WORD $0x4e30cdf2 // fmla v18.4s, v15.4s, v16.4s
-	VMOV V4.B16, V15.B16
-	WORD $0x4e30ce4f // fmla v15.4s, v18.4s, v16.4s
+	VLD1 (R27), V17.S[0]
+	VMOV V15.B16, V18.B16
+	WORD $0x4e28ce32 // fmla v18.4s, v17.4s, v8.4s
+	WORD $0x4e29f652 // fmax v18.4s, v18.4s, v9.4s
+	VMOV V1.B16, V17.B16
+	WORD $0x4e2ace51 // fmla v17.4s, v18.4s, v10.4s
+	VSHL $23, V17.S4, V19.S4
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x4e2ace51 // fmla v17.4s, v18.4s, v10.4s
+	WORD $0x4e2bce51 // fmla v17.4s, v18.4s, v11.4s
+	VMOV V2.B16, V18.B16
+	WORD $0x4e31cc72 // fmla v18.4s, v3.4s, v17.4s
+	VMOV V4.B16, V20.B16
+	WORD $0x4e31ce54 // fmla v20.4s, v18.4s, v17.4s
 	VMOV V5.B16, V18.B16
-	WORD $0x4e30cdf2 // fmla v18.4s, v15.4s, v16.4s
-	VMOV V6.B16, V15.B16
-	WORD $0x4e30ce4f // fmla v15.4s, v18.4s, v16.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	VMOV V15.B16, V16.B16
-	VBIT V14.B16, V0.B16, V16.B16
+	WORD $0x4e31ce92 // fmla v18.4s, v20.4s, v17.4s
+	VMOV V6.B16, V20.B16
+	WORD $0x4e31ce54 // fmla v20.4s, v18.4s, v17.4s
+	VMOV V7.B16, V18.B16
+	WORD $0x4e31ce92 // fmla v18.4s, v20.4s, v17.4s
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	VMOV V18.B16, V17.B16
+	VBIT V16.B16, V0.B16, V17.B16
 	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
-	VST1 [V16.S4], (R27)
+	VST1 [V17.S4], (R27)
 	TBZ $1, R10, 6(PC)
-	VST1 V16.D[0], (R27)
+	VST1 V17.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VST1 V16.S[2], (R27)
+	VST1 V17.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VST1 V16.S[0], (R27)
-	WORD $0x4e2fd58f // fadd v15.4s, v12.4s, v15.4s
-	VBIT V14.B16, V12.B16, V15.B16
-	VMOV V15.B16, V12.B16
+	VST1 V17.S[0], (R27)
+	WORD $0x4e32d5d2 // fadd v18.4s, v14.4s, v18.4s
+	VBIT V16.B16, V14.B16, V18.B16
+	VMOV V18.B16, V14.B16
 	ADD R12<<2, R14, R14
 	ADD R12<<2, R13, R13
 	ADD $4, R15, R15
 	SUB $1, R17, R17
 	CMP $1, R17
-	BGE l58
+	BGE l57
+	VMOV V0.B16, V13.B16
+	VBIT V12.B16, V14.B16, V13.B16
 	ADD R11<<3, R0, R11
-	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 20976(R11), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 20976(R11)
-	FMOVQ 20992(R11), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 20992(R11)
+	WORD $0x0e6179ac // fcvtl v12.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 21248(R11), F14
+	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	FMOVQ F14, 21248(R11)
+	FMOVQ 21264(R11), F12
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ F12, 21264(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
-	BGE l57
+	BGE l56
 
-l56:
+l55:
 	ADD $16, R7, R7
 	CMP R6, R7
-	BLT l52
+	BLT l51
 
-l51:
+l50:
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -10150,50 +10391,50 @@ l51:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l47
+	BGE l46
 
-l46:
+l45:
 
-l32:
+l31:
 
-l6:
+l5:
 	RET
 
 l1:
 	MOVD 88(R0), R1
-	ADD $12656, R0, R2
+	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $20976, R0, R1
-	MOVD 40(R0), R0
-	CMP $1, R0
-	BLT l3
-
-l4:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R3
-	VLD1R (R3), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l4
+	ADD $21248, R0, R1
+	MOVD 40(R0), R3
 
 l3:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l3
 	RET
 	B l2
 
-l18:
-	ADD $20976, R5, R6
-	VLD1R (R6), [V11.D2]
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	B l19
+l17:
+	ADD R2<<3, R0, R5
+	ADD $21248, R5, R5
+	VLD1R (R5), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	B l18
 
-l29:
-	ADD $20976, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	B l30
+l28:
+	ADD R3<<3, R0, R6
+	ADD $21248, R6, R6
+	VLD1R (R6), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	B l29
 
 TEXT ·extremeNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -10203,17 +10444,17 @@ TEXT ·extremeNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V3
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V4
 	MOVD $0, R1
-	MOVD 66736(R0), R2
+	MOVD 368(R0), R2
 	MOVD $0, R3
-	MOVB R3, 66744(R0)
+	MOVB R3, 376(R0)
 
 l1:
 	ADD R1<<2, R0, R3
-	FMOVQ 29296(R3), F5
+	FMOVQ 29568(R3), F5
 	ADD R1<<2, R0, R3
-	FMOVQ 33456(R3), F6
+	FMOVQ 33728(R3), F6
 	ADD R1<<2, R0, R3
-	FMOVQ 37616(R3), F7
+	FMOVQ 37888(R3), F7
 	WORD $0x4ea73408 // cmgt v8.4s, v0.4s, v7.4s
 	VMOV V6.B16, V9.B16
 	VBIT V8.B16, V7.B16, V9.B16
@@ -10226,11 +10467,11 @@ l1:
 	WORD $0x6e211ce7 // eor v7.16b, v7.16b, v1.16b
 	WORD $0x4ea764a5 // smax v5.4s, v5.4s, v7.4s
 	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
-	MOVBU 104(R0), R3
+	MOVBU 112(R0), R3
 	VDUP R3, V6.S4
 	WORD $0x4ea034c6 // cmgt v6.4s, v6.4s, v0.4s
 	VBIT V6.B16, V9.B16, V10.B16
-	ADD $96, R0, R3
+	ADD $104, R0, R3
 	VLD1R (R3), [V6.S4]
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x6eaae4c7 // fcmgt v7.4s, v6.4s, v10.4s
@@ -10238,7 +10479,7 @@ l1:
 	VBIT V5.B16, V3.B16, V10.B16
 	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
 	ADD R1<<2, R0, R3
-	FMOVQ F10, 176(R3)
+	FMOVQ F10, 448(R3)
 	SUB R1, R2, R3
 	VDUP R3, V5.S4
 	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
@@ -10257,14 +10498,83 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 66744(R0)
+	MOVB R3, 376(R0)
 	B l3
 
-TEXT ·extremesNEON(SB), $208-8
+TEXT ·extremeShiftNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V2
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V3
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V4
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V5
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V6
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V7
+	MOVD $0, R1
+	MOVD 368(R0), R2
+	MOVD $0, R3
+	MOVB R3, 376(R0)
+
+l1:
+	ADD R1<<2, R0, R3
+	FMOVQ 29568(R3), F8
+	ADD R1<<2, R0, R3
+	FMOVQ 33728(R3), F9
+	ADD R1<<2, R0, R3
+	FMOVQ 37888(R3), F10
+	WORD $0x4ea8340b // cmgt v11.4s, v0.4s, v8.4s
+	VMOV V8.B16, V12.B16
+	VBIT V11.B16, V9.B16, V12.B16
+	WORD $0x6ea08d4b // cmeq v11.4s, v10.4s, v0.4s
+	WORD $0x4ea93409 // cmgt v9.4s, v0.4s, v9.4s
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x6e211d4a // eor v10.16b, v10.16b, v1.16b
+	WORD $0x4eaa6508 // smax v8.4s, v8.4s, v10.4s
+	WORD $0x4ea23508 // cmgt v8.4s, v8.4s, v2.4s
+	VBIT V11.B16, V3.B16, V12.B16
+	WORD $0x6ea4e589 // fcmgt v9.4s, v12.4s, v4.4s
+	WORD $0x4e251d8a // and v10.16b, v12.16b, v5.16b
+	ADD $168, R0, R3
+	VLD1R (R3), [V11.S4]
+	WORD $0x6eaae56b // fcmgt v11.4s, v11.4s, v10.4s
+	VORR V11.B16, V9.B16, V11.B16
+	WORD $0x4e23f58c // fmax v12.4s, v12.4s, v3.4s
+	ADD $160, R0, R3
+	VLD1R (R3), [V9.S4]
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x6e211d8c // eor v12.16b, v12.16b, v1.16b
+	VBIT V11.B16, V6.B16, V12.B16
+	VBIT V8.B16, V6.B16, V12.B16
+	ADD R1<<2, R0, R3
+	FMOVQ F12, 448(R3)
+	SUB R1, R2, R3
+	VDUP R3, V8.S4
+	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
+	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
+	FMOVD F9, R27
+	CBNZ R27, l2
+
+l3:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+
+l2:
+	MOVD $1, R3
+	MOVB R3, 376(R0)
+	B l3
+
+TEXT ·extremesNEON(SB), $224-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
 	MOVD 88(R0), R1
 	CMP $0, R1
 	BNE l1
@@ -10272,62 +10582,59 @@ TEXT ·extremesNEON(SB), $208-8
 l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l9
+	BNE l6
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l11
+	BNE l8
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l13
+	BLT l10
 
-l14:
+l11:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l15
+	BEQ l12
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l15:
+l12:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V3
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V6
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
-	VMOVI $0, V8.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V8
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
 	CMP $1, R5
-	BLT l16
+	BLT l13
 
-l17:
+l14:
 	MOVD $512, R7
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 	CMP $64, R7
-	BLT l18
+	BLT l15
 
-l19:
-	FMOVQ 0(R6), F12
-	FMOVQ 16(R6), F13
-	FMOVQ 32(R6), F14
-	FMOVQ 48(R6), F15
-	FMOVQ 64(R6), F16
-	FMOVQ 80(R6), F17
-	FMOVQ 96(R6), F18
-	FMOVQ 112(R6), F19
-	WORD $0x4eb06594 // smax v20.4s, v12.4s, v16.4s
-	WORD $0x6eb06d95 // umin v21.4s, v12.4s, v16.4s
-	WORD $0x6eb0658c // umax v12.4s, v12.4s, v16.4s
-	WORD $0x4eb165b0 // smax v16.4s, v13.4s, v17.4s
+l16:
+	FMOVQ 0(R6), F13
+	FMOVQ 16(R6), F14
+	FMOVQ 32(R6), F15
+	FMOVQ 48(R6), F16
+	FMOVQ 64(R6), F17
+	FMOVQ 80(R6), F18
+	FMOVQ 96(R6), F19
+	FMOVQ 112(R6), F20
+	WORD $0x4eb165b5 // smax v21.4s, v13.4s, v17.4s
 	WORD $0x6eb16db6 // umin v22.4s, v13.4s, v17.4s
 	WORD $0x6eb165ad // umax v13.4s, v13.4s, v17.4s
 	WORD $0x4eb265d1 // smax v17.4s, v14.4s, v18.4s
@@ -10336,44 +10643,44 @@ l19:
 	WORD $0x4eb365f2 // smax v18.4s, v15.4s, v19.4s
 	WORD $0x6eb36df8 // umin v24.4s, v15.4s, v19.4s
 	WORD $0x6eb365ef // umax v15.4s, v15.4s, v19.4s
-	FMOVQ 128(R6), F19
-	FMOVQ 144(R6), F25
-	FMOVQ 160(R6), F26
-	FMOVQ 176(R6), F27
-	WORD $0x4eb36694 // smax v20.4s, v20.4s, v19.4s
-	WORD $0x6eb36eb5 // umin v21.4s, v21.4s, v19.4s
-	WORD $0x6eb3658c // umax v12.4s, v12.4s, v19.4s
-	WORD $0x4eb96610 // smax v16.4s, v16.4s, v25.4s
-	WORD $0x6eb96ed6 // umin v22.4s, v22.4s, v25.4s
-	WORD $0x6eb965ad // umax v13.4s, v13.4s, v25.4s
+	WORD $0x4eb46613 // smax v19.4s, v16.4s, v20.4s
+	WORD $0x6eb46e19 // umin v25.4s, v16.4s, v20.4s
+	WORD $0x6eb46610 // umax v16.4s, v16.4s, v20.4s
+	FMOVQ 128(R6), F20
+	FMOVQ 144(R6), F26
+	FMOVQ 160(R6), F27
+	FMOVQ 176(R6), F28
+	WORD $0x4eb466b5 // smax v21.4s, v21.4s, v20.4s
+	WORD $0x6eb46ed6 // umin v22.4s, v22.4s, v20.4s
+	WORD $0x6eb465ad // umax v13.4s, v13.4s, v20.4s
 	WORD $0x4eba6631 // smax v17.4s, v17.4s, v26.4s
 	WORD $0x6eba6ef7 // umin v23.4s, v23.4s, v26.4s
 	WORD $0x6eba65ce // umax v14.4s, v14.4s, v26.4s
 	WORD $0x4ebb6652 // smax v18.4s, v18.4s, v27.4s
 	WORD $0x6ebb6f18 // umin v24.4s, v24.4s, v27.4s
 	WORD $0x6ebb65ef // umax v15.4s, v15.4s, v27.4s
-	FMOVQ 192(R6), F19
-	FMOVQ 208(R6), F25
-	FMOVQ 224(R6), F26
-	FMOVQ 240(R6), F27
-	WORD $0x4eb36694 // smax v20.4s, v20.4s, v19.4s
-	WORD $0x6eb36eb5 // umin v21.4s, v21.4s, v19.4s
-	WORD $0x6eb3658c // umax v12.4s, v12.4s, v19.4s
-	WORD $0x4eb96610 // smax v16.4s, v16.4s, v25.4s
-	WORD $0x6eb96ed6 // umin v22.4s, v22.4s, v25.4s
-	WORD $0x6eb965ad // umax v13.4s, v13.4s, v25.4s
+	WORD $0x4ebc6673 // smax v19.4s, v19.4s, v28.4s
+	WORD $0x6ebc6f39 // umin v25.4s, v25.4s, v28.4s
+	WORD $0x6ebc6610 // umax v16.4s, v16.4s, v28.4s
+	FMOVQ 192(R6), F20
+	FMOVQ 208(R6), F26
+	FMOVQ 224(R6), F27
+	FMOVQ 240(R6), F28
+	WORD $0x4eb466b5 // smax v21.4s, v21.4s, v20.4s
+	WORD $0x6eb46ed6 // umin v22.4s, v22.4s, v20.4s
+	WORD $0x6eb465ad // umax v13.4s, v13.4s, v20.4s
 	WORD $0x4eba6631 // smax v17.4s, v17.4s, v26.4s
 	WORD $0x6eba6ef7 // umin v23.4s, v23.4s, v26.4s
 	WORD $0x6eba65ce // umax v14.4s, v14.4s, v26.4s
 	WORD $0x4ebb6652 // smax v18.4s, v18.4s, v27.4s
 	WORD $0x6ebb6f18 // umin v24.4s, v24.4s, v27.4s
 	WORD $0x6ebb65ef // umax v15.4s, v15.4s, v27.4s
+	WORD $0x4ebc6673 // smax v19.4s, v19.4s, v28.4s
+	WORD $0x6ebc6f39 // umin v25.4s, v25.4s, v28.4s
+	WORD $0x6ebc6610 // umax v16.4s, v16.4s, v28.4s
 	ADD $256, R6, R6
 	SUB $64, R7, R7
-	WORD $0x4eb46400 // smax v0.4s, v0.4s, v20.4s
-	WORD $0x6eb56c84 // umin v4.4s, v4.4s, v21.4s
-	WORD $0x6eac6508 // umax v8.4s, v8.4s, v12.4s
-	WORD $0x4eb06421 // smax v1.4s, v1.4s, v16.4s
+	WORD $0x4eb56400 // smax v0.4s, v0.4s, v21.4s
 	WORD $0x6eb66ca5 // umin v5.4s, v5.4s, v22.4s
 	WORD $0x6ead6529 // umax v9.4s, v9.4s, v13.4s
 	WORD $0x4eb16442 // smax v2.4s, v2.4s, v17.4s
@@ -10382,55 +10689,58 @@ l19:
 	WORD $0x4eb26463 // smax v3.4s, v3.4s, v18.4s
 	WORD $0x6eb86ce7 // umin v7.4s, v7.4s, v24.4s
 	WORD $0x6eaf656b // umax v11.4s, v11.4s, v15.4s
+	WORD $0x4eb36484 // smax v4.4s, v4.4s, v19.4s
+	WORD $0x6eb96d08 // umin v8.4s, v8.4s, v25.4s
+	WORD $0x6eb0658c // umax v12.4s, v12.4s, v16.4s
 	CMP $64, R7
-	BGE l19
+	BGE l16
 
-l18:
+l15:
 	CMP $1, R7
-	BLT l20
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V13
-	VMOVI $0, V14.B16
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V15
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V16
-	VMOVI $0, V17.B16
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V18
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V19
-	VMOVI $0, V20.B16
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V21
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V22
-	VMOVI $0, V23.B16
+	BLT l17
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V14
+	VMOVI $0, V15.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V17
+	VMOVI $0, V18.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V19
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V20
+	VMOVI $0, V21.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V22
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V23
+	VMOVI $0, V24.B16
 	MOVD $64, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $16, R8
-	BLT l21
+	BLT l18
 
-l22:
-	FMOVQ 0(R6), F24
-	FMOVQ 16(R6), F25
-	FMOVQ 32(R6), F26
-	FMOVQ 48(R6), F27
-	WORD $0x4eb8658c // smax v12.4s, v12.4s, v24.4s
-	WORD $0x6eb86dad // umin v13.4s, v13.4s, v24.4s
-	WORD $0x6eb865ce // umax v14.4s, v14.4s, v24.4s
-	WORD $0x4eb965ef // smax v15.4s, v15.4s, v25.4s
-	WORD $0x6eb96e10 // umin v16.4s, v16.4s, v25.4s
-	WORD $0x6eb96631 // umax v17.4s, v17.4s, v25.4s
-	WORD $0x4eba6652 // smax v18.4s, v18.4s, v26.4s
-	WORD $0x6eba6e73 // umin v19.4s, v19.4s, v26.4s
-	WORD $0x6eba6694 // umax v20.4s, v20.4s, v26.4s
-	WORD $0x4ebb66b5 // smax v21.4s, v21.4s, v27.4s
-	WORD $0x6ebb6ed6 // umin v22.4s, v22.4s, v27.4s
-	WORD $0x6ebb66f7 // umax v23.4s, v23.4s, v27.4s
+l19:
+	FMOVQ 0(R6), F25
+	FMOVQ 16(R6), F26
+	FMOVQ 32(R6), F27
+	FMOVQ 48(R6), F28
+	WORD $0x4eb965ad // smax v13.4s, v13.4s, v25.4s
+	WORD $0x6eb96dce // umin v14.4s, v14.4s, v25.4s
+	WORD $0x6eb965ef // umax v15.4s, v15.4s, v25.4s
+	WORD $0x4eba6610 // smax v16.4s, v16.4s, v26.4s
+	WORD $0x6eba6e31 // umin v17.4s, v17.4s, v26.4s
+	WORD $0x6eba6652 // umax v18.4s, v18.4s, v26.4s
+	WORD $0x4ebb6673 // smax v19.4s, v19.4s, v27.4s
+	WORD $0x6ebb6e94 // umin v20.4s, v20.4s, v27.4s
+	WORD $0x6ebb66b5 // umax v21.4s, v21.4s, v27.4s
+	WORD $0x4ebc66d6 // smax v22.4s, v22.4s, v28.4s
+	WORD $0x6ebc6ef7 // umin v23.4s, v23.4s, v28.4s
+	WORD $0x6ebc6718 // umax v24.4s, v24.4s, v28.4s
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l22
+	BGE l19
 
-l21:
+l18:
 	CMP $1, R8
-	BLT l23
+	BLT l20
 	ADD $0, R8, R7
 	SUB $4, R8, R9
 	SUB $8, R8, R10
@@ -10459,19 +10769,19 @@ l21:
 	CSEL LT, R14, R10, R10
 	CMP R11, R15
 	CSEL LT, R15, R11, R11
-	VDUP R8, V24.S4
 	VDUP R8, V25.S4
 	VDUP R8, V26.S4
 	VDUP R8, V27.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V28
-	WORD $0x4ebc3718 // cmgt v24.4s, v24.4s, v28.4s
-	VMOVQ $0x0000000500000004, $0x0000000700000006, V28
-	WORD $0x4ebc3739 // cmgt v25.4s, v25.4s, v28.4s
-	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V28
-	WORD $0x4ebc375a // cmgt v26.4s, v26.4s, v28.4s
-	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V28
-	WORD $0x4ebc377b // cmgt v27.4s, v27.4s, v28.4s
-	FMOVQ F27, 192(RSP)
+	VDUP R8, V28.S4
+	WORD $0x4ea13739 // cmgt v25.4s, v25.4s, v1.4s
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V29
+	WORD $0x4ebd375a // cmgt v26.4s, v26.4s, v29.4s
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V29
+	WORD $0x4ebd377b // cmgt v27.4s, v27.4s, v29.4s
+	FMOVQ F27, 208(RSP)
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V27
+	WORD $0x4ebb379c // cmgt v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 16(RSP)
 	LSL $0, R7, R7
 	LSL $0, R9, R9
 	LSL $0, R10, R10
@@ -10524,100 +10834,93 @@ l21:
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V30.S[0]
-	WORD $0x4ebb659f // smax v31.4s, v12.4s, v27.4s
-	FMOVQ F31, 16(RSP)
-	FMOVQ 16(RSP), F31
-	VBIT V24.B16, V31.B16, V12.B16
-	WORD $0x6ebb6dbf // umin v31.4s, v13.4s, v27.4s
+	WORD $0x4ebb65bf // smax v31.4s, v13.4s, v27.4s
 	FMOVQ F31, 32(RSP)
 	FMOVQ 32(RSP), F31
-	VBIT V24.B16, V31.B16, V13.B16
-	WORD $0x6ebb65db // umax v27.4s, v14.4s, v27.4s
-	VBIT V24.B16, V27.B16, V14.B16
-	WORD $0x4ebc65f8 // smax v24.4s, v15.4s, v28.4s
-	VBIT V25.B16, V24.B16, V15.B16
-	WORD $0x6ebc6e18 // umin v24.4s, v16.4s, v28.4s
-	VBIT V25.B16, V24.B16, V16.B16
-	WORD $0x6ebc663c // umax v28.4s, v17.4s, v28.4s
-	VBIT V25.B16, V28.B16, V17.B16
-	WORD $0x4ebd6658 // smax v24.4s, v18.4s, v29.4s
-	VBIT V26.B16, V24.B16, V18.B16
-	WORD $0x6ebd6e78 // umin v24.4s, v19.4s, v29.4s
-	VBIT V26.B16, V24.B16, V19.B16
-	WORD $0x6ebd669d // umax v29.4s, v20.4s, v29.4s
-	VBIT V26.B16, V29.B16, V20.B16
-	WORD $0x4ebe66b8 // smax v24.4s, v21.4s, v30.4s
-	FMOVQ 192(RSP), F25
-	VBIT V25.B16, V24.B16, V21.B16
-	WORD $0x6ebe6ed8 // umin v24.4s, v22.4s, v30.4s
-	FMOVQ 192(RSP), F25
-	VBIT V25.B16, V24.B16, V22.B16
-	WORD $0x6ebe66fe // umax v30.4s, v23.4s, v30.4s
-	FMOVQ 192(RSP), F24
-	VBIT V24.B16, V30.B16, V23.B16
-
-l23:
-	WORD $0x4eac6400 // smax v0.4s, v0.4s, v12.4s
-	WORD $0x6ead6c84 // umin v4.4s, v4.4s, v13.4s
-	WORD $0x6eae6508 // umax v8.4s, v8.4s, v14.4s
-	WORD $0x4eaf6421 // smax v1.4s, v1.4s, v15.4s
-	WORD $0x6eb06ca5 // umin v5.4s, v5.4s, v16.4s
-	WORD $0x6eb16529 // umax v9.4s, v9.4s, v17.4s
-	WORD $0x4eb26442 // smax v2.4s, v2.4s, v18.4s
-	WORD $0x6eb36cc6 // umin v6.4s, v6.4s, v19.4s
-	WORD $0x6eb4654a // umax v10.4s, v10.4s, v20.4s
-	WORD $0x4eb56463 // smax v3.4s, v3.4s, v21.4s
-	WORD $0x6eb66ce7 // umin v7.4s, v7.4s, v22.4s
-	WORD $0x6eb7656b // umax v11.4s, v11.4s, v23.4s
+	VBIT V25.B16, V31.B16, V13.B16
+	WORD $0x6ebb6ddf // umin v31.4s, v14.4s, v27.4s
+	FMOVQ F31, 48(RSP)
+	FMOVQ 48(RSP), F31
+	VBIT V25.B16, V31.B16, V14.B16
+	WORD $0x6ebb65fb // umax v27.4s, v15.4s, v27.4s
+	VBIT V25.B16, V27.B16, V15.B16
+	WORD $0x4ebc6619 // smax v25.4s, v16.4s, v28.4s
+	VBIT V26.B16, V25.B16, V16.B16
+	WORD $0x6ebc6e39 // umin v25.4s, v17.4s, v28.4s
+	VBIT V26.B16, V25.B16, V17.B16
+	WORD $0x6ebc665c // umax v28.4s, v18.4s, v28.4s
+	VBIT V26.B16, V28.B16, V18.B16
+	WORD $0x4ebd6679 // smax v25.4s, v19.4s, v29.4s
+	FMOVQ 208(RSP), F26
+	VBIT V26.B16, V25.B16, V19.B16
+	WORD $0x6ebd6e99 // umin v25.4s, v20.4s, v29.4s
+	FMOVQ 208(RSP), F26
+	VBIT V26.B16, V25.B16, V20.B16
+	WORD $0x6ebd66bd // umax v29.4s, v21.4s, v29.4s
+	FMOVQ 208(RSP), F25
+	VBIT V25.B16, V29.B16, V21.B16
+	WORD $0x4ebe66d9 // smax v25.4s, v22.4s, v30.4s
+	FMOVQ 16(RSP), F26
+	VBIT V26.B16, V25.B16, V22.B16
+	WORD $0x6ebe6ef9 // umin v25.4s, v23.4s, v30.4s
+	FMOVQ 16(RSP), F26
+	VBIT V26.B16, V25.B16, V23.B16
+	WORD $0x6ebe671e // umax v30.4s, v24.4s, v30.4s
+	FMOVQ 16(RSP), F25
+	VBIT V25.B16, V30.B16, V24.B16
 
 l20:
+	WORD $0x4ead6400 // smax v0.4s, v0.4s, v13.4s
+	WORD $0x6eae6ca5 // umin v5.4s, v5.4s, v14.4s
+	WORD $0x6eaf6529 // umax v9.4s, v9.4s, v15.4s
+	WORD $0x4eb06442 // smax v2.4s, v2.4s, v16.4s
+	WORD $0x6eb16cc6 // umin v6.4s, v6.4s, v17.4s
+	WORD $0x6eb2654a // umax v10.4s, v10.4s, v18.4s
+	WORD $0x4eb36463 // smax v3.4s, v3.4s, v19.4s
+	WORD $0x6eb46ce7 // umin v7.4s, v7.4s, v20.4s
+	WORD $0x6eb5656b // umax v11.4s, v11.4s, v21.4s
+	WORD $0x4eb66484 // smax v4.4s, v4.4s, v22.4s
+	WORD $0x6eb76d08 // umin v8.4s, v8.4s, v23.4s
+	WORD $0x6eb8658c // umax v12.4s, v12.4s, v24.4s
+
+l17:
 	SUB $512, R5, R5
 	CMP $1, R5
-	BGE l17
+	BGE l14
 
-l16:
+l13:
+	WORD $0x4ea36400 // smax v0.4s, v0.4s, v3.4s
+	WORD $0x4ea46442 // smax v2.4s, v2.4s, v4.4s
 	WORD $0x4ea26400 // smax v0.4s, v0.4s, v2.4s
-	WORD $0x4ea36421 // smax v1.4s, v1.4s, v3.4s
-	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
-	VEXT $8, V0.B16, V0.B16, V1.B16
-	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
-	VREV64 V0.S4, V1.S4
-	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
-	WORD $0x6ea66c84 // umin v4.4s, v4.4s, v6.4s
+	VEXT $8, V0.B16, V0.B16, V2.B16
+	WORD $0x4ea26400 // smax v0.4s, v0.4s, v2.4s
+	VREV64 V0.S4, V2.S4
+	WORD $0x4ea26400 // smax v0.4s, v0.4s, v2.4s
 	WORD $0x6ea76ca5 // umin v5.4s, v5.4s, v7.4s
-	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
-	VEXT $8, V4.B16, V4.B16, V1.B16
-	WORD $0x6ea16c84 // umin v4.4s, v4.4s, v1.4s
-	VREV64 V4.S4, V1.S4
-	WORD $0x6ea16c84 // umin v4.4s, v4.4s, v1.4s
-	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
+	WORD $0x6ea86cc6 // umin v6.4s, v6.4s, v8.4s
+	WORD $0x6ea66ca5 // umin v5.4s, v5.4s, v6.4s
+	VEXT $8, V5.B16, V5.B16, V2.B16
+	WORD $0x6ea26ca5 // umin v5.4s, v5.4s, v2.4s
+	VREV64 V5.S4, V2.S4
+	WORD $0x6ea26ca5 // umin v5.4s, v5.4s, v2.4s
 	WORD $0x6eab6529 // umax v9.4s, v9.4s, v11.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	VEXT $8, V8.B16, V8.B16, V1.B16
-	WORD $0x6ea16508 // umax v8.4s, v8.4s, v1.4s
-	VREV64 V8.S4, V1.S4
-	WORD $0x6ea16508 // umax v8.4s, v8.4s, v1.4s
-	ADD R2<<2, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l24
+	WORD $0x6eac654a // umax v10.4s, v10.4s, v12.4s
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	VEXT $8, V9.B16, V9.B16, V2.B16
+	WORD $0x6ea26529 // umax v9.4s, v9.4s, v2.4s
+	VREV64 V9.S4, V2.S4
+	WORD $0x6ea26529 // umax v9.4s, v9.4s, v2.4s
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l21
 
-l25:
-	FMOVS F0, 29296(R5)
+l22:
 	ADD R2<<2, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l26
-
-l27:
-	FMOVS F4, 33456(R5)
+	FMOVS F0, 29568(R5)
 	ADD R2<<2, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l28
-
-l29:
-	FMOVS F8, 37616(R5)
+	FMOVS F5, 33728(R5)
+	ADD R2<<2, R0, R5
+	FMOVS F9, 37888(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -10626,73 +10929,73 @@ l29:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l14
+	BGE l11
 
-l13:
-	B l12
+l10:
+	B l9
 
-l11:
+l8:
 	ADD $72, R0, R1
-	VLD1R (R1), [V3.S4]
+	VLD1R (R1), [V1.S4]
 	MOVD $0, R1
 	MOVD 64(R0), R2
 	MOVD $0, R3
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l30
+	BLT l23
 
-l31:
+l24:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l32
+	BEQ l25
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l32:
+l25:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD R2, R8
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
-	FMOVQ F5, 176(RSP)
+	FMOVQ F5, 192(RSP)
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
-	FMOVQ F7, 144(RSP)
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
-	FMOVQ F7, 112(RSP)
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
 	FMOVQ F7, 160(RSP)
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
 	FMOVQ F7, 128(RSP)
-	VMOVI $0, V7.B16
-	FMOVQ F7, 80(RSP)
-	VMOVI $0, V7.B16
-	FMOVQ F7, 48(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	FMOVQ F7, 176(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	FMOVQ F7, 144(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 96(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 64(RSP)
+	VMOVI $0, V7.B16
+	FMOVQ F7, 112(RSP)
+	VMOVI $0, V7.B16
+	FMOVQ F7, 80(RSP)
 	CMP $1, R6
-	BLT l33
+	BLT l26
 
-l34:
+l27:
 	MOVD $512, R9
 	CMP R9, R6
 	CSEL LT, R6, R9, R9
 	CMP $64, R9
-	BLT l35
+	BLT l28
 
-l36:
+l29:
 	FMOVQ 0(R8), F7
 	FMOVQ 16(R8), F8
 	FMOVQ 32(R8), F9
 	FMOVQ 48(R8), F10
-	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
-	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
-	WORD $0x4e291c69 // and v9.16b, v3.16b, v9.16b
-	WORD $0x4e2a1c6a // and v10.16b, v3.16b, v10.16b
+	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
+	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
 	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
 	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
 	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
@@ -10702,33 +11005,33 @@ l36:
 	FMOVQ 32(R7), F13
 	FMOVQ 48(R7), F14
 	VMOV V11.B16, V15.B16
-	VBIT V7.B16, V1.B16, V15.B16
+	VBIT V7.B16, V2.B16, V15.B16
 	VMOV V11.B16, V16.B16
-	VBIT V7.B16, V2.B16, V16.B16
+	VBIT V7.B16, V3.B16, V16.B16
 	VBIT V7.B16, V0.B16, V11.B16
 	VMOV V12.B16, V7.B16
-	VBIT V8.B16, V1.B16, V7.B16
+	VBIT V8.B16, V2.B16, V7.B16
 	VMOV V12.B16, V17.B16
-	VBIT V8.B16, V2.B16, V17.B16
+	VBIT V8.B16, V3.B16, V17.B16
 	VBIT V8.B16, V0.B16, V12.B16
 	VMOV V13.B16, V8.B16
-	VBIT V9.B16, V1.B16, V8.B16
+	VBIT V9.B16, V2.B16, V8.B16
 	VMOV V13.B16, V18.B16
-	VBIT V9.B16, V2.B16, V18.B16
+	VBIT V9.B16, V3.B16, V18.B16
 	VBIT V9.B16, V0.B16, V13.B16
 	VMOV V14.B16, V9.B16
-	VBIT V10.B16, V1.B16, V9.B16
+	VBIT V10.B16, V2.B16, V9.B16
 	VMOV V14.B16, V19.B16
-	VBIT V10.B16, V2.B16, V19.B16
+	VBIT V10.B16, V3.B16, V19.B16
 	VBIT V10.B16, V0.B16, V14.B16
 	FMOVQ 64(R8), F10
 	FMOVQ 80(R8), F20
 	FMOVQ 96(R8), F21
 	FMOVQ 112(R8), F22
-	WORD $0x4e2a1c6a // and v10.16b, v3.16b, v10.16b
-	WORD $0x4e341c74 // and v20.16b, v3.16b, v20.16b
-	WORD $0x4e351c75 // and v21.16b, v3.16b, v21.16b
-	WORD $0x4e361c76 // and v22.16b, v3.16b, v22.16b
+	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
+	WORD $0x4e341c34 // and v20.16b, v1.16b, v20.16b
+	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
+	WORD $0x4e361c36 // and v22.16b, v1.16b, v22.16b
 	WORD $0x6ea08d4a // cmeq v10.4s, v10.4s, v0.4s
 	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
 	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
@@ -10765,10 +11068,10 @@ l36:
 	FMOVQ 144(R8), F14
 	FMOVQ 160(R8), F16
 	FMOVQ 176(R8), F17
-	WORD $0x4e2d1c6d // and v13.16b, v3.16b, v13.16b
-	WORD $0x4e2e1c6e // and v14.16b, v3.16b, v14.16b
-	WORD $0x4e301c70 // and v16.16b, v3.16b, v16.16b
-	WORD $0x4e311c71 // and v17.16b, v3.16b, v17.16b
+	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
+	WORD $0x4e2e1c2e // and v14.16b, v1.16b, v14.16b
+	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
+	WORD $0x4e311c31 // and v17.16b, v1.16b, v17.16b
 	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
 	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
@@ -10805,10 +11108,10 @@ l36:
 	FMOVQ 208(R8), F14
 	FMOVQ 224(R8), F15
 	FMOVQ 240(R8), F16
-	WORD $0x4e291c69 // and v9.16b, v3.16b, v9.16b
-	WORD $0x4e2e1c6e // and v14.16b, v3.16b, v14.16b
-	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
-	WORD $0x4e301c70 // and v16.16b, v3.16b, v16.16b
+	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
+	WORD $0x4e2e1c2e // and v14.16b, v1.16b, v14.16b
+	WORD $0x4e2f1c2f // and v15.16b, v1.16b, v15.16b
+	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
 	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
 	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
@@ -10845,41 +11148,41 @@ l36:
 	ADD $256, R8, R8
 	SUB $64, R9, R9
 	WORD $0x4eba6484 // smax v4.4s, v4.4s, v26.4s
-	FMOVQ 144(RSP), F12
+	FMOVQ 160(RSP), F12
 	WORD $0x6eb66d8c // umin v12.4s, v12.4s, v22.4s
-	FMOVQ F12, 144(RSP)
-	FMOVQ 80(RSP), F12
+	FMOVQ F12, 160(RSP)
+	FMOVQ 96(RSP), F12
 	WORD $0x6eb1658c // umax v12.4s, v12.4s, v17.4s
-	FMOVQ F12, 80(RSP)
-	FMOVQ 176(RSP), F12
+	FMOVQ F12, 96(RSP)
+	FMOVQ 192(RSP), F12
 	WORD $0x4ea9658c // smax v12.4s, v12.4s, v9.4s
-	FMOVQ F12, 176(RSP)
-	FMOVQ 112(RSP), F9
+	FMOVQ F12, 192(RSP)
+	FMOVQ 128(RSP), F9
 	WORD $0x6ead6d29 // umin v9.4s, v9.4s, v13.4s
-	FMOVQ F9, 112(RSP)
-	FMOVQ 48(RSP), F9
+	FMOVQ F9, 128(RSP)
+	FMOVQ 64(RSP), F9
 	WORD $0x6eb76529 // umax v9.4s, v9.4s, v23.4s
-	FMOVQ F9, 48(RSP)
+	FMOVQ F9, 64(RSP)
 	WORD $0x4eaa64a5 // smax v5.4s, v5.4s, v10.4s
-	FMOVQ 160(RSP), F9
+	FMOVQ 176(RSP), F9
 	WORD $0x6ea76d29 // umin v9.4s, v9.4s, v7.4s
-	FMOVQ F9, 160(RSP)
-	FMOVQ 96(RSP), F7
+	FMOVQ F9, 176(RSP)
+	FMOVQ 112(RSP), F7
 	WORD $0x6eb864e7 // umax v7.4s, v7.4s, v24.4s
-	FMOVQ F7, 96(RSP)
+	FMOVQ F7, 112(RSP)
 	WORD $0x4eab64c6 // smax v6.4s, v6.4s, v11.4s
-	FMOVQ 128(RSP), F7
+	FMOVQ 144(RSP), F7
 	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 128(RSP)
-	FMOVQ 64(RSP), F7
+	FMOVQ F7, 144(RSP)
+	FMOVQ 80(RSP), F7
 	WORD $0x6eb964e7 // umax v7.4s, v7.4s, v25.4s
-	FMOVQ F7, 64(RSP)
+	FMOVQ F7, 80(RSP)
 	CMP $64, R9
-	BGE l36
+	BGE l29
 
-l35:
+l28:
 	CMP $1, R9
-	BLT l37
+	BLT l30
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V7
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V8
 	VMOVI $0, V9.B16
@@ -10896,17 +11199,17 @@ l35:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	CMP $16, R10
-	BLT l38
+	BLT l31
 
-l39:
+l32:
 	FMOVQ 0(R8), F19
 	FMOVQ 16(R8), F20
 	FMOVQ 32(R8), F21
 	FMOVQ 48(R8), F22
-	WORD $0x4e331c73 // and v19.16b, v3.16b, v19.16b
-	WORD $0x4e341c74 // and v20.16b, v3.16b, v20.16b
-	WORD $0x4e351c75 // and v21.16b, v3.16b, v21.16b
-	WORD $0x4e361c76 // and v22.16b, v3.16b, v22.16b
+	WORD $0x4e331c33 // and v19.16b, v1.16b, v19.16b
+	WORD $0x4e341c34 // and v20.16b, v1.16b, v20.16b
+	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
+	WORD $0x4e361c36 // and v22.16b, v1.16b, v22.16b
 	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
 	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
 	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
@@ -10955,11 +11258,11 @@ l39:
 	VMOV V31.B16, V17.B16
 	VMOV V26.B16, V18.B16
 	CMP $16, R10
-	BGE l39
+	BGE l32
 
-l38:
+l31:
 	CMP $1, R10
-	BLT l40
+	BLT l33
 	ADD $0, R10, R9
 	SUB $4, R10, R11
 	SUB $8, R10, R12
@@ -11040,10 +11343,10 @@ l38:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V22.S[0]
-	WORD $0x4e331c73 // and v19.16b, v3.16b, v19.16b
-	WORD $0x4e341c74 // and v20.16b, v3.16b, v20.16b
-	WORD $0x4e351c75 // and v21.16b, v3.16b, v21.16b
-	WORD $0x4e361c76 // and v22.16b, v3.16b, v22.16b
+	WORD $0x4e331c33 // and v19.16b, v1.16b, v19.16b
+	WORD $0x4e341c34 // and v20.16b, v1.16b, v20.16b
+	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
+	WORD $0x4e361c36 // and v22.16b, v1.16b, v22.16b
 	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
 	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
 	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
@@ -11133,95 +11436,85 @@ l38:
 	VMOV V31.B16, V17.B16
 	VMOV V26.B16, V18.B16
 
-l40:
+l33:
 	WORD $0x4ea76484 // smax v4.4s, v4.4s, v7.4s
-	FMOVQ 144(RSP), F7
-	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 144(RSP)
-	FMOVQ 80(RSP), F7
-	WORD $0x6ea964e7 // umax v7.4s, v7.4s, v9.4s
-	FMOVQ F7, 80(RSP)
-	FMOVQ 176(RSP), F7
-	WORD $0x4eaa64e7 // smax v7.4s, v7.4s, v10.4s
-	FMOVQ F7, 176(RSP)
-	FMOVQ 112(RSP), F7
-	WORD $0x6eab6ce7 // umin v7.4s, v7.4s, v11.4s
-	FMOVQ F7, 112(RSP)
-	FMOVQ 48(RSP), F7
-	WORD $0x6eac64e7 // umax v7.4s, v7.4s, v12.4s
-	FMOVQ F7, 48(RSP)
-	WORD $0x4ead64a5 // smax v5.4s, v5.4s, v13.4s
 	FMOVQ 160(RSP), F7
-	WORD $0x6eae6ce7 // umin v7.4s, v7.4s, v14.4s
+	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
 	FMOVQ F7, 160(RSP)
 	FMOVQ 96(RSP), F7
-	WORD $0x6eaf64e7 // umax v7.4s, v7.4s, v15.4s
+	WORD $0x6ea964e7 // umax v7.4s, v7.4s, v9.4s
 	FMOVQ F7, 96(RSP)
-	WORD $0x4eb064c6 // smax v6.4s, v6.4s, v16.4s
+	FMOVQ 192(RSP), F7
+	WORD $0x4eaa64e7 // smax v7.4s, v7.4s, v10.4s
+	FMOVQ F7, 192(RSP)
 	FMOVQ 128(RSP), F7
-	WORD $0x6eb16ce7 // umin v7.4s, v7.4s, v17.4s
+	WORD $0x6eab6ce7 // umin v7.4s, v7.4s, v11.4s
 	FMOVQ F7, 128(RSP)
 	FMOVQ 64(RSP), F7
-	WORD $0x6eb264e7 // umax v7.4s, v7.4s, v18.4s
+	WORD $0x6eac64e7 // umax v7.4s, v7.4s, v12.4s
 	FMOVQ F7, 64(RSP)
+	WORD $0x4ead64a5 // smax v5.4s, v5.4s, v13.4s
+	FMOVQ 176(RSP), F7
+	WORD $0x6eae6ce7 // umin v7.4s, v7.4s, v14.4s
+	FMOVQ F7, 176(RSP)
+	FMOVQ 112(RSP), F7
+	WORD $0x6eaf64e7 // umax v7.4s, v7.4s, v15.4s
+	FMOVQ F7, 112(RSP)
+	WORD $0x4eb064c6 // smax v6.4s, v6.4s, v16.4s
+	FMOVQ 144(RSP), F7
+	WORD $0x6eb16ce7 // umin v7.4s, v7.4s, v17.4s
+	FMOVQ F7, 144(RSP)
+	FMOVQ 80(RSP), F7
+	WORD $0x6eb264e7 // umax v7.4s, v7.4s, v18.4s
+	FMOVQ F7, 80(RSP)
 
-l37:
+l30:
 	SUB $512, R6, R6
 	CMP $1, R6
-	BGE l34
+	BGE l27
 
-l33:
+l26:
 	WORD $0x4ea56484 // smax v4.4s, v4.4s, v5.4s
-	FMOVQ 176(RSP), F5
+	FMOVQ 192(RSP), F5
 	WORD $0x4ea664a5 // smax v5.4s, v5.4s, v6.4s
 	WORD $0x4ea56484 // smax v4.4s, v4.4s, v5.4s
 	VEXT $8, V4.B16, V4.B16, V5.B16
 	WORD $0x4ea56484 // smax v4.4s, v4.4s, v5.4s
 	VREV64 V4.S4, V5.S4
 	WORD $0x4ea56484 // smax v4.4s, v4.4s, v5.4s
-	FMOVQ 144(RSP), F5
-	FMOVQ 160(RSP), F6
+	FMOVQ 160(RSP), F5
+	FMOVQ 176(RSP), F6
 	WORD $0x6ea66ca5 // umin v5.4s, v5.4s, v6.4s
-	FMOVQ 112(RSP), F6
-	FMOVQ 128(RSP), F7
+	FMOVQ 128(RSP), F6
+	FMOVQ 144(RSP), F7
 	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
 	WORD $0x6ea66ca5 // umin v5.4s, v5.4s, v6.4s
 	VEXT $8, V5.B16, V5.B16, V6.B16
 	WORD $0x6ea66ca5 // umin v5.4s, v5.4s, v6.4s
 	VREV64 V5.S4, V6.S4
 	WORD $0x6ea66ca5 // umin v5.4s, v5.4s, v6.4s
-	FMOVQ 80(RSP), F6
-	FMOVQ 96(RSP), F7
+	FMOVQ 96(RSP), F6
+	FMOVQ 112(RSP), F7
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
-	FMOVQ 48(RSP), F7
-	FMOVQ 64(RSP), F8
+	FMOVQ 64(RSP), F7
+	FMOVQ 80(RSP), F8
 	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
 	VEXT $8, V6.B16, V6.B16, V7.B16
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
 	VREV64 V6.S4, V7.S4
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
-	ADD R3<<2, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l41
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l34
 
-l42:
-	FMOVS F4, 29296(R6)
+l35:
 	ADD R3<<2, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l43
-
-l44:
-	FMOVS F5, 33456(R6)
+	FMOVS F4, 29568(R6)
 	ADD R3<<2, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l45
-
-l46:
-	FMOVS F6, 37616(R6)
+	FMOVS F5, 33728(R6)
+	ADD R3<<2, R0, R6
+	FMOVS F6, 37888(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -11232,65 +11525,65 @@ l46:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l31
+	BGE l24
 
-l30:
-
-l12:
-	B l10
+l23:
 
 l9:
+	B l7
+
+l6:
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l47
+	BNE l36
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l49
+	BLT l38
 
-l50:
+l39:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l51
+	BEQ l40
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l51:
+l40:
 	MOVBU 80(R0), R6
 	CMP $0, R6
-	BNE l52
+	BNE l41
 	MOVD $0, R6
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
-	VMOVI $0, V2.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+	VMOVI $0, V6.B16
 	MOVD 40(R0), R7
 
-l53:
+l42:
 	ADD R6, R2, R8
 	ADD R8<<2, R0, R9
-	FMOVQ F0, 29296(R9)
+	FMOVQ F4, 29568(R9)
 	ADD R8<<2, R0, R9
-	FMOVQ F1, 33456(R9)
+	FMOVQ F5, 33728(R9)
 	ADD R8<<2, R0, R8
-	FMOVQ F2, 37616(R8)
+	FMOVQ F6, 37888(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
-	BLT l53
+	BLT l42
 
-l52:
+l41:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l54
+	BGE l43
 
-l55:
+l44:
 	MOVD $0, R7
 	MOVD 40(R0), R8
 	CMP $16, R8
-	BLT l56
+	BLT l45
 
-l57:
+l46:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -11298,308 +11591,6 @@ l57:
 	ADD R7, R11, R11
 	MOVD 0(R0), R12
 	ADD R11<<2, R12, R11
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
-	VMOVI $0, V2.B16
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V3
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
-	VMOVI $0, V5.B16
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
-	VMOVI $0, V8.B16
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V9
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V10
-	VMOVI $0, V11.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-
-l58:
-	FMOVQ 0(R11), F12
-	FMOVQ 16(R11), F13
-	FMOVQ 32(R11), F14
-	FMOVQ 48(R11), F15
-	WORD $0x4eac6400 // smax v0.4s, v0.4s, v12.4s
-	WORD $0x4ead6463 // smax v3.4s, v3.4s, v13.4s
-	WORD $0x4eae64c6 // smax v6.4s, v6.4s, v14.4s
-	WORD $0x4eaf6529 // smax v9.4s, v9.4s, v15.4s
-	WORD $0x6eac6c21 // umin v1.4s, v1.4s, v12.4s
-	WORD $0x6ead6c84 // umin v4.4s, v4.4s, v13.4s
-	WORD $0x6eae6ce7 // umin v7.4s, v7.4s, v14.4s
-	WORD $0x6eaf6d4a // umin v10.4s, v10.4s, v15.4s
-	WORD $0x6eac6442 // umax v2.4s, v2.4s, v12.4s
-	WORD $0x6ead64a5 // umax v5.4s, v5.4s, v13.4s
-	WORD $0x6eae6508 // umax v8.4s, v8.4s, v14.4s
-	WORD $0x6eaf656b // umax v11.4s, v11.4s, v15.4s
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
-	BGE l58
-	ADD R9<<2, R0, R10
-	FMOVQ 29296(R10), F12
-	WORD $0x4ea0658c // smax v12.4s, v12.4s, v0.4s
-	FMOVQ F12, 29296(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 33456(R10), F0
-	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 33456(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 37616(R10), F0
-	WORD $0x6ea26400 // umax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 37616(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 29312(R10), F0
-	WORD $0x4ea36400 // smax v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 29312(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 33472(R10), F0
-	WORD $0x6ea46c00 // umin v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 33472(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 37632(R10), F0
-	WORD $0x6ea56400 // umax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 37632(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 29328(R10), F0
-	WORD $0x4ea66400 // smax v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 29328(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 33488(R10), F0
-	WORD $0x6ea76c00 // umin v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 33488(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 37648(R10), F0
-	WORD $0x6ea86400 // umax v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 37648(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 29344(R10), F0
-	WORD $0x4ea96400 // smax v0.4s, v0.4s, v9.4s
-	FMOVQ F0, 29344(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 33504(R10), F0
-	WORD $0x6eaa6c00 // umin v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 33504(R10)
-	ADD R9<<2, R0, R9
-	FMOVQ 37664(R9), F0
-	WORD $0x6eab6400 // umax v0.4s, v0.4s, v11.4s
-	FMOVQ F0, 37664(R9)
-	ADD $16, R7, R7
-	SUB $16, R8, R8
-	CMP $16, R8
-	BGE l57
-
-l56:
-	CMP $8, R8
-	BLT l59
-
-l60:
-	ADD R7, R2, R9
-	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
-	VMOVI $0, V2.B16
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V3
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
-	VMOVI $0, V5.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-
-l61:
-	FMOVQ 0(R11), F6
-	FMOVQ 16(R11), F7
-	WORD $0x4ea66400 // smax v0.4s, v0.4s, v6.4s
-	WORD $0x4ea76463 // smax v3.4s, v3.4s, v7.4s
-	WORD $0x6ea66c21 // umin v1.4s, v1.4s, v6.4s
-	WORD $0x6ea76c84 // umin v4.4s, v4.4s, v7.4s
-	WORD $0x6ea66442 // umax v2.4s, v2.4s, v6.4s
-	WORD $0x6ea764a5 // umax v5.4s, v5.4s, v7.4s
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
-	BGE l61
-	ADD R9<<2, R0, R10
-	FMOVQ 29296(R10), F6
-	WORD $0x4ea064c6 // smax v6.4s, v6.4s, v0.4s
-	FMOVQ F6, 29296(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 33456(R10), F0
-	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 33456(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 37616(R10), F0
-	WORD $0x6ea26400 // umax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 37616(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 29312(R10), F0
-	WORD $0x4ea36400 // smax v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 29312(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 33472(R10), F0
-	WORD $0x6ea46c00 // umin v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 33472(R10)
-	ADD R9<<2, R0, R9
-	FMOVQ 37632(R9), F0
-	WORD $0x6ea56400 // umax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 37632(R9)
-	ADD $8, R7, R7
-	SUB $8, R8, R8
-	CMP $8, R8
-	BGE l60
-
-l59:
-	CMP $1, R8
-	BLT l62
-
-l63:
-	ADD $0, R8, R9
-	MOVD $0, R10
-	CMP R10, R9
-	CSEL GT, R9, R10, R10
-	MOVD $4, R9
-	CMP R9, R10
-	CSEL LT, R10, R9, R9
-	LSL $0, R9, R9
-	ADD R7, R2, R10
-	MOVD 48(R0), R11
-	MUL R11, R6, R12
-	ADD R1, R12, R12
-	ADD R7, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
-	VMOVI $0, V2.B16
-	SUB R6, R5, R13
-	MOVD $16, R14
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
-
-l64:
-	VMOVI $0, V3.B16
-	ADD $0, R12, R27
-	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V3.S4]
-	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V3.D[0]
-	ADD $8, R27
-	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V3.S[2]
-	B 3(PC)
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x4ea36400 // smax v0.4s, v0.4s, v3.4s
-	WORD $0x6ea36c21 // umin v1.4s, v1.4s, v3.4s
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	ADD R11<<2, R12, R12
-	SUB $1, R14, R14
-	CMP $1, R14
-	BGE l64
-	ADD R10<<2, R0, R9
-	FMOVQ 29296(R9), F3
-	WORD $0x4ea06463 // smax v3.4s, v3.4s, v0.4s
-	FMOVQ F3, 29296(R9)
-	ADD R10<<2, R0, R9
-	FMOVQ 33456(R9), F0
-	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 33456(R9)
-	ADD R10<<2, R0, R10
-	FMOVQ 37616(R10), F0
-	WORD $0x6ea26400 // umax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 37616(R10)
-	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l63
-
-l62:
-	ADD $16, R6, R6
-	CMP R5, R6
-	BLT l55
-
-l54:
-	MOVD 32(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	ADD R6, R1, R1
-	MOVD 40(R0), R5
-	ADD R5, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l50
-
-l49:
-	B l48
-
-l47:
-	MOVD $0, R1
-	MOVD 64(R0), R2
-	MOVD $0, R3
-	MOVD 56(R0), R4
-	MOVD 24(R0), R5
-	CMP $1, R5
-	BLT l65
-
-l66:
-	MOVD 32(R0), R6
-	CMP $0, R4
-	BEQ l67
-	MOVW 0(R4), R6
-	ADD $4, R4, R4
-
-l67:
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l68
-	MOVD $0, R7
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
-	VMOVI $0, V3.B16
-	MOVD 40(R0), R8
-
-l69:
-	ADD R7, R3, R9
-	ADD R9<<2, R0, R10
-	FMOVQ F1, 29296(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ F2, 33456(R10)
-	ADD R9<<2, R0, R9
-	FMOVQ F3, 37616(R9)
-	ADD $4, R7, R7
-	CMP R8, R7
-	BLT l69
-
-l68:
-	MOVD $0, R7
-	CMP R6, R7
-	BGE l70
-
-l71:
-	MOVD $0, R8
-	MOVD 40(R0), R9
-	CMP $16, R9
-	BLT l72
-
-l73:
-	ADD R8, R3, R10
-	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
-	VMOVI $0, V3.B16
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
 	VMOVI $0, V6.B16
@@ -11609,97 +11600,295 @@ l73:
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V10
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V11
 	VMOVI $0, V12.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V14
+	VMOVI $0, V15.B16
+	SUB R6, R5, R12
+	MOVD $16, R13
+	CMP R13, R12
+	CSEL LT, R12, R13, R13
 
-l74:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
-	BEQ l75
-	FMOVQ 0(R12), F13
-	FMOVQ 16(R12), F14
-	FMOVQ 32(R12), F15
-	FMOVQ 48(R12), F16
-	WORD $0x4ead6421 // smax v1.4s, v1.4s, v13.4s
-	WORD $0x4eae6484 // smax v4.4s, v4.4s, v14.4s
-	WORD $0x4eaf64e7 // smax v7.4s, v7.4s, v15.4s
-	WORD $0x4eb0654a // smax v10.4s, v10.4s, v16.4s
-	WORD $0x6ead6c42 // umin v2.4s, v2.4s, v13.4s
-	WORD $0x6eae6ca5 // umin v5.4s, v5.4s, v14.4s
-	WORD $0x6eaf6d08 // umin v8.4s, v8.4s, v15.4s
-	WORD $0x6eb06d6b // umin v11.4s, v11.4s, v16.4s
-	WORD $0x6ead6463 // umax v3.4s, v3.4s, v13.4s
-	WORD $0x6eae64c6 // umax v6.4s, v6.4s, v14.4s
-	WORD $0x6eaf6529 // umax v9.4s, v9.4s, v15.4s
-	WORD $0x6eb0658c // umax v12.4s, v12.4s, v16.4s
+l47:
+	FMOVQ 0(R11), F16
+	FMOVQ 16(R11), F17
+	FMOVQ 32(R11), F18
+	FMOVQ 48(R11), F19
+	WORD $0x4eb06484 // smax v4.4s, v4.4s, v16.4s
+	WORD $0x4eb164e7 // smax v7.4s, v7.4s, v17.4s
+	WORD $0x4eb2654a // smax v10.4s, v10.4s, v18.4s
+	WORD $0x4eb365ad // smax v13.4s, v13.4s, v19.4s
+	WORD $0x6eb06ca5 // umin v5.4s, v5.4s, v16.4s
+	WORD $0x6eb16d08 // umin v8.4s, v8.4s, v17.4s
+	WORD $0x6eb26d6b // umin v11.4s, v11.4s, v18.4s
+	WORD $0x6eb36dce // umin v14.4s, v14.4s, v19.4s
+	WORD $0x6eb064c6 // umax v6.4s, v6.4s, v16.4s
+	WORD $0x6eb16529 // umax v9.4s, v9.4s, v17.4s
+	WORD $0x6eb2658c // umax v12.4s, v12.4s, v18.4s
+	WORD $0x6eb365ef // umax v15.4s, v15.4s, v19.4s
+	ADD R10<<2, R11, R11
+	SUB $1, R13, R13
+	CMP $1, R13
+	BGE l47
+	ADD R9<<2, R0, R10
+	FMOVQ 29568(R10), F16
+	WORD $0x4ea46610 // smax v16.4s, v16.4s, v4.4s
+	FMOVQ F16, 29568(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 33728(R10), F4
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 33728(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 37888(R10), F4
+	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 37888(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 29584(R10), F4
+	WORD $0x4ea76484 // smax v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 29584(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 33744(R10), F4
+	WORD $0x6ea86c84 // umin v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 33744(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 37904(R10), F4
+	WORD $0x6ea96484 // umax v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 37904(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 29600(R10), F4
+	WORD $0x4eaa6484 // smax v4.4s, v4.4s, v10.4s
+	FMOVQ F4, 29600(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 33760(R10), F4
+	WORD $0x6eab6c84 // umin v4.4s, v4.4s, v11.4s
+	FMOVQ F4, 33760(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 37920(R10), F4
+	WORD $0x6eac6484 // umax v4.4s, v4.4s, v12.4s
+	FMOVQ F4, 37920(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 29616(R10), F4
+	WORD $0x4ead6484 // smax v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 29616(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 33776(R10), F4
+	WORD $0x6eae6c84 // umin v4.4s, v4.4s, v14.4s
+	FMOVQ F4, 33776(R10)
+	ADD R9<<2, R0, R9
+	FMOVQ 37936(R9), F4
+	WORD $0x6eaf6484 // umax v4.4s, v4.4s, v15.4s
+	FMOVQ F4, 37936(R9)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l46
 
-l75:
+l45:
+	CMP $8, R8
+	BLT l48
+
+l49:
+	ADD R7, R2, R9
+	MOVD 48(R0), R10
+	MUL R10, R6, R11
+	ADD R1, R11, R11
+	ADD R7, R11, R11
+	MOVD 0(R0), R12
+	ADD R11<<2, R12, R11
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+	VMOVI $0, V6.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V7
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V8
+	VMOVI $0, V9.B16
+	SUB R6, R5, R12
+	MOVD $16, R13
+	CMP R13, R12
+	CSEL LT, R12, R13, R13
+
+l50:
+	FMOVQ 0(R11), F10
+	FMOVQ 16(R11), F11
+	WORD $0x4eaa6484 // smax v4.4s, v4.4s, v10.4s
+	WORD $0x4eab64e7 // smax v7.4s, v7.4s, v11.4s
+	WORD $0x6eaa6ca5 // umin v5.4s, v5.4s, v10.4s
+	WORD $0x6eab6d08 // umin v8.4s, v8.4s, v11.4s
+	WORD $0x6eaa64c6 // umax v6.4s, v6.4s, v10.4s
+	WORD $0x6eab6529 // umax v9.4s, v9.4s, v11.4s
+	ADD R10<<2, R11, R11
+	SUB $1, R13, R13
+	CMP $1, R13
+	BGE l50
+	ADD R9<<2, R0, R10
+	FMOVQ 29568(R10), F10
+	WORD $0x4ea4654a // smax v10.4s, v10.4s, v4.4s
+	FMOVQ F10, 29568(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 33728(R10), F4
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 33728(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 37888(R10), F4
+	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 37888(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 29584(R10), F4
+	WORD $0x4ea76484 // smax v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 29584(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 33744(R10), F4
+	WORD $0x6ea86c84 // umin v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 33744(R10)
+	ADD R9<<2, R0, R9
+	FMOVQ 37904(R9), F4
+	WORD $0x6ea96484 // umax v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 37904(R9)
+	ADD $8, R7, R7
+	SUB $8, R8, R8
+	CMP $8, R8
+	BGE l49
+
+l48:
+	CMP $1, R8
+	BLT l51
+
+l52:
+	ADD $0, R8, R9
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $4, R9
+	CMP R9, R10
+	CSEL LT, R10, R9, R9
+	VDUP R8, V4.S4
+	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
+	LSL $0, R9, R9
+	ADD R7, R2, R10
+	MOVD 48(R0), R11
+	MUL R11, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V6
+	VMOVI $0, V7.B16
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+
+l53:
+	VMOVI $0, V8.B16
+	ADD $0, R12, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x4ea864a5 // smax v5.4s, v5.4s, v8.4s
+	WORD $0x6ea86cc6 // umin v6.4s, v6.4s, v8.4s
+	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
 	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l74
-	ADD R10<<2, R0, R11
-	FMOVQ 29296(R11), F13
-	WORD $0x4ea165ad // smax v13.4s, v13.4s, v1.4s
-	FMOVQ F13, 29296(R11)
-	ADD R10<<2, R0, R11
-	FMOVQ 33456(R11), F1
-	WORD $0x6ea26c21 // umin v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 33456(R11)
-	ADD R10<<2, R0, R11
-	FMOVQ 37616(R11), F1
-	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 37616(R11)
-	ADD R10<<2, R0, R11
-	FMOVQ 29312(R11), F1
-	WORD $0x4ea46421 // smax v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 29312(R11)
-	ADD R10<<2, R0, R11
-	FMOVQ 33472(R11), F1
-	WORD $0x6ea56c21 // umin v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 33472(R11)
-	ADD R10<<2, R0, R11
-	FMOVQ 37632(R11), F1
-	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 37632(R11)
-	ADD R10<<2, R0, R11
-	FMOVQ 29328(R11), F1
-	WORD $0x4ea76421 // smax v1.4s, v1.4s, v7.4s
-	FMOVQ F1, 29328(R11)
-	ADD R10<<2, R0, R11
-	FMOVQ 33488(R11), F1
-	WORD $0x6ea86c21 // umin v1.4s, v1.4s, v8.4s
-	FMOVQ F1, 33488(R11)
-	ADD R10<<2, R0, R11
-	FMOVQ 37648(R11), F1
-	WORD $0x6ea96421 // umax v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 37648(R11)
-	ADD R10<<2, R0, R11
-	FMOVQ 29344(R11), F1
-	WORD $0x4eaa6421 // smax v1.4s, v1.4s, v10.4s
-	FMOVQ F1, 29344(R11)
-	ADD R10<<2, R0, R11
-	FMOVQ 33504(R11), F1
-	WORD $0x6eab6c21 // umin v1.4s, v1.4s, v11.4s
-	FMOVQ F1, 33504(R11)
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l53
+	VMOV V2.B16, V8.B16
+	VBIT V4.B16, V5.B16, V8.B16
+	VMOV V3.B16, V5.B16
+	VBIT V4.B16, V6.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VBIT V4.B16, V7.B16, V6.B16
+	ADD R10<<2, R0, R9
+	FMOVQ 29568(R9), F4
+	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 29568(R9)
+	ADD R10<<2, R0, R9
+	FMOVQ 33728(R9), F4
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 33728(R9)
 	ADD R10<<2, R0, R10
-	FMOVQ 37664(R10), F1
-	WORD $0x6eac6421 // umax v1.4s, v1.4s, v12.4s
-	FMOVQ F1, 37664(R10)
-	ADD $16, R8, R8
-	SUB $16, R9, R9
+	FMOVQ 37888(R10), F4
+	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 37888(R10)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l52
+
+l51:
+	ADD $16, R6, R6
+	CMP R5, R6
+	BLT l44
+
+l43:
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l39
+
+l38:
+	B l37
+
+l36:
+	MOVD $0, R1
+	MOVD 64(R0), R2
+	MOVD $0, R3
+	MOVD 56(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l54
+
+l55:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l56
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+
+l56:
+	MOVBU 80(R0), R7
+	CMP $0, R7
+	BNE l57
+	MOVD $0, R7
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+	VMOVI $0, V6.B16
+	MOVD 40(R0), R8
+
+l58:
+	ADD R7, R3, R9
+	ADD R9<<2, R0, R10
+	FMOVQ F4, 29568(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ F5, 33728(R10)
+	ADD R9<<2, R0, R9
+	FMOVQ F6, 37888(R9)
+	ADD $4, R7, R7
+	CMP R8, R7
+	BLT l58
+
+l57:
+	MOVD $0, R7
+	CMP R6, R7
+	BGE l59
+
+l60:
+	MOVD $0, R8
+	MOVD 40(R0), R9
 	CMP $16, R9
-	BGE l73
+	BLT l61
 
-l72:
-	CMP $8, R9
-	BLT l76
-
-l77:
+l62:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -11709,71 +11898,183 @@ l77:
 	ADD R12<<2, R13, R12
 	ADD R7<<2, R2, R13
 	MOVWU 72(R0), R14
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
-	VMOVI $0, V3.B16
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
 	VMOVI $0, V6.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V7
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V8
+	VMOVI $0, V9.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V10
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V11
+	VMOVI $0, V12.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V14
+	VMOVI $0, V15.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l78:
+l63:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l79
-	FMOVQ 0(R12), F7
-	FMOVQ 16(R12), F8
-	WORD $0x4ea76421 // smax v1.4s, v1.4s, v7.4s
-	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
-	WORD $0x6ea76c42 // umin v2.4s, v2.4s, v7.4s
-	WORD $0x6ea86ca5 // umin v5.4s, v5.4s, v8.4s
-	WORD $0x6ea76463 // umax v3.4s, v3.4s, v7.4s
-	WORD $0x6ea864c6 // umax v6.4s, v6.4s, v8.4s
+	BEQ l64
+	FMOVQ 0(R12), F16
+	FMOVQ 16(R12), F17
+	FMOVQ 32(R12), F18
+	FMOVQ 48(R12), F19
+	WORD $0x4eb06484 // smax v4.4s, v4.4s, v16.4s
+	WORD $0x4eb164e7 // smax v7.4s, v7.4s, v17.4s
+	WORD $0x4eb2654a // smax v10.4s, v10.4s, v18.4s
+	WORD $0x4eb365ad // smax v13.4s, v13.4s, v19.4s
+	WORD $0x6eb06ca5 // umin v5.4s, v5.4s, v16.4s
+	WORD $0x6eb16d08 // umin v8.4s, v8.4s, v17.4s
+	WORD $0x6eb26d6b // umin v11.4s, v11.4s, v18.4s
+	WORD $0x6eb36dce // umin v14.4s, v14.4s, v19.4s
+	WORD $0x6eb064c6 // umax v6.4s, v6.4s, v16.4s
+	WORD $0x6eb16529 // umax v9.4s, v9.4s, v17.4s
+	WORD $0x6eb2658c // umax v12.4s, v12.4s, v18.4s
+	WORD $0x6eb365ef // umax v15.4s, v15.4s, v19.4s
 
-l79:
+l64:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l78
+	BGE l63
 	ADD R10<<2, R0, R11
-	FMOVQ 29296(R11), F7
-	WORD $0x4ea164e7 // smax v7.4s, v7.4s, v1.4s
-	FMOVQ F7, 29296(R11)
+	FMOVQ 29568(R11), F16
+	WORD $0x4ea46610 // smax v16.4s, v16.4s, v4.4s
+	FMOVQ F16, 29568(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 33456(R11), F1
-	WORD $0x6ea26c21 // umin v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 33456(R11)
+	FMOVQ 33728(R11), F4
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 33728(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37616(R11), F1
-	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 37616(R11)
+	FMOVQ 37888(R11), F4
+	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 37888(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 29312(R11), F1
-	WORD $0x4ea46421 // smax v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 29312(R11)
+	FMOVQ 29584(R11), F4
+	WORD $0x4ea76484 // smax v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 29584(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 33472(R11), F1
-	WORD $0x6ea56c21 // umin v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 33472(R11)
+	FMOVQ 33744(R11), F4
+	WORD $0x6ea86c84 // umin v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 33744(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 37904(R11), F4
+	WORD $0x6ea96484 // umax v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 37904(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 29600(R11), F4
+	WORD $0x4eaa6484 // smax v4.4s, v4.4s, v10.4s
+	FMOVQ F4, 29600(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 33760(R11), F4
+	WORD $0x6eab6c84 // umin v4.4s, v4.4s, v11.4s
+	FMOVQ F4, 33760(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 37920(R11), F4
+	WORD $0x6eac6484 // umax v4.4s, v4.4s, v12.4s
+	FMOVQ F4, 37920(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 29616(R11), F4
+	WORD $0x4ead6484 // smax v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 29616(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 33776(R11), F4
+	WORD $0x6eae6c84 // umin v4.4s, v4.4s, v14.4s
+	FMOVQ F4, 33776(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 37632(R10), F1
-	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 37632(R10)
+	FMOVQ 37936(R10), F4
+	WORD $0x6eaf6484 // umax v4.4s, v4.4s, v15.4s
+	FMOVQ F4, 37936(R10)
+	ADD $16, R8, R8
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l62
+
+l61:
+	CMP $8, R9
+	BLT l65
+
+l66:
+	ADD R8, R3, R10
+	MOVD 48(R0), R11
+	MUL R11, R7, R12
+	ADD R1, R12, R12
+	ADD R8, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	ADD R7<<2, R2, R13
+	MOVWU 72(R0), R14
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+	VMOVI $0, V6.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V7
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V8
+	VMOVI $0, V9.B16
+	SUB R7, R6, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+
+l67:
+	MOVWU 0(R13), R15
+	AND R14, R15, R15
+	CMP $0, R15
+	BEQ l68
+	FMOVQ 0(R12), F10
+	FMOVQ 16(R12), F11
+	WORD $0x4eaa6484 // smax v4.4s, v4.4s, v10.4s
+	WORD $0x4eab64e7 // smax v7.4s, v7.4s, v11.4s
+	WORD $0x6eaa6ca5 // umin v5.4s, v5.4s, v10.4s
+	WORD $0x6eab6d08 // umin v8.4s, v8.4s, v11.4s
+	WORD $0x6eaa64c6 // umax v6.4s, v6.4s, v10.4s
+	WORD $0x6eab6529 // umax v9.4s, v9.4s, v11.4s
+
+l68:
+	ADD R11<<2, R12, R12
+	ADD $4, R13, R13
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l67
+	ADD R10<<2, R0, R11
+	FMOVQ 29568(R11), F10
+	WORD $0x4ea4654a // smax v10.4s, v10.4s, v4.4s
+	FMOVQ F10, 29568(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 33728(R11), F4
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 33728(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 37888(R11), F4
+	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 37888(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 29584(R11), F4
+	WORD $0x4ea76484 // smax v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 29584(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 33744(R11), F4
+	WORD $0x6ea86c84 // umin v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 33744(R11)
+	ADD R10<<2, R0, R10
+	FMOVQ 37904(R10), F4
+	WORD $0x6ea96484 // umax v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 37904(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
-	BGE l77
+	BGE l66
 
-l76:
+l65:
 	CMP $1, R9
-	BLT l80
+	BLT l69
 
-l81:
+l70:
 	ADD $0, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -11781,6 +12082,8 @@ l81:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
+	VDUP R9, V4.S4
+	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -11791,68 +12094,74 @@ l81:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	ADD $72, R0, R15
-	VLD1R (R15), [V1.S4]
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
-	VMOVI $0, V4.B16
+	VLD1R (R15), [V5.S4]
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	VMOVI $0, V8.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l82:
-	VLD1R (R14), [V5.S4]
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
-	VMOVI $0, V6.B16
+l71:
+	VLD1R (R14), [V9.S4]
+	WORD $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
+	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
+	VMOVI $0, V10.B16
 	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V6.S4]
+	VLD1 (R27), [V10.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V6.D[0]
+	VLD1 (R27), V10.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V6.S[2]
+	VLD1 (R27), V10.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x4ea66447 // smax v7.4s, v2.4s, v6.4s
-	VBIT V5.B16, V2.B16, V7.B16
-	WORD $0x6ea66c68 // umin v8.4s, v3.4s, v6.4s
-	VBIT V5.B16, V3.B16, V8.B16
-	WORD $0x6ea66486 // umax v6.4s, v4.4s, v6.4s
-	VBIT V5.B16, V4.B16, V6.B16
-	VMOV V7.B16, V2.B16
-	VMOV V8.B16, V3.B16
-	VMOV V6.B16, V4.B16
+	VLD1 (R27), V10.S[0]
+	WORD $0x4eaa64cb // smax v11.4s, v6.4s, v10.4s
+	VBIT V9.B16, V6.B16, V11.B16
+	WORD $0x6eaa6cec // umin v12.4s, v7.4s, v10.4s
+	VBIT V9.B16, V7.B16, V12.B16
+	WORD $0x6eaa650a // umax v10.4s, v8.4s, v10.4s
+	VBIT V9.B16, V8.B16, V10.B16
+	VMOV V11.B16, V6.B16
+	VMOV V12.B16, V7.B16
+	VMOV V10.B16, V8.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l82
+	BGE l71
+	VMOV V2.B16, V5.B16
+	VBIT V4.B16, V6.B16, V5.B16
+	VMOV V3.B16, V6.B16
+	VBIT V4.B16, V7.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VBIT V4.B16, V8.B16, V7.B16
 	ADD R11<<2, R0, R10
-	FMOVQ 29296(R10), F1
-	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 29296(R10)
+	FMOVQ 29568(R10), F4
+	WORD $0x4ea56484 // smax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 29568(R10)
 	ADD R11<<2, R0, R10
-	FMOVQ 33456(R10), F1
-	WORD $0x6ea36c21 // umin v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 33456(R10)
+	FMOVQ 33728(R10), F4
+	WORD $0x6ea66c84 // umin v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 33728(R10)
 	ADD R11<<2, R0, R11
-	FMOVQ 37616(R11), F1
-	WORD $0x6ea46421 // umax v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 37616(R11)
+	FMOVQ 37888(R11), F4
+	WORD $0x6ea76484 // umax v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 37888(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
-	BGE l81
+	BGE l70
 
-l80:
+l69:
 	ADD $16, R7, R7
 	CMP R6, R7
-	BLT l71
+	BLT l60
 
-l70:
+l59:
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -11863,108 +12172,96 @@ l70:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l66
+	BGE l55
 
-l65:
+l54:
 
-l48:
+l37:
 
-l10:
+l7:
 	RET
 
 l1:
 	MOVD 88(R0), R1
-	ADD $12656, R0, R2
+	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $29296, R0, R1
+	ADD $29568, R0, R1
 	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l3
-
-l4:
-	VLD1R (R1), [V0.S4]
-	ADD R2, R1, R4
-	VLD1R (R4), [V1.S4]
-	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R1)
-	ADD $4, R1, R1
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l4
 
 l3:
-	ADD $33456, R0, R1
-	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l5
-
-l6:
-	VLD1R (R1), [V0.S4]
+	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	VLD1R (R4), [V1.S4]
-	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R1)
-	ADD $4, R1, R1
-	SUB $1, R3, R3
+	MOVD 96(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
 	CMP $1, R3
-	BGE l6
+	BGE l3
+	ADD $33728, R0, R1
+	MOVD 40(R0), R3
+
+l4:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l4
+	ADD $37888, R0, R1
+	MOVD 40(R0), R3
 
 l5:
-	ADD $37616, R0, R1
-	MOVD 40(R0), R0
-	CMP $1, R0
-	BLT l7
-
-l8:
-	VLD1R (R1), [V0.S4]
-	ADD R2, R1, R3
-	VLD1R (R3), [V1.S4]
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R1)
-	ADD $4, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l8
-
-l7:
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l5
 	RET
 	B l2
 
-l24:
-	ADD $29296, R5, R6
-	VLD1R (R6), [V1.S4]
-	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
-	B l25
+l21:
+	ADD R2<<2, R0, R5
+	ADD $29568, R5, R5
+	VLD1R (R5), [V2.S4]
+	WORD $0x4ea26400 // smax v0.4s, v0.4s, v2.4s
+	ADD R2<<2, R0, R5
+	ADD $33728, R5, R5
+	VLD1R (R5), [V2.S4]
+	WORD $0x6ea26ca5 // umin v5.4s, v5.4s, v2.4s
+	ADD R2<<2, R0, R5
+	ADD $37888, R5, R5
+	VLD1R (R5), [V2.S4]
+	WORD $0x6ea26529 // umax v9.4s, v9.4s, v2.4s
+	B l22
 
-l26:
-	ADD $33456, R5, R6
-	VLD1R (R6), [V0.S4]
-	WORD $0x6ea06c84 // umin v4.4s, v4.4s, v0.4s
-	B l27
-
-l28:
-	ADD $37616, R5, R6
-	VLD1R (R6), [V0.S4]
-	WORD $0x6ea06508 // umax v8.4s, v8.4s, v0.4s
-	B l29
-
-l41:
-	ADD $29296, R6, R7
-	VLD1R (R7), [V7.S4]
+l34:
+	ADD R3<<2, R0, R6
+	ADD $29568, R6, R6
+	VLD1R (R6), [V7.S4]
 	WORD $0x4ea76484 // smax v4.4s, v4.4s, v7.4s
-	B l42
-
-l43:
-	ADD $33456, R6, R7
-	VLD1R (R7), [V4.S4]
-	WORD $0x6ea46ca5 // umin v5.4s, v5.4s, v4.4s
-	B l44
-
-l45:
-	ADD $37616, R6, R7
-	VLD1R (R7), [V4.S4]
-	WORD $0x6ea464c6 // umax v6.4s, v6.4s, v4.4s
-	B l46
+	ADD R3<<2, R0, R6
+	ADD $33728, R6, R6
+	VLD1R (R6), [V7.S4]
+	WORD $0x6ea76ca5 // umin v5.4s, v5.4s, v7.4s
+	ADD R3<<2, R0, R6
+	ADD $37888, R6, R6
+	VLD1R (R6), [V7.S4]
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	B l35
 
 TEXT ·flagWeightsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -15361,40 +15658,40 @@ TEXT ·gentlePowersNEON(SB), $592-8
 l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l5
+	BNE l4
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l7
-	ADD $96, R0, R1
+	BNE l6
+	ADD $104, R0, R1
 	VLD1R (R1), [V13.S4]
 	FMOVQ F13, 144(RSP)
-	ADD $128, R0, R1
-	VLD1R (R1), [V13.D2]
 	ADD $136, R0, R1
+	VLD1R (R1), [V13.D2]
+	ADD $144, R0, R1
 	VLD1R (R1), [V14.D2]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l9
+	BLT l8
 
-l10:
+l9:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l11
+	BEQ l10
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l11:
+l10:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	ADD R2<<2, R0, R7
-	ADD $4336, R7, R7
+	ADD $4608, R7, R7
 	VLD1R (R7), [V15.S4]
 	FMOVQ F15, 160(RSP)
 	ADD R2<<2, R0, R7
-	ADD $8496, R7, R7
+	ADD $8768, R7, R7
 	VLD1R (R7), [V15.S4]
 	FMOVQ F15, 176(RSP)
 	VMOVI $0, V15.B16
@@ -15414,21 +15711,21 @@ l11:
 	VMOVI $0, V15.B16
 	FMOVQ F15, 96(RSP)
 	CMP $1, R5
-	BLT l12
+	BLT l11
 
-l13:
+l12:
 	MOVD $512, R7
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 
-l14:
+l13:
 	MOVD $64, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $16, R8
-	BLT l15
+	BLT l14
 
-l16:
+l15:
 	FMOVQ 0(R6), F15
 	FMOVQ 16(R6), F16
 	FMOVQ 144(RSP), F17
@@ -15832,11 +16129,11 @@ l16:
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l16
+	BGE l15
 
-l15:
+l14:
 	CMP $1, R8
-	BLT l17
+	BLT l16
 	ADD $0, R8, R9
 	SUB $4, R8, R10
 	MOVD $0, R11
@@ -16382,15 +16679,15 @@ l15:
 	VBIT V15.B16, V17.B16, V16.B16
 	FMOVQ F16, 96(RSP)
 
-l17:
+l16:
 	SUB $64, R7, R7
 	CMP $1, R7
-	BGE l14
+	BGE l13
 	SUB $512, R5, R5
 	CMP $1, R5
-	BGE l13
+	BGE l12
 
-l12:
+l11:
 	FMOVQ 112(RSP), F15
 	FMOVQ 128(RSP), F16
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
@@ -16408,13 +16705,13 @@ l12:
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	VEXT $8, V15.B16, V15.B16, V16.B16
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l18
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l17
 
-l19:
-	FMOVD F15, 12656(R5)
+l18:
+	ADD R2<<3, R0, R5
+	FMOVD F15, 12928(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -16423,18 +16720,18 @@ l19:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l10
+	BGE l9
 
-l9:
-	B l8
+l8:
+	B l7
 
-l7:
-	ADD $96, R0, R1
+l6:
+	ADD $104, R0, R1
 	VLD1R (R1), [V13.S4]
 	FMOVQ F13, 384(RSP)
-	ADD $128, R0, R1
-	VLD1R (R1), [V13.D2]
 	ADD $136, R0, R1
+	VLD1R (R1), [V13.D2]
+	ADD $144, R0, R1
 	VLD1R (R1), [V14.D2]
 	ADD $72, R0, R1
 	VLD1R (R1), [V15.S4]
@@ -16445,25 +16742,25 @@ l7:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l20
+	BLT l19
 
-l21:
+l20:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l22
+	BEQ l21
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l22:
+l21:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD R2, R8
 	ADD R3<<2, R0, R9
-	ADD $4336, R9, R9
+	ADD $4608, R9, R9
 	VLD1R (R9), [V15.S4]
 	FMOVQ F15, 416(RSP)
 	ADD R3<<2, R0, R9
-	ADD $8496, R9, R9
+	ADD $8768, R9, R9
 	VLD1R (R9), [V15.S4]
 	FMOVQ F15, 432(RSP)
 	VMOVI $0, V15.B16
@@ -16483,21 +16780,21 @@ l22:
 	VMOVI $0, V15.B16
 	FMOVQ F15, 272(RSP)
 	CMP $1, R6
-	BLT l23
+	BLT l22
 
-l24:
+l23:
 	MOVD $512, R9
 	CMP R9, R6
 	CSEL LT, R6, R9, R9
 
-l25:
+l24:
 	MOVD $64, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	CMP $16, R10
-	BLT l26
+	BLT l25
 
-l27:
+l26:
 	FMOVQ 0(R8), F15
 	FMOVQ 16(R8), F16
 	FMOVQ 400(RSP), F17
@@ -16974,11 +17271,11 @@ l27:
 	ADD $64, R8, R8
 	SUB $16, R10, R10
 	CMP $16, R10
-	BGE l27
+	BGE l26
 
-l26:
+l25:
 	CMP $1, R10
-	BLT l28
+	BLT l27
 	ADD $0, R10, R11
 	SUB $4, R10, R12
 	MOVD $0, R13
@@ -17572,15 +17869,15 @@ l26:
 	VBIT V15.B16, V17.B16, V16.B16
 	FMOVQ F16, 272(RSP)
 
-l28:
+l27:
 	SUB $64, R9, R9
 	CMP $1, R9
-	BGE l25
+	BGE l24
 	SUB $512, R6, R6
 	CMP $1, R6
-	BGE l24
+	BGE l23
 
-l23:
+l22:
 	FMOVQ 352(RSP), F15
 	FMOVQ 368(RSP), F16
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
@@ -17598,13 +17895,13 @@ l23:
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	VEXT $8, V15.B16, V15.B16, V16.B16
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l29
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l28
 
-l30:
-	FMOVD F15, 12656(R6)
+l29:
+	ADD R3<<3, R0, R6
+	FMOVD F15, 12928(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -17615,67 +17912,67 @@ l30:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l21
+	BGE l20
 
-l20:
+l19:
 
-l8:
-	B l6
+l7:
+	B l5
 
-l5:
+l4:
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l31
-	ADD $96, R0, R1
+	BNE l30
+	ADD $104, R0, R1
 	VLD1R (R1), [V13.S4]
-	ADD $128, R0, R1
-	VLD1R (R1), [V14.D2]
 	ADD $136, R0, R1
+	VLD1R (R1), [V14.D2]
+	ADD $144, R0, R1
 	VLD1R (R1), [V15.D2]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l33
+	BLT l32
 
-l34:
+l33:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l35
+	BEQ l34
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l35:
+l34:
 	MOVBU 80(R0), R6
 	CMP $0, R6
-	BNE l36
+	BNE l35
 	MOVD $0, R6
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	MOVD 40(R0), R7
 
-l37:
+l36:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R8
-	FMOVQ F16, 12656(R8)
-	FMOVQ F17, 12672(R8)
+	FMOVQ F16, 12928(R8)
+	FMOVQ F17, 12944(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
-	BLT l37
+	BLT l36
 
-l36:
+l35:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l38
+	BGE l37
 
-l39:
+l38:
 	MOVD $0, R7
 	MOVD 40(R0), R8
 	CMP $8, R8
-	BLT l40
+	BLT l39
 
-l41:
+l40:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -17686,25 +17983,25 @@ l41:
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	ADD R9<<2, R0, R12
-	FMOVQ 4336(R12), F18
+	FMOVQ 4608(R12), F18
 	FMOVQ F18, 448(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 8496(R12), F18
+	FMOVQ 8768(R12), F18
 	FMOVQ F18, 464(RSP)
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	ADD R9<<2, R0, R12
-	FMOVQ 4352(R12), F20
+	FMOVQ 4624(R12), F20
 	FMOVQ F20, 480(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 8512(R12), F20
+	FMOVQ 8784(R12), F20
 	FMOVQ F20, 496(RSP)
 	SUB R6, R5, R12
 	MOVD $16, R13
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l42:
+l41:
 	FMOVQ 0(R11), F20
 	FMOVQ 16(R11), F21
 	WORD $0x4ead6694 // smax v20.4s, v20.4s, v13.4s
@@ -17898,31 +18195,31 @@ l42:
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l42
+	BGE l41
 	ADD R9<<3, R0, R10
-	FMOVQ 12656(R10), F20
+	FMOVQ 12928(R10), F20
 	WORD $0x4e70d694 // fadd v20.2d, v20.2d, v16.2d
-	FMOVQ F20, 12656(R10)
-	FMOVQ 12672(R10), F16
+	FMOVQ F20, 12928(R10)
+	FMOVQ 12944(R10), F16
 	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 12672(R10)
+	FMOVQ F16, 12944(R10)
 	ADD R9<<3, R0, R9
-	FMOVQ 12688(R9), F16
+	FMOVQ 12960(R9), F16
 	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	FMOVQ F16, 12688(R9)
-	FMOVQ 12704(R9), F16
+	FMOVQ F16, 12960(R9)
+	FMOVQ 12976(R9), F16
 	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
-	FMOVQ F16, 12704(R9)
+	FMOVQ F16, 12976(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
-	BGE l41
+	BGE l40
 
-l40:
+l39:
 	CMP $1, R8
-	BLT l43
+	BLT l42
 
-l44:
+l43:
 	ADD $0, R8, R9
 	MOVD $0, R10
 	CMP R10, R9
@@ -17930,6 +18227,9 @@ l44:
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
+	VDUP R8, V16.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V17
+	WORD $0x4eb13610 // cmgt v16.4s, v16.4s, v17.4s
 	LSL $0, R9, R9
 	ADD R7, R2, R10
 	MOVD 48(R0), R11
@@ -17938,145 +18238,157 @@ l44:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
 	ADD R10<<2, R0, R13
-	FMOVQ 4336(R13), F18
+	FMOVQ 4608(R13), F19
 	ADD R10<<2, R0, R13
-	FMOVQ 8496(R13), F19
+	FMOVQ 8768(R13), F20
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 
-l45:
-	VMOVI $0, V20.B16
+l44:
+	VMOVI $0, V21.B16
 	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V20.S4]
+	VLD1 (R27), [V21.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V20.D[0]
+	VLD1 (R27), V21.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V20.S[2]
+	VLD1 (R27), V21.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V20.S[0]
-	WORD $0x4ead6694 // smax v20.4s, v20.4s, v13.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V21
-	WORD $0x6eb4e6b5 // fcmgt v21.4s, v21.4s, v20.4s
-	WORD $0x4e21da96 // scvtf v22.4s, v20.4s
-	VMOV V20.B16, V23.B16
+	VLD1 (R27), V21.S[0]
+	WORD $0x4ead66b5 // smax v21.4s, v21.4s, v13.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
+	WORD $0x6eb5e6d6 // fcmgt v22.4s, v22.4s, v21.4s
+	WORD $0x4e21dab7 // scvtf v23.4s, v21.4s
+	VMOV V21.B16, V24.B16
+	VBIT V22.B16, V23.B16, V24.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
+	WORD $0x6eb78717 // sub v23.4s, v24.4s, v23.4s
+	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
+	VSHL $23, V23.S4, V25.S4
+	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
+	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
+	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
+	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
+	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
+	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V25
+	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
+	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V25
+	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	VMOV V20.B16, V26.B16
+	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V24
+	WORD $0x4e361f18 // and v24.16b, v24.16b, v22.16b
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x4e20e6b5 // fcmeq v21.4s, v21.4s, v0.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V22
 	VBIT V21.B16, V22.B16, V23.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb686f6 // sub v22.4s, v23.4s, v22.4s
-	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	VSHL $23, V22.S4, V24.S4
-	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
-	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
-	WORD $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V25
-	WORD $0x4e37cf19 // fmla v25.4s, v24.4s, v23.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	WORD $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V25
-	WORD $0x4e37cf19 // fmla v25.4s, v24.4s, v23.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
-	WORD $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V25
-	WORD $0x4e37cf19 // fmla v25.4s, v24.4s, v23.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
-	WORD $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	VMOV V19.B16, V25.B16
-	WORD $0x4e37cf19 // fmla v25.4s, v24.4s, v23.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V23
-	WORD $0x4e351ef7 // and v23.16b, v23.16b, v21.16b
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V21
-	VBIT V20.B16, V21.B16, V22.B16
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x0e617ad4 // fcvtl v20.2d, v22.2s
-	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	WORD $0x0e617b35 // fcvtl v21.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	WORD $0x6e6ede94 // fmul v20.2d, v20.2d, v14.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	WORD $0x0e617af5 // fcvtl v21.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
+	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	WORD $0x6e6edeb5 // fmul v21.2d, v21.2d, v14.2d
+	WORD $0x4e62f6b5 // fmax v21.2d, v21.2d, v2.2d
+	VMOV V3.B16, V22.B16
+	WORD $0x4e64ceb6 // fmla v22.2d, v21.2d, v4.2d
+	VSHL $52, V22.D2, V24.D2
+	WORD $0x4ef6d476 // fsub v22.2d, v3.2d, v22.2d
+	WORD $0x4e64ceb6 // fmla v22.2d, v21.2d, v4.2d
+	VMOV V5.B16, V21.B16
+	WORD $0x4e76ccd5 // fmla v21.2d, v6.2d, v22.2d
+	VMOV V7.B16, V25.B16
+	WORD $0x4e76ceb9 // fmla v25.2d, v21.2d, v22.2d
+	VMOV V8.B16, V21.B16
+	WORD $0x4e76cf35 // fmla v21.2d, v25.2d, v22.2d
+	VMOV V9.B16, V25.B16
+	WORD $0x4e76ceb9 // fmla v25.2d, v21.2d, v22.2d
+	VMOV V10.B16, V21.B16
+	WORD $0x4e76cf35 // fmla v21.2d, v25.2d, v22.2d
+	VMOV V11.B16, V25.B16
+	WORD $0x4e76ceb9 // fmla v25.2d, v21.2d, v22.2d
+	VMOV V12.B16, V21.B16
+	WORD $0x4e76cf35 // fmla v21.2d, v25.2d, v22.2d
+	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
+	WORD $0x4eefd716 // fsub v22.2d, v24.2d, v15.2d
+	WORD $0x4e75cf16 // fmla v22.2d, v24.2d, v21.2d
+	WORD $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
+	WORD $0x6e6edef7 // fmul v23.2d, v23.2d, v14.2d
+	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
 	VMOV V3.B16, V21.B16
-	WORD $0x4e64ce95 // fmla v21.2d, v20.2d, v4.2d
-	VSHL $52, V21.D2, V23.D2
+	WORD $0x4e64cef5 // fmla v21.2d, v23.2d, v4.2d
+	VSHL $52, V21.D2, V24.D2
 	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4e64ce95 // fmla v21.2d, v20.2d, v4.2d
-	VMOV V5.B16, V20.B16
-	WORD $0x4e75ccd4 // fmla v20.2d, v6.2d, v21.2d
-	VMOV V7.B16, V24.B16
-	WORD $0x4e75ce98 // fmla v24.2d, v20.2d, v21.2d
-	VMOV V8.B16, V20.B16
-	WORD $0x4e75cf14 // fmla v20.2d, v24.2d, v21.2d
-	VMOV V9.B16, V24.B16
-	WORD $0x4e75ce98 // fmla v24.2d, v20.2d, v21.2d
-	VMOV V10.B16, V20.B16
-	WORD $0x4e75cf14 // fmla v20.2d, v24.2d, v21.2d
-	VMOV V11.B16, V24.B16
-	WORD $0x4e75ce98 // fmla v24.2d, v20.2d, v21.2d
-	VMOV V12.B16, V20.B16
-	WORD $0x4e75cf14 // fmla v20.2d, v24.2d, v21.2d
-	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
-	WORD $0x4eefd6f5 // fsub v21.2d, v23.2d, v15.2d
-	WORD $0x4e74cef5 // fmla v21.2d, v23.2d, v20.2d
-	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
-	WORD $0x6e6eded6 // fmul v22.2d, v22.2d, v14.2d
-	WORD $0x4e62f6d6 // fmax v22.2d, v22.2d, v2.2d
-	VMOV V3.B16, V20.B16
-	WORD $0x4e64ced4 // fmla v20.2d, v22.2d, v4.2d
-	VSHL $52, V20.D2, V23.D2
-	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
-	WORD $0x4e64ced4 // fmla v20.2d, v22.2d, v4.2d
-	VMOV V5.B16, V22.B16
-	WORD $0x4e74ccd6 // fmla v22.2d, v6.2d, v20.2d
-	VMOV V7.B16, V24.B16
-	WORD $0x4e74ced8 // fmla v24.2d, v22.2d, v20.2d
-	VMOV V8.B16, V22.B16
-	WORD $0x4e74cf16 // fmla v22.2d, v24.2d, v20.2d
-	VMOV V9.B16, V24.B16
-	WORD $0x4e74ced8 // fmla v24.2d, v22.2d, v20.2d
-	VMOV V10.B16, V22.B16
-	WORD $0x4e74cf16 // fmla v22.2d, v24.2d, v20.2d
-	VMOV V11.B16, V24.B16
-	WORD $0x4e74ced8 // fmla v24.2d, v22.2d, v20.2d
-	VMOV V12.B16, V22.B16
-	WORD $0x4e74cf16 // fmla v22.2d, v24.2d, v20.2d
-	WORD $0x6e74ded6 // fmul v22.2d, v22.2d, v20.2d
-	WORD $0x4eefd6f4 // fsub v20.2d, v23.2d, v15.2d
-	WORD $0x4e76cef4 // fmla v20.2d, v23.2d, v22.2d
-	WORD $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
-	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	WORD $0x4e64cef5 // fmla v21.2d, v23.2d, v4.2d
+	VMOV V5.B16, V23.B16
+	WORD $0x4e75ccd7 // fmla v23.2d, v6.2d, v21.2d
+	VMOV V7.B16, V25.B16
+	WORD $0x4e75cef9 // fmla v25.2d, v23.2d, v21.2d
+	VMOV V8.B16, V23.B16
+	WORD $0x4e75cf37 // fmla v23.2d, v25.2d, v21.2d
+	VMOV V9.B16, V25.B16
+	WORD $0x4e75cef9 // fmla v25.2d, v23.2d, v21.2d
+	VMOV V10.B16, V23.B16
+	WORD $0x4e75cf37 // fmla v23.2d, v25.2d, v21.2d
+	VMOV V11.B16, V25.B16
+	WORD $0x4e75cef9 // fmla v25.2d, v23.2d, v21.2d
+	VMOV V12.B16, V23.B16
+	WORD $0x4e75cf37 // fmla v23.2d, v25.2d, v21.2d
+	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
+	WORD $0x4eefd715 // fsub v21.2d, v24.2d, v15.2d
+	WORD $0x4e77cf15 // fmla v21.2d, v24.2d, v23.2d
+	WORD $0x4e76d631 // fadd v17.2d, v17.2d, v22.2d
+	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l45
+	BGE l44
+	VMOV V0.B16, V19.B16
+	VBIT V16.B16, V1.B16, V19.B16
+	WORD $0x0e617a70 // fcvtl v16.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e60e673 // fcmeq v19.2d, v19.2d, v0.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	VMOV V0.B16, V20.B16
+	VBIT V16.B16, V17.B16, V20.B16
+	VMOV V0.B16, V16.B16
+	VBIT V19.B16, V18.B16, V16.B16
 	ADD R10<<3, R0, R10
-	FMOVQ 12656(R10), F18
-	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
-	FMOVQ F18, 12656(R10)
-	FMOVQ 12672(R10), F16
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 12672(R10)
+	FMOVQ 12928(R10), F17
+	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	FMOVQ F17, 12928(R10)
+	FMOVQ 12944(R10), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 12944(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l44
+	BGE l43
 
-l43:
+l42:
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT l39
+	BLT l38
 
-l38:
+l37:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -18085,17 +18397,17 @@ l38:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l34
+	BGE l33
 
-l33:
-	B l32
+l32:
+	B l31
 
-l31:
-	ADD $96, R0, R1
+l30:
+	ADD $104, R0, R1
 	VLD1R (R1), [V13.S4]
-	ADD $128, R0, R1
-	VLD1R (R1), [V14.D2]
 	ADD $136, R0, R1
+	VLD1R (R1), [V14.D2]
+	ADD $144, R0, R1
 	VLD1R (R1), [V15.D2]
 	MOVD $0, R1
 	MOVD 64(R0), R2
@@ -18103,45 +18415,45 @@ l31:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l46
+	BLT l45
 
-l47:
+l46:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l48
+	BEQ l47
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l48:
+l47:
 	MOVBU 80(R0), R7
 	CMP $0, R7
-	BNE l49
+	BNE l48
 	MOVD $0, R7
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	MOVD 40(R0), R8
 
-l50:
+l49:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R9
-	FMOVQ F16, 12656(R9)
-	FMOVQ F17, 12672(R9)
+	FMOVQ F16, 12928(R9)
+	FMOVQ F17, 12944(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
-	BLT l50
+	BLT l49
 
-l49:
+l48:
 	MOVD $0, R7
 	CMP R6, R7
-	BGE l51
+	BGE l50
 
-l52:
+l51:
 	MOVD $0, R8
 	MOVD 40(R0), R9
 	CMP $8, R9
-	BLT l53
+	BLT l52
 
-l54:
+l53:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -18154,30 +18466,30 @@ l54:
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	ADD R10<<2, R0, R15
-	FMOVQ 4336(R15), F18
+	FMOVQ 4608(R15), F18
 	FMOVQ F18, 512(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 8496(R15), F18
+	FMOVQ 8768(R15), F18
 	FMOVQ F18, 528(RSP)
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	FMOVQ F19, 576(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 4352(R15), F19
+	FMOVQ 4624(R15), F19
 	FMOVQ F19, 544(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 8512(R15), F19
+	FMOVQ 8784(R15), F19
 	FMOVQ F19, 560(RSP)
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l55:
+l54:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l56
+	BEQ l55
 	VLD1R (R13), [V19.S4]
 	FMOVQ 0(R12), F20
 	FMOVQ 16(R12), F21
@@ -18376,37 +18688,37 @@ l55:
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
 	FMOVQ F20, 576(RSP)
 
-l56:
+l55:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l55
+	BGE l54
 	ADD R10<<3, R0, R11
-	FMOVQ 12656(R11), F19
+	FMOVQ 12928(R11), F19
 	WORD $0x4e70d673 // fadd v19.2d, v19.2d, v16.2d
-	FMOVQ F19, 12656(R11)
-	FMOVQ 12672(R11), F16
+	FMOVQ F19, 12928(R11)
+	FMOVQ 12944(R11), F16
 	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 12672(R11)
+	FMOVQ F16, 12944(R11)
 	ADD R10<<3, R0, R10
-	FMOVQ 12688(R10), F16
+	FMOVQ 12960(R10), F16
 	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	FMOVQ F16, 12688(R10)
-	FMOVQ 12704(R10), F16
+	FMOVQ F16, 12960(R10)
+	FMOVQ 12976(R10), F16
 	FMOVQ 576(RSP), F17
 	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 12704(R10)
+	FMOVQ F16, 12976(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
-	BGE l54
+	BGE l53
 
-l53:
+l52:
 	CMP $1, R9
-	BLT l57
+	BLT l56
 
-l58:
+l57:
 	ADD $0, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -18414,6 +18726,9 @@ l58:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
+	VDUP R9, V16.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V17
+	WORD $0x4eb13610 // cmgt v16.4s, v16.4s, v17.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -18424,164 +18739,176 @@ l58:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	ADD $72, R0, R15
-	VLD1R (R15), [V16.S4]
-	VMOVI $0, V17.B16
+	VLD1R (R15), [V17.S4]
 	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
 	ADD R11<<2, R0, R15
-	FMOVQ 4336(R15), F19
+	FMOVQ 4608(R15), F20
 	ADD R11<<2, R0, R15
-	FMOVQ 8496(R15), F20
+	FMOVQ 8768(R15), F21
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l59:
-	VLD1R (R14), [V21.S4]
-	WORD $0x4e351e16 // and v22.16b, v16.16b, v21.16b
-	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
-	VMOVI $0, V23.B16
+l58:
+	VLD1R (R14), [V22.S4]
+	WORD $0x4e361e37 // and v23.16b, v17.16b, v22.16b
+	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
+	VMOVI $0, V24.B16
 	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V23.S4]
+	VLD1 (R27), [V24.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V23.D[0]
+	VLD1 (R27), V24.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V23.S[2]
+	VLD1 (R27), V24.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V23.S[0]
-	WORD $0x4ead66f7 // smax v23.4s, v23.4s, v13.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V24
-	WORD $0x6eb7e718 // fcmgt v24.4s, v24.4s, v23.4s
-	WORD $0x4e21daf9 // scvtf v25.4s, v23.4s
-	VMOV V23.B16, V26.B16
+	VLD1 (R27), V24.S[0]
+	WORD $0x4ead6718 // smax v24.4s, v24.4s, v13.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V25
+	WORD $0x6eb8e739 // fcmgt v25.4s, v25.4s, v24.4s
+	WORD $0x4e21db1a // scvtf v26.4s, v24.4s
+	VMOV V24.B16, V27.B16
+	VBIT V25.B16, V26.B16, V27.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V26
+	WORD $0x6eba877a // sub v26.4s, v27.4s, v26.4s
+	WORD $0x4f29075a // sshr v26.4s, v26.4s, 23
+	VSHL $23, V26.S4, V28.S4
+	WORD $0x6ebc877b // sub v27.4s, v27.4s, v28.4s
+	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
+	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
+	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
+	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
+	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
+	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
+	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
+	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	VMOV V21.B16, V29.B16
+	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V27
+	WORD $0x4e391f7b // and v27.16b, v27.16b, v25.16b
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V25
 	VBIT V24.B16, V25.B16, V26.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V25
-	WORD $0x6eb98759 // sub v25.4s, v26.4s, v25.4s
-	WORD $0x4f290739 // sshr v25.4s, v25.4s, 23
-	VSHL $23, V25.S4, V27.S4
-	WORD $0x6ebb875a // sub v26.4s, v26.4s, v27.4s
-	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
-	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
-	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
-	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
-	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	VMOV V20.B16, V28.B16
-	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V26
-	WORD $0x4e381f5a // and v26.16b, v26.16b, v24.16b
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x4e20e6f7 // fcmeq v23.4s, v23.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V24
-	VBIT V23.B16, V24.B16, V25.B16
-	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
-	WORD $0x0e617b37 // fcvtl v23.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x0e617b98 // fcvtl v24.2d, v28.2s
-	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
-	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	WORD $0x6e6edef7 // fmul v23.2d, v23.2d, v14.2d
-	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
-	VMOV V3.B16, V24.B16
-	WORD $0x4e64cef8 // fmla v24.2d, v23.2d, v4.2d
-	VSHL $52, V24.D2, V26.D2
-	WORD $0x4ef8d478 // fsub v24.2d, v3.2d, v24.2d
-	WORD $0x4e64cef8 // fmla v24.2d, v23.2d, v4.2d
-	VMOV V5.B16, V23.B16
-	WORD $0x4e78ccd7 // fmla v23.2d, v6.2d, v24.2d
-	VMOV V7.B16, V27.B16
-	WORD $0x4e78cefb // fmla v27.2d, v23.2d, v24.2d
-	VMOV V8.B16, V23.B16
-	WORD $0x4e78cf77 // fmla v23.2d, v27.2d, v24.2d
-	VMOV V9.B16, V27.B16
-	WORD $0x4e78cefb // fmla v27.2d, v23.2d, v24.2d
-	VMOV V10.B16, V23.B16
-	WORD $0x4e78cf77 // fmla v23.2d, v27.2d, v24.2d
-	VMOV V11.B16, V27.B16
-	WORD $0x4e78cefb // fmla v27.2d, v23.2d, v24.2d
-	VMOV V12.B16, V23.B16
-	WORD $0x4e78cf77 // fmla v23.2d, v27.2d, v24.2d
-	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
-	WORD $0x4eefd758 // fsub v24.2d, v26.2d, v15.2d
-	WORD $0x4e77cf58 // fmla v24.2d, v26.2d, v23.2d
-	WORD $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
-	WORD $0x6e6edf39 // fmul v25.2d, v25.2d, v14.2d
-	WORD $0x4e62f739 // fmax v25.2d, v25.2d, v2.2d
-	VMOV V3.B16, V23.B16
-	WORD $0x4e64cf37 // fmla v23.2d, v25.2d, v4.2d
-	VSHL $52, V23.D2, V26.D2
-	WORD $0x4ef7d477 // fsub v23.2d, v3.2d, v23.2d
-	WORD $0x4e64cf37 // fmla v23.2d, v25.2d, v4.2d
-	VMOV V5.B16, V25.B16
-	WORD $0x4e77ccd9 // fmla v25.2d, v6.2d, v23.2d
-	VMOV V7.B16, V27.B16
-	WORD $0x4e77cf3b // fmla v27.2d, v25.2d, v23.2d
-	VMOV V8.B16, V25.B16
-	WORD $0x4e77cf79 // fmla v25.2d, v27.2d, v23.2d
-	VMOV V9.B16, V27.B16
-	WORD $0x4e77cf3b // fmla v27.2d, v25.2d, v23.2d
-	VMOV V10.B16, V25.B16
-	WORD $0x4e77cf79 // fmla v25.2d, v27.2d, v23.2d
-	VMOV V11.B16, V27.B16
-	WORD $0x4e77cf3b // fmla v27.2d, v25.2d, v23.2d
-	VMOV V12.B16, V25.B16
-	WORD $0x4e77cf79 // fmla v25.2d, v27.2d, v23.2d
-	WORD $0x6e77df39 // fmul v25.2d, v25.2d, v23.2d
-	WORD $0x4eefd757 // fsub v23.2d, v26.2d, v15.2d
-	WORD $0x4e79cf57 // fmla v23.2d, v26.2d, v25.2d
-	WORD $0x0e617ab9 // fcvtl v25.2d, v21.2s
-	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
-	VMOV V1.B16, V26.B16
-	VBIT V22.B16, V0.B16, V26.B16
-	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
+	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
+	WORD $0x0e617b58 // fcvtl v24.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e60e6d6 // fcmeq v22.2d, v22.2d, v0.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4e60e75a // fcmeq v26.2d, v26.2d, v0.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	VMOV V17.B16, V27.B16
-	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
-	VBIT V22.B16, V27.B16, V17.B16
-	VMOV V18.B16, V22.B16
-	WORD $0x4e75cef6 // fmla v22.2d, v23.2d, v21.2d
-	VBIT V26.B16, V22.B16, V18.B16
+	WORD $0x0e617bb9 // fcvtl v25.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD $0x6e6edf18 // fmul v24.2d, v24.2d, v14.2d
+	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
+	VMOV V3.B16, V25.B16
+	WORD $0x4e64cf19 // fmla v25.2d, v24.2d, v4.2d
+	VSHL $52, V25.D2, V27.D2
+	WORD $0x4ef9d479 // fsub v25.2d, v3.2d, v25.2d
+	WORD $0x4e64cf19 // fmla v25.2d, v24.2d, v4.2d
+	VMOV V5.B16, V24.B16
+	WORD $0x4e79ccd8 // fmla v24.2d, v6.2d, v25.2d
+	VMOV V7.B16, V28.B16
+	WORD $0x4e79cf1c // fmla v28.2d, v24.2d, v25.2d
+	VMOV V8.B16, V24.B16
+	WORD $0x4e79cf98 // fmla v24.2d, v28.2d, v25.2d
+	VMOV V9.B16, V28.B16
+	WORD $0x4e79cf1c // fmla v28.2d, v24.2d, v25.2d
+	VMOV V10.B16, V24.B16
+	WORD $0x4e79cf98 // fmla v24.2d, v28.2d, v25.2d
+	VMOV V11.B16, V28.B16
+	WORD $0x4e79cf1c // fmla v28.2d, v24.2d, v25.2d
+	VMOV V12.B16, V24.B16
+	WORD $0x4e79cf98 // fmla v24.2d, v28.2d, v25.2d
+	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
+	WORD $0x4eefd779 // fsub v25.2d, v27.2d, v15.2d
+	WORD $0x4e78cf79 // fmla v25.2d, v27.2d, v24.2d
+	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
+	WORD $0x6e6edf5a // fmul v26.2d, v26.2d, v14.2d
+	WORD $0x4e62f75a // fmax v26.2d, v26.2d, v2.2d
+	VMOV V3.B16, V24.B16
+	WORD $0x4e64cf58 // fmla v24.2d, v26.2d, v4.2d
+	VSHL $52, V24.D2, V27.D2
+	WORD $0x4ef8d478 // fsub v24.2d, v3.2d, v24.2d
+	WORD $0x4e64cf58 // fmla v24.2d, v26.2d, v4.2d
+	VMOV V5.B16, V26.B16
+	WORD $0x4e78ccda // fmla v26.2d, v6.2d, v24.2d
+	VMOV V7.B16, V28.B16
+	WORD $0x4e78cf5c // fmla v28.2d, v26.2d, v24.2d
+	VMOV V8.B16, V26.B16
+	WORD $0x4e78cf9a // fmla v26.2d, v28.2d, v24.2d
+	VMOV V9.B16, V28.B16
+	WORD $0x4e78cf5c // fmla v28.2d, v26.2d, v24.2d
+	VMOV V10.B16, V26.B16
+	WORD $0x4e78cf9a // fmla v26.2d, v28.2d, v24.2d
+	VMOV V11.B16, V28.B16
+	WORD $0x4e78cf5c // fmla v28.2d, v26.2d, v24.2d
+	VMOV V12.B16, V26.B16
+	WORD $0x4e78cf9a // fmla v26.2d, v28.2d, v24.2d
+	WORD $0x6e78df5a // fmul v26.2d, v26.2d, v24.2d
+	WORD $0x4eefd778 // fsub v24.2d, v27.2d, v15.2d
+	WORD $0x4e7acf78 // fmla v24.2d, v27.2d, v26.2d
+	WORD $0x0e617ada // fcvtl v26.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	VMOV V1.B16, V27.B16
+	VBIT V23.B16, V0.B16, V27.B16
+	WORD $0x0e617b77 // fcvtl v23.2d, v27.2s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x4e60e6f7 // fcmeq v23.2d, v23.2d, v0.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4e60e77b // fcmeq v27.2d, v27.2d, v0.2d
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	VMOV V18.B16, V28.B16
+	WORD $0x4e7acf3c // fmla v28.2d, v25.2d, v26.2d
+	VBIT V23.B16, V28.B16, V18.B16
+	VMOV V19.B16, V23.B16
+	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
+	VBIT V27.B16, V23.B16, V19.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l59
+	BGE l58
+	VMOV V0.B16, V17.B16
+	VBIT V16.B16, V1.B16, V17.B16
+	WORD $0x0e617a30 // fcvtl v16.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	VMOV V0.B16, V20.B16
+	VBIT V16.B16, V18.B16, V20.B16
+	VMOV V0.B16, V16.B16
+	VBIT V17.B16, V19.B16, V16.B16
 	ADD R11<<3, R0, R11
-	FMOVQ 12656(R11), F16
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 12656(R11)
-	FMOVQ 12672(R11), F16
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	FMOVQ F16, 12672(R11)
+	FMOVQ 12928(R11), F17
+	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	FMOVQ F17, 12928(R11)
+	FMOVQ 12944(R11), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 12944(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
-	BGE l58
+	BGE l57
 
-l57:
+l56:
 	ADD $16, R7, R7
 	CMP R6, R7
-	BLT l52
+	BLT l51
 
-l51:
+l50:
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -18592,50 +18919,50 @@ l51:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l47
+	BGE l46
 
-l46:
+l45:
 
-l32:
+l31:
 
-l6:
+l5:
 	RET
 
 l1:
 	MOVD 88(R0), R1
-	ADD $12656, R0, R2
+	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $12656, R0, R1
-	MOVD 40(R0), R0
-	CMP $1, R0
-	BLT l3
-
-l4:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R3
-	VLD1R (R3), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l4
+	ADD $12928, R0, R1
+	MOVD 40(R0), R3
 
 l3:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l3
 	RET
 	B l2
 
-l18:
-	ADD $12656, R5, R6
+l17:
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	B l18
+
+l28:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
 	VLD1R (R6), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	B l19
-
-l29:
-	ADD $12656, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	B l30
+	B l29
 
 TEXT ·gramNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -24573,9 +24900,10 @@ l69:
 	MOVD 80(R0), R7
 	B l70
 
-TEXT ·lehmerSums2NEON(SB), $688-8
+TEXT ·lehmerSums2NEON(SB), $704-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
 	MOVD 88(R0), R1
 	CMP $0, R1
 	BNE l1
@@ -24583,37 +24911,38 @@ TEXT ·lehmerSums2NEON(SB), $688-8
 l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l9
+	BNE l6
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l11
+	BNE l8
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l13
+	BLT l10
 
-l14:
+l11:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l15
+	BEQ l12
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l15:
+l12:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	VMOVI $0, V0.B16
-	FMOVQ F0, 672(RSP)
+	FMOVQ F0, 688(RSP)
 	VMOVI $0, V0.B16
-	FMOVQ F0, 256(RSP)
+	FMOVQ F0, 208(RSP)
 	VMOVI $0, V0.B16
 	FMOVQ F0, 176(RSP)
 	VMOVI $0, V0.B16
 	FMOVQ F0, 144(RSP)
 	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	FMOVQ F2, 272(RSP)
 	VMOVI $0, V2.B16
 	FMOVQ F2, 192(RSP)
 	VMOVI $0, V2.B16
@@ -24639,9 +24968,9 @@ l15:
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	CMP $1, R5
-	BLT l16
+	BLT l13
 
-l17:
+l14:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
@@ -24654,9 +24983,9 @@ l17:
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 	CMP $64, R7
-	BLT l18
+	BLT l15
 
-l19:
+l16:
 	FMOVQ 0(R6), F14
 	FMOVQ 16(R6), F15
 	FMOVQ 32(R6), F16
@@ -24728,11 +25057,11 @@ l19:
 	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
 	WORD $0x6eb164a5 // umax v5.4s, v5.4s, v17.4s
 	CMP $64, R7
-	BGE l19
+	BGE l16
 
-l18:
+l15:
 	CMP $1, R7
-	BLT l20
+	BLT l17
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
@@ -24749,9 +25078,9 @@ l18:
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $16, R8
-	BLT l21
+	BLT l18
 
-l22:
+l19:
 	FMOVQ 0(R6), F26
 	FMOVQ 16(R6), F27
 	FMOVQ 32(R6), F28
@@ -24771,11 +25100,11 @@ l22:
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l22
+	BGE l19
 
-l21:
+l18:
 	CMP $1, R8
-	BLT l23
+	BLT l20
 	ADD $0, R8, R7
 	SUB $4, R8, R9
 	SUB $8, R8, R10
@@ -24808,17 +25137,16 @@ l21:
 	VDUP R8, V27.S4
 	VDUP R8, V28.S4
 	VDUP R8, V29.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V30
-	WORD $0x4ebe375a // cmgt v26.4s, v26.4s, v30.4s
+	WORD $0x4ea1375a // cmgt v26.4s, v26.4s, v1.4s
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V30
 	WORD $0x4ebe377b // cmgt v27.4s, v27.4s, v30.4s
-	FMOVQ F27, 240(RSP)
+	FMOVQ F27, 256(RSP)
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V27
 	WORD $0x4ebb379c // cmgt v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 224(RSP)
+	FMOVQ F28, 240(RSP)
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V27
 	WORD $0x4ebb37bd // cmgt v29.4s, v29.4s, v27.4s
-	FMOVQ F29, 208(RSP)
+	FMOVQ F29, 224(RSP)
 	LSL $0, R7, R7
 	LSL $0, R9, R9
 	LSL $0, R10, R10
@@ -24871,50 +25199,50 @@ l21:
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V30.S[0]
-	FMOVQ F14, 272(RSP)
-	FMOVQ 272(RSP), F31
+	FMOVQ F14, 288(RSP)
+	FMOVQ 288(RSP), F31
 	WORD $0x4e3bcf7f // fmla v31.4s, v27.4s, v27.4s
-	FMOVQ F31, 272(RSP)
-	FMOVQ 272(RSP), F31
-	VBIT V26.B16, V31.B16, V14.B16
-	WORD $0x4e3bd5ff // fadd v31.4s, v15.4s, v27.4s
 	FMOVQ F31, 288(RSP)
 	FMOVQ 288(RSP), F31
+	VBIT V26.B16, V31.B16, V14.B16
+	WORD $0x4e3bd5ff // fadd v31.4s, v15.4s, v27.4s
+	FMOVQ F31, 304(RSP)
+	FMOVQ 304(RSP), F31
 	VBIT V26.B16, V31.B16, V15.B16
 	WORD $0x6ebb661b // umax v27.4s, v16.4s, v27.4s
 	VBIT V26.B16, V27.B16, V16.B16
 	VMOV V17.B16, V26.B16
 	WORD $0x4e3ccf9a // fmla v26.4s, v28.4s, v28.4s
-	FMOVQ 240(RSP), F27
+	FMOVQ 256(RSP), F27
 	VBIT V27.B16, V26.B16, V17.B16
 	WORD $0x4e3cd65a // fadd v26.4s, v18.4s, v28.4s
-	FMOVQ 240(RSP), F27
+	FMOVQ 256(RSP), F27
 	VBIT V27.B16, V26.B16, V18.B16
 	WORD $0x6ebc667c // umax v28.4s, v19.4s, v28.4s
-	FMOVQ 240(RSP), F26
+	FMOVQ 256(RSP), F26
 	VBIT V26.B16, V28.B16, V19.B16
 	VMOV V20.B16, V26.B16
 	WORD $0x4e3dcfba // fmla v26.4s, v29.4s, v29.4s
-	FMOVQ 224(RSP), F27
+	FMOVQ 240(RSP), F27
 	VBIT V27.B16, V26.B16, V20.B16
 	WORD $0x4e3dd6ba // fadd v26.4s, v21.4s, v29.4s
-	FMOVQ 224(RSP), F27
+	FMOVQ 240(RSP), F27
 	VBIT V27.B16, V26.B16, V21.B16
 	WORD $0x6ebd66dd // umax v29.4s, v22.4s, v29.4s
-	FMOVQ 224(RSP), F26
+	FMOVQ 240(RSP), F26
 	VBIT V26.B16, V29.B16, V22.B16
 	VMOV V23.B16, V26.B16
 	WORD $0x4e3ecfda // fmla v26.4s, v30.4s, v30.4s
-	FMOVQ 208(RSP), F27
+	FMOVQ 224(RSP), F27
 	VBIT V27.B16, V26.B16, V23.B16
 	WORD $0x4e3ed71a // fadd v26.4s, v24.4s, v30.4s
-	FMOVQ 208(RSP), F27
+	FMOVQ 224(RSP), F27
 	VBIT V27.B16, V26.B16, V24.B16
 	WORD $0x6ebe673e // umax v30.4s, v25.4s, v30.4s
-	FMOVQ 208(RSP), F26
+	FMOVQ 224(RSP), F26
 	VBIT V26.B16, V30.B16, V25.B16
 
-l23:
+l20:
 	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
 	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
 	WORD $0x6eb06442 // umax v2.4s, v2.4s, v16.4s
@@ -24928,15 +25256,15 @@ l23:
 	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
 	WORD $0x6eb964a5 // umax v5.4s, v5.4s, v25.4s
 
-l20:
+l17:
 	WORD $0x0e6178ce // fcvtl v14.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 672(RSP), F15
+	FMOVQ 688(RSP), F15
 	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	FMOVQ F15, 672(RSP)
-	FMOVQ 256(RSP), F14
+	FMOVQ F15, 688(RSP)
+	FMOVQ 208(RSP), F14
 	WORD $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
-	FMOVQ F14, 256(RSP)
+	FMOVQ F14, 208(RSP)
 	WORD $0x0e617906 // fcvtl v6.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	FMOVQ 176(RSP), F14
@@ -24948,7 +25276,9 @@ l20:
 	WORD $0x0e617946 // fcvtl v6.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	FMOVQ 272(RSP), F6
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	FMOVQ F6, 272(RSP)
 	WORD $0x0e617986 // fcvtl v6.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	FMOVQ 192(RSP), F8
@@ -24991,69 +25321,60 @@ l20:
 	FMOVQ F6, 32(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
-	BGE l17
+	BGE l14
 
-l16:
-	FMOVQ 672(RSP), F6
+l13:
+	FMOVQ 688(RSP), F6
 	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	FMOVQ 256(RSP), F0
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ 176(RSP), F1
-	FMOVQ 192(RSP), F7
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	FMOVQ 144(RSP), F7
-	FMOVQ 160(RSP), F8
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e61d4c6 // fadd v6.2d, v6.2d, v1.2d
+	FMOVQ 208(RSP), F0
+	FMOVQ 272(RSP), F7
 	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
+	FMOVQ 176(RSP), F7
+	FMOVQ 192(RSP), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 144(RSP), F8
+	FMOVQ 160(RSP), F9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
 	VEXT $8, V6.B16, V6.B16, V0.B16
 	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
 	FMOVQ 112(RSP), F0
-	FMOVQ 128(RSP), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ 80(RSP), F1
-	FMOVQ 96(RSP), F7
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	FMOVQ 48(RSP), F7
-	FMOVQ 64(RSP), F8
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 16(RSP), F8
-	FMOVQ 32(RSP), F9
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 128(RSP), F7
 	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	VEXT $8, V0.B16, V0.B16, V1.B16
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ 80(RSP), F7
+	FMOVQ 96(RSP), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 48(RSP), F8
+	FMOVQ 64(RSP), F9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 16(RSP), F9
+	FMOVQ 32(RSP), F10
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
+	VEXT $8, V0.B16, V0.B16, V7.B16
+	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
 	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
 	WORD $0x6ea56463 // umax v3.4s, v3.4s, v5.4s
 	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	VEXT $8, V2.B16, V2.B16, V1.B16
-	WORD $0x6ea16442 // umax v2.4s, v2.4s, v1.4s
-	VREV64 V2.S4, V1.S4
-	WORD $0x6ea16442 // umax v2.4s, v2.4s, v1.4s
-	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l24
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	VREV64 V2.S4, V3.S4
+	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l21
 
-l25:
-	FMOVD F6, 12656(R5)
+l22:
 	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l26
-
-l27:
-	FMOVD F0, 20976(R5)
+	FMOVD F6, 12928(R5)
+	ADD R2<<3, R0, R5
+	FMOVD F0, 21248(R5)
 	ADD R2<<2, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l28
-
-l29:
-	FMOVS F2, 37616(R5)
+	FMOVS F2, 37888(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -25062,12 +25383,12 @@ l29:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l14
+	BGE l11
 
-l13:
-	B l12
+l10:
+	B l9
 
-l11:
+l8:
 	ADD $72, R0, R1
 	VLD1R (R1), [V1.S4]
 	MOVD $0, R1
@@ -25076,27 +25397,19 @@ l11:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l30
+	BLT l23
 
-l31:
+l24:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l32
+	BEQ l25
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l32:
+l25:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD R2, R8
-	VMOVI $0, V2.B16
-	FMOVQ F2, 528(RSP)
-	VMOVI $0, V2.B16
-	FMOVQ F2, 496(RSP)
-	VMOVI $0, V2.B16
-	FMOVQ F2, 464(RSP)
-	VMOVI $0, V2.B16
-	FMOVQ F2, 432(RSP)
 	VMOVI $0, V2.B16
 	FMOVQ F2, 544(RSP)
 	VMOVI $0, V2.B16
@@ -25106,13 +25419,13 @@ l32:
 	VMOVI $0, V2.B16
 	FMOVQ F2, 448(RSP)
 	VMOVI $0, V2.B16
-	FMOVQ F2, 400(RSP)
+	FMOVQ F2, 560(RSP)
 	VMOVI $0, V2.B16
-	FMOVQ F2, 368(RSP)
+	FMOVQ F2, 528(RSP)
 	VMOVI $0, V2.B16
-	FMOVQ F2, 336(RSP)
+	FMOVQ F2, 496(RSP)
 	VMOVI $0, V2.B16
-	FMOVQ F2, 304(RSP)
+	FMOVQ F2, 464(RSP)
 	VMOVI $0, V2.B16
 	FMOVQ F2, 416(RSP)
 	VMOVI $0, V2.B16
@@ -25122,35 +25435,43 @@ l32:
 	VMOVI $0, V2.B16
 	FMOVQ F2, 320(RSP)
 	VMOVI $0, V2.B16
-	FMOVQ F2, 592(RSP)
+	FMOVQ F2, 432(RSP)
 	VMOVI $0, V2.B16
-	FMOVQ F2, 560(RSP)
+	FMOVQ F2, 400(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 368(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 336(RSP)
 	VMOVI $0, V2.B16
 	FMOVQ F2, 608(RSP)
 	VMOVI $0, V2.B16
 	FMOVQ F2, 576(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 624(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 592(RSP)
 	CMP $1, R6
-	BLT l33
+	BLT l26
 
-l34:
+l27:
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
-	FMOVQ F5, 656(RSP)
+	FMOVQ F5, 672(RSP)
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	FMOVQ F6, 640(RSP)
+	FMOVQ F6, 656(RSP)
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	FMOVQ F7, 624(RSP)
+	FMOVQ F7, 640(RSP)
 	MOVD $512, R9
 	CMP R9, R6
 	CSEL LT, R6, R9, R9
 	CMP $64, R9
-	BLT l35
+	BLT l28
 
-l36:
+l29:
 	FMOVQ 0(R8), F7
 	FMOVQ 16(R8), F8
 	FMOVQ 32(R8), F9
@@ -25324,36 +25645,36 @@ l36:
 	SUB $64, R9, R9
 	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
 	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	FMOVQ 592(RSP), F12
+	FMOVQ 608(RSP), F12
 	WORD $0x6eb1658c // umax v12.4s, v12.4s, v17.4s
-	FMOVQ F12, 592(RSP)
+	FMOVQ F12, 608(RSP)
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FMOVQ 656(RSP), F9
+	FMOVQ 672(RSP), F9
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	FMOVQ F9, 656(RSP)
-	FMOVQ 560(RSP), F9
+	FMOVQ F9, 672(RSP)
+	FMOVQ 576(RSP), F9
 	WORD $0x6eb76529 // umax v9.4s, v9.4s, v23.4s
-	FMOVQ F9, 560(RSP)
+	FMOVQ F9, 576(RSP)
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVQ 640(RSP), F9
+	FMOVQ 656(RSP), F9
 	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	FMOVQ F9, 640(RSP)
-	FMOVQ 608(RSP), F7
-	WORD $0x6eb864e7 // umax v7.4s, v7.4s, v24.4s
-	FMOVQ F7, 608(RSP)
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ F9, 656(RSP)
 	FMOVQ 624(RSP), F7
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6eb864e7 // umax v7.4s, v7.4s, v24.4s
 	FMOVQ F7, 624(RSP)
-	FMOVQ 576(RSP), F7
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 640(RSP), F7
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 640(RSP)
+	FMOVQ 592(RSP), F7
 	WORD $0x6eb964e7 // umax v7.4s, v7.4s, v25.4s
-	FMOVQ F7, 576(RSP)
+	FMOVQ F7, 592(RSP)
 	CMP $64, R9
-	BGE l36
+	BGE l29
 
-l35:
+l28:
 	CMP $1, R9
-	BLT l37
+	BLT l30
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
@@ -25370,9 +25691,9 @@ l35:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	CMP $16, R10
-	BLT l38
+	BLT l31
 
-l39:
+l32:
 	FMOVQ 0(R8), F19
 	FMOVQ 16(R8), F20
 	FMOVQ 32(R8), F21
@@ -25433,11 +25754,11 @@ l39:
 	VMOV V31.B16, V17.B16
 	VMOV V26.B16, V18.B16
 	CMP $16, R10
-	BGE l39
+	BGE l32
 
-l38:
+l31:
 	CMP $1, R10
-	BLT l40
+	BLT l33
 	ADD $0, R10, R9
 	SUB $4, R10, R11
 	SUB $8, R10, R12
@@ -25615,88 +25936,68 @@ l38:
 	VMOV V31.B16, V17.B16
 	VMOV V26.B16, V18.B16
 
-l40:
+l33:
 	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	FMOVQ 592(RSP), F7
-	WORD $0x6ea964e7 // umax v7.4s, v7.4s, v9.4s
-	FMOVQ F7, 592(RSP)
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	FMOVQ 656(RSP), F7
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ F7, 656(RSP)
-	FMOVQ 560(RSP), F7
-	WORD $0x6eac64e7 // umax v7.4s, v7.4s, v12.4s
-	FMOVQ F7, 560(RSP)
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	FMOVQ 640(RSP), F7
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	FMOVQ F7, 640(RSP)
 	FMOVQ 608(RSP), F7
-	WORD $0x6eaf64e7 // umax v7.4s, v7.4s, v15.4s
+	WORD $0x6ea964e7 // umax v7.4s, v7.4s, v9.4s
 	FMOVQ F7, 608(RSP)
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	FMOVQ 624(RSP), F7
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	FMOVQ F7, 624(RSP)
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	FMOVQ 672(RSP), F7
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ F7, 672(RSP)
 	FMOVQ 576(RSP), F7
-	WORD $0x6eb264e7 // umax v7.4s, v7.4s, v18.4s
+	WORD $0x6eac64e7 // umax v7.4s, v7.4s, v12.4s
 	FMOVQ F7, 576(RSP)
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	FMOVQ 656(RSP), F7
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ F7, 656(RSP)
+	FMOVQ 624(RSP), F7
+	WORD $0x6eaf64e7 // umax v7.4s, v7.4s, v15.4s
+	FMOVQ F7, 624(RSP)
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	FMOVQ 640(RSP), F7
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	FMOVQ F7, 640(RSP)
+	FMOVQ 592(RSP), F7
+	WORD $0x6eb264e7 // umax v7.4s, v7.4s, v18.4s
+	FMOVQ F7, 592(RSP)
 
-l37:
+l30:
 	WORD $0x0e617847 // fcvtl v7.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 528(RSP), F8
+	FMOVQ 544(RSP), F8
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	FMOVQ F8, 528(RSP)
-	FMOVQ 496(RSP), F7
+	FMOVQ F8, 544(RSP)
+	FMOVQ 512(RSP), F7
 	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
-	FMOVQ F7, 496(RSP)
+	FMOVQ F7, 512(RSP)
 	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 464(RSP), F7
+	FMOVQ 480(RSP), F7
 	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
-	FMOVQ F7, 464(RSP)
-	FMOVQ 432(RSP), F2
+	FMOVQ F7, 480(RSP)
+	FMOVQ 448(RSP), F2
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ F2, 432(RSP)
+	FMOVQ F2, 448(RSP)
 	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 544(RSP), F4
+	FMOVQ 560(RSP), F4
 	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	FMOVQ F4, 544(RSP)
-	FMOVQ 512(RSP), F2
+	FMOVQ F4, 560(RSP)
+	FMOVQ 528(RSP), F2
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ F2, 512(RSP)
+	FMOVQ F2, 528(RSP)
 	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 480(RSP), F4
+	FMOVQ 496(RSP), F4
 	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	FMOVQ F4, 480(RSP)
-	FMOVQ 448(RSP), F2
+	FMOVQ F4, 496(RSP)
+	FMOVQ 464(RSP), F2
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	FMOVQ F2, 448(RSP)
+	FMOVQ F2, 464(RSP)
 	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 400(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	FMOVQ F4, 400(RSP)
-	FMOVQ 368(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 368(RSP)
-	FMOVQ 656(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 656(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 336(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	FMOVQ F4, 336(RSP)
-	FMOVQ 304(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 304(RSP)
-	FMOVQ 640(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 640(RSP), F3
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
 	FMOVQ 416(RSP), F4
 	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
@@ -25704,9 +26005,9 @@ l37:
 	FMOVQ 384(RSP), F2
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVQ F2, 384(RSP)
-	FMOVQ 624(RSP), F2
+	FMOVQ 672(RSP), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 624(RSP), F3
+	FMOVQ 672(RSP), F3
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
 	FMOVQ 352(RSP), F4
 	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
@@ -25714,77 +26015,87 @@ l37:
 	FMOVQ 320(RSP), F2
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVQ F2, 320(RSP)
+	FMOVQ 656(RSP), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVQ 656(RSP), F3
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 432(RSP), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 432(RSP)
+	FMOVQ 400(RSP), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 400(RSP)
+	FMOVQ 640(RSP), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVQ 640(RSP), F3
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 368(RSP), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 368(RSP)
+	FMOVQ 336(RSP), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 336(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
-	BGE l34
+	BGE l27
 
-l33:
-	FMOVQ 528(RSP), F2
-	FMOVQ 544(RSP), F3
+l26:
+	FMOVQ 544(RSP), F2
+	FMOVQ 560(RSP), F3
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ 496(RSP), F3
-	FMOVQ 512(RSP), F4
+	FMOVQ 512(RSP), F3
+	FMOVQ 528(RSP), F4
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ 464(RSP), F4
-	FMOVQ 480(RSP), F5
+	FMOVQ 480(RSP), F4
+	FMOVQ 496(RSP), F5
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 432(RSP), F5
-	FMOVQ 448(RSP), F6
+	FMOVQ 448(RSP), F5
+	FMOVQ 464(RSP), F6
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VEXT $8, V2.B16, V2.B16, V3.B16
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ 400(RSP), F3
-	FMOVQ 416(RSP), F4
+	FMOVQ 416(RSP), F3
+	FMOVQ 432(RSP), F4
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ 368(RSP), F4
-	FMOVQ 384(RSP), F5
+	FMOVQ 384(RSP), F4
+	FMOVQ 400(RSP), F5
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 336(RSP), F5
-	FMOVQ 352(RSP), F6
+	FMOVQ 352(RSP), F5
+	FMOVQ 368(RSP), F6
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 304(RSP), F6
-	FMOVQ 320(RSP), F7
+	FMOVQ 320(RSP), F6
+	FMOVQ 336(RSP), F7
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VEXT $8, V3.B16, V3.B16, V4.B16
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ 592(RSP), F4
-	FMOVQ 608(RSP), F5
+	FMOVQ 608(RSP), F4
+	FMOVQ 624(RSP), F5
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 560(RSP), F5
-	FMOVQ 576(RSP), F6
+	FMOVQ 576(RSP), F5
+	FMOVQ 592(RSP), F6
 	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	VEXT $8, V4.B16, V4.B16, V5.B16
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	VREV64 V4.S4, V5.S4
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l41
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l34
 
-l42:
-	FMOVD F2, 12656(R6)
+l35:
 	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l43
-
-l44:
-	FMOVD F3, 20976(R6)
+	FMOVD F2, 12928(R6)
+	ADD R3<<3, R0, R6
+	FMOVD F3, 21248(R6)
 	ADD R3<<2, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l45
-
-l46:
-	FMOVS F4, 37616(R6)
+	FMOVS F4, 37888(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -25795,71 +26106,71 @@ l46:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l31
+	BGE l24
 
-l30:
-
-l12:
-	B l10
+l23:
 
 l9:
+	B l7
+
+l6:
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l47
+	BNE l36
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l49
+	BLT l38
 
-l50:
+l39:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l51
+	BEQ l40
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l51:
+l40:
 	MOVBU 80(R0), R6
 	CMP $0, R6
-	BNE l52
+	BNE l41
 	MOVD $0, R6
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
 	MOVD 40(R0), R7
 
-l53:
+l42:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R9
-	WORD $0x0e617803 // fcvtl v3.2d, v0.2s
-	WORD $0x4e617804 // fcvtl2 v4.2d, v0.4s
-	FMOVQ F3, 12656(R9)
-	FMOVQ F4, 12672(R9)
+	WORD $0x0e617845 // fcvtl v5.2d, v2.2s
+	WORD $0x4e617846 // fcvtl2 v6.2d, v2.4s
+	FMOVQ F5, 12928(R9)
+	FMOVQ F6, 12944(R9)
 	ADD R8<<3, R0, R9
-	WORD $0x0e617823 // fcvtl v3.2d, v1.2s
-	WORD $0x4e617824 // fcvtl2 v4.2d, v1.4s
-	FMOVQ F3, 20976(R9)
-	FMOVQ F4, 20992(R9)
+	WORD $0x0e617865 // fcvtl v5.2d, v3.2s
+	WORD $0x4e617866 // fcvtl2 v6.2d, v3.4s
+	FMOVQ F5, 21248(R9)
+	FMOVQ F6, 21264(R9)
 	ADD R8<<2, R0, R8
-	FMOVQ F2, 37616(R8)
+	FMOVQ F4, 37888(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
-	BLT l53
+	BLT l42
 
-l52:
+l41:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l54
+	BGE l43
 
-l55:
+l44:
 	MOVD $0, R7
 	MOVD 40(R0), R8
 	CMP $16, R8
-	BLT l56
+	BLT l45
 
-l57:
+l46:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -25867,382 +26178,6 @@ l57:
 	ADD R7, R11, R11
 	MOVD 0(R0), R12
 	ADD R11<<2, R12, R11
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-
-l58:
-	FMOVQ 0(R11), F12
-	FMOVQ 16(R11), F13
-	FMOVQ 32(R11), F14
-	FMOVQ 48(R11), F15
-	WORD $0x4e2ccd80 // fmla v0.4s, v12.4s, v12.4s
-	WORD $0x4e2dcda3 // fmla v3.4s, v13.4s, v13.4s
-	WORD $0x4e2ecdc6 // fmla v6.4s, v14.4s, v14.4s
-	WORD $0x4e2fcde9 // fmla v9.4s, v15.4s, v15.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x6eac6442 // umax v2.4s, v2.4s, v12.4s
-	WORD $0x6ead64a5 // umax v5.4s, v5.4s, v13.4s
-	WORD $0x6eae6508 // umax v8.4s, v8.4s, v14.4s
-	WORD $0x6eaf656b // umax v11.4s, v11.4s, v15.4s
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
-	BGE l58
-	ADD R9<<3, R0, R10
-	WORD $0x0e61780c // fcvtl v12.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 12656(R10), F13
-	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 12656(R10)
-	FMOVQ 12672(R10), F12
-	WORD $0x4e60d58c // fadd v12.2d, v12.2d, v0.2d
-	FMOVQ F12, 12672(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617820 // fcvtl v0.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 20976(R10), F12
-	WORD $0x4e60d58c // fadd v12.2d, v12.2d, v0.2d
-	FMOVQ F12, 20976(R10)
-	FMOVQ 20992(R10), F0
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 20992(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 37616(R10), F0
-	WORD $0x6ea26400 // umax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 37616(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617860 // fcvtl v0.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12688(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12688(R10)
-	FMOVQ 12704(R10), F0
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 12704(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617880 // fcvtl v0.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 21008(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 21008(R10)
-	FMOVQ 21024(R10), F0
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 21024(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 37632(R10), F0
-	WORD $0x6ea56400 // umax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 37632(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e6178c0 // fcvtl v0.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 12720(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12720(R10)
-	FMOVQ 12736(R10), F0
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	FMOVQ F0, 12736(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e6178e0 // fcvtl v0.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 21040(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 21040(R10)
-	FMOVQ 21056(R10), F0
-	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
-	FMOVQ F0, 21056(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 37648(R10), F0
-	WORD $0x6ea86400 // umax v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 37648(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617920 // fcvtl v0.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 12752(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12752(R10)
-	FMOVQ 12768(R10), F0
-	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
-	FMOVQ F0, 12768(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617940 // fcvtl v0.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 21072(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 21072(R10)
-	FMOVQ 21088(R10), F0
-	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
-	FMOVQ F0, 21088(R10)
-	ADD R9<<2, R0, R9
-	FMOVQ 37664(R9), F0
-	WORD $0x6eab6400 // umax v0.4s, v0.4s, v11.4s
-	FMOVQ F0, 37664(R9)
-	ADD $16, R7, R7
-	SUB $16, R8, R8
-	CMP $16, R8
-	BGE l57
-
-l56:
-	CMP $8, R8
-	BLT l59
-
-l60:
-	ADD R7, R2, R9
-	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-
-l61:
-	FMOVQ 0(R11), F6
-	FMOVQ 16(R11), F7
-	WORD $0x4e26ccc0 // fmla v0.4s, v6.4s, v6.4s
-	WORD $0x4e27cce3 // fmla v3.4s, v7.4s, v7.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x6ea66442 // umax v2.4s, v2.4s, v6.4s
-	WORD $0x6ea764a5 // umax v5.4s, v5.4s, v7.4s
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
-	BGE l61
-	ADD R9<<3, R0, R10
-	WORD $0x0e617806 // fcvtl v6.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 12656(R10), F7
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 12656(R10)
-	FMOVQ 12672(R10), F6
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	FMOVQ F6, 12672(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617820 // fcvtl v0.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 20976(R10), F6
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	FMOVQ F6, 20976(R10)
-	FMOVQ 20992(R10), F0
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 20992(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 37616(R10), F0
-	WORD $0x6ea26400 // umax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 37616(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617860 // fcvtl v0.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12688(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12688(R10)
-	FMOVQ 12704(R10), F0
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 12704(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617880 // fcvtl v0.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 21008(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 21008(R10)
-	FMOVQ 21024(R10), F0
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 21024(R10)
-	ADD R9<<2, R0, R9
-	FMOVQ 37632(R9), F0
-	WORD $0x6ea56400 // umax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 37632(R9)
-	ADD $8, R7, R7
-	SUB $8, R8, R8
-	CMP $8, R8
-	BGE l60
-
-l59:
-	CMP $1, R8
-	BLT l62
-
-l63:
-	ADD $0, R8, R9
-	MOVD $0, R10
-	CMP R10, R9
-	CSEL GT, R9, R10, R10
-	MOVD $4, R9
-	CMP R9, R10
-	CSEL LT, R10, R9, R9
-	LSL $0, R9, R9
-	ADD R7, R2, R10
-	MOVD 48(R0), R11
-	MUL R11, R6, R12
-	ADD R1, R12, R12
-	ADD R7, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	SUB R6, R5, R13
-	MOVD $16, R14
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
-
-l64:
-	VMOVI $0, V3.B16
-	ADD $0, R12, R27
-	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V3.S4]
-	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V3.D[0]
-	ADD $8, R27
-	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V3.S[2]
-	B 3(PC)
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x4e23cc60 // fmla v0.4s, v3.4s, v3.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	ADD R11<<2, R12, R12
-	SUB $1, R14, R14
-	CMP $1, R14
-	BGE l64
-	ADD R10<<3, R0, R9
-	WORD $0x0e617803 // fcvtl v3.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 12656(R9), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 12656(R9)
-	FMOVQ 12672(R9), F3
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	FMOVQ F3, 12672(R9)
-	ADD R10<<3, R0, R9
-	WORD $0x0e617820 // fcvtl v0.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 20976(R9), F3
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	FMOVQ F3, 20976(R9)
-	FMOVQ 20992(R9), F0
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 20992(R9)
-	ADD R10<<2, R0, R10
-	FMOVQ 37616(R10), F0
-	WORD $0x6ea26400 // umax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 37616(R10)
-	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l63
-
-l62:
-	ADD $16, R6, R6
-	CMP R5, R6
-	BLT l55
-
-l54:
-	MOVD 32(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	ADD R6, R1, R1
-	MOVD 40(R0), R5
-	ADD R5, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l50
-
-l49:
-	B l48
-
-l47:
-	MOVD $0, R1
-	MOVD 64(R0), R2
-	MOVD $0, R3
-	MOVD 56(R0), R4
-	MOVD 24(R0), R5
-	CMP $1, R5
-	BLT l65
-
-l66:
-	MOVD 32(R0), R6
-	CMP $0, R4
-	BEQ l67
-	MOVW 0(R4), R6
-	ADD $4, R4, R4
-
-l67:
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l68
-	MOVD $0, R7
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	MOVD 40(R0), R8
-
-l69:
-	ADD R7, R3, R9
-	ADD R9<<3, R0, R10
-	WORD $0x0e617824 // fcvtl v4.2d, v1.2s
-	WORD $0x4e617825 // fcvtl2 v5.2d, v1.4s
-	FMOVQ F4, 12656(R10)
-	FMOVQ F5, 12672(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
-	WORD $0x4e617845 // fcvtl2 v5.2d, v2.4s
-	FMOVQ F4, 20976(R10)
-	FMOVQ F5, 20992(R10)
-	ADD R9<<2, R0, R9
-	FMOVQ F3, 37616(R9)
-	ADD $4, R7, R7
-	CMP R8, R7
-	BLT l69
-
-l68:
-	MOVD $0, R7
-	CMP R6, R7
-	BGE l70
-
-l71:
-	MOVD $0, R8
-	MOVD 40(R0), R9
-	CMP $16, R9
-	BLT l72
-
-l73:
-	ADD R8, R3, R10
-	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
-	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -26254,137 +26189,369 @@ l73:
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	VMOVI $0, V13.B16
+	SUB R6, R5, R12
+	MOVD $16, R13
+	CMP R13, R12
+	CSEL LT, R12, R13, R13
 
-l74:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
-	BEQ l75
-	FMOVQ 0(R12), F13
-	FMOVQ 16(R12), F14
-	FMOVQ 32(R12), F15
-	FMOVQ 48(R12), F16
-	WORD $0x4e2dcda1 // fmla v1.4s, v13.4s, v13.4s
-	WORD $0x4e2ecdc4 // fmla v4.4s, v14.4s, v14.4s
-	WORD $0x4e2fcde7 // fmla v7.4s, v15.4s, v15.4s
-	WORD $0x4e30ce0a // fmla v10.4s, v16.4s, v16.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x6ead6463 // umax v3.4s, v3.4s, v13.4s
-	WORD $0x6eae64c6 // umax v6.4s, v6.4s, v14.4s
-	WORD $0x6eaf6529 // umax v9.4s, v9.4s, v15.4s
-	WORD $0x6eb0658c // umax v12.4s, v12.4s, v16.4s
-
-l75:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l74
-	ADD R10<<3, R0, R11
-	WORD $0x0e61782d // fcvtl v13.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R11), F14
-	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	FMOVQ F14, 12656(R11)
-	FMOVQ 12672(R11), F13
-	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
-	FMOVQ F13, 12672(R11)
-	ADD R10<<3, R0, R11
-	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
+l47:
+	FMOVQ 0(R11), F14
+	FMOVQ 16(R11), F15
+	FMOVQ 32(R11), F16
+	FMOVQ 48(R11), F17
+	WORD $0x4e2ecdc2 // fmla v2.4s, v14.4s, v14.4s
+	WORD $0x4e2fcde5 // fmla v5.4s, v15.4s, v15.4s
+	WORD $0x4e30ce08 // fmla v8.4s, v16.4s, v16.4s
+	WORD $0x4e31ce2b // fmla v11.4s, v17.4s, v17.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x6eae6484 // umax v4.4s, v4.4s, v14.4s
+	WORD $0x6eaf64e7 // umax v7.4s, v7.4s, v15.4s
+	WORD $0x6eb0654a // umax v10.4s, v10.4s, v16.4s
+	WORD $0x6eb165ad // umax v13.4s, v13.4s, v17.4s
+	ADD R10<<2, R11, R11
+	SUB $1, R13, R13
+	CMP $1, R13
+	BGE l47
+	ADD R9<<3, R0, R10
+	WORD $0x0e61784e // fcvtl v14.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 20976(R11), F13
-	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
-	FMOVQ F13, 20976(R11)
-	FMOVQ 20992(R11), F1
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 20992(R11)
-	ADD R10<<2, R0, R11
-	FMOVQ 37616(R11), F1
-	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 37616(R11)
-	ADD R10<<3, R0, R11
-	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12688(R11), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12688(R11)
-	FMOVQ 12704(R11), F1
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	FMOVQ F1, 12704(R11)
-	ADD R10<<3, R0, R11
-	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
+	FMOVQ 12928(R10), F15
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	FMOVQ F15, 12928(R10)
+	FMOVQ 12944(R10), F14
+	WORD $0x4e62d5ce // fadd v14.2d, v14.2d, v2.2d
+	FMOVQ F14, 12944(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 21248(R10), F14
+	WORD $0x4e62d5ce // fadd v14.2d, v14.2d, v2.2d
+	FMOVQ F14, 21248(R10)
+	FMOVQ 21264(R10), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 21264(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 37888(R10), F2
+	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 37888(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 21008(R11), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 21008(R11)
-	FMOVQ 21024(R11), F1
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ F1, 21024(R11)
-	ADD R10<<2, R0, R11
-	FMOVQ 37632(R11), F1
-	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 37632(R11)
-	ADD R10<<3, R0, R11
-	WORD $0x0e6178e1 // fcvtl v1.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 12720(R11), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12720(R11)
-	FMOVQ 12736(R11), F1
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	FMOVQ F1, 12736(R11)
-	ADD R10<<3, R0, R11
-	WORD $0x0e617901 // fcvtl v1.2d, v8.2s
+	FMOVQ 12960(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12960(R10)
+	FMOVQ 12976(R10), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 12976(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 21280(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 21280(R10)
+	FMOVQ 21296(R10), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 21296(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 37904(R10), F2
+	WORD $0x6ea76442 // umax v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 37904(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 21040(R11), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 21040(R11)
-	FMOVQ 21056(R11), F1
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	FMOVQ F1, 21056(R11)
-	ADD R10<<2, R0, R11
-	FMOVQ 37648(R11), F1
-	WORD $0x6ea96421 // umax v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 37648(R11)
-	ADD R10<<3, R0, R11
-	WORD $0x0e617941 // fcvtl v1.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 12752(R11), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12752(R11)
-	FMOVQ 12768(R11), F1
-	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	FMOVQ F1, 12768(R11)
-	ADD R10<<3, R0, R11
-	WORD $0x0e617961 // fcvtl v1.2d, v11.2s
+	FMOVQ 12992(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12992(R10)
+	FMOVQ 13008(R10), F2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F2, 13008(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617922 // fcvtl v2.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 21312(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 21312(R10)
+	FMOVQ 21328(R10), F2
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	FMOVQ F2, 21328(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 37920(R10), F2
+	WORD $0x6eaa6442 // umax v2.4s, v2.4s, v10.4s
+	FMOVQ F2, 37920(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617962 // fcvtl v2.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 21072(R11), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 21072(R11)
-	FMOVQ 21088(R11), F1
-	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
-	FMOVQ F1, 21088(R11)
+	FMOVQ 13024(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13024(R10)
+	FMOVQ 13040(R10), F2
+	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
+	FMOVQ F2, 13040(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617982 // fcvtl v2.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 21344(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 21344(R10)
+	FMOVQ 21360(R10), F2
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	FMOVQ F2, 21360(R10)
+	ADD R9<<2, R0, R9
+	FMOVQ 37936(R9), F2
+	WORD $0x6ead6442 // umax v2.4s, v2.4s, v13.4s
+	FMOVQ F2, 37936(R9)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l46
+
+l45:
+	CMP $8, R8
+	BLT l48
+
+l49:
+	ADD R7, R2, R9
+	MOVD 48(R0), R10
+	MUL R10, R6, R11
+	ADD R1, R11, R11
+	ADD R7, R11, R11
+	MOVD 0(R0), R12
+	ADD R11<<2, R12, R11
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	SUB R6, R5, R12
+	MOVD $16, R13
+	CMP R13, R12
+	CSEL LT, R12, R13, R13
+
+l50:
+	FMOVQ 0(R11), F8
+	FMOVQ 16(R11), F9
+	WORD $0x4e28cd02 // fmla v2.4s, v8.4s, v8.4s
+	WORD $0x4e29cd25 // fmla v5.4s, v9.4s, v9.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6ea86484 // umax v4.4s, v4.4s, v8.4s
+	WORD $0x6ea964e7 // umax v7.4s, v7.4s, v9.4s
+	ADD R10<<2, R11, R11
+	SUB $1, R13, R13
+	CMP $1, R13
+	BGE l50
+	ADD R9<<3, R0, R10
+	WORD $0x0e617848 // fcvtl v8.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 12928(R10), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 12928(R10)
+	FMOVQ 12944(R10), F8
+	WORD $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
+	FMOVQ F8, 12944(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 21248(R10), F8
+	WORD $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
+	FMOVQ F8, 21248(R10)
+	FMOVQ 21264(R10), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 21264(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 37888(R10), F2
+	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 37888(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12960(R10)
+	FMOVQ 12976(R10), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 12976(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 21280(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 21280(R10)
+	FMOVQ 21296(R10), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 21296(R10)
+	ADD R9<<2, R0, R9
+	FMOVQ 37904(R9), F2
+	WORD $0x6ea76442 // umax v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 37904(R9)
+	ADD $8, R7, R7
+	SUB $8, R8, R8
+	CMP $8, R8
+	BGE l49
+
+l48:
+	CMP $1, R8
+	BLT l51
+
+l52:
+	ADD $0, R8, R9
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $4, R9
+	CMP R9, R10
+	CSEL LT, R10, R9, R9
+	VDUP R8, V2.S4
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	LSL $0, R9, R9
+	ADD R7, R2, R10
+	MOVD 48(R0), R11
+	MUL R11, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+
+l53:
+	VMOVI $0, V6.B16
+	ADD $0, R12, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e26ccc3 // fmla v3.4s, v6.4s, v6.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	ADD R11<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l53
+	VMOV V0.B16, V6.B16
+	VBIT V2.B16, V3.B16, V6.B16
+	VMOV V0.B16, V3.B16
+	VBIT V2.B16, V4.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VBIT V2.B16, V5.B16, V4.B16
+	ADD R10<<3, R0, R9
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 12928(R9), F5
+	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
+	FMOVQ F5, 12928(R9)
+	FMOVQ 12944(R9), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 12944(R9)
+	ADD R10<<3, R0, R9
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 21248(R9), F5
+	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
+	FMOVQ F5, 21248(R9)
+	FMOVQ 21264(R9), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 21264(R9)
 	ADD R10<<2, R0, R10
-	FMOVQ 37664(R10), F1
-	WORD $0x6eac6421 // umax v1.4s, v1.4s, v12.4s
-	FMOVQ F1, 37664(R10)
-	ADD $16, R8, R8
-	SUB $16, R9, R9
+	FMOVQ 37888(R10), F2
+	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 37888(R10)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l52
+
+l51:
+	ADD $16, R6, R6
+	CMP R5, R6
+	BLT l44
+
+l43:
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l39
+
+l38:
+	B l37
+
+l36:
+	MOVD $0, R1
+	MOVD 64(R0), R2
+	MOVD $0, R3
+	MOVD 56(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l54
+
+l55:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l56
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+
+l56:
+	MOVBU 80(R0), R7
+	CMP $0, R7
+	BNE l57
+	MOVD $0, R7
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD 40(R0), R8
+
+l58:
+	ADD R7, R3, R9
+	ADD R9<<3, R0, R10
+	WORD $0x0e617845 // fcvtl v5.2d, v2.2s
+	WORD $0x4e617846 // fcvtl2 v6.2d, v2.4s
+	FMOVQ F5, 12928(R10)
+	FMOVQ F6, 12944(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617865 // fcvtl v5.2d, v3.2s
+	WORD $0x4e617866 // fcvtl2 v6.2d, v3.4s
+	FMOVQ F5, 21248(R10)
+	FMOVQ F6, 21264(R10)
+	ADD R9<<2, R0, R9
+	FMOVQ F4, 37888(R9)
+	ADD $4, R7, R7
+	CMP R8, R7
+	BLT l58
+
+l57:
+	MOVD $0, R7
+	CMP R6, R7
+	BGE l59
+
+l60:
+	MOVD $0, R8
+	MOVD 40(R0), R9
 	CMP $16, R9
-	BGE l73
+	BLT l61
 
-l72:
-	CMP $8, R9
-	BLT l76
-
-l77:
+l62:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -26394,91 +26561,243 @@ l77:
 	ADD R12<<2, R13, R12
 	ADD R7<<2, R2, R13
 	MOVWU 72(R0), R14
-	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l78:
+l63:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l79
-	FMOVQ 0(R12), F7
-	FMOVQ 16(R12), F8
-	WORD $0x4e27cce1 // fmla v1.4s, v7.4s, v7.4s
-	WORD $0x4e28cd04 // fmla v4.4s, v8.4s, v8.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x6ea76463 // umax v3.4s, v3.4s, v7.4s
-	WORD $0x6ea864c6 // umax v6.4s, v6.4s, v8.4s
+	BEQ l64
+	FMOVQ 0(R12), F14
+	FMOVQ 16(R12), F15
+	FMOVQ 32(R12), F16
+	FMOVQ 48(R12), F17
+	WORD $0x4e2ecdc2 // fmla v2.4s, v14.4s, v14.4s
+	WORD $0x4e2fcde5 // fmla v5.4s, v15.4s, v15.4s
+	WORD $0x4e30ce08 // fmla v8.4s, v16.4s, v16.4s
+	WORD $0x4e31ce2b // fmla v11.4s, v17.4s, v17.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x6eae6484 // umax v4.4s, v4.4s, v14.4s
+	WORD $0x6eaf64e7 // umax v7.4s, v7.4s, v15.4s
+	WORD $0x6eb0654a // umax v10.4s, v10.4s, v16.4s
+	WORD $0x6eb165ad // umax v13.4s, v13.4s, v17.4s
 
-l79:
+l64:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l78
+	BGE l63
 	ADD R10<<3, R0, R11
-	WORD $0x0e617827 // fcvtl v7.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R11), F8
-	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	FMOVQ F8, 12656(R11)
-	FMOVQ 12672(R11), F7
-	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
-	FMOVQ F7, 12672(R11)
-	ADD R10<<3, R0, R11
-	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
+	WORD $0x0e61784e // fcvtl v14.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 20976(R11), F7
-	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
-	FMOVQ F7, 20976(R11)
-	FMOVQ 20992(R11), F1
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 20992(R11)
+	FMOVQ 12928(R11), F15
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	FMOVQ F15, 12928(R11)
+	FMOVQ 12944(R11), F14
+	WORD $0x4e62d5ce // fadd v14.2d, v14.2d, v2.2d
+	FMOVQ F14, 12944(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 21248(R11), F14
+	WORD $0x4e62d5ce // fadd v14.2d, v14.2d, v2.2d
+	FMOVQ F14, 21248(R11)
+	FMOVQ 21264(R11), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 21264(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37616(R11), F1
-	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 37616(R11)
+	FMOVQ 37888(R11), F2
+	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 37888(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12688(R11), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12688(R11)
-	FMOVQ 12704(R11), F1
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	FMOVQ F1, 12704(R11)
-	ADD R10<<3, R0, R11
-	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 21008(R11), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 21008(R11)
-	FMOVQ 21024(R11), F1
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ F1, 21024(R11)
+	FMOVQ 12960(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12960(R11)
+	FMOVQ 12976(R11), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 12976(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 21280(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 21280(R11)
+	FMOVQ 21296(R11), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 21296(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 37904(R11), F2
+	WORD $0x6ea76442 // umax v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 37904(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 12992(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12992(R11)
+	FMOVQ 13008(R11), F2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F2, 13008(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e617922 // fcvtl v2.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 21312(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 21312(R11)
+	FMOVQ 21328(R11), F2
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	FMOVQ F2, 21328(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 37920(R11), F2
+	WORD $0x6eaa6442 // umax v2.4s, v2.4s, v10.4s
+	FMOVQ F2, 37920(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e617962 // fcvtl v2.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 13024(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13024(R11)
+	FMOVQ 13040(R11), F2
+	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
+	FMOVQ F2, 13040(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e617982 // fcvtl v2.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 21344(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 21344(R11)
+	FMOVQ 21360(R11), F2
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	FMOVQ F2, 21360(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 37632(R10), F1
-	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 37632(R10)
+	FMOVQ 37936(R10), F2
+	WORD $0x6ead6442 // umax v2.4s, v2.4s, v13.4s
+	FMOVQ F2, 37936(R10)
+	ADD $16, R8, R8
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l62
+
+l61:
+	CMP $8, R9
+	BLT l65
+
+l66:
+	ADD R8, R3, R10
+	MOVD 48(R0), R11
+	MUL R11, R7, R12
+	ADD R1, R12, R12
+	ADD R8, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	ADD R7<<2, R2, R13
+	MOVWU 72(R0), R14
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	SUB R7, R6, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+
+l67:
+	MOVWU 0(R13), R15
+	AND R14, R15, R15
+	CMP $0, R15
+	BEQ l68
+	FMOVQ 0(R12), F8
+	FMOVQ 16(R12), F9
+	WORD $0x4e28cd02 // fmla v2.4s, v8.4s, v8.4s
+	WORD $0x4e29cd25 // fmla v5.4s, v9.4s, v9.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6ea86484 // umax v4.4s, v4.4s, v8.4s
+	WORD $0x6ea964e7 // umax v7.4s, v7.4s, v9.4s
+
+l68:
+	ADD R11<<2, R12, R12
+	ADD $4, R13, R13
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l67
+	ADD R10<<3, R0, R11
+	WORD $0x0e617848 // fcvtl v8.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 12928(R11), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 12928(R11)
+	FMOVQ 12944(R11), F8
+	WORD $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
+	FMOVQ F8, 12944(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 21248(R11), F8
+	WORD $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
+	FMOVQ F8, 21248(R11)
+	FMOVQ 21264(R11), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 21264(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 37888(R11), F2
+	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 37888(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12960(R11)
+	FMOVQ 12976(R11), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 12976(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 21280(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 21280(R11)
+	FMOVQ 21296(R11), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 21296(R11)
+	ADD R10<<2, R0, R10
+	FMOVQ 37904(R10), F2
+	WORD $0x6ea76442 // umax v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 37904(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
-	BGE l77
+	BGE l66
 
-l76:
+l65:
 	CMP $1, R9
-	BLT l80
+	BLT l69
 
-l81:
+l70:
 	ADD $0, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -26486,6 +26805,8 @@ l81:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
+	VDUP R9, V2.S4
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -26496,79 +26817,85 @@ l81:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	ADD $72, R0, R15
-	VLD1R (R15), [V1.S4]
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
+	VLD1R (R15), [V3.S4]
 	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l82:
-	VLD1R (R14), [V5.S4]
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
-	VMOVI $0, V6.B16
+l71:
+	VLD1R (R14), [V7.S4]
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
+	VMOVI $0, V8.B16
 	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V6.S4]
+	VLD1 (R27), [V8.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V6.D[0]
+	VLD1 (R27), V8.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V6.S[2]
+	VLD1 (R27), V8.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V6.S[0]
-	VMOV V2.B16, V7.B16
-	WORD $0x4e26ccc7 // fmla v7.4s, v6.4s, v6.4s
-	VBIT V5.B16, V2.B16, V7.B16
-	WORD $0x4e26d468 // fadd v8.4s, v3.4s, v6.4s
-	VBIT V5.B16, V3.B16, V8.B16
-	WORD $0x6ea66486 // umax v6.4s, v4.4s, v6.4s
-	VBIT V5.B16, V4.B16, V6.B16
-	VMOV V7.B16, V2.B16
-	VMOV V8.B16, V3.B16
-	VMOV V6.B16, V4.B16
+	VLD1 (R27), V8.S[0]
+	VMOV V4.B16, V9.B16
+	WORD $0x4e28cd09 // fmla v9.4s, v8.4s, v8.4s
+	VBIT V7.B16, V4.B16, V9.B16
+	WORD $0x4e28d4aa // fadd v10.4s, v5.4s, v8.4s
+	VBIT V7.B16, V5.B16, V10.B16
+	WORD $0x6ea864c8 // umax v8.4s, v6.4s, v8.4s
+	VBIT V7.B16, V6.B16, V8.B16
+	VMOV V9.B16, V4.B16
+	VMOV V10.B16, V5.B16
+	VMOV V8.B16, V6.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l82
+	BGE l71
+	VMOV V0.B16, V3.B16
+	VBIT V2.B16, V4.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VBIT V2.B16, V5.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VBIT V2.B16, V6.B16, V5.B16
 	ADD R11<<3, R0, R10
-	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12656(R10), F5
-	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	FMOVQ F5, 12656(R10)
-	FMOVQ 12672(R10), F1
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 12672(R10)
-	ADD R11<<3, R0, R10
-	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 20976(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 20976(R10)
-	FMOVQ 20992(R10), F1
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ F1, 20992(R10)
+	FMOVQ 12928(R10), F6
+	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	FMOVQ F6, 12928(R10)
+	FMOVQ 12944(R10), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 12944(R10)
+	ADD R11<<3, R0, R10
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 21248(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 21248(R10)
+	FMOVQ 21264(R10), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 21264(R10)
 	ADD R11<<2, R0, R11
-	FMOVQ 37616(R11), F1
-	WORD $0x6ea46421 // umax v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 37616(R11)
+	FMOVQ 37888(R11), F2
+	WORD $0x6ea56442 // umax v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 37888(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
-	BGE l81
+	BGE l70
 
-l80:
+l69:
 	ADD $16, R7, R7
 	CMP R6, R7
-	BLT l71
+	BLT l60
 
-l70:
+l59:
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -26579,108 +26906,96 @@ l70:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l66
+	BGE l55
 
-l65:
+l54:
 
-l48:
+l37:
 
-l10:
+l7:
 	RET
 
 l1:
 	MOVD 88(R0), R1
-	ADD $12656, R0, R2
+	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $12656, R0, R1
+	ADD $12928, R0, R1
 	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l3
-
-l4:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R4
-	VLD1R (R4), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l4
 
 l3:
-	ADD $20976, R0, R1
-	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l5
-
-l6:
-	VLD1R (R1), [V0.D2]
+	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	VLD1R (R4), [V1.D2]
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R3, R3
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
 	CMP $1, R3
-	BGE l6
+	BGE l3
+	ADD $21248, R0, R1
+	MOVD 40(R0), R3
+
+l4:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l4
+	ADD $37888, R0, R1
+	MOVD 40(R0), R3
 
 l5:
-	ADD $37616, R0, R1
-	MOVD 40(R0), R0
-	CMP $1, R0
-	BLT l7
-
-l8:
-	VLD1R (R1), [V0.S4]
-	ADD R2, R1, R3
-	VLD1R (R3), [V1.S4]
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R1)
-	ADD $4, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l8
-
-l7:
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l5
 	RET
 	B l2
 
-l24:
-	ADD $12656, R5, R6
-	VLD1R (R6), [V1.D2]
-	WORD $0x4e61d4c6 // fadd v6.2d, v6.2d, v1.2d
-	B l25
+l21:
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V3.D2]
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	ADD R2<<3, R0, R5
+	ADD $21248, R5, R5
+	VLD1R (R5), [V3.D2]
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	ADD R2<<2, R0, R5
+	ADD $37888, R5, R5
+	VLD1R (R5), [V3.S4]
+	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	B l22
 
-l26:
-	ADD $20976, R5, R6
-	VLD1R (R6), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	B l27
-
-l28:
-	ADD $37616, R5, R6
-	VLD1R (R6), [V0.S4]
-	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
-	B l29
-
-l41:
-	ADD $12656, R6, R7
-	VLD1R (R7), [V5.D2]
+l34:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V5.D2]
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	B l42
-
-l43:
-	ADD $20976, R6, R7
-	VLD1R (R7), [V2.D2]
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	B l44
-
-l45:
-	ADD $37616, R6, R7
-	VLD1R (R7), [V2.S4]
-	WORD $0x6ea26484 // umax v4.4s, v4.4s, v2.4s
-	B l46
+	ADD R3<<3, R0, R6
+	ADD $21248, R6, R6
+	VLD1R (R6), [V5.D2]
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	ADD R3<<2, R0, R6
+	ADD $37888, R6, R6
+	VLD1R (R6), [V5.S4]
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	B l35
 
 TEXT ·lehmerSums3NEON(SB), $768-8
 	MOVD args+0(FP), R0
@@ -26692,25 +27007,25 @@ TEXT ·lehmerSums3NEON(SB), $768-8
 l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l9
+	BNE l6
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l11
+	BNE l8
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l13
+	BLT l10
 
-l14:
+l11:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l15
+	BEQ l12
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l15:
+l12:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	VMOVI $0, V0.B16
@@ -26750,9 +27065,9 @@ l15:
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	CMP $1, R5
-	BLT l16
+	BLT l13
 
-l17:
+l14:
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
@@ -26765,9 +27080,9 @@ l17:
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 	CMP $64, R7
-	BLT l18
+	BLT l15
 
-l19:
+l16:
 	FMOVQ 0(R6), F12
 	FMOVQ 16(R6), F13
 	FMOVQ 32(R6), F14
@@ -26859,11 +27174,11 @@ l19:
 	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
 	WORD $0x6eaf6463 // umax v3.4s, v3.4s, v15.4s
 	CMP $64, R7
-	BGE l19
+	BGE l16
 
-l18:
+l15:
 	CMP $1, R7
-	BLT l20
+	BLT l17
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
@@ -26880,9 +27195,9 @@ l18:
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $16, R8
-	BLT l21
+	BLT l18
 
-l22:
+l19:
 	FMOVQ 0(R6), F24
 	FMOVQ 16(R6), F25
 	FMOVQ 32(R6), F26
@@ -26906,11 +27221,11 @@ l22:
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l22
+	BGE l19
 
-l21:
+l18:
 	CMP $1, R8
-	BLT l23
+	BLT l20
 	ADD $0, R8, R7
 	SUB $4, R8, R9
 	SUB $8, R8, R10
@@ -27062,7 +27377,7 @@ l21:
 	FMOVQ 736(RSP), F24
 	VBIT V24.B16, V29.B16, V23.B16
 
-l23:
+l20:
 	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
 	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
 	WORD $0x6eae6400 // umax v0.4s, v0.4s, v14.4s
@@ -27076,7 +27391,7 @@ l23:
 	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
 	WORD $0x6eb76463 // umax v3.4s, v3.4s, v23.4s
 
-l20:
+l17:
 	WORD $0x0e61788c // fcvtl v12.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
 	FMOVQ 240(RSP), F13
@@ -27143,9 +27458,9 @@ l20:
 	FMOVQ F4, 32(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
-	BGE l17
+	BGE l14
 
-l16:
+l13:
 	FMOVQ 240(RSP), F4
 	FMOVQ 256(RSP), F5
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
@@ -27187,27 +27502,17 @@ l16:
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
 	VREV64 V0.S4, V1.S4
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l24
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l21
 
-l25:
-	FMOVD F4, 12656(R5)
+l22:
 	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l26
-
-l27:
-	FMOVD F5, 20976(R5)
+	FMOVD F4, 12928(R5)
+	ADD R2<<3, R0, R5
+	FMOVD F5, 21248(R5)
 	ADD R2<<2, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l28
-
-l29:
-	FMOVS F0, 37616(R5)
+	FMOVS F0, 37888(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -27216,12 +27521,12 @@ l29:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l14
+	BGE l11
 
-l13:
-	B l12
+l10:
+	B l9
 
-l11:
+l8:
 	ADD $72, R0, R1
 	VLD1R (R1), [V1.S4]
 	MOVD $0, R1
@@ -27230,16 +27535,16 @@ l11:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l30
+	BLT l23
 
-l31:
+l24:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l32
+	BEQ l25
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l32:
+l25:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD R2, R8
@@ -27284,9 +27589,9 @@ l32:
 	VMOVI $0, V2.B16
 	FMOVQ F2, 640(RSP)
 	CMP $1, R6
-	BLT l33
+	BLT l26
 
-l34:
+l27:
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -27302,9 +27607,9 @@ l34:
 	CMP R9, R6
 	CSEL LT, R6, R9, R9
 	CMP $64, R9
-	BLT l35
+	BLT l28
 
-l36:
+l29:
 	FMOVQ 0(R8), F7
 	FMOVQ 16(R8), F8
 	FMOVQ 32(R8), F9
@@ -27531,11 +27836,11 @@ l36:
 	WORD $0x6eb964e7 // umax v7.4s, v7.4s, v25.4s
 	FMOVQ F7, 640(RSP)
 	CMP $64, R9
-	BGE l36
+	BGE l29
 
-l35:
+l28:
 	CMP $1, R9
-	BLT l37
+	BLT l30
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
@@ -27552,9 +27857,9 @@ l35:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	CMP $16, R10
-	BLT l38
+	BLT l31
 
-l39:
+l32:
 	FMOVQ 0(R8), F19
 	FMOVQ 16(R8), F20
 	FMOVQ 32(R8), F21
@@ -27623,11 +27928,11 @@ l39:
 	VMOV V30.B16, V17.B16
 	VMOV V26.B16, V18.B16
 	CMP $16, R10
-	BGE l39
+	BGE l32
 
-l38:
+l31:
 	CMP $1, R10
-	BLT l40
+	BLT l33
 	ADD $0, R10, R9
 	SUB $4, R10, R11
 	SUB $8, R10, R12
@@ -27813,7 +28118,7 @@ l38:
 	VMOV V30.B16, V17.B16
 	VMOV V26.B16, V18.B16
 
-l40:
+l33:
 	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
 	FMOVQ 656(RSP), F7
@@ -27841,7 +28146,7 @@ l40:
 	WORD $0x6eb264e7 // umax v7.4s, v7.4s, v18.4s
 	FMOVQ F7, 640(RSP)
 
-l37:
+l30:
 	WORD $0x0e617847 // fcvtl v7.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 592(RSP), F8
@@ -27914,9 +28219,9 @@ l37:
 	FMOVQ F2, 384(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
-	BGE l34
+	BGE l27
 
-l33:
+l26:
 	FMOVQ 592(RSP), F2
 	FMOVQ 608(RSP), F3
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
@@ -27962,27 +28267,17 @@ l33:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	VREV64 V4.S4, V5.S4
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l41
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l34
 
-l42:
-	FMOVD F2, 12656(R6)
+l35:
 	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l43
-
-l44:
-	FMOVD F3, 20976(R6)
+	FMOVD F2, 12928(R6)
+	ADD R3<<3, R0, R6
+	FMOVD F3, 21248(R6)
 	ADD R3<<2, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l45
-
-l46:
-	FMOVS F4, 37616(R6)
+	FMOVS F4, 37888(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -27993,71 +28288,71 @@ l46:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l31
+	BGE l24
 
-l30:
-
-l12:
-	B l10
+l23:
 
 l9:
+	B l7
+
+l6:
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l47
+	BNE l36
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l49
+	BLT l38
 
-l50:
+l39:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l51
+	BEQ l40
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l51:
+l40:
 	MOVBU 80(R0), R6
 	CMP $0, R6
-	BNE l52
+	BNE l41
 	MOVD $0, R6
-	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
 	MOVD 40(R0), R7
 
-l53:
+l42:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R9
-	WORD $0x0e617803 // fcvtl v3.2d, v0.2s
-	WORD $0x4e617804 // fcvtl2 v4.2d, v0.4s
-	FMOVQ F3, 12656(R9)
-	FMOVQ F4, 12672(R9)
+	WORD $0x0e617824 // fcvtl v4.2d, v1.2s
+	WORD $0x4e617825 // fcvtl2 v5.2d, v1.4s
+	FMOVQ F4, 12928(R9)
+	FMOVQ F5, 12944(R9)
 	ADD R8<<3, R0, R9
-	WORD $0x0e617823 // fcvtl v3.2d, v1.2s
-	WORD $0x4e617824 // fcvtl2 v4.2d, v1.4s
-	FMOVQ F3, 20976(R9)
-	FMOVQ F4, 20992(R9)
+	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
+	WORD $0x4e617845 // fcvtl2 v5.2d, v2.4s
+	FMOVQ F4, 21248(R9)
+	FMOVQ F5, 21264(R9)
 	ADD R8<<2, R0, R8
-	FMOVQ F2, 37616(R8)
+	FMOVQ F3, 37888(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
-	BLT l53
+	BLT l42
 
-l52:
+l41:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l54
+	BGE l43
 
-l55:
+l44:
 	MOVD $0, R7
 	MOVD 40(R0), R8
 	CMP $16, R8
-	BLT l56
+	BLT l45
 
-l57:
+l46:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -28065,7 +28360,6 @@ l57:
 	ADD R7, R11, R11
 	MOVD 0(R0), R12
 	ADD R11<<2, R12, R11
-	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -28077,134 +28371,135 @@ l57:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
 	SUB R6, R5, R12
 	MOVD $16, R13
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l58:
-	FMOVQ 0(R11), F12
-	FMOVQ 16(R11), F13
-	FMOVQ 32(R11), F14
-	FMOVQ 48(R11), F15
-	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
+l47:
+	FMOVQ 0(R11), F13
+	FMOVQ 16(R11), F14
+	FMOVQ 32(R11), F15
+	FMOVQ 48(R11), F16
 	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
 	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
 	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
-	WORD $0x4e2cce00 // fmla v0.4s, v16.4s, v12.4s
-	WORD $0x4e2dce23 // fmla v3.4s, v17.4s, v13.4s
-	WORD $0x4e2ece46 // fmla v6.4s, v18.4s, v14.4s
-	WORD $0x4e2fce69 // fmla v9.4s, v19.4s, v15.4s
-	WORD $0x4e2ccd81 // fmla v1.4s, v12.4s, v12.4s
-	WORD $0x4e2dcda4 // fmla v4.4s, v13.4s, v13.4s
-	WORD $0x4e2ecdc7 // fmla v7.4s, v14.4s, v14.4s
-	WORD $0x4e2fcdea // fmla v10.4s, v15.4s, v15.4s
-	WORD $0x6eac6442 // umax v2.4s, v2.4s, v12.4s
-	WORD $0x6ead64a5 // umax v5.4s, v5.4s, v13.4s
-	WORD $0x6eae6508 // umax v8.4s, v8.4s, v14.4s
-	WORD $0x6eaf656b // umax v11.4s, v11.4s, v15.4s
+	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
+	WORD $0x4e2dce21 // fmla v1.4s, v17.4s, v13.4s
+	WORD $0x4e2ece44 // fmla v4.4s, v18.4s, v14.4s
+	WORD $0x4e2fce67 // fmla v7.4s, v19.4s, v15.4s
+	WORD $0x4e30ce8a // fmla v10.4s, v20.4s, v16.4s
+	WORD $0x4e2dcda2 // fmla v2.4s, v13.4s, v13.4s
+	WORD $0x4e2ecdc5 // fmla v5.4s, v14.4s, v14.4s
+	WORD $0x4e2fcde8 // fmla v8.4s, v15.4s, v15.4s
+	WORD $0x4e30ce0b // fmla v11.4s, v16.4s, v16.4s
+	WORD $0x6ead6463 // umax v3.4s, v3.4s, v13.4s
+	WORD $0x6eae64c6 // umax v6.4s, v6.4s, v14.4s
+	WORD $0x6eaf6529 // umax v9.4s, v9.4s, v15.4s
+	WORD $0x6eb0658c // umax v12.4s, v12.4s, v16.4s
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l58
+	BGE l47
 	ADD R9<<3, R0, R10
-	WORD $0x0e61780c // fcvtl v12.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 12656(R10), F13
-	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 12656(R10)
-	FMOVQ 12672(R10), F12
-	WORD $0x4e60d58c // fadd v12.2d, v12.2d, v0.2d
-	FMOVQ F12, 12672(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617820 // fcvtl v0.2d, v1.2s
+	WORD $0x0e61782d // fcvtl v13.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 20976(R10), F12
-	WORD $0x4e60d58c // fadd v12.2d, v12.2d, v0.2d
-	FMOVQ F12, 20976(R10)
-	FMOVQ 20992(R10), F0
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 20992(R10)
+	FMOVQ 12928(R10), F14
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	FMOVQ F14, 12928(R10)
+	FMOVQ 12944(R10), F13
+	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
+	FMOVQ F13, 12944(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 21248(R10), F13
+	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
+	FMOVQ F13, 21248(R10)
+	FMOVQ 21264(R10), F1
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 21264(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37616(R10), F0
-	WORD $0x6ea26400 // umax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 37616(R10)
+	FMOVQ 37888(R10), F1
+	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 37888(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e617860 // fcvtl v0.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12688(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12688(R10)
-	FMOVQ 12704(R10), F0
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 12704(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617880 // fcvtl v0.2d, v4.2s
+	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 21008(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 21008(R10)
-	FMOVQ 21024(R10), F0
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 21024(R10)
+	FMOVQ 12960(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 12960(R10)
+	FMOVQ 12976(R10), F1
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	FMOVQ F1, 12976(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 21280(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 21280(R10)
+	FMOVQ 21296(R10), F1
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FMOVQ F1, 21296(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37632(R10), F0
-	WORD $0x6ea56400 // umax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 37632(R10)
+	FMOVQ 37904(R10), F1
+	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 37904(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e6178c0 // fcvtl v0.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 12720(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12720(R10)
-	FMOVQ 12736(R10), F0
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	FMOVQ F0, 12736(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e6178e0 // fcvtl v0.2d, v7.2s
+	WORD $0x0e6178e1 // fcvtl v1.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 21040(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 21040(R10)
-	FMOVQ 21056(R10), F0
-	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
-	FMOVQ F0, 21056(R10)
+	FMOVQ 12992(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 12992(R10)
+	FMOVQ 13008(R10), F1
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	FMOVQ F1, 13008(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617901 // fcvtl v1.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 21312(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 21312(R10)
+	FMOVQ 21328(R10), F1
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	FMOVQ F1, 21328(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37648(R10), F0
-	WORD $0x6ea86400 // umax v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 37648(R10)
+	FMOVQ 37920(R10), F1
+	WORD $0x6ea96421 // umax v1.4s, v1.4s, v9.4s
+	FMOVQ F1, 37920(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e617920 // fcvtl v0.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 12752(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12752(R10)
-	FMOVQ 12768(R10), F0
-	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
-	FMOVQ F0, 12768(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617940 // fcvtl v0.2d, v10.2s
+	WORD $0x0e617941 // fcvtl v1.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 21072(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 21072(R10)
-	FMOVQ 21088(R10), F0
-	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
-	FMOVQ F0, 21088(R10)
+	FMOVQ 13024(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 13024(R10)
+	FMOVQ 13040(R10), F1
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	FMOVQ F1, 13040(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617961 // fcvtl v1.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 21344(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 21344(R10)
+	FMOVQ 21360(R10), F1
+	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	FMOVQ F1, 21360(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 37664(R9), F0
-	WORD $0x6eab6400 // umax v0.4s, v0.4s, v11.4s
-	FMOVQ F0, 37664(R9)
+	FMOVQ 37936(R9), F1
+	WORD $0x6eac6421 // umax v1.4s, v1.4s, v12.4s
+	FMOVQ F1, 37936(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l57
+	BGE l46
 
-l56:
+l45:
 	CMP $8, R8
-	BLT l59
+	BLT l48
 
-l60:
+l49:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -28212,86 +28507,86 @@ l60:
 	ADD R7, R11, R11
 	MOVD 0(R0), R12
 	ADD R11<<2, R12, R11
-	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	SUB R6, R5, R12
 	MOVD $16, R13
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l61:
-	FMOVQ 0(R11), F6
-	FMOVQ 16(R11), F7
-	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
+l50:
+	FMOVQ 0(R11), F7
+	FMOVQ 16(R11), F8
 	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
-	WORD $0x4e26cd00 // fmla v0.4s, v8.4s, v6.4s
-	WORD $0x4e27cd23 // fmla v3.4s, v9.4s, v7.4s
-	WORD $0x4e26ccc1 // fmla v1.4s, v6.4s, v6.4s
-	WORD $0x4e27cce4 // fmla v4.4s, v7.4s, v7.4s
-	WORD $0x6ea66442 // umax v2.4s, v2.4s, v6.4s
-	WORD $0x6ea764a5 // umax v5.4s, v5.4s, v7.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	WORD $0x4e27cd21 // fmla v1.4s, v9.4s, v7.4s
+	WORD $0x4e28cd44 // fmla v4.4s, v10.4s, v8.4s
+	WORD $0x4e27cce2 // fmla v2.4s, v7.4s, v7.4s
+	WORD $0x4e28cd05 // fmla v5.4s, v8.4s, v8.4s
+	WORD $0x6ea76463 // umax v3.4s, v3.4s, v7.4s
+	WORD $0x6ea864c6 // umax v6.4s, v6.4s, v8.4s
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l61
+	BGE l50
 	ADD R9<<3, R0, R10
-	WORD $0x0e617806 // fcvtl v6.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 12656(R10), F7
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 12656(R10)
-	FMOVQ 12672(R10), F6
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	FMOVQ F6, 12672(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617820 // fcvtl v0.2d, v1.2s
+	WORD $0x0e617827 // fcvtl v7.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 20976(R10), F6
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	FMOVQ F6, 20976(R10)
-	FMOVQ 20992(R10), F0
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 20992(R10)
+	FMOVQ 12928(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 12928(R10)
+	FMOVQ 12944(R10), F7
+	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	FMOVQ F7, 12944(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 21248(R10), F7
+	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	FMOVQ F7, 21248(R10)
+	FMOVQ 21264(R10), F1
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 21264(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37616(R10), F0
-	WORD $0x6ea26400 // umax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 37616(R10)
+	FMOVQ 37888(R10), F1
+	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 37888(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e617860 // fcvtl v0.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12688(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12688(R10)
-	FMOVQ 12704(R10), F0
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 12704(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617880 // fcvtl v0.2d, v4.2s
+	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 21008(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 21008(R10)
-	FMOVQ 21024(R10), F0
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 21024(R10)
+	FMOVQ 12960(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 12960(R10)
+	FMOVQ 12976(R10), F1
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	FMOVQ F1, 12976(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 21280(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 21280(R10)
+	FMOVQ 21296(R10), F1
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FMOVQ F1, 21296(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 37632(R9), F0
-	WORD $0x6ea56400 // umax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 37632(R9)
+	FMOVQ 37904(R9), F1
+	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 37904(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
-	BGE l60
+	BGE l49
 
-l59:
+l48:
 	CMP $1, R8
-	BLT l62
+	BLT l51
 
-l63:
+l52:
 	ADD $0, R8, R9
 	MOVD $0, R10
 	CMP R10, R9
@@ -28299,6 +28594,9 @@ l63:
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
+	VDUP R8, V1.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	LSL $0, R9, R9
 	ADD R7, R2, R10
 	MOVD 48(R0), R11
@@ -28307,68 +28605,74 @@ l63:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 
-l64:
-	VMOVI $0, V3.B16
+l53:
+	VMOVI $0, V5.B16
 	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V3.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V3.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V3.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	WORD $0x4e23cc80 // fmla v0.4s, v4.4s, v3.4s
-	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	VLD1 (R27), V5.S[0]
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	WORD $0x4e25ccc2 // fmla v2.4s, v6.4s, v5.4s
+	WORD $0x4e25cca3 // fmla v3.4s, v5.4s, v5.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l64
+	BGE l53
+	VMOV V0.B16, V5.B16
+	VBIT V1.B16, V2.B16, V5.B16
+	VMOV V0.B16, V2.B16
+	VBIT V1.B16, V3.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VBIT V1.B16, V4.B16, V3.B16
 	ADD R10<<3, R0, R9
-	WORD $0x0e617803 // fcvtl v3.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 12656(R9), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 12656(R9)
-	FMOVQ 12672(R9), F3
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	FMOVQ F3, 12672(R9)
+	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12928(R9), F4
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	FMOVQ F4, 12928(R9)
+	FMOVQ 12944(R9), F1
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FMOVQ F1, 12944(R9)
 	ADD R10<<3, R0, R9
-	WORD $0x0e617820 // fcvtl v0.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 20976(R9), F3
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	FMOVQ F3, 20976(R9)
-	FMOVQ 20992(R9), F0
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 20992(R9)
+	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 21248(R9), F4
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	FMOVQ F4, 21248(R9)
+	FMOVQ 21264(R9), F1
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 21264(R9)
 	ADD R10<<2, R0, R10
-	FMOVQ 37616(R10), F0
-	WORD $0x6ea26400 // umax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 37616(R10)
+	FMOVQ 37888(R10), F1
+	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 37888(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l63
+	BGE l52
 
-l62:
+l51:
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT l55
+	BLT l44
 
-l54:
+l43:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -28377,67 +28681,67 @@ l54:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l50
+	BGE l39
 
-l49:
-	B l48
+l38:
+	B l37
 
-l47:
+l36:
 	MOVD $0, R1
 	MOVD 64(R0), R2
 	MOVD $0, R3
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l65
+	BLT l54
 
-l66:
+l55:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l67
+	BEQ l56
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l67:
+l56:
 	MOVBU 80(R0), R7
 	CMP $0, R7
-	BNE l68
+	BNE l57
 	MOVD $0, R7
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	MOVD 40(R0), R8
 
-l69:
+l58:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R10
 	WORD $0x0e617824 // fcvtl v4.2d, v1.2s
 	WORD $0x4e617825 // fcvtl2 v5.2d, v1.4s
-	FMOVQ F4, 12656(R10)
-	FMOVQ F5, 12672(R10)
+	FMOVQ F4, 12928(R10)
+	FMOVQ F5, 12944(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
 	WORD $0x4e617845 // fcvtl2 v5.2d, v2.4s
-	FMOVQ F4, 20976(R10)
-	FMOVQ F5, 20992(R10)
+	FMOVQ F4, 21248(R10)
+	FMOVQ F5, 21264(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ F3, 37616(R9)
+	FMOVQ F3, 37888(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
-	BLT l69
+	BLT l58
 
-l68:
+l57:
 	MOVD $0, R7
 	CMP R6, R7
-	BGE l70
+	BGE l59
 
-l71:
+l60:
 	MOVD $0, R8
 	MOVD 40(R0), R9
 	CMP $16, R9
-	BLT l72
+	BLT l61
 
-l73:
+l62:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -28464,11 +28768,11 @@ l73:
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l74:
+l63:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l75
+	BEQ l64
 	FMOVQ 0(R12), F13
 	FMOVQ 16(R12), F14
 	FMOVQ 32(R12), F15
@@ -28490,110 +28794,110 @@ l74:
 	WORD $0x6eaf6529 // umax v9.4s, v9.4s, v15.4s
 	WORD $0x6eb0658c // umax v12.4s, v12.4s, v16.4s
 
-l75:
+l64:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l74
+	BGE l63
 	ADD R10<<3, R0, R11
 	WORD $0x0e61782d // fcvtl v13.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R11), F14
+	FMOVQ 12928(R11), F14
 	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	FMOVQ F14, 12656(R11)
-	FMOVQ 12672(R11), F13
+	FMOVQ F14, 12928(R11)
+	FMOVQ 12944(R11), F13
 	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
-	FMOVQ F13, 12672(R11)
+	FMOVQ F13, 12944(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 20976(R11), F13
+	FMOVQ 21248(R11), F13
 	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
-	FMOVQ F13, 20976(R11)
-	FMOVQ 20992(R11), F1
+	FMOVQ F13, 21248(R11)
+	FMOVQ 21264(R11), F1
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 20992(R11)
+	FMOVQ F1, 21264(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37616(R11), F1
+	FMOVQ 37888(R11), F1
 	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 37616(R11)
+	FMOVQ F1, 37888(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12688(R11), F2
+	FMOVQ 12960(R11), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12688(R11)
-	FMOVQ 12704(R11), F1
+	FMOVQ F2, 12960(R11)
+	FMOVQ 12976(R11), F1
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	FMOVQ F1, 12704(R11)
+	FMOVQ F1, 12976(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 21008(R11), F2
+	FMOVQ 21280(R11), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 21008(R11)
-	FMOVQ 21024(R11), F1
+	FMOVQ F2, 21280(R11)
+	FMOVQ 21296(R11), F1
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ F1, 21024(R11)
+	FMOVQ F1, 21296(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37632(R11), F1
+	FMOVQ 37904(R11), F1
 	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 37632(R11)
+	FMOVQ F1, 37904(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178e1 // fcvtl v1.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 12720(R11), F2
+	FMOVQ 12992(R11), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12720(R11)
-	FMOVQ 12736(R11), F1
+	FMOVQ F2, 12992(R11)
+	FMOVQ 13008(R11), F1
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	FMOVQ F1, 12736(R11)
+	FMOVQ F1, 13008(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617901 // fcvtl v1.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 21040(R11), F2
+	FMOVQ 21312(R11), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 21040(R11)
-	FMOVQ 21056(R11), F1
+	FMOVQ F2, 21312(R11)
+	FMOVQ 21328(R11), F1
 	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	FMOVQ F1, 21056(R11)
+	FMOVQ F1, 21328(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37648(R11), F1
+	FMOVQ 37920(R11), F1
 	WORD $0x6ea96421 // umax v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 37648(R11)
+	FMOVQ F1, 37920(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617941 // fcvtl v1.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 12752(R11), F2
+	FMOVQ 13024(R11), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12752(R11)
-	FMOVQ 12768(R11), F1
+	FMOVQ F2, 13024(R11)
+	FMOVQ 13040(R11), F1
 	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	FMOVQ F1, 12768(R11)
+	FMOVQ F1, 13040(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617961 // fcvtl v1.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 21072(R11), F2
+	FMOVQ 21344(R11), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 21072(R11)
-	FMOVQ 21088(R11), F1
+	FMOVQ F2, 21344(R11)
+	FMOVQ 21360(R11), F1
 	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
-	FMOVQ F1, 21088(R11)
+	FMOVQ F1, 21360(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 37664(R10), F1
+	FMOVQ 37936(R10), F1
 	WORD $0x6eac6421 // umax v1.4s, v1.4s, v12.4s
-	FMOVQ F1, 37664(R10)
+	FMOVQ F1, 37936(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
-	BGE l73
+	BGE l62
 
-l72:
+l61:
 	CMP $8, R9
-	BLT l76
+	BLT l65
 
-l77:
+l66:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -28614,11 +28918,11 @@ l77:
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l78:
+l67:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l79
+	BEQ l68
 	FMOVQ 0(R12), F7
 	FMOVQ 16(R12), F8
 	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
@@ -28630,66 +28934,66 @@ l78:
 	WORD $0x6ea76463 // umax v3.4s, v3.4s, v7.4s
 	WORD $0x6ea864c6 // umax v6.4s, v6.4s, v8.4s
 
-l79:
+l68:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l78
+	BGE l67
 	ADD R10<<3, R0, R11
 	WORD $0x0e617827 // fcvtl v7.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R11), F8
+	FMOVQ 12928(R11), F8
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	FMOVQ F8, 12656(R11)
-	FMOVQ 12672(R11), F7
+	FMOVQ F8, 12928(R11)
+	FMOVQ 12944(R11), F7
 	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
-	FMOVQ F7, 12672(R11)
+	FMOVQ F7, 12944(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 20976(R11), F7
+	FMOVQ 21248(R11), F7
 	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
-	FMOVQ F7, 20976(R11)
-	FMOVQ 20992(R11), F1
+	FMOVQ F7, 21248(R11)
+	FMOVQ 21264(R11), F1
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 20992(R11)
+	FMOVQ F1, 21264(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37616(R11), F1
+	FMOVQ 37888(R11), F1
 	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 37616(R11)
+	FMOVQ F1, 37888(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12688(R11), F2
+	FMOVQ 12960(R11), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12688(R11)
-	FMOVQ 12704(R11), F1
+	FMOVQ F2, 12960(R11)
+	FMOVQ 12976(R11), F1
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	FMOVQ F1, 12704(R11)
+	FMOVQ F1, 12976(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 21008(R11), F2
+	FMOVQ 21280(R11), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 21008(R11)
-	FMOVQ 21024(R11), F1
+	FMOVQ F2, 21280(R11)
+	FMOVQ 21296(R11), F1
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ F1, 21024(R11)
+	FMOVQ F1, 21296(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 37632(R10), F1
+	FMOVQ 37904(R10), F1
 	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 37632(R10)
+	FMOVQ F1, 37904(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
-	BGE l77
+	BGE l66
 
-l76:
+l65:
 	CMP $1, R9
-	BLT l80
+	BLT l69
 
-l81:
+l70:
 	ADD $0, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -28697,6 +29001,9 @@ l81:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
+	VDUP R9, V1.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -28707,81 +29014,87 @@ l81:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	ADD $72, R0, R15
-	VLD1R (R15), [V1.S4]
-	VMOVI $0, V2.B16
+	VLD1R (R15), [V2.S4]
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l82:
-	VLD1R (R14), [V5.S4]
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
-	VMOVI $0, V6.B16
+l71:
+	VLD1R (R14), [V6.S4]
+	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
+	WORD $0x6ea08cc6 // cmeq v6.4s, v6.4s, v0.4s
+	VMOVI $0, V7.B16
 	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V6.S4]
+	VLD1 (R27), [V7.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V6.D[0]
+	VLD1 (R27), V7.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V6.S[2]
+	VLD1 (R27), V7.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	VMOV V2.B16, V8.B16
-	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	VBIT V5.B16, V2.B16, V8.B16
-	VMOV V3.B16, V7.B16
-	WORD $0x4e26ccc7 // fmla v7.4s, v6.4s, v6.4s
-	VBIT V5.B16, V3.B16, V7.B16
-	WORD $0x6ea66486 // umax v6.4s, v4.4s, v6.4s
-	VBIT V5.B16, V4.B16, V6.B16
-	VMOV V8.B16, V2.B16
-	VMOV V7.B16, V3.B16
-	VMOV V6.B16, V4.B16
+	VLD1 (R27), V7.S[0]
+	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
+	VMOV V3.B16, V9.B16
+	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
+	VBIT V6.B16, V3.B16, V9.B16
+	VMOV V4.B16, V8.B16
+	WORD $0x4e27cce8 // fmla v8.4s, v7.4s, v7.4s
+	VBIT V6.B16, V4.B16, V8.B16
+	WORD $0x6ea764a7 // umax v7.4s, v5.4s, v7.4s
+	VBIT V6.B16, V5.B16, V7.B16
+	VMOV V9.B16, V3.B16
+	VMOV V8.B16, V4.B16
+	VMOV V7.B16, V5.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l82
+	BGE l71
+	VMOV V0.B16, V2.B16
+	VBIT V1.B16, V3.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VBIT V1.B16, V4.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VBIT V1.B16, V5.B16, V4.B16
 	ADD R11<<3, R0, R10
 	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12656(R10), F5
+	FMOVQ 12928(R10), F5
 	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	FMOVQ F5, 12656(R10)
-	FMOVQ 12672(R10), F1
+	FMOVQ F5, 12928(R10)
+	FMOVQ 12944(R10), F1
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 12672(R10)
+	FMOVQ F1, 12944(R10)
 	ADD R11<<3, R0, R10
 	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 20976(R10), F2
+	FMOVQ 21248(R10), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 20976(R10)
-	FMOVQ 20992(R10), F1
+	FMOVQ F2, 21248(R10)
+	FMOVQ 21264(R10), F1
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ F1, 20992(R10)
+	FMOVQ F1, 21264(R10)
 	ADD R11<<2, R0, R11
-	FMOVQ 37616(R11), F1
+	FMOVQ 37888(R11), F1
 	WORD $0x6ea46421 // umax v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 37616(R11)
+	FMOVQ F1, 37888(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
-	BGE l81
+	BGE l70
 
-l80:
+l69:
 	ADD $16, R7, R7
 	CMP R6, R7
-	BLT l71
+	BLT l60
 
-l70:
+l59:
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -28792,108 +29105,96 @@ l70:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l66
+	BGE l55
 
-l65:
+l54:
 
-l48:
+l37:
 
-l10:
+l7:
 	RET
 
 l1:
 	MOVD 88(R0), R1
-	ADD $12656, R0, R2
+	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $12656, R0, R1
+	ADD $12928, R0, R1
 	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l3
-
-l4:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R4
-	VLD1R (R4), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l4
 
 l3:
-	ADD $20976, R0, R1
-	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l5
-
-l6:
-	VLD1R (R1), [V0.D2]
+	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	VLD1R (R4), [V1.D2]
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R3, R3
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
 	CMP $1, R3
-	BGE l6
+	BGE l3
+	ADD $21248, R0, R1
+	MOVD 40(R0), R3
+
+l4:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l4
+	ADD $37888, R0, R1
+	MOVD 40(R0), R3
 
 l5:
-	ADD $37616, R0, R1
-	MOVD 40(R0), R0
-	CMP $1, R0
-	BLT l7
-
-l8:
-	VLD1R (R1), [V0.S4]
-	ADD R2, R1, R3
-	VLD1R (R3), [V1.S4]
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R1)
-	ADD $4, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l8
-
-l7:
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l5
 	RET
 	B l2
 
-l24:
-	ADD $12656, R5, R6
-	VLD1R (R6), [V1.D2]
+l21:
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V1.D2]
 	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
-	B l25
-
-l26:
-	ADD $20976, R5, R6
-	VLD1R (R6), [V1.D2]
+	ADD R2<<3, R0, R5
+	ADD $21248, R5, R5
+	VLD1R (R5), [V1.D2]
 	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	B l27
-
-l28:
-	ADD $37616, R5, R6
-	VLD1R (R6), [V1.S4]
+	ADD R2<<2, R0, R5
+	ADD $37888, R5, R5
+	VLD1R (R5), [V1.S4]
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	B l29
+	B l22
 
-l41:
-	ADD $12656, R6, R7
-	VLD1R (R7), [V5.D2]
+l34:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V5.D2]
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	B l42
-
-l43:
-	ADD $20976, R6, R7
-	VLD1R (R7), [V2.D2]
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	B l44
-
-l45:
-	ADD $37616, R6, R7
-	VLD1R (R7), [V2.S4]
-	WORD $0x6ea26484 // umax v4.4s, v4.4s, v2.4s
-	B l46
+	ADD R3<<3, R0, R6
+	ADD $21248, R6, R6
+	VLD1R (R6), [V5.D2]
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	ADD R3<<2, R0, R6
+	ADD $37888, R6, R6
+	VLD1R (R6), [V5.S4]
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	B l35
 
 TEXT ·lehmerSums4NEON(SB), $848-8
 	MOVD args+0(FP), R0
@@ -28905,25 +29206,25 @@ TEXT ·lehmerSums4NEON(SB), $848-8
 l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l9
+	BNE l6
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l11
+	BNE l8
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l13
+	BLT l10
 
-l14:
+l11:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l15
+	BEQ l12
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l15:
+l12:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	VMOVI $0, V0.B16
@@ -28967,9 +29268,9 @@ l15:
 	VMOVI $0, V0.B16
 	FMOVQ F0, 288(RSP)
 	CMP $1, R5
-	BLT l16
+	BLT l13
 
-l17:
+l14:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -28982,9 +29283,9 @@ l17:
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 	CMP $64, R7
-	BLT l18
+	BLT l15
 
-l19:
+l16:
 	FMOVQ 0(R6), F8
 	FMOVQ 16(R6), F9
 	FMOVQ 32(R6), F10
@@ -29100,11 +29401,11 @@ l19:
 	WORD $0x6eab6508 // umax v8.4s, v8.4s, v11.4s
 	FMOVQ F8, 288(RSP)
 	CMP $64, R7
-	BGE l19
+	BGE l16
 
-l18:
+l15:
 	CMP $1, R7
-	BLT l20
+	BLT l17
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
@@ -29121,9 +29422,9 @@ l18:
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $16, R8
-	BLT l21
+	BLT l18
 
-l22:
+l19:
 	FMOVQ 0(R6), F20
 	FMOVQ 16(R6), F21
 	FMOVQ 32(R6), F22
@@ -29151,11 +29452,11 @@ l22:
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l22
+	BGE l19
 
-l21:
+l18:
 	CMP $1, R8
-	BLT l23
+	BLT l20
 	ADD $0, R8, R7
 	SUB $4, R8, R9
 	SUB $8, R8, R10
@@ -29299,7 +29600,7 @@ l21:
 	WORD $0x6ebb667b // umax v27.4s, v19.4s, v27.4s
 	VBIT V23.B16, V27.B16, V19.B16
 
-l23:
+l20:
 	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
 	FMOVQ 304(RSP), F8
@@ -29321,7 +29622,7 @@ l23:
 	WORD $0x6eb36508 // umax v8.4s, v8.4s, v19.4s
 	FMOVQ F8, 288(RSP)
 
-l20:
+l17:
 	WORD $0x0e617808 // fcvtl v8.2d, v0.2s
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
 	FMOVQ 240(RSP), F9
@@ -29388,9 +29689,9 @@ l20:
 	FMOVQ F0, 32(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
-	BGE l17
+	BGE l14
 
-l16:
+l13:
 	FMOVQ 240(RSP), F0
 	FMOVQ 256(RSP), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -29436,27 +29737,17 @@ l16:
 	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
 	VREV64 V2.S4, V3.S4
 	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l24
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l21
 
-l25:
-	FMOVD F0, 12656(R5)
+l22:
 	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l26
-
-l27:
-	FMOVD F1, 20976(R5)
+	FMOVD F0, 12928(R5)
+	ADD R2<<3, R0, R5
+	FMOVD F1, 21248(R5)
 	ADD R2<<2, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l28
-
-l29:
-	FMOVS F2, 37616(R5)
+	FMOVS F2, 37888(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -29465,12 +29756,12 @@ l29:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l14
+	BGE l11
 
-l13:
-	B l12
+l10:
+	B l9
 
-l11:
+l8:
 	ADD $72, R0, R1
 	VLD1R (R1), [V1.S4]
 	MOVD $0, R1
@@ -29479,16 +29770,16 @@ l11:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l30
+	BLT l23
 
-l31:
+l24:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l32
+	BEQ l25
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l32:
+l25:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD R2, R8
@@ -29533,9 +29824,9 @@ l32:
 	VMOVI $0, V2.B16
 	FMOVQ F2, 688(RSP)
 	CMP $1, R6
-	BLT l33
+	BLT l26
 
-l34:
+l27:
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	FMOVQ F3, 784(RSP)
@@ -29555,9 +29846,9 @@ l34:
 	CMP R9, R6
 	CSEL LT, R6, R9, R9
 	CMP $64, R9
-	BLT l35
+	BLT l28
 
-l36:
+l29:
 	FMOVQ 0(R8), F3
 	FMOVQ 16(R8), F4
 	FMOVQ 32(R8), F5
@@ -29808,11 +30099,11 @@ l36:
 	WORD $0x6eb56463 // umax v3.4s, v3.4s, v21.4s
 	FMOVQ F3, 688(RSP)
 	CMP $64, R9
-	BGE l36
+	BGE l29
 
-l35:
+l28:
 	CMP $1, R9
-	BLT l37
+	BLT l30
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -29829,9 +30120,9 @@ l35:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	CMP $16, R10
-	BLT l38
+	BLT l31
 
-l39:
+l32:
 	FMOVQ 0(R8), F15
 	FMOVQ 16(R8), F16
 	FMOVQ 32(R8), F17
@@ -29904,11 +30195,11 @@ l39:
 	VMOV V26.B16, V13.B16
 	VMOV V22.B16, V14.B16
 	CMP $16, R10
-	BGE l39
+	BGE l32
 
-l38:
+l31:
 	CMP $1, R10
-	BLT l40
+	BLT l33
 	ADD $0, R10, R9
 	SUB $4, R10, R11
 	SUB $8, R10, R12
@@ -30098,7 +30389,7 @@ l38:
 	VMOV V26.B16, V13.B16
 	VMOV V22.B16, V14.B16
 
-l40:
+l33:
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	FMOVQ 784(RSP), F3
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
@@ -30134,7 +30425,7 @@ l40:
 	WORD $0x6eae6463 // umax v3.4s, v3.4s, v14.4s
 	FMOVQ F3, 688(RSP)
 
-l37:
+l30:
 	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 640(RSP), F4
@@ -30215,9 +30506,9 @@ l37:
 	FMOVQ F2, 432(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
-	BGE l34
+	BGE l27
 
-l33:
+l26:
 	FMOVQ 640(RSP), F2
 	FMOVQ 656(RSP), F3
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
@@ -30263,27 +30554,17 @@ l33:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	VREV64 V4.S4, V5.S4
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l41
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l34
 
-l42:
-	FMOVD F2, 12656(R6)
+l35:
 	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l43
-
-l44:
-	FMOVD F3, 20976(R6)
+	FMOVD F2, 12928(R6)
+	ADD R3<<3, R0, R6
+	FMOVD F3, 21248(R6)
 	ADD R3<<2, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l45
-
-l46:
-	FMOVS F4, 37616(R6)
+	FMOVS F4, 37888(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -30294,71 +30575,71 @@ l46:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l31
+	BGE l24
 
-l30:
-
-l12:
-	B l10
+l23:
 
 l9:
+	B l7
+
+l6:
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l47
+	BNE l36
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l49
+	BLT l38
 
-l50:
+l39:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l51
+	BEQ l40
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l51:
+l40:
 	MOVBU 80(R0), R6
 	CMP $0, R6
-	BNE l52
+	BNE l41
 	MOVD $0, R6
-	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
 	MOVD 40(R0), R7
 
-l53:
+l42:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R9
-	WORD $0x0e617803 // fcvtl v3.2d, v0.2s
-	WORD $0x4e617804 // fcvtl2 v4.2d, v0.4s
-	FMOVQ F3, 12656(R9)
-	FMOVQ F4, 12672(R9)
+	WORD $0x0e617824 // fcvtl v4.2d, v1.2s
+	WORD $0x4e617825 // fcvtl2 v5.2d, v1.4s
+	FMOVQ F4, 12928(R9)
+	FMOVQ F5, 12944(R9)
 	ADD R8<<3, R0, R9
-	WORD $0x0e617823 // fcvtl v3.2d, v1.2s
-	WORD $0x4e617824 // fcvtl2 v4.2d, v1.4s
-	FMOVQ F3, 20976(R9)
-	FMOVQ F4, 20992(R9)
+	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
+	WORD $0x4e617845 // fcvtl2 v5.2d, v2.4s
+	FMOVQ F4, 21248(R9)
+	FMOVQ F5, 21264(R9)
 	ADD R8<<2, R0, R8
-	FMOVQ F2, 37616(R8)
+	FMOVQ F3, 37888(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
-	BLT l53
+	BLT l42
 
-l52:
+l41:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l54
+	BGE l43
 
-l55:
+l44:
 	MOVD $0, R7
 	MOVD 40(R0), R8
 	CMP $16, R8
-	BLT l56
+	BLT l45
 
-l57:
+l46:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -30366,7 +30647,6 @@ l57:
 	ADD R7, R11, R11
 	MOVD 0(R0), R12
 	ADD R11<<2, R12, R11
-	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -30378,138 +30658,139 @@ l57:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
 	SUB R6, R5, R12
 	MOVD $16, R13
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l58:
-	FMOVQ 0(R11), F12
-	FMOVQ 16(R11), F13
-	FMOVQ 32(R11), F14
-	FMOVQ 48(R11), F15
-	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
+l47:
+	FMOVQ 0(R11), F13
+	FMOVQ 16(R11), F14
+	FMOVQ 32(R11), F15
+	FMOVQ 48(R11), F16
 	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
 	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
 	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
-	WORD $0x6e2cdd94 // fmul v20.4s, v12.4s, v12.4s
+	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
 	WORD $0x6e2dddb5 // fmul v21.4s, v13.4s, v13.4s
 	WORD $0x6e2eddd6 // fmul v22.4s, v14.4s, v14.4s
 	WORD $0x6e2fddf7 // fmul v23.4s, v15.4s, v15.4s
-	WORD $0x4e30ce00 // fmla v0.4s, v16.4s, v16.4s
-	WORD $0x4e31ce23 // fmla v3.4s, v17.4s, v17.4s
-	WORD $0x4e32ce46 // fmla v6.4s, v18.4s, v18.4s
-	WORD $0x4e33ce69 // fmla v9.4s, v19.4s, v19.4s
-	WORD $0x4e2cce81 // fmla v1.4s, v20.4s, v12.4s
-	WORD $0x4e2dcea4 // fmla v4.4s, v21.4s, v13.4s
-	WORD $0x4e2ecec7 // fmla v7.4s, v22.4s, v14.4s
-	WORD $0x4e2fceea // fmla v10.4s, v23.4s, v15.4s
-	WORD $0x6eac6442 // umax v2.4s, v2.4s, v12.4s
-	WORD $0x6ead64a5 // umax v5.4s, v5.4s, v13.4s
-	WORD $0x6eae6508 // umax v8.4s, v8.4s, v14.4s
-	WORD $0x6eaf656b // umax v11.4s, v11.4s, v15.4s
+	WORD $0x6e30de18 // fmul v24.4s, v16.4s, v16.4s
+	WORD $0x4e31ce21 // fmla v1.4s, v17.4s, v17.4s
+	WORD $0x4e32ce44 // fmla v4.4s, v18.4s, v18.4s
+	WORD $0x4e33ce67 // fmla v7.4s, v19.4s, v19.4s
+	WORD $0x4e34ce8a // fmla v10.4s, v20.4s, v20.4s
+	WORD $0x4e2dcea2 // fmla v2.4s, v21.4s, v13.4s
+	WORD $0x4e2ecec5 // fmla v5.4s, v22.4s, v14.4s
+	WORD $0x4e2fcee8 // fmla v8.4s, v23.4s, v15.4s
+	WORD $0x4e30cf0b // fmla v11.4s, v24.4s, v16.4s
+	WORD $0x6ead6463 // umax v3.4s, v3.4s, v13.4s
+	WORD $0x6eae64c6 // umax v6.4s, v6.4s, v14.4s
+	WORD $0x6eaf6529 // umax v9.4s, v9.4s, v15.4s
+	WORD $0x6eb0658c // umax v12.4s, v12.4s, v16.4s
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l58
+	BGE l47
 	ADD R9<<3, R0, R10
-	WORD $0x0e61780c // fcvtl v12.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 12656(R10), F13
-	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 12656(R10)
-	FMOVQ 12672(R10), F12
-	WORD $0x4e60d58c // fadd v12.2d, v12.2d, v0.2d
-	FMOVQ F12, 12672(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617820 // fcvtl v0.2d, v1.2s
+	WORD $0x0e61782d // fcvtl v13.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 20976(R10), F12
-	WORD $0x4e60d58c // fadd v12.2d, v12.2d, v0.2d
-	FMOVQ F12, 20976(R10)
-	FMOVQ 20992(R10), F0
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 20992(R10)
+	FMOVQ 12928(R10), F14
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	FMOVQ F14, 12928(R10)
+	FMOVQ 12944(R10), F13
+	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
+	FMOVQ F13, 12944(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 21248(R10), F13
+	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
+	FMOVQ F13, 21248(R10)
+	FMOVQ 21264(R10), F1
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 21264(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37616(R10), F0
-	WORD $0x6ea26400 // umax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 37616(R10)
+	FMOVQ 37888(R10), F1
+	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 37888(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e617860 // fcvtl v0.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12688(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12688(R10)
-	FMOVQ 12704(R10), F0
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 12704(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617880 // fcvtl v0.2d, v4.2s
+	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 21008(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 21008(R10)
-	FMOVQ 21024(R10), F0
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 21024(R10)
+	FMOVQ 12960(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 12960(R10)
+	FMOVQ 12976(R10), F1
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	FMOVQ F1, 12976(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 21280(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 21280(R10)
+	FMOVQ 21296(R10), F1
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FMOVQ F1, 21296(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37632(R10), F0
-	WORD $0x6ea56400 // umax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 37632(R10)
+	FMOVQ 37904(R10), F1
+	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 37904(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e6178c0 // fcvtl v0.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 12720(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12720(R10)
-	FMOVQ 12736(R10), F0
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	FMOVQ F0, 12736(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e6178e0 // fcvtl v0.2d, v7.2s
+	WORD $0x0e6178e1 // fcvtl v1.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 21040(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 21040(R10)
-	FMOVQ 21056(R10), F0
-	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
-	FMOVQ F0, 21056(R10)
+	FMOVQ 12992(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 12992(R10)
+	FMOVQ 13008(R10), F1
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	FMOVQ F1, 13008(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617901 // fcvtl v1.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 21312(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 21312(R10)
+	FMOVQ 21328(R10), F1
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	FMOVQ F1, 21328(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37648(R10), F0
-	WORD $0x6ea86400 // umax v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 37648(R10)
+	FMOVQ 37920(R10), F1
+	WORD $0x6ea96421 // umax v1.4s, v1.4s, v9.4s
+	FMOVQ F1, 37920(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e617920 // fcvtl v0.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 12752(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12752(R10)
-	FMOVQ 12768(R10), F0
-	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
-	FMOVQ F0, 12768(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617940 // fcvtl v0.2d, v10.2s
+	WORD $0x0e617941 // fcvtl v1.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 21072(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 21072(R10)
-	FMOVQ 21088(R10), F0
-	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
-	FMOVQ F0, 21088(R10)
+	FMOVQ 13024(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 13024(R10)
+	FMOVQ 13040(R10), F1
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	FMOVQ F1, 13040(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617961 // fcvtl v1.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 21344(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 21344(R10)
+	FMOVQ 21360(R10), F1
+	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	FMOVQ F1, 21360(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 37664(R9), F0
-	WORD $0x6eab6400 // umax v0.4s, v0.4s, v11.4s
-	FMOVQ F0, 37664(R9)
+	FMOVQ 37936(R9), F1
+	WORD $0x6eac6421 // umax v1.4s, v1.4s, v12.4s
+	FMOVQ F1, 37936(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l57
+	BGE l46
 
-l56:
+l45:
 	CMP $8, R8
-	BLT l59
+	BLT l48
 
-l60:
+l49:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -30517,88 +30798,88 @@ l60:
 	ADD R7, R11, R11
 	MOVD 0(R0), R12
 	ADD R11<<2, R12, R11
-	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	SUB R6, R5, R12
 	MOVD $16, R13
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l61:
-	FMOVQ 0(R11), F6
-	FMOVQ 16(R11), F7
-	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
+l50:
+	FMOVQ 0(R11), F7
+	FMOVQ 16(R11), F8
 	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
-	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
 	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
-	WORD $0x4e28cd00 // fmla v0.4s, v8.4s, v8.4s
-	WORD $0x4e29cd23 // fmla v3.4s, v9.4s, v9.4s
-	WORD $0x4e26cd41 // fmla v1.4s, v10.4s, v6.4s
-	WORD $0x4e27cd64 // fmla v4.4s, v11.4s, v7.4s
-	WORD $0x6ea66442 // umax v2.4s, v2.4s, v6.4s
-	WORD $0x6ea764a5 // umax v5.4s, v5.4s, v7.4s
+	WORD $0x6e28dd0c // fmul v12.4s, v8.4s, v8.4s
+	WORD $0x4e29cd21 // fmla v1.4s, v9.4s, v9.4s
+	WORD $0x4e2acd44 // fmla v4.4s, v10.4s, v10.4s
+	WORD $0x4e27cd62 // fmla v2.4s, v11.4s, v7.4s
+	WORD $0x4e28cd85 // fmla v5.4s, v12.4s, v8.4s
+	WORD $0x6ea76463 // umax v3.4s, v3.4s, v7.4s
+	WORD $0x6ea864c6 // umax v6.4s, v6.4s, v8.4s
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l61
+	BGE l50
 	ADD R9<<3, R0, R10
-	WORD $0x0e617806 // fcvtl v6.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 12656(R10), F7
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 12656(R10)
-	FMOVQ 12672(R10), F6
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	FMOVQ F6, 12672(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617820 // fcvtl v0.2d, v1.2s
+	WORD $0x0e617827 // fcvtl v7.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 20976(R10), F6
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	FMOVQ F6, 20976(R10)
-	FMOVQ 20992(R10), F0
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 20992(R10)
+	FMOVQ 12928(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 12928(R10)
+	FMOVQ 12944(R10), F7
+	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	FMOVQ F7, 12944(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 21248(R10), F7
+	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	FMOVQ F7, 21248(R10)
+	FMOVQ 21264(R10), F1
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 21264(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37616(R10), F0
-	WORD $0x6ea26400 // umax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 37616(R10)
+	FMOVQ 37888(R10), F1
+	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 37888(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e617860 // fcvtl v0.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12688(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12688(R10)
-	FMOVQ 12704(R10), F0
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 12704(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617880 // fcvtl v0.2d, v4.2s
+	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 21008(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 21008(R10)
-	FMOVQ 21024(R10), F0
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 21024(R10)
+	FMOVQ 12960(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 12960(R10)
+	FMOVQ 12976(R10), F1
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	FMOVQ F1, 12976(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 21280(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 21280(R10)
+	FMOVQ 21296(R10), F1
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FMOVQ F1, 21296(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 37632(R9), F0
-	WORD $0x6ea56400 // umax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 37632(R9)
+	FMOVQ 37904(R9), F1
+	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 37904(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
-	BGE l60
+	BGE l49
 
-l59:
+l48:
 	CMP $1, R8
-	BLT l62
+	BLT l51
 
-l63:
+l52:
 	ADD $0, R8, R9
 	MOVD $0, R10
 	CMP R10, R9
@@ -30606,6 +30887,9 @@ l63:
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
+	VDUP R8, V1.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	LSL $0, R9, R9
 	ADD R7, R2, R10
 	MOVD 48(R0), R11
@@ -30614,69 +30898,75 @@ l63:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 
-l64:
-	VMOVI $0, V3.B16
+l53:
+	VMOVI $0, V5.B16
 	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V3.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V3.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V3.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	WORD $0x4e24cc80 // fmla v0.4s, v4.4s, v4.4s
-	WORD $0x4e23cca1 // fmla v1.4s, v5.4s, v3.4s
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	VLD1 (R27), V5.S[0]
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
+	WORD $0x4e26ccc2 // fmla v2.4s, v6.4s, v6.4s
+	WORD $0x4e25cce3 // fmla v3.4s, v7.4s, v5.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l64
+	BGE l53
+	VMOV V0.B16, V5.B16
+	VBIT V1.B16, V2.B16, V5.B16
+	VMOV V0.B16, V2.B16
+	VBIT V1.B16, V3.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VBIT V1.B16, V4.B16, V3.B16
 	ADD R10<<3, R0, R9
-	WORD $0x0e617803 // fcvtl v3.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 12656(R9), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 12656(R9)
-	FMOVQ 12672(R9), F3
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	FMOVQ F3, 12672(R9)
+	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12928(R9), F4
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	FMOVQ F4, 12928(R9)
+	FMOVQ 12944(R9), F1
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FMOVQ F1, 12944(R9)
 	ADD R10<<3, R0, R9
-	WORD $0x0e617820 // fcvtl v0.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 20976(R9), F3
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	FMOVQ F3, 20976(R9)
-	FMOVQ 20992(R9), F0
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 20992(R9)
+	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 21248(R9), F4
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	FMOVQ F4, 21248(R9)
+	FMOVQ 21264(R9), F1
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 21264(R9)
 	ADD R10<<2, R0, R10
-	FMOVQ 37616(R10), F0
-	WORD $0x6ea26400 // umax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 37616(R10)
+	FMOVQ 37888(R10), F1
+	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 37888(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l63
+	BGE l52
 
-l62:
+l51:
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT l55
+	BLT l44
 
-l54:
+l43:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -30685,67 +30975,67 @@ l54:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l50
+	BGE l39
 
-l49:
-	B l48
+l38:
+	B l37
 
-l47:
+l36:
 	MOVD $0, R1
 	MOVD 64(R0), R2
 	MOVD $0, R3
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l65
+	BLT l54
 
-l66:
+l55:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l67
+	BEQ l56
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l67:
+l56:
 	MOVBU 80(R0), R7
 	CMP $0, R7
-	BNE l68
+	BNE l57
 	MOVD $0, R7
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	MOVD 40(R0), R8
 
-l69:
+l58:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R10
 	WORD $0x0e617824 // fcvtl v4.2d, v1.2s
 	WORD $0x4e617825 // fcvtl2 v5.2d, v1.4s
-	FMOVQ F4, 12656(R10)
-	FMOVQ F5, 12672(R10)
+	FMOVQ F4, 12928(R10)
+	FMOVQ F5, 12944(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
 	WORD $0x4e617845 // fcvtl2 v5.2d, v2.4s
-	FMOVQ F4, 20976(R10)
-	FMOVQ F5, 20992(R10)
+	FMOVQ F4, 21248(R10)
+	FMOVQ F5, 21264(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ F3, 37616(R9)
+	FMOVQ F3, 37888(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
-	BLT l69
+	BLT l58
 
-l68:
+l57:
 	MOVD $0, R7
 	CMP R6, R7
-	BGE l70
+	BGE l59
 
-l71:
+l60:
 	MOVD $0, R8
 	MOVD 40(R0), R9
 	CMP $16, R9
-	BLT l72
+	BLT l61
 
-l73:
+l62:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -30772,11 +31062,11 @@ l73:
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l74:
+l63:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l75
+	BEQ l64
 	FMOVQ 0(R12), F13
 	FMOVQ 16(R12), F14
 	FMOVQ 32(R12), F15
@@ -30802,110 +31092,110 @@ l74:
 	WORD $0x6eaf6529 // umax v9.4s, v9.4s, v15.4s
 	WORD $0x6eb0658c // umax v12.4s, v12.4s, v16.4s
 
-l75:
+l64:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l74
+	BGE l63
 	ADD R10<<3, R0, R11
 	WORD $0x0e61782d // fcvtl v13.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R11), F14
+	FMOVQ 12928(R11), F14
 	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	FMOVQ F14, 12656(R11)
-	FMOVQ 12672(R11), F13
+	FMOVQ F14, 12928(R11)
+	FMOVQ 12944(R11), F13
 	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
-	FMOVQ F13, 12672(R11)
+	FMOVQ F13, 12944(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 20976(R11), F13
+	FMOVQ 21248(R11), F13
 	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
-	FMOVQ F13, 20976(R11)
-	FMOVQ 20992(R11), F1
+	FMOVQ F13, 21248(R11)
+	FMOVQ 21264(R11), F1
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 20992(R11)
+	FMOVQ F1, 21264(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37616(R11), F1
+	FMOVQ 37888(R11), F1
 	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 37616(R11)
+	FMOVQ F1, 37888(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12688(R11), F2
+	FMOVQ 12960(R11), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12688(R11)
-	FMOVQ 12704(R11), F1
+	FMOVQ F2, 12960(R11)
+	FMOVQ 12976(R11), F1
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	FMOVQ F1, 12704(R11)
+	FMOVQ F1, 12976(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 21008(R11), F2
+	FMOVQ 21280(R11), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 21008(R11)
-	FMOVQ 21024(R11), F1
+	FMOVQ F2, 21280(R11)
+	FMOVQ 21296(R11), F1
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ F1, 21024(R11)
+	FMOVQ F1, 21296(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37632(R11), F1
+	FMOVQ 37904(R11), F1
 	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 37632(R11)
+	FMOVQ F1, 37904(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178e1 // fcvtl v1.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 12720(R11), F2
+	FMOVQ 12992(R11), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12720(R11)
-	FMOVQ 12736(R11), F1
+	FMOVQ F2, 12992(R11)
+	FMOVQ 13008(R11), F1
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	FMOVQ F1, 12736(R11)
+	FMOVQ F1, 13008(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617901 // fcvtl v1.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 21040(R11), F2
+	FMOVQ 21312(R11), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 21040(R11)
-	FMOVQ 21056(R11), F1
+	FMOVQ F2, 21312(R11)
+	FMOVQ 21328(R11), F1
 	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	FMOVQ F1, 21056(R11)
+	FMOVQ F1, 21328(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37648(R11), F1
+	FMOVQ 37920(R11), F1
 	WORD $0x6ea96421 // umax v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 37648(R11)
+	FMOVQ F1, 37920(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617941 // fcvtl v1.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 12752(R11), F2
+	FMOVQ 13024(R11), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12752(R11)
-	FMOVQ 12768(R11), F1
+	FMOVQ F2, 13024(R11)
+	FMOVQ 13040(R11), F1
 	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	FMOVQ F1, 12768(R11)
+	FMOVQ F1, 13040(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617961 // fcvtl v1.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 21072(R11), F2
+	FMOVQ 21344(R11), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 21072(R11)
-	FMOVQ 21088(R11), F1
+	FMOVQ F2, 21344(R11)
+	FMOVQ 21360(R11), F1
 	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
-	FMOVQ F1, 21088(R11)
+	FMOVQ F1, 21360(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 37664(R10), F1
+	FMOVQ 37936(R10), F1
 	WORD $0x6eac6421 // umax v1.4s, v1.4s, v12.4s
-	FMOVQ F1, 37664(R10)
+	FMOVQ F1, 37936(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
-	BGE l73
+	BGE l62
 
-l72:
+l61:
 	CMP $8, R9
-	BLT l76
+	BLT l65
 
-l77:
+l66:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -30926,11 +31216,11 @@ l77:
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l78:
+l67:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l79
+	BEQ l68
 	FMOVQ 0(R12), F7
 	FMOVQ 16(R12), F8
 	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
@@ -30944,66 +31234,66 @@ l78:
 	WORD $0x6ea76463 // umax v3.4s, v3.4s, v7.4s
 	WORD $0x6ea864c6 // umax v6.4s, v6.4s, v8.4s
 
-l79:
+l68:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l78
+	BGE l67
 	ADD R10<<3, R0, R11
 	WORD $0x0e617827 // fcvtl v7.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R11), F8
+	FMOVQ 12928(R11), F8
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	FMOVQ F8, 12656(R11)
-	FMOVQ 12672(R11), F7
+	FMOVQ F8, 12928(R11)
+	FMOVQ 12944(R11), F7
 	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
-	FMOVQ F7, 12672(R11)
+	FMOVQ F7, 12944(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 20976(R11), F7
+	FMOVQ 21248(R11), F7
 	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
-	FMOVQ F7, 20976(R11)
-	FMOVQ 20992(R11), F1
+	FMOVQ F7, 21248(R11)
+	FMOVQ 21264(R11), F1
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 20992(R11)
+	FMOVQ F1, 21264(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37616(R11), F1
+	FMOVQ 37888(R11), F1
 	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 37616(R11)
+	FMOVQ F1, 37888(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12688(R11), F2
+	FMOVQ 12960(R11), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12688(R11)
-	FMOVQ 12704(R11), F1
+	FMOVQ F2, 12960(R11)
+	FMOVQ 12976(R11), F1
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	FMOVQ F1, 12704(R11)
+	FMOVQ F1, 12976(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 21008(R11), F2
+	FMOVQ 21280(R11), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 21008(R11)
-	FMOVQ 21024(R11), F1
+	FMOVQ F2, 21280(R11)
+	FMOVQ 21296(R11), F1
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ F1, 21024(R11)
+	FMOVQ F1, 21296(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 37632(R10), F1
+	FMOVQ 37904(R10), F1
 	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 37632(R10)
+	FMOVQ F1, 37904(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
-	BGE l77
+	BGE l66
 
-l76:
+l65:
 	CMP $1, R9
-	BLT l80
+	BLT l69
 
-l81:
+l70:
 	ADD $0, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -31011,6 +31301,9 @@ l81:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
+	VDUP R9, V1.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -31021,82 +31314,88 @@ l81:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	ADD $72, R0, R15
-	VLD1R (R15), [V1.S4]
-	VMOVI $0, V2.B16
+	VLD1R (R15), [V2.S4]
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l82:
-	VLD1R (R14), [V5.S4]
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
-	VMOVI $0, V6.B16
+l71:
+	VLD1R (R14), [V6.S4]
+	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
+	WORD $0x6ea08cc6 // cmeq v6.4s, v6.4s, v0.4s
+	VMOVI $0, V7.B16
 	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V6.S4]
+	VLD1 (R27), [V7.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V6.D[0]
+	VLD1 (R27), V7.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V6.S[2]
+	VLD1 (R27), V7.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
-	VMOV V2.B16, V9.B16
-	WORD $0x4e27cce9 // fmla v9.4s, v7.4s, v7.4s
-	VBIT V5.B16, V2.B16, V9.B16
-	VMOV V3.B16, V7.B16
-	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
-	VBIT V5.B16, V3.B16, V7.B16
-	WORD $0x6ea66486 // umax v6.4s, v4.4s, v6.4s
-	VBIT V5.B16, V4.B16, V6.B16
-	VMOV V9.B16, V2.B16
-	VMOV V7.B16, V3.B16
-	VMOV V6.B16, V4.B16
+	VLD1 (R27), V7.S[0]
+	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
+	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
+	VMOV V3.B16, V10.B16
+	WORD $0x4e28cd0a // fmla v10.4s, v8.4s, v8.4s
+	VBIT V6.B16, V3.B16, V10.B16
+	VMOV V4.B16, V8.B16
+	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
+	VBIT V6.B16, V4.B16, V8.B16
+	WORD $0x6ea764a7 // umax v7.4s, v5.4s, v7.4s
+	VBIT V6.B16, V5.B16, V7.B16
+	VMOV V10.B16, V3.B16
+	VMOV V8.B16, V4.B16
+	VMOV V7.B16, V5.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l82
+	BGE l71
+	VMOV V0.B16, V2.B16
+	VBIT V1.B16, V3.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VBIT V1.B16, V4.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VBIT V1.B16, V5.B16, V4.B16
 	ADD R11<<3, R0, R10
 	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12656(R10), F5
+	FMOVQ 12928(R10), F5
 	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	FMOVQ F5, 12656(R10)
-	FMOVQ 12672(R10), F1
+	FMOVQ F5, 12928(R10)
+	FMOVQ 12944(R10), F1
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 12672(R10)
+	FMOVQ F1, 12944(R10)
 	ADD R11<<3, R0, R10
 	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 20976(R10), F2
+	FMOVQ 21248(R10), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 20976(R10)
-	FMOVQ 20992(R10), F1
+	FMOVQ F2, 21248(R10)
+	FMOVQ 21264(R10), F1
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ F1, 20992(R10)
+	FMOVQ F1, 21264(R10)
 	ADD R11<<2, R0, R11
-	FMOVQ 37616(R11), F1
+	FMOVQ 37888(R11), F1
 	WORD $0x6ea46421 // umax v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 37616(R11)
+	FMOVQ F1, 37888(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
-	BGE l81
+	BGE l70
 
-l80:
+l69:
 	ADD $16, R7, R7
 	CMP R6, R7
-	BLT l71
+	BLT l60
 
-l70:
+l59:
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -31107,108 +31406,96 @@ l70:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l66
+	BGE l55
 
-l65:
+l54:
 
-l48:
+l37:
 
-l10:
+l7:
 	RET
 
 l1:
 	MOVD 88(R0), R1
-	ADD $12656, R0, R2
+	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $12656, R0, R1
+	ADD $12928, R0, R1
 	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l3
-
-l4:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R4
-	VLD1R (R4), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l4
 
 l3:
-	ADD $20976, R0, R1
-	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l5
-
-l6:
-	VLD1R (R1), [V0.D2]
+	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	VLD1R (R4), [V1.D2]
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R3, R3
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
 	CMP $1, R3
-	BGE l6
+	BGE l3
+	ADD $21248, R0, R1
+	MOVD 40(R0), R3
+
+l4:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l4
+	ADD $37888, R0, R1
+	MOVD 40(R0), R3
 
 l5:
-	ADD $37616, R0, R1
-	MOVD 40(R0), R0
-	CMP $1, R0
-	BLT l7
-
-l8:
-	VLD1R (R1), [V0.S4]
-	ADD R2, R1, R3
-	VLD1R (R3), [V1.S4]
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R1)
-	ADD $4, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l8
-
-l7:
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l5
 	RET
 	B l2
 
-l24:
-	ADD $12656, R5, R6
-	VLD1R (R6), [V3.D2]
+l21:
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V3.D2]
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	B l25
+	ADD R2<<3, R0, R5
+	ADD $21248, R5, R5
+	VLD1R (R5), [V3.D2]
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	ADD R2<<2, R0, R5
+	ADD $37888, R5, R5
+	VLD1R (R5), [V3.S4]
+	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	B l22
 
-l26:
-	ADD $20976, R5, R6
-	VLD1R (R6), [V0.D2]
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	B l27
-
-l28:
-	ADD $37616, R5, R6
-	VLD1R (R6), [V0.S4]
-	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
-	B l29
-
-l41:
-	ADD $12656, R6, R7
-	VLD1R (R7), [V5.D2]
+l34:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V5.D2]
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	B l42
-
-l43:
-	ADD $20976, R6, R7
-	VLD1R (R7), [V2.D2]
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	B l44
-
-l45:
-	ADD $37616, R6, R7
-	VLD1R (R7), [V2.S4]
-	WORD $0x6ea26484 // umax v4.4s, v4.4s, v2.4s
-	B l46
+	ADD R3<<3, R0, R6
+	ADD $21248, R6, R6
+	VLD1R (R6), [V5.D2]
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	ADD R3<<2, R0, R6
+	ADD $37888, R6, R6
+	VLD1R (R6), [V5.S4]
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	B l35
 
 TEXT ·log2NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -31469,17 +31756,17 @@ TEXT ·pivotNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V15
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V16
 	MOVD $0, R1
-	MOVD 66736(R0), R2
+	MOVD 368(R0), R2
 	MOVD $0, R3
-	MOVB R3, 66744(R0)
+	MOVB R3, 376(R0)
 
 l1:
 	ADD R1<<2, R0, R3
-	FMOVQ 29296(R3), F17
+	FMOVQ 29568(R3), F17
 	ADD R1<<2, R0, R3
-	FMOVQ 33456(R3), F18
+	FMOVQ 33728(R3), F18
 	ADD R1<<2, R0, R3
-	FMOVQ 37616(R3), F19
+	FMOVQ 37888(R3), F19
 	WORD $0x4eb33414 // cmgt v20.4s, v0.4s, v19.4s
 	VMOV V18.B16, V21.B16
 	VBIT V20.B16, V19.B16, V21.B16
@@ -31492,16 +31779,16 @@ l1:
 	WORD $0x6e211e73 // eor v19.16b, v19.16b, v1.16b
 	WORD $0x4eb36631 // smax v17.4s, v17.4s, v19.4s
 	WORD $0x4ea23631 // cmgt v17.4s, v17.4s, v2.4s
-	ADD $96, R0, R3
+	ADD $104, R0, R3
 	VLD1R (R3), [V18.S4]
-	ADD $160, R0, R3
+	ADD $168, R0, R3
 	VLD1R (R3), [V19.S4]
 	WORD $0x4eb266b5 // smax v21.4s, v21.4s, v18.4s
 	WORD $0x4eb266d6 // smax v22.4s, v22.4s, v18.4s
 	WORD $0x4e231eb2 // and v18.16b, v21.16b, v3.16b
 	WORD $0x4e231ed6 // and v22.16b, v22.16b, v3.16b
 	WORD $0x4e36f652 // fmax v18.4s, v18.4s, v22.4s
-	MOVBU 104(R0), R3
+	MOVBU 112(R0), R3
 	VDUP R3, V22.S4
 	WORD $0x4ea036d6 // cmgt v22.4s, v22.4s, v0.4s
 	WORD $0x4e231eb7 // and v23.16b, v21.16b, v3.16b
@@ -31530,10 +31817,10 @@ l1:
 	VMOV V0.B16, V26.B16
 	WORD $0x4e37cf3a // fmla v26.4s, v25.4s, v23.4s
 	ADD R1<<2, R0, R3
-	FMOVQ F22, 4336(R3)
+	FMOVQ F22, 4608(R3)
 	ADD R1<<2, R0, R3
 	WORD $0x6e211f5a // eor v26.16b, v26.16b, v1.16b
-	FMOVQ F26, 8496(R3)
+	FMOVQ F26, 8768(R3)
 	WORD $0x4eb2d652 // fsub v18.4s, v18.4s, v18.4s
 	WORD $0x4e32e652 // fcmeq v18.4s, v18.4s, v18.4s
 	WORD $0x6e205a52 // mvn v18.16b, v18.16b
@@ -31552,7 +31839,7 @@ l1:
 	VBIT V17.B16, V15.B16, V24.B16
 	WORD $0x4e341f18 // and v24.16b, v24.16b, v20.16b
 	ADD R1<<2, R0, R3
-	FMOVQ F24, 176(R3)
+	FMOVQ F24, 448(R3)
 	SUB R1, R2, R3
 	VDUP R3, V17.S4
 	WORD $0x4eb03631 // cmgt v17.4s, v17.4s, v16.4s
@@ -31571,17 +31858,17 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 66744(R0)
+	MOVB R3, 376(R0)
 	B l3
 
 TEXT ·positionSumNEON(SB), $240-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
-	VMOVI $0, V1.B16
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
-	VMOVQ $0x4100000041000000, $0x4100000041000000, V3
-	VMOVQ $0x4140000041400000, $0x4140000041400000, V4
-	VMOVQ $0x4180000041800000, $0x4180000041800000, V5
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V1
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V2
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V3
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V4
+	VMOVQ $0x41e0000041e00000, $0x41e0000041e00000, V5
 	VMOVQ $0x4200000042000000, $0x4200000042000000, V6
 	VMOVQ $0x4210000042100000, $0x4210000042100000, V7
 	VMOVQ $0x4220000042200000, $0x4220000042200000, V8
@@ -31598,7 +31885,7 @@ TEXT ·positionSumNEON(SB), $240-8
 l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l5
+	BNE l4
 	ADD $76, R0, R1
 	VLD1R (R1), [V15.S4]
 	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
@@ -31607,16 +31894,16 @@ l2:
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l7
+	BLT l6
 
-l8:
+l7:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l9
+	BEQ l8
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l9:
+l8:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	VMOVQ $0x3f80000000000000, $0x4040000040000000, V0
@@ -31637,9 +31924,9 @@ l9:
 	VMOVI $0, V16.B16
 	FMOVQ F16, 32(RSP)
 	CMP $1, R5
-	BLT l10
+	BLT l9
 
-l11:
+l10:
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
@@ -31648,17 +31935,18 @@ l11:
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 	CMP $64, R7
-	BLT l12
+	BLT l11
 
-l13:
+l12:
 	FMOVQ 0(R6), F20
 	FMOVQ 16(R6), F21
 	FMOVQ 32(R6), F22
 	FMOVQ 48(R6), F23
-	WORD $0x4e21d418 // fadd v24.4s, v0.4s, v1.4s
-	WORD $0x4e22d419 // fadd v25.4s, v0.4s, v2.4s
-	WORD $0x4e23d41a // fadd v26.4s, v0.4s, v3.4s
-	WORD $0x4e24d41b // fadd v27.4s, v0.4s, v4.4s
+	VMOVI $0, V24.B16
+	WORD $0x4e38d418 // fadd v24.4s, v0.4s, v24.4s
+	WORD $0x4e21d419 // fadd v25.4s, v0.4s, v1.4s
+	WORD $0x4e22d41a // fadd v26.4s, v0.4s, v2.4s
+	WORD $0x4e23d41b // fadd v27.4s, v0.4s, v3.4s
 	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
 	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
 	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
@@ -31671,13 +31959,12 @@ l13:
 	FMOVQ 80(R6), F25
 	FMOVQ 96(R6), F26
 	FMOVQ 112(R6), F27
-	WORD $0x4e25d41c // fadd v28.4s, v0.4s, v5.4s
+	WORD $0x4e24d41c // fadd v28.4s, v0.4s, v4.4s
 	VMOVQ $0x41a0000041a00000, $0x41a0000041a00000, V29
 	WORD $0x4e3dd41d // fadd v29.4s, v0.4s, v29.4s
 	VMOVQ $0x41c0000041c00000, $0x41c0000041c00000, V30
 	WORD $0x4e3ed41e // fadd v30.4s, v0.4s, v30.4s
-	VMOVQ $0x41e0000041e00000, $0x41e0000041e00000, V31
-	WORD $0x4e3fd41f // fadd v31.4s, v0.4s, v31.4s
+	WORD $0x4e25d41f // fadd v31.4s, v0.4s, v5.4s
 	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
 	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
 	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
@@ -31726,11 +32013,11 @@ l13:
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
 	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
 	CMP $64, R7
-	BGE l13
+	BGE l12
 
-l12:
+l11:
 	CMP $1, R7
-	BLT l14
+	BLT l13
 	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
 	VMOVI $0, V22.B16
@@ -31739,17 +32026,18 @@ l12:
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $16, R8
-	BLT l15
+	BLT l14
 
-l16:
+l15:
 	FMOVQ 0(R6), F24
 	FMOVQ 16(R6), F25
 	FMOVQ 32(R6), F26
 	FMOVQ 48(R6), F27
-	WORD $0x4e21d41c // fadd v28.4s, v0.4s, v1.4s
-	WORD $0x4e22d41d // fadd v29.4s, v0.4s, v2.4s
-	WORD $0x4e23d41e // fadd v30.4s, v0.4s, v3.4s
-	WORD $0x4e24d41f // fadd v31.4s, v0.4s, v4.4s
+	VMOVI $0, V28.B16
+	WORD $0x4e3cd41c // fadd v28.4s, v0.4s, v28.4s
+	WORD $0x4e21d41d // fadd v29.4s, v0.4s, v1.4s
+	WORD $0x4e22d41e // fadd v30.4s, v0.4s, v2.4s
+	WORD $0x4e23d41f // fadd v31.4s, v0.4s, v3.4s
 	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
 	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
 	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
@@ -31759,14 +32047,14 @@ l16:
 	WORD $0x4e3ecf56 // fmla v22.4s, v26.4s, v30.4s
 	WORD $0x4e3fcf77 // fmla v23.4s, v27.4s, v31.4s
 	ADD $64, R6, R6
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l16
+	BGE l15
 
-l15:
+l14:
 	CMP $1, R8
-	BLT l17
+	BLT l16
 	ADD $0, R8, R7
 	SUB $4, R8, R9
 	SUB $8, R8, R10
@@ -31863,10 +32151,11 @@ l15:
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V27.S[0]
-	WORD $0x4e21d41c // fadd v28.4s, v0.4s, v1.4s
-	WORD $0x4e22d41d // fadd v29.4s, v0.4s, v2.4s
-	WORD $0x4e23d41e // fadd v30.4s, v0.4s, v3.4s
-	WORD $0x4e24d41f // fadd v31.4s, v0.4s, v4.4s
+	VMOVI $0, V28.B16
+	WORD $0x4e3cd41c // fadd v28.4s, v0.4s, v28.4s
+	WORD $0x4e21d41d // fadd v29.4s, v0.4s, v1.4s
+	WORD $0x4e22d41e // fadd v30.4s, v0.4s, v2.4s
+	WORD $0x4e23d41f // fadd v31.4s, v0.4s, v3.4s
 	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
 	FMOVQ F28, 208(RSP)
 	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
@@ -31892,13 +32181,13 @@ l15:
 	FMOVQ 192(RSP), F25
 	VBIT V25.B16, V24.B16, V23.B16
 
-l17:
+l16:
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
 	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
 
-l14:
+l13:
 	WORD $0x0e617a14 // fcvtl v20.2d, v16.2s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	FMOVQ 112(RSP), F21
@@ -31933,9 +32222,9 @@ l14:
 	FMOVQ F16, 32(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
-	BGE l11
+	BGE l10
 
-l10:
+l9:
 	FMOVQ 112(RSP), F0
 	FMOVQ 128(RSP), F16
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
@@ -31953,13 +32242,13 @@ l10:
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
 	VEXT $8, V0.B16, V0.B16, V16.B16
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l18
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l17
 
-l19:
-	FMOVD F0, 12656(R5)
+l18:
+	ADD R2<<3, R0, R5
+	FMOVD F0, 12928(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -31968,12 +32257,12 @@ l19:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l8
+	BGE l7
 
-l7:
-	B l6
+l6:
+	B l5
 
-l5:
+l4:
 	ADD $76, R0, R1
 	VLD1R (R1), [V1.S4]
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
@@ -31982,46 +32271,46 @@ l5:
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l20
+	BLT l19
 
-l21:
+l20:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l22
+	BEQ l21
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l22:
+l21:
 	MOVBU 80(R0), R6
 	CMP $0, R6
-	BNE l23
+	BNE l22
 	MOVD $0, R6
 	VMOVI $0, V2.B16
 	MOVD 40(R0), R7
 
-l24:
+l23:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R8
 	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
 	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
-	FMOVQ F3, 12656(R8)
-	FMOVQ F4, 12672(R8)
+	FMOVQ F3, 12928(R8)
+	FMOVQ F4, 12944(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
-	BLT l24
+	BLT l23
 
-l23:
+l22:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l25
+	BGE l24
 
-l26:
+l25:
 	MOVD $0, R7
 	MOVD 40(R0), R8
 	CMP $32, R8
-	BLT l27
+	BLT l26
 
-l28:
+l27:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -32044,7 +32333,7 @@ l28:
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l29:
+l28:
 	FMOVQ 0(R11), F11
 	FMOVQ 16(R11), F12
 	FMOVQ 32(R11), F13
@@ -32073,89 +32362,89 @@ l29:
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l29
+	BGE l28
 	ADD R9<<3, R0, R10
 	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12656(R10), F11
+	FMOVQ 12928(R10), F11
 	WORD $0x4e62d56b // fadd v11.2d, v11.2d, v2.2d
-	FMOVQ F11, 12656(R10)
-	FMOVQ 12672(R10), F2
+	FMOVQ F11, 12928(R10)
+	FMOVQ 12944(R10), F2
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 12672(R10)
+	FMOVQ F2, 12944(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12688(R10), F3
+	FMOVQ 12960(R10), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12688(R10)
-	FMOVQ 12704(R10), F2
+	FMOVQ F3, 12960(R10)
+	FMOVQ 12976(R10), F2
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ F2, 12704(R10)
+	FMOVQ F2, 12976(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 12720(R10), F3
+	FMOVQ 12992(R10), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12720(R10)
-	FMOVQ 12736(R10), F2
+	FMOVQ F3, 12992(R10)
+	FMOVQ 13008(R10), F2
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ F2, 12736(R10)
+	FMOVQ F2, 13008(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 12752(R10), F3
+	FMOVQ 13024(R10), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12752(R10)
-	FMOVQ 12768(R10), F2
+	FMOVQ F3, 13024(R10)
+	FMOVQ 13040(R10), F2
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	FMOVQ F2, 12768(R10)
+	FMOVQ F2, 13040(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178e2 // fcvtl v2.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 12784(R10), F3
+	FMOVQ 13056(R10), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12784(R10)
-	FMOVQ 12800(R10), F2
+	FMOVQ F3, 13056(R10)
+	FMOVQ 13072(R10), F2
 	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	FMOVQ F2, 12800(R10)
+	FMOVQ F2, 13072(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 12816(R10), F3
+	FMOVQ 13088(R10), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12816(R10)
-	FMOVQ 12832(R10), F2
+	FMOVQ F3, 13088(R10)
+	FMOVQ 13104(R10), F2
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	FMOVQ F2, 12832(R10)
+	FMOVQ F2, 13104(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617922 // fcvtl v2.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 12848(R10), F3
+	FMOVQ 13120(R10), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12848(R10)
-	FMOVQ 12864(R10), F2
+	FMOVQ F3, 13120(R10)
+	FMOVQ 13136(R10), F2
 	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	FMOVQ F2, 12864(R10)
+	FMOVQ F2, 13136(R10)
 	ADD R9<<3, R0, R9
 	WORD $0x0e617942 // fcvtl v2.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 12880(R9), F3
+	FMOVQ 13152(R9), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12880(R9)
-	FMOVQ 12896(R9), F2
+	FMOVQ F3, 13152(R9)
+	FMOVQ 13168(R9), F2
 	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	FMOVQ F2, 12896(R9)
+	FMOVQ F2, 13168(R9)
 	ADD $32, R7, R7
 	SUB $32, R8, R8
 	CMP $32, R8
-	BGE l28
+	BGE l27
 
-l27:
+l26:
 	CMP $16, R8
-	BLT l30
+	BLT l29
 
-l31:
+l30:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -32174,7 +32463,7 @@ l31:
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l32:
+l31:
 	FMOVQ 0(R11), F7
 	FMOVQ 16(R11), F8
 	FMOVQ 32(R11), F9
@@ -32191,53 +32480,53 @@ l32:
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l32
+	BGE l31
 	ADD R9<<3, R0, R10
 	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12656(R10), F7
+	FMOVQ 12928(R10), F7
 	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
-	FMOVQ F7, 12656(R10)
-	FMOVQ 12672(R10), F2
+	FMOVQ F7, 12928(R10)
+	FMOVQ 12944(R10), F2
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 12672(R10)
+	FMOVQ F2, 12944(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12688(R10), F3
+	FMOVQ 12960(R10), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12688(R10)
-	FMOVQ 12704(R10), F2
+	FMOVQ F3, 12960(R10)
+	FMOVQ 12976(R10), F2
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ F2, 12704(R10)
+	FMOVQ F2, 12976(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 12720(R10), F3
+	FMOVQ 12992(R10), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12720(R10)
-	FMOVQ 12736(R10), F2
+	FMOVQ F3, 12992(R10)
+	FMOVQ 13008(R10), F2
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ F2, 12736(R10)
+	FMOVQ F2, 13008(R10)
 	ADD R9<<3, R0, R9
 	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 12752(R9), F3
+	FMOVQ 13024(R9), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12752(R9)
-	FMOVQ 12768(R9), F2
+	FMOVQ F3, 13024(R9)
+	FMOVQ 13040(R9), F2
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	FMOVQ F2, 12768(R9)
+	FMOVQ F2, 13040(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l31
+	BGE l30
 
-l30:
+l29:
 	CMP $8, R8
-	BLT l33
+	BLT l32
 
-l34:
+l33:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -32254,7 +32543,7 @@ l34:
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l35:
+l34:
 	FMOVQ 0(R11), F5
 	FMOVQ 16(R11), F6
 	WORD $0x4e21d447 // fadd v7.4s, v2.4s, v1.4s
@@ -32265,35 +32554,35 @@ l35:
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l35
+	BGE l34
 	ADD R9<<3, R0, R10
 	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12656(R10), F5
+	FMOVQ 12928(R10), F5
 	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
-	FMOVQ F5, 12656(R10)
-	FMOVQ 12672(R10), F2
+	FMOVQ F5, 12928(R10)
+	FMOVQ 12944(R10), F2
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 12672(R10)
+	FMOVQ F2, 12944(R10)
 	ADD R9<<3, R0, R9
 	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12688(R9), F3
+	FMOVQ 12960(R9), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12688(R9)
-	FMOVQ 12704(R9), F2
+	FMOVQ F3, 12960(R9)
+	FMOVQ 12976(R9), F2
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ F2, 12704(R9)
+	FMOVQ F2, 12976(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
-	BGE l34
+	BGE l33
 
-l33:
+l32:
 	CMP $1, R8
-	BLT l36
+	BLT l35
 
-l37:
+l36:
 	ADD $0, R8, R9
 	MOVD $0, R10
 	CMP R10, R9
@@ -32301,6 +32590,9 @@ l37:
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
+	VDUP R8, V2.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
 	LSL $0, R9, R9
 	ADD R7, R2, R10
 	MOVD 48(R0), R11
@@ -32309,54 +32601,56 @@ l37:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VDUP R6, V2.S4
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	VMOVI $0, V3.B16
+	VDUP R6, V3.S4
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	VMOVI $0, V4.B16
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 
-l38:
-	VMOVI $0, V4.B16
+l37:
+	VMOVI $0, V5.B16
 	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V4.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V4.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V4.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V4.S[0]
-	WORD $0x4e21d445 // fadd v5.4s, v2.4s, v1.4s
-	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e21d466 // fadd v6.4s, v3.4s, v1.4s
+	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
 	ADD R11<<2, R12, R12
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l38
+	BGE l37
+	VMOVI $0, V3.B16
+	VBIT V2.B16, V4.B16, V3.B16
 	ADD R10<<3, R0, R10
 	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12656(R10), F4
+	FMOVQ 12928(R10), F4
 	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	FMOVQ F4, 12656(R10)
-	FMOVQ 12672(R10), F2
+	FMOVQ F4, 12928(R10)
+	FMOVQ 12944(R10), F2
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 12672(R10)
+	FMOVQ F2, 12944(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l37
+	BGE l36
 
-l36:
+l35:
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT l26
+	BLT l25
 
-l25:
+l24:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -32365,46 +32659,46 @@ l25:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l21
+	BGE l20
 
-l20:
+l19:
 
-l6:
+l5:
 	RET
 
 l1:
 	MOVD 88(R0), R1
-	ADD $12656, R0, R2
+	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $12656, R0, R1
-	MOVD 40(R0), R0
-	CMP $1, R0
-	BLT l3
-
-l4:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R3
-	VLD1R (R3), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l4
+	ADD $12928, R0, R1
+	MOVD 40(R0), R3
 
 l3:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l3
 	RET
 	B l2
 
-l18:
-	ADD $12656, R5, R6
-	VLD1R (R6), [V16.D2]
+l17:
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V16.D2]
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	B l19
+	B l18
 
-TEXT ·powers1NEON(SB), $208-8
+TEXT ·powers1NEON(SB), $224-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
 	MOVD 88(R0), R1
 	CMP $0, R1
 	BNE l1
@@ -32412,30 +32706,29 @@ TEXT ·powers1NEON(SB), $208-8
 l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l7
+	BNE l5
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l9
-	ADD $96, R0, R1
+	BNE l7
+	ADD $104, R0, R1
 	VLD1R (R1), [V0.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l11
+	BLT l9
 
-l12:
+l10:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l13
+	BEQ l11
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l13:
+l11:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
-	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -32447,94 +32740,94 @@ l13:
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	CMP $1, R5
-	BLT l14
-
-l15:
 	VMOVI $0, V13.B16
+	CMP $1, R5
+	BLT l12
+
+l13:
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
 	MOVD $512, R7
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 	CMP $64, R7
-	BLT l16
+	BLT l14
 
-l17:
-	FMOVQ 0(R6), F17
-	FMOVQ 16(R6), F18
-	FMOVQ 32(R6), F19
-	FMOVQ 48(R6), F20
-	WORD $0x4e20f631 // fmax v17.4s, v17.4s, v0.4s
+l15:
+	FMOVQ 0(R6), F18
+	FMOVQ 16(R6), F19
+	FMOVQ 32(R6), F20
+	FMOVQ 48(R6), F21
 	WORD $0x4e20f652 // fmax v18.4s, v18.4s, v0.4s
 	WORD $0x4e20f673 // fmax v19.4s, v19.4s, v0.4s
 	WORD $0x4e20f694 // fmax v20.4s, v20.4s, v0.4s
-	FMOVQ 64(R6), F21
-	FMOVQ 80(R6), F22
-	FMOVQ 96(R6), F23
-	FMOVQ 112(R6), F24
 	WORD $0x4e20f6b5 // fmax v21.4s, v21.4s, v0.4s
+	FMOVQ 64(R6), F22
+	FMOVQ 80(R6), F23
+	FMOVQ 96(R6), F24
+	FMOVQ 112(R6), F25
 	WORD $0x4e20f6d6 // fmax v22.4s, v22.4s, v0.4s
 	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
 	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
-	WORD $0x4e35d639 // fadd v25.4s, v17.4s, v21.4s
-	VORR V21.B16, V17.B16, V21.B16
-	WORD $0x4e36d651 // fadd v17.4s, v18.4s, v22.4s
+	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
+	WORD $0x4e36d65a // fadd v26.4s, v18.4s, v22.4s
 	VORR V22.B16, V18.B16, V22.B16
 	WORD $0x4e37d672 // fadd v18.4s, v19.4s, v23.4s
 	VORR V23.B16, V19.B16, V23.B16
 	WORD $0x4e38d693 // fadd v19.4s, v20.4s, v24.4s
 	VORR V24.B16, V20.B16, V24.B16
-	FMOVQ 128(R6), F20
-	FMOVQ 144(R6), F26
-	FMOVQ 160(R6), F27
-	FMOVQ 176(R6), F28
-	WORD $0x4e20f694 // fmax v20.4s, v20.4s, v0.4s
-	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
+	WORD $0x4e39d6b4 // fadd v20.4s, v21.4s, v25.4s
+	VORR V25.B16, V21.B16, V25.B16
+	FMOVQ 128(R6), F21
+	FMOVQ 144(R6), F27
+	FMOVQ 160(R6), F28
+	FMOVQ 176(R6), F29
+	WORD $0x4e20f6b5 // fmax v21.4s, v21.4s, v0.4s
 	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
 	WORD $0x4e20f79c // fmax v28.4s, v28.4s, v0.4s
-	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	VORR V20.B16, V21.B16, V20.B16
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	VORR V26.B16, V22.B16, V26.B16
+	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	VORR V21.B16, V22.B16, V21.B16
 	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
 	VORR V27.B16, V23.B16, V27.B16
 	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
 	VORR V28.B16, V24.B16, V28.B16
-	FMOVQ 192(R6), F21
-	FMOVQ 208(R6), F22
-	FMOVQ 224(R6), F23
-	FMOVQ 240(R6), F24
-	WORD $0x4e20f6b5 // fmax v21.4s, v21.4s, v0.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	VORR V29.B16, V25.B16, V29.B16
+	FMOVQ 192(R6), F22
+	FMOVQ 208(R6), F23
+	FMOVQ 224(R6), F24
+	FMOVQ 240(R6), F25
 	WORD $0x4e20f6d6 // fmax v22.4s, v22.4s, v0.4s
 	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
 	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	VORR V21.B16, V20.B16, V21.B16
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	VORR V22.B16, V26.B16, V22.B16
+	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	VORR V22.B16, V21.B16, V22.B16
 	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
 	VORR V23.B16, V27.B16, V23.B16
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	VORR V24.B16, V28.B16, V24.B16
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	VORR V25.B16, V29.B16, V25.B16
 	ADD $256, R6, R6
 	SUB $64, R7, R7
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
-	VORR V21.B16, V9.B16, V9.B16
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
 	VORR V22.B16, V10.B16, V10.B16
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
 	VORR V23.B16, V11.B16, V11.B16
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
 	VORR V24.B16, V12.B16, V12.B16
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	VORR V25.B16, V13.B16, V13.B16
 	CMP $64, R7
-	BGE l17
+	BGE l15
 
-l16:
+l14:
 	CMP $1, R7
-	BLT l18
-	VMOVI $0, V17.B16
+	BLT l16
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
@@ -32542,37 +32835,38 @@ l16:
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
 	MOVD $64, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $16, R8
-	BLT l19
+	BLT l17
 
-l20:
-	FMOVQ 0(R6), F25
-	FMOVQ 16(R6), F26
-	FMOVQ 32(R6), F27
-	FMOVQ 48(R6), F28
-	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
+l18:
+	FMOVQ 0(R6), F26
+	FMOVQ 16(R6), F27
+	FMOVQ 32(R6), F28
+	FMOVQ 48(R6), F29
 	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
 	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
 	WORD $0x4e20f79c // fmax v28.4s, v28.4s, v0.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	VORR V25.B16, V18.B16, V18.B16
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	VORR V26.B16, V20.B16, V20.B16
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	VORR V27.B16, V22.B16, V22.B16
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	VORR V28.B16, V24.B16, V24.B16
+	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	VORR V26.B16, V19.B16, V19.B16
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	VORR V27.B16, V21.B16, V21.B16
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	VORR V28.B16, V23.B16, V23.B16
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	VORR V29.B16, V25.B16, V25.B16
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l20
+	BGE l18
 
-l19:
+l17:
 	CMP $1, R8
-	BLT l21
+	BLT l19
 	ADD $0, R8, R7
 	SUB $4, R8, R9
 	SUB $8, R8, R10
@@ -32601,51 +32895,51 @@ l19:
 	CSEL LT, R14, R10, R10
 	CMP R11, R15
 	CSEL LT, R15, R11, R11
-	VDUP R8, V25.S4
 	VDUP R8, V26.S4
 	VDUP R8, V27.S4
 	VDUP R8, V28.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V29
-	WORD $0x4ebd3739 // cmgt v25.4s, v25.4s, v29.4s
-	FMOVQ F25, 176(RSP)
-	VMOVQ $0x0000000500000004, $0x0000000700000006, V25
-	WORD $0x4eb9375a // cmgt v26.4s, v26.4s, v25.4s
+	VDUP R8, V29.S4
+	WORD $0x4ea1375a // cmgt v26.4s, v26.4s, v1.4s
 	FMOVQ F26, 192(RSP)
-	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V25
-	WORD $0x4eb9377b // cmgt v27.4s, v27.4s, v25.4s
-	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V25
-	WORD $0x4eb9379c // cmgt v28.4s, v28.4s, v25.4s
-	FMOVQ F28, 16(RSP)
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V26
+	WORD $0x4eba377b // cmgt v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 208(RSP)
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V26
+	WORD $0x4eba379c // cmgt v28.4s, v28.4s, v26.4s
+	FMOVQ F28, 32(RSP)
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V26
+	WORD $0x4eba37bd // cmgt v29.4s, v29.4s, v26.4s
+	FMOVQ F29, 16(RSP)
 	LSL $0, R7, R7
 	LSL $0, R9, R9
 	LSL $0, R10, R10
 	LSL $0, R11, R11
-	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
 	VMOVI $0, V28.B16
 	VMOVI $0, V29.B16
 	ADD $0, R6, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V25.S[0]
-	ADD $16, R6, R27
-	TBZ $2, R9, 2(PC)
 	VLD1 (R27), [V26.S4]
-	TBZ $1, R9, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VLD1 (R27), V26.D[0]
 	ADD $8, R27
-	TBZ $0, R9, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VLD1 (R27), V26.S[2]
 	B 3(PC)
-	TBZ $0, R9, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V26.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V27.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V27.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V27.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V27.S[0]
 	ADD $32, R6, R27
 	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V28.S4]
@@ -32668,97 +32962,94 @@ l19:
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V29.S[0]
-	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
 	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
+	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
 	WORD $0x4e20f79c // fmax v28.4s, v28.4s, v0.4s
 	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
-	WORD $0x4e39d63e // fadd v30.4s, v17.4s, v25.4s
-	FMOVQ F30, 32(RSP)
-	FMOVQ 32(RSP), F30
-	FMOVQ 176(RSP), F31
-	VBIT V31.B16, V30.B16, V17.B16
-	VORR V25.B16, V18.B16, V25.B16
-	FMOVQ 176(RSP), F30
-	VBIT V30.B16, V25.B16, V18.B16
-	WORD $0x4e3ad679 // fadd v25.4s, v19.4s, v26.4s
+	WORD $0x4e3ad65e // fadd v30.4s, v18.4s, v26.4s
+	FMOVQ F30, 48(RSP)
+	FMOVQ 48(RSP), F30
+	FMOVQ 192(RSP), F31
+	VBIT V31.B16, V30.B16, V18.B16
+	VORR V26.B16, V19.B16, V26.B16
 	FMOVQ 192(RSP), F30
-	VBIT V30.B16, V25.B16, V19.B16
-	VORR V26.B16, V20.B16, V26.B16
-	FMOVQ 192(RSP), F25
-	VBIT V25.B16, V26.B16, V20.B16
-	WORD $0x4e3cd6b9 // fadd v25.4s, v21.4s, v28.4s
-	VBIT V27.B16, V25.B16, V21.B16
-	VORR V28.B16, V22.B16, V28.B16
-	VBIT V27.B16, V28.B16, V22.B16
-	WORD $0x4e3dd6f9 // fadd v25.4s, v23.4s, v29.4s
+	VBIT V30.B16, V26.B16, V19.B16
+	WORD $0x4e3bd69a // fadd v26.4s, v20.4s, v27.4s
+	FMOVQ 208(RSP), F30
+	VBIT V30.B16, V26.B16, V20.B16
+	VORR V27.B16, V21.B16, V27.B16
+	FMOVQ 208(RSP), F26
+	VBIT V26.B16, V27.B16, V21.B16
+	WORD $0x4e3cd6da // fadd v26.4s, v22.4s, v28.4s
+	FMOVQ 32(RSP), F27
+	VBIT V27.B16, V26.B16, V22.B16
+	VORR V28.B16, V23.B16, V28.B16
+	FMOVQ 32(RSP), F26
+	VBIT V26.B16, V28.B16, V23.B16
+	WORD $0x4e3dd71a // fadd v26.4s, v24.4s, v29.4s
+	FMOVQ 16(RSP), F27
+	VBIT V27.B16, V26.B16, V24.B16
+	VORR V29.B16, V25.B16, V29.B16
 	FMOVQ 16(RSP), F26
-	VBIT V26.B16, V25.B16, V23.B16
-	VORR V29.B16, V24.B16, V29.B16
-	FMOVQ 16(RSP), F25
-	VBIT V25.B16, V29.B16, V24.B16
+	VBIT V26.B16, V29.B16, V25.B16
 
-l21:
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	VORR V18.B16, V9.B16, V9.B16
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	VORR V20.B16, V10.B16, V10.B16
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	VORR V22.B16, V11.B16, V11.B16
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	VORR V24.B16, V12.B16, V12.B16
+l19:
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	VORR V19.B16, V10.B16, V10.B16
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	VORR V21.B16, V11.B16, V11.B16
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	VORR V23.B16, V12.B16, V12.B16
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	VORR V25.B16, V13.B16, V13.B16
 
-l18:
-	WORD $0x0e6179b1 // fcvtl v17.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	WORD $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	WORD $0x0e6179cd // fcvtl v13.2d, v14.2s
+l16:
+	WORD $0x0e6179d2 // fcvtl v18.2d, v14.2s
 	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e6dd463 // fadd v3.2d, v3.2d, v13.2d
-	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
-	WORD $0x0e6179ed // fcvtl v13.2d, v15.2s
+	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
+	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
+	WORD $0x0e6179ee // fcvtl v14.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
-	WORD $0x0e617a0d // fcvtl v13.2d, v16.2s
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	WORD $0x4e6fd4a5 // fadd v5.2d, v5.2d, v15.2d
+	WORD $0x0e617a0e // fcvtl v14.2d, v16.2s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
+	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
 	SUB $512, R5, R5
 	CMP $1, R5
-	BGE l15
+	BGE l13
 
-l14:
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+l12:
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VEXT $8, V1.B16, V1.B16, V2.B16
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VORR V11.B16, V9.B16, V11.B16
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VORR V12.B16, V10.B16, V12.B16
-	VORR V12.B16, V11.B16, V12.B16
-	VEXT $8, V12.B16, V12.B16, V2.B16
-	VORR V2.B16, V12.B16, V2.B16
-	VREV64 V2.S4, V3.S4
-	VORR V3.B16, V2.B16, V3.B16
+	VORR V13.B16, V11.B16, V13.B16
+	VORR V13.B16, V12.B16, V13.B16
+	VEXT $8, V13.B16, V13.B16, V3.B16
+	VORR V3.B16, V13.B16, V3.B16
+	VREV64 V3.S4, V4.S4
+	VORR V4.B16, V3.B16, V4.B16
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l20
+
+l21:
 	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l22
-
-l23:
-	FMOVD F1, 12656(R5)
+	FMOVD F2, 12928(R5)
 	ADD R2<<2, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l24
-
-l25:
-	FMOVS F3, 41776(R5)
+	FMOVS F4, 42048(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -32767,13 +33058,13 @@ l25:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l12
-
-l11:
-	B l10
+	BGE l10
 
 l9:
-	ADD $96, R0, R1
+	B l8
+
+l7:
+	ADD $104, R0, R1
 	VLD1R (R1), [V1.S4]
 	ADD $72, R0, R1
 	VLD1R (R1), [V2.S4]
@@ -32783,27 +33074,19 @@ l9:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l26
+	BLT l22
 
-l27:
+l23:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l28
+	BEQ l24
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l28:
+l24:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD R2, R8
-	VMOVI $0, V3.B16
-	FMOVQ F3, 144(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 112(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 80(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 48(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 160(RSP)
 	VMOVI $0, V3.B16
@@ -32813,13 +33096,21 @@ l28:
 	VMOVI $0, V3.B16
 	FMOVQ F3, 64(RSP)
 	VMOVI $0, V3.B16
+	FMOVQ F3, 176(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 144(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 112(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 80(RSP)
+	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	CMP $1, R6
-	BLT l29
+	BLT l25
 
-l30:
+l26:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
@@ -32828,9 +33119,9 @@ l30:
 	CMP R9, R6
 	CSEL LT, R6, R9, R9
 	CMP $64, R9
-	BLT l31
+	BLT l27
 
-l32:
+l28:
 	FMOVQ 0(R8), F11
 	FMOVQ 16(R8), F12
 	FMOVQ 32(R8), F13
@@ -32995,11 +33286,11 @@ l32:
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	VORR V30.B16, V6.B16, V6.B16
 	CMP $64, R9
-	BGE l32
+	BGE l28
 
-l31:
+l27:
 	CMP $1, R9
-	BLT l33
+	BLT l29
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
@@ -33012,9 +33303,9 @@ l31:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	CMP $16, R10
-	BLT l34
+	BLT l30
 
-l35:
+l31:
 	FMOVQ 0(R8), F19
 	FMOVQ 16(R8), F20
 	FMOVQ 32(R8), F21
@@ -33067,11 +33358,11 @@ l35:
 	VMOV V21.B16, V17.B16
 	VMOV V30.B16, V18.B16
 	CMP $16, R10
-	BGE l35
+	BGE l31
 
-l34:
+l30:
 	CMP $1, R10
-	BLT l36
+	BLT l32
 	ADD $0, R10, R9
 	SUB $4, R10, R11
 	SUB $8, R10, R12
@@ -33241,7 +33532,7 @@ l34:
 	VMOV V21.B16, V17.B16
 	VMOV V30.B16, V18.B16
 
-l36:
+l32:
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	VORR V12.B16, V3.B16, V3.B16
 	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
@@ -33251,55 +33542,55 @@ l36:
 	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
 	VORR V18.B16, V6.B16, V6.B16
 
-l33:
+l29:
 	WORD $0x0e6178eb // fcvtl v11.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 144(RSP), F12
+	FMOVQ 160(RSP), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 144(RSP)
-	FMOVQ 112(RSP), F11
+	FMOVQ F12, 160(RSP)
+	FMOVQ 128(RSP), F11
 	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
-	FMOVQ F11, 112(RSP)
+	FMOVQ F11, 128(RSP)
 	WORD $0x0e617907 // fcvtl v7.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 80(RSP), F11
+	FMOVQ 96(RSP), F11
 	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
-	FMOVQ F11, 80(RSP)
-	FMOVQ 48(RSP), F7
+	FMOVQ F11, 96(RSP)
+	FMOVQ 64(RSP), F7
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 48(RSP)
+	FMOVQ F7, 64(RSP)
 	WORD $0x0e617927 // fcvtl v7.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 160(RSP), F8
+	FMOVQ 176(RSP), F8
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	FMOVQ F8, 160(RSP)
-	FMOVQ 128(RSP), F7
+	FMOVQ F8, 176(RSP)
+	FMOVQ 144(RSP), F7
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ F7, 128(RSP)
+	FMOVQ F7, 144(RSP)
 	WORD $0x0e617947 // fcvtl v7.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 96(RSP), F8
+	FMOVQ 112(RSP), F8
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	FMOVQ F8, 96(RSP)
-	FMOVQ 64(RSP), F7
+	FMOVQ F8, 112(RSP)
+	FMOVQ 80(RSP), F7
 	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	FMOVQ F7, 64(RSP)
+	FMOVQ F7, 80(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
-	BGE l30
+	BGE l26
 
-l29:
-	FMOVQ 144(RSP), F7
-	FMOVQ 160(RSP), F8
+l25:
+	FMOVQ 160(RSP), F7
+	FMOVQ 176(RSP), F8
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 112(RSP), F8
-	FMOVQ 128(RSP), F9
+	FMOVQ 128(RSP), F8
+	FMOVQ 144(RSP), F9
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 80(RSP), F9
-	FMOVQ 96(RSP), F10
+	FMOVQ 96(RSP), F9
+	FMOVQ 112(RSP), F10
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 48(RSP), F10
-	FMOVQ 64(RSP), F11
+	FMOVQ 64(RSP), F10
+	FMOVQ 80(RSP), F11
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
@@ -33313,20 +33604,15 @@ l29:
 	VORR V3.B16, V6.B16, V3.B16
 	VREV64 V3.S4, V4.S4
 	VORR V4.B16, V3.B16, V4.B16
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l33
+
+l34:
 	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l37
-
-l38:
-	FMOVD F7, 12656(R6)
+	FMOVD F7, 12928(R6)
 	ADD R3<<2, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l39
-
-l40:
-	FMOVS F4, 41776(R6)
+	FMOVS F4, 42048(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -33337,67 +33623,67 @@ l40:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l27
+	BGE l23
 
-l26:
+l22:
 
-l10:
-	B l8
+l8:
+	B l6
 
-l7:
+l5:
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l41
-	ADD $96, R0, R1
-	VLD1R (R1), [V0.S4]
+	BNE l35
+	ADD $104, R0, R1
+	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l43
+	BLT l37
 
-l44:
+l38:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l45
+	BEQ l39
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l45:
+l39:
 	MOVBU 80(R0), R6
 	CMP $0, R6
-	BNE l46
+	BNE l40
 	MOVD $0, R6
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
 	MOVD 40(R0), R7
 
-l47:
+l41:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R9
-	WORD $0x0e617823 // fcvtl v3.2d, v1.2s
-	WORD $0x4e617824 // fcvtl2 v4.2d, v1.4s
-	FMOVQ F3, 12656(R9)
-	FMOVQ F4, 12672(R9)
+	WORD $0x0e617865 // fcvtl v5.2d, v3.2s
+	WORD $0x4e617866 // fcvtl2 v6.2d, v3.4s
+	FMOVQ F5, 12928(R9)
+	FMOVQ F6, 12944(R9)
 	ADD R8<<2, R0, R8
-	FMOVQ F2, 41776(R8)
+	FMOVQ F4, 42048(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
-	BLT l47
+	BLT l41
 
-l46:
+l40:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l48
+	BGE l42
 
-l49:
+l43:
 	MOVD $0, R7
 	MOVD 40(R0), R8
 	CMP $16, R8
-	BLT l50
+	BLT l44
 
-l51:
+l45:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -33405,102 +33691,102 @@ l51:
 	ADD R7, R11, R11
 	MOVD 0(R0), R12
 	ADD R11<<2, R12, R11
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
 	SUB R6, R5, R12
 	MOVD $16, R13
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l52:
-	FMOVQ 0(R11), F9
-	FMOVQ 16(R11), F10
-	FMOVQ 32(R11), F11
-	FMOVQ 48(R11), F12
-	WORD $0x4e20f529 // fmax v9.4s, v9.4s, v0.4s
-	WORD $0x4e20f54a // fmax v10.4s, v10.4s, v0.4s
-	WORD $0x4e20f56b // fmax v11.4s, v11.4s, v0.4s
-	WORD $0x4e20f58c // fmax v12.4s, v12.4s, v0.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	VORR V9.B16, V2.B16, V2.B16
-	VORR V10.B16, V4.B16, V4.B16
-	VORR V11.B16, V6.B16, V6.B16
-	VORR V12.B16, V8.B16, V8.B16
+l46:
+	FMOVQ 0(R11), F11
+	FMOVQ 16(R11), F12
+	FMOVQ 32(R11), F13
+	FMOVQ 48(R11), F14
+	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
+	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
+	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
+	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	VORR V11.B16, V4.B16, V4.B16
+	VORR V12.B16, V6.B16, V6.B16
+	VORR V13.B16, V8.B16, V8.B16
+	VORR V14.B16, V10.B16, V10.B16
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l52
+	BGE l46
 	ADD R9<<3, R0, R10
-	WORD $0x0e617829 // fcvtl v9.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 12656(R10)
-	FMOVQ 12672(R10), F9
-	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	FMOVQ F9, 12672(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 41776(R10), F1
-	VORR V2.B16, V1.B16, V2.B16
-	FMOVQ F2, 41776(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
+	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12688(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12688(R10)
-	FMOVQ 12704(R10), F1
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ F1, 12704(R10)
+	FMOVQ 12928(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12928(R10)
+	FMOVQ 12944(R10), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12944(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 41792(R10), F1
-	VORR V4.B16, V1.B16, V4.B16
-	FMOVQ F4, 41792(R10)
+	FMOVQ 42048(R10), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 12720(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12720(R10)
-	FMOVQ 12736(R10), F1
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ F1, 12736(R10)
+	FMOVQ 12960(R10), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12960(R10)
+	FMOVQ 12976(R10), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 41808(R10), F1
-	VORR V6.B16, V1.B16, V6.B16
-	FMOVQ F6, 41808(R10)
+	FMOVQ 42064(R10), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 42064(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e6178e1 // fcvtl v1.2d, v7.2s
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 12752(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12752(R10)
-	FMOVQ 12768(R10), F1
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	FMOVQ F1, 12768(R10)
+	FMOVQ 12992(R10), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12992(R10)
+	FMOVQ 13008(R10), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 13008(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 42080(R10), F3
+	VORR V8.B16, V3.B16, V8.B16
+	FMOVQ F8, 42080(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13024(R10), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 13024(R10)
+	FMOVQ 13040(R10), F3
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 13040(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 41824(R9), F1
-	VORR V8.B16, V1.B16, V8.B16
-	FMOVQ F8, 41824(R9)
+	FMOVQ 42096(R9), F3
+	VORR V10.B16, V3.B16, V10.B16
+	FMOVQ F10, 42096(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l51
+	BGE l45
 
-l50:
+l44:
 	CMP $8, R8
-	BLT l53
+	BLT l47
 
-l54:
+l48:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -33508,64 +33794,64 @@ l54:
 	ADD R7, R11, R11
 	MOVD 0(R0), R12
 	ADD R11<<2, R12, R11
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	SUB R6, R5, R12
 	MOVD $16, R13
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l55:
-	FMOVQ 0(R11), F5
-	FMOVQ 16(R11), F6
-	WORD $0x4e20f4a5 // fmax v5.4s, v5.4s, v0.4s
-	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	VORR V5.B16, V2.B16, V2.B16
-	VORR V6.B16, V4.B16, V4.B16
+l49:
+	FMOVQ 0(R11), F7
+	FMOVQ 16(R11), F8
+	WORD $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
+	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	VORR V7.B16, V4.B16, V4.B16
+	VORR V8.B16, V6.B16, V6.B16
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l55
+	BGE l49
 	ADD R9<<3, R0, R10
-	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R10), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 12656(R10)
-	FMOVQ 12672(R10), F5
-	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	FMOVQ F5, 12672(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 41776(R10), F1
-	VORR V2.B16, V1.B16, V2.B16
-	FMOVQ F2, 41776(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
+	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12688(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12688(R10)
-	FMOVQ 12704(R10), F1
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ F1, 12704(R10)
+	FMOVQ 12928(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 12928(R10)
+	FMOVQ 12944(R10), F7
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	FMOVQ F7, 12944(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 42048(R10), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R10), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12960(R10)
+	FMOVQ 12976(R10), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 41792(R9), F1
-	VORR V4.B16, V1.B16, V4.B16
-	FMOVQ F4, 41792(R9)
+	FMOVQ 42064(R9), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 42064(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
-	BGE l54
+	BGE l48
 
-l53:
+l47:
 	CMP $1, R8
-	BLT l56
+	BLT l50
 
-l57:
+l51:
 	ADD $0, R8, R9
 	MOVD $0, R10
 	CMP R10, R9
@@ -33573,6 +33859,8 @@ l57:
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
+	VDUP R8, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
 	LSL $0, R9, R9
 	ADD R7, R2, R10
 	MOVD 48(R0), R11
@@ -33581,57 +33869,61 @@ l57:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 
-l58:
-	VMOVI $0, V3.B16
+l52:
+	VMOVI $0, V6.B16
 	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V3.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V3.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V3.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	VORR V3.B16, V2.B16, V2.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	VORR V6.B16, V5.B16, V5.B16
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l58
+	BGE l52
+	VMOV V0.B16, V6.B16
+	VBIT V3.B16, V4.B16, V6.B16
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V5.B16, V4.B16
 	ADD R10<<3, R0, R9
-	WORD $0x0e617823 // fcvtl v3.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R9), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 12656(R9)
-	FMOVQ 12672(R9), F3
-	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
-	FMOVQ F3, 12672(R9)
+	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 12928(R9), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 12928(R9)
+	FMOVQ 12944(R9), F3
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ F3, 12944(R9)
 	ADD R10<<2, R0, R10
-	FMOVQ 41776(R10), F1
-	VORR V2.B16, V1.B16, V2.B16
-	FMOVQ F2, 41776(R10)
+	FMOVQ 42048(R10), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l57
+	BGE l51
 
-l56:
+l50:
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT l49
+	BLT l43
 
-l48:
+l42:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -33640,63 +33932,63 @@ l48:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l44
+	BGE l38
 
-l43:
-	B l42
+l37:
+	B l36
 
-l41:
-	ADD $96, R0, R1
-	VLD1R (R1), [V1.S4]
+l35:
+	ADD $104, R0, R1
+	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
 	MOVD 64(R0), R2
 	MOVD $0, R3
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l59
+	BLT l53
 
-l60:
+l54:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l61
+	BEQ l55
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l61:
+l55:
 	MOVBU 80(R0), R7
 	CMP $0, R7
-	BNE l62
+	BNE l56
 	MOVD $0, R7
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
 	MOVD 40(R0), R8
 
-l63:
+l57:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R10
-	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
-	WORD $0x4e617845 // fcvtl2 v5.2d, v2.4s
-	FMOVQ F4, 12656(R10)
-	FMOVQ F5, 12672(R10)
+	WORD $0x0e617865 // fcvtl v5.2d, v3.2s
+	WORD $0x4e617866 // fcvtl2 v6.2d, v3.4s
+	FMOVQ F5, 12928(R10)
+	FMOVQ F6, 12944(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ F3, 41776(R9)
+	FMOVQ F4, 42048(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
-	BLT l63
+	BLT l57
 
-l62:
+l56:
 	MOVD $0, R7
 	CMP R6, R7
-	BGE l64
+	BGE l58
 
-l65:
+l59:
 	MOVD $0, R8
 	MOVD 40(R0), R9
 	CMP $16, R9
-	BLT l66
+	BLT l60
 
-l67:
+l61:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -33706,7 +33998,6 @@ l67:
 	ADD R12<<2, R13, R12
 	ADD R7<<2, R2, R13
 	MOVWU 72(R0), R14
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -33714,102 +34005,103 @@ l67:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l68:
+l62:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l69
-	VLD1R (R13), [V10.S4]
-	FMOVQ 0(R12), F11
-	FMOVQ 16(R12), F12
-	FMOVQ 32(R12), F13
-	FMOVQ 48(R12), F14
-	WORD $0x4e21f56b // fmax v11.4s, v11.4s, v1.4s
-	WORD $0x4e21f58c // fmax v12.4s, v12.4s, v1.4s
-	WORD $0x4e21f5ad // fmax v13.4s, v13.4s, v1.4s
-	WORD $0x4e21f5ce // fmax v14.4s, v14.4s, v1.4s
-	WORD $0x4e2acd62 // fmla v2.4s, v11.4s, v10.4s
-	WORD $0x4e2acd84 // fmla v4.4s, v12.4s, v10.4s
-	WORD $0x4e2acda6 // fmla v6.4s, v13.4s, v10.4s
-	WORD $0x4e2acdc8 // fmla v8.4s, v14.4s, v10.4s
-	VORR V11.B16, V3.B16, V3.B16
-	VORR V12.B16, V5.B16, V5.B16
-	VORR V13.B16, V7.B16, V7.B16
-	VORR V14.B16, V9.B16, V9.B16
+	BEQ l63
+	VLD1R (R13), [V11.S4]
+	FMOVQ 0(R12), F12
+	FMOVQ 16(R12), F13
+	FMOVQ 32(R12), F14
+	FMOVQ 48(R12), F15
+	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
+	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
+	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
+	WORD $0x4e22f5ef // fmax v15.4s, v15.4s, v2.4s
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	WORD $0x4e2bcda5 // fmla v5.4s, v13.4s, v11.4s
+	WORD $0x4e2bcdc7 // fmla v7.4s, v14.4s, v11.4s
+	WORD $0x4e2bcde9 // fmla v9.4s, v15.4s, v11.4s
+	VORR V12.B16, V4.B16, V4.B16
+	VORR V13.B16, V6.B16, V6.B16
+	VORR V14.B16, V8.B16, V8.B16
+	VORR V15.B16, V10.B16, V10.B16
 
-l69:
+l63:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l68
+	BGE l62
 	ADD R10<<3, R0, R11
-	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12656(R11), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 12656(R11)
-	FMOVQ 12672(R11), F10
-	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
-	FMOVQ F10, 12672(R11)
+	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R11), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12928(R11)
+	FMOVQ 12944(R11), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12944(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 41776(R11), F2
-	VORR V3.B16, V2.B16, V3.B16
-	FMOVQ F3, 41776(R11)
+	FMOVQ 42048(R11), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12688(R11), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12688(R11)
-	FMOVQ 12704(R11), F2
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ F2, 12704(R11)
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12960(R11)
+	FMOVQ 12976(R11), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 41792(R11), F2
-	VORR V5.B16, V2.B16, V5.B16
-	FMOVQ F5, 41792(R11)
+	FMOVQ 42064(R11), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 42064(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 12720(R11), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12720(R11)
-	FMOVQ 12736(R11), F2
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	FMOVQ F2, 12736(R11)
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 12992(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12992(R11)
+	FMOVQ 13008(R11), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 13008(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 41808(R11), F2
-	VORR V7.B16, V2.B16, V7.B16
-	FMOVQ F7, 41808(R11)
+	FMOVQ 42080(R11), F3
+	VORR V8.B16, V3.B16, V8.B16
+	FMOVQ F8, 42080(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 12752(R11), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12752(R11)
-	FMOVQ 12768(R11), F2
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	FMOVQ F2, 12768(R11)
+	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13024(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 13024(R11)
+	FMOVQ 13040(R11), F3
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 13040(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 41824(R10), F2
-	VORR V9.B16, V2.B16, V9.B16
-	FMOVQ F9, 41824(R10)
+	FMOVQ 42096(R10), F3
+	VORR V10.B16, V3.B16, V10.B16
+	FMOVQ F10, 42096(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
-	BGE l67
+	BGE l61
 
-l66:
+l60:
 	CMP $8, R9
-	BLT l70
+	BLT l64
 
-l71:
+l65:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -33819,72 +34111,72 @@ l71:
 	ADD R12<<2, R13, R12
 	ADD R7<<2, R2, R13
 	MOVWU 72(R0), R14
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l72:
+l66:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l73
-	VLD1R (R13), [V6.S4]
-	FMOVQ 0(R12), F7
-	FMOVQ 16(R12), F8
-	WORD $0x4e21f4e7 // fmax v7.4s, v7.4s, v1.4s
-	WORD $0x4e21f508 // fmax v8.4s, v8.4s, v1.4s
-	WORD $0x4e26cce2 // fmla v2.4s, v7.4s, v6.4s
-	WORD $0x4e26cd04 // fmla v4.4s, v8.4s, v6.4s
-	VORR V7.B16, V3.B16, V3.B16
-	VORR V8.B16, V5.B16, V5.B16
+	BEQ l67
+	VLD1R (R13), [V7.S4]
+	FMOVQ 0(R12), F8
+	FMOVQ 16(R12), F9
+	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
+	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	WORD $0x4e27cd25 // fmla v5.4s, v9.4s, v7.4s
+	VORR V8.B16, V4.B16, V4.B16
+	VORR V9.B16, V6.B16, V6.B16
 
-l73:
+l67:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l72
+	BGE l66
 	ADD R10<<3, R0, R11
-	WORD $0x0e617846 // fcvtl v6.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12656(R11), F7
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 12656(R11)
-	FMOVQ 12672(R11), F6
-	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	FMOVQ F6, 12672(R11)
+	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R11), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 12928(R11)
+	FMOVQ 12944(R11), F7
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	FMOVQ F7, 12944(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 41776(R11), F2
-	VORR V3.B16, V2.B16, V3.B16
-	FMOVQ F3, 41776(R11)
+	FMOVQ 42048(R11), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12688(R11), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12688(R11)
-	FMOVQ 12704(R11), F2
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ F2, 12704(R11)
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12960(R11)
+	FMOVQ 12976(R11), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 41792(R10), F2
-	VORR V5.B16, V2.B16, V5.B16
-	FMOVQ F5, 41792(R10)
+	FMOVQ 42064(R10), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 42064(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
-	BGE l71
+	BGE l65
 
-l70:
+l64:
 	CMP $1, R9
-	BLT l74
+	BLT l68
 
-l75:
+l69:
 	ADD $0, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -33892,6 +34184,8 @@ l75:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
+	VDUP R9, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -33902,67 +34196,71 @@ l75:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	ADD $72, R0, R15
-	VLD1R (R15), [V2.S4]
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
+	VLD1R (R15), [V4.S4]
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l76:
-	VLD1R (R14), [V5.S4]
-	WORD $0x4e251c46 // and v6.16b, v2.16b, v5.16b
-	WORD $0x6ea08cc6 // cmeq v6.4s, v6.4s, v0.4s
-	VMOVI $0, V7.B16
+l70:
+	VLD1R (R14), [V7.S4]
+	WORD $0x4e271c88 // and v8.16b, v4.16b, v7.16b
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	VMOVI $0, V9.B16
 	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V7.S4]
+	VLD1 (R27), [V9.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V7.D[0]
+	VLD1 (R27), V9.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V7.S[2]
+	VLD1 (R27), V9.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V7.S[0]
-	WORD $0x4e21f4e7 // fmax v7.4s, v7.4s, v1.4s
-	VMOV V3.B16, V8.B16
-	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
-	VBIT V6.B16, V3.B16, V8.B16
-	VORR V7.B16, V4.B16, V7.B16
-	VBIT V6.B16, V4.B16, V7.B16
-	VMOV V8.B16, V3.B16
-	VMOV V7.B16, V4.B16
+	VLD1 (R27), V9.S[0]
+	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
+	VMOV V5.B16, V10.B16
+	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
+	VBIT V8.B16, V5.B16, V10.B16
+	VORR V9.B16, V6.B16, V9.B16
+	VBIT V8.B16, V6.B16, V9.B16
+	VMOV V10.B16, V5.B16
+	VMOV V9.B16, V6.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l76
+	BGE l70
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V5.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VBIT V3.B16, V6.B16, V5.B16
 	ADD R11<<3, R0, R10
-	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12656(R10), F5
-	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
-	FMOVQ F5, 12656(R10)
-	FMOVQ 12672(R10), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 12672(R10)
+	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12928(R10), F6
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	FMOVQ F6, 12928(R10)
+	FMOVQ 12944(R10), F3
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 12944(R10)
 	ADD R11<<2, R0, R11
-	FMOVQ 41776(R11), F2
-	VORR V4.B16, V2.B16, V4.B16
-	FMOVQ F4, 41776(R11)
+	FMOVQ 42048(R11), F3
+	VORR V5.B16, V3.B16, V5.B16
+	FMOVQ F5, 42048(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
-	BGE l75
+	BGE l69
 
-l74:
+l68:
 	ADD $16, R7, R7
 	CMP R6, R7
-	BLT l65
+	BLT l59
 
-l64:
+l58:
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -33973,83 +34271,78 @@ l64:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l60
+	BGE l54
 
-l59:
+l53:
 
-l42:
+l36:
 
-l8:
+l6:
 	RET
 
 l1:
 	MOVD 88(R0), R1
-	ADD $12656, R0, R2
+	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $12656, R0, R1
+	ADD $12928, R0, R1
 	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l3
-
-l4:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R4
-	VLD1R (R4), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l4
 
 l3:
-	ADD $41776, R0, R1
-	MOVD 40(R0), R0
-	CMP $1, R0
-	BLT l5
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l3
+	ADD $42048, R0, R1
+	MOVD 40(R0), R3
 
-l6:
-	VLD1R (R1), [V0.S4]
-	ADD R2, R1, R3
-	VLD1R (R3), [V1.S4]
+l4:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
 	VORR V1.B16, V0.B16, V1.B16
-	FMOVS F1, 0(R1)
-	ADD $4, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l6
-
-l5:
+	FMOVQ F1, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l4
 	RET
 	B l2
 
-l22:
-	ADD $12656, R5, R6
-	VLD1R (R6), [V2.D2]
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	B l23
-
-l24:
-	ADD $41776, R5, R6
-	VLD1R (R6), [V1.S4]
-	VORR V1.B16, V3.B16, V3.B16
-	B l25
-
-l37:
-	ADD $12656, R6, R7
-	VLD1R (R7), [V3.D2]
-	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	B l38
-
-l39:
-	ADD $41776, R6, R7
-	VLD1R (R7), [V3.S4]
+l20:
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V3.D2]
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	ADD R2<<2, R0, R5
+	ADD $42048, R5, R5
+	VLD1R (R5), [V3.S4]
 	VORR V3.B16, V4.B16, V4.B16
-	B l40
+	B l21
 
-TEXT ·powers2NEON(SB), $176-8
+l33:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V3.D2]
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	ADD R3<<2, R0, R6
+	ADD $42048, R6, R6
+	VLD1R (R6), [V3.S4]
+	VORR V3.B16, V4.B16, V4.B16
+	B l34
+
+TEXT ·powers2NEON(SB), $192-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
 	MOVD 88(R0), R1
 	CMP $0, R1
 	BNE l1
@@ -34057,30 +34350,29 @@ TEXT ·powers2NEON(SB), $176-8
 l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l7
+	BNE l5
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l9
-	ADD $96, R0, R1
+	BNE l7
+	ADD $104, R0, R1
 	VLD1R (R1), [V0.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l11
+	BLT l9
 
-l12:
+l10:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l13
+	BEQ l11
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l13:
+l11:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
-	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -34092,98 +34384,98 @@ l13:
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	CMP $1, R5
-	BLT l14
-
-l15:
 	VMOVI $0, V13.B16
+	CMP $1, R5
+	BLT l12
+
+l13:
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
 	MOVD $512, R7
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 	CMP $64, R7
-	BLT l16
+	BLT l14
 
-l17:
-	FMOVQ 0(R6), F17
-	FMOVQ 16(R6), F18
-	FMOVQ 32(R6), F19
-	FMOVQ 48(R6), F20
-	WORD $0x4e20f631 // fmax v17.4s, v17.4s, v0.4s
+l15:
+	FMOVQ 0(R6), F18
+	FMOVQ 16(R6), F19
+	FMOVQ 32(R6), F20
+	FMOVQ 48(R6), F21
 	WORD $0x4e20f652 // fmax v18.4s, v18.4s, v0.4s
 	WORD $0x4e20f673 // fmax v19.4s, v19.4s, v0.4s
 	WORD $0x4e20f694 // fmax v20.4s, v20.4s, v0.4s
-	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
+	WORD $0x4e20f6b5 // fmax v21.4s, v21.4s, v0.4s
 	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
 	WORD $0x6e33de77 // fmul v23.4s, v19.4s, v19.4s
 	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
-	FMOVQ 64(R6), F25
-	FMOVQ 80(R6), F26
-	FMOVQ 96(R6), F27
-	FMOVQ 112(R6), F28
-	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
+	WORD $0x6e35deb9 // fmul v25.4s, v21.4s, v21.4s
+	FMOVQ 64(R6), F26
+	FMOVQ 80(R6), F27
+	FMOVQ 96(R6), F28
+	FMOVQ 112(R6), F29
 	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
 	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
 	WORD $0x4e20f79c // fmax v28.4s, v28.4s, v0.4s
-	WORD $0x4e39cf35 // fmla v21.4s, v25.4s, v25.4s
-	VORR V25.B16, V17.B16, V25.B16
+	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
 	WORD $0x4e3acf56 // fmla v22.4s, v26.4s, v26.4s
 	VORR V26.B16, V18.B16, V26.B16
 	WORD $0x4e3bcf77 // fmla v23.4s, v27.4s, v27.4s
 	VORR V27.B16, V19.B16, V27.B16
 	WORD $0x4e3ccf98 // fmla v24.4s, v28.4s, v28.4s
 	VORR V28.B16, V20.B16, V28.B16
-	FMOVQ 128(R6), F17
-	FMOVQ 144(R6), F18
-	FMOVQ 160(R6), F19
-	FMOVQ 176(R6), F20
-	WORD $0x4e20f631 // fmax v17.4s, v17.4s, v0.4s
+	WORD $0x4e3dcfb9 // fmla v25.4s, v29.4s, v29.4s
+	VORR V29.B16, V21.B16, V29.B16
+	FMOVQ 128(R6), F18
+	FMOVQ 144(R6), F19
+	FMOVQ 160(R6), F20
+	FMOVQ 176(R6), F21
 	WORD $0x4e20f652 // fmax v18.4s, v18.4s, v0.4s
 	WORD $0x4e20f673 // fmax v19.4s, v19.4s, v0.4s
 	WORD $0x4e20f694 // fmax v20.4s, v20.4s, v0.4s
-	WORD $0x4e31ce35 // fmla v21.4s, v17.4s, v17.4s
-	VORR V17.B16, V25.B16, V17.B16
+	WORD $0x4e20f6b5 // fmax v21.4s, v21.4s, v0.4s
 	WORD $0x4e32ce56 // fmla v22.4s, v18.4s, v18.4s
 	VORR V18.B16, V26.B16, V18.B16
 	WORD $0x4e33ce77 // fmla v23.4s, v19.4s, v19.4s
 	VORR V19.B16, V27.B16, V19.B16
 	WORD $0x4e34ce98 // fmla v24.4s, v20.4s, v20.4s
 	VORR V20.B16, V28.B16, V20.B16
-	FMOVQ 192(R6), F25
-	FMOVQ 208(R6), F26
-	FMOVQ 224(R6), F27
-	FMOVQ 240(R6), F28
-	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
+	WORD $0x4e35ceb9 // fmla v25.4s, v21.4s, v21.4s
+	VORR V21.B16, V29.B16, V21.B16
+	FMOVQ 192(R6), F26
+	FMOVQ 208(R6), F27
+	FMOVQ 224(R6), F28
+	FMOVQ 240(R6), F29
 	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
 	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
 	WORD $0x4e20f79c // fmax v28.4s, v28.4s, v0.4s
-	WORD $0x4e39cf35 // fmla v21.4s, v25.4s, v25.4s
-	VORR V25.B16, V17.B16, V25.B16
+	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
 	WORD $0x4e3acf56 // fmla v22.4s, v26.4s, v26.4s
 	VORR V26.B16, V18.B16, V26.B16
 	WORD $0x4e3bcf77 // fmla v23.4s, v27.4s, v27.4s
 	VORR V27.B16, V19.B16, V27.B16
 	WORD $0x4e3ccf98 // fmla v24.4s, v28.4s, v28.4s
 	VORR V28.B16, V20.B16, V28.B16
+	WORD $0x4e3dcfb9 // fmla v25.4s, v29.4s, v29.4s
+	VORR V29.B16, V21.B16, V29.B16
 	ADD $256, R6, R6
 	SUB $64, R7, R7
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	VORR V25.B16, V9.B16, V9.B16
 	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
 	VORR V26.B16, V10.B16, V10.B16
 	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
 	VORR V27.B16, V11.B16, V11.B16
 	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
 	VORR V28.B16, V12.B16, V12.B16
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	VORR V29.B16, V13.B16, V13.B16
 	CMP $64, R7
-	BGE l17
+	BGE l15
 
-l16:
+l14:
 	CMP $1, R7
-	BLT l18
-	VMOVI $0, V17.B16
+	BLT l16
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
@@ -34191,37 +34483,38 @@ l16:
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
 	MOVD $64, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $16, R8
-	BLT l19
+	BLT l17
 
-l20:
-	FMOVQ 0(R6), F25
-	FMOVQ 16(R6), F26
-	FMOVQ 32(R6), F27
-	FMOVQ 48(R6), F28
-	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
+l18:
+	FMOVQ 0(R6), F26
+	FMOVQ 16(R6), F27
+	FMOVQ 32(R6), F28
+	FMOVQ 48(R6), F29
 	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
 	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
 	WORD $0x4e20f79c // fmax v28.4s, v28.4s, v0.4s
-	WORD $0x4e39cf31 // fmla v17.4s, v25.4s, v25.4s
-	VORR V25.B16, V18.B16, V18.B16
-	WORD $0x4e3acf53 // fmla v19.4s, v26.4s, v26.4s
-	VORR V26.B16, V20.B16, V20.B16
-	WORD $0x4e3bcf75 // fmla v21.4s, v27.4s, v27.4s
-	VORR V27.B16, V22.B16, V22.B16
-	WORD $0x4e3ccf97 // fmla v23.4s, v28.4s, v28.4s
-	VORR V28.B16, V24.B16, V24.B16
+	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
+	WORD $0x4e3acf52 // fmla v18.4s, v26.4s, v26.4s
+	VORR V26.B16, V19.B16, V19.B16
+	WORD $0x4e3bcf74 // fmla v20.4s, v27.4s, v27.4s
+	VORR V27.B16, V21.B16, V21.B16
+	WORD $0x4e3ccf96 // fmla v22.4s, v28.4s, v28.4s
+	VORR V28.B16, V23.B16, V23.B16
+	WORD $0x4e3dcfb8 // fmla v24.4s, v29.4s, v29.4s
+	VORR V29.B16, V25.B16, V25.B16
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l20
+	BGE l18
 
-l19:
+l17:
 	CMP $1, R8
-	BLT l21
+	BLT l19
 	ADD $0, R8, R7
 	SUB $4, R8, R9
 	SUB $8, R8, R10
@@ -34250,20 +34543,20 @@ l19:
 	CSEL LT, R14, R10, R10
 	CMP R11, R15
 	CSEL LT, R15, R11, R11
-	VDUP R8, V25.S4
 	VDUP R8, V26.S4
 	VDUP R8, V27.S4
 	VDUP R8, V28.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V29
-	WORD $0x4ebd3739 // cmgt v25.4s, v25.4s, v29.4s
-	VMOVQ $0x0000000500000004, $0x0000000700000006, V29
-	WORD $0x4ebd375a // cmgt v26.4s, v26.4s, v29.4s
-	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V29
-	WORD $0x4ebd377b // cmgt v27.4s, v27.4s, v29.4s
-	FMOVQ F27, 32(RSP)
-	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V27
+	VDUP R8, V29.S4
+	WORD $0x4ea1375a // cmgt v26.4s, v26.4s, v1.4s
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V30
+	WORD $0x4ebe377b // cmgt v27.4s, v27.4s, v30.4s
+	FMOVQ F27, 48(RSP)
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V27
 	WORD $0x4ebb379c // cmgt v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 16(RSP)
+	FMOVQ F28, 32(RSP)
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V27
+	WORD $0x4ebb37bd // cmgt v29.4s, v29.4s, v27.4s
+	FMOVQ F29, 16(RSP)
 	LSL $0, R7, R7
 	LSL $0, R9, R9
 	LSL $0, R10, R10
@@ -34320,93 +34613,90 @@ l19:
 	WORD $0x4e20f79c // fmax v28.4s, v28.4s, v0.4s
 	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
 	WORD $0x4e20f7de // fmax v30.4s, v30.4s, v0.4s
-	VMOV V17.B16, V31.B16
+	VMOV V18.B16, V31.B16
 	WORD $0x4e3bcf7f // fmla v31.4s, v27.4s, v27.4s
-	VBIT V25.B16, V31.B16, V17.B16
-	VORR V27.B16, V18.B16, V27.B16
-	VBIT V25.B16, V27.B16, V18.B16
-	VMOV V19.B16, V25.B16
-	WORD $0x4e3ccf99 // fmla v25.4s, v28.4s, v28.4s
-	VBIT V26.B16, V25.B16, V19.B16
-	VORR V28.B16, V20.B16, V28.B16
-	VBIT V26.B16, V28.B16, V20.B16
-	VMOV V21.B16, V25.B16
-	WORD $0x4e3dcfb9 // fmla v25.4s, v29.4s, v29.4s
+	VBIT V26.B16, V31.B16, V18.B16
+	VORR V27.B16, V19.B16, V27.B16
+	VBIT V26.B16, V27.B16, V19.B16
+	VMOV V20.B16, V26.B16
+	WORD $0x4e3ccf9a // fmla v26.4s, v28.4s, v28.4s
+	FMOVQ 48(RSP), F27
+	VBIT V27.B16, V26.B16, V20.B16
+	VORR V28.B16, V21.B16, V28.B16
+	FMOVQ 48(RSP), F26
+	VBIT V26.B16, V28.B16, V21.B16
+	VMOV V22.B16, V26.B16
+	WORD $0x4e3dcfba // fmla v26.4s, v29.4s, v29.4s
+	FMOVQ 32(RSP), F27
+	VBIT V27.B16, V26.B16, V22.B16
+	VORR V29.B16, V23.B16, V29.B16
 	FMOVQ 32(RSP), F26
-	VBIT V26.B16, V25.B16, V21.B16
-	VORR V29.B16, V22.B16, V29.B16
-	FMOVQ 32(RSP), F25
-	VBIT V25.B16, V29.B16, V22.B16
-	VMOV V23.B16, V25.B16
-	WORD $0x4e3ecfd9 // fmla v25.4s, v30.4s, v30.4s
+	VBIT V26.B16, V29.B16, V23.B16
+	VMOV V24.B16, V26.B16
+	WORD $0x4e3ecfda // fmla v26.4s, v30.4s, v30.4s
+	FMOVQ 16(RSP), F27
+	VBIT V27.B16, V26.B16, V24.B16
+	VORR V30.B16, V25.B16, V30.B16
 	FMOVQ 16(RSP), F26
-	VBIT V26.B16, V25.B16, V23.B16
-	VORR V30.B16, V24.B16, V30.B16
-	FMOVQ 16(RSP), F25
-	VBIT V25.B16, V30.B16, V24.B16
+	VBIT V26.B16, V30.B16, V25.B16
 
-l21:
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	VORR V18.B16, V9.B16, V9.B16
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	VORR V20.B16, V10.B16, V10.B16
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	VORR V22.B16, V11.B16, V11.B16
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	VORR V24.B16, V12.B16, V12.B16
+l19:
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	VORR V19.B16, V10.B16, V10.B16
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	VORR V21.B16, V11.B16, V11.B16
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	VORR V23.B16, V12.B16, V12.B16
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	VORR V25.B16, V13.B16, V13.B16
 
-l18:
-	WORD $0x0e6179b1 // fcvtl v17.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	WORD $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	WORD $0x0e6179cd // fcvtl v13.2d, v14.2s
+l16:
+	WORD $0x0e6179d2 // fcvtl v18.2d, v14.2s
 	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e6dd463 // fadd v3.2d, v3.2d, v13.2d
-	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
-	WORD $0x0e6179ed // fcvtl v13.2d, v15.2s
+	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
+	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
+	WORD $0x0e6179ee // fcvtl v14.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
-	WORD $0x0e617a0d // fcvtl v13.2d, v16.2s
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	WORD $0x4e6fd4a5 // fadd v5.2d, v5.2d, v15.2d
+	WORD $0x0e617a0e // fcvtl v14.2d, v16.2s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
+	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
 	SUB $512, R5, R5
 	CMP $1, R5
-	BGE l15
+	BGE l13
 
-l14:
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+l12:
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VEXT $8, V1.B16, V1.B16, V2.B16
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VORR V11.B16, V9.B16, V11.B16
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VORR V12.B16, V10.B16, V12.B16
-	VORR V12.B16, V11.B16, V12.B16
-	VEXT $8, V12.B16, V12.B16, V2.B16
-	VORR V2.B16, V12.B16, V2.B16
-	VREV64 V2.S4, V3.S4
-	VORR V3.B16, V2.B16, V3.B16
+	VORR V13.B16, V11.B16, V13.B16
+	VORR V13.B16, V12.B16, V13.B16
+	VEXT $8, V13.B16, V13.B16, V3.B16
+	VORR V3.B16, V13.B16, V3.B16
+	VREV64 V3.S4, V4.S4
+	VORR V4.B16, V3.B16, V4.B16
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l20
+
+l21:
 	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l22
-
-l23:
-	FMOVD F1, 12656(R5)
+	FMOVD F2, 12928(R5)
 	ADD R2<<2, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l24
-
-l25:
-	FMOVS F3, 41776(R5)
+	FMOVS F4, 42048(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -34415,13 +34705,13 @@ l25:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l12
-
-l11:
-	B l10
+	BGE l10
 
 l9:
-	ADD $96, R0, R1
+	B l8
+
+l7:
+	ADD $104, R0, R1
 	VLD1R (R1), [V1.S4]
 	ADD $72, R0, R1
 	VLD1R (R1), [V2.S4]
@@ -34431,27 +34721,19 @@ l9:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l26
+	BLT l22
 
-l27:
+l23:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l28
+	BEQ l24
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l28:
+l24:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD R2, R8
-	VMOVI $0, V3.B16
-	FMOVQ F3, 144(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 112(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 80(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 48(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 160(RSP)
 	VMOVI $0, V3.B16
@@ -34461,13 +34743,21 @@ l28:
 	VMOVI $0, V3.B16
 	FMOVQ F3, 64(RSP)
 	VMOVI $0, V3.B16
+	FMOVQ F3, 176(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 144(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 112(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 80(RSP)
+	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	CMP $1, R6
-	BLT l29
+	BLT l25
 
-l30:
+l26:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
@@ -34476,9 +34766,9 @@ l30:
 	CMP R9, R6
 	CSEL LT, R6, R9, R9
 	CMP $64, R9
-	BLT l31
+	BLT l27
 
-l32:
+l28:
 	FMOVQ 0(R8), F11
 	FMOVQ 16(R8), F12
 	FMOVQ 32(R8), F13
@@ -34659,11 +34949,11 @@ l32:
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	VORR V30.B16, V6.B16, V6.B16
 	CMP $64, R9
-	BGE l32
+	BGE l28
 
-l31:
+l27:
 	CMP $1, R9
-	BLT l33
+	BLT l29
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
@@ -34676,9 +34966,9 @@ l31:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	CMP $16, R10
-	BLT l34
+	BLT l30
 
-l35:
+l31:
 	FMOVQ 0(R8), F19
 	FMOVQ 16(R8), F20
 	FMOVQ 32(R8), F21
@@ -34735,11 +35025,11 @@ l35:
 	VMOV V21.B16, V17.B16
 	VMOV V30.B16, V18.B16
 	CMP $16, R10
-	BGE l35
+	BGE l31
 
-l34:
+l30:
 	CMP $1, R10
-	BLT l36
+	BLT l32
 	ADD $0, R10, R9
 	SUB $4, R10, R11
 	SUB $8, R10, R12
@@ -34913,7 +35203,7 @@ l34:
 	VMOV V21.B16, V17.B16
 	VMOV V30.B16, V18.B16
 
-l36:
+l32:
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	VORR V12.B16, V3.B16, V3.B16
 	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
@@ -34923,55 +35213,55 @@ l36:
 	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
 	VORR V18.B16, V6.B16, V6.B16
 
-l33:
+l29:
 	WORD $0x0e6178eb // fcvtl v11.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 144(RSP), F12
+	FMOVQ 160(RSP), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 144(RSP)
-	FMOVQ 112(RSP), F11
+	FMOVQ F12, 160(RSP)
+	FMOVQ 128(RSP), F11
 	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
-	FMOVQ F11, 112(RSP)
+	FMOVQ F11, 128(RSP)
 	WORD $0x0e617907 // fcvtl v7.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 80(RSP), F11
+	FMOVQ 96(RSP), F11
 	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
-	FMOVQ F11, 80(RSP)
-	FMOVQ 48(RSP), F7
+	FMOVQ F11, 96(RSP)
+	FMOVQ 64(RSP), F7
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 48(RSP)
+	FMOVQ F7, 64(RSP)
 	WORD $0x0e617927 // fcvtl v7.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 160(RSP), F8
+	FMOVQ 176(RSP), F8
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	FMOVQ F8, 160(RSP)
-	FMOVQ 128(RSP), F7
+	FMOVQ F8, 176(RSP)
+	FMOVQ 144(RSP), F7
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ F7, 128(RSP)
+	FMOVQ F7, 144(RSP)
 	WORD $0x0e617947 // fcvtl v7.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 96(RSP), F8
+	FMOVQ 112(RSP), F8
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	FMOVQ F8, 96(RSP)
-	FMOVQ 64(RSP), F7
+	FMOVQ F8, 112(RSP)
+	FMOVQ 80(RSP), F7
 	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	FMOVQ F7, 64(RSP)
+	FMOVQ F7, 80(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
-	BGE l30
+	BGE l26
 
-l29:
-	FMOVQ 144(RSP), F7
-	FMOVQ 160(RSP), F8
+l25:
+	FMOVQ 160(RSP), F7
+	FMOVQ 176(RSP), F8
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 112(RSP), F8
-	FMOVQ 128(RSP), F9
+	FMOVQ 128(RSP), F8
+	FMOVQ 144(RSP), F9
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 80(RSP), F9
-	FMOVQ 96(RSP), F10
+	FMOVQ 96(RSP), F9
+	FMOVQ 112(RSP), F10
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 48(RSP), F10
-	FMOVQ 64(RSP), F11
+	FMOVQ 64(RSP), F10
+	FMOVQ 80(RSP), F11
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
@@ -34985,20 +35275,15 @@ l29:
 	VORR V3.B16, V6.B16, V3.B16
 	VREV64 V3.S4, V4.S4
 	VORR V4.B16, V3.B16, V4.B16
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l33
+
+l34:
 	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l37
-
-l38:
-	FMOVD F7, 12656(R6)
+	FMOVD F7, 12928(R6)
 	ADD R3<<2, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l39
-
-l40:
-	FMOVS F4, 41776(R6)
+	FMOVS F4, 42048(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -35009,67 +35294,67 @@ l40:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l27
+	BGE l23
 
-l26:
+l22:
 
-l10:
-	B l8
+l8:
+	B l6
 
-l7:
+l5:
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l41
-	ADD $96, R0, R1
-	VLD1R (R1), [V0.S4]
+	BNE l35
+	ADD $104, R0, R1
+	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l43
+	BLT l37
 
-l44:
+l38:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l45
+	BEQ l39
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l45:
+l39:
 	MOVBU 80(R0), R6
 	CMP $0, R6
-	BNE l46
+	BNE l40
 	MOVD $0, R6
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
 	MOVD 40(R0), R7
 
-l47:
+l41:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R9
-	WORD $0x0e617823 // fcvtl v3.2d, v1.2s
-	WORD $0x4e617824 // fcvtl2 v4.2d, v1.4s
-	FMOVQ F3, 12656(R9)
-	FMOVQ F4, 12672(R9)
+	WORD $0x0e617865 // fcvtl v5.2d, v3.2s
+	WORD $0x4e617866 // fcvtl2 v6.2d, v3.4s
+	FMOVQ F5, 12928(R9)
+	FMOVQ F6, 12944(R9)
 	ADD R8<<2, R0, R8
-	FMOVQ F2, 41776(R8)
+	FMOVQ F4, 42048(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
-	BLT l47
+	BLT l41
 
-l46:
+l40:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l48
+	BGE l42
 
-l49:
+l43:
 	MOVD $0, R7
 	MOVD 40(R0), R8
 	CMP $16, R8
-	BLT l50
+	BLT l44
 
-l51:
+l45:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -35077,102 +35362,102 @@ l51:
 	ADD R7, R11, R11
 	MOVD 0(R0), R12
 	ADD R11<<2, R12, R11
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
 	SUB R6, R5, R12
 	MOVD $16, R13
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l52:
-	FMOVQ 0(R11), F9
-	FMOVQ 16(R11), F10
-	FMOVQ 32(R11), F11
-	FMOVQ 48(R11), F12
-	WORD $0x4e20f529 // fmax v9.4s, v9.4s, v0.4s
-	WORD $0x4e20f54a // fmax v10.4s, v10.4s, v0.4s
-	WORD $0x4e20f56b // fmax v11.4s, v11.4s, v0.4s
-	WORD $0x4e20f58c // fmax v12.4s, v12.4s, v0.4s
-	WORD $0x4e29cd21 // fmla v1.4s, v9.4s, v9.4s
-	WORD $0x4e2acd43 // fmla v3.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd65 // fmla v5.4s, v11.4s, v11.4s
-	WORD $0x4e2ccd87 // fmla v7.4s, v12.4s, v12.4s
-	VORR V9.B16, V2.B16, V2.B16
-	VORR V10.B16, V4.B16, V4.B16
-	VORR V11.B16, V6.B16, V6.B16
-	VORR V12.B16, V8.B16, V8.B16
+l46:
+	FMOVQ 0(R11), F11
+	FMOVQ 16(R11), F12
+	FMOVQ 32(R11), F13
+	FMOVQ 48(R11), F14
+	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
+	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
+	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
+	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
+	WORD $0x4e2bcd63 // fmla v3.4s, v11.4s, v11.4s
+	WORD $0x4e2ccd85 // fmla v5.4s, v12.4s, v12.4s
+	WORD $0x4e2dcda7 // fmla v7.4s, v13.4s, v13.4s
+	WORD $0x4e2ecdc9 // fmla v9.4s, v14.4s, v14.4s
+	VORR V11.B16, V4.B16, V4.B16
+	VORR V12.B16, V6.B16, V6.B16
+	VORR V13.B16, V8.B16, V8.B16
+	VORR V14.B16, V10.B16, V10.B16
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l52
+	BGE l46
 	ADD R9<<3, R0, R10
-	WORD $0x0e617829 // fcvtl v9.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 12656(R10)
-	FMOVQ 12672(R10), F9
-	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	FMOVQ F9, 12672(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 41776(R10), F1
-	VORR V2.B16, V1.B16, V2.B16
-	FMOVQ F2, 41776(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
+	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12688(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12688(R10)
-	FMOVQ 12704(R10), F1
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ F1, 12704(R10)
+	FMOVQ 12928(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12928(R10)
+	FMOVQ 12944(R10), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12944(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 41792(R10), F1
-	VORR V4.B16, V1.B16, V4.B16
-	FMOVQ F4, 41792(R10)
+	FMOVQ 42048(R10), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 12720(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12720(R10)
-	FMOVQ 12736(R10), F1
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ F1, 12736(R10)
+	FMOVQ 12960(R10), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12960(R10)
+	FMOVQ 12976(R10), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 41808(R10), F1
-	VORR V6.B16, V1.B16, V6.B16
-	FMOVQ F6, 41808(R10)
+	FMOVQ 42064(R10), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 42064(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e6178e1 // fcvtl v1.2d, v7.2s
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 12752(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12752(R10)
-	FMOVQ 12768(R10), F1
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	FMOVQ F1, 12768(R10)
+	FMOVQ 12992(R10), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12992(R10)
+	FMOVQ 13008(R10), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 13008(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 42080(R10), F3
+	VORR V8.B16, V3.B16, V8.B16
+	FMOVQ F8, 42080(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13024(R10), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 13024(R10)
+	FMOVQ 13040(R10), F3
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 13040(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 41824(R9), F1
-	VORR V8.B16, V1.B16, V8.B16
-	FMOVQ F8, 41824(R9)
+	FMOVQ 42096(R9), F3
+	VORR V10.B16, V3.B16, V10.B16
+	FMOVQ F10, 42096(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l51
+	BGE l45
 
-l50:
+l44:
 	CMP $8, R8
-	BLT l53
+	BLT l47
 
-l54:
+l48:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -35180,64 +35465,64 @@ l54:
 	ADD R7, R11, R11
 	MOVD 0(R0), R12
 	ADD R11<<2, R12, R11
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	SUB R6, R5, R12
 	MOVD $16, R13
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l55:
-	FMOVQ 0(R11), F5
-	FMOVQ 16(R11), F6
-	WORD $0x4e20f4a5 // fmax v5.4s, v5.4s, v0.4s
-	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
-	WORD $0x4e25cca1 // fmla v1.4s, v5.4s, v5.4s
-	WORD $0x4e26ccc3 // fmla v3.4s, v6.4s, v6.4s
-	VORR V5.B16, V2.B16, V2.B16
-	VORR V6.B16, V4.B16, V4.B16
+l49:
+	FMOVQ 0(R11), F7
+	FMOVQ 16(R11), F8
+	WORD $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
+	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
+	WORD $0x4e27cce3 // fmla v3.4s, v7.4s, v7.4s
+	WORD $0x4e28cd05 // fmla v5.4s, v8.4s, v8.4s
+	VORR V7.B16, V4.B16, V4.B16
+	VORR V8.B16, V6.B16, V6.B16
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l55
+	BGE l49
 	ADD R9<<3, R0, R10
-	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R10), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 12656(R10)
-	FMOVQ 12672(R10), F5
-	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	FMOVQ F5, 12672(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 41776(R10), F1
-	VORR V2.B16, V1.B16, V2.B16
-	FMOVQ F2, 41776(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
+	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12688(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12688(R10)
-	FMOVQ 12704(R10), F1
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ F1, 12704(R10)
+	FMOVQ 12928(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 12928(R10)
+	FMOVQ 12944(R10), F7
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	FMOVQ F7, 12944(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 42048(R10), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R10), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12960(R10)
+	FMOVQ 12976(R10), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 41792(R9), F1
-	VORR V4.B16, V1.B16, V4.B16
-	FMOVQ F4, 41792(R9)
+	FMOVQ 42064(R9), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 42064(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
-	BGE l54
+	BGE l48
 
-l53:
+l47:
 	CMP $1, R8
-	BLT l56
+	BLT l50
 
-l57:
+l51:
 	ADD $0, R8, R9
 	MOVD $0, R10
 	CMP R10, R9
@@ -35245,6 +35530,8 @@ l57:
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
+	VDUP R8, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
 	LSL $0, R9, R9
 	ADD R7, R2, R10
 	MOVD 48(R0), R11
@@ -35253,57 +35540,61 @@ l57:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 
-l58:
-	VMOVI $0, V3.B16
+l52:
+	VMOVI $0, V6.B16
 	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V3.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V3.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V3.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
-	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
-	VORR V3.B16, V2.B16, V2.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
+	WORD $0x4e26ccc4 // fmla v4.4s, v6.4s, v6.4s
+	VORR V6.B16, V5.B16, V5.B16
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l58
+	BGE l52
+	VMOV V0.B16, V6.B16
+	VBIT V3.B16, V4.B16, V6.B16
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V5.B16, V4.B16
 	ADD R10<<3, R0, R9
-	WORD $0x0e617823 // fcvtl v3.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R9), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 12656(R9)
-	FMOVQ 12672(R9), F3
-	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
-	FMOVQ F3, 12672(R9)
+	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 12928(R9), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 12928(R9)
+	FMOVQ 12944(R9), F3
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ F3, 12944(R9)
 	ADD R10<<2, R0, R10
-	FMOVQ 41776(R10), F1
-	VORR V2.B16, V1.B16, V2.B16
-	FMOVQ F2, 41776(R10)
+	FMOVQ 42048(R10), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l57
+	BGE l51
 
-l56:
+l50:
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT l49
+	BLT l43
 
-l48:
+l42:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -35312,63 +35603,63 @@ l48:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l44
+	BGE l38
 
-l43:
-	B l42
+l37:
+	B l36
 
-l41:
-	ADD $96, R0, R1
-	VLD1R (R1), [V1.S4]
+l35:
+	ADD $104, R0, R1
+	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
 	MOVD 64(R0), R2
 	MOVD $0, R3
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l59
+	BLT l53
 
-l60:
+l54:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l61
+	BEQ l55
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l61:
+l55:
 	MOVBU 80(R0), R7
 	CMP $0, R7
-	BNE l62
+	BNE l56
 	MOVD $0, R7
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
 	MOVD 40(R0), R8
 
-l63:
+l57:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R10
-	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
-	WORD $0x4e617845 // fcvtl2 v5.2d, v2.4s
-	FMOVQ F4, 12656(R10)
-	FMOVQ F5, 12672(R10)
+	WORD $0x0e617865 // fcvtl v5.2d, v3.2s
+	WORD $0x4e617866 // fcvtl2 v6.2d, v3.4s
+	FMOVQ F5, 12928(R10)
+	FMOVQ F6, 12944(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ F3, 41776(R9)
+	FMOVQ F4, 42048(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
-	BLT l63
+	BLT l57
 
-l62:
+l56:
 	MOVD $0, R7
 	CMP R6, R7
-	BGE l64
+	BGE l58
 
-l65:
+l59:
 	MOVD $0, R8
 	MOVD 40(R0), R9
 	CMP $16, R9
-	BLT l66
+	BLT l60
 
-l67:
+l61:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -35378,7 +35669,6 @@ l67:
 	ADD R12<<2, R13, R12
 	ADD R7<<2, R2, R13
 	MOVWU 72(R0), R14
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -35386,106 +35676,107 @@ l67:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l68:
+l62:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l69
-	VLD1R (R13), [V10.S4]
-	FMOVQ 0(R12), F11
-	FMOVQ 16(R12), F12
-	FMOVQ 32(R12), F13
-	FMOVQ 48(R12), F14
-	WORD $0x4e21f56b // fmax v11.4s, v11.4s, v1.4s
-	WORD $0x4e21f58c // fmax v12.4s, v12.4s, v1.4s
-	WORD $0x4e21f5ad // fmax v13.4s, v13.4s, v1.4s
-	WORD $0x4e21f5ce // fmax v14.4s, v14.4s, v1.4s
-	WORD $0x6e2add6f // fmul v15.4s, v11.4s, v10.4s
-	WORD $0x6e2add90 // fmul v16.4s, v12.4s, v10.4s
-	WORD $0x6e2addb1 // fmul v17.4s, v13.4s, v10.4s
-	WORD $0x6e2addca // fmul v10.4s, v14.4s, v10.4s
-	WORD $0x4e2bcde2 // fmla v2.4s, v15.4s, v11.4s
-	WORD $0x4e2cce04 // fmla v4.4s, v16.4s, v12.4s
-	WORD $0x4e2dce26 // fmla v6.4s, v17.4s, v13.4s
-	WORD $0x4e2ecd48 // fmla v8.4s, v10.4s, v14.4s
-	VORR V11.B16, V3.B16, V3.B16
-	VORR V12.B16, V5.B16, V5.B16
-	VORR V13.B16, V7.B16, V7.B16
-	VORR V14.B16, V9.B16, V9.B16
+	BEQ l63
+	VLD1R (R13), [V11.S4]
+	FMOVQ 0(R12), F12
+	FMOVQ 16(R12), F13
+	FMOVQ 32(R12), F14
+	FMOVQ 48(R12), F15
+	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
+	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
+	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
+	WORD $0x4e22f5ef // fmax v15.4s, v15.4s, v2.4s
+	WORD $0x6e2bdd90 // fmul v16.4s, v12.4s, v11.4s
+	WORD $0x6e2bddb1 // fmul v17.4s, v13.4s, v11.4s
+	WORD $0x6e2bddd2 // fmul v18.4s, v14.4s, v11.4s
+	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
+	WORD $0x4e2cce03 // fmla v3.4s, v16.4s, v12.4s
+	WORD $0x4e2dce25 // fmla v5.4s, v17.4s, v13.4s
+	WORD $0x4e2ece47 // fmla v7.4s, v18.4s, v14.4s
+	WORD $0x4e2fcd69 // fmla v9.4s, v11.4s, v15.4s
+	VORR V12.B16, V4.B16, V4.B16
+	VORR V13.B16, V6.B16, V6.B16
+	VORR V14.B16, V8.B16, V8.B16
+	VORR V15.B16, V10.B16, V10.B16
 
-l69:
+l63:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l68
+	BGE l62
 	ADD R10<<3, R0, R11
-	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12656(R11), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 12656(R11)
-	FMOVQ 12672(R11), F10
-	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
-	FMOVQ F10, 12672(R11)
+	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R11), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12928(R11)
+	FMOVQ 12944(R11), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12944(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 41776(R11), F2
-	VORR V3.B16, V2.B16, V3.B16
-	FMOVQ F3, 41776(R11)
+	FMOVQ 42048(R11), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12688(R11), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12688(R11)
-	FMOVQ 12704(R11), F2
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ F2, 12704(R11)
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12960(R11)
+	FMOVQ 12976(R11), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 41792(R11), F2
-	VORR V5.B16, V2.B16, V5.B16
-	FMOVQ F5, 41792(R11)
+	FMOVQ 42064(R11), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 42064(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 12720(R11), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12720(R11)
-	FMOVQ 12736(R11), F2
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	FMOVQ F2, 12736(R11)
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 12992(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12992(R11)
+	FMOVQ 13008(R11), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 13008(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 41808(R11), F2
-	VORR V7.B16, V2.B16, V7.B16
-	FMOVQ F7, 41808(R11)
+	FMOVQ 42080(R11), F3
+	VORR V8.B16, V3.B16, V8.B16
+	FMOVQ F8, 42080(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 12752(R11), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12752(R11)
-	FMOVQ 12768(R11), F2
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	FMOVQ F2, 12768(R11)
+	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13024(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 13024(R11)
+	FMOVQ 13040(R11), F3
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 13040(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 41824(R10), F2
-	VORR V9.B16, V2.B16, V9.B16
-	FMOVQ F9, 41824(R10)
+	FMOVQ 42096(R10), F3
+	VORR V10.B16, V3.B16, V10.B16
+	FMOVQ F10, 42096(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
-	BGE l67
+	BGE l61
 
-l66:
+l60:
 	CMP $8, R9
-	BLT l70
+	BLT l64
 
-l71:
+l65:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -35495,74 +35786,74 @@ l71:
 	ADD R12<<2, R13, R12
 	ADD R7<<2, R2, R13
 	MOVWU 72(R0), R14
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l72:
+l66:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l73
-	VLD1R (R13), [V6.S4]
-	FMOVQ 0(R12), F7
-	FMOVQ 16(R12), F8
-	WORD $0x4e21f4e7 // fmax v7.4s, v7.4s, v1.4s
-	WORD $0x4e21f508 // fmax v8.4s, v8.4s, v1.4s
-	WORD $0x6e26dce9 // fmul v9.4s, v7.4s, v6.4s
-	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
-	WORD $0x4e27cd22 // fmla v2.4s, v9.4s, v7.4s
-	WORD $0x4e28ccc4 // fmla v4.4s, v6.4s, v8.4s
-	VORR V7.B16, V3.B16, V3.B16
-	VORR V8.B16, V5.B16, V5.B16
+	BEQ l67
+	VLD1R (R13), [V7.S4]
+	FMOVQ 0(R12), F8
+	FMOVQ 16(R12), F9
+	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
+	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
+	WORD $0x6e27dd0a // fmul v10.4s, v8.4s, v7.4s
+	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
+	WORD $0x4e28cd43 // fmla v3.4s, v10.4s, v8.4s
+	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
+	VORR V8.B16, V4.B16, V4.B16
+	VORR V9.B16, V6.B16, V6.B16
 
-l73:
+l67:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l72
+	BGE l66
 	ADD R10<<3, R0, R11
-	WORD $0x0e617846 // fcvtl v6.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12656(R11), F7
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 12656(R11)
-	FMOVQ 12672(R11), F6
-	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	FMOVQ F6, 12672(R11)
+	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R11), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 12928(R11)
+	FMOVQ 12944(R11), F7
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	FMOVQ F7, 12944(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 41776(R11), F2
-	VORR V3.B16, V2.B16, V3.B16
-	FMOVQ F3, 41776(R11)
+	FMOVQ 42048(R11), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12688(R11), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12688(R11)
-	FMOVQ 12704(R11), F2
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ F2, 12704(R11)
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12960(R11)
+	FMOVQ 12976(R11), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 41792(R10), F2
-	VORR V5.B16, V2.B16, V5.B16
-	FMOVQ F5, 41792(R10)
+	FMOVQ 42064(R10), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 42064(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
-	BGE l71
+	BGE l65
 
-l70:
+l64:
 	CMP $1, R9
-	BLT l74
+	BLT l68
 
-l75:
+l69:
 	ADD $0, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -35570,6 +35861,8 @@ l75:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
+	VDUP R9, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -35580,68 +35873,72 @@ l75:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	ADD $72, R0, R15
-	VLD1R (R15), [V2.S4]
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
+	VLD1R (R15), [V4.S4]
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l76:
-	VLD1R (R14), [V5.S4]
-	WORD $0x4e251c46 // and v6.16b, v2.16b, v5.16b
-	WORD $0x6ea08cc6 // cmeq v6.4s, v6.4s, v0.4s
-	VMOVI $0, V7.B16
+l70:
+	VLD1R (R14), [V7.S4]
+	WORD $0x4e271c88 // and v8.16b, v4.16b, v7.16b
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	VMOVI $0, V9.B16
 	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V7.S4]
+	VLD1 (R27), [V9.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V7.D[0]
+	VLD1 (R27), V9.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V7.S[2]
+	VLD1 (R27), V9.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V7.S[0]
-	WORD $0x4e21f4e7 // fmax v7.4s, v7.4s, v1.4s
-	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
-	VMOV V3.B16, V8.B16
-	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
-	VBIT V6.B16, V3.B16, V8.B16
-	VORR V7.B16, V4.B16, V7.B16
-	VBIT V6.B16, V4.B16, V7.B16
-	VMOV V8.B16, V3.B16
-	VMOV V7.B16, V4.B16
+	VLD1 (R27), V9.S[0]
+	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
+	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
+	VMOV V5.B16, V10.B16
+	WORD $0x4e29ccea // fmla v10.4s, v7.4s, v9.4s
+	VBIT V8.B16, V5.B16, V10.B16
+	VORR V9.B16, V6.B16, V9.B16
+	VBIT V8.B16, V6.B16, V9.B16
+	VMOV V10.B16, V5.B16
+	VMOV V9.B16, V6.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l76
+	BGE l70
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V5.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VBIT V3.B16, V6.B16, V5.B16
 	ADD R11<<3, R0, R10
-	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12656(R10), F5
-	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
-	FMOVQ F5, 12656(R10)
-	FMOVQ 12672(R10), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 12672(R10)
+	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12928(R10), F6
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	FMOVQ F6, 12928(R10)
+	FMOVQ 12944(R10), F3
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 12944(R10)
 	ADD R11<<2, R0, R11
-	FMOVQ 41776(R11), F2
-	VORR V4.B16, V2.B16, V4.B16
-	FMOVQ F4, 41776(R11)
+	FMOVQ 42048(R11), F3
+	VORR V5.B16, V3.B16, V5.B16
+	FMOVQ F5, 42048(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
-	BGE l75
+	BGE l69
 
-l74:
+l68:
 	ADD $16, R7, R7
 	CMP R6, R7
-	BLT l65
+	BLT l59
 
-l64:
+l58:
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -35652,83 +35949,78 @@ l64:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l60
+	BGE l54
 
-l59:
+l53:
 
-l42:
+l36:
 
-l8:
+l6:
 	RET
 
 l1:
 	MOVD 88(R0), R1
-	ADD $12656, R0, R2
+	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $12656, R0, R1
+	ADD $12928, R0, R1
 	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l3
-
-l4:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R4
-	VLD1R (R4), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l4
 
 l3:
-	ADD $41776, R0, R1
-	MOVD 40(R0), R0
-	CMP $1, R0
-	BLT l5
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l3
+	ADD $42048, R0, R1
+	MOVD 40(R0), R3
 
-l6:
-	VLD1R (R1), [V0.S4]
-	ADD R2, R1, R3
-	VLD1R (R3), [V1.S4]
+l4:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
 	VORR V1.B16, V0.B16, V1.B16
-	FMOVS F1, 0(R1)
-	ADD $4, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l6
-
-l5:
+	FMOVQ F1, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l4
 	RET
 	B l2
 
-l22:
-	ADD $12656, R5, R6
-	VLD1R (R6), [V2.D2]
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	B l23
-
-l24:
-	ADD $41776, R5, R6
-	VLD1R (R6), [V1.S4]
-	VORR V1.B16, V3.B16, V3.B16
-	B l25
-
-l37:
-	ADD $12656, R6, R7
-	VLD1R (R7), [V3.D2]
-	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	B l38
-
-l39:
-	ADD $41776, R6, R7
-	VLD1R (R7), [V3.S4]
+l20:
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V3.D2]
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	ADD R2<<2, R0, R5
+	ADD $42048, R5, R5
+	VLD1R (R5), [V3.S4]
 	VORR V3.B16, V4.B16, V4.B16
-	B l40
+	B l21
 
-TEXT ·powers3NEON(SB), $304-8
+l33:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V3.D2]
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	ADD R3<<2, R0, R6
+	ADD $42048, R6, R6
+	VLD1R (R6), [V3.S4]
+	VORR V3.B16, V4.B16, V4.B16
+	B l34
+
+TEXT ·powers3NEON(SB), $320-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
 	MOVD 88(R0), R1
 	CMP $0, R1
 	BNE l1
@@ -35736,46 +36028,47 @@ TEXT ·powers3NEON(SB), $304-8
 l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l7
+	BNE l5
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l9
-	ADD $96, R0, R1
+	BNE l7
+	ADD $104, R0, R1
 	VLD1R (R1), [V0.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l11
+	BLT l9
 
-l12:
+l10:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l13
+	BEQ l11
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l13:
+l11:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
-	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
-	FMOVQ F4, 16(RSP)
-	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	FMOVQ F5, 16(RSP)
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	FMOVQ F8, 32(RSP)
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	CMP $1, R5
-	BLT l14
+	BLT l12
 
-l15:
+l13:
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
@@ -35784,9 +36077,9 @@ l15:
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 	CMP $64, R7
-	BLT l16
+	BLT l14
 
-l17:
+l15:
 	FMOVQ 0(R6), F16
 	FMOVQ 16(R6), F17
 	FMOVQ 32(R6), F18
@@ -35874,11 +36167,11 @@ l17:
 	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
 	VORR V27.B16, V11.B16, V11.B16
 	CMP $64, R7
-	BGE l17
+	BGE l15
 
-l16:
+l14:
 	CMP $1, R7
-	BLT l18
+	BLT l16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
@@ -35891,9 +36184,9 @@ l16:
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $16, R8
-	BLT l19
+	BLT l17
 
-l20:
+l18:
 	FMOVQ 0(R6), F24
 	FMOVQ 16(R6), F25
 	FMOVQ 32(R6), F26
@@ -35917,11 +36210,11 @@ l20:
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l20
+	BGE l18
 
-l19:
+l17:
 	CMP $1, R8
-	BLT l21
+	BLT l19
 	ADD $0, R8, R7
 	SUB $4, R8, R9
 	SUB $8, R8, R10
@@ -35954,16 +36247,15 @@ l19:
 	VDUP R8, V25.S4
 	VDUP R8, V26.S4
 	VDUP R8, V27.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V28
-	WORD $0x4ebc3718 // cmgt v24.4s, v24.4s, v28.4s
+	WORD $0x4ea13718 // cmgt v24.4s, v24.4s, v1.4s
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V28
 	WORD $0x4ebc3739 // cmgt v25.4s, v25.4s, v28.4s
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V28
 	WORD $0x4ebc375a // cmgt v26.4s, v26.4s, v28.4s
-	FMOVQ F26, 288(RSP)
+	FMOVQ F26, 304(RSP)
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V26
 	WORD $0x4eba377b // cmgt v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 96(RSP)
+	FMOVQ F27, 112(RSP)
 	LSL $0, R7, R7
 	LSL $0, R9, R9
 	LSL $0, R10, R10
@@ -36021,43 +36313,43 @@ l19:
 	WORD $0x4e20f79c // fmax v28.4s, v28.4s, v0.4s
 	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
 	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-	FMOVQ F30, 32(RSP)
-	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
 	FMOVQ F30, 48(RSP)
-	WORD $0x6e3cdf9e // fmul v30.4s, v28.4s, v28.4s
+	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
 	FMOVQ F30, 64(RSP)
-	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
+	WORD $0x6e3cdf9e // fmul v30.4s, v28.4s, v28.4s
 	FMOVQ F30, 80(RSP)
+	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
+	FMOVQ F30, 96(RSP)
 	VMOV V16.B16, V30.B16
-	FMOVQ 32(RSP), F31
+	FMOVQ 48(RSP), F31
 	WORD $0x4e3acffe // fmla v30.4s, v31.4s, v26.4s
 	VBIT V24.B16, V30.B16, V16.B16
 	VORR V26.B16, V17.B16, V26.B16
 	VBIT V24.B16, V26.B16, V17.B16
 	VMOV V18.B16, V24.B16
-	FMOVQ 48(RSP), F26
+	FMOVQ 64(RSP), F26
 	WORD $0x4e3bcf58 // fmla v24.4s, v26.4s, v27.4s
 	VBIT V25.B16, V24.B16, V18.B16
 	VORR V27.B16, V19.B16, V27.B16
 	VBIT V25.B16, V27.B16, V19.B16
 	VMOV V20.B16, V24.B16
-	FMOVQ 64(RSP), F25
+	FMOVQ 80(RSP), F25
 	WORD $0x4e3ccf38 // fmla v24.4s, v25.4s, v28.4s
-	FMOVQ 288(RSP), F25
+	FMOVQ 304(RSP), F25
 	VBIT V25.B16, V24.B16, V20.B16
 	VORR V28.B16, V21.B16, V28.B16
-	FMOVQ 288(RSP), F24
+	FMOVQ 304(RSP), F24
 	VBIT V24.B16, V28.B16, V21.B16
 	VMOV V22.B16, V24.B16
-	FMOVQ 80(RSP), F25
-	WORD $0x4e3dcf38 // fmla v24.4s, v25.4s, v29.4s
 	FMOVQ 96(RSP), F25
+	WORD $0x4e3dcf38 // fmla v24.4s, v25.4s, v29.4s
+	FMOVQ 112(RSP), F25
 	VBIT V25.B16, V24.B16, V22.B16
 	VORR V29.B16, V23.B16, V29.B16
-	FMOVQ 96(RSP), F24
+	FMOVQ 112(RSP), F24
 	VBIT V24.B16, V29.B16, V23.B16
 
-l21:
+l19:
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	VORR V17.B16, V8.B16, V8.B16
 	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
@@ -36067,61 +36359,59 @@ l21:
 	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
 	VORR V23.B16, V11.B16, V11.B16
 
-l18:
+l16:
 	WORD $0x0e617990 // fcvtl v16.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
-	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
 	WORD $0x0e6179ac // fcvtl v12.2d, v13.2s
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	FMOVQ 16(RSP), F12
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	FMOVQ F12, 16(RSP)
 	WORD $0x0e6179cc // fcvtl v12.2d, v14.2s
 	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD $0x4e6ed4a5 // fadd v5.2d, v5.2d, v14.2d
+	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
 	WORD $0x0e6179ec // fcvtl v12.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	FMOVQ 32(RSP), F12
+	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
+	FMOVQ F12, 32(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
-	BGE l15
+	BGE l13
 
-l14:
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+l12:
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	FMOVQ 16(RSP), F4
 	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ 16(RSP), F5
+	FMOVQ 32(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VEXT $8, V1.B16, V1.B16, V2.B16
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VORR V10.B16, V8.B16, V10.B16
 	VORR V11.B16, V9.B16, V11.B16
 	VORR V11.B16, V10.B16, V11.B16
-	VEXT $8, V11.B16, V11.B16, V2.B16
-	VORR V2.B16, V11.B16, V2.B16
-	VREV64 V2.S4, V3.S4
-	VORR V3.B16, V2.B16, V3.B16
+	VEXT $8, V11.B16, V11.B16, V3.B16
+	VORR V3.B16, V11.B16, V3.B16
+	VREV64 V3.S4, V4.S4
+	VORR V4.B16, V3.B16, V4.B16
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l20
+
+l21:
 	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l22
-
-l23:
-	FMOVD F1, 12656(R5)
+	FMOVD F2, 12928(R5)
 	ADD R2<<2, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l24
-
-l25:
-	FMOVS F3, 41776(R5)
+	FMOVS F4, 42048(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -36130,13 +36420,13 @@ l25:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l12
-
-l11:
-	B l10
+	BGE l10
 
 l9:
-	ADD $96, R0, R1
+	B l8
+
+l7:
+	ADD $104, R0, R1
 	VLD1R (R1), [V1.S4]
 	ADD $72, R0, R1
 	VLD1R (R1), [V2.S4]
@@ -36146,27 +36436,19 @@ l9:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l26
+	BLT l22
 
-l27:
+l23:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l28
+	BEQ l24
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l28:
+l24:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD R2, R8
-	VMOVI $0, V3.B16
-	FMOVQ F3, 208(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 176(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 144(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 112(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 224(RSP)
 	VMOVI $0, V3.B16
@@ -36176,16 +36458,24 @@ l28:
 	VMOVI $0, V3.B16
 	FMOVQ F3, 128(RSP)
 	VMOVI $0, V3.B16
-	FMOVQ F3, 272(RSP)
-	VMOVI $0, V3.B16
 	FMOVQ F3, 240(RSP)
 	VMOVI $0, V3.B16
+	FMOVQ F3, 208(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 176(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 144(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 288(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 256(RSP)
+	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
-	FMOVQ F4, 256(RSP)
+	FMOVQ F4, 272(RSP)
 	CMP $1, R6
-	BLT l29
+	BLT l25
 
-l30:
+l26:
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
@@ -36194,9 +36484,9 @@ l30:
 	CMP R9, R6
 	CSEL LT, R6, R9, R9
 	CMP $64, R9
-	BLT l31
+	BLT l27
 
-l32:
+l28:
 	FMOVQ 0(R8), F8
 	FMOVQ 16(R8), F9
 	FMOVQ 32(R8), F10
@@ -36385,25 +36675,25 @@ l32:
 	ADD $256, R8, R8
 	SUB $64, R9, R9
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 272(RSP), F10
+	FMOVQ 288(RSP), F10
 	VORR V24.B16, V10.B16, V10.B16
-	FMOVQ F10, 272(RSP)
+	FMOVQ F10, 288(RSP)
 	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	FMOVQ 240(RSP), F10
+	FMOVQ 256(RSP), F10
 	VORR V25.B16, V10.B16, V10.B16
-	FMOVQ F10, 240(RSP)
+	FMOVQ F10, 256(RSP)
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	VORR V26.B16, V3.B16, V3.B16
 	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	FMOVQ 256(RSP), F8
+	FMOVQ 272(RSP), F8
 	VORR V27.B16, V8.B16, V8.B16
-	FMOVQ F8, 256(RSP)
+	FMOVQ F8, 272(RSP)
 	CMP $64, R9
-	BGE l32
+	BGE l28
 
-l31:
+l27:
 	CMP $1, R9
-	BLT l33
+	BLT l29
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
@@ -36416,9 +36706,9 @@ l31:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	CMP $16, R10
-	BLT l34
+	BLT l30
 
-l35:
+l31:
 	FMOVQ 0(R8), F16
 	FMOVQ 16(R8), F17
 	FMOVQ 32(R8), F18
@@ -36479,11 +36769,11 @@ l35:
 	VMOV V19.B16, V14.B16
 	VMOV V27.B16, V15.B16
 	CMP $16, R10
-	BGE l35
+	BGE l31
 
-l34:
+l30:
 	CMP $1, R10
-	BLT l36
+	BLT l32
 	ADD $0, R10, R9
 	SUB $4, R10, R11
 	SUB $8, R10, R12
@@ -36661,101 +36951,96 @@ l34:
 	VMOV V19.B16, V14.B16
 	VMOV V27.B16, V15.B16
 
-l36:
+l32:
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	FMOVQ 272(RSP), F8
+	FMOVQ 288(RSP), F8
 	VORR V9.B16, V8.B16, V8.B16
-	FMOVQ F8, 272(RSP)
+	FMOVQ F8, 288(RSP)
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVQ 240(RSP), F8
+	FMOVQ 256(RSP), F8
 	VORR V11.B16, V8.B16, V8.B16
-	FMOVQ F8, 240(RSP)
+	FMOVQ F8, 256(RSP)
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	VORR V13.B16, V3.B16, V3.B16
 	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	FMOVQ 256(RSP), F8
+	FMOVQ 272(RSP), F8
 	VORR V15.B16, V8.B16, V8.B16
-	FMOVQ F8, 256(RSP)
-
-l33:
-	WORD $0x0e617888 // fcvtl v8.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 208(RSP), F9
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	FMOVQ F9, 208(RSP)
-	FMOVQ 176(RSP), F8
-	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	FMOVQ F8, 176(RSP)
-	WORD $0x0e6178a4 // fcvtl v4.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 144(RSP), F8
-	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	FMOVQ F8, 144(RSP)
-	FMOVQ 112(RSP), F4
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ F4, 112(RSP)
-	WORD $0x0e6178c4 // fcvtl v4.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 224(RSP), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 224(RSP)
-	FMOVQ 192(RSP), F4
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	FMOVQ F4, 192(RSP)
-	WORD $0x0e6178e4 // fcvtl v4.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 160(RSP), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 160(RSP)
-	FMOVQ 128(RSP), F4
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	FMOVQ F4, 128(RSP)
-	SUB $512, R6, R6
-	CMP $1, R6
-	BGE l30
+	FMOVQ F8, 272(RSP)
 
 l29:
-	FMOVQ 208(RSP), F4
-	FMOVQ 224(RSP), F5
+	WORD $0x0e617888 // fcvtl v8.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 224(RSP), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 224(RSP)
+	FMOVQ 192(RSP), F8
+	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	FMOVQ F8, 192(RSP)
+	WORD $0x0e6178a4 // fcvtl v4.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 160(RSP), F8
+	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	FMOVQ F8, 160(RSP)
+	FMOVQ 128(RSP), F4
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 128(RSP)
+	WORD $0x0e6178c4 // fcvtl v4.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 240(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 240(RSP)
+	FMOVQ 208(RSP), F4
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	FMOVQ F4, 208(RSP)
+	WORD $0x0e6178e4 // fcvtl v4.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	FMOVQ 176(RSP), F5
-	FMOVQ 192(RSP), F6
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 176(RSP)
+	FMOVQ 144(RSP), F4
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	FMOVQ F4, 144(RSP)
+	SUB $512, R6, R6
+	CMP $1, R6
+	BGE l26
+
+l25:
+	FMOVQ 224(RSP), F4
+	FMOVQ 240(RSP), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 192(RSP), F5
+	FMOVQ 208(RSP), F6
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 144(RSP), F6
-	FMOVQ 160(RSP), F7
+	FMOVQ 160(RSP), F6
+	FMOVQ 176(RSP), F7
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 112(RSP), F7
-	FMOVQ 128(RSP), F8
+	FMOVQ 128(RSP), F7
+	FMOVQ 144(RSP), F8
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	VEXT $8, V4.B16, V4.B16, V5.B16
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 272(RSP), F5
+	FMOVQ 288(RSP), F5
 	VORR V3.B16, V5.B16, V3.B16
-	FMOVQ 240(RSP), F5
-	FMOVQ 256(RSP), F6
+	FMOVQ 256(RSP), F5
+	FMOVQ 272(RSP), F6
 	VORR V6.B16, V5.B16, V6.B16
 	VORR V6.B16, V3.B16, V6.B16
 	VEXT $8, V6.B16, V6.B16, V3.B16
 	VORR V3.B16, V6.B16, V3.B16
 	VREV64 V3.S4, V5.S4
 	VORR V5.B16, V3.B16, V5.B16
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l33
+
+l34:
 	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l37
-
-l38:
-	FMOVD F4, 12656(R6)
+	FMOVD F4, 12928(R6)
 	ADD R3<<2, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l39
-
-l40:
-	FMOVS F5, 41776(R6)
+	FMOVS F5, 42048(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -36766,67 +37051,67 @@ l40:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l27
+	BGE l23
 
-l26:
+l22:
 
-l10:
-	B l8
+l8:
+	B l6
 
-l7:
+l5:
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l41
-	ADD $96, R0, R1
-	VLD1R (R1), [V0.S4]
+	BNE l35
+	ADD $104, R0, R1
+	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l43
+	BLT l37
 
-l44:
+l38:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l45
+	BEQ l39
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l45:
+l39:
 	MOVBU 80(R0), R6
 	CMP $0, R6
-	BNE l46
+	BNE l40
 	MOVD $0, R6
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
 	MOVD 40(R0), R7
 
-l47:
+l41:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R9
-	WORD $0x0e617823 // fcvtl v3.2d, v1.2s
-	WORD $0x4e617824 // fcvtl2 v4.2d, v1.4s
-	FMOVQ F3, 12656(R9)
-	FMOVQ F4, 12672(R9)
+	WORD $0x0e617865 // fcvtl v5.2d, v3.2s
+	WORD $0x4e617866 // fcvtl2 v6.2d, v3.4s
+	FMOVQ F5, 12928(R9)
+	FMOVQ F6, 12944(R9)
 	ADD R8<<2, R0, R8
-	FMOVQ F2, 41776(R8)
+	FMOVQ F4, 42048(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
-	BLT l47
+	BLT l41
 
-l46:
+l40:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l48
+	BGE l42
 
-l49:
+l43:
 	MOVD $0, R7
 	MOVD 40(R0), R8
 	CMP $16, R8
-	BLT l50
+	BLT l44
 
-l51:
+l45:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -36834,106 +37119,106 @@ l51:
 	ADD R7, R11, R11
 	MOVD 0(R0), R12
 	ADD R11<<2, R12, R11
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
 	SUB R6, R5, R12
 	MOVD $16, R13
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l52:
-	FMOVQ 0(R11), F9
-	FMOVQ 16(R11), F10
-	FMOVQ 32(R11), F11
-	FMOVQ 48(R11), F12
-	WORD $0x4e20f529 // fmax v9.4s, v9.4s, v0.4s
-	WORD $0x4e20f54a // fmax v10.4s, v10.4s, v0.4s
-	WORD $0x4e20f56b // fmax v11.4s, v11.4s, v0.4s
-	WORD $0x4e20f58c // fmax v12.4s, v12.4s, v0.4s
-	WORD $0x6e29dd2d // fmul v13.4s, v9.4s, v9.4s
-	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
+l46:
+	FMOVQ 0(R11), F11
+	FMOVQ 16(R11), F12
+	FMOVQ 32(R11), F13
+	FMOVQ 48(R11), F14
+	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
+	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
+	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
+	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
 	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
 	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
-	WORD $0x4e29cda1 // fmla v1.4s, v13.4s, v9.4s
-	WORD $0x4e2acdc3 // fmla v3.4s, v14.4s, v10.4s
-	WORD $0x4e2bcde5 // fmla v5.4s, v15.4s, v11.4s
-	WORD $0x4e2cce07 // fmla v7.4s, v16.4s, v12.4s
-	VORR V9.B16, V2.B16, V2.B16
-	VORR V10.B16, V4.B16, V4.B16
-	VORR V11.B16, V6.B16, V6.B16
-	VORR V12.B16, V8.B16, V8.B16
+	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
+	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
+	WORD $0x4e2bcde3 // fmla v3.4s, v15.4s, v11.4s
+	WORD $0x4e2cce05 // fmla v5.4s, v16.4s, v12.4s
+	WORD $0x4e2dce27 // fmla v7.4s, v17.4s, v13.4s
+	WORD $0x4e2ece49 // fmla v9.4s, v18.4s, v14.4s
+	VORR V11.B16, V4.B16, V4.B16
+	VORR V12.B16, V6.B16, V6.B16
+	VORR V13.B16, V8.B16, V8.B16
+	VORR V14.B16, V10.B16, V10.B16
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l52
+	BGE l46
 	ADD R9<<3, R0, R10
-	WORD $0x0e617829 // fcvtl v9.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 12656(R10)
-	FMOVQ 12672(R10), F9
-	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	FMOVQ F9, 12672(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 41776(R10), F1
-	VORR V2.B16, V1.B16, V2.B16
-	FMOVQ F2, 41776(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
+	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12688(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12688(R10)
-	FMOVQ 12704(R10), F1
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ F1, 12704(R10)
+	FMOVQ 12928(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12928(R10)
+	FMOVQ 12944(R10), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12944(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 41792(R10), F1
-	VORR V4.B16, V1.B16, V4.B16
-	FMOVQ F4, 41792(R10)
+	FMOVQ 42048(R10), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 12720(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12720(R10)
-	FMOVQ 12736(R10), F1
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ F1, 12736(R10)
+	FMOVQ 12960(R10), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12960(R10)
+	FMOVQ 12976(R10), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 41808(R10), F1
-	VORR V6.B16, V1.B16, V6.B16
-	FMOVQ F6, 41808(R10)
+	FMOVQ 42064(R10), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 42064(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e6178e1 // fcvtl v1.2d, v7.2s
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 12752(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12752(R10)
-	FMOVQ 12768(R10), F1
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	FMOVQ F1, 12768(R10)
+	FMOVQ 12992(R10), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12992(R10)
+	FMOVQ 13008(R10), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 13008(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 42080(R10), F3
+	VORR V8.B16, V3.B16, V8.B16
+	FMOVQ F8, 42080(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13024(R10), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 13024(R10)
+	FMOVQ 13040(R10), F3
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 13040(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 41824(R9), F1
-	VORR V8.B16, V1.B16, V8.B16
-	FMOVQ F8, 41824(R9)
+	FMOVQ 42096(R9), F3
+	VORR V10.B16, V3.B16, V10.B16
+	FMOVQ F10, 42096(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l51
+	BGE l45
 
-l50:
+l44:
 	CMP $8, R8
-	BLT l53
+	BLT l47
 
-l54:
+l48:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -36941,66 +37226,66 @@ l54:
 	ADD R7, R11, R11
 	MOVD 0(R0), R12
 	ADD R11<<2, R12, R11
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	SUB R6, R5, R12
 	MOVD $16, R13
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l55:
-	FMOVQ 0(R11), F5
-	FMOVQ 16(R11), F6
-	WORD $0x4e20f4a5 // fmax v5.4s, v5.4s, v0.4s
-	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
-	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
-	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
-	WORD $0x4e25cce1 // fmla v1.4s, v7.4s, v5.4s
-	WORD $0x4e26cd03 // fmla v3.4s, v8.4s, v6.4s
-	VORR V5.B16, V2.B16, V2.B16
-	VORR V6.B16, V4.B16, V4.B16
+l49:
+	FMOVQ 0(R11), F7
+	FMOVQ 16(R11), F8
+	WORD $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
+	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
+	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	WORD $0x4e27cd23 // fmla v3.4s, v9.4s, v7.4s
+	WORD $0x4e28cd45 // fmla v5.4s, v10.4s, v8.4s
+	VORR V7.B16, V4.B16, V4.B16
+	VORR V8.B16, V6.B16, V6.B16
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l55
+	BGE l49
 	ADD R9<<3, R0, R10
-	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R10), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 12656(R10)
-	FMOVQ 12672(R10), F5
-	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	FMOVQ F5, 12672(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 41776(R10), F1
-	VORR V2.B16, V1.B16, V2.B16
-	FMOVQ F2, 41776(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
+	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12688(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12688(R10)
-	FMOVQ 12704(R10), F1
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ F1, 12704(R10)
+	FMOVQ 12928(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 12928(R10)
+	FMOVQ 12944(R10), F7
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	FMOVQ F7, 12944(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 42048(R10), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R10), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12960(R10)
+	FMOVQ 12976(R10), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 41792(R9), F1
-	VORR V4.B16, V1.B16, V4.B16
-	FMOVQ F4, 41792(R9)
+	FMOVQ 42064(R9), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 42064(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
-	BGE l54
+	BGE l48
 
-l53:
+l47:
 	CMP $1, R8
-	BLT l56
+	BLT l50
 
-l57:
+l51:
 	ADD $0, R8, R9
 	MOVD $0, R10
 	CMP R10, R9
@@ -37008,6 +37293,8 @@ l57:
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
+	VDUP R8, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
 	LSL $0, R9, R9
 	ADD R7, R2, R10
 	MOVD 48(R0), R11
@@ -37016,58 +37303,62 @@ l57:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 
-l58:
-	VMOVI $0, V3.B16
+l52:
+	VMOVI $0, V6.B16
 	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V3.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V3.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V3.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
-	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	WORD $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
-	VORR V3.B16, V2.B16, V2.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
+	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
+	VORR V6.B16, V5.B16, V5.B16
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l58
+	BGE l52
+	VMOV V0.B16, V6.B16
+	VBIT V3.B16, V4.B16, V6.B16
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V5.B16, V4.B16
 	ADD R10<<3, R0, R9
-	WORD $0x0e617823 // fcvtl v3.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R9), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 12656(R9)
-	FMOVQ 12672(R9), F3
-	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
-	FMOVQ F3, 12672(R9)
+	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 12928(R9), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 12928(R9)
+	FMOVQ 12944(R9), F3
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ F3, 12944(R9)
 	ADD R10<<2, R0, R10
-	FMOVQ 41776(R10), F1
-	VORR V2.B16, V1.B16, V2.B16
-	FMOVQ F2, 41776(R10)
+	FMOVQ 42048(R10), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l57
+	BGE l51
 
-l56:
+l50:
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT l49
+	BLT l43
 
-l48:
+l42:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -37076,63 +37367,63 @@ l48:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l44
+	BGE l38
 
-l43:
-	B l42
+l37:
+	B l36
 
-l41:
-	ADD $96, R0, R1
-	VLD1R (R1), [V1.S4]
+l35:
+	ADD $104, R0, R1
+	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
 	MOVD 64(R0), R2
 	MOVD $0, R3
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l59
+	BLT l53
 
-l60:
+l54:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l61
+	BEQ l55
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l61:
+l55:
 	MOVBU 80(R0), R7
 	CMP $0, R7
-	BNE l62
+	BNE l56
 	MOVD $0, R7
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
 	MOVD 40(R0), R8
 
-l63:
+l57:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R10
-	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
-	WORD $0x4e617845 // fcvtl2 v5.2d, v2.4s
-	FMOVQ F4, 12656(R10)
-	FMOVQ F5, 12672(R10)
+	WORD $0x0e617865 // fcvtl v5.2d, v3.2s
+	WORD $0x4e617866 // fcvtl2 v6.2d, v3.4s
+	FMOVQ F5, 12928(R10)
+	FMOVQ F6, 12944(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ F3, 41776(R9)
+	FMOVQ F4, 42048(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
-	BLT l63
+	BLT l57
 
-l62:
+l56:
 	MOVD $0, R7
 	CMP R6, R7
-	BGE l64
+	BGE l58
 
-l65:
+l59:
 	MOVD $0, R8
 	MOVD 40(R0), R9
 	CMP $16, R9
-	BLT l66
+	BLT l60
 
-l67:
+l61:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -37142,7 +37433,6 @@ l67:
 	ADD R12<<2, R13, R12
 	ADD R7<<2, R2, R13
 	MOVWU 72(R0), R14
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -37150,110 +37440,111 @@ l67:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l68:
+l62:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l69
-	VLD1R (R13), [V10.S4]
-	FMOVQ 0(R12), F11
-	FMOVQ 16(R12), F12
-	FMOVQ 32(R12), F13
-	FMOVQ 48(R12), F14
-	WORD $0x4e21f56b // fmax v11.4s, v11.4s, v1.4s
-	WORD $0x4e21f58c // fmax v12.4s, v12.4s, v1.4s
-	WORD $0x4e21f5ad // fmax v13.4s, v13.4s, v1.4s
-	WORD $0x4e21f5ce // fmax v14.4s, v14.4s, v1.4s
-	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
+	BEQ l63
+	VLD1R (R13), [V11.S4]
+	FMOVQ 0(R12), F12
+	FMOVQ 16(R12), F13
+	FMOVQ 32(R12), F14
+	FMOVQ 48(R12), F15
+	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
+	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
+	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
+	WORD $0x4e22f5ef // fmax v15.4s, v15.4s, v2.4s
 	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
 	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
 	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
-	WORD $0x4e2bcde2 // fmla v2.4s, v15.4s, v11.4s
-	WORD $0x4e2cce04 // fmla v4.4s, v16.4s, v12.4s
-	WORD $0x4e2dce26 // fmla v6.4s, v17.4s, v13.4s
-	WORD $0x4e2ece48 // fmla v8.4s, v18.4s, v14.4s
-	VORR V11.B16, V3.B16, V3.B16
-	VORR V12.B16, V5.B16, V5.B16
-	VORR V13.B16, V7.B16, V7.B16
-	VORR V14.B16, V9.B16, V9.B16
+	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	WORD $0x4e2cce03 // fmla v3.4s, v16.4s, v12.4s
+	WORD $0x4e2dce25 // fmla v5.4s, v17.4s, v13.4s
+	WORD $0x4e2ece47 // fmla v7.4s, v18.4s, v14.4s
+	WORD $0x4e2fce69 // fmla v9.4s, v19.4s, v15.4s
+	VORR V12.B16, V4.B16, V4.B16
+	VORR V13.B16, V6.B16, V6.B16
+	VORR V14.B16, V8.B16, V8.B16
+	VORR V15.B16, V10.B16, V10.B16
 
-l69:
+l63:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l68
+	BGE l62
 	ADD R10<<3, R0, R11
-	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12656(R11), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 12656(R11)
-	FMOVQ 12672(R11), F10
-	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
-	FMOVQ F10, 12672(R11)
+	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R11), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12928(R11)
+	FMOVQ 12944(R11), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12944(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 41776(R11), F2
-	VORR V3.B16, V2.B16, V3.B16
-	FMOVQ F3, 41776(R11)
+	FMOVQ 42048(R11), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12688(R11), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12688(R11)
-	FMOVQ 12704(R11), F2
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ F2, 12704(R11)
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12960(R11)
+	FMOVQ 12976(R11), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 41792(R11), F2
-	VORR V5.B16, V2.B16, V5.B16
-	FMOVQ F5, 41792(R11)
+	FMOVQ 42064(R11), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 42064(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 12720(R11), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12720(R11)
-	FMOVQ 12736(R11), F2
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	FMOVQ F2, 12736(R11)
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 12992(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12992(R11)
+	FMOVQ 13008(R11), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 13008(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 41808(R11), F2
-	VORR V7.B16, V2.B16, V7.B16
-	FMOVQ F7, 41808(R11)
+	FMOVQ 42080(R11), F3
+	VORR V8.B16, V3.B16, V8.B16
+	FMOVQ F8, 42080(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 12752(R11), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12752(R11)
-	FMOVQ 12768(R11), F2
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	FMOVQ F2, 12768(R11)
+	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13024(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 13024(R11)
+	FMOVQ 13040(R11), F3
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 13040(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 41824(R10), F2
-	VORR V9.B16, V2.B16, V9.B16
-	FMOVQ F9, 41824(R10)
+	FMOVQ 42096(R10), F3
+	VORR V10.B16, V3.B16, V10.B16
+	FMOVQ F10, 42096(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
-	BGE l67
+	BGE l61
 
-l66:
+l60:
 	CMP $8, R9
-	BLT l70
+	BLT l64
 
-l71:
+l65:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -37263,76 +37554,76 @@ l71:
 	ADD R12<<2, R13, R12
 	ADD R7<<2, R2, R13
 	MOVWU 72(R0), R14
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l72:
+l66:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l73
-	VLD1R (R13), [V6.S4]
-	FMOVQ 0(R12), F7
-	FMOVQ 16(R12), F8
-	WORD $0x4e21f4e7 // fmax v7.4s, v7.4s, v1.4s
-	WORD $0x4e21f508 // fmax v8.4s, v8.4s, v1.4s
-	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
+	BEQ l67
+	VLD1R (R13), [V7.S4]
+	FMOVQ 0(R12), F8
+	FMOVQ 16(R12), F9
+	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
+	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
 	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
-	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD $0x4e27cd22 // fmla v2.4s, v9.4s, v7.4s
-	WORD $0x4e28cd44 // fmla v4.4s, v10.4s, v8.4s
-	VORR V7.B16, V3.B16, V3.B16
-	VORR V8.B16, V5.B16, V5.B16
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x4e28cd43 // fmla v3.4s, v10.4s, v8.4s
+	WORD $0x4e29cd65 // fmla v5.4s, v11.4s, v9.4s
+	VORR V8.B16, V4.B16, V4.B16
+	VORR V9.B16, V6.B16, V6.B16
 
-l73:
+l67:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l72
+	BGE l66
 	ADD R10<<3, R0, R11
-	WORD $0x0e617846 // fcvtl v6.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12656(R11), F7
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 12656(R11)
-	FMOVQ 12672(R11), F6
-	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	FMOVQ F6, 12672(R11)
+	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R11), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 12928(R11)
+	FMOVQ 12944(R11), F7
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	FMOVQ F7, 12944(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 41776(R11), F2
-	VORR V3.B16, V2.B16, V3.B16
-	FMOVQ F3, 41776(R11)
+	FMOVQ 42048(R11), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12688(R11), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12688(R11)
-	FMOVQ 12704(R11), F2
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ F2, 12704(R11)
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12960(R11)
+	FMOVQ 12976(R11), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 41792(R10), F2
-	VORR V5.B16, V2.B16, V5.B16
-	FMOVQ F5, 41792(R10)
+	FMOVQ 42064(R10), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 42064(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
-	BGE l71
+	BGE l65
 
-l70:
+l64:
 	CMP $1, R9
-	BLT l74
+	BLT l68
 
-l75:
+l69:
 	ADD $0, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -37340,6 +37631,8 @@ l75:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
+	VDUP R9, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -37350,69 +37643,73 @@ l75:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	ADD $72, R0, R15
-	VLD1R (R15), [V2.S4]
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
+	VLD1R (R15), [V4.S4]
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l76:
-	VLD1R (R14), [V5.S4]
-	WORD $0x4e251c46 // and v6.16b, v2.16b, v5.16b
-	WORD $0x6ea08cc6 // cmeq v6.4s, v6.4s, v0.4s
-	VMOVI $0, V7.B16
+l70:
+	VLD1R (R14), [V7.S4]
+	WORD $0x4e271c88 // and v8.16b, v4.16b, v7.16b
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	VMOVI $0, V9.B16
 	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V7.S4]
+	VLD1 (R27), [V9.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V7.D[0]
+	VLD1 (R27), V9.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V7.S[2]
+	VLD1 (R27), V9.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V7.S[0]
-	WORD $0x4e21f4e7 // fmax v7.4s, v7.4s, v1.4s
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	VMOV V3.B16, V5.B16
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	VBIT V6.B16, V3.B16, V5.B16
-	VORR V7.B16, V4.B16, V7.B16
-	VBIT V6.B16, V4.B16, V7.B16
-	VMOV V5.B16, V3.B16
-	VMOV V7.B16, V4.B16
+	VLD1 (R27), V9.S[0]
+	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
+	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	VMOV V5.B16, V7.B16
+	WORD $0x4e29cd47 // fmla v7.4s, v10.4s, v9.4s
+	VBIT V8.B16, V5.B16, V7.B16
+	VORR V9.B16, V6.B16, V9.B16
+	VBIT V8.B16, V6.B16, V9.B16
+	VMOV V7.B16, V5.B16
+	VMOV V9.B16, V6.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l76
+	BGE l70
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V5.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VBIT V3.B16, V6.B16, V5.B16
 	ADD R11<<3, R0, R10
-	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12656(R10), F5
-	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
-	FMOVQ F5, 12656(R10)
-	FMOVQ 12672(R10), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 12672(R10)
+	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12928(R10), F6
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	FMOVQ F6, 12928(R10)
+	FMOVQ 12944(R10), F3
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 12944(R10)
 	ADD R11<<2, R0, R11
-	FMOVQ 41776(R11), F2
-	VORR V4.B16, V2.B16, V4.B16
-	FMOVQ F4, 41776(R11)
+	FMOVQ 42048(R11), F3
+	VORR V5.B16, V3.B16, V5.B16
+	FMOVQ F5, 42048(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
-	BGE l75
+	BGE l69
 
-l74:
+l68:
 	ADD $16, R7, R7
 	CMP R6, R7
-	BLT l65
+	BLT l59
 
-l64:
+l58:
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -37423,83 +37720,78 @@ l64:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l60
+	BGE l54
 
-l59:
+l53:
 
-l42:
+l36:
 
-l8:
+l6:
 	RET
 
 l1:
 	MOVD 88(R0), R1
-	ADD $12656, R0, R2
+	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $12656, R0, R1
+	ADD $12928, R0, R1
 	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l3
-
-l4:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R4
-	VLD1R (R4), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l4
 
 l3:
-	ADD $41776, R0, R1
-	MOVD 40(R0), R0
-	CMP $1, R0
-	BLT l5
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l3
+	ADD $42048, R0, R1
+	MOVD 40(R0), R3
 
-l6:
-	VLD1R (R1), [V0.S4]
-	ADD R2, R1, R3
-	VLD1R (R3), [V1.S4]
+l4:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
 	VORR V1.B16, V0.B16, V1.B16
-	FMOVS F1, 0(R1)
-	ADD $4, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l6
-
-l5:
+	FMOVQ F1, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l4
 	RET
 	B l2
 
-l22:
-	ADD $12656, R5, R6
-	VLD1R (R6), [V2.D2]
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	B l23
+l20:
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V3.D2]
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	ADD R2<<2, R0, R5
+	ADD $42048, R5, R5
+	VLD1R (R5), [V3.S4]
+	VORR V3.B16, V4.B16, V4.B16
+	B l21
 
-l24:
-	ADD $41776, R5, R6
-	VLD1R (R6), [V1.S4]
-	VORR V1.B16, V3.B16, V3.B16
-	B l25
-
-l37:
-	ADD $12656, R6, R7
-	VLD1R (R7), [V3.D2]
+l33:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V3.D2]
 	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	B l38
-
-l39:
-	ADD $41776, R6, R7
-	VLD1R (R7), [V3.S4]
+	ADD R3<<2, R0, R6
+	ADD $42048, R6, R6
+	VLD1R (R6), [V3.S4]
 	VORR V3.B16, V5.B16, V5.B16
-	B l40
+	B l34
 
-TEXT ·powers4NEON(SB), $304-8
+TEXT ·powers4NEON(SB), $320-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
 	MOVD 88(R0), R1
 	CMP $0, R1
 	BNE l1
@@ -37507,47 +37799,48 @@ TEXT ·powers4NEON(SB), $304-8
 l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l7
+	BNE l5
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l9
-	ADD $96, R0, R1
+	BNE l7
+	ADD $104, R0, R1
 	VLD1R (R1), [V0.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l11
+	BLT l9
 
-l12:
+l10:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l13
+	BEQ l11
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l13:
+l11:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
-	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	FMOVQ F4, 112(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 16(RSP)
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	FMOVQ F7, 96(RSP)
+	FMOVQ F7, 32(RSP)
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	CMP $1, R5
-	BLT l14
+	BLT l12
 
-l15:
+l13:
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
@@ -37556,9 +37849,9 @@ l15:
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 	CMP $64, R7
-	BLT l16
+	BLT l14
 
-l17:
+l15:
 	FMOVQ 0(R6), F15
 	FMOVQ 16(R6), F16
 	FMOVQ 32(R6), F17
@@ -37646,11 +37939,11 @@ l17:
 	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
 	VORR V26.B16, V10.B16, V10.B16
 	CMP $64, R7
-	BGE l17
+	BGE l15
 
-l16:
+l14:
 	CMP $1, R7
-	BLT l18
+	BLT l16
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
@@ -37663,9 +37956,9 @@ l16:
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $16, R8
-	BLT l19
+	BLT l17
 
-l20:
+l18:
 	FMOVQ 0(R6), F23
 	FMOVQ 16(R6), F24
 	FMOVQ 32(R6), F25
@@ -37689,11 +37982,11 @@ l20:
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l20
+	BGE l18
 
-l19:
+l17:
 	CMP $1, R8
-	BLT l21
+	BLT l19
 	ADD $0, R8, R7
 	SUB $4, R8, R9
 	SUB $8, R8, R10
@@ -37726,18 +38019,17 @@ l19:
 	VDUP R8, V24.S4
 	VDUP R8, V25.S4
 	VDUP R8, V26.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V27
-	WORD $0x4ebb36f7 // cmgt v23.4s, v23.4s, v27.4s
-	FMOVQ F23, 80(RSP)
+	WORD $0x4ea136f7 // cmgt v23.4s, v23.4s, v1.4s
+	FMOVQ F23, 96(RSP)
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V23
 	WORD $0x4eb73718 // cmgt v24.4s, v24.4s, v23.4s
-	FMOVQ F24, 64(RSP)
+	FMOVQ F24, 80(RSP)
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V23
 	WORD $0x4eb73739 // cmgt v25.4s, v25.4s, v23.4s
-	FMOVQ F25, 48(RSP)
+	FMOVQ F25, 64(RSP)
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V23
 	WORD $0x4eb7375a // cmgt v26.4s, v26.4s, v23.4s
-	FMOVQ F26, 32(RSP)
+	FMOVQ F26, 48(RSP)
 	LSL $0, R7, R7
 	LSL $0, R9, R9
 	LSL $0, R10, R10
@@ -37800,34 +38092,34 @@ l19:
 	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
 	VMOV V15.B16, V31.B16
 	WORD $0x4e3bcf7f // fmla v31.4s, v27.4s, v27.4s
-	FMOVQ 80(RSP), F27
+	FMOVQ 96(RSP), F27
 	VBIT V27.B16, V31.B16, V15.B16
 	VORR V23.B16, V16.B16, V23.B16
-	FMOVQ 80(RSP), F27
+	FMOVQ 96(RSP), F27
 	VBIT V27.B16, V23.B16, V16.B16
 	VMOV V17.B16, V23.B16
 	WORD $0x4e3ccf97 // fmla v23.4s, v28.4s, v28.4s
-	FMOVQ 64(RSP), F27
+	FMOVQ 80(RSP), F27
 	VBIT V27.B16, V23.B16, V17.B16
 	VORR V24.B16, V18.B16, V24.B16
-	FMOVQ 64(RSP), F23
+	FMOVQ 80(RSP), F23
 	VBIT V23.B16, V24.B16, V18.B16
 	VMOV V19.B16, V23.B16
 	WORD $0x4e3dcfb7 // fmla v23.4s, v29.4s, v29.4s
-	FMOVQ 48(RSP), F24
+	FMOVQ 64(RSP), F24
 	VBIT V24.B16, V23.B16, V19.B16
 	VORR V25.B16, V20.B16, V25.B16
-	FMOVQ 48(RSP), F23
+	FMOVQ 64(RSP), F23
 	VBIT V23.B16, V25.B16, V20.B16
 	VMOV V21.B16, V23.B16
 	WORD $0x4e3ecfd7 // fmla v23.4s, v30.4s, v30.4s
-	FMOVQ 32(RSP), F24
+	FMOVQ 48(RSP), F24
 	VBIT V24.B16, V23.B16, V21.B16
 	VORR V26.B16, V22.B16, V26.B16
-	FMOVQ 32(RSP), F23
+	FMOVQ 48(RSP), F23
 	VBIT V23.B16, V26.B16, V22.B16
 
-l21:
+l19:
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	VORR V16.B16, V7.B16, V7.B16
 	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
@@ -37837,14 +38129,16 @@ l21:
 	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
 	VORR V22.B16, V10.B16, V10.B16
 
-l18:
+l16:
 	WORD $0x0e61796f // fcvtl v15.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
-	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
+	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
 	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	FMOVQ 112(RSP), F15
+	WORD $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
+	FMOVQ F15, 112(RSP)
 	FMOVQ 16(RSP), F11
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	FMOVQ F11, 16(RSP)
@@ -37855,46 +38149,42 @@ l18:
 	WORD $0x0e6179cb // fcvtl v11.2d, v14.2s
 	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
 	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	FMOVQ 96(RSP), F11
+	FMOVQ 32(RSP), F11
 	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	FMOVQ F11, 96(RSP)
+	FMOVQ F11, 32(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
-	BGE l15
+	BGE l13
 
-l14:
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	FMOVQ 16(RSP), F4
-	FMOVQ 96(RSP), F5
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+l12:
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VEXT $8, V1.B16, V1.B16, V2.B16
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ 112(RSP), F4
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	FMOVQ 16(RSP), F5
+	FMOVQ 32(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VORR V9.B16, V7.B16, V9.B16
 	VORR V10.B16, V8.B16, V10.B16
 	VORR V10.B16, V9.B16, V10.B16
-	VEXT $8, V10.B16, V10.B16, V2.B16
-	VORR V2.B16, V10.B16, V2.B16
-	VREV64 V2.S4, V3.S4
-	VORR V3.B16, V2.B16, V3.B16
+	VEXT $8, V10.B16, V10.B16, V3.B16
+	VORR V3.B16, V10.B16, V3.B16
+	VREV64 V3.S4, V4.S4
+	VORR V4.B16, V3.B16, V4.B16
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l20
+
+l21:
 	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l22
-
-l23:
-	FMOVD F1, 12656(R5)
+	FMOVD F2, 12928(R5)
 	ADD R2<<2, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l24
-
-l25:
-	FMOVS F3, 41776(R5)
+	FMOVS F4, 42048(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -37903,13 +38193,13 @@ l25:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l12
-
-l11:
-	B l10
+	BGE l10
 
 l9:
-	ADD $96, R0, R1
+	B l8
+
+l7:
+	ADD $104, R0, R1
 	VLD1R (R1), [V1.S4]
 	ADD $72, R0, R1
 	VLD1R (R1), [V2.S4]
@@ -37919,27 +38209,19 @@ l9:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l26
+	BLT l22
 
-l27:
+l23:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l28
+	BEQ l24
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l28:
+l24:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD R2, R8
-	VMOVI $0, V3.B16
-	FMOVQ F3, 208(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 176(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 144(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 112(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 224(RSP)
 	VMOVI $0, V3.B16
@@ -37949,17 +38231,25 @@ l28:
 	VMOVI $0, V3.B16
 	FMOVQ F3, 128(RSP)
 	VMOVI $0, V3.B16
-	FMOVQ F3, 272(RSP)
-	VMOVI $0, V3.B16
 	FMOVQ F3, 240(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 208(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 176(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 144(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 288(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 256(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 304(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 272(RSP)
 	CMP $1, R6
-	BLT l29
+	BLT l25
 
-l30:
+l26:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -37968,9 +38258,9 @@ l30:
 	CMP R9, R6
 	CSEL LT, R6, R9, R9
 	CMP $64, R9
-	BLT l31
+	BLT l27
 
-l32:
+l28:
 	FMOVQ 0(R8), F7
 	FMOVQ 16(R8), F8
 	FMOVQ 32(R8), F9
@@ -38159,27 +38449,27 @@ l32:
 	ADD $256, R8, R8
 	SUB $64, R9, R9
 	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
-	FMOVQ 272(RSP), F8
-	VORR V22.B16, V8.B16, V8.B16
-	FMOVQ F8, 272(RSP)
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FMOVQ 240(RSP), F8
-	VORR V23.B16, V8.B16, V8.B16
-	FMOVQ F8, 240(RSP)
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	FMOVQ 288(RSP), F8
-	VORR V24.B16, V8.B16, V8.B16
+	VORR V22.B16, V8.B16, V8.B16
 	FMOVQ F8, 288(RSP)
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ 256(RSP), F8
+	VORR V23.B16, V8.B16, V8.B16
+	FMOVQ F8, 256(RSP)
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVQ 304(RSP), F8
+	VORR V24.B16, V8.B16, V8.B16
+	FMOVQ F8, 304(RSP)
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 256(RSP), F7
+	FMOVQ 272(RSP), F7
 	VORR V25.B16, V7.B16, V7.B16
-	FMOVQ F7, 256(RSP)
+	FMOVQ F7, 272(RSP)
 	CMP $64, R9
-	BGE l32
+	BGE l28
 
-l31:
+l27:
 	CMP $1, R9
-	BLT l33
+	BLT l29
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
@@ -38192,9 +38482,9 @@ l31:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	CMP $16, R10
-	BLT l34
+	BLT l30
 
-l35:
+l31:
 	FMOVQ 0(R8), F15
 	FMOVQ 16(R8), F16
 	FMOVQ 32(R8), F17
@@ -38255,11 +38545,11 @@ l35:
 	VMOV V17.B16, V13.B16
 	VMOV V26.B16, V14.B16
 	CMP $16, R10
-	BGE l35
+	BGE l31
 
-l34:
+l30:
 	CMP $1, R10
-	BLT l36
+	BLT l32
 	ADD $0, R10, R9
 	SUB $4, R10, R11
 	SUB $8, R10, R12
@@ -38437,104 +38727,99 @@ l34:
 	VMOV V17.B16, V13.B16
 	VMOV V26.B16, V14.B16
 
-l36:
+l32:
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 272(RSP), F7
-	VORR V8.B16, V7.B16, V7.B16
-	FMOVQ F7, 272(RSP)
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FMOVQ 240(RSP), F7
-	VORR V10.B16, V7.B16, V7.B16
-	FMOVQ F7, 240(RSP)
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
 	FMOVQ 288(RSP), F7
-	VORR V12.B16, V7.B16, V7.B16
+	VORR V8.B16, V7.B16, V7.B16
 	FMOVQ F7, 288(RSP)
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	FMOVQ 256(RSP), F7
-	VORR V14.B16, V7.B16, V7.B16
+	VORR V10.B16, V7.B16, V7.B16
 	FMOVQ F7, 256(RSP)
-
-l33:
-	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 208(RSP), F8
-	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	FMOVQ F8, 208(RSP)
-	FMOVQ 176(RSP), F7
-	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	FMOVQ F7, 176(RSP)
-	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 144(RSP), F7
-	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	FMOVQ F7, 144(RSP)
-	FMOVQ 112(RSP), F3
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ F3, 112(RSP)
-	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 224(RSP), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 224(RSP)
-	FMOVQ 192(RSP), F3
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ F3, 192(RSP)
-	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 160(RSP), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 160(RSP)
-	FMOVQ 128(RSP), F3
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	FMOVQ F3, 128(RSP)
-	SUB $512, R6, R6
-	CMP $1, R6
-	BGE l30
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 304(RSP), F7
+	VORR V12.B16, V7.B16, V7.B16
+	FMOVQ F7, 304(RSP)
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	FMOVQ 272(RSP), F7
+	VORR V14.B16, V7.B16, V7.B16
+	FMOVQ F7, 272(RSP)
 
 l29:
-	FMOVQ 208(RSP), F3
-	FMOVQ 224(RSP), F4
+	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 224(RSP), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 224(RSP)
+	FMOVQ 192(RSP), F7
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	FMOVQ F7, 192(RSP)
+	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 160(RSP), F7
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	FMOVQ F7, 160(RSP)
+	FMOVQ 128(RSP), F3
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 128(RSP)
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 240(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 240(RSP)
+	FMOVQ 208(RSP), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 208(RSP)
+	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
 	FMOVQ 176(RSP), F4
-	FMOVQ 192(RSP), F5
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 176(RSP)
+	FMOVQ 144(RSP), F3
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ F3, 144(RSP)
+	SUB $512, R6, R6
+	CMP $1, R6
+	BGE l26
+
+l25:
+	FMOVQ 224(RSP), F3
+	FMOVQ 240(RSP), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ 192(RSP), F4
+	FMOVQ 208(RSP), F5
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 144(RSP), F5
-	FMOVQ 160(RSP), F6
+	FMOVQ 160(RSP), F5
+	FMOVQ 176(RSP), F6
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 112(RSP), F6
-	FMOVQ 128(RSP), F7
+	FMOVQ 128(RSP), F6
+	FMOVQ 144(RSP), F7
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VEXT $8, V3.B16, V3.B16, V4.B16
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ 272(RSP), F4
-	FMOVQ 288(RSP), F5
+	FMOVQ 288(RSP), F4
+	FMOVQ 304(RSP), F5
 	VORR V5.B16, V4.B16, V5.B16
-	FMOVQ 240(RSP), F4
-	FMOVQ 256(RSP), F6
+	FMOVQ 256(RSP), F4
+	FMOVQ 272(RSP), F6
 	VORR V6.B16, V4.B16, V6.B16
 	VORR V6.B16, V5.B16, V6.B16
 	VEXT $8, V6.B16, V6.B16, V4.B16
 	VORR V4.B16, V6.B16, V4.B16
 	VREV64 V4.S4, V5.S4
 	VORR V5.B16, V4.B16, V5.B16
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l33
+
+l34:
 	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l37
-
-l38:
-	FMOVD F3, 12656(R6)
+	FMOVD F3, 12928(R6)
 	ADD R3<<2, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l39
-
-l40:
-	FMOVS F5, 41776(R6)
+	FMOVS F5, 42048(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -38545,67 +38830,67 @@ l40:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l27
+	BGE l23
 
-l26:
+l22:
 
-l10:
-	B l8
+l8:
+	B l6
 
-l7:
+l5:
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l41
-	ADD $96, R0, R1
-	VLD1R (R1), [V0.S4]
+	BNE l35
+	ADD $104, R0, R1
+	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l43
+	BLT l37
 
-l44:
+l38:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l45
+	BEQ l39
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l45:
+l39:
 	MOVBU 80(R0), R6
 	CMP $0, R6
-	BNE l46
+	BNE l40
 	MOVD $0, R6
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
 	MOVD 40(R0), R7
 
-l47:
+l41:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R9
-	WORD $0x0e617823 // fcvtl v3.2d, v1.2s
-	WORD $0x4e617824 // fcvtl2 v4.2d, v1.4s
-	FMOVQ F3, 12656(R9)
-	FMOVQ F4, 12672(R9)
+	WORD $0x0e617865 // fcvtl v5.2d, v3.2s
+	WORD $0x4e617866 // fcvtl2 v6.2d, v3.4s
+	FMOVQ F5, 12928(R9)
+	FMOVQ F6, 12944(R9)
 	ADD R8<<2, R0, R8
-	FMOVQ F2, 41776(R8)
+	FMOVQ F4, 42048(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
-	BLT l47
+	BLT l41
 
-l46:
+l40:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l48
+	BGE l42
 
-l49:
+l43:
 	MOVD $0, R7
 	MOVD 40(R0), R8
 	CMP $16, R8
-	BLT l50
+	BLT l44
 
-l51:
+l45:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -38613,106 +38898,106 @@ l51:
 	ADD R7, R11, R11
 	MOVD 0(R0), R12
 	ADD R11<<2, R12, R11
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
 	SUB R6, R5, R12
 	MOVD $16, R13
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l52:
-	FMOVQ 0(R11), F9
-	FMOVQ 16(R11), F10
-	FMOVQ 32(R11), F11
-	FMOVQ 48(R11), F12
-	WORD $0x4e20f529 // fmax v9.4s, v9.4s, v0.4s
-	WORD $0x4e20f54a // fmax v10.4s, v10.4s, v0.4s
-	WORD $0x4e20f56b // fmax v11.4s, v11.4s, v0.4s
-	WORD $0x4e20f58c // fmax v12.4s, v12.4s, v0.4s
-	WORD $0x6e29dd2d // fmul v13.4s, v9.4s, v9.4s
-	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
+l46:
+	FMOVQ 0(R11), F11
+	FMOVQ 16(R11), F12
+	FMOVQ 32(R11), F13
+	FMOVQ 48(R11), F14
+	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
+	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
+	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
+	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
 	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
 	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
-	WORD $0x4e2dcda1 // fmla v1.4s, v13.4s, v13.4s
-	WORD $0x4e2ecdc3 // fmla v3.4s, v14.4s, v14.4s
-	WORD $0x4e2fcde5 // fmla v5.4s, v15.4s, v15.4s
-	WORD $0x4e30ce07 // fmla v7.4s, v16.4s, v16.4s
-	VORR V9.B16, V2.B16, V2.B16
-	VORR V10.B16, V4.B16, V4.B16
-	VORR V11.B16, V6.B16, V6.B16
-	VORR V12.B16, V8.B16, V8.B16
+	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
+	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
+	WORD $0x4e2fcde3 // fmla v3.4s, v15.4s, v15.4s
+	WORD $0x4e30ce05 // fmla v5.4s, v16.4s, v16.4s
+	WORD $0x4e31ce27 // fmla v7.4s, v17.4s, v17.4s
+	WORD $0x4e32ce49 // fmla v9.4s, v18.4s, v18.4s
+	VORR V11.B16, V4.B16, V4.B16
+	VORR V12.B16, V6.B16, V6.B16
+	VORR V13.B16, V8.B16, V8.B16
+	VORR V14.B16, V10.B16, V10.B16
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l52
+	BGE l46
 	ADD R9<<3, R0, R10
-	WORD $0x0e617829 // fcvtl v9.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 12656(R10)
-	FMOVQ 12672(R10), F9
-	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	FMOVQ F9, 12672(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 41776(R10), F1
-	VORR V2.B16, V1.B16, V2.B16
-	FMOVQ F2, 41776(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
+	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12688(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12688(R10)
-	FMOVQ 12704(R10), F1
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ F1, 12704(R10)
+	FMOVQ 12928(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12928(R10)
+	FMOVQ 12944(R10), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12944(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 41792(R10), F1
-	VORR V4.B16, V1.B16, V4.B16
-	FMOVQ F4, 41792(R10)
+	FMOVQ 42048(R10), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 12720(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12720(R10)
-	FMOVQ 12736(R10), F1
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ F1, 12736(R10)
+	FMOVQ 12960(R10), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12960(R10)
+	FMOVQ 12976(R10), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 41808(R10), F1
-	VORR V6.B16, V1.B16, V6.B16
-	FMOVQ F6, 41808(R10)
+	FMOVQ 42064(R10), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 42064(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e6178e1 // fcvtl v1.2d, v7.2s
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 12752(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12752(R10)
-	FMOVQ 12768(R10), F1
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	FMOVQ F1, 12768(R10)
+	FMOVQ 12992(R10), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12992(R10)
+	FMOVQ 13008(R10), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 13008(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 42080(R10), F3
+	VORR V8.B16, V3.B16, V8.B16
+	FMOVQ F8, 42080(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13024(R10), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 13024(R10)
+	FMOVQ 13040(R10), F3
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 13040(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 41824(R9), F1
-	VORR V8.B16, V1.B16, V8.B16
-	FMOVQ F8, 41824(R9)
+	FMOVQ 42096(R9), F3
+	VORR V10.B16, V3.B16, V10.B16
+	FMOVQ F10, 42096(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l51
+	BGE l45
 
-l50:
+l44:
 	CMP $8, R8
-	BLT l53
+	BLT l47
 
-l54:
+l48:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -38720,66 +39005,66 @@ l54:
 	ADD R7, R11, R11
 	MOVD 0(R0), R12
 	ADD R11<<2, R12, R11
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	SUB R6, R5, R12
 	MOVD $16, R13
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l55:
-	FMOVQ 0(R11), F5
-	FMOVQ 16(R11), F6
-	WORD $0x4e20f4a5 // fmax v5.4s, v5.4s, v0.4s
-	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
-	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
-	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
-	WORD $0x4e27cce1 // fmla v1.4s, v7.4s, v7.4s
-	WORD $0x4e28cd03 // fmla v3.4s, v8.4s, v8.4s
-	VORR V5.B16, V2.B16, V2.B16
-	VORR V6.B16, V4.B16, V4.B16
+l49:
+	FMOVQ 0(R11), F7
+	FMOVQ 16(R11), F8
+	WORD $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
+	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
+	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	WORD $0x4e29cd23 // fmla v3.4s, v9.4s, v9.4s
+	WORD $0x4e2acd45 // fmla v5.4s, v10.4s, v10.4s
+	VORR V7.B16, V4.B16, V4.B16
+	VORR V8.B16, V6.B16, V6.B16
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l55
+	BGE l49
 	ADD R9<<3, R0, R10
-	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R10), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 12656(R10)
-	FMOVQ 12672(R10), F5
-	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	FMOVQ F5, 12672(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 41776(R10), F1
-	VORR V2.B16, V1.B16, V2.B16
-	FMOVQ F2, 41776(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
+	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12688(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12688(R10)
-	FMOVQ 12704(R10), F1
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ F1, 12704(R10)
+	FMOVQ 12928(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 12928(R10)
+	FMOVQ 12944(R10), F7
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	FMOVQ F7, 12944(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 42048(R10), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R10), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12960(R10)
+	FMOVQ 12976(R10), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 41792(R9), F1
-	VORR V4.B16, V1.B16, V4.B16
-	FMOVQ F4, 41792(R9)
+	FMOVQ 42064(R9), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 42064(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
-	BGE l54
+	BGE l48
 
-l53:
+l47:
 	CMP $1, R8
-	BLT l56
+	BLT l50
 
-l57:
+l51:
 	ADD $0, R8, R9
 	MOVD $0, R10
 	CMP R10, R9
@@ -38787,6 +39072,8 @@ l57:
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
+	VDUP R8, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
 	LSL $0, R9, R9
 	ADD R7, R2, R10
 	MOVD 48(R0), R11
@@ -38795,58 +39082,62 @@ l57:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 
-l58:
-	VMOVI $0, V3.B16
+l52:
+	VMOVI $0, V6.B16
 	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V3.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V3.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V3.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
-	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
-	VORR V3.B16, V2.B16, V2.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
+	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	WORD $0x4e27cce4 // fmla v4.4s, v7.4s, v7.4s
+	VORR V6.B16, V5.B16, V5.B16
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l58
+	BGE l52
+	VMOV V0.B16, V6.B16
+	VBIT V3.B16, V4.B16, V6.B16
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V5.B16, V4.B16
 	ADD R10<<3, R0, R9
-	WORD $0x0e617823 // fcvtl v3.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R9), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 12656(R9)
-	FMOVQ 12672(R9), F3
-	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
-	FMOVQ F3, 12672(R9)
+	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 12928(R9), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 12928(R9)
+	FMOVQ 12944(R9), F3
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ F3, 12944(R9)
 	ADD R10<<2, R0, R10
-	FMOVQ 41776(R10), F1
-	VORR V2.B16, V1.B16, V2.B16
-	FMOVQ F2, 41776(R10)
+	FMOVQ 42048(R10), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l57
+	BGE l51
 
-l56:
+l50:
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT l49
+	BLT l43
 
-l48:
+l42:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -38855,63 +39146,63 @@ l48:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l44
+	BGE l38
 
-l43:
-	B l42
+l37:
+	B l36
 
-l41:
-	ADD $96, R0, R1
-	VLD1R (R1), [V1.S4]
+l35:
+	ADD $104, R0, R1
+	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
 	MOVD 64(R0), R2
 	MOVD $0, R3
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l59
+	BLT l53
 
-l60:
+l54:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l61
+	BEQ l55
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l61:
+l55:
 	MOVBU 80(R0), R7
 	CMP $0, R7
-	BNE l62
+	BNE l56
 	MOVD $0, R7
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
 	MOVD 40(R0), R8
 
-l63:
+l57:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R10
-	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
-	WORD $0x4e617845 // fcvtl2 v5.2d, v2.4s
-	FMOVQ F4, 12656(R10)
-	FMOVQ F5, 12672(R10)
+	WORD $0x0e617865 // fcvtl v5.2d, v3.2s
+	WORD $0x4e617866 // fcvtl2 v6.2d, v3.4s
+	FMOVQ F5, 12928(R10)
+	FMOVQ F6, 12944(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ F3, 41776(R9)
+	FMOVQ F4, 42048(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
-	BLT l63
+	BLT l57
 
-l62:
+l56:
 	MOVD $0, R7
 	CMP R6, R7
-	BGE l64
+	BGE l58
 
-l65:
+l59:
 	MOVD $0, R8
 	MOVD 40(R0), R9
 	CMP $16, R9
-	BLT l66
+	BLT l60
 
-l67:
+l61:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -38921,7 +39212,6 @@ l67:
 	ADD R12<<2, R13, R12
 	ADD R7<<2, R2, R13
 	MOVWU 72(R0), R14
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -38929,110 +39219,111 @@ l67:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l68:
+l62:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l69
-	VLD1R (R13), [V10.S4]
-	FMOVQ 0(R12), F11
-	FMOVQ 16(R12), F12
-	FMOVQ 32(R12), F13
-	FMOVQ 48(R12), F14
-	WORD $0x4e21f56b // fmax v11.4s, v11.4s, v1.4s
-	WORD $0x4e21f58c // fmax v12.4s, v12.4s, v1.4s
-	WORD $0x4e21f5ad // fmax v13.4s, v13.4s, v1.4s
-	WORD $0x4e21f5ce // fmax v14.4s, v14.4s, v1.4s
-	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
+	BEQ l63
+	VLD1R (R13), [V11.S4]
+	FMOVQ 0(R12), F12
+	FMOVQ 16(R12), F13
+	FMOVQ 32(R12), F14
+	FMOVQ 48(R12), F15
+	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
+	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
+	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
+	WORD $0x4e22f5ef // fmax v15.4s, v15.4s, v2.4s
 	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
 	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
 	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
-	WORD $0x6e2addf3 // fmul v19.4s, v15.4s, v10.4s
-	WORD $0x6e2ade14 // fmul v20.4s, v16.4s, v10.4s
-	WORD $0x6e2ade35 // fmul v21.4s, v17.4s, v10.4s
-	WORD $0x6e2ade4a // fmul v10.4s, v18.4s, v10.4s
-	WORD $0x4e2fce62 // fmla v2.4s, v19.4s, v15.4s
-	WORD $0x4e30ce84 // fmla v4.4s, v20.4s, v16.4s
-	WORD $0x4e31cea6 // fmla v6.4s, v21.4s, v17.4s
-	WORD $0x4e32cd48 // fmla v8.4s, v10.4s, v18.4s
-	VORR V11.B16, V3.B16, V3.B16
-	VORR V12.B16, V5.B16, V5.B16
-	VORR V13.B16, V7.B16, V7.B16
-	VORR V14.B16, V9.B16, V9.B16
+	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
+	WORD $0x6e2bde14 // fmul v20.4s, v16.4s, v11.4s
+	WORD $0x6e2bde35 // fmul v21.4s, v17.4s, v11.4s
+	WORD $0x6e2bde56 // fmul v22.4s, v18.4s, v11.4s
+	WORD $0x6e2bde6b // fmul v11.4s, v19.4s, v11.4s
+	WORD $0x4e30ce83 // fmla v3.4s, v20.4s, v16.4s
+	WORD $0x4e31cea5 // fmla v5.4s, v21.4s, v17.4s
+	WORD $0x4e32cec7 // fmla v7.4s, v22.4s, v18.4s
+	WORD $0x4e33cd69 // fmla v9.4s, v11.4s, v19.4s
+	VORR V12.B16, V4.B16, V4.B16
+	VORR V13.B16, V6.B16, V6.B16
+	VORR V14.B16, V8.B16, V8.B16
+	VORR V15.B16, V10.B16, V10.B16
 
-l69:
+l63:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l68
+	BGE l62
 	ADD R10<<3, R0, R11
-	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12656(R11), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 12656(R11)
-	FMOVQ 12672(R11), F10
-	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
-	FMOVQ F10, 12672(R11)
+	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R11), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12928(R11)
+	FMOVQ 12944(R11), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12944(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 41776(R11), F2
-	VORR V3.B16, V2.B16, V3.B16
-	FMOVQ F3, 41776(R11)
+	FMOVQ 42048(R11), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12688(R11), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12688(R11)
-	FMOVQ 12704(R11), F2
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ F2, 12704(R11)
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12960(R11)
+	FMOVQ 12976(R11), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 41792(R11), F2
-	VORR V5.B16, V2.B16, V5.B16
-	FMOVQ F5, 41792(R11)
+	FMOVQ 42064(R11), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 42064(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 12720(R11), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12720(R11)
-	FMOVQ 12736(R11), F2
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	FMOVQ F2, 12736(R11)
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 12992(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12992(R11)
+	FMOVQ 13008(R11), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 13008(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 41808(R11), F2
-	VORR V7.B16, V2.B16, V7.B16
-	FMOVQ F7, 41808(R11)
+	FMOVQ 42080(R11), F3
+	VORR V8.B16, V3.B16, V8.B16
+	FMOVQ F8, 42080(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 12752(R11), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12752(R11)
-	FMOVQ 12768(R11), F2
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	FMOVQ F2, 12768(R11)
+	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13024(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 13024(R11)
+	FMOVQ 13040(R11), F3
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 13040(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 41824(R10), F2
-	VORR V9.B16, V2.B16, V9.B16
-	FMOVQ F9, 41824(R10)
+	FMOVQ 42096(R10), F3
+	VORR V10.B16, V3.B16, V10.B16
+	FMOVQ F10, 42096(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
-	BGE l67
+	BGE l61
 
-l66:
+l60:
 	CMP $8, R9
-	BLT l70
+	BLT l64
 
-l71:
+l65:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -39042,76 +39333,76 @@ l71:
 	ADD R12<<2, R13, R12
 	ADD R7<<2, R2, R13
 	MOVWU 72(R0), R14
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l72:
+l66:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l73
-	VLD1R (R13), [V6.S4]
-	FMOVQ 0(R12), F7
-	FMOVQ 16(R12), F8
-	WORD $0x4e21f4e7 // fmax v7.4s, v7.4s, v1.4s
-	WORD $0x4e21f508 // fmax v8.4s, v8.4s, v1.4s
-	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
+	BEQ l67
+	VLD1R (R13), [V7.S4]
+	FMOVQ 0(R12), F8
+	FMOVQ 16(R12), F9
+	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
+	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
 	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
-	WORD $0x6e26dd2b // fmul v11.4s, v9.4s, v6.4s
-	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	WORD $0x4e29cd62 // fmla v2.4s, v11.4s, v9.4s
-	WORD $0x4e2accc4 // fmla v4.4s, v6.4s, v10.4s
-	VORR V7.B16, V3.B16, V3.B16
-	VORR V8.B16, V5.B16, V5.B16
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	WORD $0x6e27dd4c // fmul v12.4s, v10.4s, v7.4s
+	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
+	WORD $0x4e2acd83 // fmla v3.4s, v12.4s, v10.4s
+	WORD $0x4e2bcce5 // fmla v5.4s, v7.4s, v11.4s
+	VORR V8.B16, V4.B16, V4.B16
+	VORR V9.B16, V6.B16, V6.B16
 
-l73:
+l67:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l72
+	BGE l66
 	ADD R10<<3, R0, R11
-	WORD $0x0e617846 // fcvtl v6.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12656(R11), F7
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 12656(R11)
-	FMOVQ 12672(R11), F6
-	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	FMOVQ F6, 12672(R11)
+	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R11), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 12928(R11)
+	FMOVQ 12944(R11), F7
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	FMOVQ F7, 12944(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 41776(R11), F2
-	VORR V3.B16, V2.B16, V3.B16
-	FMOVQ F3, 41776(R11)
+	FMOVQ 42048(R11), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 42048(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12688(R11), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12688(R11)
-	FMOVQ 12704(R11), F2
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ F2, 12704(R11)
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12960(R11)
+	FMOVQ 12976(R11), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 41792(R10), F2
-	VORR V5.B16, V2.B16, V5.B16
-	FMOVQ F5, 41792(R10)
+	FMOVQ 42064(R10), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 42064(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
-	BGE l71
+	BGE l65
 
-l70:
+l64:
 	CMP $1, R9
-	BLT l74
+	BLT l68
 
-l75:
+l69:
 	ADD $0, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -39119,6 +39410,8 @@ l75:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
+	VDUP R9, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -39129,69 +39422,73 @@ l75:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	ADD $72, R0, R15
-	VLD1R (R15), [V2.S4]
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
+	VLD1R (R15), [V4.S4]
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l76:
-	VLD1R (R14), [V5.S4]
-	WORD $0x4e251c46 // and v6.16b, v2.16b, v5.16b
-	WORD $0x6ea08cc6 // cmeq v6.4s, v6.4s, v0.4s
-	VMOVI $0, V7.B16
+l70:
+	VLD1R (R14), [V7.S4]
+	WORD $0x4e271c88 // and v8.16b, v4.16b, v7.16b
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	VMOVI $0, V9.B16
 	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V7.S4]
+	VLD1 (R27), [V9.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V7.D[0]
+	VLD1 (R27), V9.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V7.S[2]
+	VLD1 (R27), V9.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V7.S[0]
-	WORD $0x4e21f4e7 // fmax v7.4s, v7.4s, v1.4s
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
-	VMOV V3.B16, V9.B16
-	WORD $0x4e28cca9 // fmla v9.4s, v5.4s, v8.4s
-	VBIT V6.B16, V3.B16, V9.B16
-	VORR V7.B16, V4.B16, V7.B16
-	VBIT V6.B16, V4.B16, V7.B16
-	VMOV V9.B16, V3.B16
-	VMOV V7.B16, V4.B16
+	VLD1 (R27), V9.S[0]
+	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
+	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
+	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
+	VMOV V5.B16, V11.B16
+	WORD $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
+	VBIT V8.B16, V5.B16, V11.B16
+	VORR V9.B16, V6.B16, V9.B16
+	VBIT V8.B16, V6.B16, V9.B16
+	VMOV V11.B16, V5.B16
+	VMOV V9.B16, V6.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l76
+	BGE l70
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V5.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VBIT V3.B16, V6.B16, V5.B16
 	ADD R11<<3, R0, R10
-	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12656(R10), F5
-	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
-	FMOVQ F5, 12656(R10)
-	FMOVQ 12672(R10), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 12672(R10)
+	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12928(R10), F6
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	FMOVQ F6, 12928(R10)
+	FMOVQ 12944(R10), F3
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 12944(R10)
 	ADD R11<<2, R0, R11
-	FMOVQ 41776(R11), F2
-	VORR V4.B16, V2.B16, V4.B16
-	FMOVQ F4, 41776(R11)
+	FMOVQ 42048(R11), F3
+	VORR V5.B16, V3.B16, V5.B16
+	FMOVQ F5, 42048(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
-	BGE l75
+	BGE l69
 
-l74:
+l68:
 	ADD $16, R7, R7
 	CMP R6, R7
-	BLT l65
+	BLT l59
 
-l64:
+l58:
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -39202,79 +39499,73 @@ l64:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l60
+	BGE l54
 
-l59:
+l53:
 
-l42:
+l36:
 
-l8:
+l6:
 	RET
 
 l1:
 	MOVD 88(R0), R1
-	ADD $12656, R0, R2
+	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $12656, R0, R1
+	ADD $12928, R0, R1
 	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l3
-
-l4:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R4
-	VLD1R (R4), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l4
 
 l3:
-	ADD $41776, R0, R1
-	MOVD 40(R0), R0
-	CMP $1, R0
-	BLT l5
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l3
+	ADD $42048, R0, R1
+	MOVD 40(R0), R3
 
-l6:
-	VLD1R (R1), [V0.S4]
-	ADD R2, R1, R3
-	VLD1R (R3), [V1.S4]
+l4:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
 	VORR V1.B16, V0.B16, V1.B16
-	FMOVS F1, 0(R1)
-	ADD $4, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l6
-
-l5:
+	FMOVQ F1, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l4
 	RET
 	B l2
 
-l22:
-	ADD $12656, R5, R6
-	VLD1R (R6), [V2.D2]
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	B l23
+l20:
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V3.D2]
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	ADD R2<<2, R0, R5
+	ADD $42048, R5, R5
+	VLD1R (R5), [V3.S4]
+	VORR V3.B16, V4.B16, V4.B16
+	B l21
 
-l24:
-	ADD $41776, R5, R6
-	VLD1R (R6), [V1.S4]
-	VORR V1.B16, V3.B16, V3.B16
-	B l25
-
-l37:
-	ADD $12656, R6, R7
-	VLD1R (R7), [V4.D2]
+l33:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V4.D2]
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	B l38
-
-l39:
-	ADD $41776, R6, R7
-	VLD1R (R7), [V3.S4]
-	VORR V3.B16, V5.B16, V5.B16
-	B l40
+	ADD R3<<2, R0, R6
+	ADD $42048, R6, R6
+	VLD1R (R6), [V4.S4]
+	VORR V4.B16, V5.B16, V5.B16
+	B l34
 
 TEXT ·precisionSumsNEON(SB), $672-8
 	MOVD args+0(FP), R0
@@ -39287,25 +39578,25 @@ TEXT ·precisionSumsNEON(SB), $672-8
 l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l7
+	BNE l5
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l9
+	BNE l7
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l11
+	BLT l9
 
-l12:
+l10:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l13
+	BEQ l11
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l13:
+l11:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	MOVD 8(R0), R7
@@ -39343,9 +39634,9 @@ l13:
 	VMOVI $0, V2.B16
 	FMOVQ F2, 32(RSP)
 	CMP $1, R5
-	BLT l14
+	BLT l12
 
-l15:
+l13:
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -39360,7 +39651,7 @@ l15:
 	CMP R8, R5
 	CSEL LT, R5, R8, R8
 
-l16:
+l14:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
@@ -39373,9 +39664,9 @@ l16:
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	CMP $16, R9
-	BLT l17
+	BLT l15
 
-l18:
+l16:
 	FMOVQ 0(R6), F16
 	FMOVQ 16(R6), F17
 	FMOVQ 32(R6), F18
@@ -39420,11 +39711,11 @@ l18:
 	ADD $64, R7, R7
 	SUB $16, R9, R9
 	CMP $16, R9
-	BGE l18
+	BGE l16
 
-l17:
+l15:
 	CMP $1, R9
-	BLT l19
+	BLT l17
 	ADD $0, R9, R10
 	SUB $4, R9, R11
 	SUB $8, R9, R12
@@ -39618,7 +39909,7 @@ l17:
 	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
 	VBIT V19.B16, V27.B16, V15.B16
 
-l19:
+l17:
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
 	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
@@ -39633,7 +39924,7 @@ l19:
 	FMOVQ F8, 304(RSP)
 	SUB $64, R8, R8
 	CMP $1, R8
-	BGE l16
+	BGE l14
 	WORD $0x0e617848 // fcvtl v8.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 240(RSP), F9
@@ -39704,9 +39995,9 @@ l19:
 	FMOVQ F2, 32(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
-	BGE l15
+	BGE l13
 
-l14:
+l12:
 	FMOVQ 240(RSP), F2
 	FMOVQ 256(RSP), F3
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
@@ -39741,20 +40032,15 @@ l14:
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VEXT $8, V3.B16, V3.B16, V4.B16
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l20
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l18
 
-l21:
-	FMOVD F2, 12656(R5)
+l19:
 	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l22
-
-l23:
-	FMOVD F3, 20976(R5)
+	FMOVD F2, 12928(R5)
+	ADD R2<<3, R0, R5
+	FMOVD F3, 21248(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -39763,12 +40049,12 @@ l23:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l12
-
-l11:
-	B l10
+	BGE l10
 
 l9:
+	B l8
+
+l7:
 	ADD $72, R0, R1
 	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
@@ -39777,16 +40063,16 @@ l9:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l24
+	BLT l20
 
-l25:
+l21:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l26
+	BEQ l22
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l26:
+l22:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD 8(R0), R8
@@ -39825,9 +40111,9 @@ l26:
 	VMOVI $0, V3.B16
 	FMOVQ F3, 368(RSP)
 	CMP $1, R6
-	BLT l27
+	BLT l23
 
-l28:
+l24:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -39843,7 +40129,7 @@ l28:
 	CMP R10, R6
 	CSEL LT, R6, R10, R10
 
-l29:
+l25:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
@@ -39856,9 +40142,9 @@ l29:
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
 	CMP $16, R11
-	BLT l30
+	BLT l26
 
-l31:
+l27:
 	FMOVQ 0(R9), F16
 	FMOVQ 16(R9), F17
 	FMOVQ 32(R9), F18
@@ -39936,11 +40222,11 @@ l31:
 	VMOV V18.B16, V14.B16
 	VMOV V27.B16, V15.B16
 	CMP $16, R11
-	BGE l31
+	BGE l27
 
-l30:
+l26:
 	CMP $1, R11
-	BLT l32
+	BLT l28
 	ADD $0, R11, R12
 	SUB $4, R11, R13
 	SUB $8, R11, R14
@@ -40178,7 +40464,7 @@ l30:
 	VMOV V18.B16, V14.B16
 	VMOV V27.B16, V15.B16
 
-l32:
+l28:
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
@@ -40195,7 +40481,7 @@ l32:
 	FMOVQ F8, 608(RSP)
 	SUB $64, R10, R10
 	CMP $1, R10
-	BGE l29
+	BGE l25
 	WORD $0x0e617868 // fcvtl v8.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
 	FMOVQ 576(RSP), F9
@@ -40268,9 +40554,9 @@ l32:
 	FMOVQ F3, 368(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
-	BGE l28
+	BGE l24
 
-l27:
+l23:
 	FMOVQ 576(RSP), F3
 	FMOVQ 592(RSP), F4
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
@@ -40305,20 +40591,15 @@ l27:
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	VEXT $8, V4.B16, V4.B16, V5.B16
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l33
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l29
 
-l34:
-	FMOVD F3, 12656(R6)
+l30:
 	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l35
-
-l36:
-	FMOVD F4, 20976(R6)
+	FMOVD F3, 12928(R6)
+	ADD R3<<3, R0, R6
+	FMOVD F4, 21248(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -40329,68 +40610,68 @@ l36:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l25
+	BGE l21
 
-l24:
+l20:
 
-l10:
-	B l8
+l8:
+	B l6
 
-l7:
+l5:
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l37
+	BNE l31
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l39
+	BLT l33
 
-l40:
+l34:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l41
+	BEQ l35
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l41:
+l35:
 	MOVBU 80(R0), R6
 	CMP $0, R6
-	BNE l42
+	BNE l36
 	MOVD $0, R6
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	MOVD 40(R0), R7
 
-l43:
+l37:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R9
 	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
 	WORD $0x4e617845 // fcvtl2 v5.2d, v2.4s
-	FMOVQ F4, 12656(R9)
-	FMOVQ F5, 12672(R9)
+	FMOVQ F4, 12928(R9)
+	FMOVQ F5, 12944(R9)
 	ADD R8<<3, R0, R8
 	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
 	WORD $0x4e617865 // fcvtl2 v5.2d, v3.4s
-	FMOVQ F4, 20976(R8)
-	FMOVQ F5, 20992(R8)
+	FMOVQ F4, 21248(R8)
+	FMOVQ F5, 21264(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
-	BLT l43
+	BLT l37
 
-l42:
+l36:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l44
+	BGE l38
 
-l45:
+l39:
 	MOVD $0, R7
 	MOVD 40(R0), R8
 	CMP $16, R8
-	BLT l46
+	BLT l40
 
-l47:
+l41:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -40413,7 +40694,7 @@ l47:
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 
-l48:
+l42:
 	FMOVQ 0(R12), F10
 	FMOVQ 16(R12), F11
 	FMOVQ 32(R12), F12
@@ -40458,89 +40739,89 @@ l48:
 	ADD R10<<2, R11, R11
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l48
+	BGE l42
 	ADD R9<<3, R0, R10
 	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12656(R10), F11
+	FMOVQ 12928(R10), F11
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 12656(R10)
-	FMOVQ 12672(R10), F10
+	FMOVQ F11, 12928(R10)
+	FMOVQ 12944(R10), F10
 	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
-	FMOVQ F10, 12672(R10)
+	FMOVQ F10, 12944(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 20976(R10), F10
+	FMOVQ 21248(R10), F10
 	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
-	FMOVQ F10, 20976(R10)
-	FMOVQ 20992(R10), F2
+	FMOVQ F10, 21248(R10)
+	FMOVQ 21264(R10), F2
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 20992(R10)
+	FMOVQ F2, 21264(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12688(R10), F3
+	FMOVQ 12960(R10), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12688(R10)
-	FMOVQ 12704(R10), F2
+	FMOVQ F3, 12960(R10)
+	FMOVQ 12976(R10), F2
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ F2, 12704(R10)
+	FMOVQ F2, 12976(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 21008(R10), F3
+	FMOVQ 21280(R10), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 21008(R10)
-	FMOVQ 21024(R10), F2
+	FMOVQ F3, 21280(R10)
+	FMOVQ 21296(R10), F2
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ F2, 21024(R10)
+	FMOVQ F2, 21296(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 12720(R10), F3
+	FMOVQ 12992(R10), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12720(R10)
-	FMOVQ 12736(R10), F2
+	FMOVQ F3, 12992(R10)
+	FMOVQ 13008(R10), F2
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	FMOVQ F2, 12736(R10)
+	FMOVQ F2, 13008(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178e2 // fcvtl v2.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 21040(R10), F3
+	FMOVQ 21312(R10), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 21040(R10)
-	FMOVQ 21056(R10), F2
+	FMOVQ F3, 21312(R10)
+	FMOVQ 21328(R10), F2
 	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	FMOVQ F2, 21056(R10)
+	FMOVQ F2, 21328(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 12752(R10), F3
+	FMOVQ 13024(R10), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12752(R10)
-	FMOVQ 12768(R10), F2
+	FMOVQ F3, 13024(R10)
+	FMOVQ 13040(R10), F2
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	FMOVQ F2, 12768(R10)
+	FMOVQ F2, 13040(R10)
 	ADD R9<<3, R0, R9
 	WORD $0x0e617922 // fcvtl v2.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 21072(R9), F3
+	FMOVQ 21344(R9), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 21072(R9)
-	FMOVQ 21088(R9), F2
+	FMOVQ F3, 21344(R9)
+	FMOVQ 21360(R9), F2
 	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	FMOVQ F2, 21088(R9)
+	FMOVQ F2, 21360(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l47
+	BGE l41
 
-l46:
+l40:
 	CMP $1, R8
-	BLT l49
+	BLT l43
 
-l50:
+l44:
 	ADD $0, R8, R9
 	MOVD $0, R10
 	CMP R10, R9
@@ -40548,6 +40829,9 @@ l50:
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
+	VDUP R8, V2.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
 	LSL $0, R9, R9
 	ADD R7, R2, R10
 	MOVD 48(R0), R11
@@ -40558,28 +40842,16 @@ l50:
 	ADD R12<<2, R13, R13
 	MOVD 8(R0), R14
 	ADD R12<<2, R14, R12
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
 	SUB R6, R5, R14
 	MOVD $16, R15
 	CMP R15, R14
 	CSEL LT, R14, R15, R15
 
-l51:
-	VMOVI $0, V4.B16
-	ADD $0, R13, R27
-	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V4.D[0]
-	ADD $8, R27
-	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V4.S[2]
-	B 3(PC)
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V4.S[0]
+l45:
 	VMOVI $0, V5.B16
-	ADD $0, R12, R27
+	ADD $0, R13, R27
 	TBZ $2, R9, 2(PC)
 	VLD1 (R27), [V5.S4]
 	TBZ $1, R9, 6(PC)
@@ -40590,48 +40862,64 @@ l51:
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
 	VLD1 (R27), V5.S[0]
-	WORD $0x6e25fc26 // fdiv v6.4s, v1.4s, v5.4s
-	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, 31
-	VORR V5.B16, V6.B16, V5.B16
-	WORD $0x4e20e4a6 // fcmeq v6.4s, v5.4s, v0.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	VMOVI $0, V6.B16
+	ADD $0, R12, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x6e26fc27 // fdiv v7.4s, v1.4s, v6.4s
+	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, 31
+	VORR V6.B16, V7.B16, V6.B16
+	WORD $0x4e20e4c7 // fcmeq v7.4s, v6.4s, v0.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4e26cca3 // fmla v3.4s, v5.4s, v6.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	ADD R11<<2, R13, R13
 	ADD R11<<2, R12, R12
 	SUB $1, R15, R15
 	CMP $1, R15
-	BGE l51
+	BGE l45
+	VMOV V0.B16, V5.B16
+	VBIT V2.B16, V3.B16, V5.B16
+	VMOV V0.B16, V3.B16
+	VBIT V2.B16, V4.B16, V3.B16
 	ADD R10<<3, R0, R9
-	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12656(R9), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 12656(R9)
-	FMOVQ 12672(R9), F4
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12928(R9), F4
 	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	FMOVQ F4, 12672(R9)
+	FMOVQ F4, 12928(R9)
+	FMOVQ 12944(R9), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 12944(R9)
 	ADD R10<<3, R0, R10
 	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 20976(R10), F4
+	FMOVQ 21248(R10), F4
 	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	FMOVQ F4, 20976(R10)
-	FMOVQ 20992(R10), F2
+	FMOVQ F4, 21248(R10)
+	FMOVQ 21264(R10), F2
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 20992(R10)
+	FMOVQ F2, 21264(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l50
+	BGE l44
 
-l49:
+l43:
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT l45
+	BLT l39
 
-l44:
+l38:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -40640,64 +40928,64 @@ l44:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l40
+	BGE l34
 
-l39:
-	B l38
+l33:
+	B l32
 
-l37:
+l31:
 	MOVD $0, R1
 	MOVD 64(R0), R2
 	MOVD $0, R3
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l52
+	BLT l46
 
-l53:
+l47:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l54
+	BEQ l48
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l54:
+l48:
 	MOVBU 80(R0), R7
 	CMP $0, R7
-	BNE l55
+	BNE l49
 	MOVD $0, R7
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	MOVD 40(R0), R8
 
-l56:
+l50:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R10
 	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
 	WORD $0x4e617845 // fcvtl2 v5.2d, v2.4s
-	FMOVQ F4, 12656(R10)
-	FMOVQ F5, 12672(R10)
+	FMOVQ F4, 12928(R10)
+	FMOVQ F5, 12944(R10)
 	ADD R9<<3, R0, R9
 	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
 	WORD $0x4e617865 // fcvtl2 v5.2d, v3.4s
-	FMOVQ F4, 20976(R9)
-	FMOVQ F5, 20992(R9)
+	FMOVQ F4, 21248(R9)
+	FMOVQ F5, 21264(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
-	BLT l56
+	BLT l50
 
-l55:
+l49:
 	MOVD $0, R7
 	CMP R6, R7
-	BGE l57
+	BGE l51
 
-l58:
+l52:
 	MOVD $0, R8
 	MOVD 40(R0), R9
 	CMP $16, R9
-	BLT l59
+	BLT l53
 
-l60:
+l54:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -40722,11 +41010,11 @@ l60:
 	CMP R17, R16
 	CSEL LT, R16, R17, R17
 
-l61:
+l55:
 	MOVWU 0(R14), R16
 	AND R15, R16, R16
 	CMP $0, R16
-	BEQ l62
+	BEQ l56
 	FMOVQ 0(R13), F10
 	FMOVQ 16(R13), F11
 	FMOVQ 32(R13), F12
@@ -40768,95 +41056,95 @@ l61:
 	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
 	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
 
-l62:
+l56:
 	ADD R11<<2, R13, R13
 	ADD R11<<2, R12, R12
 	ADD $4, R14, R14
 	SUB $1, R17, R17
 	CMP $1, R17
-	BGE l61
+	BGE l55
 	ADD R10<<3, R0, R11
 	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12656(R11), F11
+	FMOVQ 12928(R11), F11
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 12656(R11)
-	FMOVQ 12672(R11), F10
+	FMOVQ F11, 12928(R11)
+	FMOVQ 12944(R11), F10
 	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
-	FMOVQ F10, 12672(R11)
+	FMOVQ F10, 12944(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 20976(R11), F10
+	FMOVQ 21248(R11), F10
 	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
-	FMOVQ F10, 20976(R11)
-	FMOVQ 20992(R11), F2
+	FMOVQ F10, 21248(R11)
+	FMOVQ 21264(R11), F2
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 20992(R11)
+	FMOVQ F2, 21264(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12688(R11), F3
+	FMOVQ 12960(R11), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12688(R11)
-	FMOVQ 12704(R11), F2
+	FMOVQ F3, 12960(R11)
+	FMOVQ 12976(R11), F2
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ F2, 12704(R11)
+	FMOVQ F2, 12976(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 21008(R11), F3
+	FMOVQ 21280(R11), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 21008(R11)
-	FMOVQ 21024(R11), F2
+	FMOVQ F3, 21280(R11)
+	FMOVQ 21296(R11), F2
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ F2, 21024(R11)
+	FMOVQ F2, 21296(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 12720(R11), F3
+	FMOVQ 12992(R11), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12720(R11)
-	FMOVQ 12736(R11), F2
+	FMOVQ F3, 12992(R11)
+	FMOVQ 13008(R11), F2
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	FMOVQ F2, 12736(R11)
+	FMOVQ F2, 13008(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178e2 // fcvtl v2.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 21040(R11), F3
+	FMOVQ 21312(R11), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 21040(R11)
-	FMOVQ 21056(R11), F2
+	FMOVQ F3, 21312(R11)
+	FMOVQ 21328(R11), F2
 	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	FMOVQ F2, 21056(R11)
+	FMOVQ F2, 21328(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 12752(R11), F3
+	FMOVQ 13024(R11), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12752(R11)
-	FMOVQ 12768(R11), F2
+	FMOVQ F3, 13024(R11)
+	FMOVQ 13040(R11), F2
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	FMOVQ F2, 12768(R11)
+	FMOVQ F2, 13040(R11)
 	ADD R10<<3, R0, R10
 	WORD $0x0e617922 // fcvtl v2.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 21072(R10), F3
+	FMOVQ 21344(R10), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 21072(R10)
-	FMOVQ 21088(R10), F2
+	FMOVQ F3, 21344(R10)
+	FMOVQ 21360(R10), F2
 	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	FMOVQ F2, 21088(R10)
+	FMOVQ F2, 21360(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
-	BGE l60
+	BGE l54
 
-l59:
+l53:
 	CMP $1, R9
-	BLT l63
+	BLT l57
 
-l64:
+l58:
 	ADD $0, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -40864,6 +41152,9 @@ l64:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
+	VDUP R9, V2.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -40876,32 +41167,20 @@ l64:
 	ADD R13<<2, R15, R13
 	ADD R7<<2, R2, R15
 	ADD $72, R0, R16
-	VLD1R (R16), [V2.S4]
-	VMOVI $0, V3.B16
+	VLD1R (R16), [V3.S4]
 	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
 	SUB R7, R6, R16
 	MOVD $16, R17
 	CMP R17, R16
 	CSEL LT, R16, R17, R17
 
-l65:
-	VLD1R (R15), [V5.S4]
-	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
-	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
-	VMOVI $0, V6.B16
-	ADD $0, R14, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V6.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V6.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V6.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V6.S[0]
+l59:
+	VLD1R (R15), [V6.S4]
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x6ea08cc6 // cmeq v6.4s, v6.4s, v0.4s
 	VMOVI $0, V7.B16
-	ADD $0, R13, R27
+	ADD $0, R14, R27
 	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V7.S4]
 	TBZ $1, R10, 6(PC)
@@ -40912,54 +41191,70 @@ l65:
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V7.S[0]
-	WORD $0x6e27fc28 // fdiv v8.4s, v1.4s, v7.4s
-	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, 31
-	VORR V7.B16, V8.B16, V7.B16
-	WORD $0x4e20e4e8 // fcmeq v8.4s, v7.4s, v0.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	VMOV V3.B16, V8.B16
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	VBIT V5.B16, V3.B16, V8.B16
-	WORD $0x4e27d487 // fadd v7.4s, v4.4s, v7.4s
-	VBIT V5.B16, V4.B16, V7.B16
-	VMOV V8.B16, V3.B16
-	VMOV V7.B16, V4.B16
+	VMOVI $0, V8.B16
+	ADD $0, R13, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x6e28fc29 // fdiv v9.4s, v1.4s, v8.4s
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, 31
+	VORR V8.B16, V9.B16, V8.B16
+	WORD $0x4e20e509 // fcmeq v9.4s, v8.4s, v0.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	VMOV V4.B16, V9.B16
+	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
+	VBIT V6.B16, V4.B16, V9.B16
+	WORD $0x4e28d4a8 // fadd v8.4s, v5.4s, v8.4s
+	VBIT V6.B16, V5.B16, V8.B16
+	VMOV V9.B16, V4.B16
+	VMOV V8.B16, V5.B16
 	ADD R12<<2, R14, R14
 	ADD R12<<2, R13, R13
 	ADD $4, R15, R15
 	SUB $1, R17, R17
 	CMP $1, R17
-	BGE l65
+	BGE l59
+	VMOV V0.B16, V3.B16
+	VBIT V2.B16, V4.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VBIT V2.B16, V5.B16, V4.B16
 	ADD R11<<3, R0, R10
 	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12656(R10), F5
+	FMOVQ 12928(R10), F5
 	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
-	FMOVQ F5, 12656(R10)
-	FMOVQ 12672(R10), F2
+	FMOVQ F5, 12928(R10)
+	FMOVQ 12944(R10), F2
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 12672(R10)
+	FMOVQ F2, 12944(R10)
 	ADD R11<<3, R0, R11
 	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 20976(R11), F3
+	FMOVQ 21248(R11), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 20976(R11)
-	FMOVQ 20992(R11), F2
+	FMOVQ F3, 21248(R11)
+	FMOVQ 21264(R11), F2
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ F2, 20992(R11)
+	FMOVQ F2, 21264(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
-	BGE l64
-
-l63:
-	ADD $16, R7, R7
-	CMP R6, R7
-	BLT l58
+	BGE l58
 
 l57:
+	ADD $16, R7, R7
+	CMP R6, R7
+	BLT l52
+
+l51:
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -40970,79 +41265,73 @@ l57:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l53
+	BGE l47
 
-l52:
+l46:
 
-l38:
+l32:
 
-l8:
+l6:
 	RET
 
 l1:
 	MOVD 88(R0), R1
-	ADD $12656, R0, R2
+	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $12656, R0, R1
+	ADD $12928, R0, R1
 	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l3
-
-l4:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R4
-	VLD1R (R4), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l4
 
 l3:
-	ADD $20976, R0, R1
-	MOVD 40(R0), R0
-	CMP $1, R0
-	BLT l5
-
-l6:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R3
-	VLD1R (R3), [V1.D2]
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l6
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l3
+	ADD $21248, R0, R1
+	MOVD 40(R0), R3
 
-l5:
+l4:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l4
 	RET
 	B l2
 
-l20:
-	ADD $12656, R5, R6
-	VLD1R (R6), [V4.D2]
+l18:
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V4.D2]
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	B l21
+	ADD R2<<3, R0, R5
+	ADD $21248, R5, R5
+	VLD1R (R5), [V4.D2]
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	B l19
 
-l22:
-	ADD $20976, R5, R6
-	VLD1R (R6), [V2.D2]
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	B l23
-
-l33:
-	ADD $12656, R6, R7
-	VLD1R (R7), [V5.D2]
+l29:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V5.D2]
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	B l34
-
-l35:
-	ADD $20976, R6, R7
-	VLD1R (R7), [V3.D2]
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	B l36
+	ADD R3<<3, R0, R6
+	ADD $21248, R6, R6
+	VLD1R (R6), [V5.D2]
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	B l30
 
 TEXT ·precisionsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -41119,27 +41408,27 @@ TEXT ·quotientNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
 	MOVD $0, R1
-	MOVD 66736(R0), R2
+	MOVD 368(R0), R2
 	MOVD $0, R3
-	MOVB R3, 66744(R0)
+	MOVB R3, 376(R0)
 
 l1:
 	ADD R1<<3, R0, R3
 	ADD R1<<3, R0, R4
-	FMOVQ 12656(R3), F6
-	FMOVQ 12672(R4), F7
+	FMOVQ 12928(R3), F6
+	FMOVQ 12944(R4), F7
 	ADD R1<<3, R0, R3
 	ADD R1<<3, R0, R4
-	FMOVQ 20976(R3), F8
-	FMOVQ 20992(R4), F9
+	FMOVQ 21248(R3), F8
+	FMOVQ 21264(R4), F9
 	WORD $0x4e201d0a // and v10.16b, v8.16b, v0.16b
 	WORD $0x4e201d2b // and v11.16b, v9.16b, v0.16b
 	WORD $0x4e201ccc // and v12.16b, v6.16b, v0.16b
 	WORD $0x4e201ced // and v13.16b, v7.16b, v0.16b
 	WORD $0x4e61cd4c // fmla v12.2d, v10.2d, v1.2d
 	WORD $0x4e61cd6d // fmla v13.2d, v11.2d, v1.2d
-	ADD $168, R0, R3
-	ADD $168, R0, R4
+	ADD $184, R0, R3
+	ADD $184, R0, R4
 	VLD1R (R3), [V10.D2]
 	VLD1R (R4), [V11.D2]
 	WORD $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
@@ -41169,7 +41458,7 @@ l1:
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	VBIT V7.B16, V4.B16, V6.B16
 	ADD R1<<2, R0, R3
-	FMOVQ F6, 176(R3)
+	FMOVQ F6, 448(R3)
 	SUB R1, R2, R3
 	VDUP R3, V7.S4
 	WORD $0x4ea534e7 // cmgt v7.4s, v7.4s, v5.4s
@@ -41188,7 +41477,7 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 66744(R0)
+	MOVB R3, 376(R0)
 	B l3
 
 TEXT ·reciprocalNEON(SB), NOSPLIT, $0-8
@@ -41197,15 +41486,15 @@ TEXT ·reciprocalNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
 	MOVD $0, R1
-	MOVD 66736(R0), R2
+	MOVD 368(R0), R2
 	MOVD $0, R3
-	MOVB R3, 66744(R0)
+	MOVB R3, 376(R0)
 
 l1:
 	ADD R1<<3, R0, R3
 	ADD R1<<3, R0, R4
-	FMOVQ 20976(R3), F3
-	FMOVQ 20992(R4), F4
+	FMOVQ 21248(R3), F3
+	FMOVQ 21264(R4), F4
 	WORD $0x4e60e465 // fcmeq v5.2d, v3.2d, v0.2d
 	WORD $0x4e60e486 // fcmeq v6.2d, v4.2d, v0.2d
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
@@ -41217,7 +41506,7 @@ l1:
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
 	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
 	ADD R1<<2, R0, R3
-	FMOVQ F3, 176(R3)
+	FMOVQ F3, 448(R3)
 	SUB R1, R2, R3
 	VDUP R3, V4.S4
 	WORD $0x4ea23484 // cmgt v4.4s, v4.4s, v2.4s
@@ -41236,7 +41525,7 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 66744(R0)
+	MOVB R3, 376(R0)
 	B l3
 
 TEXT ·rescaleNEON(SB), NOSPLIT, $0-8
@@ -41269,7 +41558,7 @@ l7:
 	MOVD 16(R0), R7
 	ADD R1<<2, R7, R7
 	ADD R2<<2, R0, R8
-	ADD $176, R8, R8
+	ADD $448, R8, R8
 	VLD1R (R8), [V0.S4]
 	CMP $1, R5
 	BLT l8
@@ -41504,6 +41793,11 @@ l12:
 	BGE l9
 
 l8:
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l16
+
+l17:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -41523,39 +41817,39 @@ l3:
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l16
+	BLT l18
 
-l17:
+l19:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l18
+	BEQ l20
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l18:
+l20:
 	MOVBU 80(R0), R6
 	CMP $0, R6
-	BNE l19
+	BNE l21
 	MOVD $0, R6
 	MOVD 40(R0), R7
 
-l20:
+l22:
 	ADD $4, R6, R6
 	CMP R7, R6
-	BLT l20
+	BLT l22
 
-l19:
+l21:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l21
+	BGE l23
 
-l22:
+l24:
 	MOVD $0, R7
 	MOVD 40(R0), R8
 	CMP $16, R8
-	BLT l23
+	BLT l25
 
-l24:
+l26:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -41566,19 +41860,19 @@ l24:
 	MOVD 16(R0), R13
 	ADD R11<<2, R13, R11
 	ADD R9<<2, R0, R13
-	FMOVQ 176(R13), F0
+	FMOVQ 448(R13), F0
 	ADD R9<<2, R0, R13
-	FMOVQ 192(R13), F1
+	FMOVQ 464(R13), F1
 	ADD R9<<2, R0, R13
-	FMOVQ 208(R13), F2
+	FMOVQ 480(R13), F2
 	ADD R9<<2, R0, R9
-	FMOVQ 224(R9), F3
+	FMOVQ 496(R9), F3
 	SUB R6, R5, R9
 	MOVD $16, R13
 	CMP R13, R9
 	CSEL LT, R9, R13, R13
 
-l25:
+l27:
 	FMOVQ 0(R12), F4
 	FMOVQ 16(R12), F5
 	FMOVQ 32(R12), F6
@@ -41595,17 +41889,17 @@ l25:
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l25
+	BGE l27
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l24
+	BGE l26
 
-l23:
+l25:
 	CMP $8, R8
-	BLT l26
+	BLT l28
 
-l27:
+l29:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -41616,15 +41910,15 @@ l27:
 	MOVD 16(R0), R13
 	ADD R11<<2, R13, R11
 	ADD R9<<2, R0, R13
-	FMOVQ 176(R13), F0
+	FMOVQ 448(R13), F0
 	ADD R9<<2, R0, R9
-	FMOVQ 192(R9), F1
+	FMOVQ 464(R9), F1
 	SUB R6, R5, R9
 	MOVD $16, R13
 	CMP R13, R9
 	CSEL LT, R9, R13, R13
 
-l28:
+l30:
 	FMOVQ 0(R12), F2
 	FMOVQ 16(R12), F3
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
@@ -41635,17 +41929,17 @@ l28:
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l28
+	BGE l30
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
-	BGE l27
+	BGE l29
 
-l26:
+l28:
 	CMP $1, R8
-	BLT l29
+	BLT l31
 
-l30:
+l32:
 	ADD $0, R8, R9
 	MOVD $0, R10
 	CMP R10, R9
@@ -41664,13 +41958,13 @@ l30:
 	MOVD 16(R0), R14
 	ADD R12<<2, R14, R12
 	ADD R10<<2, R0, R10
-	FMOVQ 176(R10), F0
+	FMOVQ 448(R10), F0
 	SUB R6, R5, R10
 	MOVD $16, R14
 	CMP R14, R10
 	CSEL LT, R10, R14, R14
 
-l31:
+l33:
 	VMOVI $0, V1.B16
 	ADD $0, R13, R27
 	TBZ $2, R9, 2(PC)
@@ -41699,18 +41993,18 @@ l31:
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l31
+	BGE l33
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l30
+	BGE l32
 
-l29:
+l31:
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT l22
+	BLT l24
 
-l21:
+l23:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -41719,9 +42013,9 @@ l21:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l17
+	BGE l19
 
-l16:
+l18:
 
 l4:
 	RET
@@ -41730,48 +42024,51 @@ l1:
 	RET
 	B l2
 
+l16:
+	B l17
+
 TEXT ·rootNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	VMOVQ $0x408ff80000000000, $0x408ff80000000000, V2
-	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V3
-	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V4
-	VMOVQ $0x3eb62c0223a5c823, $0x3eb62c0223a5c823, V5
-	VMOVQ $0x3f2430912f86c787, $0x3f2430912f86c787, V6
-	VMOVQ $0x3f55d87fe78a6731, $0x3f55d87fe78a6731, V7
-	VMOVQ $0x3f83b2ab6fba4e77, $0x3f83b2ab6fba4e77, V8
-	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V9
-	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V10
-	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V11
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V12
-	VMOVQ $0x39b0000000000000, $0x39b0000000000000, V13
+	VMOVQ $0xc08ff80000000000, $0xc08ff80000000000, V2
+	VMOVQ $0x408ff80000000000, $0x408ff80000000000, V3
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V4
+	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V5
+	VMOVQ $0x3eb62c0223a5c823, $0x3eb62c0223a5c823, V6
+	VMOVQ $0x3f2430912f86c787, $0x3f2430912f86c787, V7
+	VMOVQ $0x3f55d87fe78a6731, $0x3f55d87fe78a6731, V8
+	VMOVQ $0x3f83b2ab6fba4e77, $0x3f83b2ab6fba4e77, V9
+	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V10
+	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V11
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V12
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V13
 	VMOVI $0, V14.B16
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V15
 	MOVD $0, R1
-	MOVD 66736(R0), R2
+	MOVD 368(R0), R2
 	MOVD $0, R3
-	MOVB R3, 66744(R0)
+	MOVB R3, 376(R0)
 
 l1:
 	ADD R1<<2, R0, R3
 	ADD R1<<2, R0, R4
-	FMOVQ 176(R3), F16
-	FMOVQ 176(R4), F17
+	FMOVQ 448(R3), F16
+	FMOVQ 448(R4), F17
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	ADD R1<<3, R0, R3
 	ADD R1<<3, R0, R4
-	FMOVQ 20976(R3), F18
-	FMOVQ 20992(R4), F19
-	ADD $136, R0, R3
-	ADD $136, R0, R4
+	FMOVQ 21248(R3), F18
+	FMOVQ 21264(R4), F19
+	ADD $144, R0, R3
+	ADD $144, R0, R4
 	VLD1R (R3), [V20.D2]
 	VLD1R (R4), [V21.D2]
 	ADD R1<<3, R0, R3
 	ADD R1<<3, R0, R4
-	FMOVQ 12656(R3), F22
-	FMOVQ 12672(R4), F23
+	FMOVQ 12928(R3), F22
+	FMOVQ 12944(R4), F23
 	WORD $0x6e72fed6 // fdiv v22.2d, v22.2d, v18.2d
 	WORD $0x6e73fef7 // fdiv v23.2d, v23.2d, v19.2d
 	WORD $0x4e74d6d8 // fadd v24.2d, v22.2d, v20.2d
@@ -41842,54 +42139,52 @@ l1:
 	WORD $0x4e75ceff // fmla v31.2d, v23.2d, v21.2d
 	WORD $0x4e7acfdc // fmla v28.2d, v30.2d, v26.2d
 	WORD $0x4e7bcffd // fmla v29.2d, v31.2d, v27.2d
-	ADD $144, R0, R3
-	ADD $144, R0, R4
+	ADD $152, R0, R3
+	ADD $152, R0, R4
 	VLD1R (R3), [V20.D2]
 	VLD1R (R4), [V21.D2]
 	WORD $0x6e74df9c // fmul v28.2d, v28.2d, v20.2d
 	WORD $0x6e75dfbd // fmul v29.2d, v29.2d, v21.2d
-	VMOVQ $0xc08ff80000000000, $0xc08ff80000000000, V20
-	WORD $0x4e74f79c // fmax v28.2d, v28.2d, v20.2d
-	VMOVQ $0xc08ff80000000000, $0xc08ff80000000000, V20
-	WORD $0x4e74f7bd // fmax v29.2d, v29.2d, v20.2d
-	WORD $0x4ee2f79c // fmin v28.2d, v28.2d, v2.2d
-	WORD $0x4ee2f7bd // fmin v29.2d, v29.2d, v2.2d
-	VMOV V3.B16, V20.B16
-	VMOV V3.B16, V21.B16
+	WORD $0x4e62f79c // fmax v28.2d, v28.2d, v2.2d
+	WORD $0x4e62f7bd // fmax v29.2d, v29.2d, v2.2d
+	WORD $0x4ee3f79c // fmin v28.2d, v28.2d, v3.2d
+	WORD $0x4ee3f7bd // fmin v29.2d, v29.2d, v3.2d
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
 	WORD $0x4e61cf94 // fmla v20.2d, v28.2d, v1.2d
 	WORD $0x4e61cfb5 // fmla v21.2d, v29.2d, v1.2d
 	VSHL $52, V20.D2, V22.D2
 	VSHL $52, V21.D2, V23.D2
-	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
-	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
+	WORD $0x4ef4d494 // fsub v20.2d, v4.2d, v20.2d
+	WORD $0x4ef5d495 // fsub v21.2d, v4.2d, v21.2d
 	WORD $0x4e61cf94 // fmla v20.2d, v28.2d, v1.2d
 	WORD $0x4e61cfb5 // fmla v21.2d, v29.2d, v1.2d
-	VMOV V4.B16, V26.B16
-	VMOV V4.B16, V27.B16
-	WORD $0x4e74ccba // fmla v26.2d, v5.2d, v20.2d
-	WORD $0x4e75ccbb // fmla v27.2d, v5.2d, v21.2d
-	VMOV V6.B16, V28.B16
-	VMOV V6.B16, V29.B16
+	VMOV V5.B16, V26.B16
+	VMOV V5.B16, V27.B16
+	WORD $0x4e74ccda // fmla v26.2d, v6.2d, v20.2d
+	WORD $0x4e75ccdb // fmla v27.2d, v6.2d, v21.2d
+	VMOV V7.B16, V28.B16
+	VMOV V7.B16, V29.B16
 	WORD $0x4e74cf5c // fmla v28.2d, v26.2d, v20.2d
 	WORD $0x4e75cf7d // fmla v29.2d, v27.2d, v21.2d
-	VMOV V7.B16, V26.B16
-	VMOV V7.B16, V27.B16
+	VMOV V8.B16, V26.B16
+	VMOV V8.B16, V27.B16
 	WORD $0x4e74cf9a // fmla v26.2d, v28.2d, v20.2d
 	WORD $0x4e75cfbb // fmla v27.2d, v29.2d, v21.2d
-	VMOV V8.B16, V28.B16
-	VMOV V8.B16, V29.B16
+	VMOV V9.B16, V28.B16
+	VMOV V9.B16, V29.B16
 	WORD $0x4e74cf5c // fmla v28.2d, v26.2d, v20.2d
 	WORD $0x4e75cf7d // fmla v29.2d, v27.2d, v21.2d
-	VMOV V9.B16, V26.B16
-	VMOV V9.B16, V27.B16
+	VMOV V10.B16, V26.B16
+	VMOV V10.B16, V27.B16
 	WORD $0x4e74cf9a // fmla v26.2d, v28.2d, v20.2d
 	WORD $0x4e75cfbb // fmla v27.2d, v29.2d, v21.2d
-	VMOV V10.B16, V28.B16
-	VMOV V10.B16, V29.B16
+	VMOV V11.B16, V28.B16
+	VMOV V11.B16, V29.B16
 	WORD $0x4e74cf5c // fmla v28.2d, v26.2d, v20.2d
 	WORD $0x4e75cf7d // fmla v29.2d, v27.2d, v21.2d
-	VMOV V11.B16, V26.B16
-	VMOV V11.B16, V27.B16
+	VMOV V12.B16, V26.B16
+	VMOV V12.B16, V27.B16
 	WORD $0x4e74cf9a // fmla v26.2d, v28.2d, v20.2d
 	WORD $0x4e75cfbb // fmla v27.2d, v29.2d, v21.2d
 	WORD $0x6e74df5a // fmul v26.2d, v26.2d, v20.2d
@@ -41898,26 +42193,30 @@ l1:
 	WORD $0x4e7bcef7 // fmla v23.2d, v23.2d, v27.2d
 	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
 	WORD $0x6e71def7 // fmul v23.2d, v23.2d, v17.2d
-	WORD $0x4e2c1f14 // and v20.16b, v24.16b, v12.16b
-	WORD $0x4e2c1f35 // and v21.16b, v25.16b, v12.16b
+	WORD $0x4e2d1f14 // and v20.16b, v24.16b, v13.16b
+	WORD $0x4e2d1f35 // and v21.16b, v25.16b, v13.16b
 	VORR V20.B16, V22.B16, V20.B16
 	VORR V21.B16, V23.B16, V21.B16
 	WORD $0x4e201f16 // and v22.16b, v24.16b, v0.16b
 	WORD $0x4e201f37 // and v23.16b, v25.16b, v0.16b
-	WORD $0x6ef6e5b6 // fcmgt v22.2d, v13.2d, v22.2d
-	WORD $0x6ef7e5b7 // fcmgt v23.2d, v13.2d, v23.2d
-	WORD $0x4e201f1a // and v26.16b, v24.16b, v0.16b
-	WORD $0x4e201f3b // and v27.16b, v25.16b, v0.16b
-	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
-	WORD $0x6e73df7b // fmul v27.2d, v27.2d, v19.2d
-	ADD $168, R0, R3
-	ADD $168, R0, R4
+	ADD $176, R0, R3
+	ADD $176, R0, R4
+	VLD1R (R3), [V26.D2]
+	VLD1R (R4), [V27.D2]
+	WORD $0x6ef6e75a // fcmgt v26.2d, v26.2d, v22.2d
+	WORD $0x6ef7e77b // fcmgt v27.2d, v27.2d, v23.2d
+	WORD $0x4e201f16 // and v22.16b, v24.16b, v0.16b
+	WORD $0x4e201f37 // and v23.16b, v25.16b, v0.16b
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	ADD $184, R0, R3
+	ADD $184, R0, R4
 	VLD1R (R3), [V28.D2]
 	VLD1R (R4), [V29.D2]
-	WORD $0x6efae79c // fcmgt v28.2d, v28.2d, v26.2d
-	WORD $0x6efbe7bd // fcmgt v29.2d, v29.2d, v27.2d
-	VORR V28.B16, V22.B16, V28.B16
-	VORR V29.B16, V23.B16, V29.B16
+	WORD $0x6ef6e79c // fcmgt v28.2d, v28.2d, v22.2d
+	WORD $0x6ef7e7bd // fcmgt v29.2d, v29.2d, v23.2d
+	VORR V28.B16, V26.B16, V28.B16
+	VORR V29.B16, V27.B16, V29.B16
 	WORD $0x4e6ee610 // fcmeq v16.2d, v16.2d, v14.2d
 	WORD $0x4e6ee631 // fcmeq v17.2d, v17.2d, v14.2d
 	WORD $0x6e205a10 // mvn v16.16b, v16.16b
@@ -41951,7 +42250,7 @@ l1:
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V17
 	VBIT V16.B16, V17.B16, V20.B16
 	ADD R1<<2, R0, R3
-	FMOVQ F20, 176(R3)
+	FMOVQ F20, 448(R3)
 	SUB R1, R2, R3
 	VDUP R3, V16.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V17
@@ -41971,8 +42270,1828 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 66744(R0)
+	MOVB R3, 376(R0)
 	B l3
+
+TEXT ·roundedNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V0
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
+	MOVD $0, R1
+	MOVD 368(R0), R2
+	MOVD $0, R3
+	MOVB R3, 376(R0)
+
+l1:
+	ADD R1<<3, R0, R3
+	ADD R1<<3, R0, R4
+	FMOVQ 12928(R3), F2
+	FMOVQ 12944(R4), F3
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
+	WORD $0x4e616862 // fcvtn2 v2.4s, v3.2d
+	WORD $0x4ea2d443 // fsub v3.4s, v2.4s, v2.4s
+	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	VBIT V3.B16, V0.B16, V2.B16
+	ADD R1<<2, R0, R3
+	FMOVQ F2, 448(R3)
+	SUB R1, R2, R3
+	VDUP R3, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6ea3a462 // umaxp v2.4s, v3.4s, v3.4s
+	FMOVD F2, R27
+	CBNZ R27, l2
+
+l3:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+
+l2:
+	MOVD $1, R3
+	MOVB R3, 376(R0)
+	B l3
+
+TEXT ·rowExtremesNEON(SB), $64-8
+	MOVD args+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V3
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V6
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	CMP $1, R2
+	BLT l1
+
+l2:
+	MOVD $512, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R3
+	CMP $64, R3
+	BLT l3
+
+l4:
+	FMOVQ 0(R1), F12
+	FMOVQ 16(R1), F13
+	FMOVQ 32(R1), F14
+	FMOVQ 48(R1), F15
+	FMOVQ 64(R1), F16
+	FMOVQ 80(R1), F17
+	FMOVQ 96(R1), F18
+	FMOVQ 112(R1), F19
+	WORD $0x4eb06594 // smax v20.4s, v12.4s, v16.4s
+	WORD $0x6eb06d95 // umin v21.4s, v12.4s, v16.4s
+	WORD $0x6eb0658c // umax v12.4s, v12.4s, v16.4s
+	WORD $0x4eb165b0 // smax v16.4s, v13.4s, v17.4s
+	WORD $0x6eb16db6 // umin v22.4s, v13.4s, v17.4s
+	WORD $0x6eb165ad // umax v13.4s, v13.4s, v17.4s
+	WORD $0x4eb265d1 // smax v17.4s, v14.4s, v18.4s
+	WORD $0x6eb26dd7 // umin v23.4s, v14.4s, v18.4s
+	WORD $0x6eb265ce // umax v14.4s, v14.4s, v18.4s
+	WORD $0x4eb365f2 // smax v18.4s, v15.4s, v19.4s
+	WORD $0x6eb36df8 // umin v24.4s, v15.4s, v19.4s
+	WORD $0x6eb365ef // umax v15.4s, v15.4s, v19.4s
+	FMOVQ 128(R1), F19
+	FMOVQ 144(R1), F25
+	FMOVQ 160(R1), F26
+	FMOVQ 176(R1), F27
+	WORD $0x4eb36694 // smax v20.4s, v20.4s, v19.4s
+	WORD $0x6eb36eb5 // umin v21.4s, v21.4s, v19.4s
+	WORD $0x6eb3658c // umax v12.4s, v12.4s, v19.4s
+	WORD $0x4eb96610 // smax v16.4s, v16.4s, v25.4s
+	WORD $0x6eb96ed6 // umin v22.4s, v22.4s, v25.4s
+	WORD $0x6eb965ad // umax v13.4s, v13.4s, v25.4s
+	WORD $0x4eba6631 // smax v17.4s, v17.4s, v26.4s
+	WORD $0x6eba6ef7 // umin v23.4s, v23.4s, v26.4s
+	WORD $0x6eba65ce // umax v14.4s, v14.4s, v26.4s
+	WORD $0x4ebb6652 // smax v18.4s, v18.4s, v27.4s
+	WORD $0x6ebb6f18 // umin v24.4s, v24.4s, v27.4s
+	WORD $0x6ebb65ef // umax v15.4s, v15.4s, v27.4s
+	FMOVQ 192(R1), F19
+	FMOVQ 208(R1), F25
+	FMOVQ 224(R1), F26
+	FMOVQ 240(R1), F27
+	WORD $0x4eb36694 // smax v20.4s, v20.4s, v19.4s
+	WORD $0x6eb36eb5 // umin v21.4s, v21.4s, v19.4s
+	WORD $0x6eb3658c // umax v12.4s, v12.4s, v19.4s
+	WORD $0x4eb96610 // smax v16.4s, v16.4s, v25.4s
+	WORD $0x6eb96ed6 // umin v22.4s, v22.4s, v25.4s
+	WORD $0x6eb965ad // umax v13.4s, v13.4s, v25.4s
+	WORD $0x4eba6631 // smax v17.4s, v17.4s, v26.4s
+	WORD $0x6eba6ef7 // umin v23.4s, v23.4s, v26.4s
+	WORD $0x6eba65ce // umax v14.4s, v14.4s, v26.4s
+	WORD $0x4ebb6652 // smax v18.4s, v18.4s, v27.4s
+	WORD $0x6ebb6f18 // umin v24.4s, v24.4s, v27.4s
+	WORD $0x6ebb65ef // umax v15.4s, v15.4s, v27.4s
+	ADD $256, R1, R1
+	SUB $64, R3, R3
+	WORD $0x4eb46400 // smax v0.4s, v0.4s, v20.4s
+	WORD $0x6eb56c84 // umin v4.4s, v4.4s, v21.4s
+	WORD $0x6eac6508 // umax v8.4s, v8.4s, v12.4s
+	WORD $0x4eb06421 // smax v1.4s, v1.4s, v16.4s
+	WORD $0x6eb66ca5 // umin v5.4s, v5.4s, v22.4s
+	WORD $0x6ead6529 // umax v9.4s, v9.4s, v13.4s
+	WORD $0x4eb16442 // smax v2.4s, v2.4s, v17.4s
+	WORD $0x6eb76cc6 // umin v6.4s, v6.4s, v23.4s
+	WORD $0x6eae654a // umax v10.4s, v10.4s, v14.4s
+	WORD $0x4eb26463 // smax v3.4s, v3.4s, v18.4s
+	WORD $0x6eb86ce7 // umin v7.4s, v7.4s, v24.4s
+	WORD $0x6eaf656b // umax v11.4s, v11.4s, v15.4s
+	CMP $64, R3
+	BGE l4
+
+l3:
+	CMP $1, R3
+	BLT l5
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V13
+	VMOVI $0, V14.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V15
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V16
+	VMOVI $0, V17.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V18
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V19
+	VMOVI $0, V20.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V21
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V22
+	VMOVI $0, V23.B16
+	MOVD $64, R4
+	CMP R4, R3
+	CSEL LT, R3, R4, R4
+	CMP $16, R4
+	BLT l6
+
+l7:
+	FMOVQ 0(R1), F24
+	FMOVQ 16(R1), F25
+	FMOVQ 32(R1), F26
+	FMOVQ 48(R1), F27
+	WORD $0x4eb8658c // smax v12.4s, v12.4s, v24.4s
+	WORD $0x6eb86dad // umin v13.4s, v13.4s, v24.4s
+	WORD $0x6eb865ce // umax v14.4s, v14.4s, v24.4s
+	WORD $0x4eb965ef // smax v15.4s, v15.4s, v25.4s
+	WORD $0x6eb96e10 // umin v16.4s, v16.4s, v25.4s
+	WORD $0x6eb96631 // umax v17.4s, v17.4s, v25.4s
+	WORD $0x4eba6652 // smax v18.4s, v18.4s, v26.4s
+	WORD $0x6eba6e73 // umin v19.4s, v19.4s, v26.4s
+	WORD $0x6eba6694 // umax v20.4s, v20.4s, v26.4s
+	WORD $0x4ebb66b5 // smax v21.4s, v21.4s, v27.4s
+	WORD $0x6ebb6ed6 // umin v22.4s, v22.4s, v27.4s
+	WORD $0x6ebb66f7 // umax v23.4s, v23.4s, v27.4s
+	ADD $64, R1, R1
+	SUB $16, R4, R4
+	CMP $16, R4
+	BGE l7
+
+l6:
+	CMP $1, R4
+	BLT l8
+	ADD $0, R4, R3
+	SUB $4, R4, R5
+	SUB $8, R4, R6
+	SUB $12, R4, R7
+	MOVD $0, R8
+	MOVD $0, R9
+	MOVD $0, R10
+	MOVD $0, R11
+	CMP R8, R3
+	CSEL GT, R3, R8, R8
+	CMP R9, R5
+	CSEL GT, R5, R9, R9
+	CMP R10, R6
+	CSEL GT, R6, R10, R10
+	CMP R11, R7
+	CSEL GT, R7, R11, R11
+	MOVD $4, R3
+	MOVD $4, R5
+	MOVD $4, R6
+	MOVD $4, R7
+	CMP R3, R8
+	CSEL LT, R8, R3, R3
+	CMP R5, R9
+	CSEL LT, R9, R5, R5
+	CMP R6, R10
+	CSEL LT, R10, R6, R6
+	CMP R7, R11
+	CSEL LT, R11, R7, R7
+	VDUP R4, V24.S4
+	VDUP R4, V25.S4
+	VDUP R4, V26.S4
+	VDUP R4, V27.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V28
+	WORD $0x4ebc3718 // cmgt v24.4s, v24.4s, v28.4s
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V28
+	WORD $0x4ebc3739 // cmgt v25.4s, v25.4s, v28.4s
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V28
+	WORD $0x4ebc375a // cmgt v26.4s, v26.4s, v28.4s
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V28
+	WORD $0x4ebc377b // cmgt v27.4s, v27.4s, v28.4s
+	FMOVQ F27, 48(RSP)
+	LSL $0, R3, R3
+	LSL $0, R5, R5
+	LSL $0, R6, R6
+	LSL $0, R7, R7
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	VMOVI $0, V30.B16
+	ADD $0, R1, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V27.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V27.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V27.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V27.S[0]
+	ADD $16, R1, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V28.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V28.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V28.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V28.S[0]
+	ADD $32, R1, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V29.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V29.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V29.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V29.S[0]
+	ADD $48, R1, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V30.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V30.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V30.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V30.S[0]
+	WORD $0x4ebb659f // smax v31.4s, v12.4s, v27.4s
+	FMOVQ F31, 16(RSP)
+	FMOVQ 16(RSP), F31
+	VBIT V24.B16, V31.B16, V12.B16
+	WORD $0x6ebb6dbf // umin v31.4s, v13.4s, v27.4s
+	FMOVQ F31, 32(RSP)
+	FMOVQ 32(RSP), F31
+	VBIT V24.B16, V31.B16, V13.B16
+	WORD $0x6ebb65db // umax v27.4s, v14.4s, v27.4s
+	VBIT V24.B16, V27.B16, V14.B16
+	WORD $0x4ebc65f8 // smax v24.4s, v15.4s, v28.4s
+	VBIT V25.B16, V24.B16, V15.B16
+	WORD $0x6ebc6e18 // umin v24.4s, v16.4s, v28.4s
+	VBIT V25.B16, V24.B16, V16.B16
+	WORD $0x6ebc663c // umax v28.4s, v17.4s, v28.4s
+	VBIT V25.B16, V28.B16, V17.B16
+	WORD $0x4ebd6658 // smax v24.4s, v18.4s, v29.4s
+	VBIT V26.B16, V24.B16, V18.B16
+	WORD $0x6ebd6e78 // umin v24.4s, v19.4s, v29.4s
+	VBIT V26.B16, V24.B16, V19.B16
+	WORD $0x6ebd669d // umax v29.4s, v20.4s, v29.4s
+	VBIT V26.B16, V29.B16, V20.B16
+	WORD $0x4ebe66b8 // smax v24.4s, v21.4s, v30.4s
+	FMOVQ 48(RSP), F25
+	VBIT V25.B16, V24.B16, V21.B16
+	WORD $0x6ebe6ed8 // umin v24.4s, v22.4s, v30.4s
+	FMOVQ 48(RSP), F25
+	VBIT V25.B16, V24.B16, V22.B16
+	WORD $0x6ebe66fe // umax v30.4s, v23.4s, v30.4s
+	FMOVQ 48(RSP), F24
+	VBIT V24.B16, V30.B16, V23.B16
+
+l8:
+	WORD $0x4eac6400 // smax v0.4s, v0.4s, v12.4s
+	WORD $0x6ead6c84 // umin v4.4s, v4.4s, v13.4s
+	WORD $0x6eae6508 // umax v8.4s, v8.4s, v14.4s
+	WORD $0x4eaf6421 // smax v1.4s, v1.4s, v15.4s
+	WORD $0x6eb06ca5 // umin v5.4s, v5.4s, v16.4s
+	WORD $0x6eb16529 // umax v9.4s, v9.4s, v17.4s
+	WORD $0x4eb26442 // smax v2.4s, v2.4s, v18.4s
+	WORD $0x6eb36cc6 // umin v6.4s, v6.4s, v19.4s
+	WORD $0x6eb4654a // umax v10.4s, v10.4s, v20.4s
+	WORD $0x4eb56463 // smax v3.4s, v3.4s, v21.4s
+	WORD $0x6eb66ce7 // umin v7.4s, v7.4s, v22.4s
+	WORD $0x6eb7656b // umax v11.4s, v11.4s, v23.4s
+
+l5:
+	SUB $512, R2, R2
+	CMP $1, R2
+	BGE l2
+
+l1:
+	WORD $0x4ea26400 // smax v0.4s, v0.4s, v2.4s
+	WORD $0x4ea36421 // smax v1.4s, v1.4s, v3.4s
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	VREV64 V0.S4, V1.S4
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	WORD $0x6ea66c84 // umin v4.4s, v4.4s, v6.4s
+	WORD $0x6ea76ca5 // umin v5.4s, v5.4s, v7.4s
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	VEXT $8, V4.B16, V4.B16, V1.B16
+	WORD $0x6ea16c84 // umin v4.4s, v4.4s, v1.4s
+	VREV64 V4.S4, V1.S4
+	WORD $0x6ea16c84 // umin v4.4s, v4.4s, v1.4s
+	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
+	WORD $0x6eab6529 // umax v9.4s, v9.4s, v11.4s
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	VEXT $8, V8.B16, V8.B16, V1.B16
+	WORD $0x6ea16508 // umax v8.4s, v8.4s, v1.4s
+	VREV64 V8.S4, V1.S4
+	WORD $0x6ea16508 // umax v8.4s, v8.4s, v1.4s
+	FMOVS F0, 56(R0)
+	FMOVS F4, 60(R0)
+	FMOVS F8, 64(R0)
+	RET
+
+TEXT ·rowPositionSumNEON(SB), $240-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
+	VMOVI $0, V1.B16
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V3
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V4
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V5
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V6
+	VMOVQ $0x4210000042100000, $0x4210000042100000, V7
+	VMOVQ $0x4220000042200000, $0x4220000042200000, V8
+	VMOVQ $0x4230000042300000, $0x4230000042300000, V9
+	VMOVQ $0x4240000042400000, $0x4240000042400000, V10
+	VMOVQ $0x4250000042500000, $0x4250000042500000, V11
+	VMOVQ $0x4260000042600000, $0x4260000042600000, V12
+	VMOVQ $0x4270000042700000, $0x4270000042700000, V13
+	VMOVQ $0x4280000042800000, $0x4280000042800000, V14
+	ADD $36, R0, R1
+	VLD1R (R1), [V15.S4]
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	VMOVQ $0x3f80000000000000, $0x4040000040000000, V0
+	VMOVI $0, V16.B16
+	FMOVQ F16, 112(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 80(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 48(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 16(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 128(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 96(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 64(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 32(RSP)
+	CMP $1, R2
+	BLT l1
+
+l2:
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	MOVD $512, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R3
+	CMP $64, R3
+	BLT l3
+
+l4:
+	FMOVQ 0(R1), F20
+	FMOVQ 16(R1), F21
+	FMOVQ 32(R1), F22
+	FMOVQ 48(R1), F23
+	WORD $0x4e21d418 // fadd v24.4s, v0.4s, v1.4s
+	WORD $0x4e22d419 // fadd v25.4s, v0.4s, v2.4s
+	WORD $0x4e23d41a // fadd v26.4s, v0.4s, v3.4s
+	WORD $0x4e24d41b // fadd v27.4s, v0.4s, v4.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	FMOVQ 64(R1), F24
+	FMOVQ 80(R1), F25
+	FMOVQ 96(R1), F26
+	FMOVQ 112(R1), F27
+	WORD $0x4e25d41c // fadd v28.4s, v0.4s, v5.4s
+	VMOVQ $0x41a0000041a00000, $0x41a0000041a00000, V29
+	WORD $0x4e3dd41d // fadd v29.4s, v0.4s, v29.4s
+	VMOVQ $0x41c0000041c00000, $0x41c0000041c00000, V30
+	WORD $0x4e3ed41e // fadd v30.4s, v0.4s, v30.4s
+	VMOVQ $0x41e0000041e00000, $0x41e0000041e00000, V31
+	WORD $0x4e3fd41f // fadd v31.4s, v0.4s, v31.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x4e3ccf14 // fmla v20.4s, v24.4s, v28.4s
+	WORD $0x4e3dcf35 // fmla v21.4s, v25.4s, v29.4s
+	WORD $0x4e3ecf56 // fmla v22.4s, v26.4s, v30.4s
+	WORD $0x4e3fcf77 // fmla v23.4s, v27.4s, v31.4s
+	FMOVQ 128(R1), F24
+	FMOVQ 144(R1), F25
+	FMOVQ 160(R1), F26
+	FMOVQ 176(R1), F27
+	WORD $0x4e26d41c // fadd v28.4s, v0.4s, v6.4s
+	WORD $0x4e27d41d // fadd v29.4s, v0.4s, v7.4s
+	WORD $0x4e28d41e // fadd v30.4s, v0.4s, v8.4s
+	WORD $0x4e29d41f // fadd v31.4s, v0.4s, v9.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x4e3ccf14 // fmla v20.4s, v24.4s, v28.4s
+	WORD $0x4e3dcf35 // fmla v21.4s, v25.4s, v29.4s
+	WORD $0x4e3ecf56 // fmla v22.4s, v26.4s, v30.4s
+	WORD $0x4e3fcf77 // fmla v23.4s, v27.4s, v31.4s
+	FMOVQ 192(R1), F24
+	FMOVQ 208(R1), F25
+	FMOVQ 224(R1), F26
+	FMOVQ 240(R1), F27
+	WORD $0x4e2ad41c // fadd v28.4s, v0.4s, v10.4s
+	WORD $0x4e2bd41d // fadd v29.4s, v0.4s, v11.4s
+	WORD $0x4e2cd41e // fadd v30.4s, v0.4s, v12.4s
+	WORD $0x4e2dd41f // fadd v31.4s, v0.4s, v13.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x4e3ccf14 // fmla v20.4s, v24.4s, v28.4s
+	WORD $0x4e3dcf35 // fmla v21.4s, v25.4s, v29.4s
+	WORD $0x4e3ecf56 // fmla v22.4s, v26.4s, v30.4s
+	WORD $0x4e3fcf77 // fmla v23.4s, v27.4s, v31.4s
+	ADD $256, R1, R1
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	SUB $64, R3, R3
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	CMP $64, R3
+	BGE l4
+
+l3:
+	CMP $1, R3
+	BLT l5
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	MOVD $64, R4
+	CMP R4, R3
+	CSEL LT, R3, R4, R4
+	CMP $16, R4
+	BLT l6
+
+l7:
+	FMOVQ 0(R1), F24
+	FMOVQ 16(R1), F25
+	FMOVQ 32(R1), F26
+	FMOVQ 48(R1), F27
+	WORD $0x4e21d41c // fadd v28.4s, v0.4s, v1.4s
+	WORD $0x4e22d41d // fadd v29.4s, v0.4s, v2.4s
+	WORD $0x4e23d41e // fadd v30.4s, v0.4s, v3.4s
+	WORD $0x4e24d41f // fadd v31.4s, v0.4s, v4.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x4e3ccf14 // fmla v20.4s, v24.4s, v28.4s
+	WORD $0x4e3dcf35 // fmla v21.4s, v25.4s, v29.4s
+	WORD $0x4e3ecf56 // fmla v22.4s, v26.4s, v30.4s
+	WORD $0x4e3fcf77 // fmla v23.4s, v27.4s, v31.4s
+	ADD $64, R1, R1
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	SUB $16, R4, R4
+	CMP $16, R4
+	BGE l7
+
+l6:
+	CMP $1, R4
+	BLT l8
+	ADD $0, R4, R3
+	SUB $4, R4, R5
+	SUB $8, R4, R6
+	SUB $12, R4, R7
+	MOVD $0, R8
+	MOVD $0, R9
+	MOVD $0, R10
+	MOVD $0, R11
+	CMP R8, R3
+	CSEL GT, R3, R8, R8
+	CMP R9, R5
+	CSEL GT, R5, R9, R9
+	CMP R10, R6
+	CSEL GT, R6, R10, R10
+	CMP R11, R7
+	CSEL GT, R7, R11, R11
+	MOVD $4, R3
+	MOVD $4, R5
+	MOVD $4, R6
+	MOVD $4, R7
+	CMP R3, R8
+	CSEL LT, R8, R3, R3
+	CMP R5, R9
+	CSEL LT, R9, R5, R5
+	CMP R6, R10
+	CSEL LT, R10, R6, R6
+	CMP R7, R11
+	CSEL LT, R11, R7, R7
+	VDUP R4, V24.S4
+	VDUP R4, V25.S4
+	VDUP R4, V26.S4
+	VDUP R4, V27.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V28
+	WORD $0x4ebc3718 // cmgt v24.4s, v24.4s, v28.4s
+	FMOVQ F24, 144(RSP)
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V24
+	WORD $0x4eb83739 // cmgt v25.4s, v25.4s, v24.4s
+	FMOVQ F25, 160(RSP)
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V24
+	WORD $0x4eb8375a // cmgt v26.4s, v26.4s, v24.4s
+	FMOVQ F26, 176(RSP)
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V24
+	WORD $0x4eb8377b // cmgt v27.4s, v27.4s, v24.4s
+	FMOVQ F27, 192(RSP)
+	LSL $0, R3, R3
+	LSL $0, R5, R5
+	LSL $0, R6, R6
+	LSL $0, R7, R7
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	ADD $0, R1, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V24.S[0]
+	ADD $16, R1, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V25.S[0]
+	ADD $32, R1, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V26.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V26.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V26.S[0]
+	ADD $48, R1, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V27.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V27.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V27.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V27.S[0]
+	WORD $0x4e21d41c // fadd v28.4s, v0.4s, v1.4s
+	WORD $0x4e22d41d // fadd v29.4s, v0.4s, v2.4s
+	WORD $0x4e23d41e // fadd v30.4s, v0.4s, v3.4s
+	WORD $0x4e24d41f // fadd v31.4s, v0.4s, v4.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	FMOVQ F28, 208(RSP)
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	FMOVQ F31, 224(RSP)
+	VMOV V20.B16, V28.B16
+	FMOVQ 208(RSP), F31
+	WORD $0x4e3fcf1c // fmla v28.4s, v24.4s, v31.4s
+	FMOVQ 144(RSP), F24
+	VBIT V24.B16, V28.B16, V20.B16
+	VMOV V21.B16, V24.B16
+	WORD $0x4e3dcf38 // fmla v24.4s, v25.4s, v29.4s
+	FMOVQ 160(RSP), F25
+	VBIT V25.B16, V24.B16, V21.B16
+	VMOV V22.B16, V24.B16
+	WORD $0x4e3ecf58 // fmla v24.4s, v26.4s, v30.4s
+	FMOVQ 176(RSP), F25
+	VBIT V25.B16, V24.B16, V22.B16
+	VMOV V23.B16, V24.B16
+	FMOVQ 224(RSP), F25
+	WORD $0x4e39cf78 // fmla v24.4s, v27.4s, v25.4s
+	FMOVQ 192(RSP), F25
+	VBIT V25.B16, V24.B16, V23.B16
+
+l8:
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+
+l5:
+	WORD $0x0e617a14 // fcvtl v20.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	FMOVQ 112(RSP), F21
+	WORD $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
+	FMOVQ F21, 112(RSP)
+	FMOVQ 80(RSP), F20
+	WORD $0x4e70d694 // fadd v20.2d, v20.2d, v16.2d
+	FMOVQ F20, 80(RSP)
+	WORD $0x0e617a30 // fcvtl v16.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	FMOVQ 48(RSP), F20
+	WORD $0x4e70d694 // fadd v20.2d, v20.2d, v16.2d
+	FMOVQ F20, 48(RSP)
+	FMOVQ 16(RSP), F16
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	FMOVQ F16, 16(RSP)
+	WORD $0x0e617a50 // fcvtl v16.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	FMOVQ 128(RSP), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 128(RSP)
+	FMOVQ 96(RSP), F16
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	FMOVQ F16, 96(RSP)
+	WORD $0x0e617a70 // fcvtl v16.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	FMOVQ 64(RSP), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 64(RSP)
+	FMOVQ 32(RSP), F16
+	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
+	FMOVQ F16, 32(RSP)
+	SUB $512, R2, R2
+	CMP $1, R2
+	BGE l2
+
+l1:
+	FMOVQ 112(RSP), F0
+	FMOVQ 128(RSP), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ 80(RSP), F1
+	FMOVQ 96(RSP), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ 48(RSP), F2
+	FMOVQ 64(RSP), F3
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ 16(RSP), F3
+	FMOVQ 32(RSP), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 40(R0)
+	RET
+
+TEXT ·rowSumNEON(SB), $384-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V2
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V3
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V4
+	MOVD 24(R0), R1
+	CMP $0, R1
+	BNE l1
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	VMOVI $0, V0.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	CMP $1, R2
+	BLT l3
+
+l4:
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD $512, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R3
+	CMP $64, R3
+	BLT l5
+
+l6:
+	FMOVQ 0(R1), F16
+	FMOVQ 16(R1), F17
+	FMOVQ 32(R1), F18
+	FMOVQ 48(R1), F19
+	FMOVQ 64(R1), F20
+	FMOVQ 80(R1), F21
+	FMOVQ 96(R1), F22
+	FMOVQ 112(R1), F23
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	FMOVQ 128(R1), F20
+	FMOVQ 144(R1), F21
+	FMOVQ 160(R1), F22
+	FMOVQ 176(R1), F23
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	FMOVQ 192(R1), F20
+	FMOVQ 208(R1), F21
+	FMOVQ 224(R1), F22
+	FMOVQ 240(R1), F23
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	ADD $256, R1, R1
+	SUB $64, R3, R3
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	CMP $64, R3
+	BGE l6
+
+l5:
+	CMP $1, R3
+	BLT l7
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	MOVD $64, R4
+	CMP R4, R3
+	CSEL LT, R3, R4, R4
+	CMP $16, R4
+	BLT l8
+
+l9:
+	FMOVQ 0(R1), F20
+	FMOVQ 16(R1), F21
+	FMOVQ 32(R1), F22
+	FMOVQ 48(R1), F23
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	ADD $64, R1, R1
+	SUB $16, R4, R4
+	CMP $16, R4
+	BGE l9
+
+l8:
+	CMP $1, R4
+	BLT l10
+	ADD $0, R4, R3
+	SUB $4, R4, R5
+	SUB $8, R4, R6
+	SUB $12, R4, R7
+	MOVD $0, R8
+	MOVD $0, R9
+	MOVD $0, R10
+	MOVD $0, R11
+	CMP R8, R3
+	CSEL GT, R3, R8, R8
+	CMP R9, R5
+	CSEL GT, R5, R9, R9
+	CMP R10, R6
+	CSEL GT, R6, R10, R10
+	CMP R11, R7
+	CSEL GT, R7, R11, R11
+	MOVD $4, R3
+	MOVD $4, R5
+	MOVD $4, R6
+	MOVD $4, R7
+	CMP R3, R8
+	CSEL LT, R8, R3, R3
+	CMP R5, R9
+	CSEL LT, R9, R5, R5
+	CMP R6, R10
+	CSEL LT, R10, R6, R6
+	CMP R7, R11
+	CSEL LT, R11, R7, R7
+	VDUP R4, V20.S4
+	VDUP R4, V21.S4
+	VDUP R4, V22.S4
+	VDUP R4, V23.S4
+	WORD $0x4ea13694 // cmgt v20.4s, v20.4s, v1.4s
+	WORD $0x4ea236b5 // cmgt v21.4s, v21.4s, v2.4s
+	WORD $0x4ea336d6 // cmgt v22.4s, v22.4s, v3.4s
+	WORD $0x4ea436f7 // cmgt v23.4s, v23.4s, v4.4s
+	LSL $0, R3, R3
+	LSL $0, R5, R5
+	LSL $0, R6, R6
+	LSL $0, R7, R7
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	ADD $0, R1, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V24.S[0]
+	ADD $16, R1, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V25.S[0]
+	ADD $32, R1, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V26.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V26.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V26.S[0]
+	ADD $48, R1, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V27.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V27.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V27.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V27.S[0]
+	WORD $0x4e38d618 // fadd v24.4s, v16.4s, v24.4s
+	VBIT V20.B16, V24.B16, V16.B16
+	WORD $0x4e39d639 // fadd v25.4s, v17.4s, v25.4s
+	VBIT V21.B16, V25.B16, V17.B16
+	WORD $0x4e3ad65a // fadd v26.4s, v18.4s, v26.4s
+	VBIT V22.B16, V26.B16, V18.B16
+	WORD $0x4e3bd67b // fadd v27.4s, v19.4s, v27.4s
+	VBIT V23.B16, V27.B16, V19.B16
+
+l10:
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+
+l7:
+	WORD $0x0e617990 // fcvtl v16.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	WORD $0x0e6179ac // fcvtl v12.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD $0x0e6179cc // fcvtl v12.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
+	WORD $0x0e6179ec // fcvtl v12.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	SUB $512, R2, R2
+	CMP $1, R2
+	BGE l4
+
+l3:
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 40(R0)
+	B l2
+
+l1:
+	ADD $32, R0, R1
+	VLD1R (R1), [V1.S4]
+	MOVD 0(R0), R1
+	MOVD 24(R0), R2
+	MOVD 8(R0), R3
+	VMOVI $0, V2.B16
+	FMOVQ F2, 240(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 208(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 176(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 144(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 256(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 224(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 192(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 160(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 112(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 80(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 48(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 16(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 128(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 96(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 64(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 32(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 304(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 272(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 320(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 288(RSP)
+	CMP $1, R3
+	BLT l11
+
+l12:
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	FMOVQ F5, 368(RSP)
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	FMOVQ F6, 352(RSP)
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	FMOVQ F7, 336(RSP)
+	MOVD $512, R4
+	CMP R4, R3
+	CSEL LT, R3, R4, R4
+	CMP $64, R4
+	BLT l13
+
+l14:
+	FMOVQ 0(R2), F7
+	FMOVQ 16(R2), F8
+	FMOVQ 32(R2), F9
+	FMOVQ 48(R2), F10
+	WORD $0x4e271c2b // and v11.16b, v1.16b, v7.16b
+	WORD $0x4e281c2c // and v12.16b, v1.16b, v8.16b
+	WORD $0x4e291c2d // and v13.16b, v1.16b, v9.16b
+	WORD $0x4e2a1c2e // and v14.16b, v1.16b, v10.16b
+	WORD $0x6ea08d6b // cmeq v11.4s, v11.4s, v0.4s
+	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
+	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
+	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	FMOVQ 0(R1), F15
+	FMOVQ 16(R1), F16
+	FMOVQ 32(R1), F17
+	FMOVQ 48(R1), F18
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	VBIT V11.B16, V0.B16, V15.B16
+	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
+	VBIT V12.B16, V0.B16, V16.B16
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	VBIT V13.B16, V0.B16, V17.B16
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	VBIT V14.B16, V0.B16, V18.B16
+	FMOVQ 64(R2), F11
+	FMOVQ 80(R2), F12
+	FMOVQ 96(R2), F13
+	FMOVQ 112(R2), F14
+	WORD $0x4e2b1c33 // and v19.16b, v1.16b, v11.16b
+	WORD $0x4e2c1c34 // and v20.16b, v1.16b, v12.16b
+	WORD $0x4e2d1c35 // and v21.16b, v1.16b, v13.16b
+	WORD $0x4e2e1c36 // and v22.16b, v1.16b, v14.16b
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
+	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
+	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
+	FMOVQ 64(R1), F23
+	FMOVQ 80(R1), F24
+	FMOVQ 96(R1), F25
+	FMOVQ 112(R1), F26
+	VMOV V15.B16, V27.B16
+	WORD $0x4e2bcefb // fmla v27.4s, v23.4s, v11.4s
+	VBIT V19.B16, V15.B16, V27.B16
+	WORD $0x4e2bd4ef // fadd v15.4s, v7.4s, v11.4s
+	WORD $0x6eab64e7 // umax v7.4s, v7.4s, v11.4s
+	VMOV V16.B16, V11.B16
+	WORD $0x4e2ccf0b // fmla v11.4s, v24.4s, v12.4s
+	VBIT V20.B16, V16.B16, V11.B16
+	WORD $0x4e2cd510 // fadd v16.4s, v8.4s, v12.4s
+	WORD $0x6eac6508 // umax v8.4s, v8.4s, v12.4s
+	VMOV V17.B16, V12.B16
+	WORD $0x4e2dcf2c // fmla v12.4s, v25.4s, v13.4s
+	VBIT V21.B16, V17.B16, V12.B16
+	WORD $0x4e2dd531 // fadd v17.4s, v9.4s, v13.4s
+	WORD $0x6ead6529 // umax v9.4s, v9.4s, v13.4s
+	VMOV V18.B16, V13.B16
+	WORD $0x4e2ecf4d // fmla v13.4s, v26.4s, v14.4s
+	VBIT V22.B16, V18.B16, V13.B16
+	WORD $0x4e2ed552 // fadd v18.4s, v10.4s, v14.4s
+	WORD $0x6eae654a // umax v10.4s, v10.4s, v14.4s
+	FMOVQ 128(R2), F14
+	FMOVQ 144(R2), F19
+	FMOVQ 160(R2), F20
+	FMOVQ 176(R2), F21
+	WORD $0x4e2e1c36 // and v22.16b, v1.16b, v14.16b
+	WORD $0x4e331c37 // and v23.16b, v1.16b, v19.16b
+	WORD $0x4e341c38 // and v24.16b, v1.16b, v20.16b
+	WORD $0x4e351c39 // and v25.16b, v1.16b, v21.16b
+	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
+	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
+	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
+	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
+	FMOVQ 128(R1), F26
+	FMOVQ 144(R1), F28
+	FMOVQ 160(R1), F29
+	FMOVQ 176(R1), F30
+	VMOV V27.B16, V31.B16
+	WORD $0x4e2ecf5f // fmla v31.4s, v26.4s, v14.4s
+	VBIT V22.B16, V27.B16, V31.B16
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	WORD $0x6eae64e7 // umax v7.4s, v7.4s, v14.4s
+	VMOV V11.B16, V14.B16
+	WORD $0x4e33cf8e // fmla v14.4s, v28.4s, v19.4s
+	VBIT V23.B16, V11.B16, V14.B16
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6eb36508 // umax v8.4s, v8.4s, v19.4s
+	VMOV V12.B16, V11.B16
+	WORD $0x4e34cfab // fmla v11.4s, v29.4s, v20.4s
+	VBIT V24.B16, V12.B16, V11.B16
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x6eb46529 // umax v9.4s, v9.4s, v20.4s
+	VMOV V13.B16, V12.B16
+	WORD $0x4e35cfcc // fmla v12.4s, v30.4s, v21.4s
+	VBIT V25.B16, V13.B16, V12.B16
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x6eb5654a // umax v10.4s, v10.4s, v21.4s
+	FMOVQ 192(R2), F13
+	FMOVQ 208(R2), F19
+	FMOVQ 224(R2), F20
+	FMOVQ 240(R2), F21
+	WORD $0x4e2d1c36 // and v22.16b, v1.16b, v13.16b
+	WORD $0x4e331c37 // and v23.16b, v1.16b, v19.16b
+	WORD $0x4e341c38 // and v24.16b, v1.16b, v20.16b
+	WORD $0x4e351c39 // and v25.16b, v1.16b, v21.16b
+	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
+	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
+	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
+	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
+	FMOVQ 192(R1), F26
+	FMOVQ 208(R1), F27
+	FMOVQ 224(R1), F28
+	FMOVQ 240(R1), F29
+	VMOV V31.B16, V30.B16
+	WORD $0x4e2dcf5e // fmla v30.4s, v26.4s, v13.4s
+	VBIT V22.B16, V31.B16, V30.B16
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x6ead64e7 // umax v7.4s, v7.4s, v13.4s
+	VMOV V14.B16, V13.B16
+	WORD $0x4e33cf6d // fmla v13.4s, v27.4s, v19.4s
+	VBIT V23.B16, V14.B16, V13.B16
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6eb36508 // umax v8.4s, v8.4s, v19.4s
+	VMOV V11.B16, V14.B16
+	WORD $0x4e34cf8e // fmla v14.4s, v28.4s, v20.4s
+	VBIT V24.B16, V11.B16, V14.B16
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x6eb46529 // umax v9.4s, v9.4s, v20.4s
+	VMOV V12.B16, V11.B16
+	WORD $0x4e35cfab // fmla v11.4s, v29.4s, v21.4s
+	VBIT V25.B16, V12.B16, V11.B16
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x6eb5654a // umax v10.4s, v10.4s, v21.4s
+	ADD $256, R1, R1
+	ADD $256, R2, R2
+	SUB $64, R4, R4
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	FMOVQ 304(RSP), F12
+	WORD $0x6ea7658c // umax v12.4s, v12.4s, v7.4s
+	FMOVQ F12, 304(RSP)
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	FMOVQ 368(RSP), F7
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	FMOVQ F7, 368(RSP)
+	FMOVQ 272(RSP), F7
+	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 272(RSP)
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	FMOVQ 352(RSP), F7
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	FMOVQ F7, 352(RSP)
+	FMOVQ 320(RSP), F7
+	WORD $0x6ea964e7 // umax v7.4s, v7.4s, v9.4s
+	FMOVQ F7, 320(RSP)
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 336(RSP), F7
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	FMOVQ F7, 336(RSP)
+	FMOVQ 288(RSP), F7
+	WORD $0x6eaa64e7 // umax v7.4s, v7.4s, v10.4s
+	FMOVQ F7, 288(RSP)
+	CMP $64, R4
+	BGE l14
+
+l13:
+	CMP $1, R4
+	BLT l15
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD $64, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	CMP $16, R5
+	BLT l16
+
+l17:
+	FMOVQ 0(R2), F19
+	FMOVQ 16(R2), F20
+	FMOVQ 32(R2), F21
+	FMOVQ 48(R2), F22
+	WORD $0x4e331c37 // and v23.16b, v1.16b, v19.16b
+	WORD $0x4e341c38 // and v24.16b, v1.16b, v20.16b
+	WORD $0x4e351c39 // and v25.16b, v1.16b, v21.16b
+	WORD $0x4e361c3a // and v26.16b, v1.16b, v22.16b
+	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
+	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
+	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
+	WORD $0x6ea08f5a // cmeq v26.4s, v26.4s, v0.4s
+	FMOVQ 0(R1), F27
+	FMOVQ 16(R1), F28
+	FMOVQ 32(R1), F29
+	FMOVQ 48(R1), F30
+	VMOV V7.B16, V31.B16
+	WORD $0x4e33cf7f // fmla v31.4s, v27.4s, v19.4s
+	VBIT V23.B16, V7.B16, V31.B16
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x6eb36529 // umax v9.4s, v9.4s, v19.4s
+	VMOV V10.B16, V19.B16
+	WORD $0x4e34cf93 // fmla v19.4s, v28.4s, v20.4s
+	VBIT V24.B16, V10.B16, V19.B16
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x6eb4658c // umax v12.4s, v12.4s, v20.4s
+	VMOV V13.B16, V20.B16
+	WORD $0x4e35cfb4 // fmla v20.4s, v29.4s, v21.4s
+	VBIT V25.B16, V13.B16, V20.B16
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x6eb565ef // umax v15.4s, v15.4s, v21.4s
+	VMOV V16.B16, V21.B16
+	WORD $0x4e36cfd5 // fmla v21.4s, v30.4s, v22.4s
+	VBIT V26.B16, V16.B16, V21.B16
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x6eb66652 // umax v18.4s, v18.4s, v22.4s
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	SUB $16, R5, R5
+	VMOV V31.B16, V7.B16
+	VMOV V19.B16, V10.B16
+	VMOV V20.B16, V13.B16
+	VMOV V21.B16, V16.B16
+	CMP $16, R5
+	BGE l17
+
+l16:
+	CMP $1, R5
+	BLT l18
+	ADD $0, R5, R4
+	SUB $4, R5, R6
+	SUB $8, R5, R7
+	SUB $12, R5, R5
+	MOVD $0, R8
+	MOVD $0, R9
+	MOVD $0, R10
+	MOVD $0, R11
+	CMP R8, R4
+	CSEL GT, R4, R8, R8
+	CMP R9, R6
+	CSEL GT, R6, R9, R9
+	CMP R10, R7
+	CSEL GT, R7, R10, R10
+	CMP R11, R5
+	CSEL GT, R5, R11, R11
+	MOVD $4, R4
+	MOVD $4, R5
+	MOVD $4, R6
+	MOVD $4, R7
+	CMP R4, R8
+	CSEL LT, R8, R4, R4
+	CMP R5, R9
+	CSEL LT, R9, R5, R5
+	CMP R6, R10
+	CSEL LT, R10, R6, R6
+	CMP R7, R11
+	CSEL LT, R11, R7, R7
+	LSL $0, R4, R4
+	LSL $0, R5, R5
+	LSL $0, R6, R6
+	LSL $0, R7, R7
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	ADD $0, R2, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V19.S[0]
+	ADD $16, R2, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V20.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V20.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V20.S[0]
+	ADD $32, R2, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V21.S[0]
+	ADD $48, R2, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e331c37 // and v23.16b, v1.16b, v19.16b
+	WORD $0x4e341c38 // and v24.16b, v1.16b, v20.16b
+	WORD $0x4e351c39 // and v25.16b, v1.16b, v21.16b
+	WORD $0x4e361c3a // and v26.16b, v1.16b, v22.16b
+	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
+	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
+	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
+	WORD $0x6ea08f5a // cmeq v26.4s, v26.4s, v0.4s
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	VMOVI $0, V30.B16
+	ADD $0, R1, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V27.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V27.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V27.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V27.S[0]
+	ADD $16, R1, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V28.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V28.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V28.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V28.S[0]
+	ADD $32, R1, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V29.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V29.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V29.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V29.S[0]
+	ADD $48, R1, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V30.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V30.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V30.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V30.S[0]
+	VMOV V7.B16, V31.B16
+	WORD $0x4e33cf7f // fmla v31.4s, v27.4s, v19.4s
+	VBIT V23.B16, V7.B16, V31.B16
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x6eb36529 // umax v9.4s, v9.4s, v19.4s
+	VMOV V10.B16, V19.B16
+	WORD $0x4e34cf93 // fmla v19.4s, v28.4s, v20.4s
+	VBIT V24.B16, V10.B16, V19.B16
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x6eb4658c // umax v12.4s, v12.4s, v20.4s
+	VMOV V13.B16, V20.B16
+	WORD $0x4e35cfb4 // fmla v20.4s, v29.4s, v21.4s
+	VBIT V25.B16, V13.B16, V20.B16
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x6eb565ef // umax v15.4s, v15.4s, v21.4s
+	VMOV V16.B16, V21.B16
+	WORD $0x4e36cfd5 // fmla v21.4s, v30.4s, v22.4s
+	VBIT V26.B16, V16.B16, V21.B16
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x6eb66652 // umax v18.4s, v18.4s, v22.4s
+	VMOV V31.B16, V7.B16
+	VMOV V19.B16, V10.B16
+	VMOV V20.B16, V13.B16
+	VMOV V21.B16, V16.B16
+
+l18:
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVQ 304(RSP), F7
+	WORD $0x6ea964e7 // umax v7.4s, v7.4s, v9.4s
+	FMOVQ F7, 304(RSP)
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	FMOVQ 368(RSP), F7
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ F7, 368(RSP)
+	FMOVQ 272(RSP), F7
+	WORD $0x6eac64e7 // umax v7.4s, v7.4s, v12.4s
+	FMOVQ F7, 272(RSP)
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	FMOVQ 352(RSP), F7
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ F7, 352(RSP)
+	FMOVQ 320(RSP), F7
+	WORD $0x6eaf64e7 // umax v7.4s, v7.4s, v15.4s
+	FMOVQ F7, 320(RSP)
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	FMOVQ 336(RSP), F7
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	FMOVQ F7, 336(RSP)
+	FMOVQ 288(RSP), F7
+	WORD $0x6eb264e7 // umax v7.4s, v7.4s, v18.4s
+	FMOVQ F7, 288(RSP)
+
+l15:
+	WORD $0x0e617847 // fcvtl v7.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 240(RSP), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 240(RSP)
+	FMOVQ 208(RSP), F7
+	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
+	FMOVQ F7, 208(RSP)
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 176(RSP), F7
+	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
+	FMOVQ F7, 176(RSP)
+	FMOVQ 144(RSP), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 144(RSP)
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 256(RSP), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 256(RSP)
+	FMOVQ 224(RSP), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 224(RSP)
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 192(RSP), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 192(RSP)
+	FMOVQ 160(RSP), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 160(RSP)
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 112(RSP), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 112(RSP)
+	FMOVQ 80(RSP), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 80(RSP)
+	FMOVQ 368(RSP), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVQ 368(RSP), F3
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 48(RSP), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 48(RSP)
+	FMOVQ 16(RSP), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 16(RSP)
+	FMOVQ 352(RSP), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVQ 352(RSP), F3
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 128(RSP), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 128(RSP)
+	FMOVQ 96(RSP), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 96(RSP)
+	FMOVQ 336(RSP), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVQ 336(RSP), F3
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 64(RSP), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 64(RSP)
+	FMOVQ 32(RSP), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 32(RSP)
+	SUB $512, R3, R3
+	CMP $1, R3
+	BGE l12
+
+l11:
+	FMOVQ 240(RSP), F0
+	FMOVQ 256(RSP), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ 208(RSP), F1
+	FMOVQ 224(RSP), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ 176(RSP), F2
+	FMOVQ 192(RSP), F3
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ 144(RSP), F3
+	FMOVQ 160(RSP), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ 112(RSP), F1
+	FMOVQ 128(RSP), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ 80(RSP), F2
+	FMOVQ 96(RSP), F3
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ 48(RSP), F3
+	FMOVQ 64(RSP), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ 16(RSP), F4
+	FMOVQ 32(RSP), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	VEXT $8, V1.B16, V1.B16, V2.B16
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ 304(RSP), F2
+	FMOVQ 320(RSP), F3
+	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	FMOVQ 272(RSP), F3
+	FMOVQ 288(RSP), F4
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	VREV64 V2.S4, V3.S4
+	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	FMOVD F0, 40(R0)
+	FMOVD F1, 48(R0)
+	FMOVS F2, 68(R0)
+
+l2:
+	RET
+
+TEXT ·rowsToColumnsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD $0, R2
+	MOVD 16(R0), R3
+
+l1:
+	MOVD 0(R0), R4
+	MUL R1, R2, R5
+	ADD R5<<2, R4, R5
+	MOVD 8(R0), R4
+	ADD R2<<2, R4, R4
+	MOVD 16(R0), R6
+	SUB R2, R6, R6
+	MOVD 24(R0), R7
+	CMP $4, R6
+	BLT l2
+	CMP $4, R7
+	BLT l4
+
+l5:
+	MOVD 40(R0), R6
+	FMOVQ 0(R5), F0
+	ADD R1<<2, R5, R8
+	FMOVQ 0(R8), F1
+	ADD R1<<2, R8, R8
+	FMOVQ 0(R8), F2
+	ADD R1<<2, R8, R8
+	FMOVQ 0(R8), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP1 V5.D2, V4.D2, V6.D2
+	VZIP2 V5.D2, V4.D2, V5.D2
+	VZIP2 V1.S4, V0.S4, V1.S4
+	VZIP2 V3.S4, V2.S4, V3.S4
+	VZIP1 V3.D2, V1.D2, V0.D2
+	VZIP2 V3.D2, V1.D2, V3.D2
+	FMOVQ F6, 0(R4)
+	ADD R6<<2, R4, R8
+	FMOVQ F5, 0(R8)
+	ADD R6<<2, R8, R8
+	FMOVQ F0, 0(R8)
+	ADD R6<<2, R8, R6
+	FMOVQ F3, 0(R6)
+	ADD $16, R5, R5
+	MOVD 40(R0), R6
+	LSL $2, R6, R6
+	ADD R6<<2, R4, R4
+	SUB $4, R7, R7
+	CMP $4, R7
+	BGE l5
+
+l4:
+	CMP $1, R7
+	BLT l6
+	ADD $0, R7, R7
+	MOVD $0, R6
+	CMP R6, R7
+	CSEL GT, R7, R6, R6
+	MOVD $4, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	LSL $0, R7, R7
+	MOVD 40(R0), R6
+	VMOVI $0, V0.B16
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V0.S[0]
+	ADD R1<<2, R5, R5
+	VMOVI $0, V1.B16
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V1.S[0]
+	ADD R1<<2, R5, R5
+	VMOVI $0, V2.B16
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V2.S[0]
+	ADD R1<<2, R5, R5
+	VMOVI $0, V3.B16
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V3.S[0]
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP1 V5.D2, V4.D2, V6.D2
+	VZIP2 V5.D2, V4.D2, V5.D2
+	VZIP2 V1.S4, V0.S4, V1.S4
+	VZIP2 V3.S4, V2.S4, V3.S4
+	VZIP1 V3.D2, V1.D2, V0.D2
+	VZIP2 V3.D2, V1.D2, V3.D2
+	FMOVQ F6, 0(R4)
+	ADD R6<<2, R4, R4
+	FMOVQ F5, 0(R4)
+	ADD R6<<2, R4, R4
+	FMOVQ F0, 0(R4)
+	ADD R6<<2, R4, R6
+	FMOVQ F3, 0(R6)
+
+l6:
+	B l3
+
+l2:
+
+l7:
+	ADD $0, R7, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	LSL $0, R8, R8
+	MOVD 40(R0), R9
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	CMP $1, R6
+	BLT l8
+	VMOVI $0, V0.B16
+	ADD $0, R5, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V0.S[0]
+
+l8:
+	ADD R1<<2, R5, R10
+	CMP $2, R6
+	BLT l9
+	VMOVI $0, V1.B16
+	ADD $0, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V1.S[0]
+
+l9:
+	ADD R1<<2, R10, R10
+	CMP $3, R6
+	BLT l10
+	VMOVI $0, V2.B16
+	ADD $0, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V2.S[0]
+
+l10:
+	ADD R1<<2, R10, R10
+	CMP $4, R6
+	BLT l11
+	VMOVI $0, V3.B16
+	ADD $0, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V3.S[0]
+
+l11:
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP1 V5.D2, V4.D2, V6.D2
+	VZIP2 V5.D2, V4.D2, V5.D2
+	VZIP2 V1.S4, V0.S4, V1.S4
+	VZIP2 V3.S4, V2.S4, V3.S4
+	VZIP1 V3.D2, V1.D2, V0.D2
+	VZIP2 V3.D2, V1.D2, V3.D2
+	FMOVQ F6, 0(R4)
+	ADD R9<<2, R4, R8
+	FMOVQ F5, 0(R8)
+	ADD R9<<2, R8, R8
+	FMOVQ F0, 0(R8)
+	ADD R9<<2, R8, R9
+	FMOVQ F3, 0(R9)
+	ADD $16, R5, R5
+	MOVD 40(R0), R8
+	LSL $2, R8, R8
+	ADD R8<<2, R4, R4
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l7
+
+l3:
+	ADD $4, R2, R2
+	CMP R3, R2
+	BLT l1
+	RET
 
 TEXT ·scaleNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -42065,21 +44184,21 @@ TEXT ·scaledLehmerNEON(SB), NOSPLIT, $0-8
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
 	MOVD $0, R1
-	MOVD 66736(R0), R2
+	MOVD 368(R0), R2
 	MOVD $0, R3
-	MOVB R3, 66744(R0)
+	MOVB R3, 376(R0)
 
 l1:
 	ADD R1<<2, R0, R3
-	FMOVQ 176(R3), F2
+	FMOVQ 448(R3), F2
 	ADD R1<<3, R0, R3
 	ADD R1<<3, R0, R4
-	FMOVQ 12656(R3), F3
-	FMOVQ 12672(R4), F4
+	FMOVQ 12928(R3), F3
+	FMOVQ 12944(R4), F4
 	ADD R1<<3, R0, R3
 	ADD R1<<3, R0, R4
-	FMOVQ 20976(R3), F5
-	FMOVQ 20992(R4), F6
+	FMOVQ 21248(R3), F5
+	FMOVQ 21264(R4), F6
 	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
 	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
@@ -42087,7 +44206,7 @@ l1:
 	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
 	VBIT V4.B16, V3.B16, V2.B16
 	ADD R1<<2, R0, R3
-	FMOVQ F2, 176(R3)
+	FMOVQ F2, 448(R3)
 	SUB R1, R2, R3
 	VDUP R3, V3.S4
 	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
@@ -42106,7 +44225,7 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 66744(R0)
+	MOVB R3, 376(R0)
 	B l3
 
 TEXT ·scaledLehmerSumsNEON(SB), $928-8
@@ -42131,35 +44250,35 @@ TEXT ·scaledLehmerSumsNEON(SB), $928-8
 l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l7
+	BNE l5
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l9
-	ADD $128, R0, R1
+	BNE l7
+	ADD $136, R0, R1
 	VLD1R (R1), [V13.D2]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l11
+	BLT l9
 
-l12:
+l10:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l13
+	BEQ l11
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l13:
+l11:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	ADD R2<<2, R0, R7
-	ADD $4336, R7, R7
+	ADD $4608, R7, R7
 	VLD1R (R7), [V14.S4]
 	FMOVQ F14, 272(RSP)
 	ADD R2<<2, R0, R7
-	ADD $8496, R7, R7
+	ADD $8768, R7, R7
 	VLD1R (R7), [V14.S4]
 	FMOVQ F14, 288(RSP)
 	VMOVI $0, V14.B16
@@ -42195,21 +44314,21 @@ l13:
 	VMOVI $0, V14.B16
 	FMOVQ F14, 208(RSP)
 	CMP $1, R5
-	BLT l14
+	BLT l12
 
-l15:
+l13:
 	MOVD $512, R7
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 
-l16:
+l14:
 	MOVD $64, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $16, R8
-	BLT l17
+	BLT l15
 
-l18:
+l16:
 	FMOVQ 0(R6), F14
 	FMOVQ 16(R6), F15
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
@@ -42645,11 +44764,11 @@ l18:
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l18
+	BGE l16
 
-l17:
+l15:
 	CMP $1, R8
-	BLT l19
+	BLT l17
 	ADD $0, R8, R9
 	SUB $4, R8, R10
 	MOVD $0, R11
@@ -43243,15 +45362,15 @@ l17:
 	VBIT V14.B16, V15.B16, V16.B16
 	FMOVQ F16, 208(RSP)
 
-l19:
+l17:
 	SUB $64, R7, R7
 	CMP $1, R7
-	BGE l16
+	BGE l14
 	SUB $512, R5, R5
 	CMP $1, R5
-	BGE l15
+	BGE l13
 
-l14:
+l12:
 	FMOVQ 112(RSP), F14
 	FMOVQ 128(RSP), F15
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
@@ -43286,20 +45405,15 @@ l14:
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
 	VEXT $8, V15.B16, V15.B16, V16.B16
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l20
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l18
 
-l21:
-	FMOVD F14, 12656(R5)
+l19:
 	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l22
-
-l23:
-	FMOVD F15, 20976(R5)
+	FMOVD F14, 12928(R5)
+	ADD R2<<3, R0, R5
+	FMOVD F15, 21248(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -43308,13 +45422,13 @@ l23:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l12
-
-l11:
-	B l10
+	BGE l10
 
 l9:
-	ADD $128, R0, R1
+	B l8
+
+l7:
+	ADD $136, R0, R1
 	VLD1R (R1), [V13.D2]
 	ADD $72, R0, R1
 	VLD1R (R1), [V14.S4]
@@ -43325,25 +45439,25 @@ l9:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l24
+	BLT l20
 
-l25:
+l21:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l26
+	BEQ l22
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l26:
+l22:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD R2, R8
 	ADD R3<<2, R0, R9
-	ADD $4336, R9, R9
+	ADD $4608, R9, R9
 	VLD1R (R9), [V14.S4]
 	FMOVQ F14, 640(RSP)
 	ADD R3<<2, R0, R9
-	ADD $8496, R9, R9
+	ADD $8768, R9, R9
 	VLD1R (R9), [V14.S4]
 	FMOVQ F14, 656(RSP)
 	VMOVI $0, V14.B16
@@ -43379,21 +45493,21 @@ l26:
 	VMOVI $0, V14.B16
 	FMOVQ F14, 432(RSP)
 	CMP $1, R6
-	BLT l27
+	BLT l23
 
-l28:
+l24:
 	MOVD $512, R9
 	CMP R9, R6
 	CSEL LT, R6, R9, R9
 
-l29:
+l25:
 	MOVD $64, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	CMP $16, R10
-	BLT l30
+	BLT l26
 
-l31:
+l27:
 	FMOVQ 0(R8), F14
 	FMOVQ 16(R8), F15
 	FMOVQ 624(RSP), F16
@@ -43910,11 +46024,11 @@ l31:
 	ADD $64, R8, R8
 	SUB $16, R10, R10
 	CMP $16, R10
-	BGE l31
+	BGE l27
 
-l30:
+l26:
 	CMP $1, R10
-	BLT l32
+	BLT l28
 	ADD $0, R10, R11
 	SUB $4, R10, R12
 	MOVD $0, R13
@@ -44548,15 +46662,15 @@ l30:
 	VBIT V15.B16, V14.B16, V16.B16
 	FMOVQ F16, 432(RSP)
 
-l32:
+l28:
 	SUB $64, R9, R9
 	CMP $1, R9
-	BGE l29
+	BGE l25
 	SUB $512, R6, R6
 	CMP $1, R6
-	BGE l28
+	BGE l24
 
-l27:
+l23:
 	FMOVQ 592(RSP), F14
 	FMOVQ 608(RSP), F15
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
@@ -44591,20 +46705,15 @@ l27:
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
 	VEXT $8, V15.B16, V15.B16, V16.B16
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l33
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l29
 
-l34:
-	FMOVD F14, 12656(R6)
+l30:
 	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l35
-
-l36:
-	FMOVD F15, 20976(R6)
+	FMOVD F14, 12928(R6)
+	ADD R3<<3, R0, R6
+	FMOVD F15, 21248(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -44615,37 +46724,37 @@ l36:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l25
+	BGE l21
 
-l24:
+l20:
 
-l10:
-	B l8
+l8:
+	B l6
 
-l7:
+l5:
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l37
-	ADD $128, R0, R1
+	BNE l31
+	ADD $136, R0, R1
 	VLD1R (R1), [V13.D2]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l39
+	BLT l33
 
-l40:
+l34:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l41
+	BEQ l35
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l41:
+l35:
 	MOVBU 80(R0), R6
 	CMP $0, R6
-	BNE l42
+	BNE l36
 	MOVD $0, R6
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
@@ -44653,30 +46762,30 @@ l41:
 	VMOVI $0, V17.B16
 	MOVD 40(R0), R7
 
-l43:
+l37:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R9
-	FMOVQ F14, 12656(R9)
-	FMOVQ F15, 12672(R9)
+	FMOVQ F14, 12928(R9)
+	FMOVQ F15, 12944(R9)
 	ADD R8<<3, R0, R8
-	FMOVQ F16, 20976(R8)
-	FMOVQ F17, 20992(R8)
+	FMOVQ F16, 21248(R8)
+	FMOVQ F17, 21264(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
-	BLT l43
+	BLT l37
 
-l42:
+l36:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l44
+	BGE l38
 
-l45:
+l39:
 	MOVD $0, R7
 	MOVD 40(R0), R8
 	CMP $8, R8
-	BLT l46
+	BLT l40
 
-l47:
+l41:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -44691,10 +46800,10 @@ l47:
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	ADD R9<<2, R0, R12
-	FMOVQ 4336(R12), F16
+	FMOVQ 4608(R12), F16
 	FMOVQ F16, 672(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 8496(R12), F16
+	FMOVQ 8768(R12), F16
 	FMOVQ F16, 688(RSP)
 	VMOVI $0, V16.B16
 	FMOVQ F16, 752(RSP)
@@ -44703,17 +46812,17 @@ l47:
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	ADD R9<<2, R0, R12
-	FMOVQ 4352(R12), F18
+	FMOVQ 4624(R12), F18
 	FMOVQ F18, 704(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 8512(R12), F18
+	FMOVQ 8784(R12), F18
 	FMOVQ F18, 720(RSP)
 	SUB R6, R5, R12
 	MOVD $16, R13
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l48:
+l42:
 	FMOVQ 0(R11), F18
 	FMOVQ 16(R11), F19
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V20
@@ -44925,49 +47034,49 @@ l48:
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l48
+	BGE l42
 	ADD R9<<3, R0, R10
-	FMOVQ 12656(R10), F18
+	FMOVQ 12928(R10), F18
 	FMOVQ 784(RSP), F19
 	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	FMOVQ F18, 12656(R10)
-	FMOVQ 12672(R10), F18
+	FMOVQ F18, 12928(R10)
+	FMOVQ 12944(R10), F18
 	FMOVQ 768(RSP), F19
 	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	FMOVQ F18, 12672(R10)
+	FMOVQ F18, 12944(R10)
 	ADD R9<<3, R0, R10
-	FMOVQ 20976(R10), F18
+	FMOVQ 21248(R10), F18
 	WORD $0x4e6ed652 // fadd v18.2d, v18.2d, v14.2d
-	FMOVQ F18, 20976(R10)
-	FMOVQ 20992(R10), F14
+	FMOVQ F18, 21248(R10)
+	FMOVQ 21264(R10), F14
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 20992(R10)
+	FMOVQ F14, 21264(R10)
 	ADD R9<<3, R0, R10
-	FMOVQ 12688(R10), F14
+	FMOVQ 12960(R10), F14
 	FMOVQ 752(RSP), F15
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 12688(R10)
-	FMOVQ 12704(R10), F14
+	FMOVQ F14, 12960(R10)
+	FMOVQ 12976(R10), F14
 	FMOVQ 736(RSP), F15
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 12704(R10)
+	FMOVQ F14, 12976(R10)
 	ADD R9<<3, R0, R9
-	FMOVQ 21008(R9), F14
+	FMOVQ 21280(R9), F14
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	FMOVQ F14, 21008(R9)
-	FMOVQ 21024(R9), F14
+	FMOVQ F14, 21280(R9)
+	FMOVQ 21296(R9), F14
 	WORD $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
-	FMOVQ F14, 21024(R9)
+	FMOVQ F14, 21296(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
-	BGE l47
+	BGE l41
 
-l46:
+l40:
 	CMP $1, R8
-	BLT l49
+	BLT l43
 
-l50:
+l44:
 	ADD $0, R8, R9
 	MOVD $0, R10
 	CMP R10, R9
@@ -44975,6 +47084,9 @@ l50:
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
+	VDUP R8, V14.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V15
+	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
 	LSL $0, R9, R9
 	ADD R7, R2, R10
 	MOVD 48(R0), R11
@@ -44983,159 +47095,175 @@ l50:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
 	ADD R10<<2, R0, R13
-	FMOVQ 4336(R13), F18
+	FMOVQ 4608(R13), F19
 	ADD R10<<2, R0, R13
-	FMOVQ 8496(R13), F19
+	FMOVQ 8768(R13), F20
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 
-l51:
-	VMOVI $0, V20.B16
+l45:
+	VMOVI $0, V21.B16
 	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V20.S4]
+	VLD1 (R27), [V21.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V20.D[0]
+	VLD1 (R27), V21.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V20.S[2]
+	VLD1 (R27), V21.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V20.S[0]
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V21
-	WORD $0x4e351e95 // and v21.16b, v20.16b, v21.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
-	WORD $0x6eb5e6d6 // fcmgt v22.4s, v22.4s, v21.4s
-	WORD $0x4e21dab7 // scvtf v23.4s, v21.4s
-	VMOV V21.B16, V24.B16
+	VLD1 (R27), V21.S[0]
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V22
+	WORD $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V23
+	WORD $0x6eb6e6f7 // fcmgt v23.4s, v23.4s, v22.4s
+	WORD $0x4e21dad8 // scvtf v24.4s, v22.4s
+	VMOV V22.B16, V25.B16
+	VBIT V23.B16, V24.B16, V25.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
+	WORD $0x6eb88738 // sub v24.4s, v25.4s, v24.4s
+	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
+	VSHL $23, V24.S4, V26.S4
+	WORD $0x6eba8739 // sub v25.4s, v25.4s, v26.4s
+	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
+	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V27
+	WORD $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
+	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V27
+	WORD $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V26
+	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V27
+	WORD $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V26
+	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	VMOV V20.B16, V27.B16
+	WORD $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V25
+	WORD $0x4e371f39 // and v25.16b, v25.16b, v23.16b
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x4e20e6d6 // fcmeq v22.4s, v22.4s, v0.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V23
 	VBIT V22.B16, V23.B16, V24.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78717 // sub v23.4s, v24.4s, v23.4s
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	VSHL $23, V23.S4, V25.S4
-	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
-	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
-	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
-	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
-	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
-	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V25
-	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
-	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V25
-	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	VMOV V19.B16, V26.B16
-	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V24
-	WORD $0x4e361f18 // and v24.16b, v24.16b, v22.16b
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x4e20e6b5 // fcmeq v21.4s, v21.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V22
-	VBIT V21.B16, V22.B16, V23.B16
-	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
-	WORD $0x0e617af5 // fcvtl v21.2d, v23.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
-	WORD $0x4e62f6b5 // fmax v21.2d, v21.2d, v2.2d
+	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
+	WORD $0x0e617b16 // fcvtl v22.2d, v24.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x0e617b77 // fcvtl v23.2d, v27.2s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	WORD $0x6e6dded6 // fmul v22.2d, v22.2d, v13.2d
+	WORD $0x4e62f6d6 // fmax v22.2d, v22.2d, v2.2d
+	VMOV V3.B16, V23.B16
+	WORD $0x4e64ced7 // fmla v23.2d, v22.2d, v4.2d
+	VSHL $52, V23.D2, V25.D2
+	WORD $0x4ef7d477 // fsub v23.2d, v3.2d, v23.2d
+	WORD $0x4e64ced7 // fmla v23.2d, v22.2d, v4.2d
+	VMOV V5.B16, V22.B16
+	WORD $0x4e77ccd6 // fmla v22.2d, v6.2d, v23.2d
+	VMOV V7.B16, V26.B16
+	WORD $0x4e77ceda // fmla v26.2d, v22.2d, v23.2d
+	VMOV V8.B16, V22.B16
+	WORD $0x4e77cf56 // fmla v22.2d, v26.2d, v23.2d
+	VMOV V9.B16, V26.B16
+	WORD $0x4e77ceda // fmla v26.2d, v22.2d, v23.2d
+	VMOV V10.B16, V22.B16
+	WORD $0x4e77cf56 // fmla v22.2d, v26.2d, v23.2d
+	VMOV V11.B16, V26.B16
+	WORD $0x4e77ceda // fmla v26.2d, v22.2d, v23.2d
+	VMOV V12.B16, V22.B16
+	WORD $0x4e77cf56 // fmla v22.2d, v26.2d, v23.2d
+	WORD $0x6e77ded6 // fmul v22.2d, v22.2d, v23.2d
+	WORD $0x4ee0d737 // fsub v23.2d, v25.2d, v0.2d
+	WORD $0x4e76cf37 // fmla v23.2d, v25.2d, v22.2d
+	WORD $0x4e7bd718 // fadd v24.2d, v24.2d, v27.2d
+	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
+	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
 	VMOV V3.B16, V22.B16
-	WORD $0x4e64ceb6 // fmla v22.2d, v21.2d, v4.2d
-	VSHL $52, V22.D2, V24.D2
+	WORD $0x4e64cf16 // fmla v22.2d, v24.2d, v4.2d
+	VSHL $52, V22.D2, V25.D2
 	WORD $0x4ef6d476 // fsub v22.2d, v3.2d, v22.2d
-	WORD $0x4e64ceb6 // fmla v22.2d, v21.2d, v4.2d
-	VMOV V5.B16, V21.B16
-	WORD $0x4e76ccd5 // fmla v21.2d, v6.2d, v22.2d
-	VMOV V7.B16, V25.B16
-	WORD $0x4e76ceb9 // fmla v25.2d, v21.2d, v22.2d
-	VMOV V8.B16, V21.B16
-	WORD $0x4e76cf35 // fmla v21.2d, v25.2d, v22.2d
-	VMOV V9.B16, V25.B16
-	WORD $0x4e76ceb9 // fmla v25.2d, v21.2d, v22.2d
-	VMOV V10.B16, V21.B16
-	WORD $0x4e76cf35 // fmla v21.2d, v25.2d, v22.2d
-	VMOV V11.B16, V25.B16
-	WORD $0x4e76ceb9 // fmla v25.2d, v21.2d, v22.2d
-	VMOV V12.B16, V21.B16
-	WORD $0x4e76cf35 // fmla v21.2d, v25.2d, v22.2d
-	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
-	WORD $0x4ee0d716 // fsub v22.2d, v24.2d, v0.2d
-	WORD $0x4e75cf16 // fmla v22.2d, v24.2d, v21.2d
-	WORD $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
-	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
-	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
-	VMOV V3.B16, V21.B16
-	WORD $0x4e64cef5 // fmla v21.2d, v23.2d, v4.2d
-	VSHL $52, V21.D2, V24.D2
-	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4e64cef5 // fmla v21.2d, v23.2d, v4.2d
-	VMOV V5.B16, V23.B16
-	WORD $0x4e75ccd7 // fmla v23.2d, v6.2d, v21.2d
-	VMOV V7.B16, V25.B16
-	WORD $0x4e75cef9 // fmla v25.2d, v23.2d, v21.2d
-	VMOV V8.B16, V23.B16
-	WORD $0x4e75cf37 // fmla v23.2d, v25.2d, v21.2d
-	VMOV V9.B16, V25.B16
-	WORD $0x4e75cef9 // fmla v25.2d, v23.2d, v21.2d
-	VMOV V10.B16, V23.B16
-	WORD $0x4e75cf37 // fmla v23.2d, v25.2d, v21.2d
-	VMOV V11.B16, V25.B16
-	WORD $0x4e75cef9 // fmla v25.2d, v23.2d, v21.2d
-	VMOV V12.B16, V23.B16
-	WORD $0x4e75cf37 // fmla v23.2d, v25.2d, v21.2d
-	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
-	WORD $0x4ee0d715 // fsub v21.2d, v24.2d, v0.2d
-	WORD $0x4e77cf15 // fmla v21.2d, v24.2d, v23.2d
-	WORD $0x0e617a97 // fcvtl v23.2d, v20.2s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	WORD $0x4e77cece // fmla v14.2d, v22.2d, v23.2d
-	WORD $0x4e74ceaf // fmla v15.2d, v21.2d, v20.2d
-	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x4e64cf16 // fmla v22.2d, v24.2d, v4.2d
+	VMOV V5.B16, V24.B16
+	WORD $0x4e76ccd8 // fmla v24.2d, v6.2d, v22.2d
+	VMOV V7.B16, V26.B16
+	WORD $0x4e76cf1a // fmla v26.2d, v24.2d, v22.2d
+	VMOV V8.B16, V24.B16
+	WORD $0x4e76cf58 // fmla v24.2d, v26.2d, v22.2d
+	VMOV V9.B16, V26.B16
+	WORD $0x4e76cf1a // fmla v26.2d, v24.2d, v22.2d
+	VMOV V10.B16, V24.B16
+	WORD $0x4e76cf58 // fmla v24.2d, v26.2d, v22.2d
+	VMOV V11.B16, V26.B16
+	WORD $0x4e76cf1a // fmla v26.2d, v24.2d, v22.2d
+	VMOV V12.B16, V24.B16
+	WORD $0x4e76cf58 // fmla v24.2d, v26.2d, v22.2d
+	WORD $0x6e76df18 // fmul v24.2d, v24.2d, v22.2d
+	WORD $0x4ee0d736 // fsub v22.2d, v25.2d, v0.2d
+	WORD $0x4e78cf36 // fmla v22.2d, v25.2d, v24.2d
+	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e78ceef // fmla v15.2d, v23.2d, v24.2d
+	WORD $0x4e75ced0 // fmla v16.2d, v22.2d, v21.2d
+	WORD $0x4e77d631 // fadd v17.2d, v17.2d, v23.2d
+	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l51
+	BGE l45
+	VMOV V0.B16, V19.B16
+	VBIT V14.B16, V1.B16, V19.B16
+	WORD $0x0e617a6e // fcvtl v14.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e60e673 // fcmeq v19.2d, v19.2d, v0.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	VMOV V0.B16, V20.B16
+	VBIT V14.B16, V15.B16, V20.B16
+	VMOV V0.B16, V15.B16
+	VBIT V19.B16, V16.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VBIT V14.B16, V17.B16, V16.B16
+	VMOV V0.B16, V14.B16
+	VBIT V19.B16, V18.B16, V14.B16
 	ADD R10<<3, R0, R9
-	FMOVQ 12656(R9), F18
-	WORD $0x4e6ed652 // fadd v18.2d, v18.2d, v14.2d
-	FMOVQ F18, 12656(R9)
-	FMOVQ 12672(R9), F14
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 12672(R9)
+	FMOVQ 12928(R9), F17
+	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	FMOVQ F17, 12928(R9)
+	FMOVQ 12944(R9), F17
+	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
+	FMOVQ F17, 12944(R9)
 	ADD R10<<3, R0, R10
-	FMOVQ 20976(R10), F14
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	FMOVQ F14, 20976(R10)
-	FMOVQ 20992(R10), F14
-	WORD $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
-	FMOVQ F14, 20992(R10)
+	FMOVQ 21248(R10), F15
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	FMOVQ F15, 21248(R10)
+	FMOVQ 21264(R10), F15
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	FMOVQ F15, 21264(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l50
+	BGE l44
 
-l49:
+l43:
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT l45
+	BLT l39
 
-l44:
+l38:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -45144,13 +47272,13 @@ l44:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l40
+	BGE l34
 
-l39:
-	B l38
+l33:
+	B l32
 
-l37:
-	ADD $128, R0, R1
+l31:
+	ADD $136, R0, R1
 	VLD1R (R1), [V13.D2]
 	MOVD $0, R1
 	MOVD 64(R0), R2
@@ -45158,19 +47286,19 @@ l37:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l52
+	BLT l46
 
-l53:
+l47:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l54
+	BEQ l48
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l54:
+l48:
 	MOVBU 80(R0), R7
 	CMP $0, R7
-	BNE l55
+	BNE l49
 	MOVD $0, R7
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
@@ -45178,30 +47306,30 @@ l54:
 	VMOVI $0, V17.B16
 	MOVD 40(R0), R8
 
-l56:
+l50:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R10
-	FMOVQ F14, 12656(R10)
-	FMOVQ F15, 12672(R10)
+	FMOVQ F14, 12928(R10)
+	FMOVQ F15, 12944(R10)
 	ADD R9<<3, R0, R9
-	FMOVQ F16, 20976(R9)
-	FMOVQ F17, 20992(R9)
+	FMOVQ F16, 21248(R9)
+	FMOVQ F17, 21264(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
-	BLT l56
+	BLT l50
 
-l55:
+l49:
 	MOVD $0, R7
 	CMP R6, R7
-	BGE l57
+	BGE l51
 
-l58:
+l52:
 	MOVD $0, R8
 	MOVD 40(R0), R9
 	CMP $8, R9
-	BLT l59
+	BLT l53
 
-l60:
+l54:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -45218,10 +47346,10 @@ l60:
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	ADD R10<<2, R0, R15
-	FMOVQ 4336(R15), F16
+	FMOVQ 4608(R15), F16
 	FMOVQ F16, 800(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 8496(R15), F16
+	FMOVQ 8768(R15), F16
 	FMOVQ F16, 816(RSP)
 	VMOVI $0, V16.B16
 	FMOVQ F16, 880(RSP)
@@ -45230,21 +47358,21 @@ l60:
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	ADD R10<<2, R0, R15
-	FMOVQ 4352(R15), F18
+	FMOVQ 4624(R15), F18
 	FMOVQ F18, 832(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 8512(R15), F18
+	FMOVQ 8784(R15), F18
 	FMOVQ F18, 848(RSP)
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l61:
+l55:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l62
+	BEQ l56
 	FMOVQ 0(R12), F18
 	FMOVQ 16(R12), F19
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V20
@@ -45454,54 +47582,54 @@ l61:
 	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
 	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
 
-l62:
+l56:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l61
+	BGE l55
 	ADD R10<<3, R0, R11
-	FMOVQ 12656(R11), F18
+	FMOVQ 12928(R11), F18
 	FMOVQ 912(RSP), F19
 	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	FMOVQ F18, 12656(R11)
-	FMOVQ 12672(R11), F18
+	FMOVQ F18, 12928(R11)
+	FMOVQ 12944(R11), F18
 	FMOVQ 896(RSP), F19
 	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	FMOVQ F18, 12672(R11)
+	FMOVQ F18, 12944(R11)
 	ADD R10<<3, R0, R11
-	FMOVQ 20976(R11), F18
+	FMOVQ 21248(R11), F18
 	WORD $0x4e6ed652 // fadd v18.2d, v18.2d, v14.2d
-	FMOVQ F18, 20976(R11)
-	FMOVQ 20992(R11), F14
+	FMOVQ F18, 21248(R11)
+	FMOVQ 21264(R11), F14
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 20992(R11)
+	FMOVQ F14, 21264(R11)
 	ADD R10<<3, R0, R11
-	FMOVQ 12688(R11), F14
+	FMOVQ 12960(R11), F14
 	FMOVQ 880(RSP), F15
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 12688(R11)
-	FMOVQ 12704(R11), F14
+	FMOVQ F14, 12960(R11)
+	FMOVQ 12976(R11), F14
 	FMOVQ 864(RSP), F15
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 12704(R11)
+	FMOVQ F14, 12976(R11)
 	ADD R10<<3, R0, R10
-	FMOVQ 21008(R10), F14
+	FMOVQ 21280(R10), F14
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	FMOVQ F14, 21008(R10)
-	FMOVQ 21024(R10), F14
+	FMOVQ F14, 21280(R10)
+	FMOVQ 21296(R10), F14
 	WORD $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
-	FMOVQ F14, 21024(R10)
+	FMOVQ F14, 21296(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
-	BGE l60
+	BGE l54
 
-l59:
+l53:
 	CMP $1, R9
-	BLT l63
+	BLT l57
 
-l64:
+l58:
 	ADD $0, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -45509,6 +47637,9 @@ l64:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
+	VDUP R9, V14.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V15
+	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -45519,178 +47650,194 @@ l64:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	ADD $72, R0, R15
-	VLD1R (R15), [V14.S4]
-	VMOVI $0, V15.B16
+	VLD1R (R15), [V15.S4]
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
 	ADD R11<<2, R0, R15
-	FMOVQ 4336(R15), F19
+	FMOVQ 4608(R15), F20
 	ADD R11<<2, R0, R15
-	FMOVQ 8496(R15), F20
+	FMOVQ 8768(R15), F21
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l65:
-	VLD1R (R14), [V21.S4]
-	WORD $0x4e351dd5 // and v21.16b, v14.16b, v21.16b
-	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
-	VMOVI $0, V22.B16
+l59:
+	VLD1R (R14), [V22.S4]
+	WORD $0x4e361df6 // and v22.16b, v15.16b, v22.16b
+	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
+	VMOVI $0, V23.B16
 	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V22.S4]
+	VLD1 (R27), [V23.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V22.D[0]
+	VLD1 (R27), V23.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V22.S[2]
+	VLD1 (R27), V23.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V22.S[0]
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V23
-	WORD $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V24
-	WORD $0x6eb7e718 // fcmgt v24.4s, v24.4s, v23.4s
-	WORD $0x4e21daf9 // scvtf v25.4s, v23.4s
-	VMOV V23.B16, V26.B16
+	VLD1 (R27), V23.S[0]
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V24
+	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V25
+	WORD $0x6eb8e739 // fcmgt v25.4s, v25.4s, v24.4s
+	WORD $0x4e21db1a // scvtf v26.4s, v24.4s
+	VMOV V24.B16, V27.B16
+	VBIT V25.B16, V26.B16, V27.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V26
+	WORD $0x6eba877a // sub v26.4s, v27.4s, v26.4s
+	WORD $0x4f29075a // sshr v26.4s, v26.4s, 23
+	VSHL $23, V26.S4, V28.S4
+	WORD $0x6ebc877b // sub v27.4s, v27.4s, v28.4s
+	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
+	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
+	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
+	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
+	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
+	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
+	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
+	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	VMOV V21.B16, V29.B16
+	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V27
+	WORD $0x4e391f7b // and v27.16b, v27.16b, v25.16b
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V25
 	VBIT V24.B16, V25.B16, V26.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V25
-	WORD $0x6eb98759 // sub v25.4s, v26.4s, v25.4s
-	WORD $0x4f290739 // sshr v25.4s, v25.4s, 23
-	VSHL $23, V25.S4, V27.S4
-	WORD $0x6ebb875a // sub v26.4s, v26.4s, v27.4s
-	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
-	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
-	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
-	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
-	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	VMOV V20.B16, V28.B16
-	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V26
-	WORD $0x4e381f5a // and v26.16b, v26.16b, v24.16b
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x4e20e6f7 // fcmeq v23.4s, v23.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V24
-	VBIT V23.B16, V24.B16, V25.B16
-	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
-	WORD $0x0e617b37 // fcvtl v23.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x0e617b98 // fcvtl v24.2d, v28.2s
-	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
-	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
-	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
-	VMOV V3.B16, V24.B16
-	WORD $0x4e64cef8 // fmla v24.2d, v23.2d, v4.2d
-	VSHL $52, V24.D2, V26.D2
-	WORD $0x4ef8d478 // fsub v24.2d, v3.2d, v24.2d
-	WORD $0x4e64cef8 // fmla v24.2d, v23.2d, v4.2d
-	VMOV V5.B16, V23.B16
-	WORD $0x4e78ccd7 // fmla v23.2d, v6.2d, v24.2d
-	VMOV V7.B16, V27.B16
-	WORD $0x4e78cefb // fmla v27.2d, v23.2d, v24.2d
-	VMOV V8.B16, V23.B16
-	WORD $0x4e78cf77 // fmla v23.2d, v27.2d, v24.2d
-	VMOV V9.B16, V27.B16
-	WORD $0x4e78cefb // fmla v27.2d, v23.2d, v24.2d
-	VMOV V10.B16, V23.B16
-	WORD $0x4e78cf77 // fmla v23.2d, v27.2d, v24.2d
-	VMOV V11.B16, V27.B16
-	WORD $0x4e78cefb // fmla v27.2d, v23.2d, v24.2d
-	VMOV V12.B16, V23.B16
-	WORD $0x4e78cf77 // fmla v23.2d, v27.2d, v24.2d
-	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
-	WORD $0x4ee0d758 // fsub v24.2d, v26.2d, v0.2d
-	WORD $0x4e77cf58 // fmla v24.2d, v26.2d, v23.2d
-	WORD $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
-	WORD $0x6e6ddf39 // fmul v25.2d, v25.2d, v13.2d
-	WORD $0x4e62f739 // fmax v25.2d, v25.2d, v2.2d
-	VMOV V3.B16, V23.B16
-	WORD $0x4e64cf37 // fmla v23.2d, v25.2d, v4.2d
-	VSHL $52, V23.D2, V26.D2
-	WORD $0x4ef7d477 // fsub v23.2d, v3.2d, v23.2d
-	WORD $0x4e64cf37 // fmla v23.2d, v25.2d, v4.2d
-	VMOV V5.B16, V25.B16
-	WORD $0x4e77ccd9 // fmla v25.2d, v6.2d, v23.2d
-	VMOV V7.B16, V27.B16
-	WORD $0x4e77cf3b // fmla v27.2d, v25.2d, v23.2d
-	VMOV V8.B16, V25.B16
-	WORD $0x4e77cf79 // fmla v25.2d, v27.2d, v23.2d
-	VMOV V9.B16, V27.B16
-	WORD $0x4e77cf3b // fmla v27.2d, v25.2d, v23.2d
-	VMOV V10.B16, V25.B16
-	WORD $0x4e77cf79 // fmla v25.2d, v27.2d, v23.2d
-	VMOV V11.B16, V27.B16
-	WORD $0x4e77cf3b // fmla v27.2d, v25.2d, v23.2d
-	VMOV V12.B16, V25.B16
-	WORD $0x4e77cf79 // fmla v25.2d, v27.2d, v23.2d
-	WORD $0x6e77df39 // fmul v25.2d, v25.2d, v23.2d
-	WORD $0x4ee0d757 // fsub v23.2d, v26.2d, v0.2d
-	WORD $0x4e79cf57 // fmla v23.2d, v26.2d, v25.2d
-	WORD $0x0e617ad9 // fcvtl v25.2d, v22.2s
-	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	VMOV V1.B16, V26.B16
-	VBIT V21.B16, V0.B16, V26.B16
-	WORD $0x0e617b55 // fcvtl v21.2d, v26.2s
+	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
+	WORD $0x0e617b58 // fcvtl v24.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e60e6b5 // fcmeq v21.2d, v21.2d, v0.2d
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4e60e75a // fcmeq v26.2d, v26.2d, v0.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	VMOV V15.B16, V27.B16
-	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
-	VBIT V21.B16, V27.B16, V15.B16
-	VMOV V16.B16, V25.B16
-	WORD $0x4e76cef9 // fmla v25.2d, v23.2d, v22.2d
-	VBIT V26.B16, V25.B16, V16.B16
-	WORD $0x4e78d638 // fadd v24.2d, v17.2d, v24.2d
-	VBIT V21.B16, V24.B16, V17.B16
-	WORD $0x4e77d657 // fadd v23.2d, v18.2d, v23.2d
-	VBIT V26.B16, V23.B16, V18.B16
+	WORD $0x0e617bb9 // fcvtl v25.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
+	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
+	VMOV V3.B16, V25.B16
+	WORD $0x4e64cf19 // fmla v25.2d, v24.2d, v4.2d
+	VSHL $52, V25.D2, V27.D2
+	WORD $0x4ef9d479 // fsub v25.2d, v3.2d, v25.2d
+	WORD $0x4e64cf19 // fmla v25.2d, v24.2d, v4.2d
+	VMOV V5.B16, V24.B16
+	WORD $0x4e79ccd8 // fmla v24.2d, v6.2d, v25.2d
+	VMOV V7.B16, V28.B16
+	WORD $0x4e79cf1c // fmla v28.2d, v24.2d, v25.2d
+	VMOV V8.B16, V24.B16
+	WORD $0x4e79cf98 // fmla v24.2d, v28.2d, v25.2d
+	VMOV V9.B16, V28.B16
+	WORD $0x4e79cf1c // fmla v28.2d, v24.2d, v25.2d
+	VMOV V10.B16, V24.B16
+	WORD $0x4e79cf98 // fmla v24.2d, v28.2d, v25.2d
+	VMOV V11.B16, V28.B16
+	WORD $0x4e79cf1c // fmla v28.2d, v24.2d, v25.2d
+	VMOV V12.B16, V24.B16
+	WORD $0x4e79cf98 // fmla v24.2d, v28.2d, v25.2d
+	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
+	WORD $0x4ee0d779 // fsub v25.2d, v27.2d, v0.2d
+	WORD $0x4e78cf79 // fmla v25.2d, v27.2d, v24.2d
+	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
+	WORD $0x6e6ddf5a // fmul v26.2d, v26.2d, v13.2d
+	WORD $0x4e62f75a // fmax v26.2d, v26.2d, v2.2d
+	VMOV V3.B16, V24.B16
+	WORD $0x4e64cf58 // fmla v24.2d, v26.2d, v4.2d
+	VSHL $52, V24.D2, V27.D2
+	WORD $0x4ef8d478 // fsub v24.2d, v3.2d, v24.2d
+	WORD $0x4e64cf58 // fmla v24.2d, v26.2d, v4.2d
+	VMOV V5.B16, V26.B16
+	WORD $0x4e78ccda // fmla v26.2d, v6.2d, v24.2d
+	VMOV V7.B16, V28.B16
+	WORD $0x4e78cf5c // fmla v28.2d, v26.2d, v24.2d
+	VMOV V8.B16, V26.B16
+	WORD $0x4e78cf9a // fmla v26.2d, v28.2d, v24.2d
+	VMOV V9.B16, V28.B16
+	WORD $0x4e78cf5c // fmla v28.2d, v26.2d, v24.2d
+	VMOV V10.B16, V26.B16
+	WORD $0x4e78cf9a // fmla v26.2d, v28.2d, v24.2d
+	VMOV V11.B16, V28.B16
+	WORD $0x4e78cf5c // fmla v28.2d, v26.2d, v24.2d
+	VMOV V12.B16, V26.B16
+	WORD $0x4e78cf9a // fmla v26.2d, v28.2d, v24.2d
+	WORD $0x6e78df5a // fmul v26.2d, v26.2d, v24.2d
+	WORD $0x4ee0d778 // fsub v24.2d, v27.2d, v0.2d
+	WORD $0x4e7acf78 // fmla v24.2d, v27.2d, v26.2d
+	WORD $0x0e617afa // fcvtl v26.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	VMOV V1.B16, V27.B16
+	VBIT V22.B16, V0.B16, V27.B16
+	WORD $0x0e617b76 // fcvtl v22.2d, v27.2s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x4e60e6d6 // fcmeq v22.2d, v22.2d, v0.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4e60e77b // fcmeq v27.2d, v27.2d, v0.2d
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	VMOV V16.B16, V28.B16
+	WORD $0x4e7acf3c // fmla v28.2d, v25.2d, v26.2d
+	VBIT V22.B16, V28.B16, V16.B16
+	VMOV V17.B16, V26.B16
+	WORD $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
+	VBIT V27.B16, V26.B16, V17.B16
+	WORD $0x4e79d659 // fadd v25.2d, v18.2d, v25.2d
+	VBIT V22.B16, V25.B16, V18.B16
+	WORD $0x4e78d678 // fadd v24.2d, v19.2d, v24.2d
+	VBIT V27.B16, V24.B16, V19.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l65
+	BGE l59
+	VMOV V0.B16, V15.B16
+	VBIT V14.B16, V1.B16, V15.B16
+	WORD $0x0e6179ee // fcvtl v14.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	VMOV V0.B16, V20.B16
+	VBIT V14.B16, V16.B16, V20.B16
+	VMOV V0.B16, V16.B16
+	VBIT V15.B16, V17.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	VBIT V14.B16, V18.B16, V17.B16
+	VMOV V0.B16, V14.B16
+	VBIT V15.B16, V19.B16, V14.B16
 	ADD R11<<3, R0, R10
-	FMOVQ 12656(R10), F14
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 12656(R10)
-	FMOVQ 12672(R10), F14
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	FMOVQ F14, 12672(R10)
+	FMOVQ 12928(R10), F15
+	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
+	FMOVQ F15, 12928(R10)
+	FMOVQ 12944(R10), F15
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	FMOVQ F15, 12944(R10)
 	ADD R11<<3, R0, R11
-	FMOVQ 20976(R11), F14
-	WORD $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
-	FMOVQ F14, 20976(R11)
-	FMOVQ 20992(R11), F14
-	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
-	FMOVQ F14, 20992(R11)
+	FMOVQ 21248(R11), F15
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ F15, 21248(R11)
+	FMOVQ 21264(R11), F15
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	FMOVQ F15, 21264(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
-	BGE l64
-
-l63:
-	ADD $16, R7, R7
-	CMP R6, R7
-	BLT l58
+	BGE l58
 
 l57:
+	ADD $16, R7, R7
+	CMP R6, R7
+	BLT l52
+
+l51:
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -45701,79 +47848,73 @@ l57:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l53
+	BGE l47
 
-l52:
+l46:
 
-l38:
+l32:
 
-l8:
+l6:
 	RET
 
 l1:
 	MOVD 88(R0), R1
-	ADD $12656, R0, R2
+	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $12656, R0, R1
+	ADD $12928, R0, R1
 	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l3
-
-l4:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R4
-	VLD1R (R4), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l4
 
 l3:
-	ADD $20976, R0, R1
-	MOVD 40(R0), R0
-	CMP $1, R0
-	BLT l5
-
-l6:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R3
-	VLD1R (R3), [V1.D2]
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l6
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l3
+	ADD $21248, R0, R1
+	MOVD 40(R0), R3
 
-l5:
+l4:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l4
 	RET
 	B l2
 
-l20:
-	ADD $12656, R5, R6
+l18:
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V16.D2]
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	ADD R2<<3, R0, R5
+	ADD $21248, R5, R5
+	VLD1R (R5), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	B l19
+
+l29:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
 	VLD1R (R6), [V16.D2]
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	B l21
-
-l22:
-	ADD $20976, R5, R6
-	VLD1R (R6), [V14.D2]
-	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	B l23
-
-l33:
-	ADD $12656, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	B l34
-
-l35:
-	ADD $20976, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	B l36
+	ADD R3<<3, R0, R6
+	ADD $21248, R6, R6
+	VLD1R (R6), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	B l30
 
 TEXT ·scaledPowersNEON(SB), $1328-8
 	MOVD args+0(FP), R0
@@ -45794,22 +47935,22 @@ TEXT ·scaledPowersNEON(SB), $1328-8
 l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l5
+	BNE l4
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l7
-	ADD $96, R0, R1
+	BNE l6
+	ADD $104, R0, R1
 	VLD1R (R1), [V10.S4]
 	FMOVQ F10, 272(RSP)
-	ADD $108, R0, R1
+	ADD $116, R0, R1
 	VLD1R (R1), [V10.S4]
-	ADD $112, R0, R1
+	ADD $120, R0, R1
 	VLD1R (R1), [V11.S4]
 	FMOVQ F11, 288(RSP)
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V11.S4]
 	FMOVQ F11, 304(RSP)
-	ADD $120, R0, R1
+	ADD $128, R0, R1
 	VLD1R (R1), [V11.S4]
 	FMOVQ F11, 320(RSP)
 	MOVD $0, R1
@@ -45817,24 +47958,24 @@ l2:
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l9
+	BLT l8
 
-l10:
+l9:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l11
+	BEQ l10
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l11:
+l10:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	ADD R2<<2, R0, R7
-	ADD $4336, R7, R7
+	ADD $4608, R7, R7
 	VLD1R (R7), [V11.S4]
 	FMOVQ F11, 336(RSP)
 	ADD R2<<2, R0, R7
-	ADD $8496, R7, R7
+	ADD $8768, R7, R7
 	VLD1R (R7), [V11.S4]
 	FMOVQ F11, 352(RSP)
 	VMOVI $0, V11.B16
@@ -45854,9 +47995,9 @@ l11:
 	VMOVI $0, V11.B16
 	FMOVQ F11, 48(RSP)
 	CMP $1, R5
-	BLT l12
+	BLT l11
 
-l13:
+l12:
 	VMOVI $0, V11.B16
 	FMOVQ F11, 192(RSP)
 	VMOVI $0, V11.B16
@@ -45869,7 +48010,7 @@ l13:
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 
-l14:
+l13:
 	VMOVI $0, V11.B16
 	FMOVQ F11, 208(RSP)
 	VMOVI $0, V11.B16
@@ -45882,9 +48023,9 @@ l14:
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $16, R8
-	BLT l15
+	BLT l14
 
-l16:
+l15:
 	FMOVQ 0(R6), F11
 	FMOVQ 16(R6), F12
 	FMOVQ 32(R6), F13
@@ -46116,11 +48257,11 @@ l16:
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l16
+	BGE l15
 
-l15:
+l14:
 	CMP $1, R8
-	BLT l17
+	BLT l16
 	ADD $0, R8, R9
 	SUB $4, R8, R10
 	SUB $8, R8, R11
@@ -46454,7 +48595,7 @@ l15:
 	VBIT V13.B16, V11.B16, V12.B16
 	FMOVQ F12, 256(RSP)
 
-l17:
+l16:
 	FMOVQ 192(RSP), F11
 	FMOVQ 208(RSP), F12
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
@@ -46473,7 +48614,7 @@ l17:
 	FMOVQ F11, 144(RSP)
 	SUB $64, R7, R7
 	CMP $1, R7
-	BGE l14
+	BGE l13
 	FMOVQ 192(RSP), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	FMOVQ 192(RSP), F12
@@ -46516,9 +48657,9 @@ l17:
 	FMOVQ F11, 48(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
-	BGE l13
+	BGE l12
 
-l12:
+l11:
 	FMOVQ 112(RSP), F11
 	FMOVQ 128(RSP), F12
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
@@ -46536,13 +48677,13 @@ l12:
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	VEXT $8, V11.B16, V11.B16, V12.B16
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l18
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l17
 
-l19:
-	FMOVD F11, 12656(R5)
+l18:
+	ADD R2<<3, R0, R5
+	FMOVD F11, 12928(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -46551,24 +48692,24 @@ l19:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l10
+	BGE l9
 
-l9:
-	B l8
+l8:
+	B l7
 
-l7:
-	ADD $96, R0, R1
+l6:
+	ADD $104, R0, R1
 	VLD1R (R1), [V10.S4]
 	FMOVQ F10, 752(RSP)
-	ADD $108, R0, R1
+	ADD $116, R0, R1
 	VLD1R (R1), [V10.S4]
-	ADD $112, R0, R1
+	ADD $120, R0, R1
 	VLD1R (R1), [V11.S4]
 	FMOVQ F11, 768(RSP)
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V11.S4]
 	FMOVQ F11, 784(RSP)
-	ADD $120, R0, R1
+	ADD $128, R0, R1
 	VLD1R (R1), [V11.S4]
 	FMOVQ F11, 800(RSP)
 	ADD $72, R0, R1
@@ -46580,25 +48721,25 @@ l7:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l20
+	BLT l19
 
-l21:
+l20:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l22
+	BEQ l21
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l22:
+l21:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD R2, R8
 	ADD R3<<2, R0, R9
-	ADD $4336, R9, R9
+	ADD $4608, R9, R9
 	VLD1R (R9), [V11.S4]
 	FMOVQ F11, 832(RSP)
 	ADD R3<<2, R0, R9
-	ADD $8496, R9, R9
+	ADD $8768, R9, R9
 	VLD1R (R9), [V11.S4]
 	FMOVQ F11, 848(RSP)
 	VMOVI $0, V11.B16
@@ -46618,9 +48759,9 @@ l22:
 	VMOVI $0, V11.B16
 	FMOVQ F11, 448(RSP)
 	CMP $1, R6
-	BLT l23
+	BLT l22
 
-l24:
+l23:
 	VMOVI $0, V11.B16
 	FMOVQ F11, 608(RSP)
 	VMOVI $0, V11.B16
@@ -46633,7 +48774,7 @@ l24:
 	CMP R9, R6
 	CSEL LT, R6, R9, R9
 
-l25:
+l24:
 	VMOVI $0, V11.B16
 	FMOVQ F11, 624(RSP)
 	VMOVI $0, V11.B16
@@ -46646,9 +48787,9 @@ l25:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	CMP $16, R10
-	BLT l26
+	BLT l25
 
-l27:
+l26:
 	FMOVQ 0(R8), F11
 	FMOVQ 16(R8), F12
 	FMOVQ 32(R8), F13
@@ -46921,11 +49062,11 @@ l27:
 	FMOVQ F13, 656(RSP)
 	FMOVQ F14, 672(RSP)
 	CMP $16, R10
-	BGE l27
+	BGE l26
 
-l26:
+l25:
 	CMP $1, R10
-	BLT l28
+	BLT l27
 	ADD $0, R10, R11
 	SUB $4, R10, R12
 	SUB $8, R10, R13
@@ -47315,7 +49456,7 @@ l26:
 	FMOVQ F13, 656(RSP)
 	FMOVQ F14, 672(RSP)
 
-l28:
+l27:
 	FMOVQ 608(RSP), F11
 	FMOVQ 624(RSP), F12
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
@@ -47334,7 +49475,7 @@ l28:
 	FMOVQ F11, 560(RSP)
 	SUB $64, R9, R9
 	CMP $1, R9
-	BGE l25
+	BGE l24
 	FMOVQ 608(RSP), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	FMOVQ 608(RSP), F12
@@ -47377,9 +49518,9 @@ l28:
 	FMOVQ F11, 448(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
-	BGE l24
+	BGE l23
 
-l23:
+l22:
 	FMOVQ 528(RSP), F11
 	FMOVQ 544(RSP), F12
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
@@ -47397,13 +49538,13 @@ l23:
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	VEXT $8, V11.B16, V11.B16, V12.B16
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l29
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l28
 
-l30:
-	FMOVD F11, 12656(R6)
+l29:
+	ADD R3<<3, R0, R6
+	FMOVD F11, 12928(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -47414,72 +49555,72 @@ l30:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l21
+	BGE l20
 
-l20:
+l19:
 
-l8:
-	B l6
+l7:
+	B l5
 
-l5:
+l4:
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l31
-	ADD $96, R0, R1
+	BNE l30
+	ADD $104, R0, R1
 	VLD1R (R1), [V10.S4]
-	ADD $108, R0, R1
-	VLD1R (R1), [V11.S4]
-	ADD $112, R0, R1
-	VLD1R (R1), [V12.S4]
 	ADD $116, R0, R1
-	VLD1R (R1), [V13.S4]
+	VLD1R (R1), [V11.S4]
 	ADD $120, R0, R1
+	VLD1R (R1), [V12.S4]
+	ADD $124, R0, R1
+	VLD1R (R1), [V13.S4]
+	ADD $128, R0, R1
 	VLD1R (R1), [V14.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l33
+	BLT l32
 
-l34:
+l33:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l35
+	BEQ l34
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l35:
+l34:
 	MOVBU 80(R0), R6
 	CMP $0, R6
-	BNE l36
+	BNE l35
 	MOVD $0, R6
 	VMOVI $0, V15.B16
 	MOVD 40(R0), R7
 
-l37:
+l36:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R8
 	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
 	WORD $0x4e6179f1 // fcvtl2 v17.2d, v15.4s
-	FMOVQ F16, 12656(R8)
-	FMOVQ F17, 12672(R8)
+	FMOVQ F16, 12928(R8)
+	FMOVQ F17, 12944(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
-	BLT l37
+	BLT l36
 
-l36:
+l35:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l38
+	BGE l37
 
-l39:
+l38:
 	MOVD $0, R7
 	MOVD 40(R0), R8
 	CMP $16, R8
-	BLT l40
+	BLT l39
 
-l41:
+l40:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -47490,41 +49631,41 @@ l41:
 	VMOVI $0, V15.B16
 	FMOVQ F15, 1104(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 4336(R12), F15
+	FMOVQ 4608(R12), F15
 	FMOVQ F15, 928(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 8496(R12), F15
+	FMOVQ 8768(R12), F15
 	FMOVQ F15, 944(RSP)
 	VMOVI $0, V15.B16
 	FMOVQ F15, 1088(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 4352(R12), F15
+	FMOVQ 4624(R12), F15
 	FMOVQ F15, 960(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 8512(R12), F15
+	FMOVQ 8784(R12), F15
 	FMOVQ F15, 976(RSP)
 	VMOVI $0, V15.B16
 	FMOVQ F15, 1072(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 4368(R12), F15
+	FMOVQ 4640(R12), F15
 	FMOVQ F15, 992(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 8528(R12), F15
+	FMOVQ 8800(R12), F15
 	FMOVQ F15, 1008(RSP)
 	VMOVI $0, V15.B16
 	FMOVQ F15, 1056(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 4384(R12), F15
+	FMOVQ 4656(R12), F15
 	FMOVQ F15, 1024(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 8544(R12), F15
+	FMOVQ 8816(R12), F15
 	FMOVQ F15, 1040(RSP)
 	SUB R6, R5, R12
 	MOVD $16, R13
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l42:
+l41:
 	FMOVQ 0(R11), F15
 	FMOVQ 16(R11), F16
 	FMOVQ 32(R11), F17
@@ -47740,61 +49881,61 @@ l42:
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l42
+	BGE l41
 	ADD R9<<3, R0, R10
 	FMOVQ 1104(RSP), F15
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	FMOVQ 1104(RSP), F16
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	FMOVQ 12656(R10), F17
+	FMOVQ 12928(R10), F17
 	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
-	FMOVQ F17, 12656(R10)
-	FMOVQ 12672(R10), F15
+	FMOVQ F17, 12928(R10)
+	FMOVQ 12944(R10), F15
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 12672(R10)
+	FMOVQ F15, 12944(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1088(RSP), F15
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	FMOVQ 1088(RSP), F16
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	FMOVQ 12688(R10), F17
+	FMOVQ 12960(R10), F17
 	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
-	FMOVQ F17, 12688(R10)
-	FMOVQ 12704(R10), F15
+	FMOVQ F17, 12960(R10)
+	FMOVQ 12976(R10), F15
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 12704(R10)
+	FMOVQ F15, 12976(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1072(RSP), F15
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	FMOVQ 1072(RSP), F16
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	FMOVQ 12720(R10), F17
+	FMOVQ 12992(R10), F17
 	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
-	FMOVQ F17, 12720(R10)
-	FMOVQ 12736(R10), F15
+	FMOVQ F17, 12992(R10)
+	FMOVQ 13008(R10), F15
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 12736(R10)
+	FMOVQ F15, 13008(R10)
 	ADD R9<<3, R0, R9
 	FMOVQ 1056(RSP), F15
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	FMOVQ 1056(RSP), F16
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	FMOVQ 12752(R9), F17
+	FMOVQ 13024(R9), F17
 	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
-	FMOVQ F17, 12752(R9)
-	FMOVQ 12768(R9), F15
+	FMOVQ F17, 13024(R9)
+	FMOVQ 13040(R9), F15
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 12768(R9)
+	FMOVQ F15, 13040(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l41
+	BGE l40
 
-l40:
+l39:
 	CMP $1, R8
-	BLT l43
+	BLT l42
 
-l44:
+l43:
 	ADD $0, R8, R9
 	MOVD $0, R10
 	CMP R10, R9
@@ -47802,6 +49943,9 @@ l44:
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
+	VDUP R8, V15.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V16
+	WORD $0x4eb035ef // cmgt v15.4s, v15.4s, v16.4s
 	LSL $0, R9, R9
 	ADD R7, R2, R10
 	MOVD 48(R0), R11
@@ -47810,102 +49954,104 @@ l44:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
 	ADD R10<<2, R0, R13
-	FMOVQ 4336(R13), F16
+	FMOVQ 4608(R13), F17
 	ADD R10<<2, R0, R13
-	FMOVQ 8496(R13), F17
+	FMOVQ 8768(R13), F18
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 
-l45:
-	VMOVI $0, V18.B16
+l44:
+	VMOVI $0, V19.B16
 	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V18.S4]
+	VLD1 (R27), [V19.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V18.D[0]
+	VLD1 (R27), V19.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V18.S[2]
+	VLD1 (R27), V19.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V18.S[0]
-	WORD $0x4eaa6652 // smax v18.4s, v18.4s, v10.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
-	WORD $0x6eb38653 // sub v19.4s, v18.4s, v19.4s
-	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
-	VSHL $23, V19.S4, V20.S4
-	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V20
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V21
-	WORD $0x4e32ceb4 // fmla v20.4s, v21.4s, v18.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V21
-	WORD $0x4e32ce95 // fmla v21.4s, v20.4s, v18.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V20
-	WORD $0x4e32ceb4 // fmla v20.4s, v21.4s, v18.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V21
-	WORD $0x4e32ce95 // fmla v21.4s, v20.4s, v18.4s
-	VMOV V1.B16, V20.B16
-	WORD $0x4e32ceb4 // fmla v20.4s, v21.4s, v18.4s
-	VMOV V2.B16, V21.B16
-	WORD $0x4e32ce95 // fmla v21.4s, v20.4s, v18.4s
-	VMOV V3.B16, V20.B16
-	WORD $0x4e32ceb4 // fmla v20.4s, v21.4s, v18.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	VMOV V17.B16, V21.B16
-	WORD $0x4e32ce95 // fmla v21.4s, v20.4s, v18.4s
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
-	WORD $0x4e35d672 // fadd v18.4s, v19.4s, v21.4s
-	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e2df652 // fmax v18.4s, v18.4s, v13.4s
-	WORD $0x4eaef652 // fmin v18.4s, v18.4s, v14.4s
-	VMOV V4.B16, V20.B16
-	WORD $0x4e2bce54 // fmla v20.4s, v18.4s, v11.4s
+	VLD1 (R27), V19.S[0]
+	WORD $0x4eaa6673 // smax v19.4s, v19.4s, v10.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
+	WORD $0x6eb48674 // sub v20.4s, v19.4s, v20.4s
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
 	VSHL $23, V20.S4, V21.S4
-	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
-	WORD $0x4e2bce54 // fmla v20.4s, v18.4s, v11.4s
-	WORD $0x4e2cce54 // fmla v20.4s, v18.4s, v12.4s
-	WORD $0x4e2bce74 // fmla v20.4s, v19.4s, v11.4s
-	VMOV V5.B16, V18.B16
-	WORD $0x4e34ccd2 // fmla v18.4s, v6.4s, v20.4s
-	VMOV V7.B16, V19.B16
-	WORD $0x4e34ce53 // fmla v19.4s, v18.4s, v20.4s
-	VMOV V8.B16, V18.B16
-	WORD $0x4e34ce72 // fmla v18.4s, v19.4s, v20.4s
-	VMOV V9.B16, V19.B16
-	WORD $0x4e34ce53 // fmla v19.4s, v18.4s, v20.4s
-	VMOV V0.B16, V18.B16
-	WORD $0x4e34ce72 // fmla v18.4s, v19.4s, v20.4s
-	WORD $0x4e32ceaf // fmla v15.4s, v21.4s, v18.4s
+	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
+	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V21
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V22
+	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V22
+	WORD $0x4e33ceb6 // fmla v22.4s, v21.4s, v19.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V21
+	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V22
+	WORD $0x4e33ceb6 // fmla v22.4s, v21.4s, v19.4s
+	VMOV V1.B16, V21.B16
+	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
+	VMOV V2.B16, V22.B16
+	WORD $0x4e33ceb6 // fmla v22.4s, v21.4s, v19.4s
+	VMOV V3.B16, V21.B16
+	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	VMOV V18.B16, V22.B16
+	WORD $0x4e33ceb6 // fmla v22.4s, v21.4s, v19.4s
+	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
+	WORD $0x4e36d693 // fadd v19.4s, v20.4s, v22.4s
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e2df673 // fmax v19.4s, v19.4s, v13.4s
+	WORD $0x4eaef673 // fmin v19.4s, v19.4s, v14.4s
+	VMOV V4.B16, V21.B16
+	WORD $0x4e2bce75 // fmla v21.4s, v19.4s, v11.4s
+	VSHL $23, V21.S4, V22.S4
+	WORD $0x4eb5d495 // fsub v21.4s, v4.4s, v21.4s
+	WORD $0x4e2bce75 // fmla v21.4s, v19.4s, v11.4s
+	WORD $0x4e2cce75 // fmla v21.4s, v19.4s, v12.4s
+	WORD $0x4e2bce95 // fmla v21.4s, v20.4s, v11.4s
+	VMOV V5.B16, V19.B16
+	WORD $0x4e35ccd3 // fmla v19.4s, v6.4s, v21.4s
+	VMOV V7.B16, V20.B16
+	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
+	VMOV V8.B16, V19.B16
+	WORD $0x4e35ce93 // fmla v19.4s, v20.4s, v21.4s
+	VMOV V9.B16, V20.B16
+	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
+	VMOV V0.B16, V19.B16
+	WORD $0x4e35ce93 // fmla v19.4s, v20.4s, v21.4s
+	WORD $0x4e33ced0 // fmla v16.4s, v22.4s, v19.4s
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l45
+	BGE l44
+	VMOVI $0, V17.B16
+	VBIT V15.B16, V16.B16, V17.B16
 	ADD R10<<3, R0, R10
-	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	FMOVQ 12656(R10), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ F17, 12656(R10)
-	FMOVQ 12672(R10), F16
+	WORD $0x0e617a2f // fcvtl v15.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	FMOVQ 12928(R10), F16
 	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	FMOVQ F16, 12672(R10)
+	FMOVQ F16, 12928(R10)
+	FMOVQ 12944(R10), F15
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ F15, 12944(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l44
+	BGE l43
 
-l43:
+l42:
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT l39
+	BLT l38
 
-l38:
+l37:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -47914,22 +50060,22 @@ l38:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l34
+	BGE l33
 
-l33:
-	B l32
+l32:
+	B l31
 
-l31:
-	ADD $96, R0, R1
+l30:
+	ADD $104, R0, R1
 	VLD1R (R1), [V10.S4]
 	FMOVQ F10, 1312(RSP)
-	ADD $108, R0, R1
-	VLD1R (R1), [V10.S4]
-	ADD $112, R0, R1
-	VLD1R (R1), [V11.S4]
 	ADD $116, R0, R1
-	VLD1R (R1), [V12.S4]
+	VLD1R (R1), [V10.S4]
 	ADD $120, R0, R1
+	VLD1R (R1), [V11.S4]
+	ADD $124, R0, R1
+	VLD1R (R1), [V12.S4]
+	ADD $128, R0, R1
 	VLD1R (R1), [V13.S4]
 	MOVD $0, R1
 	MOVD 64(R0), R2
@@ -47937,46 +50083,46 @@ l31:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l46
+	BLT l45
 
-l47:
+l46:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l48
+	BEQ l47
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l48:
+l47:
 	MOVBU 80(R0), R7
 	CMP $0, R7
-	BNE l49
+	BNE l48
 	MOVD $0, R7
 	VMOVI $0, V14.B16
 	MOVD 40(R0), R8
 
-l50:
+l49:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R9
 	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
 	WORD $0x4e6179d0 // fcvtl2 v16.2d, v14.4s
-	FMOVQ F15, 12656(R9)
-	FMOVQ F16, 12672(R9)
+	FMOVQ F15, 12928(R9)
+	FMOVQ F16, 12944(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
-	BLT l50
+	BLT l49
 
-l49:
+l48:
 	MOVD $0, R7
 	CMP R6, R7
-	BGE l51
+	BGE l50
 
-l52:
+l51:
 	MOVD $0, R8
 	MOVD 40(R0), R9
 	CMP $16, R9
-	BLT l53
+	BLT l52
 
-l54:
+l53:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -47989,45 +50135,45 @@ l54:
 	VMOVI $0, V14.B16
 	FMOVQ F14, 1296(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 4336(R15), F14
+	FMOVQ 4608(R15), F14
 	FMOVQ F14, 1120(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 8496(R15), F14
+	FMOVQ 8768(R15), F14
 	FMOVQ F14, 1136(RSP)
 	VMOVI $0, V14.B16
 	FMOVQ F14, 1280(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 4352(R15), F14
+	FMOVQ 4624(R15), F14
 	FMOVQ F14, 1152(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 8512(R15), F14
+	FMOVQ 8784(R15), F14
 	FMOVQ F14, 1168(RSP)
 	VMOVI $0, V14.B16
 	FMOVQ F14, 1264(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 4368(R15), F14
+	FMOVQ 4640(R15), F14
 	FMOVQ F14, 1184(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 8528(R15), F14
+	FMOVQ 8800(R15), F14
 	FMOVQ F14, 1200(RSP)
 	VMOVI $0, V14.B16
 	FMOVQ F14, 1248(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 4384(R15), F14
+	FMOVQ 4656(R15), F14
 	FMOVQ F14, 1216(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 8544(R15), F14
+	FMOVQ 8816(R15), F14
 	FMOVQ F14, 1232(RSP)
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l55:
+l54:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l56
+	BEQ l55
 	VLD1R (R13), [V14.S4]
 	FMOVQ 0(R12), F15
 	FMOVQ 16(R12), F16
@@ -48250,66 +50396,66 @@ l55:
 	WORD $0x4e32cfce // fmla v14.4s, v30.4s, v18.4s
 	FMOVQ F14, 1248(RSP)
 
-l56:
+l55:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l55
+	BGE l54
 	ADD R10<<3, R0, R11
 	FMOVQ 1296(RSP), F14
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
 	FMOVQ 1296(RSP), F15
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	FMOVQ 12656(R11), F16
+	FMOVQ 12928(R11), F16
 	WORD $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
-	FMOVQ F16, 12656(R11)
-	FMOVQ 12672(R11), F14
+	FMOVQ F16, 12928(R11)
+	FMOVQ 12944(R11), F14
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 12672(R11)
+	FMOVQ F14, 12944(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1280(RSP), F14
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
 	FMOVQ 1280(RSP), F15
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	FMOVQ 12688(R11), F16
+	FMOVQ 12960(R11), F16
 	WORD $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
-	FMOVQ F16, 12688(R11)
-	FMOVQ 12704(R11), F14
+	FMOVQ F16, 12960(R11)
+	FMOVQ 12976(R11), F14
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 12704(R11)
+	FMOVQ F14, 12976(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1264(RSP), F14
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
 	FMOVQ 1264(RSP), F15
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	FMOVQ 12720(R11), F16
+	FMOVQ 12992(R11), F16
 	WORD $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
-	FMOVQ F16, 12720(R11)
-	FMOVQ 12736(R11), F14
+	FMOVQ F16, 12992(R11)
+	FMOVQ 13008(R11), F14
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 12736(R11)
+	FMOVQ F14, 13008(R11)
 	ADD R10<<3, R0, R10
 	FMOVQ 1248(RSP), F14
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
 	FMOVQ 1248(RSP), F15
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	FMOVQ 12752(R10), F16
+	FMOVQ 13024(R10), F16
 	WORD $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
-	FMOVQ F16, 12752(R10)
-	FMOVQ 12768(R10), F14
+	FMOVQ F16, 13024(R10)
+	FMOVQ 13040(R10), F14
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 12768(R10)
+	FMOVQ F14, 13040(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
-	BGE l54
+	BGE l53
 
-l53:
+l52:
 	CMP $1, R9
-	BLT l57
+	BLT l56
 
-l58:
+l57:
 	ADD $0, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -48317,6 +50463,9 @@ l58:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
+	VDUP R9, V14.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V15
+	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -48327,113 +50476,115 @@ l58:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	ADD $72, R0, R15
-	VLD1R (R15), [V14.S4]
-	VMOVI $0, V15.B16
+	VLD1R (R15), [V15.S4]
+	VMOVI $0, V16.B16
 	ADD R11<<2, R0, R15
-	FMOVQ 4336(R15), F16
+	FMOVQ 4608(R15), F17
 	ADD R11<<2, R0, R15
-	FMOVQ 8496(R15), F17
+	FMOVQ 8768(R15), F18
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l59:
-	VLD1R (R14), [V18.S4]
-	WORD $0x4e321dd3 // and v19.16b, v14.16b, v18.16b
-	VMOVI $0, V20.B16
-	WORD $0x6eb48e73 // cmeq v19.4s, v19.4s, v20.4s
-	VMOVI $0, V20.B16
+l58:
+	VLD1R (R14), [V19.S4]
+	WORD $0x4e331df4 // and v20.16b, v15.16b, v19.16b
+	VMOVI $0, V21.B16
+	WORD $0x6eb58e94 // cmeq v20.4s, v20.4s, v21.4s
+	VMOVI $0, V21.B16
 	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V20.S4]
+	VLD1 (R27), [V21.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V20.D[0]
+	VLD1 (R27), V21.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V20.S[2]
+	VLD1 (R27), V21.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V20.S[0]
-	FMOVQ 1312(RSP), F21
-	WORD $0x4eb56694 // smax v20.4s, v20.4s, v21.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V21
-	WORD $0x6eb58695 // sub v21.4s, v20.4s, v21.4s
-	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
-	VSHL $23, V21.S4, V22.S4
-	WORD $0x6eb68694 // sub v20.4s, v20.4s, v22.4s
-	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V22
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
-	WORD $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V23
-	WORD $0x4e34ced7 // fmla v23.4s, v22.4s, v20.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V22
-	WORD $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V23
-	WORD $0x4e34ced7 // fmla v23.4s, v22.4s, v20.4s
-	VMOV V1.B16, V22.B16
-	WORD $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
-	VMOV V2.B16, V23.B16
-	WORD $0x4e34ced7 // fmla v23.4s, v22.4s, v20.4s
-	VMOV V3.B16, V22.B16
-	WORD $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	VMOV V17.B16, V23.B16
-	WORD $0x4e34ced7 // fmla v23.4s, v22.4s, v20.4s
-	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
-	WORD $0x4e37d6b4 // fadd v20.4s, v21.4s, v23.4s
-	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e2cf694 // fmax v20.4s, v20.4s, v12.4s
-	WORD $0x4eadf694 // fmin v20.4s, v20.4s, v13.4s
-	VMOV V4.B16, V22.B16
-	WORD $0x4e2ace96 // fmla v22.4s, v20.4s, v10.4s
+	VLD1 (R27), V21.S[0]
+	FMOVQ 1312(RSP), F22
+	WORD $0x4eb666b5 // smax v21.4s, v21.4s, v22.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
+	WORD $0x6eb686b6 // sub v22.4s, v21.4s, v22.4s
+	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
 	VSHL $23, V22.S4, V23.S4
-	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
-	WORD $0x4e2ace96 // fmla v22.4s, v20.4s, v10.4s
-	WORD $0x4e2bce96 // fmla v22.4s, v20.4s, v11.4s
-	WORD $0x4e2aceb6 // fmla v22.4s, v21.4s, v10.4s
-	VMOV V5.B16, V20.B16
-	WORD $0x4e36ccd4 // fmla v20.4s, v6.4s, v22.4s
-	VMOV V7.B16, V21.B16
-	WORD $0x4e36ce95 // fmla v21.4s, v20.4s, v22.4s
-	VMOV V8.B16, V20.B16
-	WORD $0x4e36ceb4 // fmla v20.4s, v21.4s, v22.4s
-	VMOV V9.B16, V21.B16
-	WORD $0x4e36ce95 // fmla v21.4s, v20.4s, v22.4s
-	VMOV V0.B16, V20.B16
-	WORD $0x4e36ceb4 // fmla v20.4s, v21.4s, v22.4s
-	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
-	VMOV V15.B16, V18.B16
-	WORD $0x4e34cef2 // fmla v18.4s, v23.4s, v20.4s
-	VBIT V19.B16, V15.B16, V18.B16
-	VMOV V18.B16, V15.B16
+	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
+	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V24
+	WORD $0x4e35cf17 // fmla v23.4s, v24.4s, v21.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
+	WORD $0x4e35cef8 // fmla v24.4s, v23.4s, v21.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
+	WORD $0x4e35cf17 // fmla v23.4s, v24.4s, v21.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
+	WORD $0x4e35cef8 // fmla v24.4s, v23.4s, v21.4s
+	VMOV V1.B16, V23.B16
+	WORD $0x4e35cf17 // fmla v23.4s, v24.4s, v21.4s
+	VMOV V2.B16, V24.B16
+	WORD $0x4e35cef8 // fmla v24.4s, v23.4s, v21.4s
+	VMOV V3.B16, V23.B16
+	WORD $0x4e35cf17 // fmla v23.4s, v24.4s, v21.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	VMOV V18.B16, V24.B16
+	WORD $0x4e35cef8 // fmla v24.4s, v23.4s, v21.4s
+	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
+	WORD $0x4e38d6d5 // fadd v21.4s, v22.4s, v24.4s
+	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e2cf6b5 // fmax v21.4s, v21.4s, v12.4s
+	WORD $0x4eadf6b5 // fmin v21.4s, v21.4s, v13.4s
+	VMOV V4.B16, V23.B16
+	WORD $0x4e2aceb7 // fmla v23.4s, v21.4s, v10.4s
+	VSHL $23, V23.S4, V24.S4
+	WORD $0x4eb7d497 // fsub v23.4s, v4.4s, v23.4s
+	WORD $0x4e2aceb7 // fmla v23.4s, v21.4s, v10.4s
+	WORD $0x4e2bceb7 // fmla v23.4s, v21.4s, v11.4s
+	WORD $0x4e2aced7 // fmla v23.4s, v22.4s, v10.4s
+	VMOV V5.B16, V21.B16
+	WORD $0x4e37ccd5 // fmla v21.4s, v6.4s, v23.4s
+	VMOV V7.B16, V22.B16
+	WORD $0x4e37ceb6 // fmla v22.4s, v21.4s, v23.4s
+	VMOV V8.B16, V21.B16
+	WORD $0x4e37ced5 // fmla v21.4s, v22.4s, v23.4s
+	VMOV V9.B16, V22.B16
+	WORD $0x4e37ceb6 // fmla v22.4s, v21.4s, v23.4s
+	VMOV V0.B16, V21.B16
+	WORD $0x4e37ced5 // fmla v21.4s, v22.4s, v23.4s
+	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	VMOV V16.B16, V19.B16
+	WORD $0x4e35cf13 // fmla v19.4s, v24.4s, v21.4s
+	VBIT V20.B16, V16.B16, V19.B16
+	VMOV V19.B16, V16.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l59
+	BGE l58
+	VMOVI $0, V15.B16
+	VBIT V14.B16, V16.B16, V15.B16
 	ADD R11<<3, R0, R11
 	WORD $0x0e6179ee // fcvtl v14.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	FMOVQ 12656(R11), F16
+	FMOVQ 12928(R11), F16
 	WORD $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
-	FMOVQ F16, 12656(R11)
-	FMOVQ 12672(R11), F14
+	FMOVQ F16, 12928(R11)
+	FMOVQ 12944(R11), F14
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 12672(R11)
+	FMOVQ F14, 12944(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
-	BGE l58
+	BGE l57
 
-l57:
+l56:
 	ADD $16, R7, R7
 	CMP R6, R7
-	BLT l52
+	BLT l51
 
-l51:
+l50:
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -48444,50 +50595,50 @@ l51:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l47
+	BGE l46
 
-l46:
+l45:
 
-l32:
+l31:
 
-l6:
+l5:
 	RET
 
 l1:
 	MOVD 88(R0), R1
-	ADD $12656, R0, R2
+	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $12656, R0, R1
-	MOVD 40(R0), R0
-	CMP $1, R0
-	BLT l3
-
-l4:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R3
-	VLD1R (R3), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l4
+	ADD $12928, R0, R1
+	MOVD 40(R0), R3
 
 l3:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l3
 	RET
 	B l2
 
-l18:
-	ADD $12656, R5, R6
+l17:
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	B l18
+
+l28:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
 	VLD1R (R6), [V12.D2]
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	B l19
-
-l29:
-	ADD $12656, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	B l30
+	B l29
 
 TEXT ·scoreWeightsNEON(SB), $256-8
 	MOVD args+0(FP), R0
@@ -48508,18 +50659,18 @@ l2:
 	MOVD 64(R0), R1
 	CMP $0, R1
 	BNE l3
-	ADD $152, R0, R1
+	ADD $160, R0, R1
 	VLD1R (R1), [V9.S4]
 	FMOVQ F9, 16(RSP)
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V9.S4]
 	FMOVQ F9, 32(RSP)
-	ADD $108, R0, R1
+	ADD $116, R0, R1
 	VLD1R (R1), [V9.S4]
-	ADD $112, R0, R1
+	ADD $120, R0, R1
 	VLD1R (R1), [V10.S4]
 	FMOVQ F10, 48(RSP)
-	ADD $156, R0, R1
+	ADD $164, R0, R1
 	VLD1R (R1), [V10.S4]
 	MOVD $0, R1
 	MOVD $0, R2
@@ -48541,7 +50692,7 @@ l7:
 	MOVD 16(R0), R7
 	ADD R1<<2, R7, R7
 	ADD R2<<2, R0, R8
-	ADD $176, R8, R8
+	ADD $448, R8, R8
 	VLD1R (R8), [V11.S4]
 	CMP $1, R5
 	BLT l8
@@ -48563,18 +50714,18 @@ l12:
 	FMOVQ 16(R6), F13
 	FMOVQ 32(R6), F14
 	FMOVQ 48(R6), F15
-	WORD $0x4eabd590 // fsub v16.4s, v12.4s, v11.4s
-	WORD $0x4eabd5b1 // fsub v17.4s, v13.4s, v11.4s
-	WORD $0x4eabd5d2 // fsub v18.4s, v14.4s, v11.4s
-	WORD $0x4eabd5f3 // fsub v19.4s, v15.4s, v11.4s
+	VMOV V11.B16, V16.B16
+	VMOV V11.B16, V17.B16
+	VMOV V11.B16, V18.B16
+	VMOV V11.B16, V19.B16
 	FMOVQ 16(RSP), F20
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
 	FMOVQ 16(RSP), F20
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
 	FMOVQ 16(RSP), F20
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
 	FMOVQ 16(RSP), F20
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
 	FMOVQ 32(RSP), F20
 	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
 	FMOVQ 32(RSP), F20
@@ -48764,18 +50915,18 @@ l11:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V15.S[0]
-	WORD $0x4eabd590 // fsub v16.4s, v12.4s, v11.4s
-	WORD $0x4eabd5b1 // fsub v17.4s, v13.4s, v11.4s
-	WORD $0x4eabd5d2 // fsub v18.4s, v14.4s, v11.4s
-	WORD $0x4eabd5f3 // fsub v19.4s, v15.4s, v11.4s
+	VMOV V11.B16, V16.B16
+	VMOV V11.B16, V17.B16
+	VMOV V11.B16, V18.B16
+	VMOV V11.B16, V19.B16
 	FMOVQ 16(RSP), F20
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
 	FMOVQ 16(RSP), F20
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
 	FMOVQ 16(RSP), F20
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
 	FMOVQ 16(RSP), F20
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
 	FMOVQ 32(RSP), F20
 	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
 	FMOVQ 32(RSP), F20
@@ -48926,6 +51077,11 @@ l13:
 	BGE l9
 
 l8:
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l14
+
+l15:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -48940,18 +51096,18 @@ l5:
 	B l4
 
 l3:
-	ADD $152, R0, R1
+	ADD $160, R0, R1
 	VLD1R (R1), [V9.S4]
 	FMOVQ F9, 128(RSP)
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V9.S4]
 	FMOVQ F9, 144(RSP)
-	ADD $108, R0, R1
+	ADD $116, R0, R1
 	VLD1R (R1), [V9.S4]
-	ADD $112, R0, R1
+	ADD $120, R0, R1
 	VLD1R (R1), [V10.S4]
 	FMOVQ F10, 160(RSP)
-	ADD $156, R0, R1
+	ADD $164, R0, R1
 	VLD1R (R1), [V10.S4]
 	FMOVQ F10, 176(RSP)
 	ADD $72, R0, R1
@@ -48962,40 +51118,40 @@ l3:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l14
+	BLT l16
 
-l15:
+l17:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l16
+	BEQ l18
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l16:
+l18:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD 16(R0), R8
 	ADD R1<<2, R8, R8
 	MOVD R2, R9
 	ADD R3<<2, R0, R10
-	ADD $176, R10, R10
+	ADD $448, R10, R10
 	VLD1R (R10), [V11.S4]
 	CMP $1, R6
-	BLT l17
+	BLT l19
 
-l18:
+l20:
 	MOVD $512, R10
 	CMP R10, R6
 	CSEL LT, R6, R10, R10
 
-l19:
+l21:
 	MOVD $64, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
 	CMP $16, R11
-	BLT l20
+	BLT l22
 
-l21:
+l23:
 	FMOVQ 0(R9), F12
 	FMOVQ 16(R9), F13
 	FMOVQ 32(R9), F14
@@ -49016,18 +51172,18 @@ l21:
 	FMOVQ 16(R7), F13
 	FMOVQ 32(R7), F14
 	FMOVQ 48(R7), F15
-	WORD $0x4eabd590 // fsub v16.4s, v12.4s, v11.4s
-	WORD $0x4eabd5b1 // fsub v17.4s, v13.4s, v11.4s
-	WORD $0x4eabd5d2 // fsub v18.4s, v14.4s, v11.4s
-	WORD $0x4eabd5f3 // fsub v19.4s, v15.4s, v11.4s
+	VMOV V11.B16, V16.B16
+	VMOV V11.B16, V17.B16
+	VMOV V11.B16, V18.B16
+	VMOV V11.B16, V19.B16
 	FMOVQ 128(RSP), F20
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
 	FMOVQ 128(RSP), F20
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
 	FMOVQ 128(RSP), F20
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
 	FMOVQ 128(RSP), F20
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
 	FMOVQ 144(RSP), F20
 	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
 	FMOVQ 144(RSP), F20
@@ -49145,11 +51301,11 @@ l21:
 	ADD $64, R9, R9
 	SUB $16, R11, R11
 	CMP $16, R11
-	BGE l21
+	BGE l23
 
-l20:
+l22:
 	CMP $1, R11
-	BLT l22
+	BLT l24
 	ADD $0, R11, R12
 	SUB $4, R11, R13
 	SUB $8, R11, R14
@@ -49290,18 +51446,18 @@ l20:
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V15.S[0]
-	WORD $0x4eabd590 // fsub v16.4s, v12.4s, v11.4s
-	WORD $0x4eabd5b1 // fsub v17.4s, v13.4s, v11.4s
-	WORD $0x4eabd5d2 // fsub v18.4s, v14.4s, v11.4s
-	WORD $0x4eabd5f3 // fsub v19.4s, v15.4s, v11.4s
+	VMOV V11.B16, V16.B16
+	VMOV V11.B16, V17.B16
+	VMOV V11.B16, V18.B16
+	VMOV V11.B16, V19.B16
 	FMOVQ 128(RSP), F20
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
 	FMOVQ 128(RSP), F20
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
 	FMOVQ 128(RSP), F20
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
 	FMOVQ 128(RSP), F20
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
 	FMOVQ 144(RSP), F20
 	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
 	FMOVQ 144(RSP), F20
@@ -49455,15 +51611,20 @@ l20:
 	TBZ $0, R14, 2(PC)
 	VST1 V19.S[0], (R27)
 
-l22:
+l24:
 	SUB $64, R10, R10
 	CMP $1, R10
-	BGE l19
+	BGE l21
 	SUB $512, R6, R6
 	CMP $1, R6
-	BGE l18
+	BGE l20
 
-l17:
+l19:
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l25
+
+l26:
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -49474,9 +51635,9 @@ l17:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l15
+	BGE l17
 
-l14:
+l16:
 
 l4:
 	RET
@@ -49484,6 +51645,12 @@ l4:
 l1:
 	RET
 	B l2
+
+l14:
+	B l15
+
+l25:
+	B l26
 
 TEXT ·shortWindowNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -50698,25 +52865,25 @@ TEXT ·signedPowersNEON(SB), $1360-8
 l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l5
+	BNE l4
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l7
-	ADD $96, R0, R1
+	BNE l6
+	ADD $104, R0, R1
 	VLD1R (R1), [V6.S4]
 	FMOVQ F6, 272(RSP)
-	ADD $100, R0, R1
-	VLD1R (R1), [V6.S4]
-	FMOVQ F6, 288(RSP)
 	ADD $108, R0, R1
 	VLD1R (R1), [V6.S4]
-	ADD $112, R0, R1
+	FMOVQ F6, 288(RSP)
+	ADD $116, R0, R1
+	VLD1R (R1), [V6.S4]
+	ADD $120, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 304(RSP)
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 320(RSP)
-	ADD $120, R0, R1
+	ADD $128, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 336(RSP)
 	MOVD $0, R1
@@ -50724,24 +52891,24 @@ l2:
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l9
+	BLT l8
 
-l10:
+l9:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l11
+	BEQ l10
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l11:
+l10:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	ADD R2<<2, R0, R7
-	ADD $4336, R7, R7
+	ADD $4608, R7, R7
 	VLD1R (R7), [V7.S4]
 	FMOVQ F7, 352(RSP)
 	ADD R2<<2, R0, R7
-	ADD $8496, R7, R7
+	ADD $8768, R7, R7
 	VLD1R (R7), [V7.S4]
 	FMOVQ F7, 368(RSP)
 	VMOVI $0, V7.B16
@@ -50761,9 +52928,9 @@ l11:
 	VMOVI $0, V7.B16
 	FMOVQ F7, 80(RSP)
 	CMP $1, R5
-	BLT l12
+	BLT l11
 
-l13:
+l12:
 	VMOVI $0, V7.B16
 	FMOVQ F7, 192(RSP)
 	VMOVI $0, V7.B16
@@ -50776,7 +52943,7 @@ l13:
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 
-l14:
+l13:
 	VMOVI $0, V7.B16
 	FMOVQ F7, 208(RSP)
 	VMOVI $0, V7.B16
@@ -50789,9 +52956,9 @@ l14:
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $16, R8
-	BLT l15
+	BLT l14
 
-l16:
+l15:
 	FMOVQ 0(R6), F7
 	FMOVQ 16(R6), F8
 	FMOVQ 32(R6), F9
@@ -51043,11 +53210,11 @@ l16:
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l16
+	BGE l15
 
-l15:
+l14:
 	CMP $1, R8
-	BLT l17
+	BLT l16
 	ADD $0, R8, R9
 	SUB $4, R8, R10
 	SUB $8, R8, R11
@@ -51401,7 +53568,7 @@ l15:
 	VBIT V9.B16, V7.B16, V8.B16
 	FMOVQ F8, 256(RSP)
 
-l17:
+l16:
 	FMOVQ 192(RSP), F7
 	FMOVQ 208(RSP), F8
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
@@ -51420,7 +53587,7 @@ l17:
 	FMOVQ F7, 144(RSP)
 	SUB $64, R7, R7
 	CMP $1, R7
-	BGE l14
+	BGE l13
 	FMOVQ 192(RSP), F7
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
 	FMOVQ 192(RSP), F8
@@ -51463,9 +53630,9 @@ l17:
 	FMOVQ F7, 80(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
-	BGE l13
+	BGE l12
 
-l12:
+l11:
 	FMOVQ 112(RSP), F7
 	FMOVQ 128(RSP), F8
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
@@ -51483,13 +53650,13 @@ l12:
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	VEXT $8, V7.B16, V7.B16, V8.B16
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l18
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l17
 
-l19:
-	FMOVD F7, 12656(R5)
+l18:
+	ADD R2<<3, R0, R5
+	FMOVD F7, 12928(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -51498,27 +53665,27 @@ l19:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l10
+	BGE l9
 
-l9:
-	B l8
+l8:
+	B l7
 
-l7:
-	ADD $96, R0, R1
+l6:
+	ADD $104, R0, R1
 	VLD1R (R1), [V6.S4]
 	FMOVQ F6, 768(RSP)
-	ADD $100, R0, R1
-	VLD1R (R1), [V6.S4]
-	FMOVQ F6, 784(RSP)
 	ADD $108, R0, R1
 	VLD1R (R1), [V6.S4]
-	ADD $112, R0, R1
+	FMOVQ F6, 784(RSP)
+	ADD $116, R0, R1
+	VLD1R (R1), [V6.S4]
+	ADD $120, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 800(RSP)
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 816(RSP)
-	ADD $120, R0, R1
+	ADD $128, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 832(RSP)
 	ADD $72, R0, R1
@@ -51530,25 +53697,25 @@ l7:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l20
+	BLT l19
 
-l21:
+l20:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l22
+	BEQ l21
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l22:
+l21:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD R2, R8
 	ADD R3<<2, R0, R9
-	ADD $4336, R9, R9
+	ADD $4608, R9, R9
 	VLD1R (R9), [V7.S4]
 	FMOVQ F7, 864(RSP)
 	ADD R3<<2, R0, R9
-	ADD $8496, R9, R9
+	ADD $8768, R9, R9
 	VLD1R (R9), [V7.S4]
 	FMOVQ F7, 880(RSP)
 	VMOVI $0, V7.B16
@@ -51568,9 +53735,9 @@ l22:
 	VMOVI $0, V7.B16
 	FMOVQ F7, 464(RSP)
 	CMP $1, R6
-	BLT l23
+	BLT l22
 
-l24:
+l23:
 	VMOVI $0, V7.B16
 	FMOVQ F7, 624(RSP)
 	VMOVI $0, V7.B16
@@ -51583,7 +53750,7 @@ l24:
 	CMP R9, R6
 	CSEL LT, R6, R9, R9
 
-l25:
+l24:
 	VMOVI $0, V7.B16
 	FMOVQ F7, 640(RSP)
 	VMOVI $0, V7.B16
@@ -51596,9 +53763,9 @@ l25:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	CMP $16, R10
-	BLT l26
+	BLT l25
 
-l27:
+l26:
 	FMOVQ 0(R8), F7
 	FMOVQ 16(R8), F8
 	FMOVQ 32(R8), F9
@@ -51891,11 +54058,11 @@ l27:
 	FMOVQ F9, 672(RSP)
 	FMOVQ F10, 688(RSP)
 	CMP $16, R10
-	BGE l27
+	BGE l26
 
-l26:
+l25:
 	CMP $1, R10
-	BLT l28
+	BLT l27
 	ADD $0, R10, R11
 	SUB $4, R10, R12
 	SUB $8, R10, R13
@@ -52305,7 +54472,7 @@ l26:
 	FMOVQ F9, 672(RSP)
 	FMOVQ F10, 688(RSP)
 
-l28:
+l27:
 	FMOVQ 624(RSP), F7
 	FMOVQ 640(RSP), F8
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
@@ -52324,7 +54491,7 @@ l28:
 	FMOVQ F7, 576(RSP)
 	SUB $64, R9, R9
 	CMP $1, R9
-	BGE l25
+	BGE l24
 	FMOVQ 624(RSP), F7
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
 	FMOVQ 624(RSP), F8
@@ -52367,9 +54534,9 @@ l28:
 	FMOVQ F7, 464(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
-	BGE l24
+	BGE l23
 
-l23:
+l22:
 	FMOVQ 544(RSP), F7
 	FMOVQ 560(RSP), F8
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
@@ -52387,13 +54554,13 @@ l23:
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	VEXT $8, V7.B16, V7.B16, V8.B16
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l29
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l28
 
-l30:
-	FMOVD F7, 12656(R6)
+l29:
+	ADD R3<<3, R0, R6
+	FMOVD F7, 12928(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -52404,74 +54571,74 @@ l30:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l21
+	BGE l20
 
-l20:
+l19:
 
-l8:
-	B l6
+l7:
+	B l5
 
-l5:
+l4:
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l31
-	ADD $96, R0, R1
+	BNE l30
+	ADD $104, R0, R1
 	VLD1R (R1), [V6.S4]
-	ADD $100, R0, R1
-	VLD1R (R1), [V7.S4]
 	ADD $108, R0, R1
-	VLD1R (R1), [V8.S4]
-	ADD $112, R0, R1
-	VLD1R (R1), [V9.S4]
+	VLD1R (R1), [V7.S4]
 	ADD $116, R0, R1
-	VLD1R (R1), [V10.S4]
+	VLD1R (R1), [V8.S4]
 	ADD $120, R0, R1
+	VLD1R (R1), [V9.S4]
+	ADD $124, R0, R1
+	VLD1R (R1), [V10.S4]
+	ADD $128, R0, R1
 	VLD1R (R1), [V11.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l33
+	BLT l32
 
-l34:
+l33:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l35
+	BEQ l34
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l35:
+l34:
 	MOVBU 80(R0), R6
 	CMP $0, R6
-	BNE l36
+	BNE l35
 	MOVD $0, R6
 	VMOVI $0, V12.B16
 	MOVD 40(R0), R7
 
-l37:
+l36:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R8
 	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
 	WORD $0x4e61798e // fcvtl2 v14.2d, v12.4s
-	FMOVQ F13, 12656(R8)
-	FMOVQ F14, 12672(R8)
+	FMOVQ F13, 12928(R8)
+	FMOVQ F14, 12944(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
-	BLT l37
+	BLT l36
 
-l36:
+l35:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l38
+	BGE l37
 
-l39:
+l38:
 	MOVD $0, R7
 	MOVD 40(R0), R8
 	CMP $16, R8
-	BLT l40
+	BLT l39
 
-l41:
+l40:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -52482,41 +54649,41 @@ l41:
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1136(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 4336(R12), F12
+	FMOVQ 4608(R12), F12
 	FMOVQ F12, 960(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 8496(R12), F12
+	FMOVQ 8768(R12), F12
 	FMOVQ F12, 976(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1120(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 4352(R12), F12
+	FMOVQ 4624(R12), F12
 	FMOVQ F12, 992(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 8512(R12), F12
+	FMOVQ 8784(R12), F12
 	FMOVQ F12, 1008(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1104(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 4368(R12), F12
+	FMOVQ 4640(R12), F12
 	FMOVQ F12, 1024(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 8528(R12), F12
+	FMOVQ 8800(R12), F12
 	FMOVQ F12, 1040(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1088(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 4384(R12), F12
+	FMOVQ 4656(R12), F12
 	FMOVQ F12, 1056(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 8544(R12), F12
+	FMOVQ 8816(R12), F12
 	FMOVQ F12, 1072(RSP)
 	SUB R6, R5, R12
 	MOVD $16, R13
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l42:
+l41:
 	FMOVQ 0(R11), F12
 	FMOVQ 16(R11), F13
 	FMOVQ 32(R11), F14
@@ -52748,61 +54915,61 @@ l42:
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l42
+	BGE l41
 	ADD R9<<3, R0, R10
 	FMOVQ 1136(RSP), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
 	FMOVQ 1136(RSP), F13
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 12656(R10), F14
+	FMOVQ 12928(R10), F14
 	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
-	FMOVQ F14, 12656(R10)
-	FMOVQ 12672(R10), F12
+	FMOVQ F14, 12928(R10)
+	FMOVQ 12944(R10), F12
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 12672(R10)
+	FMOVQ F12, 12944(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1120(RSP), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
 	FMOVQ 1120(RSP), F13
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 12688(R10), F14
+	FMOVQ 12960(R10), F14
 	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
-	FMOVQ F14, 12688(R10)
-	FMOVQ 12704(R10), F12
+	FMOVQ F14, 12960(R10)
+	FMOVQ 12976(R10), F12
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 12704(R10)
+	FMOVQ F12, 12976(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1104(RSP), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
 	FMOVQ 1104(RSP), F13
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 12720(R10), F14
+	FMOVQ 12992(R10), F14
 	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
-	FMOVQ F14, 12720(R10)
-	FMOVQ 12736(R10), F12
+	FMOVQ F14, 12992(R10)
+	FMOVQ 13008(R10), F12
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 12736(R10)
+	FMOVQ F12, 13008(R10)
 	ADD R9<<3, R0, R9
 	FMOVQ 1088(RSP), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
 	FMOVQ 1088(RSP), F13
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 12752(R9), F14
+	FMOVQ 13024(R9), F14
 	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
-	FMOVQ F14, 12752(R9)
-	FMOVQ 12768(R9), F12
+	FMOVQ F14, 13024(R9)
+	FMOVQ 13040(R9), F12
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 12768(R9)
+	FMOVQ F12, 13040(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l41
+	BGE l40
 
-l40:
+l39:
 	CMP $1, R8
-	BLT l43
+	BLT l42
 
-l44:
+l43:
 	ADD $0, R8, R9
 	MOVD $0, R10
 	CMP R10, R9
@@ -52810,6 +54977,9 @@ l44:
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
+	VDUP R8, V12.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V13
+	WORD $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
 	LSL $0, R9, R9
 	ADD R7, R2, R10
 	MOVD 48(R0), R11
@@ -52818,106 +54988,108 @@ l44:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
 	ADD R10<<2, R0, R13
-	FMOVQ 4336(R13), F13
+	FMOVQ 4608(R13), F14
 	ADD R10<<2, R0, R13
-	FMOVQ 8496(R13), F14
+	FMOVQ 8768(R13), F15
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 
-l45:
-	VMOVI $0, V15.B16
+l44:
+	VMOVI $0, V16.B16
 	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V15.S4]
+	VLD1 (R27), [V16.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V15.D[0]
+	VLD1 (R27), V16.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V15.S[2]
+	VLD1 (R27), V16.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V15.S[0]
-	WORD $0x4ea665ef // smax v15.4s, v15.4s, v6.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V17
-	WORD $0x6eb18611 // sub v17.4s, v16.4s, v17.4s
-	WORD $0x4f290631 // sshr v17.4s, v17.4s, 23
-	VSHL $23, V17.S4, V18.S4
-	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V18
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V19
-	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V19
-	WORD $0x4e30ce53 // fmla v19.4s, v18.4s, v16.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V18
-	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V19
-	WORD $0x4e30ce53 // fmla v19.4s, v18.4s, v16.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V18
-	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V19
-	WORD $0x4e30ce53 // fmla v19.4s, v18.4s, v16.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V18
-	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	VMOV V14.B16, V19.B16
-	WORD $0x4e30ce53 // fmla v19.4s, v18.4s, v16.4s
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	WORD $0x4e33d630 // fadd v16.4s, v17.4s, v19.4s
-	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x4e2af610 // fmax v16.4s, v16.4s, v10.4s
-	WORD $0x4eabf610 // fmin v16.4s, v16.4s, v11.4s
-	VMOV V1.B16, V18.B16
-	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
+	VLD1 (R27), V16.S[0]
+	WORD $0x4ea66610 // smax v16.4s, v16.4s, v6.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
+	WORD $0x4e311e11 // and v17.16b, v16.16b, v17.16b
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
+	WORD $0x6eb28632 // sub v18.4s, v17.4s, v18.4s
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
 	VSHL $23, V18.S4, V19.S4
-	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
-	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
-	WORD $0x4e29ce12 // fmla v18.4s, v16.4s, v9.4s
-	WORD $0x4e28ce32 // fmla v18.4s, v17.4s, v8.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
-	WORD $0x4e32cc50 // fmla v16.4s, v2.4s, v18.4s
-	VMOV V3.B16, V17.B16
-	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
-	VMOV V4.B16, V16.B16
-	WORD $0x4e32ce30 // fmla v16.4s, v17.4s, v18.4s
-	VMOV V5.B16, V17.B16
-	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
-	VMOV V0.B16, V16.B16
-	WORD $0x4e32ce30 // fmla v16.4s, v17.4s, v18.4s
-	WORD $0x4e271def // and v15.16b, v15.16b, v7.16b
-	VORR V15.B16, V19.B16, V15.B16
-	WORD $0x4e30cdec // fmla v12.4s, v15.4s, v16.4s
+	WORD $0x6eb38631 // sub v17.4s, v17.4s, v19.4s
+	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V19
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V20
+	WORD $0x4e31ce93 // fmla v19.4s, v20.4s, v17.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V20
+	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V19
+	WORD $0x4e31ce93 // fmla v19.4s, v20.4s, v17.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V20
+	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V19
+	WORD $0x4e31ce93 // fmla v19.4s, v20.4s, v17.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V20
+	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V19
+	WORD $0x4e31ce93 // fmla v19.4s, v20.4s, v17.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	VMOV V15.B16, V20.B16
+	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
+	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x4e34d651 // fadd v17.4s, v18.4s, v20.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e2af631 // fmax v17.4s, v17.4s, v10.4s
+	WORD $0x4eabf631 // fmin v17.4s, v17.4s, v11.4s
+	VMOV V1.B16, V19.B16
+	WORD $0x4e28ce33 // fmla v19.4s, v17.4s, v8.4s
+	VSHL $23, V19.S4, V20.S4
+	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
+	WORD $0x4e28ce33 // fmla v19.4s, v17.4s, v8.4s
+	WORD $0x4e29ce33 // fmla v19.4s, v17.4s, v9.4s
+	WORD $0x4e28ce53 // fmla v19.4s, v18.4s, v8.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
+	WORD $0x4e33cc51 // fmla v17.4s, v2.4s, v19.4s
+	VMOV V3.B16, V18.B16
+	WORD $0x4e33ce32 // fmla v18.4s, v17.4s, v19.4s
+	VMOV V4.B16, V17.B16
+	WORD $0x4e33ce51 // fmla v17.4s, v18.4s, v19.4s
+	VMOV V5.B16, V18.B16
+	WORD $0x4e33ce32 // fmla v18.4s, v17.4s, v19.4s
+	VMOV V0.B16, V17.B16
+	WORD $0x4e33ce51 // fmla v17.4s, v18.4s, v19.4s
+	WORD $0x4e271e10 // and v16.16b, v16.16b, v7.16b
+	VORR V16.B16, V20.B16, V16.B16
+	WORD $0x4e31ce0d // fmla v13.4s, v16.4s, v17.4s
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l45
+	BGE l44
+	VMOVI $0, V14.B16
+	VBIT V12.B16, V13.B16, V14.B16
 	ADD R10<<3, R0, R10
-	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12656(R10), F14
-	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	FMOVQ F14, 12656(R10)
-	FMOVQ 12672(R10), F13
+	WORD $0x0e6179cc // fcvtl v12.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	FMOVQ 12928(R10), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 12672(R10)
+	FMOVQ F13, 12928(R10)
+	FMOVQ 12944(R10), F12
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	FMOVQ F12, 12944(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l44
+	BGE l43
 
-l43:
+l42:
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT l39
+	BLT l38
 
-l38:
+l37:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -52926,23 +55098,23 @@ l38:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l34
+	BGE l33
 
-l33:
-	B l32
+l32:
+	B l31
 
-l31:
-	ADD $96, R0, R1
+l30:
+	ADD $104, R0, R1
 	VLD1R (R1), [V6.S4]
-	ADD $100, R0, R1
-	VLD1R (R1), [V7.S4]
 	ADD $108, R0, R1
-	VLD1R (R1), [V8.S4]
-	ADD $112, R0, R1
-	VLD1R (R1), [V9.S4]
+	VLD1R (R1), [V7.S4]
 	ADD $116, R0, R1
-	VLD1R (R1), [V10.S4]
+	VLD1R (R1), [V8.S4]
 	ADD $120, R0, R1
+	VLD1R (R1), [V9.S4]
+	ADD $124, R0, R1
+	VLD1R (R1), [V10.S4]
+	ADD $128, R0, R1
 	VLD1R (R1), [V11.S4]
 	MOVD $0, R1
 	MOVD 64(R0), R2
@@ -52950,46 +55122,46 @@ l31:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l46
+	BLT l45
 
-l47:
+l46:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l48
+	BEQ l47
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l48:
+l47:
 	MOVBU 80(R0), R7
 	CMP $0, R7
-	BNE l49
+	BNE l48
 	MOVD $0, R7
 	VMOVI $0, V12.B16
 	MOVD 40(R0), R8
 
-l50:
+l49:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R9
 	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
 	WORD $0x4e61798e // fcvtl2 v14.2d, v12.4s
-	FMOVQ F13, 12656(R9)
-	FMOVQ F14, 12672(R9)
+	FMOVQ F13, 12928(R9)
+	FMOVQ F14, 12944(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
-	BLT l50
+	BLT l49
 
-l49:
+l48:
 	MOVD $0, R7
 	CMP R6, R7
-	BGE l51
+	BGE l50
 
-l52:
+l51:
 	MOVD $0, R8
 	MOVD 40(R0), R9
 	CMP $16, R9
-	BLT l53
+	BLT l52
 
-l54:
+l53:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -53002,45 +55174,45 @@ l54:
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1328(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 4336(R15), F12
+	FMOVQ 4608(R15), F12
 	FMOVQ F12, 1152(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 8496(R15), F12
+	FMOVQ 8768(R15), F12
 	FMOVQ F12, 1168(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1312(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 4352(R15), F12
+	FMOVQ 4624(R15), F12
 	FMOVQ F12, 1184(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 8512(R15), F12
+	FMOVQ 8784(R15), F12
 	FMOVQ F12, 1200(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1296(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 4368(R15), F12
+	FMOVQ 4640(R15), F12
 	FMOVQ F12, 1216(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 8528(R15), F12
+	FMOVQ 8800(R15), F12
 	FMOVQ F12, 1232(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1280(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 4384(R15), F12
+	FMOVQ 4656(R15), F12
 	FMOVQ F12, 1248(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 8544(R15), F12
+	FMOVQ 8816(R15), F12
 	FMOVQ F12, 1264(RSP)
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l55:
+l54:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l56
+	BEQ l55
 	VLD1R (R13), [V12.S4]
 	FMOVQ 0(R12), F13
 	FMOVQ 16(R12), F14
@@ -53278,66 +55450,66 @@ l55:
 	WORD $0x4e33ce0c // fmla v12.4s, v16.4s, v19.4s
 	FMOVQ F12, 1280(RSP)
 
-l56:
+l55:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l55
+	BGE l54
 	ADD R10<<3, R0, R11
 	FMOVQ 1328(RSP), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
 	FMOVQ 1328(RSP), F13
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 12656(R11), F14
+	FMOVQ 12928(R11), F14
 	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
-	FMOVQ F14, 12656(R11)
-	FMOVQ 12672(R11), F12
+	FMOVQ F14, 12928(R11)
+	FMOVQ 12944(R11), F12
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 12672(R11)
+	FMOVQ F12, 12944(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1312(RSP), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
 	FMOVQ 1312(RSP), F13
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 12688(R11), F14
+	FMOVQ 12960(R11), F14
 	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
-	FMOVQ F14, 12688(R11)
-	FMOVQ 12704(R11), F12
+	FMOVQ F14, 12960(R11)
+	FMOVQ 12976(R11), F12
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 12704(R11)
+	FMOVQ F12, 12976(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1296(RSP), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
 	FMOVQ 1296(RSP), F13
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 12720(R11), F14
+	FMOVQ 12992(R11), F14
 	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
-	FMOVQ F14, 12720(R11)
-	FMOVQ 12736(R11), F12
+	FMOVQ F14, 12992(R11)
+	FMOVQ 13008(R11), F12
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 12736(R11)
+	FMOVQ F12, 13008(R11)
 	ADD R10<<3, R0, R10
 	FMOVQ 1280(RSP), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
 	FMOVQ 1280(RSP), F13
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 12752(R10), F14
+	FMOVQ 13024(R10), F14
 	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
-	FMOVQ F14, 12752(R10)
-	FMOVQ 12768(R10), F12
+	FMOVQ F14, 13024(R10)
+	FMOVQ 13040(R10), F12
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 12768(R10)
+	FMOVQ F12, 13040(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
-	BGE l54
+	BGE l53
 
-l53:
+l52:
 	CMP $1, R9
-	BLT l57
+	BLT l56
 
-l58:
+l57:
 	ADD $0, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -53345,6 +55517,9 @@ l58:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
+	VDUP R9, V12.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V13
+	WORD $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -53355,116 +55530,118 @@ l58:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	ADD $72, R0, R15
-	VLD1R (R15), [V12.S4]
-	VMOVI $0, V13.B16
+	VLD1R (R15), [V13.S4]
+	VMOVI $0, V14.B16
 	ADD R11<<2, R0, R15
-	FMOVQ 4336(R15), F14
+	FMOVQ 4608(R15), F15
 	ADD R11<<2, R0, R15
-	FMOVQ 8496(R15), F15
+	FMOVQ 8768(R15), F16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l59:
-	VLD1R (R14), [V16.S4]
-	WORD $0x4e301d91 // and v17.16b, v12.16b, v16.16b
-	VMOVI $0, V18.B16
-	WORD $0x6eb28e31 // cmeq v17.4s, v17.4s, v18.4s
-	VMOVI $0, V18.B16
+l58:
+	VLD1R (R14), [V17.S4]
+	WORD $0x4e311db2 // and v18.16b, v13.16b, v17.16b
+	VMOVI $0, V19.B16
+	WORD $0x6eb38e52 // cmeq v18.4s, v18.4s, v19.4s
+	VMOVI $0, V19.B16
 	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V18.S4]
+	VLD1 (R27), [V19.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V18.D[0]
+	VLD1 (R27), V19.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V18.S[2]
+	VLD1 (R27), V19.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V18.S[0]
-	WORD $0x4ea66652 // smax v18.4s, v18.4s, v6.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V19
-	WORD $0x4e331e53 // and v19.16b, v18.16b, v19.16b
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb48674 // sub v20.4s, v19.4s, v20.4s
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
-	VSHL $23, V20.S4, V21.S4
-	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
-	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V21
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V22
-	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V22
-	WORD $0x4e33ceb6 // fmla v22.4s, v21.4s, v19.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V21
-	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V22
-	WORD $0x4e33ceb6 // fmla v22.4s, v21.4s, v19.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V21
-	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V22
-	WORD $0x4e33ceb6 // fmla v22.4s, v21.4s, v19.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V21
-	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	VMOV V15.B16, V22.B16
-	WORD $0x4e33ceb6 // fmla v22.4s, v21.4s, v19.4s
-	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
-	WORD $0x4e36d693 // fadd v19.4s, v20.4s, v22.4s
-	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e2af673 // fmax v19.4s, v19.4s, v10.4s
-	WORD $0x4eabf673 // fmin v19.4s, v19.4s, v11.4s
-	VMOV V1.B16, V21.B16
-	WORD $0x4e28ce75 // fmla v21.4s, v19.4s, v8.4s
+	VLD1 (R27), V19.S[0]
+	WORD $0x4ea66673 // smax v19.4s, v19.4s, v6.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V20
+	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V21
+	WORD $0x6eb58695 // sub v21.4s, v20.4s, v21.4s
+	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
 	VSHL $23, V21.S4, V22.S4
-	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
-	WORD $0x4e28ce75 // fmla v21.4s, v19.4s, v8.4s
-	WORD $0x4e29ce75 // fmla v21.4s, v19.4s, v9.4s
-	WORD $0x4e28ce95 // fmla v21.4s, v20.4s, v8.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V19
-	WORD $0x4e35cc53 // fmla v19.4s, v2.4s, v21.4s
-	VMOV V3.B16, V20.B16
-	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
-	VMOV V4.B16, V19.B16
-	WORD $0x4e35ce93 // fmla v19.4s, v20.4s, v21.4s
-	VMOV V5.B16, V20.B16
-	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
-	VMOV V0.B16, V19.B16
-	WORD $0x4e35ce93 // fmla v19.4s, v20.4s, v21.4s
-	WORD $0x4e271e52 // and v18.16b, v18.16b, v7.16b
-	VORR V18.B16, V22.B16, V18.B16
-	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
-	VMOV V13.B16, V16.B16
-	WORD $0x4e33ce50 // fmla v16.4s, v18.4s, v19.4s
-	VBIT V17.B16, V13.B16, V16.B16
-	VMOV V16.B16, V13.B16
+	WORD $0x6eb68694 // sub v20.4s, v20.4s, v22.4s
+	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V22
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
+	WORD $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V23
+	WORD $0x4e34ced7 // fmla v23.4s, v22.4s, v20.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V22
+	WORD $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V23
+	WORD $0x4e34ced7 // fmla v23.4s, v22.4s, v20.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V22
+	WORD $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V23
+	WORD $0x4e34ced7 // fmla v23.4s, v22.4s, v20.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V22
+	WORD $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	VMOV V16.B16, V23.B16
+	WORD $0x4e34ced7 // fmla v23.4s, v22.4s, v20.4s
+	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
+	WORD $0x4e37d6b4 // fadd v20.4s, v21.4s, v23.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e2af694 // fmax v20.4s, v20.4s, v10.4s
+	WORD $0x4eabf694 // fmin v20.4s, v20.4s, v11.4s
+	VMOV V1.B16, V22.B16
+	WORD $0x4e28ce96 // fmla v22.4s, v20.4s, v8.4s
+	VSHL $23, V22.S4, V23.S4
+	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
+	WORD $0x4e28ce96 // fmla v22.4s, v20.4s, v8.4s
+	WORD $0x4e29ce96 // fmla v22.4s, v20.4s, v9.4s
+	WORD $0x4e28ceb6 // fmla v22.4s, v21.4s, v8.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V20
+	WORD $0x4e36cc54 // fmla v20.4s, v2.4s, v22.4s
+	VMOV V3.B16, V21.B16
+	WORD $0x4e36ce95 // fmla v21.4s, v20.4s, v22.4s
+	VMOV V4.B16, V20.B16
+	WORD $0x4e36ceb4 // fmla v20.4s, v21.4s, v22.4s
+	VMOV V5.B16, V21.B16
+	WORD $0x4e36ce95 // fmla v21.4s, v20.4s, v22.4s
+	VMOV V0.B16, V20.B16
+	WORD $0x4e36ceb4 // fmla v20.4s, v21.4s, v22.4s
+	WORD $0x4e271e73 // and v19.16b, v19.16b, v7.16b
+	VORR V19.B16, V23.B16, V19.B16
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	VMOV V14.B16, V17.B16
+	WORD $0x4e34ce71 // fmla v17.4s, v19.4s, v20.4s
+	VBIT V18.B16, V14.B16, V17.B16
+	VMOV V17.B16, V14.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l59
+	BGE l58
+	VMOVI $0, V13.B16
+	VBIT V12.B16, V14.B16, V13.B16
 	ADD R11<<3, R0, R11
 	WORD $0x0e6179ac // fcvtl v12.2d, v13.2s
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 12656(R11), F14
+	FMOVQ 12928(R11), F14
 	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
-	FMOVQ F14, 12656(R11)
-	FMOVQ 12672(R11), F12
+	FMOVQ F14, 12928(R11)
+	FMOVQ 12944(R11), F12
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 12672(R11)
+	FMOVQ F12, 12944(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
-	BGE l58
+	BGE l57
 
-l57:
+l56:
 	ADD $16, R7, R7
 	CMP R6, R7
-	BLT l52
+	BLT l51
 
-l51:
+l50:
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -53475,50 +55652,50 @@ l51:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l47
+	BGE l46
 
-l46:
+l45:
 
-l32:
+l31:
 
-l6:
+l5:
 	RET
 
 l1:
 	MOVD 88(R0), R1
-	ADD $12656, R0, R2
+	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $12656, R0, R1
-	MOVD 40(R0), R0
-	CMP $1, R0
-	BLT l3
-
-l4:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R3
-	VLD1R (R3), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l4
+	ADD $12928, R0, R1
+	MOVD 40(R0), R3
 
 l3:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l3
 	RET
 	B l2
 
-l18:
-	ADD $12656, R5, R6
+l17:
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V8.D2]
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	B l18
+
+l28:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
 	VLD1R (R6), [V8.D2]
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	B l19
-
-l29:
-	ADD $12656, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	B l30
+	B l29
 
 TEXT ·slidingMeanNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -55810,15 +57987,15 @@ TEXT ·softArgmaxSumsNEON(SB), $1520-8
 l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l7
+	BNE l5
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l9
-	ADD $152, R0, R1
+	BNE l7
+	ADD $160, R0, R1
 	VLD1R (R1), [V7.S4]
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $108, R0, R1
+	ADD $116, R0, R1
 	VLD1R (R1), [V9.S4]
 	ADD $76, R0, R1
 	VLD1R (R1), [V10.S4]
@@ -55827,20 +58004,20 @@ l2:
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l11
+	BLT l9
 
-l12:
+l10:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l13
+	BEQ l11
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l13:
+l11:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	ADD R2<<2, R0, R7
-	ADD $176, R7, R7
+	ADD $448, R7, R7
 	VLD1R (R7), [V11.S4]
 	VMOVQ $0x3f80000000000000, $0x4040000040000000, V12
 	VMOVI $0, V13.B16
@@ -55876,9 +58053,9 @@ l13:
 	VMOVI $0, V13.B16
 	FMOVQ F13, 96(RSP)
 	CMP $1, R5
-	BLT l14
+	BLT l12
 
-l15:
+l13:
 	VMOVI $0, V13.B16
 	FMOVQ F13, 384(RSP)
 	VMOVI $0, V13.B16
@@ -55899,7 +58076,7 @@ l15:
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 
-l16:
+l14:
 	VMOVI $0, V13.B16
 	FMOVQ F13, 464(RSP)
 	VMOVI $0, V13.B16
@@ -55920,9 +58097,9 @@ l16:
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $16, R8
-	BLT l17
+	BLT l15
 
-l18:
+l16:
 	FMOVQ 0(R6), F13
 	FMOVQ 16(R6), F14
 	FMOVQ 32(R6), F15
@@ -55936,121 +58113,121 @@ l18:
 	VMOVQ $0x4140000041400000, $0x4140000041400000, V20
 	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
 	FMOVQ F20, 528(RSP)
-	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
-	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
-	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x4e28f5ad // fmax v13.4s, v13.4s, v8.4s
-	WORD $0x4e28f5ce // fmax v14.4s, v14.4s, v8.4s
-	WORD $0x4e28f5ef // fmax v15.4s, v15.4s, v8.4s
-	WORD $0x4e28f610 // fmax v16.4s, v16.4s, v8.4s
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	WORD $0x4e29cdb4 // fmla v20.4s, v13.4s, v9.4s
-	WORD $0x4e29cdd5 // fmla v21.4s, v14.4s, v9.4s
-	WORD $0x4e29cdf6 // fmla v22.4s, v15.4s, v9.4s
-	WORD $0x4e29ce17 // fmla v23.4s, v16.4s, v9.4s
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4e29cdb4 // fmla v20.4s, v13.4s, v9.4s
-	WORD $0x4e29cdd5 // fmla v21.4s, v14.4s, v9.4s
-	WORD $0x4e29cdf6 // fmla v22.4s, v15.4s, v9.4s
-	WORD $0x4e29ce17 // fmla v23.4s, v16.4s, v9.4s
-	VMOV V1.B16, V13.B16
-	VMOV V1.B16, V14.B16
-	VMOV V1.B16, V15.B16
-	VMOV V1.B16, V16.B16
-	WORD $0x4e34cc4d // fmla v13.4s, v2.4s, v20.4s
-	WORD $0x4e35cc4e // fmla v14.4s, v2.4s, v21.4s
-	WORD $0x4e36cc4f // fmla v15.4s, v2.4s, v22.4s
-	WORD $0x4e37cc50 // fmla v16.4s, v2.4s, v23.4s
+	VMOV V11.B16, V20.B16
+	VMOV V11.B16, V21.B16
+	VMOV V11.B16, V22.B16
+	VMOV V11.B16, V23.B16
+	WORD $0x4e27cdb4 // fmla v20.4s, v13.4s, v7.4s
+	WORD $0x4e27cdd5 // fmla v21.4s, v14.4s, v7.4s
+	WORD $0x4e27cdf6 // fmla v22.4s, v15.4s, v7.4s
+	WORD $0x4e27ce17 // fmla v23.4s, v16.4s, v7.4s
+	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
+	WORD $0x4e28f6b5 // fmax v21.4s, v21.4s, v8.4s
+	WORD $0x4e28f6d6 // fmax v22.4s, v22.4s, v8.4s
+	WORD $0x4e28f6f7 // fmax v23.4s, v23.4s, v8.4s
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	WORD $0x4e29ce8d // fmla v13.4s, v20.4s, v9.4s
+	WORD $0x4e29ceae // fmla v14.4s, v21.4s, v9.4s
+	WORD $0x4e29cecf // fmla v15.4s, v22.4s, v9.4s
+	WORD $0x4e29cef0 // fmla v16.4s, v23.4s, v9.4s
+	VSHL $23, V13.S4, V24.S4
+	VSHL $23, V14.S4, V25.S4
+	VSHL $23, V15.S4, V26.S4
+	VSHL $23, V16.S4, V27.S4
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
+	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
+	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
+	WORD $0x4e29ce8d // fmla v13.4s, v20.4s, v9.4s
+	WORD $0x4e29ceae // fmla v14.4s, v21.4s, v9.4s
+	WORD $0x4e29cecf // fmla v15.4s, v22.4s, v9.4s
+	WORD $0x4e29cef0 // fmla v16.4s, v23.4s, v9.4s
+	VMOV V1.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	WORD $0x4e2dcc54 // fmla v20.4s, v2.4s, v13.4s
+	WORD $0x4e2ecc55 // fmla v21.4s, v2.4s, v14.4s
+	WORD $0x4e2fcc56 // fmla v22.4s, v2.4s, v15.4s
+	WORD $0x4e30cc57 // fmla v23.4s, v2.4s, v16.4s
 	VMOV V3.B16, V28.B16
 	VMOV V3.B16, V29.B16
 	VMOV V3.B16, V30.B16
 	VMOV V3.B16, V31.B16
-	WORD $0x4e34cdbc // fmla v28.4s, v13.4s, v20.4s
-	WORD $0x4e35cddd // fmla v29.4s, v14.4s, v21.4s
-	WORD $0x4e36cdfe // fmla v30.4s, v15.4s, v22.4s
-	WORD $0x4e37ce1f // fmla v31.4s, v16.4s, v23.4s
-	VMOV V4.B16, V13.B16
-	VMOV V4.B16, V14.B16
-	VMOV V4.B16, V15.B16
-	VMOV V4.B16, V16.B16
-	WORD $0x4e34cf8d // fmla v13.4s, v28.4s, v20.4s
-	WORD $0x4e35cfae // fmla v14.4s, v29.4s, v21.4s
-	WORD $0x4e36cfcf // fmla v15.4s, v30.4s, v22.4s
-	WORD $0x4e37cff0 // fmla v16.4s, v31.4s, v23.4s
+	WORD $0x4e2dce9c // fmla v28.4s, v20.4s, v13.4s
+	WORD $0x4e2ecebd // fmla v29.4s, v21.4s, v14.4s
+	WORD $0x4e2fcede // fmla v30.4s, v22.4s, v15.4s
+	WORD $0x4e30ceff // fmla v31.4s, v23.4s, v16.4s
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V23.B16
+	WORD $0x4e2dcf94 // fmla v20.4s, v28.4s, v13.4s
+	WORD $0x4e2ecfb5 // fmla v21.4s, v29.4s, v14.4s
+	WORD $0x4e2fcfd6 // fmla v22.4s, v30.4s, v15.4s
+	WORD $0x4e30cff7 // fmla v23.4s, v31.4s, v16.4s
 	VMOV V5.B16, V28.B16
 	VMOV V5.B16, V29.B16
 	VMOV V5.B16, V30.B16
 	VMOV V5.B16, V31.B16
-	WORD $0x4e34cdbc // fmla v28.4s, v13.4s, v20.4s
-	WORD $0x4e35cddd // fmla v29.4s, v14.4s, v21.4s
-	WORD $0x4e36cdfe // fmla v30.4s, v15.4s, v22.4s
-	WORD $0x4e37ce1f // fmla v31.4s, v16.4s, v23.4s
-	VMOV V6.B16, V13.B16
-	VMOV V6.B16, V14.B16
-	VMOV V6.B16, V15.B16
-	VMOV V6.B16, V16.B16
-	WORD $0x4e34cf8d // fmla v13.4s, v28.4s, v20.4s
-	WORD $0x4e35cfae // fmla v14.4s, v29.4s, v21.4s
-	WORD $0x4e36cfcf // fmla v15.4s, v30.4s, v22.4s
-	WORD $0x4e37cff0 // fmla v16.4s, v31.4s, v23.4s
-	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
-	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
-	WORD $0x6e3addef // fmul v15.4s, v15.4s, v26.4s
-	WORD $0x6e3bde10 // fmul v16.4s, v16.4s, v27.4s
+	WORD $0x4e2dce9c // fmla v28.4s, v20.4s, v13.4s
+	WORD $0x4e2ecebd // fmla v29.4s, v21.4s, v14.4s
+	WORD $0x4e2fcede // fmla v30.4s, v22.4s, v15.4s
+	WORD $0x4e30ceff // fmla v31.4s, v23.4s, v16.4s
+	VMOV V6.B16, V20.B16
+	VMOV V6.B16, V21.B16
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
+	WORD $0x4e2dcf94 // fmla v20.4s, v28.4s, v13.4s
+	WORD $0x4e2ecfb5 // fmla v21.4s, v29.4s, v14.4s
+	WORD $0x4e2fcfd6 // fmla v22.4s, v30.4s, v15.4s
+	WORD $0x4e30cff7 // fmla v23.4s, v31.4s, v16.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
 	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
 	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
 	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	FMOVQ 528(RSP), F20
-	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
-	FMOVQ 464(RSP), F21
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	FMOVQ F21, 464(RSP)
-	FMOVQ 400(RSP), F21
-	WORD $0x4e31cdb5 // fmla v21.4s, v13.4s, v17.4s
-	FMOVQ F21, 400(RSP)
-	FMOVQ 480(RSP), F13
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 480(RSP)
-	FMOVQ 416(RSP), F13
-	WORD $0x4e32cdcd // fmla v13.4s, v14.4s, v18.4s
-	FMOVQ F13, 416(RSP)
-	FMOVQ 496(RSP), F13
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	FMOVQ F13, 496(RSP)
-	FMOVQ 432(RSP), F13
-	WORD $0x4e33cded // fmla v13.4s, v15.4s, v19.4s
-	FMOVQ F13, 432(RSP)
-	FMOVQ 512(RSP), F13
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ F13, 512(RSP)
-	FMOVQ 448(RSP), F13
-	WORD $0x4e34ce0d // fmla v13.4s, v16.4s, v20.4s
-	FMOVQ F13, 448(RSP)
+	FMOVQ 528(RSP), F13
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	FMOVQ 464(RSP), F14
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	FMOVQ F14, 464(RSP)
+	FMOVQ 400(RSP), F14
+	WORD $0x4e31ce8e // fmla v14.4s, v20.4s, v17.4s
+	FMOVQ F14, 400(RSP)
+	FMOVQ 480(RSP), F14
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	FMOVQ F14, 480(RSP)
+	FMOVQ 416(RSP), F14
+	WORD $0x4e32ceae // fmla v14.4s, v21.4s, v18.4s
+	FMOVQ F14, 416(RSP)
+	FMOVQ 496(RSP), F14
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	FMOVQ F14, 496(RSP)
+	FMOVQ 432(RSP), F14
+	WORD $0x4e33cece // fmla v14.4s, v22.4s, v19.4s
+	FMOVQ F14, 432(RSP)
+	FMOVQ 512(RSP), F14
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	FMOVQ F14, 512(RSP)
+	FMOVQ 448(RSP), F14
+	WORD $0x4e2dceee // fmla v14.4s, v23.4s, v13.4s
+	FMOVQ F14, 448(RSP)
 	ADD $64, R6, R6
 	VMOVQ $0x4180000041800000, $0x4180000041800000, V13
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l18
+	BGE l16
 
-l17:
+l15:
 	CMP $1, R8
-	BLT l19
+	BLT l17
 	ADD $0, R8, R9
 	SUB $4, R8, R10
 	SUB $8, R8, R11
@@ -56155,134 +58332,134 @@ l17:
 	VMOVQ $0x4140000041400000, $0x4140000041400000, V21
 	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
 	FMOVQ F21, 544(RSP)
-	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
-	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
-	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
-	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	WORD $0x4e28f631 // fmax v17.4s, v17.4s, v8.4s
-	WORD $0x4e28f652 // fmax v18.4s, v18.4s, v8.4s
-	WORD $0x4e28f673 // fmax v19.4s, v19.4s, v8.4s
-	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	VMOV V0.B16, V24.B16
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	WORD $0x4e29ce98 // fmla v24.4s, v20.4s, v9.4s
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
-	VSHL $23, V24.S4, V28.S4
+	VMOV V11.B16, V21.B16
+	VMOV V11.B16, V22.B16
+	VMOV V11.B16, V23.B16
+	VMOV V11.B16, V24.B16
+	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
+	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
+	WORD $0x4e27ce77 // fmla v23.4s, v19.4s, v7.4s
+	WORD $0x4e27ce98 // fmla v24.4s, v20.4s, v7.4s
+	WORD $0x4e28f6b5 // fmax v21.4s, v21.4s, v8.4s
+	WORD $0x4e28f6d6 // fmax v22.4s, v22.4s, v8.4s
+	WORD $0x4e28f6f7 // fmax v23.4s, v23.4s, v8.4s
+	WORD $0x4e28f718 // fmax v24.4s, v24.4s, v8.4s
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
+	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
+	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
+	WORD $0x4e29cf14 // fmla v20.4s, v24.4s, v9.4s
+	VSHL $23, V17.S4, V25.S4
+	VSHL $23, V18.S4, V26.S4
+	VSHL $23, V19.S4, V27.S4
+	VSHL $23, V20.S4, V28.S4
 	FMOVQ F28, 608(RSP)
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	WORD $0x4e29ce98 // fmla v24.4s, v20.4s, v9.4s
-	VMOV V1.B16, V17.B16
-	VMOV V1.B16, V18.B16
-	VMOV V1.B16, V19.B16
-	VMOV V1.B16, V20.B16
-	WORD $0x4e35cc51 // fmla v17.4s, v2.4s, v21.4s
-	WORD $0x4e36cc52 // fmla v18.4s, v2.4s, v22.4s
-	WORD $0x4e37cc53 // fmla v19.4s, v2.4s, v23.4s
-	WORD $0x4e38cc54 // fmla v20.4s, v2.4s, v24.4s
+	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
+	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
+	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
+	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
+	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
+	WORD $0x4e29cf14 // fmla v20.4s, v24.4s, v9.4s
+	VMOV V1.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	VMOV V1.B16, V24.B16
+	WORD $0x4e31cc55 // fmla v21.4s, v2.4s, v17.4s
+	WORD $0x4e32cc56 // fmla v22.4s, v2.4s, v18.4s
+	WORD $0x4e33cc57 // fmla v23.4s, v2.4s, v19.4s
+	WORD $0x4e34cc58 // fmla v24.4s, v2.4s, v20.4s
 	VMOV V3.B16, V28.B16
 	VMOV V3.B16, V29.B16
 	VMOV V3.B16, V30.B16
 	VMOV V3.B16, V31.B16
-	WORD $0x4e35ce3c // fmla v28.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5d // fmla v29.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7e // fmla v30.4s, v19.4s, v23.4s
-	WORD $0x4e38ce9f // fmla v31.4s, v20.4s, v24.4s
-	VMOV V4.B16, V17.B16
-	VMOV V4.B16, V18.B16
-	VMOV V4.B16, V19.B16
-	VMOV V4.B16, V20.B16
-	WORD $0x4e35cf91 // fmla v17.4s, v28.4s, v21.4s
-	WORD $0x4e36cfb2 // fmla v18.4s, v29.4s, v22.4s
-	WORD $0x4e37cfd3 // fmla v19.4s, v30.4s, v23.4s
-	WORD $0x4e38cff4 // fmla v20.4s, v31.4s, v24.4s
+	WORD $0x4e31cebc // fmla v28.4s, v21.4s, v17.4s
+	WORD $0x4e32cedd // fmla v29.4s, v22.4s, v18.4s
+	WORD $0x4e33cefe // fmla v30.4s, v23.4s, v19.4s
+	WORD $0x4e34cf1f // fmla v31.4s, v24.4s, v20.4s
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V23.B16
+	VMOV V4.B16, V24.B16
+	WORD $0x4e31cf95 // fmla v21.4s, v28.4s, v17.4s
+	WORD $0x4e32cfb6 // fmla v22.4s, v29.4s, v18.4s
+	WORD $0x4e33cfd7 // fmla v23.4s, v30.4s, v19.4s
+	WORD $0x4e34cff8 // fmla v24.4s, v31.4s, v20.4s
 	VMOV V5.B16, V28.B16
 	VMOV V5.B16, V29.B16
 	VMOV V5.B16, V30.B16
 	VMOV V5.B16, V31.B16
-	WORD $0x4e35ce3c // fmla v28.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5d // fmla v29.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7e // fmla v30.4s, v19.4s, v23.4s
-	WORD $0x4e38ce9f // fmla v31.4s, v20.4s, v24.4s
-	VMOV V6.B16, V17.B16
-	VMOV V6.B16, V18.B16
-	VMOV V6.B16, V19.B16
-	VMOV V6.B16, V20.B16
-	WORD $0x4e35cf91 // fmla v17.4s, v28.4s, v21.4s
-	WORD $0x4e36cfb2 // fmla v18.4s, v29.4s, v22.4s
-	WORD $0x4e37cfd3 // fmla v19.4s, v30.4s, v23.4s
-	WORD $0x4e38cff4 // fmla v20.4s, v31.4s, v24.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	FMOVQ 608(RSP), F21
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	FMOVQ 592(RSP), F21
-	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
-	FMOVQ 576(RSP), F22
-	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
-	FMOVQ 560(RSP), F23
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	FMOVQ 544(RSP), F24
-	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
+	WORD $0x4e31cebc // fmla v28.4s, v21.4s, v17.4s
+	WORD $0x4e32cedd // fmla v29.4s, v22.4s, v18.4s
+	WORD $0x4e33cefe // fmla v30.4s, v23.4s, v19.4s
+	WORD $0x4e34cf1f // fmla v31.4s, v24.4s, v20.4s
+	VMOV V6.B16, V21.B16
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
+	VMOV V6.B16, V24.B16
+	WORD $0x4e31cf95 // fmla v21.4s, v28.4s, v17.4s
+	WORD $0x4e32cfb6 // fmla v22.4s, v29.4s, v18.4s
+	WORD $0x4e33cfd7 // fmla v23.4s, v30.4s, v19.4s
+	WORD $0x4e34cff8 // fmla v24.4s, v31.4s, v20.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	FMOVQ 608(RSP), F17
+	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
+	FMOVQ 592(RSP), F17
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
+	FMOVQ 576(RSP), F18
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	FMOVQ 560(RSP), F19
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	FMOVQ 544(RSP), F20
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
 	FMOVQ 464(RSP), F25
-	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
 	FMOVQ 464(RSP), F26
 	VBIT V13.B16, V25.B16, V26.B16
 	FMOVQ F26, 464(RSP)
 	FMOVQ 400(RSP), F25
-	WORD $0x4e35ce39 // fmla v25.4s, v17.4s, v21.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
 	FMOVQ 400(RSP), F17
 	VBIT V13.B16, V25.B16, V17.B16
 	FMOVQ F17, 400(RSP)
 	FMOVQ 480(RSP), F13
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
 	FMOVQ 480(RSP), F17
 	VBIT V14.B16, V13.B16, V17.B16
 	FMOVQ F17, 480(RSP)
 	FMOVQ 416(RSP), F13
-	WORD $0x4e36ce4d // fmla v13.4s, v18.4s, v22.4s
+	WORD $0x4e32cecd // fmla v13.4s, v22.4s, v18.4s
 	FMOVQ 416(RSP), F17
 	VBIT V14.B16, V13.B16, V17.B16
 	FMOVQ F17, 416(RSP)
 	FMOVQ 496(RSP), F13
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
 	FMOVQ 496(RSP), F14
 	VBIT V15.B16, V13.B16, V14.B16
 	FMOVQ F14, 496(RSP)
 	FMOVQ 432(RSP), F13
-	WORD $0x4e37ce6d // fmla v13.4s, v19.4s, v23.4s
+	WORD $0x4e33ceed // fmla v13.4s, v23.4s, v19.4s
 	FMOVQ 432(RSP), F14
 	VBIT V15.B16, V13.B16, V14.B16
 	FMOVQ F14, 432(RSP)
 	FMOVQ 512(RSP), F13
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
 	FMOVQ 512(RSP), F14
 	VBIT V16.B16, V13.B16, V14.B16
 	FMOVQ F14, 512(RSP)
 	FMOVQ 448(RSP), F13
-	WORD $0x4e38ce8d // fmla v13.4s, v20.4s, v24.4s
+	WORD $0x4e34cf0d // fmla v13.4s, v24.4s, v20.4s
 	FMOVQ 448(RSP), F14
 	VBIT V16.B16, V13.B16, V14.B16
 	FMOVQ F14, 448(RSP)
 
-l19:
+l17:
 	FMOVQ 384(RSP), F13
 	FMOVQ 464(RSP), F14
 	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
@@ -56317,7 +58494,7 @@ l19:
 	FMOVQ F13, 272(RSP)
 	SUB $64, R7, R7
 	CMP $1, R7
-	BGE l16
+	BGE l14
 	FMOVQ 384(RSP), F13
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
 	FMOVQ 384(RSP), F14
@@ -56400,9 +58577,9 @@ l19:
 	FMOVQ F13, 96(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
-	BGE l15
+	BGE l13
 
-l14:
+l12:
 	FMOVQ 240(RSP), F11
 	FMOVQ 256(RSP), F12
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
@@ -56437,20 +58614,15 @@ l14:
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	VEXT $8, V12.B16, V12.B16, V13.B16
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l20
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l18
 
-l21:
-	FMOVD F11, 20976(R5)
+l19:
 	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l22
-
-l23:
-	FMOVD F12, 12656(R5)
+	FMOVD F11, 21248(R5)
+	ADD R2<<3, R0, R5
+	FMOVD F12, 12928(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -56459,19 +58631,19 @@ l23:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l12
-
-l11:
-	B l10
+	BGE l10
 
 l9:
-	ADD $152, R0, R1
+	B l8
+
+l7:
+	ADD $160, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 1136(RSP)
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 1152(RSP)
-	ADD $108, R0, R1
+	ADD $116, R0, R1
 	VLD1R (R1), [V7.S4]
 	ADD $76, R0, R1
 	VLD1R (R1), [V8.S4]
@@ -56485,21 +58657,21 @@ l9:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l24
+	BLT l20
 
-l25:
+l21:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l26
+	BEQ l22
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l26:
+l22:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD R2, R8
 	ADD R3<<2, R0, R9
-	ADD $176, R9, R9
+	ADD $448, R9, R9
 	VLD1R (R9), [V8.S4]
 	VMOVQ $0x3f80000000000000, $0x4040000040000000, V9
 	VMOVI $0, V10.B16
@@ -56535,9 +58707,9 @@ l26:
 	VMOVI $0, V10.B16
 	FMOVQ F10, 640(RSP)
 	CMP $1, R6
-	BLT l27
+	BLT l23
 
-l28:
+l24:
 	VMOVI $0, V10.B16
 	FMOVQ F10, 992(RSP)
 	VMOVI $0, V10.B16
@@ -56558,7 +58730,7 @@ l28:
 	CMP R9, R6
 	CSEL LT, R6, R9, R9
 
-l29:
+l25:
 	VMOVI $0, V10.B16
 	FMOVQ F10, 1008(RSP)
 	VMOVI $0, V10.B16
@@ -56579,9 +58751,9 @@ l29:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	CMP $16, R10
-	BLT l30
+	BLT l26
 
-l31:
+l27:
 	FMOVQ 0(R8), F10
 	FMOVQ 16(R8), F11
 	FMOVQ 32(R8), F12
@@ -56616,151 +58788,151 @@ l31:
 	VMOVQ $0x4140000041400000, $0x4140000041400000, V20
 	WORD $0x4e34d534 // fadd v20.4s, v9.4s, v20.4s
 	FMOVQ F20, 1200(RSP)
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
-	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
-	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
-	WORD $0x4ea8d631 // fsub v17.4s, v17.4s, v8.4s
-	FMOVQ 1136(RSP), F20
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	FMOVQ 1136(RSP), F20
-	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
-	FMOVQ 1136(RSP), F20
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	FMOVQ 1136(RSP), F20
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	FMOVQ 1152(RSP), F20
-	WORD $0x4e34f5ad // fmax v13.4s, v13.4s, v20.4s
-	FMOVQ 1152(RSP), F20
-	WORD $0x4e34f5ef // fmax v15.4s, v15.4s, v20.4s
-	FMOVQ 1152(RSP), F20
-	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	FMOVQ 1152(RSP), F20
-	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	WORD $0x4e27cdb4 // fmla v20.4s, v13.4s, v7.4s
-	WORD $0x4e27cdf5 // fmla v21.4s, v15.4s, v7.4s
-	WORD $0x4e27ce16 // fmla v22.4s, v16.4s, v7.4s
-	WORD $0x4e27ce37 // fmla v23.4s, v17.4s, v7.4s
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4e27cdb4 // fmla v20.4s, v13.4s, v7.4s
-	WORD $0x4e27cdf5 // fmla v21.4s, v15.4s, v7.4s
-	WORD $0x4e27ce16 // fmla v22.4s, v16.4s, v7.4s
-	WORD $0x4e27ce37 // fmla v23.4s, v17.4s, v7.4s
-	VMOV V1.B16, V13.B16
-	VMOV V1.B16, V15.B16
-	VMOV V1.B16, V16.B16
-	VMOV V1.B16, V17.B16
-	WORD $0x4e34cc4d // fmla v13.4s, v2.4s, v20.4s
-	WORD $0x4e35cc4f // fmla v15.4s, v2.4s, v21.4s
-	WORD $0x4e36cc50 // fmla v16.4s, v2.4s, v22.4s
-	WORD $0x4e37cc51 // fmla v17.4s, v2.4s, v23.4s
+	VMOV V8.B16, V20.B16
+	VMOV V8.B16, V21.B16
+	VMOV V8.B16, V22.B16
+	VMOV V8.B16, V23.B16
+	FMOVQ 1136(RSP), F24
+	WORD $0x4e38cdb4 // fmla v20.4s, v13.4s, v24.4s
+	FMOVQ 1136(RSP), F13
+	WORD $0x4e2dcdf5 // fmla v21.4s, v15.4s, v13.4s
+	FMOVQ 1136(RSP), F13
+	WORD $0x4e2dce16 // fmla v22.4s, v16.4s, v13.4s
+	FMOVQ 1136(RSP), F13
+	WORD $0x4e2dce37 // fmla v23.4s, v17.4s, v13.4s
+	FMOVQ 1152(RSP), F13
+	WORD $0x4e2df694 // fmax v20.4s, v20.4s, v13.4s
+	FMOVQ 1152(RSP), F13
+	WORD $0x4e2df6b5 // fmax v21.4s, v21.4s, v13.4s
+	FMOVQ 1152(RSP), F13
+	WORD $0x4e2df6d6 // fmax v22.4s, v22.4s, v13.4s
+	FMOVQ 1152(RSP), F13
+	WORD $0x4e2df6f7 // fmax v23.4s, v23.4s, v13.4s
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	WORD $0x4e27ce8d // fmla v13.4s, v20.4s, v7.4s
+	WORD $0x4e27ceaf // fmla v15.4s, v21.4s, v7.4s
+	WORD $0x4e27ced0 // fmla v16.4s, v22.4s, v7.4s
+	WORD $0x4e27cef1 // fmla v17.4s, v23.4s, v7.4s
+	VSHL $23, V13.S4, V24.S4
+	VSHL $23, V15.S4, V25.S4
+	VSHL $23, V16.S4, V26.S4
+	VSHL $23, V17.S4, V27.S4
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
+	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
+	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
+	WORD $0x4e27ce8d // fmla v13.4s, v20.4s, v7.4s
+	WORD $0x4e27ceaf // fmla v15.4s, v21.4s, v7.4s
+	WORD $0x4e27ced0 // fmla v16.4s, v22.4s, v7.4s
+	WORD $0x4e27cef1 // fmla v17.4s, v23.4s, v7.4s
+	VMOV V1.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	WORD $0x4e2dcc54 // fmla v20.4s, v2.4s, v13.4s
+	WORD $0x4e2fcc55 // fmla v21.4s, v2.4s, v15.4s
+	WORD $0x4e30cc56 // fmla v22.4s, v2.4s, v16.4s
+	WORD $0x4e31cc57 // fmla v23.4s, v2.4s, v17.4s
 	VMOV V3.B16, V28.B16
 	VMOV V3.B16, V29.B16
 	VMOV V3.B16, V30.B16
 	VMOV V3.B16, V31.B16
-	WORD $0x4e34cdbc // fmla v28.4s, v13.4s, v20.4s
-	WORD $0x4e35cdfd // fmla v29.4s, v15.4s, v21.4s
-	WORD $0x4e36ce1e // fmla v30.4s, v16.4s, v22.4s
-	WORD $0x4e37ce3f // fmla v31.4s, v17.4s, v23.4s
-	VMOV V4.B16, V13.B16
-	VMOV V4.B16, V15.B16
-	VMOV V4.B16, V16.B16
-	VMOV V4.B16, V17.B16
-	WORD $0x4e34cf8d // fmla v13.4s, v28.4s, v20.4s
-	WORD $0x4e35cfaf // fmla v15.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd0 // fmla v16.4s, v30.4s, v22.4s
-	WORD $0x4e37cff1 // fmla v17.4s, v31.4s, v23.4s
+	WORD $0x4e2dce9c // fmla v28.4s, v20.4s, v13.4s
+	WORD $0x4e2fcebd // fmla v29.4s, v21.4s, v15.4s
+	WORD $0x4e30cede // fmla v30.4s, v22.4s, v16.4s
+	WORD $0x4e31ceff // fmla v31.4s, v23.4s, v17.4s
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V23.B16
+	WORD $0x4e2dcf94 // fmla v20.4s, v28.4s, v13.4s
+	WORD $0x4e2fcfb5 // fmla v21.4s, v29.4s, v15.4s
+	WORD $0x4e30cfd6 // fmla v22.4s, v30.4s, v16.4s
+	WORD $0x4e31cff7 // fmla v23.4s, v31.4s, v17.4s
 	VMOV V5.B16, V28.B16
 	VMOV V5.B16, V29.B16
 	VMOV V5.B16, V30.B16
 	VMOV V5.B16, V31.B16
-	WORD $0x4e34cdbc // fmla v28.4s, v13.4s, v20.4s
-	WORD $0x4e35cdfd // fmla v29.4s, v15.4s, v21.4s
-	WORD $0x4e36ce1e // fmla v30.4s, v16.4s, v22.4s
-	WORD $0x4e37ce3f // fmla v31.4s, v17.4s, v23.4s
-	VMOV V6.B16, V13.B16
-	VMOV V6.B16, V15.B16
-	VMOV V6.B16, V16.B16
-	VMOV V6.B16, V17.B16
-	WORD $0x4e34cf8d // fmla v13.4s, v28.4s, v20.4s
-	WORD $0x4e35cfaf // fmla v15.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd0 // fmla v16.4s, v30.4s, v22.4s
-	WORD $0x4e37cff1 // fmla v17.4s, v31.4s, v23.4s
-	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
-	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
-	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
-	WORD $0x6e3bde31 // fmul v17.4s, v17.4s, v27.4s
-	FMOVQ 1168(RSP), F20
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	FMOVQ 1168(RSP), F20
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	FMOVQ 1168(RSP), F20
-	FMOVQ 1216(RSP), F21
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	FMOVQ 1168(RSP), F20
-	FMOVQ 1200(RSP), F22
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	FMOVQ 1008(RSP), F20
-	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	FMOVQ 1008(RSP), F23
-	VBIT V14.B16, V23.B16, V20.B16
-	FMOVQ 1024(RSP), F23
-	WORD $0x4e32cdb7 // fmla v23.4s, v13.4s, v18.4s
-	FMOVQ 1024(RSP), F13
-	VBIT V14.B16, V13.B16, V23.B16
-	FMOVQ 1040(RSP), F13
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e2dce9c // fmla v28.4s, v20.4s, v13.4s
+	WORD $0x4e2fcebd // fmla v29.4s, v21.4s, v15.4s
+	WORD $0x4e30cede // fmla v30.4s, v22.4s, v16.4s
+	WORD $0x4e31ceff // fmla v31.4s, v23.4s, v17.4s
+	VMOV V6.B16, V20.B16
+	VMOV V6.B16, V21.B16
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
+	WORD $0x4e2dcf94 // fmla v20.4s, v28.4s, v13.4s
+	WORD $0x4e2fcfb5 // fmla v21.4s, v29.4s, v15.4s
+	WORD $0x4e30cfd6 // fmla v22.4s, v30.4s, v16.4s
+	WORD $0x4e31cff7 // fmla v23.4s, v31.4s, v17.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	FMOVQ 1168(RSP), F13
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	FMOVQ 1168(RSP), F13
+	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
+	FMOVQ 1168(RSP), F13
+	FMOVQ 1216(RSP), F15
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	FMOVQ 1168(RSP), F13
+	FMOVQ 1200(RSP), F16
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	FMOVQ 1008(RSP), F13
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	FMOVQ 1008(RSP), F17
+	VBIT V14.B16, V17.B16, V13.B16
+	FMOVQ 1024(RSP), F17
+	WORD $0x4e32ce91 // fmla v17.4s, v20.4s, v18.4s
+	FMOVQ 1024(RSP), F18
+	VBIT V14.B16, V18.B16, V17.B16
 	FMOVQ 1040(RSP), F14
-	VBIT V10.B16, V14.B16, V13.B16
-	FMOVQ 1056(RSP), F14
-	WORD $0x4e33cdee // fmla v14.4s, v15.4s, v19.4s
-	FMOVQ 1056(RSP), F15
-	VBIT V10.B16, V15.B16, V14.B16
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	FMOVQ 1040(RSP), F18
+	VBIT V10.B16, V18.B16, V14.B16
+	FMOVQ 1056(RSP), F18
+	WORD $0x4e33ceb2 // fmla v18.4s, v21.4s, v19.4s
+	FMOVQ 1056(RSP), F19
+	VBIT V10.B16, V19.B16, V18.B16
 	FMOVQ 1072(RSP), F10
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	FMOVQ 1072(RSP), F15
-	VBIT V11.B16, V15.B16, V10.B16
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	FMOVQ 1072(RSP), F19
+	VBIT V11.B16, V19.B16, V10.B16
+	FMOVQ 1088(RSP), F19
+	WORD $0x4e2fced3 // fmla v19.4s, v22.4s, v15.4s
 	FMOVQ 1088(RSP), F15
-	WORD $0x4e35ce0f // fmla v15.4s, v16.4s, v21.4s
-	FMOVQ 1088(RSP), F16
-	VBIT V11.B16, V16.B16, V15.B16
+	VBIT V11.B16, V15.B16, V19.B16
 	FMOVQ 1104(RSP), F11
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	FMOVQ 1104(RSP), F16
-	VBIT V12.B16, V16.B16, V11.B16
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	FMOVQ 1104(RSP), F15
+	VBIT V12.B16, V15.B16, V11.B16
+	FMOVQ 1120(RSP), F15
+	WORD $0x4e30ceef // fmla v15.4s, v23.4s, v16.4s
 	FMOVQ 1120(RSP), F16
-	WORD $0x4e36ce30 // fmla v16.4s, v17.4s, v22.4s
-	FMOVQ 1120(RSP), F17
-	VBIT V12.B16, V17.B16, V16.B16
+	VBIT V12.B16, V16.B16, V15.B16
 	ADD $64, R7, R7
 	ADD $64, R8, R8
 	VMOVQ $0x4180000041800000, $0x4180000041800000, V12
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	SUB $16, R10, R10
-	FMOVQ F20, 1008(RSP)
-	FMOVQ F23, 1024(RSP)
-	FMOVQ F13, 1040(RSP)
-	FMOVQ F14, 1056(RSP)
+	FMOVQ F13, 1008(RSP)
+	FMOVQ F17, 1024(RSP)
+	FMOVQ F14, 1040(RSP)
+	FMOVQ F18, 1056(RSP)
 	FMOVQ F10, 1072(RSP)
-	FMOVQ F15, 1088(RSP)
+	FMOVQ F19, 1088(RSP)
 	FMOVQ F11, 1104(RSP)
-	FMOVQ F16, 1120(RSP)
+	FMOVQ F15, 1120(RSP)
 	CMP $16, R10
-	BGE l31
+	BGE l27
 
-l30:
+l26:
 	CMP $1, R10
-	BLT l32
+	BLT l28
 	ADD $0, R10, R11
 	SUB $4, R10, R12
 	SUB $8, R10, R13
@@ -56915,142 +59087,142 @@ l30:
 	VMOVQ $0x4140000041400000, $0x4140000041400000, V20
 	WORD $0x4e34d534 // fadd v20.4s, v9.4s, v20.4s
 	FMOVQ F20, 1232(RSP)
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
-	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
-	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
-	WORD $0x4ea8d631 // fsub v17.4s, v17.4s, v8.4s
-	FMOVQ 1136(RSP), F20
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	FMOVQ 1136(RSP), F20
-	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
-	FMOVQ 1136(RSP), F20
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	FMOVQ 1136(RSP), F20
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	FMOVQ 1152(RSP), F20
-	WORD $0x4e34f5ad // fmax v13.4s, v13.4s, v20.4s
-	FMOVQ 1152(RSP), F20
-	WORD $0x4e34f5ef // fmax v15.4s, v15.4s, v20.4s
-	FMOVQ 1152(RSP), F20
-	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	FMOVQ 1152(RSP), F20
-	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	WORD $0x4e27cdb4 // fmla v20.4s, v13.4s, v7.4s
-	WORD $0x4e27cdf5 // fmla v21.4s, v15.4s, v7.4s
-	WORD $0x4e27ce16 // fmla v22.4s, v16.4s, v7.4s
-	WORD $0x4e27ce37 // fmla v23.4s, v17.4s, v7.4s
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4e27cdb4 // fmla v20.4s, v13.4s, v7.4s
-	WORD $0x4e27cdf5 // fmla v21.4s, v15.4s, v7.4s
-	WORD $0x4e27ce16 // fmla v22.4s, v16.4s, v7.4s
-	WORD $0x4e27ce37 // fmla v23.4s, v17.4s, v7.4s
-	VMOV V1.B16, V13.B16
-	VMOV V1.B16, V15.B16
-	VMOV V1.B16, V16.B16
-	VMOV V1.B16, V17.B16
-	WORD $0x4e34cc4d // fmla v13.4s, v2.4s, v20.4s
-	WORD $0x4e35cc4f // fmla v15.4s, v2.4s, v21.4s
-	WORD $0x4e36cc50 // fmla v16.4s, v2.4s, v22.4s
-	WORD $0x4e37cc51 // fmla v17.4s, v2.4s, v23.4s
+	VMOV V8.B16, V20.B16
+	VMOV V8.B16, V21.B16
+	VMOV V8.B16, V22.B16
+	VMOV V8.B16, V23.B16
+	FMOVQ 1136(RSP), F24
+	WORD $0x4e38cdb4 // fmla v20.4s, v13.4s, v24.4s
+	FMOVQ 1136(RSP), F13
+	WORD $0x4e2dcdf5 // fmla v21.4s, v15.4s, v13.4s
+	FMOVQ 1136(RSP), F13
+	WORD $0x4e2dce16 // fmla v22.4s, v16.4s, v13.4s
+	FMOVQ 1136(RSP), F13
+	WORD $0x4e2dce37 // fmla v23.4s, v17.4s, v13.4s
+	FMOVQ 1152(RSP), F13
+	WORD $0x4e2df694 // fmax v20.4s, v20.4s, v13.4s
+	FMOVQ 1152(RSP), F13
+	WORD $0x4e2df6b5 // fmax v21.4s, v21.4s, v13.4s
+	FMOVQ 1152(RSP), F13
+	WORD $0x4e2df6d6 // fmax v22.4s, v22.4s, v13.4s
+	FMOVQ 1152(RSP), F13
+	WORD $0x4e2df6f7 // fmax v23.4s, v23.4s, v13.4s
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	WORD $0x4e27ce8d // fmla v13.4s, v20.4s, v7.4s
+	WORD $0x4e27ceaf // fmla v15.4s, v21.4s, v7.4s
+	WORD $0x4e27ced0 // fmla v16.4s, v22.4s, v7.4s
+	WORD $0x4e27cef1 // fmla v17.4s, v23.4s, v7.4s
+	VSHL $23, V13.S4, V24.S4
+	VSHL $23, V15.S4, V25.S4
+	VSHL $23, V16.S4, V26.S4
+	VSHL $23, V17.S4, V27.S4
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
+	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
+	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
+	WORD $0x4e27ce8d // fmla v13.4s, v20.4s, v7.4s
+	WORD $0x4e27ceaf // fmla v15.4s, v21.4s, v7.4s
+	WORD $0x4e27ced0 // fmla v16.4s, v22.4s, v7.4s
+	WORD $0x4e27cef1 // fmla v17.4s, v23.4s, v7.4s
+	VMOV V1.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	WORD $0x4e2dcc54 // fmla v20.4s, v2.4s, v13.4s
+	WORD $0x4e2fcc55 // fmla v21.4s, v2.4s, v15.4s
+	WORD $0x4e30cc56 // fmla v22.4s, v2.4s, v16.4s
+	WORD $0x4e31cc57 // fmla v23.4s, v2.4s, v17.4s
 	VMOV V3.B16, V28.B16
 	VMOV V3.B16, V29.B16
 	VMOV V3.B16, V30.B16
 	VMOV V3.B16, V31.B16
-	WORD $0x4e34cdbc // fmla v28.4s, v13.4s, v20.4s
-	WORD $0x4e35cdfd // fmla v29.4s, v15.4s, v21.4s
-	WORD $0x4e36ce1e // fmla v30.4s, v16.4s, v22.4s
-	WORD $0x4e37ce3f // fmla v31.4s, v17.4s, v23.4s
-	VMOV V4.B16, V13.B16
-	VMOV V4.B16, V15.B16
-	VMOV V4.B16, V16.B16
-	VMOV V4.B16, V17.B16
-	WORD $0x4e34cf8d // fmla v13.4s, v28.4s, v20.4s
-	WORD $0x4e35cfaf // fmla v15.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd0 // fmla v16.4s, v30.4s, v22.4s
-	WORD $0x4e37cff1 // fmla v17.4s, v31.4s, v23.4s
+	WORD $0x4e2dce9c // fmla v28.4s, v20.4s, v13.4s
+	WORD $0x4e2fcebd // fmla v29.4s, v21.4s, v15.4s
+	WORD $0x4e30cede // fmla v30.4s, v22.4s, v16.4s
+	WORD $0x4e31ceff // fmla v31.4s, v23.4s, v17.4s
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V23.B16
+	WORD $0x4e2dcf94 // fmla v20.4s, v28.4s, v13.4s
+	WORD $0x4e2fcfb5 // fmla v21.4s, v29.4s, v15.4s
+	WORD $0x4e30cfd6 // fmla v22.4s, v30.4s, v16.4s
+	WORD $0x4e31cff7 // fmla v23.4s, v31.4s, v17.4s
 	VMOV V5.B16, V28.B16
 	VMOV V5.B16, V29.B16
 	VMOV V5.B16, V30.B16
 	VMOV V5.B16, V31.B16
-	WORD $0x4e34cdbc // fmla v28.4s, v13.4s, v20.4s
-	WORD $0x4e35cdfd // fmla v29.4s, v15.4s, v21.4s
-	WORD $0x4e36ce1e // fmla v30.4s, v16.4s, v22.4s
-	WORD $0x4e37ce3f // fmla v31.4s, v17.4s, v23.4s
-	VMOV V6.B16, V13.B16
-	VMOV V6.B16, V15.B16
-	VMOV V6.B16, V16.B16
-	VMOV V6.B16, V17.B16
-	WORD $0x4e34cf8d // fmla v13.4s, v28.4s, v20.4s
-	WORD $0x4e35cfaf // fmla v15.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd0 // fmla v16.4s, v30.4s, v22.4s
-	WORD $0x4e37cff1 // fmla v17.4s, v31.4s, v23.4s
-	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
-	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
-	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
-	WORD $0x6e3bde31 // fmul v17.4s, v17.4s, v27.4s
-	FMOVQ 1168(RSP), F20
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	FMOVQ 1168(RSP), F20
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	FMOVQ 1168(RSP), F20
-	FMOVQ 1248(RSP), F21
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	FMOVQ 1168(RSP), F20
-	FMOVQ 1232(RSP), F22
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	FMOVQ 1008(RSP), F20
-	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	FMOVQ 1008(RSP), F23
-	VBIT V14.B16, V23.B16, V20.B16
-	FMOVQ 1024(RSP), F23
-	WORD $0x4e32cdb7 // fmla v23.4s, v13.4s, v18.4s
-	FMOVQ 1024(RSP), F13
-	VBIT V14.B16, V13.B16, V23.B16
-	FMOVQ 1040(RSP), F13
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e2dce9c // fmla v28.4s, v20.4s, v13.4s
+	WORD $0x4e2fcebd // fmla v29.4s, v21.4s, v15.4s
+	WORD $0x4e30cede // fmla v30.4s, v22.4s, v16.4s
+	WORD $0x4e31ceff // fmla v31.4s, v23.4s, v17.4s
+	VMOV V6.B16, V20.B16
+	VMOV V6.B16, V21.B16
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
+	WORD $0x4e2dcf94 // fmla v20.4s, v28.4s, v13.4s
+	WORD $0x4e2fcfb5 // fmla v21.4s, v29.4s, v15.4s
+	WORD $0x4e30cfd6 // fmla v22.4s, v30.4s, v16.4s
+	WORD $0x4e31cff7 // fmla v23.4s, v31.4s, v17.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	FMOVQ 1168(RSP), F13
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	FMOVQ 1168(RSP), F13
+	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
+	FMOVQ 1168(RSP), F13
+	FMOVQ 1248(RSP), F15
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	FMOVQ 1168(RSP), F13
+	FMOVQ 1232(RSP), F16
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	FMOVQ 1008(RSP), F13
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	FMOVQ 1008(RSP), F17
+	VBIT V14.B16, V17.B16, V13.B16
+	FMOVQ 1024(RSP), F17
+	WORD $0x4e32ce91 // fmla v17.4s, v20.4s, v18.4s
+	FMOVQ 1024(RSP), F18
+	VBIT V14.B16, V18.B16, V17.B16
 	FMOVQ 1040(RSP), F14
-	VBIT V10.B16, V14.B16, V13.B16
-	FMOVQ 1056(RSP), F14
-	WORD $0x4e33cdee // fmla v14.4s, v15.4s, v19.4s
-	FMOVQ 1056(RSP), F15
-	VBIT V10.B16, V15.B16, V14.B16
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	FMOVQ 1040(RSP), F18
+	VBIT V10.B16, V18.B16, V14.B16
+	FMOVQ 1056(RSP), F18
+	WORD $0x4e33ceb2 // fmla v18.4s, v21.4s, v19.4s
+	FMOVQ 1056(RSP), F19
+	VBIT V10.B16, V19.B16, V18.B16
 	FMOVQ 1072(RSP), F10
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	FMOVQ 1072(RSP), F15
-	VBIT V11.B16, V15.B16, V10.B16
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	FMOVQ 1072(RSP), F19
+	VBIT V11.B16, V19.B16, V10.B16
+	FMOVQ 1088(RSP), F19
+	WORD $0x4e2fced3 // fmla v19.4s, v22.4s, v15.4s
 	FMOVQ 1088(RSP), F15
-	WORD $0x4e35ce0f // fmla v15.4s, v16.4s, v21.4s
-	FMOVQ 1088(RSP), F16
-	VBIT V11.B16, V16.B16, V15.B16
+	VBIT V11.B16, V15.B16, V19.B16
 	FMOVQ 1104(RSP), F11
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	FMOVQ 1104(RSP), F16
-	VBIT V12.B16, V16.B16, V11.B16
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	FMOVQ 1104(RSP), F15
+	VBIT V12.B16, V15.B16, V11.B16
+	FMOVQ 1120(RSP), F15
+	WORD $0x4e30ceef // fmla v15.4s, v23.4s, v16.4s
 	FMOVQ 1120(RSP), F16
-	WORD $0x4e36ce30 // fmla v16.4s, v17.4s, v22.4s
-	FMOVQ 1120(RSP), F17
-	VBIT V12.B16, V17.B16, V16.B16
-	FMOVQ F20, 1008(RSP)
-	FMOVQ F23, 1024(RSP)
-	FMOVQ F13, 1040(RSP)
-	FMOVQ F14, 1056(RSP)
+	VBIT V12.B16, V16.B16, V15.B16
+	FMOVQ F13, 1008(RSP)
+	FMOVQ F17, 1024(RSP)
+	FMOVQ F14, 1040(RSP)
+	FMOVQ F18, 1056(RSP)
 	FMOVQ F10, 1072(RSP)
-	FMOVQ F15, 1088(RSP)
+	FMOVQ F19, 1088(RSP)
 	FMOVQ F11, 1104(RSP)
-	FMOVQ F16, 1120(RSP)
+	FMOVQ F15, 1120(RSP)
 
-l32:
+l28:
 	FMOVQ 992(RSP), F10
 	FMOVQ 1008(RSP), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
@@ -57085,7 +59257,7 @@ l32:
 	FMOVQ F10, 880(RSP)
 	SUB $64, R9, R9
 	CMP $1, R9
-	BGE l29
+	BGE l25
 	FMOVQ 992(RSP), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 	FMOVQ 992(RSP), F11
@@ -57168,9 +59340,9 @@ l32:
 	FMOVQ F10, 640(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
-	BGE l28
+	BGE l24
 
-l27:
+l23:
 	FMOVQ 848(RSP), F8
 	FMOVQ 864(RSP), F9
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
@@ -57205,20 +59377,15 @@ l27:
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	VEXT $8, V9.B16, V9.B16, V10.B16
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l33
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l29
 
-l34:
-	FMOVD F8, 20976(R6)
+l30:
 	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l35
-
-l36:
-	FMOVD F9, 12656(R6)
+	FMOVD F8, 21248(R6)
+	ADD R3<<3, R0, R6
+	FMOVD F9, 12928(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -57229,22 +59396,22 @@ l36:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l25
+	BGE l21
 
-l24:
+l20:
 
-l10:
-	B l8
+l8:
+	B l6
 
-l7:
+l5:
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l37
-	ADD $152, R0, R1
+	BNE l31
+	ADD $160, R0, R1
 	VLD1R (R1), [V7.S4]
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $108, R0, R1
+	ADD $116, R0, R1
 	VLD1R (R1), [V9.S4]
 	ADD $76, R0, R1
 	VLD1R (R1), [V10.S4]
@@ -57253,52 +59420,52 @@ l7:
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l39
+	BLT l33
 
-l40:
+l34:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l41
+	BEQ l35
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l41:
+l35:
 	MOVBU 80(R0), R6
 	CMP $0, R6
-	BNE l42
+	BNE l36
 	MOVD $0, R6
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	MOVD 40(R0), R7
 
-l43:
+l37:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R9
 	WORD $0x0e61796d // fcvtl v13.2d, v11.2s
 	WORD $0x4e61796e // fcvtl2 v14.2d, v11.4s
-	FMOVQ F13, 20976(R9)
-	FMOVQ F14, 20992(R9)
+	FMOVQ F13, 21248(R9)
+	FMOVQ F14, 21264(R9)
 	ADD R8<<3, R0, R8
 	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
 	WORD $0x4e61798e // fcvtl2 v14.2d, v12.4s
-	FMOVQ F13, 12656(R8)
-	FMOVQ F14, 12672(R8)
+	FMOVQ F13, 12928(R8)
+	FMOVQ F14, 12944(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
-	BLT l43
+	BLT l37
 
-l42:
+l36:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l44
+	BGE l38
 
-l45:
+l39:
 	MOVD $0, R7
 	MOVD 40(R0), R8
 	CMP $16, R8
-	BLT l46
+	BLT l40
 
-l47:
+l41:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -57312,231 +59479,227 @@ l47:
 	VMOVI $0, V13.B16
 	FMOVQ F13, 1376(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 176(R12), F13
+	FMOVQ 448(R12), F13
 	FMOVQ F13, 1312(RSP)
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	FMOVQ F14, 1296(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 192(R12), F14
+	FMOVQ 464(R12), F14
 	FMOVQ F14, 1328(RSP)
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	FMOVQ F15, 1280(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 208(R12), F15
+	FMOVQ 480(R12), F15
 	FMOVQ F15, 1344(RSP)
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	FMOVQ F16, 1264(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 224(R12), F16
+	FMOVQ 496(R12), F16
 	FMOVQ F16, 1360(RSP)
 	SUB R6, R5, R12
 	MOVD $16, R13
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l48:
+l42:
 	FMOVQ 0(R11), F16
 	FMOVQ 16(R11), F17
 	FMOVQ 32(R11), F18
 	FMOVQ 48(R11), F19
 	FMOVQ 1312(RSP), F20
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	FMOVQ 1328(RSP), F20
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	FMOVQ 1344(RSP), F20
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	FMOVQ 1360(RSP), F20
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	WORD $0x4e28f610 // fmax v16.4s, v16.4s, v8.4s
-	WORD $0x4e28f631 // fmax v17.4s, v17.4s, v8.4s
-	WORD $0x4e28f652 // fmax v18.4s, v18.4s, v8.4s
-	WORD $0x4e28f673 // fmax v19.4s, v19.4s, v8.4s
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	VMOV V1.B16, V16.B16
-	VMOV V1.B16, V17.B16
-	VMOV V1.B16, V18.B16
-	VMOV V1.B16, V19.B16
-	WORD $0x4e34cc50 // fmla v16.4s, v2.4s, v20.4s
-	WORD $0x4e35cc51 // fmla v17.4s, v2.4s, v21.4s
-	WORD $0x4e36cc52 // fmla v18.4s, v2.4s, v22.4s
-	WORD $0x4e37cc53 // fmla v19.4s, v2.4s, v23.4s
+	FMOVQ 1328(RSP), F21
+	FMOVQ 1344(RSP), F22
+	FMOVQ 1360(RSP), F23
+	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
+	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
+	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
+	WORD $0x4e27ce77 // fmla v23.4s, v19.4s, v7.4s
+	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
+	WORD $0x4e28f6b5 // fmax v21.4s, v21.4s, v8.4s
+	WORD $0x4e28f6d6 // fmax v22.4s, v22.4s, v8.4s
+	WORD $0x4e28f6f7 // fmax v23.4s, v23.4s, v8.4s
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
+	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
+	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
+	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
+	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
+	VSHL $23, V16.S4, V24.S4
+	VSHL $23, V17.S4, V25.S4
+	VSHL $23, V18.S4, V26.S4
+	VSHL $23, V19.S4, V27.S4
+	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
+	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
+	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
+	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
+	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
+	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
+	VMOV V1.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	WORD $0x4e30cc54 // fmla v20.4s, v2.4s, v16.4s
+	WORD $0x4e31cc55 // fmla v21.4s, v2.4s, v17.4s
+	WORD $0x4e32cc56 // fmla v22.4s, v2.4s, v18.4s
+	WORD $0x4e33cc57 // fmla v23.4s, v2.4s, v19.4s
 	VMOV V3.B16, V28.B16
 	VMOV V3.B16, V29.B16
 	VMOV V3.B16, V30.B16
 	VMOV V3.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V4.B16, V16.B16
-	VMOV V4.B16, V17.B16
-	VMOV V4.B16, V18.B16
-	VMOV V4.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
+	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
+	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
+	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
+	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V23.B16
+	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
+	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
 	VMOV V5.B16, V28.B16
 	VMOV V5.B16, V29.B16
 	VMOV V5.B16, V30.B16
 	VMOV V5.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V6.B16, V16.B16
-	VMOV V6.B16, V17.B16
-	VMOV V6.B16, V18.B16
-	VMOV V6.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x4e2ad574 // fadd v20.4s, v11.4s, v10.4s
-	WORD $0x4e2ad575 // fadd v21.4s, v11.4s, v10.4s
-	WORD $0x4e2ad576 // fadd v22.4s, v11.4s, v10.4s
-	WORD $0x4e2ad577 // fadd v23.4s, v11.4s, v10.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
+	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
+	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
+	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
+	VMOV V6.B16, V20.B16
+	VMOV V6.B16, V21.B16
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
+	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
+	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	WORD $0x4e2ad570 // fadd v16.4s, v11.4s, v10.4s
+	WORD $0x4e2ad571 // fadd v17.4s, v11.4s, v10.4s
+	WORD $0x4e2ad572 // fadd v18.4s, v11.4s, v10.4s
+	WORD $0x4e2ad573 // fadd v19.4s, v11.4s, v10.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
 	FMOVQ 1376(RSP), F24
-	WORD $0x4e34ce18 // fmla v24.4s, v16.4s, v20.4s
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
 	FMOVQ F24, 1376(RSP)
 	FMOVQ 1296(RSP), F16
-	WORD $0x4e35ce30 // fmla v16.4s, v17.4s, v21.4s
+	WORD $0x4e31ceb0 // fmla v16.4s, v21.4s, v17.4s
 	FMOVQ F16, 1296(RSP)
 	FMOVQ 1280(RSP), F16
-	WORD $0x4e36ce50 // fmla v16.4s, v18.4s, v22.4s
+	WORD $0x4e32ced0 // fmla v16.4s, v22.4s, v18.4s
 	FMOVQ F16, 1280(RSP)
 	FMOVQ 1264(RSP), F16
-	WORD $0x4e37ce70 // fmla v16.4s, v19.4s, v23.4s
+	WORD $0x4e33cef0 // fmla v16.4s, v23.4s, v19.4s
 	FMOVQ F16, 1264(RSP)
 	ADD R10<<2, R11, R11
 	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l48
+	BGE l42
 	ADD R9<<3, R0, R10
 	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 20976(R10), F16
+	FMOVQ 21248(R10), F16
 	WORD $0x4e6bd610 // fadd v16.2d, v16.2d, v11.2d
-	FMOVQ F16, 20976(R10)
-	FMOVQ 20992(R10), F11
+	FMOVQ F16, 21248(R10)
+	FMOVQ 21264(R10), F11
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 20992(R10)
+	FMOVQ F11, 21264(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1376(RSP), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	FMOVQ 1376(RSP), F12
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12656(R10), F16
+	FMOVQ 12928(R10), F16
 	WORD $0x4e6bd610 // fadd v16.2d, v16.2d, v11.2d
-	FMOVQ F16, 12656(R10)
-	FMOVQ 12672(R10), F11
+	FMOVQ F16, 12928(R10)
+	FMOVQ 12944(R10), F11
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 12672(R10)
+	FMOVQ F11, 12944(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 21008(R10), F12
+	FMOVQ 21280(R10), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 21008(R10)
-	FMOVQ 21024(R10), F11
+	FMOVQ F12, 21280(R10)
+	FMOVQ 21296(R10), F11
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ F11, 21024(R10)
+	FMOVQ F11, 21296(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1296(RSP), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	FMOVQ 1296(RSP), F12
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12688(R10), F13
+	FMOVQ 12960(R10), F13
 	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 12688(R10)
-	FMOVQ 12704(R10), F11
+	FMOVQ F13, 12960(R10)
+	FMOVQ 12976(R10), F11
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 12704(R10)
+	FMOVQ F11, 12976(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6179cb // fcvtl v11.2d, v14.2s
 	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	FMOVQ 21040(R10), F12
+	FMOVQ 21312(R10), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 21040(R10)
-	FMOVQ 21056(R10), F11
+	FMOVQ F12, 21312(R10)
+	FMOVQ 21328(R10), F11
 	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	FMOVQ F11, 21056(R10)
+	FMOVQ F11, 21328(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1280(RSP), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	FMOVQ 1280(RSP), F12
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12720(R10), F13
+	FMOVQ 12992(R10), F13
 	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 12720(R10)
-	FMOVQ 12736(R10), F11
+	FMOVQ F13, 12992(R10)
+	FMOVQ 13008(R10), F11
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 12736(R10)
+	FMOVQ F11, 13008(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6179eb // fcvtl v11.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	FMOVQ 21072(R10), F12
+	FMOVQ 21344(R10), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 21072(R10)
-	FMOVQ 21088(R10), F11
+	FMOVQ F12, 21344(R10)
+	FMOVQ 21360(R10), F11
 	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	FMOVQ F11, 21088(R10)
+	FMOVQ F11, 21360(R10)
 	ADD R9<<3, R0, R9
 	FMOVQ 1264(RSP), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	FMOVQ 1264(RSP), F12
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12752(R9), F13
+	FMOVQ 13024(R9), F13
 	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 12752(R9)
-	FMOVQ 12768(R9), F11
+	FMOVQ F13, 13024(R9)
+	FMOVQ 13040(R9), F11
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 12768(R9)
+	FMOVQ F11, 13040(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l47
+	BGE l41
 
-l46:
+l40:
 	CMP $1, R8
-	BLT l49
+	BLT l43
 
-l50:
+l44:
 	ADD $0, R8, R9
 	MOVD $0, R10
 	CMP R10, R9
@@ -57544,6 +59707,9 @@ l50:
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
+	VDUP R8, V11.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V12
+	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
 	LSL $0, R9, R9
 	ADD R7, R2, R10
 	MOVD 48(R0), R11
@@ -57552,86 +59718,90 @@ l50:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VDUP R6, V11.S4
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	VMOVI $0, V12.B16
+	VDUP R6, V12.S4
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
 	ADD R10<<2, R0, R13
-	FMOVQ 176(R13), F14
+	FMOVQ 448(R13), F15
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 
-l51:
-	VMOVI $0, V15.B16
+l45:
+	VMOVI $0, V16.B16
 	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V15.S4]
+	VLD1 (R27), [V16.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V15.D[0]
+	VLD1 (R27), V16.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V15.S[2]
+	VLD1 (R27), V16.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V15.S[0]
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x4e28f5ef // fmax v15.4s, v15.4s, v8.4s
+	VLD1 (R27), V16.S[0]
+	VMOV V15.B16, V17.B16
+	WORD $0x4e27ce11 // fmla v17.4s, v16.4s, v7.4s
+	WORD $0x4e28f631 // fmax v17.4s, v17.4s, v8.4s
 	VMOV V0.B16, V16.B16
-	WORD $0x4e29cdf0 // fmla v16.4s, v15.4s, v9.4s
-	VSHL $23, V16.S4, V17.S4
+	WORD $0x4e29ce30 // fmla v16.4s, v17.4s, v9.4s
+	VSHL $23, V16.S4, V18.S4
 	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4e29cdf0 // fmla v16.4s, v15.4s, v9.4s
-	VMOV V1.B16, V15.B16
-	WORD $0x4e30cc4f // fmla v15.4s, v2.4s, v16.4s
-	VMOV V3.B16, V18.B16
-	WORD $0x4e30cdf2 // fmla v18.4s, v15.4s, v16.4s
-	VMOV V4.B16, V15.B16
-	WORD $0x4e30ce4f // fmla v15.4s, v18.4s, v16.4s
-	VMOV V5.B16, V18.B16
-	WORD $0x4e30cdf2 // fmla v18.4s, v15.4s, v16.4s
-	VMOV V6.B16, V15.B16
-	WORD $0x4e30ce4f // fmla v15.4s, v18.4s, v16.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x4e2ad570 // fadd v16.4s, v11.4s, v10.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e30cded // fmla v13.4s, v15.4s, v16.4s
+	WORD $0x4e29ce30 // fmla v16.4s, v17.4s, v9.4s
+	VMOV V1.B16, V17.B16
+	WORD $0x4e30cc51 // fmla v17.4s, v2.4s, v16.4s
+	VMOV V3.B16, V19.B16
+	WORD $0x4e30ce33 // fmla v19.4s, v17.4s, v16.4s
+	VMOV V4.B16, V17.B16
+	WORD $0x4e30ce71 // fmla v17.4s, v19.4s, v16.4s
+	VMOV V5.B16, V19.B16
+	WORD $0x4e30ce33 // fmla v19.4s, v17.4s, v16.4s
+	VMOV V6.B16, V17.B16
+	WORD $0x4e30ce71 // fmla v17.4s, v19.4s, v16.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x4e2ad590 // fadd v16.4s, v12.4s, v10.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e30ce2e // fmla v14.4s, v17.4s, v16.4s
 	ADD R11<<2, R12, R12
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l51
+	BGE l45
+	VMOVI $0, V12.B16
+	VBIT V11.B16, V13.B16, V12.B16
+	VMOVI $0, V13.B16
+	VBIT V11.B16, V14.B16, V13.B16
 	ADD R10<<3, R0, R9
 	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 20976(R9), F14
+	FMOVQ 21248(R9), F14
 	WORD $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
-	FMOVQ F14, 20976(R9)
-	FMOVQ 20992(R9), F11
+	FMOVQ F14, 21248(R9)
+	FMOVQ 21264(R9), F11
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 20992(R9)
+	FMOVQ F11, 21264(R9)
 	ADD R10<<3, R0, R10
 	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 12656(R10), F12
+	FMOVQ 12928(R10), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 12656(R10)
-	FMOVQ 12672(R10), F11
+	FMOVQ F12, 12928(R10)
+	FMOVQ 12944(R10), F11
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ F11, 12672(R10)
+	FMOVQ F11, 12944(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l50
+	BGE l44
 
-l49:
+l43:
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT l45
+	BLT l39
 
-l44:
+l38:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -57640,17 +59810,17 @@ l44:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l40
+	BGE l34
 
-l39:
-	B l38
+l33:
+	B l32
 
-l37:
-	ADD $152, R0, R1
+l31:
+	ADD $160, R0, R1
 	VLD1R (R1), [V7.S4]
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $108, R0, R1
+	ADD $116, R0, R1
 	VLD1R (R1), [V9.S4]
 	ADD $76, R0, R1
 	VLD1R (R1), [V10.S4]
@@ -57660,52 +59830,52 @@ l37:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l52
+	BLT l46
 
-l53:
+l47:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l54
+	BEQ l48
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l54:
+l48:
 	MOVBU 80(R0), R7
 	CMP $0, R7
-	BNE l55
+	BNE l49
 	MOVD $0, R7
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	MOVD 40(R0), R8
 
-l56:
+l50:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R10
 	WORD $0x0e61796d // fcvtl v13.2d, v11.2s
 	WORD $0x4e61796e // fcvtl2 v14.2d, v11.4s
-	FMOVQ F13, 20976(R10)
-	FMOVQ F14, 20992(R10)
+	FMOVQ F13, 21248(R10)
+	FMOVQ F14, 21264(R10)
 	ADD R9<<3, R0, R9
 	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
 	WORD $0x4e61798e // fcvtl2 v14.2d, v12.4s
-	FMOVQ F13, 12656(R9)
-	FMOVQ F14, 12672(R9)
+	FMOVQ F13, 12928(R9)
+	FMOVQ F14, 12944(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
-	BLT l56
+	BLT l50
 
-l55:
+l49:
 	MOVD $0, R7
 	CMP R6, R7
-	BGE l57
+	BGE l51
 
-l58:
+l52:
 	MOVD $0, R8
 	MOVD 40(R0), R9
 	CMP $16, R9
-	BLT l59
+	BLT l53
 
-l60:
+l54:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -57721,238 +59891,234 @@ l60:
 	VMOVI $0, V13.B16
 	FMOVQ F13, 1504(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 176(R15), F13
-	FMOVQ F13, 1408(RSP)
+	FMOVQ 448(R15), F13
+	FMOVQ F13, 1424(RSP)
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	FMOVQ F14, 1488(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 192(R15), F14
-	FMOVQ F14, 1424(RSP)
+	FMOVQ 464(R15), F14
+	FMOVQ F14, 1440(RSP)
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	FMOVQ F15, 1472(RSP)
+	FMOVQ F15, 1408(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 208(R15), F15
-	FMOVQ F15, 1440(RSP)
+	FMOVQ 480(R15), F15
+	FMOVQ F15, 1456(RSP)
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	FMOVQ F16, 1392(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 224(R15), F16
-	FMOVQ F16, 1456(RSP)
+	FMOVQ 496(R15), F16
+	FMOVQ F16, 1472(RSP)
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l61:
+l55:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l62
+	BEQ l56
 	FMOVQ 0(R12), F16
 	FMOVQ 16(R12), F17
 	FMOVQ 32(R12), F18
 	FMOVQ 48(R12), F19
-	FMOVQ 1408(RSP), F20
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
 	FMOVQ 1424(RSP), F20
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	FMOVQ 1440(RSP), F20
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	FMOVQ 1456(RSP), F20
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	WORD $0x4e28f610 // fmax v16.4s, v16.4s, v8.4s
-	WORD $0x4e28f631 // fmax v17.4s, v17.4s, v8.4s
-	WORD $0x4e28f652 // fmax v18.4s, v18.4s, v8.4s
-	WORD $0x4e28f673 // fmax v19.4s, v19.4s, v8.4s
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	VMOV V1.B16, V16.B16
-	VMOV V1.B16, V17.B16
-	VMOV V1.B16, V18.B16
-	VMOV V1.B16, V19.B16
-	WORD $0x4e34cc50 // fmla v16.4s, v2.4s, v20.4s
-	WORD $0x4e35cc51 // fmla v17.4s, v2.4s, v21.4s
-	WORD $0x4e36cc52 // fmla v18.4s, v2.4s, v22.4s
-	WORD $0x4e37cc53 // fmla v19.4s, v2.4s, v23.4s
+	FMOVQ 1440(RSP), F21
+	FMOVQ 1456(RSP), F22
+	FMOVQ 1472(RSP), F23
+	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
+	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
+	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
+	WORD $0x4e27ce77 // fmla v23.4s, v19.4s, v7.4s
+	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
+	WORD $0x4e28f6b5 // fmax v21.4s, v21.4s, v8.4s
+	WORD $0x4e28f6d6 // fmax v22.4s, v22.4s, v8.4s
+	WORD $0x4e28f6f7 // fmax v23.4s, v23.4s, v8.4s
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
+	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
+	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
+	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
+	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
+	VSHL $23, V16.S4, V24.S4
+	VSHL $23, V17.S4, V25.S4
+	VSHL $23, V18.S4, V26.S4
+	VSHL $23, V19.S4, V27.S4
+	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
+	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
+	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
+	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
+	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
+	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
+	VMOV V1.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	WORD $0x4e30cc54 // fmla v20.4s, v2.4s, v16.4s
+	WORD $0x4e31cc55 // fmla v21.4s, v2.4s, v17.4s
+	WORD $0x4e32cc56 // fmla v22.4s, v2.4s, v18.4s
+	WORD $0x4e33cc57 // fmla v23.4s, v2.4s, v19.4s
 	VMOV V3.B16, V28.B16
 	VMOV V3.B16, V29.B16
 	VMOV V3.B16, V30.B16
 	VMOV V3.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V4.B16, V16.B16
-	VMOV V4.B16, V17.B16
-	VMOV V4.B16, V18.B16
-	VMOV V4.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
+	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
+	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
+	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
+	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V23.B16
+	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
+	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
 	VMOV V5.B16, V28.B16
 	VMOV V5.B16, V29.B16
 	VMOV V5.B16, V30.B16
 	VMOV V5.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V6.B16, V16.B16
-	VMOV V6.B16, V17.B16
-	VMOV V6.B16, V18.B16
-	VMOV V6.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x4e2ad574 // fadd v20.4s, v11.4s, v10.4s
-	WORD $0x4e2ad575 // fadd v21.4s, v11.4s, v10.4s
-	WORD $0x4e2ad576 // fadd v22.4s, v11.4s, v10.4s
-	WORD $0x4e2ad577 // fadd v23.4s, v11.4s, v10.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
+	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
+	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
+	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
+	VMOV V6.B16, V20.B16
+	VMOV V6.B16, V21.B16
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
+	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
+	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
+	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	WORD $0x4e2ad570 // fadd v16.4s, v11.4s, v10.4s
+	WORD $0x4e2ad571 // fadd v17.4s, v11.4s, v10.4s
+	WORD $0x4e2ad572 // fadd v18.4s, v11.4s, v10.4s
+	WORD $0x4e2ad573 // fadd v19.4s, v11.4s, v10.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
 	FMOVQ 1504(RSP), F24
-	WORD $0x4e34ce18 // fmla v24.4s, v16.4s, v20.4s
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
 	FMOVQ F24, 1504(RSP)
 	FMOVQ 1488(RSP), F16
-	WORD $0x4e35ce30 // fmla v16.4s, v17.4s, v21.4s
+	WORD $0x4e31ceb0 // fmla v16.4s, v21.4s, v17.4s
 	FMOVQ F16, 1488(RSP)
-	FMOVQ 1472(RSP), F16
-	WORD $0x4e36ce50 // fmla v16.4s, v18.4s, v22.4s
-	FMOVQ F16, 1472(RSP)
+	FMOVQ 1408(RSP), F16
+	WORD $0x4e32ced0 // fmla v16.4s, v22.4s, v18.4s
+	FMOVQ F16, 1408(RSP)
 	FMOVQ 1392(RSP), F16
-	WORD $0x4e37ce70 // fmla v16.4s, v19.4s, v23.4s
+	WORD $0x4e33cef0 // fmla v16.4s, v23.4s, v19.4s
 	FMOVQ F16, 1392(RSP)
 
-l62:
+l56:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l61
+	BGE l55
 	ADD R10<<3, R0, R11
 	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 20976(R11), F16
+	FMOVQ 21248(R11), F16
 	WORD $0x4e6bd610 // fadd v16.2d, v16.2d, v11.2d
-	FMOVQ F16, 20976(R11)
-	FMOVQ 20992(R11), F11
+	FMOVQ F16, 21248(R11)
+	FMOVQ 21264(R11), F11
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 20992(R11)
+	FMOVQ F11, 21264(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1504(RSP), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	FMOVQ 1504(RSP), F12
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12656(R11), F16
+	FMOVQ 12928(R11), F16
 	WORD $0x4e6bd610 // fadd v16.2d, v16.2d, v11.2d
-	FMOVQ F16, 12656(R11)
-	FMOVQ 12672(R11), F11
+	FMOVQ F16, 12928(R11)
+	FMOVQ 12944(R11), F11
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 12672(R11)
+	FMOVQ F11, 12944(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 21008(R11), F12
+	FMOVQ 21280(R11), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 21008(R11)
-	FMOVQ 21024(R11), F11
+	FMOVQ F12, 21280(R11)
+	FMOVQ 21296(R11), F11
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ F11, 21024(R11)
+	FMOVQ F11, 21296(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1488(RSP), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	FMOVQ 1488(RSP), F12
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12688(R11), F13
+	FMOVQ 12960(R11), F13
 	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 12688(R11)
-	FMOVQ 12704(R11), F11
+	FMOVQ F13, 12960(R11)
+	FMOVQ 12976(R11), F11
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 12704(R11)
+	FMOVQ F11, 12976(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6179cb // fcvtl v11.2d, v14.2s
 	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	FMOVQ 21040(R11), F12
+	FMOVQ 21312(R11), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 21040(R11)
-	FMOVQ 21056(R11), F11
+	FMOVQ F12, 21312(R11)
+	FMOVQ 21328(R11), F11
 	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	FMOVQ F11, 21056(R11)
+	FMOVQ F11, 21328(R11)
 	ADD R10<<3, R0, R11
-	FMOVQ 1472(RSP), F11
+	FMOVQ 1408(RSP), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 1472(RSP), F12
+	FMOVQ 1408(RSP), F12
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12720(R11), F13
+	FMOVQ 12992(R11), F13
 	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 12720(R11)
-	FMOVQ 12736(R11), F11
+	FMOVQ F13, 12992(R11)
+	FMOVQ 13008(R11), F11
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 12736(R11)
+	FMOVQ F11, 13008(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6179eb // fcvtl v11.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	FMOVQ 21072(R11), F12
+	FMOVQ 21344(R11), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 21072(R11)
-	FMOVQ 21088(R11), F11
+	FMOVQ F12, 21344(R11)
+	FMOVQ 21360(R11), F11
 	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	FMOVQ F11, 21088(R11)
+	FMOVQ F11, 21360(R11)
 	ADD R10<<3, R0, R10
 	FMOVQ 1392(RSP), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	FMOVQ 1392(RSP), F12
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12752(R10), F13
+	FMOVQ 13024(R10), F13
 	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 12752(R10)
-	FMOVQ 12768(R10), F11
+	FMOVQ F13, 13024(R10)
+	FMOVQ 13040(R10), F11
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 12768(R10)
+	FMOVQ F11, 13040(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
-	BGE l60
+	BGE l54
 
-l59:
+l53:
 	CMP $1, R9
-	BLT l63
+	BLT l57
 
-l64:
+l58:
 	ADD $0, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -57960,6 +60126,9 @@ l64:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
+	VDUP R9, V11.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V12
+	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -57969,98 +60138,102 @@ l64:
 	MOVD 0(R0), R14
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
-	VDUP R7, V11.S4
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	VDUP R7, V12.S4
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	ADD $72, R0, R15
-	VLD1R (R15), [V12.S4]
-	VMOVI $0, V13.B16
+	VLD1R (R15), [V13.S4]
 	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
 	ADD R11<<2, R0, R15
-	FMOVQ 176(R15), F15
+	FMOVQ 448(R15), F16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l65:
-	VLD1R (R14), [V16.S4]
-	WORD $0x4e301d90 // and v16.16b, v12.16b, v16.16b
-	VMOVI $0, V17.B16
-	WORD $0x6eb18e10 // cmeq v16.4s, v16.4s, v17.4s
-	VMOVI $0, V17.B16
+l59:
+	VLD1R (R14), [V17.S4]
+	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
+	VMOVI $0, V18.B16
+	WORD $0x6eb28e31 // cmeq v17.4s, v17.4s, v18.4s
+	VMOVI $0, V18.B16
 	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x4e28f631 // fmax v17.4s, v17.4s, v8.4s
+	VLD1 (R27), V18.S[0]
+	VMOV V16.B16, V19.B16
+	WORD $0x4e27ce53 // fmla v19.4s, v18.4s, v7.4s
+	WORD $0x4e28f673 // fmax v19.4s, v19.4s, v8.4s
 	VMOV V0.B16, V18.B16
-	WORD $0x4e29ce32 // fmla v18.4s, v17.4s, v9.4s
-	VSHL $23, V18.S4, V19.S4
+	WORD $0x4e29ce72 // fmla v18.4s, v19.4s, v9.4s
+	VSHL $23, V18.S4, V20.S4
 	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4e29ce32 // fmla v18.4s, v17.4s, v9.4s
-	VMOV V1.B16, V17.B16
-	WORD $0x4e32cc51 // fmla v17.4s, v2.4s, v18.4s
-	VMOV V3.B16, V20.B16
-	WORD $0x4e32ce34 // fmla v20.4s, v17.4s, v18.4s
-	VMOV V4.B16, V17.B16
-	WORD $0x4e32ce91 // fmla v17.4s, v20.4s, v18.4s
-	VMOV V5.B16, V20.B16
-	WORD $0x4e32ce34 // fmla v20.4s, v17.4s, v18.4s
-	VMOV V6.B16, V17.B16
-	WORD $0x4e32ce91 // fmla v17.4s, v20.4s, v18.4s
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x4e2ad572 // fadd v18.4s, v11.4s, v10.4s
-	WORD $0x4e31d5b3 // fadd v19.4s, v13.4s, v17.4s
-	VBIT V16.B16, V13.B16, V19.B16
-	VMOV V14.B16, V20.B16
-	WORD $0x4e32ce34 // fmla v20.4s, v17.4s, v18.4s
-	VBIT V16.B16, V14.B16, V20.B16
-	VMOV V19.B16, V13.B16
+	WORD $0x4e29ce72 // fmla v18.4s, v19.4s, v9.4s
+	VMOV V1.B16, V19.B16
+	WORD $0x4e32cc53 // fmla v19.4s, v2.4s, v18.4s
+	VMOV V3.B16, V21.B16
+	WORD $0x4e32ce75 // fmla v21.4s, v19.4s, v18.4s
+	VMOV V4.B16, V19.B16
+	WORD $0x4e32ceb3 // fmla v19.4s, v21.4s, v18.4s
+	VMOV V5.B16, V21.B16
+	WORD $0x4e32ce75 // fmla v21.4s, v19.4s, v18.4s
+	VMOV V6.B16, V19.B16
+	WORD $0x4e32ceb3 // fmla v19.4s, v21.4s, v18.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4e2ad592 // fadd v18.4s, v12.4s, v10.4s
+	WORD $0x4e33d5d4 // fadd v20.4s, v14.4s, v19.4s
+	VBIT V17.B16, V14.B16, V20.B16
+	VMOV V15.B16, V21.B16
+	WORD $0x4e32ce75 // fmla v21.4s, v19.4s, v18.4s
+	VBIT V17.B16, V15.B16, V21.B16
 	VMOV V20.B16, V14.B16
+	VMOV V21.B16, V15.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l65
+	BGE l59
+	VMOVI $0, V12.B16
+	VBIT V11.B16, V14.B16, V12.B16
+	VMOVI $0, V13.B16
+	VBIT V11.B16, V15.B16, V13.B16
 	ADD R11<<3, R0, R10
+	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 21248(R10), F14
+	WORD $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
+	FMOVQ F14, 21248(R10)
+	FMOVQ 21264(R10), F11
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	FMOVQ F11, 21264(R10)
+	ADD R11<<3, R0, R11
 	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 20976(R10), F12
+	FMOVQ 12928(R11), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 20976(R10)
-	FMOVQ 20992(R10), F11
+	FMOVQ F12, 12928(R11)
+	FMOVQ 12944(R11), F11
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ F11, 20992(R10)
-	ADD R11<<3, R0, R11
-	WORD $0x0e6179cb // fcvtl v11.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	FMOVQ 12656(R11), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 12656(R11)
-	FMOVQ 12672(R11), F11
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	FMOVQ F11, 12672(R11)
+	FMOVQ F11, 12944(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
-	BGE l64
-
-l63:
-	ADD $16, R7, R7
-	CMP R6, R7
-	BLT l58
+	BGE l58
 
 l57:
+	ADD $16, R7, R7
+	CMP R6, R7
+	BLT l52
+
+l51:
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -58071,145 +60244,73 @@ l57:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l53
+	BGE l47
 
-l52:
+l46:
 
-l38:
+l32:
 
-l8:
+l6:
 	RET
 
 l1:
 	MOVD 88(R0), R1
-	ADD $12656, R0, R2
+	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $20976, R0, R1
+	ADD $21248, R0, R1
 	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l3
-
-l4:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R4
-	VLD1R (R4), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l4
 
 l3:
-	ADD $12656, R0, R1
-	MOVD 40(R0), R0
-	CMP $1, R0
-	BLT l5
-
-l6:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R3
-	VLD1R (R3), [V1.D2]
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l6
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l3
+	ADD $12928, R0, R1
+	MOVD 40(R0), R3
 
-l5:
+l4:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l4
 	RET
 	B l2
 
-l20:
-	ADD $20976, R5, R6
-	VLD1R (R6), [V13.D2]
+l18:
+	ADD R2<<3, R0, R5
+	ADD $21248, R5, R5
+	VLD1R (R5), [V13.D2]
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	B l21
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V13.D2]
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	B l19
 
-l22:
-	ADD $12656, R5, R6
-	VLD1R (R6), [V11.D2]
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	B l23
-
-l33:
-	ADD $20976, R6, R7
-	VLD1R (R7), [V10.D2]
+l29:
+	ADD R3<<3, R0, R6
+	ADD $21248, R6, R6
+	VLD1R (R6), [V10.D2]
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	B l34
-
-l35:
-	ADD $12656, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	B l36
-
-TEXT ·softmaxPeakNEON(SB), NOSPLIT, $0-8
-	MOVD args+0(FP), R0
-	VMOVI $0, V0.B16
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V2
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V3
-	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V4
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V5
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V6
-	MOVD $0, R1
-	MOVD 66736(R0), R2
-	MOVD $0, R3
-	MOVB R3, 66744(R0)
-
-l1:
-	ADD R1<<2, R0, R3
-	FMOVQ 29296(R3), F7
-	ADD R1<<2, R0, R3
-	FMOVQ 33456(R3), F8
-	ADD R1<<2, R0, R3
-	FMOVQ 37616(R3), F9
-	WORD $0x4ea7340a // cmgt v10.4s, v0.4s, v7.4s
-	VMOV V7.B16, V11.B16
-	VBIT V10.B16, V8.B16, V11.B16
-	WORD $0x6ea08d2a // cmeq v10.4s, v9.4s, v0.4s
-	WORD $0x4ea83408 // cmgt v8.4s, v0.4s, v8.4s
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x6e211d29 // eor v9.16b, v9.16b, v1.16b
-	WORD $0x4ea964e7 // smax v7.4s, v7.4s, v9.4s
-	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
-	ADD $164, R0, R3
-	VLD1R (R3), [V8.S4]
-	WORD $0x6ea8e568 // fcmgt v8.4s, v11.4s, v8.4s
-	WORD $0x4e231d69 // and v9.16b, v11.16b, v3.16b
-	ADD $160, R0, R3
-	VLD1R (R3), [V12.S4]
-	WORD $0x6ea9e58c // fcmgt v12.4s, v12.4s, v9.4s
-	VORR V12.B16, V8.B16, V12.B16
-	VORR V7.B16, V12.B16, V7.B16
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e24f56b // fmax v11.4s, v11.4s, v4.4s
-	VBIT V7.B16, V5.B16, V11.B16
-	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
-	ADD R1<<2, R0, R3
-	FMOVQ F11, 176(R3)
-	SUB R1, R2, R3
-	VDUP R3, V7.S4
-	WORD $0x4ea634e7 // cmgt v7.4s, v7.4s, v6.4s
-	WORD $0x4e2be56b // fcmeq v11.4s, v11.4s, v11.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
-	WORD $0x6ea7a4e8 // umaxp v8.4s, v7.4s, v7.4s
-	FMOVD F8, R27
-	CBNZ R27, l2
-
-l3:
-	ADD $4, R1, R1
-	CMP R2, R1
-	BLT l1
-	RET
-
-l2:
-	MOVD $1, R3
-	MOVB R3, 66744(R0)
-	B l3
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V10.D2]
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	B l30
 
 TEXT ·softmaxSumsNEON(SB), $1520-8
 	MOVD args+0(FP), R0
@@ -58227,35 +60328,35 @@ TEXT ·softmaxSumsNEON(SB), $1520-8
 l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l7
+	BNE l5
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l9
-	ADD $152, R0, R1
+	BNE l7
+	ADD $160, R0, R1
 	VLD1R (R1), [V7.S4]
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $108, R0, R1
+	ADD $116, R0, R1
 	VLD1R (R1), [V9.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l11
+	BLT l9
 
-l12:
+l10:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l13
+	BEQ l11
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l13:
+l11:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	ADD R2<<2, R0, R7
-	ADD $176, R7, R7
+	ADD $448, R7, R7
 	VLD1R (R7), [V10.S4]
 	VMOVI $0, V11.B16
 	FMOVQ F11, 240(RSP)
@@ -58290,9 +60391,9 @@ l13:
 	VMOVI $0, V11.B16
 	FMOVQ F11, 32(RSP)
 	CMP $1, R5
-	BLT l14
+	BLT l12
 
-l15:
+l13:
 	VMOVI $0, V11.B16
 	FMOVQ F11, 384(RSP)
 	VMOVI $0, V11.B16
@@ -58313,7 +60414,7 @@ l15:
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 
-l16:
+l14:
 	VMOVI $0, V11.B16
 	FMOVQ F11, 464(RSP)
 	VMOVI $0, V11.B16
@@ -58334,21 +60435,21 @@ l16:
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $16, R8
-	BLT l17
+	BLT l15
 
-l18:
+l16:
 	FMOVQ 0(R6), F11
 	FMOVQ 16(R6), F12
 	FMOVQ 32(R6), F13
 	FMOVQ 48(R6), F14
-	WORD $0x4eaad56f // fsub v15.4s, v11.4s, v10.4s
-	WORD $0x4eaad590 // fsub v16.4s, v12.4s, v10.4s
-	WORD $0x4eaad5b1 // fsub v17.4s, v13.4s, v10.4s
-	WORD $0x4eaad5d2 // fsub v18.4s, v14.4s, v10.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	VMOV V10.B16, V15.B16
+	VMOV V10.B16, V16.B16
+	VMOV V10.B16, V17.B16
+	VMOV V10.B16, V18.B16
+	WORD $0x4e27cd6f // fmla v15.4s, v11.4s, v7.4s
+	WORD $0x4e27cd90 // fmla v16.4s, v12.4s, v7.4s
+	WORD $0x4e27cdb1 // fmla v17.4s, v13.4s, v7.4s
+	WORD $0x4e27cdd2 // fmla v18.4s, v14.4s, v7.4s
 	WORD $0x4e28f5ef // fmax v15.4s, v15.4s, v8.4s
 	WORD $0x4e28f610 // fmax v16.4s, v16.4s, v8.4s
 	WORD $0x4e28f631 // fmax v17.4s, v17.4s, v8.4s
@@ -58448,11 +60549,11 @@ l18:
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l18
+	BGE l16
 
-l17:
+l15:
 	CMP $1, R8
-	BLT l19
+	BLT l17
 	ADD $0, R8, R9
 	SUB $4, R8, R10
 	SUB $8, R8, R11
@@ -58545,14 +60646,14 @@ l17:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V18.S[0]
-	WORD $0x4eaad5f3 // fsub v19.4s, v15.4s, v10.4s
-	WORD $0x4eaad614 // fsub v20.4s, v16.4s, v10.4s
-	WORD $0x4eaad635 // fsub v21.4s, v17.4s, v10.4s
-	WORD $0x4eaad656 // fsub v22.4s, v18.4s, v10.4s
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
-	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
+	VMOV V10.B16, V19.B16
+	VMOV V10.B16, V20.B16
+	VMOV V10.B16, V21.B16
+	VMOV V10.B16, V22.B16
+	WORD $0x4e27cdf3 // fmla v19.4s, v15.4s, v7.4s
+	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
+	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
+	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
 	WORD $0x4e28f673 // fmax v19.4s, v19.4s, v8.4s
 	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
 	WORD $0x4e28f6b5 // fmax v21.4s, v21.4s, v8.4s
@@ -58674,7 +60775,7 @@ l17:
 	VBIT V14.B16, V11.B16, V12.B16
 	FMOVQ F12, 448(RSP)
 
-l19:
+l17:
 	FMOVQ 384(RSP), F11
 	FMOVQ 464(RSP), F12
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
@@ -58709,7 +60810,7 @@ l19:
 	FMOVQ F11, 272(RSP)
 	SUB $64, R7, R7
 	CMP $1, R7
-	BGE l16
+	BGE l14
 	FMOVQ 384(RSP), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	FMOVQ 384(RSP), F12
@@ -58792,9 +60893,9 @@ l19:
 	FMOVQ F11, 32(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
-	BGE l15
+	BGE l13
 
-l14:
+l12:
 	FMOVQ 240(RSP), F10
 	FMOVQ 256(RSP), F11
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
@@ -58829,20 +60930,15 @@ l14:
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	VEXT $8, V11.B16, V11.B16, V12.B16
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l20
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l18
 
-l21:
-	FMOVD F10, 20976(R5)
+l19:
 	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l22
-
-l23:
-	FMOVD F11, 12656(R5)
+	FMOVD F10, 21248(R5)
+	ADD R2<<3, R0, R5
+	FMOVD F11, 12928(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -58851,19 +60947,19 @@ l23:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l12
-
-l11:
-	B l10
+	BGE l10
 
 l9:
-	ADD $152, R0, R1
+	B l8
+
+l7:
+	ADD $160, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 1104(RSP)
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 1120(RSP)
-	ADD $108, R0, R1
+	ADD $116, R0, R1
 	VLD1R (R1), [V7.S4]
 	ADD $72, R0, R1
 	VLD1R (R1), [V8.S4]
@@ -58874,21 +60970,21 @@ l9:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l24
+	BLT l20
 
-l25:
+l21:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l26
+	BEQ l22
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l26:
+l22:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD R2, R8
 	ADD R3<<2, R0, R9
-	ADD $176, R9, R9
+	ADD $448, R9, R9
 	VLD1R (R9), [V8.S4]
 	FMOVQ F8, 1152(RSP)
 	VMOVI $0, V8.B16
@@ -58924,9 +61020,9 @@ l26:
 	VMOVI $0, V8.B16
 	FMOVQ F8, 608(RSP)
 	CMP $1, R6
-	BLT l27
+	BLT l23
 
-l28:
+l24:
 	VMOVI $0, V8.B16
 	FMOVQ F8, 960(RSP)
 	VMOVI $0, V8.B16
@@ -58947,7 +61043,7 @@ l28:
 	CMP R9, R6
 	CSEL LT, R6, R9, R9
 
-l29:
+l25:
 	VMOVI $0, V8.B16
 	FMOVQ F8, 976(RSP)
 	VMOVI $0, V8.B16
@@ -58968,9 +61064,9 @@ l29:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	CMP $16, R10
-	BLT l30
+	BLT l26
 
-l31:
+l27:
 	FMOVQ 0(R8), F8
 	FMOVQ 16(R8), F9
 	FMOVQ 32(R8), F10
@@ -58996,21 +61092,17 @@ l31:
 	FMOVQ 32(R7), F14
 	FMOVQ 48(R7), F15
 	FMOVQ 1152(RSP), F16
-	WORD $0x4eb0d570 // fsub v16.4s, v11.4s, v16.4s
 	FMOVQ 1152(RSP), F17
-	WORD $0x4eb1d5b1 // fsub v17.4s, v13.4s, v17.4s
 	FMOVQ 1152(RSP), F18
-	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
 	FMOVQ 1152(RSP), F19
-	WORD $0x4eb3d5f3 // fsub v19.4s, v15.4s, v19.4s
 	FMOVQ 1104(RSP), F20
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x4e34cd70 // fmla v16.4s, v11.4s, v20.4s
 	FMOVQ 1104(RSP), F20
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
 	FMOVQ 1104(RSP), F20
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
 	FMOVQ 1104(RSP), F20
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
 	FMOVQ 1120(RSP), F20
 	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
 	FMOVQ 1120(RSP), F20
@@ -59133,11 +61225,11 @@ l31:
 	FMOVQ F9, 1072(RSP)
 	FMOVQ F14, 1088(RSP)
 	CMP $16, R10
-	BGE l31
+	BGE l27
 
-l30:
+l26:
 	CMP $1, R10
-	BLT l32
+	BLT l28
 	ADD $0, R10, R11
 	SUB $4, R10, R12
 	SUB $8, R10, R13
@@ -59283,21 +61375,17 @@ l30:
 	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V15.S[0]
 	FMOVQ 1152(RSP), F16
-	WORD $0x4eb0d570 // fsub v16.4s, v11.4s, v16.4s
 	FMOVQ 1152(RSP), F17
-	WORD $0x4eb1d5b1 // fsub v17.4s, v13.4s, v17.4s
 	FMOVQ 1152(RSP), F18
-	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
 	FMOVQ 1152(RSP), F19
-	WORD $0x4eb3d5f3 // fsub v19.4s, v15.4s, v19.4s
 	FMOVQ 1104(RSP), F20
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x4e34cd70 // fmla v16.4s, v11.4s, v20.4s
 	FMOVQ 1104(RSP), F20
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
 	FMOVQ 1104(RSP), F20
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
 	FMOVQ 1104(RSP), F20
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
 	FMOVQ 1120(RSP), F20
 	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
 	FMOVQ 1120(RSP), F20
@@ -59417,7 +61505,7 @@ l30:
 	FMOVQ F9, 1072(RSP)
 	FMOVQ F14, 1088(RSP)
 
-l32:
+l28:
 	FMOVQ 960(RSP), F8
 	FMOVQ 976(RSP), F9
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
@@ -59452,7 +61540,7 @@ l32:
 	FMOVQ F8, 848(RSP)
 	SUB $64, R9, R9
 	CMP $1, R9
-	BGE l29
+	BGE l25
 	FMOVQ 960(RSP), F8
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
 	FMOVQ 960(RSP), F9
@@ -59535,9 +61623,9 @@ l32:
 	FMOVQ F8, 608(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
-	BGE l28
+	BGE l24
 
-l27:
+l23:
 	FMOVQ 816(RSP), F8
 	FMOVQ 832(RSP), F9
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
@@ -59572,20 +61660,15 @@ l27:
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	VEXT $8, V9.B16, V9.B16, V10.B16
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l33
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l29
 
-l34:
-	FMOVD F8, 20976(R6)
+l30:
 	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l35
-
-l36:
-	FMOVD F9, 12656(R6)
+	FMOVD F8, 21248(R6)
+	ADD R3<<3, R0, R6
+	FMOVD F9, 12928(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -59596,74 +61679,74 @@ l36:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l25
+	BGE l21
 
-l24:
+l20:
 
-l10:
-	B l8
+l8:
+	B l6
 
-l7:
+l5:
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l37
-	ADD $152, R0, R1
+	BNE l31
+	ADD $160, R0, R1
 	VLD1R (R1), [V7.S4]
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $108, R0, R1
+	ADD $116, R0, R1
 	VLD1R (R1), [V9.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l39
+	BLT l33
 
-l40:
+l34:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l41
+	BEQ l35
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l41:
+l35:
 	MOVBU 80(R0), R6
 	CMP $0, R6
-	BNE l42
+	BNE l36
 	MOVD $0, R6
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	MOVD 40(R0), R7
 
-l43:
+l37:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R9
 	WORD $0x0e61794c // fcvtl v12.2d, v10.2s
 	WORD $0x4e61794d // fcvtl2 v13.2d, v10.4s
-	FMOVQ F12, 20976(R9)
-	FMOVQ F13, 20992(R9)
+	FMOVQ F12, 21248(R9)
+	FMOVQ F13, 21264(R9)
 	ADD R8<<3, R0, R8
 	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
 	WORD $0x4e61796d // fcvtl2 v13.2d, v11.4s
-	FMOVQ F12, 12656(R8)
-	FMOVQ F13, 12672(R8)
+	FMOVQ F12, 12928(R8)
+	FMOVQ F13, 12944(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
-	BLT l43
+	BLT l37
 
-l42:
+l36:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l44
+	BGE l38
 
-l45:
+l39:
 	MOVD $0, R7
 	MOVD 40(R0), R8
 	CMP $16, R8
-	BLT l46
+	BLT l40
 
-l47:
+l41:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -59675,50 +61758,46 @@ l47:
 	VMOVI $0, V11.B16
 	FMOVQ F11, 1312(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 176(R12), F11
+	FMOVQ 448(R12), F11
 	FMOVQ F11, 1248(RSP)
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1232(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 192(R12), F12
+	FMOVQ 464(R12), F12
 	FMOVQ F12, 1264(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1344(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1216(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 208(R12), F12
+	FMOVQ 480(R12), F12
 	FMOVQ F12, 1280(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1328(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1200(RSP)
 	ADD R9<<2, R0, R12
-	FMOVQ 224(R12), F12
+	FMOVQ 496(R12), F12
 	FMOVQ F12, 1296(RSP)
 	SUB R6, R5, R12
 	MOVD $16, R13
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l48:
+l42:
 	FMOVQ 0(R11), F12
 	FMOVQ 16(R11), F13
 	FMOVQ 32(R11), F14
 	FMOVQ 48(R11), F15
 	FMOVQ 1248(RSP), F16
-	WORD $0x4eb0d590 // fsub v16.4s, v12.4s, v16.4s
 	FMOVQ 1264(RSP), F17
-	WORD $0x4eb1d5b1 // fsub v17.4s, v13.4s, v17.4s
 	FMOVQ 1280(RSP), F18
-	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
 	FMOVQ 1296(RSP), F19
-	WORD $0x4eb3d5f3 // fsub v19.4s, v15.4s, v19.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	WORD $0x4e27cd90 // fmla v16.4s, v12.4s, v7.4s
+	WORD $0x4e27cdb1 // fmla v17.4s, v13.4s, v7.4s
+	WORD $0x4e27cdd2 // fmla v18.4s, v14.4s, v7.4s
+	WORD $0x4e27cdf3 // fmla v19.4s, v15.4s, v7.4s
 	WORD $0x4e28f610 // fmax v16.4s, v16.4s, v8.4s
 	WORD $0x4e28f631 // fmax v17.4s, v17.4s, v8.4s
 	WORD $0x4e28f652 // fmax v18.4s, v18.4s, v8.4s
@@ -59814,101 +61893,101 @@ l48:
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l48
+	BGE l42
 	ADD R9<<3, R0, R10
 	WORD $0x0e61794c // fcvtl v12.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 20976(R10), F13
+	FMOVQ 21248(R10), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 20976(R10)
-	FMOVQ 20992(R10), F12
+	FMOVQ F13, 21248(R10)
+	FMOVQ 21264(R10), F12
 	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
-	FMOVQ F12, 20992(R10)
+	FMOVQ F12, 21264(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1312(RSP), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 	FMOVQ 1312(RSP), F12
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12656(R10), F13
+	FMOVQ 12928(R10), F13
 	WORD $0x4e6ad5ad // fadd v13.2d, v13.2d, v10.2d
-	FMOVQ F13, 12656(R10)
-	FMOVQ 12672(R10), F10
+	FMOVQ F13, 12928(R10)
+	FMOVQ 12944(R10), F10
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	FMOVQ F10, 12672(R10)
+	FMOVQ F10, 12944(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 21008(R10), F12
+	FMOVQ 21280(R10), F12
 	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
-	FMOVQ F12, 21008(R10)
-	FMOVQ 21024(R10), F10
+	FMOVQ F12, 21280(R10)
+	FMOVQ 21296(R10), F10
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 21024(R10)
+	FMOVQ F10, 21296(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1232(RSP), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 	FMOVQ 1232(RSP), F11
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 12688(R10), F12
+	FMOVQ 12960(R10), F12
 	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
-	FMOVQ F12, 12688(R10)
-	FMOVQ 12704(R10), F10
+	FMOVQ F12, 12960(R10)
+	FMOVQ 12976(R10), F10
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 12704(R10)
+	FMOVQ F10, 12976(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1344(RSP), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 	FMOVQ 1344(RSP), F11
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 21040(R10), F12
+	FMOVQ 21312(R10), F12
 	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
-	FMOVQ F12, 21040(R10)
-	FMOVQ 21056(R10), F10
+	FMOVQ F12, 21312(R10)
+	FMOVQ 21328(R10), F10
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 21056(R10)
+	FMOVQ F10, 21328(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1216(RSP), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 	FMOVQ 1216(RSP), F11
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 12720(R10), F12
+	FMOVQ 12992(R10), F12
 	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
-	FMOVQ F12, 12720(R10)
-	FMOVQ 12736(R10), F10
+	FMOVQ F12, 12992(R10)
+	FMOVQ 13008(R10), F10
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 12736(R10)
+	FMOVQ F10, 13008(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1328(RSP), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 	FMOVQ 1328(RSP), F11
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 21072(R10), F12
+	FMOVQ 21344(R10), F12
 	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
-	FMOVQ F12, 21072(R10)
-	FMOVQ 21088(R10), F10
+	FMOVQ F12, 21344(R10)
+	FMOVQ 21360(R10), F10
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 21088(R10)
+	FMOVQ F10, 21360(R10)
 	ADD R9<<3, R0, R9
 	FMOVQ 1200(RSP), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 	FMOVQ 1200(RSP), F11
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 12752(R9), F12
+	FMOVQ 13024(R9), F12
 	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
-	FMOVQ F12, 12752(R9)
-	FMOVQ 12768(R9), F10
+	FMOVQ F12, 13024(R9)
+	FMOVQ 13040(R9), F10
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 12768(R9)
+	FMOVQ F10, 13040(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l47
+	BGE l41
 
-l46:
+l40:
 	CMP $1, R8
-	BLT l49
+	BLT l43
 
-l50:
+l44:
 	ADD $0, R8, R9
 	MOVD $0, R10
 	CMP R10, R9
@@ -59916,6 +61995,9 @@ l50:
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
+	VDUP R8, V10.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V11
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
 	LSL $0, R9, R9
 	ADD R7, R2, R10
 	MOVD 48(R0), R11
@@ -59924,83 +62006,87 @@ l50:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
 	ADD R10<<2, R0, R13
-	FMOVQ 176(R13), F12
+	FMOVQ 448(R13), F13
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 
-l51:
-	VMOVI $0, V13.B16
+l45:
+	VMOVI $0, V14.B16
 	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V13.S4]
+	VLD1 (R27), [V14.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V13.D[0]
+	VLD1 (R27), V14.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V13.S[2]
+	VLD1 (R27), V14.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V13.S[0]
-	WORD $0x4eacd5ae // fsub v14.4s, v13.4s, v12.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	WORD $0x4e28f5ce // fmax v14.4s, v14.4s, v8.4s
-	VMOV V0.B16, V15.B16
-	WORD $0x4e29cdcf // fmla v15.4s, v14.4s, v9.4s
-	VSHL $23, V15.S4, V16.S4
-	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
-	WORD $0x4e29cdcf // fmla v15.4s, v14.4s, v9.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V14
-	WORD $0x4e2fcc2e // fmla v14.4s, v1.4s, v15.4s
-	VMOV V2.B16, V17.B16
-	WORD $0x4e2fcdd1 // fmla v17.4s, v14.4s, v15.4s
-	VMOV V3.B16, V14.B16
-	WORD $0x4e2fce2e // fmla v14.4s, v17.4s, v15.4s
-	VMOV V4.B16, V17.B16
-	WORD $0x4e2fcdd1 // fmla v17.4s, v14.4s, v15.4s
-	VMOV V5.B16, V14.B16
-	WORD $0x4e2fce2e // fmla v14.4s, v17.4s, v15.4s
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	WORD $0x6ea66dad // umin v13.4s, v13.4s, v6.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x4e2dcdcb // fmla v11.4s, v14.4s, v13.4s
+	VLD1 (R27), V14.S[0]
+	VMOV V13.B16, V15.B16
+	WORD $0x4e27cdcf // fmla v15.4s, v14.4s, v7.4s
+	WORD $0x4e28f5ef // fmax v15.4s, v15.4s, v8.4s
+	VMOV V0.B16, V16.B16
+	WORD $0x4e29cdf0 // fmla v16.4s, v15.4s, v9.4s
+	VSHL $23, V16.S4, V17.S4
+	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
+	WORD $0x4e29cdf0 // fmla v16.4s, v15.4s, v9.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V15
+	WORD $0x4e30cc2f // fmla v15.4s, v1.4s, v16.4s
+	VMOV V2.B16, V18.B16
+	WORD $0x4e30cdf2 // fmla v18.4s, v15.4s, v16.4s
+	VMOV V3.B16, V15.B16
+	WORD $0x4e30ce4f // fmla v15.4s, v18.4s, v16.4s
+	VMOV V4.B16, V18.B16
+	WORD $0x4e30cdf2 // fmla v18.4s, v15.4s, v16.4s
+	VMOV V5.B16, V15.B16
+	WORD $0x4e30ce4f // fmla v15.4s, v18.4s, v16.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x6ea66dce // umin v14.4s, v14.4s, v6.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e2ecdec // fmla v12.4s, v15.4s, v14.4s
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l51
+	BGE l45
+	VMOVI $0, V13.B16
+	VBIT V10.B16, V11.B16, V13.B16
+	VMOVI $0, V11.B16
+	VBIT V10.B16, V12.B16, V11.B16
 	ADD R10<<3, R0, R9
-	WORD $0x0e61794c // fcvtl v12.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 20976(R9), F13
-	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 20976(R9)
-	FMOVQ 20992(R9), F12
+	WORD $0x0e6179aa // fcvtl v10.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 21248(R9), F12
 	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
-	FMOVQ F12, 20992(R9)
+	FMOVQ F12, 21248(R9)
+	FMOVQ 21264(R9), F10
+	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
+	FMOVQ F10, 21264(R9)
 	ADD R10<<3, R0, R10
 	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 12656(R10), F12
+	FMOVQ 12928(R10), F12
 	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
-	FMOVQ F12, 12656(R10)
-	FMOVQ 12672(R10), F10
+	FMOVQ F12, 12928(R10)
+	FMOVQ 12944(R10), F10
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 12672(R10)
+	FMOVQ F10, 12944(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l50
+	BGE l44
 
-l49:
+l43:
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT l45
+	BLT l39
 
-l44:
+l38:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -60009,17 +62095,17 @@ l44:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l40
+	BGE l34
 
-l39:
-	B l38
+l33:
+	B l32
 
-l37:
-	ADD $152, R0, R1
+l31:
+	ADD $160, R0, R1
 	VLD1R (R1), [V7.S4]
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $108, R0, R1
+	ADD $116, R0, R1
 	VLD1R (R1), [V9.S4]
 	MOVD $0, R1
 	MOVD 64(R0), R2
@@ -60027,52 +62113,52 @@ l37:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l52
+	BLT l46
 
-l53:
+l47:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l54
+	BEQ l48
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l54:
+l48:
 	MOVBU 80(R0), R7
 	CMP $0, R7
-	BNE l55
+	BNE l49
 	MOVD $0, R7
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	MOVD 40(R0), R8
 
-l56:
+l50:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R10
 	WORD $0x0e61794c // fcvtl v12.2d, v10.2s
 	WORD $0x4e61794d // fcvtl2 v13.2d, v10.4s
-	FMOVQ F12, 20976(R10)
-	FMOVQ F13, 20992(R10)
+	FMOVQ F12, 21248(R10)
+	FMOVQ F13, 21264(R10)
 	ADD R9<<3, R0, R9
 	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
 	WORD $0x4e61796d // fcvtl2 v13.2d, v11.4s
-	FMOVQ F12, 12656(R9)
-	FMOVQ F13, 12672(R9)
+	FMOVQ F12, 12928(R9)
+	FMOVQ F13, 12944(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
-	BLT l56
+	BLT l50
 
-l55:
+l49:
 	MOVD $0, R7
 	CMP R6, R7
-	BGE l57
+	BGE l51
 
-l58:
+l52:
 	MOVD $0, R8
 	MOVD 40(R0), R9
 	CMP $16, R9
-	BLT l59
+	BLT l53
 
-l60:
+l54:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -60086,54 +62172,50 @@ l60:
 	VMOVI $0, V11.B16
 	FMOVQ F11, 1472(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 176(R15), F11
-	FMOVQ F11, 1376(RSP)
+	FMOVQ 448(R15), F11
+	FMOVQ F11, 1392(RSP)
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1456(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 192(R15), F12
-	FMOVQ F12, 1392(RSP)
+	FMOVQ 464(R15), F12
+	FMOVQ F12, 1408(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1504(RSP)
 	VMOVI $0, V12.B16
-	FMOVQ F12, 1440(RSP)
+	FMOVQ F12, 1376(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 208(R15), F12
-	FMOVQ F12, 1408(RSP)
+	FMOVQ 480(R15), F12
+	FMOVQ F12, 1424(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1488(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1360(RSP)
 	ADD R10<<2, R0, R15
-	FMOVQ 224(R15), F12
-	FMOVQ F12, 1424(RSP)
+	FMOVQ 496(R15), F12
+	FMOVQ F12, 1440(RSP)
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l61:
+l55:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l62
+	BEQ l56
 	FMOVQ 0(R12), F12
 	FMOVQ 16(R12), F13
 	FMOVQ 32(R12), F14
 	FMOVQ 48(R12), F15
-	FMOVQ 1376(RSP), F16
-	WORD $0x4eb0d590 // fsub v16.4s, v12.4s, v16.4s
-	FMOVQ 1392(RSP), F17
-	WORD $0x4eb1d5b1 // fsub v17.4s, v13.4s, v17.4s
-	FMOVQ 1408(RSP), F18
-	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
-	FMOVQ 1424(RSP), F19
-	WORD $0x4eb3d5f3 // fsub v19.4s, v15.4s, v19.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	FMOVQ 1392(RSP), F16
+	FMOVQ 1408(RSP), F17
+	FMOVQ 1424(RSP), F18
+	FMOVQ 1440(RSP), F19
+	WORD $0x4e27cd90 // fmla v16.4s, v12.4s, v7.4s
+	WORD $0x4e27cdb1 // fmla v17.4s, v13.4s, v7.4s
+	WORD $0x4e27cdd2 // fmla v18.4s, v14.4s, v7.4s
+	WORD $0x4e27cdf3 // fmla v19.4s, v15.4s, v7.4s
 	WORD $0x4e28f610 // fmax v16.4s, v16.4s, v8.4s
 	WORD $0x4e28f631 // fmax v17.4s, v17.4s, v8.4s
 	WORD $0x4e28f652 // fmax v18.4s, v18.4s, v8.4s
@@ -60220,113 +62302,113 @@ l61:
 	FMOVQ 1456(RSP), F12
 	WORD $0x4e2dce2c // fmla v12.4s, v17.4s, v13.4s
 	FMOVQ F12, 1456(RSP)
-	FMOVQ 1440(RSP), F12
+	FMOVQ 1376(RSP), F12
 	WORD $0x4e2ece4c // fmla v12.4s, v18.4s, v14.4s
-	FMOVQ F12, 1440(RSP)
+	FMOVQ F12, 1376(RSP)
 	FMOVQ 1360(RSP), F12
 	WORD $0x4e2fce6c // fmla v12.4s, v19.4s, v15.4s
 	FMOVQ F12, 1360(RSP)
 
-l62:
+l56:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l61
+	BGE l55
 	ADD R10<<3, R0, R11
 	WORD $0x0e61794c // fcvtl v12.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 20976(R11), F13
+	FMOVQ 21248(R11), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 20976(R11)
-	FMOVQ 20992(R11), F12
+	FMOVQ F13, 21248(R11)
+	FMOVQ 21264(R11), F12
 	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
-	FMOVQ F12, 20992(R11)
+	FMOVQ F12, 21264(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1472(RSP), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 	FMOVQ 1472(RSP), F12
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12656(R11), F13
+	FMOVQ 12928(R11), F13
 	WORD $0x4e6ad5ad // fadd v13.2d, v13.2d, v10.2d
-	FMOVQ F13, 12656(R11)
-	FMOVQ 12672(R11), F10
+	FMOVQ F13, 12928(R11)
+	FMOVQ 12944(R11), F10
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	FMOVQ F10, 12672(R11)
+	FMOVQ F10, 12944(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 21008(R11), F12
+	FMOVQ 21280(R11), F12
 	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
-	FMOVQ F12, 21008(R11)
-	FMOVQ 21024(R11), F10
+	FMOVQ F12, 21280(R11)
+	FMOVQ 21296(R11), F10
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 21024(R11)
+	FMOVQ F10, 21296(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1456(RSP), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 	FMOVQ 1456(RSP), F11
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 12688(R11), F12
+	FMOVQ 12960(R11), F12
 	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
-	FMOVQ F12, 12688(R11)
-	FMOVQ 12704(R11), F10
+	FMOVQ F12, 12960(R11)
+	FMOVQ 12976(R11), F10
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 12704(R11)
+	FMOVQ F10, 12976(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1504(RSP), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 	FMOVQ 1504(RSP), F11
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 21040(R11), F12
+	FMOVQ 21312(R11), F12
 	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
-	FMOVQ F12, 21040(R11)
-	FMOVQ 21056(R11), F10
+	FMOVQ F12, 21312(R11)
+	FMOVQ 21328(R11), F10
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 21056(R11)
+	FMOVQ F10, 21328(R11)
 	ADD R10<<3, R0, R11
-	FMOVQ 1440(RSP), F10
+	FMOVQ 1376(RSP), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 1440(RSP), F11
+	FMOVQ 1376(RSP), F11
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 12720(R11), F12
+	FMOVQ 12992(R11), F12
 	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
-	FMOVQ F12, 12720(R11)
-	FMOVQ 12736(R11), F10
+	FMOVQ F12, 12992(R11)
+	FMOVQ 13008(R11), F10
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 12736(R11)
+	FMOVQ F10, 13008(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1488(RSP), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 	FMOVQ 1488(RSP), F11
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 21072(R11), F12
+	FMOVQ 21344(R11), F12
 	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
-	FMOVQ F12, 21072(R11)
-	FMOVQ 21088(R11), F10
+	FMOVQ F12, 21344(R11)
+	FMOVQ 21360(R11), F10
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 21088(R11)
+	FMOVQ F10, 21360(R11)
 	ADD R10<<3, R0, R10
 	FMOVQ 1360(RSP), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 	FMOVQ 1360(RSP), F11
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 12752(R10), F12
+	FMOVQ 13024(R10), F12
 	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
-	FMOVQ F12, 12752(R10)
-	FMOVQ 12768(R10), F10
+	FMOVQ F12, 13024(R10)
+	FMOVQ 13040(R10), F10
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 12768(R10)
+	FMOVQ F10, 13040(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
-	BGE l60
+	BGE l54
 
-l59:
+l53:
 	CMP $1, R9
-	BLT l63
+	BLT l57
 
-l64:
+l58:
 	ADD $0, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -60334,6 +62416,9 @@ l64:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
+	VDUP R9, V10.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V11
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -60344,94 +62429,98 @@ l64:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	ADD $72, R0, R15
-	VLD1R (R15), [V10.S4]
-	VMOVI $0, V11.B16
+	VLD1R (R15), [V11.S4]
 	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
 	ADD R11<<2, R0, R15
-	FMOVQ 176(R15), F13
+	FMOVQ 448(R15), F14
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l65:
-	VLD1R (R14), [V14.S4]
-	WORD $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
-	VMOVI $0, V15.B16
-	WORD $0x6eaf8dce // cmeq v14.4s, v14.4s, v15.4s
-	VMOVI $0, V15.B16
+l59:
+	VLD1R (R14), [V15.S4]
+	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
+	VMOVI $0, V16.B16
+	WORD $0x6eb08def // cmeq v15.4s, v15.4s, v16.4s
+	VMOVI $0, V16.B16
 	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V15.S4]
+	VLD1 (R27), [V16.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V15.D[0]
+	VLD1 (R27), V16.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V15.S[2]
+	VLD1 (R27), V16.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V15.S[0]
-	WORD $0x4eadd5f0 // fsub v16.4s, v15.4s, v13.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x4e28f610 // fmax v16.4s, v16.4s, v8.4s
-	VMOV V0.B16, V17.B16
-	WORD $0x4e29ce11 // fmla v17.4s, v16.4s, v9.4s
-	VSHL $23, V17.S4, V18.S4
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4e29ce11 // fmla v17.4s, v16.4s, v9.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
-	WORD $0x4e31cc30 // fmla v16.4s, v1.4s, v17.4s
-	VMOV V2.B16, V19.B16
-	WORD $0x4e31ce13 // fmla v19.4s, v16.4s, v17.4s
-	VMOV V3.B16, V16.B16
-	WORD $0x4e31ce70 // fmla v16.4s, v19.4s, v17.4s
-	VMOV V4.B16, V19.B16
-	WORD $0x4e31ce13 // fmla v19.4s, v16.4s, v17.4s
-	VMOV V5.B16, V16.B16
-	WORD $0x4e31ce70 // fmla v16.4s, v19.4s, v17.4s
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x6ea66def // umin v15.4s, v15.4s, v6.4s
-	WORD $0x4e30d571 // fadd v17.4s, v11.4s, v16.4s
-	VBIT V14.B16, V11.B16, V17.B16
-	VMOV V12.B16, V18.B16
-	WORD $0x4e2fce12 // fmla v18.4s, v16.4s, v15.4s
-	VBIT V14.B16, V12.B16, V18.B16
-	VMOV V17.B16, V11.B16
+	VLD1 (R27), V16.S[0]
+	VMOV V14.B16, V17.B16
+	WORD $0x4e27ce11 // fmla v17.4s, v16.4s, v7.4s
+	WORD $0x4e28f631 // fmax v17.4s, v17.4s, v8.4s
+	VMOV V0.B16, V18.B16
+	WORD $0x4e29ce32 // fmla v18.4s, v17.4s, v9.4s
+	VSHL $23, V18.S4, V19.S4
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	WORD $0x4e29ce32 // fmla v18.4s, v17.4s, v9.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
+	WORD $0x4e32cc31 // fmla v17.4s, v1.4s, v18.4s
+	VMOV V2.B16, V20.B16
+	WORD $0x4e32ce34 // fmla v20.4s, v17.4s, v18.4s
+	VMOV V3.B16, V17.B16
+	WORD $0x4e32ce91 // fmla v17.4s, v20.4s, v18.4s
+	VMOV V4.B16, V20.B16
+	WORD $0x4e32ce34 // fmla v20.4s, v17.4s, v18.4s
+	VMOV V5.B16, V17.B16
+	WORD $0x4e32ce91 // fmla v17.4s, v20.4s, v18.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x6ea66e10 // umin v16.4s, v16.4s, v6.4s
+	WORD $0x4e31d592 // fadd v18.4s, v12.4s, v17.4s
+	VBIT V15.B16, V12.B16, V18.B16
+	VMOV V13.B16, V19.B16
+	WORD $0x4e30ce33 // fmla v19.4s, v17.4s, v16.4s
+	VBIT V15.B16, V13.B16, V19.B16
 	VMOV V18.B16, V12.B16
+	VMOV V19.B16, V13.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l65
+	BGE l59
+	VMOVI $0, V11.B16
+	VBIT V10.B16, V12.B16, V11.B16
+	VMOVI $0, V12.B16
+	VBIT V10.B16, V13.B16, V12.B16
 	ADD R11<<3, R0, R10
 	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 20976(R10), F13
+	FMOVQ 21248(R10), F13
 	WORD $0x4e6ad5ad // fadd v13.2d, v13.2d, v10.2d
-	FMOVQ F13, 20976(R10)
-	FMOVQ 20992(R10), F10
+	FMOVQ F13, 21248(R10)
+	FMOVQ 21264(R10), F10
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 20992(R10)
+	FMOVQ F10, 21264(R10)
 	ADD R11<<3, R0, R11
 	WORD $0x0e61798a // fcvtl v10.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12656(R11), F11
+	FMOVQ 12928(R11), F11
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 12656(R11)
-	FMOVQ 12672(R11), F10
+	FMOVQ F11, 12928(R11)
+	FMOVQ 12944(R11), F10
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	FMOVQ F10, 12672(R11)
+	FMOVQ F10, 12944(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
-	BGE l64
-
-l63:
-	ADD $16, R7, R7
-	CMP R6, R7
-	BLT l58
+	BGE l58
 
 l57:
+	ADD $16, R7, R7
+	CMP R6, R7
+	BLT l52
+
+l51:
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -60442,84 +62531,78 @@ l57:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l53
+	BGE l47
 
-l52:
+l46:
 
-l38:
+l32:
 
-l8:
+l6:
 	RET
 
 l1:
 	MOVD 88(R0), R1
-	ADD $12656, R0, R2
+	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $20976, R0, R1
+	ADD $21248, R0, R1
 	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l3
-
-l4:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R4
-	VLD1R (R4), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l4
 
 l3:
-	ADD $12656, R0, R1
-	MOVD 40(R0), R0
-	CMP $1, R0
-	BLT l5
-
-l6:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R3
-	VLD1R (R3), [V1.D2]
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l6
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l3
+	ADD $12928, R0, R1
+	MOVD 40(R0), R3
 
-l5:
+l4:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l4
 	RET
 	B l2
 
-l20:
-	ADD $20976, R5, R6
-	VLD1R (R6), [V12.D2]
+l18:
+	ADD R2<<3, R0, R5
+	ADD $21248, R5, R5
+	VLD1R (R5), [V12.D2]
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	B l21
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	B l19
 
-l22:
-	ADD $12656, R5, R6
+l29:
+	ADD R3<<3, R0, R6
+	ADD $21248, R6, R6
 	VLD1R (R6), [V10.D2]
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	B l23
-
-l33:
-	ADD $20976, R6, R7
-	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	B l34
-
-l35:
-	ADD $12656, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	B l36
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V10.D2]
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	B l30
 
 TEXT ·spreadTotalsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	ADD $45936, R0, R1
-	ADD $20976, R0, R2
+	ADD $46208, R0, R1
+	ADD $21248, R0, R2
 	MOVD 40(R0), R3
 	MOVD 24(R0), R0
 	CMP $1, R0
@@ -61346,25 +63429,25 @@ TEXT ·sumNEON(SB), $384-8
 l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l9
+	BNE l6
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l11
+	BNE l8
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l13
+	BLT l10
 
-l14:
+l11:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l15
+	BEQ l12
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l15:
+l12:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	VMOVI $0, V0.B16
@@ -61376,9 +63459,9 @@ l15:
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	CMP $1, R5
-	BLT l16
+	BLT l13
 
-l17:
+l14:
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
@@ -61387,9 +63470,9 @@ l17:
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 	CMP $64, R7
-	BLT l18
+	BLT l15
 
-l19:
+l16:
 	FMOVQ 0(R6), F16
 	FMOVQ 16(R6), F17
 	FMOVQ 32(R6), F18
@@ -61425,11 +63508,11 @@ l19:
 	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
 	CMP $64, R7
-	BGE l19
+	BGE l16
 
-l18:
+l15:
 	CMP $1, R7
-	BLT l20
+	BLT l17
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
@@ -61438,9 +63521,9 @@ l18:
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $16, R8
-	BLT l21
+	BLT l18
 
-l22:
+l19:
 	FMOVQ 0(R6), F20
 	FMOVQ 16(R6), F21
 	FMOVQ 32(R6), F22
@@ -61452,11 +63535,11 @@ l22:
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l22
+	BGE l19
 
-l21:
+l18:
 	CMP $1, R8
-	BLT l23
+	BLT l20
 	ADD $0, R8, R7
 	SUB $4, R8, R9
 	SUB $8, R8, R10
@@ -61554,13 +63637,13 @@ l21:
 	WORD $0x4e3bd67b // fadd v27.4s, v19.4s, v27.4s
 	VBIT V23.B16, V27.B16, V19.B16
 
-l23:
+l20:
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
 
-l20:
+l17:
 	WORD $0x0e617990 // fcvtl v16.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
@@ -61579,9 +63662,9 @@ l20:
 	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
 	SUB $512, R5, R5
 	CMP $1, R5
-	BGE l17
+	BGE l14
 
-l16:
+l13:
 	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
@@ -61591,13 +63674,13 @@ l16:
 	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
 	VEXT $8, V0.B16, V0.B16, V5.B16
 	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l24
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l21
 
-l25:
-	FMOVD F0, 12656(R5)
+l22:
+	ADD R2<<3, R0, R5
+	FMOVD F0, 12928(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -61606,12 +63689,12 @@ l25:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l14
+	BGE l11
 
-l13:
-	B l12
+l10:
+	B l9
 
-l11:
+l8:
 	ADD $72, R0, R1
 	VLD1R (R1), [V1.S4]
 	MOVD $0, R1
@@ -61620,16 +63703,16 @@ l11:
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l26
+	BLT l23
 
-l27:
+l24:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l28
+	BEQ l25
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l28:
+l25:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD R2, R8
@@ -61674,9 +63757,9 @@ l28:
 	VMOVI $0, V2.B16
 	FMOVQ F2, 288(RSP)
 	CMP $1, R6
-	BLT l29
+	BLT l26
 
-l30:
+l27:
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -61692,9 +63775,9 @@ l30:
 	CMP R9, R6
 	CSEL LT, R6, R9, R9
 	CMP $64, R9
-	BLT l31
+	BLT l28
 
-l32:
+l29:
 	FMOVQ 0(R8), F7
 	FMOVQ 16(R8), F8
 	FMOVQ 32(R8), F9
@@ -61857,11 +63940,11 @@ l32:
 	WORD $0x6eaa64e7 // umax v7.4s, v7.4s, v10.4s
 	FMOVQ F7, 288(RSP)
 	CMP $64, R9
-	BGE l32
+	BGE l29
 
-l31:
+l28:
 	CMP $1, R9
-	BLT l33
+	BLT l30
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
@@ -61878,9 +63961,9 @@ l31:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	CMP $16, R10
-	BLT l34
+	BLT l31
 
-l35:
+l32:
 	FMOVQ 0(R8), F19
 	FMOVQ 16(R8), F20
 	FMOVQ 32(R8), F21
@@ -61925,11 +64008,11 @@ l35:
 	VMOV V20.B16, V13.B16
 	VMOV V21.B16, V16.B16
 	CMP $16, R10
-	BGE l35
+	BGE l32
 
-l34:
+l31:
 	CMP $1, R10
-	BLT l36
+	BLT l33
 	ADD $0, R10, R9
 	SUB $4, R10, R11
 	SUB $8, R10, R12
@@ -62091,7 +64174,7 @@ l34:
 	VMOV V20.B16, V13.B16
 	VMOV V21.B16, V16.B16
 
-l36:
+l33:
 	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
 	FMOVQ 304(RSP), F7
@@ -62119,7 +64202,7 @@ l36:
 	WORD $0x6eb264e7 // umax v7.4s, v7.4s, v18.4s
 	FMOVQ F7, 288(RSP)
 
-l33:
+l30:
 	WORD $0x0e617847 // fcvtl v7.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 240(RSP), F8
@@ -62192,9 +64275,9 @@ l33:
 	FMOVQ F2, 32(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
-	BGE l30
+	BGE l27
 
-l29:
+l26:
 	FMOVQ 240(RSP), F2
 	FMOVQ 256(RSP), F3
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
@@ -62240,27 +64323,17 @@ l29:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	VREV64 V4.S4, V5.S4
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l37
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l34
 
-l38:
-	FMOVD F2, 12656(R6)
+l35:
 	ADD R3<<3, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l39
-
-l40:
-	FMOVD F3, 45936(R6)
+	FMOVD F2, 12928(R6)
+	ADD R3<<3, R0, R6
+	FMOVD F3, 46208(R6)
 	ADD R3<<2, R0, R6
-	MOVBU 80(R0), R7
-	CMP $0, R7
-	BNE l41
-
-l42:
-	FMOVS F4, 62576(R6)
+	FMOVS F4, 62848(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -62271,62 +64344,62 @@ l42:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l27
+	BGE l24
 
-l26:
-
-l12:
-	B l10
+l23:
 
 l9:
+	B l7
+
+l6:
 	MOVD 64(R0), R1
 	CMP $0, R1
-	BNE l43
+	BNE l36
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l45
+	BLT l38
 
-l46:
+l39:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l47
+	BEQ l40
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l47:
+l40:
 	MOVBU 80(R0), R6
 	CMP $0, R6
-	BNE l48
+	BNE l41
 	MOVD $0, R6
-	VMOVI $0, V0.B16
+	VMOVI $0, V2.B16
 	MOVD 40(R0), R7
 
-l49:
+l42:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R8
-	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
-	WORD $0x4e617802 // fcvtl2 v2.2d, v0.4s
-	FMOVQ F1, 12656(R8)
-	FMOVQ F2, 12672(R8)
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
+	FMOVQ F3, 12928(R8)
+	FMOVQ F4, 12944(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
-	BLT l49
+	BLT l42
 
-l48:
+l41:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l50
+	BGE l43
 
-l51:
+l44:
 	MOVD $0, R7
 	MOVD 40(R0), R8
 	CMP $32, R8
-	BLT l52
+	BLT l45
 
-l53:
+l46:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -62334,122 +64407,122 @@ l53:
 	ADD R7, R11, R11
 	MOVD 0(R0), R12
 	ADD R11<<2, R12, R11
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
 	SUB R6, R5, R12
 	MOVD $16, R13
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l54:
-	FMOVQ 0(R11), F8
-	FMOVQ 16(R11), F9
-	FMOVQ 32(R11), F10
-	FMOVQ 48(R11), F11
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+l47:
+	FMOVQ 0(R11), F10
+	FMOVQ 16(R11), F11
+	FMOVQ 32(R11), F12
+	FMOVQ 48(R11), F13
 	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 64(R11), F8
-	FMOVQ 80(R11), F9
-	FMOVQ 96(R11), F10
-	FMOVQ 112(R11), F11
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	FMOVQ 64(R11), F10
+	FMOVQ 80(R11), F11
+	FMOVQ 96(R11), F12
+	FMOVQ 112(R11), F13
 	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l54
+	BGE l47
 	ADD R9<<3, R0, R10
-	WORD $0x0e617808 // fcvtl v8.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 12656(R10), F9
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	FMOVQ F9, 12656(R10)
-	FMOVQ 12672(R10), F8
-	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
-	FMOVQ F8, 12672(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617820 // fcvtl v0.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12688(R10), F8
-	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
-	FMOVQ F8, 12688(R10)
-	FMOVQ 12704(R10), F0
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 12704(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617840 // fcvtl v0.2d, v2.2s
+	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12720(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12720(R10)
-	FMOVQ 12736(R10), F0
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	FMOVQ F0, 12736(R10)
+	FMOVQ 12928(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 12928(R10)
+	FMOVQ 12944(R10), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 12944(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e617860 // fcvtl v0.2d, v3.2s
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12752(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12752(R10)
-	FMOVQ 12768(R10), F0
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 12768(R10)
+	FMOVQ 12960(R10), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 12960(R10)
+	FMOVQ 12976(R10), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 12976(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e617880 // fcvtl v0.2d, v4.2s
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12784(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12784(R10)
-	FMOVQ 12800(R10), F0
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 12800(R10)
+	FMOVQ 12992(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12992(R10)
+	FMOVQ 13008(R10), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 13008(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e6178a0 // fcvtl v0.2d, v5.2s
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 12816(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12816(R10)
-	FMOVQ 12832(R10), F0
-	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	FMOVQ F0, 12832(R10)
+	FMOVQ 13024(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13024(R10)
+	FMOVQ 13040(R10), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 13040(R10)
 	ADD R9<<3, R0, R10
-	WORD $0x0e6178c0 // fcvtl v0.2d, v6.2s
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 12848(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12848(R10)
-	FMOVQ 12864(R10), F0
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	FMOVQ F0, 12864(R10)
-	ADD R9<<3, R0, R9
-	WORD $0x0e6178e0 // fcvtl v0.2d, v7.2s
+	FMOVQ 13056(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13056(R10)
+	FMOVQ 13072(R10), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 13072(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6178e2 // fcvtl v2.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 12880(R9), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12880(R9)
-	FMOVQ 12896(R9), F0
-	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
-	FMOVQ F0, 12896(R9)
+	FMOVQ 13088(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13088(R10)
+	FMOVQ 13104(R10), F2
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ F2, 13104(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 13120(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13120(R10)
+	FMOVQ 13136(R10), F2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F2, 13136(R10)
+	ADD R9<<3, R0, R9
+	WORD $0x0e617922 // fcvtl v2.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13152(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13152(R9)
+	FMOVQ 13168(R9), F2
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	FMOVQ F2, 13168(R9)
 	ADD $32, R7, R7
 	SUB $32, R8, R8
 	CMP $32, R8
-	BGE l53
+	BGE l46
 
-l52:
+l45:
 	CMP $16, R8
-	BLT l55
+	BLT l48
 
-l56:
+l49:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MUL R10, R6, R11
@@ -62457,8 +64530,81 @@ l56:
 	ADD R7, R11, R11
 	MOVD 0(R0), R12
 	ADD R11<<2, R12, R11
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	SUB R6, R5, R12
+	MOVD $16, R13
+	CMP R13, R12
+	CSEL LT, R12, R13, R13
+
+l50:
+	FMOVQ 0(R11), F6
+	FMOVQ 16(R11), F7
+	FMOVQ 32(R11), F8
+	FMOVQ 48(R11), F9
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	ADD R10<<2, R11, R11
+	SUB $1, R13, R13
+	CMP $1, R13
+	BGE l50
+	ADD R9<<3, R0, R10
+	WORD $0x0e617846 // fcvtl v6.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 12928(R10), F7
+	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	FMOVQ F7, 12928(R10)
+	FMOVQ 12944(R10), F6
+	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	FMOVQ F6, 12944(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12960(R10), F6
+	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	FMOVQ F6, 12960(R10)
+	FMOVQ 12976(R10), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 12976(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12992(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12992(R10)
+	FMOVQ 13008(R10), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 13008(R10)
+	ADD R9<<3, R0, R9
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 13024(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13024(R9)
+	FMOVQ 13040(R9), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 13040(R9)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l49
+
+l48:
+	CMP $8, R8
+	BLT l51
+
+l52:
+	ADD R7, R2, R9
+	MOVD 48(R0), R10
+	MUL R10, R6, R11
+	ADD R1, R11, R11
+	ADD R7, R11, R11
+	MOVD 0(R0), R12
+	ADD R11<<2, R12, R11
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	SUB R6, R5, R12
@@ -62466,116 +64612,43 @@ l56:
 	CMP R13, R12
 	CSEL LT, R12, R13, R13
 
-l57:
+l53:
 	FMOVQ 0(R11), F4
 	FMOVQ 16(R11), F5
-	FMOVQ 32(R11), F6
-	FMOVQ 48(R11), F7
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	ADD R10<<2, R11, R11
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l57
+	BGE l53
 	ADD R9<<3, R0, R10
-	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 12656(R10), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 12656(R10)
-	FMOVQ 12672(R10), F4
-	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	FMOVQ F4, 12672(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617820 // fcvtl v0.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12688(R10), F4
-	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	FMOVQ F4, 12688(R10)
-	FMOVQ 12704(R10), F0
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 12704(R10)
-	ADD R9<<3, R0, R10
-	WORD $0x0e617840 // fcvtl v0.2d, v2.2s
+	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12720(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12720(R10)
-	FMOVQ 12736(R10), F0
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	FMOVQ F0, 12736(R10)
+	FMOVQ 12928(R10), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 12928(R10)
+	FMOVQ 12944(R10), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 12944(R10)
 	ADD R9<<3, R0, R9
-	WORD $0x0e617860 // fcvtl v0.2d, v3.2s
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12752(R9), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12752(R9)
-	FMOVQ 12768(R9), F0
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 12768(R9)
-	ADD $16, R7, R7
-	SUB $16, R8, R8
-	CMP $16, R8
-	BGE l56
-
-l55:
-	CMP $8, R8
-	BLT l58
-
-l59:
-	ADD R7, R2, R9
-	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-
-l60:
-	FMOVQ 0(R11), F2
-	FMOVQ 16(R11), F3
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
-	BGE l60
-	ADD R9<<3, R0, R10
-	WORD $0x0e617802 // fcvtl v2.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 12656(R10), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 12656(R10)
-	FMOVQ 12672(R10), F2
-	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
-	FMOVQ F2, 12672(R10)
-	ADD R9<<3, R0, R9
-	WORD $0x0e617820 // fcvtl v0.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12688(R9), F2
-	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
-	FMOVQ F2, 12688(R9)
-	FMOVQ 12704(R9), F0
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 12704(R9)
+	FMOVQ 12960(R9), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 12960(R9)
+	FMOVQ 12976(R9), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 12976(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
-	BGE l59
+	BGE l52
 
-l58:
+l51:
 	CMP $1, R8
-	BLT l61
+	BLT l54
 
-l62:
+l55:
 	ADD $0, R8, R9
 	MOVD $0, R10
 	CMP R10, R9
@@ -62583,6 +64656,8 @@ l62:
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
+	VDUP R8, V2.S4
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	LSL $0, R9, R9
 	ADD R7, R2, R10
 	MOVD 48(R0), R11
@@ -62591,50 +64666,52 @@ l62:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V0.B16
+	VMOVI $0, V3.B16
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 
-l63:
-	VMOVI $0, V1.B16
+l56:
+	VMOVI $0, V4.B16
 	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V1.S4]
+	VLD1 (R27), [V4.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V1.D[0]
+	VLD1 (R27), V4.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V1.S[2]
+	VLD1 (R27), V4.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V1.S[0]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l63
+	BGE l56
+	VMOV V0.B16, V4.B16
+	VBIT V2.B16, V3.B16, V4.B16
 	ADD R10<<3, R0, R10
-	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 12656(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12656(R10)
-	FMOVQ 12672(R10), F1
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 12672(R10)
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12928(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12928(R10)
+	FMOVQ 12944(R10), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 12944(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l62
+	BGE l55
 
-l61:
+l54:
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT l51
+	BLT l44
 
-l50:
+l43:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -62643,58 +64720,58 @@ l50:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l46
+	BGE l39
 
-l45:
-	B l44
+l38:
+	B l37
 
-l43:
+l36:
 	MOVD $0, R1
 	MOVD 64(R0), R2
 	MOVD $0, R3
 	MOVD 56(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l64
+	BLT l57
 
-l65:
+l58:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l66
+	BEQ l59
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
 
-l66:
+l59:
 	MOVBU 80(R0), R7
 	CMP $0, R7
-	BNE l67
+	BNE l60
 	MOVD $0, R7
-	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
 	MOVD 40(R0), R8
 
-l68:
+l61:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R9
-	WORD $0x0e617822 // fcvtl v2.2d, v1.2s
-	WORD $0x4e617823 // fcvtl2 v3.2d, v1.4s
-	FMOVQ F2, 12656(R9)
-	FMOVQ F3, 12672(R9)
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
+	FMOVQ F3, 12928(R9)
+	FMOVQ F4, 12944(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
-	BLT l68
+	BLT l61
 
-l67:
+l60:
 	MOVD $0, R7
 	CMP R6, R7
-	BGE l69
+	BGE l62
 
-l70:
+l63:
 	MOVD $0, R8
 	MOVD 40(R0), R9
 	CMP $32, R9
-	BLT l71
+	BLT l64
 
-l72:
+l65:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -62704,7 +64781,6 @@ l72:
 	ADD R12<<2, R13, R12
 	ADD R7<<2, R2, R13
 	MOVWU 72(R0), R14
-	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -62712,122 +64788,123 @@ l72:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l73:
+l66:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l74
-	VLD1R (R13), [V9.S4]
-	FMOVQ 0(R12), F10
-	FMOVQ 16(R12), F11
-	FMOVQ 32(R12), F12
-	FMOVQ 48(R12), F13
-	WORD $0x4e29cd41 // fmla v1.4s, v10.4s, v9.4s
-	WORD $0x4e29cd62 // fmla v2.4s, v11.4s, v9.4s
-	WORD $0x4e29cd83 // fmla v3.4s, v12.4s, v9.4s
-	WORD $0x4e29cda4 // fmla v4.4s, v13.4s, v9.4s
-	FMOVQ 64(R12), F10
-	FMOVQ 80(R12), F11
-	FMOVQ 96(R12), F12
-	FMOVQ 112(R12), F13
-	WORD $0x4e29cd45 // fmla v5.4s, v10.4s, v9.4s
-	WORD $0x4e29cd66 // fmla v6.4s, v11.4s, v9.4s
-	WORD $0x4e29cd87 // fmla v7.4s, v12.4s, v9.4s
-	WORD $0x4e29cda8 // fmla v8.4s, v13.4s, v9.4s
+	BEQ l67
+	VLD1R (R13), [V10.S4]
+	FMOVQ 0(R12), F11
+	FMOVQ 16(R12), F12
+	FMOVQ 32(R12), F13
+	FMOVQ 48(R12), F14
+	WORD $0x4e2acd62 // fmla v2.4s, v11.4s, v10.4s
+	WORD $0x4e2acd83 // fmla v3.4s, v12.4s, v10.4s
+	WORD $0x4e2acda4 // fmla v4.4s, v13.4s, v10.4s
+	WORD $0x4e2acdc5 // fmla v5.4s, v14.4s, v10.4s
+	FMOVQ 64(R12), F11
+	FMOVQ 80(R12), F12
+	FMOVQ 96(R12), F13
+	FMOVQ 112(R12), F14
+	WORD $0x4e2acd66 // fmla v6.4s, v11.4s, v10.4s
+	WORD $0x4e2acd87 // fmla v7.4s, v12.4s, v10.4s
+	WORD $0x4e2acda8 // fmla v8.4s, v13.4s, v10.4s
+	WORD $0x4e2acdc9 // fmla v9.4s, v14.4s, v10.4s
 
-l74:
+l67:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l73
+	BGE l66
 	ADD R10<<3, R0, R11
-	WORD $0x0e617829 // fcvtl v9.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R11), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 12656(R11)
-	FMOVQ 12672(R11), F9
-	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	FMOVQ F9, 12672(R11)
-	ADD R10<<3, R0, R11
-	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
+	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12688(R11), F9
-	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	FMOVQ F9, 12688(R11)
-	FMOVQ 12704(R11), F1
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 12704(R11)
+	FMOVQ 12928(R11), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 12928(R11)
+	FMOVQ 12944(R11), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 12944(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12720(R11), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12720(R11)
-	FMOVQ 12736(R11), F1
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ F1, 12736(R11)
+	FMOVQ 12960(R11), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 12960(R11)
+	FMOVQ 12976(R11), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 12976(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12752(R11), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12752(R11)
-	FMOVQ 12768(R11), F1
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	FMOVQ F1, 12768(R11)
+	FMOVQ 12992(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12992(R11)
+	FMOVQ 13008(R11), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 13008(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 12784(R11), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12784(R11)
-	FMOVQ 12800(R11), F1
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ F1, 12800(R11)
+	FMOVQ 13024(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13024(R11)
+	FMOVQ 13040(R11), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 13040(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e6178c1 // fcvtl v1.2d, v6.2s
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 12816(R11), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12816(R11)
-	FMOVQ 12832(R11), F1
-	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	FMOVQ F1, 12832(R11)
+	FMOVQ 13056(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13056(R11)
+	FMOVQ 13072(R11), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 13072(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e6178e1 // fcvtl v1.2d, v7.2s
+	WORD $0x0e6178e2 // fcvtl v2.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 12848(R11), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12848(R11)
-	FMOVQ 12864(R11), F1
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	FMOVQ F1, 12864(R11)
-	ADD R10<<3, R0, R10
-	WORD $0x0e617901 // fcvtl v1.2d, v8.2s
+	FMOVQ 13088(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13088(R11)
+	FMOVQ 13104(R11), F2
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ F2, 13104(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 12880(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12880(R10)
-	FMOVQ 12896(R10), F1
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	FMOVQ F1, 12896(R10)
+	FMOVQ 13120(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13120(R11)
+	FMOVQ 13136(R11), F2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F2, 13136(R11)
+	ADD R10<<3, R0, R10
+	WORD $0x0e617922 // fcvtl v2.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13152(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13152(R10)
+	FMOVQ 13168(R10), F2
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	FMOVQ F2, 13168(R10)
 	ADD $32, R8, R8
 	SUB $32, R9, R9
 	CMP $32, R9
-	BGE l72
+	BGE l65
 
-l71:
+l64:
 	CMP $16, R9
-	BLT l75
+	BLT l68
 
-l76:
+l69:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -62837,82 +64914,82 @@ l76:
 	ADD R12<<2, R13, R12
 	ADD R7<<2, R2, R13
 	MOVWU 72(R0), R14
-	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l77:
+l70:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l78
-	VLD1R (R13), [V5.S4]
-	FMOVQ 0(R12), F6
-	FMOVQ 16(R12), F7
-	FMOVQ 32(R12), F8
-	FMOVQ 48(R12), F9
-	WORD $0x4e25ccc1 // fmla v1.4s, v6.4s, v5.4s
-	WORD $0x4e25cce2 // fmla v2.4s, v7.4s, v5.4s
-	WORD $0x4e25cd03 // fmla v3.4s, v8.4s, v5.4s
-	WORD $0x4e25cd24 // fmla v4.4s, v9.4s, v5.4s
+	BEQ l71
+	VLD1R (R13), [V6.S4]
+	FMOVQ 0(R12), F7
+	FMOVQ 16(R12), F8
+	FMOVQ 32(R12), F9
+	FMOVQ 48(R12), F10
+	WORD $0x4e26cce2 // fmla v2.4s, v7.4s, v6.4s
+	WORD $0x4e26cd03 // fmla v3.4s, v8.4s, v6.4s
+	WORD $0x4e26cd24 // fmla v4.4s, v9.4s, v6.4s
+	WORD $0x4e26cd45 // fmla v5.4s, v10.4s, v6.4s
 
-l78:
+l71:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l77
+	BGE l70
 	ADD R10<<3, R0, R11
-	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R11), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 12656(R11)
-	FMOVQ 12672(R11), F5
-	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	FMOVQ F5, 12672(R11)
-	ADD R10<<3, R0, R11
-	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
+	WORD $0x0e617846 // fcvtl v6.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12688(R11), F5
-	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	FMOVQ F5, 12688(R11)
-	FMOVQ 12704(R11), F1
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 12704(R11)
+	FMOVQ 12928(R11), F7
+	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	FMOVQ F7, 12928(R11)
+	FMOVQ 12944(R11), F6
+	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	FMOVQ F6, 12944(R11)
 	ADD R10<<3, R0, R11
-	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12720(R11), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12720(R11)
-	FMOVQ 12736(R11), F1
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ F1, 12736(R11)
-	ADD R10<<3, R0, R10
-	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
+	FMOVQ 12960(R11), F6
+	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	FMOVQ F6, 12960(R11)
+	FMOVQ 12976(R11), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 12976(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12752(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 12752(R10)
-	FMOVQ 12768(R10), F1
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	FMOVQ F1, 12768(R10)
+	FMOVQ 12992(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12992(R11)
+	FMOVQ 13008(R11), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 13008(R11)
+	ADD R10<<3, R0, R10
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 13024(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13024(R10)
+	FMOVQ 13040(R10), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 13040(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
-	BGE l76
+	BGE l69
 
-l75:
+l68:
 	CMP $8, R9
-	BLT l79
+	BLT l72
 
-l80:
+l73:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MUL R11, R7, R12
@@ -62922,58 +64999,58 @@ l80:
 	ADD R12<<2, R13, R12
 	ADD R7<<2, R2, R13
 	MOVWU 72(R0), R14
-	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l81:
+l74:
 	MOVWU 0(R13), R15
 	AND R14, R15, R15
 	CMP $0, R15
-	BEQ l82
-	VLD1R (R13), [V3.S4]
-	FMOVQ 0(R12), F4
-	FMOVQ 16(R12), F5
-	WORD $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
-	WORD $0x4e23cca2 // fmla v2.4s, v5.4s, v3.4s
+	BEQ l75
+	VLD1R (R13), [V4.S4]
+	FMOVQ 0(R12), F5
+	FMOVQ 16(R12), F6
+	WORD $0x4e24cca2 // fmla v2.4s, v5.4s, v4.4s
+	WORD $0x4e24ccc3 // fmla v3.4s, v6.4s, v4.4s
 
-l82:
+l75:
 	ADD R11<<2, R12, R12
 	ADD $4, R13, R13
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l81
+	BGE l74
 	ADD R10<<3, R0, R11
-	WORD $0x0e617823 // fcvtl v3.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 12656(R11), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 12656(R11)
-	FMOVQ 12672(R11), F3
-	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
-	FMOVQ F3, 12672(R11)
-	ADD R10<<3, R0, R10
-	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
+	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12688(R10), F3
-	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
-	FMOVQ F3, 12688(R10)
-	FMOVQ 12704(R10), F1
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 12704(R10)
+	FMOVQ 12928(R11), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 12928(R11)
+	FMOVQ 12944(R11), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 12944(R11)
+	ADD R10<<3, R0, R10
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12960(R10), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 12960(R10)
+	FMOVQ 12976(R10), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 12976(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
-	BGE l80
+	BGE l73
 
-l79:
+l72:
 	CMP $1, R9
-	BLT l83
+	BLT l76
 
-l84:
+l77:
 	ADD $0, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -62981,6 +65058,8 @@ l84:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
+	VDUP R9, V2.S4
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -62991,58 +65070,60 @@ l84:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	ADD $72, R0, R15
-	VLD1R (R15), [V1.S4]
-	VMOVI $0, V2.B16
+	VLD1R (R15), [V3.S4]
+	VMOVI $0, V4.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
-l85:
-	VLD1R (R14), [V3.S4]
-	WORD $0x4e231c24 // and v4.16b, v1.16b, v3.16b
-	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
-	VMOVI $0, V5.B16
+l78:
+	VLD1R (R14), [V5.S4]
+	WORD $0x4e251c66 // and v6.16b, v3.16b, v5.16b
+	WORD $0x6ea08cc6 // cmeq v6.4s, v6.4s, v0.4s
+	VMOVI $0, V7.B16
 	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V5.S4]
+	VLD1 (R27), [V7.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V5.D[0]
+	VLD1 (R27), V7.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V5.S[2]
+	VLD1 (R27), V7.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V5.S[0]
-	VMOV V2.B16, V6.B16
-	WORD $0x4e23cca6 // fmla v6.4s, v5.4s, v3.4s
-	VBIT V4.B16, V2.B16, V6.B16
-	VMOV V6.B16, V2.B16
+	VLD1 (R27), V7.S[0]
+	VMOV V4.B16, V8.B16
+	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
+	VBIT V6.B16, V4.B16, V8.B16
+	VMOV V8.B16, V4.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l85
+	BGE l78
+	VMOV V0.B16, V3.B16
+	VBIT V2.B16, V4.B16, V3.B16
 	ADD R11<<3, R0, R11
-	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 12656(R11), F3
-	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
-	FMOVQ F3, 12656(R11)
-	FMOVQ 12672(R11), F1
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 12672(R11)
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R11), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 12928(R11)
+	FMOVQ 12944(R11), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 12944(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
-	BGE l84
+	BGE l77
 
-l83:
+l76:
 	ADD $16, R7, R7
 	CMP R6, R7
-	BLT l70
+	BLT l63
 
-l69:
+l62:
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -63053,96 +65134,88 @@ l69:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l65
+	BGE l58
 
-l64:
+l57:
 
-l44:
+l37:
 
-l10:
+l7:
 	RET
 
 l1:
 	MOVD 88(R0), R1
-	ADD $12656, R0, R2
+	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $12656, R0, R1
+	ADD $12928, R0, R1
 	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l3
-
-l4:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R4
-	VLD1R (R4), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l4
 
 l3:
-	ADD $45936, R0, R1
-	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l5
-
-l6:
-	VLD1R (R1), [V0.D2]
+	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	VLD1R (R4), [V1.D2]
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R3, R3
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
 	CMP $1, R3
-	BGE l6
+	BGE l3
+	ADD $46208, R0, R1
+	MOVD 40(R0), R3
+
+l4:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l4
+	ADD $62848, R0, R1
+	MOVD 40(R0), R3
 
 l5:
-	ADD $62576, R0, R1
-	MOVD 40(R0), R0
-	CMP $1, R0
-	BLT l7
-
-l8:
-	VLD1R (R1), [V0.S4]
-	ADD R2, R1, R3
-	VLD1R (R3), [V1.S4]
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R1)
-	ADD $4, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l8
-
-l7:
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l5
 	RET
 	B l2
 
-l24:
-	ADD $12656, R5, R6
-	VLD1R (R6), [V5.D2]
+l21:
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V5.D2]
 	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	B l25
+	B l22
 
-l37:
-	ADD $12656, R6, R7
-	VLD1R (R7), [V5.D2]
+l34:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V5.D2]
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	B l38
-
-l39:
-	ADD $45936, R6, R7
-	VLD1R (R7), [V2.D2]
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	B l40
-
-l41:
-	ADD $62576, R6, R7
-	VLD1R (R7), [V2.S4]
-	WORD $0x6ea26484 // umax v4.4s, v4.4s, v2.4s
-	B l42
+	ADD R3<<3, R0, R6
+	ADD $46208, R6, R6
+	VLD1R (R6), [V5.D2]
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	ADD R3<<2, R0, R6
+	ADD $62848, R6, R6
+	VLD1R (R6), [V5.S4]
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	B l35
 
 TEXT ·sumSquaresNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -63605,6 +65678,2691 @@ l11:
 l2:
 	RET
 
+TEXT ·tablePivotNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x4c0000004c000000, $0x4c0000004c000000, V1
+	VMOVQ $0x3c0000003c000000, $0x3c0000003c000000, V2
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V3
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V4
+	MOVD $0, R1
+	MOVD 368(R0), R2
+	MOVD $0, R3
+	MOVB R3, 376(R0)
+
+l1:
+	ADD R1<<2, R0, R3
+	FMOVQ 37888(R3), F5
+	WORD $0x6ea08ca6 // cmeq v6.4s, v5.4s, v0.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea16ca5 // umin v5.4s, v5.4s, v1.4s
+	WORD $0x6ea18ca5 // cmeq v5.4s, v5.4s, v1.4s
+	VMOV V2.B16, V7.B16
+	VBIT V5.B16, V3.B16, V7.B16
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	ADD R1<<2, R0, R3
+	FMOVQ F7, 448(R3)
+	SUB R1, R2, R3
+	VDUP R3, V5.S4
+	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
+	FMOVD F6, R27
+	CBNZ R27, l2
+
+l3:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+
+l2:
+	MOVD $1, R3
+	MOVB R3, 376(R0)
+	B l3
+
+TEXT ·tabledPowersNEON(SB), $1600-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x0000000700000007, $0x0000000700000007, V0
+	VMOVQ $0x0404040404040404, $0x0404040404040404, V1
+	VMOVQ $0x0302010003020100, $0x0302010003020100, V2
+	VMOVQ $0x1010101010101010, $0x1010101010101010, V3
+	MOVD 88(R0), R1
+	CMP $0, R1
+	BNE l1
+
+l2:
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l5
+	MOVD 64(R0), R1
+	CMP $0, R1
+	BNE l7
+	ADD $104, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 400(RSP)
+	FMOVQ 192(R0), F4
+	FMOVQ F4, 416(RSP)
+	FMOVQ 208(R0), F4
+	FMOVQ F4, 432(RSP)
+	FMOVQ 256(R0), F4
+	FMOVQ F4, 448(RSP)
+	FMOVQ 272(R0), F4
+	FMOVQ F4, 464(RSP)
+	ADD $320, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 480(RSP)
+	ADD $324, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 496(RSP)
+	ADD $328, R0, R1
+	VLD1R (R1), [V4.S4]
+	ADD $332, R0, R1
+	VLD1R (R1), [V5.S4]
+	ADD $336, R0, R1
+	VLD1R (R1), [V6.S4]
+	ADD $340, R0, R1
+	VLD1R (R1), [V7.S4]
+	ADD $344, R0, R1
+	VLD1R (R1), [V8.S4]
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD 56(R0), R3
+	MOVD 24(R0), R4
+	CMP $1, R4
+	BLT l9
+
+l10:
+	MOVD 32(R0), R5
+	CMP $0, R3
+	BEQ l11
+	MOVW 0(R3), R5
+	ADD $4, R3, R3
+
+l11:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	VMOVI $0, V9.B16
+	FMOVQ F9, 112(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 80(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 48(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 16(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 128(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 96(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 64(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 32(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 176(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 144(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 192(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 160(RSP)
+	CMP $1, R5
+	BLT l12
+
+l13:
+	VMOVI $0, V9.B16
+	FMOVQ F9, 256(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 240(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 224(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 208(RSP)
+	MOVD $512, R7
+	CMP R7, R5
+	CSEL LT, R5, R7, R7
+
+l14:
+	VMOVI $0, V9.B16
+	FMOVQ F9, 272(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 336(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 288(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 352(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 304(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 368(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 320(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 384(RSP)
+	MOVD $64, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	CMP $16, R8
+	BLT l15
+
+l16:
+	FMOVQ 0(R6), F9
+	FMOVQ 16(R6), F10
+	FMOVQ 32(R6), F11
+	FMOVQ 48(R6), F12
+	FMOVQ 400(RSP), F13
+	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
+	FMOVQ 400(RSP), F13
+	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
+	FMOVQ 400(RSP), F13
+	WORD $0x4e2df56b // fmax v11.4s, v11.4s, v13.4s
+	FMOVQ 400(RSP), F13
+	WORD $0x4e2df58c // fmax v12.4s, v12.4s, v13.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V13
+	WORD $0x6ead652d // umax v13.4s, v9.4s, v13.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V14
+	WORD $0x6eae654e // umax v14.4s, v10.4s, v14.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
+	WORD $0x6eaf656f // umax v15.4s, v11.4s, v15.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
+	WORD $0x6eb06590 // umax v16.4s, v12.4s, v16.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V17
+	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V18
+	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V19
+	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V20
+	WORD $0x4e341e14 // and v20.16b, v16.16b, v20.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
+	VORR V21.B16, V17.B16, V21.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V17
+	VORR V17.B16, V18.B16, V17.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
+	VORR V18.B16, V19.B16, V18.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
+	VORR V19.B16, V20.B16, V19.B16
+	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V22.B16
+	VMOV V7.B16, V23.B16
+	VMOV V7.B16, V24.B16
+	WORD $0x4e35cd14 // fmla v20.4s, v8.4s, v21.4s
+	WORD $0x4e31cd16 // fmla v22.4s, v8.4s, v17.4s
+	WORD $0x4e32cd17 // fmla v23.4s, v8.4s, v18.4s
+	WORD $0x4e33cd18 // fmla v24.4s, v8.4s, v19.4s
+	VMOV V6.B16, V25.B16
+	VMOV V6.B16, V26.B16
+	VMOV V6.B16, V27.B16
+	VMOV V6.B16, V28.B16
+	WORD $0x4e35ce99 // fmla v25.4s, v20.4s, v21.4s
+	WORD $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
+	WORD $0x4e32cefb // fmla v27.4s, v23.4s, v18.4s
+	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
+	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V22.B16
+	VMOV V5.B16, V23.B16
+	VMOV V5.B16, V24.B16
+	WORD $0x4e35cf34 // fmla v20.4s, v25.4s, v21.4s
+	WORD $0x4e31cf56 // fmla v22.4s, v26.4s, v17.4s
+	WORD $0x4e32cf77 // fmla v23.4s, v27.4s, v18.4s
+	WORD $0x4e33cf98 // fmla v24.4s, v28.4s, v19.4s
+	VMOV V4.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	VMOV V4.B16, V27.B16
+	VMOV V4.B16, V28.B16
+	WORD $0x4e35ce99 // fmla v25.4s, v20.4s, v21.4s
+	WORD $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
+	WORD $0x4e32cefb // fmla v27.4s, v23.4s, v18.4s
+	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
+	FMOVQ 496(RSP), F20
+	FMOVQ 496(RSP), F22
+	FMOVQ 496(RSP), F23
+	FMOVQ 496(RSP), F24
+	WORD $0x4e35cf34 // fmla v20.4s, v25.4s, v21.4s
+	WORD $0x4e31cf56 // fmla v22.4s, v26.4s, v17.4s
+	WORD $0x4e32cf77 // fmla v23.4s, v27.4s, v18.4s
+	WORD $0x4e33cf98 // fmla v24.4s, v28.4s, v19.4s
+	FMOVQ 480(RSP), F25
+	FMOVQ 480(RSP), F26
+	FMOVQ 480(RSP), F27
+	FMOVQ 480(RSP), F28
+	WORD $0x4e35ce99 // fmla v25.4s, v20.4s, v21.4s
+	WORD $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
+	WORD $0x4e32cefb // fmla v27.4s, v23.4s, v18.4s
+	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
+	VUSHR $26, V13.S4, V17.S4
+	VUSHR $26, V14.S4, V18.S4
+	VUSHR $26, V15.S4, V19.S4
+	VUSHR $26, V16.S4, V20.S4
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
+	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
+	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
+	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
+	VORR V2.B16, V17.B16, V17.B16
+	VORR V2.B16, V18.B16, V18.B16
+	VORR V2.B16, V19.B16, V19.B16
+	VORR V2.B16, V20.B16, V20.B16
+	FMOVQ 416(RSP), F21
+	VTBL V17.B16, [V21.B16], V21.B16
+	FMOVQ 416(RSP), F22
+	VTBL V18.B16, [V22.B16], V22.B16
+	FMOVQ 416(RSP), F23
+	VTBL V19.B16, [V23.B16], V23.B16
+	FMOVQ 416(RSP), F24
+	VTBL V20.B16, [V24.B16], V24.B16
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
+	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
+	FMOVQ 432(RSP), F29
+	WORD $0x4e1113b5 // tbx v21.16b, {v29.16b}, v17.16b
+	FMOVQ 432(RSP), F17
+	WORD $0x4e121236 // tbx v22.16b, {v17.16b}, v18.16b
+	FMOVQ 432(RSP), F17
+	WORD $0x4e131237 // tbx v23.16b, {v17.16b}, v19.16b
+	FMOVQ 432(RSP), F17
+	WORD $0x4e141238 // tbx v24.16b, {v17.16b}, v20.16b
+	VUSHR $23, V13.S4, V13.S4
+	VUSHR $23, V14.S4, V14.S4
+	VUSHR $23, V15.S4, V15.S4
+	VUSHR $23, V16.S4, V16.S4
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD $0x4ea19dad // mul v13.4s, v13.4s, v1.4s
+	WORD $0x4ea19dce // mul v14.4s, v14.4s, v1.4s
+	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
+	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
+	VORR V2.B16, V13.B16, V13.B16
+	VORR V2.B16, V14.B16, V14.B16
+	VORR V2.B16, V15.B16, V15.B16
+	VORR V2.B16, V16.B16, V16.B16
+	FMOVQ 448(RSP), F17
+	VTBL V13.B16, [V17.B16], V17.B16
+	FMOVQ 448(RSP), F18
+	VTBL V14.B16, [V18.B16], V18.B16
+	FMOVQ 448(RSP), F19
+	VTBL V15.B16, [V19.B16], V19.B16
+	FMOVQ 448(RSP), F20
+	VTBL V16.B16, [V20.B16], V20.B16
+	WORD $0x6e231dad // eor v13.16b, v13.16b, v3.16b
+	WORD $0x6e231dce // eor v14.16b, v14.16b, v3.16b
+	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	FMOVQ 464(RSP), F29
+	WORD $0x4e0d13b1 // tbx v17.16b, {v29.16b}, v13.16b
+	FMOVQ 464(RSP), F13
+	WORD $0x4e0e11b2 // tbx v18.16b, {v13.16b}, v14.16b
+	FMOVQ 464(RSP), F13
+	WORD $0x4e0f11b3 // tbx v19.16b, {v13.16b}, v15.16b
+	FMOVQ 464(RSP), F13
+	WORD $0x4e1011b4 // tbx v20.16b, {v13.16b}, v16.16b
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	FMOVQ 272(RSP), F13
+	WORD $0x4e39cead // fmla v13.4s, v21.4s, v25.4s
+	FMOVQ F13, 272(RSP)
+	FMOVQ 336(RSP), F13
+	WORD $0x6ea965ad // umax v13.4s, v13.4s, v9.4s
+	FMOVQ F13, 336(RSP)
+	FMOVQ 288(RSP), F9
+	WORD $0x4e3acec9 // fmla v9.4s, v22.4s, v26.4s
+	FMOVQ F9, 288(RSP)
+	FMOVQ 352(RSP), F9
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 352(RSP)
+	FMOVQ 304(RSP), F9
+	WORD $0x4e3bcee9 // fmla v9.4s, v23.4s, v27.4s
+	FMOVQ F9, 304(RSP)
+	FMOVQ 368(RSP), F9
+	WORD $0x6eab6529 // umax v9.4s, v9.4s, v11.4s
+	FMOVQ F9, 368(RSP)
+	FMOVQ 320(RSP), F9
+	WORD $0x4e3ccf09 // fmla v9.4s, v24.4s, v28.4s
+	FMOVQ F9, 320(RSP)
+	FMOVQ 384(RSP), F9
+	WORD $0x6eac6529 // umax v9.4s, v9.4s, v12.4s
+	FMOVQ F9, 384(RSP)
+	ADD $64, R6, R6
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l16
+
+l15:
+	CMP $1, R8
+	BLT l17
+	ADD $0, R8, R9
+	SUB $4, R8, R10
+	SUB $8, R8, R11
+	SUB $12, R8, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R12
+	CMP R9, R13
+	CSEL LT, R13, R9, R9
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	VDUP R8, V9.S4
+	VDUP R8, V10.S4
+	VDUP R8, V11.S4
+	VDUP R8, V12.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V13
+	WORD $0x4ead3529 // cmgt v9.4s, v9.4s, v13.4s
+	FMOVQ F9, 560(RSP)
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V9
+	WORD $0x4ea9354a // cmgt v10.4s, v10.4s, v9.4s
+	FMOVQ F10, 544(RSP)
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V9
+	WORD $0x4ea9356b // cmgt v11.4s, v11.4s, v9.4s
+	FMOVQ F11, 528(RSP)
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V9
+	WORD $0x4ea9358c // cmgt v12.4s, v12.4s, v9.4s
+	FMOVQ F12, 512(RSP)
+	LSL $0, R9, R9
+	LSL $0, R10, R10
+	LSL $0, R11, R11
+	LSL $0, R12, R12
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	ADD $0, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V9.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V10.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V11.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V12.S[0]
+	FMOVQ 400(RSP), F13
+	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
+	FMOVQ 400(RSP), F13
+	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
+	FMOVQ 400(RSP), F13
+	WORD $0x4e2df56b // fmax v11.4s, v11.4s, v13.4s
+	FMOVQ 400(RSP), F13
+	WORD $0x4e2df58c // fmax v12.4s, v12.4s, v13.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V13
+	WORD $0x6ead652d // umax v13.4s, v9.4s, v13.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V14
+	WORD $0x6eae654e // umax v14.4s, v10.4s, v14.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
+	WORD $0x6eaf656f // umax v15.4s, v11.4s, v15.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
+	WORD $0x6eb06590 // umax v16.4s, v12.4s, v16.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V17
+	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V18
+	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V19
+	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V20
+	WORD $0x4e341e14 // and v20.16b, v16.16b, v20.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
+	VORR V21.B16, V17.B16, V21.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V17
+	VORR V17.B16, V18.B16, V17.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
+	VORR V18.B16, V19.B16, V18.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
+	VORR V19.B16, V20.B16, V19.B16
+	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V22.B16
+	VMOV V7.B16, V23.B16
+	VMOV V7.B16, V24.B16
+	WORD $0x4e35cd14 // fmla v20.4s, v8.4s, v21.4s
+	WORD $0x4e31cd16 // fmla v22.4s, v8.4s, v17.4s
+	WORD $0x4e32cd17 // fmla v23.4s, v8.4s, v18.4s
+	WORD $0x4e33cd18 // fmla v24.4s, v8.4s, v19.4s
+	VMOV V6.B16, V25.B16
+	VMOV V6.B16, V26.B16
+	VMOV V6.B16, V27.B16
+	VMOV V6.B16, V28.B16
+	WORD $0x4e35ce99 // fmla v25.4s, v20.4s, v21.4s
+	WORD $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
+	WORD $0x4e32cefb // fmla v27.4s, v23.4s, v18.4s
+	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
+	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V22.B16
+	VMOV V5.B16, V23.B16
+	VMOV V5.B16, V24.B16
+	WORD $0x4e35cf34 // fmla v20.4s, v25.4s, v21.4s
+	WORD $0x4e31cf56 // fmla v22.4s, v26.4s, v17.4s
+	WORD $0x4e32cf77 // fmla v23.4s, v27.4s, v18.4s
+	WORD $0x4e33cf98 // fmla v24.4s, v28.4s, v19.4s
+	VMOV V4.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	VMOV V4.B16, V27.B16
+	VMOV V4.B16, V28.B16
+	WORD $0x4e35ce99 // fmla v25.4s, v20.4s, v21.4s
+	WORD $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
+	WORD $0x4e32cefb // fmla v27.4s, v23.4s, v18.4s
+	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
+	FMOVQ 496(RSP), F20
+	FMOVQ 496(RSP), F22
+	FMOVQ 496(RSP), F23
+	FMOVQ 496(RSP), F24
+	WORD $0x4e35cf34 // fmla v20.4s, v25.4s, v21.4s
+	WORD $0x4e31cf56 // fmla v22.4s, v26.4s, v17.4s
+	WORD $0x4e32cf77 // fmla v23.4s, v27.4s, v18.4s
+	WORD $0x4e33cf98 // fmla v24.4s, v28.4s, v19.4s
+	FMOVQ 480(RSP), F25
+	FMOVQ 480(RSP), F26
+	FMOVQ 480(RSP), F27
+	FMOVQ 480(RSP), F28
+	WORD $0x4e35ce99 // fmla v25.4s, v20.4s, v21.4s
+	WORD $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
+	WORD $0x4e32cefb // fmla v27.4s, v23.4s, v18.4s
+	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
+	VUSHR $26, V13.S4, V17.S4
+	VUSHR $26, V14.S4, V18.S4
+	VUSHR $26, V15.S4, V19.S4
+	VUSHR $26, V16.S4, V20.S4
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
+	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
+	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
+	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
+	VORR V2.B16, V17.B16, V17.B16
+	VORR V2.B16, V18.B16, V18.B16
+	VORR V2.B16, V19.B16, V19.B16
+	VORR V2.B16, V20.B16, V20.B16
+	FMOVQ 416(RSP), F21
+	VTBL V17.B16, [V21.B16], V21.B16
+	FMOVQ 416(RSP), F22
+	VTBL V18.B16, [V22.B16], V22.B16
+	FMOVQ 416(RSP), F23
+	VTBL V19.B16, [V23.B16], V23.B16
+	FMOVQ 416(RSP), F24
+	VTBL V20.B16, [V24.B16], V24.B16
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
+	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
+	FMOVQ 432(RSP), F29
+	WORD $0x4e1113b5 // tbx v21.16b, {v29.16b}, v17.16b
+	FMOVQ 432(RSP), F17
+	WORD $0x4e121236 // tbx v22.16b, {v17.16b}, v18.16b
+	FMOVQ 432(RSP), F17
+	WORD $0x4e131237 // tbx v23.16b, {v17.16b}, v19.16b
+	FMOVQ 432(RSP), F17
+	WORD $0x4e141238 // tbx v24.16b, {v17.16b}, v20.16b
+	VUSHR $23, V13.S4, V13.S4
+	VUSHR $23, V14.S4, V14.S4
+	VUSHR $23, V15.S4, V15.S4
+	VUSHR $23, V16.S4, V16.S4
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD $0x4ea19dad // mul v13.4s, v13.4s, v1.4s
+	WORD $0x4ea19dce // mul v14.4s, v14.4s, v1.4s
+	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
+	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
+	VORR V2.B16, V13.B16, V13.B16
+	VORR V2.B16, V14.B16, V14.B16
+	VORR V2.B16, V15.B16, V15.B16
+	VORR V2.B16, V16.B16, V16.B16
+	FMOVQ 448(RSP), F17
+	VTBL V13.B16, [V17.B16], V17.B16
+	FMOVQ 448(RSP), F18
+	VTBL V14.B16, [V18.B16], V18.B16
+	FMOVQ 448(RSP), F19
+	VTBL V15.B16, [V19.B16], V19.B16
+	FMOVQ 448(RSP), F20
+	VTBL V16.B16, [V20.B16], V20.B16
+	WORD $0x6e231dad // eor v13.16b, v13.16b, v3.16b
+	WORD $0x6e231dce // eor v14.16b, v14.16b, v3.16b
+	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	FMOVQ 464(RSP), F29
+	WORD $0x4e0d13b1 // tbx v17.16b, {v29.16b}, v13.16b
+	FMOVQ 464(RSP), F13
+	WORD $0x4e0e11b2 // tbx v18.16b, {v13.16b}, v14.16b
+	FMOVQ 464(RSP), F13
+	WORD $0x4e0f11b3 // tbx v19.16b, {v13.16b}, v15.16b
+	FMOVQ 464(RSP), F13
+	WORD $0x4e1011b4 // tbx v20.16b, {v13.16b}, v16.16b
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	FMOVQ 272(RSP), F13
+	WORD $0x4e39cead // fmla v13.4s, v21.4s, v25.4s
+	FMOVQ 272(RSP), F14
+	FMOVQ 560(RSP), F15
+	VBIT V15.B16, V13.B16, V14.B16
+	FMOVQ F14, 272(RSP)
+	FMOVQ 336(RSP), F13
+	WORD $0x6ea965ad // umax v13.4s, v13.4s, v9.4s
+	FMOVQ 336(RSP), F9
+	FMOVQ 560(RSP), F14
+	VBIT V14.B16, V13.B16, V9.B16
+	FMOVQ F9, 336(RSP)
+	FMOVQ 288(RSP), F9
+	WORD $0x4e3acec9 // fmla v9.4s, v22.4s, v26.4s
+	FMOVQ 288(RSP), F13
+	FMOVQ 544(RSP), F14
+	VBIT V14.B16, V9.B16, V13.B16
+	FMOVQ F13, 288(RSP)
+	FMOVQ 352(RSP), F9
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	FMOVQ 352(RSP), F10
+	FMOVQ 544(RSP), F13
+	VBIT V13.B16, V9.B16, V10.B16
+	FMOVQ F10, 352(RSP)
+	FMOVQ 304(RSP), F9
+	WORD $0x4e3bcee9 // fmla v9.4s, v23.4s, v27.4s
+	FMOVQ 304(RSP), F10
+	FMOVQ 528(RSP), F13
+	VBIT V13.B16, V9.B16, V10.B16
+	FMOVQ F10, 304(RSP)
+	FMOVQ 368(RSP), F9
+	WORD $0x6eab6529 // umax v9.4s, v9.4s, v11.4s
+	FMOVQ 368(RSP), F10
+	FMOVQ 528(RSP), F11
+	VBIT V11.B16, V9.B16, V10.B16
+	FMOVQ F10, 368(RSP)
+	FMOVQ 320(RSP), F9
+	WORD $0x4e3ccf09 // fmla v9.4s, v24.4s, v28.4s
+	FMOVQ 320(RSP), F10
+	FMOVQ 512(RSP), F11
+	VBIT V11.B16, V9.B16, V10.B16
+	FMOVQ F10, 320(RSP)
+	FMOVQ 384(RSP), F9
+	WORD $0x6eac6529 // umax v9.4s, v9.4s, v12.4s
+	FMOVQ 384(RSP), F10
+	FMOVQ 512(RSP), F11
+	VBIT V11.B16, V9.B16, V10.B16
+	FMOVQ F10, 384(RSP)
+
+l17:
+	FMOVQ 256(RSP), F9
+	FMOVQ 272(RSP), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 256(RSP)
+	FMOVQ 176(RSP), F9
+	FMOVQ 336(RSP), F10
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 176(RSP)
+	FMOVQ 240(RSP), F9
+	FMOVQ 288(RSP), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 240(RSP)
+	FMOVQ 144(RSP), F9
+	FMOVQ 352(RSP), F10
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 144(RSP)
+	FMOVQ 224(RSP), F9
+	FMOVQ 304(RSP), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 224(RSP)
+	FMOVQ 192(RSP), F9
+	FMOVQ 368(RSP), F10
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 192(RSP)
+	FMOVQ 208(RSP), F9
+	FMOVQ 320(RSP), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 208(RSP)
+	FMOVQ 160(RSP), F9
+	FMOVQ 384(RSP), F10
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 160(RSP)
+	SUB $64, R7, R7
+	CMP $1, R7
+	BGE l14
+	FMOVQ 256(RSP), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVQ 256(RSP), F10
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 112(RSP), F11
+	WORD $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
+	FMOVQ F11, 112(RSP)
+	FMOVQ 80(RSP), F9
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ F9, 80(RSP)
+	FMOVQ 240(RSP), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVQ 240(RSP), F10
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 48(RSP), F11
+	WORD $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
+	FMOVQ F11, 48(RSP)
+	FMOVQ 16(RSP), F9
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ F9, 16(RSP)
+	FMOVQ 224(RSP), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVQ 224(RSP), F10
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 128(RSP), F11
+	WORD $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
+	FMOVQ F11, 128(RSP)
+	FMOVQ 96(RSP), F9
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ F9, 96(RSP)
+	FMOVQ 208(RSP), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVQ 208(RSP), F10
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 64(RSP), F11
+	WORD $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
+	FMOVQ F11, 64(RSP)
+	FMOVQ 32(RSP), F9
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ F9, 32(RSP)
+	SUB $512, R5, R5
+	CMP $1, R5
+	BGE l13
+
+l12:
+	FMOVQ 112(RSP), F9
+	FMOVQ 128(RSP), F10
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 80(RSP), F10
+	FMOVQ 96(RSP), F11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 48(RSP), F11
+	FMOVQ 64(RSP), F12
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	FMOVQ 16(RSP), F12
+	FMOVQ 32(RSP), F13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	VEXT $8, V9.B16, V9.B16, V10.B16
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 176(RSP), F10
+	FMOVQ 192(RSP), F11
+	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
+	FMOVQ 144(RSP), F11
+	FMOVQ 160(RSP), F12
+	WORD $0x6eac656b // umax v11.4s, v11.4s, v12.4s
+	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
+	VEXT $8, V10.B16, V10.B16, V11.B16
+	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
+	VREV64 V10.S4, V11.S4
+	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l18
+
+l19:
+	ADD R2<<3, R0, R5
+	FMOVD F9, 12928(R5)
+	ADD R2<<2, R0, R5
+	FMOVS F10, 37888(R5)
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l10
+
+l9:
+	B l8
+
+l7:
+	ADD $104, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 960(RSP)
+	FMOVQ 192(R0), F4
+	FMOVQ F4, 976(RSP)
+	FMOVQ 208(R0), F4
+	FMOVQ F4, 992(RSP)
+	FMOVQ 256(R0), F4
+	FMOVQ F4, 1008(RSP)
+	FMOVQ 272(R0), F4
+	FMOVQ F4, 1024(RSP)
+	ADD $320, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1040(RSP)
+	ADD $324, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1056(RSP)
+	ADD $328, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1072(RSP)
+	ADD $332, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1088(RSP)
+	ADD $336, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1104(RSP)
+	ADD $340, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1120(RSP)
+	ADD $344, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1136(RSP)
+	ADD $72, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1152(RSP)
+	MOVD $0, R1
+	MOVD 64(R0), R2
+	MOVD $0, R3
+	MOVD 56(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l20
+
+l21:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l22
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+
+l22:
+	MOVD 0(R0), R7
+	ADD R1<<2, R7, R7
+	MOVD R2, R8
+	VMOVI $0, V4.B16
+	FMOVQ F4, 672(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 640(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 608(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 576(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 688(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 656(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 624(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 592(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 736(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 704(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 752(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 720(RSP)
+	CMP $1, R6
+	BLT l23
+
+l24:
+	VMOVI $0, V4.B16
+	FMOVQ F4, 816(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 800(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 784(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 768(RSP)
+	MOVD $512, R9
+	CMP R9, R6
+	CSEL LT, R6, R9, R9
+
+l25:
+	VMOVI $0, V4.B16
+	FMOVQ F4, 832(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 848(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 864(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 880(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 896(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 912(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 928(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 944(RSP)
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	CMP $16, R10
+	BLT l26
+
+l27:
+	FMOVQ 0(R8), F4
+	FMOVQ 16(R8), F5
+	FMOVQ 32(R8), F6
+	FMOVQ 48(R8), F7
+	FMOVQ 1152(RSP), F8
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	FMOVQ 1152(RSP), F9
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	FMOVQ 1152(RSP), F10
+	WORD $0x4e261d4a // and v10.16b, v10.16b, v6.16b
+	FMOVQ 1152(RSP), F11
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	VMOVI $0, V12.B16
+	WORD $0x6eac8d08 // cmeq v8.4s, v8.4s, v12.4s
+	VMOVI $0, V12.B16
+	WORD $0x6eac8d29 // cmeq v9.4s, v9.4s, v12.4s
+	VMOVI $0, V12.B16
+	WORD $0x6eac8d4a // cmeq v10.4s, v10.4s, v12.4s
+	VMOVI $0, V12.B16
+	WORD $0x6eac8d6b // cmeq v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 1568(RSP)
+	FMOVQ 0(R7), F11
+	FMOVQ 16(R7), F12
+	FMOVQ 32(R7), F13
+	FMOVQ 48(R7), F14
+	FMOVQ 960(RSP), F15
+	WORD $0x4e2ff56b // fmax v11.4s, v11.4s, v15.4s
+	FMOVQ 960(RSP), F15
+	WORD $0x4e2ff58c // fmax v12.4s, v12.4s, v15.4s
+	FMOVQ 960(RSP), F15
+	WORD $0x4e2ff5ad // fmax v13.4s, v13.4s, v15.4s
+	FMOVQ 960(RSP), F15
+	WORD $0x4e2ff5ce // fmax v14.4s, v14.4s, v15.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
+	WORD $0x6eaf656f // umax v15.4s, v11.4s, v15.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
+	WORD $0x6eb06590 // umax v16.4s, v12.4s, v16.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V17
+	WORD $0x6eb165b1 // umax v17.4s, v13.4s, v17.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V18
+	WORD $0x6eb265d2 // umax v18.4s, v14.4s, v18.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V19
+	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V20
+	WORD $0x4e341e14 // and v20.16b, v16.16b, v20.16b
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V21
+	WORD $0x4e351e35 // and v21.16b, v17.16b, v21.16b
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V22
+	WORD $0x4e361e56 // and v22.16b, v18.16b, v22.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V23
+	VORR V23.B16, V19.B16, V23.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
+	VORR V19.B16, V20.B16, V19.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
+	VORR V20.B16, V21.B16, V20.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
+	VORR V21.B16, V22.B16, V21.B16
+	FMOVQ 1120(RSP), F22
+	FMOVQ 1120(RSP), F24
+	FMOVQ 1120(RSP), F25
+	FMOVQ 1120(RSP), F26
+	FMOVQ 1136(RSP), F27
+	WORD $0x4e37cf76 // fmla v22.4s, v27.4s, v23.4s
+	FMOVQ 1136(RSP), F27
+	WORD $0x4e33cf78 // fmla v24.4s, v27.4s, v19.4s
+	FMOVQ 1136(RSP), F27
+	WORD $0x4e34cf79 // fmla v25.4s, v27.4s, v20.4s
+	FMOVQ 1136(RSP), F27
+	WORD $0x4e35cf7a // fmla v26.4s, v27.4s, v21.4s
+	FMOVQ 1104(RSP), F27
+	FMOVQ 1104(RSP), F28
+	FMOVQ 1104(RSP), F29
+	FMOVQ 1104(RSP), F30
+	WORD $0x4e37cedb // fmla v27.4s, v22.4s, v23.4s
+	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
+	WORD $0x4e34cf3d // fmla v29.4s, v25.4s, v20.4s
+	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
+	FMOVQ 1088(RSP), F22
+	FMOVQ 1088(RSP), F24
+	FMOVQ 1088(RSP), F25
+	FMOVQ 1088(RSP), F26
+	WORD $0x4e37cf76 // fmla v22.4s, v27.4s, v23.4s
+	WORD $0x4e33cf98 // fmla v24.4s, v28.4s, v19.4s
+	WORD $0x4e34cfb9 // fmla v25.4s, v29.4s, v20.4s
+	WORD $0x4e35cfda // fmla v26.4s, v30.4s, v21.4s
+	FMOVQ 1072(RSP), F27
+	FMOVQ 1072(RSP), F28
+	FMOVQ 1072(RSP), F29
+	FMOVQ 1072(RSP), F30
+	WORD $0x4e37cedb // fmla v27.4s, v22.4s, v23.4s
+	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
+	WORD $0x4e34cf3d // fmla v29.4s, v25.4s, v20.4s
+	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
+	FMOVQ 1056(RSP), F22
+	FMOVQ 1056(RSP), F24
+	FMOVQ 1056(RSP), F25
+	FMOVQ 1056(RSP), F26
+	WORD $0x4e37cf76 // fmla v22.4s, v27.4s, v23.4s
+	WORD $0x4e33cf98 // fmla v24.4s, v28.4s, v19.4s
+	WORD $0x4e34cfb9 // fmla v25.4s, v29.4s, v20.4s
+	WORD $0x4e35cfda // fmla v26.4s, v30.4s, v21.4s
+	FMOVQ 1040(RSP), F27
+	FMOVQ 1040(RSP), F28
+	FMOVQ 1040(RSP), F29
+	FMOVQ 1040(RSP), F30
+	WORD $0x4e37cedb // fmla v27.4s, v22.4s, v23.4s
+	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
+	WORD $0x4e34cf3d // fmla v29.4s, v25.4s, v20.4s
+	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
+	VUSHR $26, V15.S4, V19.S4
+	VUSHR $26, V16.S4, V20.S4
+	VUSHR $26, V17.S4, V21.S4
+	VUSHR $26, V18.S4, V22.S4
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
+	WORD $0x4e201ed6 // and v22.16b, v22.16b, v0.16b
+	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
+	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
+	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
+	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
+	VORR V2.B16, V19.B16, V19.B16
+	VORR V2.B16, V20.B16, V20.B16
+	VORR V2.B16, V21.B16, V21.B16
+	VORR V2.B16, V22.B16, V22.B16
+	FMOVQ 976(RSP), F23
+	VTBL V19.B16, [V23.B16], V23.B16
+	FMOVQ 976(RSP), F24
+	VTBL V20.B16, [V24.B16], V24.B16
+	FMOVQ 976(RSP), F25
+	VTBL V21.B16, [V25.B16], V25.B16
+	FMOVQ 976(RSP), F26
+	VTBL V22.B16, [V26.B16], V26.B16
+	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
+	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
+	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
+	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
+	FMOVQ 992(RSP), F31
+	WORD $0x4e1313f7 // tbx v23.16b, {v31.16b}, v19.16b
+	FMOVQ 992(RSP), F19
+	WORD $0x4e141278 // tbx v24.16b, {v19.16b}, v20.16b
+	FMOVQ 992(RSP), F19
+	WORD $0x4e151279 // tbx v25.16b, {v19.16b}, v21.16b
+	FMOVQ 992(RSP), F19
+	WORD $0x4e16127a // tbx v26.16b, {v19.16b}, v22.16b
+	VUSHR $23, V15.S4, V15.S4
+	VUSHR $23, V16.S4, V16.S4
+	VUSHR $23, V17.S4, V17.S4
+	VUSHR $23, V18.S4, V18.S4
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
+	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
+	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
+	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
+	VORR V2.B16, V15.B16, V15.B16
+	VORR V2.B16, V16.B16, V16.B16
+	VORR V2.B16, V17.B16, V17.B16
+	VORR V2.B16, V18.B16, V18.B16
+	FMOVQ 1008(RSP), F19
+	VTBL V15.B16, [V19.B16], V19.B16
+	FMOVQ 1008(RSP), F20
+	VTBL V16.B16, [V20.B16], V20.B16
+	FMOVQ 1008(RSP), F21
+	VTBL V17.B16, [V21.B16], V21.B16
+	FMOVQ 1008(RSP), F22
+	VTBL V18.B16, [V22.B16], V22.B16
+	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	FMOVQ 1024(RSP), F31
+	WORD $0x4e0f13f3 // tbx v19.16b, {v31.16b}, v15.16b
+	FMOVQ 1024(RSP), F15
+	WORD $0x4e1011f4 // tbx v20.16b, {v15.16b}, v16.16b
+	FMOVQ 1024(RSP), F15
+	WORD $0x4e1111f5 // tbx v21.16b, {v15.16b}, v17.16b
+	FMOVQ 1024(RSP), F15
+	WORD $0x4e1211f6 // tbx v22.16b, {v15.16b}, v18.16b
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
+	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
+	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
+	FMOVQ 832(RSP), F4
+	WORD $0x4e3bcee4 // fmla v4.4s, v23.4s, v27.4s
+	FMOVQ 832(RSP), F5
+	VBIT V8.B16, V5.B16, V4.B16
+	FMOVQ 848(RSP), F5
+	WORD $0x6eab64a5 // umax v5.4s, v5.4s, v11.4s
+	FMOVQ 848(RSP), F6
+	VBIT V8.B16, V6.B16, V5.B16
+	FMOVQ 864(RSP), F6
+	WORD $0x4e3ccf06 // fmla v6.4s, v24.4s, v28.4s
+	FMOVQ 864(RSP), F7
+	VBIT V9.B16, V7.B16, V6.B16
+	FMOVQ 880(RSP), F7
+	WORD $0x6eac64e7 // umax v7.4s, v7.4s, v12.4s
+	FMOVQ 880(RSP), F8
+	VBIT V9.B16, V8.B16, V7.B16
+	FMOVQ 896(RSP), F8
+	WORD $0x4e3dcf28 // fmla v8.4s, v25.4s, v29.4s
+	FMOVQ 896(RSP), F9
+	VBIT V10.B16, V9.B16, V8.B16
+	FMOVQ 912(RSP), F9
+	WORD $0x6ead6529 // umax v9.4s, v9.4s, v13.4s
+	FMOVQ 912(RSP), F11
+	VBIT V10.B16, V11.B16, V9.B16
+	FMOVQ 928(RSP), F10
+	WORD $0x4e3ecf4a // fmla v10.4s, v26.4s, v30.4s
+	FMOVQ 928(RSP), F11
+	FMOVQ 1568(RSP), F12
+	VBIT V12.B16, V11.B16, V10.B16
+	FMOVQ 944(RSP), F11
+	WORD $0x6eae656b // umax v11.4s, v11.4s, v14.4s
+	FMOVQ 944(RSP), F12
+	FMOVQ 1568(RSP), F13
+	VBIT V13.B16, V12.B16, V11.B16
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	SUB $16, R10, R10
+	FMOVQ F4, 832(RSP)
+	FMOVQ F5, 848(RSP)
+	FMOVQ F6, 864(RSP)
+	FMOVQ F7, 880(RSP)
+	FMOVQ F8, 896(RSP)
+	FMOVQ F9, 912(RSP)
+	FMOVQ F10, 928(RSP)
+	FMOVQ F11, 944(RSP)
+	CMP $16, R10
+	BGE l27
+
+l26:
+	CMP $1, R10
+	BLT l28
+	ADD $0, R10, R11
+	SUB $4, R10, R12
+	SUB $8, R10, R13
+	SUB $12, R10, R10
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	MOVD $0, R17
+	CMP R14, R11
+	CSEL GT, R11, R14, R14
+	CMP R15, R12
+	CSEL GT, R12, R15, R15
+	CMP R16, R13
+	CSEL GT, R13, R16, R16
+	CMP R17, R10
+	CSEL GT, R10, R17, R17
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R12
+	MOVD $4, R13
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	CMP R13, R17
+	CSEL LT, R17, R13, R13
+	LSL $0, R10, R10
+	LSL $0, R11, R11
+	LSL $0, R12, R12
+	LSL $0, R13, R13
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	ADD $0, R8, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V4.S[0]
+	ADD $16, R8, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V5.S[0]
+	ADD $32, R8, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V6.S[0]
+	ADD $48, R8, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V7.S[0]
+	FMOVQ 1152(RSP), F8
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	FMOVQ 1152(RSP), F9
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	FMOVQ 1152(RSP), F10
+	WORD $0x4e261d4a // and v10.16b, v10.16b, v6.16b
+	FMOVQ 1152(RSP), F11
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	VMOVI $0, V12.B16
+	WORD $0x6eac8d08 // cmeq v8.4s, v8.4s, v12.4s
+	VMOVI $0, V12.B16
+	WORD $0x6eac8d29 // cmeq v9.4s, v9.4s, v12.4s
+	VMOVI $0, V12.B16
+	WORD $0x6eac8d4a // cmeq v10.4s, v10.4s, v12.4s
+	VMOVI $0, V12.B16
+	WORD $0x6eac8d6b // cmeq v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 1584(RSP)
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	ADD $0, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V11.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V12.S[0]
+	ADD $32, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V13.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V13.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V13.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V14.S[0]
+	FMOVQ 960(RSP), F15
+	WORD $0x4e2ff56b // fmax v11.4s, v11.4s, v15.4s
+	FMOVQ 960(RSP), F15
+	WORD $0x4e2ff58c // fmax v12.4s, v12.4s, v15.4s
+	FMOVQ 960(RSP), F15
+	WORD $0x4e2ff5ad // fmax v13.4s, v13.4s, v15.4s
+	FMOVQ 960(RSP), F15
+	WORD $0x4e2ff5ce // fmax v14.4s, v14.4s, v15.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
+	WORD $0x6eaf656f // umax v15.4s, v11.4s, v15.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
+	WORD $0x6eb06590 // umax v16.4s, v12.4s, v16.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V17
+	WORD $0x6eb165b1 // umax v17.4s, v13.4s, v17.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V18
+	WORD $0x6eb265d2 // umax v18.4s, v14.4s, v18.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V19
+	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V20
+	WORD $0x4e341e14 // and v20.16b, v16.16b, v20.16b
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V21
+	WORD $0x4e351e35 // and v21.16b, v17.16b, v21.16b
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V22
+	WORD $0x4e361e56 // and v22.16b, v18.16b, v22.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V23
+	VORR V23.B16, V19.B16, V23.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
+	VORR V19.B16, V20.B16, V19.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
+	VORR V20.B16, V21.B16, V20.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
+	VORR V21.B16, V22.B16, V21.B16
+	FMOVQ 1120(RSP), F22
+	FMOVQ 1120(RSP), F24
+	FMOVQ 1120(RSP), F25
+	FMOVQ 1120(RSP), F26
+	FMOVQ 1136(RSP), F27
+	WORD $0x4e37cf76 // fmla v22.4s, v27.4s, v23.4s
+	FMOVQ 1136(RSP), F27
+	WORD $0x4e33cf78 // fmla v24.4s, v27.4s, v19.4s
+	FMOVQ 1136(RSP), F27
+	WORD $0x4e34cf79 // fmla v25.4s, v27.4s, v20.4s
+	FMOVQ 1136(RSP), F27
+	WORD $0x4e35cf7a // fmla v26.4s, v27.4s, v21.4s
+	FMOVQ 1104(RSP), F27
+	FMOVQ 1104(RSP), F28
+	FMOVQ 1104(RSP), F29
+	FMOVQ 1104(RSP), F30
+	WORD $0x4e37cedb // fmla v27.4s, v22.4s, v23.4s
+	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
+	WORD $0x4e34cf3d // fmla v29.4s, v25.4s, v20.4s
+	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
+	FMOVQ 1088(RSP), F22
+	FMOVQ 1088(RSP), F24
+	FMOVQ 1088(RSP), F25
+	FMOVQ 1088(RSP), F26
+	WORD $0x4e37cf76 // fmla v22.4s, v27.4s, v23.4s
+	WORD $0x4e33cf98 // fmla v24.4s, v28.4s, v19.4s
+	WORD $0x4e34cfb9 // fmla v25.4s, v29.4s, v20.4s
+	WORD $0x4e35cfda // fmla v26.4s, v30.4s, v21.4s
+	FMOVQ 1072(RSP), F27
+	FMOVQ 1072(RSP), F28
+	FMOVQ 1072(RSP), F29
+	FMOVQ 1072(RSP), F30
+	WORD $0x4e37cedb // fmla v27.4s, v22.4s, v23.4s
+	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
+	WORD $0x4e34cf3d // fmla v29.4s, v25.4s, v20.4s
+	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
+	FMOVQ 1056(RSP), F22
+	FMOVQ 1056(RSP), F24
+	FMOVQ 1056(RSP), F25
+	FMOVQ 1056(RSP), F26
+	WORD $0x4e37cf76 // fmla v22.4s, v27.4s, v23.4s
+	WORD $0x4e33cf98 // fmla v24.4s, v28.4s, v19.4s
+	WORD $0x4e34cfb9 // fmla v25.4s, v29.4s, v20.4s
+	WORD $0x4e35cfda // fmla v26.4s, v30.4s, v21.4s
+	FMOVQ 1040(RSP), F27
+	FMOVQ 1040(RSP), F28
+	FMOVQ 1040(RSP), F29
+	FMOVQ 1040(RSP), F30
+	WORD $0x4e37cedb // fmla v27.4s, v22.4s, v23.4s
+	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
+	WORD $0x4e34cf3d // fmla v29.4s, v25.4s, v20.4s
+	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
+	VUSHR $26, V15.S4, V19.S4
+	VUSHR $26, V16.S4, V20.S4
+	VUSHR $26, V17.S4, V21.S4
+	VUSHR $26, V18.S4, V22.S4
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
+	WORD $0x4e201ed6 // and v22.16b, v22.16b, v0.16b
+	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
+	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
+	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
+	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
+	VORR V2.B16, V19.B16, V19.B16
+	VORR V2.B16, V20.B16, V20.B16
+	VORR V2.B16, V21.B16, V21.B16
+	VORR V2.B16, V22.B16, V22.B16
+	FMOVQ 976(RSP), F23
+	VTBL V19.B16, [V23.B16], V23.B16
+	FMOVQ 976(RSP), F24
+	VTBL V20.B16, [V24.B16], V24.B16
+	FMOVQ 976(RSP), F25
+	VTBL V21.B16, [V25.B16], V25.B16
+	FMOVQ 976(RSP), F26
+	VTBL V22.B16, [V26.B16], V26.B16
+	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
+	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
+	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
+	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
+	FMOVQ 992(RSP), F31
+	WORD $0x4e1313f7 // tbx v23.16b, {v31.16b}, v19.16b
+	FMOVQ 992(RSP), F19
+	WORD $0x4e141278 // tbx v24.16b, {v19.16b}, v20.16b
+	FMOVQ 992(RSP), F19
+	WORD $0x4e151279 // tbx v25.16b, {v19.16b}, v21.16b
+	FMOVQ 992(RSP), F19
+	WORD $0x4e16127a // tbx v26.16b, {v19.16b}, v22.16b
+	VUSHR $23, V15.S4, V15.S4
+	VUSHR $23, V16.S4, V16.S4
+	VUSHR $23, V17.S4, V17.S4
+	VUSHR $23, V18.S4, V18.S4
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
+	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
+	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
+	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
+	VORR V2.B16, V15.B16, V15.B16
+	VORR V2.B16, V16.B16, V16.B16
+	VORR V2.B16, V17.B16, V17.B16
+	VORR V2.B16, V18.B16, V18.B16
+	FMOVQ 1008(RSP), F19
+	VTBL V15.B16, [V19.B16], V19.B16
+	FMOVQ 1008(RSP), F20
+	VTBL V16.B16, [V20.B16], V20.B16
+	FMOVQ 1008(RSP), F21
+	VTBL V17.B16, [V21.B16], V21.B16
+	FMOVQ 1008(RSP), F22
+	VTBL V18.B16, [V22.B16], V22.B16
+	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	FMOVQ 1024(RSP), F31
+	WORD $0x4e0f13f3 // tbx v19.16b, {v31.16b}, v15.16b
+	FMOVQ 1024(RSP), F15
+	WORD $0x4e1011f4 // tbx v20.16b, {v15.16b}, v16.16b
+	FMOVQ 1024(RSP), F15
+	WORD $0x4e1111f5 // tbx v21.16b, {v15.16b}, v17.16b
+	FMOVQ 1024(RSP), F15
+	WORD $0x4e1211f6 // tbx v22.16b, {v15.16b}, v18.16b
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
+	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
+	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
+	FMOVQ 832(RSP), F4
+	WORD $0x4e3bcee4 // fmla v4.4s, v23.4s, v27.4s
+	FMOVQ 832(RSP), F5
+	VBIT V8.B16, V5.B16, V4.B16
+	FMOVQ 848(RSP), F5
+	WORD $0x6eab64a5 // umax v5.4s, v5.4s, v11.4s
+	FMOVQ 848(RSP), F6
+	VBIT V8.B16, V6.B16, V5.B16
+	FMOVQ 864(RSP), F6
+	WORD $0x4e3ccf06 // fmla v6.4s, v24.4s, v28.4s
+	FMOVQ 864(RSP), F7
+	VBIT V9.B16, V7.B16, V6.B16
+	FMOVQ 880(RSP), F7
+	WORD $0x6eac64e7 // umax v7.4s, v7.4s, v12.4s
+	FMOVQ 880(RSP), F8
+	VBIT V9.B16, V8.B16, V7.B16
+	FMOVQ 896(RSP), F8
+	WORD $0x4e3dcf28 // fmla v8.4s, v25.4s, v29.4s
+	FMOVQ 896(RSP), F9
+	VBIT V10.B16, V9.B16, V8.B16
+	FMOVQ 912(RSP), F9
+	WORD $0x6ead6529 // umax v9.4s, v9.4s, v13.4s
+	FMOVQ 912(RSP), F11
+	VBIT V10.B16, V11.B16, V9.B16
+	FMOVQ 928(RSP), F10
+	WORD $0x4e3ecf4a // fmla v10.4s, v26.4s, v30.4s
+	FMOVQ 928(RSP), F11
+	FMOVQ 1584(RSP), F12
+	VBIT V12.B16, V11.B16, V10.B16
+	FMOVQ 944(RSP), F11
+	WORD $0x6eae656b // umax v11.4s, v11.4s, v14.4s
+	FMOVQ 944(RSP), F12
+	FMOVQ 1584(RSP), F13
+	VBIT V13.B16, V12.B16, V11.B16
+	FMOVQ F4, 832(RSP)
+	FMOVQ F5, 848(RSP)
+	FMOVQ F6, 864(RSP)
+	FMOVQ F7, 880(RSP)
+	FMOVQ F8, 896(RSP)
+	FMOVQ F9, 912(RSP)
+	FMOVQ F10, 928(RSP)
+	FMOVQ F11, 944(RSP)
+
+l28:
+	FMOVQ 816(RSP), F4
+	FMOVQ 832(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 816(RSP)
+	FMOVQ 736(RSP), F4
+	FMOVQ 848(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 736(RSP)
+	FMOVQ 800(RSP), F4
+	FMOVQ 864(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 800(RSP)
+	FMOVQ 704(RSP), F4
+	FMOVQ 880(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 704(RSP)
+	FMOVQ 784(RSP), F4
+	FMOVQ 896(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 784(RSP)
+	FMOVQ 752(RSP), F4
+	FMOVQ 912(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 752(RSP)
+	FMOVQ 768(RSP), F4
+	FMOVQ 928(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 768(RSP)
+	FMOVQ 720(RSP), F4
+	FMOVQ 944(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 720(RSP)
+	SUB $64, R9, R9
+	CMP $1, R9
+	BGE l25
+	FMOVQ 816(RSP), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVQ 816(RSP), F5
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 672(RSP), F6
+	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	FMOVQ F6, 672(RSP)
+	FMOVQ 640(RSP), F4
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 640(RSP)
+	FMOVQ 800(RSP), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVQ 800(RSP), F5
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 608(RSP), F6
+	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	FMOVQ F6, 608(RSP)
+	FMOVQ 576(RSP), F4
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 576(RSP)
+	FMOVQ 784(RSP), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVQ 784(RSP), F5
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 688(RSP), F6
+	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	FMOVQ F6, 688(RSP)
+	FMOVQ 656(RSP), F4
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 656(RSP)
+	FMOVQ 768(RSP), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVQ 768(RSP), F5
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 624(RSP), F6
+	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	FMOVQ F6, 624(RSP)
+	FMOVQ 592(RSP), F4
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 592(RSP)
+	SUB $512, R6, R6
+	CMP $1, R6
+	BGE l24
+
+l23:
+	FMOVQ 672(RSP), F4
+	FMOVQ 688(RSP), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 640(RSP), F5
+	FMOVQ 656(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 608(RSP), F6
+	FMOVQ 624(RSP), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 576(RSP), F7
+	FMOVQ 592(RSP), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VEXT $8, V4.B16, V4.B16, V5.B16
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 736(RSP), F5
+	FMOVQ 752(RSP), F6
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	FMOVQ 704(RSP), F6
+	FMOVQ 720(RSP), F7
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	VEXT $8, V5.B16, V5.B16, V6.B16
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	VREV64 V5.S4, V6.S4
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l29
+
+l30:
+	ADD R3<<3, R0, R6
+	FMOVD F4, 12928(R6)
+	ADD R3<<2, R0, R6
+	FMOVS F5, 37888(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R1, R1
+	MOVD 32(R0), R6
+	ADD R6<<2, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l21
+
+l20:
+
+l8:
+	B l6
+
+l5:
+	MOVD 64(R0), R1
+	CMP $0, R1
+	BNE l31
+	ADD $104, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ 192(R0), F5
+	FMOVQ 208(R0), F6
+	FMOVQ 256(R0), F7
+	FMOVQ 272(R0), F8
+	ADD $320, R0, R1
+	VLD1R (R1), [V9.S4]
+	ADD $324, R0, R1
+	VLD1R (R1), [V10.S4]
+	ADD $328, R0, R1
+	VLD1R (R1), [V11.S4]
+	ADD $332, R0, R1
+	VLD1R (R1), [V12.S4]
+	ADD $336, R0, R1
+	VLD1R (R1), [V13.S4]
+	ADD $340, R0, R1
+	VLD1R (R1), [V14.S4]
+	ADD $344, R0, R1
+	VLD1R (R1), [V15.S4]
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD 56(R0), R3
+	MOVD 24(R0), R4
+	CMP $1, R4
+	BLT l33
+
+l34:
+	MOVD 32(R0), R5
+	CMP $0, R3
+	BEQ l35
+	MOVW 0(R3), R5
+	ADD $4, R3, R3
+
+l35:
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l36
+	MOVD $0, R6
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	MOVD 40(R0), R7
+
+l37:
+	ADD R6, R2, R8
+	ADD R8<<3, R0, R9
+	WORD $0x0e617a12 // fcvtl v18.2d, v16.2s
+	WORD $0x4e617a13 // fcvtl2 v19.2d, v16.4s
+	FMOVQ F18, 12928(R9)
+	FMOVQ F19, 12944(R9)
+	ADD R8<<2, R0, R8
+	FMOVQ F17, 37888(R8)
+	ADD $4, R6, R6
+	CMP R7, R6
+	BLT l37
+
+l36:
+	MOVD $0, R6
+	CMP R5, R6
+	BGE l38
+
+l39:
+	MOVD $0, R7
+	MOVD 40(R0), R8
+	CMP $16, R8
+	BLT l40
+
+l41:
+	ADD R7, R2, R9
+	MOVD 48(R0), R10
+	MUL R10, R6, R11
+	ADD R1, R11, R11
+	ADD R7, R11, R11
+	MOVD 0(R0), R12
+	ADD R11<<2, R12, R11
+	VMOVI $0, V16.B16
+	FMOVQ F16, 1216(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 1280(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 1200(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 1264(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 1184(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 1248(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 1168(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 1232(RSP)
+	SUB R6, R5, R12
+	MOVD $16, R13
+	CMP R13, R12
+	CSEL LT, R12, R13, R13
+
+l42:
+	FMOVQ 0(R11), F16
+	FMOVQ 16(R11), F17
+	FMOVQ 32(R11), F18
+	FMOVQ 48(R11), F19
+	WORD $0x4e24f610 // fmax v16.4s, v16.4s, v4.4s
+	FMOVQ F16, 1296(RSP)
+	WORD $0x4e24f631 // fmax v17.4s, v17.4s, v4.4s
+	FMOVQ F17, 1312(RSP)
+	WORD $0x4e24f652 // fmax v18.4s, v18.4s, v4.4s
+	FMOVQ F18, 1328(RSP)
+	WORD $0x4e24f673 // fmax v19.4s, v19.4s, v4.4s
+	FMOVQ F19, 1344(RSP)
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
+	FMOVQ 1296(RSP), F17
+	WORD $0x6eb06631 // umax v17.4s, v17.4s, v16.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
+	FMOVQ 1312(RSP), F18
+	WORD $0x6eb06652 // umax v18.4s, v18.4s, v16.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
+	FMOVQ 1328(RSP), F19
+	WORD $0x6eb06673 // umax v19.4s, v19.4s, v16.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
+	FMOVQ 1344(RSP), F20
+	WORD $0x6eb06694 // umax v20.4s, v20.4s, v16.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V16
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V21
+	WORD $0x4e351e55 // and v21.16b, v18.16b, v21.16b
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V22
+	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V23
+	WORD $0x4e371e97 // and v23.16b, v20.16b, v23.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	VORR V24.B16, V16.B16, V24.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
+	VORR V16.B16, V21.B16, V16.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
+	VORR V21.B16, V22.B16, V21.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
+	VORR V22.B16, V23.B16, V22.B16
+	VMOV V14.B16, V23.B16
+	VMOV V14.B16, V25.B16
+	VMOV V14.B16, V26.B16
+	VMOV V14.B16, V27.B16
+	WORD $0x4e38cdf7 // fmla v23.4s, v15.4s, v24.4s
+	WORD $0x4e30cdf9 // fmla v25.4s, v15.4s, v16.4s
+	WORD $0x4e35cdfa // fmla v26.4s, v15.4s, v21.4s
+	WORD $0x4e36cdfb // fmla v27.4s, v15.4s, v22.4s
+	VMOV V13.B16, V28.B16
+	VMOV V13.B16, V29.B16
+	VMOV V13.B16, V30.B16
+	VMOV V13.B16, V31.B16
+	WORD $0x4e38cefc // fmla v28.4s, v23.4s, v24.4s
+	WORD $0x4e30cf3d // fmla v29.4s, v25.4s, v16.4s
+	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
+	WORD $0x4e36cf7f // fmla v31.4s, v27.4s, v22.4s
+	VMOV V12.B16, V23.B16
+	VMOV V12.B16, V25.B16
+	VMOV V12.B16, V26.B16
+	VMOV V12.B16, V27.B16
+	WORD $0x4e38cf97 // fmla v23.4s, v28.4s, v24.4s
+	WORD $0x4e30cfb9 // fmla v25.4s, v29.4s, v16.4s
+	WORD $0x4e35cfda // fmla v26.4s, v30.4s, v21.4s
+	WORD $0x4e36cffb // fmla v27.4s, v31.4s, v22.4s
+	VMOV V11.B16, V28.B16
+	VMOV V11.B16, V29.B16
+	VMOV V11.B16, V30.B16
+	VMOV V11.B16, V31.B16
+	WORD $0x4e38cefc // fmla v28.4s, v23.4s, v24.4s
+	WORD $0x4e30cf3d // fmla v29.4s, v25.4s, v16.4s
+	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
+	WORD $0x4e36cf7f // fmla v31.4s, v27.4s, v22.4s
+	VMOV V10.B16, V23.B16
+	VMOV V10.B16, V25.B16
+	VMOV V10.B16, V26.B16
+	VMOV V10.B16, V27.B16
+	WORD $0x4e38cf97 // fmla v23.4s, v28.4s, v24.4s
+	WORD $0x4e30cfb9 // fmla v25.4s, v29.4s, v16.4s
+	WORD $0x4e35cfda // fmla v26.4s, v30.4s, v21.4s
+	WORD $0x4e36cffb // fmla v27.4s, v31.4s, v22.4s
+	VMOV V9.B16, V28.B16
+	VMOV V9.B16, V29.B16
+	VMOV V9.B16, V30.B16
+	VMOV V9.B16, V31.B16
+	WORD $0x4e38cefc // fmla v28.4s, v23.4s, v24.4s
+	WORD $0x4e30cf3d // fmla v29.4s, v25.4s, v16.4s
+	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
+	WORD $0x4e36cf7f // fmla v31.4s, v27.4s, v22.4s
+	VUSHR $26, V17.S4, V16.S4
+	VUSHR $26, V18.S4, V21.S4
+	VUSHR $26, V19.S4, V22.S4
+	VUSHR $26, V20.S4, V23.S4
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
+	WORD $0x4e201ed6 // and v22.16b, v22.16b, v0.16b
+	WORD $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
+	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
+	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
+	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
+	WORD $0x4ea19ef7 // mul v23.4s, v23.4s, v1.4s
+	VORR V2.B16, V16.B16, V16.B16
+	VORR V2.B16, V21.B16, V21.B16
+	VORR V2.B16, V22.B16, V22.B16
+	VORR V2.B16, V23.B16, V23.B16
+	VTBL V16.B16, [V5.B16], V24.B16
+	VTBL V21.B16, [V5.B16], V25.B16
+	VTBL V22.B16, [V5.B16], V26.B16
+	VTBL V23.B16, [V5.B16], V27.B16
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
+	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
+	WORD $0x6e231ef7 // eor v23.16b, v23.16b, v3.16b
+	WORD $0x4e1010d8 // tbx v24.16b, {v6.16b}, v16.16b
+	WORD $0x4e1510d9 // tbx v25.16b, {v6.16b}, v21.16b
+	WORD $0x4e1610da // tbx v26.16b, {v6.16b}, v22.16b
+	WORD $0x4e1710db // tbx v27.16b, {v6.16b}, v23.16b
+	VUSHR $23, V17.S4, V17.S4
+	VUSHR $23, V18.S4, V18.S4
+	VUSHR $23, V19.S4, V19.S4
+	VUSHR $23, V20.S4, V20.S4
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
+	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
+	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
+	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
+	VORR V2.B16, V17.B16, V17.B16
+	VORR V2.B16, V18.B16, V18.B16
+	VORR V2.B16, V19.B16, V19.B16
+	VORR V2.B16, V20.B16, V20.B16
+	VTBL V17.B16, [V7.B16], V16.B16
+	VTBL V18.B16, [V7.B16], V21.B16
+	VTBL V19.B16, [V7.B16], V22.B16
+	VTBL V20.B16, [V7.B16], V23.B16
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
+	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
+	WORD $0x4e111110 // tbx v16.16b, {v8.16b}, v17.16b
+	WORD $0x4e121115 // tbx v21.16b, {v8.16b}, v18.16b
+	WORD $0x4e131116 // tbx v22.16b, {v8.16b}, v19.16b
+	WORD $0x4e141117 // tbx v23.16b, {v8.16b}, v20.16b
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	FMOVQ 1216(RSP), F16
+	WORD $0x4e3ccf10 // fmla v16.4s, v24.4s, v28.4s
+	FMOVQ F16, 1216(RSP)
+	FMOVQ 1200(RSP), F16
+	WORD $0x4e3dcf30 // fmla v16.4s, v25.4s, v29.4s
+	FMOVQ F16, 1200(RSP)
+	FMOVQ 1184(RSP), F16
+	WORD $0x4e3ecf50 // fmla v16.4s, v26.4s, v30.4s
+	FMOVQ F16, 1184(RSP)
+	FMOVQ 1168(RSP), F16
+	WORD $0x4e3fcf70 // fmla v16.4s, v27.4s, v31.4s
+	FMOVQ F16, 1168(RSP)
+	FMOVQ 1280(RSP), F16
+	FMOVQ 1296(RSP), F17
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 1280(RSP)
+	FMOVQ 1264(RSP), F16
+	FMOVQ 1312(RSP), F17
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 1264(RSP)
+	FMOVQ 1248(RSP), F16
+	FMOVQ 1328(RSP), F17
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 1248(RSP)
+	FMOVQ 1232(RSP), F16
+	FMOVQ 1344(RSP), F17
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 1232(RSP)
+	ADD R10<<2, R11, R11
+	SUB $1, R13, R13
+	CMP $1, R13
+	BGE l42
+	ADD R9<<3, R0, R10
+	FMOVQ 1216(RSP), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVQ 1216(RSP), F17
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	FMOVQ 12928(R10), F18
+	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	FMOVQ F18, 12928(R10)
+	FMOVQ 12944(R10), F16
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	FMOVQ F16, 12944(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 37888(R10), F16
+	FMOVQ 1280(RSP), F17
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 37888(R10)
+	ADD R9<<3, R0, R10
+	FMOVQ 1200(RSP), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVQ 1200(RSP), F17
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	FMOVQ 12960(R10), F18
+	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	FMOVQ F18, 12960(R10)
+	FMOVQ 12976(R10), F16
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	FMOVQ F16, 12976(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 37904(R10), F16
+	FMOVQ 1264(RSP), F17
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 37904(R10)
+	ADD R9<<3, R0, R10
+	FMOVQ 1184(RSP), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVQ 1184(RSP), F17
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	FMOVQ 12992(R10), F18
+	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	FMOVQ F18, 12992(R10)
+	FMOVQ 13008(R10), F16
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	FMOVQ F16, 13008(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 37920(R10), F16
+	FMOVQ 1248(RSP), F17
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 37920(R10)
+	ADD R9<<3, R0, R10
+	FMOVQ 1168(RSP), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVQ 1168(RSP), F17
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	FMOVQ 13024(R10), F18
+	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	FMOVQ F18, 13024(R10)
+	FMOVQ 13040(R10), F16
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	FMOVQ F16, 13040(R10)
+	ADD R9<<2, R0, R9
+	FMOVQ 37936(R9), F16
+	FMOVQ 1232(RSP), F17
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 37936(R9)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l41
+
+l40:
+	CMP $1, R8
+	BLT l43
+
+l44:
+	ADD $0, R8, R9
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $4, R9
+	CMP R9, R10
+	CSEL LT, R10, R9, R9
+	VDUP R8, V16.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V17
+	WORD $0x4eb13610 // cmgt v16.4s, v16.4s, v17.4s
+	LSL $0, R9, R9
+	ADD R7, R2, R10
+	MOVD 48(R0), R11
+	MUL R11, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+
+l45:
+	VMOVI $0, V19.B16
+	ADD $0, R12, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V19.S[0]
+	WORD $0x4e24f673 // fmax v19.4s, v19.4s, v4.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V20
+	WORD $0x6eb46674 // umax v20.4s, v19.4s, v20.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V21
+	WORD $0x4e351e95 // and v21.16b, v20.16b, v21.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
+	VORR V22.B16, V21.B16, V22.B16
+	VMOV V14.B16, V21.B16
+	WORD $0x4e36cdf5 // fmla v21.4s, v15.4s, v22.4s
+	VMOV V13.B16, V23.B16
+	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
+	VMOV V12.B16, V21.B16
+	WORD $0x4e36cef5 // fmla v21.4s, v23.4s, v22.4s
+	VMOV V11.B16, V23.B16
+	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
+	VMOV V10.B16, V21.B16
+	WORD $0x4e36cef5 // fmla v21.4s, v23.4s, v22.4s
+	VMOV V9.B16, V23.B16
+	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
+	VUSHR $26, V20.S4, V21.S4
+	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
+	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
+	VORR V2.B16, V21.B16, V21.B16
+	VTBL V21.B16, [V5.B16], V22.B16
+	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
+	WORD $0x4e1510d6 // tbx v22.16b, {v6.16b}, v21.16b
+	VUSHR $23, V20.S4, V20.S4
+	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
+	VORR V2.B16, V20.B16, V20.B16
+	VTBL V20.B16, [V7.B16], V21.B16
+	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
+	WORD $0x4e141115 // tbx v21.16b, {v8.16b}, v20.16b
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4e37ced1 // fmla v17.4s, v22.4s, v23.4s
+	WORD $0x6eb36652 // umax v18.4s, v18.4s, v19.4s
+	ADD R11<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l45
+	VMOVI $0, V19.B16
+	VBIT V16.B16, V17.B16, V19.B16
+	VMOVI $0, V17.B16
+	VBIT V16.B16, V18.B16, V17.B16
+	ADD R10<<3, R0, R9
+	WORD $0x0e617a70 // fcvtl v16.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	FMOVQ 12928(R9), F18
+	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	FMOVQ F18, 12928(R9)
+	FMOVQ 12944(R9), F16
+	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
+	FMOVQ F16, 12944(R9)
+	ADD R10<<2, R0, R10
+	FMOVQ 37888(R10), F16
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 37888(R10)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l44
+
+l43:
+	ADD $16, R6, R6
+	CMP R5, R6
+	BLT l39
+
+l38:
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l34
+
+l33:
+	B l32
+
+l31:
+	ADD $104, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1552(RSP)
+	FMOVQ 192(R0), F4
+	FMOVQ 208(R0), F5
+	FMOVQ 256(R0), F6
+	FMOVQ 272(R0), F7
+	ADD $320, R0, R1
+	VLD1R (R1), [V8.S4]
+	ADD $324, R0, R1
+	VLD1R (R1), [V9.S4]
+	ADD $328, R0, R1
+	VLD1R (R1), [V10.S4]
+	ADD $332, R0, R1
+	VLD1R (R1), [V11.S4]
+	ADD $336, R0, R1
+	VLD1R (R1), [V12.S4]
+	ADD $340, R0, R1
+	VLD1R (R1), [V13.S4]
+	ADD $344, R0, R1
+	VLD1R (R1), [V14.S4]
+	MOVD $0, R1
+	MOVD 64(R0), R2
+	MOVD $0, R3
+	MOVD 56(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l46
+
+l47:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l48
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+
+l48:
+	MOVBU 80(R0), R7
+	CMP $0, R7
+	BNE l49
+	MOVD $0, R7
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	MOVD 40(R0), R8
+
+l50:
+	ADD R7, R3, R9
+	ADD R9<<3, R0, R10
+	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
+	WORD $0x4e6179f2 // fcvtl2 v18.2d, v15.4s
+	FMOVQ F17, 12928(R10)
+	FMOVQ F18, 12944(R10)
+	ADD R9<<2, R0, R9
+	FMOVQ F16, 37888(R9)
+	ADD $4, R7, R7
+	CMP R8, R7
+	BLT l50
+
+l49:
+	MOVD $0, R7
+	CMP R6, R7
+	BGE l51
+
+l52:
+	MOVD $0, R8
+	MOVD 40(R0), R9
+	CMP $16, R9
+	BLT l53
+
+l54:
+	ADD R8, R3, R10
+	MOVD 48(R0), R11
+	MUL R11, R7, R12
+	ADD R1, R12, R12
+	ADD R8, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	ADD R7<<2, R2, R13
+	MOVWU 72(R0), R14
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1408(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1472(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1392(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1456(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1376(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1440(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1360(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1424(RSP)
+	SUB R7, R6, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+
+l55:
+	MOVWU 0(R13), R15
+	AND R14, R15, R15
+	CMP $0, R15
+	BEQ l56
+	VLD1R (R13), [V15.S4]
+	FMOVQ 0(R12), F16
+	FMOVQ 16(R12), F17
+	FMOVQ 32(R12), F18
+	FMOVQ 48(R12), F19
+	FMOVQ 1552(RSP), F20
+	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
+	FMOVQ F16, 1488(RSP)
+	FMOVQ 1552(RSP), F16
+	WORD $0x4e30f631 // fmax v17.4s, v17.4s, v16.4s
+	FMOVQ F17, 1504(RSP)
+	FMOVQ 1552(RSP), F16
+	WORD $0x4e30f652 // fmax v18.4s, v18.4s, v16.4s
+	FMOVQ F18, 1520(RSP)
+	FMOVQ 1552(RSP), F16
+	WORD $0x4e30f673 // fmax v19.4s, v19.4s, v16.4s
+	FMOVQ F19, 1536(RSP)
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
+	FMOVQ 1488(RSP), F17
+	WORD $0x6eb06631 // umax v17.4s, v17.4s, v16.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
+	FMOVQ 1504(RSP), F18
+	WORD $0x6eb06652 // umax v18.4s, v18.4s, v16.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
+	FMOVQ 1520(RSP), F19
+	WORD $0x6eb06673 // umax v19.4s, v19.4s, v16.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
+	FMOVQ 1536(RSP), F20
+	WORD $0x6eb06694 // umax v20.4s, v20.4s, v16.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V16
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V21
+	WORD $0x4e351e55 // and v21.16b, v18.16b, v21.16b
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V22
+	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V23
+	WORD $0x4e371e97 // and v23.16b, v20.16b, v23.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	VORR V24.B16, V16.B16, V24.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
+	VORR V16.B16, V21.B16, V16.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
+	VORR V21.B16, V22.B16, V21.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
+	VORR V22.B16, V23.B16, V22.B16
+	VMOV V13.B16, V23.B16
+	VMOV V13.B16, V25.B16
+	VMOV V13.B16, V26.B16
+	VMOV V13.B16, V27.B16
+	WORD $0x4e38cdd7 // fmla v23.4s, v14.4s, v24.4s
+	WORD $0x4e30cdd9 // fmla v25.4s, v14.4s, v16.4s
+	WORD $0x4e35cdda // fmla v26.4s, v14.4s, v21.4s
+	WORD $0x4e36cddb // fmla v27.4s, v14.4s, v22.4s
+	VMOV V12.B16, V28.B16
+	VMOV V12.B16, V29.B16
+	VMOV V12.B16, V30.B16
+	VMOV V12.B16, V31.B16
+	WORD $0x4e38cefc // fmla v28.4s, v23.4s, v24.4s
+	WORD $0x4e30cf3d // fmla v29.4s, v25.4s, v16.4s
+	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
+	WORD $0x4e36cf7f // fmla v31.4s, v27.4s, v22.4s
+	VMOV V11.B16, V23.B16
+	VMOV V11.B16, V25.B16
+	VMOV V11.B16, V26.B16
+	VMOV V11.B16, V27.B16
+	WORD $0x4e38cf97 // fmla v23.4s, v28.4s, v24.4s
+	WORD $0x4e30cfb9 // fmla v25.4s, v29.4s, v16.4s
+	WORD $0x4e35cfda // fmla v26.4s, v30.4s, v21.4s
+	WORD $0x4e36cffb // fmla v27.4s, v31.4s, v22.4s
+	VMOV V10.B16, V28.B16
+	VMOV V10.B16, V29.B16
+	VMOV V10.B16, V30.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x4e38cefc // fmla v28.4s, v23.4s, v24.4s
+	WORD $0x4e30cf3d // fmla v29.4s, v25.4s, v16.4s
+	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
+	WORD $0x4e36cf7f // fmla v31.4s, v27.4s, v22.4s
+	VMOV V9.B16, V23.B16
+	VMOV V9.B16, V25.B16
+	VMOV V9.B16, V26.B16
+	VMOV V9.B16, V27.B16
+	WORD $0x4e38cf97 // fmla v23.4s, v28.4s, v24.4s
+	WORD $0x4e30cfb9 // fmla v25.4s, v29.4s, v16.4s
+	WORD $0x4e35cfda // fmla v26.4s, v30.4s, v21.4s
+	WORD $0x4e36cffb // fmla v27.4s, v31.4s, v22.4s
+	VMOV V8.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	VMOV V8.B16, V30.B16
+	VMOV V8.B16, V31.B16
+	WORD $0x4e38cefc // fmla v28.4s, v23.4s, v24.4s
+	WORD $0x4e30cf3d // fmla v29.4s, v25.4s, v16.4s
+	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
+	WORD $0x4e36cf7f // fmla v31.4s, v27.4s, v22.4s
+	VUSHR $26, V17.S4, V16.S4
+	VUSHR $26, V18.S4, V21.S4
+	VUSHR $26, V19.S4, V22.S4
+	VUSHR $26, V20.S4, V23.S4
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
+	WORD $0x4e201ed6 // and v22.16b, v22.16b, v0.16b
+	WORD $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
+	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
+	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
+	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
+	WORD $0x4ea19ef7 // mul v23.4s, v23.4s, v1.4s
+	VORR V2.B16, V16.B16, V16.B16
+	VORR V2.B16, V21.B16, V21.B16
+	VORR V2.B16, V22.B16, V22.B16
+	VORR V2.B16, V23.B16, V23.B16
+	VTBL V16.B16, [V4.B16], V24.B16
+	VTBL V21.B16, [V4.B16], V25.B16
+	VTBL V22.B16, [V4.B16], V26.B16
+	VTBL V23.B16, [V4.B16], V27.B16
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
+	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
+	WORD $0x6e231ef7 // eor v23.16b, v23.16b, v3.16b
+	WORD $0x4e1010b8 // tbx v24.16b, {v5.16b}, v16.16b
+	WORD $0x4e1510b9 // tbx v25.16b, {v5.16b}, v21.16b
+	WORD $0x4e1610ba // tbx v26.16b, {v5.16b}, v22.16b
+	WORD $0x4e1710bb // tbx v27.16b, {v5.16b}, v23.16b
+	VUSHR $23, V17.S4, V17.S4
+	VUSHR $23, V18.S4, V18.S4
+	VUSHR $23, V19.S4, V19.S4
+	VUSHR $23, V20.S4, V20.S4
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
+	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
+	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
+	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
+	VORR V2.B16, V17.B16, V17.B16
+	VORR V2.B16, V18.B16, V18.B16
+	VORR V2.B16, V19.B16, V19.B16
+	VORR V2.B16, V20.B16, V20.B16
+	VTBL V17.B16, [V6.B16], V16.B16
+	VTBL V18.B16, [V6.B16], V21.B16
+	VTBL V19.B16, [V6.B16], V22.B16
+	VTBL V20.B16, [V6.B16], V23.B16
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
+	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
+	WORD $0x4e1110f0 // tbx v16.16b, {v7.16b}, v17.16b
+	WORD $0x4e1210f5 // tbx v21.16b, {v7.16b}, v18.16b
+	WORD $0x4e1310f6 // tbx v22.16b, {v7.16b}, v19.16b
+	WORD $0x4e1410f7 // tbx v23.16b, {v7.16b}, v20.16b
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	FMOVQ 1408(RSP), F15
+	WORD $0x4e3ccf0f // fmla v15.4s, v24.4s, v28.4s
+	FMOVQ F15, 1408(RSP)
+	FMOVQ 1392(RSP), F15
+	WORD $0x4e3dcf2f // fmla v15.4s, v25.4s, v29.4s
+	FMOVQ F15, 1392(RSP)
+	FMOVQ 1376(RSP), F15
+	WORD $0x4e3ecf4f // fmla v15.4s, v26.4s, v30.4s
+	FMOVQ F15, 1376(RSP)
+	FMOVQ 1360(RSP), F15
+	WORD $0x4e3fcf6f // fmla v15.4s, v27.4s, v31.4s
+	FMOVQ F15, 1360(RSP)
+	FMOVQ 1472(RSP), F15
+	FMOVQ 1488(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 1472(RSP)
+	FMOVQ 1456(RSP), F15
+	FMOVQ 1504(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 1456(RSP)
+	FMOVQ 1440(RSP), F15
+	FMOVQ 1520(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 1440(RSP)
+	FMOVQ 1424(RSP), F15
+	FMOVQ 1536(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 1424(RSP)
+
+l56:
+	ADD R11<<2, R12, R12
+	ADD $4, R13, R13
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l55
+	ADD R10<<3, R0, R11
+	FMOVQ 1408(RSP), F15
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	FMOVQ 1408(RSP), F16
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	FMOVQ 12928(R11), F17
+	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
+	FMOVQ F17, 12928(R11)
+	FMOVQ 12944(R11), F15
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	FMOVQ F15, 12944(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 37888(R11), F15
+	FMOVQ 1472(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 37888(R11)
+	ADD R10<<3, R0, R11
+	FMOVQ 1392(RSP), F15
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	FMOVQ 1392(RSP), F16
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	FMOVQ 12960(R11), F17
+	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
+	FMOVQ F17, 12960(R11)
+	FMOVQ 12976(R11), F15
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	FMOVQ F15, 12976(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 37904(R11), F15
+	FMOVQ 1456(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 37904(R11)
+	ADD R10<<3, R0, R11
+	FMOVQ 1376(RSP), F15
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	FMOVQ 1376(RSP), F16
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	FMOVQ 12992(R11), F17
+	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
+	FMOVQ F17, 12992(R11)
+	FMOVQ 13008(R11), F15
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	FMOVQ F15, 13008(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 37920(R11), F15
+	FMOVQ 1440(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 37920(R11)
+	ADD R10<<3, R0, R11
+	FMOVQ 1360(RSP), F15
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	FMOVQ 1360(RSP), F16
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	FMOVQ 13024(R11), F17
+	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
+	FMOVQ F17, 13024(R11)
+	FMOVQ 13040(R11), F15
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	FMOVQ F15, 13040(R11)
+	ADD R10<<2, R0, R10
+	FMOVQ 37936(R10), F15
+	FMOVQ 1424(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 37936(R10)
+	ADD $16, R8, R8
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l54
+
+l53:
+	CMP $1, R9
+	BLT l57
+
+l58:
+	ADD $0, R9, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VDUP R9, V15.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V16
+	WORD $0x4eb035ef // cmgt v15.4s, v15.4s, v16.4s
+	LSL $0, R10, R10
+	ADD R8, R3, R11
+	MOVD 48(R0), R12
+	MUL R12, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	ADD $72, R0, R15
+	VLD1R (R15), [V16.S4]
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	SUB R7, R6, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+
+l59:
+	VLD1R (R14), [V19.S4]
+	WORD $0x4e331e14 // and v20.16b, v16.16b, v19.16b
+	VMOVI $0, V21.B16
+	WORD $0x6eb58e94 // cmeq v20.4s, v20.4s, v21.4s
+	VMOVI $0, V21.B16
+	ADD $0, R13, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V21.S[0]
+	FMOVQ 1552(RSP), F22
+	WORD $0x4e36f6b5 // fmax v21.4s, v21.4s, v22.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V22
+	WORD $0x6eb666b6 // umax v22.4s, v21.4s, v22.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V23
+	WORD $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	VORR V24.B16, V23.B16, V24.B16
+	VMOV V13.B16, V23.B16
+	WORD $0x4e38cdd7 // fmla v23.4s, v14.4s, v24.4s
+	VMOV V12.B16, V25.B16
+	WORD $0x4e38cef9 // fmla v25.4s, v23.4s, v24.4s
+	VMOV V11.B16, V23.B16
+	WORD $0x4e38cf37 // fmla v23.4s, v25.4s, v24.4s
+	VMOV V10.B16, V25.B16
+	WORD $0x4e38cef9 // fmla v25.4s, v23.4s, v24.4s
+	VMOV V9.B16, V23.B16
+	WORD $0x4e38cf37 // fmla v23.4s, v25.4s, v24.4s
+	VMOV V8.B16, V25.B16
+	WORD $0x4e38cef9 // fmla v25.4s, v23.4s, v24.4s
+	VUSHR $26, V22.S4, V23.S4
+	WORD $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
+	WORD $0x4ea19ef7 // mul v23.4s, v23.4s, v1.4s
+	VORR V2.B16, V23.B16, V23.B16
+	VTBL V23.B16, [V4.B16], V24.B16
+	WORD $0x6e231ef7 // eor v23.16b, v23.16b, v3.16b
+	WORD $0x4e1710b8 // tbx v24.16b, {v5.16b}, v23.16b
+	VUSHR $23, V22.S4, V22.S4
+	WORD $0x4e201ed6 // and v22.16b, v22.16b, v0.16b
+	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
+	VORR V2.B16, V22.B16, V22.B16
+	VTBL V22.B16, [V6.B16], V23.B16
+	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
+	WORD $0x4e1610f7 // tbx v23.16b, {v7.16b}, v22.16b
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	VMOV V17.B16, V19.B16
+	WORD $0x4e39cf13 // fmla v19.4s, v24.4s, v25.4s
+	VBIT V20.B16, V17.B16, V19.B16
+	WORD $0x6eb56655 // umax v21.4s, v18.4s, v21.4s
+	VBIT V20.B16, V18.B16, V21.B16
+	VMOV V19.B16, V17.B16
+	VMOV V21.B16, V18.B16
+	ADD R12<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l59
+	VMOVI $0, V16.B16
+	VBIT V15.B16, V17.B16, V16.B16
+	VMOVI $0, V17.B16
+	VBIT V15.B16, V18.B16, V17.B16
+	ADD R11<<3, R0, R10
+	WORD $0x0e617a0f // fcvtl v15.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	FMOVQ 12928(R10), F18
+	WORD $0x4e6fd652 // fadd v18.2d, v18.2d, v15.2d
+	FMOVQ F18, 12928(R10)
+	FMOVQ 12944(R10), F15
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	FMOVQ F15, 12944(R10)
+	ADD R11<<2, R0, R11
+	FMOVQ 37888(R11), F15
+	WORD $0x6eb165ef // umax v15.4s, v15.4s, v17.4s
+	FMOVQ F15, 37888(R11)
+	ADD $4, R8, R8
+	SUB $4, R9, R9
+	CMP $1, R9
+	BGE l58
+
+l57:
+	ADD $16, R7, R7
+	CMP R6, R7
+	BLT l52
+
+l51:
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R1, R1
+	MOVD 32(R0), R6
+	ADD R6<<2, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l47
+
+l46:
+
+l32:
+
+l6:
+	RET
+
+l1:
+	MOVD 88(R0), R1
+	ADD $12928, R0, R2
+	SUB R2, R1, R2
+	ADD $12928, R0, R1
+	MOVD 40(R0), R3
+
+l3:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l3
+	ADD $37888, R0, R1
+	MOVD 40(R0), R3
+
+l4:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l4
+	RET
+	B l2
+
+l18:
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V11.D2]
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	ADD R2<<2, R0, R5
+	ADD $37888, R5, R5
+	VLD1R (R5), [V11.S4]
+	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
+	B l19
+
+l29:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V6.D2]
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	ADD R3<<2, R0, R6
+	ADD $37888, R6, R6
+	VLD1R (R6), [V6.S4]
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	B l30
+
 TEXT ·tanhNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
@@ -63721,265 +68479,1360 @@ l4:
 l3:
 	RET
 
-TEXT ·transposeNEON(SB), NOSPLIT, $0-8
+TEXT ·topScoreNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVBU 40(R0), R1
+	VMOVI $0, V0.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V2
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V3
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V4
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V5
+	MOVD 88(R0), R1
 	CMP $0, R1
 	BNE l1
-	MOVD 16(R0), R1
-	MOVD 32(R0), R2
-	MOVD $0, R3
 
-l3:
-	MOVD 0(R0), R4
-	MUL R2, R3, R5
-	ADD R5<<2, R4, R5
-	MOVD 8(R0), R4
-	ADD R3<<2, R4, R4
-	MOVD 24(R0), R6
-	CMP $4, R6
-	BLT l4
-
-l5:
-	FMOVQ 0(R5), F0
-	ADD R2<<2, R5, R7
-	FMOVQ 0(R7), F1
-	ADD R2<<2, R7, R7
-	FMOVQ 0(R7), F2
-	ADD R2<<2, R7, R7
-	FMOVQ 0(R7), F3
-	VUZP1 V1.S4, V0.S4, V4.S4
-	VUZP2 V1.S4, V0.S4, V1.S4
-	VUZP1 V3.S4, V2.S4, V0.S4
-	VUZP2 V3.S4, V2.S4, V3.S4
-	VUZP1 V0.S4, V4.S4, V2.S4
-	VUZP2 V0.S4, V4.S4, V0.S4
-	VUZP1 V3.S4, V1.S4, V4.S4
-	VUZP2 V3.S4, V1.S4, V3.S4
-	FMOVQ F2, 0(R4)
-	ADD R1<<2, R4, R7
-	FMOVQ F4, 0(R7)
-	ADD R1<<2, R7, R7
-	FMOVQ F0, 0(R7)
-	ADD R1<<2, R7, R7
-	FMOVQ F3, 0(R7)
-	ADD $16, R5, R5
-	LSL $2, R1, R7
-	ADD R7<<2, R4, R4
-	SUB $4, R6, R6
-	CMP $4, R6
-	BGE l5
-
-l4:
-	CMP $1, R6
-	BLT l6
-	ADD $0, R6, R6
-	MOVD $0, R7
-	CMP R7, R6
-	CSEL GT, R6, R7, R7
-	MOVD $4, R6
-	CMP R6, R7
-	CSEL LT, R7, R6, R6
-	LSL $0, R6, R6
-	VMOVI $0, V0.B16
-	ADD $0, R5, R27
-	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V0.S4]
-	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V0.D[0]
-	ADD $8, R27
-	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V0.S[2]
-	B 3(PC)
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V0.S[0]
-	ADD R2<<2, R5, R5
-	VMOVI $0, V1.B16
-	ADD $0, R5, R27
-	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V1.D[0]
-	ADD $8, R27
-	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V1.S[2]
-	B 3(PC)
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V1.S[0]
-	ADD R2<<2, R5, R5
-	VMOVI $0, V2.B16
-	ADD $0, R5, R27
-	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V2.D[0]
-	ADD $8, R27
-	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V2.S[2]
-	B 3(PC)
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V2.S[0]
-	ADD R2<<2, R5, R5
-	VMOVI $0, V3.B16
-	ADD $0, R5, R27
-	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V3.S4]
-	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V3.D[0]
-	ADD $8, R27
-	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V3.S[2]
-	B 3(PC)
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V3.S[0]
-	VUZP1 V1.S4, V0.S4, V4.S4
-	VUZP2 V1.S4, V0.S4, V1.S4
-	VUZP1 V3.S4, V2.S4, V0.S4
-	VUZP2 V3.S4, V2.S4, V3.S4
-	VUZP1 V0.S4, V4.S4, V2.S4
-	VUZP2 V0.S4, V4.S4, V0.S4
-	VUZP1 V3.S4, V1.S4, V4.S4
-	VUZP2 V3.S4, V1.S4, V3.S4
-	FMOVQ F2, 0(R4)
-	ADD R1<<2, R4, R4
-	FMOVQ F4, 0(R4)
-	ADD R1<<2, R4, R4
-	FMOVQ F0, 0(R4)
-	ADD R1<<2, R4, R4
-	FMOVQ F3, 0(R4)
-
-l6:
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT l3
-	B l2
-
-l1:
-	MOVD 16(R0), R1
-	MOVD 32(R0), R2
-	MOVD $0, R3
-
-l7:
-	MOVD 0(R0), R4
-	MUL R2, R3, R5
-	ADD R5<<2, R4, R5
-	MOVD 8(R0), R4
-	ADD R3<<2, R4, R4
-	MOVD 24(R0), R6
-	CMP $4, R6
+l2:
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l4
+	MOVD 64(R0), R1
+	CMP $0, R1
+	BNE l6
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD 56(R0), R3
+	MOVD 24(R0), R4
+	CMP $1, R4
 	BLT l8
 
 l9:
-	FMOVQ 0(R4), F0
-	ADD R1<<2, R4, R7
-	FMOVQ 0(R7), F1
-	ADD R1<<2, R7, R7
-	FMOVQ 0(R7), F2
-	ADD R1<<2, R7, R7
-	FMOVQ 0(R7), F3
-	VUZP1 V1.S4, V0.S4, V4.S4
-	VUZP2 V1.S4, V0.S4, V1.S4
-	VUZP1 V3.S4, V2.S4, V0.S4
-	VUZP2 V3.S4, V2.S4, V3.S4
-	VUZP1 V0.S4, V4.S4, V2.S4
-	VUZP2 V0.S4, V4.S4, V0.S4
-	VUZP1 V3.S4, V1.S4, V4.S4
-	VUZP2 V3.S4, V1.S4, V3.S4
-	FMOVQ F2, 0(R5)
-	ADD R2<<2, R5, R7
-	FMOVQ F4, 0(R7)
-	ADD R2<<2, R7, R7
-	FMOVQ F0, 0(R7)
-	ADD R2<<2, R7, R7
-	FMOVQ F3, 0(R7)
-	ADD $16, R5, R5
-	LSL $2, R1, R7
-	ADD R7<<2, R4, R4
-	SUB $4, R6, R6
-	CMP $4, R6
+	MOVD 32(R0), R5
+	CMP $0, R3
+	BEQ l10
+	MOVW 0(R3), R5
+	ADD $4, R3, R3
+
+l10:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V0
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V5
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V6
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V7
+	CMP $1, R5
+	BLT l11
+
+l12:
+	MOVD $512, R7
+	CMP R7, R5
+	CSEL LT, R5, R7, R7
+	CMP $64, R7
+	BLT l13
+
+l14:
+	FMOVQ 0(R6), F8
+	FMOVQ 16(R6), F9
+	FMOVQ 32(R6), F10
+	FMOVQ 48(R6), F11
+	FMOVQ 64(R6), F12
+	FMOVQ 80(R6), F13
+	FMOVQ 96(R6), F14
+	FMOVQ 112(R6), F15
+	WORD $0x4e2cf508 // fmax v8.4s, v8.4s, v12.4s
+	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ef54a // fmax v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ff56b // fmax v11.4s, v11.4s, v15.4s
+	FMOVQ 128(R6), F12
+	FMOVQ 144(R6), F13
+	FMOVQ 160(R6), F14
+	FMOVQ 176(R6), F15
+	WORD $0x4e2cf508 // fmax v8.4s, v8.4s, v12.4s
+	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ef54a // fmax v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ff56b // fmax v11.4s, v11.4s, v15.4s
+	FMOVQ 192(R6), F12
+	FMOVQ 208(R6), F13
+	FMOVQ 224(R6), F14
+	FMOVQ 240(R6), F15
+	WORD $0x4e2cf508 // fmax v8.4s, v8.4s, v12.4s
+	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ef54a // fmax v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ff56b // fmax v11.4s, v11.4s, v15.4s
+	ADD $256, R6, R6
+	SUB $64, R7, R7
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	WORD $0x4e29f4a5 // fmax v5.4s, v5.4s, v9.4s
+	WORD $0x4e2af4c6 // fmax v6.4s, v6.4s, v10.4s
+	WORD $0x4e2bf4e7 // fmax v7.4s, v7.4s, v11.4s
+	CMP $64, R7
+	BGE l14
+
+l13:
+	CMP $1, R7
+	BLT l15
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V8
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V9
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V10
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V11
+	MOVD $64, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	CMP $16, R8
+	BLT l16
+
+l17:
+	FMOVQ 0(R6), F12
+	FMOVQ 16(R6), F13
+	FMOVQ 32(R6), F14
+	FMOVQ 48(R6), F15
+	WORD $0x4e2cf508 // fmax v8.4s, v8.4s, v12.4s
+	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ef54a // fmax v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ff56b // fmax v11.4s, v11.4s, v15.4s
+	ADD $64, R6, R6
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l17
+
+l16:
+	CMP $1, R8
+	BLT l18
+	ADD $0, R8, R7
+	SUB $4, R8, R9
+	SUB $8, R8, R10
+	SUB $12, R8, R11
+	MOVD $0, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	CMP R12, R7
+	CSEL GT, R7, R12, R12
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	MOVD $4, R7
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R11
+	CMP R7, R12
+	CSEL LT, R12, R7, R7
+	CMP R9, R13
+	CSEL LT, R13, R9, R9
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	VDUP R8, V12.S4
+	VDUP R8, V13.S4
+	VDUP R8, V14.S4
+	VDUP R8, V15.S4
+	WORD $0x4ea1358c // cmgt v12.4s, v12.4s, v1.4s
+	WORD $0x4ea235ad // cmgt v13.4s, v13.4s, v2.4s
+	WORD $0x4ea335ce // cmgt v14.4s, v14.4s, v3.4s
+	WORD $0x4ea435ef // cmgt v15.4s, v15.4s, v4.4s
+	LSL $0, R7, R7
+	LSL $0, R9, R9
+	LSL $0, R10, R10
+	LSL $0, R11, R11
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V16.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V17.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V18.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V19.S[0]
+	WORD $0x4e30f510 // fmax v16.4s, v8.4s, v16.4s
+	VBIT V12.B16, V16.B16, V8.B16
+	WORD $0x4e31f531 // fmax v17.4s, v9.4s, v17.4s
+	VBIT V13.B16, V17.B16, V9.B16
+	WORD $0x4e32f552 // fmax v18.4s, v10.4s, v18.4s
+	VBIT V14.B16, V18.B16, V10.B16
+	WORD $0x4e33f573 // fmax v19.4s, v11.4s, v19.4s
+	VBIT V15.B16, V19.B16, V11.B16
+
+l18:
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	WORD $0x4e29f4a5 // fmax v5.4s, v5.4s, v9.4s
+	WORD $0x4e2af4c6 // fmax v6.4s, v6.4s, v10.4s
+	WORD $0x4e2bf4e7 // fmax v7.4s, v7.4s, v11.4s
+
+l15:
+	SUB $512, R5, R5
+	CMP $1, R5
+	BGE l12
+
+l11:
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	WORD $0x4e27f4a5 // fmax v5.4s, v5.4s, v7.4s
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	VEXT $8, V0.B16, V0.B16, V5.B16
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	VREV64 V0.S4, V5.S4
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l19
+
+l20:
+	ADD R2<<2, R0, R5
+	FMOVS F0, 29568(R5)
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
 	BGE l9
 
 l8:
-	CMP $1, R6
-	BLT l10
-	ADD $0, R6, R6
-	MOVD $0, R7
-	CMP R7, R6
-	CSEL GT, R6, R7, R7
-	MOVD $4, R6
-	CMP R6, R7
-	CSEL LT, R7, R6, R6
-	LSL $0, R6, R6
-	FMOVQ 0(R4), F0
-	ADD R1<<2, R4, R4
-	FMOVQ 0(R4), F1
-	ADD R1<<2, R4, R4
-	FMOVQ 0(R4), F2
-	ADD R1<<2, R4, R4
-	FMOVQ 0(R4), F3
-	VUZP1 V1.S4, V0.S4, V4.S4
-	VUZP2 V1.S4, V0.S4, V1.S4
-	VUZP1 V3.S4, V2.S4, V0.S4
-	VUZP2 V3.S4, V2.S4, V3.S4
-	VUZP1 V0.S4, V4.S4, V2.S4
-	VUZP2 V0.S4, V4.S4, V0.S4
-	VUZP1 V3.S4, V1.S4, V4.S4
-	VUZP2 V3.S4, V1.S4, V3.S4
-	ADD $0, R5, R27
-	TBZ $2, R6, 2(PC)
-	VST1 [V2.S4], (R27)
-	TBZ $1, R6, 6(PC)
-	VST1 V2.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R6, 5(PC)
-	VST1 V2.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R6, 2(PC)
-	VST1 V2.S[0], (R27)
-	ADD R2<<2, R5, R5
-	ADD $0, R5, R27
-	TBZ $2, R6, 2(PC)
-	VST1 [V4.S4], (R27)
-	TBZ $1, R6, 6(PC)
-	VST1 V4.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R6, 5(PC)
-	VST1 V4.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R6, 2(PC)
-	VST1 V4.S[0], (R27)
-	ADD R2<<2, R5, R5
-	ADD $0, R5, R27
-	TBZ $2, R6, 2(PC)
-	VST1 [V0.S4], (R27)
-	TBZ $1, R6, 6(PC)
-	VST1 V0.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R6, 5(PC)
-	VST1 V0.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R6, 2(PC)
-	VST1 V0.S[0], (R27)
-	ADD R2<<2, R5, R5
-	ADD $0, R5, R27
-	TBZ $2, R6, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $1, R6, 6(PC)
-	VST1 V3.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R6, 5(PC)
-	VST1 V3.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R6, 2(PC)
-	VST1 V3.S[0], (R27)
+	B l7
 
-l10:
+l6:
+	ADD $72, R0, R1
+	VLD1R (R1), [V1.S4]
+	MOVD $0, R1
+	MOVD 64(R0), R2
+	MOVD $0, R3
+	MOVD 56(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l21
+
+l22:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l23
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+
+l23:
+	MOVD 0(R0), R7
+	ADD R1<<2, R7, R7
+	MOVD R2, R8
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V2
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V3
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V4
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V6
+	CMP $1, R6
+	BLT l24
+
+l25:
+	MOVD $512, R9
+	CMP R9, R6
+	CSEL LT, R6, R9, R9
+	CMP $64, R9
+	BLT l26
+
+l27:
+	FMOVQ 0(R8), F7
+	FMOVQ 16(R8), F8
+	FMOVQ 32(R8), F9
+	FMOVQ 48(R8), F10
+	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
+	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
+	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
+	WORD $0x6ea08d4a // cmeq v10.4s, v10.4s, v0.4s
+	FMOVQ 0(R7), F11
+	FMOVQ 16(R7), F12
+	FMOVQ 32(R7), F13
+	FMOVQ 48(R7), F14
+	VBIT V7.B16, V5.B16, V11.B16
+	VBIT V8.B16, V5.B16, V12.B16
+	VBIT V9.B16, V5.B16, V13.B16
+	VBIT V10.B16, V5.B16, V14.B16
+	FMOVQ 64(R8), F7
+	FMOVQ 80(R8), F8
+	FMOVQ 96(R8), F9
+	FMOVQ 112(R8), F10
+	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
+	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
+	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
+	WORD $0x6ea08d4a // cmeq v10.4s, v10.4s, v0.4s
+	FMOVQ 64(R7), F15
+	FMOVQ 80(R7), F16
+	FMOVQ 96(R7), F17
+	FMOVQ 112(R7), F18
+	WORD $0x4e2ff56f // fmax v15.4s, v11.4s, v15.4s
+	VBIT V7.B16, V11.B16, V15.B16
+	WORD $0x4e30f590 // fmax v16.4s, v12.4s, v16.4s
+	VBIT V8.B16, V12.B16, V16.B16
+	WORD $0x4e31f5b1 // fmax v17.4s, v13.4s, v17.4s
+	VBIT V9.B16, V13.B16, V17.B16
+	WORD $0x4e32f5d2 // fmax v18.4s, v14.4s, v18.4s
+	VBIT V10.B16, V14.B16, V18.B16
+	FMOVQ 128(R8), F7
+	FMOVQ 144(R8), F8
+	FMOVQ 160(R8), F9
+	FMOVQ 176(R8), F10
+	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
+	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
+	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
+	WORD $0x6ea08d4a // cmeq v10.4s, v10.4s, v0.4s
+	FMOVQ 128(R7), F11
+	FMOVQ 144(R7), F12
+	FMOVQ 160(R7), F13
+	FMOVQ 176(R7), F14
+	WORD $0x4e2bf5eb // fmax v11.4s, v15.4s, v11.4s
+	VBIT V7.B16, V15.B16, V11.B16
+	WORD $0x4e2cf60c // fmax v12.4s, v16.4s, v12.4s
+	VBIT V8.B16, V16.B16, V12.B16
+	WORD $0x4e2df62d // fmax v13.4s, v17.4s, v13.4s
+	VBIT V9.B16, V17.B16, V13.B16
+	WORD $0x4e2ef64e // fmax v14.4s, v18.4s, v14.4s
+	VBIT V10.B16, V18.B16, V14.B16
+	FMOVQ 192(R8), F7
+	FMOVQ 208(R8), F8
+	FMOVQ 224(R8), F9
+	FMOVQ 240(R8), F10
+	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
+	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
+	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
+	WORD $0x6ea08d4a // cmeq v10.4s, v10.4s, v0.4s
+	FMOVQ 192(R7), F15
+	FMOVQ 208(R7), F16
+	FMOVQ 224(R7), F17
+	FMOVQ 240(R7), F18
+	WORD $0x4e2ff56f // fmax v15.4s, v11.4s, v15.4s
+	VBIT V7.B16, V11.B16, V15.B16
+	WORD $0x4e30f590 // fmax v16.4s, v12.4s, v16.4s
+	VBIT V8.B16, V12.B16, V16.B16
+	WORD $0x4e31f5b1 // fmax v17.4s, v13.4s, v17.4s
+	VBIT V9.B16, V13.B16, V17.B16
+	WORD $0x4e32f5d2 // fmax v18.4s, v14.4s, v18.4s
+	VBIT V10.B16, V14.B16, V18.B16
+	ADD $256, R7, R7
+	ADD $256, R8, R8
+	SUB $64, R9, R9
+	WORD $0x4e2ff442 // fmax v2.4s, v2.4s, v15.4s
+	WORD $0x4e30f463 // fmax v3.4s, v3.4s, v16.4s
+	WORD $0x4e31f484 // fmax v4.4s, v4.4s, v17.4s
+	WORD $0x4e32f4c6 // fmax v6.4s, v6.4s, v18.4s
+	CMP $64, R9
+	BGE l27
+
+l26:
+	CMP $1, R9
+	BLT l28
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V7
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V8
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V9
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V10
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	CMP $16, R10
+	BLT l29
+
+l30:
+	FMOVQ 0(R8), F11
+	FMOVQ 16(R8), F12
+	FMOVQ 32(R8), F13
+	FMOVQ 48(R8), F14
+	WORD $0x4e2b1c2b // and v11.16b, v1.16b, v11.16b
+	WORD $0x4e2c1c2c // and v12.16b, v1.16b, v12.16b
+	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
+	WORD $0x4e2e1c2e // and v14.16b, v1.16b, v14.16b
+	WORD $0x6ea08d6b // cmeq v11.4s, v11.4s, v0.4s
+	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
+	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
+	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	FMOVQ 0(R7), F15
+	FMOVQ 16(R7), F16
+	FMOVQ 32(R7), F17
+	FMOVQ 48(R7), F18
+	WORD $0x4e2ff4ef // fmax v15.4s, v7.4s, v15.4s
+	VBIT V11.B16, V7.B16, V15.B16
+	WORD $0x4e30f510 // fmax v16.4s, v8.4s, v16.4s
+	VBIT V12.B16, V8.B16, V16.B16
+	WORD $0x4e31f531 // fmax v17.4s, v9.4s, v17.4s
+	VBIT V13.B16, V9.B16, V17.B16
+	WORD $0x4e32f552 // fmax v18.4s, v10.4s, v18.4s
+	VBIT V14.B16, V10.B16, V18.B16
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	SUB $16, R10, R10
+	VMOV V15.B16, V7.B16
+	VMOV V16.B16, V8.B16
+	VMOV V17.B16, V9.B16
+	VMOV V18.B16, V10.B16
+	CMP $16, R10
+	BGE l30
+
+l29:
+	CMP $1, R10
+	BLT l31
+	ADD $0, R10, R9
+	SUB $4, R10, R11
+	SUB $8, R10, R12
+	SUB $12, R10, R10
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R11
+	CSEL GT, R11, R14, R14
+	CMP R15, R12
+	CSEL GT, R12, R15, R15
+	CMP R16, R10
+	CSEL GT, R10, R16, R16
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R12
+	CMP R9, R13
+	CSEL LT, R13, R9, R9
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	LSL $0, R9, R9
+	LSL $0, R10, R10
+	LSL $0, R11, R11
+	LSL $0, R12, R12
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	ADD $0, R8, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V11.S[0]
+	ADD $16, R8, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V12.S[0]
+	ADD $32, R8, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V13.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V13.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V13.S[0]
+	ADD $48, R8, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V14.S[0]
+	WORD $0x4e2b1c2b // and v11.16b, v1.16b, v11.16b
+	WORD $0x4e2c1c2c // and v12.16b, v1.16b, v12.16b
+	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
+	WORD $0x4e2e1c2e // and v14.16b, v1.16b, v14.16b
+	WORD $0x6ea08d6b // cmeq v11.4s, v11.4s, v0.4s
+	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
+	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
+	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	ADD $0, R7, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V15.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V16.S[0]
+	ADD $32, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V17.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e2ff4ef // fmax v15.4s, v7.4s, v15.4s
+	VBIT V11.B16, V7.B16, V15.B16
+	WORD $0x4e30f510 // fmax v16.4s, v8.4s, v16.4s
+	VBIT V12.B16, V8.B16, V16.B16
+	WORD $0x4e31f531 // fmax v17.4s, v9.4s, v17.4s
+	VBIT V13.B16, V9.B16, V17.B16
+	WORD $0x4e32f552 // fmax v18.4s, v10.4s, v18.4s
+	VBIT V14.B16, V10.B16, V18.B16
+	VMOV V15.B16, V7.B16
+	VMOV V16.B16, V8.B16
+	VMOV V17.B16, V9.B16
+	VMOV V18.B16, V10.B16
+
+l31:
+	WORD $0x4e27f442 // fmax v2.4s, v2.4s, v7.4s
+	WORD $0x4e28f463 // fmax v3.4s, v3.4s, v8.4s
+	WORD $0x4e29f484 // fmax v4.4s, v4.4s, v9.4s
+	WORD $0x4e2af4c6 // fmax v6.4s, v6.4s, v10.4s
+
+l28:
+	SUB $512, R6, R6
+	CMP $1, R6
+	BGE l25
+
+l24:
+	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
+	WORD $0x4e26f463 // fmax v3.4s, v3.4s, v6.4s
+	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
+	VREV64 V2.S4, V3.S4
+	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l32
+
+l33:
+	ADD R3<<2, R0, R6
+	FMOVS F2, 29568(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R1, R1
+	MOVD 32(R0), R6
+	ADD R6<<2, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l22
+
+l21:
+
+l7:
+	B l5
+
+l4:
+	MOVD 64(R0), R1
+	CMP $0, R1
+	BNE l34
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD 56(R0), R3
+	MOVD 24(R0), R4
+	CMP $1, R4
+	BLT l36
+
+l37:
+	MOVD 32(R0), R5
+	CMP $0, R3
+	BEQ l38
+	MOVW 0(R3), R5
 	ADD $4, R3, R3
-	CMP R1, R3
-	BLT l7
+
+l38:
+	MOVBU 80(R0), R6
+	CMP $0, R6
+	BNE l39
+	MOVD $0, R6
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V0
+	MOVD 40(R0), R7
+
+l40:
+	ADD R6, R2, R8
+	ADD R8<<2, R0, R8
+	FMOVQ F0, 29568(R8)
+	ADD $4, R6, R6
+	CMP R7, R6
+	BLT l40
+
+l39:
+	MOVD $0, R6
+	CMP R5, R6
+	BGE l41
+
+l42:
+	MOVD $0, R7
+	MOVD 40(R0), R8
+	CMP $32, R8
+	BLT l43
+
+l44:
+	ADD R7, R2, R9
+	MOVD 48(R0), R10
+	MUL R10, R6, R11
+	ADD R1, R11, R11
+	ADD R7, R11, R11
+	MOVD 0(R0), R12
+	ADD R11<<2, R12, R11
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V0
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V2
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V3
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V4
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V6
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V7
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V8
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V9
+	SUB R6, R5, R12
+	MOVD $16, R13
+	CMP R13, R12
+	CSEL LT, R12, R13, R13
+
+l45:
+	FMOVQ 0(R11), F10
+	FMOVQ 16(R11), F11
+	FMOVQ 32(R11), F12
+	FMOVQ 48(R11), F13
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	WORD $0x4e2bf442 // fmax v2.4s, v2.4s, v11.4s
+	WORD $0x4e2cf463 // fmax v3.4s, v3.4s, v12.4s
+	WORD $0x4e2df484 // fmax v4.4s, v4.4s, v13.4s
+	FMOVQ 64(R11), F10
+	FMOVQ 80(R11), F11
+	FMOVQ 96(R11), F12
+	FMOVQ 112(R11), F13
+	WORD $0x4e2af4c6 // fmax v6.4s, v6.4s, v10.4s
+	WORD $0x4e2bf4e7 // fmax v7.4s, v7.4s, v11.4s
+	WORD $0x4e2cf508 // fmax v8.4s, v8.4s, v12.4s
+	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
+	ADD R10<<2, R11, R11
+	SUB $1, R13, R13
+	CMP $1, R13
+	BGE l45
+	ADD R9<<2, R0, R10
+	FMOVQ 29568(R10), F10
+	WORD $0x4e20f54a // fmax v10.4s, v10.4s, v0.4s
+	FMOVQ F10, 29568(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 29584(R10), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 29584(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 29600(R10), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 29600(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 29616(R10), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 29616(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 29632(R10), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 29632(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 29648(R10), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 29648(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 29664(R10), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 29664(R10)
+	ADD R9<<2, R0, R9
+	FMOVQ 29680(R9), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ F0, 29680(R9)
+	ADD $32, R7, R7
+	SUB $32, R8, R8
+	CMP $32, R8
+	BGE l44
+
+l43:
+	CMP $16, R8
+	BLT l46
+
+l47:
+	ADD R7, R2, R9
+	MOVD 48(R0), R10
+	MUL R10, R6, R11
+	ADD R1, R11, R11
+	ADD R7, R11, R11
+	MOVD 0(R0), R12
+	ADD R11<<2, R12, R11
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V0
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V2
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V3
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V4
+	SUB R6, R5, R12
+	MOVD $16, R13
+	CMP R13, R12
+	CSEL LT, R12, R13, R13
+
+l48:
+	FMOVQ 0(R11), F6
+	FMOVQ 16(R11), F7
+	FMOVQ 32(R11), F8
+	FMOVQ 48(R11), F9
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	WORD $0x4e27f442 // fmax v2.4s, v2.4s, v7.4s
+	WORD $0x4e28f463 // fmax v3.4s, v3.4s, v8.4s
+	WORD $0x4e29f484 // fmax v4.4s, v4.4s, v9.4s
+	ADD R10<<2, R11, R11
+	SUB $1, R13, R13
+	CMP $1, R13
+	BGE l48
+	ADD R9<<2, R0, R10
+	FMOVQ 29568(R10), F6
+	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
+	FMOVQ F6, 29568(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 29584(R10), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 29584(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 29600(R10), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 29600(R10)
+	ADD R9<<2, R0, R9
+	FMOVQ 29616(R9), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 29616(R9)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l47
+
+l46:
+	CMP $8, R8
+	BLT l49
+
+l50:
+	ADD R7, R2, R9
+	MOVD 48(R0), R10
+	MUL R10, R6, R11
+	ADD R1, R11, R11
+	ADD R7, R11, R11
+	MOVD 0(R0), R12
+	ADD R11<<2, R12, R11
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V0
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V2
+	SUB R6, R5, R12
+	MOVD $16, R13
+	CMP R13, R12
+	CSEL LT, R12, R13, R13
+
+l51:
+	FMOVQ 0(R11), F3
+	FMOVQ 16(R11), F4
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
+	ADD R10<<2, R11, R11
+	SUB $1, R13, R13
+	CMP $1, R13
+	BGE l51
+	ADD R9<<2, R0, R10
+	FMOVQ 29568(R10), F3
+	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
+	FMOVQ F3, 29568(R10)
+	ADD R9<<2, R0, R9
+	FMOVQ 29584(R9), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 29584(R9)
+	ADD $8, R7, R7
+	SUB $8, R8, R8
+	CMP $8, R8
+	BGE l50
+
+l49:
+	CMP $1, R8
+	BLT l52
+
+l53:
+	ADD $0, R8, R9
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $4, R9
+	CMP R9, R10
+	CSEL LT, R10, R9, R9
+	VDUP R8, V0.S4
+	WORD $0x4ea13400 // cmgt v0.4s, v0.4s, v1.4s
+	LSL $0, R9, R9
+	ADD R7, R2, R10
+	MOVD 48(R0), R11
+	MUL R11, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V2
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+
+l54:
+	VMOVI $0, V3.B16
+	ADD $0, R12, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
+	ADD R11<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l54
+	VMOV V5.B16, V3.B16
+	VBIT V0.B16, V2.B16, V3.B16
+	ADD R10<<2, R0, R10
+	FMOVQ 29568(R10), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 29568(R10)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l53
+
+l52:
+	ADD $16, R6, R6
+	CMP R5, R6
+	BLT l42
+
+l41:
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l37
+
+l36:
+	B l35
+
+l34:
+	MOVD $0, R1
+	MOVD 64(R0), R2
+	MOVD $0, R3
+	MOVD 56(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l55
+
+l56:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l57
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+
+l57:
+	MOVBU 80(R0), R7
+	CMP $0, R7
+	BNE l58
+	MOVD $0, R7
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V2
+	MOVD 40(R0), R8
+
+l59:
+	ADD R7, R3, R9
+	ADD R9<<2, R0, R9
+	FMOVQ F2, 29568(R9)
+	ADD $4, R7, R7
+	CMP R8, R7
+	BLT l59
+
+l58:
+	MOVD $0, R7
+	CMP R6, R7
+	BGE l60
+
+l61:
+	MOVD $0, R8
+	MOVD 40(R0), R9
+	CMP $32, R9
+	BLT l62
+
+l63:
+	ADD R8, R3, R10
+	MOVD 48(R0), R11
+	MUL R11, R7, R12
+	ADD R1, R12, R12
+	ADD R8, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	ADD R7<<2, R2, R13
+	MOVWU 72(R0), R14
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V2
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V3
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V4
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V6
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V7
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V8
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V9
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V10
+	SUB R7, R6, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+
+l64:
+	MOVWU 0(R13), R15
+	AND R14, R15, R15
+	CMP $0, R15
+	BEQ l65
+	FMOVQ 0(R12), F11
+	FMOVQ 16(R12), F12
+	FMOVQ 32(R12), F13
+	FMOVQ 48(R12), F14
+	WORD $0x4e2bf442 // fmax v2.4s, v2.4s, v11.4s
+	WORD $0x4e2cf463 // fmax v3.4s, v3.4s, v12.4s
+	WORD $0x4e2df484 // fmax v4.4s, v4.4s, v13.4s
+	WORD $0x4e2ef4c6 // fmax v6.4s, v6.4s, v14.4s
+	FMOVQ 64(R12), F11
+	FMOVQ 80(R12), F12
+	FMOVQ 96(R12), F13
+	FMOVQ 112(R12), F14
+	WORD $0x4e2bf4e7 // fmax v7.4s, v7.4s, v11.4s
+	WORD $0x4e2cf508 // fmax v8.4s, v8.4s, v12.4s
+	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ef54a // fmax v10.4s, v10.4s, v14.4s
+
+l65:
+	ADD R11<<2, R12, R12
+	ADD $4, R13, R13
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l64
+	ADD R10<<2, R0, R11
+	FMOVQ 29568(R11), F11
+	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
+	FMOVQ F11, 29568(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 29584(R11), F2
+	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 29584(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 29600(R11), F2
+	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 29600(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 29616(R11), F2
+	WORD $0x4e26f442 // fmax v2.4s, v2.4s, v6.4s
+	FMOVQ F2, 29616(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 29632(R11), F2
+	WORD $0x4e27f442 // fmax v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 29632(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 29648(R11), F2
+	WORD $0x4e28f442 // fmax v2.4s, v2.4s, v8.4s
+	FMOVQ F2, 29648(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 29664(R11), F2
+	WORD $0x4e29f442 // fmax v2.4s, v2.4s, v9.4s
+	FMOVQ F2, 29664(R11)
+	ADD R10<<2, R0, R10
+	FMOVQ 29680(R10), F2
+	WORD $0x4e2af442 // fmax v2.4s, v2.4s, v10.4s
+	FMOVQ F2, 29680(R10)
+	ADD $32, R8, R8
+	SUB $32, R9, R9
+	CMP $32, R9
+	BGE l63
+
+l62:
+	CMP $16, R9
+	BLT l66
+
+l67:
+	ADD R8, R3, R10
+	MOVD 48(R0), R11
+	MUL R11, R7, R12
+	ADD R1, R12, R12
+	ADD R8, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	ADD R7<<2, R2, R13
+	MOVWU 72(R0), R14
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V2
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V3
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V4
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V6
+	SUB R7, R6, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+
+l68:
+	MOVWU 0(R13), R15
+	AND R14, R15, R15
+	CMP $0, R15
+	BEQ l69
+	FMOVQ 0(R12), F7
+	FMOVQ 16(R12), F8
+	FMOVQ 32(R12), F9
+	FMOVQ 48(R12), F10
+	WORD $0x4e27f442 // fmax v2.4s, v2.4s, v7.4s
+	WORD $0x4e28f463 // fmax v3.4s, v3.4s, v8.4s
+	WORD $0x4e29f484 // fmax v4.4s, v4.4s, v9.4s
+	WORD $0x4e2af4c6 // fmax v6.4s, v6.4s, v10.4s
+
+l69:
+	ADD R11<<2, R12, R12
+	ADD $4, R13, R13
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l68
+	ADD R10<<2, R0, R11
+	FMOVQ 29568(R11), F7
+	WORD $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
+	FMOVQ F7, 29568(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 29584(R11), F2
+	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 29584(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 29600(R11), F2
+	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 29600(R11)
+	ADD R10<<2, R0, R10
+	FMOVQ 29616(R10), F2
+	WORD $0x4e26f442 // fmax v2.4s, v2.4s, v6.4s
+	FMOVQ F2, 29616(R10)
+	ADD $16, R8, R8
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l67
+
+l66:
+	CMP $8, R9
+	BLT l70
+
+l71:
+	ADD R8, R3, R10
+	MOVD 48(R0), R11
+	MUL R11, R7, R12
+	ADD R1, R12, R12
+	ADD R8, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	ADD R7<<2, R2, R13
+	MOVWU 72(R0), R14
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V2
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V3
+	SUB R7, R6, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+
+l72:
+	MOVWU 0(R13), R15
+	AND R14, R15, R15
+	CMP $0, R15
+	BEQ l73
+	FMOVQ 0(R12), F4
+	FMOVQ 16(R12), F6
+	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
+	WORD $0x4e26f463 // fmax v3.4s, v3.4s, v6.4s
+
+l73:
+	ADD R11<<2, R12, R12
+	ADD $4, R13, R13
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l72
+	ADD R10<<2, R0, R11
+	FMOVQ 29568(R11), F4
+	WORD $0x4e22f484 // fmax v4.4s, v4.4s, v2.4s
+	FMOVQ F4, 29568(R11)
+	ADD R10<<2, R0, R10
+	FMOVQ 29584(R10), F2
+	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 29584(R10)
+	ADD $8, R8, R8
+	SUB $8, R9, R9
+	CMP $8, R9
+	BGE l71
+
+l70:
+	CMP $1, R9
+	BLT l74
+
+l75:
+	ADD $0, R9, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VDUP R9, V2.S4
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	LSL $0, R10, R10
+	ADD R8, R3, R11
+	MOVD 48(R0), R12
+	MUL R12, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	ADD $72, R0, R15
+	VLD1R (R15), [V3.S4]
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V4
+	SUB R7, R6, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+
+l76:
+	VLD1R (R14), [V6.S4]
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x6ea08cc6 // cmeq v6.4s, v6.4s, v0.4s
+	VMOVI $0, V7.B16
+	ADD $0, R13, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x4e27f487 // fmax v7.4s, v4.4s, v7.4s
+	VBIT V6.B16, V4.B16, V7.B16
+	VMOV V7.B16, V4.B16
+	ADD R12<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l76
+	VMOV V5.B16, V3.B16
+	VBIT V2.B16, V4.B16, V3.B16
+	ADD R11<<2, R0, R11
+	FMOVQ 29568(R11), F2
+	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 29568(R11)
+	ADD $4, R8, R8
+	SUB $4, R9, R9
+	CMP $1, R9
+	BGE l75
+
+l74:
+	ADD $16, R7, R7
+	CMP R6, R7
+	BLT l61
+
+l60:
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R1, R1
+	MOVD 32(R0), R6
+	ADD R6<<2, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l56
+
+l55:
+
+l35:
+
+l5:
+	RET
+
+l1:
+	MOVD 88(R0), R1
+	ADD $12928, R0, R2
+	SUB R2, R1, R2
+	ADD $29568, R0, R1
+	MOVD 40(R0), R3
+
+l3:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l3
+	RET
+	B l2
+
+l19:
+	ADD R2<<2, R0, R5
+	ADD $29568, R5, R5
+	VLD1R (R5), [V5.S4]
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	B l20
+
+l32:
+	ADD R3<<2, R0, R6
+	ADD $29568, R6, R6
+	VLD1R (R6), [V3.S4]
+	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
+	B l33
+
+TEXT ·topShiftNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V0
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V2
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V3
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
+	MOVD $0, R1
+	MOVD 368(R0), R2
+	MOVD $0, R3
+	MOVB R3, 376(R0)
+
+l1:
+	ADD R1<<2, R0, R3
+	FMOVQ 29568(R3), F6
+	WORD $0x6ea0e4c7 // fcmgt v7.4s, v6.4s, v0.4s
+	WORD $0x4e211cc8 // and v8.16b, v6.16b, v1.16b
+	ADD $168, R0, R3
+	VLD1R (R3), [V9.S4]
+	WORD $0x6ea8e529 // fcmgt v9.4s, v9.4s, v8.4s
+	VORR V9.B16, V7.B16, V9.B16
+	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
+	ADD $160, R0, R3
+	VLD1R (R3), [V7.S4]
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	VBIT V9.B16, V4.B16, V6.B16
+	ADD R1<<2, R0, R3
+	FMOVQ F6, 448(R3)
+	SUB R1, R2, R3
+	VDUP R3, V7.S4
+	WORD $0x4ea534e7 // cmgt v7.4s, v7.4s, v5.4s
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x6ea7a4e6 // umaxp v6.4s, v7.4s, v7.4s
+	FMOVD F6, R27
+	CBNZ R27, l2
+
+l3:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
 
 l2:
-	RET
+	MOVD $1, R3
+	MOVB R3, 376(R0)
+	B l3
 
 TEXT ·unitPivotNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -63987,19 +69840,19 @@ TEXT ·unitPivotNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
 	MOVD $0, R1
-	MOVD 66736(R0), R2
+	MOVD 368(R0), R2
 	MOVD $0, R3
-	MOVB R3, 66744(R0)
+	MOVB R3, 376(R0)
 
 l1:
 	ADD R1<<2, R0, R3
-	FMOVQ 41776(R3), F3
+	FMOVQ 42048(R3), F3
 	VSHL $1, V3.S4, V3.S4
 	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
 	ADD R1<<2, R0, R3
-	FMOVQ F3, 176(R3)
+	FMOVQ F3, 448(R3)
 	SUB R1, R2, R3
 	VDUP R3, V4.S4
 	WORD $0x4ea23484 // cmgt v4.4s, v4.4s, v2.4s
@@ -64018,7 +69871,7 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 66744(R0)
+	MOVB R3, 376(R0)
 	B l3
 
 TEXT ·weightTotalsNEON(SB), $208-8
@@ -64035,16 +69888,16 @@ l2:
 	MOVD 56(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l9
+	BLT l6
 
-l10:
+l7:
 	MOVD 32(R0), R5
 	CMP $0, R3
-	BEQ l11
+	BEQ l8
 	MOVW 0(R3), R5
 	ADD $4, R3, R3
 
-l11:
+l8:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	VMOVI $0, V2.B16
@@ -64072,14 +69925,14 @@ l11:
 	VMOVI $0, V18.B16
 	FMOVQ F18, 32(RSP)
 	CMP $1, R5
-	BLT l12
+	BLT l9
 
-l13:
+l10:
 	MOVD $512, R7
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 
-l14:
+l11:
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
@@ -64088,9 +69941,9 @@ l14:
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $16, R8
-	BLT l15
+	BLT l12
 
-l16:
+l13:
 	FMOVQ 0(R6), F22
 	FMOVQ 16(R6), F23
 	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
@@ -64134,11 +69987,11 @@ l16:
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l16
+	BGE l13
 
-l15:
+l12:
 	CMP $1, R8
-	BLT l17
+	BLT l14
 	ADD $0, R8, R9
 	SUB $4, R8, R10
 	MOVD $0, R11
@@ -64340,7 +70193,7 @@ l15:
 	WORD $0x6eb966b9 // umax v25.4s, v21.4s, v25.4s
 	VBIT V23.B16, V25.B16, V21.B16
 
-l17:
+l14:
 	FMOVQ 48(RSP), F22
 	WORD $0x6eb266d6 // umax v22.4s, v22.4s, v18.4s
 	FMOVQ F22, 48(RSP)
@@ -64355,12 +70208,12 @@ l17:
 	FMOVQ F18, 32(RSP)
 	SUB $64, R7, R7
 	CMP $1, R7
-	BGE l14
+	BGE l11
 	SUB $512, R5, R5
 	CMP $1, R5
-	BGE l13
+	BGE l10
 
-l12:
+l9:
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
@@ -64390,27 +70243,17 @@ l12:
 	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
 	VREV64 V3.S4, V4.S4
 	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l18
+	MOVBU 80(R0), R5
+	CMP $0, R5
+	BNE l15
 
-l19:
-	FMOVD F2, 45936(R5)
+l16:
 	ADD R2<<3, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l20
-
-l21:
-	FMOVD F10, 54256(R5)
+	FMOVD F2, 46208(R5)
+	ADD R2<<3, R0, R5
+	FMOVD F10, 54528(R5)
 	ADD R2<<2, R0, R5
-	MOVBU 80(R0), R6
-	CMP $0, R6
-	BNE l22
-
-l23:
-	FMOVS F3, 62576(R5)
+	FMOVS F3, 62848(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -64419,86 +70262,77 @@ l23:
 	ADD R5, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l10
+	BGE l7
 
-l9:
+l6:
 	RET
 
 l1:
 	MOVD 88(R0), R1
-	ADD $12656, R0, R2
+	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $45936, R0, R1
+	ADD $46208, R0, R1
 	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l3
-
-l4:
-	VLD1R (R1), [V0.D2]
-	ADD R2, R1, R4
-	VLD1R (R4), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l4
 
 l3:
-	ADD $54256, R0, R1
-	MOVD 40(R0), R3
-	CMP $1, R3
-	BLT l5
-
-l6:
-	VLD1R (R1), [V0.D2]
+	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	VLD1R (R4), [V1.D2]
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R1)
-	ADD $8, R1, R1
-	SUB $1, R3, R3
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
 	CMP $1, R3
-	BGE l6
+	BGE l3
+	ADD $54528, R0, R1
+	MOVD 40(R0), R3
+
+l4:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l4
+	ADD $62848, R0, R1
+	MOVD 40(R0), R3
 
 l5:
-	ADD $62576, R0, R1
-	MOVD 40(R0), R0
-	CMP $1, R0
-	BLT l7
-
-l8:
-	VLD1R (R1), [V0.S4]
-	ADD R2, R1, R3
-	VLD1R (R3), [V1.S4]
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 96(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R1)
-	ADD $4, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l8
-
-l7:
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l5
 	RET
 	B l2
 
-l18:
-	ADD $45936, R5, R6
-	VLD1R (R6), [V4.D2]
+l15:
+	ADD R2<<3, R0, R5
+	ADD $46208, R5, R5
+	VLD1R (R5), [V4.D2]
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	B l19
-
-l20:
-	ADD $54256, R5, R6
-	VLD1R (R6), [V2.D2]
-	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
-	B l21
-
-l22:
-	ADD $62576, R5, R6
-	VLD1R (R6), [V2.S4]
-	WORD $0x6ea26463 // umax v3.4s, v3.4s, v2.4s
-	B l23
+	ADD R2<<3, R0, R5
+	ADD $54528, R5, R5
+	VLD1R (R5), [V4.D2]
+	WORD $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
+	ADD R2<<2, R0, R5
+	ADD $62848, R5, R5
+	VLD1R (R5), [V4.S4]
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	B l16
 
 TEXT ·wholeLehmerNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -64508,23 +70342,23 @@ TEXT ·wholeLehmerNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V3
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V4
 	MOVD $0, R1
-	MOVD 66736(R0), R2
+	MOVD 368(R0), R2
 	MOVD $0, R3
-	MOVB R3, 66744(R0)
+	MOVB R3, 376(R0)
 
 l1:
 	ADD R1<<2, R0, R3
-	FMOVQ 37616(R3), F5
+	FMOVQ 37888(R3), F5
 	ADD R1<<3, R0, R3
 	ADD R1<<3, R0, R4
-	FMOVQ 12656(R3), F6
-	FMOVQ 12672(R4), F7
+	FMOVQ 12928(R3), F6
+	FMOVQ 12944(R4), F7
 	ADD R1<<3, R0, R3
 	ADD R1<<3, R0, R4
-	FMOVQ 20976(R3), F8
-	FMOVQ 20992(R4), F9
-	ADD $168, R0, R3
-	ADD $168, R0, R4
+	FMOVQ 21248(R3), F8
+	FMOVQ 21264(R4), F9
+	ADD $184, R0, R3
+	ADD $184, R0, R4
 	VLD1R (R3), [V10.D2]
 	VLD1R (R4), [V11.D2]
 	WORD $0x6ee6e54a // fcmgt v10.2d, v10.2d, v6.2d
@@ -64554,7 +70388,7 @@ l1:
 	VBIT V8.B16, V3.B16, V6.B16
 	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
 	ADD R1<<2, R0, R3
-	FMOVQ F6, 176(R3)
+	FMOVQ F6, 448(R3)
 	SUB R1, R2, R3
 	VDUP R3, V5.S4
 	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
@@ -64573,5 +70407,5 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 66744(R0)
+	MOVB R3, 376(R0)
 	B l3

@@ -129,6 +129,26 @@ func blockTailsAVX2(args *loop.RunningSums)
 //go:noescape
 func blockTailsAVX512(args *loop.RunningSums)
 
+// ColumnsToRows copies Columns back into Rows.
+//
+//go:noinline
+func ColumnsToRows(path isa.Path, args *loop.Transposition) {
+	switch path.ID {
+	case isa.AVX2:
+		columnsToRowsAVX2(args)
+	case isa.AVX512:
+		columnsToRowsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func columnsToRowsAVX2(args *loop.Transposition)
+
+//go:noescape
+func columnsToRowsAVX512(args *loop.Transposition)
+
 // CombinedVariance is 1/Weight.
 //
 //go:noinline
@@ -288,6 +308,26 @@ func extremeAVX2(args *loop.Sweep)
 
 //go:noescape
 func extremeAVX512(args *loop.Sweep)
+
+// ExtremeShift is the shift of a softmax, from Extremes, which also knows of NaN.
+//
+//go:noinline
+func ExtremeShift(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		extremeShiftAVX2(args)
+	case isa.AVX512:
+		extremeShiftAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func extremeShiftAVX2(args *loop.Sweep)
+
+//go:noescape
+func extremeShiftAVX512(args *loop.Sweep)
 
 // Extremes folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
 //
@@ -809,6 +849,106 @@ func rootAVX2(args *loop.Sweep)
 //go:noescape
 func rootAVX512(args *loop.Sweep)
 
+// Rounded is Sum. It is rare if that has overflowed.
+//
+//go:noinline
+func Rounded(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		roundedAVX2(args)
+	case isa.AVX512:
+		roundedAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func roundedAVX2(args *loop.Sweep)
+
+//go:noescape
+func roundedAVX512(args *loop.Sweep)
+
+// RowExtremes is Extremes for a lone row.
+//
+//go:noinline
+func RowExtremes(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	case isa.AVX2:
+		rowExtremesAVX2(args)
+	case isa.AVX512:
+		rowExtremesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowExtremesAVX2(args *loop.Row)
+
+//go:noescape
+func rowExtremesAVX512(args *loop.Row)
+
+// RowPositionSum is PositionSum for a lone row.
+//
+//go:noinline
+func RowPositionSum(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	case isa.AVX2:
+		rowPositionSumAVX2(args)
+	case isa.AVX512:
+		rowPositionSumAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowPositionSumAVX2(args *loop.Row)
+
+//go:noescape
+func rowPositionSumAVX512(args *loop.Row)
+
+// RowSum is Sum for a lone row.
+//
+//go:noinline
+func RowSum(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	case isa.AVX2:
+		rowSumAVX2(args)
+	case isa.AVX512:
+		rowSumAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowSumAVX2(args *loop.Row)
+
+//go:noescape
+func rowSumAVX512(args *loop.Row)
+
+// RowsToColumns copies Rows into Columns.
+//
+//go:noinline
+func RowsToColumns(path isa.Path, args *loop.Transposition) {
+	switch path.ID {
+	case isa.AVX2:
+		rowsToColumnsAVX2(args)
+	case isa.AVX512:
+		rowsToColumnsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowsToColumnsAVX2(args *loop.Transposition)
+
+//go:noescape
+func rowsToColumnsAVX512(args *loop.Transposition)
+
 // Scale sets Dst = Factor·X.
 //
 //go:noinline
@@ -988,26 +1128,6 @@ func softArgmaxSumsAVX2(args *loop.Sweep)
 
 //go:noescape
 func softArgmaxSumsAVX512(args *loop.Sweep)
-
-// SoftmaxPeak is the maximum that Extremes found, as the shift of a softmax.
-//
-//go:noinline
-func SoftmaxPeak(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		softmaxPeakAVX2(args)
-	case isa.AVX512:
-		softmaxPeakAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func softmaxPeakAVX2(args *loop.Sweep)
-
-//go:noescape
-func softmaxPeakAVX512(args *loop.Sweep)
 
 // SoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
 //
@@ -1229,6 +1349,46 @@ func sumSquaresAVX2(args *loop.Normalize)
 //go:noescape
 func sumSquaresAVX512(args *loop.Normalize)
 
+// TablePivot is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.
+//
+//go:noinline
+func TablePivot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		tablePivotAVX2(args)
+	case isa.AVX512:
+		tablePivotAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func tablePivotAVX2(args *loop.Sweep)
+
+//go:noescape
+func tablePivotAVX512(args *loop.Sweep)
+
+// TabledPowers folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.
+//
+//go:noinline
+func TabledPowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		tabledPowersAVX2(args)
+	case isa.AVX512:
+		tabledPowersAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func tabledPowersAVX2(args *loop.Sweep)
+
+//go:noescape
+func tabledPowersAVX512(args *loop.Sweep)
+
 // Tanh sets Dst = tanh(X), as Attention computes it.
 //
 //go:noinline
@@ -1249,25 +1409,45 @@ func tanhAVX2(args *loop.Approximation)
 //go:noescape
 func tanhAVX512(args *loop.Approximation)
 
-// Transpose turns rows of one channel into the channels of one series, or back.
+// TopScore folds the maximum, as a float, into SignedMax.
 //
 //go:noinline
-func Transpose(path isa.Path, args *loop.Transpose) {
+func TopScore(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		transposeAVX2(args)
+		topScoreAVX2(args)
 	case isa.AVX512:
-		transposeAVX512(args)
+		topScoreAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func transposeAVX2(args *loop.Transpose)
+func topScoreAVX2(args *loop.Sweep)
 
 //go:noescape
-func transposeAVX512(args *loop.Transpose)
+func topScoreAVX512(args *loop.Sweep)
+
+// TopShift is the shift of a softmax, from TopScore.
+//
+//go:noinline
+func TopShift(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		topShiftAVX2(args)
+	case isa.AVX512:
+		topShiftAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func topShiftAVX2(args *loop.Sweep)
+
+//go:noescape
+func topShiftAVX512(args *loop.Sweep)
 
 // UnitPivot is 1, and 0 where Bits has seen only zeros.
 //

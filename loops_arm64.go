@@ -99,6 +99,21 @@ func BlockTails(path isa.Path, args *loop.RunningSums) {
 //go:noescape
 func blockTailsNEON(args *loop.RunningSums)
 
+// ColumnsToRows copies Columns back into Rows.
+//
+//go:noinline
+func ColumnsToRows(path isa.Path, args *loop.Transposition) {
+	switch path.ID {
+	case isa.NEON:
+		columnsToRowsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func columnsToRowsNEON(args *loop.Transposition)
+
 // CombinedVariance is 1/Weight.
 //
 //go:noinline
@@ -218,6 +233,21 @@ func Extreme(path isa.Path, args *loop.Sweep) {
 
 //go:noescape
 func extremeNEON(args *loop.Sweep)
+
+// ExtremeShift is the shift of a softmax, from Extremes, which also knows of NaN.
+//
+//go:noinline
+func ExtremeShift(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		extremeShiftNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func extremeShiftNEON(args *loop.Sweep)
 
 // Extremes folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
 //
@@ -609,6 +639,81 @@ func Root(path isa.Path, args *loop.Sweep) {
 //go:noescape
 func rootNEON(args *loop.Sweep)
 
+// Rounded is Sum. It is rare if that has overflowed.
+//
+//go:noinline
+func Rounded(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		roundedNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func roundedNEON(args *loop.Sweep)
+
+// RowExtremes is Extremes for a lone row.
+//
+//go:noinline
+func RowExtremes(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	case isa.NEON:
+		rowExtremesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowExtremesNEON(args *loop.Row)
+
+// RowPositionSum is PositionSum for a lone row.
+//
+//go:noinline
+func RowPositionSum(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	case isa.NEON:
+		rowPositionSumNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowPositionSumNEON(args *loop.Row)
+
+// RowSum is Sum for a lone row.
+//
+//go:noinline
+func RowSum(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	case isa.NEON:
+		rowSumNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowSumNEON(args *loop.Row)
+
+// RowsToColumns copies Rows into Columns.
+//
+//go:noinline
+func RowsToColumns(path isa.Path, args *loop.Transposition) {
+	switch path.ID {
+	case isa.NEON:
+		rowsToColumnsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowsToColumnsNEON(args *loop.Transposition)
+
 // Scale sets Dst = Factor·X.
 //
 //go:noinline
@@ -743,21 +848,6 @@ func SoftArgmaxSums(path isa.Path, args *loop.Sweep) {
 
 //go:noescape
 func softArgmaxSumsNEON(args *loop.Sweep)
-
-// SoftmaxPeak is the maximum that Extremes found, as the shift of a softmax.
-//
-//go:noinline
-func SoftmaxPeak(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		softmaxPeakNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func softmaxPeakNEON(args *loop.Sweep)
 
 // SoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
 //
@@ -924,6 +1014,36 @@ func SumSquares(path isa.Path, args *loop.Normalize) {
 //go:noescape
 func sumSquaresNEON(args *loop.Normalize)
 
+// TablePivot is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.
+//
+//go:noinline
+func TablePivot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		tablePivotNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func tablePivotNEON(args *loop.Sweep)
+
+// TabledPowers folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.
+//
+//go:noinline
+func TabledPowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		tabledPowersNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func tabledPowersNEON(args *loop.Sweep)
+
 // Tanh sets Dst = tanh(X), as Attention computes it.
 //
 //go:noinline
@@ -939,20 +1059,35 @@ func Tanh(path isa.Path, args *loop.Approximation) {
 //go:noescape
 func tanhNEON(args *loop.Approximation)
 
-// Transpose turns rows of one channel into the channels of one series, or back.
+// TopScore folds the maximum, as a float, into SignedMax.
 //
 //go:noinline
-func Transpose(path isa.Path, args *loop.Transpose) {
+func TopScore(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		transposeNEON(args)
+		topScoreNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func transposeNEON(args *loop.Transpose)
+func topScoreNEON(args *loop.Sweep)
+
+// TopShift is the shift of a softmax, from TopScore.
+//
+//go:noinline
+func TopShift(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		topShiftNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func topShiftNEON(args *loop.Sweep)
 
 // UnitPivot is 1, and 0 where Bits has seen only zeros.
 //

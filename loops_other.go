@@ -69,6 +69,16 @@ func BlockTails(path isa.Path, args *loop.RunningSums) {
 	}
 }
 
+// ColumnsToRows copies Columns back into Rows.
+//
+//go:noinline
+func ColumnsToRows(path isa.Path, args *loop.Transposition) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // CombinedVariance is 1/Weight.
 //
 //go:noinline
@@ -143,6 +153,16 @@ func Exponentials(path isa.Path, args *loop.Sweep) {
 //
 //go:noinline
 func Extreme(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ExtremeShift is the shift of a softmax, from Extremes, which also knows of NaN.
+//
+//go:noinline
+func ExtremeShift(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -409,6 +429,56 @@ func Root(path isa.Path, args *loop.Sweep) {
 	}
 }
 
+// Rounded is Sum. It is rare if that has overflowed.
+//
+//go:noinline
+func Rounded(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// RowExtremes is Extremes for a lone row.
+//
+//go:noinline
+func RowExtremes(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// RowPositionSum is PositionSum for a lone row.
+//
+//go:noinline
+func RowPositionSum(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// RowSum is Sum for a lone row.
+//
+//go:noinline
+func RowSum(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// RowsToColumns copies Rows into Columns.
+//
+//go:noinline
+func RowsToColumns(path isa.Path, args *loop.Transposition) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // Scale sets Dst = Factor·X.
 //
 //go:noinline
@@ -493,16 +563,6 @@ func SlidingMean(path isa.Path, args *loop.RunningSums) {
 //
 //go:noinline
 func SoftArgmaxSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// SoftmaxPeak is the maximum that Extremes found, as the shift of a softmax.
-//
-//go:noinline
-func SoftmaxPeak(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -619,6 +679,26 @@ func SumSquares(path isa.Path, args *loop.Normalize) {
 	}
 }
 
+// TablePivot is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.
+//
+//go:noinline
+func TablePivot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// TabledPowers folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.
+//
+//go:noinline
+func TabledPowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // Tanh sets Dst = tanh(X), as Attention computes it.
 //
 //go:noinline
@@ -629,10 +709,20 @@ func Tanh(path isa.Path, args *loop.Approximation) {
 	}
 }
 
-// Transpose turns rows of one channel into the channels of one series, or back.
+// TopScore folds the maximum, as a float, into SignedMax.
 //
 //go:noinline
-func Transpose(path isa.Path, args *loop.Transpose) {
+func TopScore(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// TopShift is the shift of a softmax, from TopScore.
+//
+//go:noinline
+func TopShift(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

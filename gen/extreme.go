@@ -8,12 +8,15 @@ import (
 
 func init() {
 	// Integer comparisons of the bits are exact for NaN and the signed zeros, and the same on every target.
-	defineSweep("Extremes", "folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.", sweep{
+	extremes := sweep{
 		folds: []fold{signedMax, unsignedMin, unsignedMax("UnsignedMax")}, light: true,
 		terms: func(*simd.Builder) func(spot) []term {
 			return func(at spot) []term { return []term{{x: at.x}, {x: at.x}, {x: at.x}} }
 		},
-	})
+	}
+	defineSweep("Extremes", "folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.", extremes)
+	extremes.neverWeighs = true
+	defineRow("RowExtremes", "is Extremes for a lone row.", extremes)
 
 	defineResult("Extreme", "is the maximum or the minimum that Extremes found, raised to Floor.", func(o outputs) simd.Vec {
 		s := o.span()

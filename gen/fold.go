@@ -108,6 +108,16 @@ func (t tally) plus(b *simd.Builder, terms []term, g gate) tally {
 	return next
 }
 
+// only is t with the identities outside a part.
+func (t tally) only(b *simd.Builder, part simd.Part) tally {
+	if part.Whole() {
+		return t
+	}
+	var terms []term
+	t.each(func(_ fold, i, half int) { terms = append(terms, term{x: t.values[i][half]}) })
+	return newTally(t.folds).plus(b, terms, part.Select)
+}
+
 // set changes a tally of variables.
 func (t tally) set(to tally) {
 	t.each(func(_ fold, i, half int) { t.values[i][half].Set(to.values[i][half]) })

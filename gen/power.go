@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/internal/loop"
 )
 
 func init() {
@@ -24,6 +25,15 @@ func init() {
 
 	defineResult("UnitPivot", "is 1, and 0 where Bits has seen only zeros.", func(o outputs) simd.Vec {
 		return o.plane("Bits").Load().Shl(1).NotEq(o.b.U32(0)).Keep(o.b.F32(1))
+	})
+
+	defineSweep("TabledPowers", "folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.", sweep{
+		folds: []fold{sum32("Sum"), unsignedMax("UnsignedMax")}, terms: tabledPowers,
+	})
+
+	defineResult("TablePivot", "is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.", func(o outputs) simd.Vec {
+		bits, limit := o.plane("UnsignedMax").Load(), o.b.F32(loop.TablesBelow).As(simd.U32)
+		return bits.NotEq(bits.Const(0)).Keep(rareIf(bits.Min(limit).Eq(limit), o.b.F32(loop.TablePivot)))
 	})
 
 	defineResult("Pivot", "is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.", pivot)
@@ -49,6 +59,25 @@ func init() {
 func wholePower(x simd.Vec, p int) term {
 	square := x.Mul(x)
 	return []term{1: {x: x}, 2: {x, x}, 3: {square, x}, 4: {square, square}}[p]
+}
+
+// tabledPowers looks up the power of x's exponent, three bits at a time, and takes that of its mantissa from a polynomial.
+func tabledPowers(b *simd.Builder) func(spot) []term {
+	floor, coarse, fine := b.Field("Floor").Splat(), b.Field("Tables.Coarse").Lookup(), b.Field("Tables.Fine").Lookup()
+	var c [len(loop.PowerTables{}.Mantissa)]simd.Vec
+	for i := range c {
+		c[i] = b.Field("Tables.Mantissa").At(i).Splat()
+	}
+	return func(at spot) []term {
+		x := at.x.Max(floor)
+		bits := x.As(simd.U32).Max(b.F32(loop.TablesFrom).As(simd.U32))
+		mantissa := bits.And(b.U32(1<<23 - 1)).Or(b.F32(1)).As(simd.F32)
+		ofMantissa := c[len(c)-1]
+		for i := len(c) - 2; i >= 0; i-- {
+			ofMantissa = ofMantissa.MulAdd(mantissa, c[i])
+		}
+		return []term{at.weighted(coarse(bits.Shr(26)).Mul(fine(bits.Shr(23))), ofMantissa), {x: x}}
+	}
 }
 
 // raised is max(x, floor) for a floor that is +0 or more, and x for the floor −0. It is the same for both zeros on every target.
@@ -113,7 +142,7 @@ func rootOfMean(o outputs) simd.Vec {
 		scale, excess := exp2Parts(exponent.Max(mean.Const(leastExponent64)).Min(mean.Const(-leastExponent64)))
 		x := scale.MulAdd(excess, scale).Mul(pivot).Or(mean.Sign())
 
-		underflowed := mean.Abs().Less(mean.Const(0x1p-100)).Or(mean.Abs().Mul(weight).Less(o.coefficient("Underflow")))
+		underflowed := mean.Abs().Less(o.coefficient("Faintest")).Or(mean.Abs().Mul(weight).Less(o.coefficient("Underflow")))
 		x = pivot.NotEq(zero).Keep(rareIf(underflowed.Or(notFinite(mean)), x))
 		return rareIf(notFinite(weight), x)
 	})

@@ -6,21 +6,34 @@ import (
 	"github.com/wavg/wavg/gen/simd"
 )
 
+// lowest is the least finite float32.
+var lowest float32 = -math.MaxFloat32
+
 func init() {
-	defineResult("SoftmaxPeak", "is the maximum that Extremes found, as the shift of a softmax.", func(o outputs) simd.Vec {
+	// The targets may disagree on a peak beside a NaN, but that output's sums are NaN on all of them.
+	defineSweep("TopScore", "folds the maximum, as a float, into SignedMax.", sweep{
+		folds: []fold{{plane: "SignedMax", kind: simd.I32, identity: float64(int32(math.Float32bits(lowest))),
+			combine: func(x, y simd.Vec) simd.Vec { return x.As(simd.F32).Max(y.As(simd.F32)).As(simd.I32) }}},
+		light: true,
+		terms: func(*simd.Builder) func(spot) []term { return func(at spot) []term { return []term{{x: at.x}} } },
+	})
+
+	defineResult("TopShift", "is the shift of a softmax, from TopScore.", func(o outputs) simd.Vec {
+		return softmaxShift(o, o.plane("SignedMax").Load().As(simd.F32))
+	})
+
+	defineResult("ExtremeShift", "is the shift of a softmax, from Extremes, which also knows of NaN.", func(o outputs) simd.Vec {
 		s := o.span()
-		// Above Largest a distance from the peak can overflow. Below Smallest it can be too fine for Sharpness to magnify.
-		rare := s.max.Greater(o.coefficient("Largest")).Or(s.max.Abs().Less(o.coefficient("Smallest"))).Or(s.hasNaN)
-		return s.empty.Not().Keep(rareIf(rare, s.max.Max(o.b.F32(-math.MaxFloat32))))
+		return rareIf(s.hasNaN, softmaxShift(o, s.empty.Select(o.b.F32(lowest), s.max)))
 	})
 
 	defineSweep("SoftmaxSums", "folds the exponentials e into Weight, and e·x into Sum.", sweep{
 		folds: []fold{sum32("Weight"), sum32("Sum")},
 		terms: func(b *simd.Builder) func(spot) []term {
-			exponential, lowest := exponentials(b, false), b.F32(-math.MaxFloat32).As(simd.U32)
+			exponential := exponentials(b, false)
 			return func(at spot) []term {
 				e := exponential(at)
-				return []term{{x: e}, {e, at.x.As(simd.U32).Min(lowest).As(simd.F32)}} // 0·−Inf would be NaN
+				return []term{{x: e}, {e, at.x.As(simd.U32).Min(b.F32(lowest).As(simd.U32)).As(simd.F32)}} // 0·−Inf would be NaN
 			}
 		},
 	})
@@ -78,13 +91,20 @@ func init() {
 	})
 }
 
+// softmaxShift is −peak·Shrink. It is rare for +Inf, and for a peak below Smallest,
+// beside which distances can be too fine for Scale to magnify.
+func softmaxShift(o outputs, peak simd.Vec) simd.Vec {
+	rare := peak.Greater(o.b.F32(-lowest)).Or(peak.Abs().Less(o.coefficient("Smallest")))
+	return rareIf(rare, peak.Max(o.b.F32(lowest)).Mul(o.coefficient("Shrink")).Neg())
+}
+
 // exponentials gives exp((x − peak)/temperature), which is exactly 0 far enough below the peak.
 // Unless precise, the temperature is rounded to float32, which only the weights themselves would show.
 func exponentials(b *simd.Builder, precise bool) func(at spot) simd.Vec {
-	sharpness, least := b.Field("Sharpness").Splat(), b.Field("Least").Splat()
+	shrink, least := b.Field("Shrink").Splat(), b.Field("Least").Splat()
 	scale, rest := b.Field("Scale").Splat(), b.Field("ScaleRest").Splat()
 	return func(at spot) simd.Vec {
-		y := at.x.Sub(at.param("Result")).Mul(sharpness).Max(least)
+		y := at.x.MulAdd(shrink, at.param("Result")).Max(least)
 		if precise {
 			return exp2(y, scale, [2]simd.Vec{y, rest})
 		}

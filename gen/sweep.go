@@ -61,35 +61,39 @@ func (at spot) weighted64(lo, hi simd.Vec) []term {
 
 func defineSweep(name, doc string, s sweep) {
 	define[loop.Sweep](name, doc, func(b *simd.Builder) {
-		either := func(form func(b *simd.Builder, weighted bool)) {
-			if s.neverWeighs {
-				form(b, false)
-				return
-			}
-			b.IfElse(b.Pointer("Weights").Address().IsZero(), func() { form(b, false) }, func() { form(b, true) })
-		}
 		b.Rarely(b.Pointer("Merge").Address().IsZero().Not(), func() {
 			s.merge(b)
 			b.Return()
 		})
 		if s.rowsOnly {
-			either(s.rows)
+			s.either(b, s.rows)
 			return
 		}
-		b.IfElse(b.Arg("Dim").Eq(b.Int(1)), func() { either(s.rows) }, func() { either(s.columns) })
+		b.IfElse(b.Arg("Dim").Eq(b.Int(1)), func() { s.either(b, s.rows) }, func() { s.either(b, s.columns) })
 	})
 }
 
-// merge adds the folds of another part of the same tile.
+// either writes a form without weights and with them, and the choice between the two.
+func (s sweep) either(b *simd.Builder, form func(b *simd.Builder, weighted bool)) {
+	if s.neverWeighs {
+		form(b, false)
+		return
+	}
+	b.IfElse(b.Pointer("Weights").Address().IsZero(), func() { form(b, false) }, func() { form(b, true) })
+}
+
+// merge adds other folds to these.
 func (s sweep) merge(b *simd.Builder) {
 	toOther := b.Pointer("Merge").Address().Sub(b.Field("Sum").Address()) // Sum is the first of the folds
 	for _, f := range s.foldsAlongRows(true) {
-		plane := b.Field(f.plane).Var()
-		b.Repeat(b.Arg("Channels"), func() {
-			x := plane.Splat()
-			plane.StoreFirst(f.combine(x, plane.Address().Add(toOther).Ptr(x.Kind()).Splat()))
-			plane.Step(1)
-		})
+		plane, left := b.Field(f.plane).Var(), b.Arg("Channels").Var()
+		b.DoWhile(func() {
+			x := plane.Load()
+			other := plane.Address().Add(toOther).Ptr(x.Kind()).Add(b.Arg("MergeFrom"))
+			plane.Store(f.combine(x, other.Load()))
+			plane.Step(b.Lanes(x.Kind()))
+			left.Step(-b.Lanes(x.Kind()))
+		}, left.AtLeast(1))
 	}
 }
 

@@ -6,8 +6,8 @@ import "github.com/wavg/wavg/gen/simd"
 const columnBlock = 16
 
 // columns is the form of a sweep for Dim > 1. It takes a block of positions at a time, in strips of channels,
-// so that memory is read nearly in order. The planes are read and written in whole Vecs:
-// what runs past an item's last channel lands where the next item starts afresh.
+// so that memory is read nearly in order.
+// The planes are read and written in whole Vecs, so starting an item spoils those of the items after it.
 func (s sweep) columns(b *simd.Builder, weighted bool) {
 	c := columnSweep{sweep: s, b: b, terms: s.terms(b), weighted: weighted}
 	lanes := b.Lanes(simd.F32)
@@ -114,6 +114,7 @@ func (c columnSweep) strip(it item, first, channel simd.Int, width int, part sim
 	}, left.AtLeast(1))
 
 	for i, t := range tallies {
+		t = t.only(b, part)
 		c.eachStored(t, output, i*lanes, func(f fold, plane simd.Ptr, x simd.Vec) { plane.Store(f.combine(plane.Load(), x)) })
 	}
 }

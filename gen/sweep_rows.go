@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/internal/loop"
 )
 
 // Along a row, each of 16 lanes adds up a group of 4 terms, then a block of 8 groups, and then goes on in float64.
@@ -24,18 +25,43 @@ func (s sweep) foldsAlongRows(weighted bool) []fold {
 
 // rows is the form of a sweep for Dim = 1.
 func (s sweep) rows(b *simd.Builder, weighted bool) {
-	s.folds = s.foldsAlongRows(weighted)
-	r := row{sweep: s, b: b, terms: s.terms(b), weighted: weighted, ways: s.ways(b)}
-	r.significant = b.Field("Significant").Splat()
+	r := s.row(b, weighted)
 	eachItem(b, func(it item) {
 		r.streams, r.weights = streamsAt(b, it.start), it.weights.Var()
 		r.param = params(func(plane string) simd.Vec { return b.Field(plane).Add(it.output).Splat() })
-		for i, result := range r.fold(it.length) {
-			plane, result := b.Field(r.folds[i].plane).Add(it.output), result.Var()
-			b.Rarely(b.Arg("Resume").IsZero().Not(), func() { result.Set(r.folds[i].combine(result, plane.Splat())) })
-			plane.StoreFirst(result)
+		results := r.fold(it.length)
+		plane := func(i int) simd.Ptr { return b.Field(r.folds[i].plane).Add(it.output) }
+		for i := range results {
+			results[i] = results[i].Var()
+		}
+		b.Rarely(b.Arg("Resume").IsZero().Not(), func() {
+			for i, result := range results {
+				result.Set(r.folds[i].combine(result, plane(i).Splat()))
+			}
+		})
+		for i, result := range results {
+			plane(i).StoreFirst(result)
 		}
 	})
+}
+
+// defineRow defines a sweep along a lone row. It gives the same bits as defineSweep, for less overhead.
+func defineRow(name, doc string, s sweep) {
+	define[loop.Row](name, doc, func(b *simd.Builder) {
+		s.either(b, func(b *simd.Builder, weighted bool) {
+			r := s.row(b, weighted)
+			x := cursor(b, "X")
+			r.streams, r.weights = streams{x, x.Var(), x.Var()}, cursor(b, "Weights")
+			for i, result := range r.fold(b.Len("X")) {
+				b.Field(r.folds[i].plane).StoreFirst(result)
+			}
+		})
+	})
+}
+
+func (s sweep) row(b *simd.Builder, weighted bool) row {
+	s.folds = s.foldsAlongRows(weighted)
+	return row{sweep: s, b: b, terms: s.terms(b), weighted: weighted, ways: s.ways(b), significant: b.Field("Significant").Splat()}
 }
 
 // A row is the state of a sweep along one item.

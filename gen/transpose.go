@@ -6,58 +6,64 @@ import (
 )
 
 func init() {
-	define[loop.Transpose]("Transpose", "turns rows of one channel into the channels of one series, or back.", func(b *simd.Builder) {
-		eitherWay(b, "Back", func(back bool) { transposeSeries(b, back) })
+	define[loop.Transposition]("RowsToColumns", "copies Rows into Columns.", func(b *simd.Builder) {
+		eachSquare(b, func(s square) {
+			rows, stride := make([]simd.Vec, b.Lanes(simd.F32)), b.Arg("Stride")
+			for i := range rows {
+				rows[i] = b.F32(0).Var()
+			}
+			s.eachRow(func(i int, row simd.Ptr) { rows[i].Set(s.part.Load(row)) })
+			for _, column := range simd.Transpose(rows) {
+				s.columns.Store(column)
+				s.columns = s.columns.Add(stride)
+			}
+		})
+	})
+
+	define[loop.Transposition]("ColumnsToRows", "copies Columns back into Rows.", func(b *simd.Builder) {
+		eachSquare(b, func(s square) {
+			columns, stride := make([]simd.Vec, b.Lanes(simd.F32)), b.Arg("Stride")
+			for i := range columns {
+				columns[i], s.columns = s.columns.Load(), s.columns.Add(stride)
+			}
+			rows := simd.Transpose(columns)
+			s.eachRow(func(i int, row simd.Ptr) { s.part.Store(row, rows[i]) })
+		})
 	})
 }
 
-func transposeSeries(b *simd.Builder, back bool) {
-	side, rows, rowStride := b.Lanes(simd.F32), b.Arg("Rows"), b.Arg("RowStride")
-	row := b.Int(0).Var()
+// A square is a Vec's worth of rows and of positions.
+type square struct {
+	eachRow func(visit func(i int, row simd.Ptr)) // of those that there are
+	part    simd.Part                             // of each row
+	columns simd.Ptr
+}
+
+func eachSquare(b *simd.Builder, body func(square)) {
+	lanes, stride, first := b.Lanes(simd.F32), b.Arg("RowStride"), b.Int(0).Var()
 	b.DoWhile(func() {
-		series, channels := b.Pointer("Series").Add(row.Mul(rowStride)).Var(), b.Pointer("Channels").Add(row).Var()
-		square := func(part simd.Part) {
-			if back {
-				storeRows(series, rowStride, part, transposed(loadRows(b, channels, rows, simd.Part{})))
-			} else {
-				storeRows(channels, rows, simd.Part{}, transposed(loadRows(b, series, rowStride, part)))
-			}
+		corner, columns := b.Pointer("Rows").Add(first.Mul(stride)).Var(), b.Pointer("Columns").Add(first).Var()
+		rows, left := b.Arg("Count").Sub(first), b.Arg("Len").Var()
+		next := func(part simd.Part, full bool) {
+			body(square{part: part, columns: columns, eachRow: func(visit func(int, simd.Ptr)) {
+				for i, row := 0, corner; i < lanes; i, row = i+1, row.Add(stride) {
+					if full {
+						visit(i, row)
+					} else {
+						b.If(rows.AtLeast(i+1), func() { visit(i, row) })
+					}
+				}
+			}})
+			corner.Step(lanes)
+			columns.Advance(b.Arg("Stride").Times(lanes))
+			left.Step(-lanes)
 		}
-		left := b.Arg("Steps").Var()
-		b.While(left.AtLeast(side), func() {
-			square(simd.Part{})
-			series.Step(side)
-			channels.Advance(rows.Times(side))
-			left.Step(-side)
+		b.IfElse(rows.AtLeast(lanes), func() {
+			b.While(left.AtLeast(lanes), func() { next(simd.Part{}, true) })
+			b.If(left.AtLeast(1), func() { next(b.Part(simd.F32, left, 0), true) })
+		}, func() {
+			b.DoWhile(func() { next(b.Part(simd.F32, left, 0), false) }, left.AtLeast(1))
 		})
-		b.If(left.AtLeast(1), func() { square(b.Part(simd.F32, left, 0)) })
-		row.Step(side)
-	}, row.Less(rows))
-}
-
-func loadRows(b *simd.Builder, p simd.Ptr, stride simd.Int, part simd.Part) (square []simd.Vec) {
-	for range b.Lanes(simd.F32) {
-		square, p = append(square, part.Load(p)), p.Add(stride)
-	}
-	return square
-}
-
-func storeRows(p simd.Ptr, stride simd.Int, part simd.Part, square []simd.Vec) {
-	for _, x := range square {
-		part.Store(p, x)
-		p = p.Add(stride)
-	}
-}
-
-// transposed unzips the square once for each bit of a lane's index, which moves those bits into the register's.
-func transposed(square []simd.Vec) []simd.Vec {
-	half := len(square) / 2
-	for bit := 1; bit < len(square); bit *= 2 {
-		next := make([]simd.Vec, len(square))
-		for i := range half {
-			next[i], next[half+i] = simd.Unzip(square[2*i], square[2*i+1])
-		}
-		square = next
-	}
-	return square
+		first.Step(lanes)
+	}, first.Less(b.Arg("Count")))
 }

@@ -12,7 +12,11 @@ import (
 // A kept NaN gives NaN, +0 counts as greater than −0, and an item that keeps nothing gives zeros.
 func Max(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.Max", dst, checked(&b))
-	j := job{path: currentPath(), b: b, dst: dst, p: math.Inf(1), floor: noFloor}
+	path := currentPath()
+	if rowExtreme(path, dst, &b, false) {
+		return dst
+	}
+	j := job{path: path, b: b, dst: dst, p: math.Inf(1), floor: noFloor}
 	return j.run(&extreme)
 }
 
@@ -20,7 +24,11 @@ func Max(dst []float32, b Batch) []float32 {
 // A kept NaN gives NaN, −0 counts as less than +0, and an item that keeps nothing gives zeros.
 func Min(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.Min", dst, checked(&b))
-	j := job{path: currentPath(), b: b, dst: dst, p: math.Inf(-1), floor: noFloor}
+	path := currentPath()
+	if rowExtreme(path, dst, &b, true) {
+		return dst
+	}
+	j := job{path: path, b: b, dst: dst, p: math.Inf(-1), floor: noFloor}
 	return j.run(&extreme)
 }
 
@@ -40,7 +48,7 @@ func Last(dst []float32, b Batch) []float32 {
 
 // extreme is the power mean for p = ±Inf.
 var extreme = kernel{
-	cost: sumCost,
+	cost: sumCost, shortRows: shortRows, packs: true,
 	tile: func(t *tile) {
 		a := &t.args
 		t.sweep(wavg.Extremes)

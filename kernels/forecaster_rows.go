@@ -51,18 +51,18 @@ func (f *forecaster) asChannels(c *seriesCall, row, n int) {
 	group.Dim, group.Level, group.Trend, group.Season = n, f.Level[item:], f.Trend[item:], season.Values
 	group.Pending, group.gap = f.Pending[min(item, len(f.Pending)):], f.gap[min(item, len(f.gap)):]
 	transposeSeason(group.Season, f.Season[item*f.Period:], n, f.Period)
-	move := loop.Transpose{Channels: &values.Values[0], Rows: n, RowStride: c.b.Len}
-	for step := 0; step < c.b.Len; step += move.Steps {
+	move := loop.Transposition{Columns: &values.Values[0], Count: n, RowStride: c.b.Len, Stride: n}
+	for step := 0; step < c.b.Len; step += move.Len {
 		at := row*c.b.Len + step
-		move.Series, move.Steps, move.Back = &c.b.Data[at], min(series.FlushEvery, c.b.Len-step), false
-		wavg.Transpose(c.path, &move)
-		x := values.Values[:move.Steps*n]
+		move.Rows, move.Len = &c.b.Data[at], min(series.FlushEvery, c.b.Len-step)
+		wavg.RowsToColumns(c.path, &move)
+		x := values.Values[:move.Len*n]
 		if f.Period > 0 {
 			group.Phase = series.Turn(f.Phase, step, f.Period)
 		}
-		group.acrossChannels(&seriesCall{path: c.path, dst: x, b: Batch{Data: x, Count: 1, Len: move.Steps, Dim: n}, threads: 1})
-		move.Series, move.Back = &c.dst[at], true
-		wavg.Transpose(c.path, &move)
+		group.acrossChannels(&seriesCall{path: c.path, dst: x, b: Batch{Data: x, Count: 1, Len: move.Len, Dim: n}, threads: 1})
+		move.Rows = &c.dst[at]
+		wavg.ColumnsToRows(c.path, &move)
 	}
 	transposeSeason(f.Season[item*f.Period:], group.Season, f.Period, n)
 	for _, counters := range [][]int{group.Pending, group.gap} {

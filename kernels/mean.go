@@ -11,7 +11,11 @@ import (
 // The error is at most 2e-6 × Σ|x|, at any length. A sum that fits float32 never overflows on the way.
 func Sum(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.Sum", dst, checked(&b))
-	j := job{path: currentPath(), b: b, dst: dst}
+	path := currentPath()
+	if rowSum(path, dst, &b) {
+		return dst
+	}
+	j := job{path: path, b: b, dst: dst}
 	return j.run(&sum)
 }
 
@@ -20,7 +24,11 @@ func Sum(dst []float32, b Batch) []float32 {
 // The error is at most 2e-6 × the mean of |x|, at any length. Finite values give a finite mean.
 func Mean(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.Mean", dst, checked(&b))
-	j := job{path: currentPath(), b: b, dst: dst}
+	path := currentPath()
+	if rowMean(path, dst, &b, nil) {
+		return dst
+	}
+	j := job{path: path, b: b, dst: dst}
 	return j.run(&weightedMean)
 }
 
@@ -32,7 +40,11 @@ func Mean(dst []float32, b Batch) []float32 {
 // The error is at most 2e-6 × Σ|w·x|/|Σw|, at any length and however much the weights cancel.
 func WeightedMean(dst []float32, b Batch, weights []float32) []float32 {
 	dst = check.Weighted("kernels.WeightedMean", dst, checked(&b), weights)
-	j := job{path: currentPath(), b: b, dst: dst, weights: weights}
+	path := currentPath()
+	if rowMean(path, dst, &b, weights) {
+		return dst
+	}
+	j := job{path: path, b: b, dst: dst, weights: weights}
 	return j.run(&weightedMean)
 }
 
@@ -43,7 +55,11 @@ func WeightedMean(dst []float32, b Batch, weights []float32) []float32 {
 // The error is at most 2e-6 × Σ|w·x|/Σw.
 func PositionMean(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.PositionMean", dst, checked(&b))
-	j := job{path: currentPath(), b: b, dst: dst}
+	path := currentPath()
+	if rowPositionMean(path, dst, &b) {
+		return dst
+	}
+	j := job{path: path, b: b, dst: dst}
 	if !j.path.SIMD() || !j.hasFlags() {
 		return j.run(&positionMean)
 	}
@@ -59,19 +75,23 @@ func PositionMean(dst []float32, b Batch) []float32 {
 // sumCost is that of a sweep bound by memory.
 const sumCost cost = 40
 
+// The lengths of row below which laying rows side by side pays: for a plain sum, and for anything more.
+const (
+	shortSums = 32
+	shortRows = 64
+)
+
 var sum = kernel{
-	cost: sumCost,
+	cost: sumCost, shortRows: shortSums, packs: true,
 	tile: func(t *tile) {
 		t.sweep(wavg.Sum)
-		t.args.Total[0], t.args.Underflow = 1, 0
-		t.spreadTotals(1, t.args.Outputs)
-		t.deliver(wavg.Quotient)
+		t.deliver(wavg.Rounded)
 	},
 	reference: func(j job) { generic.Sum(j.dst, j.b) },
 }
 
 var weightedMean = kernel{
-	cost:      sumCost,
+	cost: sumCost, shortRows: shortSums, packs: true,
 	tile:      (*tile).weightedMean,
 	reference: func(j job) { generic.WeightedMean(j.dst, j.b, j.weights) },
 }
@@ -89,18 +109,21 @@ func (t *tile) deliverQuotient() {
 }
 
 var positionMean = kernel{
-	cost: sumCost,
+	cost: sumCost, shortRows: shortSums,
 	tile: func(t *tile) {
 		if t.derived {
 			t.weightedMean()
 			return
 		}
 		t.sweep(wavg.PositionSum)
-		t.weighByLength(func(k float64) float64 { return k * (k + 1) / 2 })
+		t.weighByLength(triangular)
 		t.deliverQuotient()
 	},
 	reference: func(j job) { generic.PositionMean(j.dst, j.b) },
 }
+
+// triangular is 1 + 2 + … + k.
+func triangular(k float64) float64 { return k * (k + 1) / 2 }
 
 // rank turns the ones among weights of 0 and 1 into 1, 2, 3 and so on.
 func rank(weights []float32) {

@@ -6,6 +6,7 @@ import (
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/loop"
 )
 
 // PowerMean is (Σxᵖ/n)^(1/p) over the n kept positions of each item, Count×Dim.
@@ -63,6 +64,8 @@ func (j *job) powerMean() []float32 {
 		return j.run(&weightedMean)
 	case p == 1 || p == 2 || p == 3 || p == 4:
 		return j.run(&wholePowerMean)
+	case 1 < p && p < maxTabledPower && (j.floor == noFloor || j.floor >= loop.TablesFrom):
+		return j.run(&tabledPowerMean)
 	}
 	return j.run(&scaledPowerMean)
 }
@@ -75,49 +78,84 @@ func genericPowerMean(j job) {
 	}
 }
 
-// wholePowerMean multiplies the powers out as they are. Those that leave float32's range are rare.
+// wholePowerMean multiplies the powers out as they are.
 var wholePowerMean = kernel{
-	cost: sumCost,
+	cost: sumCost, shortRows: shortRows, packs: true,
 	tile: func(t *tile) {
-		t.args.Floor, t.args.Bias = float32(t.floor), 0
+		t.args.Floor = float32(t.floor)
 		t.sweep([...]sweepLoop{1: wavg.Powers1, wavg.Powers2, wavg.Powers3, wavg.Powers4}[int(t.p)])
 		t.finish(wavg.UnitPivot)
-		t.deliverRoot(t.p)
+		t.takeRoot(t.p, 0, faintest)
+		t.deliverOrRescale()
 	},
 	reference: genericPowerMean,
 }
 
-// scaledPowerMean divides each channel by its pivot, the value with the largest power, so that no term exceeds 1.
-var scaledPowerMean = kernel{
-	cost: 200,
+// tabledPowerMean takes the powers of ordinary values from tables, with no logarithm and no pass for a pivot.
+var tabledPowerMean = kernel{
+	cost: 100, shortRows: shortRows, packs: true,
 	tile: func(t *tile) {
-		a, p := &t.args, t.p
-		signed := p > 1 && p == math.Trunc(p) && t.floor == noFloor
-		t.findPivot(p <= 0, signed)
-		if math.Abs(p) < 1 {
-			// Near 0 the terms are summed less 1, which would swamp them. The least p gives the geometric mean to the last bit.
-			a.Power, a.Bias = max(math.Abs(p), 0x1p-400), 0
-			if a.Power < 0x1p-10 {
-				a.Bias = 1
-			}
-			if p <= 0 {
-				a.Power = -a.Power
-			}
-			t.sweep(wavg.GentlePowers)
-			t.deliverRoot(a.Power)
-			return
+		if t.args.Tables.P != t.p {
+			fillPowerTables(&t.args.Tables, t.p)
 		}
-		a.Odd, a.Bias = uint32(math.Mod(math.Abs(p), 2))*signBit, 0
-		p = steepest(p)
-		t.setScale(p)
-		if signed {
-			t.sweep(wavg.SignedPowers)
-		} else {
-			t.sweep(wavg.ScaledPowers)
-		}
-		t.deliverRoot(p)
+		t.args.Floor = float32(t.floor)
+		t.sweep(wavg.TabledPowers)
+		t.finish(wavg.TablePivot)
+		t.takeRoot(t.p, 0, max(t.args.Tables.Lost*0x1p24, faintest))
+		t.deliverOrRescale()
 	},
 	reference: genericPowerMean,
+}
+
+var scaledPowerMean = kernel{
+	cost: 300, shortRows: shortRows, packs: true,
+	tile: func(t *tile) {
+		t.scaledPowerMean()
+		t.deliverResults()
+	},
+	reference: genericPowerMean,
+}
+
+// deliverOrRescale delivers the results, after scaledPowerMean has redone those whose powers left the range.
+func (t *tile) deliverOrRescale() {
+	if t.args.Rare {
+		first := t.args.Result
+		t.scaledPowerMean()
+		for i, x := range first[:t.args.Outputs] {
+			if x == x {
+				t.args.Result[i] = x
+			}
+		}
+	}
+	t.deliverResults()
+}
+
+// scaledPowerMean divides each channel by its pivot, the value with the largest power, so that no term exceeds 1.
+func (t *tile) scaledPowerMean() {
+	a, p := &t.args, t.p
+	signed := p >= 1 && p == math.Trunc(p) && t.floor == noFloor
+	t.findPivot(p <= 0, signed)
+	if math.Abs(p) < 1 {
+		// Near 0 the terms are summed less 1, which would swamp them. The least p gives the geometric mean to the last bit.
+		a.Power, a.Bias = max(math.Abs(p), 0x1p-400), 0
+		if a.Power < 0x1p-10 {
+			a.Bias = 1
+		}
+		if p <= 0 {
+			a.Power = -a.Power
+		}
+		t.sweep(wavg.GentlePowers)
+		t.takeRoot(a.Power, a.Bias, faintest)
+		return
+	}
+	t.setScale(steepest(p))
+	if signed {
+		a.Odd = uint32(math.Mod(p, 2)) * signBit
+		t.sweep(wavg.SignedPowers)
+	} else {
+		t.sweep(wavg.ScaledPowers)
+	}
+	t.takeRoot(steepest(p), 0, faintest)
 }
 
 // steepest limits a power to where its mean is the extreme value within the bound, and a logarithm's error cannot overflow a term.
@@ -151,9 +189,13 @@ func (t *tile) setScale(scale float64) {
 	a.Least = -a.Most
 }
 
-// deliverRoot delivers Result times the p-th root of the mean in Sum.
-func (t *tile) deliverRoot(p float64) {
+// faintest is the least mean of powers beside which those that float32 flushes to 0 cannot count.
+const faintest = 0x1p-100
+
+// takeRoot multiplies Result by the p-th root of the mean of the powers, less bias, in Sum. A mean below least is rare.
+func (t *tile) takeRoot(p, bias, least float64) {
 	t.weigh(false)
-	t.args.Root, t.args.Underflow = 1/p, float64(t.b.Len)*0x1p-100
-	t.deliver(wavg.Root)
+	a := &t.args
+	a.Root, a.Bias, a.Faintest, a.Underflow = 1/p, bias, least, float64(t.b.Len)*faintest
+	t.finish(wavg.Root)
 }

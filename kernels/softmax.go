@@ -6,6 +6,7 @@ import (
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/scratch"
 )
 
@@ -70,7 +71,7 @@ func SoftArgmax(dst []float32, b Batch, temperature float64) []float32 {
 const softmaxCost cost = 130
 
 var softmaxMean = kernel{
-	cost: softmaxCost,
+	cost: softmaxCost, shortRows: shortRows, packs: true,
 	tile: func(t *tile) {
 		t.findPeak()
 		t.sweep(wavg.SoftmaxSums)
@@ -80,7 +81,7 @@ var softmaxMean = kernel{
 }
 
 var softArgmax = kernel{
-	cost: softmaxCost,
+	cost: softmaxCost, shortRows: shortRows,
 	tile: func(t *tile) {
 		t.findPeak()
 		t.sweep(wavg.SoftArgmaxSums)
@@ -90,14 +91,19 @@ var softArgmax = kernel{
 }
 
 var softmax = kernel{
-	cost: softmaxCost,
+	cost: softmaxCost, shortRows: shortRows, packs: true,
 	tile: func(t *tile) {
-		if t.findPeak(); t.args.Rare {
+		t.setTemperature()
+		t.sweep(wavg.Extremes)
+		if t.finish(wavg.ExtremeShift); t.args.Rare {
 			defer t.redoColumns()()
 		}
 		t.sweep(wavg.Exponentials)
 		t.finish(wavg.Reciprocal)
 		t.sweepOf(fromDst, wavg.Rescale)
+		if t.stride > 0 {
+			t.transposeBack()
+		}
 		t.clearPadding()
 	},
 	reference: func(j job) { generic.Softmax(j.dst, j.b, j.temperature) },
@@ -134,20 +140,24 @@ var softmaxWeightedMean = kernel{
 	reference: func(j job) { generic.SoftmaxPool(j.dst, j.b, j.scores, j.temperature) },
 }
 
-// findPeak leaves each output's maximum in Result, and sets the coefficients of exp((x − maximum)/temperature).
+// findPeak prepares the loops that work out exp((x − maximum)/temperature).
 func (t *tile) findPeak() {
-	a := &t.args
-	// log₂e/T is split into a power of two, by which multiplying is exact, and a scale from 1 to 2.
-	// At its upper limit any distance but 0 gives weight 0, unless the maximum is tiny; at its lower limit all give 1.
-	rate := min(max(math.Log2E/math.Abs(t.temperature), 0x1p-149), 0x1p127)
-	sharpness := math.Float64frombits(math.Float64bits(rate) >> 52 << 52)
-	t.setScale(rate / sharpness)
-	a.Sharpness, a.Smallest, a.Largest = float32(sharpness), 0, 0x1p100
-	if rate == 0x1p127 {
-		a.Smallest = 0x1p-90
+	t.setTemperature()
+	t.sweep(wavg.TopScore)
+	t.finish(wavg.TopShift)
+}
+
+// setTemperature splits log₂e/T into Shrink, a power of two that keeps distances from overflowing, and Scale.
+// At the least Scale every weight is 1. At the greatest, any distance but 0 gives weight 0 unless the maximum is tiny.
+func (t *tile) setTemperature() {
+	a, rate := &t.args, math.Log2E/math.Abs(t.temperature)
+	a.Shrink, a.Smallest = 0.5, 0
+	if rate < 0x1p-60 {
+		a.Shrink = 0x1p-60
+	} else if rate > 0x1p120 {
+		a.Smallest = 0x1p-80
 	}
-	t.sweep(wavg.Extremes)
-	t.finish(wavg.SoftmaxPeak)
+	t.setScale(min(max(rate/float64(a.Shrink), 0x1p-100), 0x1p121))
 }
 
 // redoColumns works out the rare columns of a softmax before Data is overwritten, and returns the function that writes them.
@@ -175,6 +185,9 @@ func (t *tile) redoColumns() (write func()) {
 
 // clearPadding zeroes the tile's part of what a mask of lengths keeps the sweeps away from.
 func (t *tile) clearPadding() {
+	if !mask.IsLengths(t.b.Mask) {
+		return
+	}
 	for item := t.item; item < t.item+t.count; item++ {
 		dim := t.b.Dim
 		padding := t.dst[(item*t.b.Len+t.length(item))*dim : (item+1)*t.b.Len*dim]

@@ -45,7 +45,12 @@ func (t *tile) sweep(l sweepLoop) { t.sweepOf(fromData, l) }
 
 func (t *tile) sweepOf(from source, l sweepLoop) {
 	length, dim := t.b.Len, t.b.Dim
-	if length*lanesPerPosition(dim) <= segmentLanes {
+	if t.stride > 0 {
+		t.args.Span = loop.Span{X: &t.columns[0], Out: &t.columns[0], Items: 1, Len: length, Channels: t.count, Dim: t.stride}
+		l(t.path, &t.args)
+		return
+	}
+	if length*lanesPerPosition(dim) <= segmentLanes && !t.packs() {
 		t.aim(from, 0, length, false)
 		l(t.path, &t.args)
 		return
@@ -73,11 +78,51 @@ func (t *tile) sweepOf(from source, l sweepLoop) {
 
 // part starts the folds afresh, and sweeps up to n positions from first on.
 func (t *tile) part(from source, l sweepLoop, first, n int) {
+	if t.packs() {
+		t.packedPart(from, l, first, min(n, t.length(t.item)-first))
+		return
+	}
 	n = min(n, t.b.Len-first)
 	for done, segment := 0, segmentLength(t.b.Dim); done < max(n, 1); done += segment {
 		t.aim(from, first+done, min(segment, n-done), done > 0)
 		l(t.path, &t.args)
 	}
+}
+
+// pack is how many positions of a few channels are swept as one, so that they fill whole vectors.
+const pack = 16
+
+func (j *job) canPack(k *kernel) bool {
+	return 1 < j.b.Dim && j.b.Dim < minLanes && j.b.Len >= 8*pack && k.packs && !j.hasWeights()
+}
+
+func (t *tile) packs() bool { return t.canPack(t.kernel) }
+
+// packedPart is part for one item, seen as having pack times as many channels. It folds those together at the end.
+func (t *tile) packedPart(from source, l sweepLoop, first, n int) {
+	a, dim := &t.args, t.b.Dim
+	for _, plane := range [...]*loop.Plane[float32]{&a.Result, &a.Whole, &a.Fraction} {
+		for filled := dim; filled < pack*dim; filled *= 2 {
+			copy(plane[filled:], plane[:filled])
+		}
+	}
+	packed := func(done, length, channels int, resume bool) {
+		t.aim(from, first+done, 0, resume)
+		a.Len, a.Channels, a.Dim, a.Lengths = length, channels, pack*dim, nil
+		l(t.path, a)
+	}
+	n = max(n, 0)
+	for done, segment := 0, segmentLength(dim); done < max(n&^(pack-1), 1); done += segment {
+		packed(done, min(segment, n-done)/pack, pack*dim, done > 0)
+	}
+	if rest := n % pack; rest > 0 {
+		packed(n-rest, 1, rest*dim, true)
+	}
+	for a.Merge, a.Channels = &a.Folds, pack*dim/2; a.Channels >= dim; a.Channels /= 2 {
+		a.MergeFrom = a.Channels
+		l(t.path, a)
+	}
+	a.Merge, a.MergeFrom = nil, 0
 }
 
 // partApart sweeps a part in a tile of its own.

@@ -12,14 +12,17 @@ import (
 // A tile is up to loop.MaxOutputs neighbouring outputs of a job: a few whole items, or some channels of one.
 // A kernel sweeps it once or twice while it is in cache, works on the planes, and delivers the results.
 type tile struct {
+	args loop.Sweep // first, for its alignment
 	job
 	place
 	kernel *kernel
-	args   loop.Sweep
 
 	lengths loop.Plane[int32]
 	flagged []float32 // a mask of flags, turned into weights
 	holds   int       // which position of the batch flagged starts at, or −1
+
+	columns []float32 // short rows, side by side
+	stride  int       // of columns, or 0 if the tile is swept where it lies
 }
 
 // A place is where a tile lies in its batch.
@@ -32,7 +35,7 @@ var idleTiles = sync.Pool{New: func() any { return new(tile) }}
 
 func newTile(j *job, k *kernel) *tile {
 	t := idleTiles.Get().(*tile)
-	t.job, t.kernel, t.holds = *j, k, -1
+	t.job, t.kernel, t.holds, t.stride = *j, k, -1, 0
 	return t
 }
 
@@ -50,8 +53,13 @@ func (j *job) runTiles(k *kernel, threads int) {
 	const duration = 2 << 20 // picoseconds
 	size := max(b.Len*lanesPerPosition(b.Dim), minLanes)
 	cut, tiles := tiling{b.Count, 1}, 1
-	if b.Count*b.Dim > loop.MaxOutputs || b.Count > 1 && int64(b.Count*size)*int64(max(k.cost, leastCost)) > duration {
+	if j.canPack(k) {
+		cut, tiles = tiling{1, 1}, b.Count
+	} else if b.Count*b.Dim > fewOutputs || b.Count > 1 && int64(b.Count*size)*int64(max(k.cost, leastCost)) > duration {
 		fit := min(duration/int(max(k.cost, leastCost))/size, loop.MaxOutputs/b.Dim)
+		if j.hasShortRows(k) {
+			fit = min(columnsSize/(b.Len+minLanes)-minLanes, loop.MaxOutputs) &^ 15
+		}
 		cut = tiling{max(1, fit), divideUp(b.Dim, loop.MaxOutputs)}
 		tiles = divideUp(b.Count, cut.items) * cut.across
 	}
@@ -63,6 +71,9 @@ func (j *job) runTiles(k *kernel, threads int) {
 	whole.serial = true
 	inParallel(threads, tiles, func(lo, hi int) { whole.tiles(k, cut, lo, hi) })
 }
+
+// fewOutputs always fit in one tile.
+const fewOutputs = 64
 
 // leastCost keeps a tile of several items within one segment.
 const leastCost = 2 << 20 / segmentLanes
@@ -76,6 +87,9 @@ func (j *job) tiles(k *kernel, cut tiling, lo, hi int) {
 		}
 		t.place = place{item, min(cut.items, j.b.Count-item), channel, min(loop.MaxOutputs, j.b.Dim-channel)}
 		t.args.Outputs = t.count * t.channels
+		if j.hasShortRows(k) {
+			t.transpose()
+		}
 		k.tile(t)
 	}
 	t.release()
@@ -87,6 +101,10 @@ func (t *tile) finish(l sweepLoop) { l(t.path, &t.args) }
 // deliver runs a last loop over the outputs, has the kernel's reference redo those that it leaves NaN, and writes them to dst.
 func (t *tile) deliver(l sweepLoop) {
 	t.finish(l)
+	t.deliverResults()
+}
+
+func (t *tile) deliverResults() {
 	results := t.args.Result[:t.args.Outputs]
 	if t.args.Rare {
 		for i, x := range results {

@@ -68,6 +68,8 @@ type backend interface {
 	swap(z, x Vec, bytes int)
 	slide(z, x, before Vec, bytes int)
 	unzip(even, odd, lo, hi Vec)
+	transpose(rows []Vec) []Vec
+	lookUp(z Vec, table []Vec, index Vec)
 
 	load(z Vec, p Ptr)
 	loadSplat(z Vec, p Ptr)

@@ -1,5 +1,7 @@
 package simd
 
+import "slices"
+
 // Shuffle has lane from(i) of x in lane i.
 func (x Vec) Shuffle(from func(lane int) int) Vec {
 	per := x.kind.size() / 4
@@ -50,6 +52,38 @@ func Unzip(lo, hi Vec) (even, odd Vec) {
 	even, odd = lo.b.vec(lo.kind), lo.b.vec(lo.kind)
 	lo.b.asm.unzip(even, odd, lo, hi)
 	return even, odd
+}
+
+// Transpose swaps the rows and columns of a square of 32-bit lanes.
+func Transpose(rows []Vec) []Vec {
+	require(len(rows) == rows[0].b.Lanes(rows[0].kind) && rows[0].kind.size() == 4, "Transpose of %d Vecs of %s", len(rows), rows[0].kind)
+	return rows[0].b.asm.transpose(rows)
+}
+
+// transposeQuads transposes each 4×4 block, given the ways to interleave the low or high halves of two 128-bit lanes.
+func transposeQuads(rows []Vec, zip func(x, y Vec, size, half int) Vec) (quads []Vec) {
+	for r := range slices.Chunk(rows, 4) {
+		for half := range 2 {
+			upper, lower := zip(r[0], r[1], 4, half), zip(r[2], r[3], 4, half)
+			quads = append(quads, zip(upper, lower, 8, 0), zip(upper, lower, 8, 1))
+		}
+	}
+	return quads
+}
+
+// Lookup loads a table of eight 32-bit entries, which memory must hold twice over.
+// It returns the function that picks entries by the low three bits of each lane.
+func (p Ptr) Lookup() func(index Vec) Vec {
+	b := p.base.b
+	var table []Vec
+	for i := 0; i < 8; i += b.Lanes(p.kind) {
+		table = append(table, p.At(i).Load())
+	}
+	return func(index Vec) Vec {
+		z := b.vec(p.kind)
+		b.asm.lookUp(z, table, index.As(U32))
+		return z
+	}
 }
 
 // WideLanes is the number of lanes in a [Wide].

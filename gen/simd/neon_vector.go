@@ -161,6 +161,22 @@ func (a *neon) unzip(even, odd, lo, hi Vec) {
 	a.op("VUZP2 V#.S4, V#.S4, V#.S4", in(hi.held()), in(lo.held()), out(odd.register))
 }
 
+func (a *neon) transpose(rows []Vec) []Vec {
+	return transposeQuads(rows, func(x, y Vec, size, half int) Vec {
+		z := a.vec(x.kind)
+		a.op(fmt.Sprintf("VZIP%d %s, %[2]s, %[2]s", half+1, goArrangement(size)), in(y.held()), in(x.held()), out(z.register))
+		return z
+	})
+}
+
+// lookUp goes by bytes, in one register at a time. An index past the register picks nothing.
+func (a *neon) lookUp(z Vec, table []Vec, index Vec) {
+	bytes := index.And(a.U32(7)).Mul(a.U32(0x04040404)).Or(a.U32(0x03020100))
+	a.op("VTBL V#.B16, [V#.B16], V#.B16", in(bytes.register), in(table[0].register), out(z.register))
+	upper := bytes.Xor(a.U32(0x10101010))
+	a.word(0x4e001000, "tbx v#.16b, {v#.16b}, v#.16b", inOut(z.register), in(table[1].register), in(upper.register))
+}
+
 var neonMove = map[int]string{4: "FMOVS", 8: "FMOVD", 16: "FMOVQ"}
 
 func (a *neon) loadBytes(z register, p Ptr, bytes int) {

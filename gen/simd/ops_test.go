@@ -156,6 +156,24 @@ func laneCases() []opCase {
 			return both[2*i] - 2*both[2*i+1]
 		}),
 	}
+	cases = append(cases, opCase{"Lookup", func(b *Builder) {
+		for i := range WideLanes {
+			b.Field("Z").At(i).StoreFirst(b.Field("X").At(i % 8).Splat())
+		}
+		entry := b.Field("Z").Lookup()
+		storeWide(b, b.Wide(F32, func(i int) Vec { return entry(b.Field("Y").At(i).Load()) }))
+	}, func(i int) float32 { return input.X[math.Float32bits(input.Y[i])%8] }}, opCase{"Transpose", func(b *Builder) {
+		lanes := b.Lanes(F32)
+		rows := make([]Vec, lanes)
+		for row := range rows {
+			rows[row] = b.Table(F32, func(column int) float64 { return float64(100*row + column) })
+		}
+		right := b.F32(1)
+		for row, x := range Transpose(rows) {
+			right = x.Eq(b.Table(F32, func(column int) float64 { return float64(100*column + row) })).Keep(right)
+		}
+		storeWide(b, b.Wide(F32, func(int) Vec { return right }))
+	}, func(int) float32 { return 1 }})
 	for n := 1; n < WideLanes; n++ {
 		want := func(i int) float32 { return slices.Concat(input.Y[:WideLanes], input.X[:])[WideLanes+i-n] }
 		cases = append(cases,

@@ -224,6 +224,29 @@ func (a *x86) unzip(even, odd, lo, hi Vec) {
 	}
 }
 
+func (a *x86) transpose(rows []Vec) []Vec {
+	rows = transposeQuads(rows, func(x, y Vec, size, half int) Vec {
+		z := a.vec(x.kind)
+		a.op("VUNPCK"+[]string{"L", "H"}[half]+precision(size), a.in(y), a.in(x), a.out(z))
+		return z
+	})
+	// Each round parts the 128-bit lanes of two registers into the even and the odd.
+	for distance := 4; distance < len(rows); distance *= 2 {
+		next := make([]Vec, len(rows))
+		for i := range next {
+			selector := map[bool][]int{false: {0x20, 0x31}, true: {0x88, 0xdd}}[a.evex][i/distance%2]
+			next[i] = a.vec(rows[i].kind)
+			a.op(a.pick("VPERM2F128", "VSHUFF32X4"), imm8(selector), a.in(rows[i|distance]), a.in(rows[i&^distance]), a.out(next[i]))
+		}
+		rows = next
+	}
+	return rows
+}
+
+func (a *x86) lookUp(z Vec, table []Vec, index Vec) {
+	a.op("VPERMPS", a.in(table[0]), a.in(index), a.out(z))
+}
+
 func (a *x86) load(z Vec, p Ptr) { a.op("VMOVUPS", a.memory(p), a.out(z)) }
 
 func (a *x86) loadSplat(z Vec, p Ptr) {

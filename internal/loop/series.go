@@ -78,13 +78,3 @@ type Holt struct {
 	Before  float64 // steps already coasted
 	Advance bool    // coasting stores the last level
 }
-
-// Transpose is the arguments of wavg.Transpose. Step t of row r is Series[r·RowStride + t] and Channels[t·Rows + r].
-type Transpose struct {
-	Series, Channels       *float32 // Channels has room for Steps rounded up to a multiple of TransposeBlock
-	Rows, Steps, RowStride int      // Rows is a multiple of TransposeBlock
-	Back                   bool     // from Channels to Series
-}
-
-// TransposeBlock is the side of the largest square that wavg.Transpose moves at once.
-const TransposeBlock = 16

@@ -11,13 +11,29 @@ type Plane[E any] [MaxOutputs + 16]E
 // Sweep is the argument of the loops that fold the positions of a tile into planes,
 // and of those that then work on the planes, output by output.
 type Sweep struct {
-	Span
-	Coefficients
+	scalars
+	_ [64 - unsafe.Sizeof(scalars{})%64]byte // keeps the planes on cache lines
 	Params
 	Folds
+}
 
+type scalars struct {
+	Span
+	Coefficients
 	Outputs int
 	Rare    bool // set by a loop that leaves a NaN in Result
+}
+
+// Row is the argument of the loops that fold a lone row. Its fields are those of a [Sweep] with one output.
+type Row struct {
+	X           []float32
+	Weights     *float32
+	Significant uint32
+	Origin      float32
+
+	Sum, Total                         float64
+	SignedMax                          int32
+	UnsignedMin, UnsignedMax, Heaviest uint32
 }
 
 // A Span is the memory that one call covers: Len positions of Channels values, of each of Items items.
@@ -31,7 +47,9 @@ type Span struct {
 	Significant uint32   // a position is skipped if its weight has none of these bits
 	Origin      float32  // the index of the first position
 	Resume      bool     // add to the folds, rather than start them
-	Merge       *Folds   // if not nil, add these to the folds, and read no stream
+
+	Merge     *Folds // if not nil, add Channels of these to the folds, and read no stream
+	MergeFrom int    // the first of them
 }
 
 // Coefficients are the same for all outputs.
@@ -45,11 +63,14 @@ type Coefficients struct {
 	// A float64 term is 2^(y·Power) − Bias, and Root is 1/Power.
 	Power, Bias, Root float64
 
-	Sharpness  float32 // in a softmax, y is this power of two times the distance from the maximum
+	Shrink     float32 // in a softmax, y is this power of two times the distance from the maximum
 	Weightless float32 // the weight of a score too low to count: −0 keeps its position, +0 skips it
 
-	Smallest, Largest float32 // an extreme outside this range is rare
-	Underflow         float64 // a sum below this may have lost its terms
+	Smallest  float32 // an extreme below this is rare
+	Faintest  float64 // so is a mean of powers below this
+	Underflow float64 // a sum below this may have lost its terms
+
+	Tables PowerTables
 }
 
 // Params are what one pass works out for the next, and in the end the result.

@@ -1,0 +1,12 @@
+package loop
+
+// TransposeBlock is the side of the largest square that a transposition moves at once.
+const TransposeBlock = 16
+
+// Transposition is the argument of the loops that lay rows side by side, so that each has a lane, and back.
+// Position p of row r is Rows[r·RowStride + p] and Columns[p·Stride + r].
+type Transposition struct {
+	Rows, Columns     *float32 // Columns has room for Count and Len rounded up to TransposeBlock
+	Count, Len        int
+	RowStride, Stride int
+}

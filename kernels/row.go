@@ -1,0 +1,76 @@
+package kernels
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/mask"
+)
+
+// A tile takes longer to set up than a small vector takes to add up. These functions give a lone row
+// the bits that a tile would, and report false, with nothing written, for any other batch or any rare row.
+
+func isLoneRow(path isa.Path, b *Batch) bool {
+	return b.Count == 1 && b.Dim == 1 && shortSums <= b.Len && b.Len <= segmentLanes && mask.KeepsAll(b.Mask) && path.SIMD()
+}
+
+func rowSum(path isa.Path, dst []float32, b *Batch) bool {
+	if !isLoneRow(path, b) {
+		return false
+	}
+	row := loop.Row{X: b.Data}
+	wavg.RowSum(path, &row)
+	return rowQuotient(dst, row.Sum, 1)
+}
+
+func rowMean(path isa.Path, dst []float32, b *Batch, weights []float32) bool {
+	if !isLoneRow(path, b) {
+		return false
+	}
+	row := loop.Row{X: b.Data, Weights: unsafe.SliceData(weights), Significant: math.MaxInt32, Total: float64(b.Len)}
+	wavg.RowSum(path, &row)
+	return row.Heaviest <= signBit && 0x1p-7 <= row.Total && row.Total <= math.MaxFloat64 && rowQuotient(dst, row.Sum, row.Total)
+}
+
+func rowPositionMean(path isa.Path, dst []float32, b *Batch) bool {
+	if !isLoneRow(path, b) {
+		return false
+	}
+	row := loop.Row{X: b.Data}
+	wavg.RowPositionSum(path, &row)
+	return rowQuotient(dst, row.Sum, triangular(float64(b.Len)))
+}
+
+// rowQuotient is wavg.Quotient for a weight large enough to rule out underflow.
+func rowQuotient(dst []float32, sum, weight float64) bool {
+	x := float32(sum / weight)
+	if x-x != 0 {
+		return false
+	}
+	dst[0] = x
+	return true
+}
+
+func rowExtreme(path isa.Path, dst []float32, b *Batch, lower bool) bool {
+	if !isLoneRow(path, b) {
+		return false
+	}
+	row := loop.Row{X: b.Data}
+	wavg.RowExtremes(path, &row)
+	const infinity = 0x7f800000
+	if max(row.SignedMax, int32(row.UnsignedMax^signBit)) > infinity {
+		return false
+	}
+	// Negative floats are the greatest unsigned, and ordered backwards.
+	bits := row.UnsignedMin
+	if lower && row.UnsignedMax >= signBit {
+		bits = row.UnsignedMax
+	} else if !lower && row.SignedMax >= 0 {
+		bits = uint32(row.SignedMax)
+	}
+	dst[0] = math.Float32frombits(bits)
+	return true
+}
