@@ -15,11 +15,9 @@ import (
 
 const (
 	gatherCost cost = 60
-	gatherTile      = 64 // channels that the loop takes at once, at most
 
-	// The most that one call of the loop takes.
-	gatherRows     = 128
-	gatherElements = 1 << 17
+	// The most channels that the loop holds in registers, and that one call of it takes.
+	gatherTile, gatherWidth = 64, 2048
 )
 
 // MeanOf is Σw·v/Σw over vectors of equal length: a centroid, or an average of checkpoints. dst may be one of the vectors.
@@ -76,7 +74,7 @@ func gatherMean(path isa.Path, dst []float32, all *loop.Gather, weights []float3
 	}
 	all.Weights, all.Scale = unsafe.SliceData(weights), 1/total
 	all.InFloat64 = math.Abs(total) < float64(all.Rows)*0x1p-23 // so small a divisor would magnify what underflow loses
-	if all.Rows <= gatherRows && len(dst) <= gatherElements/gatherRows {
+	if all.Rows <= gatherStep(len(dst)) && len(dst) <= gatherWidth {
 		all.Dst, all.Width = &dst[0], len(dst)
 		gather(path, all)
 	} else if threads := threadsFor(all.Rows, gatherCost*cost(len(dst))); threads > 1 && len(dst) > gatherTile {
@@ -89,20 +87,28 @@ func gatherMean(path isa.Path, dst []float32, all *loop.Gather, weights []float3
 	}
 }
 
+// gatherStep is how many rows one call of the loop takes: if they are wide, no more than the prefetcher can follow.
+func gatherStep(dim int) int {
+	if dim > 2*gatherTile {
+		return 16
+	}
+	return 128
+}
+
 // gatherChannels computes dst[lo:hi] in calls of bounded size.
 func gatherChannels(path isa.Path, dst []float32, all *loop.Gather, lo, hi int) {
-	args, width := *all, gatherElements/min(all.Rows, gatherRows)/gatherTile*gatherTile
+	args, step := *all, gatherStep(len(dst))
 	var carry []float64
-	if all.Rows > gatherRows {
-		buffer := scratch.Float64.Get(min(width, hi-lo+15))
+	if all.Rows > step {
+		buffer := scratch.Float64.Get(min(gatherWidth, hi-lo+15))
 		defer scratch.Float64.Put(buffer)
 		carry, args.Carry = buffer.Values, &buffer.Values[0]
 	}
-	for ; lo < hi; lo += width {
-		args.Dst, args.First, args.Width = nil, lo, min(width, hi-lo)
+	for ; lo < hi; lo += gatherWidth {
+		args.Dst, args.First, args.Width = nil, lo, min(gatherWidth, hi-lo)
 		clear(carry)
-		for row := 0; row < all.Rows; row += gatherRows {
-			args.Keys, args.Rows = unsafe.Add(all.Keys, row*all.KeyStep), min(gatherRows, all.Rows-row)
+		for row := 0; row < all.Rows; row += step {
+			args.Keys, args.Rows = unsafe.Add(all.Keys, row*all.KeyStep), min(step, all.Rows-row)
 			if all.Weights != nil {
 				args.Weights = &unsafe.Slice(all.Weights, all.Rows)[row]
 			}
