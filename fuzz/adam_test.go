@@ -46,9 +46,10 @@ func expectAdam(p *problem) expectations {
 		moment := max(cfg.Beta1, 0.01)*ms[i].abs() + (1-cfg.Beta1)*grad.abs()
 		want := []expectation{near(param, params[i].abs()+gain.abs()*moment), near(m, moment), relative(v)}
 
-		// The step is open where the state cannot hold the moments, or float32 their ratio.
+		// The step is open where the state cannot hold the moments, or float32 their ratio or the step itself.
 		flushed := v.abs() < 2*floor && math.Sqrt(2*floor/seen2.abs()) > 1e-7*cfg.Eps || m.abs() < 2*floor && moment > 0
-		if flushed || v.abs() > math.MaxFloat32 || m.abs()/(math.Sqrt(v.abs())+cfg.Eps*math.Sqrt(seen2.abs())) > math.MaxFloat32/2 {
+		ratio := m.abs() / (math.Sqrt(v.abs()) + cfg.Eps*math.Sqrt(seen2.abs()))
+		if flushed || max(v.abs(), ratio, gain.mul(m).abs()) > math.MaxFloat32/2 {
 			want[0] = unspecified
 		}
 		inputs := []float64{params[i].float(), grad.float(), ms[i].float(), vs[i].float()}

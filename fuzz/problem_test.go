@@ -131,15 +131,20 @@ const (
 	offset    // near 300, varying by 0.08
 	tied      // a few small integers
 	constant
-	spread   // over forty binades
-	absorbed // ones among terms that a float32 sum would lose
-	rescaled // ordinary, times one power of two from anywhere in the range
+	spread     // over forty binades
+	absorbed   // ones among terms that a float32 sum would lose
+	twoLevels  // a constant with rare steps to another, so that rounding errors all point one way
+	adjacent   // a few ulps apart
+	ramp       // always a new maximum, or always a new minimum
+	cancelling // large pairs of opposite sign among ordinary values
+	rescaled   // ordinary, times one power of two from anywhere in the range
 	anyExponent
 	huge
 	tiny
 	fewSpecials
 	manySpecials
 	anyBits
+	patchwork // runs of the other kinds
 	valueKinds
 )
 
@@ -153,7 +158,8 @@ var (
 // ordinary reports whether the data is of the kind for which the looser bounds are stated.
 func (p *problem) ordinary() bool { return p.values <= constant && len(p.raw) < 4 }
 
-func (p *problem) draw(kind valueKind, n int) []float32 {
+// source yields the values of one kind, for a slice of about n.
+func (p *problem) source(kind valueKind, n int) func() float64 {
 	level, scale := p.magnitude(-4, 4), math.Ldexp(1, p.random.IntN(262)-138)
 	sign := func() float64 { return anyOf(p, 1.0, -1.0) }
 	bell := func() float64 { return 2 * (p.uniform() + p.uniform() - p.uniform() - p.uniform()) }
@@ -163,15 +169,28 @@ func (p *problem) draw(kind valueKind, n int) []float32 {
 		}
 		return bell()
 	}
-	next := [valueKinds]func() float64{
-		centred:      bell,
-		positive:     func() float64 { return 4*p.uniform() + 0x1p-6 },
-		rectified:    func() float64 { return max(0, bell()) },
-		offset:       func() float64 { return 300 + bell()/16 },
-		tied:         func() float64 { return float64(p.random.IntN(5) - 2) },
-		constant:     func() float64 { return level },
-		spread:       func() float64 { return sign() * p.magnitude(-20, 20) },
-		absorbed:     func() float64 { return [2]float64{1, 5.9e-8}[min(1, p.random.IntN(n/2+1))] },
+	other, rarity := anyOf(p, p.magnitude(-4, 5), p.magnitude(-30, 30), p.magnitude(-126, 127)), anyOf(p, 2, 16, n/2+1)
+	slope, steps := sign()*p.magnitude(-14, 2), 0.0
+	var run func() float64
+	return [valueKinds]func() float64{
+		centred:   bell,
+		positive:  func() float64 { return 4*p.uniform() + 0x1p-6 },
+		rectified: func() float64 { return max(0, bell()) },
+		offset:    func() float64 { return 300 + bell()/16 },
+		tied:      func() float64 { return float64(p.random.IntN(5) - 2) },
+		constant:  func() float64 { return level },
+		spread:    func() float64 { return sign() * p.magnitude(-20, 20) },
+		absorbed:  func() float64 { return [2]float64{1, 5.9e-8}[min(1, p.random.IntN(n/2+1))] },
+		twoLevels: func() float64 { return [2]float64{other, level}[min(1, p.random.IntN(rarity))] },
+		adjacent:  func() float64 { return other * (1 + float64(p.random.IntN(8))*0x1p-23) },
+		ramp:      func() float64 { steps++; return level + float64(slope*steps) },
+		cancelling: func() float64 {
+			phase := int(steps) % 4
+			if steps++; phase == 0 {
+				other = p.magnitude(0, 100)
+			}
+			return [4]float64{other, bell(), -other, bell()}[phase]
+		},
 		rescaled:     func() float64 { return scale * bell() },
 		anyExponent:  func() float64 { return sign() * p.magnitude(-149, 128) },
 		huge:         func() float64 { return sign() * min(p.magnitude(125, 129), math.MaxFloat32) },
@@ -179,8 +198,17 @@ func (p *problem) draw(kind valueKind, n int) []float32 {
 		fewSpecials:  func() float64 { return specialOneIn(n/3 + 1) },
 		manySpecials: func() float64 { return specialOneIn(3) },
 		anyBits:      func() float64 { return float64(math.Float32frombits(p.random.Uint32())) },
+		patchwork: func() float64 {
+			if run == nil || p.oneIn(n/4+2) {
+				run = p.source(valueKind(p.random.IntN(int(patchwork))), n/4)
+			}
+			return run()
+		},
 	}[kind]
-	x := make([]float32, n)
+}
+
+func (p *problem) draw(kind valueKind, n int) []float32 {
+	x, next := make([]float32, n), p.source(kind, n)
 	for i := range x {
 		x[i] = float32(next())
 	}

@@ -55,8 +55,10 @@ func TestProfileAndTraceSeeThroughKernels(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		// Where assembly runs, the stacks must lead from it back to the caller.
+		inLoop := kernels.Path() == "generic" || bytes.Contains(samples, []byte("kernels_"+runtime.GOARCH+".s"))
 		caller := []byte("kernels.PowerMean")
-		return bytes.Contains(samples, caller) && bytes.Contains(events.Bytes(), caller)
+		return inLoop && bytes.Contains(samples, caller) && bytes.Contains(events.Bytes(), caller)
 	})
 }
 
