@@ -1,6 +1,8 @@
 package main
 
 import (
+	"math"
+
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/kernels"
 )
@@ -85,9 +87,16 @@ func runHoltWinters[F generic.Float](c *call[F]) {
 
 func expectHolt(p *problem) expectations {
 	smoothed, forecasts := make([]expectation, len(p.x)), make([]expectation, p.count*forecastSteps*p.dim)
+	// High gains over irregular gaps amplify any rounding. A twin with nudged gains shows where that begins.
+	twin := *p
+	twin.settings = []float64{p.settings[0] * (1 - 1e-14), p.settings[1] * (1 - 1e-14), p.settings[2]}
 	for item := range p.count {
 		for channel := range p.dim {
+			nudged, unstable := twin.holt(item, channel), false
 			for i, e := range p.holt(item, channel) {
+				if unstable = unstable || math.Abs(nudged[i].want-e.want) > 1e-10*e.scale; unstable {
+					e = unspecified
+				}
 				if i < p.length {
 					smoothed[(item*p.length+i)*p.dim+channel] = e
 				} else {

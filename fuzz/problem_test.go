@@ -141,6 +141,7 @@ const (
 	anyExponent
 	huge
 	tiny
+	atLimit // a constant at an end of float32's range, or whose square is
 	fewSpecials
 	manySpecials
 	anyBits
@@ -171,6 +172,7 @@ func (p *problem) source(kind valueKind, n int) func() float64 {
 	}
 	other, rarity := anyOf(p, p.magnitude(-4, 5), p.magnitude(-30, 30), p.magnitude(-126, 127)), anyOf(p, 2, 16, n/2+1)
 	slope, steps := sign()*p.magnitude(-14, 2), 0.0
+	limit := sign() * anyOf(p, math.MaxFloat32, math.MaxFloat32, 0x1p-126, 0x1p-149, 0x1p64, 0x1p-64)
 	var run func() float64
 	return [valueKinds]func() float64{
 		centred:   bell,
@@ -195,6 +197,7 @@ func (p *problem) source(kind valueKind, n int) func() float64 {
 		anyExponent:  func() float64 { return sign() * p.magnitude(-149, 128) },
 		huge:         func() float64 { return sign() * min(p.magnitude(125, 129), math.MaxFloat32) },
 		tiny:         func() float64 { return sign() * p.magnitude(-149, -118) },
+		atLimit:      func() float64 { return limit },
 		fewSpecials:  func() float64 { return specialOneIn(n/3 + 1) },
 		manySpecials: func() float64 { return specialOneIn(3) },
 		anyBits:      func() float64 { return float64(math.Float32frombits(p.random.Uint32())) },
