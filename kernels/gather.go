@@ -74,7 +74,7 @@ func gatherMean(path isa.Path, dst []float32, all *loop.Gather, weights []float3
 	}
 	all.Weights, all.Scale = unsafe.SliceData(weights), 1/total
 	all.InFloat64 = math.Abs(total) < float64(all.Rows)*0x1p-23 // so small a divisor would magnify what underflow loses
-	if all.Rows <= gatherStep(len(dst)) && len(dst) <= gatherWidth {
+	if all.Rows <= gatherStep(all.Rows, len(dst)) && len(dst) <= gatherWidth {
 		all.Dst, all.Width = &dst[0], len(dst)
 		gather(path, all)
 	} else if threads := threadsFor(all.Rows, gatherCost*cost(len(dst))); threads > 1 && len(dst) > gatherTile {
@@ -87,9 +87,9 @@ func gatherMean(path isa.Path, dst []float32, all *loop.Gather, weights []float3
 	}
 }
 
-// gatherStep is how many rows one call of the loop takes: if they are wide, no more than the prefetcher can follow.
-func gatherStep(dim int) int {
-	if dim > 2*gatherTile {
+// gatherStep is how many rows one call of the loop takes: no more than the prefetcher can follow, if they are wide and outgrow the cache.
+func gatherStep(rows, dim int) int {
+	if dim > 2*gatherTile && int64(rows)*int64(dim) > 1<<17 {
 		return 16
 	}
 	return 128
@@ -97,7 +97,7 @@ func gatherStep(dim int) int {
 
 // gatherChannels computes dst[lo:hi] in calls of bounded size.
 func gatherChannels(path isa.Path, dst []float32, all *loop.Gather, lo, hi int) {
-	args, step := *all, gatherStep(len(dst))
+	args, step := *all, gatherStep(all.Rows, len(dst))
 	var carry []float64
 	if all.Rows > step {
 		buffer := scratch.Float64.Get(min(gatherWidth, hi-lo+15))

@@ -28,9 +28,10 @@ const (
 // Kept positions that are all zeros get equal weights, and an item that keeps nothing gives zeros in both outputs.
 // A kept value that is not finite makes the item and its kept weights NaN.
 //
-// Lanczos iteration in float64 finds w, typically in 5 to 50 passes over the item and never more than 1,536.
+// Lanczos iteration in float64 finds w, typically in 5 to 60 passes over the item and never more than 1,200.
 // The error is at most 1e-5 × the item's largest |x| while the top two singular values differ by 1e-6 of their size,
-// and grows in inverse proportion to a smaller gap.
+// and grows in inverse proportion to a smaller gap. Only where Len and Dim both exceed 1,000, and hundreds of
+// singular values crowd the top, can the passes run out first; w then reconstructs almost as well as the best.
 func MinErrorPool(dst, weights []float32, b Batch) []float32 {
 	out := check.PooledWithWeights("kernels.MinErrorPool", dst, weights, checked(&b))
 	path := currentPath()

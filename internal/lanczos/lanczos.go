@@ -1,6 +1,7 @@
 // Package lanczos finds the top eigenvector of a positive semidefinite matrix that is known only by its products.
 //
-// The basis is not reorthogonalised: it loses orthogonality to the top eigenvector only as that converges, which ends the search.
+// A first, short run lets its basis lose orthogonality, which is harmless unless many eigenvalues crowd the top.
+// If it does not converge, a second run keeps its basis orthogonal, and so needs no more steps than the matrix has rank.
 // Results have the same bits on every architecture.
 package lanczos
 
@@ -13,10 +14,7 @@ import (
 // Tolerances that leave an eigenvector as accurate as the data, down to a gap between eigenvalues that they can barely express.
 const Float32Tolerance, Float64Tolerance = 1e-11, 1e-14
 
-const (
-	maxSteps    = 192 // in one run
-	maxRestarts = 8
-)
+const quickSteps, maxSteps = 128, 1024 // of the two runs
 
 // solver holds the Krylov basis, and the tridiagonal matrix that the operator becomes in it.
 type solver struct {
@@ -28,7 +26,7 @@ type solver struct {
 var solvers = sync.Pool{New: func() any { return new(solver) }}
 
 // Top sets v to the top eigenvector of A, of length near 1 and either sign. multiply must set y to A·x.
-// It stops once |A·v − λ·v| ≤ tolerance·λ, and in any case after 1,536 products.
+// It stops once |A·v − λ·v| ≤ tolerance·λ, and in any case after 1,152 products.
 // If a product is not finite, v is NaN.
 //
 // trace is at least that of A, and may be +Inf. Where λ is most of it, no other eigenvalue can be near,
@@ -41,21 +39,19 @@ func Top(v []float64, tolerance, trace float64, multiply func(y, x []float64)) {
 		v[i] = math.Float64frombits(0x3ff<<52 | state>>12)
 	}
 	s := solvers.Get().(*solver)
-	for range maxRestarts {
-		if s.improve(v, tolerance, trace, multiply) {
-			break
-		}
+	if !s.improve(v, quickSteps, tolerance, trace, multiply) {
+		s.improve(v, maxSteps, tolerance, trace, multiply)
 	}
 	solvers.Put(s)
 }
 
 // improve replaces v by the best vector in its Krylov space, and reports whether that is good enough.
-func (s *solver) improve(v []float64, tolerance, trace float64, multiply func(y, x []float64)) (done bool) {
+func (s *solver) improve(v []float64, limit int, tolerance, trace float64, multiply func(y, x []float64)) (done bool) {
 	n := len(v)
 	s.basis = append(s.basis[:0], v...)
 	scale(s.basis, 1/math.Sqrt(dot(v, v)))
 	steps, top := 0, 0.0
-	for ; !done && steps < maxSteps; steps++ {
+	for ; !done && steps < limit; steps++ {
 		s.basis = slices.Grow(s.basis, n)[:(steps+2)*n]
 		q, next := s.basis[steps*n:][:n], s.basis[(steps+1)*n:]
 		multiply(next, q)
@@ -64,6 +60,11 @@ func (s *solver) improve(v []float64, tolerance, trace float64, multiply func(y,
 		}
 		s.diagonal[steps] = dot(next, q)
 		addMultiple(next, q, -s.diagonal[steps])
+		if limit > quickSteps {
+			for earlier := range slices.Chunk(s.basis[:(steps+1)*n], n) {
+				addMultiple(next, earlier, -dot(next, earlier))
+			}
+		}
 		length := math.Sqrt(dot(next, next))
 		if !(length <= math.MaxFloat64) {
 			scale(v, math.NaN())
@@ -90,12 +91,12 @@ func (s *solver) topPair(k int, previous float64) float64 {
 		x[0] = 1
 		return math.Abs(s.diagonal[0])
 	}
-	// Newton's method on det(λ−T) descends from an upper bound, and stays a margin above the root.
+	// Laguerre's method on det(λ−T) descends from an upper bound, and stays a margin above the root.
 	a, b := s.diagonal[k-1], s.beside[k-2]
 	top := float64(0.5 * (previous + a + math.Sqrt(float64((previous-a)*(previous-a))+float64(4*b*b))))
 	margin := float64(top * 0x1p-50)
 	top += margin
-	for range 100 {
+	for range 1000 {
 		step := s.factor(k, top, margin)
 		if !(step > 2*margin) {
 			break
@@ -119,18 +120,22 @@ func (s *solver) topPair(k int, previous float64) float64 {
 	return top
 }
 
-// factor finds the pivots of λ−T, and returns Newton's step toward the largest root of their product.
+// factor finds the pivots of λ−T, and returns Laguerre's step toward the largest root of their product, a little short.
+// Newton's step would crawl toward a cluster of roots.
 func (s *solver) factor(k int, lambda, margin float64) float64 {
-	var coupling, slope, logSlope float64
+	var coupling, slope, bend float64 // of the pivot: what the one before takes from it, and its derivatives
+	var sum, squares float64          // of 1/(λ − root) over all roots
 	for i := range k {
 		inverse := 1 / max(lambda-s.diagonal[i]-coupling, margin/16)
 		s.inversePivots[i] = inverse
-		ratio := float64((1 + slope) * inverse)
-		logSlope += ratio
+		first, second := float64((1+slope)*inverse), float64(bend*inverse)
+		sum += first
+		squares += float64(first*first) - second
 		coupling = float64(s.beside[i] * s.beside[i] * inverse)
-		slope = float64(coupling * ratio)
+		slope, bend = float64(coupling*first), coupling*(second-float64(2*first*first))
 	}
-	return 1 / logSlope
+	n := float64(k)
+	return (1 - 1e-6) * n / (sum + math.Sqrt((n-1)*max(float64(n*squares)-float64(sum*sum), 0)))
 }
 
 func dot(a, b []float64) float64 {
