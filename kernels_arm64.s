@@ -12509,8 +12509,9 @@ l22:
 
 TEXT ·gatherSumNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
-	VMOVI $0, V1.B16
+	VMOVQ $0x79b0000000000000, $0x79b0000000000000, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVI $0, V2.B16
 	MOVD $0, R1
 	MOVD 80(R0), R2
 	CMP $16, R2
@@ -12521,7 +12522,6 @@ l2:
 	MOVD 72(R0), R4
 	ADD R1, R4, R4
 	ADD R4<<2, R3, R4
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -12529,6 +12529,7 @@ l2:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
 	MOVBU 88(R0), R3
 	CMP $0, R3
 	BNE l3
@@ -12538,10 +12539,10 @@ l2:
 	MOVD 64(R0), R7
 
 l5:
-	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
 	MOVD $16, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
@@ -12554,14 +12555,14 @@ l8:
 	MOVWU 0(R3), R9
 	MUL R6, R9, R9
 	ADD R4, R9, R9
-	FMOVQ 0(R9), F14
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	FMOVQ 16(R9), F14
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	FMOVQ 32(R9), F14
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 48(R9), F14
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 0(R9), F15
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	FMOVQ 16(R9), F15
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	FMOVQ 32(R9), F15
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	FMOVQ 48(R9), F15
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	ADD R5, R3, R3
 	CMP R8, R3
 	BNE l8
@@ -12573,54 +12574,64 @@ l9:
 	MOVD 0(R3), R9
 	MUL R6, R9, R9
 	ADD R4, R9, R9
-	FMOVQ 0(R9), F14
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	FMOVQ 16(R9), F14
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	FMOVQ 32(R9), F14
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 48(R9), F14
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 0(R9), F15
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	FMOVQ 16(R9), F15
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	FMOVQ 32(R9), F15
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	FMOVQ 48(R9), F15
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	ADD R5, R3, R3
 	CMP R8, R3
 	BNE l9
 
 l7:
-	WORD $0x0e61794e // fcvtl v14.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
-	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
-	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
+	WORD $0x0e61796f // fcvtl v15.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x0e61798a // fcvtl v10.2d, v12.2s
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD $0x0e6179aa // fcvtl v10.2d, v13.2s
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	WORD $0x0e6179cb // fcvtl v11.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
 	SUB $16, R7, R7
 	CMP $1, R7
 	BGE l5
 	B l4
 
 l3:
-	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V3
 
 l4:
-	VMOV V2.B16, V10.B16
-	WORD $0x4e64cc6a // fmla v10.2d, v3.2d, v4.2d
-	WORD $0x4e66ccaa // fmla v10.2d, v5.2d, v6.2d
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD $0x4eead54a // fsub v10.2d, v10.2d, v10.2d
-	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6eaaa54b // umaxp v11.4s, v10.4s, v10.4s
-	FMOVD F11, R27
+	ADD $16, R0, R3
+	VLD1R (R3), [V11.D2]
+	WORD $0x6e60dd6b // fmul v11.2d, v11.2d, v0.2d
+	WORD $0x6e6bdc6c // fmul v12.2d, v3.2d, v11.2d
+	WORD $0x6e6bdc8d // fmul v13.2d, v4.2d, v11.2d
+	WORD $0x6e6bdcae // fmul v14.2d, v5.2d, v11.2d
+	WORD $0x6e6bdccf // fmul v15.2d, v6.2d, v11.2d
+	WORD $0x6e6bdcf0 // fmul v16.2d, v7.2d, v11.2d
+	WORD $0x6e6bdd11 // fmul v17.2d, v8.2d, v11.2d
+	WORD $0x6e6bdd32 // fmul v18.2d, v9.2d, v11.2d
+	WORD $0x6e6bdd53 // fmul v19.2d, v10.2d, v11.2d
+	WORD $0x4e6ecdac // fmla v12.2d, v13.2d, v14.2d
+	WORD $0x4e70cdec // fmla v12.2d, v15.2d, v16.2d
+	WORD $0x4e72ce2c // fmla v12.2d, v17.2d, v18.2d
+	WORD $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
+	WORD $0x4eecd58c // fsub v12.2d, v12.2d, v12.2d
+	WORD $0x4e6ce58c // fcmeq v12.2d, v12.2d, v12.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6eaca58d // umaxp v13.4s, v12.4s, v12.4s
+	FMOVD F13, R27
 	CBNZ R27, l10
 
 l11:
@@ -12629,30 +12640,30 @@ l11:
 	BEQ l16
 	MOVD 8(R0), R3
 	ADD R1<<3, R3, R3
-	FMOVQ 0(R3), F10
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	FMOVQ F2, 0(R3)
-	FMOVQ 16(R3), F10
-	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
-	FMOVQ F3, 16(R3)
-	FMOVQ 32(R3), F10
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	FMOVQ F4, 32(R3)
-	FMOVQ 48(R3), F10
-	WORD $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
-	FMOVQ F5, 48(R3)
-	FMOVQ 64(R3), F10
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	FMOVQ F6, 64(R3)
-	FMOVQ 80(R3), F10
-	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	FMOVQ F7, 80(R3)
-	FMOVQ 96(R3), F10
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	FMOVQ F8, 96(R3)
-	FMOVQ 112(R3), F10
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ F9, 112(R3)
+	FMOVQ 0(R3), F11
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	FMOVQ F3, 0(R3)
+	FMOVQ 16(R3), F11
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	FMOVQ F4, 16(R3)
+	FMOVQ 32(R3), F11
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	FMOVQ F5, 32(R3)
+	FMOVQ 48(R3), F11
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	FMOVQ F6, 48(R3)
+	FMOVQ 64(R3), F11
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	FMOVQ F7, 64(R3)
+	FMOVQ 80(R3), F11
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	FMOVQ F8, 80(R3)
+	FMOVQ 96(R3), F11
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ F9, 96(R3)
+	FMOVQ 112(R3), F11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ F10, 112(R3)
 
 l16:
 	MOVD 0(R0), R3
@@ -12661,27 +12672,27 @@ l16:
 	MOVD 0(R0), R3
 	ADD R1<<2, R3, R3
 	ADD $16, R0, R4
-	VLD1R (R4), [V10.D2]
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
-	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
-	WORD $0x4e616862 // fcvtn2 v2.4s, v3.2d
-	FMOVQ F2, 0(R3)
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
-	FMOVQ F4, 16(R3)
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
-	FMOVQ F6, 32(R3)
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
-	FMOVQ F8, 48(R3)
+	VLD1R (R4), [V11.D2]
+	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD $0x6e6bdc84 // fmul v4.2d, v4.2d, v11.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
+	FMOVQ F3, 0(R3)
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
+	FMOVQ F5, 16(R3)
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
+	FMOVQ F7, 32(R3)
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	WORD $0x4e616949 // fcvtn2 v9.4s, v10.2d
+	FMOVQ F9, 48(R3)
 
 l17:
 	ADD $16, R1, R1
@@ -12709,8 +12720,8 @@ l18:
 	MOVD 72(R0), R4
 	ADD R1, R4, R4
 	ADD R4<<2, R3, R4
-	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
 	MOVBU 88(R0), R3
 	CMP $0, R3
 	BNE l20
@@ -12720,7 +12731,7 @@ l18:
 	MOVD 64(R0), R7
 
 l22:
-	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
 	MOVD $16, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
@@ -12733,19 +12744,19 @@ l25:
 	MOVWU 0(R3), R9
 	MUL R6, R9, R9
 	ADD R4, R9, R9
-	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	ADD $0, R9, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V5.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V5.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V5.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	ADD R5, R3, R3
 	CMP R8, R3
 	BNE l25
@@ -12757,43 +12768,48 @@ l26:
 	MOVD 0(R3), R9
 	MUL R6, R9, R9
 	ADD R4, R9, R9
-	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	ADD $0, R9, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V5.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V5.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V5.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	ADD R5, R3, R3
 	CMP R8, R3
 	BNE l26
 
 l24:
-	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	SUB $16, R7, R7
 	CMP $1, R7
 	BGE l22
 	B l21
 
 l20:
-	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V3
 
 l21:
-	WORD $0x4e63d444 // fadd v4.2d, v2.2d, v3.2d
-	WORD $0x4ee4d484 // fsub v4.2d, v4.2d, v4.2d
-	WORD $0x4e64e484 // fcmeq v4.2d, v4.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
-	FMOVD F5, R27
+	ADD $16, R0, R3
+	VLD1R (R3), [V5.D2]
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x6e65dc60 // fmul v0.2d, v3.2d, v5.2d
+	WORD $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a406 // umaxp v6.4s, v0.4s, v0.4s
+	FMOVD F6, R27
 	CBNZ R27, l27
 
 l28:
@@ -12803,16 +12819,1597 @@ l28:
 	MOVD 8(R0), R3
 	ADD R1<<3, R3, R3
 	FMOVQ 0(R3), F0
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVQ F3, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	FMOVQ F4, 16(R3)
+
+l33:
+	MOVD 0(R0), R3
+	CMP $0, R3
+	BEQ l34
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R1
+	ADD $16, R0, R0
+	VLD1R (R0), [V0.D2]
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
+	ADD $0, R1, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V3.S[0], (R27)
+
+l34:
+	RET
+
+l19:
+	CMP $9, R2
+	BGE l35
+	SUB $4, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD 24(R0), R3
+	MOVD 72(R0), R4
+	ADD R1, R4, R4
+	ADD R4<<2, R3, R4
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVBU 88(R0), R3
+	CMP $0, R3
+	BNE l36
+	MOVD 32(R0), R3
+	MOVD 40(R0), R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+
+l38:
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD $16, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	MUL R5, R8, R8
+	ADD R8, R3, R8
+	CMP $4, R5
+	BNE l39
+
+l41:
+	MOVWU 0(R3), R9
+	MUL R6, R9, R9
+	ADD R4, R9, R9
+	FMOVQ 0(R9), F9
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	VMOVI $0, V9.B16
+	ADD $16, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	ADD R5, R3, R3
+	CMP R8, R3
+	BNE l41
+	B l40
+
+l39:
+
+l42:
+	MOVD 0(R3), R9
+	MUL R6, R9, R9
+	ADD R4, R9, R9
+	FMOVQ 0(R9), F9
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	VMOVI $0, V9.B16
+	ADD $16, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	ADD R5, R3, R3
+	CMP R8, R3
+	BNE l42
+
+l40:
+	WORD $0x0e6178e9 // fcvtl v9.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD $0x0e617907 // fcvtl v7.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	SUB $16, R7, R7
+	CMP $1, R7
+	BGE l38
+	B l37
+
+l36:
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V3
+
+l37:
+	ADD $16, R0, R3
+	VLD1R (R3), [V7.D2]
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x6e67dc60 // fmul v0.2d, v3.2d, v7.2d
+	WORD $0x6e67dc88 // fmul v8.2d, v4.2d, v7.2d
+	WORD $0x6e67dca9 // fmul v9.2d, v5.2d, v7.2d
+	WORD $0x6e67dcca // fmul v10.2d, v6.2d, v7.2d
+	WORD $0x4e69cd00 // fmla v0.2d, v8.2d, v9.2d
+	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a408 // umaxp v8.4s, v0.4s, v0.4s
+	FMOVD F8, R27
+	CBNZ R27, l43
+
+l44:
+	MOVD 8(R0), R3
+	CMP $0, R3
+	BEQ l49
+	MOVD 8(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F0
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVQ F3, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	FMOVQ F4, 16(R3)
+	FMOVQ 32(R3), F0
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVQ F5, 32(R3)
+	FMOVQ 48(R3), F0
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	FMOVQ F6, 48(R3)
+
+l49:
+	MOVD 0(R0), R3
+	CMP $0, R3
+	BEQ l50
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R1
+	ADD $16, R0, R0
+	VLD1R (R0), [V0.D2]
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
+	FMOVQ F3, 0(R1)
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
+	ADD $16, R1, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V5.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V5.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V5.S[0], (R27)
+
+l50:
+	RET
+
+l35:
+	CMP $13, R2
+	BGE l51
+	SUB $8, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD 24(R0), R3
+	MOVD 72(R0), R4
+	ADD R1, R4, R4
+	ADD R4<<2, R3, R4
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVBU 88(R0), R3
+	CMP $0, R3
+	BNE l52
+	MOVD 32(R0), R3
+	MOVD 40(R0), R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+
+l54:
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	MOVD $16, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	MUL R5, R8, R8
+	ADD R8, R3, R8
+	CMP $4, R5
+	BNE l55
+
+l57:
+	MOVWU 0(R3), R9
+	MUL R6, R9, R9
+	ADD R4, R9, R9
+	FMOVQ 0(R9), F12
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	FMOVQ 16(R9), F12
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	VMOVI $0, V12.B16
+	ADD $32, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V12.S[0]
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	ADD R5, R3, R3
+	CMP R8, R3
+	BNE l57
+	B l56
+
+l55:
+
+l58:
+	MOVD 0(R3), R9
+	MUL R6, R9, R9
+	ADD R4, R9, R9
+	FMOVQ 0(R9), F12
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	FMOVQ 16(R9), F12
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	VMOVI $0, V12.B16
+	ADD $32, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V12.S[0]
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	ADD R5, R3, R3
+	CMP R8, R3
+	BNE l58
+
+l56:
+	WORD $0x0e61792c // fcvtl v12.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD $0x0e617949 // fcvtl v9.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x0e617969 // fcvtl v9.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	SUB $16, R7, R7
+	CMP $1, R7
+	BGE l54
+	B l53
+
+l52:
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V3
+
+l53:
+	ADD $16, R0, R3
+	VLD1R (R3), [V9.D2]
+	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
+	WORD $0x6e69dc60 // fmul v0.2d, v3.2d, v9.2d
+	WORD $0x6e69dc8a // fmul v10.2d, v4.2d, v9.2d
+	WORD $0x6e69dcab // fmul v11.2d, v5.2d, v9.2d
+	WORD $0x6e69dccc // fmul v12.2d, v6.2d, v9.2d
+	WORD $0x6e69dced // fmul v13.2d, v7.2d, v9.2d
+	WORD $0x6e69dd0e // fmul v14.2d, v8.2d, v9.2d
+	WORD $0x4e6bcd40 // fmla v0.2d, v10.2d, v11.2d
+	WORD $0x4e6dcd80 // fmla v0.2d, v12.2d, v13.2d
+	WORD $0x4e6ed400 // fadd v0.2d, v0.2d, v14.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a40a // umaxp v10.4s, v0.4s, v0.4s
+	FMOVD F10, R27
+	CBNZ R27, l59
+
+l60:
+	MOVD 8(R0), R3
+	CMP $0, R3
+	BEQ l65
+	MOVD 8(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F0
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVQ F3, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	FMOVQ F4, 16(R3)
+	FMOVQ 32(R3), F0
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVQ F5, 32(R3)
+	FMOVQ 48(R3), F0
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	FMOVQ F6, 48(R3)
+	FMOVQ 64(R3), F0
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	FMOVQ F7, 64(R3)
+	FMOVQ 80(R3), F0
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	FMOVQ F8, 80(R3)
+
+l65:
+	MOVD 0(R0), R3
+	CMP $0, R3
+	BEQ l66
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R1
+	ADD $16, R0, R0
+	VLD1R (R0), [V0.D2]
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
+	FMOVQ F3, 0(R1)
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
+	FMOVQ F5, 16(R1)
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
+	ADD $32, R1, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V7.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V7.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V7.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V7.S[0], (R27)
+
+l66:
+	RET
+
+l51:
+	CMP $17, R2
+	BGE l67
+	SUB $12, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD 24(R0), R3
+	MOVD 72(R0), R4
+	ADD R1, R4, R4
+	ADD R4<<2, R3, R4
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVBU 88(R0), R3
+	CMP $0, R3
+	BNE l68
+	MOVD 32(R0), R3
+	MOVD 40(R0), R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+
+l70:
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	MOVD $16, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	MUL R5, R8, R8
+	ADD R8, R3, R8
+	CMP $4, R5
+	BNE l71
+
+l73:
+	MOVWU 0(R3), R9
+	MUL R6, R9, R9
+	ADD R4, R9, R9
+	FMOVQ 0(R9), F15
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	FMOVQ 16(R9), F15
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	FMOVQ 32(R9), F15
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	VMOVI $0, V15.B16
+	ADD $48, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V15.S[0]
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	ADD R5, R3, R3
+	CMP R8, R3
+	BNE l73
+	B l72
+
+l71:
+
+l74:
+	MOVD 0(R3), R9
+	MUL R6, R9, R9
+	ADD R4, R9, R9
+	FMOVQ 0(R9), F15
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	FMOVQ 16(R9), F15
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	FMOVQ 32(R9), F15
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	VMOVI $0, V15.B16
+	ADD $48, R9, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V15.S[0]
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	ADD R5, R3, R3
+	CMP R8, R3
+	BNE l74
+
+l72:
+	WORD $0x0e61796f // fcvtl v15.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	WORD $0x0e6179cb // fcvtl v11.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	SUB $16, R7, R7
+	CMP $1, R7
+	BGE l70
+	B l69
+
+l68:
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V3
+
+l69:
+	ADD $16, R0, R3
+	VLD1R (R3), [V11.D2]
+	WORD $0x6e60dd6b // fmul v11.2d, v11.2d, v0.2d
+	WORD $0x6e6bdc60 // fmul v0.2d, v3.2d, v11.2d
+	WORD $0x6e6bdc8c // fmul v12.2d, v4.2d, v11.2d
+	WORD $0x6e6bdcad // fmul v13.2d, v5.2d, v11.2d
+	WORD $0x6e6bdcce // fmul v14.2d, v6.2d, v11.2d
+	WORD $0x6e6bdcef // fmul v15.2d, v7.2d, v11.2d
+	WORD $0x6e6bdd10 // fmul v16.2d, v8.2d, v11.2d
+	WORD $0x6e6bdd31 // fmul v17.2d, v9.2d, v11.2d
+	WORD $0x6e6bdd52 // fmul v18.2d, v10.2d, v11.2d
+	WORD $0x4e6dcd80 // fmla v0.2d, v12.2d, v13.2d
+	WORD $0x4e6fcdc0 // fmla v0.2d, v14.2d, v15.2d
+	WORD $0x4e71ce00 // fmla v0.2d, v16.2d, v17.2d
+	WORD $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a40c // umaxp v12.4s, v0.4s, v0.4s
+	FMOVD F12, R27
+	CBNZ R27, l75
+
+l76:
+	MOVD 8(R0), R3
+	CMP $0, R3
+	BEQ l81
+	MOVD 8(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F0
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVQ F3, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	FMOVQ F4, 16(R3)
+	FMOVQ 32(R3), F0
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVQ F5, 32(R3)
+	FMOVQ 48(R3), F0
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	FMOVQ F6, 48(R3)
+	FMOVQ 64(R3), F0
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	FMOVQ F7, 64(R3)
+	FMOVQ 80(R3), F0
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	FMOVQ F8, 80(R3)
+	FMOVQ 96(R3), F0
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	FMOVQ F9, 96(R3)
+	FMOVQ 112(R3), F0
+	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
+	FMOVQ F10, 112(R3)
+
+l81:
+	MOVD 0(R0), R3
+	CMP $0, R3
+	BEQ l82
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R1
+	ADD $16, R0, R0
+	VLD1R (R0), [V0.D2]
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
+	FMOVQ F3, 0(R1)
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
+	FMOVQ F5, 16(R1)
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
+	FMOVQ F7, 32(R1)
+	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
+	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	WORD $0x4e616949 // fcvtn2 v9.4s, v10.2d
+	ADD $48, R1, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V9.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V9.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V9.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V9.S[0], (R27)
+
+l82:
+	RET
+
+l67:
+	RET
+
+l10:
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	MOVD 32(R0), R3
+	MOVD 40(R0), R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+	MUL R5, R7, R7
+	ADD R7, R3, R7
+	CMP $4, R5
+	BNE l12
+
+l14:
+	MOVWU 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e617834 // fcvtl v20.2d, v1.2s
+	FMOVQ 0(R8), F21
+	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e74cecc // fmla v12.2d, v22.2d, v20.2d
+	WORD $0x4e74cead // fmla v13.2d, v21.2d, v20.2d
+	FMOVQ 16(R8), F21
+	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e74cece // fmla v14.2d, v22.2d, v20.2d
+	WORD $0x4e74ceaf // fmla v15.2d, v21.2d, v20.2d
+	FMOVQ 32(R8), F21
+	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e74ced0 // fmla v16.2d, v22.2d, v20.2d
+	WORD $0x4e74ceb1 // fmla v17.2d, v21.2d, v20.2d
+	FMOVQ 48(R8), F21
+	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e74ced2 // fmla v18.2d, v22.2d, v20.2d
+	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l14
+	B l13
+
+l12:
+
+l15:
+	MOVD 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e617834 // fcvtl v20.2d, v1.2s
+	FMOVQ 0(R8), F21
+	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e74cecc // fmla v12.2d, v22.2d, v20.2d
+	WORD $0x4e74cead // fmla v13.2d, v21.2d, v20.2d
+	FMOVQ 16(R8), F21
+	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e74cece // fmla v14.2d, v22.2d, v20.2d
+	WORD $0x4e74ceaf // fmla v15.2d, v21.2d, v20.2d
+	FMOVQ 32(R8), F21
+	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e74ced0 // fmla v16.2d, v22.2d, v20.2d
+	WORD $0x4e74ceb1 // fmla v17.2d, v21.2d, v20.2d
+	FMOVQ 48(R8), F21
+	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e74ced2 // fmla v18.2d, v22.2d, v20.2d
+	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l15
+
+l13:
+	MOVBU 88(R0), R3
+	VDUP R3, V20.D2
+	WORD $0x4ee23694 // cmgt v20.2d, v20.2d, v2.2d
+	WORD $0x6e6bdc75 // fmul v21.2d, v3.2d, v11.2d
+	WORD $0x4ef5d6b5 // fsub v21.2d, v21.2d, v21.2d
+	WORD $0x4e75e6b5 // fcmeq v21.2d, v21.2d, v21.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	VORR V20.B16, V21.B16, V21.B16
+	VBIT V21.B16, V12.B16, V3.B16
+	WORD $0x6e6bdc8c // fmul v12.2d, v4.2d, v11.2d
+	WORD $0x4eecd58c // fsub v12.2d, v12.2d, v12.2d
+	WORD $0x4e6ce58c // fcmeq v12.2d, v12.2d, v12.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	VORR V20.B16, V12.B16, V12.B16
+	VBIT V12.B16, V13.B16, V4.B16
+	WORD $0x6e6bdcac // fmul v12.2d, v5.2d, v11.2d
+	WORD $0x4eecd58c // fsub v12.2d, v12.2d, v12.2d
+	WORD $0x4e6ce58c // fcmeq v12.2d, v12.2d, v12.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	VORR V20.B16, V12.B16, V12.B16
+	VBIT V12.B16, V14.B16, V5.B16
+	WORD $0x6e6bdccc // fmul v12.2d, v6.2d, v11.2d
+	WORD $0x4eecd58c // fsub v12.2d, v12.2d, v12.2d
+	WORD $0x4e6ce58c // fcmeq v12.2d, v12.2d, v12.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	VORR V20.B16, V12.B16, V12.B16
+	VBIT V12.B16, V15.B16, V6.B16
+	WORD $0x6e6bdcec // fmul v12.2d, v7.2d, v11.2d
+	WORD $0x4eecd58c // fsub v12.2d, v12.2d, v12.2d
+	WORD $0x4e6ce58c // fcmeq v12.2d, v12.2d, v12.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	VORR V20.B16, V12.B16, V12.B16
+	VBIT V12.B16, V16.B16, V7.B16
+	WORD $0x6e6bdd0c // fmul v12.2d, v8.2d, v11.2d
+	WORD $0x4eecd58c // fsub v12.2d, v12.2d, v12.2d
+	WORD $0x4e6ce58c // fcmeq v12.2d, v12.2d, v12.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	VORR V20.B16, V12.B16, V12.B16
+	VBIT V12.B16, V17.B16, V8.B16
+	WORD $0x6e6bdd2c // fmul v12.2d, v9.2d, v11.2d
+	WORD $0x4eecd58c // fsub v12.2d, v12.2d, v12.2d
+	WORD $0x4e6ce58c // fcmeq v12.2d, v12.2d, v12.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	VORR V20.B16, V12.B16, V12.B16
+	VBIT V12.B16, V18.B16, V9.B16
+	WORD $0x6e6bdd4b // fmul v11.2d, v10.2d, v11.2d
+	WORD $0x4eebd56b // fsub v11.2d, v11.2d, v11.2d
+	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	VORR V20.B16, V11.B16, V20.B16
+	VBIT V20.B16, V19.B16, V10.B16
+	B l11
+
+l27:
+	VMOVI $0, V0.B16
+	VMOVI $0, V6.B16
+	MOVD 32(R0), R3
+	MOVD 40(R0), R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+	MUL R5, R7, R7
+	ADD R7, R3, R7
+	CMP $4, R5
+	BNE l29
+
+l31:
+	MOVWU 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e617827 // fcvtl v7.2d, v1.2s
+	VMOVI $0, V8.B16
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	WORD $0x4e67cd20 // fmla v0.2d, v9.2d, v7.2d
+	WORD $0x4e67cd06 // fmla v6.2d, v8.2d, v7.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l31
+	B l30
+
+l29:
+
+l32:
+	MOVD 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e617827 // fcvtl v7.2d, v1.2s
+	VMOVI $0, V8.B16
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	WORD $0x4e67cd20 // fmla v0.2d, v9.2d, v7.2d
+	WORD $0x4e67cd06 // fmla v6.2d, v8.2d, v7.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l32
+
+l30:
+	MOVBU 88(R0), R3
+	VDUP R3, V1.D2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	WORD $0x6e65dc62 // fmul v2.2d, v3.2d, v5.2d
+	WORD $0x4ee2d442 // fsub v2.2d, v2.2d, v2.2d
+	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	VORR V1.B16, V2.B16, V2.B16
+	VBIT V2.B16, V0.B16, V3.B16
+	WORD $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	WORD $0x4ee5d4a5 // fsub v5.2d, v5.2d, v5.2d
+	WORD $0x4e65e4a5 // fcmeq v5.2d, v5.2d, v5.2d
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	VORR V1.B16, V5.B16, V1.B16
+	VBIT V1.B16, V6.B16, V4.B16
+	B l28
+
+l43:
+	VMOVI $0, V0.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD 32(R0), R3
+	MOVD 40(R0), R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+	MUL R5, R7, R7
+	ADD R7, R3, R7
+	CMP $4, R5
+	BNE l45
+
+l47:
+	MOVWU 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e61782b // fcvtl v11.2d, v1.2s
+	FMOVQ 0(R8), F12
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e6bcda0 // fmla v0.2d, v13.2d, v11.2d
+	WORD $0x4e6bcd88 // fmla v8.2d, v12.2d, v11.2d
+	VMOVI $0, V12.B16
+	ADD $16, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V12.S[0]
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e6bcda9 // fmla v9.2d, v13.2d, v11.2d
+	WORD $0x4e6bcd8a // fmla v10.2d, v12.2d, v11.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l47
+	B l46
+
+l45:
+
+l48:
+	MOVD 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e61782b // fcvtl v11.2d, v1.2s
+	FMOVQ 0(R8), F12
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e6bcda0 // fmla v0.2d, v13.2d, v11.2d
+	WORD $0x4e6bcd88 // fmla v8.2d, v12.2d, v11.2d
+	VMOVI $0, V12.B16
+	ADD $16, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V12.S[0]
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e6bcda9 // fmla v9.2d, v13.2d, v11.2d
+	WORD $0x4e6bcd8a // fmla v10.2d, v12.2d, v11.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l48
+
+l46:
+	MOVBU 88(R0), R3
+	VDUP R3, V1.D2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	WORD $0x6e67dc62 // fmul v2.2d, v3.2d, v7.2d
+	WORD $0x4ee2d442 // fsub v2.2d, v2.2d, v2.2d
+	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	VORR V1.B16, V2.B16, V2.B16
+	VBIT V2.B16, V0.B16, V3.B16
+	WORD $0x6e67dc80 // fmul v0.2d, v4.2d, v7.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V1.B16, V0.B16, V0.B16
+	VBIT V0.B16, V8.B16, V4.B16
+	WORD $0x6e67dca0 // fmul v0.2d, v5.2d, v7.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V1.B16, V0.B16, V0.B16
+	VBIT V0.B16, V9.B16, V5.B16
+	WORD $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
+	WORD $0x4ee7d4e7 // fsub v7.2d, v7.2d, v7.2d
+	WORD $0x4e67e4e7 // fcmeq v7.2d, v7.2d, v7.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VORR V1.B16, V7.B16, V1.B16
+	VBIT V1.B16, V10.B16, V6.B16
+	B l44
+
+l59:
+	VMOVI $0, V0.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	MOVD 32(R0), R3
+	MOVD 40(R0), R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+	MUL R5, R7, R7
+	ADD R7, R3, R7
+	CMP $4, R5
+	BNE l61
+
+l63:
+	MOVWU 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e61782f // fcvtl v15.2d, v1.2s
+	FMOVQ 0(R8), F16
+	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e6fce20 // fmla v0.2d, v17.2d, v15.2d
+	WORD $0x4e6fce0a // fmla v10.2d, v16.2d, v15.2d
+	FMOVQ 16(R8), F16
+	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e6fce2b // fmla v11.2d, v17.2d, v15.2d
+	WORD $0x4e6fce0c // fmla v12.2d, v16.2d, v15.2d
+	VMOVI $0, V16.B16
+	ADD $32, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e6fce2d // fmla v13.2d, v17.2d, v15.2d
+	WORD $0x4e6fce0e // fmla v14.2d, v16.2d, v15.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l63
+	B l62
+
+l61:
+
+l64:
+	MOVD 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e61782f // fcvtl v15.2d, v1.2s
+	FMOVQ 0(R8), F16
+	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e6fce20 // fmla v0.2d, v17.2d, v15.2d
+	WORD $0x4e6fce0a // fmla v10.2d, v16.2d, v15.2d
+	FMOVQ 16(R8), F16
+	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e6fce2b // fmla v11.2d, v17.2d, v15.2d
+	WORD $0x4e6fce0c // fmla v12.2d, v16.2d, v15.2d
+	VMOVI $0, V16.B16
+	ADD $32, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e6fce2d // fmla v13.2d, v17.2d, v15.2d
+	WORD $0x4e6fce0e // fmla v14.2d, v16.2d, v15.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l64
+
+l62:
+	MOVBU 88(R0), R3
+	VDUP R3, V1.D2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	WORD $0x6e69dc62 // fmul v2.2d, v3.2d, v9.2d
+	WORD $0x4ee2d442 // fsub v2.2d, v2.2d, v2.2d
+	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	VORR V1.B16, V2.B16, V2.B16
+	VBIT V2.B16, V0.B16, V3.B16
+	WORD $0x6e69dc80 // fmul v0.2d, v4.2d, v9.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V1.B16, V0.B16, V0.B16
+	VBIT V0.B16, V10.B16, V4.B16
+	WORD $0x6e69dca0 // fmul v0.2d, v5.2d, v9.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V1.B16, V0.B16, V0.B16
+	VBIT V0.B16, V11.B16, V5.B16
+	WORD $0x6e69dcc0 // fmul v0.2d, v6.2d, v9.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V1.B16, V0.B16, V0.B16
+	VBIT V0.B16, V12.B16, V6.B16
+	WORD $0x6e69dce0 // fmul v0.2d, v7.2d, v9.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V1.B16, V0.B16, V0.B16
+	VBIT V0.B16, V13.B16, V7.B16
+	WORD $0x6e69dd09 // fmul v9.2d, v8.2d, v9.2d
+	WORD $0x4ee9d529 // fsub v9.2d, v9.2d, v9.2d
+	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	VORR V1.B16, V9.B16, V1.B16
+	VBIT V1.B16, V14.B16, V8.B16
+	B l60
+
+l75:
+	VMOVI $0, V0.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 32(R0), R3
+	MOVD 40(R0), R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+	MUL R5, R7, R7
+	ADD R7, R3, R7
+	CMP $4, R5
+	BNE l77
+
+l79:
+	MOVWU 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e617833 // fcvtl v19.2d, v1.2s
+	FMOVQ 0(R8), F20
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e73cea0 // fmla v0.2d, v21.2d, v19.2d
+	WORD $0x4e73ce8c // fmla v12.2d, v20.2d, v19.2d
+	FMOVQ 16(R8), F20
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e73cead // fmla v13.2d, v21.2d, v19.2d
+	WORD $0x4e73ce8e // fmla v14.2d, v20.2d, v19.2d
+	FMOVQ 32(R8), F20
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e73ceaf // fmla v15.2d, v21.2d, v19.2d
+	WORD $0x4e73ce90 // fmla v16.2d, v20.2d, v19.2d
+	VMOVI $0, V20.B16
+	ADD $48, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V20.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V20.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V20.S[0]
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e73ceb1 // fmla v17.2d, v21.2d, v19.2d
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l79
+	B l78
+
+l77:
+
+l80:
+	MOVD 0(R3), R8
+	MUL R6, R8, R8
+	ADD R4, R8, R8
+	WORD $0x0e617833 // fcvtl v19.2d, v1.2s
+	FMOVQ 0(R8), F20
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e73cea0 // fmla v0.2d, v21.2d, v19.2d
+	WORD $0x4e73ce8c // fmla v12.2d, v20.2d, v19.2d
+	FMOVQ 16(R8), F20
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e73cead // fmla v13.2d, v21.2d, v19.2d
+	WORD $0x4e73ce8e // fmla v14.2d, v20.2d, v19.2d
+	FMOVQ 32(R8), F20
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e73ceaf // fmla v15.2d, v21.2d, v19.2d
+	WORD $0x4e73ce90 // fmla v16.2d, v20.2d, v19.2d
+	VMOVI $0, V20.B16
+	ADD $48, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V20.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V20.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V20.S[0]
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e73ceb1 // fmla v17.2d, v21.2d, v19.2d
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	ADD R5, R3, R3
+	CMP R7, R3
+	BNE l80
+
+l78:
+	MOVBU 88(R0), R3
+	VDUP R3, V1.D2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	WORD $0x6e6bdc62 // fmul v2.2d, v3.2d, v11.2d
+	WORD $0x4ee2d442 // fsub v2.2d, v2.2d, v2.2d
+	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	VORR V1.B16, V2.B16, V2.B16
+	VBIT V2.B16, V0.B16, V3.B16
+	WORD $0x6e6bdc80 // fmul v0.2d, v4.2d, v11.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V1.B16, V0.B16, V0.B16
+	VBIT V0.B16, V12.B16, V4.B16
+	WORD $0x6e6bdca0 // fmul v0.2d, v5.2d, v11.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V1.B16, V0.B16, V0.B16
+	VBIT V0.B16, V13.B16, V5.B16
+	WORD $0x6e6bdcc0 // fmul v0.2d, v6.2d, v11.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V1.B16, V0.B16, V0.B16
+	VBIT V0.B16, V14.B16, V6.B16
+	WORD $0x6e6bdce0 // fmul v0.2d, v7.2d, v11.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V1.B16, V0.B16, V0.B16
+	VBIT V0.B16, V15.B16, V7.B16
+	WORD $0x6e6bdd00 // fmul v0.2d, v8.2d, v11.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V1.B16, V0.B16, V0.B16
+	VBIT V0.B16, V16.B16, V8.B16
+	WORD $0x6e6bdd20 // fmul v0.2d, v9.2d, v11.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VORR V1.B16, V0.B16, V0.B16
+	VBIT V0.B16, V17.B16, V9.B16
+	WORD $0x6e6bdd4b // fmul v11.2d, v10.2d, v11.2d
+	WORD $0x4eebd56b // fsub v11.2d, v11.2d, v11.2d
+	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	VORR V1.B16, V11.B16, V1.B16
+	VBIT V1.B16, V18.B16, V10.B16
+	B l76
+
+TEXT ·gatherWeightedNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x79b0000000000000, $0x79b0000000000000, V0
+	VMOVI $0, V1.B16
+	MOVD $0, R1
+	MOVD 80(R0), R2
+	CMP $16, R2
+	BLT l1
+
+l2:
+	MOVD 24(R0), R3
+	MOVD 72(R0), R4
+	ADD R1, R4, R4
+	ADD R4<<2, R3, R4
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	MOVBU 88(R0), R3
+	CMP $0, R3
+	BNE l3
+	MOVD 32(R0), R3
+	MOVD 56(R0), R5
+	MOVD 40(R0), R6
+	MOVD 48(R0), R7
+	MOVD 64(R0), R8
+
+l5:
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	MOVD $16, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	MUL R6, R9, R9
+	ADD R9, R3, R9
+	CMP $4, R6
+	BNE l6
+
+l8:
+	MOVWU 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l9
+	VLD1R (R5), [V14.S4]
+	FMOVQ 0(R10), F15
+	WORD $0x4e2ecdea // fmla v10.4s, v15.4s, v14.4s
+	FMOVQ 16(R10), F15
+	WORD $0x4e2ecdeb // fmla v11.4s, v15.4s, v14.4s
+	FMOVQ 32(R10), F15
+	WORD $0x4e2ecdec // fmla v12.4s, v15.4s, v14.4s
+	FMOVQ 48(R10), F15
+	WORD $0x4e2ecded // fmla v13.4s, v15.4s, v14.4s
+
+l9:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l8
+	B l7
+
+l6:
+
+l10:
+	MOVD 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l11
+	VLD1R (R5), [V14.S4]
+	FMOVQ 0(R10), F15
+	WORD $0x4e2ecdea // fmla v10.4s, v15.4s, v14.4s
+	FMOVQ 16(R10), F15
+	WORD $0x4e2ecdeb // fmla v11.4s, v15.4s, v14.4s
+	FMOVQ 32(R10), F15
+	WORD $0x4e2ecdec // fmla v12.4s, v15.4s, v14.4s
+	FMOVQ 48(R10), F15
+	WORD $0x4e2ecded // fmla v13.4s, v15.4s, v14.4s
+
+l11:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l10
+
+l7:
+	WORD $0x0e61794e // fcvtl v14.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x0e61798a // fcvtl v10.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	WORD $0x0e6179aa // fcvtl v10.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	SUB $16, R8, R8
+	CMP $1, R8
+	BGE l5
+	B l4
+
+l3:
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
+
+l4:
+	ADD $16, R0, R3
+	VLD1R (R3), [V10.D2]
+	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
+	WORD $0x6e6adc4b // fmul v11.2d, v2.2d, v10.2d
+	WORD $0x6e6adc6c // fmul v12.2d, v3.2d, v10.2d
+	WORD $0x6e6adc8d // fmul v13.2d, v4.2d, v10.2d
+	WORD $0x6e6adcae // fmul v14.2d, v5.2d, v10.2d
+	WORD $0x6e6adccf // fmul v15.2d, v6.2d, v10.2d
+	WORD $0x6e6adcf0 // fmul v16.2d, v7.2d, v10.2d
+	WORD $0x6e6add11 // fmul v17.2d, v8.2d, v10.2d
+	WORD $0x6e6add32 // fmul v18.2d, v9.2d, v10.2d
+	WORD $0x4e6dcd8b // fmla v11.2d, v12.2d, v13.2d
+	WORD $0x4e6fcdcb // fmla v11.2d, v14.2d, v15.2d
+	WORD $0x4e71ce0b // fmla v11.2d, v16.2d, v17.2d
+	WORD $0x4e72d56b // fadd v11.2d, v11.2d, v18.2d
+	WORD $0x4eebd56b // fsub v11.2d, v11.2d, v11.2d
+	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6eaba56c // umaxp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R27
+	CBNZ R27, l12
+
+l13:
+	MOVD 8(R0), R3
+	CMP $0, R3
+	BEQ l20
+	MOVD 8(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F10
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	FMOVQ F2, 0(R3)
+	FMOVQ 16(R3), F10
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	FMOVQ F3, 16(R3)
+	FMOVQ 32(R3), F10
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	FMOVQ F4, 32(R3)
+	FMOVQ 48(R3), F10
+	WORD $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
+	FMOVQ F5, 48(R3)
+	FMOVQ 64(R3), F10
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	FMOVQ F6, 64(R3)
+	FMOVQ 80(R3), F10
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	FMOVQ F7, 80(R3)
+	FMOVQ 96(R3), F10
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	FMOVQ F8, 96(R3)
+	FMOVQ 112(R3), F10
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ F9, 112(R3)
+
+l20:
+	MOVD 0(R0), R3
+	CMP $0, R3
+	BEQ l21
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R3
+	ADD $16, R0, R4
+	VLD1R (R4), [V10.D2]
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	WORD $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
+	WORD $0x4e616862 // fcvtn2 v2.4s, v3.2d
+	FMOVQ F2, 0(R3)
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
+	FMOVQ F4, 16(R3)
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
+	FMOVQ F6, 32(R3)
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
+	FMOVQ F8, 48(R3)
+
+l21:
+	ADD $16, R1, R1
+	SUB $16, R2, R2
+	CMP $16, R2
+	BGE l2
+
+l1:
+	CMP $0, R2
+	BNE l22
+	RET
+
+l22:
+	CMP $5, R2
+	BGE l23
+	ADD $0, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $0, R2, R2
+	MOVD 24(R0), R3
+	MOVD 72(R0), R4
+	ADD R1, R4, R4
+	ADD R4<<2, R3, R4
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVBU 88(R0), R3
+	CMP $0, R3
+	BNE l24
+	MOVD 32(R0), R3
+	MOVD 56(R0), R5
+	MOVD 40(R0), R6
+	MOVD 48(R0), R7
+	MOVD 64(R0), R8
+
+l26:
+	VMOVI $0, V4.B16
+	MOVD $16, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	MUL R6, R9, R9
+	ADD R9, R3, R9
+	CMP $4, R6
+	BNE l27
+
+l29:
+	MOVWU 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l30
+	VLD1R (R5), [V5.S4]
+	VMOVI $0, V6.B16
+	ADD $0, R10, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+
+l30:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l29
+	B l28
+
+l27:
+
+l31:
+	MOVD 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l32
+	VLD1R (R5), [V5.S4]
+	VMOVI $0, V6.B16
+	ADD $0, R10, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+
+l32:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l31
+
+l28:
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	SUB $16, R8, R8
+	CMP $1, R8
+	BGE l26
+	B l25
+
+l24:
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
+
+l25:
+	ADD $16, R0, R3
+	VLD1R (R3), [V4.D2]
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	WORD $0x6e64dc40 // fmul v0.2d, v2.2d, v4.2d
+	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	FMOVD F5, R27
+	CBNZ R27, l33
+
+l34:
+	MOVD 8(R0), R3
+	CMP $0, R3
+	BEQ l41
+	MOVD 8(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F0
 	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
 	FMOVQ F2, 0(R3)
 	FMOVQ 16(R3), F0
 	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
 	FMOVQ F3, 16(R3)
 
-l33:
+l41:
 	MOVD 0(R0), R3
 	CMP $0, R3
-	BEQ l34
+	BEQ l42
 	MOVD 0(R0), R3
 	ADD R1<<2, R3, R1
 	ADD $16, R0, R0
@@ -12833,12 +14430,12 @@ l33:
 	TBZ $0, R2, 2(PC)
 	VST1 V2.S[0], (R27)
 
-l34:
+l42:
 	RET
 
-l19:
+l23:
 	CMP $9, R2
-	BGE l35
+	BGE l43
 	SUB $4, R2, R2
 	MOVD $0, R3
 	CMP R3, R2
@@ -12857,73 +14454,90 @@ l19:
 	VMOVI $0, V5.B16
 	MOVBU 88(R0), R3
 	CMP $0, R3
-	BNE l36
+	BNE l44
 	MOVD 32(R0), R3
-	MOVD 40(R0), R5
-	MOVD 48(R0), R6
-	MOVD 64(R0), R7
+	MOVD 56(R0), R5
+	MOVD 40(R0), R6
+	MOVD 48(R0), R7
+	MOVD 64(R0), R8
 
-l38:
+l46:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD $16, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	MUL R5, R8, R8
-	ADD R8, R3, R8
-	CMP $4, R5
-	BNE l39
-
-l41:
-	MOVWU 0(R3), R9
+	MOVD $16, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
 	MUL R6, R9, R9
-	ADD R4, R9, R9
-	FMOVQ 0(R9), F8
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	VMOVI $0, V8.B16
-	ADD $16, R9, R27
+	ADD R9, R3, R9
+	CMP $4, R6
+	BNE l47
+
+l49:
+	MOVWU 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l50
+	VLD1R (R5), [V8.S4]
+	FMOVQ 0(R10), F9
+	WORD $0x4e28cd26 // fmla v6.4s, v9.4s, v8.4s
+	VMOVI $0, V9.B16
+	ADD $16, R10, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V8.S4]
+	VLD1 (R27), [V9.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V8.D[0]
+	VLD1 (R27), V9.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V8.S[2]
+	VLD1 (R27), V9.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V8.S[0]
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	ADD R5, R3, R3
-	CMP R8, R3
-	BNE l41
-	B l40
+	VLD1 (R27), V9.S[0]
+	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
 
-l39:
+l50:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l49
+	B l48
 
-l42:
-	MOVD 0(R3), R9
-	MUL R6, R9, R9
-	ADD R4, R9, R9
-	FMOVQ 0(R9), F8
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	VMOVI $0, V8.B16
-	ADD $16, R9, R27
+l47:
+
+l51:
+	MOVD 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l52
+	VLD1R (R5), [V8.S4]
+	FMOVQ 0(R10), F9
+	WORD $0x4e28cd26 // fmla v6.4s, v9.4s, v8.4s
+	VMOVI $0, V9.B16
+	ADD $16, R10, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V8.S4]
+	VLD1 (R27), [V9.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V8.D[0]
+	VLD1 (R27), V9.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V8.S[2]
+	VLD1 (R27), V9.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V8.S[0]
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	ADD R5, R3, R3
-	CMP R8, R3
-	BNE l42
+	VLD1 (R27), V9.S[0]
+	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
 
-l40:
+l52:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l51
+
+l48:
 	WORD $0x0e6178c8 // fcvtl v8.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
@@ -12932,29 +14546,35 @@ l40:
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	SUB $16, R7, R7
-	CMP $1, R7
-	BGE l38
-	B l37
-
-l36:
-	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
-
-l37:
-	VMOV V2.B16, V6.B16
-	WORD $0x4e64cc66 // fmla v6.2d, v3.2d, v4.2d
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	WORD $0x4ee6d4c6 // fsub v6.2d, v6.2d, v6.2d
-	WORD $0x4e66e4c6 // fcmeq v6.2d, v6.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
-	FMOVD F7, R27
-	CBNZ R27, l43
+	SUB $16, R8, R8
+	CMP $1, R8
+	BGE l46
+	B l45
 
 l44:
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
+
+l45:
+	ADD $16, R0, R3
+	VLD1R (R3), [V6.D2]
+	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
+	WORD $0x6e66dc40 // fmul v0.2d, v2.2d, v6.2d
+	WORD $0x6e66dc67 // fmul v7.2d, v3.2d, v6.2d
+	WORD $0x6e66dc88 // fmul v8.2d, v4.2d, v6.2d
+	WORD $0x6e66dca9 // fmul v9.2d, v5.2d, v6.2d
+	WORD $0x4e68cce0 // fmla v0.2d, v7.2d, v8.2d
+	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a407 // umaxp v7.4s, v0.4s, v0.4s
+	FMOVD F7, R27
+	CBNZ R27, l53
+
+l54:
 	MOVD 8(R0), R3
 	CMP $0, R3
-	BEQ l49
+	BEQ l61
 	MOVD 8(R0), R3
 	ADD R1<<3, R3, R3
 	FMOVQ 0(R3), F0
@@ -12970,10 +14590,10 @@ l44:
 	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
 	FMOVQ F5, 48(R3)
 
-l49:
+l61:
 	MOVD 0(R0), R3
 	CMP $0, R3
-	BEQ l50
+	BEQ l62
 	MOVD 0(R0), R3
 	ADD R1<<2, R3, R1
 	ADD $16, R0, R0
@@ -12999,12 +14619,12 @@ l49:
 	TBZ $0, R2, 2(PC)
 	VST1 V4.S[0], (R27)
 
-l50:
+l62:
 	RET
 
-l35:
+l43:
 	CMP $13, R2
-	BGE l51
+	BGE l63
 	SUB $8, R2, R2
 	MOVD $0, R3
 	CMP R3, R2
@@ -13025,78 +14645,95 @@ l35:
 	VMOVI $0, V7.B16
 	MOVBU 88(R0), R3
 	CMP $0, R3
-	BNE l52
+	BNE l64
 	MOVD 32(R0), R3
-	MOVD 40(R0), R5
-	MOVD 48(R0), R6
-	MOVD 64(R0), R7
+	MOVD 56(R0), R5
+	MOVD 40(R0), R6
+	MOVD 48(R0), R7
+	MOVD 64(R0), R8
 
-l54:
+l66:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	MOVD $16, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	MUL R5, R8, R8
-	ADD R8, R3, R8
-	CMP $4, R5
-	BNE l55
-
-l57:
-	MOVWU 0(R3), R9
+	MOVD $16, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
 	MUL R6, R9, R9
-	ADD R4, R9, R9
-	FMOVQ 0(R9), F11
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ 16(R9), F11
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	VMOVI $0, V11.B16
-	ADD $32, R9, R27
+	ADD R9, R3, R9
+	CMP $4, R6
+	BNE l67
+
+l69:
+	MOVWU 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l70
+	VLD1R (R5), [V11.S4]
+	FMOVQ 0(R10), F12
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVQ 16(R10), F12
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	VMOVI $0, V12.B16
+	ADD $32, R10, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V11.S4]
+	VLD1 (R27), [V12.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V11.D[0]
+	VLD1 (R27), V12.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V11.S[2]
+	VLD1 (R27), V12.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V11.S[0]
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD R5, R3, R3
-	CMP R8, R3
-	BNE l57
-	B l56
+	VLD1 (R27), V12.S[0]
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
 
-l55:
+l70:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l69
+	B l68
 
-l58:
-	MOVD 0(R3), R9
-	MUL R6, R9, R9
-	ADD R4, R9, R9
-	FMOVQ 0(R9), F11
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ 16(R9), F11
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	VMOVI $0, V11.B16
-	ADD $32, R9, R27
+l67:
+
+l71:
+	MOVD 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l72
+	VLD1R (R5), [V11.S4]
+	FMOVQ 0(R10), F12
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVQ 16(R10), F12
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	VMOVI $0, V12.B16
+	ADD $32, R10, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V11.S4]
+	VLD1 (R27), [V12.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V11.D[0]
+	VLD1 (R27), V12.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V11.S[2]
+	VLD1 (R27), V12.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V11.S[0]
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD R5, R3, R3
-	CMP R8, R3
-	BNE l58
+	VLD1 (R27), V12.S[0]
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
 
-l56:
+l72:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l71
+
+l68:
 	WORD $0x0e61790b // fcvtl v11.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
@@ -13109,30 +14746,38 @@ l56:
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	SUB $16, R7, R7
-	CMP $1, R7
-	BGE l54
-	B l53
+	SUB $16, R8, R8
+	CMP $1, R8
+	BGE l66
+	B l65
 
-l52:
+l64:
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
 
-l53:
-	VMOV V2.B16, V8.B16
-	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
-	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
-	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	WORD $0x4ee8d508 // fsub v8.2d, v8.2d, v8.2d
-	WORD $0x4e68e508 // fcmeq v8.2d, v8.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
+l65:
+	ADD $16, R0, R3
+	VLD1R (R3), [V8.D2]
+	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
+	WORD $0x6e68dc40 // fmul v0.2d, v2.2d, v8.2d
+	WORD $0x6e68dc69 // fmul v9.2d, v3.2d, v8.2d
+	WORD $0x6e68dc8a // fmul v10.2d, v4.2d, v8.2d
+	WORD $0x6e68dcab // fmul v11.2d, v5.2d, v8.2d
+	WORD $0x6e68dccc // fmul v12.2d, v6.2d, v8.2d
+	WORD $0x6e68dced // fmul v13.2d, v7.2d, v8.2d
+	WORD $0x4e6acd20 // fmla v0.2d, v9.2d, v10.2d
+	WORD $0x4e6ccd60 // fmla v0.2d, v11.2d, v12.2d
+	WORD $0x4e6dd400 // fadd v0.2d, v0.2d, v13.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a409 // umaxp v9.4s, v0.4s, v0.4s
 	FMOVD F9, R27
-	CBNZ R27, l59
+	CBNZ R27, l73
 
-l60:
+l74:
 	MOVD 8(R0), R3
 	CMP $0, R3
-	BEQ l65
+	BEQ l81
 	MOVD 8(R0), R3
 	ADD R1<<3, R3, R3
 	FMOVQ 0(R3), F0
@@ -13154,10 +14799,10 @@ l60:
 	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
 	FMOVQ F7, 80(R3)
 
-l65:
+l81:
 	MOVD 0(R0), R3
 	CMP $0, R3
-	BEQ l66
+	BEQ l82
 	MOVD 0(R0), R3
 	ADD R1<<2, R3, R1
 	ADD $16, R0, R0
@@ -13188,12 +14833,12 @@ l65:
 	TBZ $0, R2, 2(PC)
 	VST1 V6.S[0], (R27)
 
-l66:
+l82:
 	RET
 
-l51:
+l63:
 	CMP $17, R2
-	BGE l67
+	BGE l83
 	SUB $12, R2, R2
 	MOVD $0, R3
 	CMP R3, R2
@@ -13216,83 +14861,100 @@ l51:
 	VMOVI $0, V9.B16
 	MOVBU 88(R0), R3
 	CMP $0, R3
-	BNE l68
+	BNE l84
 	MOVD 32(R0), R3
-	MOVD 40(R0), R5
-	MOVD 48(R0), R6
-	MOVD 64(R0), R7
+	MOVD 56(R0), R5
+	MOVD 40(R0), R6
+	MOVD 48(R0), R7
+	MOVD 64(R0), R8
 
-l70:
+l86:
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
-	MOVD $16, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	MUL R5, R8, R8
-	ADD R8, R3, R8
-	CMP $4, R5
-	BNE l71
-
-l73:
-	MOVWU 0(R3), R9
+	MOVD $16, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
 	MUL R6, R9, R9
-	ADD R4, R9, R9
-	FMOVQ 0(R9), F14
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	FMOVQ 16(R9), F14
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	FMOVQ 32(R9), F14
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	VMOVI $0, V14.B16
-	ADD $48, R9, R27
+	ADD R9, R3, R9
+	CMP $4, R6
+	BNE l87
+
+l89:
+	MOVWU 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l90
+	VLD1R (R5), [V14.S4]
+	FMOVQ 0(R10), F15
+	WORD $0x4e2ecdea // fmla v10.4s, v15.4s, v14.4s
+	FMOVQ 16(R10), F15
+	WORD $0x4e2ecdeb // fmla v11.4s, v15.4s, v14.4s
+	FMOVQ 32(R10), F15
+	WORD $0x4e2ecdec // fmla v12.4s, v15.4s, v14.4s
+	VMOVI $0, V15.B16
+	ADD $48, R10, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V14.S4]
+	VLD1 (R27), [V15.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V14.D[0]
+	VLD1 (R27), V15.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V14.S[2]
+	VLD1 (R27), V15.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V14.S[0]
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	ADD R5, R3, R3
-	CMP R8, R3
-	BNE l73
-	B l72
+	VLD1 (R27), V15.S[0]
+	WORD $0x4e2ecded // fmla v13.4s, v15.4s, v14.4s
 
-l71:
+l90:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l89
+	B l88
 
-l74:
-	MOVD 0(R3), R9
-	MUL R6, R9, R9
-	ADD R4, R9, R9
-	FMOVQ 0(R9), F14
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	FMOVQ 16(R9), F14
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	FMOVQ 32(R9), F14
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	VMOVI $0, V14.B16
-	ADD $48, R9, R27
+l87:
+
+l91:
+	MOVD 0(R3), R10
+	MUL R7, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R5), R11
+	AND $2147483647, R11, R11
+	CMP $0, R11
+	BEQ l92
+	VLD1R (R5), [V14.S4]
+	FMOVQ 0(R10), F15
+	WORD $0x4e2ecdea // fmla v10.4s, v15.4s, v14.4s
+	FMOVQ 16(R10), F15
+	WORD $0x4e2ecdeb // fmla v11.4s, v15.4s, v14.4s
+	FMOVQ 32(R10), F15
+	WORD $0x4e2ecdec // fmla v12.4s, v15.4s, v14.4s
+	VMOVI $0, V15.B16
+	ADD $48, R10, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V14.S4]
+	VLD1 (R27), [V15.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V14.D[0]
+	VLD1 (R27), V15.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V14.S[2]
+	VLD1 (R27), V15.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V14.S[0]
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	ADD R5, R3, R3
-	CMP R8, R3
-	BNE l74
+	VLD1 (R27), V15.S[0]
+	WORD $0x4e2ecded // fmla v13.4s, v15.4s, v14.4s
 
-l72:
+l92:
+	ADD $4, R5, R5
+	ADD R6, R3, R3
+	CMP R9, R3
+	BNE l91
+
+l88:
 	WORD $0x0e61794e // fcvtl v14.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
@@ -13309,31 +14971,41 @@ l72:
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	SUB $16, R7, R7
-	CMP $1, R7
-	BGE l70
-	B l69
+	SUB $16, R8, R8
+	CMP $1, R8
+	BGE l86
+	B l85
 
-l68:
+l84:
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
 
-l69:
-	VMOV V2.B16, V10.B16
-	WORD $0x4e64cc6a // fmla v10.2d, v3.2d, v4.2d
-	WORD $0x4e66ccaa // fmla v10.2d, v5.2d, v6.2d
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD $0x4eead54a // fsub v10.2d, v10.2d, v10.2d
-	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6eaaa54b // umaxp v11.4s, v10.4s, v10.4s
+l85:
+	ADD $16, R0, R3
+	VLD1R (R3), [V10.D2]
+	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
+	WORD $0x6e6adc40 // fmul v0.2d, v2.2d, v10.2d
+	WORD $0x6e6adc6b // fmul v11.2d, v3.2d, v10.2d
+	WORD $0x6e6adc8c // fmul v12.2d, v4.2d, v10.2d
+	WORD $0x6e6adcad // fmul v13.2d, v5.2d, v10.2d
+	WORD $0x6e6adcce // fmul v14.2d, v6.2d, v10.2d
+	WORD $0x6e6adcef // fmul v15.2d, v7.2d, v10.2d
+	WORD $0x6e6add10 // fmul v16.2d, v8.2d, v10.2d
+	WORD $0x6e6add31 // fmul v17.2d, v9.2d, v10.2d
+	WORD $0x4e6ccd60 // fmla v0.2d, v11.2d, v12.2d
+	WORD $0x4e6ecda0 // fmla v0.2d, v13.2d, v14.2d
+	WORD $0x4e70cde0 // fmla v0.2d, v15.2d, v16.2d
+	WORD $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a40b // umaxp v11.4s, v0.4s, v0.4s
 	FMOVD F11, R27
-	CBNZ R27, l75
+	CBNZ R27, l93
 
-l76:
+l94:
 	MOVD 8(R0), R3
 	CMP $0, R3
-	BEQ l81
+	BEQ l101
 	MOVD 8(R0), R3
 	ADD R1<<3, R3, R3
 	FMOVQ 0(R3), F0
@@ -13361,10 +15033,10 @@ l76:
 	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
 	FMOVQ F9, 112(R3)
 
-l81:
+l101:
 	MOVD 0(R0), R3
 	CMP $0, R3
-	BEQ l82
+	BEQ l102
 	MOVD 0(R0), R3
 	ADD R1<<2, R3, R1
 	ADD $16, R0, R0
@@ -13400,1570 +15072,6 @@ l81:
 	TBZ $0, R2, 2(PC)
 	VST1 V8.S[0], (R27)
 
-l82:
-	RET
-
-l67:
-	RET
-
-l10:
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	MOVD 32(R0), R3
-	MOVD 40(R0), R5
-	MOVD 48(R0), R6
-	MOVD 64(R0), R7
-	MUL R5, R7, R7
-	ADD R7, R3, R7
-	CMP $4, R5
-	BNE l12
-
-l14:
-	MOVWU 0(R3), R8
-	MUL R6, R8, R8
-	ADD R4, R8, R8
-	WORD $0x0e617812 // fcvtl v18.2d, v0.2s
-	FMOVQ 0(R8), F19
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e72ce8a // fmla v10.2d, v20.2d, v18.2d
-	WORD $0x4e72ce6b // fmla v11.2d, v19.2d, v18.2d
-	FMOVQ 16(R8), F19
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
-	WORD $0x4e72ce6d // fmla v13.2d, v19.2d, v18.2d
-	FMOVQ 32(R8), F19
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
-	WORD $0x4e72ce6f // fmla v15.2d, v19.2d, v18.2d
-	FMOVQ 48(R8), F19
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
-	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
-	ADD R5, R3, R3
-	CMP R7, R3
-	BNE l14
-	B l13
-
-l12:
-
-l15:
-	MOVD 0(R3), R8
-	MUL R6, R8, R8
-	ADD R4, R8, R8
-	WORD $0x0e617812 // fcvtl v18.2d, v0.2s
-	FMOVQ 0(R8), F19
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e72ce8a // fmla v10.2d, v20.2d, v18.2d
-	WORD $0x4e72ce6b // fmla v11.2d, v19.2d, v18.2d
-	FMOVQ 16(R8), F19
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
-	WORD $0x4e72ce6d // fmla v13.2d, v19.2d, v18.2d
-	FMOVQ 32(R8), F19
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
-	WORD $0x4e72ce6f // fmla v15.2d, v19.2d, v18.2d
-	FMOVQ 48(R8), F19
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
-	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
-	ADD R5, R3, R3
-	CMP R7, R3
-	BNE l15
-
-l13:
-	MOVBU 88(R0), R3
-	VDUP R3, V18.D2
-	WORD $0x4ee13652 // cmgt v18.2d, v18.2d, v1.2d
-	WORD $0x4ee2d453 // fsub v19.2d, v2.2d, v2.2d
-	WORD $0x4e73e673 // fcmeq v19.2d, v19.2d, v19.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	VORR V18.B16, V19.B16, V19.B16
-	VBIT V19.B16, V10.B16, V2.B16
-	WORD $0x4ee3d46a // fsub v10.2d, v3.2d, v3.2d
-	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	VORR V18.B16, V10.B16, V10.B16
-	VBIT V10.B16, V11.B16, V3.B16
-	WORD $0x4ee4d48a // fsub v10.2d, v4.2d, v4.2d
-	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	VORR V18.B16, V10.B16, V10.B16
-	VBIT V10.B16, V12.B16, V4.B16
-	WORD $0x4ee5d4aa // fsub v10.2d, v5.2d, v5.2d
-	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	VORR V18.B16, V10.B16, V10.B16
-	VBIT V10.B16, V13.B16, V5.B16
-	WORD $0x4ee6d4ca // fsub v10.2d, v6.2d, v6.2d
-	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	VORR V18.B16, V10.B16, V10.B16
-	VBIT V10.B16, V14.B16, V6.B16
-	WORD $0x4ee7d4ea // fsub v10.2d, v7.2d, v7.2d
-	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	VORR V18.B16, V10.B16, V10.B16
-	VBIT V10.B16, V15.B16, V7.B16
-	WORD $0x4ee8d50a // fsub v10.2d, v8.2d, v8.2d
-	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	VORR V18.B16, V10.B16, V10.B16
-	VBIT V10.B16, V16.B16, V8.B16
-	WORD $0x4ee9d52a // fsub v10.2d, v9.2d, v9.2d
-	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	VORR V18.B16, V10.B16, V18.B16
-	VBIT V18.B16, V17.B16, V9.B16
-	B l11
-
-l27:
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	MOVD 32(R0), R3
-	MOVD 40(R0), R5
-	MOVD 48(R0), R6
-	MOVD 64(R0), R7
-	MUL R5, R7, R7
-	ADD R7, R3, R7
-	CMP $4, R5
-	BNE l29
-
-l31:
-	MOVWU 0(R3), R8
-	MUL R6, R8, R8
-	ADD R4, R8, R8
-	WORD $0x0e617806 // fcvtl v6.2d, v0.2s
-	VMOVI $0, V7.B16
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V7.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V7.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V7.S[0]
-	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	WORD $0x4e66cd04 // fmla v4.2d, v8.2d, v6.2d
-	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
-	ADD R5, R3, R3
-	CMP R7, R3
-	BNE l31
-	B l30
-
-l29:
-
-l32:
-	MOVD 0(R3), R8
-	MUL R6, R8, R8
-	ADD R4, R8, R8
-	WORD $0x0e617806 // fcvtl v6.2d, v0.2s
-	VMOVI $0, V7.B16
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V7.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V7.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V7.S[0]
-	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	WORD $0x4e66cd04 // fmla v4.2d, v8.2d, v6.2d
-	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
-	ADD R5, R3, R3
-	CMP R7, R3
-	BNE l32
-
-l30:
-	MOVBU 88(R0), R3
-	VDUP R3, V0.D2
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	WORD $0x4ee2d441 // fsub v1.2d, v2.2d, v2.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V1.B16
-	VBIT V1.B16, V4.B16, V2.B16
-	WORD $0x4ee3d461 // fsub v1.2d, v3.2d, v3.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V0.B16
-	VBIT V0.B16, V5.B16, V3.B16
-	B l28
-
-l43:
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	MOVD 32(R0), R3
-	MOVD 40(R0), R5
-	MOVD 48(R0), R6
-	MOVD 64(R0), R7
-	MUL R5, R7, R7
-	ADD R7, R3, R7
-	CMP $4, R5
-	BNE l45
-
-l47:
-	MOVWU 0(R3), R8
-	MUL R6, R8, R8
-	ADD R4, R8, R8
-	WORD $0x0e61780a // fcvtl v10.2d, v0.2s
-	FMOVQ 0(R8), F11
-	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	WORD $0x4e6acd86 // fmla v6.2d, v12.2d, v10.2d
-	WORD $0x4e6acd67 // fmla v7.2d, v11.2d, v10.2d
-	VMOVI $0, V11.B16
-	ADD $16, R8, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V11.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V11.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V11.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V11.S[0]
-	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	WORD $0x4e6acd88 // fmla v8.2d, v12.2d, v10.2d
-	WORD $0x4e6acd69 // fmla v9.2d, v11.2d, v10.2d
-	ADD R5, R3, R3
-	CMP R7, R3
-	BNE l47
-	B l46
-
-l45:
-
-l48:
-	MOVD 0(R3), R8
-	MUL R6, R8, R8
-	ADD R4, R8, R8
-	WORD $0x0e61780a // fcvtl v10.2d, v0.2s
-	FMOVQ 0(R8), F11
-	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	WORD $0x4e6acd86 // fmla v6.2d, v12.2d, v10.2d
-	WORD $0x4e6acd67 // fmla v7.2d, v11.2d, v10.2d
-	VMOVI $0, V11.B16
-	ADD $16, R8, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V11.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V11.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V11.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V11.S[0]
-	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	WORD $0x4e6acd88 // fmla v8.2d, v12.2d, v10.2d
-	WORD $0x4e6acd69 // fmla v9.2d, v11.2d, v10.2d
-	ADD R5, R3, R3
-	CMP R7, R3
-	BNE l48
-
-l46:
-	MOVBU 88(R0), R3
-	VDUP R3, V0.D2
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	WORD $0x4ee2d441 // fsub v1.2d, v2.2d, v2.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V1.B16
-	VBIT V1.B16, V6.B16, V2.B16
-	WORD $0x4ee3d461 // fsub v1.2d, v3.2d, v3.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V1.B16
-	VBIT V1.B16, V7.B16, V3.B16
-	WORD $0x4ee4d481 // fsub v1.2d, v4.2d, v4.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V1.B16
-	VBIT V1.B16, V8.B16, V4.B16
-	WORD $0x4ee5d4a1 // fsub v1.2d, v5.2d, v5.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V0.B16
-	VBIT V0.B16, V9.B16, V5.B16
-	B l44
-
-l59:
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	MOVD 32(R0), R3
-	MOVD 40(R0), R5
-	MOVD 48(R0), R6
-	MOVD 64(R0), R7
-	MUL R5, R7, R7
-	ADD R7, R3, R7
-	CMP $4, R5
-	BNE l61
-
-l63:
-	MOVWU 0(R3), R8
-	MUL R6, R8, R8
-	ADD R4, R8, R8
-	WORD $0x0e61780e // fcvtl v14.2d, v0.2s
-	FMOVQ 0(R8), F15
-	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e6ece08 // fmla v8.2d, v16.2d, v14.2d
-	WORD $0x4e6ecde9 // fmla v9.2d, v15.2d, v14.2d
-	FMOVQ 16(R8), F15
-	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e6ece0a // fmla v10.2d, v16.2d, v14.2d
-	WORD $0x4e6ecdeb // fmla v11.2d, v15.2d, v14.2d
-	VMOVI $0, V15.B16
-	ADD $32, R8, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V15.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V15.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V15.S[0]
-	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e6ece0c // fmla v12.2d, v16.2d, v14.2d
-	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
-	ADD R5, R3, R3
-	CMP R7, R3
-	BNE l63
-	B l62
-
-l61:
-
-l64:
-	MOVD 0(R3), R8
-	MUL R6, R8, R8
-	ADD R4, R8, R8
-	WORD $0x0e61780e // fcvtl v14.2d, v0.2s
-	FMOVQ 0(R8), F15
-	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e6ece08 // fmla v8.2d, v16.2d, v14.2d
-	WORD $0x4e6ecde9 // fmla v9.2d, v15.2d, v14.2d
-	FMOVQ 16(R8), F15
-	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e6ece0a // fmla v10.2d, v16.2d, v14.2d
-	WORD $0x4e6ecdeb // fmla v11.2d, v15.2d, v14.2d
-	VMOVI $0, V15.B16
-	ADD $32, R8, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V15.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V15.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V15.S[0]
-	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e6ece0c // fmla v12.2d, v16.2d, v14.2d
-	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
-	ADD R5, R3, R3
-	CMP R7, R3
-	BNE l64
-
-l62:
-	MOVBU 88(R0), R3
-	VDUP R3, V0.D2
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	WORD $0x4ee2d441 // fsub v1.2d, v2.2d, v2.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V1.B16
-	VBIT V1.B16, V8.B16, V2.B16
-	WORD $0x4ee3d461 // fsub v1.2d, v3.2d, v3.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V1.B16
-	VBIT V1.B16, V9.B16, V3.B16
-	WORD $0x4ee4d481 // fsub v1.2d, v4.2d, v4.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V1.B16
-	VBIT V1.B16, V10.B16, V4.B16
-	WORD $0x4ee5d4a1 // fsub v1.2d, v5.2d, v5.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V1.B16
-	VBIT V1.B16, V11.B16, V5.B16
-	WORD $0x4ee6d4c1 // fsub v1.2d, v6.2d, v6.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V1.B16
-	VBIT V1.B16, V12.B16, V6.B16
-	WORD $0x4ee7d4e1 // fsub v1.2d, v7.2d, v7.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V0.B16
-	VBIT V0.B16, V13.B16, V7.B16
-	B l60
-
-l75:
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	MOVD 32(R0), R3
-	MOVD 40(R0), R5
-	MOVD 48(R0), R6
-	MOVD 64(R0), R7
-	MUL R5, R7, R7
-	ADD R7, R3, R7
-	CMP $4, R5
-	BNE l77
-
-l79:
-	MOVWU 0(R3), R8
-	MUL R6, R8, R8
-	ADD R4, R8, R8
-	WORD $0x0e617812 // fcvtl v18.2d, v0.2s
-	FMOVQ 0(R8), F19
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e72ce8a // fmla v10.2d, v20.2d, v18.2d
-	WORD $0x4e72ce6b // fmla v11.2d, v19.2d, v18.2d
-	FMOVQ 16(R8), F19
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
-	WORD $0x4e72ce6d // fmla v13.2d, v19.2d, v18.2d
-	FMOVQ 32(R8), F19
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
-	WORD $0x4e72ce6f // fmla v15.2d, v19.2d, v18.2d
-	VMOVI $0, V19.B16
-	ADD $48, R8, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V19.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V19.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V19.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V19.S[0]
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
-	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
-	ADD R5, R3, R3
-	CMP R7, R3
-	BNE l79
-	B l78
-
-l77:
-
-l80:
-	MOVD 0(R3), R8
-	MUL R6, R8, R8
-	ADD R4, R8, R8
-	WORD $0x0e617812 // fcvtl v18.2d, v0.2s
-	FMOVQ 0(R8), F19
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e72ce8a // fmla v10.2d, v20.2d, v18.2d
-	WORD $0x4e72ce6b // fmla v11.2d, v19.2d, v18.2d
-	FMOVQ 16(R8), F19
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
-	WORD $0x4e72ce6d // fmla v13.2d, v19.2d, v18.2d
-	FMOVQ 32(R8), F19
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
-	WORD $0x4e72ce6f // fmla v15.2d, v19.2d, v18.2d
-	VMOVI $0, V19.B16
-	ADD $48, R8, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V19.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V19.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V19.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V19.S[0]
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
-	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
-	ADD R5, R3, R3
-	CMP R7, R3
-	BNE l80
-
-l78:
-	MOVBU 88(R0), R3
-	VDUP R3, V0.D2
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	WORD $0x4ee2d441 // fsub v1.2d, v2.2d, v2.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V1.B16
-	VBIT V1.B16, V10.B16, V2.B16
-	WORD $0x4ee3d461 // fsub v1.2d, v3.2d, v3.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V1.B16
-	VBIT V1.B16, V11.B16, V3.B16
-	WORD $0x4ee4d481 // fsub v1.2d, v4.2d, v4.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V1.B16
-	VBIT V1.B16, V12.B16, V4.B16
-	WORD $0x4ee5d4a1 // fsub v1.2d, v5.2d, v5.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V1.B16
-	VBIT V1.B16, V13.B16, V5.B16
-	WORD $0x4ee6d4c1 // fsub v1.2d, v6.2d, v6.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V1.B16
-	VBIT V1.B16, V14.B16, V6.B16
-	WORD $0x4ee7d4e1 // fsub v1.2d, v7.2d, v7.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V1.B16
-	VBIT V1.B16, V15.B16, V7.B16
-	WORD $0x4ee8d501 // fsub v1.2d, v8.2d, v8.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V1.B16
-	VBIT V1.B16, V16.B16, V8.B16
-	WORD $0x4ee9d521 // fsub v1.2d, v9.2d, v9.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	VORR V0.B16, V1.B16, V0.B16
-	VBIT V0.B16, V17.B16, V9.B16
-	B l76
-
-TEXT ·gatherWeightedNEON(SB), NOSPLIT, $0-8
-	MOVD args+0(FP), R0
-	VMOVI $0, V0.B16
-	MOVD $0, R1
-	MOVD 80(R0), R2
-	CMP $16, R2
-	BLT l1
-
-l2:
-	MOVD 24(R0), R3
-	MOVD 72(R0), R4
-	ADD R1, R4, R4
-	ADD R4<<2, R3, R4
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	MOVBU 88(R0), R3
-	CMP $0, R3
-	BNE l3
-	MOVD 32(R0), R3
-	MOVD 56(R0), R5
-	MOVD 40(R0), R6
-	MOVD 48(R0), R7
-	MOVD 64(R0), R8
-
-l5:
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	MOVD $16, R9
-	CMP R9, R8
-	CSEL LT, R8, R9, R9
-	MUL R6, R9, R9
-	ADD R9, R3, R9
-	CMP $4, R6
-	BNE l6
-
-l8:
-	MOVWU 0(R3), R10
-	MUL R7, R10, R10
-	ADD R4, R10, R10
-	MOVWU 0(R5), R11
-	AND $2147483647, R11, R11
-	CMP $0, R11
-	BEQ l9
-	VLD1R (R5), [V13.S4]
-	FMOVQ 0(R10), F14
-	WORD $0x4e2dcdc9 // fmla v9.4s, v14.4s, v13.4s
-	FMOVQ 16(R10), F14
-	WORD $0x4e2dcdca // fmla v10.4s, v14.4s, v13.4s
-	FMOVQ 32(R10), F14
-	WORD $0x4e2dcdcb // fmla v11.4s, v14.4s, v13.4s
-	FMOVQ 48(R10), F14
-	WORD $0x4e2dcdcc // fmla v12.4s, v14.4s, v13.4s
-
-l9:
-	ADD $4, R5, R5
-	ADD R6, R3, R3
-	CMP R9, R3
-	BNE l8
-	B l7
-
-l6:
-
-l10:
-	MOVD 0(R3), R10
-	MUL R7, R10, R10
-	ADD R4, R10, R10
-	MOVWU 0(R5), R11
-	AND $2147483647, R11, R11
-	CMP $0, R11
-	BEQ l11
-	VLD1R (R5), [V13.S4]
-	FMOVQ 0(R10), F14
-	WORD $0x4e2dcdc9 // fmla v9.4s, v14.4s, v13.4s
-	FMOVQ 16(R10), F14
-	WORD $0x4e2dcdca // fmla v10.4s, v14.4s, v13.4s
-	FMOVQ 32(R10), F14
-	WORD $0x4e2dcdcb // fmla v11.4s, v14.4s, v13.4s
-	FMOVQ 48(R10), F14
-	WORD $0x4e2dcdcc // fmla v12.4s, v14.4s, v13.4s
-
-l11:
-	ADD $4, R5, R5
-	ADD R6, R3, R3
-	CMP R9, R3
-	BNE l10
-
-l7:
-	WORD $0x0e61792d // fcvtl v13.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x0e617949 // fcvtl v9.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	WORD $0x0e617969 // fcvtl v9.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	WORD $0x0e617989 // fcvtl v9.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	SUB $16, R8, R8
-	CMP $1, R8
-	BGE l5
-	B l4
-
-l3:
-	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
-
-l4:
-	VMOV V1.B16, V9.B16
-	WORD $0x4e63cc49 // fmla v9.2d, v2.2d, v3.2d
-	WORD $0x4e65cc89 // fmla v9.2d, v4.2d, v5.2d
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	WORD $0x4ee9d529 // fsub v9.2d, v9.2d, v9.2d
-	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a52a // umaxp v10.4s, v9.4s, v9.4s
-	FMOVD F10, R27
-	CBNZ R27, l12
-
-l13:
-	MOVD 8(R0), R3
-	CMP $0, R3
-	BEQ l20
-	MOVD 8(R0), R3
-	ADD R1<<3, R3, R3
-	FMOVQ 0(R3), F9
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	FMOVQ F1, 0(R3)
-	FMOVQ 16(R3), F9
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	FMOVQ F2, 16(R3)
-	FMOVQ 32(R3), F9
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ F3, 32(R3)
-	FMOVQ 48(R3), F9
-	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
-	FMOVQ F4, 48(R3)
-	FMOVQ 64(R3), F9
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FMOVQ F5, 64(R3)
-	FMOVQ 80(R3), F9
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	FMOVQ F6, 80(R3)
-	FMOVQ 96(R3), F9
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ F7, 96(R3)
-	FMOVQ 112(R3), F9
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ F8, 112(R3)
-
-l20:
-	MOVD 0(R0), R3
-	CMP $0, R3
-	BEQ l21
-	MOVD 0(R0), R3
-	ADD R1<<2, R3, R3
-	ADD $16, R0, R4
-	VLD1R (R4), [V9.D2]
-	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
-	FMOVQ F1, 0(R3)
-	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
-	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
-	FMOVQ F3, 16(R3)
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
-	FMOVQ F5, 32(R3)
-	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
-	FMOVQ F7, 48(R3)
-
-l21:
-	ADD $16, R1, R1
-	SUB $16, R2, R2
-	CMP $16, R2
-	BGE l2
-
-l1:
-	CMP $0, R2
-	BNE l22
-	RET
-
-l22:
-	CMP $5, R2
-	BGE l23
-	ADD $0, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	LSL $0, R2, R2
-	MOVD 24(R0), R3
-	MOVD 72(R0), R4
-	ADD R1, R4, R4
-	ADD R4<<2, R3, R4
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	MOVBU 88(R0), R3
-	CMP $0, R3
-	BNE l24
-	MOVD 32(R0), R3
-	MOVD 56(R0), R5
-	MOVD 40(R0), R6
-	MOVD 48(R0), R7
-	MOVD 64(R0), R8
-
-l26:
-	VMOVI $0, V3.B16
-	MOVD $16, R9
-	CMP R9, R8
-	CSEL LT, R8, R9, R9
-	MUL R6, R9, R9
-	ADD R9, R3, R9
-	CMP $4, R6
-	BNE l27
-
-l29:
-	MOVWU 0(R3), R10
-	MUL R7, R10, R10
-	ADD R4, R10, R10
-	MOVWU 0(R5), R11
-	AND $2147483647, R11, R11
-	CMP $0, R11
-	BEQ l30
-	VLD1R (R5), [V4.S4]
-	VMOVI $0, V5.B16
-	ADD $0, R10, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V5.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V5.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-
-l30:
-	ADD $4, R5, R5
-	ADD R6, R3, R3
-	CMP R9, R3
-	BNE l29
-	B l28
-
-l27:
-
-l31:
-	MOVD 0(R3), R10
-	MUL R7, R10, R10
-	ADD R4, R10, R10
-	MOVWU 0(R5), R11
-	AND $2147483647, R11, R11
-	CMP $0, R11
-	BEQ l32
-	VLD1R (R5), [V4.S4]
-	VMOVI $0, V5.B16
-	ADD $0, R10, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V5.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V5.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-
-l32:
-	ADD $4, R5, R5
-	ADD R6, R3, R3
-	CMP R9, R3
-	BNE l31
-
-l28:
-	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	SUB $16, R8, R8
-	CMP $1, R8
-	BGE l26
-	B l25
-
-l24:
-	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
-
-l25:
-	WORD $0x4e62d423 // fadd v3.2d, v1.2d, v2.2d
-	WORD $0x4ee3d463 // fsub v3.2d, v3.2d, v3.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a464 // umaxp v4.4s, v3.4s, v3.4s
-	FMOVD F4, R27
-	CBNZ R27, l33
-
-l34:
-	MOVD 8(R0), R3
-	CMP $0, R3
-	BEQ l41
-	MOVD 8(R0), R3
-	ADD R1<<3, R3, R3
-	FMOVQ 0(R3), F0
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 0(R3)
-	FMOVQ 16(R3), F0
-	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
-	FMOVQ F2, 16(R3)
-
-l41:
-	MOVD 0(R0), R3
-	CMP $0, R3
-	BEQ l42
-	MOVD 0(R0), R3
-	ADD R1<<2, R3, R1
-	ADD $16, R0, R0
-	VLD1R (R0), [V0.D2]
-	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
-	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
-	ADD $0, R1, R27
-	TBZ $2, R2, 2(PC)
-	VST1 [V1.S4], (R27)
-	TBZ $1, R2, 6(PC)
-	VST1 V1.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VST1 V1.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VST1 V1.S[0], (R27)
-
-l42:
-	RET
-
-l23:
-	CMP $9, R2
-	BGE l43
-	SUB $4, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	LSL $0, R2, R2
-	MOVD 24(R0), R3
-	MOVD 72(R0), R4
-	ADD R1, R4, R4
-	ADD R4<<2, R3, R4
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	MOVBU 88(R0), R3
-	CMP $0, R3
-	BNE l44
-	MOVD 32(R0), R3
-	MOVD 56(R0), R5
-	MOVD 40(R0), R6
-	MOVD 48(R0), R7
-	MOVD 64(R0), R8
-
-l46:
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	MOVD $16, R9
-	CMP R9, R8
-	CSEL LT, R8, R9, R9
-	MUL R6, R9, R9
-	ADD R9, R3, R9
-	CMP $4, R6
-	BNE l47
-
-l49:
-	MOVWU 0(R3), R10
-	MUL R7, R10, R10
-	ADD R4, R10, R10
-	MOVWU 0(R5), R11
-	AND $2147483647, R11, R11
-	CMP $0, R11
-	BEQ l50
-	VLD1R (R5), [V7.S4]
-	FMOVQ 0(R10), F8
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	VMOVI $0, V8.B16
-	ADD $16, R10, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V8.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V8.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V8.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V8.S[0]
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-
-l50:
-	ADD $4, R5, R5
-	ADD R6, R3, R3
-	CMP R9, R3
-	BNE l49
-	B l48
-
-l47:
-
-l51:
-	MOVD 0(R3), R10
-	MUL R7, R10, R10
-	ADD R4, R10, R10
-	MOVWU 0(R5), R11
-	AND $2147483647, R11, R11
-	CMP $0, R11
-	BEQ l52
-	VLD1R (R5), [V7.S4]
-	FMOVQ 0(R10), F8
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	VMOVI $0, V8.B16
-	ADD $16, R10, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V8.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V8.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V8.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V8.S[0]
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-
-l52:
-	ADD $4, R5, R5
-	ADD R6, R3, R3
-	CMP R9, R3
-	BNE l51
-
-l48:
-	WORD $0x0e6178a7 // fcvtl v7.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x0e6178c5 // fcvtl v5.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	SUB $16, R8, R8
-	CMP $1, R8
-	BGE l46
-	B l45
-
-l44:
-	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
-
-l45:
-	VMOV V1.B16, V5.B16
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD $0x4ee5d4a5 // fsub v5.2d, v5.2d, v5.2d
-	WORD $0x4e65e4a5 // fcmeq v5.2d, v5.2d, v5.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
-	FMOVD F6, R27
-	CBNZ R27, l53
-
-l54:
-	MOVD 8(R0), R3
-	CMP $0, R3
-	BEQ l61
-	MOVD 8(R0), R3
-	ADD R1<<3, R3, R3
-	FMOVQ 0(R3), F0
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 0(R3)
-	FMOVQ 16(R3), F0
-	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
-	FMOVQ F2, 16(R3)
-	FMOVQ 32(R3), F0
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	FMOVQ F3, 32(R3)
-	FMOVQ 48(R3), F0
-	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	FMOVQ F4, 48(R3)
-
-l61:
-	MOVD 0(R0), R3
-	CMP $0, R3
-	BEQ l62
-	MOVD 0(R0), R3
-	ADD R1<<2, R3, R1
-	ADD $16, R0, R0
-	VLD1R (R0), [V0.D2]
-	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
-	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
-	FMOVQ F1, 0(R1)
-	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
-	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
-	ADD $16, R1, R27
-	TBZ $2, R2, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $1, R2, 6(PC)
-	VST1 V3.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VST1 V3.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VST1 V3.S[0], (R27)
-
-l62:
-	RET
-
-l43:
-	CMP $13, R2
-	BGE l63
-	SUB $8, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	LSL $0, R2, R2
-	MOVD 24(R0), R3
-	MOVD 72(R0), R4
-	ADD R1, R4, R4
-	ADD R4<<2, R3, R4
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	MOVBU 88(R0), R3
-	CMP $0, R3
-	BNE l64
-	MOVD 32(R0), R3
-	MOVD 56(R0), R5
-	MOVD 40(R0), R6
-	MOVD 48(R0), R7
-	MOVD 64(R0), R8
-
-l66:
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	MOVD $16, R9
-	CMP R9, R8
-	CSEL LT, R8, R9, R9
-	MUL R6, R9, R9
-	ADD R9, R3, R9
-	CMP $4, R6
-	BNE l67
-
-l69:
-	MOVWU 0(R3), R10
-	MUL R7, R10, R10
-	ADD R4, R10, R10
-	MOVWU 0(R5), R11
-	AND $2147483647, R11, R11
-	CMP $0, R11
-	BEQ l70
-	VLD1R (R5), [V10.S4]
-	FMOVQ 0(R10), F11
-	WORD $0x4e2acd67 // fmla v7.4s, v11.4s, v10.4s
-	FMOVQ 16(R10), F11
-	WORD $0x4e2acd68 // fmla v8.4s, v11.4s, v10.4s
-	VMOVI $0, V11.B16
-	ADD $32, R10, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V11.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V11.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V11.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V11.S[0]
-	WORD $0x4e2acd69 // fmla v9.4s, v11.4s, v10.4s
-
-l70:
-	ADD $4, R5, R5
-	ADD R6, R3, R3
-	CMP R9, R3
-	BNE l69
-	B l68
-
-l67:
-
-l71:
-	MOVD 0(R3), R10
-	MUL R7, R10, R10
-	ADD R4, R10, R10
-	MOVWU 0(R5), R11
-	AND $2147483647, R11, R11
-	CMP $0, R11
-	BEQ l72
-	VLD1R (R5), [V10.S4]
-	FMOVQ 0(R10), F11
-	WORD $0x4e2acd67 // fmla v7.4s, v11.4s, v10.4s
-	FMOVQ 16(R10), F11
-	WORD $0x4e2acd68 // fmla v8.4s, v11.4s, v10.4s
-	VMOVI $0, V11.B16
-	ADD $32, R10, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V11.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V11.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V11.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V11.S[0]
-	WORD $0x4e2acd69 // fmla v9.4s, v11.4s, v10.4s
-
-l72:
-	ADD $4, R5, R5
-	ADD R6, R3, R3
-	CMP R9, R3
-	BNE l71
-
-l68:
-	WORD $0x0e6178ea // fcvtl v10.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x0e617907 // fcvtl v7.2d, v8.2s
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x0e617927 // fcvtl v7.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	SUB $16, R8, R8
-	CMP $1, R8
-	BGE l66
-	B l65
-
-l64:
-	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
-
-l65:
-	VMOV V1.B16, V7.B16
-	WORD $0x4e63cc47 // fmla v7.2d, v2.2d, v3.2d
-	WORD $0x4e65cc87 // fmla v7.2d, v4.2d, v5.2d
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	WORD $0x4ee7d4e7 // fsub v7.2d, v7.2d, v7.2d
-	WORD $0x4e67e4e7 // fcmeq v7.2d, v7.2d, v7.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6ea7a4e8 // umaxp v8.4s, v7.4s, v7.4s
-	FMOVD F8, R27
-	CBNZ R27, l73
-
-l74:
-	MOVD 8(R0), R3
-	CMP $0, R3
-	BEQ l81
-	MOVD 8(R0), R3
-	ADD R1<<3, R3, R3
-	FMOVQ 0(R3), F0
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 0(R3)
-	FMOVQ 16(R3), F0
-	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
-	FMOVQ F2, 16(R3)
-	FMOVQ 32(R3), F0
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	FMOVQ F3, 32(R3)
-	FMOVQ 48(R3), F0
-	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	FMOVQ F4, 48(R3)
-	FMOVQ 64(R3), F0
-	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
-	FMOVQ F5, 64(R3)
-	FMOVQ 80(R3), F0
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	FMOVQ F6, 80(R3)
-
-l81:
-	MOVD 0(R0), R3
-	CMP $0, R3
-	BEQ l82
-	MOVD 0(R0), R3
-	ADD R1<<2, R3, R1
-	ADD $16, R0, R0
-	VLD1R (R0), [V0.D2]
-	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
-	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
-	FMOVQ F1, 0(R1)
-	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
-	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
-	FMOVQ F3, 16(R1)
-	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
-	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
-	ADD $32, R1, R27
-	TBZ $2, R2, 2(PC)
-	VST1 [V5.S4], (R27)
-	TBZ $1, R2, 6(PC)
-	VST1 V5.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VST1 V5.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VST1 V5.S[0], (R27)
-
-l82:
-	RET
-
-l63:
-	CMP $17, R2
-	BGE l83
-	SUB $12, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	LSL $0, R2, R2
-	MOVD 24(R0), R3
-	MOVD 72(R0), R4
-	ADD R1, R4, R4
-	ADD R4<<2, R3, R4
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	MOVBU 88(R0), R3
-	CMP $0, R3
-	BNE l84
-	MOVD 32(R0), R3
-	MOVD 56(R0), R5
-	MOVD 40(R0), R6
-	MOVD 48(R0), R7
-	MOVD 64(R0), R8
-
-l86:
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	MOVD $16, R9
-	CMP R9, R8
-	CSEL LT, R8, R9, R9
-	MUL R6, R9, R9
-	ADD R9, R3, R9
-	CMP $4, R6
-	BNE l87
-
-l89:
-	MOVWU 0(R3), R10
-	MUL R7, R10, R10
-	ADD R4, R10, R10
-	MOVWU 0(R5), R11
-	AND $2147483647, R11, R11
-	CMP $0, R11
-	BEQ l90
-	VLD1R (R5), [V13.S4]
-	FMOVQ 0(R10), F14
-	WORD $0x4e2dcdc9 // fmla v9.4s, v14.4s, v13.4s
-	FMOVQ 16(R10), F14
-	WORD $0x4e2dcdca // fmla v10.4s, v14.4s, v13.4s
-	FMOVQ 32(R10), F14
-	WORD $0x4e2dcdcb // fmla v11.4s, v14.4s, v13.4s
-	VMOVI $0, V14.B16
-	ADD $48, R10, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V14.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V14.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V14.S[0]
-	WORD $0x4e2dcdcc // fmla v12.4s, v14.4s, v13.4s
-
-l90:
-	ADD $4, R5, R5
-	ADD R6, R3, R3
-	CMP R9, R3
-	BNE l89
-	B l88
-
-l87:
-
-l91:
-	MOVD 0(R3), R10
-	MUL R7, R10, R10
-	ADD R4, R10, R10
-	MOVWU 0(R5), R11
-	AND $2147483647, R11, R11
-	CMP $0, R11
-	BEQ l92
-	VLD1R (R5), [V13.S4]
-	FMOVQ 0(R10), F14
-	WORD $0x4e2dcdc9 // fmla v9.4s, v14.4s, v13.4s
-	FMOVQ 16(R10), F14
-	WORD $0x4e2dcdca // fmla v10.4s, v14.4s, v13.4s
-	FMOVQ 32(R10), F14
-	WORD $0x4e2dcdcb // fmla v11.4s, v14.4s, v13.4s
-	VMOVI $0, V14.B16
-	ADD $48, R10, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V14.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V14.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V14.S[0]
-	WORD $0x4e2dcdcc // fmla v12.4s, v14.4s, v13.4s
-
-l92:
-	ADD $4, R5, R5
-	ADD R6, R3, R3
-	CMP R9, R3
-	BNE l91
-
-l88:
-	WORD $0x0e61792d // fcvtl v13.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x0e617949 // fcvtl v9.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	WORD $0x0e617969 // fcvtl v9.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	WORD $0x0e617989 // fcvtl v9.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	SUB $16, R8, R8
-	CMP $1, R8
-	BGE l86
-	B l85
-
-l84:
-	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
-
-l85:
-	VMOV V1.B16, V9.B16
-	WORD $0x4e63cc49 // fmla v9.2d, v2.2d, v3.2d
-	WORD $0x4e65cc89 // fmla v9.2d, v4.2d, v5.2d
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	WORD $0x4ee9d529 // fsub v9.2d, v9.2d, v9.2d
-	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a52a // umaxp v10.4s, v9.4s, v9.4s
-	FMOVD F10, R27
-	CBNZ R27, l93
-
-l94:
-	MOVD 8(R0), R3
-	CMP $0, R3
-	BEQ l101
-	MOVD 8(R0), R3
-	ADD R1<<3, R3, R3
-	FMOVQ 0(R3), F0
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 0(R3)
-	FMOVQ 16(R3), F0
-	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
-	FMOVQ F2, 16(R3)
-	FMOVQ 32(R3), F0
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	FMOVQ F3, 32(R3)
-	FMOVQ 48(R3), F0
-	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	FMOVQ F4, 48(R3)
-	FMOVQ 64(R3), F0
-	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
-	FMOVQ F5, 64(R3)
-	FMOVQ 80(R3), F0
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	FMOVQ F6, 80(R3)
-	FMOVQ 96(R3), F0
-	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
-	FMOVQ F7, 96(R3)
-	FMOVQ 112(R3), F0
-	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
-	FMOVQ F8, 112(R3)
-
-l101:
-	MOVD 0(R0), R3
-	CMP $0, R3
-	BEQ l102
-	MOVD 0(R0), R3
-	ADD R1<<2, R3, R1
-	ADD $16, R0, R0
-	VLD1R (R0), [V0.D2]
-	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
-	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
-	FMOVQ F1, 0(R1)
-	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
-	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
-	FMOVQ F3, 16(R1)
-	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
-	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
-	FMOVQ F5, 32(R1)
-	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
-	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
-	ADD $48, R1, R27
-	TBZ $2, R2, 2(PC)
-	VST1 [V7.S4], (R27)
-	TBZ $1, R2, 6(PC)
-	VST1 V7.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VST1 V7.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VST1 V7.S[0], (R27)
-
 l102:
 	RET
 
@@ -14971,14 +15079,14 @@ l83:
 	RET
 
 l12:
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
 	MOVD 32(R0), R3
 	MOVD 56(R0), R5
 	MOVD 40(R0), R6
@@ -14997,28 +15105,28 @@ l16:
 	AND $2147483647, R10, R10
 	CMP $0, R10
 	BEQ l17
-	VLD1R (R5), [V17.S4]
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVQ 0(R9), F18
-	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x4e71ce69 // fmla v9.2d, v19.2d, v17.2d
-	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
-	FMOVQ 16(R9), F18
-	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
-	WORD $0x4e71ce4c // fmla v12.2d, v18.2d, v17.2d
-	FMOVQ 32(R9), F18
-	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x4e71ce6d // fmla v13.2d, v19.2d, v17.2d
-	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
-	FMOVQ 48(R9), F18
-	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
-	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
+	VLD1R (R5), [V19.S4]
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	FMOVQ 0(R9), F20
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e73ceab // fmla v11.2d, v21.2d, v19.2d
+	WORD $0x4e73ce8c // fmla v12.2d, v20.2d, v19.2d
+	FMOVQ 16(R9), F20
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e73cead // fmla v13.2d, v21.2d, v19.2d
+	WORD $0x4e73ce8e // fmla v14.2d, v20.2d, v19.2d
+	FMOVQ 32(R9), F20
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e73ceaf // fmla v15.2d, v21.2d, v19.2d
+	WORD $0x4e73ce90 // fmla v16.2d, v20.2d, v19.2d
+	FMOVQ 48(R9), F20
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e73ceb1 // fmla v17.2d, v21.2d, v19.2d
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
 
 l17:
 	ADD $4, R5, R5
@@ -15037,28 +15145,28 @@ l18:
 	AND $2147483647, R10, R10
 	CMP $0, R10
 	BEQ l19
-	VLD1R (R5), [V17.S4]
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVQ 0(R9), F18
-	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x4e71ce69 // fmla v9.2d, v19.2d, v17.2d
-	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
-	FMOVQ 16(R9), F18
-	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
-	WORD $0x4e71ce4c // fmla v12.2d, v18.2d, v17.2d
-	FMOVQ 32(R9), F18
-	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x4e71ce6d // fmla v13.2d, v19.2d, v17.2d
-	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
-	FMOVQ 48(R9), F18
-	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
-	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
+	VLD1R (R5), [V19.S4]
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	FMOVQ 0(R9), F20
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e73ceab // fmla v11.2d, v21.2d, v19.2d
+	WORD $0x4e73ce8c // fmla v12.2d, v20.2d, v19.2d
+	FMOVQ 16(R9), F20
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e73cead // fmla v13.2d, v21.2d, v19.2d
+	WORD $0x4e73ce8e // fmla v14.2d, v20.2d, v19.2d
+	FMOVQ 32(R9), F20
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e73ceaf // fmla v15.2d, v21.2d, v19.2d
+	WORD $0x4e73ce90 // fmla v16.2d, v20.2d, v19.2d
+	FMOVQ 48(R9), F20
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e73ceb1 // fmla v17.2d, v21.2d, v19.2d
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
 
 l19:
 	ADD $4, R5, R5
@@ -15068,53 +15176,61 @@ l19:
 
 l15:
 	MOVBU 88(R0), R3
-	VDUP R3, V17.D2
-	WORD $0x4ee03631 // cmgt v17.2d, v17.2d, v0.2d
-	WORD $0x4ee1d432 // fsub v18.2d, v1.2d, v1.2d
-	WORD $0x4e72e652 // fcmeq v18.2d, v18.2d, v18.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	VORR V17.B16, V18.B16, V18.B16
-	VBIT V18.B16, V9.B16, V1.B16
-	WORD $0x4ee2d449 // fsub v9.2d, v2.2d, v2.2d
-	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	VORR V17.B16, V9.B16, V9.B16
-	VBIT V9.B16, V10.B16, V2.B16
-	WORD $0x4ee3d469 // fsub v9.2d, v3.2d, v3.2d
-	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	VORR V17.B16, V9.B16, V9.B16
-	VBIT V9.B16, V11.B16, V3.B16
-	WORD $0x4ee4d489 // fsub v9.2d, v4.2d, v4.2d
-	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	VORR V17.B16, V9.B16, V9.B16
-	VBIT V9.B16, V12.B16, V4.B16
-	WORD $0x4ee5d4a9 // fsub v9.2d, v5.2d, v5.2d
-	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	VORR V17.B16, V9.B16, V9.B16
-	VBIT V9.B16, V13.B16, V5.B16
-	WORD $0x4ee6d4c9 // fsub v9.2d, v6.2d, v6.2d
-	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	VORR V17.B16, V9.B16, V9.B16
-	VBIT V9.B16, V14.B16, V6.B16
-	WORD $0x4ee7d4e9 // fsub v9.2d, v7.2d, v7.2d
-	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	VORR V17.B16, V9.B16, V9.B16
-	VBIT V9.B16, V15.B16, V7.B16
-	WORD $0x4ee8d509 // fsub v9.2d, v8.2d, v8.2d
-	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	VORR V17.B16, V9.B16, V17.B16
-	VBIT V17.B16, V16.B16, V8.B16
+	VDUP R3, V19.D2
+	WORD $0x4ee13673 // cmgt v19.2d, v19.2d, v1.2d
+	WORD $0x6e6adc54 // fmul v20.2d, v2.2d, v10.2d
+	WORD $0x4ef4d694 // fsub v20.2d, v20.2d, v20.2d
+	WORD $0x4e74e694 // fcmeq v20.2d, v20.2d, v20.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	VORR V19.B16, V20.B16, V20.B16
+	VBIT V20.B16, V11.B16, V2.B16
+	WORD $0x6e6adc6b // fmul v11.2d, v3.2d, v10.2d
+	WORD $0x4eebd56b // fsub v11.2d, v11.2d, v11.2d
+	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	VORR V19.B16, V11.B16, V11.B16
+	VBIT V11.B16, V12.B16, V3.B16
+	WORD $0x6e6adc8b // fmul v11.2d, v4.2d, v10.2d
+	WORD $0x4eebd56b // fsub v11.2d, v11.2d, v11.2d
+	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	VORR V19.B16, V11.B16, V11.B16
+	VBIT V11.B16, V13.B16, V4.B16
+	WORD $0x6e6adcab // fmul v11.2d, v5.2d, v10.2d
+	WORD $0x4eebd56b // fsub v11.2d, v11.2d, v11.2d
+	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	VORR V19.B16, V11.B16, V11.B16
+	VBIT V11.B16, V14.B16, V5.B16
+	WORD $0x6e6adccb // fmul v11.2d, v6.2d, v10.2d
+	WORD $0x4eebd56b // fsub v11.2d, v11.2d, v11.2d
+	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	VORR V19.B16, V11.B16, V11.B16
+	VBIT V11.B16, V15.B16, V6.B16
+	WORD $0x6e6adceb // fmul v11.2d, v7.2d, v10.2d
+	WORD $0x4eebd56b // fsub v11.2d, v11.2d, v11.2d
+	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	VORR V19.B16, V11.B16, V11.B16
+	VBIT V11.B16, V16.B16, V7.B16
+	WORD $0x6e6add0b // fmul v11.2d, v8.2d, v10.2d
+	WORD $0x4eebd56b // fsub v11.2d, v11.2d, v11.2d
+	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	VORR V19.B16, V11.B16, V11.B16
+	VBIT V11.B16, V17.B16, V8.B16
+	WORD $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
+	WORD $0x4eead54a // fsub v10.2d, v10.2d, v10.2d
+	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VORR V19.B16, V10.B16, V19.B16
+	VBIT V19.B16, V18.B16, V9.B16
 	B l13
 
 l33:
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
+	VMOVI $0, V0.B16
+	VMOVI $0, V5.B16
 	MOVD 32(R0), R3
 	MOVD 56(R0), R5
 	MOVD 40(R0), R6
@@ -15133,24 +15249,24 @@ l37:
 	AND $2147483647, R10, R10
 	CMP $0, R10
 	BEQ l38
-	VLD1R (R5), [V5.S4]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	VMOVI $0, V6.B16
+	VLD1R (R5), [V6.S4]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	VMOVI $0, V7.B16
 	ADD $0, R9, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V6.S4]
+	VLD1 (R27), [V7.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V6.D[0]
+	VLD1 (R27), V7.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V6.S[2]
+	VLD1 (R27), V7.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	WORD $0x4e66cd00 // fmla v0.2d, v8.2d, v6.2d
+	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
 
 l38:
 	ADD $4, R5, R5
@@ -15169,24 +15285,24 @@ l39:
 	AND $2147483647, R10, R10
 	CMP $0, R10
 	BEQ l40
-	VLD1R (R5), [V5.S4]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	VMOVI $0, V6.B16
+	VLD1R (R5), [V6.S4]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	VMOVI $0, V7.B16
 	ADD $0, R9, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V6.S4]
+	VLD1 (R27), [V7.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V6.D[0]
+	VLD1 (R27), V7.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V6.S[2]
+	VLD1 (R27), V7.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	WORD $0x4e66cd00 // fmla v0.2d, v8.2d, v6.2d
+	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
 
 l40:
 	ADD $4, R5, R5
@@ -15196,25 +15312,27 @@ l40:
 
 l36:
 	MOVBU 88(R0), R3
-	VDUP R3, V5.D2
-	WORD $0x4ee034a5 // cmgt v5.2d, v5.2d, v0.2d
-	WORD $0x4ee1d420 // fsub v0.2d, v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V5.B16, V0.B16, V0.B16
-	VBIT V0.B16, V3.B16, V1.B16
-	WORD $0x4ee2d440 // fsub v0.2d, v2.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V5.B16, V0.B16, V5.B16
-	VBIT V5.B16, V4.B16, V2.B16
+	VDUP R3, V6.D2
+	WORD $0x4ee134c6 // cmgt v6.2d, v6.2d, v1.2d
+	WORD $0x6e64dc41 // fmul v1.2d, v2.2d, v4.2d
+	WORD $0x4ee1d421 // fsub v1.2d, v1.2d, v1.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V6.B16, V1.B16, V1.B16
+	VBIT V1.B16, V0.B16, V2.B16
+	WORD $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	WORD $0x4ee4d484 // fsub v4.2d, v4.2d, v4.2d
+	WORD $0x4e64e484 // fcmeq v4.2d, v4.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	VORR V6.B16, V4.B16, V6.B16
+	VBIT V6.B16, V5.B16, V3.B16
 	B l34
 
 l53:
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
+	VMOVI $0, V0.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
 	MOVD 32(R0), R3
 	MOVD 56(R0), R5
 	MOVD 40(R0), R6
@@ -15233,29 +15351,29 @@ l57:
 	AND $2147483647, R10, R10
 	CMP $0, R10
 	BEQ l58
-	VLD1R (R5), [V9.S4]
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVQ 0(R9), F10
-	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	WORD $0x4e69cd65 // fmla v5.2d, v11.2d, v9.2d
-	WORD $0x4e69cd46 // fmla v6.2d, v10.2d, v9.2d
-	VMOVI $0, V10.B16
+	VLD1R (R5), [V10.S4]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVQ 0(R9), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x4e6acd80 // fmla v0.2d, v12.2d, v10.2d
+	WORD $0x4e6acd67 // fmla v7.2d, v11.2d, v10.2d
+	VMOVI $0, V11.B16
 	ADD $16, R9, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V10.S4]
+	VLD1 (R27), [V11.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V10.D[0]
+	VLD1 (R27), V11.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V10.S[2]
+	VLD1 (R27), V11.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V10.S[0]
-	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	WORD $0x4e69cd67 // fmla v7.2d, v11.2d, v9.2d
-	WORD $0x4e69cd48 // fmla v8.2d, v10.2d, v9.2d
+	VLD1 (R27), V11.S[0]
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x4e6acd88 // fmla v8.2d, v12.2d, v10.2d
+	WORD $0x4e6acd69 // fmla v9.2d, v11.2d, v10.2d
 
 l58:
 	ADD $4, R5, R5
@@ -15274,29 +15392,29 @@ l59:
 	AND $2147483647, R10, R10
 	CMP $0, R10
 	BEQ l60
-	VLD1R (R5), [V9.S4]
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVQ 0(R9), F10
-	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	WORD $0x4e69cd65 // fmla v5.2d, v11.2d, v9.2d
-	WORD $0x4e69cd46 // fmla v6.2d, v10.2d, v9.2d
-	VMOVI $0, V10.B16
+	VLD1R (R5), [V10.S4]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVQ 0(R9), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x4e6acd80 // fmla v0.2d, v12.2d, v10.2d
+	WORD $0x4e6acd67 // fmla v7.2d, v11.2d, v10.2d
+	VMOVI $0, V11.B16
 	ADD $16, R9, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V10.S4]
+	VLD1 (R27), [V11.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V10.D[0]
+	VLD1 (R27), V11.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V10.S[2]
+	VLD1 (R27), V11.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V10.S[0]
-	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	WORD $0x4e69cd67 // fmla v7.2d, v11.2d, v9.2d
-	WORD $0x4e69cd48 // fmla v8.2d, v10.2d, v9.2d
+	VLD1 (R27), V11.S[0]
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x4e6acd88 // fmla v8.2d, v12.2d, v10.2d
+	WORD $0x4e6acd69 // fmla v9.2d, v11.2d, v10.2d
 
 l60:
 	ADD $4, R5, R5
@@ -15306,37 +15424,41 @@ l60:
 
 l56:
 	MOVBU 88(R0), R3
-	VDUP R3, V9.D2
-	WORD $0x4ee03529 // cmgt v9.2d, v9.2d, v0.2d
-	WORD $0x4ee1d420 // fsub v0.2d, v1.2d, v1.2d
+	VDUP R3, V10.D2
+	WORD $0x4ee1354a // cmgt v10.2d, v10.2d, v1.2d
+	WORD $0x6e66dc41 // fmul v1.2d, v2.2d, v6.2d
+	WORD $0x4ee1d421 // fsub v1.2d, v1.2d, v1.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V10.B16, V1.B16, V1.B16
+	VBIT V1.B16, V0.B16, V2.B16
+	WORD $0x6e66dc60 // fmul v0.2d, v3.2d, v6.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V9.B16, V0.B16, V0.B16
-	VBIT V0.B16, V5.B16, V1.B16
-	WORD $0x4ee2d440 // fsub v0.2d, v2.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V9.B16, V0.B16, V0.B16
-	VBIT V0.B16, V6.B16, V2.B16
-	WORD $0x4ee3d460 // fsub v0.2d, v3.2d, v3.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V9.B16, V0.B16, V0.B16
+	VORR V10.B16, V0.B16, V0.B16
 	VBIT V0.B16, V7.B16, V3.B16
-	WORD $0x4ee4d480 // fsub v0.2d, v4.2d, v4.2d
+	WORD $0x6e66dc80 // fmul v0.2d, v4.2d, v6.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V9.B16, V0.B16, V9.B16
-	VBIT V9.B16, V8.B16, V4.B16
+	VORR V10.B16, V0.B16, V0.B16
+	VBIT V0.B16, V8.B16, V4.B16
+	WORD $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
+	WORD $0x4ee6d4c6 // fsub v6.2d, v6.2d, v6.2d
+	WORD $0x4e66e4c6 // fcmeq v6.2d, v6.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	VORR V10.B16, V6.B16, V10.B16
+	VBIT V10.B16, V9.B16, V5.B16
 	B l54
 
 l73:
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
+	VMOVI $0, V0.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
 	MOVD 32(R0), R3
 	MOVD 56(R0), R5
 	MOVD 40(R0), R6
@@ -15355,34 +15477,34 @@ l77:
 	AND $2147483647, R10, R10
 	CMP $0, R10
 	BEQ l78
-	VLD1R (R5), [V13.S4]
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVQ 0(R9), F14
-	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e6dcde7 // fmla v7.2d, v15.2d, v13.2d
-	WORD $0x4e6dcdc8 // fmla v8.2d, v14.2d, v13.2d
-	FMOVQ 16(R9), F14
-	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e6dcde9 // fmla v9.2d, v15.2d, v13.2d
-	WORD $0x4e6dcdca // fmla v10.2d, v14.2d, v13.2d
-	VMOVI $0, V14.B16
+	VLD1R (R5), [V14.S4]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	FMOVQ 0(R9), F15
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e6ece00 // fmla v0.2d, v16.2d, v14.2d
+	WORD $0x4e6ecde9 // fmla v9.2d, v15.2d, v14.2d
+	FMOVQ 16(R9), F15
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e6ece0a // fmla v10.2d, v16.2d, v14.2d
+	WORD $0x4e6ecdeb // fmla v11.2d, v15.2d, v14.2d
+	VMOVI $0, V15.B16
 	ADD $32, R9, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V14.S4]
+	VLD1 (R27), [V15.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V14.D[0]
+	VLD1 (R27), V15.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V14.S[2]
+	VLD1 (R27), V15.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V14.S[0]
-	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e6dcdeb // fmla v11.2d, v15.2d, v13.2d
-	WORD $0x4e6dcdcc // fmla v12.2d, v14.2d, v13.2d
+	VLD1 (R27), V15.S[0]
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e6ece0c // fmla v12.2d, v16.2d, v14.2d
+	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
 
 l78:
 	ADD $4, R5, R5
@@ -15401,34 +15523,34 @@ l79:
 	AND $2147483647, R10, R10
 	CMP $0, R10
 	BEQ l80
-	VLD1R (R5), [V13.S4]
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVQ 0(R9), F14
-	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e6dcde7 // fmla v7.2d, v15.2d, v13.2d
-	WORD $0x4e6dcdc8 // fmla v8.2d, v14.2d, v13.2d
-	FMOVQ 16(R9), F14
-	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e6dcde9 // fmla v9.2d, v15.2d, v13.2d
-	WORD $0x4e6dcdca // fmla v10.2d, v14.2d, v13.2d
-	VMOVI $0, V14.B16
+	VLD1R (R5), [V14.S4]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	FMOVQ 0(R9), F15
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e6ece00 // fmla v0.2d, v16.2d, v14.2d
+	WORD $0x4e6ecde9 // fmla v9.2d, v15.2d, v14.2d
+	FMOVQ 16(R9), F15
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e6ece0a // fmla v10.2d, v16.2d, v14.2d
+	WORD $0x4e6ecdeb // fmla v11.2d, v15.2d, v14.2d
+	VMOVI $0, V15.B16
 	ADD $32, R9, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V14.S4]
+	VLD1 (R27), [V15.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V14.D[0]
+	VLD1 (R27), V15.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V14.S[2]
+	VLD1 (R27), V15.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V14.S[0]
-	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e6dcdeb // fmla v11.2d, v15.2d, v13.2d
-	WORD $0x4e6dcdcc // fmla v12.2d, v14.2d, v13.2d
+	VLD1 (R27), V15.S[0]
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e6ece0c // fmla v12.2d, v16.2d, v14.2d
+	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
 
 l80:
 	ADD $4, R5, R5
@@ -15438,49 +15560,55 @@ l80:
 
 l76:
 	MOVBU 88(R0), R3
-	VDUP R3, V13.D2
-	WORD $0x4ee035ad // cmgt v13.2d, v13.2d, v0.2d
-	WORD $0x4ee1d420 // fsub v0.2d, v1.2d, v1.2d
+	VDUP R3, V14.D2
+	WORD $0x4ee135ce // cmgt v14.2d, v14.2d, v1.2d
+	WORD $0x6e68dc41 // fmul v1.2d, v2.2d, v8.2d
+	WORD $0x4ee1d421 // fsub v1.2d, v1.2d, v1.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V14.B16, V1.B16, V1.B16
+	VBIT V1.B16, V0.B16, V2.B16
+	WORD $0x6e68dc60 // fmul v0.2d, v3.2d, v8.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V13.B16, V0.B16, V0.B16
-	VBIT V0.B16, V7.B16, V1.B16
-	WORD $0x4ee2d440 // fsub v0.2d, v2.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V13.B16, V0.B16, V0.B16
-	VBIT V0.B16, V8.B16, V2.B16
-	WORD $0x4ee3d460 // fsub v0.2d, v3.2d, v3.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V13.B16, V0.B16, V0.B16
+	VORR V14.B16, V0.B16, V0.B16
 	VBIT V0.B16, V9.B16, V3.B16
-	WORD $0x4ee4d480 // fsub v0.2d, v4.2d, v4.2d
+	WORD $0x6e68dc80 // fmul v0.2d, v4.2d, v8.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V13.B16, V0.B16, V0.B16
+	VORR V14.B16, V0.B16, V0.B16
 	VBIT V0.B16, V10.B16, V4.B16
-	WORD $0x4ee5d4a0 // fsub v0.2d, v5.2d, v5.2d
+	WORD $0x6e68dca0 // fmul v0.2d, v5.2d, v8.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V13.B16, V0.B16, V0.B16
+	VORR V14.B16, V0.B16, V0.B16
 	VBIT V0.B16, V11.B16, V5.B16
-	WORD $0x4ee6d4c0 // fsub v0.2d, v6.2d, v6.2d
+	WORD $0x6e68dcc0 // fmul v0.2d, v6.2d, v8.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V13.B16, V0.B16, V13.B16
-	VBIT V13.B16, V12.B16, V6.B16
+	VORR V14.B16, V0.B16, V0.B16
+	VBIT V0.B16, V12.B16, V6.B16
+	WORD $0x6e68dce8 // fmul v8.2d, v7.2d, v8.2d
+	WORD $0x4ee8d508 // fsub v8.2d, v8.2d, v8.2d
+	WORD $0x4e68e508 // fcmeq v8.2d, v8.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	VORR V14.B16, V8.B16, V14.B16
+	VBIT V14.B16, V13.B16, V7.B16
 	B l74
 
 l93:
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
+	VMOVI $0, V0.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
 	MOVD 32(R0), R3
 	MOVD 56(R0), R5
 	MOVD 40(R0), R6
@@ -15499,39 +15627,39 @@ l97:
 	AND $2147483647, R10, R10
 	CMP $0, R10
 	BEQ l98
-	VLD1R (R5), [V17.S4]
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVQ 0(R9), F18
-	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x4e71ce69 // fmla v9.2d, v19.2d, v17.2d
-	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
-	FMOVQ 16(R9), F18
-	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
-	WORD $0x4e71ce4c // fmla v12.2d, v18.2d, v17.2d
-	FMOVQ 32(R9), F18
-	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x4e71ce6d // fmla v13.2d, v19.2d, v17.2d
-	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
-	VMOVI $0, V18.B16
+	VLD1R (R5), [V18.S4]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	FMOVQ 0(R9), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce80 // fmla v0.2d, v20.2d, v18.2d
+	WORD $0x4e72ce6b // fmla v11.2d, v19.2d, v18.2d
+	FMOVQ 16(R9), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	WORD $0x4e72ce6d // fmla v13.2d, v19.2d, v18.2d
+	FMOVQ 32(R9), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
+	WORD $0x4e72ce6f // fmla v15.2d, v19.2d, v18.2d
+	VMOVI $0, V19.B16
 	ADD $48, R9, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V18.S4]
+	VLD1 (R27), [V19.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V18.D[0]
+	VLD1 (R27), V19.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V18.S[2]
+	VLD1 (R27), V19.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V18.S[0]
-	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
-	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
+	VLD1 (R27), V19.S[0]
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
 
 l98:
 	ADD $4, R5, R5
@@ -15550,39 +15678,39 @@ l99:
 	AND $2147483647, R10, R10
 	CMP $0, R10
 	BEQ l100
-	VLD1R (R5), [V17.S4]
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVQ 0(R9), F18
-	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x4e71ce69 // fmla v9.2d, v19.2d, v17.2d
-	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
-	FMOVQ 16(R9), F18
-	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
-	WORD $0x4e71ce4c // fmla v12.2d, v18.2d, v17.2d
-	FMOVQ 32(R9), F18
-	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x4e71ce6d // fmla v13.2d, v19.2d, v17.2d
-	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
-	VMOVI $0, V18.B16
+	VLD1R (R5), [V18.S4]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	FMOVQ 0(R9), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce80 // fmla v0.2d, v20.2d, v18.2d
+	WORD $0x4e72ce6b // fmla v11.2d, v19.2d, v18.2d
+	FMOVQ 16(R9), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	WORD $0x4e72ce6d // fmla v13.2d, v19.2d, v18.2d
+	FMOVQ 32(R9), F19
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
+	WORD $0x4e72ce6f // fmla v15.2d, v19.2d, v18.2d
+	VMOVI $0, V19.B16
 	ADD $48, R9, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V18.S4]
+	VLD1 (R27), [V19.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V18.D[0]
+	VLD1 (R27), V19.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V18.S[2]
+	VLD1 (R27), V19.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V18.S[0]
-	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
-	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
+	VLD1 (R27), V19.S[0]
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
 
 l100:
 	ADD $4, R5, R5
@@ -15592,48 +15720,56 @@ l100:
 
 l96:
 	MOVBU 88(R0), R3
-	VDUP R3, V17.D2
-	WORD $0x4ee03631 // cmgt v17.2d, v17.2d, v0.2d
-	WORD $0x4ee1d420 // fsub v0.2d, v1.2d, v1.2d
+	VDUP R3, V18.D2
+	WORD $0x4ee13652 // cmgt v18.2d, v18.2d, v1.2d
+	WORD $0x6e6adc41 // fmul v1.2d, v2.2d, v10.2d
+	WORD $0x4ee1d421 // fsub v1.2d, v1.2d, v1.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V18.B16, V1.B16, V1.B16
+	VBIT V1.B16, V0.B16, V2.B16
+	WORD $0x6e6adc60 // fmul v0.2d, v3.2d, v10.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V17.B16, V0.B16, V0.B16
-	VBIT V0.B16, V9.B16, V1.B16
-	WORD $0x4ee2d440 // fsub v0.2d, v2.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V17.B16, V0.B16, V0.B16
-	VBIT V0.B16, V10.B16, V2.B16
-	WORD $0x4ee3d460 // fsub v0.2d, v3.2d, v3.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V17.B16, V0.B16, V0.B16
+	VORR V18.B16, V0.B16, V0.B16
 	VBIT V0.B16, V11.B16, V3.B16
-	WORD $0x4ee4d480 // fsub v0.2d, v4.2d, v4.2d
+	WORD $0x6e6adc80 // fmul v0.2d, v4.2d, v10.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V17.B16, V0.B16, V0.B16
+	VORR V18.B16, V0.B16, V0.B16
 	VBIT V0.B16, V12.B16, V4.B16
-	WORD $0x4ee5d4a0 // fsub v0.2d, v5.2d, v5.2d
+	WORD $0x6e6adca0 // fmul v0.2d, v5.2d, v10.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V17.B16, V0.B16, V0.B16
+	VORR V18.B16, V0.B16, V0.B16
 	VBIT V0.B16, V13.B16, V5.B16
-	WORD $0x4ee6d4c0 // fsub v0.2d, v6.2d, v6.2d
+	WORD $0x6e6adcc0 // fmul v0.2d, v6.2d, v10.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V17.B16, V0.B16, V0.B16
+	VORR V18.B16, V0.B16, V0.B16
 	VBIT V0.B16, V14.B16, V6.B16
-	WORD $0x4ee7d4e0 // fsub v0.2d, v7.2d, v7.2d
+	WORD $0x6e6adce0 // fmul v0.2d, v7.2d, v10.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V17.B16, V0.B16, V0.B16
+	VORR V18.B16, V0.B16, V0.B16
 	VBIT V0.B16, V15.B16, V7.B16
-	WORD $0x4ee8d500 // fsub v0.2d, v8.2d, v8.2d
+	WORD $0x6e6add00 // fmul v0.2d, v8.2d, v10.2d
+	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VORR V17.B16, V0.B16, V17.B16
-	VBIT V17.B16, V16.B16, V8.B16
+	VORR V18.B16, V0.B16, V0.B16
+	VBIT V0.B16, V16.B16, V8.B16
+	WORD $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
+	WORD $0x4eead54a // fsub v10.2d, v10.2d, v10.2d
+	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VORR V18.B16, V10.B16, V18.B16
+	VBIT V18.B16, V17.B16, V9.B16
 	B l94
 
 TEXT ·gentlePowersNEON(SB), $592-8

@@ -52,8 +52,13 @@ func (g gatherer) tile(tile []slot, done simd.Int) {
 	sums := g.zeros(2*len(tile), g.F64(0))
 	g.IfElse(g.Arg("InFloat64").IsZero(), func() { g.addInBlocks(sums, tile, origin) }, func() { sums[0].Set(g.F64(math.NaN())) })
 
-	// A channel that is not finite is added again in float64, which tells overflow from a true infinity.
-	g.Rarely(anyNotFinite(sums).Any(), func() {
+	// A channel is added again in float64 if its mean is beyond 2¹⁰⁰ or NaN. That tells overflow from a true infinity,
+	// and keeps rounding from carrying a mean past the largest float32.
+	magnify, magnified := g.Field("Scale").Splat().Mul(g.F64(0x1p924)), make([]simd.Vec, len(sums))
+	for i, sum := range sums {
+		magnified[i] = sum.Mul(magnify)
+	}
+	g.Rarely(anyNotFinite(magnified).Any(), func() {
 		again := g.zeros(len(sums), g.F64(0))
 		g.rows(g.start(), g.Arg("Rows"), origin, func(row simd.Ptr, weight simd.Vec) {
 			w, _ := weight.Widen()
@@ -65,7 +70,7 @@ func (g gatherer) tile(tile []slot, done simd.Int) {
 		})
 		all := g.Arg("InFloat64").Splat(simd.I64).Greater(g.I64(0))
 		for i, sum := range sums {
-			sum.Set(notFinite(sum).Or(all).Select(again[i], sum))
+			sum.Set(notFinite(sum.Mul(magnify)).Or(all).Select(again[i], sum))
 		}
 	})
 

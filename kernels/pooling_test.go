@@ -176,6 +176,7 @@ func hardColumns() []column {
 		{"negative weights", poolCall{"WeightedMean", 0}, v{1, 5}, v{-3, -1}, "", 2},
 		{"weights cancel", poolCall{"WeightedMean", 0}, v{0, 0, 3, 0, 0}, v{1e30, 1, 1e-30, -1e30, -1}, "", 3},
 		{"products overflow", poolCall{"WeightedMean", 0}, v{1e30, 5e30}, v{3e38, 1e38}, "", 2e30},
+		{"rounds past the largest", poolCall{"WeightedMean", 0}, slices.Repeat(v{math.MaxFloat32}, 4), slices.Repeat(v{0.1718316}, 4), "", math.MaxFloat32},
 		{"products underflow", poolCall{"WeightedMean", 0}, v{1e-30, 5e-30}, v{3e-30, 1e-30}, "", 2e-30},
 		{"weights far apart", poolCall{"WeightedMean", 0}, v{0, 1e38}, v{1e30, 1e-30}, "", 1e-22},
 		{"infinite weight", poolCall{"WeightedMean", 0}, v{1, 2}, v{inf, 1}, "", nan},
