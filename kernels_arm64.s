@@ -277,51 +277,28 @@ TEXT ·attentionNEON(SB), NOSPLIT, $0-8
 l2:
 	VMOVI $0, V1.B16
 	FMOVQ F1, 1592(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1608(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1624(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1640(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1656(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1672(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1688(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1704(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1720(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1736(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1752(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1768(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1784(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1800(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1816(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1832(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1848(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1864(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1880(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1896(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1912(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1928(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1944(R0)
-	VMOVI $0, V1.B16
 	FMOVQ F1, 1960(R0)
 	MOVD 40(R0), R4
 	MOVD 48(R0), R5
@@ -600,135 +577,108 @@ l10:
 	FMOVQ 1640(R0), F12
 	VMOVI $0, V13.B16
 	WORD $0x4e2dcc29 // fmla v9.4s, v1.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x4e2dcc6b // fmla v11.4s, v3.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
-	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V14
-	WORD $0x4e2e1c4e // and v14.16b, v2.16b, v14.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
-	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
-	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
+	WORD $0x4e2d1c2e // and v14.16b, v1.16b, v13.16b
+	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
+	WORD $0x4e2d1c70 // and v16.16b, v3.16b, v13.16b
+	WORD $0x4e2d1c8d // and v13.16b, v4.16b, v13.16b
 	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
 	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
 	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
 	WORD $0x4eb1f610 // fmin v16.4s, v16.4s, v17.4s
+	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
 	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdd2 // fmla v18.4s, v14.4s, v21.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdf3 // fmla v19.4s, v15.4s, v21.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	WORD $0x4e35cdd1 // fmla v17.4s, v14.4s, v21.4s
+	WORD $0x4e35cdf2 // fmla v18.4s, v15.4s, v21.4s
+	WORD $0x4e35ce13 // fmla v19.4s, v16.4s, v21.4s
+	WORD $0x4e35cdb4 // fmla v20.4s, v13.4s, v21.4s
 	WORD $0x4ea0d635 // fsub v21.4s, v17.4s, v0.4s
 	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
 	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
 	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
 	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V25
-	WORD $0x4eb9cead // fmls v13.4s, v21.4s, v25.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
-	WORD $0x4eb5cece // fmls v14.4s, v22.4s, v21.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
-	WORD $0x4eb5ceef // fmls v15.4s, v23.4s, v21.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
-	WORD $0x4eb5cf10 // fmls v16.4s, v24.4s, v21.4s
+	WORD $0x4eb9ceae // fmls v14.4s, v21.4s, v25.4s
+	WORD $0x4eb9cecf // fmls v15.4s, v22.4s, v25.4s
+	WORD $0x4eb9cef0 // fmls v16.4s, v23.4s, v25.4s
+	WORD $0x4eb9cf0d // fmls v13.4s, v24.4s, v25.4s
 	VSHL $23, V17.S4, V17.S4
 	VSHL $23, V18.S4, V18.S4
 	VSHL $23, V19.S4, V19.S4
 	VSHL $23, V20.S4, V20.S4
 	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V21
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V22
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V23
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V24
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VMOV V21.B16, V24.B16
 	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2ecf36 // fmla v22.4s, v25.4s, v14.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2fcf37 // fmla v23.4s, v25.4s, v15.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e30cf38 // fmla v24.4s, v25.4s, v16.4s
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
+	WORD $0x4e2fcf36 // fmla v22.4s, v25.4s, v15.4s
+	WORD $0x4e30cf37 // fmla v23.4s, v25.4s, v16.4s
+	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
 	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V25
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V26
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V27
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V28
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
+	VMOV V25.B16, V28.B16
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
 	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V21
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V22
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V23
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V24
-	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
-	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VMOV V21.B16, V24.B16
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
+	WORD $0x4e2fcf56 // fmla v22.4s, v26.4s, v15.4s
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
+	WORD $0x4e2dcf98 // fmla v24.4s, v28.4s, v13.4s
 	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V25
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V26
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V27
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V28
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
-	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
-	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x4e2dcf2d // fmla v13.4s, v25.4s, v13.4s
-	WORD $0x4e2ecf4e // fmla v14.4s, v26.4s, v14.4s
-	WORD $0x4e2fcf6f // fmla v15.4s, v27.4s, v15.4s
-	WORD $0x4e30cf90 // fmla v16.4s, v28.4s, v16.4s
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
+	VMOV V25.B16, V28.B16
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
+	WORD $0x4e2ecf2e // fmla v14.4s, v25.4s, v14.4s
+	WORD $0x4e2fcf4f // fmla v15.4s, v26.4s, v15.4s
+	WORD $0x4e30cf70 // fmla v16.4s, v27.4s, v16.4s
+	WORD $0x4e2dcf8d // fmla v13.4s, v28.4s, v13.4s
 	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V21
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V22
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V24
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VMOV V21.B16, V24.B16
 	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce56 // fmla v22.4s, v18.4s, v25.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
-	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
-	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
-	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e2ece35 // fmla v21.4s, v17.4s, v14.4s
+	WORD $0x4e2fce56 // fmla v22.4s, v18.4s, v15.4s
+	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
+	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
-	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
-	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
-	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
-	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
-	WORD $0x6e2dfeb5 // fdiv v21.4s, v21.4s, v13.4s
-	WORD $0x6e2efed6 // fdiv v22.4s, v22.4s, v14.4s
-	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
-	WORD $0x6e30ff18 // fdiv v24.4s, v24.4s, v16.4s
+	WORD $0x4e2dd6ae // fadd v14.4s, v21.4s, v13.4s
+	WORD $0x4e2dd6cf // fadd v15.4s, v22.4s, v13.4s
+	WORD $0x4e2dd6f0 // fadd v16.4s, v23.4s, v13.4s
+	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
+	WORD $0x6e2efeb5 // fdiv v21.4s, v21.4s, v14.4s
+	WORD $0x6e2ffed6 // fdiv v22.4s, v22.4s, v15.4s
+	WORD $0x6e30fef7 // fdiv v23.4s, v23.4s, v16.4s
+	WORD $0x6e2dff18 // fdiv v24.4s, v24.4s, v13.4s
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
 	VORR V1.B16, V21.B16, V1.B16
 	VORR V2.B16, V22.B16, V2.B16
@@ -756,135 +706,108 @@ l10:
 	FMOVQ 1704(R0), F12
 	VMOVI $0, V13.B16
 	WORD $0x4e2dcc29 // fmla v9.4s, v1.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x4e2dcc6b // fmla v11.4s, v3.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
-	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V14
-	WORD $0x4e2e1c4e // and v14.16b, v2.16b, v14.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
-	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
-	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
+	WORD $0x4e2d1c2e // and v14.16b, v1.16b, v13.16b
+	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
+	WORD $0x4e2d1c70 // and v16.16b, v3.16b, v13.16b
+	WORD $0x4e2d1c8d // and v13.16b, v4.16b, v13.16b
 	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
 	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
 	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
 	WORD $0x4eb1f610 // fmin v16.4s, v16.4s, v17.4s
+	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
 	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdd2 // fmla v18.4s, v14.4s, v21.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdf3 // fmla v19.4s, v15.4s, v21.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	WORD $0x4e35cdd1 // fmla v17.4s, v14.4s, v21.4s
+	WORD $0x4e35cdf2 // fmla v18.4s, v15.4s, v21.4s
+	WORD $0x4e35ce13 // fmla v19.4s, v16.4s, v21.4s
+	WORD $0x4e35cdb4 // fmla v20.4s, v13.4s, v21.4s
 	WORD $0x4ea0d635 // fsub v21.4s, v17.4s, v0.4s
 	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
 	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
 	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
 	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V25
-	WORD $0x4eb9cead // fmls v13.4s, v21.4s, v25.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
-	WORD $0x4eb5cece // fmls v14.4s, v22.4s, v21.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
-	WORD $0x4eb5ceef // fmls v15.4s, v23.4s, v21.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
-	WORD $0x4eb5cf10 // fmls v16.4s, v24.4s, v21.4s
+	WORD $0x4eb9ceae // fmls v14.4s, v21.4s, v25.4s
+	WORD $0x4eb9cecf // fmls v15.4s, v22.4s, v25.4s
+	WORD $0x4eb9cef0 // fmls v16.4s, v23.4s, v25.4s
+	WORD $0x4eb9cf0d // fmls v13.4s, v24.4s, v25.4s
 	VSHL $23, V17.S4, V17.S4
 	VSHL $23, V18.S4, V18.S4
 	VSHL $23, V19.S4, V19.S4
 	VSHL $23, V20.S4, V20.S4
 	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V21
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V22
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V23
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V24
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VMOV V21.B16, V24.B16
 	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2ecf36 // fmla v22.4s, v25.4s, v14.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2fcf37 // fmla v23.4s, v25.4s, v15.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e30cf38 // fmla v24.4s, v25.4s, v16.4s
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
+	WORD $0x4e2fcf36 // fmla v22.4s, v25.4s, v15.4s
+	WORD $0x4e30cf37 // fmla v23.4s, v25.4s, v16.4s
+	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
 	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V25
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V26
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V27
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V28
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
+	VMOV V25.B16, V28.B16
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
 	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V21
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V22
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V23
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V24
-	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
-	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VMOV V21.B16, V24.B16
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
+	WORD $0x4e2fcf56 // fmla v22.4s, v26.4s, v15.4s
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
+	WORD $0x4e2dcf98 // fmla v24.4s, v28.4s, v13.4s
 	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V25
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V26
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V27
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V28
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
-	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
-	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x4e2dcf2d // fmla v13.4s, v25.4s, v13.4s
-	WORD $0x4e2ecf4e // fmla v14.4s, v26.4s, v14.4s
-	WORD $0x4e2fcf6f // fmla v15.4s, v27.4s, v15.4s
-	WORD $0x4e30cf90 // fmla v16.4s, v28.4s, v16.4s
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
+	VMOV V25.B16, V28.B16
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
+	WORD $0x4e2ecf2e // fmla v14.4s, v25.4s, v14.4s
+	WORD $0x4e2fcf4f // fmla v15.4s, v26.4s, v15.4s
+	WORD $0x4e30cf70 // fmla v16.4s, v27.4s, v16.4s
+	WORD $0x4e2dcf8d // fmla v13.4s, v28.4s, v13.4s
 	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V21
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V22
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V24
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VMOV V21.B16, V24.B16
 	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce56 // fmla v22.4s, v18.4s, v25.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
-	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
-	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
-	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e2ece35 // fmla v21.4s, v17.4s, v14.4s
+	WORD $0x4e2fce56 // fmla v22.4s, v18.4s, v15.4s
+	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
+	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
-	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
-	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
-	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
-	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
-	WORD $0x6e2dfeb5 // fdiv v21.4s, v21.4s, v13.4s
-	WORD $0x6e2efed6 // fdiv v22.4s, v22.4s, v14.4s
-	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
-	WORD $0x6e30ff18 // fdiv v24.4s, v24.4s, v16.4s
+	WORD $0x4e2dd6ae // fadd v14.4s, v21.4s, v13.4s
+	WORD $0x4e2dd6cf // fadd v15.4s, v22.4s, v13.4s
+	WORD $0x4e2dd6f0 // fadd v16.4s, v23.4s, v13.4s
+	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
+	WORD $0x6e2efeb5 // fdiv v21.4s, v21.4s, v14.4s
+	WORD $0x6e2ffed6 // fdiv v22.4s, v22.4s, v15.4s
+	WORD $0x6e30fef7 // fdiv v23.4s, v23.4s, v16.4s
+	WORD $0x6e2dff18 // fdiv v24.4s, v24.4s, v13.4s
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
 	VORR V1.B16, V21.B16, V1.B16
 	VORR V2.B16, V22.B16, V2.B16
@@ -912,135 +835,108 @@ l10:
 	FMOVQ 1768(R0), F12
 	VMOVI $0, V13.B16
 	WORD $0x4e2dcc29 // fmla v9.4s, v1.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x4e2dcc6b // fmla v11.4s, v3.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
-	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V14
-	WORD $0x4e2e1c4e // and v14.16b, v2.16b, v14.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
-	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
-	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
+	WORD $0x4e2d1c2e // and v14.16b, v1.16b, v13.16b
+	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
+	WORD $0x4e2d1c70 // and v16.16b, v3.16b, v13.16b
+	WORD $0x4e2d1c8d // and v13.16b, v4.16b, v13.16b
 	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
 	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
 	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
 	WORD $0x4eb1f610 // fmin v16.4s, v16.4s, v17.4s
+	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
 	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdd2 // fmla v18.4s, v14.4s, v21.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdf3 // fmla v19.4s, v15.4s, v21.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	WORD $0x4e35cdd1 // fmla v17.4s, v14.4s, v21.4s
+	WORD $0x4e35cdf2 // fmla v18.4s, v15.4s, v21.4s
+	WORD $0x4e35ce13 // fmla v19.4s, v16.4s, v21.4s
+	WORD $0x4e35cdb4 // fmla v20.4s, v13.4s, v21.4s
 	WORD $0x4ea0d635 // fsub v21.4s, v17.4s, v0.4s
 	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
 	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
 	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
 	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V25
-	WORD $0x4eb9cead // fmls v13.4s, v21.4s, v25.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
-	WORD $0x4eb5cece // fmls v14.4s, v22.4s, v21.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
-	WORD $0x4eb5ceef // fmls v15.4s, v23.4s, v21.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
-	WORD $0x4eb5cf10 // fmls v16.4s, v24.4s, v21.4s
+	WORD $0x4eb9ceae // fmls v14.4s, v21.4s, v25.4s
+	WORD $0x4eb9cecf // fmls v15.4s, v22.4s, v25.4s
+	WORD $0x4eb9cef0 // fmls v16.4s, v23.4s, v25.4s
+	WORD $0x4eb9cf0d // fmls v13.4s, v24.4s, v25.4s
 	VSHL $23, V17.S4, V17.S4
 	VSHL $23, V18.S4, V18.S4
 	VSHL $23, V19.S4, V19.S4
 	VSHL $23, V20.S4, V20.S4
 	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V21
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V22
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V23
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V24
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VMOV V21.B16, V24.B16
 	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2ecf36 // fmla v22.4s, v25.4s, v14.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2fcf37 // fmla v23.4s, v25.4s, v15.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e30cf38 // fmla v24.4s, v25.4s, v16.4s
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
+	WORD $0x4e2fcf36 // fmla v22.4s, v25.4s, v15.4s
+	WORD $0x4e30cf37 // fmla v23.4s, v25.4s, v16.4s
+	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
 	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V25
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V26
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V27
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V28
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
+	VMOV V25.B16, V28.B16
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
 	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V21
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V22
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V23
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V24
-	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
-	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VMOV V21.B16, V24.B16
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
+	WORD $0x4e2fcf56 // fmla v22.4s, v26.4s, v15.4s
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
+	WORD $0x4e2dcf98 // fmla v24.4s, v28.4s, v13.4s
 	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V25
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V26
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V27
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V28
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
-	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
-	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x4e2dcf2d // fmla v13.4s, v25.4s, v13.4s
-	WORD $0x4e2ecf4e // fmla v14.4s, v26.4s, v14.4s
-	WORD $0x4e2fcf6f // fmla v15.4s, v27.4s, v15.4s
-	WORD $0x4e30cf90 // fmla v16.4s, v28.4s, v16.4s
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
+	VMOV V25.B16, V28.B16
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
+	WORD $0x4e2ecf2e // fmla v14.4s, v25.4s, v14.4s
+	WORD $0x4e2fcf4f // fmla v15.4s, v26.4s, v15.4s
+	WORD $0x4e30cf70 // fmla v16.4s, v27.4s, v16.4s
+	WORD $0x4e2dcf8d // fmla v13.4s, v28.4s, v13.4s
 	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V21
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V22
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V24
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VMOV V21.B16, V24.B16
 	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce56 // fmla v22.4s, v18.4s, v25.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
-	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
-	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
-	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e2ece35 // fmla v21.4s, v17.4s, v14.4s
+	WORD $0x4e2fce56 // fmla v22.4s, v18.4s, v15.4s
+	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
+	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
-	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
-	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
-	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
-	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
-	WORD $0x6e2dfeb5 // fdiv v21.4s, v21.4s, v13.4s
-	WORD $0x6e2efed6 // fdiv v22.4s, v22.4s, v14.4s
-	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
-	WORD $0x6e30ff18 // fdiv v24.4s, v24.4s, v16.4s
+	WORD $0x4e2dd6ae // fadd v14.4s, v21.4s, v13.4s
+	WORD $0x4e2dd6cf // fadd v15.4s, v22.4s, v13.4s
+	WORD $0x4e2dd6f0 // fadd v16.4s, v23.4s, v13.4s
+	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
+	WORD $0x6e2efeb5 // fdiv v21.4s, v21.4s, v14.4s
+	WORD $0x6e2ffed6 // fdiv v22.4s, v22.4s, v15.4s
+	WORD $0x6e30fef7 // fdiv v23.4s, v23.4s, v16.4s
+	WORD $0x6e2dff18 // fdiv v24.4s, v24.4s, v13.4s
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
 	VORR V1.B16, V21.B16, V1.B16
 	VORR V2.B16, V22.B16, V2.B16
@@ -1068,135 +964,108 @@ l10:
 	FMOVQ 1832(R0), F12
 	VMOVI $0, V13.B16
 	WORD $0x4e2dcc29 // fmla v9.4s, v1.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x4e2dcc6b // fmla v11.4s, v3.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
-	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V14
-	WORD $0x4e2e1c4e // and v14.16b, v2.16b, v14.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
-	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
-	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
+	WORD $0x4e2d1c2e // and v14.16b, v1.16b, v13.16b
+	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
+	WORD $0x4e2d1c70 // and v16.16b, v3.16b, v13.16b
+	WORD $0x4e2d1c8d // and v13.16b, v4.16b, v13.16b
 	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
 	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
 	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
 	WORD $0x4eb1f610 // fmin v16.4s, v16.4s, v17.4s
+	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
 	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdd2 // fmla v18.4s, v14.4s, v21.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdf3 // fmla v19.4s, v15.4s, v21.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	WORD $0x4e35cdd1 // fmla v17.4s, v14.4s, v21.4s
+	WORD $0x4e35cdf2 // fmla v18.4s, v15.4s, v21.4s
+	WORD $0x4e35ce13 // fmla v19.4s, v16.4s, v21.4s
+	WORD $0x4e35cdb4 // fmla v20.4s, v13.4s, v21.4s
 	WORD $0x4ea0d635 // fsub v21.4s, v17.4s, v0.4s
 	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
 	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
 	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
 	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V25
-	WORD $0x4eb9cead // fmls v13.4s, v21.4s, v25.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
-	WORD $0x4eb5cece // fmls v14.4s, v22.4s, v21.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
-	WORD $0x4eb5ceef // fmls v15.4s, v23.4s, v21.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
-	WORD $0x4eb5cf10 // fmls v16.4s, v24.4s, v21.4s
+	WORD $0x4eb9ceae // fmls v14.4s, v21.4s, v25.4s
+	WORD $0x4eb9cecf // fmls v15.4s, v22.4s, v25.4s
+	WORD $0x4eb9cef0 // fmls v16.4s, v23.4s, v25.4s
+	WORD $0x4eb9cf0d // fmls v13.4s, v24.4s, v25.4s
 	VSHL $23, V17.S4, V17.S4
 	VSHL $23, V18.S4, V18.S4
 	VSHL $23, V19.S4, V19.S4
 	VSHL $23, V20.S4, V20.S4
 	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V21
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V22
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V23
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V24
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VMOV V21.B16, V24.B16
 	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2ecf36 // fmla v22.4s, v25.4s, v14.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2fcf37 // fmla v23.4s, v25.4s, v15.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e30cf38 // fmla v24.4s, v25.4s, v16.4s
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
+	WORD $0x4e2fcf36 // fmla v22.4s, v25.4s, v15.4s
+	WORD $0x4e30cf37 // fmla v23.4s, v25.4s, v16.4s
+	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
 	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V25
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V26
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V27
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V28
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
+	VMOV V25.B16, V28.B16
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
 	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V21
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V22
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V23
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V24
-	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
-	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VMOV V21.B16, V24.B16
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
+	WORD $0x4e2fcf56 // fmla v22.4s, v26.4s, v15.4s
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
+	WORD $0x4e2dcf98 // fmla v24.4s, v28.4s, v13.4s
 	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V25
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V26
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V27
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V28
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
-	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
-	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x4e2dcf2d // fmla v13.4s, v25.4s, v13.4s
-	WORD $0x4e2ecf4e // fmla v14.4s, v26.4s, v14.4s
-	WORD $0x4e2fcf6f // fmla v15.4s, v27.4s, v15.4s
-	WORD $0x4e30cf90 // fmla v16.4s, v28.4s, v16.4s
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
+	VMOV V25.B16, V28.B16
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
+	WORD $0x4e2ecf2e // fmla v14.4s, v25.4s, v14.4s
+	WORD $0x4e2fcf4f // fmla v15.4s, v26.4s, v15.4s
+	WORD $0x4e30cf70 // fmla v16.4s, v27.4s, v16.4s
+	WORD $0x4e2dcf8d // fmla v13.4s, v28.4s, v13.4s
 	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V21
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V22
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V24
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VMOV V21.B16, V24.B16
 	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce56 // fmla v22.4s, v18.4s, v25.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
-	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
-	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
-	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e2ece35 // fmla v21.4s, v17.4s, v14.4s
+	WORD $0x4e2fce56 // fmla v22.4s, v18.4s, v15.4s
+	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
+	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
-	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
-	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
-	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
-	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
-	WORD $0x6e2dfeb5 // fdiv v21.4s, v21.4s, v13.4s
-	WORD $0x6e2efed6 // fdiv v22.4s, v22.4s, v14.4s
-	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
-	WORD $0x6e30ff18 // fdiv v24.4s, v24.4s, v16.4s
+	WORD $0x4e2dd6ae // fadd v14.4s, v21.4s, v13.4s
+	WORD $0x4e2dd6cf // fadd v15.4s, v22.4s, v13.4s
+	WORD $0x4e2dd6f0 // fadd v16.4s, v23.4s, v13.4s
+	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
+	WORD $0x6e2efeb5 // fdiv v21.4s, v21.4s, v14.4s
+	WORD $0x6e2ffed6 // fdiv v22.4s, v22.4s, v15.4s
+	WORD $0x6e30fef7 // fdiv v23.4s, v23.4s, v16.4s
+	WORD $0x6e2dff18 // fdiv v24.4s, v24.4s, v13.4s
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
 	VORR V1.B16, V21.B16, V1.B16
 	VORR V2.B16, V22.B16, V2.B16
@@ -1224,135 +1093,108 @@ l10:
 	FMOVQ 1896(R0), F12
 	VMOVI $0, V13.B16
 	WORD $0x4e2dcc29 // fmla v9.4s, v1.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x4e2dcc6b // fmla v11.4s, v3.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
-	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V14
-	WORD $0x4e2e1c4e // and v14.16b, v2.16b, v14.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
-	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
-	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
+	WORD $0x4e2d1c2e // and v14.16b, v1.16b, v13.16b
+	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
+	WORD $0x4e2d1c70 // and v16.16b, v3.16b, v13.16b
+	WORD $0x4e2d1c8d // and v13.16b, v4.16b, v13.16b
 	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
 	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
 	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
 	WORD $0x4eb1f610 // fmin v16.4s, v16.4s, v17.4s
+	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
 	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdd2 // fmla v18.4s, v14.4s, v21.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdf3 // fmla v19.4s, v15.4s, v21.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	WORD $0x4e35cdd1 // fmla v17.4s, v14.4s, v21.4s
+	WORD $0x4e35cdf2 // fmla v18.4s, v15.4s, v21.4s
+	WORD $0x4e35ce13 // fmla v19.4s, v16.4s, v21.4s
+	WORD $0x4e35cdb4 // fmla v20.4s, v13.4s, v21.4s
 	WORD $0x4ea0d635 // fsub v21.4s, v17.4s, v0.4s
 	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
 	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
 	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
 	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V25
-	WORD $0x4eb9cead // fmls v13.4s, v21.4s, v25.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
-	WORD $0x4eb5cece // fmls v14.4s, v22.4s, v21.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
-	WORD $0x4eb5ceef // fmls v15.4s, v23.4s, v21.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
-	WORD $0x4eb5cf10 // fmls v16.4s, v24.4s, v21.4s
+	WORD $0x4eb9ceae // fmls v14.4s, v21.4s, v25.4s
+	WORD $0x4eb9cecf // fmls v15.4s, v22.4s, v25.4s
+	WORD $0x4eb9cef0 // fmls v16.4s, v23.4s, v25.4s
+	WORD $0x4eb9cf0d // fmls v13.4s, v24.4s, v25.4s
 	VSHL $23, V17.S4, V17.S4
 	VSHL $23, V18.S4, V18.S4
 	VSHL $23, V19.S4, V19.S4
 	VSHL $23, V20.S4, V20.S4
 	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V21
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V22
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V23
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V24
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VMOV V21.B16, V24.B16
 	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2ecf36 // fmla v22.4s, v25.4s, v14.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2fcf37 // fmla v23.4s, v25.4s, v15.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e30cf38 // fmla v24.4s, v25.4s, v16.4s
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
+	WORD $0x4e2fcf36 // fmla v22.4s, v25.4s, v15.4s
+	WORD $0x4e30cf37 // fmla v23.4s, v25.4s, v16.4s
+	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
 	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V25
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V26
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V27
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V28
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
+	VMOV V25.B16, V28.B16
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
 	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V21
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V22
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V23
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V24
-	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
-	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VMOV V21.B16, V24.B16
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
+	WORD $0x4e2fcf56 // fmla v22.4s, v26.4s, v15.4s
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
+	WORD $0x4e2dcf98 // fmla v24.4s, v28.4s, v13.4s
 	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V25
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V26
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V27
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V28
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
-	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
-	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x4e2dcf2d // fmla v13.4s, v25.4s, v13.4s
-	WORD $0x4e2ecf4e // fmla v14.4s, v26.4s, v14.4s
-	WORD $0x4e2fcf6f // fmla v15.4s, v27.4s, v15.4s
-	WORD $0x4e30cf90 // fmla v16.4s, v28.4s, v16.4s
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
+	VMOV V25.B16, V28.B16
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
+	WORD $0x4e2ecf2e // fmla v14.4s, v25.4s, v14.4s
+	WORD $0x4e2fcf4f // fmla v15.4s, v26.4s, v15.4s
+	WORD $0x4e30cf70 // fmla v16.4s, v27.4s, v16.4s
+	WORD $0x4e2dcf8d // fmla v13.4s, v28.4s, v13.4s
 	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V21
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V22
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V24
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VMOV V21.B16, V24.B16
 	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce56 // fmla v22.4s, v18.4s, v25.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
-	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
-	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
-	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e2ece35 // fmla v21.4s, v17.4s, v14.4s
+	WORD $0x4e2fce56 // fmla v22.4s, v18.4s, v15.4s
+	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
+	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
-	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
-	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
-	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
-	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
-	WORD $0x6e2dfeb5 // fdiv v21.4s, v21.4s, v13.4s
-	WORD $0x6e2efed6 // fdiv v22.4s, v22.4s, v14.4s
-	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
-	WORD $0x6e30ff18 // fdiv v24.4s, v24.4s, v16.4s
+	WORD $0x4e2dd6ae // fadd v14.4s, v21.4s, v13.4s
+	WORD $0x4e2dd6cf // fadd v15.4s, v22.4s, v13.4s
+	WORD $0x4e2dd6f0 // fadd v16.4s, v23.4s, v13.4s
+	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
+	WORD $0x6e2efeb5 // fdiv v21.4s, v21.4s, v14.4s
+	WORD $0x6e2ffed6 // fdiv v22.4s, v22.4s, v15.4s
+	WORD $0x6e30fef7 // fdiv v23.4s, v23.4s, v16.4s
+	WORD $0x6e2dff18 // fdiv v24.4s, v24.4s, v13.4s
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
 	VORR V1.B16, V21.B16, V1.B16
 	VORR V2.B16, V22.B16, V2.B16
@@ -1380,135 +1222,108 @@ l10:
 	FMOVQ 1960(R0), F12
 	VMOVI $0, V13.B16
 	WORD $0x4e2dcc29 // fmla v9.4s, v1.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x4e2dcc6b // fmla v11.4s, v3.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
-	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V14
-	WORD $0x4e2e1c4e // and v14.16b, v2.16b, v14.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
-	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
-	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
+	WORD $0x4e2d1c2e // and v14.16b, v1.16b, v13.16b
+	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
+	WORD $0x4e2d1c70 // and v16.16b, v3.16b, v13.16b
+	WORD $0x4e2d1c8d // and v13.16b, v4.16b, v13.16b
 	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
 	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
 	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
 	WORD $0x4eb1f610 // fmin v16.4s, v16.4s, v17.4s
+	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
 	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdd2 // fmla v18.4s, v14.4s, v21.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdf3 // fmla v19.4s, v15.4s, v21.4s
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	WORD $0x4e35cdd1 // fmla v17.4s, v14.4s, v21.4s
+	WORD $0x4e35cdf2 // fmla v18.4s, v15.4s, v21.4s
+	WORD $0x4e35ce13 // fmla v19.4s, v16.4s, v21.4s
+	WORD $0x4e35cdb4 // fmla v20.4s, v13.4s, v21.4s
 	WORD $0x4ea0d635 // fsub v21.4s, v17.4s, v0.4s
 	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
 	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
 	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
 	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V25
-	WORD $0x4eb9cead // fmls v13.4s, v21.4s, v25.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
-	WORD $0x4eb5cece // fmls v14.4s, v22.4s, v21.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
-	WORD $0x4eb5ceef // fmls v15.4s, v23.4s, v21.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V21
-	WORD $0x4eb5cf10 // fmls v16.4s, v24.4s, v21.4s
+	WORD $0x4eb9ceae // fmls v14.4s, v21.4s, v25.4s
+	WORD $0x4eb9cecf // fmls v15.4s, v22.4s, v25.4s
+	WORD $0x4eb9cef0 // fmls v16.4s, v23.4s, v25.4s
+	WORD $0x4eb9cf0d // fmls v13.4s, v24.4s, v25.4s
 	VSHL $23, V17.S4, V17.S4
 	VSHL $23, V18.S4, V18.S4
 	VSHL $23, V19.S4, V19.S4
 	VSHL $23, V20.S4, V20.S4
 	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V21
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V22
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V23
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V24
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VMOV V21.B16, V24.B16
 	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2ecf36 // fmla v22.4s, v25.4s, v14.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2fcf37 // fmla v23.4s, v25.4s, v15.4s
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e30cf38 // fmla v24.4s, v25.4s, v16.4s
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
+	WORD $0x4e2fcf36 // fmla v22.4s, v25.4s, v15.4s
+	WORD $0x4e30cf37 // fmla v23.4s, v25.4s, v16.4s
+	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
 	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V25
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V26
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V27
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V28
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
+	VMOV V25.B16, V28.B16
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
 	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V21
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V22
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V23
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V24
-	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
-	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VMOV V21.B16, V24.B16
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
+	WORD $0x4e2fcf56 // fmla v22.4s, v26.4s, v15.4s
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
+	WORD $0x4e2dcf98 // fmla v24.4s, v28.4s, v13.4s
 	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V25
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V26
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V27
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V28
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
-	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
-	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x4e2dcf2d // fmla v13.4s, v25.4s, v13.4s
-	WORD $0x4e2ecf4e // fmla v14.4s, v26.4s, v14.4s
-	WORD $0x4e2fcf6f // fmla v15.4s, v27.4s, v15.4s
-	WORD $0x4e30cf90 // fmla v16.4s, v28.4s, v16.4s
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
+	VMOV V25.B16, V28.B16
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
+	WORD $0x4e2ecf2e // fmla v14.4s, v25.4s, v14.4s
+	WORD $0x4e2fcf4f // fmla v15.4s, v26.4s, v15.4s
+	WORD $0x4e30cf70 // fmla v16.4s, v27.4s, v16.4s
+	WORD $0x4e2dcf8d // fmla v13.4s, v28.4s, v13.4s
 	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V21
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V22
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V24
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VMOV V21.B16, V24.B16
 	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce56 // fmla v22.4s, v18.4s, v25.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
-	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
-	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
-	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e2ece35 // fmla v21.4s, v17.4s, v14.4s
+	WORD $0x4e2fce56 // fmla v22.4s, v18.4s, v15.4s
+	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
+	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
-	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
-	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
-	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
-	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
-	WORD $0x6e2dfeb5 // fdiv v21.4s, v21.4s, v13.4s
-	WORD $0x6e2efed6 // fdiv v22.4s, v22.4s, v14.4s
-	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
-	WORD $0x6e30ff18 // fdiv v24.4s, v24.4s, v16.4s
+	WORD $0x4e2dd6ae // fadd v14.4s, v21.4s, v13.4s
+	WORD $0x4e2dd6cf // fadd v15.4s, v22.4s, v13.4s
+	WORD $0x4e2dd6f0 // fadd v16.4s, v23.4s, v13.4s
+	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
+	WORD $0x6e2efeb5 // fdiv v21.4s, v21.4s, v14.4s
+	WORD $0x6e2ffed6 // fdiv v22.4s, v22.4s, v15.4s
+	WORD $0x6e30fef7 // fdiv v23.4s, v23.4s, v16.4s
+	WORD $0x6e2dff18 // fdiv v24.4s, v24.4s, v13.4s
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
 	VORR V1.B16, V21.B16, V1.B16
 	VORR V2.B16, V22.B16, V2.B16
@@ -5039,48 +4854,88 @@ TEXT ·combinedVarianceNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V3
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V4
 	MOVD $0, R1
-	MOVD 368(R0), R2
+	MOVD 376(R0), R2
 	MOVD $0, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 
 l1:
-	ADD R1<<3, R0, R3
-	ADD R1<<3, R0, R4
-	FMOVQ 21248(R3), F5
-	FMOVQ 21264(R4), F6
-	WORD $0x6ee0e4a7 // fcmgt v7.2d, v5.2d, v0.2d
-	WORD $0x6ee0e4c8 // fcmgt v8.2d, v6.2d, v0.2d
-	WORD $0x6ee5e429 // fcmgt v9.2d, v1.2d, v5.2d
-	WORD $0x6ee6e42a // fcmgt v10.2d, v1.2d, v6.2d
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4ee5d4a9 // fsub v9.2d, v5.2d, v5.2d
-	WORD $0x4ee6d4ca // fsub v10.2d, v6.2d, v6.2d
-	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
-	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	VORR V7.B16, V9.B16, V7.B16
-	VORR V8.B16, V10.B16, V8.B16
+	ADD $0, R1, R3
+	ADD $4, R1, R4
+	ADD R3<<3, R0, R5
+	ADD R4<<3, R0, R6
+	ADD R3<<3, R0, R3
+	ADD R4<<3, R0, R4
+	FMOVQ 21248(R5), F5
+	FMOVQ 21248(R6), F6
+	FMOVQ 21264(R3), F7
+	FMOVQ 21264(R4), F8
+	WORD $0x6ee0e4a9 // fcmgt v9.2d, v5.2d, v0.2d
+	WORD $0x6ee0e4ca // fcmgt v10.2d, v6.2d, v0.2d
+	WORD $0x6ee0e4eb // fcmgt v11.2d, v7.2d, v0.2d
+	WORD $0x6ee0e50c // fcmgt v12.2d, v8.2d, v0.2d
+	WORD $0x6ee5e42d // fcmgt v13.2d, v1.2d, v5.2d
+	WORD $0x6ee6e42e // fcmgt v14.2d, v1.2d, v6.2d
+	WORD $0x6ee7e42f // fcmgt v15.2d, v1.2d, v7.2d
+	WORD $0x6ee8e430 // fcmgt v16.2d, v1.2d, v8.2d
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4ee5d4ad // fsub v13.2d, v5.2d, v5.2d
+	WORD $0x4ee6d4ce // fsub v14.2d, v6.2d, v6.2d
+	WORD $0x4ee7d4ef // fsub v15.2d, v7.2d, v7.2d
+	WORD $0x4ee8d510 // fsub v16.2d, v8.2d, v8.2d
+	WORD $0x4e6de5ad // fcmeq v13.2d, v13.2d, v13.2d
+	WORD $0x4e6ee5ce // fcmeq v14.2d, v14.2d, v14.2d
+	WORD $0x4e6fe5ef // fcmeq v15.2d, v15.2d, v15.2d
+	WORD $0x4e70e610 // fcmeq v16.2d, v16.2d, v16.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	VORR V9.B16, V13.B16, V9.B16
+	VORR V10.B16, V14.B16, V10.B16
+	VORR V11.B16, V15.B16, V11.B16
+	VORR V12.B16, V16.B16, V12.B16
 	WORD $0x6e65fc45 // fdiv v5.2d, v2.2d, v5.2d
 	WORD $0x6e66fc46 // fdiv v6.2d, v2.2d, v6.2d
-	VBIT V7.B16, V3.B16, V5.B16
-	VBIT V8.B16, V3.B16, V6.B16
+	WORD $0x6e67fc47 // fdiv v7.2d, v2.2d, v7.2d
+	WORD $0x6e68fc48 // fdiv v8.2d, v2.2d, v8.2d
+	VBIT V9.B16, V3.B16, V5.B16
+	VBIT V10.B16, V3.B16, V6.B16
+	VBIT V11.B16, V3.B16, V7.B16
+	VBIT V12.B16, V3.B16, V8.B16
 	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	WORD $0x4e6168e5 // fcvtn2 v5.4s, v7.2d
+	WORD $0x4e616906 // fcvtn2 v6.4s, v8.2d
 	ADD R1<<2, R0, R3
 	FMOVQ F5, 448(R3)
 	SUB R1, R2, R3
-	VDUP R3, V6.S4
-	WORD $0x4ea434c6 // cmgt v6.4s, v6.4s, v4.4s
+	VDUP R3, V7.S4
+	WORD $0x4ea434e7 // cmgt v7.4s, v7.4s, v4.4s
 	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x6ea6a4c5 // umaxp v5.4s, v6.4s, v6.4s
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x6ea7a4e5 // umaxp v5.4s, v7.4s, v7.4s
 	FMOVD F5, R27
 	CBNZ R27, l2
 
 l3:
+	ADD $4, R1, R1
+	ADD R1<<2, R0, R3
+	FMOVQ F6, 448(R3)
+	SUB R1, R2, R3
+	VDUP R3, V5.S4
+	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
+	FMOVD F6, R27
+	CBNZ R27, l4
+
+l5:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
@@ -5088,8 +4943,13 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 	B l3
+
+l4:
+	MOVD $1, R3
+	MOVB R3, 384(R0)
+	B l5
 
 TEXT ·decayingMeanNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -8519,7 +8379,7 @@ TEXT ·exponentialsNEON(SB), $720-8
 	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V5
 	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V6
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -8527,20 +8387,20 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l4
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l6
-	ADD $160, R0, R1
+	ADD $168, R0, R1
 	VLD1R (R1), [V0.S4]
-	ADD $124, R0, R1
+	ADD $132, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V9.S4]
-	ADD $120, R0, R1
+	ADD $128, R0, R1
 	VLD1R (R1), [V10.S4]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l8
@@ -8955,45 +8815,41 @@ l16:
 	CMP $1, R8
 	BGE l13
 	FMOVQ 192(RSP), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 192(RSP), F13
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	FMOVQ 112(RSP), F14
-	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	FMOVQ F14, 112(RSP)
-	FMOVQ 80(RSP), F12
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 80(RSP)
+	FMOVQ 80(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 80(RSP)
 	FMOVQ 176(RSP), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 176(RSP), F13
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	FMOVQ 48(RSP), F14
-	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	FMOVQ F14, 48(RSP)
-	FMOVQ 16(RSP), F12
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 16(RSP)
+	FMOVQ 16(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 16(RSP)
 	FMOVQ 160(RSP), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 160(RSP), F13
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	FMOVQ 128(RSP), F14
-	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	FMOVQ F14, 128(RSP)
-	FMOVQ 96(RSP), F12
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 96(RSP)
+	FMOVQ 96(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 96(RSP)
 	FMOVQ 144(RSP), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 144(RSP), F13
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	FMOVQ 64(RSP), F14
-	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	FMOVQ F14, 64(RSP)
-	FMOVQ 32(RSP), F12
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 32(RSP)
+	FMOVQ 32(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 32(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
 	BGE l12
@@ -9016,7 +8872,7 @@ l11:
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	VEXT $8, V11.B16, V11.B16, V12.B16
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l17
 
@@ -9037,22 +8893,22 @@ l8:
 	B l7
 
 l6:
-	ADD $160, R0, R1
+	ADD $168, R0, R1
 	VLD1R (R1), [V8.S4]
 	FMOVQ F8, 528(RSP)
-	ADD $124, R0, R1
+	ADD $132, R0, R1
 	VLD1R (R1), [V8.S4]
 	FMOVQ F8, 544(RSP)
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $120, R0, R1
+	ADD $128, R0, R1
 	VLD1R (R1), [V9.S4]
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V10.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l19
@@ -9143,19 +8999,13 @@ l26:
 	VMOV V11.B16, V23.B16
 	FMOVQ 528(RSP), F24
 	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
-	FMOVQ 528(RSP), F16
-	WORD $0x4e30ce35 // fmla v21.4s, v17.4s, v16.4s
-	FMOVQ 528(RSP), F16
-	WORD $0x4e30ce56 // fmla v22.4s, v18.4s, v16.4s
-	FMOVQ 528(RSP), F16
-	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
+	WORD $0x4e38ce35 // fmla v21.4s, v17.4s, v24.4s
+	WORD $0x4e38ce56 // fmla v22.4s, v18.4s, v24.4s
+	WORD $0x4e38ce77 // fmla v23.4s, v19.4s, v24.4s
 	FMOVQ 544(RSP), F16
 	WORD $0x4e30f694 // fmax v20.4s, v20.4s, v16.4s
-	FMOVQ 544(RSP), F16
 	WORD $0x4e30f6b5 // fmax v21.4s, v21.4s, v16.4s
-	FMOVQ 544(RSP), F16
 	WORD $0x4e30f6d6 // fmax v22.4s, v22.4s, v16.4s
-	FMOVQ 544(RSP), F16
 	WORD $0x4e30f6f7 // fmax v23.4s, v23.4s, v16.4s
 	VMOV V1.B16, V16.B16
 	VMOV V1.B16, V17.B16
@@ -9238,29 +9088,25 @@ l26:
 	FMOVQ F18, 32(R8)
 	FMOVQ F19, 48(R8)
 	FMOVQ 464(RSP), F16
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	FMOVQ 464(RSP), F17
-	VBIT V12.B16, V17.B16, V16.B16
+	WORD $0x4e34d614 // fadd v20.4s, v16.4s, v20.4s
+	VBIT V12.B16, V16.B16, V20.B16
 	FMOVQ 480(RSP), F12
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	FMOVQ 480(RSP), F17
-	VBIT V13.B16, V17.B16, V12.B16
-	FMOVQ 496(RSP), F13
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	FMOVQ 496(RSP), F17
-	VBIT V14.B16, V17.B16, V13.B16
-	FMOVQ 512(RSP), F14
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	FMOVQ 512(RSP), F17
-	VBIT V15.B16, V17.B16, V14.B16
+	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
+	VBIT V13.B16, V12.B16, V21.B16
+	FMOVQ 496(RSP), F12
+	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
+	VBIT V14.B16, V12.B16, V22.B16
+	FMOVQ 512(RSP), F12
+	WORD $0x4e37d597 // fadd v23.4s, v12.4s, v23.4s
+	VBIT V15.B16, V12.B16, V23.B16
 	ADD $64, R7, R7
 	ADD $64, R8, R8
 	ADD $64, R9, R9
 	SUB $16, R11, R11
-	FMOVQ F16, 464(RSP)
-	FMOVQ F12, 480(RSP)
-	FMOVQ F13, 496(RSP)
-	FMOVQ F14, 512(RSP)
+	FMOVQ F20, 464(RSP)
+	FMOVQ F21, 480(RSP)
+	FMOVQ F22, 496(RSP)
+	FMOVQ F23, 512(RSP)
 	CMP $16, R11
 	BGE l26
 
@@ -9409,19 +9255,13 @@ l25:
 	VMOV V11.B16, V23.B16
 	FMOVQ 528(RSP), F24
 	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
-	FMOVQ 528(RSP), F16
-	WORD $0x4e30ce35 // fmla v21.4s, v17.4s, v16.4s
-	FMOVQ 528(RSP), F16
-	WORD $0x4e30ce56 // fmla v22.4s, v18.4s, v16.4s
-	FMOVQ 528(RSP), F16
-	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
+	WORD $0x4e38ce35 // fmla v21.4s, v17.4s, v24.4s
+	WORD $0x4e38ce56 // fmla v22.4s, v18.4s, v24.4s
+	WORD $0x4e38ce77 // fmla v23.4s, v19.4s, v24.4s
 	FMOVQ 544(RSP), F16
 	WORD $0x4e30f694 // fmax v20.4s, v20.4s, v16.4s
-	FMOVQ 544(RSP), F16
 	WORD $0x4e30f6b5 // fmax v21.4s, v21.4s, v16.4s
-	FMOVQ 544(RSP), F16
 	WORD $0x4e30f6d6 // fmax v22.4s, v22.4s, v16.4s
-	FMOVQ 544(RSP), F16
 	WORD $0x4e30f6f7 // fmax v23.4s, v23.4s, v16.4s
 	VMOV V1.B16, V16.B16
 	VMOV V1.B16, V17.B16
@@ -9544,25 +9384,21 @@ l25:
 	TBZ $0, R14, 2(PC)
 	VST1 V19.S[0], (R27)
 	FMOVQ 464(RSP), F16
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	FMOVQ 464(RSP), F17
-	VBIT V12.B16, V17.B16, V16.B16
+	WORD $0x4e34d614 // fadd v20.4s, v16.4s, v20.4s
+	VBIT V12.B16, V16.B16, V20.B16
 	FMOVQ 480(RSP), F12
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	FMOVQ 480(RSP), F17
-	VBIT V13.B16, V17.B16, V12.B16
-	FMOVQ 496(RSP), F13
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	FMOVQ 496(RSP), F17
-	VBIT V14.B16, V17.B16, V13.B16
-	FMOVQ 512(RSP), F14
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	FMOVQ 512(RSP), F17
-	VBIT V15.B16, V17.B16, V14.B16
-	FMOVQ F16, 464(RSP)
-	FMOVQ F12, 480(RSP)
-	FMOVQ F13, 496(RSP)
-	FMOVQ F14, 512(RSP)
+	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
+	VBIT V13.B16, V12.B16, V21.B16
+	FMOVQ 496(RSP), F12
+	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
+	VBIT V14.B16, V12.B16, V22.B16
+	FMOVQ 512(RSP), F12
+	WORD $0x4e37d597 // fadd v23.4s, v12.4s, v23.4s
+	VBIT V15.B16, V12.B16, V23.B16
+	FMOVQ F20, 464(RSP)
+	FMOVQ F21, 480(RSP)
+	FMOVQ F22, 496(RSP)
+	FMOVQ F23, 512(RSP)
 
 l27:
 	FMOVQ 448(RSP), F12
@@ -9585,45 +9421,41 @@ l27:
 	CMP $1, R10
 	BGE l24
 	FMOVQ 448(RSP), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 448(RSP), F13
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	FMOVQ 368(RSP), F14
-	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	FMOVQ F14, 368(RSP)
-	FMOVQ 336(RSP), F12
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 336(RSP)
+	FMOVQ 336(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 336(RSP)
 	FMOVQ 432(RSP), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 432(RSP), F13
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	FMOVQ 304(RSP), F14
-	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	FMOVQ F14, 304(RSP)
-	FMOVQ 272(RSP), F12
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 272(RSP)
+	FMOVQ 272(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 272(RSP)
 	FMOVQ 416(RSP), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 416(RSP), F13
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	FMOVQ 384(RSP), F14
-	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	FMOVQ F14, 384(RSP)
-	FMOVQ 352(RSP), F12
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 352(RSP)
+	FMOVQ 352(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 352(RSP)
 	FMOVQ 400(RSP), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 400(RSP), F13
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	FMOVQ 320(RSP), F14
-	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	FMOVQ F14, 320(RSP)
-	FMOVQ 288(RSP), F12
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 288(RSP)
+	FMOVQ 288(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 288(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
 	BGE l23
@@ -9646,7 +9478,7 @@ l22:
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	VEXT $8, V11.B16, V11.B16, V12.B16
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l28
 
@@ -9671,20 +9503,20 @@ l7:
 	B l5
 
 l4:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l30
-	ADD $160, R0, R1
+	ADD $168, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $124, R0, R1
+	ADD $132, R0, R1
 	VLD1R (R1), [V9.S4]
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V10.S4]
-	ADD $120, R0, R1
+	ADD $128, R0, R1
 	VLD1R (R1), [V11.S4]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l32
@@ -9697,7 +9529,7 @@ l33:
 	ADD $4, R3, R3
 
 l34:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l35
 	MOVD $0, R6
@@ -9729,43 +9561,46 @@ l38:
 l40:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R12
-	MOVD 16(R0), R13
-	ADD R11<<2, R13, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R13
+	MOVD 16(R0), R14
+	ADD R12<<2, R14, R12
 	VMOVI $0, V12.B16
-	ADD R9<<2, R0, R13
-	FMOVQ 448(R13), F13
+	ADD R9<<2, R0, R14
+	FMOVQ 448(R14), F13
 	FMOVQ F13, 560(RSP)
 	VMOVI $0, V13.B16
-	ADD R9<<2, R0, R13
-	FMOVQ 464(R13), F14
+	ADD R9<<2, R0, R14
+	FMOVQ 464(R14), F14
 	FMOVQ F14, 576(RSP)
 	VMOVI $0, V14.B16
-	ADD R9<<2, R0, R13
-	FMOVQ 480(R13), F15
+	ADD R9<<2, R0, R14
+	FMOVQ 480(R14), F15
 	FMOVQ F15, 592(RSP)
 	VMOVI $0, V15.B16
-	ADD R9<<2, R0, R13
-	FMOVQ 496(R13), F16
+	ADD R9<<2, R0, R14
+	FMOVQ 496(R14), F16
 	FMOVQ F16, 608(RSP)
-	SUB R6, R5, R13
-	MOVD $16, R14
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
+	SUB R6, R5, R14
+	MOVD $16, R15
+	CMP R15, R14
+	CSEL LT, R14, R15, R15
 
 l41:
-	FMOVQ 0(R12), F16
-	FMOVQ 16(R12), F17
-	FMOVQ 32(R12), F18
-	FMOVQ 48(R12), F19
-	FMOVQ 560(RSP), F20
-	FMOVQ 576(RSP), F21
-	FMOVQ 592(RSP), F22
-	FMOVQ 608(RSP), F23
+	ADD R11<<2, R13, R14
+	PRFM (R14), PLDL1KEEP
+	FMOVQ 16(R13), F16
+	FMOVQ 32(R13), F17
+	FMOVQ 48(R13), F18
+	FMOVQ 0(R13), F19
+	FMOVQ 576(RSP), F20
+	FMOVQ 592(RSP), F21
+	FMOVQ 608(RSP), F22
+	FMOVQ 560(RSP), F23
 	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
 	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
 	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
@@ -9842,18 +9677,18 @@ l41:
 	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
 	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
 	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	FMOVQ F20, 0(R11)
-	FMOVQ F21, 16(R11)
-	FMOVQ F22, 32(R11)
-	FMOVQ F23, 48(R11)
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	FMOVQ F20, 16(R12)
+	FMOVQ F21, 32(R12)
+	FMOVQ F22, 48(R12)
+	FMOVQ F23, 0(R12)
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	ADD R10<<2, R13, R13
 	ADD R10<<2, R12, R12
-	ADD R10<<2, R11, R11
-	SUB $1, R14, R14
-	CMP $1, R14
+	SUB $1, R15, R15
+	CMP $1, R15
 	BGE l41
 	ADD R9<<3, R0, R10
 	WORD $0x0e617990 // fcvtl v16.2d, v12.2s
@@ -10015,18 +9850,18 @@ l32:
 	B l31
 
 l30:
-	ADD $160, R0, R1
+	ADD $168, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $124, R0, R1
+	ADD $132, R0, R1
 	VLD1R (R1), [V9.S4]
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V10.S4]
-	ADD $120, R0, R1
+	ADD $128, R0, R1
 	VLD1R (R1), [V11.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l45
@@ -10039,7 +9874,7 @@ l46:
 	ADD $4, R4, R4
 
 l47:
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l48
 	MOVD $0, R7
@@ -10071,51 +9906,54 @@ l51:
 l53:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R13
-	MOVD 16(R0), R14
-	ADD R12<<2, R14, R12
-	ADD R7<<2, R2, R14
-	ADD $72, R0, R15
-	VLD1R (R15), [V12.S4]
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R14
+	MOVD 16(R0), R15
+	ADD R13<<2, R15, R13
+	ADD R7<<2, R2, R15
+	ADD $80, R0, R16
+	VLD1R (R16), [V12.S4]
 	FMOVQ F12, 624(RSP)
 	VMOVI $0, V12.B16
-	ADD R10<<2, R0, R15
-	FMOVQ 448(R15), F13
+	ADD R10<<2, R0, R16
+	FMOVQ 448(R16), F13
 	FMOVQ F13, 640(RSP)
 	VMOVI $0, V13.B16
-	ADD R10<<2, R0, R15
-	FMOVQ 464(R15), F14
+	ADD R10<<2, R0, R16
+	FMOVQ 464(R16), F14
 	FMOVQ F14, 656(RSP)
 	VMOVI $0, V14.B16
-	ADD R10<<2, R0, R15
-	FMOVQ 480(R15), F15
+	ADD R10<<2, R0, R16
+	FMOVQ 480(R16), F15
 	FMOVQ F15, 672(RSP)
 	VMOVI $0, V15.B16
-	ADD R10<<2, R0, R15
-	FMOVQ 496(R15), F16
+	ADD R10<<2, R0, R16
+	FMOVQ 496(R16), F16
 	FMOVQ F16, 688(RSP)
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l54:
-	VLD1R (R14), [V16.S4]
+	VLD1R (R15), [V16.S4]
 	FMOVQ 624(RSP), F17
 	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	FMOVQ 0(R13), F16
-	FMOVQ 16(R13), F18
-	FMOVQ 32(R13), F19
-	FMOVQ 48(R13), F20
-	FMOVQ 640(RSP), F21
-	FMOVQ 656(RSP), F22
-	FMOVQ 672(RSP), F23
-	FMOVQ 688(RSP), F24
+	ADD R12<<2, R14, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R14), F16
+	FMOVQ 32(R14), F18
+	FMOVQ 48(R14), F19
+	FMOVQ 0(R14), F20
+	FMOVQ 656(RSP), F21
+	FMOVQ 672(RSP), F22
+	FMOVQ 688(RSP), F23
+	FMOVQ 640(RSP), F24
 	WORD $0x4e28ce15 // fmla v21.4s, v16.4s, v8.4s
 	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
 	WORD $0x4e28ce77 // fmla v23.4s, v19.4s, v8.4s
@@ -10202,27 +10040,27 @@ l54:
 	VBIT V17.B16, V0.B16, V18.B16
 	VBIT V17.B16, V0.B16, V19.B16
 	VBIT V17.B16, V0.B16, V20.B16
-	FMOVQ F16, 0(R12)
-	FMOVQ F18, 16(R12)
-	FMOVQ F19, 32(R12)
-	FMOVQ F20, 48(R12)
-	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	WORD $0x4e36d5b6 // fadd v22.4s, v13.4s, v22.4s
-	WORD $0x4e37d5d7 // fadd v23.4s, v14.4s, v23.4s
-	WORD $0x4e38d5f8 // fadd v24.4s, v15.4s, v24.4s
-	VBIT V17.B16, V12.B16, V21.B16
-	VBIT V17.B16, V13.B16, V22.B16
-	VBIT V17.B16, V14.B16, V23.B16
-	VBIT V17.B16, V15.B16, V24.B16
-	VMOV V21.B16, V12.B16
-	VMOV V22.B16, V13.B16
-	VMOV V23.B16, V14.B16
-	VMOV V24.B16, V15.B16
+	FMOVQ F16, 16(R13)
+	FMOVQ F18, 32(R13)
+	FMOVQ F19, 48(R13)
+	FMOVQ F20, 0(R13)
+	WORD $0x4e35d5b5 // fadd v21.4s, v13.4s, v21.4s
+	WORD $0x4e36d5d6 // fadd v22.4s, v14.4s, v22.4s
+	WORD $0x4e37d5f7 // fadd v23.4s, v15.4s, v23.4s
+	WORD $0x4e38d598 // fadd v24.4s, v12.4s, v24.4s
+	VBIT V17.B16, V13.B16, V21.B16
+	VBIT V17.B16, V14.B16, V22.B16
+	VBIT V17.B16, V15.B16, V23.B16
+	VBIT V17.B16, V12.B16, V24.B16
+	VMOV V21.B16, V13.B16
+	VMOV V22.B16, V14.B16
+	VMOV V23.B16, V15.B16
+	VMOV V24.B16, V12.B16
+	ADD R11<<2, R14, R14
 	ADD R11<<2, R13, R13
-	ADD R11<<2, R12, R12
-	ADD $4, R14, R14
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD $4, R15, R15
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l54
 	ADD R10<<3, R0, R11
 	WORD $0x0e617990 // fcvtl v16.2d, v12.2s
@@ -10291,7 +10129,7 @@ l56:
 	MOVD 16(R0), R15
 	ADD R13<<2, R15, R13
 	ADD R7<<2, R2, R15
-	ADD $72, R0, R16
+	ADD $80, R0, R16
 	VLD1R (R16), [V13.S4]
 	VMOVI $0, V14.B16
 	ADD R11<<2, R0, R16
@@ -10401,7 +10239,7 @@ l5:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $21248, R0, R1
@@ -10410,7 +10248,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -10444,53 +10282,98 @@ TEXT ·extremeNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V3
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V4
 	MOVD $0, R1
-	MOVD 368(R0), R2
+	MOVD 376(R0), R2
 	MOVD $0, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 
 l1:
-	ADD R1<<2, R0, R3
-	FMOVQ 29568(R3), F5
-	ADD R1<<2, R0, R3
-	FMOVQ 33728(R3), F6
-	ADD R1<<2, R0, R3
-	FMOVQ 37888(R3), F7
-	WORD $0x4ea73408 // cmgt v8.4s, v0.4s, v7.4s
-	VMOV V6.B16, V9.B16
-	VBIT V8.B16, V7.B16, V9.B16
-	WORD $0x4ea53408 // cmgt v8.4s, v0.4s, v5.4s
-	VMOV V5.B16, V10.B16
-	VBIT V8.B16, V6.B16, V10.B16
-	WORD $0x6ea08ce8 // cmeq v8.4s, v7.4s, v0.4s
-	WORD $0x4ea63406 // cmgt v6.4s, v0.4s, v6.4s
-	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	WORD $0x6e211ce7 // eor v7.16b, v7.16b, v1.16b
-	WORD $0x4ea764a5 // smax v5.4s, v5.4s, v7.4s
+	ADD $0, R1, R3
+	ADD $4, R1, R4
+	ADD R3<<2, R0, R5
+	ADD R4<<2, R0, R6
+	FMOVQ 29568(R5), F5
+	FMOVQ 29568(R6), F6
+	ADD R3<<2, R0, R5
+	ADD R4<<2, R0, R6
+	FMOVQ 33728(R5), F7
+	FMOVQ 33728(R6), F8
+	ADD R3<<2, R0, R3
+	ADD R4<<2, R0, R4
+	FMOVQ 37888(R3), F9
+	FMOVQ 37888(R4), F10
+	WORD $0x4ea9340b // cmgt v11.4s, v0.4s, v9.4s
+	WORD $0x4eaa340c // cmgt v12.4s, v0.4s, v10.4s
+	VMOV V7.B16, V13.B16
+	VMOV V8.B16, V14.B16
+	VBIT V11.B16, V9.B16, V13.B16
+	VBIT V12.B16, V10.B16, V14.B16
+	WORD $0x4ea5340b // cmgt v11.4s, v0.4s, v5.4s
+	WORD $0x4ea6340c // cmgt v12.4s, v0.4s, v6.4s
+	VMOV V5.B16, V15.B16
+	VMOV V6.B16, V16.B16
+	VBIT V11.B16, V7.B16, V15.B16
+	VBIT V12.B16, V8.B16, V16.B16
+	WORD $0x6ea08d2b // cmeq v11.4s, v9.4s, v0.4s
+	WORD $0x6ea08d4c // cmeq v12.4s, v10.4s, v0.4s
+	WORD $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
+	WORD $0x4ea83408 // cmgt v8.4s, v0.4s, v8.4s
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x6e211d29 // eor v9.16b, v9.16b, v1.16b
+	WORD $0x6e211d4a // eor v10.16b, v10.16b, v1.16b
+	WORD $0x4ea964a5 // smax v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa64c6 // smax v6.4s, v6.4s, v10.4s
 	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
-	MOVBU 112(R0), R3
-	VDUP R3, V6.S4
-	WORD $0x4ea034c6 // cmgt v6.4s, v6.4s, v0.4s
-	VBIT V6.B16, V9.B16, V10.B16
-	ADD $104, R0, R3
-	VLD1R (R3), [V6.S4]
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6eaae4c7 // fcmgt v7.4s, v6.4s, v10.4s
-	VBIT V7.B16, V6.B16, V10.B16
-	VBIT V5.B16, V3.B16, V10.B16
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
+	MOVBU 120(R0), R3
+	MOVBU 120(R0), R4
+	VDUP R3, V7.S4
+	VDUP R4, V8.S4
+	WORD $0x4ea034e7 // cmgt v7.4s, v7.4s, v0.4s
+	WORD $0x4ea03508 // cmgt v8.4s, v8.4s, v0.4s
+	VBIT V7.B16, V13.B16, V15.B16
+	VBIT V8.B16, V14.B16, V16.B16
+	ADD $112, R0, R3
+	ADD $112, R0, R4
+	VLD1R (R3), [V7.S4]
+	VLD1R (R4), [V8.S4]
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6eafe4e9 // fcmgt v9.4s, v7.4s, v15.4s
+	WORD $0x6eb0e50a // fcmgt v10.4s, v8.4s, v16.4s
+	VBIT V9.B16, V7.B16, V15.B16
+	VBIT V10.B16, V8.B16, V16.B16
+	VBIT V5.B16, V3.B16, V15.B16
+	VBIT V6.B16, V3.B16, V16.B16
+	WORD $0x4e2b1def // and v15.16b, v15.16b, v11.16b
+	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
 	ADD R1<<2, R0, R3
-	FMOVQ F10, 448(R3)
+	FMOVQ F15, 448(R3)
 	SUB R1, R2, R3
 	VDUP R3, V5.S4
 	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
-	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x4e2fe5ef // fcmeq v15.4s, v15.4s, v15.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e2f1ca5 // and v5.16b, v5.16b, v15.16b
 	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
 	FMOVD F6, R27
 	CBNZ R27, l2
 
 l3:
+	ADD $4, R1, R1
+	ADD R1<<2, R0, R3
+	FMOVQ F16, 448(R3)
+	SUB R1, R2, R3
+	VDUP R3, V5.S4
+	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
+	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
+	FMOVD F6, R27
+	CBNZ R27, l4
+
+l5:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
@@ -10498,8 +10381,13 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 	B l3
+
+l4:
+	MOVD $1, R3
+	MOVB R3, 384(R0)
+	B l5
 
 TEXT ·extremeShiftNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -10512,53 +10400,98 @@ TEXT ·extremeShiftNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V6
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V7
 	MOVD $0, R1
-	MOVD 368(R0), R2
+	MOVD 376(R0), R2
 	MOVD $0, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 
 l1:
-	ADD R1<<2, R0, R3
-	FMOVQ 29568(R3), F8
-	ADD R1<<2, R0, R3
-	FMOVQ 33728(R3), F9
-	ADD R1<<2, R0, R3
-	FMOVQ 37888(R3), F10
-	WORD $0x4ea8340b // cmgt v11.4s, v0.4s, v8.4s
-	VMOV V8.B16, V12.B16
-	VBIT V11.B16, V9.B16, V12.B16
-	WORD $0x6ea08d4b // cmeq v11.4s, v10.4s, v0.4s
-	WORD $0x4ea93409 // cmgt v9.4s, v0.4s, v9.4s
-	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
-	WORD $0x6e211d4a // eor v10.16b, v10.16b, v1.16b
-	WORD $0x4eaa6508 // smax v8.4s, v8.4s, v10.4s
-	WORD $0x4ea23508 // cmgt v8.4s, v8.4s, v2.4s
-	VBIT V11.B16, V3.B16, V12.B16
-	WORD $0x6ea4e589 // fcmgt v9.4s, v12.4s, v4.4s
-	WORD $0x4e251d8a // and v10.16b, v12.16b, v5.16b
-	ADD $168, R0, R3
-	VLD1R (R3), [V11.S4]
-	WORD $0x6eaae56b // fcmgt v11.4s, v11.4s, v10.4s
-	VORR V11.B16, V9.B16, V11.B16
-	WORD $0x4e23f58c // fmax v12.4s, v12.4s, v3.4s
-	ADD $160, R0, R3
-	VLD1R (R3), [V9.S4]
-	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	ADD $0, R1, R3
+	ADD $4, R1, R4
+	ADD R3<<2, R0, R5
+	ADD R4<<2, R0, R6
+	FMOVQ 29568(R5), F8
+	FMOVQ 29568(R6), F9
+	ADD R3<<2, R0, R5
+	ADD R4<<2, R0, R6
+	FMOVQ 33728(R5), F10
+	FMOVQ 33728(R6), F11
+	ADD R3<<2, R0, R3
+	ADD R4<<2, R0, R4
+	FMOVQ 37888(R3), F12
+	FMOVQ 37888(R4), F13
+	WORD $0x4ea8340e // cmgt v14.4s, v0.4s, v8.4s
+	WORD $0x4ea9340f // cmgt v15.4s, v0.4s, v9.4s
+	VMOV V8.B16, V16.B16
+	VMOV V9.B16, V17.B16
+	VBIT V14.B16, V10.B16, V16.B16
+	VBIT V15.B16, V11.B16, V17.B16
+	WORD $0x6ea08d8e // cmeq v14.4s, v12.4s, v0.4s
+	WORD $0x6ea08daf // cmeq v15.4s, v13.4s, v0.4s
+	WORD $0x4eaa340a // cmgt v10.4s, v0.4s, v10.4s
+	WORD $0x4eab340b // cmgt v11.4s, v0.4s, v11.4s
+	WORD $0x4e2a1dce // and v14.16b, v14.16b, v10.16b
+	WORD $0x4e2b1def // and v15.16b, v15.16b, v11.16b
 	WORD $0x6e211d8c // eor v12.16b, v12.16b, v1.16b
-	VBIT V11.B16, V6.B16, V12.B16
-	VBIT V8.B16, V6.B16, V12.B16
+	WORD $0x6e211dad // eor v13.16b, v13.16b, v1.16b
+	WORD $0x4eac6508 // smax v8.4s, v8.4s, v12.4s
+	WORD $0x4ead6529 // smax v9.4s, v9.4s, v13.4s
+	WORD $0x4ea23508 // cmgt v8.4s, v8.4s, v2.4s
+	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
+	VBIT V14.B16, V3.B16, V16.B16
+	VBIT V15.B16, V3.B16, V17.B16
+	WORD $0x6ea4e60a // fcmgt v10.4s, v16.4s, v4.4s
+	WORD $0x6ea4e62b // fcmgt v11.4s, v17.4s, v4.4s
+	WORD $0x4e251e0c // and v12.16b, v16.16b, v5.16b
+	WORD $0x4e251e2d // and v13.16b, v17.16b, v5.16b
+	ADD $176, R0, R3
+	ADD $176, R0, R4
+	VLD1R (R3), [V14.S4]
+	VLD1R (R4), [V15.S4]
+	WORD $0x6eace5ce // fcmgt v14.4s, v14.4s, v12.4s
+	WORD $0x6eade5ef // fcmgt v15.4s, v15.4s, v13.4s
+	VORR V14.B16, V10.B16, V14.B16
+	VORR V15.B16, V11.B16, V15.B16
+	WORD $0x4e23f610 // fmax v16.4s, v16.4s, v3.4s
+	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	ADD $168, R0, R3
+	ADD $168, R0, R4
+	VLD1R (R3), [V10.S4]
+	VLD1R (R4), [V11.S4]
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x6e211e10 // eor v16.16b, v16.16b, v1.16b
+	WORD $0x6e211e31 // eor v17.16b, v17.16b, v1.16b
+	VBIT V14.B16, V6.B16, V16.B16
+	VBIT V15.B16, V6.B16, V17.B16
+	VBIT V8.B16, V6.B16, V16.B16
+	VBIT V9.B16, V6.B16, V17.B16
 	ADD R1<<2, R0, R3
-	FMOVQ F12, 448(R3)
+	FMOVQ F16, 448(R3)
 	SUB R1, R2, R3
 	VDUP R3, V8.S4
 	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
-	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e301d08 // and v8.16b, v8.16b, v16.16b
 	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
 	FMOVD F9, R27
 	CBNZ R27, l2
 
 l3:
+	ADD $4, R1, R1
+	ADD R1<<2, R0, R3
+	FMOVQ F17, 448(R3)
+	SUB R1, R2, R3
+	VDUP R3, V8.S4
+	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
+	WORD $0x4e31e631 // fcmeq v17.4s, v17.4s, v17.4s
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4e311d08 // and v8.16b, v8.16b, v17.16b
+	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
+	FMOVD F9, R27
+	CBNZ R27, l4
+
+l5:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
@@ -10566,8 +10499,13 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 	B l3
+
+l4:
+	MOVD $1, R3
+	MOVB R3, 384(R0)
+	B l5
 
 TEXT ·extremesNEON(SB), $224-8
 	MOVD args+0(FP), R0
@@ -10575,7 +10513,7 @@ TEXT ·extremesNEON(SB), $224-8
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -10583,12 +10521,12 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l6
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l8
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l10
@@ -10836,11 +10774,9 @@ l18:
 	VLD1 (R27), V30.S[0]
 	WORD $0x4ebb65bf // smax v31.4s, v13.4s, v27.4s
 	FMOVQ F31, 32(RSP)
-	FMOVQ 32(RSP), F31
 	VBIT V25.B16, V31.B16, V13.B16
 	WORD $0x6ebb6ddf // umin v31.4s, v14.4s, v27.4s
 	FMOVQ F31, 48(RSP)
-	FMOVQ 48(RSP), F31
 	VBIT V25.B16, V31.B16, V14.B16
 	WORD $0x6ebb65fb // umax v27.4s, v15.4s, v27.4s
 	VBIT V25.B16, V27.B16, V15.B16
@@ -10910,7 +10846,7 @@ l13:
 	WORD $0x6ea26529 // umax v9.4s, v9.4s, v2.4s
 	VREV64 V9.S4, V2.S4
 	WORD $0x6ea26529 // umax v9.4s, v9.4s, v2.4s
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l21
 
@@ -10935,12 +10871,12 @@ l10:
 	B l9
 
 l8:
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V1.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l23
@@ -11504,7 +11440,7 @@ l26:
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
 	VREV64 V6.S4, V7.S4
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l34
 
@@ -11533,12 +11469,12 @@ l9:
 	B l7
 
 l6:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l36
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l38
@@ -11551,7 +11487,7 @@ l39:
 	ADD $4, R3, R3
 
 l40:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l41
 	MOVD $0, R6
@@ -11586,11 +11522,12 @@ l44:
 l46:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
 	VMOVI $0, V6.B16
@@ -11603,31 +11540,33 @@ l46:
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V14
 	VMOVI $0, V15.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l47:
-	FMOVQ 0(R11), F16
-	FMOVQ 16(R11), F17
-	FMOVQ 32(R11), F18
-	FMOVQ 48(R11), F19
-	WORD $0x4eb06484 // smax v4.4s, v4.4s, v16.4s
-	WORD $0x4eb164e7 // smax v7.4s, v7.4s, v17.4s
-	WORD $0x4eb2654a // smax v10.4s, v10.4s, v18.4s
-	WORD $0x4eb365ad // smax v13.4s, v13.4s, v19.4s
-	WORD $0x6eb06ca5 // umin v5.4s, v5.4s, v16.4s
-	WORD $0x6eb16d08 // umin v8.4s, v8.4s, v17.4s
-	WORD $0x6eb26d6b // umin v11.4s, v11.4s, v18.4s
-	WORD $0x6eb36dce // umin v14.4s, v14.4s, v19.4s
-	WORD $0x6eb064c6 // umax v6.4s, v6.4s, v16.4s
-	WORD $0x6eb16529 // umax v9.4s, v9.4s, v17.4s
-	WORD $0x6eb2658c // umax v12.4s, v12.4s, v18.4s
-	WORD $0x6eb365ef // umax v15.4s, v15.4s, v19.4s
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F16
+	FMOVQ 32(R12), F17
+	FMOVQ 48(R12), F18
+	FMOVQ 0(R12), F19
+	WORD $0x4eb064e7 // smax v7.4s, v7.4s, v16.4s
+	WORD $0x4eb1654a // smax v10.4s, v10.4s, v17.4s
+	WORD $0x4eb265ad // smax v13.4s, v13.4s, v18.4s
+	WORD $0x4eb36484 // smax v4.4s, v4.4s, v19.4s
+	WORD $0x6eb06d08 // umin v8.4s, v8.4s, v16.4s
+	WORD $0x6eb16d6b // umin v11.4s, v11.4s, v17.4s
+	WORD $0x6eb26dce // umin v14.4s, v14.4s, v18.4s
+	WORD $0x6eb36ca5 // umin v5.4s, v5.4s, v19.4s
+	WORD $0x6eb06529 // umax v9.4s, v9.4s, v16.4s
+	WORD $0x6eb1658c // umax v12.4s, v12.4s, v17.4s
+	WORD $0x6eb265ef // umax v15.4s, v15.4s, v18.4s
+	WORD $0x6eb364c6 // umax v6.4s, v6.4s, v19.4s
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l47
 	ADD R9<<2, R0, R10
 	FMOVQ 29568(R10), F16
@@ -11689,34 +11628,37 @@ l45:
 l49:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
 	VMOVI $0, V6.B16
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V7
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V8
 	VMOVI $0, V9.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l50:
-	FMOVQ 0(R11), F10
-	FMOVQ 16(R11), F11
-	WORD $0x4eaa6484 // smax v4.4s, v4.4s, v10.4s
-	WORD $0x4eab64e7 // smax v7.4s, v7.4s, v11.4s
-	WORD $0x6eaa6ca5 // umin v5.4s, v5.4s, v10.4s
-	WORD $0x6eab6d08 // umin v8.4s, v8.4s, v11.4s
-	WORD $0x6eaa64c6 // umax v6.4s, v6.4s, v10.4s
-	WORD $0x6eab6529 // umax v9.4s, v9.4s, v11.4s
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F10
+	FMOVQ 0(R12), F11
+	WORD $0x4eaa64e7 // smax v7.4s, v7.4s, v10.4s
+	WORD $0x4eab6484 // smax v4.4s, v4.4s, v11.4s
+	WORD $0x6eaa6d08 // umin v8.4s, v8.4s, v10.4s
+	WORD $0x6eab6ca5 // umin v5.4s, v5.4s, v11.4s
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	WORD $0x6eab64c6 // umax v6.4s, v6.4s, v11.4s
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l50
 	ADD R9<<2, R0, R10
 	FMOVQ 29568(R10), F10
@@ -11841,9 +11783,9 @@ l38:
 
 l36:
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l54
@@ -11856,7 +11798,7 @@ l55:
 	ADD $4, R4, R4
 
 l56:
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l57
 	MOVD $0, R7
@@ -11891,13 +11833,14 @@ l60:
 l62:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
 	VMOVI $0, V6.B16
@@ -11910,38 +11853,40 @@ l62:
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V14
 	VMOVI $0, V15.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l63:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l64
-	FMOVQ 0(R12), F16
-	FMOVQ 16(R12), F17
-	FMOVQ 32(R12), F18
-	FMOVQ 48(R12), F19
-	WORD $0x4eb06484 // smax v4.4s, v4.4s, v16.4s
-	WORD $0x4eb164e7 // smax v7.4s, v7.4s, v17.4s
-	WORD $0x4eb2654a // smax v10.4s, v10.4s, v18.4s
-	WORD $0x4eb365ad // smax v13.4s, v13.4s, v19.4s
-	WORD $0x6eb06ca5 // umin v5.4s, v5.4s, v16.4s
-	WORD $0x6eb16d08 // umin v8.4s, v8.4s, v17.4s
-	WORD $0x6eb26d6b // umin v11.4s, v11.4s, v18.4s
-	WORD $0x6eb36dce // umin v14.4s, v14.4s, v19.4s
-	WORD $0x6eb064c6 // umax v6.4s, v6.4s, v16.4s
-	WORD $0x6eb16529 // umax v9.4s, v9.4s, v17.4s
-	WORD $0x6eb2658c // umax v12.4s, v12.4s, v18.4s
-	WORD $0x6eb365ef // umax v15.4s, v15.4s, v19.4s
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F16
+	FMOVQ 32(R13), F17
+	FMOVQ 48(R13), F18
+	FMOVQ 0(R13), F19
+	WORD $0x4eb064e7 // smax v7.4s, v7.4s, v16.4s
+	WORD $0x4eb1654a // smax v10.4s, v10.4s, v17.4s
+	WORD $0x4eb265ad // smax v13.4s, v13.4s, v18.4s
+	WORD $0x4eb36484 // smax v4.4s, v4.4s, v19.4s
+	WORD $0x6eb06d08 // umin v8.4s, v8.4s, v16.4s
+	WORD $0x6eb16d6b // umin v11.4s, v11.4s, v17.4s
+	WORD $0x6eb26dce // umin v14.4s, v14.4s, v18.4s
+	WORD $0x6eb36ca5 // umin v5.4s, v5.4s, v19.4s
+	WORD $0x6eb06529 // umax v9.4s, v9.4s, v16.4s
+	WORD $0x6eb1658c // umax v12.4s, v12.4s, v17.4s
+	WORD $0x6eb265ef // umax v15.4s, v15.4s, v18.4s
+	WORD $0x6eb364c6 // umax v6.4s, v6.4s, v19.4s
 
 l64:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l63
 	ADD R10<<2, R0, R11
 	FMOVQ 29568(R11), F16
@@ -12003,43 +11948,46 @@ l61:
 l66:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
 	VMOVI $0, V6.B16
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V7
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V8
 	VMOVI $0, V9.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l67:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l68
-	FMOVQ 0(R12), F10
-	FMOVQ 16(R12), F11
-	WORD $0x4eaa6484 // smax v4.4s, v4.4s, v10.4s
-	WORD $0x4eab64e7 // smax v7.4s, v7.4s, v11.4s
-	WORD $0x6eaa6ca5 // umin v5.4s, v5.4s, v10.4s
-	WORD $0x6eab6d08 // umin v8.4s, v8.4s, v11.4s
-	WORD $0x6eaa64c6 // umax v6.4s, v6.4s, v10.4s
-	WORD $0x6eab6529 // umax v9.4s, v9.4s, v11.4s
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F10
+	FMOVQ 0(R13), F11
+	WORD $0x4eaa64e7 // smax v7.4s, v7.4s, v10.4s
+	WORD $0x4eab6484 // smax v4.4s, v4.4s, v11.4s
+	WORD $0x6eaa6d08 // umin v8.4s, v8.4s, v10.4s
+	WORD $0x6eab6ca5 // umin v5.4s, v5.4s, v11.4s
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	WORD $0x6eab64c6 // umax v6.4s, v6.4s, v11.4s
 
 l68:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l67
 	ADD R10<<2, R0, R11
 	FMOVQ 29568(R11), F10
@@ -12093,7 +12041,7 @@ l70:
 	MOVD 0(R0), R14
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
-	ADD $72, R0, R15
+	ADD $80, R0, R15
 	VLD1R (R15), [V5.S4]
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
@@ -12182,7 +12130,7 @@ l7:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $29568, R0, R1
@@ -12191,7 +12139,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<2, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
@@ -12206,7 +12154,7 @@ l3:
 l4:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<2, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
@@ -12221,7 +12169,7 @@ l4:
 l5:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<2, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
@@ -15787,7 +15735,7 @@ TEXT ·gentlePowersNEON(SB), $592-8
 	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V10
 	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V11
 	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V12
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -15795,19 +15743,19 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l4
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l6
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V13.S4]
 	FMOVQ F13, 144(RSP)
-	ADD $136, R0, R1
-	VLD1R (R1), [V13.D2]
 	ADD $144, R0, R1
+	VLD1R (R1), [V13.D2]
+	ADD $152, R0, R1
 	VLD1R (R1), [V14.D2]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l8
@@ -15866,86 +15814,79 @@ l15:
 	FMOVQ 16(R6), F16
 	FMOVQ 144(RSP), F17
 	WORD $0x4eb165ef // smax v15.4s, v15.4s, v17.4s
-	FMOVQ 144(RSP), F17
 	WORD $0x4eb16610 // smax v16.4s, v16.4s, v17.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V17
-	WORD $0x6eafe631 // fcmgt v17.4s, v17.4s, v15.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
-	WORD $0x6eb0e652 // fcmgt v18.4s, v18.4s, v16.4s
+	WORD $0x6eafe632 // fcmgt v18.4s, v17.4s, v15.4s
+	WORD $0x6eb0e631 // fcmgt v17.4s, v17.4s, v16.4s
 	WORD $0x4e21d9f3 // scvtf v19.4s, v15.4s
 	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
 	VMOV V15.B16, V21.B16
 	VMOV V16.B16, V22.B16
-	VBIT V17.B16, V19.B16, V21.B16
-	VBIT V18.B16, V20.B16, V22.B16
+	VBIT V18.B16, V19.B16, V21.B16
+	VBIT V17.B16, V20.B16, V22.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
-	WORD $0x6eb386b3 // sub v19.4s, v21.4s, v19.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb486d4 // sub v20.4s, v22.4s, v20.4s
-	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	WORD $0x6eb386b4 // sub v20.4s, v21.4s, v19.4s
+	WORD $0x6eb386d3 // sub v19.4s, v22.4s, v19.4s
 	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
-	VSHL $23, V19.S4, V23.S4
-	VSHL $23, V20.S4, V24.S4
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	VSHL $23, V20.S4, V23.S4
+	VSHL $23, V19.S4, V24.S4
 	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
 	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOV V23.B16, V24.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
 	WORD $0x4e36cf38 // fmla v24.4s, v25.4s, v22.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V25
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
+	VMOV V25.B16, V26.B16
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOV V23.B16, V24.B16
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V25
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
+	VMOV V25.B16, V26.B16
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V23
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOV V23.B16, V24.B16
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V25
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
+	VMOV V25.B16, V26.B16
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V23
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
+	VMOV V23.B16, V24.B16
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	FMOVQ 176(RSP), F25
-	FMOVQ 176(RSP), F26
+	VMOV V25.B16, V26.B16
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V21
+	WORD $0x4e321eb2 // and v18.16b, v21.16b, v18.16b
 	WORD $0x4e311eb5 // and v21.16b, v21.16b, v17.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V17
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
 	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
 	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V17
-	VBIT V15.B16, V17.B16, V19.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V15
-	VBIT V16.B16, V15.B16, V20.B16
-	FMOVQ 160(RSP), F15
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	VBIT V15.B16, V17.B16, V20.B16
+	VBIT V16.B16, V17.B16, V19.B16
 	FMOVQ 160(RSP), F15
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	WORD $0x0e617a6f // fcvtl v15.2d, v19.2s
-	WORD $0x0e617a90 // fcvtl v16.2d, v20.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x0e617a8f // fcvtl v15.2d, v20.2s
+	WORD $0x0e617a70 // fcvtl v16.2d, v19.2s
 	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
 	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
 	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
@@ -16000,22 +15941,22 @@ l15:
 	WORD $0x4eeed6d2 // fsub v18.2d, v22.2d, v14.2d
 	WORD $0x4e6fceb1 // fmla v17.2d, v21.2d, v15.2d
 	WORD $0x4e70ced2 // fmla v18.2d, v22.2d, v16.2d
-	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
-	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
+	WORD $0x4e79d694 // fadd v20.2d, v20.2d, v25.2d
+	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
 	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
-	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
+	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
 	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
+	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
 	VMOV V3.B16, V15.B16
 	VMOV V3.B16, V16.B16
-	WORD $0x4e64ce6f // fmla v15.2d, v19.2d, v4.2d
-	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
+	WORD $0x4e64ce8f // fmla v15.2d, v20.2d, v4.2d
+	WORD $0x4e64ce70 // fmla v16.2d, v19.2d, v4.2d
 	VSHL $52, V15.D2, V21.D2
 	VSHL $52, V16.D2, V22.D2
 	WORD $0x4eefd46f // fsub v15.2d, v3.2d, v15.2d
 	WORD $0x4ef0d470 // fsub v16.2d, v3.2d, v16.2d
-	WORD $0x4e64ce6f // fmla v15.2d, v19.2d, v4.2d
-	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
+	WORD $0x4e64ce8f // fmla v15.2d, v20.2d, v4.2d
+	WORD $0x4e64ce70 // fmla v16.2d, v19.2d, v4.2d
 	VMOV V5.B16, V19.B16
 	VMOV V5.B16, V20.B16
 	WORD $0x4e6fccd3 // fmla v19.2d, v6.2d, v15.2d
@@ -16066,86 +16007,79 @@ l15:
 	FMOVQ 48(R6), F16
 	FMOVQ 144(RSP), F17
 	WORD $0x4eb165ef // smax v15.4s, v15.4s, v17.4s
-	FMOVQ 144(RSP), F17
 	WORD $0x4eb16610 // smax v16.4s, v16.4s, v17.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V17
-	WORD $0x6eafe631 // fcmgt v17.4s, v17.4s, v15.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
-	WORD $0x6eb0e652 // fcmgt v18.4s, v18.4s, v16.4s
+	WORD $0x6eafe632 // fcmgt v18.4s, v17.4s, v15.4s
+	WORD $0x6eb0e631 // fcmgt v17.4s, v17.4s, v16.4s
 	WORD $0x4e21d9f3 // scvtf v19.4s, v15.4s
 	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
 	VMOV V15.B16, V21.B16
 	VMOV V16.B16, V22.B16
-	VBIT V17.B16, V19.B16, V21.B16
-	VBIT V18.B16, V20.B16, V22.B16
+	VBIT V18.B16, V19.B16, V21.B16
+	VBIT V17.B16, V20.B16, V22.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
-	WORD $0x6eb386b3 // sub v19.4s, v21.4s, v19.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb486d4 // sub v20.4s, v22.4s, v20.4s
-	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	WORD $0x6eb386b4 // sub v20.4s, v21.4s, v19.4s
+	WORD $0x6eb386d3 // sub v19.4s, v22.4s, v19.4s
 	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
-	VSHL $23, V19.S4, V23.S4
-	VSHL $23, V20.S4, V24.S4
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	VSHL $23, V20.S4, V23.S4
+	VSHL $23, V19.S4, V24.S4
 	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
 	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOV V23.B16, V24.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
 	WORD $0x4e36cf38 // fmla v24.4s, v25.4s, v22.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V25
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
+	VMOV V25.B16, V26.B16
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOV V23.B16, V24.B16
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V25
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
+	VMOV V25.B16, V26.B16
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V23
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOV V23.B16, V24.B16
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V25
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
+	VMOV V25.B16, V26.B16
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V23
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
+	VMOV V23.B16, V24.B16
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	FMOVQ 176(RSP), F25
-	FMOVQ 176(RSP), F26
+	VMOV V25.B16, V26.B16
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V21
+	WORD $0x4e321eb2 // and v18.16b, v21.16b, v18.16b
 	WORD $0x4e311eb5 // and v21.16b, v21.16b, v17.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V17
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
 	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
 	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V17
-	VBIT V15.B16, V17.B16, V19.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V15
-	VBIT V16.B16, V15.B16, V20.B16
-	FMOVQ 160(RSP), F15
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	VBIT V15.B16, V17.B16, V20.B16
+	VBIT V16.B16, V17.B16, V19.B16
 	FMOVQ 160(RSP), F15
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	WORD $0x0e617a6f // fcvtl v15.2d, v19.2s
-	WORD $0x0e617a90 // fcvtl v16.2d, v20.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x0e617a8f // fcvtl v15.2d, v20.2s
+	WORD $0x0e617a70 // fcvtl v16.2d, v19.2s
 	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
 	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
 	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
@@ -16200,22 +16134,22 @@ l15:
 	WORD $0x4eeed6d2 // fsub v18.2d, v22.2d, v14.2d
 	WORD $0x4e6fceb1 // fmla v17.2d, v21.2d, v15.2d
 	WORD $0x4e70ced2 // fmla v18.2d, v22.2d, v16.2d
-	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
-	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
+	WORD $0x4e79d694 // fadd v20.2d, v20.2d, v25.2d
+	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
 	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
-	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
+	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
 	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
+	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
 	VMOV V3.B16, V15.B16
 	VMOV V3.B16, V16.B16
-	WORD $0x4e64ce6f // fmla v15.2d, v19.2d, v4.2d
-	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
+	WORD $0x4e64ce8f // fmla v15.2d, v20.2d, v4.2d
+	WORD $0x4e64ce70 // fmla v16.2d, v19.2d, v4.2d
 	VSHL $52, V15.D2, V21.D2
 	VSHL $52, V16.D2, V22.D2
 	WORD $0x4eefd46f // fsub v15.2d, v3.2d, v15.2d
 	WORD $0x4ef0d470 // fsub v16.2d, v3.2d, v16.2d
-	WORD $0x4e64ce6f // fmla v15.2d, v19.2d, v4.2d
-	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
+	WORD $0x4e64ce8f // fmla v15.2d, v20.2d, v4.2d
+	WORD $0x4e64ce70 // fmla v16.2d, v19.2d, v4.2d
 	VMOV V5.B16, V19.B16
 	VMOV V5.B16, V20.B16
 	WORD $0x4e6fccd3 // fmla v19.2d, v6.2d, v15.2d
@@ -16320,86 +16254,79 @@ l14:
 	VLD1 (R27), V16.S[0]
 	FMOVQ 144(RSP), F17
 	WORD $0x4eb165ef // smax v15.4s, v15.4s, v17.4s
-	FMOVQ 144(RSP), F17
 	WORD $0x4eb16610 // smax v16.4s, v16.4s, v17.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V17
-	WORD $0x6eafe631 // fcmgt v17.4s, v17.4s, v15.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
-	WORD $0x6eb0e652 // fcmgt v18.4s, v18.4s, v16.4s
+	WORD $0x6eafe632 // fcmgt v18.4s, v17.4s, v15.4s
+	WORD $0x6eb0e631 // fcmgt v17.4s, v17.4s, v16.4s
 	WORD $0x4e21d9f3 // scvtf v19.4s, v15.4s
 	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
 	VMOV V15.B16, V21.B16
 	VMOV V16.B16, V22.B16
-	VBIT V17.B16, V19.B16, V21.B16
-	VBIT V18.B16, V20.B16, V22.B16
+	VBIT V18.B16, V19.B16, V21.B16
+	VBIT V17.B16, V20.B16, V22.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
-	WORD $0x6eb386b3 // sub v19.4s, v21.4s, v19.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb486d4 // sub v20.4s, v22.4s, v20.4s
-	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	WORD $0x6eb386b4 // sub v20.4s, v21.4s, v19.4s
+	WORD $0x6eb386d3 // sub v19.4s, v22.4s, v19.4s
 	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
-	VSHL $23, V19.S4, V23.S4
-	VSHL $23, V20.S4, V24.S4
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	VSHL $23, V20.S4, V23.S4
+	VSHL $23, V19.S4, V24.S4
 	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
 	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOV V23.B16, V24.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
 	WORD $0x4e36cf38 // fmla v24.4s, v25.4s, v22.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V25
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
+	VMOV V25.B16, V26.B16
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOV V23.B16, V24.B16
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V25
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
+	VMOV V25.B16, V26.B16
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V23
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOV V23.B16, V24.B16
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V25
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
+	VMOV V25.B16, V26.B16
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V23
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
+	VMOV V23.B16, V24.B16
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	FMOVQ 176(RSP), F25
-	FMOVQ 176(RSP), F26
+	VMOV V25.B16, V26.B16
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V21
+	WORD $0x4e321eb2 // and v18.16b, v21.16b, v18.16b
 	WORD $0x4e311eb5 // and v21.16b, v21.16b, v17.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V17
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
 	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
 	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V17
-	VBIT V15.B16, V17.B16, V19.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V15
-	VBIT V16.B16, V15.B16, V20.B16
-	FMOVQ 160(RSP), F15
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	VBIT V15.B16, V17.B16, V20.B16
+	VBIT V16.B16, V17.B16, V19.B16
 	FMOVQ 160(RSP), F15
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	WORD $0x0e617a6f // fcvtl v15.2d, v19.2s
-	WORD $0x0e617a90 // fcvtl v16.2d, v20.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x0e617a8f // fcvtl v15.2d, v20.2s
+	WORD $0x0e617a70 // fcvtl v16.2d, v19.2s
 	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
 	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
 	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
@@ -16454,22 +16381,22 @@ l14:
 	WORD $0x4eeed6d2 // fsub v18.2d, v22.2d, v14.2d
 	WORD $0x4e6fceb1 // fmla v17.2d, v21.2d, v15.2d
 	WORD $0x4e70ced2 // fmla v18.2d, v22.2d, v16.2d
-	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
-	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
+	WORD $0x4e79d694 // fadd v20.2d, v20.2d, v25.2d
+	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
 	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
-	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
+	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
 	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
+	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
 	VMOV V3.B16, V15.B16
 	VMOV V3.B16, V16.B16
-	WORD $0x4e64ce6f // fmla v15.2d, v19.2d, v4.2d
-	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
+	WORD $0x4e64ce8f // fmla v15.2d, v20.2d, v4.2d
+	WORD $0x4e64ce70 // fmla v16.2d, v19.2d, v4.2d
 	VSHL $52, V15.D2, V21.D2
 	VSHL $52, V16.D2, V22.D2
 	WORD $0x4eefd46f // fsub v15.2d, v3.2d, v15.2d
 	WORD $0x4ef0d470 // fsub v16.2d, v3.2d, v16.2d
-	WORD $0x4e64ce6f // fmla v15.2d, v19.2d, v4.2d
-	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
+	WORD $0x4e64ce8f // fmla v15.2d, v20.2d, v4.2d
+	WORD $0x4e64ce70 // fmla v16.2d, v19.2d, v4.2d
 	VMOV V5.B16, V19.B16
 	VMOV V5.B16, V20.B16
 	WORD $0x4e6fccd3 // fmla v19.2d, v6.2d, v15.2d
@@ -16514,15 +16441,13 @@ l14:
 	WORD $0x4e60e673 // fcmeq v19.2d, v19.2d, v0.2d
 	WORD $0x6e205a73 // mvn v19.16b, v19.16b
 	FMOVQ 112(RSP), F21
-	WORD $0x4e71d6b5 // fadd v21.2d, v21.2d, v17.2d
-	FMOVQ 112(RSP), F17
-	VBIT V20.B16, V21.B16, V17.B16
-	FMOVQ F17, 112(RSP)
+	WORD $0x4e71d6b1 // fadd v17.2d, v21.2d, v17.2d
+	VBIT V20.B16, V17.B16, V21.B16
+	FMOVQ F21, 112(RSP)
 	FMOVQ 48(RSP), F17
-	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
-	FMOVQ 48(RSP), F15
-	VBIT V19.B16, V17.B16, V15.B16
-	FMOVQ F15, 48(RSP)
+	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
+	VBIT V19.B16, V15.B16, V17.B16
+	FMOVQ F17, 48(RSP)
 	VMOV V0.B16, V15.B16
 	FMOVQ 192(RSP), F17
 	VBIT V17.B16, V1.B16, V15.B16
@@ -16533,15 +16458,13 @@ l14:
 	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	FMOVQ 16(RSP), F19
-	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
-	FMOVQ 16(RSP), F18
-	VBIT V17.B16, V19.B16, V18.B16
-	FMOVQ F18, 16(RSP)
+	WORD $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
+	VBIT V17.B16, V18.B16, V19.B16
+	FMOVQ F19, 16(RSP)
 	FMOVQ 32(RSP), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ 32(RSP), F16
-	VBIT V15.B16, V17.B16, V16.B16
-	FMOVQ F16, 32(RSP)
+	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
+	VBIT V15.B16, V16.B16, V17.B16
+	FMOVQ F17, 32(RSP)
 	SUB $8, R8, R9
 	SUB $12, R8, R10
 	MOVD $0, R11
@@ -16592,86 +16515,79 @@ l14:
 	VLD1 (R27), V16.S[0]
 	FMOVQ 144(RSP), F17
 	WORD $0x4eb165ef // smax v15.4s, v15.4s, v17.4s
-	FMOVQ 144(RSP), F17
 	WORD $0x4eb16610 // smax v16.4s, v16.4s, v17.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V17
-	WORD $0x6eafe631 // fcmgt v17.4s, v17.4s, v15.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
-	WORD $0x6eb0e652 // fcmgt v18.4s, v18.4s, v16.4s
+	WORD $0x6eafe632 // fcmgt v18.4s, v17.4s, v15.4s
+	WORD $0x6eb0e631 // fcmgt v17.4s, v17.4s, v16.4s
 	WORD $0x4e21d9f3 // scvtf v19.4s, v15.4s
 	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
 	VMOV V15.B16, V21.B16
 	VMOV V16.B16, V22.B16
-	VBIT V17.B16, V19.B16, V21.B16
-	VBIT V18.B16, V20.B16, V22.B16
+	VBIT V18.B16, V19.B16, V21.B16
+	VBIT V17.B16, V20.B16, V22.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
-	WORD $0x6eb386b3 // sub v19.4s, v21.4s, v19.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb486d4 // sub v20.4s, v22.4s, v20.4s
-	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	WORD $0x6eb386b4 // sub v20.4s, v21.4s, v19.4s
+	WORD $0x6eb386d3 // sub v19.4s, v22.4s, v19.4s
 	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
-	VSHL $23, V19.S4, V23.S4
-	VSHL $23, V20.S4, V24.S4
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	VSHL $23, V20.S4, V23.S4
+	VSHL $23, V19.S4, V24.S4
 	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
 	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOV V23.B16, V24.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
 	WORD $0x4e36cf38 // fmla v24.4s, v25.4s, v22.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V25
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
+	VMOV V25.B16, V26.B16
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOV V23.B16, V24.B16
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V25
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
+	VMOV V25.B16, V26.B16
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V23
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOV V23.B16, V24.B16
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V25
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
+	VMOV V25.B16, V26.B16
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V23
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
+	VMOV V23.B16, V24.B16
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	FMOVQ 176(RSP), F25
-	FMOVQ 176(RSP), F26
+	VMOV V25.B16, V26.B16
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V21
+	WORD $0x4e321eb2 // and v18.16b, v21.16b, v18.16b
 	WORD $0x4e311eb5 // and v21.16b, v21.16b, v17.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V17
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
 	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
 	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V17
-	VBIT V15.B16, V17.B16, V19.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V15
-	VBIT V16.B16, V15.B16, V20.B16
-	FMOVQ 160(RSP), F15
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	VBIT V15.B16, V17.B16, V20.B16
+	VBIT V16.B16, V17.B16, V19.B16
 	FMOVQ 160(RSP), F15
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	WORD $0x0e617a6f // fcvtl v15.2d, v19.2s
-	WORD $0x0e617a90 // fcvtl v16.2d, v20.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x0e617a8f // fcvtl v15.2d, v20.2s
+	WORD $0x0e617a70 // fcvtl v16.2d, v19.2s
 	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
 	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
 	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
@@ -16726,22 +16642,22 @@ l14:
 	WORD $0x4eeed6d2 // fsub v18.2d, v22.2d, v14.2d
 	WORD $0x4e6fceb1 // fmla v17.2d, v21.2d, v15.2d
 	WORD $0x4e70ced2 // fmla v18.2d, v22.2d, v16.2d
-	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
-	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
+	WORD $0x4e79d694 // fadd v20.2d, v20.2d, v25.2d
+	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
 	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
-	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
+	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
 	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
+	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
 	VMOV V3.B16, V15.B16
 	VMOV V3.B16, V16.B16
-	WORD $0x4e64ce6f // fmla v15.2d, v19.2d, v4.2d
-	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
+	WORD $0x4e64ce8f // fmla v15.2d, v20.2d, v4.2d
+	WORD $0x4e64ce70 // fmla v16.2d, v19.2d, v4.2d
 	VSHL $52, V15.D2, V21.D2
 	VSHL $52, V16.D2, V22.D2
 	WORD $0x4eefd46f // fsub v15.2d, v3.2d, v15.2d
 	WORD $0x4ef0d470 // fsub v16.2d, v3.2d, v16.2d
-	WORD $0x4e64ce6f // fmla v15.2d, v19.2d, v4.2d
-	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
+	WORD $0x4e64ce8f // fmla v15.2d, v20.2d, v4.2d
+	WORD $0x4e64ce70 // fmla v16.2d, v19.2d, v4.2d
 	VMOV V5.B16, V19.B16
 	VMOV V5.B16, V20.B16
 	WORD $0x4e6fccd3 // fmla v19.2d, v6.2d, v15.2d
@@ -16786,15 +16702,13 @@ l14:
 	WORD $0x4e60e673 // fcmeq v19.2d, v19.2d, v0.2d
 	WORD $0x6e205a73 // mvn v19.16b, v19.16b
 	FMOVQ 128(RSP), F21
-	WORD $0x4e71d6b5 // fadd v21.2d, v21.2d, v17.2d
-	FMOVQ 128(RSP), F17
-	VBIT V20.B16, V21.B16, V17.B16
-	FMOVQ F17, 128(RSP)
+	WORD $0x4e71d6b1 // fadd v17.2d, v21.2d, v17.2d
+	VBIT V20.B16, V17.B16, V21.B16
+	FMOVQ F21, 128(RSP)
 	FMOVQ 64(RSP), F17
-	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
-	FMOVQ 64(RSP), F15
-	VBIT V19.B16, V17.B16, V15.B16
-	FMOVQ F15, 64(RSP)
+	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
+	VBIT V19.B16, V15.B16, V17.B16
+	FMOVQ F17, 64(RSP)
 	VMOV V0.B16, V15.B16
 	FMOVQ 224(RSP), F17
 	VBIT V17.B16, V1.B16, V15.B16
@@ -16805,15 +16719,13 @@ l14:
 	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	FMOVQ 80(RSP), F19
-	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
-	FMOVQ 80(RSP), F18
-	VBIT V17.B16, V19.B16, V18.B16
-	FMOVQ F18, 80(RSP)
+	WORD $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
+	VBIT V17.B16, V18.B16, V19.B16
+	FMOVQ F19, 80(RSP)
 	FMOVQ 96(RSP), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ 96(RSP), F16
-	VBIT V15.B16, V17.B16, V16.B16
-	FMOVQ F16, 96(RSP)
+	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
+	VBIT V15.B16, V16.B16, V17.B16
+	FMOVQ F17, 96(RSP)
 
 l16:
 	SUB $64, R7, R7
@@ -16841,7 +16753,7 @@ l11:
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	VEXT $8, V15.B16, V15.B16, V16.B16
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l17
 
@@ -16862,20 +16774,20 @@ l8:
 	B l7
 
 l6:
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V13.S4]
 	FMOVQ F13, 384(RSP)
-	ADD $136, R0, R1
-	VLD1R (R1), [V13.D2]
 	ADD $144, R0, R1
+	VLD1R (R1), [V13.D2]
+	ADD $152, R0, R1
 	VLD1R (R1), [V14.D2]
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V15.S4]
 	FMOVQ F15, 400(RSP)
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l19
@@ -16934,95 +16846,87 @@ l26:
 	FMOVQ 0(R8), F15
 	FMOVQ 16(R8), F16
 	FMOVQ 400(RSP), F17
-	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
-	FMOVQ 400(RSP), F18
-	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
-	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
+	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
 	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
 	FMOVQ 0(R7), F19
 	FMOVQ 16(R7), F20
 	FMOVQ 384(RSP), F21
 	WORD $0x4eb56673 // smax v19.4s, v19.4s, v21.4s
-	FMOVQ 384(RSP), F21
 	WORD $0x4eb56694 // smax v20.4s, v20.4s, v21.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V21
-	WORD $0x6eb3e6b5 // fcmgt v21.4s, v21.4s, v19.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
-	WORD $0x6eb4e6d6 // fcmgt v22.4s, v22.4s, v20.4s
+	WORD $0x6eb3e6b6 // fcmgt v22.4s, v21.4s, v19.4s
+	WORD $0x6eb4e6b5 // fcmgt v21.4s, v21.4s, v20.4s
 	WORD $0x4e21da77 // scvtf v23.4s, v19.4s
 	WORD $0x4e21da98 // scvtf v24.4s, v20.4s
 	VMOV V19.B16, V25.B16
 	VMOV V20.B16, V26.B16
-	VBIT V21.B16, V23.B16, V25.B16
-	VBIT V22.B16, V24.B16, V26.B16
+	VBIT V22.B16, V23.B16, V25.B16
+	VBIT V21.B16, V24.B16, V26.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78737 // sub v23.4s, v25.4s, v23.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
-	WORD $0x6eb88758 // sub v24.4s, v26.4s, v24.4s
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
+	WORD $0x6eb78738 // sub v24.4s, v25.4s, v23.4s
+	WORD $0x6eb78757 // sub v23.4s, v26.4s, v23.4s
 	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
-	VSHL $23, V23.S4, V27.S4
-	VSHL $23, V24.S4, V28.S4
+	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
+	VSHL $23, V24.S4, V27.S4
+	VSHL $23, V23.S4, V28.S4
 	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
 	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
 	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
 	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
+	VMOV V27.B16, V28.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
 	WORD $0x4e3acfbc // fmla v28.4s, v29.4s, v26.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
+	VMOV V29.B16, V30.B16
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
+	VMOV V27.B16, V28.B16
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
+	VMOV V29.B16, V30.B16
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
+	VMOV V27.B16, V28.B16
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V30
+	VMOV V29.B16, V30.B16
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
+	VMOV V27.B16, V28.B16
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	FMOVQ 432(RSP), F29
-	FMOVQ 432(RSP), F30
+	VMOV V29.B16, V30.B16
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V25
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
 	WORD $0x4e351f39 // and v25.16b, v25.16b, v21.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V21
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
 	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
 	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
 	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V21
-	VBIT V19.B16, V21.B16, V23.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V19
-	VBIT V20.B16, V19.B16, V24.B16
-	FMOVQ 416(RSP), F19
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	VBIT V19.B16, V21.B16, V24.B16
+	VBIT V20.B16, V21.B16, V23.B16
 	FMOVQ 416(RSP), F19
 	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	WORD $0x0e617af3 // fcvtl v19.2d, v23.2s
-	WORD $0x0e617b14 // fcvtl v20.2d, v24.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	WORD $0x0e617b13 // fcvtl v19.2d, v24.2s
+	WORD $0x0e617af4 // fcvtl v20.2d, v23.2s
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x0e617bb5 // fcvtl v21.2d, v29.2s
 	WORD $0x0e617bd6 // fcvtl v22.2d, v30.2s
 	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
@@ -17077,22 +16981,22 @@ l26:
 	WORD $0x4eeed756 // fsub v22.2d, v26.2d, v14.2d
 	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
 	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
-	WORD $0x4e7dd6f7 // fadd v23.2d, v23.2d, v29.2d
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
+	WORD $0x4e7dd718 // fadd v24.2d, v24.2d, v29.2d
+	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
 	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
-	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
+	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
 	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
+	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
 	VMOV V3.B16, V19.B16
 	VMOV V3.B16, V20.B16
-	WORD $0x4e64cef3 // fmla v19.2d, v23.2d, v4.2d
-	WORD $0x4e64cf14 // fmla v20.2d, v24.2d, v4.2d
+	WORD $0x4e64cf13 // fmla v19.2d, v24.2d, v4.2d
+	WORD $0x4e64cef4 // fmla v20.2d, v23.2d, v4.2d
 	VSHL $52, V19.D2, V25.D2
 	VSHL $52, V20.D2, V26.D2
 	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
 	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
-	WORD $0x4e64cef3 // fmla v19.2d, v23.2d, v4.2d
-	WORD $0x4e64cf14 // fmla v20.2d, v24.2d, v4.2d
+	WORD $0x4e64cf13 // fmla v19.2d, v24.2d, v4.2d
+	WORD $0x4e64cef4 // fmla v20.2d, v23.2d, v4.2d
 	VMOV V5.B16, V23.B16
 	VMOV V5.B16, V24.B16
 	WORD $0x4e73ccd7 // fmla v23.2d, v6.2d, v19.2d
@@ -17132,25 +17036,25 @@ l26:
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	VMOV V1.B16, V25.B16
-	VBIT V17.B16, V0.B16, V25.B16
-	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
+	VBIT V18.B16, V0.B16, V25.B16
+	WORD $0x0e617b32 // fcvtl v18.2d, v25.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4e60e652 // fcmeq v18.2d, v18.2d, v0.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
 	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
 	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	FMOVQ 352(RSP), F26
 	WORD $0x4e77ceba // fmla v26.2d, v21.2d, v23.2d
 	FMOVQ 352(RSP), F21
-	VBIT V17.B16, V26.B16, V21.B16
+	VBIT V18.B16, V26.B16, V21.B16
 	FMOVQ F21, 352(RSP)
-	FMOVQ 320(RSP), F17
-	WORD $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
+	FMOVQ 320(RSP), F18
+	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
 	FMOVQ 320(RSP), F15
-	VBIT V25.B16, V17.B16, V15.B16
+	VBIT V25.B16, V18.B16, V15.B16
 	FMOVQ F15, 320(RSP)
 	VMOV V1.B16, V15.B16
-	VBIT V18.B16, V0.B16, V15.B16
+	VBIT V17.B16, V0.B16, V15.B16
 	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
@@ -17170,95 +17074,87 @@ l26:
 	FMOVQ 32(R8), F15
 	FMOVQ 48(R8), F16
 	FMOVQ 400(RSP), F17
-	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
-	FMOVQ 400(RSP), F18
-	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
-	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
+	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
 	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
 	FMOVQ 32(R7), F19
 	FMOVQ 48(R7), F20
 	FMOVQ 384(RSP), F21
 	WORD $0x4eb56673 // smax v19.4s, v19.4s, v21.4s
-	FMOVQ 384(RSP), F21
 	WORD $0x4eb56694 // smax v20.4s, v20.4s, v21.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V21
-	WORD $0x6eb3e6b5 // fcmgt v21.4s, v21.4s, v19.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
-	WORD $0x6eb4e6d6 // fcmgt v22.4s, v22.4s, v20.4s
+	WORD $0x6eb3e6b6 // fcmgt v22.4s, v21.4s, v19.4s
+	WORD $0x6eb4e6b5 // fcmgt v21.4s, v21.4s, v20.4s
 	WORD $0x4e21da77 // scvtf v23.4s, v19.4s
 	WORD $0x4e21da98 // scvtf v24.4s, v20.4s
 	VMOV V19.B16, V25.B16
 	VMOV V20.B16, V26.B16
-	VBIT V21.B16, V23.B16, V25.B16
-	VBIT V22.B16, V24.B16, V26.B16
+	VBIT V22.B16, V23.B16, V25.B16
+	VBIT V21.B16, V24.B16, V26.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78737 // sub v23.4s, v25.4s, v23.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
-	WORD $0x6eb88758 // sub v24.4s, v26.4s, v24.4s
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
+	WORD $0x6eb78738 // sub v24.4s, v25.4s, v23.4s
+	WORD $0x6eb78757 // sub v23.4s, v26.4s, v23.4s
 	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
-	VSHL $23, V23.S4, V27.S4
-	VSHL $23, V24.S4, V28.S4
+	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
+	VSHL $23, V24.S4, V27.S4
+	VSHL $23, V23.S4, V28.S4
 	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
 	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
 	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
 	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
+	VMOV V27.B16, V28.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
 	WORD $0x4e3acfbc // fmla v28.4s, v29.4s, v26.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
+	VMOV V29.B16, V30.B16
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
+	VMOV V27.B16, V28.B16
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
+	VMOV V29.B16, V30.B16
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
+	VMOV V27.B16, V28.B16
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V30
+	VMOV V29.B16, V30.B16
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
+	VMOV V27.B16, V28.B16
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	FMOVQ 432(RSP), F29
-	FMOVQ 432(RSP), F30
+	VMOV V29.B16, V30.B16
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V25
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
 	WORD $0x4e351f39 // and v25.16b, v25.16b, v21.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V21
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
 	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
 	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
 	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V21
-	VBIT V19.B16, V21.B16, V23.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V19
-	VBIT V20.B16, V19.B16, V24.B16
-	FMOVQ 416(RSP), F19
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	VBIT V19.B16, V21.B16, V24.B16
+	VBIT V20.B16, V21.B16, V23.B16
 	FMOVQ 416(RSP), F19
 	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	WORD $0x0e617af3 // fcvtl v19.2d, v23.2s
-	WORD $0x0e617b14 // fcvtl v20.2d, v24.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	WORD $0x0e617b13 // fcvtl v19.2d, v24.2s
+	WORD $0x0e617af4 // fcvtl v20.2d, v23.2s
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x0e617bb5 // fcvtl v21.2d, v29.2s
 	WORD $0x0e617bd6 // fcvtl v22.2d, v30.2s
 	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
@@ -17313,22 +17209,22 @@ l26:
 	WORD $0x4eeed756 // fsub v22.2d, v26.2d, v14.2d
 	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
 	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
-	WORD $0x4e7dd6f7 // fadd v23.2d, v23.2d, v29.2d
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
+	WORD $0x4e7dd718 // fadd v24.2d, v24.2d, v29.2d
+	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
 	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
-	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
+	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
 	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
+	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
 	VMOV V3.B16, V19.B16
 	VMOV V3.B16, V20.B16
-	WORD $0x4e64cef3 // fmla v19.2d, v23.2d, v4.2d
-	WORD $0x4e64cf14 // fmla v20.2d, v24.2d, v4.2d
+	WORD $0x4e64cf13 // fmla v19.2d, v24.2d, v4.2d
+	WORD $0x4e64cef4 // fmla v20.2d, v23.2d, v4.2d
 	VSHL $52, V19.D2, V25.D2
 	VSHL $52, V20.D2, V26.D2
 	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
 	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
-	WORD $0x4e64cef3 // fmla v19.2d, v23.2d, v4.2d
-	WORD $0x4e64cf14 // fmla v20.2d, v24.2d, v4.2d
+	WORD $0x4e64cf13 // fmla v19.2d, v24.2d, v4.2d
+	WORD $0x4e64cef4 // fmla v20.2d, v23.2d, v4.2d
 	VMOV V5.B16, V23.B16
 	VMOV V5.B16, V24.B16
 	WORD $0x4e73ccd7 // fmla v23.2d, v6.2d, v19.2d
@@ -17368,25 +17264,25 @@ l26:
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	VMOV V1.B16, V25.B16
-	VBIT V17.B16, V0.B16, V25.B16
-	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
+	VBIT V18.B16, V0.B16, V25.B16
+	WORD $0x0e617b32 // fcvtl v18.2d, v25.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4e60e652 // fcmeq v18.2d, v18.2d, v0.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
 	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
 	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	FMOVQ 368(RSP), F26
 	WORD $0x4e77ceba // fmla v26.2d, v21.2d, v23.2d
 	FMOVQ 368(RSP), F21
-	VBIT V17.B16, V26.B16, V21.B16
+	VBIT V18.B16, V26.B16, V21.B16
 	FMOVQ F21, 368(RSP)
-	FMOVQ 336(RSP), F17
-	WORD $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
+	FMOVQ 336(RSP), F18
+	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
 	FMOVQ 336(RSP), F15
-	VBIT V25.B16, V17.B16, V15.B16
+	VBIT V25.B16, V18.B16, V15.B16
 	FMOVQ F15, 336(RSP)
 	VMOV V1.B16, V15.B16
-	VBIT V18.B16, V0.B16, V15.B16
+	VBIT V17.B16, V0.B16, V15.B16
 	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
@@ -17453,11 +17349,10 @@ l25:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V16.S[0]
 	FMOVQ 400(RSP), F17
-	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
-	FMOVQ 400(RSP), F18
-	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
-	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
+	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
 	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	ADD $0, R7, R27
@@ -17484,86 +17379,79 @@ l25:
 	VLD1 (R27), V20.S[0]
 	FMOVQ 384(RSP), F21
 	WORD $0x4eb56673 // smax v19.4s, v19.4s, v21.4s
-	FMOVQ 384(RSP), F21
 	WORD $0x4eb56694 // smax v20.4s, v20.4s, v21.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V21
-	WORD $0x6eb3e6b5 // fcmgt v21.4s, v21.4s, v19.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
-	WORD $0x6eb4e6d6 // fcmgt v22.4s, v22.4s, v20.4s
+	WORD $0x6eb3e6b6 // fcmgt v22.4s, v21.4s, v19.4s
+	WORD $0x6eb4e6b5 // fcmgt v21.4s, v21.4s, v20.4s
 	WORD $0x4e21da77 // scvtf v23.4s, v19.4s
 	WORD $0x4e21da98 // scvtf v24.4s, v20.4s
 	VMOV V19.B16, V25.B16
 	VMOV V20.B16, V26.B16
-	VBIT V21.B16, V23.B16, V25.B16
-	VBIT V22.B16, V24.B16, V26.B16
+	VBIT V22.B16, V23.B16, V25.B16
+	VBIT V21.B16, V24.B16, V26.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78737 // sub v23.4s, v25.4s, v23.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
-	WORD $0x6eb88758 // sub v24.4s, v26.4s, v24.4s
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
+	WORD $0x6eb78738 // sub v24.4s, v25.4s, v23.4s
+	WORD $0x6eb78757 // sub v23.4s, v26.4s, v23.4s
 	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
-	VSHL $23, V23.S4, V27.S4
-	VSHL $23, V24.S4, V28.S4
+	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
+	VSHL $23, V24.S4, V27.S4
+	VSHL $23, V23.S4, V28.S4
 	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
 	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
 	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
 	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
+	VMOV V27.B16, V28.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
 	WORD $0x4e3acfbc // fmla v28.4s, v29.4s, v26.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
+	VMOV V29.B16, V30.B16
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
+	VMOV V27.B16, V28.B16
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
+	VMOV V29.B16, V30.B16
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
+	VMOV V27.B16, V28.B16
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V30
+	VMOV V29.B16, V30.B16
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
+	VMOV V27.B16, V28.B16
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	FMOVQ 432(RSP), F29
-	FMOVQ 432(RSP), F30
+	VMOV V29.B16, V30.B16
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V25
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
 	WORD $0x4e351f39 // and v25.16b, v25.16b, v21.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V21
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
 	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
 	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
 	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V21
-	VBIT V19.B16, V21.B16, V23.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V19
-	VBIT V20.B16, V19.B16, V24.B16
-	FMOVQ 416(RSP), F19
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	VBIT V19.B16, V21.B16, V24.B16
+	VBIT V20.B16, V21.B16, V23.B16
 	FMOVQ 416(RSP), F19
 	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	WORD $0x0e617af3 // fcvtl v19.2d, v23.2s
-	WORD $0x0e617b14 // fcvtl v20.2d, v24.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	WORD $0x0e617b13 // fcvtl v19.2d, v24.2s
+	WORD $0x0e617af4 // fcvtl v20.2d, v23.2s
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x0e617bb5 // fcvtl v21.2d, v29.2s
 	WORD $0x0e617bd6 // fcvtl v22.2d, v30.2s
 	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
@@ -17618,22 +17506,22 @@ l25:
 	WORD $0x4eeed756 // fsub v22.2d, v26.2d, v14.2d
 	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
 	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
-	WORD $0x4e7dd6f7 // fadd v23.2d, v23.2d, v29.2d
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
+	WORD $0x4e7dd718 // fadd v24.2d, v24.2d, v29.2d
+	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
 	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
-	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
+	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
 	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
+	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
 	VMOV V3.B16, V19.B16
 	VMOV V3.B16, V20.B16
-	WORD $0x4e64cef3 // fmla v19.2d, v23.2d, v4.2d
-	WORD $0x4e64cf14 // fmla v20.2d, v24.2d, v4.2d
+	WORD $0x4e64cf13 // fmla v19.2d, v24.2d, v4.2d
+	WORD $0x4e64cef4 // fmla v20.2d, v23.2d, v4.2d
 	VSHL $52, V19.D2, V25.D2
 	VSHL $52, V20.D2, V26.D2
 	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
 	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
-	WORD $0x4e64cef3 // fmla v19.2d, v23.2d, v4.2d
-	WORD $0x4e64cf14 // fmla v20.2d, v24.2d, v4.2d
+	WORD $0x4e64cf13 // fmla v19.2d, v24.2d, v4.2d
+	WORD $0x4e64cef4 // fmla v20.2d, v23.2d, v4.2d
 	VMOV V5.B16, V23.B16
 	VMOV V5.B16, V24.B16
 	WORD $0x4e73ccd7 // fmla v23.2d, v6.2d, v19.2d
@@ -17673,25 +17561,25 @@ l25:
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	VMOV V1.B16, V25.B16
-	VBIT V17.B16, V0.B16, V25.B16
-	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
+	VBIT V18.B16, V0.B16, V25.B16
+	WORD $0x0e617b32 // fcvtl v18.2d, v25.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4e60e652 // fcmeq v18.2d, v18.2d, v0.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
 	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
 	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	FMOVQ 352(RSP), F26
 	WORD $0x4e77ceba // fmla v26.2d, v21.2d, v23.2d
 	FMOVQ 352(RSP), F21
-	VBIT V17.B16, V26.B16, V21.B16
+	VBIT V18.B16, V26.B16, V21.B16
 	FMOVQ F21, 352(RSP)
-	FMOVQ 320(RSP), F17
-	WORD $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
+	FMOVQ 320(RSP), F18
+	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
 	FMOVQ 320(RSP), F15
-	VBIT V25.B16, V17.B16, V15.B16
+	VBIT V25.B16, V18.B16, V15.B16
 	FMOVQ F15, 320(RSP)
 	VMOV V1.B16, V15.B16
-	VBIT V18.B16, V0.B16, V15.B16
+	VBIT V17.B16, V0.B16, V15.B16
 	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
@@ -17749,11 +17637,10 @@ l25:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V16.S[0]
 	FMOVQ 400(RSP), F17
-	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
-	FMOVQ 400(RSP), F18
-	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
-	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
+	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
 	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	ADD $32, R7, R27
@@ -17780,86 +17667,79 @@ l25:
 	VLD1 (R27), V20.S[0]
 	FMOVQ 384(RSP), F21
 	WORD $0x4eb56673 // smax v19.4s, v19.4s, v21.4s
-	FMOVQ 384(RSP), F21
 	WORD $0x4eb56694 // smax v20.4s, v20.4s, v21.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V21
-	WORD $0x6eb3e6b5 // fcmgt v21.4s, v21.4s, v19.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
-	WORD $0x6eb4e6d6 // fcmgt v22.4s, v22.4s, v20.4s
+	WORD $0x6eb3e6b6 // fcmgt v22.4s, v21.4s, v19.4s
+	WORD $0x6eb4e6b5 // fcmgt v21.4s, v21.4s, v20.4s
 	WORD $0x4e21da77 // scvtf v23.4s, v19.4s
 	WORD $0x4e21da98 // scvtf v24.4s, v20.4s
 	VMOV V19.B16, V25.B16
 	VMOV V20.B16, V26.B16
-	VBIT V21.B16, V23.B16, V25.B16
-	VBIT V22.B16, V24.B16, V26.B16
+	VBIT V22.B16, V23.B16, V25.B16
+	VBIT V21.B16, V24.B16, V26.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78737 // sub v23.4s, v25.4s, v23.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
-	WORD $0x6eb88758 // sub v24.4s, v26.4s, v24.4s
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
+	WORD $0x6eb78738 // sub v24.4s, v25.4s, v23.4s
+	WORD $0x6eb78757 // sub v23.4s, v26.4s, v23.4s
 	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
-	VSHL $23, V23.S4, V27.S4
-	VSHL $23, V24.S4, V28.S4
+	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
+	VSHL $23, V24.S4, V27.S4
+	VSHL $23, V23.S4, V28.S4
 	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
 	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
 	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
 	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
+	VMOV V27.B16, V28.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
 	WORD $0x4e3acfbc // fmla v28.4s, v29.4s, v26.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
+	VMOV V29.B16, V30.B16
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
+	VMOV V27.B16, V28.B16
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
+	VMOV V29.B16, V30.B16
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
+	VMOV V27.B16, V28.B16
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V30
+	VMOV V29.B16, V30.B16
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
+	VMOV V27.B16, V28.B16
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	FMOVQ 432(RSP), F29
-	FMOVQ 432(RSP), F30
+	VMOV V29.B16, V30.B16
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V25
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
 	WORD $0x4e351f39 // and v25.16b, v25.16b, v21.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V21
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
 	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
 	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
 	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V21
-	VBIT V19.B16, V21.B16, V23.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V19
-	VBIT V20.B16, V19.B16, V24.B16
-	FMOVQ 416(RSP), F19
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	VBIT V19.B16, V21.B16, V24.B16
+	VBIT V20.B16, V21.B16, V23.B16
 	FMOVQ 416(RSP), F19
 	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	WORD $0x0e617af3 // fcvtl v19.2d, v23.2s
-	WORD $0x0e617b14 // fcvtl v20.2d, v24.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	WORD $0x0e617b13 // fcvtl v19.2d, v24.2s
+	WORD $0x0e617af4 // fcvtl v20.2d, v23.2s
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x0e617bb5 // fcvtl v21.2d, v29.2s
 	WORD $0x0e617bd6 // fcvtl v22.2d, v30.2s
 	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
@@ -17914,22 +17794,22 @@ l25:
 	WORD $0x4eeed756 // fsub v22.2d, v26.2d, v14.2d
 	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
 	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
-	WORD $0x4e7dd6f7 // fadd v23.2d, v23.2d, v29.2d
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
+	WORD $0x4e7dd718 // fadd v24.2d, v24.2d, v29.2d
+	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
 	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
-	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
+	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
 	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
+	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
 	VMOV V3.B16, V19.B16
 	VMOV V3.B16, V20.B16
-	WORD $0x4e64cef3 // fmla v19.2d, v23.2d, v4.2d
-	WORD $0x4e64cf14 // fmla v20.2d, v24.2d, v4.2d
+	WORD $0x4e64cf13 // fmla v19.2d, v24.2d, v4.2d
+	WORD $0x4e64cef4 // fmla v20.2d, v23.2d, v4.2d
 	VSHL $52, V19.D2, V25.D2
 	VSHL $52, V20.D2, V26.D2
 	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
 	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
-	WORD $0x4e64cef3 // fmla v19.2d, v23.2d, v4.2d
-	WORD $0x4e64cf14 // fmla v20.2d, v24.2d, v4.2d
+	WORD $0x4e64cf13 // fmla v19.2d, v24.2d, v4.2d
+	WORD $0x4e64cef4 // fmla v20.2d, v23.2d, v4.2d
 	VMOV V5.B16, V23.B16
 	VMOV V5.B16, V24.B16
 	WORD $0x4e73ccd7 // fmla v23.2d, v6.2d, v19.2d
@@ -17969,25 +17849,25 @@ l25:
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	VMOV V1.B16, V25.B16
-	VBIT V17.B16, V0.B16, V25.B16
-	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
+	VBIT V18.B16, V0.B16, V25.B16
+	WORD $0x0e617b32 // fcvtl v18.2d, v25.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4e60e652 // fcmeq v18.2d, v18.2d, v0.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
 	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
 	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	FMOVQ 368(RSP), F26
 	WORD $0x4e77ceba // fmla v26.2d, v21.2d, v23.2d
 	FMOVQ 368(RSP), F21
-	VBIT V17.B16, V26.B16, V21.B16
+	VBIT V18.B16, V26.B16, V21.B16
 	FMOVQ F21, 368(RSP)
-	FMOVQ 336(RSP), F17
-	WORD $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
+	FMOVQ 336(RSP), F18
+	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
 	FMOVQ 336(RSP), F15
-	VBIT V25.B16, V17.B16, V15.B16
+	VBIT V25.B16, V18.B16, V15.B16
 	FMOVQ F15, 336(RSP)
 	VMOV V1.B16, V15.B16
-	VBIT V18.B16, V0.B16, V15.B16
+	VBIT V17.B16, V0.B16, V15.B16
 	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
@@ -18031,7 +17911,7 @@ l22:
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	VEXT $8, V15.B16, V15.B16, V16.B16
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l28
 
@@ -18056,18 +17936,18 @@ l7:
 	B l5
 
 l4:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l30
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V13.S4]
-	ADD $136, R0, R1
-	VLD1R (R1), [V14.D2]
 	ADD $144, R0, R1
+	VLD1R (R1), [V14.D2]
+	ADD $152, R0, R1
 	VLD1R (R1), [V15.D2]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l32
@@ -18080,7 +17960,7 @@ l33:
 	ADD $4, R3, R3
 
 l34:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l35
 	MOVD $0, R6
@@ -18111,115 +17991,113 @@ l38:
 l40:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
-	ADD R9<<2, R0, R12
-	FMOVQ 4608(R12), F18
+	ADD R9<<2, R0, R13
+	FMOVQ 4608(R13), F18
 	FMOVQ F18, 448(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 8768(R12), F18
+	ADD R9<<2, R0, R13
+	FMOVQ 8768(R13), F18
 	FMOVQ F18, 464(RSP)
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
-	ADD R9<<2, R0, R12
-	FMOVQ 4624(R12), F20
+	ADD R9<<2, R0, R13
+	FMOVQ 4624(R13), F20
 	FMOVQ F20, 480(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 8784(R12), F20
+	ADD R9<<2, R0, R13
+	FMOVQ 8784(R13), F20
 	FMOVQ F20, 496(RSP)
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l41:
-	FMOVQ 0(R11), F20
-	FMOVQ 16(R11), F21
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F20
+	FMOVQ 0(R12), F21
 	WORD $0x4ead6694 // smax v20.4s, v20.4s, v13.4s
 	WORD $0x4ead66b5 // smax v21.4s, v21.4s, v13.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
-	WORD $0x6eb4e6d6 // fcmgt v22.4s, v22.4s, v20.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V23
-	WORD $0x6eb5e6f7 // fcmgt v23.4s, v23.4s, v21.4s
+	WORD $0x6eb4e6d7 // fcmgt v23.4s, v22.4s, v20.4s
+	WORD $0x6eb5e6d6 // fcmgt v22.4s, v22.4s, v21.4s
 	WORD $0x4e21da98 // scvtf v24.4s, v20.4s
 	WORD $0x4e21dab9 // scvtf v25.4s, v21.4s
 	VMOV V20.B16, V26.B16
 	VMOV V21.B16, V27.B16
-	VBIT V22.B16, V24.B16, V26.B16
-	VBIT V23.B16, V25.B16, V27.B16
+	VBIT V23.B16, V24.B16, V26.B16
+	VBIT V22.B16, V25.B16, V27.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
-	WORD $0x6eb88758 // sub v24.4s, v26.4s, v24.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V25
-	WORD $0x6eb98779 // sub v25.4s, v27.4s, v25.4s
-	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
+	WORD $0x6eb88759 // sub v25.4s, v26.4s, v24.4s
+	WORD $0x6eb88778 // sub v24.4s, v27.4s, v24.4s
 	WORD $0x4f290739 // sshr v25.4s, v25.4s, 23
-	VSHL $23, V24.S4, V28.S4
-	VSHL $23, V25.S4, V29.S4
+	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
+	VSHL $23, V25.S4, V28.S4
+	VSHL $23, V24.S4, V29.S4
 	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
 	WORD $0x6ebd877b // sub v27.4s, v27.4s, v29.4s
 	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
 	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V29
+	VMOV V28.B16, V29.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V30
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V30
 	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V30
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	FMOVQ 464(RSP), F30
-	FMOVQ 496(RSP), F31
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	FMOVQ 496(RSP), F30
+	FMOVQ 464(RSP), F31
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V26
+	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
 	WORD $0x4e361f5a // and v26.16b, v26.16b, v22.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
 	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
 	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
 	WORD $0x4e20e6b5 // fcmeq v21.4s, v21.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V22
-	VBIT V20.B16, V22.B16, V24.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V20
-	VBIT V21.B16, V20.B16, V25.B16
-	FMOVQ 448(RSP), F20
-	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
+	VBIT V20.B16, V22.B16, V25.B16
+	VBIT V21.B16, V22.B16, V24.B16
 	FMOVQ 480(RSP), F20
 	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
-	WORD $0x0e617b14 // fcvtl v20.2d, v24.2s
-	WORD $0x0e617b35 // fcvtl v21.2d, v25.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	FMOVQ 448(RSP), F20
+	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
+	WORD $0x0e617b34 // fcvtl v20.2d, v25.2s
+	WORD $0x0e617b15 // fcvtl v21.2d, v24.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	WORD $0x0e617bd6 // fcvtl v22.2d, v30.2s
 	WORD $0x0e617bf7 // fcvtl v23.2d, v31.2s
 	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
@@ -18274,22 +18152,22 @@ l41:
 	WORD $0x4eefd777 // fsub v23.2d, v27.2d, v15.2d
 	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
 	WORD $0x4e75cf77 // fmla v23.2d, v27.2d, v21.2d
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	WORD $0x6e6edf18 // fmul v24.2d, v24.2d, v14.2d
+	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
+	WORD $0x4e7fd718 // fadd v24.2d, v24.2d, v31.2d
 	WORD $0x6e6edf39 // fmul v25.2d, v25.2d, v14.2d
-	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
+	WORD $0x6e6edf18 // fmul v24.2d, v24.2d, v14.2d
 	WORD $0x4e62f739 // fmax v25.2d, v25.2d, v2.2d
+	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
 	VMOV V3.B16, V20.B16
 	VMOV V3.B16, V21.B16
-	WORD $0x4e64cf14 // fmla v20.2d, v24.2d, v4.2d
-	WORD $0x4e64cf35 // fmla v21.2d, v25.2d, v4.2d
+	WORD $0x4e64cf34 // fmla v20.2d, v25.2d, v4.2d
+	WORD $0x4e64cf15 // fmla v21.2d, v24.2d, v4.2d
 	VSHL $52, V20.D2, V26.D2
 	VSHL $52, V21.D2, V27.D2
 	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
 	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4e64cf14 // fmla v20.2d, v24.2d, v4.2d
-	WORD $0x4e64cf35 // fmla v21.2d, v25.2d, v4.2d
+	WORD $0x4e64cf34 // fmla v20.2d, v25.2d, v4.2d
+	WORD $0x4e64cf15 // fmla v21.2d, v24.2d, v4.2d
 	VMOV V5.B16, V24.B16
 	VMOV V5.B16, V25.B16
 	WORD $0x4e74ccd8 // fmla v24.2d, v6.2d, v20.2d
@@ -18324,13 +18202,13 @@ l41:
 	WORD $0x4eefd775 // fsub v21.2d, v27.2d, v15.2d
 	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
 	WORD $0x4e79cf75 // fmla v21.2d, v27.2d, v25.2d
-	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
-	WORD $0x4e77d652 // fadd v18.2d, v18.2d, v23.2d
-	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
+	WORD $0x4e77d610 // fadd v16.2d, v16.2d, v23.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l41
 	ADD R9<<3, R0, R10
 	FMOVQ 12928(R10), F20
@@ -18539,16 +18417,16 @@ l32:
 	B l31
 
 l30:
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V13.S4]
-	ADD $136, R0, R1
-	VLD1R (R1), [V14.D2]
 	ADD $144, R0, R1
+	VLD1R (R1), [V14.D2]
+	ADD $152, R0, R1
 	VLD1R (R1), [V15.D2]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l45
@@ -18561,7 +18439,7 @@ l46:
 	ADD $4, R4, R4
 
 l47:
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l48
 	MOVD $0, R7
@@ -18592,123 +18470,121 @@ l51:
 l53:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
-	ADD R10<<2, R0, R15
-	FMOVQ 4608(R15), F18
+	ADD R10<<2, R0, R16
+	FMOVQ 4608(R16), F18
 	FMOVQ F18, 512(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 8768(R15), F18
+	ADD R10<<2, R0, R16
+	FMOVQ 8768(R16), F18
 	FMOVQ F18, 528(RSP)
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	FMOVQ F19, 576(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 4624(R15), F19
+	ADD R10<<2, R0, R16
+	FMOVQ 4624(R16), F19
 	FMOVQ F19, 544(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 8784(R15), F19
+	ADD R10<<2, R0, R16
+	FMOVQ 8784(R16), F19
 	FMOVQ F19, 560(RSP)
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l54:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l55
-	VLD1R (R13), [V19.S4]
-	FMOVQ 0(R12), F20
-	FMOVQ 16(R12), F21
+	VLD1R (R14), [V19.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F20
+	FMOVQ 0(R13), F21
 	WORD $0x4ead6694 // smax v20.4s, v20.4s, v13.4s
 	WORD $0x4ead66b5 // smax v21.4s, v21.4s, v13.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
-	WORD $0x6eb4e6d6 // fcmgt v22.4s, v22.4s, v20.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V23
-	WORD $0x6eb5e6f7 // fcmgt v23.4s, v23.4s, v21.4s
+	WORD $0x6eb4e6d7 // fcmgt v23.4s, v22.4s, v20.4s
+	WORD $0x6eb5e6d6 // fcmgt v22.4s, v22.4s, v21.4s
 	WORD $0x4e21da98 // scvtf v24.4s, v20.4s
 	WORD $0x4e21dab9 // scvtf v25.4s, v21.4s
 	VMOV V20.B16, V26.B16
 	VMOV V21.B16, V27.B16
-	VBIT V22.B16, V24.B16, V26.B16
-	VBIT V23.B16, V25.B16, V27.B16
+	VBIT V23.B16, V24.B16, V26.B16
+	VBIT V22.B16, V25.B16, V27.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
-	WORD $0x6eb88758 // sub v24.4s, v26.4s, v24.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V25
-	WORD $0x6eb98779 // sub v25.4s, v27.4s, v25.4s
-	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
+	WORD $0x6eb88759 // sub v25.4s, v26.4s, v24.4s
+	WORD $0x6eb88778 // sub v24.4s, v27.4s, v24.4s
 	WORD $0x4f290739 // sshr v25.4s, v25.4s, 23
-	VSHL $23, V24.S4, V28.S4
-	VSHL $23, V25.S4, V29.S4
+	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
+	VSHL $23, V25.S4, V28.S4
+	VSHL $23, V24.S4, V29.S4
 	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
 	WORD $0x6ebd877b // sub v27.4s, v27.4s, v29.4s
 	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
 	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V29
+	VMOV V28.B16, V29.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V30
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V30
 	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V30
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	FMOVQ 528(RSP), F30
-	FMOVQ 560(RSP), F31
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	FMOVQ 560(RSP), F30
+	FMOVQ 528(RSP), F31
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V26
+	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
 	WORD $0x4e361f5a // and v26.16b, v26.16b, v22.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
 	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
 	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
 	WORD $0x4e20e6b5 // fcmeq v21.4s, v21.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V22
-	VBIT V20.B16, V22.B16, V24.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V20
-	VBIT V21.B16, V20.B16, V25.B16
-	FMOVQ 512(RSP), F20
-	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
+	VBIT V20.B16, V22.B16, V25.B16
+	VBIT V21.B16, V22.B16, V24.B16
 	FMOVQ 544(RSP), F20
 	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
-	WORD $0x0e617b14 // fcvtl v20.2d, v24.2s
-	WORD $0x0e617b35 // fcvtl v21.2d, v25.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	FMOVQ 512(RSP), F20
+	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
+	WORD $0x0e617b34 // fcvtl v20.2d, v25.2s
+	WORD $0x0e617b15 // fcvtl v21.2d, v24.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	WORD $0x0e617bd6 // fcvtl v22.2d, v30.2s
 	WORD $0x0e617bf7 // fcvtl v23.2d, v31.2s
 	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
@@ -18763,22 +18639,22 @@ l54:
 	WORD $0x4eefd777 // fsub v23.2d, v27.2d, v15.2d
 	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
 	WORD $0x4e75cf77 // fmla v23.2d, v27.2d, v21.2d
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	WORD $0x6e6edf18 // fmul v24.2d, v24.2d, v14.2d
+	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
+	WORD $0x4e7fd718 // fadd v24.2d, v24.2d, v31.2d
 	WORD $0x6e6edf39 // fmul v25.2d, v25.2d, v14.2d
-	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
+	WORD $0x6e6edf18 // fmul v24.2d, v24.2d, v14.2d
 	WORD $0x4e62f739 // fmax v25.2d, v25.2d, v2.2d
+	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
 	VMOV V3.B16, V20.B16
 	VMOV V3.B16, V21.B16
-	WORD $0x4e64cf14 // fmla v20.2d, v24.2d, v4.2d
-	WORD $0x4e64cf35 // fmla v21.2d, v25.2d, v4.2d
+	WORD $0x4e64cf34 // fmla v20.2d, v25.2d, v4.2d
+	WORD $0x4e64cf15 // fmla v21.2d, v24.2d, v4.2d
 	VSHL $52, V20.D2, V26.D2
 	VSHL $52, V21.D2, V27.D2
 	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
 	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4e64cf14 // fmla v20.2d, v24.2d, v4.2d
-	WORD $0x4e64cf35 // fmla v21.2d, v25.2d, v4.2d
+	WORD $0x4e64cf34 // fmla v20.2d, v25.2d, v4.2d
+	WORD $0x4e64cf15 // fmla v21.2d, v24.2d, v4.2d
 	VMOV V5.B16, V24.B16
 	VMOV V5.B16, V25.B16
 	WORD $0x4e74ccd8 // fmla v24.2d, v6.2d, v20.2d
@@ -18817,18 +18693,18 @@ l54:
 	WORD $0x0e617a79 // fcvtl v25.2d, v19.2s
 	WORD $0x4e617a7a // fcvtl2 v26.2d, v19.4s
 	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e78ced0 // fmla v16.2d, v22.2d, v24.2d
-	WORD $0x4e79cef2 // fmla v18.2d, v23.2d, v25.2d
-	WORD $0x4e7ace91 // fmla v17.2d, v20.2d, v26.2d
-	FMOVQ 576(RSP), F20
-	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	FMOVQ F20, 576(RSP)
+	WORD $0x4e78ced2 // fmla v18.2d, v22.2d, v24.2d
+	WORD $0x4e79cef0 // fmla v16.2d, v23.2d, v25.2d
+	FMOVQ 576(RSP), F22
+	WORD $0x4e7ace96 // fmla v22.2d, v20.2d, v26.2d
+	FMOVQ F22, 576(RSP)
+	WORD $0x4e73ceb1 // fmla v17.2d, v21.2d, v19.2d
 
 l55:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l54
 	ADD R10<<3, R0, R11
 	FMOVQ 12928(R11), F19
@@ -18874,7 +18750,7 @@ l57:
 	MOVD 0(R0), R14
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
-	ADD $72, R0, R15
+	ADD $80, R0, R15
 	VLD1R (R15), [V17.S4]
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
@@ -19065,7 +18941,7 @@ l5:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $12928, R0, R1
@@ -19074,7 +18950,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -25040,7 +24916,7 @@ TEXT ·lehmerSums2NEON(SB), $704-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -25048,12 +24924,12 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l6
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l8
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l10
@@ -25335,15 +25211,13 @@ l18:
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V30.S[0]
-	FMOVQ F14, 288(RSP)
-	FMOVQ 288(RSP), F31
+	VMOV V14.B16, V31.B16
+	FMOVQ F31, 288(RSP)
 	WORD $0x4e3bcf7f // fmla v31.4s, v27.4s, v27.4s
 	FMOVQ F31, 288(RSP)
-	FMOVQ 288(RSP), F31
 	VBIT V26.B16, V31.B16, V14.B16
 	WORD $0x4e3bd5ff // fadd v31.4s, v15.4s, v27.4s
 	FMOVQ F31, 304(RSP)
-	FMOVQ 304(RSP), F31
 	VBIT V26.B16, V31.B16, V15.B16
 	WORD $0x6ebb661b // umax v27.4s, v16.4s, v27.4s
 	VBIT V26.B16, V27.B16, V16.B16
@@ -25500,7 +25374,7 @@ l13:
 	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
 	VREV64 V2.S4, V3.S4
 	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l21
 
@@ -25525,12 +25399,12 @@ l10:
 	B l9
 
 l8:
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V1.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l23
@@ -26142,35 +26016,32 @@ l30:
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVQ F2, 384(RSP)
 	FMOVQ 672(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 672(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 352(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 352(RSP)
-	FMOVQ 320(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 320(RSP)
+	FMOVQ 320(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 320(RSP)
 	FMOVQ 656(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 656(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 432(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 432(RSP)
-	FMOVQ 400(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 400(RSP)
+	FMOVQ 400(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 400(RSP)
 	FMOVQ 640(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 640(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 368(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 368(RSP)
-	FMOVQ 336(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 336(RSP)
+	FMOVQ 336(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 336(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
 	BGE l27
@@ -26221,7 +26092,7 @@ l26:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	VREV64 V4.S4, V5.S4
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l34
 
@@ -26250,12 +26121,12 @@ l9:
 	B l7
 
 l6:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l36
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l38
@@ -26268,7 +26139,7 @@ l39:
 	ADD $4, R3, R3
 
 l40:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l41
 	MOVD $0, R6
@@ -26309,11 +26180,12 @@ l44:
 l46:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -26326,31 +26198,33 @@ l46:
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l47:
-	FMOVQ 0(R11), F14
-	FMOVQ 16(R11), F15
-	FMOVQ 32(R11), F16
-	FMOVQ 48(R11), F17
-	WORD $0x4e2ecdc2 // fmla v2.4s, v14.4s, v14.4s
-	WORD $0x4e2fcde5 // fmla v5.4s, v15.4s, v15.4s
-	WORD $0x4e30ce08 // fmla v8.4s, v16.4s, v16.4s
-	WORD $0x4e31ce2b // fmla v11.4s, v17.4s, v17.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x6eae6484 // umax v4.4s, v4.4s, v14.4s
-	WORD $0x6eaf64e7 // umax v7.4s, v7.4s, v15.4s
-	WORD $0x6eb0654a // umax v10.4s, v10.4s, v16.4s
-	WORD $0x6eb165ad // umax v13.4s, v13.4s, v17.4s
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F14
+	FMOVQ 32(R12), F15
+	FMOVQ 48(R12), F16
+	FMOVQ 0(R12), F17
+	WORD $0x4e2ecdc5 // fmla v5.4s, v14.4s, v14.4s
+	WORD $0x4e2fcde8 // fmla v8.4s, v15.4s, v15.4s
+	WORD $0x4e30ce0b // fmla v11.4s, v16.4s, v16.4s
+	WORD $0x4e31ce22 // fmla v2.4s, v17.4s, v17.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	WORD $0x6eae64e7 // umax v7.4s, v7.4s, v14.4s
+	WORD $0x6eaf654a // umax v10.4s, v10.4s, v15.4s
+	WORD $0x6eb065ad // umax v13.4s, v13.4s, v16.4s
+	WORD $0x6eb16484 // umax v4.4s, v4.4s, v17.4s
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l47
 	ADD R9<<3, R0, R10
 	WORD $0x0e61784e // fcvtl v14.2d, v2.2s
@@ -26452,34 +26326,37 @@ l45:
 l49:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l50:
-	FMOVQ 0(R11), F8
-	FMOVQ 16(R11), F9
-	WORD $0x4e28cd02 // fmla v2.4s, v8.4s, v8.4s
-	WORD $0x4e29cd25 // fmla v5.4s, v9.4s, v9.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x6ea86484 // umax v4.4s, v4.4s, v8.4s
-	WORD $0x6ea964e7 // umax v7.4s, v7.4s, v9.4s
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F8
+	FMOVQ 0(R12), F9
+	WORD $0x4e28cd05 // fmla v5.4s, v8.4s, v8.4s
+	WORD $0x4e29cd22 // fmla v2.4s, v9.4s, v9.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
+	WORD $0x6ea96484 // umax v4.4s, v4.4s, v9.4s
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l50
 	ADD R9<<3, R0, R10
 	WORD $0x0e617848 // fcvtl v8.2d, v2.2s
@@ -26634,9 +26511,9 @@ l38:
 
 l36:
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l54
@@ -26649,7 +26526,7 @@ l55:
 	ADD $4, R4, R4
 
 l56:
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l57
 	MOVD $0, R7
@@ -26690,13 +26567,14 @@ l60:
 l62:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -26709,38 +26587,40 @@ l62:
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l63:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l64
-	FMOVQ 0(R12), F14
-	FMOVQ 16(R12), F15
-	FMOVQ 32(R12), F16
-	FMOVQ 48(R12), F17
-	WORD $0x4e2ecdc2 // fmla v2.4s, v14.4s, v14.4s
-	WORD $0x4e2fcde5 // fmla v5.4s, v15.4s, v15.4s
-	WORD $0x4e30ce08 // fmla v8.4s, v16.4s, v16.4s
-	WORD $0x4e31ce2b // fmla v11.4s, v17.4s, v17.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x6eae6484 // umax v4.4s, v4.4s, v14.4s
-	WORD $0x6eaf64e7 // umax v7.4s, v7.4s, v15.4s
-	WORD $0x6eb0654a // umax v10.4s, v10.4s, v16.4s
-	WORD $0x6eb165ad // umax v13.4s, v13.4s, v17.4s
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F14
+	FMOVQ 32(R13), F15
+	FMOVQ 48(R13), F16
+	FMOVQ 0(R13), F17
+	WORD $0x4e2ecdc5 // fmla v5.4s, v14.4s, v14.4s
+	WORD $0x4e2fcde8 // fmla v8.4s, v15.4s, v15.4s
+	WORD $0x4e30ce0b // fmla v11.4s, v16.4s, v16.4s
+	WORD $0x4e31ce22 // fmla v2.4s, v17.4s, v17.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	WORD $0x6eae64e7 // umax v7.4s, v7.4s, v14.4s
+	WORD $0x6eaf654a // umax v10.4s, v10.4s, v15.4s
+	WORD $0x6eb065ad // umax v13.4s, v13.4s, v16.4s
+	WORD $0x6eb16484 // umax v4.4s, v4.4s, v17.4s
 
 l64:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l63
 	ADD R10<<3, R0, R11
 	WORD $0x0e61784e // fcvtl v14.2d, v2.2s
@@ -26842,43 +26722,46 @@ l61:
 l66:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l67:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l68
-	FMOVQ 0(R12), F8
-	FMOVQ 16(R12), F9
-	WORD $0x4e28cd02 // fmla v2.4s, v8.4s, v8.4s
-	WORD $0x4e29cd25 // fmla v5.4s, v9.4s, v9.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x6ea86484 // umax v4.4s, v4.4s, v8.4s
-	WORD $0x6ea964e7 // umax v7.4s, v7.4s, v9.4s
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F8
+	FMOVQ 0(R13), F9
+	WORD $0x4e28cd05 // fmla v5.4s, v8.4s, v8.4s
+	WORD $0x4e29cd22 // fmla v2.4s, v9.4s, v9.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
+	WORD $0x6ea96484 // umax v4.4s, v4.4s, v9.4s
 
 l68:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l67
 	ADD R10<<3, R0, R11
 	WORD $0x0e617848 // fcvtl v8.2d, v2.2s
@@ -26952,7 +26835,7 @@ l70:
 	MOVD 0(R0), R14
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
-	ADD $72, R0, R15
+	ADD $80, R0, R15
 	VLD1R (R15), [V3.S4]
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -27052,7 +26935,7 @@ l7:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $12928, R0, R1
@@ -27061,7 +26944,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -27076,7 +26959,7 @@ l3:
 l4:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -27091,7 +26974,7 @@ l4:
 l5:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<2, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
@@ -27136,7 +27019,7 @@ l34:
 TEXT ·lehmerSums3NEON(SB), $768-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -27144,12 +27027,12 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l6
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l8
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l10
@@ -27469,13 +27352,11 @@ l18:
 	FMOVQ 336(RSP), F31
 	WORD $0x4e3acfdf // fmla v31.4s, v30.4s, v26.4s
 	FMOVQ F31, 336(RSP)
-	FMOVQ 336(RSP), F30
-	VBIT V24.B16, V30.B16, V12.B16
-	FMOVQ F13, 352(RSP)
-	FMOVQ 352(RSP), F30
+	VBIT V24.B16, V31.B16, V12.B16
+	VMOV V13.B16, V30.B16
+	FMOVQ F30, 352(RSP)
 	WORD $0x4e3acf5e // fmla v30.4s, v26.4s, v26.4s
 	FMOVQ F30, 352(RSP)
-	FMOVQ 352(RSP), F30
 	VBIT V24.B16, V30.B16, V13.B16
 	WORD $0x6eba65da // umax v26.4s, v14.4s, v26.4s
 	VBIT V24.B16, V26.B16, V14.B16
@@ -27638,7 +27519,7 @@ l13:
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
 	VREV64 V0.S4, V1.S4
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l21
 
@@ -27663,12 +27544,12 @@ l10:
 	B l9
 
 l8:
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V1.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l23
@@ -28324,35 +28205,32 @@ l30:
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVQ F2, 432(RSP)
 	FMOVQ 720(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 720(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 400(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 400(RSP)
-	FMOVQ 368(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 368(RSP)
+	FMOVQ 368(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 368(RSP)
 	FMOVQ 704(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 704(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 480(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 480(RSP)
-	FMOVQ 448(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 448(RSP)
+	FMOVQ 448(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 448(RSP)
 	FMOVQ 688(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 688(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 416(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 416(RSP)
-	FMOVQ 384(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 384(RSP)
+	FMOVQ 384(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 384(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
 	BGE l27
@@ -28403,7 +28281,7 @@ l26:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	VREV64 V4.S4, V5.S4
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l34
 
@@ -28432,12 +28310,12 @@ l9:
 	B l7
 
 l6:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l36
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l38
@@ -28450,7 +28328,7 @@ l39:
 	ADD $4, R3, R3
 
 l40:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l41
 	MOVD $0, R6
@@ -28491,11 +28369,12 @@ l44:
 l46:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -28508,35 +28387,37 @@ l46:
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l47:
-	FMOVQ 0(R11), F13
-	FMOVQ 16(R11), F14
-	FMOVQ 32(R11), F15
-	FMOVQ 48(R11), F16
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F13
+	FMOVQ 32(R12), F14
+	FMOVQ 48(R12), F15
+	FMOVQ 0(R12), F16
 	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
 	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
 	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
 	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
-	WORD $0x4e2dce21 // fmla v1.4s, v17.4s, v13.4s
-	WORD $0x4e2ece44 // fmla v4.4s, v18.4s, v14.4s
-	WORD $0x4e2fce67 // fmla v7.4s, v19.4s, v15.4s
-	WORD $0x4e30ce8a // fmla v10.4s, v20.4s, v16.4s
-	WORD $0x4e2dcda2 // fmla v2.4s, v13.4s, v13.4s
-	WORD $0x4e2ecdc5 // fmla v5.4s, v14.4s, v14.4s
-	WORD $0x4e2fcde8 // fmla v8.4s, v15.4s, v15.4s
-	WORD $0x4e30ce0b // fmla v11.4s, v16.4s, v16.4s
-	WORD $0x6ead6463 // umax v3.4s, v3.4s, v13.4s
-	WORD $0x6eae64c6 // umax v6.4s, v6.4s, v14.4s
-	WORD $0x6eaf6529 // umax v9.4s, v9.4s, v15.4s
-	WORD $0x6eb0658c // umax v12.4s, v12.4s, v16.4s
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	WORD $0x4e2dce24 // fmla v4.4s, v17.4s, v13.4s
+	WORD $0x4e2ece47 // fmla v7.4s, v18.4s, v14.4s
+	WORD $0x4e2fce6a // fmla v10.4s, v19.4s, v15.4s
+	WORD $0x4e30ce81 // fmla v1.4s, v20.4s, v16.4s
+	WORD $0x4e2dcda5 // fmla v5.4s, v13.4s, v13.4s
+	WORD $0x4e2ecdc8 // fmla v8.4s, v14.4s, v14.4s
+	WORD $0x4e2fcdeb // fmla v11.4s, v15.4s, v15.4s
+	WORD $0x4e30ce02 // fmla v2.4s, v16.4s, v16.4s
+	WORD $0x6ead64c6 // umax v6.4s, v6.4s, v13.4s
+	WORD $0x6eae6529 // umax v9.4s, v9.4s, v14.4s
+	WORD $0x6eaf658c // umax v12.4s, v12.4s, v15.4s
+	WORD $0x6eb06463 // umax v3.4s, v3.4s, v16.4s
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l47
 	ADD R9<<3, R0, R10
 	WORD $0x0e61782d // fcvtl v13.2d, v1.2s
@@ -28638,36 +28519,39 @@ l45:
 l49:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l50:
-	FMOVQ 0(R11), F7
-	FMOVQ 16(R11), F8
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F7
+	FMOVQ 0(R12), F8
 	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
 	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
-	WORD $0x4e27cd21 // fmla v1.4s, v9.4s, v7.4s
-	WORD $0x4e28cd44 // fmla v4.4s, v10.4s, v8.4s
-	WORD $0x4e27cce2 // fmla v2.4s, v7.4s, v7.4s
-	WORD $0x4e28cd05 // fmla v5.4s, v8.4s, v8.4s
-	WORD $0x6ea76463 // umax v3.4s, v3.4s, v7.4s
-	WORD $0x6ea864c6 // umax v6.4s, v6.4s, v8.4s
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	WORD $0x4e27cd24 // fmla v4.4s, v9.4s, v7.4s
+	WORD $0x4e28cd41 // fmla v1.4s, v10.4s, v8.4s
+	WORD $0x4e27cce5 // fmla v5.4s, v7.4s, v7.4s
+	WORD $0x4e28cd02 // fmla v2.4s, v8.4s, v8.4s
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	WORD $0x6ea86463 // umax v3.4s, v3.4s, v8.4s
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l50
 	ADD R9<<3, R0, R10
 	WORD $0x0e617827 // fcvtl v7.2d, v1.2s
@@ -28824,9 +28708,9 @@ l38:
 
 l36:
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l54
@@ -28839,7 +28723,7 @@ l55:
 	ADD $4, R4, R4
 
 l56:
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l57
 	MOVD $0, R7
@@ -28880,13 +28764,14 @@ l60:
 l62:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -28899,42 +28784,44 @@ l62:
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l63:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l64
-	FMOVQ 0(R12), F13
-	FMOVQ 16(R12), F14
-	FMOVQ 32(R12), F15
-	FMOVQ 48(R12), F16
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F13
+	FMOVQ 32(R13), F14
+	FMOVQ 48(R13), F15
+	FMOVQ 0(R13), F16
 	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
 	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
 	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
 	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
-	WORD $0x4e2dce21 // fmla v1.4s, v17.4s, v13.4s
-	WORD $0x4e2ece44 // fmla v4.4s, v18.4s, v14.4s
-	WORD $0x4e2fce67 // fmla v7.4s, v19.4s, v15.4s
-	WORD $0x4e30ce8a // fmla v10.4s, v20.4s, v16.4s
-	WORD $0x4e2dcda2 // fmla v2.4s, v13.4s, v13.4s
-	WORD $0x4e2ecdc5 // fmla v5.4s, v14.4s, v14.4s
-	WORD $0x4e2fcde8 // fmla v8.4s, v15.4s, v15.4s
-	WORD $0x4e30ce0b // fmla v11.4s, v16.4s, v16.4s
-	WORD $0x6ead6463 // umax v3.4s, v3.4s, v13.4s
-	WORD $0x6eae64c6 // umax v6.4s, v6.4s, v14.4s
-	WORD $0x6eaf6529 // umax v9.4s, v9.4s, v15.4s
-	WORD $0x6eb0658c // umax v12.4s, v12.4s, v16.4s
+	WORD $0x4e2dce24 // fmla v4.4s, v17.4s, v13.4s
+	WORD $0x4e2ece47 // fmla v7.4s, v18.4s, v14.4s
+	WORD $0x4e2fce6a // fmla v10.4s, v19.4s, v15.4s
+	WORD $0x4e30ce81 // fmla v1.4s, v20.4s, v16.4s
+	WORD $0x4e2dcda5 // fmla v5.4s, v13.4s, v13.4s
+	WORD $0x4e2ecdc8 // fmla v8.4s, v14.4s, v14.4s
+	WORD $0x4e2fcdeb // fmla v11.4s, v15.4s, v15.4s
+	WORD $0x4e30ce02 // fmla v2.4s, v16.4s, v16.4s
+	WORD $0x6ead64c6 // umax v6.4s, v6.4s, v13.4s
+	WORD $0x6eae6529 // umax v9.4s, v9.4s, v14.4s
+	WORD $0x6eaf658c // umax v12.4s, v12.4s, v15.4s
+	WORD $0x6eb06463 // umax v3.4s, v3.4s, v16.4s
 
 l64:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l63
 	ADD R10<<3, R0, R11
 	WORD $0x0e61782d // fcvtl v13.2d, v1.2s
@@ -29036,45 +28923,48 @@ l61:
 l66:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l67:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l68
-	FMOVQ 0(R12), F7
-	FMOVQ 16(R12), F8
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F7
+	FMOVQ 0(R13), F8
 	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
 	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
-	WORD $0x4e27cd21 // fmla v1.4s, v9.4s, v7.4s
-	WORD $0x4e28cd44 // fmla v4.4s, v10.4s, v8.4s
-	WORD $0x4e27cce2 // fmla v2.4s, v7.4s, v7.4s
-	WORD $0x4e28cd05 // fmla v5.4s, v8.4s, v8.4s
-	WORD $0x6ea76463 // umax v3.4s, v3.4s, v7.4s
-	WORD $0x6ea864c6 // umax v6.4s, v6.4s, v8.4s
+	WORD $0x4e27cd24 // fmla v4.4s, v9.4s, v7.4s
+	WORD $0x4e28cd41 // fmla v1.4s, v10.4s, v8.4s
+	WORD $0x4e27cce5 // fmla v5.4s, v7.4s, v7.4s
+	WORD $0x4e28cd02 // fmla v2.4s, v8.4s, v8.4s
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	WORD $0x6ea86463 // umax v3.4s, v3.4s, v8.4s
 
 l68:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l67
 	ADD R10<<3, R0, R11
 	WORD $0x0e617827 // fcvtl v7.2d, v1.2s
@@ -29149,7 +29039,7 @@ l70:
 	MOVD 0(R0), R14
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
-	ADD $72, R0, R15
+	ADD $80, R0, R15
 	VLD1R (R15), [V2.S4]
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -29251,7 +29141,7 @@ l7:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $12928, R0, R1
@@ -29260,7 +29150,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -29275,7 +29165,7 @@ l3:
 l4:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -29290,7 +29180,7 @@ l4:
 l5:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<2, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
@@ -29335,7 +29225,7 @@ l34:
 TEXT ·lehmerSums4NEON(SB), $848-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -29343,12 +29233,12 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l6
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l8
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l10
@@ -29873,7 +29763,7 @@ l13:
 	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
 	VREV64 V2.S4, V3.S4
 	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l21
 
@@ -29898,12 +29788,12 @@ l10:
 	B l9
 
 l8:
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V1.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l23
@@ -30571,75 +30461,68 @@ l30:
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
 	FMOVQ F3, 608(RSP)
 	FMOVQ 832(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 832(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 576(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 576(RSP)
-	FMOVQ 544(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 544(RSP)
+	FMOVQ 544(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 544(RSP)
 	FMOVQ 816(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 816(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 656(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 656(RSP)
-	FMOVQ 624(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 624(RSP)
+	FMOVQ 624(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 624(RSP)
 	FMOVQ 800(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 800(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 592(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 592(RSP)
-	FMOVQ 560(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 560(RSP)
+	FMOVQ 560(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 560(RSP)
 	FMOVQ 784(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 784(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 512(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 512(RSP)
-	FMOVQ 480(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 480(RSP)
+	FMOVQ 480(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 480(RSP)
 	FMOVQ 768(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 768(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 448(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 448(RSP)
-	FMOVQ 416(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 416(RSP)
+	FMOVQ 416(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 416(RSP)
 	FMOVQ 752(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 752(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 528(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 528(RSP)
-	FMOVQ 496(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 496(RSP)
+	FMOVQ 496(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 496(RSP)
 	FMOVQ 736(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 736(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 464(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 464(RSP)
-	FMOVQ 432(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 432(RSP)
+	FMOVQ 432(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 432(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
 	BGE l27
@@ -30690,7 +30573,7 @@ l26:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	VREV64 V4.S4, V5.S4
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l34
 
@@ -30719,12 +30602,12 @@ l9:
 	B l7
 
 l6:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l36
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l38
@@ -30737,7 +30620,7 @@ l39:
 	ADD $4, R3, R3
 
 l40:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l41
 	MOVD $0, R6
@@ -30778,11 +30661,12 @@ l44:
 l46:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -30795,16 +30679,18 @@ l46:
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l47:
-	FMOVQ 0(R11), F13
-	FMOVQ 16(R11), F14
-	FMOVQ 32(R11), F15
-	FMOVQ 48(R11), F16
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F13
+	FMOVQ 32(R12), F14
+	FMOVQ 48(R12), F15
+	FMOVQ 0(R12), F16
 	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
 	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
 	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
@@ -30813,21 +30699,21 @@ l47:
 	WORD $0x6e2eddd6 // fmul v22.4s, v14.4s, v14.4s
 	WORD $0x6e2fddf7 // fmul v23.4s, v15.4s, v15.4s
 	WORD $0x6e30de18 // fmul v24.4s, v16.4s, v16.4s
-	WORD $0x4e31ce21 // fmla v1.4s, v17.4s, v17.4s
-	WORD $0x4e32ce44 // fmla v4.4s, v18.4s, v18.4s
-	WORD $0x4e33ce67 // fmla v7.4s, v19.4s, v19.4s
-	WORD $0x4e34ce8a // fmla v10.4s, v20.4s, v20.4s
-	WORD $0x4e2dcea2 // fmla v2.4s, v21.4s, v13.4s
-	WORD $0x4e2ecec5 // fmla v5.4s, v22.4s, v14.4s
-	WORD $0x4e2fcee8 // fmla v8.4s, v23.4s, v15.4s
-	WORD $0x4e30cf0b // fmla v11.4s, v24.4s, v16.4s
-	WORD $0x6ead6463 // umax v3.4s, v3.4s, v13.4s
-	WORD $0x6eae64c6 // umax v6.4s, v6.4s, v14.4s
-	WORD $0x6eaf6529 // umax v9.4s, v9.4s, v15.4s
-	WORD $0x6eb0658c // umax v12.4s, v12.4s, v16.4s
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	WORD $0x4e31ce24 // fmla v4.4s, v17.4s, v17.4s
+	WORD $0x4e32ce47 // fmla v7.4s, v18.4s, v18.4s
+	WORD $0x4e33ce6a // fmla v10.4s, v19.4s, v19.4s
+	WORD $0x4e34ce81 // fmla v1.4s, v20.4s, v20.4s
+	WORD $0x4e2dcea5 // fmla v5.4s, v21.4s, v13.4s
+	WORD $0x4e2ecec8 // fmla v8.4s, v22.4s, v14.4s
+	WORD $0x4e2fceeb // fmla v11.4s, v23.4s, v15.4s
+	WORD $0x4e30cf02 // fmla v2.4s, v24.4s, v16.4s
+	WORD $0x6ead64c6 // umax v6.4s, v6.4s, v13.4s
+	WORD $0x6eae6529 // umax v9.4s, v9.4s, v14.4s
+	WORD $0x6eaf658c // umax v12.4s, v12.4s, v15.4s
+	WORD $0x6eb06463 // umax v3.4s, v3.4s, v16.4s
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l47
 	ADD R9<<3, R0, R10
 	WORD $0x0e61782d // fcvtl v13.2d, v1.2s
@@ -30929,38 +30815,41 @@ l45:
 l49:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l50:
-	FMOVQ 0(R11), F7
-	FMOVQ 16(R11), F8
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F7
+	FMOVQ 0(R12), F8
 	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
 	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
 	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
 	WORD $0x6e28dd0c // fmul v12.4s, v8.4s, v8.4s
-	WORD $0x4e29cd21 // fmla v1.4s, v9.4s, v9.4s
-	WORD $0x4e2acd44 // fmla v4.4s, v10.4s, v10.4s
-	WORD $0x4e27cd62 // fmla v2.4s, v11.4s, v7.4s
-	WORD $0x4e28cd85 // fmla v5.4s, v12.4s, v8.4s
-	WORD $0x6ea76463 // umax v3.4s, v3.4s, v7.4s
-	WORD $0x6ea864c6 // umax v6.4s, v6.4s, v8.4s
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	WORD $0x4e29cd24 // fmla v4.4s, v9.4s, v9.4s
+	WORD $0x4e2acd41 // fmla v1.4s, v10.4s, v10.4s
+	WORD $0x4e27cd65 // fmla v5.4s, v11.4s, v7.4s
+	WORD $0x4e28cd82 // fmla v2.4s, v12.4s, v8.4s
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	WORD $0x6ea86463 // umax v3.4s, v3.4s, v8.4s
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l50
 	ADD R9<<3, R0, R10
 	WORD $0x0e617827 // fcvtl v7.2d, v1.2s
@@ -31118,9 +31007,9 @@ l38:
 
 l36:
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l54
@@ -31133,7 +31022,7 @@ l55:
 	ADD $4, R4, R4
 
 l56:
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l57
 	MOVD $0, R7
@@ -31174,13 +31063,14 @@ l60:
 l62:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -31193,20 +31083,22 @@ l62:
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l63:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l64
-	FMOVQ 0(R12), F13
-	FMOVQ 16(R12), F14
-	FMOVQ 32(R12), F15
-	FMOVQ 48(R12), F16
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F13
+	FMOVQ 32(R13), F14
+	FMOVQ 48(R13), F15
+	FMOVQ 0(R13), F16
 	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
 	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
 	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
@@ -31215,24 +31107,24 @@ l63:
 	WORD $0x6e2eddd6 // fmul v22.4s, v14.4s, v14.4s
 	WORD $0x6e2fddf7 // fmul v23.4s, v15.4s, v15.4s
 	WORD $0x6e30de18 // fmul v24.4s, v16.4s, v16.4s
-	WORD $0x4e31ce21 // fmla v1.4s, v17.4s, v17.4s
-	WORD $0x4e32ce44 // fmla v4.4s, v18.4s, v18.4s
-	WORD $0x4e33ce67 // fmla v7.4s, v19.4s, v19.4s
-	WORD $0x4e34ce8a // fmla v10.4s, v20.4s, v20.4s
-	WORD $0x4e2dcea2 // fmla v2.4s, v21.4s, v13.4s
-	WORD $0x4e2ecec5 // fmla v5.4s, v22.4s, v14.4s
-	WORD $0x4e2fcee8 // fmla v8.4s, v23.4s, v15.4s
-	WORD $0x4e30cf0b // fmla v11.4s, v24.4s, v16.4s
-	WORD $0x6ead6463 // umax v3.4s, v3.4s, v13.4s
-	WORD $0x6eae64c6 // umax v6.4s, v6.4s, v14.4s
-	WORD $0x6eaf6529 // umax v9.4s, v9.4s, v15.4s
-	WORD $0x6eb0658c // umax v12.4s, v12.4s, v16.4s
+	WORD $0x4e31ce24 // fmla v4.4s, v17.4s, v17.4s
+	WORD $0x4e32ce47 // fmla v7.4s, v18.4s, v18.4s
+	WORD $0x4e33ce6a // fmla v10.4s, v19.4s, v19.4s
+	WORD $0x4e34ce81 // fmla v1.4s, v20.4s, v20.4s
+	WORD $0x4e2dcea5 // fmla v5.4s, v21.4s, v13.4s
+	WORD $0x4e2ecec8 // fmla v8.4s, v22.4s, v14.4s
+	WORD $0x4e2fceeb // fmla v11.4s, v23.4s, v15.4s
+	WORD $0x4e30cf02 // fmla v2.4s, v24.4s, v16.4s
+	WORD $0x6ead64c6 // umax v6.4s, v6.4s, v13.4s
+	WORD $0x6eae6529 // umax v9.4s, v9.4s, v14.4s
+	WORD $0x6eaf658c // umax v12.4s, v12.4s, v15.4s
+	WORD $0x6eb06463 // umax v3.4s, v3.4s, v16.4s
 
 l64:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l63
 	ADD R10<<3, R0, R11
 	WORD $0x0e61782d // fcvtl v13.2d, v1.2s
@@ -31334,47 +31226,50 @@ l61:
 l66:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l67:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l68
-	FMOVQ 0(R12), F7
-	FMOVQ 16(R12), F8
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F7
+	FMOVQ 0(R13), F8
 	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
 	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
 	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
 	WORD $0x6e28dd0c // fmul v12.4s, v8.4s, v8.4s
-	WORD $0x4e29cd21 // fmla v1.4s, v9.4s, v9.4s
-	WORD $0x4e2acd44 // fmla v4.4s, v10.4s, v10.4s
-	WORD $0x4e27cd62 // fmla v2.4s, v11.4s, v7.4s
-	WORD $0x4e28cd85 // fmla v5.4s, v12.4s, v8.4s
-	WORD $0x6ea76463 // umax v3.4s, v3.4s, v7.4s
-	WORD $0x6ea864c6 // umax v6.4s, v6.4s, v8.4s
+	WORD $0x4e29cd24 // fmla v4.4s, v9.4s, v9.4s
+	WORD $0x4e2acd41 // fmla v1.4s, v10.4s, v10.4s
+	WORD $0x4e27cd65 // fmla v5.4s, v11.4s, v7.4s
+	WORD $0x4e28cd82 // fmla v2.4s, v12.4s, v8.4s
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	WORD $0x6ea86463 // umax v3.4s, v3.4s, v8.4s
 
 l68:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l67
 	ADD R10<<3, R0, R11
 	WORD $0x0e617827 // fcvtl v7.2d, v1.2s
@@ -31449,7 +31344,7 @@ l70:
 	MOVD 0(R0), R14
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
-	ADD $72, R0, R15
+	ADD $80, R0, R15
 	VLD1R (R15), [V2.S4]
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -31552,7 +31447,7 @@ l7:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $12928, R0, R1
@@ -31561,7 +31456,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -31576,7 +31471,7 @@ l3:
 l4:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -31591,7 +31486,7 @@ l4:
 l5:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<2, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
@@ -31872,121 +31767,218 @@ l1:
 	FMOVS F23, 8(R0)
 	RET
 
-TEXT ·pivotNEON(SB), NOSPLIT, $0-8
+TEXT ·pivotNEON(SB), $48-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V2
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V3
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V4
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V6
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V7
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V8
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V9
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V10
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V11
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V12
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V13
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V14
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V15
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V16
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V2
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V3
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V4
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V5
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V6
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V7
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V8
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V9
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V10
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V11
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V12
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V13
 	MOVD $0, R1
-	MOVD 368(R0), R2
+	MOVD 376(R0), R2
 	MOVD $0, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 
 l1:
-	ADD R1<<2, R0, R3
-	FMOVQ 29568(R3), F17
-	ADD R1<<2, R0, R3
-	FMOVQ 33728(R3), F18
-	ADD R1<<2, R0, R3
-	FMOVQ 37888(R3), F19
-	WORD $0x4eb33414 // cmgt v20.4s, v0.4s, v19.4s
-	VMOV V18.B16, V21.B16
-	VBIT V20.B16, V19.B16, V21.B16
-	WORD $0x4eb13414 // cmgt v20.4s, v0.4s, v17.4s
-	VMOV V17.B16, V22.B16
+	ADD $0, R1, R3
+	ADD $4, R1, R4
+	ADD R3<<2, R0, R5
+	ADD R4<<2, R0, R6
+	FMOVQ 29568(R5), F14
+	FMOVQ 29568(R6), F15
+	ADD R3<<2, R0, R5
+	ADD R4<<2, R0, R6
+	FMOVQ 33728(R5), F16
+	FMOVQ 33728(R6), F17
+	ADD R3<<2, R0, R5
+	ADD R4<<2, R0, R6
+	FMOVQ 37888(R5), F18
+	FMOVQ 37888(R6), F19
+	WORD $0x4eb23414 // cmgt v20.4s, v0.4s, v18.4s
+	WORD $0x4eb33415 // cmgt v21.4s, v0.4s, v19.4s
+	VMOV V16.B16, V22.B16
+	VMOV V17.B16, V23.B16
 	VBIT V20.B16, V18.B16, V22.B16
-	WORD $0x6ea08e74 // cmeq v20.4s, v19.4s, v0.4s
-	WORD $0x4eb23412 // cmgt v18.4s, v0.4s, v18.4s
-	WORD $0x4e321e94 // and v20.16b, v20.16b, v18.16b
+	VBIT V21.B16, V19.B16, V23.B16
+	WORD $0x4eae3414 // cmgt v20.4s, v0.4s, v14.4s
+	WORD $0x4eaf3415 // cmgt v21.4s, v0.4s, v15.4s
+	VMOV V14.B16, V24.B16
+	VMOV V15.B16, V25.B16
+	VBIT V20.B16, V16.B16, V24.B16
+	VBIT V21.B16, V17.B16, V25.B16
+	WORD $0x6ea08e54 // cmeq v20.4s, v18.4s, v0.4s
+	WORD $0x6ea08e75 // cmeq v21.4s, v19.4s, v0.4s
+	WORD $0x4eb03410 // cmgt v16.4s, v0.4s, v16.4s
+	WORD $0x4eb13411 // cmgt v17.4s, v0.4s, v17.4s
+	WORD $0x4e301e94 // and v20.16b, v20.16b, v16.16b
+	FMOVQ F20, 16(RSP)
+	WORD $0x4e311eb5 // and v21.16b, v21.16b, v17.16b
+	FMOVQ F21, 32(RSP)
+	WORD $0x6e211e52 // eor v18.16b, v18.16b, v1.16b
 	WORD $0x6e211e73 // eor v19.16b, v19.16b, v1.16b
-	WORD $0x4eb36631 // smax v17.4s, v17.4s, v19.4s
-	WORD $0x4ea23631 // cmgt v17.4s, v17.4s, v2.4s
-	ADD $104, R0, R3
-	VLD1R (R3), [V18.S4]
-	ADD $168, R0, R3
-	VLD1R (R3), [V19.S4]
-	WORD $0x4eb266b5 // smax v21.4s, v21.4s, v18.4s
-	WORD $0x4eb266d6 // smax v22.4s, v22.4s, v18.4s
-	WORD $0x4e231eb2 // and v18.16b, v21.16b, v3.16b
-	WORD $0x4e231ed6 // and v22.16b, v22.16b, v3.16b
-	WORD $0x4e36f652 // fmax v18.4s, v18.4s, v22.4s
-	MOVBU 112(R0), R3
-	VDUP R3, V22.S4
-	WORD $0x4ea036d6 // cmgt v22.4s, v22.4s, v0.4s
-	WORD $0x4e231eb7 // and v23.16b, v21.16b, v3.16b
-	VMOV V18.B16, V24.B16
-	VBIT V22.B16, V23.B16, V24.B16
-	WORD $0x6ea48716 // sub v22.4s, v24.4s, v4.4s
-	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	VSHL $23, V22.S4, V23.S4
-	WORD $0x6eb78717 // sub v23.4s, v24.4s, v23.4s
-	WORD $0x4ea5d6f7 // fsub v23.4s, v23.4s, v5.4s
-	VMOV V6.B16, V25.B16
-	WORD $0x4e37ccf9 // fmla v25.4s, v7.4s, v23.4s
-	VMOV V8.B16, V26.B16
-	WORD $0x4e37cf3a // fmla v26.4s, v25.4s, v23.4s
-	VMOV V9.B16, V25.B16
-	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
-	VMOV V10.B16, V26.B16
-	WORD $0x4e37cf3a // fmla v26.4s, v25.4s, v23.4s
-	VMOV V11.B16, V25.B16
-	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
-	VMOV V12.B16, V26.B16
-	WORD $0x4e37cf3a // fmla v26.4s, v25.4s, v23.4s
-	VMOV V13.B16, V25.B16
-	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	VMOV V0.B16, V26.B16
-	WORD $0x4e37cf3a // fmla v26.4s, v25.4s, v23.4s
+	WORD $0x4eb265ce // smax v14.4s, v14.4s, v18.4s
+	WORD $0x4eb365ef // smax v15.4s, v15.4s, v19.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V16
+	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
+	WORD $0x4eb035ef // cmgt v15.4s, v15.4s, v16.4s
+	ADD $112, R0, R5
+	ADD $112, R0, R6
+	VLD1R (R5), [V16.S4]
+	VLD1R (R6), [V17.S4]
+	ADD $176, R0, R5
+	ADD $176, R0, R6
+	VLD1R (R5), [V18.S4]
+	VLD1R (R6), [V19.S4]
+	WORD $0x4eb066d6 // smax v22.4s, v22.4s, v16.4s
+	WORD $0x4eb166f7 // smax v23.4s, v23.4s, v17.4s
+	WORD $0x4eb06718 // smax v24.4s, v24.4s, v16.4s
+	WORD $0x4eb16739 // smax v25.4s, v25.4s, v17.4s
+	WORD $0x4e221ed0 // and v16.16b, v22.16b, v2.16b
+	WORD $0x4e221ef1 // and v17.16b, v23.16b, v2.16b
+	WORD $0x4e221f18 // and v24.16b, v24.16b, v2.16b
+	WORD $0x4e221f39 // and v25.16b, v25.16b, v2.16b
+	WORD $0x4e38f610 // fmax v16.4s, v16.4s, v24.4s
+	WORD $0x4e39f631 // fmax v17.4s, v17.4s, v25.4s
+	MOVBU 120(R0), R5
+	MOVBU 120(R0), R6
+	VDUP R5, V20.S4
+	VDUP R6, V21.S4
+	WORD $0x4ea03694 // cmgt v20.4s, v20.4s, v0.4s
+	WORD $0x4ea036b5 // cmgt v21.4s, v21.4s, v0.4s
+	WORD $0x4e221ed8 // and v24.16b, v22.16b, v2.16b
+	WORD $0x4e221ef9 // and v25.16b, v23.16b, v2.16b
+	VMOV V16.B16, V26.B16
+	VMOV V17.B16, V27.B16
+	VBIT V20.B16, V24.B16, V26.B16
+	VBIT V21.B16, V25.B16, V27.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
+	WORD $0x6eb48755 // sub v21.4s, v26.4s, v20.4s
+	WORD $0x6eb48774 // sub v20.4s, v27.4s, v20.4s
+	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	VSHL $23, V21.S4, V24.S4
+	VSHL $23, V20.S4, V25.S4
+	WORD $0x6eb88758 // sub v24.4s, v26.4s, v24.4s
+	WORD $0x6eb98779 // sub v25.4s, v27.4s, v25.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V28
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	VMOV V3.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	WORD $0x4e38cc9c // fmla v28.4s, v4.4s, v24.4s
+	WORD $0x4e39cc9d // fmla v29.4s, v4.4s, v25.4s
+	VMOV V5.B16, V30.B16
+	VMOV V5.B16, V31.B16
+	WORD $0x4e38cf9e // fmla v30.4s, v28.4s, v24.4s
+	WORD $0x4e39cfbf // fmla v31.4s, v29.4s, v25.4s
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	WORD $0x4e38cfdc // fmla v28.4s, v30.4s, v24.4s
+	WORD $0x4e39cffd // fmla v29.4s, v31.4s, v25.4s
+	VMOV V7.B16, V30.B16
+	VMOV V7.B16, V31.B16
+	WORD $0x4e38cf9e // fmla v30.4s, v28.4s, v24.4s
+	WORD $0x4e39cfbf // fmla v31.4s, v29.4s, v25.4s
+	VMOV V8.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	WORD $0x4e38cfdc // fmla v28.4s, v30.4s, v24.4s
+	WORD $0x4e39cffd // fmla v29.4s, v31.4s, v25.4s
+	VMOV V9.B16, V30.B16
+	VMOV V9.B16, V31.B16
+	WORD $0x4e38cf9e // fmla v30.4s, v28.4s, v24.4s
+	WORD $0x4e39cfbf // fmla v31.4s, v29.4s, v25.4s
+	VMOV V10.B16, V28.B16
+	VMOV V10.B16, V29.B16
+	WORD $0x4e38cfdc // fmla v28.4s, v30.4s, v24.4s
+	WORD $0x4e39cffd // fmla v29.4s, v31.4s, v25.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+	WORD $0x4e38cf9e // fmla v30.4s, v28.4s, v24.4s
+	WORD $0x4e39cfbf // fmla v31.4s, v29.4s, v25.4s
+	ADD R3<<2, R0, R5
+	ADD R4<<2, R0, R6
+	FMOVQ F21, 4608(R5)
+	FMOVQ F20, 4608(R6)
+	ADD R3<<2, R0, R3
+	ADD R4<<2, R0, R4
+	WORD $0x6e211fde // eor v30.16b, v30.16b, v1.16b
+	WORD $0x6e211fff // eor v31.16b, v31.16b, v1.16b
+	FMOVQ F30, 8768(R3)
+	FMOVQ F31, 8768(R4)
+	WORD $0x4eb0d610 // fsub v16.4s, v16.4s, v16.4s
+	WORD $0x4eb1d631 // fsub v17.4s, v17.4s, v17.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x4e31e631 // fcmeq v17.4s, v17.4s, v17.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	VORR V16.B16, V14.B16, V16.B16
+	VORR V17.B16, V15.B16, V17.B16
+	WORD $0x6eb6e652 // fcmgt v18.4s, v18.4s, v22.4s
+	WORD $0x6eb7e673 // fcmgt v19.4s, v19.4s, v23.4s
+	WORD $0x4e20e6d6 // fcmeq v22.4s, v22.4s, v0.4s
+	WORD $0x4e20e6f7 // fcmeq v23.4s, v23.4s, v0.4s
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
+	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	VORR V18.B16, V16.B16, V18.B16
+	VORR V19.B16, V17.B16, V19.B16
+	WORD $0x6ebae56e // fcmgt v14.4s, v11.4s, v26.4s
+	WORD $0x6ebbe56f // fcmgt v15.4s, v11.4s, v27.4s
+	WORD $0x4e20e750 // fcmeq v16.4s, v26.4s, v0.4s
+	WORD $0x4e20e771 // fcmeq v17.4s, v27.4s, v0.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
+	VORR V14.B16, V18.B16, V14.B16
+	VORR V15.B16, V19.B16, V15.B16
+	FMOVQ 16(RSP), F16
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	FMOVQ 32(RSP), F17
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	VBIT V14.B16, V12.B16, V26.B16
+	VBIT V15.B16, V12.B16, V27.B16
+	WORD $0x4e301f5a // and v26.16b, v26.16b, v16.16b
+	WORD $0x4e311f7b // and v27.16b, v27.16b, v17.16b
 	ADD R1<<2, R0, R3
-	FMOVQ F22, 4608(R3)
-	ADD R1<<2, R0, R3
-	WORD $0x6e211f5a // eor v26.16b, v26.16b, v1.16b
-	FMOVQ F26, 8768(R3)
-	WORD $0x4eb2d652 // fsub v18.4s, v18.4s, v18.4s
-	WORD $0x4e32e652 // fcmeq v18.4s, v18.4s, v18.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	VORR V18.B16, V17.B16, V18.B16
-	WORD $0x6eb5e673 // fcmgt v19.4s, v19.4s, v21.4s
-	WORD $0x4e20e6b5 // fcmeq v21.4s, v21.4s, v0.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-	VORR V19.B16, V18.B16, V19.B16
-	WORD $0x6eb8e5d1 // fcmgt v17.4s, v14.4s, v24.4s
-	WORD $0x4e20e712 // fcmeq v18.4s, v24.4s, v0.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	VORR V17.B16, V19.B16, V17.B16
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	VBIT V17.B16, V15.B16, V24.B16
-	WORD $0x4e341f18 // and v24.16b, v24.16b, v20.16b
-	ADD R1<<2, R0, R3
-	FMOVQ F24, 448(R3)
+	FMOVQ F26, 448(R3)
 	SUB R1, R2, R3
-	VDUP R3, V17.S4
-	WORD $0x4eb03631 // cmgt v17.4s, v17.4s, v16.4s
-	WORD $0x4e38e718 // fcmeq v24.4s, v24.4s, v24.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4e381e31 // and v17.16b, v17.16b, v24.16b
-	WORD $0x6eb1a632 // umaxp v18.4s, v17.4s, v17.4s
-	FMOVD F18, R27
+	VDUP R3, V14.S4
+	WORD $0x4ead35ce // cmgt v14.4s, v14.4s, v13.4s
+	WORD $0x4e3ae75a // fcmeq v26.4s, v26.4s, v26.4s
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
+	WORD $0x6eaea5cf // umaxp v15.4s, v14.4s, v14.4s
+	FMOVD F15, R27
 	CBNZ R27, l2
 
 l3:
+	ADD $4, R1, R1
+	ADD R1<<2, R0, R3
+	FMOVQ F27, 448(R3)
+	SUB R1, R2, R3
+	VDUP R3, V14.S4
+	WORD $0x4ead35ce // cmgt v14.4s, v14.4s, v13.4s
+	WORD $0x4e3be77b // fcmeq v27.4s, v27.4s, v27.4s
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x4e3b1dce // and v14.16b, v14.16b, v27.16b
+	WORD $0x6eaea5cf // umaxp v15.4s, v14.4s, v14.4s
+	FMOVD F15, R27
+	CBNZ R27, l4
+
+l5:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
@@ -31994,8 +31986,13 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 	B l3
+
+l4:
+	MOVD $1, R3
+	MOVB R3, 384(R0)
+	B l5
 
 TEXT ·positionSumNEON(SB), $240-8
 	MOVD args+0(FP), R0
@@ -32014,7 +32011,7 @@ TEXT ·positionSumNEON(SB), $240-8
 	VMOVQ $0x4260000042600000, $0x4260000042600000, V12
 	VMOVQ $0x4270000042700000, $0x4270000042700000, V13
 	VMOVQ $0x4280000042800000, $0x4280000042800000, V14
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -32022,12 +32019,12 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l4
-	ADD $76, R0, R1
+	ADD $84, R0, R1
 	VLD1R (R1), [V15.S4]
 	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l6
@@ -32378,7 +32375,7 @@ l9:
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
 	VEXT $8, V0.B16, V0.B16, V16.B16
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l17
 
@@ -32399,12 +32396,12 @@ l6:
 	B l5
 
 l4:
-	ADD $76, R0, R1
+	ADD $84, R0, R1
 	VLD1R (R1), [V1.S4]
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l19
@@ -32417,7 +32414,7 @@ l20:
 	ADD $4, R3, R3
 
 l21:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l22
 	MOVD $0, R6
@@ -32449,11 +32446,12 @@ l25:
 l27:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VDUP R6, V2.S4
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	VMOVI $0, V3.B16
@@ -32464,40 +32462,44 @@ l27:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l28:
-	FMOVQ 0(R11), F11
-	FMOVQ 16(R11), F12
-	FMOVQ 32(R11), F13
-	FMOVQ 48(R11), F14
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F11
+	FMOVQ 32(R12), F12
+	FMOVQ 48(R12), F13
+	FMOVQ 0(R12), F14
 	WORD $0x4e21d44f // fadd v15.4s, v2.4s, v1.4s
 	WORD $0x4e21d450 // fadd v16.4s, v2.4s, v1.4s
 	WORD $0x4e21d451 // fadd v17.4s, v2.4s, v1.4s
 	WORD $0x4e21d452 // fadd v18.4s, v2.4s, v1.4s
-	WORD $0x4e2fcd63 // fmla v3.4s, v11.4s, v15.4s
-	WORD $0x4e30cd84 // fmla v4.4s, v12.4s, v16.4s
-	WORD $0x4e31cda5 // fmla v5.4s, v13.4s, v17.4s
-	WORD $0x4e32cdc6 // fmla v6.4s, v14.4s, v18.4s
-	FMOVQ 64(R11), F11
-	FMOVQ 80(R11), F12
-	FMOVQ 96(R11), F13
-	FMOVQ 112(R11), F14
+	WORD $0x4e2fcd64 // fmla v4.4s, v11.4s, v15.4s
+	WORD $0x4e30cd85 // fmla v5.4s, v12.4s, v16.4s
+	WORD $0x4e31cda6 // fmla v6.4s, v13.4s, v17.4s
+	WORD $0x4e32cdc3 // fmla v3.4s, v14.4s, v18.4s
+	ADD $64, R13, R13
+	FMOVQ 80(R12), F11
+	FMOVQ 96(R12), F12
+	FMOVQ 112(R12), F13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 64(R12), F14
 	WORD $0x4e21d44f // fadd v15.4s, v2.4s, v1.4s
 	WORD $0x4e21d450 // fadd v16.4s, v2.4s, v1.4s
 	WORD $0x4e21d451 // fadd v17.4s, v2.4s, v1.4s
 	WORD $0x4e21d452 // fadd v18.4s, v2.4s, v1.4s
-	WORD $0x4e2fcd67 // fmla v7.4s, v11.4s, v15.4s
-	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
-	WORD $0x4e31cda9 // fmla v9.4s, v13.4s, v17.4s
-	WORD $0x4e32cdca // fmla v10.4s, v14.4s, v18.4s
-	ADD R10<<2, R11, R11
+	WORD $0x4e2fcd68 // fmla v8.4s, v11.4s, v15.4s
+	WORD $0x4e30cd89 // fmla v9.4s, v12.4s, v16.4s
+	WORD $0x4e31cdaa // fmla v10.4s, v13.4s, v17.4s
+	WORD $0x4e32cdc7 // fmla v7.4s, v14.4s, v18.4s
+	ADD R10<<2, R12, R12
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	SUB $1, R13, R13
-	CMP $1, R13
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l28
 	ADD R9<<3, R0, R10
 	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
@@ -32583,39 +32585,42 @@ l26:
 l30:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VDUP R6, V2.S4
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l31:
-	FMOVQ 0(R11), F7
-	FMOVQ 16(R11), F8
-	FMOVQ 32(R11), F9
-	FMOVQ 48(R11), F10
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F7
+	FMOVQ 32(R12), F8
+	FMOVQ 48(R12), F9
+	FMOVQ 0(R12), F10
 	WORD $0x4e21d44b // fadd v11.4s, v2.4s, v1.4s
 	WORD $0x4e21d44c // fadd v12.4s, v2.4s, v1.4s
 	WORD $0x4e21d44d // fadd v13.4s, v2.4s, v1.4s
 	WORD $0x4e21d44e // fadd v14.4s, v2.4s, v1.4s
-	WORD $0x4e2bcce3 // fmla v3.4s, v7.4s, v11.4s
-	WORD $0x4e2ccd04 // fmla v4.4s, v8.4s, v12.4s
-	WORD $0x4e2dcd25 // fmla v5.4s, v9.4s, v13.4s
-	WORD $0x4e2ecd46 // fmla v6.4s, v10.4s, v14.4s
-	ADD R10<<2, R11, R11
+	WORD $0x4e2bcce4 // fmla v4.4s, v7.4s, v11.4s
+	WORD $0x4e2ccd05 // fmla v5.4s, v8.4s, v12.4s
+	WORD $0x4e2dcd26 // fmla v6.4s, v9.4s, v13.4s
+	WORD $0x4e2ecd43 // fmla v3.4s, v10.4s, v14.4s
+	ADD R10<<2, R12, R12
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	SUB $1, R13, R13
-	CMP $1, R13
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l31
 	ADD R9<<3, R0, R10
 	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
@@ -32665,31 +32670,34 @@ l29:
 l33:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VDUP R6, V2.S4
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l34:
-	FMOVQ 0(R11), F5
-	FMOVQ 16(R11), F6
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F5
+	FMOVQ 0(R12), F6
 	WORD $0x4e21d447 // fadd v7.4s, v2.4s, v1.4s
 	WORD $0x4e21d448 // fadd v8.4s, v2.4s, v1.4s
-	WORD $0x4e27cca3 // fmla v3.4s, v5.4s, v7.4s
-	WORD $0x4e28ccc4 // fmla v4.4s, v6.4s, v8.4s
-	ADD R10<<2, R11, R11
+	WORD $0x4e27cca4 // fmla v4.4s, v5.4s, v7.4s
+	WORD $0x4e28ccc3 // fmla v3.4s, v6.4s, v8.4s
+	ADD R10<<2, R12, R12
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	SUB $1, R13, R13
-	CMP $1, R13
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l34
 	ADD R9<<3, R0, R10
 	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
@@ -32803,7 +32811,7 @@ l5:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $12928, R0, R1
@@ -32812,7 +32820,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -32835,7 +32843,7 @@ TEXT ·powers1NEON(SB), $224-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -32843,14 +32851,14 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l5
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l7
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V0.S4]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l9
@@ -33104,7 +33112,6 @@ l17:
 	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
 	WORD $0x4e3ad65e // fadd v30.4s, v18.4s, v26.4s
 	FMOVQ F30, 48(RSP)
-	FMOVQ 48(RSP), F30
 	FMOVQ 192(RSP), F31
 	VBIT V31.B16, V30.B16, V18.B16
 	VORR V26.B16, V19.B16, V26.B16
@@ -33177,7 +33184,7 @@ l12:
 	VORR V3.B16, V13.B16, V3.B16
 	VREV64 V3.S4, V4.S4
 	VORR V4.B16, V3.B16, V4.B16
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l20
 
@@ -33200,14 +33207,14 @@ l9:
 	B l8
 
 l7:
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V1.S4]
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l22
@@ -33740,7 +33747,7 @@ l25:
 	VORR V3.B16, V6.B16, V3.B16
 	VREV64 V3.S4, V4.S4
 	VORR V4.B16, V3.B16, V4.B16
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l33
 
@@ -33767,14 +33774,14 @@ l8:
 	B l6
 
 l5:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l35
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l37
@@ -33787,7 +33794,7 @@ l38:
 	ADD $4, R3, R3
 
 l39:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l40
 	MOVD $0, R6
@@ -33822,11 +33829,12 @@ l43:
 l45:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -33835,31 +33843,33 @@ l45:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l46:
-	FMOVQ 0(R11), F11
-	FMOVQ 16(R11), F12
-	FMOVQ 32(R11), F13
-	FMOVQ 48(R11), F14
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F11
+	FMOVQ 32(R12), F12
+	FMOVQ 48(R12), F13
+	FMOVQ 0(R12), F14
 	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
 	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
 	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
 	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	VORR V11.B16, V4.B16, V4.B16
-	VORR V12.B16, V6.B16, V6.B16
-	VORR V13.B16, V8.B16, V8.B16
-	VORR V14.B16, V10.B16, V10.B16
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	VORR V11.B16, V6.B16, V6.B16
+	VORR V12.B16, V8.B16, V8.B16
+	VORR V13.B16, V10.B16, V10.B16
+	VORR V14.B16, V4.B16, V4.B16
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l46
 	ADD R9<<3, R0, R10
 	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
@@ -33925,32 +33935,35 @@ l44:
 l48:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l49:
-	FMOVQ 0(R11), F7
-	FMOVQ 16(R11), F8
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F7
+	FMOVQ 0(R12), F8
 	WORD $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
 	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	VORR V7.B16, V4.B16, V4.B16
-	VORR V8.B16, V6.B16, V6.B16
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	VORR V7.B16, V6.B16, V6.B16
+	VORR V8.B16, V4.B16, V4.B16
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l49
 	ADD R9<<3, R0, R10
 	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
@@ -34074,12 +34087,12 @@ l37:
 	B l36
 
 l35:
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l53
@@ -34092,7 +34105,7 @@ l54:
 	ADD $4, R4, R4
 
 l55:
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l56
 	MOVD $0, R7
@@ -34127,13 +34140,14 @@ l59:
 l61:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -34142,39 +34156,41 @@ l61:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l62:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l63
-	VLD1R (R13), [V11.S4]
-	FMOVQ 0(R12), F12
-	FMOVQ 16(R12), F13
-	FMOVQ 32(R12), F14
-	FMOVQ 48(R12), F15
+	VLD1R (R14), [V11.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F12
+	FMOVQ 32(R13), F13
+	FMOVQ 48(R13), F14
+	FMOVQ 0(R13), F15
 	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
 	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
 	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
 	WORD $0x4e22f5ef // fmax v15.4s, v15.4s, v2.4s
-	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	WORD $0x4e2bcda5 // fmla v5.4s, v13.4s, v11.4s
-	WORD $0x4e2bcdc7 // fmla v7.4s, v14.4s, v11.4s
-	WORD $0x4e2bcde9 // fmla v9.4s, v15.4s, v11.4s
-	VORR V12.B16, V4.B16, V4.B16
-	VORR V13.B16, V6.B16, V6.B16
-	VORR V14.B16, V8.B16, V8.B16
-	VORR V15.B16, V10.B16, V10.B16
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	WORD $0x4e2bcda7 // fmla v7.4s, v13.4s, v11.4s
+	WORD $0x4e2bcdc9 // fmla v9.4s, v14.4s, v11.4s
+	WORD $0x4e2bcde3 // fmla v3.4s, v15.4s, v11.4s
+	VORR V12.B16, V6.B16, V6.B16
+	VORR V13.B16, V8.B16, V8.B16
+	VORR V14.B16, V10.B16, V10.B16
+	VORR V15.B16, V4.B16, V4.B16
 
 l63:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l62
 	ADD R10<<3, R0, R11
 	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
@@ -34240,42 +34256,45 @@ l60:
 l65:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l66:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l67
-	VLD1R (R13), [V7.S4]
-	FMOVQ 0(R12), F8
-	FMOVQ 16(R12), F9
+	VLD1R (R14), [V7.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F8
+	FMOVQ 0(R13), F9
 	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
 	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	WORD $0x4e27cd25 // fmla v5.4s, v9.4s, v7.4s
-	VORR V8.B16, V4.B16, V4.B16
-	VORR V9.B16, V6.B16, V6.B16
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	WORD $0x4e27cd23 // fmla v3.4s, v9.4s, v7.4s
+	VORR V8.B16, V6.B16, V6.B16
+	VORR V9.B16, V4.B16, V4.B16
 
 l67:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l66
 	ADD R10<<3, R0, R11
 	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
@@ -34331,7 +34350,7 @@ l69:
 	MOVD 0(R0), R14
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
-	ADD $72, R0, R15
+	ADD $80, R0, R15
 	VLD1R (R15), [V4.S4]
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
@@ -34417,7 +34436,7 @@ l6:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $12928, R0, R1
@@ -34426,7 +34445,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -34441,7 +34460,7 @@ l3:
 l4:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<2, R4, R5
 	FMOVQ 0(R5), F1
 	VORR V1.B16, V0.B16, V1.B16
@@ -34479,7 +34498,7 @@ TEXT ·powers2NEON(SB), $192-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -34487,14 +34506,14 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l5
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l7
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V0.S4]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l9
@@ -34824,7 +34843,7 @@ l12:
 	VORR V3.B16, V13.B16, V3.B16
 	VREV64 V3.S4, V4.S4
 	VORR V4.B16, V3.B16, V4.B16
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l20
 
@@ -34847,14 +34866,14 @@ l9:
 	B l8
 
 l7:
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V1.S4]
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l22
@@ -35411,7 +35430,7 @@ l25:
 	VORR V3.B16, V6.B16, V3.B16
 	VREV64 V3.S4, V4.S4
 	VORR V4.B16, V3.B16, V4.B16
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l33
 
@@ -35438,14 +35457,14 @@ l8:
 	B l6
 
 l5:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l35
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l37
@@ -35458,7 +35477,7 @@ l38:
 	ADD $4, R3, R3
 
 l39:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l40
 	MOVD $0, R6
@@ -35493,11 +35512,12 @@ l43:
 l45:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -35506,31 +35526,33 @@ l45:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l46:
-	FMOVQ 0(R11), F11
-	FMOVQ 16(R11), F12
-	FMOVQ 32(R11), F13
-	FMOVQ 48(R11), F14
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F11
+	FMOVQ 32(R12), F12
+	FMOVQ 48(R12), F13
+	FMOVQ 0(R12), F14
 	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
 	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
 	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
 	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
-	WORD $0x4e2bcd63 // fmla v3.4s, v11.4s, v11.4s
-	WORD $0x4e2ccd85 // fmla v5.4s, v12.4s, v12.4s
-	WORD $0x4e2dcda7 // fmla v7.4s, v13.4s, v13.4s
-	WORD $0x4e2ecdc9 // fmla v9.4s, v14.4s, v14.4s
-	VORR V11.B16, V4.B16, V4.B16
-	VORR V12.B16, V6.B16, V6.B16
-	VORR V13.B16, V8.B16, V8.B16
-	VORR V14.B16, V10.B16, V10.B16
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	WORD $0x4e2bcd65 // fmla v5.4s, v11.4s, v11.4s
+	WORD $0x4e2ccd87 // fmla v7.4s, v12.4s, v12.4s
+	WORD $0x4e2dcda9 // fmla v9.4s, v13.4s, v13.4s
+	WORD $0x4e2ecdc3 // fmla v3.4s, v14.4s, v14.4s
+	VORR V11.B16, V6.B16, V6.B16
+	VORR V12.B16, V8.B16, V8.B16
+	VORR V13.B16, V10.B16, V10.B16
+	VORR V14.B16, V4.B16, V4.B16
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l46
 	ADD R9<<3, R0, R10
 	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
@@ -35596,32 +35618,35 @@ l44:
 l48:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l49:
-	FMOVQ 0(R11), F7
-	FMOVQ 16(R11), F8
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F7
+	FMOVQ 0(R12), F8
 	WORD $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
 	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
-	WORD $0x4e27cce3 // fmla v3.4s, v7.4s, v7.4s
-	WORD $0x4e28cd05 // fmla v5.4s, v8.4s, v8.4s
-	VORR V7.B16, V4.B16, V4.B16
-	VORR V8.B16, V6.B16, V6.B16
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	WORD $0x4e27cce5 // fmla v5.4s, v7.4s, v7.4s
+	WORD $0x4e28cd03 // fmla v3.4s, v8.4s, v8.4s
+	VORR V7.B16, V6.B16, V6.B16
+	VORR V8.B16, V4.B16, V4.B16
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l49
 	ADD R9<<3, R0, R10
 	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
@@ -35745,12 +35770,12 @@ l37:
 	B l36
 
 l35:
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l53
@@ -35763,7 +35788,7 @@ l54:
 	ADD $4, R4, R4
 
 l55:
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l56
 	MOVD $0, R7
@@ -35798,13 +35823,14 @@ l59:
 l61:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -35813,21 +35839,23 @@ l61:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l62:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l63
-	VLD1R (R13), [V11.S4]
-	FMOVQ 0(R12), F12
-	FMOVQ 16(R12), F13
-	FMOVQ 32(R12), F14
-	FMOVQ 48(R12), F15
+	VLD1R (R14), [V11.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F12
+	FMOVQ 32(R13), F13
+	FMOVQ 48(R13), F14
+	FMOVQ 0(R13), F15
 	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
 	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
 	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
@@ -35836,20 +35864,20 @@ l62:
 	WORD $0x6e2bddb1 // fmul v17.4s, v13.4s, v11.4s
 	WORD $0x6e2bddd2 // fmul v18.4s, v14.4s, v11.4s
 	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
-	WORD $0x4e2cce03 // fmla v3.4s, v16.4s, v12.4s
-	WORD $0x4e2dce25 // fmla v5.4s, v17.4s, v13.4s
-	WORD $0x4e2ece47 // fmla v7.4s, v18.4s, v14.4s
-	WORD $0x4e2fcd69 // fmla v9.4s, v11.4s, v15.4s
-	VORR V12.B16, V4.B16, V4.B16
-	VORR V13.B16, V6.B16, V6.B16
-	VORR V14.B16, V8.B16, V8.B16
-	VORR V15.B16, V10.B16, V10.B16
+	WORD $0x4e2cce05 // fmla v5.4s, v16.4s, v12.4s
+	WORD $0x4e2dce27 // fmla v7.4s, v17.4s, v13.4s
+	WORD $0x4e2ece49 // fmla v9.4s, v18.4s, v14.4s
+	WORD $0x4e2fcd63 // fmla v3.4s, v11.4s, v15.4s
+	VORR V12.B16, V6.B16, V6.B16
+	VORR V13.B16, V8.B16, V8.B16
+	VORR V14.B16, V10.B16, V10.B16
+	VORR V15.B16, V4.B16, V4.B16
 
 l63:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l62
 	ADD R10<<3, R0, R11
 	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
@@ -35915,44 +35943,47 @@ l60:
 l65:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l66:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l67
-	VLD1R (R13), [V7.S4]
-	FMOVQ 0(R12), F8
-	FMOVQ 16(R12), F9
+	VLD1R (R14), [V7.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F8
+	FMOVQ 0(R13), F9
 	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
 	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
 	WORD $0x6e27dd0a // fmul v10.4s, v8.4s, v7.4s
 	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
-	WORD $0x4e28cd43 // fmla v3.4s, v10.4s, v8.4s
-	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
-	VORR V8.B16, V4.B16, V4.B16
-	VORR V9.B16, V6.B16, V6.B16
+	WORD $0x4e28cd45 // fmla v5.4s, v10.4s, v8.4s
+	WORD $0x4e29cce3 // fmla v3.4s, v7.4s, v9.4s
+	VORR V8.B16, V6.B16, V6.B16
+	VORR V9.B16, V4.B16, V4.B16
 
 l67:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l66
 	ADD R10<<3, R0, R11
 	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
@@ -36008,7 +36039,7 @@ l69:
 	MOVD 0(R0), R14
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
-	ADD $72, R0, R15
+	ADD $80, R0, R15
 	VLD1R (R15), [V4.S4]
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
@@ -36095,7 +36126,7 @@ l6:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $12928, R0, R1
@@ -36104,7 +36135,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -36119,7 +36150,7 @@ l3:
 l4:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<2, R4, R5
 	FMOVQ 0(R5), F1
 	VORR V1.B16, V0.B16, V1.B16
@@ -36157,7 +36188,7 @@ TEXT ·powers3NEON(SB), $320-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -36165,14 +36196,14 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l5
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l7
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V0.S4]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l9
@@ -36539,7 +36570,7 @@ l12:
 	VORR V3.B16, V11.B16, V3.B16
 	VREV64 V3.S4, V4.S4
 	VORR V4.B16, V3.B16, V4.B16
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l20
 
@@ -36562,14 +36593,14 @@ l9:
 	B l8
 
 l7:
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V1.S4]
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l22
@@ -37168,7 +37199,7 @@ l25:
 	VORR V3.B16, V6.B16, V3.B16
 	VREV64 V3.S4, V5.S4
 	VORR V5.B16, V3.B16, V5.B16
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l33
 
@@ -37195,14 +37226,14 @@ l8:
 	B l6
 
 l5:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l35
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l37
@@ -37215,7 +37246,7 @@ l38:
 	ADD $4, R3, R3
 
 l39:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l40
 	MOVD $0, R6
@@ -37250,11 +37281,12 @@ l43:
 l45:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -37263,16 +37295,18 @@ l45:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l46:
-	FMOVQ 0(R11), F11
-	FMOVQ 16(R11), F12
-	FMOVQ 32(R11), F13
-	FMOVQ 48(R11), F14
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F11
+	FMOVQ 32(R12), F12
+	FMOVQ 48(R12), F13
+	FMOVQ 0(R12), F14
 	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
 	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
 	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
@@ -37281,17 +37315,17 @@ l46:
 	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
 	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
 	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
-	WORD $0x4e2bcde3 // fmla v3.4s, v15.4s, v11.4s
-	WORD $0x4e2cce05 // fmla v5.4s, v16.4s, v12.4s
-	WORD $0x4e2dce27 // fmla v7.4s, v17.4s, v13.4s
-	WORD $0x4e2ece49 // fmla v9.4s, v18.4s, v14.4s
-	VORR V11.B16, V4.B16, V4.B16
-	VORR V12.B16, V6.B16, V6.B16
-	VORR V13.B16, V8.B16, V8.B16
-	VORR V14.B16, V10.B16, V10.B16
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	WORD $0x4e2bcde5 // fmla v5.4s, v15.4s, v11.4s
+	WORD $0x4e2cce07 // fmla v7.4s, v16.4s, v12.4s
+	WORD $0x4e2dce29 // fmla v9.4s, v17.4s, v13.4s
+	WORD $0x4e2ece43 // fmla v3.4s, v18.4s, v14.4s
+	VORR V11.B16, V6.B16, V6.B16
+	VORR V12.B16, V8.B16, V8.B16
+	VORR V13.B16, V10.B16, V10.B16
+	VORR V14.B16, V4.B16, V4.B16
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l46
 	ADD R9<<3, R0, R10
 	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
@@ -37357,34 +37391,37 @@ l44:
 l48:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l49:
-	FMOVQ 0(R11), F7
-	FMOVQ 16(R11), F8
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F7
+	FMOVQ 0(R12), F8
 	WORD $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
 	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
 	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
 	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
-	WORD $0x4e27cd23 // fmla v3.4s, v9.4s, v7.4s
-	WORD $0x4e28cd45 // fmla v5.4s, v10.4s, v8.4s
-	VORR V7.B16, V4.B16, V4.B16
-	VORR V8.B16, V6.B16, V6.B16
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	WORD $0x4e27cd25 // fmla v5.4s, v9.4s, v7.4s
+	WORD $0x4e28cd43 // fmla v3.4s, v10.4s, v8.4s
+	VORR V7.B16, V6.B16, V6.B16
+	VORR V8.B16, V4.B16, V4.B16
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l49
 	ADD R9<<3, R0, R10
 	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
@@ -37509,12 +37546,12 @@ l37:
 	B l36
 
 l35:
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l53
@@ -37527,7 +37564,7 @@ l54:
 	ADD $4, R4, R4
 
 l55:
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l56
 	MOVD $0, R7
@@ -37562,13 +37599,14 @@ l59:
 l61:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -37577,21 +37615,23 @@ l61:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l62:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l63
-	VLD1R (R13), [V11.S4]
-	FMOVQ 0(R12), F12
-	FMOVQ 16(R12), F13
-	FMOVQ 32(R12), F14
-	FMOVQ 48(R12), F15
+	VLD1R (R14), [V11.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F12
+	FMOVQ 32(R13), F13
+	FMOVQ 48(R13), F14
+	FMOVQ 0(R13), F15
 	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
 	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
 	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
@@ -37604,20 +37644,20 @@ l62:
 	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
 	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
 	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
-	WORD $0x4e2cce03 // fmla v3.4s, v16.4s, v12.4s
-	WORD $0x4e2dce25 // fmla v5.4s, v17.4s, v13.4s
-	WORD $0x4e2ece47 // fmla v7.4s, v18.4s, v14.4s
-	WORD $0x4e2fce69 // fmla v9.4s, v19.4s, v15.4s
-	VORR V12.B16, V4.B16, V4.B16
-	VORR V13.B16, V6.B16, V6.B16
-	VORR V14.B16, V8.B16, V8.B16
-	VORR V15.B16, V10.B16, V10.B16
+	WORD $0x4e2cce05 // fmla v5.4s, v16.4s, v12.4s
+	WORD $0x4e2dce27 // fmla v7.4s, v17.4s, v13.4s
+	WORD $0x4e2ece49 // fmla v9.4s, v18.4s, v14.4s
+	WORD $0x4e2fce63 // fmla v3.4s, v19.4s, v15.4s
+	VORR V12.B16, V6.B16, V6.B16
+	VORR V13.B16, V8.B16, V8.B16
+	VORR V14.B16, V10.B16, V10.B16
+	VORR V15.B16, V4.B16, V4.B16
 
 l63:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l62
 	ADD R10<<3, R0, R11
 	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
@@ -37683,46 +37723,49 @@ l60:
 l65:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l66:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l67
-	VLD1R (R13), [V7.S4]
-	FMOVQ 0(R12), F8
-	FMOVQ 16(R12), F9
+	VLD1R (R14), [V7.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F8
+	FMOVQ 0(R13), F9
 	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
 	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
 	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
 	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
 	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
 	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x4e28cd43 // fmla v3.4s, v10.4s, v8.4s
-	WORD $0x4e29cd65 // fmla v5.4s, v11.4s, v9.4s
-	VORR V8.B16, V4.B16, V4.B16
-	VORR V9.B16, V6.B16, V6.B16
+	WORD $0x4e28cd45 // fmla v5.4s, v10.4s, v8.4s
+	WORD $0x4e29cd63 // fmla v3.4s, v11.4s, v9.4s
+	VORR V8.B16, V6.B16, V6.B16
+	VORR V9.B16, V4.B16, V4.B16
 
 l67:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l66
 	ADD R10<<3, R0, R11
 	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
@@ -37778,7 +37821,7 @@ l69:
 	MOVD 0(R0), R14
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
-	ADD $72, R0, R15
+	ADD $80, R0, R15
 	VLD1R (R15), [V4.S4]
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
@@ -37866,7 +37909,7 @@ l6:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $12928, R0, R1
@@ -37875,7 +37918,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -37890,7 +37933,7 @@ l3:
 l4:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<2, R4, R5
 	FMOVQ 0(R5), F1
 	VORR V1.B16, V0.B16, V1.B16
@@ -37928,7 +37971,7 @@ TEXT ·powers4NEON(SB), $320-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -37936,14 +37979,14 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l5
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l7
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V0.S4]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l9
@@ -38312,7 +38355,7 @@ l12:
 	VORR V3.B16, V10.B16, V3.B16
 	VREV64 V3.S4, V4.S4
 	VORR V4.B16, V3.B16, V4.B16
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l20
 
@@ -38335,14 +38378,14 @@ l9:
 	B l8
 
 l7:
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V1.S4]
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l22
@@ -38947,7 +38990,7 @@ l25:
 	VORR V4.B16, V6.B16, V4.B16
 	VREV64 V4.S4, V5.S4
 	VORR V5.B16, V4.B16, V5.B16
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l33
 
@@ -38974,14 +39017,14 @@ l8:
 	B l6
 
 l5:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l35
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l37
@@ -38994,7 +39037,7 @@ l38:
 	ADD $4, R3, R3
 
 l39:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l40
 	MOVD $0, R6
@@ -39029,11 +39072,12 @@ l43:
 l45:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -39042,16 +39086,18 @@ l45:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l46:
-	FMOVQ 0(R11), F11
-	FMOVQ 16(R11), F12
-	FMOVQ 32(R11), F13
-	FMOVQ 48(R11), F14
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F11
+	FMOVQ 32(R12), F12
+	FMOVQ 48(R12), F13
+	FMOVQ 0(R12), F14
 	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
 	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
 	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
@@ -39060,17 +39106,17 @@ l46:
 	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
 	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
 	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
-	WORD $0x4e2fcde3 // fmla v3.4s, v15.4s, v15.4s
-	WORD $0x4e30ce05 // fmla v5.4s, v16.4s, v16.4s
-	WORD $0x4e31ce27 // fmla v7.4s, v17.4s, v17.4s
-	WORD $0x4e32ce49 // fmla v9.4s, v18.4s, v18.4s
-	VORR V11.B16, V4.B16, V4.B16
-	VORR V12.B16, V6.B16, V6.B16
-	VORR V13.B16, V8.B16, V8.B16
-	VORR V14.B16, V10.B16, V10.B16
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	WORD $0x4e2fcde5 // fmla v5.4s, v15.4s, v15.4s
+	WORD $0x4e30ce07 // fmla v7.4s, v16.4s, v16.4s
+	WORD $0x4e31ce29 // fmla v9.4s, v17.4s, v17.4s
+	WORD $0x4e32ce43 // fmla v3.4s, v18.4s, v18.4s
+	VORR V11.B16, V6.B16, V6.B16
+	VORR V12.B16, V8.B16, V8.B16
+	VORR V13.B16, V10.B16, V10.B16
+	VORR V14.B16, V4.B16, V4.B16
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l46
 	ADD R9<<3, R0, R10
 	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
@@ -39136,34 +39182,37 @@ l44:
 l48:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l49:
-	FMOVQ 0(R11), F7
-	FMOVQ 16(R11), F8
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F7
+	FMOVQ 0(R12), F8
 	WORD $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
 	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
 	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
 	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
-	WORD $0x4e29cd23 // fmla v3.4s, v9.4s, v9.4s
-	WORD $0x4e2acd45 // fmla v5.4s, v10.4s, v10.4s
-	VORR V7.B16, V4.B16, V4.B16
-	VORR V8.B16, V6.B16, V6.B16
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	WORD $0x4e29cd25 // fmla v5.4s, v9.4s, v9.4s
+	WORD $0x4e2acd43 // fmla v3.4s, v10.4s, v10.4s
+	VORR V7.B16, V6.B16, V6.B16
+	VORR V8.B16, V4.B16, V4.B16
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l49
 	ADD R9<<3, R0, R10
 	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
@@ -39288,12 +39337,12 @@ l37:
 	B l36
 
 l35:
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l53
@@ -39306,7 +39355,7 @@ l54:
 	ADD $4, R4, R4
 
 l55:
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l56
 	MOVD $0, R7
@@ -39341,13 +39390,14 @@ l59:
 l61:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -39356,21 +39406,23 @@ l61:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l62:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l63
-	VLD1R (R13), [V11.S4]
-	FMOVQ 0(R12), F12
-	FMOVQ 16(R12), F13
-	FMOVQ 32(R12), F14
-	FMOVQ 48(R12), F15
+	VLD1R (R14), [V11.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F12
+	FMOVQ 32(R13), F13
+	FMOVQ 48(R13), F14
+	FMOVQ 0(R13), F15
 	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
 	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
 	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
@@ -39383,20 +39435,20 @@ l62:
 	WORD $0x6e2bde35 // fmul v21.4s, v17.4s, v11.4s
 	WORD $0x6e2bde56 // fmul v22.4s, v18.4s, v11.4s
 	WORD $0x6e2bde6b // fmul v11.4s, v19.4s, v11.4s
-	WORD $0x4e30ce83 // fmla v3.4s, v20.4s, v16.4s
-	WORD $0x4e31cea5 // fmla v5.4s, v21.4s, v17.4s
-	WORD $0x4e32cec7 // fmla v7.4s, v22.4s, v18.4s
-	WORD $0x4e33cd69 // fmla v9.4s, v11.4s, v19.4s
-	VORR V12.B16, V4.B16, V4.B16
-	VORR V13.B16, V6.B16, V6.B16
-	VORR V14.B16, V8.B16, V8.B16
-	VORR V15.B16, V10.B16, V10.B16
+	WORD $0x4e30ce85 // fmla v5.4s, v20.4s, v16.4s
+	WORD $0x4e31cea7 // fmla v7.4s, v21.4s, v17.4s
+	WORD $0x4e32cec9 // fmla v9.4s, v22.4s, v18.4s
+	WORD $0x4e33cd63 // fmla v3.4s, v11.4s, v19.4s
+	VORR V12.B16, V6.B16, V6.B16
+	VORR V13.B16, V8.B16, V8.B16
+	VORR V14.B16, V10.B16, V10.B16
+	VORR V15.B16, V4.B16, V4.B16
 
 l63:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l62
 	ADD R10<<3, R0, R11
 	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
@@ -39462,46 +39514,49 @@ l60:
 l65:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l66:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l67
-	VLD1R (R13), [V7.S4]
-	FMOVQ 0(R12), F8
-	FMOVQ 16(R12), F9
+	VLD1R (R14), [V7.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F8
+	FMOVQ 0(R13), F9
 	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
 	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
 	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
 	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
 	WORD $0x6e27dd4c // fmul v12.4s, v10.4s, v7.4s
 	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
-	WORD $0x4e2acd83 // fmla v3.4s, v12.4s, v10.4s
-	WORD $0x4e2bcce5 // fmla v5.4s, v7.4s, v11.4s
-	VORR V8.B16, V4.B16, V4.B16
-	VORR V9.B16, V6.B16, V6.B16
+	WORD $0x4e2acd85 // fmla v5.4s, v12.4s, v10.4s
+	WORD $0x4e2bcce3 // fmla v3.4s, v7.4s, v11.4s
+	VORR V8.B16, V6.B16, V6.B16
+	VORR V9.B16, V4.B16, V4.B16
 
 l67:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l66
 	ADD R10<<3, R0, R11
 	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
@@ -39557,7 +39612,7 @@ l69:
 	MOVD 0(R0), R14
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
-	ADD $72, R0, R15
+	ADD $80, R0, R15
 	VLD1R (R15), [V4.S4]
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
@@ -39645,7 +39700,7 @@ l6:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $12928, R0, R1
@@ -39654,7 +39709,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -39669,7 +39724,7 @@ l3:
 l4:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<2, R4, R5
 	FMOVQ 0(R5), F1
 	VORR V1.B16, V0.B16, V1.B16
@@ -39707,7 +39762,7 @@ TEXT ·precisionSumsNEON(SB), $672-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -39715,12 +39770,12 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l5
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l7
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l9
@@ -40110,25 +40165,23 @@ l17:
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	FMOVQ F2, 16(RSP)
 	FMOVQ 656(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 656(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 128(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 128(RSP)
-	FMOVQ 96(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 96(RSP)
+	FMOVQ 96(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 96(RSP)
 	FMOVQ 304(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 304(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 64(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 64(RSP)
-	FMOVQ 32(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 32(RSP)
+	FMOVQ 32(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 32(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
 	BGE l13
@@ -40168,7 +40221,7 @@ l12:
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VEXT $8, V3.B16, V3.B16, V4.B16
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l18
 
@@ -40191,12 +40244,12 @@ l9:
 	B l8
 
 l7:
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l20
@@ -40659,35 +40712,32 @@ l28:
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	FMOVQ F3, 416(RSP)
 	FMOVQ 640(RSP), F3
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	FMOVQ 640(RSP), F4
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
 	FMOVQ 384(RSP), F5
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
 	FMOVQ F5, 384(RSP)
-	FMOVQ 352(RSP), F3
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ F3, 352(RSP)
+	FMOVQ 352(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 352(RSP)
 	FMOVQ 624(RSP), F3
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	FMOVQ 624(RSP), F4
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
 	FMOVQ 464(RSP), F5
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
 	FMOVQ F5, 464(RSP)
-	FMOVQ 432(RSP), F3
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ F3, 432(RSP)
+	FMOVQ 432(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 432(RSP)
 	FMOVQ 608(RSP), F3
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	FMOVQ 608(RSP), F4
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
 	FMOVQ 400(RSP), F5
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
 	FMOVQ F5, 400(RSP)
-	FMOVQ 368(RSP), F3
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ F3, 368(RSP)
+	FMOVQ 368(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 368(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
 	BGE l24
@@ -40727,7 +40777,7 @@ l23:
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	VEXT $8, V4.B16, V4.B16, V5.B16
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l29
 
@@ -40754,12 +40804,12 @@ l8:
 	B l6
 
 l5:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l31
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l33
@@ -40772,7 +40822,7 @@ l34:
 	ADD $4, R3, R3
 
 l35:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l36
 	MOVD $0, R6
@@ -40810,13 +40860,14 @@ l39:
 l41:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R12
-	MOVD 8(R0), R13
-	ADD R11<<2, R13, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R13
+	MOVD 8(R0), R14
+	ADD R12<<2, R14, R12
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -40825,20 +40876,22 @@ l41:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
-	SUB R6, R5, R13
-	MOVD $16, R14
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
+	SUB R6, R5, R14
+	MOVD $16, R15
+	CMP R15, R14
+	CSEL LT, R14, R15, R15
 
 l42:
-	FMOVQ 0(R12), F10
-	FMOVQ 16(R12), F11
-	FMOVQ 32(R12), F12
-	FMOVQ 48(R12), F13
-	FMOVQ 0(R11), F14
-	FMOVQ 16(R11), F15
-	FMOVQ 32(R11), F16
-	FMOVQ 48(R11), F17
+	ADD R11<<2, R13, R14
+	PRFM (R14), PLDL1KEEP
+	FMOVQ 16(R13), F10
+	FMOVQ 32(R13), F11
+	FMOVQ 48(R13), F12
+	FMOVQ 0(R13), F13
+	FMOVQ 16(R12), F14
+	FMOVQ 32(R12), F15
+	FMOVQ 48(R12), F16
+	FMOVQ 0(R12), F17
 	WORD $0x6e2efc32 // fdiv v18.4s, v1.4s, v14.4s
 	WORD $0x6e2ffc33 // fdiv v19.4s, v1.4s, v15.4s
 	WORD $0x6e30fc34 // fdiv v20.4s, v1.4s, v16.4s
@@ -40863,18 +40916,18 @@ l42:
 	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
 	WORD $0x4e341d8c // and v12.16b, v12.16b, v20.16b
 	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
-	WORD $0x4e2ecd42 // fmla v2.4s, v10.4s, v14.4s
-	WORD $0x4e2fcd64 // fmla v4.4s, v11.4s, v15.4s
-	WORD $0x4e30cd86 // fmla v6.4s, v12.4s, v16.4s
-	WORD $0x4e31cda8 // fmla v8.4s, v13.4s, v17.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e2ecd44 // fmla v4.4s, v10.4s, v14.4s
+	WORD $0x4e2fcd66 // fmla v6.4s, v11.4s, v15.4s
+	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
+	WORD $0x4e31cda2 // fmla v2.4s, v13.4s, v17.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	ADD R10<<2, R13, R13
 	ADD R10<<2, R12, R12
-	ADD R10<<2, R11, R11
-	SUB $1, R14, R14
-	CMP $1, R14
+	SUB $1, R15, R15
+	CMP $1, R15
 	BGE l42
 	ADD R9<<3, R0, R10
 	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
@@ -41071,9 +41124,9 @@ l33:
 
 l31:
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l46
@@ -41086,7 +41139,7 @@ l47:
 	ADD $4, R4, R4
 
 l48:
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l49
 	MOVD $0, R7
@@ -41124,15 +41177,16 @@ l52:
 l54:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R13
-	MOVD 8(R0), R14
-	ADD R12<<2, R14, R12
-	ADD R7<<2, R2, R14
-	MOVWU 72(R0), R15
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R14
+	MOVD 8(R0), R15
+	ADD R13<<2, R15, R13
+	ADD R7<<2, R2, R15
+	MOVWU 80(R0), R16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -41141,24 +41195,26 @@ l54:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
-	SUB R7, R6, R16
-	MOVD $16, R17
-	CMP R17, R16
-	CSEL LT, R16, R17, R17
+	SUB R7, R6, R17
+	MOVD $16, R19
+	CMP R19, R17
+	CSEL LT, R17, R19, R19
 
 l55:
-	MOVWU 0(R14), R16
-	AND R15, R16, R16
-	CMP $0, R16
+	MOVWU 0(R15), R17
+	AND R16, R17, R17
+	CMP $0, R17
 	BEQ l56
-	FMOVQ 0(R13), F10
-	FMOVQ 16(R13), F11
-	FMOVQ 32(R13), F12
-	FMOVQ 48(R13), F13
-	FMOVQ 0(R12), F14
-	FMOVQ 16(R12), F15
-	FMOVQ 32(R12), F16
-	FMOVQ 48(R12), F17
+	ADD R12<<2, R14, R17
+	PRFM (R17), PLDL1KEEP
+	FMOVQ 16(R14), F10
+	FMOVQ 32(R14), F11
+	FMOVQ 48(R14), F12
+	FMOVQ 0(R14), F13
+	FMOVQ 16(R13), F14
+	FMOVQ 32(R13), F15
+	FMOVQ 48(R13), F16
+	FMOVQ 0(R13), F17
 	WORD $0x6e2efc32 // fdiv v18.4s, v1.4s, v14.4s
 	WORD $0x6e2ffc33 // fdiv v19.4s, v1.4s, v15.4s
 	WORD $0x6e30fc34 // fdiv v20.4s, v1.4s, v16.4s
@@ -41183,21 +41239,21 @@ l55:
 	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
 	WORD $0x4e341d8c // and v12.16b, v12.16b, v20.16b
 	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
-	WORD $0x4e2ecd42 // fmla v2.4s, v10.4s, v14.4s
-	WORD $0x4e2fcd64 // fmla v4.4s, v11.4s, v15.4s
-	WORD $0x4e30cd86 // fmla v6.4s, v12.4s, v16.4s
-	WORD $0x4e31cda8 // fmla v8.4s, v13.4s, v17.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e2ecd44 // fmla v4.4s, v10.4s, v14.4s
+	WORD $0x4e2fcd66 // fmla v6.4s, v11.4s, v15.4s
+	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
+	WORD $0x4e31cda2 // fmla v2.4s, v13.4s, v17.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
 
 l56:
+	ADD R11<<2, R14, R14
 	ADD R11<<2, R13, R13
-	ADD R11<<2, R12, R12
-	ADD $4, R14, R14
-	SUB $1, R17, R17
-	CMP $1, R17
+	ADD $4, R15, R15
+	SUB $1, R19, R19
+	CMP $1, R19
 	BGE l55
 	ADD R10<<3, R0, R11
 	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
@@ -41302,7 +41358,7 @@ l58:
 	MOVD 8(R0), R15
 	ADD R13<<2, R15, R13
 	ADD R7<<2, R2, R15
-	ADD $72, R0, R16
+	ADD $80, R0, R16
 	VLD1R (R16), [V3.S4]
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -41411,7 +41467,7 @@ l6:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $12928, R0, R1
@@ -41420,7 +41476,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -41435,7 +41491,7 @@ l3:
 l4:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -41544,68 +41600,128 @@ TEXT ·quotientNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
 	MOVD $0, R1
-	MOVD 368(R0), R2
+	MOVD 376(R0), R2
 	MOVD $0, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 
 l1:
-	ADD R1<<3, R0, R3
-	ADD R1<<3, R0, R4
-	FMOVQ 12928(R3), F6
-	FMOVQ 12944(R4), F7
-	ADD R1<<3, R0, R3
-	ADD R1<<3, R0, R4
-	FMOVQ 21248(R3), F8
-	FMOVQ 21264(R4), F9
-	WORD $0x4e201d0a // and v10.16b, v8.16b, v0.16b
-	WORD $0x4e201d2b // and v11.16b, v9.16b, v0.16b
-	WORD $0x4e201ccc // and v12.16b, v6.16b, v0.16b
-	WORD $0x4e201ced // and v13.16b, v7.16b, v0.16b
-	WORD $0x4e61cd4c // fmla v12.2d, v10.2d, v1.2d
-	WORD $0x4e61cd6d // fmla v13.2d, v11.2d, v1.2d
-	ADD $184, R0, R3
-	ADD $184, R0, R4
-	VLD1R (R3), [V10.D2]
-	VLD1R (R4), [V11.D2]
-	WORD $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
-	WORD $0x6eede56b // fcmgt v11.2d, v11.2d, v13.2d
-	WORD $0x4e62e50c // fcmeq v12.2d, v8.2d, v2.2d
-	WORD $0x4e62e52d // fcmeq v13.2d, v9.2d, v2.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4ee8d50e // fsub v14.2d, v8.2d, v8.2d
-	WORD $0x4ee9d52f // fsub v15.2d, v9.2d, v9.2d
-	WORD $0x4e6ee5ce // fcmeq v14.2d, v14.2d, v14.2d
-	WORD $0x4e6fe5ef // fcmeq v15.2d, v15.2d, v15.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	VORR V14.B16, V10.B16, V14.B16
-	VORR V15.B16, V11.B16, V15.B16
-	WORD $0x6e68fcc6 // fdiv v6.2d, v6.2d, v8.2d
-	WORD $0x6e69fce7 // fdiv v7.2d, v7.2d, v9.2d
-	VBIT V14.B16, V3.B16, V6.B16
-	VBIT V15.B16, V3.B16, V7.B16
-	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
-	WORD $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
+	ADD $0, R1, R3
+	ADD $4, R1, R4
+	ADD R3<<3, R0, R5
+	ADD R4<<3, R0, R6
+	ADD R3<<3, R0, R7
+	ADD R4<<3, R0, R8
+	FMOVQ 12928(R5), F6
+	FMOVQ 12928(R6), F7
+	FMOVQ 12944(R7), F8
+	FMOVQ 12944(R8), F9
+	ADD R3<<3, R0, R5
+	ADD R4<<3, R0, R6
+	ADD R3<<3, R0, R3
+	ADD R4<<3, R0, R4
+	FMOVQ 21248(R5), F10
+	FMOVQ 21248(R6), F11
+	FMOVQ 21264(R3), F12
+	FMOVQ 21264(R4), F13
+	WORD $0x4e201d4e // and v14.16b, v10.16b, v0.16b
+	WORD $0x4e201d6f // and v15.16b, v11.16b, v0.16b
+	WORD $0x4e201d90 // and v16.16b, v12.16b, v0.16b
+	WORD $0x4e201db1 // and v17.16b, v13.16b, v0.16b
+	WORD $0x4e201cd2 // and v18.16b, v6.16b, v0.16b
+	WORD $0x4e201cf3 // and v19.16b, v7.16b, v0.16b
+	WORD $0x4e201d14 // and v20.16b, v8.16b, v0.16b
+	WORD $0x4e201d35 // and v21.16b, v9.16b, v0.16b
+	WORD $0x4e61cdd2 // fmla v18.2d, v14.2d, v1.2d
+	WORD $0x4e61cdf3 // fmla v19.2d, v15.2d, v1.2d
+	WORD $0x4e61ce14 // fmla v20.2d, v16.2d, v1.2d
+	WORD $0x4e61ce35 // fmla v21.2d, v17.2d, v1.2d
+	ADD $192, R0, R3
+	ADD $192, R0, R4
+	ADD $192, R0, R5
+	ADD $192, R0, R6
+	VLD1R (R3), [V14.D2]
+	VLD1R (R4), [V15.D2]
+	VLD1R (R5), [V16.D2]
+	VLD1R (R6), [V17.D2]
+	WORD $0x6ef2e5ce // fcmgt v14.2d, v14.2d, v18.2d
+	WORD $0x6ef3e5ef // fcmgt v15.2d, v15.2d, v19.2d
+	WORD $0x6ef4e610 // fcmgt v16.2d, v16.2d, v20.2d
+	WORD $0x6ef5e631 // fcmgt v17.2d, v17.2d, v21.2d
+	WORD $0x4e62e552 // fcmeq v18.2d, v10.2d, v2.2d
+	WORD $0x4e62e573 // fcmeq v19.2d, v11.2d, v2.2d
+	WORD $0x4e62e594 // fcmeq v20.2d, v12.2d, v2.2d
+	WORD $0x4e62e5b5 // fcmeq v21.2d, v13.2d, v2.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4eead556 // fsub v22.2d, v10.2d, v10.2d
+	WORD $0x4eebd577 // fsub v23.2d, v11.2d, v11.2d
+	WORD $0x4eecd598 // fsub v24.2d, v12.2d, v12.2d
+	WORD $0x4eedd5b9 // fsub v25.2d, v13.2d, v13.2d
+	WORD $0x4e76e6d6 // fcmeq v22.2d, v22.2d, v22.2d
+	WORD $0x4e77e6f7 // fcmeq v23.2d, v23.2d, v23.2d
+	WORD $0x4e78e718 // fcmeq v24.2d, v24.2d, v24.2d
+	WORD $0x4e79e739 // fcmeq v25.2d, v25.2d, v25.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	VORR V22.B16, V14.B16, V22.B16
+	VORR V23.B16, V15.B16, V23.B16
+	VORR V24.B16, V16.B16, V24.B16
+	VORR V25.B16, V17.B16, V25.B16
+	WORD $0x6e6afcc6 // fdiv v6.2d, v6.2d, v10.2d
+	WORD $0x6e6bfce7 // fdiv v7.2d, v7.2d, v11.2d
+	WORD $0x6e6cfd08 // fdiv v8.2d, v8.2d, v12.2d
+	WORD $0x6e6dfd29 // fdiv v9.2d, v9.2d, v13.2d
+	VBIT V22.B16, V3.B16, V6.B16
+	VBIT V23.B16, V3.B16, V7.B16
+	VBIT V24.B16, V3.B16, V8.B16
+	VBIT V25.B16, V3.B16, V9.B16
+	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
+	WORD $0x4e331ce7 // and v7.16b, v7.16b, v19.16b
+	WORD $0x4e341d08 // and v8.16b, v8.16b, v20.16b
+	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
 	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
-	WORD $0x4ea6d4c7 // fsub v7.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	VBIT V7.B16, V4.B16, V6.B16
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x4e616906 // fcvtn2 v6.4s, v8.2d
+	WORD $0x4e616927 // fcvtn2 v7.4s, v9.2d
+	WORD $0x4ea6d4c8 // fsub v8.4s, v6.4s, v6.4s
+	WORD $0x4ea7d4e9 // fsub v9.4s, v7.4s, v7.4s
+	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
+	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	VBIT V8.B16, V4.B16, V6.B16
+	VBIT V9.B16, V4.B16, V7.B16
 	ADD R1<<2, R0, R3
 	FMOVQ F6, 448(R3)
 	SUB R1, R2, R3
-	VDUP R3, V7.S4
-	WORD $0x4ea534e7 // cmgt v7.4s, v7.4s, v5.4s
+	VDUP R3, V8.S4
+	WORD $0x4ea53508 // cmgt v8.4s, v8.4s, v5.4s
 	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	WORD $0x6ea7a4e6 // umaxp v6.4s, v7.4s, v7.4s
+	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD $0x6ea8a506 // umaxp v6.4s, v8.4s, v8.4s
 	FMOVD F6, R27
 	CBNZ R27, l2
 
 l3:
+	ADD $4, R1, R1
+	ADD R1<<2, R0, R3
+	FMOVQ F7, 448(R3)
+	SUB R1, R2, R3
+	VDUP R3, V6.S4
+	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBNZ R27, l4
+
+l5:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
@@ -41613,8 +41729,13 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 	B l3
+
+l4:
+	MOVD $1, R3
+	MOVB R3, 384(R0)
+	B l5
 
 TEXT ·reciprocalNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -41622,38 +41743,68 @@ TEXT ·reciprocalNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
 	MOVD $0, R1
-	MOVD 368(R0), R2
+	MOVD 376(R0), R2
 	MOVD $0, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 
 l1:
-	ADD R1<<3, R0, R3
-	ADD R1<<3, R0, R4
-	FMOVQ 21248(R3), F3
-	FMOVQ 21264(R4), F4
-	WORD $0x4e60e465 // fcmeq v5.2d, v3.2d, v0.2d
-	WORD $0x4e60e486 // fcmeq v6.2d, v4.2d, v0.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	ADD $0, R1, R3
+	ADD $4, R1, R4
+	ADD R3<<3, R0, R5
+	ADD R4<<3, R0, R6
+	ADD R3<<3, R0, R3
+	ADD R4<<3, R0, R4
+	FMOVQ 21248(R5), F3
+	FMOVQ 21248(R6), F4
+	FMOVQ 21264(R3), F5
+	FMOVQ 21264(R4), F6
+	WORD $0x4e60e467 // fcmeq v7.2d, v3.2d, v0.2d
+	WORD $0x4e60e488 // fcmeq v8.2d, v4.2d, v0.2d
+	WORD $0x4e60e4a9 // fcmeq v9.2d, v5.2d, v0.2d
+	WORD $0x4e60e4ca // fcmeq v10.2d, v6.2d, v0.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
 	WORD $0x6e63fc23 // fdiv v3.2d, v1.2d, v3.2d
 	WORD $0x6e64fc24 // fdiv v4.2d, v1.2d, v4.2d
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD $0x6e65fc25 // fdiv v5.2d, v1.2d, v5.2d
+	WORD $0x6e66fc26 // fdiv v6.2d, v1.2d, v6.2d
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	WORD $0x4e6168a3 // fcvtn2 v3.4s, v5.2d
+	WORD $0x4e6168c4 // fcvtn2 v4.4s, v6.2d
 	ADD R1<<2, R0, R3
 	FMOVQ F3, 448(R3)
 	SUB R1, R2, R3
-	VDUP R3, V4.S4
-	WORD $0x4ea23484 // cmgt v4.4s, v4.4s, v2.4s
+	VDUP R3, V5.S4
+	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
 	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x6ea4a483 // umaxp v3.4s, v4.4s, v4.4s
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6ea5a4a3 // umaxp v3.4s, v5.4s, v5.4s
 	FMOVD F3, R27
 	CBNZ R27, l2
 
 l3:
+	ADD $4, R1, R1
+	ADD R1<<2, R0, R3
+	FMOVQ F4, 448(R3)
+	SUB R1, R2, R3
+	VDUP R3, V3.S4
+	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a464 // umaxp v4.4s, v3.4s, v3.4s
+	FMOVD F4, R27
+	CBNZ R27, l4
+
+l5:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
@@ -41661,12 +41812,17 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 	B l3
+
+l4:
+	MOVD $1, R3
+	MOVB R3, 384(R0)
+	B l5
 
 TEXT ·rescaleNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -41676,7 +41832,7 @@ l2:
 	BNE l3
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l5
@@ -41929,7 +42085,7 @@ l12:
 	BGE l9
 
 l8:
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l16
 
@@ -41950,7 +42106,7 @@ l5:
 l3:
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l18
@@ -41963,7 +42119,7 @@ l19:
 	ADD $4, R3, R3
 
 l20:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l21
 	MOVD $0, R6
@@ -41988,43 +42144,46 @@ l24:
 l26:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R12
-	MOVD 16(R0), R13
-	ADD R11<<2, R13, R11
-	ADD R9<<2, R0, R13
-	FMOVQ 448(R13), F0
-	ADD R9<<2, R0, R13
-	FMOVQ 464(R13), F1
-	ADD R9<<2, R0, R13
-	FMOVQ 480(R13), F2
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R13
+	MOVD 16(R0), R14
+	ADD R12<<2, R14, R12
+	ADD R9<<2, R0, R14
+	FMOVQ 448(R14), F0
+	ADD R9<<2, R0, R14
+	FMOVQ 464(R14), F1
+	ADD R9<<2, R0, R14
+	FMOVQ 480(R14), F2
 	ADD R9<<2, R0, R9
 	FMOVQ 496(R9), F3
 	SUB R6, R5, R9
-	MOVD $16, R13
-	CMP R13, R9
-	CSEL LT, R9, R13, R13
+	MOVD $16, R14
+	CMP R14, R9
+	CSEL LT, R9, R14, R14
 
 l27:
-	FMOVQ 0(R12), F4
-	FMOVQ 16(R12), F5
-	FMOVQ 32(R12), F6
-	FMOVQ 48(R12), F7
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	FMOVQ F4, 0(R11)
-	FMOVQ F5, 16(R11)
-	FMOVQ F6, 32(R11)
-	FMOVQ F7, 48(R11)
+	ADD R11<<2, R13, R9
+	PRFM (R9), PLDL1KEEP
+	FMOVQ 16(R13), F4
+	FMOVQ 32(R13), F5
+	FMOVQ 48(R13), F6
+	FMOVQ 0(R13), F7
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	FMOVQ F4, 16(R12)
+	FMOVQ F5, 32(R12)
+	FMOVQ F6, 48(R12)
+	FMOVQ F7, 0(R12)
+	ADD R10<<2, R13, R13
 	ADD R10<<2, R12, R12
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l27
 	ADD $16, R7, R7
 	SUB $16, R8, R8
@@ -42038,33 +42197,36 @@ l25:
 l29:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R12
-	MOVD 16(R0), R13
-	ADD R11<<2, R13, R11
-	ADD R9<<2, R0, R13
-	FMOVQ 448(R13), F0
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R13
+	MOVD 16(R0), R14
+	ADD R12<<2, R14, R12
+	ADD R9<<2, R0, R14
+	FMOVQ 448(R14), F0
 	ADD R9<<2, R0, R9
 	FMOVQ 464(R9), F1
 	SUB R6, R5, R9
-	MOVD $16, R13
-	CMP R13, R9
-	CSEL LT, R9, R13, R13
+	MOVD $16, R14
+	CMP R14, R9
+	CSEL LT, R9, R14, R14
 
 l30:
-	FMOVQ 0(R12), F2
-	FMOVQ 16(R12), F3
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ F2, 0(R11)
-	FMOVQ F3, 16(R11)
+	ADD R11<<2, R13, R9
+	PRFM (R9), PLDL1KEEP
+	FMOVQ 16(R13), F2
+	FMOVQ 0(R13), F3
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	FMOVQ F2, 16(R12)
+	FMOVQ F3, 0(R12)
+	ADD R10<<2, R13, R13
 	ADD R10<<2, R12, R12
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l30
 	ADD $8, R7, R7
 	SUB $8, R8, R8
@@ -42163,242 +42325,447 @@ l1:
 l16:
 	B l17
 
-TEXT ·rootNEON(SB), NOSPLIT, $0-8
+TEXT ·rootNEON(SB), $80-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	VMOVQ $0xc08ff80000000000, $0xc08ff80000000000, V2
-	VMOVQ $0x408ff80000000000, $0x408ff80000000000, V3
-	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V4
-	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V5
-	VMOVQ $0x3eb62c0223a5c823, $0x3eb62c0223a5c823, V6
-	VMOVQ $0x3f2430912f86c787, $0x3f2430912f86c787, V7
-	VMOVQ $0x3f55d87fe78a6731, $0x3f55d87fe78a6731, V8
-	VMOVQ $0x3f83b2ab6fba4e77, $0x3f83b2ab6fba4e77, V9
-	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V10
-	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V11
-	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V12
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V13
-	VMOVI $0, V14.B16
-	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V15
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V2
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V3
 	MOVD $0, R1
-	MOVD 368(R0), R2
+	MOVD 376(R0), R2
 	MOVD $0, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 
 l1:
-	ADD R1<<2, R0, R3
-	ADD R1<<2, R0, R4
-	FMOVQ 448(R3), F16
-	FMOVQ 448(R4), F17
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	ADD R1<<3, R0, R3
-	ADD R1<<3, R0, R4
-	FMOVQ 21248(R3), F18
-	FMOVQ 21264(R4), F19
-	ADD $144, R0, R3
-	ADD $144, R0, R4
-	VLD1R (R3), [V20.D2]
-	VLD1R (R4), [V21.D2]
-	ADD R1<<3, R0, R3
-	ADD R1<<3, R0, R4
-	FMOVQ 12928(R3), F22
-	FMOVQ 12944(R4), F23
-	WORD $0x6e72fed6 // fdiv v22.2d, v22.2d, v18.2d
-	WORD $0x6e73fef7 // fdiv v23.2d, v23.2d, v19.2d
-	WORD $0x4e74d6d8 // fadd v24.2d, v22.2d, v20.2d
-	WORD $0x4e75d6f9 // fadd v25.2d, v23.2d, v21.2d
-	WORD $0x4e201f1a // and v26.16b, v24.16b, v0.16b
-	WORD $0x4e201f3b // and v27.16b, v25.16b, v0.16b
-	WORD $0x4ef4d714 // fsub v20.2d, v24.2d, v20.2d
-	WORD $0x4ef5d735 // fsub v21.2d, v25.2d, v21.2d
-	WORD $0x4ef4d6d6 // fsub v22.2d, v22.2d, v20.2d
-	WORD $0x4ef5d6f7 // fsub v23.2d, v23.2d, v21.2d
-	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V20
-	WORD $0x4ef48754 // add v20.2d, v26.2d, v20.2d
-	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V21
-	WORD $0x4ef58775 // add v21.2d, v27.2d, v21.2d
-	VUSHR $52, V20.D2, V20.D2
-	VUSHR $52, V21.D2, V21.D2
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V28
-	VORR V28.B16, V20.B16, V28.B16
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V29
-	VORR V29.B16, V21.B16, V29.B16
-	VMOVQ $0x43300000000003ff, $0x43300000000003ff, V30
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOVQ $0x43300000000003ff, $0x43300000000003ff, V30
-	WORD $0x4efed7bd // fsub v29.2d, v29.2d, v30.2d
-	VSHL $52, V20.D2, V20.D2
-	VSHL $52, V21.D2, V21.D2
-	WORD $0x6ef4875a // sub v26.2d, v26.2d, v20.2d
-	WORD $0x6ef5877b // sub v27.2d, v27.2d, v21.2d
-	WORD $0x4ee1875a // add v26.2d, v26.2d, v1.2d
-	WORD $0x4ee1877b // add v27.2d, v27.2d, v1.2d
-	WORD $0x4ee1d75a // fsub v26.2d, v26.2d, v1.2d
-	WORD $0x4ee1d77b // fsub v27.2d, v27.2d, v1.2d
-	WORD $0x4e76d75a // fadd v26.2d, v26.2d, v22.2d
-	WORD $0x4e77d77b // fadd v27.2d, v27.2d, v23.2d
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V20
-	WORD $0x4e74d754 // fadd v20.2d, v26.2d, v20.2d
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V21
-	WORD $0x4e75d775 // fadd v21.2d, v27.2d, v21.2d
-	WORD $0x6e74ff5a // fdiv v26.2d, v26.2d, v20.2d
-	WORD $0x6e75ff7b // fdiv v27.2d, v27.2d, v21.2d
-	WORD $0x6e7adf54 // fmul v20.2d, v26.2d, v26.2d
-	WORD $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
-	VMOVQ $0x3fd0c9a84994022d, $0x3fd0c9a84994022d, V22
-	VMOVQ $0x3fd0c9a84994022d, $0x3fd0c9a84994022d, V23
-	VMOVQ $0x3fcc68f568d31760, $0x3fcc68f568d31760, V30
-	WORD $0x4e74cfd6 // fmla v22.2d, v30.2d, v20.2d
-	VMOVQ $0x3fcc68f568d31760, $0x3fcc68f568d31760, V30
-	WORD $0x4e75cfd7 // fmla v23.2d, v30.2d, v21.2d
-	VMOVQ $0x3fd484b13d7c02a9, $0x3fd484b13d7c02a9, V30
-	VMOVQ $0x3fd484b13d7c02a9, $0x3fd484b13d7c02a9, V31
-	WORD $0x4e74cede // fmla v30.2d, v22.2d, v20.2d
-	WORD $0x4e75ceff // fmla v31.2d, v23.2d, v21.2d
-	VMOVQ $0x3fda61762a7aded9, $0x3fda61762a7aded9, V22
-	VMOVQ $0x3fda61762a7aded9, $0x3fda61762a7aded9, V23
-	WORD $0x4e74cfd6 // fmla v22.2d, v30.2d, v20.2d
-	WORD $0x4e75cff7 // fmla v23.2d, v31.2d, v21.2d
-	VMOVQ $0x3fe2776c50ef9bfe, $0x3fe2776c50ef9bfe, V30
-	VMOVQ $0x3fe2776c50ef9bfe, $0x3fe2776c50ef9bfe, V31
-	WORD $0x4e74cede // fmla v30.2d, v22.2d, v20.2d
-	WORD $0x4e75ceff // fmla v31.2d, v23.2d, v21.2d
-	VMOVQ $0x3feec709dc3a03fd, $0x3feec709dc3a03fd, V22
-	VMOVQ $0x3feec709dc3a03fd, $0x3feec709dc3a03fd, V23
-	WORD $0x4e74cfd6 // fmla v22.2d, v30.2d, v20.2d
-	WORD $0x4e75cff7 // fmla v23.2d, v31.2d, v21.2d
-	VMOVQ $0x40071547652b82fe, $0x40071547652b82fe, V30
-	VMOVQ $0x40071547652b82fe, $0x40071547652b82fe, V31
-	WORD $0x4e74cede // fmla v30.2d, v22.2d, v20.2d
-	WORD $0x4e75ceff // fmla v31.2d, v23.2d, v21.2d
-	WORD $0x4e7acfdc // fmla v28.2d, v30.2d, v26.2d
-	WORD $0x4e7bcffd // fmla v29.2d, v31.2d, v27.2d
-	ADD $152, R0, R3
-	ADD $152, R0, R4
-	VLD1R (R3), [V20.D2]
-	VLD1R (R4), [V21.D2]
-	WORD $0x6e74df9c // fmul v28.2d, v28.2d, v20.2d
-	WORD $0x6e75dfbd // fmul v29.2d, v29.2d, v21.2d
-	WORD $0x4e62f79c // fmax v28.2d, v28.2d, v2.2d
-	WORD $0x4e62f7bd // fmax v29.2d, v29.2d, v2.2d
-	WORD $0x4ee3f79c // fmin v28.2d, v28.2d, v3.2d
-	WORD $0x4ee3f7bd // fmin v29.2d, v29.2d, v3.2d
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V21.B16
-	WORD $0x4e61cf94 // fmla v20.2d, v28.2d, v1.2d
-	WORD $0x4e61cfb5 // fmla v21.2d, v29.2d, v1.2d
-	VSHL $52, V20.D2, V22.D2
-	VSHL $52, V21.D2, V23.D2
-	WORD $0x4ef4d494 // fsub v20.2d, v4.2d, v20.2d
-	WORD $0x4ef5d495 // fsub v21.2d, v4.2d, v21.2d
-	WORD $0x4e61cf94 // fmla v20.2d, v28.2d, v1.2d
-	WORD $0x4e61cfb5 // fmla v21.2d, v29.2d, v1.2d
-	VMOV V5.B16, V26.B16
-	VMOV V5.B16, V27.B16
-	WORD $0x4e74ccda // fmla v26.2d, v6.2d, v20.2d
-	WORD $0x4e75ccdb // fmla v27.2d, v6.2d, v21.2d
-	VMOV V7.B16, V28.B16
-	VMOV V7.B16, V29.B16
-	WORD $0x4e74cf5c // fmla v28.2d, v26.2d, v20.2d
-	WORD $0x4e75cf7d // fmla v29.2d, v27.2d, v21.2d
-	VMOV V8.B16, V26.B16
-	VMOV V8.B16, V27.B16
-	WORD $0x4e74cf9a // fmla v26.2d, v28.2d, v20.2d
-	WORD $0x4e75cfbb // fmla v27.2d, v29.2d, v21.2d
-	VMOV V9.B16, V28.B16
-	VMOV V9.B16, V29.B16
-	WORD $0x4e74cf5c // fmla v28.2d, v26.2d, v20.2d
-	WORD $0x4e75cf7d // fmla v29.2d, v27.2d, v21.2d
-	VMOV V10.B16, V26.B16
-	VMOV V10.B16, V27.B16
-	WORD $0x4e74cf9a // fmla v26.2d, v28.2d, v20.2d
-	WORD $0x4e75cfbb // fmla v27.2d, v29.2d, v21.2d
-	VMOV V11.B16, V28.B16
-	VMOV V11.B16, V29.B16
-	WORD $0x4e74cf5c // fmla v28.2d, v26.2d, v20.2d
-	WORD $0x4e75cf7d // fmla v29.2d, v27.2d, v21.2d
-	VMOV V12.B16, V26.B16
-	VMOV V12.B16, V27.B16
-	WORD $0x4e74cf9a // fmla v26.2d, v28.2d, v20.2d
-	WORD $0x4e75cfbb // fmla v27.2d, v29.2d, v21.2d
-	WORD $0x6e74df5a // fmul v26.2d, v26.2d, v20.2d
-	WORD $0x6e75df7b // fmul v27.2d, v27.2d, v21.2d
-	WORD $0x4e7aced6 // fmla v22.2d, v22.2d, v26.2d
-	WORD $0x4e7bcef7 // fmla v23.2d, v23.2d, v27.2d
-	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
-	WORD $0x6e71def7 // fmul v23.2d, v23.2d, v17.2d
-	WORD $0x4e2d1f14 // and v20.16b, v24.16b, v13.16b
-	WORD $0x4e2d1f35 // and v21.16b, v25.16b, v13.16b
-	VORR V20.B16, V22.B16, V20.B16
-	VORR V21.B16, V23.B16, V21.B16
-	WORD $0x4e201f16 // and v22.16b, v24.16b, v0.16b
-	WORD $0x4e201f37 // and v23.16b, v25.16b, v0.16b
-	ADD $176, R0, R3
-	ADD $176, R0, R4
-	VLD1R (R3), [V26.D2]
-	VLD1R (R4), [V27.D2]
-	WORD $0x6ef6e75a // fcmgt v26.2d, v26.2d, v22.2d
-	WORD $0x6ef7e77b // fcmgt v27.2d, v27.2d, v23.2d
-	WORD $0x4e201f16 // and v22.16b, v24.16b, v0.16b
-	WORD $0x4e201f37 // and v23.16b, v25.16b, v0.16b
-	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
-	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	ADD $0, R1, R3
+	ADD $4, R1, R4
+	ADD R3<<2, R0, R5
+	ADD R4<<2, R0, R6
+	ADD R3<<2, R0, R7
+	ADD R4<<2, R0, R8
+	FMOVQ 448(R5), F4
+	FMOVQ 448(R6), F5
+	FMOVQ 448(R7), F6
+	FMOVQ 448(R8), F7
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVQ F4, 16(RSP)
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	FMOVQ F5, 48(RSP)
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ F6, 32(RSP)
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ F7, 64(RSP)
+	ADD R3<<3, R0, R5
+	ADD R4<<3, R0, R6
+	ADD R3<<3, R0, R7
+	ADD R4<<3, R0, R8
+	FMOVQ 21248(R5), F4
+	FMOVQ 21248(R6), F5
+	FMOVQ 21264(R7), F6
+	FMOVQ 21264(R8), F7
+	ADD $152, R0, R5
+	ADD $152, R0, R6
+	ADD $152, R0, R7
+	ADD $152, R0, R8
+	VLD1R (R5), [V8.D2]
+	VLD1R (R6), [V9.D2]
+	VLD1R (R7), [V10.D2]
+	VLD1R (R8), [V11.D2]
+	ADD R3<<3, R0, R5
+	ADD R4<<3, R0, R6
+	ADD R3<<3, R0, R3
+	ADD R4<<3, R0, R4
+	FMOVQ 12928(R5), F12
+	FMOVQ 12928(R6), F13
+	FMOVQ 12944(R3), F14
+	FMOVQ 12944(R4), F15
+	WORD $0x6e64fd8c // fdiv v12.2d, v12.2d, v4.2d
+	WORD $0x6e65fdad // fdiv v13.2d, v13.2d, v5.2d
+	WORD $0x6e66fdce // fdiv v14.2d, v14.2d, v6.2d
+	WORD $0x6e67fdef // fdiv v15.2d, v15.2d, v7.2d
+	WORD $0x4e68d590 // fadd v16.2d, v12.2d, v8.2d
+	WORD $0x4e69d5b1 // fadd v17.2d, v13.2d, v9.2d
+	WORD $0x4e6ad5d2 // fadd v18.2d, v14.2d, v10.2d
+	WORD $0x4e6bd5f3 // fadd v19.2d, v15.2d, v11.2d
+	WORD $0x4e201e14 // and v20.16b, v16.16b, v0.16b
+	WORD $0x4e201e35 // and v21.16b, v17.16b, v0.16b
+	WORD $0x4e201e56 // and v22.16b, v18.16b, v0.16b
+	WORD $0x4e201e77 // and v23.16b, v19.16b, v0.16b
+	WORD $0x4ee8d608 // fsub v8.2d, v16.2d, v8.2d
+	WORD $0x4ee9d629 // fsub v9.2d, v17.2d, v9.2d
+	WORD $0x4eead64a // fsub v10.2d, v18.2d, v10.2d
+	WORD $0x4eebd66b // fsub v11.2d, v19.2d, v11.2d
+	WORD $0x4ee8d58c // fsub v12.2d, v12.2d, v8.2d
+	WORD $0x4ee9d5ad // fsub v13.2d, v13.2d, v9.2d
+	WORD $0x4eead5ce // fsub v14.2d, v14.2d, v10.2d
+	WORD $0x4eebd5ef // fsub v15.2d, v15.2d, v11.2d
+	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V8
+	WORD $0x4ee88689 // add v9.2d, v20.2d, v8.2d
+	WORD $0x4ee886aa // add v10.2d, v21.2d, v8.2d
+	WORD $0x4ee886cb // add v11.2d, v22.2d, v8.2d
+	WORD $0x4ee886e8 // add v8.2d, v23.2d, v8.2d
+	VUSHR $52, V9.D2, V9.D2
+	VUSHR $52, V10.D2, V10.D2
+	VUSHR $52, V11.D2, V11.D2
+	VUSHR $52, V8.D2, V8.D2
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V24
+	VORR V24.B16, V9.B16, V25.B16
+	VORR V24.B16, V10.B16, V26.B16
+	VORR V24.B16, V11.B16, V27.B16
+	VORR V24.B16, V8.B16, V24.B16
+	VMOVQ $0x43300000000003ff, $0x43300000000003ff, V28
+	WORD $0x4efcd739 // fsub v25.2d, v25.2d, v28.2d
+	WORD $0x4efcd75a // fsub v26.2d, v26.2d, v28.2d
+	WORD $0x4efcd77b // fsub v27.2d, v27.2d, v28.2d
+	WORD $0x4efcd718 // fsub v24.2d, v24.2d, v28.2d
+	VSHL $52, V9.D2, V9.D2
+	VSHL $52, V10.D2, V10.D2
+	VSHL $52, V11.D2, V11.D2
+	VSHL $52, V8.D2, V8.D2
+	WORD $0x6ee98694 // sub v20.2d, v20.2d, v9.2d
+	WORD $0x6eea86b5 // sub v21.2d, v21.2d, v10.2d
+	WORD $0x6eeb86d6 // sub v22.2d, v22.2d, v11.2d
+	WORD $0x6ee886f7 // sub v23.2d, v23.2d, v8.2d
+	WORD $0x4ee18694 // add v20.2d, v20.2d, v1.2d
+	WORD $0x4ee186b5 // add v21.2d, v21.2d, v1.2d
+	WORD $0x4ee186d6 // add v22.2d, v22.2d, v1.2d
+	WORD $0x4ee186f7 // add v23.2d, v23.2d, v1.2d
+	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
+	WORD $0x4ee1d6b5 // fsub v21.2d, v21.2d, v1.2d
+	WORD $0x4ee1d6d6 // fsub v22.2d, v22.2d, v1.2d
+	WORD $0x4ee1d6f7 // fsub v23.2d, v23.2d, v1.2d
+	WORD $0x4e6cd694 // fadd v20.2d, v20.2d, v12.2d
+	WORD $0x4e6dd6b5 // fadd v21.2d, v21.2d, v13.2d
+	WORD $0x4e6ed6d6 // fadd v22.2d, v22.2d, v14.2d
+	WORD $0x4e6fd6f7 // fadd v23.2d, v23.2d, v15.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V8
+	WORD $0x4e68d689 // fadd v9.2d, v20.2d, v8.2d
+	WORD $0x4e68d6aa // fadd v10.2d, v21.2d, v8.2d
+	WORD $0x4e68d6cb // fadd v11.2d, v22.2d, v8.2d
+	WORD $0x4e68d6e8 // fadd v8.2d, v23.2d, v8.2d
+	WORD $0x6e69fe94 // fdiv v20.2d, v20.2d, v9.2d
+	WORD $0x6e6afeb5 // fdiv v21.2d, v21.2d, v10.2d
+	WORD $0x6e6bfed6 // fdiv v22.2d, v22.2d, v11.2d
+	WORD $0x6e68fef7 // fdiv v23.2d, v23.2d, v8.2d
+	WORD $0x6e74de88 // fmul v8.2d, v20.2d, v20.2d
+	WORD $0x6e75dea9 // fmul v9.2d, v21.2d, v21.2d
+	WORD $0x6e76deca // fmul v10.2d, v22.2d, v22.2d
+	WORD $0x6e77deeb // fmul v11.2d, v23.2d, v23.2d
+	VMOVQ $0x3fd0c9a84994022d, $0x3fd0c9a84994022d, V12
+	VMOV V12.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	VMOV V12.B16, V15.B16
+	VMOVQ $0x3fcc68f568d31760, $0x3fcc68f568d31760, V28
+	WORD $0x4e68cf8c // fmla v12.2d, v28.2d, v8.2d
+	WORD $0x4e69cf8d // fmla v13.2d, v28.2d, v9.2d
+	WORD $0x4e6acf8e // fmla v14.2d, v28.2d, v10.2d
+	WORD $0x4e6bcf8f // fmla v15.2d, v28.2d, v11.2d
+	VMOVQ $0x3fd484b13d7c02a9, $0x3fd484b13d7c02a9, V28
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e68cd9c // fmla v28.2d, v12.2d, v8.2d
+	WORD $0x4e69cdbd // fmla v29.2d, v13.2d, v9.2d
+	WORD $0x4e6acdde // fmla v30.2d, v14.2d, v10.2d
+	WORD $0x4e6bcdff // fmla v31.2d, v15.2d, v11.2d
+	VMOVQ $0x3fda61762a7aded9, $0x3fda61762a7aded9, V12
+	VMOV V12.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	VMOV V12.B16, V15.B16
+	WORD $0x4e68cf8c // fmla v12.2d, v28.2d, v8.2d
+	WORD $0x4e69cfad // fmla v13.2d, v29.2d, v9.2d
+	WORD $0x4e6acfce // fmla v14.2d, v30.2d, v10.2d
+	WORD $0x4e6bcfef // fmla v15.2d, v31.2d, v11.2d
+	VMOVQ $0x3fe2776c50ef9bfe, $0x3fe2776c50ef9bfe, V28
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e68cd9c // fmla v28.2d, v12.2d, v8.2d
+	WORD $0x4e69cdbd // fmla v29.2d, v13.2d, v9.2d
+	WORD $0x4e6acdde // fmla v30.2d, v14.2d, v10.2d
+	WORD $0x4e6bcdff // fmla v31.2d, v15.2d, v11.2d
+	VMOVQ $0x3feec709dc3a03fd, $0x3feec709dc3a03fd, V12
+	VMOV V12.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	VMOV V12.B16, V15.B16
+	WORD $0x4e68cf8c // fmla v12.2d, v28.2d, v8.2d
+	WORD $0x4e69cfad // fmla v13.2d, v29.2d, v9.2d
+	WORD $0x4e6acfce // fmla v14.2d, v30.2d, v10.2d
+	WORD $0x4e6bcfef // fmla v15.2d, v31.2d, v11.2d
+	VMOVQ $0x40071547652b82fe, $0x40071547652b82fe, V28
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e68cd9c // fmla v28.2d, v12.2d, v8.2d
+	WORD $0x4e69cdbd // fmla v29.2d, v13.2d, v9.2d
+	WORD $0x4e6acdde // fmla v30.2d, v14.2d, v10.2d
+	WORD $0x4e6bcdff // fmla v31.2d, v15.2d, v11.2d
+	WORD $0x4e74cf99 // fmla v25.2d, v28.2d, v20.2d
+	WORD $0x4e75cfba // fmla v26.2d, v29.2d, v21.2d
+	WORD $0x4e76cfdb // fmla v27.2d, v30.2d, v22.2d
+	WORD $0x4e77cff8 // fmla v24.2d, v31.2d, v23.2d
+	ADD $160, R0, R3
+	ADD $160, R0, R4
+	ADD $160, R0, R5
+	ADD $160, R0, R6
+	VLD1R (R3), [V8.D2]
+	VLD1R (R4), [V9.D2]
+	VLD1R (R5), [V10.D2]
+	VLD1R (R6), [V11.D2]
+	WORD $0x6e68df39 // fmul v25.2d, v25.2d, v8.2d
+	WORD $0x6e69df5a // fmul v26.2d, v26.2d, v9.2d
+	WORD $0x6e6adf7b // fmul v27.2d, v27.2d, v10.2d
+	WORD $0x6e6bdf18 // fmul v24.2d, v24.2d, v11.2d
+	VMOVQ $0xc08ff80000000000, $0xc08ff80000000000, V8
+	WORD $0x4e68f739 // fmax v25.2d, v25.2d, v8.2d
+	WORD $0x4e68f75a // fmax v26.2d, v26.2d, v8.2d
+	WORD $0x4e68f77b // fmax v27.2d, v27.2d, v8.2d
+	WORD $0x4e68f718 // fmax v24.2d, v24.2d, v8.2d
+	VMOVQ $0x408ff80000000000, $0x408ff80000000000, V8
+	WORD $0x4ee8f739 // fmin v25.2d, v25.2d, v8.2d
+	WORD $0x4ee8f75a // fmin v26.2d, v26.2d, v8.2d
+	WORD $0x4ee8f77b // fmin v27.2d, v27.2d, v8.2d
+	WORD $0x4ee8f718 // fmin v24.2d, v24.2d, v8.2d
+	VMOV V2.B16, V8.B16
+	VMOV V2.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	WORD $0x4e61cf28 // fmla v8.2d, v25.2d, v1.2d
+	WORD $0x4e61cf49 // fmla v9.2d, v26.2d, v1.2d
+	WORD $0x4e61cf6a // fmla v10.2d, v27.2d, v1.2d
+	WORD $0x4e61cf0b // fmla v11.2d, v24.2d, v1.2d
+	VSHL $52, V8.D2, V12.D2
+	VSHL $52, V9.D2, V13.D2
+	VSHL $52, V10.D2, V14.D2
+	VSHL $52, V11.D2, V15.D2
+	WORD $0x4ee8d448 // fsub v8.2d, v2.2d, v8.2d
+	WORD $0x4ee9d449 // fsub v9.2d, v2.2d, v9.2d
+	WORD $0x4eead44a // fsub v10.2d, v2.2d, v10.2d
+	WORD $0x4eebd44b // fsub v11.2d, v2.2d, v11.2d
+	WORD $0x4e61cf28 // fmla v8.2d, v25.2d, v1.2d
+	WORD $0x4e61cf49 // fmla v9.2d, v26.2d, v1.2d
+	WORD $0x4e61cf6a // fmla v10.2d, v27.2d, v1.2d
+	WORD $0x4e61cf0b // fmla v11.2d, v24.2d, v1.2d
+	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	VMOV V20.B16, V23.B16
+	VMOVQ $0x3eb62c0223a5c823, $0x3eb62c0223a5c823, V24
+	WORD $0x4e68cf14 // fmla v20.2d, v24.2d, v8.2d
+	WORD $0x4e69cf15 // fmla v21.2d, v24.2d, v9.2d
+	WORD $0x4e6acf16 // fmla v22.2d, v24.2d, v10.2d
+	WORD $0x4e6bcf17 // fmla v23.2d, v24.2d, v11.2d
+	VMOVQ $0x3f2430912f86c787, $0x3f2430912f86c787, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e68ce98 // fmla v24.2d, v20.2d, v8.2d
+	WORD $0x4e69ceb9 // fmla v25.2d, v21.2d, v9.2d
+	WORD $0x4e6aceda // fmla v26.2d, v22.2d, v10.2d
+	WORD $0x4e6bcefb // fmla v27.2d, v23.2d, v11.2d
+	VMOVQ $0x3f55d87fe78a6731, $0x3f55d87fe78a6731, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	VMOV V20.B16, V23.B16
+	WORD $0x4e68cf14 // fmla v20.2d, v24.2d, v8.2d
+	WORD $0x4e69cf35 // fmla v21.2d, v25.2d, v9.2d
+	WORD $0x4e6acf56 // fmla v22.2d, v26.2d, v10.2d
+	WORD $0x4e6bcf77 // fmla v23.2d, v27.2d, v11.2d
+	VMOVQ $0x3f83b2ab6fba4e77, $0x3f83b2ab6fba4e77, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e68ce98 // fmla v24.2d, v20.2d, v8.2d
+	WORD $0x4e69ceb9 // fmla v25.2d, v21.2d, v9.2d
+	WORD $0x4e6aceda // fmla v26.2d, v22.2d, v10.2d
+	WORD $0x4e6bcefb // fmla v27.2d, v23.2d, v11.2d
+	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	VMOV V20.B16, V23.B16
+	WORD $0x4e68cf14 // fmla v20.2d, v24.2d, v8.2d
+	WORD $0x4e69cf35 // fmla v21.2d, v25.2d, v9.2d
+	WORD $0x4e6acf56 // fmla v22.2d, v26.2d, v10.2d
+	WORD $0x4e6bcf77 // fmla v23.2d, v27.2d, v11.2d
+	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e68ce98 // fmla v24.2d, v20.2d, v8.2d
+	WORD $0x4e69ceb9 // fmla v25.2d, v21.2d, v9.2d
+	WORD $0x4e6aceda // fmla v26.2d, v22.2d, v10.2d
+	WORD $0x4e6bcefb // fmla v27.2d, v23.2d, v11.2d
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	VMOV V20.B16, V23.B16
+	WORD $0x4e68cf14 // fmla v20.2d, v24.2d, v8.2d
+	WORD $0x4e69cf35 // fmla v21.2d, v25.2d, v9.2d
+	WORD $0x4e6acf56 // fmla v22.2d, v26.2d, v10.2d
+	WORD $0x4e6bcf77 // fmla v23.2d, v27.2d, v11.2d
+	WORD $0x6e68de94 // fmul v20.2d, v20.2d, v8.2d
+	WORD $0x6e69deb5 // fmul v21.2d, v21.2d, v9.2d
+	WORD $0x6e6aded6 // fmul v22.2d, v22.2d, v10.2d
+	WORD $0x6e6bdef7 // fmul v23.2d, v23.2d, v11.2d
+	WORD $0x4e74cd8c // fmla v12.2d, v12.2d, v20.2d
+	WORD $0x4e75cdad // fmla v13.2d, v13.2d, v21.2d
+	WORD $0x4e76cdce // fmla v14.2d, v14.2d, v22.2d
+	WORD $0x4e77cdef // fmla v15.2d, v15.2d, v23.2d
+	FMOVQ 16(RSP), F8
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	FMOVQ 48(RSP), F8
+	WORD $0x6e68ddad // fmul v13.2d, v13.2d, v8.2d
+	FMOVQ 32(RSP), F8
+	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
+	FMOVQ 64(RSP), F8
+	WORD $0x6e68ddef // fmul v15.2d, v15.2d, v8.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V8
+	WORD $0x4e281e09 // and v9.16b, v16.16b, v8.16b
+	WORD $0x4e281e2a // and v10.16b, v17.16b, v8.16b
+	WORD $0x4e281e4b // and v11.16b, v18.16b, v8.16b
+	WORD $0x4e281e68 // and v8.16b, v19.16b, v8.16b
+	VORR V9.B16, V12.B16, V9.B16
+	VORR V10.B16, V13.B16, V10.B16
+	VORR V11.B16, V14.B16, V11.B16
+	VORR V8.B16, V15.B16, V8.B16
+	WORD $0x4e201e0c // and v12.16b, v16.16b, v0.16b
+	WORD $0x4e201e2d // and v13.16b, v17.16b, v0.16b
+	WORD $0x4e201e4e // and v14.16b, v18.16b, v0.16b
+	WORD $0x4e201e6f // and v15.16b, v19.16b, v0.16b
 	ADD $184, R0, R3
 	ADD $184, R0, R4
-	VLD1R (R3), [V28.D2]
-	VLD1R (R4), [V29.D2]
-	WORD $0x6ef6e79c // fcmgt v28.2d, v28.2d, v22.2d
-	WORD $0x6ef7e7bd // fcmgt v29.2d, v29.2d, v23.2d
-	VORR V28.B16, V26.B16, V28.B16
-	VORR V29.B16, V27.B16, V29.B16
-	WORD $0x4e6ee610 // fcmeq v16.2d, v16.2d, v14.2d
-	WORD $0x4e6ee631 // fcmeq v17.2d, v17.2d, v14.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4ef8d718 // fsub v24.2d, v24.2d, v24.2d
-	WORD $0x4ef9d739 // fsub v25.2d, v25.2d, v25.2d
-	WORD $0x4e78e718 // fcmeq v24.2d, v24.2d, v24.2d
-	WORD $0x4e79e739 // fcmeq v25.2d, v25.2d, v25.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	VORR V24.B16, V28.B16, V24.B16
-	VORR V25.B16, V29.B16, V25.B16
-	VBIT V24.B16, V15.B16, V20.B16
-	VBIT V25.B16, V15.B16, V21.B16
-	WORD $0x4e301e94 // and v20.16b, v20.16b, v16.16b
-	WORD $0x4e311eb5 // and v21.16b, v21.16b, v17.16b
+	ADD $184, R0, R5
+	ADD $184, R0, R6
+	VLD1R (R3), [V20.D2]
+	VLD1R (R4), [V21.D2]
+	VLD1R (R5), [V22.D2]
+	VLD1R (R6), [V23.D2]
+	WORD $0x6eece694 // fcmgt v20.2d, v20.2d, v12.2d
+	WORD $0x6eede6b5 // fcmgt v21.2d, v21.2d, v13.2d
+	WORD $0x6eeee6d6 // fcmgt v22.2d, v22.2d, v14.2d
+	WORD $0x6eefe6f7 // fcmgt v23.2d, v23.2d, v15.2d
+	WORD $0x4e201e0c // and v12.16b, v16.16b, v0.16b
+	WORD $0x4e201e2d // and v13.16b, v17.16b, v0.16b
+	WORD $0x4e201e4e // and v14.16b, v18.16b, v0.16b
+	WORD $0x4e201e6f // and v15.16b, v19.16b, v0.16b
+	WORD $0x6e64dd8c // fmul v12.2d, v12.2d, v4.2d
+	WORD $0x6e65ddad // fmul v13.2d, v13.2d, v5.2d
+	WORD $0x6e66ddce // fmul v14.2d, v14.2d, v6.2d
+	WORD $0x6e67ddef // fmul v15.2d, v15.2d, v7.2d
+	ADD $192, R0, R3
+	ADD $192, R0, R4
+	ADD $192, R0, R5
+	ADD $192, R0, R6
+	VLD1R (R3), [V24.D2]
+	VLD1R (R4), [V25.D2]
+	VLD1R (R5), [V26.D2]
+	VLD1R (R6), [V27.D2]
+	WORD $0x6eece718 // fcmgt v24.2d, v24.2d, v12.2d
+	WORD $0x6eede739 // fcmgt v25.2d, v25.2d, v13.2d
+	WORD $0x6eeee75a // fcmgt v26.2d, v26.2d, v14.2d
+	WORD $0x6eefe77b // fcmgt v27.2d, v27.2d, v15.2d
+	VORR V24.B16, V20.B16, V24.B16
+	VORR V25.B16, V21.B16, V25.B16
+	VORR V26.B16, V22.B16, V26.B16
+	VORR V27.B16, V23.B16, V27.B16
+	FMOVQ 16(RSP), F12
+	VMOVI $0, V13.B16
+	WORD $0x4e6de58c // fcmeq v12.2d, v12.2d, v13.2d
+	FMOVQ 48(RSP), F13
+	VMOVI $0, V14.B16
+	WORD $0x4e6ee5ad // fcmeq v13.2d, v13.2d, v14.2d
+	FMOVQ 32(RSP), F14
+	VMOVI $0, V15.B16
+	WORD $0x4e6fe5ce // fcmeq v14.2d, v14.2d, v15.2d
+	FMOVQ 64(RSP), F15
+	VMOVI $0, V20.B16
+	WORD $0x4e74e5ef // fcmeq v15.2d, v15.2d, v20.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4ef0d610 // fsub v16.2d, v16.2d, v16.2d
+	WORD $0x4ef1d631 // fsub v17.2d, v17.2d, v17.2d
 	WORD $0x4ef2d652 // fsub v18.2d, v18.2d, v18.2d
 	WORD $0x4ef3d673 // fsub v19.2d, v19.2d, v19.2d
+	WORD $0x4e70e610 // fcmeq v16.2d, v16.2d, v16.2d
+	WORD $0x4e71e631 // fcmeq v17.2d, v17.2d, v17.2d
 	WORD $0x4e72e652 // fcmeq v18.2d, v18.2d, v18.2d
 	WORD $0x4e73e673 // fcmeq v19.2d, v19.2d, v19.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x6e205a52 // mvn v18.16b, v18.16b
 	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	VBIT V18.B16, V15.B16, V20.B16
-	VBIT V19.B16, V15.B16, V21.B16
-	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	WORD $0x4e616ab4 // fcvtn2 v20.4s, v21.2d
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V17
-	WORD $0x4e31e610 // fcmeq v16.4s, v16.4s, v17.4s
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V17
-	VBIT V16.B16, V17.B16, V20.B16
+	VORR V16.B16, V24.B16, V16.B16
+	VORR V17.B16, V25.B16, V17.B16
+	VORR V18.B16, V26.B16, V18.B16
+	VORR V19.B16, V27.B16, V19.B16
+	VBIT V16.B16, V3.B16, V9.B16
+	VBIT V17.B16, V3.B16, V10.B16
+	VBIT V18.B16, V3.B16, V11.B16
+	VBIT V19.B16, V3.B16, V8.B16
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
+	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
+	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
+	WORD $0x4ee4d484 // fsub v4.2d, v4.2d, v4.2d
+	WORD $0x4ee5d4a5 // fsub v5.2d, v5.2d, v5.2d
+	WORD $0x4ee6d4c6 // fsub v6.2d, v6.2d, v6.2d
+	WORD $0x4ee7d4e7 // fsub v7.2d, v7.2d, v7.2d
+	WORD $0x4e64e484 // fcmeq v4.2d, v4.2d, v4.2d
+	WORD $0x4e65e4a5 // fcmeq v5.2d, v5.2d, v5.2d
+	WORD $0x4e66e4c6 // fcmeq v6.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e7 // fcmeq v7.2d, v7.2d, v7.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VBIT V4.B16, V3.B16, V9.B16
+	VBIT V5.B16, V3.B16, V10.B16
+	VBIT V6.B16, V3.B16, V11.B16
+	VBIT V7.B16, V3.B16, V8.B16
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	WORD $0x4e616969 // fcvtn2 v9.4s, v11.2d
+	WORD $0x4e61690a // fcvtn2 v10.4s, v8.2d
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V4
+	WORD $0x4e241d25 // and v5.16b, v9.16b, v4.16b
+	WORD $0x4e241d44 // and v4.16b, v10.16b, v4.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
+	WORD $0x4e26e4a5 // fcmeq v5.4s, v5.4s, v6.4s
+	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V6
+	VBIT V5.B16, V6.B16, V9.B16
+	VBIT V4.B16, V6.B16, V10.B16
 	ADD R1<<2, R0, R3
-	FMOVQ F20, 448(R3)
+	FMOVQ F9, 448(R3)
 	SUB R1, R2, R3
-	VDUP R3, V16.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V17
-	WORD $0x4eb13610 // cmgt v16.4s, v16.4s, v17.4s
-	WORD $0x4e34e694 // fcmeq v20.4s, v20.4s, v20.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	WORD $0x6eb0a611 // umaxp v17.4s, v16.4s, v16.4s
-	FMOVD F17, R27
+	VDUP R3, V4.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
+	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
+	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
+	FMOVD F5, R27
 	CBNZ R27, l2
 
 l3:
+	ADD $4, R1, R1
+	ADD R1<<2, R0, R3
+	FMOVQ F10, 448(R3)
+	SUB R1, R2, R3
+	VDUP R3, V4.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
+	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
+	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
+	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
+	FMOVD F5, R27
+	CBNZ R27, l4
+
+l5:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
@@ -42406,42 +42773,73 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 	B l3
+
+l4:
+	MOVD $1, R3
+	MOVB R3, 384(R0)
+	B l5
 
 TEXT ·roundedNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V0
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
 	MOVD $0, R1
-	MOVD 368(R0), R2
+	MOVD 376(R0), R2
 	MOVD $0, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 
 l1:
-	ADD R1<<3, R0, R3
-	ADD R1<<3, R0, R4
-	FMOVQ 12928(R3), F2
-	FMOVQ 12944(R4), F3
+	ADD $0, R1, R3
+	ADD $4, R1, R4
+	ADD R3<<3, R0, R5
+	ADD R4<<3, R0, R6
+	ADD R3<<3, R0, R3
+	ADD R4<<3, R0, R4
+	FMOVQ 12928(R5), F2
+	FMOVQ 12928(R6), F3
+	FMOVQ 12944(R3), F4
+	FMOVQ 12944(R4), F5
 	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
-	WORD $0x4e616862 // fcvtn2 v2.4s, v3.2d
-	WORD $0x4ea2d443 // fsub v3.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	VBIT V3.B16, V0.B16, V2.B16
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e616882 // fcvtn2 v2.4s, v4.2d
+	WORD $0x4e6168a3 // fcvtn2 v3.4s, v5.2d
+	WORD $0x4ea2d444 // fsub v4.4s, v2.4s, v2.4s
+	WORD $0x4ea3d465 // fsub v5.4s, v3.4s, v3.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	VBIT V4.B16, V0.B16, V2.B16
+	VBIT V5.B16, V0.B16, V3.B16
 	ADD R1<<2, R0, R3
 	FMOVQ F2, 448(R3)
 	SUB R1, R2, R3
-	VDUP R3, V3.S4
-	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	VDUP R3, V4.S4
+	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
 	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x6ea3a462 // umaxp v2.4s, v3.4s, v3.4s
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x6ea4a482 // umaxp v2.4s, v4.4s, v4.4s
 	FMOVD F2, R27
 	CBNZ R27, l2
 
 l3:
+	ADD $4, R1, R1
+	ADD R1<<2, R0, R3
+	FMOVQ F3, 448(R3)
+	SUB R1, R2, R3
+	VDUP R3, V2.S4
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FMOVD F3, R27
+	CBNZ R27, l4
+
+l5:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
@@ -42449,8 +42847,13 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 	B l3
+
+l4:
+	MOVD $1, R3
+	MOVB R3, 384(R0)
+	B l5
 
 TEXT ·rowExtremesNEON(SB), $64-8
 	MOVD args+0(FP), R0
@@ -42689,11 +43092,9 @@ l6:
 	VLD1 (R27), V30.S[0]
 	WORD $0x4ebb659f // smax v31.4s, v12.4s, v27.4s
 	FMOVQ F31, 16(RSP)
-	FMOVQ 16(RSP), F31
 	VBIT V24.B16, V31.B16, V12.B16
 	WORD $0x6ebb6dbf // umin v31.4s, v13.4s, v27.4s
 	FMOVQ F31, 32(RSP)
-	FMOVQ 32(RSP), F31
 	VBIT V24.B16, V31.B16, V13.B16
 	WORD $0x6ebb65db // umax v27.4s, v14.4s, v27.4s
 	VBIT V24.B16, V27.B16, V14.B16
@@ -43897,35 +44298,32 @@ l15:
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVQ F2, 80(RSP)
 	FMOVQ 368(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 368(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 48(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 48(RSP)
-	FMOVQ 16(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 16(RSP)
+	FMOVQ 16(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 16(RSP)
 	FMOVQ 352(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 352(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 128(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 128(RSP)
-	FMOVQ 96(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 96(RSP)
+	FMOVQ 96(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 96(RSP)
 	FMOVQ 336(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 336(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 64(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 64(RSP)
-	FMOVQ 32(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 32(RSP)
+	FMOVQ 32(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 32(RSP)
 	SUB $512, R3, R3
 	CMP $1, R3
 	BGE l12
@@ -44320,40 +44718,72 @@ TEXT ·scaledLehmerNEON(SB), NOSPLIT, $0-8
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
 	MOVD $0, R1
-	MOVD 368(R0), R2
+	MOVD 376(R0), R2
 	MOVD $0, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 
 l1:
-	ADD R1<<2, R0, R3
-	FMOVQ 448(R3), F2
-	ADD R1<<3, R0, R3
-	ADD R1<<3, R0, R4
-	FMOVQ 12928(R3), F3
-	FMOVQ 12944(R4), F4
-	ADD R1<<3, R0, R3
-	ADD R1<<3, R0, R4
-	FMOVQ 21248(R3), F5
-	FMOVQ 21264(R4), F6
-	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
-	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
-	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
-	VBIT V4.B16, V3.B16, V2.B16
+	ADD $0, R1, R3
+	ADD $4, R1, R4
+	ADD R3<<2, R0, R5
+	ADD R4<<2, R0, R6
+	FMOVQ 448(R5), F2
+	FMOVQ 448(R6), F3
+	ADD R3<<3, R0, R5
+	ADD R4<<3, R0, R6
+	ADD R3<<3, R0, R7
+	ADD R4<<3, R0, R8
+	FMOVQ 12928(R5), F4
+	FMOVQ 12928(R6), F5
+	FMOVQ 12944(R7), F6
+	FMOVQ 12944(R8), F7
+	ADD R3<<3, R0, R5
+	ADD R4<<3, R0, R6
+	ADD R3<<3, R0, R3
+	ADD R4<<3, R0, R4
+	FMOVQ 21248(R5), F8
+	FMOVQ 21248(R6), F9
+	FMOVQ 21264(R3), F10
+	FMOVQ 21264(R4), F11
+	WORD $0x6e68fc84 // fdiv v4.2d, v4.2d, v8.2d
+	WORD $0x6e69fca5 // fdiv v5.2d, v5.2d, v9.2d
+	WORD $0x6e6afcc6 // fdiv v6.2d, v6.2d, v10.2d
+	WORD $0x6e6bfce7 // fdiv v7.2d, v7.2d, v11.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD $0x4e6168c4 // fcvtn2 v4.4s, v6.2d
+	WORD $0x4e6168e5 // fcvtn2 v5.4s, v7.2d
+	WORD $0x6ea0e446 // fcmgt v6.4s, v2.4s, v0.4s
+	WORD $0x6ea0e467 // fcmgt v7.4s, v3.4s, v0.4s
+	VBIT V6.B16, V4.B16, V2.B16
+	VBIT V7.B16, V5.B16, V3.B16
 	ADD R1<<2, R0, R3
 	FMOVQ F2, 448(R3)
 	SUB R1, R2, R3
-	VDUP R3, V3.S4
-	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	VDUP R3, V4.S4
+	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
 	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x6ea3a462 // umaxp v2.4s, v3.4s, v3.4s
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x6ea4a482 // umaxp v2.4s, v4.4s, v4.4s
 	FMOVD F2, R27
 	CBNZ R27, l2
 
 l3:
+	ADD $4, R1, R1
+	ADD R1<<2, R0, R3
+	FMOVQ F3, 448(R3)
+	SUB R1, R2, R3
+	VDUP R3, V2.S4
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FMOVD F3, R27
+	CBNZ R27, l4
+
+l5:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
@@ -44361,8 +44791,13 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 	B l3
+
+l4:
+	MOVD $1, R3
+	MOVB R3, 384(R0)
+	B l5
 
 TEXT ·scaledLehmerSumsNEON(SB), $928-8
 	MOVD args+0(FP), R0
@@ -44379,7 +44814,7 @@ TEXT ·scaledLehmerSumsNEON(SB), $928-8
 	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V10
 	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V11
 	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V12
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -44387,14 +44822,14 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l5
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l7
-	ADD $136, R0, R1
+	ADD $144, R0, R1
 	VLD1R (R1), [V13.D2]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l9
@@ -44468,87 +44903,80 @@ l16:
 	FMOVQ 0(R6), F14
 	FMOVQ 16(R6), F15
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301dd0 // and v16.16b, v14.16b, v16.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
-	WORD $0x4e311df1 // and v17.16b, v15.16b, v17.16b
+	WORD $0x4e301dd1 // and v17.16b, v14.16b, v16.16b
+	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
+	WORD $0x6eb1e653 // fcmgt v19.4s, v18.4s, v17.4s
 	WORD $0x6eb0e652 // fcmgt v18.4s, v18.4s, v16.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V19
-	WORD $0x6eb1e673 // fcmgt v19.4s, v19.4s, v17.4s
-	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
-	WORD $0x4e21da35 // scvtf v21.4s, v17.4s
-	VMOV V16.B16, V22.B16
-	VMOV V17.B16, V23.B16
-	VBIT V18.B16, V20.B16, V22.B16
-	VBIT V19.B16, V21.B16, V23.B16
+	WORD $0x4e21da34 // scvtf v20.4s, v17.4s
+	WORD $0x4e21da15 // scvtf v21.4s, v16.4s
+	VMOV V17.B16, V22.B16
+	VMOV V16.B16, V23.B16
+	VBIT V19.B16, V20.B16, V22.B16
+	VBIT V18.B16, V21.B16, V23.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb486d4 // sub v20.4s, v22.4s, v20.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V21
-	WORD $0x6eb586f5 // sub v21.4s, v23.4s, v21.4s
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	WORD $0x6eb486d5 // sub v21.4s, v22.4s, v20.4s
+	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
 	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	VSHL $23, V21.S4, V24.S4
+	VSHL $23, V20.S4, V25.S4
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
 	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
 	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
+	VMOV V24.B16, V25.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
 	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
+	VMOV V24.B16, V25.B16
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V25
+	VMOV V24.B16, V25.B16
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V25
+	VMOV V24.B16, V25.B16
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	FMOVQ 288(RSP), F26
-	FMOVQ 288(RSP), F27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
 	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V18
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
-	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
+	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
+	VBIT V17.B16, V18.B16, V21.B16
 	VBIT V16.B16, V18.B16, V20.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V16
-	VBIT V17.B16, V16.B16, V21.B16
-	FMOVQ 272(RSP), F16
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
 	FMOVQ 272(RSP), F16
 	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
-	WORD $0x0e617a90 // fcvtl v16.2d, v20.2s
-	WORD $0x0e617ab1 // fcvtl v17.2d, v21.2s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
+	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
 	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
 	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
@@ -44603,22 +45031,22 @@ l16:
 	WORD $0x4ee0d6f3 // fsub v19.2d, v23.2d, v0.2d
 	WORD $0x4e70ced2 // fmla v18.2d, v22.2d, v16.2d
 	WORD $0x4e71cef3 // fmla v19.2d, v23.2d, v17.2d
-	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
-	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
+	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
+	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
 	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
+	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
 	WORD $0x4e62f6b5 // fmax v21.2d, v21.2d, v2.2d
+	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
 	VMOV V3.B16, V16.B16
 	VMOV V3.B16, V17.B16
-	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
-	WORD $0x4e64ceb1 // fmla v17.2d, v21.2d, v4.2d
+	WORD $0x4e64ceb0 // fmla v16.2d, v21.2d, v4.2d
+	WORD $0x4e64ce91 // fmla v17.2d, v20.2d, v4.2d
 	VSHL $52, V16.D2, V22.D2
 	VSHL $52, V17.D2, V23.D2
 	WORD $0x4ef0d470 // fsub v16.2d, v3.2d, v16.2d
 	WORD $0x4ef1d471 // fsub v17.2d, v3.2d, v17.2d
-	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
-	WORD $0x4e64ceb1 // fmla v17.2d, v21.2d, v4.2d
+	WORD $0x4e64ceb0 // fmla v16.2d, v21.2d, v4.2d
+	WORD $0x4e64ce91 // fmla v17.2d, v20.2d, v4.2d
 	VMOV V5.B16, V20.B16
 	VMOV V5.B16, V21.B16
 	WORD $0x4e70ccd4 // fmla v20.2d, v6.2d, v16.2d
@@ -44684,87 +45112,80 @@ l16:
 	FMOVQ 32(R6), F14
 	FMOVQ 48(R6), F15
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301dd0 // and v16.16b, v14.16b, v16.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
-	WORD $0x4e311df1 // and v17.16b, v15.16b, v17.16b
+	WORD $0x4e301dd1 // and v17.16b, v14.16b, v16.16b
+	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
+	WORD $0x6eb1e653 // fcmgt v19.4s, v18.4s, v17.4s
 	WORD $0x6eb0e652 // fcmgt v18.4s, v18.4s, v16.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V19
-	WORD $0x6eb1e673 // fcmgt v19.4s, v19.4s, v17.4s
-	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
-	WORD $0x4e21da35 // scvtf v21.4s, v17.4s
-	VMOV V16.B16, V22.B16
-	VMOV V17.B16, V23.B16
-	VBIT V18.B16, V20.B16, V22.B16
-	VBIT V19.B16, V21.B16, V23.B16
+	WORD $0x4e21da34 // scvtf v20.4s, v17.4s
+	WORD $0x4e21da15 // scvtf v21.4s, v16.4s
+	VMOV V17.B16, V22.B16
+	VMOV V16.B16, V23.B16
+	VBIT V19.B16, V20.B16, V22.B16
+	VBIT V18.B16, V21.B16, V23.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb486d4 // sub v20.4s, v22.4s, v20.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V21
-	WORD $0x6eb586f5 // sub v21.4s, v23.4s, v21.4s
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	WORD $0x6eb486d5 // sub v21.4s, v22.4s, v20.4s
+	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
 	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	VSHL $23, V21.S4, V24.S4
+	VSHL $23, V20.S4, V25.S4
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
 	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
 	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
+	VMOV V24.B16, V25.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
 	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
+	VMOV V24.B16, V25.B16
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V25
+	VMOV V24.B16, V25.B16
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V25
+	VMOV V24.B16, V25.B16
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	FMOVQ 288(RSP), F26
-	FMOVQ 288(RSP), F27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
 	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V18
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
-	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
+	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
+	VBIT V17.B16, V18.B16, V21.B16
 	VBIT V16.B16, V18.B16, V20.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V16
-	VBIT V17.B16, V16.B16, V21.B16
-	FMOVQ 272(RSP), F16
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
 	FMOVQ 272(RSP), F16
 	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
-	WORD $0x0e617a90 // fcvtl v16.2d, v20.2s
-	WORD $0x0e617ab1 // fcvtl v17.2d, v21.2s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
+	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
 	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
 	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
@@ -44819,22 +45240,22 @@ l16:
 	WORD $0x4ee0d6f3 // fsub v19.2d, v23.2d, v0.2d
 	WORD $0x4e70ced2 // fmla v18.2d, v22.2d, v16.2d
 	WORD $0x4e71cef3 // fmla v19.2d, v23.2d, v17.2d
-	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
-	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
+	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
+	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
 	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
+	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
 	WORD $0x4e62f6b5 // fmax v21.2d, v21.2d, v2.2d
+	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
 	VMOV V3.B16, V16.B16
 	VMOV V3.B16, V17.B16
-	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
-	WORD $0x4e64ceb1 // fmla v17.2d, v21.2d, v4.2d
+	WORD $0x4e64ceb0 // fmla v16.2d, v21.2d, v4.2d
+	WORD $0x4e64ce91 // fmla v17.2d, v20.2d, v4.2d
 	VSHL $52, V16.D2, V22.D2
 	VSHL $52, V17.D2, V23.D2
 	WORD $0x4ef0d470 // fsub v16.2d, v3.2d, v16.2d
 	WORD $0x4ef1d471 // fsub v17.2d, v3.2d, v17.2d
-	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
-	WORD $0x4e64ceb1 // fmla v17.2d, v21.2d, v4.2d
+	WORD $0x4e64ceb0 // fmla v16.2d, v21.2d, v4.2d
+	WORD $0x4e64ce91 // fmla v17.2d, v20.2d, v4.2d
 	VMOV V5.B16, V20.B16
 	VMOV V5.B16, V21.B16
 	WORD $0x4e70ccd4 // fmla v20.2d, v6.2d, v16.2d
@@ -44954,87 +45375,80 @@ l15:
 	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V15.S[0]
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301dd0 // and v16.16b, v14.16b, v16.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
-	WORD $0x4e311df1 // and v17.16b, v15.16b, v17.16b
+	WORD $0x4e301dd1 // and v17.16b, v14.16b, v16.16b
+	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
+	WORD $0x6eb1e653 // fcmgt v19.4s, v18.4s, v17.4s
 	WORD $0x6eb0e652 // fcmgt v18.4s, v18.4s, v16.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V19
-	WORD $0x6eb1e673 // fcmgt v19.4s, v19.4s, v17.4s
-	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
-	WORD $0x4e21da35 // scvtf v21.4s, v17.4s
-	VMOV V16.B16, V22.B16
-	VMOV V17.B16, V23.B16
-	VBIT V18.B16, V20.B16, V22.B16
-	VBIT V19.B16, V21.B16, V23.B16
+	WORD $0x4e21da34 // scvtf v20.4s, v17.4s
+	WORD $0x4e21da15 // scvtf v21.4s, v16.4s
+	VMOV V17.B16, V22.B16
+	VMOV V16.B16, V23.B16
+	VBIT V19.B16, V20.B16, V22.B16
+	VBIT V18.B16, V21.B16, V23.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb486d4 // sub v20.4s, v22.4s, v20.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V21
-	WORD $0x6eb586f5 // sub v21.4s, v23.4s, v21.4s
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	WORD $0x6eb486d5 // sub v21.4s, v22.4s, v20.4s
+	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
 	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	VSHL $23, V21.S4, V24.S4
+	VSHL $23, V20.S4, V25.S4
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
 	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
 	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
+	VMOV V24.B16, V25.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
 	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
+	VMOV V24.B16, V25.B16
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V25
+	VMOV V24.B16, V25.B16
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V25
+	VMOV V24.B16, V25.B16
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	FMOVQ 288(RSP), F26
-	FMOVQ 288(RSP), F27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
 	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V18
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
-	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
+	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
+	VBIT V17.B16, V18.B16, V21.B16
 	VBIT V16.B16, V18.B16, V20.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V16
-	VBIT V17.B16, V16.B16, V21.B16
-	FMOVQ 272(RSP), F16
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
 	FMOVQ 272(RSP), F16
 	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
-	WORD $0x0e617a90 // fcvtl v16.2d, v20.2s
-	WORD $0x0e617ab1 // fcvtl v17.2d, v21.2s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
+	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
 	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
 	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
@@ -45089,22 +45503,22 @@ l15:
 	WORD $0x4ee0d6f3 // fsub v19.2d, v23.2d, v0.2d
 	WORD $0x4e70ced2 // fmla v18.2d, v22.2d, v16.2d
 	WORD $0x4e71cef3 // fmla v19.2d, v23.2d, v17.2d
-	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
-	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
+	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
+	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
 	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
+	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
 	WORD $0x4e62f6b5 // fmax v21.2d, v21.2d, v2.2d
+	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
 	VMOV V3.B16, V16.B16
 	VMOV V3.B16, V17.B16
-	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
-	WORD $0x4e64ceb1 // fmla v17.2d, v21.2d, v4.2d
+	WORD $0x4e64ceb0 // fmla v16.2d, v21.2d, v4.2d
+	WORD $0x4e64ce91 // fmla v17.2d, v20.2d, v4.2d
 	VSHL $52, V16.D2, V22.D2
 	VSHL $52, V17.D2, V23.D2
 	WORD $0x4ef0d470 // fsub v16.2d, v3.2d, v16.2d
 	WORD $0x4ef1d471 // fsub v17.2d, v3.2d, v17.2d
-	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
-	WORD $0x4e64ceb1 // fmla v17.2d, v21.2d, v4.2d
+	WORD $0x4e64ceb0 // fmla v16.2d, v21.2d, v4.2d
+	WORD $0x4e64ce91 // fmla v17.2d, v20.2d, v4.2d
 	VMOV V5.B16, V20.B16
 	VMOV V5.B16, V21.B16
 	WORD $0x4e70ccd4 // fmla v20.2d, v6.2d, v16.2d
@@ -45163,15 +45577,13 @@ l15:
 	VBIT V22.B16, V20.B16, V14.B16
 	FMOVQ F14, 96(RSP)
 	FMOVQ 240(RSP), F14
-	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
-	FMOVQ 240(RSP), F18
-	VBIT V23.B16, V14.B16, V18.B16
-	FMOVQ F18, 240(RSP)
+	WORD $0x4e72d5d2 // fadd v18.2d, v14.2d, v18.2d
+	VBIT V23.B16, V18.B16, V14.B16
+	FMOVQ F14, 240(RSP)
 	FMOVQ 224(RSP), F14
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	FMOVQ 224(RSP), F16
-	VBIT V22.B16, V14.B16, V16.B16
-	FMOVQ F16, 224(RSP)
+	WORD $0x4e70d5d0 // fadd v16.2d, v14.2d, v16.2d
+	VBIT V22.B16, V16.B16, V14.B16
+	FMOVQ F14, 224(RSP)
 	VMOV V0.B16, V14.B16
 	FMOVQ 304(RSP), F16
 	VBIT V16.B16, V1.B16, V14.B16
@@ -45192,15 +45604,13 @@ l15:
 	VBIT V14.B16, V18.B16, V15.B16
 	FMOVQ F15, 16(RSP)
 	FMOVQ 160(RSP), F15
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-	FMOVQ 160(RSP), F18
-	VBIT V16.B16, V15.B16, V18.B16
-	FMOVQ F18, 160(RSP)
+	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
+	VBIT V16.B16, V19.B16, V15.B16
+	FMOVQ F15, 160(RSP)
 	FMOVQ 144(RSP), F15
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 144(RSP), F16
-	VBIT V14.B16, V15.B16, V16.B16
-	FMOVQ F16, 144(RSP)
+	WORD $0x4e71d5f1 // fadd v17.2d, v15.2d, v17.2d
+	VBIT V14.B16, V17.B16, V15.B16
+	FMOVQ F15, 144(RSP)
 	SUB $8, R8, R9
 	SUB $12, R8, R10
 	MOVD $0, R11
@@ -45250,87 +45660,80 @@ l15:
 	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V15.S[0]
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301dd0 // and v16.16b, v14.16b, v16.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
-	WORD $0x4e311df1 // and v17.16b, v15.16b, v17.16b
+	WORD $0x4e301dd1 // and v17.16b, v14.16b, v16.16b
+	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
+	WORD $0x6eb1e653 // fcmgt v19.4s, v18.4s, v17.4s
 	WORD $0x6eb0e652 // fcmgt v18.4s, v18.4s, v16.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V19
-	WORD $0x6eb1e673 // fcmgt v19.4s, v19.4s, v17.4s
-	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
-	WORD $0x4e21da35 // scvtf v21.4s, v17.4s
-	VMOV V16.B16, V22.B16
-	VMOV V17.B16, V23.B16
-	VBIT V18.B16, V20.B16, V22.B16
-	VBIT V19.B16, V21.B16, V23.B16
+	WORD $0x4e21da34 // scvtf v20.4s, v17.4s
+	WORD $0x4e21da15 // scvtf v21.4s, v16.4s
+	VMOV V17.B16, V22.B16
+	VMOV V16.B16, V23.B16
+	VBIT V19.B16, V20.B16, V22.B16
+	VBIT V18.B16, V21.B16, V23.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb486d4 // sub v20.4s, v22.4s, v20.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V21
-	WORD $0x6eb586f5 // sub v21.4s, v23.4s, v21.4s
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	WORD $0x6eb486d5 // sub v21.4s, v22.4s, v20.4s
+	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
 	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	VSHL $23, V21.S4, V24.S4
+	VSHL $23, V20.S4, V25.S4
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
 	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
 	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
+	VMOV V24.B16, V25.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
 	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
+	VMOV V24.B16, V25.B16
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V25
+	VMOV V24.B16, V25.B16
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V25
+	VMOV V24.B16, V25.B16
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	FMOVQ 288(RSP), F26
-	FMOVQ 288(RSP), F27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
 	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V18
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
-	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
+	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
+	VBIT V17.B16, V18.B16, V21.B16
 	VBIT V16.B16, V18.B16, V20.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V16
-	VBIT V17.B16, V16.B16, V21.B16
-	FMOVQ 272(RSP), F16
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
 	FMOVQ 272(RSP), F16
 	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
-	WORD $0x0e617a90 // fcvtl v16.2d, v20.2s
-	WORD $0x0e617ab1 // fcvtl v17.2d, v21.2s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
+	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
 	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
 	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
@@ -45385,22 +45788,22 @@ l15:
 	WORD $0x4ee0d6f3 // fsub v19.2d, v23.2d, v0.2d
 	WORD $0x4e70ced2 // fmla v18.2d, v22.2d, v16.2d
 	WORD $0x4e71cef3 // fmla v19.2d, v23.2d, v17.2d
-	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
-	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
+	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
+	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
 	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
+	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
 	WORD $0x4e62f6b5 // fmax v21.2d, v21.2d, v2.2d
+	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
 	VMOV V3.B16, V16.B16
 	VMOV V3.B16, V17.B16
-	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
-	WORD $0x4e64ceb1 // fmla v17.2d, v21.2d, v4.2d
+	WORD $0x4e64ceb0 // fmla v16.2d, v21.2d, v4.2d
+	WORD $0x4e64ce91 // fmla v17.2d, v20.2d, v4.2d
 	VSHL $52, V16.D2, V22.D2
 	VSHL $52, V17.D2, V23.D2
 	WORD $0x4ef0d470 // fsub v16.2d, v3.2d, v16.2d
 	WORD $0x4ef1d471 // fsub v17.2d, v3.2d, v17.2d
-	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
-	WORD $0x4e64ceb1 // fmla v17.2d, v21.2d, v4.2d
+	WORD $0x4e64ceb0 // fmla v16.2d, v21.2d, v4.2d
+	WORD $0x4e64ce91 // fmla v17.2d, v20.2d, v4.2d
 	VMOV V5.B16, V20.B16
 	VMOV V5.B16, V21.B16
 	WORD $0x4e70ccd4 // fmla v20.2d, v6.2d, v16.2d
@@ -45459,15 +45862,13 @@ l15:
 	VBIT V22.B16, V20.B16, V14.B16
 	FMOVQ F14, 48(RSP)
 	FMOVQ 256(RSP), F14
-	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
-	FMOVQ 256(RSP), F18
-	VBIT V23.B16, V14.B16, V18.B16
-	FMOVQ F18, 256(RSP)
+	WORD $0x4e72d5d2 // fadd v18.2d, v14.2d, v18.2d
+	VBIT V23.B16, V18.B16, V14.B16
+	FMOVQ F14, 256(RSP)
 	FMOVQ 176(RSP), F14
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	FMOVQ 176(RSP), F16
-	VBIT V22.B16, V14.B16, V16.B16
-	FMOVQ F16, 176(RSP)
+	WORD $0x4e70d5d0 // fadd v16.2d, v14.2d, v16.2d
+	VBIT V22.B16, V16.B16, V14.B16
+	FMOVQ F14, 176(RSP)
 	VMOV V0.B16, V14.B16
 	FMOVQ 336(RSP), F16
 	VBIT V16.B16, V1.B16, V14.B16
@@ -45488,15 +45889,13 @@ l15:
 	VBIT V14.B16, V18.B16, V15.B16
 	FMOVQ F15, 80(RSP)
 	FMOVQ 192(RSP), F15
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-	FMOVQ 192(RSP), F18
-	VBIT V16.B16, V15.B16, V18.B16
-	FMOVQ F18, 192(RSP)
+	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
+	VBIT V16.B16, V19.B16, V15.B16
+	FMOVQ F15, 192(RSP)
 	FMOVQ 208(RSP), F15
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 208(RSP), F16
-	VBIT V14.B16, V15.B16, V16.B16
-	FMOVQ F16, 208(RSP)
+	WORD $0x4e71d5f1 // fadd v17.2d, v15.2d, v17.2d
+	VBIT V14.B16, V17.B16, V15.B16
+	FMOVQ F15, 208(RSP)
 
 l17:
 	SUB $64, R7, R7
@@ -45541,7 +45940,7 @@ l12:
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
 	VEXT $8, V15.B16, V15.B16, V16.B16
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l18
 
@@ -45564,15 +45963,15 @@ l9:
 	B l8
 
 l7:
-	ADD $136, R0, R1
+	ADD $144, R0, R1
 	VLD1R (R1), [V13.D2]
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V14.S4]
 	FMOVQ F14, 624(RSP)
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l20
@@ -45647,95 +46046,87 @@ l27:
 	FMOVQ 0(R8), F14
 	FMOVQ 16(R8), F15
 	FMOVQ 624(RSP), F16
-	WORD $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
-	FMOVQ 624(RSP), F14
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
 	FMOVQ 0(R7), F15
 	FMOVQ 16(R7), F17
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
-	WORD $0x4e321df2 // and v18.16b, v15.16b, v18.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V19
-	WORD $0x4e331e33 // and v19.16b, v17.16b, v19.16b
+	WORD $0x4e321df3 // and v19.16b, v15.16b, v18.16b
+	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V20
+	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
 	WORD $0x6eb2e694 // fcmgt v20.4s, v20.4s, v18.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V21
-	WORD $0x6eb3e6b5 // fcmgt v21.4s, v21.4s, v19.4s
-	WORD $0x4e21da56 // scvtf v22.4s, v18.4s
-	WORD $0x4e21da77 // scvtf v23.4s, v19.4s
-	VMOV V18.B16, V24.B16
-	VMOV V19.B16, V25.B16
-	VBIT V20.B16, V22.B16, V24.B16
-	VBIT V21.B16, V23.B16, V25.B16
+	WORD $0x4e21da76 // scvtf v22.4s, v19.4s
+	WORD $0x4e21da57 // scvtf v23.4s, v18.4s
+	VMOV V19.B16, V24.B16
+	VMOV V18.B16, V25.B16
+	VBIT V21.B16, V22.B16, V24.B16
+	VBIT V20.B16, V23.B16, V25.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68716 // sub v22.4s, v24.4s, v22.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78737 // sub v23.4s, v25.4s, v23.4s
-	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
+	WORD $0x6eb68717 // sub v23.4s, v24.4s, v22.4s
+	WORD $0x6eb68736 // sub v22.4s, v25.4s, v22.4s
 	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
+	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
+	VSHL $23, V23.S4, V26.S4
+	VSHL $23, V22.S4, V27.S4
 	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
 	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
 	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
 	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
+	VMOV V26.B16, V27.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
 	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
 	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V26
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V26
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	FMOVQ 656(RSP), F28
-	FMOVQ 656(RSP), F29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V24
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
 	WORD $0x4e341f18 // and v24.16b, v24.16b, v20.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V20
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
-	WORD $0x4e20e652 // fcmeq v18.4s, v18.4s, v0.4s
 	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
+	WORD $0x4e20e652 // fcmeq v18.4s, v18.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V20
+	VBIT V19.B16, V20.B16, V23.B16
 	VBIT V18.B16, V20.B16, V22.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
-	VBIT V19.B16, V18.B16, V23.B16
-	FMOVQ 640(RSP), F18
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
 	FMOVQ 640(RSP), F18
 	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
-	WORD $0x0e617ad2 // fcvtl v18.2d, v22.2s
-	WORD $0x0e617af3 // fcvtl v19.2d, v23.2s
-	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	WORD $0x0e617af2 // fcvtl v18.2d, v23.2s
+	WORD $0x0e617ad3 // fcvtl v19.2d, v22.2s
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
 	WORD $0x0e617b94 // fcvtl v20.2d, v28.2s
 	WORD $0x0e617bb5 // fcvtl v21.2d, v29.2s
 	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
@@ -45790,22 +46181,22 @@ l27:
 	WORD $0x4ee0d735 // fsub v21.2d, v25.2d, v0.2d
 	WORD $0x4e72cf14 // fmla v20.2d, v24.2d, v18.2d
 	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
-	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
-	WORD $0x4e7dd6f7 // fadd v23.2d, v23.2d, v29.2d
-	WORD $0x6e6dded6 // fmul v22.2d, v22.2d, v13.2d
+	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
+	WORD $0x4e7dd6d6 // fadd v22.2d, v22.2d, v29.2d
 	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
-	WORD $0x4e62f6d6 // fmax v22.2d, v22.2d, v2.2d
+	WORD $0x6e6dded6 // fmul v22.2d, v22.2d, v13.2d
 	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
+	WORD $0x4e62f6d6 // fmax v22.2d, v22.2d, v2.2d
 	VMOV V3.B16, V18.B16
 	VMOV V3.B16, V19.B16
-	WORD $0x4e64ced2 // fmla v18.2d, v22.2d, v4.2d
-	WORD $0x4e64cef3 // fmla v19.2d, v23.2d, v4.2d
+	WORD $0x4e64cef2 // fmla v18.2d, v23.2d, v4.2d
+	WORD $0x4e64ced3 // fmla v19.2d, v22.2d, v4.2d
 	VSHL $52, V18.D2, V24.D2
 	VSHL $52, V19.D2, V25.D2
 	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
 	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
-	WORD $0x4e64ced2 // fmla v18.2d, v22.2d, v4.2d
-	WORD $0x4e64cef3 // fmla v19.2d, v23.2d, v4.2d
+	WORD $0x4e64cef2 // fmla v18.2d, v23.2d, v4.2d
+	WORD $0x4e64ced3 // fmla v19.2d, v22.2d, v4.2d
 	VMOV V5.B16, V22.B16
 	VMOV V5.B16, V23.B16
 	WORD $0x4e72ccd6 // fmla v22.2d, v6.2d, v18.2d
@@ -45845,17 +46236,17 @@ l27:
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	VMOV V1.B16, V24.B16
-	VBIT V16.B16, V0.B16, V24.B16
-	WORD $0x0e617b10 // fcvtl v16.2d, v24.2s
+	VBIT V14.B16, V0.B16, V24.B16
+	WORD $0x0e617b0e // fcvtl v14.2d, v24.2s
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e60e718 // fcmeq v24.2d, v24.2d, v0.2d
 	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	FMOVQ 592(RSP), F25
 	WORD $0x4e76ce99 // fmla v25.2d, v20.2d, v22.2d
 	FMOVQ 592(RSP), F22
-	VBIT V16.B16, V25.B16, V22.B16
+	VBIT V14.B16, V25.B16, V22.B16
 	FMOVQ F22, 592(RSP)
 	FMOVQ 560(RSP), F22
 	WORD $0x4e6fce56 // fmla v22.2d, v18.2d, v15.2d
@@ -45863,135 +46254,123 @@ l27:
 	VBIT V24.B16, V22.B16, V15.B16
 	FMOVQ F15, 560(RSP)
 	FMOVQ 464(RSP), F15
-	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
-	FMOVQ 464(RSP), F20
-	VBIT V16.B16, V15.B16, V20.B16
-	FMOVQ F20, 464(RSP)
-	FMOVQ 448(RSP), F15
-	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
-	FMOVQ 448(RSP), F16
-	VBIT V24.B16, V15.B16, V16.B16
-	FMOVQ F16, 448(RSP)
-	VMOV V1.B16, V15.B16
-	VBIT V14.B16, V0.B16, V15.B16
-	WORD $0x0e6179ee // fcvtl v14.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e74d5f4 // fadd v20.2d, v15.2d, v20.2d
+	VBIT V14.B16, V20.B16, V15.B16
+	FMOVQ F15, 464(RSP)
+	FMOVQ 448(RSP), F14
+	WORD $0x4e72d5d2 // fadd v18.2d, v14.2d, v18.2d
+	VBIT V24.B16, V18.B16, V14.B16
+	FMOVQ F14, 448(RSP)
+	VMOV V1.B16, V14.B16
+	VBIT V16.B16, V0.B16, V14.B16
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
 	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	FMOVQ 528(RSP), F16
 	WORD $0x4e77ceb0 // fmla v16.2d, v21.2d, v23.2d
 	FMOVQ 528(RSP), F18
-	VBIT V14.B16, V16.B16, V18.B16
+	VBIT V15.B16, V16.B16, V18.B16
 	FMOVQ F18, 528(RSP)
 	FMOVQ 496(RSP), F16
 	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
 	FMOVQ 496(RSP), F17
-	VBIT V15.B16, V16.B16, V17.B16
+	VBIT V14.B16, V16.B16, V17.B16
 	FMOVQ F17, 496(RSP)
 	FMOVQ 384(RSP), F16
-	WORD $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
-	FMOVQ 384(RSP), F17
-	VBIT V14.B16, V16.B16, V17.B16
-	FMOVQ F17, 384(RSP)
-	FMOVQ 368(RSP), F14
-	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	FMOVQ 368(RSP), F16
-	VBIT V15.B16, V14.B16, V16.B16
-	FMOVQ F16, 368(RSP)
+	WORD $0x4e75d615 // fadd v21.2d, v16.2d, v21.2d
+	VBIT V15.B16, V21.B16, V16.B16
+	FMOVQ F16, 384(RSP)
+	FMOVQ 368(RSP), F15
+	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
+	VBIT V14.B16, V19.B16, V15.B16
+	FMOVQ F15, 368(RSP)
 	FMOVQ 32(R8), F14
 	FMOVQ 48(R8), F15
 	FMOVQ 624(RSP), F16
-	WORD $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
-	FMOVQ 624(RSP), F14
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
 	FMOVQ 32(R7), F15
 	FMOVQ 48(R7), F17
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
-	WORD $0x4e321df2 // and v18.16b, v15.16b, v18.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V19
-	WORD $0x4e331e33 // and v19.16b, v17.16b, v19.16b
+	WORD $0x4e321df3 // and v19.16b, v15.16b, v18.16b
+	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V20
+	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
 	WORD $0x6eb2e694 // fcmgt v20.4s, v20.4s, v18.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V21
-	WORD $0x6eb3e6b5 // fcmgt v21.4s, v21.4s, v19.4s
-	WORD $0x4e21da56 // scvtf v22.4s, v18.4s
-	WORD $0x4e21da77 // scvtf v23.4s, v19.4s
-	VMOV V18.B16, V24.B16
-	VMOV V19.B16, V25.B16
-	VBIT V20.B16, V22.B16, V24.B16
-	VBIT V21.B16, V23.B16, V25.B16
+	WORD $0x4e21da76 // scvtf v22.4s, v19.4s
+	WORD $0x4e21da57 // scvtf v23.4s, v18.4s
+	VMOV V19.B16, V24.B16
+	VMOV V18.B16, V25.B16
+	VBIT V21.B16, V22.B16, V24.B16
+	VBIT V20.B16, V23.B16, V25.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68716 // sub v22.4s, v24.4s, v22.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78737 // sub v23.4s, v25.4s, v23.4s
-	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
+	WORD $0x6eb68717 // sub v23.4s, v24.4s, v22.4s
+	WORD $0x6eb68736 // sub v22.4s, v25.4s, v22.4s
 	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
+	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
+	VSHL $23, V23.S4, V26.S4
+	VSHL $23, V22.S4, V27.S4
 	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
 	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
 	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
 	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
+	VMOV V26.B16, V27.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
 	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
 	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V26
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V26
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	FMOVQ 656(RSP), F28
-	FMOVQ 656(RSP), F29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V24
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
 	WORD $0x4e341f18 // and v24.16b, v24.16b, v20.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V20
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
-	WORD $0x4e20e652 // fcmeq v18.4s, v18.4s, v0.4s
 	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
+	WORD $0x4e20e652 // fcmeq v18.4s, v18.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V20
+	VBIT V19.B16, V20.B16, V23.B16
 	VBIT V18.B16, V20.B16, V22.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
-	VBIT V19.B16, V18.B16, V23.B16
-	FMOVQ 640(RSP), F18
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
 	FMOVQ 640(RSP), F18
 	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
-	WORD $0x0e617ad2 // fcvtl v18.2d, v22.2s
-	WORD $0x0e617af3 // fcvtl v19.2d, v23.2s
-	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	WORD $0x0e617af2 // fcvtl v18.2d, v23.2s
+	WORD $0x0e617ad3 // fcvtl v19.2d, v22.2s
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
 	WORD $0x0e617b94 // fcvtl v20.2d, v28.2s
 	WORD $0x0e617bb5 // fcvtl v21.2d, v29.2s
 	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
@@ -46046,22 +46425,22 @@ l27:
 	WORD $0x4ee0d735 // fsub v21.2d, v25.2d, v0.2d
 	WORD $0x4e72cf14 // fmla v20.2d, v24.2d, v18.2d
 	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
-	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
-	WORD $0x4e7dd6f7 // fadd v23.2d, v23.2d, v29.2d
-	WORD $0x6e6dded6 // fmul v22.2d, v22.2d, v13.2d
+	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
+	WORD $0x4e7dd6d6 // fadd v22.2d, v22.2d, v29.2d
 	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
-	WORD $0x4e62f6d6 // fmax v22.2d, v22.2d, v2.2d
+	WORD $0x6e6dded6 // fmul v22.2d, v22.2d, v13.2d
 	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
+	WORD $0x4e62f6d6 // fmax v22.2d, v22.2d, v2.2d
 	VMOV V3.B16, V18.B16
 	VMOV V3.B16, V19.B16
-	WORD $0x4e64ced2 // fmla v18.2d, v22.2d, v4.2d
-	WORD $0x4e64cef3 // fmla v19.2d, v23.2d, v4.2d
+	WORD $0x4e64cef2 // fmla v18.2d, v23.2d, v4.2d
+	WORD $0x4e64ced3 // fmla v19.2d, v22.2d, v4.2d
 	VSHL $52, V18.D2, V24.D2
 	VSHL $52, V19.D2, V25.D2
 	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
 	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
-	WORD $0x4e64ced2 // fmla v18.2d, v22.2d, v4.2d
-	WORD $0x4e64cef3 // fmla v19.2d, v23.2d, v4.2d
+	WORD $0x4e64cef2 // fmla v18.2d, v23.2d, v4.2d
+	WORD $0x4e64ced3 // fmla v19.2d, v22.2d, v4.2d
 	VMOV V5.B16, V22.B16
 	VMOV V5.B16, V23.B16
 	WORD $0x4e72ccd6 // fmla v22.2d, v6.2d, v18.2d
@@ -46101,17 +46480,17 @@ l27:
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	VMOV V1.B16, V24.B16
-	VBIT V16.B16, V0.B16, V24.B16
-	WORD $0x0e617b10 // fcvtl v16.2d, v24.2s
+	VBIT V14.B16, V0.B16, V24.B16
+	WORD $0x0e617b0e // fcvtl v14.2d, v24.2s
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e60e718 // fcmeq v24.2d, v24.2d, v0.2d
 	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	FMOVQ 608(RSP), F25
 	WORD $0x4e76ce99 // fmla v25.2d, v20.2d, v22.2d
 	FMOVQ 608(RSP), F22
-	VBIT V16.B16, V25.B16, V22.B16
+	VBIT V14.B16, V25.B16, V22.B16
 	FMOVQ F22, 608(RSP)
 	FMOVQ 576(RSP), F22
 	WORD $0x4e6fce56 // fmla v22.2d, v18.2d, v15.2d
@@ -46119,43 +46498,39 @@ l27:
 	VBIT V24.B16, V22.B16, V15.B16
 	FMOVQ F15, 576(RSP)
 	FMOVQ 480(RSP), F15
-	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
-	FMOVQ 480(RSP), F20
-	VBIT V16.B16, V15.B16, V20.B16
-	FMOVQ F20, 480(RSP)
-	FMOVQ 400(RSP), F15
-	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
-	FMOVQ 400(RSP), F16
-	VBIT V24.B16, V15.B16, V16.B16
-	FMOVQ F16, 400(RSP)
-	VMOV V1.B16, V15.B16
-	VBIT V14.B16, V0.B16, V15.B16
-	WORD $0x0e6179ee // fcvtl v14.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e74d5f4 // fadd v20.2d, v15.2d, v20.2d
+	VBIT V14.B16, V20.B16, V15.B16
+	FMOVQ F15, 480(RSP)
+	FMOVQ 400(RSP), F14
+	WORD $0x4e72d5d2 // fadd v18.2d, v14.2d, v18.2d
+	VBIT V24.B16, V18.B16, V14.B16
+	FMOVQ F14, 400(RSP)
+	VMOV V1.B16, V14.B16
+	VBIT V16.B16, V0.B16, V14.B16
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
 	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	FMOVQ 544(RSP), F16
 	WORD $0x4e77ceb0 // fmla v16.2d, v21.2d, v23.2d
 	FMOVQ 544(RSP), F18
-	VBIT V14.B16, V16.B16, V18.B16
+	VBIT V15.B16, V16.B16, V18.B16
 	FMOVQ F18, 544(RSP)
 	FMOVQ 512(RSP), F16
 	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
 	FMOVQ 512(RSP), F17
-	VBIT V15.B16, V16.B16, V17.B16
+	VBIT V14.B16, V16.B16, V17.B16
 	FMOVQ F17, 512(RSP)
 	FMOVQ 416(RSP), F16
-	WORD $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
-	FMOVQ 416(RSP), F17
-	VBIT V14.B16, V16.B16, V17.B16
-	FMOVQ F17, 416(RSP)
-	FMOVQ 432(RSP), F14
-	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	FMOVQ 432(RSP), F16
-	VBIT V15.B16, V14.B16, V16.B16
-	FMOVQ F16, 432(RSP)
+	WORD $0x4e75d615 // fadd v21.2d, v16.2d, v21.2d
+	VBIT V15.B16, V21.B16, V16.B16
+	FMOVQ F16, 416(RSP)
+	FMOVQ 432(RSP), F15
+	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
+	VBIT V14.B16, V19.B16, V15.B16
+	FMOVQ F15, 432(RSP)
 	ADD $64, R7, R7
 	ADD $64, R8, R8
 	SUB $16, R10, R10
@@ -46206,11 +46581,10 @@ l26:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V15.S[0]
 	FMOVQ 624(RSP), F16
-	WORD $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
-	FMOVQ 624(RSP), F14
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
 	VMOVI $0, V15.B16
 	VMOVI $0, V17.B16
 	ADD $0, R7, R27
@@ -46236,87 +46610,80 @@ l26:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V17.S[0]
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
-	WORD $0x4e321df2 // and v18.16b, v15.16b, v18.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V19
-	WORD $0x4e331e33 // and v19.16b, v17.16b, v19.16b
+	WORD $0x4e321df3 // and v19.16b, v15.16b, v18.16b
+	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V20
+	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
 	WORD $0x6eb2e694 // fcmgt v20.4s, v20.4s, v18.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V21
-	WORD $0x6eb3e6b5 // fcmgt v21.4s, v21.4s, v19.4s
-	WORD $0x4e21da56 // scvtf v22.4s, v18.4s
-	WORD $0x4e21da77 // scvtf v23.4s, v19.4s
-	VMOV V18.B16, V24.B16
-	VMOV V19.B16, V25.B16
-	VBIT V20.B16, V22.B16, V24.B16
-	VBIT V21.B16, V23.B16, V25.B16
+	WORD $0x4e21da76 // scvtf v22.4s, v19.4s
+	WORD $0x4e21da57 // scvtf v23.4s, v18.4s
+	VMOV V19.B16, V24.B16
+	VMOV V18.B16, V25.B16
+	VBIT V21.B16, V22.B16, V24.B16
+	VBIT V20.B16, V23.B16, V25.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68716 // sub v22.4s, v24.4s, v22.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78737 // sub v23.4s, v25.4s, v23.4s
-	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
+	WORD $0x6eb68717 // sub v23.4s, v24.4s, v22.4s
+	WORD $0x6eb68736 // sub v22.4s, v25.4s, v22.4s
 	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
+	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
+	VSHL $23, V23.S4, V26.S4
+	VSHL $23, V22.S4, V27.S4
 	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
 	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
 	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
 	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
+	VMOV V26.B16, V27.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
 	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
 	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V26
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V26
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	FMOVQ 656(RSP), F28
-	FMOVQ 656(RSP), F29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V24
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
 	WORD $0x4e341f18 // and v24.16b, v24.16b, v20.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V20
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
-	WORD $0x4e20e652 // fcmeq v18.4s, v18.4s, v0.4s
 	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
+	WORD $0x4e20e652 // fcmeq v18.4s, v18.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V20
+	VBIT V19.B16, V20.B16, V23.B16
 	VBIT V18.B16, V20.B16, V22.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
-	VBIT V19.B16, V18.B16, V23.B16
-	FMOVQ 640(RSP), F18
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
 	FMOVQ 640(RSP), F18
 	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
-	WORD $0x0e617ad2 // fcvtl v18.2d, v22.2s
-	WORD $0x0e617af3 // fcvtl v19.2d, v23.2s
-	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	WORD $0x0e617af2 // fcvtl v18.2d, v23.2s
+	WORD $0x0e617ad3 // fcvtl v19.2d, v22.2s
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
 	WORD $0x0e617b94 // fcvtl v20.2d, v28.2s
 	WORD $0x0e617bb5 // fcvtl v21.2d, v29.2s
 	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
@@ -46371,22 +46738,22 @@ l26:
 	WORD $0x4ee0d735 // fsub v21.2d, v25.2d, v0.2d
 	WORD $0x4e72cf14 // fmla v20.2d, v24.2d, v18.2d
 	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
-	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
-	WORD $0x4e7dd6f7 // fadd v23.2d, v23.2d, v29.2d
-	WORD $0x6e6dded6 // fmul v22.2d, v22.2d, v13.2d
+	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
+	WORD $0x4e7dd6d6 // fadd v22.2d, v22.2d, v29.2d
 	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
-	WORD $0x4e62f6d6 // fmax v22.2d, v22.2d, v2.2d
+	WORD $0x6e6dded6 // fmul v22.2d, v22.2d, v13.2d
 	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
+	WORD $0x4e62f6d6 // fmax v22.2d, v22.2d, v2.2d
 	VMOV V3.B16, V18.B16
 	VMOV V3.B16, V19.B16
-	WORD $0x4e64ced2 // fmla v18.2d, v22.2d, v4.2d
-	WORD $0x4e64cef3 // fmla v19.2d, v23.2d, v4.2d
+	WORD $0x4e64cef2 // fmla v18.2d, v23.2d, v4.2d
+	WORD $0x4e64ced3 // fmla v19.2d, v22.2d, v4.2d
 	VSHL $52, V18.D2, V24.D2
 	VSHL $52, V19.D2, V25.D2
 	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
 	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
-	WORD $0x4e64ced2 // fmla v18.2d, v22.2d, v4.2d
-	WORD $0x4e64cef3 // fmla v19.2d, v23.2d, v4.2d
+	WORD $0x4e64cef2 // fmla v18.2d, v23.2d, v4.2d
+	WORD $0x4e64ced3 // fmla v19.2d, v22.2d, v4.2d
 	VMOV V5.B16, V22.B16
 	VMOV V5.B16, V23.B16
 	WORD $0x4e72ccd6 // fmla v22.2d, v6.2d, v18.2d
@@ -46426,17 +46793,17 @@ l26:
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	VMOV V1.B16, V24.B16
-	VBIT V16.B16, V0.B16, V24.B16
-	WORD $0x0e617b10 // fcvtl v16.2d, v24.2s
+	VBIT V14.B16, V0.B16, V24.B16
+	WORD $0x0e617b0e // fcvtl v14.2d, v24.2s
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e60e718 // fcmeq v24.2d, v24.2d, v0.2d
 	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	FMOVQ 592(RSP), F25
 	WORD $0x4e76ce99 // fmla v25.2d, v20.2d, v22.2d
 	FMOVQ 592(RSP), F22
-	VBIT V16.B16, V25.B16, V22.B16
+	VBIT V14.B16, V25.B16, V22.B16
 	FMOVQ F22, 592(RSP)
 	FMOVQ 560(RSP), F22
 	WORD $0x4e6fce56 // fmla v22.2d, v18.2d, v15.2d
@@ -46444,43 +46811,39 @@ l26:
 	VBIT V24.B16, V22.B16, V15.B16
 	FMOVQ F15, 560(RSP)
 	FMOVQ 464(RSP), F15
-	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
-	FMOVQ 464(RSP), F20
-	VBIT V16.B16, V15.B16, V20.B16
-	FMOVQ F20, 464(RSP)
-	FMOVQ 448(RSP), F15
-	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
-	FMOVQ 448(RSP), F16
-	VBIT V24.B16, V15.B16, V16.B16
-	FMOVQ F16, 448(RSP)
-	VMOV V1.B16, V15.B16
-	VBIT V14.B16, V0.B16, V15.B16
-	WORD $0x0e6179ee // fcvtl v14.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e74d5f4 // fadd v20.2d, v15.2d, v20.2d
+	VBIT V14.B16, V20.B16, V15.B16
+	FMOVQ F15, 464(RSP)
+	FMOVQ 448(RSP), F14
+	WORD $0x4e72d5d2 // fadd v18.2d, v14.2d, v18.2d
+	VBIT V24.B16, V18.B16, V14.B16
+	FMOVQ F14, 448(RSP)
+	VMOV V1.B16, V14.B16
+	VBIT V16.B16, V0.B16, V14.B16
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
 	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	FMOVQ 528(RSP), F16
 	WORD $0x4e77ceb0 // fmla v16.2d, v21.2d, v23.2d
 	FMOVQ 528(RSP), F18
-	VBIT V14.B16, V16.B16, V18.B16
+	VBIT V15.B16, V16.B16, V18.B16
 	FMOVQ F18, 528(RSP)
 	FMOVQ 496(RSP), F16
 	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
 	FMOVQ 496(RSP), F17
-	VBIT V15.B16, V16.B16, V17.B16
+	VBIT V14.B16, V16.B16, V17.B16
 	FMOVQ F17, 496(RSP)
 	FMOVQ 384(RSP), F16
-	WORD $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
-	FMOVQ 384(RSP), F17
-	VBIT V14.B16, V16.B16, V17.B16
-	FMOVQ F17, 384(RSP)
-	FMOVQ 368(RSP), F14
-	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	FMOVQ 368(RSP), F16
-	VBIT V15.B16, V14.B16, V16.B16
-	FMOVQ F16, 368(RSP)
+	WORD $0x4e75d615 // fadd v21.2d, v16.2d, v21.2d
+	VBIT V15.B16, V21.B16, V16.B16
+	FMOVQ F16, 384(RSP)
+	FMOVQ 368(RSP), F15
+	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
+	VBIT V14.B16, V19.B16, V15.B16
+	FMOVQ F15, 368(RSP)
 	SUB $8, R10, R11
 	SUB $12, R10, R10
 	MOVD $0, R12
@@ -46522,11 +46885,10 @@ l26:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V15.S[0]
 	FMOVQ 624(RSP), F16
-	WORD $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
-	FMOVQ 624(RSP), F14
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
 	VMOVI $0, V15.B16
 	VMOVI $0, V17.B16
 	ADD $32, R7, R27
@@ -46552,87 +46914,80 @@ l26:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V17.S[0]
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
-	WORD $0x4e321df2 // and v18.16b, v15.16b, v18.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V19
-	WORD $0x4e331e33 // and v19.16b, v17.16b, v19.16b
+	WORD $0x4e321df3 // and v19.16b, v15.16b, v18.16b
+	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V20
+	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
 	WORD $0x6eb2e694 // fcmgt v20.4s, v20.4s, v18.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V21
-	WORD $0x6eb3e6b5 // fcmgt v21.4s, v21.4s, v19.4s
-	WORD $0x4e21da56 // scvtf v22.4s, v18.4s
-	WORD $0x4e21da77 // scvtf v23.4s, v19.4s
-	VMOV V18.B16, V24.B16
-	VMOV V19.B16, V25.B16
-	VBIT V20.B16, V22.B16, V24.B16
-	VBIT V21.B16, V23.B16, V25.B16
+	WORD $0x4e21da76 // scvtf v22.4s, v19.4s
+	WORD $0x4e21da57 // scvtf v23.4s, v18.4s
+	VMOV V19.B16, V24.B16
+	VMOV V18.B16, V25.B16
+	VBIT V21.B16, V22.B16, V24.B16
+	VBIT V20.B16, V23.B16, V25.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68716 // sub v22.4s, v24.4s, v22.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78737 // sub v23.4s, v25.4s, v23.4s
-	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
+	WORD $0x6eb68717 // sub v23.4s, v24.4s, v22.4s
+	WORD $0x6eb68736 // sub v22.4s, v25.4s, v22.4s
 	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
+	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
+	VSHL $23, V23.S4, V26.S4
+	VSHL $23, V22.S4, V27.S4
 	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
 	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
 	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
 	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
+	VMOV V26.B16, V27.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
 	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
 	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V26
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V26
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
+	VMOV V26.B16, V27.B16
 	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
 	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	FMOVQ 656(RSP), F28
-	FMOVQ 656(RSP), F29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
 	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V24
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
 	WORD $0x4e341f18 // and v24.16b, v24.16b, v20.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V20
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
-	WORD $0x4e20e652 // fcmeq v18.4s, v18.4s, v0.4s
 	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
+	WORD $0x4e20e652 // fcmeq v18.4s, v18.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V20
+	VBIT V19.B16, V20.B16, V23.B16
 	VBIT V18.B16, V20.B16, V22.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
-	VBIT V19.B16, V18.B16, V23.B16
-	FMOVQ 640(RSP), F18
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
 	FMOVQ 640(RSP), F18
 	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
-	WORD $0x0e617ad2 // fcvtl v18.2d, v22.2s
-	WORD $0x0e617af3 // fcvtl v19.2d, v23.2s
-	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	WORD $0x0e617af2 // fcvtl v18.2d, v23.2s
+	WORD $0x0e617ad3 // fcvtl v19.2d, v22.2s
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
 	WORD $0x0e617b94 // fcvtl v20.2d, v28.2s
 	WORD $0x0e617bb5 // fcvtl v21.2d, v29.2s
 	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
@@ -46687,22 +47042,22 @@ l26:
 	WORD $0x4ee0d735 // fsub v21.2d, v25.2d, v0.2d
 	WORD $0x4e72cf14 // fmla v20.2d, v24.2d, v18.2d
 	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
-	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
-	WORD $0x4e7dd6f7 // fadd v23.2d, v23.2d, v29.2d
-	WORD $0x6e6dded6 // fmul v22.2d, v22.2d, v13.2d
+	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
+	WORD $0x4e7dd6d6 // fadd v22.2d, v22.2d, v29.2d
 	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
-	WORD $0x4e62f6d6 // fmax v22.2d, v22.2d, v2.2d
+	WORD $0x6e6dded6 // fmul v22.2d, v22.2d, v13.2d
 	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
+	WORD $0x4e62f6d6 // fmax v22.2d, v22.2d, v2.2d
 	VMOV V3.B16, V18.B16
 	VMOV V3.B16, V19.B16
-	WORD $0x4e64ced2 // fmla v18.2d, v22.2d, v4.2d
-	WORD $0x4e64cef3 // fmla v19.2d, v23.2d, v4.2d
+	WORD $0x4e64cef2 // fmla v18.2d, v23.2d, v4.2d
+	WORD $0x4e64ced3 // fmla v19.2d, v22.2d, v4.2d
 	VSHL $52, V18.D2, V24.D2
 	VSHL $52, V19.D2, V25.D2
 	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
 	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
-	WORD $0x4e64ced2 // fmla v18.2d, v22.2d, v4.2d
-	WORD $0x4e64cef3 // fmla v19.2d, v23.2d, v4.2d
+	WORD $0x4e64cef2 // fmla v18.2d, v23.2d, v4.2d
+	WORD $0x4e64ced3 // fmla v19.2d, v22.2d, v4.2d
 	VMOV V5.B16, V22.B16
 	VMOV V5.B16, V23.B16
 	WORD $0x4e72ccd6 // fmla v22.2d, v6.2d, v18.2d
@@ -46742,17 +47097,17 @@ l26:
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	VMOV V1.B16, V24.B16
-	VBIT V16.B16, V0.B16, V24.B16
-	WORD $0x0e617b10 // fcvtl v16.2d, v24.2s
+	VBIT V14.B16, V0.B16, V24.B16
+	WORD $0x0e617b0e // fcvtl v14.2d, v24.2s
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e60e718 // fcmeq v24.2d, v24.2d, v0.2d
 	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	FMOVQ 608(RSP), F25
 	WORD $0x4e76ce99 // fmla v25.2d, v20.2d, v22.2d
 	FMOVQ 608(RSP), F22
-	VBIT V16.B16, V25.B16, V22.B16
+	VBIT V14.B16, V25.B16, V22.B16
 	FMOVQ F22, 608(RSP)
 	FMOVQ 576(RSP), F22
 	WORD $0x4e6fce56 // fmla v22.2d, v18.2d, v15.2d
@@ -46760,43 +47115,39 @@ l26:
 	VBIT V24.B16, V22.B16, V15.B16
 	FMOVQ F15, 576(RSP)
 	FMOVQ 480(RSP), F15
-	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
-	FMOVQ 480(RSP), F20
-	VBIT V16.B16, V15.B16, V20.B16
-	FMOVQ F20, 480(RSP)
-	FMOVQ 400(RSP), F15
-	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
-	FMOVQ 400(RSP), F16
-	VBIT V24.B16, V15.B16, V16.B16
-	FMOVQ F16, 400(RSP)
-	VMOV V1.B16, V15.B16
-	VBIT V14.B16, V0.B16, V15.B16
-	WORD $0x0e6179ee // fcvtl v14.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e74d5f4 // fadd v20.2d, v15.2d, v20.2d
+	VBIT V14.B16, V20.B16, V15.B16
+	FMOVQ F15, 480(RSP)
+	FMOVQ 400(RSP), F14
+	WORD $0x4e72d5d2 // fadd v18.2d, v14.2d, v18.2d
+	VBIT V24.B16, V18.B16, V14.B16
+	FMOVQ F14, 400(RSP)
+	VMOV V1.B16, V14.B16
+	VBIT V16.B16, V0.B16, V14.B16
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
 	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	FMOVQ 544(RSP), F16
 	WORD $0x4e77ceb0 // fmla v16.2d, v21.2d, v23.2d
 	FMOVQ 544(RSP), F18
-	VBIT V14.B16, V16.B16, V18.B16
+	VBIT V15.B16, V16.B16, V18.B16
 	FMOVQ F18, 544(RSP)
 	FMOVQ 512(RSP), F16
 	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
 	FMOVQ 512(RSP), F17
-	VBIT V15.B16, V16.B16, V17.B16
+	VBIT V14.B16, V16.B16, V17.B16
 	FMOVQ F17, 512(RSP)
 	FMOVQ 416(RSP), F16
-	WORD $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
-	FMOVQ 416(RSP), F17
-	VBIT V14.B16, V16.B16, V17.B16
-	FMOVQ F17, 416(RSP)
-	FMOVQ 432(RSP), F14
-	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	FMOVQ 432(RSP), F16
-	VBIT V15.B16, V14.B16, V16.B16
-	FMOVQ F16, 432(RSP)
+	WORD $0x4e75d615 // fadd v21.2d, v16.2d, v21.2d
+	VBIT V15.B16, V21.B16, V16.B16
+	FMOVQ F16, 416(RSP)
+	FMOVQ 432(RSP), F15
+	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
+	VBIT V14.B16, V19.B16, V15.B16
+	FMOVQ F15, 432(RSP)
 
 l28:
 	SUB $64, R9, R9
@@ -46841,7 +47192,7 @@ l23:
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
 	VEXT $8, V15.B16, V15.B16, V16.B16
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l29
 
@@ -46868,14 +47219,14 @@ l8:
 	B l6
 
 l5:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l31
-	ADD $136, R0, R1
+	ADD $144, R0, R1
 	VLD1R (R1), [V13.D2]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l33
@@ -46888,7 +47239,7 @@ l34:
 	ADD $4, R3, R3
 
 l35:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l36
 	MOVD $0, R6
@@ -46924,22 +47275,23 @@ l39:
 l41:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V14.B16
 	FMOVQ F14, 784(RSP)
 	VMOVI $0, V14.B16
 	FMOVQ F14, 768(RSP)
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	ADD R9<<2, R0, R12
-	FMOVQ 4608(R12), F16
+	ADD R9<<2, R0, R13
+	FMOVQ 4608(R13), F16
 	FMOVQ F16, 672(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 8768(R12), F16
+	ADD R9<<2, R0, R13
+	FMOVQ 8768(R13), F16
 	FMOVQ F16, 688(RSP)
 	VMOVI $0, V16.B16
 	FMOVQ F16, 752(RSP)
@@ -46947,102 +47299,98 @@ l41:
 	FMOVQ F16, 736(RSP)
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
-	ADD R9<<2, R0, R12
-	FMOVQ 4624(R12), F18
+	ADD R9<<2, R0, R13
+	FMOVQ 4624(R13), F18
 	FMOVQ F18, 704(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 8784(R12), F18
+	ADD R9<<2, R0, R13
+	FMOVQ 8784(R13), F18
 	FMOVQ F18, 720(RSP)
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l42:
-	FMOVQ 0(R11), F18
-	FMOVQ 16(R11), F19
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F18
+	FMOVQ 0(R12), F19
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V20
-	WORD $0x4e341e54 // and v20.16b, v18.16b, v20.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V21
-	WORD $0x4e351e75 // and v21.16b, v19.16b, v21.16b
+	WORD $0x4e341e55 // and v21.16b, v18.16b, v20.16b
+	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
+	WORD $0x6eb5e6d7 // fcmgt v23.4s, v22.4s, v21.4s
 	WORD $0x6eb4e6d6 // fcmgt v22.4s, v22.4s, v20.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V23
-	WORD $0x6eb5e6f7 // fcmgt v23.4s, v23.4s, v21.4s
-	WORD $0x4e21da98 // scvtf v24.4s, v20.4s
-	WORD $0x4e21dab9 // scvtf v25.4s, v21.4s
-	VMOV V20.B16, V26.B16
-	VMOV V21.B16, V27.B16
-	VBIT V22.B16, V24.B16, V26.B16
-	VBIT V23.B16, V25.B16, V27.B16
+	WORD $0x4e21dab8 // scvtf v24.4s, v21.4s
+	WORD $0x4e21da99 // scvtf v25.4s, v20.4s
+	VMOV V21.B16, V26.B16
+	VMOV V20.B16, V27.B16
+	VBIT V23.B16, V24.B16, V26.B16
+	VBIT V22.B16, V25.B16, V27.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
-	WORD $0x6eb88758 // sub v24.4s, v26.4s, v24.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V25
-	WORD $0x6eb98779 // sub v25.4s, v27.4s, v25.4s
-	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
+	WORD $0x6eb88759 // sub v25.4s, v26.4s, v24.4s
+	WORD $0x6eb88778 // sub v24.4s, v27.4s, v24.4s
 	WORD $0x4f290739 // sshr v25.4s, v25.4s, 23
-	VSHL $23, V24.S4, V28.S4
-	VSHL $23, V25.S4, V29.S4
+	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
+	VSHL $23, V25.S4, V28.S4
+	VSHL $23, V24.S4, V29.S4
 	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
 	WORD $0x6ebd877b // sub v27.4s, v27.4s, v29.4s
 	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
 	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V29
+	VMOV V28.B16, V29.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V30
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V30
 	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V30
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	FMOVQ 688(RSP), F30
-	FMOVQ 720(RSP), F31
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	FMOVQ 720(RSP), F30
+	FMOVQ 688(RSP), F31
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V26
+	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
 	WORD $0x4e361f5a // and v26.16b, v26.16b, v22.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
 	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
-	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
 	WORD $0x4e20e6b5 // fcmeq v21.4s, v21.4s, v0.4s
+	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V22
+	VBIT V21.B16, V22.B16, V25.B16
 	VBIT V20.B16, V22.B16, V24.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V20
-	VBIT V21.B16, V20.B16, V25.B16
-	FMOVQ 672(RSP), F20
-	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
 	FMOVQ 704(RSP), F20
 	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
-	WORD $0x0e617b14 // fcvtl v20.2d, v24.2s
-	WORD $0x0e617b35 // fcvtl v21.2d, v25.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	FMOVQ 672(RSP), F20
+	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
+	WORD $0x0e617b34 // fcvtl v20.2d, v25.2s
+	WORD $0x0e617b15 // fcvtl v21.2d, v24.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	WORD $0x0e617bd6 // fcvtl v22.2d, v30.2s
 	WORD $0x0e617bf7 // fcvtl v23.2d, v31.2s
 	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
@@ -47097,22 +47445,22 @@ l42:
 	WORD $0x4ee0d777 // fsub v23.2d, v27.2d, v0.2d
 	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
 	WORD $0x4e75cf77 // fmla v23.2d, v27.2d, v21.2d
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
+	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
+	WORD $0x4e7fd718 // fadd v24.2d, v24.2d, v31.2d
 	WORD $0x6e6ddf39 // fmul v25.2d, v25.2d, v13.2d
-	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
+	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
 	WORD $0x4e62f739 // fmax v25.2d, v25.2d, v2.2d
+	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
 	VMOV V3.B16, V20.B16
 	VMOV V3.B16, V21.B16
-	WORD $0x4e64cf14 // fmla v20.2d, v24.2d, v4.2d
-	WORD $0x4e64cf35 // fmla v21.2d, v25.2d, v4.2d
+	WORD $0x4e64cf34 // fmla v20.2d, v25.2d, v4.2d
+	WORD $0x4e64cf15 // fmla v21.2d, v24.2d, v4.2d
 	VSHL $52, V20.D2, V26.D2
 	VSHL $52, V21.D2, V27.D2
 	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
 	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4e64cf14 // fmla v20.2d, v24.2d, v4.2d
-	WORD $0x4e64cf35 // fmla v21.2d, v25.2d, v4.2d
+	WORD $0x4e64cf34 // fmla v20.2d, v25.2d, v4.2d
+	WORD $0x4e64cf15 // fmla v21.2d, v24.2d, v4.2d
 	VMOV V5.B16, V24.B16
 	VMOV V5.B16, V25.B16
 	WORD $0x4e74ccd8 // fmla v24.2d, v6.2d, v20.2d
@@ -47151,25 +47499,25 @@ l42:
 	WORD $0x0e617a79 // fcvtl v25.2d, v19.2s
 	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
 	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	FMOVQ 784(RSP), F26
+	FMOVQ 752(RSP), F26
 	WORD $0x4e78ceda // fmla v26.2d, v22.2d, v24.2d
-	FMOVQ F26, 784(RSP)
-	FMOVQ 752(RSP), F24
+	FMOVQ F26, 752(RSP)
+	FMOVQ 784(RSP), F24
 	WORD $0x4e79cef8 // fmla v24.2d, v23.2d, v25.2d
-	FMOVQ F24, 752(RSP)
-	FMOVQ 768(RSP), F24
+	FMOVQ F24, 784(RSP)
+	FMOVQ 736(RSP), F24
 	WORD $0x4e72ce98 // fmla v24.2d, v20.2d, v18.2d
-	FMOVQ F24, 768(RSP)
-	FMOVQ 736(RSP), F18
+	FMOVQ F24, 736(RSP)
+	FMOVQ 768(RSP), F18
 	WORD $0x4e73ceb2 // fmla v18.2d, v21.2d, v19.2d
-	FMOVQ F18, 736(RSP)
-	WORD $0x4e76d5ce // fadd v14.2d, v14.2d, v22.2d
-	WORD $0x4e77d610 // fadd v16.2d, v16.2d, v23.2d
-	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	FMOVQ F18, 768(RSP)
+	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
+	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
+	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l42
 	ADD R9<<3, R0, R10
 	FMOVQ 12928(R10), F18
@@ -47414,12 +47762,12 @@ l33:
 	B l32
 
 l31:
-	ADD $136, R0, R1
+	ADD $144, R0, R1
 	VLD1R (R1), [V13.D2]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l46
@@ -47432,7 +47780,7 @@ l47:
 	ADD $4, R4, R4
 
 l48:
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l49
 	MOVD $0, R7
@@ -47468,24 +47816,25 @@ l52:
 l54:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V14.B16
 	FMOVQ F14, 912(RSP)
 	VMOVI $0, V14.B16
 	FMOVQ F14, 896(RSP)
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	ADD R10<<2, R0, R15
-	FMOVQ 4608(R15), F16
+	ADD R10<<2, R0, R16
+	FMOVQ 4608(R16), F16
 	FMOVQ F16, 800(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 8768(R15), F16
+	ADD R10<<2, R0, R16
+	FMOVQ 8768(R16), F16
 	FMOVQ F16, 816(RSP)
 	VMOVI $0, V16.B16
 	FMOVQ F16, 880(RSP)
@@ -47493,106 +47842,102 @@ l54:
 	FMOVQ F16, 864(RSP)
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
-	ADD R10<<2, R0, R15
-	FMOVQ 4624(R15), F18
+	ADD R10<<2, R0, R16
+	FMOVQ 4624(R16), F18
 	FMOVQ F18, 832(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 8784(R15), F18
+	ADD R10<<2, R0, R16
+	FMOVQ 8784(R16), F18
 	FMOVQ F18, 848(RSP)
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l55:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l56
-	FMOVQ 0(R12), F18
-	FMOVQ 16(R12), F19
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F18
+	FMOVQ 0(R13), F19
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V20
-	WORD $0x4e341e54 // and v20.16b, v18.16b, v20.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V21
-	WORD $0x4e351e75 // and v21.16b, v19.16b, v21.16b
+	WORD $0x4e341e55 // and v21.16b, v18.16b, v20.16b
+	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
+	WORD $0x6eb5e6d7 // fcmgt v23.4s, v22.4s, v21.4s
 	WORD $0x6eb4e6d6 // fcmgt v22.4s, v22.4s, v20.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V23
-	WORD $0x6eb5e6f7 // fcmgt v23.4s, v23.4s, v21.4s
-	WORD $0x4e21da98 // scvtf v24.4s, v20.4s
-	WORD $0x4e21dab9 // scvtf v25.4s, v21.4s
-	VMOV V20.B16, V26.B16
-	VMOV V21.B16, V27.B16
-	VBIT V22.B16, V24.B16, V26.B16
-	VBIT V23.B16, V25.B16, V27.B16
+	WORD $0x4e21dab8 // scvtf v24.4s, v21.4s
+	WORD $0x4e21da99 // scvtf v25.4s, v20.4s
+	VMOV V21.B16, V26.B16
+	VMOV V20.B16, V27.B16
+	VBIT V23.B16, V24.B16, V26.B16
+	VBIT V22.B16, V25.B16, V27.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
-	WORD $0x6eb88758 // sub v24.4s, v26.4s, v24.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V25
-	WORD $0x6eb98779 // sub v25.4s, v27.4s, v25.4s
-	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
+	WORD $0x6eb88759 // sub v25.4s, v26.4s, v24.4s
+	WORD $0x6eb88778 // sub v24.4s, v27.4s, v24.4s
 	WORD $0x4f290739 // sshr v25.4s, v25.4s, 23
-	VSHL $23, V24.S4, V28.S4
-	VSHL $23, V25.S4, V29.S4
+	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
+	VSHL $23, V25.S4, V28.S4
+	VSHL $23, V24.S4, V29.S4
 	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
 	WORD $0x6ebd877b // sub v27.4s, v27.4s, v29.4s
 	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
 	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V29
+	VMOV V28.B16, V29.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V30
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V30
 	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V30
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V29
+	VMOV V28.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	FMOVQ 816(RSP), F30
-	FMOVQ 848(RSP), F31
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	FMOVQ 848(RSP), F30
+	FMOVQ 816(RSP), F31
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V26
+	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
 	WORD $0x4e361f5a // and v26.16b, v26.16b, v22.16b
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
 	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
-	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
 	WORD $0x4e20e6b5 // fcmeq v21.4s, v21.4s, v0.4s
+	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V22
+	VBIT V21.B16, V22.B16, V25.B16
 	VBIT V20.B16, V22.B16, V24.B16
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V20
-	VBIT V21.B16, V20.B16, V25.B16
-	FMOVQ 800(RSP), F20
-	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
 	FMOVQ 832(RSP), F20
 	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
-	WORD $0x0e617b14 // fcvtl v20.2d, v24.2s
-	WORD $0x0e617b35 // fcvtl v21.2d, v25.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	FMOVQ 800(RSP), F20
+	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
+	WORD $0x0e617b34 // fcvtl v20.2d, v25.2s
+	WORD $0x0e617b15 // fcvtl v21.2d, v24.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	WORD $0x0e617bd6 // fcvtl v22.2d, v30.2s
 	WORD $0x0e617bf7 // fcvtl v23.2d, v31.2s
 	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
@@ -47647,22 +47992,22 @@ l55:
 	WORD $0x4ee0d777 // fsub v23.2d, v27.2d, v0.2d
 	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
 	WORD $0x4e75cf77 // fmla v23.2d, v27.2d, v21.2d
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
+	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
+	WORD $0x4e7fd718 // fadd v24.2d, v24.2d, v31.2d
 	WORD $0x6e6ddf39 // fmul v25.2d, v25.2d, v13.2d
-	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
+	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
 	WORD $0x4e62f739 // fmax v25.2d, v25.2d, v2.2d
+	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
 	VMOV V3.B16, V20.B16
 	VMOV V3.B16, V21.B16
-	WORD $0x4e64cf14 // fmla v20.2d, v24.2d, v4.2d
-	WORD $0x4e64cf35 // fmla v21.2d, v25.2d, v4.2d
+	WORD $0x4e64cf34 // fmla v20.2d, v25.2d, v4.2d
+	WORD $0x4e64cf15 // fmla v21.2d, v24.2d, v4.2d
 	VSHL $52, V20.D2, V26.D2
 	VSHL $52, V21.D2, V27.D2
 	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
 	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4e64cf14 // fmla v20.2d, v24.2d, v4.2d
-	WORD $0x4e64cf35 // fmla v21.2d, v25.2d, v4.2d
+	WORD $0x4e64cf34 // fmla v20.2d, v25.2d, v4.2d
+	WORD $0x4e64cf15 // fmla v21.2d, v24.2d, v4.2d
 	VMOV V5.B16, V24.B16
 	VMOV V5.B16, V25.B16
 	WORD $0x4e74ccd8 // fmla v24.2d, v6.2d, v20.2d
@@ -47701,28 +48046,28 @@ l55:
 	WORD $0x0e617a79 // fcvtl v25.2d, v19.2s
 	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
 	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	FMOVQ 912(RSP), F26
+	FMOVQ 880(RSP), F26
 	WORD $0x4e78ceda // fmla v26.2d, v22.2d, v24.2d
-	FMOVQ F26, 912(RSP)
-	FMOVQ 880(RSP), F24
+	FMOVQ F26, 880(RSP)
+	FMOVQ 912(RSP), F24
 	WORD $0x4e79cef8 // fmla v24.2d, v23.2d, v25.2d
-	FMOVQ F24, 880(RSP)
-	FMOVQ 896(RSP), F24
+	FMOVQ F24, 912(RSP)
+	FMOVQ 864(RSP), F24
 	WORD $0x4e72ce98 // fmla v24.2d, v20.2d, v18.2d
-	FMOVQ F24, 896(RSP)
-	FMOVQ 864(RSP), F18
+	FMOVQ F24, 864(RSP)
+	FMOVQ 896(RSP), F18
 	WORD $0x4e73ceb2 // fmla v18.2d, v21.2d, v19.2d
-	FMOVQ F18, 864(RSP)
-	WORD $0x4e76d5ce // fadd v14.2d, v14.2d, v22.2d
-	WORD $0x4e77d610 // fadd v16.2d, v16.2d, v23.2d
-	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	FMOVQ F18, 896(RSP)
+	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
+	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
+	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
 
 l56:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l55
 	ADD R10<<3, R0, R11
 	FMOVQ 12928(R11), F18
@@ -47785,7 +48130,7 @@ l58:
 	MOVD 0(R0), R14
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
-	ADD $72, R0, R15
+	ADD $80, R0, R15
 	VLD1R (R15), [V15.S4]
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
@@ -47994,7 +48339,7 @@ l6:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $12928, R0, R1
@@ -48003,7 +48348,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -48018,7 +48363,7 @@ l3:
 l4:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -48064,7 +48409,7 @@ TEXT ·scaledPowersNEON(SB), $1328-8
 	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V7
 	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V8
 	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V9
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -48072,26 +48417,26 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l4
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l6
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V10.S4]
 	FMOVQ F10, 272(RSP)
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V10.S4]
-	ADD $120, R0, R1
+	ADD $128, R0, R1
 	VLD1R (R1), [V11.S4]
 	FMOVQ F11, 288(RSP)
-	ADD $124, R0, R1
+	ADD $132, R0, R1
 	VLD1R (R1), [V11.S4]
 	FMOVQ F11, 304(RSP)
-	ADD $128, R0, R1
+	ADD $136, R0, R1
 	VLD1R (R1), [V11.S4]
 	FMOVQ F11, 320(RSP)
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l8
@@ -48168,28 +48513,22 @@ l15:
 	FMOVQ 48(R6), F14
 	FMOVQ 272(RSP), F15
 	WORD $0x4eaf656b // smax v11.4s, v11.4s, v15.4s
-	FMOVQ 272(RSP), F15
 	WORD $0x4eaf658c // smax v12.4s, v12.4s, v15.4s
-	FMOVQ 272(RSP), F15
 	WORD $0x4eaf65ad // smax v13.4s, v13.4s, v15.4s
-	FMOVQ 272(RSP), F15
 	WORD $0x4eaf65ce // smax v14.4s, v14.4s, v15.4s
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V15
-	WORD $0x6eaf856f // sub v15.4s, v11.4s, v15.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
-	WORD $0x6eb08590 // sub v16.4s, v12.4s, v16.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V17
-	WORD $0x6eb185b1 // sub v17.4s, v13.4s, v17.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
-	WORD $0x6eb285d2 // sub v18.4s, v14.4s, v18.4s
-	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
+	WORD $0x6eaf8570 // sub v16.4s, v11.4s, v15.4s
+	WORD $0x6eaf8591 // sub v17.4s, v12.4s, v15.4s
+	WORD $0x6eaf85b2 // sub v18.4s, v13.4s, v15.4s
+	WORD $0x6eaf85cf // sub v15.4s, v14.4s, v15.4s
 	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
 	WORD $0x4f290631 // sshr v17.4s, v17.4s, 23
 	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
-	VSHL $23, V15.S4, V19.S4
-	VSHL $23, V16.S4, V20.S4
-	VSHL $23, V17.S4, V21.S4
-	VSHL $23, V18.S4, V22.S4
+	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
+	VSHL $23, V16.S4, V19.S4
+	VSHL $23, V17.S4, V20.S4
+	VSHL $23, V18.S4, V21.S4
+	VSHL $23, V15.S4, V22.S4
 	WORD $0x6eb3856b // sub v11.4s, v11.4s, v19.4s
 	WORD $0x6eb4858c // sub v12.4s, v12.4s, v20.4s
 	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
@@ -48199,37 +48538,34 @@ l15:
 	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
 	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V19
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V20
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V21
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V22
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
 	WORD $0x4e2bcef3 // fmla v19.4s, v23.4s, v11.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
 	WORD $0x4e2ccef4 // fmla v20.4s, v23.4s, v12.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
 	WORD $0x4e2dcef5 // fmla v21.4s, v23.4s, v13.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
 	WORD $0x4e2ecef6 // fmla v22.4s, v23.4s, v14.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V23
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V25
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
 	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
 	WORD $0x4e2cce98 // fmla v24.4s, v20.4s, v12.4s
 	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
 	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V19
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V20
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V21
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V22
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
 	WORD $0x4e2bcef3 // fmla v19.4s, v23.4s, v11.4s
 	WORD $0x4e2ccf14 // fmla v20.4s, v24.4s, v12.4s
 	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
 	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V23
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V25
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
 	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
 	WORD $0x4e2cce98 // fmla v24.4s, v20.4s, v12.4s
 	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
@@ -48258,53 +48594,44 @@ l15:
 	WORD $0x4e2ccf14 // fmla v20.4s, v24.4s, v12.4s
 	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
 	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	FMOVQ 352(RSP), F23
-	FMOVQ 352(RSP), F24
-	FMOVQ 352(RSP), F25
-	FMOVQ 352(RSP), F26
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
 	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
 	WORD $0x4e2cce98 // fmla v24.4s, v20.4s, v12.4s
 	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
 	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
 	FMOVQ 336(RSP), F11
-	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
-	FMOVQ 336(RSP), F11
 	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	FMOVQ 336(RSP), F11
 	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
-	FMOVQ 336(RSP), F11
 	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
-	WORD $0x4e37d5eb // fadd v11.4s, v15.4s, v23.4s
-	WORD $0x4e38d60c // fadd v12.4s, v16.4s, v24.4s
-	WORD $0x4e39d62d // fadd v13.4s, v17.4s, v25.4s
-	WORD $0x4e3ad64e // fadd v14.4s, v18.4s, v26.4s
 	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
-	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x4e37d60b // fadd v11.4s, v16.4s, v23.4s
+	WORD $0x4e38d62c // fadd v12.4s, v17.4s, v24.4s
+	WORD $0x4e39d64d // fadd v13.4s, v18.4s, v25.4s
+	WORD $0x4e3ad5ee // fadd v14.4s, v15.4s, v26.4s
+	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
+	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
 	FMOVQ 304(RSP), F19
 	WORD $0x4e33f56b // fmax v11.4s, v11.4s, v19.4s
-	FMOVQ 304(RSP), F19
 	WORD $0x4e33f58c // fmax v12.4s, v12.4s, v19.4s
-	FMOVQ 304(RSP), F19
 	WORD $0x4e33f5ad // fmax v13.4s, v13.4s, v19.4s
-	FMOVQ 304(RSP), F19
 	WORD $0x4e33f5ce // fmax v14.4s, v14.4s, v19.4s
 	FMOVQ 320(RSP), F19
 	WORD $0x4eb3f56b // fmin v11.4s, v11.4s, v19.4s
-	FMOVQ 320(RSP), F19
 	WORD $0x4eb3f58c // fmin v12.4s, v12.4s, v19.4s
-	FMOVQ 320(RSP), F19
 	WORD $0x4eb3f5ad // fmin v13.4s, v13.4s, v19.4s
-	FMOVQ 320(RSP), F19
 	WORD $0x4eb3f5ce // fmin v14.4s, v14.4s, v19.4s
 	VMOV V4.B16, V19.B16
 	VMOV V4.B16, V20.B16
@@ -48328,16 +48655,13 @@ l15:
 	WORD $0x4e2acdd6 // fmla v22.4s, v14.4s, v10.4s
 	FMOVQ 288(RSP), F27
 	WORD $0x4e3bcd73 // fmla v19.4s, v11.4s, v27.4s
-	FMOVQ 288(RSP), F11
-	WORD $0x4e2bcd94 // fmla v20.4s, v12.4s, v11.4s
-	FMOVQ 288(RSP), F11
-	WORD $0x4e2bcdb5 // fmla v21.4s, v13.4s, v11.4s
-	FMOVQ 288(RSP), F11
-	WORD $0x4e2bcdd6 // fmla v22.4s, v14.4s, v11.4s
-	WORD $0x4e2acdf3 // fmla v19.4s, v15.4s, v10.4s
-	WORD $0x4e2ace14 // fmla v20.4s, v16.4s, v10.4s
-	WORD $0x4e2ace35 // fmla v21.4s, v17.4s, v10.4s
-	WORD $0x4e2ace56 // fmla v22.4s, v18.4s, v10.4s
+	WORD $0x4e3bcd94 // fmla v20.4s, v12.4s, v27.4s
+	WORD $0x4e3bcdb5 // fmla v21.4s, v13.4s, v27.4s
+	WORD $0x4e3bcdd6 // fmla v22.4s, v14.4s, v27.4s
+	WORD $0x4e2ace13 // fmla v19.4s, v16.4s, v10.4s
+	WORD $0x4e2ace34 // fmla v20.4s, v17.4s, v10.4s
+	WORD $0x4e2ace55 // fmla v21.4s, v18.4s, v10.4s
+	WORD $0x4e2acdf6 // fmla v22.4s, v15.4s, v10.4s
 	VMOV V5.B16, V11.B16
 	VMOV V5.B16, V12.B16
 	VMOV V5.B16, V13.B16
@@ -48496,28 +48820,22 @@ l14:
 	VLD1 (R27), V14.S[0]
 	FMOVQ 272(RSP), F15
 	WORD $0x4eaf656b // smax v11.4s, v11.4s, v15.4s
-	FMOVQ 272(RSP), F15
 	WORD $0x4eaf658c // smax v12.4s, v12.4s, v15.4s
-	FMOVQ 272(RSP), F15
 	WORD $0x4eaf65ad // smax v13.4s, v13.4s, v15.4s
-	FMOVQ 272(RSP), F15
 	WORD $0x4eaf65ce // smax v14.4s, v14.4s, v15.4s
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V15
-	WORD $0x6eaf856f // sub v15.4s, v11.4s, v15.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
-	WORD $0x6eb08590 // sub v16.4s, v12.4s, v16.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V17
-	WORD $0x6eb185b1 // sub v17.4s, v13.4s, v17.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
-	WORD $0x6eb285d2 // sub v18.4s, v14.4s, v18.4s
-	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
+	WORD $0x6eaf8570 // sub v16.4s, v11.4s, v15.4s
+	WORD $0x6eaf8591 // sub v17.4s, v12.4s, v15.4s
+	WORD $0x6eaf85b2 // sub v18.4s, v13.4s, v15.4s
+	WORD $0x6eaf85cf // sub v15.4s, v14.4s, v15.4s
 	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
 	WORD $0x4f290631 // sshr v17.4s, v17.4s, 23
 	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
-	VSHL $23, V15.S4, V19.S4
-	VSHL $23, V16.S4, V20.S4
-	VSHL $23, V17.S4, V21.S4
-	VSHL $23, V18.S4, V22.S4
+	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
+	VSHL $23, V16.S4, V19.S4
+	VSHL $23, V17.S4, V20.S4
+	VSHL $23, V18.S4, V21.S4
+	VSHL $23, V15.S4, V22.S4
 	WORD $0x6eb3856b // sub v11.4s, v11.4s, v19.4s
 	WORD $0x6eb4858c // sub v12.4s, v12.4s, v20.4s
 	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
@@ -48527,37 +48845,34 @@ l14:
 	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
 	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V19
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V20
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V21
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V22
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
 	WORD $0x4e2bcef3 // fmla v19.4s, v23.4s, v11.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
 	WORD $0x4e2ccef4 // fmla v20.4s, v23.4s, v12.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
 	WORD $0x4e2dcef5 // fmla v21.4s, v23.4s, v13.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
 	WORD $0x4e2ecef6 // fmla v22.4s, v23.4s, v14.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V23
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V25
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
 	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
 	WORD $0x4e2cce98 // fmla v24.4s, v20.4s, v12.4s
 	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
 	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V19
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V20
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V21
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V22
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
 	WORD $0x4e2bcef3 // fmla v19.4s, v23.4s, v11.4s
 	WORD $0x4e2ccf14 // fmla v20.4s, v24.4s, v12.4s
 	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
 	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V23
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V25
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
 	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
 	WORD $0x4e2cce98 // fmla v24.4s, v20.4s, v12.4s
 	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
@@ -48586,53 +48901,44 @@ l14:
 	WORD $0x4e2ccf14 // fmla v20.4s, v24.4s, v12.4s
 	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
 	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	FMOVQ 352(RSP), F23
-	FMOVQ 352(RSP), F24
-	FMOVQ 352(RSP), F25
-	FMOVQ 352(RSP), F26
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
 	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
 	WORD $0x4e2cce98 // fmla v24.4s, v20.4s, v12.4s
 	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
 	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
 	FMOVQ 336(RSP), F11
-	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
-	FMOVQ 336(RSP), F11
 	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	FMOVQ 336(RSP), F11
 	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
-	FMOVQ 336(RSP), F11
 	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
-	WORD $0x4e37d5eb // fadd v11.4s, v15.4s, v23.4s
-	WORD $0x4e38d60c // fadd v12.4s, v16.4s, v24.4s
-	WORD $0x4e39d62d // fadd v13.4s, v17.4s, v25.4s
-	WORD $0x4e3ad64e // fadd v14.4s, v18.4s, v26.4s
 	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
-	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x4e37d60b // fadd v11.4s, v16.4s, v23.4s
+	WORD $0x4e38d62c // fadd v12.4s, v17.4s, v24.4s
+	WORD $0x4e39d64d // fadd v13.4s, v18.4s, v25.4s
+	WORD $0x4e3ad5ee // fadd v14.4s, v15.4s, v26.4s
+	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
+	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
 	FMOVQ 304(RSP), F19
 	WORD $0x4e33f56b // fmax v11.4s, v11.4s, v19.4s
-	FMOVQ 304(RSP), F19
 	WORD $0x4e33f58c // fmax v12.4s, v12.4s, v19.4s
-	FMOVQ 304(RSP), F19
 	WORD $0x4e33f5ad // fmax v13.4s, v13.4s, v19.4s
-	FMOVQ 304(RSP), F19
 	WORD $0x4e33f5ce // fmax v14.4s, v14.4s, v19.4s
 	FMOVQ 320(RSP), F19
 	WORD $0x4eb3f56b // fmin v11.4s, v11.4s, v19.4s
-	FMOVQ 320(RSP), F19
 	WORD $0x4eb3f58c // fmin v12.4s, v12.4s, v19.4s
-	FMOVQ 320(RSP), F19
 	WORD $0x4eb3f5ad // fmin v13.4s, v13.4s, v19.4s
-	FMOVQ 320(RSP), F19
 	WORD $0x4eb3f5ce // fmin v14.4s, v14.4s, v19.4s
 	VMOV V4.B16, V19.B16
 	VMOV V4.B16, V20.B16
@@ -48656,16 +48962,13 @@ l14:
 	WORD $0x4e2acdd6 // fmla v22.4s, v14.4s, v10.4s
 	FMOVQ 288(RSP), F27
 	WORD $0x4e3bcd73 // fmla v19.4s, v11.4s, v27.4s
-	FMOVQ 288(RSP), F11
-	WORD $0x4e2bcd94 // fmla v20.4s, v12.4s, v11.4s
-	FMOVQ 288(RSP), F11
-	WORD $0x4e2bcdb5 // fmla v21.4s, v13.4s, v11.4s
-	FMOVQ 288(RSP), F11
-	WORD $0x4e2bcdd6 // fmla v22.4s, v14.4s, v11.4s
-	WORD $0x4e2acdf3 // fmla v19.4s, v15.4s, v10.4s
-	WORD $0x4e2ace14 // fmla v20.4s, v16.4s, v10.4s
-	WORD $0x4e2ace35 // fmla v21.4s, v17.4s, v10.4s
-	WORD $0x4e2ace56 // fmla v22.4s, v18.4s, v10.4s
+	WORD $0x4e3bcd94 // fmla v20.4s, v12.4s, v27.4s
+	WORD $0x4e3bcdb5 // fmla v21.4s, v13.4s, v27.4s
+	WORD $0x4e3bcdd6 // fmla v22.4s, v14.4s, v27.4s
+	WORD $0x4e2ace13 // fmla v19.4s, v16.4s, v10.4s
+	WORD $0x4e2ace34 // fmla v20.4s, v17.4s, v10.4s
+	WORD $0x4e2ace55 // fmla v21.4s, v18.4s, v10.4s
+	WORD $0x4e2acdf6 // fmla v22.4s, v15.4s, v10.4s
 	VMOV V5.B16, V11.B16
 	VMOV V5.B16, V12.B16
 	VMOV V5.B16, V13.B16
@@ -48752,45 +49055,41 @@ l16:
 	CMP $1, R7
 	BGE l13
 	FMOVQ 192(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 192(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 112(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 112(RSP)
-	FMOVQ 80(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 80(RSP)
+	FMOVQ 80(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 80(RSP)
 	FMOVQ 176(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 176(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 64(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 64(RSP)
-	FMOVQ 16(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 16(RSP)
+	FMOVQ 16(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 16(RSP)
 	FMOVQ 160(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 160(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 128(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 128(RSP)
-	FMOVQ 96(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 96(RSP)
+	FMOVQ 96(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 96(RSP)
 	FMOVQ 144(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 144(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 32(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 32(RSP)
-	FMOVQ 48(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 48(RSP)
+	FMOVQ 48(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 48(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
 	BGE l12
@@ -48813,7 +49112,7 @@ l11:
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	VEXT $8, V11.B16, V11.B16, V12.B16
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l17
 
@@ -48834,27 +49133,27 @@ l8:
 	B l7
 
 l6:
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V10.S4]
 	FMOVQ F10, 752(RSP)
-	ADD $116, R0, R1
-	VLD1R (R1), [V10.S4]
-	ADD $120, R0, R1
-	VLD1R (R1), [V11.S4]
-	FMOVQ F11, 768(RSP)
 	ADD $124, R0, R1
-	VLD1R (R1), [V11.S4]
-	FMOVQ F11, 784(RSP)
+	VLD1R (R1), [V10.S4]
 	ADD $128, R0, R1
 	VLD1R (R1), [V11.S4]
+	FMOVQ F11, 768(RSP)
+	ADD $132, R0, R1
+	VLD1R (R1), [V11.S4]
+	FMOVQ F11, 784(RSP)
+	ADD $136, R0, R1
+	VLD1R (R1), [V11.S4]
 	FMOVQ F11, 800(RSP)
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V11.S4]
 	FMOVQ F11, 816(RSP)
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l19
@@ -48931,53 +49230,41 @@ l26:
 	FMOVQ 32(R8), F13
 	FMOVQ 48(R8), F14
 	FMOVQ 816(RSP), F15
-	WORD $0x4e2b1def // and v15.16b, v15.16b, v11.16b
-	FMOVQ 816(RSP), F16
-	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
-	FMOVQ 816(RSP), F17
-	WORD $0x4e2d1e31 // and v17.16b, v17.16b, v13.16b
-	FMOVQ 816(RSP), F18
-	WORD $0x4e2e1e52 // and v18.16b, v18.16b, v14.16b
+	WORD $0x4e2b1df0 // and v16.16b, v15.16b, v11.16b
+	WORD $0x4e2c1df1 // and v17.16b, v15.16b, v12.16b
+	WORD $0x4e2d1df2 // and v18.16b, v15.16b, v13.16b
+	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
 	VMOVI $0, V19.B16
+	WORD $0x6eb38e10 // cmeq v16.4s, v16.4s, v19.4s
+	FMOVQ F16, 688(RSP)
+	WORD $0x6eb38e31 // cmeq v17.4s, v17.4s, v19.4s
+	FMOVQ F17, 704(RSP)
+	WORD $0x6eb38e52 // cmeq v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 720(RSP)
 	WORD $0x6eb38def // cmeq v15.4s, v15.4s, v19.4s
-	FMOVQ F15, 688(RSP)
-	VMOVI $0, V15.B16
-	WORD $0x6eaf8e10 // cmeq v16.4s, v16.4s, v15.4s
-	FMOVQ F16, 704(RSP)
-	VMOVI $0, V15.B16
-	WORD $0x6eaf8e31 // cmeq v17.4s, v17.4s, v15.4s
-	FMOVQ F17, 720(RSP)
-	VMOVI $0, V15.B16
-	WORD $0x6eaf8e52 // cmeq v18.4s, v18.4s, v15.4s
-	FMOVQ F18, 736(RSP)
+	FMOVQ F15, 736(RSP)
 	FMOVQ 0(R7), F15
 	FMOVQ 16(R7), F16
 	FMOVQ 32(R7), F17
 	FMOVQ 48(R7), F18
 	FMOVQ 752(RSP), F19
 	WORD $0x4eb365ef // smax v15.4s, v15.4s, v19.4s
-	FMOVQ 752(RSP), F19
 	WORD $0x4eb36610 // smax v16.4s, v16.4s, v19.4s
-	FMOVQ 752(RSP), F19
 	WORD $0x4eb36631 // smax v17.4s, v17.4s, v19.4s
-	FMOVQ 752(RSP), F19
 	WORD $0x4eb36652 // smax v18.4s, v18.4s, v19.4s
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
-	WORD $0x6eb385f3 // sub v19.4s, v15.4s, v19.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb48614 // sub v20.4s, v16.4s, v20.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V21
-	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
-	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	WORD $0x6eb385f4 // sub v20.4s, v15.4s, v19.4s
+	WORD $0x6eb38615 // sub v21.4s, v16.4s, v19.4s
+	WORD $0x6eb38636 // sub v22.4s, v17.4s, v19.4s
+	WORD $0x6eb38653 // sub v19.4s, v18.4s, v19.4s
 	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
 	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
 	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	VSHL $23, V19.S4, V23.S4
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	VSHL $23, V20.S4, V23.S4
+	VSHL $23, V21.S4, V24.S4
+	VSHL $23, V22.S4, V25.S4
+	VSHL $23, V19.S4, V26.S4
 	WORD $0x6eb785ef // sub v15.4s, v15.4s, v23.4s
 	WORD $0x6eb88610 // sub v16.4s, v16.4s, v24.4s
 	WORD $0x6eb98631 // sub v17.4s, v17.4s, v25.4s
@@ -48987,37 +49274,34 @@ l26:
 	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
 	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
 	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
 	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
 	WORD $0x4e31cf79 // fmla v25.4s, v27.4s, v17.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
 	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V27
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
 	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
 	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
 	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
 	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
 	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V27
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
 	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
@@ -49046,53 +49330,44 @@ l26:
 	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
 	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	FMOVQ 848(RSP), F27
-	FMOVQ 848(RSP), F28
-	FMOVQ 848(RSP), F29
-	FMOVQ 848(RSP), F30
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
 	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
 	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
 	FMOVQ 832(RSP), F15
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	FMOVQ 832(RSP), F15
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	FMOVQ 832(RSP), F15
 	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
-	FMOVQ 832(RSP), F15
 	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x4e3bd66f // fadd v15.4s, v19.4s, v27.4s
-	WORD $0x4e3cd690 // fadd v16.4s, v20.4s, v28.4s
-	WORD $0x4e3dd6b1 // fadd v17.4s, v21.4s, v29.4s
-	WORD $0x4e3ed6d2 // fadd v18.4s, v22.4s, v30.4s
 	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x4e3bd68f // fadd v15.4s, v20.4s, v27.4s
+	WORD $0x4e3cd6b0 // fadd v16.4s, v21.4s, v28.4s
+	WORD $0x4e3dd6d1 // fadd v17.4s, v22.4s, v29.4s
+	WORD $0x4e3ed672 // fadd v18.4s, v19.4s, v30.4s
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
 	FMOVQ 784(RSP), F23
 	WORD $0x4e37f5ef // fmax v15.4s, v15.4s, v23.4s
-	FMOVQ 784(RSP), F23
 	WORD $0x4e37f610 // fmax v16.4s, v16.4s, v23.4s
-	FMOVQ 784(RSP), F23
 	WORD $0x4e37f631 // fmax v17.4s, v17.4s, v23.4s
-	FMOVQ 784(RSP), F23
 	WORD $0x4e37f652 // fmax v18.4s, v18.4s, v23.4s
 	FMOVQ 800(RSP), F23
 	WORD $0x4eb7f5ef // fmin v15.4s, v15.4s, v23.4s
-	FMOVQ 800(RSP), F23
 	WORD $0x4eb7f610 // fmin v16.4s, v16.4s, v23.4s
-	FMOVQ 800(RSP), F23
 	WORD $0x4eb7f631 // fmin v17.4s, v17.4s, v23.4s
-	FMOVQ 800(RSP), F23
 	WORD $0x4eb7f652 // fmin v18.4s, v18.4s, v23.4s
 	VMOV V4.B16, V23.B16
 	VMOV V4.B16, V24.B16
@@ -49116,16 +49391,13 @@ l26:
 	WORD $0x4e2ace5a // fmla v26.4s, v18.4s, v10.4s
 	FMOVQ 768(RSP), F31
 	WORD $0x4e3fcdf7 // fmla v23.4s, v15.4s, v31.4s
-	FMOVQ 768(RSP), F15
-	WORD $0x4e2fce18 // fmla v24.4s, v16.4s, v15.4s
-	FMOVQ 768(RSP), F15
-	WORD $0x4e2fce39 // fmla v25.4s, v17.4s, v15.4s
-	FMOVQ 768(RSP), F15
-	WORD $0x4e2fce5a // fmla v26.4s, v18.4s, v15.4s
-	WORD $0x4e2ace77 // fmla v23.4s, v19.4s, v10.4s
-	WORD $0x4e2ace98 // fmla v24.4s, v20.4s, v10.4s
-	WORD $0x4e2aceb9 // fmla v25.4s, v21.4s, v10.4s
-	WORD $0x4e2aceda // fmla v26.4s, v22.4s, v10.4s
+	WORD $0x4e3fce18 // fmla v24.4s, v16.4s, v31.4s
+	WORD $0x4e3fce39 // fmla v25.4s, v17.4s, v31.4s
+	WORD $0x4e3fce5a // fmla v26.4s, v18.4s, v31.4s
+	WORD $0x4e2ace97 // fmla v23.4s, v20.4s, v10.4s
+	WORD $0x4e2aceb8 // fmla v24.4s, v21.4s, v10.4s
+	WORD $0x4e2aced9 // fmla v25.4s, v22.4s, v10.4s
+	WORD $0x4e2ace7a // fmla v26.4s, v19.4s, v10.4s
 	VMOV V5.B16, V15.B16
 	VMOV V5.B16, V16.B16
 	VMOV V5.B16, V17.B16
@@ -49284,25 +49556,19 @@ l25:
 	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V14.S[0]
 	FMOVQ 816(RSP), F15
-	WORD $0x4e2b1def // and v15.16b, v15.16b, v11.16b
-	FMOVQ 816(RSP), F16
-	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
-	FMOVQ 816(RSP), F17
-	WORD $0x4e2d1e31 // and v17.16b, v17.16b, v13.16b
-	FMOVQ 816(RSP), F18
-	WORD $0x4e2e1e52 // and v18.16b, v18.16b, v14.16b
+	WORD $0x4e2b1df0 // and v16.16b, v15.16b, v11.16b
+	WORD $0x4e2c1df1 // and v17.16b, v15.16b, v12.16b
+	WORD $0x4e2d1df2 // and v18.16b, v15.16b, v13.16b
+	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
 	VMOVI $0, V19.B16
+	WORD $0x6eb38e10 // cmeq v16.4s, v16.4s, v19.4s
+	FMOVQ F16, 864(RSP)
+	WORD $0x6eb38e31 // cmeq v17.4s, v17.4s, v19.4s
+	FMOVQ F17, 880(RSP)
+	WORD $0x6eb38e52 // cmeq v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 896(RSP)
 	WORD $0x6eb38def // cmeq v15.4s, v15.4s, v19.4s
-	FMOVQ F15, 864(RSP)
-	VMOVI $0, V15.B16
-	WORD $0x6eaf8e10 // cmeq v16.4s, v16.4s, v15.4s
-	FMOVQ F16, 880(RSP)
-	VMOVI $0, V15.B16
-	WORD $0x6eaf8e31 // cmeq v17.4s, v17.4s, v15.4s
-	FMOVQ F17, 896(RSP)
-	VMOVI $0, V15.B16
-	WORD $0x6eaf8e52 // cmeq v18.4s, v18.4s, v15.4s
-	FMOVQ F18, 912(RSP)
+	FMOVQ F15, 912(RSP)
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
@@ -49353,28 +49619,22 @@ l25:
 	VLD1 (R27), V18.S[0]
 	FMOVQ 752(RSP), F19
 	WORD $0x4eb365ef // smax v15.4s, v15.4s, v19.4s
-	FMOVQ 752(RSP), F19
 	WORD $0x4eb36610 // smax v16.4s, v16.4s, v19.4s
-	FMOVQ 752(RSP), F19
 	WORD $0x4eb36631 // smax v17.4s, v17.4s, v19.4s
-	FMOVQ 752(RSP), F19
 	WORD $0x4eb36652 // smax v18.4s, v18.4s, v19.4s
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
-	WORD $0x6eb385f3 // sub v19.4s, v15.4s, v19.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb48614 // sub v20.4s, v16.4s, v20.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V21
-	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
-	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	WORD $0x6eb385f4 // sub v20.4s, v15.4s, v19.4s
+	WORD $0x6eb38615 // sub v21.4s, v16.4s, v19.4s
+	WORD $0x6eb38636 // sub v22.4s, v17.4s, v19.4s
+	WORD $0x6eb38653 // sub v19.4s, v18.4s, v19.4s
 	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
 	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
 	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	VSHL $23, V19.S4, V23.S4
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	VSHL $23, V20.S4, V23.S4
+	VSHL $23, V21.S4, V24.S4
+	VSHL $23, V22.S4, V25.S4
+	VSHL $23, V19.S4, V26.S4
 	WORD $0x6eb785ef // sub v15.4s, v15.4s, v23.4s
 	WORD $0x6eb88610 // sub v16.4s, v16.4s, v24.4s
 	WORD $0x6eb98631 // sub v17.4s, v17.4s, v25.4s
@@ -49384,37 +49644,34 @@ l25:
 	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
 	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
 	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
 	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
 	WORD $0x4e31cf79 // fmla v25.4s, v27.4s, v17.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
 	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V27
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
 	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
 	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
 	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
 	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
 	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V27
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
 	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
@@ -49443,53 +49700,44 @@ l25:
 	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
 	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	FMOVQ 848(RSP), F27
-	FMOVQ 848(RSP), F28
-	FMOVQ 848(RSP), F29
-	FMOVQ 848(RSP), F30
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
 	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
 	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
 	FMOVQ 832(RSP), F15
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	FMOVQ 832(RSP), F15
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	FMOVQ 832(RSP), F15
 	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
-	FMOVQ 832(RSP), F15
 	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x4e3bd66f // fadd v15.4s, v19.4s, v27.4s
-	WORD $0x4e3cd690 // fadd v16.4s, v20.4s, v28.4s
-	WORD $0x4e3dd6b1 // fadd v17.4s, v21.4s, v29.4s
-	WORD $0x4e3ed6d2 // fadd v18.4s, v22.4s, v30.4s
 	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x4e3bd68f // fadd v15.4s, v20.4s, v27.4s
+	WORD $0x4e3cd6b0 // fadd v16.4s, v21.4s, v28.4s
+	WORD $0x4e3dd6d1 // fadd v17.4s, v22.4s, v29.4s
+	WORD $0x4e3ed672 // fadd v18.4s, v19.4s, v30.4s
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
 	FMOVQ 784(RSP), F23
 	WORD $0x4e37f5ef // fmax v15.4s, v15.4s, v23.4s
-	FMOVQ 784(RSP), F23
 	WORD $0x4e37f610 // fmax v16.4s, v16.4s, v23.4s
-	FMOVQ 784(RSP), F23
 	WORD $0x4e37f631 // fmax v17.4s, v17.4s, v23.4s
-	FMOVQ 784(RSP), F23
 	WORD $0x4e37f652 // fmax v18.4s, v18.4s, v23.4s
 	FMOVQ 800(RSP), F23
 	WORD $0x4eb7f5ef // fmin v15.4s, v15.4s, v23.4s
-	FMOVQ 800(RSP), F23
 	WORD $0x4eb7f610 // fmin v16.4s, v16.4s, v23.4s
-	FMOVQ 800(RSP), F23
 	WORD $0x4eb7f631 // fmin v17.4s, v17.4s, v23.4s
-	FMOVQ 800(RSP), F23
 	WORD $0x4eb7f652 // fmin v18.4s, v18.4s, v23.4s
 	VMOV V4.B16, V23.B16
 	VMOV V4.B16, V24.B16
@@ -49513,16 +49761,13 @@ l25:
 	WORD $0x4e2ace5a // fmla v26.4s, v18.4s, v10.4s
 	FMOVQ 768(RSP), F31
 	WORD $0x4e3fcdf7 // fmla v23.4s, v15.4s, v31.4s
-	FMOVQ 768(RSP), F15
-	WORD $0x4e2fce18 // fmla v24.4s, v16.4s, v15.4s
-	FMOVQ 768(RSP), F15
-	WORD $0x4e2fce39 // fmla v25.4s, v17.4s, v15.4s
-	FMOVQ 768(RSP), F15
-	WORD $0x4e2fce5a // fmla v26.4s, v18.4s, v15.4s
-	WORD $0x4e2ace77 // fmla v23.4s, v19.4s, v10.4s
-	WORD $0x4e2ace98 // fmla v24.4s, v20.4s, v10.4s
-	WORD $0x4e2aceb9 // fmla v25.4s, v21.4s, v10.4s
-	WORD $0x4e2aceda // fmla v26.4s, v22.4s, v10.4s
+	WORD $0x4e3fce18 // fmla v24.4s, v16.4s, v31.4s
+	WORD $0x4e3fce39 // fmla v25.4s, v17.4s, v31.4s
+	WORD $0x4e3fce5a // fmla v26.4s, v18.4s, v31.4s
+	WORD $0x4e2ace97 // fmla v23.4s, v20.4s, v10.4s
+	WORD $0x4e2aceb8 // fmla v24.4s, v21.4s, v10.4s
+	WORD $0x4e2aced9 // fmla v25.4s, v22.4s, v10.4s
+	WORD $0x4e2ace7a // fmla v26.4s, v19.4s, v10.4s
 	VMOV V5.B16, V15.B16
 	VMOV V5.B16, V16.B16
 	VMOV V5.B16, V17.B16
@@ -49613,45 +49858,41 @@ l27:
 	CMP $1, R9
 	BGE l24
 	FMOVQ 608(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 608(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 528(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 528(RSP)
-	FMOVQ 496(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 496(RSP)
+	FMOVQ 496(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 496(RSP)
 	FMOVQ 592(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 592(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 464(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 464(RSP)
-	FMOVQ 432(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 432(RSP)
+	FMOVQ 432(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 432(RSP)
 	FMOVQ 576(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 576(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 544(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 544(RSP)
-	FMOVQ 512(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 512(RSP)
+	FMOVQ 512(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 512(RSP)
 	FMOVQ 560(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 560(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 480(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 480(RSP)
-	FMOVQ 448(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 448(RSP)
+	FMOVQ 448(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 448(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
 	BGE l23
@@ -49674,7 +49915,7 @@ l22:
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	VEXT $8, V11.B16, V11.B16, V12.B16
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l28
 
@@ -49699,22 +49940,22 @@ l7:
 	B l5
 
 l4:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l30
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V10.S4]
-	ADD $116, R0, R1
-	VLD1R (R1), [V11.S4]
-	ADD $120, R0, R1
-	VLD1R (R1), [V12.S4]
 	ADD $124, R0, R1
-	VLD1R (R1), [V13.S4]
+	VLD1R (R1), [V11.S4]
 	ADD $128, R0, R1
+	VLD1R (R1), [V12.S4]
+	ADD $132, R0, R1
+	VLD1R (R1), [V13.S4]
+	ADD $136, R0, R1
 	VLD1R (R1), [V14.S4]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l32
@@ -49727,7 +49968,7 @@ l33:
 	ADD $4, R3, R3
 
 l34:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l35
 	MOVD $0, R6
@@ -49759,73 +50000,73 @@ l38:
 l40:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V15.B16
 	FMOVQ F15, 1104(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 4608(R12), F15
+	ADD R9<<2, R0, R13
+	FMOVQ 4608(R13), F15
 	FMOVQ F15, 928(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 8768(R12), F15
+	ADD R9<<2, R0, R13
+	FMOVQ 8768(R13), F15
 	FMOVQ F15, 944(RSP)
 	VMOVI $0, V15.B16
 	FMOVQ F15, 1088(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 4624(R12), F15
+	ADD R9<<2, R0, R13
+	FMOVQ 4624(R13), F15
 	FMOVQ F15, 960(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 8784(R12), F15
+	ADD R9<<2, R0, R13
+	FMOVQ 8784(R13), F15
 	FMOVQ F15, 976(RSP)
 	VMOVI $0, V15.B16
 	FMOVQ F15, 1072(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 4640(R12), F15
+	ADD R9<<2, R0, R13
+	FMOVQ 4640(R13), F15
 	FMOVQ F15, 992(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 8800(R12), F15
+	ADD R9<<2, R0, R13
+	FMOVQ 8800(R13), F15
 	FMOVQ F15, 1008(RSP)
 	VMOVI $0, V15.B16
 	FMOVQ F15, 1056(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 4656(R12), F15
+	ADD R9<<2, R0, R13
+	FMOVQ 4656(R13), F15
 	FMOVQ F15, 1024(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 8816(R12), F15
+	ADD R9<<2, R0, R13
+	FMOVQ 8816(R13), F15
 	FMOVQ F15, 1040(RSP)
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l41:
-	FMOVQ 0(R11), F15
-	FMOVQ 16(R11), F16
-	FMOVQ 32(R11), F17
-	FMOVQ 48(R11), F18
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F15
+	FMOVQ 32(R12), F16
+	FMOVQ 48(R12), F17
+	FMOVQ 0(R12), F18
 	WORD $0x4eaa65ef // smax v15.4s, v15.4s, v10.4s
 	WORD $0x4eaa6610 // smax v16.4s, v16.4s, v10.4s
 	WORD $0x4eaa6631 // smax v17.4s, v17.4s, v10.4s
 	WORD $0x4eaa6652 // smax v18.4s, v18.4s, v10.4s
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
-	WORD $0x6eb385f3 // sub v19.4s, v15.4s, v19.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb48614 // sub v20.4s, v16.4s, v20.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V21
-	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
-	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	WORD $0x6eb385f4 // sub v20.4s, v15.4s, v19.4s
+	WORD $0x6eb38615 // sub v21.4s, v16.4s, v19.4s
+	WORD $0x6eb38636 // sub v22.4s, v17.4s, v19.4s
+	WORD $0x6eb38653 // sub v19.4s, v18.4s, v19.4s
 	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
 	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
 	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	VSHL $23, V19.S4, V23.S4
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	VSHL $23, V20.S4, V23.S4
+	VSHL $23, V21.S4, V24.S4
+	VSHL $23, V22.S4, V25.S4
+	VSHL $23, V19.S4, V26.S4
 	WORD $0x6eb785ef // sub v15.4s, v15.4s, v23.4s
 	WORD $0x6eb88610 // sub v16.4s, v16.4s, v24.4s
 	WORD $0x6eb98631 // sub v17.4s, v17.4s, v25.4s
@@ -49835,37 +50076,34 @@ l41:
 	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
 	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
 	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
 	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
 	WORD $0x4e31cf79 // fmla v25.4s, v27.4s, v17.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
 	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V27
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
 	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
 	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
 	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
 	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
 	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V27
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
 	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
@@ -49894,38 +50132,38 @@ l41:
 	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
 	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	FMOVQ 944(RSP), F27
-	FMOVQ 976(RSP), F28
-	FMOVQ 1008(RSP), F29
-	FMOVQ 1040(RSP), F30
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	FMOVQ 976(RSP), F27
+	FMOVQ 1008(RSP), F28
+	FMOVQ 1040(RSP), F29
+	FMOVQ 944(RSP), F30
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
 	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
 	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
-	FMOVQ 928(RSP), F15
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
 	FMOVQ 960(RSP), F15
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
 	FMOVQ 992(RSP), F15
 	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
 	FMOVQ 1024(RSP), F15
 	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x4e3bd66f // fadd v15.4s, v19.4s, v27.4s
-	WORD $0x4e3cd690 // fadd v16.4s, v20.4s, v28.4s
-	WORD $0x4e3dd6b1 // fadd v17.4s, v21.4s, v29.4s
-	WORD $0x4e3ed6d2 // fadd v18.4s, v22.4s, v30.4s
+	FMOVQ 928(RSP), F15
 	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x4e3bd68f // fadd v15.4s, v20.4s, v27.4s
+	WORD $0x4e3cd6b0 // fadd v16.4s, v21.4s, v28.4s
+	WORD $0x4e3dd6d1 // fadd v17.4s, v22.4s, v29.4s
+	WORD $0x4e3ed672 // fadd v18.4s, v19.4s, v30.4s
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
 	WORD $0x4e2df5ef // fmax v15.4s, v15.4s, v13.4s
 	WORD $0x4e2df610 // fmax v16.4s, v16.4s, v13.4s
 	WORD $0x4e2df631 // fmax v17.4s, v17.4s, v13.4s
@@ -49958,10 +50196,10 @@ l41:
 	WORD $0x4e2cce18 // fmla v24.4s, v16.4s, v12.4s
 	WORD $0x4e2cce39 // fmla v25.4s, v17.4s, v12.4s
 	WORD $0x4e2cce5a // fmla v26.4s, v18.4s, v12.4s
-	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
-	WORD $0x4e2bce98 // fmla v24.4s, v20.4s, v11.4s
-	WORD $0x4e2bceb9 // fmla v25.4s, v21.4s, v11.4s
-	WORD $0x4e2bceda // fmla v26.4s, v22.4s, v11.4s
+	WORD $0x4e2bce97 // fmla v23.4s, v20.4s, v11.4s
+	WORD $0x4e2bceb8 // fmla v24.4s, v21.4s, v11.4s
+	WORD $0x4e2bced9 // fmla v25.4s, v22.4s, v11.4s
+	WORD $0x4e2bce7a // fmla v26.4s, v19.4s, v11.4s
 	VMOV V5.B16, V15.B16
 	VMOV V5.B16, V16.B16
 	VMOV V5.B16, V17.B16
@@ -50002,66 +50240,62 @@ l41:
 	WORD $0x4e38ce90 // fmla v16.4s, v20.4s, v24.4s
 	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
 	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
-	FMOVQ 1104(RSP), F19
+	FMOVQ 1088(RSP), F19
 	WORD $0x4e2fcf73 // fmla v19.4s, v27.4s, v15.4s
-	FMOVQ F19, 1104(RSP)
-	FMOVQ 1088(RSP), F15
-	WORD $0x4e30cf8f // fmla v15.4s, v28.4s, v16.4s
-	FMOVQ F15, 1088(RSP)
+	FMOVQ F19, 1088(RSP)
 	FMOVQ 1072(RSP), F15
-	WORD $0x4e31cfaf // fmla v15.4s, v29.4s, v17.4s
+	WORD $0x4e30cf8f // fmla v15.4s, v28.4s, v16.4s
 	FMOVQ F15, 1072(RSP)
 	FMOVQ 1056(RSP), F15
-	WORD $0x4e32cfcf // fmla v15.4s, v30.4s, v18.4s
+	WORD $0x4e31cfaf // fmla v15.4s, v29.4s, v17.4s
 	FMOVQ F15, 1056(RSP)
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	FMOVQ 1104(RSP), F15
+	WORD $0x4e32cfcf // fmla v15.4s, v30.4s, v18.4s
+	FMOVQ F15, 1104(RSP)
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l41
 	ADD R9<<3, R0, R10
 	FMOVQ 1104(RSP), F15
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVQ 1104(RSP), F16
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	FMOVQ 12928(R10), F17
-	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	FMOVQ F17, 12928(R10)
-	FMOVQ 12944(R10), F15
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 12944(R10)
+	FMOVQ 12944(R10), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 12944(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1088(RSP), F15
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVQ 1088(RSP), F16
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	FMOVQ 12960(R10), F17
-	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	FMOVQ F17, 12960(R10)
-	FMOVQ 12976(R10), F15
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 12976(R10)
+	FMOVQ 12976(R10), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 12976(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1072(RSP), F15
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVQ 1072(RSP), F16
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	FMOVQ 12992(R10), F17
-	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	FMOVQ F17, 12992(R10)
-	FMOVQ 13008(R10), F15
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 13008(R10)
+	FMOVQ 13008(R10), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 13008(R10)
 	ADD R9<<3, R0, R9
 	FMOVQ 1056(RSP), F15
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVQ 1056(RSP), F16
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	FMOVQ 13024(R9), F17
-	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	FMOVQ F17, 13024(R9)
-	FMOVQ 13040(R9), F15
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 13040(R9)
+	FMOVQ 13040(R9), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 13040(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -50202,21 +50436,21 @@ l32:
 	B l31
 
 l30:
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V10.S4]
 	FMOVQ F10, 1312(RSP)
-	ADD $116, R0, R1
-	VLD1R (R1), [V10.S4]
-	ADD $120, R0, R1
-	VLD1R (R1), [V11.S4]
 	ADD $124, R0, R1
-	VLD1R (R1), [V12.S4]
+	VLD1R (R1), [V10.S4]
 	ADD $128, R0, R1
+	VLD1R (R1), [V11.S4]
+	ADD $132, R0, R1
+	VLD1R (R1), [V12.S4]
+	ADD $136, R0, R1
 	VLD1R (R1), [V13.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l45
@@ -50229,7 +50463,7 @@ l46:
 	ADD $4, R4, R4
 
 l47:
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l48
 	MOVD $0, R7
@@ -50261,84 +50495,81 @@ l51:
 l53:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V14.B16
 	FMOVQ F14, 1296(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 4608(R15), F14
+	ADD R10<<2, R0, R16
+	FMOVQ 4608(R16), F14
 	FMOVQ F14, 1120(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 8768(R15), F14
+	ADD R10<<2, R0, R16
+	FMOVQ 8768(R16), F14
 	FMOVQ F14, 1136(RSP)
 	VMOVI $0, V14.B16
 	FMOVQ F14, 1280(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 4624(R15), F14
+	ADD R10<<2, R0, R16
+	FMOVQ 4624(R16), F14
 	FMOVQ F14, 1152(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 8784(R15), F14
+	ADD R10<<2, R0, R16
+	FMOVQ 8784(R16), F14
 	FMOVQ F14, 1168(RSP)
 	VMOVI $0, V14.B16
 	FMOVQ F14, 1264(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 4640(R15), F14
+	ADD R10<<2, R0, R16
+	FMOVQ 4640(R16), F14
 	FMOVQ F14, 1184(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 8800(R15), F14
+	ADD R10<<2, R0, R16
+	FMOVQ 8800(R16), F14
 	FMOVQ F14, 1200(RSP)
 	VMOVI $0, V14.B16
 	FMOVQ F14, 1248(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 4656(R15), F14
+	ADD R10<<2, R0, R16
+	FMOVQ 4656(R16), F14
 	FMOVQ F14, 1216(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 8816(R15), F14
+	ADD R10<<2, R0, R16
+	FMOVQ 8816(R16), F14
 	FMOVQ F14, 1232(RSP)
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l54:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l55
-	VLD1R (R13), [V14.S4]
-	FMOVQ 0(R12), F15
-	FMOVQ 16(R12), F16
-	FMOVQ 32(R12), F17
-	FMOVQ 48(R12), F18
+	VLD1R (R14), [V14.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F15
+	FMOVQ 32(R13), F16
+	FMOVQ 48(R13), F17
+	FMOVQ 0(R13), F18
 	FMOVQ 1312(RSP), F19
 	WORD $0x4eb365ef // smax v15.4s, v15.4s, v19.4s
-	FMOVQ 1312(RSP), F19
 	WORD $0x4eb36610 // smax v16.4s, v16.4s, v19.4s
-	FMOVQ 1312(RSP), F19
 	WORD $0x4eb36631 // smax v17.4s, v17.4s, v19.4s
-	FMOVQ 1312(RSP), F19
 	WORD $0x4eb36652 // smax v18.4s, v18.4s, v19.4s
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
-	WORD $0x6eb385f3 // sub v19.4s, v15.4s, v19.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb48614 // sub v20.4s, v16.4s, v20.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V21
-	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
-	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	WORD $0x6eb385f4 // sub v20.4s, v15.4s, v19.4s
+	WORD $0x6eb38615 // sub v21.4s, v16.4s, v19.4s
+	WORD $0x6eb38636 // sub v22.4s, v17.4s, v19.4s
+	WORD $0x6eb38653 // sub v19.4s, v18.4s, v19.4s
 	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
 	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
 	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	VSHL $23, V19.S4, V23.S4
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	VSHL $23, V20.S4, V23.S4
+	VSHL $23, V21.S4, V24.S4
+	VSHL $23, V22.S4, V25.S4
+	VSHL $23, V19.S4, V26.S4
 	WORD $0x6eb785ef // sub v15.4s, v15.4s, v23.4s
 	WORD $0x6eb88610 // sub v16.4s, v16.4s, v24.4s
 	WORD $0x6eb98631 // sub v17.4s, v17.4s, v25.4s
@@ -50348,37 +50579,34 @@ l54:
 	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
 	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
 	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
 	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
 	WORD $0x4e31cf79 // fmla v25.4s, v27.4s, v17.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
 	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V27
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
 	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
 	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
 	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
 	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
 	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V27
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
 	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
@@ -50407,38 +50635,38 @@ l54:
 	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
 	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	FMOVQ 1136(RSP), F27
-	FMOVQ 1168(RSP), F28
-	FMOVQ 1200(RSP), F29
-	FMOVQ 1232(RSP), F30
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	FMOVQ 1168(RSP), F27
+	FMOVQ 1200(RSP), F28
+	FMOVQ 1232(RSP), F29
+	FMOVQ 1136(RSP), F30
 	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
 	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
 	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
 	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
-	FMOVQ 1120(RSP), F15
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
 	FMOVQ 1152(RSP), F15
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
 	FMOVQ 1184(RSP), F15
 	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
 	FMOVQ 1216(RSP), F15
 	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x4e3bd66f // fadd v15.4s, v19.4s, v27.4s
-	WORD $0x4e3cd690 // fadd v16.4s, v20.4s, v28.4s
-	WORD $0x4e3dd6b1 // fadd v17.4s, v21.4s, v29.4s
-	WORD $0x4e3ed6d2 // fadd v18.4s, v22.4s, v30.4s
+	FMOVQ 1120(RSP), F15
 	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x4e3bd68f // fadd v15.4s, v20.4s, v27.4s
+	WORD $0x4e3cd6b0 // fadd v16.4s, v21.4s, v28.4s
+	WORD $0x4e3dd6d1 // fadd v17.4s, v22.4s, v29.4s
+	WORD $0x4e3ed672 // fadd v18.4s, v19.4s, v30.4s
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
 	WORD $0x4e2cf5ef // fmax v15.4s, v15.4s, v12.4s
 	WORD $0x4e2cf610 // fmax v16.4s, v16.4s, v12.4s
 	WORD $0x4e2cf631 // fmax v17.4s, v17.4s, v12.4s
@@ -50471,10 +50699,10 @@ l54:
 	WORD $0x4e2bce18 // fmla v24.4s, v16.4s, v11.4s
 	WORD $0x4e2bce39 // fmla v25.4s, v17.4s, v11.4s
 	WORD $0x4e2bce5a // fmla v26.4s, v18.4s, v11.4s
-	WORD $0x4e2ace77 // fmla v23.4s, v19.4s, v10.4s
-	WORD $0x4e2ace98 // fmla v24.4s, v20.4s, v10.4s
-	WORD $0x4e2aceb9 // fmla v25.4s, v21.4s, v10.4s
-	WORD $0x4e2aceda // fmla v26.4s, v22.4s, v10.4s
+	WORD $0x4e2ace97 // fmla v23.4s, v20.4s, v10.4s
+	WORD $0x4e2aceb8 // fmla v24.4s, v21.4s, v10.4s
+	WORD $0x4e2aced9 // fmla v25.4s, v22.4s, v10.4s
+	WORD $0x4e2ace7a // fmla v26.4s, v19.4s, v10.4s
 	VMOV V5.B16, V15.B16
 	VMOV V5.B16, V16.B16
 	VMOV V5.B16, V17.B16
@@ -50519,69 +50747,65 @@ l54:
 	WORD $0x6e2edf9c // fmul v28.4s, v28.4s, v14.4s
 	WORD $0x6e2edfbd // fmul v29.4s, v29.4s, v14.4s
 	WORD $0x6e2edfde // fmul v30.4s, v30.4s, v14.4s
-	FMOVQ 1296(RSP), F14
-	WORD $0x4e2fcf6e // fmla v14.4s, v27.4s, v15.4s
-	FMOVQ F14, 1296(RSP)
 	FMOVQ 1280(RSP), F14
-	WORD $0x4e30cf8e // fmla v14.4s, v28.4s, v16.4s
+	WORD $0x4e2fcf6e // fmla v14.4s, v27.4s, v15.4s
 	FMOVQ F14, 1280(RSP)
 	FMOVQ 1264(RSP), F14
-	WORD $0x4e31cfae // fmla v14.4s, v29.4s, v17.4s
+	WORD $0x4e30cf8e // fmla v14.4s, v28.4s, v16.4s
 	FMOVQ F14, 1264(RSP)
 	FMOVQ 1248(RSP), F14
-	WORD $0x4e32cfce // fmla v14.4s, v30.4s, v18.4s
+	WORD $0x4e31cfae // fmla v14.4s, v29.4s, v17.4s
 	FMOVQ F14, 1248(RSP)
+	FMOVQ 1296(RSP), F14
+	WORD $0x4e32cfce // fmla v14.4s, v30.4s, v18.4s
+	FMOVQ F14, 1296(RSP)
 
 l55:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l54
 	ADD R10<<3, R0, R11
 	FMOVQ 1296(RSP), F14
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	FMOVQ 1296(RSP), F15
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
 	FMOVQ 12928(R11), F16
-	WORD $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
 	FMOVQ F16, 12928(R11)
-	FMOVQ 12944(R11), F14
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 12944(R11)
+	FMOVQ 12944(R11), F15
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	FMOVQ F15, 12944(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1280(RSP), F14
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	FMOVQ 1280(RSP), F15
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
 	FMOVQ 12960(R11), F16
-	WORD $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
 	FMOVQ F16, 12960(R11)
-	FMOVQ 12976(R11), F14
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 12976(R11)
+	FMOVQ 12976(R11), F15
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	FMOVQ F15, 12976(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1264(RSP), F14
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	FMOVQ 1264(RSP), F15
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
 	FMOVQ 12992(R11), F16
-	WORD $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
 	FMOVQ F16, 12992(R11)
-	FMOVQ 13008(R11), F14
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 13008(R11)
+	FMOVQ 13008(R11), F15
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	FMOVQ F15, 13008(R11)
 	ADD R10<<3, R0, R10
 	FMOVQ 1248(RSP), F14
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	FMOVQ 1248(RSP), F15
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
 	FMOVQ 13024(R10), F16
-	WORD $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
 	FMOVQ F16, 13024(R10)
-	FMOVQ 13040(R10), F14
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 13040(R10)
+	FMOVQ 13040(R10), F15
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	FMOVQ F15, 13040(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -50611,7 +50835,7 @@ l57:
 	MOVD 0(R0), R14
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
-	ADD $72, R0, R15
+	ADD $80, R0, R15
 	VLD1R (R15), [V15.S4]
 	VMOVI $0, V16.B16
 	ADD R11<<2, R0, R15
@@ -50741,7 +50965,7 @@ l5:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $12928, R0, R1
@@ -50750,7 +50974,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -50787,30 +51011,30 @@ TEXT ·scoreWeightsNEON(SB), $256-8
 	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V6
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V8
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
 l2:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l3
-	ADD $160, R0, R1
+	ADD $168, R0, R1
 	VLD1R (R1), [V9.S4]
 	FMOVQ F9, 16(RSP)
-	ADD $124, R0, R1
+	ADD $132, R0, R1
 	VLD1R (R1), [V9.S4]
 	FMOVQ F9, 32(RSP)
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V9.S4]
-	ADD $120, R0, R1
+	ADD $128, R0, R1
 	VLD1R (R1), [V10.S4]
 	FMOVQ F10, 48(RSP)
-	ADD $164, R0, R1
+	ADD $172, R0, R1
 	VLD1R (R1), [V10.S4]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l5
@@ -50856,19 +51080,13 @@ l12:
 	VMOV V11.B16, V19.B16
 	FMOVQ 16(RSP), F20
 	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
-	FMOVQ 16(RSP), F20
 	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
-	FMOVQ 16(RSP), F20
 	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
-	FMOVQ 16(RSP), F20
 	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
 	FMOVQ 32(RSP), F20
 	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	FMOVQ 32(RSP), F20
 	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
-	FMOVQ 32(RSP), F20
 	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
-	FMOVQ 32(RSP), F20
 	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
 	VMOV V1.B16, V20.B16
 	VMOV V1.B16, V21.B16
@@ -50892,12 +51110,9 @@ l12:
 	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
 	FMOVQ 48(RSP), F28
 	WORD $0x4e3cce14 // fmla v20.4s, v16.4s, v28.4s
-	FMOVQ 48(RSP), F16
-	WORD $0x4e30ce35 // fmla v21.4s, v17.4s, v16.4s
-	FMOVQ 48(RSP), F16
-	WORD $0x4e30ce56 // fmla v22.4s, v18.4s, v16.4s
-	FMOVQ 48(RSP), F16
-	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
+	WORD $0x4e3cce35 // fmla v21.4s, v17.4s, v28.4s
+	WORD $0x4e3cce56 // fmla v22.4s, v18.4s, v28.4s
+	WORD $0x4e3cce77 // fmla v23.4s, v19.4s, v28.4s
 	VMOV V2.B16, V16.B16
 	VMOV V2.B16, V17.B16
 	VMOV V2.B16, V18.B16
@@ -51057,19 +51272,13 @@ l11:
 	VMOV V11.B16, V19.B16
 	FMOVQ 16(RSP), F20
 	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
-	FMOVQ 16(RSP), F20
 	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
-	FMOVQ 16(RSP), F20
 	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
-	FMOVQ 16(RSP), F20
 	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
 	FMOVQ 32(RSP), F20
 	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	FMOVQ 32(RSP), F20
 	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
-	FMOVQ 32(RSP), F20
 	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
-	FMOVQ 32(RSP), F20
 	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
 	VMOV V1.B16, V20.B16
 	VMOV V1.B16, V21.B16
@@ -51093,12 +51302,9 @@ l11:
 	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
 	FMOVQ 48(RSP), F28
 	WORD $0x4e3cce14 // fmla v20.4s, v16.4s, v28.4s
-	FMOVQ 48(RSP), F16
-	WORD $0x4e30ce35 // fmla v21.4s, v17.4s, v16.4s
-	FMOVQ 48(RSP), F16
-	WORD $0x4e30ce56 // fmla v22.4s, v18.4s, v16.4s
-	FMOVQ 48(RSP), F16
-	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
+	WORD $0x4e3cce35 // fmla v21.4s, v17.4s, v28.4s
+	WORD $0x4e3cce56 // fmla v22.4s, v18.4s, v28.4s
+	WORD $0x4e3cce77 // fmla v23.4s, v19.4s, v28.4s
 	VMOV V2.B16, V16.B16
 	VMOV V2.B16, V17.B16
 	VMOV V2.B16, V18.B16
@@ -51213,7 +51419,7 @@ l13:
 	BGE l9
 
 l8:
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l14
 
@@ -51232,26 +51438,26 @@ l5:
 	B l4
 
 l3:
-	ADD $160, R0, R1
+	ADD $168, R0, R1
 	VLD1R (R1), [V9.S4]
 	FMOVQ F9, 128(RSP)
-	ADD $124, R0, R1
+	ADD $132, R0, R1
 	VLD1R (R1), [V9.S4]
 	FMOVQ F9, 144(RSP)
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V9.S4]
-	ADD $120, R0, R1
+	ADD $128, R0, R1
 	VLD1R (R1), [V10.S4]
 	FMOVQ F10, 160(RSP)
-	ADD $164, R0, R1
+	ADD $172, R0, R1
 	VLD1R (R1), [V10.S4]
 	FMOVQ F10, 176(RSP)
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V10.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l16
@@ -51314,19 +51520,13 @@ l23:
 	VMOV V11.B16, V19.B16
 	FMOVQ 128(RSP), F20
 	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
-	FMOVQ 128(RSP), F20
 	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
-	FMOVQ 128(RSP), F20
 	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
-	FMOVQ 128(RSP), F20
 	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
 	FMOVQ 144(RSP), F20
 	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	FMOVQ 144(RSP), F20
 	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
-	FMOVQ 144(RSP), F20
 	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
-	FMOVQ 144(RSP), F20
 	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
 	VMOV V1.B16, V20.B16
 	VMOV V1.B16, V21.B16
@@ -51350,12 +51550,9 @@ l23:
 	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
 	FMOVQ 160(RSP), F28
 	WORD $0x4e3cce14 // fmla v20.4s, v16.4s, v28.4s
-	FMOVQ 160(RSP), F16
-	WORD $0x4e30ce35 // fmla v21.4s, v17.4s, v16.4s
-	FMOVQ 160(RSP), F16
-	WORD $0x4e30ce56 // fmla v22.4s, v18.4s, v16.4s
-	FMOVQ 160(RSP), F16
-	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
+	WORD $0x4e3cce35 // fmla v21.4s, v17.4s, v28.4s
+	WORD $0x4e3cce56 // fmla v22.4s, v18.4s, v28.4s
+	WORD $0x4e3cce77 // fmla v23.4s, v19.4s, v28.4s
 	VMOV V2.B16, V16.B16
 	VMOV V2.B16, V17.B16
 	VMOV V2.B16, V18.B16
@@ -51414,11 +51611,8 @@ l23:
 	WORD $0x4e2f1ef7 // and v23.16b, v23.16b, v15.16b
 	FMOVQ 176(RSP), F12
 	VBIT V20.B16, V12.B16, V16.B16
-	FMOVQ 176(RSP), F12
 	VBIT V21.B16, V12.B16, V17.B16
-	FMOVQ 176(RSP), F12
 	VBIT V22.B16, V12.B16, V18.B16
-	FMOVQ 176(RSP), F12
 	VBIT V23.B16, V12.B16, V19.B16
 	FMOVQ 64(RSP), F12
 	VBIT V12.B16, V0.B16, V16.B16
@@ -51588,19 +51782,13 @@ l22:
 	VMOV V11.B16, V19.B16
 	FMOVQ 128(RSP), F20
 	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
-	FMOVQ 128(RSP), F20
 	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
-	FMOVQ 128(RSP), F20
 	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
-	FMOVQ 128(RSP), F20
 	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
 	FMOVQ 144(RSP), F20
 	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	FMOVQ 144(RSP), F20
 	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
-	FMOVQ 144(RSP), F20
 	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
-	FMOVQ 144(RSP), F20
 	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
 	VMOV V1.B16, V20.B16
 	VMOV V1.B16, V21.B16
@@ -51624,12 +51812,9 @@ l22:
 	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
 	FMOVQ 160(RSP), F28
 	WORD $0x4e3cce14 // fmla v20.4s, v16.4s, v28.4s
-	FMOVQ 160(RSP), F16
-	WORD $0x4e30ce35 // fmla v21.4s, v17.4s, v16.4s
-	FMOVQ 160(RSP), F16
-	WORD $0x4e30ce56 // fmla v22.4s, v18.4s, v16.4s
-	FMOVQ 160(RSP), F16
-	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
+	WORD $0x4e3cce35 // fmla v21.4s, v17.4s, v28.4s
+	WORD $0x4e3cce56 // fmla v22.4s, v18.4s, v28.4s
+	WORD $0x4e3cce77 // fmla v23.4s, v19.4s, v28.4s
 	VMOV V2.B16, V16.B16
 	VMOV V2.B16, V17.B16
 	VMOV V2.B16, V18.B16
@@ -51688,11 +51873,8 @@ l22:
 	WORD $0x4e2f1ef7 // and v23.16b, v23.16b, v15.16b
 	FMOVQ 176(RSP), F12
 	VBIT V20.B16, V12.B16, V16.B16
-	FMOVQ 176(RSP), F12
 	VBIT V21.B16, V12.B16, V17.B16
-	FMOVQ 176(RSP), F12
 	VBIT V22.B16, V12.B16, V18.B16
-	FMOVQ 176(RSP), F12
 	VBIT V23.B16, V12.B16, V19.B16
 	FMOVQ 192(RSP), F12
 	VBIT V12.B16, V0.B16, V16.B16
@@ -51756,7 +51938,7 @@ l24:
 	BGE l20
 
 l19:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l25
 
@@ -52994,7 +53176,7 @@ TEXT ·signedPowersNEON(SB), $1360-8
 	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V3
 	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V4
 	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V5
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -53002,29 +53184,29 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l4
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l6
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V6.S4]
 	FMOVQ F6, 272(RSP)
-	ADD $108, R0, R1
-	VLD1R (R1), [V6.S4]
-	FMOVQ F6, 288(RSP)
 	ADD $116, R0, R1
 	VLD1R (R1), [V6.S4]
-	ADD $120, R0, R1
+	FMOVQ F6, 288(RSP)
+	ADD $124, R0, R1
+	VLD1R (R1), [V6.S4]
+	ADD $128, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 304(RSP)
-	ADD $124, R0, R1
+	ADD $132, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 320(RSP)
-	ADD $128, R0, R1
+	ADD $136, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 336(RSP)
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l8
@@ -53101,151 +53283,130 @@ l15:
 	FMOVQ 48(R6), F10
 	FMOVQ 272(RSP), F11
 	WORD $0x4eab64e7 // smax v7.4s, v7.4s, v11.4s
-	FMOVQ 272(RSP), F11
 	WORD $0x4eab6508 // smax v8.4s, v8.4s, v11.4s
-	FMOVQ 272(RSP), F11
 	WORD $0x4eab6529 // smax v9.4s, v9.4s, v11.4s
-	FMOVQ 272(RSP), F11
 	WORD $0x4eab654a // smax v10.4s, v10.4s, v11.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V11
-	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V12
-	WORD $0x4e2c1d0c // and v12.16b, v8.16b, v12.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
-	WORD $0x4e2d1d2d // and v13.16b, v9.16b, v13.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V14
-	WORD $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
+	WORD $0x4e2b1cec // and v12.16b, v7.16b, v11.16b
+	WORD $0x4e2b1d0d // and v13.16b, v8.16b, v11.16b
+	WORD $0x4e2b1d2e // and v14.16b, v9.16b, v11.16b
+	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V15
+	WORD $0x6eaf8590 // sub v16.4s, v12.4s, v15.4s
+	WORD $0x6eaf85b1 // sub v17.4s, v13.4s, v15.4s
+	WORD $0x6eaf85d2 // sub v18.4s, v14.4s, v15.4s
 	WORD $0x6eaf856f // sub v15.4s, v11.4s, v15.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
-	WORD $0x6eb08590 // sub v16.4s, v12.4s, v16.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V17
-	WORD $0x6eb185b1 // sub v17.4s, v13.4s, v17.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
-	WORD $0x6eb285d2 // sub v18.4s, v14.4s, v18.4s
-	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
 	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
 	WORD $0x4f290631 // sshr v17.4s, v17.4s, 23
 	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
-	VSHL $23, V15.S4, V19.S4
-	VSHL $23, V16.S4, V20.S4
-	VSHL $23, V17.S4, V21.S4
-	VSHL $23, V18.S4, V22.S4
-	WORD $0x6eb3856b // sub v11.4s, v11.4s, v19.4s
-	WORD $0x6eb4858c // sub v12.4s, v12.4s, v20.4s
-	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
-	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
-	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
+	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
+	VSHL $23, V16.S4, V19.S4
+	VSHL $23, V17.S4, V20.S4
+	VSHL $23, V18.S4, V21.S4
+	VSHL $23, V15.S4, V22.S4
+	WORD $0x6eb3858c // sub v12.4s, v12.4s, v19.4s
+	WORD $0x6eb485ad // sub v13.4s, v13.4s, v20.4s
+	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
+	WORD $0x6eb6856b // sub v11.4s, v11.4s, v22.4s
 	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
 	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
 	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
+	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V19
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V20
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V21
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V22
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
-	WORD $0x4e2bcef3 // fmla v19.4s, v23.4s, v11.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
-	WORD $0x4e2ccef4 // fmla v20.4s, v23.4s, v12.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
-	WORD $0x4e2dcef5 // fmla v21.4s, v23.4s, v13.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
-	WORD $0x4e2ecef6 // fmla v22.4s, v23.4s, v14.4s
+	WORD $0x4e2ccef3 // fmla v19.4s, v23.4s, v12.4s
+	WORD $0x4e2dcef4 // fmla v20.4s, v23.4s, v13.4s
+	WORD $0x4e2ecef5 // fmla v21.4s, v23.4s, v14.4s
+	WORD $0x4e2bcef6 // fmla v22.4s, v23.4s, v11.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V23
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V25
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
-	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
-	WORD $0x4e2cce98 // fmla v24.4s, v20.4s, v12.4s
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e2cce77 // fmla v23.4s, v19.4s, v12.4s
+	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2bceda // fmla v26.4s, v22.4s, v11.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V19
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V20
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V21
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V22
-	WORD $0x4e2bcef3 // fmla v19.4s, v23.4s, v11.4s
-	WORD $0x4e2ccf14 // fmla v20.4s, v24.4s, v12.4s
-	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
-	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
+	WORD $0x4e2ccef3 // fmla v19.4s, v23.4s, v12.4s
+	WORD $0x4e2dcf14 // fmla v20.4s, v24.4s, v13.4s
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
+	WORD $0x4e2bcf56 // fmla v22.4s, v26.4s, v11.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V23
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V25
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
-	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
-	WORD $0x4e2cce98 // fmla v24.4s, v20.4s, v12.4s
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e2cce77 // fmla v23.4s, v19.4s, v12.4s
+	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2bceda // fmla v26.4s, v22.4s, v11.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V19
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V20
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V21
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V22
-	WORD $0x4e2bcef3 // fmla v19.4s, v23.4s, v11.4s
-	WORD $0x4e2ccf14 // fmla v20.4s, v24.4s, v12.4s
-	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
-	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
+	WORD $0x4e2ccef3 // fmla v19.4s, v23.4s, v12.4s
+	WORD $0x4e2dcf14 // fmla v20.4s, v24.4s, v13.4s
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
+	WORD $0x4e2bcf56 // fmla v22.4s, v26.4s, v11.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V23
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V24
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V25
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
-	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
-	WORD $0x4e2cce98 // fmla v24.4s, v20.4s, v12.4s
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e2cce77 // fmla v23.4s, v19.4s, v12.4s
+	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2bceda // fmla v26.4s, v22.4s, v11.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V19
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V20
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V21
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V22
-	WORD $0x4e2bcef3 // fmla v19.4s, v23.4s, v11.4s
-	WORD $0x4e2ccf14 // fmla v20.4s, v24.4s, v12.4s
-	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
-	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
+	WORD $0x4e2ccef3 // fmla v19.4s, v23.4s, v12.4s
+	WORD $0x4e2dcf14 // fmla v20.4s, v24.4s, v13.4s
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
+	WORD $0x4e2bcf56 // fmla v22.4s, v26.4s, v11.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	FMOVQ 368(RSP), F23
-	FMOVQ 368(RSP), F24
-	FMOVQ 368(RSP), F25
-	FMOVQ 368(RSP), F26
-	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
-	WORD $0x4e2cce98 // fmla v24.4s, v20.4s, v12.4s
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
-	FMOVQ 352(RSP), F11
-	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e2cce77 // fmla v23.4s, v19.4s, v12.4s
+	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2bceda // fmla v26.4s, v22.4s, v11.4s
 	FMOVQ 352(RSP), F11
 	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	FMOVQ 352(RSP), F11
 	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
-	FMOVQ 352(RSP), F11
 	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
-	WORD $0x4e37d5eb // fadd v11.4s, v15.4s, v23.4s
-	WORD $0x4e38d60c // fadd v12.4s, v16.4s, v24.4s
-	WORD $0x4e39d62d // fadd v13.4s, v17.4s, v25.4s
-	WORD $0x4e3ad64e // fadd v14.4s, v18.4s, v26.4s
 	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
-	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x4e37d60b // fadd v11.4s, v16.4s, v23.4s
+	WORD $0x4e38d62c // fadd v12.4s, v17.4s, v24.4s
+	WORD $0x4e39d64d // fadd v13.4s, v18.4s, v25.4s
+	WORD $0x4e3ad5ee // fadd v14.4s, v15.4s, v26.4s
+	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
+	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
 	FMOVQ 320(RSP), F19
 	WORD $0x4e33f56b // fmax v11.4s, v11.4s, v19.4s
-	FMOVQ 320(RSP), F19
 	WORD $0x4e33f58c // fmax v12.4s, v12.4s, v19.4s
-	FMOVQ 320(RSP), F19
 	WORD $0x4e33f5ad // fmax v13.4s, v13.4s, v19.4s
-	FMOVQ 320(RSP), F19
 	WORD $0x4e33f5ce // fmax v14.4s, v14.4s, v19.4s
 	FMOVQ 336(RSP), F19
 	WORD $0x4eb3f56b // fmin v11.4s, v11.4s, v19.4s
-	FMOVQ 336(RSP), F19
 	WORD $0x4eb3f58c // fmin v12.4s, v12.4s, v19.4s
-	FMOVQ 336(RSP), F19
 	WORD $0x4eb3f5ad // fmin v13.4s, v13.4s, v19.4s
-	FMOVQ 336(RSP), F19
 	WORD $0x4eb3f5ce // fmin v14.4s, v14.4s, v19.4s
 	VMOV V1.B16, V19.B16
 	VMOV V1.B16, V20.B16
@@ -53269,20 +53430,17 @@ l15:
 	WORD $0x4e26cdd6 // fmla v22.4s, v14.4s, v6.4s
 	FMOVQ 304(RSP), F27
 	WORD $0x4e3bcd73 // fmla v19.4s, v11.4s, v27.4s
-	FMOVQ 304(RSP), F11
-	WORD $0x4e2bcd94 // fmla v20.4s, v12.4s, v11.4s
-	FMOVQ 304(RSP), F11
-	WORD $0x4e2bcdb5 // fmla v21.4s, v13.4s, v11.4s
-	FMOVQ 304(RSP), F11
-	WORD $0x4e2bcdd6 // fmla v22.4s, v14.4s, v11.4s
-	WORD $0x4e26cdf3 // fmla v19.4s, v15.4s, v6.4s
-	WORD $0x4e26ce14 // fmla v20.4s, v16.4s, v6.4s
-	WORD $0x4e26ce35 // fmla v21.4s, v17.4s, v6.4s
-	WORD $0x4e26ce56 // fmla v22.4s, v18.4s, v6.4s
+	WORD $0x4e3bcd94 // fmla v20.4s, v12.4s, v27.4s
+	WORD $0x4e3bcdb5 // fmla v21.4s, v13.4s, v27.4s
+	WORD $0x4e3bcdd6 // fmla v22.4s, v14.4s, v27.4s
+	WORD $0x4e26ce13 // fmla v19.4s, v16.4s, v6.4s
+	WORD $0x4e26ce34 // fmla v20.4s, v17.4s, v6.4s
+	WORD $0x4e26ce55 // fmla v21.4s, v18.4s, v6.4s
+	WORD $0x4e26cdf6 // fmla v22.4s, v15.4s, v6.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V11
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V12
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V13
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V14
+	VMOV V11.B16, V12.B16
+	VMOV V11.B16, V13.B16
+	VMOV V11.B16, V14.B16
 	WORD $0x4e33cc4b // fmla v11.4s, v2.4s, v19.4s
 	WORD $0x4e34cc4c // fmla v12.4s, v2.4s, v20.4s
 	WORD $0x4e35cc4d // fmla v13.4s, v2.4s, v21.4s
@@ -53321,11 +53479,8 @@ l15:
 	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
 	FMOVQ 288(RSP), F15
 	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
-	FMOVQ 288(RSP), F15
 	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
-	FMOVQ 288(RSP), F15
 	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	FMOVQ 288(RSP), F15
 	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
 	VORR V7.B16, V23.B16, V7.B16
 	VORR V8.B16, V24.B16, V8.B16
@@ -53449,151 +53604,130 @@ l14:
 	VLD1 (R27), V10.S[0]
 	FMOVQ 272(RSP), F11
 	WORD $0x4eab64e7 // smax v7.4s, v7.4s, v11.4s
-	FMOVQ 272(RSP), F11
 	WORD $0x4eab6508 // smax v8.4s, v8.4s, v11.4s
-	FMOVQ 272(RSP), F11
 	WORD $0x4eab6529 // smax v9.4s, v9.4s, v11.4s
-	FMOVQ 272(RSP), F11
 	WORD $0x4eab654a // smax v10.4s, v10.4s, v11.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V11
-	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V12
-	WORD $0x4e2c1d0c // and v12.16b, v8.16b, v12.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
-	WORD $0x4e2d1d2d // and v13.16b, v9.16b, v13.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V14
-	WORD $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
+	WORD $0x4e2b1cec // and v12.16b, v7.16b, v11.16b
+	WORD $0x4e2b1d0d // and v13.16b, v8.16b, v11.16b
+	WORD $0x4e2b1d2e // and v14.16b, v9.16b, v11.16b
+	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V15
+	WORD $0x6eaf8590 // sub v16.4s, v12.4s, v15.4s
+	WORD $0x6eaf85b1 // sub v17.4s, v13.4s, v15.4s
+	WORD $0x6eaf85d2 // sub v18.4s, v14.4s, v15.4s
 	WORD $0x6eaf856f // sub v15.4s, v11.4s, v15.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
-	WORD $0x6eb08590 // sub v16.4s, v12.4s, v16.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V17
-	WORD $0x6eb185b1 // sub v17.4s, v13.4s, v17.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
-	WORD $0x6eb285d2 // sub v18.4s, v14.4s, v18.4s
-	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
 	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
 	WORD $0x4f290631 // sshr v17.4s, v17.4s, 23
 	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
-	VSHL $23, V15.S4, V19.S4
-	VSHL $23, V16.S4, V20.S4
-	VSHL $23, V17.S4, V21.S4
-	VSHL $23, V18.S4, V22.S4
-	WORD $0x6eb3856b // sub v11.4s, v11.4s, v19.4s
-	WORD $0x6eb4858c // sub v12.4s, v12.4s, v20.4s
-	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
-	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
-	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
+	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
+	VSHL $23, V16.S4, V19.S4
+	VSHL $23, V17.S4, V20.S4
+	VSHL $23, V18.S4, V21.S4
+	VSHL $23, V15.S4, V22.S4
+	WORD $0x6eb3858c // sub v12.4s, v12.4s, v19.4s
+	WORD $0x6eb485ad // sub v13.4s, v13.4s, v20.4s
+	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
+	WORD $0x6eb6856b // sub v11.4s, v11.4s, v22.4s
 	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
 	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
 	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
+	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V19
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V20
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V21
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V22
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
-	WORD $0x4e2bcef3 // fmla v19.4s, v23.4s, v11.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
-	WORD $0x4e2ccef4 // fmla v20.4s, v23.4s, v12.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
-	WORD $0x4e2dcef5 // fmla v21.4s, v23.4s, v13.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
-	WORD $0x4e2ecef6 // fmla v22.4s, v23.4s, v14.4s
+	WORD $0x4e2ccef3 // fmla v19.4s, v23.4s, v12.4s
+	WORD $0x4e2dcef4 // fmla v20.4s, v23.4s, v13.4s
+	WORD $0x4e2ecef5 // fmla v21.4s, v23.4s, v14.4s
+	WORD $0x4e2bcef6 // fmla v22.4s, v23.4s, v11.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V23
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V25
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
-	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
-	WORD $0x4e2cce98 // fmla v24.4s, v20.4s, v12.4s
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e2cce77 // fmla v23.4s, v19.4s, v12.4s
+	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2bceda // fmla v26.4s, v22.4s, v11.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V19
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V20
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V21
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V22
-	WORD $0x4e2bcef3 // fmla v19.4s, v23.4s, v11.4s
-	WORD $0x4e2ccf14 // fmla v20.4s, v24.4s, v12.4s
-	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
-	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
+	WORD $0x4e2ccef3 // fmla v19.4s, v23.4s, v12.4s
+	WORD $0x4e2dcf14 // fmla v20.4s, v24.4s, v13.4s
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
+	WORD $0x4e2bcf56 // fmla v22.4s, v26.4s, v11.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V23
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V25
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
-	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
-	WORD $0x4e2cce98 // fmla v24.4s, v20.4s, v12.4s
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e2cce77 // fmla v23.4s, v19.4s, v12.4s
+	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2bceda // fmla v26.4s, v22.4s, v11.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V19
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V20
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V21
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V22
-	WORD $0x4e2bcef3 // fmla v19.4s, v23.4s, v11.4s
-	WORD $0x4e2ccf14 // fmla v20.4s, v24.4s, v12.4s
-	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
-	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
+	WORD $0x4e2ccef3 // fmla v19.4s, v23.4s, v12.4s
+	WORD $0x4e2dcf14 // fmla v20.4s, v24.4s, v13.4s
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
+	WORD $0x4e2bcf56 // fmla v22.4s, v26.4s, v11.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V23
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V24
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V25
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
-	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
-	WORD $0x4e2cce98 // fmla v24.4s, v20.4s, v12.4s
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e2cce77 // fmla v23.4s, v19.4s, v12.4s
+	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2bceda // fmla v26.4s, v22.4s, v11.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V19
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V20
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V21
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V22
-	WORD $0x4e2bcef3 // fmla v19.4s, v23.4s, v11.4s
-	WORD $0x4e2ccf14 // fmla v20.4s, v24.4s, v12.4s
-	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
-	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
+	WORD $0x4e2ccef3 // fmla v19.4s, v23.4s, v12.4s
+	WORD $0x4e2dcf14 // fmla v20.4s, v24.4s, v13.4s
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
+	WORD $0x4e2bcf56 // fmla v22.4s, v26.4s, v11.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	FMOVQ 368(RSP), F23
-	FMOVQ 368(RSP), F24
-	FMOVQ 368(RSP), F25
-	FMOVQ 368(RSP), F26
-	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
-	WORD $0x4e2cce98 // fmla v24.4s, v20.4s, v12.4s
-	WORD $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
-	WORD $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
-	FMOVQ 352(RSP), F11
-	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e2cce77 // fmla v23.4s, v19.4s, v12.4s
+	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
+	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
+	WORD $0x4e2bceda // fmla v26.4s, v22.4s, v11.4s
 	FMOVQ 352(RSP), F11
 	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	FMOVQ 352(RSP), F11
 	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
-	FMOVQ 352(RSP), F11
 	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
-	WORD $0x4e37d5eb // fadd v11.4s, v15.4s, v23.4s
-	WORD $0x4e38d60c // fadd v12.4s, v16.4s, v24.4s
-	WORD $0x4e39d62d // fadd v13.4s, v17.4s, v25.4s
-	WORD $0x4e3ad64e // fadd v14.4s, v18.4s, v26.4s
 	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
-	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x4e37d60b // fadd v11.4s, v16.4s, v23.4s
+	WORD $0x4e38d62c // fadd v12.4s, v17.4s, v24.4s
+	WORD $0x4e39d64d // fadd v13.4s, v18.4s, v25.4s
+	WORD $0x4e3ad5ee // fadd v14.4s, v15.4s, v26.4s
+	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
+	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
 	FMOVQ 320(RSP), F19
 	WORD $0x4e33f56b // fmax v11.4s, v11.4s, v19.4s
-	FMOVQ 320(RSP), F19
 	WORD $0x4e33f58c // fmax v12.4s, v12.4s, v19.4s
-	FMOVQ 320(RSP), F19
 	WORD $0x4e33f5ad // fmax v13.4s, v13.4s, v19.4s
-	FMOVQ 320(RSP), F19
 	WORD $0x4e33f5ce // fmax v14.4s, v14.4s, v19.4s
 	FMOVQ 336(RSP), F19
 	WORD $0x4eb3f56b // fmin v11.4s, v11.4s, v19.4s
-	FMOVQ 336(RSP), F19
 	WORD $0x4eb3f58c // fmin v12.4s, v12.4s, v19.4s
-	FMOVQ 336(RSP), F19
 	WORD $0x4eb3f5ad // fmin v13.4s, v13.4s, v19.4s
-	FMOVQ 336(RSP), F19
 	WORD $0x4eb3f5ce // fmin v14.4s, v14.4s, v19.4s
 	VMOV V1.B16, V19.B16
 	VMOV V1.B16, V20.B16
@@ -53617,20 +53751,17 @@ l14:
 	WORD $0x4e26cdd6 // fmla v22.4s, v14.4s, v6.4s
 	FMOVQ 304(RSP), F27
 	WORD $0x4e3bcd73 // fmla v19.4s, v11.4s, v27.4s
-	FMOVQ 304(RSP), F11
-	WORD $0x4e2bcd94 // fmla v20.4s, v12.4s, v11.4s
-	FMOVQ 304(RSP), F11
-	WORD $0x4e2bcdb5 // fmla v21.4s, v13.4s, v11.4s
-	FMOVQ 304(RSP), F11
-	WORD $0x4e2bcdd6 // fmla v22.4s, v14.4s, v11.4s
-	WORD $0x4e26cdf3 // fmla v19.4s, v15.4s, v6.4s
-	WORD $0x4e26ce14 // fmla v20.4s, v16.4s, v6.4s
-	WORD $0x4e26ce35 // fmla v21.4s, v17.4s, v6.4s
-	WORD $0x4e26ce56 // fmla v22.4s, v18.4s, v6.4s
+	WORD $0x4e3bcd94 // fmla v20.4s, v12.4s, v27.4s
+	WORD $0x4e3bcdb5 // fmla v21.4s, v13.4s, v27.4s
+	WORD $0x4e3bcdd6 // fmla v22.4s, v14.4s, v27.4s
+	WORD $0x4e26ce13 // fmla v19.4s, v16.4s, v6.4s
+	WORD $0x4e26ce34 // fmla v20.4s, v17.4s, v6.4s
+	WORD $0x4e26ce55 // fmla v21.4s, v18.4s, v6.4s
+	WORD $0x4e26cdf6 // fmla v22.4s, v15.4s, v6.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V11
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V12
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V13
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V14
+	VMOV V11.B16, V12.B16
+	VMOV V11.B16, V13.B16
+	VMOV V11.B16, V14.B16
 	WORD $0x4e33cc4b // fmla v11.4s, v2.4s, v19.4s
 	WORD $0x4e34cc4c // fmla v12.4s, v2.4s, v20.4s
 	WORD $0x4e35cc4d // fmla v13.4s, v2.4s, v21.4s
@@ -53669,11 +53800,8 @@ l14:
 	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
 	FMOVQ 288(RSP), F15
 	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
-	FMOVQ 288(RSP), F15
 	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
-	FMOVQ 288(RSP), F15
 	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	FMOVQ 288(RSP), F15
 	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
 	VORR V7.B16, V23.B16, V7.B16
 	VORR V8.B16, V24.B16, V8.B16
@@ -53725,45 +53853,41 @@ l16:
 	CMP $1, R7
 	BGE l13
 	FMOVQ 192(RSP), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVQ 192(RSP), F8
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	FMOVQ 112(RSP), F9
-	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
 	FMOVQ F9, 112(RSP)
-	FMOVQ 96(RSP), F7
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 96(RSP)
+	FMOVQ 96(RSP), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 96(RSP)
 	FMOVQ 176(RSP), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVQ 176(RSP), F8
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	FMOVQ 32(RSP), F9
-	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
 	FMOVQ F9, 32(RSP)
-	FMOVQ 16(RSP), F7
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 16(RSP)
+	FMOVQ 16(RSP), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 16(RSP)
 	FMOVQ 160(RSP), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVQ 160(RSP), F8
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	FMOVQ 128(RSP), F9
-	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
 	FMOVQ F9, 128(RSP)
-	FMOVQ 48(RSP), F7
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 48(RSP)
+	FMOVQ 48(RSP), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 48(RSP)
 	FMOVQ 144(RSP), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVQ 144(RSP), F8
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	FMOVQ 64(RSP), F9
-	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
 	FMOVQ F9, 64(RSP)
-	FMOVQ 80(RSP), F7
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 80(RSP)
+	FMOVQ 80(RSP), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 80(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
 	BGE l12
@@ -53786,7 +53910,7 @@ l11:
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	VEXT $8, V7.B16, V7.B16, V8.B16
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l17
 
@@ -53807,30 +53931,30 @@ l8:
 	B l7
 
 l6:
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V6.S4]
 	FMOVQ F6, 768(RSP)
-	ADD $108, R0, R1
-	VLD1R (R1), [V6.S4]
-	FMOVQ F6, 784(RSP)
 	ADD $116, R0, R1
 	VLD1R (R1), [V6.S4]
-	ADD $120, R0, R1
-	VLD1R (R1), [V7.S4]
-	FMOVQ F7, 800(RSP)
+	FMOVQ F6, 784(RSP)
 	ADD $124, R0, R1
-	VLD1R (R1), [V7.S4]
-	FMOVQ F7, 816(RSP)
+	VLD1R (R1), [V6.S4]
 	ADD $128, R0, R1
 	VLD1R (R1), [V7.S4]
+	FMOVQ F7, 800(RSP)
+	ADD $132, R0, R1
+	VLD1R (R1), [V7.S4]
+	FMOVQ F7, 816(RSP)
+	ADD $136, R0, R1
+	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 832(RSP)
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 848(RSP)
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l19
@@ -53907,176 +54031,149 @@ l26:
 	FMOVQ 32(R8), F9
 	FMOVQ 48(R8), F10
 	FMOVQ 848(RSP), F11
-	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
-	FMOVQ 848(RSP), F12
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
-	FMOVQ 848(RSP), F13
-	WORD $0x4e291dad // and v13.16b, v13.16b, v9.16b
-	FMOVQ 848(RSP), F14
-	WORD $0x4e2a1dce // and v14.16b, v14.16b, v10.16b
+	WORD $0x4e271d6c // and v12.16b, v11.16b, v7.16b
+	WORD $0x4e281d6d // and v13.16b, v11.16b, v8.16b
+	WORD $0x4e291d6e // and v14.16b, v11.16b, v9.16b
+	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
 	VMOVI $0, V15.B16
+	WORD $0x6eaf8d8c // cmeq v12.4s, v12.4s, v15.4s
+	FMOVQ F12, 704(RSP)
+	WORD $0x6eaf8dad // cmeq v13.4s, v13.4s, v15.4s
+	FMOVQ F13, 720(RSP)
+	WORD $0x6eaf8dce // cmeq v14.4s, v14.4s, v15.4s
+	FMOVQ F14, 736(RSP)
 	WORD $0x6eaf8d6b // cmeq v11.4s, v11.4s, v15.4s
-	FMOVQ F11, 704(RSP)
-	VMOVI $0, V11.B16
-	WORD $0x6eab8d8c // cmeq v12.4s, v12.4s, v11.4s
-	FMOVQ F12, 720(RSP)
-	VMOVI $0, V11.B16
-	WORD $0x6eab8dad // cmeq v13.4s, v13.4s, v11.4s
-	FMOVQ F13, 736(RSP)
-	VMOVI $0, V11.B16
-	WORD $0x6eab8dce // cmeq v14.4s, v14.4s, v11.4s
-	FMOVQ F14, 752(RSP)
+	FMOVQ F11, 752(RSP)
 	FMOVQ 0(R7), F11
 	FMOVQ 16(R7), F12
 	FMOVQ 32(R7), F13
 	FMOVQ 48(R7), F14
 	FMOVQ 768(RSP), F15
 	WORD $0x4eaf656b // smax v11.4s, v11.4s, v15.4s
-	FMOVQ 768(RSP), F15
 	WORD $0x4eaf658c // smax v12.4s, v12.4s, v15.4s
-	FMOVQ 768(RSP), F15
 	WORD $0x4eaf65ad // smax v13.4s, v13.4s, v15.4s
-	FMOVQ 768(RSP), F15
 	WORD $0x4eaf65ce // smax v14.4s, v14.4s, v15.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
-	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301d90 // and v16.16b, v12.16b, v16.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
-	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
-	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
+	WORD $0x4e2f1d70 // and v16.16b, v11.16b, v15.16b
+	WORD $0x4e2f1d91 // and v17.16b, v12.16b, v15.16b
+	WORD $0x4e2f1db2 // and v18.16b, v13.16b, v15.16b
+	WORD $0x4e2f1dcf // and v15.16b, v14.16b, v15.16b
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
+	WORD $0x6eb38614 // sub v20.4s, v16.4s, v19.4s
+	WORD $0x6eb38635 // sub v21.4s, v17.4s, v19.4s
+	WORD $0x6eb38656 // sub v22.4s, v18.4s, v19.4s
 	WORD $0x6eb385f3 // sub v19.4s, v15.4s, v19.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb48614 // sub v20.4s, v16.4s, v20.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V21
-	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
-	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
 	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
 	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
 	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	VSHL $23, V19.S4, V23.S4
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	WORD $0x6eb785ef // sub v15.4s, v15.4s, v23.4s
-	WORD $0x6eb88610 // sub v16.4s, v16.4s, v24.4s
-	WORD $0x6eb98631 // sub v17.4s, v17.4s, v25.4s
-	WORD $0x6eba8652 // sub v18.4s, v18.4s, v26.4s
-	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	VSHL $23, V20.S4, V23.S4
+	VSHL $23, V21.S4, V24.S4
+	VSHL $23, V22.S4, V25.S4
+	VSHL $23, V19.S4, V26.S4
+	WORD $0x6eb78610 // sub v16.4s, v16.4s, v23.4s
+	WORD $0x6eb88631 // sub v17.4s, v17.4s, v24.4s
+	WORD $0x6eb98652 // sub v18.4s, v18.4s, v25.4s
+	WORD $0x6eba85ef // sub v15.4s, v15.4s, v26.4s
 	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
 	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
 	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
+	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
-	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
-	WORD $0x4e31cf79 // fmla v25.4s, v27.4s, v17.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
-	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
+	WORD $0x4e31cf78 // fmla v24.4s, v27.4s, v17.4s
+	WORD $0x4e32cf79 // fmla v25.4s, v27.4s, v18.4s
+	WORD $0x4e2fcf7a // fmla v26.4s, v27.4s, v15.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V27
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
+	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
+	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
-	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
+	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
+	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
+	WORD $0x4e2fcfda // fmla v26.4s, v30.4s, v15.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V27
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
+	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
+	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V23
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V25
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V26
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
-	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
+	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
+	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
+	WORD $0x4e2fcfda // fmla v26.4s, v30.4s, v15.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V27
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V30
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
+	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
+	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V23
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V25
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V26
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
-	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
+	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
+	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
+	WORD $0x4e2fcfda // fmla v26.4s, v30.4s, v15.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	FMOVQ 880(RSP), F27
-	FMOVQ 880(RSP), F28
-	FMOVQ 880(RSP), F29
-	FMOVQ 880(RSP), F30
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
-	FMOVQ 864(RSP), F15
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
+	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
+	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
 	FMOVQ 864(RSP), F15
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	FMOVQ 864(RSP), F15
 	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
-	FMOVQ 864(RSP), F15
 	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x4e3bd66f // fadd v15.4s, v19.4s, v27.4s
-	WORD $0x4e3cd690 // fadd v16.4s, v20.4s, v28.4s
-	WORD $0x4e3dd6b1 // fadd v17.4s, v21.4s, v29.4s
-	WORD $0x4e3ed6d2 // fadd v18.4s, v22.4s, v30.4s
 	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x4e3bd68f // fadd v15.4s, v20.4s, v27.4s
+	WORD $0x4e3cd6b0 // fadd v16.4s, v21.4s, v28.4s
+	WORD $0x4e3dd6d1 // fadd v17.4s, v22.4s, v29.4s
+	WORD $0x4e3ed672 // fadd v18.4s, v19.4s, v30.4s
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
 	FMOVQ 816(RSP), F23
 	WORD $0x4e37f5ef // fmax v15.4s, v15.4s, v23.4s
-	FMOVQ 816(RSP), F23
 	WORD $0x4e37f610 // fmax v16.4s, v16.4s, v23.4s
-	FMOVQ 816(RSP), F23
 	WORD $0x4e37f631 // fmax v17.4s, v17.4s, v23.4s
-	FMOVQ 816(RSP), F23
 	WORD $0x4e37f652 // fmax v18.4s, v18.4s, v23.4s
 	FMOVQ 832(RSP), F23
 	WORD $0x4eb7f5ef // fmin v15.4s, v15.4s, v23.4s
-	FMOVQ 832(RSP), F23
 	WORD $0x4eb7f610 // fmin v16.4s, v16.4s, v23.4s
-	FMOVQ 832(RSP), F23
 	WORD $0x4eb7f631 // fmin v17.4s, v17.4s, v23.4s
-	FMOVQ 832(RSP), F23
 	WORD $0x4eb7f652 // fmin v18.4s, v18.4s, v23.4s
 	VMOV V1.B16, V23.B16
 	VMOV V1.B16, V24.B16
@@ -54100,20 +54197,17 @@ l26:
 	WORD $0x4e26ce5a // fmla v26.4s, v18.4s, v6.4s
 	FMOVQ 800(RSP), F31
 	WORD $0x4e3fcdf7 // fmla v23.4s, v15.4s, v31.4s
-	FMOVQ 800(RSP), F15
-	WORD $0x4e2fce18 // fmla v24.4s, v16.4s, v15.4s
-	FMOVQ 800(RSP), F15
-	WORD $0x4e2fce39 // fmla v25.4s, v17.4s, v15.4s
-	FMOVQ 800(RSP), F15
-	WORD $0x4e2fce5a // fmla v26.4s, v18.4s, v15.4s
-	WORD $0x4e26ce77 // fmla v23.4s, v19.4s, v6.4s
-	WORD $0x4e26ce98 // fmla v24.4s, v20.4s, v6.4s
-	WORD $0x4e26ceb9 // fmla v25.4s, v21.4s, v6.4s
-	WORD $0x4e26ceda // fmla v26.4s, v22.4s, v6.4s
+	WORD $0x4e3fce18 // fmla v24.4s, v16.4s, v31.4s
+	WORD $0x4e3fce39 // fmla v25.4s, v17.4s, v31.4s
+	WORD $0x4e3fce5a // fmla v26.4s, v18.4s, v31.4s
+	WORD $0x4e26ce97 // fmla v23.4s, v20.4s, v6.4s
+	WORD $0x4e26ceb8 // fmla v24.4s, v21.4s, v6.4s
+	WORD $0x4e26ced9 // fmla v25.4s, v22.4s, v6.4s
+	WORD $0x4e26ce7a // fmla v26.4s, v19.4s, v6.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V15
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V18
+	VMOV V15.B16, V16.B16
+	VMOV V15.B16, V17.B16
+	VMOV V15.B16, V18.B16
 	WORD $0x4e37cc4f // fmla v15.4s, v2.4s, v23.4s
 	WORD $0x4e38cc50 // fmla v16.4s, v2.4s, v24.4s
 	WORD $0x4e39cc51 // fmla v17.4s, v2.4s, v25.4s
@@ -54152,11 +54246,8 @@ l26:
 	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
 	FMOVQ 784(RSP), F19
 	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
-	FMOVQ 784(RSP), F19
 	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
-	FMOVQ 784(RSP), F19
 	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
-	FMOVQ 784(RSP), F19
 	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
 	VORR V11.B16, V27.B16, V11.B16
 	VORR V12.B16, V28.B16, V12.B16
@@ -54280,25 +54371,19 @@ l25:
 	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V10.S[0]
 	FMOVQ 848(RSP), F11
-	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
-	FMOVQ 848(RSP), F12
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
-	FMOVQ 848(RSP), F13
-	WORD $0x4e291dad // and v13.16b, v13.16b, v9.16b
-	FMOVQ 848(RSP), F14
-	WORD $0x4e2a1dce // and v14.16b, v14.16b, v10.16b
+	WORD $0x4e271d6c // and v12.16b, v11.16b, v7.16b
+	WORD $0x4e281d6d // and v13.16b, v11.16b, v8.16b
+	WORD $0x4e291d6e // and v14.16b, v11.16b, v9.16b
+	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
 	VMOVI $0, V15.B16
+	WORD $0x6eaf8d8c // cmeq v12.4s, v12.4s, v15.4s
+	FMOVQ F12, 896(RSP)
+	WORD $0x6eaf8dad // cmeq v13.4s, v13.4s, v15.4s
+	FMOVQ F13, 912(RSP)
+	WORD $0x6eaf8dce // cmeq v14.4s, v14.4s, v15.4s
+	FMOVQ F14, 928(RSP)
 	WORD $0x6eaf8d6b // cmeq v11.4s, v11.4s, v15.4s
-	FMOVQ F11, 896(RSP)
-	VMOVI $0, V11.B16
-	WORD $0x6eab8d8c // cmeq v12.4s, v12.4s, v11.4s
-	FMOVQ F12, 912(RSP)
-	VMOVI $0, V11.B16
-	WORD $0x6eab8dad // cmeq v13.4s, v13.4s, v11.4s
-	FMOVQ F13, 928(RSP)
-	VMOVI $0, V11.B16
-	WORD $0x6eab8dce // cmeq v14.4s, v14.4s, v11.4s
-	FMOVQ F14, 944(RSP)
+	FMOVQ F11, 944(RSP)
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
@@ -54349,151 +54434,130 @@ l25:
 	VLD1 (R27), V14.S[0]
 	FMOVQ 768(RSP), F15
 	WORD $0x4eaf656b // smax v11.4s, v11.4s, v15.4s
-	FMOVQ 768(RSP), F15
 	WORD $0x4eaf658c // smax v12.4s, v12.4s, v15.4s
-	FMOVQ 768(RSP), F15
 	WORD $0x4eaf65ad // smax v13.4s, v13.4s, v15.4s
-	FMOVQ 768(RSP), F15
 	WORD $0x4eaf65ce // smax v14.4s, v14.4s, v15.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
-	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301d90 // and v16.16b, v12.16b, v16.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
-	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
-	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
+	WORD $0x4e2f1d70 // and v16.16b, v11.16b, v15.16b
+	WORD $0x4e2f1d91 // and v17.16b, v12.16b, v15.16b
+	WORD $0x4e2f1db2 // and v18.16b, v13.16b, v15.16b
+	WORD $0x4e2f1dcf // and v15.16b, v14.16b, v15.16b
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
+	WORD $0x6eb38614 // sub v20.4s, v16.4s, v19.4s
+	WORD $0x6eb38635 // sub v21.4s, v17.4s, v19.4s
+	WORD $0x6eb38656 // sub v22.4s, v18.4s, v19.4s
 	WORD $0x6eb385f3 // sub v19.4s, v15.4s, v19.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb48614 // sub v20.4s, v16.4s, v20.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V21
-	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
-	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
 	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
 	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
 	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	VSHL $23, V19.S4, V23.S4
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	WORD $0x6eb785ef // sub v15.4s, v15.4s, v23.4s
-	WORD $0x6eb88610 // sub v16.4s, v16.4s, v24.4s
-	WORD $0x6eb98631 // sub v17.4s, v17.4s, v25.4s
-	WORD $0x6eba8652 // sub v18.4s, v18.4s, v26.4s
-	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	VSHL $23, V20.S4, V23.S4
+	VSHL $23, V21.S4, V24.S4
+	VSHL $23, V22.S4, V25.S4
+	VSHL $23, V19.S4, V26.S4
+	WORD $0x6eb78610 // sub v16.4s, v16.4s, v23.4s
+	WORD $0x6eb88631 // sub v17.4s, v17.4s, v24.4s
+	WORD $0x6eb98652 // sub v18.4s, v18.4s, v25.4s
+	WORD $0x6eba85ef // sub v15.4s, v15.4s, v26.4s
 	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
 	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
 	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
+	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
-	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
-	WORD $0x4e31cf79 // fmla v25.4s, v27.4s, v17.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
-	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
+	WORD $0x4e31cf78 // fmla v24.4s, v27.4s, v17.4s
+	WORD $0x4e32cf79 // fmla v25.4s, v27.4s, v18.4s
+	WORD $0x4e2fcf7a // fmla v26.4s, v27.4s, v15.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V27
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
+	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
+	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
-	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
+	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
+	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
+	WORD $0x4e2fcfda // fmla v26.4s, v30.4s, v15.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V27
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
+	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
+	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V23
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V25
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V26
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
-	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
+	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
+	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
+	WORD $0x4e2fcfda // fmla v26.4s, v30.4s, v15.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V27
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V30
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
+	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
+	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V23
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V25
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V26
-	WORD $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
-	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
-	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
+	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
+	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
+	WORD $0x4e2fcfda // fmla v26.4s, v30.4s, v15.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	FMOVQ 880(RSP), F27
-	FMOVQ 880(RSP), F28
-	FMOVQ 880(RSP), F29
-	FMOVQ 880(RSP), F30
-	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
-	FMOVQ 864(RSP), F15
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
+	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
+	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
+	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
 	FMOVQ 864(RSP), F15
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	FMOVQ 864(RSP), F15
 	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
-	FMOVQ 864(RSP), F15
 	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x4e3bd66f // fadd v15.4s, v19.4s, v27.4s
-	WORD $0x4e3cd690 // fadd v16.4s, v20.4s, v28.4s
-	WORD $0x4e3dd6b1 // fadd v17.4s, v21.4s, v29.4s
-	WORD $0x4e3ed6d2 // fadd v18.4s, v22.4s, v30.4s
 	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x4e3bd68f // fadd v15.4s, v20.4s, v27.4s
+	WORD $0x4e3cd6b0 // fadd v16.4s, v21.4s, v28.4s
+	WORD $0x4e3dd6d1 // fadd v17.4s, v22.4s, v29.4s
+	WORD $0x4e3ed672 // fadd v18.4s, v19.4s, v30.4s
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
 	FMOVQ 816(RSP), F23
 	WORD $0x4e37f5ef // fmax v15.4s, v15.4s, v23.4s
-	FMOVQ 816(RSP), F23
 	WORD $0x4e37f610 // fmax v16.4s, v16.4s, v23.4s
-	FMOVQ 816(RSP), F23
 	WORD $0x4e37f631 // fmax v17.4s, v17.4s, v23.4s
-	FMOVQ 816(RSP), F23
 	WORD $0x4e37f652 // fmax v18.4s, v18.4s, v23.4s
 	FMOVQ 832(RSP), F23
 	WORD $0x4eb7f5ef // fmin v15.4s, v15.4s, v23.4s
-	FMOVQ 832(RSP), F23
 	WORD $0x4eb7f610 // fmin v16.4s, v16.4s, v23.4s
-	FMOVQ 832(RSP), F23
 	WORD $0x4eb7f631 // fmin v17.4s, v17.4s, v23.4s
-	FMOVQ 832(RSP), F23
 	WORD $0x4eb7f652 // fmin v18.4s, v18.4s, v23.4s
 	VMOV V1.B16, V23.B16
 	VMOV V1.B16, V24.B16
@@ -54517,20 +54581,17 @@ l25:
 	WORD $0x4e26ce5a // fmla v26.4s, v18.4s, v6.4s
 	FMOVQ 800(RSP), F31
 	WORD $0x4e3fcdf7 // fmla v23.4s, v15.4s, v31.4s
-	FMOVQ 800(RSP), F15
-	WORD $0x4e2fce18 // fmla v24.4s, v16.4s, v15.4s
-	FMOVQ 800(RSP), F15
-	WORD $0x4e2fce39 // fmla v25.4s, v17.4s, v15.4s
-	FMOVQ 800(RSP), F15
-	WORD $0x4e2fce5a // fmla v26.4s, v18.4s, v15.4s
-	WORD $0x4e26ce77 // fmla v23.4s, v19.4s, v6.4s
-	WORD $0x4e26ce98 // fmla v24.4s, v20.4s, v6.4s
-	WORD $0x4e26ceb9 // fmla v25.4s, v21.4s, v6.4s
-	WORD $0x4e26ceda // fmla v26.4s, v22.4s, v6.4s
+	WORD $0x4e3fce18 // fmla v24.4s, v16.4s, v31.4s
+	WORD $0x4e3fce39 // fmla v25.4s, v17.4s, v31.4s
+	WORD $0x4e3fce5a // fmla v26.4s, v18.4s, v31.4s
+	WORD $0x4e26ce97 // fmla v23.4s, v20.4s, v6.4s
+	WORD $0x4e26ceb8 // fmla v24.4s, v21.4s, v6.4s
+	WORD $0x4e26ced9 // fmla v25.4s, v22.4s, v6.4s
+	WORD $0x4e26ce7a // fmla v26.4s, v19.4s, v6.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V15
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V18
+	VMOV V15.B16, V16.B16
+	VMOV V15.B16, V17.B16
+	VMOV V15.B16, V18.B16
 	WORD $0x4e37cc4f // fmla v15.4s, v2.4s, v23.4s
 	WORD $0x4e38cc50 // fmla v16.4s, v2.4s, v24.4s
 	WORD $0x4e39cc51 // fmla v17.4s, v2.4s, v25.4s
@@ -54569,11 +54630,8 @@ l25:
 	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
 	FMOVQ 784(RSP), F19
 	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
-	FMOVQ 784(RSP), F19
 	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
-	FMOVQ 784(RSP), F19
 	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
-	FMOVQ 784(RSP), F19
 	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
 	VORR V11.B16, V27.B16, V11.B16
 	VORR V12.B16, V28.B16, V12.B16
@@ -54629,45 +54687,41 @@ l27:
 	CMP $1, R9
 	BGE l24
 	FMOVQ 624(RSP), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVQ 624(RSP), F8
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	FMOVQ 544(RSP), F9
-	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
 	FMOVQ F9, 544(RSP)
-	FMOVQ 512(RSP), F7
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 512(RSP)
+	FMOVQ 512(RSP), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 512(RSP)
 	FMOVQ 608(RSP), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVQ 608(RSP), F8
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	FMOVQ 480(RSP), F9
-	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
 	FMOVQ F9, 480(RSP)
-	FMOVQ 448(RSP), F7
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 448(RSP)
+	FMOVQ 448(RSP), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 448(RSP)
 	FMOVQ 592(RSP), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVQ 592(RSP), F8
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	FMOVQ 560(RSP), F9
-	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
 	FMOVQ F9, 560(RSP)
-	FMOVQ 528(RSP), F7
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 528(RSP)
+	FMOVQ 528(RSP), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 528(RSP)
 	FMOVQ 576(RSP), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVQ 576(RSP), F8
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	FMOVQ 496(RSP), F9
-	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
 	FMOVQ F9, 496(RSP)
-	FMOVQ 464(RSP), F7
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 464(RSP)
+	FMOVQ 464(RSP), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 464(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
 	BGE l23
@@ -54690,7 +54744,7 @@ l22:
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	VEXT $8, V7.B16, V7.B16, V8.B16
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l28
 
@@ -54715,24 +54769,24 @@ l7:
 	B l5
 
 l4:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l30
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V6.S4]
-	ADD $108, R0, R1
-	VLD1R (R1), [V7.S4]
 	ADD $116, R0, R1
-	VLD1R (R1), [V8.S4]
-	ADD $120, R0, R1
-	VLD1R (R1), [V9.S4]
+	VLD1R (R1), [V7.S4]
 	ADD $124, R0, R1
-	VLD1R (R1), [V10.S4]
+	VLD1R (R1), [V8.S4]
 	ADD $128, R0, R1
+	VLD1R (R1), [V9.S4]
+	ADD $132, R0, R1
+	VLD1R (R1), [V10.S4]
+	ADD $136, R0, R1
 	VLD1R (R1), [V11.S4]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l32
@@ -54745,7 +54799,7 @@ l33:
 	ADD $4, R3, R3
 
 l34:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l35
 	MOVD $0, R6
@@ -54777,181 +54831,175 @@ l38:
 l40:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1136(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 4608(R12), F12
+	ADD R9<<2, R0, R13
+	FMOVQ 4608(R13), F12
 	FMOVQ F12, 960(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 8768(R12), F12
+	ADD R9<<2, R0, R13
+	FMOVQ 8768(R13), F12
 	FMOVQ F12, 976(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1120(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 4624(R12), F12
+	ADD R9<<2, R0, R13
+	FMOVQ 4624(R13), F12
 	FMOVQ F12, 992(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 8784(R12), F12
+	ADD R9<<2, R0, R13
+	FMOVQ 8784(R13), F12
 	FMOVQ F12, 1008(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1104(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 4640(R12), F12
+	ADD R9<<2, R0, R13
+	FMOVQ 4640(R13), F12
 	FMOVQ F12, 1024(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 8800(R12), F12
+	ADD R9<<2, R0, R13
+	FMOVQ 8800(R13), F12
 	FMOVQ F12, 1040(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1088(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 4656(R12), F12
+	ADD R9<<2, R0, R13
+	FMOVQ 4656(R13), F12
 	FMOVQ F12, 1056(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 8816(R12), F12
+	ADD R9<<2, R0, R13
+	FMOVQ 8816(R13), F12
 	FMOVQ F12, 1072(RSP)
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l41:
-	FMOVQ 0(R11), F12
-	FMOVQ 16(R11), F13
-	FMOVQ 32(R11), F14
-	FMOVQ 48(R11), F15
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F12
+	FMOVQ 32(R12), F13
+	FMOVQ 48(R12), F14
+	FMOVQ 0(R12), F15
 	WORD $0x4ea6658c // smax v12.4s, v12.4s, v6.4s
 	WORD $0x4ea665ad // smax v13.4s, v13.4s, v6.4s
 	WORD $0x4ea665ce // smax v14.4s, v14.4s, v6.4s
 	WORD $0x4ea665ef // smax v15.4s, v15.4s, v6.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301d90 // and v16.16b, v12.16b, v16.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
-	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
-	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V19
-	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
+	WORD $0x4e301d91 // and v17.16b, v12.16b, v16.16b
+	WORD $0x4e301db2 // and v18.16b, v13.16b, v16.16b
+	WORD $0x4e301dd3 // and v19.16b, v14.16b, v16.16b
+	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
+	WORD $0x6eb48635 // sub v21.4s, v17.4s, v20.4s
+	WORD $0x6eb48656 // sub v22.4s, v18.4s, v20.4s
+	WORD $0x6eb48677 // sub v23.4s, v19.4s, v20.4s
 	WORD $0x6eb48614 // sub v20.4s, v16.4s, v20.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V21
-	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78677 // sub v23.4s, v19.4s, v23.4s
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
 	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
 	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
 	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
-	WORD $0x6eb88610 // sub v16.4s, v16.4s, v24.4s
-	WORD $0x6eb98631 // sub v17.4s, v17.4s, v25.4s
-	WORD $0x6eba8652 // sub v18.4s, v18.4s, v26.4s
-	WORD $0x6ebb8673 // sub v19.4s, v19.4s, v27.4s
-	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	VSHL $23, V21.S4, V24.S4
+	VSHL $23, V22.S4, V25.S4
+	VSHL $23, V23.S4, V26.S4
+	VSHL $23, V20.S4, V27.S4
+	WORD $0x6eb88631 // sub v17.4s, v17.4s, v24.4s
+	WORD $0x6eb98652 // sub v18.4s, v18.4s, v25.4s
+	WORD $0x6eba8673 // sub v19.4s, v19.4s, v26.4s
+	WORD $0x6ebb8610 // sub v16.4s, v16.4s, v27.4s
 	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
 	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
 	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e31cf99 // fmla v25.4s, v28.4s, v17.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e32cf9a // fmla v26.4s, v28.4s, v18.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e33cf9b // fmla v27.4s, v28.4s, v19.4s
+	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
+	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
+	WORD $0x4e33cf9a // fmla v26.4s, v28.4s, v19.4s
+	WORD $0x4e30cf9b // fmla v27.4s, v28.4s, v16.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V31
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
-	WORD $0x4e33cf7f // fmla v31.4s, v27.4s, v19.4s
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
+	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
+	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
+	WORD $0x4e30cf7f // fmla v31.4s, v27.4s, v16.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
-	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
-	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
-	WORD $0x4e33cffb // fmla v27.4s, v31.4s, v19.4s
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
+	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
+	WORD $0x4e33cfda // fmla v26.4s, v30.4s, v19.4s
+	WORD $0x4e30cffb // fmla v27.4s, v31.4s, v16.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V31
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
-	WORD $0x4e33cf7f // fmla v31.4s, v27.4s, v19.4s
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
+	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
+	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
+	WORD $0x4e30cf7f // fmla v31.4s, v27.4s, v16.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V25
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V26
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
-	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
-	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
-	WORD $0x4e33cffb // fmla v27.4s, v31.4s, v19.4s
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
+	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
+	WORD $0x4e33cfda // fmla v26.4s, v30.4s, v19.4s
+	WORD $0x4e30cffb // fmla v27.4s, v31.4s, v16.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V30
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V31
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
-	WORD $0x4e33cf7f // fmla v31.4s, v27.4s, v19.4s
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
+	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
+	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
+	WORD $0x4e30cf7f // fmla v31.4s, v27.4s, v16.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V25
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V26
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
-	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
-	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
-	WORD $0x4e33cffb // fmla v27.4s, v31.4s, v19.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
+	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
+	WORD $0x4e33cfda // fmla v26.4s, v30.4s, v19.4s
+	WORD $0x4e30cffb // fmla v27.4s, v31.4s, v16.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	FMOVQ 976(RSP), F28
-	FMOVQ 1008(RSP), F29
-	FMOVQ 1040(RSP), F30
-	FMOVQ 1072(RSP), F31
-	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
-	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
-	WORD $0x4e33cf7f // fmla v31.4s, v27.4s, v19.4s
-	FMOVQ 960(RSP), F16
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	FMOVQ 1008(RSP), F28
+	FMOVQ 1040(RSP), F29
+	FMOVQ 1072(RSP), F30
+	FMOVQ 976(RSP), F31
+	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
+	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
+	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
+	WORD $0x4e30cf7f // fmla v31.4s, v27.4s, v16.4s
 	FMOVQ 992(RSP), F16
 	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
 	FMOVQ 1024(RSP), F16
 	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
 	FMOVQ 1056(RSP), F16
 	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
-	WORD $0x4e3cd690 // fadd v16.4s, v20.4s, v28.4s
-	WORD $0x4e3dd6b1 // fadd v17.4s, v21.4s, v29.4s
-	WORD $0x4e3ed6d2 // fadd v18.4s, v22.4s, v30.4s
-	WORD $0x4e3fd6f3 // fadd v19.4s, v23.4s, v31.4s
+	FMOVQ 960(RSP), F16
 	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x4e3cd6b0 // fadd v16.4s, v21.4s, v28.4s
+	WORD $0x4e3dd6d1 // fadd v17.4s, v22.4s, v29.4s
+	WORD $0x4e3ed6f2 // fadd v18.4s, v23.4s, v30.4s
+	WORD $0x4e3fd693 // fadd v19.4s, v20.4s, v31.4s
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
+	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
 	WORD $0x4e2af610 // fmax v16.4s, v16.4s, v10.4s
 	WORD $0x4e2af631 // fmax v17.4s, v17.4s, v10.4s
 	WORD $0x4e2af652 // fmax v18.4s, v18.4s, v10.4s
@@ -54984,14 +55032,14 @@ l41:
 	WORD $0x4e29ce39 // fmla v25.4s, v17.4s, v9.4s
 	WORD $0x4e29ce5a // fmla v26.4s, v18.4s, v9.4s
 	WORD $0x4e29ce7b // fmla v27.4s, v19.4s, v9.4s
-	WORD $0x4e28ce98 // fmla v24.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb9 // fmla v25.4s, v21.4s, v8.4s
-	WORD $0x4e28ceda // fmla v26.4s, v22.4s, v8.4s
-	WORD $0x4e28cefb // fmla v27.4s, v23.4s, v8.4s
+	WORD $0x4e28ceb8 // fmla v24.4s, v21.4s, v8.4s
+	WORD $0x4e28ced9 // fmla v25.4s, v22.4s, v8.4s
+	WORD $0x4e28cefa // fmla v26.4s, v23.4s, v8.4s
+	WORD $0x4e28ce9b // fmla v27.4s, v20.4s, v8.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V18
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V19
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
 	WORD $0x4e38cc50 // fmla v16.4s, v2.4s, v24.4s
 	WORD $0x4e39cc51 // fmla v17.4s, v2.4s, v25.4s
 	WORD $0x4e3acc52 // fmla v18.4s, v2.4s, v26.4s
@@ -55036,66 +55084,62 @@ l41:
 	VORR V13.B16, V29.B16, V13.B16
 	VORR V14.B16, V30.B16, V14.B16
 	VORR V15.B16, V31.B16, V15.B16
-	FMOVQ 1136(RSP), F20
+	FMOVQ 1120(RSP), F20
 	WORD $0x4e30cd94 // fmla v20.4s, v12.4s, v16.4s
-	FMOVQ F20, 1136(RSP)
-	FMOVQ 1120(RSP), F12
-	WORD $0x4e31cdac // fmla v12.4s, v13.4s, v17.4s
-	FMOVQ F12, 1120(RSP)
+	FMOVQ F20, 1120(RSP)
 	FMOVQ 1104(RSP), F12
-	WORD $0x4e32cdcc // fmla v12.4s, v14.4s, v18.4s
+	WORD $0x4e31cdac // fmla v12.4s, v13.4s, v17.4s
 	FMOVQ F12, 1104(RSP)
 	FMOVQ 1088(RSP), F12
-	WORD $0x4e33cdec // fmla v12.4s, v15.4s, v19.4s
+	WORD $0x4e32cdcc // fmla v12.4s, v14.4s, v18.4s
 	FMOVQ F12, 1088(RSP)
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	FMOVQ 1136(RSP), F12
+	WORD $0x4e33cdec // fmla v12.4s, v15.4s, v19.4s
+	FMOVQ F12, 1136(RSP)
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l41
 	ADD R9<<3, R0, R10
 	FMOVQ 1136(RSP), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 1136(RSP), F13
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	FMOVQ 12928(R10), F14
-	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	FMOVQ F14, 12928(R10)
-	FMOVQ 12944(R10), F12
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 12944(R10)
+	FMOVQ 12944(R10), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 12944(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1120(RSP), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 1120(RSP), F13
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	FMOVQ 12960(R10), F14
-	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	FMOVQ F14, 12960(R10)
-	FMOVQ 12976(R10), F12
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 12976(R10)
+	FMOVQ 12976(R10), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 12976(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1104(RSP), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 1104(RSP), F13
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	FMOVQ 12992(R10), F14
-	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	FMOVQ F14, 12992(R10)
-	FMOVQ 13008(R10), F12
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 13008(R10)
+	FMOVQ 13008(R10), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 13008(R10)
 	ADD R9<<3, R0, R9
 	FMOVQ 1088(RSP), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 1088(RSP), F13
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	FMOVQ 13024(R9), F14
-	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	FMOVQ F14, 13024(R9)
-	FMOVQ 13040(R9), F12
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 13040(R9)
+	FMOVQ 13040(R9), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 13040(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -55240,22 +55284,22 @@ l32:
 	B l31
 
 l30:
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V6.S4]
-	ADD $108, R0, R1
-	VLD1R (R1), [V7.S4]
 	ADD $116, R0, R1
-	VLD1R (R1), [V8.S4]
-	ADD $120, R0, R1
-	VLD1R (R1), [V9.S4]
+	VLD1R (R1), [V7.S4]
 	ADD $124, R0, R1
-	VLD1R (R1), [V10.S4]
+	VLD1R (R1), [V8.S4]
 	ADD $128, R0, R1
+	VLD1R (R1), [V9.S4]
+	ADD $132, R0, R1
+	VLD1R (R1), [V10.S4]
+	ADD $136, R0, R1
 	VLD1R (R1), [V11.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l45
@@ -55268,7 +55312,7 @@ l46:
 	ADD $4, R4, R4
 
 l47:
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l48
 	MOVD $0, R7
@@ -55300,206 +55344,200 @@ l51:
 l53:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1328(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 4608(R15), F12
+	ADD R10<<2, R0, R16
+	FMOVQ 4608(R16), F12
 	FMOVQ F12, 1152(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 8768(R15), F12
+	ADD R10<<2, R0, R16
+	FMOVQ 8768(R16), F12
 	FMOVQ F12, 1168(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1312(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 4624(R15), F12
+	ADD R10<<2, R0, R16
+	FMOVQ 4624(R16), F12
 	FMOVQ F12, 1184(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 8784(R15), F12
+	ADD R10<<2, R0, R16
+	FMOVQ 8784(R16), F12
 	FMOVQ F12, 1200(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1296(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 4640(R15), F12
+	ADD R10<<2, R0, R16
+	FMOVQ 4640(R16), F12
 	FMOVQ F12, 1216(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 8800(R15), F12
+	ADD R10<<2, R0, R16
+	FMOVQ 8800(R16), F12
 	FMOVQ F12, 1232(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1280(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 4656(R15), F12
+	ADD R10<<2, R0, R16
+	FMOVQ 4656(R16), F12
 	FMOVQ F12, 1248(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 8816(R15), F12
+	ADD R10<<2, R0, R16
+	FMOVQ 8816(R16), F12
 	FMOVQ F12, 1264(RSP)
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l54:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l55
-	VLD1R (R13), [V12.S4]
-	FMOVQ 0(R12), F13
-	FMOVQ 16(R12), F14
-	FMOVQ 32(R12), F15
-	FMOVQ 48(R12), F16
+	VLD1R (R14), [V12.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F13
+	FMOVQ 32(R13), F14
+	FMOVQ 48(R13), F15
+	FMOVQ 0(R13), F16
 	WORD $0x4ea665ad // smax v13.4s, v13.4s, v6.4s
-	FMOVQ F13, 1344(RSP)
 	WORD $0x4ea665ce // smax v14.4s, v14.4s, v6.4s
 	WORD $0x4ea665ef // smax v15.4s, v15.4s, v6.4s
 	WORD $0x4ea66610 // smax v16.4s, v16.4s, v6.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
-	FMOVQ 1344(RSP), F17
-	WORD $0x4e2d1e31 // and v17.16b, v17.16b, v13.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
-	WORD $0x4e2d1dcd // and v13.16b, v14.16b, v13.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
-	WORD $0x4e321df2 // and v18.16b, v15.16b, v18.16b
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V19
-	WORD $0x4e331e13 // and v19.16b, v16.16b, v19.16b
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb48634 // sub v20.4s, v17.4s, v20.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V21
-	WORD $0x6eb585b5 // sub v21.4s, v13.4s, v21.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78677 // sub v23.4s, v19.4s, v23.4s
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	FMOVQ F16, 1344(RSP)
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
+	WORD $0x4e301db1 // and v17.16b, v13.16b, v16.16b
+	WORD $0x4e301dd2 // and v18.16b, v14.16b, v16.16b
+	WORD $0x4e301df3 // and v19.16b, v15.16b, v16.16b
+	FMOVQ 1344(RSP), F20
+	WORD $0x4e301e94 // and v20.16b, v20.16b, v16.16b
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
+	WORD $0x6eb08635 // sub v21.4s, v17.4s, v16.4s
+	WORD $0x6eb08656 // sub v22.4s, v18.4s, v16.4s
+	WORD $0x6eb08677 // sub v23.4s, v19.4s, v16.4s
+	WORD $0x6eb08690 // sub v16.4s, v20.4s, v16.4s
 	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
 	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
 	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
+	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
+	VSHL $23, V21.S4, V24.S4
+	VSHL $23, V22.S4, V25.S4
+	VSHL $23, V23.S4, V26.S4
+	VSHL $23, V16.S4, V27.S4
 	WORD $0x6eb88631 // sub v17.4s, v17.4s, v24.4s
-	WORD $0x6eb985ad // sub v13.4s, v13.4s, v25.4s
-	WORD $0x6eba8652 // sub v18.4s, v18.4s, v26.4s
-	WORD $0x6ebb8673 // sub v19.4s, v19.4s, v27.4s
+	WORD $0x6eb98652 // sub v18.4s, v18.4s, v25.4s
+	WORD $0x6eba8673 // sub v19.4s, v19.4s, v26.4s
+	WORD $0x6ebb8694 // sub v20.4s, v20.4s, v27.4s
 	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
-	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
 	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
 	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
+	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
 	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e2dcf99 // fmla v25.4s, v28.4s, v13.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e32cf9a // fmla v26.4s, v28.4s, v18.4s
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e33cf9b // fmla v27.4s, v28.4s, v19.4s
+	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
+	WORD $0x4e33cf9a // fmla v26.4s, v28.4s, v19.4s
+	WORD $0x4e34cf9b // fmla v27.4s, v28.4s, v20.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V31
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
 	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
-	WORD $0x4e2dcf3d // fmla v29.4s, v25.4s, v13.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
-	WORD $0x4e33cf7f // fmla v31.4s, v27.4s, v19.4s
+	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
+	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
+	WORD $0x4e34cf7f // fmla v31.4s, v27.4s, v20.4s
 	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
 	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
-	WORD $0x4e2dcfb9 // fmla v25.4s, v29.4s, v13.4s
-	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
-	WORD $0x4e33cffb // fmla v27.4s, v31.4s, v19.4s
+	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
+	WORD $0x4e33cfda // fmla v26.4s, v30.4s, v19.4s
+	WORD $0x4e34cffb // fmla v27.4s, v31.4s, v20.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V31
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
 	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
-	WORD $0x4e2dcf3d // fmla v29.4s, v25.4s, v13.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
-	WORD $0x4e33cf7f // fmla v31.4s, v27.4s, v19.4s
+	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
+	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
+	WORD $0x4e34cf7f // fmla v31.4s, v27.4s, v20.4s
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V25
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V26
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
 	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
-	WORD $0x4e2dcfb9 // fmla v25.4s, v29.4s, v13.4s
-	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
-	WORD $0x4e33cffb // fmla v27.4s, v31.4s, v19.4s
+	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
+	WORD $0x4e33cfda // fmla v26.4s, v30.4s, v19.4s
+	WORD $0x4e34cffb // fmla v27.4s, v31.4s, v20.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V30
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V31
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
 	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
-	WORD $0x4e2dcf3d // fmla v29.4s, v25.4s, v13.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
-	WORD $0x4e33cf7f // fmla v31.4s, v27.4s, v19.4s
+	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
+	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
+	WORD $0x4e34cf7f // fmla v31.4s, v27.4s, v20.4s
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V25
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V26
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
 	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
-	WORD $0x4e2dcfb9 // fmla v25.4s, v29.4s, v13.4s
-	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
-	WORD $0x4e33cffb // fmla v27.4s, v31.4s, v19.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
+	WORD $0x4e33cfda // fmla v26.4s, v30.4s, v19.4s
+	WORD $0x4e34cffb // fmla v27.4s, v31.4s, v20.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	FMOVQ 1168(RSP), F28
-	FMOVQ 1200(RSP), F29
-	FMOVQ 1232(RSP), F30
-	FMOVQ 1264(RSP), F31
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	FMOVQ 1200(RSP), F28
+	FMOVQ 1232(RSP), F29
+	FMOVQ 1264(RSP), F30
+	FMOVQ 1168(RSP), F31
 	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
-	WORD $0x4e2dcf3d // fmla v29.4s, v25.4s, v13.4s
-	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
-	WORD $0x4e33cf7f // fmla v31.4s, v27.4s, v19.4s
-	FMOVQ 1152(RSP), F13
-	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
-	FMOVQ 1184(RSP), F13
-	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
-	FMOVQ 1216(RSP), F13
-	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
-	FMOVQ 1248(RSP), F13
-	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
-	WORD $0x4e3cd68d // fadd v13.4s, v20.4s, v28.4s
-	WORD $0x4e3dd6b1 // fadd v17.4s, v21.4s, v29.4s
-	WORD $0x4e3ed6d2 // fadd v18.4s, v22.4s, v30.4s
-	WORD $0x4e3fd6f3 // fadd v19.4s, v23.4s, v31.4s
-	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
+	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
+	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
+	WORD $0x4e34cf7f // fmla v31.4s, v27.4s, v20.4s
+	FMOVQ 1184(RSP), F17
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
+	FMOVQ 1216(RSP), F17
+	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
+	FMOVQ 1248(RSP), F17
+	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
+	FMOVQ 1152(RSP), F17
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x4e3cd6b1 // fadd v17.4s, v21.4s, v28.4s
+	WORD $0x4e3dd6d2 // fadd v18.4s, v22.4s, v29.4s
+	WORD $0x4e3ed6f3 // fadd v19.4s, v23.4s, v30.4s
+	WORD $0x4e3fd614 // fadd v20.4s, v16.4s, v31.4s
 	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
 	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
 	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	WORD $0x4e2af5ad // fmax v13.4s, v13.4s, v10.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
 	WORD $0x4e2af631 // fmax v17.4s, v17.4s, v10.4s
 	WORD $0x4e2af652 // fmax v18.4s, v18.4s, v10.4s
 	WORD $0x4e2af673 // fmax v19.4s, v19.4s, v10.4s
-	WORD $0x4eabf5ad // fmin v13.4s, v13.4s, v11.4s
+	WORD $0x4e2af694 // fmax v20.4s, v20.4s, v10.4s
 	WORD $0x4eabf631 // fmin v17.4s, v17.4s, v11.4s
 	WORD $0x4eabf652 // fmin v18.4s, v18.4s, v11.4s
 	WORD $0x4eabf673 // fmin v19.4s, v19.4s, v11.4s
+	WORD $0x4eabf694 // fmin v20.4s, v20.4s, v11.4s
 	VMOV V1.B16, V24.B16
 	VMOV V1.B16, V25.B16
 	VMOV V1.B16, V26.B16
 	VMOV V1.B16, V27.B16
-	WORD $0x4e28cdb8 // fmla v24.4s, v13.4s, v8.4s
-	WORD $0x4e28ce39 // fmla v25.4s, v17.4s, v8.4s
-	WORD $0x4e28ce5a // fmla v26.4s, v18.4s, v8.4s
-	WORD $0x4e28ce7b // fmla v27.4s, v19.4s, v8.4s
+	WORD $0x4e28ce38 // fmla v24.4s, v17.4s, v8.4s
+	WORD $0x4e28ce59 // fmla v25.4s, v18.4s, v8.4s
+	WORD $0x4e28ce7a // fmla v26.4s, v19.4s, v8.4s
+	WORD $0x4e28ce9b // fmla v27.4s, v20.4s, v8.4s
 	VSHL $23, V24.S4, V28.S4
 	VSHL $23, V25.S4, V29.S4
 	VSHL $23, V26.S4, V30.S4
@@ -55508,23 +55546,23 @@ l54:
 	WORD $0x4eb9d439 // fsub v25.4s, v1.4s, v25.4s
 	WORD $0x4ebad43a // fsub v26.4s, v1.4s, v26.4s
 	WORD $0x4ebbd43b // fsub v27.4s, v1.4s, v27.4s
-	WORD $0x4e28cdb8 // fmla v24.4s, v13.4s, v8.4s
-	WORD $0x4e28ce39 // fmla v25.4s, v17.4s, v8.4s
-	WORD $0x4e28ce5a // fmla v26.4s, v18.4s, v8.4s
-	WORD $0x4e28ce7b // fmla v27.4s, v19.4s, v8.4s
-	WORD $0x4e29cdb8 // fmla v24.4s, v13.4s, v9.4s
-	WORD $0x4e29ce39 // fmla v25.4s, v17.4s, v9.4s
-	WORD $0x4e29ce5a // fmla v26.4s, v18.4s, v9.4s
-	WORD $0x4e29ce7b // fmla v27.4s, v19.4s, v9.4s
-	WORD $0x4e28ce98 // fmla v24.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb9 // fmla v25.4s, v21.4s, v8.4s
-	WORD $0x4e28ceda // fmla v26.4s, v22.4s, v8.4s
-	WORD $0x4e28cefb // fmla v27.4s, v23.4s, v8.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V13
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V18
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V19
-	WORD $0x4e38cc4d // fmla v13.4s, v2.4s, v24.4s
+	WORD $0x4e28ce38 // fmla v24.4s, v17.4s, v8.4s
+	WORD $0x4e28ce59 // fmla v25.4s, v18.4s, v8.4s
+	WORD $0x4e28ce7a // fmla v26.4s, v19.4s, v8.4s
+	WORD $0x4e28ce9b // fmla v27.4s, v20.4s, v8.4s
+	WORD $0x4e29ce38 // fmla v24.4s, v17.4s, v9.4s
+	WORD $0x4e29ce59 // fmla v25.4s, v18.4s, v9.4s
+	WORD $0x4e29ce7a // fmla v26.4s, v19.4s, v9.4s
+	WORD $0x4e29ce9b // fmla v27.4s, v20.4s, v9.4s
+	WORD $0x4e28ceb8 // fmla v24.4s, v21.4s, v8.4s
+	WORD $0x4e28ced9 // fmla v25.4s, v22.4s, v8.4s
+	WORD $0x4e28cefa // fmla v26.4s, v23.4s, v8.4s
+	WORD $0x4e28ce1b // fmla v27.4s, v16.4s, v8.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	WORD $0x4e38cc50 // fmla v16.4s, v2.4s, v24.4s
 	WORD $0x4e39cc51 // fmla v17.4s, v2.4s, v25.4s
 	WORD $0x4e3acc52 // fmla v18.4s, v2.4s, v26.4s
 	WORD $0x4e3bcc53 // fmla v19.4s, v2.4s, v27.4s
@@ -55532,15 +55570,15 @@ l54:
 	VMOV V3.B16, V21.B16
 	VMOV V3.B16, V22.B16
 	VMOV V3.B16, V23.B16
-	WORD $0x4e38cdb4 // fmla v20.4s, v13.4s, v24.4s
+	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
 	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
 	WORD $0x4e3ace56 // fmla v22.4s, v18.4s, v26.4s
 	WORD $0x4e3bce77 // fmla v23.4s, v19.4s, v27.4s
-	VMOV V4.B16, V13.B16
+	VMOV V4.B16, V16.B16
 	VMOV V4.B16, V17.B16
 	VMOV V4.B16, V18.B16
 	VMOV V4.B16, V19.B16
-	WORD $0x4e38ce8d // fmla v13.4s, v20.4s, v24.4s
+	WORD $0x4e38ce90 // fmla v16.4s, v20.4s, v24.4s
 	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
 	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
 	WORD $0x4e3bcef3 // fmla v19.4s, v23.4s, v27.4s
@@ -55548,94 +55586,90 @@ l54:
 	VMOV V5.B16, V21.B16
 	VMOV V5.B16, V22.B16
 	VMOV V5.B16, V23.B16
-	WORD $0x4e38cdb4 // fmla v20.4s, v13.4s, v24.4s
+	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
 	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
 	WORD $0x4e3ace56 // fmla v22.4s, v18.4s, v26.4s
 	WORD $0x4e3bce77 // fmla v23.4s, v19.4s, v27.4s
-	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
-	WORD $0x4e38ce8d // fmla v13.4s, v20.4s, v24.4s
+	WORD $0x4e38ce90 // fmla v16.4s, v20.4s, v24.4s
 	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
 	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
 	WORD $0x4e3bcef3 // fmla v19.4s, v23.4s, v27.4s
-	FMOVQ 1344(RSP), F20
-	WORD $0x4e271e94 // and v20.16b, v20.16b, v7.16b
+	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
 	WORD $0x4e271dce // and v14.16b, v14.16b, v7.16b
 	WORD $0x4e271def // and v15.16b, v15.16b, v7.16b
-	WORD $0x4e271e10 // and v16.16b, v16.16b, v7.16b
-	VORR V20.B16, V28.B16, V20.B16
+	FMOVQ 1344(RSP), F20
+	WORD $0x4e271e94 // and v20.16b, v20.16b, v7.16b
+	VORR V13.B16, V28.B16, V13.B16
 	VORR V14.B16, V29.B16, V14.B16
 	VORR V15.B16, V30.B16, V15.B16
-	VORR V16.B16, V31.B16, V16.B16
-	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
+	VORR V20.B16, V31.B16, V20.B16
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
 	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
 	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
-	FMOVQ 1328(RSP), F12
-	WORD $0x4e2dce8c // fmla v12.4s, v20.4s, v13.4s
-	FMOVQ F12, 1328(RSP)
+	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
 	FMOVQ 1312(RSP), F12
-	WORD $0x4e31cdcc // fmla v12.4s, v14.4s, v17.4s
+	WORD $0x4e30cdac // fmla v12.4s, v13.4s, v16.4s
 	FMOVQ F12, 1312(RSP)
 	FMOVQ 1296(RSP), F12
-	WORD $0x4e32cdec // fmla v12.4s, v15.4s, v18.4s
+	WORD $0x4e31cdcc // fmla v12.4s, v14.4s, v17.4s
 	FMOVQ F12, 1296(RSP)
 	FMOVQ 1280(RSP), F12
-	WORD $0x4e33ce0c // fmla v12.4s, v16.4s, v19.4s
+	WORD $0x4e32cdec // fmla v12.4s, v15.4s, v18.4s
 	FMOVQ F12, 1280(RSP)
+	FMOVQ 1328(RSP), F12
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVQ F12, 1328(RSP)
 
 l55:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l54
 	ADD R10<<3, R0, R11
 	FMOVQ 1328(RSP), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 1328(RSP), F13
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	FMOVQ 12928(R11), F14
-	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	FMOVQ F14, 12928(R11)
-	FMOVQ 12944(R11), F12
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 12944(R11)
+	FMOVQ 12944(R11), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 12944(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1312(RSP), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 1312(RSP), F13
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	FMOVQ 12960(R11), F14
-	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	FMOVQ F14, 12960(R11)
-	FMOVQ 12976(R11), F12
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 12976(R11)
+	FMOVQ 12976(R11), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 12976(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1296(RSP), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 1296(RSP), F13
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	FMOVQ 12992(R11), F14
-	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	FMOVQ F14, 12992(R11)
-	FMOVQ 13008(R11), F12
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 13008(R11)
+	FMOVQ 13008(R11), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 13008(R11)
 	ADD R10<<3, R0, R10
 	FMOVQ 1280(RSP), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 1280(RSP), F13
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	FMOVQ 13024(R10), F14
-	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	FMOVQ F14, 13024(R10)
-	FMOVQ 13040(R10), F12
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 13040(R10)
+	FMOVQ 13040(R10), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 13040(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -55665,7 +55699,7 @@ l57:
 	MOVD 0(R0), R14
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
-	ADD $72, R0, R15
+	ADD $80, R0, R15
 	VLD1R (R15), [V13.S4]
 	VMOVI $0, V14.B16
 	ADD R11<<2, R0, R15
@@ -55798,7 +55832,7 @@ l5:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $12928, R0, R1
@@ -55807,7 +55841,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -58116,7 +58150,7 @@ TEXT ·softArgmaxSumsNEON(SB), $1520-8
 	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V4
 	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V5
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V6
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -58124,20 +58158,20 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l5
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l7
-	ADD $160, R0, R1
+	ADD $168, R0, R1
 	VLD1R (R1), [V7.S4]
-	ADD $124, R0, R1
+	ADD $132, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V9.S4]
-	ADD $76, R0, R1
+	ADD $84, R0, R1
 	VLD1R (R1), [V10.S4]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l9
@@ -58555,40 +58589,36 @@ l15:
 	FMOVQ 544(RSP), F20
 	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
 	FMOVQ 464(RSP), F25
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	FMOVQ 464(RSP), F26
-	VBIT V13.B16, V25.B16, V26.B16
-	FMOVQ F26, 464(RSP)
+	WORD $0x4e35d73a // fadd v26.4s, v25.4s, v21.4s
+	VBIT V13.B16, V26.B16, V25.B16
+	FMOVQ F25, 464(RSP)
 	FMOVQ 400(RSP), F25
 	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
 	FMOVQ 400(RSP), F17
 	VBIT V13.B16, V25.B16, V17.B16
 	FMOVQ F17, 400(RSP)
 	FMOVQ 480(RSP), F13
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	FMOVQ 480(RSP), F17
-	VBIT V14.B16, V13.B16, V17.B16
-	FMOVQ F17, 480(RSP)
+	WORD $0x4e36d5b1 // fadd v17.4s, v13.4s, v22.4s
+	VBIT V14.B16, V17.B16, V13.B16
+	FMOVQ F13, 480(RSP)
 	FMOVQ 416(RSP), F13
 	WORD $0x4e32cecd // fmla v13.4s, v22.4s, v18.4s
 	FMOVQ 416(RSP), F17
 	VBIT V14.B16, V13.B16, V17.B16
 	FMOVQ F17, 416(RSP)
 	FMOVQ 496(RSP), F13
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	FMOVQ 496(RSP), F14
-	VBIT V15.B16, V13.B16, V14.B16
-	FMOVQ F14, 496(RSP)
+	WORD $0x4e37d5ae // fadd v14.4s, v13.4s, v23.4s
+	VBIT V15.B16, V14.B16, V13.B16
+	FMOVQ F13, 496(RSP)
 	FMOVQ 432(RSP), F13
 	WORD $0x4e33ceed // fmla v13.4s, v23.4s, v19.4s
 	FMOVQ 432(RSP), F14
 	VBIT V15.B16, V13.B16, V14.B16
 	FMOVQ F14, 432(RSP)
 	FMOVQ 512(RSP), F13
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	FMOVQ 512(RSP), F14
-	VBIT V16.B16, V13.B16, V14.B16
-	FMOVQ F14, 512(RSP)
+	WORD $0x4e38d5ae // fadd v14.4s, v13.4s, v24.4s
+	VBIT V16.B16, V14.B16, V13.B16
+	FMOVQ F13, 512(RSP)
 	FMOVQ 448(RSP), F13
 	WORD $0x4e34cf0d // fmla v13.4s, v24.4s, v20.4s
 	FMOVQ 448(RSP), F14
@@ -58632,85 +58662,77 @@ l17:
 	CMP $1, R7
 	BGE l14
 	FMOVQ 384(RSP), F13
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVQ 384(RSP), F14
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
 	FMOVQ 240(RSP), F15
-	WORD $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	FMOVQ F15, 240(RSP)
-	FMOVQ 208(RSP), F13
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ F13, 208(RSP)
+	FMOVQ 208(RSP), F14
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	FMOVQ F14, 208(RSP)
 	FMOVQ 368(RSP), F13
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVQ 368(RSP), F14
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
 	FMOVQ 176(RSP), F15
-	WORD $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	FMOVQ F15, 176(RSP)
-	FMOVQ 144(RSP), F13
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ F13, 144(RSP)
+	FMOVQ 144(RSP), F14
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	FMOVQ F14, 144(RSP)
 	FMOVQ 352(RSP), F13
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVQ 352(RSP), F14
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
 	FMOVQ 256(RSP), F15
-	WORD $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	FMOVQ F15, 256(RSP)
-	FMOVQ 224(RSP), F13
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ F13, 224(RSP)
+	FMOVQ 224(RSP), F14
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	FMOVQ F14, 224(RSP)
 	FMOVQ 336(RSP), F13
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVQ 336(RSP), F14
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
 	FMOVQ 192(RSP), F15
-	WORD $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	FMOVQ F15, 192(RSP)
-	FMOVQ 160(RSP), F13
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ F13, 160(RSP)
+	FMOVQ 160(RSP), F14
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	FMOVQ F14, 160(RSP)
 	FMOVQ 320(RSP), F13
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVQ 320(RSP), F14
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
 	FMOVQ 112(RSP), F15
-	WORD $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	FMOVQ F15, 112(RSP)
-	FMOVQ 48(RSP), F13
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ F13, 48(RSP)
+	FMOVQ 48(RSP), F14
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	FMOVQ F14, 48(RSP)
 	FMOVQ 304(RSP), F13
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVQ 304(RSP), F14
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
 	FMOVQ 16(RSP), F15
-	WORD $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	FMOVQ F15, 16(RSP)
-	FMOVQ 32(RSP), F13
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ F13, 32(RSP)
+	FMOVQ 32(RSP), F14
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	FMOVQ F14, 32(RSP)
 	FMOVQ 288(RSP), F13
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVQ 288(RSP), F14
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
 	FMOVQ 128(RSP), F15
-	WORD $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	FMOVQ F15, 128(RSP)
-	FMOVQ 64(RSP), F13
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ F13, 64(RSP)
+	FMOVQ 64(RSP), F14
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	FMOVQ F14, 64(RSP)
 	FMOVQ 272(RSP), F13
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVQ 272(RSP), F14
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
 	FMOVQ 80(RSP), F15
-	WORD $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	FMOVQ F15, 80(RSP)
-	FMOVQ 96(RSP), F13
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ F13, 96(RSP)
+	FMOVQ 96(RSP), F14
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	FMOVQ F14, 96(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
 	BGE l13
@@ -58750,7 +58772,7 @@ l12:
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	VEXT $8, V12.B16, V12.B16, V13.B16
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l18
 
@@ -58773,24 +58795,24 @@ l9:
 	B l8
 
 l7:
-	ADD $160, R0, R1
+	ADD $168, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 1136(RSP)
-	ADD $124, R0, R1
+	ADD $132, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 1152(RSP)
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V7.S4]
-	ADD $76, R0, R1
+	ADD $84, R0, R1
 	VLD1R (R1), [V8.S4]
 	FMOVQ F8, 1168(RSP)
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V8.S4]
 	FMOVQ F8, 1184(RSP)
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l20
@@ -58895,21 +58917,15 @@ l27:
 	FMOVQ 32(R8), F12
 	FMOVQ 48(R8), F13
 	FMOVQ 1184(RSP), F14
-	WORD $0x4e2a1dce // and v14.16b, v14.16b, v10.16b
-	FMOVQ 1184(RSP), F10
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	FMOVQ 1184(RSP), F11
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 1184(RSP), F12
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	VMOVI $0, V13.B16
-	WORD $0x6ead8dce // cmeq v14.4s, v14.4s, v13.4s
+	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
+	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
+	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
+	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
 	VMOVI $0, V13.B16
 	WORD $0x6ead8d4a // cmeq v10.4s, v10.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x6ead8d6b // cmeq v11.4s, v11.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x6ead8d8c // cmeq v12.4s, v12.4s, v13.4s
+	WORD $0x6ead8dce // cmeq v14.4s, v14.4s, v13.4s
 	FMOVQ 0(R7), F13
 	FMOVQ 16(R7), F15
 	FMOVQ 32(R7), F16
@@ -58930,19 +58946,13 @@ l27:
 	VMOV V8.B16, V23.B16
 	FMOVQ 1136(RSP), F24
 	WORD $0x4e38cdb4 // fmla v20.4s, v13.4s, v24.4s
-	FMOVQ 1136(RSP), F13
-	WORD $0x4e2dcdf5 // fmla v21.4s, v15.4s, v13.4s
-	FMOVQ 1136(RSP), F13
-	WORD $0x4e2dce16 // fmla v22.4s, v16.4s, v13.4s
-	FMOVQ 1136(RSP), F13
-	WORD $0x4e2dce37 // fmla v23.4s, v17.4s, v13.4s
+	WORD $0x4e38cdf5 // fmla v21.4s, v15.4s, v24.4s
+	WORD $0x4e38ce16 // fmla v22.4s, v16.4s, v24.4s
+	WORD $0x4e38ce37 // fmla v23.4s, v17.4s, v24.4s
 	FMOVQ 1152(RSP), F13
 	WORD $0x4e2df694 // fmax v20.4s, v20.4s, v13.4s
-	FMOVQ 1152(RSP), F13
 	WORD $0x4e2df6b5 // fmax v21.4s, v21.4s, v13.4s
-	FMOVQ 1152(RSP), F13
 	WORD $0x4e2df6d6 // fmax v22.4s, v22.4s, v13.4s
-	FMOVQ 1152(RSP), F13
 	WORD $0x4e2df6f7 // fmax v23.4s, v23.4s, v13.4s
 	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V15.B16
@@ -59010,59 +59020,52 @@ l27:
 	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
 	FMOVQ 1168(RSP), F13
 	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	FMOVQ 1168(RSP), F13
 	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
-	FMOVQ 1168(RSP), F13
 	FMOVQ 1216(RSP), F15
 	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	FMOVQ 1168(RSP), F13
 	FMOVQ 1200(RSP), F16
 	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
 	FMOVQ 1008(RSP), F13
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	FMOVQ 1008(RSP), F17
-	VBIT V14.B16, V17.B16, V13.B16
-	FMOVQ 1024(RSP), F17
-	WORD $0x4e32ce91 // fmla v17.4s, v20.4s, v18.4s
+	WORD $0x4e34d5b1 // fadd v17.4s, v13.4s, v20.4s
+	VBIT V10.B16, V13.B16, V17.B16
+	FMOVQ 1024(RSP), F13
+	WORD $0x4e32ce8d // fmla v13.4s, v20.4s, v18.4s
 	FMOVQ 1024(RSP), F18
-	VBIT V14.B16, V18.B16, V17.B16
-	FMOVQ 1040(RSP), F14
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	FMOVQ 1040(RSP), F18
-	VBIT V10.B16, V18.B16, V14.B16
-	FMOVQ 1056(RSP), F18
-	WORD $0x4e33ceb2 // fmla v18.4s, v21.4s, v19.4s
+	VBIT V10.B16, V18.B16, V13.B16
+	FMOVQ 1040(RSP), F10
+	WORD $0x4e35d552 // fadd v18.4s, v10.4s, v21.4s
+	VBIT V11.B16, V10.B16, V18.B16
+	FMOVQ 1056(RSP), F10
+	WORD $0x4e33ceaa // fmla v10.4s, v21.4s, v19.4s
 	FMOVQ 1056(RSP), F19
-	VBIT V10.B16, V19.B16, V18.B16
-	FMOVQ 1072(RSP), F10
-	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
-	FMOVQ 1072(RSP), F19
 	VBIT V11.B16, V19.B16, V10.B16
-	FMOVQ 1088(RSP), F19
-	WORD $0x4e2fced3 // fmla v19.4s, v22.4s, v15.4s
+	FMOVQ 1072(RSP), F11
+	WORD $0x4e36d573 // fadd v19.4s, v11.4s, v22.4s
+	VBIT V12.B16, V11.B16, V19.B16
+	FMOVQ 1088(RSP), F11
+	WORD $0x4e2fcecb // fmla v11.4s, v22.4s, v15.4s
 	FMOVQ 1088(RSP), F15
-	VBIT V11.B16, V15.B16, V19.B16
-	FMOVQ 1104(RSP), F11
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	FMOVQ 1104(RSP), F15
 	VBIT V12.B16, V15.B16, V11.B16
-	FMOVQ 1120(RSP), F15
-	WORD $0x4e30ceef // fmla v15.4s, v23.4s, v16.4s
+	FMOVQ 1104(RSP), F12
+	WORD $0x4e37d58f // fadd v15.4s, v12.4s, v23.4s
+	VBIT V14.B16, V12.B16, V15.B16
+	FMOVQ 1120(RSP), F12
+	WORD $0x4e30ceec // fmla v12.4s, v23.4s, v16.4s
 	FMOVQ 1120(RSP), F16
-	VBIT V12.B16, V16.B16, V15.B16
+	VBIT V14.B16, V16.B16, V12.B16
 	ADD $64, R7, R7
 	ADD $64, R8, R8
-	VMOVQ $0x4180000041800000, $0x4180000041800000, V12
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V14
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
 	SUB $16, R10, R10
-	FMOVQ F13, 1008(RSP)
-	FMOVQ F17, 1024(RSP)
-	FMOVQ F14, 1040(RSP)
-	FMOVQ F18, 1056(RSP)
-	FMOVQ F10, 1072(RSP)
-	FMOVQ F19, 1088(RSP)
-	FMOVQ F11, 1104(RSP)
-	FMOVQ F15, 1120(RSP)
+	FMOVQ F17, 1008(RSP)
+	FMOVQ F13, 1024(RSP)
+	FMOVQ F18, 1040(RSP)
+	FMOVQ F10, 1056(RSP)
+	FMOVQ F19, 1072(RSP)
+	FMOVQ F11, 1088(RSP)
+	FMOVQ F15, 1104(RSP)
+	FMOVQ F12, 1120(RSP)
 	CMP $16, R10
 	BGE l27
 
@@ -59150,21 +59153,15 @@ l26:
 	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V13.S[0]
 	FMOVQ 1184(RSP), F14
-	WORD $0x4e2a1dce // and v14.16b, v14.16b, v10.16b
-	FMOVQ 1184(RSP), F10
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	FMOVQ 1184(RSP), F11
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 1184(RSP), F12
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	VMOVI $0, V13.B16
-	WORD $0x6ead8dce // cmeq v14.4s, v14.4s, v13.4s
+	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
+	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
+	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
+	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
 	VMOVI $0, V13.B16
 	WORD $0x6ead8d4a // cmeq v10.4s, v10.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x6ead8d6b // cmeq v11.4s, v11.4s, v13.4s
-	VMOVI $0, V13.B16
 	WORD $0x6ead8d8c // cmeq v12.4s, v12.4s, v13.4s
+	WORD $0x6ead8dce // cmeq v14.4s, v14.4s, v13.4s
 	VMOVI $0, V13.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
@@ -59229,19 +59226,13 @@ l26:
 	VMOV V8.B16, V23.B16
 	FMOVQ 1136(RSP), F24
 	WORD $0x4e38cdb4 // fmla v20.4s, v13.4s, v24.4s
-	FMOVQ 1136(RSP), F13
-	WORD $0x4e2dcdf5 // fmla v21.4s, v15.4s, v13.4s
-	FMOVQ 1136(RSP), F13
-	WORD $0x4e2dce16 // fmla v22.4s, v16.4s, v13.4s
-	FMOVQ 1136(RSP), F13
-	WORD $0x4e2dce37 // fmla v23.4s, v17.4s, v13.4s
+	WORD $0x4e38cdf5 // fmla v21.4s, v15.4s, v24.4s
+	WORD $0x4e38ce16 // fmla v22.4s, v16.4s, v24.4s
+	WORD $0x4e38ce37 // fmla v23.4s, v17.4s, v24.4s
 	FMOVQ 1152(RSP), F13
 	WORD $0x4e2df694 // fmax v20.4s, v20.4s, v13.4s
-	FMOVQ 1152(RSP), F13
 	WORD $0x4e2df6b5 // fmax v21.4s, v21.4s, v13.4s
-	FMOVQ 1152(RSP), F13
 	WORD $0x4e2df6d6 // fmax v22.4s, v22.4s, v13.4s
-	FMOVQ 1152(RSP), F13
 	WORD $0x4e2df6f7 // fmax v23.4s, v23.4s, v13.4s
 	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V15.B16
@@ -59309,54 +59300,47 @@ l26:
 	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
 	FMOVQ 1168(RSP), F13
 	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	FMOVQ 1168(RSP), F13
 	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
-	FMOVQ 1168(RSP), F13
 	FMOVQ 1248(RSP), F15
 	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	FMOVQ 1168(RSP), F13
 	FMOVQ 1232(RSP), F16
 	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
 	FMOVQ 1008(RSP), F13
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	FMOVQ 1008(RSP), F17
-	VBIT V14.B16, V17.B16, V13.B16
-	FMOVQ 1024(RSP), F17
-	WORD $0x4e32ce91 // fmla v17.4s, v20.4s, v18.4s
+	WORD $0x4e34d5b1 // fadd v17.4s, v13.4s, v20.4s
+	VBIT V10.B16, V13.B16, V17.B16
+	FMOVQ 1024(RSP), F13
+	WORD $0x4e32ce8d // fmla v13.4s, v20.4s, v18.4s
 	FMOVQ 1024(RSP), F18
-	VBIT V14.B16, V18.B16, V17.B16
-	FMOVQ 1040(RSP), F14
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	FMOVQ 1040(RSP), F18
-	VBIT V10.B16, V18.B16, V14.B16
-	FMOVQ 1056(RSP), F18
-	WORD $0x4e33ceb2 // fmla v18.4s, v21.4s, v19.4s
+	VBIT V10.B16, V18.B16, V13.B16
+	FMOVQ 1040(RSP), F10
+	WORD $0x4e35d552 // fadd v18.4s, v10.4s, v21.4s
+	VBIT V11.B16, V10.B16, V18.B16
+	FMOVQ 1056(RSP), F10
+	WORD $0x4e33ceaa // fmla v10.4s, v21.4s, v19.4s
 	FMOVQ 1056(RSP), F19
-	VBIT V10.B16, V19.B16, V18.B16
-	FMOVQ 1072(RSP), F10
-	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
-	FMOVQ 1072(RSP), F19
 	VBIT V11.B16, V19.B16, V10.B16
-	FMOVQ 1088(RSP), F19
-	WORD $0x4e2fced3 // fmla v19.4s, v22.4s, v15.4s
+	FMOVQ 1072(RSP), F11
+	WORD $0x4e36d573 // fadd v19.4s, v11.4s, v22.4s
+	VBIT V12.B16, V11.B16, V19.B16
+	FMOVQ 1088(RSP), F11
+	WORD $0x4e2fcecb // fmla v11.4s, v22.4s, v15.4s
 	FMOVQ 1088(RSP), F15
-	VBIT V11.B16, V15.B16, V19.B16
-	FMOVQ 1104(RSP), F11
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	FMOVQ 1104(RSP), F15
 	VBIT V12.B16, V15.B16, V11.B16
-	FMOVQ 1120(RSP), F15
-	WORD $0x4e30ceef // fmla v15.4s, v23.4s, v16.4s
+	FMOVQ 1104(RSP), F12
+	WORD $0x4e37d58f // fadd v15.4s, v12.4s, v23.4s
+	VBIT V14.B16, V12.B16, V15.B16
+	FMOVQ 1120(RSP), F12
+	WORD $0x4e30ceec // fmla v12.4s, v23.4s, v16.4s
 	FMOVQ 1120(RSP), F16
-	VBIT V12.B16, V16.B16, V15.B16
-	FMOVQ F13, 1008(RSP)
-	FMOVQ F17, 1024(RSP)
-	FMOVQ F14, 1040(RSP)
-	FMOVQ F18, 1056(RSP)
-	FMOVQ F10, 1072(RSP)
-	FMOVQ F19, 1088(RSP)
-	FMOVQ F11, 1104(RSP)
-	FMOVQ F15, 1120(RSP)
+	VBIT V14.B16, V16.B16, V12.B16
+	FMOVQ F17, 1008(RSP)
+	FMOVQ F13, 1024(RSP)
+	FMOVQ F18, 1040(RSP)
+	FMOVQ F10, 1056(RSP)
+	FMOVQ F19, 1072(RSP)
+	FMOVQ F11, 1088(RSP)
+	FMOVQ F15, 1104(RSP)
+	FMOVQ F12, 1120(RSP)
 
 l28:
 	FMOVQ 992(RSP), F10
@@ -59395,85 +59379,77 @@ l28:
 	CMP $1, R9
 	BGE l25
 	FMOVQ 992(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 992(RSP), F11
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 848(RSP), F12
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 848(RSP)
-	FMOVQ 816(RSP), F10
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 816(RSP)
+	FMOVQ 816(RSP), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 816(RSP)
 	FMOVQ 976(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 976(RSP), F11
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 784(RSP), F12
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 784(RSP)
-	FMOVQ 752(RSP), F10
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 752(RSP)
+	FMOVQ 752(RSP), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 752(RSP)
 	FMOVQ 960(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 960(RSP), F11
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 864(RSP), F12
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 864(RSP)
-	FMOVQ 832(RSP), F10
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 832(RSP)
+	FMOVQ 832(RSP), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 832(RSP)
 	FMOVQ 944(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 944(RSP), F11
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 800(RSP), F12
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 800(RSP)
-	FMOVQ 768(RSP), F10
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 768(RSP)
+	FMOVQ 768(RSP), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 768(RSP)
 	FMOVQ 928(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 928(RSP), F11
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 720(RSP), F12
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 720(RSP)
-	FMOVQ 688(RSP), F10
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 688(RSP)
+	FMOVQ 688(RSP), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 688(RSP)
 	FMOVQ 912(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 912(RSP), F11
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 656(RSP), F12
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 656(RSP)
-	FMOVQ 624(RSP), F10
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 624(RSP)
+	FMOVQ 624(RSP), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 624(RSP)
 	FMOVQ 896(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 896(RSP), F11
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 736(RSP), F12
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 736(RSP)
-	FMOVQ 704(RSP), F10
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 704(RSP)
+	FMOVQ 704(RSP), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 704(RSP)
 	FMOVQ 880(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 880(RSP), F11
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 672(RSP), F12
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 672(RSP)
-	FMOVQ 640(RSP), F10
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 640(RSP)
+	FMOVQ 640(RSP), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 640(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
 	BGE l24
@@ -59513,7 +59489,7 @@ l23:
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	VEXT $8, V9.B16, V9.B16, V10.B16
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l29
 
@@ -59540,20 +59516,20 @@ l8:
 	B l6
 
 l5:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l31
-	ADD $160, R0, R1
+	ADD $168, R0, R1
 	VLD1R (R1), [V7.S4]
-	ADD $124, R0, R1
+	ADD $132, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V9.S4]
-	ADD $76, R0, R1
+	ADD $84, R0, R1
 	VLD1R (R1), [V10.S4]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l33
@@ -59566,7 +59542,7 @@ l34:
 	ADD $4, R3, R3
 
 l35:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l36
 	MOVD $0, R6
@@ -59604,51 +59580,54 @@ l39:
 l41:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VDUP R6, V11.S4
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	FMOVQ F13, 1376(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 448(R12), F13
+	ADD R9<<2, R0, R13
+	FMOVQ 448(R13), F13
 	FMOVQ F13, 1312(RSP)
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	FMOVQ F14, 1296(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 464(R12), F14
+	ADD R9<<2, R0, R13
+	FMOVQ 464(R13), F14
 	FMOVQ F14, 1328(RSP)
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	FMOVQ F15, 1280(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 480(R12), F15
+	ADD R9<<2, R0, R13
+	FMOVQ 480(R13), F15
 	FMOVQ F15, 1344(RSP)
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	FMOVQ F16, 1264(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 496(R12), F16
+	ADD R9<<2, R0, R13
+	FMOVQ 496(R13), F16
 	FMOVQ F16, 1360(RSP)
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l42:
-	FMOVQ 0(R11), F16
-	FMOVQ 16(R11), F17
-	FMOVQ 32(R11), F18
-	FMOVQ 48(R11), F19
-	FMOVQ 1312(RSP), F20
-	FMOVQ 1328(RSP), F21
-	FMOVQ 1344(RSP), F22
-	FMOVQ 1360(RSP), F23
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F16
+	FMOVQ 32(R12), F17
+	FMOVQ 48(R12), F18
+	FMOVQ 0(R12), F19
+	FMOVQ 1328(RSP), F20
+	FMOVQ 1344(RSP), F21
+	FMOVQ 1360(RSP), F22
+	FMOVQ 1312(RSP), F23
 	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
 	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
 	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
@@ -59725,26 +59704,26 @@ l42:
 	WORD $0x4e2ad571 // fadd v17.4s, v11.4s, v10.4s
 	WORD $0x4e2ad572 // fadd v18.4s, v11.4s, v10.4s
 	WORD $0x4e2ad573 // fadd v19.4s, v11.4s, v10.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	FMOVQ 1376(RSP), F24
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	FMOVQ 1296(RSP), F24
 	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	FMOVQ F24, 1376(RSP)
-	FMOVQ 1296(RSP), F16
-	WORD $0x4e31ceb0 // fmla v16.4s, v21.4s, v17.4s
-	FMOVQ F16, 1296(RSP)
+	FMOVQ F24, 1296(RSP)
 	FMOVQ 1280(RSP), F16
-	WORD $0x4e32ced0 // fmla v16.4s, v22.4s, v18.4s
+	WORD $0x4e31ceb0 // fmla v16.4s, v21.4s, v17.4s
 	FMOVQ F16, 1280(RSP)
 	FMOVQ 1264(RSP), F16
-	WORD $0x4e33cef0 // fmla v16.4s, v23.4s, v19.4s
+	WORD $0x4e32ced0 // fmla v16.4s, v22.4s, v18.4s
 	FMOVQ F16, 1264(RSP)
-	ADD R10<<2, R11, R11
+	FMOVQ 1376(RSP), F16
+	WORD $0x4e33cef0 // fmla v16.4s, v23.4s, v19.4s
+	FMOVQ F16, 1376(RSP)
+	ADD R10<<2, R12, R12
 	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
-	SUB $1, R13, R13
-	CMP $1, R13
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l42
 	ADD R9<<3, R0, R10
 	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
@@ -59757,15 +59736,14 @@ l42:
 	FMOVQ F11, 21264(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1376(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 1376(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 12928(R10), F16
-	WORD $0x4e6bd610 // fadd v16.2d, v16.2d, v11.2d
+	WORD $0x4e6cd610 // fadd v16.2d, v16.2d, v12.2d
 	FMOVQ F16, 12928(R10)
-	FMOVQ 12944(R10), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 12944(R10)
+	FMOVQ 12944(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12944(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
@@ -59777,15 +59755,14 @@ l42:
 	FMOVQ F11, 21296(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1296(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 1296(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 12960(R10), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 12960(R10)
-	FMOVQ 12976(R10), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 12976(R10)
+	FMOVQ 12976(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12976(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6179cb // fcvtl v11.2d, v14.2s
 	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
@@ -59797,15 +59774,14 @@ l42:
 	FMOVQ F11, 21328(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1280(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 1280(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 12992(R10), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 12992(R10)
-	FMOVQ 13008(R10), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 13008(R10)
+	FMOVQ 13008(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 13008(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6179eb // fcvtl v11.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
@@ -59817,15 +59793,14 @@ l42:
 	FMOVQ F11, 21360(R10)
 	ADD R9<<3, R0, R9
 	FMOVQ 1264(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 1264(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 13024(R9), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 13024(R9)
-	FMOVQ 13040(R9), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 13040(R9)
+	FMOVQ 13040(R9), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 13040(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -59952,18 +59927,18 @@ l33:
 	B l32
 
 l31:
-	ADD $160, R0, R1
+	ADD $168, R0, R1
 	VLD1R (R1), [V7.S4]
-	ADD $124, R0, R1
+	ADD $132, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V9.S4]
-	ADD $76, R0, R1
+	ADD $84, R0, R1
 	VLD1R (R1), [V10.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l46
@@ -59976,7 +59951,7 @@ l47:
 	ADD $4, R4, R4
 
 l48:
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l49
 	MOVD $0, R7
@@ -60014,57 +59989,60 @@ l52:
 l54:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
 	VDUP R7, V11.S4
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	MOVWU 72(R0), R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	FMOVQ F13, 1504(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 448(R15), F13
+	ADD R10<<2, R0, R16
+	FMOVQ 448(R16), F13
 	FMOVQ F13, 1424(RSP)
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	FMOVQ F14, 1488(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 464(R15), F14
+	ADD R10<<2, R0, R16
+	FMOVQ 464(R16), F14
 	FMOVQ F14, 1440(RSP)
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	FMOVQ F15, 1408(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 480(R15), F15
+	ADD R10<<2, R0, R16
+	FMOVQ 480(R16), F15
 	FMOVQ F15, 1456(RSP)
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	FMOVQ F16, 1392(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 496(R15), F16
+	ADD R10<<2, R0, R16
+	FMOVQ 496(R16), F16
 	FMOVQ F16, 1472(RSP)
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l55:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l56
-	FMOVQ 0(R12), F16
-	FMOVQ 16(R12), F17
-	FMOVQ 32(R12), F18
-	FMOVQ 48(R12), F19
-	FMOVQ 1424(RSP), F20
-	FMOVQ 1440(RSP), F21
-	FMOVQ 1456(RSP), F22
-	FMOVQ 1472(RSP), F23
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F16
+	FMOVQ 32(R13), F17
+	FMOVQ 48(R13), F18
+	FMOVQ 0(R13), F19
+	FMOVQ 1440(RSP), F20
+	FMOVQ 1456(RSP), F21
+	FMOVQ 1472(RSP), F22
+	FMOVQ 1424(RSP), F23
 	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
 	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
 	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
@@ -60141,29 +60119,29 @@ l55:
 	WORD $0x4e2ad571 // fadd v17.4s, v11.4s, v10.4s
 	WORD $0x4e2ad572 // fadd v18.4s, v11.4s, v10.4s
 	WORD $0x4e2ad573 // fadd v19.4s, v11.4s, v10.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	FMOVQ 1504(RSP), F24
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	FMOVQ 1488(RSP), F24
 	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	FMOVQ F24, 1504(RSP)
-	FMOVQ 1488(RSP), F16
-	WORD $0x4e31ceb0 // fmla v16.4s, v21.4s, v17.4s
-	FMOVQ F16, 1488(RSP)
+	FMOVQ F24, 1488(RSP)
 	FMOVQ 1408(RSP), F16
-	WORD $0x4e32ced0 // fmla v16.4s, v22.4s, v18.4s
+	WORD $0x4e31ceb0 // fmla v16.4s, v21.4s, v17.4s
 	FMOVQ F16, 1408(RSP)
 	FMOVQ 1392(RSP), F16
-	WORD $0x4e33cef0 // fmla v16.4s, v23.4s, v19.4s
+	WORD $0x4e32ced0 // fmla v16.4s, v22.4s, v18.4s
 	FMOVQ F16, 1392(RSP)
+	FMOVQ 1504(RSP), F16
+	WORD $0x4e33cef0 // fmla v16.4s, v23.4s, v19.4s
+	FMOVQ F16, 1504(RSP)
 
 l56:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
 	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
-	SUB $1, R16, R16
-	CMP $1, R16
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l55
 	ADD R10<<3, R0, R11
 	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
@@ -60176,15 +60154,14 @@ l56:
 	FMOVQ F11, 21264(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1504(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 1504(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 12928(R11), F16
-	WORD $0x4e6bd610 // fadd v16.2d, v16.2d, v11.2d
+	WORD $0x4e6cd610 // fadd v16.2d, v16.2d, v12.2d
 	FMOVQ F16, 12928(R11)
-	FMOVQ 12944(R11), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 12944(R11)
+	FMOVQ 12944(R11), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12944(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
@@ -60196,15 +60173,14 @@ l56:
 	FMOVQ F11, 21296(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1488(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 1488(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 12960(R11), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 12960(R11)
-	FMOVQ 12976(R11), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 12976(R11)
+	FMOVQ 12976(R11), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12976(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6179cb // fcvtl v11.2d, v14.2s
 	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
@@ -60216,15 +60192,14 @@ l56:
 	FMOVQ F11, 21328(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1408(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 1408(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 12992(R11), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 12992(R11)
-	FMOVQ 13008(R11), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 13008(R11)
+	FMOVQ 13008(R11), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 13008(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6179eb // fcvtl v11.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
@@ -60236,15 +60211,14 @@ l56:
 	FMOVQ F11, 21360(R11)
 	ADD R10<<3, R0, R10
 	FMOVQ 1392(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 1392(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 13024(R10), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 13024(R10)
-	FMOVQ 13040(R10), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 13040(R10)
+	FMOVQ 13040(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 13040(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -60276,7 +60250,7 @@ l58:
 	ADD R7<<2, R2, R14
 	VDUP R7, V12.S4
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	ADD $72, R0, R15
+	ADD $80, R0, R15
 	VLD1R (R15), [V13.S4]
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
@@ -60390,7 +60364,7 @@ l6:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $21248, R0, R1
@@ -60399,7 +60373,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -60414,7 +60388,7 @@ l3:
 l4:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -60457,7 +60431,7 @@ TEXT ·softmaxSumsNEON(SB), $1520-8
 	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V4
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V6
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -60465,18 +60439,18 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l5
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l7
-	ADD $160, R0, R1
+	ADD $168, R0, R1
 	VLD1R (R1), [V7.S4]
-	ADD $124, R0, R1
+	ADD $132, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V9.S4]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l9
@@ -60611,9 +60585,9 @@ l16:
 	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
 	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V15
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V18
+	VMOV V15.B16, V16.B16
+	VMOV V15.B16, V17.B16
+	VMOV V15.B16, V18.B16
 	WORD $0x4e33cc2f // fmla v15.4s, v1.4s, v19.4s
 	WORD $0x4e34cc30 // fmla v16.4s, v1.4s, v20.4s
 	WORD $0x4e35cc31 // fmla v17.4s, v1.4s, v21.4s
@@ -60819,9 +60793,9 @@ l15:
 	WORD $0x4e29ceb9 // fmla v25.4s, v21.4s, v9.4s
 	WORD $0x4e29ceda // fmla v26.4s, v22.4s, v9.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V19
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V20
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V21
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V22
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
 	WORD $0x4e37cc33 // fmla v19.4s, v1.4s, v23.4s
 	WORD $0x4e38cc34 // fmla v20.4s, v1.4s, v24.4s
 	WORD $0x4e39cc35 // fmla v21.4s, v1.4s, v25.4s
@@ -60871,40 +60845,36 @@ l15:
 	WORD $0x6ea66e31 // umin v17.4s, v17.4s, v6.4s
 	WORD $0x6ea66e52 // umin v18.4s, v18.4s, v6.4s
 	FMOVQ 464(RSP), F23
-	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
-	FMOVQ 464(RSP), F24
-	VBIT V11.B16, V23.B16, V24.B16
-	FMOVQ F24, 464(RSP)
+	WORD $0x4e33d6f8 // fadd v24.4s, v23.4s, v19.4s
+	VBIT V11.B16, V24.B16, V23.B16
+	FMOVQ F23, 464(RSP)
 	FMOVQ 400(RSP), F23
 	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
 	FMOVQ 400(RSP), F15
 	VBIT V11.B16, V23.B16, V15.B16
 	FMOVQ F15, 400(RSP)
 	FMOVQ 480(RSP), F11
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	FMOVQ 480(RSP), F15
-	VBIT V12.B16, V11.B16, V15.B16
-	FMOVQ F15, 480(RSP)
+	WORD $0x4e34d56f // fadd v15.4s, v11.4s, v20.4s
+	VBIT V12.B16, V15.B16, V11.B16
+	FMOVQ F11, 480(RSP)
 	FMOVQ 416(RSP), F11
 	WORD $0x4e30ce8b // fmla v11.4s, v20.4s, v16.4s
 	FMOVQ 416(RSP), F15
 	VBIT V12.B16, V11.B16, V15.B16
 	FMOVQ F15, 416(RSP)
 	FMOVQ 496(RSP), F11
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	FMOVQ 496(RSP), F12
-	VBIT V13.B16, V11.B16, V12.B16
-	FMOVQ F12, 496(RSP)
+	WORD $0x4e35d56c // fadd v12.4s, v11.4s, v21.4s
+	VBIT V13.B16, V12.B16, V11.B16
+	FMOVQ F11, 496(RSP)
 	FMOVQ 432(RSP), F11
 	WORD $0x4e31ceab // fmla v11.4s, v21.4s, v17.4s
 	FMOVQ 432(RSP), F12
 	VBIT V13.B16, V11.B16, V12.B16
 	FMOVQ F12, 432(RSP)
 	FMOVQ 512(RSP), F11
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	FMOVQ 512(RSP), F12
-	VBIT V14.B16, V11.B16, V12.B16
-	FMOVQ F12, 512(RSP)
+	WORD $0x4e36d56c // fadd v12.4s, v11.4s, v22.4s
+	VBIT V14.B16, V12.B16, V11.B16
+	FMOVQ F11, 512(RSP)
 	FMOVQ 448(RSP), F11
 	WORD $0x4e32cecb // fmla v11.4s, v22.4s, v18.4s
 	FMOVQ 448(RSP), F12
@@ -60948,85 +60918,77 @@ l17:
 	CMP $1, R7
 	BGE l14
 	FMOVQ 384(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 384(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 240(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 240(RSP)
-	FMOVQ 208(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 208(RSP)
+	FMOVQ 208(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 208(RSP)
 	FMOVQ 368(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 368(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 176(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 176(RSP)
-	FMOVQ 144(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 144(RSP)
+	FMOVQ 144(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 144(RSP)
 	FMOVQ 352(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 352(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 256(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 256(RSP)
-	FMOVQ 224(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 224(RSP)
+	FMOVQ 224(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 224(RSP)
 	FMOVQ 336(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 336(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 192(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 192(RSP)
-	FMOVQ 160(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 160(RSP)
+	FMOVQ 160(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 160(RSP)
 	FMOVQ 320(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 320(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 112(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 112(RSP)
-	FMOVQ 80(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 80(RSP)
+	FMOVQ 80(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 80(RSP)
 	FMOVQ 304(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 304(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 48(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 48(RSP)
-	FMOVQ 16(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 16(RSP)
+	FMOVQ 16(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 16(RSP)
 	FMOVQ 288(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 288(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 128(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 128(RSP)
-	FMOVQ 96(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 96(RSP)
+	FMOVQ 96(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 96(RSP)
 	FMOVQ 272(RSP), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 272(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	FMOVQ 64(RSP), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 64(RSP)
-	FMOVQ 32(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 32(RSP)
+	FMOVQ 32(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 32(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
 	BGE l13
@@ -61066,7 +61028,7 @@ l12:
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	VEXT $8, V11.B16, V11.B16, V12.B16
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l18
 
@@ -61089,21 +61051,21 @@ l9:
 	B l8
 
 l7:
-	ADD $160, R0, R1
+	ADD $168, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 1104(RSP)
-	ADD $124, R0, R1
+	ADD $132, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 1120(RSP)
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V7.S4]
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V8.S4]
 	FMOVQ F8, 1136(RSP)
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l20
@@ -61208,44 +61170,32 @@ l27:
 	FMOVQ 32(R8), F10
 	FMOVQ 48(R8), F11
 	FMOVQ 1136(RSP), F12
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
-	FMOVQ 1136(RSP), F8
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	FMOVQ 1136(RSP), F9
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	FMOVQ 1136(RSP), F10
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	VMOVI $0, V11.B16
-	WORD $0x6eab8d8c // cmeq v12.4s, v12.4s, v11.4s
+	WORD $0x4e281d88 // and v8.16b, v12.16b, v8.16b
+	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
 	VMOVI $0, V11.B16
 	WORD $0x6eab8d08 // cmeq v8.4s, v8.4s, v11.4s
-	VMOVI $0, V11.B16
 	WORD $0x6eab8d29 // cmeq v9.4s, v9.4s, v11.4s
-	VMOVI $0, V11.B16
 	WORD $0x6eab8d4a // cmeq v10.4s, v10.4s, v11.4s
+	WORD $0x6eab8d8c // cmeq v12.4s, v12.4s, v11.4s
 	FMOVQ 0(R7), F11
 	FMOVQ 16(R7), F13
 	FMOVQ 32(R7), F14
 	FMOVQ 48(R7), F15
 	FMOVQ 1152(RSP), F16
-	FMOVQ 1152(RSP), F17
-	FMOVQ 1152(RSP), F18
-	FMOVQ 1152(RSP), F19
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
 	FMOVQ 1104(RSP), F20
 	WORD $0x4e34cd70 // fmla v16.4s, v11.4s, v20.4s
-	FMOVQ 1104(RSP), F20
 	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
-	FMOVQ 1104(RSP), F20
 	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
-	FMOVQ 1104(RSP), F20
 	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
 	FMOVQ 1120(RSP), F20
 	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	FMOVQ 1120(RSP), F20
 	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
-	FMOVQ 1120(RSP), F20
 	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
-	FMOVQ 1120(RSP), F20
 	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
 	VMOV V0.B16, V20.B16
 	VMOV V0.B16, V21.B16
@@ -61269,9 +61219,9 @@ l27:
 	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
 	WORD $0x4e27ce77 // fmla v23.4s, v19.4s, v7.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V18
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V19
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
 	WORD $0x4e34cc30 // fmla v16.4s, v1.4s, v20.4s
 	WORD $0x4e35cc31 // fmla v17.4s, v1.4s, v21.4s
 	WORD $0x4e36cc32 // fmla v18.4s, v1.4s, v22.4s
@@ -61318,48 +61268,44 @@ l27:
 	WORD $0x6ea66dce // umin v14.4s, v14.4s, v6.4s
 	WORD $0x6ea66def // umin v15.4s, v15.4s, v6.4s
 	FMOVQ 976(RSP), F20
-	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
-	FMOVQ 976(RSP), F21
-	VBIT V12.B16, V21.B16, V20.B16
-	FMOVQ 992(RSP), F21
-	WORD $0x4e2bce15 // fmla v21.4s, v16.4s, v11.4s
+	WORD $0x4e30d695 // fadd v21.4s, v20.4s, v16.4s
+	VBIT V8.B16, V20.B16, V21.B16
+	FMOVQ 992(RSP), F20
+	WORD $0x4e2bce14 // fmla v20.4s, v16.4s, v11.4s
 	FMOVQ 992(RSP), F11
-	VBIT V12.B16, V11.B16, V21.B16
-	FMOVQ 1008(RSP), F11
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	FMOVQ 1008(RSP), F12
-	VBIT V8.B16, V12.B16, V11.B16
-	FMOVQ 1024(RSP), F12
-	WORD $0x4e2dce2c // fmla v12.4s, v17.4s, v13.4s
+	VBIT V8.B16, V11.B16, V20.B16
+	FMOVQ 1008(RSP), F8
+	WORD $0x4e31d50b // fadd v11.4s, v8.4s, v17.4s
+	VBIT V9.B16, V8.B16, V11.B16
+	FMOVQ 1024(RSP), F8
+	WORD $0x4e2dce28 // fmla v8.4s, v17.4s, v13.4s
 	FMOVQ 1024(RSP), F13
-	VBIT V8.B16, V13.B16, V12.B16
-	FMOVQ 1040(RSP), F8
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	FMOVQ 1040(RSP), F13
 	VBIT V9.B16, V13.B16, V8.B16
-	FMOVQ 1056(RSP), F13
-	WORD $0x4e2ece4d // fmla v13.4s, v18.4s, v14.4s
+	FMOVQ 1040(RSP), F9
+	WORD $0x4e32d52d // fadd v13.4s, v9.4s, v18.4s
+	VBIT V10.B16, V9.B16, V13.B16
+	FMOVQ 1056(RSP), F9
+	WORD $0x4e2ece49 // fmla v9.4s, v18.4s, v14.4s
 	FMOVQ 1056(RSP), F14
-	VBIT V9.B16, V14.B16, V13.B16
-	FMOVQ 1072(RSP), F9
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVQ 1072(RSP), F14
 	VBIT V10.B16, V14.B16, V9.B16
-	FMOVQ 1088(RSP), F14
-	WORD $0x4e2fce6e // fmla v14.4s, v19.4s, v15.4s
+	FMOVQ 1072(RSP), F10
+	WORD $0x4e33d54e // fadd v14.4s, v10.4s, v19.4s
+	VBIT V12.B16, V10.B16, V14.B16
+	FMOVQ 1088(RSP), F10
+	WORD $0x4e2fce6a // fmla v10.4s, v19.4s, v15.4s
 	FMOVQ 1088(RSP), F15
-	VBIT V10.B16, V15.B16, V14.B16
+	VBIT V12.B16, V15.B16, V10.B16
 	ADD $64, R7, R7
 	ADD $64, R8, R8
 	SUB $16, R10, R10
-	FMOVQ F20, 976(RSP)
-	FMOVQ F21, 992(RSP)
+	FMOVQ F21, 976(RSP)
+	FMOVQ F20, 992(RSP)
 	FMOVQ F11, 1008(RSP)
-	FMOVQ F12, 1024(RSP)
-	FMOVQ F8, 1040(RSP)
-	FMOVQ F13, 1056(RSP)
-	FMOVQ F9, 1072(RSP)
-	FMOVQ F14, 1088(RSP)
+	FMOVQ F8, 1024(RSP)
+	FMOVQ F13, 1040(RSP)
+	FMOVQ F9, 1056(RSP)
+	FMOVQ F14, 1072(RSP)
+	FMOVQ F10, 1088(RSP)
 	CMP $16, R10
 	BGE l27
 
@@ -61447,21 +61393,15 @@ l26:
 	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V11.S[0]
 	FMOVQ 1136(RSP), F12
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
-	FMOVQ 1136(RSP), F8
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	FMOVQ 1136(RSP), F9
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	FMOVQ 1136(RSP), F10
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	VMOVI $0, V11.B16
-	WORD $0x6eab8d8c // cmeq v12.4s, v12.4s, v11.4s
+	WORD $0x4e281d88 // and v8.16b, v12.16b, v8.16b
+	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
 	VMOVI $0, V11.B16
 	WORD $0x6eab8d08 // cmeq v8.4s, v8.4s, v11.4s
-	VMOVI $0, V11.B16
 	WORD $0x6eab8d29 // cmeq v9.4s, v9.4s, v11.4s
-	VMOVI $0, V11.B16
 	WORD $0x6eab8d4a // cmeq v10.4s, v10.4s, v11.4s
+	WORD $0x6eab8d8c // cmeq v12.4s, v12.4s, v11.4s
 	VMOVI $0, V11.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
@@ -61511,24 +61451,18 @@ l26:
 	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V15.S[0]
 	FMOVQ 1152(RSP), F16
-	FMOVQ 1152(RSP), F17
-	FMOVQ 1152(RSP), F18
-	FMOVQ 1152(RSP), F19
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
 	FMOVQ 1104(RSP), F20
 	WORD $0x4e34cd70 // fmla v16.4s, v11.4s, v20.4s
-	FMOVQ 1104(RSP), F20
 	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
-	FMOVQ 1104(RSP), F20
 	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
-	FMOVQ 1104(RSP), F20
 	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
 	FMOVQ 1120(RSP), F20
 	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	FMOVQ 1120(RSP), F20
 	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
-	FMOVQ 1120(RSP), F20
 	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
-	FMOVQ 1120(RSP), F20
 	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
 	VMOV V0.B16, V20.B16
 	VMOV V0.B16, V21.B16
@@ -61552,9 +61486,9 @@ l26:
 	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
 	WORD $0x4e27ce77 // fmla v23.4s, v19.4s, v7.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V18
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V19
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
 	WORD $0x4e34cc30 // fmla v16.4s, v1.4s, v20.4s
 	WORD $0x4e35cc31 // fmla v17.4s, v1.4s, v21.4s
 	WORD $0x4e36cc32 // fmla v18.4s, v1.4s, v22.4s
@@ -61601,45 +61535,41 @@ l26:
 	WORD $0x6ea66dce // umin v14.4s, v14.4s, v6.4s
 	WORD $0x6ea66def // umin v15.4s, v15.4s, v6.4s
 	FMOVQ 976(RSP), F20
-	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
-	FMOVQ 976(RSP), F21
-	VBIT V12.B16, V21.B16, V20.B16
-	FMOVQ 992(RSP), F21
-	WORD $0x4e2bce15 // fmla v21.4s, v16.4s, v11.4s
+	WORD $0x4e30d695 // fadd v21.4s, v20.4s, v16.4s
+	VBIT V8.B16, V20.B16, V21.B16
+	FMOVQ 992(RSP), F20
+	WORD $0x4e2bce14 // fmla v20.4s, v16.4s, v11.4s
 	FMOVQ 992(RSP), F11
-	VBIT V12.B16, V11.B16, V21.B16
-	FMOVQ 1008(RSP), F11
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	FMOVQ 1008(RSP), F12
-	VBIT V8.B16, V12.B16, V11.B16
-	FMOVQ 1024(RSP), F12
-	WORD $0x4e2dce2c // fmla v12.4s, v17.4s, v13.4s
+	VBIT V8.B16, V11.B16, V20.B16
+	FMOVQ 1008(RSP), F8
+	WORD $0x4e31d50b // fadd v11.4s, v8.4s, v17.4s
+	VBIT V9.B16, V8.B16, V11.B16
+	FMOVQ 1024(RSP), F8
+	WORD $0x4e2dce28 // fmla v8.4s, v17.4s, v13.4s
 	FMOVQ 1024(RSP), F13
-	VBIT V8.B16, V13.B16, V12.B16
-	FMOVQ 1040(RSP), F8
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	FMOVQ 1040(RSP), F13
 	VBIT V9.B16, V13.B16, V8.B16
-	FMOVQ 1056(RSP), F13
-	WORD $0x4e2ece4d // fmla v13.4s, v18.4s, v14.4s
+	FMOVQ 1040(RSP), F9
+	WORD $0x4e32d52d // fadd v13.4s, v9.4s, v18.4s
+	VBIT V10.B16, V9.B16, V13.B16
+	FMOVQ 1056(RSP), F9
+	WORD $0x4e2ece49 // fmla v9.4s, v18.4s, v14.4s
 	FMOVQ 1056(RSP), F14
-	VBIT V9.B16, V14.B16, V13.B16
-	FMOVQ 1072(RSP), F9
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVQ 1072(RSP), F14
 	VBIT V10.B16, V14.B16, V9.B16
-	FMOVQ 1088(RSP), F14
-	WORD $0x4e2fce6e // fmla v14.4s, v19.4s, v15.4s
+	FMOVQ 1072(RSP), F10
+	WORD $0x4e33d54e // fadd v14.4s, v10.4s, v19.4s
+	VBIT V12.B16, V10.B16, V14.B16
+	FMOVQ 1088(RSP), F10
+	WORD $0x4e2fce6a // fmla v10.4s, v19.4s, v15.4s
 	FMOVQ 1088(RSP), F15
-	VBIT V10.B16, V15.B16, V14.B16
-	FMOVQ F20, 976(RSP)
-	FMOVQ F21, 992(RSP)
+	VBIT V12.B16, V15.B16, V10.B16
+	FMOVQ F21, 976(RSP)
+	FMOVQ F20, 992(RSP)
 	FMOVQ F11, 1008(RSP)
-	FMOVQ F12, 1024(RSP)
-	FMOVQ F8, 1040(RSP)
-	FMOVQ F13, 1056(RSP)
-	FMOVQ F9, 1072(RSP)
-	FMOVQ F14, 1088(RSP)
+	FMOVQ F8, 1024(RSP)
+	FMOVQ F13, 1040(RSP)
+	FMOVQ F9, 1056(RSP)
+	FMOVQ F14, 1072(RSP)
+	FMOVQ F10, 1088(RSP)
 
 l28:
 	FMOVQ 960(RSP), F8
@@ -61678,85 +61608,77 @@ l28:
 	CMP $1, R9
 	BGE l25
 	FMOVQ 960(RSP), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVQ 960(RSP), F9
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	FMOVQ 816(RSP), F10
-	WORD $0x4e68d54a // fadd v10.2d, v10.2d, v8.2d
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
 	FMOVQ F10, 816(RSP)
-	FMOVQ 784(RSP), F8
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ F8, 784(RSP)
+	FMOVQ 784(RSP), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 784(RSP)
 	FMOVQ 944(RSP), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVQ 944(RSP), F9
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	FMOVQ 752(RSP), F10
-	WORD $0x4e68d54a // fadd v10.2d, v10.2d, v8.2d
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
 	FMOVQ F10, 752(RSP)
-	FMOVQ 720(RSP), F8
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ F8, 720(RSP)
+	FMOVQ 720(RSP), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 720(RSP)
 	FMOVQ 928(RSP), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVQ 928(RSP), F9
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	FMOVQ 832(RSP), F10
-	WORD $0x4e68d54a // fadd v10.2d, v10.2d, v8.2d
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
 	FMOVQ F10, 832(RSP)
-	FMOVQ 800(RSP), F8
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ F8, 800(RSP)
+	FMOVQ 800(RSP), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 800(RSP)
 	FMOVQ 912(RSP), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVQ 912(RSP), F9
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	FMOVQ 768(RSP), F10
-	WORD $0x4e68d54a // fadd v10.2d, v10.2d, v8.2d
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
 	FMOVQ F10, 768(RSP)
-	FMOVQ 736(RSP), F8
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ F8, 736(RSP)
+	FMOVQ 736(RSP), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 736(RSP)
 	FMOVQ 896(RSP), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVQ 896(RSP), F9
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	FMOVQ 688(RSP), F10
-	WORD $0x4e68d54a // fadd v10.2d, v10.2d, v8.2d
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
 	FMOVQ F10, 688(RSP)
-	FMOVQ 656(RSP), F8
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ F8, 656(RSP)
+	FMOVQ 656(RSP), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 656(RSP)
 	FMOVQ 880(RSP), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVQ 880(RSP), F9
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	FMOVQ 624(RSP), F10
-	WORD $0x4e68d54a // fadd v10.2d, v10.2d, v8.2d
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
 	FMOVQ F10, 624(RSP)
-	FMOVQ 592(RSP), F8
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ F8, 592(RSP)
+	FMOVQ 592(RSP), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 592(RSP)
 	FMOVQ 864(RSP), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVQ 864(RSP), F9
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	FMOVQ 704(RSP), F10
-	WORD $0x4e68d54a // fadd v10.2d, v10.2d, v8.2d
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
 	FMOVQ F10, 704(RSP)
-	FMOVQ 672(RSP), F8
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ F8, 672(RSP)
+	FMOVQ 672(RSP), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 672(RSP)
 	FMOVQ 848(RSP), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVQ 848(RSP), F9
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	FMOVQ 640(RSP), F10
-	WORD $0x4e68d54a // fadd v10.2d, v10.2d, v8.2d
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
 	FMOVQ F10, 640(RSP)
-	FMOVQ 608(RSP), F8
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ F8, 608(RSP)
+	FMOVQ 608(RSP), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 608(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
 	BGE l24
@@ -61796,7 +61718,7 @@ l23:
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	VEXT $8, V9.B16, V9.B16, V10.B16
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l29
 
@@ -61823,18 +61745,18 @@ l8:
 	B l6
 
 l5:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l31
-	ADD $160, R0, R1
+	ADD $168, R0, R1
 	VLD1R (R1), [V7.S4]
-	ADD $124, R0, R1
+	ADD $132, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V9.S4]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l33
@@ -61847,7 +61769,7 @@ l34:
 	ADD $4, R3, R3
 
 l35:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l36
 	MOVD $0, R6
@@ -61885,51 +61807,54 @@ l39:
 l41:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	FMOVQ F11, 1312(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 448(R12), F11
+	ADD R9<<2, R0, R13
+	FMOVQ 448(R13), F11
 	FMOVQ F11, 1248(RSP)
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1232(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 464(R12), F12
+	ADD R9<<2, R0, R13
+	FMOVQ 464(R13), F12
 	FMOVQ F12, 1264(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1344(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1216(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 480(R12), F12
+	ADD R9<<2, R0, R13
+	FMOVQ 480(R13), F12
 	FMOVQ F12, 1280(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1328(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1200(RSP)
-	ADD R9<<2, R0, R12
-	FMOVQ 496(R12), F12
+	ADD R9<<2, R0, R13
+	FMOVQ 496(R13), F12
 	FMOVQ F12, 1296(RSP)
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l42:
-	FMOVQ 0(R11), F12
-	FMOVQ 16(R11), F13
-	FMOVQ 32(R11), F14
-	FMOVQ 48(R11), F15
-	FMOVQ 1248(RSP), F16
-	FMOVQ 1264(RSP), F17
-	FMOVQ 1280(RSP), F18
-	FMOVQ 1296(RSP), F19
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F12
+	FMOVQ 32(R12), F13
+	FMOVQ 48(R12), F14
+	FMOVQ 0(R12), F15
+	FMOVQ 1264(RSP), F16
+	FMOVQ 1280(RSP), F17
+	FMOVQ 1296(RSP), F18
+	FMOVQ 1248(RSP), F19
 	WORD $0x4e27cd90 // fmla v16.4s, v12.4s, v7.4s
 	WORD $0x4e27cdb1 // fmla v17.4s, v13.4s, v7.4s
 	WORD $0x4e27cdd2 // fmla v18.4s, v14.4s, v7.4s
@@ -61959,9 +61884,9 @@ l42:
 	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
 	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V18
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V19
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
 	WORD $0x4e34cc30 // fmla v16.4s, v1.4s, v20.4s
 	WORD $0x4e35cc31 // fmla v17.4s, v1.4s, v21.4s
 	WORD $0x4e36cc32 // fmla v18.4s, v1.4s, v22.4s
@@ -62006,29 +61931,29 @@ l42:
 	WORD $0x6ea66dad // umin v13.4s, v13.4s, v6.4s
 	WORD $0x6ea66dce // umin v14.4s, v14.4s, v6.4s
 	WORD $0x6ea66def // umin v15.4s, v15.4s, v6.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	FMOVQ 1344(RSP), F20
-	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
+	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
 	FMOVQ F20, 1344(RSP)
 	FMOVQ 1328(RSP), F20
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
+	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
 	FMOVQ F20, 1328(RSP)
-	FMOVQ 1312(RSP), F20
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 1232(RSP), F20
 	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
-	FMOVQ F20, 1312(RSP)
-	FMOVQ 1232(RSP), F12
-	WORD $0x4e2dce2c // fmla v12.4s, v17.4s, v13.4s
-	FMOVQ F12, 1232(RSP)
+	FMOVQ F20, 1232(RSP)
 	FMOVQ 1216(RSP), F12
-	WORD $0x4e2ece4c // fmla v12.4s, v18.4s, v14.4s
+	WORD $0x4e2dce2c // fmla v12.4s, v17.4s, v13.4s
 	FMOVQ F12, 1216(RSP)
 	FMOVQ 1200(RSP), F12
-	WORD $0x4e2fce6c // fmla v12.4s, v19.4s, v15.4s
+	WORD $0x4e2ece4c // fmla v12.4s, v18.4s, v14.4s
 	FMOVQ F12, 1200(RSP)
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	FMOVQ 1312(RSP), F12
+	WORD $0x4e2fce6c // fmla v12.4s, v19.4s, v15.4s
+	FMOVQ F12, 1312(RSP)
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l42
 	ADD R9<<3, R0, R10
 	WORD $0x0e61794c // fcvtl v12.2d, v10.2s
@@ -62041,15 +61966,14 @@ l42:
 	FMOVQ F12, 21264(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1312(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 1312(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61794c // fcvtl v12.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 12928(R10), F13
-	WORD $0x4e6ad5ad // fadd v13.2d, v13.2d, v10.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 12928(R10)
-	FMOVQ 12944(R10), F10
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	FMOVQ F10, 12944(R10)
+	FMOVQ 12944(R10), F12
+	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	FMOVQ F12, 12944(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
@@ -62061,59 +61985,54 @@ l42:
 	FMOVQ F10, 21296(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1232(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 1232(RSP), F11
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 12960(R10), F12
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 12960(R10)
-	FMOVQ 12976(R10), F10
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 12976(R10)
+	FMOVQ 12976(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 12976(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1344(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 1344(RSP), F11
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 21312(R10), F12
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 21312(R10)
-	FMOVQ 21328(R10), F10
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 21328(R10)
+	FMOVQ 21328(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 21328(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1216(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 1216(RSP), F11
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 12992(R10), F12
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 12992(R10)
-	FMOVQ 13008(R10), F10
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 13008(R10)
+	FMOVQ 13008(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 13008(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1328(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 1328(RSP), F11
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 21344(R10), F12
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 21344(R10)
-	FMOVQ 21360(R10), F10
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 21360(R10)
+	FMOVQ 21360(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 21360(R10)
 	ADD R9<<3, R0, R9
 	FMOVQ 1200(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 1200(RSP), F11
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 13024(R9), F12
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 13024(R9)
-	FMOVQ 13040(R9), F10
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 13040(R9)
+	FMOVQ 13040(R9), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 13040(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -62237,16 +62156,16 @@ l33:
 	B l32
 
 l31:
-	ADD $160, R0, R1
+	ADD $168, R0, R1
 	VLD1R (R1), [V7.S4]
-	ADD $124, R0, R1
+	ADD $132, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $116, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V9.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l46
@@ -62259,7 +62178,7 @@ l47:
 	ADD $4, R4, R4
 
 l48:
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l49
 	MOVD $0, R7
@@ -62297,57 +62216,60 @@ l52:
 l54:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	FMOVQ F11, 1472(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 448(R15), F11
+	ADD R10<<2, R0, R16
+	FMOVQ 448(R16), F11
 	FMOVQ F11, 1392(RSP)
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1456(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 464(R15), F12
+	ADD R10<<2, R0, R16
+	FMOVQ 464(R16), F12
 	FMOVQ F12, 1408(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1504(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1376(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 480(R15), F12
+	ADD R10<<2, R0, R16
+	FMOVQ 480(R16), F12
 	FMOVQ F12, 1424(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1488(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1360(RSP)
-	ADD R10<<2, R0, R15
-	FMOVQ 496(R15), F12
+	ADD R10<<2, R0, R16
+	FMOVQ 496(R16), F12
 	FMOVQ F12, 1440(RSP)
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l55:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l56
-	FMOVQ 0(R12), F12
-	FMOVQ 16(R12), F13
-	FMOVQ 32(R12), F14
-	FMOVQ 48(R12), F15
-	FMOVQ 1392(RSP), F16
-	FMOVQ 1408(RSP), F17
-	FMOVQ 1424(RSP), F18
-	FMOVQ 1440(RSP), F19
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F12
+	FMOVQ 32(R13), F13
+	FMOVQ 48(R13), F14
+	FMOVQ 0(R13), F15
+	FMOVQ 1408(RSP), F16
+	FMOVQ 1424(RSP), F17
+	FMOVQ 1440(RSP), F18
+	FMOVQ 1392(RSP), F19
 	WORD $0x4e27cd90 // fmla v16.4s, v12.4s, v7.4s
 	WORD $0x4e27cdb1 // fmla v17.4s, v13.4s, v7.4s
 	WORD $0x4e27cdd2 // fmla v18.4s, v14.4s, v7.4s
@@ -62377,9 +62299,9 @@ l55:
 	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
 	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V18
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V19
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
 	WORD $0x4e34cc30 // fmla v16.4s, v1.4s, v20.4s
 	WORD $0x4e35cc31 // fmla v17.4s, v1.4s, v21.4s
 	WORD $0x4e36cc32 // fmla v18.4s, v1.4s, v22.4s
@@ -62424,32 +62346,32 @@ l55:
 	WORD $0x6ea66dad // umin v13.4s, v13.4s, v6.4s
 	WORD $0x6ea66dce // umin v14.4s, v14.4s, v6.4s
 	WORD $0x6ea66def // umin v15.4s, v15.4s, v6.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	FMOVQ 1504(RSP), F20
-	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
+	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
 	FMOVQ F20, 1504(RSP)
 	FMOVQ 1488(RSP), F20
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
+	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
 	FMOVQ F20, 1488(RSP)
-	FMOVQ 1472(RSP), F20
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 1456(RSP), F20
 	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
-	FMOVQ F20, 1472(RSP)
-	FMOVQ 1456(RSP), F12
-	WORD $0x4e2dce2c // fmla v12.4s, v17.4s, v13.4s
-	FMOVQ F12, 1456(RSP)
+	FMOVQ F20, 1456(RSP)
 	FMOVQ 1376(RSP), F12
-	WORD $0x4e2ece4c // fmla v12.4s, v18.4s, v14.4s
+	WORD $0x4e2dce2c // fmla v12.4s, v17.4s, v13.4s
 	FMOVQ F12, 1376(RSP)
 	FMOVQ 1360(RSP), F12
-	WORD $0x4e2fce6c // fmla v12.4s, v19.4s, v15.4s
+	WORD $0x4e2ece4c // fmla v12.4s, v18.4s, v14.4s
 	FMOVQ F12, 1360(RSP)
+	FMOVQ 1472(RSP), F12
+	WORD $0x4e2fce6c // fmla v12.4s, v19.4s, v15.4s
+	FMOVQ F12, 1472(RSP)
 
 l56:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l55
 	ADD R10<<3, R0, R11
 	WORD $0x0e61794c // fcvtl v12.2d, v10.2s
@@ -62462,15 +62384,14 @@ l56:
 	FMOVQ F12, 21264(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1472(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 1472(RSP), F12
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e61794c // fcvtl v12.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 12928(R11), F13
-	WORD $0x4e6ad5ad // fadd v13.2d, v13.2d, v10.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 12928(R11)
-	FMOVQ 12944(R11), F10
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	FMOVQ F10, 12944(R11)
+	FMOVQ 12944(R11), F12
+	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	FMOVQ F12, 12944(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
@@ -62482,59 +62403,54 @@ l56:
 	FMOVQ F10, 21296(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1456(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 1456(RSP), F11
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 12960(R11), F12
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 12960(R11)
-	FMOVQ 12976(R11), F10
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 12976(R11)
+	FMOVQ 12976(R11), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 12976(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1504(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 1504(RSP), F11
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 21312(R11), F12
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 21312(R11)
-	FMOVQ 21328(R11), F10
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 21328(R11)
+	FMOVQ 21328(R11), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 21328(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1376(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 1376(RSP), F11
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 12992(R11), F12
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 12992(R11)
-	FMOVQ 13008(R11), F10
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 13008(R11)
+	FMOVQ 13008(R11), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 13008(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1488(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 1488(RSP), F11
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 21344(R11), F12
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 21344(R11)
-	FMOVQ 21360(R11), F10
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 21360(R11)
+	FMOVQ 21360(R11), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 21360(R11)
 	ADD R10<<3, R0, R10
 	FMOVQ 1360(RSP), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVQ 1360(RSP), F11
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	FMOVQ 13024(R10), F12
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 13024(R10)
-	FMOVQ 13040(R10), F10
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 13040(R10)
+	FMOVQ 13040(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 13040(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -62564,7 +62480,7 @@ l58:
 	MOVD 0(R0), R14
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
-	ADD $72, R0, R15
+	ADD $80, R0, R15
 	VLD1R (R15), [V11.S4]
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
@@ -62677,7 +62593,7 @@ l6:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $21248, R0, R1
@@ -62686,7 +62602,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -62701,7 +62617,7 @@ l3:
 l4:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -63558,7 +63474,7 @@ TEXT ·sumNEON(SB), $384-8
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V2
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V3
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V4
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -63566,12 +63482,12 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l6
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l8
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l10
@@ -63810,7 +63726,7 @@ l13:
 	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
 	VEXT $8, V0.B16, V0.B16, V5.B16
 	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l21
 
@@ -63831,12 +63747,12 @@ l10:
 	B l9
 
 l8:
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V1.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l23
@@ -64380,35 +64296,32 @@ l30:
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVQ F2, 80(RSP)
 	FMOVQ 368(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 368(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 48(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 48(RSP)
-	FMOVQ 16(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 16(RSP)
+	FMOVQ 16(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 16(RSP)
 	FMOVQ 352(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 352(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 128(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 128(RSP)
-	FMOVQ 96(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 96(RSP)
+	FMOVQ 96(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 96(RSP)
 	FMOVQ 336(RSP), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVQ 336(RSP), F3
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 64(RSP), F4
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 64(RSP)
-	FMOVQ 32(RSP), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 32(RSP)
+	FMOVQ 32(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 32(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
 	BGE l27
@@ -64459,7 +64372,7 @@ l26:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	VREV64 V4.S4, V5.S4
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l34
 
@@ -64488,12 +64401,12 @@ l9:
 	B l7
 
 l6:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l36
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l38
@@ -64506,7 +64419,7 @@ l39:
 	ADD $4, R3, R3
 
 l40:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l41
 	MOVD $0, R6
@@ -64538,11 +64451,12 @@ l44:
 l46:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -64551,31 +64465,35 @@ l46:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l47:
-	FMOVQ 0(R11), F10
-	FMOVQ 16(R11), F11
-	FMOVQ 32(R11), F12
-	FMOVQ 48(R11), F13
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	FMOVQ 64(R11), F10
-	FMOVQ 80(R11), F11
-	FMOVQ 96(R11), F12
-	FMOVQ 112(R11), F13
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F10
+	FMOVQ 32(R12), F11
+	FMOVQ 48(R12), F12
+	FMOVQ 0(R12), F13
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	ADD $64, R13, R13
+	FMOVQ 80(R12), F10
+	FMOVQ 96(R12), F11
+	FMOVQ 112(R12), F12
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 64(R12), F13
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l47
 	ADD R9<<3, R0, R10
 	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
@@ -64661,32 +64579,35 @@ l45:
 l49:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l50:
-	FMOVQ 0(R11), F6
-	FMOVQ 16(R11), F7
-	FMOVQ 32(R11), F8
-	FMOVQ 48(R11), F9
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F6
+	FMOVQ 32(R12), F7
+	FMOVQ 48(R12), F8
+	FMOVQ 0(R12), F9
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l50
 	ADD R9<<3, R0, R10
 	WORD $0x0e617846 // fcvtl v6.2d, v2.2s
@@ -64736,26 +64657,29 @@ l48:
 l52:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l53:
-	FMOVQ 0(R11), F4
-	FMOVQ 16(R11), F5
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F4
+	FMOVQ 0(R12), F5
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l53
 	ADD R9<<3, R0, R10
 	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
@@ -64863,9 +64787,9 @@ l38:
 
 l36:
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l57
@@ -64878,7 +64802,7 @@ l58:
 	ADD $4, R4, R4
 
 l59:
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l60
 	MOVD $0, R7
@@ -64910,13 +64834,14 @@ l63:
 l65:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -64925,39 +64850,43 @@ l65:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l66:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l67
-	VLD1R (R13), [V10.S4]
-	FMOVQ 0(R12), F11
-	FMOVQ 16(R12), F12
-	FMOVQ 32(R12), F13
-	FMOVQ 48(R12), F14
-	WORD $0x4e2acd62 // fmla v2.4s, v11.4s, v10.4s
-	WORD $0x4e2acd83 // fmla v3.4s, v12.4s, v10.4s
-	WORD $0x4e2acda4 // fmla v4.4s, v13.4s, v10.4s
-	WORD $0x4e2acdc5 // fmla v5.4s, v14.4s, v10.4s
-	FMOVQ 64(R12), F11
-	FMOVQ 80(R12), F12
-	FMOVQ 96(R12), F13
-	FMOVQ 112(R12), F14
-	WORD $0x4e2acd66 // fmla v6.4s, v11.4s, v10.4s
-	WORD $0x4e2acd87 // fmla v7.4s, v12.4s, v10.4s
-	WORD $0x4e2acda8 // fmla v8.4s, v13.4s, v10.4s
-	WORD $0x4e2acdc9 // fmla v9.4s, v14.4s, v10.4s
+	VLD1R (R14), [V10.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F11
+	FMOVQ 32(R13), F12
+	FMOVQ 48(R13), F13
+	FMOVQ 0(R13), F14
+	WORD $0x4e2acd63 // fmla v3.4s, v11.4s, v10.4s
+	WORD $0x4e2acd84 // fmla v4.4s, v12.4s, v10.4s
+	WORD $0x4e2acda5 // fmla v5.4s, v13.4s, v10.4s
+	WORD $0x4e2acdc2 // fmla v2.4s, v14.4s, v10.4s
+	ADD $64, R16, R16
+	FMOVQ 80(R13), F11
+	FMOVQ 96(R13), F12
+	FMOVQ 112(R13), F13
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 64(R13), F14
+	WORD $0x4e2acd67 // fmla v7.4s, v11.4s, v10.4s
+	WORD $0x4e2acd88 // fmla v8.4s, v12.4s, v10.4s
+	WORD $0x4e2acda9 // fmla v9.4s, v13.4s, v10.4s
+	WORD $0x4e2acdc6 // fmla v6.4s, v14.4s, v10.4s
 
 l67:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l66
 	ADD R10<<3, R0, R11
 	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
@@ -65043,42 +64972,45 @@ l64:
 l69:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l70:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l71
-	VLD1R (R13), [V6.S4]
-	FMOVQ 0(R12), F7
-	FMOVQ 16(R12), F8
-	FMOVQ 32(R12), F9
-	FMOVQ 48(R12), F10
-	WORD $0x4e26cce2 // fmla v2.4s, v7.4s, v6.4s
-	WORD $0x4e26cd03 // fmla v3.4s, v8.4s, v6.4s
-	WORD $0x4e26cd24 // fmla v4.4s, v9.4s, v6.4s
-	WORD $0x4e26cd45 // fmla v5.4s, v10.4s, v6.4s
+	VLD1R (R14), [V6.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F7
+	FMOVQ 32(R13), F8
+	FMOVQ 48(R13), F9
+	FMOVQ 0(R13), F10
+	WORD $0x4e26cce3 // fmla v3.4s, v7.4s, v6.4s
+	WORD $0x4e26cd04 // fmla v4.4s, v8.4s, v6.4s
+	WORD $0x4e26cd25 // fmla v5.4s, v9.4s, v6.4s
+	WORD $0x4e26cd42 // fmla v2.4s, v10.4s, v6.4s
 
 l71:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l70
 	ADD R10<<3, R0, R11
 	WORD $0x0e617846 // fcvtl v6.2d, v2.2s
@@ -65128,36 +65060,39 @@ l68:
 l73:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l74:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l75
-	VLD1R (R13), [V4.S4]
-	FMOVQ 0(R12), F5
-	FMOVQ 16(R12), F6
-	WORD $0x4e24cca2 // fmla v2.4s, v5.4s, v4.4s
-	WORD $0x4e24ccc3 // fmla v3.4s, v6.4s, v4.4s
+	VLD1R (R14), [V4.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F5
+	FMOVQ 0(R13), F6
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+	WORD $0x4e24ccc2 // fmla v2.4s, v6.4s, v4.4s
 
 l75:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l74
 	ADD R10<<3, R0, R11
 	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
@@ -65205,7 +65140,7 @@ l77:
 	MOVD 0(R0), R14
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
-	ADD $72, R0, R15
+	ADD $80, R0, R15
 	VLD1R (R15), [V3.S4]
 	VMOVI $0, V4.B16
 	SUB R7, R6, R15
@@ -65280,7 +65215,7 @@ l7:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $12928, R0, R1
@@ -65289,7 +65224,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -65304,7 +65239,7 @@ l3:
 l4:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -65319,7 +65254,7 @@ l4:
 l5:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<2, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
@@ -65822,33 +65757,58 @@ TEXT ·tablePivotNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V3
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V4
 	MOVD $0, R1
-	MOVD 368(R0), R2
+	MOVD 376(R0), R2
 	MOVD $0, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 
 l1:
-	ADD R1<<2, R0, R3
+	ADD $0, R1, R3
+	ADD $4, R1, R4
+	ADD R3<<2, R0, R3
+	ADD R4<<2, R0, R4
 	FMOVQ 37888(R3), F5
-	WORD $0x6ea08ca6 // cmeq v6.4s, v5.4s, v0.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	FMOVQ 37888(R4), F6
+	WORD $0x6ea08ca7 // cmeq v7.4s, v5.4s, v0.4s
+	WORD $0x6ea08cc8 // cmeq v8.4s, v6.4s, v0.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x6ea16ca5 // umin v5.4s, v5.4s, v1.4s
+	WORD $0x6ea16cc6 // umin v6.4s, v6.4s, v1.4s
 	WORD $0x6ea18ca5 // cmeq v5.4s, v5.4s, v1.4s
-	VMOV V2.B16, V7.B16
-	VBIT V5.B16, V3.B16, V7.B16
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x6ea18cc6 // cmeq v6.4s, v6.4s, v1.4s
+	VMOV V2.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VBIT V5.B16, V3.B16, V9.B16
+	VBIT V6.B16, V3.B16, V10.B16
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
 	ADD R1<<2, R0, R3
-	FMOVQ F7, 448(R3)
+	FMOVQ F9, 448(R3)
 	SUB R1, R2, R3
 	VDUP R3, V5.S4
 	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
-	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
 	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
 	FMOVD F6, R27
 	CBNZ R27, l2
 
 l3:
+	ADD $4, R1, R1
+	ADD R1<<2, R0, R3
+	FMOVQ F10, 448(R3)
+	SUB R1, R2, R3
+	VDUP R3, V5.S4
+	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
+	FMOVD F6, R27
+	CBNZ R27, l4
+
+l5:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
@@ -65856,8 +65816,13 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 	B l3
+
+l4:
+	MOVD $1, R3
+	MOVB R3, 384(R0)
+	B l5
 
 TEXT ·tabledPowersNEON(SB), $1600-8
 	MOVD args+0(FP), R0
@@ -65865,7 +65830,7 @@ TEXT ·tabledPowersNEON(SB), $1600-8
 	VMOVQ $0x0404040404040404, $0x0404040404040404, V1
 	VMOVQ $0x0302010003020100, $0x0302010003020100, V2
 	VMOVQ $0x1010101010101010, $0x1010101010101010, V3
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -65873,39 +65838,39 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l5
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l7
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V4.S4]
 	FMOVQ F4, 400(RSP)
-	FMOVQ 192(R0), F4
+	FMOVQ 200(R0), F4
 	FMOVQ F4, 416(RSP)
-	FMOVQ 208(R0), F4
+	FMOVQ 216(R0), F4
 	FMOVQ F4, 432(RSP)
-	FMOVQ 256(R0), F4
+	FMOVQ 264(R0), F4
 	FMOVQ F4, 448(RSP)
-	FMOVQ 272(R0), F4
+	FMOVQ 280(R0), F4
 	FMOVQ F4, 464(RSP)
-	ADD $320, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 480(RSP)
-	ADD $324, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 496(RSP)
 	ADD $328, R0, R1
 	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 480(RSP)
 	ADD $332, R0, R1
-	VLD1R (R1), [V5.S4]
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 496(RSP)
 	ADD $336, R0, R1
-	VLD1R (R1), [V6.S4]
+	VLD1R (R1), [V4.S4]
 	ADD $340, R0, R1
-	VLD1R (R1), [V7.S4]
+	VLD1R (R1), [V5.S4]
 	ADD $344, R0, R1
+	VLD1R (R1), [V6.S4]
+	ADD $348, R0, R1
+	VLD1R (R1), [V7.S4]
+	ADD $352, R0, R1
 	VLD1R (R1), [V8.S4]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l9
@@ -65990,88 +65955,76 @@ l16:
 	FMOVQ 48(R6), F12
 	FMOVQ 400(RSP), F13
 	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
-	FMOVQ 400(RSP), F13
 	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
-	FMOVQ 400(RSP), F13
 	WORD $0x4e2df56b // fmax v11.4s, v11.4s, v13.4s
-	FMOVQ 400(RSP), F13
 	WORD $0x4e2df58c // fmax v12.4s, v12.4s, v13.4s
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V13
-	WORD $0x6ead652d // umax v13.4s, v9.4s, v13.4s
-	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V14
-	WORD $0x6eae654e // umax v14.4s, v10.4s, v14.4s
-	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
-	WORD $0x6eaf656f // umax v15.4s, v11.4s, v15.4s
-	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
-	WORD $0x6eb06590 // umax v16.4s, v12.4s, v16.4s
+	WORD $0x6ead652e // umax v14.4s, v9.4s, v13.4s
+	WORD $0x6ead654f // umax v15.4s, v10.4s, v13.4s
+	WORD $0x6ead6570 // umax v16.4s, v11.4s, v13.4s
+	WORD $0x6ead658d // umax v13.4s, v12.4s, v13.4s
 	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V17
+	WORD $0x4e311dd2 // and v18.16b, v14.16b, v17.16b
+	WORD $0x4e311df3 // and v19.16b, v15.16b, v17.16b
+	WORD $0x4e311e14 // and v20.16b, v16.16b, v17.16b
 	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V18
-	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V19
-	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V20
-	WORD $0x4e341e14 // and v20.16b, v16.16b, v20.16b
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
+	VORR V21.B16, V18.B16, V18.B16
+	VORR V21.B16, V19.B16, V19.B16
+	VORR V21.B16, V20.B16, V20.B16
 	VORR V21.B16, V17.B16, V21.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V17
-	VORR V17.B16, V18.B16, V17.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
-	VORR V18.B16, V19.B16, V18.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
-	VORR V19.B16, V20.B16, V19.B16
-	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V17.B16
 	VMOV V7.B16, V22.B16
 	VMOV V7.B16, V23.B16
 	VMOV V7.B16, V24.B16
-	WORD $0x4e35cd14 // fmla v20.4s, v8.4s, v21.4s
-	WORD $0x4e31cd16 // fmla v22.4s, v8.4s, v17.4s
-	WORD $0x4e32cd17 // fmla v23.4s, v8.4s, v18.4s
-	WORD $0x4e33cd18 // fmla v24.4s, v8.4s, v19.4s
+	WORD $0x4e32cd11 // fmla v17.4s, v8.4s, v18.4s
+	WORD $0x4e33cd16 // fmla v22.4s, v8.4s, v19.4s
+	WORD $0x4e34cd17 // fmla v23.4s, v8.4s, v20.4s
+	WORD $0x4e35cd18 // fmla v24.4s, v8.4s, v21.4s
 	VMOV V6.B16, V25.B16
 	VMOV V6.B16, V26.B16
 	VMOV V6.B16, V27.B16
 	VMOV V6.B16, V28.B16
-	WORD $0x4e35ce99 // fmla v25.4s, v20.4s, v21.4s
-	WORD $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
-	WORD $0x4e32cefb // fmla v27.4s, v23.4s, v18.4s
-	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
-	VMOV V5.B16, V20.B16
+	WORD $0x4e32ce39 // fmla v25.4s, v17.4s, v18.4s
+	WORD $0x4e33ceda // fmla v26.4s, v22.4s, v19.4s
+	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
+	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
+	VMOV V5.B16, V17.B16
 	VMOV V5.B16, V22.B16
 	VMOV V5.B16, V23.B16
 	VMOV V5.B16, V24.B16
-	WORD $0x4e35cf34 // fmla v20.4s, v25.4s, v21.4s
-	WORD $0x4e31cf56 // fmla v22.4s, v26.4s, v17.4s
-	WORD $0x4e32cf77 // fmla v23.4s, v27.4s, v18.4s
-	WORD $0x4e33cf98 // fmla v24.4s, v28.4s, v19.4s
+	WORD $0x4e32cf31 // fmla v17.4s, v25.4s, v18.4s
+	WORD $0x4e33cf56 // fmla v22.4s, v26.4s, v19.4s
+	WORD $0x4e34cf77 // fmla v23.4s, v27.4s, v20.4s
+	WORD $0x4e35cf98 // fmla v24.4s, v28.4s, v21.4s
 	VMOV V4.B16, V25.B16
 	VMOV V4.B16, V26.B16
 	VMOV V4.B16, V27.B16
 	VMOV V4.B16, V28.B16
-	WORD $0x4e35ce99 // fmla v25.4s, v20.4s, v21.4s
-	WORD $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
-	WORD $0x4e32cefb // fmla v27.4s, v23.4s, v18.4s
-	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
-	FMOVQ 496(RSP), F20
-	FMOVQ 496(RSP), F22
-	FMOVQ 496(RSP), F23
-	FMOVQ 496(RSP), F24
-	WORD $0x4e35cf34 // fmla v20.4s, v25.4s, v21.4s
-	WORD $0x4e31cf56 // fmla v22.4s, v26.4s, v17.4s
-	WORD $0x4e32cf77 // fmla v23.4s, v27.4s, v18.4s
-	WORD $0x4e33cf98 // fmla v24.4s, v28.4s, v19.4s
+	WORD $0x4e32ce39 // fmla v25.4s, v17.4s, v18.4s
+	WORD $0x4e33ceda // fmla v26.4s, v22.4s, v19.4s
+	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
+	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
+	FMOVQ 496(RSP), F17
+	VMOV V17.B16, V22.B16
+	VMOV V17.B16, V23.B16
+	VMOV V17.B16, V24.B16
+	WORD $0x4e32cf31 // fmla v17.4s, v25.4s, v18.4s
+	WORD $0x4e33cf56 // fmla v22.4s, v26.4s, v19.4s
+	WORD $0x4e34cf77 // fmla v23.4s, v27.4s, v20.4s
+	WORD $0x4e35cf98 // fmla v24.4s, v28.4s, v21.4s
 	FMOVQ 480(RSP), F25
-	FMOVQ 480(RSP), F26
-	FMOVQ 480(RSP), F27
-	FMOVQ 480(RSP), F28
-	WORD $0x4e35ce99 // fmla v25.4s, v20.4s, v21.4s
-	WORD $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
-	WORD $0x4e32cefb // fmla v27.4s, v23.4s, v18.4s
-	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
-	VUSHR $26, V13.S4, V17.S4
-	VUSHR $26, V14.S4, V18.S4
-	VUSHR $26, V15.S4, V19.S4
-	VUSHR $26, V16.S4, V20.S4
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
+	VMOV V25.B16, V28.B16
+	WORD $0x4e32ce39 // fmla v25.4s, v17.4s, v18.4s
+	WORD $0x4e33ceda // fmla v26.4s, v22.4s, v19.4s
+	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
+	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
+	VUSHR $26, V14.S4, V17.S4
+	VUSHR $26, V15.S4, V18.S4
+	VUSHR $26, V16.S4, V19.S4
+	VUSHR $26, V13.S4, V20.S4
 	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
 	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
 	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
@@ -66085,85 +66038,73 @@ l16:
 	VORR V2.B16, V19.B16, V19.B16
 	VORR V2.B16, V20.B16, V20.B16
 	FMOVQ 416(RSP), F21
-	VTBL V17.B16, [V21.B16], V21.B16
-	FMOVQ 416(RSP), F22
-	VTBL V18.B16, [V22.B16], V22.B16
-	FMOVQ 416(RSP), F23
-	VTBL V19.B16, [V23.B16], V23.B16
-	FMOVQ 416(RSP), F24
-	VTBL V20.B16, [V24.B16], V24.B16
+	VTBL V17.B16, [V21.B16], V22.B16
+	VTBL V18.B16, [V21.B16], V23.B16
+	VTBL V19.B16, [V21.B16], V24.B16
+	VTBL V20.B16, [V21.B16], V21.B16
 	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
 	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
 	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
 	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
 	FMOVQ 432(RSP), F29
-	WORD $0x4e1113b5 // tbx v21.16b, {v29.16b}, v17.16b
-	FMOVQ 432(RSP), F17
-	WORD $0x4e121236 // tbx v22.16b, {v17.16b}, v18.16b
-	FMOVQ 432(RSP), F17
-	WORD $0x4e131237 // tbx v23.16b, {v17.16b}, v19.16b
-	FMOVQ 432(RSP), F17
-	WORD $0x4e141238 // tbx v24.16b, {v17.16b}, v20.16b
-	VUSHR $23, V13.S4, V13.S4
+	WORD $0x4e1113b6 // tbx v22.16b, {v29.16b}, v17.16b
+	WORD $0x4e1213b7 // tbx v23.16b, {v29.16b}, v18.16b
+	WORD $0x4e1313b8 // tbx v24.16b, {v29.16b}, v19.16b
+	WORD $0x4e1413b5 // tbx v21.16b, {v29.16b}, v20.16b
 	VUSHR $23, V14.S4, V14.S4
 	VUSHR $23, V15.S4, V15.S4
 	VUSHR $23, V16.S4, V16.S4
-	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	VUSHR $23, V13.S4, V13.S4
 	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
 	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
 	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
-	WORD $0x4ea19dad // mul v13.4s, v13.4s, v1.4s
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
 	WORD $0x4ea19dce // mul v14.4s, v14.4s, v1.4s
 	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
 	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
-	VORR V2.B16, V13.B16, V13.B16
+	WORD $0x4ea19dad // mul v13.4s, v13.4s, v1.4s
 	VORR V2.B16, V14.B16, V14.B16
 	VORR V2.B16, V15.B16, V15.B16
 	VORR V2.B16, V16.B16, V16.B16
+	VORR V2.B16, V13.B16, V13.B16
 	FMOVQ 448(RSP), F17
+	VTBL V14.B16, [V17.B16], V18.B16
+	VTBL V15.B16, [V17.B16], V19.B16
+	VTBL V16.B16, [V17.B16], V20.B16
 	VTBL V13.B16, [V17.B16], V17.B16
-	FMOVQ 448(RSP), F18
-	VTBL V14.B16, [V18.B16], V18.B16
-	FMOVQ 448(RSP), F19
-	VTBL V15.B16, [V19.B16], V19.B16
-	FMOVQ 448(RSP), F20
-	VTBL V16.B16, [V20.B16], V20.B16
-	WORD $0x6e231dad // eor v13.16b, v13.16b, v3.16b
 	WORD $0x6e231dce // eor v14.16b, v14.16b, v3.16b
 	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
 	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x6e231dad // eor v13.16b, v13.16b, v3.16b
 	FMOVQ 464(RSP), F29
+	WORD $0x4e0e13b2 // tbx v18.16b, {v29.16b}, v14.16b
+	WORD $0x4e0f13b3 // tbx v19.16b, {v29.16b}, v15.16b
+	WORD $0x4e1013b4 // tbx v20.16b, {v29.16b}, v16.16b
 	WORD $0x4e0d13b1 // tbx v17.16b, {v29.16b}, v13.16b
-	FMOVQ 464(RSP), F13
-	WORD $0x4e0e11b2 // tbx v18.16b, {v13.16b}, v14.16b
-	FMOVQ 464(RSP), F13
-	WORD $0x4e0f11b3 // tbx v19.16b, {v13.16b}, v15.16b
-	FMOVQ 464(RSP), F13
-	WORD $0x4e1011b4 // tbx v20.16b, {v13.16b}, v16.16b
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
 	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
 	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
 	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
 	FMOVQ 272(RSP), F13
-	WORD $0x4e39cead // fmla v13.4s, v21.4s, v25.4s
+	WORD $0x4e39cecd // fmla v13.4s, v22.4s, v25.4s
 	FMOVQ F13, 272(RSP)
 	FMOVQ 336(RSP), F13
 	WORD $0x6ea965ad // umax v13.4s, v13.4s, v9.4s
 	FMOVQ F13, 336(RSP)
 	FMOVQ 288(RSP), F9
-	WORD $0x4e3acec9 // fmla v9.4s, v22.4s, v26.4s
+	WORD $0x4e3acee9 // fmla v9.4s, v23.4s, v26.4s
 	FMOVQ F9, 288(RSP)
 	FMOVQ 352(RSP), F9
 	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
 	FMOVQ F9, 352(RSP)
 	FMOVQ 304(RSP), F9
-	WORD $0x4e3bcee9 // fmla v9.4s, v23.4s, v27.4s
+	WORD $0x4e3bcf09 // fmla v9.4s, v24.4s, v27.4s
 	FMOVQ F9, 304(RSP)
 	FMOVQ 368(RSP), F9
 	WORD $0x6eab6529 // umax v9.4s, v9.4s, v11.4s
 	FMOVQ F9, 368(RSP)
 	FMOVQ 320(RSP), F9
-	WORD $0x4e3ccf09 // fmla v9.4s, v24.4s, v28.4s
+	WORD $0x4e3ccea9 // fmla v9.4s, v21.4s, v28.4s
 	FMOVQ F9, 320(RSP)
 	FMOVQ 384(RSP), F9
 	WORD $0x6eac6529 // umax v9.4s, v9.4s, v12.4s
@@ -66274,88 +66215,76 @@ l15:
 	VLD1 (R27), V12.S[0]
 	FMOVQ 400(RSP), F13
 	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
-	FMOVQ 400(RSP), F13
 	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
-	FMOVQ 400(RSP), F13
 	WORD $0x4e2df56b // fmax v11.4s, v11.4s, v13.4s
-	FMOVQ 400(RSP), F13
 	WORD $0x4e2df58c // fmax v12.4s, v12.4s, v13.4s
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V13
-	WORD $0x6ead652d // umax v13.4s, v9.4s, v13.4s
-	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V14
-	WORD $0x6eae654e // umax v14.4s, v10.4s, v14.4s
-	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
-	WORD $0x6eaf656f // umax v15.4s, v11.4s, v15.4s
-	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
-	WORD $0x6eb06590 // umax v16.4s, v12.4s, v16.4s
+	WORD $0x6ead652e // umax v14.4s, v9.4s, v13.4s
+	WORD $0x6ead654f // umax v15.4s, v10.4s, v13.4s
+	WORD $0x6ead6570 // umax v16.4s, v11.4s, v13.4s
+	WORD $0x6ead658d // umax v13.4s, v12.4s, v13.4s
 	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V17
+	WORD $0x4e311dd2 // and v18.16b, v14.16b, v17.16b
+	WORD $0x4e311df3 // and v19.16b, v15.16b, v17.16b
+	WORD $0x4e311e14 // and v20.16b, v16.16b, v17.16b
 	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V18
-	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V19
-	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V20
-	WORD $0x4e341e14 // and v20.16b, v16.16b, v20.16b
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
+	VORR V21.B16, V18.B16, V18.B16
+	VORR V21.B16, V19.B16, V19.B16
+	VORR V21.B16, V20.B16, V20.B16
 	VORR V21.B16, V17.B16, V21.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V17
-	VORR V17.B16, V18.B16, V17.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
-	VORR V18.B16, V19.B16, V18.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
-	VORR V19.B16, V20.B16, V19.B16
-	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V17.B16
 	VMOV V7.B16, V22.B16
 	VMOV V7.B16, V23.B16
 	VMOV V7.B16, V24.B16
-	WORD $0x4e35cd14 // fmla v20.4s, v8.4s, v21.4s
-	WORD $0x4e31cd16 // fmla v22.4s, v8.4s, v17.4s
-	WORD $0x4e32cd17 // fmla v23.4s, v8.4s, v18.4s
-	WORD $0x4e33cd18 // fmla v24.4s, v8.4s, v19.4s
+	WORD $0x4e32cd11 // fmla v17.4s, v8.4s, v18.4s
+	WORD $0x4e33cd16 // fmla v22.4s, v8.4s, v19.4s
+	WORD $0x4e34cd17 // fmla v23.4s, v8.4s, v20.4s
+	WORD $0x4e35cd18 // fmla v24.4s, v8.4s, v21.4s
 	VMOV V6.B16, V25.B16
 	VMOV V6.B16, V26.B16
 	VMOV V6.B16, V27.B16
 	VMOV V6.B16, V28.B16
-	WORD $0x4e35ce99 // fmla v25.4s, v20.4s, v21.4s
-	WORD $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
-	WORD $0x4e32cefb // fmla v27.4s, v23.4s, v18.4s
-	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
-	VMOV V5.B16, V20.B16
+	WORD $0x4e32ce39 // fmla v25.4s, v17.4s, v18.4s
+	WORD $0x4e33ceda // fmla v26.4s, v22.4s, v19.4s
+	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
+	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
+	VMOV V5.B16, V17.B16
 	VMOV V5.B16, V22.B16
 	VMOV V5.B16, V23.B16
 	VMOV V5.B16, V24.B16
-	WORD $0x4e35cf34 // fmla v20.4s, v25.4s, v21.4s
-	WORD $0x4e31cf56 // fmla v22.4s, v26.4s, v17.4s
-	WORD $0x4e32cf77 // fmla v23.4s, v27.4s, v18.4s
-	WORD $0x4e33cf98 // fmla v24.4s, v28.4s, v19.4s
+	WORD $0x4e32cf31 // fmla v17.4s, v25.4s, v18.4s
+	WORD $0x4e33cf56 // fmla v22.4s, v26.4s, v19.4s
+	WORD $0x4e34cf77 // fmla v23.4s, v27.4s, v20.4s
+	WORD $0x4e35cf98 // fmla v24.4s, v28.4s, v21.4s
 	VMOV V4.B16, V25.B16
 	VMOV V4.B16, V26.B16
 	VMOV V4.B16, V27.B16
 	VMOV V4.B16, V28.B16
-	WORD $0x4e35ce99 // fmla v25.4s, v20.4s, v21.4s
-	WORD $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
-	WORD $0x4e32cefb // fmla v27.4s, v23.4s, v18.4s
-	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
-	FMOVQ 496(RSP), F20
-	FMOVQ 496(RSP), F22
-	FMOVQ 496(RSP), F23
-	FMOVQ 496(RSP), F24
-	WORD $0x4e35cf34 // fmla v20.4s, v25.4s, v21.4s
-	WORD $0x4e31cf56 // fmla v22.4s, v26.4s, v17.4s
-	WORD $0x4e32cf77 // fmla v23.4s, v27.4s, v18.4s
-	WORD $0x4e33cf98 // fmla v24.4s, v28.4s, v19.4s
+	WORD $0x4e32ce39 // fmla v25.4s, v17.4s, v18.4s
+	WORD $0x4e33ceda // fmla v26.4s, v22.4s, v19.4s
+	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
+	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
+	FMOVQ 496(RSP), F17
+	VMOV V17.B16, V22.B16
+	VMOV V17.B16, V23.B16
+	VMOV V17.B16, V24.B16
+	WORD $0x4e32cf31 // fmla v17.4s, v25.4s, v18.4s
+	WORD $0x4e33cf56 // fmla v22.4s, v26.4s, v19.4s
+	WORD $0x4e34cf77 // fmla v23.4s, v27.4s, v20.4s
+	WORD $0x4e35cf98 // fmla v24.4s, v28.4s, v21.4s
 	FMOVQ 480(RSP), F25
-	FMOVQ 480(RSP), F26
-	FMOVQ 480(RSP), F27
-	FMOVQ 480(RSP), F28
-	WORD $0x4e35ce99 // fmla v25.4s, v20.4s, v21.4s
-	WORD $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
-	WORD $0x4e32cefb // fmla v27.4s, v23.4s, v18.4s
-	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
-	VUSHR $26, V13.S4, V17.S4
-	VUSHR $26, V14.S4, V18.S4
-	VUSHR $26, V15.S4, V19.S4
-	VUSHR $26, V16.S4, V20.S4
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
+	VMOV V25.B16, V28.B16
+	WORD $0x4e32ce39 // fmla v25.4s, v17.4s, v18.4s
+	WORD $0x4e33ceda // fmla v26.4s, v22.4s, v19.4s
+	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
+	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
+	VUSHR $26, V14.S4, V17.S4
+	VUSHR $26, V15.S4, V18.S4
+	VUSHR $26, V16.S4, V19.S4
+	VUSHR $26, V13.S4, V20.S4
 	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
 	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
 	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
@@ -66369,113 +66298,97 @@ l15:
 	VORR V2.B16, V19.B16, V19.B16
 	VORR V2.B16, V20.B16, V20.B16
 	FMOVQ 416(RSP), F21
-	VTBL V17.B16, [V21.B16], V21.B16
-	FMOVQ 416(RSP), F22
-	VTBL V18.B16, [V22.B16], V22.B16
-	FMOVQ 416(RSP), F23
-	VTBL V19.B16, [V23.B16], V23.B16
-	FMOVQ 416(RSP), F24
-	VTBL V20.B16, [V24.B16], V24.B16
+	VTBL V17.B16, [V21.B16], V22.B16
+	VTBL V18.B16, [V21.B16], V23.B16
+	VTBL V19.B16, [V21.B16], V24.B16
+	VTBL V20.B16, [V21.B16], V21.B16
 	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
 	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
 	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
 	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
 	FMOVQ 432(RSP), F29
-	WORD $0x4e1113b5 // tbx v21.16b, {v29.16b}, v17.16b
-	FMOVQ 432(RSP), F17
-	WORD $0x4e121236 // tbx v22.16b, {v17.16b}, v18.16b
-	FMOVQ 432(RSP), F17
-	WORD $0x4e131237 // tbx v23.16b, {v17.16b}, v19.16b
-	FMOVQ 432(RSP), F17
-	WORD $0x4e141238 // tbx v24.16b, {v17.16b}, v20.16b
-	VUSHR $23, V13.S4, V13.S4
+	WORD $0x4e1113b6 // tbx v22.16b, {v29.16b}, v17.16b
+	WORD $0x4e1213b7 // tbx v23.16b, {v29.16b}, v18.16b
+	WORD $0x4e1313b8 // tbx v24.16b, {v29.16b}, v19.16b
+	WORD $0x4e1413b5 // tbx v21.16b, {v29.16b}, v20.16b
 	VUSHR $23, V14.S4, V14.S4
 	VUSHR $23, V15.S4, V15.S4
 	VUSHR $23, V16.S4, V16.S4
-	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	VUSHR $23, V13.S4, V13.S4
 	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
 	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
 	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
-	WORD $0x4ea19dad // mul v13.4s, v13.4s, v1.4s
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
 	WORD $0x4ea19dce // mul v14.4s, v14.4s, v1.4s
 	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
 	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
-	VORR V2.B16, V13.B16, V13.B16
+	WORD $0x4ea19dad // mul v13.4s, v13.4s, v1.4s
 	VORR V2.B16, V14.B16, V14.B16
 	VORR V2.B16, V15.B16, V15.B16
 	VORR V2.B16, V16.B16, V16.B16
+	VORR V2.B16, V13.B16, V13.B16
 	FMOVQ 448(RSP), F17
+	VTBL V14.B16, [V17.B16], V18.B16
+	VTBL V15.B16, [V17.B16], V19.B16
+	VTBL V16.B16, [V17.B16], V20.B16
 	VTBL V13.B16, [V17.B16], V17.B16
-	FMOVQ 448(RSP), F18
-	VTBL V14.B16, [V18.B16], V18.B16
-	FMOVQ 448(RSP), F19
-	VTBL V15.B16, [V19.B16], V19.B16
-	FMOVQ 448(RSP), F20
-	VTBL V16.B16, [V20.B16], V20.B16
-	WORD $0x6e231dad // eor v13.16b, v13.16b, v3.16b
 	WORD $0x6e231dce // eor v14.16b, v14.16b, v3.16b
 	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
 	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x6e231dad // eor v13.16b, v13.16b, v3.16b
 	FMOVQ 464(RSP), F29
+	WORD $0x4e0e13b2 // tbx v18.16b, {v29.16b}, v14.16b
+	WORD $0x4e0f13b3 // tbx v19.16b, {v29.16b}, v15.16b
+	WORD $0x4e1013b4 // tbx v20.16b, {v29.16b}, v16.16b
 	WORD $0x4e0d13b1 // tbx v17.16b, {v29.16b}, v13.16b
-	FMOVQ 464(RSP), F13
-	WORD $0x4e0e11b2 // tbx v18.16b, {v13.16b}, v14.16b
-	FMOVQ 464(RSP), F13
-	WORD $0x4e0f11b3 // tbx v19.16b, {v13.16b}, v15.16b
-	FMOVQ 464(RSP), F13
-	WORD $0x4e1011b4 // tbx v20.16b, {v13.16b}, v16.16b
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
 	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
 	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
 	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
 	FMOVQ 272(RSP), F13
-	WORD $0x4e39cead // fmla v13.4s, v21.4s, v25.4s
+	WORD $0x4e39cecd // fmla v13.4s, v22.4s, v25.4s
 	FMOVQ 272(RSP), F14
 	FMOVQ 560(RSP), F15
 	VBIT V15.B16, V13.B16, V14.B16
 	FMOVQ F14, 272(RSP)
 	FMOVQ 336(RSP), F13
-	WORD $0x6ea965ad // umax v13.4s, v13.4s, v9.4s
-	FMOVQ 336(RSP), F9
+	WORD $0x6ea965a9 // umax v9.4s, v13.4s, v9.4s
 	FMOVQ 560(RSP), F14
-	VBIT V14.B16, V13.B16, V9.B16
-	FMOVQ F9, 336(RSP)
+	VBIT V14.B16, V9.B16, V13.B16
+	FMOVQ F13, 336(RSP)
 	FMOVQ 288(RSP), F9
-	WORD $0x4e3acec9 // fmla v9.4s, v22.4s, v26.4s
+	WORD $0x4e3acee9 // fmla v9.4s, v23.4s, v26.4s
 	FMOVQ 288(RSP), F13
 	FMOVQ 544(RSP), F14
 	VBIT V14.B16, V9.B16, V13.B16
 	FMOVQ F13, 288(RSP)
 	FMOVQ 352(RSP), F9
-	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
-	FMOVQ 352(RSP), F10
+	WORD $0x6eaa652a // umax v10.4s, v9.4s, v10.4s
 	FMOVQ 544(RSP), F13
-	VBIT V13.B16, V9.B16, V10.B16
-	FMOVQ F10, 352(RSP)
+	VBIT V13.B16, V10.B16, V9.B16
+	FMOVQ F9, 352(RSP)
 	FMOVQ 304(RSP), F9
-	WORD $0x4e3bcee9 // fmla v9.4s, v23.4s, v27.4s
+	WORD $0x4e3bcf09 // fmla v9.4s, v24.4s, v27.4s
 	FMOVQ 304(RSP), F10
 	FMOVQ 528(RSP), F13
 	VBIT V13.B16, V9.B16, V10.B16
 	FMOVQ F10, 304(RSP)
 	FMOVQ 368(RSP), F9
-	WORD $0x6eab6529 // umax v9.4s, v9.4s, v11.4s
-	FMOVQ 368(RSP), F10
-	FMOVQ 528(RSP), F11
-	VBIT V11.B16, V9.B16, V10.B16
-	FMOVQ F10, 368(RSP)
+	WORD $0x6eab652b // umax v11.4s, v9.4s, v11.4s
+	FMOVQ 528(RSP), F10
+	VBIT V10.B16, V11.B16, V9.B16
+	FMOVQ F9, 368(RSP)
 	FMOVQ 320(RSP), F9
-	WORD $0x4e3ccf09 // fmla v9.4s, v24.4s, v28.4s
+	WORD $0x4e3ccea9 // fmla v9.4s, v21.4s, v28.4s
 	FMOVQ 320(RSP), F10
 	FMOVQ 512(RSP), F11
 	VBIT V11.B16, V9.B16, V10.B16
 	FMOVQ F10, 320(RSP)
 	FMOVQ 384(RSP), F9
-	WORD $0x6eac6529 // umax v9.4s, v9.4s, v12.4s
-	FMOVQ 384(RSP), F10
-	FMOVQ 512(RSP), F11
-	VBIT V11.B16, V9.B16, V10.B16
-	FMOVQ F10, 384(RSP)
+	WORD $0x6eac652c // umax v12.4s, v9.4s, v12.4s
+	FMOVQ 512(RSP), F10
+	VBIT V10.B16, V12.B16, V9.B16
+	FMOVQ F9, 384(RSP)
 
 l17:
 	FMOVQ 256(RSP), F9
@@ -66514,45 +66427,41 @@ l17:
 	CMP $1, R7
 	BGE l14
 	FMOVQ 256(RSP), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVQ 256(RSP), F10
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
 	FMOVQ 112(RSP), F11
-	WORD $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
 	FMOVQ F11, 112(RSP)
-	FMOVQ 80(RSP), F9
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ F9, 80(RSP)
+	FMOVQ 80(RSP), F10
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	FMOVQ F10, 80(RSP)
 	FMOVQ 240(RSP), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVQ 240(RSP), F10
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
 	FMOVQ 48(RSP), F11
-	WORD $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
 	FMOVQ F11, 48(RSP)
-	FMOVQ 16(RSP), F9
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ F9, 16(RSP)
+	FMOVQ 16(RSP), F10
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	FMOVQ F10, 16(RSP)
 	FMOVQ 224(RSP), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVQ 224(RSP), F10
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
 	FMOVQ 128(RSP), F11
-	WORD $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
 	FMOVQ F11, 128(RSP)
-	FMOVQ 96(RSP), F9
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ F9, 96(RSP)
+	FMOVQ 96(RSP), F10
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	FMOVQ F10, 96(RSP)
 	FMOVQ 208(RSP), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVQ 208(RSP), F10
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
 	FMOVQ 64(RSP), F11
-	WORD $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
 	FMOVQ F11, 64(RSP)
-	FMOVQ 32(RSP), F9
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ F9, 32(RSP)
+	FMOVQ 32(RSP), F10
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	FMOVQ F10, 32(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
 	BGE l13
@@ -66586,7 +66495,7 @@ l12:
 	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
 	VREV64 V10.S4, V11.S4
 	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l18
 
@@ -66609,45 +66518,45 @@ l9:
 	B l8
 
 l7:
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V4.S4]
 	FMOVQ F4, 960(RSP)
-	FMOVQ 192(R0), F4
+	FMOVQ 200(R0), F4
 	FMOVQ F4, 976(RSP)
-	FMOVQ 208(R0), F4
+	FMOVQ 216(R0), F4
 	FMOVQ F4, 992(RSP)
-	FMOVQ 256(R0), F4
+	FMOVQ 264(R0), F4
 	FMOVQ F4, 1008(RSP)
-	FMOVQ 272(R0), F4
+	FMOVQ 280(R0), F4
 	FMOVQ F4, 1024(RSP)
-	ADD $320, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1040(RSP)
-	ADD $324, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1056(RSP)
 	ADD $328, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1072(RSP)
+	FMOVQ F4, 1040(RSP)
 	ADD $332, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1088(RSP)
+	FMOVQ F4, 1056(RSP)
 	ADD $336, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1104(RSP)
+	FMOVQ F4, 1072(RSP)
 	ADD $340, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1120(RSP)
+	FMOVQ F4, 1088(RSP)
 	ADD $344, R0, R1
 	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1104(RSP)
+	ADD $348, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1120(RSP)
+	ADD $352, R0, R1
+	VLD1R (R1), [V4.S4]
 	FMOVQ F4, 1136(RSP)
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V4.S4]
 	FMOVQ F4, 1152(RSP)
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l20
@@ -66732,114 +66641,93 @@ l27:
 	FMOVQ 32(R8), F6
 	FMOVQ 48(R8), F7
 	FMOVQ 1152(RSP), F8
-	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
-	FMOVQ 1152(RSP), F9
-	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
-	FMOVQ 1152(RSP), F10
-	WORD $0x4e261d4a // and v10.16b, v10.16b, v6.16b
-	FMOVQ 1152(RSP), F11
-	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
-	VMOVI $0, V12.B16
-	WORD $0x6eac8d08 // cmeq v8.4s, v8.4s, v12.4s
+	WORD $0x4e241d09 // and v9.16b, v8.16b, v4.16b
+	WORD $0x4e251d0a // and v10.16b, v8.16b, v5.16b
+	WORD $0x4e261d0b // and v11.16b, v8.16b, v6.16b
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
 	VMOVI $0, V12.B16
 	WORD $0x6eac8d29 // cmeq v9.4s, v9.4s, v12.4s
-	VMOVI $0, V12.B16
 	WORD $0x6eac8d4a // cmeq v10.4s, v10.4s, v12.4s
-	VMOVI $0, V12.B16
 	WORD $0x6eac8d6b // cmeq v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 1568(RSP)
-	FMOVQ 0(R7), F11
+	WORD $0x6eac8d08 // cmeq v8.4s, v8.4s, v12.4s
+	FMOVQ F8, 1568(RSP)
+	FMOVQ 0(R7), F8
 	FMOVQ 16(R7), F12
 	FMOVQ 32(R7), F13
 	FMOVQ 48(R7), F14
 	FMOVQ 960(RSP), F15
-	WORD $0x4e2ff56b // fmax v11.4s, v11.4s, v15.4s
-	FMOVQ 960(RSP), F15
+	WORD $0x4e2ff508 // fmax v8.4s, v8.4s, v15.4s
 	WORD $0x4e2ff58c // fmax v12.4s, v12.4s, v15.4s
-	FMOVQ 960(RSP), F15
 	WORD $0x4e2ff5ad // fmax v13.4s, v13.4s, v15.4s
-	FMOVQ 960(RSP), F15
 	WORD $0x4e2ff5ce // fmax v14.4s, v14.4s, v15.4s
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
-	WORD $0x6eaf656f // umax v15.4s, v11.4s, v15.4s
-	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
-	WORD $0x6eb06590 // umax v16.4s, v12.4s, v16.4s
-	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V17
-	WORD $0x6eb165b1 // umax v17.4s, v13.4s, v17.4s
-	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V18
-	WORD $0x6eb265d2 // umax v18.4s, v14.4s, v18.4s
+	WORD $0x6eaf6510 // umax v16.4s, v8.4s, v15.4s
+	WORD $0x6eaf6591 // umax v17.4s, v12.4s, v15.4s
+	WORD $0x6eaf65b2 // umax v18.4s, v13.4s, v15.4s
+	WORD $0x6eaf65cf // umax v15.4s, v14.4s, v15.4s
 	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V19
+	WORD $0x4e331e14 // and v20.16b, v16.16b, v19.16b
+	WORD $0x4e331e35 // and v21.16b, v17.16b, v19.16b
+	WORD $0x4e331e56 // and v22.16b, v18.16b, v19.16b
 	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V20
-	WORD $0x4e341e14 // and v20.16b, v16.16b, v20.16b
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V21
-	WORD $0x4e351e35 // and v21.16b, v17.16b, v21.16b
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V22
-	WORD $0x4e361e56 // and v22.16b, v18.16b, v22.16b
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V23
+	VORR V23.B16, V20.B16, V20.B16
+	VORR V23.B16, V21.B16, V21.B16
+	VORR V23.B16, V22.B16, V22.B16
 	VORR V23.B16, V19.B16, V23.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
-	VORR V19.B16, V20.B16, V19.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
-	VORR V20.B16, V21.B16, V20.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
-	VORR V21.B16, V22.B16, V21.B16
-	FMOVQ 1120(RSP), F22
-	FMOVQ 1120(RSP), F24
-	FMOVQ 1120(RSP), F25
-	FMOVQ 1120(RSP), F26
+	FMOVQ 1120(RSP), F19
+	VMOV V19.B16, V24.B16
+	VMOV V19.B16, V25.B16
+	VMOV V19.B16, V26.B16
 	FMOVQ 1136(RSP), F27
-	WORD $0x4e37cf76 // fmla v22.4s, v27.4s, v23.4s
-	FMOVQ 1136(RSP), F27
-	WORD $0x4e33cf78 // fmla v24.4s, v27.4s, v19.4s
-	FMOVQ 1136(RSP), F27
-	WORD $0x4e34cf79 // fmla v25.4s, v27.4s, v20.4s
-	FMOVQ 1136(RSP), F27
-	WORD $0x4e35cf7a // fmla v26.4s, v27.4s, v21.4s
+	WORD $0x4e34cf73 // fmla v19.4s, v27.4s, v20.4s
+	WORD $0x4e35cf78 // fmla v24.4s, v27.4s, v21.4s
+	WORD $0x4e36cf79 // fmla v25.4s, v27.4s, v22.4s
+	WORD $0x4e37cf7a // fmla v26.4s, v27.4s, v23.4s
 	FMOVQ 1104(RSP), F27
-	FMOVQ 1104(RSP), F28
-	FMOVQ 1104(RSP), F29
-	FMOVQ 1104(RSP), F30
-	WORD $0x4e37cedb // fmla v27.4s, v22.4s, v23.4s
-	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
-	WORD $0x4e34cf3d // fmla v29.4s, v25.4s, v20.4s
-	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
-	FMOVQ 1088(RSP), F22
-	FMOVQ 1088(RSP), F24
-	FMOVQ 1088(RSP), F25
-	FMOVQ 1088(RSP), F26
-	WORD $0x4e37cf76 // fmla v22.4s, v27.4s, v23.4s
-	WORD $0x4e33cf98 // fmla v24.4s, v28.4s, v19.4s
-	WORD $0x4e34cfb9 // fmla v25.4s, v29.4s, v20.4s
-	WORD $0x4e35cfda // fmla v26.4s, v30.4s, v21.4s
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e34ce7b // fmla v27.4s, v19.4s, v20.4s
+	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	FMOVQ 1088(RSP), F19
+	VMOV V19.B16, V24.B16
+	VMOV V19.B16, V25.B16
+	VMOV V19.B16, V26.B16
+	WORD $0x4e34cf73 // fmla v19.4s, v27.4s, v20.4s
+	WORD $0x4e35cf98 // fmla v24.4s, v28.4s, v21.4s
+	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
+	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
 	FMOVQ 1072(RSP), F27
-	FMOVQ 1072(RSP), F28
-	FMOVQ 1072(RSP), F29
-	FMOVQ 1072(RSP), F30
-	WORD $0x4e37cedb // fmla v27.4s, v22.4s, v23.4s
-	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
-	WORD $0x4e34cf3d // fmla v29.4s, v25.4s, v20.4s
-	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
-	FMOVQ 1056(RSP), F22
-	FMOVQ 1056(RSP), F24
-	FMOVQ 1056(RSP), F25
-	FMOVQ 1056(RSP), F26
-	WORD $0x4e37cf76 // fmla v22.4s, v27.4s, v23.4s
-	WORD $0x4e33cf98 // fmla v24.4s, v28.4s, v19.4s
-	WORD $0x4e34cfb9 // fmla v25.4s, v29.4s, v20.4s
-	WORD $0x4e35cfda // fmla v26.4s, v30.4s, v21.4s
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e34ce7b // fmla v27.4s, v19.4s, v20.4s
+	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	FMOVQ 1056(RSP), F19
+	VMOV V19.B16, V24.B16
+	VMOV V19.B16, V25.B16
+	VMOV V19.B16, V26.B16
+	WORD $0x4e34cf73 // fmla v19.4s, v27.4s, v20.4s
+	WORD $0x4e35cf98 // fmla v24.4s, v28.4s, v21.4s
+	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
+	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
 	FMOVQ 1040(RSP), F27
-	FMOVQ 1040(RSP), F28
-	FMOVQ 1040(RSP), F29
-	FMOVQ 1040(RSP), F30
-	WORD $0x4e37cedb // fmla v27.4s, v22.4s, v23.4s
-	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
-	WORD $0x4e34cf3d // fmla v29.4s, v25.4s, v20.4s
-	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
-	VUSHR $26, V15.S4, V19.S4
-	VUSHR $26, V16.S4, V20.S4
-	VUSHR $26, V17.S4, V21.S4
-	VUSHR $26, V18.S4, V22.S4
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e34ce7b // fmla v27.4s, v19.4s, v20.4s
+	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	VUSHR $26, V16.S4, V19.S4
+	VUSHR $26, V17.S4, V20.S4
+	VUSHR $26, V18.S4, V21.S4
+	VUSHR $26, V15.S4, V22.S4
 	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
 	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
 	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
@@ -66853,114 +66741,98 @@ l27:
 	VORR V2.B16, V21.B16, V21.B16
 	VORR V2.B16, V22.B16, V22.B16
 	FMOVQ 976(RSP), F23
-	VTBL V19.B16, [V23.B16], V23.B16
-	FMOVQ 976(RSP), F24
-	VTBL V20.B16, [V24.B16], V24.B16
-	FMOVQ 976(RSP), F25
-	VTBL V21.B16, [V25.B16], V25.B16
-	FMOVQ 976(RSP), F26
-	VTBL V22.B16, [V26.B16], V26.B16
+	VTBL V19.B16, [V23.B16], V24.B16
+	VTBL V20.B16, [V23.B16], V25.B16
+	VTBL V21.B16, [V23.B16], V26.B16
+	VTBL V22.B16, [V23.B16], V23.B16
 	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
 	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
 	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
 	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
 	FMOVQ 992(RSP), F31
-	WORD $0x4e1313f7 // tbx v23.16b, {v31.16b}, v19.16b
-	FMOVQ 992(RSP), F19
-	WORD $0x4e141278 // tbx v24.16b, {v19.16b}, v20.16b
-	FMOVQ 992(RSP), F19
-	WORD $0x4e151279 // tbx v25.16b, {v19.16b}, v21.16b
-	FMOVQ 992(RSP), F19
-	WORD $0x4e16127a // tbx v26.16b, {v19.16b}, v22.16b
-	VUSHR $23, V15.S4, V15.S4
+	WORD $0x4e1313f8 // tbx v24.16b, {v31.16b}, v19.16b
+	WORD $0x4e1413f9 // tbx v25.16b, {v31.16b}, v20.16b
+	WORD $0x4e1513fa // tbx v26.16b, {v31.16b}, v21.16b
+	WORD $0x4e1613f7 // tbx v23.16b, {v31.16b}, v22.16b
 	VUSHR $23, V16.S4, V16.S4
 	VUSHR $23, V17.S4, V17.S4
 	VUSHR $23, V18.S4, V18.S4
-	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	VUSHR $23, V15.S4, V15.S4
 	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
 	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
 	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
-	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
 	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
 	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
 	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
-	VORR V2.B16, V15.B16, V15.B16
+	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
 	VORR V2.B16, V16.B16, V16.B16
 	VORR V2.B16, V17.B16, V17.B16
 	VORR V2.B16, V18.B16, V18.B16
+	VORR V2.B16, V15.B16, V15.B16
 	FMOVQ 1008(RSP), F19
+	VTBL V16.B16, [V19.B16], V20.B16
+	VTBL V17.B16, [V19.B16], V21.B16
+	VTBL V18.B16, [V19.B16], V22.B16
 	VTBL V15.B16, [V19.B16], V19.B16
-	FMOVQ 1008(RSP), F20
-	VTBL V16.B16, [V20.B16], V20.B16
-	FMOVQ 1008(RSP), F21
-	VTBL V17.B16, [V21.B16], V21.B16
-	FMOVQ 1008(RSP), F22
-	VTBL V18.B16, [V22.B16], V22.B16
-	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
 	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
 	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
 	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
 	FMOVQ 1024(RSP), F31
+	WORD $0x4e1013f4 // tbx v20.16b, {v31.16b}, v16.16b
+	WORD $0x4e1113f5 // tbx v21.16b, {v31.16b}, v17.16b
+	WORD $0x4e1213f6 // tbx v22.16b, {v31.16b}, v18.16b
 	WORD $0x4e0f13f3 // tbx v19.16b, {v31.16b}, v15.16b
-	FMOVQ 1024(RSP), F15
-	WORD $0x4e1011f4 // tbx v20.16b, {v15.16b}, v16.16b
-	FMOVQ 1024(RSP), F15
-	WORD $0x4e1111f5 // tbx v21.16b, {v15.16b}, v17.16b
-	FMOVQ 1024(RSP), F15
-	WORD $0x4e1211f6 // tbx v22.16b, {v15.16b}, v18.16b
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
 	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
 	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
 	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
-	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
-	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
-	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
-	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
+	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
+	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
 	FMOVQ 832(RSP), F4
-	WORD $0x4e3bcee4 // fmla v4.4s, v23.4s, v27.4s
+	WORD $0x4e3bcf04 // fmla v4.4s, v24.4s, v27.4s
 	FMOVQ 832(RSP), F5
-	VBIT V8.B16, V5.B16, V4.B16
+	VBIT V9.B16, V5.B16, V4.B16
 	FMOVQ 848(RSP), F5
-	WORD $0x6eab64a5 // umax v5.4s, v5.4s, v11.4s
-	FMOVQ 848(RSP), F6
-	VBIT V8.B16, V6.B16, V5.B16
+	WORD $0x6ea864a8 // umax v8.4s, v5.4s, v8.4s
+	VBIT V9.B16, V5.B16, V8.B16
+	FMOVQ 864(RSP), F5
+	WORD $0x4e3ccf25 // fmla v5.4s, v25.4s, v28.4s
 	FMOVQ 864(RSP), F6
-	WORD $0x4e3ccf06 // fmla v6.4s, v24.4s, v28.4s
-	FMOVQ 864(RSP), F7
-	VBIT V9.B16, V7.B16, V6.B16
-	FMOVQ 880(RSP), F7
-	WORD $0x6eac64e7 // umax v7.4s, v7.4s, v12.4s
-	FMOVQ 880(RSP), F8
-	VBIT V9.B16, V8.B16, V7.B16
-	FMOVQ 896(RSP), F8
-	WORD $0x4e3dcf28 // fmla v8.4s, v25.4s, v29.4s
-	FMOVQ 896(RSP), F9
-	VBIT V10.B16, V9.B16, V8.B16
-	FMOVQ 912(RSP), F9
-	WORD $0x6ead6529 // umax v9.4s, v9.4s, v13.4s
-	FMOVQ 912(RSP), F11
-	VBIT V10.B16, V11.B16, V9.B16
-	FMOVQ 928(RSP), F10
-	WORD $0x4e3ecf4a // fmla v10.4s, v26.4s, v30.4s
-	FMOVQ 928(RSP), F11
-	FMOVQ 1568(RSP), F12
-	VBIT V12.B16, V11.B16, V10.B16
-	FMOVQ 944(RSP), F11
-	WORD $0x6eae656b // umax v11.4s, v11.4s, v14.4s
-	FMOVQ 944(RSP), F12
-	FMOVQ 1568(RSP), F13
-	VBIT V13.B16, V12.B16, V11.B16
+	VBIT V10.B16, V6.B16, V5.B16
+	FMOVQ 880(RSP), F6
+	WORD $0x6eac64cc // umax v12.4s, v6.4s, v12.4s
+	VBIT V10.B16, V6.B16, V12.B16
+	FMOVQ 896(RSP), F6
+	WORD $0x4e3dcf46 // fmla v6.4s, v26.4s, v29.4s
+	FMOVQ 896(RSP), F7
+	VBIT V11.B16, V7.B16, V6.B16
+	FMOVQ 912(RSP), F7
+	WORD $0x6ead64ed // umax v13.4s, v7.4s, v13.4s
+	VBIT V11.B16, V7.B16, V13.B16
+	FMOVQ 928(RSP), F7
+	WORD $0x4e3ecee7 // fmla v7.4s, v23.4s, v30.4s
+	FMOVQ 928(RSP), F9
+	FMOVQ 1568(RSP), F10
+	VBIT V10.B16, V9.B16, V7.B16
+	FMOVQ 944(RSP), F9
+	WORD $0x6eae652e // umax v14.4s, v9.4s, v14.4s
+	FMOVQ 1568(RSP), F10
+	VBIT V10.B16, V9.B16, V14.B16
 	ADD $64, R7, R7
 	ADD $64, R8, R8
 	SUB $16, R10, R10
 	FMOVQ F4, 832(RSP)
-	FMOVQ F5, 848(RSP)
-	FMOVQ F6, 864(RSP)
-	FMOVQ F7, 880(RSP)
-	FMOVQ F8, 896(RSP)
-	FMOVQ F9, 912(RSP)
-	FMOVQ F10, 928(RSP)
-	FMOVQ F11, 944(RSP)
+	FMOVQ F8, 848(RSP)
+	FMOVQ F5, 864(RSP)
+	FMOVQ F12, 880(RSP)
+	FMOVQ F6, 896(RSP)
+	FMOVQ F13, 912(RSP)
+	FMOVQ F7, 928(RSP)
+	FMOVQ F14, 944(RSP)
 	CMP $16, R10
 	BGE l27
 
@@ -67048,37 +66920,31 @@ l26:
 	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V7.S[0]
 	FMOVQ 1152(RSP), F8
-	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
-	FMOVQ 1152(RSP), F9
-	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
-	FMOVQ 1152(RSP), F10
-	WORD $0x4e261d4a // and v10.16b, v10.16b, v6.16b
-	FMOVQ 1152(RSP), F11
-	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
-	VMOVI $0, V12.B16
-	WORD $0x6eac8d08 // cmeq v8.4s, v8.4s, v12.4s
+	WORD $0x4e241d09 // and v9.16b, v8.16b, v4.16b
+	WORD $0x4e251d0a // and v10.16b, v8.16b, v5.16b
+	WORD $0x4e261d0b // and v11.16b, v8.16b, v6.16b
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
 	VMOVI $0, V12.B16
 	WORD $0x6eac8d29 // cmeq v9.4s, v9.4s, v12.4s
-	VMOVI $0, V12.B16
 	WORD $0x6eac8d4a // cmeq v10.4s, v10.4s, v12.4s
-	VMOVI $0, V12.B16
 	WORD $0x6eac8d6b // cmeq v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 1584(RSP)
-	VMOVI $0, V11.B16
+	WORD $0x6eac8d08 // cmeq v8.4s, v8.4s, v12.4s
+	FMOVQ F8, 1584(RSP)
+	VMOVI $0, V8.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	ADD $0, R7, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V11.S4]
+	VLD1 (R27), [V8.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V11.D[0]
+	VLD1 (R27), V8.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V11.S[2]
+	VLD1 (R27), V8.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V11.S[0]
+	VLD1 (R27), V8.S[0]
 	ADD $16, R7, R27
 	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V12.S4]
@@ -67113,93 +66979,78 @@ l26:
 	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V14.S[0]
 	FMOVQ 960(RSP), F15
-	WORD $0x4e2ff56b // fmax v11.4s, v11.4s, v15.4s
-	FMOVQ 960(RSP), F15
+	WORD $0x4e2ff508 // fmax v8.4s, v8.4s, v15.4s
 	WORD $0x4e2ff58c // fmax v12.4s, v12.4s, v15.4s
-	FMOVQ 960(RSP), F15
 	WORD $0x4e2ff5ad // fmax v13.4s, v13.4s, v15.4s
-	FMOVQ 960(RSP), F15
 	WORD $0x4e2ff5ce // fmax v14.4s, v14.4s, v15.4s
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
-	WORD $0x6eaf656f // umax v15.4s, v11.4s, v15.4s
-	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
-	WORD $0x6eb06590 // umax v16.4s, v12.4s, v16.4s
-	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V17
-	WORD $0x6eb165b1 // umax v17.4s, v13.4s, v17.4s
-	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V18
-	WORD $0x6eb265d2 // umax v18.4s, v14.4s, v18.4s
+	WORD $0x6eaf6510 // umax v16.4s, v8.4s, v15.4s
+	WORD $0x6eaf6591 // umax v17.4s, v12.4s, v15.4s
+	WORD $0x6eaf65b2 // umax v18.4s, v13.4s, v15.4s
+	WORD $0x6eaf65cf // umax v15.4s, v14.4s, v15.4s
 	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V19
+	WORD $0x4e331e14 // and v20.16b, v16.16b, v19.16b
+	WORD $0x4e331e35 // and v21.16b, v17.16b, v19.16b
+	WORD $0x4e331e56 // and v22.16b, v18.16b, v19.16b
 	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V20
-	WORD $0x4e341e14 // and v20.16b, v16.16b, v20.16b
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V21
-	WORD $0x4e351e35 // and v21.16b, v17.16b, v21.16b
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V22
-	WORD $0x4e361e56 // and v22.16b, v18.16b, v22.16b
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V23
+	VORR V23.B16, V20.B16, V20.B16
+	VORR V23.B16, V21.B16, V21.B16
+	VORR V23.B16, V22.B16, V22.B16
 	VORR V23.B16, V19.B16, V23.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
-	VORR V19.B16, V20.B16, V19.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
-	VORR V20.B16, V21.B16, V20.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
-	VORR V21.B16, V22.B16, V21.B16
-	FMOVQ 1120(RSP), F22
-	FMOVQ 1120(RSP), F24
-	FMOVQ 1120(RSP), F25
-	FMOVQ 1120(RSP), F26
+	FMOVQ 1120(RSP), F19
+	VMOV V19.B16, V24.B16
+	VMOV V19.B16, V25.B16
+	VMOV V19.B16, V26.B16
 	FMOVQ 1136(RSP), F27
-	WORD $0x4e37cf76 // fmla v22.4s, v27.4s, v23.4s
-	FMOVQ 1136(RSP), F27
-	WORD $0x4e33cf78 // fmla v24.4s, v27.4s, v19.4s
-	FMOVQ 1136(RSP), F27
-	WORD $0x4e34cf79 // fmla v25.4s, v27.4s, v20.4s
-	FMOVQ 1136(RSP), F27
-	WORD $0x4e35cf7a // fmla v26.4s, v27.4s, v21.4s
+	WORD $0x4e34cf73 // fmla v19.4s, v27.4s, v20.4s
+	WORD $0x4e35cf78 // fmla v24.4s, v27.4s, v21.4s
+	WORD $0x4e36cf79 // fmla v25.4s, v27.4s, v22.4s
+	WORD $0x4e37cf7a // fmla v26.4s, v27.4s, v23.4s
 	FMOVQ 1104(RSP), F27
-	FMOVQ 1104(RSP), F28
-	FMOVQ 1104(RSP), F29
-	FMOVQ 1104(RSP), F30
-	WORD $0x4e37cedb // fmla v27.4s, v22.4s, v23.4s
-	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
-	WORD $0x4e34cf3d // fmla v29.4s, v25.4s, v20.4s
-	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
-	FMOVQ 1088(RSP), F22
-	FMOVQ 1088(RSP), F24
-	FMOVQ 1088(RSP), F25
-	FMOVQ 1088(RSP), F26
-	WORD $0x4e37cf76 // fmla v22.4s, v27.4s, v23.4s
-	WORD $0x4e33cf98 // fmla v24.4s, v28.4s, v19.4s
-	WORD $0x4e34cfb9 // fmla v25.4s, v29.4s, v20.4s
-	WORD $0x4e35cfda // fmla v26.4s, v30.4s, v21.4s
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e34ce7b // fmla v27.4s, v19.4s, v20.4s
+	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	FMOVQ 1088(RSP), F19
+	VMOV V19.B16, V24.B16
+	VMOV V19.B16, V25.B16
+	VMOV V19.B16, V26.B16
+	WORD $0x4e34cf73 // fmla v19.4s, v27.4s, v20.4s
+	WORD $0x4e35cf98 // fmla v24.4s, v28.4s, v21.4s
+	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
+	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
 	FMOVQ 1072(RSP), F27
-	FMOVQ 1072(RSP), F28
-	FMOVQ 1072(RSP), F29
-	FMOVQ 1072(RSP), F30
-	WORD $0x4e37cedb // fmla v27.4s, v22.4s, v23.4s
-	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
-	WORD $0x4e34cf3d // fmla v29.4s, v25.4s, v20.4s
-	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
-	FMOVQ 1056(RSP), F22
-	FMOVQ 1056(RSP), F24
-	FMOVQ 1056(RSP), F25
-	FMOVQ 1056(RSP), F26
-	WORD $0x4e37cf76 // fmla v22.4s, v27.4s, v23.4s
-	WORD $0x4e33cf98 // fmla v24.4s, v28.4s, v19.4s
-	WORD $0x4e34cfb9 // fmla v25.4s, v29.4s, v20.4s
-	WORD $0x4e35cfda // fmla v26.4s, v30.4s, v21.4s
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e34ce7b // fmla v27.4s, v19.4s, v20.4s
+	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	FMOVQ 1056(RSP), F19
+	VMOV V19.B16, V24.B16
+	VMOV V19.B16, V25.B16
+	VMOV V19.B16, V26.B16
+	WORD $0x4e34cf73 // fmla v19.4s, v27.4s, v20.4s
+	WORD $0x4e35cf98 // fmla v24.4s, v28.4s, v21.4s
+	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
+	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
 	FMOVQ 1040(RSP), F27
-	FMOVQ 1040(RSP), F28
-	FMOVQ 1040(RSP), F29
-	FMOVQ 1040(RSP), F30
-	WORD $0x4e37cedb // fmla v27.4s, v22.4s, v23.4s
-	WORD $0x4e33cf1c // fmla v28.4s, v24.4s, v19.4s
-	WORD $0x4e34cf3d // fmla v29.4s, v25.4s, v20.4s
-	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
-	VUSHR $26, V15.S4, V19.S4
-	VUSHR $26, V16.S4, V20.S4
-	VUSHR $26, V17.S4, V21.S4
-	VUSHR $26, V18.S4, V22.S4
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e34ce7b // fmla v27.4s, v19.4s, v20.4s
+	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	VUSHR $26, V16.S4, V19.S4
+	VUSHR $26, V17.S4, V20.S4
+	VUSHR $26, V18.S4, V21.S4
+	VUSHR $26, V15.S4, V22.S4
 	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
 	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
 	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
@@ -67213,111 +67064,95 @@ l26:
 	VORR V2.B16, V21.B16, V21.B16
 	VORR V2.B16, V22.B16, V22.B16
 	FMOVQ 976(RSP), F23
-	VTBL V19.B16, [V23.B16], V23.B16
-	FMOVQ 976(RSP), F24
-	VTBL V20.B16, [V24.B16], V24.B16
-	FMOVQ 976(RSP), F25
-	VTBL V21.B16, [V25.B16], V25.B16
-	FMOVQ 976(RSP), F26
-	VTBL V22.B16, [V26.B16], V26.B16
+	VTBL V19.B16, [V23.B16], V24.B16
+	VTBL V20.B16, [V23.B16], V25.B16
+	VTBL V21.B16, [V23.B16], V26.B16
+	VTBL V22.B16, [V23.B16], V23.B16
 	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
 	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
 	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
 	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
 	FMOVQ 992(RSP), F31
-	WORD $0x4e1313f7 // tbx v23.16b, {v31.16b}, v19.16b
-	FMOVQ 992(RSP), F19
-	WORD $0x4e141278 // tbx v24.16b, {v19.16b}, v20.16b
-	FMOVQ 992(RSP), F19
-	WORD $0x4e151279 // tbx v25.16b, {v19.16b}, v21.16b
-	FMOVQ 992(RSP), F19
-	WORD $0x4e16127a // tbx v26.16b, {v19.16b}, v22.16b
-	VUSHR $23, V15.S4, V15.S4
+	WORD $0x4e1313f8 // tbx v24.16b, {v31.16b}, v19.16b
+	WORD $0x4e1413f9 // tbx v25.16b, {v31.16b}, v20.16b
+	WORD $0x4e1513fa // tbx v26.16b, {v31.16b}, v21.16b
+	WORD $0x4e1613f7 // tbx v23.16b, {v31.16b}, v22.16b
 	VUSHR $23, V16.S4, V16.S4
 	VUSHR $23, V17.S4, V17.S4
 	VUSHR $23, V18.S4, V18.S4
-	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	VUSHR $23, V15.S4, V15.S4
 	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
 	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
 	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
-	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
 	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
 	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
 	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
-	VORR V2.B16, V15.B16, V15.B16
+	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
 	VORR V2.B16, V16.B16, V16.B16
 	VORR V2.B16, V17.B16, V17.B16
 	VORR V2.B16, V18.B16, V18.B16
+	VORR V2.B16, V15.B16, V15.B16
 	FMOVQ 1008(RSP), F19
+	VTBL V16.B16, [V19.B16], V20.B16
+	VTBL V17.B16, [V19.B16], V21.B16
+	VTBL V18.B16, [V19.B16], V22.B16
 	VTBL V15.B16, [V19.B16], V19.B16
-	FMOVQ 1008(RSP), F20
-	VTBL V16.B16, [V20.B16], V20.B16
-	FMOVQ 1008(RSP), F21
-	VTBL V17.B16, [V21.B16], V21.B16
-	FMOVQ 1008(RSP), F22
-	VTBL V18.B16, [V22.B16], V22.B16
-	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
 	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
 	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
 	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
 	FMOVQ 1024(RSP), F31
+	WORD $0x4e1013f4 // tbx v20.16b, {v31.16b}, v16.16b
+	WORD $0x4e1113f5 // tbx v21.16b, {v31.16b}, v17.16b
+	WORD $0x4e1213f6 // tbx v22.16b, {v31.16b}, v18.16b
 	WORD $0x4e0f13f3 // tbx v19.16b, {v31.16b}, v15.16b
-	FMOVQ 1024(RSP), F15
-	WORD $0x4e1011f4 // tbx v20.16b, {v15.16b}, v16.16b
-	FMOVQ 1024(RSP), F15
-	WORD $0x4e1111f5 // tbx v21.16b, {v15.16b}, v17.16b
-	FMOVQ 1024(RSP), F15
-	WORD $0x4e1211f6 // tbx v22.16b, {v15.16b}, v18.16b
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
 	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
 	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
 	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
-	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
-	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
-	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
-	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
+	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
+	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
 	FMOVQ 832(RSP), F4
-	WORD $0x4e3bcee4 // fmla v4.4s, v23.4s, v27.4s
+	WORD $0x4e3bcf04 // fmla v4.4s, v24.4s, v27.4s
 	FMOVQ 832(RSP), F5
-	VBIT V8.B16, V5.B16, V4.B16
+	VBIT V9.B16, V5.B16, V4.B16
 	FMOVQ 848(RSP), F5
-	WORD $0x6eab64a5 // umax v5.4s, v5.4s, v11.4s
-	FMOVQ 848(RSP), F6
-	VBIT V8.B16, V6.B16, V5.B16
+	WORD $0x6ea864a8 // umax v8.4s, v5.4s, v8.4s
+	VBIT V9.B16, V5.B16, V8.B16
+	FMOVQ 864(RSP), F5
+	WORD $0x4e3ccf25 // fmla v5.4s, v25.4s, v28.4s
 	FMOVQ 864(RSP), F6
-	WORD $0x4e3ccf06 // fmla v6.4s, v24.4s, v28.4s
-	FMOVQ 864(RSP), F7
-	VBIT V9.B16, V7.B16, V6.B16
-	FMOVQ 880(RSP), F7
-	WORD $0x6eac64e7 // umax v7.4s, v7.4s, v12.4s
-	FMOVQ 880(RSP), F8
-	VBIT V9.B16, V8.B16, V7.B16
-	FMOVQ 896(RSP), F8
-	WORD $0x4e3dcf28 // fmla v8.4s, v25.4s, v29.4s
-	FMOVQ 896(RSP), F9
-	VBIT V10.B16, V9.B16, V8.B16
-	FMOVQ 912(RSP), F9
-	WORD $0x6ead6529 // umax v9.4s, v9.4s, v13.4s
-	FMOVQ 912(RSP), F11
-	VBIT V10.B16, V11.B16, V9.B16
-	FMOVQ 928(RSP), F10
-	WORD $0x4e3ecf4a // fmla v10.4s, v26.4s, v30.4s
-	FMOVQ 928(RSP), F11
-	FMOVQ 1584(RSP), F12
-	VBIT V12.B16, V11.B16, V10.B16
-	FMOVQ 944(RSP), F11
-	WORD $0x6eae656b // umax v11.4s, v11.4s, v14.4s
-	FMOVQ 944(RSP), F12
-	FMOVQ 1584(RSP), F13
-	VBIT V13.B16, V12.B16, V11.B16
+	VBIT V10.B16, V6.B16, V5.B16
+	FMOVQ 880(RSP), F6
+	WORD $0x6eac64cc // umax v12.4s, v6.4s, v12.4s
+	VBIT V10.B16, V6.B16, V12.B16
+	FMOVQ 896(RSP), F6
+	WORD $0x4e3dcf46 // fmla v6.4s, v26.4s, v29.4s
+	FMOVQ 896(RSP), F7
+	VBIT V11.B16, V7.B16, V6.B16
+	FMOVQ 912(RSP), F7
+	WORD $0x6ead64ed // umax v13.4s, v7.4s, v13.4s
+	VBIT V11.B16, V7.B16, V13.B16
+	FMOVQ 928(RSP), F7
+	WORD $0x4e3ecee7 // fmla v7.4s, v23.4s, v30.4s
+	FMOVQ 928(RSP), F9
+	FMOVQ 1584(RSP), F10
+	VBIT V10.B16, V9.B16, V7.B16
+	FMOVQ 944(RSP), F9
+	WORD $0x6eae652e // umax v14.4s, v9.4s, v14.4s
+	FMOVQ 1584(RSP), F10
+	VBIT V10.B16, V9.B16, V14.B16
 	FMOVQ F4, 832(RSP)
-	FMOVQ F5, 848(RSP)
-	FMOVQ F6, 864(RSP)
-	FMOVQ F7, 880(RSP)
-	FMOVQ F8, 896(RSP)
-	FMOVQ F9, 912(RSP)
-	FMOVQ F10, 928(RSP)
-	FMOVQ F11, 944(RSP)
+	FMOVQ F8, 848(RSP)
+	FMOVQ F5, 864(RSP)
+	FMOVQ F12, 880(RSP)
+	FMOVQ F6, 896(RSP)
+	FMOVQ F13, 912(RSP)
+	FMOVQ F7, 928(RSP)
+	FMOVQ F14, 944(RSP)
 
 l28:
 	FMOVQ 816(RSP), F4
@@ -67356,45 +67191,41 @@ l28:
 	CMP $1, R9
 	BGE l25
 	FMOVQ 816(RSP), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	FMOVQ 816(RSP), F5
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
 	FMOVQ 672(RSP), F6
-	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
 	FMOVQ F6, 672(RSP)
-	FMOVQ 640(RSP), F4
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ F4, 640(RSP)
+	FMOVQ 640(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 640(RSP)
 	FMOVQ 800(RSP), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	FMOVQ 800(RSP), F5
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
 	FMOVQ 608(RSP), F6
-	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
 	FMOVQ F6, 608(RSP)
-	FMOVQ 576(RSP), F4
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ F4, 576(RSP)
+	FMOVQ 576(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 576(RSP)
 	FMOVQ 784(RSP), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	FMOVQ 784(RSP), F5
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
 	FMOVQ 688(RSP), F6
-	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
 	FMOVQ F6, 688(RSP)
-	FMOVQ 656(RSP), F4
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ F4, 656(RSP)
+	FMOVQ 656(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 656(RSP)
 	FMOVQ 768(RSP), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	FMOVQ 768(RSP), F5
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
 	FMOVQ 624(RSP), F6
-	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
 	FMOVQ F6, 624(RSP)
-	FMOVQ 592(RSP), F4
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ F4, 592(RSP)
+	FMOVQ 592(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 592(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
 	BGE l24
@@ -67428,7 +67259,7 @@ l23:
 	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
 	VREV64 V5.S4, V6.S4
 	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l29
 
@@ -67455,32 +67286,32 @@ l8:
 	B l6
 
 l5:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l31
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ 192(R0), F5
-	FMOVQ 208(R0), F6
-	FMOVQ 256(R0), F7
-	FMOVQ 272(R0), F8
-	ADD $320, R0, R1
-	VLD1R (R1), [V9.S4]
-	ADD $324, R0, R1
-	VLD1R (R1), [V10.S4]
+	FMOVQ 200(R0), F5
+	FMOVQ 216(R0), F6
+	FMOVQ 264(R0), F7
+	FMOVQ 280(R0), F8
 	ADD $328, R0, R1
-	VLD1R (R1), [V11.S4]
+	VLD1R (R1), [V9.S4]
 	ADD $332, R0, R1
-	VLD1R (R1), [V12.S4]
+	VLD1R (R1), [V10.S4]
 	ADD $336, R0, R1
-	VLD1R (R1), [V13.S4]
+	VLD1R (R1), [V11.S4]
 	ADD $340, R0, R1
-	VLD1R (R1), [V14.S4]
+	VLD1R (R1), [V12.S4]
 	ADD $344, R0, R1
+	VLD1R (R1), [V13.S4]
+	ADD $348, R0, R1
+	VLD1R (R1), [V14.S4]
+	ADD $352, R0, R1
 	VLD1R (R1), [V15.S4]
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l33
@@ -67493,7 +67324,7 @@ l34:
 	ADD $4, R3, R3
 
 l35:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l36
 	MOVD $0, R6
@@ -67528,11 +67359,12 @@ l39:
 l41:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVI $0, V16.B16
 	FMOVQ F16, 1216(RSP)
 	VMOVI $0, V16.B16
@@ -67549,16 +67381,18 @@ l41:
 	FMOVQ F16, 1168(RSP)
 	VMOVI $0, V16.B16
 	FMOVQ F16, 1232(RSP)
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l42:
-	FMOVQ 0(R11), F16
-	FMOVQ 16(R11), F17
-	FMOVQ 32(R11), F18
-	FMOVQ 48(R11), F19
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F16
+	FMOVQ 32(R12), F17
+	FMOVQ 48(R12), F18
+	FMOVQ 0(R12), F19
 	WORD $0x4e24f610 // fmax v16.4s, v16.4s, v4.4s
 	FMOVQ F16, 1296(RSP)
 	WORD $0x4e24f631 // fmax v17.4s, v17.4s, v4.4s
@@ -67570,79 +67404,70 @@ l42:
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
 	FMOVQ 1296(RSP), F17
 	WORD $0x6eb06631 // umax v17.4s, v17.4s, v16.4s
-	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
 	FMOVQ 1312(RSP), F18
 	WORD $0x6eb06652 // umax v18.4s, v18.4s, v16.4s
-	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
 	FMOVQ 1328(RSP), F19
 	WORD $0x6eb06673 // umax v19.4s, v19.4s, v16.4s
-	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
 	FMOVQ 1344(RSP), F20
 	WORD $0x6eb06694 // umax v20.4s, v20.4s, v16.4s
 	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V16
-	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V21
-	WORD $0x4e351e55 // and v21.16b, v18.16b, v21.16b
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V22
-	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V23
-	WORD $0x4e371e97 // and v23.16b, v20.16b, v23.16b
+	WORD $0x4e301e35 // and v21.16b, v17.16b, v16.16b
+	WORD $0x4e301e56 // and v22.16b, v18.16b, v16.16b
+	WORD $0x4e301e77 // and v23.16b, v19.16b, v16.16b
+	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	VORR V24.B16, V21.B16, V21.B16
+	VORR V24.B16, V22.B16, V22.B16
+	VORR V24.B16, V23.B16, V23.B16
 	VORR V24.B16, V16.B16, V24.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
-	VORR V16.B16, V21.B16, V16.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
-	VORR V21.B16, V22.B16, V21.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
-	VORR V22.B16, V23.B16, V22.B16
-	VMOV V14.B16, V23.B16
+	VMOV V14.B16, V16.B16
 	VMOV V14.B16, V25.B16
 	VMOV V14.B16, V26.B16
 	VMOV V14.B16, V27.B16
-	WORD $0x4e38cdf7 // fmla v23.4s, v15.4s, v24.4s
-	WORD $0x4e30cdf9 // fmla v25.4s, v15.4s, v16.4s
-	WORD $0x4e35cdfa // fmla v26.4s, v15.4s, v21.4s
-	WORD $0x4e36cdfb // fmla v27.4s, v15.4s, v22.4s
+	WORD $0x4e35cdf0 // fmla v16.4s, v15.4s, v21.4s
+	WORD $0x4e36cdf9 // fmla v25.4s, v15.4s, v22.4s
+	WORD $0x4e37cdfa // fmla v26.4s, v15.4s, v23.4s
+	WORD $0x4e38cdfb // fmla v27.4s, v15.4s, v24.4s
 	VMOV V13.B16, V28.B16
 	VMOV V13.B16, V29.B16
 	VMOV V13.B16, V30.B16
 	VMOV V13.B16, V31.B16
-	WORD $0x4e38cefc // fmla v28.4s, v23.4s, v24.4s
-	WORD $0x4e30cf3d // fmla v29.4s, v25.4s, v16.4s
-	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
-	WORD $0x4e36cf7f // fmla v31.4s, v27.4s, v22.4s
-	VMOV V12.B16, V23.B16
+	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
+	VMOV V12.B16, V16.B16
 	VMOV V12.B16, V25.B16
 	VMOV V12.B16, V26.B16
 	VMOV V12.B16, V27.B16
-	WORD $0x4e38cf97 // fmla v23.4s, v28.4s, v24.4s
-	WORD $0x4e30cfb9 // fmla v25.4s, v29.4s, v16.4s
-	WORD $0x4e35cfda // fmla v26.4s, v30.4s, v21.4s
-	WORD $0x4e36cffb // fmla v27.4s, v31.4s, v22.4s
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
+	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
+	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
+	WORD $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
 	VMOV V11.B16, V28.B16
 	VMOV V11.B16, V29.B16
 	VMOV V11.B16, V30.B16
 	VMOV V11.B16, V31.B16
-	WORD $0x4e38cefc // fmla v28.4s, v23.4s, v24.4s
-	WORD $0x4e30cf3d // fmla v29.4s, v25.4s, v16.4s
-	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
-	WORD $0x4e36cf7f // fmla v31.4s, v27.4s, v22.4s
-	VMOV V10.B16, V23.B16
+	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
+	VMOV V10.B16, V16.B16
 	VMOV V10.B16, V25.B16
 	VMOV V10.B16, V26.B16
 	VMOV V10.B16, V27.B16
-	WORD $0x4e38cf97 // fmla v23.4s, v28.4s, v24.4s
-	WORD $0x4e30cfb9 // fmla v25.4s, v29.4s, v16.4s
-	WORD $0x4e35cfda // fmla v26.4s, v30.4s, v21.4s
-	WORD $0x4e36cffb // fmla v27.4s, v31.4s, v22.4s
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
+	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
+	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
+	WORD $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
 	VMOV V9.B16, V28.B16
 	VMOV V9.B16, V29.B16
 	VMOV V9.B16, V30.B16
 	VMOV V9.B16, V31.B16
-	WORD $0x4e38cefc // fmla v28.4s, v23.4s, v24.4s
-	WORD $0x4e30cf3d // fmla v29.4s, v25.4s, v16.4s
-	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
-	WORD $0x4e36cf7f // fmla v31.4s, v27.4s, v22.4s
+	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
 	VUSHR $26, V17.S4, V16.S4
 	VUSHR $26, V18.S4, V21.S4
 	VUSHR $26, V19.S4, V22.S4
@@ -67703,49 +67528,48 @@ l42:
 	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
 	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
 	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	FMOVQ 1216(RSP), F16
-	WORD $0x4e3ccf10 // fmla v16.4s, v24.4s, v28.4s
-	FMOVQ F16, 1216(RSP)
 	FMOVQ 1200(RSP), F16
-	WORD $0x4e3dcf30 // fmla v16.4s, v25.4s, v29.4s
+	WORD $0x4e3ccf10 // fmla v16.4s, v24.4s, v28.4s
 	FMOVQ F16, 1200(RSP)
 	FMOVQ 1184(RSP), F16
-	WORD $0x4e3ecf50 // fmla v16.4s, v26.4s, v30.4s
+	WORD $0x4e3dcf30 // fmla v16.4s, v25.4s, v29.4s
 	FMOVQ F16, 1184(RSP)
 	FMOVQ 1168(RSP), F16
-	WORD $0x4e3fcf70 // fmla v16.4s, v27.4s, v31.4s
+	WORD $0x4e3ecf50 // fmla v16.4s, v26.4s, v30.4s
 	FMOVQ F16, 1168(RSP)
-	FMOVQ 1280(RSP), F16
-	FMOVQ 1296(RSP), F17
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 1280(RSP)
+	FMOVQ 1216(RSP), F16
+	WORD $0x4e3fcf70 // fmla v16.4s, v27.4s, v31.4s
+	FMOVQ F16, 1216(RSP)
 	FMOVQ 1264(RSP), F16
-	FMOVQ 1312(RSP), F17
+	FMOVQ 1296(RSP), F17
 	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
 	FMOVQ F16, 1264(RSP)
 	FMOVQ 1248(RSP), F16
-	FMOVQ 1328(RSP), F17
+	FMOVQ 1312(RSP), F17
 	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
 	FMOVQ F16, 1248(RSP)
 	FMOVQ 1232(RSP), F16
-	FMOVQ 1344(RSP), F17
+	FMOVQ 1328(RSP), F17
 	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
 	FMOVQ F16, 1232(RSP)
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	FMOVQ 1280(RSP), F16
+	FMOVQ 1344(RSP), F17
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 1280(RSP)
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l42
 	ADD R9<<3, R0, R10
 	FMOVQ 1216(RSP), F16
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVQ 1216(RSP), F17
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	FMOVQ 12928(R10), F18
-	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
 	FMOVQ F18, 12928(R10)
-	FMOVQ 12944(R10), F16
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 12944(R10)
+	FMOVQ 12944(R10), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 12944(R10)
 	ADD R9<<2, R0, R10
 	FMOVQ 37888(R10), F16
 	FMOVQ 1280(RSP), F17
@@ -67753,15 +67577,14 @@ l42:
 	FMOVQ F16, 37888(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1200(RSP), F16
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVQ 1200(RSP), F17
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	FMOVQ 12960(R10), F18
-	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
 	FMOVQ F18, 12960(R10)
-	FMOVQ 12976(R10), F16
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 12976(R10)
+	FMOVQ 12976(R10), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 12976(R10)
 	ADD R9<<2, R0, R10
 	FMOVQ 37904(R10), F16
 	FMOVQ 1264(RSP), F17
@@ -67769,15 +67592,14 @@ l42:
 	FMOVQ F16, 37904(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1184(RSP), F16
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVQ 1184(RSP), F17
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	FMOVQ 12992(R10), F18
-	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
 	FMOVQ F18, 12992(R10)
-	FMOVQ 13008(R10), F16
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 13008(R10)
+	FMOVQ 13008(R10), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 13008(R10)
 	ADD R9<<2, R0, R10
 	FMOVQ 37920(R10), F16
 	FMOVQ 1248(RSP), F17
@@ -67785,15 +67607,14 @@ l42:
 	FMOVQ F16, 37920(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1168(RSP), F16
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVQ 1168(RSP), F17
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	FMOVQ 13024(R10), F18
-	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
 	FMOVQ F18, 13024(R10)
-	FMOVQ 13040(R10), F16
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 13040(R10)
+	FMOVQ 13040(R10), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 13040(R10)
 	ADD R9<<2, R0, R9
 	FMOVQ 37936(R9), F16
 	FMOVQ 1232(RSP), F17
@@ -67929,31 +67750,31 @@ l33:
 	B l32
 
 l31:
-	ADD $104, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V4.S4]
 	FMOVQ F4, 1552(RSP)
-	FMOVQ 192(R0), F4
-	FMOVQ 208(R0), F5
-	FMOVQ 256(R0), F6
-	FMOVQ 272(R0), F7
-	ADD $320, R0, R1
-	VLD1R (R1), [V8.S4]
-	ADD $324, R0, R1
-	VLD1R (R1), [V9.S4]
+	FMOVQ 200(R0), F4
+	FMOVQ 216(R0), F5
+	FMOVQ 264(R0), F6
+	FMOVQ 280(R0), F7
 	ADD $328, R0, R1
-	VLD1R (R1), [V10.S4]
+	VLD1R (R1), [V8.S4]
 	ADD $332, R0, R1
-	VLD1R (R1), [V11.S4]
+	VLD1R (R1), [V9.S4]
 	ADD $336, R0, R1
-	VLD1R (R1), [V12.S4]
+	VLD1R (R1), [V10.S4]
 	ADD $340, R0, R1
-	VLD1R (R1), [V13.S4]
+	VLD1R (R1), [V11.S4]
 	ADD $344, R0, R1
+	VLD1R (R1), [V12.S4]
+	ADD $348, R0, R1
+	VLD1R (R1), [V13.S4]
+	ADD $352, R0, R1
 	VLD1R (R1), [V14.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l46
@@ -67966,7 +67787,7 @@ l47:
 	ADD $4, R4, R4
 
 l48:
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l49
 	MOVD $0, R7
@@ -68001,13 +67822,14 @@ l52:
 l54:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVI $0, V15.B16
 	FMOVQ F15, 1408(RSP)
 	VMOVI $0, V15.B16
@@ -68024,21 +67846,23 @@ l54:
 	FMOVQ F15, 1360(RSP)
 	VMOVI $0, V15.B16
 	FMOVQ F15, 1424(RSP)
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l55:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l56
-	VLD1R (R13), [V15.S4]
-	FMOVQ 0(R12), F16
-	FMOVQ 16(R12), F17
-	FMOVQ 32(R12), F18
-	FMOVQ 48(R12), F19
+	VLD1R (R14), [V15.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F16
+	FMOVQ 32(R13), F17
+	FMOVQ 48(R13), F18
+	FMOVQ 0(R13), F19
 	FMOVQ 1552(RSP), F20
 	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
 	FMOVQ F16, 1488(RSP)
@@ -68054,79 +67878,70 @@ l55:
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
 	FMOVQ 1488(RSP), F17
 	WORD $0x6eb06631 // umax v17.4s, v17.4s, v16.4s
-	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
 	FMOVQ 1504(RSP), F18
 	WORD $0x6eb06652 // umax v18.4s, v18.4s, v16.4s
-	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
 	FMOVQ 1520(RSP), F19
 	WORD $0x6eb06673 // umax v19.4s, v19.4s, v16.4s
-	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
 	FMOVQ 1536(RSP), F20
 	WORD $0x6eb06694 // umax v20.4s, v20.4s, v16.4s
 	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V16
-	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V21
-	WORD $0x4e351e55 // and v21.16b, v18.16b, v21.16b
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V22
-	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V23
-	WORD $0x4e371e97 // and v23.16b, v20.16b, v23.16b
+	WORD $0x4e301e35 // and v21.16b, v17.16b, v16.16b
+	WORD $0x4e301e56 // and v22.16b, v18.16b, v16.16b
+	WORD $0x4e301e77 // and v23.16b, v19.16b, v16.16b
+	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	VORR V24.B16, V21.B16, V21.B16
+	VORR V24.B16, V22.B16, V22.B16
+	VORR V24.B16, V23.B16, V23.B16
 	VORR V24.B16, V16.B16, V24.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
-	VORR V16.B16, V21.B16, V16.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
-	VORR V21.B16, V22.B16, V21.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
-	VORR V22.B16, V23.B16, V22.B16
-	VMOV V13.B16, V23.B16
+	VMOV V13.B16, V16.B16
 	VMOV V13.B16, V25.B16
 	VMOV V13.B16, V26.B16
 	VMOV V13.B16, V27.B16
-	WORD $0x4e38cdd7 // fmla v23.4s, v14.4s, v24.4s
-	WORD $0x4e30cdd9 // fmla v25.4s, v14.4s, v16.4s
-	WORD $0x4e35cdda // fmla v26.4s, v14.4s, v21.4s
-	WORD $0x4e36cddb // fmla v27.4s, v14.4s, v22.4s
+	WORD $0x4e35cdd0 // fmla v16.4s, v14.4s, v21.4s
+	WORD $0x4e36cdd9 // fmla v25.4s, v14.4s, v22.4s
+	WORD $0x4e37cdda // fmla v26.4s, v14.4s, v23.4s
+	WORD $0x4e38cddb // fmla v27.4s, v14.4s, v24.4s
 	VMOV V12.B16, V28.B16
 	VMOV V12.B16, V29.B16
 	VMOV V12.B16, V30.B16
 	VMOV V12.B16, V31.B16
-	WORD $0x4e38cefc // fmla v28.4s, v23.4s, v24.4s
-	WORD $0x4e30cf3d // fmla v29.4s, v25.4s, v16.4s
-	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
-	WORD $0x4e36cf7f // fmla v31.4s, v27.4s, v22.4s
-	VMOV V11.B16, V23.B16
+	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
+	VMOV V11.B16, V16.B16
 	VMOV V11.B16, V25.B16
 	VMOV V11.B16, V26.B16
 	VMOV V11.B16, V27.B16
-	WORD $0x4e38cf97 // fmla v23.4s, v28.4s, v24.4s
-	WORD $0x4e30cfb9 // fmla v25.4s, v29.4s, v16.4s
-	WORD $0x4e35cfda // fmla v26.4s, v30.4s, v21.4s
-	WORD $0x4e36cffb // fmla v27.4s, v31.4s, v22.4s
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
+	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
+	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
+	WORD $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
 	VMOV V10.B16, V28.B16
 	VMOV V10.B16, V29.B16
 	VMOV V10.B16, V30.B16
 	VMOV V10.B16, V31.B16
-	WORD $0x4e38cefc // fmla v28.4s, v23.4s, v24.4s
-	WORD $0x4e30cf3d // fmla v29.4s, v25.4s, v16.4s
-	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
-	WORD $0x4e36cf7f // fmla v31.4s, v27.4s, v22.4s
-	VMOV V9.B16, V23.B16
+	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
+	VMOV V9.B16, V16.B16
 	VMOV V9.B16, V25.B16
 	VMOV V9.B16, V26.B16
 	VMOV V9.B16, V27.B16
-	WORD $0x4e38cf97 // fmla v23.4s, v28.4s, v24.4s
-	WORD $0x4e30cfb9 // fmla v25.4s, v29.4s, v16.4s
-	WORD $0x4e35cfda // fmla v26.4s, v30.4s, v21.4s
-	WORD $0x4e36cffb // fmla v27.4s, v31.4s, v22.4s
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
+	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
+	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
+	WORD $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
 	VMOV V8.B16, V28.B16
 	VMOV V8.B16, V29.B16
 	VMOV V8.B16, V30.B16
 	VMOV V8.B16, V31.B16
-	WORD $0x4e38cefc // fmla v28.4s, v23.4s, v24.4s
-	WORD $0x4e30cf3d // fmla v29.4s, v25.4s, v16.4s
-	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
-	WORD $0x4e36cf7f // fmla v31.4s, v27.4s, v22.4s
+	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
 	VUSHR $26, V17.S4, V16.S4
 	VUSHR $26, V18.S4, V21.S4
 	VUSHR $26, V19.S4, V22.S4
@@ -68191,52 +68006,51 @@ l55:
 	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
 	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
 	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	FMOVQ 1408(RSP), F15
-	WORD $0x4e3ccf0f // fmla v15.4s, v24.4s, v28.4s
-	FMOVQ F15, 1408(RSP)
 	FMOVQ 1392(RSP), F15
-	WORD $0x4e3dcf2f // fmla v15.4s, v25.4s, v29.4s
+	WORD $0x4e3ccf0f // fmla v15.4s, v24.4s, v28.4s
 	FMOVQ F15, 1392(RSP)
 	FMOVQ 1376(RSP), F15
-	WORD $0x4e3ecf4f // fmla v15.4s, v26.4s, v30.4s
+	WORD $0x4e3dcf2f // fmla v15.4s, v25.4s, v29.4s
 	FMOVQ F15, 1376(RSP)
 	FMOVQ 1360(RSP), F15
-	WORD $0x4e3fcf6f // fmla v15.4s, v27.4s, v31.4s
+	WORD $0x4e3ecf4f // fmla v15.4s, v26.4s, v30.4s
 	FMOVQ F15, 1360(RSP)
-	FMOVQ 1472(RSP), F15
-	FMOVQ 1488(RSP), F16
-	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 1472(RSP)
+	FMOVQ 1408(RSP), F15
+	WORD $0x4e3fcf6f // fmla v15.4s, v27.4s, v31.4s
+	FMOVQ F15, 1408(RSP)
 	FMOVQ 1456(RSP), F15
-	FMOVQ 1504(RSP), F16
+	FMOVQ 1488(RSP), F16
 	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
 	FMOVQ F15, 1456(RSP)
 	FMOVQ 1440(RSP), F15
-	FMOVQ 1520(RSP), F16
+	FMOVQ 1504(RSP), F16
 	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
 	FMOVQ F15, 1440(RSP)
 	FMOVQ 1424(RSP), F15
-	FMOVQ 1536(RSP), F16
+	FMOVQ 1520(RSP), F16
 	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
 	FMOVQ F15, 1424(RSP)
+	FMOVQ 1472(RSP), F15
+	FMOVQ 1536(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 1472(RSP)
 
 l56:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l55
 	ADD R10<<3, R0, R11
 	FMOVQ 1408(RSP), F15
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVQ 1408(RSP), F16
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	FMOVQ 12928(R11), F17
-	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	FMOVQ F17, 12928(R11)
-	FMOVQ 12944(R11), F15
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 12944(R11)
+	FMOVQ 12944(R11), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 12944(R11)
 	ADD R10<<2, R0, R11
 	FMOVQ 37888(R11), F15
 	FMOVQ 1472(RSP), F16
@@ -68244,15 +68058,14 @@ l56:
 	FMOVQ F15, 37888(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1392(RSP), F15
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVQ 1392(RSP), F16
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	FMOVQ 12960(R11), F17
-	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	FMOVQ F17, 12960(R11)
-	FMOVQ 12976(R11), F15
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 12976(R11)
+	FMOVQ 12976(R11), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 12976(R11)
 	ADD R10<<2, R0, R11
 	FMOVQ 37904(R11), F15
 	FMOVQ 1456(RSP), F16
@@ -68260,15 +68073,14 @@ l56:
 	FMOVQ F15, 37904(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1376(RSP), F15
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVQ 1376(RSP), F16
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	FMOVQ 12992(R11), F17
-	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	FMOVQ F17, 12992(R11)
-	FMOVQ 13008(R11), F15
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 13008(R11)
+	FMOVQ 13008(R11), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 13008(R11)
 	ADD R10<<2, R0, R11
 	FMOVQ 37920(R11), F15
 	FMOVQ 1440(RSP), F16
@@ -68276,15 +68088,14 @@ l56:
 	FMOVQ F15, 37920(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1360(RSP), F15
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVQ 1360(RSP), F16
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	FMOVQ 13024(R11), F17
-	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	FMOVQ F17, 13024(R11)
-	FMOVQ 13040(R11), F15
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 13040(R11)
+	FMOVQ 13040(R11), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 13040(R11)
 	ADD R10<<2, R0, R10
 	FMOVQ 37936(R10), F15
 	FMOVQ 1424(RSP), F16
@@ -68319,7 +68130,7 @@ l58:
 	MOVD 0(R0), R14
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
-	ADD $72, R0, R15
+	ADD $80, R0, R15
 	VLD1R (R15), [V16.S4]
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
@@ -68441,7 +68252,7 @@ l6:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $12928, R0, R1
@@ -68450,7 +68261,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -68465,7 +68276,7 @@ l3:
 l4:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<2, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
@@ -68623,7 +68434,7 @@ TEXT ·topScoreNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V3
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V4
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V5
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
@@ -68631,12 +68442,12 @@ l2:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l4
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l6
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l8
@@ -68849,7 +68660,7 @@ l11:
 	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
 	VREV64 V0.S4, V5.S4
 	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l19
 
@@ -68870,12 +68681,12 @@ l8:
 	B l7
 
 l6:
-	ADD $72, R0, R1
+	ADD $80, R0, R1
 	VLD1R (R1), [V1.S4]
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l21
@@ -69227,7 +69038,7 @@ l24:
 	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
 	VREV64 V2.S4, V3.S4
 	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l32
 
@@ -69252,12 +69063,12 @@ l7:
 	B l5
 
 l4:
-	MOVD 64(R0), R1
+	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l34
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l36
@@ -69270,7 +69081,7 @@ l37:
 	ADD $4, R3, R3
 
 l38:
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l39
 	MOVD $0, R6
@@ -69299,11 +69110,12 @@ l42:
 l44:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V0
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V2
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V3
@@ -69312,31 +69124,35 @@ l44:
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V7
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V8
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V9
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l45:
-	FMOVQ 0(R11), F10
-	FMOVQ 16(R11), F11
-	FMOVQ 32(R11), F12
-	FMOVQ 48(R11), F13
-	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
-	WORD $0x4e2bf442 // fmax v2.4s, v2.4s, v11.4s
-	WORD $0x4e2cf463 // fmax v3.4s, v3.4s, v12.4s
-	WORD $0x4e2df484 // fmax v4.4s, v4.4s, v13.4s
-	FMOVQ 64(R11), F10
-	FMOVQ 80(R11), F11
-	FMOVQ 96(R11), F12
-	FMOVQ 112(R11), F13
-	WORD $0x4e2af4c6 // fmax v6.4s, v6.4s, v10.4s
-	WORD $0x4e2bf4e7 // fmax v7.4s, v7.4s, v11.4s
-	WORD $0x4e2cf508 // fmax v8.4s, v8.4s, v12.4s
-	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F10
+	FMOVQ 32(R12), F11
+	FMOVQ 48(R12), F12
+	FMOVQ 0(R12), F13
+	WORD $0x4e2af442 // fmax v2.4s, v2.4s, v10.4s
+	WORD $0x4e2bf463 // fmax v3.4s, v3.4s, v11.4s
+	WORD $0x4e2cf484 // fmax v4.4s, v4.4s, v12.4s
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	ADD $64, R13, R13
+	FMOVQ 80(R12), F10
+	FMOVQ 96(R12), F11
+	FMOVQ 112(R12), F12
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 64(R12), F13
+	WORD $0x4e2af4e7 // fmax v7.4s, v7.4s, v10.4s
+	WORD $0x4e2bf508 // fmax v8.4s, v8.4s, v11.4s
+	WORD $0x4e2cf529 // fmax v9.4s, v9.4s, v12.4s
+	WORD $0x4e2df4c6 // fmax v6.4s, v6.4s, v13.4s
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l45
 	ADD R9<<2, R0, R10
 	FMOVQ 29568(R10), F10
@@ -69382,32 +69198,35 @@ l43:
 l47:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V0
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V2
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V3
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V4
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l48:
-	FMOVQ 0(R11), F6
-	FMOVQ 16(R11), F7
-	FMOVQ 32(R11), F8
-	FMOVQ 48(R11), F9
-	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
-	WORD $0x4e27f442 // fmax v2.4s, v2.4s, v7.4s
-	WORD $0x4e28f463 // fmax v3.4s, v3.4s, v8.4s
-	WORD $0x4e29f484 // fmax v4.4s, v4.4s, v9.4s
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F6
+	FMOVQ 32(R12), F7
+	FMOVQ 48(R12), F8
+	FMOVQ 0(R12), F9
+	WORD $0x4e26f442 // fmax v2.4s, v2.4s, v6.4s
+	WORD $0x4e27f463 // fmax v3.4s, v3.4s, v7.4s
+	WORD $0x4e28f484 // fmax v4.4s, v4.4s, v8.4s
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l48
 	ADD R9<<2, R0, R10
 	FMOVQ 29568(R10), F6
@@ -69437,26 +69256,29 @@ l46:
 l50:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
-	MUL R10, R6, R11
-	ADD R1, R11, R11
-	ADD R7, R11, R11
-	MOVD 0(R0), R12
-	ADD R11<<2, R12, R11
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V0
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V2
-	SUB R6, R5, R12
-	MOVD $16, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
 
 l51:
-	FMOVQ 0(R11), F3
-	FMOVQ 16(R11), F4
-	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
-	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
-	ADD R10<<2, R11, R11
-	SUB $1, R13, R13
-	CMP $1, R13
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F3
+	FMOVQ 0(R12), F4
+	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
 	BGE l51
 	ADD R9<<2, R0, R10
 	FMOVQ 29568(R10), F3
@@ -69549,9 +69371,9 @@ l36:
 
 l34:
 	MOVD $0, R1
-	MOVD 64(R0), R2
+	MOVD 72(R0), R2
 	MOVD $0, R3
-	MOVD 56(R0), R4
+	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
 	BLT l55
@@ -69564,7 +69386,7 @@ l56:
 	ADD $4, R4, R4
 
 l57:
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l58
 	MOVD $0, R7
@@ -69593,13 +69415,14 @@ l61:
 l63:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V2
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V3
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V4
@@ -69608,38 +69431,42 @@ l63:
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V8
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V9
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V10
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l64:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l65
-	FMOVQ 0(R12), F11
-	FMOVQ 16(R12), F12
-	FMOVQ 32(R12), F13
-	FMOVQ 48(R12), F14
-	WORD $0x4e2bf442 // fmax v2.4s, v2.4s, v11.4s
-	WORD $0x4e2cf463 // fmax v3.4s, v3.4s, v12.4s
-	WORD $0x4e2df484 // fmax v4.4s, v4.4s, v13.4s
-	WORD $0x4e2ef4c6 // fmax v6.4s, v6.4s, v14.4s
-	FMOVQ 64(R12), F11
-	FMOVQ 80(R12), F12
-	FMOVQ 96(R12), F13
-	FMOVQ 112(R12), F14
-	WORD $0x4e2bf4e7 // fmax v7.4s, v7.4s, v11.4s
-	WORD $0x4e2cf508 // fmax v8.4s, v8.4s, v12.4s
-	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
-	WORD $0x4e2ef54a // fmax v10.4s, v10.4s, v14.4s
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F11
+	FMOVQ 32(R13), F12
+	FMOVQ 48(R13), F13
+	FMOVQ 0(R13), F14
+	WORD $0x4e2bf463 // fmax v3.4s, v3.4s, v11.4s
+	WORD $0x4e2cf484 // fmax v4.4s, v4.4s, v12.4s
+	WORD $0x4e2df4c6 // fmax v6.4s, v6.4s, v13.4s
+	WORD $0x4e2ef442 // fmax v2.4s, v2.4s, v14.4s
+	ADD $64, R16, R16
+	FMOVQ 80(R13), F11
+	FMOVQ 96(R13), F12
+	FMOVQ 112(R13), F13
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 64(R13), F14
+	WORD $0x4e2bf508 // fmax v8.4s, v8.4s, v11.4s
+	WORD $0x4e2cf529 // fmax v9.4s, v9.4s, v12.4s
+	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
+	WORD $0x4e2ef4e7 // fmax v7.4s, v7.4s, v14.4s
 
 l65:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l64
 	ADD R10<<2, R0, R11
 	FMOVQ 29568(R11), F11
@@ -69685,41 +69512,44 @@ l62:
 l67:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V2
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V3
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V4
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V6
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l68:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l69
-	FMOVQ 0(R12), F7
-	FMOVQ 16(R12), F8
-	FMOVQ 32(R12), F9
-	FMOVQ 48(R12), F10
-	WORD $0x4e27f442 // fmax v2.4s, v2.4s, v7.4s
-	WORD $0x4e28f463 // fmax v3.4s, v3.4s, v8.4s
-	WORD $0x4e29f484 // fmax v4.4s, v4.4s, v9.4s
-	WORD $0x4e2af4c6 // fmax v6.4s, v6.4s, v10.4s
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F7
+	FMOVQ 32(R13), F8
+	FMOVQ 48(R13), F9
+	FMOVQ 0(R13), F10
+	WORD $0x4e27f463 // fmax v3.4s, v3.4s, v7.4s
+	WORD $0x4e28f484 // fmax v4.4s, v4.4s, v8.4s
+	WORD $0x4e29f4c6 // fmax v6.4s, v6.4s, v9.4s
+	WORD $0x4e2af442 // fmax v2.4s, v2.4s, v10.4s
 
 l69:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l68
 	ADD R10<<2, R0, R11
 	FMOVQ 29568(R11), F7
@@ -69749,35 +69579,38 @@ l66:
 l71:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
-	MUL R11, R7, R12
-	ADD R1, R12, R12
-	ADD R8, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	ADD R7<<2, R2, R13
-	MOVWU 72(R0), R14
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V2
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V3
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
 
 l72:
-	MOVWU 0(R13), R15
-	AND R14, R15, R15
-	CMP $0, R15
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
 	BEQ l73
-	FMOVQ 0(R12), F4
-	FMOVQ 16(R12), F6
-	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
-	WORD $0x4e26f463 // fmax v3.4s, v3.4s, v6.4s
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F4
+	FMOVQ 0(R13), F6
+	WORD $0x4e24f463 // fmax v3.4s, v3.4s, v4.4s
+	WORD $0x4e26f442 // fmax v2.4s, v2.4s, v6.4s
 
 l73:
-	ADD R11<<2, R12, R12
-	ADD $4, R13, R13
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l72
 	ADD R10<<2, R0, R11
 	FMOVQ 29568(R11), F4
@@ -69815,7 +69648,7 @@ l75:
 	MOVD 0(R0), R14
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
-	ADD $72, R0, R15
+	ADD $80, R0, R15
 	VLD1R (R15), [V3.S4]
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V4
 	SUB R7, R6, R15
@@ -69884,7 +69717,7 @@ l5:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $29568, R0, R1
@@ -69893,7 +69726,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<2, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
@@ -69928,38 +69761,68 @@ TEXT ·topShiftNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
 	MOVD $0, R1
-	MOVD 368(R0), R2
+	MOVD 376(R0), R2
 	MOVD $0, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 
 l1:
-	ADD R1<<2, R0, R3
+	ADD $0, R1, R3
+	ADD $4, R1, R4
+	ADD R3<<2, R0, R3
+	ADD R4<<2, R0, R4
 	FMOVQ 29568(R3), F6
-	WORD $0x6ea0e4c7 // fcmgt v7.4s, v6.4s, v0.4s
-	WORD $0x4e211cc8 // and v8.16b, v6.16b, v1.16b
-	ADD $168, R0, R3
-	VLD1R (R3), [V9.S4]
-	WORD $0x6ea8e529 // fcmgt v9.4s, v9.4s, v8.4s
-	VORR V9.B16, V7.B16, V9.B16
+	FMOVQ 29568(R4), F7
+	WORD $0x6ea0e4c8 // fcmgt v8.4s, v6.4s, v0.4s
+	WORD $0x6ea0e4e9 // fcmgt v9.4s, v7.4s, v0.4s
+	WORD $0x4e211cca // and v10.16b, v6.16b, v1.16b
+	WORD $0x4e211ceb // and v11.16b, v7.16b, v1.16b
+	ADD $176, R0, R3
+	ADD $176, R0, R4
+	VLD1R (R3), [V12.S4]
+	VLD1R (R4), [V13.S4]
+	WORD $0x6eaae58c // fcmgt v12.4s, v12.4s, v10.4s
+	WORD $0x6eabe5ad // fcmgt v13.4s, v13.4s, v11.4s
+	VORR V12.B16, V8.B16, V12.B16
+	VORR V13.B16, V9.B16, V13.B16
 	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
-	ADD $160, R0, R3
-	VLD1R (R3), [V7.S4]
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
+	ADD $168, R0, R3
+	ADD $168, R0, R4
+	VLD1R (R3), [V8.S4]
+	VLD1R (R4), [V9.S4]
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	VBIT V9.B16, V4.B16, V6.B16
+	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
+	VBIT V12.B16, V4.B16, V6.B16
+	VBIT V13.B16, V4.B16, V7.B16
 	ADD R1<<2, R0, R3
 	FMOVQ F6, 448(R3)
 	SUB R1, R2, R3
-	VDUP R3, V7.S4
-	WORD $0x4ea534e7 // cmgt v7.4s, v7.4s, v5.4s
+	VDUP R3, V8.S4
+	WORD $0x4ea53508 // cmgt v8.4s, v8.4s, v5.4s
 	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	WORD $0x6ea7a4e6 // umaxp v6.4s, v7.4s, v7.4s
+	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD $0x6ea8a506 // umaxp v6.4s, v8.4s, v8.4s
 	FMOVD F6, R27
 	CBNZ R27, l2
 
 l3:
+	ADD $4, R1, R1
+	ADD R1<<2, R0, R3
+	FMOVQ F7, 448(R3)
+	SUB R1, R2, R3
+	VDUP R3, V6.S4
+	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBNZ R27, l4
+
+l5:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
@@ -69967,8 +69830,13 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 	B l3
+
+l4:
+	MOVD $1, R3
+	MOVB R3, 384(R0)
+	B l5
 
 TEXT ·unitPivotNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -69976,30 +69844,52 @@ TEXT ·unitPivotNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
 	MOVD $0, R1
-	MOVD 368(R0), R2
+	MOVD 376(R0), R2
 	MOVD $0, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 
 l1:
-	ADD R1<<2, R0, R3
+	ADD $0, R1, R3
+	ADD $4, R1, R4
+	ADD R3<<2, R0, R3
+	ADD R4<<2, R0, R4
 	FMOVQ 42048(R3), F3
+	FMOVQ 42048(R4), F4
 	VSHL $1, V3.S4, V3.S4
+	VSHL $1, V4.S4, V4.S4
 	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
 	ADD R1<<2, R0, R3
 	FMOVQ F3, 448(R3)
 	SUB R1, R2, R3
-	VDUP R3, V4.S4
-	WORD $0x4ea23484 // cmgt v4.4s, v4.4s, v2.4s
+	VDUP R3, V5.S4
+	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
 	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x6ea4a483 // umaxp v3.4s, v4.4s, v4.4s
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6ea5a4a3 // umaxp v3.4s, v5.4s, v5.4s
 	FMOVD F3, R27
 	CBNZ R27, l2
 
 l3:
+	ADD $4, R1, R1
+	ADD R1<<2, R0, R3
+	FMOVQ F4, 448(R3)
+	SUB R1, R2, R3
+	VDUP R3, V3.S4
+	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a464 // umaxp v4.4s, v3.4s, v3.4s
+	FMOVD F4, R27
+	CBNZ R27, l4
+
+l5:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
@@ -70007,21 +69897,26 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 	B l3
+
+l4:
+	MOVD $1, R3
+	MOVB R3, 384(R0)
+	B l5
 
 TEXT ·weightTotalsNEON(SB), $208-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
 
 l2:
 	MOVD $0, R1
 	MOVD $0, R2
-	MOVD 56(R0), R3
+	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
 	BLT l6
@@ -70379,7 +70274,7 @@ l9:
 	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
 	VREV64 V3.S4, V4.S4
 	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l15
 
@@ -70404,7 +70299,7 @@ l6:
 	RET
 
 l1:
-	MOVD 88(R0), R1
+	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $46208, R0, R1
@@ -70413,7 +70308,7 @@ l1:
 l3:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -70428,7 +70323,7 @@ l3:
 l4:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<3, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -70443,7 +70338,7 @@ l4:
 l5:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
-	MOVD 96(R0), R5
+	MOVD 104(R0), R5
 	ADD R5<<2, R4, R5
 	FMOVQ 0(R5), F1
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
@@ -70478,64 +70373,120 @@ TEXT ·wholeLehmerNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V3
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V4
 	MOVD $0, R1
-	MOVD 368(R0), R2
+	MOVD 376(R0), R2
 	MOVD $0, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 
 l1:
-	ADD R1<<2, R0, R3
-	FMOVQ 37888(R3), F5
-	ADD R1<<3, R0, R3
-	ADD R1<<3, R0, R4
-	FMOVQ 12928(R3), F6
-	FMOVQ 12944(R4), F7
-	ADD R1<<3, R0, R3
-	ADD R1<<3, R0, R4
-	FMOVQ 21248(R3), F8
-	FMOVQ 21264(R4), F9
-	ADD $184, R0, R3
-	ADD $184, R0, R4
-	VLD1R (R3), [V10.D2]
-	VLD1R (R4), [V11.D2]
-	WORD $0x6ee6e54a // fcmgt v10.2d, v10.2d, v6.2d
-	WORD $0x6ee7e56b // fcmgt v11.2d, v11.2d, v7.2d
-	WORD $0x4ee8d50c // fsub v12.2d, v8.2d, v8.2d
-	WORD $0x4ee9d52d // fsub v13.2d, v9.2d, v9.2d
-	WORD $0x4e6ce58c // fcmeq v12.2d, v12.2d, v12.2d
-	WORD $0x4e6de5ad // fcmeq v13.2d, v13.2d, v13.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	VORR V12.B16, V10.B16, V12.B16
-	VORR V13.B16, V11.B16, V13.B16
-	WORD $0x6e68fcc6 // fdiv v6.2d, v6.2d, v8.2d
-	WORD $0x6e69fce7 // fdiv v7.2d, v7.2d, v9.2d
-	VBIT V12.B16, V0.B16, V6.B16
-	VBIT V13.B16, V0.B16, V7.B16
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
-	WORD $0x6e211ca7 // eor v7.16b, v5.16b, v1.16b
-	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
+	ADD $0, R1, R3
+	ADD $4, R1, R4
+	ADD R3<<2, R0, R5
+	ADD R4<<2, R0, R6
+	FMOVQ 37888(R5), F5
+	FMOVQ 37888(R6), F6
+	ADD R3<<3, R0, R5
+	ADD R4<<3, R0, R6
+	ADD R3<<3, R0, R7
+	ADD R4<<3, R0, R8
+	FMOVQ 12928(R5), F7
+	FMOVQ 12928(R6), F8
+	FMOVQ 12944(R7), F9
+	FMOVQ 12944(R8), F10
+	ADD R3<<3, R0, R5
+	ADD R4<<3, R0, R6
+	ADD R3<<3, R0, R3
+	ADD R4<<3, R0, R4
+	FMOVQ 21248(R5), F11
+	FMOVQ 21248(R6), F12
+	FMOVQ 21264(R3), F13
+	FMOVQ 21264(R4), F14
+	ADD $192, R0, R3
+	ADD $192, R0, R4
+	ADD $192, R0, R5
+	ADD $192, R0, R6
+	VLD1R (R3), [V15.D2]
+	VLD1R (R4), [V16.D2]
+	VLD1R (R5), [V17.D2]
+	VLD1R (R6), [V18.D2]
+	WORD $0x6ee7e5ef // fcmgt v15.2d, v15.2d, v7.2d
+	WORD $0x6ee8e610 // fcmgt v16.2d, v16.2d, v8.2d
+	WORD $0x6ee9e631 // fcmgt v17.2d, v17.2d, v9.2d
+	WORD $0x6eeae652 // fcmgt v18.2d, v18.2d, v10.2d
+	WORD $0x4eebd573 // fsub v19.2d, v11.2d, v11.2d
+	WORD $0x4eecd594 // fsub v20.2d, v12.2d, v12.2d
+	WORD $0x4eedd5b5 // fsub v21.2d, v13.2d, v13.2d
+	WORD $0x4eeed5d6 // fsub v22.2d, v14.2d, v14.2d
+	WORD $0x4e73e673 // fcmeq v19.2d, v19.2d, v19.2d
+	WORD $0x4e74e694 // fcmeq v20.2d, v20.2d, v20.2d
+	WORD $0x4e75e6b5 // fcmeq v21.2d, v21.2d, v21.2d
+	WORD $0x4e76e6d6 // fcmeq v22.2d, v22.2d, v22.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	VORR V19.B16, V15.B16, V19.B16
+	VORR V20.B16, V16.B16, V20.B16
+	VORR V21.B16, V17.B16, V21.B16
+	VORR V22.B16, V18.B16, V22.B16
+	WORD $0x6e6bfce7 // fdiv v7.2d, v7.2d, v11.2d
+	WORD $0x6e6cfd08 // fdiv v8.2d, v8.2d, v12.2d
+	WORD $0x6e6dfd29 // fdiv v9.2d, v9.2d, v13.2d
+	WORD $0x6e6efd4a // fdiv v10.2d, v10.2d, v14.2d
+	VBIT V19.B16, V0.B16, V7.B16
+	VBIT V20.B16, V0.B16, V8.B16
+	VBIT V21.B16, V0.B16, V9.B16
+	VBIT V22.B16, V0.B16, V10.B16
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x4e616927 // fcvtn2 v7.4s, v9.2d
+	WORD $0x4e616948 // fcvtn2 v8.4s, v10.2d
+	WORD $0x6e211ca9 // eor v9.16b, v5.16b, v1.16b
+	WORD $0x6e211cca // eor v10.16b, v6.16b, v1.16b
+	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
+	WORD $0x4ea2354a // cmgt v10.4s, v10.4s, v2.4s
 	WORD $0x6ea28ca5 // cmeq v5.4s, v5.4s, v2.4s
+	WORD $0x6ea28cc6 // cmeq v6.4s, v6.4s, v2.4s
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea6d4c8 // fsub v8.4s, v6.4s, v6.4s
-	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	VORR V8.B16, V7.B16, V8.B16
-	VBIT V8.B16, V3.B16, V6.B16
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ea7d4eb // fsub v11.4s, v7.4s, v7.4s
+	WORD $0x4ea8d50c // fsub v12.4s, v8.4s, v8.4s
+	WORD $0x4e2be56b // fcmeq v11.4s, v11.4s, v11.4s
+	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	VORR V11.B16, V9.B16, V11.B16
+	VORR V12.B16, V10.B16, V12.B16
+	VBIT V11.B16, V3.B16, V7.B16
+	VBIT V12.B16, V3.B16, V8.B16
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
 	ADD R1<<2, R0, R3
-	FMOVQ F6, 448(R3)
+	FMOVQ F7, 448(R3)
 	SUB R1, R2, R3
 	VDUP R3, V5.S4
 	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
-	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
 	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
 	FMOVD F6, R27
 	CBNZ R27, l2
 
 l3:
+	ADD $4, R1, R1
+	ADD R1<<2, R0, R3
+	FMOVQ F8, 448(R3)
+	SUB R1, R2, R3
+	VDUP R3, V5.S4
+	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
+	FMOVD F6, R27
+	CBNZ R27, l4
+
+l5:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
@@ -70543,5 +70494,10 @@ l3:
 
 l2:
 	MOVD $1, R3
-	MOVB R3, 376(R0)
+	MOVB R3, 384(R0)
 	B l3
+
+l4:
+	MOVD $1, R3
+	MOVB R3, 384(R0)
+	B l5

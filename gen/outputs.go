@@ -35,14 +35,17 @@ func (o outputs) in64(f func(plane func(name string) simd.Vec) simd.Vec) simd.Ve
 // defineResult defines a loop that sets the Result of each output, and sets Rare if any is NaN.
 func defineResult(name, doc string, result func(o outputs) simd.Vec) {
 	define[loop.Sweep](name, doc, func(b *simd.Builder) {
-		o, n := outputs{b, b.Int(0).Var()}, b.Arg("Outputs")
+		index, n, lanes := b.Int(0).Var(), b.Arg("Outputs"), b.Lanes(simd.F32)
 		b.Field("Rare").StoreInt(b.Int(0))
+		results := make([]simd.Vec, b.Registers/16) // few Vecs at a time, as their chains are long
 		b.DoWhile(func() {
-			x := result(o)
-			o.plane("Result").Store(x)
-			b.Rarely(b.Part(simd.F32, n.Sub(o.index), 0).And(x.IsNaN()).Any(), func() { b.Field("Rare").StoreInt(b.Int(1)) })
-			o.index.Step(b.Lanes(simd.F32))
-		}, o.index.Less(n))
+			b.Interleave(len(results), func(i int) { results[i] = result(outputs{b, index.Plus(i * lanes)}) })
+			for _, x := range results {
+				b.Field("Result").Add(index).Store(x)
+				b.Rarely(b.Part(simd.F32, n.Sub(index), 0).And(x.IsNaN()).Any(), func() { b.Field("Rare").StoreInt(b.Int(1)) })
+				index.Step(lanes)
+			}
+		}, index.Less(n))
 	})
 }
 

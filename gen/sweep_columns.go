@@ -74,7 +74,7 @@ func (c columnSweep) eachStored(t tally, output simd.Int, offset int, visit func
 // strip folds one block of positions, from first on, for width Vecs of channels.
 func (c columnSweep) strip(it item, first, channel simd.Int, width int, part simd.Part) {
 	b, lanes := c.b, c.b.Lanes(simd.F32)
-	output, dim := it.output.Add(channel), b.Arg("Dim")
+	output, dim, ahead := it.output.Add(channel), b.Arg("Dim"), b.Arg("Ahead")
 	streams, weights := streamsAt(b, first.Mul(dim).Add(it.start).Add(channel)), it.weights.Add(first).Var()
 	position, significant := first.Splat(simd.I32).ToFloat().Var(), b.Field("Significant")
 	significantInt, significantVec := significant.LoadInt(), significant.Splat()
@@ -93,7 +93,11 @@ func (c columnSweep) strip(it item, first, channel simd.Int, width int, part sim
 		if gated {
 			g = skipping(weight, significantVec)
 		}
+		next := streams.x.Add(ahead)
 		b.Interleave(width, func(i int) {
+			if i*lanes%simd.WideLanes == 0 && width > 1 {
+				next.At(i * lanes).Prefetch()
+			}
 			at := streams.spot(i*lanes, part, g)
 			at.weight, at.param, at.position = weight, param[i], position
 			tallies[i].set(tallies[i].plus(b, c.terms(at), g))

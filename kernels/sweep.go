@@ -16,6 +16,9 @@ const (
 	minLanes        = 16 // what a few channels, or a short row, cost as much as
 )
 
+// cachedValues is roughly the most that a batch can hold and still come from cache.
+const cachedValues = 4 << 20
+
 func lanesPerPosition(dim int) int {
 	if dim == 1 {
 		return 1
@@ -147,6 +150,10 @@ func (t *tile) aim(from source, first, n int, resume bool) {
 	start := position*b.Dim + t.channel
 	a.Items, a.Len, a.Channels, a.Dim = t.count, n, t.channels, b.Dim
 	a.Origin, a.Resume, a.Significant = float32(first), resume, math.MaxInt32
+	// These distances hide the latency of the outer caches and of memory.
+	if a.Ahead = 4 * b.Dim; len(b.Data) > cachedValues {
+		a.Ahead = 16 * b.Dim
+	}
 	if t.derived {
 		a.Significant = math.MaxUint32
 	}

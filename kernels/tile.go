@@ -50,14 +50,16 @@ type tiling struct{ items, across int } // in one tile; tiles in one item
 func (j *job) runTiles(k *kernel, threads int) {
 	b := &j.b
 	// A tile is a few microseconds of work, which keeps that of a kernel with two passes in cache.
-	const duration = 2 << 20 // picoseconds
+	const duration = 4 << 20 // picoseconds
 	size := max(b.Len*lanesPerPosition(b.Dim), minLanes)
 	cut, tiles := tiling{b.Count, 1}, 1
 	if j.canPack(k) {
 		cut, tiles = tiling{1, 1}, b.Count
-	} else if b.Count*b.Dim > fewOutputs || b.Count > 1 && int64(b.Count*size)*int64(max(k.cost, leastCost)) > duration {
-		fit := min(duration/int(max(k.cost, leastCost))/size, loop.MaxOutputs/b.Dim)
-		if j.hasShortRows(k) {
+	} else if b.Count*b.Dim > fewOutputs || b.Count*size > flaggedSize {
+		fit := min(duration/int(k.cost)/size, loop.MaxOutputs/b.Dim)
+		if j.hasFlags() {
+			fit = min(fit, flaggedSize/b.Len)
+		} else if j.hasShortRows(k) {
 			fit = min(columnsSize/(b.Len+minLanes)-minLanes, loop.MaxOutputs) &^ 15
 		}
 		cut = tiling{max(1, fit), divideUp(b.Dim, loop.MaxOutputs)}
@@ -75,8 +77,8 @@ func (j *job) runTiles(k *kernel, threads int) {
 // fewOutputs always fit in one tile.
 const fewOutputs = 64
 
-// leastCost keeps a tile of several items within one segment.
-const leastCost = 2 << 20 / segmentLanes
+// flaggedSize is how many weights a tile of several items makes from flags, so that they stay in the nearest cache.
+const flaggedSize = 4 << 10
 
 func (j *job) tiles(k *kernel, cut tiling, lo, hi int) {
 	t := newTile(j, k)

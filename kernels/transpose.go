@@ -10,7 +10,7 @@ import (
 // Laid side by side, short rows have a lane each.
 
 // columnsSize is how many values a tile's columns hold.
-const columnsSize = 12 << 10
+const columnsSize = 8 << 10
 
 func (j *job) hasShortRows(k *kernel) bool {
 	return j.b.Dim == 1 && j.b.Len < k.shortRows && j.weights == nil && mask.KeepsAll(j.b.Mask)

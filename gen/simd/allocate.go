@@ -96,37 +96,48 @@ func (b *Builder) colour(conflicts []set, spillable register) (victims []registe
 	return victims
 }
 
-// spill moves a register to the stack frame, or if it holds a constant loads that at each use.
+// spill moves a register to the stack frame, or if it holds a constant loads that where it is used.
 func (b *Builder) spill(victim register) {
-	class, constant, slot := b.classes[victim], b.holds[victim], b.frame
+	class, constant, slot := b.classes[victim], b.holds[victim], b.frame[b.classes[victim]]
 	if constant == nil {
-		b.frame += map[bool]int{true: b.bytes, false: 16}[class == vector]
+		b.frame[class] += map[bool]int{true: b.bytes, false: 8}[class == vector]
 	}
+	var carrier register // of the value, if the instruction before has it in one
 	code := b.code
 	b.code = nil
 	for _, i := range code {
-		var carrier register
-		var reads, writes bool
-		for _, u := range i.uses {
-			if u.register == victim {
-				if carrier == 0 {
-					carrier = b.register(class)
-				}
-				u.register, reads, writes = carrier, reads || u.reads, writes || u.writes
-			}
-		}
-		b.heat = i.heat
-		switch {
+		uses := slices.DeleteFunc(slices.Clone(i.uses), func(u *use) bool { return u.register != victim })
+		reads := slices.ContainsFunc(uses, func(u *use) bool { return u.reads })
+		writes := slices.ContainsFunc(uses, func(u *use) bool { return u.writes })
+		switch b.heat = i.heat; {
 		case constant != nil && writes:
 			continue
-		case constant != nil && reads:
-			b.asm.constant(Vec{b: b, register: carrier, kind: I32}, constant)
-		case reads:
-			b.asm.reload(carrier, slot)
+		case len(uses) == 0:
+			carrier = 0
+		case carrier == 0 && len(uses) == 1 && uses[0].foldable:
+			i.fold(uses[0], slot)
+		case carrier == 0:
+			if carrier = b.register(class); constant != nil {
+				b.asm.constant(Vec{b: b, register: carrier, kind: I32}, constant)
+			} else if reads {
+				b.asm.reload(carrier, slot)
+			}
+		}
+		for _, u := range uses {
+			u.register = cmp.Or(carrier, victim)
 		}
 		b.code = append(b.code, i)
-		if writes && i.target == 0 {
+		if writes {
 			b.asm.spill(carrier, slot)
 		}
+	}
+}
+
+// fold has an instruction read a spilled register from its slot. It can do that for only one.
+func (i *instruction) fold(u *use, slot int) {
+	u.folded, u.slot = true, slot
+	i.uses = slices.DeleteFunc(i.uses, func(v *use) bool { return v == u })
+	for _, v := range i.uses {
+		v.foldable = false
 	}
 }

@@ -34,7 +34,7 @@ type Builder struct {
 	classes []class               // of each register
 	held    map[string]register   // constants loaded on entry, by name
 	holds   map[register]constant // the reverse
-	frame   int                   // bytes of spilled registers
+	frame   [opmask + 1]int       // bytes of spilled registers, by class
 
 	args   Int // the address of the loop's arguments
 	fields reflect.Type
@@ -109,6 +109,10 @@ type use struct {
 	register
 	reads, writes bool
 	physical      int
+
+	foldable bool // the instruction could read it from memory
+	folded   bool // it does, from slot
+	slot     int
 }
 
 func in(r register) *use    { return &use{register: r, reads: true} }

@@ -13,8 +13,8 @@ func ARM64(loops []Loop, constraint string) []byte {
 	for _, l := range loops {
 		b := l.build(t)
 		frame := "NOSPLIT, $0"
-		if b.frame > 0 {
-			frame = fmt.Sprintf("$%d", neonFrameStart+b.frame)
+		if size := b.frame[vector] + b.frame[general]; size > 0 {
+			frame = fmt.Sprintf("$%d", neonFrameStart+size)
 		}
 		fmt.Fprintf(&file, "\nTEXT ·%s(SB), %s-8\n", l.Symbol(t.Name), frame)
 		b.print()
@@ -75,10 +75,17 @@ func (a *neon) move(c class, to, from *use) {
 	a.write(map[class]string{general: "MOVD R#, R#", vector: "VMOV V#.B16, V#.B16"}[c], from, to)
 }
 
-func (a *neon) spill(r register, offset int) {
-	a.op(fmt.Sprintf(map[class]string{general: "MOVD R#, %d(RSP)", vector: "FMOVQ F#, %d(RSP)"}[a.classes[r]], neonFrameStart+offset), in(r))
-}
+func (a *neon) spill(r register, offset int) { a.onStack(in(r), offset, "%s %s, %d(RSP)") }
 
-func (a *neon) reload(r register, offset int) {
-	a.op(fmt.Sprintf(map[class]string{general: "MOVD %d(RSP), R#", vector: "FMOVQ %d(RSP), F#"}[a.classes[r]], neonFrameStart+offset), out(r))
+func (a *neon) reload(r register, offset int) { a.onStack(out(r), offset, "%s %[3]d(RSP), %[2]s") }
+
+// onStack moves a register to or from its slot. The general registers' slots follow the vectors'.
+func (a *neon) onStack(u *use, offset int, format string) {
+	a.emit(func() {
+		if a.classes[u.register] == vector {
+			a.write(fmt.Sprintf(format, "FMOVQ", "F#", neonFrameStart+offset), u)
+		} else {
+			a.write(fmt.Sprintf(format, "MOVD", "R#", neonFrameStart+a.frame[vector]+offset), u)
+		}
+	}, u)
 }

@@ -29,7 +29,7 @@ func AMD64(loops []Loop, constraint string) ([]byte, error) {
 			t.backend = func(b *Builder) backend { return &x86{b, fn, constants, t.bytes == 64} }
 			b := l.build(t)
 			b.print()
-			if fn.AllocLocal(b.frame); b.frame == 0 {
+			if fn.AllocLocal(b.frameSize()); b.frameSize() == 0 {
 				fn.Attributes = attr.NOSPLIT
 			}
 			file.AddSection(fn)
@@ -60,8 +60,11 @@ var x86General = []reg.GPPhysical{
 	reg.RAX, reg.RBX, reg.RCX, reg.RDX, reg.RSI, reg.RDI, reg.R8, reg.R9, reg.R10, reg.R11, reg.R12, reg.R13, reg.R14,
 }
 
+// x86Slots, the last general register, points to the spilled vectors if there are any. SP is not aligned for them.
+var x86Slots = reg.R14
+
 func (a *x86) registers(c class) int {
-	return map[class]int{general: len(x86General), vector: a.Registers, opmask: 7}[c]
+	return [...]int{general: len(x86General) - min(a.frame[vector], 1), vector: a.Registers, opmask: 7}[c]
 }
 
 func (a *x86) condClass() class {
@@ -80,6 +83,8 @@ type x86Operand struct {
 
 func fixed(o operand.Op) x86Operand { return x86Operand{resolve: func() operand.Op { return o }} }
 
+func (o x86Operand) inMemory() bool { return o.uses == nil || o.uses[0].folded }
+
 func imm8(n int) x86Operand { return fixed(operand.U8(n)) }
 
 // r is a whole register.
@@ -94,6 +99,9 @@ func (a *x86) r(u *use) x86Operand {
 func (a *x86) sized(u *use, bytes int) x86Operand {
 	spec := map[int]reg.Spec{1: reg.S8, 2: reg.S16, 4: reg.S32, 8: reg.S64, 16: reg.S128, 32: reg.S256, 64: reg.S512}[bytes]
 	return x86Operand{uses: []*use{u}, resolve: func() operand.Op {
+		if u.folded {
+			return a.slot(vector, u.slot)
+		}
 		switch a.classes[u.register] {
 		case general:
 			return reg.LookupPhysical(reg.KindGP, x86General[u.physical].PhysicalIndex(), spec)
@@ -110,7 +118,9 @@ func (a *x86) out(z Vec) x86Operand { return a.r(out(z.register)) }
 // source is x as the one operand that may be in memory.
 func (a *x86) source(x Vec) x86Operand {
 	if x.constant == nil || a.evex && len(x.constant) == 1 && !x.constant.repeats(x.kind.size()) {
-		return a.in(x)
+		o := a.in(x)
+		o.uses[0].foldable = true
+		return o
 	}
 	o := a.data(x.constant)
 	o.broadcast = a.evex && len(x.constant) == 1
@@ -164,6 +174,12 @@ func (a *x86) pick(vex, evex string) string {
 
 func (a *x86) enter(args Int) {
 	a.op("MOVQ", fixed(operand.NewParamAddr("args", 0)), a.r(out(args.register)))
+	a.emit(func() {
+		if a.frame[vector] > 0 {
+			a.write("LEAQ", fixed(operand.NewStackAddr(a.frame[general]+a.frame[opmask]+a.bytes)), fixed(x86Slots))
+			a.write("ANDQ", fixed(operand.I32(-a.bytes)), fixed(x86Slots))
+		}
+	})
 }
 
 func (a *x86) leave() {
@@ -176,9 +192,22 @@ var x86Move = map[class]string{general: "MOVQ", vector: "VMOVUPS", opmask: "KMOV
 func (a *x86) move(c class, to, from *use) { a.write(x86Move[c], a.r(from), a.r(to)) }
 
 func (a *x86) spill(r register, offset int) {
-	a.op(x86Move[a.classes[r]], a.r(in(r)), fixed(operand.NewStackAddr(offset)))
+	a.op(x86Move[a.classes[r]], a.r(in(r)), x86Operand{resolve: func() operand.Op { return a.slot(a.classes[r], offset) }})
 }
 
 func (a *x86) reload(r register, offset int) {
-	a.op(x86Move[a.classes[r]], fixed(operand.NewStackAddr(offset)), a.r(out(r)))
+	a.op(x86Move[a.classes[r]], x86Operand{resolve: func() operand.Op { return a.slot(a.classes[r], offset) }}, a.r(out(r)))
+}
+
+// slot is the place of a spilled register. The frame holds general registers, then masks, then vectors.
+func (a *x86) slot(c class, offset int) operand.Mem {
+	if c == vector {
+		return operand.Mem{Base: x86Slots, Disp: offset}
+	}
+	return operand.NewStackAddr(map[class]int{opmask: a.frame[general]}[c] + offset)
+}
+
+// frameSize allows for aligning the vectors' slots.
+func (b *Builder) frameSize() int {
+	return b.frame[general] + b.frame[opmask] + b.frame[vector] + min(b.frame[vector], b.bytes)
 }

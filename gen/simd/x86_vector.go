@@ -63,15 +63,16 @@ func (a *x86) mulAdd(negate bool, z, x, y, addend Vec) {
 		x, y = y, x
 	}
 	factor, other, sum, result := a.in(x), x86Operand{}, a.source(addend), a.out(z)
-	if sum.uses == nil {
+	if sum.inMemory() {
 		other = a.in(y)
 	} else {
 		other = a.source(y)
+		sum.uses[0].foldable = !other.inMemory()
 	}
 	form := func(order string, memory, register x86Operand) {
 		a.write(map[bool]string{false: "VFMADD", true: "VFNMADD"}[negate]+order+precision(z.kind.size()), memory, register, result)
 	}
-	isResult := func(o x86Operand) bool { return o.uses != nil && o.uses[0].physical == result.uses[0].physical }
+	isResult := func(o x86Operand) bool { return !o.inMemory() && o.uses[0].physical == result.uses[0].physical }
 	a.later(func() {
 		switch {
 		case isResult(sum):
@@ -82,7 +83,7 @@ func (a *x86) mulAdd(negate bool, z, x, y, addend Vec) {
 			if !isResult(factor) {
 				a.write("VMOVUPS", factor, result)
 			}
-			if other.uses == nil {
+			if other.inMemory() {
 				form("132", other, sum)
 			} else {
 				form("213", sum, other)
@@ -244,7 +245,7 @@ func (a *x86) transpose(rows []Vec) []Vec {
 }
 
 func (a *x86) lookUp(z Vec, table []Vec, index Vec) {
-	a.op("VPERMPS", a.in(table[0]), a.in(index), a.out(z))
+	a.op("VPERMPS", a.source(table[0]), a.in(index), a.out(z))
 }
 
 func (a *x86) load(z Vec, p Ptr) { a.op("VMOVUPS", a.memory(p), a.out(z)) }
