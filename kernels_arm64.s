@@ -12571,10 +12571,13 @@ l4:
 	WORD $0x6e6bdd11 // fmul v17.2d, v8.2d, v11.2d
 	WORD $0x6e6bdd32 // fmul v18.2d, v9.2d, v11.2d
 	WORD $0x6e6bdd53 // fmul v19.2d, v10.2d, v11.2d
-	WORD $0x4e6ecdac // fmla v12.2d, v13.2d, v14.2d
-	WORD $0x4e70cdec // fmla v12.2d, v15.2d, v16.2d
-	WORD $0x4e72ce2c // fmla v12.2d, v17.2d, v18.2d
-	WORD $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	WORD $0x4eecd58c // fsub v12.2d, v12.2d, v12.2d
 	WORD $0x4e6ce58c // fcmeq v12.2d, v12.2d, v12.2d
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
@@ -12912,8 +12915,9 @@ l37:
 	WORD $0x6e67dc88 // fmul v8.2d, v4.2d, v7.2d
 	WORD $0x6e67dca9 // fmul v9.2d, v5.2d, v7.2d
 	WORD $0x6e67dcca // fmul v10.2d, v6.2d, v7.2d
-	WORD $0x4e69cd00 // fmla v0.2d, v8.2d, v9.2d
-	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
+	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
@@ -13097,9 +13101,11 @@ l53:
 	WORD $0x6e69dccc // fmul v12.2d, v6.2d, v9.2d
 	WORD $0x6e69dced // fmul v13.2d, v7.2d, v9.2d
 	WORD $0x6e69dd0e // fmul v14.2d, v8.2d, v9.2d
-	WORD $0x4e6bcd40 // fmla v0.2d, v10.2d, v11.2d
-	WORD $0x4e6dcd80 // fmla v0.2d, v12.2d, v13.2d
-	WORD $0x4e6ed400 // fadd v0.2d, v0.2d, v14.2d
+	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
+	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
+	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
+	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
+	WORD $0x4e6bd400 // fadd v0.2d, v0.2d, v11.2d
 	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
@@ -13307,10 +13313,13 @@ l69:
 	WORD $0x6e6bdd10 // fmul v16.2d, v8.2d, v11.2d
 	WORD $0x6e6bdd31 // fmul v17.2d, v9.2d, v11.2d
 	WORD $0x6e6bdd52 // fmul v18.2d, v10.2d, v11.2d
-	WORD $0x4e6dcd80 // fmla v0.2d, v12.2d, v13.2d
-	WORD $0x4e6fcdc0 // fmla v0.2d, v14.2d, v15.2d
-	WORD $0x4e71ce00 // fmla v0.2d, v16.2d, v17.2d
-	WORD $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
+	WORD $0x4e6fd400 // fadd v0.2d, v0.2d, v15.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x4e6dd400 // fadd v0.2d, v0.2d, v13.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
 	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
@@ -14135,10 +14144,13 @@ l4:
 	WORD $0x6e6adcf0 // fmul v16.2d, v7.2d, v10.2d
 	WORD $0x6e6add11 // fmul v17.2d, v8.2d, v10.2d
 	WORD $0x6e6add32 // fmul v18.2d, v9.2d, v10.2d
-	WORD $0x4e6dcd8b // fmla v11.2d, v12.2d, v13.2d
-	WORD $0x4e6fcdcb // fmla v11.2d, v14.2d, v15.2d
-	WORD $0x4e71ce0b // fmla v11.2d, v16.2d, v17.2d
-	WORD $0x4e72d56b // fadd v11.2d, v11.2d, v18.2d
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	WORD $0x4eebd56b // fsub v11.2d, v11.2d, v11.2d
 	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
@@ -14510,8 +14522,9 @@ l45:
 	WORD $0x6e66dc67 // fmul v7.2d, v3.2d, v6.2d
 	WORD $0x6e66dc88 // fmul v8.2d, v4.2d, v6.2d
 	WORD $0x6e66dca9 // fmul v9.2d, v5.2d, v6.2d
-	WORD $0x4e68cce0 // fmla v0.2d, v7.2d, v8.2d
-	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
 	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
@@ -14712,9 +14725,11 @@ l65:
 	WORD $0x6e68dcab // fmul v11.2d, v5.2d, v8.2d
 	WORD $0x6e68dccc // fmul v12.2d, v6.2d, v8.2d
 	WORD $0x6e68dced // fmul v13.2d, v7.2d, v8.2d
-	WORD $0x4e6acd20 // fmla v0.2d, v9.2d, v10.2d
-	WORD $0x4e6ccd60 // fmla v0.2d, v11.2d, v12.2d
-	WORD $0x4e6dd400 // fadd v0.2d, v0.2d, v13.2d
+	WORD $0x4e6bd400 // fadd v0.2d, v0.2d, v11.2d
+	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
+	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
+	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
 	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
@@ -14939,10 +14954,13 @@ l85:
 	WORD $0x6e6adcef // fmul v15.2d, v7.2d, v10.2d
 	WORD $0x6e6add10 // fmul v16.2d, v8.2d, v10.2d
 	WORD $0x6e6add31 // fmul v17.2d, v9.2d, v10.2d
-	WORD $0x4e6ccd60 // fmla v0.2d, v11.2d, v12.2d
-	WORD $0x4e6ecda0 // fmla v0.2d, v13.2d, v14.2d
-	WORD $0x4e70cde0 // fmla v0.2d, v15.2d, v16.2d
-	WORD $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
+	WORD $0x4e6ed400 // fadd v0.2d, v0.2d, v14.2d
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e6bd400 // fadd v0.2d, v0.2d, v11.2d
 	WORD $0x4ee0d400 // fsub v0.2d, v0.2d, v0.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b

@@ -58,7 +58,7 @@ func (g gatherer) tile(tile []slot, done simd.Int) {
 	for i, sum := range sums {
 		magnified[i] = sum.Mul(magnify)
 	}
-	g.Rarely(anyNotFinite(magnified).Any(), func() {
+	g.Rarely(notFinite(addAll(magnified)).Any(), func() {
 		again := g.zeros(len(sums), g.F64(0))
 		g.rows(g.start(), g.Arg("Rows"), origin, func(row simd.Ptr, weight simd.Vec) {
 			w, _ := weight.Widen()

@@ -95,14 +95,20 @@ func (w rowWalk) sums(zero simd.Vec) []simd.Vec {
 
 // total adds up the lanes of sums, in the order of Wide.Reduce. Each of the walk's lanes gets the answer.
 func (w rowWalk) total(sums []simd.Vec) simd.Vec {
-	for len(sums) > 1 {
-		sums = addEach(sums[:len(sums)/2], sums[len(sums)/2:])
-	}
-	x := sums[0]
+	x := addAll(sums)
 	for distance := min(w.lanes, w.b.Lanes(x.Kind())) / 2; distance > 0; distance /= 2 {
 		x = x.Add(x.Swap(distance))
 	}
 	return x
+}
+
+// addAll adds the second half of xs to the first, until one is left.
+func addAll(xs []simd.Vec) simd.Vec {
+	for len(xs) > 1 {
+		half := len(xs) / 2
+		xs = append(addEach(xs[:half], xs[half:]), xs[2*half:]...)
+	}
+	return xs[0]
 }
 
 func addEach(xs, ys []simd.Vec) []simd.Vec {
