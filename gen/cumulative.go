@@ -50,7 +50,7 @@ func growingMean(r runningSums) {
 			half := r.constant(0.5)
 			v, total = v.mul(k.doubles), k.mul(k.mulAdd(half, half))
 		}
-		now.store(dst, r.over(r.sum.next(v), total))
+		now.store(dst, r.sum.next(v).over(total))
 		k.tick()
 	})
 }

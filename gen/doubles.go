@@ -20,6 +20,9 @@ func (x doubles) sub(y doubles) doubles { return x.zip(y, simd.Vec.Sub) }
 func (x doubles) mul(y doubles) doubles { return x.zip(y, simd.Vec.Mul) }
 func (x doubles) div(y doubles) doubles { return x.zip(y, simd.Vec.Div) }
 
+// over is x·(1/y), in which one division serves all of x if y is a single register.
+func (x doubles) over(y doubles) doubles { return x.mul(doubles{y[0].Const(1)}.div(y)) }
+
 func (x doubles) mulAdd(y, addend doubles) doubles {
 	z := make(doubles, max(len(x), len(y), len(addend)))
 	for i := range z {

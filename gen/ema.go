@@ -32,7 +32,7 @@ func ema(t *timeline, debias bool) (walk func()) {
 			next := sum.next(now.load(x).mul(rate))
 			if debias {
 				total.set(weight.join(gain))
-				next = t.over(next, total)
+				next = next.over(total)
 			}
 			y.set(next)
 			now.store(dst, y)

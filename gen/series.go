@@ -129,6 +129,10 @@ func (t *timeline) steps(body func(now moment)) {
 		b.Repeat(b.Arg("Steps"), func() {
 			body(moment{t, t.ragged})
 			for _, c := range cursors {
+				// The hardware does not see the next strips coming, since the walk jumps from step to step.
+				for lane := 0; t.width > 1 && lane < t.width*b.Lanes(simd.F64); lane += 16 {
+					c.at.At(lane + 64).Prefetch()
+				}
 				c.at.Advance(c.stride)
 			}
 		})
@@ -220,13 +224,15 @@ func (t *timeline) loadChannels(p simd.Ptr, kind simd.Kind) doubles {
 
 // storeChannels writes one float64 for each channel.
 func (t *timeline) storeChannels(p simd.Ptr, x doubles) {
-	for c := range t.scanned {
-		p.At(c).StoreFirst(x[0].Lane(c))
-	}
-	if t.scanned == 0 {
-		for i, v := range x {
-			t.raggedState.Store(p.At(i*t.b.Lanes(simd.F64)), v)
+	if t.scanned > 0 {
+		p.StoreFirst(x[0])
+		if t.scanned == 2 {
+			p.At(1).StoreFirst(x[0].Swap(1))
 		}
+		return
+	}
+	for i, v := range x {
+		t.raggedState.Store(p.At(i*t.b.Lanes(simd.F64)), v)
 	}
 }
 
@@ -235,11 +241,19 @@ func (t *timeline) lastStep(x doubles) doubles {
 	if t.scanned == 0 {
 		return x
 	}
-	spill := t.b.Field("Spill")
-	for i, v := range x {
-		spill.At(i * t.b.Lanes(simd.F64)).Store(v)
+	last := t.elements().Plus(-t.scanned).And(t.b.Int(loop.ScanLanes - 1)).Splat(simd.I64)
+	picked := t.each(func(i, first int) simd.Vec {
+		stepStarts := t.b.Table(simd.I64, func(lane int) float64 { return float64((first + lane) &^ (t.scanned - 1)) })
+		return last.Eq(stepStarts).Keep(x[i])
+	})
+	step := picked[0]
+	for _, v := range picked[1:] {
+		step = step.Or(v)
 	}
-	return t.loadChannels(spill.Add(t.elements().Plus(-t.scanned).And(t.b.Int(loop.ScanLanes-1))), simd.F64)
+	for distance := t.scanned; distance < t.b.Lanes(simd.F64); distance *= 2 {
+		step = step.Or(step.Swap(distance))
+	}
+	return doubles{step}
 }
 
 // A counter numbers the steps of a forward walk.
@@ -260,11 +274,3 @@ func (t *timeline) count() counter {
 }
 
 func (c counter) tick() { c.set(c.add(doubles{c.doubles[0].Const(c.gain)})) }
-
-// over is x/y for a y that depends only on the step. Where lanes are channels, one division serves them all.
-func (t *timeline) over(x, y doubles) doubles {
-	if t.scanned == 0 {
-		return x.mul(t.constant(1).div(y))
-	}
-	return x.div(y)
-}

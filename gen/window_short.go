@@ -11,59 +11,57 @@ func init() {
 	})
 }
 
-// shortWindow makes two passes over each row, in float32. The first sums the run that starts at each element,
+// shortWindow makes two passes in float32. The first sums the run that starts at each element,
 // and the second adds up each window's single steps and runs. Both go backward, which lets Dst be X.
 //
 // With rising weights, step j of a run weighs (j+½) + (the steps before the run + ½). Neither part is zero, so an infinity stays one.
 func shortWindow(b *simd.Builder, rising bool) {
 	unit := b.Field("Unit").Splat()
-	row := b.Int(0).Var()
-	b.Repeat(b.Arg("Rows"), func() {
-		dim := b.Arg("Dim")
-		runStride := b.Arg("RunSteps").Mul(dim)
-		// oldest is where the window of the first output starts, and firstRun where its runs do.
-		firstRun := b.Pointer("X").Add(row.Add(dim).Sub(runStride.Mul(b.Arg("Runs"))))
-		oldest := firstRun.Add(b.Arg("Singles").Mul(dim).Times(-1))
+	dim := b.Arg("Dim")
+	runStride := b.Arg("RunSteps").Mul(dim)
+	// oldest is where the window of the first output starts, and firstRun where its runs do.
+	firstRun := b.Pointer("X").Add(dim.Sub(runStride.Mul(b.Arg("Runs"))))
+	oldest := firstRun.Add(b.Arg("Singles").Mul(dim).Times(-1))
 
-		b.If(b.Arg("Runs").AtLeast(1), func() {
-			ways := map[bool]int{false: 8, true: b.Registers / 4}[rising]
-			descend(b, b.Arg("Runs").Plus(-1).Mul(runStride).Add(b.Arg("N")), ways, func(at simd.Int, f floats) {
-				sums, ramps := f.zeros(), f.zeros()
-				f.taps(b.Arg("RunSteps"), firstRun.Add(at), dim, unit.Mul(b.F32(0.5)), unit, func(i int, x, weight simd.Vec) {
-					sums[i].Set(x.MulAdd(unit, sums[i]))
-					if rising {
-						ramps[i].Set(x.MulAdd(weight, ramps[i]))
-					}
-				})
-				f.store(b.Pointer("Sums").Add(at), sums)
+	b.If(b.Arg("Runs").AtLeast(1), func() {
+		ways := map[bool]int{false: 8, true: b.Registers / 4}[rising]
+		descend(b, b.Arg("Runs").Plus(-1).Mul(runStride).Add(b.Arg("N")), ways, func(at simd.Int, f floats) {
+			sums, ramps := f.zeros(), f.zeros()
+			f.taps(b.Arg("RunSteps"), firstRun.Add(at), dim, unit.Mul(b.F32(0.5)), unit, func(i int, x, weight simd.Vec) {
+				sums[i].Set(x.MulAdd(unit, sums[i]))
 				if rising {
-					f.store(b.Pointer("Ramps").Add(at), ramps)
+					ramps[i].Set(x.MulAdd(weight, ramps[i]))
 				}
 			})
-		})
-
-		descend(b, b.Arg("N"), 8, func(at simd.Int, f floats) {
-			totals := f.zeros()
-			plain := func(i int, x, _ simd.Vec) { totals[i].Set(totals[i].Add(x)) }
-			weighted := func(i int, x, weight simd.Vec) { totals[i].Set(x.MulAdd(weight, totals[i])) }
-			runs := func(field string, visit func(int, simd.Vec, simd.Vec)) {
-				f.taps(b.Arg("Runs"), b.Pointer(field).Add(at), runStride, b.Field("FirstRun").Splat(), b.Field("RunGap").Splat(), visit)
-			}
+			f.prefetch(b.Pointer("Dst").Add(at))
+			f.store(b.Pointer("Sums").Add(at), sums)
 			if rising {
-				f.taps(b.Arg("Singles"), oldest.Add(at), dim, unit, unit, weighted)
-				runs("Ramps", plain)
-				runs("Sums", weighted)
-			} else {
-				f.taps(b.Arg("Singles"), oldest.Add(at), dim, unit, unit, func(i int, x, _ simd.Vec) { weighted(i, x, unit) })
-				runs("Sums", plain)
+				f.store(b.Pointer("Ramps").Add(at), ramps)
 			}
-			scale, rest := b.Field("Scale").Splat(), b.Field("ScaleRest").Splat()
-			for i, total := range totals {
-				totals[i] = total.MulAdd(scale, total.Mul(rest))
-			}
-			f.store(b.Pointer("Dst").Add(row.Add(at)), totals)
 		})
-		row.Set(row.Add(b.Arg("RowStride")))
+	})
+
+	descend(b, b.Arg("N"), 8, func(at simd.Int, f floats) {
+		totals := f.zeros()
+		plain := func(i int, x, _ simd.Vec) { totals[i].Set(totals[i].Add(x)) }
+		weighted := func(i int, x, weight simd.Vec) { totals[i].Set(x.MulAdd(weight, totals[i])) }
+		runs := func(field string, visit func(int, simd.Vec, simd.Vec)) {
+			f.taps(b.Arg("Runs"), b.Pointer(field).Add(at), runStride, b.Field("FirstRun").Splat(), b.Field("RunGap").Splat(), visit)
+		}
+		if rising {
+			f.taps(b.Arg("Singles"), oldest.Add(at), dim, unit, unit, weighted)
+			runs("Ramps", plain)
+			runs("Sums", weighted)
+		} else {
+			f.taps(b.Arg("Singles"), oldest.Add(at), dim, unit, unit, func(i int, x, _ simd.Vec) { weighted(i, x, unit) })
+			runs("Sums", plain)
+		}
+		f.prefetch(oldest.Add(at).At(-loop.ShortChunk))
+		scale, rest := b.Field("Scale").Splat(), b.Field("ScaleRest").Splat()
+		for i, total := range totals {
+			totals[i] = total.MulAdd(scale, total.Mul(rest))
+		}
+		f.store(b.Pointer("Dst").Add(at), totals)
 	})
 }
 
@@ -110,5 +108,13 @@ func (f floats) taps(n simd.Int, from simd.Ptr, stride simd.Int, weight, gain si
 func (f floats) store(p simd.Ptr, x []simd.Vec) {
 	for i, v := range x {
 		f.part.Store(p.At(i*f.b.Lanes(simd.F32)), v)
+	}
+}
+
+// prefetch lets each pass fetch what the other will need, so that memory is busy throughout.
+func (f floats) prefetch(p simd.Ptr) {
+	const line = 16
+	for i := 0; f.width > 2 && i < f.width*f.b.Lanes(simd.F32); i += line {
+		p.At(i).Prefetch()
 	}
 }

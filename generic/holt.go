@@ -47,7 +47,7 @@ func (h *Holt[F]) advance(fn check.Func, dst []F, b *Batch[F], predict bool) []F
 		out, x, keeps := dst[item*size:][:size], b.Data[item*size:][:size], b.keeps(item)
 		level, trend := h.Level[item*dim:][:dim], h.Trend[item*dim:][:dim]
 		for lo := series.StartHolt((*check.Holt)(h), item, out, x, keeps, predict); lo < b.Len; {
-			hi, kept := series.Span(keeps, lo, b.Len)
+			hi, kept := series.Span(&keeps, lo, b.Len)
 			if kept {
 				holtSteps(out[lo*dim:hi*dim], x[lo*dim:hi*dim], level, trend, gains, predict)
 			} else {

@@ -49,7 +49,7 @@ func (h *HoltWinters[F]) advance(fn check.Func, dst []F, b *Batch[F], predict bo
 		out, x, keeps := dst[item*size:][:size], b.Data[item*size:][:size], b.keeps(item)
 		level, trend, season := h.Level[item*dim:][:dim], h.Trend[item*dim:][:dim], h.Season[item*h.Period*dim:][:h.Period*dim]
 		for lo := series.StartHoltWinters((*check.HoltWinters)(h), item, out, x, keeps, predict); lo < b.Len; {
-			hi, kept := series.Span(keeps, lo, b.Len)
+			hi, kept := series.Span(&keeps, lo, b.Len)
 			span, phase := out[lo*dim:hi*dim], series.Turn(h.Phase, lo, h.Period)
 			switch {
 			case kept && dim == 1:

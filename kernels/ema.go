@@ -121,6 +121,8 @@ func (e *exponential) alike(first, n int) int {
 func (e *exponential) advance(s *stretch) {
 	var weight float64
 	switch {
+	case s.steps == 1 && s.rows > 1:
+		weight = e.smoothOneStep(s)
 	case s.sharesChannels():
 		shared, end := *e, new(float64)
 		s.splitChannels(func(strip stretch) {
@@ -139,6 +141,17 @@ func (e *exponential) advance(s *stretch) {
 			e.weight[s.item+i] = weight
 		}
 	}
+}
+
+// smoothOneStep takes the only step of several items as channels. The bits are the same either way.
+func (e *exponential) smoothOneStep(s *stretch) (weight float64) {
+	flat, own := *s, *e
+	flat.rows, flat.item, flat.channels, flat.dim = 1, 0, s.rows*s.dim, s.rows*s.dim
+	if e.average != nil {
+		own.average, own.weight = e.average[s.item*s.dim:], e.weight[s.item:]
+	}
+	flat.eachStrip(0, flat.channels, func(strip stretch) { weight = own.smooth(&strip) })
+	return weight
 }
 
 const (

@@ -31,9 +31,12 @@ func (f *forecaster) run(dst []float32, b *Batch) {
 	f.items(&c)
 }
 
+// fewSteps are so few that a row is better off alone in a register than transposed or in plain Go.
+const fewSteps = 2
+
 func (f *forecaster) items(c *seriesCall) {
 	switch {
-	case c.path.SIMD() && c.b.Dim > 1:
+	case c.path.SIMD() && (c.b.Dim > 1 || c.b.Len <= fewSteps && mask.KeepsAll(c.b.Mask)):
 		f.acrossChannels(c)
 	case c.path.SIMD() && f.gainsAcrossRows(&c.b):
 		f.acrossRows(c)
@@ -46,6 +49,9 @@ func (f *forecaster) acrossChannels(c *seriesCall) {
 	var s stretch
 	if mask.KeepsAll(c.b.Mask) && f.started(c.firstItem, c.b.Count) {
 		c.rows(&s, 0, c.b.Count)
+		if s.steps == 1 && f.Period == 0 { // then the items lie like channels, and so does their state
+			s.rows, s.channels, s.item, s.channel = 1, s.rows*s.dim, 0, s.item*s.dim
+		}
 		f.advance(&s, 0, keptSteps)
 		return
 	}
@@ -53,7 +59,7 @@ func (f *forecaster) acrossChannels(c *seriesCall) {
 		c.rows(&s, item, 1)
 		dst, x, keeps := s.dst[:s.rowStride], s.x[:s.rowStride], mask.ItemOf(c.b.Mask, item, c.b.Len)
 		for lo := f.start(s.item, dst, x, keeps); lo < c.b.Len; lo += s.steps {
-			hi, isKept := series.Span(keeps, lo, c.b.Len)
+			hi, isKept := series.Span(&keeps, lo, c.b.Len)
 			s.dst, s.x, s.steps = dst[lo*s.dim:], x[lo*s.dim:], hi-lo
 			if isKept {
 				f.advance(&s, lo, keptSteps)

@@ -49,7 +49,7 @@ func (h *Holt) Predict(dst []float32, b Batch) []float32 {
 // Before any batch it needs Count and Dim to be set, unless Level holds a single value.
 func (h *Holt) Forecast(dst []float32, steps int) []float32 {
 	dst, dim := check.HoltForecast("kernels.Holt.Forecast", dst, steps, (*check.Holt)(h))
-	if dim == 1 || !h.forecaster(true).forecast(dst, steps, dim) {
+	if !h.forecaster(true).forecast(dst, steps, dim) {
 		(*generic.Holt[float32])(h).Forecast(dst, steps)
 	}
 	return dst

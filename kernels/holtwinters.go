@@ -54,7 +54,7 @@ func (h *HoltWinters) Predict(dst []float32, b Batch) []float32 {
 // Before any batch it needs Count and Dim to be set, unless Level holds a single value.
 func (h *HoltWinters) Forecast(dst []float32, steps int) []float32 {
 	dst, dim := check.HoltWintersForecast("kernels.HoltWinters.Forecast", dst, steps, (*check.HoltWinters)(h))
-	if dim == 1 || !(&forecaster{HoltWinters: *h, predict: true}).forecast(dst, steps, dim) {
+	if !(&forecaster{HoltWinters: *h, predict: true}).forecast(dst, steps, dim) {
 		(*generic.HoltWinters[float32])(h).Forecast(dst, steps)
 	}
 	return dst

@@ -11,7 +11,7 @@ type keptStretches struct {
 
 	item    int
 	packed  series.Packed[float32]
-	lengths [32]int16 // of the padded items in hand
+	lengths [32]int // of the padded items in hand
 	padded  int
 }
 
@@ -46,13 +46,8 @@ func (k *keptStretches) takePadded(c *seriesCall) bool {
 	if k.averages != nil || c.b.Len*c.b.Dim > shortItem {
 		return false
 	}
-	for ; k.padded < len(k.lengths) && k.item < c.b.Count; k.item, k.padded = k.item+1, k.padded+1 {
-		n, ok := mask.ItemOf(c.b.Mask, k.item, c.b.Len).Prefix()
-		if !ok {
-			break
-		}
-		k.lengths[k.padded] = int16(n)
-	}
+	k.padded = mask.Prefixes(c.b.Mask, k.item, c.b.Len, k.lengths[:min(len(k.lengths), c.b.Count-k.item)])
+	k.item += k.padded
 	return k.padded > 0
 }
 
@@ -66,7 +61,7 @@ func (k *keptStretches) finish(c *seriesCall) {
 		if dst := c.dst[(k.item-k.padded+i)*size:][:size]; n == 0 {
 			clear(dst)
 		} else {
-			series.Repeat(dst[int(n-1)*dim:], dim)
+			series.Repeat(dst[(n-1)*dim:], dim)
 		}
 	}
 	k.padded = 0

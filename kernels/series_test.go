@@ -82,7 +82,7 @@ func seriesKernels() []seriesKernel {
 	for _, start := range []kernels.Start{kernels.FromFirst, kernels.FromZero, kernels.Debiased} {
 		all = append(all, emaKernel(0.6, start), emaKernel(0.99999, start))
 	}
-	for _, window := range []int{1, 2, 3, 7, 20, 33, 64, 131, math.MaxInt} {
+	for _, window := range []int{1, 2, 3, 7, 20, 33, 4, 64, 131, math.MaxInt} {
 		all = append(all, windowKernel(false, window), windowKernel(true, window))
 	}
 	return all
@@ -173,7 +173,7 @@ func widened(x []float32) []float64 {
 
 // seriesShapes reach lone steps, tails, unrolled bodies, later blocks and every way of laying channels on lanes.
 var seriesShapes = [][3]int{
-	{0, 3, 2}, {2, 0, 3}, {2, 3, 0}, {1, 1, 1}, {70, 3, 1}, {5, 16, 1}, {9, 49, 1}, {2, 300, 1}, {3, 1, 5},
+	{0, 3, 2}, {2, 0, 3}, {2, 3, 0}, {1, 1, 1}, {1025, 1, 1}, {70, 3, 1}, {5, 16, 1}, {9, 49, 1}, {2, 300, 1}, {3, 1, 5},
 	{2, 141, 2}, {2, 141, 3}, {2, 70, 4}, {2, 140, 5}, {1, 37, 8}, {2, 37, 15}, {1, 140, 16}, {2, 45, 37}, {1, 9, 300},
 }
 

@@ -88,12 +88,26 @@ func (m movingAverage) smooth(s *stretch) {
 	default:
 		// The rows go in groups that are still in the cache when their first steps are written.
 		rows, _ := s.tileShape()
+		if s.channels < s.dim {
+			rows = 1
+		}
 		for row := 0; row < s.rows; row += rows {
 			group := *s
 			group.dst, group.x, group.rows = s.dst[row*s.rowStride:], s.x[row*s.rowStride:], min(rows, s.rows-row)
-			m.slide(&group)
+			m.slideGroup(&group)
 		}
 	}
+}
+
+// slideGroup is slide for rows whose first steps sumWindows may overwrite before they are read.
+func (m movingAverage) slideGroup(s *stretch) {
+	if s.rows > 1 && &s.dst[0] == &s.x[0] && m.isShort(s.dim) {
+		saved := scratch.Float32.Get(s.rows * s.rowStride)
+		defer scratch.Float32.Put(saved)
+		copy(saved.Values, s.x)
+		s.x = saved.Values
+	}
+	m.slide(s)
 }
 
 // slide writes the full windows, and then cuts s down to the steps before them and writes those.

@@ -14,13 +14,11 @@ const (
 	shortWindow = 64
 	// directWindow is the most steps that are summed in one pass.
 	directWindow = 8
-	// shortChunk is how many outputs share one first pass, whose sums then stay in the fastest cache.
-	shortChunk = 2048
 )
 
 // isShort reports whether summing each window beats slideBlocks.
 func (m movingAverage) isShort(dim int) bool {
-	return m.steps <= directWindow || m.steps <= shortWindow && dim <= shortChunk/4/m.steps
+	return m.steps <= directWindow || m.steps <= shortWindow && dim <= loop.ShortChunk/4/m.steps
 }
 
 // runSteps holds, for flat and for rising weights and each window, the length of run that needs the fewest loads.
@@ -38,23 +36,25 @@ var runSteps = func() (best [2][shortWindow + 1]uint8) {
 	return best
 }()
 
-// sumWindows writes the full windows of a short moving average.
+// sumWindows writes the full windows of a short moving average. It takes the rows as one series,
+// so it also writes the first steps of all but the first, wrongly.
 func (m movingAverage) sumWindows(s *stretch) {
 	var args loop.ShortWindow
-	args.Rows, args.RowStride, args.Dim, args.Rising = s.rows, s.rowStride, s.dim, m.rising
+	args.Dim, args.Rising = s.dim, m.rising
+	first, end := (m.steps-1)*s.dim, (s.rows-1)*s.rowStride+s.steps*s.dim
 	args.Singles, args.RunSteps = m.steps, int(runSteps[0][m.steps])
 	if m.rising {
 		args.RunSteps = int(runSteps[1][m.steps])
 	}
 	chunk := tileSize
 	if args.RunSteps > 0 {
-		args.Runs, args.Singles, chunk = m.steps/args.RunSteps, m.steps%args.RunSteps, shortChunk
+		args.Runs, args.Singles, chunk = m.steps/args.RunSteps, m.steps%args.RunSteps, loop.ShortChunk
 		args.FirstRun, args.RunGap = float32(args.Singles)+0.5, float32(args.RunSteps)
-		const line, room = 16, shortChunk + shortChunk/4 + 16
+		const line, room = 16, loop.ShortChunk + loop.ShortChunk/4 + 16
 		sums := scratch.Float32.Get(2 * room)
 		defer scratch.Float32.Put(sums)
 		// The first pass stores from the end down. This start puts its stores on cache lines.
-		skip := -(min(chunk, (s.steps-m.steps+1)*s.dim) + (args.Runs-1)*args.RunSteps*s.dim) & (line - 1)
+		skip := -(min(chunk, end-first) + (args.Runs-1)*args.RunSteps*s.dim) & (line - 1)
 		args.Sums, args.Ramps = &sums.Values[skip], &sums.Values[room+skip]
 	}
 	total := m.total()
@@ -71,10 +71,10 @@ func (m movingAverage) sumWindows(s *stretch) {
 		}
 	}
 	if s.channels == s.dim {
-		write((m.steps-1)*s.dim, s.steps*s.dim)
+		write(first, end)
 		return
 	}
-	for step := s.steps - 1; step >= m.steps-1; step-- {
-		write(step*s.dim, step*s.dim+s.channels)
+	for at := end - s.dim; at >= first; at -= s.dim {
+		write(at, at+s.channels)
 	}
 }

@@ -31,7 +31,6 @@ type EMA struct {
 
 	Decay, Rate       float64 // Decay⁸ is a normal number
 	Weight, EndWeight float64 // with Debias: the weight behind the average, before and after
-	Spill             [ScanLanes]float64
 }
 
 // RunningSums is the arguments of wavg.GrowingMean, wavg.BlockTails and wavg.SlidingMean.
@@ -47,13 +46,12 @@ type RunningSums struct {
 	Scale          float64 // 1 over the sum of a window's weights
 }
 
-// ShortWindow is the arguments of wavg.ShortWindow. It writes N elements of each row, and reads a window's length before them.
+// ShortWindow is the arguments of wavg.ShortWindow. It writes N elements, and reads a window's length before them.
 // A window is Runs runs of RunSteps steps each, after Singles older steps.
 type ShortWindow struct {
 	Dst, X                  *float32
 	Sums, Ramps             *float32 // scratch for N + (Runs−1)·RunSteps·Dim values
-	Rows, N                 int
-	RowStride, Dim          int
+	N, Dim                  int
 	Runs, RunSteps, Singles int
 	Rising                  bool
 
@@ -61,6 +59,9 @@ type ShortWindow struct {
 	FirstRun, RunGap float32 // Singles+½ and RunSteps
 	Scale, ScaleRest float32 // their sum is 1/(Unit × the sum of the weights), and both are positive
 }
+
+// ShortChunk is the N at which the scratch of wavg.ShortWindow stays in the fastest cache.
+const ShortChunk = 2048
 
 // Holt is the arguments of wavg.HoltSteps and wavg.HoltCoast.
 type Holt struct {

@@ -1,49 +1,75 @@
 package mask
 
-// Compress copies the kept values of x[lo:hi] to dst, from dst[lo] on, and returns where they end.
+// Compress moves the kept ones of positions lo to hi of x, each of dim values, to dst from position lo on, and counts them.
 // The item must have flags, and dst may be x. No branch depends on a flag, so scattered holes cost no more than regular ones.
-func Compress[E any](it Item, dst, x []E, lo, hi int) int {
+func Compress[E any](it *Item, dst, x []E, dim, lo, hi int) int {
 	_, significant := Layout(it.flags)
+	dst, x = dst[lo*dim:], x[lo*dim:]
 	switch it.flags.form.size {
 	case 1:
-		return lo + compress(dst[lo:], x[lo:hi], elements[uint8](it.flags)[lo:], uint8(significant))
+		return compress(dst, x, dim, elements[uint8](it.flags)[lo:hi], uint8(significant))
 	case 2:
-		return lo + compress(dst[lo:], x[lo:hi], elements[uint16](it.flags)[lo:], uint16(significant))
+		return compress(dst, x, dim, elements[uint16](it.flags)[lo:hi], uint16(significant))
 	case 4:
-		return lo + compress(dst[lo:], x[lo:hi], elements[uint32](it.flags)[lo:], uint32(significant))
+		return compress(dst, x, dim, elements[uint32](it.flags)[lo:hi], uint32(significant))
 	}
-	return lo + compress(dst[lo:], x[lo:hi], elements[uint64](it.flags)[lo:], significant)
+	return compress(dst, x, dim, elements[uint64](it.flags)[lo:hi], significant)
 }
 
-func compress[E any, W word](dst, x []E, flags []W, significant W) (n int) {
-	for i, flag := range flags[:len(x)] {
-		dst[n] = x[i]
+func compress[E any, W word](dst, x []E, dim int, flags []W, significant W) (n int) {
+	if dim == 1 {
+		for i, v := range x[:len(flags)] {
+			dst[n] = v
+			n += oneIf(flags[i]&significant != 0)
+		}
+		return n
+	}
+	for i, flag := range flags {
+		move(dst[n*dim:], x[i*dim:][:dim])
 		n += oneIf(flag&significant != 0)
 	}
 	return n
 }
 
-// Expand undoes [Compress] in place, given the index of the last value. A dropped position repeats the one before it,
-// so position lo must be kept.
-func Expand[E any](it Item, s []E, last, lo, hi int) {
+// Expand undoes [Compress] in place, given its count. A dropped position repeats the one before it, so position lo must be kept.
+func Expand[E any](it *Item, s []E, dim, lo, hi, kept int) {
 	_, significant := Layout(it.flags)
+	s = s[lo*dim:]
 	switch it.flags.form.size {
 	case 1:
-		expand(s[lo:hi], last-lo, elements[uint8](it.flags)[lo:], uint8(significant))
+		expand(s, dim, kept-1, elements[uint8](it.flags)[lo:hi], uint8(significant))
 	case 2:
-		expand(s[lo:hi], last-lo, elements[uint16](it.flags)[lo:], uint16(significant))
+		expand(s, dim, kept-1, elements[uint16](it.flags)[lo:hi], uint16(significant))
 	case 4:
-		expand(s[lo:hi], last-lo, elements[uint32](it.flags)[lo:], uint32(significant))
+		expand(s, dim, kept-1, elements[uint32](it.flags)[lo:hi], uint32(significant))
 	default:
-		expand(s[lo:hi], last-lo, elements[uint64](it.flags)[lo:], significant)
+		expand(s, dim, kept-1, elements[uint64](it.flags)[lo:hi], significant)
 	}
 }
 
-func expand[E any, W word](s []E, from int, flags []W, significant W) {
-	flags = flags[:len(s)]
-	for i := len(s) - 1; i >= 0; i-- {
-		s[i] = s[from]
+func expand[E any, W word](s []E, dim, from int, flags []W, significant W) {
+	if dim == 1 {
+		s = s[:len(flags)]
+		for i := len(s) - 1; i >= 0; i-- {
+			s[i] = s[from]
+			from -= oneIf(flags[i]&significant != 0)
+		}
+		return
+	}
+	for i := len(flags) - 1; i > from; i-- {
+		move(s[i*dim:], s[from*dim:][:dim])
 		from -= oneIf(flags[i]&significant != 0)
+	}
+}
+
+// move is copy, without the call for a few values.
+func move[E any](dst, x []E) {
+	if dst = dst[:len(x)]; len(x) > 4 {
+		copy(dst, x)
+		return
+	}
+	for i, v := range x {
+		dst[i] = v
 	}
 }
 

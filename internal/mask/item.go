@@ -96,17 +96,27 @@ func bytesOf[W word](s []W) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), len(s)*int(unsafe.Sizeof(s[0])))
 }
 
-// Prefix reports whether the item keeps its first n positions and no others.
-func (it Item) Prefix() (n int, ok bool) {
-	if KeepsAll(it.flags) {
-		return it.end, true
+// Span finds where the positions from lo on stop being all kept or all dropped, looking no further than limit.
+func (it *Item) Span(lo, limit int) (hi int, kept bool) {
+	_, significant := Layout(it.flags)
+	switch it.flags.form.size {
+	case 0:
+		if lo < it.end {
+			return min(it.end, limit), true
+		}
+		return limit, false
+	case 1:
+		return span(elements[uint8](it.flags)[:limit], lo, uint8(significant))
+	case 2:
+		return span(elements[uint16](it.flags)[:limit], lo, uint16(significant))
+	case 4:
+		return span(elements[uint32](it.flags)[:limit], lo, uint32(significant))
 	}
-	lo, hi := it.Run(0)
-	if lo == hi || lo > 0 {
-		return 0, lo == hi
-	}
-	next, _ := it.Run(hi)
-	return hi, next == it.end
+	return span(elements[uint64](it.flags)[:limit], lo, significant)
+}
+
+func span[W word](flags []W, lo int, significant W) (hi int, kept bool) {
+	return runEnd(flags, lo, significant), flags[lo]&significant != 0
 }
 
 // Kept counts the kept positions.
@@ -135,10 +145,4 @@ func (it Item) Last() int {
 		i--
 	}
 	return i
-}
-
-// Before drops the positions from n on.
-func (it Item) Before(n int) Item {
-	it.end, it.flags.len = min(it.end, n), min(it.flags.len, n)
-	return it
 }

@@ -9,16 +9,8 @@ import (
 const FlushEvery = 512
 
 // Span finds the steps from lo on that are all kept or all missing. It stops at n and at a multiple of [FlushEvery].
-func Span(keeps mask.Item, lo, n int) (hi int, kept bool) {
-	n = lo + min(n-lo, FlushEvery-lo%FlushEvery)
-	from, to := keeps.Before(n).Run(lo)
-	switch {
-	case from == to:
-		return n, false
-	case from > lo:
-		return from, false
-	}
-	return to, true
+func Span(keeps *mask.Item, lo, n int) (hi int, kept bool) {
+	return keeps.Span(lo, lo+min(n-lo, FlushEvery-lo%FlushEvery))
 }
 
 // StartHolt takes an item through the steps that set its level and trend, and returns how many steps that was.

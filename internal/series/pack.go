@@ -38,8 +38,9 @@ func (p *Packed[F]) Pack(dst []F, b *check.Batch[F], item int, previous []float6
 	p.Dst, p.X, p.Steps = dst[p.first*dim:p.end*dim], x[p.first*dim:p.end*dim], p.end-p.first
 	if lo, hi := p.keeps.Run(p.end); lo < hi {
 		p.end = p.keeps.Last() + 1
-		p.Dst = p.gather(x)
-		p.X, p.Steps = p.Dst, len(p.Dst)/dim
+		p.Steps = mask.Compress(&p.keeps, dst, x, dim, p.first, p.end)
+		p.Dst = dst[p.first*dim:][:p.Steps*dim]
+		p.X = p.Dst
 	}
 }
 
@@ -68,19 +69,6 @@ func Repeat[F check.Float](s []F, n int) {
 	}
 }
 
-func (p *Packed[F]) gather(x []F) []F {
-	dst, dim := p.whole, p.dim
-	next := p.first * dim
-	if dim == 1 {
-		next = mask.Compress(p.keeps, dst, x, p.first, p.end)
-	} else {
-		for lo, hi := p.keeps.Run(p.first); lo < hi; lo, hi = p.keeps.Run(hi) {
-			next += copy(dst[next:], x[lo*dim:hi*dim])
-		}
-	}
-	return dst[p.first*dim : next]
-}
-
 // Unpack moves each output to its step, and repeats it over the missing steps that follow.
 func (p *Packed[F]) Unpack() {
 	if len(p.Dst) < len(p.whole) && len(p.Dst) > 0 {
@@ -89,19 +77,10 @@ func (p *Packed[F]) Unpack() {
 }
 
 func (p *Packed[F]) spread() {
-	dst, dim := p.whole, p.dim
-	from := p.first + p.Steps - 1
-	if dim == 1 && from < p.end-1 {
-		mask.Expand(p.keeps, dst, from, p.first, p.end)
-	} else {
-		for t := p.end - 1; t > from; t-- {
-			copy(dst[t*dim:][:dim], dst[from*dim:])
-			if p.keeps.Keeps(t) {
-				from--
-			}
-		}
+	if p.Steps < p.end-p.first {
+		mask.Expand(&p.keeps, p.whole, p.dim, p.first, p.end, p.Steps)
 	}
-	Repeat(dst[(p.end-1)*dim:], dim)
+	Repeat(p.whole[(p.end-1)*p.dim:], p.dim)
 }
 
 // SmallestNormal is the least float64 at full precision. Below it decay stalls, and arithmetic is slow on some CPUs.
