@@ -2704,7 +2704,6 @@ TEXT ·blockTailsNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V2
 	VMOVI $0, V3.B16
 	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V4
-	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V5
 	MOVBU 81(R0), R1
 	CMP $0, R1
 	BNE l1
@@ -2973,7 +2972,6 @@ l8:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V1.B16, [V3.B16], V3.B16
 	FMOVD F3, 0(R8)
 
 l10:
@@ -3037,15 +3035,15 @@ l3:
 	MOVD 16(R0), R6
 
 l12:
-	VMOVI $0, V6.B16
+	VMOVI $0, V1.B16
 	MOVBU 80(R0), R7
 	CMP $1, R7
 	BGE l13
 
 l14:
 	ADD $104, R0, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	VLD1R (R7), [V5.D2]
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
 	MOVD 40(R0), R7
 	MUL R7, R1, R7
 	MOVD 8(R0), R8
@@ -3069,121 +3067,121 @@ l14:
 	AND $7, R7, R7
 	CMP $1, R7
 	BLT l15
-	VMOVI $0, V8.B16
+	VMOVI $0, V6.B16
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V8.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V8.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V8.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	VMOVI $0, V7.B16
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	VMOVI $0, V8.B16
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V8.S[0]
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
 	VMOVI $0, V9.B16
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V9.S4]
-	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V9.D[0]
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V9.S[2]
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V9.S[0]
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	VMOVI $0, V10.B16
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V10.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V10.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V10.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V10.S[0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	VMOVI $0, V11.B16
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V11.S4]
+	VLD1 (R27), [V9.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V11.D[0]
+	VLD1 (R27), V9.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V11.S[2]
+	VLD1 (R27), V9.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V11.S[0]
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	VLD1 (R27), V9.S[0]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	VTBL V4.B16, [V8.B16], V12.B16
-	WORD $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
-	WORD $0x4e66d529 // fadd v9.2d, v9.2d, v6.2d
-	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
-	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
-	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
-	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VTBL V4.B16, [V6.B16], V10.B16
+	WORD $0x4e61d4c6 // fadd v6.2d, v6.2d, v1.2d
+	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
+	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	WORD $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
 	ADD $0, R9, R27
 	TBZ $2, R2, 2(PC)
-	VST1 [V8.S4], (R27)
+	VST1 [V6.S4], (R27)
 	TBZ $1, R2, 6(PC)
-	VST1 V8.D[0], (R27)
+	VST1 V6.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VST1 V8.S[2], (R27)
+	VST1 V6.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VST1 V8.S[0], (R27)
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	VST1 V6.S[0], (R27)
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
 	ADD $8, R9, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V9.S4], (R27)
+	VST1 [V7.S4], (R27)
 	TBZ $1, R3, 6(PC)
-	VST1 V9.D[0], (R27)
+	VST1 V7.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VST1 V9.S[2], (R27)
+	VST1 V7.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VST1 V9.S[0], (R27)
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	VST1 V7.S[0], (R27)
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
 	ADD $16, R9, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V10.S4], (R27)
+	VST1 [V8.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V10.D[0], (R27)
+	VST1 V8.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V10.S[2], (R27)
+	VST1 V8.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V10.S[0], (R27)
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	VST1 V8.S[0], (R27)
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
 	ADD $24, R9, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V11.S4], (R27)
+	VST1 [V9.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VST1 V11.D[0], (R27)
+	VST1 V9.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V11.S[2], (R27)
+	VST1 V9.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V11.S[0], (R27)
+	VST1 V9.S[0], (R27)
 
 l15:
 	MOVD 24(R0), R7
@@ -3194,37 +3192,37 @@ l15:
 l17:
 	SUB $32, R8, R8
 	SUB $32, R9, R9
-	FMOVD 0(R8), F8
+	FMOVD 0(R8), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 8(R8), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	FMOVD 16(R8), F8
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVD 8(R8), F9
+	FMOVD 24(R8), F9
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVD 16(R8), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 24(R8), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	VTBL V4.B16, [V8.B16], V12.B16
-	WORD $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
-	WORD $0x4e66d529 // fadd v9.2d, v9.2d, v6.2d
-	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
-	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
-	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
-	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VTBL V4.B16, [V6.B16], V10.B16
+	WORD $0x4e61d4c6 // fadd v6.2d, v6.2d, v1.2d
+	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
+	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	WORD $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R9)
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVD F7, 8(R9)
 	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	FMOVD F8, 0(R9)
+	FMOVD F8, 16(R9)
 	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	FMOVD F9, 8(R9)
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	FMOVD F10, 16(R9)
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	FMOVD F11, 24(R9)
+	FMOVD F9, 24(R9)
 	SUB $8, R7, R7
 	CMP $8, R7
 	BGE l17
@@ -3236,10 +3234,9 @@ l16:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V1.B16, [V6.B16], V7.B16
-	FMOVD F7, 0(R8)
-	VTBL V5.B16, [V6.B16], V6.B16
-	FMOVD F6, 8(R8)
+	FMOVD F1, 0(R8)
+	VEXT $8, V1.B16, V1.B16, V1.B16
+	FMOVD F1, 8(R8)
 
 l18:
 	ADD $1, R1, R1
@@ -3324,7 +3321,11 @@ l25:
 	FMOVD F8, 16(R9)
 	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
 	FMOVD F9, 24(R9)
+	ADD $256, R7, R10
+	PRFM (R10), PLDL1KEEP
 	ADD R5<<2, R7, R7
+	ADD $256, R9, R10
+	PRFM (R10), PLDL1KEEP
 	ADD R8<<2, R9, R9
 	SUB $1, R6, R6
 	CMP $1, R6
@@ -3842,12 +3843,10 @@ l45:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V1.B16, [V3.B16], V3.B16
 	FMOVD F3, 0(R8)
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V1.B16, [V4.B16], V4.B16
 	FMOVD F4, 0(R8)
 
 l47:
@@ -3911,16 +3910,16 @@ l40:
 	MOVD 16(R0), R6
 
 l49:
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V5.B16
 	MOVBU 80(R0), R7
 	CMP $1, R7
 	BGE l50
 
 l51:
 	ADD $104, R0, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
+	VLD1R (R7), [V6.D2]
+	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
 	MOVD 40(R0), R7
 	MUL R7, R1, R7
 	MOVD 8(R0), R8
@@ -3944,132 +3943,132 @@ l51:
 	AND $7, R7, R7
 	CMP $1, R7
 	BLT l52
-	VMOVI $0, V9.B16
+	VMOVI $0, V7.B16
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V9.S4]
+	VLD1 (R27), [V7.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V9.D[0]
+	VLD1 (R27), V7.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V9.S[2]
+	VLD1 (R27), V7.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	VMOVI $0, V8.B16
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	VMOVI $0, V9.B16
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V9.S[0]
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
 	VMOVI $0, V10.B16
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V10.S4]
-	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V10.D[0]
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V10.S[2]
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V10.S[0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	VMOVI $0, V11.B16
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V11.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V11.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V11.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V11.S[0]
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	VMOVI $0, V12.B16
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V12.S4]
+	VLD1 (R27), [V10.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V12.D[0]
+	VLD1 (R27), V10.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V12.S[2]
+	VLD1 (R27), V10.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V12.S[0]
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	VLD1 (R27), V10.S[0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	VTBL V4.B16, [V9.B16], V13.B16
-	WORD $0x4e66d529 // fadd v9.2d, v9.2d, v6.2d
-	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
-	WORD $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
-	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	VTBL V4.B16, [V7.B16], V11.B16
+	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
+	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
+	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
+	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	VTBL V4.B16, [V9.B16], V13.B16
-	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
-	WORD $0x4e67d54a // fadd v10.2d, v10.2d, v7.2d
-	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
-	WORD $0x4e67d58c // fadd v12.2d, v12.2d, v7.2d
-	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
-	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
-	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
-	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	VTBL V4.B16, [V7.B16], V11.B16
+	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD $0x4e65d508 // fadd v8.2d, v8.2d, v5.2d
+	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
+	WORD $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
+	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
+	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
 	ADD $0, R9, R27
 	TBZ $2, R2, 2(PC)
-	VST1 [V9.S4], (R27)
+	VST1 [V7.S4], (R27)
 	TBZ $1, R2, 6(PC)
-	VST1 V9.D[0], (R27)
+	VST1 V7.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VST1 V9.S[2], (R27)
+	VST1 V7.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VST1 V9.S[0], (R27)
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	VST1 V7.S[0], (R27)
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
 	ADD $8, R9, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V10.S4], (R27)
+	VST1 [V8.S4], (R27)
 	TBZ $1, R3, 6(PC)
-	VST1 V10.D[0], (R27)
+	VST1 V8.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VST1 V10.S[2], (R27)
+	VST1 V8.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VST1 V10.S[0], (R27)
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	VST1 V8.S[0], (R27)
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
 	ADD $16, R9, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V11.S4], (R27)
+	VST1 [V9.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V11.D[0], (R27)
+	VST1 V9.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V11.S[2], (R27)
+	VST1 V9.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V11.S[0], (R27)
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	VST1 V9.S[0], (R27)
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
 	ADD $24, R9, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V12.S4], (R27)
+	VST1 [V10.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VST1 V12.D[0], (R27)
+	VST1 V10.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V12.S[2], (R27)
+	VST1 V10.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V12.S[0], (R27)
+	VST1 V10.S[0], (R27)
 
 l52:
 	MOVD 24(R0), R7
@@ -4080,48 +4079,48 @@ l52:
 l54:
 	SUB $32, R8, R8
 	SUB $32, R9, R9
-	FMOVD 0(R8), F9
+	FMOVD 0(R8), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	FMOVD 8(R8), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	FMOVD 16(R8), F9
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVD 8(R8), F10
+	FMOVD 24(R8), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 16(R8), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 24(R8), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	VTBL V4.B16, [V9.B16], V13.B16
-	WORD $0x4e66d529 // fadd v9.2d, v9.2d, v6.2d
-	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
-	WORD $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
-	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	VTBL V4.B16, [V7.B16], V11.B16
+	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
+	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
+	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
+	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	VTBL V4.B16, [V9.B16], V13.B16
-	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
-	WORD $0x4e67d54a // fadd v10.2d, v10.2d, v7.2d
-	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
-	WORD $0x4e67d58c // fadd v12.2d, v12.2d, v7.2d
-	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
-	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
-	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
-	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	VTBL V4.B16, [V7.B16], V11.B16
+	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD $0x4e65d508 // fadd v8.2d, v8.2d, v5.2d
+	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
+	WORD $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
+	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
+	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVD F7, 0(R9)
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	FMOVD F8, 8(R9)
 	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	FMOVD F9, 0(R9)
+	FMOVD F9, 16(R9)
 	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	FMOVD F10, 8(R9)
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	FMOVD F11, 16(R9)
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	FMOVD F12, 24(R9)
+	FMOVD F10, 24(R9)
 	SUB $8, R7, R7
 	CMP $8, R7
 	BGE l54
@@ -4133,17 +4132,15 @@ l53:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V1.B16, [V6.B16], V8.B16
-	FMOVD F8, 0(R8)
-	VTBL V5.B16, [V6.B16], V6.B16
-	FMOVD F6, 8(R8)
+	FMOVD F1, 0(R8)
+	VEXT $8, V1.B16, V1.B16, V1.B16
+	FMOVD F1, 8(R8)
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V1.B16, [V7.B16], V6.B16
-	FMOVD F6, 0(R8)
-	VTBL V5.B16, [V7.B16], V7.B16
-	FMOVD F7, 8(R8)
+	FMOVD F5, 0(R8)
+	VEXT $8, V5.B16, V5.B16, V5.B16
+	FMOVD F5, 8(R8)
 
 l55:
 	ADD $1, R1, R1
@@ -4236,7 +4233,11 @@ l62:
 	FMOVD F12, 16(R9)
 	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
 	FMOVD F13, 24(R9)
+	ADD $256, R7, R10
+	PRFM (R10), PLDL1KEEP
 	ADD R5<<2, R7, R7
+	ADD $256, R9, R10
+	PRFM (R10), PLDL1KEEP
 	ADD R8<<2, R9, R9
 	SUB $1, R6, R6
 	CMP $1, R6
@@ -4488,11 +4489,11 @@ l13:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VLD1R (R8), [V6.D2]
-	WORD $0x6ee3e447 // fcmgt v7.2d, v2.2d, v3.2d
+	VLD1R (R8), [V1.D2]
+	WORD $0x6ee3e445 // fcmgt v5.2d, v2.2d, v3.2d
 	ADD $8, R8, R8
-	VLD1R (R8), [V8.D2]
-	VBIT V7.B16, V8.B16, V6.B16
+	VLD1R (R8), [V6.D2]
+	VBIT V5.B16, V6.B16, V1.B16
 	B l14
 
 l22:
@@ -4542,19 +4543,19 @@ l50:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VLD1R (R8), [V6.D2]
-	WORD $0x6ee3e447 // fcmgt v7.2d, v2.2d, v3.2d
+	VLD1R (R8), [V1.D2]
+	WORD $0x6ee3e445 // fcmgt v5.2d, v2.2d, v3.2d
 	ADD $8, R8, R8
-	VLD1R (R8), [V8.D2]
-	VBIT V7.B16, V8.B16, V6.B16
+	VLD1R (R8), [V6.D2]
+	VBIT V5.B16, V6.B16, V1.B16
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VLD1R (R8), [V7.D2]
-	WORD $0x6ee3e448 // fcmgt v8.2d, v2.2d, v3.2d
+	VLD1R (R8), [V5.D2]
+	WORD $0x6ee3e446 // fcmgt v6.2d, v2.2d, v3.2d
 	ADD $8, R8, R8
-	VLD1R (R8), [V9.D2]
-	VBIT V8.B16, V9.B16, V7.B16
+	VLD1R (R8), [V7.D2]
+	VBIT V6.B16, V7.B16, V5.B16
 	B l51
 
 l59:
@@ -4958,20 +4959,18 @@ TEXT ·decayingMeanNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V2
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V3
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V4
-	VMOVQ $0x0706050403020100, $0x0706050403020100, V5
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V6
-	VMOVQ $0x3f80000000000000, $0x3f80000000000000, V7
-	VMOVI $0, V8.B16
-	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V9
-	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V10
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V11
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
+	VMOVI $0, V6.B16
+	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V7
+	VMOVQ $0x0000000000000006, $0x0000000000000006, V8
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
 	MOVBU 72(R0), R1
 	CMP $0, R1
 	BNE l1
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l3
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V5
 	MOVD 24(R0), R1
 	AND $7, R1, R1
 	MOVD $2, R2
@@ -5019,34 +5018,34 @@ TEXT ·decayingMeanNEON(SB), NOSPLIT, $0-8
 	CSEL LT, R1, R5, R5
 	LSL $0, R5, R5
 	ADD $88, R0, R1
-	VLD1R (R1), [V7.D2]
+	VLD1R (R1), [V6.D2]
 	ADD $80, R0, R1
-	VLD1R (R1), [V8.D2]
+	VLD1R (R1), [V7.D2]
+	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
 	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
 	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
-	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
-	WORD $0x6e68dc2c // fmul v12.2d, v1.2d, v8.2d
-	WORD $0x6e68dc2d // fmul v13.2d, v1.2d, v8.2d
-	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
-	VEXT $8, V0.B16, V6.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
-	VEXT $8, V12.B16, V0.B16, V0.B16
-	VMOV V12.B16, V14.B16
-	WORD $0x4e68cc0e // fmla v14.2d, v0.2d, v8.2d
-	VEXT $8, V13.B16, V12.B16, V12.B16
-	VMOV V13.B16, V0.B16
-	WORD $0x4e68cd80 // fmla v0.2d, v12.2d, v8.2d
-	VEXT $8, V1.B16, V13.B16, V13.B16
-	WORD $0x4e68cda1 // fmla v1.2d, v13.2d, v8.2d
-	VMOV V14.B16, V12.B16
-	WORD $0x4e69cdec // fmla v12.2d, v15.2d, v9.2d
-	VMOV V0.B16, V13.B16
-	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	WORD $0x4e69cc01 // fmla v1.2d, v0.2d, v9.2d
-	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
-	WORD $0x4e6acd81 // fmla v1.2d, v12.2d, v10.2d
+	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
+	WORD $0x6e67dc2b // fmul v11.2d, v1.2d, v7.2d
+	WORD $0x6e67dc2c // fmul v12.2d, v1.2d, v7.2d
+	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
+	VEXT $8, V0.B16, V5.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	WORD $0x4e67cdae // fmla v14.2d, v13.2d, v7.2d
+	VEXT $8, V11.B16, V0.B16, V0.B16
+	VMOV V11.B16, V13.B16
+	WORD $0x4e67cc0d // fmla v13.2d, v0.2d, v7.2d
+	VEXT $8, V12.B16, V11.B16, V11.B16
+	VMOV V12.B16, V0.B16
+	WORD $0x4e67cd60 // fmla v0.2d, v11.2d, v7.2d
+	VEXT $8, V1.B16, V12.B16, V12.B16
+	WORD $0x4e67cd81 // fmla v1.2d, v12.2d, v7.2d
+	VMOV V13.B16, V11.B16
+	WORD $0x4e68cdcb // fmla v11.2d, v14.2d, v8.2d
+	VMOV V0.B16, V12.B16
+	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
+	WORD $0x4e68cc01 // fmla v1.2d, v0.2d, v8.2d
+	WORD $0x4e69cdcc // fmla v12.2d, v14.2d, v9.2d
+	WORD $0x4e69cd61 // fmla v1.2d, v11.2d, v9.2d
 	MOVD $0, R1
 	MOVD 16(R0), R6
 
@@ -5061,7 +5060,7 @@ l4:
 	ADD R8<<2, R9, R8
 	VMOVI $0, V0.B16
 	ADD $96, R0, R9
-	VLD1R (R9), [V14.D2]
+	VLD1R (R9), [V13.D2]
 	MOVD 64(R0), R9
 	CMP $1, R9
 	BNE l5
@@ -5077,63 +5076,63 @@ l5:
 	MOVD 56(R0), R10
 	ADD R9<<3, R10, R9
 	VLD1R (R9), [V0.D2]
-	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
+	WORD $0x6e6ddc00 // fmul v0.2d, v0.2d, v13.2d
 
 l6:
-	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
 	MOVD 24(R0), R9
 	CMP $8, R9
 	BLT l7
 
 l8:
-	FMOVD 0(R7), F14
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	FMOVD 8(R7), F16
+	FMOVD 0(R7), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	FMOVD 8(R7), F15
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	FMOVD 16(R7), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVD 16(R7), F17
+	FMOVD 24(R7), F17
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 24(R7), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e67ddd3 // fmul v19.2d, v14.2d, v7.2d
-	WORD $0x6e67de10 // fmul v16.2d, v16.2d, v7.2d
-	WORD $0x6e67de31 // fmul v17.2d, v17.2d, v7.2d
-	WORD $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
-	VEXT $8, V19.B16, V6.B16, V20.B16
-	VMOV V19.B16, V14.B16
-	WORD $0x4e68ce8e // fmla v14.2d, v20.2d, v8.2d
-	VEXT $8, V16.B16, V19.B16, V19.B16
-	VMOV V16.B16, V20.B16
-	WORD $0x4e68ce74 // fmla v20.2d, v19.2d, v8.2d
+	WORD $0x6e66ddb2 // fmul v18.2d, v13.2d, v6.2d
+	WORD $0x6e66ddef // fmul v15.2d, v15.2d, v6.2d
+	WORD $0x6e66de10 // fmul v16.2d, v16.2d, v6.2d
+	WORD $0x6e66de31 // fmul v17.2d, v17.2d, v6.2d
+	VEXT $8, V18.B16, V5.B16, V19.B16
+	VMOV V18.B16, V13.B16
+	WORD $0x4e67ce6d // fmla v13.2d, v19.2d, v7.2d
+	VEXT $8, V15.B16, V18.B16, V18.B16
+	VMOV V15.B16, V19.B16
+	WORD $0x4e67ce53 // fmla v19.2d, v18.2d, v7.2d
+	VEXT $8, V16.B16, V15.B16, V15.B16
+	VMOV V16.B16, V18.B16
+	WORD $0x4e67cdf2 // fmla v18.2d, v15.2d, v7.2d
 	VEXT $8, V17.B16, V16.B16, V16.B16
-	VMOV V17.B16, V19.B16
-	WORD $0x4e68ce13 // fmla v19.2d, v16.2d, v8.2d
-	VEXT $8, V18.B16, V17.B16, V17.B16
-	WORD $0x4e68ce32 // fmla v18.2d, v17.2d, v8.2d
-	VMOV V20.B16, V16.B16
-	WORD $0x4e69cdd0 // fmla v16.2d, v14.2d, v9.2d
-	VMOV V19.B16, V17.B16
-	WORD $0x4e69ce91 // fmla v17.2d, v20.2d, v9.2d
-	WORD $0x4e69ce72 // fmla v18.2d, v19.2d, v9.2d
-	WORD $0x4e6acdd1 // fmla v17.2d, v14.2d, v10.2d
-	WORD $0x4e6ace12 // fmla v18.2d, v16.2d, v10.2d
-	VTBL V2.B16, [V18.B16], V19.B16
-	WORD $0x4e6fcc0e // fmla v14.2d, v0.2d, v15.2d
+	WORD $0x4e67ce11 // fmla v17.2d, v16.2d, v7.2d
+	VMOV V19.B16, V15.B16
+	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
+	VMOV V18.B16, V16.B16
+	WORD $0x4e68ce70 // fmla v16.2d, v19.2d, v8.2d
+	WORD $0x4e68ce51 // fmla v17.2d, v18.2d, v8.2d
+	WORD $0x4e69cdb0 // fmla v16.2d, v13.2d, v9.2d
+	WORD $0x4e69cdf1 // fmla v17.2d, v15.2d, v9.2d
+	VTBL V2.B16, [V17.B16], V18.B16
+	WORD $0x4e6ecc0d // fmla v13.2d, v0.2d, v14.2d
+	WORD $0x4e6bcc0f // fmla v15.2d, v0.2d, v11.2d
 	WORD $0x4e6ccc10 // fmla v16.2d, v0.2d, v12.2d
-	WORD $0x4e6dcc11 // fmla v17.2d, v0.2d, v13.2d
-	WORD $0x4e61cc12 // fmla v18.2d, v0.2d, v1.2d
-	WORD $0x4e6bcc13 // fmla v19.2d, v0.2d, v11.2d
-	VMOV V19.B16, V0.B16
-	WORD $0x0e6169d3 // fcvtn v19.2s, v14.2d
-	FMOVD F19, 0(R8)
-	WORD $0x0e616a13 // fcvtn v19.2s, v16.2d
-	FMOVD F19, 8(R8)
-	WORD $0x0e616a33 // fcvtn v19.2s, v17.2d
-	FMOVD F19, 16(R8)
-	WORD $0x0e616a53 // fcvtn v19.2s, v18.2d
-	FMOVD F19, 24(R8)
+	WORD $0x4e61cc11 // fmla v17.2d, v0.2d, v1.2d
+	WORD $0x4e6acc12 // fmla v18.2d, v0.2d, v10.2d
+	VMOV V18.B16, V0.B16
+	WORD $0x0e6169b2 // fcvtn v18.2s, v13.2d
+	FMOVD F18, 0(R8)
+	WORD $0x0e6169f2 // fcvtn v18.2s, v15.2d
+	FMOVD F18, 8(R8)
+	WORD $0x0e616a12 // fcvtn v18.2s, v16.2d
+	FMOVD F18, 16(R8)
+	WORD $0x0e616a32 // fcvtn v18.2s, v17.2d
+	FMOVD F18, 24(R8)
 	ADD $32, R7, R7
 	ADD $32, R8, R8
 	SUB $8, R9, R9
@@ -5145,85 +5144,85 @@ l7:
 	AND $7, R9, R9
 	CMP $1, R9
 	BLT l9
-	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V14.S4]
+	VLD1 (R27), [V13.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V14.D[0]
+	VLD1 (R27), V13.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V14.S[2]
+	VLD1 (R27), V13.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V14.S[0]
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	VMOVI $0, V16.B16
+	VLD1 (R27), V13.S[0]
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	VMOVI $0, V15.B16
 	ADD $8, R7, R27
 	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V15.S4]
 	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V15.D[0]
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V15.S[2]
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V15.S[0]
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	VMOVI $0, V16.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V16.S[0]
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	VMOVI $0, V17.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V17.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V17.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	VMOVI $0, V18.B16
 	ADD $24, R7, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V18.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V18.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V18.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V18.S[0]
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e67ddd3 // fmul v19.2d, v14.2d, v7.2d
-	WORD $0x6e67de10 // fmul v16.2d, v16.2d, v7.2d
-	WORD $0x6e67de31 // fmul v17.2d, v17.2d, v7.2d
-	WORD $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
-	VEXT $8, V19.B16, V6.B16, V20.B16
-	VMOV V19.B16, V14.B16
-	WORD $0x4e68ce8e // fmla v14.2d, v20.2d, v8.2d
-	VEXT $8, V16.B16, V19.B16, V19.B16
-	VMOV V16.B16, V20.B16
-	WORD $0x4e68ce74 // fmla v20.2d, v19.2d, v8.2d
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x6e66ddb2 // fmul v18.2d, v13.2d, v6.2d
+	WORD $0x6e66ddef // fmul v15.2d, v15.2d, v6.2d
+	WORD $0x6e66de10 // fmul v16.2d, v16.2d, v6.2d
+	WORD $0x6e66de31 // fmul v17.2d, v17.2d, v6.2d
+	VEXT $8, V18.B16, V5.B16, V19.B16
+	VMOV V18.B16, V13.B16
+	WORD $0x4e67ce6d // fmla v13.2d, v19.2d, v7.2d
+	VEXT $8, V15.B16, V18.B16, V18.B16
+	VMOV V15.B16, V19.B16
+	WORD $0x4e67ce53 // fmla v19.2d, v18.2d, v7.2d
+	VEXT $8, V16.B16, V15.B16, V15.B16
+	VMOV V16.B16, V18.B16
+	WORD $0x4e67cdf2 // fmla v18.2d, v15.2d, v7.2d
 	VEXT $8, V17.B16, V16.B16, V16.B16
-	VMOV V17.B16, V19.B16
-	WORD $0x4e68ce13 // fmla v19.2d, v16.2d, v8.2d
-	VEXT $8, V18.B16, V17.B16, V17.B16
-	WORD $0x4e68ce32 // fmla v18.2d, v17.2d, v8.2d
-	VMOV V20.B16, V16.B16
-	WORD $0x4e69cdd0 // fmla v16.2d, v14.2d, v9.2d
-	VMOV V19.B16, V17.B16
-	WORD $0x4e69ce91 // fmla v17.2d, v20.2d, v9.2d
-	WORD $0x4e69ce72 // fmla v18.2d, v19.2d, v9.2d
-	WORD $0x4e6acdd1 // fmla v17.2d, v14.2d, v10.2d
-	WORD $0x4e6ace12 // fmla v18.2d, v16.2d, v10.2d
-	WORD $0x4e6fcc0e // fmla v14.2d, v0.2d, v15.2d
+	WORD $0x4e67ce11 // fmla v17.2d, v16.2d, v7.2d
+	VMOV V19.B16, V15.B16
+	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
+	VMOV V18.B16, V16.B16
+	WORD $0x4e68ce70 // fmla v16.2d, v19.2d, v8.2d
+	WORD $0x4e68ce51 // fmla v17.2d, v18.2d, v8.2d
+	WORD $0x4e69cdb0 // fmla v16.2d, v13.2d, v9.2d
+	WORD $0x4e69cdf1 // fmla v17.2d, v15.2d, v9.2d
+	WORD $0x4e6ecc0d // fmla v13.2d, v0.2d, v14.2d
+	WORD $0x4e6bcc0f // fmla v15.2d, v0.2d, v11.2d
 	WORD $0x4e6ccc10 // fmla v16.2d, v0.2d, v12.2d
-	WORD $0x4e6dcc11 // fmla v17.2d, v0.2d, v13.2d
-	WORD $0x4e61cc12 // fmla v18.2d, v0.2d, v1.2d
-	WORD $0x0e6169c0 // fcvtn v0.2s, v14.2d
+	WORD $0x4e61cc11 // fmla v17.2d, v0.2d, v1.2d
+	WORD $0x0e6169a0 // fcvtn v0.2s, v13.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
 	VST1 [V0.S4], (R27)
@@ -5235,7 +5234,7 @@ l7:
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
 	VST1 V0.S[0], (R27)
-	WORD $0x0e616a00 // fcvtn v0.2s, v16.2d
+	WORD $0x0e6169e0 // fcvtn v0.2s, v15.2d
 	ADD $8, R8, R27
 	TBZ $2, R3, 2(PC)
 	VST1 [V0.S4], (R27)
@@ -5247,7 +5246,7 @@ l7:
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
 	VST1 V0.S[0], (R27)
-	WORD $0x0e616a20 // fcvtn v0.2s, v17.2d
+	WORD $0x0e616a00 // fcvtn v0.2s, v16.2d
 	ADD $16, R8, R27
 	TBZ $2, R4, 2(PC)
 	VST1 [V0.S4], (R27)
@@ -5259,7 +5258,7 @@ l7:
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
 	VST1 V0.S[0], (R27)
-	WORD $0x0e616a40 // fcvtn v0.2s, v18.2d
+	WORD $0x0e616a20 // fcvtn v0.2s, v17.2d
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
 	VST1 [V0.S4], (R27)
@@ -5280,21 +5279,31 @@ l9:
 	MUL R7, R1, R7
 	MOVD 56(R0), R8
 	ADD R7<<3, R8, R7
-	FMOVQ F14, 112(R0)
-	FMOVQ F16, 128(R0)
-	FMOVQ F17, 144(R0)
-	FMOVQ F18, 160(R0)
 	MOVD 24(R0), R8
 	SUB $1, R8, R8
 	AND $7, R8, R8
-	ADD R8<<3, R0, R8
-	ADD $112, R8, R8
-	VLD1R (R8), [V0.D2]
-	WORD $0x4e231c0e // and v14.16b, v0.16b, v3.16b
-	WORD $0x6eeee48e // fcmgt v14.2d, v4.2d, v14.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
-	VTBL V5.B16, [V0.B16], V0.B16
+	VDUP R8, V0.D2
+	VMOVQ $0x0000000000000000, $0x0000000000000001, V18
+	WORD $0x6ef28c12 // cmeq v18.2d, v0.2d, v18.2d
+	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
+	VMOVQ $0x0000000000000002, $0x0000000000000003, V18
+	WORD $0x6ef28c12 // cmeq v18.2d, v0.2d, v18.2d
+	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
+	VMOVQ $0x0000000000000004, $0x0000000000000005, V18
+	WORD $0x6ef28c12 // cmeq v18.2d, v0.2d, v18.2d
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	VMOVQ $0x0000000000000006, $0x0000000000000007, V18
+	WORD $0x6ef28c00 // cmeq v0.2d, v0.2d, v18.2d
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
+	VORR V15.B16, V13.B16, V15.B16
+	VORR V16.B16, V15.B16, V16.B16
+	VORR V17.B16, V16.B16, V17.B16
+	VEXT $8, V17.B16, V17.B16, V0.B16
+	VORR V0.B16, V17.B16, V0.B16
+	WORD $0x4e231c0d // and v13.16b, v0.16b, v3.16b
+	WORD $0x6eede48d // fcmgt v13.2d, v4.2d, v13.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
 	FMOVD F0, 0(R7)
 
 l10:
@@ -5357,20 +5366,20 @@ l3:
 	ADD $88, R0, R1
 	VLD1R (R1), [V0.D2]
 	ADD $80, R0, R1
-	VLD1R (R1), [V11.D2]
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x6e6bdc2e // fmul v14.2d, v1.2d, v11.2d
-	WORD $0x6e6bdc2f // fmul v15.2d, v1.2d, v11.2d
-	WORD $0x6e6bdc21 // fmul v1.2d, v1.2d, v11.2d
-	VMOV V14.B16, V16.B16
-	WORD $0x4e6bccd0 // fmla v16.2d, v6.2d, v11.2d
-	VMOV V15.B16, V17.B16
-	WORD $0x4e6bcdd1 // fmla v17.2d, v14.2d, v11.2d
-	WORD $0x4e6bcde1 // fmla v1.2d, v15.2d, v11.2d
-	WORD $0x4e6cccd1 // fmla v17.2d, v6.2d, v12.2d
-	WORD $0x4e6cce01 // fmla v1.2d, v16.2d, v12.2d
+	VLD1R (R1), [V2.D2]
+	WORD $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
+	WORD $0x6e62dc2b // fmul v11.2d, v1.2d, v2.2d
+	WORD $0x6e62dc2c // fmul v12.2d, v1.2d, v2.2d
+	WORD $0x6e62dc2d // fmul v13.2d, v1.2d, v2.2d
+	VMOV V11.B16, V14.B16
+	WORD $0x4e62ccae // fmla v14.2d, v5.2d, v2.2d
+	VMOV V12.B16, V15.B16
+	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
+	WORD $0x4e62cd8d // fmla v13.2d, v12.2d, v2.2d
+	WORD $0x4e69ccaf // fmla v15.2d, v5.2d, v9.2d
+	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
 	MOVD $0, R1
 	MOVD 16(R0), R6
 
@@ -5383,18 +5392,19 @@ l12:
 	MUL R8, R1, R8
 	MOVD 0(R0), R9
 	ADD R8<<2, R9, R8
-	VMOVI $0, V14.B16
+	VMOVI $0, V11.B16
 	ADD $96, R0, R9
-	VLD1R (R9), [V15.D2]
+	VLD1R (R9), [V12.D2]
 	MOVD 64(R0), R9
 	CMP $1, R9
 	BNE l13
-	VLD1R (R7), [V14.S4]
-	WORD $0x6ea8e4f2 // fcmgt v18.4s, v7.4s, v8.4s
+	VLD1R (R7), [V11.S4]
+	VMOVQ $0x3f80000000000000, $0x3f80000000000000, V16
+	WORD $0x6ea6e610 // fcmgt v16.4s, v16.4s, v6.4s
 	ADD $4, R7, R9
-	VLD1R (R9), [V19.S4]
-	VBIT V18.B16, V19.B16, V14.B16
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	VLD1R (R9), [V17.S4]
+	VBIT V16.B16, V17.B16, V11.B16
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 
 l13:
 	MOVD 64(R0), R9
@@ -5404,58 +5414,59 @@ l13:
 	MUL R9, R1, R9
 	MOVD 56(R0), R10
 	ADD R9<<3, R10, R9
-	VLD1R (R9), [V14.D2]
-	WORD $0x6ee8e532 // fcmgt v18.2d, v9.2d, v8.2d
+	VLD1R (R9), [V11.D2]
+	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V16
+	WORD $0x6ee6e610 // fcmgt v16.2d, v16.2d, v6.2d
 	ADD $8, R9, R9
-	VLD1R (R9), [V19.D2]
-	VBIT V18.B16, V19.B16, V14.B16
-	WORD $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
+	VLD1R (R9), [V17.D2]
+	VBIT V16.B16, V17.B16, V11.B16
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 
 l14:
-	VMOVI $0, V15.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
 	MOVD 24(R0), R9
 	LSL $1, R9, R9
 	CMP $8, R9
 	BLT l15
 
 l16:
-	FMOVD 0(R7), F15
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVD 8(R7), F18
+	FMOVD 0(R7), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVD 8(R7), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 16(R7), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R7), F18
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	FMOVD 16(R7), F19
-	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	FMOVD 24(R7), F20
-	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	WORD $0x6e60ddef // fmul v15.2d, v15.2d, v0.2d
-	WORD $0x6e60de55 // fmul v21.2d, v18.2d, v0.2d
-	WORD $0x6e60de76 // fmul v22.2d, v19.2d, v0.2d
-	WORD $0x6e60de94 // fmul v20.2d, v20.2d, v0.2d
-	VMOV V21.B16, V18.B16
-	WORD $0x4e6bcdf2 // fmla v18.2d, v15.2d, v11.2d
-	VMOV V22.B16, V19.B16
-	WORD $0x4e6bceb3 // fmla v19.2d, v21.2d, v11.2d
-	WORD $0x4e6bced4 // fmla v20.2d, v22.2d, v11.2d
-	WORD $0x4e6ccdf3 // fmla v19.2d, v15.2d, v12.2d
-	WORD $0x4e6cce54 // fmla v20.2d, v18.2d, v12.2d
-	VTBL V10.B16, [V20.B16], V21.B16
-	WORD $0x4e66cdcf // fmla v15.2d, v14.2d, v6.2d
-	WORD $0x4e70cdd2 // fmla v18.2d, v14.2d, v16.2d
-	WORD $0x4e71cdd3 // fmla v19.2d, v14.2d, v17.2d
-	WORD $0x4e61cdd4 // fmla v20.2d, v14.2d, v1.2d
-	WORD $0x4e6dcdd5 // fmla v21.2d, v14.2d, v13.2d
-	VMOV V21.B16, V14.B16
-	WORD $0x0e6169f5 // fcvtn v21.2s, v15.2d
-	FMOVD F21, 0(R8)
-	WORD $0x0e616a55 // fcvtn v21.2s, v18.2d
-	FMOVD F21, 8(R8)
-	WORD $0x0e616a75 // fcvtn v21.2s, v19.2d
-	FMOVD F21, 16(R8)
-	WORD $0x0e616a95 // fcvtn v21.2s, v20.2d
-	FMOVD F21, 24(R8)
+	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
+	WORD $0x6e60de13 // fmul v19.2d, v16.2d, v0.2d
+	WORD $0x6e60de34 // fmul v20.2d, v17.2d, v0.2d
+	WORD $0x6e60de52 // fmul v18.2d, v18.2d, v0.2d
+	VMOV V19.B16, V16.B16
+	WORD $0x4e62cd90 // fmla v16.2d, v12.2d, v2.2d
+	VMOV V20.B16, V17.B16
+	WORD $0x4e62ce71 // fmla v17.2d, v19.2d, v2.2d
+	WORD $0x4e62ce92 // fmla v18.2d, v20.2d, v2.2d
+	WORD $0x4e69cd91 // fmla v17.2d, v12.2d, v9.2d
+	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
+	VTBL V7.B16, [V18.B16], V19.B16
+	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
+	WORD $0x4e6ecd70 // fmla v16.2d, v11.2d, v14.2d
+	WORD $0x4e6fcd71 // fmla v17.2d, v11.2d, v15.2d
+	WORD $0x4e6dcd72 // fmla v18.2d, v11.2d, v13.2d
+	WORD $0x4e6acd73 // fmla v19.2d, v11.2d, v10.2d
+	VMOV V19.B16, V11.B16
+	WORD $0x0e616993 // fcvtn v19.2s, v12.2d
+	FMOVD F19, 0(R8)
+	WORD $0x0e616a13 // fcvtn v19.2s, v16.2d
+	FMOVD F19, 8(R8)
+	WORD $0x0e616a33 // fcvtn v19.2s, v17.2d
+	FMOVD F19, 16(R8)
+	WORD $0x0e616a53 // fcvtn v19.2s, v18.2d
+	FMOVD F19, 24(R8)
 	ADD $32, R7, R7
 	ADD $32, R8, R8
 	SUB $8, R9, R9
@@ -5468,121 +5479,121 @@ l15:
 	AND $7, R9, R9
 	CMP $1, R9
 	BLT l17
-	VMOVI $0, V15.B16
+	VMOVI $0, V12.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V15.S4]
+	VLD1 (R27), [V12.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V15.D[0]
+	VLD1 (R27), V12.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V15.S[2]
+	VLD1 (R27), V12.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V15.S[0]
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	VMOVI $0, V18.B16
+	VLD1 (R27), V12.S[0]
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	VMOVI $0, V16.B16
 	ADD $8, R7, R27
 	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V18.S4]
+	VLD1 (R27), [V16.S4]
 	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V18.D[0]
+	VLD1 (R27), V16.D[0]
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V18.S[2]
+	VLD1 (R27), V16.S[2]
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V18.S[0]
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	VMOVI $0, V19.B16
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	VMOVI $0, V17.B16
 	ADD $16, R7, R27
 	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V19.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V19.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V19.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V19.S[0]
-	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	VMOVI $0, V20.B16
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	VMOVI $0, V18.B16
 	ADD $24, R7, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V20.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V20.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V20.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V20.S[0]
-	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	WORD $0x6e60ddef // fmul v15.2d, v15.2d, v0.2d
-	WORD $0x6e60de55 // fmul v21.2d, v18.2d, v0.2d
-	WORD $0x6e60de76 // fmul v22.2d, v19.2d, v0.2d
-	WORD $0x6e60de94 // fmul v20.2d, v20.2d, v0.2d
-	VMOV V21.B16, V18.B16
-	WORD $0x4e6bcdf2 // fmla v18.2d, v15.2d, v11.2d
-	VMOV V22.B16, V19.B16
-	WORD $0x4e6bceb3 // fmla v19.2d, v21.2d, v11.2d
-	WORD $0x4e6bced4 // fmla v20.2d, v22.2d, v11.2d
-	WORD $0x4e6ccdf3 // fmla v19.2d, v15.2d, v12.2d
-	WORD $0x4e6cce54 // fmla v20.2d, v18.2d, v12.2d
-	WORD $0x4e66cdcf // fmla v15.2d, v14.2d, v6.2d
-	WORD $0x4e70cdd2 // fmla v18.2d, v14.2d, v16.2d
-	WORD $0x4e71cdd3 // fmla v19.2d, v14.2d, v17.2d
-	WORD $0x4e61cdd4 // fmla v20.2d, v14.2d, v1.2d
-	WORD $0x0e6169ee // fcvtn v14.2s, v15.2d
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
+	WORD $0x6e60de13 // fmul v19.2d, v16.2d, v0.2d
+	WORD $0x6e60de34 // fmul v20.2d, v17.2d, v0.2d
+	WORD $0x6e60de52 // fmul v18.2d, v18.2d, v0.2d
+	VMOV V19.B16, V16.B16
+	WORD $0x4e62cd90 // fmla v16.2d, v12.2d, v2.2d
+	VMOV V20.B16, V17.B16
+	WORD $0x4e62ce71 // fmla v17.2d, v19.2d, v2.2d
+	WORD $0x4e62ce92 // fmla v18.2d, v20.2d, v2.2d
+	WORD $0x4e69cd91 // fmla v17.2d, v12.2d, v9.2d
+	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
+	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
+	WORD $0x4e6ecd70 // fmla v16.2d, v11.2d, v14.2d
+	WORD $0x4e6fcd71 // fmla v17.2d, v11.2d, v15.2d
+	WORD $0x4e6dcd72 // fmla v18.2d, v11.2d, v13.2d
+	WORD $0x0e61698b // fcvtn v11.2s, v12.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VST1 [V14.S4], (R27)
+	VST1 [V11.S4], (R27)
 	TBZ $1, R2, 6(PC)
-	VST1 V14.D[0], (R27)
+	VST1 V11.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VST1 V14.S[2], (R27)
+	VST1 V11.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VST1 V14.S[0], (R27)
-	WORD $0x0e616a4e // fcvtn v14.2s, v18.2d
+	VST1 V11.S[0], (R27)
+	WORD $0x0e616a0b // fcvtn v11.2s, v16.2d
 	ADD $8, R8, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V14.S4], (R27)
+	VST1 [V11.S4], (R27)
 	TBZ $1, R3, 6(PC)
-	VST1 V14.D[0], (R27)
+	VST1 V11.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VST1 V14.S[2], (R27)
+	VST1 V11.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VST1 V14.S[0], (R27)
-	WORD $0x0e616a6e // fcvtn v14.2s, v19.2d
+	VST1 V11.S[0], (R27)
+	WORD $0x0e616a2b // fcvtn v11.2s, v17.2d
 	ADD $16, R8, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V14.S4], (R27)
+	VST1 [V11.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V14.D[0], (R27)
+	VST1 V11.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V14.S[2], (R27)
+	VST1 V11.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V14.S[0], (R27)
-	WORD $0x0e616a8e // fcvtn v14.2s, v20.2d
+	VST1 V11.S[0], (R27)
+	WORD $0x0e616a4b // fcvtn v11.2s, v18.2d
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V14.S4], (R27)
+	VST1 [V11.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VST1 V14.D[0], (R27)
+	VST1 V11.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V14.S[2], (R27)
+	VST1 V11.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V14.S[0], (R27)
+	VST1 V11.S[0], (R27)
 
 l17:
 	MOVD 56(R0), R7
@@ -5592,29 +5603,31 @@ l17:
 	MUL R7, R1, R7
 	MOVD 56(R0), R8
 	ADD R7<<3, R8, R7
-	FMOVQ F15, 112(R0)
-	FMOVQ F18, 128(R0)
-	FMOVQ F19, 144(R0)
-	FMOVQ F20, 160(R0)
 	MOVD 24(R0), R8
 	LSL $1, R8, R8
 	SUB $2, R8, R8
 	AND $7, R8, R8
-	ADD R8<<3, R0, R8
-	ADD $112, R8, R9
-	VLD1R (R9), [V14.D2]
-	WORD $0x6ee8e52f // fcmgt v15.2d, v9.2d, v8.2d
-	ADD $120, R8, R8
-	VLD1R (R8), [V18.D2]
-	VBIT V15.B16, V18.B16, V14.B16
-	WORD $0x4e231dcf // and v15.16b, v14.16b, v3.16b
-	WORD $0x6eefe48f // fcmgt v15.2d, v4.2d, v15.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	VTBL V5.B16, [V14.B16], V15.B16
-	FMOVD F15, 0(R7)
-	VTBL V2.B16, [V14.B16], V14.B16
-	FMOVD F14, 8(R7)
+	VDUP R8, V11.D2
+	WORD $0x6ee18d73 // cmeq v19.2d, v11.2d, v1.2d
+	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
+	VMOVQ $0x0000000000000002, $0x0000000000000002, V19
+	WORD $0x6ef38d73 // cmeq v19.2d, v11.2d, v19.2d
+	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
+	VMOVQ $0x0000000000000004, $0x0000000000000004, V19
+	WORD $0x6ef38d73 // cmeq v19.2d, v11.2d, v19.2d
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD $0x6ee88d6b // cmeq v11.2d, v11.2d, v8.2d
+	WORD $0x4e2b1e52 // and v18.16b, v18.16b, v11.16b
+	VORR V16.B16, V12.B16, V16.B16
+	VORR V17.B16, V16.B16, V17.B16
+	VORR V18.B16, V17.B16, V18.B16
+	WORD $0x4e231e4b // and v11.16b, v18.16b, v3.16b
+	WORD $0x6eebe48b // fcmgt v11.2d, v4.2d, v11.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4e2b1e52 // and v18.16b, v18.16b, v11.16b
+	FMOVD F18, 0(R7)
+	VEXT $8, V18.B16, V18.B16, V18.B16
+	FMOVD F18, 8(R7)
 
 l18:
 	ADD $1, R1, R1
@@ -5727,7 +5740,11 @@ l25:
 	FMOVD F12, 16(R7)
 	WORD $0x0e61696c // fcvtn v12.2s, v11.2d
 	FMOVD F12, 24(R7)
+	ADD $256, R5, R10
+	PRFM (R10), PLDL1KEEP
 	ADD R6<<2, R5, R5
+	ADD $256, R7, R10
+	PRFM (R10), PLDL1KEEP
 	ADD R8<<2, R7, R7
 	SUB $1, R9, R9
 	CMP $1, R9
@@ -6013,7 +6030,7 @@ l1:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l40
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V5
 	MOVD 24(R0), R1
 	AND $7, R1, R1
 	MOVD $2, R2
@@ -6061,51 +6078,51 @@ l1:
 	CSEL LT, R1, R5, R5
 	LSL $0, R5, R5
 	ADD $88, R0, R1
-	VLD1R (R1), [V7.D2]
+	VLD1R (R1), [V6.D2]
 	ADD $80, R0, R1
-	VLD1R (R1), [V8.D2]
-	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	VLD1R (R1), [V7.D2]
+	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
+	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
 	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
-	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
-	WORD $0x6e68dc2c // fmul v12.2d, v1.2d, v8.2d
-	WORD $0x6e68dc2d // fmul v13.2d, v1.2d, v8.2d
-	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
-	VEXT $8, V0.B16, V6.B16, V14.B16
+	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
+	WORD $0x6e67dc2c // fmul v12.2d, v1.2d, v7.2d
+	WORD $0x6e67dc2d // fmul v13.2d, v1.2d, v7.2d
+	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
+	VEXT $8, V0.B16, V5.B16, V14.B16
 	VMOV V0.B16, V15.B16
-	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
+	WORD $0x4e67cdcf // fmla v15.2d, v14.2d, v7.2d
 	VEXT $8, V12.B16, V0.B16, V0.B16
 	VMOV V12.B16, V14.B16
-	WORD $0x4e68cc0e // fmla v14.2d, v0.2d, v8.2d
+	WORD $0x4e67cc0e // fmla v14.2d, v0.2d, v7.2d
 	VEXT $8, V13.B16, V12.B16, V12.B16
 	VMOV V13.B16, V0.B16
-	WORD $0x4e68cd80 // fmla v0.2d, v12.2d, v8.2d
+	WORD $0x4e67cd80 // fmla v0.2d, v12.2d, v7.2d
 	VEXT $8, V1.B16, V13.B16, V13.B16
-	WORD $0x4e68cda1 // fmla v1.2d, v13.2d, v8.2d
+	WORD $0x4e67cda1 // fmla v1.2d, v13.2d, v7.2d
 	VMOV V14.B16, V12.B16
-	WORD $0x4e69cdec // fmla v12.2d, v15.2d, v9.2d
+	WORD $0x4e68cdec // fmla v12.2d, v15.2d, v8.2d
 	VMOV V0.B16, V13.B16
-	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	WORD $0x4e69cc01 // fmla v1.2d, v0.2d, v9.2d
+	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
+	WORD $0x4e68cc01 // fmla v1.2d, v0.2d, v8.2d
 	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
 	WORD $0x4e6acd81 // fmla v1.2d, v12.2d, v10.2d
-	VEXT $8, V7.B16, V6.B16, V0.B16
-	VMOV V7.B16, V14.B16
-	WORD $0x4e68cc0e // fmla v14.2d, v0.2d, v8.2d
-	VEXT $8, V7.B16, V7.B16, V0.B16
-	VMOV V7.B16, V16.B16
-	WORD $0x4e68cc10 // fmla v16.2d, v0.2d, v8.2d
-	VEXT $8, V7.B16, V7.B16, V0.B16
-	VMOV V7.B16, V17.B16
-	WORD $0x4e68cc11 // fmla v17.2d, v0.2d, v8.2d
-	VEXT $8, V7.B16, V7.B16, V0.B16
-	VMOV V7.B16, V18.B16
-	WORD $0x4e68cc12 // fmla v18.2d, v0.2d, v8.2d
+	VEXT $8, V6.B16, V5.B16, V0.B16
+	VMOV V6.B16, V14.B16
+	WORD $0x4e67cc0e // fmla v14.2d, v0.2d, v7.2d
+	VEXT $8, V6.B16, V6.B16, V0.B16
+	VMOV V6.B16, V16.B16
+	WORD $0x4e67cc10 // fmla v16.2d, v0.2d, v7.2d
+	VEXT $8, V6.B16, V6.B16, V0.B16
+	VMOV V6.B16, V17.B16
+	WORD $0x4e67cc11 // fmla v17.2d, v0.2d, v7.2d
+	VEXT $8, V6.B16, V6.B16, V0.B16
+	VMOV V6.B16, V18.B16
+	WORD $0x4e67cc12 // fmla v18.2d, v0.2d, v7.2d
 	VMOV V16.B16, V0.B16
-	WORD $0x4e69cdc0 // fmla v0.2d, v14.2d, v9.2d
+	WORD $0x4e68cdc0 // fmla v0.2d, v14.2d, v8.2d
 	VMOV V17.B16, V19.B16
-	WORD $0x4e69ce13 // fmla v19.2d, v16.2d, v9.2d
-	WORD $0x4e69ce32 // fmla v18.2d, v17.2d, v9.2d
+	WORD $0x4e68ce13 // fmla v19.2d, v16.2d, v8.2d
+	WORD $0x4e68ce32 // fmla v18.2d, v17.2d, v8.2d
 	WORD $0x4e6acdd3 // fmla v19.2d, v14.2d, v10.2d
 	WORD $0x4e6acc12 // fmla v18.2d, v0.2d, v10.2d
 	MOVD $0, R1
@@ -6162,26 +6179,26 @@ l45:
 	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
 	FMOVD 24(R7), F23
 	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
-	WORD $0x6e67de94 // fmul v20.2d, v20.2d, v7.2d
-	WORD $0x6e67deb5 // fmul v21.2d, v21.2d, v7.2d
-	WORD $0x6e67ded6 // fmul v22.2d, v22.2d, v7.2d
-	WORD $0x6e67def7 // fmul v23.2d, v23.2d, v7.2d
-	VEXT $8, V20.B16, V6.B16, V24.B16
+	WORD $0x6e66de94 // fmul v20.2d, v20.2d, v6.2d
+	WORD $0x6e66deb5 // fmul v21.2d, v21.2d, v6.2d
+	WORD $0x6e66ded6 // fmul v22.2d, v22.2d, v6.2d
+	WORD $0x6e66def7 // fmul v23.2d, v23.2d, v6.2d
+	VEXT $8, V20.B16, V5.B16, V24.B16
 	VMOV V20.B16, V28.B16
-	WORD $0x4e68cf1c // fmla v28.2d, v24.2d, v8.2d
+	WORD $0x4e67cf1c // fmla v28.2d, v24.2d, v7.2d
 	VEXT $8, V21.B16, V20.B16, V20.B16
 	VMOV V21.B16, V24.B16
-	WORD $0x4e68ce98 // fmla v24.2d, v20.2d, v8.2d
+	WORD $0x4e67ce98 // fmla v24.2d, v20.2d, v7.2d
 	VEXT $8, V22.B16, V21.B16, V21.B16
 	VMOV V22.B16, V20.B16
-	WORD $0x4e68ceb4 // fmla v20.2d, v21.2d, v8.2d
+	WORD $0x4e67ceb4 // fmla v20.2d, v21.2d, v7.2d
 	VEXT $8, V23.B16, V22.B16, V22.B16
-	WORD $0x4e68ced7 // fmla v23.2d, v22.2d, v8.2d
+	WORD $0x4e67ced7 // fmla v23.2d, v22.2d, v7.2d
 	VMOV V24.B16, V21.B16
-	WORD $0x4e69cf95 // fmla v21.2d, v28.2d, v9.2d
+	WORD $0x4e68cf95 // fmla v21.2d, v28.2d, v8.2d
 	VMOV V20.B16, V22.B16
-	WORD $0x4e69cf16 // fmla v22.2d, v24.2d, v9.2d
-	WORD $0x4e69ce97 // fmla v23.2d, v20.2d, v9.2d
+	WORD $0x4e68cf16 // fmla v22.2d, v24.2d, v8.2d
+	WORD $0x4e68ce97 // fmla v23.2d, v20.2d, v8.2d
 	WORD $0x4e6acf96 // fmla v22.2d, v28.2d, v10.2d
 	WORD $0x4e6aceb7 // fmla v23.2d, v21.2d, v10.2d
 	VTBL V2.B16, [V23.B16], V20.B16
@@ -6202,10 +6219,14 @@ l45:
 	WORD $0x4e61ce3b // fmla v27.2d, v17.2d, v1.2d
 	WORD $0x4e6bce34 // fmla v20.2d, v17.2d, v11.2d
 	VMOV V20.B16, V17.B16
-	WORD $0x6e78ff94 // fdiv v20.2d, v28.2d, v24.2d
-	WORD $0x6e79feb5 // fdiv v21.2d, v21.2d, v25.2d
-	WORD $0x6e7afed6 // fdiv v22.2d, v22.2d, v26.2d
-	WORD $0x6e7bfef7 // fdiv v23.2d, v23.2d, v27.2d
+	WORD $0x6e78fd34 // fdiv v20.2d, v9.2d, v24.2d
+	WORD $0x6e79fd3d // fdiv v29.2d, v9.2d, v25.2d
+	WORD $0x6e7afd3e // fdiv v30.2d, v9.2d, v26.2d
+	WORD $0x6e7bfd3f // fdiv v31.2d, v9.2d, v27.2d
+	WORD $0x6e74df94 // fmul v20.2d, v28.2d, v20.2d
+	WORD $0x6e7ddeb5 // fmul v21.2d, v21.2d, v29.2d
+	WORD $0x6e7eded6 // fmul v22.2d, v22.2d, v30.2d
+	WORD $0x6e7fdef7 // fmul v23.2d, v23.2d, v31.2d
 	WORD $0x0e616a9c // fcvtn v28.2s, v20.2d
 	FMOVD F28, 0(R8)
 	WORD $0x0e616abc // fcvtn v28.2s, v21.2d
@@ -6277,26 +6298,26 @@ l44:
 	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V23.S[0]
 	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
-	WORD $0x6e67de94 // fmul v20.2d, v20.2d, v7.2d
-	WORD $0x6e67deb5 // fmul v21.2d, v21.2d, v7.2d
-	WORD $0x6e67ded6 // fmul v22.2d, v22.2d, v7.2d
-	WORD $0x6e67def7 // fmul v23.2d, v23.2d, v7.2d
-	VEXT $8, V20.B16, V6.B16, V24.B16
+	WORD $0x6e66de94 // fmul v20.2d, v20.2d, v6.2d
+	WORD $0x6e66deb5 // fmul v21.2d, v21.2d, v6.2d
+	WORD $0x6e66ded6 // fmul v22.2d, v22.2d, v6.2d
+	WORD $0x6e66def7 // fmul v23.2d, v23.2d, v6.2d
+	VEXT $8, V20.B16, V5.B16, V24.B16
 	VMOV V20.B16, V28.B16
-	WORD $0x4e68cf1c // fmla v28.2d, v24.2d, v8.2d
+	WORD $0x4e67cf1c // fmla v28.2d, v24.2d, v7.2d
 	VEXT $8, V21.B16, V20.B16, V20.B16
 	VMOV V21.B16, V24.B16
-	WORD $0x4e68ce98 // fmla v24.2d, v20.2d, v8.2d
+	WORD $0x4e67ce98 // fmla v24.2d, v20.2d, v7.2d
 	VEXT $8, V22.B16, V21.B16, V21.B16
 	VMOV V22.B16, V20.B16
-	WORD $0x4e68ceb4 // fmla v20.2d, v21.2d, v8.2d
+	WORD $0x4e67ceb4 // fmla v20.2d, v21.2d, v7.2d
 	VEXT $8, V23.B16, V22.B16, V22.B16
-	WORD $0x4e68ced7 // fmla v23.2d, v22.2d, v8.2d
+	WORD $0x4e67ced7 // fmla v23.2d, v22.2d, v7.2d
 	VMOV V24.B16, V21.B16
-	WORD $0x4e69cf95 // fmla v21.2d, v28.2d, v9.2d
+	WORD $0x4e68cf95 // fmla v21.2d, v28.2d, v8.2d
 	VMOV V20.B16, V22.B16
-	WORD $0x4e69cf16 // fmla v22.2d, v24.2d, v9.2d
-	WORD $0x4e69ce97 // fmla v23.2d, v20.2d, v9.2d
+	WORD $0x4e68cf16 // fmla v22.2d, v24.2d, v8.2d
+	WORD $0x4e68ce97 // fmla v23.2d, v20.2d, v8.2d
 	WORD $0x4e6acf96 // fmla v22.2d, v28.2d, v10.2d
 	WORD $0x4e6aceb7 // fmla v23.2d, v21.2d, v10.2d
 	WORD $0x4e6fce1c // fmla v28.2d, v16.2d, v15.2d
@@ -6311,10 +6332,14 @@ l44:
 	WORD $0x4e6dce3a // fmla v26.2d, v17.2d, v13.2d
 	VMOV V18.B16, V27.B16
 	WORD $0x4e61ce3b // fmla v27.2d, v17.2d, v1.2d
-	WORD $0x6e78ff94 // fdiv v20.2d, v28.2d, v24.2d
-	WORD $0x6e79feb5 // fdiv v21.2d, v21.2d, v25.2d
-	WORD $0x6e7afed6 // fdiv v22.2d, v22.2d, v26.2d
-	WORD $0x6e7bfef7 // fdiv v23.2d, v23.2d, v27.2d
+	WORD $0x6e78fd30 // fdiv v16.2d, v9.2d, v24.2d
+	WORD $0x6e79fd31 // fdiv v17.2d, v9.2d, v25.2d
+	WORD $0x6e7afd3d // fdiv v29.2d, v9.2d, v26.2d
+	WORD $0x6e7bfd3e // fdiv v30.2d, v9.2d, v27.2d
+	WORD $0x6e70df94 // fmul v20.2d, v28.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e7dded6 // fmul v22.2d, v22.2d, v29.2d
+	WORD $0x6e7edef7 // fmul v23.2d, v23.2d, v30.2d
 	WORD $0x0e616a90 // fcvtn v16.2s, v20.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
@@ -6372,32 +6397,53 @@ l46:
 	MUL R7, R1, R7
 	MOVD 56(R0), R8
 	ADD R7<<3, R8, R7
-	FMOVQ F20, 112(R0)
-	FMOVQ F21, 128(R0)
-	FMOVQ F22, 144(R0)
-	FMOVQ F23, 160(R0)
 	MOVD 24(R0), R8
 	SUB $1, R8, R8
 	AND $7, R8, R8
-	ADD R8<<3, R0, R8
-	ADD $112, R8, R8
-	VLD1R (R8), [V16.D2]
+	VDUP R8, V16.D2
+	VMOVQ $0x0000000000000000, $0x0000000000000001, V17
+	WORD $0x6ef18e11 // cmeq v17.2d, v16.2d, v17.2d
+	WORD $0x4e311e94 // and v20.16b, v20.16b, v17.16b
+	VMOVQ $0x0000000000000002, $0x0000000000000003, V17
+	WORD $0x6ef18e11 // cmeq v17.2d, v16.2d, v17.2d
+	WORD $0x4e311eb5 // and v21.16b, v21.16b, v17.16b
+	VMOVQ $0x0000000000000004, $0x0000000000000005, V17
+	WORD $0x6ef18e11 // cmeq v17.2d, v16.2d, v17.2d
+	WORD $0x4e311ed6 // and v22.16b, v22.16b, v17.16b
+	VMOVQ $0x0000000000000006, $0x0000000000000007, V17
+	WORD $0x6ef18e10 // cmeq v16.2d, v16.2d, v17.2d
+	WORD $0x4e301ef7 // and v23.16b, v23.16b, v16.16b
+	VORR V21.B16, V20.B16, V21.B16
+	VORR V22.B16, V21.B16, V22.B16
+	VORR V23.B16, V22.B16, V23.B16
+	VEXT $8, V23.B16, V23.B16, V16.B16
+	VORR V16.B16, V23.B16, V16.B16
 	WORD $0x4e231e11 // and v17.16b, v16.16b, v3.16b
 	WORD $0x6ef1e491 // fcmgt v17.2d, v4.2d, v17.2d
 	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	VTBL V5.B16, [V16.B16], V16.B16
 	FMOVD F16, 0(R7)
-	FMOVQ F24, 112(R0)
-	FMOVQ F25, 128(R0)
-	FMOVQ F26, 144(R0)
-	FMOVQ F27, 160(R0)
 	MOVD 24(R0), R7
 	SUB $1, R7, R7
 	AND $7, R7, R7
-	ADD R7<<3, R0, R7
-	ADD $112, R7, R7
-	VLD1R (R7), [V16.D2]
+	VDUP R7, V16.D2
+	VMOVQ $0x0000000000000000, $0x0000000000000001, V17
+	WORD $0x6ef18e11 // cmeq v17.2d, v16.2d, v17.2d
+	WORD $0x4e311f18 // and v24.16b, v24.16b, v17.16b
+	VMOVQ $0x0000000000000002, $0x0000000000000003, V17
+	WORD $0x6ef18e11 // cmeq v17.2d, v16.2d, v17.2d
+	WORD $0x4e311f39 // and v25.16b, v25.16b, v17.16b
+	VMOVQ $0x0000000000000004, $0x0000000000000005, V17
+	WORD $0x6ef18e11 // cmeq v17.2d, v16.2d, v17.2d
+	WORD $0x4e311f5a // and v26.16b, v26.16b, v17.16b
+	VMOVQ $0x0000000000000006, $0x0000000000000007, V17
+	WORD $0x6ef18e10 // cmeq v16.2d, v16.2d, v17.2d
+	WORD $0x4e301f7b // and v27.16b, v27.16b, v16.16b
+	VORR V25.B16, V24.B16, V25.B16
+	VORR V26.B16, V25.B16, V26.B16
+	VORR V27.B16, V26.B16, V27.B16
+	VEXT $8, V27.B16, V27.B16, V16.B16
+	VORR V16.B16, V27.B16, V16.B16
 	FMOVD F16, 104(R0)
 
 l47:
@@ -6460,28 +6506,28 @@ l40:
 	ADD $88, R0, R1
 	VLD1R (R1), [V0.D2]
 	ADD $80, R0, R1
-	VLD1R (R1), [V11.D2]
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x6e6bdc2e // fmul v14.2d, v1.2d, v11.2d
-	WORD $0x6e6bdc2f // fmul v15.2d, v1.2d, v11.2d
-	WORD $0x6e6bdc21 // fmul v1.2d, v1.2d, v11.2d
-	VMOV V14.B16, V16.B16
-	WORD $0x4e6bccd0 // fmla v16.2d, v6.2d, v11.2d
-	VMOV V15.B16, V17.B16
-	WORD $0x4e6bcdd1 // fmla v17.2d, v14.2d, v11.2d
-	WORD $0x4e6bcde1 // fmla v1.2d, v15.2d, v11.2d
-	WORD $0x4e6cccd1 // fmla v17.2d, v6.2d, v12.2d
-	WORD $0x4e6cce01 // fmla v1.2d, v16.2d, v12.2d
-	VMOV V0.B16, V14.B16
-	WORD $0x4e6bcc0e // fmla v14.2d, v0.2d, v11.2d
-	VMOV V0.B16, V15.B16
-	WORD $0x4e6bcc0f // fmla v15.2d, v0.2d, v11.2d
-	VMOV V0.B16, V18.B16
-	WORD $0x4e6bcc12 // fmla v18.2d, v0.2d, v11.2d
-	WORD $0x4e6ccc0f // fmla v15.2d, v0.2d, v12.2d
-	WORD $0x4e6ccdd2 // fmla v18.2d, v14.2d, v12.2d
+	VLD1R (R1), [V2.D2]
+	WORD $0x6e62dc4a // fmul v10.2d, v2.2d, v2.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
+	WORD $0x6e62dc2c // fmul v12.2d, v1.2d, v2.2d
+	WORD $0x6e62dc2d // fmul v13.2d, v1.2d, v2.2d
+	WORD $0x6e62dc2e // fmul v14.2d, v1.2d, v2.2d
+	VMOV V12.B16, V15.B16
+	WORD $0x4e62ccaf // fmla v15.2d, v5.2d, v2.2d
+	VMOV V13.B16, V16.B16
+	WORD $0x4e62cd90 // fmla v16.2d, v12.2d, v2.2d
+	WORD $0x4e62cdae // fmla v14.2d, v13.2d, v2.2d
+	WORD $0x4e6accb0 // fmla v16.2d, v5.2d, v10.2d
+	WORD $0x4e6acdee // fmla v14.2d, v15.2d, v10.2d
+	VMOV V0.B16, V12.B16
+	WORD $0x4e62cc0c // fmla v12.2d, v0.2d, v2.2d
+	VMOV V0.B16, V13.B16
+	WORD $0x4e62cc0d // fmla v13.2d, v0.2d, v2.2d
+	VMOV V0.B16, V17.B16
+	WORD $0x4e62cc11 // fmla v17.2d, v0.2d, v2.2d
+	WORD $0x4e6acc0d // fmla v13.2d, v0.2d, v10.2d
+	WORD $0x4e6acd91 // fmla v17.2d, v12.2d, v10.2d
 	MOVD $0, R1
 	MOVD 16(R0), R6
 
@@ -6494,18 +6540,19 @@ l49:
 	MUL R8, R1, R8
 	MOVD 0(R0), R9
 	ADD R8<<2, R9, R8
-	VMOVI $0, V19.B16
+	VMOVI $0, V18.B16
 	ADD $96, R0, R9
-	VLD1R (R9), [V20.D2]
+	VLD1R (R9), [V19.D2]
 	MOVD 64(R0), R9
 	CMP $1, R9
 	BNE l50
-	VLD1R (R7), [V19.S4]
-	WORD $0x6ea8e4f5 // fcmgt v21.4s, v7.4s, v8.4s
+	VLD1R (R7), [V18.S4]
+	VMOVQ $0x3f80000000000000, $0x3f80000000000000, V20
+	WORD $0x6ea6e694 // fcmgt v20.4s, v20.4s, v6.4s
 	ADD $4, R7, R9
-	VLD1R (R9), [V22.S4]
-	VBIT V21.B16, V22.B16, V19.B16
-	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	VLD1R (R9), [V21.S4]
+	VBIT V20.B16, V21.B16, V18.B16
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 
 l50:
 	MOVD 64(R0), R9
@@ -6515,77 +6562,82 @@ l50:
 	MUL R9, R1, R9
 	MOVD 56(R0), R10
 	ADD R9<<3, R10, R9
-	VLD1R (R9), [V19.D2]
-	WORD $0x6ee8e535 // fcmgt v21.2d, v9.2d, v8.2d
+	VLD1R (R9), [V18.D2]
+	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V20
+	WORD $0x6ee6e694 // fcmgt v20.2d, v20.2d, v6.2d
 	ADD $8, R9, R9
-	VLD1R (R9), [V22.D2]
-	VBIT V21.B16, V22.B16, V19.B16
-	WORD $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
+	VLD1R (R9), [V21.D2]
+	VBIT V20.B16, V21.B16, V18.B16
+	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
 
 l51:
+	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
-	VMOVI $0, V24.B16
-	VMOV V0.B16, V25.B16
-	VMOV V14.B16, V26.B16
-	VMOV V15.B16, V27.B16
-	VMOV V18.B16, V28.B16
+	VMOV V0.B16, V24.B16
+	VMOV V12.B16, V25.B16
+	VMOV V13.B16, V26.B16
+	VMOV V17.B16, V27.B16
 	MOVD 24(R0), R9
 	LSL $1, R9, R9
 	CMP $8, R9
 	BLT l52
 
 l53:
-	FMOVD 0(R7), F21
+	FMOVD 0(R7), F20
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	FMOVD 8(R7), F21
 	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
-	FMOVD 8(R7), F22
+	FMOVD 16(R7), F22
 	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
-	FMOVD 16(R7), F23
+	FMOVD 24(R7), F23
 	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
-	FMOVD 24(R7), F24
-	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
+	WORD $0x6e60de94 // fmul v20.2d, v20.2d, v0.2d
 	WORD $0x6e60deb5 // fmul v21.2d, v21.2d, v0.2d
 	WORD $0x6e60ded6 // fmul v22.2d, v22.2d, v0.2d
 	WORD $0x6e60def7 // fmul v23.2d, v23.2d, v0.2d
-	WORD $0x6e60df18 // fmul v24.2d, v24.2d, v0.2d
+	VMOV V21.B16, V28.B16
+	WORD $0x4e62ce9c // fmla v28.2d, v20.2d, v2.2d
 	VMOV V22.B16, V29.B16
-	WORD $0x4e6bcebd // fmla v29.2d, v21.2d, v11.2d
-	VMOV V23.B16, V30.B16
-	WORD $0x4e6bcede // fmla v30.2d, v22.2d, v11.2d
-	WORD $0x4e6bcef8 // fmla v24.2d, v23.2d, v11.2d
-	WORD $0x4e6ccebe // fmla v30.2d, v21.2d, v12.2d
-	WORD $0x4e6ccfb8 // fmla v24.2d, v29.2d, v12.2d
-	VTBL V10.B16, [V24.B16], V22.B16
-	WORD $0x4e66ce75 // fmla v21.2d, v19.2d, v6.2d
-	WORD $0x4e70ce7d // fmla v29.2d, v19.2d, v16.2d
-	WORD $0x4e71ce7e // fmla v30.2d, v19.2d, v17.2d
-	WORD $0x4e61ce78 // fmla v24.2d, v19.2d, v1.2d
-	WORD $0x4e6dce76 // fmla v22.2d, v19.2d, v13.2d
-	VMOV V22.B16, V19.B16
-	VTBL V10.B16, [V18.B16], V22.B16
-	VMOV V0.B16, V25.B16
-	WORD $0x4e66ce99 // fmla v25.2d, v20.2d, v6.2d
-	VMOV V14.B16, V26.B16
-	WORD $0x4e70ce9a // fmla v26.2d, v20.2d, v16.2d
-	VMOV V15.B16, V27.B16
-	WORD $0x4e71ce9b // fmla v27.2d, v20.2d, v17.2d
-	VMOV V18.B16, V28.B16
-	WORD $0x4e61ce9c // fmla v28.2d, v20.2d, v1.2d
-	WORD $0x4e6dce96 // fmla v22.2d, v20.2d, v13.2d
-	VMOV V22.B16, V20.B16
-	WORD $0x6e79feb5 // fdiv v21.2d, v21.2d, v25.2d
-	WORD $0x6e7affb6 // fdiv v22.2d, v29.2d, v26.2d
-	WORD $0x6e7bffd7 // fdiv v23.2d, v30.2d, v27.2d
-	WORD $0x6e7cff18 // fdiv v24.2d, v24.2d, v28.2d
-	WORD $0x0e616abd // fcvtn v29.2s, v21.2d
-	FMOVD F29, 0(R8)
-	WORD $0x0e616add // fcvtn v29.2s, v22.2d
-	FMOVD F29, 8(R8)
-	WORD $0x0e616afd // fcvtn v29.2s, v23.2d
-	FMOVD F29, 16(R8)
-	WORD $0x0e616b1d // fcvtn v29.2s, v24.2d
-	FMOVD F29, 24(R8)
+	WORD $0x4e62cebd // fmla v29.2d, v21.2d, v2.2d
+	WORD $0x4e62ced7 // fmla v23.2d, v22.2d, v2.2d
+	WORD $0x4e6ace9d // fmla v29.2d, v20.2d, v10.2d
+	WORD $0x4e6acf97 // fmla v23.2d, v28.2d, v10.2d
+	VTBL V7.B16, [V23.B16], V21.B16
+	WORD $0x4e65ce54 // fmla v20.2d, v18.2d, v5.2d
+	WORD $0x4e6fce5c // fmla v28.2d, v18.2d, v15.2d
+	WORD $0x4e70ce5d // fmla v29.2d, v18.2d, v16.2d
+	WORD $0x4e6ece57 // fmla v23.2d, v18.2d, v14.2d
+	WORD $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
+	VMOV V21.B16, V18.B16
+	VTBL V7.B16, [V17.B16], V21.B16
+	VMOV V0.B16, V24.B16
+	WORD $0x4e65ce78 // fmla v24.2d, v19.2d, v5.2d
+	VMOV V12.B16, V25.B16
+	WORD $0x4e6fce79 // fmla v25.2d, v19.2d, v15.2d
+	VMOV V13.B16, V26.B16
+	WORD $0x4e70ce7a // fmla v26.2d, v19.2d, v16.2d
+	VMOV V17.B16, V27.B16
+	WORD $0x4e6ece7b // fmla v27.2d, v19.2d, v14.2d
+	WORD $0x4e6bce75 // fmla v21.2d, v19.2d, v11.2d
+	VMOV V21.B16, V19.B16
+	WORD $0x6e78fd35 // fdiv v21.2d, v9.2d, v24.2d
+	WORD $0x6e79fd36 // fdiv v22.2d, v9.2d, v25.2d
+	WORD $0x6e7afd3e // fdiv v30.2d, v9.2d, v26.2d
+	WORD $0x6e7bfd3f // fdiv v31.2d, v9.2d, v27.2d
+	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD $0x6e76df95 // fmul v21.2d, v28.2d, v22.2d
+	WORD $0x6e7edfb6 // fmul v22.2d, v29.2d, v30.2d
+	WORD $0x6e7fdef7 // fmul v23.2d, v23.2d, v31.2d
+	WORD $0x0e616a9c // fcvtn v28.2s, v20.2d
+	FMOVD F28, 0(R8)
+	WORD $0x0e616abc // fcvtn v28.2s, v21.2d
+	FMOVD F28, 8(R8)
+	WORD $0x0e616adc // fcvtn v28.2s, v22.2d
+	FMOVD F28, 16(R8)
+	WORD $0x0e616afc // fcvtn v28.2s, v23.2d
+	FMOVD F28, 24(R8)
 	ADD $32, R7, R7
 	ADD $32, R8, R8
 	SUB $8, R9, R9
@@ -6598,133 +6650,137 @@ l52:
 	AND $7, R9, R9
 	CMP $1, R9
 	BLT l54
-	VMOVI $0, V21.B16
+	VMOVI $0, V20.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V21.S4]
+	VLD1 (R27), [V20.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V21.D[0]
+	VLD1 (R27), V20.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V21.S[2]
+	VLD1 (R27), V20.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V20.S[0]
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	VMOVI $0, V21.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V21.S[0]
 	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
 	VMOVI $0, V22.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V22.S4]
-	TBZ $1, R3, 6(PC)
+	TBZ $1, R4, 6(PC)
 	VLD1 (R27), V22.D[0]
 	ADD $8, R27
-	TBZ $0, R3, 5(PC)
+	TBZ $0, R4, 5(PC)
 	VLD1 (R27), V22.S[2]
 	B 3(PC)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V22.S[0]
 	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
 	VMOVI $0, V23.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V23.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V23.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V23.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V23.S[0]
-	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
-	VMOVI $0, V24.B16
 	ADD $24, R7, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V24.S4]
+	VLD1 (R27), [V23.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V24.D[0]
+	VLD1 (R27), V23.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V24.S[2]
+	VLD1 (R27), V23.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V24.S[0]
-	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
+	VLD1 (R27), V23.S[0]
+	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
+	WORD $0x6e60de94 // fmul v20.2d, v20.2d, v0.2d
 	WORD $0x6e60deb5 // fmul v21.2d, v21.2d, v0.2d
 	WORD $0x6e60ded6 // fmul v22.2d, v22.2d, v0.2d
 	WORD $0x6e60def7 // fmul v23.2d, v23.2d, v0.2d
-	WORD $0x6e60df18 // fmul v24.2d, v24.2d, v0.2d
+	VMOV V21.B16, V28.B16
+	WORD $0x4e62ce9c // fmla v28.2d, v20.2d, v2.2d
 	VMOV V22.B16, V29.B16
-	WORD $0x4e6bcebd // fmla v29.2d, v21.2d, v11.2d
-	VMOV V23.B16, V30.B16
-	WORD $0x4e6bcede // fmla v30.2d, v22.2d, v11.2d
-	WORD $0x4e6bcef8 // fmla v24.2d, v23.2d, v11.2d
-	WORD $0x4e6ccebe // fmla v30.2d, v21.2d, v12.2d
-	WORD $0x4e6ccfb8 // fmla v24.2d, v29.2d, v12.2d
-	WORD $0x4e66ce75 // fmla v21.2d, v19.2d, v6.2d
-	WORD $0x4e70ce7d // fmla v29.2d, v19.2d, v16.2d
-	WORD $0x4e71ce7e // fmla v30.2d, v19.2d, v17.2d
-	WORD $0x4e61ce78 // fmla v24.2d, v19.2d, v1.2d
-	VMOV V0.B16, V25.B16
-	WORD $0x4e66ce99 // fmla v25.2d, v20.2d, v6.2d
-	VMOV V14.B16, V26.B16
-	WORD $0x4e70ce9a // fmla v26.2d, v20.2d, v16.2d
-	VMOV V15.B16, V27.B16
-	WORD $0x4e71ce9b // fmla v27.2d, v20.2d, v17.2d
-	VMOV V18.B16, V28.B16
-	WORD $0x4e61ce9c // fmla v28.2d, v20.2d, v1.2d
-	WORD $0x6e79feb5 // fdiv v21.2d, v21.2d, v25.2d
-	WORD $0x6e7affb6 // fdiv v22.2d, v29.2d, v26.2d
-	WORD $0x6e7bffd7 // fdiv v23.2d, v30.2d, v27.2d
-	WORD $0x6e7cff18 // fdiv v24.2d, v24.2d, v28.2d
-	WORD $0x0e616ab3 // fcvtn v19.2s, v21.2d
+	WORD $0x4e62cebd // fmla v29.2d, v21.2d, v2.2d
+	WORD $0x4e62ced7 // fmla v23.2d, v22.2d, v2.2d
+	WORD $0x4e6ace9d // fmla v29.2d, v20.2d, v10.2d
+	WORD $0x4e6acf97 // fmla v23.2d, v28.2d, v10.2d
+	WORD $0x4e65ce54 // fmla v20.2d, v18.2d, v5.2d
+	WORD $0x4e6fce5c // fmla v28.2d, v18.2d, v15.2d
+	WORD $0x4e70ce5d // fmla v29.2d, v18.2d, v16.2d
+	WORD $0x4e6ece57 // fmla v23.2d, v18.2d, v14.2d
+	VMOV V0.B16, V24.B16
+	WORD $0x4e65ce78 // fmla v24.2d, v19.2d, v5.2d
+	VMOV V12.B16, V25.B16
+	WORD $0x4e6fce79 // fmla v25.2d, v19.2d, v15.2d
+	VMOV V13.B16, V26.B16
+	WORD $0x4e70ce7a // fmla v26.2d, v19.2d, v16.2d
+	VMOV V17.B16, V27.B16
+	WORD $0x4e6ece7b // fmla v27.2d, v19.2d, v14.2d
+	WORD $0x6e78fd32 // fdiv v18.2d, v9.2d, v24.2d
+	WORD $0x6e79fd33 // fdiv v19.2d, v9.2d, v25.2d
+	WORD $0x6e7afd36 // fdiv v22.2d, v9.2d, v26.2d
+	WORD $0x6e7bfd3e // fdiv v30.2d, v9.2d, v27.2d
+	WORD $0x6e72de94 // fmul v20.2d, v20.2d, v18.2d
+	WORD $0x6e73df95 // fmul v21.2d, v28.2d, v19.2d
+	WORD $0x6e76dfb6 // fmul v22.2d, v29.2d, v22.2d
+	WORD $0x6e7edef7 // fmul v23.2d, v23.2d, v30.2d
+	WORD $0x0e616a92 // fcvtn v18.2s, v20.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VST1 [V19.S4], (R27)
+	VST1 [V18.S4], (R27)
 	TBZ $1, R2, 6(PC)
-	VST1 V19.D[0], (R27)
+	VST1 V18.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VST1 V19.S[2], (R27)
+	VST1 V18.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VST1 V19.S[0], (R27)
-	WORD $0x0e616ad3 // fcvtn v19.2s, v22.2d
+	VST1 V18.S[0], (R27)
+	WORD $0x0e616ab2 // fcvtn v18.2s, v21.2d
 	ADD $8, R8, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V19.S4], (R27)
+	VST1 [V18.S4], (R27)
 	TBZ $1, R3, 6(PC)
-	VST1 V19.D[0], (R27)
+	VST1 V18.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VST1 V19.S[2], (R27)
+	VST1 V18.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VST1 V19.S[0], (R27)
-	WORD $0x0e616af3 // fcvtn v19.2s, v23.2d
+	VST1 V18.S[0], (R27)
+	WORD $0x0e616ad2 // fcvtn v18.2s, v22.2d
 	ADD $16, R8, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V19.S4], (R27)
+	VST1 [V18.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V19.D[0], (R27)
+	VST1 V18.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V19.S[2], (R27)
+	VST1 V18.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V19.S[0], (R27)
-	WORD $0x0e616b13 // fcvtn v19.2s, v24.2d
+	VST1 V18.S[0], (R27)
+	WORD $0x0e616af2 // fcvtn v18.2s, v23.2d
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V19.S4], (R27)
+	VST1 [V18.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VST1 V19.D[0], (R27)
+	VST1 V18.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V19.S[2], (R27)
+	VST1 V18.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V19.S[0], (R27)
+	VST1 V18.S[0], (R27)
 
 l54:
 	MOVD 56(R0), R7
@@ -6734,45 +6790,50 @@ l54:
 	MUL R7, R1, R7
 	MOVD 56(R0), R8
 	ADD R7<<3, R8, R7
-	FMOVQ F21, 112(R0)
-	FMOVQ F22, 128(R0)
-	FMOVQ F23, 144(R0)
-	FMOVQ F24, 160(R0)
 	MOVD 24(R0), R8
 	LSL $1, R8, R8
 	SUB $2, R8, R8
 	AND $7, R8, R8
-	ADD R8<<3, R0, R8
-	ADD $112, R8, R9
-	VLD1R (R9), [V19.D2]
-	WORD $0x6ee8e534 // fcmgt v20.2d, v9.2d, v8.2d
-	ADD $120, R8, R8
-	VLD1R (R8), [V21.D2]
-	VBIT V20.B16, V21.B16, V19.B16
-	WORD $0x4e231e74 // and v20.16b, v19.16b, v3.16b
-	WORD $0x6ef4e494 // fcmgt v20.2d, v4.2d, v20.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	VTBL V5.B16, [V19.B16], V20.B16
-	FMOVD F20, 0(R7)
-	VTBL V2.B16, [V19.B16], V19.B16
-	FMOVD F19, 8(R7)
-	FMOVQ F25, 112(R0)
-	FMOVQ F26, 128(R0)
-	FMOVQ F27, 144(R0)
-	FMOVQ F28, 160(R0)
+	VDUP R8, V18.D2
+	WORD $0x6ee18e53 // cmeq v19.2d, v18.2d, v1.2d
+	WORD $0x4e331e94 // and v20.16b, v20.16b, v19.16b
+	VMOVQ $0x0000000000000002, $0x0000000000000002, V19
+	WORD $0x6ef38e53 // cmeq v19.2d, v18.2d, v19.2d
+	WORD $0x4e331eb5 // and v21.16b, v21.16b, v19.16b
+	VMOVQ $0x0000000000000004, $0x0000000000000004, V19
+	WORD $0x6ef38e53 // cmeq v19.2d, v18.2d, v19.2d
+	WORD $0x4e331ed6 // and v22.16b, v22.16b, v19.16b
+	WORD $0x6ee88e52 // cmeq v18.2d, v18.2d, v8.2d
+	WORD $0x4e321ef7 // and v23.16b, v23.16b, v18.16b
+	VORR V21.B16, V20.B16, V21.B16
+	VORR V22.B16, V21.B16, V22.B16
+	VORR V23.B16, V22.B16, V23.B16
+	WORD $0x4e231ef2 // and v18.16b, v23.16b, v3.16b
+	WORD $0x6ef2e492 // fcmgt v18.2d, v4.2d, v18.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4e321ef7 // and v23.16b, v23.16b, v18.16b
+	FMOVD F23, 0(R7)
+	VEXT $8, V23.B16, V23.B16, V23.B16
+	FMOVD F23, 8(R7)
 	MOVD 24(R0), R7
 	LSL $1, R7, R7
 	SUB $2, R7, R7
 	AND $7, R7, R7
-	ADD R7<<3, R0, R7
-	ADD $112, R7, R8
-	VLD1R (R8), [V19.D2]
-	WORD $0x6ee8e534 // fcmgt v20.2d, v9.2d, v8.2d
-	ADD $120, R7, R7
-	VLD1R (R7), [V21.D2]
-	VBIT V20.B16, V21.B16, V19.B16
-	FMOVD F19, 104(R0)
+	VDUP R7, V18.D2
+	WORD $0x6ee18e53 // cmeq v19.2d, v18.2d, v1.2d
+	WORD $0x4e331f18 // and v24.16b, v24.16b, v19.16b
+	VMOVQ $0x0000000000000002, $0x0000000000000002, V19
+	WORD $0x6ef38e53 // cmeq v19.2d, v18.2d, v19.2d
+	WORD $0x4e331f39 // and v25.16b, v25.16b, v19.16b
+	VMOVQ $0x0000000000000004, $0x0000000000000004, V19
+	WORD $0x6ef38e53 // cmeq v19.2d, v18.2d, v19.2d
+	WORD $0x4e331f5a // and v26.16b, v26.16b, v19.16b
+	WORD $0x6ee88e52 // cmeq v18.2d, v18.2d, v8.2d
+	WORD $0x4e321f7b // and v27.16b, v27.16b, v18.16b
+	VORR V25.B16, V24.B16, V25.B16
+	VORR V26.B16, V25.B16, V26.B16
+	VORR V27.B16, V26.B16, V27.B16
+	FMOVD F27, 104(R0)
 
 l55:
 	ADD $1, R1, R1
@@ -6844,8 +6905,8 @@ l59:
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 
 l60:
-	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOV V0.B16, V14.B16
@@ -6854,44 +6915,48 @@ l60:
 	BLT l61
 
 l62:
-	FMOVD 0(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVD 8(R5), F10
+	FMOVD 0(R5), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 8(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	FMOVD 16(R5), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
 	FMOVD 24(R5), F13
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
 	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
+	WORD $0x6e60dd6b // fmul v11.2d, v11.2d, v0.2d
 	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
 	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
-	WORD $0x4e61cc49 // fmla v9.2d, v2.2d, v1.2d
-	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
+	WORD $0x4e61cc4a // fmla v10.2d, v2.2d, v1.2d
+	WORD $0x4e61ccab // fmla v11.2d, v5.2d, v1.2d
 	WORD $0x4e61cccc // fmla v12.2d, v6.2d, v1.2d
 	WORD $0x4e61cced // fmla v13.2d, v7.2d, v1.2d
-	VMOV V9.B16, V2.B16
-	VMOV V10.B16, V5.B16
+	VMOV V10.B16, V2.B16
+	VMOV V11.B16, V5.B16
 	VMOV V12.B16, V6.B16
 	VMOV V13.B16, V7.B16
-	VMOV V0.B16, V9.B16
-	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
-	VMOV V9.B16, V8.B16
+	VMOV V0.B16, V10.B16
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	VMOV V10.B16, V8.B16
 	VMOV V8.B16, V14.B16
-	WORD $0x6e6efd6d // fdiv v13.2d, v11.2d, v14.2d
-	WORD $0x6e6ddc49 // fmul v9.2d, v2.2d, v13.2d
-	WORD $0x6e6ddcaa // fmul v10.2d, v5.2d, v13.2d
+	WORD $0x6e6efd2d // fdiv v13.2d, v9.2d, v14.2d
+	WORD $0x6e6ddc4a // fmul v10.2d, v2.2d, v13.2d
+	WORD $0x6e6ddcab // fmul v11.2d, v5.2d, v13.2d
 	WORD $0x6e6ddccc // fmul v12.2d, v6.2d, v13.2d
 	WORD $0x6e6ddced // fmul v13.2d, v7.2d, v13.2d
-	WORD $0x0e61692f // fcvtn v15.2s, v9.2d
-	FMOVD F15, 0(R7)
 	WORD $0x0e61694f // fcvtn v15.2s, v10.2d
+	FMOVD F15, 0(R7)
+	WORD $0x0e61696f // fcvtn v15.2s, v11.2d
 	FMOVD F15, 8(R7)
 	WORD $0x0e61698f // fcvtn v15.2s, v12.2d
 	FMOVD F15, 16(R7)
 	WORD $0x0e6169af // fcvtn v15.2s, v13.2d
 	FMOVD F15, 24(R7)
+	ADD $256, R5, R10
+	PRFM (R10), PLDL1KEEP
 	ADD R6<<2, R5, R5
+	ADD $256, R7, R10
+	PRFM (R10), PLDL1KEEP
 	ADD R8<<2, R7, R7
 	SUB $1, R9, R9
 	CMP $1, R9
@@ -6906,14 +6971,14 @@ l61:
 	ADD R3, R5, R5
 	MOVD 56(R0), R6
 	ADD R5<<3, R6, R5
-	WORD $0x4e231d20 // and v0.16b, v9.16b, v3.16b
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
 	WORD $0x4e231d40 // and v0.16b, v10.16b, v3.16b
 	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e231d60 // and v0.16b, v11.16b, v3.16b
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
 	WORD $0x4e231d80 // and v0.16b, v12.16b, v3.16b
 	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
@@ -6922,8 +6987,8 @@ l61:
 	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
-	FMOVQ F9, 0(R5)
-	FMOVQ F10, 16(R5)
+	FMOVQ F10, 0(R5)
+	FMOVQ F11, 16(R5)
 	FMOVQ F12, 32(R5)
 	FMOVQ F13, 48(R5)
 	FMOVD F14, 104(R0)
@@ -6993,7 +7058,7 @@ l69:
 	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
 	VMOV V6.B16, V5.B16
 	VMOV V5.B16, V7.B16
-	WORD $0x6e67fd66 // fdiv v6.2d, v11.2d, v7.2d
+	WORD $0x6e67fd26 // fdiv v6.2d, v9.2d, v7.2d
 	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
 	WORD $0x0e6168c8 // fcvtn v8.2s, v6.2d
 	FMOVD F8, 0(R7)
@@ -7134,7 +7199,7 @@ l75:
 	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
 	VMOV V6.B16, V5.B16
 	VMOV V5.B16, V7.B16
-	WORD $0x6e67fd66 // fdiv v6.2d, v11.2d, v7.2d
+	WORD $0x6e67fd26 // fdiv v6.2d, v9.2d, v7.2d
 	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
 	WORD $0x0e6168c8 // fcvtn v8.2s, v6.2d
 	ADD $0, R8, R27
@@ -20213,8 +20278,8 @@ TEXT ·growingMeanNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x4014000000000000, $0x4018000000000000, V2
 	VMOVQ $0x401c000000000000, $0x4020000000000000, V3
 	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V4
-	VMOVQ $0x4020000000000000, $0x4020000000000000, V5
-	VMOVQ $0x0706050403020100, $0x0706050403020100, V6
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
+	VMOVQ $0x4020000000000000, $0x4020000000000000, V6
 	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V7
 	VMOVI $0, V8.B16
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
@@ -20223,8 +20288,7 @@ TEXT ·growingMeanNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x4010000000000000, $0x4010000000000000, V12
 	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V13
 	VMOVQ $0x4010000000000000, $0x4010000000000000, V14
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V16
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V15
 	MOVBU 81(R0), R1
 	CMP $0, R1
 	BNE l1
@@ -20334,10 +20398,14 @@ l8:
 	WORD $0x4e68d5ad // fadd v13.2d, v13.2d, v8.2d
 	WORD $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
 	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD $0x6e6afe31 // fdiv v17.2d, v17.2d, v10.2d
-	WORD $0x6e6bfdef // fdiv v15.2d, v15.2d, v11.2d
-	WORD $0x6e6cfdad // fdiv v13.2d, v13.2d, v12.2d
-	WORD $0x6e69fe10 // fdiv v16.2d, v16.2d, v9.2d
+	WORD $0x6e6afcae // fdiv v14.2d, v5.2d, v10.2d
+	WORD $0x6e6bfcb2 // fdiv v18.2d, v5.2d, v11.2d
+	WORD $0x6e6cfcb3 // fdiv v19.2d, v5.2d, v12.2d
+	WORD $0x6e69fcb4 // fdiv v20.2d, v5.2d, v9.2d
+	WORD $0x6e6ede31 // fmul v17.2d, v17.2d, v14.2d
+	WORD $0x6e72ddef // fmul v15.2d, v15.2d, v18.2d
+	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
 	FMOVD F17, 0(R8)
 	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
@@ -20346,10 +20414,10 @@ l8:
 	FMOVD F13, 16(R8)
 	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
 	FMOVD F16, 24(R8)
-	WORD $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
-	WORD $0x4e65d56b // fadd v11.2d, v11.2d, v5.2d
-	WORD $0x4e65d58c // fadd v12.2d, v12.2d, v5.2d
-	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
+	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
+	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
+	WORD $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
+	WORD $0x4e66d529 // fadd v9.2d, v9.2d, v6.2d
 	ADD $32, R7, R7
 	ADD $32, R8, R8
 	SUB $8, R9, R9
@@ -20432,10 +20500,14 @@ l7:
 	WORD $0x4e68d5ad // fadd v13.2d, v13.2d, v8.2d
 	WORD $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
 	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD $0x6e6afe31 // fdiv v17.2d, v17.2d, v10.2d
-	WORD $0x6e6bfdef // fdiv v15.2d, v15.2d, v11.2d
-	WORD $0x6e6cfdad // fdiv v13.2d, v13.2d, v12.2d
-	WORD $0x6e69fe10 // fdiv v16.2d, v16.2d, v9.2d
+	WORD $0x6e6afcaa // fdiv v10.2d, v5.2d, v10.2d
+	WORD $0x6e6bfcab // fdiv v11.2d, v5.2d, v11.2d
+	WORD $0x6e6cfcac // fdiv v12.2d, v5.2d, v12.2d
+	WORD $0x6e69fca9 // fdiv v9.2d, v5.2d, v9.2d
+	WORD $0x6e6ade31 // fmul v17.2d, v17.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
+	WORD $0x6e69de10 // fmul v16.2d, v16.2d, v9.2d
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
@@ -20492,7 +20564,6 @@ l9:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V6.B16, [V8.B16], V8.B16
 	FMOVD F8, 0(R8)
 
 l10:
@@ -20574,7 +20645,7 @@ l14:
 	VLD1R (R9), [V1.D2]
 	WORD $0x4e69d422 // fadd v2.2d, v1.2d, v9.2d
 	WORD $0x4e6ad423 // fadd v3.2d, v1.2d, v10.2d
-	WORD $0x4e6bd425 // fadd v5.2d, v1.2d, v11.2d
+	WORD $0x4e6bd424 // fadd v4.2d, v1.2d, v11.2d
 	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
 	MOVD 24(R0), R9
 	LSL $1, R9, R9
@@ -20582,40 +20653,44 @@ l14:
 	BLT l15
 
 l16:
-	FMOVD 0(R7), F15
+	FMOVD 0(R7), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 8(R7), F15
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVD 8(R7), F16
+	FMOVD 16(R7), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVD 16(R7), F17
+	FMOVD 24(R7), F17
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 24(R7), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x4e6fd613 // fadd v19.2d, v16.2d, v15.2d
-	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	VTBL V13.B16, [V18.B16], V17.B16
-	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
-	WORD $0x4e60d673 // fadd v19.2d, v19.2d, v0.2d
-	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
+	WORD $0x4e66d5f2 // fadd v18.2d, v15.2d, v6.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	WORD $0x4e66d5ef // fadd v15.2d, v15.2d, v6.2d
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	VTBL V13.B16, [V17.B16], V16.B16
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
 	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
-	WORD $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
-	WORD $0x6e62fdef // fdiv v15.2d, v15.2d, v2.2d
-	WORD $0x6e63fe73 // fdiv v19.2d, v19.2d, v3.2d
-	WORD $0x6e65fe10 // fdiv v16.2d, v16.2d, v5.2d
-	WORD $0x6e61fe52 // fdiv v18.2d, v18.2d, v1.2d
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	FMOVD F15, 0(R8)
-	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	FMOVD F19, 8(R8)
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 16(R8)
+	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
+	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
+	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x6e62fcb0 // fdiv v16.2d, v5.2d, v2.2d
+	WORD $0x6e63fcb3 // fdiv v19.2d, v5.2d, v3.2d
+	WORD $0x6e64fcb4 // fdiv v20.2d, v5.2d, v4.2d
+	WORD $0x6e61fcb5 // fdiv v21.2d, v5.2d, v1.2d
+	WORD $0x6e70dcc6 // fmul v6.2d, v6.2d, v16.2d
+	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
+	WORD $0x6e74ddef // fmul v15.2d, v15.2d, v20.2d
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R8)
 	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	FMOVD F18, 24(R8)
+	FMOVD F18, 8(R8)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 16(R8)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	FMOVD F17, 24(R8)
 	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
 	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
-	WORD $0x4e6ed4a5 // fadd v5.2d, v5.2d, v14.2d
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
 	WORD $0x4e6ed421 // fadd v1.2d, v1.2d, v14.2d
 	ADD $32, R7, R7
 	ADD $32, R8, R8
@@ -20629,121 +20704,125 @@ l15:
 	AND $7, R9, R9
 	CMP $1, R9
 	BLT l17
-	VMOVI $0, V15.B16
+	VMOVI $0, V6.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V15.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V15.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V15.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	VMOVI $0, V15.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V15.S[0]
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	VMOVI $0, V16.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $1, R3, 6(PC)
+	TBZ $1, R4, 6(PC)
 	VLD1 (R27), V16.D[0]
 	ADD $8, R27
-	TBZ $0, R3, 5(PC)
+	TBZ $0, R4, 5(PC)
 	VLD1 (R27), V16.S[2]
 	B 3(PC)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V16.S[0]
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	VMOVI $0, V17.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V17.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V17.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	VMOVI $0, V18.B16
 	ADD $24, R7, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V18.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V18.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V18.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V18.S[0]
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x4e6fd613 // fadd v19.2d, v16.2d, v15.2d
-	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	VTBL V13.B16, [V18.B16], V17.B16
-	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
-	WORD $0x4e60d673 // fadd v19.2d, v19.2d, v0.2d
-	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e66d5f2 // fadd v18.2d, v15.2d, v6.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	WORD $0x4e66d5ef // fadd v15.2d, v15.2d, v6.2d
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	VTBL V13.B16, [V17.B16], V16.B16
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
 	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
-	WORD $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
-	WORD $0x6e62fdef // fdiv v15.2d, v15.2d, v2.2d
-	WORD $0x6e63fe73 // fdiv v19.2d, v19.2d, v3.2d
-	WORD $0x6e65fe10 // fdiv v16.2d, v16.2d, v5.2d
-	WORD $0x6e61fe52 // fdiv v18.2d, v18.2d, v1.2d
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
+	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
+	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x6e62fca2 // fdiv v2.2d, v5.2d, v2.2d
+	WORD $0x6e63fca3 // fdiv v3.2d, v5.2d, v3.2d
+	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
+	WORD $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
+	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD $0x6e63de52 // fmul v18.2d, v18.2d, v3.2d
+	WORD $0x6e64ddef // fmul v15.2d, v15.2d, v4.2d
+	WORD $0x6e61de31 // fmul v17.2d, v17.2d, v1.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VST1 [V15.S4], (R27)
+	VST1 [V6.S4], (R27)
 	TBZ $1, R2, 6(PC)
-	VST1 V15.D[0], (R27)
+	VST1 V6.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VST1 V15.S[2], (R27)
+	VST1 V6.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VST1 V15.S[0], (R27)
-	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	VST1 V6.S[0], (R27)
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
 	ADD $8, R8, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V19.S4], (R27)
-	TBZ $1, R3, 6(PC)
-	VST1 V19.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VST1 V19.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VST1 V19.S[0], (R27)
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V16.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V16.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V16.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V16.S[0], (R27)
-	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
 	VST1 [V18.S4], (R27)
-	TBZ $1, R5, 6(PC)
+	TBZ $1, R3, 6(PC)
 	VST1 V18.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R5, 5(PC)
+	TBZ $0, R3, 5(PC)
 	VST1 V18.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R3, 2(PC)
 	VST1 V18.S[0], (R27)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V15.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V15.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V15.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V15.S[0], (R27)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V17.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V17.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V17.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V17.S[0], (R27)
 
 l17:
 	MOVD 64(R0), R7
@@ -20752,9 +20831,8 @@ l17:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V6.B16, [V0.B16], V1.B16
-	FMOVD F1, 0(R8)
-	VTBL V4.B16, [V0.B16], V0.B16
+	FMOVD F0, 0(R8)
+	VEXT $8, V0.B16, V0.B16, V0.B16
 	FMOVD F0, 8(R8)
 
 l18:
@@ -20797,39 +20875,43 @@ l23:
 	MOVD 48(R0), R8
 	ADD $88, R0, R9
 	VLD1R (R9), [V4.D2]
-	WORD $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	MOVD 24(R0), R9
 	CMP $1, R9
 	BLT l24
 
 l25:
-	FMOVD 0(R5), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVD 8(R5), F6
+	FMOVD 0(R5), F6
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 16(R5), F7
+	FMOVD 8(R5), F7
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVD 24(R5), F8
+	FMOVD 16(R5), F8
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
-	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
-	WORD $0x6e64fde5 // fdiv v5.2d, v15.2d, v4.2d
-	WORD $0x6e65dc06 // fmul v6.2d, v0.2d, v5.2d
-	WORD $0x6e65dc27 // fmul v7.2d, v1.2d, v5.2d
-	WORD $0x6e65dc48 // fmul v8.2d, v2.2d, v5.2d
-	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	FMOVD F6, 0(R7)
+	FMOVD 24(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
+	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
+	WORD $0x6e64fca6 // fdiv v6.2d, v5.2d, v4.2d
+	WORD $0x6e66dc07 // fmul v7.2d, v0.2d, v6.2d
+	WORD $0x6e66dc28 // fmul v8.2d, v1.2d, v6.2d
+	WORD $0x6e66dc49 // fmul v9.2d, v2.2d, v6.2d
+	WORD $0x6e66dc66 // fmul v6.2d, v3.2d, v6.2d
 	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	FMOVD F7, 8(R7)
+	FMOVD F7, 0(R7)
 	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	FMOVD F8, 16(R7)
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	FMOVD F5, 24(R7)
-	WORD $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
+	FMOVD F8, 8(R7)
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	FMOVD F9, 16(R7)
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 24(R7)
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	ADD $256, R5, R10
+	PRFM (R10), PLDL1KEEP
 	ADD R6<<2, R5, R5
+	ADD $256, R7, R10
+	PRFM (R10), PLDL1KEEP
 	ADD R8<<2, R7, R7
 	SUB $1, R9, R9
 	CMP $1, R9
@@ -20877,7 +20959,7 @@ l30:
 	MOVD 48(R0), R8
 	ADD $88, R0, R9
 	VLD1R (R9), [V1.D2]
-	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	MOVD 24(R0), R9
 	CMP $1, R9
 	BLT l31
@@ -20886,11 +20968,11 @@ l32:
 	FMOVD 0(R5), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x6e61fde2 // fdiv v2.2d, v15.2d, v1.2d
+	WORD $0x6e61fca2 // fdiv v2.2d, v5.2d, v1.2d
 	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
 	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
 	FMOVD F2, 0(R7)
-	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
 	SUB $1, R9, R9
@@ -20953,7 +21035,7 @@ l36:
 	MOVD 48(R0), R9
 	ADD $88, R0, R10
 	VLD1R (R10), [V1.D2]
-	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	MOVD 24(R0), R10
 	CMP $1, R10
 	BLT l37
@@ -20973,7 +21055,7 @@ l38:
 	VLD1 (R27), V2.S[0]
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x6e61fde2 // fdiv v2.2d, v15.2d, v1.2d
+	WORD $0x6e61fca2 // fdiv v2.2d, v5.2d, v1.2d
 	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
 	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
 	ADD $0, R8, R27
@@ -20987,7 +21069,7 @@ l38:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VST1 V2.S[0], (R27)
-	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	ADD R7<<2, R6, R6
 	ADD R9<<2, R8, R8
 	SUB $1, R10, R10
@@ -21103,51 +21185,55 @@ l43:
 l45:
 	FMOVD 0(R7), F14
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	FMOVD 8(R7), F15
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	FMOVD 8(R7), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	FMOVD 16(R7), F17
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	FMOVD 24(R7), F18
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
-	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
 	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
-	VMOV V16.B16, V19.B16
-	WORD $0x4e70cd73 // fmla v19.2d, v11.2d, v16.2d
-	VMOV V16.B16, V20.B16
-	WORD $0x4e70cd94 // fmla v20.2d, v12.2d, v16.2d
-	VMOV V16.B16, V21.B16
-	WORD $0x4e70cdb5 // fmla v21.2d, v13.2d, v16.2d
-	VMOV V16.B16, V22.B16
-	WORD $0x4e70cd56 // fmla v22.2d, v10.2d, v16.2d
+	VMOV V15.B16, V19.B16
+	WORD $0x4e6fcd73 // fmla v19.2d, v11.2d, v15.2d
+	VMOV V15.B16, V20.B16
+	WORD $0x4e6fcd94 // fmla v20.2d, v12.2d, v15.2d
+	VMOV V15.B16, V21.B16
+	WORD $0x4e6fcdb5 // fmla v21.2d, v13.2d, v15.2d
+	VMOV V15.B16, V22.B16
+	WORD $0x4e6fcd56 // fmla v22.2d, v10.2d, v15.2d
 	WORD $0x6e73dd73 // fmul v19.2d, v11.2d, v19.2d
 	WORD $0x6e74dd94 // fmul v20.2d, v12.2d, v20.2d
 	WORD $0x6e75ddb5 // fmul v21.2d, v13.2d, v21.2d
 	WORD $0x6e76dd56 // fmul v22.2d, v10.2d, v22.2d
 	VEXT $8, V14.B16, V7.B16, V23.B16
 	WORD $0x4e77d5d7 // fadd v23.2d, v14.2d, v23.2d
-	VEXT $8, V15.B16, V14.B16, V14.B16
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	VEXT $8, V17.B16, V15.B16, V15.B16
-	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
+	VEXT $8, V16.B16, V14.B16, V14.B16
+	WORD $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
+	VEXT $8, V17.B16, V16.B16, V16.B16
+	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
 	VEXT $8, V18.B16, V17.B16, V17.B16
 	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
 	WORD $0x4e77d5d1 // fadd v17.2d, v14.2d, v23.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e6fd652 // fadd v18.2d, v18.2d, v15.2d
+	WORD $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
+	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
 	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
 	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
-	VTBL V4.B16, [V18.B16], V15.B16
+	VTBL V4.B16, [V18.B16], V16.B16
 	WORD $0x4e68d6f7 // fadd v23.2d, v23.2d, v8.2d
 	WORD $0x4e68d631 // fadd v17.2d, v17.2d, v8.2d
 	WORD $0x4e68d5ce // fadd v14.2d, v14.2d, v8.2d
 	WORD $0x4e68d652 // fadd v18.2d, v18.2d, v8.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x6e73fef7 // fdiv v23.2d, v23.2d, v19.2d
-	WORD $0x6e74fe31 // fdiv v17.2d, v17.2d, v20.2d
-	WORD $0x6e75fdce // fdiv v14.2d, v14.2d, v21.2d
-	WORD $0x6e76fe52 // fdiv v18.2d, v18.2d, v22.2d
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD $0x6e73fcb3 // fdiv v19.2d, v5.2d, v19.2d
+	WORD $0x6e74fcb4 // fdiv v20.2d, v5.2d, v20.2d
+	WORD $0x6e75fcb5 // fdiv v21.2d, v5.2d, v21.2d
+	WORD $0x6e76fcb6 // fdiv v22.2d, v5.2d, v22.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
+	WORD $0x6e75ddce // fmul v14.2d, v14.2d, v21.2d
+	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
 	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
 	FMOVD F23, 0(R8)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
@@ -21156,10 +21242,10 @@ l45:
 	FMOVD F14, 16(R8)
 	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
 	FMOVD F18, 24(R8)
-	WORD $0x4e65d56b // fadd v11.2d, v11.2d, v5.2d
-	WORD $0x4e65d58c // fadd v12.2d, v12.2d, v5.2d
-	WORD $0x4e65d5ad // fadd v13.2d, v13.2d, v5.2d
-	WORD $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
+	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
+	WORD $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
+	WORD $0x4e66d5ad // fadd v13.2d, v13.2d, v6.2d
+	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
 	ADD $32, R7, R7
 	ADD $32, R8, R8
 	SUB $8, R9, R9
@@ -21184,19 +21270,19 @@ l44:
 	TBZ $0, R2, 2(PC)
 	VLD1 (R27), V14.S[0]
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
 	ADD $8, R7, R27
 	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V15.S4]
+	VLD1 (R27), [V16.S4]
 	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V15.D[0]
+	VLD1 (R27), V16.D[0]
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V15.S[2]
+	VLD1 (R27), V16.S[2]
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V15.S[0]
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	VMOVI $0, V17.B16
 	ADD $16, R7, R27
 	TBZ $2, R4, 2(PC)
@@ -21224,44 +21310,48 @@ l44:
 	VLD1 (R27), V18.S[0]
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
-	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
 	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
-	VMOV V16.B16, V19.B16
-	WORD $0x4e70cd73 // fmla v19.2d, v11.2d, v16.2d
-	VMOV V16.B16, V20.B16
-	WORD $0x4e70cd94 // fmla v20.2d, v12.2d, v16.2d
-	VMOV V16.B16, V21.B16
-	WORD $0x4e70cdb5 // fmla v21.2d, v13.2d, v16.2d
-	VMOV V16.B16, V22.B16
-	WORD $0x4e70cd56 // fmla v22.2d, v10.2d, v16.2d
+	VMOV V15.B16, V19.B16
+	WORD $0x4e6fcd73 // fmla v19.2d, v11.2d, v15.2d
+	VMOV V15.B16, V20.B16
+	WORD $0x4e6fcd94 // fmla v20.2d, v12.2d, v15.2d
+	VMOV V15.B16, V21.B16
+	WORD $0x4e6fcdb5 // fmla v21.2d, v13.2d, v15.2d
+	VMOV V15.B16, V22.B16
+	WORD $0x4e6fcd56 // fmla v22.2d, v10.2d, v15.2d
 	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
 	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
 	WORD $0x6e75ddad // fmul v13.2d, v13.2d, v21.2d
 	WORD $0x6e76dd4a // fmul v10.2d, v10.2d, v22.2d
 	VEXT $8, V14.B16, V7.B16, V19.B16
 	WORD $0x4e73d5d3 // fadd v19.2d, v14.2d, v19.2d
-	VEXT $8, V15.B16, V14.B16, V14.B16
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	VEXT $8, V17.B16, V15.B16, V15.B16
-	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
+	VEXT $8, V16.B16, V14.B16, V14.B16
+	WORD $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
+	VEXT $8, V17.B16, V16.B16, V16.B16
+	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
 	VEXT $8, V18.B16, V17.B16, V17.B16
 	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
 	WORD $0x4e73d5d1 // fadd v17.2d, v14.2d, v19.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e6fd652 // fadd v18.2d, v18.2d, v15.2d
+	WORD $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
+	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
 	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
 	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
-	VTBL V4.B16, [V18.B16], V15.B16
+	VTBL V4.B16, [V18.B16], V16.B16
 	WORD $0x4e68d673 // fadd v19.2d, v19.2d, v8.2d
 	WORD $0x4e68d631 // fadd v17.2d, v17.2d, v8.2d
 	WORD $0x4e68d5ce // fadd v14.2d, v14.2d, v8.2d
 	WORD $0x4e68d652 // fadd v18.2d, v18.2d, v8.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x6e6bfe73 // fdiv v19.2d, v19.2d, v11.2d
-	WORD $0x6e6cfe31 // fdiv v17.2d, v17.2d, v12.2d
-	WORD $0x6e6dfdce // fdiv v14.2d, v14.2d, v13.2d
-	WORD $0x6e6afe52 // fdiv v18.2d, v18.2d, v10.2d
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD $0x6e6bfcab // fdiv v11.2d, v5.2d, v11.2d
+	WORD $0x6e6cfcac // fdiv v12.2d, v5.2d, v12.2d
+	WORD $0x6e6dfcad // fdiv v13.2d, v5.2d, v13.2d
+	WORD $0x6e6afcaa // fdiv v10.2d, v5.2d, v10.2d
+	WORD $0x6e6bde73 // fmul v19.2d, v19.2d, v11.2d
+	WORD $0x6e6cde31 // fmul v17.2d, v17.2d, v12.2d
+	WORD $0x6e6dddce // fmul v14.2d, v14.2d, v13.2d
+	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
 	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
@@ -21318,12 +21408,10 @@ l46:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V6.B16, [V8.B16], V8.B16
 	FMOVD F8, 0(R8)
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V6.B16, [V9.B16], V9.B16
 	FMOVD F9, 0(R8)
 
 l47:
@@ -21405,8 +21493,8 @@ l51:
 	ADD $88, R0, R9
 	VLD1R (R9), [V2.D2]
 	WORD $0x4e69d443 // fadd v3.2d, v2.2d, v9.2d
-	WORD $0x4e6ad445 // fadd v5.2d, v2.2d, v10.2d
-	WORD $0x4e6bd44f // fadd v15.2d, v2.2d, v11.2d
+	WORD $0x4e6ad444 // fadd v4.2d, v2.2d, v10.2d
+	WORD $0x4e6bd446 // fadd v6.2d, v2.2d, v11.2d
 	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
 	MOVD 24(R0), R9
 	LSL $1, R9, R9
@@ -21414,56 +21502,60 @@ l51:
 	BLT l52
 
 l53:
-	FMOVD 0(R7), F17
+	FMOVD 0(R7), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 8(R7), F17
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 8(R7), F18
+	FMOVD 16(R7), F18
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	FMOVD 16(R7), F19
+	FMOVD 24(R7), F19
 	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	FMOVD 24(R7), F20
-	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	WORD $0x6e63de31 // fmul v17.2d, v17.2d, v3.2d
-	WORD $0x6e65de52 // fmul v18.2d, v18.2d, v5.2d
-	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
-	WORD $0x6e62de94 // fmul v20.2d, v20.2d, v2.2d
-	VMOV V16.B16, V21.B16
-	WORD $0x4e70cc75 // fmla v21.2d, v3.2d, v16.2d
-	VMOV V16.B16, V22.B16
-	WORD $0x4e70ccb6 // fmla v22.2d, v5.2d, v16.2d
-	VMOV V16.B16, V23.B16
-	WORD $0x4e70cdf7 // fmla v23.2d, v15.2d, v16.2d
-	VMOV V16.B16, V24.B16
-	WORD $0x4e70cc58 // fmla v24.2d, v2.2d, v16.2d
-	WORD $0x6e75dc75 // fmul v21.2d, v3.2d, v21.2d
-	WORD $0x6e76dcb6 // fmul v22.2d, v5.2d, v22.2d
-	WORD $0x6e77ddf7 // fmul v23.2d, v15.2d, v23.2d
-	WORD $0x6e78dc58 // fmul v24.2d, v2.2d, v24.2d
-	WORD $0x4e71d659 // fadd v25.2d, v18.2d, v17.2d
-	WORD $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
-	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
-	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
-	WORD $0x4e79d694 // fadd v20.2d, v20.2d, v25.2d
-	VTBL V13.B16, [V20.B16], V19.B16
+	WORD $0x6e63de10 // fmul v16.2d, v16.2d, v3.2d
+	WORD $0x6e64de31 // fmul v17.2d, v17.2d, v4.2d
+	WORD $0x6e66de52 // fmul v18.2d, v18.2d, v6.2d
+	WORD $0x6e62de73 // fmul v19.2d, v19.2d, v2.2d
+	VMOV V15.B16, V20.B16
+	WORD $0x4e6fcc74 // fmla v20.2d, v3.2d, v15.2d
+	VMOV V15.B16, V21.B16
+	WORD $0x4e6fcc95 // fmla v21.2d, v4.2d, v15.2d
+	VMOV V15.B16, V22.B16
+	WORD $0x4e6fccd6 // fmla v22.2d, v6.2d, v15.2d
+	VMOV V15.B16, V23.B16
+	WORD $0x4e6fcc57 // fmla v23.2d, v2.2d, v15.2d
+	WORD $0x6e74dc74 // fmul v20.2d, v3.2d, v20.2d
+	WORD $0x6e75dc95 // fmul v21.2d, v4.2d, v21.2d
+	WORD $0x6e76dcd6 // fmul v22.2d, v6.2d, v22.2d
+	WORD $0x6e77dc57 // fmul v23.2d, v2.2d, v23.2d
+	WORD $0x4e70d638 // fadd v24.2d, v17.2d, v16.2d
+	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
+	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	WORD $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
+	VTBL V13.B16, [V19.B16], V18.B16
+	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
+	WORD $0x4e60d718 // fadd v24.2d, v24.2d, v0.2d
 	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
-	WORD $0x4e60d739 // fadd v25.2d, v25.2d, v0.2d
-	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
-	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
-	WORD $0x4e73d400 // fadd v0.2d, v0.2d, v19.2d
-	WORD $0x6e75fe31 // fdiv v17.2d, v17.2d, v21.2d
-	WORD $0x6e76ff39 // fdiv v25.2d, v25.2d, v22.2d
-	WORD $0x6e77fe52 // fdiv v18.2d, v18.2d, v23.2d
-	WORD $0x6e78fe94 // fdiv v20.2d, v20.2d, v24.2d
+	WORD $0x4e60d673 // fadd v19.2d, v19.2d, v0.2d
+	WORD $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
+	WORD $0x6e74fcb4 // fdiv v20.2d, v5.2d, v20.2d
+	WORD $0x6e75fcb5 // fdiv v21.2d, v5.2d, v21.2d
+	WORD $0x6e76fcb6 // fdiv v22.2d, v5.2d, v22.2d
+	WORD $0x6e77fcb7 // fdiv v23.2d, v5.2d, v23.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e75df18 // fmul v24.2d, v24.2d, v21.2d
+	WORD $0x6e76de31 // fmul v17.2d, v17.2d, v22.2d
+	WORD $0x6e77de73 // fmul v19.2d, v19.2d, v23.2d
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	FMOVD F16, 0(R8)
+	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
+	FMOVD F24, 8(R8)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 0(R8)
-	WORD $0x0e616b39 // fcvtn v25.2s, v25.2d
-	FMOVD F25, 8(R8)
-	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	FMOVD F18, 16(R8)
-	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	FMOVD F20, 24(R8)
+	FMOVD F17, 16(R8)
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	FMOVD F19, 24(R8)
 	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
-	WORD $0x4e6ed4a5 // fadd v5.2d, v5.2d, v14.2d
-	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
 	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
 	ADD $32, R7, R7
 	ADD $32, R8, R8
@@ -21477,137 +21569,141 @@ l52:
 	AND $7, R9, R9
 	CMP $1, R9
 	BLT l54
-	VMOVI $0, V17.B16
+	VMOVI $0, V16.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V16.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V16.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V16.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	VMOVI $0, V17.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V17.S[0]
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	VMOVI $0, V18.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V18.S4]
-	TBZ $1, R3, 6(PC)
+	TBZ $1, R4, 6(PC)
 	VLD1 (R27), V18.D[0]
 	ADD $8, R27
-	TBZ $0, R3, 5(PC)
+	TBZ $0, R4, 5(PC)
 	VLD1 (R27), V18.S[2]
 	B 3(PC)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V18.S[0]
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	VMOVI $0, V19.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V19.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V19.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V19.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V19.S[0]
-	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	VMOVI $0, V20.B16
 	ADD $24, R7, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V20.S4]
+	VLD1 (R27), [V19.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V20.D[0]
+	VLD1 (R27), V19.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V20.S[2]
+	VLD1 (R27), V19.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V20.S[0]
-	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	WORD $0x6e63de31 // fmul v17.2d, v17.2d, v3.2d
-	WORD $0x6e65de52 // fmul v18.2d, v18.2d, v5.2d
-	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
-	WORD $0x6e62de94 // fmul v20.2d, v20.2d, v2.2d
-	VMOV V16.B16, V21.B16
-	WORD $0x4e70cc75 // fmla v21.2d, v3.2d, v16.2d
-	VMOV V16.B16, V22.B16
-	WORD $0x4e70ccb6 // fmla v22.2d, v5.2d, v16.2d
-	VMOV V16.B16, V23.B16
-	WORD $0x4e70cdf7 // fmla v23.2d, v15.2d, v16.2d
-	VMOV V16.B16, V24.B16
-	WORD $0x4e70cc58 // fmla v24.2d, v2.2d, v16.2d
-	WORD $0x6e75dc63 // fmul v3.2d, v3.2d, v21.2d
-	WORD $0x6e76dca5 // fmul v5.2d, v5.2d, v22.2d
-	WORD $0x6e77ddef // fmul v15.2d, v15.2d, v23.2d
-	WORD $0x6e78dc42 // fmul v2.2d, v2.2d, v24.2d
-	WORD $0x4e71d655 // fadd v21.2d, v18.2d, v17.2d
-	WORD $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
-	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
-	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
-	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	VTBL V13.B16, [V20.B16], V19.B16
-	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
-	WORD $0x4e60d6b5 // fadd v21.2d, v21.2d, v0.2d
-	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
+	VLD1 (R27), V19.S[0]
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x6e63de10 // fmul v16.2d, v16.2d, v3.2d
+	WORD $0x6e64de31 // fmul v17.2d, v17.2d, v4.2d
+	WORD $0x6e66de52 // fmul v18.2d, v18.2d, v6.2d
+	WORD $0x6e62de73 // fmul v19.2d, v19.2d, v2.2d
+	VMOV V15.B16, V20.B16
+	WORD $0x4e6fcc74 // fmla v20.2d, v3.2d, v15.2d
+	VMOV V15.B16, V21.B16
+	WORD $0x4e6fcc95 // fmla v21.2d, v4.2d, v15.2d
+	VMOV V15.B16, V22.B16
+	WORD $0x4e6fccd6 // fmla v22.2d, v6.2d, v15.2d
+	VMOV V15.B16, V23.B16
+	WORD $0x4e6fcc57 // fmla v23.2d, v2.2d, v15.2d
+	WORD $0x6e74dc63 // fmul v3.2d, v3.2d, v20.2d
+	WORD $0x6e75dc84 // fmul v4.2d, v4.2d, v21.2d
+	WORD $0x6e76dcc6 // fmul v6.2d, v6.2d, v22.2d
+	WORD $0x6e77dc42 // fmul v2.2d, v2.2d, v23.2d
+	WORD $0x4e70d634 // fadd v20.2d, v17.2d, v16.2d
+	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
+	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	VTBL V13.B16, [V19.B16], V18.B16
+	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
 	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
-	WORD $0x4e73d400 // fadd v0.2d, v0.2d, v19.2d
-	WORD $0x6e63fe31 // fdiv v17.2d, v17.2d, v3.2d
-	WORD $0x6e65feb5 // fdiv v21.2d, v21.2d, v5.2d
-	WORD $0x6e6ffe52 // fdiv v18.2d, v18.2d, v15.2d
-	WORD $0x6e62fe94 // fdiv v20.2d, v20.2d, v2.2d
-	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
+	WORD $0x4e60d673 // fadd v19.2d, v19.2d, v0.2d
+	WORD $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
+	WORD $0x6e63fca3 // fdiv v3.2d, v5.2d, v3.2d
+	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
+	WORD $0x6e66fca6 // fdiv v6.2d, v5.2d, v6.2d
+	WORD $0x6e62fca2 // fdiv v2.2d, v5.2d, v2.2d
+	WORD $0x6e63de10 // fmul v16.2d, v16.2d, v3.2d
+	WORD $0x6e64de94 // fmul v20.2d, v20.2d, v4.2d
+	WORD $0x6e66de31 // fmul v17.2d, v17.2d, v6.2d
+	WORD $0x6e62de73 // fmul v19.2d, v19.2d, v2.2d
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VST1 [V17.S4], (R27)
+	VST1 [V16.S4], (R27)
 	TBZ $1, R2, 6(PC)
-	VST1 V17.D[0], (R27)
+	VST1 V16.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VST1 V17.S[2], (R27)
+	VST1 V16.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VST1 V17.S[0], (R27)
-	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
+	VST1 V16.S[0], (R27)
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
 	ADD $8, R8, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V21.S4], (R27)
-	TBZ $1, R3, 6(PC)
-	VST1 V21.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VST1 V21.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VST1 V21.S[0], (R27)
-	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V18.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V18.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V18.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V18.S[0], (R27)
-	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
 	VST1 [V20.S4], (R27)
-	TBZ $1, R5, 6(PC)
+	TBZ $1, R3, 6(PC)
 	VST1 V20.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R5, 5(PC)
+	TBZ $0, R3, 5(PC)
 	VST1 V20.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R3, 2(PC)
 	VST1 V20.S[0], (R27)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V17.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V17.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V17.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V17.S[0], (R27)
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V19.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V19.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V19.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V19.S[0], (R27)
 
 l54:
 	MOVD 64(R0), R7
@@ -21616,16 +21712,14 @@ l54:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V6.B16, [V0.B16], V2.B16
-	FMOVD F2, 0(R8)
-	VTBL V4.B16, [V0.B16], V0.B16
+	FMOVD F0, 0(R8)
+	VEXT $8, V0.B16, V0.B16, V0.B16
 	FMOVD F0, 8(R8)
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V6.B16, [V1.B16], V0.B16
-	FMOVD F0, 0(R8)
-	VTBL V4.B16, [V1.B16], V1.B16
+	FMOVD F1, 0(R8)
+	VEXT $8, V1.B16, V1.B16, V1.B16
 	FMOVD F1, 8(R8)
 
 l55:
@@ -21650,9 +21744,9 @@ l58:
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
 	MOVBU 80(R0), R5
 	CMP $1, R5
 	BGE l59
@@ -21671,47 +21765,51 @@ l60:
 	ADD R7<<2, R8, R7
 	MOVD 48(R0), R8
 	ADD $88, R0, R9
-	VLD1R (R9), [V8.D2]
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	VLD1R (R9), [V9.D2]
+	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
 	MOVD 24(R0), R9
 	CMP $1, R9
 	BLT l61
 
 l62:
-	FMOVD 0(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVD 8(R5), F10
+	FMOVD 0(R5), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 16(R5), F11
+	FMOVD 8(R5), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 24(R5), F12
+	FMOVD 16(R5), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
-	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
-	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
-	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
-	VMOV V16.B16, V13.B16
-	WORD $0x4e70cd0d // fmla v13.2d, v8.2d, v16.2d
-	WORD $0x6e6ddd0d // fmul v13.2d, v8.2d, v13.2d
-	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
-	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
-	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
-	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	WORD $0x6e6dfded // fdiv v13.2d, v15.2d, v13.2d
-	WORD $0x6e6ddc09 // fmul v9.2d, v0.2d, v13.2d
-	WORD $0x6e6ddc2a // fmul v10.2d, v1.2d, v13.2d
-	WORD $0x6e6ddc4b // fmul v11.2d, v2.2d, v13.2d
-	WORD $0x6e6ddc6d // fmul v13.2d, v3.2d, v13.2d
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	FMOVD F9, 0(R7)
+	FMOVD 24(R5), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	VMOV V15.B16, V14.B16
+	WORD $0x4e6fcd2e // fmla v14.2d, v9.2d, v15.2d
+	WORD $0x6e6edd2e // fmul v14.2d, v9.2d, v14.2d
+	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
+	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
+	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
+	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	WORD $0x6e6efcae // fdiv v14.2d, v5.2d, v14.2d
+	WORD $0x6e6edc0a // fmul v10.2d, v0.2d, v14.2d
+	WORD $0x6e6edc2b // fmul v11.2d, v1.2d, v14.2d
+	WORD $0x6e6edc4c // fmul v12.2d, v2.2d, v14.2d
+	WORD $0x6e6edc6e // fmul v14.2d, v3.2d, v14.2d
 	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	FMOVD F10, 8(R7)
+	FMOVD F10, 0(R7)
 	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	FMOVD F11, 16(R7)
-	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	FMOVD F13, 24(R7)
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	FMOVD F11, 8(R7)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	FMOVD F12, 16(R7)
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	FMOVD F14, 24(R7)
+	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
+	ADD $256, R5, R10
+	PRFM (R10), PLDL1KEEP
 	ADD R6<<2, R5, R5
+	ADD $256, R7, R10
+	PRFM (R10), PLDL1KEEP
 	ADD R8<<2, R7, R7
 	SUB $1, R9, R9
 	CMP $1, R9
@@ -21730,9 +21828,9 @@ l61:
 	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
 	FMOVQ F4, 0(R5)
-	FMOVQ F5, 16(R5)
-	FMOVQ F6, 32(R5)
-	FMOVQ F7, 48(R5)
+	FMOVQ F6, 16(R5)
+	FMOVQ F7, 32(R5)
+	FMOVQ F8, 48(R5)
 
 l63:
 	ADD $8, R3, R3
@@ -21766,7 +21864,7 @@ l67:
 	MOVD 48(R0), R8
 	ADD $88, R0, R9
 	VLD1R (R9), [V2.D2]
-	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	MOVD 24(R0), R9
 	CMP $1, R9
 	BLT l68
@@ -21775,15 +21873,15 @@ l69:
 	FMOVD 0(R5), F3
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
-	VMOV V16.B16, V4.B16
-	WORD $0x4e70cc44 // fmla v4.2d, v2.2d, v16.2d
+	VMOV V15.B16, V4.B16
+	WORD $0x4e6fcc44 // fmla v4.2d, v2.2d, v15.2d
 	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x6e64fde4 // fdiv v4.2d, v15.2d, v4.2d
+	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
 	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	FMOVD F4, 0(R7)
-	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
 	SUB $1, R9, R9
@@ -21850,7 +21948,7 @@ l73:
 	MOVD 48(R0), R9
 	ADD $88, R0, R10
 	VLD1R (R10), [V2.D2]
-	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	MOVD 24(R0), R10
 	CMP $1, R10
 	BLT l74
@@ -21870,11 +21968,11 @@ l75:
 	VLD1 (R27), V3.S[0]
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
-	VMOV V16.B16, V4.B16
-	WORD $0x4e70cc44 // fmla v4.2d, v2.2d, v16.2d
+	VMOV V15.B16, V4.B16
+	WORD $0x4e6fcc44 // fmla v4.2d, v2.2d, v15.2d
 	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x6e64fde4 // fdiv v4.2d, v15.2d, v4.2d
+	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
 	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	ADD $0, R8, R27
@@ -21888,7 +21986,7 @@ l75:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VST1 V4.S[0], (R27)
-	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	ADD R7<<2, R6, R6
 	ADD R9<<2, R8, R8
 	SUB $1, R10, R10
@@ -22026,9 +22124,9 @@ l59:
 	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F4
-	FMOVQ 16(R5), F5
-	FMOVQ 32(R5), F6
-	FMOVQ 48(R5), F7
+	FMOVQ 16(R5), F6
+	FMOVQ 32(R5), F7
+	FMOVQ 48(R5), F8
 	B l60
 
 l66:
@@ -22140,6 +22238,8 @@ l7:
 	WORD $0x0e6169ae // fcvtn v14.2s, v13.2d
 	FMOVD F14, 24(R5)
 	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	ADD $256, R5, R8
+	PRFM (R8), PLDL1KEEP
 	ADD R6<<2, R5, R5
 	SUB $1, R7, R7
 	CMP $1, R7
@@ -22440,6 +22540,8 @@ l24:
 	BEQ l25
 
 l26:
+	ADD $256, R5, R10
+	PRFM (R10), PLDL1KEEP
 	ADD R8<<2, R5, R5
 	SUB $1, R9, R9
 	CMP $1, R9
@@ -22794,6 +22896,8 @@ l45:
 	BEQ l46
 
 l47:
+	ADD $256, R5, R10
+	PRFM (R10), PLDL1KEEP
 	ADD R8<<2, R5, R5
 	SUB $1, R9, R9
 	CMP $1, R9
@@ -23241,7 +23345,11 @@ l8:
 	FMOVD F18, 24(R7)
 
 l9:
+	ADD $256, R5, R11
+	PRFM (R11), PLDL1KEEP
 	ADD R6<<2, R5, R5
+	ADD $256, R7, R11
+	PRFM (R11), PLDL1KEEP
 	ADD R8<<2, R7, R7
 	SUB $1, R10, R10
 	CMP $1, R10
@@ -23781,7 +23889,11 @@ l29:
 	BEQ l30
 
 l31:
+	ADD $256, R5, R13
+	PRFM (R13), PLDL1KEEP
 	ADD R8<<2, R5, R5
+	ADD $256, R9, R13
+	PRFM (R13), PLDL1KEEP
 	ADD R10<<2, R9, R9
 	SUB $1, R12, R12
 	CMP $1, R12
@@ -24407,7 +24519,11 @@ l53:
 	BEQ l54
 
 l55:
+	ADD $256, R5, R13
+	PRFM (R13), PLDL1KEEP
 	ADD R8<<2, R5, R5
+	ADD $256, R9, R13
+	PRFM (R13), PLDL1KEEP
 	ADD R10<<2, R9, R9
 	SUB $1, R12, R12
 	CMP $1, R12
@@ -51991,213 +52107,211 @@ l25:
 TEXT ·shortWindowNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V0
-	MOVBU 88(R0), R1
+	MOVBU 72(R0), R1
 	CMP $0, R1
 	BNE l1
-	ADD $92, R0, R1
+	ADD $76, R0, R1
 	VLD1R (R1), [V0.S4]
-	MOVD $0, R1
-	MOVD 32(R0), R2
-	CMP $1, R2
+	MOVD 40(R0), R1
+	MOVD 56(R0), R2
+	MUL R1, R2, R2
+	MOVD 8(R0), R3
+	MOVD 48(R0), R4
+	MUL R4, R2, R4
+	SUB R4, R1, R4
+	ADD R4<<2, R3, R4
+	MOVD 64(R0), R3
+	MUL R1, R3, R3
+	MOVD $-1, R5
+	MUL R5, R3, R5
+	ADD R5<<2, R4, R5
+	MOVD 48(R0), R3
+	CMP $1, R3
 	BLT l3
+	MOVD 48(R0), R3
+	SUB $1, R3, R3
+	MUL R2, R3, R3
+	MOVD 32(R0), R6
+	ADD R6, R3, R6
+	CMP $32, R6
+	BLT l4
 
-l4:
+l5:
+	SUB $32, R6, R6
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
 	MOVD 56(R0), R3
-	MOVD 72(R0), R4
-	MUL R3, R4, R4
-	MOVD 8(R0), R5
-	ADD R3, R1, R6
-	MOVD 64(R0), R7
-	MUL R7, R4, R7
-	SUB R7, R6, R7
-	ADD R7<<2, R5, R7
-	MOVD 80(R0), R5
-	MUL R3, R5, R5
-	MOVD $-1, R6
-	MUL R6, R5, R6
-	ADD R6<<2, R7, R6
-	MOVD 64(R0), R5
-	CMP $1, R5
-	BLT l5
-	MOVD 64(R0), R5
-	SUB $1, R5, R5
-	MUL R4, R5, R5
-	MOVD 40(R0), R8
-	ADD R8, R5, R8
-	CMP $32, R8
+	ADD R6<<2, R4, R7
+	CMP $1, R3
 	BLT l6
 
 l7:
-	SUB $32, R8, R8
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	MOVD 72(R0), R5
-	ADD R8<<2, R7, R9
-	CMP $1, R5
-	BLT l8
-
-l9:
-	FMOVQ 0(R9), F9
+	FMOVQ 0(R7), F9
 	WORD $0x4e20cd21 // fmla v1.4s, v9.4s, v0.4s
-	FMOVQ 16(R9), F9
+	FMOVQ 16(R7), F9
 	WORD $0x4e20cd22 // fmla v2.4s, v9.4s, v0.4s
-	FMOVQ 32(R9), F9
+	FMOVQ 32(R7), F9
 	WORD $0x4e20cd23 // fmla v3.4s, v9.4s, v0.4s
-	FMOVQ 48(R9), F9
+	FMOVQ 48(R7), F9
 	WORD $0x4e20cd24 // fmla v4.4s, v9.4s, v0.4s
-	FMOVQ 64(R9), F9
+	FMOVQ 64(R7), F9
 	WORD $0x4e20cd25 // fmla v5.4s, v9.4s, v0.4s
-	FMOVQ 80(R9), F9
+	FMOVQ 80(R7), F9
 	WORD $0x4e20cd26 // fmla v6.4s, v9.4s, v0.4s
-	FMOVQ 96(R9), F9
+	FMOVQ 96(R7), F9
 	WORD $0x4e20cd27 // fmla v7.4s, v9.4s, v0.4s
-	FMOVQ 112(R9), F9
+	FMOVQ 112(R7), F9
 	WORD $0x4e20cd28 // fmla v8.4s, v9.4s, v0.4s
-	ADD R3<<2, R9, R9
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l9
-
-l8:
-	MOVD 16(R0), R5
-	ADD R8<<2, R5, R5
-	FMOVQ F1, 0(R5)
-	FMOVQ F2, 16(R5)
-	FMOVQ F3, 32(R5)
-	FMOVQ F4, 48(R5)
-	FMOVQ F5, 64(R5)
-	FMOVQ F6, 80(R5)
-	FMOVQ F7, 96(R5)
-	FMOVQ F8, 112(R5)
-	CMP $32, R8
+	ADD R1<<2, R7, R7
+	SUB $1, R3, R3
+	CMP $1, R3
 	BGE l7
 
 l6:
-	CMP $8, R8
+	MOVD 0(R0), R3
+	ADD R6<<2, R3, R3
+	PRFM (R3), PLDL1KEEP
+	ADD $64, R3, R3
+	PRFM (R3), PLDL1KEEP
+	MOVD 16(R0), R3
+	ADD R6<<2, R3, R3
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	FMOVQ F4, 48(R3)
+	FMOVQ F5, 64(R3)
+	FMOVQ F6, 80(R3)
+	FMOVQ F7, 96(R3)
+	FMOVQ F8, 112(R3)
+	CMP $32, R6
+	BGE l5
+
+l4:
+	CMP $8, R6
+	BLT l8
+
+l9:
+	SUB $8, R6, R6
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	MOVD 56(R0), R3
+	ADD R6<<2, R4, R7
+	CMP $1, R3
 	BLT l10
 
 l11:
-	SUB $8, R8, R8
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	MOVD 72(R0), R5
-	ADD R8<<2, R7, R9
-	CMP $1, R5
-	BLT l12
-
-l13:
-	FMOVQ 0(R9), F3
+	FMOVQ 0(R7), F3
 	WORD $0x4e20cc61 // fmla v1.4s, v3.4s, v0.4s
-	FMOVQ 16(R9), F3
+	FMOVQ 16(R7), F3
 	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
-	ADD R3<<2, R9, R9
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l13
-
-l12:
-	MOVD 16(R0), R5
-	ADD R8<<2, R5, R5
-	FMOVQ F1, 0(R5)
-	FMOVQ F2, 16(R5)
-	CMP $8, R8
+	ADD R1<<2, R7, R7
+	SUB $1, R3, R3
+	CMP $1, R3
 	BGE l11
 
 l10:
-	CMP $4, R8
+	MOVD 16(R0), R3
+	ADD R6<<2, R3, R3
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	CMP $8, R6
+	BGE l9
+
+l8:
+	CMP $4, R6
+	BLT l12
+
+l13:
+	SUB $4, R6, R6
+	VMOVI $0, V1.B16
+	MOVD 56(R0), R3
+	ADD R6<<2, R4, R7
+	CMP $1, R3
 	BLT l14
 
 l15:
-	SUB $4, R8, R8
-	VMOVI $0, V1.B16
-	MOVD 72(R0), R5
-	ADD R8<<2, R7, R9
-	CMP $1, R5
-	BLT l16
-
-l17:
-	FMOVQ 0(R9), F2
+	FMOVQ 0(R7), F2
 	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	ADD R3<<2, R9, R9
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l17
-
-l16:
-	MOVD 16(R0), R5
-	ADD R8<<2, R5, R5
-	FMOVQ F1, 0(R5)
-	CMP $4, R8
+	ADD R1<<2, R7, R7
+	SUB $1, R3, R3
+	CMP $1, R3
 	BGE l15
 
 l14:
-	CMP $1, R8
-	BLT l18
-	ADD $0, R8, R8
-	MOVD $0, R5
-	CMP R5, R8
-	CSEL GT, R8, R5, R5
-	MOVD $4, R8
-	CMP R8, R5
-	CSEL LT, R5, R8, R8
-	LSL $0, R8, R8
+	MOVD 16(R0), R3
+	ADD R6<<2, R3, R3
+	FMOVQ F1, 0(R3)
+	CMP $4, R6
+	BGE l13
+
+l12:
+	CMP $1, R6
+	BLT l16
+	ADD $0, R6, R6
+	MOVD $0, R3
+	CMP R3, R6
+	CSEL GT, R6, R3, R3
+	MOVD $4, R6
+	CMP R6, R3
+	CSEL LT, R3, R6, R6
+	LSL $0, R6, R6
 	VMOVI $0, V1.B16
-	MOVD 72(R0), R5
-	MOVD $0, R9
-	ADD R9<<2, R7, R9
-	CMP $1, R5
+	MOVD 56(R0), R3
+	MOVD $0, R7
+	ADD R7<<2, R4, R7
+	CMP $1, R3
+	BLT l17
+
+l18:
+	VMOVI $0, V2.B16
+	ADD $0, R7, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	ADD R1<<2, R7, R7
+	SUB $1, R3, R3
+	CMP $1, R3
+	BGE l18
+
+l17:
+	MOVD 16(R0), R3
+	MOVD $0, R4
+	ADD R4<<2, R3, R4
+	ADD $0, R4, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VST1 V1.S[0], (R27)
+
+l16:
+
+l3:
+	MOVD 32(R0), R3
+	CMP $32, R3
 	BLT l19
 
 l20:
-	VMOVI $0, V2.B16
-	ADD $0, R9, R27
-	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V2.D[0]
-	ADD $8, R27
-	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V2.S[2]
-	B 3(PC)
-	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	ADD R3<<2, R9, R9
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l20
-
-l19:
-	MOVD 16(R0), R5
-	MOVD $0, R7
-	ADD R7<<2, R5, R7
-	ADD $0, R7, R27
-	TBZ $2, R8, 2(PC)
-	VST1 [V1.S4], (R27)
-	TBZ $1, R8, 6(PC)
-	VST1 V1.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R8, 5(PC)
-	VST1 V1.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R8, 2(PC)
-	VST1 V1.S[0], (R27)
-
-l18:
-
-l5:
-	MOVD 40(R0), R5
-	CMP $32, R5
-	BLT l21
-
-l22:
-	SUB $32, R5, R5
+	SUB $32, R3, R3
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -52206,67 +52320,72 @@ l22:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
-	MOVD 80(R0), R7
-	ADD R5<<2, R6, R8
-	CMP $1, R7
+	MOVD 64(R0), R4
+	ADD R3<<2, R5, R6
+	CMP $1, R4
+	BLT l21
+
+l22:
+	FMOVQ 0(R6), F9
+	WORD $0x4e20cd21 // fmla v1.4s, v9.4s, v0.4s
+	FMOVQ 16(R6), F9
+	WORD $0x4e20cd22 // fmla v2.4s, v9.4s, v0.4s
+	FMOVQ 32(R6), F9
+	WORD $0x4e20cd23 // fmla v3.4s, v9.4s, v0.4s
+	FMOVQ 48(R6), F9
+	WORD $0x4e20cd24 // fmla v4.4s, v9.4s, v0.4s
+	FMOVQ 64(R6), F9
+	WORD $0x4e20cd25 // fmla v5.4s, v9.4s, v0.4s
+	FMOVQ 80(R6), F9
+	WORD $0x4e20cd26 // fmla v6.4s, v9.4s, v0.4s
+	FMOVQ 96(R6), F9
+	WORD $0x4e20cd27 // fmla v7.4s, v9.4s, v0.4s
+	FMOVQ 112(R6), F9
+	WORD $0x4e20cd28 // fmla v8.4s, v9.4s, v0.4s
+	ADD R1<<2, R6, R6
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l22
+
+l21:
+	MOVD 48(R0), R4
+	MOVD 16(R0), R6
+	ADD R3<<2, R6, R6
+	CMP $1, R4
 	BLT l23
 
 l24:
-	FMOVQ 0(R8), F9
-	WORD $0x4e20cd21 // fmla v1.4s, v9.4s, v0.4s
-	FMOVQ 16(R8), F9
-	WORD $0x4e20cd22 // fmla v2.4s, v9.4s, v0.4s
-	FMOVQ 32(R8), F9
-	WORD $0x4e20cd23 // fmla v3.4s, v9.4s, v0.4s
-	FMOVQ 48(R8), F9
-	WORD $0x4e20cd24 // fmla v4.4s, v9.4s, v0.4s
-	FMOVQ 64(R8), F9
-	WORD $0x4e20cd25 // fmla v5.4s, v9.4s, v0.4s
-	FMOVQ 80(R8), F9
-	WORD $0x4e20cd26 // fmla v6.4s, v9.4s, v0.4s
-	FMOVQ 96(R8), F9
-	WORD $0x4e20cd27 // fmla v7.4s, v9.4s, v0.4s
-	FMOVQ 112(R8), F9
-	WORD $0x4e20cd28 // fmla v8.4s, v9.4s, v0.4s
-	ADD R3<<2, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
+	FMOVQ 0(R6), F9
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	FMOVQ 16(R6), F9
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	FMOVQ 32(R6), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	FMOVQ 48(R6), F9
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ 64(R6), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ 80(R6), F9
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	FMOVQ 96(R6), F9
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVQ 112(R6), F9
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	ADD R2<<2, R6, R6
+	SUB $1, R4, R4
+	CMP $1, R4
 	BGE l24
 
 l23:
-	MOVD 64(R0), R7
-	MOVD 16(R0), R8
-	ADD R5<<2, R8, R8
-	CMP $1, R7
-	BLT l25
-
-l26:
-	FMOVQ 0(R8), F9
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	FMOVQ 16(R8), F9
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	FMOVQ 32(R8), F9
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	FMOVQ 48(R8), F9
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FMOVQ 64(R8), F9
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	FMOVQ 80(R8), F9
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	FMOVQ 96(R8), F9
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	FMOVQ 112(R8), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	ADD R4<<2, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l26
-
-l25:
-	ADD $104, R0, R7
-	VLD1R (R7), [V9.S4]
-	ADD $108, R0, R7
-	VLD1R (R7), [V10.S4]
+	ADD R3<<2, R5, R4
+	SUB $8192, R4, R6
+	PRFM (R6), PLDL1KEEP
+	SUB $8128, R4, R4
+	PRFM (R4), PLDL1KEEP
+	ADD $88, R0, R4
+	VLD1R (R4), [V9.S4]
+	ADD $92, R0, R4
+	VLD1R (R4), [V10.S4]
 	WORD $0x6e2adc2b // fmul v11.4s, v1.4s, v10.4s
 	WORD $0x4e29cc2b // fmla v11.4s, v1.4s, v9.4s
 	WORD $0x6e2adc41 // fmul v1.4s, v2.4s, v10.4s
@@ -52283,258 +52402,241 @@ l25:
 	WORD $0x4e29cce6 // fmla v6.4s, v7.4s, v9.4s
 	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
 	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	MOVD 0(R0), R7
-	ADD R5, R1, R8
-	ADD R8<<2, R7, R8
-	FMOVQ F11, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	FMOVQ F3, 48(R8)
-	FMOVQ F4, 64(R8)
-	FMOVQ F5, 80(R8)
-	FMOVQ F6, 96(R8)
-	FMOVQ F10, 112(R8)
-	CMP $32, R5
-	BGE l22
+	MOVD 0(R0), R4
+	ADD R3<<2, R4, R4
+	FMOVQ F11, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+	FMOVQ F4, 64(R4)
+	FMOVQ F5, 80(R4)
+	FMOVQ F6, 96(R4)
+	FMOVQ F10, 112(R4)
+	CMP $32, R3
+	BGE l20
 
-l21:
-	CMP $8, R5
+l19:
+	CMP $8, R3
+	BLT l25
+
+l26:
+	SUB $8, R3, R3
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	MOVD 64(R0), R4
+	ADD R3<<2, R5, R6
+	CMP $1, R4
 	BLT l27
 
 l28:
-	SUB $8, R5, R5
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	MOVD 80(R0), R7
-	ADD R5<<2, R6, R8
-	CMP $1, R7
+	FMOVQ 0(R6), F3
+	WORD $0x4e20cc61 // fmla v1.4s, v3.4s, v0.4s
+	FMOVQ 16(R6), F3
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	ADD R1<<2, R6, R6
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l28
+
+l27:
+	MOVD 48(R0), R4
+	MOVD 16(R0), R6
+	ADD R3<<2, R6, R6
+	CMP $1, R4
 	BLT l29
 
 l30:
-	FMOVQ 0(R8), F3
-	WORD $0x4e20cc61 // fmla v1.4s, v3.4s, v0.4s
-	FMOVQ 16(R8), F3
-	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
-	ADD R3<<2, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
+	FMOVQ 0(R6), F3
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 16(R6), F3
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD R2<<2, R6, R6
+	SUB $1, R4, R4
+	CMP $1, R4
 	BGE l30
 
 l29:
-	MOVD 64(R0), R7
-	MOVD 16(R0), R8
-	ADD R5<<2, R8, R8
-	CMP $1, R7
-	BLT l31
-
-l32:
-	FMOVQ 0(R8), F3
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 16(R8), F3
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	ADD R4<<2, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l32
-
-l31:
-	ADD $104, R0, R7
-	VLD1R (R7), [V3.S4]
-	ADD $108, R0, R7
-	VLD1R (R7), [V4.S4]
+	ADD $88, R0, R4
+	VLD1R (R4), [V3.S4]
+	ADD $92, R0, R4
+	VLD1R (R4), [V4.S4]
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
 	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
 	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	MOVD 0(R0), R7
-	ADD R5, R1, R8
-	ADD R8<<2, R7, R8
-	FMOVQ F5, 0(R8)
-	FMOVQ F4, 16(R8)
-	CMP $8, R5
-	BGE l28
+	MOVD 0(R0), R4
+	ADD R3<<2, R4, R4
+	FMOVQ F5, 0(R4)
+	FMOVQ F4, 16(R4)
+	CMP $8, R3
+	BGE l26
 
-l27:
-	CMP $4, R5
+l25:
+	CMP $4, R3
+	BLT l31
+
+l32:
+	SUB $4, R3, R3
+	VMOVI $0, V1.B16
+	MOVD 64(R0), R4
+	ADD R3<<2, R5, R6
+	CMP $1, R4
 	BLT l33
 
 l34:
-	SUB $4, R5, R5
-	VMOVI $0, V1.B16
-	MOVD 80(R0), R7
-	ADD R5<<2, R6, R8
-	CMP $1, R7
-	BLT l35
-
-l36:
-	FMOVQ 0(R8), F2
+	FMOVQ 0(R6), F2
 	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	ADD R3<<2, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l36
-
-l35:
-	MOVD 64(R0), R7
-	MOVD 16(R0), R8
-	ADD R5<<2, R8, R8
-	CMP $1, R7
-	BLT l37
-
-l38:
-	FMOVQ 0(R8), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD R4<<2, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l38
-
-l37:
-	ADD $104, R0, R7
-	VLD1R (R7), [V2.S4]
-	ADD $108, R0, R7
-	VLD1R (R7), [V3.S4]
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	MOVD 0(R0), R7
-	ADD R5, R1, R8
-	ADD R8<<2, R7, R8
-	FMOVQ F3, 0(R8)
-	CMP $4, R5
+	ADD R1<<2, R6, R6
+	SUB $1, R4, R4
+	CMP $1, R4
 	BGE l34
 
 l33:
-	CMP $1, R5
-	BLT l39
-	ADD $0, R5, R5
-	MOVD $0, R7
-	CMP R7, R5
-	CSEL GT, R5, R7, R7
-	MOVD $4, R5
-	CMP R5, R7
-	CSEL LT, R7, R5, R5
-	LSL $0, R5, R5
+	MOVD 48(R0), R4
+	MOVD 16(R0), R6
+	ADD R3<<2, R6, R6
+	CMP $1, R4
+	BLT l35
+
+l36:
+	FMOVQ 0(R6), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD R2<<2, R6, R6
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l36
+
+l35:
+	ADD $88, R0, R4
+	VLD1R (R4), [V2.S4]
+	ADD $92, R0, R4
+	VLD1R (R4), [V3.S4]
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	MOVD 0(R0), R4
+	ADD R3<<2, R4, R4
+	FMOVQ F3, 0(R4)
+	CMP $4, R3
+	BGE l32
+
+l31:
+	CMP $1, R3
+	BLT l37
+	ADD $0, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $0, R3, R3
 	VMOVI $0, V1.B16
-	MOVD 80(R0), R7
-	MOVD $0, R8
-	ADD R8<<2, R6, R8
-	CMP $1, R7
+	MOVD 64(R0), R4
+	MOVD $0, R6
+	ADD R6<<2, R5, R6
+	CMP $1, R4
+	BLT l38
+
+l39:
+	VMOVI $0, V2.B16
+	ADD $0, R6, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	ADD R1<<2, R6, R6
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l39
+
+l38:
+	MOVD 48(R0), R1
+	MOVD 16(R0), R4
+	MOVD $0, R5
+	ADD R5<<2, R4, R5
+	CMP $1, R1
 	BLT l40
 
 l41:
-	VMOVI $0, V2.B16
-	ADD $0, R8, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VMOVI $0, V0.B16
+	ADD $0, R5, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V0.D[0]
 	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V2.S[2]
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V0.S[2]
 	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	ADD R3<<2, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V0.S[0]
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	ADD R2<<2, R5, R5
+	SUB $1, R1, R1
+	CMP $1, R1
 	BGE l41
 
 l40:
-	MOVD 64(R0), R3
-	MOVD 16(R0), R6
-	MOVD $0, R7
-	ADD R7<<2, R6, R7
-	CMP $1, R3
-	BLT l42
-
-l43:
-	VMOVI $0, V2.B16
-	ADD $0, R7, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V2.D[0]
+	ADD $88, R0, R1
+	VLD1R (R1), [V0.S4]
+	ADD $92, R0, R1
+	VLD1R (R1), [V2.S4]
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
+	MOVD 0(R0), R0
+	MOVD $0, R1
+	ADD R1<<2, R0, R1
+	ADD $0, R1, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V2.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V2.S[2]
+	TBZ $0, R3, 5(PC)
+	VST1 V2.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD R4<<2, R7, R7
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l43
+	TBZ $0, R3, 2(PC)
+	VST1 V2.S[0], (R27)
 
-l42:
-	ADD $104, R0, R3
-	VLD1R (R3), [V2.S4]
-	ADD $108, R0, R3
-	VLD1R (R3), [V3.S4]
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	MOVD 0(R0), R3
-	ADD $0, R1, R4
-	ADD R4<<2, R3, R4
-	ADD $0, R4, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V3.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V3.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V3.S[0], (R27)
-
-l39:
-	MOVD 48(R0), R3
-	ADD R3, R1, R1
-	SUB $1, R2, R2
-	CMP $1, R2
-	BGE l4
-
-l3:
+l37:
 	B l2
 
 l1:
-	ADD $92, R0, R1
+	ADD $76, R0, R1
 	VLD1R (R1), [V1.S4]
-	MOVD $0, R1
-	MOVD 32(R0), R2
-	CMP $1, R2
-	BLT l44
+	MOVD 40(R0), R1
+	MOVD 56(R0), R2
+	MUL R1, R2, R2
+	MOVD 8(R0), R3
+	MOVD 48(R0), R4
+	MUL R4, R2, R4
+	SUB R4, R1, R4
+	ADD R4<<2, R3, R4
+	MOVD 64(R0), R3
+	MUL R1, R3, R3
+	MOVD $-1, R5
+	MUL R5, R3, R5
+	ADD R5<<2, R4, R5
+	MOVD 48(R0), R3
+	CMP $1, R3
+	BLT l42
+	MOVD 48(R0), R3
+	SUB $1, R3, R3
+	MUL R2, R3, R3
+	MOVD 32(R0), R6
+	ADD R6, R3, R6
+	CMP $32, R6
+	BLT l43
 
-l45:
-	MOVD 56(R0), R3
-	MOVD 72(R0), R4
-	MUL R3, R4, R4
-	MOVD 8(R0), R5
-	ADD R3, R1, R6
-	MOVD 64(R0), R7
-	MUL R7, R4, R7
-	SUB R7, R6, R7
-	ADD R7<<2, R5, R7
-	MOVD 80(R0), R5
-	MUL R3, R5, R5
-	MOVD $-1, R6
-	MUL R6, R5, R6
-	ADD R6<<2, R7, R6
-	MOVD 64(R0), R5
-	CMP $1, R5
-	BLT l46
-	MOVD 64(R0), R5
-	SUB $1, R5, R5
-	MUL R4, R5, R5
-	MOVD 40(R0), R8
-	ADD R8, R5, R8
-	CMP $32, R8
-	BLT l47
-
-l48:
-	SUB $32, R8, R8
+l44:
+	SUB $32, R6, R6
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -52551,222 +52653,228 @@ l48:
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
-	MOVD 72(R0), R5
-	ADD R8<<2, R7, R9
+	MOVD 56(R0), R3
+	ADD R6<<2, R4, R7
 	WORD $0x6e20dc32 // fmul v18.4s, v1.4s, v0.4s
-	CMP $1, R5
-	BLT l49
+	CMP $1, R3
+	BLT l45
 
-l50:
-	FMOVQ 0(R9), F19
+l46:
+	FMOVQ 0(R7), F19
 	WORD $0x4e21ce62 // fmla v2.4s, v19.4s, v1.4s
 	WORD $0x4e32ce6a // fmla v10.4s, v19.4s, v18.4s
-	FMOVQ 16(R9), F19
+	FMOVQ 16(R7), F19
 	WORD $0x4e21ce63 // fmla v3.4s, v19.4s, v1.4s
 	WORD $0x4e32ce6b // fmla v11.4s, v19.4s, v18.4s
-	FMOVQ 32(R9), F19
+	FMOVQ 32(R7), F19
 	WORD $0x4e21ce64 // fmla v4.4s, v19.4s, v1.4s
 	WORD $0x4e32ce6c // fmla v12.4s, v19.4s, v18.4s
-	FMOVQ 48(R9), F19
+	FMOVQ 48(R7), F19
 	WORD $0x4e21ce65 // fmla v5.4s, v19.4s, v1.4s
 	WORD $0x4e32ce6d // fmla v13.4s, v19.4s, v18.4s
-	FMOVQ 64(R9), F19
+	FMOVQ 64(R7), F19
 	WORD $0x4e21ce66 // fmla v6.4s, v19.4s, v1.4s
 	WORD $0x4e32ce6e // fmla v14.4s, v19.4s, v18.4s
-	FMOVQ 80(R9), F19
+	FMOVQ 80(R7), F19
 	WORD $0x4e21ce67 // fmla v7.4s, v19.4s, v1.4s
 	WORD $0x4e32ce6f // fmla v15.4s, v19.4s, v18.4s
-	FMOVQ 96(R9), F19
+	FMOVQ 96(R7), F19
 	WORD $0x4e21ce68 // fmla v8.4s, v19.4s, v1.4s
 	WORD $0x4e32ce70 // fmla v16.4s, v19.4s, v18.4s
-	FMOVQ 112(R9), F19
+	FMOVQ 112(R7), F19
 	WORD $0x4e21ce69 // fmla v9.4s, v19.4s, v1.4s
 	WORD $0x4e32ce71 // fmla v17.4s, v19.4s, v18.4s
 	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
-	ADD R3<<2, R9, R9
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l50
+	ADD R1<<2, R7, R7
+	SUB $1, R3, R3
+	CMP $1, R3
+	BGE l46
 
-l49:
-	MOVD 16(R0), R5
-	ADD R8<<2, R5, R5
-	FMOVQ F2, 0(R5)
-	FMOVQ F3, 16(R5)
-	FMOVQ F4, 32(R5)
-	FMOVQ F5, 48(R5)
-	FMOVQ F6, 64(R5)
-	FMOVQ F7, 80(R5)
-	FMOVQ F8, 96(R5)
-	FMOVQ F9, 112(R5)
-	MOVD 24(R0), R5
-	ADD R8<<2, R5, R5
-	FMOVQ F10, 0(R5)
-	FMOVQ F11, 16(R5)
-	FMOVQ F12, 32(R5)
-	FMOVQ F13, 48(R5)
-	FMOVQ F14, 64(R5)
-	FMOVQ F15, 80(R5)
-	FMOVQ F16, 96(R5)
-	FMOVQ F17, 112(R5)
-	CMP $32, R8
-	BGE l48
+l45:
+	MOVD 0(R0), R3
+	ADD R6<<2, R3, R3
+	PRFM (R3), PLDL1KEEP
+	ADD $64, R3, R3
+	PRFM (R3), PLDL1KEEP
+	MOVD 16(R0), R3
+	ADD R6<<2, R3, R3
+	FMOVQ F2, 0(R3)
+	FMOVQ F3, 16(R3)
+	FMOVQ F4, 32(R3)
+	FMOVQ F5, 48(R3)
+	FMOVQ F6, 64(R3)
+	FMOVQ F7, 80(R3)
+	FMOVQ F8, 96(R3)
+	FMOVQ F9, 112(R3)
+	MOVD 24(R0), R3
+	ADD R6<<2, R3, R3
+	FMOVQ F10, 0(R3)
+	FMOVQ F11, 16(R3)
+	FMOVQ F12, 32(R3)
+	FMOVQ F13, 48(R3)
+	FMOVQ F14, 64(R3)
+	FMOVQ F15, 80(R3)
+	FMOVQ F16, 96(R3)
+	FMOVQ F17, 112(R3)
+	CMP $32, R6
+	BGE l44
 
-l47:
-	CMP $8, R8
-	BLT l51
+l43:
+	CMP $8, R6
+	BLT l47
 
-l52:
-	SUB $8, R8, R8
+l48:
+	SUB $8, R6, R6
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
-	MOVD 72(R0), R5
-	ADD R8<<2, R7, R9
+	MOVD 56(R0), R3
+	ADD R6<<2, R4, R7
 	WORD $0x6e20dc26 // fmul v6.4s, v1.4s, v0.4s
-	CMP $1, R5
-	BLT l53
+	CMP $1, R3
+	BLT l49
 
-l54:
-	FMOVQ 0(R9), F7
+l50:
+	FMOVQ 0(R7), F7
 	WORD $0x4e21cce2 // fmla v2.4s, v7.4s, v1.4s
 	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
-	FMOVQ 16(R9), F7
+	FMOVQ 16(R7), F7
 	WORD $0x4e21cce3 // fmla v3.4s, v7.4s, v1.4s
 	WORD $0x4e26cce5 // fmla v5.4s, v7.4s, v6.4s
 	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	ADD R3<<2, R9, R9
-	SUB $1, R5, R5
-	CMP $1, R5
+	ADD R1<<2, R7, R7
+	SUB $1, R3, R3
+	CMP $1, R3
+	BGE l50
+
+l49:
+	MOVD 16(R0), R3
+	ADD R6<<2, R3, R3
+	FMOVQ F2, 0(R3)
+	FMOVQ F3, 16(R3)
+	MOVD 24(R0), R3
+	ADD R6<<2, R3, R3
+	FMOVQ F4, 0(R3)
+	FMOVQ F5, 16(R3)
+	CMP $8, R6
+	BGE l48
+
+l47:
+	CMP $4, R6
+	BLT l51
+
+l52:
+	SUB $4, R6, R6
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD 56(R0), R3
+	ADD R6<<2, R4, R7
+	WORD $0x6e20dc24 // fmul v4.4s, v1.4s, v0.4s
+	CMP $1, R3
+	BLT l53
+
+l54:
+	FMOVQ 0(R7), F5
+	WORD $0x4e21cca2 // fmla v2.4s, v5.4s, v1.4s
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	ADD R1<<2, R7, R7
+	SUB $1, R3, R3
+	CMP $1, R3
 	BGE l54
 
 l53:
-	MOVD 16(R0), R5
-	ADD R8<<2, R5, R5
-	FMOVQ F2, 0(R5)
-	FMOVQ F3, 16(R5)
-	MOVD 24(R0), R5
-	ADD R8<<2, R5, R5
-	FMOVQ F4, 0(R5)
-	FMOVQ F5, 16(R5)
-	CMP $8, R8
+	MOVD 16(R0), R3
+	ADD R6<<2, R3, R3
+	FMOVQ F2, 0(R3)
+	MOVD 24(R0), R3
+	ADD R6<<2, R3, R3
+	FMOVQ F3, 0(R3)
+	CMP $4, R6
 	BGE l52
 
 l51:
-	CMP $4, R8
+	CMP $1, R6
 	BLT l55
-
-l56:
-	SUB $4, R8, R8
+	ADD $0, R6, R6
+	MOVD $0, R3
+	CMP R3, R6
+	CSEL GT, R6, R3, R3
+	MOVD $4, R6
+	CMP R6, R3
+	CSEL LT, R3, R6, R6
+	LSL $0, R6, R6
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	MOVD 72(R0), R5
-	ADD R8<<2, R7, R9
-	WORD $0x6e20dc24 // fmul v4.4s, v1.4s, v0.4s
-	CMP $1, R5
-	BLT l57
-
-l58:
-	FMOVQ 0(R9), F5
-	WORD $0x4e21cca2 // fmla v2.4s, v5.4s, v1.4s
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	ADD R3<<2, R9, R9
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l58
+	MOVD 56(R0), R3
+	MOVD $0, R7
+	ADD R7<<2, R4, R7
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	CMP $1, R3
+	BLT l56
 
 l57:
-	MOVD 16(R0), R5
-	ADD R8<<2, R5, R5
-	FMOVQ F2, 0(R5)
-	MOVD 24(R0), R5
-	ADD R8<<2, R5, R5
-	FMOVQ F3, 0(R5)
-	CMP $4, R8
-	BGE l56
-
-l55:
-	CMP $1, R8
-	BLT l59
-	ADD $0, R8, R8
-	MOVD $0, R5
-	CMP R5, R8
-	CSEL GT, R8, R5, R5
-	MOVD $4, R8
-	CMP R8, R5
-	CSEL LT, R5, R8, R8
-	LSL $0, R8, R8
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	MOVD 72(R0), R5
-	MOVD $0, R9
-	ADD R9<<2, R7, R9
-	WORD $0x6e20dc24 // fmul v4.4s, v1.4s, v0.4s
-	CMP $1, R5
-	BLT l60
-
-l61:
-	VMOVI $0, V5.B16
-	ADD $0, R9, R27
-	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V5.D[0]
-	ADD $8, R27
-	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V5.S[2]
-	B 3(PC)
-	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x4e21cca2 // fmla v2.4s, v5.4s, v1.4s
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	ADD R3<<2, R9, R9
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l61
-
-l60:
-	MOVD 16(R0), R5
-	MOVD $0, R7
-	ADD R7<<2, R5, R7
+	VMOVI $0, V4.B16
 	ADD $0, R7, R27
-	TBZ $2, R8, 2(PC)
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e21cc82 // fmla v2.4s, v4.4s, v1.4s
+	WORD $0x4e20cc83 // fmla v3.4s, v4.4s, v0.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD R1<<2, R7, R7
+	SUB $1, R3, R3
+	CMP $1, R3
+	BGE l57
+
+l56:
+	MOVD 16(R0), R3
+	MOVD $0, R4
+	ADD R4<<2, R3, R4
+	ADD $0, R4, R27
+	TBZ $2, R6, 2(PC)
 	VST1 [V2.S4], (R27)
-	TBZ $1, R8, 6(PC)
+	TBZ $1, R6, 6(PC)
 	VST1 V2.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R8, 5(PC)
+	TBZ $0, R6, 5(PC)
 	VST1 V2.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R8, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V2.S[0], (R27)
-	MOVD 24(R0), R5
-	MOVD $0, R7
-	ADD R7<<2, R5, R7
-	ADD $0, R7, R27
-	TBZ $2, R8, 2(PC)
+	MOVD 24(R0), R3
+	MOVD $0, R4
+	ADD R4<<2, R3, R4
+	ADD $0, R4, R27
+	TBZ $2, R6, 2(PC)
 	VST1 [V3.S4], (R27)
-	TBZ $1, R8, 6(PC)
+	TBZ $1, R6, 6(PC)
 	VST1 V3.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R8, 5(PC)
+	TBZ $0, R6, 5(PC)
 	VST1 V3.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R8, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V3.S[0], (R27)
 
+l55:
+
+l42:
+	MOVD 32(R0), R3
+	CMP $32, R3
+	BLT l58
+
 l59:
-
-l46:
-	MOVD 40(R0), R5
-	CMP $32, R5
-	BLT l62
-
-l63:
-	SUB $32, R5, R5
+	SUB $32, R3, R3
+	VMOVI $0, V0.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -52774,414 +52882,408 @@ l63:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	MOVD 80(R0), R7
-	ADD R5<<2, R6, R8
-	VMOV V1.B16, V10.B16
-	CMP $1, R7
-	BLT l64
+	MOVD 64(R0), R4
+	ADD R3<<2, R5, R6
+	VMOV V1.B16, V9.B16
+	CMP $1, R4
+	BLT l60
 
-l65:
-	FMOVQ 0(R8), F11
-	WORD $0x4e2acd62 // fmla v2.4s, v11.4s, v10.4s
-	FMOVQ 16(R8), F11
-	WORD $0x4e2acd63 // fmla v3.4s, v11.4s, v10.4s
-	FMOVQ 32(R8), F11
-	WORD $0x4e2acd64 // fmla v4.4s, v11.4s, v10.4s
-	FMOVQ 48(R8), F11
-	WORD $0x4e2acd65 // fmla v5.4s, v11.4s, v10.4s
-	FMOVQ 64(R8), F11
-	WORD $0x4e2acd66 // fmla v6.4s, v11.4s, v10.4s
-	FMOVQ 80(R8), F11
-	WORD $0x4e2acd67 // fmla v7.4s, v11.4s, v10.4s
-	FMOVQ 96(R8), F11
-	WORD $0x4e2acd68 // fmla v8.4s, v11.4s, v10.4s
-	FMOVQ 112(R8), F11
-	WORD $0x4e2acd69 // fmla v9.4s, v11.4s, v10.4s
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	ADD R3<<2, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l65
+l61:
+	FMOVQ 0(R6), F10
+	WORD $0x4e29cd40 // fmla v0.4s, v10.4s, v9.4s
+	FMOVQ 16(R6), F10
+	WORD $0x4e29cd42 // fmla v2.4s, v10.4s, v9.4s
+	FMOVQ 32(R6), F10
+	WORD $0x4e29cd43 // fmla v3.4s, v10.4s, v9.4s
+	FMOVQ 48(R6), F10
+	WORD $0x4e29cd44 // fmla v4.4s, v10.4s, v9.4s
+	FMOVQ 64(R6), F10
+	WORD $0x4e29cd45 // fmla v5.4s, v10.4s, v9.4s
+	FMOVQ 80(R6), F10
+	WORD $0x4e29cd46 // fmla v6.4s, v10.4s, v9.4s
+	FMOVQ 96(R6), F10
+	WORD $0x4e29cd47 // fmla v7.4s, v10.4s, v9.4s
+	FMOVQ 112(R6), F10
+	WORD $0x4e29cd48 // fmla v8.4s, v10.4s, v9.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	ADD R1<<2, R6, R6
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l61
 
-l64:
-	MOVD 64(R0), R7
-	MOVD 24(R0), R8
-	ADD R5<<2, R8, R8
-	CMP $1, R7
-	BLT l66
+l60:
+	MOVD 48(R0), R4
+	MOVD 24(R0), R6
+	ADD R3<<2, R6, R6
+	CMP $1, R4
+	BLT l62
 
-l67:
-	FMOVQ 0(R8), F10
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	FMOVQ 16(R8), F10
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	FMOVQ 32(R8), F10
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	FMOVQ 48(R8), F10
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVQ 64(R8), F10
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ 80(R8), F10
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	FMOVQ 96(R8), F10
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ 112(R8), F10
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	ADD R4<<2, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l67
-
-l66:
-	MOVD 64(R0), R7
-	MOVD 16(R0), R8
-	ADD R5<<2, R8, R8
-	ADD $96, R0, R9
-	VLD1R (R9), [V10.S4]
-	ADD $100, R0, R9
-	VLD1R (R9), [V11.S4]
-	CMP $1, R7
-	BLT l68
-
-l69:
-	FMOVQ 0(R8), F12
-	WORD $0x4e2acd82 // fmla v2.4s, v12.4s, v10.4s
-	FMOVQ 16(R8), F12
-	WORD $0x4e2acd83 // fmla v3.4s, v12.4s, v10.4s
-	FMOVQ 32(R8), F12
-	WORD $0x4e2acd84 // fmla v4.4s, v12.4s, v10.4s
-	FMOVQ 48(R8), F12
-	WORD $0x4e2acd85 // fmla v5.4s, v12.4s, v10.4s
-	FMOVQ 64(R8), F12
-	WORD $0x4e2acd86 // fmla v6.4s, v12.4s, v10.4s
-	FMOVQ 80(R8), F12
-	WORD $0x4e2acd87 // fmla v7.4s, v12.4s, v10.4s
-	FMOVQ 96(R8), F12
-	WORD $0x4e2acd88 // fmla v8.4s, v12.4s, v10.4s
-	FMOVQ 112(R8), F12
-	WORD $0x4e2acd89 // fmla v9.4s, v12.4s, v10.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD R4<<2, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l69
-
-l68:
-	ADD $104, R0, R7
-	VLD1R (R7), [V10.S4]
-	ADD $108, R0, R7
-	VLD1R (R7), [V11.S4]
-	WORD $0x6e2bdc4c // fmul v12.4s, v2.4s, v11.4s
-	WORD $0x4e2acc4c // fmla v12.4s, v2.4s, v10.4s
-	WORD $0x6e2bdc62 // fmul v2.4s, v3.4s, v11.4s
-	WORD $0x4e2acc62 // fmla v2.4s, v3.4s, v10.4s
-	WORD $0x6e2bdc83 // fmul v3.4s, v4.4s, v11.4s
-	WORD $0x4e2acc83 // fmla v3.4s, v4.4s, v10.4s
-	WORD $0x6e2bdca4 // fmul v4.4s, v5.4s, v11.4s
-	WORD $0x4e2acca4 // fmla v4.4s, v5.4s, v10.4s
-	WORD $0x6e2bdcc5 // fmul v5.4s, v6.4s, v11.4s
-	WORD $0x4e2accc5 // fmla v5.4s, v6.4s, v10.4s
-	WORD $0x6e2bdce6 // fmul v6.4s, v7.4s, v11.4s
-	WORD $0x4e2acce6 // fmla v6.4s, v7.4s, v10.4s
-	WORD $0x6e2bdd07 // fmul v7.4s, v8.4s, v11.4s
-	WORD $0x4e2acd07 // fmla v7.4s, v8.4s, v10.4s
-	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
-	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
-	MOVD 0(R0), R7
-	ADD R5, R1, R8
-	ADD R8<<2, R7, R8
-	FMOVQ F12, 0(R8)
-	FMOVQ F2, 16(R8)
-	FMOVQ F3, 32(R8)
-	FMOVQ F4, 48(R8)
-	FMOVQ F5, 64(R8)
-	FMOVQ F6, 80(R8)
-	FMOVQ F7, 96(R8)
-	FMOVQ F11, 112(R8)
-	CMP $32, R5
+l63:
+	FMOVQ 0(R6), F9
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	FMOVQ 16(R6), F9
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	FMOVQ 32(R6), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	FMOVQ 48(R6), F9
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ 64(R6), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ 80(R6), F9
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	FMOVQ 96(R6), F9
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVQ 112(R6), F9
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	ADD R2<<2, R6, R6
+	SUB $1, R4, R4
+	CMP $1, R4
 	BGE l63
 
 l62:
-	CMP $8, R5
+	MOVD 48(R0), R4
+	MOVD 16(R0), R6
+	ADD R3<<2, R6, R6
+	ADD $80, R0, R7
+	VLD1R (R7), [V9.S4]
+	ADD $84, R0, R7
+	VLD1R (R7), [V10.S4]
+	CMP $1, R4
+	BLT l64
+
+l65:
+	FMOVQ 0(R6), F11
+	WORD $0x4e29cd60 // fmla v0.4s, v11.4s, v9.4s
+	FMOVQ 16(R6), F11
+	WORD $0x4e29cd62 // fmla v2.4s, v11.4s, v9.4s
+	FMOVQ 32(R6), F11
+	WORD $0x4e29cd63 // fmla v3.4s, v11.4s, v9.4s
+	FMOVQ 48(R6), F11
+	WORD $0x4e29cd64 // fmla v4.4s, v11.4s, v9.4s
+	FMOVQ 64(R6), F11
+	WORD $0x4e29cd65 // fmla v5.4s, v11.4s, v9.4s
+	FMOVQ 80(R6), F11
+	WORD $0x4e29cd66 // fmla v6.4s, v11.4s, v9.4s
+	FMOVQ 96(R6), F11
+	WORD $0x4e29cd67 // fmla v7.4s, v11.4s, v9.4s
+	FMOVQ 112(R6), F11
+	WORD $0x4e29cd68 // fmla v8.4s, v11.4s, v9.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	ADD R2<<2, R6, R6
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l65
+
+l64:
+	ADD R3<<2, R5, R4
+	SUB $8192, R4, R6
+	PRFM (R6), PLDL1KEEP
+	SUB $8128, R4, R4
+	PRFM (R4), PLDL1KEEP
+	ADD $88, R0, R4
+	VLD1R (R4), [V9.S4]
+	ADD $92, R0, R4
+	VLD1R (R4), [V10.S4]
+	WORD $0x6e2adc0b // fmul v11.4s, v0.4s, v10.4s
+	WORD $0x4e29cc0b // fmla v11.4s, v0.4s, v9.4s
+	WORD $0x6e2adc40 // fmul v0.4s, v2.4s, v10.4s
+	WORD $0x4e29cc40 // fmla v0.4s, v2.4s, v9.4s
+	WORD $0x6e2adc62 // fmul v2.4s, v3.4s, v10.4s
+	WORD $0x4e29cc62 // fmla v2.4s, v3.4s, v9.4s
+	WORD $0x6e2adc83 // fmul v3.4s, v4.4s, v10.4s
+	WORD $0x4e29cc83 // fmla v3.4s, v4.4s, v9.4s
+	WORD $0x6e2adca4 // fmul v4.4s, v5.4s, v10.4s
+	WORD $0x4e29cca4 // fmla v4.4s, v5.4s, v9.4s
+	WORD $0x6e2adcc5 // fmul v5.4s, v6.4s, v10.4s
+	WORD $0x4e29ccc5 // fmla v5.4s, v6.4s, v9.4s
+	WORD $0x6e2adce6 // fmul v6.4s, v7.4s, v10.4s
+	WORD $0x4e29cce6 // fmla v6.4s, v7.4s, v9.4s
+	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
+	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
+	MOVD 0(R0), R4
+	ADD R3<<2, R4, R4
+	FMOVQ F11, 0(R4)
+	FMOVQ F0, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+	FMOVQ F4, 64(R4)
+	FMOVQ F5, 80(R4)
+	FMOVQ F6, 96(R4)
+	FMOVQ F10, 112(R4)
+	CMP $32, R3
+	BGE l59
+
+l58:
+	CMP $8, R3
+	BLT l66
+
+l67:
+	SUB $8, R3, R3
+	VMOVI $0, V0.B16
+	VMOVI $0, V2.B16
+	MOVD 64(R0), R4
+	ADD R3<<2, R5, R6
+	VMOV V1.B16, V3.B16
+	CMP $1, R4
+	BLT l68
+
+l69:
+	FMOVQ 0(R6), F4
+	WORD $0x4e23cc80 // fmla v0.4s, v4.4s, v3.4s
+	FMOVQ 16(R6), F4
+	WORD $0x4e23cc82 // fmla v2.4s, v4.4s, v3.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	ADD R1<<2, R6, R6
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l69
+
+l68:
+	MOVD 48(R0), R4
+	MOVD 24(R0), R6
+	ADD R3<<2, R6, R6
+	CMP $1, R4
 	BLT l70
 
 l71:
-	SUB $8, R5, R5
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	MOVD 80(R0), R7
-	ADD R5<<2, R6, R8
-	VMOV V1.B16, V4.B16
-	CMP $1, R7
-	BLT l72
-
-l73:
-	FMOVQ 0(R8), F5
-	WORD $0x4e24cca2 // fmla v2.4s, v5.4s, v4.4s
-	FMOVQ 16(R8), F5
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	ADD R3<<2, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l73
-
-l72:
-	MOVD 64(R0), R7
-	MOVD 24(R0), R8
-	ADD R5<<2, R8, R8
-	CMP $1, R7
-	BLT l74
-
-l75:
-	FMOVQ 0(R8), F4
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ 16(R8), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R4<<2, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l75
-
-l74:
-	MOVD 64(R0), R7
-	MOVD 16(R0), R8
-	ADD R5<<2, R8, R8
-	ADD $96, R0, R9
-	VLD1R (R9), [V4.S4]
-	ADD $100, R0, R9
-	VLD1R (R9), [V5.S4]
-	CMP $1, R7
-	BLT l76
-
-l77:
-	FMOVQ 0(R8), F6
-	WORD $0x4e24ccc2 // fmla v2.4s, v6.4s, v4.4s
-	FMOVQ 16(R8), F6
-	WORD $0x4e24ccc3 // fmla v3.4s, v6.4s, v4.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD R4<<2, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l77
-
-l76:
-	ADD $104, R0, R7
-	VLD1R (R7), [V4.S4]
-	ADD $108, R0, R7
-	VLD1R (R7), [V5.S4]
-	WORD $0x6e25dc46 // fmul v6.4s, v2.4s, v5.4s
-	WORD $0x4e24cc46 // fmla v6.4s, v2.4s, v4.4s
-	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	MOVD 0(R0), R7
-	ADD R5, R1, R8
-	ADD R8<<2, R7, R8
-	FMOVQ F6, 0(R8)
-	FMOVQ F5, 16(R8)
-	CMP $8, R5
+	FMOVQ 0(R6), F3
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ 16(R6), F3
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD R2<<2, R6, R6
+	SUB $1, R4, R4
+	CMP $1, R4
 	BGE l71
 
 l70:
-	CMP $4, R5
+	MOVD 48(R0), R4
+	MOVD 16(R0), R6
+	ADD R3<<2, R6, R6
+	ADD $80, R0, R7
+	VLD1R (R7), [V3.S4]
+	ADD $84, R0, R7
+	VLD1R (R7), [V4.S4]
+	CMP $1, R4
+	BLT l72
+
+l73:
+	FMOVQ 0(R6), F5
+	WORD $0x4e23cca0 // fmla v0.4s, v5.4s, v3.4s
+	FMOVQ 16(R6), F5
+	WORD $0x4e23cca2 // fmla v2.4s, v5.4s, v3.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R2<<2, R6, R6
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l73
+
+l72:
+	ADD $88, R0, R4
+	VLD1R (R4), [V3.S4]
+	ADD $92, R0, R4
+	VLD1R (R4), [V4.S4]
+	WORD $0x6e24dc05 // fmul v5.4s, v0.4s, v4.4s
+	WORD $0x4e23cc05 // fmla v5.4s, v0.4s, v3.4s
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	MOVD 0(R0), R4
+	ADD R3<<2, R4, R4
+	FMOVQ F5, 0(R4)
+	FMOVQ F4, 16(R4)
+	CMP $8, R3
+	BGE l67
+
+l66:
+	CMP $4, R3
+	BLT l74
+
+l75:
+	SUB $4, R3, R3
+	VMOVI $0, V0.B16
+	MOVD 64(R0), R4
+	ADD R3<<2, R5, R6
+	VMOV V1.B16, V2.B16
+	CMP $1, R4
+	BLT l76
+
+l77:
+	FMOVQ 0(R6), F3
+	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	ADD R1<<2, R6, R6
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l77
+
+l76:
+	MOVD 48(R0), R4
+	MOVD 24(R0), R6
+	ADD R3<<2, R6, R6
+	CMP $1, R4
 	BLT l78
 
 l79:
-	SUB $4, R5, R5
-	VMOVI $0, V2.B16
-	MOVD 80(R0), R7
-	ADD R5<<2, R6, R8
-	VMOV V1.B16, V3.B16
-	CMP $1, R7
-	BLT l80
-
-l81:
-	FMOVQ 0(R8), F4
-	WORD $0x4e23cc82 // fmla v2.4s, v4.4s, v3.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	ADD R3<<2, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l81
-
-l80:
-	MOVD 64(R0), R7
-	MOVD 24(R0), R8
-	ADD R5<<2, R8, R8
-	CMP $1, R7
-	BLT l82
-
-l83:
-	FMOVQ 0(R8), F3
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	ADD R4<<2, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l83
-
-l82:
-	MOVD 64(R0), R7
-	MOVD 16(R0), R8
-	ADD R5<<2, R8, R8
-	ADD $96, R0, R9
-	VLD1R (R9), [V3.S4]
-	ADD $100, R0, R9
-	VLD1R (R9), [V4.S4]
-	CMP $1, R7
-	BLT l84
-
-l85:
-	FMOVQ 0(R8), F5
-	WORD $0x4e23cca2 // fmla v2.4s, v5.4s, v3.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R4<<2, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l85
-
-l84:
-	ADD $104, R0, R7
-	VLD1R (R7), [V3.S4]
-	ADD $108, R0, R7
-	VLD1R (R7), [V4.S4]
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	MOVD 0(R0), R7
-	ADD R5, R1, R8
-	ADD R8<<2, R7, R8
-	FMOVQ F4, 0(R8)
-	CMP $4, R5
+	FMOVQ 0(R6), F2
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	ADD R2<<2, R6, R6
+	SUB $1, R4, R4
+	CMP $1, R4
 	BGE l79
 
 l78:
-	CMP $1, R5
-	BLT l86
-	ADD $0, R5, R5
-	MOVD $0, R7
-	CMP R7, R5
-	CSEL GT, R5, R7, R7
-	MOVD $4, R5
-	CMP R5, R7
-	CSEL LT, R7, R5, R5
-	LSL $0, R5, R5
-	VMOVI $0, V2.B16
-	MOVD 80(R0), R7
-	MOVD $0, R8
-	ADD R8<<2, R6, R8
-	VMOV V1.B16, V3.B16
-	CMP $1, R7
+	MOVD 48(R0), R4
+	MOVD 16(R0), R6
+	ADD R3<<2, R6, R6
+	ADD $80, R0, R7
+	VLD1R (R7), [V2.S4]
+	ADD $84, R0, R7
+	VLD1R (R7), [V3.S4]
+	CMP $1, R4
+	BLT l80
+
+l81:
+	FMOVQ 0(R6), F4
+	WORD $0x4e22cc80 // fmla v0.4s, v4.4s, v2.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD R2<<2, R6, R6
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l81
+
+l80:
+	ADD $88, R0, R4
+	VLD1R (R4), [V2.S4]
+	ADD $92, R0, R4
+	VLD1R (R4), [V3.S4]
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	MOVD 0(R0), R4
+	ADD R3<<2, R4, R4
+	FMOVQ F3, 0(R4)
+	CMP $4, R3
+	BGE l75
+
+l74:
+	CMP $1, R3
+	BLT l82
+	ADD $0, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $0, R3, R3
+	VMOVI $0, V0.B16
+	MOVD 64(R0), R4
+	MOVD $0, R6
+	ADD R6<<2, R5, R6
+	VMOV V1.B16, V2.B16
+	CMP $1, R4
+	BLT l83
+
+l84:
+	VMOVI $0, V3.B16
+	ADD $0, R6, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	ADD R1<<2, R6, R6
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l84
+
+l83:
+	MOVD 48(R0), R1
+	MOVD 24(R0), R4
+	MOVD $0, R5
+	ADD R5<<2, R4, R5
+	CMP $1, R1
+	BLT l85
+
+l86:
+	VMOVI $0, V1.B16
+	ADD $0, R5, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD R2<<2, R5, R5
+	SUB $1, R1, R1
+	CMP $1, R1
+	BGE l86
+
+l85:
+	MOVD 48(R0), R1
+	MOVD 16(R0), R4
+	MOVD $0, R5
+	ADD R5<<2, R4, R5
+	ADD $80, R0, R4
+	VLD1R (R4), [V1.S4]
+	ADD $84, R0, R4
+	VLD1R (R4), [V2.S4]
+	CMP $1, R1
 	BLT l87
 
 l88:
-	VMOVI $0, V4.B16
-	ADD $0, R8, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V4.D[0]
+	VMOVI $0, V3.B16
+	ADD $0, R5, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V3.D[0]
 	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V4.S[2]
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V3.S[2]
 	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V4.S[0]
-	WORD $0x4e23cc82 // fmla v2.4s, v4.4s, v3.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	ADD R3<<2, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x4e21cc60 // fmla v0.4s, v3.4s, v1.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD R2<<2, R5, R5
+	SUB $1, R1, R1
+	CMP $1, R1
 	BGE l88
 
 l87:
-	MOVD 64(R0), R3
-	MOVD 24(R0), R6
-	MOVD $0, R7
-	ADD R7<<2, R6, R7
-	CMP $1, R3
-	BLT l89
-
-l90:
-	VMOVI $0, V3.B16
-	ADD $0, R7, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V3.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V3.D[0]
+	ADD $88, R0, R1
+	VLD1R (R1), [V1.S4]
+	ADD $92, R0, R1
+	VLD1R (R1), [V2.S4]
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	MOVD 0(R0), R0
+	MOVD $0, R1
+	ADD R1<<2, R0, R1
+	ADD $0, R1, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V2.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V3.S[2]
+	TBZ $0, R3, 5(PC)
+	VST1 V2.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	ADD R4<<2, R7, R7
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l90
+	TBZ $0, R3, 2(PC)
+	VST1 V2.S[0], (R27)
 
-l89:
-	MOVD 64(R0), R3
-	MOVD 16(R0), R6
-	MOVD $0, R7
-	ADD R7<<2, R6, R7
-	ADD $96, R0, R6
-	VLD1R (R6), [V3.S4]
-	ADD $100, R0, R6
-	VLD1R (R6), [V4.S4]
-	CMP $1, R3
-	BLT l91
-
-l92:
-	VMOVI $0, V5.B16
-	ADD $0, R7, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V5.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V5.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x4e23cca2 // fmla v2.4s, v5.4s, v3.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R4<<2, R7, R7
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l92
-
-l91:
-	ADD $104, R0, R3
-	VLD1R (R3), [V3.S4]
-	ADD $108, R0, R3
-	VLD1R (R3), [V4.S4]
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	MOVD 0(R0), R3
-	ADD $0, R1, R4
-	ADD R4<<2, R3, R4
-	ADD $0, R4, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V4.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V4.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V4.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V4.S[0], (R27)
-
-l86:
-	MOVD 48(R0), R3
-	ADD R3, R1, R1
-	SUB $1, R2, R2
-	CMP $1, R2
-	BGE l45
-
-l44:
+l82:
 
 l2:
 	RET
@@ -55892,17 +55994,16 @@ TEXT ·slidingMeanNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x4014000000000000, $0x4018000000000000, V2
 	VMOVQ $0x401c000000000000, $0x4020000000000000, V3
 	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V4
-	VMOVQ $0x0706050403020100, $0x0706050403020100, V5
-	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V6
-	VMOVI $0, V7.B16
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V8
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V9
-	VMOVQ $0x4008000000000000, $0x4008000000000000, V10
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V11
-	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V12
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V13
-	VMOVQ $0x4020000000000000, $0x4020000000000000, V14
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V15
+	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V5
+	VMOVI $0, V6.B16
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V8
+	VMOVQ $0x4008000000000000, $0x4008000000000000, V9
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V10
+	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V11
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
+	VMOVQ $0x4020000000000000, $0x4020000000000000, V13
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V14
 	MOVBU 81(R0), R1
 	CMP $0, R1
 	BNE l1
@@ -55989,51 +56090,51 @@ l6:
 l8:
 	FMOVD 0(R7), F3
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	FMOVD 8(R7), F6
+	FMOVD 8(R7), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	FMOVD 16(R7), F6
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 16(R7), F7
+	FMOVD 24(R7), F7
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVD 24(R7), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	VEXT $8, V3.B16, V0.B16, V9.B16
-	WORD $0x4e69d469 // fadd v9.2d, v3.2d, v9.2d
-	VEXT $8, V6.B16, V3.B16, V3.B16
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	VEXT $8, V3.B16, V0.B16, V8.B16
+	WORD $0x4e68d468 // fadd v8.2d, v3.2d, v8.2d
+	VEXT $8, V5.B16, V3.B16, V3.B16
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	VEXT $8, V6.B16, V5.B16, V5.B16
+	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
 	VEXT $8, V7.B16, V6.B16, V6.B16
-	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
-	VEXT $8, V8.B16, V7.B16, V7.B16
-	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	WORD $0x4e69d467 // fadd v7.2d, v3.2d, v9.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	VTBL V4.B16, [V8.B16], V6.B16
-	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
-	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD $0x4e68d466 // fadd v6.2d, v3.2d, v8.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	VTBL V4.B16, [V7.B16], V5.B16
 	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
-	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	FMOVD 0(R9), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 8(R9), F10
+	WORD $0x4e61d4c6 // fadd v6.2d, v6.2d, v1.2d
+	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FMOVD 0(R9), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	FMOVD 8(R9), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 16(R9), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 16(R9), F11
+	FMOVD 24(R9), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 24(R9), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x4e62cd26 // fmla v6.2d, v9.2d, v2.2d
-	WORD $0x4e62ccea // fmla v10.2d, v7.2d, v2.2d
-	WORD $0x4e62cc6b // fmla v11.2d, v3.2d, v2.2d
-	WORD $0x4e62cd0c // fmla v12.2d, v8.2d, v2.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	FMOVD F6, 0(R8)
+	WORD $0x4e62cd05 // fmla v5.2d, v8.2d, v2.2d
+	WORD $0x4e62ccc9 // fmla v9.2d, v6.2d, v2.2d
+	WORD $0x4e62cc6a // fmla v10.2d, v3.2d, v2.2d
+	WORD $0x4e62cceb // fmla v11.2d, v7.2d, v2.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	FMOVD F5, 0(R8)
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	FMOVD F9, 8(R8)
 	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	FMOVD F10, 8(R8)
+	FMOVD F10, 16(R8)
 	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	FMOVD F11, 16(R8)
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	FMOVD F12, 24(R8)
+	FMOVD F11, 24(R8)
 	ADD $32, R7, R7
 	ADD $32, R8, R8
 	ADD $32, R9, R9
@@ -56059,168 +56160,168 @@ l7:
 	TBZ $0, R2, 2(PC)
 	VLD1 (R27), V3.S[0]
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
 	ADD $8, R7, R27
 	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V6.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V6.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V6.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	VMOVI $0, V6.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V6.S[0]
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	VMOVI $0, V7.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V7.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V7.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V7.S[0]
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	VMOVI $0, V8.B16
 	ADD $24, R7, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V8.S4]
+	VLD1 (R27), [V7.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V8.D[0]
+	VLD1 (R27), V7.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V8.S[2]
+	VLD1 (R27), V7.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V8.S[0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	VEXT $8, V3.B16, V0.B16, V9.B16
-	WORD $0x4e69d469 // fadd v9.2d, v3.2d, v9.2d
-	VEXT $8, V6.B16, V3.B16, V3.B16
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	VEXT $8, V3.B16, V0.B16, V8.B16
+	WORD $0x4e68d468 // fadd v8.2d, v3.2d, v8.2d
+	VEXT $8, V5.B16, V3.B16, V3.B16
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	VEXT $8, V6.B16, V5.B16, V5.B16
+	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
 	VEXT $8, V7.B16, V6.B16, V6.B16
-	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
-	VEXT $8, V8.B16, V7.B16, V7.B16
-	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	WORD $0x4e69d467 // fadd v7.2d, v3.2d, v9.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	VTBL V4.B16, [V8.B16], V6.B16
-	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
-	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD $0x4e68d466 // fadd v6.2d, v3.2d, v8.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	VTBL V4.B16, [V7.B16], V5.B16
 	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
-	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	VMOVI $0, V6.B16
+	WORD $0x4e61d4c6 // fadd v6.2d, v6.2d, v1.2d
+	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	VMOVI $0, V5.B16
 	ADD $0, R9, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V6.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V6.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V6.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	VMOVI $0, V10.B16
+	VLD1 (R27), V5.S[0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	VMOVI $0, V9.B16
 	ADD $8, R9, R27
 	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V10.S4]
+	VLD1 (R27), [V9.S4]
 	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V10.D[0]
+	VLD1 (R27), V9.D[0]
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V10.S[2]
+	VLD1 (R27), V9.S[2]
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	VMOVI $0, V10.B16
+	ADD $16, R9, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V10.S[0]
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 	VMOVI $0, V11.B16
-	ADD $16, R9, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V11.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V11.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V11.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V11.S[0]
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	VMOVI $0, V12.B16
 	ADD $24, R9, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V12.S4]
+	VLD1 (R27), [V11.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V12.D[0]
+	VLD1 (R27), V11.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V12.S[2]
+	VLD1 (R27), V11.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V12.S[0]
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x4e62cd26 // fmla v6.2d, v9.2d, v2.2d
-	WORD $0x4e62ccea // fmla v10.2d, v7.2d, v2.2d
-	WORD $0x4e62cc6b // fmla v11.2d, v3.2d, v2.2d
-	WORD $0x4e62cd0c // fmla v12.2d, v8.2d, v2.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	VLD1 (R27), V11.S[0]
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4e62cd05 // fmla v5.2d, v8.2d, v2.2d
+	WORD $0x4e62ccc9 // fmla v9.2d, v6.2d, v2.2d
+	WORD $0x4e62cc6a // fmla v10.2d, v3.2d, v2.2d
+	WORD $0x4e62cceb // fmla v11.2d, v7.2d, v2.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VST1 [V6.S4], (R27)
+	VST1 [V5.S4], (R27)
 	TBZ $1, R2, 6(PC)
-	VST1 V6.D[0], (R27)
+	VST1 V5.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VST1 V6.S[2], (R27)
+	VST1 V5.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VST1 V6.S[0], (R27)
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	VST1 V5.S[0], (R27)
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
 	ADD $8, R8, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V10.S4], (R27)
+	VST1 [V9.S4], (R27)
 	TBZ $1, R3, 6(PC)
-	VST1 V10.D[0], (R27)
+	VST1 V9.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VST1 V10.S[2], (R27)
+	VST1 V9.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VST1 V10.S[0], (R27)
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	VST1 V9.S[0], (R27)
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
 	ADD $16, R8, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V11.S4], (R27)
+	VST1 [V10.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V11.D[0], (R27)
+	VST1 V10.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V11.S[2], (R27)
+	VST1 V10.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V11.S[0], (R27)
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	VST1 V10.S[0], (R27)
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V12.S4], (R27)
+	VST1 [V11.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VST1 V12.D[0], (R27)
+	VST1 V11.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V12.S[2], (R27)
+	VST1 V11.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V12.S[0], (R27)
+	VST1 V11.S[0], (R27)
 
 l9:
 	MOVD 64(R0), R7
@@ -56229,7 +56330,6 @@ l9:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V5.B16, [V1.B16], V1.B16
 	FMOVD F1, 0(R8)
 
 l10:
@@ -56325,41 +56425,41 @@ l16:
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	FMOVD 8(R7), F3
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	FMOVD 16(R7), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVD 24(R7), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x4e62d46a // fadd v10.2d, v3.2d, v2.2d
-	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVD 16(R7), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 24(R7), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4e62d468 // fadd v8.2d, v3.2d, v2.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	VTBL V12.B16, [V9.B16], V8.B16
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	VTBL V11.B16, [V7.B16], V4.B16
 	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
-	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
 	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	FMOVD 0(R9), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVD 8(R9), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 16(R9), F13
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVD 24(R9), F14
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x4e61cc48 // fmla v8.2d, v2.2d, v1.2d
-	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
-	WORD $0x4e61cc6d // fmla v13.2d, v3.2d, v1.2d
-	WORD $0x4e61cd2e // fmla v14.2d, v9.2d, v1.2d
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	FMOVD F8, 0(R8)
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	FMOVD F11, 8(R8)
-	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	FMOVD F13, 16(R8)
-	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	FMOVD F14, 24(R8)
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	FMOVD 0(R9), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 8(R9), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 16(R9), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 24(R9), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
+	WORD $0x4e61cc6a // fmla v10.2d, v3.2d, v1.2d
+	WORD $0x4e61ccec // fmla v12.2d, v7.2d, v1.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVD F4, 0(R8)
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	FMOVD F9, 8(R8)
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVD F10, 16(R8)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	FMOVD F12, 24(R8)
 	ADD $32, R7, R7
 	ADD $32, R8, R8
 	ADD $32, R9, R9
@@ -56399,147 +56499,147 @@ l15:
 	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V3.S[0]
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	VMOVI $0, V8.B16
+	VMOVI $0, V4.B16
 	ADD $16, R7, R27
 	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V8.S4]
+	VLD1 (R27), [V4.S4]
 	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V8.D[0]
+	VLD1 (R27), V4.D[0]
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V8.S[2]
+	VLD1 (R27), V4.S[2]
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V8.S[0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	VMOVI $0, V9.B16
+	VLD1 (R27), V4.S[0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	VMOVI $0, V7.B16
 	ADD $24, R7, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V9.S4]
+	VLD1 (R27), [V7.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V9.D[0]
+	VLD1 (R27), V7.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V9.S[2]
+	VLD1 (R27), V7.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V9.S[0]
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x4e62d46a // fadd v10.2d, v3.2d, v2.2d
-	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4e62d468 // fadd v8.2d, v3.2d, v2.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	VTBL V12.B16, [V9.B16], V8.B16
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	VTBL V11.B16, [V7.B16], V4.B16
 	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
-	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
 	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	VMOVI $0, V8.B16
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	VMOVI $0, V4.B16
 	ADD $0, R9, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V8.S4]
+	VLD1 (R27), [V4.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V8.D[0]
+	VLD1 (R27), V4.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V8.S[2]
+	VLD1 (R27), V4.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V8.S[0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	VMOVI $0, V11.B16
+	VLD1 (R27), V4.S[0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	VMOVI $0, V9.B16
 	ADD $8, R9, R27
 	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V11.S4]
+	VLD1 (R27), [V9.S4]
 	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V11.D[0]
+	VLD1 (R27), V9.D[0]
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V11.S[2]
+	VLD1 (R27), V9.S[2]
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V11.S[0]
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	VMOVI $0, V13.B16
+	VLD1 (R27), V9.S[0]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	VMOVI $0, V10.B16
 	ADD $16, R9, R27
 	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V13.S4]
+	VLD1 (R27), [V10.S4]
 	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V13.D[0]
+	VLD1 (R27), V10.D[0]
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V13.S[2]
+	VLD1 (R27), V10.S[2]
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V13.S[0]
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	VMOVI $0, V14.B16
+	VLD1 (R27), V10.S[0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	VMOVI $0, V12.B16
 	ADD $24, R9, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V14.S4]
+	VLD1 (R27), [V12.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V14.D[0]
+	VLD1 (R27), V12.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V14.S[2]
+	VLD1 (R27), V12.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V14.S[0]
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x4e61cc48 // fmla v8.2d, v2.2d, v1.2d
-	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
-	WORD $0x4e61cc6d // fmla v13.2d, v3.2d, v1.2d
-	WORD $0x4e61cd2e // fmla v14.2d, v9.2d, v1.2d
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	VLD1 (R27), V12.S[0]
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
+	WORD $0x4e61cc6a // fmla v10.2d, v3.2d, v1.2d
+	WORD $0x4e61ccec // fmla v12.2d, v7.2d, v1.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VST1 [V8.S4], (R27)
+	VST1 [V4.S4], (R27)
 	TBZ $1, R2, 6(PC)
-	VST1 V8.D[0], (R27)
+	VST1 V4.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VST1 V8.S[2], (R27)
+	VST1 V4.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VST1 V8.S[0], (R27)
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	VST1 V4.S[0], (R27)
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
 	ADD $8, R8, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V11.S4], (R27)
+	VST1 [V9.S4], (R27)
 	TBZ $1, R3, 6(PC)
-	VST1 V11.D[0], (R27)
+	VST1 V9.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VST1 V11.S[2], (R27)
+	VST1 V9.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VST1 V11.S[0], (R27)
-	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	VST1 V9.S[0], (R27)
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
 	ADD $16, R8, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V13.S4], (R27)
+	VST1 [V10.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V13.D[0], (R27)
+	VST1 V10.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V13.S[2], (R27)
+	VST1 V10.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V13.S[0], (R27)
-	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	VST1 V10.S[0], (R27)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V14.S4], (R27)
+	VST1 [V12.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VST1 V14.D[0], (R27)
+	VST1 V12.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V14.S[2], (R27)
+	VST1 V12.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V14.S[0], (R27)
+	VST1 V12.S[0], (R27)
 
 l17:
 	MOVD 64(R0), R7
@@ -56548,9 +56648,8 @@ l17:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V5.B16, [V0.B16], V1.B16
-	FMOVD F1, 0(R8)
-	VTBL V4.B16, [V0.B16], V0.B16
+	FMOVD F0, 0(R8)
+	VEXT $8, V0.B16, V0.B16, V0.B16
 	FMOVD F0, 8(R8)
 
 l18:
@@ -56637,8 +56736,14 @@ l25:
 	FMOVD F7, 16(R7)
 	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
 	FMOVD F8, 24(R7)
+	ADD $256, R5, R12
+	PRFM (R12), PLDL1KEEP
 	ADD R6<<2, R5, R5
+	ADD $256, R7, R12
+	PRFM (R12), PLDL1KEEP
 	ADD R8<<2, R7, R7
+	ADD $256, R10, R12
+	PRFM (R12), PLDL1KEEP
 	ADD R9<<2, R10, R10
 	SUB $1, R11, R11
 	CMP $1, R11
@@ -56858,7 +56963,7 @@ l1:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l40
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V5
 	MOVD 24(R0), R1
 	AND $7, R1, R1
 	MOVD $2, R2
@@ -56909,17 +57014,17 @@ l1:
 	MOVD 16(R0), R6
 
 l41:
+	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
 	MOVBU 80(R0), R7
 	CMP $1, R7
 	BGE l42
 
 l43:
 	ADD $104, R0, R7
-	VLD1R (R7), [V9.D2]
+	VLD1R (R7), [V8.D2]
 	ADD $96, R0, R7
-	VLD1R (R7), [V10.D2]
+	VLD1R (R7), [V9.D2]
 	MOVD 40(R0), R7
 	MUL R7, R1, R7
 	MOVD 8(R0), R8
@@ -56935,98 +57040,98 @@ l43:
 	MOVD 56(R0), R10
 	ADD R9<<2, R10, R9
 	ADD $88, R0, R10
-	VLD1R (R10), [V11.D2]
-	WORD $0x4e60d56c // fadd v12.2d, v11.2d, v0.2d
-	WORD $0x4e61d56d // fadd v13.2d, v11.2d, v1.2d
-	WORD $0x4e62d56f // fadd v15.2d, v11.2d, v2.2d
-	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	VLD1R (R10), [V10.D2]
+	WORD $0x4e60d54b // fadd v11.2d, v10.2d, v0.2d
+	WORD $0x4e61d54c // fadd v12.2d, v10.2d, v1.2d
+	WORD $0x4e62d54e // fadd v14.2d, v10.2d, v2.2d
+	WORD $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
 	MOVD 24(R0), R10
 	CMP $8, R10
 	BLT l44
 
 l45:
-	FMOVD 0(R7), F16
+	FMOVD 0(R7), F15
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	FMOVD 8(R7), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVD 8(R7), F17
+	FMOVD 16(R7), F17
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 16(R7), F18
+	FMOVD 24(R7), F18
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	FMOVD 24(R7), F19
-	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	VEXT $8, V16.B16, V6.B16, V20.B16
+	VEXT $8, V15.B16, V5.B16, V19.B16
+	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
+	VEXT $8, V16.B16, V15.B16, V20.B16
 	WORD $0x4e74d614 // fadd v20.2d, v16.2d, v20.2d
 	VEXT $8, V17.B16, V16.B16, V21.B16
 	WORD $0x4e75d635 // fadd v21.2d, v17.2d, v21.2d
 	VEXT $8, V18.B16, V17.B16, V22.B16
 	WORD $0x4e76d656 // fadd v22.2d, v18.2d, v22.2d
-	VEXT $8, V19.B16, V18.B16, V23.B16
-	WORD $0x4e77d677 // fadd v23.2d, v19.2d, v23.2d
-	WORD $0x4e74d6b8 // fadd v24.2d, v21.2d, v20.2d
-	WORD $0x4e75d6d5 // fadd v21.2d, v22.2d, v21.2d
-	WORD $0x4e76d6f7 // fadd v23.2d, v23.2d, v22.2d
-	WORD $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
-	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	VTBL V4.B16, [V23.B16], V22.B16
-	WORD $0x4e67d694 // fadd v20.2d, v20.2d, v7.2d
-	WORD $0x4e67d718 // fadd v24.2d, v24.2d, v7.2d
-	WORD $0x4e67d6b5 // fadd v21.2d, v21.2d, v7.2d
-	WORD $0x4e67d6f7 // fadd v23.2d, v23.2d, v7.2d
-	WORD $0x4e76d4e7 // fadd v7.2d, v7.2d, v22.2d
-	WORD $0x4eecd556 // fsub v22.2d, v10.2d, v12.2d
-	WORD $0x4eedd559 // fsub v25.2d, v10.2d, v13.2d
-	WORD $0x4eefd55a // fsub v26.2d, v10.2d, v15.2d
-	WORD $0x4eebd55b // fsub v27.2d, v10.2d, v11.2d
+	WORD $0x4e73d697 // fadd v23.2d, v20.2d, v19.2d
+	WORD $0x4e74d6b4 // fadd v20.2d, v21.2d, v20.2d
+	WORD $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
+	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	VTBL V4.B16, [V22.B16], V21.B16
+	WORD $0x4e66d673 // fadd v19.2d, v19.2d, v6.2d
+	WORD $0x4e66d6f7 // fadd v23.2d, v23.2d, v6.2d
+	WORD $0x4e66d694 // fadd v20.2d, v20.2d, v6.2d
+	WORD $0x4e66d6d6 // fadd v22.2d, v22.2d, v6.2d
+	WORD $0x4e75d4c6 // fadd v6.2d, v6.2d, v21.2d
+	WORD $0x4eebd535 // fsub v21.2d, v9.2d, v11.2d
+	WORD $0x4eecd538 // fsub v24.2d, v9.2d, v12.2d
+	WORD $0x4eeed539 // fsub v25.2d, v9.2d, v14.2d
+	WORD $0x4eead53a // fsub v26.2d, v9.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
 	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
-	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
-	WORD $0x6e6fde52 // fmul v18.2d, v18.2d, v15.2d
-	WORD $0x6e6bde73 // fmul v19.2d, v19.2d, v11.2d
-	VEXT $8, V16.B16, V6.B16, V28.B16
-	WORD $0x4e7cd61c // fadd v28.2d, v16.2d, v28.2d
+	WORD $0x6e6ede31 // fmul v17.2d, v17.2d, v14.2d
+	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
+	VEXT $8, V15.B16, V5.B16, V27.B16
+	WORD $0x4e7bd5fb // fadd v27.2d, v15.2d, v27.2d
+	VEXT $8, V16.B16, V15.B16, V15.B16
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
 	VEXT $8, V17.B16, V16.B16, V16.B16
 	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
 	VEXT $8, V18.B16, V17.B16, V17.B16
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	VEXT $8, V19.B16, V18.B16, V18.B16
-	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
-	WORD $0x4e7cd612 // fadd v18.2d, v16.2d, v28.2d
-	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	WORD $0x4e71d673 // fadd v19.2d, v19.2d, v17.2d
-	WORD $0x4e7cd610 // fadd v16.2d, v16.2d, v28.2d
-	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
-	VTBL V4.B16, [V19.B16], V17.B16
-	WORD $0x4e68d79c // fadd v28.2d, v28.2d, v8.2d
-	WORD $0x4e68d652 // fadd v18.2d, v18.2d, v8.2d
-	WORD $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
-	WORD $0x4e68d673 // fadd v19.2d, v19.2d, v8.2d
-	WORD $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	WORD $0x4e79cf12 // fmla v18.2d, v24.2d, v25.2d
-	WORD $0x4e7aceb0 // fmla v16.2d, v21.2d, v26.2d
-	WORD $0x4e7bcef3 // fmla v19.2d, v23.2d, v27.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	FMOVD 0(R9), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 8(R9), F20
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	WORD $0x4e7bd5f1 // fadd v17.2d, v15.2d, v27.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	WORD $0x4e7bd5ef // fadd v15.2d, v15.2d, v27.2d
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	VTBL V4.B16, [V18.B16], V16.B16
+	WORD $0x4e67d77b // fadd v27.2d, v27.2d, v7.2d
+	WORD $0x4e67d631 // fadd v17.2d, v17.2d, v7.2d
+	WORD $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
+	WORD $0x4e67d652 // fadd v18.2d, v18.2d, v7.2d
+	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
+	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
+	WORD $0x4e78cef1 // fmla v17.2d, v23.2d, v24.2d
+	WORD $0x4e79ce8f // fmla v15.2d, v20.2d, v25.2d
+	WORD $0x4e7aced2 // fmla v18.2d, v22.2d, v26.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
+	FMOVD 0(R9), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 8(R9), F19
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	FMOVD 16(R9), F20
 	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	FMOVD 16(R9), F21
+	FMOVD 24(R9), F21
 	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
-	FMOVD 24(R9), F22
-	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
-	WORD $0x4e69cf91 // fmla v17.2d, v28.2d, v9.2d
-	WORD $0x4e69ce54 // fmla v20.2d, v18.2d, v9.2d
-	WORD $0x4e69ce15 // fmla v21.2d, v16.2d, v9.2d
-	WORD $0x4e69ce76 // fmla v22.2d, v19.2d, v9.2d
-	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 0(R8)
+	WORD $0x4e68cf70 // fmla v16.2d, v27.2d, v8.2d
+	WORD $0x4e68ce33 // fmla v19.2d, v17.2d, v8.2d
+	WORD $0x4e68cdf4 // fmla v20.2d, v15.2d, v8.2d
+	WORD $0x4e68ce55 // fmla v21.2d, v18.2d, v8.2d
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	FMOVD F16, 0(R8)
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	FMOVD F19, 8(R8)
 	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	FMOVD F20, 8(R8)
+	FMOVD F20, 16(R8)
 	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
-	FMOVD F21, 16(R8)
-	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
-	FMOVD F22, 24(R8)
+	FMOVD F21, 24(R8)
 	ADD $32, R7, R7
 	ADD $32, R8, R8
 	ADD $32, R9, R9
@@ -57039,212 +57144,212 @@ l44:
 	AND $7, R10, R10
 	CMP $1, R10
 	BLT l46
-	VMOVI $0, V16.B16
+	VMOVI $0, V15.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V15.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V15.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V15.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V15.S[0]
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	VMOVI $0, V16.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V16.S[0]
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	VMOVI $0, V17.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $1, R3, 6(PC)
+	TBZ $1, R4, 6(PC)
 	VLD1 (R27), V17.D[0]
 	ADD $8, R27
-	TBZ $0, R3, 5(PC)
+	TBZ $0, R4, 5(PC)
 	VLD1 (R27), V17.S[2]
 	B 3(PC)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V17.S[0]
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	VMOVI $0, V18.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V18.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V18.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V18.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V18.S[0]
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	VMOVI $0, V19.B16
 	ADD $24, R7, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V19.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V19.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V19.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V19.S[0]
-	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	VEXT $8, V16.B16, V6.B16, V20.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	VEXT $8, V15.B16, V5.B16, V19.B16
+	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
+	VEXT $8, V16.B16, V15.B16, V20.B16
 	WORD $0x4e74d614 // fadd v20.2d, v16.2d, v20.2d
 	VEXT $8, V17.B16, V16.B16, V21.B16
 	WORD $0x4e75d635 // fadd v21.2d, v17.2d, v21.2d
 	VEXT $8, V18.B16, V17.B16, V22.B16
 	WORD $0x4e76d656 // fadd v22.2d, v18.2d, v22.2d
-	VEXT $8, V19.B16, V18.B16, V23.B16
-	WORD $0x4e77d677 // fadd v23.2d, v19.2d, v23.2d
-	WORD $0x4e74d6b8 // fadd v24.2d, v21.2d, v20.2d
-	WORD $0x4e75d6d5 // fadd v21.2d, v22.2d, v21.2d
-	WORD $0x4e76d6f7 // fadd v23.2d, v23.2d, v22.2d
-	WORD $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
-	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	VTBL V4.B16, [V23.B16], V22.B16
-	WORD $0x4e67d694 // fadd v20.2d, v20.2d, v7.2d
-	WORD $0x4e67d718 // fadd v24.2d, v24.2d, v7.2d
-	WORD $0x4e67d6b5 // fadd v21.2d, v21.2d, v7.2d
-	WORD $0x4e67d6f7 // fadd v23.2d, v23.2d, v7.2d
-	WORD $0x4e76d4e7 // fadd v7.2d, v7.2d, v22.2d
-	WORD $0x4eecd556 // fsub v22.2d, v10.2d, v12.2d
-	WORD $0x4eedd559 // fsub v25.2d, v10.2d, v13.2d
-	WORD $0x4eefd55a // fsub v26.2d, v10.2d, v15.2d
-	WORD $0x4eebd54a // fsub v10.2d, v10.2d, v11.2d
+	WORD $0x4e73d697 // fadd v23.2d, v20.2d, v19.2d
+	WORD $0x4e74d6b4 // fadd v20.2d, v21.2d, v20.2d
+	WORD $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
+	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	VTBL V4.B16, [V22.B16], V21.B16
+	WORD $0x4e66d673 // fadd v19.2d, v19.2d, v6.2d
+	WORD $0x4e66d6f7 // fadd v23.2d, v23.2d, v6.2d
+	WORD $0x4e66d694 // fadd v20.2d, v20.2d, v6.2d
+	WORD $0x4e66d6d6 // fadd v22.2d, v22.2d, v6.2d
+	WORD $0x4e75d4c6 // fadd v6.2d, v6.2d, v21.2d
+	WORD $0x4eebd535 // fsub v21.2d, v9.2d, v11.2d
+	WORD $0x4eecd538 // fsub v24.2d, v9.2d, v12.2d
+	WORD $0x4eeed539 // fsub v25.2d, v9.2d, v14.2d
+	WORD $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
 	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
-	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
-	WORD $0x6e6fde52 // fmul v18.2d, v18.2d, v15.2d
-	WORD $0x6e6bde73 // fmul v19.2d, v19.2d, v11.2d
-	VEXT $8, V16.B16, V6.B16, V11.B16
-	WORD $0x4e6bd60b // fadd v11.2d, v16.2d, v11.2d
+	WORD $0x6e6ede31 // fmul v17.2d, v17.2d, v14.2d
+	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
+	VEXT $8, V15.B16, V5.B16, V10.B16
+	WORD $0x4e6ad5ea // fadd v10.2d, v15.2d, v10.2d
+	VEXT $8, V16.B16, V15.B16, V15.B16
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
 	VEXT $8, V17.B16, V16.B16, V16.B16
 	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
 	VEXT $8, V18.B16, V17.B16, V17.B16
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	VEXT $8, V19.B16, V18.B16, V18.B16
-	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
-	WORD $0x4e6bd60c // fadd v12.2d, v16.2d, v11.2d
-	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	WORD $0x4e71d673 // fadd v19.2d, v19.2d, v17.2d
-	WORD $0x4e6bd610 // fadd v16.2d, v16.2d, v11.2d
-	WORD $0x4e6cd673 // fadd v19.2d, v19.2d, v12.2d
-	VTBL V4.B16, [V19.B16], V13.B16
-	WORD $0x4e68d56b // fadd v11.2d, v11.2d, v8.2d
-	WORD $0x4e68d58c // fadd v12.2d, v12.2d, v8.2d
-	WORD $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
-	WORD $0x4e68d673 // fadd v19.2d, v19.2d, v8.2d
-	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	WORD $0x4e76ce8b // fmla v11.2d, v20.2d, v22.2d
-	WORD $0x4e79cf0c // fmla v12.2d, v24.2d, v25.2d
-	WORD $0x4e7aceb0 // fmla v16.2d, v21.2d, v26.2d
-	WORD $0x4e6acef3 // fmla v19.2d, v23.2d, v10.2d
-	VMOVI $0, V10.B16
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	WORD $0x4e6ad5eb // fadd v11.2d, v15.2d, v10.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	WORD $0x4e6ad5ef // fadd v15.2d, v15.2d, v10.2d
+	WORD $0x4e6bd652 // fadd v18.2d, v18.2d, v11.2d
+	VTBL V4.B16, [V18.B16], V12.B16
+	WORD $0x4e67d54a // fadd v10.2d, v10.2d, v7.2d
+	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
+	WORD $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
+	WORD $0x4e67d652 // fadd v18.2d, v18.2d, v7.2d
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	WORD $0x4e75ce6a // fmla v10.2d, v19.2d, v21.2d
+	WORD $0x4e78ceeb // fmla v11.2d, v23.2d, v24.2d
+	WORD $0x4e79ce8f // fmla v15.2d, v20.2d, v25.2d
+	WORD $0x4e69ced2 // fmla v18.2d, v22.2d, v9.2d
+	VMOVI $0, V9.B16
 	ADD $0, R9, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V10.S4]
+	VLD1 (R27), [V9.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V10.D[0]
+	VLD1 (R27), V9.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V10.S[2]
+	VLD1 (R27), V9.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V10.S[0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	VMOVI $0, V13.B16
+	VLD1 (R27), V9.S[0]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	VMOVI $0, V12.B16
 	ADD $8, R9, R27
 	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V13.S4]
+	VLD1 (R27), [V12.S4]
 	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V13.D[0]
+	VLD1 (R27), V12.D[0]
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V13.S[2]
+	VLD1 (R27), V12.S[2]
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V13.S[0]
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	VMOVI $0, V15.B16
+	VLD1 (R27), V12.S[0]
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	VMOVI $0, V14.B16
 	ADD $16, R9, R27
 	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V15.S4]
+	VLD1 (R27), [V14.S4]
 	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V15.D[0]
+	VLD1 (R27), V14.D[0]
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V15.S[2]
+	VLD1 (R27), V14.S[2]
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V15.S[0]
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	VMOVI $0, V17.B16
+	VLD1 (R27), V14.S[0]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	VMOVI $0, V16.B16
 	ADD $24, R9, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V16.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V16.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V16.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
-	WORD $0x4e69ce0f // fmla v15.2d, v16.2d, v9.2d
-	WORD $0x4e69ce71 // fmla v17.2d, v19.2d, v9.2d
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
+	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
+	WORD $0x4e68ce50 // fmla v16.2d, v18.2d, v8.2d
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VST1 [V10.S4], (R27)
+	VST1 [V9.S4], (R27)
 	TBZ $1, R2, 6(PC)
-	VST1 V10.D[0], (R27)
+	VST1 V9.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VST1 V10.S[2], (R27)
+	VST1 V9.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VST1 V10.S[0], (R27)
-	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	VST1 V9.S[0], (R27)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
 	ADD $8, R8, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V13.S4], (R27)
+	VST1 [V12.S4], (R27)
 	TBZ $1, R3, 6(PC)
-	VST1 V13.D[0], (R27)
+	VST1 V12.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VST1 V13.S[2], (R27)
+	VST1 V12.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VST1 V13.S[0], (R27)
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	VST1 V12.S[0], (R27)
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
 	ADD $16, R8, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V15.S4], (R27)
+	VST1 [V14.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V15.D[0], (R27)
+	VST1 V14.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V15.S[2], (R27)
+	VST1 V14.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V15.S[0], (R27)
-	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	VST1 V14.S[0], (R27)
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V17.S4], (R27)
+	VST1 [V16.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VST1 V17.D[0], (R27)
+	VST1 V16.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V17.S[2], (R27)
+	VST1 V16.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V17.S[0], (R27)
+	VST1 V16.S[0], (R27)
 
 l46:
 	MOVD 64(R0), R7
@@ -57253,13 +57358,11 @@ l46:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V5.B16, [V7.B16], V7.B16
-	FMOVD F7, 0(R8)
+	FMOVD F6, 0(R8)
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V5.B16, [V8.B16], V8.B16
-	FMOVD F8, 0(R8)
+	FMOVD F7, 0(R8)
 
 l47:
 	ADD $1, R1, R1
@@ -57348,83 +57451,83 @@ l51:
 	MOVD 56(R0), R10
 	ADD R9<<2, R10, R9
 	ADD $88, R0, R10
-	VLD1R (R10), [V13.D2]
-	WORD $0x4e68d5ae // fadd v14.2d, v13.2d, v8.2d
-	WORD $0x4e69d5b0 // fadd v16.2d, v13.2d, v9.2d
-	WORD $0x4e6ad5b1 // fadd v17.2d, v13.2d, v10.2d
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	VLD1R (R10), [V4.D2]
+	WORD $0x4e67d48c // fadd v12.2d, v4.2d, v7.2d
+	WORD $0x4e68d48d // fadd v13.2d, v4.2d, v8.2d
+	WORD $0x4e69d48f // fadd v15.2d, v4.2d, v9.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	MOVD 24(R0), R10
 	LSL $1, R10, R10
 	CMP $8, R10
 	BLT l52
 
 l53:
-	FMOVD 0(R7), F18
+	FMOVD 0(R7), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 8(R7), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 16(R7), F18
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	FMOVD 8(R7), F19
+	FMOVD 24(R7), F19
 	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	FMOVD 16(R7), F20
-	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	FMOVD 24(R7), F21
-	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	WORD $0x4e70d634 // fadd v20.2d, v17.2d, v16.2d
+	WORD $0x4e71d655 // fadd v21.2d, v18.2d, v17.2d
 	WORD $0x4e72d676 // fadd v22.2d, v19.2d, v18.2d
-	WORD $0x4e73d697 // fadd v23.2d, v20.2d, v19.2d
-	WORD $0x4e74d6b8 // fadd v24.2d, v21.2d, v20.2d
-	WORD $0x4e72d6f7 // fadd v23.2d, v23.2d, v18.2d
-	WORD $0x4e76d718 // fadd v24.2d, v24.2d, v22.2d
-	VTBL V12.B16, [V24.B16], V25.B16
-	WORD $0x4e60d65a // fadd v26.2d, v18.2d, v0.2d
+	WORD $0x4e70d6b5 // fadd v21.2d, v21.2d, v16.2d
+	WORD $0x4e74d6d6 // fadd v22.2d, v22.2d, v20.2d
+	VTBL V11.B16, [V22.B16], V23.B16
+	WORD $0x4e60d618 // fadd v24.2d, v16.2d, v0.2d
+	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
+	WORD $0x4e60d6b5 // fadd v21.2d, v21.2d, v0.2d
 	WORD $0x4e60d6d6 // fadd v22.2d, v22.2d, v0.2d
-	WORD $0x4e60d6f7 // fadd v23.2d, v23.2d, v0.2d
-	WORD $0x4e60d718 // fadd v24.2d, v24.2d, v0.2d
-	WORD $0x4e79d400 // fadd v0.2d, v0.2d, v25.2d
-	WORD $0x4eeed479 // fsub v25.2d, v3.2d, v14.2d
-	WORD $0x4ef0d47b // fsub v27.2d, v3.2d, v16.2d
-	WORD $0x4ef1d47c // fsub v28.2d, v3.2d, v17.2d
-	WORD $0x4eedd47d // fsub v29.2d, v3.2d, v13.2d
-	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
-	WORD $0x6e70de73 // fmul v19.2d, v19.2d, v16.2d
-	WORD $0x6e71de94 // fmul v20.2d, v20.2d, v17.2d
-	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
-	WORD $0x4e72d67e // fadd v30.2d, v19.2d, v18.2d
-	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
-	WORD $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
+	WORD $0x4e77d400 // fadd v0.2d, v0.2d, v23.2d
+	WORD $0x4eecd477 // fsub v23.2d, v3.2d, v12.2d
+	WORD $0x4eedd479 // fsub v25.2d, v3.2d, v13.2d
+	WORD $0x4eefd47a // fsub v26.2d, v3.2d, v15.2d
+	WORD $0x4ee4d47b // fsub v27.2d, v3.2d, v4.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
+	WORD $0x6e6fde52 // fmul v18.2d, v18.2d, v15.2d
+	WORD $0x6e64de73 // fmul v19.2d, v19.2d, v4.2d
+	WORD $0x4e70d63c // fadd v28.2d, v17.2d, v16.2d
+	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
 	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	VTBL V12.B16, [V21.B16], V20.B16
-	WORD $0x4e61d652 // fadd v18.2d, v18.2d, v1.2d
-	WORD $0x4e61d7de // fadd v30.2d, v30.2d, v1.2d
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	WORD $0x4e7cd673 // fadd v19.2d, v19.2d, v28.2d
+	VTBL V11.B16, [V19.B16], V18.B16
+	WORD $0x4e61d610 // fadd v16.2d, v16.2d, v1.2d
+	WORD $0x4e61d79c // fadd v28.2d, v28.2d, v1.2d
+	WORD $0x4e61d631 // fadd v17.2d, v17.2d, v1.2d
 	WORD $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
-	WORD $0x4e61d6b5 // fadd v21.2d, v21.2d, v1.2d
-	WORD $0x4e74d421 // fadd v1.2d, v1.2d, v20.2d
-	WORD $0x4e79cf52 // fmla v18.2d, v26.2d, v25.2d
-	WORD $0x4e7bcede // fmla v30.2d, v22.2d, v27.2d
-	WORD $0x4e7ccef3 // fmla v19.2d, v23.2d, v28.2d
-	WORD $0x4e7dcf15 // fmla v21.2d, v24.2d, v29.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVD 0(R9), F20
+	WORD $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
+	WORD $0x4e77cf10 // fmla v16.2d, v24.2d, v23.2d
+	WORD $0x4e79ce9c // fmla v28.2d, v20.2d, v25.2d
+	WORD $0x4e7aceb1 // fmla v17.2d, v21.2d, v26.2d
+	WORD $0x4e7bced3 // fmla v19.2d, v22.2d, v27.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	FMOVD 0(R9), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	FMOVD 8(R9), F20
 	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	FMOVD 8(R9), F22
+	FMOVD 16(R9), F21
+	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	FMOVD 24(R9), F22
 	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
-	FMOVD 16(R9), F23
-	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
-	FMOVD 24(R9), F24
-	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
-	WORD $0x4e62ce54 // fmla v20.2d, v18.2d, v2.2d
-	WORD $0x4e62cfd6 // fmla v22.2d, v30.2d, v2.2d
-	WORD $0x4e62ce77 // fmla v23.2d, v19.2d, v2.2d
-	WORD $0x4e62ceb8 // fmla v24.2d, v21.2d, v2.2d
+	WORD $0x4e62ce12 // fmla v18.2d, v16.2d, v2.2d
+	WORD $0x4e62cf94 // fmla v20.2d, v28.2d, v2.2d
+	WORD $0x4e62ce35 // fmla v21.2d, v17.2d, v2.2d
+	WORD $0x4e62ce76 // fmla v22.2d, v19.2d, v2.2d
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	FMOVD F18, 0(R8)
 	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	FMOVD F20, 0(R8)
+	FMOVD F20, 8(R8)
+	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
+	FMOVD F21, 16(R8)
 	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
-	FMOVD F22, 8(R8)
-	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
-	FMOVD F23, 16(R8)
-	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
-	FMOVD F24, 24(R8)
+	FMOVD F22, 24(R8)
 	ADD $32, R7, R7
 	ADD $32, R8, R8
 	ADD $32, R9, R9
@@ -57438,92 +57541,92 @@ l52:
 	AND $7, R10, R10
 	CMP $1, R10
 	BLT l54
-	VMOVI $0, V18.B16
+	VMOVI $0, V16.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V18.S4]
+	VLD1 (R27), [V16.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V18.D[0]
+	VLD1 (R27), V16.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V18.S[2]
+	VLD1 (R27), V16.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	VMOVI $0, V17.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	VMOVI $0, V18.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V18.S[0]
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	VMOVI $0, V19.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V19.S4]
-	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V19.D[0]
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V19.S[2]
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V19.S[0]
-	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	VMOVI $0, V20.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V20.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V20.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V20.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V20.S[0]
-	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	VMOVI $0, V21.B16
 	ADD $24, R7, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V21.S4]
+	VLD1 (R27), [V19.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V21.D[0]
+	VLD1 (R27), V19.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V21.S[2]
+	VLD1 (R27), V19.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V21.S[0]
-	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	VLD1 (R27), V19.S[0]
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x4e70d634 // fadd v20.2d, v17.2d, v16.2d
+	WORD $0x4e71d655 // fadd v21.2d, v18.2d, v17.2d
 	WORD $0x4e72d676 // fadd v22.2d, v19.2d, v18.2d
-	WORD $0x4e73d697 // fadd v23.2d, v20.2d, v19.2d
-	WORD $0x4e74d6b8 // fadd v24.2d, v21.2d, v20.2d
-	WORD $0x4e72d6f7 // fadd v23.2d, v23.2d, v18.2d
-	WORD $0x4e76d718 // fadd v24.2d, v24.2d, v22.2d
-	VTBL V12.B16, [V24.B16], V25.B16
-	WORD $0x4e60d65a // fadd v26.2d, v18.2d, v0.2d
+	WORD $0x4e70d6b5 // fadd v21.2d, v21.2d, v16.2d
+	WORD $0x4e74d6d6 // fadd v22.2d, v22.2d, v20.2d
+	VTBL V11.B16, [V22.B16], V23.B16
+	WORD $0x4e60d618 // fadd v24.2d, v16.2d, v0.2d
+	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
+	WORD $0x4e60d6b5 // fadd v21.2d, v21.2d, v0.2d
 	WORD $0x4e60d6d6 // fadd v22.2d, v22.2d, v0.2d
-	WORD $0x4e60d6f7 // fadd v23.2d, v23.2d, v0.2d
-	WORD $0x4e60d718 // fadd v24.2d, v24.2d, v0.2d
-	WORD $0x4e79d400 // fadd v0.2d, v0.2d, v25.2d
-	WORD $0x4eeed479 // fsub v25.2d, v3.2d, v14.2d
-	WORD $0x4ef0d47b // fsub v27.2d, v3.2d, v16.2d
-	WORD $0x4ef1d47c // fsub v28.2d, v3.2d, v17.2d
-	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
-	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
-	WORD $0x6e70de73 // fmul v19.2d, v19.2d, v16.2d
-	WORD $0x6e71de94 // fmul v20.2d, v20.2d, v17.2d
-	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
-	WORD $0x4e72d66d // fadd v13.2d, v19.2d, v18.2d
-	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
-	WORD $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
+	WORD $0x4e77d400 // fadd v0.2d, v0.2d, v23.2d
+	WORD $0x4eecd477 // fsub v23.2d, v3.2d, v12.2d
+	WORD $0x4eedd479 // fsub v25.2d, v3.2d, v13.2d
+	WORD $0x4eefd47a // fsub v26.2d, v3.2d, v15.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
+	WORD $0x6e6fde52 // fmul v18.2d, v18.2d, v15.2d
+	WORD $0x6e64de73 // fmul v19.2d, v19.2d, v4.2d
+	WORD $0x4e70d624 // fadd v4.2d, v17.2d, v16.2d
+	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
 	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
-	WORD $0x4e6dd6b5 // fadd v21.2d, v21.2d, v13.2d
-	VTBL V12.B16, [V21.B16], V14.B16
-	WORD $0x4e61d652 // fadd v18.2d, v18.2d, v1.2d
-	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	WORD $0x4e64d673 // fadd v19.2d, v19.2d, v4.2d
+	VTBL V11.B16, [V19.B16], V12.B16
+	WORD $0x4e61d610 // fadd v16.2d, v16.2d, v1.2d
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	WORD $0x4e61d631 // fadd v17.2d, v17.2d, v1.2d
 	WORD $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
-	WORD $0x4e61d6b5 // fadd v21.2d, v21.2d, v1.2d
-	WORD $0x4e6ed421 // fadd v1.2d, v1.2d, v14.2d
-	WORD $0x4e79cf52 // fmla v18.2d, v26.2d, v25.2d
-	WORD $0x4e7bcecd // fmla v13.2d, v22.2d, v27.2d
-	WORD $0x4e7ccef3 // fmla v19.2d, v23.2d, v28.2d
-	WORD $0x4e63cf15 // fmla v21.2d, v24.2d, v3.2d
+	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
+	WORD $0x4e77cf10 // fmla v16.2d, v24.2d, v23.2d
+	WORD $0x4e79ce84 // fmla v4.2d, v20.2d, v25.2d
+	WORD $0x4e7aceb1 // fmla v17.2d, v21.2d, v26.2d
+	WORD $0x4e63ced3 // fmla v19.2d, v22.2d, v3.2d
 	VMOVI $0, V3.B16
 	ADD $0, R9, R27
 	TBZ $2, R2, 2(PC)
@@ -57537,49 +57640,49 @@ l52:
 	TBZ $0, R2, 2(PC)
 	VLD1 (R27), V3.S[0]
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	VMOVI $0, V14.B16
+	VMOVI $0, V12.B16
 	ADD $8, R9, R27
 	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V14.S4]
+	VLD1 (R27), [V12.S4]
 	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V14.D[0]
+	VLD1 (R27), V12.D[0]
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V14.S[2]
+	VLD1 (R27), V12.S[2]
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V14.S[0]
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	VMOVI $0, V16.B16
+	VLD1 (R27), V12.S[0]
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	VMOVI $0, V13.B16
 	ADD $16, R9, R27
 	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V13.S4]
 	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V13.D[0]
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V13.S[2]
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V16.S[0]
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	VMOVI $0, V17.B16
+	VLD1 (R27), V13.S[0]
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	VMOVI $0, V15.B16
 	ADD $24, R9, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V15.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V15.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V15.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e62ce43 // fmla v3.2d, v18.2d, v2.2d
-	WORD $0x4e62cdae // fmla v14.2d, v13.2d, v2.2d
-	WORD $0x4e62ce70 // fmla v16.2d, v19.2d, v2.2d
-	WORD $0x4e62ceb1 // fmla v17.2d, v21.2d, v2.2d
+	VLD1 (R27), V15.S[0]
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	WORD $0x4e62ce03 // fmla v3.2d, v16.2d, v2.2d
+	WORD $0x4e62cc8c // fmla v12.2d, v4.2d, v2.2d
+	WORD $0x4e62ce2d // fmla v13.2d, v17.2d, v2.2d
+	WORD $0x4e62ce6f // fmla v15.2d, v19.2d, v2.2d
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
@@ -57592,42 +57695,42 @@ l52:
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
 	VST1 V3.S[0], (R27)
-	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
 	ADD $8, R8, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V14.S4], (R27)
+	VST1 [V12.S4], (R27)
 	TBZ $1, R3, 6(PC)
-	VST1 V14.D[0], (R27)
+	VST1 V12.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VST1 V14.S[2], (R27)
+	VST1 V12.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VST1 V14.S[0], (R27)
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	VST1 V12.S[0], (R27)
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
 	ADD $16, R8, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V16.S4], (R27)
+	VST1 [V13.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V16.D[0], (R27)
+	VST1 V13.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V16.S[2], (R27)
+	VST1 V13.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V16.S[0], (R27)
-	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	VST1 V13.S[0], (R27)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V17.S4], (R27)
+	VST1 [V15.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VST1 V17.D[0], (R27)
+	VST1 V15.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V17.S[2], (R27)
+	VST1 V15.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V17.S[0], (R27)
+	VST1 V15.S[0], (R27)
 
 l54:
 	MOVD 64(R0), R7
@@ -57636,16 +57739,14 @@ l54:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V5.B16, [V0.B16], V2.B16
-	FMOVD F2, 0(R8)
-	VTBL V4.B16, [V0.B16], V0.B16
+	FMOVD F0, 0(R8)
+	VEXT $8, V0.B16, V0.B16, V0.B16
 	FMOVD F0, 8(R8)
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VTBL V5.B16, [V1.B16], V0.B16
-	FMOVD F0, 0(R8)
-	VTBL V4.B16, [V1.B16], V1.B16
+	FMOVD F1, 0(R8)
+	VEXT $8, V1.B16, V1.B16, V1.B16
 	FMOVD F1, 8(R8)
 
 l55:
@@ -57703,7 +57804,7 @@ l60:
 	ADD R10<<2, R11, R10
 	ADD $88, R0, R11
 	VLD1R (R11), [V10.D2]
-	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	MOVD 24(R0), R11
 	CMP $1, R11
 	BLT l61
@@ -57711,34 +57812,34 @@ l60:
 l62:
 	FMOVD 0(R5), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 8(R5), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVD 8(R5), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
 	FMOVD 16(R5), F14
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
 	FMOVD 24(R5), F15
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
-	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
+	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
 	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
 	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
 	WORD $0x4eead530 // fsub v16.2d, v9.2d, v10.2d
 	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
-	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	WORD $0x6e6addad // fmul v13.2d, v13.2d, v10.2d
 	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
 	WORD $0x6e6addef // fmul v15.2d, v15.2d, v10.2d
 	WORD $0x4e64d564 // fadd v4.2d, v11.2d, v4.2d
-	WORD $0x4e65d585 // fadd v5.2d, v12.2d, v5.2d
+	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
 	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
 	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
 	VMOV V4.B16, V11.B16
 	WORD $0x4e70cc0b // fmla v11.2d, v0.2d, v16.2d
-	VMOV V5.B16, V12.B16
-	WORD $0x4e70cc2c // fmla v12.2d, v1.2d, v16.2d
+	VMOV V5.B16, V13.B16
+	WORD $0x4e70cc2d // fmla v13.2d, v1.2d, v16.2d
 	VMOV V6.B16, V14.B16
 	WORD $0x4e70cc4e // fmla v14.2d, v2.2d, v16.2d
 	VMOV V7.B16, V15.B16
 	WORD $0x4e70cc6f // fmla v15.2d, v3.2d, v16.2d
-	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	FMOVD 0(R10), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	FMOVD 8(R10), F17
@@ -57748,7 +57849,7 @@ l62:
 	FMOVD 24(R10), F19
 	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
 	WORD $0x4e68cd70 // fmla v16.2d, v11.2d, v8.2d
-	WORD $0x4e68cd91 // fmla v17.2d, v12.2d, v8.2d
+	WORD $0x4e68cdb1 // fmla v17.2d, v13.2d, v8.2d
 	WORD $0x4e68cdd2 // fmla v18.2d, v14.2d, v8.2d
 	WORD $0x4e68cdf3 // fmla v19.2d, v15.2d, v8.2d
 	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
@@ -57759,8 +57860,14 @@ l62:
 	FMOVD F18, 16(R7)
 	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
 	FMOVD F19, 24(R7)
+	ADD $256, R5, R12
+	PRFM (R12), PLDL1KEEP
 	ADD R6<<2, R5, R5
+	ADD $256, R7, R12
+	PRFM (R12), PLDL1KEEP
 	ADD R8<<2, R7, R7
+	ADD $256, R10, R12
+	PRFM (R12), PLDL1KEEP
 	ADD R9<<2, R10, R10
 	SUB $1, R11, R11
 	CMP $1, R11
@@ -57826,7 +57933,7 @@ l67:
 	ADD R10<<2, R11, R10
 	ADD $88, R0, R11
 	VLD1R (R11), [V4.D2]
-	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	MOVD 24(R0), R11
 	CMP $1, R11
 	BLT l68
@@ -57840,7 +57947,7 @@ l69:
 	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
 	VMOV V1.B16, V5.B16
 	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
-	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	FMOVD 0(R10), F6
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
@@ -57924,7 +58031,7 @@ l73:
 	ADD R11<<2, R12, R11
 	ADD $88, R0, R12
 	VLD1R (R12), [V4.D2]
-	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	MOVD 24(R0), R12
 	CMP $1, R12
 	BLT l74
@@ -57949,7 +58056,7 @@ l75:
 	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
 	VMOV V1.B16, V5.B16
 	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
-	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	VMOVI $0, V6.B16
 	ADD $0, R11, R27
 	TBZ $2, R5, 2(PC)
@@ -58036,7 +58143,7 @@ l13:
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V0.D2]
-	WORD $0x6ee7e4c1 // fcmgt v1.2d, v6.2d, v7.2d
+	WORD $0x6ee6e4a1 // fcmgt v1.2d, v5.2d, v6.2d
 	ADD $8, R8, R8
 	VLD1R (R8), [V2.D2]
 	VBIT V1.B16, V2.B16, V0.B16
@@ -58078,11 +58185,11 @@ l42:
 	MOVD 64(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VLD1R (R8), [V7.D2]
+	VLD1R (R8), [V6.D2]
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	VLD1R (R8), [V8.D2]
+	VLD1R (R8), [V7.D2]
 	B l43
 
 l50:
@@ -58090,7 +58197,7 @@ l50:
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V0.D2]
-	WORD $0x6ee7e4c1 // fcmgt v1.2d, v6.2d, v7.2d
+	WORD $0x6ee6e4a1 // fcmgt v1.2d, v5.2d, v6.2d
 	ADD $8, R8, R8
 	VLD1R (R8), [V2.D2]
 	VBIT V1.B16, V2.B16, V0.B16
@@ -58098,7 +58205,7 @@ l50:
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V1.D2]
-	WORD $0x6ee7e4c2 // fcmgt v2.2d, v6.2d, v7.2d
+	WORD $0x6ee6e4a2 // fcmgt v2.2d, v5.2d, v6.2d
 	ADD $8, R8, R8
 	VLD1R (R8), [V3.D2]
 	VBIT V2.B16, V3.B16, V1.B16

@@ -96,8 +96,45 @@ func emaSteps[F Float](dst, x []F, average []float64, weight, decay float64, sta
 		average[0], weight = emaChannel(dst, x, average[0], weight, decay)
 		return weight
 	}
+	return emaChannels(dst, x, average, weight, decay)
+}
+
+// emaChannel is emaSteps for one channel.
+func emaChannel[F Float](dst, x []F, average, weight, decay float64) (_, _ float64) {
+	dst = dst[:len(x)]
+	t, rate := 0, 1-decay
+	for ; t < len(x) && weight < 1; t++ {
+		var keep, rate float64
+		keep, rate, weight = debiasedStep(weight, decay)
+		average = emaStep(average, float64(x[t]), keep, rate)
+		dst[t] = F(average)
+	}
+	for ; t < len(x)-1; t += 2 {
+		x0, x1 := float64(x[t]), float64(x[t+1])
+		first, second := emaPair(average, x0, x1, decay, rate)
+		if !isNormal(second) {
+			first = emaStep(average, x0, decay, rate)
+			second = emaStep(first, x1, decay, rate)
+		}
+		dst[t], dst[t+1], average = F(first), F(second), second
+	}
+	if t < len(x) {
+		average = emaStep(average, float64(x[t]), decay, rate)
+		dst[t] = F(average)
+	}
+	return average, weight
+}
+
+// emaChannels is emaSteps for several channels.
+func emaChannels[F Float](dst, x []F, average []float64, weight, decay float64) float64 {
+	dim := len(average)
 	for lo := 0; lo < len(x); lo += dim {
 		keep, rate := decay, 1-decay
+		if weight == 1 && len(x)-lo > dim {
+			emaTwoSteps(dst[lo:], x[lo:], average, decay)
+			lo += dim
+			continue
+		}
 		if weight < 1 {
 			keep, rate, weight = debiasedStep(weight, decay)
 		}
@@ -110,34 +147,24 @@ func emaSteps[F Float](dst, x []F, average []float64, weight, decay float64, sta
 	return weight
 }
 
-// emaChannel is emaSteps for one channel.
-func emaChannel[F Float](dst, x []F, average, weight, decay float64) (_, _ float64) {
-	dst = dst[:len(x)]
-	t := 0
-	for ; t < len(x) && weight < 1; t++ {
-		var keep, rate float64
-		keep, rate, weight = debiasedStep(weight, decay)
-		average = emaStep(average, float64(x[t]), keep, rate)
-		dst[t] = F(average)
-	}
-	// Both steps of a pair start from the same average, which halves the chain of operations that wait for each other.
-	rate := 1 - decay
-	pairRate := rate * (1 + decay)
-	for ; t < len(x)-1; t += 2 {
-		x0, x1 := float64(x[t]), float64(x[t+1])
-		first := average + rate*(x0-average)
-		second := (average + rate*(x1-x0)) + pairRate*(x0-average)
+func emaTwoSteps[F Float](dst, x []F, average []float64, decay float64) {
+	dim, rate := len(average), 1-decay
+	x0, x1, dst0, dst1 := x[:dim], x[dim:][:dim], dst[:dim], dst[dim:][:dim]
+	for c, before := range average {
+		first, second := emaPair(before, float64(x0[c]), float64(x1[c]), decay, rate)
 		if !isNormal(second) {
-			first = emaStep(average, x0, decay, rate)
-			second = emaStep(first, x1, decay, rate)
+			first = emaStep(before, float64(x0[c]), decay, rate)
+			second = emaStep(first, float64(x1[c]), decay, rate)
 		}
-		dst[t], dst[t+1], average = F(first), F(second), second
+		dst0[c], dst1[c], average[c] = F(first), F(second), second
 	}
-	if t < len(x) {
-		average = emaStep(average, float64(x[t]), decay, rate)
-		dst[t] = F(average)
-	}
-	return average, weight
+}
+
+// emaPair takes two steps from the same average, which halves the chain of operations that wait for each other.
+// They hold only if the second is a normal number.
+func emaPair(average, x0, x1, decay, rate float64) (first, second float64) {
+	gap := x0 - average
+	return average + rate*gap, (average + rate*(x1-x0)) + rate*(1+decay)*gap
 }
 
 // debiasedStep gives the shares of the old average and of the new value, and the weight behind their blend.

@@ -31,12 +31,9 @@ func (f *forecaster) run(dst []float32, b *Batch) {
 	f.items(&c)
 }
 
-// fewSteps are so few that a row is better off alone in a register than transposed or in plain Go.
-const fewSteps = 2
-
 func (f *forecaster) items(c *seriesCall) {
 	switch {
-	case c.path.SIMD() && (c.b.Dim > 1 || c.b.Len <= fewSteps && mask.KeepsAll(c.b.Mask)):
+	case c.path.SIMD() && (c.b.Dim > 1 || c.b.Len == 1 && mask.KeepsAll(c.b.Mask)):
 		f.acrossChannels(c)
 	case c.path.SIMD() && f.gainsAcrossRows(&c.b):
 		f.acrossRows(c)
