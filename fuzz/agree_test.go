@@ -109,6 +109,10 @@ func seeds(rounds int) []recipe {
 		}
 		all = append(all, r)
 	}
+	// These show a float32 accumulator that runs for too long.
+	for i, shape := range slices.Repeat([][3]int{{1, 4200, 1}, {1, 130, 17}}, 3) {
+		all = append(all, recipe{seed: uint64(i), count: shape[0], length: shape[1], dim: shape[2], choice: uint8(i), values: absorbed})
+	}
 	return all
 }
 

@@ -99,7 +99,6 @@ func (p *problem) mask(m *memory) generic.Mask {
 	if p.keep == nil {
 		return generic.Mask{}
 	}
-	minusZero := math.Copysign(0, -1)
 	switch p.maskType {
 	case boolFlags:
 		return flags(p, m, false, true)

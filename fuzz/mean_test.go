@@ -129,13 +129,32 @@ func positionMean(l lane) expectation {
 }
 
 func (p *problem) weights(n int) []float32 {
-	if p.oneIn(10) {
+	switch p.random.IntN(10) {
+	case 0:
 		return nil
+	case 1, 2:
+		return p.draw(constant, n)
 	}
 	return p.drawBeside(n)
 }
 
-func drawWeights(p *problem) { p.side = p.weights(p.count * p.length) }
+// skipSome gives some positions a weight or score that skips them, and values that would show if it did not.
+func (p *problem) skipSome(skipping ...float64) {
+	if !p.oneIn(4) {
+		return
+	}
+	for i := range p.side {
+		if p.oneIn(4) {
+			p.side[i] = float32(anyOf(p, skipping...))
+			fill(part(p.x, i, len(p.side)), float32(anyOf(p, nan, inf, 0, -1)))
+		}
+	}
+}
+
+func drawWeights(p *problem) {
+	p.side = p.weights(p.count * p.length)
+	p.skipSome(0, minusZero)
+}
 
 func runMeanOf[F generic.Float](c *call[F]) {
 	vectors := make([][]F, c.length)

@@ -19,10 +19,11 @@ func drawPower(p *problem) {
 
 func drawWeightedPower(p *problem) {
 	drawPower(p)
-	drawWeights(p)
+	p.side = p.weights(p.count * p.length)
 	if !p.oneIn(8) {
 		dropSigns(p.side)
 	}
+	p.skipSome(0, minusZero)
 }
 
 func drawGeM(p *problem) {

@@ -132,7 +132,7 @@ const (
 	tied      // a few small integers
 	constant
 	spread     // over forty binades
-	absorbed   // ones among terms that a float32 sum would lose
+	absorbed   // ones, then terms that a float32 sum would lose
 	twoLevels  // a constant with rare steps to another, so that rounding errors all point one way
 	adjacent   // a few ulps apart
 	ramp       // always a new maximum, or always a new minimum
@@ -150,9 +150,10 @@ const (
 )
 
 var (
-	inf      = math.Inf(1)
-	nan      = math.NaN()
-	specials = []float64{nan, inf, -inf, 0, math.Copysign(0, -1), 1, -1,
+	inf       = math.Inf(1)
+	nan       = math.NaN()
+	minusZero = math.Copysign(0, -1)
+	specials  = []float64{nan, inf, -inf, 0, minusZero, 1, -1,
 		math.MaxFloat32, -math.MaxFloat32, 0x1p-126, 0x1p-149, -0x1p-149, 1e30, 1e-30}
 )
 
@@ -182,7 +183,12 @@ func (p *problem) source(kind valueKind, n int) func() float64 {
 		tied:      func() float64 { return float64(p.random.IntN(5) - 2) },
 		constant:  func() float64 { return level },
 		spread:    func() float64 { return sign() * p.magnitude(-20, 20) },
-		absorbed:  func() float64 { return [2]float64{1, 5.9e-8}[min(1, p.random.IntN(n/2+1))] },
+		absorbed: func() float64 {
+			if steps++; int(steps) <= p.dim || p.oneIn(n) {
+				return 1
+			}
+			return 5.9e-8
+		},
 		twoLevels: func() float64 { return [2]float64{other, level}[min(1, p.random.IntN(rarity))] },
 		adjacent:  func() float64 { return other * (1 + float64(p.random.IntN(8))*0x1p-23) },
 		ramp:      func() float64 { steps++; return level + float64(slope*steps) },

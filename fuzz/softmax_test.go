@@ -30,6 +30,7 @@ func drawTemperature(p *problem) {
 func drawScores(p *problem) {
 	p.coefficient, p.side = p.temperature(), p.drawBeside(p.count*p.length)
 	p.dropSome(p.side)
+	p.skipSome(-inf)
 }
 
 // faint keeps a weight that underflows above zero, so that it still carries a NaN or an infinity.

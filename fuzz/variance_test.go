@@ -10,6 +10,7 @@ func drawVariances(p *problem) {
 	if !p.oneIn(8) {
 		dropSigns(p.side)
 	}
+	p.skipSome(inf)
 }
 
 // precisions gives the weights σ⁻²/Σσ⁻² and the variance 1/Σσ⁻².
