@@ -215,3 +215,13 @@ func TestChunkedEqualsWhole(t *testing.T) {
 		t.requireClose(p, slices.Concat(t.outputs(p)...), whole, 4)
 	}, "EMAStream", "Holt", "HoltWinters")
 }
+
+// TestMeanOfLargestValuesIsFinite looks for a sum that fits float32 and rounds up, and then overflows when it is divided.
+func TestMeanOfLargestValuesIsFinite(t *testing.T) {
+	forAll(t, positive, func(t trial, p *problem) {
+		fill(p.x, math.MaxFloat32)
+		fill(p.side, float32(p.magnitude(-12, -2)))
+		_, err := t.expect(p).check(t.outputs(p), t.bound)
+		t.require(err == nil, p, "%v", err)
+	}, "WeightedMean", "WeightedPowerMean", "SoftmaxPool", "InverseVarianceMean", "MeanOf", "GatherMean")
+}
