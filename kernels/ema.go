@@ -54,7 +54,7 @@ type EMAStream struct {
 // It panics, changing nothing, if b's Count or Dim is not the stream's, or if the state does not fit them.
 func (s *EMAStream) Smooth(dst []float32, b Batch) []float32 {
 	dst = check.StreamSteps("kernels.EMAStream.Smooth", dst, checked(&b),
-		check.Stream{Decay: s.Decay, Start: int(s.Start), Count: &s.Count, Dim: &s.Dim, Average: &s.Average, Weight: &s.Weight})
+		&check.Stream{Decay: s.Decay, Start: int(s.Start), Count: &s.Count, Dim: &s.Dim, Average: &s.Average, Weight: &s.Weight})
 	(&exponential{s.Decay, s.Start, s.Average, s.Weight}).run(dst, &b)
 	return dst
 }
@@ -67,9 +67,14 @@ type exponential struct {
 }
 
 func (e *exponential) run(dst []float32, b *Batch) {
+	var s stretch
+	if s.takeLone(dst, b) && e.decay > 0 {
+		e.setWeight(&s, e.smooth(&s))
+		return
+	}
 	var c seriesCall
 	switch {
-	case !c.start(dst, b):
+	case !c.start(s.path, dst, b):
 	case c.splitsItems():
 		shared := *e
 		c.splitItems(shared.items)
@@ -136,6 +141,10 @@ func (e *exponential) advance(s *stretch) {
 	default:
 		weight = e.smooth(s)
 	}
+	e.setWeight(s, weight)
+}
+
+func (e *exponential) setWeight(s *stretch, weight float64) {
 	if e.weight != nil {
 		for i := range s.rows {
 			e.weight[s.item+i] = weight
@@ -164,7 +173,9 @@ const (
 // smooth runs the loop over a stretch, tile by tile, and returns the weight behind its last averages.
 func (e *exponential) smooth(s *stretch) float64 {
 	var args loop.EMA
-	args.Decay, args.Rate = max(e.decay, leastDecay), 1-e.decay
+	if args.Decay, args.Rate = e.decay, 1-e.decay; e.decay < leastDecay {
+		args.Decay = leastDecay
+	}
 	origin, weight := loop.FromZero, 1.0
 	switch {
 	case e.weight != nil && e.weight[s.item] > 0:

@@ -17,7 +17,7 @@ type forecaster struct {
 
 func (f *forecaster) run(dst []float32, b *Batch) {
 	var c seriesCall
-	if !c.start(dst, b) {
+	if !c.start(currentPath(), dst, b) {
 		return
 	}
 	if b.Dim == 1 {

@@ -22,9 +22,9 @@ const (
 )
 
 // start fills in a call whose arguments are checked, and reports whether there is anything to do.
-func (c *seriesCall) start(dst []float32, b *Batch) bool {
+func (c *seriesCall) start(path isa.Path, dst []float32, b *Batch) bool {
 	// Copying b whole would stall the CPU, as its fields have only just been stored one by one.
-	c.path, c.dst = currentPath(), dst
+	c.path, c.dst = path, dst
 	c.b.Data, c.b.Count, c.b.Len, c.b.Dim = b.Data, b.Count, b.Len, b.Dim
 	if !mask.KeepsAll(b.Mask) {
 		c.b.Mask = b.Mask
@@ -75,7 +75,17 @@ const (
 	tileChannels = 1024
 	// channelShare is the fewest channels worth a thread.
 	channelShare = 128
+	// lineFloats fill a cache line.
+	lineFloats = 16
 )
+
+// takeLone makes s all of a batch that is one small item with nothing missing, and reports whether it is.
+// Such a call is over before a seriesCall could be set up.
+func (s *stretch) takeLone(dst []float32, b *Batch) bool {
+	s.path, s.dst, s.x = currentPath(), dst, b.Data
+	s.rows, s.steps, s.channels, s.dim = 1, b.Len, b.Dim, b.Dim
+	return b.Count == 1 && uint(len(dst)-1) < tileChannels && mask.KeepsAll(b.Mask) && s.path.SIMD()
+}
 
 func (s *stretch) sharesChannels() bool {
 	return s.threads > 1 && s.channels >= 2*channelShare && threadsFor(s.rows*s.steps*s.channels, seriesCost) > 1
@@ -93,23 +103,23 @@ func (s *stretch) eachStrip(lo, hi int, work func(stretch)) {
 
 // splitChannels is eachStrip on several goroutines.
 func (s stretch) splitChannels(work func(stretch)) {
-	const line = 16 // threads keep to their own cache lines
 	shares := min(s.threads, s.channels/channelShare)
-	each := (s.channels/shares + line) &^ (line - 1)
+	each := (s.channels/shares + lineFloats) &^ (lineFloats - 1) // threads keep to their own cache lines
 	inParallel(shares, shares, func(lo, hi int) { s.eachStrip(lo*each, min(hi*each, s.channels), work) })
 }
 
 // tileShape says how many rows and steps one assembly call takes. Rows share a call only if they fit whole.
 // The steps depend on nothing but dim, so that no result depends on the batch or the threads.
 func (s *stretch) tileShape() (rows, steps int) {
-	width := min(s.dim, tileChannels)
+	const leastWidth, rowCost = 4, 16 // a step and a row take some time however few elements they have
+	width := min(max(s.dim, leastWidth), tileChannels)
 	switch {
 	case s.steps > tileSize || s.steps*width > tileSize:
 		return 1, tileSize / width &^ (loop.ScanLanes - 1)
 	case s.rows == 1:
 		return 1, s.steps
 	}
-	return tileSize / (s.steps * width), s.steps
+	return max(1, tileSize/(s.steps*width+rowCost)), s.steps
 }
 
 // tile points t at up to the given number of rows and steps.

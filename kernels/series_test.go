@@ -224,6 +224,26 @@ func TestSeriesAcrossManyBlocks(t *testing.T) {
 	}
 }
 
+func TestWindowsLongerThanAnAssemblyCall(t *testing.T) {
+	rng := rand.New(rand.NewPCG(11, 12))
+	for _, c := range []struct{ dim, window int }{{1, 9003}, {2, 9003}, {11, 3100}, {1030, 35}} {
+		b, _ := noisySeries(rng, [3]int{2, c.window * 5 / 2, c.dim}, 0)
+		for _, k := range []seriesKernel{cumulativeKernel(), windowKernel(false, c.window), windowKernel(true, c.window)} {
+			want := k.run64(nil, generic.Sequences(widened(b.Data), b.Count, b.Len, b.Dim))
+			onSeriesPaths(t, k.name, b, k.run, func(_ string, got []float32) { testkit.AllNear(t, got, want, 0, 2e-7) })
+		}
+	}
+}
+
+func TestEveryShortWindowHoldsTheLargestFloat(t *testing.T) {
+	x := slices.Repeat([]float32{math.MaxFloat32}, 200)
+	for window := 1; window <= 70; window++ {
+		for _, weighted := range []bool{false, true} {
+			windowKernel(weighted, window).check(t, kernels.Vector(x), slices.Repeat([]bool{true}, len(x)))
+		}
+	}
+}
+
 func TestSeriesSpecialValues(t *testing.T) {
 	inf, most := float32(math.Inf(1)), float32(math.MaxFloat32)
 	rng := rand.New(rand.NewPCG(5, 6))

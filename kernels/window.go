@@ -44,9 +44,14 @@ type movingAverage struct {
 }
 
 func (m movingAverage) run(dst []float32, b *Batch) {
+	var s stretch
+	if s.takeLone(dst, b) {
+		m.smooth(&s)
+		return
+	}
 	var c seriesCall
 	switch {
-	case !c.start(dst, b):
+	case !c.start(s.path, dst, b):
 	case c.splitsItems():
 		c.splitItems(m.items)
 	default:

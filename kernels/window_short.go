@@ -11,70 +11,80 @@ import (
 
 const (
 	// shortWindow is the most steps that are summed outright. No value then passes through more than 30 roundings.
-	shortWindow = 64
+	shortWindow, longestRun = 64, 12
 	// directWindow is the most steps that are summed in one pass.
 	directWindow = 8
+	// shortSpan is the most elements that a window summed in two passes may span, since each chunk reads them again.
+	shortSpan = loop.ShortChunk / 4
 )
 
 // isShort reports whether summing each window beats slideBlocks.
 func (m movingAverage) isShort(dim int) bool {
-	return m.steps <= directWindow || m.steps <= shortWindow && dim <= loop.ShortChunk/4/m.steps
+	return m.steps <= directWindow || m.steps <= shortWindow && dim < 2*channelShare && m.steps*dim <= shortSpan
 }
 
-// runSteps holds, for flat and for rising weights and each window, the length of run that needs the fewest loads.
-var runSteps = func() (best [2][shortWindow + 1]uint8) {
-	for rising := range best {
-		for window := directWindow + 1; window <= shortWindow; window++ {
-			least := math.MaxInt
-			for n := 2; n <= 12; n++ {
-				if loads := n + (1+rising)*(window/n) + window%n; loads < least {
-					least, best[rising][window] = loads, uint8(n)
-				}
-			}
+var flatPlans, risingPlans = windowPlans(false), windowPlans(true)
+
+func windowPlans(rising bool) (plans [shortWindow + 1]loop.WindowPlan) {
+	for steps := 1; steps <= shortWindow; steps++ {
+		plans[steps] = movingAverage{steps, rising}.plan()
+	}
+	return plans
+}
+
+// plan picks the length of run that needs the fewest loads.
+func (m movingAverage) plan() loop.WindowPlan {
+	p := loop.WindowPlan{Singles: m.steps, Rising: m.rising}
+	for n, least := 2, math.MaxInt; n <= longestRun && m.steps > directWindow; n++ {
+		loads := n + m.steps/n + m.steps%n
+		if m.rising {
+			loads += m.steps / n
+		}
+		if loads < least {
+			least, p.Runs, p.RunSteps, p.Singles = loads, m.steps/n, n, m.steps%n
 		}
 	}
-	return best
-}()
+	p.FirstRun, p.RunGap = float32(p.Singles)+0.5, float32(p.RunSteps)
+
+	ceiling := float64(int(1) << bits.Len(uint(m.total())-1))
+	scale := ceiling / m.total()
+	p.Unit, p.Scale = float32(1/ceiling), math.Nextafter32(float32(scale), 0)
+	p.ScaleRest = float32(scale - float64(p.Scale))
+	return p
+}
 
 // sumWindows writes the full windows of a short moving average. It takes the rows as one series,
 // so it also writes the first steps of all but the first, wrongly.
 func (m movingAverage) sumWindows(s *stretch) {
 	var args loop.ShortWindow
-	args.Dim, args.Rising = s.dim, m.rising
+	if args.Dim, args.WindowPlan = s.dim, flatPlans[m.steps]; m.rising {
+		args.WindowPlan = risingPlans[m.steps]
+	}
 	first, end := (m.steps-1)*s.dim, (s.rows-1)*s.rowStride+s.steps*s.dim
-	args.Singles, args.RunSteps = m.steps, int(runSteps[0][m.steps])
-	if m.rising {
-		args.RunSteps = int(runSteps[1][m.steps])
-	}
-	chunk := tileSize
-	if args.RunSteps > 0 {
-		args.Runs, args.Singles, chunk = m.steps/args.RunSteps, m.steps%args.RunSteps, loop.ShortChunk
-		args.FirstRun, args.RunGap = float32(args.Singles)+0.5, float32(args.RunSteps)
-		const line, room = 16, loop.ShortChunk + loop.ShortChunk/4 + 16
-		sums := scratch.Float32.Get(2 * room)
-		defer scratch.Float32.Put(sums)
-		// The first pass stores from the end down. This start puts its stores on cache lines.
-		skip := -(min(chunk, end-first) + (args.Runs-1)*args.RunSteps*s.dim) & (line - 1)
-		args.Sums, args.Ramps = &sums.Values[skip], &sums.Values[room+skip]
-	}
-	total := m.total()
-	ceiling := float64(int(1) << bits.Len(uint(total)-1))
-	scale := ceiling / total
-	args.Unit, args.Scale = float32(1/ceiling), math.Float32frombits(math.Float32bits(float32(scale))-1)
-	args.ScaleRest = float32(scale - float64(args.Scale))
-
-	write := func(lo, hi int) {
-		for ; hi > lo; hi -= args.N {
-			args.N = min(chunk, hi-lo)
-			args.Dst, args.X = &s.dst[hi-args.N], &s.x[hi-args.N]
-			wavg.ShortWindow(s.path, &args)
+	var small [2][64]float32
+	switch {
+	case s.channels < s.dim:
+		for at := end - s.dim; at >= first; at -= s.dim {
+			s.sumChunks(&args, at, at+s.channels, tileSize)
 		}
+	case args.Runs == 0 || end <= len(small[0]):
+		args.Sums, args.Ramps = &small[0][0], &small[1][0]
+		s.sumChunks(&args, first, end, tileSize)
+	default:
+		const room = loop.ShortChunk + shortSpan + lineFloats
+		sums := scratch.Float32.Get(2 * room)
+		// The first pass stores from the end down. This start puts its stores on cache lines.
+		skip := -(min(loop.ShortChunk, end-first) + (args.Runs-1)*args.RunSteps*s.dim) & (lineFloats - 1)
+		args.Sums, args.Ramps = &sums.Values[skip], &sums.Values[room+skip]
+		s.sumChunks(&args, first, end, loop.ShortChunk)
+		scratch.Float32.Put(sums)
 	}
-	if s.channels == s.dim {
-		write(first, end)
-		return
-	}
-	for at := end - s.dim; at >= first; at -= s.dim {
-		write(at, at+s.channels)
+}
+
+func (s *stretch) sumChunks(args *loop.ShortWindow, lo, hi, chunk int) {
+	for ; hi > lo; hi -= args.N {
+		args.N = min(chunk, hi-lo)
+		args.Dst, args.X = &s.dst[hi-args.N], &s.x[hi-args.N]
+		wavg.ShortWindow(s.path, args)
 	}
 }

@@ -15,14 +15,14 @@ func Window[F Float](fn Func, dst []F, b *Batch[F], window int) []F {
 
 // EMA checks the arguments of the function of that name, and returns dst.
 func EMA[F Float](fn Func, dst []F, b *Batch[F], decay float64, start int) []F {
-	fn.Below("decay", decay, 0, 1)
-	fn.start("start", start)
+	fn.ema("decay", decay, "start", start)
 	return Mapped(fn, dst, b)
 }
 
-func (fn Func) start(name string, start int) {
-	if start < 0 || start > 2 {
-		fn.Panicf("%s is %d, want FromFirst, FromZero or Debiased", name, start)
+func (fn Func) ema(decayName string, decay float64, startName string, start int) {
+	if !(0 <= decay && decay < 1 && uint(start) <= 2) {
+		fn.Below(decayName, decay, 0, 1)
+		fn.Panicf("%s is %d, want FromFirst, FromZero or Debiased", startName, start)
 	}
 }
 
@@ -35,9 +35,8 @@ type Stream struct {
 }
 
 // StreamSteps checks an EMAStream and its next batch. Only then does it fill in the state that is not given. It returns dst.
-func StreamSteps[F Float](fn Func, dst []F, b *Batch[F], s Stream) []F {
-	fn.Below("Decay", s.Decay, 0, 1)
-	fn.start("Start", s.Start)
+func StreamSteps[F Float](fn Func, dst []F, b *Batch[F], s *Stream) []F {
+	fn.ema("Decay", s.Decay, "Start", s.Start)
 	dst = Mapped(fn, dst, b)
 	fn.sameShape(*s.Count, *s.Dim, b.Count, b.Dim)
 	average, weight := *s.Average, *s.Weight

@@ -47,11 +47,15 @@ type RunningSums struct {
 }
 
 // ShortWindow is the arguments of wavg.ShortWindow. It writes N elements, and reads a window's length before them.
-// A window is Runs runs of RunSteps steps each, after Singles older steps.
 type ShortWindow struct {
-	Dst, X                  *float32
-	Sums, Ramps             *float32 // scratch for N + (Runs−1)·RunSteps·Dim values
-	N, Dim                  int
+	Dst, X      *float32
+	Sums, Ramps *float32 // scratch for N + (Runs−1)·RunSteps·Dim values
+	N, Dim      int
+	WindowPlan
+}
+
+// WindowPlan is how wavg.ShortWindow sums a window: Singles steps, and then Runs runs of RunSteps steps each.
+type WindowPlan struct {
 	Runs, RunSteps, Singles int
 	Rising                  bool
 
