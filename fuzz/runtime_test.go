@@ -134,14 +134,22 @@ var longCalls = []struct {
 }{
 	{"Mean", func(x []float32) { kernels.Mean(nil, kernels.Vector(x)) }},
 	{"MeanOfRows", func(x []float32) { kernels.Mean(nil, kernels.Rows(x, 64)) }},
-	{"MeanOfChannels", func(x []float32) { kernels.Mean(nil, kernels.Sequences(x, 1, len(x)/512, 512)) }},
+	{"MeanOfChannels", func(x []float32) { kernels.Mean(nil, tokens(x)) }},
+	{"MeanOf", func(x []float32) { kernels.MeanOf(x[:len(x)/2], [][]float32{x[:len(x)/2], x[len(x)/2:]}, nil) }},
+	{"InverseVariancePool", func(x []float32) { kernels.InverseVariancePool(nil, nil, tokens(x)) }},
+	{"MinErrorPool", func(x []float32) { kernels.MinErrorPool(nil, nil, tokens(x)) }},
+	{"Attention", func(x []float32) { kernels.NewAttention(x[:128*512], nil, x[:128]).Pool(nil, nil, tokens(x)) }},
 	{"PowerMean", func(x []float32) { kernels.PowerMean(nil, kernels.Vector(x), 2.5) }},
 	{"Softmax", func(x []float32) { kernels.Softmax(x, kernels.Vector(x), 1) }},
 	{"Normalize", func(x []float32) { kernels.Normalize(x, x, len(x)) }},
 	{"EMAUpdate", func(x []float32) { kernels.EMAUpdate(x[:len(x)/2], x[len(x)/2:], 0.9) }},
 	{"EMA", func(x []float32) { kernels.EMA(x, kernels.Vector(x), 0.9, kernels.FromFirst) }},
 	{"SMA", func(x []float32) { kernels.SMA(x, kernels.Vector(x), 20) }},
+	{"WMA", func(x []float32) { kernels.WMA(x, tokens(x), 5000) }},
+	{"Holt", func(x []float32) { (&kernels.Holt{Alpha: 0.5}).Smooth(x, tokens(x)) }},
 }
+
+func tokens(x []float32) kernels.Batch { return kernels.Sequences(x, 1, len(x)/512, 512) }
 
 // BenchmarkGC times runtime.GC while another goroutine makes calls on 512 MiB.
 func BenchmarkGC(b *testing.B) {
