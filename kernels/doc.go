@@ -1,2 +1,77 @@
-// Package kernels computes weighted averages of float32 with AVX2, AVX-512 or NEON.
+// Package kernels computes weighted averages of float32 with AVX2, AVX-512 or NEON, and in plain Go elsewhere.
+// For float64, package [github.com/wavg/wavg/generic] has the same functions.
+//
+// # Shapes and masks
+//
+// Most functions read a [Batch]: a view of one flat slice as Count items of Len positions of Dim channels.
+// They average along Len, for each channel of each item. [Vector], [Rows] and [Sequences] make the usual views,
+// and [MaskOf] and [Lengths] say which positions count. None of them copies.
+//
+//	tokens := kernels.Sequences(hidden, count, length, dim).Masked(kernels.MaskOf(attentionMask))
+//	vectors := kernels.Mean(nil, tokens) // count×dim
+//
+// # The functions
+//
+// Pooling turns Count×Len×Dim values into Count×Dim:
+//   - by position: [Mean], [Sum], [WeightedMean], [PositionMean], [First], [Last]
+//   - by size: [Max], [Min], [PowerMean], [WeightedPowerMean], [GeM], [LehmerMean]
+//   - by score: [SoftmaxPool], [SoftmaxMean], [SoftArgmax], [Attention]; [Softmax] gives the weights alone
+//   - by reliability: [InverseVarianceMean], [InverseVariancePool], [MinErrorPool]
+//
+// [MeanOf] averages separate vectors and [GatherMean] rows of a table. [Normalize] makes unit vectors.
+//
+// Training state is updated in place, element by element:
+//   - [Shadow] keeps the moving average of a whole model, with warm-up, bias correction and checkpoints
+//   - [EMAUpdate], [EMAUpdateBatch], [EMAUpdateCompensated], [Debias] and [MeanUpdate] are its parts and kin
+//   - [AdamStep] is one step of Adam or AdamW
+//
+// Series have time along Len, and an output for each step:
+//   - whole, in one call: [CumulativeMean], [SMA], [WMA], [EMA]
+//   - in chunks, carrying state: [EMAStream], [Holt], [HoltWinters]
+//
+// # Arguments
+//
+// The output, dst, comes first and is returned. Pass nil to have it allocated, or a slice of exactly the right length.
+// A second output, such as weights or variance, is not computed when nil. Given its outputs, a call that stays on one
+// goroutine allocates nothing in steady state.
+//
+// dst may be the very slice that holds the data, if their lengths agree. Outputs may overlap nothing else.
+//
+// Coefficients are float64. A decay is always the weight of the old value; [DecayFromSpan], [DecayFromHalfLife]
+// and [DecayFromWindow] convert to it.
+//
+// A mistake in the call panics before anything is written: a wrong length or shape, a coefficient out of range,
+// an id outside its table, a forbidden overlap. The message says which:
+//
+//	kernels.Mean: len(dst) is 12, want Count×Dim = 16
+//
+// # Values
+//
+// No value of the data panics, and a batch may be empty.
+//
+// A position that is masked, has weight 0 or has score −Inf is skipped, so even a NaN there changes nothing.
+// An item that keeps nothing gives zeros. A kept NaN reaches the outputs that depend on it, and no others.
+// In a series a masked step is a missing one.
+//
+// Each function states a bound on its error, against exact arithmetic on the same inputs. The bounds hold at any length,
+// with a floor of 2⁻¹²⁶, and a result that is an ordinary float32 is not lost to overflow or underflow on the way.
+//
+// # Paths and threads
+//
+// The best path that the CPU can run is chosen at start-up: see [Path], [Paths] and [SetPath].
+// The environment variable WAVG_PATH chooses another, and the build tags purego and noasm leave the assembly out.
+//
+// A large call spreads over several goroutines, which end with it; [SetThreads] limits them.
+// Functions may be called from many goroutines at once. A value that carries state belongs to one at a time.
+//
+// AVX2, AVX-512 and NEON give the same bits, apart from the payload of a NaN. Neither the number of threads, nor alignment,
+// nor the other items of the batch change an item's result. Moving its padding may change the last bits,
+// and the generic path agrees only within the bounds.
+//
+// # Compatibility
+//
+// Later releases keep the exported names and signatures of this package and of generic, their documented behaviour
+// and their bounds. They read a stored [ShadowState], [EMAStream], [Holt] or [HoltWinters] of any earlier release.
+// They may add fields to structs, so name the fields in literals. The last bits of a result, the wording of a panic and
+// the module's root package may change.
 package kernels

@@ -25,12 +25,10 @@ func Example_sentenceEmbeddings() {
 		2, 4, 4, 4, 9, 9,
 		9, 9, 9, 9, 0, -2,
 	}
-	attentionMask := []int64{
-		1, 1, 0,
-		0, 0, 1,
-	}
+	attentionMask := []int64{1, 1, 0, 0, 0, 1}
 
-	embeddings := kernels.Mean(nil, kernels.Sequences(hidden, 2, 3, 2).Masked(kernels.MaskOf(attentionMask)))
+	tokens := kernels.Sequences(hidden, 2, 3, 2).Masked(kernels.MaskOf(attentionMask))
+	embeddings := kernels.Mean(nil, tokens) // nil allocates the result
 	kernels.Normalize(embeddings, embeddings, 2)
 	fmt.Printf("%.2f\n", embeddings)
 	// Output: [0.60 0.80 0.00 -1.00]
