@@ -16146,32 +16146,719 @@ l34:
 	VPMAXUD      Z4, Z3, Z3
 	JMP          l35
 
+// func flagLengthsAVX2(args *struct{})
+TEXT ·flagLengthsAVX2(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         8(AX), BX
+	CMPQ         BX, $+1
+	JNE          l1
+	MOVQ         (AX), BX
+	VBROADCASTSS 16(AX), Y0
+	MOVQ         24(AX), CX
+	MOVQ         32(AX), DX
+	CMPQ         DX, $+1
+	JLT          l2
+
+l3:
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	MOVQ    48(AX), SI
+	VMOVUPS table82e0dea0<>+0(SB), Y3
+	CMPQ    SI, $+8
+	JLT     l4
+
+l5:
+	VPMOVZXBD    (BX), Y4
+	VANDPS       Y0, Y4, Y4
+	ADDQ         $+8, BX
+	VPCMPEQD     all00000000<>+0(SB), Y4, Y4
+	VBROADCASTSD all00000001<>+0(SB), Y5
+	VBLENDVPS    Y4, all00000000<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y1, Y1
+	VBLENDVPS    Y4, all00000000<>+0(SB), Y3, Y4
+	VPMAXSD      Y4, Y2, Y2
+	VPADDD       all00000008<>+0(SB), Y3, Y3
+	ADDQ         $-8, SI
+	CMPQ         SI, $+8
+	JGE          l5
+
+l4:
+	CMPQ         SI, $+1
+	JLT          l6
+	VMOVD        SI, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     table62d92931<>+0(SB), Y4, Y4
+	VPMOVZXBD    (BX), Y5
+	VANDPS       Y0, Y5, Y5
+	ADDQ         $+8, BX
+	VPCMPEQD     all00000000<>+0(SB), Y5, Y5
+	VBROADCASTSD all00000001<>+0(SB), Y6
+	VBLENDVPS    Y5, all00000000<>+0(SB), Y6, Y6
+	VANDPS       Y6, Y4, Y6
+	VPADDD       Y6, Y1, Y1
+	VBLENDVPS    Y5, all00000000<>+0(SB), Y3, Y5
+	VANDPS       Y5, Y4, Y5
+	VPMAXSD      Y5, Y2, Y2
+	ADDQ         $-8, SI
+	SHLQ         $+0, SI
+	ADDQ         SI, BX
+
+l6:
+	VPERM2F128 $0x01, Y1, Y1, Y3
+	VPADDD     Y3, Y1, Y3
+	VPERMILPS  $0x4e, Y3, Y1
+	VPADDD     Y1, Y3, Y1
+	VPERMILPS  $0xb1, Y1, Y3
+	VPADDD     Y3, Y1, Y3
+	VPCMPGTD   Y3, Y2, Y2
+	VTESTPS    Y2, Y2
+	JNE        l7
+
+l8:
+	VMOVSS X3, (CX)
+	ADDQ   $+4, CX
+	ADDQ   $-1, DX
+	CMPQ   DX, $+1
+	JGE    l3
+
+l2:
+l1:
+	MOVQ         8(AX), BX
+	CMPQ         BX, $+2
+	JNE          l9
+	MOVQ         (AX), BX
+	VBROADCASTSS 16(AX), Y0
+	MOVQ         24(AX), CX
+	MOVQ         32(AX), DX
+	CMPQ         DX, $+1
+	JLT          l10
+
+l11:
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	MOVQ    48(AX), SI
+	VMOVUPS table82e0dea0<>+0(SB), Y3
+	CMPQ    SI, $+8
+	JLT     l12
+
+l13:
+	VPMOVZXWD    (BX), Y4
+	VANDPS       Y0, Y4, Y4
+	ADDQ         $+16, BX
+	VPCMPEQD     all00000000<>+0(SB), Y4, Y4
+	VBROADCASTSD all00000001<>+0(SB), Y5
+	VBLENDVPS    Y4, all00000000<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y1, Y1
+	VBLENDVPS    Y4, all00000000<>+0(SB), Y3, Y4
+	VPMAXSD      Y4, Y2, Y2
+	VPADDD       all00000008<>+0(SB), Y3, Y3
+	ADDQ         $-8, SI
+	CMPQ         SI, $+8
+	JGE          l13
+
+l12:
+	CMPQ         SI, $+1
+	JLT          l14
+	VMOVD        SI, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     table62d92931<>+0(SB), Y4, Y4
+	VPMOVZXWD    (BX), Y5
+	VANDPS       Y0, Y5, Y5
+	ADDQ         $+16, BX
+	VPCMPEQD     all00000000<>+0(SB), Y5, Y5
+	VBROADCASTSD all00000001<>+0(SB), Y6
+	VBLENDVPS    Y5, all00000000<>+0(SB), Y6, Y6
+	VANDPS       Y6, Y4, Y6
+	VPADDD       Y6, Y1, Y1
+	VBLENDVPS    Y5, all00000000<>+0(SB), Y3, Y5
+	VANDPS       Y5, Y4, Y5
+	VPMAXSD      Y5, Y2, Y2
+	ADDQ         $-8, SI
+	SHLQ         $+1, SI
+	ADDQ         SI, BX
+
+l14:
+	VPERM2F128 $0x01, Y1, Y1, Y3
+	VPADDD     Y3, Y1, Y3
+	VPERMILPS  $0x4e, Y3, Y1
+	VPADDD     Y1, Y3, Y1
+	VPERMILPS  $0xb1, Y1, Y3
+	VPADDD     Y3, Y1, Y3
+	VPCMPGTD   Y3, Y2, Y2
+	VTESTPS    Y2, Y2
+	JNE        l15
+
+l16:
+	VMOVSS X3, (CX)
+	ADDQ   $+4, CX
+	ADDQ   $-1, DX
+	CMPQ   DX, $+1
+	JGE    l11
+
+l10:
+l9:
+	MOVQ         8(AX), BX
+	CMPQ         BX, $+4
+	JNE          l17
+	MOVQ         (AX), BX
+	VBROADCASTSS 16(AX), Y0
+	MOVQ         24(AX), CX
+	MOVQ         32(AX), DX
+	CMPQ         DX, $+1
+	JLT          l18
+
+l19:
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	MOVQ    48(AX), SI
+	VMOVUPS table82e0dea0<>+0(SB), Y3
+	CMPQ    SI, $+8
+	JLT     l20
+
+l21:
+	VMOVUPS      (BX), Y4
+	VANDPS       Y0, Y4, Y4
+	ADDQ         $+32, BX
+	VPCMPEQD     all00000000<>+0(SB), Y4, Y4
+	VBROADCASTSD all00000001<>+0(SB), Y5
+	VBLENDVPS    Y4, all00000000<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y1, Y1
+	VBLENDVPS    Y4, all00000000<>+0(SB), Y3, Y4
+	VPMAXSD      Y4, Y2, Y2
+	VPADDD       all00000008<>+0(SB), Y3, Y3
+	ADDQ         $-8, SI
+	CMPQ         SI, $+8
+	JGE          l21
+
+l20:
+	CMPQ         SI, $+1
+	JLT          l22
+	VMOVD        SI, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     table62d92931<>+0(SB), Y4, Y4
+	VMOVUPS      (BX), Y5
+	VANDPS       Y0, Y5, Y5
+	ADDQ         $+32, BX
+	VPCMPEQD     all00000000<>+0(SB), Y5, Y5
+	VBROADCASTSD all00000001<>+0(SB), Y6
+	VBLENDVPS    Y5, all00000000<>+0(SB), Y6, Y6
+	VANDPS       Y6, Y4, Y6
+	VPADDD       Y6, Y1, Y1
+	VBLENDVPS    Y5, all00000000<>+0(SB), Y3, Y5
+	VANDPS       Y5, Y4, Y5
+	VPMAXSD      Y5, Y2, Y2
+	ADDQ         $-8, SI
+	SHLQ         $+2, SI
+	ADDQ         SI, BX
+
+l22:
+	VPERM2F128 $0x01, Y1, Y1, Y3
+	VPADDD     Y3, Y1, Y3
+	VPERMILPS  $0x4e, Y3, Y1
+	VPADDD     Y1, Y3, Y1
+	VPERMILPS  $0xb1, Y1, Y3
+	VPADDD     Y3, Y1, Y3
+	VPCMPGTD   Y3, Y2, Y2
+	VTESTPS    Y2, Y2
+	JNE        l23
+
+l24:
+	VMOVSS X3, (CX)
+	ADDQ   $+4, CX
+	ADDQ   $-1, DX
+	CMPQ   DX, $+1
+	JGE    l19
+
+l18:
+l17:
+	MOVQ         8(AX), BX
+	CMPQ         BX, $+8
+	JNE          l25
+	MOVQ         (AX), BX
+	VBROADCASTSS 20(AX), Y0
+	MOVQ         24(AX), CX
+	MOVQ         32(AX), DX
+	CMPQ         DX, $+1
+	JLT          l26
+
+l27:
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	MOVQ    48(AX), SI
+	VMOVUPS table82e0dea0<>+0(SB), Y3
+	CMPQ    SI, $+8
+	JLT     l28
+
+l29:
+	VMOVUPS      (BX), Y4
+	VMOVUPS      32(BX), Y5
+	VSHUFPS      $0x88, Y5, Y4, Y6
+	VPERMPD      $0xd8, Y6, Y6
+	VSHUFPS      $0xdd, Y5, Y4, Y5
+	VPERMPD      $0xd8, Y5, Y5
+	VANDPS       Y0, Y5, Y5
+	VORPS        Y5, Y6, Y5
+	ADDQ         $+64, BX
+	VPCMPEQD     all00000000<>+0(SB), Y5, Y5
+	VBROADCASTSD all00000001<>+0(SB), Y4
+	VBLENDVPS    Y5, all00000000<>+0(SB), Y4, Y4
+	VPADDD       Y4, Y1, Y1
+	VBLENDVPS    Y5, all00000000<>+0(SB), Y3, Y5
+	VPMAXSD      Y5, Y2, Y2
+	VPADDD       all00000008<>+0(SB), Y3, Y3
+	ADDQ         $-8, SI
+	CMPQ         SI, $+8
+	JGE          l29
+
+l28:
+	CMPQ         SI, $+1
+	JLT          l30
+	VMOVD        SI, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     table62d92931<>+0(SB), Y4, Y4
+	VMOVUPS      (BX), Y5
+	VMOVUPS      32(BX), Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VPERMPD      $0xd8, Y7, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y6
+	VPERMPD      $0xd8, Y6, Y6
+	VANDPS       Y0, Y6, Y6
+	VORPS        Y6, Y7, Y6
+	ADDQ         $+64, BX
+	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
+	VBROADCASTSD all00000001<>+0(SB), Y5
+	VBLENDVPS    Y6, all00000000<>+0(SB), Y5, Y5
+	VANDPS       Y5, Y4, Y5
+	VPADDD       Y5, Y1, Y1
+	VBLENDVPS    Y6, all00000000<>+0(SB), Y3, Y6
+	VANDPS       Y6, Y4, Y6
+	VPMAXSD      Y6, Y2, Y2
+	ADDQ         $-8, SI
+	SHLQ         $+3, SI
+	ADDQ         SI, BX
+
+l30:
+	VPERM2F128 $0x01, Y1, Y1, Y3
+	VPADDD     Y3, Y1, Y3
+	VPERMILPS  $0x4e, Y3, Y1
+	VPADDD     Y1, Y3, Y1
+	VPERMILPS  $0xb1, Y1, Y3
+	VPADDD     Y3, Y1, Y3
+	VPCMPGTD   Y3, Y2, Y2
+	VTESTPS    Y2, Y2
+	JNE        l31
+
+l32:
+	VMOVSS X3, (CX)
+	ADDQ   $+4, CX
+	ADDQ   $-1, DX
+	CMPQ   DX, $+1
+	JGE    l27
+
+l26:
+l25:
+	VZEROUPPER
+	RET
+
+l7:
+	MOVQ $+1, BX
+	MOVB BL, 56(AX)
+	VZEROUPPER
+	RET
+	JMP  l8
+
+l15:
+	MOVQ $+1, BX
+	MOVB BL, 56(AX)
+	VZEROUPPER
+	RET
+	JMP  l16
+
+l23:
+	MOVQ $+1, BX
+	MOVB BL, 56(AX)
+	VZEROUPPER
+	RET
+	JMP  l24
+
+l31:
+	MOVQ $+1, BX
+	MOVB BL, 56(AX)
+	VZEROUPPER
+	RET
+	JMP  l32
+
+// func flagLengthsAVX512(args *struct{})
+TEXT ·flagLengthsAVX512(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         8(AX), BX
+	CMPQ         BX, $+1
+	JNE          l1
+	MOVQ         (AX), BX
+	VBROADCASTSS 16(AX), Z0
+	MOVQ         24(AX), CX
+	MOVQ         32(AX), DX
+	CMPQ         DX, $+1
+	JLT          l2
+
+l3:
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	MOVQ    48(AX), SI
+	VMOVUPS table35004117<>+0(SB), Z3
+	CMPQ    SI, $+16
+	JLT     l4
+
+l5:
+	VPMOVZXBD      (BX), Z4
+	VANDPS         Z0, Z4, Z4
+	ADDQ           $+16, BX
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z4, K1
+	VBROADCASTSD   all00000001<>+0(SB), Z4
+	VBLENDMPS.BCST all00000000<>+0(SB), Z4, K1, Z4
+	VPADDD         Z4, Z1, Z1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z3, K1, Z4
+	VPMAXSD        Z4, Z2, Z2
+	VPADDD.BCST    all00000010<>+0(SB), Z3, Z3
+	ADDQ           $-16, SI
+	CMPQ           SI, $+16
+	JGE            l5
+
+l4:
+	CMPQ           SI, $+1
+	JLT            l6
+	VPBROADCASTD   SI, Z4
+	VPCMPGTD       table27233ebd<>+0(SB), Z4, K1
+	VPMOVZXBD      (BX), Z4
+	VANDPS         Z0, Z4, Z4
+	ADDQ           $+16, BX
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z4, K2
+	VBROADCASTSD   all00000001<>+0(SB), Z4
+	VBLENDMPS.BCST all00000000<>+0(SB), Z4, K2, Z4
+	VMOVUPS.Z      Z4, K1, Z4
+	VPADDD         Z4, Z1, Z1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z3, K2, Z3
+	VMOVUPS.Z      Z3, K1, Z3
+	VPMAXSD        Z3, Z2, Z2
+	ADDQ           $-16, SI
+	SHLQ           $+0, SI
+	ADDQ           SI, BX
+
+l6:
+	VSHUFF32X4 $0x4e, Z1, Z1, Z3
+	VPADDD     Z3, Z1, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z1
+	VPADDD     Z1, Z3, Z1
+	VPERMILPS  $0x4e, Z1, Z3
+	VPADDD     Z3, Z1, Z3
+	VPERMILPS  $0xb1, Z3, Z1
+	VPADDD     Z1, Z3, Z1
+	VPCMPGTD   Z1, Z2, K1
+	KORTESTW   K1, K1
+	JNE        l7
+
+l8:
+	VMOVSS X1, (CX)
+	ADDQ   $+4, CX
+	ADDQ   $-1, DX
+	CMPQ   DX, $+1
+	JGE    l3
+
+l2:
+l1:
+	MOVQ         8(AX), BX
+	CMPQ         BX, $+2
+	JNE          l9
+	MOVQ         (AX), BX
+	VBROADCASTSS 16(AX), Z0
+	MOVQ         24(AX), CX
+	MOVQ         32(AX), DX
+	CMPQ         DX, $+1
+	JLT          l10
+
+l11:
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	MOVQ    48(AX), SI
+	VMOVUPS table35004117<>+0(SB), Z3
+	CMPQ    SI, $+16
+	JLT     l12
+
+l13:
+	VPMOVZXWD      (BX), Z4
+	VANDPS         Z0, Z4, Z4
+	ADDQ           $+32, BX
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z4, K1
+	VBROADCASTSD   all00000001<>+0(SB), Z4
+	VBLENDMPS.BCST all00000000<>+0(SB), Z4, K1, Z4
+	VPADDD         Z4, Z1, Z1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z3, K1, Z4
+	VPMAXSD        Z4, Z2, Z2
+	VPADDD.BCST    all00000010<>+0(SB), Z3, Z3
+	ADDQ           $-16, SI
+	CMPQ           SI, $+16
+	JGE            l13
+
+l12:
+	CMPQ           SI, $+1
+	JLT            l14
+	VPBROADCASTD   SI, Z4
+	VPCMPGTD       table27233ebd<>+0(SB), Z4, K1
+	VPMOVZXWD      (BX), Z4
+	VANDPS         Z0, Z4, Z4
+	ADDQ           $+32, BX
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z4, K2
+	VBROADCASTSD   all00000001<>+0(SB), Z4
+	VBLENDMPS.BCST all00000000<>+0(SB), Z4, K2, Z4
+	VMOVUPS.Z      Z4, K1, Z4
+	VPADDD         Z4, Z1, Z1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z3, K2, Z3
+	VMOVUPS.Z      Z3, K1, Z3
+	VPMAXSD        Z3, Z2, Z2
+	ADDQ           $-16, SI
+	SHLQ           $+1, SI
+	ADDQ           SI, BX
+
+l14:
+	VSHUFF32X4 $0x4e, Z1, Z1, Z3
+	VPADDD     Z3, Z1, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z1
+	VPADDD     Z1, Z3, Z1
+	VPERMILPS  $0x4e, Z1, Z3
+	VPADDD     Z3, Z1, Z3
+	VPERMILPS  $0xb1, Z3, Z1
+	VPADDD     Z1, Z3, Z1
+	VPCMPGTD   Z1, Z2, K1
+	KORTESTW   K1, K1
+	JNE        l15
+
+l16:
+	VMOVSS X1, (CX)
+	ADDQ   $+4, CX
+	ADDQ   $-1, DX
+	CMPQ   DX, $+1
+	JGE    l11
+
+l10:
+l9:
+	MOVQ         8(AX), BX
+	CMPQ         BX, $+4
+	JNE          l17
+	MOVQ         (AX), BX
+	VBROADCASTSS 16(AX), Z0
+	MOVQ         24(AX), CX
+	MOVQ         32(AX), DX
+	CMPQ         DX, $+1
+	JLT          l18
+
+l19:
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	MOVQ    48(AX), SI
+	VMOVUPS table35004117<>+0(SB), Z3
+	CMPQ    SI, $+16
+	JLT     l20
+
+l21:
+	VMOVUPS        (BX), Z4
+	VANDPS         Z0, Z4, Z4
+	ADDQ           $+64, BX
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z4, K1
+	VBROADCASTSD   all00000001<>+0(SB), Z4
+	VBLENDMPS.BCST all00000000<>+0(SB), Z4, K1, Z4
+	VPADDD         Z4, Z1, Z1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z3, K1, Z4
+	VPMAXSD        Z4, Z2, Z2
+	VPADDD.BCST    all00000010<>+0(SB), Z3, Z3
+	ADDQ           $-16, SI
+	CMPQ           SI, $+16
+	JGE            l21
+
+l20:
+	CMPQ           SI, $+1
+	JLT            l22
+	VPBROADCASTD   SI, Z4
+	VPCMPGTD       table27233ebd<>+0(SB), Z4, K1
+	VMOVUPS        (BX), Z4
+	VANDPS         Z0, Z4, Z4
+	ADDQ           $+64, BX
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z4, K2
+	VBROADCASTSD   all00000001<>+0(SB), Z4
+	VBLENDMPS.BCST all00000000<>+0(SB), Z4, K2, Z4
+	VMOVUPS.Z      Z4, K1, Z4
+	VPADDD         Z4, Z1, Z1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z3, K2, Z3
+	VMOVUPS.Z      Z3, K1, Z3
+	VPMAXSD        Z3, Z2, Z2
+	ADDQ           $-16, SI
+	SHLQ           $+2, SI
+	ADDQ           SI, BX
+
+l22:
+	VSHUFF32X4 $0x4e, Z1, Z1, Z3
+	VPADDD     Z3, Z1, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z1
+	VPADDD     Z1, Z3, Z1
+	VPERMILPS  $0x4e, Z1, Z3
+	VPADDD     Z3, Z1, Z3
+	VPERMILPS  $0xb1, Z3, Z1
+	VPADDD     Z1, Z3, Z1
+	VPCMPGTD   Z1, Z2, K1
+	KORTESTW   K1, K1
+	JNE        l23
+
+l24:
+	VMOVSS X1, (CX)
+	ADDQ   $+4, CX
+	ADDQ   $-1, DX
+	CMPQ   DX, $+1
+	JGE    l19
+
+l18:
+l17:
+	MOVQ         8(AX), BX
+	CMPQ         BX, $+8
+	JNE          l25
+	MOVQ         (AX), BX
+	VBROADCASTSS 20(AX), Z0
+	MOVQ         24(AX), CX
+	MOVQ         32(AX), DX
+	CMPQ         DX, $+1
+	JLT          l26
+
+l27:
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	MOVQ    48(AX), SI
+	VMOVUPS table35004117<>+0(SB), Z3
+	CMPQ    SI, $+16
+	JLT     l28
+
+l29:
+	VMOVUPS        (BX), Z4
+	VMOVUPS        64(BX), Z5
+	VMOVUPS        tableb7197b8c<>+0(SB), Z6
+	VPERMI2PS      Z5, Z4, Z6
+	VMOVUPS        table2a12f87f<>+0(SB), Z7
+	VPERMI2PS      Z5, Z4, Z7
+	VANDPS         Z0, Z7, Z7
+	VORPS          Z7, Z6, Z7
+	ADDQ           $+128, BX
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z7, K1
+	VBROADCASTSD   all00000001<>+0(SB), Z4
+	VBLENDMPS.BCST all00000000<>+0(SB), Z4, K1, Z4
+	VPADDD         Z4, Z1, Z1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z3, K1, Z4
+	VPMAXSD        Z4, Z2, Z2
+	VPADDD.BCST    all00000010<>+0(SB), Z3, Z3
+	ADDQ           $-16, SI
+	CMPQ           SI, $+16
+	JGE            l29
+
+l28:
+	CMPQ           SI, $+1
+	JLT            l30
+	VPBROADCASTD   SI, Z4
+	VPCMPGTD       table27233ebd<>+0(SB), Z4, K1
+	VMOVUPS        (BX), Z4
+	VMOVUPS        64(BX), Z5
+	VMOVUPS        tableb7197b8c<>+0(SB), Z6
+	VPERMI2PS      Z5, Z4, Z6
+	VMOVUPS        table2a12f87f<>+0(SB), Z7
+	VPERMI2PS      Z5, Z4, Z7
+	VANDPS         Z0, Z7, Z7
+	VORPS          Z7, Z6, Z7
+	ADDQ           $+128, BX
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z7, K2
+	VBROADCASTSD   all00000001<>+0(SB), Z4
+	VBLENDMPS.BCST all00000000<>+0(SB), Z4, K2, Z4
+	VMOVUPS.Z      Z4, K1, Z4
+	VPADDD         Z4, Z1, Z1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z3, K2, Z3
+	VMOVUPS.Z      Z3, K1, Z3
+	VPMAXSD        Z3, Z2, Z2
+	ADDQ           $-16, SI
+	SHLQ           $+3, SI
+	ADDQ           SI, BX
+
+l30:
+	VSHUFF32X4 $0x4e, Z1, Z1, Z3
+	VPADDD     Z3, Z1, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z1
+	VPADDD     Z1, Z3, Z1
+	VPERMILPS  $0x4e, Z1, Z3
+	VPADDD     Z3, Z1, Z3
+	VPERMILPS  $0xb1, Z3, Z1
+	VPADDD     Z1, Z3, Z1
+	VPCMPGTD   Z1, Z2, K1
+	KORTESTW   K1, K1
+	JNE        l31
+
+l32:
+	VMOVSS X1, (CX)
+	ADDQ   $+4, CX
+	ADDQ   $-1, DX
+	CMPQ   DX, $+1
+	JGE    l27
+
+l26:
+l25:
+	VZEROUPPER
+	RET
+
+l7:
+	MOVQ $+1, BX
+	MOVB BL, 56(AX)
+	VZEROUPPER
+	RET
+	JMP  l8
+
+l15:
+	MOVQ $+1, BX
+	MOVB BL, 56(AX)
+	VZEROUPPER
+	RET
+	JMP  l16
+
+l23:
+	MOVQ $+1, BX
+	MOVB BL, 56(AX)
+	VZEROUPPER
+	RET
+	JMP  l24
+
+l31:
+	MOVQ $+1, BX
+	MOVB BL, 56(AX)
+	VZEROUPPER
+	RET
+	JMP  l32
+
 // func flagWeightsAVX2(args *struct{})
 TEXT ·flagWeightsAVX2(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
-	VBROADCASTSS 48(AX), Y0
-	VBROADCASTSS 52(AX), Y1
-	MOVQ         40(AX), BX
+	MOVQ         8(AX), BX
 	CMPQ         BX, $+1
 	JNE          l1
-	MOVQ         24(AX), BX
-	CMPQ         BX, $+0
-	JNE          l2
 	MOVQ         (AX), BX
-	MOVQ         32(AX), CX
-	MOVQ         8(AX), DX
+	VBROADCASTSS 16(AX), Y0
+	MOVQ         48(AX), CX
+	CMPQ         CX, $+0
+	JNE          l2
+	MOVQ         24(AX), CX
+	MOVQ         32(AX), DX
 	CMPQ         DX, $+1
 	JLT          l4
 
 l5:
-	VPMOVZXBD    (CX), Y2
-	VANDPS       Y0, Y2, Y2
-	VPCMPEQD     all00000000<>+0(SB), Y2, Y2
-	VBROADCASTSD all3f800000<>+0(SB), Y3
-	VBLENDVPS    Y2, all00000000<>+0(SB), Y3, Y2
-	VMOVUPS      Y2, (BX)
-	ADDQ         $+32, BX
-	ADDQ         $+8, CX
+	VPMOVZXBD    (BX), Y1
+	VANDPS       Y0, Y1, Y1
+	ADDQ         $+8, BX
+	VPCMPEQD     all00000000<>+0(SB), Y1, Y1
+	VBROADCASTSD all3f800000<>+0(SB), Y2
+	VBLENDVPS    Y1, all00000000<>+0(SB), Y2, Y1
+	VMOVUPS      Y1, (CX)
+	ADDQ         $+32, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
 	JGE          l5
@@ -16180,22 +16867,21 @@ l4:
 	JMP l3
 
 l2:
-	MOVQ (AX), BX
-	MOVQ 32(AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 8(AX), SI
+	MOVQ 24(AX), CX
+	MOVQ 48(AX), DX
+	MOVQ 32(AX), SI
 	CMPQ SI, $+1
 	JLT  l6
 
 l7:
-	VPMOVZXBD (CX), Y2
-	VANDPS    Y0, Y2, Y2
-	VPCMPEQD  all00000000<>+0(SB), Y2, Y2
-	VMOVUPS   (DX), Y3
-	VBLENDVPS Y2, all00000000<>+0(SB), Y3, Y2
-	VMOVUPS   Y2, (BX)
-	ADDQ      $+32, BX
-	ADDQ      $+8, CX
+	VPMOVZXBD (BX), Y1
+	VANDPS    Y0, Y1, Y1
+	ADDQ      $+8, BX
+	VPCMPEQD  all00000000<>+0(SB), Y1, Y1
+	VMOVUPS   (DX), Y2
+	VBLENDVPS Y1, all00000000<>+0(SB), Y2, Y1
+	VMOVUPS   Y1, (CX)
+	ADDQ      $+32, CX
 	ADDQ      $+32, DX
 	ADDQ      $-8, SI
 	CMPQ      SI, $+1
@@ -16204,27 +16890,28 @@ l7:
 l6:
 l3:
 l1:
-	MOVQ 40(AX), BX
-	CMPQ BX, $+2
-	JNE  l8
-	MOVQ 24(AX), BX
-	CMPQ BX, $+0
-	JNE  l9
-	MOVQ (AX), BX
-	MOVQ 32(AX), CX
-	MOVQ 8(AX), DX
-	CMPQ DX, $+1
-	JLT  l11
+	MOVQ         8(AX), BX
+	CMPQ         BX, $+2
+	JNE          l8
+	MOVQ         (AX), BX
+	VBROADCASTSS 16(AX), Y0
+	MOVQ         48(AX), CX
+	CMPQ         CX, $+0
+	JNE          l9
+	MOVQ         24(AX), CX
+	MOVQ         32(AX), DX
+	CMPQ         DX, $+1
+	JLT          l11
 
 l12:
-	VPMOVZXWD    (CX), Y2
-	VANDPS       Y0, Y2, Y2
-	VPCMPEQD     all00000000<>+0(SB), Y2, Y2
-	VBROADCASTSD all3f800000<>+0(SB), Y3
-	VBLENDVPS    Y2, all00000000<>+0(SB), Y3, Y2
-	VMOVUPS      Y2, (BX)
-	ADDQ         $+32, BX
-	ADDQ         $+16, CX
+	VPMOVZXWD    (BX), Y1
+	VANDPS       Y0, Y1, Y1
+	ADDQ         $+16, BX
+	VPCMPEQD     all00000000<>+0(SB), Y1, Y1
+	VBROADCASTSD all3f800000<>+0(SB), Y2
+	VBLENDVPS    Y1, all00000000<>+0(SB), Y2, Y1
+	VMOVUPS      Y1, (CX)
+	ADDQ         $+32, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
 	JGE          l12
@@ -16233,22 +16920,21 @@ l11:
 	JMP l10
 
 l9:
-	MOVQ (AX), BX
-	MOVQ 32(AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 8(AX), SI
+	MOVQ 24(AX), CX
+	MOVQ 48(AX), DX
+	MOVQ 32(AX), SI
 	CMPQ SI, $+1
 	JLT  l13
 
 l14:
-	VPMOVZXWD (CX), Y2
-	VANDPS    Y0, Y2, Y2
-	VPCMPEQD  all00000000<>+0(SB), Y2, Y2
-	VMOVUPS   (DX), Y3
-	VBLENDVPS Y2, all00000000<>+0(SB), Y3, Y2
-	VMOVUPS   Y2, (BX)
-	ADDQ      $+32, BX
-	ADDQ      $+16, CX
+	VPMOVZXWD (BX), Y1
+	VANDPS    Y0, Y1, Y1
+	ADDQ      $+16, BX
+	VPCMPEQD  all00000000<>+0(SB), Y1, Y1
+	VMOVUPS   (DX), Y2
+	VBLENDVPS Y1, all00000000<>+0(SB), Y2, Y1
+	VMOVUPS   Y1, (CX)
+	ADDQ      $+32, CX
 	ADDQ      $+32, DX
 	ADDQ      $-8, SI
 	CMPQ      SI, $+1
@@ -16257,26 +16943,27 @@ l14:
 l13:
 l10:
 l8:
-	MOVQ 40(AX), BX
-	CMPQ BX, $+4
-	JNE  l15
-	MOVQ 24(AX), BX
-	CMPQ BX, $+0
-	JNE  l16
-	MOVQ (AX), BX
-	MOVQ 32(AX), CX
-	MOVQ 8(AX), DX
-	CMPQ DX, $+1
-	JLT  l18
+	MOVQ         8(AX), BX
+	CMPQ         BX, $+4
+	JNE          l15
+	MOVQ         (AX), BX
+	VBROADCASTSS 16(AX), Y0
+	MOVQ         48(AX), CX
+	CMPQ         CX, $+0
+	JNE          l16
+	MOVQ         24(AX), CX
+	MOVQ         32(AX), DX
+	CMPQ         DX, $+1
+	JLT          l18
 
 l19:
-	VMOVUPS      (CX), Y2
-	VANDPS       Y0, Y2, Y2
-	VPCMPEQD     all00000000<>+0(SB), Y2, Y2
-	VBROADCASTSD all3f800000<>+0(SB), Y3
-	VBLENDVPS    Y2, all00000000<>+0(SB), Y3, Y2
-	VMOVUPS      Y2, (BX)
+	VMOVUPS      (BX), Y1
+	VANDPS       Y0, Y1, Y1
 	ADDQ         $+32, BX
+	VPCMPEQD     all00000000<>+0(SB), Y1, Y1
+	VBROADCASTSD all3f800000<>+0(SB), Y2
+	VBLENDVPS    Y1, all00000000<>+0(SB), Y2, Y1
+	VMOVUPS      Y1, (CX)
 	ADDQ         $+32, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
@@ -16286,21 +16973,20 @@ l18:
 	JMP l17
 
 l16:
-	MOVQ (AX), BX
-	MOVQ 32(AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 8(AX), SI
+	MOVQ 24(AX), CX
+	MOVQ 48(AX), DX
+	MOVQ 32(AX), SI
 	CMPQ SI, $+1
 	JLT  l20
 
 l21:
-	VMOVUPS   (CX), Y2
-	VANDPS    Y0, Y2, Y2
-	VPCMPEQD  all00000000<>+0(SB), Y2, Y2
-	VMOVUPS   (DX), Y3
-	VBLENDVPS Y2, all00000000<>+0(SB), Y3, Y2
-	VMOVUPS   Y2, (BX)
+	VMOVUPS   (BX), Y1
+	VANDPS    Y0, Y1, Y1
 	ADDQ      $+32, BX
+	VPCMPEQD  all00000000<>+0(SB), Y1, Y1
+	VMOVUPS   (DX), Y2
+	VBLENDVPS Y1, all00000000<>+0(SB), Y2, Y1
+	VMOVUPS   Y1, (CX)
 	ADDQ      $+32, CX
 	ADDQ      $+32, DX
 	ADDQ      $-8, SI
@@ -16310,33 +16996,34 @@ l21:
 l20:
 l17:
 l15:
-	MOVQ 40(AX), BX
-	CMPQ BX, $+8
-	JNE  l22
-	MOVQ 24(AX), BX
-	CMPQ BX, $+0
-	JNE  l23
-	MOVQ (AX), BX
-	MOVQ 32(AX), CX
-	MOVQ 8(AX), AX
-	CMPQ AX, $+1
-	JLT  l25
+	MOVQ         8(AX), BX
+	CMPQ         BX, $+8
+	JNE          l22
+	MOVQ         (AX), BX
+	VBROADCASTSS 20(AX), Y0
+	MOVQ         48(AX), CX
+	CMPQ         CX, $+0
+	JNE          l23
+	MOVQ         24(AX), CX
+	MOVQ         32(AX), AX
+	CMPQ         AX, $+1
+	JLT          l25
 
 l26:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y2
-	VSHUFPS      $0x88, Y2, Y0, Y3
+	VMOVUPS      (BX), Y1
+	VMOVUPS      32(BX), Y2
+	VSHUFPS      $0x88, Y2, Y1, Y3
 	VPERMPD      $0xd8, Y3, Y3
-	VSHUFPS      $0xdd, Y2, Y0, Y2
+	VSHUFPS      $0xdd, Y2, Y1, Y2
 	VPERMPD      $0xd8, Y2, Y2
-	VANDPS       Y1, Y2, Y2
+	VANDPS       Y0, Y2, Y2
 	VORPS        Y2, Y3, Y2
+	ADDQ         $+64, BX
 	VPCMPEQD     all00000000<>+0(SB), Y2, Y2
-	VBROADCASTSD all3f800000<>+0(SB), Y0
-	VBLENDVPS    Y2, all00000000<>+0(SB), Y0, Y2
-	VMOVUPS      Y2, (BX)
-	ADDQ         $+32, BX
-	ADDQ         $+64, CX
+	VBROADCASTSD all3f800000<>+0(SB), Y1
+	VBLENDVPS    Y2, all00000000<>+0(SB), Y1, Y2
+	VMOVUPS      Y2, (CX)
+	ADDQ         $+32, CX
 	ADDQ         $-8, AX
 	CMPQ         AX, $+1
 	JGE          l26
@@ -16345,28 +17032,27 @@ l25:
 	JMP l24
 
 l23:
-	MOVQ (AX), BX
-	MOVQ 32(AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 8(AX), AX
+	MOVQ 24(AX), CX
+	MOVQ 48(AX), DX
+	MOVQ 32(AX), AX
 	CMPQ AX, $+1
 	JLT  l27
 
 l28:
-	VMOVUPS   (CX), Y0
-	VMOVUPS   32(CX), Y2
-	VSHUFPS   $0x88, Y2, Y0, Y3
+	VMOVUPS   (BX), Y1
+	VMOVUPS   32(BX), Y2
+	VSHUFPS   $0x88, Y2, Y1, Y3
 	VPERMPD   $0xd8, Y3, Y3
-	VSHUFPS   $0xdd, Y2, Y0, Y2
+	VSHUFPS   $0xdd, Y2, Y1, Y2
 	VPERMPD   $0xd8, Y2, Y2
-	VANDPS    Y1, Y2, Y2
+	VANDPS    Y0, Y2, Y2
 	VORPS     Y2, Y3, Y2
+	ADDQ      $+64, BX
 	VPCMPEQD  all00000000<>+0(SB), Y2, Y2
-	VMOVUPS   (DX), Y0
-	VBLENDVPS Y2, all00000000<>+0(SB), Y0, Y2
-	VMOVUPS   Y2, (BX)
-	ADDQ      $+32, BX
-	ADDQ      $+64, CX
+	VMOVUPS   (DX), Y1
+	VBLENDVPS Y2, all00000000<>+0(SB), Y1, Y2
+	VMOVUPS   Y2, (CX)
+	ADDQ      $+32, CX
 	ADDQ      $+32, DX
 	ADDQ      $-8, AX
 	CMPQ      AX, $+1
@@ -16381,29 +17067,28 @@ l22:
 // func flagWeightsAVX512(args *struct{})
 TEXT ·flagWeightsAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
-	VBROADCASTSS 48(AX), Z0
-	VBROADCASTSS 52(AX), Z1
-	MOVQ         40(AX), BX
+	MOVQ         8(AX), BX
 	CMPQ         BX, $+1
 	JNE          l1
-	MOVQ         24(AX), BX
-	CMPQ         BX, $+0
-	JNE          l2
 	MOVQ         (AX), BX
-	MOVQ         32(AX), CX
-	MOVQ         8(AX), DX
+	VBROADCASTSS 16(AX), Z0
+	MOVQ         48(AX), CX
+	CMPQ         CX, $+0
+	JNE          l2
+	MOVQ         24(AX), CX
+	MOVQ         32(AX), DX
 	CMPQ         DX, $+1
 	JLT          l4
 
 l5:
-	VPMOVZXBD      (CX), Z2
-	VANDPS         Z0, Z2, Z2
-	VPCMPEQD.BCST  all00000000<>+0(SB), Z2, K1
-	VBROADCASTSD   all3f800000<>+0(SB), Z2
-	VBLENDMPS.BCST all00000000<>+0(SB), Z2, K1, Z2
-	VMOVUPS        Z2, (BX)
-	ADDQ           $+64, BX
-	ADDQ           $+16, CX
+	VPMOVZXBD      (BX), Z1
+	VANDPS         Z0, Z1, Z1
+	ADDQ           $+16, BX
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z1, K1
+	VBROADCASTSD   all3f800000<>+0(SB), Z1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z1, K1, Z1
+	VMOVUPS        Z1, (CX)
+	ADDQ           $+64, CX
 	ADDQ           $-16, DX
 	CMPQ           DX, $+1
 	JGE            l5
@@ -16412,22 +17097,21 @@ l4:
 	JMP l3
 
 l2:
-	MOVQ (AX), BX
-	MOVQ 32(AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 8(AX), SI
+	MOVQ 24(AX), CX
+	MOVQ 48(AX), DX
+	MOVQ 32(AX), SI
 	CMPQ SI, $+1
 	JLT  l6
 
 l7:
-	VPMOVZXBD      (CX), Z2
-	VANDPS         Z0, Z2, Z2
-	VPCMPEQD.BCST  all00000000<>+0(SB), Z2, K1
-	VMOVUPS        (DX), Z2
-	VBLENDMPS.BCST all00000000<>+0(SB), Z2, K1, Z2
-	VMOVUPS        Z2, (BX)
-	ADDQ           $+64, BX
-	ADDQ           $+16, CX
+	VPMOVZXBD      (BX), Z1
+	VANDPS         Z0, Z1, Z1
+	ADDQ           $+16, BX
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z1, K1
+	VMOVUPS        (DX), Z1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z1, K1, Z1
+	VMOVUPS        Z1, (CX)
+	ADDQ           $+64, CX
 	ADDQ           $+64, DX
 	ADDQ           $-16, SI
 	CMPQ           SI, $+1
@@ -16436,27 +17120,28 @@ l7:
 l6:
 l3:
 l1:
-	MOVQ 40(AX), BX
-	CMPQ BX, $+2
-	JNE  l8
-	MOVQ 24(AX), BX
-	CMPQ BX, $+0
-	JNE  l9
-	MOVQ (AX), BX
-	MOVQ 32(AX), CX
-	MOVQ 8(AX), DX
-	CMPQ DX, $+1
-	JLT  l11
+	MOVQ         8(AX), BX
+	CMPQ         BX, $+2
+	JNE          l8
+	MOVQ         (AX), BX
+	VBROADCASTSS 16(AX), Z0
+	MOVQ         48(AX), CX
+	CMPQ         CX, $+0
+	JNE          l9
+	MOVQ         24(AX), CX
+	MOVQ         32(AX), DX
+	CMPQ         DX, $+1
+	JLT          l11
 
 l12:
-	VPMOVZXWD      (CX), Z2
-	VANDPS         Z0, Z2, Z2
-	VPCMPEQD.BCST  all00000000<>+0(SB), Z2, K1
-	VBROADCASTSD   all3f800000<>+0(SB), Z2
-	VBLENDMPS.BCST all00000000<>+0(SB), Z2, K1, Z2
-	VMOVUPS        Z2, (BX)
-	ADDQ           $+64, BX
-	ADDQ           $+32, CX
+	VPMOVZXWD      (BX), Z1
+	VANDPS         Z0, Z1, Z1
+	ADDQ           $+32, BX
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z1, K1
+	VBROADCASTSD   all3f800000<>+0(SB), Z1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z1, K1, Z1
+	VMOVUPS        Z1, (CX)
+	ADDQ           $+64, CX
 	ADDQ           $-16, DX
 	CMPQ           DX, $+1
 	JGE            l12
@@ -16465,22 +17150,21 @@ l11:
 	JMP l10
 
 l9:
-	MOVQ (AX), BX
-	MOVQ 32(AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 8(AX), SI
+	MOVQ 24(AX), CX
+	MOVQ 48(AX), DX
+	MOVQ 32(AX), SI
 	CMPQ SI, $+1
 	JLT  l13
 
 l14:
-	VPMOVZXWD      (CX), Z2
-	VANDPS         Z0, Z2, Z2
-	VPCMPEQD.BCST  all00000000<>+0(SB), Z2, K1
-	VMOVUPS        (DX), Z2
-	VBLENDMPS.BCST all00000000<>+0(SB), Z2, K1, Z2
-	VMOVUPS        Z2, (BX)
-	ADDQ           $+64, BX
-	ADDQ           $+32, CX
+	VPMOVZXWD      (BX), Z1
+	VANDPS         Z0, Z1, Z1
+	ADDQ           $+32, BX
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z1, K1
+	VMOVUPS        (DX), Z1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z1, K1, Z1
+	VMOVUPS        Z1, (CX)
+	ADDQ           $+64, CX
 	ADDQ           $+64, DX
 	ADDQ           $-16, SI
 	CMPQ           SI, $+1
@@ -16489,26 +17173,27 @@ l14:
 l13:
 l10:
 l8:
-	MOVQ 40(AX), BX
-	CMPQ BX, $+4
-	JNE  l15
-	MOVQ 24(AX), BX
-	CMPQ BX, $+0
-	JNE  l16
-	MOVQ (AX), BX
-	MOVQ 32(AX), CX
-	MOVQ 8(AX), DX
-	CMPQ DX, $+1
-	JLT  l18
+	MOVQ         8(AX), BX
+	CMPQ         BX, $+4
+	JNE          l15
+	MOVQ         (AX), BX
+	VBROADCASTSS 16(AX), Z0
+	MOVQ         48(AX), CX
+	CMPQ         CX, $+0
+	JNE          l16
+	MOVQ         24(AX), CX
+	MOVQ         32(AX), DX
+	CMPQ         DX, $+1
+	JLT          l18
 
 l19:
-	VMOVUPS        (CX), Z2
-	VANDPS         Z0, Z2, Z2
-	VPCMPEQD.BCST  all00000000<>+0(SB), Z2, K1
-	VBROADCASTSD   all3f800000<>+0(SB), Z2
-	VBLENDMPS.BCST all00000000<>+0(SB), Z2, K1, Z2
-	VMOVUPS        Z2, (BX)
+	VMOVUPS        (BX), Z1
+	VANDPS         Z0, Z1, Z1
 	ADDQ           $+64, BX
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z1, K1
+	VBROADCASTSD   all3f800000<>+0(SB), Z1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z1, K1, Z1
+	VMOVUPS        Z1, (CX)
 	ADDQ           $+64, CX
 	ADDQ           $-16, DX
 	CMPQ           DX, $+1
@@ -16518,21 +17203,20 @@ l18:
 	JMP l17
 
 l16:
-	MOVQ (AX), BX
-	MOVQ 32(AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 8(AX), SI
+	MOVQ 24(AX), CX
+	MOVQ 48(AX), DX
+	MOVQ 32(AX), SI
 	CMPQ SI, $+1
 	JLT  l20
 
 l21:
-	VMOVUPS        (CX), Z2
-	VANDPS         Z0, Z2, Z2
-	VPCMPEQD.BCST  all00000000<>+0(SB), Z2, K1
-	VMOVUPS        (DX), Z2
-	VBLENDMPS.BCST all00000000<>+0(SB), Z2, K1, Z2
-	VMOVUPS        Z2, (BX)
+	VMOVUPS        (BX), Z1
+	VANDPS         Z0, Z1, Z1
 	ADDQ           $+64, BX
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z1, K1
+	VMOVUPS        (DX), Z1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z1, K1, Z1
+	VMOVUPS        Z1, (CX)
 	ADDQ           $+64, CX
 	ADDQ           $+64, DX
 	ADDQ           $-16, SI
@@ -16542,33 +17226,34 @@ l21:
 l20:
 l17:
 l15:
-	MOVQ 40(AX), BX
-	CMPQ BX, $+8
-	JNE  l22
-	MOVQ 24(AX), BX
-	CMPQ BX, $+0
-	JNE  l23
-	MOVQ (AX), BX
-	MOVQ 32(AX), CX
-	MOVQ 8(AX), AX
-	CMPQ AX, $+1
-	JLT  l25
+	MOVQ         8(AX), BX
+	CMPQ         BX, $+8
+	JNE          l22
+	MOVQ         (AX), BX
+	VBROADCASTSS 20(AX), Z0
+	MOVQ         48(AX), CX
+	CMPQ         CX, $+0
+	JNE          l23
+	MOVQ         24(AX), CX
+	MOVQ         32(AX), AX
+	CMPQ         AX, $+1
+	JLT          l25
 
 l26:
-	VMOVUPS        (CX), Z0
-	VMOVUPS        64(CX), Z2
+	VMOVUPS        (BX), Z1
+	VMOVUPS        64(BX), Z2
 	VMOVUPS        tableb7197b8c<>+0(SB), Z3
-	VPERMI2PS      Z2, Z0, Z3
+	VPERMI2PS      Z2, Z1, Z3
 	VMOVUPS        table2a12f87f<>+0(SB), Z4
-	VPERMI2PS      Z2, Z0, Z4
-	VANDPS         Z1, Z4, Z4
+	VPERMI2PS      Z2, Z1, Z4
+	VANDPS         Z0, Z4, Z4
 	VORPS          Z4, Z3, Z4
+	ADDQ           $+128, BX
 	VPCMPEQD.BCST  all00000000<>+0(SB), Z4, K1
-	VBROADCASTSD   all3f800000<>+0(SB), Z0
-	VBLENDMPS.BCST all00000000<>+0(SB), Z0, K1, Z0
-	VMOVUPS        Z0, (BX)
-	ADDQ           $+64, BX
-	ADDQ           $+128, CX
+	VBROADCASTSD   all3f800000<>+0(SB), Z1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z1, K1, Z1
+	VMOVUPS        Z1, (CX)
+	ADDQ           $+64, CX
 	ADDQ           $-16, AX
 	CMPQ           AX, $+1
 	JGE            l26
@@ -16577,28 +17262,27 @@ l25:
 	JMP l24
 
 l23:
-	MOVQ (AX), BX
-	MOVQ 32(AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 8(AX), AX
+	MOVQ 24(AX), CX
+	MOVQ 48(AX), DX
+	MOVQ 32(AX), AX
 	CMPQ AX, $+1
 	JLT  l27
 
 l28:
-	VMOVUPS        (CX), Z0
-	VMOVUPS        64(CX), Z2
+	VMOVUPS        (BX), Z1
+	VMOVUPS        64(BX), Z2
 	VMOVUPS        tableb7197b8c<>+0(SB), Z3
-	VPERMI2PS      Z2, Z0, Z3
+	VPERMI2PS      Z2, Z1, Z3
 	VMOVUPS        table2a12f87f<>+0(SB), Z4
-	VPERMI2PS      Z2, Z0, Z4
-	VANDPS         Z1, Z4, Z4
+	VPERMI2PS      Z2, Z1, Z4
+	VANDPS         Z0, Z4, Z4
 	VORPS          Z4, Z3, Z4
+	ADDQ           $+128, BX
 	VPCMPEQD.BCST  all00000000<>+0(SB), Z4, K1
-	VMOVUPS        (DX), Z0
-	VBLENDMPS.BCST all00000000<>+0(SB), Z0, K1, Z0
-	VMOVUPS        Z0, (BX)
-	ADDQ           $+64, BX
-	ADDQ           $+128, CX
+	VMOVUPS        (DX), Z1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z1, K1, Z1
+	VMOVUPS        Z1, (CX)
+	ADDQ           $+64, CX
 	ADDQ           $+64, DX
 	ADDQ           $-16, AX
 	CMPQ           AX, $+1
@@ -89565,6 +90249,24 @@ DATA all00000000<>+16(SB)/8, $0x0000000000000000
 DATA all00000000<>+24(SB)/8, $0x0000000000000000
 GLOBL all00000000<>(SB), RODATA|NOPTR, $32
 
+DATA all00000001<>+0(SB)/8, $0x0000000100000001
+DATA all00000001<>+8(SB)/8, $0x0000000100000001
+DATA all00000001<>+16(SB)/8, $0x0000000100000001
+DATA all00000001<>+24(SB)/8, $0x0000000100000001
+GLOBL all00000001<>(SB), RODATA|NOPTR, $32
+
+DATA all00000008<>+0(SB)/8, $0x0000000800000008
+DATA all00000008<>+8(SB)/8, $0x0000000800000008
+DATA all00000008<>+16(SB)/8, $0x0000000800000008
+DATA all00000008<>+24(SB)/8, $0x0000000800000008
+GLOBL all00000008<>(SB), RODATA|NOPTR, $32
+
+DATA all00000010<>+0(SB)/8, $0x0000001000000010
+DATA all00000010<>+8(SB)/8, $0x0000001000000010
+DATA all00000010<>+16(SB)/8, $0x0000001000000010
+DATA all00000010<>+24(SB)/8, $0x0000001000000010
+GLOBL all00000010<>(SB), RODATA|NOPTR, $32
+
 DATA all00095f619980c433<>+0(SB)/8, $0x00095f619980c433
 DATA all00095f619980c433<>+8(SB)/8, $0x00095f619980c433
 DATA all00095f619980c433<>+16(SB)/8, $0x00095f619980c433
@@ -90223,6 +90925,16 @@ DATA table334b8624<>+16(SB)/8, $0x0000000000000000
 DATA table334b8624<>+24(SB)/8, $0x3ff0000000000000
 GLOBL table334b8624<>(SB), RODATA|NOPTR, $32
 
+DATA table35004117<>+0(SB)/8, $0x0000000200000001
+DATA table35004117<>+8(SB)/8, $0x0000000400000003
+DATA table35004117<>+16(SB)/8, $0x0000000600000005
+DATA table35004117<>+24(SB)/8, $0x0000000800000007
+DATA table35004117<>+32(SB)/8, $0x0000000a00000009
+DATA table35004117<>+40(SB)/8, $0x0000000c0000000b
+DATA table35004117<>+48(SB)/8, $0x0000000e0000000d
+DATA table35004117<>+56(SB)/8, $0x000000100000000f
+GLOBL table35004117<>(SB), RODATA|NOPTR, $64
+
 DATA table375dcdcd<>+0(SB)/8, $0x3ff0000000000000
 DATA table375dcdcd<>+8(SB)/8, $0x3ff0000000000000
 DATA table375dcdcd<>+16(SB)/8, $0x0000000000000000
@@ -90308,6 +91020,12 @@ DATA table7fd8c5a6<>+40(SB)/8, $0x4008000000000000
 DATA table7fd8c5a6<>+48(SB)/8, $0x4010000000000000
 DATA table7fd8c5a6<>+56(SB)/8, $0x4010000000000000
 GLOBL table7fd8c5a6<>(SB), RODATA|NOPTR, $64
+
+DATA table82e0dea0<>+0(SB)/8, $0x0000000200000001
+DATA table82e0dea0<>+8(SB)/8, $0x0000000400000003
+DATA table82e0dea0<>+16(SB)/8, $0x0000000600000005
+DATA table82e0dea0<>+24(SB)/8, $0x0000000800000007
+GLOBL table82e0dea0<>(SB), RODATA|NOPTR, $32
 
 DATA table862fa151<>+0(SB)/8, $0x0000000000000000
 DATA table862fa151<>+8(SB)/8, $0x0000000000000001

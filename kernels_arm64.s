@@ -12276,37 +12276,381 @@ l34:
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
 	B l35
 
+TEXT ·flagLengthsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x0000000100000001, $0x0000000100000001, V1
+	VMOVQ $0x0000000400000004, $0x0000000400000004, V2
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V3
+	MOVD 8(R0), R1
+	CMP $1, R1
+	BNE l1
+	MOVD 0(R0), R1
+	ADD $16, R0, R2
+	VLD1R (R2), [V4.S4]
+	MOVD 24(R0), R2
+	MOVD 32(R0), R3
+	CMP $1, R3
+	BLT l2
+
+l3:
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 48(R0), R4
+	VMOVQ $0x0000000200000001, $0x0000000400000003, V7
+	CMP $4, R4
+	BLT l4
+
+l5:
+	FMOVS 0(R1), F8
+	VUXTL V8.B8, V8.H8
+	VUXTL V8.H4, V8.S4
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	ADD $4, R1, R1
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	VMOV V1.B16, V9.B16
+	VBIT V8.B16, V0.B16, V9.B16
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	VMOV V7.B16, V9.B16
+	VBIT V8.B16, V0.B16, V9.B16
+	WORD $0x4ea964c6 // smax v6.4s, v6.4s, v9.4s
+	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
+	SUB $4, R4, R4
+	CMP $4, R4
+	BGE l5
+
+l4:
+	CMP $1, R4
+	BLT l6
+	VDUP R4, V8.S4
+	WORD $0x4ea33508 // cmgt v8.4s, v8.4s, v3.4s
+	FMOVS 0(R1), F9
+	VUXTL V9.B8, V9.H8
+	VUXTL V9.H4, V9.S4
+	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
+	ADD $4, R1, R1
+	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
+	VMOV V1.B16, V10.B16
+	VBIT V9.B16, V0.B16, V10.B16
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	VBIT V9.B16, V0.B16, V7.B16
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4ea764c6 // smax v6.4s, v6.4s, v7.4s
+	SUB $4, R4, R4
+	LSL $0, R4, R4
+	ADD R4, R1, R1
+
+l6:
+	VEXT $8, V5.B16, V5.B16, V7.B16
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	VREV64 V5.S4, V7.S4
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBNZ R27, l7
+
+l8:
+	FMOVS F5, 0(R2)
+	ADD $4, R2, R2
+	SUB $1, R3, R3
+	CMP $1, R3
+	BGE l3
+
+l2:
+
+l1:
+	MOVD 8(R0), R1
+	CMP $2, R1
+	BNE l9
+	MOVD 0(R0), R1
+	ADD $16, R0, R2
+	VLD1R (R2), [V4.S4]
+	MOVD 24(R0), R2
+	MOVD 32(R0), R3
+	CMP $1, R3
+	BLT l10
+
+l11:
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 48(R0), R4
+	VMOVQ $0x0000000200000001, $0x0000000400000003, V7
+	CMP $4, R4
+	BLT l12
+
+l13:
+	FMOVD 0(R1), F8
+	VUXTL V8.H4, V8.S4
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	ADD $8, R1, R1
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	VMOV V1.B16, V9.B16
+	VBIT V8.B16, V0.B16, V9.B16
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	VMOV V7.B16, V9.B16
+	VBIT V8.B16, V0.B16, V9.B16
+	WORD $0x4ea964c6 // smax v6.4s, v6.4s, v9.4s
+	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
+	SUB $4, R4, R4
+	CMP $4, R4
+	BGE l13
+
+l12:
+	CMP $1, R4
+	BLT l14
+	VDUP R4, V8.S4
+	WORD $0x4ea33508 // cmgt v8.4s, v8.4s, v3.4s
+	FMOVD 0(R1), F9
+	VUXTL V9.H4, V9.S4
+	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
+	ADD $8, R1, R1
+	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
+	VMOV V1.B16, V10.B16
+	VBIT V9.B16, V0.B16, V10.B16
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	VBIT V9.B16, V0.B16, V7.B16
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4ea764c6 // smax v6.4s, v6.4s, v7.4s
+	SUB $4, R4, R4
+	LSL $1, R4, R4
+	ADD R4, R1, R1
+
+l14:
+	VEXT $8, V5.B16, V5.B16, V7.B16
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	VREV64 V5.S4, V7.S4
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBNZ R27, l15
+
+l16:
+	FMOVS F5, 0(R2)
+	ADD $4, R2, R2
+	SUB $1, R3, R3
+	CMP $1, R3
+	BGE l11
+
+l10:
+
+l9:
+	MOVD 8(R0), R1
+	CMP $4, R1
+	BNE l17
+	MOVD 0(R0), R1
+	ADD $16, R0, R2
+	VLD1R (R2), [V4.S4]
+	MOVD 24(R0), R2
+	MOVD 32(R0), R3
+	CMP $1, R3
+	BLT l18
+
+l19:
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 48(R0), R4
+	VMOVQ $0x0000000200000001, $0x0000000400000003, V7
+	CMP $4, R4
+	BLT l20
+
+l21:
+	FMOVQ 0(R1), F8
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	ADD $16, R1, R1
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	VMOV V1.B16, V9.B16
+	VBIT V8.B16, V0.B16, V9.B16
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	VMOV V7.B16, V9.B16
+	VBIT V8.B16, V0.B16, V9.B16
+	WORD $0x4ea964c6 // smax v6.4s, v6.4s, v9.4s
+	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
+	SUB $4, R4, R4
+	CMP $4, R4
+	BGE l21
+
+l20:
+	CMP $1, R4
+	BLT l22
+	VDUP R4, V8.S4
+	WORD $0x4ea33508 // cmgt v8.4s, v8.4s, v3.4s
+	FMOVQ 0(R1), F9
+	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
+	ADD $16, R1, R1
+	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
+	VMOV V1.B16, V10.B16
+	VBIT V9.B16, V0.B16, V10.B16
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	VBIT V9.B16, V0.B16, V7.B16
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4ea764c6 // smax v6.4s, v6.4s, v7.4s
+	SUB $4, R4, R4
+	LSL $2, R4, R4
+	ADD R4, R1, R1
+
+l22:
+	VEXT $8, V5.B16, V5.B16, V7.B16
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	VREV64 V5.S4, V7.S4
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBNZ R27, l23
+
+l24:
+	FMOVS F5, 0(R2)
+	ADD $4, R2, R2
+	SUB $1, R3, R3
+	CMP $1, R3
+	BGE l19
+
+l18:
+
+l17:
+	MOVD 8(R0), R1
+	CMP $8, R1
+	BNE l25
+	MOVD 0(R0), R1
+	ADD $20, R0, R2
+	VLD1R (R2), [V4.S4]
+	MOVD 24(R0), R2
+	MOVD 32(R0), R3
+	CMP $1, R3
+	BLT l26
+
+l27:
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 48(R0), R4
+	VMOVQ $0x0000000200000001, $0x0000000400000003, V7
+	CMP $4, R4
+	BLT l28
+
+l29:
+	FMOVQ 0(R1), F8
+	FMOVQ 16(R1), F9
+	VUZP1 V9.S4, V8.S4, V10.S4
+	VUZP2 V9.S4, V8.S4, V9.S4
+	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
+	VORR V9.B16, V10.B16, V9.B16
+	ADD $32, R1, R1
+	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
+	VMOV V1.B16, V8.B16
+	VBIT V9.B16, V0.B16, V8.B16
+	WORD $0x4ea884a5 // add v5.4s, v5.4s, v8.4s
+	VMOV V7.B16, V8.B16
+	VBIT V9.B16, V0.B16, V8.B16
+	WORD $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
+	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
+	SUB $4, R4, R4
+	CMP $4, R4
+	BGE l29
+
+l28:
+	CMP $1, R4
+	BLT l30
+	VDUP R4, V8.S4
+	WORD $0x4ea33508 // cmgt v8.4s, v8.4s, v3.4s
+	FMOVQ 0(R1), F9
+	FMOVQ 16(R1), F10
+	VUZP1 V10.S4, V9.S4, V11.S4
+	VUZP2 V10.S4, V9.S4, V10.S4
+	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
+	VORR V10.B16, V11.B16, V10.B16
+	ADD $32, R1, R1
+	WORD $0x6ea08d4a // cmeq v10.4s, v10.4s, v0.4s
+	VMOV V1.B16, V9.B16
+	VBIT V10.B16, V0.B16, V9.B16
+	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	VBIT V10.B16, V0.B16, V7.B16
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4ea764c6 // smax v6.4s, v6.4s, v7.4s
+	SUB $4, R4, R4
+	LSL $3, R4, R4
+	ADD R4, R1, R1
+
+l30:
+	VEXT $8, V5.B16, V5.B16, V7.B16
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	VREV64 V5.S4, V7.S4
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBNZ R27, l31
+
+l32:
+	FMOVS F5, 0(R2)
+	ADD $4, R2, R2
+	SUB $1, R3, R3
+	CMP $1, R3
+	BGE l27
+
+l26:
+
+l25:
+	RET
+
+l7:
+	MOVD $1, R1
+	MOVB R1, 56(R0)
+	RET
+	B l8
+
+l15:
+	MOVD $1, R1
+	MOVB R1, 56(R0)
+	RET
+	B l16
+
+l23:
+	MOVD $1, R1
+	MOVB R1, 56(R0)
+	RET
+	B l24
+
+l31:
+	MOVD $1, R1
+	MOVB R1, 56(R0)
+	RET
+	B l32
+
 TEXT ·flagWeightsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	ADD $48, R0, R1
-	VLD1R (R1), [V2.S4]
-	ADD $52, R0, R1
-	VLD1R (R1), [V3.S4]
-	MOVD 40(R0), R1
+	MOVD 8(R0), R1
 	CMP $1, R1
 	BNE l1
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l2
 	MOVD 0(R0), R1
-	MOVD 32(R0), R2
-	MOVD 8(R0), R3
+	ADD $16, R0, R2
+	VLD1R (R2), [V2.S4]
+	MOVD 48(R0), R2
+	CMP $0, R2
+	BNE l2
+	MOVD 24(R0), R2
+	MOVD 32(R0), R3
 	CMP $1, R3
 	BLT l4
 
 l5:
-	FMOVS 0(R2), F4
-	VUXTL V4.B8, V4.H8
-	VUXTL V4.H4, V4.S4
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
-	VMOV V1.B16, V5.B16
-	VBIT V4.B16, V0.B16, V5.B16
-	FMOVQ F5, 0(R1)
-	ADD $16, R1, R1
-	ADD $4, R2, R2
+	FMOVS 0(R1), F3
+	VUXTL V3.B8, V3.H8
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	ADD $4, R1, R1
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	VMOV V1.B16, V4.B16
+	VBIT V3.B16, V0.B16, V4.B16
+	FMOVQ F4, 0(R2)
+	ADD $16, R2, R2
 	SUB $4, R3, R3
 	CMP $1, R3
 	BGE l5
@@ -12315,24 +12659,23 @@ l4:
 	B l3
 
 l2:
-	MOVD 0(R0), R1
-	MOVD 32(R0), R2
-	MOVD 24(R0), R3
-	MOVD 8(R0), R4
+	MOVD 24(R0), R2
+	MOVD 48(R0), R3
+	MOVD 32(R0), R4
 	CMP $1, R4
 	BLT l6
 
 l7:
-	FMOVS 0(R2), F4
-	VUXTL V4.B8, V4.H8
-	VUXTL V4.H4, V4.S4
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
-	FMOVQ 0(R3), F5
-	VBIT V4.B16, V0.B16, V5.B16
-	FMOVQ F5, 0(R1)
-	ADD $16, R1, R1
-	ADD $4, R2, R2
+	FMOVS 0(R1), F3
+	VUXTL V3.B8, V3.H8
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	ADD $4, R1, R1
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	FMOVQ 0(R3), F4
+	VBIT V3.B16, V0.B16, V4.B16
+	FMOVQ F4, 0(R2)
+	ADD $16, R2, R2
 	ADD $16, R3, R3
 	SUB $4, R4, R4
 	CMP $1, R4
@@ -12343,28 +12686,30 @@ l6:
 l3:
 
 l1:
-	MOVD 40(R0), R1
+	MOVD 8(R0), R1
 	CMP $2, R1
 	BNE l8
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l9
 	MOVD 0(R0), R1
-	MOVD 32(R0), R2
-	MOVD 8(R0), R3
+	ADD $16, R0, R2
+	VLD1R (R2), [V2.S4]
+	MOVD 48(R0), R2
+	CMP $0, R2
+	BNE l9
+	MOVD 24(R0), R2
+	MOVD 32(R0), R3
 	CMP $1, R3
 	BLT l11
 
 l12:
-	FMOVD 0(R2), F4
-	VUXTL V4.H4, V4.S4
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
-	VMOV V1.B16, V5.B16
-	VBIT V4.B16, V0.B16, V5.B16
-	FMOVQ F5, 0(R1)
-	ADD $16, R1, R1
-	ADD $8, R2, R2
+	FMOVD 0(R1), F3
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	ADD $8, R1, R1
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	VMOV V1.B16, V4.B16
+	VBIT V3.B16, V0.B16, V4.B16
+	FMOVQ F4, 0(R2)
+	ADD $16, R2, R2
 	SUB $4, R3, R3
 	CMP $1, R3
 	BGE l12
@@ -12373,23 +12718,22 @@ l11:
 	B l10
 
 l9:
-	MOVD 0(R0), R1
-	MOVD 32(R0), R2
-	MOVD 24(R0), R3
-	MOVD 8(R0), R4
+	MOVD 24(R0), R2
+	MOVD 48(R0), R3
+	MOVD 32(R0), R4
 	CMP $1, R4
 	BLT l13
 
 l14:
-	FMOVD 0(R2), F4
-	VUXTL V4.H4, V4.S4
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
-	FMOVQ 0(R3), F5
-	VBIT V4.B16, V0.B16, V5.B16
-	FMOVQ F5, 0(R1)
-	ADD $16, R1, R1
-	ADD $8, R2, R2
+	FMOVD 0(R1), F3
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	ADD $8, R1, R1
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	FMOVQ 0(R3), F4
+	VBIT V3.B16, V0.B16, V4.B16
+	FMOVQ F4, 0(R2)
+	ADD $16, R2, R2
 	ADD $16, R3, R3
 	SUB $4, R4, R4
 	CMP $1, R4
@@ -12400,26 +12744,28 @@ l13:
 l10:
 
 l8:
-	MOVD 40(R0), R1
+	MOVD 8(R0), R1
 	CMP $4, R1
 	BNE l15
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l16
 	MOVD 0(R0), R1
-	MOVD 32(R0), R2
-	MOVD 8(R0), R3
+	ADD $16, R0, R2
+	VLD1R (R2), [V2.S4]
+	MOVD 48(R0), R2
+	CMP $0, R2
+	BNE l16
+	MOVD 24(R0), R2
+	MOVD 32(R0), R3
 	CMP $1, R3
 	BLT l18
 
 l19:
-	FMOVQ 0(R2), F4
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
-	VMOV V1.B16, V5.B16
-	VBIT V4.B16, V0.B16, V5.B16
-	FMOVQ F5, 0(R1)
+	FMOVQ 0(R1), F3
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	ADD $16, R1, R1
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	VMOV V1.B16, V4.B16
+	VBIT V3.B16, V0.B16, V4.B16
+	FMOVQ F4, 0(R2)
 	ADD $16, R2, R2
 	SUB $4, R3, R3
 	CMP $1, R3
@@ -12429,21 +12775,20 @@ l18:
 	B l17
 
 l16:
-	MOVD 0(R0), R1
-	MOVD 32(R0), R2
-	MOVD 24(R0), R3
-	MOVD 8(R0), R4
+	MOVD 24(R0), R2
+	MOVD 48(R0), R3
+	MOVD 32(R0), R4
 	CMP $1, R4
 	BLT l20
 
 l21:
-	FMOVQ 0(R2), F4
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
-	FMOVQ 0(R3), F5
-	VBIT V4.B16, V0.B16, V5.B16
-	FMOVQ F5, 0(R1)
+	FMOVQ 0(R1), F3
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	ADD $16, R1, R1
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	FMOVQ 0(R3), F4
+	VBIT V3.B16, V0.B16, V4.B16
+	FMOVQ F4, 0(R2)
 	ADD $16, R2, R2
 	ADD $16, R3, R3
 	SUB $4, R4, R4
@@ -12455,31 +12800,33 @@ l20:
 l17:
 
 l15:
-	MOVD 40(R0), R1
+	MOVD 8(R0), R1
 	CMP $8, R1
 	BNE l22
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l23
 	MOVD 0(R0), R1
-	MOVD 32(R0), R2
-	MOVD 8(R0), R0
+	ADD $20, R0, R2
+	VLD1R (R2), [V2.S4]
+	MOVD 48(R0), R2
+	CMP $0, R2
+	BNE l23
+	MOVD 24(R0), R2
+	MOVD 32(R0), R0
 	CMP $1, R0
 	BLT l25
 
 l26:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F4
-	VUZP1 V4.S4, V2.S4, V5.S4
-	VUZP2 V4.S4, V2.S4, V4.S4
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	FMOVQ 0(R1), F3
+	FMOVQ 16(R1), F4
+	VUZP1 V4.S4, V3.S4, V5.S4
+	VUZP2 V4.S4, V3.S4, V4.S4
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	VORR V4.B16, V5.B16, V4.B16
+	ADD $32, R1, R1
 	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
-	VMOV V1.B16, V2.B16
-	VBIT V4.B16, V0.B16, V2.B16
-	FMOVQ F2, 0(R1)
-	ADD $16, R1, R1
-	ADD $32, R2, R2
+	VMOV V1.B16, V3.B16
+	VBIT V4.B16, V0.B16, V3.B16
+	FMOVQ F3, 0(R2)
+	ADD $16, R2, R2
 	SUB $4, R0, R0
 	CMP $1, R0
 	BGE l26
@@ -12488,26 +12835,25 @@ l25:
 	B l24
 
 l23:
-	MOVD 0(R0), R1
-	MOVD 32(R0), R2
-	MOVD 24(R0), R3
-	MOVD 8(R0), R0
+	MOVD 24(R0), R2
+	MOVD 48(R0), R3
+	MOVD 32(R0), R0
 	CMP $1, R0
 	BLT l27
 
 l28:
-	FMOVQ 0(R2), F1
-	FMOVQ 16(R2), F2
-	VUZP1 V2.S4, V1.S4, V4.S4
-	VUZP2 V2.S4, V1.S4, V2.S4
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	VORR V2.B16, V4.B16, V2.B16
-	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
+	FMOVQ 0(R1), F1
+	FMOVQ 16(R1), F3
+	VUZP1 V3.S4, V1.S4, V4.S4
+	VUZP2 V3.S4, V1.S4, V3.S4
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	VORR V3.B16, V4.B16, V3.B16
+	ADD $32, R1, R1
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
 	FMOVQ 0(R3), F1
-	VBIT V2.B16, V0.B16, V1.B16
-	FMOVQ F1, 0(R1)
-	ADD $16, R1, R1
-	ADD $32, R2, R2
+	VBIT V3.B16, V0.B16, V1.B16
+	FMOVQ F1, 0(R2)
+	ADD $16, R2, R2
 	ADD $16, R3, R3
 	SUB $4, R0, R0
 	CMP $1, R0

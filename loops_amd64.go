@@ -349,10 +349,30 @@ func extremesAVX2(args *loop.Sweep)
 //go:noescape
 func extremesAVX512(args *loop.Sweep)
 
+// FlagLengths counts the positions that each item keeps. It stops at a hole, and sets Holes.
+//
+//go:noinline
+func FlagLengths(path isa.Path, args *loop.FlagLengths) {
+	switch path.ID {
+	case isa.AVX2:
+		flagLengthsAVX2(args)
+	case isa.AVX512:
+		flagLengthsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func flagLengthsAVX2(args *loop.FlagLengths)
+
+//go:noescape
+func flagLengthsAVX512(args *loop.FlagLengths)
+
 // FlagWeights writes the weight of each kept position, and 0 for each masked one.
 //
 //go:noinline
-func FlagWeights(path isa.Path, args *loop.Flags) {
+func FlagWeights(path isa.Path, args *loop.FlagWeights) {
 	switch path.ID {
 	case isa.AVX2:
 		flagWeightsAVX2(args)
@@ -364,10 +384,10 @@ func FlagWeights(path isa.Path, args *loop.Flags) {
 }
 
 //go:noescape
-func flagWeightsAVX2(args *loop.Flags)
+func flagWeightsAVX2(args *loop.FlagWeights)
 
 //go:noescape
-func flagWeightsAVX512(args *loop.Flags)
+func flagWeightsAVX512(args *loop.FlagWeights)
 
 // GatherSum adds up rows that lie anywhere.
 //

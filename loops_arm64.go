@@ -264,10 +264,25 @@ func Extremes(path isa.Path, args *loop.Sweep) {
 //go:noescape
 func extremesNEON(args *loop.Sweep)
 
+// FlagLengths counts the positions that each item keeps. It stops at a hole, and sets Holes.
+//
+//go:noinline
+func FlagLengths(path isa.Path, args *loop.FlagLengths) {
+	switch path.ID {
+	case isa.NEON:
+		flagLengthsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func flagLengthsNEON(args *loop.FlagLengths)
+
 // FlagWeights writes the weight of each kept position, and 0 for each masked one.
 //
 //go:noinline
-func FlagWeights(path isa.Path, args *loop.Flags) {
+func FlagWeights(path isa.Path, args *loop.FlagWeights) {
 	switch path.ID {
 	case isa.NEON:
 		flagWeightsNEON(args)
@@ -277,7 +292,7 @@ func FlagWeights(path isa.Path, args *loop.Flags) {
 }
 
 //go:noescape
-func flagWeightsNEON(args *loop.Flags)
+func flagWeightsNEON(args *loop.FlagWeights)
 
 // GatherSum adds up rows that lie anywhere.
 //

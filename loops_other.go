@@ -179,10 +179,20 @@ func Extremes(path isa.Path, args *loop.Sweep) {
 	}
 }
 
+// FlagLengths counts the positions that each item keeps. It stops at a hole, and sets Holes.
+//
+//go:noinline
+func FlagLengths(path isa.Path, args *loop.FlagLengths) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // FlagWeights writes the weight of each kept position, and 0 for each masked one.
 //
 //go:noinline
-func FlagWeights(path isa.Path, args *loop.Flags) {
+func FlagWeights(path isa.Path, args *loop.FlagWeights) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

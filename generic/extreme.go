@@ -19,24 +19,14 @@ func Min[F Float](dst []F, b Batch[F]) []F {
 
 // First is each item's first kept position, Count×Dim. See kernels.First.
 func First[F Float](dst []F, b Batch[F]) []F {
-	return b.pick(check.Pooled("generic.First", dst, b.checked()), mask.Item.First)
+	dst = check.Pooled("generic.First", dst, b.checked())
+	return mask.Pick(dst, b.Data, b.Mask, b.Len, b.Dim, mask.Item.First)
 }
 
 // Last is each item's last kept position, Count×Dim. See kernels.Last.
 func Last[F Float](dst []F, b Batch[F]) []F {
-	return b.pick(check.Pooled("generic.Last", dst, b.checked()), mask.Item.Last)
-}
-
-func (b *Batch[F]) pick(dst []F, position func(mask.Item) int) []F {
-	for item := range b.outputs() {
-		s, out := b.sequence(item), part(dst, item, b.Dim)
-		if i := position(s.keeps); i >= 0 {
-			copy(out, s.row(i))
-		} else {
-			clear(out)
-		}
-	}
-	return dst
+	dst = check.Pooled("generic.Last", dst, b.checked())
+	return mask.Pick(dst, b.Data, b.Mask, b.Len, b.Dim, mask.Item.Last)
 }
 
 // extreme finds the value of each channel for which sign·x is least.

@@ -6,6 +6,7 @@ import (
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/mask"
 )
 
 // Max is the greatest kept value of each channel, Count×Dim. It is exact.
@@ -36,14 +37,14 @@ func Min(dst []float32, b Batch) []float32 {
 // An item that keeps nothing gives zeros.
 func First(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.First", dst, checked(&b))
-	return generic.First(dst, b)
+	return mask.Pick(dst, b.Data, b.Mask, b.Len, b.Dim, mask.Item.First)
 }
 
 // Last copies the last kept position of each item, whichever side is padded, Count×Dim: the final token of a decoder.
 // An item that keeps nothing gives zeros.
 func Last(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.Last", dst, checked(&b))
-	return generic.Last(dst, b)
+	return mask.Pick(dst, b.Data, b.Mask, b.Len, b.Dim, mask.Item.Last)
 }
 
 // extreme is the power mean for p = ±Inf.

@@ -6,7 +6,6 @@ import (
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
-	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/scratch"
 )
 
@@ -131,6 +130,7 @@ var scoreWeights = kernel{
 			t.args.Weightless = 0
 		}
 		t.sweep(wavg.ScoreWeights)
+		t.clearPadding()
 	},
 }
 
@@ -185,12 +185,12 @@ func (t *tile) redoColumns() (write func()) {
 
 // clearPadding zeroes the tile's part of what a mask of lengths keeps the sweeps away from.
 func (t *tile) clearPadding() {
-	if !mask.IsLengths(t.b.Mask) {
+	if !t.hasLengths() {
 		return
 	}
 	for item := t.item; item < t.item+t.count; item++ {
 		dim := t.b.Dim
-		padding := t.dst[(item*t.b.Len+t.length(item))*dim : (item+1)*t.b.Len*dim]
+		padding := t.dst[(item*t.b.Len+t.ownLength(item-t.item))*dim : (item+1)*t.b.Len*dim]
 		if t.channels == dim {
 			clear(padding)
 			continue

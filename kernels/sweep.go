@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/mask"
 )
 
 // Len is cut into parts, which threads can share and whose folds are merged in order.
@@ -34,6 +33,10 @@ func partLength(length, dim int) int {
 	return segment * max(segmentsPerPart, divideUp(divideUp(length, segment), maxParts))
 }
 
+func (j *job) inOneSegment() bool {
+	return j.b.Len <= segmentLanes && j.b.Len*lanesPerPosition(j.b.Dim) <= segmentLanes
+}
+
 // A source is what a sweep reads as X.
 type source int
 
@@ -53,7 +56,7 @@ func (t *tile) sweepOf(from source, l sweepLoop) {
 		l(t.path, &t.args)
 		return
 	}
-	if length*lanesPerPosition(dim) <= segmentLanes && !t.packs() {
+	if t.inOneSegment() && !t.packs() {
 		t.aim(from, 0, length, false)
 		l(t.path, &t.args)
 		return
@@ -92,42 +95,6 @@ func (t *tile) part(from source, l sweepLoop, first, n int) {
 	}
 }
 
-// pack is how many positions of a few channels are swept as one, so that they fill whole vectors.
-const pack = 16
-
-func (j *job) canPack(k *kernel) bool {
-	return 1 < j.b.Dim && j.b.Dim < minLanes && j.b.Len >= 8*pack && k.packs && !j.hasWeights()
-}
-
-func (t *tile) packs() bool { return t.canPack(t.kernel) }
-
-// packedPart is part for one item, seen as having pack times as many channels. It folds those together at the end.
-func (t *tile) packedPart(from source, l sweepLoop, first, n int) {
-	a, dim := &t.args, t.b.Dim
-	for _, plane := range [...]*loop.Plane[float32]{&a.Result, &a.Whole, &a.Fraction} {
-		for filled := dim; filled < pack*dim; filled *= 2 {
-			copy(plane[filled:], plane[:filled])
-		}
-	}
-	packed := func(done, length, channels int, resume bool) {
-		t.aim(from, first+done, 0, resume)
-		a.Len, a.Channels, a.Dim, a.Lengths = length, channels, pack*dim, nil
-		l(t.path, a)
-	}
-	n = max(n, 0)
-	for done, segment := 0, segmentLength(dim); done < max(n&^(pack-1), 1); done += segment {
-		packed(done, min(segment, n-done)/pack, pack*dim, done > 0)
-	}
-	if rest := n % pack; rest > 0 {
-		packed(n-rest, 1, rest*dim, true)
-	}
-	for a.Merge, a.Channels = &a.Folds, pack*dim/2; a.Channels >= dim; a.Channels /= 2 {
-		a.MergeFrom = a.Channels
-		l(t.path, a)
-	}
-	a.Merge, a.MergeFrom = nil, 0
-}
-
 // partApart sweeps a part in a tile of its own.
 func (t *tile) partApart(from source, l sweepLoop, first, n int) *tile {
 	apart := newTile(&t.job, t.kernel)
@@ -157,11 +124,11 @@ func (t *tile) aim(from source, first, n int, resume bool) {
 	if t.derived {
 		a.Significant = math.MaxUint32
 	}
-	if mask.IsLengths(b.Mask) {
-		for i := range t.count {
-			t.lengths[i] = int32(min(max(t.length(t.item+i)-first, 0), n))
-		}
+	if a.Lengths = nil; t.hasLengths() {
 		a.Lengths = &t.lengths[0]
+		if !t.measured {
+			t.cutLengths(first, n)
+		}
 	}
 	if len(t.dst) == len(b.Data) {
 		a.Out = &t.dst[start]

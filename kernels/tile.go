@@ -5,7 +5,6 @@ import (
 
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/scratch"
 )
 
@@ -17,9 +16,10 @@ type tile struct {
 	place
 	kernel *kernel
 
-	lengths loop.Plane[int32]
-	flagged []float32 // a mask of flags, turned into weights
-	holds   int       // which position of the batch flagged starts at, or −1
+	lengths  loop.Plane[int32]
+	measured bool      // lengths stand for the mask, in every sweep
+	flagged  []float32 // a mask of flags, turned into weights
+	holds    int       // which position of the batch flagged starts at, or −1
 
 	columns []float32 // short rows, side by side
 	stride  int       // of columns, or 0 if the tile is swept where it lies
@@ -35,7 +35,7 @@ var idleTiles = sync.Pool{New: func() any { return new(tile) }}
 
 func newTile(j *job, k *kernel) *tile {
 	t := idleTiles.Get().(*tile)
-	t.job, t.kernel, t.holds, t.stride = *j, k, -1, 0
+	t.job, t.kernel, t.holds, t.stride, t.measured = *j, k, -1, 0, false
 	return t
 }
 
@@ -77,8 +77,8 @@ func (j *job) runTiles(k *kernel, threads int) {
 // fewOutputs always fit in one tile.
 const fewOutputs = 64
 
-// flaggedSize is how many weights a tile of several items makes from flags, so that they stay in the nearest cache.
-const flaggedSize = 4 << 10
+// flaggedSize is how many weights a tile of several items makes from flags, so that they stay in cache.
+const flaggedSize = 16 << 10
 
 func (j *job) tiles(k *kernel, cut tiling, lo, hi int) {
 	t := newTile(j, k)
@@ -89,6 +89,7 @@ func (j *job) tiles(k *kernel, cut tiling, lo, hi int) {
 		}
 		t.place = place{item, min(cut.items, j.b.Count-item), channel, min(loop.MaxOutputs, j.b.Dim-channel)}
 		t.args.Outputs = t.count * t.channels
+		t.measured = t.measure()
 		if j.hasShortRows(k) {
 			t.transpose()
 		}
@@ -139,12 +140,4 @@ func gatherColumn(dst, x []float32, stride int) []float32 {
 		dst[i] = x[i*stride]
 	}
 	return dst
-}
-
-// length is how many positions an item has before the padding that a mask of lengths gives it.
-func (j *job) length(item int) int {
-	if mask.IsLengths(j.b.Mask) {
-		return int(mask.Length(j.b.Mask, item))
-	}
-	return j.b.Len
 }

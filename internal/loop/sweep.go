@@ -92,12 +92,3 @@ type Folds struct {
 	Total, Magnitude Plane[float64]
 	Heaviest         Plane[uint32]
 }
-
-// Flags is the argument of the loop that turns a mask into weights.
-type Flags struct {
-	Dst         []float32 // a multiple of 16
-	Weights     *float32  // of the kept positions, or nil for 1
-	Flags       unsafe.Pointer
-	Size        int       // of a flag, in bytes
-	Significant [2]uint32 // the low and the high bits that make a flag nonzero
-}
