@@ -373,6 +373,305 @@ l3:
 	VZEROUPPER
 	RET
 
+// func antilogarithmAVX2(args *struct{})
+TEXT ·antilogarithmAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 376(AX), CX
+	MOVQ $+0, DX
+	MOVB DL, 384(AX)
+
+l1:
+	MOVQ         BX, DX
+	ADDQ         $+0, DX
+	LEAQ         (AX)(DX*4), SI
+	VMOVUPS      42048(SI), Y0
+	VPCMPGTD     all00000000<>+0(SB), Y0, Y1
+	VPMINUD      all00800000<>+0(SB), Y0, Y0
+	VPCMPEQD     all00800000<>+0(SB), Y0, Y0
+	VBROADCASTSD all7fc00000<>+0(SB), Y2
+	VBLENDVPS    Y0, all3f800000<>+0(SB), Y2, Y0
+	VANDPS       Y0, Y1, Y0
+	LEAQ         (AX)(DX*4), SI
+	VMOVUPS      46208(SI), Y1
+	VPMINUD      all7e800000<>+0(SB), Y1, Y1
+	VPCMPEQD     all7e800000<>+0(SB), Y1, Y1
+	VBLENDVPS    Y1, all7fc00000<>+0(SB), Y0, Y1
+	VCMPPS       $0x1e, all00000000<>+0(SB), Y1, Y0
+	LEAQ         (AX)(DX*8), SI
+	LEAQ         (AX)(DX*8), DI
+	VMOVUPS      29568(SI), Y2
+	VMOVUPS      29600(DI), Y3
+	LEAQ         (AX)(DX*8), SI
+	LEAQ         (AX)(DX*8), DI
+	VMOVUPS      12928(SI), Y4
+	VMOVUPS      12960(DI), Y5
+	VADDPD       Y4, Y2, Y4
+	VADDPD       Y5, Y3, Y5
+	LEAQ         (AX)(DX*8), SI
+	LEAQ         (AX)(DX*8), DX
+	VMOVUPS      21248(SI), Y2
+	VMOVUPS      21280(DX), Y3
+	VDIVPD       Y2, Y4, Y2
+	VDIVPD       Y3, Y5, Y3
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y4
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y5
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y2, Y4
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y3, Y5
+	VPSLLQ       $0x34, Y4, Y6
+	VPSLLQ       $0x34, Y5, Y7
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y8
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y9
+	VSUBPD       Y4, Y8, Y4
+	VSUBPD       Y5, Y9, Y5
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y2, Y4
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y3, Y5
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y2
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y3
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y4, Y2
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y5, Y3
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y4, Y2
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y5, Y3
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y4, Y2
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y5, Y3
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y4, Y2
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y5, Y3
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y4, Y2
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y5, Y3
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y4, Y2
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y5, Y3
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y4, Y2
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y5, Y3
+	VMULPD       Y4, Y2, Y4
+	VMULPD       Y5, Y3, Y5
+	VFMADD231PD  Y4, Y6, Y6
+	VFMADD231PD  Y5, Y7, Y7
+	VCVTPD2PSY   Y6, X6
+	VCVTPD2PSY   Y7, X7
+	VINSERTF128  $0x01, X7, Y6, Y7
+	VBLENDVPS    Y0, Y7, Y1, Y0
+	LEAQ         (AX)(BX*4), DX
+	VMOVUPS      Y0, 448(DX)
+	VCMPPS       $0x04, Y0, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          l2
+
+l3:
+	ADDQ $+8, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+
+l2:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VANDPS       Y0, Y1, Y0
+	VTESTPS      Y0, Y0
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l4:
+	JMP l3
+
+// func antilogarithmAVX512(args *struct{})
+TEXT ·antilogarithmAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 376(AX), CX
+	MOVQ $+0, DX
+	MOVB DL, 384(AX)
+
+l1:
+	MOVQ             BX, DX
+	MOVQ             BX, SI
+	ADDQ             $+0, DX
+	ADDQ             $+16, SI
+	LEAQ             (AX)(DX*4), DI
+	LEAQ             (AX)(SI*4), R8
+	VMOVUPS          42048(DI), Z0
+	VMOVUPS          42048(R8), Z1
+	VPCMPGTD.BCST    all00000000<>+0(SB), Z0, K1
+	VPCMPGTD.BCST    all00000000<>+0(SB), Z1, K2
+	VPMINUD.BCST     all00800000<>+0(SB), Z0, Z0
+	VPMINUD.BCST     all00800000<>+0(SB), Z1, Z1
+	VPCMPEQD.BCST    all00800000<>+0(SB), Z0, K3
+	VPCMPEQD.BCST    all00800000<>+0(SB), Z1, K4
+	VBROADCASTSD     all7fc00000<>+0(SB), Z0
+	VBROADCASTSD     all7fc00000<>+0(SB), Z1
+	VBLENDMPS.BCST   all3f800000<>+0(SB), Z0, K3, Z0
+	VBLENDMPS.BCST   all3f800000<>+0(SB), Z1, K4, Z1
+	VMOVUPS.Z        Z0, K1, Z0
+	VMOVUPS.Z        Z1, K2, Z1
+	LEAQ             (AX)(DX*4), DI
+	LEAQ             (AX)(SI*4), R8
+	VMOVUPS          46208(DI), Z2
+	VMOVUPS          46208(R8), Z3
+	VPMINUD.BCST     all7e800000<>+0(SB), Z2, Z2
+	VPMINUD.BCST     all7e800000<>+0(SB), Z3, Z3
+	VPCMPEQD.BCST    all7e800000<>+0(SB), Z2, K1
+	VPCMPEQD.BCST    all7e800000<>+0(SB), Z3, K2
+	VBLENDMPS.BCST   all7fc00000<>+0(SB), Z0, K1, Z0
+	VBLENDMPS.BCST   all7fc00000<>+0(SB), Z1, K2, Z1
+	VCMPPS.BCST      $0x1e, all00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST      $0x1e, all00000000<>+0(SB), Z1, K2
+	LEAQ             (AX)(DX*8), DI
+	LEAQ             (AX)(SI*8), R8
+	LEAQ             (AX)(DX*8), R9
+	LEAQ             (AX)(SI*8), R10
+	VMOVUPS          29568(DI), Z2
+	VMOVUPS          29568(R8), Z3
+	VMOVUPS          29632(R9), Z4
+	VMOVUPS          29632(R10), Z5
+	LEAQ             (AX)(DX*8), DI
+	LEAQ             (AX)(SI*8), R8
+	LEAQ             (AX)(DX*8), R9
+	LEAQ             (AX)(SI*8), R10
+	VMOVUPS          12928(DI), Z6
+	VMOVUPS          12928(R8), Z7
+	VMOVUPS          12992(R9), Z8
+	VMOVUPS          12992(R10), Z9
+	VADDPD           Z6, Z2, Z6
+	VADDPD           Z7, Z3, Z7
+	VADDPD           Z8, Z4, Z8
+	VADDPD           Z9, Z5, Z9
+	LEAQ             (AX)(DX*8), DI
+	LEAQ             (AX)(SI*8), R8
+	LEAQ             (AX)(DX*8), DX
+	LEAQ             (AX)(SI*8), SI
+	VMOVUPS          21248(DI), Z2
+	VMOVUPS          21248(R8), Z3
+	VMOVUPS          21312(DX), Z4
+	VMOVUPS          21312(SI), Z5
+	VDIVPD           Z2, Z6, Z2
+	VDIVPD           Z3, Z7, Z3
+	VDIVPD           Z4, Z8, Z4
+	VDIVPD           Z5, Z9, Z5
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z6
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z7
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z8
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z9
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z2, Z6
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z3, Z7
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z4, Z8
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z5, Z9
+	VPSLLQ           $0x34, Z6, Z10
+	VPSLLQ           $0x34, Z7, Z11
+	VPSLLQ           $0x34, Z8, Z12
+	VPSLLQ           $0x34, Z9, Z13
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z14
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z15
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z16
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z17
+	VSUBPD           Z6, Z14, Z6
+	VSUBPD           Z7, Z15, Z7
+	VSUBPD           Z8, Z16, Z8
+	VSUBPD           Z9, Z17, Z9
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z2, Z6
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z3, Z7
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z4, Z8
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z5, Z9
+	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z2
+	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z3
+	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z4
+	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z5
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z6, Z2
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z7, Z3
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z8, Z4
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z9, Z5
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z6, Z2
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z7, Z3
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z8, Z4
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z9, Z5
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z6, Z2
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z7, Z3
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z8, Z4
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z9, Z5
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z6, Z2
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z7, Z3
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z8, Z4
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z9, Z5
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z6, Z2
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z7, Z3
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z8, Z4
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z9, Z5
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z6, Z2
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z7, Z3
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z8, Z4
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z9, Z5
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z6, Z2
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z7, Z3
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z8, Z4
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z9, Z5
+	VMULPD           Z6, Z2, Z6
+	VMULPD           Z7, Z3, Z7
+	VMULPD           Z8, Z4, Z8
+	VMULPD           Z9, Z5, Z9
+	VFMADD231PD      Z6, Z10, Z10
+	VFMADD231PD      Z7, Z11, Z11
+	VFMADD231PD      Z8, Z12, Z12
+	VFMADD231PD      Z9, Z13, Z13
+	VCVTPD2PS        Z10, Y10
+	VCVTPD2PS        Z11, Y11
+	VCVTPD2PS        Z12, Y12
+	VCVTPD2PS        Z13, Y13
+	VINSERTF64X4     $0x01, Y12, Z10, Z12
+	VINSERTF64X4     $0x01, Y13, Z11, Z13
+	VBLENDMPS        Z12, Z0, K1, Z12
+	VBLENDMPS        Z13, Z1, K2, Z13
+	LEAQ             (AX)(BX*4), DX
+	VMOVUPS          Z12, 448(DX)
+	VCMPPS           $0x04, Z12, Z12, K1
+	KORTESTW         K1, K1
+	JNE              l2
+
+l3:
+	ADDQ     $+16, BX
+	LEAQ     (AX)(BX*4), DX
+	VMOVUPS  Z13, 448(DX)
+	VCMPPS   $0x04, Z13, Z13, K1
+	KORTESTW K1, K1
+	JNE      l5
+
+l6:
+	ADDQ $+16, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+
+l2:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l4:
+	JMP l3
+
+l5:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l7
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l7:
+	JMP l6
+
 // func attentionAVX2(args *struct{})
 TEXT ·attentionAVX2(SB), $16-8
 	MOVQ args+0(FP), AX
@@ -6538,27 +6837,27 @@ l5:
 	JGE        l5
 
 l4:
-	CMPQ         R9, $+1
+	CMPQ         R9, $+5
 	JLT          l6
 	VMOVD        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
 	MOVQ         40(AX), R8
 	VMOVUPS      (DI), Y1
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Y2
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Y3
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Y4
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Y5
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Y6
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Y7
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Y8
+	LEAQ         (DI)(R8*4), R10
+	VMOVUPS      (R10), Y2
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Y3
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Y4
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Y5
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Y6
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Y7
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Y8
 	VUNPCKLPS    Y2, Y1, Y9
 	VUNPCKLPS    Y4, Y3, Y10
 	VUNPCKLPD    Y10, Y9, Y11
@@ -6584,26 +6883,85 @@ l4:
 	VPERM2F128   $0x31, Y2, Y1, Y2
 	VPERM2F128   $0x31, Y8, Y4, Y8
 	VMASKMOVPS   Y5, Y0, (SI)
+	LEAQ         (SI)(BX*4), R8
+	VMASKMOVPS   Y6, Y0, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMASKMOVPS   Y7, Y0, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMASKMOVPS   Y12, Y0, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMASKMOVPS   Y9, Y0, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMASKMOVPS   Y3, Y0, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMASKMOVPS   Y2, Y0, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMASKMOVPS   Y8, Y0, (R8)
+	ADDQ         $+32, SI
+	MOVQ         40(AX), R8
+	SHLQ         $+3, R8
+	LEAQ         (DI)(R8*4), DI
+	ADDQ         $-8, R9
+
+l6:
+	CMPQ         R9, $+1
+	JLT          l7
+	VMOVD        R9, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         40(AX), R8
+	VMOVUPS      (DI), Y1
+	LEAQ         (DI)(R8*4), DI
+	VMOVUPS      (DI), Y2
+	LEAQ         (DI)(R8*4), DI
+	VMOVUPS      (DI), Y3
+	LEAQ         (DI)(R8*4), DI
+	VMOVUPS      (DI), Y4
+	VUNPCKLPS    Y2, Y1, Y5
+	VUNPCKLPS    Y4, Y3, Y6
+	VUNPCKLPD    Y6, Y5, Y7
+	VUNPCKHPD    Y6, Y5, Y6
+	VUNPCKHPS    Y2, Y1, Y2
+	VUNPCKHPS    Y4, Y3, Y4
+	VUNPCKLPD    Y4, Y2, Y3
+	VUNPCKHPD    Y4, Y2, Y4
+	VUNPCKLPS    Y1, Y1, Y2
+	VUNPCKLPS    Y1, Y1, Y5
+	VUNPCKLPD    Y5, Y2, Y8
+	VUNPCKHPD    Y5, Y2, Y5
+	VUNPCKHPS    Y1, Y1, Y2
+	VUNPCKHPS    Y1, Y1, Y1
+	VUNPCKLPD    Y1, Y2, Y9
+	VUNPCKHPD    Y1, Y2, Y1
+	VPERM2F128   $0x20, Y8, Y7, Y2
+	VPERM2F128   $0x20, Y5, Y6, Y10
+	VPERM2F128   $0x20, Y9, Y3, Y11
+	VPERM2F128   $0x20, Y1, Y4, Y12
+	VPERM2F128   $0x31, Y8, Y7, Y8
+	VPERM2F128   $0x31, Y5, Y6, Y5
+	VPERM2F128   $0x31, Y9, Y3, Y9
+	VPERM2F128   $0x31, Y1, Y4, Y1
+	VMASKMOVPS   Y2, Y0, (SI)
 	LEAQ         (SI)(BX*4), SI
-	VMASKMOVPS   Y6, Y0, (SI)
+	VMASKMOVPS   Y10, Y0, (SI)
 	LEAQ         (SI)(BX*4), SI
-	VMASKMOVPS   Y7, Y0, (SI)
+	VMASKMOVPS   Y11, Y0, (SI)
 	LEAQ         (SI)(BX*4), SI
 	VMASKMOVPS   Y12, Y0, (SI)
 	LEAQ         (SI)(BX*4), SI
+	VMASKMOVPS   Y8, Y0, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMASKMOVPS   Y5, Y0, (SI)
+	LEAQ         (SI)(BX*4), SI
 	VMASKMOVPS   Y9, Y0, (SI)
 	LEAQ         (SI)(BX*4), SI
-	VMASKMOVPS   Y3, Y0, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMASKMOVPS   Y2, Y0, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMASKMOVPS   Y8, Y0, (SI)
+	VMASKMOVPS   Y1, Y0, (SI)
 
-l6:
+l7:
 	JMP l3
 
 l2:
-l7:
+l8:
 	VMOVD        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
@@ -6648,59 +7006,59 @@ l7:
 	VPERM2F128   $0x31, Y2, Y1, Y2
 	VPERM2F128   $0x31, Y8, Y4, Y8
 	CMPQ         R8, $+1
-	JLT          l8
+	JLT          l9
 	VMASKMOVPS   Y5, Y0, (SI)
 
-l8:
+l9:
 	LEAQ       (SI)(BX*4), R10
 	CMPQ       R8, $+2
-	JLT        l9
-	VMASKMOVPS Y6, Y0, (R10)
-
-l9:
-	LEAQ       (R10)(BX*4), R10
-	CMPQ       R8, $+3
 	JLT        l10
-	VMASKMOVPS Y7, Y0, (R10)
+	VMASKMOVPS Y6, Y0, (R10)
 
 l10:
 	LEAQ       (R10)(BX*4), R10
-	CMPQ       R8, $+4
+	CMPQ       R8, $+3
 	JLT        l11
-	VMASKMOVPS Y12, Y0, (R10)
+	VMASKMOVPS Y7, Y0, (R10)
 
 l11:
 	LEAQ       (R10)(BX*4), R10
-	CMPQ       R8, $+5
+	CMPQ       R8, $+4
 	JLT        l12
-	VMASKMOVPS Y9, Y0, (R10)
+	VMASKMOVPS Y12, Y0, (R10)
 
 l12:
 	LEAQ       (R10)(BX*4), R10
-	CMPQ       R8, $+6
+	CMPQ       R8, $+5
 	JLT        l13
-	VMASKMOVPS Y3, Y0, (R10)
+	VMASKMOVPS Y9, Y0, (R10)
 
 l13:
 	LEAQ       (R10)(BX*4), R10
-	CMPQ       R8, $+7
+	CMPQ       R8, $+6
 	JLT        l14
-	VMASKMOVPS Y2, Y0, (R10)
+	VMASKMOVPS Y3, Y0, (R10)
 
 l14:
 	LEAQ       (R10)(BX*4), R10
-	CMPQ       R8, $+8
+	CMPQ       R8, $+7
 	JLT        l15
-	VMASKMOVPS Y8, Y0, (R10)
+	VMASKMOVPS Y2, Y0, (R10)
 
 l15:
+	LEAQ       (R10)(BX*4), R10
+	CMPQ       R8, $+8
+	JLT        l16
+	VMASKMOVPS Y8, Y0, (R10)
+
+l16:
 	ADDQ $+32, SI
 	MOVQ 40(AX), R10
 	SHLQ $+3, R10
 	LEAQ (DI)(R10*4), DI
 	ADDQ $-8, R9
 	CMPQ R9, $+1
-	JGE  l7
+	JGE  l8
 
 l3:
 	ADDQ $+8, CX
@@ -6868,42 +7226,42 @@ l5:
 	JGE        l5
 
 l4:
-	CMPQ         R9, $+1
+	CMPQ         R9, $+5
 	JLT          l6
 	VPBROADCASTD R9, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         40(AX), R8
 	VMOVUPS      (DI), Z0
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Z1
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Z2
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Z3
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Z4
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Z5
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Z6
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Z7
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Z8
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Z9
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Z10
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Z11
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Z12
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Z13
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Z14
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Z15
+	LEAQ         (DI)(R8*4), R10
+	VMOVUPS      (R10), Z1
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Z2
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Z3
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Z4
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Z5
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Z6
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Z7
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Z8
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Z9
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Z10
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Z11
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Z12
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Z13
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Z14
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Z15
 	VUNPCKLPS    Z1, Z0, Z16
 	VUNPCKLPS    Z3, Z2, Z17
 	VUNPCKLPD    Z17, Z16, Z18
@@ -6969,12 +7327,126 @@ l4:
 	VSHUFF32X4   $0xdd, Z8, Z1, Z8
 	VSHUFF32X4   $0xdd, Z15, Z7, Z15
 	VMOVUPS      Z4, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z5, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z6, K1, (SI)
+	LEAQ         (SI)(BX*4), R8
+	VMOVUPS      Z5, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z6, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z11, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z20, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z21, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z22, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z23, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z0, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z3, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z17, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z18, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z10, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z9, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z8, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z15, K1, (R8)
+	ADDQ         $+64, SI
+	MOVQ         40(AX), R8
+	SHLQ         $+4, R8
+	LEAQ         (DI)(R8*4), DI
+	ADDQ         $-16, R9
+
+l6:
+	CMPQ         R9, $+1
+	JLT          l7
+	VPBROADCASTD R9, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         40(AX), R8
+	VMOVUPS      (DI), Z0
+	LEAQ         (DI)(R8*4), DI
+	VMOVUPS      (DI), Z1
+	LEAQ         (DI)(R8*4), DI
+	VMOVUPS      (DI), Z2
+	LEAQ         (DI)(R8*4), DI
+	VMOVUPS      (DI), Z3
+	VUNPCKLPS    Z1, Z0, Z4
+	VUNPCKLPS    Z3, Z2, Z5
+	VUNPCKLPD    Z5, Z4, Z6
+	VUNPCKHPD    Z5, Z4, Z5
+	VUNPCKHPS    Z1, Z0, Z1
+	VUNPCKHPS    Z3, Z2, Z3
+	VUNPCKLPD    Z3, Z1, Z2
+	VUNPCKHPD    Z3, Z1, Z3
+	VUNPCKLPS    Z0, Z0, Z1
+	VUNPCKLPS    Z0, Z0, Z4
+	VUNPCKLPD    Z4, Z1, Z7
+	VUNPCKHPD    Z4, Z1, Z4
+	VUNPCKHPS    Z0, Z0, Z1
+	VUNPCKHPS    Z0, Z0, Z8
+	VUNPCKLPD    Z8, Z1, Z9
+	VUNPCKHPD    Z8, Z1, Z8
+	VUNPCKLPS    Z0, Z0, Z1
+	VUNPCKLPS    Z0, Z0, Z10
+	VUNPCKLPD    Z10, Z1, Z11
+	VUNPCKHPD    Z10, Z1, Z10
+	VUNPCKHPS    Z0, Z0, Z1
+	VUNPCKHPS    Z0, Z0, Z12
+	VUNPCKLPD    Z12, Z1, Z13
+	VUNPCKHPD    Z12, Z1, Z12
+	VUNPCKLPS    Z0, Z0, Z1
+	VUNPCKLPS    Z0, Z0, Z14
+	VUNPCKLPD    Z14, Z1, Z15
+	VUNPCKHPD    Z14, Z1, Z14
+	VUNPCKHPS    Z0, Z0, Z1
+	VUNPCKHPS    Z0, Z0, Z0
+	VUNPCKLPD    Z0, Z1, Z16
+	VUNPCKHPD    Z0, Z1, Z0
+	VSHUFF32X4   $0x88, Z7, Z6, Z1
+	VSHUFF32X4   $0x88, Z4, Z5, Z17
+	VSHUFF32X4   $0x88, Z9, Z2, Z18
+	VSHUFF32X4   $0x88, Z8, Z3, Z19
+	VSHUFF32X4   $0xdd, Z7, Z6, Z7
+	VSHUFF32X4   $0xdd, Z4, Z5, Z4
+	VSHUFF32X4   $0xdd, Z9, Z2, Z9
+	VSHUFF32X4   $0xdd, Z8, Z3, Z8
+	VSHUFF32X4   $0x88, Z15, Z11, Z2
+	VSHUFF32X4   $0x88, Z14, Z10, Z3
+	VSHUFF32X4   $0x88, Z16, Z13, Z5
+	VSHUFF32X4   $0x88, Z0, Z12, Z6
+	VSHUFF32X4   $0xdd, Z15, Z11, Z15
+	VSHUFF32X4   $0xdd, Z14, Z10, Z14
+	VSHUFF32X4   $0xdd, Z16, Z13, Z16
+	VSHUFF32X4   $0xdd, Z0, Z12, Z0
+	VSHUFF32X4   $0x88, Z2, Z1, Z10
+	VSHUFF32X4   $0x88, Z3, Z17, Z11
+	VSHUFF32X4   $0x88, Z5, Z18, Z12
+	VSHUFF32X4   $0x88, Z6, Z19, Z13
+	VSHUFF32X4   $0x88, Z15, Z7, Z20
+	VSHUFF32X4   $0x88, Z14, Z4, Z21
+	VSHUFF32X4   $0x88, Z16, Z9, Z22
+	VSHUFF32X4   $0x88, Z0, Z8, Z23
+	VSHUFF32X4   $0xdd, Z2, Z1, Z2
+	VSHUFF32X4   $0xdd, Z3, Z17, Z3
+	VSHUFF32X4   $0xdd, Z5, Z18, Z5
+	VSHUFF32X4   $0xdd, Z6, Z19, Z6
+	VSHUFF32X4   $0xdd, Z15, Z7, Z15
+	VSHUFF32X4   $0xdd, Z14, Z4, Z14
+	VSHUFF32X4   $0xdd, Z16, Z9, Z16
+	VSHUFF32X4   $0xdd, Z0, Z8, Z0
+	VMOVUPS      Z10, K1, (SI)
 	LEAQ         (SI)(BX*4), SI
 	VMOVUPS      Z11, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z12, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z13, K1, (SI)
 	LEAQ         (SI)(BX*4), SI
 	VMOVUPS      Z20, K1, (SI)
 	LEAQ         (SI)(BX*4), SI
@@ -6984,27 +7456,27 @@ l4:
 	LEAQ         (SI)(BX*4), SI
 	VMOVUPS      Z23, K1, (SI)
 	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z0, K1, (SI)
+	VMOVUPS      Z2, K1, (SI)
 	LEAQ         (SI)(BX*4), SI
 	VMOVUPS      Z3, K1, (SI)
 	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z17, K1, (SI)
+	VMOVUPS      Z5, K1, (SI)
 	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z18, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z10, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z9, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z8, K1, (SI)
+	VMOVUPS      Z6, K1, (SI)
 	LEAQ         (SI)(BX*4), SI
 	VMOVUPS      Z15, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z14, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z16, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z0, K1, (SI)
 
-l6:
+l7:
 	JMP l3
 
 l2:
-l7:
+l8:
 	VPBROADCASTD R9, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         40(AX), R10
@@ -7104,107 +7576,107 @@ l7:
 	VSHUFF32X4   $0xdd, Z8, Z1, Z8
 	VSHUFF32X4   $0xdd, Z15, Z7, Z15
 	CMPQ         R8, $+1
-	JLT          l8
+	JLT          l9
 	VMOVUPS      Z4, K1, (SI)
 
-l8:
+l9:
 	LEAQ    (SI)(BX*4), R10
 	CMPQ    R8, $+2
-	JLT     l9
-	VMOVUPS Z5, K1, (R10)
-
-l9:
-	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+3
 	JLT     l10
-	VMOVUPS Z6, K1, (R10)
+	VMOVUPS Z5, K1, (R10)
 
 l10:
 	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+4
+	CMPQ    R8, $+3
 	JLT     l11
-	VMOVUPS Z11, K1, (R10)
+	VMOVUPS Z6, K1, (R10)
 
 l11:
 	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+5
+	CMPQ    R8, $+4
 	JLT     l12
-	VMOVUPS Z20, K1, (R10)
+	VMOVUPS Z11, K1, (R10)
 
 l12:
 	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+6
+	CMPQ    R8, $+5
 	JLT     l13
-	VMOVUPS Z21, K1, (R10)
+	VMOVUPS Z20, K1, (R10)
 
 l13:
 	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+7
+	CMPQ    R8, $+6
 	JLT     l14
-	VMOVUPS Z22, K1, (R10)
+	VMOVUPS Z21, K1, (R10)
 
 l14:
 	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+8
+	CMPQ    R8, $+7
 	JLT     l15
-	VMOVUPS Z23, K1, (R10)
+	VMOVUPS Z22, K1, (R10)
 
 l15:
 	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+9
+	CMPQ    R8, $+8
 	JLT     l16
-	VMOVUPS Z0, K1, (R10)
+	VMOVUPS Z23, K1, (R10)
 
 l16:
 	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+10
+	CMPQ    R8, $+9
 	JLT     l17
-	VMOVUPS Z3, K1, (R10)
+	VMOVUPS Z0, K1, (R10)
 
 l17:
 	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+11
+	CMPQ    R8, $+10
 	JLT     l18
-	VMOVUPS Z17, K1, (R10)
+	VMOVUPS Z3, K1, (R10)
 
 l18:
 	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+12
+	CMPQ    R8, $+11
 	JLT     l19
-	VMOVUPS Z18, K1, (R10)
+	VMOVUPS Z17, K1, (R10)
 
 l19:
 	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+13
+	CMPQ    R8, $+12
 	JLT     l20
-	VMOVUPS Z10, K1, (R10)
+	VMOVUPS Z18, K1, (R10)
 
 l20:
 	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+14
+	CMPQ    R8, $+13
 	JLT     l21
-	VMOVUPS Z9, K1, (R10)
+	VMOVUPS Z10, K1, (R10)
 
 l21:
 	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+15
+	CMPQ    R8, $+14
 	JLT     l22
-	VMOVUPS Z8, K1, (R10)
+	VMOVUPS Z9, K1, (R10)
 
 l22:
 	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+16
+	CMPQ    R8, $+15
 	JLT     l23
-	VMOVUPS Z15, K1, (R10)
+	VMOVUPS Z8, K1, (R10)
 
 l23:
+	LEAQ    (R10)(BX*4), R10
+	CMPQ    R8, $+16
+	JLT     l24
+	VMOVUPS Z15, K1, (R10)
+
+l24:
 	ADDQ $+64, SI
 	MOVQ 40(AX), R10
 	SHLQ $+4, R10
 	LEAQ (DI)(R10*4), DI
 	ADDQ $-16, R9
 	CMPQ R9, $+1
-	JGE  l7
+	JGE  l8
 
 l3:
 	ADDQ $+16, CX
@@ -7251,13 +7723,7 @@ l1:
 	VINSERTF128  $0x01, X5, Y4, Y5
 	LEAQ         (AX)(BX*4), DX
 	VMOVUPS      Y5, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VMOVD        DX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
 	VCMPPS       $0x04, Y5, Y5, Y5
-	VANDPS       Y5, Y0, Y5
 	VTESTPS      Y5, Y5
 	JNE          l2
 
@@ -7269,9 +7735,19 @@ l3:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VANDPS       Y5, Y0, Y5
+	VTESTPS      Y5, Y5
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l4:
+	JMP l3
 
 // func combinedVarianceAVX512(args *struct{})
 TEXT ·combinedVarianceAVX512(SB), $32-8
@@ -7346,29 +7822,19 @@ l1:
 	VINSERTF64X4   $0x01, Y3, Z1, Z3
 	LEAQ           (AX)(BX*4), DX
 	VMOVUPS        Z2, 448(DX)
-	MOVQ           CX, DX
-	SUBQ           BX, DX
-	VPBROADCASTD   DX, Z0
-	VPCMPGTD       table27233ebd<>+0(SB), Z0, K1
-	VCMPPS         $0x04, Z2, Z2, K2
-	KANDW          K1, K2, K1
+	VCMPPS         $0x04, Z2, Z2, K1
 	KORTESTW       K1, K1
 	JNE            l2
 
 l3:
-	ADDQ         $+16, BX
-	LEAQ         (AX)(BX*4), DX
-	VMOVUPS      Z3, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VPBROADCASTD DX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VCMPPS       $0x04, Z3, Z3, K2
-	KANDW        K1, K2, K1
-	KORTESTW     K1, K1
-	JNE          l4
+	ADDQ     $+16, BX
+	LEAQ     (AX)(BX*4), DX
+	VMOVUPS  Z3, 448(DX)
+	VCMPPS   $0x04, Z3, Z3, K1
+	KORTESTW K1, K1
+	JNE      l5
 
-l5:
+l6:
 	ADDQ $+16, BX
 	CMPQ BX, CX
 	JLT  l1
@@ -7376,14 +7842,32 @@ l5:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
 
 l4:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l5
+	JMP l3
+
+l5:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l7
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l7:
+	JMP l6
 
 // func decayingMeanAVX2(args *struct{})
 TEXT ·decayingMeanAVX2(SB), $256-8
@@ -13462,11 +13946,11 @@ l1:
 	MOVQ         BX, DX
 	ADDQ         $+0, DX
 	LEAQ         (AX)(DX*4), SI
-	VMOVUPS      29568(SI), Y0
+	VMOVUPS      37888(SI), Y0
 	LEAQ         (AX)(DX*4), SI
-	VMOVUPS      33728(SI), Y1
+	VMOVUPS      42048(SI), Y1
 	LEAQ         (AX)(DX*4), DX
-	VMOVUPS      37888(DX), Y2
+	VMOVUPS      46208(DX), Y2
 	VXORPS       X3, X3, X3
 	VPCMPGTD     Y2, Y3, Y3
 	VBLENDVPS    Y3, Y2, Y1, Y3
@@ -13493,13 +13977,7 @@ l1:
 	VANDPS       Y2, Y1, Y2
 	LEAQ         (AX)(BX*4), DX
 	VMOVUPS      Y2, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VMOVD        DX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
 	VCMPPS       $0x04, Y2, Y2, Y2
-	VANDPS       Y2, Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          l2
 
@@ -13511,9 +13989,19 @@ l3:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VANDPS       Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l4:
+	JMP l3
 
 // func extremeAVX512(args *struct{})
 TEXT ·extremeAVX512(SB), NOSPLIT, $0-8
@@ -13530,16 +14018,16 @@ l1:
 	ADDQ           $+16, SI
 	LEAQ           (AX)(DX*4), DI
 	LEAQ           (AX)(SI*4), R8
-	VMOVUPS        29568(DI), Z0
-	VMOVUPS        29568(R8), Z1
+	VMOVUPS        37888(DI), Z0
+	VMOVUPS        37888(R8), Z1
 	LEAQ           (AX)(DX*4), DI
 	LEAQ           (AX)(SI*4), R8
-	VMOVUPS        33728(DI), Z2
-	VMOVUPS        33728(R8), Z3
+	VMOVUPS        42048(DI), Z2
+	VMOVUPS        42048(R8), Z3
 	LEAQ           (AX)(DX*4), DX
 	LEAQ           (AX)(SI*4), SI
-	VMOVUPS        37888(DX), Z4
-	VMOVUPS        37888(SI), Z5
+	VMOVUPS        46208(DX), Z4
+	VMOVUPS        46208(SI), Z5
 	VXORPS         X6, X6, X6
 	VXORPS         X7, X7, X7
 	VPCMPGTD       Z4, Z6, K1
@@ -13588,29 +14076,19 @@ l1:
 	VMOVUPS.Z      Z1, K2, Z1
 	LEAQ           (AX)(BX*4), DX
 	VMOVUPS        Z0, 448(DX)
-	MOVQ           CX, DX
-	SUBQ           BX, DX
-	VPBROADCASTD   DX, Z2
-	VPCMPGTD       table27233ebd<>+0(SB), Z2, K1
-	VCMPPS         $0x04, Z0, Z0, K2
-	KANDW          K1, K2, K1
+	VCMPPS         $0x04, Z0, Z0, K1
 	KORTESTW       K1, K1
 	JNE            l2
 
 l3:
-	ADDQ         $+16, BX
-	LEAQ         (AX)(BX*4), DX
-	VMOVUPS      Z1, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VPBROADCASTD DX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VCMPPS       $0x04, Z1, Z1, K2
-	KANDW        K1, K2, K1
-	KORTESTW     K1, K1
-	JNE          l4
+	ADDQ     $+16, BX
+	LEAQ     (AX)(BX*4), DX
+	VMOVUPS  Z1, 448(DX)
+	VCMPPS   $0x04, Z1, Z1, K1
+	KORTESTW K1, K1
+	JNE      l5
 
-l5:
+l6:
 	ADDQ $+16, BX
 	CMPQ BX, CX
 	JLT  l1
@@ -13618,14 +14096,32 @@ l5:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
 
 l4:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l5
+	JMP l3
+
+l5:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l7
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l7:
+	JMP l6
 
 // func extremeShiftAVX2(args *struct{})
 TEXT ·extremeShiftAVX2(SB), NOSPLIT, $0-8
@@ -13639,11 +14135,11 @@ l1:
 	MOVQ         BX, DX
 	ADDQ         $+0, DX
 	LEAQ         (AX)(DX*4), SI
-	VMOVUPS      29568(SI), Y0
+	VMOVUPS      37888(SI), Y0
 	LEAQ         (AX)(DX*4), SI
-	VMOVUPS      33728(SI), Y1
+	VMOVUPS      42048(SI), Y1
 	LEAQ         (AX)(DX*4), DX
-	VMOVUPS      37888(DX), Y2
+	VMOVUPS      46208(DX), Y2
 	VXORPS       X3, X3, X3
 	VPCMPGTD     Y0, Y3, Y3
 	VBLENDVPS    Y3, Y1, Y0, Y3
@@ -13669,13 +14165,7 @@ l1:
 	VBLENDVPS    Y2, all7fc00000<>+0(SB), Y4, Y2
 	LEAQ         (AX)(BX*4), DX
 	VMOVUPS      Y2, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VMOVD        DX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
 	VCMPPS       $0x04, Y2, Y2, Y2
-	VANDPS       Y2, Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          l2
 
@@ -13687,9 +14177,19 @@ l3:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VANDPS       Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l4:
+	JMP l3
 
 // func extremeShiftAVX512(args *struct{})
 TEXT ·extremeShiftAVX512(SB), NOSPLIT, $0-8
@@ -13706,16 +14206,16 @@ l1:
 	ADDQ           $+16, SI
 	LEAQ           (AX)(DX*4), DI
 	LEAQ           (AX)(SI*4), R8
-	VMOVUPS        29568(DI), Z0
-	VMOVUPS        29568(R8), Z1
+	VMOVUPS        37888(DI), Z0
+	VMOVUPS        37888(R8), Z1
 	LEAQ           (AX)(DX*4), DI
 	LEAQ           (AX)(SI*4), R8
-	VMOVUPS        33728(DI), Z2
-	VMOVUPS        33728(R8), Z3
+	VMOVUPS        42048(DI), Z2
+	VMOVUPS        42048(R8), Z3
 	LEAQ           (AX)(DX*4), DX
 	LEAQ           (AX)(SI*4), SI
-	VMOVUPS        37888(DX), Z4
-	VMOVUPS        37888(SI), Z5
+	VMOVUPS        46208(DX), Z4
+	VMOVUPS        46208(SI), Z5
 	VXORPS         X6, X6, X6
 	VXORPS         X7, X7, X7
 	VPCMPGTD       Z0, Z6, K1
@@ -13764,29 +14264,19 @@ l1:
 	VBLENDMPS.BCST all7fc00000<>+0(SB), Z1, K4, Z1
 	LEAQ           (AX)(BX*4), DX
 	VMOVUPS        Z0, 448(DX)
-	MOVQ           CX, DX
-	SUBQ           BX, DX
-	VPBROADCASTD   DX, Z2
-	VPCMPGTD       table27233ebd<>+0(SB), Z2, K1
-	VCMPPS         $0x04, Z0, Z0, K2
-	KANDW          K1, K2, K1
+	VCMPPS         $0x04, Z0, Z0, K1
 	KORTESTW       K1, K1
 	JNE            l2
 
 l3:
-	ADDQ         $+16, BX
-	LEAQ         (AX)(BX*4), DX
-	VMOVUPS      Z1, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VPBROADCASTD DX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VCMPPS       $0x04, Z1, Z1, K2
-	KANDW        K1, K2, K1
-	KORTESTW     K1, K1
-	JNE          l4
+	ADDQ     $+16, BX
+	LEAQ     (AX)(BX*4), DX
+	VMOVUPS  Z1, 448(DX)
+	VCMPPS   $0x04, Z1, Z1, K1
+	KORTESTW K1, K1
+	JNE      l5
 
-l5:
+l6:
 	ADDQ $+16, BX
 	CMPQ BX, CX
 	JLT  l1
@@ -13794,14 +14284,32 @@ l5:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
 
 l4:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l5
+	JMP l3
+
+l5:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l7
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l7:
+	JMP l6
 
 // func extremesAVX2(args *struct{})
 TEXT ·extremesAVX2(SB), $264-8
@@ -13988,11 +14496,11 @@ l13:
 
 l22:
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X0, 29568(DI)
+	VMOVSS X0, 37888(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X1, 33728(DI)
+	VMOVSS X1, 42048(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X2, 37888(DI)
+	VMOVSS X2, 46208(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -14255,11 +14763,11 @@ l26:
 
 l35:
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X1, 29568(R8)
+	VMOVSS X1, 37888(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X2, 33728(R8)
+	VMOVSS X2, 42048(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 37888(R8)
+	VMOVSS X4, 46208(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -14313,11 +14821,11 @@ l42:
 	MOVQ    BX, DI
 	ADDQ    DX, DI
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS Y0, 29568(R8)
+	VMOVUPS Y0, 37888(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS Y1, 33728(R8)
+	VMOVUPS Y1, 42048(R8)
 	LEAQ    (AX)(DI*4), DI
-	VMOVUPS Y2, 37888(DI)
+	VMOVUPS Y2, 46208(DI)
 	ADDQ    $+8, DX
 	CMPQ    DX, SI
 	JLT     l42
@@ -14388,53 +14896,53 @@ l47:
 	CMPQ       R11, $+1
 	JGE        l47
 	LEAQ       (AX)(R8*4), R9
-	VMOVUPS    29568(R9), Y12
+	VMOVUPS    37888(R9), Y12
 	VPMAXSD    Y0, Y12, Y0
-	VMOVUPS    Y0, 29568(R9)
+	VMOVUPS    Y0, 37888(R9)
 	LEAQ       (AX)(R8*4), R9
-	VMOVUPS    33728(R9), Y0
+	VMOVUPS    42048(R9), Y0
 	VPMINUD    Y1, Y0, Y1
-	VMOVUPS    Y1, 33728(R9)
+	VMOVUPS    Y1, 42048(R9)
 	LEAQ       (AX)(R8*4), R9
-	VMOVUPS    37888(R9), Y0
+	VMOVUPS    46208(R9), Y0
 	VPMAXUD    Y2, Y0, Y2
-	VMOVUPS    Y2, 37888(R9)
-	LEAQ       (AX)(R8*4), R9
-	VMOVUPS    29600(R9), Y0
-	VPMAXSD    Y3, Y0, Y3
-	VMOVUPS    Y3, 29600(R9)
-	LEAQ       (AX)(R8*4), R9
-	VMOVUPS    33760(R9), Y0
-	VPMINUD    Y4, Y0, Y4
-	VMOVUPS    Y4, 33760(R9)
+	VMOVUPS    Y2, 46208(R9)
 	LEAQ       (AX)(R8*4), R9
 	VMOVUPS    37920(R9), Y0
+	VPMAXSD    Y3, Y0, Y3
+	VMOVUPS    Y3, 37920(R9)
+	LEAQ       (AX)(R8*4), R9
+	VMOVUPS    42080(R9), Y0
+	VPMINUD    Y4, Y0, Y4
+	VMOVUPS    Y4, 42080(R9)
+	LEAQ       (AX)(R8*4), R9
+	VMOVUPS    46240(R9), Y0
 	VPMAXUD    Y5, Y0, Y5
-	VMOVUPS    Y5, 37920(R9)
-	LEAQ       (AX)(R8*4), R9
-	VMOVUPS    29632(R9), Y0
-	VPMAXSD    Y6, Y0, Y6
-	VMOVUPS    Y6, 29632(R9)
-	LEAQ       (AX)(R8*4), R9
-	VMOVUPS    33792(R9), Y0
-	VPMINUD    Y7, Y0, Y7
-	VMOVUPS    Y7, 33792(R9)
+	VMOVUPS    Y5, 46240(R9)
 	LEAQ       (AX)(R8*4), R9
 	VMOVUPS    37952(R9), Y0
+	VPMAXSD    Y6, Y0, Y6
+	VMOVUPS    Y6, 37952(R9)
+	LEAQ       (AX)(R8*4), R9
+	VMOVUPS    42112(R9), Y0
+	VPMINUD    Y7, Y0, Y7
+	VMOVUPS    Y7, 42112(R9)
+	LEAQ       (AX)(R8*4), R9
+	VMOVUPS    46272(R9), Y0
 	VPMAXUD    Y8, Y0, Y8
-	VMOVUPS    Y8, 37952(R9)
+	VMOVUPS    Y8, 46272(R9)
 	LEAQ       (AX)(R8*4), R9
-	VMOVUPS    29664(R9), Y0
+	VMOVUPS    37984(R9), Y0
 	VPMAXSD    Y9, Y0, Y9
-	VMOVUPS    Y9, 29664(R9)
+	VMOVUPS    Y9, 37984(R9)
 	LEAQ       (AX)(R8*4), R9
-	VMOVUPS    33824(R9), Y0
+	VMOVUPS    42144(R9), Y0
 	VPMINUD    Y10, Y0, Y10
-	VMOVUPS    Y10, 33824(R9)
+	VMOVUPS    Y10, 42144(R9)
 	LEAQ       (AX)(R8*4), R8
-	VMOVUPS    37984(R8), Y0
+	VMOVUPS    46304(R8), Y0
 	VPMAXUD    Y11, Y0, Y11
-	VMOVUPS    Y11, 37984(R8)
+	VMOVUPS    Y11, 46304(R8)
 	ADDQ       $+32, SI
 	ADDQ       $-32, DI
 	CMPQ       DI, $+32
@@ -14484,29 +14992,29 @@ l50:
 	CMPQ       R11, $+1
 	JGE        l50
 	LEAQ       (AX)(R8*4), R9
-	VMOVUPS    29568(R9), Y6
+	VMOVUPS    37888(R9), Y6
 	VPMAXSD    Y0, Y6, Y0
-	VMOVUPS    Y0, 29568(R9)
+	VMOVUPS    Y0, 37888(R9)
 	LEAQ       (AX)(R8*4), R9
-	VMOVUPS    33728(R9), Y0
+	VMOVUPS    42048(R9), Y0
 	VPMINUD    Y1, Y0, Y1
-	VMOVUPS    Y1, 33728(R9)
+	VMOVUPS    Y1, 42048(R9)
 	LEAQ       (AX)(R8*4), R9
-	VMOVUPS    37888(R9), Y0
+	VMOVUPS    46208(R9), Y0
 	VPMAXUD    Y2, Y0, Y2
-	VMOVUPS    Y2, 37888(R9)
+	VMOVUPS    Y2, 46208(R9)
 	LEAQ       (AX)(R8*4), R9
-	VMOVUPS    29600(R9), Y0
+	VMOVUPS    37920(R9), Y0
 	VPMAXSD    Y3, Y0, Y3
-	VMOVUPS    Y3, 29600(R9)
+	VMOVUPS    Y3, 37920(R9)
 	LEAQ       (AX)(R8*4), R9
-	VMOVUPS    33760(R9), Y0
+	VMOVUPS    42080(R9), Y0
 	VPMINUD    Y4, Y0, Y4
-	VMOVUPS    Y4, 33760(R9)
+	VMOVUPS    Y4, 42080(R9)
 	LEAQ       (AX)(R8*4), R8
-	VMOVUPS    37920(R8), Y0
+	VMOVUPS    46240(R8), Y0
 	VPMAXUD    Y5, Y0, Y5
-	VMOVUPS    Y5, 37920(R8)
+	VMOVUPS    Y5, 46240(R8)
 	ADDQ       $+16, SI
 	ADDQ       $-16, DI
 	CMPQ       DI, $+16
@@ -14555,17 +15063,17 @@ l53:
 	VXORPS       X4, X4, X4
 	VBLENDVPS    Y0, Y3, Y4, Y0
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      29568(R9), Y3
+	VMOVUPS      37888(R9), Y3
 	VPMAXSD      Y1, Y3, Y1
-	VMOVUPS      Y1, 29568(R9)
+	VMOVUPS      Y1, 37888(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      33728(R9), Y1
+	VMOVUPS      42048(R9), Y1
 	VPMINUD      Y2, Y1, Y2
-	VMOVUPS      Y2, 33728(R9)
+	VMOVUPS      Y2, 42048(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      37888(R8), Y1
+	VMOVUPS      46208(R8), Y1
 	VPMAXUD      Y0, Y1, Y0
-	VMOVUPS      Y0, 37888(R8)
+	VMOVUPS      Y0, 46208(R8)
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
@@ -14633,11 +15141,11 @@ l58:
 	MOVQ    48(SP), DX
 	ADDQ    BX, DX
 	LEAQ    (AX)(DX*4), SI
-	VMOVUPS Y0, 29568(SI)
+	VMOVUPS Y0, 37888(SI)
 	LEAQ    (AX)(DX*4), SI
-	VMOVUPS Y1, 33728(SI)
+	VMOVUPS Y1, 42048(SI)
 	LEAQ    (AX)(DX*4), DX
-	VMOVUPS Y2, 37888(DX)
+	VMOVUPS Y2, 46208(DX)
 	ADDQ    $+8, BX
 	CMPQ    BX, CX
 	JLT     l58
@@ -14719,53 +15227,53 @@ l64:
 	CMPQ    R12, $+1
 	JGE     l63
 	LEAQ    (AX)(SI*4), DI
-	VMOVUPS 29568(DI), Y12
+	VMOVUPS 37888(DI), Y12
 	VPMAXSD Y0, Y12, Y0
-	VMOVUPS Y0, 29568(DI)
+	VMOVUPS Y0, 37888(DI)
 	LEAQ    (AX)(SI*4), DI
-	VMOVUPS 33728(DI), Y0
+	VMOVUPS 42048(DI), Y0
 	VPMINUD Y1, Y0, Y1
-	VMOVUPS Y1, 33728(DI)
+	VMOVUPS Y1, 42048(DI)
 	LEAQ    (AX)(SI*4), DI
-	VMOVUPS 37888(DI), Y0
+	VMOVUPS 46208(DI), Y0
 	VPMAXUD Y2, Y0, Y2
-	VMOVUPS Y2, 37888(DI)
-	LEAQ    (AX)(SI*4), DI
-	VMOVUPS 29600(DI), Y0
-	VPMAXSD Y3, Y0, Y3
-	VMOVUPS Y3, 29600(DI)
-	LEAQ    (AX)(SI*4), DI
-	VMOVUPS 33760(DI), Y0
-	VPMINUD Y4, Y0, Y4
-	VMOVUPS Y4, 33760(DI)
+	VMOVUPS Y2, 46208(DI)
 	LEAQ    (AX)(SI*4), DI
 	VMOVUPS 37920(DI), Y0
+	VPMAXSD Y3, Y0, Y3
+	VMOVUPS Y3, 37920(DI)
+	LEAQ    (AX)(SI*4), DI
+	VMOVUPS 42080(DI), Y0
+	VPMINUD Y4, Y0, Y4
+	VMOVUPS Y4, 42080(DI)
+	LEAQ    (AX)(SI*4), DI
+	VMOVUPS 46240(DI), Y0
 	VPMAXUD Y5, Y0, Y5
-	VMOVUPS Y5, 37920(DI)
-	LEAQ    (AX)(SI*4), DI
-	VMOVUPS 29632(DI), Y0
-	VPMAXSD Y6, Y0, Y6
-	VMOVUPS Y6, 29632(DI)
-	LEAQ    (AX)(SI*4), DI
-	VMOVUPS 33792(DI), Y0
-	VPMINUD Y7, Y0, Y7
-	VMOVUPS Y7, 33792(DI)
+	VMOVUPS Y5, 46240(DI)
 	LEAQ    (AX)(SI*4), DI
 	VMOVUPS 37952(DI), Y0
+	VPMAXSD Y6, Y0, Y6
+	VMOVUPS Y6, 37952(DI)
+	LEAQ    (AX)(SI*4), DI
+	VMOVUPS 42112(DI), Y0
+	VPMINUD Y7, Y0, Y7
+	VMOVUPS Y7, 42112(DI)
+	LEAQ    (AX)(SI*4), DI
+	VMOVUPS 46272(DI), Y0
 	VPMAXUD Y8, Y0, Y8
-	VMOVUPS Y8, 37952(DI)
+	VMOVUPS Y8, 46272(DI)
 	LEAQ    (AX)(SI*4), DI
-	VMOVUPS 29664(DI), Y0
+	VMOVUPS 37984(DI), Y0
 	VPMAXSD Y9, Y0, Y9
-	VMOVUPS Y9, 29664(DI)
+	VMOVUPS Y9, 37984(DI)
 	LEAQ    (AX)(SI*4), DI
-	VMOVUPS 33824(DI), Y0
+	VMOVUPS 42144(DI), Y0
 	VPMINUD Y10, Y0, Y10
-	VMOVUPS Y10, 33824(DI)
+	VMOVUPS Y10, 42144(DI)
 	LEAQ    (AX)(SI*4), SI
-	VMOVUPS 37984(SI), Y0
+	VMOVUPS 46304(SI), Y0
 	VPMAXUD Y11, Y0, Y11
-	VMOVUPS Y11, 37984(SI)
+	VMOVUPS Y11, 46304(SI)
 	ADDQ    $+32, CX
 	ADDQ    $-32, DX
 	CMPQ    DX, $+32
@@ -14825,29 +15333,29 @@ l68:
 	CMPQ    R12, $+1
 	JGE     l67
 	LEAQ    (AX)(SI*4), DI
-	VMOVUPS 29568(DI), Y6
+	VMOVUPS 37888(DI), Y6
 	VPMAXSD Y0, Y6, Y0
-	VMOVUPS Y0, 29568(DI)
+	VMOVUPS Y0, 37888(DI)
 	LEAQ    (AX)(SI*4), DI
-	VMOVUPS 33728(DI), Y0
+	VMOVUPS 42048(DI), Y0
 	VPMINUD Y1, Y0, Y1
-	VMOVUPS Y1, 33728(DI)
+	VMOVUPS Y1, 42048(DI)
 	LEAQ    (AX)(SI*4), DI
-	VMOVUPS 37888(DI), Y0
+	VMOVUPS 46208(DI), Y0
 	VPMAXUD Y2, Y0, Y2
-	VMOVUPS Y2, 37888(DI)
+	VMOVUPS Y2, 46208(DI)
 	LEAQ    (AX)(SI*4), DI
-	VMOVUPS 29600(DI), Y0
+	VMOVUPS 37920(DI), Y0
 	VPMAXSD Y3, Y0, Y3
-	VMOVUPS Y3, 29600(DI)
+	VMOVUPS Y3, 37920(DI)
 	LEAQ    (AX)(SI*4), DI
-	VMOVUPS 33760(DI), Y0
+	VMOVUPS 42080(DI), Y0
 	VPMINUD Y4, Y0, Y4
-	VMOVUPS Y4, 33760(DI)
+	VMOVUPS Y4, 42080(DI)
 	LEAQ    (AX)(SI*4), SI
-	VMOVUPS 37920(SI), Y0
+	VMOVUPS 46240(SI), Y0
 	VPMAXUD Y5, Y0, Y5
-	VMOVUPS Y5, 37920(SI)
+	VMOVUPS Y5, 46240(SI)
 	ADDQ    $+16, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+16
@@ -14906,17 +15414,17 @@ l71:
 	VXORPS       X1, X1, X1
 	VBLENDVPS    Y0, Y4, Y1, Y0
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      29568(DI), Y1
+	VMOVUPS      37888(DI), Y1
 	VPMAXSD      Y2, Y1, Y2
-	VMOVUPS      Y2, 29568(DI)
+	VMOVUPS      Y2, 37888(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      33728(DI), Y1
+	VMOVUPS      42048(DI), Y1
 	VPMINUD      Y3, Y1, Y3
-	VMOVUPS      Y3, 33728(DI)
+	VMOVUPS      Y3, 42048(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      37888(SI), Y1
+	VMOVUPS      46208(SI), Y1
 	VPMAXUD      Y0, Y1, Y0
-	VMOVUPS      Y0, 37888(SI)
+	VMOVUPS      Y0, 46208(SI)
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
@@ -14961,7 +15469,7 @@ l1:
 	ADDQ $+12928, CX
 	SUBQ CX, BX
 	MOVQ AX, CX
-	ADDQ $+29568, CX
+	ADDQ $+37888, CX
 	MOVQ 40(AX), DX
 
 l3:
@@ -14978,7 +15486,7 @@ l3:
 	CMPQ    DX, $+1
 	JGE     l3
 	MOVQ    AX, CX
-	ADDQ    $+33728, CX
+	ADDQ    $+42048, CX
 	MOVQ    40(AX), DX
 
 l4:
@@ -14995,7 +15503,7 @@ l4:
 	CMPQ    DX, $+1
 	JGE     l4
 	MOVQ    AX, CX
-	ADDQ    $+37888, CX
+	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
 
 l5:
@@ -15017,25 +15525,25 @@ l5:
 
 l21:
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 29568(DI), Y3
+	VBROADCASTSS 37888(DI), Y3
 	VPMAXSD      Y3, Y0, Y0
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 33728(DI), Y3
+	VBROADCASTSS 42048(DI), Y3
 	VPMINUD      Y3, Y1, Y1
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 37888(DI), Y3
+	VBROADCASTSS 46208(DI), Y3
 	VPMAXUD      Y3, Y2, Y2
 	JMP          l22
 
 l34:
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 29568(R8), Y3
+	VBROADCASTSS 37888(R8), Y3
 	VPMAXSD      Y3, Y1, Y1
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 33728(R8), Y3
+	VBROADCASTSS 42048(R8), Y3
 	VPMINUD      Y3, Y2, Y2
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 37888(R8), Y3
+	VBROADCASTSS 46208(R8), Y3
 	VPMAXUD      Y3, Y4, Y4
 	JMP          l35
 
@@ -15182,11 +15690,11 @@ l13:
 
 l22:
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X0, 29568(DI)
+	VMOVSS X0, 37888(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X1, 33728(DI)
+	VMOVSS X1, 42048(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X2, 37888(DI)
+	VMOVSS X2, 46208(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -15368,11 +15876,11 @@ l26:
 
 l35:
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X1, 29568(R8)
+	VMOVSS X1, 37888(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X2, 33728(R8)
+	VMOVSS X2, 42048(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X3, 37888(R8)
+	VMOVSS X3, 46208(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -15425,11 +15933,11 @@ l42:
 	MOVQ    CX, R8
 	ADDQ    SI, R8
 	LEAQ    (AX)(R8*4), R9
-	VMOVUPS Z0, 29568(R9)
+	VMOVUPS Z0, 37888(R9)
 	LEAQ    (AX)(R8*4), R9
-	VMOVUPS Z1, 33728(R9)
+	VMOVUPS Z1, 42048(R9)
 	LEAQ    (AX)(R8*4), R8
-	VMOVUPS Z2, 37888(R8)
+	VMOVUPS Z2, 46208(R8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
 	JLT     l42
@@ -15501,53 +16009,53 @@ l47:
 	CMPQ       R12, $+1
 	JGE        l47
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29568(R10), Z12
+	VMOVUPS    37888(R10), Z12
 	VPMAXSD    Z0, Z12, Z0
-	VMOVUPS    Z0, 29568(R10)
+	VMOVUPS    Z0, 37888(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    33728(R10), Z0
+	VMOVUPS    42048(R10), Z0
 	VPMINUD    Z1, Z0, Z1
-	VMOVUPS    Z1, 33728(R10)
+	VMOVUPS    Z1, 42048(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    37888(R10), Z0
+	VMOVUPS    46208(R10), Z0
 	VPMAXUD    Z2, Z0, Z2
-	VMOVUPS    Z2, 37888(R10)
-	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29632(R10), Z0
-	VPMAXSD    Z3, Z0, Z3
-	VMOVUPS    Z3, 29632(R10)
-	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    33792(R10), Z0
-	VPMINUD    Z4, Z0, Z4
-	VMOVUPS    Z4, 33792(R10)
+	VMOVUPS    Z2, 46208(R10)
 	LEAQ       (AX)(R9*4), R10
 	VMOVUPS    37952(R10), Z0
+	VPMAXSD    Z3, Z0, Z3
+	VMOVUPS    Z3, 37952(R10)
+	LEAQ       (AX)(R9*4), R10
+	VMOVUPS    42112(R10), Z0
+	VPMINUD    Z4, Z0, Z4
+	VMOVUPS    Z4, 42112(R10)
+	LEAQ       (AX)(R9*4), R10
+	VMOVUPS    46272(R10), Z0
 	VPMAXUD    Z5, Z0, Z5
-	VMOVUPS    Z5, 37952(R10)
-	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29696(R10), Z0
-	VPMAXSD    Z6, Z0, Z6
-	VMOVUPS    Z6, 29696(R10)
-	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    33856(R10), Z0
-	VPMINUD    Z7, Z0, Z7
-	VMOVUPS    Z7, 33856(R10)
+	VMOVUPS    Z5, 46272(R10)
 	LEAQ       (AX)(R9*4), R10
 	VMOVUPS    38016(R10), Z0
+	VPMAXSD    Z6, Z0, Z6
+	VMOVUPS    Z6, 38016(R10)
+	LEAQ       (AX)(R9*4), R10
+	VMOVUPS    42176(R10), Z0
+	VPMINUD    Z7, Z0, Z7
+	VMOVUPS    Z7, 42176(R10)
+	LEAQ       (AX)(R9*4), R10
+	VMOVUPS    46336(R10), Z0
 	VPMAXUD    Z8, Z0, Z8
-	VMOVUPS    Z8, 38016(R10)
+	VMOVUPS    Z8, 46336(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29760(R10), Z0
+	VMOVUPS    38080(R10), Z0
 	VPMAXSD    Z9, Z0, Z9
-	VMOVUPS    Z9, 29760(R10)
+	VMOVUPS    Z9, 38080(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    33920(R10), Z0
+	VMOVUPS    42240(R10), Z0
 	VPMINUD    Z10, Z0, Z10
-	VMOVUPS    Z10, 33920(R10)
+	VMOVUPS    Z10, 42240(R10)
 	LEAQ       (AX)(R9*4), R9
-	VMOVUPS    38080(R9), Z0
+	VMOVUPS    46400(R9), Z0
 	VPMAXUD    Z11, Z0, Z11
-	VMOVUPS    Z11, 38080(R9)
+	VMOVUPS    Z11, 46400(R9)
 	ADDQ       $+64, DI
 	ADDQ       $-64, R8
 	CMPQ       R8, $+64
@@ -15597,29 +16105,29 @@ l50:
 	CMPQ       R12, $+1
 	JGE        l50
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29568(R10), Z6
+	VMOVUPS    37888(R10), Z6
 	VPMAXSD    Z0, Z6, Z0
-	VMOVUPS    Z0, 29568(R10)
+	VMOVUPS    Z0, 37888(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    33728(R10), Z0
+	VMOVUPS    42048(R10), Z0
 	VPMINUD    Z1, Z0, Z1
-	VMOVUPS    Z1, 33728(R10)
+	VMOVUPS    Z1, 42048(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    37888(R10), Z0
+	VMOVUPS    46208(R10), Z0
 	VPMAXUD    Z2, Z0, Z2
-	VMOVUPS    Z2, 37888(R10)
+	VMOVUPS    Z2, 46208(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29632(R10), Z0
+	VMOVUPS    37952(R10), Z0
 	VPMAXSD    Z3, Z0, Z3
-	VMOVUPS    Z3, 29632(R10)
+	VMOVUPS    Z3, 37952(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    33792(R10), Z0
+	VMOVUPS    42112(R10), Z0
 	VPMINUD    Z4, Z0, Z4
-	VMOVUPS    Z4, 33792(R10)
+	VMOVUPS    Z4, 42112(R10)
 	LEAQ       (AX)(R9*4), R9
-	VMOVUPS    37952(R9), Z0
+	VMOVUPS    46272(R9), Z0
 	VPMAXUD    Z5, Z0, Z5
-	VMOVUPS    Z5, 37952(R9)
+	VMOVUPS    Z5, 46272(R9)
 	ADDQ       $+32, DI
 	ADDQ       $-32, R8
 	CMPQ       R8, $+32
@@ -15666,17 +16174,17 @@ l53:
 	VXORPS       X3, X3, X3
 	VBLENDMPS    Z2, Z3, K1, Z2
 	LEAQ         (AX)(R9*4), R10
-	VMOVUPS      29568(R10), Z3
+	VMOVUPS      37888(R10), Z3
 	VPMAXSD      Z0, Z3, Z0
-	VMOVUPS      Z0, 29568(R10)
+	VMOVUPS      Z0, 37888(R10)
 	LEAQ         (AX)(R9*4), R10
-	VMOVUPS      33728(R10), Z0
+	VMOVUPS      42048(R10), Z0
 	VPMINUD      Z1, Z0, Z1
-	VMOVUPS      Z1, 33728(R10)
+	VMOVUPS      Z1, 42048(R10)
 	LEAQ         (AX)(R9*4), R9
-	VMOVUPS      37888(R9), Z0
+	VMOVUPS      46208(R9), Z0
 	VPMAXUD      Z2, Z0, Z2
-	VMOVUPS      Z2, 37888(R9)
+	VMOVUPS      Z2, 46208(R9)
 	ADDQ         $+16, DI
 	ADDQ         $-16, R8
 	CMPQ         R8, $+1
@@ -15740,11 +16248,11 @@ l58:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	LEAQ    (AX)(SI*4), DI
-	VMOVUPS Z0, 29568(DI)
+	VMOVUPS Z0, 37888(DI)
 	LEAQ    (AX)(SI*4), DI
-	VMOVUPS Z1, 33728(DI)
+	VMOVUPS Z1, 42048(DI)
 	LEAQ    (AX)(SI*4), SI
-	VMOVUPS Z2, 37888(SI)
+	VMOVUPS Z2, 46208(SI)
 	ADDQ    $+16, CX
 	CMPQ    CX, DX
 	JLT     l58
@@ -15827,53 +16335,53 @@ l64:
 	CMPQ    R13, $+1
 	JGE     l63
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29568(R8), Z12
+	VMOVUPS 37888(R8), Z12
 	VPMAXSD Z0, Z12, Z0
-	VMOVUPS Z0, 29568(R8)
+	VMOVUPS Z0, 37888(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 33728(R8), Z0
+	VMOVUPS 42048(R8), Z0
 	VPMINUD Z1, Z0, Z1
-	VMOVUPS Z1, 33728(R8)
+	VMOVUPS Z1, 42048(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 37888(R8), Z0
+	VMOVUPS 46208(R8), Z0
 	VPMAXUD Z2, Z0, Z2
-	VMOVUPS Z2, 37888(R8)
-	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29632(R8), Z0
-	VPMAXSD Z3, Z0, Z3
-	VMOVUPS Z3, 29632(R8)
-	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 33792(R8), Z0
-	VPMINUD Z4, Z0, Z4
-	VMOVUPS Z4, 33792(R8)
+	VMOVUPS Z2, 46208(R8)
 	LEAQ    (AX)(DI*4), R8
 	VMOVUPS 37952(R8), Z0
+	VPMAXSD Z3, Z0, Z3
+	VMOVUPS Z3, 37952(R8)
+	LEAQ    (AX)(DI*4), R8
+	VMOVUPS 42112(R8), Z0
+	VPMINUD Z4, Z0, Z4
+	VMOVUPS Z4, 42112(R8)
+	LEAQ    (AX)(DI*4), R8
+	VMOVUPS 46272(R8), Z0
 	VPMAXUD Z5, Z0, Z5
-	VMOVUPS Z5, 37952(R8)
-	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29696(R8), Z0
-	VPMAXSD Z6, Z0, Z6
-	VMOVUPS Z6, 29696(R8)
-	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 33856(R8), Z0
-	VPMINUD Z7, Z0, Z7
-	VMOVUPS Z7, 33856(R8)
+	VMOVUPS Z5, 46272(R8)
 	LEAQ    (AX)(DI*4), R8
 	VMOVUPS 38016(R8), Z0
+	VPMAXSD Z6, Z0, Z6
+	VMOVUPS Z6, 38016(R8)
+	LEAQ    (AX)(DI*4), R8
+	VMOVUPS 42176(R8), Z0
+	VPMINUD Z7, Z0, Z7
+	VMOVUPS Z7, 42176(R8)
+	LEAQ    (AX)(DI*4), R8
+	VMOVUPS 46336(R8), Z0
 	VPMAXUD Z8, Z0, Z8
-	VMOVUPS Z8, 38016(R8)
+	VMOVUPS Z8, 46336(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29760(R8), Z0
+	VMOVUPS 38080(R8), Z0
 	VPMAXSD Z9, Z0, Z9
-	VMOVUPS Z9, 29760(R8)
+	VMOVUPS Z9, 38080(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 33920(R8), Z0
+	VMOVUPS 42240(R8), Z0
 	VPMINUD Z10, Z0, Z10
-	VMOVUPS Z10, 33920(R8)
+	VMOVUPS Z10, 42240(R8)
 	LEAQ    (AX)(DI*4), DI
-	VMOVUPS 38080(DI), Z0
+	VMOVUPS 46400(DI), Z0
 	VPMAXUD Z11, Z0, Z11
-	VMOVUPS Z11, 38080(DI)
+	VMOVUPS Z11, 46400(DI)
 	ADDQ    $+64, DX
 	ADDQ    $-64, SI
 	CMPQ    SI, $+64
@@ -15934,29 +16442,29 @@ l68:
 	CMPQ    R13, $+1
 	JGE     l67
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29568(R8), Z6
+	VMOVUPS 37888(R8), Z6
 	VPMAXSD Z0, Z6, Z0
-	VMOVUPS Z0, 29568(R8)
+	VMOVUPS Z0, 37888(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 33728(R8), Z0
+	VMOVUPS 42048(R8), Z0
 	VPMINUD Z1, Z0, Z1
-	VMOVUPS Z1, 33728(R8)
+	VMOVUPS Z1, 42048(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 37888(R8), Z0
+	VMOVUPS 46208(R8), Z0
 	VPMAXUD Z2, Z0, Z2
-	VMOVUPS Z2, 37888(R8)
+	VMOVUPS Z2, 46208(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29632(R8), Z0
+	VMOVUPS 37952(R8), Z0
 	VPMAXSD Z3, Z0, Z3
-	VMOVUPS Z3, 29632(R8)
+	VMOVUPS Z3, 37952(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 33792(R8), Z0
+	VMOVUPS 42112(R8), Z0
 	VPMINUD Z4, Z0, Z4
-	VMOVUPS Z4, 33792(R8)
+	VMOVUPS Z4, 42112(R8)
 	LEAQ    (AX)(DI*4), DI
-	VMOVUPS 37952(DI), Z0
+	VMOVUPS 46272(DI), Z0
 	VPMAXUD Z5, Z0, Z5
-	VMOVUPS Z5, 37952(DI)
+	VMOVUPS Z5, 46272(DI)
 	ADDQ    $+32, DX
 	ADDQ    $-32, SI
 	CMPQ    SI, $+32
@@ -16014,17 +16522,17 @@ l71:
 	VXORPS        X0, X0, X0
 	VBLENDMPS     Z3, Z0, K1, Z3
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       29568(R8), Z0
+	VMOVUPS       37888(R8), Z0
 	VPMAXSD       Z1, Z0, Z1
-	VMOVUPS       Z1, 29568(R8)
+	VMOVUPS       Z1, 37888(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       33728(R8), Z0
+	VMOVUPS       42048(R8), Z0
 	VPMINUD       Z2, Z0, Z2
-	VMOVUPS       Z2, 33728(R8)
+	VMOVUPS       Z2, 42048(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       37888(DI), Z0
+	VMOVUPS       46208(DI), Z0
 	VPMAXUD       Z3, Z0, Z3
-	VMOVUPS       Z3, 37888(DI)
+	VMOVUPS       Z3, 46208(DI)
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
@@ -16068,7 +16576,7 @@ l1:
 	ADDQ $+12928, CX
 	SUBQ CX, BX
 	MOVQ AX, CX
-	ADDQ $+29568, CX
+	ADDQ $+37888, CX
 	MOVQ 40(AX), DX
 
 l3:
@@ -16085,7 +16593,7 @@ l3:
 	CMPQ    DX, $+1
 	JGE     l3
 	MOVQ    AX, CX
-	ADDQ    $+33728, CX
+	ADDQ    $+42048, CX
 	MOVQ    40(AX), DX
 
 l4:
@@ -16102,7 +16610,7 @@ l4:
 	CMPQ    DX, $+1
 	JGE     l4
 	MOVQ    AX, CX
-	ADDQ    $+37888, CX
+	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
 
 l5:
@@ -16124,25 +16632,25 @@ l5:
 
 l21:
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 29568(DI), Z3
+	VBROADCASTSS 37888(DI), Z3
 	VPMAXSD      Z3, Z0, Z0
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 33728(DI), Z3
+	VBROADCASTSS 42048(DI), Z3
 	VPMINUD      Z3, Z1, Z1
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 37888(DI), Z3
+	VBROADCASTSS 46208(DI), Z3
 	VPMAXUD      Z3, Z2, Z2
 	JMP          l22
 
 l34:
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 29568(R8), Z4
+	VBROADCASTSS 37888(R8), Z4
 	VPMAXSD      Z4, Z1, Z1
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 33728(R8), Z4
+	VBROADCASTSS 42048(R8), Z4
 	VPMINUD      Z4, Z2, Z2
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 37888(R8), Z4
+	VBROADCASTSS 46208(R8), Z4
 	VPMAXUD      Z4, Z3, Z3
 	JMP          l35
 
@@ -23163,7 +23671,7 @@ l96:
 	JMP           l94
 
 // func gentlePowersAVX2(args *struct{})
-TEXT ·gentlePowersAVX2(SB), $176-8
+TEXT ·gentlePowersAVX2(SB), $432-8
 	MOVQ args+0(FP), AX
 	LEAQ 80(SP), R14
 	ANDQ $-32, R14
@@ -23179,8 +23687,9 @@ l2:
 	CMPQ         BX, $+0
 	JNE          l6
 	VBROADCASTSS 112(AX), Y0
-	VBROADCASTSD 144(AX), Y1
-	VBROADCASTSD 152(AX), Y2
+	VMOVUPS      Y0, (R14)
+	VBROADCASTSD 144(AX), Y0
+	VBROADCASTSD 152(AX), Y1
 	MOVQ         $+0, BX
 	MOVQ         $+0, CX
 	MOVQ         64(AX), DX
@@ -23199,13 +23708,13 @@ l10:
 	MOVQ         (AX), R8
 	LEAQ         (R8)(BX*4), R8
 	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 4608(R9), Y3
+	VBROADCASTSS 4608(R9), Y2
 	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 8768(R9), Y4
+	VBROADCASTSS 8768(R9), Y3
+	VXORPS       X4, X4, X4
 	VXORPS       X5, X5, X5
 	VXORPS       X6, X6, X6
 	VXORPS       X7, X7, X7
-	VXORPS       X8, X8, X8
 	CMPQ         DI, $+1
 	JLT          l11
 
@@ -23224,156 +23733,156 @@ l13:
 	JLT     l14
 
 l15:
-	VMOVUPS      (R8), Y9
-	VPMAXSD      Y0, Y9, Y9
-	VCMPPS       $0x11, all00800000<>+0(SB), Y9, Y10
-	VCVTDQ2PS    Y9, Y11
-	VBLENDVPS    Y10, Y11, Y9, Y11
-	VPSUBD       all3f3504f3<>+0(SB), Y11, Y12
-	VPSRAD       $0x17, Y12, Y12
-	VPSLLD       $0x17, Y12, Y13
-	VPSUBD       Y13, Y11, Y13
-	VSUBPS       all3f800000<>+0(SB), Y13, Y13
-	VBROADCASTSD allbe153263<>+0(SB), Y11
-	VFMADD213PS  all3e7286b5<>+0(SB), Y13, Y11
-	VFMADD213PS  allbe8008c1<>+0(SB), Y13, Y11
-	VFMADD213PS  all3e92cc79<>+0(SB), Y13, Y11
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y13, Y11
-	VFMADD213PS  all3ef63da0<>+0(SB), Y13, Y11
-	VFMADD213PS  allbf38aadc<>+0(SB), Y13, Y11
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y13, Y11
-	VCVTDQ2PS    Y12, Y12
-	VFMADD213PS  Y4, Y13, Y11
-	VANDPS       all43150000<>+0(SB), Y10, Y10
-	VSUBPS       Y10, Y12, Y10
-	VCMPPS       $0x00, all00000000<>+0(SB), Y9, Y9
-	VBLENDVPS    Y9, allff800000<>+0(SB), Y10, Y9
-	VSUBPS       Y3, Y9, Y9
-	VEXTRACTF128 $0x01, Y9, X10
+	VMOVUPS      (R8), Y8
+	VPMAXSD      (R14), Y8, Y8
+	VCMPPS       $0x11, all00800000<>+0(SB), Y8, Y9
+	VCVTDQ2PS    Y8, Y10
+	VBLENDVPS    Y9, Y10, Y8, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y10, Y11
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y11, Y12
+	VPSUBD       Y12, Y10, Y12
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VBROADCASTSD allbe153263<>+0(SB), Y10
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y10
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y10
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y10
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y10
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y10
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y10
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  Y3, Y12, Y10
+	VANDPS       all43150000<>+0(SB), Y9, Y9
+	VSUBPS       Y9, Y11, Y9
+	VCMPPS       $0x00, all00000000<>+0(SB), Y8, Y8
+	VSUBPS       Y2, Y9, Y9
+	VBLENDVPS    Y8, allff800000<>+0(SB), Y9, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VCVTPS2PD    X8, Y8
 	VCVTPS2PD    X9, Y9
+	VEXTRACTF128 $0x01, Y10, X11
 	VCVTPS2PD    X10, Y10
-	VEXTRACTF128 $0x01, Y11, X12
 	VCVTPS2PD    X11, Y11
-	VCVTPS2PD    X12, Y12
+	VADDPD       Y10, Y8, Y10
 	VADDPD       Y11, Y9, Y11
-	VMULPD       Y1, Y11, Y11
+	VMULPD       Y0, Y10, Y10
+	VMULPD       Y0, Y11, Y11
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y8
 	VBROADCASTSD allc08ff80000000000<>+0(SB), Y9
+	VMAXPD       Y10, Y8, Y10
 	VMAXPD       Y11, Y9, Y11
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
 	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y10, Y8
 	VFMADD213PD  all43380000000003ff<>+0(SB), Y11, Y9
+	VPSLLQ       $0x34, Y8, Y12
 	VPSLLQ       $0x34, Y9, Y13
 	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y9, Y14, Y9
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
+	VSUBPD       Y8, Y14, Y8
+	VSUBPD       Y9, Y15, Y9
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y10, Y8
 	VFMADD231PD  all3ff0000000000000<>+0(SB), Y11, Y9
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y10
 	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y11
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y8, Y10
 	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y8, Y10
 	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y8, Y10
 	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y8, Y10
 	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y8, Y10
 	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y8, Y10
 	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y8, Y10
 	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y9, Y11
+	VMULPD       Y8, Y10, Y8
 	VMULPD       Y9, Y11, Y9
-	VSUBPD       Y2, Y13, Y11
+	VSUBPD       Y1, Y12, Y10
+	VSUBPD       Y1, Y13, Y11
+	VFMADD231PD  Y8, Y12, Y10
 	VFMADD231PD  Y9, Y13, Y11
-	VADDPD       Y12, Y10, Y12
-	VMULPD       Y1, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y9
-	VMAXPD       Y12, Y9, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y9
-	VPSLLQ       $0x34, Y9, Y10
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y13
-	VSUBPD       Y9, Y13, Y9
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y9
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y9, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y9, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y9, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y9, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y9, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y9, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y9, Y12
-	VMULPD       Y9, Y12, Y9
-	VSUBPD       Y2, Y10, Y12
-	VFMADD231PD  Y9, Y10, Y12
+	VADDPD       Y10, Y4, Y4
 	VADDPD       Y11, Y5, Y5
-	VADDPD       Y12, Y6, Y6
-	VMOVUPS      32(R8), Y9
-	VPMAXSD      Y0, Y9, Y9
-	VCMPPS       $0x11, all00800000<>+0(SB), Y9, Y10
-	VCVTDQ2PS    Y9, Y11
-	VBLENDVPS    Y10, Y11, Y9, Y11
-	VPSUBD       all3f3504f3<>+0(SB), Y11, Y12
-	VPSRAD       $0x17, Y12, Y12
-	VPSLLD       $0x17, Y12, Y13
-	VPSUBD       Y13, Y11, Y13
-	VSUBPS       all3f800000<>+0(SB), Y13, Y13
-	VBROADCASTSD allbe153263<>+0(SB), Y11
-	VFMADD213PS  all3e7286b5<>+0(SB), Y13, Y11
-	VFMADD213PS  allbe8008c1<>+0(SB), Y13, Y11
-	VFMADD213PS  all3e92cc79<>+0(SB), Y13, Y11
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y13, Y11
-	VFMADD213PS  all3ef63da0<>+0(SB), Y13, Y11
-	VFMADD213PS  allbf38aadc<>+0(SB), Y13, Y11
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y13, Y11
-	VCVTDQ2PS    Y12, Y12
-	VFMADD213PS  Y4, Y13, Y11
-	VANDPS       all43150000<>+0(SB), Y10, Y10
-	VSUBPS       Y10, Y12, Y10
-	VCMPPS       $0x00, all00000000<>+0(SB), Y9, Y9
-	VBLENDVPS    Y9, allff800000<>+0(SB), Y10, Y9
-	VSUBPS       Y3, Y9, Y9
-	VEXTRACTF128 $0x01, Y9, X10
+	VMOVUPS      32(R8), Y8
+	VPMAXSD      (R14), Y8, Y8
+	VCMPPS       $0x11, all00800000<>+0(SB), Y8, Y9
+	VCVTDQ2PS    Y8, Y10
+	VBLENDVPS    Y9, Y10, Y8, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y10, Y11
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y11, Y12
+	VPSUBD       Y12, Y10, Y12
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VBROADCASTSD allbe153263<>+0(SB), Y10
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y10
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y10
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y10
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y10
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y10
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y10
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  Y3, Y12, Y10
+	VANDPS       all43150000<>+0(SB), Y9, Y9
+	VSUBPS       Y9, Y11, Y9
+	VCMPPS       $0x00, all00000000<>+0(SB), Y8, Y8
+	VSUBPS       Y2, Y9, Y9
+	VBLENDVPS    Y8, allff800000<>+0(SB), Y9, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VCVTPS2PD    X8, Y8
 	VCVTPS2PD    X9, Y9
+	VEXTRACTF128 $0x01, Y10, X11
 	VCVTPS2PD    X10, Y10
-	VEXTRACTF128 $0x01, Y11, X12
 	VCVTPS2PD    X11, Y11
-	VCVTPS2PD    X12, Y12
+	VADDPD       Y10, Y8, Y10
 	VADDPD       Y11, Y9, Y11
-	VMULPD       Y1, Y11, Y11
+	VMULPD       Y0, Y10, Y10
+	VMULPD       Y0, Y11, Y11
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y8
 	VBROADCASTSD allc08ff80000000000<>+0(SB), Y9
+	VMAXPD       Y10, Y8, Y10
 	VMAXPD       Y11, Y9, Y11
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
 	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y10, Y8
 	VFMADD213PD  all43380000000003ff<>+0(SB), Y11, Y9
+	VPSLLQ       $0x34, Y8, Y12
 	VPSLLQ       $0x34, Y9, Y13
 	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y9, Y14, Y9
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
+	VSUBPD       Y8, Y14, Y8
+	VSUBPD       Y9, Y15, Y9
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y10, Y8
 	VFMADD231PD  all3ff0000000000000<>+0(SB), Y11, Y9
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y10
 	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y11
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y8, Y10
 	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y8, Y10
 	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y8, Y10
 	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y8, Y10
 	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y8, Y10
 	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y8, Y10
 	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y8, Y10
 	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y9, Y11
+	VMULPD       Y8, Y10, Y8
 	VMULPD       Y9, Y11, Y9
-	VSUBPD       Y2, Y13, Y11
+	VSUBPD       Y1, Y12, Y10
+	VSUBPD       Y1, Y13, Y11
+	VFMADD231PD  Y8, Y12, Y10
 	VFMADD231PD  Y9, Y13, Y11
-	VADDPD       Y12, Y10, Y12
-	VMULPD       Y1, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y9
-	VMAXPD       Y12, Y9, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y9
-	VPSLLQ       $0x34, Y9, Y10
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y13
-	VSUBPD       Y9, Y13, Y9
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y9
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y9, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y9, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y9, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y9, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y9, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y9, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y9, Y12
-	VMULPD       Y9, Y12, Y9
-	VSUBPD       Y2, Y10, Y12
-	VFMADD231PD  Y9, Y10, Y12
+	VADDPD       Y10, Y6, Y6
 	VADDPD       Y11, Y7, Y7
-	VADDPD       Y12, Y8, Y8
 	ADDQ         $+64, R8
 	ADDQ         $-16, R10
 	CMPQ         R10, $+16
@@ -23382,180 +23891,184 @@ l15:
 l14:
 	CMPQ         R10, $+1
 	JLT          l16
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     table62d92931<>+0(SB), Y9, Y9
-	VMASKMOVPS   (R8), Y9, Y10
-	VPMAXSD      Y0, Y10, Y10
-	VCMPPS       $0x11, all00800000<>+0(SB), Y10, Y11
-	VCVTDQ2PS    Y10, Y12
-	VBLENDVPS    Y11, Y12, Y10, Y12
-	VPSUBD       all3f3504f3<>+0(SB), Y12, Y13
-	VPSRAD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y13, Y14
-	VPSUBD       Y14, Y12, Y14
-	VSUBPS       all3f800000<>+0(SB), Y14, Y14
-	VBROADCASTSD allbe153263<>+0(SB), Y12
-	VFMADD213PS  all3e7286b5<>+0(SB), Y14, Y12
-	VFMADD213PS  allbe8008c1<>+0(SB), Y14, Y12
-	VFMADD213PS  all3e92cc79<>+0(SB), Y14, Y12
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y14, Y12
-	VFMADD213PS  all3ef63da0<>+0(SB), Y14, Y12
-	VFMADD213PS  allbf38aadc<>+0(SB), Y14, Y12
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y14, Y12
-	VCVTDQ2PS    Y13, Y13
-	VFMADD213PS  Y4, Y14, Y12
-	VANDPS       all43150000<>+0(SB), Y11, Y11
-	VSUBPS       Y11, Y13, Y11
-	VCMPPS       $0x00, all00000000<>+0(SB), Y10, Y10
-	VBLENDVPS    Y10, allff800000<>+0(SB), Y11, Y10
-	VSUBPS       Y3, Y10, Y10
+	VMOVD        R10, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     table62d92931<>+0(SB), Y8, Y8
+	VMOVUPS      Y8, 32(R14)
+	VMASKMOVPS   (R8), Y8, Y8
+	VPMAXSD      (R14), Y8, Y8
+	VCMPPS       $0x11, all00800000<>+0(SB), Y8, Y9
+	VCVTDQ2PS    Y8, Y10
+	VBLENDVPS    Y9, Y10, Y8, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y10, Y11
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y11, Y12
+	VPSUBD       Y12, Y10, Y12
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VBROADCASTSD allbe153263<>+0(SB), Y10
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y10
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y10
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y10
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y10
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y10
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y10
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  Y3, Y12, Y10
+	VANDPS       all43150000<>+0(SB), Y9, Y9
+	VSUBPS       Y9, Y11, Y9
+	VCMPPS       $0x00, all00000000<>+0(SB), Y8, Y8
+	VSUBPS       Y2, Y9, Y9
+	VBLENDVPS    Y8, allff800000<>+0(SB), Y9, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    X9, Y9
 	VEXTRACTF128 $0x01, Y10, X11
 	VCVTPS2PD    X10, Y10
 	VCVTPS2PD    X11, Y11
-	VEXTRACTF128 $0x01, Y12, X13
-	VCVTPS2PD    X12, Y12
-	VCVTPS2PD    X13, Y13
-	VADDPD       Y12, Y10, Y12
-	VMULPD       Y1, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y12, Y10, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y10
-	VPSLLQ       $0x34, Y10, Y14
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
-	VSUBPD       Y10, Y15, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y12
-	VMULPD       Y10, Y12, Y10
-	VSUBPD       Y2, Y14, Y12
-	VFMADD231PD  Y10, Y14, Y12
-	VADDPD       Y13, Y11, Y13
-	VMULPD       Y1, Y13, Y13
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y13, Y10, Y13
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y13, Y10
-	VPSLLQ       $0x34, Y10, Y11
+	VADDPD       Y10, Y8, Y10
+	VADDPD       Y11, Y9, Y11
+	VMULPD       Y0, Y10, Y10
+	VMULPD       Y0, Y11, Y11
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y8
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y9
+	VMAXPD       Y10, Y8, Y10
+	VMAXPD       Y11, Y9, Y11
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y10, Y8
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y11, Y9
+	VPSLLQ       $0x34, Y8, Y12
+	VPSLLQ       $0x34, Y9, Y13
 	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y10, Y14, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y13, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y13
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y13
-	VMULPD       Y10, Y13, Y10
-	VSUBPD       Y2, Y11, Y13
-	VFMADD231PD  Y10, Y11, Y13
-	VXORPS       X10, X10, X10
-	VBLENDVPS    Y9, all3f800000<>+0(SB), Y10, Y9
-	VEXTRACTF128 $0x01, Y9, X10
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
+	VSUBPD       Y8, Y14, Y8
+	VSUBPD       Y9, Y15, Y9
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y10, Y8
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y11, Y9
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y10
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y11
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y8, Y10
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y9, Y11
+	VMULPD       Y8, Y10, Y8
+	VMULPD       Y9, Y11, Y9
+	VSUBPD       Y1, Y12, Y10
+	VSUBPD       Y1, Y13, Y11
+	VFMADD231PD  Y8, Y12, Y10
+	VFMADD231PD  Y9, Y13, Y11
+	VXORPS       X8, X8, X8
+	VMOVUPS      32(R14), Y9
+	VBLENDVPS    Y9, all3f800000<>+0(SB), Y8, Y9
+	VEXTRACTF128 $0x01, Y9, X8
 	VCVTPS2PD    X9, Y9
-	VCVTPS2PD    X10, Y10
+	VCVTPS2PD    X8, Y8
 	VCMPPD       $0x04, all00000000<>+0(SB), Y9, Y9
-	VCMPPD       $0x04, all00000000<>+0(SB), Y10, Y10
-	VADDPD       Y12, Y5, Y12
-	VBLENDVPS    Y9, Y12, Y5, Y5
-	VADDPD       Y13, Y6, Y13
-	VBLENDVPS    Y10, Y13, Y6, Y6
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     table724c9484<>+0(SB), Y9, Y9
-	VMASKMOVPS   32(R8), Y9, Y10
-	VPMAXSD      Y0, Y10, Y10
-	VCMPPS       $0x11, all00800000<>+0(SB), Y10, Y11
-	VCVTDQ2PS    Y10, Y12
-	VBLENDVPS    Y11, Y12, Y10, Y12
-	VPSUBD       all3f3504f3<>+0(SB), Y12, Y13
-	VPSRAD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y13, Y14
-	VPSUBD       Y14, Y12, Y14
-	VSUBPS       all3f800000<>+0(SB), Y14, Y14
-	VBROADCASTSD allbe153263<>+0(SB), Y12
-	VFMADD213PS  all3e7286b5<>+0(SB), Y14, Y12
-	VFMADD213PS  allbe8008c1<>+0(SB), Y14, Y12
-	VFMADD213PS  all3e92cc79<>+0(SB), Y14, Y12
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y14, Y12
-	VFMADD213PS  all3ef63da0<>+0(SB), Y14, Y12
-	VFMADD213PS  allbf38aadc<>+0(SB), Y14, Y12
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y14, Y12
-	VCVTDQ2PS    Y13, Y13
-	VFMADD213PS  Y4, Y14, Y12
-	VANDPS       all43150000<>+0(SB), Y11, Y11
-	VSUBPS       Y11, Y13, Y11
-	VCMPPS       $0x00, all00000000<>+0(SB), Y10, Y10
-	VBLENDVPS    Y10, allff800000<>+0(SB), Y11, Y10
-	VSUBPS       Y3, Y10, Y10
+	VCMPPD       $0x04, all00000000<>+0(SB), Y8, Y8
+	VADDPD       Y10, Y4, Y10
+	VBLENDVPS    Y9, Y10, Y4, Y4
+	VADDPD       Y11, Y5, Y11
+	VBLENDVPS    Y8, Y11, Y5, Y5
+	VMOVD        R10, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     table724c9484<>+0(SB), Y8, Y8
+	VMOVUPS      Y8, 64(R14)
+	VMASKMOVPS   32(R8), Y8, Y8
+	VPMAXSD      (R14), Y8, Y8
+	VCMPPS       $0x11, all00800000<>+0(SB), Y8, Y9
+	VCVTDQ2PS    Y8, Y10
+	VBLENDVPS    Y9, Y10, Y8, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y10, Y11
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y11, Y12
+	VPSUBD       Y12, Y10, Y12
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VBROADCASTSD allbe153263<>+0(SB), Y10
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y10
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y10
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y10
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y10
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y10
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y10
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  Y3, Y12, Y10
+	VANDPS       all43150000<>+0(SB), Y9, Y9
+	VSUBPS       Y9, Y11, Y9
+	VCMPPS       $0x00, all00000000<>+0(SB), Y8, Y8
+	VSUBPS       Y2, Y9, Y9
+	VBLENDVPS    Y8, allff800000<>+0(SB), Y9, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    X9, Y9
 	VEXTRACTF128 $0x01, Y10, X11
 	VCVTPS2PD    X10, Y10
 	VCVTPS2PD    X11, Y11
-	VEXTRACTF128 $0x01, Y12, X13
-	VCVTPS2PD    X12, Y12
-	VCVTPS2PD    X13, Y13
-	VADDPD       Y12, Y10, Y12
-	VMULPD       Y1, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y12, Y10, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y10
-	VPSLLQ       $0x34, Y10, Y14
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
-	VSUBPD       Y10, Y15, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y12
-	VMULPD       Y10, Y12, Y10
-	VSUBPD       Y2, Y14, Y12
-	VFMADD231PD  Y10, Y14, Y12
-	VADDPD       Y13, Y11, Y13
-	VMULPD       Y1, Y13, Y13
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y13, Y10, Y13
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y13, Y10
-	VPSLLQ       $0x34, Y10, Y11
+	VADDPD       Y10, Y8, Y10
+	VADDPD       Y11, Y9, Y11
+	VMULPD       Y0, Y10, Y10
+	VMULPD       Y0, Y11, Y11
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y8
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y9
+	VMAXPD       Y10, Y8, Y10
+	VMAXPD       Y11, Y9, Y11
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y10, Y8
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y11, Y9
+	VPSLLQ       $0x34, Y8, Y12
+	VPSLLQ       $0x34, Y9, Y13
 	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y10, Y14, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y13, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y13
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y13
-	VMULPD       Y10, Y13, Y10
-	VSUBPD       Y2, Y11, Y13
-	VFMADD231PD  Y10, Y11, Y13
-	VXORPS       X10, X10, X10
-	VBLENDVPS    Y9, all3f800000<>+0(SB), Y10, Y9
-	VEXTRACTF128 $0x01, Y9, X10
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
+	VSUBPD       Y8, Y14, Y8
+	VSUBPD       Y9, Y15, Y9
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y10, Y8
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y11, Y9
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y10
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y11
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y8, Y10
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y9, Y11
+	VMULPD       Y8, Y10, Y8
+	VMULPD       Y9, Y11, Y9
+	VSUBPD       Y1, Y12, Y10
+	VSUBPD       Y1, Y13, Y11
+	VFMADD231PD  Y8, Y12, Y10
+	VFMADD231PD  Y9, Y13, Y11
+	VXORPS       X8, X8, X8
+	VMOVUPS      64(R14), Y9
+	VBLENDVPS    Y9, all3f800000<>+0(SB), Y8, Y9
+	VEXTRACTF128 $0x01, Y9, X8
 	VCVTPS2PD    X9, Y9
-	VCVTPS2PD    X10, Y10
+	VCVTPS2PD    X8, Y8
 	VCMPPD       $0x04, all00000000<>+0(SB), Y9, Y9
-	VCMPPD       $0x04, all00000000<>+0(SB), Y10, Y10
-	VADDPD       Y12, Y7, Y12
-	VBLENDVPS    Y9, Y12, Y7, Y7
-	VADDPD       Y13, Y8, Y13
-	VBLENDVPS    Y10, Y13, Y8, Y8
+	VCMPPD       $0x04, all00000000<>+0(SB), Y8, Y8
+	VADDPD       Y10, Y6, Y10
+	VBLENDVPS    Y9, Y10, Y6, Y6
+	VADDPD       Y11, Y7, Y11
+	VBLENDVPS    Y8, Y11, Y7, Y7
 
 l16:
 	ADDQ $-64, R9
@@ -23566,20 +24079,20 @@ l16:
 	JGE  l12
 
 l11:
+	VADDPD     Y6, Y4, Y6
 	VADDPD     Y7, Y5, Y7
-	VADDPD     Y8, Y6, Y8
-	VADDPD     Y8, Y7, Y8
-	VPERM2F128 $0x01, Y8, Y8, Y3
-	VADDPD     Y3, Y8, Y3
-	VPERMILPS  $0x4e, Y3, Y4
-	VADDPD     Y4, Y3, Y4
+	VADDPD     Y7, Y6, Y7
+	VPERM2F128 $0x01, Y7, Y7, Y2
+	VADDPD     Y2, Y7, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VADDPD     Y3, Y2, Y3
 	MOVBQZX    88(AX), DI
 	CMPQ       DI, $+0
 	JNE        l17
 
 l18:
 	LEAQ   (AX)(CX*8), DI
-	VMOVSD X4, 12928(DI)
+	VMOVSD X3, 12928(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -23595,11 +24108,11 @@ l8:
 
 l6:
 	VBROADCASTSS 112(AX), Y0
-	VMOVUPS      Y0, (R14)
+	VMOVUPS      Y0, 96(R14)
 	VBROADCASTSD 144(AX), Y0
 	VBROADCASTSD 152(AX), Y1
 	VBROADCASTSS 80(AX), Y2
-	VMOVUPS      Y2, 32(R14)
+	VMOVUPS      Y2, 128(R14)
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -23621,12 +24134,14 @@ l21:
 	MOVQ         CX, R10
 	LEAQ         (AX)(DX*4), R11
 	VBROADCASTSS 4608(R11), Y2
+	VMOVUPS      Y2, 160(R14)
 	LEAQ         (AX)(DX*4), R11
-	VBROADCASTSS 8768(R11), Y3
+	VBROADCASTSS 8768(R11), Y2
+	VMOVUPS      Y2, 192(R14)
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
 	VXORPS       X4, X4, X4
 	VXORPS       X5, X5, X5
-	VXORPS       X6, X6, X6
-	VXORPS       X7, X7, X7
 	CMPQ         R8, $+1
 	JLT          l22
 
@@ -23645,188 +24160,188 @@ l24:
 	JLT     l25
 
 l26:
-	VMOVUPS      (R10), Y8
-	VMOVUPS      32(R14), Y9
-	VANDPS       Y8, Y9, Y9
-	VPCMPEQD     all00000000<>+0(SB), Y9, Y9
-	VMOVUPS      (R9), Y10
-	VPMAXSD      (R14), Y10, Y10
-	VCMPPS       $0x11, all00800000<>+0(SB), Y10, Y11
-	VCVTDQ2PS    Y10, Y12
-	VBLENDVPS    Y11, Y12, Y10, Y12
-	VPSUBD       all3f3504f3<>+0(SB), Y12, Y13
-	VPSRAD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y13, Y14
-	VPSUBD       Y14, Y12, Y14
-	VSUBPS       all3f800000<>+0(SB), Y14, Y14
-	VBROADCASTSD allbe153263<>+0(SB), Y12
-	VFMADD213PS  all3e7286b5<>+0(SB), Y14, Y12
-	VFMADD213PS  allbe8008c1<>+0(SB), Y14, Y12
-	VFMADD213PS  all3e92cc79<>+0(SB), Y14, Y12
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y14, Y12
-	VFMADD213PS  all3ef63da0<>+0(SB), Y14, Y12
-	VFMADD213PS  allbf38aadc<>+0(SB), Y14, Y12
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y14, Y12
-	VCVTDQ2PS    Y13, Y13
-	VFMADD213PS  Y3, Y14, Y12
-	VANDPS       all43150000<>+0(SB), Y11, Y11
-	VSUBPS       Y11, Y13, Y11
-	VCMPPS       $0x00, all00000000<>+0(SB), Y10, Y10
-	VBLENDVPS    Y10, allff800000<>+0(SB), Y11, Y10
-	VSUBPS       Y2, Y10, Y10
+	VMOVUPS      (R10), Y6
+	VMOVUPS      128(R14), Y7
+	VANDPS       Y6, Y7, Y7
+	VPCMPEQD     all00000000<>+0(SB), Y7, Y7
+	VMOVUPS      (R9), Y8
+	VPMAXSD      96(R14), Y8, Y8
+	VCMPPS       $0x11, all00800000<>+0(SB), Y8, Y9
+	VCVTDQ2PS    Y8, Y10
+	VBLENDVPS    Y9, Y10, Y8, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y10, Y11
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y11, Y12
+	VPSUBD       Y12, Y10, Y12
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VBROADCASTSD allbe153263<>+0(SB), Y10
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y10
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y10
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y10
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y10
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y10
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y10
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  192(R14), Y12, Y10
+	VANDPS       all43150000<>+0(SB), Y9, Y9
+	VSUBPS       Y9, Y11, Y9
+	VCMPPS       $0x00, all00000000<>+0(SB), Y8, Y8
+	VSUBPS       160(R14), Y9, Y9
+	VBLENDVPS    Y8, allff800000<>+0(SB), Y9, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    X9, Y9
 	VEXTRACTF128 $0x01, Y10, X11
 	VCVTPS2PD    X10, Y10
 	VCVTPS2PD    X11, Y11
-	VEXTRACTF128 $0x01, Y12, X13
-	VCVTPS2PD    X12, Y12
-	VCVTPS2PD    X13, Y13
-	VADDPD       Y12, Y10, Y12
-	VMULPD       Y0, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y12, Y10, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y10
-	VPSLLQ       $0x34, Y10, Y14
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
-	VSUBPD       Y10, Y15, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y12
-	VMULPD       Y10, Y12, Y10
-	VSUBPD       Y1, Y14, Y12
-	VFMADD231PD  Y10, Y14, Y12
-	VADDPD       Y13, Y11, Y13
-	VMULPD       Y0, Y13, Y13
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y13, Y10, Y13
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y13, Y10
-	VPSLLQ       $0x34, Y10, Y11
+	VADDPD       Y10, Y8, Y10
+	VADDPD       Y11, Y9, Y11
+	VMULPD       Y0, Y10, Y10
+	VMULPD       Y0, Y11, Y11
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y8
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y9
+	VMAXPD       Y10, Y8, Y10
+	VMAXPD       Y11, Y9, Y11
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y10, Y8
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y11, Y9
+	VPSLLQ       $0x34, Y8, Y12
+	VPSLLQ       $0x34, Y9, Y13
 	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y10, Y14, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y13, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y13
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y13
-	VMULPD       Y10, Y13, Y10
-	VSUBPD       Y1, Y11, Y13
-	VFMADD231PD  Y10, Y11, Y13
-	VEXTRACTF128 $0x01, Y8, X10
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
+	VSUBPD       Y8, Y14, Y8
+	VSUBPD       Y9, Y15, Y9
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y10, Y8
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y11, Y9
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y10
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y11
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y8, Y10
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y9, Y11
+	VMULPD       Y8, Y10, Y8
+	VMULPD       Y9, Y11, Y9
+	VSUBPD       Y1, Y12, Y10
+	VSUBPD       Y1, Y13, Y11
+	VFMADD231PD  Y8, Y12, Y10
+	VFMADD231PD  Y9, Y13, Y11
+	VEXTRACTF128 $0x01, Y6, X8
+	VCVTPS2PD    X6, Y6
 	VCVTPS2PD    X8, Y8
-	VCVTPS2PD    X10, Y10
-	VBROADCASTSD all3f800000<>+0(SB), Y11
-	VBLENDVPS    Y9, all00000000<>+0(SB), Y11, Y9
-	VEXTRACTF128 $0x01, Y9, X11
+	VBROADCASTSD all3f800000<>+0(SB), Y9
+	VBLENDVPS    Y7, all00000000<>+0(SB), Y9, Y7
+	VEXTRACTF128 $0x01, Y7, X9
+	VCVTPS2PD    X7, Y7
 	VCVTPS2PD    X9, Y9
-	VCVTPS2PD    X11, Y11
+	VCMPPD       $0x04, all00000000<>+0(SB), Y7, Y7
 	VCMPPD       $0x04, all00000000<>+0(SB), Y9, Y9
-	VCMPPD       $0x04, all00000000<>+0(SB), Y11, Y11
-	VFMADD213PD  Y4, Y8, Y12
-	VBLENDVPS    Y9, Y12, Y4, Y4
-	VFMADD213PD  Y5, Y10, Y13
-	VBLENDVPS    Y11, Y13, Y5, Y5
-	VMOVUPS      32(R10), Y8
-	VMOVUPS      32(R14), Y9
-	VANDPS       Y8, Y9, Y9
-	VPCMPEQD     all00000000<>+0(SB), Y9, Y9
-	VMOVUPS      32(R9), Y10
-	VPMAXSD      (R14), Y10, Y10
-	VCMPPS       $0x11, all00800000<>+0(SB), Y10, Y11
-	VCVTDQ2PS    Y10, Y12
-	VBLENDVPS    Y11, Y12, Y10, Y12
-	VPSUBD       all3f3504f3<>+0(SB), Y12, Y13
-	VPSRAD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y13, Y14
-	VPSUBD       Y14, Y12, Y14
-	VSUBPS       all3f800000<>+0(SB), Y14, Y14
-	VBROADCASTSD allbe153263<>+0(SB), Y12
-	VFMADD213PS  all3e7286b5<>+0(SB), Y14, Y12
-	VFMADD213PS  allbe8008c1<>+0(SB), Y14, Y12
-	VFMADD213PS  all3e92cc79<>+0(SB), Y14, Y12
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y14, Y12
-	VFMADD213PS  all3ef63da0<>+0(SB), Y14, Y12
-	VFMADD213PS  allbf38aadc<>+0(SB), Y14, Y12
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y14, Y12
-	VCVTDQ2PS    Y13, Y13
-	VFMADD213PS  Y3, Y14, Y12
-	VANDPS       all43150000<>+0(SB), Y11, Y11
-	VSUBPS       Y11, Y13, Y11
-	VCMPPS       $0x00, all00000000<>+0(SB), Y10, Y10
-	VBLENDVPS    Y10, allff800000<>+0(SB), Y11, Y10
-	VSUBPS       Y2, Y10, Y10
+	VFMADD213PD  Y2, Y6, Y10
+	VBLENDVPS    Y7, Y10, Y2, Y2
+	VFMADD213PD  Y3, Y8, Y11
+	VBLENDVPS    Y9, Y11, Y3, Y3
+	VMOVUPS      32(R10), Y6
+	VMOVUPS      128(R14), Y7
+	VANDPS       Y6, Y7, Y7
+	VPCMPEQD     all00000000<>+0(SB), Y7, Y7
+	VMOVUPS      32(R9), Y8
+	VPMAXSD      96(R14), Y8, Y8
+	VCMPPS       $0x11, all00800000<>+0(SB), Y8, Y9
+	VCVTDQ2PS    Y8, Y10
+	VBLENDVPS    Y9, Y10, Y8, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y10, Y11
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y11, Y12
+	VPSUBD       Y12, Y10, Y12
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VBROADCASTSD allbe153263<>+0(SB), Y10
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y10
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y10
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y10
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y10
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y10
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y10
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  192(R14), Y12, Y10
+	VANDPS       all43150000<>+0(SB), Y9, Y9
+	VSUBPS       Y9, Y11, Y9
+	VCMPPS       $0x00, all00000000<>+0(SB), Y8, Y8
+	VSUBPS       160(R14), Y9, Y9
+	VBLENDVPS    Y8, allff800000<>+0(SB), Y9, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    X9, Y9
 	VEXTRACTF128 $0x01, Y10, X11
 	VCVTPS2PD    X10, Y10
 	VCVTPS2PD    X11, Y11
-	VEXTRACTF128 $0x01, Y12, X13
-	VCVTPS2PD    X12, Y12
-	VCVTPS2PD    X13, Y13
-	VADDPD       Y12, Y10, Y12
-	VMULPD       Y0, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y12, Y10, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y10
-	VPSLLQ       $0x34, Y10, Y14
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
-	VSUBPD       Y10, Y15, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y12
-	VMULPD       Y10, Y12, Y10
-	VSUBPD       Y1, Y14, Y12
-	VFMADD231PD  Y10, Y14, Y12
-	VADDPD       Y13, Y11, Y13
-	VMULPD       Y0, Y13, Y13
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y13, Y10, Y13
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y13, Y10
-	VPSLLQ       $0x34, Y10, Y11
+	VADDPD       Y10, Y8, Y10
+	VADDPD       Y11, Y9, Y11
+	VMULPD       Y0, Y10, Y10
+	VMULPD       Y0, Y11, Y11
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y8
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y9
+	VMAXPD       Y10, Y8, Y10
+	VMAXPD       Y11, Y9, Y11
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y10, Y8
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y11, Y9
+	VPSLLQ       $0x34, Y8, Y12
+	VPSLLQ       $0x34, Y9, Y13
 	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y10, Y14, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y13, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y13
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y13
-	VMULPD       Y10, Y13, Y10
-	VSUBPD       Y1, Y11, Y13
-	VFMADD231PD  Y10, Y11, Y13
-	VEXTRACTF128 $0x01, Y8, X10
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
+	VSUBPD       Y8, Y14, Y8
+	VSUBPD       Y9, Y15, Y9
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y10, Y8
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y11, Y9
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y10
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y11
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y8, Y10
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y9, Y11
+	VMULPD       Y8, Y10, Y8
+	VMULPD       Y9, Y11, Y9
+	VSUBPD       Y1, Y12, Y10
+	VSUBPD       Y1, Y13, Y11
+	VFMADD231PD  Y8, Y12, Y10
+	VFMADD231PD  Y9, Y13, Y11
+	VEXTRACTF128 $0x01, Y6, X8
+	VCVTPS2PD    X6, Y6
 	VCVTPS2PD    X8, Y8
-	VCVTPS2PD    X10, Y10
-	VBROADCASTSD all3f800000<>+0(SB), Y11
-	VBLENDVPS    Y9, all00000000<>+0(SB), Y11, Y9
-	VEXTRACTF128 $0x01, Y9, X11
+	VBROADCASTSD all3f800000<>+0(SB), Y9
+	VBLENDVPS    Y7, all00000000<>+0(SB), Y9, Y7
+	VEXTRACTF128 $0x01, Y7, X9
+	VCVTPS2PD    X7, Y7
 	VCVTPS2PD    X9, Y9
-	VCVTPS2PD    X11, Y11
+	VCMPPD       $0x04, all00000000<>+0(SB), Y7, Y7
 	VCMPPD       $0x04, all00000000<>+0(SB), Y9, Y9
-	VCMPPD       $0x04, all00000000<>+0(SB), Y11, Y11
-	VFMADD213PD  Y6, Y8, Y12
-	VBLENDVPS    Y9, Y12, Y6, Y6
-	VFMADD213PD  Y7, Y10, Y13
-	VBLENDVPS    Y11, Y13, Y7, Y7
+	VFMADD213PD  Y4, Y6, Y10
+	VBLENDVPS    Y7, Y10, Y4, Y4
+	VFMADD213PD  Y5, Y8, Y11
+	VBLENDVPS    Y9, Y11, Y5, Y5
 	ADDQ         $+64, R9
 	ADDQ         $+64, R10
 	ADDQ         $-16, R12
@@ -23836,194 +24351,194 @@ l26:
 l25:
 	CMPQ         R12, $+1
 	JLT          l27
-	VMOVD        R12, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     table62d92931<>+0(SB), Y8, Y8
-	VMASKMOVPS   (R10), Y8, Y9
-	VMOVUPS      32(R14), Y10
-	VANDPS       Y9, Y10, Y10
-	VPCMPEQD     all00000000<>+0(SB), Y10, Y10
-	VMASKMOVPS   (R9), Y8, Y8
-	VPMAXSD      (R14), Y8, Y8
-	VCMPPS       $0x11, all00800000<>+0(SB), Y8, Y11
-	VCVTDQ2PS    Y8, Y12
-	VBLENDVPS    Y11, Y12, Y8, Y12
-	VPSUBD       all3f3504f3<>+0(SB), Y12, Y13
-	VPSRAD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y13, Y14
-	VPSUBD       Y14, Y12, Y14
-	VSUBPS       all3f800000<>+0(SB), Y14, Y14
-	VBROADCASTSD allbe153263<>+0(SB), Y12
-	VFMADD213PS  all3e7286b5<>+0(SB), Y14, Y12
-	VFMADD213PS  allbe8008c1<>+0(SB), Y14, Y12
-	VFMADD213PS  all3e92cc79<>+0(SB), Y14, Y12
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y14, Y12
-	VFMADD213PS  all3ef63da0<>+0(SB), Y14, Y12
-	VFMADD213PS  allbf38aadc<>+0(SB), Y14, Y12
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y14, Y12
-	VCVTDQ2PS    Y13, Y13
-	VFMADD213PS  Y3, Y14, Y12
-	VANDPS       all43150000<>+0(SB), Y11, Y11
-	VSUBPS       Y11, Y13, Y11
-	VCMPPS       $0x00, all00000000<>+0(SB), Y8, Y8
-	VBLENDVPS    Y8, allff800000<>+0(SB), Y11, Y8
-	VSUBPS       Y2, Y8, Y8
-	VEXTRACTF128 $0x01, Y8, X11
-	VCVTPS2PD    X8, Y8
-	VCVTPS2PD    X11, Y11
-	VEXTRACTF128 $0x01, Y12, X13
-	VCVTPS2PD    X12, Y12
-	VCVTPS2PD    X13, Y13
-	VADDPD       Y12, Y8, Y12
-	VMULPD       Y0, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y8
-	VMAXPD       Y12, Y8, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y8
-	VPSLLQ       $0x34, Y8, Y14
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
-	VSUBPD       Y8, Y15, Y8
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y8
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y8, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y8, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y8, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y8, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y8, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y8, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y8, Y12
-	VMULPD       Y8, Y12, Y8
-	VSUBPD       Y1, Y14, Y12
-	VFMADD231PD  Y8, Y14, Y12
-	VADDPD       Y13, Y11, Y13
-	VMULPD       Y0, Y13, Y13
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y8
-	VMAXPD       Y13, Y8, Y13
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y13, Y8
-	VPSLLQ       $0x34, Y8, Y11
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y8, Y14, Y8
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y13, Y8
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y13
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y8, Y13
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y8, Y13
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y8, Y13
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y8, Y13
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y8, Y13
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y8, Y13
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y8, Y13
-	VMULPD       Y8, Y13, Y8
-	VSUBPD       Y1, Y11, Y13
-	VFMADD231PD  Y8, Y11, Y13
-	VEXTRACTF128 $0x01, Y9, X8
+	VMOVD        R12, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     table62d92931<>+0(SB), Y6, Y6
+	VMASKMOVPS   (R10), Y6, Y7
+	VMOVUPS      128(R14), Y8
+	VANDPS       Y7, Y8, Y8
+	VPCMPEQD     all00000000<>+0(SB), Y8, Y8
+	VMASKMOVPS   (R9), Y6, Y6
+	VPMAXSD      96(R14), Y6, Y6
+	VCMPPS       $0x11, all00800000<>+0(SB), Y6, Y9
+	VCVTDQ2PS    Y6, Y10
+	VBLENDVPS    Y9, Y10, Y6, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y10, Y11
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y11, Y12
+	VPSUBD       Y12, Y10, Y12
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VBROADCASTSD allbe153263<>+0(SB), Y10
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y10
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y10
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y10
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y10
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y10
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y10
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  192(R14), Y12, Y10
+	VANDPS       all43150000<>+0(SB), Y9, Y9
+	VSUBPS       Y9, Y11, Y9
+	VCMPPS       $0x00, all00000000<>+0(SB), Y6, Y6
+	VSUBPS       160(R14), Y9, Y9
+	VBLENDVPS    Y6, allff800000<>+0(SB), Y9, Y6
+	VEXTRACTF128 $0x01, Y6, X9
+	VCVTPS2PD    X6, Y6
 	VCVTPS2PD    X9, Y9
-	VCVTPS2PD    X8, Y8
-	VBROADCASTSD all3f800000<>+0(SB), Y11
-	VBLENDVPS    Y10, all00000000<>+0(SB), Y11, Y10
 	VEXTRACTF128 $0x01, Y10, X11
 	VCVTPS2PD    X10, Y10
 	VCVTPS2PD    X11, Y11
-	VCMPPD       $0x04, all00000000<>+0(SB), Y10, Y10
-	VCMPPD       $0x04, all00000000<>+0(SB), Y11, Y11
-	VFMADD213PD  Y4, Y9, Y12
-	VBLENDVPS    Y10, Y12, Y4, Y4
-	VFMADD213PD  Y5, Y8, Y13
-	VBLENDVPS    Y11, Y13, Y5, Y5
-	VMOVD        R12, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     table724c9484<>+0(SB), Y8, Y8
-	VMASKMOVPS   32(R10), Y8, Y9
-	VMOVUPS      32(R14), Y10
-	VANDPS       Y9, Y10, Y10
-	VPCMPEQD     all00000000<>+0(SB), Y10, Y10
-	VMASKMOVPS   32(R9), Y8, Y8
-	VPMAXSD      (R14), Y8, Y8
-	VCMPPS       $0x11, all00800000<>+0(SB), Y8, Y11
-	VCVTDQ2PS    Y8, Y12
-	VBLENDVPS    Y11, Y12, Y8, Y12
-	VPSUBD       all3f3504f3<>+0(SB), Y12, Y13
-	VPSRAD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y13, Y14
-	VPSUBD       Y14, Y12, Y14
-	VSUBPS       all3f800000<>+0(SB), Y14, Y14
-	VBROADCASTSD allbe153263<>+0(SB), Y12
-	VFMADD213PS  all3e7286b5<>+0(SB), Y14, Y12
-	VFMADD213PS  allbe8008c1<>+0(SB), Y14, Y12
-	VFMADD213PS  all3e92cc79<>+0(SB), Y14, Y12
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y14, Y12
-	VFMADD213PS  all3ef63da0<>+0(SB), Y14, Y12
-	VFMADD213PS  allbf38aadc<>+0(SB), Y14, Y12
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y14, Y12
-	VCVTDQ2PS    Y13, Y13
-	VFMADD213PS  Y3, Y14, Y12
-	VANDPS       all43150000<>+0(SB), Y11, Y11
-	VSUBPS       Y11, Y13, Y11
-	VCMPPS       $0x00, all00000000<>+0(SB), Y8, Y8
-	VBLENDVPS    Y8, allff800000<>+0(SB), Y11, Y8
-	VSUBPS       Y2, Y8, Y8
-	VEXTRACTF128 $0x01, Y8, X11
-	VCVTPS2PD    X8, Y8
-	VCVTPS2PD    X11, Y11
-	VEXTRACTF128 $0x01, Y12, X13
-	VCVTPS2PD    X12, Y12
-	VCVTPS2PD    X13, Y13
-	VADDPD       Y12, Y8, Y12
-	VMULPD       Y0, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y8
-	VMAXPD       Y12, Y8, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y8
-	VPSLLQ       $0x34, Y8, Y14
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
-	VSUBPD       Y8, Y15, Y8
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y8
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y8, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y8, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y8, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y8, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y8, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y8, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y8, Y12
-	VMULPD       Y8, Y12, Y8
-	VSUBPD       Y1, Y14, Y12
-	VFMADD231PD  Y8, Y14, Y12
-	VADDPD       Y13, Y11, Y13
-	VMULPD       Y0, Y13, Y13
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y8
-	VMAXPD       Y13, Y8, Y13
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y13, Y8
-	VPSLLQ       $0x34, Y8, Y11
+	VADDPD       Y10, Y6, Y10
+	VADDPD       Y11, Y9, Y11
+	VMULPD       Y0, Y10, Y10
+	VMULPD       Y0, Y11, Y11
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y6
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y9
+	VMAXPD       Y10, Y6, Y10
+	VMAXPD       Y11, Y9, Y11
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y6
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y10, Y6
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y11, Y9
+	VPSLLQ       $0x34, Y6, Y12
+	VPSLLQ       $0x34, Y9, Y13
 	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y8, Y14, Y8
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y13, Y8
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y13
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y8, Y13
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y8, Y13
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y8, Y13
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y8, Y13
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y8, Y13
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y8, Y13
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y8, Y13
-	VMULPD       Y8, Y13, Y8
-	VSUBPD       Y1, Y11, Y13
-	VFMADD231PD  Y8, Y11, Y13
-	VEXTRACTF128 $0x01, Y9, X8
-	VCVTPS2PD    X9, Y9
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
+	VSUBPD       Y6, Y14, Y6
+	VSUBPD       Y9, Y15, Y9
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y10, Y6
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y11, Y9
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y10
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y11
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y6, Y10
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y6, Y10
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y6, Y10
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y6, Y10
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y6, Y10
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y6, Y10
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y6, Y10
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y9, Y11
+	VMULPD       Y6, Y10, Y6
+	VMULPD       Y9, Y11, Y9
+	VSUBPD       Y1, Y12, Y10
+	VSUBPD       Y1, Y13, Y11
+	VFMADD231PD  Y6, Y12, Y10
+	VFMADD231PD  Y9, Y13, Y11
+	VEXTRACTF128 $0x01, Y7, X6
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X6, Y6
+	VBROADCASTSD all3f800000<>+0(SB), Y9
+	VBLENDVPS    Y8, all00000000<>+0(SB), Y9, Y8
+	VEXTRACTF128 $0x01, Y8, X9
 	VCVTPS2PD    X8, Y8
-	VBROADCASTSD all3f800000<>+0(SB), Y11
-	VBLENDVPS    Y10, all00000000<>+0(SB), Y11, Y10
+	VCVTPS2PD    X9, Y9
+	VCMPPD       $0x04, all00000000<>+0(SB), Y8, Y8
+	VCMPPD       $0x04, all00000000<>+0(SB), Y9, Y9
+	VFMADD213PD  Y2, Y7, Y10
+	VBLENDVPS    Y8, Y10, Y2, Y2
+	VFMADD213PD  Y3, Y6, Y11
+	VBLENDVPS    Y9, Y11, Y3, Y3
+	VMOVD        R12, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     table724c9484<>+0(SB), Y6, Y6
+	VMASKMOVPS   32(R10), Y6, Y7
+	VMOVUPS      128(R14), Y8
+	VANDPS       Y7, Y8, Y8
+	VPCMPEQD     all00000000<>+0(SB), Y8, Y8
+	VMASKMOVPS   32(R9), Y6, Y6
+	VPMAXSD      96(R14), Y6, Y6
+	VCMPPS       $0x11, all00800000<>+0(SB), Y6, Y9
+	VCVTDQ2PS    Y6, Y10
+	VBLENDVPS    Y9, Y10, Y6, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y10, Y11
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y11, Y12
+	VPSUBD       Y12, Y10, Y12
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VBROADCASTSD allbe153263<>+0(SB), Y10
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y10
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y10
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y10
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y10
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y10
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y10
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  192(R14), Y12, Y10
+	VANDPS       all43150000<>+0(SB), Y9, Y9
+	VSUBPS       Y9, Y11, Y9
+	VCMPPS       $0x00, all00000000<>+0(SB), Y6, Y6
+	VSUBPS       160(R14), Y9, Y9
+	VBLENDVPS    Y6, allff800000<>+0(SB), Y9, Y6
+	VEXTRACTF128 $0x01, Y6, X9
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X9, Y9
 	VEXTRACTF128 $0x01, Y10, X11
 	VCVTPS2PD    X10, Y10
 	VCVTPS2PD    X11, Y11
-	VCMPPD       $0x04, all00000000<>+0(SB), Y10, Y10
-	VCMPPD       $0x04, all00000000<>+0(SB), Y11, Y11
-	VFMADD213PD  Y6, Y9, Y12
-	VBLENDVPS    Y10, Y12, Y6, Y6
-	VFMADD213PD  Y7, Y8, Y13
-	VBLENDVPS    Y11, Y13, Y7, Y7
+	VADDPD       Y10, Y6, Y10
+	VADDPD       Y11, Y9, Y11
+	VMULPD       Y0, Y10, Y10
+	VMULPD       Y0, Y11, Y11
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y6
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y9
+	VMAXPD       Y10, Y6, Y10
+	VMAXPD       Y11, Y9, Y11
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y6
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y10, Y6
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y11, Y9
+	VPSLLQ       $0x34, Y6, Y12
+	VPSLLQ       $0x34, Y9, Y13
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
+	VSUBPD       Y6, Y14, Y6
+	VSUBPD       Y9, Y15, Y9
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y10, Y6
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y11, Y9
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y10
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y11
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y6, Y10
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y6, Y10
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y6, Y10
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y6, Y10
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y6, Y10
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y6, Y10
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y6, Y10
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y9, Y11
+	VMULPD       Y6, Y10, Y6
+	VMULPD       Y9, Y11, Y9
+	VSUBPD       Y1, Y12, Y10
+	VSUBPD       Y1, Y13, Y11
+	VFMADD231PD  Y6, Y12, Y10
+	VFMADD231PD  Y9, Y13, Y11
+	VEXTRACTF128 $0x01, Y7, X6
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X6, Y6
+	VBROADCASTSD all3f800000<>+0(SB), Y9
+	VBLENDVPS    Y8, all00000000<>+0(SB), Y9, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    X9, Y9
+	VCMPPD       $0x04, all00000000<>+0(SB), Y8, Y8
+	VCMPPD       $0x04, all00000000<>+0(SB), Y9, Y9
+	VFMADD213PD  Y4, Y7, Y10
+	VBLENDVPS    Y8, Y10, Y4, Y4
+	VFMADD213PD  Y5, Y6, Y11
+	VBLENDVPS    Y9, Y11, Y5, Y5
 
 l27:
 	ADDQ $-64, R11
@@ -24034,11 +24549,11 @@ l27:
 	JGE  l23
 
 l22:
-	VADDPD     Y6, Y4, Y6
-	VADDPD     Y7, Y5, Y7
-	VADDPD     Y7, Y6, Y7
-	VPERM2F128 $0x01, Y7, Y7, Y2
-	VADDPD     Y2, Y7, Y2
+	VADDPD     Y4, Y2, Y4
+	VADDPD     Y5, Y3, Y5
+	VADDPD     Y5, Y4, Y5
+	VPERM2F128 $0x01, Y5, Y5, Y2
+	VADDPD     Y2, Y5, Y2
 	VPERMILPS  $0x4e, Y2, Y3
 	VADDPD     Y3, Y2, Y3
 	MOVBQZX    88(AX), R8
@@ -24165,8 +24680,8 @@ l41:
 	VANDPS       all43150000<>+0(SB), Y8, Y8
 	VSUBPS       Y8, Y10, Y8
 	VCMPPS       $0x00, all00000000<>+0(SB), Y7, Y7
+	VSUBPS       Y5, Y8, Y8
 	VBLENDVPS    Y7, allff800000<>+0(SB), Y8, Y7
-	VSUBPS       Y5, Y7, Y7
 	VEXTRACTF128 $0x01, Y7, X8
 	VCVTPS2PD    X7, Y7
 	VCVTPS2PD    X8, Y8
@@ -24174,47 +24689,47 @@ l41:
 	VCVTPS2PD    X9, Y9
 	VCVTPS2PD    X10, Y10
 	VADDPD       Y9, Y7, Y9
-	VMULPD       Y1, Y9, Y9
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y7
-	VMAXPD       Y9, Y7, Y9
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y7
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y9, Y7
-	VPSLLQ       $0x34, Y7, Y11
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y12
-	VSUBPD       Y7, Y12, Y7
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y9, Y7
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y9
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y7, Y9
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y7, Y9
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y7, Y9
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y7, Y9
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y7, Y9
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y7, Y9
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y7, Y9
-	VMULPD       Y7, Y9, Y7
-	VSUBPD       Y2, Y11, Y9
-	VFMADD231PD  Y7, Y11, Y9
 	VADDPD       Y10, Y8, Y10
+	VMULPD       Y1, Y9, Y9
 	VMULPD       Y1, Y10, Y10
 	VBROADCASTSD allc08ff80000000000<>+0(SB), Y7
-	VMAXPD       Y10, Y7, Y10
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y8
+	VMAXPD       Y9, Y7, Y9
+	VMAXPD       Y10, Y8, Y10
 	VBROADCASTSD all3ff0000000000000<>+0(SB), Y7
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y10, Y7
-	VPSLLQ       $0x34, Y7, Y8
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y11
-	VSUBPD       Y7, Y11, Y7
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y10, Y7
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y9, Y7
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y10, Y8
+	VPSLLQ       $0x34, Y7, Y11
+	VPSLLQ       $0x34, Y8, Y12
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y13
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
+	VSUBPD       Y7, Y13, Y7
+	VSUBPD       Y8, Y14, Y8
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y9, Y7
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y10, Y8
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y9
 	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y10
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y7, Y10
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y7, Y10
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y7, Y10
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y7, Y10
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y7, Y10
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y7, Y10
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y7, Y10
-	VMULPD       Y7, Y10, Y7
-	VSUBPD       Y2, Y8, Y10
-	VFMADD231PD  Y7, Y8, Y10
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y7, Y9
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y7, Y9
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y7, Y9
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y7, Y9
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y7, Y9
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y7, Y9
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y7, Y9
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y8, Y10
+	VMULPD       Y7, Y9, Y7
+	VMULPD       Y8, Y10, Y8
+	VSUBPD       Y2, Y11, Y9
+	VSUBPD       Y2, Y12, Y10
+	VFMADD231PD  Y7, Y11, Y9
+	VFMADD231PD  Y8, Y12, Y10
 	VADDPD       Y9, Y3, Y3
 	VADDPD       Y10, Y4, Y4
 	LEAQ         (R12)(R10*4), R12
@@ -24286,8 +24801,8 @@ l44:
 	VANDPS       all43150000<>+0(SB), Y9, Y9
 	VSUBPS       Y9, Y11, Y9
 	VCMPPS       $0x00, all00000000<>+0(SB), Y8, Y8
+	VSUBPS       Y6, Y9, Y9
 	VBLENDVPS    Y8, allff800000<>+0(SB), Y9, Y8
-	VSUBPS       Y6, Y8, Y8
 	VEXTRACTF128 $0x01, Y8, X9
 	VCVTPS2PD    X8, Y8
 	VCVTPS2PD    X9, Y9
@@ -24295,47 +24810,47 @@ l44:
 	VCVTPS2PD    X10, Y10
 	VCVTPS2PD    X11, Y11
 	VADDPD       Y10, Y8, Y10
-	VMULPD       Y1, Y10, Y10
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y8
-	VMAXPD       Y10, Y8, Y10
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y10, Y8
-	VPSLLQ       $0x34, Y8, Y12
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y13
-	VSUBPD       Y8, Y13, Y8
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y10, Y8
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y10
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y8, Y10
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y8, Y10
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y8, Y10
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y8, Y10
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y8, Y10
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y8, Y10
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y8, Y10
-	VMULPD       Y8, Y10, Y8
-	VSUBPD       Y2, Y12, Y10
-	VFMADD231PD  Y8, Y12, Y10
 	VADDPD       Y11, Y9, Y11
+	VMULPD       Y1, Y10, Y10
 	VMULPD       Y1, Y11, Y11
 	VBROADCASTSD allc08ff80000000000<>+0(SB), Y8
-	VMAXPD       Y11, Y8, Y11
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y9
+	VMAXPD       Y10, Y8, Y10
+	VMAXPD       Y11, Y9, Y11
 	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y11, Y8
-	VPSLLQ       $0x34, Y8, Y9
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y12
-	VSUBPD       Y8, Y12, Y8
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y11, Y8
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y10, Y8
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y11, Y9
+	VPSLLQ       $0x34, Y8, Y12
+	VPSLLQ       $0x34, Y9, Y13
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
+	VSUBPD       Y8, Y14, Y8
+	VSUBPD       Y9, Y15, Y9
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y10, Y8
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y11, Y9
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y10
 	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y11
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y8, Y11
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y8, Y11
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y8, Y11
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y8, Y11
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y8, Y11
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y8, Y11
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y8, Y11
-	VMULPD       Y8, Y11, Y8
-	VSUBPD       Y2, Y9, Y11
-	VFMADD231PD  Y8, Y9, Y11
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y8, Y10
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y9, Y11
+	VMULPD       Y8, Y10, Y8
+	VMULPD       Y9, Y11, Y9
+	VSUBPD       Y2, Y12, Y10
+	VSUBPD       Y2, Y13, Y11
+	VFMADD231PD  Y8, Y12, Y10
+	VFMADD231PD  Y9, Y13, Y11
 	VADDPD       Y10, Y4, Y4
 	VADDPD       Y11, Y5, Y5
 	LEAQ         (R12)(R10*4), R12
@@ -24388,7 +24903,7 @@ l32:
 
 l30:
 	VBROADCASTSS 112(AX), Y0
-	VMOVUPS      Y0, 64(R14)
+	VMOVUPS      Y0, 224(R14)
 	VBROADCASTSD 144(AX), Y0
 	VBROADCASTSD 152(AX), Y1
 	MOVQ         $+0, BX
@@ -24456,12 +24971,13 @@ l53:
 	MOVQ         40(SP), R10
 	LEAQ         (R10)(DX*4), R10
 	VBROADCASTSS 80(AX), Y2
+	VMOVUPS      Y2, 256(R14)
+	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
 	LEAQ         (AX)(R8*4), R12
-	VMOVUPS      4608(R12), Y5
+	VMOVUPS      4608(R12), Y4
 	LEAQ         (AX)(R8*4), R12
-	VMOVUPS      8768(R12), Y6
+	VMOVUPS      8768(R12), Y5
 	MOVQ         CX, R12
 	SUBQ         DX, R12
 	MOVQ         $+16, R13
@@ -24469,108 +24985,109 @@ l53:
 	CMOVQGT      R13, R12
 
 l54:
-	VBROADCASTSS (R10), Y7
-	VANDPS       Y7, Y2, Y8
-	VPCMPEQD     all00000000<>+0(SB), Y8, Y8
-	VMOVUPS      (R11), Y9
-	VPMAXSD      64(R14), Y9, Y9
-	VCMPPS       $0x11, all00800000<>+0(SB), Y9, Y10
-	VCVTDQ2PS    Y9, Y11
-	VBLENDVPS    Y10, Y11, Y9, Y11
-	VPSUBD       all3f3504f3<>+0(SB), Y11, Y12
-	VPSRAD       $0x17, Y12, Y12
-	VPSLLD       $0x17, Y12, Y13
-	VPSUBD       Y13, Y11, Y13
-	VSUBPS       all3f800000<>+0(SB), Y13, Y13
-	VBROADCASTSD allbe153263<>+0(SB), Y11
-	VFMADD213PS  all3e7286b5<>+0(SB), Y13, Y11
-	VFMADD213PS  allbe8008c1<>+0(SB), Y13, Y11
-	VFMADD213PS  all3e92cc79<>+0(SB), Y13, Y11
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y13, Y11
-	VFMADD213PS  all3ef63da0<>+0(SB), Y13, Y11
-	VFMADD213PS  allbf38aadc<>+0(SB), Y13, Y11
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y13, Y11
-	VCVTDQ2PS    Y12, Y12
-	VFMADD213PS  Y6, Y13, Y11
-	VANDPS       all43150000<>+0(SB), Y10, Y10
-	VSUBPS       Y10, Y12, Y10
-	VCMPPS       $0x00, all00000000<>+0(SB), Y9, Y9
-	VBLENDVPS    Y9, allff800000<>+0(SB), Y10, Y9
-	VSUBPS       Y5, Y9, Y9
-	VEXTRACTF128 $0x01, Y9, X10
+	VBROADCASTSS (R10), Y6
+	VMOVUPS      256(R14), Y7
+	VANDPS       Y6, Y7, Y7
+	VPCMPEQD     all00000000<>+0(SB), Y7, Y7
+	VMOVUPS      (R11), Y8
+	VPMAXSD      224(R14), Y8, Y8
+	VCMPPS       $0x11, all00800000<>+0(SB), Y8, Y9
+	VCVTDQ2PS    Y8, Y10
+	VBLENDVPS    Y9, Y10, Y8, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y10, Y11
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y11, Y12
+	VPSUBD       Y12, Y10, Y12
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VBROADCASTSD allbe153263<>+0(SB), Y10
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y10
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y10
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y10
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y10
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y10
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y10
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  Y5, Y12, Y10
+	VANDPS       all43150000<>+0(SB), Y9, Y9
+	VSUBPS       Y9, Y11, Y9
+	VCMPPS       $0x00, all00000000<>+0(SB), Y8, Y8
+	VSUBPS       Y4, Y9, Y9
+	VBLENDVPS    Y8, allff800000<>+0(SB), Y9, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VCVTPS2PD    X8, Y8
 	VCVTPS2PD    X9, Y9
+	VEXTRACTF128 $0x01, Y10, X11
 	VCVTPS2PD    X10, Y10
-	VEXTRACTF128 $0x01, Y11, X12
 	VCVTPS2PD    X11, Y11
-	VCVTPS2PD    X12, Y12
+	VADDPD       Y10, Y8, Y10
 	VADDPD       Y11, Y9, Y11
+	VMULPD       Y0, Y10, Y10
 	VMULPD       Y0, Y11, Y11
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y8
 	VBROADCASTSD allc08ff80000000000<>+0(SB), Y9
+	VMAXPD       Y10, Y8, Y10
 	VMAXPD       Y11, Y9, Y11
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
 	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y10, Y8
 	VFMADD213PD  all43380000000003ff<>+0(SB), Y11, Y9
+	VPSLLQ       $0x34, Y8, Y12
 	VPSLLQ       $0x34, Y9, Y13
 	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y9, Y14, Y9
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
+	VSUBPD       Y8, Y14, Y8
+	VSUBPD       Y9, Y15, Y9
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y10, Y8
 	VFMADD231PD  all3ff0000000000000<>+0(SB), Y11, Y9
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y10
 	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y11
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y8, Y10
 	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y8, Y10
 	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y8, Y10
 	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y8, Y10
 	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y8, Y10
 	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y8, Y10
 	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y8, Y10
 	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y9, Y11
+	VMULPD       Y8, Y10, Y8
 	VMULPD       Y9, Y11, Y9
+	VSUBPD       Y1, Y12, Y10
 	VSUBPD       Y1, Y13, Y11
+	VFMADD231PD  Y8, Y12, Y10
 	VFMADD231PD  Y9, Y13, Y11
-	VADDPD       Y12, Y10, Y12
-	VMULPD       Y0, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y9
-	VMAXPD       Y12, Y9, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y9
-	VPSLLQ       $0x34, Y9, Y10
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y13
-	VSUBPD       Y9, Y13, Y9
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y9
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y9, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y9, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y9, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y9, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y9, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y9, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y9, Y12
-	VMULPD       Y9, Y12, Y9
-	VSUBPD       Y1, Y10, Y12
-	VFMADD231PD  Y9, Y10, Y12
+	VEXTRACTF128 $0x01, Y6, X8
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X8, Y8
+	VBROADCASTSD all3f800000<>+0(SB), Y9
+	VBLENDVPS    Y7, all00000000<>+0(SB), Y9, Y7
 	VEXTRACTF128 $0x01, Y7, X9
 	VCVTPS2PD    X7, Y7
 	VCVTPS2PD    X9, Y9
-	VBROADCASTSD all3f800000<>+0(SB), Y10
-	VBLENDVPS    Y8, all00000000<>+0(SB), Y10, Y8
-	VEXTRACTF128 $0x01, Y8, X10
-	VCVTPS2PD    X8, Y8
-	VCVTPS2PD    X10, Y10
-	VCMPPD       $0x04, all00000000<>+0(SB), Y8, Y8
-	VCMPPD       $0x04, all00000000<>+0(SB), Y10, Y10
-	VFMADD213PD  Y3, Y7, Y11
-	VBLENDVPS    Y8, Y11, Y3, Y3
-	VFMADD213PD  Y4, Y9, Y12
-	VBLENDVPS    Y10, Y12, Y4, Y4
+	VCMPPD       $0x04, all00000000<>+0(SB), Y7, Y7
+	VCMPPD       $0x04, all00000000<>+0(SB), Y9, Y9
+	VFMADD213PD  Y2, Y6, Y10
+	VBLENDVPS    Y7, Y10, Y2, Y2
+	VFMADD213PD  Y3, Y8, Y11
+	VBLENDVPS    Y9, Y11, Y3, Y3
 	LEAQ         (R11)(R9*4), R11
 	ADDQ         $+4, R10
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
 	JGE          l54
 	LEAQ         (AX)(R8*8), R8
-	VMOVUPS      12928(R8), Y2
-	VADDPD       Y3, Y2, Y3
-	VMOVUPS      Y3, 12928(R8)
+	VMOVUPS      12928(R8), Y4
+	VADDPD       Y2, Y4, Y2
+	VMOVUPS      Y2, 12928(R8)
 	VMOVUPS      12960(R8), Y2
-	VADDPD       Y4, Y2, Y4
-	VMOVUPS      Y4, 12960(R8)
+	VADDPD       Y3, Y2, Y3
+	VMOVUPS      Y3, 12960(R8)
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+8
@@ -24597,12 +25114,14 @@ l56:
 	MOVQ         40(SP), R10
 	LEAQ         (R10)(DX*4), R10
 	VBROADCASTSS 80(AX), Y3
+	VMOVUPS      Y3, 288(R14)
+	VXORPS       X3, X3, X3
 	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
 	LEAQ         (AX)(R8*4), R12
-	VMOVUPS      4608(R12), Y6
+	VMOVUPS      4608(R12), Y5
+	VMOVUPS      Y5, 320(R14)
 	LEAQ         (AX)(R8*4), R12
-	VMOVUPS      8768(R12), Y7
+	VMOVUPS      8768(R12), Y5
 	MOVQ         CX, R12
 	SUBQ         DX, R12
 	MOVQ         $+16, R13
@@ -24610,119 +25129,120 @@ l56:
 	CMOVQGT      R13, R12
 
 l57:
-	VBROADCASTSS (R10), Y8
-	VANDPS       Y8, Y3, Y9
-	VPCMPEQD     all00000000<>+0(SB), Y9, Y9
-	VMASKMOVPS   (R11), Y2, Y10
-	VPMAXSD      64(R14), Y10, Y10
-	VCMPPS       $0x11, all00800000<>+0(SB), Y10, Y11
-	VCVTDQ2PS    Y10, Y12
-	VBLENDVPS    Y11, Y12, Y10, Y12
-	VPSUBD       all3f3504f3<>+0(SB), Y12, Y13
-	VPSRAD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y13, Y14
-	VPSUBD       Y14, Y12, Y14
-	VSUBPS       all3f800000<>+0(SB), Y14, Y14
-	VBROADCASTSD allbe153263<>+0(SB), Y12
-	VFMADD213PS  all3e7286b5<>+0(SB), Y14, Y12
-	VFMADD213PS  allbe8008c1<>+0(SB), Y14, Y12
-	VFMADD213PS  all3e92cc79<>+0(SB), Y14, Y12
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y14, Y12
-	VFMADD213PS  all3ef63da0<>+0(SB), Y14, Y12
-	VFMADD213PS  allbf38aadc<>+0(SB), Y14, Y12
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y14, Y12
-	VCVTDQ2PS    Y13, Y13
-	VFMADD213PS  Y7, Y14, Y12
-	VANDPS       all43150000<>+0(SB), Y11, Y11
-	VSUBPS       Y11, Y13, Y11
-	VCMPPS       $0x00, all00000000<>+0(SB), Y10, Y10
-	VBLENDVPS    Y10, allff800000<>+0(SB), Y11, Y10
-	VSUBPS       Y6, Y10, Y10
+	VBROADCASTSS (R10), Y6
+	VMOVUPS      288(R14), Y7
+	VANDPS       Y6, Y7, Y7
+	VPCMPEQD     all00000000<>+0(SB), Y7, Y7
+	VMASKMOVPS   (R11), Y2, Y8
+	VPMAXSD      224(R14), Y8, Y8
+	VCMPPS       $0x11, all00800000<>+0(SB), Y8, Y9
+	VCVTDQ2PS    Y8, Y10
+	VBLENDVPS    Y9, Y10, Y8, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y10, Y11
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y11, Y12
+	VPSUBD       Y12, Y10, Y12
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VBROADCASTSD allbe153263<>+0(SB), Y10
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y10
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y10
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y10
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y10
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y10
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y10
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  Y5, Y12, Y10
+	VANDPS       all43150000<>+0(SB), Y9, Y9
+	VSUBPS       Y9, Y11, Y9
+	VCMPPS       $0x00, all00000000<>+0(SB), Y8, Y8
+	VSUBPS       320(R14), Y9, Y9
+	VBLENDVPS    Y8, allff800000<>+0(SB), Y9, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    X9, Y9
 	VEXTRACTF128 $0x01, Y10, X11
 	VCVTPS2PD    X10, Y10
 	VCVTPS2PD    X11, Y11
-	VEXTRACTF128 $0x01, Y12, X13
-	VCVTPS2PD    X12, Y12
-	VCVTPS2PD    X13, Y13
-	VADDPD       Y12, Y10, Y12
-	VMULPD       Y0, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y12, Y10, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y10
-	VPSLLQ       $0x34, Y10, Y14
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
-	VSUBPD       Y10, Y15, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y12
-	VMULPD       Y10, Y12, Y10
-	VSUBPD       Y1, Y14, Y12
-	VFMADD231PD  Y10, Y14, Y12
-	VADDPD       Y13, Y11, Y13
-	VMULPD       Y0, Y13, Y13
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y13, Y10, Y13
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y13, Y10
-	VPSLLQ       $0x34, Y10, Y11
+	VADDPD       Y10, Y8, Y10
+	VADDPD       Y11, Y9, Y11
+	VMULPD       Y0, Y10, Y10
+	VMULPD       Y0, Y11, Y11
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y8
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y9
+	VMAXPD       Y10, Y8, Y10
+	VMAXPD       Y11, Y9, Y11
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y10, Y8
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y11, Y9
+	VPSLLQ       $0x34, Y8, Y12
+	VPSLLQ       $0x34, Y9, Y13
 	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y10, Y14, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y13, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y13
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y13
-	VMULPD       Y10, Y13, Y10
-	VSUBPD       Y1, Y11, Y13
-	VFMADD231PD  Y10, Y11, Y13
-	VEXTRACTF128 $0x01, Y8, X10
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
+	VSUBPD       Y8, Y14, Y8
+	VSUBPD       Y9, Y15, Y9
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y10, Y8
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y11, Y9
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y10
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y11
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y8, Y10
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y8, Y10
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y8, Y10
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y9, Y11
+	VMULPD       Y8, Y10, Y8
+	VMULPD       Y9, Y11, Y9
+	VSUBPD       Y1, Y12, Y10
+	VSUBPD       Y1, Y13, Y11
+	VFMADD231PD  Y8, Y12, Y10
+	VFMADD231PD  Y9, Y13, Y11
+	VEXTRACTF128 $0x01, Y6, X8
+	VCVTPS2PD    X6, Y6
 	VCVTPS2PD    X8, Y8
-	VCVTPS2PD    X10, Y10
-	VBROADCASTSD all3f800000<>+0(SB), Y11
-	VBLENDVPS    Y9, all00000000<>+0(SB), Y11, Y9
-	VEXTRACTF128 $0x01, Y9, X11
+	VBROADCASTSD all3f800000<>+0(SB), Y9
+	VBLENDVPS    Y7, all00000000<>+0(SB), Y9, Y7
+	VEXTRACTF128 $0x01, Y7, X9
+	VCVTPS2PD    X7, Y7
 	VCVTPS2PD    X9, Y9
-	VCVTPS2PD    X11, Y11
+	VCMPPD       $0x04, all00000000<>+0(SB), Y7, Y7
 	VCMPPD       $0x04, all00000000<>+0(SB), Y9, Y9
-	VCMPPD       $0x04, all00000000<>+0(SB), Y11, Y11
-	VFMADD213PD  Y4, Y8, Y12
-	VBLENDVPS    Y9, Y12, Y4, Y4
-	VFMADD213PD  Y5, Y10, Y13
-	VBLENDVPS    Y11, Y13, Y5, Y5
+	VFMADD213PD  Y3, Y6, Y10
+	VBLENDVPS    Y7, Y10, Y3, Y3
+	VFMADD213PD  Y4, Y8, Y11
+	VBLENDVPS    Y9, Y11, Y4, Y4
 	LEAQ         (R11)(R9*4), R11
 	ADDQ         $+4, R10
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
 	JGE          l57
-	VXORPS       X3, X3, X3
-	VBLENDVPS    Y2, all3f800000<>+0(SB), Y3, Y2
-	VEXTRACTF128 $0x01, Y2, X3
+	VXORPS       X5, X5, X5
+	VBLENDVPS    Y2, all3f800000<>+0(SB), Y5, Y2
+	VEXTRACTF128 $0x01, Y2, X5
 	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X5, Y5
 	VCMPPD       $0x04, all00000000<>+0(SB), Y2, Y2
-	VCMPPD       $0x04, all00000000<>+0(SB), Y3, Y3
+	VCMPPD       $0x04, all00000000<>+0(SB), Y5, Y5
 	VXORPS       X6, X6, X6
-	VBLENDVPS    Y2, Y4, Y6, Y2
-	VXORPS       X4, X4, X4
-	VBLENDVPS    Y3, Y5, Y4, Y3
+	VBLENDVPS    Y2, Y3, Y6, Y2
+	VXORPS       X3, X3, X3
+	VBLENDVPS    Y5, Y4, Y3, Y5
 	LEAQ         (AX)(R8*8), R8
-	VMOVUPS      12928(R8), Y4
-	VADDPD       Y2, Y4, Y2
+	VMOVUPS      12928(R8), Y3
+	VADDPD       Y2, Y3, Y2
 	VMOVUPS      Y2, 12928(R8)
 	VMOVUPS      12960(R8), Y2
-	VADDPD       Y3, Y2, Y3
-	VMOVUPS      Y3, 12960(R8)
+	VADDPD       Y5, Y2, Y5
+	VMOVUPS      Y5, 12960(R8)
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
@@ -24786,8 +25306,8 @@ l3:
 
 l17:
 	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Y3
-	VADDPD       Y3, Y4, Y4
+	VBROADCASTSD 12928(DI), Y2
+	VADDPD       Y2, Y3, Y3
 	JMP          l18
 
 l28:
@@ -24878,8 +25398,8 @@ l15:
 	VMOVUPS.Z        Z10, K1, Z10
 	VSUBPS           Z10, Z9, Z10
 	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z7, K1
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z10, K1, Z10
 	VSUBPS           Z3, Z10, Z10
+	VBLENDMPS.BCST   allff800000<>+0(SB), Z10, K1, Z10
 	VEXTRACTF64X4    $0x01, Z10, Y7
 	VCVTPS2PD        Y10, Z10
 	VCVTPS2PD        Y7, Z7
@@ -24887,47 +25407,47 @@ l15:
 	VCVTPS2PD        Y8, Z8
 	VCVTPS2PD        Y9, Z9
 	VADDPD           Z8, Z10, Z8
-	VMULPD           Z1, Z8, Z8
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z10
-	VMAXPD           Z8, Z10, Z8
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z10
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z8, Z10
-	VPSLLQ           $0x34, Z10, Z11
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z12
-	VSUBPD           Z10, Z12, Z10
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z8, Z10
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z8
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z10, Z8
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z10, Z8
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z10, Z8
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z10, Z8
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z10, Z8
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z10, Z8
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z10, Z8
-	VMULPD           Z10, Z8, Z10
-	VSUBPD           Z2, Z11, Z8
-	VFMADD231PD      Z10, Z11, Z8
 	VADDPD           Z9, Z7, Z9
+	VMULPD           Z1, Z8, Z8
 	VMULPD           Z1, Z9, Z9
 	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z7
-	VMAXPD           Z9, Z7, Z9
+	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z10
+	VMAXPD           Z8, Z7, Z8
+	VMAXPD           Z9, Z10, Z9
 	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z7
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z9, Z7
-	VPSLLQ           $0x34, Z7, Z10
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z11
-	VSUBPD           Z7, Z11, Z7
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z9, Z7
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z10
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z8, Z7
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z9, Z10
+	VPSLLQ           $0x34, Z7, Z11
+	VPSLLQ           $0x34, Z10, Z12
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z13
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z14
+	VSUBPD           Z7, Z13, Z7
+	VSUBPD           Z10, Z14, Z10
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z8, Z7
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z9, Z10
+	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z8
 	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z9
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z7, Z9
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z7, Z9
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z7, Z9
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z7, Z9
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z7, Z9
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z7, Z9
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z7, Z9
-	VMULPD           Z7, Z9, Z7
-	VSUBPD           Z2, Z10, Z9
-	VFMADD231PD      Z7, Z10, Z9
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z10, Z9
+	VMULPD           Z7, Z8, Z7
+	VMULPD           Z10, Z9, Z10
+	VSUBPD           Z2, Z11, Z8
+	VSUBPD           Z2, Z12, Z9
+	VFMADD231PD      Z7, Z11, Z8
+	VFMADD231PD      Z10, Z12, Z9
 	VADDPD           Z8, Z5, Z5
 	VADDPD           Z9, Z6, Z6
 	ADDQ             $+64, R8
@@ -24964,8 +25484,8 @@ l14:
 	VMOVUPS.Z        Z10, K2, Z10
 	VSUBPS           Z10, Z9, Z10
 	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z7, K2
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z10, K2, Z10
 	VSUBPS           Z3, Z10, Z10
+	VBLENDMPS.BCST   allff800000<>+0(SB), Z10, K2, Z10
 	VEXTRACTF64X4    $0x01, Z10, Y7
 	VCVTPS2PD        Y10, Z10
 	VCVTPS2PD        Y7, Z7
@@ -24973,47 +25493,47 @@ l14:
 	VCVTPS2PD        Y8, Z8
 	VCVTPS2PD        Y9, Z9
 	VADDPD           Z8, Z10, Z8
-	VMULPD           Z1, Z8, Z8
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z10
-	VMAXPD           Z8, Z10, Z8
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z10
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z8, Z10
-	VPSLLQ           $0x34, Z10, Z11
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z12
-	VSUBPD           Z10, Z12, Z10
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z8, Z10
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z8
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z10, Z8
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z10, Z8
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z10, Z8
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z10, Z8
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z10, Z8
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z10, Z8
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z10, Z8
-	VMULPD           Z10, Z8, Z10
-	VSUBPD           Z2, Z11, Z8
-	VFMADD231PD      Z10, Z11, Z8
 	VADDPD           Z9, Z7, Z9
+	VMULPD           Z1, Z8, Z8
 	VMULPD           Z1, Z9, Z9
 	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z7
-	VMAXPD           Z9, Z7, Z9
+	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z10
+	VMAXPD           Z8, Z7, Z8
+	VMAXPD           Z9, Z10, Z9
 	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z7
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z9, Z7
-	VPSLLQ           $0x34, Z7, Z10
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z11
-	VSUBPD           Z7, Z11, Z7
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z9, Z7
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z10
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z8, Z7
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z9, Z10
+	VPSLLQ           $0x34, Z7, Z11
+	VPSLLQ           $0x34, Z10, Z12
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z13
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z14
+	VSUBPD           Z7, Z13, Z7
+	VSUBPD           Z10, Z14, Z10
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z8, Z7
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z9, Z10
+	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z8
 	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z9
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z7, Z9
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z7, Z9
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z7, Z9
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z7, Z9
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z7, Z9
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z7, Z9
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z7, Z9
-	VMULPD           Z7, Z9, Z7
-	VSUBPD           Z2, Z10, Z9
-	VFMADD231PD      Z7, Z10, Z9
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z10, Z9
+	VMULPD           Z7, Z8, Z7
+	VMULPD           Z10, Z9, Z10
+	VSUBPD           Z2, Z11, Z8
+	VSUBPD           Z2, Z12, Z9
+	VFMADD231PD      Z7, Z11, Z8
+	VFMADD231PD      Z10, Z12, Z9
 	VXORPS           X7, X7, X7
 	VBLENDMPS.BCST   all3f800000<>+0(SB), Z7, K1, Z7
 	VEXTRACTF64X4    $0x01, Z7, Y10
@@ -25137,8 +25657,8 @@ l26:
 	VMOVUPS.Z        Z12, K2, Z12
 	VSUBPS           Z12, Z11, Z12
 	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z9, K2
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z12, K2, Z12
 	VSUBPS           Z4, Z12, Z12
+	VBLENDMPS.BCST   allff800000<>+0(SB), Z12, K2, Z12
 	VEXTRACTF64X4    $0x01, Z12, Y9
 	VCVTPS2PD        Y12, Z12
 	VCVTPS2PD        Y9, Z9
@@ -25146,47 +25666,47 @@ l26:
 	VCVTPS2PD        Y10, Z10
 	VCVTPS2PD        Y11, Z11
 	VADDPD           Z10, Z12, Z10
-	VMULPD           Z1, Z10, Z10
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z12
-	VMAXPD           Z10, Z12, Z10
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z12
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z10, Z12
-	VPSLLQ           $0x34, Z12, Z13
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z14
-	VSUBPD           Z12, Z14, Z12
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z10, Z12
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z10
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z12, Z10
-	VMULPD           Z12, Z10, Z12
-	VSUBPD           Z2, Z13, Z10
-	VFMADD231PD      Z12, Z13, Z10
 	VADDPD           Z11, Z9, Z11
+	VMULPD           Z1, Z10, Z10
 	VMULPD           Z1, Z11, Z11
 	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z9
-	VMAXPD           Z11, Z9, Z11
+	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z12
+	VMAXPD           Z10, Z9, Z10
+	VMAXPD           Z11, Z12, Z11
 	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z9
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z11, Z9
-	VPSLLQ           $0x34, Z9, Z12
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z13
-	VSUBPD           Z9, Z13, Z9
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z11, Z9
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z12
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z11, Z12
+	VPSLLQ           $0x34, Z9, Z13
+	VPSLLQ           $0x34, Z12, Z14
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z15
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z16
+	VSUBPD           Z9, Z15, Z9
+	VSUBPD           Z12, Z16, Z12
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z10, Z9
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z11, Z12
+	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z10
 	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z11
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z9, Z11
-	VMULPD           Z9, Z11, Z9
-	VSUBPD           Z2, Z12, Z11
-	VFMADD231PD      Z9, Z12, Z11
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z12, Z11
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z12, Z11
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z12, Z11
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z12, Z11
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z12, Z11
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z12, Z11
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z12, Z11
+	VMULPD           Z9, Z10, Z9
+	VMULPD           Z12, Z11, Z12
+	VSUBPD           Z2, Z13, Z10
+	VSUBPD           Z2, Z14, Z11
+	VFMADD231PD      Z9, Z13, Z10
+	VFMADD231PD      Z12, Z14, Z11
 	VEXTRACTF64X4    $0x01, Z8, Y9
 	VCVTPS2PD        Y8, Z8
 	VCVTPS2PD        Y9, Z9
@@ -25239,8 +25759,8 @@ l25:
 	VMOVUPS.Z        Z12, K1, Z12
 	VSUBPS           Z12, Z11, Z12
 	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z9, K1
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z12, K1, Z12
 	VSUBPS           Z4, Z12, Z12
+	VBLENDMPS.BCST   allff800000<>+0(SB), Z12, K1, Z12
 	VEXTRACTF64X4    $0x01, Z12, Y9
 	VCVTPS2PD        Y12, Z12
 	VCVTPS2PD        Y9, Z9
@@ -25248,47 +25768,47 @@ l25:
 	VCVTPS2PD        Y10, Z10
 	VCVTPS2PD        Y11, Z11
 	VADDPD           Z10, Z12, Z10
-	VMULPD           Z1, Z10, Z10
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z12
-	VMAXPD           Z10, Z12, Z10
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z12
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z10, Z12
-	VPSLLQ           $0x34, Z12, Z13
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z14
-	VSUBPD           Z12, Z14, Z12
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z10, Z12
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z10
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z12, Z10
-	VMULPD           Z12, Z10, Z12
-	VSUBPD           Z2, Z13, Z10
-	VFMADD231PD      Z12, Z13, Z10
 	VADDPD           Z11, Z9, Z11
+	VMULPD           Z1, Z10, Z10
 	VMULPD           Z1, Z11, Z11
 	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z9
-	VMAXPD           Z11, Z9, Z11
+	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z12
+	VMAXPD           Z10, Z9, Z10
+	VMAXPD           Z11, Z12, Z11
 	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z9
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z11, Z9
-	VPSLLQ           $0x34, Z9, Z12
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z13
-	VSUBPD           Z9, Z13, Z9
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z11, Z9
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z12
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z11, Z12
+	VPSLLQ           $0x34, Z9, Z13
+	VPSLLQ           $0x34, Z12, Z14
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z15
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z16
+	VSUBPD           Z9, Z15, Z9
+	VSUBPD           Z12, Z16, Z12
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z10, Z9
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z11, Z12
+	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z10
 	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z11
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z9, Z11
-	VMULPD           Z9, Z11, Z9
-	VSUBPD           Z2, Z12, Z11
-	VFMADD231PD      Z9, Z12, Z11
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z12, Z11
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z12, Z11
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z12, Z11
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z12, Z11
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z12, Z11
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z12, Z11
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z12, Z11
+	VMULPD           Z9, Z10, Z9
+	VMULPD           Z12, Z11, Z12
+	VSUBPD           Z2, Z13, Z10
+	VSUBPD           Z2, Z14, Z11
+	VFMADD231PD      Z9, Z13, Z10
+	VFMADD231PD      Z12, Z14, Z11
 	VEXTRACTF64X4    $0x01, Z8, Y9
 	VCVTPS2PD        Y8, Z8
 	VCVTPS2PD        Y9, Z9
@@ -25479,10 +25999,10 @@ l41:
 	VSUBPS           Z18, Z16, Z18
 	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z11, K1
 	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z12, K2
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z17, K1, Z17
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z18, K2, Z18
 	VSUBPS           Z5, Z17, Z17
 	VSUBPS           Z9, Z18, Z18
+	VBLENDMPS.BCST   allff800000<>+0(SB), Z17, K1, Z17
+	VBLENDMPS.BCST   allff800000<>+0(SB), Z18, K2, Z18
 	VEXTRACTF64X4    $0x01, Z17, Y11
 	VEXTRACTF64X4    $0x01, Z18, Y12
 	VCVTPS2PD        Y17, Z17
@@ -25497,88 +26017,88 @@ l41:
 	VCVTPS2PD        Y16, Z16
 	VADDPD           Z13, Z17, Z13
 	VADDPD           Z14, Z18, Z14
-	VMULPD           Z1, Z13, Z13
-	VMULPD           Z1, Z14, Z14
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z17
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z18
-	VMAXPD           Z13, Z17, Z13
-	VMAXPD           Z14, Z18, Z14
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z17
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z18
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z13, Z17
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z14, Z18
-	VPSLLQ           $0x34, Z17, Z19
-	VPSLLQ           $0x34, Z18, Z20
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z21
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z22
-	VSUBPD           Z17, Z21, Z17
-	VSUBPD           Z18, Z22, Z18
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z13, Z17
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z14, Z18
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z13
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z14
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z17, Z13
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z18, Z14
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z17, Z13
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z18, Z14
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z17, Z13
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z18, Z14
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z17, Z13
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z18, Z14
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z17, Z13
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z18, Z14
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z17, Z13
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z18, Z14
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z17, Z13
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z18, Z14
-	VMULPD           Z17, Z13, Z17
-	VMULPD           Z18, Z14, Z18
-	VSUBPD           Z2, Z19, Z13
-	VSUBPD           Z2, Z20, Z14
-	VFMADD231PD      Z17, Z19, Z13
-	VFMADD231PD      Z18, Z20, Z14
 	VADDPD           Z15, Z11, Z15
 	VADDPD           Z16, Z12, Z16
+	VMULPD           Z1, Z13, Z13
+	VMULPD           Z1, Z14, Z14
 	VMULPD           Z1, Z15, Z15
 	VMULPD           Z1, Z16, Z16
 	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z11
 	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z12
-	VMAXPD           Z15, Z11, Z15
-	VMAXPD           Z16, Z12, Z16
+	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z17
+	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z18
+	VMAXPD           Z13, Z11, Z13
+	VMAXPD           Z14, Z12, Z14
+	VMAXPD           Z15, Z17, Z15
+	VMAXPD           Z16, Z18, Z16
 	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z11
 	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z12
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z15, Z11
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z16, Z12
-	VPSLLQ           $0x34, Z11, Z17
-	VPSLLQ           $0x34, Z12, Z18
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z19
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z20
-	VSUBPD           Z11, Z19, Z11
-	VSUBPD           Z12, Z20, Z12
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z15, Z11
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z16, Z12
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z17
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z18
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z13, Z11
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z14, Z12
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z16, Z18
+	VPSLLQ           $0x34, Z11, Z19
+	VPSLLQ           $0x34, Z12, Z20
+	VPSLLQ           $0x34, Z17, Z21
+	VPSLLQ           $0x34, Z18, Z22
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z23
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z24
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z25
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z26
+	VSUBPD           Z11, Z23, Z11
+	VSUBPD           Z12, Z24, Z12
+	VSUBPD           Z17, Z25, Z17
+	VSUBPD           Z18, Z26, Z18
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z13, Z11
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z14, Z12
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z15, Z17
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z16, Z18
+	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z13
+	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z14
 	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z15
 	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z16
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z11, Z15
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z12, Z16
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z11, Z15
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z12, Z16
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z11, Z15
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z12, Z16
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z11, Z15
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z12, Z16
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z11, Z15
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z12, Z16
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z11, Z15
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z12, Z16
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z11, Z15
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z12, Z16
-	VMULPD           Z11, Z15, Z11
-	VMULPD           Z12, Z16, Z12
-	VSUBPD           Z2, Z17, Z15
-	VSUBPD           Z2, Z18, Z16
-	VFMADD231PD      Z11, Z17, Z15
-	VFMADD231PD      Z12, Z18, Z16
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z11, Z13
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z17, Z15
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z18, Z16
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z11, Z13
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z17, Z15
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z18, Z16
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z11, Z13
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z17, Z15
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z18, Z16
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z11, Z13
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z17, Z15
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z18, Z16
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z11, Z13
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z17, Z15
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z18, Z16
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z11, Z13
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z17, Z15
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z18, Z16
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z11, Z13
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z17, Z15
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z18, Z16
+	VMULPD           Z11, Z13, Z11
+	VMULPD           Z12, Z14, Z12
+	VMULPD           Z17, Z15, Z17
+	VMULPD           Z18, Z16, Z18
+	VSUBPD           Z2, Z19, Z13
+	VSUBPD           Z2, Z20, Z14
+	VSUBPD           Z2, Z21, Z15
+	VSUBPD           Z2, Z22, Z16
+	VFMADD231PD      Z11, Z19, Z13
+	VFMADD231PD      Z12, Z20, Z14
+	VFMADD231PD      Z17, Z21, Z15
+	VFMADD231PD      Z18, Z22, Z16
 	VADDPD           Z13, Z3, Z3
 	VADDPD           Z14, Z7, Z7
 	VADDPD           Z15, Z4, Z4
@@ -25659,8 +26179,8 @@ l44:
 	VMOVUPS.Z        Z10, K2, Z10
 	VSUBPS           Z10, Z9, Z10
 	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z7, K2
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z10, K2, Z10
 	VSUBPS           Z5, Z10, Z10
+	VBLENDMPS.BCST   allff800000<>+0(SB), Z10, K2, Z10
 	VEXTRACTF64X4    $0x01, Z10, Y7
 	VCVTPS2PD        Y10, Z10
 	VCVTPS2PD        Y7, Z7
@@ -25668,47 +26188,47 @@ l44:
 	VCVTPS2PD        Y8, Z8
 	VCVTPS2PD        Y9, Z9
 	VADDPD           Z8, Z10, Z8
-	VMULPD           Z1, Z8, Z8
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z10
-	VMAXPD           Z8, Z10, Z8
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z10
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z8, Z10
-	VPSLLQ           $0x34, Z10, Z11
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z12
-	VSUBPD           Z10, Z12, Z10
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z8, Z10
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z8
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z10, Z8
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z10, Z8
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z10, Z8
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z10, Z8
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z10, Z8
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z10, Z8
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z10, Z8
-	VMULPD           Z10, Z8, Z10
-	VSUBPD           Z2, Z11, Z8
-	VFMADD231PD      Z10, Z11, Z8
 	VADDPD           Z9, Z7, Z9
+	VMULPD           Z1, Z8, Z8
 	VMULPD           Z1, Z9, Z9
 	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z7
-	VMAXPD           Z9, Z7, Z9
+	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z10
+	VMAXPD           Z8, Z7, Z8
+	VMAXPD           Z9, Z10, Z9
 	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z7
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z9, Z7
-	VPSLLQ           $0x34, Z7, Z10
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z11
-	VSUBPD           Z7, Z11, Z7
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z9, Z7
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z10
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z8, Z7
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z9, Z10
+	VPSLLQ           $0x34, Z7, Z11
+	VPSLLQ           $0x34, Z10, Z12
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z13
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z14
+	VSUBPD           Z7, Z13, Z7
+	VSUBPD           Z10, Z14, Z10
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z8, Z7
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z9, Z10
+	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z8
 	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z9
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z7, Z9
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z7, Z9
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z7, Z9
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z7, Z9
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z7, Z9
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z7, Z9
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z7, Z9
-	VMULPD           Z7, Z9, Z7
-	VSUBPD           Z2, Z10, Z9
-	VFMADD231PD      Z7, Z10, Z9
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z10, Z9
+	VMULPD           Z7, Z8, Z7
+	VMULPD           Z10, Z9, Z10
+	VSUBPD           Z2, Z11, Z8
+	VSUBPD           Z2, Z12, Z9
+	VFMADD231PD      Z7, Z11, Z8
+	VFMADD231PD      Z10, Z12, Z9
 	VADDPD           Z8, Z3, Z3
 	VADDPD           Z9, Z4, Z4
 	LEAQ             (R12)(R10*4), R12
@@ -25905,10 +26425,10 @@ l54:
 	VSUBPS           Z19, Z17, Z19
 	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z12, K1
 	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z13, K2
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z18, K1, Z18
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z19, K2, Z19
 	VSUBPS           Z5, Z18, Z18
 	VSUBPS           Z9, Z19, Z19
+	VBLENDMPS.BCST   allff800000<>+0(SB), Z18, K1, Z18
+	VBLENDMPS.BCST   allff800000<>+0(SB), Z19, K2, Z19
 	VEXTRACTF64X4    $0x01, Z18, Y12
 	VEXTRACTF64X4    $0x01, Z19, Y13
 	VCVTPS2PD        Y18, Z18
@@ -25923,88 +26443,88 @@ l54:
 	VCVTPS2PD        Y17, Z17
 	VADDPD           Z14, Z18, Z14
 	VADDPD           Z15, Z19, Z15
-	VMULPD           Z1, Z14, Z14
-	VMULPD           Z1, Z15, Z15
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z18
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z19
-	VMAXPD           Z14, Z18, Z14
-	VMAXPD           Z15, Z19, Z15
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z18
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z19
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z14, Z18
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z15, Z19
-	VPSLLQ           $0x34, Z18, Z20
-	VPSLLQ           $0x34, Z19, Z21
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z22
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z23
-	VSUBPD           Z18, Z22, Z18
-	VSUBPD           Z19, Z23, Z19
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z14, Z18
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z15, Z19
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z14
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z15
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z18, Z14
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z19, Z15
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z18, Z14
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z19, Z15
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z18, Z14
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z19, Z15
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z18, Z14
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z19, Z15
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z18, Z14
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z19, Z15
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z18, Z14
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z19, Z15
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z18, Z14
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z19, Z15
-	VMULPD           Z18, Z14, Z18
-	VMULPD           Z19, Z15, Z19
-	VSUBPD           Z2, Z20, Z14
-	VSUBPD           Z2, Z21, Z15
-	VFMADD231PD      Z18, Z20, Z14
-	VFMADD231PD      Z19, Z21, Z15
 	VADDPD           Z16, Z12, Z16
 	VADDPD           Z17, Z13, Z17
+	VMULPD           Z1, Z14, Z14
+	VMULPD           Z1, Z15, Z15
 	VMULPD           Z1, Z16, Z16
 	VMULPD           Z1, Z17, Z17
 	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z12
 	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z13
-	VMAXPD           Z16, Z12, Z16
-	VMAXPD           Z17, Z13, Z17
+	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z18
+	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z19
+	VMAXPD           Z14, Z12, Z14
+	VMAXPD           Z15, Z13, Z15
+	VMAXPD           Z16, Z18, Z16
+	VMAXPD           Z17, Z19, Z17
 	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z12
 	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z13
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z16, Z12
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z17, Z13
-	VPSLLQ           $0x34, Z12, Z18
-	VPSLLQ           $0x34, Z13, Z19
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z20
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z21
-	VSUBPD           Z12, Z20, Z12
-	VSUBPD           Z13, Z21, Z13
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z16, Z12
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z17, Z13
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z18
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z19
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z14, Z12
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z15, Z13
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z17, Z19
+	VPSLLQ           $0x34, Z12, Z20
+	VPSLLQ           $0x34, Z13, Z21
+	VPSLLQ           $0x34, Z18, Z22
+	VPSLLQ           $0x34, Z19, Z23
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z24
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z25
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z26
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z27
+	VSUBPD           Z12, Z24, Z12
+	VSUBPD           Z13, Z25, Z13
+	VSUBPD           Z18, Z26, Z18
+	VSUBPD           Z19, Z27, Z19
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z14, Z12
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z15, Z13
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z16, Z18
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z17, Z19
+	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z14
+	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z15
 	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z16
 	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z17
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z12, Z16
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z13, Z17
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z12, Z16
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z13, Z17
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z12, Z16
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z13, Z17
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z12, Z16
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z13, Z17
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z12, Z16
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z13, Z17
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z12, Z16
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z13, Z17
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z12, Z16
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z13, Z17
-	VMULPD           Z12, Z16, Z12
-	VMULPD           Z13, Z17, Z13
-	VSUBPD           Z2, Z18, Z16
-	VSUBPD           Z2, Z19, Z17
-	VFMADD231PD      Z12, Z18, Z16
-	VFMADD231PD      Z13, Z19, Z17
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z18, Z16
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z19, Z17
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z18, Z16
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z19, Z17
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z18, Z16
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z19, Z17
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z18, Z16
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z19, Z17
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z18, Z16
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z19, Z17
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z18, Z16
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z19, Z17
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z18, Z16
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z19, Z17
+	VMULPD           Z12, Z14, Z12
+	VMULPD           Z13, Z15, Z13
+	VMULPD           Z18, Z16, Z18
+	VMULPD           Z19, Z17, Z19
+	VSUBPD           Z2, Z20, Z14
+	VSUBPD           Z2, Z21, Z15
+	VSUBPD           Z2, Z22, Z16
+	VSUBPD           Z2, Z23, Z17
+	VFMADD231PD      Z12, Z20, Z14
+	VFMADD231PD      Z13, Z21, Z15
+	VFMADD231PD      Z18, Z22, Z16
+	VFMADD231PD      Z19, Z23, Z17
 	VEXTRACTF64X4    $0x01, Z11, Y12
 	VEXTRACTF64X4    $0x01, Z11, Y13
 	VCVTPS2PD        Y11, Z18
@@ -26101,8 +26621,8 @@ l58:
 	VMOVUPS.Z        Z12, K3, Z12
 	VSUBPS           Z12, Z11, Z12
 	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z9, K3
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z12, K3, Z12
 	VSUBPS           Z6, Z12, Z12
+	VBLENDMPS.BCST   allff800000<>+0(SB), Z12, K3, Z12
 	VEXTRACTF64X4    $0x01, Z12, Y9
 	VCVTPS2PD        Y12, Z12
 	VCVTPS2PD        Y9, Z9
@@ -26110,47 +26630,47 @@ l58:
 	VCVTPS2PD        Y10, Z10
 	VCVTPS2PD        Y11, Z11
 	VADDPD           Z10, Z12, Z10
-	VMULPD           Z1, Z10, Z10
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z12
-	VMAXPD           Z10, Z12, Z10
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z12
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z10, Z12
-	VPSLLQ           $0x34, Z12, Z13
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z14
-	VSUBPD           Z12, Z14, Z12
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z10, Z12
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z10
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z12, Z10
-	VMULPD           Z12, Z10, Z12
-	VSUBPD           Z2, Z13, Z10
-	VFMADD231PD      Z12, Z13, Z10
 	VADDPD           Z11, Z9, Z11
+	VMULPD           Z1, Z10, Z10
 	VMULPD           Z1, Z11, Z11
 	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z9
-	VMAXPD           Z11, Z9, Z11
+	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z12
+	VMAXPD           Z10, Z9, Z10
+	VMAXPD           Z11, Z12, Z11
 	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z9
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z11, Z9
-	VPSLLQ           $0x34, Z9, Z12
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z13
-	VSUBPD           Z9, Z13, Z9
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z11, Z9
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z12
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z10, Z9
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z11, Z12
+	VPSLLQ           $0x34, Z9, Z13
+	VPSLLQ           $0x34, Z12, Z14
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z15
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z16
+	VSUBPD           Z9, Z15, Z9
+	VSUBPD           Z12, Z16, Z12
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z10, Z9
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z11, Z12
+	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z10
 	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z11
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z9, Z11
-	VMULPD           Z9, Z11, Z9
-	VSUBPD           Z2, Z12, Z11
-	VFMADD231PD      Z9, Z12, Z11
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z12, Z11
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z12, Z11
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z12, Z11
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z12, Z11
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z12, Z11
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z12, Z11
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z9, Z10
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z12, Z11
+	VMULPD           Z9, Z10, Z9
+	VMULPD           Z12, Z11, Z12
+	VSUBPD           Z2, Z13, Z10
+	VSUBPD           Z2, Z14, Z11
+	VFMADD231PD      Z9, Z13, Z10
+	VFMADD231PD      Z12, Z14, Z11
 	VEXTRACTF64X4    $0x01, Z8, Y9
 	VCVTPS2PD        Y8, Z8
 	VCVTPS2PD        Y9, Z9
@@ -33836,7 +34356,7 @@ l22:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X4, 21248(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X0, 37888(DI)
+	VMOVSS X0, 46208(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -34171,7 +34691,7 @@ l35:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X3, 21248(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 37888(R8)
+	VMOVSS X4, 46208(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -34237,7 +34757,7 @@ l42:
 	VMOVUPS      Y4, 21248(R8)
 	VMOVUPS      Y3, 21280(R8)
 	LEAQ         (AX)(DI*4), DI
-	VMOVUPS      Y2, 37888(DI)
+	VMOVUPS      Y2, 46208(DI)
 	ADDQ         $+8, DX
 	CMPQ         DX, SI
 	JLT          l42
@@ -34328,9 +34848,9 @@ l47:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21280(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      37888(R9), Y0
+	VMOVUPS      46208(R9), Y0
 	VPMAXUD      Y2, Y0, Y2
-	VMOVUPS      Y2, 37888(R9)
+	VMOVUPS      Y2, 46208(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y3, X0
 	VCVTPS2PD    X3, Y3
@@ -34352,9 +34872,9 @@ l47:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21344(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      37920(R9), Y0
+	VMOVUPS      46240(R9), Y0
 	VPMAXUD      Y5, Y0, Y5
-	VMOVUPS      Y5, 37920(R9)
+	VMOVUPS      Y5, 46240(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y6, X0
 	VCVTPS2PD    X6, Y6
@@ -34376,9 +34896,9 @@ l47:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21408(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      37952(R9), Y0
+	VMOVUPS      46272(R9), Y0
 	VPMAXUD      Y8, Y0, Y8
-	VMOVUPS      Y8, 37952(R9)
+	VMOVUPS      Y8, 46272(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y9, X0
 	VCVTPS2PD    X9, Y9
@@ -34400,9 +34920,9 @@ l47:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21472(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      37984(R8), Y0
+	VMOVUPS      46304(R8), Y0
 	VPMAXUD      Y11, Y0, Y11
-	VMOVUPS      Y11, 37984(R8)
+	VMOVUPS      Y11, 46304(R8)
 	ADDQ         $+32, SI
 	ADDQ         $-32, DI
 	CMPQ         DI, $+32
@@ -34472,9 +34992,9 @@ l50:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21280(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      37888(R9), Y0
+	VMOVUPS      46208(R9), Y0
 	VPMAXUD      Y2, Y0, Y2
-	VMOVUPS      Y2, 37888(R9)
+	VMOVUPS      Y2, 46208(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y3, X0
 	VCVTPS2PD    X3, Y3
@@ -34496,9 +35016,9 @@ l50:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21344(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      37920(R8), Y0
+	VMOVUPS      46240(R8), Y0
 	VPMAXUD      Y5, Y0, Y5
-	VMOVUPS      Y5, 37920(R8)
+	VMOVUPS      Y5, 46240(R8)
 	ADDQ         $+16, SI
 	ADDQ         $-16, DI
 	CMPQ         DI, $+16
@@ -34567,9 +35087,9 @@ l53:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 21280(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      37888(R8), Y1
+	VMOVUPS      46208(R8), Y1
 	VPMAXUD      Y0, Y1, Y0
-	VMOVUPS      Y0, 37888(R8)
+	VMOVUPS      Y0, 46208(R8)
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
@@ -34649,7 +35169,7 @@ l58:
 	VMOVUPS      Y4, 21248(SI)
 	VMOVUPS      Y3, 21280(SI)
 	LEAQ         (AX)(DX*4), DX
-	VMOVUPS      Y2, 37888(DX)
+	VMOVUPS      Y2, 46208(DX)
 	ADDQ         $+8, BX
 	CMPQ         BX, CX
 	JLT          l58
@@ -34751,9 +35271,9 @@ l64:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21280(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      37888(DI), Y0
+	VMOVUPS      46208(DI), Y0
 	VPMAXUD      Y2, Y0, Y2
-	VMOVUPS      Y2, 37888(DI)
+	VMOVUPS      Y2, 46208(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y3, X0
 	VCVTPS2PD    X3, Y3
@@ -34775,9 +35295,9 @@ l64:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21344(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      37920(DI), Y0
+	VMOVUPS      46240(DI), Y0
 	VPMAXUD      Y5, Y0, Y5
-	VMOVUPS      Y5, 37920(DI)
+	VMOVUPS      Y5, 46240(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y6, X0
 	VCVTPS2PD    X6, Y6
@@ -34799,9 +35319,9 @@ l64:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21408(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      37952(DI), Y0
+	VMOVUPS      46272(DI), Y0
 	VPMAXUD      Y8, Y0, Y8
-	VMOVUPS      Y8, 37952(DI)
+	VMOVUPS      Y8, 46272(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y9, X0
 	VCVTPS2PD    X9, Y9
@@ -34823,9 +35343,9 @@ l64:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21472(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      37984(SI), Y0
+	VMOVUPS      46304(SI), Y0
 	VPMAXUD      Y11, Y0, Y11
-	VMOVUPS      Y11, 37984(SI)
+	VMOVUPS      Y11, 46304(SI)
 	ADDQ         $+32, CX
 	ADDQ         $-32, DX
 	CMPQ         DX, $+32
@@ -34905,9 +35425,9 @@ l68:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21280(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      37888(DI), Y0
+	VMOVUPS      46208(DI), Y0
 	VPMAXUD      Y2, Y0, Y2
-	VMOVUPS      Y2, 37888(DI)
+	VMOVUPS      Y2, 46208(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y3, X0
 	VCVTPS2PD    X3, Y3
@@ -34929,9 +35449,9 @@ l68:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21344(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      37920(SI), Y0
+	VMOVUPS      46240(SI), Y0
 	VPMAXUD      Y5, Y0, Y5
-	VMOVUPS      Y5, 37920(SI)
+	VMOVUPS      Y5, 46240(SI)
 	ADDQ         $+16, CX
 	ADDQ         $-16, DX
 	CMPQ         DX, $+16
@@ -35011,9 +35531,9 @@ l71:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 21280(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      37888(SI), Y1
+	VMOVUPS      46208(SI), Y1
 	VPMAXUD      Y0, Y1, Y0
-	VMOVUPS      Y0, 37888(SI)
+	VMOVUPS      Y0, 46208(SI)
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
@@ -35092,7 +35612,7 @@ l4:
 	CMPQ    DX, $+1
 	JGE     l4
 	MOVQ    AX, CX
-	ADDQ    $+37888, CX
+	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
 
 l5:
@@ -35120,7 +35640,7 @@ l21:
 	VBROADCASTSD 21248(DI), Y1
 	VADDPD       Y1, Y4, Y4
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 37888(DI), Y1
+	VBROADCASTSS 46208(DI), Y1
 	VPMAXUD      Y1, Y0, Y0
 	JMP          l22
 
@@ -35132,7 +35652,7 @@ l34:
 	VBROADCASTSD 21248(R8), Y1
 	VADDPD       Y1, Y3, Y3
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 37888(R8), Y1
+	VBROADCASTSS 46208(R8), Y1
 	VPMAXUD      Y1, Y4, Y4
 	JMP          l35
 
@@ -35297,7 +35817,7 @@ l22:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 21248(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X3, 37888(DI)
+	VMOVSS X3, 46208(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -35501,7 +36021,7 @@ l35:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 21248(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 37888(R8)
+	VMOVSS X4, 46208(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -35566,7 +36086,7 @@ l42:
 	VMOVUPS       Z4, 21248(R9)
 	VMOVUPS       Z3, 21312(R9)
 	LEAQ          (AX)(R8*4), R8
-	VMOVUPS       Z2, 37888(R8)
+	VMOVUPS       Z2, 46208(R8)
 	ADDQ          $+16, SI
 	CMPQ          SI, DI
 	JLT           l42
@@ -35658,9 +36178,9 @@ l47:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21312(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       37888(R10), Z0
+	VMOVUPS       46208(R10), Z0
 	VPMAXUD       Z2, Z0, Z2
-	VMOVUPS       Z2, 37888(R10)
+	VMOVUPS       Z2, 46208(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z3, Y0
 	VCVTPS2PD     Y3, Z3
@@ -35682,9 +36202,9 @@ l47:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21440(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       37952(R10), Z0
+	VMOVUPS       46272(R10), Z0
 	VPMAXUD       Z5, Z0, Z5
-	VMOVUPS       Z5, 37952(R10)
+	VMOVUPS       Z5, 46272(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z6, Y0
 	VCVTPS2PD     Y6, Z6
@@ -35706,9 +36226,9 @@ l47:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21568(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       38016(R10), Z0
+	VMOVUPS       46336(R10), Z0
 	VPMAXUD       Z8, Z0, Z8
-	VMOVUPS       Z8, 38016(R10)
+	VMOVUPS       Z8, 46336(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z9, Y0
 	VCVTPS2PD     Y9, Z9
@@ -35730,9 +36250,9 @@ l47:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21696(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       38080(R9), Z0
+	VMOVUPS       46400(R9), Z0
 	VPMAXUD       Z11, Z0, Z11
-	VMOVUPS       Z11, 38080(R9)
+	VMOVUPS       Z11, 46400(R9)
 	ADDQ          $+64, DI
 	ADDQ          $-64, R8
 	CMPQ          R8, $+64
@@ -35802,9 +36322,9 @@ l50:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21312(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       37888(R10), Z0
+	VMOVUPS       46208(R10), Z0
 	VPMAXUD       Z2, Z0, Z2
-	VMOVUPS       Z2, 37888(R10)
+	VMOVUPS       Z2, 46208(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z3, Y0
 	VCVTPS2PD     Y3, Z3
@@ -35826,9 +36346,9 @@ l50:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21440(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       37952(R9), Z0
+	VMOVUPS       46272(R9), Z0
 	VPMAXUD       Z5, Z0, Z5
-	VMOVUPS       Z5, 37952(R9)
+	VMOVUPS       Z5, 46272(R9)
 	ADDQ          $+32, DI
 	ADDQ          $-32, R8
 	CMPQ          R8, $+32
@@ -35895,9 +36415,9 @@ l53:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21312(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       37888(R9), Z0
+	VMOVUPS       46208(R9), Z0
 	VPMAXUD       Z2, Z0, Z2
-	VMOVUPS       Z2, 37888(R9)
+	VMOVUPS       Z2, 46208(R9)
 	ADDQ          $+16, DI
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
@@ -35973,7 +36493,7 @@ l58:
 	VMOVUPS       Z4, 21248(DI)
 	VMOVUPS       Z3, 21312(DI)
 	LEAQ          (AX)(SI*4), SI
-	VMOVUPS       Z2, 37888(SI)
+	VMOVUPS       Z2, 46208(SI)
 	ADDQ          $+16, CX
 	CMPQ          CX, DX
 	JLT           l58
@@ -36076,9 +36596,9 @@ l64:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21312(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       37888(R8), Z0
+	VMOVUPS       46208(R8), Z0
 	VPMAXUD       Z2, Z0, Z2
-	VMOVUPS       Z2, 37888(R8)
+	VMOVUPS       Z2, 46208(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z3, Y0
 	VCVTPS2PD     Y3, Z3
@@ -36100,9 +36620,9 @@ l64:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21440(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       37952(R8), Z0
+	VMOVUPS       46272(R8), Z0
 	VPMAXUD       Z5, Z0, Z5
-	VMOVUPS       Z5, 37952(R8)
+	VMOVUPS       Z5, 46272(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z6, Y0
 	VCVTPS2PD     Y6, Z6
@@ -36124,9 +36644,9 @@ l64:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21568(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       38016(R8), Z0
+	VMOVUPS       46336(R8), Z0
 	VPMAXUD       Z8, Z0, Z8
-	VMOVUPS       Z8, 38016(R8)
+	VMOVUPS       Z8, 46336(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z9, Y0
 	VCVTPS2PD     Y9, Z9
@@ -36148,9 +36668,9 @@ l64:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21696(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       38080(DI), Z0
+	VMOVUPS       46400(DI), Z0
 	VPMAXUD       Z11, Z0, Z11
-	VMOVUPS       Z11, 38080(DI)
+	VMOVUPS       Z11, 46400(DI)
 	ADDQ          $+64, DX
 	ADDQ          $-64, SI
 	CMPQ          SI, $+64
@@ -36231,9 +36751,9 @@ l68:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21312(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       37888(R8), Z0
+	VMOVUPS       46208(R8), Z0
 	VPMAXUD       Z2, Z0, Z2
-	VMOVUPS       Z2, 37888(R8)
+	VMOVUPS       Z2, 46208(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z3, Y0
 	VCVTPS2PD     Y3, Z3
@@ -36255,9 +36775,9 @@ l68:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21440(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       37952(DI), Z0
+	VMOVUPS       46272(DI), Z0
 	VPMAXUD       Z5, Z0, Z5
-	VMOVUPS       Z5, 37952(DI)
+	VMOVUPS       Z5, 46272(DI)
 	ADDQ          $+32, DX
 	ADDQ          $-32, SI
 	CMPQ          SI, $+32
@@ -36336,9 +36856,9 @@ l71:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21312(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       37888(DI), Z0
+	VMOVUPS       46208(DI), Z0
 	VPMAXUD       Z3, Z0, Z3
-	VMOVUPS       Z3, 37888(DI)
+	VMOVUPS       Z3, 46208(DI)
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
@@ -36416,7 +36936,7 @@ l4:
 	CMPQ    DX, $+1
 	JGE     l4
 	MOVQ    AX, CX
-	ADDQ    $+37888, CX
+	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
 
 l5:
@@ -36444,7 +36964,7 @@ l21:
 	VBROADCASTSD 21248(DI), Z2
 	VADDPD       Z2, Z1, Z1
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 37888(DI), Z2
+	VBROADCASTSS 46208(DI), Z2
 	VPMAXUD      Z2, Z3, Z3
 	JMP          l22
 
@@ -36456,7 +36976,7 @@ l34:
 	VBROADCASTSD 21248(R8), Z3
 	VADDPD       Z3, Z2, Z2
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 37888(R8), Z3
+	VBROADCASTSS 46208(R8), Z3
 	VPMAXUD      Z3, Z4, Z4
 	JMP          l35
 
@@ -36731,7 +37251,7 @@ l22:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X4, 21248(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X0, 37888(DI)
+	VMOVSS X0, 46208(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -37086,7 +37606,7 @@ l35:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X3, 21248(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 37888(R8)
+	VMOVSS X4, 46208(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -37152,7 +37672,7 @@ l42:
 	VMOVUPS      Y4, 21248(R8)
 	VMOVUPS      Y3, 21280(R8)
 	LEAQ         (AX)(DI*4), DI
-	VMOVUPS      Y2, 37888(DI)
+	VMOVUPS      Y2, 46208(DI)
 	ADDQ         $+8, DX
 	CMPQ         DX, SI
 	JLT          l42
@@ -37247,9 +37767,9 @@ l47:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21280(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      37888(R9), Y0
+	VMOVUPS      46208(R9), Y0
 	VPMAXUD      Y2, Y0, Y2
-	VMOVUPS      Y2, 37888(R9)
+	VMOVUPS      Y2, 46208(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y3, X0
 	VCVTPS2PD    X3, Y3
@@ -37271,9 +37791,9 @@ l47:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21344(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      37920(R9), Y0
+	VMOVUPS      46240(R9), Y0
 	VPMAXUD      Y5, Y0, Y5
-	VMOVUPS      Y5, 37920(R9)
+	VMOVUPS      Y5, 46240(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y6, X0
 	VCVTPS2PD    X6, Y6
@@ -37295,9 +37815,9 @@ l47:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21408(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      37952(R9), Y0
+	VMOVUPS      46272(R9), Y0
 	VPMAXUD      Y8, Y0, Y8
-	VMOVUPS      Y8, 37952(R9)
+	VMOVUPS      Y8, 46272(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y9, X0
 	VCVTPS2PD    X9, Y9
@@ -37319,9 +37839,9 @@ l47:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21472(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      37984(R8), Y0
+	VMOVUPS      46304(R8), Y0
 	VPMAXUD      Y11, Y0, Y11
-	VMOVUPS      Y11, 37984(R8)
+	VMOVUPS      Y11, 46304(R8)
 	ADDQ         $+32, SI
 	ADDQ         $-32, DI
 	CMPQ         DI, $+32
@@ -37393,9 +37913,9 @@ l50:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21280(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      37888(R9), Y0
+	VMOVUPS      46208(R9), Y0
 	VPMAXUD      Y2, Y0, Y2
-	VMOVUPS      Y2, 37888(R9)
+	VMOVUPS      Y2, 46208(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y3, X0
 	VCVTPS2PD    X3, Y3
@@ -37417,9 +37937,9 @@ l50:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21344(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      37920(R8), Y0
+	VMOVUPS      46240(R8), Y0
 	VPMAXUD      Y5, Y0, Y5
-	VMOVUPS      Y5, 37920(R8)
+	VMOVUPS      Y5, 46240(R8)
 	ADDQ         $+16, SI
 	ADDQ         $-16, DI
 	CMPQ         DI, $+16
@@ -37489,9 +38009,9 @@ l53:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 21280(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      37888(R8), Y1
+	VMOVUPS      46208(R8), Y1
 	VPMAXUD      Y0, Y1, Y0
-	VMOVUPS      Y0, 37888(R8)
+	VMOVUPS      Y0, 46208(R8)
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
@@ -37571,7 +38091,7 @@ l58:
 	VMOVUPS      Y4, 21248(SI)
 	VMOVUPS      Y3, 21280(SI)
 	LEAQ         (AX)(DX*4), DX
-	VMOVUPS      Y2, 37888(DX)
+	VMOVUPS      Y2, 46208(DX)
 	ADDQ         $+8, BX
 	CMPQ         BX, CX
 	JLT          l58
@@ -37677,9 +38197,9 @@ l64:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21280(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      37888(DI), Y0
+	VMOVUPS      46208(DI), Y0
 	VPMAXUD      Y2, Y0, Y2
-	VMOVUPS      Y2, 37888(DI)
+	VMOVUPS      Y2, 46208(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y3, X0
 	VCVTPS2PD    X3, Y3
@@ -37701,9 +38221,9 @@ l64:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21344(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      37920(DI), Y0
+	VMOVUPS      46240(DI), Y0
 	VPMAXUD      Y5, Y0, Y5
-	VMOVUPS      Y5, 37920(DI)
+	VMOVUPS      Y5, 46240(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y6, X0
 	VCVTPS2PD    X6, Y6
@@ -37725,9 +38245,9 @@ l64:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21408(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      37952(DI), Y0
+	VMOVUPS      46272(DI), Y0
 	VPMAXUD      Y8, Y0, Y8
-	VMOVUPS      Y8, 37952(DI)
+	VMOVUPS      Y8, 46272(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y9, X0
 	VCVTPS2PD    X9, Y9
@@ -37749,9 +38269,9 @@ l64:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21472(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      37984(SI), Y0
+	VMOVUPS      46304(SI), Y0
 	VPMAXUD      Y11, Y0, Y11
-	VMOVUPS      Y11, 37984(SI)
+	VMOVUPS      Y11, 46304(SI)
 	ADDQ         $+32, CX
 	ADDQ         $-32, DX
 	CMPQ         DX, $+32
@@ -37833,9 +38353,9 @@ l68:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21280(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      37888(DI), Y0
+	VMOVUPS      46208(DI), Y0
 	VPMAXUD      Y2, Y0, Y2
-	VMOVUPS      Y2, 37888(DI)
+	VMOVUPS      Y2, 46208(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y3, X0
 	VCVTPS2PD    X3, Y3
@@ -37857,9 +38377,9 @@ l68:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21344(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      37920(SI), Y0
+	VMOVUPS      46240(SI), Y0
 	VPMAXUD      Y5, Y0, Y5
-	VMOVUPS      Y5, 37920(SI)
+	VMOVUPS      Y5, 46240(SI)
 	ADDQ         $+16, CX
 	ADDQ         $-16, DX
 	CMPQ         DX, $+16
@@ -37940,9 +38460,9 @@ l71:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 21280(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      37888(SI), Y1
+	VMOVUPS      46208(SI), Y1
 	VPMAXUD      Y0, Y1, Y0
-	VMOVUPS      Y0, 37888(SI)
+	VMOVUPS      Y0, 46208(SI)
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
@@ -38021,7 +38541,7 @@ l4:
 	CMPQ    DX, $+1
 	JGE     l4
 	MOVQ    AX, CX
-	ADDQ    $+37888, CX
+	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
 
 l5:
@@ -38049,7 +38569,7 @@ l21:
 	VBROADCASTSD 21248(DI), Y1
 	VADDPD       Y1, Y4, Y4
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 37888(DI), Y1
+	VBROADCASTSS 46208(DI), Y1
 	VPMAXUD      Y1, Y0, Y0
 	JMP          l22
 
@@ -38061,7 +38581,7 @@ l34:
 	VBROADCASTSD 21248(R8), Y1
 	VADDPD       Y1, Y3, Y3
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 37888(R8), Y1
+	VBROADCASTSS 46208(R8), Y1
 	VPMAXUD      Y1, Y4, Y4
 	JMP          l35
 
@@ -38233,7 +38753,7 @@ l22:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 21248(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X3, 37888(DI)
+	VMOVSS X3, 46208(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -38444,7 +38964,7 @@ l35:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 21248(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 37888(R8)
+	VMOVSS X4, 46208(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -38509,7 +39029,7 @@ l42:
 	VMOVUPS       Z4, 21248(R9)
 	VMOVUPS       Z3, 21312(R9)
 	LEAQ          (AX)(R8*4), R8
-	VMOVUPS       Z2, 37888(R8)
+	VMOVUPS       Z2, 46208(R8)
 	ADDQ          $+16, SI
 	CMPQ          SI, DI
 	JLT           l42
@@ -38605,9 +39125,9 @@ l47:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21312(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       37888(R10), Z0
+	VMOVUPS       46208(R10), Z0
 	VPMAXUD       Z2, Z0, Z2
-	VMOVUPS       Z2, 37888(R10)
+	VMOVUPS       Z2, 46208(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z3, Y0
 	VCVTPS2PD     Y3, Z3
@@ -38629,9 +39149,9 @@ l47:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21440(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       37952(R10), Z0
+	VMOVUPS       46272(R10), Z0
 	VPMAXUD       Z5, Z0, Z5
-	VMOVUPS       Z5, 37952(R10)
+	VMOVUPS       Z5, 46272(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z6, Y0
 	VCVTPS2PD     Y6, Z6
@@ -38653,9 +39173,9 @@ l47:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21568(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       38016(R10), Z0
+	VMOVUPS       46336(R10), Z0
 	VPMAXUD       Z8, Z0, Z8
-	VMOVUPS       Z8, 38016(R10)
+	VMOVUPS       Z8, 46336(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z9, Y0
 	VCVTPS2PD     Y9, Z9
@@ -38677,9 +39197,9 @@ l47:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21696(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       38080(R9), Z0
+	VMOVUPS       46400(R9), Z0
 	VPMAXUD       Z11, Z0, Z11
-	VMOVUPS       Z11, 38080(R9)
+	VMOVUPS       Z11, 46400(R9)
 	ADDQ          $+64, DI
 	ADDQ          $-64, R8
 	CMPQ          R8, $+64
@@ -38751,9 +39271,9 @@ l50:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21312(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       37888(R10), Z0
+	VMOVUPS       46208(R10), Z0
 	VPMAXUD       Z2, Z0, Z2
-	VMOVUPS       Z2, 37888(R10)
+	VMOVUPS       Z2, 46208(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z3, Y0
 	VCVTPS2PD     Y3, Z3
@@ -38775,9 +39295,9 @@ l50:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21440(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       37952(R9), Z0
+	VMOVUPS       46272(R9), Z0
 	VPMAXUD       Z5, Z0, Z5
-	VMOVUPS       Z5, 37952(R9)
+	VMOVUPS       Z5, 46272(R9)
 	ADDQ          $+32, DI
 	ADDQ          $-32, R8
 	CMPQ          R8, $+32
@@ -38845,9 +39365,9 @@ l53:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21312(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       37888(R9), Z0
+	VMOVUPS       46208(R9), Z0
 	VPMAXUD       Z2, Z0, Z2
-	VMOVUPS       Z2, 37888(R9)
+	VMOVUPS       Z2, 46208(R9)
 	ADDQ          $+16, DI
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
@@ -38923,7 +39443,7 @@ l58:
 	VMOVUPS       Z4, 21248(DI)
 	VMOVUPS       Z3, 21312(DI)
 	LEAQ          (AX)(SI*4), SI
-	VMOVUPS       Z2, 37888(SI)
+	VMOVUPS       Z2, 46208(SI)
 	ADDQ          $+16, CX
 	CMPQ          CX, DX
 	JLT           l58
@@ -39030,9 +39550,9 @@ l64:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21312(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       37888(R8), Z0
+	VMOVUPS       46208(R8), Z0
 	VPMAXUD       Z2, Z0, Z2
-	VMOVUPS       Z2, 37888(R8)
+	VMOVUPS       Z2, 46208(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z3, Y0
 	VCVTPS2PD     Y3, Z3
@@ -39054,9 +39574,9 @@ l64:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21440(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       37952(R8), Z0
+	VMOVUPS       46272(R8), Z0
 	VPMAXUD       Z5, Z0, Z5
-	VMOVUPS       Z5, 37952(R8)
+	VMOVUPS       Z5, 46272(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z6, Y0
 	VCVTPS2PD     Y6, Z6
@@ -39078,9 +39598,9 @@ l64:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21568(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       38016(R8), Z0
+	VMOVUPS       46336(R8), Z0
 	VPMAXUD       Z8, Z0, Z8
-	VMOVUPS       Z8, 38016(R8)
+	VMOVUPS       Z8, 46336(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z9, Y0
 	VCVTPS2PD     Y9, Z9
@@ -39102,9 +39622,9 @@ l64:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21696(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       38080(DI), Z0
+	VMOVUPS       46400(DI), Z0
 	VPMAXUD       Z11, Z0, Z11
-	VMOVUPS       Z11, 38080(DI)
+	VMOVUPS       Z11, 46400(DI)
 	ADDQ          $+64, DX
 	ADDQ          $-64, SI
 	CMPQ          SI, $+64
@@ -39187,9 +39707,9 @@ l68:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21312(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       37888(R8), Z0
+	VMOVUPS       46208(R8), Z0
 	VPMAXUD       Z2, Z0, Z2
-	VMOVUPS       Z2, 37888(R8)
+	VMOVUPS       Z2, 46208(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z3, Y0
 	VCVTPS2PD     Y3, Z3
@@ -39211,9 +39731,9 @@ l68:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21440(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       37952(DI), Z0
+	VMOVUPS       46272(DI), Z0
 	VPMAXUD       Z5, Z0, Z5
-	VMOVUPS       Z5, 37952(DI)
+	VMOVUPS       Z5, 46272(DI)
 	ADDQ          $+32, DX
 	ADDQ          $-32, SI
 	CMPQ          SI, $+32
@@ -39293,9 +39813,9 @@ l71:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21312(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       37888(DI), Z0
+	VMOVUPS       46208(DI), Z0
 	VPMAXUD       Z3, Z0, Z3
-	VMOVUPS       Z3, 37888(DI)
+	VMOVUPS       Z3, 46208(DI)
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
@@ -39373,7 +39893,7 @@ l4:
 	CMPQ    DX, $+1
 	JGE     l4
 	MOVQ    AX, CX
-	ADDQ    $+37888, CX
+	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
 
 l5:
@@ -39401,7 +39921,7 @@ l21:
 	VBROADCASTSD 21248(DI), Z2
 	VADDPD       Z2, Z1, Z1
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 37888(DI), Z2
+	VBROADCASTSS 46208(DI), Z2
 	VPMAXUD      Z2, Z3, Z3
 	JMP          l22
 
@@ -39413,7 +39933,7 @@ l34:
 	VBROADCASTSD 21248(R8), Z3
 	VADDPD       Z3, Z2, Z2
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 37888(R8), Z3
+	VBROADCASTSS 46208(R8), Z3
 	VPMAXUD      Z3, Z4, Z4
 	JMP          l35
 
@@ -39704,7 +40224,7 @@ l22:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X2, 21248(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X3, 37888(DI)
+	VMOVSS X3, 46208(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -40073,7 +40593,7 @@ l35:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X3, 21248(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 37888(R8)
+	VMOVSS X4, 46208(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -40139,7 +40659,7 @@ l42:
 	VMOVUPS      Y4, 21248(R8)
 	VMOVUPS      Y3, 21280(R8)
 	LEAQ         (AX)(DI*4), DI
-	VMOVUPS      Y2, 37888(DI)
+	VMOVUPS      Y2, 46208(DI)
 	ADDQ         $+8, DX
 	CMPQ         DX, SI
 	JLT          l42
@@ -40244,9 +40764,9 @@ l47:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21280(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      37888(R9), Y0
+	VMOVUPS      46208(R9), Y0
 	VPMAXUD      Y2, Y0, Y2
-	VMOVUPS      Y2, 37888(R9)
+	VMOVUPS      Y2, 46208(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y3, X0
 	VCVTPS2PD    X3, Y3
@@ -40268,9 +40788,9 @@ l47:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21344(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      37920(R9), Y0
+	VMOVUPS      46240(R9), Y0
 	VPMAXUD      Y5, Y0, Y5
-	VMOVUPS      Y5, 37920(R9)
+	VMOVUPS      Y5, 46240(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y6, X0
 	VCVTPS2PD    X6, Y6
@@ -40292,9 +40812,9 @@ l47:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21408(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      37952(R9), Y0
+	VMOVUPS      46272(R9), Y0
 	VPMAXUD      Y8, Y0, Y8
-	VMOVUPS      Y8, 37952(R9)
+	VMOVUPS      Y8, 46272(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y9, X0
 	VCVTPS2PD    X9, Y9
@@ -40317,9 +40837,9 @@ l47:
 	VADDPD       Y1, Y0, Y1
 	VMOVUPS      Y1, 21472(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      37984(R8), Y0
+	VMOVUPS      46304(R8), Y0
 	VPMAXUD      800(R14), Y0, Y0
-	VMOVUPS      Y0, 37984(R8)
+	VMOVUPS      Y0, 46304(R8)
 	ADDQ         $+32, SI
 	ADDQ         $-32, DI
 	CMPQ         DI, $+32
@@ -40393,9 +40913,9 @@ l50:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21280(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      37888(R9), Y0
+	VMOVUPS      46208(R9), Y0
 	VPMAXUD      Y2, Y0, Y2
-	VMOVUPS      Y2, 37888(R9)
+	VMOVUPS      Y2, 46208(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y3, X0
 	VCVTPS2PD    X3, Y3
@@ -40417,9 +40937,9 @@ l50:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21344(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      37920(R8), Y0
+	VMOVUPS      46240(R8), Y0
 	VPMAXUD      Y5, Y0, Y5
-	VMOVUPS      Y5, 37920(R8)
+	VMOVUPS      Y5, 46240(R8)
 	ADDQ         $+16, SI
 	ADDQ         $-16, DI
 	CMPQ         DI, $+16
@@ -40490,9 +41010,9 @@ l53:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 21280(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      37888(R8), Y1
+	VMOVUPS      46208(R8), Y1
 	VPMAXUD      Y0, Y1, Y0
-	VMOVUPS      Y0, 37888(R8)
+	VMOVUPS      Y0, 46208(R8)
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
@@ -40572,7 +41092,7 @@ l58:
 	VMOVUPS      Y4, 21248(SI)
 	VMOVUPS      Y3, 21280(SI)
 	LEAQ         (AX)(DX*4), DX
-	VMOVUPS      Y2, 37888(DX)
+	VMOVUPS      Y2, 46208(DX)
 	ADDQ         $+8, BX
 	CMPQ         BX, CX
 	JLT          l58
@@ -40688,9 +41208,9 @@ l64:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21280(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      37888(DI), Y0
+	VMOVUPS      46208(DI), Y0
 	VPMAXUD      Y2, Y0, Y2
-	VMOVUPS      Y2, 37888(DI)
+	VMOVUPS      Y2, 46208(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y3, X0
 	VCVTPS2PD    X3, Y3
@@ -40712,9 +41232,9 @@ l64:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21344(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      37920(DI), Y0
+	VMOVUPS      46240(DI), Y0
 	VPMAXUD      Y5, Y0, Y5
-	VMOVUPS      Y5, 37920(DI)
+	VMOVUPS      Y5, 46240(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y6, X0
 	VCVTPS2PD    X6, Y6
@@ -40736,9 +41256,9 @@ l64:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21408(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      37952(DI), Y0
+	VMOVUPS      46272(DI), Y0
 	VPMAXUD      Y8, Y0, Y8
-	VMOVUPS      Y8, 37952(DI)
+	VMOVUPS      Y8, 46272(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y9, X0
 	VCVTPS2PD    X9, Y9
@@ -40761,9 +41281,9 @@ l64:
 	VADDPD       Y1, Y0, Y1
 	VMOVUPS      Y1, 21472(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      37984(SI), Y0
+	VMOVUPS      46304(SI), Y0
 	VPMAXUD      864(R14), Y0, Y0
-	VMOVUPS      Y0, 37984(SI)
+	VMOVUPS      Y0, 46304(SI)
 	ADDQ         $+32, CX
 	ADDQ         $-32, DX
 	CMPQ         DX, $+32
@@ -40847,9 +41367,9 @@ l68:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21280(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      37888(DI), Y0
+	VMOVUPS      46208(DI), Y0
 	VPMAXUD      Y2, Y0, Y2
-	VMOVUPS      Y2, 37888(DI)
+	VMOVUPS      Y2, 46208(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y3, X0
 	VCVTPS2PD    X3, Y3
@@ -40871,9 +41391,9 @@ l68:
 	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, 21344(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      37920(SI), Y0
+	VMOVUPS      46240(SI), Y0
 	VPMAXUD      Y5, Y0, Y5
-	VMOVUPS      Y5, 37920(SI)
+	VMOVUPS      Y5, 46240(SI)
 	ADDQ         $+16, CX
 	ADDQ         $-16, DX
 	CMPQ         DX, $+16
@@ -40954,9 +41474,9 @@ l71:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 21280(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      37888(SI), Y1
+	VMOVUPS      46208(SI), Y1
 	VPMAXUD      Y0, Y1, Y0
-	VMOVUPS      Y0, 37888(SI)
+	VMOVUPS      Y0, 46208(SI)
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
@@ -41035,7 +41555,7 @@ l4:
 	CMPQ    DX, $+1
 	JGE     l4
 	MOVQ    AX, CX
-	ADDQ    $+37888, CX
+	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
 
 l5:
@@ -41063,7 +41583,7 @@ l21:
 	VBROADCASTSD 21248(DI), Y0
 	VADDPD       Y0, Y2, Y2
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 37888(DI), Y0
+	VBROADCASTSS 46208(DI), Y0
 	VPMAXUD      Y0, Y3, Y3
 	JMP          l22
 
@@ -41075,7 +41595,7 @@ l34:
 	VBROADCASTSD 21248(R8), Y1
 	VADDPD       Y1, Y3, Y3
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 37888(R8), Y1
+	VBROADCASTSS 46208(R8), Y1
 	VPMAXUD      Y1, Y4, Y4
 	JMP          l35
 
@@ -41252,7 +41772,7 @@ l22:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 21248(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X3, 37888(DI)
+	VMOVSS X3, 46208(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -41464,7 +41984,7 @@ l35:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 21248(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 37888(R8)
+	VMOVSS X4, 46208(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -41529,7 +42049,7 @@ l42:
 	VMOVUPS       Z4, 21248(R9)
 	VMOVUPS       Z3, 21312(R9)
 	LEAQ          (AX)(R8*4), R8
-	VMOVUPS       Z2, 37888(R8)
+	VMOVUPS       Z2, 46208(R8)
 	ADDQ          $+16, SI
 	CMPQ          SI, DI
 	JLT           l42
@@ -41629,9 +42149,9 @@ l47:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21312(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       37888(R10), Z0
+	VMOVUPS       46208(R10), Z0
 	VPMAXUD       Z2, Z0, Z2
-	VMOVUPS       Z2, 37888(R10)
+	VMOVUPS       Z2, 46208(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z3, Y0
 	VCVTPS2PD     Y3, Z3
@@ -41653,9 +42173,9 @@ l47:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21440(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       37952(R10), Z0
+	VMOVUPS       46272(R10), Z0
 	VPMAXUD       Z5, Z0, Z5
-	VMOVUPS       Z5, 37952(R10)
+	VMOVUPS       Z5, 46272(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z6, Y0
 	VCVTPS2PD     Y6, Z6
@@ -41677,9 +42197,9 @@ l47:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21568(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       38016(R10), Z0
+	VMOVUPS       46336(R10), Z0
 	VPMAXUD       Z8, Z0, Z8
-	VMOVUPS       Z8, 38016(R10)
+	VMOVUPS       Z8, 46336(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z9, Y0
 	VCVTPS2PD     Y9, Z9
@@ -41701,9 +42221,9 @@ l47:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21696(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       38080(R9), Z0
+	VMOVUPS       46400(R9), Z0
 	VPMAXUD       Z11, Z0, Z11
-	VMOVUPS       Z11, 38080(R9)
+	VMOVUPS       Z11, 46400(R9)
 	ADDQ          $+64, DI
 	ADDQ          $-64, R8
 	CMPQ          R8, $+64
@@ -41777,9 +42297,9 @@ l50:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21312(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       37888(R10), Z0
+	VMOVUPS       46208(R10), Z0
 	VPMAXUD       Z2, Z0, Z2
-	VMOVUPS       Z2, 37888(R10)
+	VMOVUPS       Z2, 46208(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z3, Y0
 	VCVTPS2PD     Y3, Z3
@@ -41801,9 +42321,9 @@ l50:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21440(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       37952(R9), Z0
+	VMOVUPS       46272(R9), Z0
 	VPMAXUD       Z5, Z0, Z5
-	VMOVUPS       Z5, 37952(R9)
+	VMOVUPS       Z5, 46272(R9)
 	ADDQ          $+32, DI
 	ADDQ          $-32, R8
 	CMPQ          R8, $+32
@@ -41872,9 +42392,9 @@ l53:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21312(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       37888(R9), Z0
+	VMOVUPS       46208(R9), Z0
 	VPMAXUD       Z2, Z0, Z2
-	VMOVUPS       Z2, 37888(R9)
+	VMOVUPS       Z2, 46208(R9)
 	ADDQ          $+16, DI
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
@@ -41950,7 +42470,7 @@ l58:
 	VMOVUPS       Z4, 21248(DI)
 	VMOVUPS       Z3, 21312(DI)
 	LEAQ          (AX)(SI*4), SI
-	VMOVUPS       Z2, 37888(SI)
+	VMOVUPS       Z2, 46208(SI)
 	ADDQ          $+16, CX
 	CMPQ          CX, DX
 	JLT           l58
@@ -42061,9 +42581,9 @@ l64:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21312(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       37888(R8), Z0
+	VMOVUPS       46208(R8), Z0
 	VPMAXUD       Z2, Z0, Z2
-	VMOVUPS       Z2, 37888(R8)
+	VMOVUPS       Z2, 46208(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z3, Y0
 	VCVTPS2PD     Y3, Z3
@@ -42085,9 +42605,9 @@ l64:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21440(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       37952(R8), Z0
+	VMOVUPS       46272(R8), Z0
 	VPMAXUD       Z5, Z0, Z5
-	VMOVUPS       Z5, 37952(R8)
+	VMOVUPS       Z5, 46272(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z6, Y0
 	VCVTPS2PD     Y6, Z6
@@ -42109,9 +42629,9 @@ l64:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21568(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       38016(R8), Z0
+	VMOVUPS       46336(R8), Z0
 	VPMAXUD       Z8, Z0, Z8
-	VMOVUPS       Z8, 38016(R8)
+	VMOVUPS       Z8, 46336(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z9, Y0
 	VCVTPS2PD     Y9, Z9
@@ -42133,9 +42653,9 @@ l64:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21696(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       38080(DI), Z0
+	VMOVUPS       46400(DI), Z0
 	VPMAXUD       Z11, Z0, Z11
-	VMOVUPS       Z11, 38080(DI)
+	VMOVUPS       Z11, 46400(DI)
 	ADDQ          $+64, DX
 	ADDQ          $-64, SI
 	CMPQ          SI, $+64
@@ -42220,9 +42740,9 @@ l68:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21312(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       37888(R8), Z0
+	VMOVUPS       46208(R8), Z0
 	VPMAXUD       Z2, Z0, Z2
-	VMOVUPS       Z2, 37888(R8)
+	VMOVUPS       Z2, 46208(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z3, Y0
 	VCVTPS2PD     Y3, Z3
@@ -42244,9 +42764,9 @@ l68:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21440(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       37952(DI), Z0
+	VMOVUPS       46272(DI), Z0
 	VPMAXUD       Z5, Z0, Z5
-	VMOVUPS       Z5, 37952(DI)
+	VMOVUPS       Z5, 46272(DI)
 	ADDQ          $+32, DX
 	ADDQ          $-32, SI
 	CMPQ          SI, $+32
@@ -42326,9 +42846,9 @@ l71:
 	VADDPD        Z0, Z1, Z0
 	VMOVUPS       Z0, 21312(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       37888(DI), Z0
+	VMOVUPS       46208(DI), Z0
 	VPMAXUD       Z3, Z0, Z3
-	VMOVUPS       Z3, 37888(DI)
+	VMOVUPS       Z3, 46208(DI)
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
@@ -42406,7 +42926,7 @@ l4:
 	CMPQ    DX, $+1
 	JGE     l4
 	MOVQ    AX, CX
-	ADDQ    $+37888, CX
+	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
 
 l5:
@@ -42434,7 +42954,7 @@ l21:
 	VBROADCASTSD 21248(DI), Z2
 	VADDPD       Z2, Z1, Z1
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 37888(DI), Z2
+	VBROADCASTSS 46208(DI), Z2
 	VPMAXUD      Z2, Z3, Z3
 	JMP          l22
 
@@ -42446,7 +42966,7 @@ l34:
 	VBROADCASTSD 21248(R8), Z3
 	VADDPD       Z3, Z2, Z2
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 37888(R8), Z3
+	VBROADCASTSS 46208(R8), Z3
 	VPMAXUD      Z3, Z4, Z4
 	JMP          l35
 
@@ -42464,26 +42984,24 @@ l2:
 	VCMPPS       $0x11, all00800000<>+0(SB), Y0, Y1
 	VCVTDQ2PS    Y0, Y2
 	VBLENDVPS    Y1, Y2, Y0, Y2
-	VPSUBD       all3f3504f3<>+0(SB), Y2, Y3
-	VPSRAD       $0x17, Y3, Y3
-	VPSLLD       $0x17, Y3, Y4
-	VPSUBD       Y4, Y2, Y4
-	VSUBPS       all3f800000<>+0(SB), Y4, Y4
+	VPSUBD       all3f3504f3<>+0(SB), Y2, Y0
+	VPSRAD       $0x17, Y0, Y0
+	VPSLLD       $0x17, Y0, Y3
+	VPSUBD       Y3, Y2, Y3
+	VSUBPS       all3f800000<>+0(SB), Y3, Y3
 	VBROADCASTSD allbe153263<>+0(SB), Y2
-	VFMADD213PS  all3e7286b5<>+0(SB), Y4, Y2
-	VFMADD213PS  allbe8008c1<>+0(SB), Y4, Y2
-	VFMADD213PS  all3e92cc79<>+0(SB), Y4, Y2
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y4, Y2
-	VFMADD213PS  all3ef63da0<>+0(SB), Y4, Y2
-	VFMADD213PS  allbf38aadc<>+0(SB), Y4, Y2
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y4, Y2
-	VCVTDQ2PS    Y3, Y3
-	VFMADD213PS  all00000000<>+0(SB), Y4, Y2
+	VFMADD213PS  all3e7286b5<>+0(SB), Y3, Y2
+	VFMADD213PS  allbe8008c1<>+0(SB), Y3, Y2
+	VFMADD213PS  all3e92cc79<>+0(SB), Y3, Y2
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y3, Y2
+	VFMADD213PS  all3ef63da0<>+0(SB), Y3, Y2
+	VFMADD213PS  allbf38aadc<>+0(SB), Y3, Y2
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y3, Y2
+	VCVTDQ2PS    Y0, Y0
+	VFMADD213PS  all00000000<>+0(SB), Y3, Y2
 	VANDPS       all43150000<>+0(SB), Y1, Y1
-	VSUBPS       Y1, Y3, Y1
-	VCMPPS       $0x00, all00000000<>+0(SB), Y0, Y0
-	VBLENDVPS    Y0, allff800000<>+0(SB), Y1, Y0
-	VADDPS       Y2, Y0, Y2
+	VSUBPS       Y1, Y0, Y1
+	VADDPS       Y2, Y1, Y2
 	VMOVUPS      Y2, (CX)
 	ADDQ         $+32, BX
 	ADDQ         $+32, CX
@@ -42503,26 +43021,24 @@ l1:
 	VCMPPS       $0x11, all00800000<>+0(SB), Y1, Y2
 	VCVTDQ2PS    Y1, Y3
 	VBLENDVPS    Y2, Y3, Y1, Y3
-	VPSUBD       all3f3504f3<>+0(SB), Y3, Y4
-	VPSRAD       $0x17, Y4, Y4
-	VPSLLD       $0x17, Y4, Y5
-	VPSUBD       Y5, Y3, Y5
-	VSUBPS       all3f800000<>+0(SB), Y5, Y5
+	VPSUBD       all3f3504f3<>+0(SB), Y3, Y1
+	VPSRAD       $0x17, Y1, Y1
+	VPSLLD       $0x17, Y1, Y4
+	VPSUBD       Y4, Y3, Y4
+	VSUBPS       all3f800000<>+0(SB), Y4, Y4
 	VBROADCASTSD allbe153263<>+0(SB), Y3
-	VFMADD213PS  all3e7286b5<>+0(SB), Y5, Y3
-	VFMADD213PS  allbe8008c1<>+0(SB), Y5, Y3
-	VFMADD213PS  all3e92cc79<>+0(SB), Y5, Y3
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y5, Y3
-	VFMADD213PS  all3ef63da0<>+0(SB), Y5, Y3
-	VFMADD213PS  allbf38aadc<>+0(SB), Y5, Y3
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y5, Y3
-	VCVTDQ2PS    Y4, Y4
-	VFMADD213PS  all00000000<>+0(SB), Y5, Y3
+	VFMADD213PS  all3e7286b5<>+0(SB), Y4, Y3
+	VFMADD213PS  allbe8008c1<>+0(SB), Y4, Y3
+	VFMADD213PS  all3e92cc79<>+0(SB), Y4, Y3
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y4, Y3
+	VFMADD213PS  all3ef63da0<>+0(SB), Y4, Y3
+	VFMADD213PS  allbf38aadc<>+0(SB), Y4, Y3
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y4, Y3
+	VCVTDQ2PS    Y1, Y1
+	VFMADD213PS  all00000000<>+0(SB), Y4, Y3
 	VANDPS       all43150000<>+0(SB), Y2, Y2
-	VSUBPS       Y2, Y4, Y2
-	VCMPPS       $0x00, all00000000<>+0(SB), Y1, Y1
-	VBLENDVPS    Y1, allff800000<>+0(SB), Y2, Y1
-	VADDPS       Y3, Y1, Y3
+	VSUBPS       Y2, Y1, Y2
+	VADDPS       Y3, Y2, Y3
 	VMASKMOVPS   Y3, Y0, (CX)
 
 l4:
@@ -42544,27 +43060,25 @@ l2:
 	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z0, K1
 	VCVTDQ2PS        Z0, Z1
 	VBLENDMPS        Z1, Z0, K1, Z1
-	VPSUBD.BCST      all3f3504f3<>+0(SB), Z1, Z2
-	VPSRAD           $0x17, Z2, Z2
-	VPSLLD           $0x17, Z2, Z3
-	VPSUBD           Z3, Z1, Z3
-	VSUBPS.BCST      all3f800000<>+0(SB), Z3, Z3
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z1, Z0
+	VPSRAD           $0x17, Z0, Z0
+	VPSLLD           $0x17, Z0, Z2
+	VPSUBD           Z2, Z1, Z2
+	VSUBPS.BCST      all3f800000<>+0(SB), Z2, Z2
 	VBROADCASTSD     allbe153263<>+0(SB), Z1
-	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z3, Z1
-	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z3, Z1
-	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z3, Z1
-	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z3, Z1
-	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z3, Z1
-	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z3, Z1
-	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z3, Z1
-	VCVTDQ2PS        Z2, Z2
-	VFMADD213PS.BCST all00000000<>+0(SB), Z3, Z1
-	VBROADCASTSD     all43150000<>+0(SB), Z3
-	VMOVUPS.Z        Z3, K1, Z3
-	VSUBPS           Z3, Z2, Z3
-	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z0, K1
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z3, K1, Z3
-	VADDPS           Z1, Z3, Z1
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z2, Z1
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z2, Z1
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z2, Z1
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z2, Z1
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z2, Z1
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z2, Z1
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z2, Z1
+	VCVTDQ2PS        Z0, Z0
+	VFMADD213PS.BCST all00000000<>+0(SB), Z2, Z1
+	VBROADCASTSD     all43150000<>+0(SB), Z2
+	VMOVUPS.Z        Z2, K1, Z2
+	VSUBPS           Z2, Z0, Z2
+	VADDPS           Z1, Z2, Z1
 	VMOVUPS          Z1, (CX)
 	ADDQ             $+64, BX
 	ADDQ             $+64, CX
@@ -42583,33 +43097,3154 @@ l1:
 	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z0, K2
 	VCVTDQ2PS        Z0, Z1
 	VBLENDMPS        Z1, Z0, K2, Z1
-	VPSUBD.BCST      all3f3504f3<>+0(SB), Z1, Z2
-	VPSRAD           $0x17, Z2, Z2
-	VPSLLD           $0x17, Z2, Z3
-	VPSUBD           Z3, Z1, Z3
-	VSUBPS.BCST      all3f800000<>+0(SB), Z3, Z3
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z1, Z0
+	VPSRAD           $0x17, Z0, Z0
+	VPSLLD           $0x17, Z0, Z2
+	VPSUBD           Z2, Z1, Z2
+	VSUBPS.BCST      all3f800000<>+0(SB), Z2, Z2
 	VBROADCASTSD     allbe153263<>+0(SB), Z1
-	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z3, Z1
-	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z3, Z1
-	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z3, Z1
-	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z3, Z1
-	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z3, Z1
-	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z3, Z1
-	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z3, Z1
-	VCVTDQ2PS        Z2, Z2
-	VFMADD213PS.BCST all00000000<>+0(SB), Z3, Z1
-	VBROADCASTSD     all43150000<>+0(SB), Z3
-	VMOVUPS.Z        Z3, K2, Z3
-	VSUBPS           Z3, Z2, Z3
-	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z0, K2
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z3, K2, Z3
-	VADDPS           Z1, Z3, Z1
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z2, Z1
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z2, Z1
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z2, Z1
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z2, Z1
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z2, Z1
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z2, Z1
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z2, Z1
+	VCVTDQ2PS        Z0, Z0
+	VFMADD213PS.BCST all00000000<>+0(SB), Z2, Z1
+	VBROADCASTSD     all43150000<>+0(SB), Z2
+	VMOVUPS.Z        Z2, K2, Z2
+	VSUBPS           Z2, Z0, Z2
+	VADDPS           Z1, Z2, Z1
 	VMOVUPS          Z1, K1, (CX)
 
 l4:
 l3:
 	VZEROUPPER
 	RET
+
+// func logarithmsAVX2(args *struct{})
+TEXT ·logarithmsAVX2(SB), $1512-8
+	MOVQ args+0(FP), AX
+	LEAQ 104(SP), R14
+	ANDQ $-32, R14
+	MOVQ 96(AX), BX
+	CMPQ BX, $+0
+	JNE  l1
+
+l2:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l7
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l9
+	VBROADCASTSS 112(AX), Y0
+	VMOVUPS      Y0, 512(R14)
+	MOVQ         $+0, BX
+	MOVQ         $+0, CX
+	MOVQ         64(AX), DX
+	MOVQ         24(AX), SI
+	CMPQ         SI, $+1
+	JLT          l11
+
+l12:
+	MOVQ    32(AX), DI
+	CMPQ    DX, $+0
+	JEQ     l13
+	MOVLQSX (DX), DI
+	ADDQ    $+4, DX
+
+l13:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 192(R14)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 128(R14)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 224(R14)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 160(R14)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 64(R14)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, (R14)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 96(R14)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 32(R14)
+	VBROADCASTSD allffffffff<>+0(SB), Y0
+	VMOVUPS      Y0, 320(R14)
+	VBROADCASTSD allffffffff<>+0(SB), Y0
+	VMOVUPS      Y0, 352(R14)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 256(R14)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 288(R14)
+	CMPQ         DI, $+1
+	JLT          l14
+
+l15:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 480(R14)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 416(R14)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 448(R14)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 384(R14)
+	MOVQ    DI, R9
+	MOVQ    $+512, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+
+l16:
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD allffffffff<>+0(SB), Y6
+	VXORPS       X7, X7, X7
+	MOVQ         R9, R10
+	MOVQ         $+64, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
+	CMPQ         R10, $+16
+	JLT          l17
+
+l18:
+	VMOVUPS      (R8), Y8
+	VMOVUPS      32(R8), Y9
+	VMOVUPS      512(R14), Y10
+	VMAXPS       Y8, Y10, Y8
+	VMAXPS       Y9, Y10, Y9
+	VPSUBD       all3f3504f3<>+0(SB), Y8, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y9, Y11
+	VPSRAD       $0x17, Y10, Y10
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y10, Y12
+	VPSLLD       $0x17, Y11, Y13
+	VPSUBD       Y12, Y8, Y12
+	VPSUBD       Y13, Y9, Y13
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VSUBPS       all3f800000<>+0(SB), Y13, Y13
+	VBROADCASTSD allbe153263<>+0(SB), Y14
+	VBROADCASTSD allbe153263<>+0(SB), Y15
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y14
+	VFMADD213PS  all3e7286b5<>+0(SB), Y13, Y15
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y14
+	VFMADD213PS  allbe8008c1<>+0(SB), Y13, Y15
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y14
+	VFMADD213PS  all3e92cc79<>+0(SB), Y13, Y15
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y14
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y13, Y15
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y14
+	VFMADD213PS  all3ef63da0<>+0(SB), Y13, Y15
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y14
+	VFMADD213PS  allbf38aadc<>+0(SB), Y13, Y15
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y14
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y13, Y15
+	VCVTDQ2PS    Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  all00000000<>+0(SB), Y12, Y14
+	VFMADD213PS  all00000000<>+0(SB), Y13, Y15
+	VADDPS       Y10, Y0, Y0
+	VADDPS       Y14, Y1, Y1
+	VPMINUD      Y8, Y2, Y2
+	VPMAXUD      Y8, Y3, Y3
+	VADDPS       Y11, Y4, Y4
+	VADDPS       Y15, Y5, Y5
+	VPMINUD      Y9, Y6, Y6
+	VPMAXUD      Y9, Y7, Y7
+	ADDQ         $+64, R8
+	ADDQ         $-16, R10
+	CMPQ         R10, $+16
+	JGE          l18
+
+l17:
+	CMPQ         R10, $+1
+	JLT          l19
+	VMOVD        R10, X8
+	VMOVD        R10, X9
+	VPBROADCASTD X8, Y8
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     table62d92931<>+0(SB), Y8, Y8
+	VPCMPGTD     table724c9484<>+0(SB), Y9, Y9
+	VMASKMOVPS   (R8), Y8, Y10
+	VMASKMOVPS   32(R8), Y9, Y11
+	VMOVUPS      512(R14), Y12
+	VMAXPS       Y10, Y12, Y10
+	VMAXPS       Y11, Y12, Y11
+	VMOVUPS      Y11, 1376(R14)
+	VPSUBD       all3f3504f3<>+0(SB), Y10, Y11
+	VMOVUPS      1376(R14), Y12
+	VPSUBD       all3f3504f3<>+0(SB), Y12, Y12
+	VPSRAD       $0x17, Y11, Y11
+	VMOVUPS      Y11, 544(R14)
+	VPSRAD       $0x17, Y12, Y12
+	VMOVUPS      Y12, 576(R14)
+	VMOVUPS      544(R14), Y11
+	VPSLLD       $0x17, Y11, Y11
+	VMOVUPS      576(R14), Y12
+	VPSLLD       $0x17, Y12, Y12
+	VPSUBD       Y11, Y10, Y11
+	VMOVUPS      1376(R14), Y13
+	VPSUBD       Y12, Y13, Y12
+	VSUBPS       all3f800000<>+0(SB), Y11, Y11
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VBROADCASTSD allbe153263<>+0(SB), Y13
+	VBROADCASTSD allbe153263<>+0(SB), Y14
+	VFMADD213PS  all3e7286b5<>+0(SB), Y11, Y13
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y14
+	VFMADD213PS  allbe8008c1<>+0(SB), Y11, Y13
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y14
+	VFMADD213PS  all3e92cc79<>+0(SB), Y11, Y13
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y14
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y11, Y13
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y14
+	VFMADD213PS  all3ef63da0<>+0(SB), Y11, Y13
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y14
+	VFMADD213PS  allbf38aadc<>+0(SB), Y11, Y13
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y14
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y11, Y13
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y14
+	VMOVUPS      544(R14), Y15
+	VCVTDQ2PS    Y15, Y15
+	VMOVUPS      Y15, 608(R14)
+	VMOVUPS      576(R14), Y15
+	VCVTDQ2PS    Y15, Y15
+	VMOVUPS      Y15, 640(R14)
+	VFMADD213PS  all00000000<>+0(SB), Y11, Y13
+	VFMADD213PS  all00000000<>+0(SB), Y12, Y14
+	VADDPS       608(R14), Y0, Y11
+	VBLENDVPS    Y8, Y11, Y0, Y0
+	VADDPS       Y13, Y1, Y13
+	VBLENDVPS    Y8, Y13, Y1, Y1
+	VPMINUD      Y10, Y2, Y11
+	VBLENDVPS    Y8, Y11, Y2, Y2
+	VPMAXUD      Y10, Y3, Y10
+	VBLENDVPS    Y8, Y10, Y3, Y3
+	VADDPS       640(R14), Y4, Y8
+	VBLENDVPS    Y9, Y8, Y4, Y4
+	VADDPS       Y14, Y5, Y14
+	VBLENDVPS    Y9, Y14, Y5, Y5
+	VPMINUD      1376(R14), Y6, Y8
+	VBLENDVPS    Y9, Y8, Y6, Y6
+	VPMAXUD      1376(R14), Y7, Y8
+	VBLENDVPS    Y9, Y8, Y7, Y7
+
+l19:
+	VMOVUPS      480(R14), Y8
+	VADDPS       Y0, Y8, Y8
+	VMOVUPS      Y8, 480(R14)
+	VMOVUPS      416(R14), Y0
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 416(R14)
+	VMOVUPS      320(R14), Y0
+	VPMINUD      Y2, Y0, Y0
+	VMOVUPS      Y0, 320(R14)
+	VMOVUPS      256(R14), Y0
+	VPMAXUD      Y3, Y0, Y0
+	VMOVUPS      Y0, 256(R14)
+	VMOVUPS      448(R14), Y0
+	VADDPS       Y4, Y0, Y0
+	VMOVUPS      Y0, 448(R14)
+	VMOVUPS      384(R14), Y0
+	VADDPS       Y5, Y0, Y0
+	VMOVUPS      Y0, 384(R14)
+	VMOVUPS      352(R14), Y0
+	VPMINUD      Y6, Y0, Y0
+	VMOVUPS      Y0, 352(R14)
+	VMOVUPS      288(R14), Y0
+	VPMAXUD      Y7, Y0, Y0
+	VMOVUPS      Y0, 288(R14)
+	ADDQ         $-64, R9
+	CMPQ         R9, $+1
+	JGE          l16
+	VMOVUPS      480(R14), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      192(R14), Y2
+	VADDPD       Y0, Y2, Y2
+	VMOVUPS      Y2, 192(R14)
+	VMOVUPS      128(R14), Y0
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      Y0, 128(R14)
+	VMOVUPS      448(R14), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      224(R14), Y2
+	VADDPD       Y0, Y2, Y2
+	VMOVUPS      Y2, 224(R14)
+	VMOVUPS      160(R14), Y0
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      Y0, 160(R14)
+	VMOVUPS      416(R14), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      64(R14), Y2
+	VADDPD       Y0, Y2, Y2
+	VMOVUPS      Y2, 64(R14)
+	VMOVUPS      (R14), Y0
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      Y0, (R14)
+	VMOVUPS      384(R14), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      96(R14), Y2
+	VADDPD       Y0, Y2, Y2
+	VMOVUPS      Y2, 96(R14)
+	VMOVUPS      32(R14), Y0
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R14)
+	ADDQ         $-512, DI
+	CMPQ         DI, $+1
+	JGE          l15
+
+l14:
+	VMOVUPS    192(R14), Y0
+	VADDPD     224(R14), Y0, Y0
+	VMOVUPS    128(R14), Y1
+	VADDPD     160(R14), Y1, Y1
+	VADDPD     Y1, Y0, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y0
+	VADDPD     Y0, Y1, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPD     Y1, Y0, Y1
+	VMOVUPS    64(R14), Y0
+	VADDPD     96(R14), Y0, Y0
+	VMOVUPS    (R14), Y2
+	VADDPD     32(R14), Y2, Y2
+	VADDPD     Y2, Y0, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y0
+	VADDPD     Y0, Y2, Y0
+	VPERMILPS  $0x4e, Y0, Y2
+	VADDPD     Y2, Y0, Y2
+	VMOVUPS    320(R14), Y0
+	VPMINUD    352(R14), Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y3
+	VPMINUD    Y3, Y0, Y3
+	VPERMILPS  $0x4e, Y3, Y0
+	VPMINUD    Y0, Y3, Y0
+	VPERMILPS  $0xb1, Y0, Y3
+	VPMINUD    Y3, Y0, Y3
+	VMOVUPS    256(R14), Y0
+	VPMAXUD    288(R14), Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y4
+	VPMAXUD    Y4, Y0, Y4
+	VPERMILPS  $0x4e, Y4, Y0
+	VPMAXUD    Y0, Y4, Y0
+	VPERMILPS  $0xb1, Y0, Y4
+	VPMAXUD    Y4, Y0, Y4
+	MOVBQZX    88(AX), DI
+	CMPQ       DI, $+0
+	JNE        l20
+
+l21:
+	LEAQ   (AX)(CX*8), DI
+	VMOVSD X1, 29568(DI)
+	LEAQ   (AX)(CX*8), DI
+	VMOVSD X2, 12928(DI)
+	LEAQ   (AX)(CX*4), DI
+	VMOVSS X3, 42048(DI)
+	LEAQ   (AX)(CX*4), DI
+	VMOVSS X4, 46208(DI)
+	MOVQ   32(AX), DI
+	MOVQ   48(AX), R8
+	IMULQ  R8, DI
+	ADDQ   DI, BX
+	MOVQ   40(AX), DI
+	ADDQ   DI, CX
+	ADDQ   $-1, SI
+	CMPQ   SI, $+1
+	JGE    l12
+
+l11:
+	JMP l10
+
+l9:
+	VBROADCASTSS 112(AX), Y0
+	VMOVUPS      Y0, 1184(R14)
+	VBROADCASTSS 80(AX), Y0
+	VMOVUPS      Y0, 1216(R14)
+	MOVQ         $+0, BX
+	MOVQ         72(AX), CX
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
+	JLT          l22
+
+l23:
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
+	JEQ     l24
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
+
+l24:
+	MOVQ         (AX), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVQ         CX, R10
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 864(R14)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 800(R14)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 896(R14)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 832(R14)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 736(R14)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 672(R14)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 768(R14)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 704(R14)
+	VBROADCASTSD allffffffff<>+0(SB), Y0
+	VMOVUPS      Y0, 992(R14)
+	VBROADCASTSD allffffffff<>+0(SB), Y0
+	VMOVUPS      Y0, 1024(R14)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 928(R14)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 960(R14)
+	CMPQ         R8, $+1
+	JLT          l25
+
+l26:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 1152(R14)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 1088(R14)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 1120(R14)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 1056(R14)
+	MOVQ    R8, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+
+l27:
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 1248(R14)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Y0, 1280(R14)
+	VBROADCASTSD allffffffff<>+0(SB), Y0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VBROADCASTSD allffffffff<>+0(SB), Y4
+	VXORPS       X5, X5, X5
+	MOVQ         R11, R12
+	MOVQ         $+64, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+	CMPQ         R12, $+16
+	JLT          l28
+
+l29:
+	VMOVUPS      (R10), Y6
+	VMOVUPS      32(R10), Y7
+	VMOVUPS      1216(R14), Y8
+	VANDPS       Y6, Y8, Y6
+	VANDPS       Y7, Y8, Y7
+	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
+	VPCMPEQD     all00000000<>+0(SB), Y7, Y7
+	VMOVUPS      (R9), Y8
+	VMOVUPS      32(R9), Y9
+	VMOVUPS      1184(R14), Y10
+	VMAXPS       Y8, Y10, Y8
+	VMAXPS       Y9, Y10, Y9
+	VPSUBD       all3f3504f3<>+0(SB), Y8, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y9, Y11
+	VPSRAD       $0x17, Y10, Y10
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y10, Y12
+	VPSLLD       $0x17, Y11, Y13
+	VPSUBD       Y12, Y8, Y12
+	VPSUBD       Y13, Y9, Y13
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VSUBPS       all3f800000<>+0(SB), Y13, Y13
+	VBROADCASTSD allbe153263<>+0(SB), Y14
+	VBROADCASTSD allbe153263<>+0(SB), Y15
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y14
+	VFMADD213PS  all3e7286b5<>+0(SB), Y13, Y15
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y14
+	VFMADD213PS  allbe8008c1<>+0(SB), Y13, Y15
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y14
+	VFMADD213PS  all3e92cc79<>+0(SB), Y13, Y15
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y14
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y13, Y15
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y14
+	VFMADD213PS  all3ef63da0<>+0(SB), Y13, Y15
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y14
+	VFMADD213PS  allbf38aadc<>+0(SB), Y13, Y15
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y14
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y13, Y15
+	VCVTDQ2PS    Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  all00000000<>+0(SB), Y12, Y14
+	VFMADD213PS  all00000000<>+0(SB), Y13, Y15
+	VMOVUPS      1248(R14), Y12
+	VADDPS       Y10, Y12, Y10
+	VBLENDVPS    Y6, Y12, Y10, Y12
+	VMOVUPS      Y12, 1248(R14)
+	VMOVUPS      1280(R14), Y10
+	VADDPS       Y14, Y10, Y14
+	VBLENDVPS    Y6, Y10, Y14, Y10
+	VMOVUPS      Y10, 1280(R14)
+	VPMINUD      Y8, Y0, Y10
+	VBLENDVPS    Y6, Y0, Y10, Y0
+	VPMAXUD      Y8, Y1, Y8
+	VBLENDVPS    Y6, Y1, Y8, Y1
+	VADDPS       Y11, Y2, Y11
+	VBLENDVPS    Y7, Y2, Y11, Y2
+	VADDPS       Y15, Y3, Y15
+	VBLENDVPS    Y7, Y3, Y15, Y3
+	VPMINUD      Y9, Y4, Y6
+	VBLENDVPS    Y7, Y4, Y6, Y4
+	VPMAXUD      Y9, Y5, Y9
+	VBLENDVPS    Y7, Y5, Y9, Y5
+	ADDQ         $+64, R9
+	ADDQ         $+64, R10
+	ADDQ         $-16, R12
+	CMPQ         R12, $+16
+	JGE          l29
+
+l28:
+	CMPQ         R12, $+1
+	JLT          l30
+	VMOVD        R12, X6
+	VMOVD        R12, X7
+	VPBROADCASTD X6, Y6
+	VPBROADCASTD X7, Y7
+	VPCMPGTD     table62d92931<>+0(SB), Y6, Y6
+	VPCMPGTD     table724c9484<>+0(SB), Y7, Y7
+	VMASKMOVPS   (R10), Y6, Y8
+	VMASKMOVPS   32(R10), Y7, Y9
+	VMOVUPS      1216(R14), Y10
+	VANDPS       Y8, Y10, Y8
+	VANDPS       Y9, Y10, Y9
+	VPCMPEQD     all00000000<>+0(SB), Y8, Y8
+	VPCMPEQD     all00000000<>+0(SB), Y9, Y9
+	VMASKMOVPS   (R9), Y6, Y6
+	VMASKMOVPS   32(R9), Y7, Y7
+	VMOVUPS      1184(R14), Y10
+	VMAXPS       Y6, Y10, Y6
+	VMAXPS       Y7, Y10, Y7
+	VPSUBD       all3f3504f3<>+0(SB), Y6, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y7, Y11
+	VPSRAD       $0x17, Y10, Y10
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y10, Y12
+	VPSLLD       $0x17, Y11, Y13
+	VPSUBD       Y12, Y6, Y12
+	VPSUBD       Y13, Y7, Y13
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VSUBPS       all3f800000<>+0(SB), Y13, Y13
+	VBROADCASTSD allbe153263<>+0(SB), Y14
+	VBROADCASTSD allbe153263<>+0(SB), Y15
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y14
+	VFMADD213PS  all3e7286b5<>+0(SB), Y13, Y15
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y14
+	VFMADD213PS  allbe8008c1<>+0(SB), Y13, Y15
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y14
+	VFMADD213PS  all3e92cc79<>+0(SB), Y13, Y15
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y14
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y13, Y15
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y14
+	VFMADD213PS  all3ef63da0<>+0(SB), Y13, Y15
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y14
+	VFMADD213PS  allbf38aadc<>+0(SB), Y13, Y15
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y14
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y13, Y15
+	VCVTDQ2PS    Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  all00000000<>+0(SB), Y12, Y14
+	VFMADD213PS  all00000000<>+0(SB), Y13, Y15
+	VMOVUPS      1248(R14), Y12
+	VADDPS       Y10, Y12, Y10
+	VBLENDVPS    Y8, Y12, Y10, Y12
+	VMOVUPS      Y12, 1248(R14)
+	VMOVUPS      1280(R14), Y10
+	VADDPS       Y14, Y10, Y14
+	VBLENDVPS    Y8, Y10, Y14, Y10
+	VMOVUPS      Y10, 1280(R14)
+	VPMINUD      Y6, Y0, Y10
+	VBLENDVPS    Y8, Y0, Y10, Y0
+	VPMAXUD      Y6, Y1, Y6
+	VBLENDVPS    Y8, Y1, Y6, Y1
+	VADDPS       Y11, Y2, Y11
+	VBLENDVPS    Y9, Y2, Y11, Y2
+	VADDPS       Y15, Y3, Y15
+	VBLENDVPS    Y9, Y3, Y15, Y3
+	VPMINUD      Y7, Y4, Y6
+	VBLENDVPS    Y9, Y4, Y6, Y4
+	VPMAXUD      Y7, Y5, Y7
+	VBLENDVPS    Y9, Y5, Y7, Y5
+
+l30:
+	VMOVUPS      1152(R14), Y6
+	VADDPS       1248(R14), Y6, Y6
+	VMOVUPS      Y6, 1152(R14)
+	VMOVUPS      1088(R14), Y6
+	VADDPS       1280(R14), Y6, Y6
+	VMOVUPS      Y6, 1088(R14)
+	VMOVUPS      992(R14), Y6
+	VPMINUD      Y0, Y6, Y6
+	VMOVUPS      Y6, 992(R14)
+	VMOVUPS      928(R14), Y0
+	VPMAXUD      Y1, Y0, Y0
+	VMOVUPS      Y0, 928(R14)
+	VMOVUPS      1120(R14), Y0
+	VADDPS       Y2, Y0, Y0
+	VMOVUPS      Y0, 1120(R14)
+	VMOVUPS      1056(R14), Y0
+	VADDPS       Y3, Y0, Y0
+	VMOVUPS      Y0, 1056(R14)
+	VMOVUPS      1024(R14), Y0
+	VPMINUD      Y4, Y0, Y0
+	VMOVUPS      Y0, 1024(R14)
+	VMOVUPS      960(R14), Y0
+	VPMAXUD      Y5, Y0, Y0
+	VMOVUPS      Y0, 960(R14)
+	ADDQ         $-64, R11
+	CMPQ         R11, $+1
+	JGE          l27
+	VMOVUPS      1152(R14), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      864(R14), Y2
+	VADDPD       Y0, Y2, Y2
+	VMOVUPS      Y2, 864(R14)
+	VMOVUPS      800(R14), Y0
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      Y0, 800(R14)
+	VMOVUPS      1120(R14), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      896(R14), Y2
+	VADDPD       Y0, Y2, Y2
+	VMOVUPS      Y2, 896(R14)
+	VMOVUPS      832(R14), Y0
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      Y0, 832(R14)
+	VMOVUPS      1088(R14), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      736(R14), Y2
+	VADDPD       Y0, Y2, Y2
+	VMOVUPS      Y2, 736(R14)
+	VMOVUPS      672(R14), Y0
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      Y0, 672(R14)
+	VMOVUPS      1056(R14), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      768(R14), Y2
+	VADDPD       Y0, Y2, Y2
+	VMOVUPS      Y2, 768(R14)
+	VMOVUPS      704(R14), Y0
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      Y0, 704(R14)
+	ADDQ         $-512, R8
+	CMPQ         R8, $+1
+	JGE          l26
+
+l25:
+	VMOVUPS    864(R14), Y0
+	VADDPD     896(R14), Y0, Y0
+	VMOVUPS    800(R14), Y1
+	VADDPD     832(R14), Y1, Y1
+	VADDPD     Y1, Y0, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y0
+	VADDPD     Y0, Y1, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPD     Y1, Y0, Y1
+	VMOVUPS    736(R14), Y0
+	VADDPD     768(R14), Y0, Y0
+	VMOVUPS    672(R14), Y2
+	VADDPD     704(R14), Y2, Y2
+	VADDPD     Y2, Y0, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y0
+	VADDPD     Y0, Y2, Y0
+	VPERMILPS  $0x4e, Y0, Y2
+	VADDPD     Y2, Y0, Y2
+	VMOVUPS    992(R14), Y0
+	VPMINUD    1024(R14), Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y3
+	VPMINUD    Y3, Y0, Y3
+	VPERMILPS  $0x4e, Y3, Y0
+	VPMINUD    Y0, Y3, Y0
+	VPERMILPS  $0xb1, Y0, Y3
+	VPMINUD    Y3, Y0, Y3
+	VMOVUPS    928(R14), Y0
+	VPMAXUD    960(R14), Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y4
+	VPMAXUD    Y4, Y0, Y4
+	VPERMILPS  $0x4e, Y4, Y0
+	VPMAXUD    Y0, Y4, Y0
+	VPERMILPS  $0xb1, Y0, Y4
+	VPMAXUD    Y4, Y0, Y4
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
+	JNE        l31
+
+l32:
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X1, 29568(R8)
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X2, 12928(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X3, 42048(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X4, 46208(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, BX
+	MOVQ   32(AX), R8
+	LEAQ   (CX)(R8*4), CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l23
+
+l22:
+l10:
+	JMP l8
+
+l7:
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l33
+	VBROADCASTSS 112(AX), Y0
+	VMOVUPS      Y0, 1312(R14)
+	MOVQ         $+0, BX
+	MOVQ         BX, 56(SP)
+	MOVQ         $+0, BX
+	MOVQ         64(AX), CX
+	MOVQ         CX, (SP)
+	MOVQ         24(AX), CX
+	MOVQ         CX, 8(SP)
+	CMPQ         CX, $+1
+	JLT          l35
+
+l36:
+	MOVQ    32(AX), CX
+	MOVQ    (SP), DX
+	CMPQ    DX, $+0
+	JEQ     l37
+	MOVLQSX (DX), CX
+	ADDQ    $+4, DX
+	MOVQ    DX, (SP)
+
+l37:
+	MOVBQZX      88(AX), DX
+	CMPQ         DX, $+0
+	JNE          l38
+	MOVQ         $+0, DX
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	VXORPS       X3, X3, X3
+	MOVQ         40(AX), SI
+
+l39:
+	MOVQ         BX, DI
+	ADDQ         DX, DI
+	LEAQ         (AX)(DI*8), R8
+	VEXTRACTF128 $0x01, Y0, X4
+	VCVTPS2PD    X0, Y5
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      Y5, 29568(R8)
+	VMOVUPS      Y4, 29600(R8)
+	LEAQ         (AX)(DI*8), R8
+	VEXTRACTF128 $0x01, Y1, X4
+	VCVTPS2PD    X1, Y5
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      Y5, 12928(R8)
+	VMOVUPS      Y4, 12960(R8)
+	LEAQ         (AX)(DI*4), R8
+	VMOVUPS      Y2, 42048(R8)
+	LEAQ         (AX)(DI*4), DI
+	VMOVUPS      Y3, 46208(DI)
+	ADDQ         $+8, DX
+	CMPQ         DX, SI
+	JLT          l39
+
+l38:
+	MOVQ $+0, DX
+	CMPQ DX, CX
+	JGE  l40
+
+l41:
+	MOVQ $+0, SI
+	MOVQ 40(AX), DI
+	CMPQ DI, $+16
+	JLT  l42
+
+l43:
+	MOVQ         BX, R8
+	ADDQ         SI, R8
+	MOVQ         48(AX), R9
+	MOVQ         56(AX), R10
+	MOVQ         DX, R11
+	IMULQ        R9, R11
+	MOVQ         56(SP), R12
+	ADDQ         R12, R11
+	ADDQ         SI, R11
+	MOVQ         (AX), R12
+	LEAQ         (R12)(R11*4), R12
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD allffffffff<>+0(SB), Y6
+	VXORPS       X7, X7, X7
+	MOVQ         CX, R11
+	SUBQ         DX, R11
+	MOVQ         $+16, R13
+	CMPQ         R11, R13
+	CMOVQGT      R13, R11
+
+l44:
+	LEAQ         (R12)(R10*4), R13
+	PREFETCHT0   (R13)
+	VMOVUPS      32(R12), Y8
+	VMOVUPS      (R12), Y9
+	VMOVUPS      1312(R14), Y10
+	VMAXPS       Y8, Y10, Y8
+	VMAXPS       Y9, Y10, Y9
+	VPSUBD       all3f3504f3<>+0(SB), Y8, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y9, Y11
+	VPSRAD       $0x17, Y10, Y10
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y10, Y12
+	VPSLLD       $0x17, Y11, Y13
+	VPSUBD       Y12, Y8, Y12
+	VPSUBD       Y13, Y9, Y13
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VSUBPS       all3f800000<>+0(SB), Y13, Y13
+	VBROADCASTSD allbe153263<>+0(SB), Y14
+	VBROADCASTSD allbe153263<>+0(SB), Y15
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y14
+	VFMADD213PS  all3e7286b5<>+0(SB), Y13, Y15
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y14
+	VFMADD213PS  allbe8008c1<>+0(SB), Y13, Y15
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y14
+	VFMADD213PS  all3e92cc79<>+0(SB), Y13, Y15
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y14
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y13, Y15
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y14
+	VFMADD213PS  all3ef63da0<>+0(SB), Y13, Y15
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y14
+	VFMADD213PS  allbf38aadc<>+0(SB), Y13, Y15
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y14
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y13, Y15
+	VCVTDQ2PS    Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  all00000000<>+0(SB), Y12, Y14
+	VFMADD213PS  all00000000<>+0(SB), Y13, Y15
+	VADDPS       Y10, Y4, Y4
+	VADDPS       Y11, Y0, Y0
+	VADDPS       Y14, Y5, Y5
+	VADDPS       Y15, Y1, Y1
+	VPMINUD      Y8, Y6, Y6
+	VPMINUD      Y9, Y2, Y2
+	VPMAXUD      Y8, Y7, Y7
+	VPMAXUD      Y9, Y3, Y3
+	LEAQ         (R12)(R9*4), R12
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l44
+	LEAQ         (AX)(R8*8), R9
+	VEXTRACTF128 $0x01, Y0, X8
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X8, Y8
+	VMOVUPS      29568(R9), Y9
+	VADDPD       Y0, Y9, Y0
+	VMOVUPS      Y0, 29568(R9)
+	VMOVUPS      29600(R9), Y0
+	VADDPD       Y8, Y0, Y8
+	VMOVUPS      Y8, 29600(R9)
+	LEAQ         (AX)(R8*8), R9
+	VEXTRACTF128 $0x01, Y1, X0
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      12928(R9), Y8
+	VADDPD       Y1, Y8, Y1
+	VMOVUPS      Y1, 12928(R9)
+	VMOVUPS      12960(R9), Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVUPS      Y0, 12960(R9)
+	LEAQ         (AX)(R8*4), R9
+	VMOVUPS      42048(R9), Y0
+	VPMINUD      Y2, Y0, Y2
+	VMOVUPS      Y2, 42048(R9)
+	LEAQ         (AX)(R8*4), R9
+	VMOVUPS      46208(R9), Y0
+	VPMAXUD      Y3, Y0, Y3
+	VMOVUPS      Y3, 46208(R9)
+	LEAQ         (AX)(R8*8), R9
+	VEXTRACTF128 $0x01, Y4, X0
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      29632(R9), Y1
+	VADDPD       Y4, Y1, Y4
+	VMOVUPS      Y4, 29632(R9)
+	VMOVUPS      29664(R9), Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVUPS      Y0, 29664(R9)
+	LEAQ         (AX)(R8*8), R9
+	VEXTRACTF128 $0x01, Y5, X0
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      12992(R9), Y1
+	VADDPD       Y5, Y1, Y5
+	VMOVUPS      Y5, 12992(R9)
+	VMOVUPS      13024(R9), Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVUPS      Y0, 13024(R9)
+	LEAQ         (AX)(R8*4), R9
+	VMOVUPS      42080(R9), Y0
+	VPMINUD      Y6, Y0, Y6
+	VMOVUPS      Y6, 42080(R9)
+	LEAQ         (AX)(R8*4), R8
+	VMOVUPS      46240(R8), Y0
+	VPMAXUD      Y7, Y0, Y7
+	VMOVUPS      Y7, 46240(R8)
+	ADDQ         $+16, SI
+	ADDQ         $-16, DI
+	CMPQ         DI, $+16
+	JGE          l43
+
+l42:
+	CMPQ DI, $+1
+	JLT  l45
+
+l46:
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         BX, R8
+	ADDQ         SI, R8
+	MOVQ         48(AX), R9
+	MOVQ         DX, R10
+	IMULQ        R9, R10
+	MOVQ         56(SP), R11
+	ADDQ         R11, R10
+	ADDQ         SI, R10
+	MOVQ         (AX), R11
+	LEAQ         (R11)(R10*4), R11
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD allffffffff<>+0(SB), Y3
+	VXORPS       X4, X4, X4
+	MOVQ         CX, R10
+	SUBQ         DX, R10
+	MOVQ         $+16, R12
+	CMPQ         R10, R12
+	CMOVQGT      R12, R10
+
+l47:
+	VMASKMOVPS   (R11), Y0, Y5
+	VMOVUPS      1312(R14), Y6
+	VMAXPS       Y5, Y6, Y5
+	VPSUBD       all3f3504f3<>+0(SB), Y5, Y6
+	VPSRAD       $0x17, Y6, Y6
+	VPSLLD       $0x17, Y6, Y7
+	VPSUBD       Y7, Y5, Y7
+	VSUBPS       all3f800000<>+0(SB), Y7, Y7
+	VBROADCASTSD allbe153263<>+0(SB), Y8
+	VFMADD213PS  all3e7286b5<>+0(SB), Y7, Y8
+	VFMADD213PS  allbe8008c1<>+0(SB), Y7, Y8
+	VFMADD213PS  all3e92cc79<>+0(SB), Y7, Y8
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y7, Y8
+	VFMADD213PS  all3ef63da0<>+0(SB), Y7, Y8
+	VFMADD213PS  allbf38aadc<>+0(SB), Y7, Y8
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y7, Y8
+	VCVTDQ2PS    Y6, Y6
+	VFMADD213PS  all00000000<>+0(SB), Y7, Y8
+	VADDPS       Y6, Y1, Y1
+	VADDPS       Y8, Y2, Y2
+	VPMINUD      Y5, Y3, Y3
+	VPMAXUD      Y5, Y4, Y4
+	LEAQ         (R11)(R9*4), R11
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l47
+	VXORPS       X5, X5, X5
+	VBLENDVPS    Y0, Y1, Y5, Y1
+	VXORPS       X5, X5, X5
+	VBLENDVPS    Y0, Y2, Y5, Y2
+	VBROADCASTSD allffffffff<>+0(SB), Y5
+	VBLENDVPS    Y0, Y3, Y5, Y3
+	VXORPS       X5, X5, X5
+	VBLENDVPS    Y0, Y4, Y5, Y0
+	LEAQ         (AX)(R8*8), R9
+	VEXTRACTF128 $0x01, Y1, X4
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      29568(R9), Y5
+	VADDPD       Y1, Y5, Y1
+	VMOVUPS      Y1, 29568(R9)
+	VMOVUPS      29600(R9), Y1
+	VADDPD       Y4, Y1, Y4
+	VMOVUPS      Y4, 29600(R9)
+	LEAQ         (AX)(R8*8), R9
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      12928(R9), Y4
+	VADDPD       Y2, Y4, Y2
+	VMOVUPS      Y2, 12928(R9)
+	VMOVUPS      12960(R9), Y2
+	VADDPD       Y1, Y2, Y1
+	VMOVUPS      Y1, 12960(R9)
+	LEAQ         (AX)(R8*4), R9
+	VMOVUPS      42048(R9), Y1
+	VPMINUD      Y3, Y1, Y3
+	VMOVUPS      Y3, 42048(R9)
+	LEAQ         (AX)(R8*4), R8
+	VMOVUPS      46208(R8), Y1
+	VPMAXUD      Y0, Y1, Y0
+	VMOVUPS      Y0, 46208(R8)
+	ADDQ         $+8, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+1
+	JGE          l46
+
+l45:
+	ADDQ $+16, DX
+	CMPQ DX, CX
+	JLT  l41
+
+l40:
+	MOVQ  32(AX), CX
+	MOVQ  48(AX), DX
+	IMULQ DX, CX
+	MOVQ  56(SP), DX
+	ADDQ  CX, DX
+	MOVQ  DX, 56(SP)
+	MOVQ  40(AX), CX
+	ADDQ  CX, BX
+	MOVQ  8(SP), CX
+	ADDQ  $-1, CX
+	MOVQ  CX, 8(SP)
+	CMPQ  CX, $+1
+	JGE   l36
+
+l35:
+	JMP l34
+
+l33:
+	VBROADCASTSS 112(AX), Y0
+	VMOVUPS      Y0, 1344(R14)
+	MOVQ         $+0, BX
+	MOVQ         BX, 32(SP)
+	MOVQ         72(AX), BX
+	MOVQ         BX, 40(SP)
+	MOVQ         $+0, BX
+	MOVQ         BX, 48(SP)
+	MOVQ         64(AX), BX
+	MOVQ         BX, 16(SP)
+	MOVQ         24(AX), BX
+	MOVQ         BX, 24(SP)
+	CMPQ         BX, $+1
+	JLT          l48
+
+l49:
+	MOVQ    32(AX), BX
+	MOVQ    BX, 64(SP)
+	MOVQ    16(SP), BX
+	CMPQ    BX, $+0
+	JEQ     l50
+	MOVLQSX (BX), CX
+	MOVQ    CX, 64(SP)
+	ADDQ    $+4, BX
+	MOVQ    BX, 16(SP)
+
+l50:
+	MOVBQZX      88(AX), BX
+	CMPQ         BX, $+0
+	JNE          l51
+	MOVQ         $+0, BX
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	VXORPS       X3, X3, X3
+	MOVQ         40(AX), CX
+
+l52:
+	MOVQ         48(SP), DX
+	ADDQ         BX, DX
+	LEAQ         (AX)(DX*8), SI
+	VEXTRACTF128 $0x01, Y0, X4
+	VCVTPS2PD    X0, Y5
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      Y5, 29568(SI)
+	VMOVUPS      Y4, 29600(SI)
+	LEAQ         (AX)(DX*8), SI
+	VEXTRACTF128 $0x01, Y1, X4
+	VCVTPS2PD    X1, Y5
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      Y5, 12928(SI)
+	VMOVUPS      Y4, 12960(SI)
+	LEAQ         (AX)(DX*4), SI
+	VMOVUPS      Y2, 42048(SI)
+	LEAQ         (AX)(DX*4), DX
+	VMOVUPS      Y3, 46208(DX)
+	ADDQ         $+8, BX
+	CMPQ         BX, CX
+	JLT          l52
+
+l51:
+	MOVQ $+0, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JGE  l53
+
+l54:
+	MOVQ $+0, CX
+	MOVQ 40(AX), DX
+	CMPQ DX, $+16
+	JLT  l55
+
+l56:
+	MOVQ         48(SP), SI
+	ADDQ         CX, SI
+	MOVQ         48(AX), DI
+	MOVQ         56(AX), R8
+	MOVQ         BX, R9
+	IMULQ        DI, R9
+	MOVQ         32(SP), R10
+	ADDQ         R10, R9
+	ADDQ         CX, R9
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R9*4), R10
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVLQZX      80(AX), R11
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD allffffffff<>+0(SB), Y6
+	VXORPS       X7, X7, X7
+	MOVQ         64(SP), R12
+	SUBQ         BX, R12
+	MOVQ         $+16, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+
+l57:
+	MOVLQZX      (R9), R13
+	ANDQ         R11, R13
+	CMPQ         R13, $+0
+	JEQ          l58
+	LEAQ         (R10)(R8*4), R13
+	PREFETCHT0   (R13)
+	VMOVUPS      32(R10), Y8
+	VMOVUPS      (R10), Y9
+	VMOVUPS      1344(R14), Y10
+	VMAXPS       Y8, Y10, Y8
+	VMAXPS       Y9, Y10, Y9
+	VPSUBD       all3f3504f3<>+0(SB), Y8, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y9, Y11
+	VPSRAD       $0x17, Y10, Y10
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y10, Y12
+	VPSLLD       $0x17, Y11, Y13
+	VPSUBD       Y12, Y8, Y12
+	VPSUBD       Y13, Y9, Y13
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VSUBPS       all3f800000<>+0(SB), Y13, Y13
+	VBROADCASTSD allbe153263<>+0(SB), Y14
+	VBROADCASTSD allbe153263<>+0(SB), Y15
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y14
+	VFMADD213PS  all3e7286b5<>+0(SB), Y13, Y15
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y14
+	VFMADD213PS  allbe8008c1<>+0(SB), Y13, Y15
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y14
+	VFMADD213PS  all3e92cc79<>+0(SB), Y13, Y15
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y14
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y13, Y15
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y14
+	VFMADD213PS  all3ef63da0<>+0(SB), Y13, Y15
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y14
+	VFMADD213PS  allbf38aadc<>+0(SB), Y13, Y15
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y14
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y13, Y15
+	VCVTDQ2PS    Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  all00000000<>+0(SB), Y12, Y14
+	VFMADD213PS  all00000000<>+0(SB), Y13, Y15
+	VADDPS       Y10, Y4, Y4
+	VADDPS       Y11, Y0, Y0
+	VADDPS       Y14, Y5, Y5
+	VADDPS       Y15, Y1, Y1
+	VPMINUD      Y8, Y6, Y6
+	VPMINUD      Y9, Y2, Y2
+	VPMAXUD      Y8, Y7, Y7
+	VPMAXUD      Y9, Y3, Y3
+
+l58:
+	LEAQ         (R10)(DI*4), R10
+	ADDQ         $+4, R9
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l57
+	LEAQ         (AX)(SI*8), DI
+	VEXTRACTF128 $0x01, Y0, X8
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X8, Y8
+	VMOVUPS      29568(DI), Y9
+	VADDPD       Y0, Y9, Y0
+	VMOVUPS      Y0, 29568(DI)
+	VMOVUPS      29600(DI), Y0
+	VADDPD       Y8, Y0, Y8
+	VMOVUPS      Y8, 29600(DI)
+	LEAQ         (AX)(SI*8), DI
+	VEXTRACTF128 $0x01, Y1, X0
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      12928(DI), Y8
+	VADDPD       Y1, Y8, Y1
+	VMOVUPS      Y1, 12928(DI)
+	VMOVUPS      12960(DI), Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVUPS      Y0, 12960(DI)
+	LEAQ         (AX)(SI*4), DI
+	VMOVUPS      42048(DI), Y0
+	VPMINUD      Y2, Y0, Y2
+	VMOVUPS      Y2, 42048(DI)
+	LEAQ         (AX)(SI*4), DI
+	VMOVUPS      46208(DI), Y0
+	VPMAXUD      Y3, Y0, Y3
+	VMOVUPS      Y3, 46208(DI)
+	LEAQ         (AX)(SI*8), DI
+	VEXTRACTF128 $0x01, Y4, X0
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      29632(DI), Y1
+	VADDPD       Y4, Y1, Y4
+	VMOVUPS      Y4, 29632(DI)
+	VMOVUPS      29664(DI), Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVUPS      Y0, 29664(DI)
+	LEAQ         (AX)(SI*8), DI
+	VEXTRACTF128 $0x01, Y5, X0
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      12992(DI), Y1
+	VADDPD       Y5, Y1, Y5
+	VMOVUPS      Y5, 12992(DI)
+	VMOVUPS      13024(DI), Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVUPS      Y0, 13024(DI)
+	LEAQ         (AX)(SI*4), DI
+	VMOVUPS      42080(DI), Y0
+	VPMINUD      Y6, Y0, Y6
+	VMOVUPS      Y6, 42080(DI)
+	LEAQ         (AX)(SI*4), SI
+	VMOVUPS      46240(SI), Y0
+	VPMAXUD      Y7, Y0, Y7
+	VMOVUPS      Y7, 46240(SI)
+	ADDQ         $+16, CX
+	ADDQ         $-16, DX
+	CMPQ         DX, $+16
+	JGE          l56
+
+l55:
+	CMPQ DX, $+1
+	JLT  l59
+
+l60:
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         48(SP), SI
+	ADDQ         CX, SI
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         32(SP), R9
+	ADDQ         R9, R8
+	ADDQ         CX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         40(SP), R8
+	LEAQ         (R8)(BX*4), R8
+	VBROADCASTSS 80(AX), Y1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VBROADCASTSD allffffffff<>+0(SB), Y4
+	VXORPS       X5, X5, X5
+	MOVQ         64(SP), R10
+	SUBQ         BX, R10
+	MOVQ         $+16, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
+
+l61:
+	VBROADCASTSS (R8), Y6
+	VANDPS       Y6, Y1, Y6
+	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
+	VMASKMOVPS   (R9), Y0, Y7
+	VMOVUPS      1344(R14), Y8
+	VMAXPS       Y7, Y8, Y7
+	VPSUBD       all3f3504f3<>+0(SB), Y7, Y8
+	VPSRAD       $0x17, Y8, Y8
+	VPSLLD       $0x17, Y8, Y9
+	VPSUBD       Y9, Y7, Y9
+	VSUBPS       all3f800000<>+0(SB), Y9, Y9
+	VBROADCASTSD allbe153263<>+0(SB), Y10
+	VFMADD213PS  all3e7286b5<>+0(SB), Y9, Y10
+	VFMADD213PS  allbe8008c1<>+0(SB), Y9, Y10
+	VFMADD213PS  all3e92cc79<>+0(SB), Y9, Y10
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y9, Y10
+	VFMADD213PS  all3ef63da0<>+0(SB), Y9, Y10
+	VFMADD213PS  allbf38aadc<>+0(SB), Y9, Y10
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y9, Y10
+	VCVTDQ2PS    Y8, Y8
+	VFMADD213PS  all00000000<>+0(SB), Y9, Y10
+	VADDPS       Y8, Y2, Y8
+	VBLENDVPS    Y6, Y2, Y8, Y2
+	VADDPS       Y10, Y3, Y10
+	VBLENDVPS    Y6, Y3, Y10, Y3
+	VPMINUD      Y7, Y4, Y8
+	VBLENDVPS    Y6, Y4, Y8, Y4
+	VPMAXUD      Y7, Y5, Y7
+	VBLENDVPS    Y6, Y5, Y7, Y5
+	LEAQ         (R9)(DI*4), R9
+	ADDQ         $+4, R8
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l61
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y2, Y1, Y2
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y3, Y1, Y3
+	VBROADCASTSD allffffffff<>+0(SB), Y1
+	VBLENDVPS    Y0, Y4, Y1, Y4
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y5, Y1, Y0
+	LEAQ         (AX)(SI*8), DI
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      29568(DI), Y5
+	VADDPD       Y2, Y5, Y2
+	VMOVUPS      Y2, 29568(DI)
+	VMOVUPS      29600(DI), Y2
+	VADDPD       Y1, Y2, Y1
+	VMOVUPS      Y1, 29600(DI)
+	LEAQ         (AX)(SI*8), DI
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      12928(DI), Y2
+	VADDPD       Y3, Y2, Y3
+	VMOVUPS      Y3, 12928(DI)
+	VMOVUPS      12960(DI), Y2
+	VADDPD       Y1, Y2, Y1
+	VMOVUPS      Y1, 12960(DI)
+	LEAQ         (AX)(SI*4), DI
+	VMOVUPS      42048(DI), Y1
+	VPMINUD      Y4, Y1, Y4
+	VMOVUPS      Y4, 42048(DI)
+	LEAQ         (AX)(SI*4), SI
+	VMOVUPS      46208(SI), Y1
+	VPMAXUD      Y0, Y1, Y0
+	VMOVUPS      Y0, 46208(SI)
+	ADDQ         $+8, CX
+	ADDQ         $-8, DX
+	CMPQ         DX, $+1
+	JGE          l60
+
+l59:
+	ADDQ $+16, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JLT  l54
+
+l53:
+	MOVQ  32(AX), BX
+	MOVQ  48(AX), CX
+	IMULQ CX, BX
+	MOVQ  32(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 32(SP)
+	MOVQ  32(AX), BX
+	MOVQ  40(SP), CX
+	LEAQ  (CX)(BX*4), CX
+	MOVQ  CX, 40(SP)
+	MOVQ  40(AX), BX
+	MOVQ  48(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 48(SP)
+	MOVQ  24(SP), BX
+	ADDQ  $-1, BX
+	MOVQ  BX, 24(SP)
+	CMPQ  BX, $+1
+	JGE   l49
+
+l48:
+l34:
+l8:
+	VZEROUPPER
+	RET
+
+l1:
+	MOVQ 96(AX), BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	SUBQ CX, BX
+	MOVQ AX, CX
+	ADDQ $+29568, CX
+	MOVQ 40(AX), DX
+
+l3:
+	VMOVUPS (CX), Y0
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Y1
+	VADDPD  Y1, Y0, Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+1
+	JGE     l3
+	MOVQ    AX, CX
+	ADDQ    $+12928, CX
+	MOVQ    40(AX), DX
+
+l4:
+	VMOVUPS (CX), Y0
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Y1
+	VADDPD  Y1, Y0, Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+1
+	JGE     l4
+	MOVQ    AX, CX
+	ADDQ    $+42048, CX
+	MOVQ    40(AX), DX
+
+l5:
+	VMOVUPS (CX), Y0
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Y1
+	VPMINUD Y1, Y0, Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l5
+	MOVQ    AX, CX
+	ADDQ    $+46208, CX
+	MOVQ    40(AX), DX
+
+l6:
+	VMOVUPS (CX), Y0
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Y1
+	VPMAXUD Y1, Y0, Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l6
+	VZEROUPPER
+	RET
+	JMP     l2
+
+l20:
+	LEAQ         (AX)(CX*8), DI
+	VBROADCASTSD 29568(DI), Y0
+	VADDPD       Y0, Y1, Y1
+	LEAQ         (AX)(CX*8), DI
+	VBROADCASTSD 12928(DI), Y0
+	VADDPD       Y0, Y2, Y2
+	LEAQ         (AX)(CX*4), DI
+	VBROADCASTSS 42048(DI), Y0
+	VPMINUD      Y0, Y3, Y3
+	LEAQ         (AX)(CX*4), DI
+	VBROADCASTSS 46208(DI), Y0
+	VPMAXUD      Y0, Y4, Y4
+	JMP          l21
+
+l31:
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 29568(R8), Y0
+	VADDPD       Y0, Y1, Y1
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Y0
+	VADDPD       Y0, Y2, Y2
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 42048(R8), Y0
+	VPMINUD      Y0, Y3, Y3
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 46208(R8), Y0
+	VPMAXUD      Y0, Y4, Y4
+	JMP          l32
+
+// func logarithmsAVX512(args *struct{})
+TEXT ·logarithmsAVX512(SB), $264-8
+	MOVQ args+0(FP), AX
+	LEAQ 136(SP), R14
+	ANDQ $-64, R14
+	MOVQ 96(AX), BX
+	CMPQ BX, $+0
+	JNE  l1
+
+l2:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l7
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l9
+	VBROADCASTSS 112(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         $+0, CX
+	MOVQ         64(AX), DX
+	MOVQ         24(AX), SI
+	CMPQ         SI, $+1
+	JLT          l11
+
+l12:
+	MOVQ    32(AX), DI
+	CMPQ    DX, $+0
+	JEQ     l13
+	MOVLQSX (DX), DI
+	ADDQ    $+4, DX
+
+l13:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VBROADCASTSD allffffffff<>+0(SB), Z5
+	VXORPS       X6, X6, X6
+	CMPQ         DI, $+1
+	JLT          l14
+
+l15:
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	MOVQ    DI, R9
+	MOVQ    $+512, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	CMPQ    R9, $+64
+	JLT     l16
+
+l17:
+	VMOVUPS          (R8), Z9
+	VMOVUPS          64(R8), Z10
+	VMOVUPS          128(R8), Z11
+	VMOVUPS          192(R8), Z12
+	VMAXPS           Z9, Z0, Z9
+	VMAXPS           Z10, Z0, Z10
+	VMAXPS           Z11, Z0, Z11
+	VMAXPS           Z12, Z0, Z12
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z9, Z13
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z10, Z14
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z11, Z15
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z12, Z16
+	VPSRAD           $0x17, Z13, Z13
+	VPSRAD           $0x17, Z14, Z14
+	VPSRAD           $0x17, Z15, Z15
+	VPSRAD           $0x17, Z16, Z16
+	VPSLLD           $0x17, Z13, Z17
+	VPSLLD           $0x17, Z14, Z18
+	VPSLLD           $0x17, Z15, Z19
+	VPSLLD           $0x17, Z16, Z20
+	VPSUBD           Z17, Z9, Z17
+	VPSUBD           Z18, Z10, Z18
+	VPSUBD           Z19, Z11, Z19
+	VPSUBD           Z20, Z12, Z20
+	VSUBPS.BCST      all3f800000<>+0(SB), Z17, Z17
+	VSUBPS.BCST      all3f800000<>+0(SB), Z18, Z18
+	VSUBPS.BCST      all3f800000<>+0(SB), Z19, Z19
+	VSUBPS.BCST      all3f800000<>+0(SB), Z20, Z20
+	VBROADCASTSD     allbe153263<>+0(SB), Z21
+	VBROADCASTSD     allbe153263<>+0(SB), Z22
+	VBROADCASTSD     allbe153263<>+0(SB), Z23
+	VBROADCASTSD     allbe153263<>+0(SB), Z24
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z17, Z21
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z18, Z22
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z19, Z23
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z20, Z24
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z17, Z21
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z18, Z22
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z19, Z23
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z20, Z24
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z17, Z21
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z18, Z22
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z19, Z23
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z20, Z24
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z17, Z21
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z18, Z22
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z19, Z23
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z20, Z24
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z17, Z21
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z18, Z22
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z19, Z23
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z20, Z24
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z17, Z21
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z18, Z22
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z19, Z23
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z20, Z24
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z17, Z21
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z18, Z22
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z19, Z23
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z20, Z24
+	VCVTDQ2PS        Z13, Z13
+	VCVTDQ2PS        Z14, Z14
+	VCVTDQ2PS        Z15, Z15
+	VCVTDQ2PS        Z16, Z16
+	VFMADD213PS.BCST all00000000<>+0(SB), Z17, Z21
+	VFMADD213PS.BCST all00000000<>+0(SB), Z18, Z22
+	VFMADD213PS.BCST all00000000<>+0(SB), Z19, Z23
+	VFMADD213PS.BCST all00000000<>+0(SB), Z20, Z24
+	VADDPS           Z14, Z13, Z14
+	VADDPS           Z22, Z21, Z22
+	VPMINUD          Z10, Z9, Z13
+	VPMAXUD          Z10, Z9, Z10
+	VADDPS           Z15, Z14, Z15
+	VADDPS           Z23, Z22, Z23
+	VPMINUD          Z11, Z13, Z13
+	VPMAXUD          Z11, Z10, Z11
+	VADDPS           Z16, Z15, Z16
+	VADDPS           Z24, Z23, Z24
+	VPMINUD          Z12, Z13, Z13
+	VPMAXUD          Z12, Z11, Z12
+	ADDQ             $+256, R8
+	ADDQ             $-64, R9
+	VADDPS           Z16, Z7, Z7
+	VADDPS           Z24, Z8, Z8
+	VPMINUD          Z13, Z5, Z5
+	VPMAXUD          Z12, Z6, Z6
+	CMPQ             R9, $+64
+	JGE              l17
+
+l16:
+	CMPQ         R9, $+1
+	JLT          l18
+	VXORPS       X9, X9, X9
+	VXORPS       X10, X10, X10
+	VBROADCASTSD allffffffff<>+0(SB), Z11
+	VXORPS       X12, X12, X12
+	MOVQ         $+64, R10
+	CMPQ         R9, R10
+	CMOVQGT      R10, R9
+	CMPQ         R9, $+16
+	JLT          l19
+
+l20:
+	VMOVUPS          (R8), Z13
+	VMAXPS           Z13, Z0, Z13
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z13, Z14
+	VPSRAD           $0x17, Z14, Z14
+	VPSLLD           $0x17, Z14, Z15
+	VPSUBD           Z15, Z13, Z15
+	VSUBPS.BCST      all3f800000<>+0(SB), Z15, Z15
+	VBROADCASTSD     allbe153263<>+0(SB), Z16
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z15, Z16
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z15, Z16
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z15, Z16
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z15, Z16
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z15, Z16
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z15, Z16
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z15, Z16
+	VCVTDQ2PS        Z14, Z14
+	VFMADD213PS.BCST all00000000<>+0(SB), Z15, Z16
+	VADDPS           Z14, Z9, Z9
+	VADDPS           Z16, Z10, Z10
+	VPMINUD          Z13, Z11, Z11
+	VPMAXUD          Z13, Z12, Z12
+	ADDQ             $+64, R8
+	ADDQ             $-16, R9
+	CMPQ             R9, $+16
+	JGE              l20
+
+l19:
+	CMPQ             R9, $+1
+	JLT              l21
+	VPBROADCASTD     R9, Z13
+	VPCMPGTD         table27233ebd<>+0(SB), Z13, K1
+	VMOVUPS.Z        (R8), K1, Z13
+	VMAXPS           Z13, Z0, Z13
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z13, Z14
+	VPSRAD           $0x17, Z14, Z14
+	VPSLLD           $0x17, Z14, Z15
+	VPSUBD           Z15, Z13, Z15
+	VSUBPS.BCST      all3f800000<>+0(SB), Z15, Z15
+	VBROADCASTSD     allbe153263<>+0(SB), Z16
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z15, Z16
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z15, Z16
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z15, Z16
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z15, Z16
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z15, Z16
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z15, Z16
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z15, Z16
+	VCVTDQ2PS        Z14, Z14
+	VFMADD213PS.BCST all00000000<>+0(SB), Z15, Z16
+	VADDPS           Z14, Z9, Z14
+	VBLENDMPS        Z14, Z9, K1, Z9
+	VADDPS           Z16, Z10, Z16
+	VBLENDMPS        Z16, Z10, K1, Z10
+	VPMINUD          Z13, Z11, Z14
+	VBLENDMPS        Z14, Z11, K1, Z11
+	VPMAXUD          Z13, Z12, Z13
+	VBLENDMPS        Z13, Z12, K1, Z12
+
+l21:
+	VADDPS  Z9, Z7, Z7
+	VADDPS  Z10, Z8, Z8
+	VPMINUD Z11, Z5, Z5
+	VPMAXUD Z12, Z6, Z6
+
+l18:
+	VEXTRACTF64X4 $0x01, Z7, Y9
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y9, Z9
+	VADDPD        Z7, Z1, Z1
+	VADDPD        Z9, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z8, Y7
+	VCVTPS2PD     Y8, Z8
+	VCVTPS2PD     Y7, Z7
+	VADDPD        Z8, Z3, Z3
+	VADDPD        Z7, Z4, Z4
+	ADDQ          $-512, DI
+	CMPQ          DI, $+1
+	JGE           l15
+
+l14:
+	VADDPD     Z2, Z1, Z2
+	VSHUFF32X4 $0x4e, Z2, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z2
+	VADDPD     Z2, Z1, Z2
+	VPERMILPS  $0x4e, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	VADDPD     Z4, Z3, Z4
+	VSHUFF32X4 $0x4e, Z4, Z4, Z2
+	VADDPD     Z2, Z4, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z3
+	VADDPD     Z3, Z2, Z3
+	VPERMILPS  $0x4e, Z3, Z2
+	VADDPD     Z2, Z3, Z2
+	VSHUFF32X4 $0x4e, Z5, Z5, Z3
+	VPMINUD    Z3, Z5, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z4
+	VPMINUD    Z4, Z3, Z4
+	VPERMILPS  $0x4e, Z4, Z3
+	VPMINUD    Z3, Z4, Z3
+	VPERMILPS  $0xb1, Z3, Z4
+	VPMINUD    Z4, Z3, Z4
+	VSHUFF32X4 $0x4e, Z6, Z6, Z3
+	VPMAXUD    Z3, Z6, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z5
+	VPMAXUD    Z5, Z3, Z5
+	VPERMILPS  $0x4e, Z5, Z3
+	VPMAXUD    Z3, Z5, Z3
+	VPERMILPS  $0xb1, Z3, Z5
+	VPMAXUD    Z5, Z3, Z5
+	MOVBQZX    88(AX), DI
+	CMPQ       DI, $+0
+	JNE        l22
+
+l23:
+	LEAQ   (AX)(CX*8), DI
+	VMOVSD X1, 29568(DI)
+	LEAQ   (AX)(CX*8), DI
+	VMOVSD X2, 12928(DI)
+	LEAQ   (AX)(CX*4), DI
+	VMOVSS X4, 42048(DI)
+	LEAQ   (AX)(CX*4), DI
+	VMOVSS X5, 46208(DI)
+	MOVQ   32(AX), DI
+	MOVQ   48(AX), R8
+	IMULQ  R8, DI
+	ADDQ   DI, BX
+	MOVQ   40(AX), DI
+	ADDQ   DI, CX
+	ADDQ   $-1, SI
+	CMPQ   SI, $+1
+	JGE    l12
+
+l11:
+	JMP l10
+
+l9:
+	VBROADCASTSS 112(AX), Z0
+	VBROADCASTSS 80(AX), Z1
+	MOVQ         $+0, BX
+	MOVQ         72(AX), CX
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
+	JLT          l24
+
+l25:
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
+	JEQ     l26
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
+
+l26:
+	MOVQ         (AX), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVQ         CX, R10
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD allffffffff<>+0(SB), Z6
+	VXORPS       X7, X7, X7
+	CMPQ         R8, $+1
+	JLT          l27
+
+l28:
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	MOVQ    R8, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+64
+	JLT     l29
+
+l30:
+	VMOVUPS          (R10), Z10
+	VMOVUPS          64(R10), Z11
+	VMOVUPS          128(R10), Z12
+	VMOVUPS          192(R10), Z13
+	VANDPS           Z10, Z1, Z10
+	VANDPS           Z11, Z1, Z11
+	VANDPS           Z12, Z1, Z12
+	VANDPS           Z13, Z1, Z13
+	VPCMPEQD.BCST    all00000000<>+0(SB), Z10, K1
+	VPCMPEQD.BCST    all00000000<>+0(SB), Z11, K2
+	VPCMPEQD.BCST    all00000000<>+0(SB), Z12, K3
+	VPCMPEQD.BCST    all00000000<>+0(SB), Z13, K4
+	VMOVUPS          (R9), Z10
+	VMOVUPS          64(R9), Z11
+	VMOVUPS          128(R9), Z12
+	VMOVUPS          192(R9), Z13
+	VMAXPS           Z10, Z0, Z10
+	VMAXPS           Z11, Z0, Z11
+	VMAXPS           Z12, Z0, Z12
+	VMAXPS           Z13, Z0, Z13
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z10, Z14
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z11, Z15
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z12, Z16
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z13, Z17
+	VPSRAD           $0x17, Z14, Z14
+	VPSRAD           $0x17, Z15, Z15
+	VPSRAD           $0x17, Z16, Z16
+	VPSRAD           $0x17, Z17, Z17
+	VPSLLD           $0x17, Z14, Z18
+	VPSLLD           $0x17, Z15, Z19
+	VPSLLD           $0x17, Z16, Z20
+	VPSLLD           $0x17, Z17, Z21
+	VPSUBD           Z18, Z10, Z18
+	VPSUBD           Z19, Z11, Z19
+	VPSUBD           Z20, Z12, Z20
+	VPSUBD           Z21, Z13, Z21
+	VSUBPS.BCST      all3f800000<>+0(SB), Z18, Z18
+	VSUBPS.BCST      all3f800000<>+0(SB), Z19, Z19
+	VSUBPS.BCST      all3f800000<>+0(SB), Z20, Z20
+	VSUBPS.BCST      all3f800000<>+0(SB), Z21, Z21
+	VBROADCASTSD     allbe153263<>+0(SB), Z22
+	VBROADCASTSD     allbe153263<>+0(SB), Z23
+	VBROADCASTSD     allbe153263<>+0(SB), Z24
+	VBROADCASTSD     allbe153263<>+0(SB), Z25
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z18, Z22
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z19, Z23
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z20, Z24
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z21, Z25
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z18, Z22
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z19, Z23
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z20, Z24
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z21, Z25
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z18, Z22
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z19, Z23
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z20, Z24
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z21, Z25
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z18, Z22
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z19, Z23
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z20, Z24
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z21, Z25
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z18, Z22
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z19, Z23
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z20, Z24
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z21, Z25
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z18, Z22
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z19, Z23
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z20, Z24
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z21, Z25
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z18, Z22
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z19, Z23
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z20, Z24
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z21, Z25
+	VCVTDQ2PS        Z14, Z14
+	VCVTDQ2PS        Z15, Z15
+	VCVTDQ2PS        Z16, Z16
+	VCVTDQ2PS        Z17, Z17
+	VFMADD213PS.BCST all00000000<>+0(SB), Z18, Z22
+	VFMADD213PS.BCST all00000000<>+0(SB), Z19, Z23
+	VFMADD213PS.BCST all00000000<>+0(SB), Z20, Z24
+	VFMADD213PS.BCST all00000000<>+0(SB), Z21, Z25
+	VBLENDMPS.BCST   all00000000<>+0(SB), Z14, K1, Z14
+	VBLENDMPS.BCST   all00000000<>+0(SB), Z22, K1, Z22
+	VBLENDMPS.BCST   allffffffff<>+0(SB), Z10, K1, Z18
+	VBLENDMPS.BCST   all00000000<>+0(SB), Z10, K1, Z10
+	VADDPS           Z15, Z14, Z15
+	VBLENDMPS        Z14, Z15, K2, Z14
+	VADDPS           Z23, Z22, Z23
+	VBLENDMPS        Z22, Z23, K2, Z22
+	VPMINUD          Z11, Z18, Z15
+	VBLENDMPS        Z18, Z15, K2, Z18
+	VPMAXUD          Z11, Z10, Z11
+	VBLENDMPS        Z10, Z11, K2, Z10
+	VADDPS           Z16, Z14, Z16
+	VBLENDMPS        Z14, Z16, K3, Z14
+	VADDPS           Z24, Z22, Z24
+	VBLENDMPS        Z22, Z24, K3, Z22
+	VPMINUD          Z12, Z18, Z11
+	VBLENDMPS        Z18, Z11, K3, Z18
+	VPMAXUD          Z12, Z10, Z12
+	VBLENDMPS        Z10, Z12, K3, Z10
+	VADDPS           Z17, Z14, Z17
+	VBLENDMPS        Z14, Z17, K4, Z14
+	VADDPS           Z25, Z22, Z25
+	VBLENDMPS        Z22, Z25, K4, Z22
+	VPMINUD          Z13, Z18, Z11
+	VBLENDMPS        Z18, Z11, K4, Z18
+	VPMAXUD          Z13, Z10, Z13
+	VBLENDMPS        Z10, Z13, K4, Z10
+	ADDQ             $+256, R9
+	ADDQ             $+256, R10
+	ADDQ             $-64, R11
+	VADDPS           Z14, Z8, Z8
+	VADDPS           Z22, Z9, Z9
+	VPMINUD          Z18, Z6, Z6
+	VPMAXUD          Z10, Z7, Z7
+	CMPQ             R11, $+64
+	JGE              l30
+
+l29:
+	CMPQ         R11, $+1
+	JLT          l31
+	VXORPS       X10, X10, X10
+	VXORPS       X11, X11, X11
+	VBROADCASTSD allffffffff<>+0(SB), Z12
+	VXORPS       X13, X13, X13
+	MOVQ         $+64, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
+	CMPQ         R11, $+16
+	JLT          l32
+
+l33:
+	VMOVUPS          (R10), Z14
+	VANDPS           Z14, Z1, Z14
+	VPCMPEQD.BCST    all00000000<>+0(SB), Z14, K1
+	VMOVUPS          (R9), Z14
+	VMAXPS           Z14, Z0, Z14
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z14, Z15
+	VPSRAD           $0x17, Z15, Z15
+	VPSLLD           $0x17, Z15, Z16
+	VPSUBD           Z16, Z14, Z16
+	VSUBPS.BCST      all3f800000<>+0(SB), Z16, Z16
+	VBROADCASTSD     allbe153263<>+0(SB), Z17
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z16, Z17
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z16, Z17
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z16, Z17
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z16, Z17
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z16, Z17
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z16, Z17
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z16, Z17
+	VCVTDQ2PS        Z15, Z15
+	VFMADD213PS.BCST all00000000<>+0(SB), Z16, Z17
+	VADDPS           Z15, Z10, Z15
+	VBLENDMPS        Z10, Z15, K1, Z10
+	VADDPS           Z17, Z11, Z17
+	VBLENDMPS        Z11, Z17, K1, Z11
+	VPMINUD          Z14, Z12, Z15
+	VBLENDMPS        Z12, Z15, K1, Z12
+	VPMAXUD          Z14, Z13, Z14
+	VBLENDMPS        Z13, Z14, K1, Z13
+	ADDQ             $+64, R9
+	ADDQ             $+64, R10
+	ADDQ             $-16, R11
+	CMPQ             R11, $+16
+	JGE              l33
+
+l32:
+	CMPQ             R11, $+1
+	JLT              l34
+	VPBROADCASTD     R11, Z14
+	VPCMPGTD         table27233ebd<>+0(SB), Z14, K1
+	VMOVUPS.Z        (R10), K1, Z14
+	VANDPS           Z14, Z1, Z14
+	VPCMPEQD.BCST    all00000000<>+0(SB), Z14, K2
+	VMOVUPS.Z        (R9), K1, Z14
+	VMAXPS           Z14, Z0, Z14
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z14, Z15
+	VPSRAD           $0x17, Z15, Z15
+	VPSLLD           $0x17, Z15, Z16
+	VPSUBD           Z16, Z14, Z16
+	VSUBPS.BCST      all3f800000<>+0(SB), Z16, Z16
+	VBROADCASTSD     allbe153263<>+0(SB), Z17
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z16, Z17
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z16, Z17
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z16, Z17
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z16, Z17
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z16, Z17
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z16, Z17
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z16, Z17
+	VCVTDQ2PS        Z15, Z15
+	VFMADD213PS.BCST all00000000<>+0(SB), Z16, Z17
+	VADDPS           Z15, Z10, Z15
+	VBLENDMPS        Z10, Z15, K2, Z10
+	VADDPS           Z17, Z11, Z17
+	VBLENDMPS        Z11, Z17, K2, Z11
+	VPMINUD          Z14, Z12, Z15
+	VBLENDMPS        Z12, Z15, K2, Z12
+	VPMAXUD          Z14, Z13, Z14
+	VBLENDMPS        Z13, Z14, K2, Z13
+
+l34:
+	VADDPS  Z10, Z8, Z8
+	VADDPS  Z11, Z9, Z9
+	VPMINUD Z12, Z6, Z6
+	VPMAXUD Z13, Z7, Z7
+
+l31:
+	VEXTRACTF64X4 $0x01, Z8, Y10
+	VCVTPS2PD     Y8, Z8
+	VCVTPS2PD     Y10, Z10
+	VADDPD        Z8, Z2, Z2
+	VADDPD        Z10, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z9, Y8
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y8, Z8
+	VADDPD        Z9, Z4, Z4
+	VADDPD        Z8, Z5, Z5
+	ADDQ          $-512, R8
+	CMPQ          R8, $+1
+	JGE           l28
+
+l27:
+	VADDPD     Z3, Z2, Z3
+	VSHUFF32X4 $0x4e, Z3, Z3, Z2
+	VADDPD     Z2, Z3, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z3
+	VADDPD     Z3, Z2, Z3
+	VPERMILPS  $0x4e, Z3, Z2
+	VADDPD     Z2, Z3, Z2
+	VADDPD     Z5, Z4, Z5
+	VSHUFF32X4 $0x4e, Z5, Z5, Z3
+	VADDPD     Z3, Z5, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z4
+	VADDPD     Z4, Z3, Z4
+	VPERMILPS  $0x4e, Z4, Z3
+	VADDPD     Z3, Z4, Z3
+	VSHUFF32X4 $0x4e, Z6, Z6, Z4
+	VPMINUD    Z4, Z6, Z4
+	VSHUFF32X4 $0xb1, Z4, Z4, Z5
+	VPMINUD    Z5, Z4, Z5
+	VPERMILPS  $0x4e, Z5, Z4
+	VPMINUD    Z4, Z5, Z4
+	VPERMILPS  $0xb1, Z4, Z5
+	VPMINUD    Z5, Z4, Z5
+	VSHUFF32X4 $0x4e, Z7, Z7, Z4
+	VPMAXUD    Z4, Z7, Z4
+	VSHUFF32X4 $0xb1, Z4, Z4, Z6
+	VPMAXUD    Z6, Z4, Z6
+	VPERMILPS  $0x4e, Z6, Z4
+	VPMAXUD    Z4, Z6, Z4
+	VPERMILPS  $0xb1, Z4, Z6
+	VPMAXUD    Z6, Z4, Z6
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
+	JNE        l35
+
+l36:
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X2, 29568(R8)
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X3, 12928(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X5, 42048(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X6, 46208(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, BX
+	MOVQ   32(AX), R8
+	LEAQ   (CX)(R8*4), CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l25
+
+l24:
+l10:
+	JMP l8
+
+l7:
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l37
+	VBROADCASTSS 112(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         BX, 56(SP)
+	MOVQ         $+0, BX
+	MOVQ         64(AX), CX
+	MOVQ         CX, (SP)
+	MOVQ         24(AX), CX
+	MOVQ         CX, 8(SP)
+	CMPQ         CX, $+1
+	JLT          l39
+
+l40:
+	MOVQ    32(AX), CX
+	MOVQ    (SP), DX
+	CMPQ    DX, $+0
+	JEQ     l41
+	MOVLQSX (DX), CX
+	ADDQ    $+4, DX
+	MOVQ    DX, (SP)
+
+l41:
+	MOVBQZX      88(AX), DX
+	CMPQ         DX, $+0
+	JNE          l42
+	MOVQ         $+0, DX
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD allffffffff<>+0(SB), Z3
+	VXORPS       X4, X4, X4
+	MOVQ         40(AX), SI
+
+l43:
+	MOVQ          BX, DI
+	ADDQ          DX, DI
+	LEAQ          (AX)(DI*8), R8
+	VEXTRACTF64X4 $0x01, Z1, Y5
+	VCVTPS2PD     Y1, Z6
+	VCVTPS2PD     Y5, Z5
+	VMOVUPS       Z6, 29568(R8)
+	VMOVUPS       Z5, 29632(R8)
+	LEAQ          (AX)(DI*8), R8
+	VEXTRACTF64X4 $0x01, Z2, Y5
+	VCVTPS2PD     Y2, Z6
+	VCVTPS2PD     Y5, Z5
+	VMOVUPS       Z6, 12928(R8)
+	VMOVUPS       Z5, 12992(R8)
+	LEAQ          (AX)(DI*4), R8
+	VMOVUPS       Z3, 42048(R8)
+	LEAQ          (AX)(DI*4), DI
+	VMOVUPS       Z4, 46208(DI)
+	ADDQ          $+16, DX
+	CMPQ          DX, SI
+	JLT           l43
+
+l42:
+	MOVQ $+0, DX
+	CMPQ DX, CX
+	JGE  l44
+
+l45:
+	MOVQ $+0, SI
+	MOVQ 40(AX), DI
+	CMPQ DI, $+64
+	JLT  l46
+
+l47:
+	MOVQ         BX, R8
+	ADDQ         SI, R8
+	MOVQ         48(AX), R9
+	MOVQ         56(AX), R10
+	MOVQ         DX, R11
+	IMULQ        R9, R11
+	MOVQ         56(SP), R12
+	ADDQ         R12, R11
+	ADDQ         SI, R11
+	MOVQ         (AX), R12
+	LEAQ         (R12)(R11*4), R12
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD allffffffff<>+0(SB), Z3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VBROADCASTSD allffffffff<>+0(SB), Z7
+	VXORPS       X8, X8, X8
+	VXORPS       X9, X9, X9
+	VXORPS       X10, X10, X10
+	VBROADCASTSD allffffffff<>+0(SB), Z11
+	VXORPS       X12, X12, X12
+	VXORPS       X13, X13, X13
+	VXORPS       X14, X14, X14
+	VBROADCASTSD allffffffff<>+0(SB), Z15
+	VXORPS       X16, X16, X16
+	VMOVUPS      Z16, (R14)
+	MOVQ         CX, R11
+	SUBQ         DX, R11
+	MOVQ         $+16, R13
+	CMPQ         R11, R13
+	CMOVQGT      R13, R11
+
+l48:
+	LEAQ             (R12)(R10*4), R13
+	PREFETCHT0       (R13)
+	PREFETCHT0       64(R13)
+	PREFETCHT0       128(R13)
+	PREFETCHT0       192(R13)
+	VMOVUPS          (R12), Z16
+	VMOVUPS          64(R12), Z17
+	VMOVUPS          128(R12), Z18
+	VMOVUPS          192(R12), Z19
+	VMAXPS           Z16, Z0, Z16
+	VMAXPS           Z17, Z0, Z17
+	VMAXPS           Z18, Z0, Z18
+	VMAXPS           Z19, Z0, Z19
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z16, Z20
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z17, Z21
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z18, Z22
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z19, Z23
+	VPSRAD           $0x17, Z20, Z20
+	VPSRAD           $0x17, Z21, Z21
+	VPSRAD           $0x17, Z22, Z22
+	VPSRAD           $0x17, Z23, Z23
+	VPSLLD           $0x17, Z20, Z24
+	VPSLLD           $0x17, Z21, Z25
+	VPSLLD           $0x17, Z22, Z26
+	VPSLLD           $0x17, Z23, Z27
+	VPSUBD           Z24, Z16, Z24
+	VPSUBD           Z25, Z17, Z25
+	VPSUBD           Z26, Z18, Z26
+	VPSUBD           Z27, Z19, Z27
+	VSUBPS.BCST      all3f800000<>+0(SB), Z24, Z24
+	VSUBPS.BCST      all3f800000<>+0(SB), Z25, Z25
+	VSUBPS.BCST      all3f800000<>+0(SB), Z26, Z26
+	VSUBPS.BCST      all3f800000<>+0(SB), Z27, Z27
+	VBROADCASTSD     allbe153263<>+0(SB), Z28
+	VBROADCASTSD     allbe153263<>+0(SB), Z29
+	VBROADCASTSD     allbe153263<>+0(SB), Z30
+	VBROADCASTSD     allbe153263<>+0(SB), Z31
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z24, Z28
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z25, Z29
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z27, Z31
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z24, Z28
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z25, Z29
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z27, Z31
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z24, Z28
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z25, Z29
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z27, Z31
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z24, Z28
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z25, Z29
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z27, Z31
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z24, Z28
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z25, Z29
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z27, Z31
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z24, Z28
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z25, Z29
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z27, Z31
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z24, Z28
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z25, Z29
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z27, Z31
+	VCVTDQ2PS        Z20, Z20
+	VCVTDQ2PS        Z21, Z21
+	VCVTDQ2PS        Z22, Z22
+	VCVTDQ2PS        Z23, Z23
+	VFMADD213PS.BCST all00000000<>+0(SB), Z24, Z28
+	VFMADD213PS.BCST all00000000<>+0(SB), Z25, Z29
+	VFMADD213PS.BCST all00000000<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST all00000000<>+0(SB), Z27, Z31
+	VADDPS           Z20, Z1, Z1
+	VADDPS           Z21, Z5, Z5
+	VADDPS           Z22, Z9, Z9
+	VADDPS           Z23, Z13, Z13
+	VADDPS           Z28, Z2, Z2
+	VADDPS           Z29, Z6, Z6
+	VADDPS           Z30, Z10, Z10
+	VADDPS           Z31, Z14, Z14
+	VPMINUD          Z16, Z3, Z3
+	VPMINUD          Z17, Z7, Z7
+	VPMINUD          Z18, Z11, Z11
+	VPMINUD          Z19, Z15, Z15
+	VPMAXUD          Z16, Z4, Z4
+	VPMAXUD          Z17, Z8, Z8
+	VPMAXUD          Z18, Z12, Z12
+	VMOVUPS          (R14), Z16
+	VPMAXUD          Z19, Z16, Z16
+	VMOVUPS          Z16, (R14)
+	LEAQ             (R12)(R9*4), R12
+	ADDQ             $-1, R11
+	CMPQ             R11, $+1
+	JGE              l48
+	LEAQ             (AX)(R8*8), R9
+	VEXTRACTF64X4    $0x01, Z1, Y16
+	VCVTPS2PD        Y1, Z1
+	VCVTPS2PD        Y16, Z16
+	VMOVUPS          29568(R9), Z17
+	VADDPD           Z1, Z17, Z1
+	VMOVUPS          Z1, 29568(R9)
+	VMOVUPS          29632(R9), Z1
+	VADDPD           Z16, Z1, Z16
+	VMOVUPS          Z16, 29632(R9)
+	LEAQ             (AX)(R8*8), R9
+	VEXTRACTF64X4    $0x01, Z2, Y1
+	VCVTPS2PD        Y2, Z2
+	VCVTPS2PD        Y1, Z1
+	VMOVUPS          12928(R9), Z16
+	VADDPD           Z2, Z16, Z2
+	VMOVUPS          Z2, 12928(R9)
+	VMOVUPS          12992(R9), Z2
+	VADDPD           Z1, Z2, Z1
+	VMOVUPS          Z1, 12992(R9)
+	LEAQ             (AX)(R8*4), R9
+	VMOVUPS          42048(R9), Z1
+	VPMINUD          Z3, Z1, Z3
+	VMOVUPS          Z3, 42048(R9)
+	LEAQ             (AX)(R8*4), R9
+	VMOVUPS          46208(R9), Z1
+	VPMAXUD          Z4, Z1, Z4
+	VMOVUPS          Z4, 46208(R9)
+	LEAQ             (AX)(R8*8), R9
+	VEXTRACTF64X4    $0x01, Z5, Y1
+	VCVTPS2PD        Y5, Z5
+	VCVTPS2PD        Y1, Z1
+	VMOVUPS          29696(R9), Z2
+	VADDPD           Z5, Z2, Z5
+	VMOVUPS          Z5, 29696(R9)
+	VMOVUPS          29760(R9), Z2
+	VADDPD           Z1, Z2, Z1
+	VMOVUPS          Z1, 29760(R9)
+	LEAQ             (AX)(R8*8), R9
+	VEXTRACTF64X4    $0x01, Z6, Y1
+	VCVTPS2PD        Y6, Z6
+	VCVTPS2PD        Y1, Z1
+	VMOVUPS          13056(R9), Z2
+	VADDPD           Z6, Z2, Z6
+	VMOVUPS          Z6, 13056(R9)
+	VMOVUPS          13120(R9), Z2
+	VADDPD           Z1, Z2, Z1
+	VMOVUPS          Z1, 13120(R9)
+	LEAQ             (AX)(R8*4), R9
+	VMOVUPS          42112(R9), Z1
+	VPMINUD          Z7, Z1, Z7
+	VMOVUPS          Z7, 42112(R9)
+	LEAQ             (AX)(R8*4), R9
+	VMOVUPS          46272(R9), Z1
+	VPMAXUD          Z8, Z1, Z8
+	VMOVUPS          Z8, 46272(R9)
+	LEAQ             (AX)(R8*8), R9
+	VEXTRACTF64X4    $0x01, Z9, Y1
+	VCVTPS2PD        Y9, Z9
+	VCVTPS2PD        Y1, Z1
+	VMOVUPS          29824(R9), Z2
+	VADDPD           Z9, Z2, Z9
+	VMOVUPS          Z9, 29824(R9)
+	VMOVUPS          29888(R9), Z2
+	VADDPD           Z1, Z2, Z1
+	VMOVUPS          Z1, 29888(R9)
+	LEAQ             (AX)(R8*8), R9
+	VEXTRACTF64X4    $0x01, Z10, Y1
+	VCVTPS2PD        Y10, Z10
+	VCVTPS2PD        Y1, Z1
+	VMOVUPS          13184(R9), Z2
+	VADDPD           Z10, Z2, Z10
+	VMOVUPS          Z10, 13184(R9)
+	VMOVUPS          13248(R9), Z2
+	VADDPD           Z1, Z2, Z1
+	VMOVUPS          Z1, 13248(R9)
+	LEAQ             (AX)(R8*4), R9
+	VMOVUPS          42176(R9), Z1
+	VPMINUD          Z11, Z1, Z11
+	VMOVUPS          Z11, 42176(R9)
+	LEAQ             (AX)(R8*4), R9
+	VMOVUPS          46336(R9), Z1
+	VPMAXUD          Z12, Z1, Z12
+	VMOVUPS          Z12, 46336(R9)
+	LEAQ             (AX)(R8*8), R9
+	VEXTRACTF64X4    $0x01, Z13, Y1
+	VCVTPS2PD        Y13, Z13
+	VCVTPS2PD        Y1, Z1
+	VMOVUPS          29952(R9), Z2
+	VADDPD           Z13, Z2, Z13
+	VMOVUPS          Z13, 29952(R9)
+	VMOVUPS          30016(R9), Z2
+	VADDPD           Z1, Z2, Z1
+	VMOVUPS          Z1, 30016(R9)
+	LEAQ             (AX)(R8*8), R9
+	VEXTRACTF64X4    $0x01, Z14, Y1
+	VCVTPS2PD        Y14, Z14
+	VCVTPS2PD        Y1, Z1
+	VMOVUPS          13312(R9), Z2
+	VADDPD           Z14, Z2, Z14
+	VMOVUPS          Z14, 13312(R9)
+	VMOVUPS          13376(R9), Z2
+	VADDPD           Z1, Z2, Z1
+	VMOVUPS          Z1, 13376(R9)
+	LEAQ             (AX)(R8*4), R9
+	VMOVUPS          42240(R9), Z1
+	VPMINUD          Z15, Z1, Z15
+	VMOVUPS          Z15, 42240(R9)
+	LEAQ             (AX)(R8*4), R8
+	VMOVUPS          46400(R8), Z1
+	VPMAXUD          (R14), Z1, Z1
+	VMOVUPS          Z1, 46400(R8)
+	ADDQ             $+64, SI
+	ADDQ             $-64, DI
+	CMPQ             DI, $+64
+	JGE              l47
+
+l46:
+	CMPQ DI, $+1
+	JLT  l49
+
+l50:
+	VPBROADCASTD DI, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	MOVQ         BX, R8
+	ADDQ         SI, R8
+	MOVQ         48(AX), R9
+	MOVQ         DX, R10
+	IMULQ        R9, R10
+	MOVQ         56(SP), R11
+	ADDQ         R11, R10
+	ADDQ         SI, R10
+	MOVQ         (AX), R11
+	LEAQ         (R11)(R10*4), R11
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD allffffffff<>+0(SB), Z3
+	VXORPS       X4, X4, X4
+	MOVQ         CX, R10
+	SUBQ         DX, R10
+	MOVQ         $+16, R12
+	CMPQ         R10, R12
+	CMOVQGT      R12, R10
+
+l51:
+	VMOVUPS.Z        (R11), K1, Z5
+	VMAXPS           Z5, Z0, Z5
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z5, Z6
+	VPSRAD           $0x17, Z6, Z6
+	VPSLLD           $0x17, Z6, Z7
+	VPSUBD           Z7, Z5, Z7
+	VSUBPS.BCST      all3f800000<>+0(SB), Z7, Z7
+	VBROADCASTSD     allbe153263<>+0(SB), Z8
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z7, Z8
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z7, Z8
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z7, Z8
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z7, Z8
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z7, Z8
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z7, Z8
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z7, Z8
+	VCVTDQ2PS        Z6, Z6
+	VFMADD213PS.BCST all00000000<>+0(SB), Z7, Z8
+	VADDPS           Z6, Z1, Z1
+	VADDPS           Z8, Z2, Z2
+	VPMINUD          Z5, Z3, Z3
+	VPMAXUD          Z5, Z4, Z4
+	LEAQ             (R11)(R9*4), R11
+	ADDQ             $-1, R10
+	CMPQ             R10, $+1
+	JGE              l51
+	VXORPS           X5, X5, X5
+	VBLENDMPS        Z1, Z5, K1, Z1
+	VXORPS           X5, X5, X5
+	VBLENDMPS        Z2, Z5, K1, Z2
+	VBROADCASTSD     allffffffff<>+0(SB), Z5
+	VBLENDMPS        Z3, Z5, K1, Z3
+	VXORPS           X5, X5, X5
+	VBLENDMPS        Z4, Z5, K1, Z4
+	LEAQ             (AX)(R8*8), R9
+	VEXTRACTF64X4    $0x01, Z1, Y5
+	VCVTPS2PD        Y1, Z1
+	VCVTPS2PD        Y5, Z5
+	VMOVUPS          29568(R9), Z6
+	VADDPD           Z1, Z6, Z1
+	VMOVUPS          Z1, 29568(R9)
+	VMOVUPS          29632(R9), Z1
+	VADDPD           Z5, Z1, Z5
+	VMOVUPS          Z5, 29632(R9)
+	LEAQ             (AX)(R8*8), R9
+	VEXTRACTF64X4    $0x01, Z2, Y1
+	VCVTPS2PD        Y2, Z2
+	VCVTPS2PD        Y1, Z1
+	VMOVUPS          12928(R9), Z5
+	VADDPD           Z2, Z5, Z2
+	VMOVUPS          Z2, 12928(R9)
+	VMOVUPS          12992(R9), Z2
+	VADDPD           Z1, Z2, Z1
+	VMOVUPS          Z1, 12992(R9)
+	LEAQ             (AX)(R8*4), R9
+	VMOVUPS          42048(R9), Z1
+	VPMINUD          Z3, Z1, Z3
+	VMOVUPS          Z3, 42048(R9)
+	LEAQ             (AX)(R8*4), R8
+	VMOVUPS          46208(R8), Z1
+	VPMAXUD          Z4, Z1, Z4
+	VMOVUPS          Z4, 46208(R8)
+	ADDQ             $+16, SI
+	ADDQ             $-16, DI
+	CMPQ             DI, $+1
+	JGE              l50
+
+l49:
+	ADDQ $+16, DX
+	CMPQ DX, CX
+	JLT  l45
+
+l44:
+	MOVQ  32(AX), CX
+	MOVQ  48(AX), DX
+	IMULQ DX, CX
+	MOVQ  56(SP), DX
+	ADDQ  CX, DX
+	MOVQ  DX, 56(SP)
+	MOVQ  40(AX), CX
+	ADDQ  CX, BX
+	MOVQ  8(SP), CX
+	ADDQ  $-1, CX
+	MOVQ  CX, 8(SP)
+	CMPQ  CX, $+1
+	JGE   l40
+
+l39:
+	JMP l38
+
+l37:
+	VBROADCASTSS 112(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         BX, 32(SP)
+	MOVQ         72(AX), BX
+	MOVQ         BX, 40(SP)
+	MOVQ         $+0, BX
+	MOVQ         BX, 48(SP)
+	MOVQ         64(AX), BX
+	MOVQ         BX, 16(SP)
+	MOVQ         24(AX), BX
+	MOVQ         BX, 24(SP)
+	CMPQ         BX, $+1
+	JLT          l52
+
+l53:
+	MOVQ    32(AX), BX
+	MOVQ    BX, 64(SP)
+	MOVQ    16(SP), BX
+	CMPQ    BX, $+0
+	JEQ     l54
+	MOVLQSX (BX), CX
+	MOVQ    CX, 64(SP)
+	ADDQ    $+4, BX
+	MOVQ    BX, 16(SP)
+
+l54:
+	MOVBQZX      88(AX), BX
+	CMPQ         BX, $+0
+	JNE          l55
+	MOVQ         $+0, BX
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD allffffffff<>+0(SB), Z3
+	VXORPS       X4, X4, X4
+	MOVQ         40(AX), CX
+
+l56:
+	MOVQ          48(SP), DX
+	ADDQ          BX, DX
+	LEAQ          (AX)(DX*8), SI
+	VEXTRACTF64X4 $0x01, Z1, Y5
+	VCVTPS2PD     Y1, Z6
+	VCVTPS2PD     Y5, Z5
+	VMOVUPS       Z6, 29568(SI)
+	VMOVUPS       Z5, 29632(SI)
+	LEAQ          (AX)(DX*8), SI
+	VEXTRACTF64X4 $0x01, Z2, Y5
+	VCVTPS2PD     Y2, Z6
+	VCVTPS2PD     Y5, Z5
+	VMOVUPS       Z6, 12928(SI)
+	VMOVUPS       Z5, 12992(SI)
+	LEAQ          (AX)(DX*4), SI
+	VMOVUPS       Z3, 42048(SI)
+	LEAQ          (AX)(DX*4), DX
+	VMOVUPS       Z4, 46208(DX)
+	ADDQ          $+16, BX
+	CMPQ          BX, CX
+	JLT           l56
+
+l55:
+	MOVQ $+0, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JGE  l57
+
+l58:
+	MOVQ $+0, CX
+	MOVQ 40(AX), DX
+	CMPQ DX, $+64
+	JLT  l59
+
+l60:
+	MOVQ         48(SP), SI
+	ADDQ         CX, SI
+	MOVQ         48(AX), DI
+	MOVQ         56(AX), R8
+	MOVQ         BX, R9
+	IMULQ        DI, R9
+	MOVQ         32(SP), R10
+	ADDQ         R10, R9
+	ADDQ         CX, R9
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R9*4), R10
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVLQZX      80(AX), R11
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD allffffffff<>+0(SB), Z3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VBROADCASTSD allffffffff<>+0(SB), Z7
+	VXORPS       X8, X8, X8
+	VXORPS       X9, X9, X9
+	VXORPS       X10, X10, X10
+	VBROADCASTSD allffffffff<>+0(SB), Z11
+	VXORPS       X12, X12, X12
+	VXORPS       X13, X13, X13
+	VXORPS       X14, X14, X14
+	VBROADCASTSD allffffffff<>+0(SB), Z15
+	VXORPS       X16, X16, X16
+	VMOVUPS      Z16, 64(R14)
+	MOVQ         64(SP), R12
+	SUBQ         BX, R12
+	MOVQ         $+16, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+
+l61:
+	MOVLQZX          (R9), R13
+	ANDQ             R11, R13
+	CMPQ             R13, $+0
+	JEQ              l62
+	LEAQ             (R10)(R8*4), R13
+	PREFETCHT0       (R13)
+	PREFETCHT0       64(R13)
+	PREFETCHT0       128(R13)
+	PREFETCHT0       192(R13)
+	VMOVUPS          (R10), Z16
+	VMOVUPS          64(R10), Z17
+	VMOVUPS          128(R10), Z18
+	VMOVUPS          192(R10), Z19
+	VMAXPS           Z16, Z0, Z16
+	VMAXPS           Z17, Z0, Z17
+	VMAXPS           Z18, Z0, Z18
+	VMAXPS           Z19, Z0, Z19
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z16, Z20
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z17, Z21
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z18, Z22
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z19, Z23
+	VPSRAD           $0x17, Z20, Z20
+	VPSRAD           $0x17, Z21, Z21
+	VPSRAD           $0x17, Z22, Z22
+	VPSRAD           $0x17, Z23, Z23
+	VPSLLD           $0x17, Z20, Z24
+	VPSLLD           $0x17, Z21, Z25
+	VPSLLD           $0x17, Z22, Z26
+	VPSLLD           $0x17, Z23, Z27
+	VPSUBD           Z24, Z16, Z24
+	VPSUBD           Z25, Z17, Z25
+	VPSUBD           Z26, Z18, Z26
+	VPSUBD           Z27, Z19, Z27
+	VSUBPS.BCST      all3f800000<>+0(SB), Z24, Z24
+	VSUBPS.BCST      all3f800000<>+0(SB), Z25, Z25
+	VSUBPS.BCST      all3f800000<>+0(SB), Z26, Z26
+	VSUBPS.BCST      all3f800000<>+0(SB), Z27, Z27
+	VBROADCASTSD     allbe153263<>+0(SB), Z28
+	VBROADCASTSD     allbe153263<>+0(SB), Z29
+	VBROADCASTSD     allbe153263<>+0(SB), Z30
+	VBROADCASTSD     allbe153263<>+0(SB), Z31
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z24, Z28
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z25, Z29
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z27, Z31
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z24, Z28
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z25, Z29
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z27, Z31
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z24, Z28
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z25, Z29
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z27, Z31
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z24, Z28
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z25, Z29
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z27, Z31
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z24, Z28
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z25, Z29
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z27, Z31
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z24, Z28
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z25, Z29
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z27, Z31
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z24, Z28
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z25, Z29
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z27, Z31
+	VCVTDQ2PS        Z20, Z20
+	VCVTDQ2PS        Z21, Z21
+	VCVTDQ2PS        Z22, Z22
+	VCVTDQ2PS        Z23, Z23
+	VFMADD213PS.BCST all00000000<>+0(SB), Z24, Z28
+	VFMADD213PS.BCST all00000000<>+0(SB), Z25, Z29
+	VFMADD213PS.BCST all00000000<>+0(SB), Z26, Z30
+	VFMADD213PS.BCST all00000000<>+0(SB), Z27, Z31
+	VADDPS           Z20, Z1, Z1
+	VADDPS           Z21, Z5, Z5
+	VADDPS           Z22, Z9, Z9
+	VADDPS           Z23, Z13, Z13
+	VADDPS           Z28, Z2, Z2
+	VADDPS           Z29, Z6, Z6
+	VADDPS           Z30, Z10, Z10
+	VADDPS           Z31, Z14, Z14
+	VPMINUD          Z16, Z3, Z3
+	VPMINUD          Z17, Z7, Z7
+	VPMINUD          Z18, Z11, Z11
+	VPMINUD          Z19, Z15, Z15
+	VPMAXUD          Z16, Z4, Z4
+	VPMAXUD          Z17, Z8, Z8
+	VPMAXUD          Z18, Z12, Z12
+	VMOVUPS          64(R14), Z16
+	VPMAXUD          Z19, Z16, Z16
+	VMOVUPS          Z16, 64(R14)
+
+l62:
+	LEAQ          (R10)(DI*4), R10
+	ADDQ          $+4, R9
+	ADDQ          $-1, R12
+	CMPQ          R12, $+1
+	JGE           l61
+	LEAQ          (AX)(SI*8), DI
+	VEXTRACTF64X4 $0x01, Z1, Y16
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y16, Z16
+	VMOVUPS       29568(DI), Z17
+	VADDPD        Z1, Z17, Z1
+	VMOVUPS       Z1, 29568(DI)
+	VMOVUPS       29632(DI), Z1
+	VADDPD        Z16, Z1, Z16
+	VMOVUPS       Z16, 29632(DI)
+	LEAQ          (AX)(SI*8), DI
+	VEXTRACTF64X4 $0x01, Z2, Y1
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       12928(DI), Z16
+	VADDPD        Z2, Z16, Z2
+	VMOVUPS       Z2, 12928(DI)
+	VMOVUPS       12992(DI), Z2
+	VADDPD        Z1, Z2, Z1
+	VMOVUPS       Z1, 12992(DI)
+	LEAQ          (AX)(SI*4), DI
+	VMOVUPS       42048(DI), Z1
+	VPMINUD       Z3, Z1, Z3
+	VMOVUPS       Z3, 42048(DI)
+	LEAQ          (AX)(SI*4), DI
+	VMOVUPS       46208(DI), Z1
+	VPMAXUD       Z4, Z1, Z4
+	VMOVUPS       Z4, 46208(DI)
+	LEAQ          (AX)(SI*8), DI
+	VEXTRACTF64X4 $0x01, Z5, Y1
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       29696(DI), Z2
+	VADDPD        Z5, Z2, Z5
+	VMOVUPS       Z5, 29696(DI)
+	VMOVUPS       29760(DI), Z2
+	VADDPD        Z1, Z2, Z1
+	VMOVUPS       Z1, 29760(DI)
+	LEAQ          (AX)(SI*8), DI
+	VEXTRACTF64X4 $0x01, Z6, Y1
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       13056(DI), Z2
+	VADDPD        Z6, Z2, Z6
+	VMOVUPS       Z6, 13056(DI)
+	VMOVUPS       13120(DI), Z2
+	VADDPD        Z1, Z2, Z1
+	VMOVUPS       Z1, 13120(DI)
+	LEAQ          (AX)(SI*4), DI
+	VMOVUPS       42112(DI), Z1
+	VPMINUD       Z7, Z1, Z7
+	VMOVUPS       Z7, 42112(DI)
+	LEAQ          (AX)(SI*4), DI
+	VMOVUPS       46272(DI), Z1
+	VPMAXUD       Z8, Z1, Z8
+	VMOVUPS       Z8, 46272(DI)
+	LEAQ          (AX)(SI*8), DI
+	VEXTRACTF64X4 $0x01, Z9, Y1
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       29824(DI), Z2
+	VADDPD        Z9, Z2, Z9
+	VMOVUPS       Z9, 29824(DI)
+	VMOVUPS       29888(DI), Z2
+	VADDPD        Z1, Z2, Z1
+	VMOVUPS       Z1, 29888(DI)
+	LEAQ          (AX)(SI*8), DI
+	VEXTRACTF64X4 $0x01, Z10, Y1
+	VCVTPS2PD     Y10, Z10
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       13184(DI), Z2
+	VADDPD        Z10, Z2, Z10
+	VMOVUPS       Z10, 13184(DI)
+	VMOVUPS       13248(DI), Z2
+	VADDPD        Z1, Z2, Z1
+	VMOVUPS       Z1, 13248(DI)
+	LEAQ          (AX)(SI*4), DI
+	VMOVUPS       42176(DI), Z1
+	VPMINUD       Z11, Z1, Z11
+	VMOVUPS       Z11, 42176(DI)
+	LEAQ          (AX)(SI*4), DI
+	VMOVUPS       46336(DI), Z1
+	VPMAXUD       Z12, Z1, Z12
+	VMOVUPS       Z12, 46336(DI)
+	LEAQ          (AX)(SI*8), DI
+	VEXTRACTF64X4 $0x01, Z13, Y1
+	VCVTPS2PD     Y13, Z13
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       29952(DI), Z2
+	VADDPD        Z13, Z2, Z13
+	VMOVUPS       Z13, 29952(DI)
+	VMOVUPS       30016(DI), Z2
+	VADDPD        Z1, Z2, Z1
+	VMOVUPS       Z1, 30016(DI)
+	LEAQ          (AX)(SI*8), DI
+	VEXTRACTF64X4 $0x01, Z14, Y1
+	VCVTPS2PD     Y14, Z14
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       13312(DI), Z2
+	VADDPD        Z14, Z2, Z14
+	VMOVUPS       Z14, 13312(DI)
+	VMOVUPS       13376(DI), Z2
+	VADDPD        Z1, Z2, Z1
+	VMOVUPS       Z1, 13376(DI)
+	LEAQ          (AX)(SI*4), DI
+	VMOVUPS       42240(DI), Z1
+	VPMINUD       Z15, Z1, Z15
+	VMOVUPS       Z15, 42240(DI)
+	LEAQ          (AX)(SI*4), SI
+	VMOVUPS       46400(SI), Z1
+	VPMAXUD       64(R14), Z1, Z1
+	VMOVUPS       Z1, 46400(SI)
+	ADDQ          $+64, CX
+	ADDQ          $-64, DX
+	CMPQ          DX, $+64
+	JGE           l60
+
+l59:
+	CMPQ DX, $+1
+	JLT  l63
+
+l64:
+	VPBROADCASTD DX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	MOVQ         48(SP), SI
+	ADDQ         CX, SI
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         32(SP), R9
+	ADDQ         R9, R8
+	ADDQ         CX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         40(SP), R8
+	LEAQ         (R8)(BX*4), R8
+	VBROADCASTSS 80(AX), Z1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VBROADCASTSD allffffffff<>+0(SB), Z4
+	VXORPS       X5, X5, X5
+	MOVQ         64(SP), R10
+	SUBQ         BX, R10
+	MOVQ         $+16, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
+
+l65:
+	VBROADCASTSS     (R8), Z6
+	VANDPS           Z6, Z1, Z6
+	VPCMPEQD.BCST    all00000000<>+0(SB), Z6, K2
+	VMOVUPS.Z        (R9), K1, Z6
+	VMAXPS           Z6, Z0, Z6
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z6, Z7
+	VPSRAD           $0x17, Z7, Z7
+	VPSLLD           $0x17, Z7, Z8
+	VPSUBD           Z8, Z6, Z8
+	VSUBPS.BCST      all3f800000<>+0(SB), Z8, Z8
+	VBROADCASTSD     allbe153263<>+0(SB), Z9
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z8, Z9
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z8, Z9
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z8, Z9
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z8, Z9
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z8, Z9
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z8, Z9
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z8, Z9
+	VCVTDQ2PS        Z7, Z7
+	VFMADD213PS.BCST all00000000<>+0(SB), Z8, Z9
+	VADDPS           Z7, Z2, Z7
+	VBLENDMPS        Z2, Z7, K2, Z2
+	VADDPS           Z9, Z3, Z9
+	VBLENDMPS        Z3, Z9, K2, Z3
+	VPMINUD          Z6, Z4, Z7
+	VBLENDMPS        Z4, Z7, K2, Z4
+	VPMAXUD          Z6, Z5, Z6
+	VBLENDMPS        Z5, Z6, K2, Z5
+	LEAQ             (R9)(DI*4), R9
+	ADDQ             $+4, R8
+	ADDQ             $-1, R10
+	CMPQ             R10, $+1
+	JGE              l65
+	VXORPS           X1, X1, X1
+	VBLENDMPS        Z2, Z1, K1, Z2
+	VXORPS           X1, X1, X1
+	VBLENDMPS        Z3, Z1, K1, Z3
+	VBROADCASTSD     allffffffff<>+0(SB), Z1
+	VBLENDMPS        Z4, Z1, K1, Z4
+	VXORPS           X1, X1, X1
+	VBLENDMPS        Z5, Z1, K1, Z5
+	LEAQ             (AX)(SI*8), DI
+	VEXTRACTF64X4    $0x01, Z2, Y1
+	VCVTPS2PD        Y2, Z2
+	VCVTPS2PD        Y1, Z1
+	VMOVUPS          29568(DI), Z6
+	VADDPD           Z2, Z6, Z2
+	VMOVUPS          Z2, 29568(DI)
+	VMOVUPS          29632(DI), Z2
+	VADDPD           Z1, Z2, Z1
+	VMOVUPS          Z1, 29632(DI)
+	LEAQ             (AX)(SI*8), DI
+	VEXTRACTF64X4    $0x01, Z3, Y1
+	VCVTPS2PD        Y3, Z3
+	VCVTPS2PD        Y1, Z1
+	VMOVUPS          12928(DI), Z2
+	VADDPD           Z3, Z2, Z3
+	VMOVUPS          Z3, 12928(DI)
+	VMOVUPS          12992(DI), Z2
+	VADDPD           Z1, Z2, Z1
+	VMOVUPS          Z1, 12992(DI)
+	LEAQ             (AX)(SI*4), DI
+	VMOVUPS          42048(DI), Z1
+	VPMINUD          Z4, Z1, Z4
+	VMOVUPS          Z4, 42048(DI)
+	LEAQ             (AX)(SI*4), SI
+	VMOVUPS          46208(SI), Z1
+	VPMAXUD          Z5, Z1, Z5
+	VMOVUPS          Z5, 46208(SI)
+	ADDQ             $+16, CX
+	ADDQ             $-16, DX
+	CMPQ             DX, $+1
+	JGE              l64
+
+l63:
+	ADDQ $+16, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JLT  l58
+
+l57:
+	MOVQ  32(AX), BX
+	MOVQ  48(AX), CX
+	IMULQ CX, BX
+	MOVQ  32(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 32(SP)
+	MOVQ  32(AX), BX
+	MOVQ  40(SP), CX
+	LEAQ  (CX)(BX*4), CX
+	MOVQ  CX, 40(SP)
+	MOVQ  40(AX), BX
+	MOVQ  48(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 48(SP)
+	MOVQ  24(SP), BX
+	ADDQ  $-1, BX
+	MOVQ  BX, 24(SP)
+	CMPQ  BX, $+1
+	JGE   l53
+
+l52:
+l38:
+l8:
+	VZEROUPPER
+	RET
+
+l1:
+	MOVQ 96(AX), BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	SUBQ CX, BX
+	MOVQ AX, CX
+	ADDQ $+29568, CX
+	MOVQ 40(AX), DX
+
+l3:
+	VMOVUPS (CX), Z0
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Z1
+	VADDPD  Z1, Z0, Z1
+	VMOVUPS Z1, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l3
+	MOVQ    AX, CX
+	ADDQ    $+12928, CX
+	MOVQ    40(AX), DX
+
+l4:
+	VMOVUPS (CX), Z0
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Z1
+	VADDPD  Z1, Z0, Z1
+	VMOVUPS Z1, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l4
+	MOVQ    AX, CX
+	ADDQ    $+42048, CX
+	MOVQ    40(AX), DX
+
+l5:
+	VMOVUPS (CX), Z0
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Z1
+	VPMINUD Z1, Z0, Z1
+	VMOVUPS Z1, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-16, DX
+	CMPQ    DX, $+1
+	JGE     l5
+	MOVQ    AX, CX
+	ADDQ    $+46208, CX
+	MOVQ    40(AX), DX
+
+l6:
+	VMOVUPS (CX), Z0
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Z1
+	VPMAXUD Z1, Z0, Z1
+	VMOVUPS Z1, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-16, DX
+	CMPQ    DX, $+1
+	JGE     l6
+	VZEROUPPER
+	RET
+	JMP     l2
+
+l22:
+	LEAQ         (AX)(CX*8), DI
+	VBROADCASTSD 29568(DI), Z3
+	VADDPD       Z3, Z1, Z1
+	LEAQ         (AX)(CX*8), DI
+	VBROADCASTSD 12928(DI), Z3
+	VADDPD       Z3, Z2, Z2
+	LEAQ         (AX)(CX*4), DI
+	VBROADCASTSS 42048(DI), Z3
+	VPMINUD      Z3, Z4, Z4
+	LEAQ         (AX)(CX*4), DI
+	VBROADCASTSS 46208(DI), Z3
+	VPMAXUD      Z3, Z5, Z5
+	JMP          l23
+
+l35:
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 29568(R8), Z4
+	VADDPD       Z4, Z2, Z2
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Z4
+	VADDPD       Z4, Z3, Z3
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 42048(R8), Z4
+	VPMINUD      Z4, Z5, Z5
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 46208(R8), Z4
+	VPMAXUD      Z4, Z6, Z6
+	JMP          l36
 
 // func peakAVX2(args *struct{})
 TEXT ·peakAVX2(SB), NOSPLIT, $0-8
@@ -42741,11 +46376,11 @@ l1:
 	MOVQ         BX, DX
 	ADDQ         $+0, DX
 	LEAQ         (AX)(DX*4), SI
-	VMOVUPS      29568(SI), Y0
+	VMOVUPS      37888(SI), Y0
 	LEAQ         (AX)(DX*4), SI
-	VMOVUPS      33728(SI), Y1
+	VMOVUPS      42048(SI), Y1
 	LEAQ         (AX)(DX*4), SI
-	VMOVUPS      37888(SI), Y2
+	VMOVUPS      46208(SI), Y2
 	VXORPS       X3, X3, X3
 	VPCMPGTD     Y2, Y3, Y3
 	VBLENDVPS    Y3, Y2, Y1, Y3
@@ -42808,13 +46443,7 @@ l1:
 	VANDPS       Y4, Y1, Y4
 	LEAQ         (AX)(BX*4), DX
 	VMOVUPS      Y4, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VMOVD        DX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
 	VCMPPS       $0x04, Y4, Y4, Y4
-	VANDPS       Y4, Y0, Y4
 	VTESTPS      Y4, Y4
 	JNE          l2
 
@@ -42826,9 +46455,19 @@ l3:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VANDPS       Y4, Y0, Y4
+	VTESTPS      Y4, Y4
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l4:
+	JMP l3
 
 // func pivotAVX512(args *struct{})
 TEXT ·pivotAVX512(SB), $8-8
@@ -42845,16 +46484,16 @@ l1:
 	ADDQ             $+16, SI
 	LEAQ             (AX)(DX*4), DI
 	LEAQ             (AX)(SI*4), R8
-	VMOVUPS          29568(DI), Z0
-	VMOVUPS          29568(R8), Z1
+	VMOVUPS          37888(DI), Z0
+	VMOVUPS          37888(R8), Z1
 	LEAQ             (AX)(DX*4), DI
 	LEAQ             (AX)(SI*4), R8
-	VMOVUPS          33728(DI), Z2
-	VMOVUPS          33728(R8), Z3
+	VMOVUPS          42048(DI), Z2
+	VMOVUPS          42048(R8), Z3
 	LEAQ             (AX)(DX*4), DI
 	LEAQ             (AX)(SI*4), R8
-	VMOVUPS          37888(DI), Z4
-	VMOVUPS          37888(R8), Z5
+	VMOVUPS          46208(DI), Z4
+	VMOVUPS          46208(R8), Z5
 	VXORPS           X6, X6, X6
 	VXORPS           X7, X7, X7
 	VPCMPGTD         Z4, Z6, K1
@@ -42977,29 +46616,19 @@ l1:
 	VMOVUPS.Z        Z1, K2, Z1
 	LEAQ             (AX)(BX*4), DX
 	VMOVUPS          Z0, 448(DX)
-	MOVQ             CX, DX
-	SUBQ             BX, DX
-	VPBROADCASTD     DX, Z2
-	VPCMPGTD         table27233ebd<>+0(SB), Z2, K1
-	VCMPPS           $0x04, Z0, Z0, K2
-	KANDW            K1, K2, K1
+	VCMPPS           $0x04, Z0, Z0, K1
 	KORTESTW         K1, K1
 	JNE              l2
 
 l3:
-	ADDQ         $+16, BX
-	LEAQ         (AX)(BX*4), DX
-	VMOVUPS      Z1, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VPBROADCASTD DX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VCMPPS       $0x04, Z1, Z1, K2
-	KANDW        K1, K2, K1
-	KORTESTW     K1, K1
-	JNE          l4
+	ADDQ     $+16, BX
+	LEAQ     (AX)(BX*4), DX
+	VMOVUPS  Z1, 448(DX)
+	VCMPPS   $0x04, Z1, Z1, K1
+	KORTESTW K1, K1
+	JNE      l5
 
-l5:
+l6:
 	ADDQ $+16, BX
 	CMPQ BX, CX
 	JLT  l1
@@ -43007,14 +46636,32 @@ l5:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
 
 l4:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l5
+	JMP l3
+
+l5:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l7
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l7:
+	JMP l6
 
 // func positionSumAVX2(args *struct{})
 TEXT ·positionSumAVX2(SB), $16-8
@@ -44278,6 +47925,146 @@ l17:
 	VADDPD       Z2, Z1, Z1
 	JMP          l18
 
+// func positivePivotAVX2(args *struct{})
+TEXT ·positivePivotAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 376(AX), CX
+	MOVQ $+0, DX
+	MOVB DL, 384(AX)
+
+l1:
+	MOVQ         BX, DX
+	ADDQ         $+0, DX
+	LEAQ         (AX)(DX*4), SI
+	VMOVUPS      42048(SI), Y0
+	VPCMPGTD     all00000000<>+0(SB), Y0, Y1
+	VPMINUD      all00800000<>+0(SB), Y0, Y0
+	VPCMPEQD     all00800000<>+0(SB), Y0, Y0
+	VBROADCASTSD all7fc00000<>+0(SB), Y2
+	VBLENDVPS    Y0, all3f800000<>+0(SB), Y2, Y0
+	VANDPS       Y0, Y1, Y0
+	LEAQ         (AX)(DX*4), DX
+	VMOVUPS      46208(DX), Y1
+	VPMINUD      all7e800000<>+0(SB), Y1, Y1
+	VPCMPEQD     all7e800000<>+0(SB), Y1, Y1
+	VBLENDVPS    Y1, all7fc00000<>+0(SB), Y0, Y1
+	LEAQ         (AX)(BX*4), DX
+	VMOVUPS      Y1, 448(DX)
+	VCMPPS       $0x04, Y1, Y1, Y1
+	VTESTPS      Y1, Y1
+	JNE          l2
+
+l3:
+	ADDQ $+8, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+
+l2:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VANDPS       Y1, Y0, Y1
+	VTESTPS      Y1, Y1
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l4:
+	JMP l3
+
+// func positivePivotAVX512(args *struct{})
+TEXT ·positivePivotAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 376(AX), CX
+	MOVQ $+0, DX
+	MOVB DL, 384(AX)
+
+l1:
+	MOVQ           BX, DX
+	MOVQ           BX, SI
+	ADDQ           $+0, DX
+	ADDQ           $+16, SI
+	LEAQ           (AX)(DX*4), DI
+	LEAQ           (AX)(SI*4), R8
+	VMOVUPS        42048(DI), Z0
+	VMOVUPS        42048(R8), Z1
+	VPCMPGTD.BCST  all00000000<>+0(SB), Z0, K1
+	VPCMPGTD.BCST  all00000000<>+0(SB), Z1, K2
+	VPMINUD.BCST   all00800000<>+0(SB), Z0, Z0
+	VPMINUD.BCST   all00800000<>+0(SB), Z1, Z1
+	VPCMPEQD.BCST  all00800000<>+0(SB), Z0, K3
+	VPCMPEQD.BCST  all00800000<>+0(SB), Z1, K4
+	VBROADCASTSD   all7fc00000<>+0(SB), Z0
+	VBROADCASTSD   all7fc00000<>+0(SB), Z1
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z0, K3, Z0
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z1, K4, Z1
+	VMOVUPS.Z      Z0, K1, Z0
+	VMOVUPS.Z      Z1, K2, Z1
+	LEAQ           (AX)(DX*4), DX
+	LEAQ           (AX)(SI*4), SI
+	VMOVUPS        46208(DX), Z2
+	VMOVUPS        46208(SI), Z3
+	VPMINUD.BCST   all7e800000<>+0(SB), Z2, Z2
+	VPMINUD.BCST   all7e800000<>+0(SB), Z3, Z3
+	VPCMPEQD.BCST  all7e800000<>+0(SB), Z2, K1
+	VPCMPEQD.BCST  all7e800000<>+0(SB), Z3, K2
+	VBLENDMPS.BCST all7fc00000<>+0(SB), Z0, K1, Z0
+	VBLENDMPS.BCST all7fc00000<>+0(SB), Z1, K2, Z1
+	LEAQ           (AX)(BX*4), DX
+	VMOVUPS        Z0, 448(DX)
+	VCMPPS         $0x04, Z0, Z0, K1
+	KORTESTW       K1, K1
+	JNE            l2
+
+l3:
+	ADDQ     $+16, BX
+	LEAQ     (AX)(BX*4), DX
+	VMOVUPS  Z1, 448(DX)
+	VCMPPS   $0x04, Z1, Z1, K1
+	KORTESTW K1, K1
+	JNE      l5
+
+l6:
+	ADDQ $+16, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+
+l2:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l4:
+	JMP l3
+
+l5:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l7
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l7:
+	JMP l6
+
 // func powers1AVX2(args *struct{})
 TEXT ·powers1AVX2(SB), $360-8
 	MOVQ args+0(FP), AX
@@ -44471,7 +48258,7 @@ l21:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X2, 42048(DI)
+	VMOVSS X2, 50368(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -44731,7 +48518,7 @@ l34:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X5, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X2, 42048(R8)
+	VMOVSS X2, 50368(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -44791,7 +48578,7 @@ l41:
 	VMOVUPS      Y4, 12928(R8)
 	VMOVUPS      Y3, 12960(R8)
 	LEAQ         (AX)(DI*4), DI
-	VMOVUPS      Y2, 42048(DI)
+	VMOVUPS      Y2, 50368(DI)
 	ADDQ         $+8, DX
 	CMPQ         DX, SI
 	JLT          l41
@@ -44868,9 +48655,9 @@ l46:
 	VADDPD       Y9, Y1, Y9
 	VMOVUPS      Y9, 12960(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      42048(R9), Y1
+	VMOVUPS      50368(R9), Y1
 	VORPS        Y2, Y1, Y2
-	VMOVUPS      Y2, 42048(R9)
+	VMOVUPS      Y2, 50368(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
@@ -44882,9 +48669,9 @@ l46:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13024(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      42080(R9), Y1
+	VMOVUPS      50400(R9), Y1
 	VORPS        Y4, Y1, Y4
-	VMOVUPS      Y4, 42080(R9)
+	VMOVUPS      Y4, 50400(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y5, X1
 	VCVTPS2PD    X5, Y5
@@ -44896,9 +48683,9 @@ l46:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13088(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      42112(R9), Y1
+	VMOVUPS      50432(R9), Y1
 	VORPS        Y6, Y1, Y6
-	VMOVUPS      Y6, 42112(R9)
+	VMOVUPS      Y6, 50432(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y7, X1
 	VCVTPS2PD    X7, Y7
@@ -44910,9 +48697,9 @@ l46:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13152(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      42144(R8), Y1
+	VMOVUPS      50464(R8), Y1
 	VORPS        Y8, Y1, Y8
-	VMOVUPS      Y8, 42144(R8)
+	VMOVUPS      Y8, 50464(R8)
 	ADDQ         $+32, SI
 	ADDQ         $-32, DI
 	CMPQ         DI, $+32
@@ -44970,9 +48757,9 @@ l49:
 	VADDPD       Y5, Y1, Y5
 	VMOVUPS      Y5, 12960(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      42048(R9), Y1
+	VMOVUPS      50368(R9), Y1
 	VORPS        Y2, Y1, Y2
-	VMOVUPS      Y2, 42048(R9)
+	VMOVUPS      Y2, 50368(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
@@ -44984,9 +48771,9 @@ l49:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13024(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      42080(R8), Y1
+	VMOVUPS      50400(R8), Y1
 	VORPS        Y4, Y1, Y4
-	VMOVUPS      Y4, 42080(R8)
+	VMOVUPS      Y4, 50400(R8)
 	ADDQ         $+16, SI
 	ADDQ         $-16, DI
 	CMPQ         DI, $+16
@@ -45042,9 +48829,9 @@ l52:
 	VADDPD       Y3, Y2, Y3
 	VMOVUPS      Y3, 12960(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      42048(R8), Y2
+	VMOVUPS      50368(R8), Y2
 	VORPS        Y1, Y2, Y1
-	VMOVUPS      Y1, 42048(R8)
+	VMOVUPS      Y1, 50368(R8)
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
@@ -45118,7 +48905,7 @@ l57:
 	VMOVUPS      Y4, 12928(SI)
 	VMOVUPS      Y3, 12960(SI)
 	LEAQ         (AX)(DX*4), DX
-	VMOVUPS      Y2, 42048(DX)
+	VMOVUPS      Y2, 50368(DX)
 	ADDQ         $+8, BX
 	CMPQ         BX, CX
 	JLT          l57
@@ -45207,9 +48994,9 @@ l63:
 	VADDPD       Y9, Y1, Y9
 	VMOVUPS      Y9, 12960(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      42048(DI), Y1
+	VMOVUPS      50368(DI), Y1
 	VORPS        Y2, Y1, Y2
-	VMOVUPS      Y2, 42048(DI)
+	VMOVUPS      Y2, 50368(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
@@ -45221,9 +49008,9 @@ l63:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13024(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      42080(DI), Y1
+	VMOVUPS      50400(DI), Y1
 	VORPS        Y4, Y1, Y4
-	VMOVUPS      Y4, 42080(DI)
+	VMOVUPS      Y4, 50400(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y5, X1
 	VCVTPS2PD    X5, Y5
@@ -45235,9 +49022,9 @@ l63:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13088(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      42112(DI), Y1
+	VMOVUPS      50432(DI), Y1
 	VORPS        Y6, Y1, Y6
-	VMOVUPS      Y6, 42112(DI)
+	VMOVUPS      Y6, 50432(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y7, X1
 	VCVTPS2PD    X7, Y7
@@ -45249,9 +49036,9 @@ l63:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13152(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      42144(SI), Y1
+	VMOVUPS      50464(SI), Y1
 	VORPS        Y8, Y1, Y8
-	VMOVUPS      Y8, 42144(SI)
+	VMOVUPS      Y8, 50464(SI)
 	ADDQ         $+32, CX
 	ADDQ         $-32, DX
 	CMPQ         DX, $+32
@@ -45320,9 +49107,9 @@ l67:
 	VADDPD       Y5, Y1, Y5
 	VMOVUPS      Y5, 12960(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      42048(DI), Y1
+	VMOVUPS      50368(DI), Y1
 	VORPS        Y2, Y1, Y2
-	VMOVUPS      Y2, 42048(DI)
+	VMOVUPS      Y2, 50368(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
@@ -45334,9 +49121,9 @@ l67:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13024(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      42080(SI), Y1
+	VMOVUPS      50400(SI), Y1
 	VORPS        Y4, Y1, Y4
-	VMOVUPS      Y4, 42080(SI)
+	VMOVUPS      Y4, 50400(SI)
 	ADDQ         $+16, CX
 	ADDQ         $-16, DX
 	CMPQ         DX, $+16
@@ -45401,9 +49188,9 @@ l70:
 	VADDPD       Y2, Y3, Y2
 	VMOVUPS      Y2, 12960(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      42048(SI), Y2
+	VMOVUPS      50368(SI), Y2
 	VORPS        Y1, Y2, Y1
-	VMOVUPS      Y1, 42048(SI)
+	VMOVUPS      Y1, 50368(SI)
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
@@ -45465,7 +49252,7 @@ l3:
 	CMPQ    DX, $+1
 	JGE     l3
 	MOVQ    AX, CX
-	ADDQ    $+42048, CX
+	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
 
 l4:
@@ -45490,7 +49277,7 @@ l20:
 	VBROADCASTSD 12928(DI), Y3
 	VADDPD       Y3, Y1, Y1
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 42048(DI), Y3
+	VBROADCASTSS 50368(DI), Y3
 	VORPS        Y3, Y2, Y2
 	JMP          l21
 
@@ -45499,7 +49286,7 @@ l33:
 	VBROADCASTSD 12928(R8), Y3
 	VADDPD       Y3, Y5, Y5
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 42048(R8), Y3
+	VBROADCASTSS 50368(R8), Y3
 	VORPS        Y3, Y2, Y2
 	JMP          l34
 
@@ -45643,7 +49430,7 @@ l21:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X3, 42048(DI)
+	VMOVSS X3, 50368(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -45818,7 +49605,7 @@ l34:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 42048(R8)
+	VMOVSS X4, 50368(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -45877,7 +49664,7 @@ l41:
 	VMOVUPS       Z4, 12928(R9)
 	VMOVUPS       Z3, 12992(R9)
 	LEAQ          (AX)(R8*4), R8
-	VMOVUPS       Z2, 42048(R8)
+	VMOVUPS       Z2, 50368(R8)
 	ADDQ          $+16, SI
 	CMPQ          SI, DI
 	JLT           l41
@@ -45955,9 +49742,9 @@ l46:
 	VADDPD        Z9, Z1, Z9
 	VMOVUPS       Z9, 12992(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       42048(R10), Z1
+	VMOVUPS       50368(R10), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R10)
+	VMOVUPS       Z2, 50368(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VCVTPS2PD     Y3, Z3
@@ -45969,9 +49756,9 @@ l46:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13120(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       42112(R10), Z1
+	VMOVUPS       50432(R10), Z1
 	VORPS         Z4, Z1, Z4
-	VMOVUPS       Z4, 42112(R10)
+	VMOVUPS       Z4, 50432(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z5, Y1
 	VCVTPS2PD     Y5, Z5
@@ -45983,9 +49770,9 @@ l46:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13248(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       42176(R10), Z1
+	VMOVUPS       50496(R10), Z1
 	VORPS         Z6, Z1, Z6
-	VMOVUPS       Z6, 42176(R10)
+	VMOVUPS       Z6, 50496(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z7, Y1
 	VCVTPS2PD     Y7, Z7
@@ -45997,9 +49784,9 @@ l46:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13376(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       42240(R9), Z1
+	VMOVUPS       50560(R9), Z1
 	VORPS         Z8, Z1, Z8
-	VMOVUPS       Z8, 42240(R9)
+	VMOVUPS       Z8, 50560(R9)
 	ADDQ          $+64, DI
 	ADDQ          $-64, R8
 	CMPQ          R8, $+64
@@ -46057,9 +49844,9 @@ l49:
 	VADDPD        Z5, Z1, Z5
 	VMOVUPS       Z5, 12992(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       42048(R10), Z1
+	VMOVUPS       50368(R10), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R10)
+	VMOVUPS       Z2, 50368(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VCVTPS2PD     Y3, Z3
@@ -46071,9 +49858,9 @@ l49:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13120(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       42112(R9), Z1
+	VMOVUPS       50432(R9), Z1
 	VORPS         Z4, Z1, Z4
-	VMOVUPS       Z4, 42112(R9)
+	VMOVUPS       Z4, 50432(R9)
 	ADDQ          $+32, DI
 	ADDQ          $-32, R8
 	CMPQ          R8, $+32
@@ -46127,9 +49914,9 @@ l52:
 	VADDPD        Z3, Z1, Z3
 	VMOVUPS       Z3, 12992(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       42048(R9), Z1
+	VMOVUPS       50368(R9), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R9)
+	VMOVUPS       Z2, 50368(R9)
 	ADDQ          $+16, DI
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
@@ -46199,7 +49986,7 @@ l57:
 	VMOVUPS       Z4, 12928(DI)
 	VMOVUPS       Z3, 12992(DI)
 	LEAQ          (AX)(SI*4), SI
-	VMOVUPS       Z2, 42048(SI)
+	VMOVUPS       Z2, 50368(SI)
 	ADDQ          $+16, CX
 	CMPQ          CX, DX
 	JLT           l57
@@ -46289,9 +50076,9 @@ l63:
 	VADDPD        Z9, Z1, Z9
 	VMOVUPS       Z9, 12992(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       42048(R8), Z1
+	VMOVUPS       50368(R8), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R8)
+	VMOVUPS       Z2, 50368(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VCVTPS2PD     Y3, Z3
@@ -46303,9 +50090,9 @@ l63:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13120(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       42112(R8), Z1
+	VMOVUPS       50432(R8), Z1
 	VORPS         Z4, Z1, Z4
-	VMOVUPS       Z4, 42112(R8)
+	VMOVUPS       Z4, 50432(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z5, Y1
 	VCVTPS2PD     Y5, Z5
@@ -46317,9 +50104,9 @@ l63:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13248(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       42176(R8), Z1
+	VMOVUPS       50496(R8), Z1
 	VORPS         Z6, Z1, Z6
-	VMOVUPS       Z6, 42176(R8)
+	VMOVUPS       Z6, 50496(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z7, Y1
 	VCVTPS2PD     Y7, Z7
@@ -46331,9 +50118,9 @@ l63:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13376(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       42240(DI), Z1
+	VMOVUPS       50560(DI), Z1
 	VORPS         Z8, Z1, Z8
-	VMOVUPS       Z8, 42240(DI)
+	VMOVUPS       Z8, 50560(DI)
 	ADDQ          $+64, DX
 	ADDQ          $-64, SI
 	CMPQ          SI, $+64
@@ -46403,9 +50190,9 @@ l67:
 	VADDPD        Z5, Z1, Z5
 	VMOVUPS       Z5, 12992(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       42048(R8), Z1
+	VMOVUPS       50368(R8), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R8)
+	VMOVUPS       Z2, 50368(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VCVTPS2PD     Y3, Z3
@@ -46417,9 +50204,9 @@ l67:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13120(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       42112(DI), Z1
+	VMOVUPS       50432(DI), Z1
 	VORPS         Z4, Z1, Z4
-	VMOVUPS       Z4, 42112(DI)
+	VMOVUPS       Z4, 50432(DI)
 	ADDQ          $+32, DX
 	ADDQ          $-32, SI
 	CMPQ          SI, $+32
@@ -46483,9 +50270,9 @@ l70:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 12992(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       42048(DI), Z1
+	VMOVUPS       50368(DI), Z1
 	VORPS         Z3, Z1, Z3
-	VMOVUPS       Z3, 42048(DI)
+	VMOVUPS       Z3, 50368(DI)
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
@@ -46546,7 +50333,7 @@ l3:
 	CMPQ    DX, $+1
 	JGE     l3
 	MOVQ    AX, CX
-	ADDQ    $+42048, CX
+	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
 
 l4:
@@ -46571,7 +50358,7 @@ l20:
 	VBROADCASTSD 12928(DI), Z2
 	VADDPD       Z2, Z1, Z1
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 42048(DI), Z2
+	VBROADCASTSS 50368(DI), Z2
 	VORPS        Z2, Z3, Z3
 	JMP          l21
 
@@ -46580,7 +50367,7 @@ l33:
 	VBROADCASTSD 12928(R8), Z3
 	VADDPD       Z3, Z2, Z2
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 42048(R8), Z3
+	VBROADCASTSS 50368(R8), Z3
 	VORPS        Z3, Z4, Z4
 	JMP          l34
 
@@ -46781,7 +50568,7 @@ l21:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X2, 42048(DI)
+	VMOVSS X2, 50368(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -47053,7 +50840,7 @@ l34:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X5, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X2, 42048(R8)
+	VMOVSS X2, 50368(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -47113,7 +50900,7 @@ l41:
 	VMOVUPS      Y4, 12928(R8)
 	VMOVUPS      Y3, 12960(R8)
 	LEAQ         (AX)(DI*4), DI
-	VMOVUPS      Y2, 42048(DI)
+	VMOVUPS      Y2, 50368(DI)
 	ADDQ         $+8, DX
 	CMPQ         DX, SI
 	JLT          l41
@@ -47190,9 +50977,9 @@ l46:
 	VADDPD       Y9, Y1, Y9
 	VMOVUPS      Y9, 12960(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      42048(R9), Y1
+	VMOVUPS      50368(R9), Y1
 	VORPS        Y2, Y1, Y2
-	VMOVUPS      Y2, 42048(R9)
+	VMOVUPS      Y2, 50368(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
@@ -47204,9 +50991,9 @@ l46:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13024(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      42080(R9), Y1
+	VMOVUPS      50400(R9), Y1
 	VORPS        Y4, Y1, Y4
-	VMOVUPS      Y4, 42080(R9)
+	VMOVUPS      Y4, 50400(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y5, X1
 	VCVTPS2PD    X5, Y5
@@ -47218,9 +51005,9 @@ l46:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13088(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      42112(R9), Y1
+	VMOVUPS      50432(R9), Y1
 	VORPS        Y6, Y1, Y6
-	VMOVUPS      Y6, 42112(R9)
+	VMOVUPS      Y6, 50432(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y7, X1
 	VCVTPS2PD    X7, Y7
@@ -47232,9 +51019,9 @@ l46:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13152(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      42144(R8), Y1
+	VMOVUPS      50464(R8), Y1
 	VORPS        Y8, Y1, Y8
-	VMOVUPS      Y8, 42144(R8)
+	VMOVUPS      Y8, 50464(R8)
 	ADDQ         $+32, SI
 	ADDQ         $-32, DI
 	CMPQ         DI, $+32
@@ -47292,9 +51079,9 @@ l49:
 	VADDPD       Y5, Y1, Y5
 	VMOVUPS      Y5, 12960(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      42048(R9), Y1
+	VMOVUPS      50368(R9), Y1
 	VORPS        Y2, Y1, Y2
-	VMOVUPS      Y2, 42048(R9)
+	VMOVUPS      Y2, 50368(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
@@ -47306,9 +51093,9 @@ l49:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13024(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      42080(R8), Y1
+	VMOVUPS      50400(R8), Y1
 	VORPS        Y4, Y1, Y4
-	VMOVUPS      Y4, 42080(R8)
+	VMOVUPS      Y4, 50400(R8)
 	ADDQ         $+16, SI
 	ADDQ         $-16, DI
 	CMPQ         DI, $+16
@@ -47364,9 +51151,9 @@ l52:
 	VADDPD       Y3, Y2, Y3
 	VMOVUPS      Y3, 12960(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      42048(R8), Y2
+	VMOVUPS      50368(R8), Y2
 	VORPS        Y1, Y2, Y1
-	VMOVUPS      Y1, 42048(R8)
+	VMOVUPS      Y1, 50368(R8)
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
@@ -47440,7 +51227,7 @@ l57:
 	VMOVUPS      Y4, 12928(SI)
 	VMOVUPS      Y3, 12960(SI)
 	LEAQ         (AX)(DX*4), DX
-	VMOVUPS      Y2, 42048(DX)
+	VMOVUPS      Y2, 50368(DX)
 	ADDQ         $+8, BX
 	CMPQ         BX, CX
 	JLT          l57
@@ -47533,9 +51320,9 @@ l63:
 	VADDPD       Y9, Y1, Y9
 	VMOVUPS      Y9, 12960(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      42048(DI), Y1
+	VMOVUPS      50368(DI), Y1
 	VORPS        Y2, Y1, Y2
-	VMOVUPS      Y2, 42048(DI)
+	VMOVUPS      Y2, 50368(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
@@ -47547,9 +51334,9 @@ l63:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13024(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      42080(DI), Y1
+	VMOVUPS      50400(DI), Y1
 	VORPS        Y4, Y1, Y4
-	VMOVUPS      Y4, 42080(DI)
+	VMOVUPS      Y4, 50400(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y5, X1
 	VCVTPS2PD    X5, Y5
@@ -47561,9 +51348,9 @@ l63:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13088(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      42112(DI), Y1
+	VMOVUPS      50432(DI), Y1
 	VORPS        Y6, Y1, Y6
-	VMOVUPS      Y6, 42112(DI)
+	VMOVUPS      Y6, 50432(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y7, X1
 	VCVTPS2PD    X7, Y7
@@ -47575,9 +51362,9 @@ l63:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13152(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      42144(SI), Y1
+	VMOVUPS      50464(SI), Y1
 	VORPS        Y8, Y1, Y8
-	VMOVUPS      Y8, 42144(SI)
+	VMOVUPS      Y8, 50464(SI)
 	ADDQ         $+32, CX
 	ADDQ         $-32, DX
 	CMPQ         DX, $+32
@@ -47648,9 +51435,9 @@ l67:
 	VADDPD       Y5, Y1, Y5
 	VMOVUPS      Y5, 12960(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      42048(DI), Y1
+	VMOVUPS      50368(DI), Y1
 	VORPS        Y2, Y1, Y2
-	VMOVUPS      Y2, 42048(DI)
+	VMOVUPS      Y2, 50368(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
@@ -47662,9 +51449,9 @@ l67:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13024(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      42080(SI), Y1
+	VMOVUPS      50400(SI), Y1
 	VORPS        Y4, Y1, Y4
-	VMOVUPS      Y4, 42080(SI)
+	VMOVUPS      Y4, 50400(SI)
 	ADDQ         $+16, CX
 	ADDQ         $-16, DX
 	CMPQ         DX, $+16
@@ -47730,9 +51517,9 @@ l70:
 	VADDPD       Y2, Y3, Y2
 	VMOVUPS      Y2, 12960(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      42048(SI), Y2
+	VMOVUPS      50368(SI), Y2
 	VORPS        Y1, Y2, Y1
-	VMOVUPS      Y1, 42048(SI)
+	VMOVUPS      Y1, 50368(SI)
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
@@ -47794,7 +51581,7 @@ l3:
 	CMPQ    DX, $+1
 	JGE     l3
 	MOVQ    AX, CX
-	ADDQ    $+42048, CX
+	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
 
 l4:
@@ -47819,7 +51606,7 @@ l20:
 	VBROADCASTSD 12928(DI), Y3
 	VADDPD       Y3, Y1, Y1
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 42048(DI), Y3
+	VBROADCASTSS 50368(DI), Y3
 	VORPS        Y3, Y2, Y2
 	JMP          l21
 
@@ -47828,7 +51615,7 @@ l33:
 	VBROADCASTSD 12928(R8), Y3
 	VADDPD       Y3, Y5, Y5
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 42048(R8), Y3
+	VBROADCASTSS 50368(R8), Y3
 	VORPS        Y3, Y2, Y2
 	JMP          l34
 
@@ -47974,7 +51761,7 @@ l21:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X3, 42048(DI)
+	VMOVSS X3, 50368(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -48155,7 +51942,7 @@ l34:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 42048(R8)
+	VMOVSS X4, 50368(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -48214,7 +52001,7 @@ l41:
 	VMOVUPS       Z4, 12928(R9)
 	VMOVUPS       Z3, 12992(R9)
 	LEAQ          (AX)(R8*4), R8
-	VMOVUPS       Z2, 42048(R8)
+	VMOVUPS       Z2, 50368(R8)
 	ADDQ          $+16, SI
 	CMPQ          SI, DI
 	JLT           l41
@@ -48292,9 +52079,9 @@ l46:
 	VADDPD        Z9, Z1, Z9
 	VMOVUPS       Z9, 12992(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       42048(R10), Z1
+	VMOVUPS       50368(R10), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R10)
+	VMOVUPS       Z2, 50368(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VCVTPS2PD     Y3, Z3
@@ -48306,9 +52093,9 @@ l46:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13120(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       42112(R10), Z1
+	VMOVUPS       50432(R10), Z1
 	VORPS         Z4, Z1, Z4
-	VMOVUPS       Z4, 42112(R10)
+	VMOVUPS       Z4, 50432(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z5, Y1
 	VCVTPS2PD     Y5, Z5
@@ -48320,9 +52107,9 @@ l46:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13248(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       42176(R10), Z1
+	VMOVUPS       50496(R10), Z1
 	VORPS         Z6, Z1, Z6
-	VMOVUPS       Z6, 42176(R10)
+	VMOVUPS       Z6, 50496(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z7, Y1
 	VCVTPS2PD     Y7, Z7
@@ -48334,9 +52121,9 @@ l46:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13376(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       42240(R9), Z1
+	VMOVUPS       50560(R9), Z1
 	VORPS         Z8, Z1, Z8
-	VMOVUPS       Z8, 42240(R9)
+	VMOVUPS       Z8, 50560(R9)
 	ADDQ          $+64, DI
 	ADDQ          $-64, R8
 	CMPQ          R8, $+64
@@ -48394,9 +52181,9 @@ l49:
 	VADDPD        Z5, Z1, Z5
 	VMOVUPS       Z5, 12992(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       42048(R10), Z1
+	VMOVUPS       50368(R10), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R10)
+	VMOVUPS       Z2, 50368(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VCVTPS2PD     Y3, Z3
@@ -48408,9 +52195,9 @@ l49:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13120(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       42112(R9), Z1
+	VMOVUPS       50432(R9), Z1
 	VORPS         Z4, Z1, Z4
-	VMOVUPS       Z4, 42112(R9)
+	VMOVUPS       Z4, 50432(R9)
 	ADDQ          $+32, DI
 	ADDQ          $-32, R8
 	CMPQ          R8, $+32
@@ -48464,9 +52251,9 @@ l52:
 	VADDPD        Z3, Z1, Z3
 	VMOVUPS       Z3, 12992(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       42048(R9), Z1
+	VMOVUPS       50368(R9), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R9)
+	VMOVUPS       Z2, 50368(R9)
 	ADDQ          $+16, DI
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
@@ -48536,7 +52323,7 @@ l57:
 	VMOVUPS       Z4, 12928(DI)
 	VMOVUPS       Z3, 12992(DI)
 	LEAQ          (AX)(SI*4), SI
-	VMOVUPS       Z2, 42048(SI)
+	VMOVUPS       Z2, 50368(SI)
 	ADDQ          $+16, CX
 	CMPQ          CX, DX
 	JLT           l57
@@ -48630,9 +52417,9 @@ l63:
 	VADDPD        Z9, Z1, Z9
 	VMOVUPS       Z9, 12992(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       42048(R8), Z1
+	VMOVUPS       50368(R8), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R8)
+	VMOVUPS       Z2, 50368(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VCVTPS2PD     Y3, Z3
@@ -48644,9 +52431,9 @@ l63:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13120(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       42112(R8), Z1
+	VMOVUPS       50432(R8), Z1
 	VORPS         Z4, Z1, Z4
-	VMOVUPS       Z4, 42112(R8)
+	VMOVUPS       Z4, 50432(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z5, Y1
 	VCVTPS2PD     Y5, Z5
@@ -48658,9 +52445,9 @@ l63:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13248(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       42176(R8), Z1
+	VMOVUPS       50496(R8), Z1
 	VORPS         Z6, Z1, Z6
-	VMOVUPS       Z6, 42176(R8)
+	VMOVUPS       Z6, 50496(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z7, Y1
 	VCVTPS2PD     Y7, Z7
@@ -48672,9 +52459,9 @@ l63:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13376(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       42240(DI), Z1
+	VMOVUPS       50560(DI), Z1
 	VORPS         Z8, Z1, Z8
-	VMOVUPS       Z8, 42240(DI)
+	VMOVUPS       Z8, 50560(DI)
 	ADDQ          $+64, DX
 	ADDQ          $-64, SI
 	CMPQ          SI, $+64
@@ -48746,9 +52533,9 @@ l67:
 	VADDPD        Z5, Z1, Z5
 	VMOVUPS       Z5, 12992(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       42048(R8), Z1
+	VMOVUPS       50368(R8), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R8)
+	VMOVUPS       Z2, 50368(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VCVTPS2PD     Y3, Z3
@@ -48760,9 +52547,9 @@ l67:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13120(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       42112(DI), Z1
+	VMOVUPS       50432(DI), Z1
 	VORPS         Z4, Z1, Z4
-	VMOVUPS       Z4, 42112(DI)
+	VMOVUPS       Z4, 50432(DI)
 	ADDQ          $+32, DX
 	ADDQ          $-32, SI
 	CMPQ          SI, $+32
@@ -48827,9 +52614,9 @@ l70:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 12992(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       42048(DI), Z1
+	VMOVUPS       50368(DI), Z1
 	VORPS         Z3, Z1, Z3
-	VMOVUPS       Z3, 42048(DI)
+	VMOVUPS       Z3, 50368(DI)
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
@@ -48890,7 +52677,7 @@ l3:
 	CMPQ    DX, $+1
 	JGE     l3
 	MOVQ    AX, CX
-	ADDQ    $+42048, CX
+	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
 
 l4:
@@ -48915,7 +52702,7 @@ l20:
 	VBROADCASTSD 12928(DI), Z2
 	VADDPD       Z2, Z1, Z1
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 42048(DI), Z2
+	VBROADCASTSS 50368(DI), Z2
 	VORPS        Z2, Z3, Z3
 	JMP          l21
 
@@ -48924,7 +52711,7 @@ l33:
 	VBROADCASTSD 12928(R8), Z3
 	VADDPD       Z3, Z2, Z2
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 42048(R8), Z3
+	VBROADCASTSS 50368(R8), Z3
 	VORPS        Z3, Z4, Z4
 	JMP          l34
 
@@ -49138,7 +52925,7 @@ l21:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X2, 42048(DI)
+	VMOVSS X2, 50368(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -49433,7 +53220,7 @@ l34:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X3, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 42048(R8)
+	VMOVSS X4, 50368(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -49493,7 +53280,7 @@ l41:
 	VMOVUPS      Y4, 12928(R8)
 	VMOVUPS      Y3, 12960(R8)
 	LEAQ         (AX)(DI*4), DI
-	VMOVUPS      Y2, 42048(DI)
+	VMOVUPS      Y2, 50368(DI)
 	ADDQ         $+8, DX
 	CMPQ         DX, SI
 	JLT          l41
@@ -49574,9 +53361,9 @@ l46:
 	VADDPD       Y9, Y1, Y9
 	VMOVUPS      Y9, 12960(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      42048(R9), Y1
+	VMOVUPS      50368(R9), Y1
 	VORPS        Y2, Y1, Y2
-	VMOVUPS      Y2, 42048(R9)
+	VMOVUPS      Y2, 50368(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
@@ -49588,9 +53375,9 @@ l46:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13024(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      42080(R9), Y1
+	VMOVUPS      50400(R9), Y1
 	VORPS        Y4, Y1, Y4
-	VMOVUPS      Y4, 42080(R9)
+	VMOVUPS      Y4, 50400(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y5, X1
 	VCVTPS2PD    X5, Y5
@@ -49602,9 +53389,9 @@ l46:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13088(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      42112(R9), Y1
+	VMOVUPS      50432(R9), Y1
 	VORPS        Y6, Y1, Y6
-	VMOVUPS      Y6, 42112(R9)
+	VMOVUPS      Y6, 50432(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y7, X1
 	VCVTPS2PD    X7, Y7
@@ -49616,9 +53403,9 @@ l46:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13152(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      42144(R8), Y1
+	VMOVUPS      50464(R8), Y1
 	VORPS        Y8, Y1, Y8
-	VMOVUPS      Y8, 42144(R8)
+	VMOVUPS      Y8, 50464(R8)
 	ADDQ         $+32, SI
 	ADDQ         $-32, DI
 	CMPQ         DI, $+32
@@ -49678,9 +53465,9 @@ l49:
 	VADDPD       Y5, Y1, Y5
 	VMOVUPS      Y5, 12960(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      42048(R9), Y1
+	VMOVUPS      50368(R9), Y1
 	VORPS        Y2, Y1, Y2
-	VMOVUPS      Y2, 42048(R9)
+	VMOVUPS      Y2, 50368(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
@@ -49692,9 +53479,9 @@ l49:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13024(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      42080(R8), Y1
+	VMOVUPS      50400(R8), Y1
 	VORPS        Y4, Y1, Y4
-	VMOVUPS      Y4, 42080(R8)
+	VMOVUPS      Y4, 50400(R8)
 	ADDQ         $+16, SI
 	ADDQ         $-16, DI
 	CMPQ         DI, $+16
@@ -49751,9 +53538,9 @@ l52:
 	VADDPD       Y3, Y2, Y3
 	VMOVUPS      Y3, 12960(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      42048(R8), Y2
+	VMOVUPS      50368(R8), Y2
 	VORPS        Y1, Y2, Y1
-	VMOVUPS      Y1, 42048(R8)
+	VMOVUPS      Y1, 50368(R8)
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
@@ -49827,7 +53614,7 @@ l57:
 	VMOVUPS      Y4, 12928(SI)
 	VMOVUPS      Y3, 12960(SI)
 	LEAQ         (AX)(DX*4), DX
-	VMOVUPS      Y2, 42048(DX)
+	VMOVUPS      Y2, 50368(DX)
 	ADDQ         $+8, BX
 	CMPQ         BX, CX
 	JLT          l57
@@ -49924,9 +53711,9 @@ l63:
 	VADDPD       Y9, Y1, Y9
 	VMOVUPS      Y9, 12960(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      42048(DI), Y1
+	VMOVUPS      50368(DI), Y1
 	VORPS        Y2, Y1, Y2
-	VMOVUPS      Y2, 42048(DI)
+	VMOVUPS      Y2, 50368(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
@@ -49938,9 +53725,9 @@ l63:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13024(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      42080(DI), Y1
+	VMOVUPS      50400(DI), Y1
 	VORPS        Y4, Y1, Y4
-	VMOVUPS      Y4, 42080(DI)
+	VMOVUPS      Y4, 50400(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y5, X1
 	VCVTPS2PD    X5, Y5
@@ -49952,9 +53739,9 @@ l63:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13088(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      42112(DI), Y1
+	VMOVUPS      50432(DI), Y1
 	VORPS        Y6, Y1, Y6
-	VMOVUPS      Y6, 42112(DI)
+	VMOVUPS      Y6, 50432(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y7, X1
 	VCVTPS2PD    X7, Y7
@@ -49966,9 +53753,9 @@ l63:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13152(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      42144(SI), Y1
+	VMOVUPS      50464(SI), Y1
 	VORPS        Y8, Y1, Y8
-	VMOVUPS      Y8, 42144(SI)
+	VMOVUPS      Y8, 50464(SI)
 	ADDQ         $+32, CX
 	ADDQ         $-32, DX
 	CMPQ         DX, $+32
@@ -50041,9 +53828,9 @@ l67:
 	VADDPD       Y5, Y1, Y5
 	VMOVUPS      Y5, 12960(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      42048(DI), Y1
+	VMOVUPS      50368(DI), Y1
 	VORPS        Y2, Y1, Y2
-	VMOVUPS      Y2, 42048(DI)
+	VMOVUPS      Y2, 50368(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
@@ -50055,9 +53842,9 @@ l67:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13024(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      42080(SI), Y1
+	VMOVUPS      50400(SI), Y1
 	VORPS        Y4, Y1, Y4
-	VMOVUPS      Y4, 42080(SI)
+	VMOVUPS      Y4, 50400(SI)
 	ADDQ         $+16, CX
 	ADDQ         $-16, DX
 	CMPQ         DX, $+16
@@ -50124,9 +53911,9 @@ l70:
 	VADDPD       Y2, Y3, Y2
 	VMOVUPS      Y2, 12960(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      42048(SI), Y2
+	VMOVUPS      50368(SI), Y2
 	VORPS        Y1, Y2, Y1
-	VMOVUPS      Y1, 42048(SI)
+	VMOVUPS      Y1, 50368(SI)
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
@@ -50188,7 +53975,7 @@ l3:
 	CMPQ    DX, $+1
 	JGE     l3
 	MOVQ    AX, CX
-	ADDQ    $+42048, CX
+	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
 
 l4:
@@ -50213,7 +54000,7 @@ l20:
 	VBROADCASTSD 12928(DI), Y3
 	VADDPD       Y3, Y1, Y1
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 42048(DI), Y3
+	VBROADCASTSS 50368(DI), Y3
 	VORPS        Y3, Y2, Y2
 	JMP          l21
 
@@ -50222,7 +54009,7 @@ l33:
 	VBROADCASTSD 12928(R8), Y2
 	VADDPD       Y2, Y3, Y3
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 42048(R8), Y2
+	VBROADCASTSS 50368(R8), Y2
 	VORPS        Y2, Y4, Y4
 	JMP          l34
 
@@ -50373,7 +54160,7 @@ l21:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X3, 42048(DI)
+	VMOVSS X3, 50368(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -50560,7 +54347,7 @@ l34:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 42048(R8)
+	VMOVSS X4, 50368(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -50619,7 +54406,7 @@ l41:
 	VMOVUPS       Z4, 12928(R9)
 	VMOVUPS       Z3, 12992(R9)
 	LEAQ          (AX)(R8*4), R8
-	VMOVUPS       Z2, 42048(R8)
+	VMOVUPS       Z2, 50368(R8)
 	ADDQ          $+16, SI
 	CMPQ          SI, DI
 	JLT           l41
@@ -50701,9 +54488,9 @@ l46:
 	VADDPD        Z9, Z1, Z9
 	VMOVUPS       Z9, 12992(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       42048(R10), Z1
+	VMOVUPS       50368(R10), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R10)
+	VMOVUPS       Z2, 50368(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VCVTPS2PD     Y3, Z3
@@ -50715,9 +54502,9 @@ l46:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13120(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       42112(R10), Z1
+	VMOVUPS       50432(R10), Z1
 	VORPS         Z4, Z1, Z4
-	VMOVUPS       Z4, 42112(R10)
+	VMOVUPS       Z4, 50432(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z5, Y1
 	VCVTPS2PD     Y5, Z5
@@ -50729,9 +54516,9 @@ l46:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13248(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       42176(R10), Z1
+	VMOVUPS       50496(R10), Z1
 	VORPS         Z6, Z1, Z6
-	VMOVUPS       Z6, 42176(R10)
+	VMOVUPS       Z6, 50496(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z7, Y1
 	VCVTPS2PD     Y7, Z7
@@ -50743,9 +54530,9 @@ l46:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13376(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       42240(R9), Z1
+	VMOVUPS       50560(R9), Z1
 	VORPS         Z8, Z1, Z8
-	VMOVUPS       Z8, 42240(R9)
+	VMOVUPS       Z8, 50560(R9)
 	ADDQ          $+64, DI
 	ADDQ          $-64, R8
 	CMPQ          R8, $+64
@@ -50805,9 +54592,9 @@ l49:
 	VADDPD        Z5, Z1, Z5
 	VMOVUPS       Z5, 12992(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       42048(R10), Z1
+	VMOVUPS       50368(R10), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R10)
+	VMOVUPS       Z2, 50368(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VCVTPS2PD     Y3, Z3
@@ -50819,9 +54606,9 @@ l49:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13120(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       42112(R9), Z1
+	VMOVUPS       50432(R9), Z1
 	VORPS         Z4, Z1, Z4
-	VMOVUPS       Z4, 42112(R9)
+	VMOVUPS       Z4, 50432(R9)
 	ADDQ          $+32, DI
 	ADDQ          $-32, R8
 	CMPQ          R8, $+32
@@ -50876,9 +54663,9 @@ l52:
 	VADDPD        Z3, Z1, Z3
 	VMOVUPS       Z3, 12992(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       42048(R9), Z1
+	VMOVUPS       50368(R9), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R9)
+	VMOVUPS       Z2, 50368(R9)
 	ADDQ          $+16, DI
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
@@ -50948,7 +54735,7 @@ l57:
 	VMOVUPS       Z4, 12928(DI)
 	VMOVUPS       Z3, 12992(DI)
 	LEAQ          (AX)(SI*4), SI
-	VMOVUPS       Z2, 42048(SI)
+	VMOVUPS       Z2, 50368(SI)
 	ADDQ          $+16, CX
 	CMPQ          CX, DX
 	JLT           l57
@@ -51046,9 +54833,9 @@ l63:
 	VADDPD        Z9, Z1, Z9
 	VMOVUPS       Z9, 12992(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       42048(R8), Z1
+	VMOVUPS       50368(R8), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R8)
+	VMOVUPS       Z2, 50368(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VCVTPS2PD     Y3, Z3
@@ -51060,9 +54847,9 @@ l63:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13120(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       42112(R8), Z1
+	VMOVUPS       50432(R8), Z1
 	VORPS         Z4, Z1, Z4
-	VMOVUPS       Z4, 42112(R8)
+	VMOVUPS       Z4, 50432(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z5, Y1
 	VCVTPS2PD     Y5, Z5
@@ -51074,9 +54861,9 @@ l63:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13248(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       42176(R8), Z1
+	VMOVUPS       50496(R8), Z1
 	VORPS         Z6, Z1, Z6
-	VMOVUPS       Z6, 42176(R8)
+	VMOVUPS       Z6, 50496(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z7, Y1
 	VCVTPS2PD     Y7, Z7
@@ -51088,9 +54875,9 @@ l63:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13376(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       42240(DI), Z1
+	VMOVUPS       50560(DI), Z1
 	VORPS         Z8, Z1, Z8
-	VMOVUPS       Z8, 42240(DI)
+	VMOVUPS       Z8, 50560(DI)
 	ADDQ          $+64, DX
 	ADDQ          $-64, SI
 	CMPQ          SI, $+64
@@ -51164,9 +54951,9 @@ l67:
 	VADDPD        Z5, Z1, Z5
 	VMOVUPS       Z5, 12992(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       42048(R8), Z1
+	VMOVUPS       50368(R8), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R8)
+	VMOVUPS       Z2, 50368(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VCVTPS2PD     Y3, Z3
@@ -51178,9 +54965,9 @@ l67:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13120(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       42112(DI), Z1
+	VMOVUPS       50432(DI), Z1
 	VORPS         Z4, Z1, Z4
-	VMOVUPS       Z4, 42112(DI)
+	VMOVUPS       Z4, 50432(DI)
 	ADDQ          $+32, DX
 	ADDQ          $-32, SI
 	CMPQ          SI, $+32
@@ -51246,9 +55033,9 @@ l70:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 12992(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       42048(DI), Z1
+	VMOVUPS       50368(DI), Z1
 	VORPS         Z3, Z1, Z3
-	VMOVUPS       Z3, 42048(DI)
+	VMOVUPS       Z3, 50368(DI)
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
@@ -51309,7 +55096,7 @@ l3:
 	CMPQ    DX, $+1
 	JGE     l3
 	MOVQ    AX, CX
-	ADDQ    $+42048, CX
+	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
 
 l4:
@@ -51334,7 +55121,7 @@ l20:
 	VBROADCASTSD 12928(DI), Z2
 	VADDPD       Z2, Z1, Z1
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 42048(DI), Z2
+	VBROADCASTSS 50368(DI), Z2
 	VORPS        Z2, Z3, Z3
 	JMP          l21
 
@@ -51343,7 +55130,7 @@ l33:
 	VBROADCASTSD 12928(R8), Z3
 	VADDPD       Z3, Z2, Z2
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 42048(R8), Z3
+	VBROADCASTSS 50368(R8), Z3
 	VORPS        Z3, Z4, Z4
 	JMP          l34
 
@@ -51556,7 +55343,7 @@ l21:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X4, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X1, 42048(DI)
+	VMOVSS X1, 50368(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -51851,7 +55638,7 @@ l34:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X3, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 42048(R8)
+	VMOVSS X4, 50368(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -51911,7 +55698,7 @@ l41:
 	VMOVUPS      Y4, 12928(R8)
 	VMOVUPS      Y3, 12960(R8)
 	LEAQ         (AX)(DI*4), DI
-	VMOVUPS      Y2, 42048(DI)
+	VMOVUPS      Y2, 50368(DI)
 	ADDQ         $+8, DX
 	CMPQ         DX, SI
 	JLT          l41
@@ -51992,9 +55779,9 @@ l46:
 	VADDPD       Y9, Y1, Y9
 	VMOVUPS      Y9, 12960(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      42048(R9), Y1
+	VMOVUPS      50368(R9), Y1
 	VORPS        Y2, Y1, Y2
-	VMOVUPS      Y2, 42048(R9)
+	VMOVUPS      Y2, 50368(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
@@ -52006,9 +55793,9 @@ l46:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13024(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      42080(R9), Y1
+	VMOVUPS      50400(R9), Y1
 	VORPS        Y4, Y1, Y4
-	VMOVUPS      Y4, 42080(R9)
+	VMOVUPS      Y4, 50400(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y5, X1
 	VCVTPS2PD    X5, Y5
@@ -52020,9 +55807,9 @@ l46:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13088(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      42112(R9), Y1
+	VMOVUPS      50432(R9), Y1
 	VORPS        Y6, Y1, Y6
-	VMOVUPS      Y6, 42112(R9)
+	VMOVUPS      Y6, 50432(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y7, X1
 	VCVTPS2PD    X7, Y7
@@ -52034,9 +55821,9 @@ l46:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13152(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      42144(R8), Y1
+	VMOVUPS      50464(R8), Y1
 	VORPS        Y8, Y1, Y8
-	VMOVUPS      Y8, 42144(R8)
+	VMOVUPS      Y8, 50464(R8)
 	ADDQ         $+32, SI
 	ADDQ         $-32, DI
 	CMPQ         DI, $+32
@@ -52096,9 +55883,9 @@ l49:
 	VADDPD       Y5, Y1, Y5
 	VMOVUPS      Y5, 12960(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      42048(R9), Y1
+	VMOVUPS      50368(R9), Y1
 	VORPS        Y2, Y1, Y2
-	VMOVUPS      Y2, 42048(R9)
+	VMOVUPS      Y2, 50368(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
@@ -52110,9 +55897,9 @@ l49:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13024(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      42080(R8), Y1
+	VMOVUPS      50400(R8), Y1
 	VORPS        Y4, Y1, Y4
-	VMOVUPS      Y4, 42080(R8)
+	VMOVUPS      Y4, 50400(R8)
 	ADDQ         $+16, SI
 	ADDQ         $-16, DI
 	CMPQ         DI, $+16
@@ -52169,9 +55956,9 @@ l52:
 	VADDPD       Y3, Y2, Y3
 	VMOVUPS      Y3, 12960(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      42048(R8), Y2
+	VMOVUPS      50368(R8), Y2
 	VORPS        Y1, Y2, Y1
-	VMOVUPS      Y1, 42048(R8)
+	VMOVUPS      Y1, 50368(R8)
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
@@ -52245,7 +56032,7 @@ l57:
 	VMOVUPS      Y4, 12928(SI)
 	VMOVUPS      Y3, 12960(SI)
 	LEAQ         (AX)(DX*4), DX
-	VMOVUPS      Y2, 42048(DX)
+	VMOVUPS      Y2, 50368(DX)
 	ADDQ         $+8, BX
 	CMPQ         BX, CX
 	JLT          l57
@@ -52342,9 +56129,9 @@ l63:
 	VADDPD       Y9, Y1, Y9
 	VMOVUPS      Y9, 12960(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      42048(DI), Y1
+	VMOVUPS      50368(DI), Y1
 	VORPS        Y2, Y1, Y2
-	VMOVUPS      Y2, 42048(DI)
+	VMOVUPS      Y2, 50368(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
@@ -52356,9 +56143,9 @@ l63:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13024(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      42080(DI), Y1
+	VMOVUPS      50400(DI), Y1
 	VORPS        Y4, Y1, Y4
-	VMOVUPS      Y4, 42080(DI)
+	VMOVUPS      Y4, 50400(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y5, X1
 	VCVTPS2PD    X5, Y5
@@ -52370,9 +56157,9 @@ l63:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13088(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      42112(DI), Y1
+	VMOVUPS      50432(DI), Y1
 	VORPS        Y6, Y1, Y6
-	VMOVUPS      Y6, 42112(DI)
+	VMOVUPS      Y6, 50432(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y7, X1
 	VCVTPS2PD    X7, Y7
@@ -52384,9 +56171,9 @@ l63:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13152(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      42144(SI), Y1
+	VMOVUPS      50464(SI), Y1
 	VORPS        Y8, Y1, Y8
-	VMOVUPS      Y8, 42144(SI)
+	VMOVUPS      Y8, 50464(SI)
 	ADDQ         $+32, CX
 	ADDQ         $-32, DX
 	CMPQ         DX, $+32
@@ -52459,9 +56246,9 @@ l67:
 	VADDPD       Y5, Y1, Y5
 	VMOVUPS      Y5, 12960(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      42048(DI), Y1
+	VMOVUPS      50368(DI), Y1
 	VORPS        Y2, Y1, Y2
-	VMOVUPS      Y2, 42048(DI)
+	VMOVUPS      Y2, 50368(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
@@ -52473,9 +56260,9 @@ l67:
 	VADDPD       Y1, Y2, Y1
 	VMOVUPS      Y1, 13024(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      42080(SI), Y1
+	VMOVUPS      50400(SI), Y1
 	VORPS        Y4, Y1, Y4
-	VMOVUPS      Y4, 42080(SI)
+	VMOVUPS      Y4, 50400(SI)
 	ADDQ         $+16, CX
 	ADDQ         $-16, DX
 	CMPQ         DX, $+16
@@ -52542,9 +56329,9 @@ l70:
 	VADDPD       Y2, Y3, Y2
 	VMOVUPS      Y2, 12960(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      42048(SI), Y2
+	VMOVUPS      50368(SI), Y2
 	VORPS        Y1, Y2, Y1
-	VMOVUPS      Y1, 42048(SI)
+	VMOVUPS      Y1, 50368(SI)
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
@@ -52606,7 +56393,7 @@ l3:
 	CMPQ    DX, $+1
 	JGE     l3
 	MOVQ    AX, CX
-	ADDQ    $+42048, CX
+	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
 
 l4:
@@ -52631,7 +56418,7 @@ l20:
 	VBROADCASTSD 12928(DI), Y2
 	VADDPD       Y2, Y4, Y4
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 42048(DI), Y2
+	VBROADCASTSS 50368(DI), Y2
 	VORPS        Y2, Y1, Y1
 	JMP          l21
 
@@ -52640,7 +56427,7 @@ l33:
 	VBROADCASTSD 12928(R8), Y2
 	VADDPD       Y2, Y3, Y3
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 42048(R8), Y2
+	VBROADCASTSS 50368(R8), Y2
 	VORPS        Y2, Y4, Y4
 	JMP          l34
 
@@ -52791,7 +56578,7 @@ l21:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X3, 42048(DI)
+	VMOVSS X3, 50368(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -52978,7 +56765,7 @@ l34:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 42048(R8)
+	VMOVSS X4, 50368(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -53037,7 +56824,7 @@ l41:
 	VMOVUPS       Z4, 12928(R9)
 	VMOVUPS       Z3, 12992(R9)
 	LEAQ          (AX)(R8*4), R8
-	VMOVUPS       Z2, 42048(R8)
+	VMOVUPS       Z2, 50368(R8)
 	ADDQ          $+16, SI
 	CMPQ          SI, DI
 	JLT           l41
@@ -53119,9 +56906,9 @@ l46:
 	VADDPD        Z9, Z1, Z9
 	VMOVUPS       Z9, 12992(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       42048(R10), Z1
+	VMOVUPS       50368(R10), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R10)
+	VMOVUPS       Z2, 50368(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VCVTPS2PD     Y3, Z3
@@ -53133,9 +56920,9 @@ l46:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13120(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       42112(R10), Z1
+	VMOVUPS       50432(R10), Z1
 	VORPS         Z4, Z1, Z4
-	VMOVUPS       Z4, 42112(R10)
+	VMOVUPS       Z4, 50432(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z5, Y1
 	VCVTPS2PD     Y5, Z5
@@ -53147,9 +56934,9 @@ l46:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13248(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       42176(R10), Z1
+	VMOVUPS       50496(R10), Z1
 	VORPS         Z6, Z1, Z6
-	VMOVUPS       Z6, 42176(R10)
+	VMOVUPS       Z6, 50496(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z7, Y1
 	VCVTPS2PD     Y7, Z7
@@ -53161,9 +56948,9 @@ l46:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13376(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       42240(R9), Z1
+	VMOVUPS       50560(R9), Z1
 	VORPS         Z8, Z1, Z8
-	VMOVUPS       Z8, 42240(R9)
+	VMOVUPS       Z8, 50560(R9)
 	ADDQ          $+64, DI
 	ADDQ          $-64, R8
 	CMPQ          R8, $+64
@@ -53223,9 +57010,9 @@ l49:
 	VADDPD        Z5, Z1, Z5
 	VMOVUPS       Z5, 12992(R10)
 	LEAQ          (AX)(R9*4), R10
-	VMOVUPS       42048(R10), Z1
+	VMOVUPS       50368(R10), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R10)
+	VMOVUPS       Z2, 50368(R10)
 	LEAQ          (AX)(R9*8), R10
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VCVTPS2PD     Y3, Z3
@@ -53237,9 +57024,9 @@ l49:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13120(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       42112(R9), Z1
+	VMOVUPS       50432(R9), Z1
 	VORPS         Z4, Z1, Z4
-	VMOVUPS       Z4, 42112(R9)
+	VMOVUPS       Z4, 50432(R9)
 	ADDQ          $+32, DI
 	ADDQ          $-32, R8
 	CMPQ          R8, $+32
@@ -53294,9 +57081,9 @@ l52:
 	VADDPD        Z3, Z1, Z3
 	VMOVUPS       Z3, 12992(R10)
 	LEAQ          (AX)(R9*4), R9
-	VMOVUPS       42048(R9), Z1
+	VMOVUPS       50368(R9), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R9)
+	VMOVUPS       Z2, 50368(R9)
 	ADDQ          $+16, DI
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
@@ -53366,7 +57153,7 @@ l57:
 	VMOVUPS       Z4, 12928(DI)
 	VMOVUPS       Z3, 12992(DI)
 	LEAQ          (AX)(SI*4), SI
-	VMOVUPS       Z2, 42048(SI)
+	VMOVUPS       Z2, 50368(SI)
 	ADDQ          $+16, CX
 	CMPQ          CX, DX
 	JLT           l57
@@ -53464,9 +57251,9 @@ l63:
 	VADDPD        Z9, Z1, Z9
 	VMOVUPS       Z9, 12992(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       42048(R8), Z1
+	VMOVUPS       50368(R8), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R8)
+	VMOVUPS       Z2, 50368(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VCVTPS2PD     Y3, Z3
@@ -53478,9 +57265,9 @@ l63:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13120(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       42112(R8), Z1
+	VMOVUPS       50432(R8), Z1
 	VORPS         Z4, Z1, Z4
-	VMOVUPS       Z4, 42112(R8)
+	VMOVUPS       Z4, 50432(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z5, Y1
 	VCVTPS2PD     Y5, Z5
@@ -53492,9 +57279,9 @@ l63:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13248(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       42176(R8), Z1
+	VMOVUPS       50496(R8), Z1
 	VORPS         Z6, Z1, Z6
-	VMOVUPS       Z6, 42176(R8)
+	VMOVUPS       Z6, 50496(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z7, Y1
 	VCVTPS2PD     Y7, Z7
@@ -53506,9 +57293,9 @@ l63:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13376(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       42240(DI), Z1
+	VMOVUPS       50560(DI), Z1
 	VORPS         Z8, Z1, Z8
-	VMOVUPS       Z8, 42240(DI)
+	VMOVUPS       Z8, 50560(DI)
 	ADDQ          $+64, DX
 	ADDQ          $-64, SI
 	CMPQ          SI, $+64
@@ -53582,9 +57369,9 @@ l67:
 	VADDPD        Z5, Z1, Z5
 	VMOVUPS       Z5, 12992(R8)
 	LEAQ          (AX)(DI*4), R8
-	VMOVUPS       42048(R8), Z1
+	VMOVUPS       50368(R8), Z1
 	VORPS         Z2, Z1, Z2
-	VMOVUPS       Z2, 42048(R8)
+	VMOVUPS       Z2, 50368(R8)
 	LEAQ          (AX)(DI*8), R8
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VCVTPS2PD     Y3, Z3
@@ -53596,9 +57383,9 @@ l67:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 13120(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       42112(DI), Z1
+	VMOVUPS       50432(DI), Z1
 	VORPS         Z4, Z1, Z4
-	VMOVUPS       Z4, 42112(DI)
+	VMOVUPS       Z4, 50432(DI)
 	ADDQ          $+32, DX
 	ADDQ          $-32, SI
 	CMPQ          SI, $+32
@@ -53664,9 +57451,9 @@ l70:
 	VADDPD        Z1, Z2, Z1
 	VMOVUPS       Z1, 12992(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       42048(DI), Z1
+	VMOVUPS       50368(DI), Z1
 	VORPS         Z3, Z1, Z3
-	VMOVUPS       Z3, 42048(DI)
+	VMOVUPS       Z3, 50368(DI)
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
@@ -53727,7 +57514,7 @@ l3:
 	CMPQ    DX, $+1
 	JGE     l3
 	MOVQ    AX, CX
-	ADDQ    $+42048, CX
+	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
 
 l4:
@@ -53752,7 +57539,7 @@ l20:
 	VBROADCASTSD 12928(DI), Z2
 	VADDPD       Z2, Z1, Z1
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 42048(DI), Z2
+	VBROADCASTSS 50368(DI), Z2
 	VORPS        Z2, Z3, Z3
 	JMP          l21
 
@@ -53761,7 +57548,7 @@ l33:
 	VBROADCASTSD 12928(R8), Z3
 	VADDPD       Z3, Z2, Z2
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 42048(R8), Z3
+	VBROADCASTSS 50368(R8), Z3
 	VORPS        Z3, Z4, Z4
 	JMP          l34
 
@@ -56106,48 +59893,36 @@ l1:
 	VMOVUPS      12928(SI), Y0
 	VMOVUPS      12960(DI), Y1
 	LEAQ         (AX)(DX*8), SI
-	LEAQ         (AX)(DX*8), DX
+	LEAQ         (AX)(DX*8), DI
 	VMOVUPS      21248(SI), Y2
-	VMOVUPS      21280(DX), Y3
-	VANDPD       all7fffffffffffffff<>+0(SB), Y2, Y4
-	VANDPD       all7fffffffffffffff<>+0(SB), Y3, Y5
-	VANDPD       all7fffffffffffffff<>+0(SB), Y0, Y6
-	VANDPD       all7fffffffffffffff<>+0(SB), Y1, Y7
-	VFMADD231PD  all3980000000000000<>+0(SB), Y4, Y6
-	VFMADD231PD  all3980000000000000<>+0(SB), Y5, Y7
-	VBROADCASTSD 192(AX), Y4
-	VBROADCASTSD 192(AX), Y5
-	VCMPPD       $0x11, Y4, Y6, Y4
-	VCMPPD       $0x11, Y5, Y7, Y5
-	VCMPPD       $0x04, all00000000<>+0(SB), Y2, Y6
-	VCMPPD       $0x04, all00000000<>+0(SB), Y3, Y7
-	VSUBPD       Y2, Y2, Y8
-	VSUBPD       Y3, Y3, Y9
-	VCMPPD       $0x04, Y8, Y8, Y8
-	VCMPPD       $0x04, Y9, Y9, Y9
-	VORPS        Y8, Y4, Y8
-	VORPS        Y9, Y5, Y9
+	VMOVUPS      21280(DI), Y3
 	VDIVPD       Y2, Y0, Y2
 	VDIVPD       Y3, Y1, Y3
-	VBLENDVPS    Y8, all7ff8000000000001<>+0(SB), Y2, Y8
-	VBLENDVPS    Y9, all7ff8000000000001<>+0(SB), Y3, Y9
-	VANDPD       Y8, Y6, Y8
-	VANDPD       Y9, Y7, Y9
-	VCVTPD2PSY   Y8, X8
-	VCVTPD2PSY   Y9, X9
-	VINSERTF128  $0x01, X9, Y8, Y9
-	VSUBPS       Y9, Y9, Y0
-	VCMPPS       $0x04, Y0, Y0, Y0
-	VBLENDVPS    Y0, all7fc00000<>+0(SB), Y9, Y0
+	VCVTPD2PSY   Y2, X2
+	VCVTPD2PSY   Y3, X3
+	VINSERTF128  $0x01, X3, Y2, Y3
+	LEAQ         (AX)(DX*8), SI
+	LEAQ         (AX)(DX*8), DX
+	VMOVUPS      21248(SI), Y0
+	VMOVUPS      21280(DX), Y1
+	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
+	VINSERTF128  $0x01, X1, Y0, Y1
+	VANDPS       all7fffffff<>+0(SB), Y3, Y0
+	VBROADCASTSD all73000000<>+0(SB), Y2
+	VFMADD213PS  all3f800000<>+0(SB), Y2, Y0
+	VANDPS       all7fffffff<>+0(SB), Y1, Y2
+	VMULPS       Y2, Y0, Y2
+	VBROADCASTSS 180(AX), Y0
+	VCMPPS       $0x11, Y0, Y2, Y0
+	VSUBPS       Y1, Y1, Y2
+	VFMADD231PS  Y2, Y3, Y3
+	VCMPPS       $0x04, all00000000<>+0(SB), Y1, Y1
+	VBLENDVPS    Y0, all7fc00000<>+0(SB), Y3, Y0
+	VANDPS       Y0, Y1, Y0
 	LEAQ         (AX)(BX*4), DX
 	VMOVUPS      Y0, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	VCMPPS       $0x04, Y0, Y0, Y0
-	VANDPS       Y0, Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          l2
 
@@ -56159,12 +59934,22 @@ l3:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VANDPS       Y0, Y1, Y0
+	VTESTPS      Y0, Y0
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l4:
+	JMP l3
 
 // func quotientAVX512(args *struct{})
-TEXT ·quotientAVX512(SB), $48-8
+TEXT ·quotientAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -56186,109 +59971,75 @@ l1:
 	VMOVUPS          12992(R10), Z3
 	LEAQ             (AX)(DX*8), DI
 	LEAQ             (AX)(SI*8), R8
-	LEAQ             (AX)(DX*8), DX
-	LEAQ             (AX)(SI*8), SI
+	LEAQ             (AX)(DX*8), R9
+	LEAQ             (AX)(SI*8), R10
 	VMOVUPS          21248(DI), Z4
 	VMOVUPS          21248(R8), Z5
-	VMOVUPS          21312(DX), Z6
-	VMOVUPS          21312(SI), Z7
-	VANDPD.BCST      all7fffffffffffffff<>+0(SB), Z4, Z8
-	VANDPD.BCST      all7fffffffffffffff<>+0(SB), Z5, Z9
-	VANDPD.BCST      all7fffffffffffffff<>+0(SB), Z6, Z10
-	VANDPD.BCST      all7fffffffffffffff<>+0(SB), Z7, Z11
-	VANDPD.BCST      all7fffffffffffffff<>+0(SB), Z0, Z12
-	VANDPD.BCST      all7fffffffffffffff<>+0(SB), Z1, Z13
-	VANDPD.BCST      all7fffffffffffffff<>+0(SB), Z2, Z14
-	VANDPD.BCST      all7fffffffffffffff<>+0(SB), Z3, Z15
-	VFMADD231PD.BCST all3980000000000000<>+0(SB), Z8, Z12
-	VFMADD231PD.BCST all3980000000000000<>+0(SB), Z9, Z13
-	VFMADD231PD.BCST all3980000000000000<>+0(SB), Z10, Z14
-	VFMADD231PD.BCST all3980000000000000<>+0(SB), Z11, Z15
-	VBROADCASTSD     192(AX), Z8
-	VBROADCASTSD     192(AX), Z9
-	VBROADCASTSD     192(AX), Z10
-	VBROADCASTSD     192(AX), Z11
-	VCMPPD           $0x11, Z8, Z12, K1
-	VCMPPD           $0x11, Z9, Z13, K2
-	VCMPPD           $0x11, Z10, Z14, K3
-	VCMPPD           $0x11, Z11, Z15, K4
-	KMOVW            K4, 40(SP)
-	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z4, K4
-	KMOVW            K4, 8(SP)
-	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z5, K4
-	KMOVW            K4, 24(SP)
-	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z6, K4
-	KMOVW            K4, 16(SP)
-	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z7, K4
-	KMOVW            K4, (SP)
-	VSUBPD           Z4, Z4, Z8
-	VSUBPD           Z5, Z5, Z9
-	VSUBPD           Z6, Z6, Z10
-	VSUBPD           Z7, Z7, Z11
-	VCMPPD           $0x04, Z8, Z8, K4
-	VCMPPD           $0x04, Z9, Z9, K5
-	VCMPPD           $0x04, Z10, Z10, K6
-	VCMPPD           $0x04, Z11, Z11, K7
-	KMOVW            K7, 32(SP)
-	KORB             K1, K4, K1
-	KORB             K2, K5, K2
-	KORB             K3, K6, K3
-	KMOVW            32(SP), K4
-	KMOVW            40(SP), K5
-	KORB             K5, K4, K5
+	VMOVUPS          21312(R9), Z6
+	VMOVUPS          21312(R10), Z7
 	VDIVPD           Z4, Z0, Z4
 	VDIVPD           Z5, Z1, Z5
 	VDIVPD           Z6, Z2, Z6
 	VDIVPD           Z7, Z3, Z7
-	VBLENDMPD.BCST   all7ff8000000000001<>+0(SB), Z4, K1, Z4
-	VBLENDMPD.BCST   all7ff8000000000001<>+0(SB), Z5, K2, Z5
-	VBLENDMPD.BCST   all7ff8000000000001<>+0(SB), Z6, K3, Z6
-	VBLENDMPD.BCST   all7ff8000000000001<>+0(SB), Z7, K5, Z7
-	KMOVW            8(SP), K1
-	VMOVUPD.Z        Z4, K1, Z4
-	KMOVW            24(SP), K1
-	VMOVUPD.Z        Z5, K1, Z5
-	KMOVW            16(SP), K1
-	VMOVUPD.Z        Z6, K1, Z6
-	KMOVW            (SP), K1
-	VMOVUPD.Z        Z7, K1, Z7
 	VCVTPD2PS        Z4, Y4
 	VCVTPD2PS        Z5, Y5
 	VCVTPD2PS        Z6, Y6
 	VCVTPD2PS        Z7, Y7
 	VINSERTF64X4     $0x01, Y6, Z4, Z6
 	VINSERTF64X4     $0x01, Y7, Z5, Z7
-	VSUBPS           Z6, Z6, Z0
-	VSUBPS           Z7, Z7, Z1
-	VCMPPS           $0x04, Z0, Z0, K1
-	VCMPPS           $0x04, Z1, Z1, K2
+	LEAQ             (AX)(DX*8), DI
+	LEAQ             (AX)(SI*8), R8
+	LEAQ             (AX)(DX*8), DX
+	LEAQ             (AX)(SI*8), SI
+	VMOVUPS          21248(DI), Z0
+	VMOVUPS          21248(R8), Z1
+	VMOVUPS          21312(DX), Z2
+	VMOVUPS          21312(SI), Z3
+	VCVTPD2PS        Z0, Y0
+	VCVTPD2PS        Z1, Y1
+	VCVTPD2PS        Z2, Y2
+	VCVTPD2PS        Z3, Y3
+	VINSERTF64X4     $0x01, Y2, Z0, Z2
+	VINSERTF64X4     $0x01, Y3, Z1, Z3
+	VANDPS.BCST      all7fffffff<>+0(SB), Z6, Z0
+	VANDPS.BCST      all7fffffff<>+0(SB), Z7, Z1
+	VBROADCASTSD     all73000000<>+0(SB), Z4
+	VBROADCASTSD     all73000000<>+0(SB), Z5
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z4, Z0
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z5, Z1
+	VANDPS.BCST      all7fffffff<>+0(SB), Z2, Z4
+	VANDPS.BCST      all7fffffff<>+0(SB), Z3, Z5
+	VMULPS           Z4, Z0, Z4
+	VMULPS           Z5, Z1, Z5
+	VBROADCASTSS     180(AX), Z0
+	VBROADCASTSS     180(AX), Z1
+	VCMPPS           $0x11, Z0, Z4, K1
+	VCMPPS           $0x11, Z1, Z5, K2
+	VSUBPS           Z2, Z2, Z0
+	VSUBPS           Z3, Z3, Z1
+	VFMADD231PS      Z0, Z6, Z6
+	VFMADD231PS      Z1, Z7, Z7
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z2, K3
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z3, K4
 	VBLENDMPS.BCST   all7fc00000<>+0(SB), Z6, K1, Z6
 	VBLENDMPS.BCST   all7fc00000<>+0(SB), Z7, K2, Z7
+	VMOVUPS.Z        Z6, K3, Z6
+	VMOVUPS.Z        Z7, K4, Z7
 	LEAQ             (AX)(BX*4), DX
 	VMOVUPS          Z6, 448(DX)
-	MOVQ             CX, DX
-	SUBQ             BX, DX
-	VPBROADCASTD     DX, Z0
-	VPCMPGTD         table27233ebd<>+0(SB), Z0, K1
-	VCMPPS           $0x04, Z6, Z6, K2
-	KANDW            K1, K2, K1
+	VCMPPS           $0x04, Z6, Z6, K1
 	KORTESTW         K1, K1
 	JNE              l2
 
 l3:
-	ADDQ         $+16, BX
-	LEAQ         (AX)(BX*4), DX
-	VMOVUPS      Z7, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VPBROADCASTD DX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VCMPPS       $0x04, Z7, Z7, K2
-	KANDW        K1, K2, K1
-	KORTESTW     K1, K1
-	JNE          l4
+	ADDQ     $+16, BX
+	LEAQ     (AX)(BX*4), DX
+	VMOVUPS  Z7, 448(DX)
+	VCMPPS   $0x04, Z7, Z7, K1
+	KORTESTW K1, K1
+	JNE      l5
 
-l5:
+l6:
 	ADDQ $+16, BX
 	CMPQ BX, CX
 	JLT  l1
@@ -56296,14 +60047,32 @@ l5:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
 
 l4:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l5
+	JMP l3
+
+l5:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l7
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l7:
+	JMP l6
 
 // func reciprocalAVX2(args *struct{})
 TEXT ·reciprocalAVX2(SB), NOSPLIT, $0-8
@@ -56333,13 +60102,7 @@ l1:
 	VINSERTF128  $0x01, X1, Y0, Y1
 	LEAQ         (AX)(BX*4), DX
 	VMOVUPS      Y1, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VMOVD        DX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
 	VCMPPS       $0x04, Y1, Y1, Y1
-	VANDPS       Y1, Y0, Y1
 	VTESTPS      Y1, Y1
 	JNE          l2
 
@@ -56351,9 +60114,19 @@ l3:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VANDPS       Y1, Y0, Y1
+	VTESTPS      Y1, Y1
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l4:
+	JMP l3
 
 // func reciprocalAVX512(args *struct{})
 TEXT ·reciprocalAVX512(SB), NOSPLIT, $0-8
@@ -56400,29 +60173,19 @@ l1:
 	VINSERTF64X4 $0x01, Y3, Z1, Z3
 	LEAQ         (AX)(BX*4), DX
 	VMOVUPS      Z2, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VPBROADCASTD DX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VCMPPS       $0x04, Z2, Z2, K2
-	KANDW        K1, K2, K1
+	VCMPPS       $0x04, Z2, Z2, K1
 	KORTESTW     K1, K1
 	JNE          l2
 
 l3:
-	ADDQ         $+16, BX
-	LEAQ         (AX)(BX*4), DX
-	VMOVUPS      Z3, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VPBROADCASTD DX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VCMPPS       $0x04, Z3, Z3, K2
-	KANDW        K1, K2, K1
-	KORTESTW     K1, K1
-	JNE          l4
+	ADDQ     $+16, BX
+	LEAQ     (AX)(BX*4), DX
+	VMOVUPS  Z3, 448(DX)
+	VCMPPS   $0x04, Z3, Z3, K1
+	KORTESTW K1, K1
+	JNE      l5
 
-l5:
+l6:
 	ADDQ $+16, BX
 	CMPQ BX, CX
 	JLT  l1
@@ -56430,14 +60193,2177 @@ l5:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
 
 l4:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l5
+	JMP l3
+
+l5:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l7
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l7:
+	JMP l6
+
+// func reciprocalsAVX2(args *struct{})
+TEXT ·reciprocalsAVX2(SB), $648-8
+	MOVQ args+0(FP), AX
+	LEAQ 104(SP), R14
+	ANDQ $-32, R14
+	MOVQ 96(AX), BX
+	CMPQ BX, $+0
+	JNE  l1
+
+l2:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l6
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l8
+	VBROADCASTSS 112(AX), Y0
+	MOVQ         $+0, BX
+	MOVQ         $+0, CX
+	MOVQ         64(AX), DX
+	MOVQ         24(AX), SI
+	CMPQ         SI, $+1
+	JLT          l10
+
+l11:
+	MOVQ    32(AX), DI
+	CMPQ    DX, $+0
+	JEQ     l12
+	MOVLQSX (DX), DI
+	ADDQ    $+4, DX
+
+l12:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 64(R14)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, (R14)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 96(R14)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 32(R14)
+	VBROADCASTSD allffffffff<>+0(SB), Y1
+	VMOVUPS      Y1, 192(R14)
+	VBROADCASTSD allffffffff<>+0(SB), Y1
+	VXORPS       X2, X2, X2
+	VMOVUPS      Y2, 128(R14)
+	VXORPS       X2, X2, X2
+	VMOVUPS      Y2, 160(R14)
+	CMPQ         DI, $+1
+	JLT          l13
+
+l14:
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVQ    DI, R9
+	MOVQ    $+512, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+
+l15:
+	VXORPS       X4, X4, X4
+	VBROADCASTSD allffffffff<>+0(SB), Y5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VBROADCASTSD allffffffff<>+0(SB), Y8
+	VXORPS       X9, X9, X9
+	MOVQ         R9, R10
+	MOVQ         $+64, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
+	CMPQ         R10, $+16
+	JLT          l16
+
+l17:
+	VMOVUPS      (R8), Y10
+	VMOVUPS      32(R8), Y11
+	VMAXPS       Y10, Y0, Y10
+	VMAXPS       Y11, Y0, Y11
+	VBROADCASTSD all3f800000<>+0(SB), Y12
+	VBROADCASTSD all3f800000<>+0(SB), Y13
+	VDIVPS       Y10, Y12, Y12
+	VDIVPS       Y11, Y13, Y13
+	VADDPS       Y12, Y4, Y4
+	VPMINUD      Y10, Y5, Y5
+	VPMAXUD      Y10, Y6, Y6
+	VADDPS       Y13, Y7, Y7
+	VPMINUD      Y11, Y8, Y8
+	VPMAXUD      Y11, Y9, Y9
+	ADDQ         $+64, R8
+	ADDQ         $-16, R10
+	CMPQ         R10, $+16
+	JGE          l17
+
+l16:
+	CMPQ         R10, $+1
+	JLT          l18
+	VMOVD        R10, X10
+	VMOVD        R10, X11
+	VPBROADCASTD X10, Y10
+	VPBROADCASTD X11, Y11
+	VPCMPGTD     table62d92931<>+0(SB), Y10, Y10
+	VPCMPGTD     table724c9484<>+0(SB), Y11, Y11
+	VMASKMOVPS   (R8), Y10, Y12
+	VMASKMOVPS   32(R8), Y11, Y13
+	VMAXPS       Y12, Y0, Y12
+	VMAXPS       Y13, Y0, Y13
+	VBROADCASTSD all3f800000<>+0(SB), Y14
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VDIVPS       Y12, Y14, Y14
+	VDIVPS       Y13, Y15, Y15
+	VADDPS       Y14, Y4, Y14
+	VBLENDVPS    Y10, Y14, Y4, Y4
+	VPMINUD      Y12, Y5, Y14
+	VBLENDVPS    Y10, Y14, Y5, Y5
+	VPMAXUD      Y12, Y6, Y12
+	VBLENDVPS    Y10, Y12, Y6, Y6
+	VADDPS       Y15, Y7, Y15
+	VBLENDVPS    Y11, Y15, Y7, Y7
+	VPMINUD      Y13, Y8, Y10
+	VBLENDVPS    Y11, Y10, Y8, Y8
+	VPMAXUD      Y13, Y9, Y13
+	VBLENDVPS    Y11, Y13, Y9, Y9
+
+l18:
+	VADDPS       Y4, Y2, Y2
+	VMOVUPS      192(R14), Y4
+	VPMINUD      Y5, Y4, Y4
+	VMOVUPS      Y4, 192(R14)
+	VMOVUPS      128(R14), Y4
+	VPMAXUD      Y6, Y4, Y4
+	VMOVUPS      Y4, 128(R14)
+	VADDPS       Y7, Y3, Y3
+	VPMINUD      Y8, Y1, Y1
+	VMOVUPS      160(R14), Y4
+	VPMAXUD      Y9, Y4, Y4
+	VMOVUPS      Y4, 160(R14)
+	ADDQ         $-64, R9
+	CMPQ         R9, $+1
+	JGE          l15
+	VEXTRACTF128 $0x01, Y2, X4
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      64(R14), Y5
+	VADDPD       Y2, Y5, Y5
+	VMOVUPS      Y5, 64(R14)
+	VMOVUPS      (R14), Y2
+	VADDPD       Y4, Y2, Y2
+	VMOVUPS      Y2, (R14)
+	VEXTRACTF128 $0x01, Y3, X2
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      96(R14), Y4
+	VADDPD       Y3, Y4, Y4
+	VMOVUPS      Y4, 96(R14)
+	VMOVUPS      32(R14), Y3
+	VADDPD       Y2, Y3, Y3
+	VMOVUPS      Y3, 32(R14)
+	ADDQ         $-512, DI
+	CMPQ         DI, $+1
+	JGE          l14
+
+l13:
+	VMOVUPS    64(R14), Y2
+	VADDPD     96(R14), Y2, Y2
+	VMOVUPS    (R14), Y3
+	VADDPD     32(R14), Y3, Y3
+	VADDPD     Y3, Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y2
+	VADDPD     Y2, Y3, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VADDPD     Y3, Y2, Y3
+	VMOVUPS    192(R14), Y2
+	VPMINUD    Y1, Y2, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y2
+	VPMINUD    Y2, Y1, Y2
+	VPERMILPS  $0x4e, Y2, Y1
+	VPMINUD    Y1, Y2, Y1
+	VPERMILPS  $0xb1, Y1, Y2
+	VPMINUD    Y2, Y1, Y2
+	VMOVUPS    128(R14), Y1
+	VPMAXUD    160(R14), Y1, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y4
+	VPMAXUD    Y4, Y1, Y4
+	VPERMILPS  $0x4e, Y4, Y1
+	VPMAXUD    Y1, Y4, Y1
+	VPERMILPS  $0xb1, Y1, Y4
+	VPMAXUD    Y4, Y1, Y4
+	MOVBQZX    88(AX), DI
+	CMPQ       DI, $+0
+	JNE        l19
+
+l20:
+	LEAQ   (AX)(CX*8), DI
+	VMOVSD X3, 12928(DI)
+	LEAQ   (AX)(CX*4), DI
+	VMOVSS X2, 42048(DI)
+	LEAQ   (AX)(CX*4), DI
+	VMOVSS X4, 46208(DI)
+	MOVQ   32(AX), DI
+	MOVQ   48(AX), R8
+	IMULQ  R8, DI
+	ADDQ   DI, BX
+	MOVQ   40(AX), DI
+	ADDQ   DI, CX
+	ADDQ   $-1, SI
+	CMPQ   SI, $+1
+	JGE    l11
+
+l10:
+	JMP l9
+
+l8:
+	VBROADCASTSS 112(AX), Y0
+	VBROADCASTSS 80(AX), Y1
+	MOVQ         $+0, BX
+	MOVQ         72(AX), CX
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
+	JLT          l21
+
+l22:
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
+	JEQ     l23
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
+
+l23:
+	MOVQ         (AX), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVQ         CX, R10
+	VXORPS       X2, X2, X2
+	VMOVUPS      Y2, 288(R14)
+	VXORPS       X2, X2, X2
+	VMOVUPS      Y2, 224(R14)
+	VXORPS       X2, X2, X2
+	VMOVUPS      Y2, 320(R14)
+	VXORPS       X2, X2, X2
+	VMOVUPS      Y2, 256(R14)
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	VMOVUPS      Y2, 416(R14)
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	VMOVUPS      Y2, 448(R14)
+	VXORPS       X2, X2, X2
+	VMOVUPS      Y2, 352(R14)
+	VXORPS       X2, X2, X2
+	VMOVUPS      Y2, 384(R14)
+	CMPQ         R8, $+1
+	JLT          l24
+
+l25:
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 512(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 480(R14)
+	MOVQ    R8, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+
+l26:
+	VXORPS       X2, X2, X2
+	VBROADCASTSD allffffffff<>+0(SB), Y3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD allffffffff<>+0(SB), Y6
+	VXORPS       X7, X7, X7
+	MOVQ         R11, R12
+	MOVQ         $+64, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+	CMPQ         R12, $+16
+	JLT          l27
+
+l28:
+	VMOVUPS      (R10), Y8
+	VMOVUPS      32(R10), Y9
+	VANDPS       Y8, Y1, Y10
+	VANDPS       Y9, Y1, Y11
+	VPCMPEQD     all00000000<>+0(SB), Y10, Y10
+	VPCMPEQD     all00000000<>+0(SB), Y11, Y11
+	VMOVUPS      (R9), Y12
+	VMOVUPS      32(R9), Y13
+	VMAXPS       Y12, Y0, Y12
+	VMAXPS       Y13, Y0, Y13
+	VBROADCASTSD all3f800000<>+0(SB), Y14
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VDIVPS       Y12, Y14, Y14
+	VDIVPS       Y13, Y15, Y15
+	VFMADD213PS  Y2, Y8, Y14
+	VBLENDVPS    Y10, Y2, Y14, Y2
+	VPMINUD      Y12, Y3, Y8
+	VBLENDVPS    Y10, Y3, Y8, Y3
+	VPMAXUD      Y12, Y4, Y12
+	VBLENDVPS    Y10, Y4, Y12, Y4
+	VFMADD213PS  Y5, Y9, Y15
+	VBLENDVPS    Y11, Y5, Y15, Y5
+	VPMINUD      Y13, Y6, Y8
+	VBLENDVPS    Y11, Y6, Y8, Y6
+	VPMAXUD      Y13, Y7, Y13
+	VBLENDVPS    Y11, Y7, Y13, Y7
+	ADDQ         $+64, R9
+	ADDQ         $+64, R10
+	ADDQ         $-16, R12
+	CMPQ         R12, $+16
+	JGE          l28
+
+l27:
+	CMPQ         R12, $+1
+	JLT          l29
+	VMOVD        R12, X8
+	VMOVD        R12, X9
+	VPBROADCASTD X8, Y8
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     table62d92931<>+0(SB), Y8, Y8
+	VPCMPGTD     table724c9484<>+0(SB), Y9, Y9
+	VMASKMOVPS   (R10), Y8, Y10
+	VMASKMOVPS   32(R10), Y9, Y11
+	VANDPS       Y10, Y1, Y12
+	VANDPS       Y11, Y1, Y13
+	VPCMPEQD     all00000000<>+0(SB), Y12, Y12
+	VPCMPEQD     all00000000<>+0(SB), Y13, Y13
+	VMASKMOVPS   (R9), Y8, Y8
+	VMASKMOVPS   32(R9), Y9, Y9
+	VMAXPS       Y8, Y0, Y8
+	VMAXPS       Y9, Y0, Y9
+	VBROADCASTSD all3f800000<>+0(SB), Y14
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VDIVPS       Y8, Y14, Y14
+	VDIVPS       Y9, Y15, Y15
+	VFMADD213PS  Y2, Y10, Y14
+	VBLENDVPS    Y12, Y2, Y14, Y2
+	VPMINUD      Y8, Y3, Y10
+	VBLENDVPS    Y12, Y3, Y10, Y3
+	VPMAXUD      Y8, Y4, Y8
+	VBLENDVPS    Y12, Y4, Y8, Y4
+	VFMADD213PS  Y5, Y11, Y15
+	VBLENDVPS    Y13, Y5, Y15, Y5
+	VPMINUD      Y9, Y6, Y8
+	VBLENDVPS    Y13, Y6, Y8, Y6
+	VPMAXUD      Y9, Y7, Y9
+	VBLENDVPS    Y13, Y7, Y9, Y7
+
+l29:
+	VMOVUPS      512(R14), Y8
+	VADDPS       Y2, Y8, Y8
+	VMOVUPS      Y8, 512(R14)
+	VMOVUPS      416(R14), Y2
+	VPMINUD      Y3, Y2, Y2
+	VMOVUPS      Y2, 416(R14)
+	VMOVUPS      352(R14), Y2
+	VPMAXUD      Y4, Y2, Y2
+	VMOVUPS      Y2, 352(R14)
+	VMOVUPS      480(R14), Y2
+	VADDPS       Y5, Y2, Y2
+	VMOVUPS      Y2, 480(R14)
+	VMOVUPS      448(R14), Y2
+	VPMINUD      Y6, Y2, Y2
+	VMOVUPS      Y2, 448(R14)
+	VMOVUPS      384(R14), Y2
+	VPMAXUD      Y7, Y2, Y2
+	VMOVUPS      Y2, 384(R14)
+	ADDQ         $-64, R11
+	CMPQ         R11, $+1
+	JGE          l26
+	VMOVUPS      512(R14), Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X3, Y3
+	VMOVUPS      288(R14), Y4
+	VADDPD       Y2, Y4, Y4
+	VMOVUPS      Y4, 288(R14)
+	VMOVUPS      224(R14), Y2
+	VADDPD       Y3, Y2, Y2
+	VMOVUPS      Y2, 224(R14)
+	VMOVUPS      480(R14), Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X3, Y3
+	VMOVUPS      320(R14), Y4
+	VADDPD       Y2, Y4, Y4
+	VMOVUPS      Y4, 320(R14)
+	VMOVUPS      256(R14), Y2
+	VADDPD       Y3, Y2, Y2
+	VMOVUPS      Y2, 256(R14)
+	ADDQ         $-512, R8
+	CMPQ         R8, $+1
+	JGE          l25
+
+l24:
+	VMOVUPS    288(R14), Y2
+	VADDPD     320(R14), Y2, Y2
+	VMOVUPS    224(R14), Y3
+	VADDPD     256(R14), Y3, Y3
+	VADDPD     Y3, Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y2
+	VADDPD     Y2, Y3, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VADDPD     Y3, Y2, Y3
+	VMOVUPS    416(R14), Y2
+	VPMINUD    448(R14), Y2, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y4
+	VPMINUD    Y4, Y2, Y4
+	VPERMILPS  $0x4e, Y4, Y2
+	VPMINUD    Y2, Y4, Y2
+	VPERMILPS  $0xb1, Y2, Y4
+	VPMINUD    Y4, Y2, Y4
+	VMOVUPS    352(R14), Y2
+	VPMAXUD    384(R14), Y2, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y5
+	VPMAXUD    Y5, Y2, Y5
+	VPERMILPS  $0x4e, Y5, Y2
+	VPMAXUD    Y2, Y5, Y2
+	VPERMILPS  $0xb1, Y2, Y5
+	VPMAXUD    Y5, Y2, Y5
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
+	JNE        l30
+
+l31:
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X3, 12928(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X4, 42048(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X5, 46208(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, BX
+	MOVQ   32(AX), R8
+	LEAQ   (CX)(R8*4), CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l22
+
+l21:
+l9:
+	JMP l7
+
+l6:
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l32
+	VBROADCASTSS 112(AX), Y0
+	MOVQ         $+0, BX
+	MOVQ         BX, 56(SP)
+	MOVQ         $+0, BX
+	MOVQ         64(AX), CX
+	MOVQ         CX, (SP)
+	MOVQ         24(AX), CX
+	MOVQ         CX, 8(SP)
+	CMPQ         CX, $+1
+	JLT          l34
+
+l35:
+	MOVQ    32(AX), CX
+	MOVQ    (SP), DX
+	CMPQ    DX, $+0
+	JEQ     l36
+	MOVLQSX (DX), CX
+	ADDQ    $+4, DX
+	MOVQ    DX, (SP)
+
+l36:
+	MOVBQZX      88(AX), DX
+	CMPQ         DX, $+0
+	JNE          l37
+	MOVQ         $+0, DX
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	VXORPS       X3, X3, X3
+	MOVQ         40(AX), SI
+
+l38:
+	MOVQ         BX, DI
+	ADDQ         DX, DI
+	LEAQ         (AX)(DI*8), R8
+	VEXTRACTF128 $0x01, Y1, X4
+	VCVTPS2PD    X1, Y5
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      Y5, 12928(R8)
+	VMOVUPS      Y4, 12960(R8)
+	LEAQ         (AX)(DI*4), R8
+	VMOVUPS      Y2, 42048(R8)
+	LEAQ         (AX)(DI*4), DI
+	VMOVUPS      Y3, 46208(DI)
+	ADDQ         $+8, DX
+	CMPQ         DX, SI
+	JLT          l38
+
+l37:
+	MOVQ $+0, DX
+	CMPQ DX, CX
+	JGE  l39
+
+l40:
+	MOVQ $+0, SI
+	MOVQ 40(AX), DI
+	CMPQ DI, $+16
+	JLT  l41
+
+l42:
+	MOVQ         BX, R8
+	ADDQ         SI, R8
+	MOVQ         48(AX), R9
+	MOVQ         56(AX), R10
+	MOVQ         DX, R11
+	IMULQ        R9, R11
+	MOVQ         56(SP), R12
+	ADDQ         R12, R11
+	ADDQ         SI, R11
+	MOVQ         (AX), R12
+	LEAQ         (R12)(R11*4), R12
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VBROADCASTSD allffffffff<>+0(SB), Y5
+	VXORPS       X6, X6, X6
+	MOVQ         CX, R11
+	SUBQ         DX, R11
+	MOVQ         $+16, R13
+	CMPQ         R11, R13
+	CMOVQGT      R13, R11
+
+l43:
+	LEAQ         (R12)(R10*4), R13
+	PREFETCHT0   (R13)
+	VMOVUPS      32(R12), Y7
+	VMOVUPS      (R12), Y8
+	VMAXPS       Y7, Y0, Y7
+	VMAXPS       Y8, Y0, Y8
+	VBROADCASTSD all3f800000<>+0(SB), Y9
+	VBROADCASTSD all3f800000<>+0(SB), Y10
+	VDIVPS       Y7, Y9, Y9
+	VDIVPS       Y8, Y10, Y10
+	VADDPS       Y9, Y4, Y4
+	VADDPS       Y10, Y1, Y1
+	VPMINUD      Y7, Y5, Y5
+	VPMINUD      Y8, Y2, Y2
+	VPMAXUD      Y7, Y6, Y6
+	VPMAXUD      Y8, Y3, Y3
+	LEAQ         (R12)(R9*4), R12
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l43
+	LEAQ         (AX)(R8*8), R9
+	VEXTRACTF128 $0x01, Y1, X7
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X7, Y7
+	VMOVUPS      12928(R9), Y8
+	VADDPD       Y1, Y8, Y1
+	VMOVUPS      Y1, 12928(R9)
+	VMOVUPS      12960(R9), Y1
+	VADDPD       Y7, Y1, Y7
+	VMOVUPS      Y7, 12960(R9)
+	LEAQ         (AX)(R8*4), R9
+	VMOVUPS      42048(R9), Y1
+	VPMINUD      Y2, Y1, Y2
+	VMOVUPS      Y2, 42048(R9)
+	LEAQ         (AX)(R8*4), R9
+	VMOVUPS      46208(R9), Y1
+	VPMAXUD      Y3, Y1, Y3
+	VMOVUPS      Y3, 46208(R9)
+	LEAQ         (AX)(R8*8), R9
+	VEXTRACTF128 $0x01, Y4, X1
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      12992(R9), Y2
+	VADDPD       Y4, Y2, Y4
+	VMOVUPS      Y4, 12992(R9)
+	VMOVUPS      13024(R9), Y2
+	VADDPD       Y1, Y2, Y1
+	VMOVUPS      Y1, 13024(R9)
+	LEAQ         (AX)(R8*4), R9
+	VMOVUPS      42080(R9), Y1
+	VPMINUD      Y5, Y1, Y5
+	VMOVUPS      Y5, 42080(R9)
+	LEAQ         (AX)(R8*4), R8
+	VMOVUPS      46240(R8), Y1
+	VPMAXUD      Y6, Y1, Y6
+	VMOVUPS      Y6, 46240(R8)
+	ADDQ         $+16, SI
+	ADDQ         $-16, DI
+	CMPQ         DI, $+16
+	JGE          l42
+
+l41:
+	CMPQ DI, $+1
+	JLT  l44
+
+l45:
+	VMOVD        DI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	MOVQ         BX, R8
+	ADDQ         SI, R8
+	MOVQ         48(AX), R9
+	MOVQ         DX, R10
+	IMULQ        R9, R10
+	MOVQ         56(SP), R11
+	ADDQ         R11, R10
+	ADDQ         SI, R10
+	MOVQ         (AX), R11
+	LEAQ         (R11)(R10*4), R11
+	VXORPS       X2, X2, X2
+	VBROADCASTSD allffffffff<>+0(SB), Y3
+	VXORPS       X4, X4, X4
+	MOVQ         CX, R10
+	SUBQ         DX, R10
+	MOVQ         $+16, R12
+	CMPQ         R10, R12
+	CMOVQGT      R12, R10
+
+l46:
+	VMASKMOVPS   (R11), Y1, Y5
+	VMAXPS       Y5, Y0, Y5
+	VBROADCASTSD all3f800000<>+0(SB), Y6
+	VDIVPS       Y5, Y6, Y6
+	VADDPS       Y6, Y2, Y2
+	VPMINUD      Y5, Y3, Y3
+	VPMAXUD      Y5, Y4, Y4
+	LEAQ         (R11)(R9*4), R11
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l46
+	VXORPS       X5, X5, X5
+	VBLENDVPS    Y1, Y2, Y5, Y2
+	VBROADCASTSD allffffffff<>+0(SB), Y5
+	VBLENDVPS    Y1, Y3, Y5, Y3
+	VXORPS       X5, X5, X5
+	VBLENDVPS    Y1, Y4, Y5, Y1
+	LEAQ         (AX)(R8*8), R9
+	VEXTRACTF128 $0x01, Y2, X4
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      12928(R9), Y5
+	VADDPD       Y2, Y5, Y2
+	VMOVUPS      Y2, 12928(R9)
+	VMOVUPS      12960(R9), Y2
+	VADDPD       Y4, Y2, Y4
+	VMOVUPS      Y4, 12960(R9)
+	LEAQ         (AX)(R8*4), R9
+	VMOVUPS      42048(R9), Y2
+	VPMINUD      Y3, Y2, Y3
+	VMOVUPS      Y3, 42048(R9)
+	LEAQ         (AX)(R8*4), R8
+	VMOVUPS      46208(R8), Y2
+	VPMAXUD      Y1, Y2, Y1
+	VMOVUPS      Y1, 46208(R8)
+	ADDQ         $+8, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+1
+	JGE          l45
+
+l44:
+	ADDQ $+16, DX
+	CMPQ DX, CX
+	JLT  l40
+
+l39:
+	MOVQ  32(AX), CX
+	MOVQ  48(AX), DX
+	IMULQ DX, CX
+	MOVQ  56(SP), DX
+	ADDQ  CX, DX
+	MOVQ  DX, 56(SP)
+	MOVQ  40(AX), CX
+	ADDQ  CX, BX
+	MOVQ  8(SP), CX
+	ADDQ  $-1, CX
+	MOVQ  CX, 8(SP)
+	CMPQ  CX, $+1
+	JGE   l35
+
+l34:
+	JMP l33
+
+l32:
+	VBROADCASTSS 112(AX), Y0
+	MOVQ         $+0, BX
+	MOVQ         BX, 32(SP)
+	MOVQ         72(AX), BX
+	MOVQ         BX, 40(SP)
+	MOVQ         $+0, BX
+	MOVQ         BX, 48(SP)
+	MOVQ         64(AX), BX
+	MOVQ         BX, 16(SP)
+	MOVQ         24(AX), BX
+	MOVQ         BX, 24(SP)
+	CMPQ         BX, $+1
+	JLT          l47
+
+l48:
+	MOVQ    32(AX), BX
+	MOVQ    BX, 64(SP)
+	MOVQ    16(SP), BX
+	CMPQ    BX, $+0
+	JEQ     l49
+	MOVLQSX (BX), CX
+	MOVQ    CX, 64(SP)
+	ADDQ    $+4, BX
+	MOVQ    BX, 16(SP)
+
+l49:
+	MOVBQZX      88(AX), BX
+	CMPQ         BX, $+0
+	JNE          l50
+	MOVQ         $+0, BX
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	VXORPS       X3, X3, X3
+	MOVQ         40(AX), CX
+
+l51:
+	MOVQ         48(SP), DX
+	ADDQ         BX, DX
+	LEAQ         (AX)(DX*8), SI
+	VEXTRACTF128 $0x01, Y1, X4
+	VCVTPS2PD    X1, Y5
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      Y5, 12928(SI)
+	VMOVUPS      Y4, 12960(SI)
+	LEAQ         (AX)(DX*4), SI
+	VMOVUPS      Y2, 42048(SI)
+	LEAQ         (AX)(DX*4), DX
+	VMOVUPS      Y3, 46208(DX)
+	ADDQ         $+8, BX
+	CMPQ         BX, CX
+	JLT          l51
+
+l50:
+	MOVQ $+0, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JGE  l52
+
+l53:
+	MOVQ $+0, CX
+	MOVQ 40(AX), DX
+	CMPQ DX, $+16
+	JLT  l54
+
+l55:
+	MOVQ         48(SP), SI
+	ADDQ         CX, SI
+	MOVQ         48(AX), DI
+	MOVQ         56(AX), R8
+	MOVQ         BX, R9
+	IMULQ        DI, R9
+	MOVQ         32(SP), R10
+	ADDQ         R10, R9
+	ADDQ         CX, R9
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R9*4), R10
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVLQZX      80(AX), R11
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VBROADCASTSD allffffffff<>+0(SB), Y5
+	VXORPS       X6, X6, X6
+	MOVQ         64(SP), R12
+	SUBQ         BX, R12
+	MOVQ         $+16, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+
+l56:
+	MOVLQZX      (R9), R13
+	ANDQ         R11, R13
+	CMPQ         R13, $+0
+	JEQ          l57
+	VBROADCASTSS (R9), Y7
+	LEAQ         (R10)(R8*4), R13
+	PREFETCHT0   (R13)
+	VMOVUPS      32(R10), Y8
+	VMOVUPS      (R10), Y9
+	VMAXPS       Y8, Y0, Y8
+	VMAXPS       Y9, Y0, Y9
+	VBROADCASTSD all3f800000<>+0(SB), Y10
+	VBROADCASTSD all3f800000<>+0(SB), Y11
+	VDIVPS       Y8, Y10, Y10
+	VDIVPS       Y9, Y11, Y11
+	VFMADD231PS  Y7, Y10, Y4
+	VFMADD231PS  Y7, Y11, Y1
+	VPMINUD      Y8, Y5, Y5
+	VPMINUD      Y9, Y2, Y2
+	VPMAXUD      Y8, Y6, Y6
+	VPMAXUD      Y9, Y3, Y3
+
+l57:
+	LEAQ         (R10)(DI*4), R10
+	ADDQ         $+4, R9
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l56
+	LEAQ         (AX)(SI*8), DI
+	VEXTRACTF128 $0x01, Y1, X7
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X7, Y7
+	VMOVUPS      12928(DI), Y8
+	VADDPD       Y1, Y8, Y1
+	VMOVUPS      Y1, 12928(DI)
+	VMOVUPS      12960(DI), Y1
+	VADDPD       Y7, Y1, Y7
+	VMOVUPS      Y7, 12960(DI)
+	LEAQ         (AX)(SI*4), DI
+	VMOVUPS      42048(DI), Y1
+	VPMINUD      Y2, Y1, Y2
+	VMOVUPS      Y2, 42048(DI)
+	LEAQ         (AX)(SI*4), DI
+	VMOVUPS      46208(DI), Y1
+	VPMAXUD      Y3, Y1, Y3
+	VMOVUPS      Y3, 46208(DI)
+	LEAQ         (AX)(SI*8), DI
+	VEXTRACTF128 $0x01, Y4, X1
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      12992(DI), Y2
+	VADDPD       Y4, Y2, Y4
+	VMOVUPS      Y4, 12992(DI)
+	VMOVUPS      13024(DI), Y2
+	VADDPD       Y1, Y2, Y1
+	VMOVUPS      Y1, 13024(DI)
+	LEAQ         (AX)(SI*4), DI
+	VMOVUPS      42080(DI), Y1
+	VPMINUD      Y5, Y1, Y5
+	VMOVUPS      Y5, 42080(DI)
+	LEAQ         (AX)(SI*4), SI
+	VMOVUPS      46240(SI), Y1
+	VPMAXUD      Y6, Y1, Y6
+	VMOVUPS      Y6, 46240(SI)
+	ADDQ         $+16, CX
+	ADDQ         $-16, DX
+	CMPQ         DX, $+16
+	JGE          l55
+
+l54:
+	CMPQ DX, $+1
+	JLT  l58
+
+l59:
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	MOVQ         48(SP), SI
+	ADDQ         CX, SI
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         32(SP), R9
+	ADDQ         R9, R8
+	ADDQ         CX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         40(SP), R8
+	LEAQ         (R8)(BX*4), R8
+	VBROADCASTSS 80(AX), Y2
+	VXORPS       X3, X3, X3
+	VBROADCASTSD allffffffff<>+0(SB), Y4
+	VXORPS       X5, X5, X5
+	MOVQ         64(SP), R10
+	SUBQ         BX, R10
+	MOVQ         $+16, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
+
+l60:
+	VBROADCASTSS (R8), Y6
+	VANDPS       Y6, Y2, Y7
+	VPCMPEQD     all00000000<>+0(SB), Y7, Y7
+	VMASKMOVPS   (R9), Y1, Y8
+	VMAXPS       Y8, Y0, Y8
+	VBROADCASTSD all3f800000<>+0(SB), Y9
+	VDIVPS       Y8, Y9, Y9
+	VFMADD213PS  Y3, Y6, Y9
+	VBLENDVPS    Y7, Y3, Y9, Y3
+	VPMINUD      Y8, Y4, Y6
+	VBLENDVPS    Y7, Y4, Y6, Y4
+	VPMAXUD      Y8, Y5, Y8
+	VBLENDVPS    Y7, Y5, Y8, Y5
+	LEAQ         (R9)(DI*4), R9
+	ADDQ         $+4, R8
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l60
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y1, Y3, Y2, Y3
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y4
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y1, Y5, Y2, Y1
+	LEAQ         (AX)(SI*8), DI
+	VEXTRACTF128 $0x01, Y3, X2
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      12928(DI), Y5
+	VADDPD       Y3, Y5, Y3
+	VMOVUPS      Y3, 12928(DI)
+	VMOVUPS      12960(DI), Y3
+	VADDPD       Y2, Y3, Y2
+	VMOVUPS      Y2, 12960(DI)
+	LEAQ         (AX)(SI*4), DI
+	VMOVUPS      42048(DI), Y2
+	VPMINUD      Y4, Y2, Y4
+	VMOVUPS      Y4, 42048(DI)
+	LEAQ         (AX)(SI*4), SI
+	VMOVUPS      46208(SI), Y2
+	VPMAXUD      Y1, Y2, Y1
+	VMOVUPS      Y1, 46208(SI)
+	ADDQ         $+8, CX
+	ADDQ         $-8, DX
+	CMPQ         DX, $+1
+	JGE          l59
+
+l58:
+	ADDQ $+16, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JLT  l53
+
+l52:
+	MOVQ  32(AX), BX
+	MOVQ  48(AX), CX
+	IMULQ CX, BX
+	MOVQ  32(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 32(SP)
+	MOVQ  32(AX), BX
+	MOVQ  40(SP), CX
+	LEAQ  (CX)(BX*4), CX
+	MOVQ  CX, 40(SP)
+	MOVQ  40(AX), BX
+	MOVQ  48(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 48(SP)
+	MOVQ  24(SP), BX
+	ADDQ  $-1, BX
+	MOVQ  BX, 24(SP)
+	CMPQ  BX, $+1
+	JGE   l48
+
+l47:
+l33:
+l7:
+	VZEROUPPER
+	RET
+
+l1:
+	MOVQ 96(AX), BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	SUBQ CX, BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	MOVQ 40(AX), DX
+
+l3:
+	VMOVUPS (CX), Y0
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Y1
+	VADDPD  Y1, Y0, Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+1
+	JGE     l3
+	MOVQ    AX, CX
+	ADDQ    $+42048, CX
+	MOVQ    40(AX), DX
+
+l4:
+	VMOVUPS (CX), Y0
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Y1
+	VPMINUD Y1, Y0, Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l4
+	MOVQ    AX, CX
+	ADDQ    $+46208, CX
+	MOVQ    40(AX), DX
+
+l5:
+	VMOVUPS (CX), Y0
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Y1
+	VPMAXUD Y1, Y0, Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l5
+	VZEROUPPER
+	RET
+	JMP     l2
+
+l19:
+	LEAQ         (AX)(CX*8), DI
+	VBROADCASTSD 12928(DI), Y1
+	VADDPD       Y1, Y3, Y3
+	LEAQ         (AX)(CX*4), DI
+	VBROADCASTSS 42048(DI), Y1
+	VPMINUD      Y1, Y2, Y2
+	LEAQ         (AX)(CX*4), DI
+	VBROADCASTSS 46208(DI), Y1
+	VPMAXUD      Y1, Y4, Y4
+	JMP          l20
+
+l30:
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Y2
+	VADDPD       Y2, Y3, Y3
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 42048(R8), Y2
+	VPMINUD      Y2, Y4, Y4
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 46208(R8), Y2
+	VPMAXUD      Y2, Y5, Y5
+	JMP          l31
+
+// func reciprocalsAVX512(args *struct{})
+TEXT ·reciprocalsAVX512(SB), $56-8
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), BX
+	CMPQ BX, $+0
+	JNE  l1
+
+l2:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l6
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l8
+	VBROADCASTSS 112(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         $+0, CX
+	MOVQ         64(AX), DX
+	MOVQ         24(AX), SI
+	CMPQ         SI, $+1
+	JLT          l10
+
+l11:
+	MOVQ    32(AX), DI
+	CMPQ    DX, $+0
+	JEQ     l12
+	MOVLQSX (DX), DI
+	ADDQ    $+4, DX
+
+l12:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD allffffffff<>+0(SB), Z3
+	VXORPS       X4, X4, X4
+	CMPQ         DI, $+1
+	JLT          l13
+
+l14:
+	VXORPS  X5, X5, X5
+	MOVQ    DI, R9
+	MOVQ    $+512, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	CMPQ    R9, $+64
+	JLT     l15
+
+l16:
+	VMOVUPS      (R8), Z6
+	VMOVUPS      64(R8), Z7
+	VMOVUPS      128(R8), Z8
+	VMOVUPS      192(R8), Z9
+	VMAXPS       Z6, Z0, Z6
+	VMAXPS       Z7, Z0, Z7
+	VMAXPS       Z8, Z0, Z8
+	VMAXPS       Z9, Z0, Z9
+	VBROADCASTSD all3f800000<>+0(SB), Z10
+	VBROADCASTSD all3f800000<>+0(SB), Z11
+	VBROADCASTSD all3f800000<>+0(SB), Z12
+	VBROADCASTSD all3f800000<>+0(SB), Z13
+	VDIVPS       Z6, Z10, Z10
+	VDIVPS       Z7, Z11, Z11
+	VDIVPS       Z8, Z12, Z12
+	VDIVPS       Z9, Z13, Z13
+	VADDPS       Z11, Z10, Z11
+	VPMINUD      Z7, Z6, Z10
+	VPMAXUD      Z7, Z6, Z7
+	VADDPS       Z12, Z11, Z12
+	VPMINUD      Z8, Z10, Z10
+	VPMAXUD      Z8, Z7, Z8
+	VADDPS       Z13, Z12, Z13
+	VPMINUD      Z9, Z10, Z10
+	VPMAXUD      Z9, Z8, Z9
+	ADDQ         $+256, R8
+	ADDQ         $-64, R9
+	VADDPS       Z13, Z5, Z5
+	VPMINUD      Z10, Z3, Z3
+	VPMAXUD      Z9, Z4, Z4
+	CMPQ         R9, $+64
+	JGE          l16
+
+l15:
+	CMPQ         R9, $+1
+	JLT          l17
+	VXORPS       X6, X6, X6
+	VBROADCASTSD allffffffff<>+0(SB), Z7
+	VXORPS       X8, X8, X8
+	MOVQ         $+64, R10
+	CMPQ         R9, R10
+	CMOVQGT      R10, R9
+	CMPQ         R9, $+16
+	JLT          l18
+
+l19:
+	VMOVUPS      (R8), Z9
+	VMAXPS       Z9, Z0, Z9
+	VBROADCASTSD all3f800000<>+0(SB), Z10
+	VDIVPS       Z9, Z10, Z10
+	VADDPS       Z10, Z6, Z6
+	VPMINUD      Z9, Z7, Z7
+	VPMAXUD      Z9, Z8, Z8
+	ADDQ         $+64, R8
+	ADDQ         $-16, R9
+	CMPQ         R9, $+16
+	JGE          l19
+
+l18:
+	CMPQ         R9, $+1
+	JLT          l20
+	VPBROADCASTD R9, Z9
+	VPCMPGTD     table27233ebd<>+0(SB), Z9, K1
+	VMOVUPS.Z    (R8), K1, Z9
+	VMAXPS       Z9, Z0, Z9
+	VBROADCASTSD all3f800000<>+0(SB), Z10
+	VDIVPS       Z9, Z10, Z10
+	VADDPS       Z10, Z6, Z10
+	VBLENDMPS    Z10, Z6, K1, Z6
+	VPMINUD      Z9, Z7, Z10
+	VBLENDMPS    Z10, Z7, K1, Z7
+	VPMAXUD      Z9, Z8, Z9
+	VBLENDMPS    Z9, Z8, K1, Z8
+
+l20:
+	VADDPS  Z6, Z5, Z5
+	VPMINUD Z7, Z3, Z3
+	VPMAXUD Z8, Z4, Z4
+
+l17:
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y6, Z6
+	VADDPD        Z5, Z1, Z1
+	VADDPD        Z6, Z2, Z2
+	ADDQ          $-512, DI
+	CMPQ          DI, $+1
+	JGE           l14
+
+l13:
+	VADDPD     Z2, Z1, Z2
+	VSHUFF32X4 $0x4e, Z2, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z2
+	VADDPD     Z2, Z1, Z2
+	VPERMILPS  $0x4e, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	VSHUFF32X4 $0x4e, Z3, Z3, Z2
+	VPMINUD    Z2, Z3, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z3
+	VPMINUD    Z3, Z2, Z3
+	VPERMILPS  $0x4e, Z3, Z2
+	VPMINUD    Z2, Z3, Z2
+	VPERMILPS  $0xb1, Z2, Z3
+	VPMINUD    Z3, Z2, Z3
+	VSHUFF32X4 $0x4e, Z4, Z4, Z2
+	VPMAXUD    Z2, Z4, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z4
+	VPMAXUD    Z4, Z2, Z4
+	VPERMILPS  $0x4e, Z4, Z2
+	VPMAXUD    Z2, Z4, Z2
+	VPERMILPS  $0xb1, Z2, Z4
+	VPMAXUD    Z4, Z2, Z4
+	MOVBQZX    88(AX), DI
+	CMPQ       DI, $+0
+	JNE        l21
+
+l22:
+	LEAQ   (AX)(CX*8), DI
+	VMOVSD X1, 12928(DI)
+	LEAQ   (AX)(CX*4), DI
+	VMOVSS X3, 42048(DI)
+	LEAQ   (AX)(CX*4), DI
+	VMOVSS X4, 46208(DI)
+	MOVQ   32(AX), DI
+	MOVQ   48(AX), R8
+	IMULQ  R8, DI
+	ADDQ   DI, BX
+	MOVQ   40(AX), DI
+	ADDQ   DI, CX
+	ADDQ   $-1, SI
+	CMPQ   SI, $+1
+	JGE    l11
+
+l10:
+	JMP l9
+
+l8:
+	VBROADCASTSS 112(AX), Z0
+	VBROADCASTSS 80(AX), Z1
+	MOVQ         $+0, BX
+	MOVQ         72(AX), CX
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
+	JLT          l23
+
+l24:
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
+	JEQ     l25
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
+
+l25:
+	MOVQ         (AX), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVQ         CX, R10
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VBROADCASTSD allffffffff<>+0(SB), Z4
+	VXORPS       X5, X5, X5
+	CMPQ         R8, $+1
+	JLT          l26
+
+l27:
+	VXORPS  X6, X6, X6
+	MOVQ    R8, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+64
+	JLT     l28
+
+l29:
+	VMOVUPS        (R10), Z7
+	VMOVUPS        64(R10), Z8
+	VMOVUPS        128(R10), Z9
+	VMOVUPS        192(R10), Z10
+	VANDPS         Z7, Z1, Z11
+	VANDPS         Z8, Z1, Z12
+	VANDPS         Z9, Z1, Z13
+	VANDPS         Z10, Z1, Z14
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z11, K1
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z12, K2
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z13, K3
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z14, K4
+	VMOVUPS        (R9), Z11
+	VMOVUPS        64(R9), Z12
+	VMOVUPS        128(R9), Z13
+	VMOVUPS        192(R9), Z14
+	VMAXPS         Z11, Z0, Z11
+	VMAXPS         Z12, Z0, Z12
+	VMAXPS         Z13, Z0, Z13
+	VMAXPS         Z14, Z0, Z14
+	VBROADCASTSD   all3f800000<>+0(SB), Z15
+	VBROADCASTSD   all3f800000<>+0(SB), Z16
+	VBROADCASTSD   all3f800000<>+0(SB), Z17
+	VBROADCASTSD   all3f800000<>+0(SB), Z18
+	VDIVPS         Z11, Z15, Z15
+	VDIVPS         Z12, Z16, Z16
+	VDIVPS         Z13, Z17, Z17
+	VDIVPS         Z14, Z18, Z18
+	VMULPS         Z7, Z15, Z7
+	VBLENDMPS.BCST all00000000<>+0(SB), Z7, K1, Z7
+	VBLENDMPS.BCST allffffffff<>+0(SB), Z11, K1, Z15
+	VBLENDMPS.BCST all00000000<>+0(SB), Z11, K1, Z11
+	VFMADD213PS    Z7, Z8, Z16
+	VBLENDMPS      Z7, Z16, K2, Z7
+	VPMINUD        Z12, Z15, Z8
+	VBLENDMPS      Z15, Z8, K2, Z15
+	VPMAXUD        Z12, Z11, Z12
+	VBLENDMPS      Z11, Z12, K2, Z11
+	VFMADD213PS    Z7, Z9, Z17
+	VBLENDMPS      Z7, Z17, K3, Z7
+	VPMINUD        Z13, Z15, Z8
+	VBLENDMPS      Z15, Z8, K3, Z15
+	VPMAXUD        Z13, Z11, Z13
+	VBLENDMPS      Z11, Z13, K3, Z11
+	VFMADD213PS    Z7, Z10, Z18
+	VBLENDMPS      Z7, Z18, K4, Z7
+	VPMINUD        Z14, Z15, Z8
+	VBLENDMPS      Z15, Z8, K4, Z15
+	VPMAXUD        Z14, Z11, Z14
+	VBLENDMPS      Z11, Z14, K4, Z11
+	ADDQ           $+256, R9
+	ADDQ           $+256, R10
+	ADDQ           $-64, R11
+	VADDPS         Z7, Z6, Z6
+	VPMINUD        Z15, Z4, Z4
+	VPMAXUD        Z11, Z5, Z5
+	CMPQ           R11, $+64
+	JGE            l29
+
+l28:
+	CMPQ         R11, $+1
+	JLT          l30
+	VXORPS       X7, X7, X7
+	VBROADCASTSD allffffffff<>+0(SB), Z8
+	VXORPS       X9, X9, X9
+	MOVQ         $+64, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
+	CMPQ         R11, $+16
+	JLT          l31
+
+l32:
+	VMOVUPS       (R10), Z10
+	VANDPS        Z10, Z1, Z11
+	VPCMPEQD.BCST all00000000<>+0(SB), Z11, K1
+	VMOVUPS       (R9), Z11
+	VMAXPS        Z11, Z0, Z11
+	VBROADCASTSD  all3f800000<>+0(SB), Z12
+	VDIVPS        Z11, Z12, Z12
+	VFMADD213PS   Z7, Z10, Z12
+	VBLENDMPS     Z7, Z12, K1, Z7
+	VPMINUD       Z11, Z8, Z10
+	VBLENDMPS     Z8, Z10, K1, Z8
+	VPMAXUD       Z11, Z9, Z11
+	VBLENDMPS     Z9, Z11, K1, Z9
+	ADDQ          $+64, R9
+	ADDQ          $+64, R10
+	ADDQ          $-16, R11
+	CMPQ          R11, $+16
+	JGE           l32
+
+l31:
+	CMPQ          R11, $+1
+	JLT           l33
+	VPBROADCASTD  R11, Z10
+	VPCMPGTD      table27233ebd<>+0(SB), Z10, K1
+	VMOVUPS.Z     (R10), K1, Z10
+	VANDPS        Z10, Z1, Z11
+	VPCMPEQD.BCST all00000000<>+0(SB), Z11, K2
+	VMOVUPS.Z     (R9), K1, Z11
+	VMAXPS        Z11, Z0, Z11
+	VBROADCASTSD  all3f800000<>+0(SB), Z12
+	VDIVPS        Z11, Z12, Z12
+	VFMADD213PS   Z7, Z10, Z12
+	VBLENDMPS     Z7, Z12, K2, Z7
+	VPMINUD       Z11, Z8, Z10
+	VBLENDMPS     Z8, Z10, K2, Z8
+	VPMAXUD       Z11, Z9, Z11
+	VBLENDMPS     Z9, Z11, K2, Z9
+
+l33:
+	VADDPS  Z7, Z6, Z6
+	VPMINUD Z8, Z4, Z4
+	VPMAXUD Z9, Z5, Z5
+
+l30:
+	VEXTRACTF64X4 $0x01, Z6, Y7
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y7, Z7
+	VADDPD        Z6, Z2, Z2
+	VADDPD        Z7, Z3, Z3
+	ADDQ          $-512, R8
+	CMPQ          R8, $+1
+	JGE           l27
+
+l26:
+	VADDPD     Z3, Z2, Z3
+	VSHUFF32X4 $0x4e, Z3, Z3, Z2
+	VADDPD     Z2, Z3, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z3
+	VADDPD     Z3, Z2, Z3
+	VPERMILPS  $0x4e, Z3, Z2
+	VADDPD     Z2, Z3, Z2
+	VSHUFF32X4 $0x4e, Z4, Z4, Z3
+	VPMINUD    Z3, Z4, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z4
+	VPMINUD    Z4, Z3, Z4
+	VPERMILPS  $0x4e, Z4, Z3
+	VPMINUD    Z3, Z4, Z3
+	VPERMILPS  $0xb1, Z3, Z4
+	VPMINUD    Z4, Z3, Z4
+	VSHUFF32X4 $0x4e, Z5, Z5, Z3
+	VPMAXUD    Z3, Z5, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z5
+	VPMAXUD    Z5, Z3, Z5
+	VPERMILPS  $0x4e, Z5, Z3
+	VPMAXUD    Z3, Z5, Z3
+	VPERMILPS  $0xb1, Z3, Z5
+	VPMAXUD    Z5, Z3, Z5
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
+	JNE        l34
+
+l35:
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X2, 12928(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X4, 42048(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X5, 46208(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, BX
+	MOVQ   32(AX), R8
+	LEAQ   (CX)(R8*4), CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l24
+
+l23:
+l9:
+	JMP l7
+
+l6:
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l36
+	VBROADCASTSS 112(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         $+0, CX
+	MOVQ         64(AX), DX
+	MOVQ         DX, (SP)
+	MOVQ         24(AX), DX
+	MOVQ         DX, 8(SP)
+	CMPQ         DX, $+1
+	JLT          l38
+
+l39:
+	MOVQ    32(AX), DX
+	MOVQ    (SP), SI
+	CMPQ    SI, $+0
+	JEQ     l40
+	MOVLQSX (SI), DX
+	ADDQ    $+4, SI
+	MOVQ    SI, (SP)
+
+l40:
+	MOVBQZX      88(AX), SI
+	CMPQ         SI, $+0
+	JNE          l41
+	MOVQ         $+0, SI
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Z2
+	VXORPS       X3, X3, X3
+	MOVQ         40(AX), DI
+
+l42:
+	MOVQ          CX, R8
+	ADDQ          SI, R8
+	LEAQ          (AX)(R8*8), R9
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VCVTPS2PD     Y1, Z5
+	VCVTPS2PD     Y4, Z4
+	VMOVUPS       Z5, 12928(R9)
+	VMOVUPS       Z4, 12992(R9)
+	LEAQ          (AX)(R8*4), R9
+	VMOVUPS       Z2, 42048(R9)
+	LEAQ          (AX)(R8*4), R8
+	VMOVUPS       Z3, 46208(R8)
+	ADDQ          $+16, SI
+	CMPQ          SI, DI
+	JLT           l42
+
+l41:
+	MOVQ $+0, SI
+	CMPQ SI, DX
+	JGE  l43
+
+l44:
+	MOVQ $+0, DI
+	MOVQ 40(AX), R8
+	CMPQ R8, $+64
+	JLT  l45
+
+l46:
+	MOVQ         CX, R9
+	ADDQ         DI, R9
+	MOVQ         48(AX), R10
+	MOVQ         56(AX), R11
+	MOVQ         SI, R12
+	IMULQ        R10, R12
+	ADDQ         BX, R12
+	ADDQ         DI, R12
+	MOVQ         (AX), R13
+	LEAQ         (R13)(R12*4), R13
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Z2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VBROADCASTSD allffffffff<>+0(SB), Z5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VBROADCASTSD allffffffff<>+0(SB), Z8
+	VXORPS       X9, X9, X9
+	VXORPS       X10, X10, X10
+	VBROADCASTSD allffffffff<>+0(SB), Z11
+	VXORPS       X12, X12, X12
+	MOVQ         DX, R12
+	SUBQ         SI, R12
+	MOVQ         $+16, R14
+	CMPQ         R12, R14
+	CMOVQGT      R14, R12
+
+l47:
+	LEAQ          (R13)(R11*4), R14
+	PREFETCHT0    (R14)
+	PREFETCHT0    64(R14)
+	PREFETCHT0    128(R14)
+	PREFETCHT0    192(R14)
+	VMOVUPS       (R13), Z13
+	VMOVUPS       64(R13), Z14
+	VMOVUPS       128(R13), Z15
+	VMOVUPS       192(R13), Z16
+	VMAXPS        Z13, Z0, Z13
+	VMAXPS        Z14, Z0, Z14
+	VMAXPS        Z15, Z0, Z15
+	VMAXPS        Z16, Z0, Z16
+	VBROADCASTSD  all3f800000<>+0(SB), Z17
+	VBROADCASTSD  all3f800000<>+0(SB), Z18
+	VBROADCASTSD  all3f800000<>+0(SB), Z19
+	VBROADCASTSD  all3f800000<>+0(SB), Z20
+	VDIVPS        Z13, Z17, Z17
+	VDIVPS        Z14, Z18, Z18
+	VDIVPS        Z15, Z19, Z19
+	VDIVPS        Z16, Z20, Z20
+	VADDPS        Z17, Z1, Z1
+	VADDPS        Z18, Z4, Z4
+	VADDPS        Z19, Z7, Z7
+	VADDPS        Z20, Z10, Z10
+	VPMINUD       Z13, Z2, Z2
+	VPMINUD       Z14, Z5, Z5
+	VPMINUD       Z15, Z8, Z8
+	VPMINUD       Z16, Z11, Z11
+	VPMAXUD       Z13, Z3, Z3
+	VPMAXUD       Z14, Z6, Z6
+	VPMAXUD       Z15, Z9, Z9
+	VPMAXUD       Z16, Z12, Z12
+	LEAQ          (R13)(R10*4), R13
+	ADDQ          $-1, R12
+	CMPQ          R12, $+1
+	JGE           l47
+	LEAQ          (AX)(R9*8), R10
+	VEXTRACTF64X4 $0x01, Z1, Y13
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y13, Z13
+	VMOVUPS       12928(R10), Z14
+	VADDPD        Z1, Z14, Z1
+	VMOVUPS       Z1, 12928(R10)
+	VMOVUPS       12992(R10), Z1
+	VADDPD        Z13, Z1, Z13
+	VMOVUPS       Z13, 12992(R10)
+	LEAQ          (AX)(R9*4), R10
+	VMOVUPS       42048(R10), Z1
+	VPMINUD       Z2, Z1, Z2
+	VMOVUPS       Z2, 42048(R10)
+	LEAQ          (AX)(R9*4), R10
+	VMOVUPS       46208(R10), Z1
+	VPMAXUD       Z3, Z1, Z3
+	VMOVUPS       Z3, 46208(R10)
+	LEAQ          (AX)(R9*8), R10
+	VEXTRACTF64X4 $0x01, Z4, Y1
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       13056(R10), Z2
+	VADDPD        Z4, Z2, Z4
+	VMOVUPS       Z4, 13056(R10)
+	VMOVUPS       13120(R10), Z2
+	VADDPD        Z1, Z2, Z1
+	VMOVUPS       Z1, 13120(R10)
+	LEAQ          (AX)(R9*4), R10
+	VMOVUPS       42112(R10), Z1
+	VPMINUD       Z5, Z1, Z5
+	VMOVUPS       Z5, 42112(R10)
+	LEAQ          (AX)(R9*4), R10
+	VMOVUPS       46272(R10), Z1
+	VPMAXUD       Z6, Z1, Z6
+	VMOVUPS       Z6, 46272(R10)
+	LEAQ          (AX)(R9*8), R10
+	VEXTRACTF64X4 $0x01, Z7, Y1
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       13184(R10), Z2
+	VADDPD        Z7, Z2, Z7
+	VMOVUPS       Z7, 13184(R10)
+	VMOVUPS       13248(R10), Z2
+	VADDPD        Z1, Z2, Z1
+	VMOVUPS       Z1, 13248(R10)
+	LEAQ          (AX)(R9*4), R10
+	VMOVUPS       42176(R10), Z1
+	VPMINUD       Z8, Z1, Z8
+	VMOVUPS       Z8, 42176(R10)
+	LEAQ          (AX)(R9*4), R10
+	VMOVUPS       46336(R10), Z1
+	VPMAXUD       Z9, Z1, Z9
+	VMOVUPS       Z9, 46336(R10)
+	LEAQ          (AX)(R9*8), R10
+	VEXTRACTF64X4 $0x01, Z10, Y1
+	VCVTPS2PD     Y10, Z10
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       13312(R10), Z2
+	VADDPD        Z10, Z2, Z10
+	VMOVUPS       Z10, 13312(R10)
+	VMOVUPS       13376(R10), Z2
+	VADDPD        Z1, Z2, Z1
+	VMOVUPS       Z1, 13376(R10)
+	LEAQ          (AX)(R9*4), R10
+	VMOVUPS       42240(R10), Z1
+	VPMINUD       Z11, Z1, Z11
+	VMOVUPS       Z11, 42240(R10)
+	LEAQ          (AX)(R9*4), R9
+	VMOVUPS       46400(R9), Z1
+	VPMAXUD       Z12, Z1, Z12
+	VMOVUPS       Z12, 46400(R9)
+	ADDQ          $+64, DI
+	ADDQ          $-64, R8
+	CMPQ          R8, $+64
+	JGE           l46
+
+l45:
+	CMPQ R8, $+1
+	JLT  l48
+
+l49:
+	VPBROADCASTD R8, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	MOVQ         CX, R9
+	ADDQ         DI, R9
+	MOVQ         48(AX), R10
+	MOVQ         SI, R11
+	IMULQ        R10, R11
+	ADDQ         BX, R11
+	ADDQ         DI, R11
+	MOVQ         (AX), R12
+	LEAQ         (R12)(R11*4), R12
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Z2
+	VXORPS       X3, X3, X3
+	MOVQ         DX, R11
+	SUBQ         SI, R11
+	MOVQ         $+16, R13
+	CMPQ         R11, R13
+	CMOVQGT      R13, R11
+
+l50:
+	VMOVUPS.Z     (R12), K1, Z4
+	VMAXPS        Z4, Z0, Z4
+	VBROADCASTSD  all3f800000<>+0(SB), Z5
+	VDIVPS        Z4, Z5, Z5
+	VADDPS        Z5, Z1, Z1
+	VPMINUD       Z4, Z2, Z2
+	VPMAXUD       Z4, Z3, Z3
+	LEAQ          (R12)(R10*4), R12
+	ADDQ          $-1, R11
+	CMPQ          R11, $+1
+	JGE           l50
+	VXORPS        X4, X4, X4
+	VBLENDMPS     Z1, Z4, K1, Z1
+	VBROADCASTSD  allffffffff<>+0(SB), Z4
+	VBLENDMPS     Z2, Z4, K1, Z2
+	VXORPS        X4, X4, X4
+	VBLENDMPS     Z3, Z4, K1, Z3
+	LEAQ          (AX)(R9*8), R10
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y4, Z4
+	VMOVUPS       12928(R10), Z5
+	VADDPD        Z1, Z5, Z1
+	VMOVUPS       Z1, 12928(R10)
+	VMOVUPS       12992(R10), Z1
+	VADDPD        Z4, Z1, Z4
+	VMOVUPS       Z4, 12992(R10)
+	LEAQ          (AX)(R9*4), R10
+	VMOVUPS       42048(R10), Z1
+	VPMINUD       Z2, Z1, Z2
+	VMOVUPS       Z2, 42048(R10)
+	LEAQ          (AX)(R9*4), R9
+	VMOVUPS       46208(R9), Z1
+	VPMAXUD       Z3, Z1, Z3
+	VMOVUPS       Z3, 46208(R9)
+	ADDQ          $+16, DI
+	ADDQ          $-16, R8
+	CMPQ          R8, $+1
+	JGE           l49
+
+l48:
+	ADDQ $+16, SI
+	CMPQ SI, DX
+	JLT  l44
+
+l43:
+	MOVQ  32(AX), DX
+	MOVQ  48(AX), SI
+	IMULQ SI, DX
+	ADDQ  DX, BX
+	MOVQ  40(AX), DX
+	ADDQ  DX, CX
+	MOVQ  8(SP), DX
+	ADDQ  $-1, DX
+	MOVQ  DX, 8(SP)
+	CMPQ  DX, $+1
+	JGE   l39
+
+l38:
+	JMP l37
+
+l36:
+	VBROADCASTSS 112(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         BX, 32(SP)
+	MOVQ         72(AX), BX
+	MOVQ         BX, 40(SP)
+	MOVQ         $+0, BX
+	MOVQ         BX, 48(SP)
+	MOVQ         64(AX), BX
+	MOVQ         BX, 16(SP)
+	MOVQ         24(AX), BX
+	MOVQ         BX, 24(SP)
+	CMPQ         BX, $+1
+	JLT          l51
+
+l52:
+	MOVQ    32(AX), BX
+	MOVQ    16(SP), CX
+	CMPQ    CX, $+0
+	JEQ     l53
+	MOVLQSX (CX), BX
+	ADDQ    $+4, CX
+	MOVQ    CX, 16(SP)
+
+l53:
+	MOVBQZX      88(AX), CX
+	CMPQ         CX, $+0
+	JNE          l54
+	MOVQ         $+0, CX
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Z2
+	VXORPS       X3, X3, X3
+	MOVQ         40(AX), DX
+
+l55:
+	MOVQ          48(SP), SI
+	ADDQ          CX, SI
+	LEAQ          (AX)(SI*8), DI
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VCVTPS2PD     Y1, Z5
+	VCVTPS2PD     Y4, Z4
+	VMOVUPS       Z5, 12928(DI)
+	VMOVUPS       Z4, 12992(DI)
+	LEAQ          (AX)(SI*4), DI
+	VMOVUPS       Z2, 42048(DI)
+	LEAQ          (AX)(SI*4), SI
+	VMOVUPS       Z3, 46208(SI)
+	ADDQ          $+16, CX
+	CMPQ          CX, DX
+	JLT           l55
+
+l54:
+	MOVQ $+0, CX
+	CMPQ CX, BX
+	JGE  l56
+
+l57:
+	MOVQ $+0, DX
+	MOVQ 40(AX), SI
+	CMPQ SI, $+64
+	JLT  l58
+
+l59:
+	MOVQ         48(SP), DI
+	ADDQ         DX, DI
+	MOVQ         48(AX), R8
+	MOVQ         56(AX), R9
+	MOVQ         CX, R10
+	IMULQ        R8, R10
+	MOVQ         32(SP), R11
+	ADDQ         R11, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R11
+	LEAQ         (R11)(R10*4), R11
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(CX*4), R10
+	MOVLQZX      80(AX), R12
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Z2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VBROADCASTSD allffffffff<>+0(SB), Z5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VBROADCASTSD allffffffff<>+0(SB), Z8
+	VXORPS       X9, X9, X9
+	VXORPS       X10, X10, X10
+	VBROADCASTSD allffffffff<>+0(SB), Z11
+	VXORPS       X12, X12, X12
+	MOVQ         BX, R13
+	SUBQ         CX, R13
+	MOVQ         $+16, R14
+	CMPQ         R13, R14
+	CMOVQGT      R14, R13
+
+l60:
+	MOVLQZX      (R10), R14
+	ANDQ         R12, R14
+	CMPQ         R14, $+0
+	JEQ          l61
+	VBROADCASTSS (R10), Z13
+	LEAQ         (R11)(R9*4), R14
+	PREFETCHT0   (R14)
+	PREFETCHT0   64(R14)
+	PREFETCHT0   128(R14)
+	PREFETCHT0   192(R14)
+	VMOVUPS      (R11), Z14
+	VMOVUPS      64(R11), Z15
+	VMOVUPS      128(R11), Z16
+	VMOVUPS      192(R11), Z17
+	VMAXPS       Z14, Z0, Z14
+	VMAXPS       Z15, Z0, Z15
+	VMAXPS       Z16, Z0, Z16
+	VMAXPS       Z17, Z0, Z17
+	VBROADCASTSD all3f800000<>+0(SB), Z18
+	VBROADCASTSD all3f800000<>+0(SB), Z19
+	VBROADCASTSD all3f800000<>+0(SB), Z20
+	VBROADCASTSD all3f800000<>+0(SB), Z21
+	VDIVPS       Z14, Z18, Z18
+	VDIVPS       Z15, Z19, Z19
+	VDIVPS       Z16, Z20, Z20
+	VDIVPS       Z17, Z21, Z21
+	VFMADD231PS  Z13, Z18, Z1
+	VFMADD231PS  Z13, Z19, Z4
+	VFMADD231PS  Z13, Z20, Z7
+	VFMADD231PS  Z13, Z21, Z10
+	VPMINUD      Z14, Z2, Z2
+	VPMINUD      Z15, Z5, Z5
+	VPMINUD      Z16, Z8, Z8
+	VPMINUD      Z17, Z11, Z11
+	VPMAXUD      Z14, Z3, Z3
+	VPMAXUD      Z15, Z6, Z6
+	VPMAXUD      Z16, Z9, Z9
+	VPMAXUD      Z17, Z12, Z12
+
+l61:
+	LEAQ          (R11)(R8*4), R11
+	ADDQ          $+4, R10
+	ADDQ          $-1, R13
+	CMPQ          R13, $+1
+	JGE           l60
+	LEAQ          (AX)(DI*8), R8
+	VEXTRACTF64X4 $0x01, Z1, Y13
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y13, Z13
+	VMOVUPS       12928(R8), Z14
+	VADDPD        Z1, Z14, Z1
+	VMOVUPS       Z1, 12928(R8)
+	VMOVUPS       12992(R8), Z1
+	VADDPD        Z13, Z1, Z13
+	VMOVUPS       Z13, 12992(R8)
+	LEAQ          (AX)(DI*4), R8
+	VMOVUPS       42048(R8), Z1
+	VPMINUD       Z2, Z1, Z2
+	VMOVUPS       Z2, 42048(R8)
+	LEAQ          (AX)(DI*4), R8
+	VMOVUPS       46208(R8), Z1
+	VPMAXUD       Z3, Z1, Z3
+	VMOVUPS       Z3, 46208(R8)
+	LEAQ          (AX)(DI*8), R8
+	VEXTRACTF64X4 $0x01, Z4, Y1
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       13056(R8), Z2
+	VADDPD        Z4, Z2, Z4
+	VMOVUPS       Z4, 13056(R8)
+	VMOVUPS       13120(R8), Z2
+	VADDPD        Z1, Z2, Z1
+	VMOVUPS       Z1, 13120(R8)
+	LEAQ          (AX)(DI*4), R8
+	VMOVUPS       42112(R8), Z1
+	VPMINUD       Z5, Z1, Z5
+	VMOVUPS       Z5, 42112(R8)
+	LEAQ          (AX)(DI*4), R8
+	VMOVUPS       46272(R8), Z1
+	VPMAXUD       Z6, Z1, Z6
+	VMOVUPS       Z6, 46272(R8)
+	LEAQ          (AX)(DI*8), R8
+	VEXTRACTF64X4 $0x01, Z7, Y1
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       13184(R8), Z2
+	VADDPD        Z7, Z2, Z7
+	VMOVUPS       Z7, 13184(R8)
+	VMOVUPS       13248(R8), Z2
+	VADDPD        Z1, Z2, Z1
+	VMOVUPS       Z1, 13248(R8)
+	LEAQ          (AX)(DI*4), R8
+	VMOVUPS       42176(R8), Z1
+	VPMINUD       Z8, Z1, Z8
+	VMOVUPS       Z8, 42176(R8)
+	LEAQ          (AX)(DI*4), R8
+	VMOVUPS       46336(R8), Z1
+	VPMAXUD       Z9, Z1, Z9
+	VMOVUPS       Z9, 46336(R8)
+	LEAQ          (AX)(DI*8), R8
+	VEXTRACTF64X4 $0x01, Z10, Y1
+	VCVTPS2PD     Y10, Z10
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       13312(R8), Z2
+	VADDPD        Z10, Z2, Z10
+	VMOVUPS       Z10, 13312(R8)
+	VMOVUPS       13376(R8), Z2
+	VADDPD        Z1, Z2, Z1
+	VMOVUPS       Z1, 13376(R8)
+	LEAQ          (AX)(DI*4), R8
+	VMOVUPS       42240(R8), Z1
+	VPMINUD       Z11, Z1, Z11
+	VMOVUPS       Z11, 42240(R8)
+	LEAQ          (AX)(DI*4), DI
+	VMOVUPS       46400(DI), Z1
+	VPMAXUD       Z12, Z1, Z12
+	VMOVUPS       Z12, 46400(DI)
+	ADDQ          $+64, DX
+	ADDQ          $-64, SI
+	CMPQ          SI, $+64
+	JGE           l59
+
+l58:
+	CMPQ SI, $+1
+	JLT  l62
+
+l63:
+	VPBROADCASTD SI, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	MOVQ         48(SP), DI
+	ADDQ         DX, DI
+	MOVQ         48(AX), R8
+	MOVQ         CX, R9
+	IMULQ        R8, R9
+	MOVQ         32(SP), R10
+	ADDQ         R10, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R9*4), R10
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(CX*4), R9
+	VBROADCASTSS 80(AX), Z1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD allffffffff<>+0(SB), Z3
+	VXORPS       X4, X4, X4
+	MOVQ         BX, R11
+	SUBQ         CX, R11
+	MOVQ         $+16, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
+
+l64:
+	VBROADCASTSS  (R9), Z5
+	VANDPS        Z5, Z1, Z6
+	VPCMPEQD.BCST all00000000<>+0(SB), Z6, K2
+	VMOVUPS.Z     (R10), K1, Z6
+	VMAXPS        Z6, Z0, Z6
+	VBROADCASTSD  all3f800000<>+0(SB), Z7
+	VDIVPS        Z6, Z7, Z7
+	VFMADD213PS   Z2, Z5, Z7
+	VBLENDMPS     Z2, Z7, K2, Z2
+	VPMINUD       Z6, Z3, Z5
+	VBLENDMPS     Z3, Z5, K2, Z3
+	VPMAXUD       Z6, Z4, Z6
+	VBLENDMPS     Z4, Z6, K2, Z4
+	LEAQ          (R10)(R8*4), R10
+	ADDQ          $+4, R9
+	ADDQ          $-1, R11
+	CMPQ          R11, $+1
+	JGE           l64
+	VXORPS        X1, X1, X1
+	VBLENDMPS     Z2, Z1, K1, Z2
+	VBROADCASTSD  allffffffff<>+0(SB), Z1
+	VBLENDMPS     Z3, Z1, K1, Z3
+	VXORPS        X1, X1, X1
+	VBLENDMPS     Z4, Z1, K1, Z4
+	LEAQ          (AX)(DI*8), R8
+	VEXTRACTF64X4 $0x01, Z2, Y1
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       12928(R8), Z5
+	VADDPD        Z2, Z5, Z2
+	VMOVUPS       Z2, 12928(R8)
+	VMOVUPS       12992(R8), Z2
+	VADDPD        Z1, Z2, Z1
+	VMOVUPS       Z1, 12992(R8)
+	LEAQ          (AX)(DI*4), R8
+	VMOVUPS       42048(R8), Z1
+	VPMINUD       Z3, Z1, Z3
+	VMOVUPS       Z3, 42048(R8)
+	LEAQ          (AX)(DI*4), DI
+	VMOVUPS       46208(DI), Z1
+	VPMAXUD       Z4, Z1, Z4
+	VMOVUPS       Z4, 46208(DI)
+	ADDQ          $+16, DX
+	ADDQ          $-16, SI
+	CMPQ          SI, $+1
+	JGE           l63
+
+l62:
+	ADDQ $+16, CX
+	CMPQ CX, BX
+	JLT  l57
+
+l56:
+	MOVQ  32(AX), BX
+	MOVQ  48(AX), CX
+	IMULQ CX, BX
+	MOVQ  32(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 32(SP)
+	MOVQ  32(AX), BX
+	MOVQ  40(SP), CX
+	LEAQ  (CX)(BX*4), CX
+	MOVQ  CX, 40(SP)
+	MOVQ  40(AX), BX
+	MOVQ  48(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 48(SP)
+	MOVQ  24(SP), BX
+	ADDQ  $-1, BX
+	MOVQ  BX, 24(SP)
+	CMPQ  BX, $+1
+	JGE   l52
+
+l51:
+l37:
+l7:
+	VZEROUPPER
+	RET
+
+l1:
+	MOVQ 96(AX), BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	SUBQ CX, BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	MOVQ 40(AX), DX
+
+l3:
+	VMOVUPS (CX), Z0
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Z1
+	VADDPD  Z1, Z0, Z1
+	VMOVUPS Z1, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l3
+	MOVQ    AX, CX
+	ADDQ    $+42048, CX
+	MOVQ    40(AX), DX
+
+l4:
+	VMOVUPS (CX), Z0
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Z1
+	VPMINUD Z1, Z0, Z1
+	VMOVUPS Z1, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-16, DX
+	CMPQ    DX, $+1
+	JGE     l4
+	MOVQ    AX, CX
+	ADDQ    $+46208, CX
+	MOVQ    40(AX), DX
+
+l5:
+	VMOVUPS (CX), Z0
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Z1
+	VPMAXUD Z1, Z0, Z1
+	VMOVUPS Z1, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-16, DX
+	CMPQ    DX, $+1
+	JGE     l5
+	VZEROUPPER
+	RET
+	JMP     l2
+
+l21:
+	LEAQ         (AX)(CX*8), DI
+	VBROADCASTSD 12928(DI), Z2
+	VADDPD       Z2, Z1, Z1
+	LEAQ         (AX)(CX*4), DI
+	VBROADCASTSS 42048(DI), Z2
+	VPMINUD      Z2, Z3, Z3
+	LEAQ         (AX)(CX*4), DI
+	VBROADCASTSS 46208(DI), Z2
+	VPMAXUD      Z2, Z4, Z4
+	JMP          l22
+
+l34:
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Z3
+	VADDPD       Z3, Z2, Z2
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 42048(R8), Z3
+	VPMINUD      Z3, Z4, Z4
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 46208(R8), Z3
+	VPMAXUD      Z3, Z5, Z5
+	JMP          l35
 
 // func rescaleAVX2(args *struct{})
 TEXT ·rescaleAVX2(SB), $16-8
@@ -57289,13 +63215,7 @@ l1:
 	VBLENDVPS    Y0, all7fc00000<>+0(SB), Y3, Y0
 	LEAQ         (AX)(BX*4), DX
 	VMOVUPS      Y0, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	VCMPPS       $0x04, Y0, Y0, Y0
-	VANDPS       Y0, Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          l2
 
@@ -57307,9 +63227,19 @@ l3:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VANDPS       Y0, Y1, Y0
+	VTESTPS      Y0, Y0
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l4:
+	JMP l3
 
 // func rootAVX512(args *struct{})
 TEXT ·rootAVX512(SB), $64-8
@@ -57656,29 +63586,19 @@ l1:
 	VBLENDMPS.BCST   all7fc00000<>+0(SB), Z11, K2, Z11
 	LEAQ             (AX)(BX*4), DX
 	VMOVUPS          Z10, 448(DX)
-	MOVQ             CX, DX
-	SUBQ             BX, DX
-	VPBROADCASTD     DX, Z0
-	VPCMPGTD         table27233ebd<>+0(SB), Z0, K1
-	VCMPPS           $0x04, Z10, Z10, K2
-	KANDW            K1, K2, K1
+	VCMPPS           $0x04, Z10, Z10, K1
 	KORTESTW         K1, K1
 	JNE              l2
 
 l3:
-	ADDQ         $+16, BX
-	LEAQ         (AX)(BX*4), DX
-	VMOVUPS      Z11, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VPBROADCASTD DX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VCMPPS       $0x04, Z11, Z11, K2
-	KANDW        K1, K2, K1
-	KORTESTW     K1, K1
-	JNE          l4
+	ADDQ     $+16, BX
+	LEAQ     (AX)(BX*4), DX
+	VMOVUPS  Z11, 448(DX)
+	VCMPPS   $0x04, Z11, Z11, K1
+	KORTESTW K1, K1
+	JNE      l5
 
-l5:
+l6:
 	ADDQ $+16, BX
 	CMPQ BX, CX
 	JLT  l1
@@ -57686,14 +63606,32 @@ l5:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
 
 l4:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l5
+	JMP l3
+
+l5:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l7
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l7:
+	JMP l6
 
 // func roundedAVX2(args *struct{})
 TEXT ·roundedAVX2(SB), NOSPLIT, $0-8
@@ -57704,29 +63642,23 @@ TEXT ·roundedAVX2(SB), NOSPLIT, $0-8
 	MOVB DL, 384(AX)
 
 l1:
-	MOVQ         BX, DX
-	ADDQ         $+0, DX
-	LEAQ         (AX)(DX*8), SI
-	LEAQ         (AX)(DX*8), DX
-	VMOVUPS      12928(SI), Y0
-	VMOVUPS      12960(DX), Y1
-	VCVTPD2PSY   Y0, X0
-	VCVTPD2PSY   Y1, X1
-	VINSERTF128  $0x01, X1, Y0, Y1
-	VSUBPS       Y1, Y1, Y0
-	VCMPPS       $0x04, Y0, Y0, Y0
-	VBLENDVPS    Y0, all7fc00000<>+0(SB), Y1, Y0
-	LEAQ         (AX)(BX*4), DX
-	VMOVUPS      Y0, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
-	VCMPPS       $0x04, Y0, Y0, Y0
-	VANDPS       Y0, Y1, Y0
-	VTESTPS      Y0, Y0
-	JNE          l2
+	MOVQ        BX, DX
+	ADDQ        $+0, DX
+	LEAQ        (AX)(DX*8), SI
+	LEAQ        (AX)(DX*8), DX
+	VMOVUPS     12928(SI), Y0
+	VMOVUPS     12960(DX), Y1
+	VCVTPD2PSY  Y0, X0
+	VCVTPD2PSY  Y1, X1
+	VINSERTF128 $0x01, X1, Y0, Y1
+	VSUBPS      Y1, Y1, Y0
+	VCMPPS      $0x04, Y0, Y0, Y0
+	VBLENDVPS   Y0, all7fc00000<>+0(SB), Y1, Y0
+	LEAQ        (AX)(BX*4), DX
+	VMOVUPS     Y0, 448(DX)
+	VCMPPS      $0x04, Y0, Y0, Y0
+	VTESTPS     Y0, Y0
+	JNE         l2
 
 l3:
 	ADDQ $+8, BX
@@ -57736,9 +63668,19 @@ l3:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VANDPS       Y0, Y1, Y0
+	VTESTPS      Y0, Y0
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l4:
+	JMP l3
 
 // func roundedAVX512(args *struct{})
 TEXT ·roundedAVX512(SB), NOSPLIT, $0-8
@@ -57775,29 +63717,19 @@ l1:
 	VBLENDMPS.BCST all7fc00000<>+0(SB), Z3, K2, Z3
 	LEAQ           (AX)(BX*4), DX
 	VMOVUPS        Z2, 448(DX)
-	MOVQ           CX, DX
-	SUBQ           BX, DX
-	VPBROADCASTD   DX, Z0
-	VPCMPGTD       table27233ebd<>+0(SB), Z0, K1
-	VCMPPS         $0x04, Z2, Z2, K2
-	KANDW          K1, K2, K1
+	VCMPPS         $0x04, Z2, Z2, K1
 	KORTESTW       K1, K1
 	JNE            l2
 
 l3:
-	ADDQ         $+16, BX
-	LEAQ         (AX)(BX*4), DX
-	VMOVUPS      Z3, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VPBROADCASTD DX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VCMPPS       $0x04, Z3, Z3, K2
-	KANDW        K1, K2, K1
-	KORTESTW     K1, K1
-	JNE          l4
+	ADDQ     $+16, BX
+	LEAQ     (AX)(BX*4), DX
+	VMOVUPS  Z3, 448(DX)
+	VCMPPS   $0x04, Z3, Z3, K1
+	KORTESTW K1, K1
+	JNE      l5
 
-l5:
+l6:
 	ADDQ $+16, BX
 	CMPQ BX, CX
 	JLT  l1
@@ -57805,14 +63737,32 @@ l5:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
 
 l4:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l5
+	JMP l3
+
+l5:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l7
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l7:
+	JMP l6
 
 // func rowExtremesAVX2(args *struct{})
 TEXT ·rowExtremesAVX2(SB), $128-8
@@ -59056,8 +65006,75 @@ l5:
 	JGE        l5
 
 l4:
-	CMPQ         R9, $+1
+	CMPQ         R9, $+5
 	JLT          l6
+	VMOVD        R9, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         40(AX), R8
+	VMASKMOVPS   (SI), Y0, Y1
+	LEAQ         (SI)(BX*4), R10
+	VMASKMOVPS   (R10), Y0, Y2
+	LEAQ         (R10)(BX*4), R10
+	VMASKMOVPS   (R10), Y0, Y3
+	LEAQ         (R10)(BX*4), R10
+	VMASKMOVPS   (R10), Y0, Y4
+	LEAQ         (R10)(BX*4), R10
+	VMASKMOVPS   (R10), Y0, Y5
+	LEAQ         (R10)(BX*4), R10
+	VMASKMOVPS   (R10), Y0, Y6
+	LEAQ         (R10)(BX*4), R10
+	VMASKMOVPS   (R10), Y0, Y7
+	LEAQ         (R10)(BX*4), R10
+	VMASKMOVPS   (R10), Y0, Y0
+	VUNPCKLPS    Y2, Y1, Y8
+	VUNPCKLPS    Y4, Y3, Y9
+	VUNPCKLPD    Y9, Y8, Y10
+	VUNPCKHPD    Y9, Y8, Y9
+	VUNPCKHPS    Y2, Y1, Y2
+	VUNPCKHPS    Y4, Y3, Y4
+	VUNPCKLPD    Y4, Y2, Y1
+	VUNPCKHPD    Y4, Y2, Y4
+	VUNPCKLPS    Y6, Y5, Y2
+	VUNPCKLPS    Y0, Y7, Y3
+	VUNPCKLPD    Y3, Y2, Y8
+	VUNPCKHPD    Y3, Y2, Y3
+	VUNPCKHPS    Y6, Y5, Y6
+	VUNPCKHPS    Y0, Y7, Y0
+	VUNPCKLPD    Y0, Y6, Y2
+	VUNPCKHPD    Y0, Y6, Y0
+	VPERM2F128   $0x20, Y8, Y10, Y5
+	VPERM2F128   $0x20, Y3, Y9, Y6
+	VPERM2F128   $0x20, Y2, Y1, Y7
+	VPERM2F128   $0x20, Y0, Y4, Y11
+	VPERM2F128   $0x31, Y8, Y10, Y8
+	VPERM2F128   $0x31, Y3, Y9, Y3
+	VPERM2F128   $0x31, Y2, Y1, Y2
+	VPERM2F128   $0x31, Y0, Y4, Y0
+	VMOVUPS      Y5, (DI)
+	LEAQ         (DI)(R8*4), R10
+	VMOVUPS      Y6, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Y7, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Y11, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Y8, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Y3, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Y2, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Y0, (R10)
+	ADDQ         $+32, SI
+	MOVQ         40(AX), R8
+	SHLQ         $+3, R8
+	LEAQ         (DI)(R8*4), DI
+	ADDQ         $-8, R9
+
+l6:
+	CMPQ         R9, $+1
+	JLT          l7
 	VMOVD        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
@@ -59093,22 +65110,10 @@ l4:
 	VUNPCKHPS    Y0, Y7, Y0
 	VUNPCKLPD    Y0, Y6, Y2
 	VUNPCKHPD    Y0, Y6, Y0
-	VPERM2F128   $0x20, Y8, Y10, Y5
-	VPERM2F128   $0x20, Y3, Y9, Y6
-	VPERM2F128   $0x20, Y2, Y1, Y7
-	VPERM2F128   $0x20, Y0, Y4, Y11
-	VPERM2F128   $0x31, Y8, Y10, Y8
-	VPERM2F128   $0x31, Y3, Y9, Y3
-	VPERM2F128   $0x31, Y2, Y1, Y2
-	VPERM2F128   $0x31, Y0, Y4, Y0
-	VMOVUPS      Y5, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Y6, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Y7, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Y11, (DI)
-	LEAQ         (DI)(R8*4), DI
+	VPERM2F128   $0x20, Y8, Y10, Y8
+	VPERM2F128   $0x20, Y3, Y9, Y3
+	VPERM2F128   $0x20, Y2, Y1, Y2
+	VPERM2F128   $0x20, Y0, Y4, Y0
 	VMOVUPS      Y8, (DI)
 	LEAQ         (DI)(R8*4), DI
 	VMOVUPS      Y3, (DI)
@@ -59117,11 +65122,11 @@ l4:
 	LEAQ         (DI)(R8*4), DI
 	VMOVUPS      Y0, (DI)
 
-l6:
+l7:
 	JMP l3
 
 l2:
-l7:
+l8:
 	VMOVD        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
@@ -59135,52 +65140,52 @@ l7:
 	VXORPS       X7, X7, X7
 	VXORPS       X8, X8, X8
 	CMPQ         R8, $+1
-	JLT          l8
+	JLT          l9
 	VMASKMOVPS   (SI), Y0, Y1
 
-l8:
+l9:
 	LEAQ       (SI)(BX*4), R11
 	CMPQ       R8, $+2
-	JLT        l9
-	VMASKMOVPS (R11), Y0, Y2
-
-l9:
-	LEAQ       (R11)(BX*4), R11
-	CMPQ       R8, $+3
 	JLT        l10
-	VMASKMOVPS (R11), Y0, Y3
+	VMASKMOVPS (R11), Y0, Y2
 
 l10:
 	LEAQ       (R11)(BX*4), R11
-	CMPQ       R8, $+4
+	CMPQ       R8, $+3
 	JLT        l11
-	VMASKMOVPS (R11), Y0, Y4
+	VMASKMOVPS (R11), Y0, Y3
 
 l11:
 	LEAQ       (R11)(BX*4), R11
-	CMPQ       R8, $+5
+	CMPQ       R8, $+4
 	JLT        l12
-	VMASKMOVPS (R11), Y0, Y5
+	VMASKMOVPS (R11), Y0, Y4
 
 l12:
 	LEAQ       (R11)(BX*4), R11
-	CMPQ       R8, $+6
+	CMPQ       R8, $+5
 	JLT        l13
-	VMASKMOVPS (R11), Y0, Y6
+	VMASKMOVPS (R11), Y0, Y5
 
 l13:
 	LEAQ       (R11)(BX*4), R11
-	CMPQ       R8, $+7
+	CMPQ       R8, $+6
 	JLT        l14
-	VMASKMOVPS (R11), Y0, Y7
+	VMASKMOVPS (R11), Y0, Y6
 
 l14:
 	LEAQ       (R11)(BX*4), R11
-	CMPQ       R8, $+8
+	CMPQ       R8, $+7
 	JLT        l15
-	VMASKMOVPS (R11), Y0, Y8
+	VMASKMOVPS (R11), Y0, Y7
 
 l15:
+	LEAQ       (R11)(BX*4), R11
+	CMPQ       R8, $+8
+	JLT        l16
+	VMASKMOVPS (R11), Y0, Y8
+
+l16:
 	VUNPCKLPS  Y2, Y1, Y0
 	VUNPCKLPS  Y4, Y3, Y9
 	VUNPCKLPD  Y9, Y0, Y10
@@ -59226,7 +65231,7 @@ l15:
 	LEAQ       (DI)(R10*4), DI
 	ADDQ       $-8, R9
 	CMPQ       R9, $+1
-	JGE        l7
+	JGE        l8
 
 l3:
 	ADDQ $+8, CX
@@ -59394,8 +65399,146 @@ l5:
 	JGE        l5
 
 l4:
-	CMPQ         R9, $+1
+	CMPQ         R9, $+5
 	JLT          l6
+	VPBROADCASTD R9, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         40(AX), R8
+	VMOVUPS.Z    (SI), K1, Z0
+	LEAQ         (SI)(BX*4), R10
+	VMOVUPS.Z    (R10), K1, Z1
+	LEAQ         (R10)(BX*4), R10
+	VMOVUPS.Z    (R10), K1, Z2
+	LEAQ         (R10)(BX*4), R10
+	VMOVUPS.Z    (R10), K1, Z3
+	LEAQ         (R10)(BX*4), R10
+	VMOVUPS.Z    (R10), K1, Z4
+	LEAQ         (R10)(BX*4), R10
+	VMOVUPS.Z    (R10), K1, Z5
+	LEAQ         (R10)(BX*4), R10
+	VMOVUPS.Z    (R10), K1, Z6
+	LEAQ         (R10)(BX*4), R10
+	VMOVUPS.Z    (R10), K1, Z7
+	LEAQ         (R10)(BX*4), R10
+	VMOVUPS.Z    (R10), K1, Z8
+	LEAQ         (R10)(BX*4), R10
+	VMOVUPS.Z    (R10), K1, Z9
+	LEAQ         (R10)(BX*4), R10
+	VMOVUPS.Z    (R10), K1, Z10
+	LEAQ         (R10)(BX*4), R10
+	VMOVUPS.Z    (R10), K1, Z11
+	LEAQ         (R10)(BX*4), R10
+	VMOVUPS.Z    (R10), K1, Z12
+	LEAQ         (R10)(BX*4), R10
+	VMOVUPS.Z    (R10), K1, Z13
+	LEAQ         (R10)(BX*4), R10
+	VMOVUPS.Z    (R10), K1, Z14
+	LEAQ         (R10)(BX*4), R10
+	VMOVUPS.Z    (R10), K1, Z15
+	VUNPCKLPS    Z1, Z0, Z16
+	VUNPCKLPS    Z3, Z2, Z17
+	VUNPCKLPD    Z17, Z16, Z18
+	VUNPCKHPD    Z17, Z16, Z17
+	VUNPCKHPS    Z1, Z0, Z1
+	VUNPCKHPS    Z3, Z2, Z3
+	VUNPCKLPD    Z3, Z1, Z0
+	VUNPCKHPD    Z3, Z1, Z3
+	VUNPCKLPS    Z5, Z4, Z1
+	VUNPCKLPS    Z7, Z6, Z2
+	VUNPCKLPD    Z2, Z1, Z16
+	VUNPCKHPD    Z2, Z1, Z2
+	VUNPCKHPS    Z5, Z4, Z5
+	VUNPCKHPS    Z7, Z6, Z7
+	VUNPCKLPD    Z7, Z5, Z1
+	VUNPCKHPD    Z7, Z5, Z7
+	VUNPCKLPS    Z9, Z8, Z4
+	VUNPCKLPS    Z11, Z10, Z5
+	VUNPCKLPD    Z5, Z4, Z6
+	VUNPCKHPD    Z5, Z4, Z5
+	VUNPCKHPS    Z9, Z8, Z9
+	VUNPCKHPS    Z11, Z10, Z11
+	VUNPCKLPD    Z11, Z9, Z4
+	VUNPCKHPD    Z11, Z9, Z11
+	VUNPCKLPS    Z13, Z12, Z8
+	VUNPCKLPS    Z15, Z14, Z9
+	VUNPCKLPD    Z9, Z8, Z10
+	VUNPCKHPD    Z9, Z8, Z9
+	VUNPCKHPS    Z13, Z12, Z13
+	VUNPCKHPS    Z15, Z14, Z15
+	VUNPCKLPD    Z15, Z13, Z8
+	VUNPCKHPD    Z15, Z13, Z15
+	VSHUFF32X4   $0x88, Z16, Z18, Z12
+	VSHUFF32X4   $0x88, Z2, Z17, Z13
+	VSHUFF32X4   $0x88, Z1, Z0, Z14
+	VSHUFF32X4   $0x88, Z7, Z3, Z19
+	VSHUFF32X4   $0xdd, Z16, Z18, Z16
+	VSHUFF32X4   $0xdd, Z2, Z17, Z2
+	VSHUFF32X4   $0xdd, Z1, Z0, Z1
+	VSHUFF32X4   $0xdd, Z7, Z3, Z7
+	VSHUFF32X4   $0x88, Z10, Z6, Z0
+	VSHUFF32X4   $0x88, Z9, Z5, Z3
+	VSHUFF32X4   $0x88, Z8, Z4, Z17
+	VSHUFF32X4   $0x88, Z15, Z11, Z18
+	VSHUFF32X4   $0xdd, Z10, Z6, Z10
+	VSHUFF32X4   $0xdd, Z9, Z5, Z9
+	VSHUFF32X4   $0xdd, Z8, Z4, Z8
+	VSHUFF32X4   $0xdd, Z15, Z11, Z15
+	VSHUFF32X4   $0x88, Z0, Z12, Z4
+	VSHUFF32X4   $0x88, Z3, Z13, Z5
+	VSHUFF32X4   $0x88, Z17, Z14, Z6
+	VSHUFF32X4   $0x88, Z18, Z19, Z11
+	VSHUFF32X4   $0x88, Z10, Z16, Z20
+	VSHUFF32X4   $0x88, Z9, Z2, Z21
+	VSHUFF32X4   $0x88, Z8, Z1, Z22
+	VSHUFF32X4   $0x88, Z15, Z7, Z23
+	VSHUFF32X4   $0xdd, Z0, Z12, Z0
+	VSHUFF32X4   $0xdd, Z3, Z13, Z3
+	VSHUFF32X4   $0xdd, Z17, Z14, Z17
+	VSHUFF32X4   $0xdd, Z18, Z19, Z18
+	VSHUFF32X4   $0xdd, Z10, Z16, Z10
+	VSHUFF32X4   $0xdd, Z9, Z2, Z9
+	VSHUFF32X4   $0xdd, Z8, Z1, Z8
+	VSHUFF32X4   $0xdd, Z15, Z7, Z15
+	VMOVUPS      Z4, (DI)
+	LEAQ         (DI)(R8*4), R10
+	VMOVUPS      Z5, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Z6, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Z11, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Z20, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Z21, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Z22, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Z23, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Z0, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Z3, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Z17, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Z18, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Z10, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Z9, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Z8, (R10)
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      Z15, (R10)
+	ADDQ         $+64, SI
+	MOVQ         40(AX), R8
+	SHLQ         $+4, R8
+	LEAQ         (DI)(R8*4), DI
+	ADDQ         $-16, R9
+
+l6:
+	CMPQ         R9, $+1
+	JLT          l7
 	VPBROADCASTD R9, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         40(AX), R8
@@ -59462,62 +65605,18 @@ l4:
 	VUNPCKHPS    Z15, Z14, Z15
 	VUNPCKLPD    Z15, Z13, Z8
 	VUNPCKHPD    Z15, Z13, Z15
-	VSHUFF32X4   $0x88, Z16, Z18, Z12
-	VSHUFF32X4   $0x88, Z2, Z17, Z13
-	VSHUFF32X4   $0x88, Z1, Z0, Z14
-	VSHUFF32X4   $0x88, Z7, Z3, Z19
-	VSHUFF32X4   $0xdd, Z16, Z18, Z16
-	VSHUFF32X4   $0xdd, Z2, Z17, Z2
-	VSHUFF32X4   $0xdd, Z1, Z0, Z1
-	VSHUFF32X4   $0xdd, Z7, Z3, Z7
-	VSHUFF32X4   $0x88, Z10, Z6, Z0
-	VSHUFF32X4   $0x88, Z9, Z5, Z3
-	VSHUFF32X4   $0x88, Z8, Z4, Z17
-	VSHUFF32X4   $0x88, Z15, Z11, Z18
-	VSHUFF32X4   $0xdd, Z10, Z6, Z10
-	VSHUFF32X4   $0xdd, Z9, Z5, Z9
-	VSHUFF32X4   $0xdd, Z8, Z4, Z8
-	VSHUFF32X4   $0xdd, Z15, Z11, Z15
-	VSHUFF32X4   $0x88, Z0, Z12, Z4
-	VSHUFF32X4   $0x88, Z3, Z13, Z5
-	VSHUFF32X4   $0x88, Z17, Z14, Z6
-	VSHUFF32X4   $0x88, Z18, Z19, Z11
-	VSHUFF32X4   $0x88, Z10, Z16, Z20
-	VSHUFF32X4   $0x88, Z9, Z2, Z21
-	VSHUFF32X4   $0x88, Z8, Z1, Z22
-	VSHUFF32X4   $0x88, Z15, Z7, Z23
-	VSHUFF32X4   $0xdd, Z0, Z12, Z0
-	VSHUFF32X4   $0xdd, Z3, Z13, Z3
-	VSHUFF32X4   $0xdd, Z17, Z14, Z17
-	VSHUFF32X4   $0xdd, Z18, Z19, Z18
-	VSHUFF32X4   $0xdd, Z10, Z16, Z10
-	VSHUFF32X4   $0xdd, Z9, Z2, Z9
-	VSHUFF32X4   $0xdd, Z8, Z1, Z8
-	VSHUFF32X4   $0xdd, Z15, Z7, Z15
-	VMOVUPS      Z4, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Z5, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Z6, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Z11, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Z20, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Z21, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Z22, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Z23, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Z0, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Z3, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Z17, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Z18, (DI)
-	LEAQ         (DI)(R8*4), DI
+	VSHUFF32X4   $0x88, Z16, Z18, Z16
+	VSHUFF32X4   $0x88, Z2, Z17, Z2
+	VSHUFF32X4   $0x88, Z1, Z0, Z1
+	VSHUFF32X4   $0x88, Z7, Z3, Z7
+	VSHUFF32X4   $0x88, Z10, Z6, Z10
+	VSHUFF32X4   $0x88, Z9, Z5, Z9
+	VSHUFF32X4   $0x88, Z8, Z4, Z8
+	VSHUFF32X4   $0x88, Z15, Z11, Z15
+	VSHUFF32X4   $0x88, Z10, Z16, Z10
+	VSHUFF32X4   $0x88, Z9, Z2, Z9
+	VSHUFF32X4   $0x88, Z8, Z1, Z8
+	VSHUFF32X4   $0x88, Z15, Z7, Z15
 	VMOVUPS      Z10, (DI)
 	LEAQ         (DI)(R8*4), DI
 	VMOVUPS      Z9, (DI)
@@ -59526,11 +65625,11 @@ l4:
 	LEAQ         (DI)(R8*4), DI
 	VMOVUPS      Z15, (DI)
 
-l6:
+l7:
 	JMP l3
 
 l2:
-l7:
+l8:
 	VPBROADCASTD R9, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         40(AX), R10
@@ -59551,100 +65650,100 @@ l7:
 	VXORPS       X14, X14, X14
 	VXORPS       X15, X15, X15
 	CMPQ         R8, $+1
-	JLT          l8
+	JLT          l9
 	VMOVUPS.Z    (SI), K1, Z0
 
-l8:
+l9:
 	LEAQ      (SI)(BX*4), R11
 	CMPQ      R8, $+2
-	JLT       l9
-	VMOVUPS.Z (R11), K1, Z1
-
-l9:
-	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+3
 	JLT       l10
-	VMOVUPS.Z (R11), K1, Z2
+	VMOVUPS.Z (R11), K1, Z1
 
 l10:
 	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+4
+	CMPQ      R8, $+3
 	JLT       l11
-	VMOVUPS.Z (R11), K1, Z3
+	VMOVUPS.Z (R11), K1, Z2
 
 l11:
 	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+5
+	CMPQ      R8, $+4
 	JLT       l12
-	VMOVUPS.Z (R11), K1, Z4
+	VMOVUPS.Z (R11), K1, Z3
 
 l12:
 	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+6
+	CMPQ      R8, $+5
 	JLT       l13
-	VMOVUPS.Z (R11), K1, Z5
+	VMOVUPS.Z (R11), K1, Z4
 
 l13:
 	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+7
+	CMPQ      R8, $+6
 	JLT       l14
-	VMOVUPS.Z (R11), K1, Z6
+	VMOVUPS.Z (R11), K1, Z5
 
 l14:
 	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+8
+	CMPQ      R8, $+7
 	JLT       l15
-	VMOVUPS.Z (R11), K1, Z7
+	VMOVUPS.Z (R11), K1, Z6
 
 l15:
 	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+9
+	CMPQ      R8, $+8
 	JLT       l16
-	VMOVUPS.Z (R11), K1, Z8
+	VMOVUPS.Z (R11), K1, Z7
 
 l16:
 	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+10
+	CMPQ      R8, $+9
 	JLT       l17
-	VMOVUPS.Z (R11), K1, Z9
+	VMOVUPS.Z (R11), K1, Z8
 
 l17:
 	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+11
+	CMPQ      R8, $+10
 	JLT       l18
-	VMOVUPS.Z (R11), K1, Z10
+	VMOVUPS.Z (R11), K1, Z9
 
 l18:
 	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+12
+	CMPQ      R8, $+11
 	JLT       l19
-	VMOVUPS.Z (R11), K1, Z11
+	VMOVUPS.Z (R11), K1, Z10
 
 l19:
 	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+13
+	CMPQ      R8, $+12
 	JLT       l20
-	VMOVUPS.Z (R11), K1, Z12
+	VMOVUPS.Z (R11), K1, Z11
 
 l20:
 	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+14
+	CMPQ      R8, $+13
 	JLT       l21
-	VMOVUPS.Z (R11), K1, Z13
+	VMOVUPS.Z (R11), K1, Z12
 
 l21:
 	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+15
+	CMPQ      R8, $+14
 	JLT       l22
-	VMOVUPS.Z (R11), K1, Z14
+	VMOVUPS.Z (R11), K1, Z13
 
 l22:
 	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+16
+	CMPQ      R8, $+15
 	JLT       l23
-	VMOVUPS.Z (R11), K1, Z15
+	VMOVUPS.Z (R11), K1, Z14
 
 l23:
+	LEAQ      (R11)(BX*4), R11
+	CMPQ      R8, $+16
+	JLT       l24
+	VMOVUPS.Z (R11), K1, Z15
+
+l24:
 	VUNPCKLPS  Z1, Z0, Z16
 	VUNPCKLPS  Z3, Z2, Z17
 	VUNPCKLPD  Z17, Z16, Z18
@@ -59746,7 +65845,7 @@ l23:
 	LEAQ       (DI)(R10*4), DI
 	ADDQ       $-16, R9
 	CMPQ       R9, $+1
-	JGE        l7
+	JGE        l8
 
 l3:
 	ADDQ $+16, CX
@@ -59887,30 +65986,58 @@ l1:
 	ADDQ         $+0, DX
 	LEAQ         (AX)(DX*4), SI
 	VMOVUPS      448(SI), Y0
+	MOVBQZX      120(AX), SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     all00000000<>+0(SB), Y1, Y1
+	LEAQ         (AX)(DX*4), SI
+	VMOVUPS      37888(SI), Y2
+	LEAQ         (AX)(DX*4), SI
+	VMOVUPS      42048(SI), Y3
+	VXORPS       X4, X4, X4
+	VPCMPGTD     Y2, Y4, Y4
+	VBLENDVPS    Y4, Y3, Y2, Y4
+	VMULPS       all21800000<>+0(SB), Y4, Y4
+	VCMPPS       $0x1e, Y0, Y4, Y4
+	VANDPS       Y4, Y1, Y4
+	VCMPPS       $0x1e, all00000000<>+0(SB), Y0, Y1
 	LEAQ         (AX)(DX*8), SI
 	LEAQ         (AX)(DX*8), DI
-	VMOVUPS      12928(SI), Y1
-	VMOVUPS      12960(DI), Y2
+	VMOVUPS      12928(SI), Y2
+	VMOVUPS      12960(DI), Y3
+	LEAQ         (AX)(DX*8), SI
+	LEAQ         (AX)(DX*8), DI
+	VMOVUPS      21248(SI), Y5
+	VMOVUPS      21280(DI), Y6
+	VDIVPD       Y5, Y2, Y5
+	VDIVPD       Y6, Y3, Y6
+	VCVTPD2PSY   Y5, X5
+	VCVTPD2PSY   Y6, X6
+	VINSERTF128  $0x01, X6, Y5, Y6
 	LEAQ         (AX)(DX*8), SI
 	LEAQ         (AX)(DX*8), DX
-	VMOVUPS      21248(SI), Y3
-	VMOVUPS      21280(DX), Y4
-	VDIVPD       Y3, Y1, Y3
-	VDIVPD       Y4, Y2, Y4
+	VMOVUPS      21248(SI), Y2
+	VMOVUPS      21280(DX), Y3
+	VCVTPD2PSY   Y2, X2
 	VCVTPD2PSY   Y3, X3
-	VCVTPD2PSY   Y4, X4
-	VINSERTF128  $0x01, X4, Y3, Y4
-	VCMPPS       $0x1e, all00000000<>+0(SB), Y0, Y1
+	VINSERTF128  $0x01, X3, Y2, Y3
+	VANDPS       all7fffffff<>+0(SB), Y6, Y2
+	VBROADCASTSD all73000000<>+0(SB), Y5
+	VFMADD213PS  all3f800000<>+0(SB), Y5, Y2
+	VANDPS       all7fffffff<>+0(SB), Y3, Y5
+	VMULPS       Y5, Y2, Y5
+	VBROADCASTSS 180(AX), Y2
+	VCMPPS       $0x11, Y2, Y5, Y2
+	VSUBPS       Y3, Y3, Y5
+	VFMADD231PS  Y5, Y6, Y6
+	VCMPPS       $0x04, all00000000<>+0(SB), Y3, Y3
+	VBLENDVPS    Y2, all7fc00000<>+0(SB), Y6, Y2
+	VANDPS       Y2, Y3, Y2
+	VBLENDVPS    Y4, all7fc00000<>+0(SB), Y2, Y4
 	VBLENDVPS    Y1, Y4, Y0, Y1
 	LEAQ         (AX)(BX*4), DX
 	VMOVUPS      Y1, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VMOVD        DX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
 	VCMPPS       $0x04, Y1, Y1, Y1
-	VANDPS       Y1, Y0, Y1
 	VTESTPS      Y1, Y1
 	JNE          l2
 
@@ -59922,12 +66049,22 @@ l3:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VANDPS       Y1, Y0, Y1
+	VTESTPS      Y1, Y1
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l4:
+	JMP l3
 
 // func scaledLehmerAVX512(args *struct{})
-TEXT ·scaledLehmerAVX512(SB), NOSPLIT, $0-8
+TEXT ·scaledLehmerAVX512(SB), $8-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -59935,69 +66072,127 @@ TEXT ·scaledLehmerAVX512(SB), NOSPLIT, $0-8
 	MOVB DL, 384(AX)
 
 l1:
-	MOVQ         BX, DX
-	MOVQ         BX, SI
-	ADDQ         $+0, DX
-	ADDQ         $+16, SI
-	LEAQ         (AX)(DX*4), DI
-	LEAQ         (AX)(SI*4), R8
-	VMOVUPS      448(DI), Z0
-	VMOVUPS      448(R8), Z1
-	LEAQ         (AX)(DX*8), DI
-	LEAQ         (AX)(SI*8), R8
-	LEAQ         (AX)(DX*8), R9
-	LEAQ         (AX)(SI*8), R10
-	VMOVUPS      12928(DI), Z2
-	VMOVUPS      12928(R8), Z3
-	VMOVUPS      12992(R9), Z4
-	VMOVUPS      12992(R10), Z5
-	LEAQ         (AX)(DX*8), DI
-	LEAQ         (AX)(SI*8), R8
-	LEAQ         (AX)(DX*8), DX
-	LEAQ         (AX)(SI*8), SI
-	VMOVUPS      21248(DI), Z6
-	VMOVUPS      21248(R8), Z7
-	VMOVUPS      21312(DX), Z8
-	VMOVUPS      21312(SI), Z9
-	VDIVPD       Z6, Z2, Z6
-	VDIVPD       Z7, Z3, Z7
-	VDIVPD       Z8, Z4, Z8
-	VDIVPD       Z9, Z5, Z9
-	VCVTPD2PS    Z6, Y6
-	VCVTPD2PS    Z7, Y7
-	VCVTPD2PS    Z8, Y8
-	VCVTPD2PS    Z9, Y9
-	VINSERTF64X4 $0x01, Y8, Z6, Z8
-	VINSERTF64X4 $0x01, Y9, Z7, Z9
-	VCMPPS.BCST  $0x1e, all00000000<>+0(SB), Z0, K1
-	VCMPPS.BCST  $0x1e, all00000000<>+0(SB), Z1, K2
-	VBLENDMPS    Z8, Z0, K1, Z8
-	VBLENDMPS    Z9, Z1, K2, Z9
-	LEAQ         (AX)(BX*4), DX
-	VMOVUPS      Z8, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VPBROADCASTD DX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VCMPPS       $0x04, Z8, Z8, K2
-	KANDW        K1, K2, K1
-	KORTESTW     K1, K1
-	JNE          l2
+	MOVQ             BX, DX
+	MOVQ             BX, SI
+	ADDQ             $+0, DX
+	ADDQ             $+16, SI
+	LEAQ             (AX)(DX*4), DI
+	LEAQ             (AX)(SI*4), R8
+	VMOVUPS          448(DI), Z0
+	VMOVUPS          448(R8), Z1
+	MOVBQZX          120(AX), DI
+	MOVBQZX          120(AX), R8
+	VPBROADCASTD     DI, Z2
+	VPBROADCASTD     R8, Z3
+	VPCMPGTD.BCST    all00000000<>+0(SB), Z2, K1
+	VPCMPGTD.BCST    all00000000<>+0(SB), Z3, K2
+	LEAQ             (AX)(DX*4), DI
+	LEAQ             (AX)(SI*4), R8
+	VMOVUPS          37888(DI), Z2
+	VMOVUPS          37888(R8), Z3
+	LEAQ             (AX)(DX*4), DI
+	LEAQ             (AX)(SI*4), R8
+	VMOVUPS          42048(DI), Z4
+	VMOVUPS          42048(R8), Z5
+	VXORPS           X6, X6, X6
+	VXORPS           X7, X7, X7
+	VPCMPGTD         Z2, Z6, K3
+	VPCMPGTD         Z3, Z7, K4
+	VBLENDMPS        Z4, Z2, K3, Z4
+	VBLENDMPS        Z5, Z3, K4, Z5
+	VMULPS.BCST      all21800000<>+0(SB), Z4, Z4
+	VMULPS.BCST      all21800000<>+0(SB), Z5, Z5
+	VCMPPS           $0x1e, Z0, Z4, K3
+	VCMPPS           $0x1e, Z1, Z5, K4
+	KANDW            K1, K3, K1
+	KMOVW            K1, (SP)
+	KANDW            K2, K4, K2
+	VCMPPS.BCST      $0x1e, all00000000<>+0(SB), Z0, K1
+	VCMPPS.BCST      $0x1e, all00000000<>+0(SB), Z1, K3
+	LEAQ             (AX)(DX*8), DI
+	LEAQ             (AX)(SI*8), R8
+	LEAQ             (AX)(DX*8), R9
+	LEAQ             (AX)(SI*8), R10
+	VMOVUPS          12928(DI), Z2
+	VMOVUPS          12928(R8), Z3
+	VMOVUPS          12992(R9), Z4
+	VMOVUPS          12992(R10), Z5
+	LEAQ             (AX)(DX*8), DI
+	LEAQ             (AX)(SI*8), R8
+	LEAQ             (AX)(DX*8), R9
+	LEAQ             (AX)(SI*8), R10
+	VMOVUPS          21248(DI), Z6
+	VMOVUPS          21248(R8), Z7
+	VMOVUPS          21312(R9), Z8
+	VMOVUPS          21312(R10), Z9
+	VDIVPD           Z6, Z2, Z6
+	VDIVPD           Z7, Z3, Z7
+	VDIVPD           Z8, Z4, Z8
+	VDIVPD           Z9, Z5, Z9
+	VCVTPD2PS        Z6, Y6
+	VCVTPD2PS        Z7, Y7
+	VCVTPD2PS        Z8, Y8
+	VCVTPD2PS        Z9, Y9
+	VINSERTF64X4     $0x01, Y8, Z6, Z8
+	VINSERTF64X4     $0x01, Y9, Z7, Z9
+	LEAQ             (AX)(DX*8), DI
+	LEAQ             (AX)(SI*8), R8
+	LEAQ             (AX)(DX*8), DX
+	LEAQ             (AX)(SI*8), SI
+	VMOVUPS          21248(DI), Z2
+	VMOVUPS          21248(R8), Z3
+	VMOVUPS          21312(DX), Z4
+	VMOVUPS          21312(SI), Z5
+	VCVTPD2PS        Z2, Y2
+	VCVTPD2PS        Z3, Y3
+	VCVTPD2PS        Z4, Y4
+	VCVTPD2PS        Z5, Y5
+	VINSERTF64X4     $0x01, Y4, Z2, Z4
+	VINSERTF64X4     $0x01, Y5, Z3, Z5
+	VANDPS.BCST      all7fffffff<>+0(SB), Z8, Z2
+	VANDPS.BCST      all7fffffff<>+0(SB), Z9, Z3
+	VBROADCASTSD     all73000000<>+0(SB), Z6
+	VBROADCASTSD     all73000000<>+0(SB), Z7
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z6, Z2
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z7, Z3
+	VANDPS.BCST      all7fffffff<>+0(SB), Z4, Z6
+	VANDPS.BCST      all7fffffff<>+0(SB), Z5, Z7
+	VMULPS           Z6, Z2, Z6
+	VMULPS           Z7, Z3, Z7
+	VBROADCASTSS     180(AX), Z2
+	VBROADCASTSS     180(AX), Z3
+	VCMPPS           $0x11, Z2, Z6, K4
+	VCMPPS           $0x11, Z3, Z7, K5
+	VSUBPS           Z4, Z4, Z2
+	VSUBPS           Z5, Z5, Z3
+	VFMADD231PS      Z2, Z8, Z8
+	VFMADD231PS      Z3, Z9, Z9
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z4, K6
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z5, K7
+	VBLENDMPS.BCST   all7fc00000<>+0(SB), Z8, K4, Z8
+	VBLENDMPS.BCST   all7fc00000<>+0(SB), Z9, K5, Z9
+	VMOVUPS.Z        Z8, K6, Z8
+	VMOVUPS.Z        Z9, K7, Z9
+	KMOVW            (SP), K4
+	VBLENDMPS.BCST   all7fc00000<>+0(SB), Z8, K4, Z8
+	VBLENDMPS.BCST   all7fc00000<>+0(SB), Z9, K2, Z9
+	VBLENDMPS        Z8, Z0, K1, Z8
+	VBLENDMPS        Z9, Z1, K3, Z9
+	LEAQ             (AX)(BX*4), DX
+	VMOVUPS          Z8, 448(DX)
+	VCMPPS           $0x04, Z8, Z8, K1
+	KORTESTW         K1, K1
+	JNE              l2
 
 l3:
-	ADDQ         $+16, BX
-	LEAQ         (AX)(BX*4), DX
-	VMOVUPS      Z9, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VPBROADCASTD DX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VCMPPS       $0x04, Z9, Z9, K2
-	KANDW        K1, K2, K1
-	KORTESTW     K1, K1
-	JNE          l4
+	ADDQ     $+16, BX
+	LEAQ     (AX)(BX*4), DX
+	VMOVUPS  Z9, 448(DX)
+	VCMPPS   $0x04, Z9, Z9, K1
+	KORTESTW K1, K1
+	JNE      l5
 
-l5:
+l6:
 	ADDQ $+16, BX
 	CMPQ BX, CX
 	JLT  l1
@@ -60005,19 +66200,37 @@ l5:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
 
 l4:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l5
+	JMP l3
+
+l5:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l7
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l7:
+	JMP l6
 
 // func scaledLehmerSumsAVX2(args *struct{})
-TEXT ·scaledLehmerSumsAVX2(SB), $368-8
+TEXT ·scaledLehmerSumsAVX2(SB), $1928-8
 	MOVQ args+0(FP), AX
-	LEAQ 80(SP), R14
+	LEAQ 104(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -60030,7 +66243,13 @@ l2:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
 	JNE          l7
-	VBROADCASTSD 144(AX), Y0
+	VBROADCASTSS 124(AX), Y0
+	VBROADCASTSS 128(AX), Y1
+	VMOVUPS      Y1, 384(R14)
+	VBROADCASTSS 132(AX), Y1
+	VMOVUPS      Y1, 416(R14)
+	VBROADCASTSS 136(AX), Y1
+	VMOVUPS      Y1, 448(R14)
 	MOVQ         $+0, BX
 	MOVQ         $+0, CX
 	MOVQ         64(AX), DX
@@ -60050,28 +66269,49 @@ l11:
 	LEAQ         (R8)(BX*4), R8
 	LEAQ         (AX)(CX*4), R9
 	VBROADCASTSS 4608(R9), Y1
-	VMOVUPS      Y1, (R14)
+	VMOVUPS      Y1, 480(R14)
 	LEAQ         (AX)(CX*4), R9
 	VBROADCASTSS 8768(R9), Y1
-	VMOVUPS      Y1, 32(R14)
+	VMOVUPS      Y1, 512(R14)
 	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	VXORPS       X6, X6, X6
-	VXORPS       X7, X7, X7
-	VXORPS       X8, X8, X8
+	VMOVUPS      Y1, 192(R14)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 128(R14)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 224(R14)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 160(R14)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 64(R14)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, (R14)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 96(R14)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 32(R14)
 	CMPQ         DI, $+1
 	JLT          l12
 
 l13:
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 352(R14)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 288(R14)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 320(R14)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 256(R14)
 	MOVQ    DI, R9
 	MOVQ    $+512, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 
 l14:
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 544(R14)
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
 	MOVQ    R9, R10
 	MOVQ    $+64, R11
 	CMPQ    R10, R11
@@ -60080,166 +66320,102 @@ l14:
 	JLT     l15
 
 l16:
-	VMOVUPS      (R8), Y9
-	VANDPS       all7fffffff<>+0(SB), Y9, Y10
-	VCMPPS       $0x11, all00800000<>+0(SB), Y10, Y11
-	VCVTDQ2PS    Y10, Y12
-	VBLENDVPS    Y11, Y12, Y10, Y12
-	VPSUBD       all3f3504f3<>+0(SB), Y12, Y13
-	VPSRAD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y13, Y14
-	VPSUBD       Y14, Y12, Y14
-	VSUBPS       all3f800000<>+0(SB), Y14, Y14
-	VBROADCASTSD allbe153263<>+0(SB), Y12
-	VFMADD213PS  all3e7286b5<>+0(SB), Y14, Y12
-	VFMADD213PS  allbe8008c1<>+0(SB), Y14, Y12
-	VFMADD213PS  all3e92cc79<>+0(SB), Y14, Y12
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y14, Y12
-	VFMADD213PS  all3ef63da0<>+0(SB), Y14, Y12
-	VFMADD213PS  allbf38aadc<>+0(SB), Y14, Y12
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y14, Y12
-	VCVTDQ2PS    Y13, Y13
-	VFMADD213PS  32(R14), Y14, Y12
-	VANDPS       all43150000<>+0(SB), Y11, Y11
-	VSUBPS       Y11, Y13, Y11
-	VCMPPS       $0x00, all00000000<>+0(SB), Y10, Y10
-	VBLENDVPS    Y10, allff800000<>+0(SB), Y11, Y10
-	VSUBPS       (R14), Y10, Y10
-	VEXTRACTF128 $0x01, Y10, X11
-	VCVTPS2PD    X10, Y10
-	VCVTPS2PD    X11, Y11
-	VEXTRACTF128 $0x01, Y12, X13
-	VCVTPS2PD    X12, Y12
-	VCVTPS2PD    X13, Y13
-	VADDPD       Y12, Y10, Y12
-	VMULPD       Y0, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y12, Y10, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y10
-	VPSLLQ       $0x34, Y10, Y14
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
-	VSUBPD       Y10, Y15, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y12
-	VMULPD       Y10, Y12, Y10
-	VSUBPD       all00000000<>+0(SB), Y14, Y12
-	VFMADD231PD  Y10, Y14, Y12
-	VADDPD       Y13, Y11, Y13
-	VMULPD       Y0, Y13, Y13
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y13, Y10, Y13
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y13, Y10
-	VPSLLQ       $0x34, Y10, Y11
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y10, Y14, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y13, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y13
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y13
-	VMULPD       Y10, Y13, Y10
-	VSUBPD       all00000000<>+0(SB), Y11, Y13
-	VFMADD231PD  Y10, Y11, Y13
-	VEXTRACTF128 $0x01, Y9, X10
-	VCVTPS2PD    X9, Y9
-	VCVTPS2PD    X10, Y10
-	VFMADD231PD  Y9, Y12, Y1
-	VFMADD231PD  Y10, Y13, Y2
-	VADDPD       Y12, Y5, Y5
-	VADDPD       Y13, Y6, Y6
-	VMOVUPS      32(R8), Y9
-	VANDPS       all7fffffff<>+0(SB), Y9, Y10
-	VCMPPS       $0x11, all00800000<>+0(SB), Y10, Y11
-	VCVTDQ2PS    Y10, Y12
-	VBLENDVPS    Y11, Y12, Y10, Y12
-	VPSUBD       all3f3504f3<>+0(SB), Y12, Y13
-	VPSRAD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y13, Y14
-	VPSUBD       Y14, Y12, Y14
-	VSUBPS       all3f800000<>+0(SB), Y14, Y14
-	VBROADCASTSD allbe153263<>+0(SB), Y12
-	VFMADD213PS  all3e7286b5<>+0(SB), Y14, Y12
-	VFMADD213PS  allbe8008c1<>+0(SB), Y14, Y12
-	VFMADD213PS  all3e92cc79<>+0(SB), Y14, Y12
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y14, Y12
-	VFMADD213PS  all3ef63da0<>+0(SB), Y14, Y12
-	VFMADD213PS  allbf38aadc<>+0(SB), Y14, Y12
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y14, Y12
-	VCVTDQ2PS    Y13, Y13
-	VFMADD213PS  32(R14), Y14, Y12
-	VANDPS       all43150000<>+0(SB), Y11, Y11
-	VSUBPS       Y11, Y13, Y11
-	VCMPPS       $0x00, all00000000<>+0(SB), Y10, Y10
-	VBLENDVPS    Y10, allff800000<>+0(SB), Y11, Y10
-	VSUBPS       (R14), Y10, Y10
-	VEXTRACTF128 $0x01, Y10, X11
-	VCVTPS2PD    X10, Y10
-	VCVTPS2PD    X11, Y11
-	VEXTRACTF128 $0x01, Y12, X13
-	VCVTPS2PD    X12, Y12
-	VCVTPS2PD    X13, Y13
-	VADDPD       Y12, Y10, Y12
-	VMULPD       Y0, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y12, Y10, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y10
-	VPSLLQ       $0x34, Y10, Y14
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
-	VSUBPD       Y10, Y15, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y12
-	VMULPD       Y10, Y12, Y10
-	VSUBPD       all00000000<>+0(SB), Y14, Y12
-	VFMADD231PD  Y10, Y14, Y12
-	VADDPD       Y13, Y11, Y13
-	VMULPD       Y0, Y13, Y13
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y13, Y10, Y13
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y13, Y10
-	VPSLLQ       $0x34, Y10, Y11
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y10, Y14, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y13, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y13
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y13
-	VMULPD       Y10, Y13, Y10
-	VSUBPD       all00000000<>+0(SB), Y11, Y13
-	VFMADD231PD  Y10, Y11, Y13
-	VEXTRACTF128 $0x01, Y9, X10
-	VCVTPS2PD    X9, Y9
-	VCVTPS2PD    X10, Y10
-	VFMADD231PD  Y9, Y12, Y3
-	VFMADD231PD  Y10, Y13, Y4
-	VADDPD       Y12, Y7, Y7
-	VADDPD       Y13, Y8, Y8
+	VMOVUPS      (R8), Y4
+	VMOVUPS      32(R8), Y5
+	VCMPPS       $0x11, all00800000<>+0(SB), Y4, Y6
+	VCMPPS       $0x11, all00800000<>+0(SB), Y5, Y7
+	VCVTDQ2PS    Y4, Y8
+	VCVTDQ2PS    Y5, Y9
+	VBLENDVPS    Y6, Y8, Y4, Y8
+	VBLENDVPS    Y7, Y9, Y5, Y9
+	VPSUBD       all3f3504f3<>+0(SB), Y8, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y9, Y11
+	VPSRAD       $0x17, Y10, Y10
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y10, Y12
+	VPSLLD       $0x17, Y11, Y13
+	VPSUBD       Y12, Y8, Y12
+	VPSUBD       Y13, Y9, Y13
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VSUBPS       all3f800000<>+0(SB), Y13, Y13
+	VBROADCASTSD allbe153263<>+0(SB), Y8
+	VBROADCASTSD allbe153263<>+0(SB), Y9
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y8
+	VFMADD213PS  all3e7286b5<>+0(SB), Y13, Y9
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y8
+	VFMADD213PS  allbe8008c1<>+0(SB), Y13, Y9
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y8
+	VFMADD213PS  all3e92cc79<>+0(SB), Y13, Y9
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y8
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y13, Y9
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y8
+	VFMADD213PS  all3ef63da0<>+0(SB), Y13, Y9
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y8
+	VFMADD213PS  allbf38aadc<>+0(SB), Y13, Y9
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y8
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y13, Y9
+	VCVTDQ2PS    Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  512(R14), Y12, Y8
+	VFMADD213PS  512(R14), Y13, Y9
+	VANDPS       all43150000<>+0(SB), Y6, Y6
+	VANDPS       all43150000<>+0(SB), Y7, Y7
+	VSUBPS       Y6, Y10, Y6
+	VSUBPS       Y7, Y11, Y7
+	VSUBPS       480(R14), Y6, Y6
+	VSUBPS       480(R14), Y7, Y7
+	VADDPS       Y8, Y6, Y10
+	VADDPS       Y9, Y7, Y11
+	VSUBPS       Y10, Y6, Y6
+	VSUBPS       Y11, Y7, Y7
+	VADDPS       Y8, Y6, Y8
+	VADDPS       Y9, Y7, Y9
+	VMOVUPS      416(R14), Y6
+	VMAXPS       Y10, Y6, Y10
+	VMAXPS       Y11, Y6, Y11
+	VMOVUPS      448(R14), Y6
+	VMINPS       Y10, Y6, Y10
+	VMINPS       Y11, Y6, Y11
+	VMOVUPS      Y10, Y6
+	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y6
+	VMOVUPS      Y11, Y7
+	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y7
+	VPSLLD       $0x17, Y6, Y12
+	VPSLLD       $0x17, Y7, Y13
+	VBROADCASTSD all4b40007f<>+0(SB), Y14
+	VBROADCASTSD all4b40007f<>+0(SB), Y15
+	VSUBPS       Y6, Y14, Y6
+	VSUBPS       Y7, Y15, Y7
+	VFMADD231PS  Y0, Y10, Y6
+	VFMADD231PS  Y0, Y11, Y7
+	VFMADD231PS  384(R14), Y10, Y6
+	VFMADD231PS  384(R14), Y11, Y7
+	VFMADD231PS  Y0, Y8, Y6
+	VFMADD231PS  Y0, Y9, Y7
+	VBROADCASTSD all3aadecbe<>+0(SB), Y8
+	VBROADCASTSD all3aadecbe<>+0(SB), Y9
+	VFMADD213PS  all3c1e7459<>+0(SB), Y6, Y8
+	VFMADD213PS  all3c1e7459<>+0(SB), Y7, Y9
+	VFMADD213PS  all3d635b6d<>+0(SB), Y6, Y8
+	VFMADD213PS  all3d635b6d<>+0(SB), Y7, Y9
+	VFMADD213PS  all3e75fce1<>+0(SB), Y6, Y8
+	VFMADD213PS  all3e75fce1<>+0(SB), Y7, Y9
+	VFMADD213PS  all3f317215<>+0(SB), Y6, Y8
+	VFMADD213PS  all3f317215<>+0(SB), Y7, Y9
+	VFMADD213PS  all3f800000<>+0(SB), Y6, Y8
+	VFMADD213PS  all3f800000<>+0(SB), Y7, Y9
+	VCMPPS       $0x04, all00000000<>+0(SB), Y4, Y6
+	VCMPPS       $0x04, all00000000<>+0(SB), Y5, Y7
+	VMULPS       Y8, Y12, Y8
+	VMULPS       Y9, Y13, Y9
+	VANDPS       Y8, Y6, Y8
+	VANDPS       Y9, Y7, Y9
+	VMOVUPS      544(R14), Y6
+	VFMADD231PS  Y4, Y8, Y6
+	VMOVUPS      Y6, 544(R14)
+	VADDPS       Y8, Y1, Y1
+	VFMADD231PS  Y5, Y9, Y2
+	VADDPS       Y9, Y3, Y3
 	ADDQ         $+64, R8
 	ADDQ         $-16, R10
 	CMPQ         R10, $+16
@@ -60248,220 +66424,194 @@ l16:
 l15:
 	CMPQ         R10, $+1
 	JLT          l17
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     table62d92931<>+0(SB), Y9, Y9
-	VMOVUPS      Y9, 64(R14)
-	VMASKMOVPS   (R8), Y9, Y9
-	VANDPS       all7fffffff<>+0(SB), Y9, Y10
-	VCMPPS       $0x11, all00800000<>+0(SB), Y10, Y11
-	VCVTDQ2PS    Y10, Y12
-	VBLENDVPS    Y11, Y12, Y10, Y12
-	VPSUBD       all3f3504f3<>+0(SB), Y12, Y13
+	VMOVD        R10, X4
+	VMOVD        R10, X5
+	VPBROADCASTD X4, Y4
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     table62d92931<>+0(SB), Y4, Y4
+	VPCMPGTD     table724c9484<>+0(SB), Y5, Y5
+	VMASKMOVPS   (R8), Y4, Y6
+	VMASKMOVPS   32(R8), Y5, Y7
+	VCMPPS       $0x11, all00800000<>+0(SB), Y6, Y8
+	VCMPPS       $0x11, all00800000<>+0(SB), Y7, Y9
+	VCVTDQ2PS    Y6, Y10
+	VCVTDQ2PS    Y7, Y11
+	VBLENDVPS    Y8, Y10, Y6, Y10
+	VBLENDVPS    Y9, Y11, Y7, Y11
+	VPSUBD       all3f3504f3<>+0(SB), Y10, Y12
+	VPSUBD       all3f3504f3<>+0(SB), Y11, Y13
+	VPSRAD       $0x17, Y12, Y12
 	VPSRAD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y13, Y14
-	VPSUBD       Y14, Y12, Y14
+	VPSLLD       $0x17, Y12, Y14
+	VPSLLD       $0x17, Y13, Y15
+	VPSUBD       Y14, Y10, Y14
+	VPSUBD       Y15, Y11, Y15
 	VSUBPS       all3f800000<>+0(SB), Y14, Y14
-	VBROADCASTSD allbe153263<>+0(SB), Y12
-	VFMADD213PS  all3e7286b5<>+0(SB), Y14, Y12
-	VFMADD213PS  allbe8008c1<>+0(SB), Y14, Y12
-	VFMADD213PS  all3e92cc79<>+0(SB), Y14, Y12
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y14, Y12
-	VFMADD213PS  all3ef63da0<>+0(SB), Y14, Y12
-	VFMADD213PS  allbf38aadc<>+0(SB), Y14, Y12
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y14, Y12
+	VSUBPS       all3f800000<>+0(SB), Y15, Y15
+	VBROADCASTSD allbe153263<>+0(SB), Y10
+	VBROADCASTSD allbe153263<>+0(SB), Y11
+	VFMADD213PS  all3e7286b5<>+0(SB), Y14, Y10
+	VFMADD213PS  all3e7286b5<>+0(SB), Y15, Y11
+	VFMADD213PS  allbe8008c1<>+0(SB), Y14, Y10
+	VFMADD213PS  allbe8008c1<>+0(SB), Y15, Y11
+	VFMADD213PS  all3e92cc79<>+0(SB), Y14, Y10
+	VFMADD213PS  all3e92cc79<>+0(SB), Y15, Y11
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y14, Y10
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y15, Y11
+	VFMADD213PS  all3ef63da0<>+0(SB), Y14, Y10
+	VFMADD213PS  all3ef63da0<>+0(SB), Y15, Y11
+	VFMADD213PS  allbf38aadc<>+0(SB), Y14, Y10
+	VFMADD213PS  allbf38aadc<>+0(SB), Y15, Y11
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y14, Y10
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y15, Y11
+	VCVTDQ2PS    Y12, Y12
 	VCVTDQ2PS    Y13, Y13
-	VFMADD213PS  32(R14), Y14, Y12
-	VANDPS       all43150000<>+0(SB), Y11, Y11
-	VSUBPS       Y11, Y13, Y11
-	VCMPPS       $0x00, all00000000<>+0(SB), Y10, Y10
-	VBLENDVPS    Y10, allff800000<>+0(SB), Y11, Y10
-	VSUBPS       (R14), Y10, Y10
-	VEXTRACTF128 $0x01, Y10, X11
-	VCVTPS2PD    X10, Y10
-	VCVTPS2PD    X11, Y11
-	VEXTRACTF128 $0x01, Y12, X13
-	VCVTPS2PD    X12, Y12
-	VCVTPS2PD    X13, Y13
-	VADDPD       Y12, Y10, Y12
-	VMULPD       Y0, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y12, Y10, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y10
-	VPSLLQ       $0x34, Y10, Y14
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
-	VSUBPD       Y10, Y15, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y12
-	VMULPD       Y10, Y12, Y10
-	VSUBPD       all00000000<>+0(SB), Y14, Y12
-	VFMADD231PD  Y10, Y14, Y12
-	VADDPD       Y13, Y11, Y13
-	VMULPD       Y0, Y13, Y13
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y13, Y10, Y13
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y13, Y10
-	VPSLLQ       $0x34, Y10, Y11
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y10, Y14, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y13, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y13
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y13
-	VMULPD       Y10, Y13, Y10
-	VSUBPD       all00000000<>+0(SB), Y11, Y13
-	VFMADD231PD  Y10, Y11, Y13
-	VEXTRACTF128 $0x01, Y9, X10
-	VCVTPS2PD    X9, Y9
-	VCVTPS2PD    X10, Y10
-	VXORPS       X11, X11, X11
-	VMOVUPS      64(R14), Y14
-	VBLENDVPS    Y14, all3f800000<>+0(SB), Y11, Y14
-	VEXTRACTF128 $0x01, Y14, X11
-	VCVTPS2PD    X14, Y14
-	VCVTPS2PD    X11, Y11
-	VCMPPD       $0x04, all00000000<>+0(SB), Y14, Y14
-	VCMPPD       $0x04, all00000000<>+0(SB), Y11, Y11
-	VFMADD213PD  Y1, Y12, Y9
-	VBLENDVPS    Y14, Y9, Y1, Y1
-	VFMADD213PD  Y2, Y13, Y10
-	VBLENDVPS    Y11, Y10, Y2, Y2
-	VADDPD       Y12, Y5, Y12
-	VBLENDVPS    Y14, Y12, Y5, Y5
-	VADDPD       Y13, Y6, Y13
-	VBLENDVPS    Y11, Y13, Y6, Y6
-	VMOVD        R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     table724c9484<>+0(SB), Y9, Y9
-	VMOVUPS      Y9, 96(R14)
-	VMASKMOVPS   32(R8), Y9, Y9
-	VANDPS       all7fffffff<>+0(SB), Y9, Y10
-	VCMPPS       $0x11, all00800000<>+0(SB), Y10, Y11
-	VCVTDQ2PS    Y10, Y12
-	VBLENDVPS    Y11, Y12, Y10, Y12
-	VPSUBD       all3f3504f3<>+0(SB), Y12, Y13
-	VPSRAD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y13, Y14
-	VPSUBD       Y14, Y12, Y14
-	VSUBPS       all3f800000<>+0(SB), Y14, Y14
-	VBROADCASTSD allbe153263<>+0(SB), Y12
-	VFMADD213PS  all3e7286b5<>+0(SB), Y14, Y12
-	VFMADD213PS  allbe8008c1<>+0(SB), Y14, Y12
-	VFMADD213PS  all3e92cc79<>+0(SB), Y14, Y12
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y14, Y12
-	VFMADD213PS  all3ef63da0<>+0(SB), Y14, Y12
-	VFMADD213PS  allbf38aadc<>+0(SB), Y14, Y12
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y14, Y12
-	VCVTDQ2PS    Y13, Y13
-	VFMADD213PS  32(R14), Y14, Y12
-	VANDPS       all43150000<>+0(SB), Y11, Y11
-	VSUBPS       Y11, Y13, Y11
-	VCMPPS       $0x00, all00000000<>+0(SB), Y10, Y10
-	VBLENDVPS    Y10, allff800000<>+0(SB), Y11, Y10
-	VSUBPS       (R14), Y10, Y10
-	VEXTRACTF128 $0x01, Y10, X11
-	VCVTPS2PD    X10, Y10
-	VCVTPS2PD    X11, Y11
-	VEXTRACTF128 $0x01, Y12, X13
-	VCVTPS2PD    X12, Y12
-	VCVTPS2PD    X13, Y13
-	VADDPD       Y12, Y10, Y12
-	VMULPD       Y0, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y12, Y10, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y10
-	VPSLLQ       $0x34, Y10, Y14
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
-	VSUBPD       Y10, Y15, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y12
-	VMULPD       Y10, Y12, Y10
-	VSUBPD       all00000000<>+0(SB), Y14, Y12
-	VFMADD231PD  Y10, Y14, Y12
-	VADDPD       Y13, Y11, Y13
-	VMULPD       Y0, Y13, Y13
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y13, Y10, Y13
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y13, Y10
-	VPSLLQ       $0x34, Y10, Y11
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y10, Y14, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y13, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y13
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y13
-	VMULPD       Y10, Y13, Y10
-	VSUBPD       all00000000<>+0(SB), Y11, Y13
-	VFMADD231PD  Y10, Y11, Y13
-	VEXTRACTF128 $0x01, Y9, X10
-	VCVTPS2PD    X9, Y9
-	VCVTPS2PD    X10, Y10
-	VXORPS       X11, X11, X11
-	VMOVUPS      96(R14), Y14
-	VBLENDVPS    Y14, all3f800000<>+0(SB), Y11, Y14
-	VEXTRACTF128 $0x01, Y14, X11
-	VCVTPS2PD    X14, Y14
-	VCVTPS2PD    X11, Y11
-	VCMPPD       $0x04, all00000000<>+0(SB), Y14, Y14
-	VCMPPD       $0x04, all00000000<>+0(SB), Y11, Y11
-	VFMADD213PD  Y3, Y12, Y9
-	VBLENDVPS    Y14, Y9, Y3, Y3
-	VFMADD213PD  Y4, Y13, Y10
-	VBLENDVPS    Y11, Y10, Y4, Y4
-	VADDPD       Y12, Y7, Y12
-	VBLENDVPS    Y14, Y12, Y7, Y7
-	VADDPD       Y13, Y8, Y13
-	VBLENDVPS    Y11, Y13, Y8, Y8
+	VFMADD213PS  512(R14), Y14, Y10
+	VFMADD213PS  512(R14), Y15, Y11
+	VANDPS       all43150000<>+0(SB), Y8, Y8
+	VANDPS       all43150000<>+0(SB), Y9, Y9
+	VSUBPS       Y8, Y12, Y8
+	VSUBPS       Y9, Y13, Y9
+	VSUBPS       480(R14), Y8, Y8
+	VSUBPS       480(R14), Y9, Y9
+	VADDPS       Y10, Y8, Y12
+	VADDPS       Y11, Y9, Y13
+	VSUBPS       Y12, Y8, Y8
+	VSUBPS       Y13, Y9, Y9
+	VADDPS       Y10, Y8, Y10
+	VADDPS       Y11, Y9, Y11
+	VMOVUPS      416(R14), Y8
+	VMAXPS       Y12, Y8, Y12
+	VMAXPS       Y13, Y8, Y13
+	VMOVUPS      448(R14), Y8
+	VMINPS       Y12, Y8, Y12
+	VMINPS       Y13, Y8, Y13
+	VMOVUPS      Y12, Y8
+	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y8
+	VMOVUPS      Y13, Y9
+	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y9
+	VPSLLD       $0x17, Y8, Y14
+	VMOVUPS      Y14, 608(R14)
+	VPSLLD       $0x17, Y9, Y14
+	VMOVUPS      Y14, 576(R14)
+	VBROADCASTSD all4b40007f<>+0(SB), Y14
+	VBROADCASTSD all4b40007f<>+0(SB), Y15
+	VSUBPS       Y8, Y14, Y8
+	VSUBPS       Y9, Y15, Y9
+	VFMADD231PS  Y0, Y12, Y8
+	VFMADD231PS  Y0, Y13, Y9
+	VFMADD231PS  384(R14), Y12, Y8
+	VFMADD231PS  384(R14), Y13, Y9
+	VFMADD231PS  Y0, Y10, Y8
+	VFMADD231PS  Y0, Y11, Y9
+	VBROADCASTSD all3aadecbe<>+0(SB), Y10
+	VBROADCASTSD all3aadecbe<>+0(SB), Y11
+	VFMADD213PS  all3c1e7459<>+0(SB), Y8, Y10
+	VFMADD213PS  all3c1e7459<>+0(SB), Y9, Y11
+	VFMADD213PS  all3d635b6d<>+0(SB), Y8, Y10
+	VFMADD213PS  all3d635b6d<>+0(SB), Y9, Y11
+	VFMADD213PS  all3e75fce1<>+0(SB), Y8, Y10
+	VFMADD213PS  all3e75fce1<>+0(SB), Y9, Y11
+	VFMADD213PS  all3f317215<>+0(SB), Y8, Y10
+	VFMADD213PS  all3f317215<>+0(SB), Y9, Y11
+	VFMADD213PS  all3f800000<>+0(SB), Y8, Y10
+	VFMADD213PS  all3f800000<>+0(SB), Y9, Y11
+	VCMPPS       $0x04, all00000000<>+0(SB), Y6, Y8
+	VCMPPS       $0x04, all00000000<>+0(SB), Y7, Y9
+	VMOVUPS      608(R14), Y12
+	VMULPS       Y10, Y12, Y10
+	VMOVUPS      576(R14), Y12
+	VMULPS       Y11, Y12, Y11
+	VANDPS       Y10, Y8, Y10
+	VANDPS       Y11, Y9, Y11
+	VFMADD213PS  544(R14), Y10, Y6
+	VMOVUPS      544(R14), Y8
+	VBLENDVPS    Y4, Y6, Y8, Y8
+	VMOVUPS      Y8, 544(R14)
+	VADDPS       Y10, Y1, Y10
+	VBLENDVPS    Y4, Y10, Y1, Y1
+	VFMADD213PS  Y2, Y11, Y7
+	VBLENDVPS    Y5, Y7, Y2, Y2
+	VADDPS       Y11, Y3, Y11
+	VBLENDVPS    Y5, Y11, Y3, Y3
 
 l17:
-	ADDQ $-64, R9
-	CMPQ R9, $+1
-	JGE  l14
-	ADDQ $-512, DI
-	CMPQ DI, $+1
-	JGE  l13
+	VMOVUPS      352(R14), Y4
+	VADDPS       544(R14), Y4, Y4
+	VMOVUPS      Y4, 352(R14)
+	VMOVUPS      288(R14), Y4
+	VADDPS       Y1, Y4, Y4
+	VMOVUPS      Y4, 288(R14)
+	VMOVUPS      320(R14), Y1
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, 320(R14)
+	VMOVUPS      256(R14), Y1
+	VADDPS       Y3, Y1, Y1
+	VMOVUPS      Y1, 256(R14)
+	ADDQ         $-64, R9
+	CMPQ         R9, $+1
+	JGE          l14
+	VMOVUPS      352(R14), Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      192(R14), Y3
+	VADDPD       Y1, Y3, Y3
+	VMOVUPS      Y3, 192(R14)
+	VMOVUPS      128(R14), Y1
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      Y1, 128(R14)
+	VMOVUPS      320(R14), Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      224(R14), Y3
+	VADDPD       Y1, Y3, Y3
+	VMOVUPS      Y3, 224(R14)
+	VMOVUPS      160(R14), Y1
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      Y1, 160(R14)
+	VMOVUPS      288(R14), Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      64(R14), Y3
+	VADDPD       Y1, Y3, Y3
+	VMOVUPS      Y3, 64(R14)
+	VMOVUPS      (R14), Y1
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      Y1, (R14)
+	VMOVUPS      256(R14), Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      96(R14), Y3
+	VADDPD       Y1, Y3, Y3
+	VMOVUPS      Y3, 96(R14)
+	VMOVUPS      32(R14), Y1
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      Y1, 32(R14)
+	ADDQ         $-512, DI
+	CMPQ         DI, $+1
+	JGE          l13
 
 l12:
-	VADDPD     Y3, Y1, Y3
-	VADDPD     Y4, Y2, Y4
-	VADDPD     Y4, Y3, Y4
-	VPERM2F128 $0x01, Y4, Y4, Y1
-	VADDPD     Y1, Y4, Y1
+	VMOVUPS    192(R14), Y1
+	VADDPD     224(R14), Y1, Y1
+	VMOVUPS    128(R14), Y2
+	VADDPD     160(R14), Y2, Y2
+	VADDPD     Y2, Y1, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y1
+	VADDPD     Y1, Y2, Y1
 	VPERMILPS  $0x4e, Y1, Y2
 	VADDPD     Y2, Y1, Y2
-	VADDPD     Y7, Y5, Y7
-	VADDPD     Y8, Y6, Y8
-	VADDPD     Y8, Y7, Y8
-	VPERM2F128 $0x01, Y8, Y8, Y1
-	VADDPD     Y1, Y8, Y1
+	VMOVUPS    64(R14), Y1
+	VADDPD     96(R14), Y1, Y1
+	VMOVUPS    (R14), Y3
+	VADDPD     32(R14), Y3, Y3
+	VADDPD     Y3, Y1, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y1
+	VADDPD     Y1, Y3, Y1
 	VPERMILPS  $0x4e, Y1, Y3
 	VADDPD     Y3, Y1, Y3
 	MOVBQZX    88(AX), DI
@@ -60487,9 +66637,15 @@ l9:
 	JMP l8
 
 l7:
-	VBROADCASTSD 144(AX), Y0
+	VBROADCASTSS 124(AX), Y0
+	VBROADCASTSS 128(AX), Y1
+	VMOVUPS      Y1, 1024(R14)
+	VBROADCASTSS 132(AX), Y1
+	VMOVUPS      Y1, 1056(R14)
+	VBROADCASTSS 136(AX), Y1
+	VMOVUPS      Y1, 1088(R14)
 	VBROADCASTSS 80(AX), Y1
-	VMOVUPS      Y1, 128(R14)
+	VMOVUPS      Y1, 1120(R14)
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -60511,29 +66667,51 @@ l22:
 	MOVQ         CX, R10
 	LEAQ         (AX)(DX*4), R11
 	VBROADCASTSS 4608(R11), Y1
-	VMOVUPS      Y1, 160(R14)
+	VMOVUPS      Y1, 1152(R14)
 	LEAQ         (AX)(DX*4), R11
 	VBROADCASTSS 8768(R11), Y1
-	VMOVUPS      Y1, 192(R14)
+	VMOVUPS      Y1, 1184(R14)
 	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	VXORPS       X6, X6, X6
-	VMOVUPS      Y6, 224(R14)
-	VXORPS       X6, X6, X6
-	VXORPS       X7, X7, X7
+	VMOVUPS      Y1, 832(R14)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 768(R14)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 864(R14)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 800(R14)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 704(R14)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 640(R14)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 736(R14)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 672(R14)
 	CMPQ         R8, $+1
 	JLT          l23
 
 l24:
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 992(R14)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 928(R14)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 960(R14)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 896(R14)
 	MOVQ    R8, R11
 	MOVQ    $+512, R12
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 
 l25:
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 1216(R14)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 1248(R14)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 1280(R14)
+	VXORPS  X1, X1, X1
 	MOVQ    R11, R12
 	MOVQ    $+64, R13
 	CMPQ    R12, R13
@@ -60542,198 +66720,117 @@ l25:
 	JLT     l26
 
 l27:
-	VMOVUPS      (R10), Y8
-	VMOVUPS      128(R14), Y9
-	VANDPS       Y8, Y9, Y8
-	VPCMPEQD     all00000000<>+0(SB), Y8, Y8
-	VMOVUPS      (R9), Y9
-	VANDPS       all7fffffff<>+0(SB), Y9, Y10
-	VCMPPS       $0x11, all00800000<>+0(SB), Y10, Y11
-	VCVTDQ2PS    Y10, Y12
-	VBLENDVPS    Y11, Y12, Y10, Y12
-	VPSUBD       all3f3504f3<>+0(SB), Y12, Y13
-	VPSRAD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y13, Y14
-	VPSUBD       Y14, Y12, Y14
-	VSUBPS       all3f800000<>+0(SB), Y14, Y14
-	VBROADCASTSD allbe153263<>+0(SB), Y12
-	VFMADD213PS  all3e7286b5<>+0(SB), Y14, Y12
-	VFMADD213PS  allbe8008c1<>+0(SB), Y14, Y12
-	VFMADD213PS  all3e92cc79<>+0(SB), Y14, Y12
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y14, Y12
-	VFMADD213PS  all3ef63da0<>+0(SB), Y14, Y12
-	VFMADD213PS  allbf38aadc<>+0(SB), Y14, Y12
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y14, Y12
-	VCVTDQ2PS    Y13, Y13
-	VFMADD213PS  192(R14), Y14, Y12
-	VANDPS       all43150000<>+0(SB), Y11, Y11
-	VSUBPS       Y11, Y13, Y11
-	VCMPPS       $0x00, all00000000<>+0(SB), Y10, Y10
-	VBLENDVPS    Y10, allff800000<>+0(SB), Y11, Y10
-	VSUBPS       160(R14), Y10, Y10
-	VEXTRACTF128 $0x01, Y10, X11
-	VCVTPS2PD    X10, Y10
-	VCVTPS2PD    X11, Y11
-	VEXTRACTF128 $0x01, Y12, X13
-	VCVTPS2PD    X12, Y12
-	VCVTPS2PD    X13, Y13
-	VADDPD       Y12, Y10, Y12
-	VMULPD       Y0, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y12, Y10, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y10
-	VPSLLQ       $0x34, Y10, Y14
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
-	VSUBPD       Y10, Y15, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y12
-	VMULPD       Y10, Y12, Y10
-	VSUBPD       all00000000<>+0(SB), Y14, Y12
-	VFMADD231PD  Y10, Y14, Y12
-	VADDPD       Y13, Y11, Y13
-	VMULPD       Y0, Y13, Y13
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y13, Y10, Y13
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y13, Y10
-	VPSLLQ       $0x34, Y10, Y11
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y10, Y14, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y13, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y13
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y13
-	VMULPD       Y10, Y13, Y10
-	VSUBPD       all00000000<>+0(SB), Y11, Y13
-	VFMADD231PD  Y10, Y11, Y13
-	VEXTRACTF128 $0x01, Y9, X10
-	VCVTPS2PD    X9, Y9
-	VCVTPS2PD    X10, Y10
-	VBROADCASTSD all3f800000<>+0(SB), Y11
-	VBLENDVPS    Y8, all00000000<>+0(SB), Y11, Y8
-	VEXTRACTF128 $0x01, Y8, X11
-	VCVTPS2PD    X8, Y8
-	VCVTPS2PD    X11, Y11
-	VCMPPD       $0x04, all00000000<>+0(SB), Y8, Y8
-	VCMPPD       $0x04, all00000000<>+0(SB), Y11, Y11
-	VFMADD213PD  Y1, Y12, Y9
-	VBLENDVPS    Y8, Y9, Y1, Y1
-	VFMADD213PD  Y2, Y13, Y10
-	VBLENDVPS    Y11, Y10, Y2, Y2
-	VADDPD       Y12, Y5, Y12
-	VBLENDVPS    Y8, Y12, Y5, Y5
-	VMOVUPS      224(R14), Y8
-	VADDPD       Y13, Y8, Y13
-	VBLENDVPS    Y11, Y13, Y8, Y8
-	VMOVUPS      Y8, 224(R14)
-	VMOVUPS      32(R10), Y8
-	VMOVUPS      128(R14), Y9
-	VANDPS       Y8, Y9, Y8
-	VPCMPEQD     all00000000<>+0(SB), Y8, Y8
-	VMOVUPS      32(R9), Y9
-	VANDPS       all7fffffff<>+0(SB), Y9, Y10
-	VCMPPS       $0x11, all00800000<>+0(SB), Y10, Y11
-	VCVTDQ2PS    Y10, Y12
-	VBLENDVPS    Y11, Y12, Y10, Y12
-	VPSUBD       all3f3504f3<>+0(SB), Y12, Y13
-	VPSRAD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y13, Y14
-	VPSUBD       Y14, Y12, Y14
-	VSUBPS       all3f800000<>+0(SB), Y14, Y14
-	VBROADCASTSD allbe153263<>+0(SB), Y12
-	VFMADD213PS  all3e7286b5<>+0(SB), Y14, Y12
-	VFMADD213PS  allbe8008c1<>+0(SB), Y14, Y12
-	VFMADD213PS  all3e92cc79<>+0(SB), Y14, Y12
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y14, Y12
-	VFMADD213PS  all3ef63da0<>+0(SB), Y14, Y12
-	VFMADD213PS  allbf38aadc<>+0(SB), Y14, Y12
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y14, Y12
-	VCVTDQ2PS    Y13, Y13
-	VFMADD213PS  192(R14), Y14, Y12
-	VANDPS       all43150000<>+0(SB), Y11, Y11
-	VSUBPS       Y11, Y13, Y11
-	VCMPPS       $0x00, all00000000<>+0(SB), Y10, Y10
-	VBLENDVPS    Y10, allff800000<>+0(SB), Y11, Y10
-	VSUBPS       160(R14), Y10, Y10
-	VEXTRACTF128 $0x01, Y10, X11
-	VCVTPS2PD    X10, Y10
-	VCVTPS2PD    X11, Y11
-	VEXTRACTF128 $0x01, Y12, X13
-	VCVTPS2PD    X12, Y12
-	VCVTPS2PD    X13, Y13
-	VADDPD       Y12, Y10, Y12
-	VMULPD       Y0, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y12, Y10, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y10
-	VPSLLQ       $0x34, Y10, Y14
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
-	VSUBPD       Y10, Y15, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y12
-	VMULPD       Y10, Y12, Y10
-	VSUBPD       all00000000<>+0(SB), Y14, Y12
-	VFMADD231PD  Y10, Y14, Y12
-	VADDPD       Y13, Y11, Y13
-	VMULPD       Y0, Y13, Y13
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y13, Y10, Y13
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y13, Y10
-	VPSLLQ       $0x34, Y10, Y11
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y10, Y14, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y13, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y13
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y13
-	VMULPD       Y10, Y13, Y10
-	VSUBPD       all00000000<>+0(SB), Y11, Y13
-	VFMADD231PD  Y10, Y11, Y13
-	VEXTRACTF128 $0x01, Y9, X10
-	VCVTPS2PD    X9, Y9
-	VCVTPS2PD    X10, Y10
-	VBROADCASTSD all3f800000<>+0(SB), Y11
-	VBLENDVPS    Y8, all00000000<>+0(SB), Y11, Y8
-	VEXTRACTF128 $0x01, Y8, X11
-	VCVTPS2PD    X8, Y8
-	VCVTPS2PD    X11, Y11
-	VCMPPD       $0x04, all00000000<>+0(SB), Y8, Y8
-	VCMPPD       $0x04, all00000000<>+0(SB), Y11, Y11
-	VFMADD213PD  Y3, Y12, Y9
-	VBLENDVPS    Y8, Y9, Y3, Y3
-	VFMADD213PD  Y4, Y13, Y10
-	VBLENDVPS    Y11, Y10, Y4, Y4
-	VADDPD       Y12, Y6, Y12
-	VBLENDVPS    Y8, Y12, Y6, Y6
-	VADDPD       Y13, Y7, Y13
-	VBLENDVPS    Y11, Y13, Y7, Y7
+	VMOVUPS      (R10), Y2
+	VMOVUPS      32(R10), Y3
+	VMOVUPS      1120(R14), Y4
+	VANDPS       Y2, Y4, Y2
+	VANDPS       Y3, Y4, Y3
+	VPCMPEQD     all00000000<>+0(SB), Y2, Y2
+	VPCMPEQD     all00000000<>+0(SB), Y3, Y3
+	VMOVUPS      (R9), Y4
+	VMOVUPS      32(R9), Y5
+	VCMPPS       $0x11, all00800000<>+0(SB), Y4, Y6
+	VCMPPS       $0x11, all00800000<>+0(SB), Y5, Y7
+	VCVTDQ2PS    Y4, Y8
+	VCVTDQ2PS    Y5, Y9
+	VBLENDVPS    Y6, Y8, Y4, Y8
+	VBLENDVPS    Y7, Y9, Y5, Y9
+	VPSUBD       all3f3504f3<>+0(SB), Y8, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y9, Y11
+	VPSRAD       $0x17, Y10, Y10
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y10, Y12
+	VPSLLD       $0x17, Y11, Y13
+	VPSUBD       Y12, Y8, Y12
+	VPSUBD       Y13, Y9, Y13
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VSUBPS       all3f800000<>+0(SB), Y13, Y13
+	VBROADCASTSD allbe153263<>+0(SB), Y8
+	VBROADCASTSD allbe153263<>+0(SB), Y9
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y8
+	VFMADD213PS  all3e7286b5<>+0(SB), Y13, Y9
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y8
+	VFMADD213PS  allbe8008c1<>+0(SB), Y13, Y9
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y8
+	VFMADD213PS  all3e92cc79<>+0(SB), Y13, Y9
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y8
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y13, Y9
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y8
+	VFMADD213PS  all3ef63da0<>+0(SB), Y13, Y9
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y8
+	VFMADD213PS  allbf38aadc<>+0(SB), Y13, Y9
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y8
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y13, Y9
+	VCVTDQ2PS    Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  1184(R14), Y12, Y8
+	VFMADD213PS  1184(R14), Y13, Y9
+	VANDPS       all43150000<>+0(SB), Y6, Y6
+	VANDPS       all43150000<>+0(SB), Y7, Y7
+	VSUBPS       Y6, Y10, Y6
+	VSUBPS       Y7, Y11, Y7
+	VSUBPS       1152(R14), Y6, Y6
+	VSUBPS       1152(R14), Y7, Y7
+	VADDPS       Y8, Y6, Y10
+	VADDPS       Y9, Y7, Y11
+	VSUBPS       Y10, Y6, Y6
+	VSUBPS       Y11, Y7, Y7
+	VADDPS       Y8, Y6, Y8
+	VADDPS       Y9, Y7, Y9
+	VMOVUPS      1056(R14), Y6
+	VMAXPS       Y10, Y6, Y10
+	VMAXPS       Y11, Y6, Y11
+	VMOVUPS      1088(R14), Y6
+	VMINPS       Y10, Y6, Y10
+	VMINPS       Y11, Y6, Y11
+	VMOVUPS      Y10, Y6
+	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y6
+	VMOVUPS      Y11, Y7
+	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y7
+	VPSLLD       $0x17, Y6, Y12
+	VPSLLD       $0x17, Y7, Y13
+	VBROADCASTSD all4b40007f<>+0(SB), Y14
+	VBROADCASTSD all4b40007f<>+0(SB), Y15
+	VSUBPS       Y6, Y14, Y6
+	VSUBPS       Y7, Y15, Y7
+	VFMADD231PS  Y0, Y10, Y6
+	VFMADD231PS  Y0, Y11, Y7
+	VFMADD231PS  1024(R14), Y10, Y6
+	VFMADD231PS  1024(R14), Y11, Y7
+	VFMADD231PS  Y0, Y8, Y6
+	VFMADD231PS  Y0, Y9, Y7
+	VBROADCASTSD all3aadecbe<>+0(SB), Y8
+	VBROADCASTSD all3aadecbe<>+0(SB), Y9
+	VFMADD213PS  all3c1e7459<>+0(SB), Y6, Y8
+	VFMADD213PS  all3c1e7459<>+0(SB), Y7, Y9
+	VFMADD213PS  all3d635b6d<>+0(SB), Y6, Y8
+	VFMADD213PS  all3d635b6d<>+0(SB), Y7, Y9
+	VFMADD213PS  all3e75fce1<>+0(SB), Y6, Y8
+	VFMADD213PS  all3e75fce1<>+0(SB), Y7, Y9
+	VFMADD213PS  all3f317215<>+0(SB), Y6, Y8
+	VFMADD213PS  all3f317215<>+0(SB), Y7, Y9
+	VFMADD213PS  all3f800000<>+0(SB), Y6, Y8
+	VFMADD213PS  all3f800000<>+0(SB), Y7, Y9
+	VCMPPS       $0x04, all00000000<>+0(SB), Y4, Y6
+	VCMPPS       $0x04, all00000000<>+0(SB), Y5, Y7
+	VMULPS       Y8, Y12, Y8
+	VMULPS       Y9, Y13, Y9
+	VANDPS       Y8, Y6, Y8
+	VANDPS       Y9, Y7, Y9
+	VFMADD213PS  1216(R14), Y8, Y4
+	VMOVUPS      1216(R14), Y6
+	VBLENDVPS    Y2, Y6, Y4, Y6
+	VMOVUPS      Y6, 1216(R14)
+	VMOVUPS      1248(R14), Y4
+	VADDPS       Y8, Y4, Y8
+	VBLENDVPS    Y2, Y4, Y8, Y4
+	VMOVUPS      Y4, 1248(R14)
+	VFMADD213PS  1280(R14), Y9, Y5
+	VMOVUPS      1280(R14), Y2
+	VBLENDVPS    Y3, Y2, Y5, Y2
+	VMOVUPS      Y2, 1280(R14)
+	VADDPS       Y9, Y1, Y9
+	VBLENDVPS    Y3, Y1, Y9, Y1
 	ADDQ         $+64, R9
 	ADDQ         $+64, R10
 	ADDQ         $-16, R12
@@ -60743,227 +66840,201 @@ l27:
 l26:
 	CMPQ         R12, $+1
 	JLT          l28
-	VMOVD        R12, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     table62d92931<>+0(SB), Y8, Y8
-	VMASKMOVPS   (R10), Y8, Y9
-	VMOVUPS      128(R14), Y10
-	VANDPS       Y9, Y10, Y9
-	VPCMPEQD     all00000000<>+0(SB), Y9, Y9
-	VMASKMOVPS   (R9), Y8, Y8
-	VANDPS       all7fffffff<>+0(SB), Y8, Y10
-	VCMPPS       $0x11, all00800000<>+0(SB), Y10, Y11
-	VCVTDQ2PS    Y10, Y12
-	VBLENDVPS    Y11, Y12, Y10, Y12
-	VPSUBD       all3f3504f3<>+0(SB), Y12, Y13
-	VPSRAD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y13, Y14
-	VPSUBD       Y14, Y12, Y14
-	VSUBPS       all3f800000<>+0(SB), Y14, Y14
-	VBROADCASTSD allbe153263<>+0(SB), Y12
-	VFMADD213PS  all3e7286b5<>+0(SB), Y14, Y12
-	VFMADD213PS  allbe8008c1<>+0(SB), Y14, Y12
-	VFMADD213PS  all3e92cc79<>+0(SB), Y14, Y12
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y14, Y12
-	VFMADD213PS  all3ef63da0<>+0(SB), Y14, Y12
-	VFMADD213PS  allbf38aadc<>+0(SB), Y14, Y12
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y14, Y12
-	VCVTDQ2PS    Y13, Y13
-	VFMADD213PS  192(R14), Y14, Y12
-	VANDPS       all43150000<>+0(SB), Y11, Y11
-	VSUBPS       Y11, Y13, Y11
-	VCMPPS       $0x00, all00000000<>+0(SB), Y10, Y10
-	VBLENDVPS    Y10, allff800000<>+0(SB), Y11, Y10
-	VSUBPS       160(R14), Y10, Y10
-	VEXTRACTF128 $0x01, Y10, X11
-	VCVTPS2PD    X10, Y10
-	VCVTPS2PD    X11, Y11
-	VEXTRACTF128 $0x01, Y12, X13
-	VCVTPS2PD    X12, Y12
-	VCVTPS2PD    X13, Y13
-	VADDPD       Y12, Y10, Y12
-	VMULPD       Y0, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y12, Y10, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y10
-	VPSLLQ       $0x34, Y10, Y14
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
-	VSUBPD       Y10, Y15, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y12
-	VMULPD       Y10, Y12, Y10
-	VSUBPD       all00000000<>+0(SB), Y14, Y12
-	VFMADD231PD  Y10, Y14, Y12
-	VADDPD       Y13, Y11, Y13
-	VMULPD       Y0, Y13, Y13
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y13, Y10, Y13
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y13, Y10
-	VPSLLQ       $0x34, Y10, Y11
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y10, Y14, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y13, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y13
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y13
-	VMULPD       Y10, Y13, Y10
-	VSUBPD       all00000000<>+0(SB), Y11, Y13
-	VFMADD231PD  Y10, Y11, Y13
-	VEXTRACTF128 $0x01, Y8, X10
-	VCVTPS2PD    X8, Y8
-	VCVTPS2PD    X10, Y10
-	VBROADCASTSD all3f800000<>+0(SB), Y11
-	VBLENDVPS    Y9, all00000000<>+0(SB), Y11, Y9
-	VEXTRACTF128 $0x01, Y9, X11
-	VCVTPS2PD    X9, Y9
-	VCVTPS2PD    X11, Y11
-	VCMPPD       $0x04, all00000000<>+0(SB), Y9, Y9
-	VCMPPD       $0x04, all00000000<>+0(SB), Y11, Y11
-	VFMADD213PD  Y1, Y12, Y8
-	VBLENDVPS    Y9, Y8, Y1, Y1
-	VFMADD213PD  Y2, Y13, Y10
-	VBLENDVPS    Y11, Y10, Y2, Y2
-	VADDPD       Y12, Y5, Y12
-	VBLENDVPS    Y9, Y12, Y5, Y5
-	VMOVUPS      224(R14), Y8
-	VADDPD       Y13, Y8, Y13
-	VBLENDVPS    Y11, Y13, Y8, Y8
-	VMOVUPS      Y8, 224(R14)
-	VMOVD        R12, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     table724c9484<>+0(SB), Y8, Y8
-	VMASKMOVPS   32(R10), Y8, Y9
-	VMOVUPS      128(R14), Y10
-	VANDPS       Y9, Y10, Y9
-	VPCMPEQD     all00000000<>+0(SB), Y9, Y9
-	VMASKMOVPS   32(R9), Y8, Y8
-	VANDPS       all7fffffff<>+0(SB), Y8, Y10
-	VCMPPS       $0x11, all00800000<>+0(SB), Y10, Y11
-	VCVTDQ2PS    Y10, Y12
-	VBLENDVPS    Y11, Y12, Y10, Y12
-	VPSUBD       all3f3504f3<>+0(SB), Y12, Y13
-	VPSRAD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y13, Y14
-	VPSUBD       Y14, Y12, Y14
-	VSUBPS       all3f800000<>+0(SB), Y14, Y14
-	VBROADCASTSD allbe153263<>+0(SB), Y12
-	VFMADD213PS  all3e7286b5<>+0(SB), Y14, Y12
-	VFMADD213PS  allbe8008c1<>+0(SB), Y14, Y12
-	VFMADD213PS  all3e92cc79<>+0(SB), Y14, Y12
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y14, Y12
-	VFMADD213PS  all3ef63da0<>+0(SB), Y14, Y12
-	VFMADD213PS  allbf38aadc<>+0(SB), Y14, Y12
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y14, Y12
-	VCVTDQ2PS    Y13, Y13
-	VFMADD213PS  192(R14), Y14, Y12
-	VANDPS       all43150000<>+0(SB), Y11, Y11
-	VSUBPS       Y11, Y13, Y11
-	VCMPPS       $0x00, all00000000<>+0(SB), Y10, Y10
-	VBLENDVPS    Y10, allff800000<>+0(SB), Y11, Y10
-	VSUBPS       160(R14), Y10, Y10
-	VEXTRACTF128 $0x01, Y10, X11
-	VCVTPS2PD    X10, Y10
-	VCVTPS2PD    X11, Y11
-	VEXTRACTF128 $0x01, Y12, X13
-	VCVTPS2PD    X12, Y12
-	VCVTPS2PD    X13, Y13
-	VADDPD       Y12, Y10, Y12
-	VMULPD       Y0, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y12, Y10, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y10
-	VPSLLQ       $0x34, Y10, Y14
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
-	VSUBPD       Y10, Y15, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y12
-	VMULPD       Y10, Y12, Y10
-	VSUBPD       all00000000<>+0(SB), Y14, Y12
-	VFMADD231PD  Y10, Y14, Y12
-	VADDPD       Y13, Y11, Y13
-	VMULPD       Y0, Y13, Y13
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y13, Y10, Y13
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y13, Y10
-	VPSLLQ       $0x34, Y10, Y11
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y10, Y14, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y13, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y13
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y13
-	VMULPD       Y10, Y13, Y10
-	VSUBPD       all00000000<>+0(SB), Y11, Y13
-	VFMADD231PD  Y10, Y11, Y13
-	VEXTRACTF128 $0x01, Y8, X10
-	VCVTPS2PD    X8, Y8
-	VCVTPS2PD    X10, Y10
-	VBROADCASTSD all3f800000<>+0(SB), Y11
-	VBLENDVPS    Y9, all00000000<>+0(SB), Y11, Y9
-	VEXTRACTF128 $0x01, Y9, X11
-	VCVTPS2PD    X9, Y9
-	VCVTPS2PD    X11, Y11
-	VCMPPD       $0x04, all00000000<>+0(SB), Y9, Y9
-	VCMPPD       $0x04, all00000000<>+0(SB), Y11, Y11
-	VFMADD213PD  Y3, Y12, Y8
-	VBLENDVPS    Y9, Y8, Y3, Y3
-	VFMADD213PD  Y4, Y13, Y10
-	VBLENDVPS    Y11, Y10, Y4, Y4
-	VADDPD       Y12, Y6, Y12
-	VBLENDVPS    Y9, Y12, Y6, Y6
-	VADDPD       Y13, Y7, Y13
-	VBLENDVPS    Y11, Y13, Y7, Y7
+	VMOVD        R12, X2
+	VMOVD        R12, X3
+	VPBROADCASTD X2, Y2
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     table62d92931<>+0(SB), Y2, Y2
+	VPCMPGTD     table724c9484<>+0(SB), Y3, Y3
+	VMASKMOVPS   (R10), Y2, Y4
+	VMASKMOVPS   32(R10), Y3, Y5
+	VMOVUPS      1120(R14), Y6
+	VANDPS       Y4, Y6, Y4
+	VANDPS       Y5, Y6, Y5
+	VPCMPEQD     all00000000<>+0(SB), Y4, Y4
+	VPCMPEQD     all00000000<>+0(SB), Y5, Y5
+	VMASKMOVPS   (R9), Y2, Y2
+	VMASKMOVPS   32(R9), Y3, Y3
+	VCMPPS       $0x11, all00800000<>+0(SB), Y2, Y6
+	VCMPPS       $0x11, all00800000<>+0(SB), Y3, Y7
+	VCVTDQ2PS    Y2, Y8
+	VCVTDQ2PS    Y3, Y9
+	VBLENDVPS    Y6, Y8, Y2, Y8
+	VBLENDVPS    Y7, Y9, Y3, Y9
+	VPSUBD       all3f3504f3<>+0(SB), Y8, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y9, Y11
+	VPSRAD       $0x17, Y10, Y10
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y10, Y12
+	VPSLLD       $0x17, Y11, Y13
+	VPSUBD       Y12, Y8, Y12
+	VPSUBD       Y13, Y9, Y13
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VSUBPS       all3f800000<>+0(SB), Y13, Y13
+	VBROADCASTSD allbe153263<>+0(SB), Y8
+	VBROADCASTSD allbe153263<>+0(SB), Y9
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y8
+	VFMADD213PS  all3e7286b5<>+0(SB), Y13, Y9
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y8
+	VFMADD213PS  allbe8008c1<>+0(SB), Y13, Y9
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y8
+	VFMADD213PS  all3e92cc79<>+0(SB), Y13, Y9
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y8
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y13, Y9
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y8
+	VFMADD213PS  all3ef63da0<>+0(SB), Y13, Y9
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y8
+	VFMADD213PS  allbf38aadc<>+0(SB), Y13, Y9
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y8
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y13, Y9
+	VCVTDQ2PS    Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  1184(R14), Y12, Y8
+	VFMADD213PS  1184(R14), Y13, Y9
+	VANDPS       all43150000<>+0(SB), Y6, Y6
+	VANDPS       all43150000<>+0(SB), Y7, Y7
+	VSUBPS       Y6, Y10, Y6
+	VSUBPS       Y7, Y11, Y7
+	VSUBPS       1152(R14), Y6, Y6
+	VSUBPS       1152(R14), Y7, Y7
+	VADDPS       Y8, Y6, Y10
+	VADDPS       Y9, Y7, Y11
+	VSUBPS       Y10, Y6, Y6
+	VSUBPS       Y11, Y7, Y7
+	VADDPS       Y8, Y6, Y8
+	VADDPS       Y9, Y7, Y9
+	VMOVUPS      1056(R14), Y6
+	VMAXPS       Y10, Y6, Y10
+	VMAXPS       Y11, Y6, Y11
+	VMOVUPS      1088(R14), Y6
+	VMINPS       Y10, Y6, Y10
+	VMINPS       Y11, Y6, Y11
+	VMOVUPS      Y10, Y6
+	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y6
+	VMOVUPS      Y11, Y7
+	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y7
+	VPSLLD       $0x17, Y6, Y12
+	VPSLLD       $0x17, Y7, Y13
+	VBROADCASTSD all4b40007f<>+0(SB), Y14
+	VBROADCASTSD all4b40007f<>+0(SB), Y15
+	VSUBPS       Y6, Y14, Y6
+	VSUBPS       Y7, Y15, Y7
+	VFMADD231PS  Y0, Y10, Y6
+	VFMADD231PS  Y0, Y11, Y7
+	VFMADD231PS  1024(R14), Y10, Y6
+	VFMADD231PS  1024(R14), Y11, Y7
+	VFMADD231PS  Y0, Y8, Y6
+	VFMADD231PS  Y0, Y9, Y7
+	VBROADCASTSD all3aadecbe<>+0(SB), Y8
+	VBROADCASTSD all3aadecbe<>+0(SB), Y9
+	VFMADD213PS  all3c1e7459<>+0(SB), Y6, Y8
+	VFMADD213PS  all3c1e7459<>+0(SB), Y7, Y9
+	VFMADD213PS  all3d635b6d<>+0(SB), Y6, Y8
+	VFMADD213PS  all3d635b6d<>+0(SB), Y7, Y9
+	VFMADD213PS  all3e75fce1<>+0(SB), Y6, Y8
+	VFMADD213PS  all3e75fce1<>+0(SB), Y7, Y9
+	VFMADD213PS  all3f317215<>+0(SB), Y6, Y8
+	VFMADD213PS  all3f317215<>+0(SB), Y7, Y9
+	VFMADD213PS  all3f800000<>+0(SB), Y6, Y8
+	VFMADD213PS  all3f800000<>+0(SB), Y7, Y9
+	VCMPPS       $0x04, all00000000<>+0(SB), Y2, Y6
+	VCMPPS       $0x04, all00000000<>+0(SB), Y3, Y7
+	VMULPS       Y8, Y12, Y8
+	VMULPS       Y9, Y13, Y9
+	VANDPS       Y8, Y6, Y8
+	VANDPS       Y9, Y7, Y9
+	VFMADD213PS  1216(R14), Y8, Y2
+	VMOVUPS      1216(R14), Y6
+	VBLENDVPS    Y4, Y6, Y2, Y6
+	VMOVUPS      Y6, 1216(R14)
+	VMOVUPS      1248(R14), Y2
+	VADDPS       Y8, Y2, Y8
+	VBLENDVPS    Y4, Y2, Y8, Y2
+	VMOVUPS      Y2, 1248(R14)
+	VFMADD213PS  1280(R14), Y9, Y3
+	VMOVUPS      1280(R14), Y2
+	VBLENDVPS    Y5, Y2, Y3, Y2
+	VMOVUPS      Y2, 1280(R14)
+	VADDPS       Y9, Y1, Y9
+	VBLENDVPS    Y5, Y1, Y9, Y1
 
 l28:
-	ADDQ $-64, R11
-	CMPQ R11, $+1
-	JGE  l25
-	ADDQ $-512, R8
-	CMPQ R8, $+1
-	JGE  l24
+	VMOVUPS      992(R14), Y2
+	VADDPS       1216(R14), Y2, Y2
+	VMOVUPS      Y2, 992(R14)
+	VMOVUPS      928(R14), Y2
+	VADDPS       1248(R14), Y2, Y2
+	VMOVUPS      Y2, 928(R14)
+	VMOVUPS      960(R14), Y2
+	VADDPS       1280(R14), Y2, Y2
+	VMOVUPS      Y2, 960(R14)
+	VMOVUPS      896(R14), Y2
+	VADDPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 896(R14)
+	ADDQ         $-64, R11
+	CMPQ         R11, $+1
+	JGE          l25
+	VMOVUPS      992(R14), Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      832(R14), Y3
+	VADDPD       Y1, Y3, Y3
+	VMOVUPS      Y3, 832(R14)
+	VMOVUPS      768(R14), Y1
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      Y1, 768(R14)
+	VMOVUPS      960(R14), Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      864(R14), Y3
+	VADDPD       Y1, Y3, Y3
+	VMOVUPS      Y3, 864(R14)
+	VMOVUPS      800(R14), Y1
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      Y1, 800(R14)
+	VMOVUPS      928(R14), Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      704(R14), Y3
+	VADDPD       Y1, Y3, Y3
+	VMOVUPS      Y3, 704(R14)
+	VMOVUPS      640(R14), Y1
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      Y1, 640(R14)
+	VMOVUPS      896(R14), Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      736(R14), Y3
+	VADDPD       Y1, Y3, Y3
+	VMOVUPS      Y3, 736(R14)
+	VMOVUPS      672(R14), Y1
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      Y1, 672(R14)
+	ADDQ         $-512, R8
+	CMPQ         R8, $+1
+	JGE          l24
 
 l23:
-	VADDPD     Y3, Y1, Y3
-	VADDPD     Y4, Y2, Y4
-	VADDPD     Y4, Y3, Y4
-	VPERM2F128 $0x01, Y4, Y4, Y1
-	VADDPD     Y1, Y4, Y1
+	VMOVUPS    832(R14), Y1
+	VADDPD     864(R14), Y1, Y1
+	VMOVUPS    768(R14), Y2
+	VADDPD     800(R14), Y2, Y2
+	VADDPD     Y2, Y1, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y1
+	VADDPD     Y1, Y2, Y1
 	VPERMILPS  $0x4e, Y1, Y2
 	VADDPD     Y2, Y1, Y2
-	VADDPD     Y6, Y5, Y6
-	VMOVUPS    224(R14), Y1
-	VADDPD     Y7, Y1, Y7
-	VADDPD     Y7, Y6, Y7
-	VPERM2F128 $0x01, Y7, Y7, Y1
-	VADDPD     Y1, Y7, Y1
+	VMOVUPS    704(R14), Y1
+	VADDPD     736(R14), Y1, Y1
+	VMOVUPS    640(R14), Y3
+	VADDPD     672(R14), Y3, Y3
+	VADDPD     Y3, Y1, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y1
+	VADDPD     Y1, Y3, Y1
 	VPERMILPS  $0x4e, Y1, Y3
 	VADDPD     Y3, Y1, Y3
 	MOVBQZX    88(AX), R8
@@ -60995,87 +67066,694 @@ l5:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
 	JNE          l31
-	VBROADCASTSD 144(AX), Y0
+	VBROADCASTSS 124(AX), Y0
+	VBROADCASTSS 128(AX), Y1
+	VMOVUPS      Y1, 1440(R14)
+	VBROADCASTSS 132(AX), Y1
+	VMOVUPS      Y1, 1472(R14)
+	VBROADCASTSS 136(AX), Y1
+	VMOVUPS      Y1, 1504(R14)
 	MOVQ         $+0, BX
-	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         DX, (SP)
-	MOVQ         24(AX), DX
-	MOVQ         DX, 32(SP)
-	CMPQ         DX, $+1
+	MOVQ         BX, 56(SP)
+	MOVQ         $+0, BX
+	MOVQ         64(AX), CX
+	MOVQ         CX, (SP)
+	MOVQ         24(AX), CX
+	MOVQ         CX, 8(SP)
+	CMPQ         CX, $+1
 	JLT          l33
 
 l34:
-	MOVQ    32(AX), DX
-	MOVQ    (SP), SI
-	CMPQ    SI, $+0
+	MOVQ    32(AX), CX
+	MOVQ    (SP), DX
+	CMPQ    DX, $+0
 	JEQ     l35
-	MOVLQSX (SI), DX
-	ADDQ    $+4, SI
-	MOVQ    SI, (SP)
+	MOVLQSX (DX), CX
+	ADDQ    $+4, DX
+	MOVQ    DX, (SP)
 
 l35:
-	MOVBQZX 88(AX), SI
-	CMPQ    SI, $+0
+	MOVBQZX 88(AX), DX
+	CMPQ    DX, $+0
 	JNE     l36
-	MOVQ    $+0, SI
+	MOVQ    $+0, DX
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	MOVQ    40(AX), DI
+	MOVQ    40(AX), SI
 
 l37:
-	MOVQ    CX, R8
-	ADDQ    SI, R8
-	LEAQ    (AX)(R8*8), R9
-	VMOVUPS Y1, 12928(R9)
-	VMOVUPS Y2, 12960(R9)
-	LEAQ    (AX)(R8*8), R8
-	VMOVUPS Y3, 21248(R8)
-	VMOVUPS Y4, 21280(R8)
-	ADDQ    $+8, SI
-	CMPQ    SI, DI
-	JLT     l37
+	MOVQ         BX, DI
+	ADDQ         DX, DI
+	LEAQ         (AX)(DI*8), R8
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y4
+	VCVTPS2PD    X3, Y3
+	VMOVUPS      Y4, 12928(R8)
+	VMOVUPS      Y3, 12960(R8)
+	LEAQ         (AX)(DI*8), DI
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPS2PD    X2, Y4
+	VCVTPS2PD    X3, Y3
+	VMOVUPS      Y4, 21248(DI)
+	VMOVUPS      Y3, 21280(DI)
+	ADDQ         $+8, DX
+	CMPQ         DX, SI
+	JLT          l37
 
 l36:
-	MOVQ $+0, SI
-	CMPQ SI, DX
+	MOVQ $+0, DX
+	CMPQ DX, CX
 	JGE  l38
 
 l39:
-	MOVQ $+0, DI
-	MOVQ 40(AX), R8
-	CMPQ R8, $+8
+	MOVQ $+0, SI
+	MOVQ 40(AX), DI
+	CMPQ DI, $+16
 	JLT  l40
 
 l41:
-	MOVQ    CX, R9
-	ADDQ    DI, R9
-	MOVQ    48(AX), R10
-	MOVQ    SI, R11
-	IMULQ   R10, R11
-	ADDQ    BX, R11
-	ADDQ    DI, R11
+	MOVQ    BX, R8
+	ADDQ    SI, R8
+	MOVQ    48(AX), R9
+	MOVQ    56(AX), R10
+	MOVQ    DX, R11
+	IMULQ   R9, R11
+	MOVQ    56(SP), R12
+	ADDQ    R12, R11
+	ADDQ    SI, R11
 	MOVQ    (AX), R12
 	LEAQ    (R12)(R11*4), R12
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
+	LEAQ    (AX)(R8*4), R11
+	VMOVUPS 4608(R11), Y3
+	VMOVUPS Y3, 1312(R14)
+	LEAQ    (AX)(R8*4), R11
+	VMOVUPS 8768(R11), Y3
+	VMOVUPS Y3, 1344(R14)
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
-	LEAQ    (AX)(R9*4), R11
-	VMOVUPS 4608(R11), Y5
-	LEAQ    (AX)(R9*4), R11
-	VMOVUPS 8768(R11), Y6
-	MOVQ    DX, R11
-	SUBQ    SI, R11
+	VMOVUPS Y4, 1536(R14)
+	LEAQ    (AX)(R8*4), R11
+	VMOVUPS 4640(R11), Y4
+	VMOVUPS Y4, 1376(R14)
+	LEAQ    (AX)(R8*4), R11
+	VMOVUPS 8800(R11), Y4
+	VMOVUPS Y4, 1408(R14)
+	MOVQ    CX, R11
+	SUBQ    DX, R11
 	MOVQ    $+16, R13
 	CMPQ    R11, R13
 	CMOVQGT R13, R11
 
 l42:
-	VMOVUPS      (R12), Y7
-	VANDPS       all7fffffff<>+0(SB), Y7, Y8
+	LEAQ         (R12)(R10*4), R13
+	PREFETCHT0   (R13)
+	VMOVUPS      32(R12), Y4
+	VMOVUPS      (R12), Y5
+	VCMPPS       $0x11, all00800000<>+0(SB), Y4, Y6
+	VCMPPS       $0x11, all00800000<>+0(SB), Y5, Y7
+	VCVTDQ2PS    Y4, Y8
+	VCVTDQ2PS    Y5, Y9
+	VBLENDVPS    Y6, Y8, Y4, Y8
+	VBLENDVPS    Y7, Y9, Y5, Y9
+	VPSUBD       all3f3504f3<>+0(SB), Y8, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y9, Y11
+	VPSRAD       $0x17, Y10, Y10
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y10, Y12
+	VPSLLD       $0x17, Y11, Y13
+	VPSUBD       Y12, Y8, Y12
+	VPSUBD       Y13, Y9, Y13
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VSUBPS       all3f800000<>+0(SB), Y13, Y13
+	VBROADCASTSD allbe153263<>+0(SB), Y8
+	VBROADCASTSD allbe153263<>+0(SB), Y9
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y8
+	VFMADD213PS  all3e7286b5<>+0(SB), Y13, Y9
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y8
+	VFMADD213PS  allbe8008c1<>+0(SB), Y13, Y9
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y8
+	VFMADD213PS  all3e92cc79<>+0(SB), Y13, Y9
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y8
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y13, Y9
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y8
+	VFMADD213PS  all3ef63da0<>+0(SB), Y13, Y9
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y8
+	VFMADD213PS  allbf38aadc<>+0(SB), Y13, Y9
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y8
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y13, Y9
+	VCVTDQ2PS    Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  1408(R14), Y12, Y8
+	VFMADD213PS  1344(R14), Y13, Y9
+	VANDPS       all43150000<>+0(SB), Y6, Y6
+	VANDPS       all43150000<>+0(SB), Y7, Y7
+	VSUBPS       Y6, Y10, Y6
+	VSUBPS       Y7, Y11, Y7
+	VSUBPS       1376(R14), Y6, Y6
+	VSUBPS       1312(R14), Y7, Y7
+	VADDPS       Y8, Y6, Y10
+	VADDPS       Y9, Y7, Y11
+	VSUBPS       Y10, Y6, Y6
+	VSUBPS       Y11, Y7, Y7
+	VADDPS       Y8, Y6, Y8
+	VADDPS       Y9, Y7, Y9
+	VMOVUPS      1472(R14), Y6
+	VMAXPS       Y10, Y6, Y10
+	VMAXPS       Y11, Y6, Y11
+	VMOVUPS      1504(R14), Y6
+	VMINPS       Y10, Y6, Y10
+	VMINPS       Y11, Y6, Y11
+	VMOVUPS      Y10, Y6
+	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y6
+	VMOVUPS      Y11, Y7
+	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y7
+	VPSLLD       $0x17, Y6, Y12
+	VPSLLD       $0x17, Y7, Y13
+	VBROADCASTSD all4b40007f<>+0(SB), Y14
+	VBROADCASTSD all4b40007f<>+0(SB), Y15
+	VSUBPS       Y6, Y14, Y6
+	VSUBPS       Y7, Y15, Y7
+	VFMADD231PS  Y0, Y10, Y6
+	VFMADD231PS  Y0, Y11, Y7
+	VFMADD231PS  1440(R14), Y10, Y6
+	VFMADD231PS  1440(R14), Y11, Y7
+	VFMADD231PS  Y0, Y8, Y6
+	VFMADD231PS  Y0, Y9, Y7
+	VBROADCASTSD all3aadecbe<>+0(SB), Y8
+	VBROADCASTSD all3aadecbe<>+0(SB), Y9
+	VFMADD213PS  all3c1e7459<>+0(SB), Y6, Y8
+	VFMADD213PS  all3c1e7459<>+0(SB), Y7, Y9
+	VFMADD213PS  all3d635b6d<>+0(SB), Y6, Y8
+	VFMADD213PS  all3d635b6d<>+0(SB), Y7, Y9
+	VFMADD213PS  all3e75fce1<>+0(SB), Y6, Y8
+	VFMADD213PS  all3e75fce1<>+0(SB), Y7, Y9
+	VFMADD213PS  all3f317215<>+0(SB), Y6, Y8
+	VFMADD213PS  all3f317215<>+0(SB), Y7, Y9
+	VFMADD213PS  all3f800000<>+0(SB), Y6, Y8
+	VFMADD213PS  all3f800000<>+0(SB), Y7, Y9
+	VCMPPS       $0x04, all00000000<>+0(SB), Y4, Y6
+	VCMPPS       $0x04, all00000000<>+0(SB), Y5, Y7
+	VMULPS       Y8, Y12, Y8
+	VMULPS       Y9, Y13, Y9
+	VANDPS       Y8, Y6, Y8
+	VANDPS       Y9, Y7, Y9
+	VFMADD231PS  Y4, Y8, Y3
+	VFMADD231PS  Y5, Y9, Y1
+	VMOVUPS      1536(R14), Y4
+	VADDPS       Y8, Y4, Y4
+	VMOVUPS      Y4, 1536(R14)
+	VADDPS       Y9, Y2, Y2
+	LEAQ         (R12)(R9*4), R12
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l42
+	LEAQ         (AX)(R8*8), R9
+	VEXTRACTF128 $0x01, Y1, X4
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      12928(R9), Y5
+	VADDPD       Y1, Y5, Y1
+	VMOVUPS      Y1, 12928(R9)
+	VMOVUPS      12960(R9), Y1
+	VADDPD       Y4, Y1, Y4
+	VMOVUPS      Y4, 12960(R9)
+	LEAQ         (AX)(R8*8), R9
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      21248(R9), Y4
+	VADDPD       Y2, Y4, Y2
+	VMOVUPS      Y2, 21248(R9)
+	VMOVUPS      21280(R9), Y2
+	VADDPD       Y1, Y2, Y1
+	VMOVUPS      Y1, 21280(R9)
+	LEAQ         (AX)(R8*8), R9
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      12992(R9), Y2
+	VADDPD       Y3, Y2, Y3
+	VMOVUPS      Y3, 12992(R9)
+	VMOVUPS      13024(R9), Y2
+	VADDPD       Y1, Y2, Y1
+	VMOVUPS      Y1, 13024(R9)
+	LEAQ         (AX)(R8*8), R8
+	VMOVUPS      1536(R14), Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      21312(R8), Y3
+	VADDPD       Y1, Y3, Y1
+	VMOVUPS      Y1, 21312(R8)
+	VMOVUPS      21344(R8), Y1
+	VADDPD       Y2, Y1, Y2
+	VMOVUPS      Y2, 21344(R8)
+	ADDQ         $+16, SI
+	ADDQ         $-16, DI
+	CMPQ         DI, $+16
+	JGE          l41
+
+l40:
+	CMPQ DI, $+1
+	JLT  l43
+
+l44:
+	VMOVD        DI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	MOVQ         BX, R8
+	ADDQ         SI, R8
+	MOVQ         48(AX), R9
+	MOVQ         DX, R10
+	IMULQ        R9, R10
+	MOVQ         56(SP), R11
+	ADDQ         R11, R10
+	ADDQ         SI, R10
+	MOVQ         (AX), R11
+	LEAQ         (R11)(R10*4), R11
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	LEAQ         (AX)(R8*4), R10
+	VMOVUPS      4608(R10), Y4
+	LEAQ         (AX)(R8*4), R10
+	VMOVUPS      8768(R10), Y5
+	MOVQ         CX, R10
+	SUBQ         DX, R10
+	MOVQ         $+16, R12
+	CMPQ         R10, R12
+	CMOVQGT      R12, R10
+
+l45:
+	VMASKMOVPS   (R11), Y1, Y6
+	VCMPPS       $0x11, all00800000<>+0(SB), Y6, Y7
+	VCVTDQ2PS    Y6, Y8
+	VBLENDVPS    Y7, Y8, Y6, Y8
+	VPSUBD       all3f3504f3<>+0(SB), Y8, Y9
+	VPSRAD       $0x17, Y9, Y9
+	VPSLLD       $0x17, Y9, Y10
+	VPSUBD       Y10, Y8, Y10
+	VSUBPS       all3f800000<>+0(SB), Y10, Y10
+	VBROADCASTSD allbe153263<>+0(SB), Y8
+	VFMADD213PS  all3e7286b5<>+0(SB), Y10, Y8
+	VFMADD213PS  allbe8008c1<>+0(SB), Y10, Y8
+	VFMADD213PS  all3e92cc79<>+0(SB), Y10, Y8
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y10, Y8
+	VFMADD213PS  all3ef63da0<>+0(SB), Y10, Y8
+	VFMADD213PS  allbf38aadc<>+0(SB), Y10, Y8
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y10, Y8
+	VCVTDQ2PS    Y9, Y9
+	VFMADD213PS  Y5, Y10, Y8
+	VANDPS       all43150000<>+0(SB), Y7, Y7
+	VSUBPS       Y7, Y9, Y7
+	VSUBPS       Y4, Y7, Y7
+	VADDPS       Y8, Y7, Y9
+	VSUBPS       Y9, Y7, Y7
+	VADDPS       Y8, Y7, Y8
+	VMOVUPS      1472(R14), Y7
+	VMAXPS       Y9, Y7, Y9
+	VMOVUPS      1504(R14), Y7
+	VMINPS       Y9, Y7, Y9
+	VMOVUPS      Y9, Y7
+	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y7
+	VPSLLD       $0x17, Y7, Y10
+	VBROADCASTSD all4b40007f<>+0(SB), Y11
+	VSUBPS       Y7, Y11, Y7
+	VFMADD231PS  Y0, Y9, Y7
+	VFMADD231PS  1440(R14), Y9, Y7
+	VFMADD231PS  Y0, Y8, Y7
+	VBROADCASTSD all3aadecbe<>+0(SB), Y8
+	VFMADD213PS  all3c1e7459<>+0(SB), Y7, Y8
+	VFMADD213PS  all3d635b6d<>+0(SB), Y7, Y8
+	VFMADD213PS  all3e75fce1<>+0(SB), Y7, Y8
+	VFMADD213PS  all3f317215<>+0(SB), Y7, Y8
+	VFMADD213PS  all3f800000<>+0(SB), Y7, Y8
+	VCMPPS       $0x04, all00000000<>+0(SB), Y6, Y7
+	VMULPS       Y8, Y10, Y8
+	VANDPS       Y8, Y7, Y8
+	VFMADD231PS  Y6, Y8, Y2
+	VADDPS       Y8, Y3, Y3
+	LEAQ         (R11)(R9*4), R11
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l45
+	VXORPS       X4, X4, X4
+	VBLENDVPS    Y1, Y2, Y4, Y2
+	VXORPS       X4, X4, X4
+	VBLENDVPS    Y1, Y3, Y4, Y1
+	LEAQ         (AX)(R8*8), R9
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X3, Y3
+	VMOVUPS      12928(R9), Y4
+	VADDPD       Y2, Y4, Y2
+	VMOVUPS      Y2, 12928(R9)
+	VMOVUPS      12960(R9), Y2
+	VADDPD       Y3, Y2, Y3
+	VMOVUPS      Y3, 12960(R9)
+	LEAQ         (AX)(R8*8), R8
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      21248(R8), Y3
+	VADDPD       Y1, Y3, Y1
+	VMOVUPS      Y1, 21248(R8)
+	VMOVUPS      21280(R8), Y1
+	VADDPD       Y2, Y1, Y2
+	VMOVUPS      Y2, 21280(R8)
+	ADDQ         $+8, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+1
+	JGE          l44
+
+l43:
+	ADDQ $+16, DX
+	CMPQ DX, CX
+	JLT  l39
+
+l38:
+	MOVQ  32(AX), CX
+	MOVQ  48(AX), DX
+	IMULQ DX, CX
+	MOVQ  56(SP), DX
+	ADDQ  CX, DX
+	MOVQ  DX, 56(SP)
+	MOVQ  40(AX), CX
+	ADDQ  CX, BX
+	MOVQ  8(SP), CX
+	ADDQ  $-1, CX
+	MOVQ  CX, 8(SP)
+	CMPQ  CX, $+1
+	JGE   l34
+
+l33:
+	JMP l32
+
+l31:
+	VBROADCASTSS 124(AX), Y0
+	VBROADCASTSS 128(AX), Y1
+	VMOVUPS      Y1, 1696(R14)
+	VBROADCASTSS 132(AX), Y1
+	VMOVUPS      Y1, 1728(R14)
+	VBROADCASTSS 136(AX), Y1
+	VMOVUPS      Y1, 1760(R14)
+	MOVQ         $+0, BX
+	MOVQ         BX, 32(SP)
+	MOVQ         72(AX), BX
+	MOVQ         BX, 40(SP)
+	MOVQ         $+0, BX
+	MOVQ         BX, 48(SP)
+	MOVQ         64(AX), BX
+	MOVQ         BX, 16(SP)
+	MOVQ         24(AX), BX
+	MOVQ         BX, 24(SP)
+	CMPQ         BX, $+1
+	JLT          l46
+
+l47:
+	MOVQ    32(AX), BX
+	MOVQ    BX, 64(SP)
+	MOVQ    16(SP), BX
+	CMPQ    BX, $+0
+	JEQ     l48
+	MOVLQSX (BX), CX
+	MOVQ    CX, 64(SP)
+	ADDQ    $+4, BX
+	MOVQ    BX, 16(SP)
+
+l48:
+	MOVBQZX 88(AX), BX
+	CMPQ    BX, $+0
+	JNE     l49
+	MOVQ    $+0, BX
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	MOVQ    40(AX), CX
+
+l50:
+	MOVQ         48(SP), DX
+	ADDQ         BX, DX
+	LEAQ         (AX)(DX*8), SI
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y4
+	VCVTPS2PD    X3, Y3
+	VMOVUPS      Y4, 12928(SI)
+	VMOVUPS      Y3, 12960(SI)
+	LEAQ         (AX)(DX*8), DX
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPS2PD    X2, Y4
+	VCVTPS2PD    X3, Y3
+	VMOVUPS      Y4, 21248(DX)
+	VMOVUPS      Y3, 21280(DX)
+	ADDQ         $+8, BX
+	CMPQ         BX, CX
+	JLT          l50
+
+l49:
+	MOVQ $+0, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JGE  l51
+
+l52:
+	MOVQ $+0, CX
+	MOVQ 40(AX), DX
+	CMPQ DX, $+16
+	JLT  l53
+
+l54:
+	MOVQ    48(SP), SI
+	ADDQ    CX, SI
+	MOVQ    48(AX), DI
+	MOVQ    56(AX), R8
+	MOVQ    BX, R9
+	IMULQ   DI, R9
+	MOVQ    32(SP), R10
+	ADDQ    R10, R9
+	ADDQ    CX, R9
+	MOVQ    (AX), R10
+	LEAQ    (R10)(R9*4), R10
+	MOVQ    40(SP), R9
+	LEAQ    (R9)(BX*4), R9
+	MOVLQZX 80(AX), R11
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	LEAQ    (AX)(SI*4), R12
+	VMOVUPS 4608(R12), Y3
+	VMOVUPS Y3, 1568(R14)
+	LEAQ    (AX)(SI*4), R12
+	VMOVUPS 8768(R12), Y3
+	VMOVUPS Y3, 1600(R14)
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VMOVUPS Y4, 1792(R14)
+	LEAQ    (AX)(SI*4), R12
+	VMOVUPS 4640(R12), Y4
+	VMOVUPS Y4, 1632(R14)
+	LEAQ    (AX)(SI*4), R12
+	VMOVUPS 8800(R12), Y4
+	VMOVUPS Y4, 1664(R14)
+	MOVQ    64(SP), R12
+	SUBQ    BX, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+
+l55:
+	MOVLQZX      (R9), R13
+	ANDQ         R11, R13
+	CMPQ         R13, $+0
+	JEQ          l56
+	LEAQ         (R10)(R8*4), R13
+	PREFETCHT0   (R13)
+	VMOVUPS      32(R10), Y4
+	VMOVUPS      (R10), Y5
+	VCMPPS       $0x11, all00800000<>+0(SB), Y4, Y6
+	VCMPPS       $0x11, all00800000<>+0(SB), Y5, Y7
+	VCVTDQ2PS    Y4, Y8
+	VCVTDQ2PS    Y5, Y9
+	VBLENDVPS    Y6, Y8, Y4, Y8
+	VBLENDVPS    Y7, Y9, Y5, Y9
+	VPSUBD       all3f3504f3<>+0(SB), Y8, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y9, Y11
+	VPSRAD       $0x17, Y10, Y10
+	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y10, Y12
+	VPSLLD       $0x17, Y11, Y13
+	VPSUBD       Y12, Y8, Y12
+	VPSUBD       Y13, Y9, Y13
+	VSUBPS       all3f800000<>+0(SB), Y12, Y12
+	VSUBPS       all3f800000<>+0(SB), Y13, Y13
+	VBROADCASTSD allbe153263<>+0(SB), Y8
+	VBROADCASTSD allbe153263<>+0(SB), Y9
+	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y8
+	VFMADD213PS  all3e7286b5<>+0(SB), Y13, Y9
+	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y8
+	VFMADD213PS  allbe8008c1<>+0(SB), Y13, Y9
+	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y8
+	VFMADD213PS  all3e92cc79<>+0(SB), Y13, Y9
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y8
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y13, Y9
+	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y8
+	VFMADD213PS  all3ef63da0<>+0(SB), Y13, Y9
+	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y8
+	VFMADD213PS  allbf38aadc<>+0(SB), Y13, Y9
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y8
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y13, Y9
+	VCVTDQ2PS    Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VFMADD213PS  1664(R14), Y12, Y8
+	VFMADD213PS  1600(R14), Y13, Y9
+	VANDPS       all43150000<>+0(SB), Y6, Y6
+	VANDPS       all43150000<>+0(SB), Y7, Y7
+	VSUBPS       Y6, Y10, Y6
+	VSUBPS       Y7, Y11, Y7
+	VSUBPS       1632(R14), Y6, Y6
+	VSUBPS       1568(R14), Y7, Y7
+	VADDPS       Y8, Y6, Y10
+	VADDPS       Y9, Y7, Y11
+	VSUBPS       Y10, Y6, Y6
+	VSUBPS       Y11, Y7, Y7
+	VADDPS       Y8, Y6, Y8
+	VADDPS       Y9, Y7, Y9
+	VMOVUPS      1728(R14), Y6
+	VMAXPS       Y10, Y6, Y10
+	VMAXPS       Y11, Y6, Y11
+	VMOVUPS      1760(R14), Y6
+	VMINPS       Y10, Y6, Y10
+	VMINPS       Y11, Y6, Y11
+	VMOVUPS      Y10, Y6
+	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y6
+	VMOVUPS      Y11, Y7
+	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y7
+	VPSLLD       $0x17, Y6, Y12
+	VPSLLD       $0x17, Y7, Y13
+	VBROADCASTSD all4b40007f<>+0(SB), Y14
+	VBROADCASTSD all4b40007f<>+0(SB), Y15
+	VSUBPS       Y6, Y14, Y6
+	VSUBPS       Y7, Y15, Y7
+	VFMADD231PS  Y0, Y10, Y6
+	VFMADD231PS  Y0, Y11, Y7
+	VFMADD231PS  1696(R14), Y10, Y6
+	VFMADD231PS  1696(R14), Y11, Y7
+	VFMADD231PS  Y0, Y8, Y6
+	VFMADD231PS  Y0, Y9, Y7
+	VBROADCASTSD all3aadecbe<>+0(SB), Y8
+	VBROADCASTSD all3aadecbe<>+0(SB), Y9
+	VFMADD213PS  all3c1e7459<>+0(SB), Y6, Y8
+	VFMADD213PS  all3c1e7459<>+0(SB), Y7, Y9
+	VFMADD213PS  all3d635b6d<>+0(SB), Y6, Y8
+	VFMADD213PS  all3d635b6d<>+0(SB), Y7, Y9
+	VFMADD213PS  all3e75fce1<>+0(SB), Y6, Y8
+	VFMADD213PS  all3e75fce1<>+0(SB), Y7, Y9
+	VFMADD213PS  all3f317215<>+0(SB), Y6, Y8
+	VFMADD213PS  all3f317215<>+0(SB), Y7, Y9
+	VFMADD213PS  all3f800000<>+0(SB), Y6, Y8
+	VFMADD213PS  all3f800000<>+0(SB), Y7, Y9
+	VCMPPS       $0x04, all00000000<>+0(SB), Y4, Y6
+	VCMPPS       $0x04, all00000000<>+0(SB), Y5, Y7
+	VMULPS       Y8, Y12, Y8
+	VMULPS       Y9, Y13, Y9
+	VANDPS       Y8, Y6, Y8
+	VANDPS       Y9, Y7, Y9
+	VFMADD231PS  Y4, Y8, Y3
+	VFMADD231PS  Y5, Y9, Y1
+	VMOVUPS      1792(R14), Y4
+	VADDPS       Y8, Y4, Y4
+	VMOVUPS      Y4, 1792(R14)
+	VADDPS       Y9, Y2, Y2
+
+l56:
+	LEAQ         (R10)(DI*4), R10
+	ADDQ         $+4, R9
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l55
+	LEAQ         (AX)(SI*8), DI
+	VEXTRACTF128 $0x01, Y1, X4
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      12928(DI), Y5
+	VADDPD       Y1, Y5, Y1
+	VMOVUPS      Y1, 12928(DI)
+	VMOVUPS      12960(DI), Y1
+	VADDPD       Y4, Y1, Y4
+	VMOVUPS      Y4, 12960(DI)
+	LEAQ         (AX)(SI*8), DI
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      21248(DI), Y4
+	VADDPD       Y2, Y4, Y2
+	VMOVUPS      Y2, 21248(DI)
+	VMOVUPS      21280(DI), Y2
+	VADDPD       Y1, Y2, Y1
+	VMOVUPS      Y1, 21280(DI)
+	LEAQ         (AX)(SI*8), DI
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      12992(DI), Y2
+	VADDPD       Y3, Y2, Y3
+	VMOVUPS      Y3, 12992(DI)
+	VMOVUPS      13024(DI), Y2
+	VADDPD       Y1, Y2, Y1
+	VMOVUPS      Y1, 13024(DI)
+	LEAQ         (AX)(SI*8), SI
+	VMOVUPS      1792(R14), Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      21312(SI), Y3
+	VADDPD       Y1, Y3, Y1
+	VMOVUPS      Y1, 21312(SI)
+	VMOVUPS      21344(SI), Y1
+	VADDPD       Y2, Y1, Y2
+	VMOVUPS      Y2, 21344(SI)
+	ADDQ         $+16, CX
+	ADDQ         $-16, DX
+	CMPQ         DX, $+16
+	JGE          l54
+
+l53:
+	CMPQ DX, $+1
+	JLT  l57
+
+l58:
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	MOVQ         48(SP), SI
+	ADDQ         CX, SI
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         32(SP), R9
+	ADDQ         R9, R8
+	ADDQ         CX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         40(SP), R8
+	LEAQ         (R8)(BX*4), R8
+	VBROADCASTSS 80(AX), Y2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	LEAQ         (AX)(SI*4), R10
+	VMOVUPS      4608(R10), Y5
+	LEAQ         (AX)(SI*4), R10
+	VMOVUPS      8768(R10), Y6
+	MOVQ         64(SP), R10
+	SUBQ         BX, R10
+	MOVQ         $+16, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
+
+l59:
+	VBROADCASTSS (R8), Y7
+	VANDPS       Y7, Y2, Y7
+	VPCMPEQD     all00000000<>+0(SB), Y7, Y7
+	VMASKMOVPS   (R9), Y1, Y8
 	VCMPPS       $0x11, all00800000<>+0(SB), Y8, Y9
 	VCVTDQ2PS    Y8, Y10
 	VBLENDVPS    Y9, Y10, Y8, Y10
@@ -61096,656 +67774,94 @@ l42:
 	VFMADD213PS  Y6, Y12, Y10
 	VANDPS       all43150000<>+0(SB), Y9, Y9
 	VSUBPS       Y9, Y11, Y9
-	VCMPPS       $0x00, all00000000<>+0(SB), Y8, Y8
-	VBLENDVPS    Y8, allff800000<>+0(SB), Y9, Y8
-	VSUBPS       Y5, Y8, Y8
-	VEXTRACTF128 $0x01, Y8, X9
-	VCVTPS2PD    X8, Y8
-	VCVTPS2PD    X9, Y9
-	VEXTRACTF128 $0x01, Y10, X11
-	VCVTPS2PD    X10, Y10
-	VCVTPS2PD    X11, Y11
-	VADDPD       Y10, Y8, Y10
-	VMULPD       Y0, Y10, Y10
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y8
-	VMAXPD       Y10, Y8, Y10
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y10, Y8
-	VPSLLQ       $0x34, Y8, Y12
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y13
-	VSUBPD       Y8, Y13, Y8
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y10, Y8
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y10
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y8, Y10
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y8, Y10
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y8, Y10
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y8, Y10
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y8, Y10
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y8, Y10
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y8, Y10
-	VMULPD       Y8, Y10, Y8
-	VSUBPD       all00000000<>+0(SB), Y12, Y10
-	VFMADD231PD  Y8, Y12, Y10
-	VADDPD       Y11, Y9, Y11
-	VMULPD       Y0, Y11, Y11
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y8
-	VMAXPD       Y11, Y8, Y11
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y11, Y8
-	VPSLLQ       $0x34, Y8, Y9
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y12
-	VSUBPD       Y8, Y12, Y8
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y11, Y8
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y11
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y8, Y11
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y8, Y11
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y8, Y11
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y8, Y11
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y8, Y11
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y8, Y11
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y8, Y11
-	VMULPD       Y8, Y11, Y8
-	VSUBPD       all00000000<>+0(SB), Y9, Y11
-	VFMADD231PD  Y8, Y9, Y11
-	VEXTRACTF128 $0x01, Y7, X8
-	VCVTPS2PD    X7, Y7
-	VCVTPS2PD    X8, Y8
-	VFMADD231PD  Y7, Y10, Y1
-	VFMADD231PD  Y8, Y11, Y2
-	VADDPD       Y10, Y3, Y3
-	VADDPD       Y11, Y4, Y4
-	LEAQ         (R12)(R10*4), R12
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          l42
-	LEAQ         (AX)(R9*8), R10
-	VMOVUPS      12928(R10), Y5
-	VADDPD       Y1, Y5, Y1
-	VMOVUPS      Y1, 12928(R10)
-	VMOVUPS      12960(R10), Y1
-	VADDPD       Y2, Y1, Y2
-	VMOVUPS      Y2, 12960(R10)
-	LEAQ         (AX)(R9*8), R9
-	VMOVUPS      21248(R9), Y1
-	VADDPD       Y3, Y1, Y3
-	VMOVUPS      Y3, 21248(R9)
-	VMOVUPS      21280(R9), Y1
-	VADDPD       Y4, Y1, Y4
-	VMOVUPS      Y4, 21280(R9)
-	ADDQ         $+8, DI
-	ADDQ         $-8, R8
-	CMPQ         R8, $+8
-	JGE          l41
-
-l40:
-	CMPQ R8, $+1
-	JLT  l43
-
-l44:
-	VMOVD        R8, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
-	MOVQ         CX, R9
-	ADDQ         DI, R9
-	MOVQ         48(AX), R10
-	MOVQ         SI, R11
-	IMULQ        R10, R11
-	ADDQ         BX, R11
-	ADDQ         DI, R11
-	MOVQ         (AX), R12
-	LEAQ         (R12)(R11*4), R12
+	VSUBPS       Y5, Y9, Y9
+	VADDPS       Y10, Y9, Y11
+	VSUBPS       Y11, Y9, Y9
+	VADDPS       Y10, Y9, Y10
+	VMOVUPS      1728(R14), Y9
+	VMAXPS       Y11, Y9, Y11
+	VMOVUPS      1760(R14), Y9
+	VMINPS       Y11, Y9, Y11
+	VMOVUPS      Y11, Y9
+	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y9
+	VPSLLD       $0x17, Y9, Y12
+	VBROADCASTSD all4b40007f<>+0(SB), Y13
+	VSUBPS       Y9, Y13, Y9
+	VFMADD231PS  Y0, Y11, Y9
+	VFMADD231PS  1696(R14), Y11, Y9
+	VFMADD231PS  Y0, Y10, Y9
+	VBROADCASTSD all3aadecbe<>+0(SB), Y10
+	VFMADD213PS  all3c1e7459<>+0(SB), Y9, Y10
+	VFMADD213PS  all3d635b6d<>+0(SB), Y9, Y10
+	VFMADD213PS  all3e75fce1<>+0(SB), Y9, Y10
+	VFMADD213PS  all3f317215<>+0(SB), Y9, Y10
+	VFMADD213PS  all3f800000<>+0(SB), Y9, Y10
+	VCMPPS       $0x04, all00000000<>+0(SB), Y8, Y9
+	VMULPS       Y10, Y12, Y10
+	VANDPS       Y10, Y9, Y10
+	VFMADD213PS  Y3, Y10, Y8
+	VBLENDVPS    Y7, Y3, Y8, Y3
+	VADDPS       Y10, Y4, Y10
+	VBLENDVPS    Y7, Y4, Y10, Y4
+	LEAQ         (R9)(DI*4), R9
+	ADDQ         $+4, R8
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l59
 	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	LEAQ         (AX)(R9*4), R11
-	VMOVUPS      4608(R11), Y6
-	LEAQ         (AX)(R9*4), R11
-	VMOVUPS      8768(R11), Y7
-	MOVQ         DX, R11
-	SUBQ         SI, R11
-	MOVQ         $+16, R13
-	CMPQ         R11, R13
-	CMOVQGT      R13, R11
-
-l45:
-	VMASKMOVPS   (R12), Y1, Y8
-	VANDPS       all7fffffff<>+0(SB), Y8, Y9
-	VCMPPS       $0x11, all00800000<>+0(SB), Y9, Y10
-	VCVTDQ2PS    Y9, Y11
-	VBLENDVPS    Y10, Y11, Y9, Y11
-	VPSUBD       all3f3504f3<>+0(SB), Y11, Y12
-	VPSRAD       $0x17, Y12, Y12
-	VPSLLD       $0x17, Y12, Y13
-	VPSUBD       Y13, Y11, Y13
-	VSUBPS       all3f800000<>+0(SB), Y13, Y13
-	VBROADCASTSD allbe153263<>+0(SB), Y11
-	VFMADD213PS  all3e7286b5<>+0(SB), Y13, Y11
-	VFMADD213PS  allbe8008c1<>+0(SB), Y13, Y11
-	VFMADD213PS  all3e92cc79<>+0(SB), Y13, Y11
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y13, Y11
-	VFMADD213PS  all3ef63da0<>+0(SB), Y13, Y11
-	VFMADD213PS  allbf38aadc<>+0(SB), Y13, Y11
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y13, Y11
-	VCVTDQ2PS    Y12, Y12
-	VFMADD213PS  Y7, Y13, Y11
-	VANDPS       all43150000<>+0(SB), Y10, Y10
-	VSUBPS       Y10, Y12, Y10
-	VCMPPS       $0x00, all00000000<>+0(SB), Y9, Y9
-	VBLENDVPS    Y9, allff800000<>+0(SB), Y10, Y9
-	VSUBPS       Y6, Y9, Y9
-	VEXTRACTF128 $0x01, Y9, X10
-	VCVTPS2PD    X9, Y9
-	VCVTPS2PD    X10, Y10
-	VEXTRACTF128 $0x01, Y11, X12
-	VCVTPS2PD    X11, Y11
-	VCVTPS2PD    X12, Y12
-	VADDPD       Y11, Y9, Y11
-	VMULPD       Y0, Y11, Y11
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y9
-	VMAXPD       Y11, Y9, Y11
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y11, Y9
-	VPSLLQ       $0x34, Y9, Y13
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y9, Y14, Y9
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y11, Y9
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y11
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y9, Y11
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y9, Y11
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y9, Y11
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y9, Y11
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y9, Y11
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y9, Y11
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y9, Y11
-	VMULPD       Y9, Y11, Y9
-	VSUBPD       all00000000<>+0(SB), Y13, Y11
-	VFMADD231PD  Y9, Y13, Y11
-	VADDPD       Y12, Y10, Y12
-	VMULPD       Y0, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y9
-	VMAXPD       Y12, Y9, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y9
-	VPSLLQ       $0x34, Y9, Y10
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y13
-	VSUBPD       Y9, Y13, Y9
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y9
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y9, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y9, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y9, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y9, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y9, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y9, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y9, Y12
-	VMULPD       Y9, Y12, Y9
-	VSUBPD       all00000000<>+0(SB), Y10, Y12
-	VFMADD231PD  Y9, Y10, Y12
-	VEXTRACTF128 $0x01, Y8, X9
-	VCVTPS2PD    X8, Y8
-	VCVTPS2PD    X9, Y9
-	VFMADD231PD  Y8, Y11, Y2
-	VFMADD231PD  Y9, Y12, Y3
-	VADDPD       Y11, Y4, Y4
-	VADDPD       Y12, Y5, Y5
-	LEAQ         (R12)(R10*4), R12
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          l45
-	VXORPS       X6, X6, X6
-	VBLENDVPS    Y1, all3f800000<>+0(SB), Y6, Y1
-	VEXTRACTF128 $0x01, Y1, X6
+	VBLENDVPS    Y1, Y3, Y2, Y3
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	LEAQ         (AX)(SI*8), DI
+	VEXTRACTF128 $0x01, Y3, X2
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      12928(DI), Y4
+	VADDPD       Y3, Y4, Y3
+	VMOVUPS      Y3, 12928(DI)
+	VMOVUPS      12960(DI), Y3
+	VADDPD       Y2, Y3, Y2
+	VMOVUPS      Y2, 12960(DI)
+	LEAQ         (AX)(SI*8), SI
+	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X6, Y6
-	VCMPPD       $0x04, all00000000<>+0(SB), Y1, Y1
-	VCMPPD       $0x04, all00000000<>+0(SB), Y6, Y6
-	VXORPS       X7, X7, X7
-	VBLENDVPS    Y1, Y2, Y7, Y2
-	VXORPS       X7, X7, X7
-	VBLENDVPS    Y6, Y3, Y7, Y3
-	VXORPS       X7, X7, X7
-	VBLENDVPS    Y1, Y4, Y7, Y1
-	VXORPS       X4, X4, X4
-	VBLENDVPS    Y6, Y5, Y4, Y6
-	LEAQ         (AX)(R9*8), R10
-	VMOVUPS      12928(R10), Y4
-	VADDPD       Y2, Y4, Y2
-	VMOVUPS      Y2, 12928(R10)
-	VMOVUPS      12960(R10), Y2
-	VADDPD       Y3, Y2, Y3
-	VMOVUPS      Y3, 12960(R10)
-	LEAQ         (AX)(R9*8), R9
-	VMOVUPS      21248(R9), Y2
-	VADDPD       Y1, Y2, Y1
-	VMOVUPS      Y1, 21248(R9)
-	VMOVUPS      21280(R9), Y1
-	VADDPD       Y6, Y1, Y6
-	VMOVUPS      Y6, 21280(R9)
-	ADDQ         $+8, DI
-	ADDQ         $-8, R8
-	CMPQ         R8, $+1
-	JGE          l44
-
-l43:
-	ADDQ $+16, SI
-	CMPQ SI, DX
-	JLT  l39
-
-l38:
-	MOVQ  32(AX), DX
-	MOVQ  48(AX), SI
-	IMULQ SI, DX
-	ADDQ  DX, BX
-	MOVQ  40(AX), DX
-	ADDQ  DX, CX
-	MOVQ  32(SP), DX
-	ADDQ  $-1, DX
-	MOVQ  DX, 32(SP)
-	CMPQ  DX, $+1
-	JGE   l34
-
-l33:
-	JMP l32
-
-l31:
-	VBROADCASTSD 144(AX), Y0
-	MOVQ         $+0, BX
-	MOVQ         BX, 24(SP)
-	MOVQ         72(AX), BX
-	MOVQ         BX, 40(SP)
-	MOVQ         $+0, BX
-	MOVQ         64(AX), CX
-	MOVQ         CX, 8(SP)
-	MOVQ         24(AX), CX
-	MOVQ         CX, 16(SP)
-	CMPQ         CX, $+1
-	JLT          l46
-
-l47:
-	MOVQ    32(AX), CX
-	MOVQ    8(SP), DX
-	CMPQ    DX, $+0
-	JEQ     l48
-	MOVLQSX (DX), CX
-	ADDQ    $+4, DX
-	MOVQ    DX, 8(SP)
-
-l48:
-	MOVBQZX 88(AX), DX
-	CMPQ    DX, $+0
-	JNE     l49
-	MOVQ    $+0, DX
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	MOVQ    40(AX), SI
-
-l50:
-	MOVQ    BX, DI
-	ADDQ    DX, DI
-	LEAQ    (AX)(DI*8), R8
-	VMOVUPS Y1, 12928(R8)
-	VMOVUPS Y2, 12960(R8)
-	LEAQ    (AX)(DI*8), DI
-	VMOVUPS Y3, 21248(DI)
-	VMOVUPS Y4, 21280(DI)
-	ADDQ    $+8, DX
-	CMPQ    DX, SI
-	JLT     l50
-
-l49:
-	MOVQ $+0, DX
-	CMPQ DX, CX
-	JGE  l51
-
-l52:
-	MOVQ $+0, SI
-	MOVQ 40(AX), DI
-	CMPQ DI, $+8
-	JLT  l53
-
-l54:
-	MOVQ         BX, R8
-	ADDQ         SI, R8
-	MOVQ         48(AX), R9
-	MOVQ         DX, R10
-	IMULQ        R9, R10
-	MOVQ         24(SP), R11
-	ADDQ         R11, R10
-	ADDQ         SI, R10
-	MOVQ         (AX), R11
-	LEAQ         (R11)(R10*4), R11
-	MOVQ         40(SP), R10
-	LEAQ         (R10)(DX*4), R10
-	VBROADCASTSS 80(AX), Y1
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	LEAQ         (AX)(R8*4), R12
-	VMOVUPS      4608(R12), Y6
-	LEAQ         (AX)(R8*4), R12
-	VMOVUPS      8768(R12), Y7
-	MOVQ         CX, R12
-	SUBQ         DX, R12
-	MOVQ         $+16, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
-
-l55:
-	VBROADCASTSS (R10), Y8
-	VANDPS       Y8, Y1, Y8
-	VPCMPEQD     all00000000<>+0(SB), Y8, Y8
-	VMOVUPS      (R11), Y9
-	VANDPS       all7fffffff<>+0(SB), Y9, Y10
-	VCMPPS       $0x11, all00800000<>+0(SB), Y10, Y11
-	VCVTDQ2PS    Y10, Y12
-	VBLENDVPS    Y11, Y12, Y10, Y12
-	VPSUBD       all3f3504f3<>+0(SB), Y12, Y13
-	VPSRAD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y13, Y14
-	VPSUBD       Y14, Y12, Y14
-	VSUBPS       all3f800000<>+0(SB), Y14, Y14
-	VBROADCASTSD allbe153263<>+0(SB), Y12
-	VFMADD213PS  all3e7286b5<>+0(SB), Y14, Y12
-	VFMADD213PS  allbe8008c1<>+0(SB), Y14, Y12
-	VFMADD213PS  all3e92cc79<>+0(SB), Y14, Y12
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y14, Y12
-	VFMADD213PS  all3ef63da0<>+0(SB), Y14, Y12
-	VFMADD213PS  allbf38aadc<>+0(SB), Y14, Y12
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y14, Y12
-	VCVTDQ2PS    Y13, Y13
-	VFMADD213PS  Y7, Y14, Y12
-	VANDPS       all43150000<>+0(SB), Y11, Y11
-	VSUBPS       Y11, Y13, Y11
-	VCMPPS       $0x00, all00000000<>+0(SB), Y10, Y10
-	VBLENDVPS    Y10, allff800000<>+0(SB), Y11, Y10
-	VSUBPS       Y6, Y10, Y10
-	VEXTRACTF128 $0x01, Y10, X11
-	VCVTPS2PD    X10, Y10
-	VCVTPS2PD    X11, Y11
-	VEXTRACTF128 $0x01, Y12, X13
-	VCVTPS2PD    X12, Y12
-	VCVTPS2PD    X13, Y13
-	VADDPD       Y12, Y10, Y12
-	VMULPD       Y0, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y12, Y10, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y10
-	VPSLLQ       $0x34, Y10, Y14
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
-	VSUBPD       Y10, Y15, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y12
-	VMULPD       Y10, Y12, Y10
-	VSUBPD       all00000000<>+0(SB), Y14, Y12
-	VFMADD231PD  Y10, Y14, Y12
-	VADDPD       Y13, Y11, Y13
-	VMULPD       Y0, Y13, Y13
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y13, Y10, Y13
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y13, Y10
-	VPSLLQ       $0x34, Y10, Y11
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y10, Y14, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y13, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y13
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y13
-	VMULPD       Y10, Y13, Y10
-	VSUBPD       all00000000<>+0(SB), Y11, Y13
-	VFMADD231PD  Y10, Y11, Y13
-	VEXTRACTF128 $0x01, Y9, X10
-	VCVTPS2PD    X9, Y9
-	VCVTPS2PD    X10, Y10
-	VBROADCASTSD all3f800000<>+0(SB), Y11
-	VBLENDVPS    Y8, all00000000<>+0(SB), Y11, Y8
-	VEXTRACTF128 $0x01, Y8, X11
-	VCVTPS2PD    X8, Y8
-	VCVTPS2PD    X11, Y11
-	VCMPPD       $0x04, all00000000<>+0(SB), Y8, Y8
-	VCMPPD       $0x04, all00000000<>+0(SB), Y11, Y11
-	VFMADD213PD  Y2, Y12, Y9
-	VBLENDVPS    Y8, Y9, Y2, Y2
-	VFMADD213PD  Y3, Y13, Y10
-	VBLENDVPS    Y11, Y10, Y3, Y3
-	VADDPD       Y12, Y4, Y12
-	VBLENDVPS    Y8, Y12, Y4, Y4
-	VADDPD       Y13, Y5, Y13
-	VBLENDVPS    Y11, Y13, Y5, Y5
-	LEAQ         (R11)(R9*4), R11
-	ADDQ         $+4, R10
-	ADDQ         $-1, R12
-	CMPQ         R12, $+1
-	JGE          l55
-	LEAQ         (AX)(R8*8), R9
-	VMOVUPS      12928(R9), Y1
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      21248(SI), Y3
+	VADDPD       Y1, Y3, Y1
+	VMOVUPS      Y1, 21248(SI)
+	VMOVUPS      21280(SI), Y1
 	VADDPD       Y2, Y1, Y2
-	VMOVUPS      Y2, 12928(R9)
-	VMOVUPS      12960(R9), Y1
-	VADDPD       Y3, Y1, Y3
-	VMOVUPS      Y3, 12960(R9)
-	LEAQ         (AX)(R8*8), R8
-	VMOVUPS      21248(R8), Y1
-	VADDPD       Y4, Y1, Y4
-	VMOVUPS      Y4, 21248(R8)
-	VMOVUPS      21280(R8), Y1
-	VADDPD       Y5, Y1, Y5
-	VMOVUPS      Y5, 21280(R8)
-	ADDQ         $+8, SI
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
-	JGE          l54
-
-l53:
-	CMPQ DI, $+1
-	JLT  l56
+	VMOVUPS      Y2, 21280(SI)
+	ADDQ         $+8, CX
+	ADDQ         $-8, DX
+	CMPQ         DX, $+1
+	JGE          l58
 
 l57:
-	VMOVD        DI, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
-	MOVQ         BX, R8
-	ADDQ         SI, R8
-	MOVQ         48(AX), R9
-	MOVQ         DX, R10
-	IMULQ        R9, R10
-	MOVQ         24(SP), R11
-	ADDQ         R11, R10
-	ADDQ         SI, R10
-	MOVQ         (AX), R11
-	LEAQ         (R11)(R10*4), R11
-	MOVQ         40(SP), R10
-	LEAQ         (R10)(DX*4), R10
-	VBROADCASTSS 80(AX), Y2
-	VMOVUPS      Y2, 256(R14)
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	LEAQ         (AX)(R8*4), R12
-	VMOVUPS      4608(R12), Y6
-	LEAQ         (AX)(R8*4), R12
-	VMOVUPS      8768(R12), Y7
-	MOVQ         CX, R12
-	SUBQ         DX, R12
-	MOVQ         $+16, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
-
-l58:
-	VBROADCASTSS (R10), Y8
-	VMOVUPS      256(R14), Y9
-	VANDPS       Y8, Y9, Y8
-	VPCMPEQD     all00000000<>+0(SB), Y8, Y8
-	VMASKMOVPS   (R11), Y1, Y9
-	VANDPS       all7fffffff<>+0(SB), Y9, Y10
-	VCMPPS       $0x11, all00800000<>+0(SB), Y10, Y11
-	VCVTDQ2PS    Y10, Y12
-	VBLENDVPS    Y11, Y12, Y10, Y12
-	VPSUBD       all3f3504f3<>+0(SB), Y12, Y13
-	VPSRAD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y13, Y14
-	VPSUBD       Y14, Y12, Y14
-	VSUBPS       all3f800000<>+0(SB), Y14, Y14
-	VBROADCASTSD allbe153263<>+0(SB), Y12
-	VFMADD213PS  all3e7286b5<>+0(SB), Y14, Y12
-	VFMADD213PS  allbe8008c1<>+0(SB), Y14, Y12
-	VFMADD213PS  all3e92cc79<>+0(SB), Y14, Y12
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y14, Y12
-	VFMADD213PS  all3ef63da0<>+0(SB), Y14, Y12
-	VFMADD213PS  allbf38aadc<>+0(SB), Y14, Y12
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y14, Y12
-	VCVTDQ2PS    Y13, Y13
-	VFMADD213PS  Y7, Y14, Y12
-	VANDPS       all43150000<>+0(SB), Y11, Y11
-	VSUBPS       Y11, Y13, Y11
-	VCMPPS       $0x00, all00000000<>+0(SB), Y10, Y10
-	VBLENDVPS    Y10, allff800000<>+0(SB), Y11, Y10
-	VSUBPS       Y6, Y10, Y10
-	VEXTRACTF128 $0x01, Y10, X11
-	VCVTPS2PD    X10, Y10
-	VCVTPS2PD    X11, Y11
-	VEXTRACTF128 $0x01, Y12, X13
-	VCVTPS2PD    X12, Y12
-	VCVTPS2PD    X13, Y13
-	VADDPD       Y12, Y10, Y12
-	VMULPD       Y0, Y12, Y12
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y12, Y10, Y12
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y12, Y10
-	VPSLLQ       $0x34, Y10, Y14
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
-	VSUBPD       Y10, Y15, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y12, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y12
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y12
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y12
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y12
-	VMULPD       Y10, Y12, Y10
-	VSUBPD       all00000000<>+0(SB), Y14, Y12
-	VFMADD231PD  Y10, Y14, Y12
-	VADDPD       Y13, Y11, Y13
-	VMULPD       Y0, Y13, Y13
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y13, Y10, Y13
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y13, Y10
-	VPSLLQ       $0x34, Y10, Y11
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VSUBPD       Y10, Y14, Y10
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y13, Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y13
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y10, Y13
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y10, Y13
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y10, Y13
-	VMULPD       Y10, Y13, Y10
-	VSUBPD       all00000000<>+0(SB), Y11, Y13
-	VFMADD231PD  Y10, Y11, Y13
-	VEXTRACTF128 $0x01, Y9, X10
-	VCVTPS2PD    X9, Y9
-	VCVTPS2PD    X10, Y10
-	VBROADCASTSD all3f800000<>+0(SB), Y11
-	VBLENDVPS    Y8, all00000000<>+0(SB), Y11, Y8
-	VEXTRACTF128 $0x01, Y8, X11
-	VCVTPS2PD    X8, Y8
-	VCVTPS2PD    X11, Y11
-	VCMPPD       $0x04, all00000000<>+0(SB), Y8, Y8
-	VCMPPD       $0x04, all00000000<>+0(SB), Y11, Y11
-	VFMADD213PD  Y2, Y12, Y9
-	VBLENDVPS    Y8, Y9, Y2, Y2
-	VFMADD213PD  Y3, Y13, Y10
-	VBLENDVPS    Y11, Y10, Y3, Y3
-	VADDPD       Y12, Y4, Y12
-	VBLENDVPS    Y8, Y12, Y4, Y4
-	VADDPD       Y13, Y5, Y13
-	VBLENDVPS    Y11, Y13, Y5, Y5
-	LEAQ         (R11)(R9*4), R11
-	ADDQ         $+4, R10
-	ADDQ         $-1, R12
-	CMPQ         R12, $+1
-	JGE          l58
-	VXORPS       X6, X6, X6
-	VBLENDVPS    Y1, all3f800000<>+0(SB), Y6, Y1
-	VEXTRACTF128 $0x01, Y1, X6
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X6, Y6
-	VCMPPD       $0x04, all00000000<>+0(SB), Y1, Y1
-	VCMPPD       $0x04, all00000000<>+0(SB), Y6, Y6
-	VXORPS       X7, X7, X7
-	VBLENDVPS    Y1, Y2, Y7, Y2
-	VXORPS       X7, X7, X7
-	VBLENDVPS    Y6, Y3, Y7, Y3
-	VXORPS       X7, X7, X7
-	VBLENDVPS    Y1, Y4, Y7, Y1
-	VXORPS       X4, X4, X4
-	VBLENDVPS    Y6, Y5, Y4, Y6
-	LEAQ         (AX)(R8*8), R9
-	VMOVUPS      12928(R9), Y4
-	VADDPD       Y2, Y4, Y2
-	VMOVUPS      Y2, 12928(R9)
-	VMOVUPS      12960(R9), Y2
-	VADDPD       Y3, Y2, Y3
-	VMOVUPS      Y3, 12960(R9)
-	LEAQ         (AX)(R8*8), R8
-	VMOVUPS      21248(R8), Y2
-	VADDPD       Y1, Y2, Y1
-	VMOVUPS      Y1, 21248(R8)
-	VMOVUPS      21280(R8), Y1
-	VADDPD       Y6, Y1, Y6
-	VMOVUPS      Y6, 21280(R8)
-	ADDQ         $+8, SI
-	ADDQ         $-8, DI
-	CMPQ         DI, $+1
-	JGE          l57
-
-l56:
-	ADDQ $+16, DX
-	CMPQ DX, CX
+	ADDQ $+16, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
 	JLT  l52
 
 l51:
-	MOVQ  32(AX), CX
-	MOVQ  48(AX), DX
-	IMULQ DX, CX
-	MOVQ  24(SP), DX
-	ADDQ  CX, DX
-	MOVQ  DX, 24(SP)
-	MOVQ  32(AX), CX
-	MOVQ  40(SP), DX
-	LEAQ  (DX)(CX*4), DX
-	MOVQ  DX, 40(SP)
-	MOVQ  40(AX), CX
-	ADDQ  CX, BX
-	MOVQ  16(SP), CX
-	ADDQ  $-1, CX
-	MOVQ  CX, 16(SP)
-	CMPQ  CX, $+1
+	MOVQ  32(AX), BX
+	MOVQ  48(AX), CX
+	IMULQ CX, BX
+	MOVQ  32(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 32(SP)
+	MOVQ  32(AX), BX
+	MOVQ  40(SP), CX
+	LEAQ  (CX)(BX*4), CX
+	MOVQ  CX, 40(SP)
+	MOVQ  40(AX), BX
+	MOVQ  48(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 48(SP)
+	MOVQ  24(SP), BX
+	ADDQ  $-1, BX
+	MOVQ  BX, 24(SP)
+	CMPQ  BX, $+1
 	JGE   l47
 
 l46:
@@ -61816,8 +67932,10 @@ l29:
 	JMP          l30
 
 // func scaledLehmerSumsAVX512(args *struct{})
-TEXT ·scaledLehmerSumsAVX512(SB), $56-8
+TEXT ·scaledLehmerSumsAVX512(SB), $2256-8
 	MOVQ args+0(FP), AX
+	LEAQ 144(SP), R14
+	ANDQ $-64, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
 	JNE  l1
@@ -61829,7 +67947,10 @@ l2:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
 	JNE          l7
-	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSS 124(AX), Z0
+	VBROADCASTSS 128(AX), Z1
+	VBROADCASTSS 132(AX), Z2
+	VBROADCASTSS 136(AX), Z3
 	MOVQ         $+0, BX
 	MOVQ         $+0, CX
 	MOVQ         64(AX), DX
@@ -61848,247 +67969,397 @@ l11:
 	MOVQ         (AX), R8
 	LEAQ         (R8)(BX*4), R8
 	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 4608(R9), Z1
+	VBROADCASTSS 4608(R9), Z4
 	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 8768(R9), Z2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
+	VBROADCASTSS 8768(R9), Z5
 	VXORPS       X6, X6, X6
+	VMOVUPS      Z6, 128(R14)
+	VXORPS       X6, X6, X6
+	VMOVUPS      Z6, 192(R14)
+	VXORPS       X6, X6, X6
+	VMOVUPS      Z6, (R14)
+	VXORPS       X6, X6, X6
+	VMOVUPS      Z6, 64(R14)
 	CMPQ         DI, $+1
 	JLT          l12
 
 l13:
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
 	MOVQ    DI, R9
 	MOVQ    $+512, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
-
-l14:
-	MOVQ    R9, R10
-	MOVQ    $+64, R11
-	CMPQ    R10, R11
-	CMOVQGT R11, R10
-	CMPQ    R10, $+16
-	JLT     l15
-
-l16:
-	VMOVUPS          (R8), Z7
-	VANDPS.BCST      all7fffffff<>+0(SB), Z7, Z8
-	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z8, K1
-	VCVTDQ2PS        Z8, Z9
-	VBLENDMPS        Z9, Z8, K1, Z9
-	VPSUBD.BCST      all3f3504f3<>+0(SB), Z9, Z10
-	VPSRAD           $0x17, Z10, Z10
-	VPSLLD           $0x17, Z10, Z11
-	VPSUBD           Z11, Z9, Z11
-	VSUBPS.BCST      all3f800000<>+0(SB), Z11, Z11
-	VBROADCASTSD     allbe153263<>+0(SB), Z9
-	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z11, Z9
-	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z11, Z9
-	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z11, Z9
-	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z11, Z9
-	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z11, Z9
-	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z11, Z9
-	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z11, Z9
-	VCVTDQ2PS        Z10, Z10
-	VFMADD213PS      Z2, Z11, Z9
-	VBROADCASTSD     all43150000<>+0(SB), Z11
-	VMOVUPS.Z        Z11, K1, Z11
-	VSUBPS           Z11, Z10, Z11
-	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z8, K1
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z11, K1, Z11
-	VSUBPS           Z1, Z11, Z11
-	VEXTRACTF64X4    $0x01, Z11, Y8
-	VCVTPS2PD        Y11, Z11
-	VCVTPS2PD        Y8, Z8
-	VEXTRACTF64X4    $0x01, Z9, Y10
-	VCVTPS2PD        Y9, Z9
-	VCVTPS2PD        Y10, Z10
-	VADDPD           Z9, Z11, Z9
-	VMULPD           Z0, Z9, Z9
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z11
-	VMAXPD           Z9, Z11, Z9
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z11
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z9, Z11
-	VPSLLQ           $0x34, Z11, Z12
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z13
-	VSUBPD           Z11, Z13, Z11
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z9, Z11
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z9
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z11, Z9
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z11, Z9
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z11, Z9
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z11, Z9
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z11, Z9
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z11, Z9
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z11, Z9
-	VMULPD           Z11, Z9, Z11
-	VSUBPD.BCST      all00000000<>+0(SB), Z12, Z9
-	VFMADD231PD      Z11, Z12, Z9
-	VADDPD           Z10, Z8, Z10
-	VMULPD           Z0, Z10, Z10
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z8
-	VMAXPD           Z10, Z8, Z10
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z8
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z10, Z8
-	VPSLLQ           $0x34, Z8, Z11
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z12
-	VSUBPD           Z8, Z12, Z8
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z10, Z8
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z10
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z8, Z10
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z8, Z10
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z8, Z10
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z8, Z10
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z8, Z10
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z8, Z10
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z8, Z10
-	VMULPD           Z8, Z10, Z8
-	VSUBPD.BCST      all00000000<>+0(SB), Z11, Z10
-	VFMADD231PD      Z8, Z11, Z10
-	VEXTRACTF64X4    $0x01, Z7, Y8
-	VCVTPS2PD        Y7, Z7
-	VCVTPS2PD        Y8, Z8
-	VFMADD231PD      Z7, Z9, Z3
-	VFMADD231PD      Z8, Z10, Z4
-	VADDPD           Z9, Z5, Z5
-	VADDPD           Z10, Z6, Z6
-	ADDQ             $+64, R8
-	ADDQ             $-16, R10
-	CMPQ             R10, $+16
-	JGE              l16
+	CMPQ    R9, $+64
+	JLT     l14
 
 l15:
-	CMPQ             R10, $+1
-	JLT              l17
-	VPBROADCASTD     R10, Z7
-	VPCMPGTD         table27233ebd<>+0(SB), Z7, K1
-	VMOVUPS.Z        (R8), K1, Z7
-	VANDPS.BCST      all7fffffff<>+0(SB), Z7, Z8
-	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z8, K2
-	VCVTDQ2PS        Z8, Z9
-	VBLENDMPS        Z9, Z8, K2, Z9
-	VPSUBD.BCST      all3f3504f3<>+0(SB), Z9, Z10
-	VPSRAD           $0x17, Z10, Z10
-	VPSLLD           $0x17, Z10, Z11
-	VPSUBD           Z11, Z9, Z11
-	VSUBPS.BCST      all3f800000<>+0(SB), Z11, Z11
-	VBROADCASTSD     allbe153263<>+0(SB), Z9
-	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z11, Z9
-	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z11, Z9
-	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z11, Z9
-	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z11, Z9
-	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z11, Z9
-	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z11, Z9
-	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z11, Z9
-	VCVTDQ2PS        Z10, Z10
-	VFMADD213PS      Z2, Z11, Z9
-	VBROADCASTSD     all43150000<>+0(SB), Z11
-	VMOVUPS.Z        Z11, K2, Z11
-	VSUBPS           Z11, Z10, Z11
-	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z8, K2
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z11, K2, Z11
-	VSUBPS           Z1, Z11, Z11
-	VEXTRACTF64X4    $0x01, Z11, Y8
-	VCVTPS2PD        Y11, Z11
-	VCVTPS2PD        Y8, Z8
-	VEXTRACTF64X4    $0x01, Z9, Y10
-	VCVTPS2PD        Y9, Z9
-	VCVTPS2PD        Y10, Z10
-	VADDPD           Z9, Z11, Z9
-	VMULPD           Z0, Z9, Z9
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z11
-	VMAXPD           Z9, Z11, Z9
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z11
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z9, Z11
-	VPSLLQ           $0x34, Z11, Z12
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z13
-	VSUBPD           Z11, Z13, Z11
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z9, Z11
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z9
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z11, Z9
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z11, Z9
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z11, Z9
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z11, Z9
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z11, Z9
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z11, Z9
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z11, Z9
-	VMULPD           Z11, Z9, Z11
-	VSUBPD.BCST      all00000000<>+0(SB), Z12, Z9
-	VFMADD231PD      Z11, Z12, Z9
-	VADDPD           Z10, Z8, Z10
-	VMULPD           Z0, Z10, Z10
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z8
-	VMAXPD           Z10, Z8, Z10
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z8
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z10, Z8
-	VPSLLQ           $0x34, Z8, Z11
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z12
-	VSUBPD           Z8, Z12, Z8
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z10, Z8
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z10
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z8, Z10
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z8, Z10
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z8, Z10
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z8, Z10
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z8, Z10
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z8, Z10
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z8, Z10
-	VMULPD           Z8, Z10, Z8
-	VSUBPD.BCST      all00000000<>+0(SB), Z11, Z10
-	VFMADD231PD      Z8, Z11, Z10
-	VEXTRACTF64X4    $0x01, Z7, Y8
-	VCVTPS2PD        Y7, Z7
-	VCVTPS2PD        Y8, Z8
-	VXORPS           X11, X11, X11
-	VBLENDMPS.BCST   all3f800000<>+0(SB), Z11, K1, Z11
-	VEXTRACTF64X4    $0x01, Z11, Y12
-	VCVTPS2PD        Y11, Z11
-	VCVTPS2PD        Y12, Z12
-	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z11, K1
-	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z12, K2
-	VFMADD213PD      Z3, Z9, Z7
-	VBLENDMPD        Z7, Z3, K1, Z3
-	VFMADD213PD      Z4, Z10, Z8
-	VBLENDMPD        Z8, Z4, K2, Z4
-	VADDPD           Z9, Z5, Z9
-	VBLENDMPD        Z9, Z5, K1, Z5
-	VADDPD           Z10, Z6, Z10
-	VBLENDMPD        Z10, Z6, K2, Z6
+	VMOVUPS          (R8), Z8
+	VMOVUPS          64(R8), Z9
+	VMOVUPS          128(R8), Z10
+	VMOVUPS          192(R8), Z11
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z8, K1
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z9, K2
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z10, K3
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z11, K4
+	VCVTDQ2PS        Z8, Z12
+	VCVTDQ2PS        Z9, Z13
+	VCVTDQ2PS        Z10, Z14
+	VCVTDQ2PS        Z11, Z15
+	VBLENDMPS        Z12, Z8, K1, Z12
+	VBLENDMPS        Z13, Z9, K2, Z13
+	VBLENDMPS        Z14, Z10, K3, Z14
+	VBLENDMPS        Z15, Z11, K4, Z15
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z12, Z16
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z13, Z17
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z14, Z18
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z15, Z19
+	VPSRAD           $0x17, Z16, Z16
+	VPSRAD           $0x17, Z17, Z17
+	VPSRAD           $0x17, Z18, Z18
+	VPSRAD           $0x17, Z19, Z19
+	VPSLLD           $0x17, Z16, Z20
+	VPSLLD           $0x17, Z17, Z21
+	VPSLLD           $0x17, Z18, Z22
+	VPSLLD           $0x17, Z19, Z23
+	VPSUBD           Z20, Z12, Z20
+	VPSUBD           Z21, Z13, Z21
+	VPSUBD           Z22, Z14, Z22
+	VPSUBD           Z23, Z15, Z23
+	VSUBPS.BCST      all3f800000<>+0(SB), Z20, Z20
+	VSUBPS.BCST      all3f800000<>+0(SB), Z21, Z21
+	VSUBPS.BCST      all3f800000<>+0(SB), Z22, Z22
+	VSUBPS.BCST      all3f800000<>+0(SB), Z23, Z23
+	VBROADCASTSD     allbe153263<>+0(SB), Z12
+	VBROADCASTSD     allbe153263<>+0(SB), Z13
+	VBROADCASTSD     allbe153263<>+0(SB), Z14
+	VBROADCASTSD     allbe153263<>+0(SB), Z15
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z23, Z15
+	VCVTDQ2PS        Z16, Z16
+	VCVTDQ2PS        Z17, Z17
+	VCVTDQ2PS        Z18, Z18
+	VCVTDQ2PS        Z19, Z19
+	VFMADD213PS      Z5, Z20, Z12
+	VFMADD213PS      Z5, Z21, Z13
+	VFMADD213PS      Z5, Z22, Z14
+	VFMADD213PS      Z5, Z23, Z15
+	VBROADCASTSD     all43150000<>+0(SB), Z20
+	VBROADCASTSD     all43150000<>+0(SB), Z21
+	VBROADCASTSD     all43150000<>+0(SB), Z22
+	VBROADCASTSD     all43150000<>+0(SB), Z23
+	VMOVUPS.Z        Z20, K1, Z20
+	VMOVUPS.Z        Z21, K2, Z21
+	VMOVUPS.Z        Z22, K3, Z22
+	VMOVUPS.Z        Z23, K4, Z23
+	VSUBPS           Z20, Z16, Z20
+	VSUBPS           Z21, Z17, Z21
+	VSUBPS           Z22, Z18, Z22
+	VSUBPS           Z23, Z19, Z23
+	VSUBPS           Z4, Z20, Z20
+	VSUBPS           Z4, Z21, Z21
+	VSUBPS           Z4, Z22, Z22
+	VSUBPS           Z4, Z23, Z23
+	VADDPS           Z12, Z20, Z16
+	VADDPS           Z13, Z21, Z17
+	VADDPS           Z14, Z22, Z18
+	VADDPS           Z15, Z23, Z19
+	VSUBPS           Z16, Z20, Z20
+	VSUBPS           Z17, Z21, Z21
+	VSUBPS           Z18, Z22, Z22
+	VSUBPS           Z19, Z23, Z23
+	VADDPS           Z12, Z20, Z12
+	VADDPS           Z13, Z21, Z13
+	VADDPS           Z14, Z22, Z14
+	VADDPS           Z15, Z23, Z15
+	VMAXPS           Z16, Z2, Z16
+	VMAXPS           Z17, Z2, Z17
+	VMAXPS           Z18, Z2, Z18
+	VMAXPS           Z19, Z2, Z19
+	VMINPS           Z16, Z3, Z16
+	VMINPS           Z17, Z3, Z17
+	VMINPS           Z18, Z3, Z18
+	VMINPS           Z19, Z3, Z19
+	VMOVUPS          Z16, Z20
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z20
+	VMOVUPS          Z17, Z21
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z21
+	VMOVUPS          Z18, Z22
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z22
+	VMOVUPS          Z19, Z23
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z23
+	VPSLLD           $0x17, Z20, Z24
+	VPSLLD           $0x17, Z21, Z25
+	VPSLLD           $0x17, Z22, Z26
+	VPSLLD           $0x17, Z23, Z27
+	VBROADCASTSD     all4b40007f<>+0(SB), Z28
+	VBROADCASTSD     all4b40007f<>+0(SB), Z29
+	VBROADCASTSD     all4b40007f<>+0(SB), Z30
+	VBROADCASTSD     all4b40007f<>+0(SB), Z31
+	VSUBPS           Z20, Z28, Z20
+	VSUBPS           Z21, Z29, Z21
+	VSUBPS           Z22, Z30, Z22
+	VSUBPS           Z23, Z31, Z23
+	VFMADD231PS      Z0, Z16, Z20
+	VFMADD231PS      Z0, Z17, Z21
+	VFMADD231PS      Z0, Z18, Z22
+	VFMADD231PS      Z0, Z19, Z23
+	VFMADD231PS      Z1, Z16, Z20
+	VFMADD231PS      Z1, Z17, Z21
+	VFMADD231PS      Z1, Z18, Z22
+	VFMADD231PS      Z1, Z19, Z23
+	VFMADD231PS      Z0, Z12, Z20
+	VFMADD231PS      Z0, Z13, Z21
+	VFMADD231PS      Z0, Z14, Z22
+	VFMADD231PS      Z0, Z15, Z23
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z12
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z13
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z14
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z15
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z23, Z15
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z8, K1
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z9, K2
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z10, K3
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z11, K4
+	VMULPS           Z12, Z24, Z12
+	VMULPS           Z13, Z25, Z13
+	VMULPS           Z14, Z26, Z14
+	VMULPS           Z15, Z27, Z15
+	VMOVUPS.Z        Z12, K1, Z12
+	VMOVUPS.Z        Z13, K2, Z13
+	VMOVUPS.Z        Z14, K3, Z14
+	VMOVUPS.Z        Z15, K4, Z15
+	VMULPS           Z8, Z12, Z8
+	VFMADD231PS      Z9, Z13, Z8
+	VADDPS           Z13, Z12, Z13
+	VFMADD231PS      Z10, Z14, Z8
+	VADDPS           Z14, Z13, Z14
+	VFMADD231PS      Z11, Z15, Z8
+	VADDPS           Z15, Z14, Z15
+	ADDQ             $+256, R8
+	ADDQ             $-64, R9
+	VADDPS           Z8, Z6, Z6
+	VADDPS           Z15, Z7, Z7
+	CMPQ             R9, $+64
+	JGE              l15
+
+l14:
+	CMPQ    R9, $+1
+	JLT     l16
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	MOVQ    $+64, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	CMPQ    R9, $+16
+	JLT     l17
+
+l18:
+	VMOVUPS          (R8), Z10
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z10, K1
+	VCVTDQ2PS        Z10, Z11
+	VBLENDMPS        Z11, Z10, K1, Z11
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z11, Z12
+	VPSRAD           $0x17, Z12, Z12
+	VPSLLD           $0x17, Z12, Z13
+	VPSUBD           Z13, Z11, Z13
+	VSUBPS.BCST      all3f800000<>+0(SB), Z13, Z13
+	VBROADCASTSD     allbe153263<>+0(SB), Z11
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z13, Z11
+	VCVTDQ2PS        Z12, Z12
+	VFMADD213PS      Z5, Z13, Z11
+	VBROADCASTSD     all43150000<>+0(SB), Z13
+	VMOVUPS.Z        Z13, K1, Z13
+	VSUBPS           Z13, Z12, Z13
+	VSUBPS           Z4, Z13, Z13
+	VADDPS           Z11, Z13, Z12
+	VSUBPS           Z12, Z13, Z13
+	VADDPS           Z11, Z13, Z11
+	VMAXPS           Z12, Z2, Z12
+	VMINPS           Z12, Z3, Z12
+	VMOVUPS          Z12, Z13
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z13
+	VPSLLD           $0x17, Z13, Z14
+	VBROADCASTSD     all4b40007f<>+0(SB), Z15
+	VSUBPS           Z13, Z15, Z13
+	VFMADD231PS      Z0, Z12, Z13
+	VFMADD231PS      Z1, Z12, Z13
+	VFMADD231PS      Z0, Z11, Z13
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z11
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z13, Z11
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z10, K1
+	VMULPS           Z11, Z14, Z11
+	VMOVUPS.Z        Z11, K1, Z11
+	VFMADD231PS      Z10, Z11, Z8
+	VADDPS           Z11, Z9, Z9
+	ADDQ             $+64, R8
+	ADDQ             $-16, R9
+	CMPQ             R9, $+16
+	JGE              l18
 
 l17:
-	ADDQ $-64, R9
-	CMPQ R9, $+1
-	JGE  l14
-	ADDQ $-512, DI
-	CMPQ DI, $+1
-	JGE  l13
-
-l12:
-	VADDPD     Z4, Z3, Z4
-	VSHUFF32X4 $0x4e, Z4, Z4, Z1
-	VADDPD     Z1, Z4, Z1
-	VSHUFF32X4 $0xb1, Z1, Z1, Z2
-	VADDPD     Z2, Z1, Z2
-	VPERMILPS  $0x4e, Z2, Z1
-	VADDPD     Z1, Z2, Z1
-	VADDPD     Z6, Z5, Z6
-	VSHUFF32X4 $0x4e, Z6, Z6, Z2
-	VADDPD     Z2, Z6, Z2
-	VSHUFF32X4 $0xb1, Z2, Z2, Z3
-	VADDPD     Z3, Z2, Z3
-	VPERMILPS  $0x4e, Z3, Z2
-	VADDPD     Z2, Z3, Z2
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
-	JNE        l18
+	CMPQ             R9, $+1
+	JLT              l19
+	VPBROADCASTD     R9, Z10
+	VPCMPGTD         table27233ebd<>+0(SB), Z10, K1
+	VMOVUPS.Z        (R8), K1, Z10
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z10, K2
+	VCVTDQ2PS        Z10, Z11
+	VBLENDMPS        Z11, Z10, K2, Z11
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z11, Z12
+	VPSRAD           $0x17, Z12, Z12
+	VPSLLD           $0x17, Z12, Z13
+	VPSUBD           Z13, Z11, Z13
+	VSUBPS.BCST      all3f800000<>+0(SB), Z13, Z13
+	VBROADCASTSD     allbe153263<>+0(SB), Z11
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z13, Z11
+	VCVTDQ2PS        Z12, Z12
+	VFMADD213PS      Z5, Z13, Z11
+	VBROADCASTSD     all43150000<>+0(SB), Z13
+	VMOVUPS.Z        Z13, K2, Z13
+	VSUBPS           Z13, Z12, Z13
+	VSUBPS           Z4, Z13, Z13
+	VADDPS           Z11, Z13, Z12
+	VSUBPS           Z12, Z13, Z13
+	VADDPS           Z11, Z13, Z11
+	VMAXPS           Z12, Z2, Z12
+	VMINPS           Z12, Z3, Z12
+	VMOVUPS          Z12, Z13
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z13
+	VPSLLD           $0x17, Z13, Z14
+	VBROADCASTSD     all4b40007f<>+0(SB), Z15
+	VSUBPS           Z13, Z15, Z13
+	VFMADD231PS      Z0, Z12, Z13
+	VFMADD231PS      Z1, Z12, Z13
+	VFMADD231PS      Z0, Z11, Z13
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z11
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z13, Z11
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z10, K2
+	VMULPS           Z11, Z14, Z11
+	VMOVUPS.Z        Z11, K2, Z11
+	VFMADD213PS      Z8, Z11, Z10
+	VBLENDMPS        Z10, Z8, K1, Z8
+	VADDPS           Z11, Z9, Z11
+	VBLENDMPS        Z11, Z9, K1, Z9
 
 l19:
+	VADDPS Z8, Z6, Z6
+	VADDPS Z9, Z7, Z7
+
+l16:
+	VEXTRACTF64X4 $0x01, Z6, Y8
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y8, Z8
+	VMOVUPS       128(R14), Z9
+	VADDPD        Z6, Z9, Z9
+	VMOVUPS       Z9, 128(R14)
+	VMOVUPS       192(R14), Z6
+	VADDPD        Z8, Z6, Z6
+	VMOVUPS       Z6, 192(R14)
+	VEXTRACTF64X4 $0x01, Z7, Y6
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y6, Z6
+	VMOVUPS       (R14), Z8
+	VADDPD        Z7, Z8, Z8
+	VMOVUPS       Z8, (R14)
+	VMOVUPS       64(R14), Z7
+	VADDPD        Z6, Z7, Z7
+	VMOVUPS       Z7, 64(R14)
+	ADDQ          $-512, DI
+	CMPQ          DI, $+1
+	JGE           l13
+
+l12:
+	VMOVUPS    128(R14), Z4
+	VADDPD     192(R14), Z4, Z4
+	VSHUFF32X4 $0x4e, Z4, Z4, Z5
+	VADDPD     Z5, Z4, Z5
+	VSHUFF32X4 $0xb1, Z5, Z5, Z4
+	VADDPD     Z4, Z5, Z4
+	VPERMILPS  $0x4e, Z4, Z5
+	VADDPD     Z5, Z4, Z5
+	VMOVUPS    (R14), Z4
+	VADDPD     64(R14), Z4, Z4
+	VSHUFF32X4 $0x4e, Z4, Z4, Z6
+	VADDPD     Z6, Z4, Z6
+	VSHUFF32X4 $0xb1, Z6, Z6, Z4
+	VADDPD     Z4, Z6, Z4
+	VPERMILPS  $0x4e, Z4, Z6
+	VADDPD     Z6, Z4, Z6
+	MOVBQZX    88(AX), DI
+	CMPQ       DI, $+0
+	JNE        l20
+
+l21:
 	LEAQ   (AX)(CX*8), DI
-	VMOVSD X1, 12928(DI)
+	VMOVSD X5, 12928(DI)
 	LEAQ   (AX)(CX*8), DI
-	VMOVSD X2, 21248(DI)
+	VMOVSD X6, 21248(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -62103,287 +68374,460 @@ l9:
 	JMP l8
 
 l7:
-	VBROADCASTSD 144(AX), Z0
-	VBROADCASTSS 80(AX), Z1
+	VBROADCASTSS 124(AX), Z0
+	VBROADCASTSS 128(AX), Z1
+	VBROADCASTSS 132(AX), Z2
+	VBROADCASTSS 136(AX), Z3
+	VBROADCASTSS 80(AX), Z4
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l20
+	JLT          l22
 
-l21:
+l23:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l22
+	JEQ     l24
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
 
-l22:
+l24:
 	MOVQ         (AX), R9
 	LEAQ         (R9)(BX*4), R9
 	MOVQ         CX, R10
 	LEAQ         (AX)(DX*4), R11
-	VBROADCASTSS 4608(R11), Z2
+	VBROADCASTSS 4608(R11), Z5
 	LEAQ         (AX)(DX*4), R11
-	VBROADCASTSS 8768(R11), Z3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	VXORPS       X6, X6, X6
+	VBROADCASTSS 8768(R11), Z6
 	VXORPS       X7, X7, X7
+	VMOVUPS      Z7, 384(R14)
+	VXORPS       X7, X7, X7
+	VMOVUPS      Z7, 448(R14)
+	VXORPS       X7, X7, X7
+	VMOVUPS      Z7, 256(R14)
+	VXORPS       X7, X7, X7
+	VMOVUPS      Z7, 320(R14)
 	CMPQ         R8, $+1
-	JLT          l23
+	JLT          l25
 
-l24:
+l26:
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VMOVUPS Z8, 512(R14)
 	MOVQ    R8, R11
 	MOVQ    $+512, R12
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
-
-l25:
-	MOVQ    R11, R12
-	MOVQ    $+64, R13
-	CMPQ    R12, R13
-	CMOVQGT R13, R12
-	CMPQ    R12, $+16
-	JLT     l26
-
-l27:
-	VMOVUPS          (R10), Z8
-	VANDPS           Z8, Z1, Z8
-	VPCMPEQD.BCST    all00000000<>+0(SB), Z8, K1
-	VMOVUPS          (R9), Z8
-	VANDPS.BCST      all7fffffff<>+0(SB), Z8, Z9
-	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z9, K2
-	VCVTDQ2PS        Z9, Z10
-	VBLENDMPS        Z10, Z9, K2, Z10
-	VPSUBD.BCST      all3f3504f3<>+0(SB), Z10, Z11
-	VPSRAD           $0x17, Z11, Z11
-	VPSLLD           $0x17, Z11, Z12
-	VPSUBD           Z12, Z10, Z12
-	VSUBPS.BCST      all3f800000<>+0(SB), Z12, Z12
-	VBROADCASTSD     allbe153263<>+0(SB), Z10
-	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z12, Z10
-	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z12, Z10
-	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z12, Z10
-	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z12, Z10
-	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z12, Z10
-	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z12, Z10
-	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z12, Z10
-	VCVTDQ2PS        Z11, Z11
-	VFMADD213PS      Z3, Z12, Z10
-	VBROADCASTSD     all43150000<>+0(SB), Z12
-	VMOVUPS.Z        Z12, K2, Z12
-	VSUBPS           Z12, Z11, Z12
-	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z9, K2
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z12, K2, Z12
-	VSUBPS           Z2, Z12, Z12
-	VEXTRACTF64X4    $0x01, Z12, Y9
-	VCVTPS2PD        Y12, Z12
-	VCVTPS2PD        Y9, Z9
-	VEXTRACTF64X4    $0x01, Z10, Y11
-	VCVTPS2PD        Y10, Z10
-	VCVTPS2PD        Y11, Z11
-	VADDPD           Z10, Z12, Z10
-	VMULPD           Z0, Z10, Z10
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z12
-	VMAXPD           Z10, Z12, Z10
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z12
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z10, Z12
-	VPSLLQ           $0x34, Z12, Z13
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z14
-	VSUBPD           Z12, Z14, Z12
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z10, Z12
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z10
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z12, Z10
-	VMULPD           Z12, Z10, Z12
-	VSUBPD.BCST      all00000000<>+0(SB), Z13, Z10
-	VFMADD231PD      Z12, Z13, Z10
-	VADDPD           Z11, Z9, Z11
-	VMULPD           Z0, Z11, Z11
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z9
-	VMAXPD           Z11, Z9, Z11
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z9
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z11, Z9
-	VPSLLQ           $0x34, Z9, Z12
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z13
-	VSUBPD           Z9, Z13, Z9
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z11, Z9
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z11
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z9, Z11
-	VMULPD           Z9, Z11, Z9
-	VSUBPD.BCST      all00000000<>+0(SB), Z12, Z11
-	VFMADD231PD      Z9, Z12, Z11
-	VEXTRACTF64X4    $0x01, Z8, Y9
-	VCVTPS2PD        Y8, Z8
-	VCVTPS2PD        Y9, Z9
-	VBROADCASTSD     all3f800000<>+0(SB), Z12
-	VBLENDMPS.BCST   all00000000<>+0(SB), Z12, K1, Z12
-	VEXTRACTF64X4    $0x01, Z12, Y13
-	VCVTPS2PD        Y12, Z12
-	VCVTPS2PD        Y13, Z13
-	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z12, K1
-	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z13, K2
-	VFMADD213PD      Z4, Z10, Z8
-	VBLENDMPD        Z8, Z4, K1, Z4
-	VFMADD213PD      Z5, Z11, Z9
-	VBLENDMPD        Z9, Z5, K2, Z5
-	VADDPD           Z10, Z6, Z10
-	VBLENDMPD        Z10, Z6, K1, Z6
-	VADDPD           Z11, Z7, Z11
-	VBLENDMPD        Z11, Z7, K2, Z7
-	ADDQ             $+64, R9
-	ADDQ             $+64, R10
-	ADDQ             $-16, R12
-	CMPQ             R12, $+16
-	JGE              l27
-
-l26:
-	CMPQ             R12, $+1
-	JLT              l28
-	VPBROADCASTD     R12, Z8
-	VPCMPGTD         table27233ebd<>+0(SB), Z8, K1
-	VMOVUPS.Z        (R10), K1, Z8
-	VANDPS           Z8, Z1, Z8
-	VPCMPEQD.BCST    all00000000<>+0(SB), Z8, K2
-	VMOVUPS.Z        (R9), K1, Z8
-	VANDPS.BCST      all7fffffff<>+0(SB), Z8, Z9
-	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z9, K1
-	VCVTDQ2PS        Z9, Z10
-	VBLENDMPS        Z10, Z9, K1, Z10
-	VPSUBD.BCST      all3f3504f3<>+0(SB), Z10, Z11
-	VPSRAD           $0x17, Z11, Z11
-	VPSLLD           $0x17, Z11, Z12
-	VPSUBD           Z12, Z10, Z12
-	VSUBPS.BCST      all3f800000<>+0(SB), Z12, Z12
-	VBROADCASTSD     allbe153263<>+0(SB), Z10
-	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z12, Z10
-	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z12, Z10
-	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z12, Z10
-	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z12, Z10
-	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z12, Z10
-	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z12, Z10
-	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z12, Z10
-	VCVTDQ2PS        Z11, Z11
-	VFMADD213PS      Z3, Z12, Z10
-	VBROADCASTSD     all43150000<>+0(SB), Z12
-	VMOVUPS.Z        Z12, K1, Z12
-	VSUBPS           Z12, Z11, Z12
-	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z9, K1
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z12, K1, Z12
-	VSUBPS           Z2, Z12, Z12
-	VEXTRACTF64X4    $0x01, Z12, Y9
-	VCVTPS2PD        Y12, Z12
-	VCVTPS2PD        Y9, Z9
-	VEXTRACTF64X4    $0x01, Z10, Y11
-	VCVTPS2PD        Y10, Z10
-	VCVTPS2PD        Y11, Z11
-	VADDPD           Z10, Z12, Z10
-	VMULPD           Z0, Z10, Z10
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z12
-	VMAXPD           Z10, Z12, Z10
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z12
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z10, Z12
-	VPSLLQ           $0x34, Z12, Z13
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z14
-	VSUBPD           Z12, Z14, Z12
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z10, Z12
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z10
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z12, Z10
-	VMULPD           Z12, Z10, Z12
-	VSUBPD.BCST      all00000000<>+0(SB), Z13, Z10
-	VFMADD231PD      Z12, Z13, Z10
-	VADDPD           Z11, Z9, Z11
-	VMULPD           Z0, Z11, Z11
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z9
-	VMAXPD           Z11, Z9, Z11
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z9
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z11, Z9
-	VPSLLQ           $0x34, Z9, Z12
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z13
-	VSUBPD           Z9, Z13, Z9
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z11, Z9
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z11
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z9, Z11
-	VMULPD           Z9, Z11, Z9
-	VSUBPD.BCST      all00000000<>+0(SB), Z12, Z11
-	VFMADD231PD      Z9, Z12, Z11
-	VEXTRACTF64X4    $0x01, Z8, Y9
-	VCVTPS2PD        Y8, Z8
-	VCVTPS2PD        Y9, Z9
-	VBROADCASTSD     all3f800000<>+0(SB), Z12
-	VBLENDMPS.BCST   all00000000<>+0(SB), Z12, K2, Z12
-	VEXTRACTF64X4    $0x01, Z12, Y13
-	VCVTPS2PD        Y12, Z12
-	VCVTPS2PD        Y13, Z13
-	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z12, K1
-	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z13, K2
-	VFMADD213PD      Z4, Z10, Z8
-	VBLENDMPD        Z8, Z4, K1, Z4
-	VFMADD213PD      Z5, Z11, Z9
-	VBLENDMPD        Z9, Z5, K2, Z5
-	VADDPD           Z10, Z6, Z10
-	VBLENDMPD        Z10, Z6, K1, Z6
-	VADDPD           Z11, Z7, Z11
-	VBLENDMPD        Z11, Z7, K2, Z7
+	CMPQ    R11, $+64
+	JLT     l27
 
 l28:
-	ADDQ $-64, R11
-	CMPQ R11, $+1
-	JGE  l25
-	ADDQ $-512, R8
-	CMPQ R8, $+1
-	JGE  l24
+	VMOVUPS          (R10), Z8
+	VMOVUPS          64(R10), Z9
+	VMOVUPS          128(R10), Z10
+	VMOVUPS          192(R10), Z11
+	VANDPS           Z8, Z4, Z8
+	VANDPS           Z9, Z4, Z9
+	VANDPS           Z10, Z4, Z10
+	VANDPS           Z11, Z4, Z11
+	VPCMPEQD.BCST    all00000000<>+0(SB), Z8, K1
+	KMOVW            K1, 72(SP)
+	VPCMPEQD.BCST    all00000000<>+0(SB), Z9, K1
+	VPCMPEQD.BCST    all00000000<>+0(SB), Z10, K2
+	VPCMPEQD.BCST    all00000000<>+0(SB), Z11, K3
+	VMOVUPS          (R9), Z8
+	VMOVUPS          64(R9), Z9
+	VMOVUPS          128(R9), Z10
+	VMOVUPS          192(R9), Z11
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z8, K4
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z9, K5
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z10, K6
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z11, K7
+	VCVTDQ2PS        Z8, Z12
+	VCVTDQ2PS        Z9, Z13
+	VCVTDQ2PS        Z10, Z14
+	VCVTDQ2PS        Z11, Z15
+	VBLENDMPS        Z12, Z8, K4, Z12
+	VBLENDMPS        Z13, Z9, K5, Z13
+	VBLENDMPS        Z14, Z10, K6, Z14
+	VBLENDMPS        Z15, Z11, K7, Z15
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z12, Z16
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z13, Z17
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z14, Z18
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z15, Z19
+	VPSRAD           $0x17, Z16, Z16
+	VPSRAD           $0x17, Z17, Z17
+	VPSRAD           $0x17, Z18, Z18
+	VPSRAD           $0x17, Z19, Z19
+	VPSLLD           $0x17, Z16, Z20
+	VPSLLD           $0x17, Z17, Z21
+	VPSLLD           $0x17, Z18, Z22
+	VPSLLD           $0x17, Z19, Z23
+	VPSUBD           Z20, Z12, Z20
+	VPSUBD           Z21, Z13, Z21
+	VPSUBD           Z22, Z14, Z22
+	VPSUBD           Z23, Z15, Z23
+	VSUBPS.BCST      all3f800000<>+0(SB), Z20, Z20
+	VSUBPS.BCST      all3f800000<>+0(SB), Z21, Z21
+	VSUBPS.BCST      all3f800000<>+0(SB), Z22, Z22
+	VSUBPS.BCST      all3f800000<>+0(SB), Z23, Z23
+	VBROADCASTSD     allbe153263<>+0(SB), Z12
+	VBROADCASTSD     allbe153263<>+0(SB), Z13
+	VBROADCASTSD     allbe153263<>+0(SB), Z14
+	VBROADCASTSD     allbe153263<>+0(SB), Z15
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z23, Z15
+	VCVTDQ2PS        Z16, Z16
+	VCVTDQ2PS        Z17, Z17
+	VCVTDQ2PS        Z18, Z18
+	VCVTDQ2PS        Z19, Z19
+	VFMADD213PS      Z6, Z20, Z12
+	VFMADD213PS      Z6, Z21, Z13
+	VFMADD213PS      Z6, Z22, Z14
+	VFMADD213PS      Z6, Z23, Z15
+	VBROADCASTSD     all43150000<>+0(SB), Z20
+	VBROADCASTSD     all43150000<>+0(SB), Z21
+	VBROADCASTSD     all43150000<>+0(SB), Z22
+	VBROADCASTSD     all43150000<>+0(SB), Z23
+	VMOVUPS.Z        Z20, K4, Z20
+	VMOVUPS.Z        Z21, K5, Z21
+	VMOVUPS.Z        Z22, K6, Z22
+	VMOVUPS.Z        Z23, K7, Z23
+	VSUBPS           Z20, Z16, Z20
+	VSUBPS           Z21, Z17, Z21
+	VSUBPS           Z22, Z18, Z22
+	VSUBPS           Z23, Z19, Z23
+	VSUBPS           Z5, Z20, Z20
+	VSUBPS           Z5, Z21, Z21
+	VSUBPS           Z5, Z22, Z22
+	VSUBPS           Z5, Z23, Z23
+	VADDPS           Z12, Z20, Z16
+	VADDPS           Z13, Z21, Z17
+	VADDPS           Z14, Z22, Z18
+	VADDPS           Z15, Z23, Z19
+	VSUBPS           Z16, Z20, Z20
+	VSUBPS           Z17, Z21, Z21
+	VSUBPS           Z18, Z22, Z22
+	VSUBPS           Z19, Z23, Z23
+	VADDPS           Z12, Z20, Z12
+	VADDPS           Z13, Z21, Z13
+	VADDPS           Z14, Z22, Z14
+	VADDPS           Z15, Z23, Z15
+	VMAXPS           Z16, Z2, Z16
+	VMAXPS           Z17, Z2, Z17
+	VMAXPS           Z18, Z2, Z18
+	VMAXPS           Z19, Z2, Z19
+	VMINPS           Z16, Z3, Z16
+	VMINPS           Z17, Z3, Z17
+	VMINPS           Z18, Z3, Z18
+	VMINPS           Z19, Z3, Z19
+	VMOVUPS          Z16, Z20
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z20
+	VMOVUPS          Z17, Z21
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z21
+	VMOVUPS          Z18, Z22
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z22
+	VMOVUPS          Z19, Z23
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z23
+	VPSLLD           $0x17, Z20, Z24
+	VPSLLD           $0x17, Z21, Z25
+	VPSLLD           $0x17, Z22, Z26
+	VPSLLD           $0x17, Z23, Z27
+	VBROADCASTSD     all4b40007f<>+0(SB), Z28
+	VBROADCASTSD     all4b40007f<>+0(SB), Z29
+	VBROADCASTSD     all4b40007f<>+0(SB), Z30
+	VBROADCASTSD     all4b40007f<>+0(SB), Z31
+	VSUBPS           Z20, Z28, Z20
+	VSUBPS           Z21, Z29, Z21
+	VSUBPS           Z22, Z30, Z22
+	VSUBPS           Z23, Z31, Z23
+	VFMADD231PS      Z0, Z16, Z20
+	VFMADD231PS      Z0, Z17, Z21
+	VFMADD231PS      Z0, Z18, Z22
+	VFMADD231PS      Z0, Z19, Z23
+	VFMADD231PS      Z1, Z16, Z20
+	VFMADD231PS      Z1, Z17, Z21
+	VFMADD231PS      Z1, Z18, Z22
+	VFMADD231PS      Z1, Z19, Z23
+	VFMADD231PS      Z0, Z12, Z20
+	VFMADD231PS      Z0, Z13, Z21
+	VFMADD231PS      Z0, Z14, Z22
+	VFMADD231PS      Z0, Z15, Z23
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z12
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z13
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z14
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z15
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z23, Z15
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z8, K4
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z9, K5
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z10, K6
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z11, K7
+	VMULPS           Z12, Z24, Z12
+	VMULPS           Z13, Z25, Z13
+	VMULPS           Z14, Z26, Z14
+	VMULPS           Z15, Z27, Z15
+	VMOVUPS.Z        Z12, K4, Z12
+	VMOVUPS.Z        Z13, K5, Z13
+	VMOVUPS.Z        Z14, K6, Z14
+	VMOVUPS.Z        Z15, K7, Z15
+	VMULPS           Z8, Z12, Z8
+	KMOVW            72(SP), K4
+	VBLENDMPS.BCST   all00000000<>+0(SB), Z8, K4, Z8
+	VBLENDMPS.BCST   all00000000<>+0(SB), Z12, K4, Z12
+	VFMADD213PS      Z8, Z13, Z9
+	VBLENDMPS        Z8, Z9, K1, Z8
+	VADDPS           Z13, Z12, Z13
+	VBLENDMPS        Z12, Z13, K1, Z12
+	VFMADD213PS      Z8, Z14, Z10
+	VBLENDMPS        Z8, Z10, K2, Z8
+	VADDPS           Z14, Z12, Z14
+	VBLENDMPS        Z12, Z14, K2, Z12
+	VFMADD213PS      Z8, Z15, Z11
+	VBLENDMPS        Z8, Z11, K3, Z8
+	VADDPS           Z15, Z12, Z15
+	VBLENDMPS        Z12, Z15, K3, Z12
+	ADDQ             $+256, R9
+	ADDQ             $+256, R10
+	ADDQ             $-64, R11
+	VADDPS           Z8, Z7, Z7
+	VMOVUPS          512(R14), Z8
+	VADDPS           Z12, Z8, Z8
+	VMOVUPS          Z8, 512(R14)
+	CMPQ             R11, $+64
+	JGE              l28
 
-l23:
-	VADDPD     Z5, Z4, Z5
-	VSHUFF32X4 $0x4e, Z5, Z5, Z2
-	VADDPD     Z2, Z5, Z2
-	VSHUFF32X4 $0xb1, Z2, Z2, Z3
-	VADDPD     Z3, Z2, Z3
-	VPERMILPS  $0x4e, Z3, Z2
-	VADDPD     Z2, Z3, Z2
-	VADDPD     Z7, Z6, Z7
-	VSHUFF32X4 $0x4e, Z7, Z7, Z3
-	VADDPD     Z3, Z7, Z3
-	VSHUFF32X4 $0xb1, Z3, Z3, Z4
-	VADDPD     Z4, Z3, Z4
-	VPERMILPS  $0x4e, Z4, Z3
-	VADDPD     Z3, Z4, Z3
-	MOVBQZX    88(AX), R8
-	CMPQ       R8, $+0
-	JNE        l29
+l27:
+	CMPQ    R11, $+1
+	JLT     l29
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
+	JLT     l30
+
+l31:
+	VMOVUPS          (R10), Z10
+	VANDPS           Z10, Z4, Z10
+	VPCMPEQD.BCST    all00000000<>+0(SB), Z10, K1
+	VMOVUPS          (R9), Z10
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z10, K2
+	VCVTDQ2PS        Z10, Z11
+	VBLENDMPS        Z11, Z10, K2, Z11
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z11, Z12
+	VPSRAD           $0x17, Z12, Z12
+	VPSLLD           $0x17, Z12, Z13
+	VPSUBD           Z13, Z11, Z13
+	VSUBPS.BCST      all3f800000<>+0(SB), Z13, Z13
+	VBROADCASTSD     allbe153263<>+0(SB), Z11
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z13, Z11
+	VCVTDQ2PS        Z12, Z12
+	VFMADD213PS      Z6, Z13, Z11
+	VBROADCASTSD     all43150000<>+0(SB), Z13
+	VMOVUPS.Z        Z13, K2, Z13
+	VSUBPS           Z13, Z12, Z13
+	VSUBPS           Z5, Z13, Z13
+	VADDPS           Z11, Z13, Z12
+	VSUBPS           Z12, Z13, Z13
+	VADDPS           Z11, Z13, Z11
+	VMAXPS           Z12, Z2, Z12
+	VMINPS           Z12, Z3, Z12
+	VMOVUPS          Z12, Z13
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z13
+	VPSLLD           $0x17, Z13, Z14
+	VBROADCASTSD     all4b40007f<>+0(SB), Z15
+	VSUBPS           Z13, Z15, Z13
+	VFMADD231PS      Z0, Z12, Z13
+	VFMADD231PS      Z1, Z12, Z13
+	VFMADD231PS      Z0, Z11, Z13
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z11
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z13, Z11
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z10, K2
+	VMULPS           Z11, Z14, Z11
+	VMOVUPS.Z        Z11, K2, Z11
+	VFMADD213PS      Z8, Z11, Z10
+	VBLENDMPS        Z8, Z10, K1, Z8
+	VADDPS           Z11, Z9, Z11
+	VBLENDMPS        Z9, Z11, K1, Z9
+	ADDQ             $+64, R9
+	ADDQ             $+64, R10
+	ADDQ             $-16, R11
+	CMPQ             R11, $+16
+	JGE              l31
 
 l30:
+	CMPQ             R11, $+1
+	JLT              l32
+	VPBROADCASTD     R11, Z10
+	VPCMPGTD         table27233ebd<>+0(SB), Z10, K1
+	VMOVUPS.Z        (R10), K1, Z10
+	VANDPS           Z10, Z4, Z10
+	VPCMPEQD.BCST    all00000000<>+0(SB), Z10, K2
+	VMOVUPS.Z        (R9), K1, Z10
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z10, K1
+	VCVTDQ2PS        Z10, Z11
+	VBLENDMPS        Z11, Z10, K1, Z11
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z11, Z12
+	VPSRAD           $0x17, Z12, Z12
+	VPSLLD           $0x17, Z12, Z13
+	VPSUBD           Z13, Z11, Z13
+	VSUBPS.BCST      all3f800000<>+0(SB), Z13, Z13
+	VBROADCASTSD     allbe153263<>+0(SB), Z11
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z13, Z11
+	VCVTDQ2PS        Z12, Z12
+	VFMADD213PS      Z6, Z13, Z11
+	VBROADCASTSD     all43150000<>+0(SB), Z13
+	VMOVUPS.Z        Z13, K1, Z13
+	VSUBPS           Z13, Z12, Z13
+	VSUBPS           Z5, Z13, Z13
+	VADDPS           Z11, Z13, Z12
+	VSUBPS           Z12, Z13, Z13
+	VADDPS           Z11, Z13, Z11
+	VMAXPS           Z12, Z2, Z12
+	VMINPS           Z12, Z3, Z12
+	VMOVUPS          Z12, Z13
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z13
+	VPSLLD           $0x17, Z13, Z14
+	VBROADCASTSD     all4b40007f<>+0(SB), Z15
+	VSUBPS           Z13, Z15, Z13
+	VFMADD231PS      Z0, Z12, Z13
+	VFMADD231PS      Z1, Z12, Z13
+	VFMADD231PS      Z0, Z11, Z13
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z11
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z13, Z11
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z10, K1
+	VMULPS           Z11, Z14, Z11
+	VMOVUPS.Z        Z11, K1, Z11
+	VFMADD213PS      Z8, Z11, Z10
+	VBLENDMPS        Z8, Z10, K2, Z8
+	VADDPS           Z11, Z9, Z11
+	VBLENDMPS        Z9, Z11, K2, Z9
+
+l32:
+	VADDPS  Z8, Z7, Z7
+	VMOVUPS 512(R14), Z8
+	VADDPS  Z9, Z8, Z8
+	VMOVUPS Z8, 512(R14)
+
+l29:
+	VEXTRACTF64X4 $0x01, Z7, Y8
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y8, Z8
+	VMOVUPS       384(R14), Z9
+	VADDPD        Z7, Z9, Z9
+	VMOVUPS       Z9, 384(R14)
+	VMOVUPS       448(R14), Z7
+	VADDPD        Z8, Z7, Z7
+	VMOVUPS       Z7, 448(R14)
+	VMOVUPS       512(R14), Z7
+	VEXTRACTF64X4 $0x01, Z7, Y8
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y8, Z8
+	VMOVUPS       256(R14), Z9
+	VADDPD        Z7, Z9, Z9
+	VMOVUPS       Z9, 256(R14)
+	VMOVUPS       320(R14), Z7
+	VADDPD        Z8, Z7, Z7
+	VMOVUPS       Z7, 320(R14)
+	ADDQ          $-512, R8
+	CMPQ          R8, $+1
+	JGE           l26
+
+l25:
+	VMOVUPS    384(R14), Z5
+	VADDPD     448(R14), Z5, Z5
+	VSHUFF32X4 $0x4e, Z5, Z5, Z6
+	VADDPD     Z6, Z5, Z6
+	VSHUFF32X4 $0xb1, Z6, Z6, Z5
+	VADDPD     Z5, Z6, Z5
+	VPERMILPS  $0x4e, Z5, Z6
+	VADDPD     Z6, Z5, Z6
+	VMOVUPS    256(R14), Z5
+	VADDPD     320(R14), Z5, Z5
+	VSHUFF32X4 $0x4e, Z5, Z5, Z7
+	VADDPD     Z7, Z5, Z7
+	VSHUFF32X4 $0xb1, Z7, Z7, Z5
+	VADDPD     Z5, Z7, Z5
+	VPERMILPS  $0x4e, Z5, Z7
+	VADDPD     Z7, Z5, Z7
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
+	JNE        l33
+
+l34:
 	LEAQ   (AX)(DX*8), R8
-	VMOVSD X2, 12928(R8)
+	VMOVSD X6, 12928(R8)
 	LEAQ   (AX)(DX*8), R8
-	VMOVSD X3, 21248(R8)
+	VMOVSD X7, 21248(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -62394,339 +68838,458 @@ l30:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l21
+	JGE    l23
 
-l20:
+l22:
 l8:
 	JMP l6
 
 l5:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
-	JNE          l31
-	VBROADCASTSD 144(AX), Z0
+	JNE          l35
+	VBROADCASTSS 124(AX), Z0
+	VBROADCASTSS 128(AX), Z1
+	VBROADCASTSS 132(AX), Z2
+	VBROADCASTSS 136(AX), Z3
 	MOVQ         $+0, BX
-	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         DX, (SP)
-	MOVQ         24(AX), DX
-	MOVQ         DX, 8(SP)
-	CMPQ         DX, $+1
-	JLT          l33
+	MOVQ         BX, 56(SP)
+	MOVQ         $+0, BX
+	MOVQ         64(AX), CX
+	MOVQ         CX, (SP)
+	MOVQ         24(AX), CX
+	MOVQ         CX, 8(SP)
+	CMPQ         CX, $+1
+	JLT          l37
 
-l34:
-	MOVQ    32(AX), DX
-	MOVQ    (SP), SI
-	CMPQ    SI, $+0
-	JEQ     l35
-	MOVLQSX (SI), DX
-	ADDQ    $+4, SI
-	MOVQ    SI, (SP)
-
-l35:
-	MOVBQZX 88(AX), SI
-	CMPQ    SI, $+0
-	JNE     l36
-	MOVQ    $+0, SI
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	MOVQ    40(AX), DI
-
-l37:
-	MOVQ    CX, R8
-	ADDQ    SI, R8
-	LEAQ    (AX)(R8*8), R9
-	VMOVUPS Z1, 12928(R9)
-	VMOVUPS Z2, 12992(R9)
-	LEAQ    (AX)(R8*8), R8
-	VMOVUPS Z3, 21248(R8)
-	VMOVUPS Z4, 21312(R8)
-	ADDQ    $+16, SI
-	CMPQ    SI, DI
-	JLT     l37
-
-l36:
-	MOVQ $+0, SI
-	CMPQ SI, DX
-	JGE  l38
+l38:
+	MOVQ    32(AX), CX
+	MOVQ    (SP), DX
+	CMPQ    DX, $+0
+	JEQ     l39
+	MOVLQSX (DX), CX
+	ADDQ    $+4, DX
+	MOVQ    DX, (SP)
 
 l39:
-	MOVQ $+0, DI
-	MOVQ 40(AX), R8
-	CMPQ R8, $+32
-	JLT  l40
+	MOVBQZX 88(AX), DX
+	CMPQ    DX, $+0
+	JNE     l40
+	MOVQ    $+0, DX
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	MOVQ    40(AX), SI
 
 l41:
-	MOVQ    CX, R9
-	ADDQ    DI, R9
-	MOVQ    48(AX), R10
-	MOVQ    56(AX), R11
-	MOVQ    SI, R12
-	IMULQ   R10, R12
-	ADDQ    BX, R12
-	ADDQ    DI, R12
-	MOVQ    (AX), R13
-	LEAQ    (R13)(R12*4), R13
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	LEAQ    (AX)(R9*4), R12
-	VMOVUPS 4608(R12), Z5
-	LEAQ    (AX)(R9*4), R12
-	VMOVUPS 8768(R12), Z6
-	VXORPS  X7, X7, X7
-	VXORPS  X8, X8, X8
-	VXORPS  X9, X9, X9
-	VXORPS  X10, X10, X10
-	LEAQ    (AX)(R9*4), R12
-	VMOVUPS 4672(R12), Z11
-	LEAQ    (AX)(R9*4), R12
-	VMOVUPS 8832(R12), Z12
-	MOVQ    DX, R12
-	SUBQ    SI, R12
-	MOVQ    $+16, R14
-	CMPQ    R12, R14
-	CMOVQGT R14, R12
-
-l42:
-	LEAQ             (R13)(R11*4), R14
-	PREFETCHT0       (R14)
-	PREFETCHT0       64(R14)
-	VMOVUPS          (R13), Z13
-	VMOVUPS          64(R13), Z14
-	VANDPS.BCST      all7fffffff<>+0(SB), Z13, Z15
-	VANDPS.BCST      all7fffffff<>+0(SB), Z14, Z16
-	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z15, K1
-	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z16, K2
-	VCVTDQ2PS        Z15, Z17
-	VCVTDQ2PS        Z16, Z18
-	VBLENDMPS        Z17, Z15, K1, Z17
-	VBLENDMPS        Z18, Z16, K2, Z18
-	VPSUBD.BCST      all3f3504f3<>+0(SB), Z17, Z19
-	VPSUBD.BCST      all3f3504f3<>+0(SB), Z18, Z20
-	VPSRAD           $0x17, Z19, Z19
-	VPSRAD           $0x17, Z20, Z20
-	VPSLLD           $0x17, Z19, Z21
-	VPSLLD           $0x17, Z20, Z22
-	VPSUBD           Z21, Z17, Z21
-	VPSUBD           Z22, Z18, Z22
-	VSUBPS.BCST      all3f800000<>+0(SB), Z21, Z21
-	VSUBPS.BCST      all3f800000<>+0(SB), Z22, Z22
-	VBROADCASTSD     allbe153263<>+0(SB), Z17
-	VBROADCASTSD     allbe153263<>+0(SB), Z18
-	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z21, Z17
-	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z22, Z18
-	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z21, Z17
-	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z22, Z18
-	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z21, Z17
-	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z22, Z18
-	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z21, Z17
-	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z22, Z18
-	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z21, Z17
-	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z22, Z18
-	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z21, Z17
-	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z22, Z18
-	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z21, Z17
-	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z22, Z18
-	VCVTDQ2PS        Z19, Z19
-	VCVTDQ2PS        Z20, Z20
-	VFMADD213PS      Z6, Z21, Z17
-	VFMADD213PS      Z12, Z22, Z18
-	VBROADCASTSD     all43150000<>+0(SB), Z21
-	VBROADCASTSD     all43150000<>+0(SB), Z22
-	VMOVUPS.Z        Z21, K1, Z21
-	VMOVUPS.Z        Z22, K2, Z22
-	VSUBPS           Z21, Z19, Z21
-	VSUBPS           Z22, Z20, Z22
-	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z15, K1
-	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z16, K2
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z21, K1, Z21
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z22, K2, Z22
-	VSUBPS           Z5, Z21, Z21
-	VSUBPS           Z11, Z22, Z22
-	VEXTRACTF64X4    $0x01, Z21, Y15
-	VEXTRACTF64X4    $0x01, Z22, Y16
-	VCVTPS2PD        Y21, Z21
-	VCVTPS2PD        Y22, Z22
-	VCVTPS2PD        Y15, Z15
-	VCVTPS2PD        Y16, Z16
-	VEXTRACTF64X4    $0x01, Z17, Y19
-	VEXTRACTF64X4    $0x01, Z18, Y20
-	VCVTPS2PD        Y17, Z17
-	VCVTPS2PD        Y18, Z18
-	VCVTPS2PD        Y19, Z19
-	VCVTPS2PD        Y20, Z20
-	VADDPD           Z17, Z21, Z17
-	VADDPD           Z18, Z22, Z18
-	VMULPD           Z0, Z17, Z17
-	VMULPD           Z0, Z18, Z18
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z21
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z22
-	VMAXPD           Z17, Z21, Z17
-	VMAXPD           Z18, Z22, Z18
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z21
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z22
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z17, Z21
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z18, Z22
-	VPSLLQ           $0x34, Z21, Z23
-	VPSLLQ           $0x34, Z22, Z24
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z25
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z26
-	VSUBPD           Z21, Z25, Z21
-	VSUBPD           Z22, Z26, Z22
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z17, Z21
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z18, Z22
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z17
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z18
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z21, Z17
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z22, Z18
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z21, Z17
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z22, Z18
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z21, Z17
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z22, Z18
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z21, Z17
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z22, Z18
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z21, Z17
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z22, Z18
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z21, Z17
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z22, Z18
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z21, Z17
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z22, Z18
-	VMULPD           Z21, Z17, Z21
-	VMULPD           Z22, Z18, Z22
-	VSUBPD.BCST      all00000000<>+0(SB), Z23, Z17
-	VSUBPD.BCST      all00000000<>+0(SB), Z24, Z18
-	VFMADD231PD      Z21, Z23, Z17
-	VFMADD231PD      Z22, Z24, Z18
-	VADDPD           Z19, Z15, Z19
-	VADDPD           Z20, Z16, Z20
-	VMULPD           Z0, Z19, Z19
-	VMULPD           Z0, Z20, Z20
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z15
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z16
-	VMAXPD           Z19, Z15, Z19
-	VMAXPD           Z20, Z16, Z20
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z15
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z16
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z19, Z15
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z20, Z16
-	VPSLLQ           $0x34, Z15, Z21
-	VPSLLQ           $0x34, Z16, Z22
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z23
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z24
-	VSUBPD           Z15, Z23, Z15
-	VSUBPD           Z16, Z24, Z16
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z19, Z15
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z20, Z16
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z19
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z20
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z15, Z19
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z16, Z20
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z15, Z19
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z16, Z20
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z15, Z19
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z16, Z20
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z15, Z19
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z16, Z20
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z15, Z19
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z16, Z20
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z15, Z19
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z16, Z20
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z15, Z19
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z16, Z20
-	VMULPD           Z15, Z19, Z15
-	VMULPD           Z16, Z20, Z16
-	VSUBPD.BCST      all00000000<>+0(SB), Z21, Z19
-	VSUBPD.BCST      all00000000<>+0(SB), Z22, Z20
-	VFMADD231PD      Z15, Z21, Z19
-	VFMADD231PD      Z16, Z22, Z20
-	VEXTRACTF64X4    $0x01, Z13, Y15
-	VEXTRACTF64X4    $0x01, Z14, Y16
-	VCVTPS2PD        Y13, Z13
-	VCVTPS2PD        Y14, Z14
-	VCVTPS2PD        Y15, Z15
-	VCVTPS2PD        Y16, Z16
-	VFMADD231PD      Z13, Z17, Z1
-	VFMADD231PD      Z14, Z18, Z7
-	VFMADD231PD      Z15, Z19, Z2
-	VFMADD231PD      Z16, Z20, Z8
-	VADDPD           Z17, Z3, Z3
-	VADDPD           Z18, Z9, Z9
-	VADDPD           Z19, Z4, Z4
-	VADDPD           Z20, Z10, Z10
-	LEAQ             (R13)(R10*4), R13
-	ADDQ             $-1, R12
-	CMPQ             R12, $+1
-	JGE              l42
-	LEAQ             (AX)(R9*8), R10
-	VMOVUPS          12928(R10), Z5
-	VADDPD           Z1, Z5, Z1
-	VMOVUPS          Z1, 12928(R10)
-	VMOVUPS          12992(R10), Z1
-	VADDPD           Z2, Z1, Z2
-	VMOVUPS          Z2, 12992(R10)
-	LEAQ             (AX)(R9*8), R10
-	VMOVUPS          21248(R10), Z1
-	VADDPD           Z3, Z1, Z3
-	VMOVUPS          Z3, 21248(R10)
-	VMOVUPS          21312(R10), Z1
-	VADDPD           Z4, Z1, Z4
-	VMOVUPS          Z4, 21312(R10)
-	LEAQ             (AX)(R9*8), R10
-	VMOVUPS          13056(R10), Z1
-	VADDPD           Z7, Z1, Z7
-	VMOVUPS          Z7, 13056(R10)
-	VMOVUPS          13120(R10), Z1
-	VADDPD           Z8, Z1, Z8
-	VMOVUPS          Z8, 13120(R10)
-	LEAQ             (AX)(R9*8), R9
-	VMOVUPS          21376(R9), Z1
-	VADDPD           Z9, Z1, Z9
-	VMOVUPS          Z9, 21376(R9)
-	VMOVUPS          21440(R9), Z1
-	VADDPD           Z10, Z1, Z10
-	VMOVUPS          Z10, 21440(R9)
-	ADDQ             $+32, DI
-	ADDQ             $-32, R8
-	CMPQ             R8, $+32
-	JGE              l41
+	MOVQ          BX, DI
+	ADDQ          DX, DI
+	LEAQ          (AX)(DI*8), R8
+	VEXTRACTF64X4 $0x01, Z4, Y6
+	VCVTPS2PD     Y4, Z7
+	VCVTPS2PD     Y6, Z6
+	VMOVUPS       Z7, 12928(R8)
+	VMOVUPS       Z6, 12992(R8)
+	LEAQ          (AX)(DI*8), DI
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VCVTPS2PD     Y5, Z7
+	VCVTPS2PD     Y6, Z6
+	VMOVUPS       Z7, 21248(DI)
+	VMOVUPS       Z6, 21312(DI)
+	ADDQ          $+16, DX
+	CMPQ          DX, SI
+	JLT           l41
 
 l40:
-	CMPQ R8, $+1
-	JLT  l43
+	MOVQ $+0, DX
+	CMPQ DX, CX
+	JGE  l42
 
-l44:
-	VPBROADCASTD R8, Z1
-	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
-	MOVQ         CX, R9
-	ADDQ         DI, R9
-	MOVQ         48(AX), R10
-	MOVQ         SI, R11
-	IMULQ        R10, R11
-	ADDQ         BX, R11
-	ADDQ         DI, R11
-	MOVQ         (AX), R12
-	LEAQ         (R12)(R11*4), R12
-	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	LEAQ         (AX)(R9*4), R11
-	VMOVUPS      4608(R11), Z5
-	LEAQ         (AX)(R9*4), R11
-	VMOVUPS      8768(R11), Z6
-	MOVQ         DX, R11
-	SUBQ         SI, R11
-	MOVQ         $+16, R13
-	CMPQ         R11, R13
-	CMOVQGT      R13, R11
+l43:
+	MOVQ $+0, SI
+	MOVQ 40(AX), DI
+	CMPQ DI, $+64
+	JLT  l44
 
 l45:
-	VMOVUPS.Z        (R12), K1, Z7
-	VANDPS.BCST      all7fffffff<>+0(SB), Z7, Z8
+	MOVQ    BX, R8
+	ADDQ    SI, R8
+	MOVQ    48(AX), R9
+	MOVQ    56(AX), R10
+	MOVQ    DX, R11
+	IMULQ   R9, R11
+	MOVQ    56(SP), R12
+	ADDQ    R12, R11
+	ADDQ    SI, R11
+	MOVQ    (AX), R12
+	LEAQ    (R12)(R11*4), R12
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	LEAQ    (AX)(R8*4), R11
+	VMOVUPS 4608(R11), Z6
+	VMOVUPS Z6, 576(R14)
+	LEAQ    (AX)(R8*4), R11
+	VMOVUPS 8768(R11), Z6
+	VMOVUPS Z6, 640(R14)
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	LEAQ    (AX)(R8*4), R11
+	VMOVUPS 4672(R11), Z8
+	VMOVUPS Z8, 704(R14)
+	LEAQ    (AX)(R8*4), R11
+	VMOVUPS 8832(R11), Z8
+	VMOVUPS Z8, 768(R14)
+	VXORPS  X8, X8, X8
+	VMOVUPS Z8, 1280(R14)
+	VXORPS  X8, X8, X8
+	VMOVUPS Z8, 1216(R14)
+	LEAQ    (AX)(R8*4), R11
+	VMOVUPS 4736(R11), Z8
+	VMOVUPS Z8, 832(R14)
+	LEAQ    (AX)(R8*4), R11
+	VMOVUPS 8896(R11), Z8
+	VMOVUPS Z8, 896(R14)
+	VXORPS  X8, X8, X8
+	VMOVUPS Z8, 1152(R14)
+	VXORPS  X8, X8, X8
+	VMOVUPS Z8, 1088(R14)
+	LEAQ    (AX)(R8*4), R11
+	VMOVUPS 4800(R11), Z8
+	VMOVUPS Z8, 960(R14)
+	LEAQ    (AX)(R8*4), R11
+	VMOVUPS 8960(R11), Z8
+	VMOVUPS Z8, 1024(R14)
+	MOVQ    CX, R11
+	SUBQ    DX, R11
+	MOVQ    $+16, R13
+	CMPQ    R11, R13
+	CMOVQGT R13, R11
+
+l46:
+	LEAQ             (R12)(R10*4), R13
+	PREFETCHT0       (R13)
+	PREFETCHT0       64(R13)
+	PREFETCHT0       128(R13)
+	PREFETCHT0       192(R13)
+	VMOVUPS          (R12), Z8
+	VMOVUPS          64(R12), Z9
+	VMOVUPS          128(R12), Z10
+	VMOVUPS          192(R12), Z11
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z8, K1
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z9, K2
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z10, K3
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z11, K4
+	VCVTDQ2PS        Z8, Z12
+	VCVTDQ2PS        Z9, Z13
+	VCVTDQ2PS        Z10, Z14
+	VCVTDQ2PS        Z11, Z15
+	VBLENDMPS        Z12, Z8, K1, Z12
+	VBLENDMPS        Z13, Z9, K2, Z13
+	VBLENDMPS        Z14, Z10, K3, Z14
+	VBLENDMPS        Z15, Z11, K4, Z15
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z12, Z16
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z13, Z17
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z14, Z18
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z15, Z19
+	VPSRAD           $0x17, Z16, Z16
+	VPSRAD           $0x17, Z17, Z17
+	VPSRAD           $0x17, Z18, Z18
+	VPSRAD           $0x17, Z19, Z19
+	VPSLLD           $0x17, Z16, Z20
+	VPSLLD           $0x17, Z17, Z21
+	VPSLLD           $0x17, Z18, Z22
+	VPSLLD           $0x17, Z19, Z23
+	VPSUBD           Z20, Z12, Z20
+	VPSUBD           Z21, Z13, Z21
+	VPSUBD           Z22, Z14, Z22
+	VPSUBD           Z23, Z15, Z23
+	VSUBPS.BCST      all3f800000<>+0(SB), Z20, Z20
+	VSUBPS.BCST      all3f800000<>+0(SB), Z21, Z21
+	VSUBPS.BCST      all3f800000<>+0(SB), Z22, Z22
+	VSUBPS.BCST      all3f800000<>+0(SB), Z23, Z23
+	VBROADCASTSD     allbe153263<>+0(SB), Z12
+	VBROADCASTSD     allbe153263<>+0(SB), Z13
+	VBROADCASTSD     allbe153263<>+0(SB), Z14
+	VBROADCASTSD     allbe153263<>+0(SB), Z15
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z23, Z15
+	VCVTDQ2PS        Z16, Z16
+	VCVTDQ2PS        Z17, Z17
+	VCVTDQ2PS        Z18, Z18
+	VCVTDQ2PS        Z19, Z19
+	VFMADD213PS      640(R14), Z20, Z12
+	VFMADD213PS      768(R14), Z21, Z13
+	VFMADD213PS      896(R14), Z22, Z14
+	VFMADD213PS      1024(R14), Z23, Z15
+	VBROADCASTSD     all43150000<>+0(SB), Z20
+	VBROADCASTSD     all43150000<>+0(SB), Z21
+	VBROADCASTSD     all43150000<>+0(SB), Z22
+	VBROADCASTSD     all43150000<>+0(SB), Z23
+	VMOVUPS.Z        Z20, K1, Z20
+	VMOVUPS.Z        Z21, K2, Z21
+	VMOVUPS.Z        Z22, K3, Z22
+	VMOVUPS.Z        Z23, K4, Z23
+	VSUBPS           Z20, Z16, Z20
+	VSUBPS           Z21, Z17, Z21
+	VSUBPS           Z22, Z18, Z22
+	VSUBPS           Z23, Z19, Z23
+	VSUBPS           576(R14), Z20, Z20
+	VSUBPS           704(R14), Z21, Z21
+	VSUBPS           832(R14), Z22, Z22
+	VSUBPS           960(R14), Z23, Z23
+	VADDPS           Z12, Z20, Z16
+	VADDPS           Z13, Z21, Z17
+	VADDPS           Z14, Z22, Z18
+	VADDPS           Z15, Z23, Z19
+	VSUBPS           Z16, Z20, Z20
+	VSUBPS           Z17, Z21, Z21
+	VSUBPS           Z18, Z22, Z22
+	VSUBPS           Z19, Z23, Z23
+	VADDPS           Z12, Z20, Z12
+	VADDPS           Z13, Z21, Z13
+	VADDPS           Z14, Z22, Z14
+	VADDPS           Z15, Z23, Z15
+	VMAXPS           Z16, Z2, Z16
+	VMAXPS           Z17, Z2, Z17
+	VMAXPS           Z18, Z2, Z18
+	VMAXPS           Z19, Z2, Z19
+	VMINPS           Z16, Z3, Z16
+	VMINPS           Z17, Z3, Z17
+	VMINPS           Z18, Z3, Z18
+	VMINPS           Z19, Z3, Z19
+	VMOVUPS          Z16, Z20
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z20
+	VMOVUPS          Z17, Z21
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z21
+	VMOVUPS          Z18, Z22
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z22
+	VMOVUPS          Z19, Z23
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z23
+	VPSLLD           $0x17, Z20, Z24
+	VPSLLD           $0x17, Z21, Z25
+	VPSLLD           $0x17, Z22, Z26
+	VPSLLD           $0x17, Z23, Z27
+	VBROADCASTSD     all4b40007f<>+0(SB), Z28
+	VBROADCASTSD     all4b40007f<>+0(SB), Z29
+	VBROADCASTSD     all4b40007f<>+0(SB), Z30
+	VBROADCASTSD     all4b40007f<>+0(SB), Z31
+	VSUBPS           Z20, Z28, Z20
+	VSUBPS           Z21, Z29, Z21
+	VSUBPS           Z22, Z30, Z22
+	VSUBPS           Z23, Z31, Z23
+	VFMADD231PS      Z0, Z16, Z20
+	VFMADD231PS      Z0, Z17, Z21
+	VFMADD231PS      Z0, Z18, Z22
+	VFMADD231PS      Z0, Z19, Z23
+	VFMADD231PS      Z1, Z16, Z20
+	VFMADD231PS      Z1, Z17, Z21
+	VFMADD231PS      Z1, Z18, Z22
+	VFMADD231PS      Z1, Z19, Z23
+	VFMADD231PS      Z0, Z12, Z20
+	VFMADD231PS      Z0, Z13, Z21
+	VFMADD231PS      Z0, Z14, Z22
+	VFMADD231PS      Z0, Z15, Z23
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z12
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z13
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z14
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z15
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z23, Z15
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z8, K1
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z9, K2
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z10, K3
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z11, K4
+	VMULPS           Z12, Z24, Z12
+	VMULPS           Z13, Z25, Z13
+	VMULPS           Z14, Z26, Z14
+	VMULPS           Z15, Z27, Z15
+	VMOVUPS.Z        Z12, K1, Z12
+	VMOVUPS.Z        Z13, K2, Z13
+	VMOVUPS.Z        Z14, K3, Z14
+	VMOVUPS.Z        Z15, K4, Z15
+	VFMADD231PS      Z8, Z12, Z4
+	VFMADD231PS      Z9, Z13, Z6
+	VMOVUPS          1280(R14), Z8
+	VFMADD231PS      Z10, Z14, Z8
+	VMOVUPS          Z8, 1280(R14)
+	VMOVUPS          1152(R14), Z8
+	VFMADD231PS      Z11, Z15, Z8
+	VMOVUPS          Z8, 1152(R14)
+	VADDPS           Z12, Z5, Z5
+	VADDPS           Z13, Z7, Z7
+	VMOVUPS          1216(R14), Z8
+	VADDPS           Z14, Z8, Z8
+	VMOVUPS          Z8, 1216(R14)
+	VMOVUPS          1088(R14), Z8
+	VADDPS           Z15, Z8, Z8
+	VMOVUPS          Z8, 1088(R14)
+	LEAQ             (R12)(R9*4), R12
+	ADDQ             $-1, R11
+	CMPQ             R11, $+1
+	JGE              l46
+	LEAQ             (AX)(R8*8), R9
+	VEXTRACTF64X4    $0x01, Z4, Y8
+	VCVTPS2PD        Y4, Z4
+	VCVTPS2PD        Y8, Z8
+	VMOVUPS          12928(R9), Z9
+	VADDPD           Z4, Z9, Z4
+	VMOVUPS          Z4, 12928(R9)
+	VMOVUPS          12992(R9), Z4
+	VADDPD           Z8, Z4, Z8
+	VMOVUPS          Z8, 12992(R9)
+	LEAQ             (AX)(R8*8), R9
+	VEXTRACTF64X4    $0x01, Z5, Y4
+	VCVTPS2PD        Y5, Z5
+	VCVTPS2PD        Y4, Z4
+	VMOVUPS          21248(R9), Z8
+	VADDPD           Z5, Z8, Z5
+	VMOVUPS          Z5, 21248(R9)
+	VMOVUPS          21312(R9), Z5
+	VADDPD           Z4, Z5, Z4
+	VMOVUPS          Z4, 21312(R9)
+	LEAQ             (AX)(R8*8), R9
+	VEXTRACTF64X4    $0x01, Z6, Y4
+	VCVTPS2PD        Y6, Z6
+	VCVTPS2PD        Y4, Z4
+	VMOVUPS          13056(R9), Z5
+	VADDPD           Z6, Z5, Z6
+	VMOVUPS          Z6, 13056(R9)
+	VMOVUPS          13120(R9), Z5
+	VADDPD           Z4, Z5, Z4
+	VMOVUPS          Z4, 13120(R9)
+	LEAQ             (AX)(R8*8), R9
+	VEXTRACTF64X4    $0x01, Z7, Y4
+	VCVTPS2PD        Y7, Z7
+	VCVTPS2PD        Y4, Z4
+	VMOVUPS          21376(R9), Z5
+	VADDPD           Z7, Z5, Z7
+	VMOVUPS          Z7, 21376(R9)
+	VMOVUPS          21440(R9), Z5
+	VADDPD           Z4, Z5, Z4
+	VMOVUPS          Z4, 21440(R9)
+	LEAQ             (AX)(R8*8), R9
+	VMOVUPS          1280(R14), Z4
+	VEXTRACTF64X4    $0x01, Z4, Y5
+	VCVTPS2PD        Y4, Z4
+	VCVTPS2PD        Y5, Z5
+	VMOVUPS          13184(R9), Z6
+	VADDPD           Z4, Z6, Z4
+	VMOVUPS          Z4, 13184(R9)
+	VMOVUPS          13248(R9), Z4
+	VADDPD           Z5, Z4, Z5
+	VMOVUPS          Z5, 13248(R9)
+	LEAQ             (AX)(R8*8), R9
+	VMOVUPS          1216(R14), Z4
+	VEXTRACTF64X4    $0x01, Z4, Y5
+	VCVTPS2PD        Y4, Z4
+	VCVTPS2PD        Y5, Z5
+	VMOVUPS          21504(R9), Z6
+	VADDPD           Z4, Z6, Z4
+	VMOVUPS          Z4, 21504(R9)
+	VMOVUPS          21568(R9), Z4
+	VADDPD           Z5, Z4, Z5
+	VMOVUPS          Z5, 21568(R9)
+	LEAQ             (AX)(R8*8), R9
+	VMOVUPS          1152(R14), Z4
+	VEXTRACTF64X4    $0x01, Z4, Y5
+	VCVTPS2PD        Y4, Z4
+	VCVTPS2PD        Y5, Z5
+	VMOVUPS          13312(R9), Z6
+	VADDPD           Z4, Z6, Z4
+	VMOVUPS          Z4, 13312(R9)
+	VMOVUPS          13376(R9), Z4
+	VADDPD           Z5, Z4, Z5
+	VMOVUPS          Z5, 13376(R9)
+	LEAQ             (AX)(R8*8), R8
+	VMOVUPS          1088(R14), Z4
+	VEXTRACTF64X4    $0x01, Z4, Y5
+	VCVTPS2PD        Y4, Z4
+	VCVTPS2PD        Y5, Z5
+	VMOVUPS          21632(R8), Z6
+	VADDPD           Z4, Z6, Z4
+	VMOVUPS          Z4, 21632(R8)
+	VMOVUPS          21696(R8), Z4
+	VADDPD           Z5, Z4, Z5
+	VMOVUPS          Z5, 21696(R8)
+	ADDQ             $+64, SI
+	ADDQ             $-64, DI
+	CMPQ             DI, $+64
+	JGE              l45
+
+l44:
+	CMPQ DI, $+1
+	JLT  l47
+
+l48:
+	VPBROADCASTD DI, Z4
+	VPCMPGTD     table27233ebd<>+0(SB), Z4, K1
+	MOVQ         BX, R8
+	ADDQ         SI, R8
+	MOVQ         48(AX), R9
+	MOVQ         DX, R10
+	IMULQ        R9, R10
+	MOVQ         56(SP), R11
+	ADDQ         R11, R10
+	ADDQ         SI, R10
+	MOVQ         (AX), R11
+	LEAQ         (R11)(R10*4), R11
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	LEAQ         (AX)(R8*4), R10
+	VMOVUPS      4608(R10), Z6
+	LEAQ         (AX)(R8*4), R10
+	VMOVUPS      8768(R10), Z7
+	MOVQ         CX, R10
+	SUBQ         DX, R10
+	MOVQ         $+16, R12
+	CMPQ         R10, R12
+	CMOVQGT      R12, R10
+
+l49:
+	VMOVUPS.Z        (R11), K1, Z8
 	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z8, K2
 	VCVTDQ2PS        Z8, Z9
 	VBLENDMPS        Z9, Z8, K2, Z9
@@ -62744,129 +69307,96 @@ l45:
 	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z11, Z9
 	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z11, Z9
 	VCVTDQ2PS        Z10, Z10
-	VFMADD213PS      Z6, Z11, Z9
+	VFMADD213PS      Z7, Z11, Z9
 	VBROADCASTSD     all43150000<>+0(SB), Z11
 	VMOVUPS.Z        Z11, K2, Z11
 	VSUBPS           Z11, Z10, Z11
-	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z8, K2
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z11, K2, Z11
-	VSUBPS           Z5, Z11, Z11
-	VEXTRACTF64X4    $0x01, Z11, Y8
-	VCVTPS2PD        Y11, Z11
-	VCVTPS2PD        Y8, Z8
-	VEXTRACTF64X4    $0x01, Z9, Y10
-	VCVTPS2PD        Y9, Z9
-	VCVTPS2PD        Y10, Z10
-	VADDPD           Z9, Z11, Z9
-	VMULPD           Z0, Z9, Z9
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z11
-	VMAXPD           Z9, Z11, Z9
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z11
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z9, Z11
-	VPSLLQ           $0x34, Z11, Z12
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z13
-	VSUBPD           Z11, Z13, Z11
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z9, Z11
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z9
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z11, Z9
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z11, Z9
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z11, Z9
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z11, Z9
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z11, Z9
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z11, Z9
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z11, Z9
-	VMULPD           Z11, Z9, Z11
-	VSUBPD.BCST      all00000000<>+0(SB), Z12, Z9
-	VFMADD231PD      Z11, Z12, Z9
-	VADDPD           Z10, Z8, Z10
-	VMULPD           Z0, Z10, Z10
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z8
-	VMAXPD           Z10, Z8, Z10
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z8
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z10, Z8
-	VPSLLQ           $0x34, Z8, Z11
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z12
-	VSUBPD           Z8, Z12, Z8
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z10, Z8
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z10
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z8, Z10
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z8, Z10
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z8, Z10
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z8, Z10
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z8, Z10
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z8, Z10
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z8, Z10
-	VMULPD           Z8, Z10, Z8
-	VSUBPD.BCST      all00000000<>+0(SB), Z11, Z10
-	VFMADD231PD      Z8, Z11, Z10
-	VEXTRACTF64X4    $0x01, Z7, Y8
-	VCVTPS2PD        Y7, Z7
-	VCVTPS2PD        Y8, Z8
-	VFMADD231PD      Z7, Z9, Z1
-	VFMADD231PD      Z8, Z10, Z2
-	VADDPD           Z9, Z3, Z3
-	VADDPD           Z10, Z4, Z4
-	LEAQ             (R12)(R10*4), R12
-	ADDQ             $-1, R11
-	CMPQ             R11, $+1
-	JGE              l45
-	VXORPS           X5, X5, X5
-	VBLENDMPS.BCST   all3f800000<>+0(SB), Z5, K1, Z5
-	VEXTRACTF64X4    $0x01, Z5, Y6
-	VCVTPS2PD        Y5, Z5
+	VSUBPS           Z6, Z11, Z11
+	VADDPS           Z9, Z11, Z10
+	VSUBPS           Z10, Z11, Z11
+	VADDPS           Z9, Z11, Z9
+	VMAXPS           Z10, Z2, Z10
+	VMINPS           Z10, Z3, Z10
+	VMOVUPS          Z10, Z11
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z11
+	VPSLLD           $0x17, Z11, Z12
+	VBROADCASTSD     all4b40007f<>+0(SB), Z13
+	VSUBPS           Z11, Z13, Z11
+	VFMADD231PS      Z0, Z10, Z11
+	VFMADD231PS      Z1, Z10, Z11
+	VFMADD231PS      Z0, Z9, Z11
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z9
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z11, Z9
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z11, Z9
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z11, Z9
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z11, Z9
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z11, Z9
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z8, K2
+	VMULPS           Z9, Z12, Z9
+	VMOVUPS.Z        Z9, K2, Z9
+	VFMADD231PS      Z8, Z9, Z4
+	VADDPS           Z9, Z5, Z5
+	LEAQ             (R11)(R9*4), R11
+	ADDQ             $-1, R10
+	CMPQ             R10, $+1
+	JGE              l49
+	VXORPS           X6, X6, X6
+	VBLENDMPS        Z4, Z6, K1, Z4
+	VXORPS           X6, X6, X6
+	VBLENDMPS        Z5, Z6, K1, Z5
+	LEAQ             (AX)(R8*8), R9
+	VEXTRACTF64X4    $0x01, Z4, Y6
+	VCVTPS2PD        Y4, Z4
 	VCVTPS2PD        Y6, Z6
-	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z5, K1
-	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z6, K2
-	VXORPS           X5, X5, X5
-	VBLENDMPD        Z1, Z5, K1, Z1
-	VXORPS           X5, X5, X5
-	VBLENDMPD        Z2, Z5, K2, Z2
-	VXORPS           X5, X5, X5
-	VBLENDMPD        Z3, Z5, K1, Z3
-	VXORPS           X5, X5, X5
-	VBLENDMPD        Z4, Z5, K2, Z4
-	LEAQ             (AX)(R9*8), R10
-	VMOVUPS          12928(R10), Z5
-	VADDPD           Z1, Z5, Z1
-	VMOVUPS          Z1, 12928(R10)
-	VMOVUPS          12992(R10), Z1
-	VADDPD           Z2, Z1, Z2
-	VMOVUPS          Z2, 12992(R10)
-	LEAQ             (AX)(R9*8), R9
-	VMOVUPS          21248(R9), Z1
-	VADDPD           Z3, Z1, Z3
-	VMOVUPS          Z3, 21248(R9)
-	VMOVUPS          21312(R9), Z1
-	VADDPD           Z4, Z1, Z4
-	VMOVUPS          Z4, 21312(R9)
-	ADDQ             $+16, DI
-	ADDQ             $-16, R8
-	CMPQ             R8, $+1
-	JGE              l44
+	VMOVUPS          12928(R9), Z7
+	VADDPD           Z4, Z7, Z4
+	VMOVUPS          Z4, 12928(R9)
+	VMOVUPS          12992(R9), Z4
+	VADDPD           Z6, Z4, Z6
+	VMOVUPS          Z6, 12992(R9)
+	LEAQ             (AX)(R8*8), R8
+	VEXTRACTF64X4    $0x01, Z5, Y4
+	VCVTPS2PD        Y5, Z5
+	VCVTPS2PD        Y4, Z4
+	VMOVUPS          21248(R8), Z6
+	VADDPD           Z5, Z6, Z5
+	VMOVUPS          Z5, 21248(R8)
+	VMOVUPS          21312(R8), Z5
+	VADDPD           Z4, Z5, Z4
+	VMOVUPS          Z4, 21312(R8)
+	ADDQ             $+16, SI
+	ADDQ             $-16, DI
+	CMPQ             DI, $+1
+	JGE              l48
 
-l43:
-	ADDQ $+16, SI
-	CMPQ SI, DX
-	JLT  l39
+l47:
+	ADDQ $+16, DX
+	CMPQ DX, CX
+	JLT  l43
 
-l38:
-	MOVQ  32(AX), DX
-	MOVQ  48(AX), SI
-	IMULQ SI, DX
-	ADDQ  DX, BX
-	MOVQ  40(AX), DX
-	ADDQ  DX, CX
-	MOVQ  8(SP), DX
-	ADDQ  $-1, DX
-	MOVQ  DX, 8(SP)
-	CMPQ  DX, $+1
-	JGE   l34
+l42:
+	MOVQ  32(AX), CX
+	MOVQ  48(AX), DX
+	IMULQ DX, CX
+	MOVQ  56(SP), DX
+	ADDQ  CX, DX
+	MOVQ  DX, 56(SP)
+	MOVQ  40(AX), CX
+	ADDQ  CX, BX
+	MOVQ  8(SP), CX
+	ADDQ  $-1, CX
+	MOVQ  CX, 8(SP)
+	CMPQ  CX, $+1
+	JGE   l38
 
-l33:
-	JMP l32
+l37:
+	JMP l36
 
-l31:
-	VBROADCASTSD 144(AX), Z0
+l35:
+	VBROADCASTSS 124(AX), Z0
+	VBROADCASTSS 128(AX), Z1
+	VBROADCASTSS 132(AX), Z2
+	VBROADCASTSS 136(AX), Z3
 	MOVQ         $+0, BX
 	MOVQ         BX, 32(SP)
 	MOVQ         72(AX), BX
@@ -62878,339 +69408,455 @@ l31:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l46
+	JLT          l50
 
-l47:
+l51:
 	MOVQ    32(AX), BX
-	MOVQ    16(SP), CX
-	CMPQ    CX, $+0
-	JEQ     l48
-	MOVLQSX (CX), BX
-	ADDQ    $+4, CX
-	MOVQ    CX, 16(SP)
-
-l48:
-	MOVBQZX 88(AX), CX
-	CMPQ    CX, $+0
-	JNE     l49
-	MOVQ    $+0, CX
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	MOVQ    40(AX), DX
-
-l50:
-	MOVQ    48(SP), SI
-	ADDQ    CX, SI
-	LEAQ    (AX)(SI*8), DI
-	VMOVUPS Z1, 12928(DI)
-	VMOVUPS Z2, 12992(DI)
-	LEAQ    (AX)(SI*8), SI
-	VMOVUPS Z3, 21248(SI)
-	VMOVUPS Z4, 21312(SI)
-	ADDQ    $+16, CX
-	CMPQ    CX, DX
-	JLT     l50
-
-l49:
-	MOVQ $+0, CX
-	CMPQ CX, BX
-	JGE  l51
+	MOVQ    BX, 64(SP)
+	MOVQ    16(SP), BX
+	CMPQ    BX, $+0
+	JEQ     l52
+	MOVLQSX (BX), CX
+	MOVQ    CX, 64(SP)
+	ADDQ    $+4, BX
+	MOVQ    BX, 16(SP)
 
 l52:
-	MOVQ $+0, DX
-	MOVQ 40(AX), SI
-	CMPQ SI, $+32
-	JLT  l53
+	MOVBQZX 88(AX), BX
+	CMPQ    BX, $+0
+	JNE     l53
+	MOVQ    $+0, BX
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	MOVQ    40(AX), CX
 
 l54:
-	MOVQ    48(SP), DI
-	ADDQ    DX, DI
-	MOVQ    48(AX), R8
-	MOVQ    56(AX), R9
-	MOVQ    CX, R10
-	IMULQ   R8, R10
-	MOVQ    32(SP), R11
-	ADDQ    R11, R10
-	ADDQ    DX, R10
-	MOVQ    (AX), R11
-	LEAQ    (R11)(R10*4), R11
-	MOVQ    40(SP), R10
-	LEAQ    (R10)(CX*4), R10
-	MOVLQZX 80(AX), R12
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	LEAQ    (AX)(DI*4), R13
-	VMOVUPS 4608(R13), Z5
-	LEAQ    (AX)(DI*4), R13
-	VMOVUPS 8768(R13), Z6
-	VXORPS  X7, X7, X7
-	VXORPS  X8, X8, X8
-	VXORPS  X9, X9, X9
-	VXORPS  X10, X10, X10
-	LEAQ    (AX)(DI*4), R13
-	VMOVUPS 4672(R13), Z11
-	LEAQ    (AX)(DI*4), R13
-	VMOVUPS 8832(R13), Z12
-	MOVQ    BX, R13
-	SUBQ    CX, R13
-	MOVQ    $+16, R14
-	CMPQ    R13, R14
-	CMOVQGT R14, R13
-
-l55:
-	MOVLQZX          (R10), R14
-	ANDQ             R12, R14
-	CMPQ             R14, $+0
-	JEQ              l56
-	LEAQ             (R11)(R9*4), R14
-	PREFETCHT0       (R14)
-	PREFETCHT0       64(R14)
-	VMOVUPS          (R11), Z13
-	VMOVUPS          64(R11), Z14
-	VANDPS.BCST      all7fffffff<>+0(SB), Z13, Z15
-	VANDPS.BCST      all7fffffff<>+0(SB), Z14, Z16
-	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z15, K1
-	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z16, K2
-	VCVTDQ2PS        Z15, Z17
-	VCVTDQ2PS        Z16, Z18
-	VBLENDMPS        Z17, Z15, K1, Z17
-	VBLENDMPS        Z18, Z16, K2, Z18
-	VPSUBD.BCST      all3f3504f3<>+0(SB), Z17, Z19
-	VPSUBD.BCST      all3f3504f3<>+0(SB), Z18, Z20
-	VPSRAD           $0x17, Z19, Z19
-	VPSRAD           $0x17, Z20, Z20
-	VPSLLD           $0x17, Z19, Z21
-	VPSLLD           $0x17, Z20, Z22
-	VPSUBD           Z21, Z17, Z21
-	VPSUBD           Z22, Z18, Z22
-	VSUBPS.BCST      all3f800000<>+0(SB), Z21, Z21
-	VSUBPS.BCST      all3f800000<>+0(SB), Z22, Z22
-	VBROADCASTSD     allbe153263<>+0(SB), Z17
-	VBROADCASTSD     allbe153263<>+0(SB), Z18
-	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z21, Z17
-	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z22, Z18
-	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z21, Z17
-	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z22, Z18
-	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z21, Z17
-	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z22, Z18
-	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z21, Z17
-	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z22, Z18
-	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z21, Z17
-	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z22, Z18
-	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z21, Z17
-	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z22, Z18
-	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z21, Z17
-	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z22, Z18
-	VCVTDQ2PS        Z19, Z19
-	VCVTDQ2PS        Z20, Z20
-	VFMADD213PS      Z6, Z21, Z17
-	VFMADD213PS      Z12, Z22, Z18
-	VBROADCASTSD     all43150000<>+0(SB), Z21
-	VBROADCASTSD     all43150000<>+0(SB), Z22
-	VMOVUPS.Z        Z21, K1, Z21
-	VMOVUPS.Z        Z22, K2, Z22
-	VSUBPS           Z21, Z19, Z21
-	VSUBPS           Z22, Z20, Z22
-	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z15, K1
-	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z16, K2
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z21, K1, Z21
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z22, K2, Z22
-	VSUBPS           Z5, Z21, Z21
-	VSUBPS           Z11, Z22, Z22
-	VEXTRACTF64X4    $0x01, Z21, Y15
-	VEXTRACTF64X4    $0x01, Z22, Y16
-	VCVTPS2PD        Y21, Z21
-	VCVTPS2PD        Y22, Z22
-	VCVTPS2PD        Y15, Z15
-	VCVTPS2PD        Y16, Z16
-	VEXTRACTF64X4    $0x01, Z17, Y19
-	VEXTRACTF64X4    $0x01, Z18, Y20
-	VCVTPS2PD        Y17, Z17
-	VCVTPS2PD        Y18, Z18
-	VCVTPS2PD        Y19, Z19
-	VCVTPS2PD        Y20, Z20
-	VADDPD           Z17, Z21, Z17
-	VADDPD           Z18, Z22, Z18
-	VMULPD           Z0, Z17, Z17
-	VMULPD           Z0, Z18, Z18
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z21
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z22
-	VMAXPD           Z17, Z21, Z17
-	VMAXPD           Z18, Z22, Z18
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z21
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z22
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z17, Z21
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z18, Z22
-	VPSLLQ           $0x34, Z21, Z23
-	VPSLLQ           $0x34, Z22, Z24
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z25
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z26
-	VSUBPD           Z21, Z25, Z21
-	VSUBPD           Z22, Z26, Z22
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z17, Z21
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z18, Z22
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z17
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z18
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z21, Z17
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z22, Z18
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z21, Z17
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z22, Z18
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z21, Z17
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z22, Z18
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z21, Z17
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z22, Z18
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z21, Z17
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z22, Z18
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z21, Z17
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z22, Z18
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z21, Z17
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z22, Z18
-	VMULPD           Z21, Z17, Z21
-	VMULPD           Z22, Z18, Z22
-	VSUBPD.BCST      all00000000<>+0(SB), Z23, Z17
-	VSUBPD.BCST      all00000000<>+0(SB), Z24, Z18
-	VFMADD231PD      Z21, Z23, Z17
-	VFMADD231PD      Z22, Z24, Z18
-	VADDPD           Z19, Z15, Z19
-	VADDPD           Z20, Z16, Z20
-	VMULPD           Z0, Z19, Z19
-	VMULPD           Z0, Z20, Z20
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z15
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z16
-	VMAXPD           Z19, Z15, Z19
-	VMAXPD           Z20, Z16, Z20
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z15
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z16
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z19, Z15
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z20, Z16
-	VPSLLQ           $0x34, Z15, Z21
-	VPSLLQ           $0x34, Z16, Z22
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z23
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z24
-	VSUBPD           Z15, Z23, Z15
-	VSUBPD           Z16, Z24, Z16
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z19, Z15
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z20, Z16
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z19
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z20
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z15, Z19
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z16, Z20
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z15, Z19
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z16, Z20
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z15, Z19
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z16, Z20
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z15, Z19
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z16, Z20
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z15, Z19
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z16, Z20
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z15, Z19
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z16, Z20
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z15, Z19
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z16, Z20
-	VMULPD           Z15, Z19, Z15
-	VMULPD           Z16, Z20, Z16
-	VSUBPD.BCST      all00000000<>+0(SB), Z21, Z19
-	VSUBPD.BCST      all00000000<>+0(SB), Z22, Z20
-	VFMADD231PD      Z15, Z21, Z19
-	VFMADD231PD      Z16, Z22, Z20
-	VEXTRACTF64X4    $0x01, Z13, Y15
-	VEXTRACTF64X4    $0x01, Z14, Y16
-	VCVTPS2PD        Y13, Z13
-	VCVTPS2PD        Y14, Z14
-	VCVTPS2PD        Y15, Z15
-	VCVTPS2PD        Y16, Z16
-	VFMADD231PD      Z13, Z17, Z1
-	VFMADD231PD      Z14, Z18, Z7
-	VFMADD231PD      Z15, Z19, Z2
-	VFMADD231PD      Z16, Z20, Z8
-	VADDPD           Z17, Z3, Z3
-	VADDPD           Z18, Z9, Z9
-	VADDPD           Z19, Z4, Z4
-	VADDPD           Z20, Z10, Z10
-
-l56:
-	LEAQ    (R11)(R8*4), R11
-	ADDQ    $+4, R10
-	ADDQ    $-1, R13
-	CMPQ    R13, $+1
-	JGE     l55
-	LEAQ    (AX)(DI*8), R8
-	VMOVUPS 12928(R8), Z5
-	VADDPD  Z1, Z5, Z1
-	VMOVUPS Z1, 12928(R8)
-	VMOVUPS 12992(R8), Z1
-	VADDPD  Z2, Z1, Z2
-	VMOVUPS Z2, 12992(R8)
-	LEAQ    (AX)(DI*8), R8
-	VMOVUPS 21248(R8), Z1
-	VADDPD  Z3, Z1, Z3
-	VMOVUPS Z3, 21248(R8)
-	VMOVUPS 21312(R8), Z1
-	VADDPD  Z4, Z1, Z4
-	VMOVUPS Z4, 21312(R8)
-	LEAQ    (AX)(DI*8), R8
-	VMOVUPS 13056(R8), Z1
-	VADDPD  Z7, Z1, Z7
-	VMOVUPS Z7, 13056(R8)
-	VMOVUPS 13120(R8), Z1
-	VADDPD  Z8, Z1, Z8
-	VMOVUPS Z8, 13120(R8)
-	LEAQ    (AX)(DI*8), DI
-	VMOVUPS 21376(DI), Z1
-	VADDPD  Z9, Z1, Z9
-	VMOVUPS Z9, 21376(DI)
-	VMOVUPS 21440(DI), Z1
-	VADDPD  Z10, Z1, Z10
-	VMOVUPS Z10, 21440(DI)
-	ADDQ    $+32, DX
-	ADDQ    $-32, SI
-	CMPQ    SI, $+32
-	JGE     l54
+	MOVQ          48(SP), DX
+	ADDQ          BX, DX
+	LEAQ          (AX)(DX*8), SI
+	VEXTRACTF64X4 $0x01, Z4, Y6
+	VCVTPS2PD     Y4, Z7
+	VCVTPS2PD     Y6, Z6
+	VMOVUPS       Z7, 12928(SI)
+	VMOVUPS       Z6, 12992(SI)
+	LEAQ          (AX)(DX*8), DX
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VCVTPS2PD     Y5, Z7
+	VCVTPS2PD     Y6, Z6
+	VMOVUPS       Z7, 21248(DX)
+	VMOVUPS       Z6, 21312(DX)
+	ADDQ          $+16, BX
+	CMPQ          BX, CX
+	JLT           l54
 
 l53:
-	CMPQ SI, $+1
+	MOVQ $+0, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JGE  l55
+
+l56:
+	MOVQ $+0, CX
+	MOVQ 40(AX), DX
+	CMPQ DX, $+64
 	JLT  l57
 
 l58:
-	VPBROADCASTD SI, Z1
-	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
-	MOVQ         48(SP), DI
-	ADDQ         DX, DI
-	MOVQ         48(AX), R8
-	MOVQ         CX, R9
-	IMULQ        R8, R9
-	MOVQ         32(SP), R10
-	ADDQ         R10, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R10
-	LEAQ         (R10)(R9*4), R10
-	MOVQ         40(SP), R9
-	LEAQ         (R9)(CX*4), R9
-	VBROADCASTSS 80(AX), Z1
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	LEAQ         (AX)(DI*4), R11
-	VMOVUPS      4608(R11), Z6
-	LEAQ         (AX)(DI*4), R11
-	VMOVUPS      8768(R11), Z7
-	MOVQ         BX, R11
-	SUBQ         CX, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
+	MOVQ    48(SP), SI
+	ADDQ    CX, SI
+	MOVQ    48(AX), DI
+	MOVQ    56(AX), R8
+	MOVQ    BX, R9
+	IMULQ   DI, R9
+	MOVQ    32(SP), R10
+	ADDQ    R10, R9
+	ADDQ    CX, R9
+	MOVQ    (AX), R10
+	LEAQ    (R10)(R9*4), R10
+	MOVQ    40(SP), R9
+	LEAQ    (R9)(BX*4), R9
+	MOVLQZX 80(AX), R11
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	LEAQ    (AX)(SI*4), R12
+	VMOVUPS 4608(R12), Z6
+	VMOVUPS Z6, 1344(R14)
+	LEAQ    (AX)(SI*4), R12
+	VMOVUPS 8768(R12), Z6
+	VMOVUPS Z6, 1408(R14)
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	LEAQ    (AX)(SI*4), R12
+	VMOVUPS 4672(R12), Z8
+	VMOVUPS Z8, 1472(R14)
+	LEAQ    (AX)(SI*4), R12
+	VMOVUPS 8832(R12), Z8
+	VMOVUPS Z8, 1536(R14)
+	VXORPS  X8, X8, X8
+	VMOVUPS Z8, 2048(R14)
+	VXORPS  X8, X8, X8
+	VMOVUPS Z8, 1984(R14)
+	LEAQ    (AX)(SI*4), R12
+	VMOVUPS 4736(R12), Z8
+	VMOVUPS Z8, 1600(R14)
+	LEAQ    (AX)(SI*4), R12
+	VMOVUPS 8896(R12), Z8
+	VMOVUPS Z8, 1664(R14)
+	VXORPS  X8, X8, X8
+	VMOVUPS Z8, 1920(R14)
+	VXORPS  X8, X8, X8
+	VMOVUPS Z8, 1856(R14)
+	LEAQ    (AX)(SI*4), R12
+	VMOVUPS 4800(R12), Z8
+	VMOVUPS Z8, 1728(R14)
+	LEAQ    (AX)(SI*4), R12
+	VMOVUPS 8960(R12), Z8
+	VMOVUPS Z8, 1792(R14)
+	MOVQ    64(SP), R12
+	SUBQ    BX, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
 
 l59:
-	VBROADCASTSS     (R9), Z8
-	VANDPS           Z8, Z1, Z8
-	VPCMPEQD.BCST    all00000000<>+0(SB), Z8, K2
-	VMOVUPS.Z        (R10), K1, Z8
-	VANDPS.BCST      all7fffffff<>+0(SB), Z8, Z9
+	MOVLQZX          (R9), R13
+	ANDQ             R11, R13
+	CMPQ             R13, $+0
+	JEQ              l60
+	LEAQ             (R10)(R8*4), R13
+	PREFETCHT0       (R13)
+	PREFETCHT0       64(R13)
+	PREFETCHT0       128(R13)
+	PREFETCHT0       192(R13)
+	VMOVUPS          (R10), Z8
+	VMOVUPS          64(R10), Z9
+	VMOVUPS          128(R10), Z10
+	VMOVUPS          192(R10), Z11
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z8, K1
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z9, K2
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z10, K3
+	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z11, K4
+	VCVTDQ2PS        Z8, Z12
+	VCVTDQ2PS        Z9, Z13
+	VCVTDQ2PS        Z10, Z14
+	VCVTDQ2PS        Z11, Z15
+	VBLENDMPS        Z12, Z8, K1, Z12
+	VBLENDMPS        Z13, Z9, K2, Z13
+	VBLENDMPS        Z14, Z10, K3, Z14
+	VBLENDMPS        Z15, Z11, K4, Z15
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z12, Z16
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z13, Z17
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z14, Z18
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z15, Z19
+	VPSRAD           $0x17, Z16, Z16
+	VPSRAD           $0x17, Z17, Z17
+	VPSRAD           $0x17, Z18, Z18
+	VPSRAD           $0x17, Z19, Z19
+	VPSLLD           $0x17, Z16, Z20
+	VPSLLD           $0x17, Z17, Z21
+	VPSLLD           $0x17, Z18, Z22
+	VPSLLD           $0x17, Z19, Z23
+	VPSUBD           Z20, Z12, Z20
+	VPSUBD           Z21, Z13, Z21
+	VPSUBD           Z22, Z14, Z22
+	VPSUBD           Z23, Z15, Z23
+	VSUBPS.BCST      all3f800000<>+0(SB), Z20, Z20
+	VSUBPS.BCST      all3f800000<>+0(SB), Z21, Z21
+	VSUBPS.BCST      all3f800000<>+0(SB), Z22, Z22
+	VSUBPS.BCST      all3f800000<>+0(SB), Z23, Z23
+	VBROADCASTSD     allbe153263<>+0(SB), Z12
+	VBROADCASTSD     allbe153263<>+0(SB), Z13
+	VBROADCASTSD     allbe153263<>+0(SB), Z14
+	VBROADCASTSD     allbe153263<>+0(SB), Z15
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z23, Z15
+	VCVTDQ2PS        Z16, Z16
+	VCVTDQ2PS        Z17, Z17
+	VCVTDQ2PS        Z18, Z18
+	VCVTDQ2PS        Z19, Z19
+	VFMADD213PS      1408(R14), Z20, Z12
+	VFMADD213PS      1536(R14), Z21, Z13
+	VFMADD213PS      1664(R14), Z22, Z14
+	VFMADD213PS      1792(R14), Z23, Z15
+	VBROADCASTSD     all43150000<>+0(SB), Z20
+	VBROADCASTSD     all43150000<>+0(SB), Z21
+	VBROADCASTSD     all43150000<>+0(SB), Z22
+	VBROADCASTSD     all43150000<>+0(SB), Z23
+	VMOVUPS.Z        Z20, K1, Z20
+	VMOVUPS.Z        Z21, K2, Z21
+	VMOVUPS.Z        Z22, K3, Z22
+	VMOVUPS.Z        Z23, K4, Z23
+	VSUBPS           Z20, Z16, Z20
+	VSUBPS           Z21, Z17, Z21
+	VSUBPS           Z22, Z18, Z22
+	VSUBPS           Z23, Z19, Z23
+	VSUBPS           1344(R14), Z20, Z20
+	VSUBPS           1472(R14), Z21, Z21
+	VSUBPS           1600(R14), Z22, Z22
+	VSUBPS           1728(R14), Z23, Z23
+	VADDPS           Z12, Z20, Z16
+	VADDPS           Z13, Z21, Z17
+	VADDPS           Z14, Z22, Z18
+	VADDPS           Z15, Z23, Z19
+	VSUBPS           Z16, Z20, Z20
+	VSUBPS           Z17, Z21, Z21
+	VSUBPS           Z18, Z22, Z22
+	VSUBPS           Z19, Z23, Z23
+	VADDPS           Z12, Z20, Z12
+	VADDPS           Z13, Z21, Z13
+	VADDPS           Z14, Z22, Z14
+	VADDPS           Z15, Z23, Z15
+	VMAXPS           Z16, Z2, Z16
+	VMAXPS           Z17, Z2, Z17
+	VMAXPS           Z18, Z2, Z18
+	VMAXPS           Z19, Z2, Z19
+	VMINPS           Z16, Z3, Z16
+	VMINPS           Z17, Z3, Z17
+	VMINPS           Z18, Z3, Z18
+	VMINPS           Z19, Z3, Z19
+	VMOVUPS          Z16, Z20
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z20
+	VMOVUPS          Z17, Z21
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z21
+	VMOVUPS          Z18, Z22
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z22
+	VMOVUPS          Z19, Z23
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z23
+	VPSLLD           $0x17, Z20, Z24
+	VPSLLD           $0x17, Z21, Z25
+	VPSLLD           $0x17, Z22, Z26
+	VPSLLD           $0x17, Z23, Z27
+	VBROADCASTSD     all4b40007f<>+0(SB), Z28
+	VBROADCASTSD     all4b40007f<>+0(SB), Z29
+	VBROADCASTSD     all4b40007f<>+0(SB), Z30
+	VBROADCASTSD     all4b40007f<>+0(SB), Z31
+	VSUBPS           Z20, Z28, Z20
+	VSUBPS           Z21, Z29, Z21
+	VSUBPS           Z22, Z30, Z22
+	VSUBPS           Z23, Z31, Z23
+	VFMADD231PS      Z0, Z16, Z20
+	VFMADD231PS      Z0, Z17, Z21
+	VFMADD231PS      Z0, Z18, Z22
+	VFMADD231PS      Z0, Z19, Z23
+	VFMADD231PS      Z1, Z16, Z20
+	VFMADD231PS      Z1, Z17, Z21
+	VFMADD231PS      Z1, Z18, Z22
+	VFMADD231PS      Z1, Z19, Z23
+	VFMADD231PS      Z0, Z12, Z20
+	VFMADD231PS      Z0, Z13, Z21
+	VFMADD231PS      Z0, Z14, Z22
+	VFMADD231PS      Z0, Z15, Z23
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z12
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z13
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z14
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z15
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z23, Z15
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z20, Z12
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z21, Z13
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z22, Z14
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z23, Z15
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z8, K1
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z9, K2
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z10, K3
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z11, K4
+	VMULPS           Z12, Z24, Z12
+	VMULPS           Z13, Z25, Z13
+	VMULPS           Z14, Z26, Z14
+	VMULPS           Z15, Z27, Z15
+	VMOVUPS.Z        Z12, K1, Z12
+	VMOVUPS.Z        Z13, K2, Z13
+	VMOVUPS.Z        Z14, K3, Z14
+	VMOVUPS.Z        Z15, K4, Z15
+	VFMADD231PS      Z8, Z12, Z4
+	VFMADD231PS      Z9, Z13, Z6
+	VMOVUPS          2048(R14), Z8
+	VFMADD231PS      Z10, Z14, Z8
+	VMOVUPS          Z8, 2048(R14)
+	VMOVUPS          1920(R14), Z8
+	VFMADD231PS      Z11, Z15, Z8
+	VMOVUPS          Z8, 1920(R14)
+	VADDPS           Z12, Z5, Z5
+	VADDPS           Z13, Z7, Z7
+	VMOVUPS          1984(R14), Z8
+	VADDPS           Z14, Z8, Z8
+	VMOVUPS          Z8, 1984(R14)
+	VMOVUPS          1856(R14), Z8
+	VADDPS           Z15, Z8, Z8
+	VMOVUPS          Z8, 1856(R14)
+
+l60:
+	LEAQ          (R10)(DI*4), R10
+	ADDQ          $+4, R9
+	ADDQ          $-1, R12
+	CMPQ          R12, $+1
+	JGE           l59
+	LEAQ          (AX)(SI*8), DI
+	VEXTRACTF64X4 $0x01, Z4, Y8
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y8, Z8
+	VMOVUPS       12928(DI), Z9
+	VADDPD        Z4, Z9, Z4
+	VMOVUPS       Z4, 12928(DI)
+	VMOVUPS       12992(DI), Z4
+	VADDPD        Z8, Z4, Z8
+	VMOVUPS       Z8, 12992(DI)
+	LEAQ          (AX)(SI*8), DI
+	VEXTRACTF64X4 $0x01, Z5, Y4
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y4, Z4
+	VMOVUPS       21248(DI), Z8
+	VADDPD        Z5, Z8, Z5
+	VMOVUPS       Z5, 21248(DI)
+	VMOVUPS       21312(DI), Z5
+	VADDPD        Z4, Z5, Z4
+	VMOVUPS       Z4, 21312(DI)
+	LEAQ          (AX)(SI*8), DI
+	VEXTRACTF64X4 $0x01, Z6, Y4
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y4, Z4
+	VMOVUPS       13056(DI), Z5
+	VADDPD        Z6, Z5, Z6
+	VMOVUPS       Z6, 13056(DI)
+	VMOVUPS       13120(DI), Z5
+	VADDPD        Z4, Z5, Z4
+	VMOVUPS       Z4, 13120(DI)
+	LEAQ          (AX)(SI*8), DI
+	VEXTRACTF64X4 $0x01, Z7, Y4
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y4, Z4
+	VMOVUPS       21376(DI), Z5
+	VADDPD        Z7, Z5, Z7
+	VMOVUPS       Z7, 21376(DI)
+	VMOVUPS       21440(DI), Z5
+	VADDPD        Z4, Z5, Z4
+	VMOVUPS       Z4, 21440(DI)
+	LEAQ          (AX)(SI*8), DI
+	VMOVUPS       2048(R14), Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+	VMOVUPS       13184(DI), Z6
+	VADDPD        Z4, Z6, Z4
+	VMOVUPS       Z4, 13184(DI)
+	VMOVUPS       13248(DI), Z4
+	VADDPD        Z5, Z4, Z5
+	VMOVUPS       Z5, 13248(DI)
+	LEAQ          (AX)(SI*8), DI
+	VMOVUPS       1984(R14), Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+	VMOVUPS       21504(DI), Z6
+	VADDPD        Z4, Z6, Z4
+	VMOVUPS       Z4, 21504(DI)
+	VMOVUPS       21568(DI), Z4
+	VADDPD        Z5, Z4, Z5
+	VMOVUPS       Z5, 21568(DI)
+	LEAQ          (AX)(SI*8), DI
+	VMOVUPS       1920(R14), Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+	VMOVUPS       13312(DI), Z6
+	VADDPD        Z4, Z6, Z4
+	VMOVUPS       Z4, 13312(DI)
+	VMOVUPS       13376(DI), Z4
+	VADDPD        Z5, Z4, Z5
+	VMOVUPS       Z5, 13376(DI)
+	LEAQ          (AX)(SI*8), SI
+	VMOVUPS       1856(R14), Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+	VMOVUPS       21632(SI), Z6
+	VADDPD        Z4, Z6, Z4
+	VMOVUPS       Z4, 21632(SI)
+	VMOVUPS       21696(SI), Z4
+	VADDPD        Z5, Z4, Z5
+	VMOVUPS       Z5, 21696(SI)
+	ADDQ          $+64, CX
+	ADDQ          $-64, DX
+	CMPQ          DX, $+64
+	JGE           l58
+
+l57:
+	CMPQ DX, $+1
+	JLT  l61
+
+l62:
+	VPBROADCASTD DX, Z4
+	VPCMPGTD     table27233ebd<>+0(SB), Z4, K1
+	MOVQ         48(SP), SI
+	ADDQ         CX, SI
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         32(SP), R9
+	ADDQ         R9, R8
+	ADDQ         CX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         40(SP), R8
+	LEAQ         (R8)(BX*4), R8
+	VBROADCASTSS 80(AX), Z4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	LEAQ         (AX)(SI*4), R10
+	VMOVUPS      4608(R10), Z7
+	LEAQ         (AX)(SI*4), R10
+	VMOVUPS      8768(R10), Z8
+	MOVQ         64(SP), R10
+	SUBQ         BX, R10
+	MOVQ         $+16, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
+
+l63:
+	VBROADCASTSS     (R8), Z9
+	VANDPS           Z9, Z4, Z9
+	VPCMPEQD.BCST    all00000000<>+0(SB), Z9, K2
+	VMOVUPS.Z        (R9), K1, Z9
 	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z9, K3
 	VCVTDQ2PS        Z9, Z10
 	VBLENDMPS        Z10, Z9, K3, Z10
@@ -63228,124 +69874,78 @@ l59:
 	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z12, Z10
 	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z12, Z10
 	VCVTDQ2PS        Z11, Z11
-	VFMADD213PS      Z7, Z12, Z10
+	VFMADD213PS      Z8, Z12, Z10
 	VBROADCASTSD     all43150000<>+0(SB), Z12
 	VMOVUPS.Z        Z12, K3, Z12
 	VSUBPS           Z12, Z11, Z12
-	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z9, K3
-	VBLENDMPS.BCST   allff800000<>+0(SB), Z12, K3, Z12
-	VSUBPS           Z6, Z12, Z12
-	VEXTRACTF64X4    $0x01, Z12, Y9
-	VCVTPS2PD        Y12, Z12
-	VCVTPS2PD        Y9, Z9
-	VEXTRACTF64X4    $0x01, Z10, Y11
-	VCVTPS2PD        Y10, Z10
-	VCVTPS2PD        Y11, Z11
-	VADDPD           Z10, Z12, Z10
-	VMULPD           Z0, Z10, Z10
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z12
-	VMAXPD           Z10, Z12, Z10
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z12
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z10, Z12
-	VPSLLQ           $0x34, Z12, Z13
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z14
-	VSUBPD           Z12, Z14, Z12
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z10, Z12
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z10
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z12, Z10
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z12, Z10
-	VMULPD           Z12, Z10, Z12
-	VSUBPD.BCST      all00000000<>+0(SB), Z13, Z10
-	VFMADD231PD      Z12, Z13, Z10
-	VADDPD           Z11, Z9, Z11
-	VMULPD           Z0, Z11, Z11
-	VBROADCASTSD     allc08ff80000000000<>+0(SB), Z9
-	VMAXPD           Z11, Z9, Z11
-	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z9
-	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z11, Z9
-	VPSLLQ           $0x34, Z9, Z12
-	VBROADCASTSD     all43380000000003ff<>+0(SB), Z13
-	VSUBPD           Z9, Z13, Z9
-	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z11, Z9
-	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z11
-	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z9, Z11
-	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z9, Z11
-	VMULPD           Z9, Z11, Z9
-	VSUBPD.BCST      all00000000<>+0(SB), Z12, Z11
-	VFMADD231PD      Z9, Z12, Z11
-	VEXTRACTF64X4    $0x01, Z8, Y9
-	VCVTPS2PD        Y8, Z8
-	VCVTPS2PD        Y9, Z9
-	VBROADCASTSD     all3f800000<>+0(SB), Z12
-	VBLENDMPS.BCST   all00000000<>+0(SB), Z12, K2, Z12
-	VEXTRACTF64X4    $0x01, Z12, Y13
-	VCVTPS2PD        Y12, Z12
-	VCVTPS2PD        Y13, Z13
-	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z12, K2
-	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z13, K3
-	VFMADD213PD      Z2, Z10, Z8
-	VBLENDMPD        Z8, Z2, K2, Z2
-	VFMADD213PD      Z3, Z11, Z9
-	VBLENDMPD        Z9, Z3, K3, Z3
-	VADDPD           Z10, Z4, Z10
-	VBLENDMPD        Z10, Z4, K2, Z4
-	VADDPD           Z11, Z5, Z11
-	VBLENDMPD        Z11, Z5, K3, Z5
-	LEAQ             (R10)(R8*4), R10
-	ADDQ             $+4, R9
-	ADDQ             $-1, R11
-	CMPQ             R11, $+1
-	JGE              l59
-	VXORPS           X1, X1, X1
-	VBLENDMPS.BCST   all3f800000<>+0(SB), Z1, K1, Z1
-	VEXTRACTF64X4    $0x01, Z1, Y6
-	VCVTPS2PD        Y1, Z1
+	VSUBPS           Z7, Z12, Z12
+	VADDPS           Z10, Z12, Z11
+	VSUBPS           Z11, Z12, Z12
+	VADDPS           Z10, Z12, Z10
+	VMAXPS           Z11, Z2, Z11
+	VMINPS           Z11, Z3, Z11
+	VMOVUPS          Z11, Z12
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z12
+	VPSLLD           $0x17, Z12, Z13
+	VBROADCASTSD     all4b40007f<>+0(SB), Z14
+	VSUBPS           Z12, Z14, Z12
+	VFMADD231PS      Z0, Z11, Z12
+	VFMADD231PS      Z1, Z11, Z12
+	VFMADD231PS      Z0, Z10, Z12
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z10
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z12, Z10
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z12, Z10
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z12, Z10
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z12, Z10
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z12, Z10
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z9, K3
+	VMULPS           Z10, Z13, Z10
+	VMOVUPS.Z        Z10, K3, Z10
+	VFMADD213PS      Z5, Z10, Z9
+	VBLENDMPS        Z5, Z9, K2, Z5
+	VADDPS           Z10, Z6, Z10
+	VBLENDMPS        Z6, Z10, K2, Z6
+	LEAQ             (R9)(DI*4), R9
+	ADDQ             $+4, R8
+	ADDQ             $-1, R10
+	CMPQ             R10, $+1
+	JGE              l63
+	VXORPS           X4, X4, X4
+	VBLENDMPS        Z5, Z4, K1, Z5
+	VXORPS           X4, X4, X4
+	VBLENDMPS        Z6, Z4, K1, Z6
+	LEAQ             (AX)(SI*8), DI
+	VEXTRACTF64X4    $0x01, Z5, Y4
+	VCVTPS2PD        Y5, Z5
+	VCVTPS2PD        Y4, Z4
+	VMOVUPS          12928(DI), Z7
+	VADDPD           Z5, Z7, Z5
+	VMOVUPS          Z5, 12928(DI)
+	VMOVUPS          12992(DI), Z5
+	VADDPD           Z4, Z5, Z4
+	VMOVUPS          Z4, 12992(DI)
+	LEAQ             (AX)(SI*8), SI
+	VEXTRACTF64X4    $0x01, Z6, Y4
 	VCVTPS2PD        Y6, Z6
-	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z1, K1
-	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z6, K2
-	VXORPS           X1, X1, X1
-	VBLENDMPD        Z2, Z1, K1, Z2
-	VXORPS           X1, X1, X1
-	VBLENDMPD        Z3, Z1, K2, Z3
-	VXORPS           X1, X1, X1
-	VBLENDMPD        Z4, Z1, K1, Z4
-	VXORPS           X1, X1, X1
-	VBLENDMPD        Z5, Z1, K2, Z5
-	LEAQ             (AX)(DI*8), R8
-	VMOVUPS          12928(R8), Z1
-	VADDPD           Z2, Z1, Z2
-	VMOVUPS          Z2, 12928(R8)
-	VMOVUPS          12992(R8), Z1
-	VADDPD           Z3, Z1, Z3
-	VMOVUPS          Z3, 12992(R8)
-	LEAQ             (AX)(DI*8), DI
-	VMOVUPS          21248(DI), Z1
-	VADDPD           Z4, Z1, Z4
-	VMOVUPS          Z4, 21248(DI)
-	VMOVUPS          21312(DI), Z1
-	VADDPD           Z5, Z1, Z5
-	VMOVUPS          Z5, 21312(DI)
-	ADDQ             $+16, DX
-	ADDQ             $-16, SI
-	CMPQ             SI, $+1
-	JGE              l58
+	VCVTPS2PD        Y4, Z4
+	VMOVUPS          21248(SI), Z5
+	VADDPD           Z6, Z5, Z6
+	VMOVUPS          Z6, 21248(SI)
+	VMOVUPS          21312(SI), Z5
+	VADDPD           Z4, Z5, Z4
+	VMOVUPS          Z4, 21312(SI)
+	ADDQ             $+16, CX
+	ADDQ             $-16, DX
+	CMPQ             DX, $+1
+	JGE              l62
 
-l57:
-	ADDQ $+16, CX
-	CMPQ CX, BX
-	JLT  l52
+l61:
+	ADDQ $+16, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JLT  l56
 
-l51:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -63364,10 +69964,10 @@ l51:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l47
+	JGE   l51
 
-l46:
-l32:
+l50:
+l36:
 l6:
 	VZEROUPPER
 	RET
@@ -63415,23 +70015,23 @@ l4:
 	RET
 	JMP     l2
 
-l18:
+l20:
 	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Z3
-	VADDPD       Z3, Z1, Z1
+	VBROADCASTSD 12928(DI), Z4
+	VADDPD       Z4, Z5, Z5
 	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 21248(DI), Z3
-	VADDPD       Z3, Z2, Z2
-	JMP          l19
+	VBROADCASTSD 21248(DI), Z4
+	VADDPD       Z4, Z6, Z6
+	JMP          l21
 
-l29:
+l33:
 	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 12928(R8), Z4
-	VADDPD       Z4, Z2, Z2
+	VBROADCASTSD 12928(R8), Z5
+	VADDPD       Z5, Z6, Z6
 	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 21248(R8), Z4
-	VADDPD       Z4, Z3, Z3
-	JMP          l30
+	VBROADCASTSD 21248(R8), Z5
+	VADDPD       Z5, Z7, Z7
+	JMP          l34
 
 // func scaledPowersAVX2(args *struct{})
 TEXT ·scaledPowersAVX2(SB), $1256-8
@@ -69409,7 +76009,7 @@ l2:
 	RET
 
 // func signedPowersAVX2(args *struct{})
-TEXT ·signedPowersAVX2(SB), $1672-8
+TEXT ·signedPowersAVX2(SB), $1544-8
 	MOVQ args+0(FP), AX
 	LEAQ 104(SP), R14
 	ANDQ $-32, R14
@@ -69424,17 +76024,15 @@ l2:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
 	JNE          l6
-	VBROADCASTSS 112(AX), Y0
-	VMOVUPS      Y0, 192(R14)
 	VBROADCASTSS 116(AX), Y0
-	VMOVUPS      Y0, 224(R14)
+	VMOVUPS      Y0, 192(R14)
 	VBROADCASTSS 124(AX), Y0
 	VBROADCASTSS 128(AX), Y1
-	VMOVUPS      Y1, 256(R14)
+	VMOVUPS      Y1, 224(R14)
 	VBROADCASTSS 132(AX), Y1
-	VMOVUPS      Y1, 288(R14)
+	VMOVUPS      Y1, 256(R14)
 	VBROADCASTSS 136(AX), Y1
-	VMOVUPS      Y1, 320(R14)
+	VMOVUPS      Y1, 288(R14)
 	MOVQ         $+0, BX
 	MOVQ         $+0, CX
 	MOVQ         64(AX), DX
@@ -69454,7 +76052,7 @@ l10:
 	LEAQ         (R8)(BX*4), R8
 	LEAQ         (AX)(CX*4), R9
 	VBROADCASTSS 4608(R9), Y1
-	VMOVUPS      Y1, 352(R14)
+	VMOVUPS      Y1, 320(R14)
 	LEAQ         (AX)(CX*4), R9
 	VBROADCASTSS 8768(R9), Y1
 	VXORPS       X2, X2, X2
@@ -69491,8 +76089,6 @@ l13:
 l15:
 	VMOVUPS      (R8), Y4
 	VMOVUPS      32(R8), Y5
-	VPMAXSD      192(R14), Y4, Y4
-	VPMAXSD      192(R14), Y5, Y5
 	VANDPS       all7fffffff<>+0(SB), Y4, Y6
 	VANDPS       all7fffffff<>+0(SB), Y5, Y7
 	VPSUBD       all3f3504f3<>+0(SB), Y6, Y8
@@ -69525,18 +76121,18 @@ l15:
 	VCVTDQ2PS    Y9, Y9
 	VFMADD213PS  Y1, Y10, Y6
 	VFMADD213PS  Y1, Y11, Y7
-	VSUBPS       352(R14), Y8, Y8
-	VSUBPS       352(R14), Y9, Y9
+	VSUBPS       320(R14), Y8, Y8
+	VSUBPS       320(R14), Y9, Y9
 	VADDPS       Y6, Y8, Y10
 	VADDPS       Y7, Y9, Y11
 	VSUBPS       Y10, Y8, Y8
 	VSUBPS       Y11, Y9, Y9
 	VADDPS       Y6, Y8, Y6
 	VADDPS       Y7, Y9, Y7
-	VMOVUPS      288(R14), Y8
+	VMOVUPS      256(R14), Y8
 	VMAXPS       Y10, Y8, Y10
 	VMAXPS       Y11, Y8, Y11
-	VMOVUPS      320(R14), Y8
+	VMOVUPS      288(R14), Y8
 	VMINPS       Y10, Y8, Y10
 	VMINPS       Y11, Y8, Y11
 	VMOVUPS      Y10, Y8
@@ -69551,8 +76147,8 @@ l15:
 	VSUBPS       Y9, Y15, Y9
 	VFMADD231PS  Y0, Y10, Y8
 	VFMADD231PS  Y0, Y11, Y9
-	VFMADD231PS  256(R14), Y10, Y8
-	VFMADD231PS  256(R14), Y11, Y9
+	VFMADD231PS  224(R14), Y10, Y8
+	VFMADD231PS  224(R14), Y11, Y9
 	VFMADD231PS  Y0, Y6, Y8
 	VFMADD231PS  Y0, Y7, Y9
 	VBROADCASTSD all3aadecbe<>+0(SB), Y6
@@ -69567,8 +76163,8 @@ l15:
 	VFMADD213PS  all3f317215<>+0(SB), Y9, Y7
 	VFMADD213PS  all3f800000<>+0(SB), Y8, Y6
 	VFMADD213PS  all3f800000<>+0(SB), Y9, Y7
-	VANDPS       224(R14), Y4, Y4
-	VANDPS       224(R14), Y5, Y5
+	VANDPS       192(R14), Y4, Y4
+	VANDPS       192(R14), Y5, Y5
 	VORPS        Y4, Y12, Y4
 	VORPS        Y5, Y13, Y5
 	VFMADD231PS  Y6, Y4, Y2
@@ -69586,15 +76182,13 @@ l14:
 	VPBROADCASTD X4, Y4
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     table62d92931<>+0(SB), Y4, Y4
-	VMOVUPS      Y4, 384(R14)
+	VMOVUPS      Y4, 352(R14)
 	VPCMPGTD     table724c9484<>+0(SB), Y5, Y5
-	VMOVUPS      Y5, 416(R14)
-	VMOVUPS      384(R14), Y4
+	VMOVUPS      Y5, 384(R14)
+	VMOVUPS      352(R14), Y4
 	VMASKMOVPS   (R8), Y4, Y4
-	VMOVUPS      416(R14), Y5
+	VMOVUPS      384(R14), Y5
 	VMASKMOVPS   32(R8), Y5, Y5
-	VPMAXSD      192(R14), Y4, Y4
-	VPMAXSD      192(R14), Y5, Y5
 	VANDPS       all7fffffff<>+0(SB), Y4, Y6
 	VANDPS       all7fffffff<>+0(SB), Y5, Y7
 	VPSUBD       all3f3504f3<>+0(SB), Y6, Y8
@@ -69627,18 +76221,18 @@ l14:
 	VCVTDQ2PS    Y9, Y9
 	VFMADD213PS  Y1, Y10, Y6
 	VFMADD213PS  Y1, Y11, Y7
-	VSUBPS       352(R14), Y8, Y8
-	VSUBPS       352(R14), Y9, Y9
+	VSUBPS       320(R14), Y8, Y8
+	VSUBPS       320(R14), Y9, Y9
 	VADDPS       Y6, Y8, Y10
 	VADDPS       Y7, Y9, Y11
 	VSUBPS       Y10, Y8, Y8
 	VSUBPS       Y11, Y9, Y9
 	VADDPS       Y6, Y8, Y6
 	VADDPS       Y7, Y9, Y7
-	VMOVUPS      288(R14), Y8
+	VMOVUPS      256(R14), Y8
 	VMAXPS       Y10, Y8, Y10
 	VMAXPS       Y11, Y8, Y11
-	VMOVUPS      320(R14), Y8
+	VMOVUPS      288(R14), Y8
 	VMINPS       Y10, Y8, Y10
 	VMINPS       Y11, Y8, Y11
 	VMOVUPS      Y10, Y8
@@ -69653,8 +76247,8 @@ l14:
 	VSUBPS       Y9, Y15, Y9
 	VFMADD231PS  Y0, Y10, Y8
 	VFMADD231PS  Y0, Y11, Y9
-	VFMADD231PS  256(R14), Y10, Y8
-	VFMADD231PS  256(R14), Y11, Y9
+	VFMADD231PS  224(R14), Y10, Y8
+	VFMADD231PS  224(R14), Y11, Y9
 	VFMADD231PS  Y0, Y6, Y8
 	VFMADD231PS  Y0, Y7, Y9
 	VBROADCASTSD all3aadecbe<>+0(SB), Y6
@@ -69669,15 +76263,15 @@ l14:
 	VFMADD213PS  all3f317215<>+0(SB), Y9, Y7
 	VFMADD213PS  all3f800000<>+0(SB), Y8, Y6
 	VFMADD213PS  all3f800000<>+0(SB), Y9, Y7
-	VANDPS       224(R14), Y4, Y4
-	VANDPS       224(R14), Y5, Y5
+	VANDPS       192(R14), Y4, Y4
+	VANDPS       192(R14), Y5, Y5
 	VORPS        Y4, Y12, Y4
 	VORPS        Y5, Y13, Y5
 	VFMADD213PS  Y2, Y6, Y4
-	VMOVUPS      384(R14), Y6
+	VMOVUPS      352(R14), Y6
 	VBLENDVPS    Y6, Y4, Y2, Y2
 	VFMADD213PS  Y3, Y7, Y5
-	VMOVUPS      416(R14), Y4
+	VMOVUPS      384(R14), Y4
 	VBLENDVPS    Y4, Y5, Y3, Y3
 
 l16:
@@ -69745,19 +76339,17 @@ l8:
 	JMP l7
 
 l6:
-	VBROADCASTSS 112(AX), Y0
-	VMOVUPS      Y0, 640(R14)
 	VBROADCASTSS 116(AX), Y0
-	VMOVUPS      Y0, 672(R14)
+	VMOVUPS      Y0, 608(R14)
 	VBROADCASTSS 124(AX), Y0
 	VBROADCASTSS 128(AX), Y1
-	VMOVUPS      Y1, 704(R14)
+	VMOVUPS      Y1, 640(R14)
 	VBROADCASTSS 132(AX), Y1
-	VMOVUPS      Y1, 736(R14)
+	VMOVUPS      Y1, 672(R14)
 	VBROADCASTSS 136(AX), Y1
-	VMOVUPS      Y1, 768(R14)
+	VMOVUPS      Y1, 704(R14)
 	VBROADCASTSS 80(AX), Y1
-	VMOVUPS      Y1, 800(R14)
+	VMOVUPS      Y1, 736(R14)
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -69779,26 +76371,26 @@ l21:
 	MOVQ         CX, R10
 	LEAQ         (AX)(DX*4), R11
 	VBROADCASTSS 4608(R11), Y1
-	VMOVUPS      Y1, 832(R14)
+	VMOVUPS      Y1, 768(R14)
 	LEAQ         (AX)(DX*4), R11
 	VBROADCASTSS 8768(R11), Y1
-	VMOVUPS      Y1, 864(R14)
+	VMOVUPS      Y1, 800(R14)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 480(R14)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 416(R14)
 	VXORPS       X1, X1, X1
 	VMOVUPS      Y1, 512(R14)
 	VXORPS       X1, X1, X1
 	VMOVUPS      Y1, 448(R14)
-	VXORPS       X1, X1, X1
-	VMOVUPS      Y1, 544(R14)
-	VXORPS       X1, X1, X1
-	VMOVUPS      Y1, 480(R14)
 	CMPQ         R8, $+1
 	JLT          l22
 
 l23:
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 608(R14)
-	VXORPS  X1, X1, X1
 	VMOVUPS Y1, 576(R14)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 544(R14)
 	MOVQ    R8, R11
 	MOVQ    $+512, R12
 	CMPQ    R11, R12
@@ -69806,9 +76398,9 @@ l23:
 
 l24:
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 896(R14)
+	VMOVUPS Y1, 832(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 928(R14)
+	VMOVUPS Y1, 864(R14)
 	MOVQ    R11, R12
 	MOVQ    $+64, R13
 	CMPQ    R12, R13
@@ -69819,16 +76411,14 @@ l24:
 l26:
 	VMOVUPS      (R10), Y1
 	VMOVUPS      32(R10), Y2
-	VMOVUPS      800(R14), Y3
+	VMOVUPS      736(R14), Y3
 	VANDPS       Y1, Y3, Y4
 	VANDPS       Y2, Y3, Y3
 	VPCMPEQD     all00000000<>+0(SB), Y4, Y4
-	VMOVUPS      Y4, 960(R14)
+	VMOVUPS      Y4, 896(R14)
 	VPCMPEQD     all00000000<>+0(SB), Y3, Y3
 	VMOVUPS      (R9), Y4
 	VMOVUPS      32(R9), Y5
-	VPMAXSD      640(R14), Y4, Y4
-	VPMAXSD      640(R14), Y5, Y5
 	VANDPS       all7fffffff<>+0(SB), Y4, Y6
 	VANDPS       all7fffffff<>+0(SB), Y5, Y7
 	VPSUBD       all3f3504f3<>+0(SB), Y6, Y8
@@ -69859,20 +76449,20 @@ l26:
 	VFMADD213PS  all3fb8aa39<>+0(SB), Y11, Y7
 	VCVTDQ2PS    Y8, Y8
 	VCVTDQ2PS    Y9, Y9
-	VFMADD213PS  864(R14), Y10, Y6
-	VFMADD213PS  864(R14), Y11, Y7
-	VSUBPS       832(R14), Y8, Y8
-	VSUBPS       832(R14), Y9, Y9
+	VFMADD213PS  800(R14), Y10, Y6
+	VFMADD213PS  800(R14), Y11, Y7
+	VSUBPS       768(R14), Y8, Y8
+	VSUBPS       768(R14), Y9, Y9
 	VADDPS       Y6, Y8, Y10
 	VADDPS       Y7, Y9, Y11
 	VSUBPS       Y10, Y8, Y8
 	VSUBPS       Y11, Y9, Y9
 	VADDPS       Y6, Y8, Y6
 	VADDPS       Y7, Y9, Y7
-	VMOVUPS      736(R14), Y8
+	VMOVUPS      672(R14), Y8
 	VMAXPS       Y10, Y8, Y10
 	VMAXPS       Y11, Y8, Y11
-	VMOVUPS      768(R14), Y8
+	VMOVUPS      704(R14), Y8
 	VMINPS       Y10, Y8, Y10
 	VMINPS       Y11, Y8, Y11
 	VMOVUPS      Y10, Y8
@@ -69887,8 +76477,8 @@ l26:
 	VSUBPS       Y9, Y15, Y9
 	VFMADD231PS  Y0, Y10, Y8
 	VFMADD231PS  Y0, Y11, Y9
-	VFMADD231PS  704(R14), Y10, Y8
-	VFMADD231PS  704(R14), Y11, Y9
+	VFMADD231PS  640(R14), Y10, Y8
+	VFMADD231PS  640(R14), Y11, Y9
 	VFMADD231PS  Y0, Y6, Y8
 	VFMADD231PS  Y0, Y7, Y9
 	VBROADCASTSD all3aadecbe<>+0(SB), Y6
@@ -69903,21 +76493,21 @@ l26:
 	VFMADD213PS  all3f317215<>+0(SB), Y9, Y7
 	VFMADD213PS  all3f800000<>+0(SB), Y8, Y6
 	VFMADD213PS  all3f800000<>+0(SB), Y9, Y7
-	VANDPS       672(R14), Y4, Y4
-	VANDPS       672(R14), Y5, Y5
+	VANDPS       608(R14), Y4, Y4
+	VANDPS       608(R14), Y5, Y5
 	VORPS        Y4, Y12, Y4
 	VORPS        Y5, Y13, Y5
 	VMULPS       Y1, Y4, Y1
 	VMULPS       Y2, Y5, Y2
-	VFMADD213PS  896(R14), Y6, Y1
-	VMOVUPS      896(R14), Y4
-	VMOVUPS      960(R14), Y5
+	VFMADD213PS  832(R14), Y6, Y1
+	VMOVUPS      832(R14), Y4
+	VMOVUPS      896(R14), Y5
 	VBLENDVPS    Y5, Y4, Y1, Y4
-	VMOVUPS      Y4, 896(R14)
-	VFMADD213PS  928(R14), Y7, Y2
-	VMOVUPS      928(R14), Y1
+	VMOVUPS      Y4, 832(R14)
+	VFMADD213PS  864(R14), Y7, Y2
+	VMOVUPS      864(R14), Y1
 	VBLENDVPS    Y3, Y1, Y2, Y1
-	VMOVUPS      Y1, 928(R14)
+	VMOVUPS      Y1, 864(R14)
 	ADDQ         $+64, R9
 	ADDQ         $+64, R10
 	ADDQ         $-16, R12
@@ -69935,16 +76525,14 @@ l25:
 	VPCMPGTD     table724c9484<>+0(SB), Y2, Y2
 	VMASKMOVPS   (R10), Y1, Y3
 	VMASKMOVPS   32(R10), Y2, Y4
-	VMOVUPS      800(R14), Y5
+	VMOVUPS      736(R14), Y5
 	VANDPS       Y3, Y5, Y6
 	VANDPS       Y4, Y5, Y5
 	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
-	VMOVUPS      Y6, 992(R14)
+	VMOVUPS      Y6, 928(R14)
 	VPCMPEQD     all00000000<>+0(SB), Y5, Y5
 	VMASKMOVPS   (R9), Y1, Y1
 	VMASKMOVPS   32(R9), Y2, Y2
-	VPMAXSD      640(R14), Y1, Y1
-	VPMAXSD      640(R14), Y2, Y2
 	VANDPS       all7fffffff<>+0(SB), Y1, Y6
 	VANDPS       all7fffffff<>+0(SB), Y2, Y7
 	VPSUBD       all3f3504f3<>+0(SB), Y6, Y8
@@ -69975,20 +76563,20 @@ l25:
 	VFMADD213PS  all3fb8aa39<>+0(SB), Y11, Y7
 	VCVTDQ2PS    Y8, Y8
 	VCVTDQ2PS    Y9, Y9
-	VFMADD213PS  864(R14), Y10, Y6
-	VFMADD213PS  864(R14), Y11, Y7
-	VSUBPS       832(R14), Y8, Y8
-	VSUBPS       832(R14), Y9, Y9
+	VFMADD213PS  800(R14), Y10, Y6
+	VFMADD213PS  800(R14), Y11, Y7
+	VSUBPS       768(R14), Y8, Y8
+	VSUBPS       768(R14), Y9, Y9
 	VADDPS       Y6, Y8, Y10
 	VADDPS       Y7, Y9, Y11
 	VSUBPS       Y10, Y8, Y8
 	VSUBPS       Y11, Y9, Y9
 	VADDPS       Y6, Y8, Y6
 	VADDPS       Y7, Y9, Y7
-	VMOVUPS      736(R14), Y8
+	VMOVUPS      672(R14), Y8
 	VMAXPS       Y10, Y8, Y10
 	VMAXPS       Y11, Y8, Y11
-	VMOVUPS      768(R14), Y8
+	VMOVUPS      704(R14), Y8
 	VMINPS       Y10, Y8, Y10
 	VMINPS       Y11, Y8, Y11
 	VMOVUPS      Y10, Y8
@@ -70003,8 +76591,8 @@ l25:
 	VSUBPS       Y9, Y15, Y9
 	VFMADD231PS  Y0, Y10, Y8
 	VFMADD231PS  Y0, Y11, Y9
-	VFMADD231PS  704(R14), Y10, Y8
-	VFMADD231PS  704(R14), Y11, Y9
+	VFMADD231PS  640(R14), Y10, Y8
+	VFMADD231PS  640(R14), Y11, Y9
 	VFMADD231PS  Y0, Y6, Y8
 	VFMADD231PS  Y0, Y7, Y9
 	VBROADCASTSD all3aadecbe<>+0(SB), Y6
@@ -70019,33 +76607,43 @@ l25:
 	VFMADD213PS  all3f317215<>+0(SB), Y9, Y7
 	VFMADD213PS  all3f800000<>+0(SB), Y8, Y6
 	VFMADD213PS  all3f800000<>+0(SB), Y9, Y7
-	VANDPS       672(R14), Y1, Y1
-	VANDPS       672(R14), Y2, Y2
+	VANDPS       608(R14), Y1, Y1
+	VANDPS       608(R14), Y2, Y2
 	VORPS        Y1, Y12, Y1
 	VORPS        Y2, Y13, Y2
 	VMULPS       Y3, Y1, Y3
 	VMULPS       Y4, Y2, Y4
-	VFMADD213PS  896(R14), Y6, Y3
-	VMOVUPS      896(R14), Y1
-	VMOVUPS      992(R14), Y2
+	VFMADD213PS  832(R14), Y6, Y3
+	VMOVUPS      832(R14), Y1
+	VMOVUPS      928(R14), Y2
 	VBLENDVPS    Y2, Y1, Y3, Y1
-	VMOVUPS      Y1, 896(R14)
-	VFMADD213PS  928(R14), Y7, Y4
-	VMOVUPS      928(R14), Y1
+	VMOVUPS      Y1, 832(R14)
+	VFMADD213PS  864(R14), Y7, Y4
+	VMOVUPS      864(R14), Y1
 	VBLENDVPS    Y5, Y1, Y4, Y1
-	VMOVUPS      Y1, 928(R14)
+	VMOVUPS      Y1, 864(R14)
 
 l27:
-	VMOVUPS      608(R14), Y1
-	VADDPS       896(R14), Y1, Y1
-	VMOVUPS      Y1, 608(R14)
 	VMOVUPS      576(R14), Y1
-	VADDPS       928(R14), Y1, Y1
+	VADDPS       832(R14), Y1, Y1
 	VMOVUPS      Y1, 576(R14)
+	VMOVUPS      544(R14), Y1
+	VADDPS       864(R14), Y1, Y1
+	VMOVUPS      Y1, 544(R14)
 	ADDQ         $-64, R11
 	CMPQ         R11, $+1
 	JGE          l24
-	VMOVUPS      608(R14), Y1
+	VMOVUPS      576(R14), Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      480(R14), Y3
+	VADDPD       Y1, Y3, Y3
+	VMOVUPS      Y3, 480(R14)
+	VMOVUPS      416(R14), Y1
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      Y1, 416(R14)
+	VMOVUPS      544(R14), Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X2, Y2
@@ -70055,25 +76653,15 @@ l27:
 	VMOVUPS      448(R14), Y1
 	VADDPD       Y2, Y1, Y1
 	VMOVUPS      Y1, 448(R14)
-	VMOVUPS      576(R14), Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
-	VMOVUPS      544(R14), Y3
-	VADDPD       Y1, Y3, Y3
-	VMOVUPS      Y3, 544(R14)
-	VMOVUPS      480(R14), Y1
-	VADDPD       Y2, Y1, Y1
-	VMOVUPS      Y1, 480(R14)
 	ADDQ         $-512, R8
 	CMPQ         R8, $+1
 	JGE          l23
 
 l22:
-	VMOVUPS    512(R14), Y1
-	VADDPD     544(R14), Y1, Y1
-	VMOVUPS    448(R14), Y2
-	VADDPD     480(R14), Y2, Y2
+	VMOVUPS    480(R14), Y1
+	VADDPD     512(R14), Y1, Y1
+	VMOVUPS    416(R14), Y2
+	VADDPD     448(R14), Y2, Y2
 	VADDPD     Y2, Y1, Y2
 	VPERM2F128 $0x01, Y2, Y2, Y1
 	VADDPD     Y1, Y2, Y1
@@ -70106,15 +76694,13 @@ l4:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
 	JNE          l30
-	VBROADCASTSS 112(AX), Y0
-	VMOVUPS      Y0, 1152(R14)
 	VBROADCASTSS 116(AX), Y0
-	VMOVUPS      Y0, 1184(R14)
+	VMOVUPS      Y0, 1088(R14)
 	VBROADCASTSS 124(AX), Y0
 	VBROADCASTSS 128(AX), Y1
-	VMOVUPS      Y1, 1216(R14)
+	VMOVUPS      Y1, 1120(R14)
 	VBROADCASTSS 132(AX), Y1
-	VMOVUPS      Y1, 1248(R14)
+	VMOVUPS      Y1, 1152(R14)
 	VBROADCASTSS 136(AX), Y1
 	MOVQ         $+0, BX
 	MOVQ         BX, 56(SP)
@@ -70182,17 +76768,17 @@ l40:
 	VXORPS  X2, X2, X2
 	LEAQ    (AX)(R8*4), R11
 	VMOVUPS 4608(R11), Y3
-	VMOVUPS Y3, 1024(R14)
+	VMOVUPS Y3, 960(R14)
 	LEAQ    (AX)(R8*4), R11
 	VMOVUPS 8768(R11), Y3
-	VMOVUPS Y3, 1056(R14)
+	VMOVUPS Y3, 992(R14)
 	VXORPS  X3, X3, X3
 	LEAQ    (AX)(R8*4), R11
 	VMOVUPS 4640(R11), Y4
-	VMOVUPS Y4, 1088(R14)
+	VMOVUPS Y4, 1024(R14)
 	LEAQ    (AX)(R8*4), R11
 	VMOVUPS 8800(R11), Y4
-	VMOVUPS Y4, 1120(R14)
+	VMOVUPS Y4, 1056(R14)
 	MOVQ    CX, R11
 	SUBQ    DX, R11
 	MOVQ    $+16, R13
@@ -70204,8 +76790,6 @@ l41:
 	PREFETCHT0   (R13)
 	VMOVUPS      32(R12), Y4
 	VMOVUPS      (R12), Y5
-	VPMAXSD      1152(R14), Y4, Y4
-	VPMAXSD      1152(R14), Y5, Y5
 	VANDPS       all7fffffff<>+0(SB), Y4, Y6
 	VANDPS       all7fffffff<>+0(SB), Y5, Y7
 	VPSUBD       all3f3504f3<>+0(SB), Y6, Y8
@@ -70236,17 +76820,17 @@ l41:
 	VFMADD213PS  all3fb8aa39<>+0(SB), Y11, Y7
 	VCVTDQ2PS    Y8, Y8
 	VCVTDQ2PS    Y9, Y9
-	VFMADD213PS  1120(R14), Y10, Y6
-	VFMADD213PS  1056(R14), Y11, Y7
-	VSUBPS       1088(R14), Y8, Y8
-	VSUBPS       1024(R14), Y9, Y9
+	VFMADD213PS  1056(R14), Y10, Y6
+	VFMADD213PS  992(R14), Y11, Y7
+	VSUBPS       1024(R14), Y8, Y8
+	VSUBPS       960(R14), Y9, Y9
 	VADDPS       Y6, Y8, Y10
 	VADDPS       Y7, Y9, Y11
 	VSUBPS       Y10, Y8, Y8
 	VSUBPS       Y11, Y9, Y9
 	VADDPS       Y6, Y8, Y6
 	VADDPS       Y7, Y9, Y7
-	VMOVUPS      1248(R14), Y8
+	VMOVUPS      1152(R14), Y8
 	VMAXPS       Y10, Y8, Y10
 	VMAXPS       Y11, Y8, Y11
 	VMINPS       Y10, Y1, Y10
@@ -70263,8 +76847,8 @@ l41:
 	VSUBPS       Y9, Y15, Y9
 	VFMADD231PS  Y0, Y10, Y8
 	VFMADD231PS  Y0, Y11, Y9
-	VFMADD231PS  1216(R14), Y10, Y8
-	VFMADD231PS  1216(R14), Y11, Y9
+	VFMADD231PS  1120(R14), Y10, Y8
+	VFMADD231PS  1120(R14), Y11, Y9
 	VFMADD231PS  Y0, Y6, Y8
 	VFMADD231PS  Y0, Y7, Y9
 	VBROADCASTSD all3aadecbe<>+0(SB), Y6
@@ -70279,8 +76863,8 @@ l41:
 	VFMADD213PS  all3f317215<>+0(SB), Y9, Y7
 	VFMADD213PS  all3f800000<>+0(SB), Y8, Y6
 	VFMADD213PS  all3f800000<>+0(SB), Y9, Y7
-	VANDPS       1184(R14), Y4, Y4
-	VANDPS       1184(R14), Y5, Y5
+	VANDPS       1088(R14), Y4, Y4
+	VANDPS       1088(R14), Y5, Y5
 	VORPS        Y4, Y12, Y4
 	VORPS        Y5, Y13, Y5
 	VFMADD231PS  Y6, Y4, Y3
@@ -70345,7 +76929,6 @@ l43:
 
 l44:
 	VMASKMOVPS   (R11), Y2, Y6
-	VPMAXSD      1152(R14), Y6, Y6
 	VANDPS       all7fffffff<>+0(SB), Y6, Y7
 	VPSUBD       all3f3504f3<>+0(SB), Y7, Y8
 	VPSRAD       $0x17, Y8, Y8
@@ -70366,7 +76949,7 @@ l44:
 	VADDPS       Y7, Y8, Y9
 	VSUBPS       Y9, Y8, Y8
 	VADDPS       Y7, Y8, Y7
-	VMOVUPS      1248(R14), Y8
+	VMOVUPS      1152(R14), Y8
 	VMAXPS       Y9, Y8, Y9
 	VMINPS       Y9, Y1, Y9
 	VMOVUPS      Y9, Y8
@@ -70375,7 +76958,7 @@ l44:
 	VBROADCASTSD all4b40007f<>+0(SB), Y11
 	VSUBPS       Y8, Y11, Y8
 	VFMADD231PS  Y0, Y9, Y8
-	VFMADD231PS  1216(R14), Y9, Y8
+	VFMADD231PS  1120(R14), Y9, Y8
 	VFMADD231PS  Y0, Y7, Y8
 	VBROADCASTSD all3aadecbe<>+0(SB), Y7
 	VFMADD213PS  all3c1e7459<>+0(SB), Y8, Y7
@@ -70383,7 +76966,7 @@ l44:
 	VFMADD213PS  all3e75fce1<>+0(SB), Y8, Y7
 	VFMADD213PS  all3f317215<>+0(SB), Y8, Y7
 	VFMADD213PS  all3f800000<>+0(SB), Y8, Y7
-	VANDPS       1184(R14), Y6, Y6
+	VANDPS       1088(R14), Y6, Y6
 	VORPS        Y6, Y10, Y6
 	VFMADD231PS  Y7, Y6, Y3
 	LEAQ         (R11)(R9*4), R11
@@ -70431,17 +77014,15 @@ l32:
 	JMP l31
 
 l30:
-	VBROADCASTSS 112(AX), Y0
-	VMOVUPS      Y0, 1408(R14)
 	VBROADCASTSS 116(AX), Y0
-	VMOVUPS      Y0, 1440(R14)
+	VMOVUPS      Y0, 1312(R14)
 	VBROADCASTSS 124(AX), Y0
 	VBROADCASTSS 128(AX), Y1
-	VMOVUPS      Y1, 1472(R14)
+	VMOVUPS      Y1, 1344(R14)
 	VBROADCASTSS 132(AX), Y1
-	VMOVUPS      Y1, 1504(R14)
+	VMOVUPS      Y1, 1376(R14)
 	VBROADCASTSS 136(AX), Y1
-	VMOVUPS      Y1, 1536(R14)
+	VMOVUPS      Y1, 1408(R14)
 	MOVQ         $+0, BX
 	MOVQ         BX, 32(SP)
 	MOVQ         72(AX), BX
@@ -70517,17 +77098,17 @@ l53:
 	VXORPS  X1, X1, X1
 	LEAQ    (AX)(SI*4), R12
 	VMOVUPS 4608(R12), Y2
-	VMOVUPS Y2, 1280(R14)
+	VMOVUPS Y2, 1184(R14)
 	LEAQ    (AX)(SI*4), R12
 	VMOVUPS 8768(R12), Y2
-	VMOVUPS Y2, 1312(R14)
+	VMOVUPS Y2, 1216(R14)
 	VXORPS  X2, X2, X2
 	LEAQ    (AX)(SI*4), R12
 	VMOVUPS 4640(R12), Y3
-	VMOVUPS Y3, 1344(R14)
+	VMOVUPS Y3, 1248(R14)
 	LEAQ    (AX)(SI*4), R12
 	VMOVUPS 8800(R12), Y3
-	VMOVUPS Y3, 1376(R14)
+	VMOVUPS Y3, 1280(R14)
 	MOVQ    64(SP), R12
 	SUBQ    BX, R12
 	MOVQ    $+16, R13
@@ -70544,8 +77125,6 @@ l54:
 	PREFETCHT0   (R13)
 	VMOVUPS      32(R10), Y4
 	VMOVUPS      (R10), Y5
-	VPMAXSD      1408(R14), Y4, Y4
-	VPMAXSD      1408(R14), Y5, Y5
 	VANDPS       all7fffffff<>+0(SB), Y4, Y6
 	VANDPS       all7fffffff<>+0(SB), Y5, Y7
 	VPSUBD       all3f3504f3<>+0(SB), Y6, Y8
@@ -70576,20 +77155,20 @@ l54:
 	VFMADD213PS  all3fb8aa39<>+0(SB), Y11, Y7
 	VCVTDQ2PS    Y8, Y8
 	VCVTDQ2PS    Y9, Y9
-	VFMADD213PS  1376(R14), Y10, Y6
-	VFMADD213PS  1312(R14), Y11, Y7
-	VSUBPS       1344(R14), Y8, Y8
-	VSUBPS       1280(R14), Y9, Y9
+	VFMADD213PS  1280(R14), Y10, Y6
+	VFMADD213PS  1216(R14), Y11, Y7
+	VSUBPS       1248(R14), Y8, Y8
+	VSUBPS       1184(R14), Y9, Y9
 	VADDPS       Y6, Y8, Y10
 	VADDPS       Y7, Y9, Y11
 	VSUBPS       Y10, Y8, Y8
 	VSUBPS       Y11, Y9, Y9
 	VADDPS       Y6, Y8, Y6
 	VADDPS       Y7, Y9, Y7
-	VMOVUPS      1504(R14), Y8
+	VMOVUPS      1376(R14), Y8
 	VMAXPS       Y10, Y8, Y10
 	VMAXPS       Y11, Y8, Y11
-	VMOVUPS      1536(R14), Y8
+	VMOVUPS      1408(R14), Y8
 	VMINPS       Y10, Y8, Y10
 	VMINPS       Y11, Y8, Y11
 	VMOVUPS      Y10, Y8
@@ -70604,8 +77183,8 @@ l54:
 	VSUBPS       Y9, Y15, Y9
 	VFMADD231PS  Y0, Y10, Y8
 	VFMADD231PS  Y0, Y11, Y9
-	VFMADD231PS  1472(R14), Y10, Y8
-	VFMADD231PS  1472(R14), Y11, Y9
+	VFMADD231PS  1344(R14), Y10, Y8
+	VFMADD231PS  1344(R14), Y11, Y9
 	VFMADD231PS  Y0, Y6, Y8
 	VFMADD231PS  Y0, Y7, Y9
 	VBROADCASTSD all3aadecbe<>+0(SB), Y6
@@ -70620,8 +77199,8 @@ l54:
 	VFMADD213PS  all3f317215<>+0(SB), Y9, Y7
 	VFMADD213PS  all3f800000<>+0(SB), Y8, Y6
 	VFMADD213PS  all3f800000<>+0(SB), Y9, Y7
-	VANDPS       1440(R14), Y4, Y4
-	VANDPS       1440(R14), Y5, Y5
+	VANDPS       1312(R14), Y4, Y4
+	VANDPS       1312(R14), Y5, Y5
 	VORPS        Y4, Y12, Y4
 	VORPS        Y5, Y13, Y5
 	VMULPS       Y3, Y4, Y4
@@ -70697,7 +77276,6 @@ l58:
 	VANDPS       Y6, Y2, Y7
 	VPCMPEQD     all00000000<>+0(SB), Y7, Y7
 	VMASKMOVPS   (R9), Y1, Y8
-	VPMAXSD      1408(R14), Y8, Y8
 	VANDPS       all7fffffff<>+0(SB), Y8, Y9
 	VPSUBD       all3f3504f3<>+0(SB), Y9, Y10
 	VPSRAD       $0x17, Y10, Y10
@@ -70718,9 +77296,9 @@ l58:
 	VADDPS       Y9, Y10, Y11
 	VSUBPS       Y11, Y10, Y10
 	VADDPS       Y9, Y10, Y9
-	VMOVUPS      1504(R14), Y10
+	VMOVUPS      1376(R14), Y10
 	VMAXPS       Y11, Y10, Y11
-	VMOVUPS      1536(R14), Y10
+	VMOVUPS      1408(R14), Y10
 	VMINPS       Y11, Y10, Y11
 	VMOVUPS      Y11, Y10
 	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y10
@@ -70728,7 +77306,7 @@ l58:
 	VBROADCASTSD all4b40007f<>+0(SB), Y13
 	VSUBPS       Y10, Y13, Y10
 	VFMADD231PS  Y0, Y11, Y10
-	VFMADD231PS  1472(R14), Y11, Y10
+	VFMADD231PS  1344(R14), Y11, Y10
 	VFMADD231PS  Y0, Y9, Y10
 	VBROADCASTSD all3aadecbe<>+0(SB), Y9
 	VFMADD213PS  all3c1e7459<>+0(SB), Y10, Y9
@@ -70736,7 +77314,7 @@ l58:
 	VFMADD213PS  all3e75fce1<>+0(SB), Y10, Y9
 	VFMADD213PS  all3f317215<>+0(SB), Y10, Y9
 	VFMADD213PS  all3f800000<>+0(SB), Y10, Y9
-	VANDPS       1440(R14), Y8, Y8
+	VANDPS       1312(R14), Y8, Y8
 	VORPS        Y8, Y12, Y8
 	VMULPS       Y6, Y8, Y6
 	VFMADD213PS  Y3, Y9, Y6
@@ -70835,7 +77413,7 @@ l28:
 	JMP          l29
 
 // func signedPowersAVX512(args *struct{})
-TEXT ·signedPowersAVX512(SB), $2184-8
+TEXT ·signedPowersAVX512(SB), $1928-8
 	MOVQ args+0(FP), AX
 	LEAQ 136(SP), R14
 	ANDQ $-64, R14
@@ -70850,12 +77428,11 @@ l2:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
 	JNE          l6
-	VBROADCASTSS 112(AX), Z0
-	VBROADCASTSS 116(AX), Z1
-	VBROADCASTSS 124(AX), Z2
-	VBROADCASTSS 128(AX), Z3
-	VBROADCASTSS 132(AX), Z4
-	VBROADCASTSS 136(AX), Z5
+	VBROADCASTSS 116(AX), Z0
+	VBROADCASTSS 124(AX), Z1
+	VBROADCASTSS 128(AX), Z2
+	VBROADCASTSS 132(AX), Z3
+	VBROADCASTSS 136(AX), Z4
 	MOVQ         $+0, BX
 	MOVQ         $+0, CX
 	MOVQ         64(AX), DX
@@ -70874,19 +77451,18 @@ l10:
 	MOVQ         (AX), R8
 	LEAQ         (R8)(BX*4), R8
 	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 4608(R9), Z6
+	VBROADCASTSS 4608(R9), Z5
 	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 8768(R9), Z7
-	VXORPS       X8, X8, X8
-	VMOVUPS      Z8, (R14)
-	VXORPS       X8, X8, X8
-	VMOVUPS      Z8, 64(R14)
+	VBROADCASTSS 8768(R9), Z6
+	VXORPS       X7, X7, X7
+	VMOVUPS      Z7, (R14)
+	VXORPS       X7, X7, X7
+	VMOVUPS      Z7, 64(R14)
 	CMPQ         DI, $+1
 	JLT          l11
 
 l12:
-	VXORPS  X8, X8, X8
-	VMOVUPS Z8, 128(R14)
+	VXORPS  X7, X7, X7
 	MOVQ    DI, R9
 	MOVQ    $+512, R10
 	CMPQ    R9, R10
@@ -70899,10 +77475,6 @@ l14:
 	VMOVUPS          64(R8), Z9
 	VMOVUPS          128(R8), Z10
 	VMOVUPS          192(R8), Z11
-	VPMAXSD          Z0, Z8, Z8
-	VPMAXSD          Z0, Z9, Z9
-	VPMAXSD          Z0, Z10, Z10
-	VPMAXSD          Z0, Z11, Z11
 	VANDPS.BCST      all7fffffff<>+0(SB), Z8, Z12
 	VANDPS.BCST      all7fffffff<>+0(SB), Z9, Z13
 	VANDPS.BCST      all7fffffff<>+0(SB), Z10, Z14
@@ -70963,14 +77535,14 @@ l14:
 	VCVTDQ2PS        Z17, Z17
 	VCVTDQ2PS        Z18, Z18
 	VCVTDQ2PS        Z19, Z19
-	VFMADD213PS      Z7, Z20, Z12
-	VFMADD213PS      Z7, Z21, Z13
-	VFMADD213PS      Z7, Z22, Z14
-	VFMADD213PS      Z7, Z23, Z15
-	VSUBPS           Z6, Z16, Z16
-	VSUBPS           Z6, Z17, Z17
-	VSUBPS           Z6, Z18, Z18
-	VSUBPS           Z6, Z19, Z19
+	VFMADD213PS      Z6, Z20, Z12
+	VFMADD213PS      Z6, Z21, Z13
+	VFMADD213PS      Z6, Z22, Z14
+	VFMADD213PS      Z6, Z23, Z15
+	VSUBPS           Z5, Z16, Z16
+	VSUBPS           Z5, Z17, Z17
+	VSUBPS           Z5, Z18, Z18
+	VSUBPS           Z5, Z19, Z19
 	VADDPS           Z12, Z16, Z20
 	VADDPS           Z13, Z17, Z21
 	VADDPS           Z14, Z18, Z22
@@ -70983,22 +77555,22 @@ l14:
 	VADDPS           Z13, Z17, Z13
 	VADDPS           Z14, Z18, Z14
 	VADDPS           Z15, Z19, Z15
-	VMAXPS           Z20, Z4, Z20
-	VMAXPS           Z21, Z4, Z21
-	VMAXPS           Z22, Z4, Z22
-	VMAXPS           Z23, Z4, Z23
-	VMINPS           Z20, Z5, Z20
-	VMINPS           Z21, Z5, Z21
-	VMINPS           Z22, Z5, Z22
-	VMINPS           Z23, Z5, Z23
+	VMAXPS           Z20, Z3, Z20
+	VMAXPS           Z21, Z3, Z21
+	VMAXPS           Z22, Z3, Z22
+	VMAXPS           Z23, Z3, Z23
+	VMINPS           Z20, Z4, Z20
+	VMINPS           Z21, Z4, Z21
+	VMINPS           Z22, Z4, Z22
+	VMINPS           Z23, Z4, Z23
 	VMOVUPS          Z20, Z16
-	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z16
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z1, Z16
 	VMOVUPS          Z21, Z17
-	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z17
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z1, Z17
 	VMOVUPS          Z22, Z18
-	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z18
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z1, Z18
 	VMOVUPS          Z23, Z19
-	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z19
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z1, Z19
 	VPSLLD           $0x17, Z16, Z24
 	VPSLLD           $0x17, Z17, Z25
 	VPSLLD           $0x17, Z18, Z26
@@ -71011,18 +77583,18 @@ l14:
 	VSUBPS           Z17, Z29, Z17
 	VSUBPS           Z18, Z30, Z18
 	VSUBPS           Z19, Z31, Z19
+	VFMADD231PS      Z1, Z20, Z16
+	VFMADD231PS      Z1, Z21, Z17
+	VFMADD231PS      Z1, Z22, Z18
+	VFMADD231PS      Z1, Z23, Z19
 	VFMADD231PS      Z2, Z20, Z16
 	VFMADD231PS      Z2, Z21, Z17
 	VFMADD231PS      Z2, Z22, Z18
 	VFMADD231PS      Z2, Z23, Z19
-	VFMADD231PS      Z3, Z20, Z16
-	VFMADD231PS      Z3, Z21, Z17
-	VFMADD231PS      Z3, Z22, Z18
-	VFMADD231PS      Z3, Z23, Z19
-	VFMADD231PS      Z2, Z12, Z16
-	VFMADD231PS      Z2, Z13, Z17
-	VFMADD231PS      Z2, Z14, Z18
-	VFMADD231PS      Z2, Z15, Z19
+	VFMADD231PS      Z1, Z12, Z16
+	VFMADD231PS      Z1, Z13, Z17
+	VFMADD231PS      Z1, Z14, Z18
+	VFMADD231PS      Z1, Z15, Z19
 	VBROADCASTSD     all3aadecbe<>+0(SB), Z12
 	VBROADCASTSD     all3aadecbe<>+0(SB), Z13
 	VBROADCASTSD     all3aadecbe<>+0(SB), Z14
@@ -71047,10 +77619,10 @@ l14:
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z17, Z13
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z18, Z14
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z19, Z15
-	VANDPS           Z1, Z8, Z8
-	VANDPS           Z1, Z9, Z9
-	VANDPS           Z1, Z10, Z10
-	VANDPS           Z1, Z11, Z11
+	VANDPS           Z0, Z8, Z8
+	VANDPS           Z0, Z9, Z9
+	VANDPS           Z0, Z10, Z10
+	VANDPS           Z0, Z11, Z11
 	VORPS            Z8, Z24, Z8
 	VORPS            Z9, Z25, Z9
 	VORPS            Z10, Z26, Z10
@@ -71061,9 +77633,7 @@ l14:
 	VFMADD231PS      Z15, Z11, Z12
 	ADDQ             $+256, R8
 	ADDQ             $-64, R9
-	VMOVUPS          128(R14), Z8
-	VADDPS           Z12, Z8, Z8
-	VMOVUPS          Z8, 128(R14)
+	VADDPS           Z12, Z7, Z7
 	CMPQ             R9, $+64
 	JGE              l14
 
@@ -71079,7 +77649,6 @@ l13:
 
 l17:
 	VMOVUPS          (R8), Z9
-	VPMAXSD          Z0, Z9, Z9
 	VANDPS.BCST      all7fffffff<>+0(SB), Z9, Z10
 	VPSUBD.BCST      all3f3504f3<>+0(SB), Z10, Z11
 	VPSRAD           $0x17, Z11, Z11
@@ -71095,28 +77664,28 @@ l17:
 	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z12, Z10
 	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z12, Z10
 	VCVTDQ2PS        Z11, Z11
-	VFMADD213PS      Z7, Z12, Z10
-	VSUBPS           Z6, Z11, Z11
+	VFMADD213PS      Z6, Z12, Z10
+	VSUBPS           Z5, Z11, Z11
 	VADDPS           Z10, Z11, Z12
 	VSUBPS           Z12, Z11, Z11
 	VADDPS           Z10, Z11, Z10
-	VMAXPS           Z12, Z4, Z12
-	VMINPS           Z12, Z5, Z12
+	VMAXPS           Z12, Z3, Z12
+	VMINPS           Z12, Z4, Z12
 	VMOVUPS          Z12, Z11
-	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z11
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z1, Z11
 	VPSLLD           $0x17, Z11, Z13
 	VBROADCASTSD     all4b40007f<>+0(SB), Z14
 	VSUBPS           Z11, Z14, Z11
+	VFMADD231PS      Z1, Z12, Z11
 	VFMADD231PS      Z2, Z12, Z11
-	VFMADD231PS      Z3, Z12, Z11
-	VFMADD231PS      Z2, Z10, Z11
+	VFMADD231PS      Z1, Z10, Z11
 	VBROADCASTSD     all3aadecbe<>+0(SB), Z10
 	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z11, Z10
 	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z11, Z10
 	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z11, Z10
 	VFMADD213PS.BCST all3f317215<>+0(SB), Z11, Z10
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z11, Z10
-	VANDPS           Z1, Z9, Z9
+	VANDPS           Z0, Z9, Z9
 	VORPS            Z9, Z13, Z9
 	VFMADD231PS      Z10, Z9, Z8
 	ADDQ             $+64, R8
@@ -71130,7 +77699,6 @@ l16:
 	VPBROADCASTD     R9, Z9
 	VPCMPGTD         table27233ebd<>+0(SB), Z9, K1
 	VMOVUPS.Z        (R8), K1, Z9
-	VPMAXSD          Z0, Z9, Z9
 	VANDPS.BCST      all7fffffff<>+0(SB), Z9, Z10
 	VPSUBD.BCST      all3f3504f3<>+0(SB), Z10, Z11
 	VPSRAD           $0x17, Z11, Z11
@@ -71146,68 +77714,65 @@ l16:
 	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z12, Z10
 	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z12, Z10
 	VCVTDQ2PS        Z11, Z11
-	VFMADD213PS      Z7, Z12, Z10
-	VSUBPS           Z6, Z11, Z11
+	VFMADD213PS      Z6, Z12, Z10
+	VSUBPS           Z5, Z11, Z11
 	VADDPS           Z10, Z11, Z12
 	VSUBPS           Z12, Z11, Z11
 	VADDPS           Z10, Z11, Z10
-	VMAXPS           Z12, Z4, Z12
-	VMINPS           Z12, Z5, Z12
+	VMAXPS           Z12, Z3, Z12
+	VMINPS           Z12, Z4, Z12
 	VMOVUPS          Z12, Z11
-	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z11
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z1, Z11
 	VPSLLD           $0x17, Z11, Z13
 	VBROADCASTSD     all4b40007f<>+0(SB), Z14
 	VSUBPS           Z11, Z14, Z11
+	VFMADD231PS      Z1, Z12, Z11
 	VFMADD231PS      Z2, Z12, Z11
-	VFMADD231PS      Z3, Z12, Z11
-	VFMADD231PS      Z2, Z10, Z11
+	VFMADD231PS      Z1, Z10, Z11
 	VBROADCASTSD     all3aadecbe<>+0(SB), Z10
 	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z11, Z10
 	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z11, Z10
 	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z11, Z10
 	VFMADD213PS.BCST all3f317215<>+0(SB), Z11, Z10
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z11, Z10
-	VANDPS           Z1, Z9, Z9
+	VANDPS           Z0, Z9, Z9
 	VORPS            Z9, Z13, Z9
 	VFMADD213PS      Z8, Z10, Z9
 	VBLENDMPS        Z9, Z8, K1, Z8
 
 l18:
-	VMOVUPS 128(R14), Z9
-	VADDPS  Z8, Z9, Z9
-	VMOVUPS Z9, 128(R14)
+	VADDPS Z8, Z7, Z7
 
 l15:
-	VMOVUPS       128(R14), Z8
-	VEXTRACTF64X4 $0x01, Z8, Y9
+	VEXTRACTF64X4 $0x01, Z7, Y8
+	VCVTPS2PD     Y7, Z7
 	VCVTPS2PD     Y8, Z8
-	VCVTPS2PD     Y9, Z9
-	VMOVUPS       (R14), Z10
-	VADDPD        Z8, Z10, Z10
-	VMOVUPS       Z10, (R14)
-	VMOVUPS       64(R14), Z8
-	VADDPD        Z9, Z8, Z8
-	VMOVUPS       Z8, 64(R14)
+	VMOVUPS       (R14), Z9
+	VADDPD        Z7, Z9, Z9
+	VMOVUPS       Z9, (R14)
+	VMOVUPS       64(R14), Z7
+	VADDPD        Z8, Z7, Z7
+	VMOVUPS       Z7, 64(R14)
 	ADDQ          $-512, DI
 	CMPQ          DI, $+1
 	JGE           l12
 
 l11:
-	VMOVUPS    (R14), Z6
-	VADDPD     64(R14), Z6, Z6
-	VSHUFF32X4 $0x4e, Z6, Z6, Z7
-	VADDPD     Z7, Z6, Z7
-	VSHUFF32X4 $0xb1, Z7, Z7, Z6
-	VADDPD     Z6, Z7, Z6
-	VPERMILPS  $0x4e, Z6, Z7
-	VADDPD     Z7, Z6, Z7
+	VMOVUPS    (R14), Z5
+	VADDPD     64(R14), Z5, Z5
+	VSHUFF32X4 $0x4e, Z5, Z5, Z6
+	VADDPD     Z6, Z5, Z6
+	VSHUFF32X4 $0xb1, Z6, Z6, Z5
+	VADDPD     Z5, Z6, Z5
+	VPERMILPS  $0x4e, Z5, Z6
+	VADDPD     Z6, Z5, Z6
 	MOVBQZX    88(AX), DI
 	CMPQ       DI, $+0
 	JNE        l19
 
 l20:
 	LEAQ   (AX)(CX*8), DI
-	VMOVSD X7, 12928(DI)
+	VMOVSD X6, 12928(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -71222,17 +77787,15 @@ l8:
 	JMP l7
 
 l6:
-	VBROADCASTSS 112(AX), Z0
-	VMOVUPS      Z0, 384(R14)
 	VBROADCASTSS 116(AX), Z0
-	VMOVUPS      Z0, 448(R14)
+	VMOVUPS      Z0, 320(R14)
 	VBROADCASTSS 124(AX), Z0
 	VBROADCASTSS 128(AX), Z1
-	VMOVUPS      Z1, 512(R14)
+	VMOVUPS      Z1, 384(R14)
 	VBROADCASTSS 132(AX), Z1
-	VMOVUPS      Z1, 576(R14)
+	VMOVUPS      Z1, 448(R14)
 	VBROADCASTSS 136(AX), Z1
-	VMOVUPS      Z1, 640(R14)
+	VMOVUPS      Z1, 512(R14)
 	VBROADCASTSS 80(AX), Z1
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
@@ -71258,15 +77821,15 @@ l23:
 	LEAQ         (AX)(DX*4), R11
 	VBROADCASTSS 8768(R11), Z3
 	VXORPS       X4, X4, X4
-	VMOVUPS      Z4, 192(R14)
+	VMOVUPS      Z4, 128(R14)
 	VXORPS       X4, X4, X4
-	VMOVUPS      Z4, 256(R14)
+	VMOVUPS      Z4, 192(R14)
 	CMPQ         R8, $+1
 	JLT          l24
 
 l25:
 	VXORPS  X4, X4, X4
-	VMOVUPS Z4, 320(R14)
+	VMOVUPS Z4, 256(R14)
 	MOVQ    R8, R11
 	MOVQ    $+512, R12
 	CMPQ    R11, R12
@@ -71291,10 +77854,6 @@ l27:
 	VMOVUPS          64(R9), Z9
 	VMOVUPS          128(R9), Z10
 	VMOVUPS          192(R9), Z11
-	VPMAXSD          384(R14), Z8, Z8
-	VPMAXSD          384(R14), Z9, Z9
-	VPMAXSD          384(R14), Z10, Z10
-	VPMAXSD          384(R14), Z11, Z11
 	VANDPS.BCST      all7fffffff<>+0(SB), Z8, Z12
 	VANDPS.BCST      all7fffffff<>+0(SB), Z9, Z13
 	VANDPS.BCST      all7fffffff<>+0(SB), Z10, Z14
@@ -71375,12 +77934,12 @@ l27:
 	VADDPS           Z13, Z17, Z13
 	VADDPS           Z14, Z18, Z14
 	VADDPS           Z15, Z19, Z15
-	VMOVUPS          576(R14), Z16
+	VMOVUPS          448(R14), Z16
 	VMAXPS           Z20, Z16, Z20
 	VMAXPS           Z21, Z16, Z21
 	VMAXPS           Z22, Z16, Z22
 	VMAXPS           Z23, Z16, Z23
-	VMOVUPS          640(R14), Z16
+	VMOVUPS          512(R14), Z16
 	VMINPS           Z20, Z16, Z20
 	VMINPS           Z21, Z16, Z21
 	VMINPS           Z22, Z16, Z22
@@ -71409,10 +77968,10 @@ l27:
 	VFMADD231PS      Z0, Z21, Z17
 	VFMADD231PS      Z0, Z22, Z18
 	VFMADD231PS      Z0, Z23, Z19
-	VFMADD231PS      512(R14), Z20, Z16
-	VFMADD231PS      512(R14), Z21, Z17
-	VFMADD231PS      512(R14), Z22, Z18
-	VFMADD231PS      512(R14), Z23, Z19
+	VFMADD231PS      384(R14), Z20, Z16
+	VFMADD231PS      384(R14), Z21, Z17
+	VFMADD231PS      384(R14), Z22, Z18
+	VFMADD231PS      384(R14), Z23, Z19
 	VFMADD231PS      Z0, Z12, Z16
 	VFMADD231PS      Z0, Z13, Z17
 	VFMADD231PS      Z0, Z14, Z18
@@ -71441,10 +78000,10 @@ l27:
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z17, Z13
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z18, Z14
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z19, Z15
-	VANDPS           448(R14), Z8, Z8
-	VANDPS           448(R14), Z9, Z9
-	VANDPS           448(R14), Z10, Z10
-	VANDPS           448(R14), Z11, Z11
+	VANDPS           320(R14), Z8, Z8
+	VANDPS           320(R14), Z9, Z9
+	VANDPS           320(R14), Z10, Z10
+	VANDPS           320(R14), Z11, Z11
 	VORPS            Z8, Z24, Z8
 	VORPS            Z9, Z25, Z9
 	VORPS            Z10, Z26, Z10
@@ -71464,9 +78023,9 @@ l27:
 	ADDQ             $+256, R9
 	ADDQ             $+256, R10
 	ADDQ             $-64, R11
-	VMOVUPS          320(R14), Z4
+	VMOVUPS          256(R14), Z4
 	VADDPS           Z12, Z4, Z4
-	VMOVUPS          Z4, 320(R14)
+	VMOVUPS          Z4, 256(R14)
 	CMPQ             R11, $+64
 	JGE              l27
 
@@ -71485,7 +78044,6 @@ l30:
 	VANDPS           Z5, Z1, Z6
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z6, K1
 	VMOVUPS          (R9), Z6
-	VPMAXSD          384(R14), Z6, Z6
 	VANDPS.BCST      all7fffffff<>+0(SB), Z6, Z7
 	VPSUBD.BCST      all3f3504f3<>+0(SB), Z7, Z8
 	VPSRAD           $0x17, Z8, Z8
@@ -71506,9 +78064,9 @@ l30:
 	VADDPS           Z7, Z8, Z9
 	VSUBPS           Z9, Z8, Z8
 	VADDPS           Z7, Z8, Z7
-	VMOVUPS          576(R14), Z8
+	VMOVUPS          448(R14), Z8
 	VMAXPS           Z9, Z8, Z9
-	VMOVUPS          640(R14), Z8
+	VMOVUPS          512(R14), Z8
 	VMINPS           Z9, Z8, Z9
 	VMOVUPS          Z9, Z8
 	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z8
@@ -71516,7 +78074,7 @@ l30:
 	VBROADCASTSD     all4b40007f<>+0(SB), Z11
 	VSUBPS           Z8, Z11, Z8
 	VFMADD231PS      Z0, Z9, Z8
-	VFMADD231PS      512(R14), Z9, Z8
+	VFMADD231PS      384(R14), Z9, Z8
 	VFMADD231PS      Z0, Z7, Z8
 	VBROADCASTSD     all3aadecbe<>+0(SB), Z7
 	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z8, Z7
@@ -71524,7 +78082,7 @@ l30:
 	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z8, Z7
 	VFMADD213PS.BCST all3f317215<>+0(SB), Z8, Z7
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z8, Z7
-	VANDPS           448(R14), Z6, Z6
+	VANDPS           320(R14), Z6, Z6
 	VORPS            Z6, Z10, Z6
 	VMULPS           Z5, Z6, Z5
 	VFMADD213PS      Z4, Z7, Z5
@@ -71544,7 +78102,6 @@ l29:
 	VANDPS           Z5, Z1, Z6
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z6, K2
 	VMOVUPS.Z        (R9), K1, Z6
-	VPMAXSD          384(R14), Z6, Z6
 	VANDPS.BCST      all7fffffff<>+0(SB), Z6, Z7
 	VPSUBD.BCST      all3f3504f3<>+0(SB), Z7, Z8
 	VPSRAD           $0x17, Z8, Z8
@@ -71565,9 +78122,9 @@ l29:
 	VADDPS           Z7, Z8, Z9
 	VSUBPS           Z9, Z8, Z8
 	VADDPS           Z7, Z8, Z7
-	VMOVUPS          576(R14), Z8
+	VMOVUPS          448(R14), Z8
 	VMAXPS           Z9, Z8, Z9
-	VMOVUPS          640(R14), Z8
+	VMOVUPS          512(R14), Z8
 	VMINPS           Z9, Z8, Z9
 	VMOVUPS          Z9, Z8
 	VFMADD213PS.BCST all4b40007f<>+0(SB), Z0, Z8
@@ -71575,7 +78132,7 @@ l29:
 	VBROADCASTSD     all4b40007f<>+0(SB), Z11
 	VSUBPS           Z8, Z11, Z8
 	VFMADD231PS      Z0, Z9, Z8
-	VFMADD231PS      512(R14), Z9, Z8
+	VFMADD231PS      384(R14), Z9, Z8
 	VFMADD231PS      Z0, Z7, Z8
 	VBROADCASTSD     all3aadecbe<>+0(SB), Z7
 	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z8, Z7
@@ -71583,35 +78140,35 @@ l29:
 	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z8, Z7
 	VFMADD213PS.BCST all3f317215<>+0(SB), Z8, Z7
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z8, Z7
-	VANDPS           448(R14), Z6, Z6
+	VANDPS           320(R14), Z6, Z6
 	VORPS            Z6, Z10, Z6
 	VMULPS           Z5, Z6, Z5
 	VFMADD213PS      Z4, Z7, Z5
 	VBLENDMPS        Z4, Z5, K2, Z4
 
 l31:
-	VMOVUPS 320(R14), Z5
+	VMOVUPS 256(R14), Z5
 	VADDPS  Z4, Z5, Z5
-	VMOVUPS Z5, 320(R14)
+	VMOVUPS Z5, 256(R14)
 
 l28:
-	VMOVUPS       320(R14), Z4
+	VMOVUPS       256(R14), Z4
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VCVTPS2PD     Y4, Z4
 	VCVTPS2PD     Y5, Z5
-	VMOVUPS       192(R14), Z6
+	VMOVUPS       128(R14), Z6
 	VADDPD        Z4, Z6, Z6
-	VMOVUPS       Z6, 192(R14)
-	VMOVUPS       256(R14), Z4
+	VMOVUPS       Z6, 128(R14)
+	VMOVUPS       192(R14), Z4
 	VADDPD        Z5, Z4, Z4
-	VMOVUPS       Z4, 256(R14)
+	VMOVUPS       Z4, 192(R14)
 	ADDQ          $-512, R8
 	CMPQ          R8, $+1
 	JGE           l25
 
 l24:
-	VMOVUPS    192(R14), Z2
-	VADDPD     256(R14), Z2, Z2
+	VMOVUPS    128(R14), Z2
+	VADDPD     192(R14), Z2, Z2
 	VSHUFF32X4 $0x4e, Z2, Z2, Z3
 	VADDPD     Z3, Z2, Z3
 	VSHUFF32X4 $0xb1, Z3, Z3, Z2
@@ -71645,12 +78202,11 @@ l4:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
 	JNE          l34
-	VBROADCASTSS 112(AX), Z0
-	VBROADCASTSS 116(AX), Z1
-	VBROADCASTSS 124(AX), Z2
-	VBROADCASTSS 128(AX), Z3
-	VBROADCASTSS 132(AX), Z4
-	VBROADCASTSS 136(AX), Z5
+	VBROADCASTSS 116(AX), Z0
+	VBROADCASTSS 124(AX), Z1
+	VBROADCASTSS 128(AX), Z2
+	VBROADCASTSS 132(AX), Z3
+	VBROADCASTSS 136(AX), Z4
 	MOVQ         $+0, BX
 	MOVQ         BX, 56(SP)
 	MOVQ         $+0, BX
@@ -71675,18 +78231,18 @@ l38:
 	CMPQ    DX, $+0
 	JNE     l39
 	MOVQ    $+0, DX
-	VXORPS  X6, X6, X6
+	VXORPS  X5, X5, X5
 	MOVQ    40(AX), SI
 
 l40:
 	MOVQ          BX, DI
 	ADDQ          DX, DI
 	LEAQ          (AX)(DI*8), DI
-	VEXTRACTF64X4 $0x01, Z6, Y7
-	VCVTPS2PD     Y6, Z8
-	VCVTPS2PD     Y7, Z7
-	VMOVUPS       Z8, 12928(DI)
-	VMOVUPS       Z7, 12992(DI)
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VCVTPS2PD     Y5, Z7
+	VCVTPS2PD     Y6, Z6
+	VMOVUPS       Z7, 12928(DI)
+	VMOVUPS       Z6, 12992(DI)
 	ADDQ          $+16, DX
 	CMPQ          DX, SI
 	JLT           l40
@@ -71714,36 +78270,35 @@ l44:
 	ADDQ    SI, R11
 	MOVQ    (AX), R12
 	LEAQ    (R12)(R11*4), R12
+	VXORPS  X5, X5, X5
+	LEAQ    (AX)(R8*4), R11
+	VMOVUPS 4608(R11), Z6
+	VMOVUPS Z6, 576(R14)
+	LEAQ    (AX)(R8*4), R11
+	VMOVUPS 8768(R11), Z6
+	VMOVUPS Z6, 640(R14)
 	VXORPS  X6, X6, X6
 	LEAQ    (AX)(R8*4), R11
-	VMOVUPS 4608(R11), Z7
+	VMOVUPS 4672(R11), Z7
 	VMOVUPS Z7, 704(R14)
 	LEAQ    (AX)(R8*4), R11
-	VMOVUPS 8768(R11), Z7
+	VMOVUPS 8832(R11), Z7
 	VMOVUPS Z7, 768(R14)
 	VXORPS  X7, X7, X7
 	LEAQ    (AX)(R8*4), R11
-	VMOVUPS 4672(R11), Z8
+	VMOVUPS 4736(R11), Z8
 	VMOVUPS Z8, 832(R14)
 	LEAQ    (AX)(R8*4), R11
-	VMOVUPS 8832(R11), Z8
+	VMOVUPS 8896(R11), Z8
 	VMOVUPS Z8, 896(R14)
 	VXORPS  X8, X8, X8
-	VMOVUPS Z8, 1280(R14)
-	LEAQ    (AX)(R8*4), R11
-	VMOVUPS 4736(R11), Z8
-	VMOVUPS Z8, 960(R14)
-	LEAQ    (AX)(R8*4), R11
-	VMOVUPS 8896(R11), Z8
-	VMOVUPS Z8, 1024(R14)
-	VXORPS  X8, X8, X8
-	VMOVUPS Z8, 1216(R14)
-	LEAQ    (AX)(R8*4), R11
-	VMOVUPS 4800(R11), Z8
 	VMOVUPS Z8, 1088(R14)
 	LEAQ    (AX)(R8*4), R11
+	VMOVUPS 4800(R11), Z8
+	VMOVUPS Z8, 960(R14)
+	LEAQ    (AX)(R8*4), R11
 	VMOVUPS 8960(R11), Z8
-	VMOVUPS Z8, 1152(R14)
+	VMOVUPS Z8, 1024(R14)
 	MOVQ    CX, R11
 	SUBQ    DX, R11
 	MOVQ    $+16, R13
@@ -71760,10 +78315,6 @@ l45:
 	VMOVUPS          64(R12), Z9
 	VMOVUPS          128(R12), Z10
 	VMOVUPS          192(R12), Z11
-	VPMAXSD          Z0, Z8, Z8
-	VPMAXSD          Z0, Z9, Z9
-	VPMAXSD          Z0, Z10, Z10
-	VPMAXSD          Z0, Z11, Z11
 	VANDPS.BCST      all7fffffff<>+0(SB), Z8, Z12
 	VANDPS.BCST      all7fffffff<>+0(SB), Z9, Z13
 	VANDPS.BCST      all7fffffff<>+0(SB), Z10, Z14
@@ -71824,14 +78375,14 @@ l45:
 	VCVTDQ2PS        Z17, Z17
 	VCVTDQ2PS        Z18, Z18
 	VCVTDQ2PS        Z19, Z19
-	VFMADD213PS      768(R14), Z20, Z12
-	VFMADD213PS      896(R14), Z21, Z13
-	VFMADD213PS      1024(R14), Z22, Z14
-	VFMADD213PS      1152(R14), Z23, Z15
-	VSUBPS           704(R14), Z16, Z16
-	VSUBPS           832(R14), Z17, Z17
-	VSUBPS           960(R14), Z18, Z18
-	VSUBPS           1088(R14), Z19, Z19
+	VFMADD213PS      640(R14), Z20, Z12
+	VFMADD213PS      768(R14), Z21, Z13
+	VFMADD213PS      896(R14), Z22, Z14
+	VFMADD213PS      1024(R14), Z23, Z15
+	VSUBPS           576(R14), Z16, Z16
+	VSUBPS           704(R14), Z17, Z17
+	VSUBPS           832(R14), Z18, Z18
+	VSUBPS           960(R14), Z19, Z19
 	VADDPS           Z12, Z16, Z20
 	VADDPS           Z13, Z17, Z21
 	VADDPS           Z14, Z18, Z22
@@ -71844,22 +78395,22 @@ l45:
 	VADDPS           Z13, Z17, Z13
 	VADDPS           Z14, Z18, Z14
 	VADDPS           Z15, Z19, Z15
-	VMAXPS           Z20, Z4, Z20
-	VMAXPS           Z21, Z4, Z21
-	VMAXPS           Z22, Z4, Z22
-	VMAXPS           Z23, Z4, Z23
-	VMINPS           Z20, Z5, Z20
-	VMINPS           Z21, Z5, Z21
-	VMINPS           Z22, Z5, Z22
-	VMINPS           Z23, Z5, Z23
+	VMAXPS           Z20, Z3, Z20
+	VMAXPS           Z21, Z3, Z21
+	VMAXPS           Z22, Z3, Z22
+	VMAXPS           Z23, Z3, Z23
+	VMINPS           Z20, Z4, Z20
+	VMINPS           Z21, Z4, Z21
+	VMINPS           Z22, Z4, Z22
+	VMINPS           Z23, Z4, Z23
 	VMOVUPS          Z20, Z16
-	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z16
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z1, Z16
 	VMOVUPS          Z21, Z17
-	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z17
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z1, Z17
 	VMOVUPS          Z22, Z18
-	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z18
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z1, Z18
 	VMOVUPS          Z23, Z19
-	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z19
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z1, Z19
 	VPSLLD           $0x17, Z16, Z24
 	VPSLLD           $0x17, Z17, Z25
 	VPSLLD           $0x17, Z18, Z26
@@ -71872,18 +78423,18 @@ l45:
 	VSUBPS           Z17, Z29, Z17
 	VSUBPS           Z18, Z30, Z18
 	VSUBPS           Z19, Z31, Z19
+	VFMADD231PS      Z1, Z20, Z16
+	VFMADD231PS      Z1, Z21, Z17
+	VFMADD231PS      Z1, Z22, Z18
+	VFMADD231PS      Z1, Z23, Z19
 	VFMADD231PS      Z2, Z20, Z16
 	VFMADD231PS      Z2, Z21, Z17
 	VFMADD231PS      Z2, Z22, Z18
 	VFMADD231PS      Z2, Z23, Z19
-	VFMADD231PS      Z3, Z20, Z16
-	VFMADD231PS      Z3, Z21, Z17
-	VFMADD231PS      Z3, Z22, Z18
-	VFMADD231PS      Z3, Z23, Z19
-	VFMADD231PS      Z2, Z12, Z16
-	VFMADD231PS      Z2, Z13, Z17
-	VFMADD231PS      Z2, Z14, Z18
-	VFMADD231PS      Z2, Z15, Z19
+	VFMADD231PS      Z1, Z12, Z16
+	VFMADD231PS      Z1, Z13, Z17
+	VFMADD231PS      Z1, Z14, Z18
+	VFMADD231PS      Z1, Z15, Z19
 	VBROADCASTSD     all3aadecbe<>+0(SB), Z12
 	VBROADCASTSD     all3aadecbe<>+0(SB), Z13
 	VBROADCASTSD     all3aadecbe<>+0(SB), Z14
@@ -71908,68 +78459,65 @@ l45:
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z17, Z13
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z18, Z14
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z19, Z15
-	VANDPS           Z1, Z8, Z8
-	VANDPS           Z1, Z9, Z9
-	VANDPS           Z1, Z10, Z10
-	VANDPS           Z1, Z11, Z11
+	VANDPS           Z0, Z8, Z8
+	VANDPS           Z0, Z9, Z9
+	VANDPS           Z0, Z10, Z10
+	VANDPS           Z0, Z11, Z11
 	VORPS            Z8, Z24, Z8
 	VORPS            Z9, Z25, Z9
 	VORPS            Z10, Z26, Z10
 	VORPS            Z11, Z27, Z11
-	VFMADD231PS      Z12, Z8, Z6
-	VFMADD231PS      Z13, Z9, Z7
-	VMOVUPS          1280(R14), Z8
-	VFMADD231PS      Z14, Z10, Z8
-	VMOVUPS          Z8, 1280(R14)
-	VMOVUPS          1216(R14), Z8
+	VFMADD231PS      Z12, Z8, Z5
+	VFMADD231PS      Z13, Z9, Z6
+	VFMADD231PS      Z14, Z10, Z7
+	VMOVUPS          1088(R14), Z8
 	VFMADD231PS      Z15, Z11, Z8
-	VMOVUPS          Z8, 1216(R14)
+	VMOVUPS          Z8, 1088(R14)
 	LEAQ             (R12)(R9*4), R12
 	ADDQ             $-1, R11
 	CMPQ             R11, $+1
 	JGE              l45
 	LEAQ             (AX)(R8*8), R9
-	VEXTRACTF64X4    $0x01, Z6, Y8
-	VCVTPS2PD        Y6, Z6
+	VEXTRACTF64X4    $0x01, Z5, Y8
+	VCVTPS2PD        Y5, Z5
 	VCVTPS2PD        Y8, Z8
 	VMOVUPS          12928(R9), Z9
-	VADDPD           Z6, Z9, Z6
-	VMOVUPS          Z6, 12928(R9)
-	VMOVUPS          12992(R9), Z6
-	VADDPD           Z8, Z6, Z8
+	VADDPD           Z5, Z9, Z5
+	VMOVUPS          Z5, 12928(R9)
+	VMOVUPS          12992(R9), Z5
+	VADDPD           Z8, Z5, Z8
 	VMOVUPS          Z8, 12992(R9)
 	LEAQ             (AX)(R8*8), R9
-	VEXTRACTF64X4    $0x01, Z7, Y6
-	VCVTPS2PD        Y7, Z7
+	VEXTRACTF64X4    $0x01, Z6, Y5
 	VCVTPS2PD        Y6, Z6
+	VCVTPS2PD        Y5, Z5
 	VMOVUPS          13056(R9), Z8
-	VADDPD           Z7, Z8, Z7
-	VMOVUPS          Z7, 13056(R9)
-	VMOVUPS          13120(R9), Z7
-	VADDPD           Z6, Z7, Z6
-	VMOVUPS          Z6, 13120(R9)
+	VADDPD           Z6, Z8, Z6
+	VMOVUPS          Z6, 13056(R9)
+	VMOVUPS          13120(R9), Z6
+	VADDPD           Z5, Z6, Z5
+	VMOVUPS          Z5, 13120(R9)
 	LEAQ             (AX)(R8*8), R9
-	VMOVUPS          1280(R14), Z6
-	VEXTRACTF64X4    $0x01, Z6, Y7
-	VCVTPS2PD        Y6, Z6
+	VEXTRACTF64X4    $0x01, Z7, Y5
 	VCVTPS2PD        Y7, Z7
-	VMOVUPS          13184(R9), Z8
-	VADDPD           Z6, Z8, Z6
-	VMOVUPS          Z6, 13184(R9)
+	VCVTPS2PD        Y5, Z5
+	VMOVUPS          13184(R9), Z6
+	VADDPD           Z7, Z6, Z7
+	VMOVUPS          Z7, 13184(R9)
 	VMOVUPS          13248(R9), Z6
-	VADDPD           Z7, Z6, Z7
-	VMOVUPS          Z7, 13248(R9)
+	VADDPD           Z5, Z6, Z5
+	VMOVUPS          Z5, 13248(R9)
 	LEAQ             (AX)(R8*8), R8
-	VMOVUPS          1216(R14), Z6
-	VEXTRACTF64X4    $0x01, Z6, Y7
+	VMOVUPS          1088(R14), Z5
+	VEXTRACTF64X4    $0x01, Z5, Y6
+	VCVTPS2PD        Y5, Z5
 	VCVTPS2PD        Y6, Z6
-	VCVTPS2PD        Y7, Z7
-	VMOVUPS          13312(R8), Z8
-	VADDPD           Z6, Z8, Z6
-	VMOVUPS          Z6, 13312(R8)
-	VMOVUPS          13376(R8), Z6
-	VADDPD           Z7, Z6, Z7
-	VMOVUPS          Z7, 13376(R8)
+	VMOVUPS          13312(R8), Z7
+	VADDPD           Z5, Z7, Z5
+	VMOVUPS          Z5, 13312(R8)
+	VMOVUPS          13376(R8), Z5
+	VADDPD           Z6, Z5, Z6
+	VMOVUPS          Z6, 13376(R8)
 	ADDQ             $+64, SI
 	ADDQ             $-64, DI
 	CMPQ             DI, $+64
@@ -71980,8 +78528,8 @@ l43:
 	JLT  l46
 
 l47:
-	VPBROADCASTD DI, Z6
-	VPCMPGTD     table27233ebd<>+0(SB), Z6, K1
+	VPBROADCASTD DI, Z5
+	VPCMPGTD     table27233ebd<>+0(SB), Z5, K1
 	MOVQ         BX, R8
 	ADDQ         SI, R8
 	MOVQ         48(AX), R9
@@ -71992,11 +78540,11 @@ l47:
 	ADDQ         SI, R10
 	MOVQ         (AX), R11
 	LEAQ         (R11)(R10*4), R11
-	VXORPS       X6, X6, X6
+	VXORPS       X5, X5, X5
 	LEAQ         (AX)(R8*4), R10
-	VMOVUPS      4608(R10), Z7
+	VMOVUPS      4608(R10), Z6
 	LEAQ         (AX)(R8*4), R10
-	VMOVUPS      8768(R10), Z8
+	VMOVUPS      8768(R10), Z7
 	MOVQ         CX, R10
 	SUBQ         DX, R10
 	MOVQ         $+16, R12
@@ -72004,63 +78552,62 @@ l47:
 	CMOVQGT      R12, R10
 
 l48:
-	VMOVUPS.Z        (R11), K1, Z9
-	VPMAXSD          Z0, Z9, Z9
-	VANDPS.BCST      all7fffffff<>+0(SB), Z9, Z10
-	VPSUBD.BCST      all3f3504f3<>+0(SB), Z10, Z11
-	VPSRAD           $0x17, Z11, Z11
-	VPSLLD           $0x17, Z11, Z12
-	VPSUBD           Z12, Z10, Z12
-	VSUBPS.BCST      all3f800000<>+0(SB), Z12, Z12
-	VBROADCASTSD     allbe153263<>+0(SB), Z10
-	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z12, Z10
-	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z12, Z10
-	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z12, Z10
-	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z12, Z10
-	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z12, Z10
-	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z12, Z10
-	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z12, Z10
-	VCVTDQ2PS        Z11, Z11
-	VFMADD213PS      Z8, Z12, Z10
-	VSUBPS           Z7, Z11, Z11
-	VADDPS           Z10, Z11, Z12
-	VSUBPS           Z12, Z11, Z11
-	VADDPS           Z10, Z11, Z10
-	VMAXPS           Z12, Z4, Z12
-	VMINPS           Z12, Z5, Z12
-	VMOVUPS          Z12, Z11
-	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z11
-	VPSLLD           $0x17, Z11, Z13
-	VBROADCASTSD     all4b40007f<>+0(SB), Z14
-	VSUBPS           Z11, Z14, Z11
-	VFMADD231PS      Z2, Z12, Z11
-	VFMADD231PS      Z3, Z12, Z11
-	VFMADD231PS      Z2, Z10, Z11
-	VBROADCASTSD     all3aadecbe<>+0(SB), Z10
-	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z11, Z10
-	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z11, Z10
-	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z11, Z10
-	VFMADD213PS.BCST all3f317215<>+0(SB), Z11, Z10
-	VFMADD213PS.BCST all3f800000<>+0(SB), Z11, Z10
-	VANDPS           Z1, Z9, Z9
-	VORPS            Z9, Z13, Z9
-	VFMADD231PS      Z10, Z9, Z6
+	VMOVUPS.Z        (R11), K1, Z8
+	VANDPS.BCST      all7fffffff<>+0(SB), Z8, Z9
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z9, Z10
+	VPSRAD           $0x17, Z10, Z10
+	VPSLLD           $0x17, Z10, Z11
+	VPSUBD           Z11, Z9, Z11
+	VSUBPS.BCST      all3f800000<>+0(SB), Z11, Z11
+	VBROADCASTSD     allbe153263<>+0(SB), Z9
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z11, Z9
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z11, Z9
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z11, Z9
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z11, Z9
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z11, Z9
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z11, Z9
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z11, Z9
+	VCVTDQ2PS        Z10, Z10
+	VFMADD213PS      Z7, Z11, Z9
+	VSUBPS           Z6, Z10, Z10
+	VADDPS           Z9, Z10, Z11
+	VSUBPS           Z11, Z10, Z10
+	VADDPS           Z9, Z10, Z9
+	VMAXPS           Z11, Z3, Z11
+	VMINPS           Z11, Z4, Z11
+	VMOVUPS          Z11, Z10
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z1, Z10
+	VPSLLD           $0x17, Z10, Z12
+	VBROADCASTSD     all4b40007f<>+0(SB), Z13
+	VSUBPS           Z10, Z13, Z10
+	VFMADD231PS      Z1, Z11, Z10
+	VFMADD231PS      Z2, Z11, Z10
+	VFMADD231PS      Z1, Z9, Z10
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z9
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z10, Z9
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z10, Z9
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z10, Z9
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z10, Z9
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z10, Z9
+	VANDPS           Z0, Z8, Z8
+	VORPS            Z8, Z12, Z8
+	VFMADD231PS      Z9, Z8, Z5
 	LEAQ             (R11)(R9*4), R11
 	ADDQ             $-1, R10
 	CMPQ             R10, $+1
 	JGE              l48
-	VXORPS           X7, X7, X7
-	VBLENDMPS        Z6, Z7, K1, Z6
+	VXORPS           X6, X6, X6
+	VBLENDMPS        Z5, Z6, K1, Z5
 	LEAQ             (AX)(R8*8), R8
-	VEXTRACTF64X4    $0x01, Z6, Y7
+	VEXTRACTF64X4    $0x01, Z5, Y6
+	VCVTPS2PD        Y5, Z5
 	VCVTPS2PD        Y6, Z6
-	VCVTPS2PD        Y7, Z7
-	VMOVUPS          12928(R8), Z8
-	VADDPD           Z6, Z8, Z6
-	VMOVUPS          Z6, 12928(R8)
-	VMOVUPS          12992(R8), Z6
-	VADDPD           Z7, Z6, Z7
-	VMOVUPS          Z7, 12992(R8)
+	VMOVUPS          12928(R8), Z7
+	VADDPD           Z5, Z7, Z5
+	VMOVUPS          Z5, 12928(R8)
+	VMOVUPS          12992(R8), Z5
+	VADDPD           Z6, Z5, Z6
+	VMOVUPS          Z6, 12992(R8)
 	ADDQ             $+16, SI
 	ADDQ             $-16, DI
 	CMPQ             DI, $+1
@@ -72090,12 +78637,11 @@ l36:
 	JMP l35
 
 l34:
-	VBROADCASTSS 112(AX), Z0
-	VBROADCASTSS 116(AX), Z1
-	VBROADCASTSS 124(AX), Z2
-	VBROADCASTSS 128(AX), Z3
-	VBROADCASTSS 132(AX), Z4
-	VBROADCASTSS 136(AX), Z5
+	VBROADCASTSS 116(AX), Z0
+	VBROADCASTSS 124(AX), Z1
+	VBROADCASTSS 128(AX), Z2
+	VBROADCASTSS 132(AX), Z3
+	VBROADCASTSS 136(AX), Z4
 	MOVQ         $+0, BX
 	MOVQ         BX, 32(SP)
 	MOVQ         72(AX), BX
@@ -72125,18 +78671,18 @@ l51:
 	CMPQ    BX, $+0
 	JNE     l52
 	MOVQ    $+0, BX
-	VXORPS  X6, X6, X6
+	VXORPS  X5, X5, X5
 	MOVQ    40(AX), CX
 
 l53:
 	MOVQ          48(SP), DX
 	ADDQ          BX, DX
 	LEAQ          (AX)(DX*8), DX
-	VEXTRACTF64X4 $0x01, Z6, Y7
-	VCVTPS2PD     Y6, Z8
-	VCVTPS2PD     Y7, Z7
-	VMOVUPS       Z8, 12928(DX)
-	VMOVUPS       Z7, 12992(DX)
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VCVTPS2PD     Y5, Z7
+	VCVTPS2PD     Y6, Z6
+	VMOVUPS       Z7, 12928(DX)
+	VMOVUPS       Z6, 12992(DX)
 	ADDQ          $+16, BX
 	CMPQ          BX, CX
 	JLT           l53
@@ -72168,37 +78714,36 @@ l57:
 	MOVQ    40(SP), R9
 	LEAQ    (R9)(BX*4), R9
 	MOVLQZX 80(AX), R11
+	VXORPS  X5, X5, X5
+	LEAQ    (AX)(SI*4), R12
+	VMOVUPS 4608(R12), Z6
+	VMOVUPS Z6, 1152(R14)
+	LEAQ    (AX)(SI*4), R12
+	VMOVUPS 8768(R12), Z6
+	VMOVUPS Z6, 1216(R14)
 	VXORPS  X6, X6, X6
 	LEAQ    (AX)(SI*4), R12
-	VMOVUPS 4608(R12), Z7
-	VMOVUPS Z7, 1344(R14)
-	LEAQ    (AX)(SI*4), R12
-	VMOVUPS 8768(R12), Z7
-	VMOVUPS Z7, 1408(R14)
-	VXORPS  X7, X7, X7
-	VMOVUPS Z7, 1984(R14)
-	LEAQ    (AX)(SI*4), R12
 	VMOVUPS 4672(R12), Z7
-	VMOVUPS Z7, 1472(R14)
+	VMOVUPS Z7, 1280(R14)
 	LEAQ    (AX)(SI*4), R12
 	VMOVUPS 8832(R12), Z7
-	VMOVUPS Z7, 1536(R14)
+	VMOVUPS Z7, 1344(R14)
 	VXORPS  X7, X7, X7
-	VMOVUPS Z7, 1920(R14)
-	LEAQ    (AX)(SI*4), R12
-	VMOVUPS 4736(R12), Z7
-	VMOVUPS Z7, 1600(R14)
-	LEAQ    (AX)(SI*4), R12
-	VMOVUPS 8896(R12), Z7
-	VMOVUPS Z7, 1664(R14)
-	VXORPS  X7, X7, X7
-	VMOVUPS Z7, 1856(R14)
-	LEAQ    (AX)(SI*4), R12
-	VMOVUPS 4800(R12), Z7
 	VMOVUPS Z7, 1728(R14)
 	LEAQ    (AX)(SI*4), R12
+	VMOVUPS 4736(R12), Z7
+	VMOVUPS Z7, 1408(R14)
+	LEAQ    (AX)(SI*4), R12
+	VMOVUPS 8896(R12), Z7
+	VMOVUPS Z7, 1472(R14)
+	VXORPS  X7, X7, X7
+	VMOVUPS Z7, 1664(R14)
+	LEAQ    (AX)(SI*4), R12
+	VMOVUPS 4800(R12), Z7
+	VMOVUPS Z7, 1536(R14)
+	LEAQ    (AX)(SI*4), R12
 	VMOVUPS 8960(R12), Z7
-	VMOVUPS Z7, 1792(R14)
+	VMOVUPS Z7, 1600(R14)
 	MOVQ    64(SP), R12
 	SUBQ    BX, R12
 	MOVQ    $+16, R13
@@ -72220,10 +78765,6 @@ l58:
 	VMOVUPS          64(R10), Z9
 	VMOVUPS          128(R10), Z10
 	VMOVUPS          192(R10), Z11
-	VPMAXSD          Z0, Z8, Z8
-	VPMAXSD          Z0, Z9, Z9
-	VPMAXSD          Z0, Z10, Z10
-	VPMAXSD          Z0, Z11, Z11
 	VANDPS.BCST      all7fffffff<>+0(SB), Z8, Z12
 	VANDPS.BCST      all7fffffff<>+0(SB), Z9, Z13
 	VANDPS.BCST      all7fffffff<>+0(SB), Z10, Z14
@@ -72284,14 +78825,14 @@ l58:
 	VCVTDQ2PS        Z17, Z17
 	VCVTDQ2PS        Z18, Z18
 	VCVTDQ2PS        Z19, Z19
-	VFMADD213PS      1408(R14), Z20, Z12
-	VFMADD213PS      1536(R14), Z21, Z13
-	VFMADD213PS      1664(R14), Z22, Z14
-	VFMADD213PS      1792(R14), Z23, Z15
-	VSUBPS           1344(R14), Z16, Z16
-	VSUBPS           1472(R14), Z17, Z17
-	VSUBPS           1600(R14), Z18, Z18
-	VSUBPS           1728(R14), Z19, Z19
+	VFMADD213PS      1216(R14), Z20, Z12
+	VFMADD213PS      1344(R14), Z21, Z13
+	VFMADD213PS      1472(R14), Z22, Z14
+	VFMADD213PS      1600(R14), Z23, Z15
+	VSUBPS           1152(R14), Z16, Z16
+	VSUBPS           1280(R14), Z17, Z17
+	VSUBPS           1408(R14), Z18, Z18
+	VSUBPS           1536(R14), Z19, Z19
 	VADDPS           Z12, Z16, Z20
 	VADDPS           Z13, Z17, Z21
 	VADDPS           Z14, Z18, Z22
@@ -72304,22 +78845,22 @@ l58:
 	VADDPS           Z13, Z17, Z13
 	VADDPS           Z14, Z18, Z14
 	VADDPS           Z15, Z19, Z15
-	VMAXPS           Z20, Z4, Z20
-	VMAXPS           Z21, Z4, Z21
-	VMAXPS           Z22, Z4, Z22
-	VMAXPS           Z23, Z4, Z23
-	VMINPS           Z20, Z5, Z20
-	VMINPS           Z21, Z5, Z21
-	VMINPS           Z22, Z5, Z22
-	VMINPS           Z23, Z5, Z23
+	VMAXPS           Z20, Z3, Z20
+	VMAXPS           Z21, Z3, Z21
+	VMAXPS           Z22, Z3, Z22
+	VMAXPS           Z23, Z3, Z23
+	VMINPS           Z20, Z4, Z20
+	VMINPS           Z21, Z4, Z21
+	VMINPS           Z22, Z4, Z22
+	VMINPS           Z23, Z4, Z23
 	VMOVUPS          Z20, Z16
-	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z16
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z1, Z16
 	VMOVUPS          Z21, Z17
-	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z17
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z1, Z17
 	VMOVUPS          Z22, Z18
-	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z18
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z1, Z18
 	VMOVUPS          Z23, Z19
-	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z19
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z1, Z19
 	VPSLLD           $0x17, Z16, Z24
 	VPSLLD           $0x17, Z17, Z25
 	VPSLLD           $0x17, Z18, Z26
@@ -72332,18 +78873,18 @@ l58:
 	VSUBPS           Z17, Z29, Z17
 	VSUBPS           Z18, Z30, Z18
 	VSUBPS           Z19, Z31, Z19
+	VFMADD231PS      Z1, Z20, Z16
+	VFMADD231PS      Z1, Z21, Z17
+	VFMADD231PS      Z1, Z22, Z18
+	VFMADD231PS      Z1, Z23, Z19
 	VFMADD231PS      Z2, Z20, Z16
 	VFMADD231PS      Z2, Z21, Z17
 	VFMADD231PS      Z2, Z22, Z18
 	VFMADD231PS      Z2, Z23, Z19
-	VFMADD231PS      Z3, Z20, Z16
-	VFMADD231PS      Z3, Z21, Z17
-	VFMADD231PS      Z3, Z22, Z18
-	VFMADD231PS      Z3, Z23, Z19
-	VFMADD231PS      Z2, Z12, Z16
-	VFMADD231PS      Z2, Z13, Z17
-	VFMADD231PS      Z2, Z14, Z18
-	VFMADD231PS      Z2, Z15, Z19
+	VFMADD231PS      Z1, Z12, Z16
+	VFMADD231PS      Z1, Z13, Z17
+	VFMADD231PS      Z1, Z14, Z18
+	VFMADD231PS      Z1, Z15, Z19
 	VBROADCASTSD     all3aadecbe<>+0(SB), Z12
 	VBROADCASTSD     all3aadecbe<>+0(SB), Z13
 	VBROADCASTSD     all3aadecbe<>+0(SB), Z14
@@ -72368,10 +78909,10 @@ l58:
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z17, Z13
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z18, Z14
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z19, Z15
-	VANDPS           Z1, Z8, Z8
-	VANDPS           Z1, Z9, Z9
-	VANDPS           Z1, Z10, Z10
-	VANDPS           Z1, Z11, Z11
+	VANDPS           Z0, Z8, Z8
+	VANDPS           Z0, Z9, Z9
+	VANDPS           Z0, Z10, Z10
+	VANDPS           Z0, Z11, Z11
 	VORPS            Z8, Z24, Z8
 	VORPS            Z9, Z25, Z9
 	VORPS            Z10, Z26, Z10
@@ -72380,16 +78921,14 @@ l58:
 	VMULPS           Z7, Z9, Z9
 	VMULPS           Z7, Z10, Z10
 	VMULPS           Z7, Z11, Z7
-	VFMADD231PS      Z12, Z8, Z6
-	VMOVUPS          1984(R14), Z8
-	VFMADD231PS      Z13, Z9, Z8
-	VMOVUPS          Z8, 1984(R14)
-	VMOVUPS          1920(R14), Z8
+	VFMADD231PS      Z12, Z8, Z5
+	VFMADD231PS      Z13, Z9, Z6
+	VMOVUPS          1728(R14), Z8
 	VFMADD231PS      Z14, Z10, Z8
-	VMOVUPS          Z8, 1920(R14)
-	VMOVUPS          1856(R14), Z8
+	VMOVUPS          Z8, 1728(R14)
+	VMOVUPS          1664(R14), Z8
 	VFMADD231PS      Z15, Z7, Z8
-	VMOVUPS          Z8, 1856(R14)
+	VMOVUPS          Z8, 1664(R14)
 
 l59:
 	LEAQ          (R10)(DI*4), R10
@@ -72398,48 +78937,47 @@ l59:
 	CMPQ          R12, $+1
 	JGE           l58
 	LEAQ          (AX)(SI*8), DI
-	VEXTRACTF64X4 $0x01, Z6, Y7
-	VCVTPS2PD     Y6, Z6
+	VEXTRACTF64X4 $0x01, Z5, Y7
+	VCVTPS2PD     Y5, Z5
 	VCVTPS2PD     Y7, Z7
 	VMOVUPS       12928(DI), Z8
-	VADDPD        Z6, Z8, Z6
-	VMOVUPS       Z6, 12928(DI)
-	VMOVUPS       12992(DI), Z6
-	VADDPD        Z7, Z6, Z7
+	VADDPD        Z5, Z8, Z5
+	VMOVUPS       Z5, 12928(DI)
+	VMOVUPS       12992(DI), Z5
+	VADDPD        Z7, Z5, Z7
 	VMOVUPS       Z7, 12992(DI)
 	LEAQ          (AX)(SI*8), DI
-	VMOVUPS       1984(R14), Z6
-	VEXTRACTF64X4 $0x01, Z6, Y7
+	VEXTRACTF64X4 $0x01, Z6, Y5
 	VCVTPS2PD     Y6, Z6
-	VCVTPS2PD     Y7, Z7
-	VMOVUPS       13056(DI), Z8
-	VADDPD        Z6, Z8, Z6
+	VCVTPS2PD     Y5, Z5
+	VMOVUPS       13056(DI), Z7
+	VADDPD        Z6, Z7, Z6
 	VMOVUPS       Z6, 13056(DI)
 	VMOVUPS       13120(DI), Z6
-	VADDPD        Z7, Z6, Z7
-	VMOVUPS       Z7, 13120(DI)
+	VADDPD        Z5, Z6, Z5
+	VMOVUPS       Z5, 13120(DI)
 	LEAQ          (AX)(SI*8), DI
-	VMOVUPS       1920(R14), Z6
-	VEXTRACTF64X4 $0x01, Z6, Y7
+	VMOVUPS       1728(R14), Z5
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VCVTPS2PD     Y5, Z5
 	VCVTPS2PD     Y6, Z6
-	VCVTPS2PD     Y7, Z7
-	VMOVUPS       13184(DI), Z8
-	VADDPD        Z6, Z8, Z6
-	VMOVUPS       Z6, 13184(DI)
-	VMOVUPS       13248(DI), Z6
-	VADDPD        Z7, Z6, Z7
-	VMOVUPS       Z7, 13248(DI)
+	VMOVUPS       13184(DI), Z7
+	VADDPD        Z5, Z7, Z5
+	VMOVUPS       Z5, 13184(DI)
+	VMOVUPS       13248(DI), Z5
+	VADDPD        Z6, Z5, Z6
+	VMOVUPS       Z6, 13248(DI)
 	LEAQ          (AX)(SI*8), SI
-	VMOVUPS       1856(R14), Z6
-	VEXTRACTF64X4 $0x01, Z6, Y7
+	VMOVUPS       1664(R14), Z5
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VCVTPS2PD     Y5, Z5
 	VCVTPS2PD     Y6, Z6
-	VCVTPS2PD     Y7, Z7
-	VMOVUPS       13312(SI), Z8
-	VADDPD        Z6, Z8, Z6
-	VMOVUPS       Z6, 13312(SI)
-	VMOVUPS       13376(SI), Z6
-	VADDPD        Z7, Z6, Z7
-	VMOVUPS       Z7, 13376(SI)
+	VMOVUPS       13312(SI), Z7
+	VADDPD        Z5, Z7, Z5
+	VMOVUPS       Z5, 13312(SI)
+	VMOVUPS       13376(SI), Z5
+	VADDPD        Z6, Z5, Z6
+	VMOVUPS       Z6, 13376(SI)
 	ADDQ          $+64, CX
 	ADDQ          $-64, DX
 	CMPQ          DX, $+64
@@ -72450,8 +78988,8 @@ l56:
 	JLT  l60
 
 l61:
-	VPBROADCASTD DX, Z6
-	VPCMPGTD     table27233ebd<>+0(SB), Z6, K1
+	VPBROADCASTD DX, Z5
+	VPCMPGTD     table27233ebd<>+0(SB), Z5, K1
 	MOVQ         48(SP), SI
 	ADDQ         CX, SI
 	MOVQ         48(AX), DI
@@ -72464,12 +79002,12 @@ l61:
 	LEAQ         (R9)(R8*4), R9
 	MOVQ         40(SP), R8
 	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Z6
-	VXORPS       X7, X7, X7
+	VBROADCASTSS 80(AX), Z5
+	VXORPS       X6, X6, X6
 	LEAQ         (AX)(SI*4), R10
-	VMOVUPS      4608(R10), Z8
+	VMOVUPS      4608(R10), Z7
 	LEAQ         (AX)(SI*4), R10
-	VMOVUPS      8768(R10), Z9
+	VMOVUPS      8768(R10), Z8
 	MOVQ         64(SP), R10
 	SUBQ         BX, R10
 	MOVQ         $+16, R11
@@ -72477,69 +79015,68 @@ l61:
 	CMOVQGT      R11, R10
 
 l62:
-	VBROADCASTSS     (R8), Z10
-	VANDPS           Z10, Z6, Z11
-	VPCMPEQD.BCST    all00000000<>+0(SB), Z11, K2
-	VMOVUPS.Z        (R9), K1, Z11
-	VPMAXSD          Z0, Z11, Z11
-	VANDPS.BCST      all7fffffff<>+0(SB), Z11, Z12
-	VPSUBD.BCST      all3f3504f3<>+0(SB), Z12, Z13
-	VPSRAD           $0x17, Z13, Z13
-	VPSLLD           $0x17, Z13, Z14
-	VPSUBD           Z14, Z12, Z14
-	VSUBPS.BCST      all3f800000<>+0(SB), Z14, Z14
-	VBROADCASTSD     allbe153263<>+0(SB), Z12
-	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z14, Z12
-	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z14, Z12
-	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z14, Z12
-	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z14, Z12
-	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z14, Z12
-	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z14, Z12
-	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z14, Z12
-	VCVTDQ2PS        Z13, Z13
-	VFMADD213PS      Z9, Z14, Z12
-	VSUBPS           Z8, Z13, Z13
-	VADDPS           Z12, Z13, Z14
-	VSUBPS           Z14, Z13, Z13
-	VADDPS           Z12, Z13, Z12
-	VMAXPS           Z14, Z4, Z14
-	VMINPS           Z14, Z5, Z14
-	VMOVUPS          Z14, Z13
-	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z13
-	VPSLLD           $0x17, Z13, Z15
-	VBROADCASTSD     all4b40007f<>+0(SB), Z16
-	VSUBPS           Z13, Z16, Z13
-	VFMADD231PS      Z2, Z14, Z13
-	VFMADD231PS      Z3, Z14, Z13
-	VFMADD231PS      Z2, Z12, Z13
-	VBROADCASTSD     all3aadecbe<>+0(SB), Z12
-	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z13, Z12
-	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z13, Z12
-	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z13, Z12
-	VFMADD213PS.BCST all3f317215<>+0(SB), Z13, Z12
-	VFMADD213PS.BCST all3f800000<>+0(SB), Z13, Z12
-	VANDPS           Z1, Z11, Z11
-	VORPS            Z11, Z15, Z11
-	VMULPS           Z10, Z11, Z10
-	VFMADD213PS      Z7, Z12, Z10
-	VBLENDMPS        Z7, Z10, K2, Z7
+	VBROADCASTSS     (R8), Z9
+	VANDPS           Z9, Z5, Z10
+	VPCMPEQD.BCST    all00000000<>+0(SB), Z10, K2
+	VMOVUPS.Z        (R9), K1, Z10
+	VANDPS.BCST      all7fffffff<>+0(SB), Z10, Z11
+	VPSUBD.BCST      all3f3504f3<>+0(SB), Z11, Z12
+	VPSRAD           $0x17, Z12, Z12
+	VPSLLD           $0x17, Z12, Z13
+	VPSUBD           Z13, Z11, Z13
+	VSUBPS.BCST      all3f800000<>+0(SB), Z13, Z13
+	VBROADCASTSD     allbe153263<>+0(SB), Z11
+	VFMADD213PS.BCST all3e7286b5<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST allbe8008c1<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3e92cc79<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST allbeb85d7c<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3ef63da0<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST allbf38aadc<>+0(SB), Z13, Z11
+	VFMADD213PS.BCST all3fb8aa39<>+0(SB), Z13, Z11
+	VCVTDQ2PS        Z12, Z12
+	VFMADD213PS      Z8, Z13, Z11
+	VSUBPS           Z7, Z12, Z12
+	VADDPS           Z11, Z12, Z13
+	VSUBPS           Z13, Z12, Z12
+	VADDPS           Z11, Z12, Z11
+	VMAXPS           Z13, Z3, Z13
+	VMINPS           Z13, Z4, Z13
+	VMOVUPS          Z13, Z12
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z1, Z12
+	VPSLLD           $0x17, Z12, Z14
+	VBROADCASTSD     all4b40007f<>+0(SB), Z15
+	VSUBPS           Z12, Z15, Z12
+	VFMADD231PS      Z1, Z13, Z12
+	VFMADD231PS      Z2, Z13, Z12
+	VFMADD231PS      Z1, Z11, Z12
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z11
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z12, Z11
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z12, Z11
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z12, Z11
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z12, Z11
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z12, Z11
+	VANDPS           Z0, Z10, Z10
+	VORPS            Z10, Z14, Z10
+	VMULPS           Z9, Z10, Z9
+	VFMADD213PS      Z6, Z11, Z9
+	VBLENDMPS        Z6, Z9, K2, Z6
 	LEAQ             (R9)(DI*4), R9
 	ADDQ             $+4, R8
 	ADDQ             $-1, R10
 	CMPQ             R10, $+1
 	JGE              l62
-	VXORPS           X6, X6, X6
-	VBLENDMPS        Z7, Z6, K1, Z7
+	VXORPS           X5, X5, X5
+	VBLENDMPS        Z6, Z5, K1, Z6
 	LEAQ             (AX)(SI*8), SI
-	VEXTRACTF64X4    $0x01, Z7, Y6
-	VCVTPS2PD        Y7, Z7
+	VEXTRACTF64X4    $0x01, Z6, Y5
 	VCVTPS2PD        Y6, Z6
-	VMOVUPS          12928(SI), Z8
-	VADDPD           Z7, Z8, Z7
-	VMOVUPS          Z7, 12928(SI)
-	VMOVUPS          12992(SI), Z7
+	VCVTPS2PD        Y5, Z5
+	VMOVUPS          12928(SI), Z7
 	VADDPD           Z6, Z7, Z6
-	VMOVUPS          Z6, 12992(SI)
+	VMOVUPS          Z6, 12928(SI)
+	VMOVUPS          12992(SI), Z6
+	VADDPD           Z5, Z6, Z5
+	VMOVUPS          Z5, 12992(SI)
 	ADDQ             $+16, CX
 	ADDQ             $-16, DX
 	CMPQ             DX, $+1
@@ -72606,8 +79143,8 @@ l3:
 
 l19:
 	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Z6
-	VADDPD       Z6, Z7, Z7
+	VBROADCASTSD 12928(DI), Z5
+	VADDPD       Z5, Z6, Z6
 	JMP          l20
 
 l32:
@@ -80449,7 +86986,7 @@ l33:
 TEXT ·spreadTotalsAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ AX, BX
-	ADDQ $+46208, BX
+	ADDQ $+54528, BX
 	MOVQ AX, CX
 	ADDQ $+21248, CX
 	MOVQ 40(AX), DX
@@ -80481,7 +87018,7 @@ l1:
 TEXT ·spreadTotalsAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ AX, BX
-	ADDQ $+46208, BX
+	ADDQ $+54528, BX
 	MOVQ AX, CX
 	ADDQ $+21248, CX
 	MOVQ 40(AX), DX
@@ -81827,9 +88364,9 @@ l35:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 12928(R8)
 	LEAQ   (AX)(DX*8), R8
-	VMOVSD X3, 46208(R8)
+	VMOVSD X3, 54528(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 62848(R8)
+	VMOVSS X4, 71168(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -82745,7 +89282,7 @@ l3:
 	CMPQ    DX, $+1
 	JGE     l3
 	MOVQ    AX, CX
-	ADDQ    $+46208, CX
+	ADDQ    $+54528, CX
 	MOVQ    40(AX), DX
 
 l4:
@@ -82762,7 +89299,7 @@ l4:
 	CMPQ    DX, $+1
 	JGE     l4
 	MOVQ    AX, CX
-	ADDQ    $+62848, CX
+	ADDQ    $+71168, CX
 	MOVQ    40(AX), DX
 
 l5:
@@ -82793,10 +89330,10 @@ l34:
 	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y2, Y2
 	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 46208(R8), Y1
+	VBROADCASTSD 54528(R8), Y1
 	VADDPD       Y1, Y3, Y3
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 62848(R8), Y1
+	VBROADCASTSS 71168(R8), Y1
 	VPMAXUD      Y1, Y4, Y4
 	JMP          l35
 
@@ -83098,9 +89635,9 @@ l35:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X1, 12928(R8)
 	LEAQ   (AX)(DX*8), R8
-	VMOVSD X2, 46208(R8)
+	VMOVSD X2, 54528(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 62848(R8)
+	VMOVSS X4, 71168(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -84017,7 +90554,7 @@ l3:
 	CMPQ    DX, $+1
 	JGE     l3
 	MOVQ    AX, CX
-	ADDQ    $+46208, CX
+	ADDQ    $+54528, CX
 	MOVQ    40(AX), DX
 
 l4:
@@ -84034,7 +90571,7 @@ l4:
 	CMPQ    DX, $+1
 	JGE     l4
 	MOVQ    AX, CX
-	ADDQ    $+62848, CX
+	ADDQ    $+71168, CX
 	MOVQ    40(AX), DX
 
 l5:
@@ -84065,10 +90602,10 @@ l34:
 	VBROADCASTSD 12928(R8), Z3
 	VADDPD       Z3, Z1, Z1
 	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 46208(R8), Z3
+	VBROADCASTSD 54528(R8), Z3
 	VADDPD       Z3, Z2, Z2
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 62848(R8), Z3
+	VBROADCASTSS 71168(R8), Z3
 	VPMAXUD      Z3, Z4, Z4
 	JMP          l35
 
@@ -84494,7 +91031,7 @@ l1:
 	MOVQ         BX, DX
 	ADDQ         $+0, DX
 	LEAQ         (AX)(DX*4), DX
-	VMOVUPS      37888(DX), Y0
+	VMOVUPS      46208(DX), Y0
 	VPCMPEQD     all00000000<>+0(SB), Y0, Y1
 	VXORPS       allffffffff<>+0(SB), Y1, Y1
 	VPMINUD      all4c000000<>+0(SB), Y0, Y0
@@ -84504,13 +91041,7 @@ l1:
 	VANDPS       Y0, Y1, Y0
 	LEAQ         (AX)(BX*4), DX
 	VMOVUPS      Y0, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	VCMPPS       $0x04, Y0, Y0, Y0
-	VANDPS       Y0, Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          l2
 
@@ -84522,9 +91053,19 @@ l3:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VANDPS       Y0, Y1, Y0
+	VTESTPS      Y0, Y0
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l4:
+	JMP l3
 
 // func tablePivotAVX512(args *struct{})
 TEXT ·tablePivotAVX512(SB), NOSPLIT, $0-8
@@ -84541,8 +91082,8 @@ l1:
 	ADDQ           $+16, SI
 	LEAQ           (AX)(DX*4), DX
 	LEAQ           (AX)(SI*4), SI
-	VMOVUPS        37888(DX), Z0
-	VMOVUPS        37888(SI), Z1
+	VMOVUPS        46208(DX), Z0
+	VMOVUPS        46208(SI), Z1
 	VPCMPEQD.BCST  all00000000<>+0(SB), Z0, K1
 	VPCMPEQD.BCST  all00000000<>+0(SB), Z1, K2
 	KNOTW          K1, K1
@@ -84559,29 +91100,19 @@ l1:
 	VMOVUPS.Z      Z1, K2, Z1
 	LEAQ           (AX)(BX*4), DX
 	VMOVUPS        Z0, 448(DX)
-	MOVQ           CX, DX
-	SUBQ           BX, DX
-	VPBROADCASTD   DX, Z2
-	VPCMPGTD       table27233ebd<>+0(SB), Z2, K1
-	VCMPPS         $0x04, Z0, Z0, K2
-	KANDW          K1, K2, K1
+	VCMPPS         $0x04, Z0, Z0, K1
 	KORTESTW       K1, K1
 	JNE            l2
 
 l3:
-	ADDQ         $+16, BX
-	LEAQ         (AX)(BX*4), DX
-	VMOVUPS      Z1, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VPBROADCASTD DX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VCMPPS       $0x04, Z1, Z1, K2
-	KANDW        K1, K2, K1
-	KORTESTW     K1, K1
-	JNE          l4
+	ADDQ     $+16, BX
+	LEAQ     (AX)(BX*4), DX
+	VMOVUPS  Z1, 448(DX)
+	VCMPPS   $0x04, Z1, Z1, K1
+	KORTESTW K1, K1
+	JNE      l5
 
-l5:
+l6:
 	ADDQ $+16, BX
 	CMPQ BX, CX
 	JLT  l1
@@ -84589,14 +91120,32 @@ l5:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
 
 l4:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l5
+	JMP l3
+
+l5:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l7
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l7:
+	JMP l6
 
 // func tabledPowersAVX2(args *struct{})
 TEXT ·tabledPowersAVX2(SB), $1640-8
@@ -84852,7 +91401,7 @@ l19:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X5, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X6, 37888(DI)
+	VMOVSS X6, 46208(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -85132,7 +91681,7 @@ l30:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X1, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X2, 37888(R8)
+	VMOVSS X2, 46208(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -85207,7 +91756,7 @@ l37:
 	VMOVUPS      Y7, 12928(R8)
 	VMOVUPS      Y6, 12960(R8)
 	LEAQ         (AX)(DI*4), DI
-	VMOVUPS      Y5, 37888(DI)
+	VMOVUPS      Y5, 46208(DI)
 	ADDQ         $+8, DX
 	CMPQ         DX, SI
 	JLT          l37
@@ -85302,9 +91851,9 @@ l42:
 	VADDPD       Y8, Y4, Y8
 	VMOVUPS      Y8, 12960(R9)
 	LEAQ         (AX)(R8*4), R9
-	VMOVUPS      37888(R9), Y4
+	VMOVUPS      46208(R9), Y4
 	VPMAXUD      Y5, Y4, Y5
-	VMOVUPS      Y5, 37888(R9)
+	VMOVUPS      Y5, 46208(R9)
 	LEAQ         (AX)(R8*8), R9
 	VEXTRACTF128 $0x01, Y6, X4
 	VCVTPS2PD    X6, Y6
@@ -85316,9 +91865,9 @@ l42:
 	VADDPD       Y4, Y5, Y4
 	VMOVUPS      Y4, 13024(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      37920(R8), Y4
+	VMOVUPS      46240(R8), Y4
 	VPMAXUD      Y7, Y4, Y7
-	VMOVUPS      Y7, 37920(R8)
+	VMOVUPS      Y7, 46240(R8)
 	ADDQ         $+16, SI
 	ADDQ         $-16, DI
 	CMPQ         DI, $+16
@@ -85390,9 +91939,9 @@ l45:
 	VADDPD       Y6, Y5, Y6
 	VMOVUPS      Y6, 12960(R9)
 	LEAQ         (AX)(R8*4), R8
-	VMOVUPS      37888(R8), Y5
+	VMOVUPS      46208(R8), Y5
 	VPMAXUD      Y4, Y5, Y4
-	VMOVUPS      Y4, 37888(R8)
+	VMOVUPS      Y4, 46208(R8)
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
@@ -85482,7 +92031,7 @@ l50:
 	VMOVUPS      Y6, 12928(SI)
 	VMOVUPS      Y5, 12960(SI)
 	LEAQ         (AX)(DX*4), DX
-	VMOVUPS      Y4, 37888(DX)
+	VMOVUPS      Y4, 46208(DX)
 	ADDQ         $+8, BX
 	CMPQ         BX, CX
 	JLT          l50
@@ -85591,9 +92140,9 @@ l56:
 	VADDPD       Y7, Y3, Y7
 	VMOVUPS      Y7, 12960(DI)
 	LEAQ         (AX)(SI*4), DI
-	VMOVUPS      37888(DI), Y3
+	VMOVUPS      46208(DI), Y3
 	VPMAXUD      Y4, Y3, Y4
-	VMOVUPS      Y4, 37888(DI)
+	VMOVUPS      Y4, 46208(DI)
 	LEAQ         (AX)(SI*8), DI
 	VEXTRACTF128 $0x01, Y5, X3
 	VCVTPS2PD    X5, Y5
@@ -85605,9 +92154,9 @@ l56:
 	VADDPD       Y3, Y4, Y3
 	VMOVUPS      Y3, 13024(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      37920(SI), Y3
+	VMOVUPS      46240(SI), Y3
 	VPMAXUD      Y6, Y3, Y6
-	VMOVUPS      Y6, 37920(SI)
+	VMOVUPS      Y6, 46240(SI)
 	ADDQ         $+16, CX
 	ADDQ         $-16, DX
 	CMPQ         DX, $+16
@@ -85689,9 +92238,9 @@ l59:
 	VADDPD       Y4, Y5, Y4
 	VMOVUPS      Y4, 12960(DI)
 	LEAQ         (AX)(SI*4), SI
-	VMOVUPS      37888(SI), Y4
+	VMOVUPS      46208(SI), Y4
 	VPMAXUD      Y3, Y4, Y3
-	VMOVUPS      Y3, 37888(SI)
+	VMOVUPS      Y3, 46208(SI)
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
@@ -85753,7 +92302,7 @@ l3:
 	CMPQ    DX, $+1
 	JGE     l3
 	MOVQ    AX, CX
-	ADDQ    $+37888, CX
+	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
 
 l4:
@@ -85778,7 +92327,7 @@ l18:
 	VBROADCASTSD 12928(DI), Y4
 	VADDPD       Y4, Y5, Y5
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 37888(DI), Y4
+	VBROADCASTSS 46208(DI), Y4
 	VPMAXUD      Y4, Y6, Y6
 	JMP          l19
 
@@ -85787,7 +92336,7 @@ l29:
 	VBROADCASTSD 12928(R8), Y0
 	VADDPD       Y0, Y1, Y1
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 37888(R8), Y0
+	VBROADCASTSS 46208(R8), Y0
 	VPMAXUD      Y0, Y2, Y2
 	JMP          l30
 
@@ -86033,7 +92582,7 @@ l21:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X10, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X12, 37888(DI)
+	VMOVSS X12, 46208(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -86326,7 +92875,7 @@ l34:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X12, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X11, 37888(R8)
+	VMOVSS X11, 46208(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -86395,7 +92944,7 @@ l41:
 	VMOVUPS       Z13, 12928(R8)
 	VMOVUPS       Z12, 12992(R8)
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       Z11, 37888(DI)
+	VMOVUPS       Z11, 46208(DI)
 	ADDQ          $+16, DX
 	CMPQ          DX, SI
 	JLT           l41
@@ -86540,9 +93089,9 @@ l46:
 	VADDPD        Z16, Z10, Z16
 	VMOVUPS       Z16, 12992(R9)
 	LEAQ          (AX)(R8*4), R9
-	VMOVUPS       37888(R9), Z10
+	VMOVUPS       46208(R9), Z10
 	VPMAXUD       Z11, Z10, Z11
-	VMOVUPS       Z11, 37888(R9)
+	VMOVUPS       Z11, 46208(R9)
 	LEAQ          (AX)(R8*8), R9
 	VEXTRACTF64X4 $0x01, Z12, Y10
 	VCVTPS2PD     Y12, Z12
@@ -86554,9 +93103,9 @@ l46:
 	VADDPD        Z10, Z11, Z10
 	VMOVUPS       Z10, 13120(R9)
 	LEAQ          (AX)(R8*4), R9
-	VMOVUPS       37952(R9), Z10
+	VMOVUPS       46272(R9), Z10
 	VPMAXUD       Z13, Z10, Z13
-	VMOVUPS       Z13, 37952(R9)
+	VMOVUPS       Z13, 46272(R9)
 	LEAQ          (AX)(R8*8), R9
 	VEXTRACTF64X4 $0x01, Z14, Y10
 	VCVTPS2PD     Y14, Z14
@@ -86568,9 +93117,9 @@ l46:
 	VADDPD        Z10, Z11, Z10
 	VMOVUPS       Z10, 13248(R9)
 	LEAQ          (AX)(R8*4), R9
-	VMOVUPS       38016(R9), Z10
+	VMOVUPS       46336(R9), Z10
 	VPMAXUD       256(R14), Z10, Z10
-	VMOVUPS       Z10, 38016(R9)
+	VMOVUPS       Z10, 46336(R9)
 	LEAQ          (AX)(R8*8), R9
 	VEXTRACTF64X4 $0x01, Z15, Y10
 	VCVTPS2PD     Y15, Z15
@@ -86582,9 +93131,9 @@ l46:
 	VADDPD        Z10, Z11, Z10
 	VMOVUPS       Z10, 13376(R9)
 	LEAQ          (AX)(R8*4), R8
-	VMOVUPS       38080(R8), Z10
+	VMOVUPS       46400(R8), Z10
 	VPMAXUD       192(R14), Z10, Z10
-	VMOVUPS       Z10, 38080(R8)
+	VMOVUPS       Z10, 46400(R8)
 	ADDQ          $+64, SI
 	ADDQ          $-64, DI
 	CMPQ          DI, $+64
@@ -86654,9 +93203,9 @@ l49:
 	VADDPD        Z12, Z10, Z12
 	VMOVUPS       Z12, 12992(R9)
 	LEAQ          (AX)(R8*4), R8
-	VMOVUPS       37888(R8), Z10
+	VMOVUPS       46208(R8), Z10
 	VPMAXUD       Z11, Z10, Z11
-	VMOVUPS       Z11, 37888(R8)
+	VMOVUPS       Z11, 46208(R8)
 	ADDQ          $+16, SI
 	ADDQ          $-16, DI
 	CMPQ          DI, $+1
@@ -86739,7 +93288,7 @@ l54:
 	VMOVUPS       Z13, 12928(SI)
 	VMOVUPS       Z12, 12992(SI)
 	LEAQ          (AX)(DX*4), DX
-	VMOVUPS       Z11, 37888(DX)
+	VMOVUPS       Z11, 46208(DX)
 	ADDQ          $+16, BX
 	CMPQ          BX, CX
 	JLT           l54
@@ -86903,9 +93452,9 @@ l60:
 	VADDPD        Z15, Z10, Z15
 	VMOVUPS       Z15, 12992(DI)
 	LEAQ          (AX)(SI*4), DI
-	VMOVUPS       37888(DI), Z10
+	VMOVUPS       46208(DI), Z10
 	VPMAXUD       Z11, Z10, Z11
-	VMOVUPS       Z11, 37888(DI)
+	VMOVUPS       Z11, 46208(DI)
 	LEAQ          (AX)(SI*8), DI
 	VEXTRACTF64X4 $0x01, Z12, Y10
 	VCVTPS2PD     Y12, Z12
@@ -86917,9 +93466,9 @@ l60:
 	VADDPD        Z10, Z11, Z10
 	VMOVUPS       Z10, 13120(DI)
 	LEAQ          (AX)(SI*4), DI
-	VMOVUPS       37952(DI), Z10
+	VMOVUPS       46272(DI), Z10
 	VPMAXUD       Z13, Z10, Z13
-	VMOVUPS       Z13, 37952(DI)
+	VMOVUPS       Z13, 46272(DI)
 	LEAQ          (AX)(SI*8), DI
 	VEXTRACTF64X4 $0x01, Z14, Y10
 	VCVTPS2PD     Y14, Z14
@@ -86931,9 +93480,9 @@ l60:
 	VADDPD        Z10, Z11, Z10
 	VMOVUPS       Z10, 13248(DI)
 	LEAQ          (AX)(SI*4), DI
-	VMOVUPS       38016(DI), Z10
+	VMOVUPS       46336(DI), Z10
 	VPMAXUD       384(R14), Z10, Z10
-	VMOVUPS       Z10, 38016(DI)
+	VMOVUPS       Z10, 46336(DI)
 	LEAQ          (AX)(SI*8), DI
 	VMOVUPS       448(R14), Z10
 	VEXTRACTF64X4 $0x01, Z10, Y11
@@ -86946,9 +93495,9 @@ l60:
 	VADDPD        Z11, Z10, Z11
 	VMOVUPS       Z11, 13376(DI)
 	LEAQ          (AX)(SI*4), SI
-	VMOVUPS       38080(SI), Z10
+	VMOVUPS       46400(SI), Z10
 	VPMAXUD       320(R14), Z10, Z10
-	VMOVUPS       Z10, 38080(SI)
+	VMOVUPS       Z10, 46400(SI)
 	ADDQ          $+64, CX
 	ADDQ          $-64, DX
 	CMPQ          DX, $+64
@@ -87028,9 +93577,9 @@ l63:
 	VADDPD        Z10, Z11, Z10
 	VMOVUPS       Z10, 12992(DI)
 	LEAQ          (AX)(SI*4), SI
-	VMOVUPS       37888(SI), Z10
+	VMOVUPS       46208(SI), Z10
 	VPMAXUD       Z12, Z10, Z12
-	VMOVUPS       Z12, 37888(SI)
+	VMOVUPS       Z12, 46208(SI)
 	ADDQ          $+16, CX
 	ADDQ          $-16, DX
 	CMPQ          DX, $+1
@@ -87092,7 +93641,7 @@ l3:
 	CMPQ    DX, $+1
 	JGE     l3
 	MOVQ    AX, CX
-	ADDQ    $+37888, CX
+	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
 
 l4:
@@ -87117,7 +93666,7 @@ l20:
 	VBROADCASTSD 12928(DI), Z11
 	VADDPD       Z11, Z10, Z10
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 37888(DI), Z11
+	VBROADCASTSS 46208(DI), Z11
 	VPMAXUD      Z11, Z12, Z12
 	JMP          l21
 
@@ -87126,7 +93675,7 @@ l33:
 	VBROADCASTSD 12928(R8), Z13
 	VADDPD       Z13, Z12, Z12
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 37888(R8), Z13
+	VBROADCASTSS 46208(R8), Z13
 	VPMAXUD      Z13, Z11, Z11
 	JMP          l34
 
@@ -87411,7 +93960,7 @@ l11:
 
 l20:
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X0, 29568(DI)
+	VMOVSS X0, 37888(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -87589,7 +94138,7 @@ l24:
 
 l33:
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X1, 29568(R8)
+	VMOVSS X1, 37888(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -87640,7 +94189,7 @@ l40:
 	MOVQ    CX, R8
 	ADDQ    SI, R8
 	LEAQ    (AX)(R8*4), R8
-	VMOVUPS Y0, 29568(R8)
+	VMOVUPS Y0, 37888(R8)
 	ADDQ    $+8, SI
 	CMPQ    SI, DI
 	JLT     l40
@@ -87708,37 +94257,37 @@ l45:
 	CMPQ       R12, $+1
 	JGE        l45
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29568(R10), Y8
+	VMOVUPS    37888(R10), Y8
 	VMAXPS     Y8, Y0, Y8
-	VMOVUPS    Y8, 29568(R10)
+	VMOVUPS    Y8, 37888(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29600(R10), Y0
+	VMOVUPS    37920(R10), Y0
 	VMAXPS     Y0, Y1, Y0
-	VMOVUPS    Y0, 29600(R10)
+	VMOVUPS    Y0, 37920(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29632(R10), Y0
+	VMOVUPS    37952(R10), Y0
 	VMAXPS     Y0, Y2, Y0
-	VMOVUPS    Y0, 29632(R10)
+	VMOVUPS    Y0, 37952(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29664(R10), Y0
+	VMOVUPS    37984(R10), Y0
 	VMAXPS     Y0, Y3, Y0
-	VMOVUPS    Y0, 29664(R10)
+	VMOVUPS    Y0, 37984(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29696(R10), Y0
+	VMOVUPS    38016(R10), Y0
 	VMAXPS     Y0, Y4, Y0
-	VMOVUPS    Y0, 29696(R10)
+	VMOVUPS    Y0, 38016(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29728(R10), Y0
+	VMOVUPS    38048(R10), Y0
 	VMAXPS     Y0, Y5, Y0
-	VMOVUPS    Y0, 29728(R10)
+	VMOVUPS    Y0, 38048(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29760(R10), Y0
+	VMOVUPS    38080(R10), Y0
 	VMAXPS     Y0, Y6, Y0
-	VMOVUPS    Y0, 29760(R10)
+	VMOVUPS    Y0, 38080(R10)
 	LEAQ       (AX)(R9*4), R9
-	VMOVUPS    29792(R9), Y0
+	VMOVUPS    38112(R9), Y0
 	VMAXPS     Y0, Y7, Y0
-	VMOVUPS    Y0, 29792(R9)
+	VMOVUPS    Y0, 38112(R9)
 	ADDQ       $+64, DI
 	ADDQ       $-64, R8
 	CMPQ       R8, $+64
@@ -87786,21 +94335,21 @@ l48:
 	CMPQ       R12, $+1
 	JGE        l48
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29568(R10), Y4
+	VMOVUPS    37888(R10), Y4
 	VMAXPS     Y4, Y0, Y4
-	VMOVUPS    Y4, 29568(R10)
+	VMOVUPS    Y4, 37888(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29600(R10), Y0
+	VMOVUPS    37920(R10), Y0
 	VMAXPS     Y0, Y1, Y0
-	VMOVUPS    Y0, 29600(R10)
+	VMOVUPS    Y0, 37920(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29632(R10), Y0
+	VMOVUPS    37952(R10), Y0
 	VMAXPS     Y0, Y2, Y0
-	VMOVUPS    Y0, 29632(R10)
+	VMOVUPS    Y0, 37952(R10)
 	LEAQ       (AX)(R9*4), R9
-	VMOVUPS    29664(R9), Y0
+	VMOVUPS    37984(R9), Y0
 	VMAXPS     Y0, Y3, Y0
-	VMOVUPS    Y0, 29664(R9)
+	VMOVUPS    Y0, 37984(R9)
 	ADDQ       $+32, DI
 	ADDQ       $-32, R8
 	CMPQ       R8, $+32
@@ -87841,13 +94390,13 @@ l51:
 	CMPQ       R12, $+1
 	JGE        l51
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29568(R10), Y2
+	VMOVUPS    37888(R10), Y2
 	VMAXPS     Y2, Y0, Y2
-	VMOVUPS    Y2, 29568(R10)
+	VMOVUPS    Y2, 37888(R10)
 	LEAQ       (AX)(R9*4), R9
-	VMOVUPS    29600(R9), Y0
+	VMOVUPS    37920(R9), Y0
 	VMAXPS     Y0, Y1, Y0
-	VMOVUPS    Y0, 29600(R9)
+	VMOVUPS    Y0, 37920(R9)
 	ADDQ       $+16, DI
 	ADDQ       $-16, R8
 	CMPQ       R8, $+16
@@ -87887,9 +94436,9 @@ l54:
 	VBROADCASTSD allff7fffff<>+0(SB), Y2
 	VBLENDVPS    Y0, Y1, Y2, Y0
 	LEAQ         (AX)(R9*4), R9
-	VMOVUPS      29568(R9), Y1
+	VMOVUPS      37888(R9), Y1
 	VMAXPS       Y1, Y0, Y1
-	VMOVUPS      Y1, 29568(R9)
+	VMOVUPS      Y1, 37888(R9)
 	ADDQ         $+8, DI
 	ADDQ         $-8, R8
 	CMPQ         R8, $+1
@@ -87951,7 +94500,7 @@ l59:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	LEAQ    (AX)(SI*4), SI
-	VMOVUPS Y0, 29568(SI)
+	VMOVUPS Y0, 37888(SI)
 	ADDQ    $+8, CX
 	CMPQ    CX, DX
 	JLT     l59
@@ -88030,37 +94579,37 @@ l65:
 	CMPQ    R13, $+1
 	JGE     l64
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29568(R8), Y8
+	VMOVUPS 37888(R8), Y8
 	VMAXPS  Y8, Y0, Y8
-	VMOVUPS Y8, 29568(R8)
+	VMOVUPS Y8, 37888(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29600(R8), Y0
+	VMOVUPS 37920(R8), Y0
 	VMAXPS  Y0, Y1, Y0
-	VMOVUPS Y0, 29600(R8)
+	VMOVUPS Y0, 37920(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29632(R8), Y0
+	VMOVUPS 37952(R8), Y0
 	VMAXPS  Y0, Y2, Y0
-	VMOVUPS Y0, 29632(R8)
+	VMOVUPS Y0, 37952(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29664(R8), Y0
+	VMOVUPS 37984(R8), Y0
 	VMAXPS  Y0, Y3, Y0
-	VMOVUPS Y0, 29664(R8)
+	VMOVUPS Y0, 37984(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29696(R8), Y0
+	VMOVUPS 38016(R8), Y0
 	VMAXPS  Y0, Y4, Y0
-	VMOVUPS Y0, 29696(R8)
+	VMOVUPS Y0, 38016(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29728(R8), Y0
+	VMOVUPS 38048(R8), Y0
 	VMAXPS  Y0, Y5, Y0
-	VMOVUPS Y0, 29728(R8)
+	VMOVUPS Y0, 38048(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29760(R8), Y0
+	VMOVUPS 38080(R8), Y0
 	VMAXPS  Y0, Y6, Y0
-	VMOVUPS Y0, 29760(R8)
+	VMOVUPS Y0, 38080(R8)
 	LEAQ    (AX)(DI*4), DI
-	VMOVUPS 29792(DI), Y0
+	VMOVUPS 38112(DI), Y0
 	VMAXPS  Y0, Y7, Y0
-	VMOVUPS Y0, 29792(DI)
+	VMOVUPS Y0, 38112(DI)
 	ADDQ    $+64, DX
 	ADDQ    $-64, SI
 	CMPQ    SI, $+64
@@ -88119,21 +94668,21 @@ l69:
 	CMPQ    R13, $+1
 	JGE     l68
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29568(R8), Y4
+	VMOVUPS 37888(R8), Y4
 	VMAXPS  Y4, Y0, Y4
-	VMOVUPS Y4, 29568(R8)
+	VMOVUPS Y4, 37888(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29600(R8), Y0
+	VMOVUPS 37920(R8), Y0
 	VMAXPS  Y0, Y1, Y0
-	VMOVUPS Y0, 29600(R8)
+	VMOVUPS Y0, 37920(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29632(R8), Y0
+	VMOVUPS 37952(R8), Y0
 	VMAXPS  Y0, Y2, Y0
-	VMOVUPS Y0, 29632(R8)
+	VMOVUPS Y0, 37952(R8)
 	LEAQ    (AX)(DI*4), DI
-	VMOVUPS 29664(DI), Y0
+	VMOVUPS 37984(DI), Y0
 	VMAXPS  Y0, Y3, Y0
-	VMOVUPS Y0, 29664(DI)
+	VMOVUPS Y0, 37984(DI)
 	ADDQ    $+32, DX
 	ADDQ    $-32, SI
 	CMPQ    SI, $+32
@@ -88185,13 +94734,13 @@ l73:
 	CMPQ    R13, $+1
 	JGE     l72
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29568(R8), Y2
+	VMOVUPS 37888(R8), Y2
 	VMAXPS  Y2, Y0, Y2
-	VMOVUPS Y2, 29568(R8)
+	VMOVUPS Y2, 37888(R8)
 	LEAQ    (AX)(DI*4), DI
-	VMOVUPS 29600(DI), Y0
+	VMOVUPS 37920(DI), Y0
 	VMAXPS  Y0, Y1, Y0
-	VMOVUPS Y0, 29600(DI)
+	VMOVUPS Y0, 37920(DI)
 	ADDQ    $+16, DX
 	ADDQ    $-16, SI
 	CMPQ    SI, $+16
@@ -88240,9 +94789,9 @@ l76:
 	VBROADCASTSD allff7fffff<>+0(SB), Y1
 	VBLENDVPS    Y0, Y2, Y1, Y0
 	LEAQ         (AX)(DI*4), DI
-	VMOVUPS      29568(DI), Y1
+	VMOVUPS      37888(DI), Y1
 	VMAXPS       Y1, Y0, Y1
-	VMOVUPS      Y1, 29568(DI)
+	VMOVUPS      Y1, 37888(DI)
 	ADDQ         $+8, DX
 	ADDQ         $-8, SI
 	CMPQ         SI, $+1
@@ -88286,7 +94835,7 @@ l1:
 	ADDQ $+12928, CX
 	SUBQ CX, BX
 	MOVQ AX, CX
-	ADDQ $+29568, CX
+	ADDQ $+37888, CX
 	MOVQ 40(AX), DX
 
 l3:
@@ -88308,13 +94857,13 @@ l3:
 
 l19:
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 29568(DI), Y1
+	VBROADCASTSS 37888(DI), Y1
 	VMAXPS       Y0, Y1, Y0
 	JMP          l20
 
 l32:
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 29568(R8), Y2
+	VBROADCASTSS 37888(R8), Y2
 	VMAXPS       Y1, Y2, Y1
 	JMP          l33
 
@@ -88425,7 +94974,7 @@ l11:
 
 l20:
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X0, 29568(DI)
+	VMOVSS X0, 37888(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -88561,7 +95110,7 @@ l24:
 
 l33:
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X1, 29568(R8)
+	VMOVSS X1, 37888(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -88612,7 +95161,7 @@ l40:
 	MOVQ    CX, R8
 	ADDQ    SI, R8
 	LEAQ    (AX)(R8*4), R8
-	VMOVUPS Z0, 29568(R8)
+	VMOVUPS Z0, 37888(R8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
 	JLT     l40
@@ -88684,37 +95233,37 @@ l45:
 	CMPQ       R12, $+1
 	JGE        l45
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29568(R10), Z8
+	VMOVUPS    37888(R10), Z8
 	VMAXPS     Z8, Z0, Z8
-	VMOVUPS    Z8, 29568(R10)
+	VMOVUPS    Z8, 37888(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29632(R10), Z0
+	VMOVUPS    37952(R10), Z0
 	VMAXPS     Z0, Z1, Z0
-	VMOVUPS    Z0, 29632(R10)
+	VMOVUPS    Z0, 37952(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29696(R10), Z0
+	VMOVUPS    38016(R10), Z0
 	VMAXPS     Z0, Z2, Z0
-	VMOVUPS    Z0, 29696(R10)
+	VMOVUPS    Z0, 38016(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29760(R10), Z0
+	VMOVUPS    38080(R10), Z0
 	VMAXPS     Z0, Z3, Z0
-	VMOVUPS    Z0, 29760(R10)
+	VMOVUPS    Z0, 38080(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29824(R10), Z0
+	VMOVUPS    38144(R10), Z0
 	VMAXPS     Z0, Z4, Z0
-	VMOVUPS    Z0, 29824(R10)
+	VMOVUPS    Z0, 38144(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29888(R10), Z0
+	VMOVUPS    38208(R10), Z0
 	VMAXPS     Z0, Z5, Z0
-	VMOVUPS    Z0, 29888(R10)
+	VMOVUPS    Z0, 38208(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29952(R10), Z0
+	VMOVUPS    38272(R10), Z0
 	VMAXPS     Z0, Z6, Z0
-	VMOVUPS    Z0, 29952(R10)
+	VMOVUPS    Z0, 38272(R10)
 	LEAQ       (AX)(R9*4), R9
-	VMOVUPS    30016(R9), Z0
+	VMOVUPS    38336(R9), Z0
 	VMAXPS     Z0, Z7, Z0
-	VMOVUPS    Z0, 30016(R9)
+	VMOVUPS    Z0, 38336(R9)
 	ADDQ       $+128, DI
 	ADDQ       $-128, R8
 	CMPQ       R8, $+128
@@ -88764,21 +95313,21 @@ l48:
 	CMPQ       R12, $+1
 	JGE        l48
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29568(R10), Z4
+	VMOVUPS    37888(R10), Z4
 	VMAXPS     Z4, Z0, Z4
-	VMOVUPS    Z4, 29568(R10)
+	VMOVUPS    Z4, 37888(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29632(R10), Z0
+	VMOVUPS    37952(R10), Z0
 	VMAXPS     Z0, Z1, Z0
-	VMOVUPS    Z0, 29632(R10)
+	VMOVUPS    Z0, 37952(R10)
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29696(R10), Z0
+	VMOVUPS    38016(R10), Z0
 	VMAXPS     Z0, Z2, Z0
-	VMOVUPS    Z0, 29696(R10)
+	VMOVUPS    Z0, 38016(R10)
 	LEAQ       (AX)(R9*4), R9
-	VMOVUPS    29760(R9), Z0
+	VMOVUPS    38080(R9), Z0
 	VMAXPS     Z0, Z3, Z0
-	VMOVUPS    Z0, 29760(R9)
+	VMOVUPS    Z0, 38080(R9)
 	ADDQ       $+64, DI
 	ADDQ       $-64, R8
 	CMPQ       R8, $+64
@@ -88820,13 +95369,13 @@ l51:
 	CMPQ       R12, $+1
 	JGE        l51
 	LEAQ       (AX)(R9*4), R10
-	VMOVUPS    29568(R10), Z2
+	VMOVUPS    37888(R10), Z2
 	VMAXPS     Z2, Z0, Z2
-	VMOVUPS    Z2, 29568(R10)
+	VMOVUPS    Z2, 37888(R10)
 	LEAQ       (AX)(R9*4), R9
-	VMOVUPS    29632(R9), Z0
+	VMOVUPS    37952(R9), Z0
 	VMAXPS     Z0, Z1, Z0
-	VMOVUPS    Z0, 29632(R9)
+	VMOVUPS    Z0, 37952(R9)
 	ADDQ       $+32, DI
 	ADDQ       $-32, R8
 	CMPQ       R8, $+32
@@ -88865,9 +95414,9 @@ l54:
 	VBROADCASTSD allff7fffff<>+0(SB), Z1
 	VBLENDMPS    Z0, Z1, K1, Z0
 	LEAQ         (AX)(R9*4), R9
-	VMOVUPS      29568(R9), Z1
+	VMOVUPS      37888(R9), Z1
 	VMAXPS       Z1, Z0, Z1
-	VMOVUPS      Z1, 29568(R9)
+	VMOVUPS      Z1, 37888(R9)
 	ADDQ         $+16, DI
 	ADDQ         $-16, R8
 	CMPQ         R8, $+1
@@ -88929,7 +95478,7 @@ l59:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	LEAQ    (AX)(SI*4), SI
-	VMOVUPS Z0, 29568(SI)
+	VMOVUPS Z0, 37888(SI)
 	ADDQ    $+16, CX
 	CMPQ    CX, DX
 	JLT     l59
@@ -89012,37 +95561,37 @@ l65:
 	CMPQ    R13, $+1
 	JGE     l64
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29568(R8), Z8
+	VMOVUPS 37888(R8), Z8
 	VMAXPS  Z8, Z0, Z8
-	VMOVUPS Z8, 29568(R8)
+	VMOVUPS Z8, 37888(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29632(R8), Z0
+	VMOVUPS 37952(R8), Z0
 	VMAXPS  Z0, Z1, Z0
-	VMOVUPS Z0, 29632(R8)
+	VMOVUPS Z0, 37952(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29696(R8), Z0
+	VMOVUPS 38016(R8), Z0
 	VMAXPS  Z0, Z2, Z0
-	VMOVUPS Z0, 29696(R8)
+	VMOVUPS Z0, 38016(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29760(R8), Z0
+	VMOVUPS 38080(R8), Z0
 	VMAXPS  Z0, Z3, Z0
-	VMOVUPS Z0, 29760(R8)
+	VMOVUPS Z0, 38080(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29824(R8), Z0
+	VMOVUPS 38144(R8), Z0
 	VMAXPS  Z0, Z4, Z0
-	VMOVUPS Z0, 29824(R8)
+	VMOVUPS Z0, 38144(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29888(R8), Z0
+	VMOVUPS 38208(R8), Z0
 	VMAXPS  Z0, Z5, Z0
-	VMOVUPS Z0, 29888(R8)
+	VMOVUPS Z0, 38208(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29952(R8), Z0
+	VMOVUPS 38272(R8), Z0
 	VMAXPS  Z0, Z6, Z0
-	VMOVUPS Z0, 29952(R8)
+	VMOVUPS Z0, 38272(R8)
 	LEAQ    (AX)(DI*4), DI
-	VMOVUPS 30016(DI), Z0
+	VMOVUPS 38336(DI), Z0
 	VMAXPS  Z0, Z7, Z0
-	VMOVUPS Z0, 30016(DI)
+	VMOVUPS Z0, 38336(DI)
 	ADDQ    $+128, DX
 	ADDQ    $-128, SI
 	CMPQ    SI, $+128
@@ -89103,21 +95652,21 @@ l69:
 	CMPQ    R13, $+1
 	JGE     l68
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29568(R8), Z4
+	VMOVUPS 37888(R8), Z4
 	VMAXPS  Z4, Z0, Z4
-	VMOVUPS Z4, 29568(R8)
+	VMOVUPS Z4, 37888(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29632(R8), Z0
+	VMOVUPS 37952(R8), Z0
 	VMAXPS  Z0, Z1, Z0
-	VMOVUPS Z0, 29632(R8)
+	VMOVUPS Z0, 37952(R8)
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29696(R8), Z0
+	VMOVUPS 38016(R8), Z0
 	VMAXPS  Z0, Z2, Z0
-	VMOVUPS Z0, 29696(R8)
+	VMOVUPS Z0, 38016(R8)
 	LEAQ    (AX)(DI*4), DI
-	VMOVUPS 29760(DI), Z0
+	VMOVUPS 38080(DI), Z0
 	VMAXPS  Z0, Z3, Z0
-	VMOVUPS Z0, 29760(DI)
+	VMOVUPS Z0, 38080(DI)
 	ADDQ    $+64, DX
 	ADDQ    $-64, SI
 	CMPQ    SI, $+64
@@ -89170,13 +95719,13 @@ l73:
 	CMPQ    R13, $+1
 	JGE     l72
 	LEAQ    (AX)(DI*4), R8
-	VMOVUPS 29568(R8), Z2
+	VMOVUPS 37888(R8), Z2
 	VMAXPS  Z2, Z0, Z2
-	VMOVUPS Z2, 29568(R8)
+	VMOVUPS Z2, 37888(R8)
 	LEAQ    (AX)(DI*4), DI
-	VMOVUPS 29632(DI), Z0
+	VMOVUPS 37952(DI), Z0
 	VMAXPS  Z0, Z1, Z0
-	VMOVUPS Z0, 29632(DI)
+	VMOVUPS Z0, 37952(DI)
 	ADDQ    $+32, DX
 	ADDQ    $-32, SI
 	CMPQ    SI, $+32
@@ -89224,9 +95773,9 @@ l76:
 	VBROADCASTSD  allff7fffff<>+0(SB), Z0
 	VBLENDMPS     Z1, Z0, K1, Z1
 	LEAQ          (AX)(DI*4), DI
-	VMOVUPS       29568(DI), Z0
+	VMOVUPS       37888(DI), Z0
 	VMAXPS        Z0, Z1, Z0
-	VMOVUPS       Z0, 29568(DI)
+	VMOVUPS       Z0, 37888(DI)
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
@@ -89270,7 +95819,7 @@ l1:
 	ADDQ $+12928, CX
 	SUBQ CX, BX
 	MOVQ AX, CX
-	ADDQ $+29568, CX
+	ADDQ $+37888, CX
 	MOVQ 40(AX), DX
 
 l3:
@@ -89292,13 +95841,13 @@ l3:
 
 l19:
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 29568(DI), Z1
+	VBROADCASTSS 37888(DI), Z1
 	VMAXPS       Z0, Z1, Z0
 	JMP          l20
 
 l32:
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 29568(R8), Z2
+	VBROADCASTSS 37888(R8), Z2
 	VMAXPS       Z1, Z2, Z1
 	JMP          l33
 
@@ -89314,7 +95863,7 @@ l1:
 	MOVQ         BX, DX
 	ADDQ         $+0, DX
 	LEAQ         (AX)(DX*4), DX
-	VMOVUPS      29568(DX), Y0
+	VMOVUPS      37888(DX), Y0
 	VCMPPS       $0x1e, all7f7fffff<>+0(SB), Y0, Y1
 	VANDPS       all7fffffff<>+0(SB), Y0, Y2
 	VBROADCASTSS 176(AX), Y3
@@ -89328,13 +95877,7 @@ l1:
 	VBLENDVPS    Y3, all7fc00000<>+0(SB), Y1, Y3
 	LEAQ         (AX)(BX*4), DX
 	VMOVUPS      Y3, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VMOVD        DX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
 	VCMPPS       $0x04, Y3, Y3, Y3
-	VANDPS       Y3, Y0, Y3
 	VTESTPS      Y3, Y3
 	JNE          l2
 
@@ -89346,9 +95889,19 @@ l3:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VANDPS       Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l4:
+	JMP l3
 
 // func topShiftAVX512(args *struct{})
 TEXT ·topShiftAVX512(SB), NOSPLIT, $0-8
@@ -89365,8 +95918,8 @@ l1:
 	ADDQ           $+16, SI
 	LEAQ           (AX)(DX*4), DX
 	LEAQ           (AX)(SI*4), SI
-	VMOVUPS        29568(DX), Z0
-	VMOVUPS        29568(SI), Z1
+	VMOVUPS        37888(DX), Z0
+	VMOVUPS        37888(SI), Z1
 	VCMPPS.BCST    $0x1e, all7f7fffff<>+0(SB), Z0, K1
 	VCMPPS.BCST    $0x1e, all7f7fffff<>+0(SB), Z1, K2
 	VANDPS.BCST    all7fffffff<>+0(SB), Z0, Z2
@@ -89391,29 +95944,19 @@ l1:
 	VBLENDMPS.BCST all7fc00000<>+0(SB), Z3, K2, Z3
 	LEAQ           (AX)(BX*4), DX
 	VMOVUPS        Z2, 448(DX)
-	MOVQ           CX, DX
-	SUBQ           BX, DX
-	VPBROADCASTD   DX, Z0
-	VPCMPGTD       table27233ebd<>+0(SB), Z0, K1
-	VCMPPS         $0x04, Z2, Z2, K2
-	KANDW          K1, K2, K1
+	VCMPPS         $0x04, Z2, Z2, K1
 	KORTESTW       K1, K1
 	JNE            l2
 
 l3:
-	ADDQ         $+16, BX
-	LEAQ         (AX)(BX*4), DX
-	VMOVUPS      Z3, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VPBROADCASTD DX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VCMPPS       $0x04, Z3, Z3, K2
-	KANDW        K1, K2, K1
-	KORTESTW     K1, K1
-	JNE          l4
+	ADDQ     $+16, BX
+	LEAQ     (AX)(BX*4), DX
+	VMOVUPS  Z3, 448(DX)
+	VCMPPS   $0x04, Z3, Z3, K1
+	KORTESTW K1, K1
+	JNE      l5
 
-l5:
+l6:
 	ADDQ $+16, BX
 	CMPQ BX, CX
 	JLT  l1
@@ -89421,14 +95964,32 @@ l5:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
 
 l4:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l5
+	JMP l3
+
+l5:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l7
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l7:
+	JMP l6
 
 // func unitPivotAVX2(args *struct{})
 TEXT ·unitPivotAVX2(SB), NOSPLIT, $0-8
@@ -89439,25 +96000,19 @@ TEXT ·unitPivotAVX2(SB), NOSPLIT, $0-8
 	MOVB DL, 384(AX)
 
 l1:
-	MOVQ         BX, DX
-	ADDQ         $+0, DX
-	LEAQ         (AX)(DX*4), DX
-	VMOVUPS      42048(DX), Y0
-	VPSLLD       $0x01, Y0, Y0
-	VPCMPEQD     all00000000<>+0(SB), Y0, Y0
-	VXORPS       allffffffff<>+0(SB), Y0, Y0
-	VANDPS       all3f800000<>+0(SB), Y0, Y0
-	LEAQ         (AX)(BX*4), DX
-	VMOVUPS      Y0, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
-	VCMPPS       $0x04, Y0, Y0, Y0
-	VANDPS       Y0, Y1, Y0
-	VTESTPS      Y0, Y0
-	JNE          l2
+	MOVQ     BX, DX
+	ADDQ     $+0, DX
+	LEAQ     (AX)(DX*4), DX
+	VMOVUPS  50368(DX), Y0
+	VPSLLD   $0x01, Y0, Y0
+	VPCMPEQD all00000000<>+0(SB), Y0, Y0
+	VXORPS   allffffffff<>+0(SB), Y0, Y0
+	VANDPS   all3f800000<>+0(SB), Y0, Y0
+	LEAQ     (AX)(BX*4), DX
+	VMOVUPS  Y0, 448(DX)
+	VCMPPS   $0x04, Y0, Y0, Y0
+	VTESTPS  Y0, Y0
+	JNE      l2
 
 l3:
 	ADDQ $+8, BX
@@ -89467,9 +96022,19 @@ l3:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VANDPS       Y0, Y1, Y0
+	VTESTPS      Y0, Y0
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l4:
+	JMP l3
 
 // func unitPivotAVX512(args *struct{})
 TEXT ·unitPivotAVX512(SB), NOSPLIT, $0-8
@@ -89486,8 +96051,8 @@ l1:
 	ADDQ          $+16, SI
 	LEAQ          (AX)(DX*4), DX
 	LEAQ          (AX)(SI*4), SI
-	VMOVUPS       42048(DX), Z0
-	VMOVUPS       42048(SI), Z1
+	VMOVUPS       50368(DX), Z0
+	VMOVUPS       50368(SI), Z1
 	VPSLLD        $0x01, Z0, Z0
 	VPSLLD        $0x01, Z1, Z1
 	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K1
@@ -89500,29 +96065,19 @@ l1:
 	VMOVUPS.Z     Z1, K2, Z1
 	LEAQ          (AX)(BX*4), DX
 	VMOVUPS       Z0, 448(DX)
-	MOVQ          CX, DX
-	SUBQ          BX, DX
-	VPBROADCASTD  DX, Z2
-	VPCMPGTD      table27233ebd<>+0(SB), Z2, K1
-	VCMPPS        $0x04, Z0, Z0, K2
-	KANDW         K1, K2, K1
+	VCMPPS        $0x04, Z0, Z0, K1
 	KORTESTW      K1, K1
 	JNE           l2
 
 l3:
-	ADDQ         $+16, BX
-	LEAQ         (AX)(BX*4), DX
-	VMOVUPS      Z1, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VPBROADCASTD DX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VCMPPS       $0x04, Z1, Z1, K2
-	KANDW        K1, K2, K1
-	KORTESTW     K1, K1
-	JNE          l4
+	ADDQ     $+16, BX
+	LEAQ     (AX)(BX*4), DX
+	VMOVUPS  Z1, 448(DX)
+	VCMPPS   $0x04, Z1, Z1, K1
+	KORTESTW K1, K1
+	JNE      l5
 
-l5:
+l6:
 	ADDQ $+16, BX
 	CMPQ BX, CX
 	JLT  l1
@@ -89530,14 +96085,32 @@ l5:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
 
 l4:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l5
+	JMP l3
+
+l5:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l7
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l7:
+	JMP l6
 
 // func weightTotalsAVX2(args *struct{})
 TEXT ·weightTotalsAVX2(SB), $224-8
@@ -89728,11 +96301,11 @@ l9:
 
 l16:
 	LEAQ   (AX)(CX*8), DI
-	VMOVSD X1, 46208(DI)
+	VMOVSD X1, 54528(DI)
 	LEAQ   (AX)(CX*8), DI
-	VMOVSD X2, 54528(DI)
+	VMOVSD X2, 62848(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X3, 62848(DI)
+	VMOVSS X3, 71168(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -89753,7 +96326,7 @@ l1:
 	ADDQ $+12928, CX
 	SUBQ CX, BX
 	MOVQ AX, CX
-	ADDQ $+46208, CX
+	ADDQ $+54528, CX
 	MOVQ 40(AX), DX
 
 l3:
@@ -89770,7 +96343,7 @@ l3:
 	CMPQ    DX, $+1
 	JGE     l3
 	MOVQ    AX, CX
-	ADDQ    $+54528, CX
+	ADDQ    $+62848, CX
 	MOVQ    40(AX), DX
 
 l4:
@@ -89787,7 +96360,7 @@ l4:
 	CMPQ    DX, $+1
 	JGE     l4
 	MOVQ    AX, CX
-	ADDQ    $+62848, CX
+	ADDQ    $+71168, CX
 	MOVQ    40(AX), DX
 
 l5:
@@ -89809,13 +96382,13 @@ l5:
 
 l15:
 	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 46208(DI), Y0
+	VBROADCASTSD 54528(DI), Y0
 	VADDPD       Y0, Y1, Y1
 	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 54528(DI), Y0
+	VBROADCASTSD 62848(DI), Y0
 	VADDPD       Y0, Y2, Y2
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 62848(DI), Y0
+	VBROADCASTSS 71168(DI), Y0
 	VPMAXUD      Y0, Y3, Y3
 	JMP          l16
 
@@ -89951,11 +96524,11 @@ l9:
 
 l16:
 	LEAQ   (AX)(CX*8), DI
-	VMOVSD X0, 46208(DI)
+	VMOVSD X0, 54528(DI)
 	LEAQ   (AX)(CX*8), DI
-	VMOVSD X1, 54528(DI)
+	VMOVSD X1, 62848(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X3, 62848(DI)
+	VMOVSS X3, 71168(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -89976,7 +96549,7 @@ l1:
 	ADDQ $+12928, CX
 	SUBQ CX, BX
 	MOVQ AX, CX
-	ADDQ $+46208, CX
+	ADDQ $+54528, CX
 	MOVQ 40(AX), DX
 
 l3:
@@ -89993,7 +96566,7 @@ l3:
 	CMPQ    DX, $+1
 	JGE     l3
 	MOVQ    AX, CX
-	ADDQ    $+54528, CX
+	ADDQ    $+62848, CX
 	MOVQ    40(AX), DX
 
 l4:
@@ -90010,7 +96583,7 @@ l4:
 	CMPQ    DX, $+1
 	JGE     l4
 	MOVQ    AX, CX
-	ADDQ    $+62848, CX
+	ADDQ    $+71168, CX
 	MOVQ    40(AX), DX
 
 l5:
@@ -90032,13 +96605,13 @@ l5:
 
 l15:
 	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 46208(DI), Z2
+	VBROADCASTSD 54528(DI), Z2
 	VADDPD       Z2, Z0, Z0
 	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 54528(DI), Z2
+	VBROADCASTSD 62848(DI), Z2
 	VADDPD       Z2, Z1, Z1
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 62848(DI), Z2
+	VBROADCASTSS 71168(DI), Z2
 	VPMAXUD      Z2, Z3, Z3
 	JMP          l16
 
@@ -90054,7 +96627,7 @@ l1:
 	MOVQ         BX, DX
 	ADDQ         $+0, DX
 	LEAQ         (AX)(DX*4), SI
-	VMOVUPS      37888(SI), Y0
+	VMOVUPS      46208(SI), Y0
 	LEAQ         (AX)(DX*8), SI
 	LEAQ         (AX)(DX*8), DI
 	VMOVUPS      12928(SI), Y1
@@ -90091,13 +96664,7 @@ l1:
 	VANDPS       Y2, Y0, Y2
 	LEAQ         (AX)(BX*4), DX
 	VMOVUPS      Y2, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VMOVD        DX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
 	VCMPPS       $0x04, Y2, Y2, Y2
-	VANDPS       Y2, Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          l2
 
@@ -90109,9 +96676,19 @@ l3:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VANDPS       Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l4:
+	JMP l3
 
 // func wholeLehmerAVX512(args *struct{})
 TEXT ·wholeLehmerAVX512(SB), $16-8
@@ -90128,8 +96705,8 @@ l1:
 	ADDQ           $+16, SI
 	LEAQ           (AX)(DX*4), DI
 	LEAQ           (AX)(SI*4), R8
-	VMOVUPS        37888(DI), Z0
-	VMOVUPS        37888(R8), Z1
+	VMOVUPS        46208(DI), Z0
+	VMOVUPS        46208(R8), Z1
 	LEAQ           (AX)(DX*8), DI
 	LEAQ           (AX)(SI*8), R8
 	LEAQ           (AX)(DX*8), R9
@@ -90204,29 +96781,19 @@ l1:
 	VMOVUPS.Z      Z9, K4, Z9
 	LEAQ           (AX)(BX*4), DX
 	VMOVUPS        Z8, 448(DX)
-	MOVQ           CX, DX
-	SUBQ           BX, DX
-	VPBROADCASTD   DX, Z0
-	VPCMPGTD       table27233ebd<>+0(SB), Z0, K1
-	VCMPPS         $0x04, Z8, Z8, K2
-	KANDW          K1, K2, K1
+	VCMPPS         $0x04, Z8, Z8, K1
 	KORTESTW       K1, K1
 	JNE            l2
 
 l3:
-	ADDQ         $+16, BX
-	LEAQ         (AX)(BX*4), DX
-	VMOVUPS      Z9, 448(DX)
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VPBROADCASTD DX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VCMPPS       $0x04, Z9, Z9, K2
-	KANDW        K1, K2, K1
-	KORTESTW     K1, K1
-	JNE          l4
+	ADDQ     $+16, BX
+	LEAQ     (AX)(BX*4), DX
+	VMOVUPS  Z9, 448(DX)
+	VCMPPS   $0x04, Z9, Z9, K1
+	KORTESTW K1, K1
+	JNE      l5
 
-l5:
+l6:
 	ADDQ $+16, BX
 	CMPQ BX, CX
 	JLT  l1
@@ -90234,14 +96801,32 @@ l5:
 	RET
 
 l2:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l3
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
 
 l4:
-	MOVQ $+1, DX
-	MOVB DL, 384(AX)
-	JMP  l5
+	JMP l3
+
+l5:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l7
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+
+l7:
+	JMP l6
 
 DATA all00000000<>+0(SB)/8, $0x0000000000000000
 DATA all00000000<>+8(SB)/8, $0x0000000000000000
@@ -90320,12 +96905,6 @@ DATA all3810000000000000<>+8(SB)/8, $0x3810000000000000
 DATA all3810000000000000<>+16(SB)/8, $0x3810000000000000
 DATA all3810000000000000<>+24(SB)/8, $0x3810000000000000
 GLOBL all3810000000000000<>(SB), RODATA|NOPTR, $32
-
-DATA all3980000000000000<>+0(SB)/8, $0x3980000000000000
-DATA all3980000000000000<>+8(SB)/8, $0x3980000000000000
-DATA all3980000000000000<>+16(SB)/8, $0x3980000000000000
-DATA all3980000000000000<>+24(SB)/8, $0x3980000000000000
-GLOBL all3980000000000000<>(SB), RODATA|NOPTR, $32
 
 DATA all3aadecbe<>+0(SB)/8, $0x3aadecbe3aadecbe
 DATA all3aadecbe<>+8(SB)/8, $0x3aadecbe3aadecbe
@@ -90675,11 +97254,23 @@ DATA all5d800000<>+16(SB)/8, $0x5d8000005d800000
 DATA all5d800000<>+24(SB)/8, $0x5d8000005d800000
 GLOBL all5d800000<>(SB), RODATA|NOPTR, $32
 
+DATA all73000000<>+0(SB)/8, $0x7300000073000000
+DATA all73000000<>+8(SB)/8, $0x7300000073000000
+DATA all73000000<>+16(SB)/8, $0x7300000073000000
+DATA all73000000<>+24(SB)/8, $0x7300000073000000
+GLOBL all73000000<>(SB), RODATA|NOPTR, $32
+
 DATA all79b0000000000000<>+0(SB)/8, $0x79b0000000000000
 DATA all79b0000000000000<>+8(SB)/8, $0x79b0000000000000
 DATA all79b0000000000000<>+16(SB)/8, $0x79b0000000000000
 DATA all79b0000000000000<>+24(SB)/8, $0x79b0000000000000
 GLOBL all79b0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA all7e800000<>+0(SB)/8, $0x7e8000007e800000
+DATA all7e800000<>+8(SB)/8, $0x7e8000007e800000
+DATA all7e800000<>+16(SB)/8, $0x7e8000007e800000
+DATA all7e800000<>+24(SB)/8, $0x7e8000007e800000
+GLOBL all7e800000<>(SB), RODATA|NOPTR, $32
 
 DATA all7f000000<>+0(SB)/8, $0x7f0000007f000000
 DATA all7f000000<>+8(SB)/8, $0x7f0000007f000000

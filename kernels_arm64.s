@@ -265,6 +265,239 @@ l6:
 l3:
 	RET
 
+TEXT ·antilogarithmNEON(SB), $48-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V1
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
+	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V3
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V4
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
+	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V6
+	VMOVQ $0x3eb62c0223a5c823, $0x3eb62c0223a5c823, V7
+	VMOVQ $0x3f2430912f86c787, $0x3f2430912f86c787, V8
+	VMOVQ $0x3f55d87fe78a6731, $0x3f55d87fe78a6731, V9
+	VMOVQ $0x3f83b2ab6fba4e77, $0x3f83b2ab6fba4e77, V10
+	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V11
+	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V12
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V13
+	MOVD $0, R1
+	MOVD 376(R0), R2
+	MOVD $0, R3
+	MOVB R3, 384(R0)
+
+l1:
+	ADD $0, R1, R3
+	ADD $4, R1, R4
+	ADD R3<<2, R0, R5
+	ADD R4<<2, R0, R6
+	FMOVQ 42048(R5), F14
+	FMOVQ 42048(R6), F15
+	WORD $0x4ea035d0 // cmgt v16.4s, v14.4s, v0.4s
+	WORD $0x4ea035f1 // cmgt v17.4s, v15.4s, v0.4s
+	WORD $0x6ea16dce // umin v14.4s, v14.4s, v1.4s
+	WORD $0x6ea16def // umin v15.4s, v15.4s, v1.4s
+	WORD $0x6ea18dce // cmeq v14.4s, v14.4s, v1.4s
+	WORD $0x6ea18def // cmeq v15.4s, v15.4s, v1.4s
+	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V19.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
+	VBIT V14.B16, V20.B16, V18.B16
+	VBIT V15.B16, V20.B16, V19.B16
+	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
+	WORD $0x4e311e73 // and v19.16b, v19.16b, v17.16b
+	ADD R3<<2, R0, R5
+	ADD R4<<2, R0, R6
+	FMOVQ 46208(R5), F14
+	FMOVQ 46208(R6), F15
+	WORD $0x6ea36dce // umin v14.4s, v14.4s, v3.4s
+	WORD $0x6ea36def // umin v15.4s, v15.4s, v3.4s
+	WORD $0x6ea38dce // cmeq v14.4s, v14.4s, v3.4s
+	WORD $0x6ea38def // cmeq v15.4s, v15.4s, v3.4s
+	VBIT V14.B16, V2.B16, V18.B16
+	VBIT V15.B16, V2.B16, V19.B16
+	WORD $0x6ea0e64e // fcmgt v14.4s, v18.4s, v0.4s
+	FMOVQ F14, 16(RSP)
+	WORD $0x6ea0e66e // fcmgt v14.4s, v19.4s, v0.4s
+	FMOVQ F14, 32(RSP)
+	ADD R3<<3, R0, R5
+	ADD R4<<3, R0, R6
+	ADD R3<<3, R0, R7
+	ADD R4<<3, R0, R8
+	FMOVQ 29568(R5), F14
+	FMOVQ 29568(R6), F15
+	FMOVQ 29584(R7), F16
+	FMOVQ 29584(R8), F17
+	ADD R3<<3, R0, R5
+	ADD R4<<3, R0, R6
+	ADD R3<<3, R0, R7
+	ADD R4<<3, R0, R8
+	FMOVQ 12928(R5), F20
+	FMOVQ 12928(R6), F21
+	FMOVQ 12944(R7), F22
+	FMOVQ 12944(R8), F23
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
+	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
+	WORD $0x4e77d631 // fadd v17.2d, v17.2d, v23.2d
+	ADD R3<<3, R0, R5
+	ADD R4<<3, R0, R6
+	ADD R3<<3, R0, R3
+	ADD R4<<3, R0, R4
+	FMOVQ 21248(R5), F20
+	FMOVQ 21248(R6), F21
+	FMOVQ 21264(R3), F22
+	FMOVQ 21264(R4), F23
+	WORD $0x6e74fdce // fdiv v14.2d, v14.2d, v20.2d
+	WORD $0x6e75fdef // fdiv v15.2d, v15.2d, v21.2d
+	WORD $0x6e76fe10 // fdiv v16.2d, v16.2d, v22.2d
+	WORD $0x6e77fe31 // fdiv v17.2d, v17.2d, v23.2d
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V23.B16
+	WORD $0x4e65cdd4 // fmla v20.2d, v14.2d, v5.2d
+	WORD $0x4e65cdf5 // fmla v21.2d, v15.2d, v5.2d
+	WORD $0x4e65ce16 // fmla v22.2d, v16.2d, v5.2d
+	WORD $0x4e65ce37 // fmla v23.2d, v17.2d, v5.2d
+	VSHL $52, V20.D2, V24.D2
+	VSHL $52, V21.D2, V25.D2
+	VSHL $52, V22.D2, V26.D2
+	VSHL $52, V23.D2, V27.D2
+	WORD $0x4ef4d494 // fsub v20.2d, v4.2d, v20.2d
+	WORD $0x4ef5d495 // fsub v21.2d, v4.2d, v21.2d
+	WORD $0x4ef6d496 // fsub v22.2d, v4.2d, v22.2d
+	WORD $0x4ef7d497 // fsub v23.2d, v4.2d, v23.2d
+	WORD $0x4e65cdd4 // fmla v20.2d, v14.2d, v5.2d
+	WORD $0x4e65cdf5 // fmla v21.2d, v15.2d, v5.2d
+	WORD $0x4e65ce16 // fmla v22.2d, v16.2d, v5.2d
+	WORD $0x4e65ce37 // fmla v23.2d, v17.2d, v5.2d
+	VMOV V6.B16, V14.B16
+	VMOV V6.B16, V15.B16
+	VMOV V6.B16, V16.B16
+	VMOV V6.B16, V17.B16
+	WORD $0x4e74ccee // fmla v14.2d, v7.2d, v20.2d
+	WORD $0x4e75ccef // fmla v15.2d, v7.2d, v21.2d
+	WORD $0x4e76ccf0 // fmla v16.2d, v7.2d, v22.2d
+	WORD $0x4e77ccf1 // fmla v17.2d, v7.2d, v23.2d
+	VMOV V8.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	VMOV V8.B16, V30.B16
+	VMOV V8.B16, V31.B16
+	WORD $0x4e74cddc // fmla v28.2d, v14.2d, v20.2d
+	WORD $0x4e75cdfd // fmla v29.2d, v15.2d, v21.2d
+	WORD $0x4e76ce1e // fmla v30.2d, v16.2d, v22.2d
+	WORD $0x4e77ce3f // fmla v31.2d, v17.2d, v23.2d
+	VMOV V9.B16, V14.B16
+	VMOV V9.B16, V15.B16
+	VMOV V9.B16, V16.B16
+	VMOV V9.B16, V17.B16
+	WORD $0x4e74cf8e // fmla v14.2d, v28.2d, v20.2d
+	WORD $0x4e75cfaf // fmla v15.2d, v29.2d, v21.2d
+	WORD $0x4e76cfd0 // fmla v16.2d, v30.2d, v22.2d
+	WORD $0x4e77cff1 // fmla v17.2d, v31.2d, v23.2d
+	VMOV V10.B16, V28.B16
+	VMOV V10.B16, V29.B16
+	VMOV V10.B16, V30.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x4e74cddc // fmla v28.2d, v14.2d, v20.2d
+	WORD $0x4e75cdfd // fmla v29.2d, v15.2d, v21.2d
+	WORD $0x4e76ce1e // fmla v30.2d, v16.2d, v22.2d
+	WORD $0x4e77ce3f // fmla v31.2d, v17.2d, v23.2d
+	VMOV V11.B16, V14.B16
+	VMOV V11.B16, V15.B16
+	VMOV V11.B16, V16.B16
+	VMOV V11.B16, V17.B16
+	WORD $0x4e74cf8e // fmla v14.2d, v28.2d, v20.2d
+	WORD $0x4e75cfaf // fmla v15.2d, v29.2d, v21.2d
+	WORD $0x4e76cfd0 // fmla v16.2d, v30.2d, v22.2d
+	WORD $0x4e77cff1 // fmla v17.2d, v31.2d, v23.2d
+	VMOV V12.B16, V28.B16
+	VMOV V12.B16, V29.B16
+	VMOV V12.B16, V30.B16
+	VMOV V12.B16, V31.B16
+	WORD $0x4e74cddc // fmla v28.2d, v14.2d, v20.2d
+	WORD $0x4e75cdfd // fmla v29.2d, v15.2d, v21.2d
+	WORD $0x4e76ce1e // fmla v30.2d, v16.2d, v22.2d
+	WORD $0x4e77ce3f // fmla v31.2d, v17.2d, v23.2d
+	VMOV V13.B16, V14.B16
+	VMOV V13.B16, V15.B16
+	VMOV V13.B16, V16.B16
+	VMOV V13.B16, V17.B16
+	WORD $0x4e74cf8e // fmla v14.2d, v28.2d, v20.2d
+	WORD $0x4e75cfaf // fmla v15.2d, v29.2d, v21.2d
+	WORD $0x4e76cfd0 // fmla v16.2d, v30.2d, v22.2d
+	WORD $0x4e77cff1 // fmla v17.2d, v31.2d, v23.2d
+	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
+	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
+	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
+	WORD $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
+	WORD $0x4e6ecf18 // fmla v24.2d, v24.2d, v14.2d
+	WORD $0x4e6fcf39 // fmla v25.2d, v25.2d, v15.2d
+	WORD $0x4e70cf5a // fmla v26.2d, v26.2d, v16.2d
+	WORD $0x4e71cf7b // fmla v27.2d, v27.2d, v17.2d
+	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
+	WORD $0x0e616b39 // fcvtn v25.2s, v25.2d
+	WORD $0x4e616b58 // fcvtn2 v24.4s, v26.2d
+	WORD $0x4e616b79 // fcvtn2 v25.4s, v27.2d
+	FMOVQ 16(RSP), F14
+	VBIT V14.B16, V24.B16, V18.B16
+	FMOVQ 32(RSP), F14
+	VBIT V14.B16, V25.B16, V19.B16
+	ADD R1<<2, R0, R3
+	FMOVQ F18, 448(R3)
+	WORD $0x4e32e652 // fcmeq v18.4s, v18.4s, v18.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6eb2a64e // umaxp v14.4s, v18.4s, v18.4s
+	FMOVD F14, R27
+	CBNZ R27, l2
+
+l3:
+	ADD $4, R1, R1
+	ADD R1<<2, R0, R3
+	FMOVQ F19, 448(R3)
+	WORD $0x4e33e673 // fcmeq v19.4s, v19.4s, v19.4s
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6eb3a66e // umaxp v14.4s, v19.4s, v19.4s
+	FMOVD F14, R27
+	CBNZ R27, l5
+
+l6:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+
+l2:
+	SUB R1, R2, R3
+	VDUP R3, V14.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V15
+	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	WORD $0x6eaea5cf // umaxp v15.4s, v14.4s, v14.4s
+	FMOVD F15, R27
+	CBZ R27, l4
+	MOVD $1, R3
+	MOVB R3, 384(R0)
+
+l4:
+	B l3
+
+l5:
+	SUB R1, R2, R3
+	VDUP R3, V14.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V15
+	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
+	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
+	WORD $0x6eaea5cf // umaxp v15.4s, v14.4s, v14.4s
+	FMOVD F15, R27
+	CBZ R27, l7
+	MOVD $1, R3
+	MOVB R3, 384(R0)
+
+l7:
+	B l6
+
 TEXT ·attentionNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V0
@@ -4912,45 +5145,55 @@ l1:
 	WORD $0x4e616906 // fcvtn2 v6.4s, v8.2d
 	ADD R1<<2, R0, R3
 	FMOVQ F5, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V7.S4
-	WORD $0x4ea434e7 // cmgt v7.4s, v7.4s, v4.4s
 	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x6ea7a4e5 // umaxp v5.4s, v7.4s, v7.4s
-	FMOVD F5, R27
+	WORD $0x6ea5a4a7 // umaxp v7.4s, v5.4s, v5.4s
+	FMOVD F7, R27
 	CBNZ R27, l2
 
 l3:
 	ADD $4, R1, R1
 	ADD R1<<2, R0, R3
 	FMOVQ F6, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V5.S4
-	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
 	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
-	FMOVD F6, R27
-	CBNZ R27, l4
+	WORD $0x6ea6a4c5 // umaxp v5.4s, v6.4s, v6.4s
+	FMOVD F5, R27
+	CBNZ R27, l5
 
-l5:
+l6:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
 
 l2:
+	SUB R1, R2, R3
+	VDUP R3, V7.S4
+	WORD $0x4ea434e7 // cmgt v7.4s, v7.4s, v4.4s
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x6ea7a4e5 // umaxp v5.4s, v7.4s, v7.4s
+	FMOVD F5, R27
+	CBZ R27, l4
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l3
 
 l4:
+	B l3
+
+l5:
+	SUB R1, R2, R3
+	VDUP R3, V5.S4
+	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
+	FMOVD F6, R27
+	CBZ R27, l7
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l5
+
+l7:
+	B l6
 
 TEXT ·decayingMeanNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -10356,16 +10599,16 @@ l1:
 	ADD $4, R1, R4
 	ADD R3<<2, R0, R5
 	ADD R4<<2, R0, R6
-	FMOVQ 29568(R5), F5
-	FMOVQ 29568(R6), F6
+	FMOVQ 37888(R5), F5
+	FMOVQ 37888(R6), F6
 	ADD R3<<2, R0, R5
 	ADD R4<<2, R0, R6
-	FMOVQ 33728(R5), F7
-	FMOVQ 33728(R6), F8
+	FMOVQ 42048(R5), F7
+	FMOVQ 42048(R6), F8
 	ADD R3<<2, R0, R3
 	ADD R4<<2, R0, R4
-	FMOVQ 37888(R3), F9
-	FMOVQ 37888(R4), F10
+	FMOVQ 46208(R3), F9
+	FMOVQ 46208(R4), F10
 	WORD $0x4ea9340b // cmgt v11.4s, v0.4s, v9.4s
 	WORD $0x4eaa340c // cmgt v12.4s, v0.4s, v10.4s
 	VMOV V7.B16, V13.B16
@@ -10414,45 +10657,55 @@ l1:
 	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
 	ADD R1<<2, R0, R3
 	FMOVQ F15, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V5.S4
-	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
 	WORD $0x4e2fe5ef // fcmeq v15.4s, v15.4s, v15.4s
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4e2f1ca5 // and v5.16b, v5.16b, v15.16b
-	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
-	FMOVD F6, R27
+	WORD $0x6eafa5e5 // umaxp v5.4s, v15.4s, v15.4s
+	FMOVD F5, R27
 	CBNZ R27, l2
 
 l3:
 	ADD $4, R1, R1
 	ADD R1<<2, R0, R3
 	FMOVQ F16, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V5.S4
-	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
 	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
-	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
-	FMOVD F6, R27
-	CBNZ R27, l4
+	WORD $0x6eb0a605 // umaxp v5.4s, v16.4s, v16.4s
+	FMOVD F5, R27
+	CBNZ R27, l5
 
-l5:
+l6:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
 
 l2:
+	SUB R1, R2, R3
+	VDUP R3, V5.S4
+	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	WORD $0x4e2f1ca5 // and v5.16b, v5.16b, v15.16b
+	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
+	FMOVD F6, R27
+	CBZ R27, l4
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l3
 
 l4:
+	B l3
+
+l5:
+	SUB R1, R2, R3
+	VDUP R3, V5.S4
+	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
+	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
+	FMOVD F6, R27
+	CBZ R27, l7
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l5
+
+l7:
+	B l6
 
 TEXT ·extremeShiftNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -10474,16 +10727,16 @@ l1:
 	ADD $4, R1, R4
 	ADD R3<<2, R0, R5
 	ADD R4<<2, R0, R6
-	FMOVQ 29568(R5), F8
-	FMOVQ 29568(R6), F9
+	FMOVQ 37888(R5), F8
+	FMOVQ 37888(R6), F9
 	ADD R3<<2, R0, R5
 	ADD R4<<2, R0, R6
-	FMOVQ 33728(R5), F10
-	FMOVQ 33728(R6), F11
+	FMOVQ 42048(R5), F10
+	FMOVQ 42048(R6), F11
 	ADD R3<<2, R0, R3
 	ADD R4<<2, R0, R4
-	FMOVQ 37888(R3), F12
-	FMOVQ 37888(R4), F13
+	FMOVQ 46208(R3), F12
+	FMOVQ 46208(R4), F13
 	WORD $0x4ea8340e // cmgt v14.4s, v0.4s, v8.4s
 	WORD $0x4ea9340f // cmgt v15.4s, v0.4s, v9.4s
 	VMOV V8.B16, V16.B16
@@ -10532,45 +10785,55 @@ l1:
 	VBIT V9.B16, V6.B16, V17.B16
 	ADD R1<<2, R0, R3
 	FMOVQ F16, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V8.S4
-	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
 	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e301d08 // and v8.16b, v8.16b, v16.16b
-	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
-	FMOVD F9, R27
+	WORD $0x6eb0a608 // umaxp v8.4s, v16.4s, v16.4s
+	FMOVD F8, R27
 	CBNZ R27, l2
 
 l3:
 	ADD $4, R1, R1
 	ADD R1<<2, R0, R3
 	FMOVQ F17, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V8.S4
-	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
 	WORD $0x4e31e631 // fcmeq v17.4s, v17.4s, v17.4s
 	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4e311d08 // and v8.16b, v8.16b, v17.16b
-	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
-	FMOVD F9, R27
-	CBNZ R27, l4
+	WORD $0x6eb1a628 // umaxp v8.4s, v17.4s, v17.4s
+	FMOVD F8, R27
+	CBNZ R27, l5
 
-l5:
+l6:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
 
 l2:
+	SUB R1, R2, R3
+	VDUP R3, V8.S4
+	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
+	WORD $0x4e301d08 // and v8.16b, v8.16b, v16.16b
+	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
+	FMOVD F9, R27
+	CBZ R27, l4
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l3
 
 l4:
+	B l3
+
+l5:
+	SUB R1, R2, R3
+	VDUP R3, V8.S4
+	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
+	WORD $0x4e311d08 // and v8.16b, v8.16b, v17.16b
+	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
+	FMOVD F9, R27
+	CBZ R27, l7
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l5
+
+l7:
+	B l6
 
 TEXT ·extremesNEON(SB), $224-8
 	MOVD args+0(FP), R0
@@ -10917,11 +11180,11 @@ l13:
 
 l22:
 	ADD R2<<2, R0, R5
-	FMOVS F0, 29568(R5)
+	FMOVS F0, 37888(R5)
 	ADD R2<<2, R0, R5
-	FMOVS F5, 33728(R5)
+	FMOVS F5, 42048(R5)
 	ADD R2<<2, R0, R5
-	FMOVS F9, 37888(R5)
+	FMOVS F9, 46208(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -11511,11 +11774,11 @@ l26:
 
 l35:
 	ADD R3<<2, R0, R6
-	FMOVS F4, 29568(R6)
+	FMOVS F4, 37888(R6)
 	ADD R3<<2, R0, R6
-	FMOVS F5, 33728(R6)
+	FMOVS F5, 42048(R6)
 	ADD R3<<2, R0, R6
-	FMOVS F6, 37888(R6)
+	FMOVS F6, 46208(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -11564,11 +11827,11 @@ l40:
 l42:
 	ADD R6, R2, R8
 	ADD R8<<2, R0, R9
-	FMOVQ F4, 29568(R9)
+	FMOVQ F4, 37888(R9)
 	ADD R8<<2, R0, R9
-	FMOVQ F5, 33728(R9)
+	FMOVQ F5, 42048(R9)
 	ADD R8<<2, R0, R8
-	FMOVQ F6, 37888(R8)
+	FMOVQ F6, 46208(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l42
@@ -11634,53 +11897,53 @@ l47:
 	CMP $1, R14
 	BGE l47
 	ADD R9<<2, R0, R10
-	FMOVQ 29568(R10), F16
+	FMOVQ 37888(R10), F16
 	WORD $0x4ea46610 // smax v16.4s, v16.4s, v4.4s
-	FMOVQ F16, 29568(R10)
+	FMOVQ F16, 37888(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 33728(R10), F4
+	FMOVQ 42048(R10), F4
 	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 33728(R10)
+	FMOVQ F4, 42048(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37888(R10), F4
+	FMOVQ 46208(R10), F4
 	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 37888(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 29584(R10), F4
-	WORD $0x4ea76484 // smax v4.4s, v4.4s, v7.4s
-	FMOVQ F4, 29584(R10)
-	ADD R9<<2, R0, R10
-	FMOVQ 33744(R10), F4
-	WORD $0x6ea86c84 // umin v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 33744(R10)
+	FMOVQ F4, 46208(R10)
 	ADD R9<<2, R0, R10
 	FMOVQ 37904(R10), F4
-	WORD $0x6ea96484 // umax v4.4s, v4.4s, v9.4s
+	WORD $0x4ea76484 // smax v4.4s, v4.4s, v7.4s
 	FMOVQ F4, 37904(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 29600(R10), F4
-	WORD $0x4eaa6484 // smax v4.4s, v4.4s, v10.4s
-	FMOVQ F4, 29600(R10)
+	FMOVQ 42064(R10), F4
+	WORD $0x6ea86c84 // umin v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 42064(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 33760(R10), F4
-	WORD $0x6eab6c84 // umin v4.4s, v4.4s, v11.4s
-	FMOVQ F4, 33760(R10)
+	FMOVQ 46224(R10), F4
+	WORD $0x6ea96484 // umax v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 46224(R10)
 	ADD R9<<2, R0, R10
 	FMOVQ 37920(R10), F4
-	WORD $0x6eac6484 // umax v4.4s, v4.4s, v12.4s
+	WORD $0x4eaa6484 // smax v4.4s, v4.4s, v10.4s
 	FMOVQ F4, 37920(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 29616(R10), F4
-	WORD $0x4ead6484 // smax v4.4s, v4.4s, v13.4s
-	FMOVQ F4, 29616(R10)
+	FMOVQ 42080(R10), F4
+	WORD $0x6eab6c84 // umin v4.4s, v4.4s, v11.4s
+	FMOVQ F4, 42080(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 33776(R10), F4
+	FMOVQ 46240(R10), F4
+	WORD $0x6eac6484 // umax v4.4s, v4.4s, v12.4s
+	FMOVQ F4, 46240(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 37936(R10), F4
+	WORD $0x4ead6484 // smax v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 37936(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 42096(R10), F4
 	WORD $0x6eae6c84 // umin v4.4s, v4.4s, v14.4s
-	FMOVQ F4, 33776(R10)
+	FMOVQ F4, 42096(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 37936(R9), F4
+	FMOVQ 46256(R9), F4
 	WORD $0x6eaf6484 // umax v4.4s, v4.4s, v15.4s
-	FMOVQ F4, 37936(R9)
+	FMOVQ F4, 46256(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -11726,29 +11989,29 @@ l50:
 	CMP $1, R14
 	BGE l50
 	ADD R9<<2, R0, R10
-	FMOVQ 29568(R10), F10
+	FMOVQ 37888(R10), F10
 	WORD $0x4ea4654a // smax v10.4s, v10.4s, v4.4s
-	FMOVQ F10, 29568(R10)
+	FMOVQ F10, 37888(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 33728(R10), F4
+	FMOVQ 42048(R10), F4
 	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 33728(R10)
+	FMOVQ F4, 42048(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37888(R10), F4
+	FMOVQ 46208(R10), F4
 	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 37888(R10)
+	FMOVQ F4, 46208(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 29584(R10), F4
+	FMOVQ 37904(R10), F4
 	WORD $0x4ea76484 // smax v4.4s, v4.4s, v7.4s
-	FMOVQ F4, 29584(R10)
+	FMOVQ F4, 37904(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 33744(R10), F4
+	FMOVQ 42064(R10), F4
 	WORD $0x6ea86c84 // umin v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 33744(R10)
+	FMOVQ F4, 42064(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 37904(R9), F4
+	FMOVQ 46224(R9), F4
 	WORD $0x6ea96484 // umax v4.4s, v4.4s, v9.4s
-	FMOVQ F4, 37904(R9)
+	FMOVQ F4, 46224(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
@@ -11811,17 +12074,17 @@ l53:
 	VMOV V0.B16, V6.B16
 	VBIT V4.B16, V7.B16, V6.B16
 	ADD R10<<2, R0, R9
-	FMOVQ 29568(R9), F4
+	FMOVQ 37888(R9), F4
 	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 29568(R9)
+	FMOVQ F4, 37888(R9)
 	ADD R10<<2, R0, R9
-	FMOVQ 33728(R9), F4
+	FMOVQ 42048(R9), F4
 	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 33728(R9)
+	FMOVQ F4, 42048(R9)
 	ADD R10<<2, R0, R10
-	FMOVQ 37888(R10), F4
+	FMOVQ 46208(R10), F4
 	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 37888(R10)
+	FMOVQ F4, 46208(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -11875,11 +12138,11 @@ l56:
 l58:
 	ADD R7, R3, R9
 	ADD R9<<2, R0, R10
-	FMOVQ F4, 29568(R10)
+	FMOVQ F4, 37888(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ F5, 33728(R10)
+	FMOVQ F5, 42048(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ F6, 37888(R9)
+	FMOVQ F6, 46208(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
 	BLT l58
@@ -11954,53 +12217,53 @@ l64:
 	CMP $1, R17
 	BGE l63
 	ADD R10<<2, R0, R11
-	FMOVQ 29568(R11), F16
+	FMOVQ 37888(R11), F16
 	WORD $0x4ea46610 // smax v16.4s, v16.4s, v4.4s
-	FMOVQ F16, 29568(R11)
+	FMOVQ F16, 37888(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 33728(R11), F4
+	FMOVQ 42048(R11), F4
 	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 33728(R11)
+	FMOVQ F4, 42048(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37888(R11), F4
+	FMOVQ 46208(R11), F4
 	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 37888(R11)
-	ADD R10<<2, R0, R11
-	FMOVQ 29584(R11), F4
-	WORD $0x4ea76484 // smax v4.4s, v4.4s, v7.4s
-	FMOVQ F4, 29584(R11)
-	ADD R10<<2, R0, R11
-	FMOVQ 33744(R11), F4
-	WORD $0x6ea86c84 // umin v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 33744(R11)
+	FMOVQ F4, 46208(R11)
 	ADD R10<<2, R0, R11
 	FMOVQ 37904(R11), F4
-	WORD $0x6ea96484 // umax v4.4s, v4.4s, v9.4s
+	WORD $0x4ea76484 // smax v4.4s, v4.4s, v7.4s
 	FMOVQ F4, 37904(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 29600(R11), F4
-	WORD $0x4eaa6484 // smax v4.4s, v4.4s, v10.4s
-	FMOVQ F4, 29600(R11)
+	FMOVQ 42064(R11), F4
+	WORD $0x6ea86c84 // umin v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 42064(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 33760(R11), F4
-	WORD $0x6eab6c84 // umin v4.4s, v4.4s, v11.4s
-	FMOVQ F4, 33760(R11)
+	FMOVQ 46224(R11), F4
+	WORD $0x6ea96484 // umax v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 46224(R11)
 	ADD R10<<2, R0, R11
 	FMOVQ 37920(R11), F4
-	WORD $0x6eac6484 // umax v4.4s, v4.4s, v12.4s
+	WORD $0x4eaa6484 // smax v4.4s, v4.4s, v10.4s
 	FMOVQ F4, 37920(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 29616(R11), F4
-	WORD $0x4ead6484 // smax v4.4s, v4.4s, v13.4s
-	FMOVQ F4, 29616(R11)
+	FMOVQ 42080(R11), F4
+	WORD $0x6eab6c84 // umin v4.4s, v4.4s, v11.4s
+	FMOVQ F4, 42080(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 33776(R11), F4
+	FMOVQ 46240(R11), F4
+	WORD $0x6eac6484 // umax v4.4s, v4.4s, v12.4s
+	FMOVQ F4, 46240(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 37936(R11), F4
+	WORD $0x4ead6484 // smax v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 37936(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 42096(R11), F4
 	WORD $0x6eae6c84 // umin v4.4s, v4.4s, v14.4s
-	FMOVQ F4, 33776(R11)
+	FMOVQ F4, 42096(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 37936(R10), F4
+	FMOVQ 46256(R10), F4
 	WORD $0x6eaf6484 // umax v4.4s, v4.4s, v15.4s
-	FMOVQ F4, 37936(R10)
+	FMOVQ F4, 46256(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -12055,29 +12318,29 @@ l68:
 	CMP $1, R17
 	BGE l67
 	ADD R10<<2, R0, R11
-	FMOVQ 29568(R11), F10
+	FMOVQ 37888(R11), F10
 	WORD $0x4ea4654a // smax v10.4s, v10.4s, v4.4s
-	FMOVQ F10, 29568(R11)
+	FMOVQ F10, 37888(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 33728(R11), F4
+	FMOVQ 42048(R11), F4
 	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 33728(R11)
+	FMOVQ F4, 42048(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37888(R11), F4
+	FMOVQ 46208(R11), F4
 	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 37888(R11)
+	FMOVQ F4, 46208(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 29584(R11), F4
+	FMOVQ 37904(R11), F4
 	WORD $0x4ea76484 // smax v4.4s, v4.4s, v7.4s
-	FMOVQ F4, 29584(R11)
+	FMOVQ F4, 37904(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 33744(R11), F4
+	FMOVQ 42064(R11), F4
 	WORD $0x6ea86c84 // umin v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 33744(R11)
+	FMOVQ F4, 42064(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 37904(R10), F4
+	FMOVQ 46224(R10), F4
 	WORD $0x6ea96484 // umax v4.4s, v4.4s, v9.4s
-	FMOVQ F4, 37904(R10)
+	FMOVQ F4, 46224(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
@@ -12153,17 +12416,17 @@ l71:
 	VMOV V0.B16, V7.B16
 	VBIT V4.B16, V8.B16, V7.B16
 	ADD R11<<2, R0, R10
-	FMOVQ 29568(R10), F4
+	FMOVQ 37888(R10), F4
 	WORD $0x4ea56484 // smax v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 29568(R10)
+	FMOVQ F4, 37888(R10)
 	ADD R11<<2, R0, R10
-	FMOVQ 33728(R10), F4
+	FMOVQ 42048(R10), F4
 	WORD $0x6ea66c84 // umin v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 33728(R10)
+	FMOVQ F4, 42048(R10)
 	ADD R11<<2, R0, R11
-	FMOVQ 37888(R11), F4
+	FMOVQ 46208(R11), F4
 	WORD $0x6ea76484 // umax v4.4s, v4.4s, v7.4s
-	FMOVQ F4, 37888(R11)
+	FMOVQ F4, 46208(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
@@ -12198,7 +12461,7 @@ l1:
 	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $29568, R0, R1
+	ADD $37888, R0, R1
 	MOVD 40(R0), R3
 
 l3:
@@ -12213,7 +12476,7 @@ l3:
 	SUB $4, R3, R3
 	CMP $1, R3
 	BGE l3
-	ADD $33728, R0, R1
+	ADD $42048, R0, R1
 	MOVD 40(R0), R3
 
 l4:
@@ -12228,7 +12491,7 @@ l4:
 	SUB $4, R3, R3
 	CMP $1, R3
 	BGE l4
-	ADD $37888, R0, R1
+	ADD $46208, R0, R1
 	MOVD 40(R0), R3
 
 l5:
@@ -12248,30 +12511,30 @@ l5:
 
 l21:
 	ADD R2<<2, R0, R5
-	ADD $29568, R5, R5
+	ADD $37888, R5, R5
 	VLD1R (R5), [V2.S4]
 	WORD $0x4ea26400 // smax v0.4s, v0.4s, v2.4s
 	ADD R2<<2, R0, R5
-	ADD $33728, R5, R5
+	ADD $42048, R5, R5
 	VLD1R (R5), [V2.S4]
 	WORD $0x6ea26ca5 // umin v5.4s, v5.4s, v2.4s
 	ADD R2<<2, R0, R5
-	ADD $37888, R5, R5
+	ADD $46208, R5, R5
 	VLD1R (R5), [V2.S4]
 	WORD $0x6ea26529 // umax v9.4s, v9.4s, v2.4s
 	B l22
 
 l34:
 	ADD R3<<2, R0, R6
-	ADD $29568, R6, R6
+	ADD $37888, R6, R6
 	VLD1R (R6), [V7.S4]
 	WORD $0x4ea76484 // smax v4.4s, v4.4s, v7.4s
 	ADD R3<<2, R0, R6
-	ADD $33728, R6, R6
+	ADD $42048, R6, R6
 	VLD1R (R6), [V7.S4]
 	WORD $0x6ea76ca5 // umin v5.4s, v5.4s, v7.4s
 	ADD R3<<2, R0, R6
-	ADD $37888, R6, R6
+	ADD $46208, R6, R6
 	VLD1R (R6), [V7.S4]
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
 	B l35
@@ -16149,21 +16412,20 @@ l96:
 	VBIT V18.B16, V17.B16, V9.B16
 	B l94
 
-TEXT ·gentlePowersNEON(SB), $592-8
+TEXT ·gentlePowersNEON(SB), $816-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	VMOVQ $0xc08ff80000000000, $0xc08ff80000000000, V2
-	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V3
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
-	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V5
-	VMOVQ $0x3eb62c0223a5c823, $0x3eb62c0223a5c823, V6
-	VMOVQ $0x3f2430912f86c787, $0x3f2430912f86c787, V7
-	VMOVQ $0x3f55d87fe78a6731, $0x3f55d87fe78a6731, V8
-	VMOVQ $0x3f83b2ab6fba4e77, $0x3f83b2ab6fba4e77, V9
-	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V10
-	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V11
-	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V12
+	VMOVQ $0xc08ff80000000000, $0xc08ff80000000000, V1
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V2
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
+	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V4
+	VMOVQ $0x3eb62c0223a5c823, $0x3eb62c0223a5c823, V5
+	VMOVQ $0x3f2430912f86c787, $0x3f2430912f86c787, V6
+	VMOVQ $0x3f55d87fe78a6731, $0x3f55d87fe78a6731, V7
+	VMOVQ $0x3f83b2ab6fba4e77, $0x3f83b2ab6fba4e77, V8
+	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V9
+	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V10
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V11
 	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
@@ -16176,12 +16438,12 @@ l2:
 	CMP $0, R1
 	BNE l6
 	ADD $112, R0, R1
-	VLD1R (R1), [V13.S4]
-	FMOVQ F13, 144(RSP)
+	VLD1R (R1), [V12.S4]
+	FMOVQ F12, 144(RSP)
 	ADD $144, R0, R1
-	VLD1R (R1), [V13.D2]
+	VLD1R (R1), [V12.D2]
 	ADD $152, R0, R1
-	VLD1R (R1), [V14.D2]
+	VLD1R (R1), [V13.D2]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 64(R0), R3
@@ -16201,28 +16463,28 @@ l10:
 	ADD R1<<2, R6, R6
 	ADD R2<<2, R0, R7
 	ADD $4608, R7, R7
-	VLD1R (R7), [V15.S4]
-	FMOVQ F15, 160(RSP)
+	VLD1R (R7), [V14.S4]
+	FMOVQ F14, 160(RSP)
 	ADD R2<<2, R0, R7
 	ADD $8768, R7, R7
-	VLD1R (R7), [V15.S4]
-	FMOVQ F15, 176(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 112(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 48(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 16(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 32(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 128(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 64(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 80(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 96(RSP)
+	VLD1R (R7), [V14.S4]
+	FMOVQ F14, 176(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 112(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 48(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 16(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 32(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 128(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 64(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 80(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 96(RSP)
 	CMP $1, R5
 	BLT l11
 
@@ -16239,392 +16501,394 @@ l13:
 	BLT l14
 
 l15:
-	FMOVQ 0(R6), F15
-	FMOVQ 16(R6), F16
-	FMOVQ 144(RSP), F17
-	WORD $0x4eb165ef // smax v15.4s, v15.4s, v17.4s
-	WORD $0x4eb16610 // smax v16.4s, v16.4s, v17.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V17
-	WORD $0x6eafe632 // fcmgt v18.4s, v17.4s, v15.4s
-	WORD $0x6eb0e631 // fcmgt v17.4s, v17.4s, v16.4s
+	FMOVQ 0(R6), F14
+	FMOVQ 16(R6), F15
+	FMOVQ 144(RSP), F16
+	WORD $0x4eb065ce // smax v14.4s, v14.4s, v16.4s
+	WORD $0x4eb065ef // smax v15.4s, v15.4s, v16.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V16
+	WORD $0x6eaee611 // fcmgt v17.4s, v16.4s, v14.4s
+	WORD $0x6eafe610 // fcmgt v16.4s, v16.4s, v15.4s
+	WORD $0x4e21d9d2 // scvtf v18.4s, v14.4s
 	WORD $0x4e21d9f3 // scvtf v19.4s, v15.4s
-	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
+	VMOV V14.B16, V20.B16
 	VMOV V15.B16, V21.B16
-	VMOV V16.B16, V22.B16
-	VBIT V18.B16, V19.B16, V21.B16
-	VBIT V17.B16, V20.B16, V22.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
-	WORD $0x6eb386b4 // sub v20.4s, v21.4s, v19.4s
-	WORD $0x6eb386d3 // sub v19.4s, v22.4s, v19.4s
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	VBIT V17.B16, V18.B16, V20.B16
+	VBIT V16.B16, V19.B16, V21.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
+	WORD $0x6eb28693 // sub v19.4s, v20.4s, v18.4s
+	WORD $0x6eb286b2 // sub v18.4s, v21.4s, v18.4s
 	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
-	VSHL $23, V20.S4, V23.S4
-	VSHL $23, V19.S4, V24.S4
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
+	VSHL $23, V19.S4, V22.S4
+	VSHL $23, V18.S4, V23.S4
+	WORD $0x6eb68694 // sub v20.4s, v20.4s, v22.4s
 	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
-	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
-	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
-	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
-	VMOV V23.B16, V24.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
-	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	WORD $0x4e36cf38 // fmla v24.4s, v25.4s, v22.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V25
-	VMOV V25.B16, V26.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V22
+	VMOV V22.B16, V23.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V24
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
+	WORD $0x4e35cf17 // fmla v23.4s, v24.4s, v21.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
-	VMOV V23.B16, V24.B16
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V22
+	VMOV V22.B16, V23.B16
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V25
-	VMOV V25.B16, V26.B16
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V23
-	VMOV V23.B16, V24.B16
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V22
+	VMOV V22.B16, V23.B16
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V25
-	VMOV V25.B16, V26.B16
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V23
-	VMOV V23.B16, V24.B16
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V22
+	VMOV V22.B16, V23.B16
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ 176(RSP), F25
-	VMOV V25.B16, V26.B16
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	FMOVQ 176(RSP), F24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V21
-	WORD $0x4e321eb2 // and v18.16b, v21.16b, v18.16b
-	WORD $0x4e311eb5 // and v21.16b, v21.16b, v17.16b
-	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V20
+	WORD $0x4e311e91 // and v17.16b, v20.16b, v17.16b
+	WORD $0x4e301e94 // and v20.16b, v20.16b, v16.16b
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4e20e5ce // fcmeq v14.4s, v14.4s, v0.4s
 	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
-	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V17
-	VBIT V15.B16, V17.B16, V20.B16
-	VBIT V16.B16, V17.B16, V19.B16
-	FMOVQ 160(RSP), F15
-	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	WORD $0x0e617a8f // fcvtl v15.2d, v20.2s
-	WORD $0x0e617a70 // fcvtl v16.2d, v19.2s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	FMOVQ 160(RSP), F16
+	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V16
+	VBIT V14.B16, V16.B16, V19.B16
+	VBIT V15.B16, V16.B16, V18.B16
+	WORD $0x0e617a6e // fcvtl v14.2d, v19.2s
+	WORD $0x0e617a4f // fcvtl v15.2d, v18.2s
 	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x0e617b10 // fcvtl v16.2d, v24.2s
 	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
-	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
-	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
-	WORD $0x4e62f5ef // fmax v15.2d, v15.2d, v2.2d
-	WORD $0x4e62f610 // fmax v16.2d, v16.2d, v2.2d
-	VMOV V3.B16, V17.B16
-	VMOV V3.B16, V18.B16
-	WORD $0x4e64cdf1 // fmla v17.2d, v15.2d, v4.2d
-	WORD $0x4e64ce12 // fmla v18.2d, v16.2d, v4.2d
-	VSHL $52, V17.D2, V21.D2
-	VSHL $52, V18.D2, V22.D2
-	WORD $0x4ef1d471 // fsub v17.2d, v3.2d, v17.2d
-	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
-	WORD $0x4e64cdf1 // fmla v17.2d, v15.2d, v4.2d
-	WORD $0x4e64ce12 // fmla v18.2d, v16.2d, v4.2d
-	VMOV V5.B16, V15.B16
-	VMOV V5.B16, V16.B16
-	WORD $0x4e71cccf // fmla v15.2d, v6.2d, v17.2d
-	WORD $0x4e72ccd0 // fmla v16.2d, v6.2d, v18.2d
-	VMOV V7.B16, V23.B16
-	VMOV V7.B16, V24.B16
-	WORD $0x4e71cdf7 // fmla v23.2d, v15.2d, v17.2d
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	VMOV V8.B16, V15.B16
-	VMOV V8.B16, V16.B16
-	WORD $0x4e71ceef // fmla v15.2d, v23.2d, v17.2d
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	VMOV V9.B16, V23.B16
-	VMOV V9.B16, V24.B16
-	WORD $0x4e71cdf7 // fmla v23.2d, v15.2d, v17.2d
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	VMOV V10.B16, V15.B16
-	VMOV V10.B16, V16.B16
-	WORD $0x4e71ceef // fmla v15.2d, v23.2d, v17.2d
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	VMOV V11.B16, V23.B16
-	VMOV V11.B16, V24.B16
-	WORD $0x4e71cdf7 // fmla v23.2d, v15.2d, v17.2d
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	VMOV V12.B16, V15.B16
-	VMOV V12.B16, V16.B16
-	WORD $0x4e71ceef // fmla v15.2d, v23.2d, v17.2d
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x4eeed6b1 // fsub v17.2d, v21.2d, v14.2d
-	WORD $0x4eeed6d2 // fsub v18.2d, v22.2d, v14.2d
-	WORD $0x4e6fceb1 // fmla v17.2d, v21.2d, v15.2d
-	WORD $0x4e70ced2 // fmla v18.2d, v22.2d, v16.2d
-	WORD $0x4e79d694 // fadd v20.2d, v20.2d, v25.2d
-	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
-	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
-	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
-	VMOV V3.B16, V15.B16
-	VMOV V3.B16, V16.B16
-	WORD $0x4e64ce8f // fmla v15.2d, v20.2d, v4.2d
-	WORD $0x4e64ce70 // fmla v16.2d, v19.2d, v4.2d
-	VSHL $52, V15.D2, V21.D2
+	WORD $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
+	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6cde73 // fmul v19.2d, v19.2d, v12.2d
+	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
+	WORD $0x4e61f5ce // fmax v14.2d, v14.2d, v1.2d
+	WORD $0x4e61f5ef // fmax v15.2d, v15.2d, v1.2d
+	WORD $0x4e61f673 // fmax v19.2d, v19.2d, v1.2d
+	WORD $0x4e61f652 // fmax v18.2d, v18.2d, v1.2d
+	VMOV V2.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
+	WORD $0x4e63cdf1 // fmla v17.2d, v15.2d, v3.2d
+	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
+	WORD $0x4e63ce55 // fmla v21.2d, v18.2d, v3.2d
 	VSHL $52, V16.D2, V22.D2
-	WORD $0x4eefd46f // fsub v15.2d, v3.2d, v15.2d
-	WORD $0x4ef0d470 // fsub v16.2d, v3.2d, v16.2d
-	WORD $0x4e64ce8f // fmla v15.2d, v20.2d, v4.2d
-	WORD $0x4e64ce70 // fmla v16.2d, v19.2d, v4.2d
-	VMOV V5.B16, V19.B16
-	VMOV V5.B16, V20.B16
-	WORD $0x4e6fccd3 // fmla v19.2d, v6.2d, v15.2d
-	WORD $0x4e70ccd4 // fmla v20.2d, v6.2d, v16.2d
-	VMOV V7.B16, V23.B16
-	VMOV V7.B16, V24.B16
-	WORD $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	VMOV V8.B16, V19.B16
-	VMOV V8.B16, V20.B16
-	WORD $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	VMOV V9.B16, V23.B16
-	VMOV V9.B16, V24.B16
-	WORD $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	VMOV V10.B16, V19.B16
-	VMOV V10.B16, V20.B16
-	WORD $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	VMOV V11.B16, V23.B16
-	VMOV V11.B16, V24.B16
-	WORD $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	VMOV V12.B16, V19.B16
-	VMOV V12.B16, V20.B16
-	WORD $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
-	WORD $0x4eeed6af // fsub v15.2d, v21.2d, v14.2d
-	WORD $0x4eeed6d0 // fsub v16.2d, v22.2d, v14.2d
-	WORD $0x4e73ceaf // fmla v15.2d, v21.2d, v19.2d
-	WORD $0x4e74ced0 // fmla v16.2d, v22.2d, v20.2d
-	FMOVQ 112(RSP), F19
-	WORD $0x4e71d673 // fadd v19.2d, v19.2d, v17.2d
-	FMOVQ F19, 112(RSP)
-	FMOVQ 48(RSP), F17
-	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
-	FMOVQ F17, 48(RSP)
-	FMOVQ 16(RSP), F15
-	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
-	FMOVQ F15, 16(RSP)
-	FMOVQ 32(RSP), F15
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 32(RSP)
-	FMOVQ 32(R6), F15
-	FMOVQ 48(R6), F16
-	FMOVQ 144(RSP), F17
-	WORD $0x4eb165ef // smax v15.4s, v15.4s, v17.4s
-	WORD $0x4eb16610 // smax v16.4s, v16.4s, v17.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V17
-	WORD $0x6eafe632 // fcmgt v18.4s, v17.4s, v15.4s
-	WORD $0x6eb0e631 // fcmgt v17.4s, v17.4s, v16.4s
+	VSHL $52, V17.D2, V23.D2
+	VSHL $52, V20.D2, V24.D2
+	VSHL $52, V21.D2, V25.D2
+	WORD $0x4ef0d450 // fsub v16.2d, v2.2d, v16.2d
+	WORD $0x4ef1d451 // fsub v17.2d, v2.2d, v17.2d
+	WORD $0x4ef4d454 // fsub v20.2d, v2.2d, v20.2d
+	WORD $0x4ef5d455 // fsub v21.2d, v2.2d, v21.2d
+	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
+	WORD $0x4e63cdf1 // fmla v17.2d, v15.2d, v3.2d
+	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
+	WORD $0x4e63ce55 // fmla v21.2d, v18.2d, v3.2d
+	VMOV V4.B16, V14.B16
+	VMOV V4.B16, V15.B16
+	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V19.B16
+	WORD $0x4e70ccae // fmla v14.2d, v5.2d, v16.2d
+	WORD $0x4e71ccaf // fmla v15.2d, v5.2d, v17.2d
+	WORD $0x4e74ccb2 // fmla v18.2d, v5.2d, v20.2d
+	WORD $0x4e75ccb3 // fmla v19.2d, v5.2d, v21.2d
+	VMOV V6.B16, V26.B16
+	VMOV V6.B16, V27.B16
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
+	WORD $0x4e71cdfb // fmla v27.2d, v15.2d, v17.2d
+	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
+	WORD $0x4e75ce7d // fmla v29.2d, v19.2d, v21.2d
+	VMOV V7.B16, V14.B16
+	VMOV V7.B16, V15.B16
+	VMOV V7.B16, V18.B16
+	VMOV V7.B16, V19.B16
+	WORD $0x4e70cf4e // fmla v14.2d, v26.2d, v16.2d
+	WORD $0x4e71cf6f // fmla v15.2d, v27.2d, v17.2d
+	WORD $0x4e74cf92 // fmla v18.2d, v28.2d, v20.2d
+	WORD $0x4e75cfb3 // fmla v19.2d, v29.2d, v21.2d
+	VMOV V8.B16, V26.B16
+	VMOV V8.B16, V27.B16
+	VMOV V8.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
+	WORD $0x4e71cdfb // fmla v27.2d, v15.2d, v17.2d
+	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
+	WORD $0x4e75ce7d // fmla v29.2d, v19.2d, v21.2d
+	VMOV V9.B16, V14.B16
+	VMOV V9.B16, V15.B16
+	VMOV V9.B16, V18.B16
+	VMOV V9.B16, V19.B16
+	WORD $0x4e70cf4e // fmla v14.2d, v26.2d, v16.2d
+	WORD $0x4e71cf6f // fmla v15.2d, v27.2d, v17.2d
+	WORD $0x4e74cf92 // fmla v18.2d, v28.2d, v20.2d
+	WORD $0x4e75cfb3 // fmla v19.2d, v29.2d, v21.2d
+	VMOV V10.B16, V26.B16
+	VMOV V10.B16, V27.B16
+	VMOV V10.B16, V28.B16
+	VMOV V10.B16, V29.B16
+	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
+	WORD $0x4e71cdfb // fmla v27.2d, v15.2d, v17.2d
+	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
+	WORD $0x4e75ce7d // fmla v29.2d, v19.2d, v21.2d
+	VMOV V11.B16, V14.B16
+	VMOV V11.B16, V15.B16
+	VMOV V11.B16, V18.B16
+	VMOV V11.B16, V19.B16
+	WORD $0x4e70cf4e // fmla v14.2d, v26.2d, v16.2d
+	WORD $0x4e71cf6f // fmla v15.2d, v27.2d, v17.2d
+	WORD $0x4e74cf92 // fmla v18.2d, v28.2d, v20.2d
+	WORD $0x4e75cfb3 // fmla v19.2d, v29.2d, v21.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
+	WORD $0x4eedd6d0 // fsub v16.2d, v22.2d, v13.2d
+	WORD $0x4eedd6f1 // fsub v17.2d, v23.2d, v13.2d
+	WORD $0x4eedd714 // fsub v20.2d, v24.2d, v13.2d
+	WORD $0x4eedd735 // fsub v21.2d, v25.2d, v13.2d
+	WORD $0x4e6eced0 // fmla v16.2d, v22.2d, v14.2d
+	WORD $0x4e6fcef1 // fmla v17.2d, v23.2d, v15.2d
+	WORD $0x4e72cf14 // fmla v20.2d, v24.2d, v18.2d
+	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
+	FMOVQ 112(RSP), F14
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	FMOVQ F14, 112(RSP)
+	FMOVQ 48(RSP), F14
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	FMOVQ F14, 48(RSP)
+	FMOVQ 16(RSP), F14
+	WORD $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
+	FMOVQ F14, 16(RSP)
+	FMOVQ 32(RSP), F14
+	WORD $0x4e75d5ce // fadd v14.2d, v14.2d, v21.2d
+	FMOVQ F14, 32(RSP)
+	FMOVQ 32(R6), F14
+	FMOVQ 48(R6), F15
+	FMOVQ 144(RSP), F16
+	WORD $0x4eb065ce // smax v14.4s, v14.4s, v16.4s
+	WORD $0x4eb065ef // smax v15.4s, v15.4s, v16.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V16
+	WORD $0x6eaee611 // fcmgt v17.4s, v16.4s, v14.4s
+	WORD $0x6eafe610 // fcmgt v16.4s, v16.4s, v15.4s
+	WORD $0x4e21d9d2 // scvtf v18.4s, v14.4s
 	WORD $0x4e21d9f3 // scvtf v19.4s, v15.4s
-	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
+	VMOV V14.B16, V20.B16
 	VMOV V15.B16, V21.B16
-	VMOV V16.B16, V22.B16
-	VBIT V18.B16, V19.B16, V21.B16
-	VBIT V17.B16, V20.B16, V22.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
-	WORD $0x6eb386b4 // sub v20.4s, v21.4s, v19.4s
-	WORD $0x6eb386d3 // sub v19.4s, v22.4s, v19.4s
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	VBIT V17.B16, V18.B16, V20.B16
+	VBIT V16.B16, V19.B16, V21.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
+	WORD $0x6eb28693 // sub v19.4s, v20.4s, v18.4s
+	WORD $0x6eb286b2 // sub v18.4s, v21.4s, v18.4s
 	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
-	VSHL $23, V20.S4, V23.S4
-	VSHL $23, V19.S4, V24.S4
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
+	VSHL $23, V19.S4, V22.S4
+	VSHL $23, V18.S4, V23.S4
+	WORD $0x6eb68694 // sub v20.4s, v20.4s, v22.4s
 	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
-	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
-	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
-	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
-	VMOV V23.B16, V24.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
-	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	WORD $0x4e36cf38 // fmla v24.4s, v25.4s, v22.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V25
-	VMOV V25.B16, V26.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V22
+	VMOV V22.B16, V23.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V24
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
+	WORD $0x4e35cf17 // fmla v23.4s, v24.4s, v21.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
-	VMOV V23.B16, V24.B16
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V22
+	VMOV V22.B16, V23.B16
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V25
-	VMOV V25.B16, V26.B16
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V23
-	VMOV V23.B16, V24.B16
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V22
+	VMOV V22.B16, V23.B16
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V25
-	VMOV V25.B16, V26.B16
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V23
-	VMOV V23.B16, V24.B16
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V22
+	VMOV V22.B16, V23.B16
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ 176(RSP), F25
-	VMOV V25.B16, V26.B16
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	FMOVQ 176(RSP), F24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V21
-	WORD $0x4e321eb2 // and v18.16b, v21.16b, v18.16b
-	WORD $0x4e311eb5 // and v21.16b, v21.16b, v17.16b
-	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V20
+	WORD $0x4e311e91 // and v17.16b, v20.16b, v17.16b
+	WORD $0x4e301e94 // and v20.16b, v20.16b, v16.16b
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4e20e5ce // fcmeq v14.4s, v14.4s, v0.4s
 	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
-	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V17
-	VBIT V15.B16, V17.B16, V20.B16
-	VBIT V16.B16, V17.B16, V19.B16
-	FMOVQ 160(RSP), F15
-	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	WORD $0x0e617a8f // fcvtl v15.2d, v20.2s
-	WORD $0x0e617a70 // fcvtl v16.2d, v19.2s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	FMOVQ 160(RSP), F16
+	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V16
+	VBIT V14.B16, V16.B16, V19.B16
+	VBIT V15.B16, V16.B16, V18.B16
+	WORD $0x0e617a6e // fcvtl v14.2d, v19.2s
+	WORD $0x0e617a4f // fcvtl v15.2d, v18.2s
 	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x0e617b10 // fcvtl v16.2d, v24.2s
 	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
-	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
-	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
-	WORD $0x4e62f5ef // fmax v15.2d, v15.2d, v2.2d
-	WORD $0x4e62f610 // fmax v16.2d, v16.2d, v2.2d
-	VMOV V3.B16, V17.B16
-	VMOV V3.B16, V18.B16
-	WORD $0x4e64cdf1 // fmla v17.2d, v15.2d, v4.2d
-	WORD $0x4e64ce12 // fmla v18.2d, v16.2d, v4.2d
-	VSHL $52, V17.D2, V21.D2
-	VSHL $52, V18.D2, V22.D2
-	WORD $0x4ef1d471 // fsub v17.2d, v3.2d, v17.2d
-	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
-	WORD $0x4e64cdf1 // fmla v17.2d, v15.2d, v4.2d
-	WORD $0x4e64ce12 // fmla v18.2d, v16.2d, v4.2d
-	VMOV V5.B16, V15.B16
-	VMOV V5.B16, V16.B16
-	WORD $0x4e71cccf // fmla v15.2d, v6.2d, v17.2d
-	WORD $0x4e72ccd0 // fmla v16.2d, v6.2d, v18.2d
-	VMOV V7.B16, V23.B16
-	VMOV V7.B16, V24.B16
-	WORD $0x4e71cdf7 // fmla v23.2d, v15.2d, v17.2d
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	VMOV V8.B16, V15.B16
-	VMOV V8.B16, V16.B16
-	WORD $0x4e71ceef // fmla v15.2d, v23.2d, v17.2d
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	VMOV V9.B16, V23.B16
-	VMOV V9.B16, V24.B16
-	WORD $0x4e71cdf7 // fmla v23.2d, v15.2d, v17.2d
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	VMOV V10.B16, V15.B16
-	VMOV V10.B16, V16.B16
-	WORD $0x4e71ceef // fmla v15.2d, v23.2d, v17.2d
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	VMOV V11.B16, V23.B16
-	VMOV V11.B16, V24.B16
-	WORD $0x4e71cdf7 // fmla v23.2d, v15.2d, v17.2d
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	VMOV V12.B16, V15.B16
-	VMOV V12.B16, V16.B16
-	WORD $0x4e71ceef // fmla v15.2d, v23.2d, v17.2d
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x4eeed6b1 // fsub v17.2d, v21.2d, v14.2d
-	WORD $0x4eeed6d2 // fsub v18.2d, v22.2d, v14.2d
-	WORD $0x4e6fceb1 // fmla v17.2d, v21.2d, v15.2d
-	WORD $0x4e70ced2 // fmla v18.2d, v22.2d, v16.2d
-	WORD $0x4e79d694 // fadd v20.2d, v20.2d, v25.2d
-	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
-	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
-	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
-	VMOV V3.B16, V15.B16
-	VMOV V3.B16, V16.B16
-	WORD $0x4e64ce8f // fmla v15.2d, v20.2d, v4.2d
-	WORD $0x4e64ce70 // fmla v16.2d, v19.2d, v4.2d
-	VSHL $52, V15.D2, V21.D2
+	WORD $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
+	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6cde73 // fmul v19.2d, v19.2d, v12.2d
+	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
+	WORD $0x4e61f5ce // fmax v14.2d, v14.2d, v1.2d
+	WORD $0x4e61f5ef // fmax v15.2d, v15.2d, v1.2d
+	WORD $0x4e61f673 // fmax v19.2d, v19.2d, v1.2d
+	WORD $0x4e61f652 // fmax v18.2d, v18.2d, v1.2d
+	VMOV V2.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
+	WORD $0x4e63cdf1 // fmla v17.2d, v15.2d, v3.2d
+	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
+	WORD $0x4e63ce55 // fmla v21.2d, v18.2d, v3.2d
 	VSHL $52, V16.D2, V22.D2
-	WORD $0x4eefd46f // fsub v15.2d, v3.2d, v15.2d
-	WORD $0x4ef0d470 // fsub v16.2d, v3.2d, v16.2d
-	WORD $0x4e64ce8f // fmla v15.2d, v20.2d, v4.2d
-	WORD $0x4e64ce70 // fmla v16.2d, v19.2d, v4.2d
-	VMOV V5.B16, V19.B16
-	VMOV V5.B16, V20.B16
-	WORD $0x4e6fccd3 // fmla v19.2d, v6.2d, v15.2d
-	WORD $0x4e70ccd4 // fmla v20.2d, v6.2d, v16.2d
-	VMOV V7.B16, V23.B16
-	VMOV V7.B16, V24.B16
-	WORD $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	VMOV V8.B16, V19.B16
-	VMOV V8.B16, V20.B16
-	WORD $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	VMOV V9.B16, V23.B16
-	VMOV V9.B16, V24.B16
-	WORD $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	VMOV V10.B16, V19.B16
-	VMOV V10.B16, V20.B16
-	WORD $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	VMOV V11.B16, V23.B16
-	VMOV V11.B16, V24.B16
-	WORD $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	VMOV V12.B16, V19.B16
-	VMOV V12.B16, V20.B16
-	WORD $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
-	WORD $0x4eeed6af // fsub v15.2d, v21.2d, v14.2d
-	WORD $0x4eeed6d0 // fsub v16.2d, v22.2d, v14.2d
-	WORD $0x4e73ceaf // fmla v15.2d, v21.2d, v19.2d
-	WORD $0x4e74ced0 // fmla v16.2d, v22.2d, v20.2d
-	FMOVQ 128(RSP), F19
-	WORD $0x4e71d673 // fadd v19.2d, v19.2d, v17.2d
-	FMOVQ F19, 128(RSP)
-	FMOVQ 64(RSP), F17
-	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
-	FMOVQ F17, 64(RSP)
-	FMOVQ 80(RSP), F15
-	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
-	FMOVQ F15, 80(RSP)
-	FMOVQ 96(RSP), F15
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 96(RSP)
+	VSHL $52, V17.D2, V23.D2
+	VSHL $52, V20.D2, V24.D2
+	VSHL $52, V21.D2, V25.D2
+	WORD $0x4ef0d450 // fsub v16.2d, v2.2d, v16.2d
+	WORD $0x4ef1d451 // fsub v17.2d, v2.2d, v17.2d
+	WORD $0x4ef4d454 // fsub v20.2d, v2.2d, v20.2d
+	WORD $0x4ef5d455 // fsub v21.2d, v2.2d, v21.2d
+	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
+	WORD $0x4e63cdf1 // fmla v17.2d, v15.2d, v3.2d
+	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
+	WORD $0x4e63ce55 // fmla v21.2d, v18.2d, v3.2d
+	VMOV V4.B16, V14.B16
+	VMOV V4.B16, V15.B16
+	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V19.B16
+	WORD $0x4e70ccae // fmla v14.2d, v5.2d, v16.2d
+	WORD $0x4e71ccaf // fmla v15.2d, v5.2d, v17.2d
+	WORD $0x4e74ccb2 // fmla v18.2d, v5.2d, v20.2d
+	WORD $0x4e75ccb3 // fmla v19.2d, v5.2d, v21.2d
+	VMOV V6.B16, V26.B16
+	VMOV V6.B16, V27.B16
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
+	WORD $0x4e71cdfb // fmla v27.2d, v15.2d, v17.2d
+	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
+	WORD $0x4e75ce7d // fmla v29.2d, v19.2d, v21.2d
+	VMOV V7.B16, V14.B16
+	VMOV V7.B16, V15.B16
+	VMOV V7.B16, V18.B16
+	VMOV V7.B16, V19.B16
+	WORD $0x4e70cf4e // fmla v14.2d, v26.2d, v16.2d
+	WORD $0x4e71cf6f // fmla v15.2d, v27.2d, v17.2d
+	WORD $0x4e74cf92 // fmla v18.2d, v28.2d, v20.2d
+	WORD $0x4e75cfb3 // fmla v19.2d, v29.2d, v21.2d
+	VMOV V8.B16, V26.B16
+	VMOV V8.B16, V27.B16
+	VMOV V8.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
+	WORD $0x4e71cdfb // fmla v27.2d, v15.2d, v17.2d
+	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
+	WORD $0x4e75ce7d // fmla v29.2d, v19.2d, v21.2d
+	VMOV V9.B16, V14.B16
+	VMOV V9.B16, V15.B16
+	VMOV V9.B16, V18.B16
+	VMOV V9.B16, V19.B16
+	WORD $0x4e70cf4e // fmla v14.2d, v26.2d, v16.2d
+	WORD $0x4e71cf6f // fmla v15.2d, v27.2d, v17.2d
+	WORD $0x4e74cf92 // fmla v18.2d, v28.2d, v20.2d
+	WORD $0x4e75cfb3 // fmla v19.2d, v29.2d, v21.2d
+	VMOV V10.B16, V26.B16
+	VMOV V10.B16, V27.B16
+	VMOV V10.B16, V28.B16
+	VMOV V10.B16, V29.B16
+	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
+	WORD $0x4e71cdfb // fmla v27.2d, v15.2d, v17.2d
+	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
+	WORD $0x4e75ce7d // fmla v29.2d, v19.2d, v21.2d
+	VMOV V11.B16, V14.B16
+	VMOV V11.B16, V15.B16
+	VMOV V11.B16, V18.B16
+	VMOV V11.B16, V19.B16
+	WORD $0x4e70cf4e // fmla v14.2d, v26.2d, v16.2d
+	WORD $0x4e71cf6f // fmla v15.2d, v27.2d, v17.2d
+	WORD $0x4e74cf92 // fmla v18.2d, v28.2d, v20.2d
+	WORD $0x4e75cfb3 // fmla v19.2d, v29.2d, v21.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
+	WORD $0x4eedd6d0 // fsub v16.2d, v22.2d, v13.2d
+	WORD $0x4eedd6f1 // fsub v17.2d, v23.2d, v13.2d
+	WORD $0x4eedd714 // fsub v20.2d, v24.2d, v13.2d
+	WORD $0x4eedd735 // fsub v21.2d, v25.2d, v13.2d
+	WORD $0x4e6eced0 // fmla v16.2d, v22.2d, v14.2d
+	WORD $0x4e6fcef1 // fmla v17.2d, v23.2d, v15.2d
+	WORD $0x4e72cf14 // fmla v20.2d, v24.2d, v18.2d
+	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
+	FMOVQ 128(RSP), F14
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	FMOVQ F14, 128(RSP)
+	FMOVQ 64(RSP), F14
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	FMOVQ F14, 64(RSP)
+	FMOVQ 80(RSP), F14
+	WORD $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
+	FMOVQ F14, 80(RSP)
+	FMOVQ 96(RSP), F14
+	WORD $0x4e75d5ce // fadd v14.2d, v14.2d, v21.2d
+	FMOVQ F14, 96(RSP)
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -16647,253 +16911,256 @@ l14:
 	CSEL LT, R11, R9, R9
 	CMP R10, R12
 	CSEL LT, R12, R10, R10
+	VDUP R8, V14.S4
 	VDUP R8, V15.S4
-	VDUP R8, V16.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V17
-	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
-	FMOVQ F15, 208(RSP)
-	VMOVQ $0x0000000500000004, $0x0000000700000006, V15
-	WORD $0x4eaf3610 // cmgt v16.4s, v16.4s, v15.4s
-	FMOVQ F16, 192(RSP)
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V16
+	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
+	FMOVQ F14, 208(RSP)
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V14
+	WORD $0x4eae35ef // cmgt v15.4s, v15.4s, v14.4s
+	FMOVQ F15, 192(RSP)
 	LSL $0, R9, R9
 	LSL $0, R10, R10
+	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
 	ADD $0, R6, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V15.S4]
+	VLD1 (R27), [V14.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V15.D[0]
+	VLD1 (R27), V14.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V15.S[2]
+	VLD1 (R27), V14.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V15.S[0]
+	VLD1 (R27), V14.S[0]
 	ADD $16, R6, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V15.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V15.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V15.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V16.S[0]
-	FMOVQ 144(RSP), F17
-	WORD $0x4eb165ef // smax v15.4s, v15.4s, v17.4s
-	WORD $0x4eb16610 // smax v16.4s, v16.4s, v17.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V17
-	WORD $0x6eafe632 // fcmgt v18.4s, v17.4s, v15.4s
-	WORD $0x6eb0e631 // fcmgt v17.4s, v17.4s, v16.4s
+	VLD1 (R27), V15.S[0]
+	FMOVQ 144(RSP), F16
+	WORD $0x4eb065ce // smax v14.4s, v14.4s, v16.4s
+	WORD $0x4eb065ef // smax v15.4s, v15.4s, v16.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V16
+	WORD $0x6eaee611 // fcmgt v17.4s, v16.4s, v14.4s
+	WORD $0x6eafe610 // fcmgt v16.4s, v16.4s, v15.4s
+	WORD $0x4e21d9d2 // scvtf v18.4s, v14.4s
 	WORD $0x4e21d9f3 // scvtf v19.4s, v15.4s
-	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
+	VMOV V14.B16, V20.B16
 	VMOV V15.B16, V21.B16
-	VMOV V16.B16, V22.B16
-	VBIT V18.B16, V19.B16, V21.B16
-	VBIT V17.B16, V20.B16, V22.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
-	WORD $0x6eb386b4 // sub v20.4s, v21.4s, v19.4s
-	WORD $0x6eb386d3 // sub v19.4s, v22.4s, v19.4s
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	VBIT V17.B16, V18.B16, V20.B16
+	VBIT V16.B16, V19.B16, V21.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
+	WORD $0x6eb28693 // sub v19.4s, v20.4s, v18.4s
+	WORD $0x6eb286b2 // sub v18.4s, v21.4s, v18.4s
 	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
-	VSHL $23, V20.S4, V23.S4
-	VSHL $23, V19.S4, V24.S4
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
+	VSHL $23, V19.S4, V22.S4
+	VSHL $23, V18.S4, V23.S4
+	WORD $0x6eb68694 // sub v20.4s, v20.4s, v22.4s
 	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
-	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
-	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
-	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
-	VMOV V23.B16, V24.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
-	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	WORD $0x4e36cf38 // fmla v24.4s, v25.4s, v22.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V25
-	VMOV V25.B16, V26.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V22
+	VMOV V22.B16, V23.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V24
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
+	WORD $0x4e35cf17 // fmla v23.4s, v24.4s, v21.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
-	VMOV V23.B16, V24.B16
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V22
+	VMOV V22.B16, V23.B16
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V25
-	VMOV V25.B16, V26.B16
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V23
-	VMOV V23.B16, V24.B16
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V22
+	VMOV V22.B16, V23.B16
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V25
-	VMOV V25.B16, V26.B16
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V23
-	VMOV V23.B16, V24.B16
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V22
+	VMOV V22.B16, V23.B16
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ 176(RSP), F25
-	VMOV V25.B16, V26.B16
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	FMOVQ 176(RSP), F24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V21
-	WORD $0x4e321eb2 // and v18.16b, v21.16b, v18.16b
-	WORD $0x4e311eb5 // and v21.16b, v21.16b, v17.16b
-	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V20
+	WORD $0x4e311e91 // and v17.16b, v20.16b, v17.16b
+	WORD $0x4e301e94 // and v20.16b, v20.16b, v16.16b
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4e20e5ce // fcmeq v14.4s, v14.4s, v0.4s
 	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
-	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V17
-	VBIT V15.B16, V17.B16, V20.B16
-	VBIT V16.B16, V17.B16, V19.B16
-	FMOVQ 160(RSP), F15
-	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	WORD $0x0e617a8f // fcvtl v15.2d, v20.2s
-	WORD $0x0e617a70 // fcvtl v16.2d, v19.2s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	FMOVQ 160(RSP), F16
+	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V16
+	VBIT V14.B16, V16.B16, V19.B16
+	VBIT V15.B16, V16.B16, V18.B16
+	WORD $0x0e617a6e // fcvtl v14.2d, v19.2s
+	WORD $0x0e617a4f // fcvtl v15.2d, v18.2s
 	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x0e617b10 // fcvtl v16.2d, v24.2s
 	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
-	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
-	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
-	WORD $0x4e62f5ef // fmax v15.2d, v15.2d, v2.2d
-	WORD $0x4e62f610 // fmax v16.2d, v16.2d, v2.2d
-	VMOV V3.B16, V17.B16
-	VMOV V3.B16, V18.B16
-	WORD $0x4e64cdf1 // fmla v17.2d, v15.2d, v4.2d
-	WORD $0x4e64ce12 // fmla v18.2d, v16.2d, v4.2d
-	VSHL $52, V17.D2, V21.D2
-	VSHL $52, V18.D2, V22.D2
-	WORD $0x4ef1d471 // fsub v17.2d, v3.2d, v17.2d
-	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
-	WORD $0x4e64cdf1 // fmla v17.2d, v15.2d, v4.2d
-	WORD $0x4e64ce12 // fmla v18.2d, v16.2d, v4.2d
-	VMOV V5.B16, V15.B16
-	VMOV V5.B16, V16.B16
-	WORD $0x4e71cccf // fmla v15.2d, v6.2d, v17.2d
-	WORD $0x4e72ccd0 // fmla v16.2d, v6.2d, v18.2d
-	VMOV V7.B16, V23.B16
-	VMOV V7.B16, V24.B16
-	WORD $0x4e71cdf7 // fmla v23.2d, v15.2d, v17.2d
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	VMOV V8.B16, V15.B16
-	VMOV V8.B16, V16.B16
-	WORD $0x4e71ceef // fmla v15.2d, v23.2d, v17.2d
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	VMOV V9.B16, V23.B16
-	VMOV V9.B16, V24.B16
-	WORD $0x4e71cdf7 // fmla v23.2d, v15.2d, v17.2d
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	VMOV V10.B16, V15.B16
-	VMOV V10.B16, V16.B16
-	WORD $0x4e71ceef // fmla v15.2d, v23.2d, v17.2d
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	VMOV V11.B16, V23.B16
-	VMOV V11.B16, V24.B16
-	WORD $0x4e71cdf7 // fmla v23.2d, v15.2d, v17.2d
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	VMOV V12.B16, V15.B16
-	VMOV V12.B16, V16.B16
-	WORD $0x4e71ceef // fmla v15.2d, v23.2d, v17.2d
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x4eeed6b1 // fsub v17.2d, v21.2d, v14.2d
-	WORD $0x4eeed6d2 // fsub v18.2d, v22.2d, v14.2d
-	WORD $0x4e6fceb1 // fmla v17.2d, v21.2d, v15.2d
-	WORD $0x4e70ced2 // fmla v18.2d, v22.2d, v16.2d
-	WORD $0x4e79d694 // fadd v20.2d, v20.2d, v25.2d
-	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
-	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
-	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
-	VMOV V3.B16, V15.B16
-	VMOV V3.B16, V16.B16
-	WORD $0x4e64ce8f // fmla v15.2d, v20.2d, v4.2d
-	WORD $0x4e64ce70 // fmla v16.2d, v19.2d, v4.2d
-	VSHL $52, V15.D2, V21.D2
+	WORD $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
+	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6cde73 // fmul v19.2d, v19.2d, v12.2d
+	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
+	WORD $0x4e61f5ce // fmax v14.2d, v14.2d, v1.2d
+	WORD $0x4e61f5ef // fmax v15.2d, v15.2d, v1.2d
+	WORD $0x4e61f673 // fmax v19.2d, v19.2d, v1.2d
+	WORD $0x4e61f652 // fmax v18.2d, v18.2d, v1.2d
+	VMOV V2.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
+	WORD $0x4e63cdf1 // fmla v17.2d, v15.2d, v3.2d
+	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
+	WORD $0x4e63ce55 // fmla v21.2d, v18.2d, v3.2d
 	VSHL $52, V16.D2, V22.D2
-	WORD $0x4eefd46f // fsub v15.2d, v3.2d, v15.2d
-	WORD $0x4ef0d470 // fsub v16.2d, v3.2d, v16.2d
-	WORD $0x4e64ce8f // fmla v15.2d, v20.2d, v4.2d
-	WORD $0x4e64ce70 // fmla v16.2d, v19.2d, v4.2d
-	VMOV V5.B16, V19.B16
-	VMOV V5.B16, V20.B16
-	WORD $0x4e6fccd3 // fmla v19.2d, v6.2d, v15.2d
-	WORD $0x4e70ccd4 // fmla v20.2d, v6.2d, v16.2d
-	VMOV V7.B16, V23.B16
-	VMOV V7.B16, V24.B16
-	WORD $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	VMOV V8.B16, V19.B16
-	VMOV V8.B16, V20.B16
-	WORD $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	VMOV V9.B16, V23.B16
-	VMOV V9.B16, V24.B16
-	WORD $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	VMOV V10.B16, V19.B16
-	VMOV V10.B16, V20.B16
-	WORD $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	VMOV V11.B16, V23.B16
-	VMOV V11.B16, V24.B16
-	WORD $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	VMOV V12.B16, V19.B16
-	VMOV V12.B16, V20.B16
-	WORD $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
-	WORD $0x4eeed6af // fsub v15.2d, v21.2d, v14.2d
-	WORD $0x4eeed6d0 // fsub v16.2d, v22.2d, v14.2d
-	WORD $0x4e73ceaf // fmla v15.2d, v21.2d, v19.2d
-	WORD $0x4e74ced0 // fmla v16.2d, v22.2d, v20.2d
-	VMOV V0.B16, V19.B16
-	FMOVQ 208(RSP), F20
-	VBIT V20.B16, V1.B16, V19.B16
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e60e694 // fcmeq v20.2d, v20.2d, v0.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4e60e673 // fcmeq v19.2d, v19.2d, v0.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	FMOVQ 112(RSP), F21
-	WORD $0x4e71d6b1 // fadd v17.2d, v21.2d, v17.2d
-	VBIT V20.B16, V17.B16, V21.B16
-	FMOVQ F21, 112(RSP)
-	FMOVQ 48(RSP), F17
-	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
-	VBIT V19.B16, V15.B16, V17.B16
-	FMOVQ F17, 48(RSP)
-	VMOV V0.B16, V15.B16
-	FMOVQ 192(RSP), F17
-	VBIT V17.B16, V1.B16, V15.B16
-	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	VSHL $52, V17.D2, V23.D2
+	VSHL $52, V20.D2, V24.D2
+	VSHL $52, V21.D2, V25.D2
+	WORD $0x4ef0d450 // fsub v16.2d, v2.2d, v16.2d
+	WORD $0x4ef1d451 // fsub v17.2d, v2.2d, v17.2d
+	WORD $0x4ef4d454 // fsub v20.2d, v2.2d, v20.2d
+	WORD $0x4ef5d455 // fsub v21.2d, v2.2d, v21.2d
+	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
+	WORD $0x4e63cdf1 // fmla v17.2d, v15.2d, v3.2d
+	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
+	WORD $0x4e63ce55 // fmla v21.2d, v18.2d, v3.2d
+	VMOV V4.B16, V14.B16
+	VMOV V4.B16, V15.B16
+	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V19.B16
+	WORD $0x4e70ccae // fmla v14.2d, v5.2d, v16.2d
+	WORD $0x4e71ccaf // fmla v15.2d, v5.2d, v17.2d
+	WORD $0x4e74ccb2 // fmla v18.2d, v5.2d, v20.2d
+	WORD $0x4e75ccb3 // fmla v19.2d, v5.2d, v21.2d
+	VMOV V6.B16, V26.B16
+	VMOV V6.B16, V27.B16
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
+	WORD $0x4e71cdfb // fmla v27.2d, v15.2d, v17.2d
+	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
+	WORD $0x4e75ce7d // fmla v29.2d, v19.2d, v21.2d
+	VMOV V7.B16, V14.B16
+	VMOV V7.B16, V15.B16
+	VMOV V7.B16, V18.B16
+	VMOV V7.B16, V19.B16
+	WORD $0x4e70cf4e // fmla v14.2d, v26.2d, v16.2d
+	WORD $0x4e71cf6f // fmla v15.2d, v27.2d, v17.2d
+	WORD $0x4e74cf92 // fmla v18.2d, v28.2d, v20.2d
+	WORD $0x4e75cfb3 // fmla v19.2d, v29.2d, v21.2d
+	VMOV V8.B16, V26.B16
+	VMOV V8.B16, V27.B16
+	VMOV V8.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
+	WORD $0x4e71cdfb // fmla v27.2d, v15.2d, v17.2d
+	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
+	WORD $0x4e75ce7d // fmla v29.2d, v19.2d, v21.2d
+	VMOV V9.B16, V14.B16
+	VMOV V9.B16, V15.B16
+	VMOV V9.B16, V18.B16
+	VMOV V9.B16, V19.B16
+	WORD $0x4e70cf4e // fmla v14.2d, v26.2d, v16.2d
+	WORD $0x4e71cf6f // fmla v15.2d, v27.2d, v17.2d
+	WORD $0x4e74cf92 // fmla v18.2d, v28.2d, v20.2d
+	WORD $0x4e75cfb3 // fmla v19.2d, v29.2d, v21.2d
+	VMOV V10.B16, V26.B16
+	VMOV V10.B16, V27.B16
+	VMOV V10.B16, V28.B16
+	VMOV V10.B16, V29.B16
+	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
+	WORD $0x4e71cdfb // fmla v27.2d, v15.2d, v17.2d
+	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
+	WORD $0x4e75ce7d // fmla v29.2d, v19.2d, v21.2d
+	VMOV V11.B16, V14.B16
+	VMOV V11.B16, V15.B16
+	VMOV V11.B16, V18.B16
+	VMOV V11.B16, V19.B16
+	WORD $0x4e70cf4e // fmla v14.2d, v26.2d, v16.2d
+	WORD $0x4e71cf6f // fmla v15.2d, v27.2d, v17.2d
+	WORD $0x4e74cf92 // fmla v18.2d, v28.2d, v20.2d
+	WORD $0x4e75cfb3 // fmla v19.2d, v29.2d, v21.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
+	WORD $0x4eedd6d0 // fsub v16.2d, v22.2d, v13.2d
+	WORD $0x4eedd6f1 // fsub v17.2d, v23.2d, v13.2d
+	WORD $0x4eedd714 // fsub v20.2d, v24.2d, v13.2d
+	WORD $0x4eedd735 // fsub v21.2d, v25.2d, v13.2d
+	WORD $0x4e6eced0 // fmla v16.2d, v22.2d, v14.2d
+	WORD $0x4e6fcef1 // fmla v17.2d, v23.2d, v15.2d
+	WORD $0x4e72cf14 // fmla v20.2d, v24.2d, v18.2d
+	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
+	VMOV V0.B16, V14.B16
+	FMOVQ 208(RSP), F15
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
+	VBIT V15.B16, V18.B16, V14.B16
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
 	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	FMOVQ 16(RSP), F19
-	WORD $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
-	VBIT V17.B16, V18.B16, V19.B16
-	FMOVQ F19, 16(RSP)
-	FMOVQ 32(RSP), F17
-	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	VBIT V15.B16, V16.B16, V17.B16
-	FMOVQ F17, 32(RSP)
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	FMOVQ 112(RSP), F18
+	WORD $0x4e70d650 // fadd v16.2d, v18.2d, v16.2d
+	VBIT V15.B16, V16.B16, V18.B16
+	FMOVQ F18, 112(RSP)
+	FMOVQ 48(RSP), F15
+	WORD $0x4e74d5f4 // fadd v20.2d, v15.2d, v20.2d
+	VBIT V14.B16, V20.B16, V15.B16
+	FMOVQ F15, 48(RSP)
+	VMOV V0.B16, V14.B16
+	FMOVQ 192(RSP), F15
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
+	VBIT V15.B16, V16.B16, V14.B16
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	FMOVQ 16(RSP), F16
+	WORD $0x4e71d611 // fadd v17.2d, v16.2d, v17.2d
+	VBIT V15.B16, V17.B16, V16.B16
+	FMOVQ F16, 16(RSP)
+	FMOVQ 32(RSP), F15
+	WORD $0x4e75d5f5 // fadd v21.2d, v15.2d, v21.2d
+	VBIT V14.B16, V21.B16, V15.B16
+	FMOVQ F15, 32(RSP)
 	SUB $8, R8, R9
 	SUB $12, R8, R10
 	MOVD $0, R11
@@ -16908,253 +17175,256 @@ l14:
 	CSEL LT, R11, R9, R9
 	CMP R10, R12
 	CSEL LT, R12, R10, R10
+	VDUP R8, V14.S4
 	VDUP R8, V15.S4
-	VDUP R8, V16.S4
-	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V17
-	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
-	FMOVQ F15, 240(RSP)
-	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V15
-	WORD $0x4eaf3610 // cmgt v16.4s, v16.4s, v15.4s
-	FMOVQ F16, 224(RSP)
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V16
+	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
+	FMOVQ F14, 240(RSP)
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V14
+	WORD $0x4eae35ef // cmgt v15.4s, v15.4s, v14.4s
+	FMOVQ F15, 224(RSP)
 	LSL $0, R9, R9
 	LSL $0, R10, R10
+	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
 	ADD $32, R6, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V15.S4]
+	VLD1 (R27), [V14.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V15.D[0]
+	VLD1 (R27), V14.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V15.S[2]
+	VLD1 (R27), V14.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V15.S[0]
+	VLD1 (R27), V14.S[0]
 	ADD $48, R6, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V15.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V15.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V15.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V16.S[0]
-	FMOVQ 144(RSP), F17
-	WORD $0x4eb165ef // smax v15.4s, v15.4s, v17.4s
-	WORD $0x4eb16610 // smax v16.4s, v16.4s, v17.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V17
-	WORD $0x6eafe632 // fcmgt v18.4s, v17.4s, v15.4s
-	WORD $0x6eb0e631 // fcmgt v17.4s, v17.4s, v16.4s
+	VLD1 (R27), V15.S[0]
+	FMOVQ 144(RSP), F16
+	WORD $0x4eb065ce // smax v14.4s, v14.4s, v16.4s
+	WORD $0x4eb065ef // smax v15.4s, v15.4s, v16.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V16
+	WORD $0x6eaee611 // fcmgt v17.4s, v16.4s, v14.4s
+	WORD $0x6eafe610 // fcmgt v16.4s, v16.4s, v15.4s
+	WORD $0x4e21d9d2 // scvtf v18.4s, v14.4s
 	WORD $0x4e21d9f3 // scvtf v19.4s, v15.4s
-	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
+	VMOV V14.B16, V20.B16
 	VMOV V15.B16, V21.B16
-	VMOV V16.B16, V22.B16
-	VBIT V18.B16, V19.B16, V21.B16
-	VBIT V17.B16, V20.B16, V22.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
-	WORD $0x6eb386b4 // sub v20.4s, v21.4s, v19.4s
-	WORD $0x6eb386d3 // sub v19.4s, v22.4s, v19.4s
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	VBIT V17.B16, V18.B16, V20.B16
+	VBIT V16.B16, V19.B16, V21.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
+	WORD $0x6eb28693 // sub v19.4s, v20.4s, v18.4s
+	WORD $0x6eb286b2 // sub v18.4s, v21.4s, v18.4s
 	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
-	VSHL $23, V20.S4, V23.S4
-	VSHL $23, V19.S4, V24.S4
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
+	VSHL $23, V19.S4, V22.S4
+	VSHL $23, V18.S4, V23.S4
+	WORD $0x6eb68694 // sub v20.4s, v20.4s, v22.4s
 	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
-	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
-	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
-	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
-	VMOV V23.B16, V24.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
-	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	WORD $0x4e36cf38 // fmla v24.4s, v25.4s, v22.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V25
-	VMOV V25.B16, V26.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V22
+	VMOV V22.B16, V23.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V24
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
+	WORD $0x4e35cf17 // fmla v23.4s, v24.4s, v21.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
-	VMOV V23.B16, V24.B16
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V22
+	VMOV V22.B16, V23.B16
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V25
-	VMOV V25.B16, V26.B16
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V23
-	VMOV V23.B16, V24.B16
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V22
+	VMOV V22.B16, V23.B16
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V25
-	VMOV V25.B16, V26.B16
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V23
-	VMOV V23.B16, V24.B16
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V22
+	VMOV V22.B16, V23.B16
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ 176(RSP), F25
-	VMOV V25.B16, V26.B16
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	FMOVQ 176(RSP), F24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V21
-	WORD $0x4e321eb2 // and v18.16b, v21.16b, v18.16b
-	WORD $0x4e311eb5 // and v21.16b, v21.16b, v17.16b
-	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V20
+	WORD $0x4e311e91 // and v17.16b, v20.16b, v17.16b
+	WORD $0x4e301e94 // and v20.16b, v20.16b, v16.16b
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4e20e5ce // fcmeq v14.4s, v14.4s, v0.4s
 	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
-	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V17
-	VBIT V15.B16, V17.B16, V20.B16
-	VBIT V16.B16, V17.B16, V19.B16
-	FMOVQ 160(RSP), F15
-	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	WORD $0x0e617a8f // fcvtl v15.2d, v20.2s
-	WORD $0x0e617a70 // fcvtl v16.2d, v19.2s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	FMOVQ 160(RSP), F16
+	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V16
+	VBIT V14.B16, V16.B16, V19.B16
+	VBIT V15.B16, V16.B16, V18.B16
+	WORD $0x0e617a6e // fcvtl v14.2d, v19.2s
+	WORD $0x0e617a4f // fcvtl v15.2d, v18.2s
 	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x0e617b10 // fcvtl v16.2d, v24.2s
 	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
-	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
-	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
-	WORD $0x4e62f5ef // fmax v15.2d, v15.2d, v2.2d
-	WORD $0x4e62f610 // fmax v16.2d, v16.2d, v2.2d
-	VMOV V3.B16, V17.B16
-	VMOV V3.B16, V18.B16
-	WORD $0x4e64cdf1 // fmla v17.2d, v15.2d, v4.2d
-	WORD $0x4e64ce12 // fmla v18.2d, v16.2d, v4.2d
-	VSHL $52, V17.D2, V21.D2
-	VSHL $52, V18.D2, V22.D2
-	WORD $0x4ef1d471 // fsub v17.2d, v3.2d, v17.2d
-	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
-	WORD $0x4e64cdf1 // fmla v17.2d, v15.2d, v4.2d
-	WORD $0x4e64ce12 // fmla v18.2d, v16.2d, v4.2d
-	VMOV V5.B16, V15.B16
-	VMOV V5.B16, V16.B16
-	WORD $0x4e71cccf // fmla v15.2d, v6.2d, v17.2d
-	WORD $0x4e72ccd0 // fmla v16.2d, v6.2d, v18.2d
-	VMOV V7.B16, V23.B16
-	VMOV V7.B16, V24.B16
-	WORD $0x4e71cdf7 // fmla v23.2d, v15.2d, v17.2d
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	VMOV V8.B16, V15.B16
-	VMOV V8.B16, V16.B16
-	WORD $0x4e71ceef // fmla v15.2d, v23.2d, v17.2d
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	VMOV V9.B16, V23.B16
-	VMOV V9.B16, V24.B16
-	WORD $0x4e71cdf7 // fmla v23.2d, v15.2d, v17.2d
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	VMOV V10.B16, V15.B16
-	VMOV V10.B16, V16.B16
-	WORD $0x4e71ceef // fmla v15.2d, v23.2d, v17.2d
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	VMOV V11.B16, V23.B16
-	VMOV V11.B16, V24.B16
-	WORD $0x4e71cdf7 // fmla v23.2d, v15.2d, v17.2d
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	VMOV V12.B16, V15.B16
-	VMOV V12.B16, V16.B16
-	WORD $0x4e71ceef // fmla v15.2d, v23.2d, v17.2d
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x4eeed6b1 // fsub v17.2d, v21.2d, v14.2d
-	WORD $0x4eeed6d2 // fsub v18.2d, v22.2d, v14.2d
-	WORD $0x4e6fceb1 // fmla v17.2d, v21.2d, v15.2d
-	WORD $0x4e70ced2 // fmla v18.2d, v22.2d, v16.2d
-	WORD $0x4e79d694 // fadd v20.2d, v20.2d, v25.2d
-	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
-	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
-	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
-	VMOV V3.B16, V15.B16
-	VMOV V3.B16, V16.B16
-	WORD $0x4e64ce8f // fmla v15.2d, v20.2d, v4.2d
-	WORD $0x4e64ce70 // fmla v16.2d, v19.2d, v4.2d
-	VSHL $52, V15.D2, V21.D2
+	WORD $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
+	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6cde73 // fmul v19.2d, v19.2d, v12.2d
+	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
+	WORD $0x4e61f5ce // fmax v14.2d, v14.2d, v1.2d
+	WORD $0x4e61f5ef // fmax v15.2d, v15.2d, v1.2d
+	WORD $0x4e61f673 // fmax v19.2d, v19.2d, v1.2d
+	WORD $0x4e61f652 // fmax v18.2d, v18.2d, v1.2d
+	VMOV V2.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
+	WORD $0x4e63cdf1 // fmla v17.2d, v15.2d, v3.2d
+	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
+	WORD $0x4e63ce55 // fmla v21.2d, v18.2d, v3.2d
 	VSHL $52, V16.D2, V22.D2
-	WORD $0x4eefd46f // fsub v15.2d, v3.2d, v15.2d
-	WORD $0x4ef0d470 // fsub v16.2d, v3.2d, v16.2d
-	WORD $0x4e64ce8f // fmla v15.2d, v20.2d, v4.2d
-	WORD $0x4e64ce70 // fmla v16.2d, v19.2d, v4.2d
-	VMOV V5.B16, V19.B16
-	VMOV V5.B16, V20.B16
-	WORD $0x4e6fccd3 // fmla v19.2d, v6.2d, v15.2d
-	WORD $0x4e70ccd4 // fmla v20.2d, v6.2d, v16.2d
-	VMOV V7.B16, V23.B16
-	VMOV V7.B16, V24.B16
-	WORD $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	VMOV V8.B16, V19.B16
-	VMOV V8.B16, V20.B16
-	WORD $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	VMOV V9.B16, V23.B16
-	VMOV V9.B16, V24.B16
-	WORD $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	VMOV V10.B16, V19.B16
-	VMOV V10.B16, V20.B16
-	WORD $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	VMOV V11.B16, V23.B16
-	VMOV V11.B16, V24.B16
-	WORD $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	VMOV V12.B16, V19.B16
-	VMOV V12.B16, V20.B16
-	WORD $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
-	WORD $0x4eeed6af // fsub v15.2d, v21.2d, v14.2d
-	WORD $0x4eeed6d0 // fsub v16.2d, v22.2d, v14.2d
-	WORD $0x4e73ceaf // fmla v15.2d, v21.2d, v19.2d
-	WORD $0x4e74ced0 // fmla v16.2d, v22.2d, v20.2d
-	VMOV V0.B16, V19.B16
-	FMOVQ 240(RSP), F20
-	VBIT V20.B16, V1.B16, V19.B16
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e60e694 // fcmeq v20.2d, v20.2d, v0.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4e60e673 // fcmeq v19.2d, v19.2d, v0.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	FMOVQ 128(RSP), F21
-	WORD $0x4e71d6b1 // fadd v17.2d, v21.2d, v17.2d
-	VBIT V20.B16, V17.B16, V21.B16
-	FMOVQ F21, 128(RSP)
-	FMOVQ 64(RSP), F17
-	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
-	VBIT V19.B16, V15.B16, V17.B16
-	FMOVQ F17, 64(RSP)
-	VMOV V0.B16, V15.B16
-	FMOVQ 224(RSP), F17
-	VBIT V17.B16, V1.B16, V15.B16
-	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	VSHL $52, V17.D2, V23.D2
+	VSHL $52, V20.D2, V24.D2
+	VSHL $52, V21.D2, V25.D2
+	WORD $0x4ef0d450 // fsub v16.2d, v2.2d, v16.2d
+	WORD $0x4ef1d451 // fsub v17.2d, v2.2d, v17.2d
+	WORD $0x4ef4d454 // fsub v20.2d, v2.2d, v20.2d
+	WORD $0x4ef5d455 // fsub v21.2d, v2.2d, v21.2d
+	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
+	WORD $0x4e63cdf1 // fmla v17.2d, v15.2d, v3.2d
+	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
+	WORD $0x4e63ce55 // fmla v21.2d, v18.2d, v3.2d
+	VMOV V4.B16, V14.B16
+	VMOV V4.B16, V15.B16
+	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V19.B16
+	WORD $0x4e70ccae // fmla v14.2d, v5.2d, v16.2d
+	WORD $0x4e71ccaf // fmla v15.2d, v5.2d, v17.2d
+	WORD $0x4e74ccb2 // fmla v18.2d, v5.2d, v20.2d
+	WORD $0x4e75ccb3 // fmla v19.2d, v5.2d, v21.2d
+	VMOV V6.B16, V26.B16
+	VMOV V6.B16, V27.B16
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
+	WORD $0x4e71cdfb // fmla v27.2d, v15.2d, v17.2d
+	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
+	WORD $0x4e75ce7d // fmla v29.2d, v19.2d, v21.2d
+	VMOV V7.B16, V14.B16
+	VMOV V7.B16, V15.B16
+	VMOV V7.B16, V18.B16
+	VMOV V7.B16, V19.B16
+	WORD $0x4e70cf4e // fmla v14.2d, v26.2d, v16.2d
+	WORD $0x4e71cf6f // fmla v15.2d, v27.2d, v17.2d
+	WORD $0x4e74cf92 // fmla v18.2d, v28.2d, v20.2d
+	WORD $0x4e75cfb3 // fmla v19.2d, v29.2d, v21.2d
+	VMOV V8.B16, V26.B16
+	VMOV V8.B16, V27.B16
+	VMOV V8.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
+	WORD $0x4e71cdfb // fmla v27.2d, v15.2d, v17.2d
+	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
+	WORD $0x4e75ce7d // fmla v29.2d, v19.2d, v21.2d
+	VMOV V9.B16, V14.B16
+	VMOV V9.B16, V15.B16
+	VMOV V9.B16, V18.B16
+	VMOV V9.B16, V19.B16
+	WORD $0x4e70cf4e // fmla v14.2d, v26.2d, v16.2d
+	WORD $0x4e71cf6f // fmla v15.2d, v27.2d, v17.2d
+	WORD $0x4e74cf92 // fmla v18.2d, v28.2d, v20.2d
+	WORD $0x4e75cfb3 // fmla v19.2d, v29.2d, v21.2d
+	VMOV V10.B16, V26.B16
+	VMOV V10.B16, V27.B16
+	VMOV V10.B16, V28.B16
+	VMOV V10.B16, V29.B16
+	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
+	WORD $0x4e71cdfb // fmla v27.2d, v15.2d, v17.2d
+	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
+	WORD $0x4e75ce7d // fmla v29.2d, v19.2d, v21.2d
+	VMOV V11.B16, V14.B16
+	VMOV V11.B16, V15.B16
+	VMOV V11.B16, V18.B16
+	VMOV V11.B16, V19.B16
+	WORD $0x4e70cf4e // fmla v14.2d, v26.2d, v16.2d
+	WORD $0x4e71cf6f // fmla v15.2d, v27.2d, v17.2d
+	WORD $0x4e74cf92 // fmla v18.2d, v28.2d, v20.2d
+	WORD $0x4e75cfb3 // fmla v19.2d, v29.2d, v21.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
+	WORD $0x4eedd6d0 // fsub v16.2d, v22.2d, v13.2d
+	WORD $0x4eedd6f1 // fsub v17.2d, v23.2d, v13.2d
+	WORD $0x4eedd714 // fsub v20.2d, v24.2d, v13.2d
+	WORD $0x4eedd735 // fsub v21.2d, v25.2d, v13.2d
+	WORD $0x4e6eced0 // fmla v16.2d, v22.2d, v14.2d
+	WORD $0x4e6fcef1 // fmla v17.2d, v23.2d, v15.2d
+	WORD $0x4e72cf14 // fmla v20.2d, v24.2d, v18.2d
+	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
+	VMOV V0.B16, V14.B16
+	FMOVQ 240(RSP), F15
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
+	VBIT V15.B16, V18.B16, V14.B16
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
 	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	FMOVQ 80(RSP), F19
-	WORD $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
-	VBIT V17.B16, V18.B16, V19.B16
-	FMOVQ F19, 80(RSP)
-	FMOVQ 96(RSP), F17
-	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	VBIT V15.B16, V16.B16, V17.B16
-	FMOVQ F17, 96(RSP)
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	FMOVQ 128(RSP), F18
+	WORD $0x4e70d650 // fadd v16.2d, v18.2d, v16.2d
+	VBIT V15.B16, V16.B16, V18.B16
+	FMOVQ F18, 128(RSP)
+	FMOVQ 64(RSP), F15
+	WORD $0x4e74d5f4 // fadd v20.2d, v15.2d, v20.2d
+	VBIT V14.B16, V20.B16, V15.B16
+	FMOVQ F15, 64(RSP)
+	VMOV V0.B16, V14.B16
+	FMOVQ 224(RSP), F15
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
+	VBIT V15.B16, V16.B16, V14.B16
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	FMOVQ 80(RSP), F16
+	WORD $0x4e71d611 // fadd v17.2d, v16.2d, v17.2d
+	VBIT V15.B16, V17.B16, V16.B16
+	FMOVQ F16, 80(RSP)
+	FMOVQ 96(RSP), F15
+	WORD $0x4e75d5f5 // fadd v21.2d, v15.2d, v21.2d
+	VBIT V14.B16, V21.B16, V15.B16
+	FMOVQ F15, 96(RSP)
 
 l16:
 	SUB $64, R7, R7
@@ -17165,30 +17435,30 @@ l16:
 	BGE l12
 
 l11:
-	FMOVQ 112(RSP), F15
-	FMOVQ 128(RSP), F16
+	FMOVQ 112(RSP), F14
+	FMOVQ 128(RSP), F15
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	FMOVQ 48(RSP), F15
+	FMOVQ 64(RSP), F16
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ 48(RSP), F16
-	FMOVQ 64(RSP), F17
+	FMOVQ 16(RSP), F16
+	FMOVQ 80(RSP), F17
 	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ 16(RSP), F17
-	FMOVQ 80(RSP), F18
+	FMOVQ 32(RSP), F17
+	FMOVQ 96(RSP), F18
 	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	FMOVQ 32(RSP), F18
-	FMOVQ 96(RSP), F19
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	VEXT $8, V15.B16, V15.B16, V16.B16
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	VEXT $8, V14.B16, V14.B16, V15.B16
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l17
 
 l18:
 	ADD R2<<3, R0, R5
-	FMOVD F15, 12928(R5)
+	FMOVD F14, 12928(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -17204,15 +17474,15 @@ l8:
 
 l6:
 	ADD $112, R0, R1
-	VLD1R (R1), [V13.S4]
-	FMOVQ F13, 384(RSP)
+	VLD1R (R1), [V12.S4]
+	FMOVQ F12, 384(RSP)
 	ADD $144, R0, R1
-	VLD1R (R1), [V13.D2]
+	VLD1R (R1), [V12.D2]
 	ADD $152, R0, R1
-	VLD1R (R1), [V14.D2]
+	VLD1R (R1), [V13.D2]
 	ADD $80, R0, R1
-	VLD1R (R1), [V15.S4]
-	FMOVQ F15, 400(RSP)
+	VLD1R (R1), [V14.S4]
+	FMOVQ F14, 400(RSP)
 	MOVD $0, R1
 	MOVD 72(R0), R2
 	MOVD $0, R3
@@ -17234,28 +17504,28 @@ l21:
 	MOVD R2, R8
 	ADD R3<<2, R0, R9
 	ADD $4608, R9, R9
-	VLD1R (R9), [V15.S4]
-	FMOVQ F15, 416(RSP)
+	VLD1R (R9), [V14.S4]
+	FMOVQ F14, 416(RSP)
 	ADD R3<<2, R0, R9
 	ADD $8768, R9, R9
-	VLD1R (R9), [V15.S4]
-	FMOVQ F15, 432(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 352(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 320(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 288(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 256(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 368(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 336(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 304(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 272(RSP)
+	VLD1R (R9), [V14.S4]
+	FMOVQ F14, 432(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 352(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 320(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 288(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 256(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 368(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 336(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 304(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 272(RSP)
 	CMP $1, R6
 	BLT l22
 
@@ -17272,462 +17542,472 @@ l24:
 	BLT l25
 
 l26:
-	FMOVQ 0(R8), F15
-	FMOVQ 16(R8), F16
-	FMOVQ 400(RSP), F17
-	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
-	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
-	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	FMOVQ 0(R8), F14
+	FMOVQ 16(R8), F15
+	FMOVQ 400(RSP), F16
+	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	FMOVQ 0(R7), F19
-	FMOVQ 16(R7), F20
-	FMOVQ 384(RSP), F21
-	WORD $0x4eb56673 // smax v19.4s, v19.4s, v21.4s
-	WORD $0x4eb56694 // smax v20.4s, v20.4s, v21.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V21
-	WORD $0x6eb3e6b6 // fcmgt v22.4s, v21.4s, v19.4s
-	WORD $0x6eb4e6b5 // fcmgt v21.4s, v21.4s, v20.4s
-	WORD $0x4e21da77 // scvtf v23.4s, v19.4s
-	WORD $0x4e21da98 // scvtf v24.4s, v20.4s
-	VMOV V19.B16, V25.B16
-	VMOV V20.B16, V26.B16
-	VBIT V22.B16, V23.B16, V25.B16
-	VBIT V21.B16, V24.B16, V26.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78738 // sub v24.4s, v25.4s, v23.4s
-	WORD $0x6eb78757 // sub v23.4s, v26.4s, v23.4s
-	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	VSHL $23, V24.S4, V27.S4
-	VSHL $23, V23.S4, V28.S4
-	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
-	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
-	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
-	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
-	VMOV V27.B16, V28.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e3acfbc // fmla v28.4s, v29.4s, v26.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
-	VMOV V27.B16, V28.B16
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
-	VMOV V27.B16, V28.B16
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
-	VMOV V27.B16, V28.B16
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	FMOVQ 432(RSP), F29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V25
-	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
-	WORD $0x4e351f39 // and v25.16b, v25.16b, v21.16b
-	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
-	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V21
-	VBIT V19.B16, V21.B16, V24.B16
-	VBIT V20.B16, V21.B16, V23.B16
-	FMOVQ 416(RSP), F19
-	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
-	WORD $0x0e617b13 // fcvtl v19.2d, v24.2s
-	WORD $0x0e617af4 // fcvtl v20.2d, v23.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x0e617bb5 // fcvtl v21.2d, v29.2s
-	WORD $0x0e617bd6 // fcvtl v22.2d, v30.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
-	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
-	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
-	VMOV V3.B16, V21.B16
-	VMOV V3.B16, V22.B16
-	WORD $0x4e64ce75 // fmla v21.2d, v19.2d, v4.2d
-	WORD $0x4e64ce96 // fmla v22.2d, v20.2d, v4.2d
-	VSHL $52, V21.D2, V25.D2
-	VSHL $52, V22.D2, V26.D2
-	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4ef6d476 // fsub v22.2d, v3.2d, v22.2d
-	WORD $0x4e64ce75 // fmla v21.2d, v19.2d, v4.2d
-	WORD $0x4e64ce96 // fmla v22.2d, v20.2d, v4.2d
-	VMOV V5.B16, V19.B16
-	VMOV V5.B16, V20.B16
-	WORD $0x4e75ccd3 // fmla v19.2d, v6.2d, v21.2d
-	WORD $0x4e76ccd4 // fmla v20.2d, v6.2d, v22.2d
-	VMOV V7.B16, V27.B16
-	VMOV V7.B16, V28.B16
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	VMOV V8.B16, V19.B16
-	VMOV V8.B16, V20.B16
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	VMOV V9.B16, V27.B16
-	VMOV V9.B16, V28.B16
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	VMOV V10.B16, V19.B16
-	VMOV V10.B16, V20.B16
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	VMOV V11.B16, V27.B16
-	VMOV V11.B16, V28.B16
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	VMOV V12.B16, V19.B16
-	VMOV V12.B16, V20.B16
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x4eeed735 // fsub v21.2d, v25.2d, v14.2d
-	WORD $0x4eeed756 // fsub v22.2d, v26.2d, v14.2d
-	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
-	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
-	WORD $0x4e7dd718 // fadd v24.2d, v24.2d, v29.2d
-	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
-	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
-	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
-	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
-	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
-	VMOV V3.B16, V19.B16
-	VMOV V3.B16, V20.B16
-	WORD $0x4e64cf13 // fmla v19.2d, v24.2d, v4.2d
-	WORD $0x4e64cef4 // fmla v20.2d, v23.2d, v4.2d
+	FMOVQ F17, 464(RSP)
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	FMOVQ F16, 448(RSP)
+	FMOVQ 0(R7), F16
+	FMOVQ 16(R7), F17
+	FMOVQ 384(RSP), F18
+	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
+	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
+	WORD $0x6eb0e653 // fcmgt v19.4s, v18.4s, v16.4s
+	WORD $0x6eb1e652 // fcmgt v18.4s, v18.4s, v17.4s
+	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
+	WORD $0x4e21da35 // scvtf v21.4s, v17.4s
+	VMOV V16.B16, V22.B16
+	VMOV V17.B16, V23.B16
+	VBIT V19.B16, V20.B16, V22.B16
+	VBIT V18.B16, V21.B16, V23.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
+	WORD $0x6eb486d5 // sub v21.4s, v22.4s, v20.4s
+	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
+	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	VSHL $23, V21.S4, V24.S4
+	VSHL $23, V20.S4, V25.S4
+	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
+	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOV V24.B16, V25.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	FMOVQ 432(RSP), F26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
+	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
+	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
+	FMOVQ 416(RSP), F18
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
+	VBIT V16.B16, V18.B16, V21.B16
+	VBIT V17.B16, V18.B16, V20.B16
+	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
+	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
+	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
+	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
+	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x6e6cde31 // fmul v17.2d, v17.2d, v12.2d
+	WORD $0x6e6cdeb5 // fmul v21.2d, v21.2d, v12.2d
+	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
+	WORD $0x4e61f610 // fmax v16.2d, v16.2d, v1.2d
+	WORD $0x4e61f631 // fmax v17.2d, v17.2d, v1.2d
+	WORD $0x4e61f6b5 // fmax v21.2d, v21.2d, v1.2d
+	WORD $0x4e61f694 // fmax v20.2d, v20.2d, v1.2d
+	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V19.B16
+	VMOV V2.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
+	WORD $0x4e63ce33 // fmla v19.2d, v17.2d, v3.2d
+	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
+	WORD $0x4e63ce97 // fmla v23.2d, v20.2d, v3.2d
+	VSHL $52, V18.D2, V24.D2
 	VSHL $52, V19.D2, V25.D2
-	VSHL $52, V20.D2, V26.D2
-	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
-	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
-	WORD $0x4e64cf13 // fmla v19.2d, v24.2d, v4.2d
-	WORD $0x4e64cef4 // fmla v20.2d, v23.2d, v4.2d
-	VMOV V5.B16, V23.B16
-	VMOV V5.B16, V24.B16
-	WORD $0x4e73ccd7 // fmla v23.2d, v6.2d, v19.2d
-	WORD $0x4e74ccd8 // fmla v24.2d, v6.2d, v20.2d
-	VMOV V7.B16, V27.B16
-	VMOV V7.B16, V28.B16
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	VMOV V8.B16, V23.B16
-	VMOV V8.B16, V24.B16
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	VMOV V9.B16, V27.B16
-	VMOV V9.B16, V28.B16
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	VMOV V10.B16, V23.B16
-	VMOV V10.B16, V24.B16
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	VMOV V11.B16, V27.B16
-	VMOV V11.B16, V28.B16
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	VMOV V12.B16, V23.B16
-	VMOV V12.B16, V24.B16
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
-	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
-	WORD $0x4eeed733 // fsub v19.2d, v25.2d, v14.2d
-	WORD $0x4eeed754 // fsub v20.2d, v26.2d, v14.2d
-	WORD $0x4e77cf33 // fmla v19.2d, v25.2d, v23.2d
-	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
-	WORD $0x0e6179f7 // fcvtl v23.2d, v15.2s
-	WORD $0x0e617a18 // fcvtl v24.2d, v16.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	VMOV V1.B16, V25.B16
-	VBIT V18.B16, V0.B16, V25.B16
-	WORD $0x0e617b32 // fcvtl v18.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e60e652 // fcmeq v18.2d, v18.2d, v0.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	FMOVQ 352(RSP), F26
-	WORD $0x4e77ceba // fmla v26.2d, v21.2d, v23.2d
-	FMOVQ 352(RSP), F21
-	VBIT V18.B16, V26.B16, V21.B16
-	FMOVQ F21, 352(RSP)
-	FMOVQ 320(RSP), F18
-	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
-	FMOVQ 320(RSP), F15
-	VBIT V25.B16, V18.B16, V15.B16
-	FMOVQ F15, 320(RSP)
-	VMOV V1.B16, V15.B16
-	VBIT V17.B16, V0.B16, V15.B16
+	VSHL $52, V22.D2, V26.D2
+	VSHL $52, V23.D2, V27.D2
+	WORD $0x4ef2d452 // fsub v18.2d, v2.2d, v18.2d
+	WORD $0x4ef3d453 // fsub v19.2d, v2.2d, v19.2d
+	WORD $0x4ef6d456 // fsub v22.2d, v2.2d, v22.2d
+	WORD $0x4ef7d457 // fsub v23.2d, v2.2d, v23.2d
+	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
+	WORD $0x4e63ce33 // fmla v19.2d, v17.2d, v3.2d
+	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
+	WORD $0x4e63ce97 // fmla v23.2d, v20.2d, v3.2d
+	VMOV V4.B16, V16.B16
+	VMOV V4.B16, V17.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	WORD $0x4e72ccb0 // fmla v16.2d, v5.2d, v18.2d
+	WORD $0x4e73ccb1 // fmla v17.2d, v5.2d, v19.2d
+	WORD $0x4e76ccb4 // fmla v20.2d, v5.2d, v22.2d
+	WORD $0x4e77ccb5 // fmla v21.2d, v5.2d, v23.2d
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
+	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
+	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V17.B16
+	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V21.B16
+	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
+	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
+	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
+	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
+	VMOV V8.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	VMOV V8.B16, V30.B16
+	VMOV V8.B16, V31.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
+	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
+	VMOV V9.B16, V16.B16
+	VMOV V9.B16, V17.B16
+	VMOV V9.B16, V20.B16
+	VMOV V9.B16, V21.B16
+	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
+	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
+	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
+	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
+	VMOV V10.B16, V28.B16
+	VMOV V10.B16, V29.B16
+	VMOV V10.B16, V30.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
+	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
+	VMOV V11.B16, V16.B16
+	VMOV V11.B16, V17.B16
+	VMOV V11.B16, V20.B16
+	VMOV V11.B16, V21.B16
+	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
+	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
+	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
+	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
+	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
+	WORD $0x4eedd712 // fsub v18.2d, v24.2d, v13.2d
+	WORD $0x4eedd733 // fsub v19.2d, v25.2d, v13.2d
+	WORD $0x4eedd756 // fsub v22.2d, v26.2d, v13.2d
+	WORD $0x4eedd777 // fsub v23.2d, v27.2d, v13.2d
+	WORD $0x4e70cf12 // fmla v18.2d, v24.2d, v16.2d
+	WORD $0x4e71cf33 // fmla v19.2d, v25.2d, v17.2d
+	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
+	WORD $0x4e75cf77 // fmla v23.2d, v27.2d, v21.2d
+	WORD $0x0e6179d0 // fcvtl v16.2d, v14.2s
 	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
+	FMOVQ 464(RSP), F21
+	VBIT V21.B16, V0.B16, V20.B16
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e60e6b5 // fcmeq v21.2d, v21.2d, v0.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e60e694 // fcmeq v20.2d, v20.2d, v0.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	FMOVQ 352(RSP), F24
+	WORD $0x4e70ce58 // fmla v24.2d, v18.2d, v16.2d
+	FMOVQ 352(RSP), F16
+	VBIT V21.B16, V24.B16, V16.B16
+	FMOVQ F16, 352(RSP)
+	FMOVQ 320(RSP), F16
+	WORD $0x4e6eced0 // fmla v16.2d, v22.2d, v14.2d
+	FMOVQ 320(RSP), F14
+	VBIT V20.B16, V16.B16, V14.B16
+	FMOVQ F14, 320(RSP)
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
+	FMOVQ 448(RSP), F16
+	VBIT V16.B16, V0.B16, V14.B16
+	WORD $0x0e6179d0 // fcvtl v16.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	FMOVQ 288(RSP), F18
-	WORD $0x4e78ced2 // fmla v18.2d, v22.2d, v24.2d
-	FMOVQ 288(RSP), F19
-	VBIT V17.B16, V18.B16, V19.B16
-	FMOVQ F19, 288(RSP)
-	FMOVQ 256(RSP), F17
-	WORD $0x4e70ce91 // fmla v17.2d, v20.2d, v16.2d
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	FMOVQ 288(RSP), F17
+	VBIT V16.B16, V18.B16, V17.B16
+	FMOVQ F17, 288(RSP)
 	FMOVQ 256(RSP), F16
-	VBIT V15.B16, V17.B16, V16.B16
-	FMOVQ F16, 256(RSP)
-	FMOVQ 32(R8), F15
-	FMOVQ 48(R8), F16
-	FMOVQ 400(RSP), F17
-	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
-	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
-	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	WORD $0x4e6fcef0 // fmla v16.2d, v23.2d, v15.2d
+	FMOVQ 256(RSP), F15
+	VBIT V14.B16, V16.B16, V15.B16
+	FMOVQ F15, 256(RSP)
+	FMOVQ 32(R8), F14
+	FMOVQ 48(R8), F15
+	FMOVQ 400(RSP), F16
+	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	FMOVQ 32(R7), F19
-	FMOVQ 48(R7), F20
-	FMOVQ 384(RSP), F21
-	WORD $0x4eb56673 // smax v19.4s, v19.4s, v21.4s
-	WORD $0x4eb56694 // smax v20.4s, v20.4s, v21.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V21
-	WORD $0x6eb3e6b6 // fcmgt v22.4s, v21.4s, v19.4s
-	WORD $0x6eb4e6b5 // fcmgt v21.4s, v21.4s, v20.4s
-	WORD $0x4e21da77 // scvtf v23.4s, v19.4s
-	WORD $0x4e21da98 // scvtf v24.4s, v20.4s
-	VMOV V19.B16, V25.B16
-	VMOV V20.B16, V26.B16
-	VBIT V22.B16, V23.B16, V25.B16
-	VBIT V21.B16, V24.B16, V26.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78738 // sub v24.4s, v25.4s, v23.4s
-	WORD $0x6eb78757 // sub v23.4s, v26.4s, v23.4s
-	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	VSHL $23, V24.S4, V27.S4
-	VSHL $23, V23.S4, V28.S4
-	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
-	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
-	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
-	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
-	VMOV V27.B16, V28.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e3acfbc // fmla v28.4s, v29.4s, v26.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
-	VMOV V27.B16, V28.B16
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
-	VMOV V27.B16, V28.B16
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
-	VMOV V27.B16, V28.B16
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	FMOVQ 432(RSP), F29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V25
-	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
-	WORD $0x4e351f39 // and v25.16b, v25.16b, v21.16b
-	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
-	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V21
-	VBIT V19.B16, V21.B16, V24.B16
-	VBIT V20.B16, V21.B16, V23.B16
-	FMOVQ 416(RSP), F19
-	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
-	WORD $0x0e617b13 // fcvtl v19.2d, v24.2s
-	WORD $0x0e617af4 // fcvtl v20.2d, v23.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x0e617bb5 // fcvtl v21.2d, v29.2s
-	WORD $0x0e617bd6 // fcvtl v22.2d, v30.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
-	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
-	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
-	VMOV V3.B16, V21.B16
-	VMOV V3.B16, V22.B16
-	WORD $0x4e64ce75 // fmla v21.2d, v19.2d, v4.2d
-	WORD $0x4e64ce96 // fmla v22.2d, v20.2d, v4.2d
-	VSHL $52, V21.D2, V25.D2
-	VSHL $52, V22.D2, V26.D2
-	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4ef6d476 // fsub v22.2d, v3.2d, v22.2d
-	WORD $0x4e64ce75 // fmla v21.2d, v19.2d, v4.2d
-	WORD $0x4e64ce96 // fmla v22.2d, v20.2d, v4.2d
-	VMOV V5.B16, V19.B16
-	VMOV V5.B16, V20.B16
-	WORD $0x4e75ccd3 // fmla v19.2d, v6.2d, v21.2d
-	WORD $0x4e76ccd4 // fmla v20.2d, v6.2d, v22.2d
-	VMOV V7.B16, V27.B16
-	VMOV V7.B16, V28.B16
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	VMOV V8.B16, V19.B16
-	VMOV V8.B16, V20.B16
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	VMOV V9.B16, V27.B16
-	VMOV V9.B16, V28.B16
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	VMOV V10.B16, V19.B16
-	VMOV V10.B16, V20.B16
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	VMOV V11.B16, V27.B16
-	VMOV V11.B16, V28.B16
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	VMOV V12.B16, V19.B16
-	VMOV V12.B16, V20.B16
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x4eeed735 // fsub v21.2d, v25.2d, v14.2d
-	WORD $0x4eeed756 // fsub v22.2d, v26.2d, v14.2d
-	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
-	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
-	WORD $0x4e7dd718 // fadd v24.2d, v24.2d, v29.2d
-	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
-	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
-	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
-	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
-	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
-	VMOV V3.B16, V19.B16
-	VMOV V3.B16, V20.B16
-	WORD $0x4e64cf13 // fmla v19.2d, v24.2d, v4.2d
-	WORD $0x4e64cef4 // fmla v20.2d, v23.2d, v4.2d
+	FMOVQ F17, 496(RSP)
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	FMOVQ F16, 480(RSP)
+	FMOVQ 32(R7), F16
+	FMOVQ 48(R7), F17
+	FMOVQ 384(RSP), F18
+	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
+	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
+	WORD $0x6eb0e653 // fcmgt v19.4s, v18.4s, v16.4s
+	WORD $0x6eb1e652 // fcmgt v18.4s, v18.4s, v17.4s
+	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
+	WORD $0x4e21da35 // scvtf v21.4s, v17.4s
+	VMOV V16.B16, V22.B16
+	VMOV V17.B16, V23.B16
+	VBIT V19.B16, V20.B16, V22.B16
+	VBIT V18.B16, V21.B16, V23.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
+	WORD $0x6eb486d5 // sub v21.4s, v22.4s, v20.4s
+	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
+	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	VSHL $23, V21.S4, V24.S4
+	VSHL $23, V20.S4, V25.S4
+	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
+	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOV V24.B16, V25.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	FMOVQ 432(RSP), F26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
+	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
+	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
+	FMOVQ 416(RSP), F18
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
+	VBIT V16.B16, V18.B16, V21.B16
+	VBIT V17.B16, V18.B16, V20.B16
+	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
+	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
+	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
+	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
+	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x6e6cde31 // fmul v17.2d, v17.2d, v12.2d
+	WORD $0x6e6cdeb5 // fmul v21.2d, v21.2d, v12.2d
+	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
+	WORD $0x4e61f610 // fmax v16.2d, v16.2d, v1.2d
+	WORD $0x4e61f631 // fmax v17.2d, v17.2d, v1.2d
+	WORD $0x4e61f6b5 // fmax v21.2d, v21.2d, v1.2d
+	WORD $0x4e61f694 // fmax v20.2d, v20.2d, v1.2d
+	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V19.B16
+	VMOV V2.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
+	WORD $0x4e63ce33 // fmla v19.2d, v17.2d, v3.2d
+	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
+	WORD $0x4e63ce97 // fmla v23.2d, v20.2d, v3.2d
+	VSHL $52, V18.D2, V24.D2
 	VSHL $52, V19.D2, V25.D2
-	VSHL $52, V20.D2, V26.D2
-	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
-	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
-	WORD $0x4e64cf13 // fmla v19.2d, v24.2d, v4.2d
-	WORD $0x4e64cef4 // fmla v20.2d, v23.2d, v4.2d
-	VMOV V5.B16, V23.B16
-	VMOV V5.B16, V24.B16
-	WORD $0x4e73ccd7 // fmla v23.2d, v6.2d, v19.2d
-	WORD $0x4e74ccd8 // fmla v24.2d, v6.2d, v20.2d
-	VMOV V7.B16, V27.B16
-	VMOV V7.B16, V28.B16
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	VMOV V8.B16, V23.B16
-	VMOV V8.B16, V24.B16
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	VMOV V9.B16, V27.B16
-	VMOV V9.B16, V28.B16
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	VMOV V10.B16, V23.B16
-	VMOV V10.B16, V24.B16
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	VMOV V11.B16, V27.B16
-	VMOV V11.B16, V28.B16
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	VMOV V12.B16, V23.B16
-	VMOV V12.B16, V24.B16
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
-	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
-	WORD $0x4eeed733 // fsub v19.2d, v25.2d, v14.2d
-	WORD $0x4eeed754 // fsub v20.2d, v26.2d, v14.2d
-	WORD $0x4e77cf33 // fmla v19.2d, v25.2d, v23.2d
-	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
-	WORD $0x0e6179f7 // fcvtl v23.2d, v15.2s
-	WORD $0x0e617a18 // fcvtl v24.2d, v16.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	VMOV V1.B16, V25.B16
-	VBIT V18.B16, V0.B16, V25.B16
-	WORD $0x0e617b32 // fcvtl v18.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e60e652 // fcmeq v18.2d, v18.2d, v0.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	FMOVQ 368(RSP), F26
-	WORD $0x4e77ceba // fmla v26.2d, v21.2d, v23.2d
-	FMOVQ 368(RSP), F21
-	VBIT V18.B16, V26.B16, V21.B16
-	FMOVQ F21, 368(RSP)
-	FMOVQ 336(RSP), F18
-	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
-	FMOVQ 336(RSP), F15
-	VBIT V25.B16, V18.B16, V15.B16
-	FMOVQ F15, 336(RSP)
-	VMOV V1.B16, V15.B16
-	VBIT V17.B16, V0.B16, V15.B16
+	VSHL $52, V22.D2, V26.D2
+	VSHL $52, V23.D2, V27.D2
+	WORD $0x4ef2d452 // fsub v18.2d, v2.2d, v18.2d
+	WORD $0x4ef3d453 // fsub v19.2d, v2.2d, v19.2d
+	WORD $0x4ef6d456 // fsub v22.2d, v2.2d, v22.2d
+	WORD $0x4ef7d457 // fsub v23.2d, v2.2d, v23.2d
+	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
+	WORD $0x4e63ce33 // fmla v19.2d, v17.2d, v3.2d
+	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
+	WORD $0x4e63ce97 // fmla v23.2d, v20.2d, v3.2d
+	VMOV V4.B16, V16.B16
+	VMOV V4.B16, V17.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	WORD $0x4e72ccb0 // fmla v16.2d, v5.2d, v18.2d
+	WORD $0x4e73ccb1 // fmla v17.2d, v5.2d, v19.2d
+	WORD $0x4e76ccb4 // fmla v20.2d, v5.2d, v22.2d
+	WORD $0x4e77ccb5 // fmla v21.2d, v5.2d, v23.2d
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
+	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
+	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V17.B16
+	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V21.B16
+	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
+	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
+	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
+	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
+	VMOV V8.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	VMOV V8.B16, V30.B16
+	VMOV V8.B16, V31.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
+	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
+	VMOV V9.B16, V16.B16
+	VMOV V9.B16, V17.B16
+	VMOV V9.B16, V20.B16
+	VMOV V9.B16, V21.B16
+	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
+	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
+	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
+	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
+	VMOV V10.B16, V28.B16
+	VMOV V10.B16, V29.B16
+	VMOV V10.B16, V30.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
+	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
+	VMOV V11.B16, V16.B16
+	VMOV V11.B16, V17.B16
+	VMOV V11.B16, V20.B16
+	VMOV V11.B16, V21.B16
+	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
+	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
+	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
+	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
+	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
+	WORD $0x4eedd712 // fsub v18.2d, v24.2d, v13.2d
+	WORD $0x4eedd733 // fsub v19.2d, v25.2d, v13.2d
+	WORD $0x4eedd756 // fsub v22.2d, v26.2d, v13.2d
+	WORD $0x4eedd777 // fsub v23.2d, v27.2d, v13.2d
+	WORD $0x4e70cf12 // fmla v18.2d, v24.2d, v16.2d
+	WORD $0x4e71cf33 // fmla v19.2d, v25.2d, v17.2d
+	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
+	WORD $0x4e75cf77 // fmla v23.2d, v27.2d, v21.2d
+	WORD $0x0e6179d0 // fcvtl v16.2d, v14.2s
 	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
+	FMOVQ 496(RSP), F21
+	VBIT V21.B16, V0.B16, V20.B16
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e60e6b5 // fcmeq v21.2d, v21.2d, v0.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e60e694 // fcmeq v20.2d, v20.2d, v0.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	FMOVQ 368(RSP), F24
+	WORD $0x4e70ce58 // fmla v24.2d, v18.2d, v16.2d
+	FMOVQ 368(RSP), F16
+	VBIT V21.B16, V24.B16, V16.B16
+	FMOVQ F16, 368(RSP)
+	FMOVQ 336(RSP), F16
+	WORD $0x4e6eced0 // fmla v16.2d, v22.2d, v14.2d
+	FMOVQ 336(RSP), F14
+	VBIT V20.B16, V16.B16, V14.B16
+	FMOVQ F14, 336(RSP)
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
+	FMOVQ 480(RSP), F16
+	VBIT V16.B16, V0.B16, V14.B16
+	WORD $0x0e6179d0 // fcvtl v16.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	FMOVQ 304(RSP), F18
-	WORD $0x4e78ced2 // fmla v18.2d, v22.2d, v24.2d
-	FMOVQ 304(RSP), F19
-	VBIT V17.B16, V18.B16, V19.B16
-	FMOVQ F19, 304(RSP)
-	FMOVQ 272(RSP), F17
-	WORD $0x4e70ce91 // fmla v17.2d, v20.2d, v16.2d
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	FMOVQ 304(RSP), F17
+	VBIT V16.B16, V18.B16, V17.B16
+	FMOVQ F17, 304(RSP)
 	FMOVQ 272(RSP), F16
-	VBIT V15.B16, V17.B16, V16.B16
-	FMOVQ F16, 272(RSP)
+	WORD $0x4e6fcef0 // fmla v16.2d, v23.2d, v15.2d
+	FMOVQ 272(RSP), F15
+	VBIT V14.B16, V16.B16, V15.B16
+	FMOVQ F15, 272(RSP)
 	ADD $64, R7, R7
 	ADD $64, R8, R8
 	SUB $16, R10, R10
@@ -17753,278 +18033,283 @@ l25:
 	CSEL LT, R14, R12, R12
 	LSL $0, R11, R11
 	LSL $0, R12, R12
+	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
 	ADD $0, R8, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V15.S4]
+	VLD1 (R27), [V14.S4]
 	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V15.D[0]
+	VLD1 (R27), V14.D[0]
 	ADD $8, R27
 	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V15.S[2]
+	VLD1 (R27), V14.S[2]
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V15.S[0]
+	VLD1 (R27), V14.S[0]
 	ADD $16, R8, R27
 	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V15.S4]
 	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V15.D[0]
 	ADD $8, R27
 	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V15.S[2]
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V16.S[0]
-	FMOVQ 400(RSP), F17
-	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
-	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
-	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	VLD1 (R27), V15.S[0]
+	FMOVQ 400(RSP), F16
+	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
+	FMOVQ F17, 528(RSP)
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	FMOVQ F16, 512(RSP)
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
 	ADD $0, R7, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V19.S4]
+	VLD1 (R27), [V16.S4]
 	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V19.D[0]
+	VLD1 (R27), V16.D[0]
 	ADD $8, R27
 	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V19.S[2]
+	VLD1 (R27), V16.S[2]
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V19.S[0]
+	VLD1 (R27), V16.S[0]
 	ADD $16, R7, R27
 	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V20.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V20.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V20.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V20.S[0]
-	FMOVQ 384(RSP), F21
-	WORD $0x4eb56673 // smax v19.4s, v19.4s, v21.4s
-	WORD $0x4eb56694 // smax v20.4s, v20.4s, v21.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V21
-	WORD $0x6eb3e6b6 // fcmgt v22.4s, v21.4s, v19.4s
-	WORD $0x6eb4e6b5 // fcmgt v21.4s, v21.4s, v20.4s
-	WORD $0x4e21da77 // scvtf v23.4s, v19.4s
-	WORD $0x4e21da98 // scvtf v24.4s, v20.4s
-	VMOV V19.B16, V25.B16
-	VMOV V20.B16, V26.B16
-	VBIT V22.B16, V23.B16, V25.B16
-	VBIT V21.B16, V24.B16, V26.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78738 // sub v24.4s, v25.4s, v23.4s
-	WORD $0x6eb78757 // sub v23.4s, v26.4s, v23.4s
-	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	VSHL $23, V24.S4, V27.S4
-	VSHL $23, V23.S4, V28.S4
-	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
-	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
-	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
-	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
-	VMOV V27.B16, V28.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e3acfbc // fmla v28.4s, v29.4s, v26.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
-	VMOV V27.B16, V28.B16
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
-	VMOV V27.B16, V28.B16
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
-	VMOV V27.B16, V28.B16
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	FMOVQ 432(RSP), F29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V25
-	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
-	WORD $0x4e351f39 // and v25.16b, v25.16b, v21.16b
-	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
-	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V21
-	VBIT V19.B16, V21.B16, V24.B16
-	VBIT V20.B16, V21.B16, V23.B16
-	FMOVQ 416(RSP), F19
-	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
-	WORD $0x0e617b13 // fcvtl v19.2d, v24.2s
-	WORD $0x0e617af4 // fcvtl v20.2d, v23.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x0e617bb5 // fcvtl v21.2d, v29.2s
-	WORD $0x0e617bd6 // fcvtl v22.2d, v30.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
-	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
-	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
-	VMOV V3.B16, V21.B16
-	VMOV V3.B16, V22.B16
-	WORD $0x4e64ce75 // fmla v21.2d, v19.2d, v4.2d
-	WORD $0x4e64ce96 // fmla v22.2d, v20.2d, v4.2d
-	VSHL $52, V21.D2, V25.D2
-	VSHL $52, V22.D2, V26.D2
-	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4ef6d476 // fsub v22.2d, v3.2d, v22.2d
-	WORD $0x4e64ce75 // fmla v21.2d, v19.2d, v4.2d
-	WORD $0x4e64ce96 // fmla v22.2d, v20.2d, v4.2d
-	VMOV V5.B16, V19.B16
-	VMOV V5.B16, V20.B16
-	WORD $0x4e75ccd3 // fmla v19.2d, v6.2d, v21.2d
-	WORD $0x4e76ccd4 // fmla v20.2d, v6.2d, v22.2d
-	VMOV V7.B16, V27.B16
-	VMOV V7.B16, V28.B16
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	VMOV V8.B16, V19.B16
-	VMOV V8.B16, V20.B16
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	VMOV V9.B16, V27.B16
-	VMOV V9.B16, V28.B16
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	VMOV V10.B16, V19.B16
-	VMOV V10.B16, V20.B16
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	VMOV V11.B16, V27.B16
-	VMOV V11.B16, V28.B16
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	VMOV V12.B16, V19.B16
-	VMOV V12.B16, V20.B16
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x4eeed735 // fsub v21.2d, v25.2d, v14.2d
-	WORD $0x4eeed756 // fsub v22.2d, v26.2d, v14.2d
-	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
-	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
-	WORD $0x4e7dd718 // fadd v24.2d, v24.2d, v29.2d
-	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
-	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
-	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
-	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
-	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
-	VMOV V3.B16, V19.B16
-	VMOV V3.B16, V20.B16
-	WORD $0x4e64cf13 // fmla v19.2d, v24.2d, v4.2d
-	WORD $0x4e64cef4 // fmla v20.2d, v23.2d, v4.2d
+	VLD1 (R27), V17.S[0]
+	FMOVQ 384(RSP), F18
+	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
+	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
+	WORD $0x6eb0e653 // fcmgt v19.4s, v18.4s, v16.4s
+	WORD $0x6eb1e652 // fcmgt v18.4s, v18.4s, v17.4s
+	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
+	WORD $0x4e21da35 // scvtf v21.4s, v17.4s
+	VMOV V16.B16, V22.B16
+	VMOV V17.B16, V23.B16
+	VBIT V19.B16, V20.B16, V22.B16
+	VBIT V18.B16, V21.B16, V23.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
+	WORD $0x6eb486d5 // sub v21.4s, v22.4s, v20.4s
+	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
+	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	VSHL $23, V21.S4, V24.S4
+	VSHL $23, V20.S4, V25.S4
+	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
+	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOV V24.B16, V25.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	FMOVQ 432(RSP), F26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
+	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
+	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
+	FMOVQ 416(RSP), F18
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
+	VBIT V16.B16, V18.B16, V21.B16
+	VBIT V17.B16, V18.B16, V20.B16
+	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
+	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
+	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
+	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
+	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x6e6cde31 // fmul v17.2d, v17.2d, v12.2d
+	WORD $0x6e6cdeb5 // fmul v21.2d, v21.2d, v12.2d
+	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
+	WORD $0x4e61f610 // fmax v16.2d, v16.2d, v1.2d
+	WORD $0x4e61f631 // fmax v17.2d, v17.2d, v1.2d
+	WORD $0x4e61f6b5 // fmax v21.2d, v21.2d, v1.2d
+	WORD $0x4e61f694 // fmax v20.2d, v20.2d, v1.2d
+	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V19.B16
+	VMOV V2.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
+	WORD $0x4e63ce33 // fmla v19.2d, v17.2d, v3.2d
+	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
+	WORD $0x4e63ce97 // fmla v23.2d, v20.2d, v3.2d
+	VSHL $52, V18.D2, V24.D2
 	VSHL $52, V19.D2, V25.D2
-	VSHL $52, V20.D2, V26.D2
-	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
-	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
-	WORD $0x4e64cf13 // fmla v19.2d, v24.2d, v4.2d
-	WORD $0x4e64cef4 // fmla v20.2d, v23.2d, v4.2d
-	VMOV V5.B16, V23.B16
-	VMOV V5.B16, V24.B16
-	WORD $0x4e73ccd7 // fmla v23.2d, v6.2d, v19.2d
-	WORD $0x4e74ccd8 // fmla v24.2d, v6.2d, v20.2d
-	VMOV V7.B16, V27.B16
-	VMOV V7.B16, V28.B16
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	VMOV V8.B16, V23.B16
-	VMOV V8.B16, V24.B16
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	VMOV V9.B16, V27.B16
-	VMOV V9.B16, V28.B16
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	VMOV V10.B16, V23.B16
-	VMOV V10.B16, V24.B16
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	VMOV V11.B16, V27.B16
-	VMOV V11.B16, V28.B16
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	VMOV V12.B16, V23.B16
-	VMOV V12.B16, V24.B16
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
-	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
-	WORD $0x4eeed733 // fsub v19.2d, v25.2d, v14.2d
-	WORD $0x4eeed754 // fsub v20.2d, v26.2d, v14.2d
-	WORD $0x4e77cf33 // fmla v19.2d, v25.2d, v23.2d
-	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
-	WORD $0x0e6179f7 // fcvtl v23.2d, v15.2s
-	WORD $0x0e617a18 // fcvtl v24.2d, v16.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	VMOV V1.B16, V25.B16
-	VBIT V18.B16, V0.B16, V25.B16
-	WORD $0x0e617b32 // fcvtl v18.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e60e652 // fcmeq v18.2d, v18.2d, v0.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	FMOVQ 352(RSP), F26
-	WORD $0x4e77ceba // fmla v26.2d, v21.2d, v23.2d
-	FMOVQ 352(RSP), F21
-	VBIT V18.B16, V26.B16, V21.B16
-	FMOVQ F21, 352(RSP)
-	FMOVQ 320(RSP), F18
-	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
-	FMOVQ 320(RSP), F15
-	VBIT V25.B16, V18.B16, V15.B16
-	FMOVQ F15, 320(RSP)
-	VMOV V1.B16, V15.B16
-	VBIT V17.B16, V0.B16, V15.B16
+	VSHL $52, V22.D2, V26.D2
+	VSHL $52, V23.D2, V27.D2
+	WORD $0x4ef2d452 // fsub v18.2d, v2.2d, v18.2d
+	WORD $0x4ef3d453 // fsub v19.2d, v2.2d, v19.2d
+	WORD $0x4ef6d456 // fsub v22.2d, v2.2d, v22.2d
+	WORD $0x4ef7d457 // fsub v23.2d, v2.2d, v23.2d
+	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
+	WORD $0x4e63ce33 // fmla v19.2d, v17.2d, v3.2d
+	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
+	WORD $0x4e63ce97 // fmla v23.2d, v20.2d, v3.2d
+	VMOV V4.B16, V16.B16
+	VMOV V4.B16, V17.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	WORD $0x4e72ccb0 // fmla v16.2d, v5.2d, v18.2d
+	WORD $0x4e73ccb1 // fmla v17.2d, v5.2d, v19.2d
+	WORD $0x4e76ccb4 // fmla v20.2d, v5.2d, v22.2d
+	WORD $0x4e77ccb5 // fmla v21.2d, v5.2d, v23.2d
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
+	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
+	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V17.B16
+	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V21.B16
+	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
+	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
+	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
+	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
+	VMOV V8.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	VMOV V8.B16, V30.B16
+	VMOV V8.B16, V31.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
+	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
+	VMOV V9.B16, V16.B16
+	VMOV V9.B16, V17.B16
+	VMOV V9.B16, V20.B16
+	VMOV V9.B16, V21.B16
+	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
+	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
+	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
+	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
+	VMOV V10.B16, V28.B16
+	VMOV V10.B16, V29.B16
+	VMOV V10.B16, V30.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
+	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
+	VMOV V11.B16, V16.B16
+	VMOV V11.B16, V17.B16
+	VMOV V11.B16, V20.B16
+	VMOV V11.B16, V21.B16
+	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
+	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
+	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
+	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
+	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
+	WORD $0x4eedd712 // fsub v18.2d, v24.2d, v13.2d
+	WORD $0x4eedd733 // fsub v19.2d, v25.2d, v13.2d
+	WORD $0x4eedd756 // fsub v22.2d, v26.2d, v13.2d
+	WORD $0x4eedd777 // fsub v23.2d, v27.2d, v13.2d
+	WORD $0x4e70cf12 // fmla v18.2d, v24.2d, v16.2d
+	WORD $0x4e71cf33 // fmla v19.2d, v25.2d, v17.2d
+	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
+	WORD $0x4e75cf77 // fmla v23.2d, v27.2d, v21.2d
+	WORD $0x0e6179d0 // fcvtl v16.2d, v14.2s
 	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
+	FMOVQ 528(RSP), F21
+	VBIT V21.B16, V0.B16, V20.B16
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e60e6b5 // fcmeq v21.2d, v21.2d, v0.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e60e694 // fcmeq v20.2d, v20.2d, v0.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	FMOVQ 352(RSP), F24
+	WORD $0x4e70ce58 // fmla v24.2d, v18.2d, v16.2d
+	FMOVQ 352(RSP), F16
+	VBIT V21.B16, V24.B16, V16.B16
+	FMOVQ F16, 352(RSP)
+	FMOVQ 320(RSP), F16
+	WORD $0x4e6eced0 // fmla v16.2d, v22.2d, v14.2d
+	FMOVQ 320(RSP), F14
+	VBIT V20.B16, V16.B16, V14.B16
+	FMOVQ F14, 320(RSP)
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
+	FMOVQ 512(RSP), F16
+	VBIT V16.B16, V0.B16, V14.B16
+	WORD $0x0e6179d0 // fcvtl v16.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	FMOVQ 288(RSP), F18
-	WORD $0x4e78ced2 // fmla v18.2d, v22.2d, v24.2d
-	FMOVQ 288(RSP), F19
-	VBIT V17.B16, V18.B16, V19.B16
-	FMOVQ F19, 288(RSP)
-	FMOVQ 256(RSP), F17
-	WORD $0x4e70ce91 // fmla v17.2d, v20.2d, v16.2d
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	FMOVQ 288(RSP), F17
+	VBIT V16.B16, V18.B16, V17.B16
+	FMOVQ F17, 288(RSP)
 	FMOVQ 256(RSP), F16
-	VBIT V15.B16, V17.B16, V16.B16
-	FMOVQ F16, 256(RSP)
+	WORD $0x4e6fcef0 // fmla v16.2d, v23.2d, v15.2d
+	FMOVQ 256(RSP), F15
+	VBIT V14.B16, V16.B16, V15.B16
+	FMOVQ F15, 256(RSP)
 	SUB $8, R10, R11
 	SUB $12, R10, R10
 	MOVD $0, R12
@@ -18041,278 +18326,283 @@ l25:
 	CSEL LT, R13, R11, R11
 	LSL $0, R10, R10
 	LSL $0, R11, R11
+	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
 	ADD $32, R8, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V15.S4]
+	VLD1 (R27), [V14.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V15.D[0]
+	VLD1 (R27), V14.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V15.S[2]
+	VLD1 (R27), V14.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V15.S[0]
+	VLD1 (R27), V14.S[0]
 	ADD $48, R8, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V15.S4]
 	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V15.D[0]
 	ADD $8, R27
 	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V15.S[2]
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V16.S[0]
-	FMOVQ 400(RSP), F17
-	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
-	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
-	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	VLD1 (R27), V15.S[0]
+	FMOVQ 400(RSP), F16
+	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
+	FMOVQ F17, 560(RSP)
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	FMOVQ F16, 544(RSP)
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
 	ADD $32, R7, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V19.S4]
+	VLD1 (R27), [V16.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V19.D[0]
+	VLD1 (R27), V16.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V19.S[2]
+	VLD1 (R27), V16.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V19.S[0]
+	VLD1 (R27), V16.S[0]
 	ADD $48, R7, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V20.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V20.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V20.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V20.S[0]
-	FMOVQ 384(RSP), F21
-	WORD $0x4eb56673 // smax v19.4s, v19.4s, v21.4s
-	WORD $0x4eb56694 // smax v20.4s, v20.4s, v21.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V21
-	WORD $0x6eb3e6b6 // fcmgt v22.4s, v21.4s, v19.4s
-	WORD $0x6eb4e6b5 // fcmgt v21.4s, v21.4s, v20.4s
-	WORD $0x4e21da77 // scvtf v23.4s, v19.4s
-	WORD $0x4e21da98 // scvtf v24.4s, v20.4s
-	VMOV V19.B16, V25.B16
-	VMOV V20.B16, V26.B16
-	VBIT V22.B16, V23.B16, V25.B16
-	VBIT V21.B16, V24.B16, V26.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78738 // sub v24.4s, v25.4s, v23.4s
-	WORD $0x6eb78757 // sub v23.4s, v26.4s, v23.4s
-	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	VSHL $23, V24.S4, V27.S4
-	VSHL $23, V23.S4, V28.S4
-	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
-	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
-	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
-	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
-	VMOV V27.B16, V28.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e3acfbc // fmla v28.4s, v29.4s, v26.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
-	VMOV V27.B16, V28.B16
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
-	VMOV V27.B16, V28.B16
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
-	VMOV V27.B16, V28.B16
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	FMOVQ 432(RSP), F29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V25
-	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
-	WORD $0x4e351f39 // and v25.16b, v25.16b, v21.16b
-	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
-	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V21
-	VBIT V19.B16, V21.B16, V24.B16
-	VBIT V20.B16, V21.B16, V23.B16
-	FMOVQ 416(RSP), F19
-	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
-	WORD $0x0e617b13 // fcvtl v19.2d, v24.2s
-	WORD $0x0e617af4 // fcvtl v20.2d, v23.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x0e617bb5 // fcvtl v21.2d, v29.2s
-	WORD $0x0e617bd6 // fcvtl v22.2d, v30.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
-	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
-	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
-	VMOV V3.B16, V21.B16
-	VMOV V3.B16, V22.B16
-	WORD $0x4e64ce75 // fmla v21.2d, v19.2d, v4.2d
-	WORD $0x4e64ce96 // fmla v22.2d, v20.2d, v4.2d
-	VSHL $52, V21.D2, V25.D2
-	VSHL $52, V22.D2, V26.D2
-	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4ef6d476 // fsub v22.2d, v3.2d, v22.2d
-	WORD $0x4e64ce75 // fmla v21.2d, v19.2d, v4.2d
-	WORD $0x4e64ce96 // fmla v22.2d, v20.2d, v4.2d
-	VMOV V5.B16, V19.B16
-	VMOV V5.B16, V20.B16
-	WORD $0x4e75ccd3 // fmla v19.2d, v6.2d, v21.2d
-	WORD $0x4e76ccd4 // fmla v20.2d, v6.2d, v22.2d
-	VMOV V7.B16, V27.B16
-	VMOV V7.B16, V28.B16
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	VMOV V8.B16, V19.B16
-	VMOV V8.B16, V20.B16
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	VMOV V9.B16, V27.B16
-	VMOV V9.B16, V28.B16
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	VMOV V10.B16, V19.B16
-	VMOV V10.B16, V20.B16
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	VMOV V11.B16, V27.B16
-	VMOV V11.B16, V28.B16
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	VMOV V12.B16, V19.B16
-	VMOV V12.B16, V20.B16
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x4eeed735 // fsub v21.2d, v25.2d, v14.2d
-	WORD $0x4eeed756 // fsub v22.2d, v26.2d, v14.2d
-	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
-	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
-	WORD $0x4e7dd718 // fadd v24.2d, v24.2d, v29.2d
-	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
-	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
-	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
-	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
-	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
-	VMOV V3.B16, V19.B16
-	VMOV V3.B16, V20.B16
-	WORD $0x4e64cf13 // fmla v19.2d, v24.2d, v4.2d
-	WORD $0x4e64cef4 // fmla v20.2d, v23.2d, v4.2d
+	VLD1 (R27), V17.S[0]
+	FMOVQ 384(RSP), F18
+	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
+	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
+	WORD $0x6eb0e653 // fcmgt v19.4s, v18.4s, v16.4s
+	WORD $0x6eb1e652 // fcmgt v18.4s, v18.4s, v17.4s
+	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
+	WORD $0x4e21da35 // scvtf v21.4s, v17.4s
+	VMOV V16.B16, V22.B16
+	VMOV V17.B16, V23.B16
+	VBIT V19.B16, V20.B16, V22.B16
+	VBIT V18.B16, V21.B16, V23.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
+	WORD $0x6eb486d5 // sub v21.4s, v22.4s, v20.4s
+	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
+	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	VSHL $23, V21.S4, V24.S4
+	VSHL $23, V20.S4, V25.S4
+	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
+	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOV V24.B16, V25.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	FMOVQ 432(RSP), F26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
+	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
+	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
+	FMOVQ 416(RSP), F18
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
+	VBIT V16.B16, V18.B16, V21.B16
+	VBIT V17.B16, V18.B16, V20.B16
+	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
+	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
+	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
+	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
+	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x6e6cde31 // fmul v17.2d, v17.2d, v12.2d
+	WORD $0x6e6cdeb5 // fmul v21.2d, v21.2d, v12.2d
+	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
+	WORD $0x4e61f610 // fmax v16.2d, v16.2d, v1.2d
+	WORD $0x4e61f631 // fmax v17.2d, v17.2d, v1.2d
+	WORD $0x4e61f6b5 // fmax v21.2d, v21.2d, v1.2d
+	WORD $0x4e61f694 // fmax v20.2d, v20.2d, v1.2d
+	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V19.B16
+	VMOV V2.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
+	WORD $0x4e63ce33 // fmla v19.2d, v17.2d, v3.2d
+	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
+	WORD $0x4e63ce97 // fmla v23.2d, v20.2d, v3.2d
+	VSHL $52, V18.D2, V24.D2
 	VSHL $52, V19.D2, V25.D2
-	VSHL $52, V20.D2, V26.D2
-	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
-	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
-	WORD $0x4e64cf13 // fmla v19.2d, v24.2d, v4.2d
-	WORD $0x4e64cef4 // fmla v20.2d, v23.2d, v4.2d
-	VMOV V5.B16, V23.B16
-	VMOV V5.B16, V24.B16
-	WORD $0x4e73ccd7 // fmla v23.2d, v6.2d, v19.2d
-	WORD $0x4e74ccd8 // fmla v24.2d, v6.2d, v20.2d
-	VMOV V7.B16, V27.B16
-	VMOV V7.B16, V28.B16
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	VMOV V8.B16, V23.B16
-	VMOV V8.B16, V24.B16
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	VMOV V9.B16, V27.B16
-	VMOV V9.B16, V28.B16
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	VMOV V10.B16, V23.B16
-	VMOV V10.B16, V24.B16
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	VMOV V11.B16, V27.B16
-	VMOV V11.B16, V28.B16
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	VMOV V12.B16, V23.B16
-	VMOV V12.B16, V24.B16
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
-	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
-	WORD $0x4eeed733 // fsub v19.2d, v25.2d, v14.2d
-	WORD $0x4eeed754 // fsub v20.2d, v26.2d, v14.2d
-	WORD $0x4e77cf33 // fmla v19.2d, v25.2d, v23.2d
-	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
-	WORD $0x0e6179f7 // fcvtl v23.2d, v15.2s
-	WORD $0x0e617a18 // fcvtl v24.2d, v16.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	VMOV V1.B16, V25.B16
-	VBIT V18.B16, V0.B16, V25.B16
-	WORD $0x0e617b32 // fcvtl v18.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e60e652 // fcmeq v18.2d, v18.2d, v0.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	FMOVQ 368(RSP), F26
-	WORD $0x4e77ceba // fmla v26.2d, v21.2d, v23.2d
-	FMOVQ 368(RSP), F21
-	VBIT V18.B16, V26.B16, V21.B16
-	FMOVQ F21, 368(RSP)
-	FMOVQ 336(RSP), F18
-	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
-	FMOVQ 336(RSP), F15
-	VBIT V25.B16, V18.B16, V15.B16
-	FMOVQ F15, 336(RSP)
-	VMOV V1.B16, V15.B16
-	VBIT V17.B16, V0.B16, V15.B16
+	VSHL $52, V22.D2, V26.D2
+	VSHL $52, V23.D2, V27.D2
+	WORD $0x4ef2d452 // fsub v18.2d, v2.2d, v18.2d
+	WORD $0x4ef3d453 // fsub v19.2d, v2.2d, v19.2d
+	WORD $0x4ef6d456 // fsub v22.2d, v2.2d, v22.2d
+	WORD $0x4ef7d457 // fsub v23.2d, v2.2d, v23.2d
+	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
+	WORD $0x4e63ce33 // fmla v19.2d, v17.2d, v3.2d
+	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
+	WORD $0x4e63ce97 // fmla v23.2d, v20.2d, v3.2d
+	VMOV V4.B16, V16.B16
+	VMOV V4.B16, V17.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	WORD $0x4e72ccb0 // fmla v16.2d, v5.2d, v18.2d
+	WORD $0x4e73ccb1 // fmla v17.2d, v5.2d, v19.2d
+	WORD $0x4e76ccb4 // fmla v20.2d, v5.2d, v22.2d
+	WORD $0x4e77ccb5 // fmla v21.2d, v5.2d, v23.2d
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
+	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
+	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V17.B16
+	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V21.B16
+	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
+	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
+	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
+	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
+	VMOV V8.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	VMOV V8.B16, V30.B16
+	VMOV V8.B16, V31.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
+	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
+	VMOV V9.B16, V16.B16
+	VMOV V9.B16, V17.B16
+	VMOV V9.B16, V20.B16
+	VMOV V9.B16, V21.B16
+	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
+	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
+	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
+	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
+	VMOV V10.B16, V28.B16
+	VMOV V10.B16, V29.B16
+	VMOV V10.B16, V30.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
+	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
+	VMOV V11.B16, V16.B16
+	VMOV V11.B16, V17.B16
+	VMOV V11.B16, V20.B16
+	VMOV V11.B16, V21.B16
+	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
+	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
+	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
+	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
+	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
+	WORD $0x4eedd712 // fsub v18.2d, v24.2d, v13.2d
+	WORD $0x4eedd733 // fsub v19.2d, v25.2d, v13.2d
+	WORD $0x4eedd756 // fsub v22.2d, v26.2d, v13.2d
+	WORD $0x4eedd777 // fsub v23.2d, v27.2d, v13.2d
+	WORD $0x4e70cf12 // fmla v18.2d, v24.2d, v16.2d
+	WORD $0x4e71cf33 // fmla v19.2d, v25.2d, v17.2d
+	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
+	WORD $0x4e75cf77 // fmla v23.2d, v27.2d, v21.2d
+	WORD $0x0e6179d0 // fcvtl v16.2d, v14.2s
 	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
+	FMOVQ 560(RSP), F21
+	VBIT V21.B16, V0.B16, V20.B16
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e60e6b5 // fcmeq v21.2d, v21.2d, v0.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e60e694 // fcmeq v20.2d, v20.2d, v0.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	FMOVQ 368(RSP), F24
+	WORD $0x4e70ce58 // fmla v24.2d, v18.2d, v16.2d
+	FMOVQ 368(RSP), F16
+	VBIT V21.B16, V24.B16, V16.B16
+	FMOVQ F16, 368(RSP)
+	FMOVQ 336(RSP), F16
+	WORD $0x4e6eced0 // fmla v16.2d, v22.2d, v14.2d
+	FMOVQ 336(RSP), F14
+	VBIT V20.B16, V16.B16, V14.B16
+	FMOVQ F14, 336(RSP)
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
+	FMOVQ 544(RSP), F16
+	VBIT V16.B16, V0.B16, V14.B16
+	WORD $0x0e6179d0 // fcvtl v16.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	FMOVQ 304(RSP), F18
-	WORD $0x4e78ced2 // fmla v18.2d, v22.2d, v24.2d
-	FMOVQ 304(RSP), F19
-	VBIT V17.B16, V18.B16, V19.B16
-	FMOVQ F19, 304(RSP)
-	FMOVQ 272(RSP), F17
-	WORD $0x4e70ce91 // fmla v17.2d, v20.2d, v16.2d
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	FMOVQ 304(RSP), F17
+	VBIT V16.B16, V18.B16, V17.B16
+	FMOVQ F17, 304(RSP)
 	FMOVQ 272(RSP), F16
-	VBIT V15.B16, V17.B16, V16.B16
-	FMOVQ F16, 272(RSP)
+	WORD $0x4e6fcef0 // fmla v16.2d, v23.2d, v15.2d
+	FMOVQ 272(RSP), F15
+	VBIT V14.B16, V16.B16, V15.B16
+	FMOVQ F15, 272(RSP)
 
 l27:
 	SUB $64, R9, R9
@@ -18323,30 +18613,30 @@ l27:
 	BGE l23
 
 l22:
-	FMOVQ 352(RSP), F15
-	FMOVQ 368(RSP), F16
+	FMOVQ 352(RSP), F14
+	FMOVQ 368(RSP), F15
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	FMOVQ 320(RSP), F15
+	FMOVQ 336(RSP), F16
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ 320(RSP), F16
-	FMOVQ 336(RSP), F17
+	FMOVQ 288(RSP), F16
+	FMOVQ 304(RSP), F17
 	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ 288(RSP), F17
-	FMOVQ 304(RSP), F18
+	FMOVQ 256(RSP), F17
+	FMOVQ 272(RSP), F18
 	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	FMOVQ 256(RSP), F18
-	FMOVQ 272(RSP), F19
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	VEXT $8, V15.B16, V15.B16, V16.B16
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	VEXT $8, V14.B16, V14.B16, V15.B16
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l28
 
 l29:
 	ADD R3<<3, R0, R6
-	FMOVD F15, 12928(R6)
+	FMOVD F14, 12928(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -18369,11 +18659,12 @@ l4:
 	CMP $0, R1
 	BNE l30
 	ADD $112, R0, R1
-	VLD1R (R1), [V13.S4]
+	VLD1R (R1), [V12.S4]
+	FMOVQ F12, 640(RSP)
 	ADD $144, R0, R1
-	VLD1R (R1), [V14.D2]
+	VLD1R (R1), [V12.D2]
 	ADD $152, R0, R1
-	VLD1R (R1), [V15.D2]
+	VLD1R (R1), [V13.D2]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 64(R0), R3
@@ -18393,15 +18684,15 @@ l34:
 	CMP $0, R6
 	BNE l35
 	MOVD $0, R6
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
 	MOVD 40(R0), R7
 
 l36:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R8
-	FMOVQ F16, 12928(R8)
-	FMOVQ F17, 12944(R8)
+	FMOVQ F14, 12928(R8)
+	FMOVQ F15, 12944(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l36
@@ -18426,22 +18717,24 @@ l40:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	ADD R9<<2, R0, R13
+	FMOVQ 4608(R13), F16
+	FMOVQ F16, 576(RSP)
+	ADD R9<<2, R0, R13
+	FMOVQ 8768(R13), F16
+	FMOVQ F16, 592(RSP)
 	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
+	FMOVQ F16, 672(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 656(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 4608(R13), F18
-	FMOVQ F18, 448(RSP)
+	FMOVQ 4624(R13), F16
+	FMOVQ F16, 608(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 8768(R13), F18
-	FMOVQ F18, 464(RSP)
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	ADD R9<<2, R0, R13
-	FMOVQ 4624(R13), F20
-	FMOVQ F20, 480(RSP)
-	ADD R9<<2, R0, R13
-	FMOVQ 8784(R13), F20
-	FMOVQ F20, 496(RSP)
+	FMOVQ 8784(R13), F16
+	FMOVQ F16, 624(RSP)
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
@@ -18450,209 +18743,217 @@ l40:
 l41:
 	ADD R11<<2, R12, R13
 	PRFM (R13), PLDL1KEEP
-	FMOVQ 16(R12), F20
-	FMOVQ 0(R12), F21
-	WORD $0x4ead6694 // smax v20.4s, v20.4s, v13.4s
-	WORD $0x4ead66b5 // smax v21.4s, v21.4s, v13.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
-	WORD $0x6eb4e6d7 // fcmgt v23.4s, v22.4s, v20.4s
-	WORD $0x6eb5e6d6 // fcmgt v22.4s, v22.4s, v21.4s
-	WORD $0x4e21da98 // scvtf v24.4s, v20.4s
-	WORD $0x4e21dab9 // scvtf v25.4s, v21.4s
-	VMOV V20.B16, V26.B16
-	VMOV V21.B16, V27.B16
-	VBIT V23.B16, V24.B16, V26.B16
-	VBIT V22.B16, V25.B16, V27.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
-	WORD $0x6eb88759 // sub v25.4s, v26.4s, v24.4s
-	WORD $0x6eb88778 // sub v24.4s, v27.4s, v24.4s
-	WORD $0x4f290739 // sshr v25.4s, v25.4s, 23
-	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
-	VSHL $23, V25.S4, V28.S4
-	VSHL $23, V24.S4, V29.S4
-	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
-	WORD $0x6ebd877b // sub v27.4s, v27.4s, v29.4s
-	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
-	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
-	VMOV V28.B16, V29.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V30
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
-	VMOV V30.B16, V31.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
-	VMOV V30.B16, V31.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V30
-	VMOV V30.B16, V31.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	FMOVQ 496(RSP), F30
-	FMOVQ 464(RSP), F31
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V26
-	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
-	WORD $0x4e361f5a // and v26.16b, v26.16b, v22.16b
-	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
-	WORD $0x4e20e6b5 // fcmeq v21.4s, v21.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V22
-	VBIT V20.B16, V22.B16, V25.B16
-	VBIT V21.B16, V22.B16, V24.B16
-	FMOVQ 480(RSP), F20
-	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
-	FMOVQ 448(RSP), F20
-	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
-	WORD $0x0e617b34 // fcvtl v20.2d, v25.2s
-	WORD $0x0e617b15 // fcvtl v21.2d, v24.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x0e617bd6 // fcvtl v22.2d, v30.2s
-	WORD $0x0e617bf7 // fcvtl v23.2d, v31.2s
-	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
-	WORD $0x4e617bff // fcvtl2 v31.2d, v31.4s
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x6e6ede94 // fmul v20.2d, v20.2d, v14.2d
-	WORD $0x6e6edeb5 // fmul v21.2d, v21.2d, v14.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
-	WORD $0x4e62f6b5 // fmax v21.2d, v21.2d, v2.2d
-	VMOV V3.B16, V22.B16
-	VMOV V3.B16, V23.B16
-	WORD $0x4e64ce96 // fmla v22.2d, v20.2d, v4.2d
-	WORD $0x4e64ceb7 // fmla v23.2d, v21.2d, v4.2d
+	FMOVQ 16(R12), F16
+	FMOVQ 0(R12), F17
+	FMOVQ 640(RSP), F18
+	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
+	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
+	WORD $0x6eb0e653 // fcmgt v19.4s, v18.4s, v16.4s
+	WORD $0x6eb1e652 // fcmgt v18.4s, v18.4s, v17.4s
+	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
+	WORD $0x4e21da35 // scvtf v21.4s, v17.4s
+	VMOV V16.B16, V22.B16
+	VMOV V17.B16, V23.B16
+	VBIT V19.B16, V20.B16, V22.B16
+	VBIT V18.B16, V21.B16, V23.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
+	WORD $0x6eb486d5 // sub v21.4s, v22.4s, v20.4s
+	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
+	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	VSHL $23, V21.S4, V24.S4
+	VSHL $23, V20.S4, V25.S4
+	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
+	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOV V24.B16, V25.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	FMOVQ 624(RSP), F26
+	FMOVQ 592(RSP), F27
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
+	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
+	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
+	FMOVQ 608(RSP), F18
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	FMOVQ 576(RSP), F18
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
+	VBIT V16.B16, V18.B16, V21.B16
+	VBIT V17.B16, V18.B16, V20.B16
+	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
+	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
+	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
+	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
+	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x6e6cde31 // fmul v17.2d, v17.2d, v12.2d
+	WORD $0x6e6cdeb5 // fmul v21.2d, v21.2d, v12.2d
+	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
+	WORD $0x4e61f610 // fmax v16.2d, v16.2d, v1.2d
+	WORD $0x4e61f631 // fmax v17.2d, v17.2d, v1.2d
+	WORD $0x4e61f6b5 // fmax v21.2d, v21.2d, v1.2d
+	WORD $0x4e61f694 // fmax v20.2d, v20.2d, v1.2d
+	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V19.B16
+	VMOV V2.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
+	WORD $0x4e63ce33 // fmla v19.2d, v17.2d, v3.2d
+	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
+	WORD $0x4e63ce97 // fmla v23.2d, v20.2d, v3.2d
+	VSHL $52, V18.D2, V24.D2
+	VSHL $52, V19.D2, V25.D2
 	VSHL $52, V22.D2, V26.D2
 	VSHL $52, V23.D2, V27.D2
-	WORD $0x4ef6d476 // fsub v22.2d, v3.2d, v22.2d
-	WORD $0x4ef7d477 // fsub v23.2d, v3.2d, v23.2d
-	WORD $0x4e64ce96 // fmla v22.2d, v20.2d, v4.2d
-	WORD $0x4e64ceb7 // fmla v23.2d, v21.2d, v4.2d
-	VMOV V5.B16, V20.B16
-	VMOV V5.B16, V21.B16
-	WORD $0x4e76ccd4 // fmla v20.2d, v6.2d, v22.2d
-	WORD $0x4e77ccd5 // fmla v21.2d, v6.2d, v23.2d
-	VMOV V7.B16, V28.B16
-	VMOV V7.B16, V29.B16
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	WORD $0x4e77cebd // fmla v29.2d, v21.2d, v23.2d
-	VMOV V8.B16, V20.B16
-	VMOV V8.B16, V21.B16
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	WORD $0x4e77cfb5 // fmla v21.2d, v29.2d, v23.2d
-	VMOV V9.B16, V28.B16
-	VMOV V9.B16, V29.B16
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	WORD $0x4e77cebd // fmla v29.2d, v21.2d, v23.2d
-	VMOV V10.B16, V20.B16
-	VMOV V10.B16, V21.B16
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	WORD $0x4e77cfb5 // fmla v21.2d, v29.2d, v23.2d
-	VMOV V11.B16, V28.B16
-	VMOV V11.B16, V29.B16
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	WORD $0x4e77cebd // fmla v29.2d, v21.2d, v23.2d
-	VMOV V12.B16, V20.B16
-	VMOV V12.B16, V21.B16
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	WORD $0x4e77cfb5 // fmla v21.2d, v29.2d, v23.2d
+	WORD $0x4ef2d452 // fsub v18.2d, v2.2d, v18.2d
+	WORD $0x4ef3d453 // fsub v19.2d, v2.2d, v19.2d
+	WORD $0x4ef6d456 // fsub v22.2d, v2.2d, v22.2d
+	WORD $0x4ef7d457 // fsub v23.2d, v2.2d, v23.2d
+	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
+	WORD $0x4e63ce33 // fmla v19.2d, v17.2d, v3.2d
+	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
+	WORD $0x4e63ce97 // fmla v23.2d, v20.2d, v3.2d
+	VMOV V4.B16, V16.B16
+	VMOV V4.B16, V17.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	WORD $0x4e72ccb0 // fmla v16.2d, v5.2d, v18.2d
+	WORD $0x4e73ccb1 // fmla v17.2d, v5.2d, v19.2d
+	WORD $0x4e76ccb4 // fmla v20.2d, v5.2d, v22.2d
+	WORD $0x4e77ccb5 // fmla v21.2d, v5.2d, v23.2d
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
+	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
+	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V17.B16
+	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V21.B16
+	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
+	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
+	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
+	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
+	VMOV V8.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	VMOV V8.B16, V30.B16
+	VMOV V8.B16, V31.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
+	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
+	VMOV V9.B16, V16.B16
+	VMOV V9.B16, V17.B16
+	VMOV V9.B16, V20.B16
+	VMOV V9.B16, V21.B16
+	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
+	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
+	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
+	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
+	VMOV V10.B16, V28.B16
+	VMOV V10.B16, V29.B16
+	VMOV V10.B16, V30.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
+	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
+	VMOV V11.B16, V16.B16
+	VMOV V11.B16, V17.B16
+	VMOV V11.B16, V20.B16
+	VMOV V11.B16, V21.B16
+	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
+	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
+	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
+	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
 	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
 	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
-	WORD $0x4eefd756 // fsub v22.2d, v26.2d, v15.2d
-	WORD $0x4eefd777 // fsub v23.2d, v27.2d, v15.2d
+	WORD $0x4eedd712 // fsub v18.2d, v24.2d, v13.2d
+	WORD $0x4eedd733 // fsub v19.2d, v25.2d, v13.2d
+	WORD $0x4eedd756 // fsub v22.2d, v26.2d, v13.2d
+	WORD $0x4eedd777 // fsub v23.2d, v27.2d, v13.2d
+	WORD $0x4e70cf12 // fmla v18.2d, v24.2d, v16.2d
+	WORD $0x4e71cf33 // fmla v19.2d, v25.2d, v17.2d
 	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
 	WORD $0x4e75cf77 // fmla v23.2d, v27.2d, v21.2d
-	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
-	WORD $0x4e7fd718 // fadd v24.2d, v24.2d, v31.2d
-	WORD $0x6e6edf39 // fmul v25.2d, v25.2d, v14.2d
-	WORD $0x6e6edf18 // fmul v24.2d, v24.2d, v14.2d
-	WORD $0x4e62f739 // fmax v25.2d, v25.2d, v2.2d
-	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
-	VMOV V3.B16, V20.B16
-	VMOV V3.B16, V21.B16
-	WORD $0x4e64cf34 // fmla v20.2d, v25.2d, v4.2d
-	WORD $0x4e64cf15 // fmla v21.2d, v24.2d, v4.2d
-	VSHL $52, V20.D2, V26.D2
-	VSHL $52, V21.D2, V27.D2
-	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
-	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4e64cf34 // fmla v20.2d, v25.2d, v4.2d
-	WORD $0x4e64cf15 // fmla v21.2d, v24.2d, v4.2d
-	VMOV V5.B16, V24.B16
-	VMOV V5.B16, V25.B16
-	WORD $0x4e74ccd8 // fmla v24.2d, v6.2d, v20.2d
-	WORD $0x4e75ccd9 // fmla v25.2d, v6.2d, v21.2d
-	VMOV V7.B16, V28.B16
-	VMOV V7.B16, V29.B16
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	WORD $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
-	VMOV V8.B16, V24.B16
-	VMOV V8.B16, V25.B16
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	WORD $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
-	VMOV V9.B16, V28.B16
-	VMOV V9.B16, V29.B16
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	WORD $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
-	VMOV V10.B16, V24.B16
-	VMOV V10.B16, V25.B16
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	WORD $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
-	VMOV V11.B16, V28.B16
-	VMOV V11.B16, V29.B16
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	WORD $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
-	VMOV V12.B16, V24.B16
-	VMOV V12.B16, V25.B16
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	WORD $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
-	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
-	WORD $0x6e75df39 // fmul v25.2d, v25.2d, v21.2d
-	WORD $0x4eefd754 // fsub v20.2d, v26.2d, v15.2d
-	WORD $0x4eefd775 // fsub v21.2d, v27.2d, v15.2d
-	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
-	WORD $0x4e79cf75 // fmla v21.2d, v27.2d, v25.2d
-	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
-	WORD $0x4e77d610 // fadd v16.2d, v16.2d, v23.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	FMOVQ 672(RSP), F16
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	FMOVQ F16, 672(RSP)
+	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
+	FMOVQ 656(RSP), F16
+	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
+	FMOVQ F16, 656(RSP)
+	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
 	ADD R10<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
 	BGE l41
 	ADD R9<<3, R0, R10
-	FMOVQ 12928(R10), F20
-	WORD $0x4e70d694 // fadd v20.2d, v20.2d, v16.2d
-	FMOVQ F20, 12928(R10)
-	FMOVQ 12944(R10), F16
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 12944(R10)
+	FMOVQ 12928(R10), F16
+	WORD $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
+	FMOVQ F16, 12928(R10)
+	FMOVQ 12944(R10), F14
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	FMOVQ F14, 12944(R10)
 	ADD R9<<3, R0, R9
-	FMOVQ 12960(R9), F16
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	FMOVQ F16, 12960(R9)
-	FMOVQ 12976(R9), F16
-	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
-	FMOVQ F16, 12976(R9)
+	FMOVQ 12960(R9), F14
+	FMOVQ 672(RSP), F15
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	FMOVQ F14, 12960(R9)
+	FMOVQ 12976(R9), F14
+	FMOVQ 656(RSP), F15
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	FMOVQ F14, 12976(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
@@ -18670,9 +18971,9 @@ l43:
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
-	VDUP R8, V16.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V17
-	WORD $0x4eb13610 // cmgt v16.4s, v16.4s, v17.4s
+	VDUP R8, V14.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V15
+	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
 	LSL $0, R9, R9
 	ADD R7, R2, R10
 	MOVD 48(R0), R11
@@ -18681,146 +18982,149 @@ l43:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
 	ADD R10<<2, R0, R13
-	FMOVQ 4608(R13), F19
+	FMOVQ 4608(R13), F17
 	ADD R10<<2, R0, R13
-	FMOVQ 8768(R13), F20
+	FMOVQ 8768(R13), F18
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 
 l44:
-	VMOVI $0, V21.B16
+	VMOVI $0, V19.B16
 	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V21.S4]
+	VLD1 (R27), [V19.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V21.D[0]
+	VLD1 (R27), V19.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V21.S[2]
+	VLD1 (R27), V19.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V21.S[0]
-	WORD $0x4ead66b5 // smax v21.4s, v21.4s, v13.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
-	WORD $0x6eb5e6d6 // fcmgt v22.4s, v22.4s, v21.4s
-	WORD $0x4e21dab7 // scvtf v23.4s, v21.4s
-	VMOV V21.B16, V24.B16
-	VBIT V22.B16, V23.B16, V24.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78717 // sub v23.4s, v24.4s, v23.4s
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	VSHL $23, V23.S4, V25.S4
-	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
-	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
-	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
-	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
-	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
-	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V25
-	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
-	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V25
-	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	VMOV V20.B16, V26.B16
-	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V24
-	WORD $0x4e361f18 // and v24.16b, v24.16b, v22.16b
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x4e20e6b5 // fcmeq v21.4s, v21.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V22
-	VBIT V21.B16, V22.B16, V23.B16
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
-	WORD $0x0e617af5 // fcvtl v21.2d, v23.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD $0x6e6edeb5 // fmul v21.2d, v21.2d, v14.2d
-	WORD $0x4e62f6b5 // fmax v21.2d, v21.2d, v2.2d
-	VMOV V3.B16, V22.B16
-	WORD $0x4e64ceb6 // fmla v22.2d, v21.2d, v4.2d
+	VLD1 (R27), V19.S[0]
+	FMOVQ 640(RSP), F20
+	WORD $0x4eb46673 // smax v19.4s, v19.4s, v20.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V20
+	WORD $0x6eb3e694 // fcmgt v20.4s, v20.4s, v19.4s
+	WORD $0x4e21da75 // scvtf v21.4s, v19.4s
+	VMOV V19.B16, V22.B16
+	VBIT V20.B16, V21.B16, V22.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V21
+	WORD $0x6eb586d5 // sub v21.4s, v22.4s, v21.4s
+	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
+	VSHL $23, V21.S4, V23.S4
+	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V23
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V24
+	WORD $0x4e36cf17 // fmla v23.4s, v24.4s, v22.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
+	WORD $0x4e36cef8 // fmla v24.4s, v23.4s, v22.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
+	WORD $0x4e36cf17 // fmla v23.4s, v24.4s, v22.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
+	WORD $0x4e36cef8 // fmla v24.4s, v23.4s, v22.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V23
+	WORD $0x4e36cf17 // fmla v23.4s, v24.4s, v22.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V24
+	WORD $0x4e36cef8 // fmla v24.4s, v23.4s, v22.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V23
+	WORD $0x4e36cf17 // fmla v23.4s, v24.4s, v22.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	VMOV V18.B16, V24.B16
+	WORD $0x4e36cef8 // fmla v24.4s, v23.4s, v22.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
+	WORD $0x4e341ed6 // and v22.16b, v22.16b, v20.16b
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V20
+	VBIT V19.B16, V20.B16, V21.B16
+	WORD $0x0e617ab3 // fcvtl v19.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x0e617b14 // fcvtl v20.2d, v24.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	WORD $0x6e6cde73 // fmul v19.2d, v19.2d, v12.2d
+	WORD $0x6e6cdeb5 // fmul v21.2d, v21.2d, v12.2d
+	WORD $0x4e61f673 // fmax v19.2d, v19.2d, v1.2d
+	WORD $0x4e61f6b5 // fmax v21.2d, v21.2d, v1.2d
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V22.B16
+	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
+	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
+	VSHL $52, V20.D2, V23.D2
 	VSHL $52, V22.D2, V24.D2
-	WORD $0x4ef6d476 // fsub v22.2d, v3.2d, v22.2d
-	WORD $0x4e64ceb6 // fmla v22.2d, v21.2d, v4.2d
-	VMOV V5.B16, V21.B16
-	WORD $0x4e76ccd5 // fmla v21.2d, v6.2d, v22.2d
-	VMOV V7.B16, V25.B16
-	WORD $0x4e76ceb9 // fmla v25.2d, v21.2d, v22.2d
-	VMOV V8.B16, V21.B16
-	WORD $0x4e76cf35 // fmla v21.2d, v25.2d, v22.2d
-	VMOV V9.B16, V25.B16
-	WORD $0x4e76ceb9 // fmla v25.2d, v21.2d, v22.2d
-	VMOV V10.B16, V21.B16
-	WORD $0x4e76cf35 // fmla v21.2d, v25.2d, v22.2d
-	VMOV V11.B16, V25.B16
-	WORD $0x4e76ceb9 // fmla v25.2d, v21.2d, v22.2d
-	VMOV V12.B16, V21.B16
-	WORD $0x4e76cf35 // fmla v21.2d, v25.2d, v22.2d
+	WORD $0x4ef4d454 // fsub v20.2d, v2.2d, v20.2d
+	WORD $0x4ef6d456 // fsub v22.2d, v2.2d, v22.2d
+	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
+	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
+	VMOV V4.B16, V19.B16
+	VMOV V4.B16, V21.B16
+	WORD $0x4e74ccb3 // fmla v19.2d, v5.2d, v20.2d
+	WORD $0x4e76ccb5 // fmla v21.2d, v5.2d, v22.2d
+	VMOV V6.B16, V25.B16
+	VMOV V6.B16, V26.B16
+	WORD $0x4e74ce79 // fmla v25.2d, v19.2d, v20.2d
+	WORD $0x4e76ceba // fmla v26.2d, v21.2d, v22.2d
+	VMOV V7.B16, V19.B16
+	VMOV V7.B16, V21.B16
+	WORD $0x4e74cf33 // fmla v19.2d, v25.2d, v20.2d
+	WORD $0x4e76cf55 // fmla v21.2d, v26.2d, v22.2d
+	VMOV V8.B16, V25.B16
+	VMOV V8.B16, V26.B16
+	WORD $0x4e74ce79 // fmla v25.2d, v19.2d, v20.2d
+	WORD $0x4e76ceba // fmla v26.2d, v21.2d, v22.2d
+	VMOV V9.B16, V19.B16
+	VMOV V9.B16, V21.B16
+	WORD $0x4e74cf33 // fmla v19.2d, v25.2d, v20.2d
+	WORD $0x4e76cf55 // fmla v21.2d, v26.2d, v22.2d
+	VMOV V10.B16, V25.B16
+	VMOV V10.B16, V26.B16
+	WORD $0x4e74ce79 // fmla v25.2d, v19.2d, v20.2d
+	WORD $0x4e76ceba // fmla v26.2d, v21.2d, v22.2d
+	VMOV V11.B16, V19.B16
+	VMOV V11.B16, V21.B16
+	WORD $0x4e74cf33 // fmla v19.2d, v25.2d, v20.2d
+	WORD $0x4e76cf55 // fmla v21.2d, v26.2d, v22.2d
+	WORD $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
-	WORD $0x4eefd716 // fsub v22.2d, v24.2d, v15.2d
+	WORD $0x4eedd6f4 // fsub v20.2d, v23.2d, v13.2d
+	WORD $0x4eedd716 // fsub v22.2d, v24.2d, v13.2d
+	WORD $0x4e73cef4 // fmla v20.2d, v23.2d, v19.2d
 	WORD $0x4e75cf16 // fmla v22.2d, v24.2d, v21.2d
-	WORD $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
-	WORD $0x6e6edef7 // fmul v23.2d, v23.2d, v14.2d
-	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
-	VMOV V3.B16, V21.B16
-	WORD $0x4e64cef5 // fmla v21.2d, v23.2d, v4.2d
-	VSHL $52, V21.D2, V24.D2
-	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4e64cef5 // fmla v21.2d, v23.2d, v4.2d
-	VMOV V5.B16, V23.B16
-	WORD $0x4e75ccd7 // fmla v23.2d, v6.2d, v21.2d
-	VMOV V7.B16, V25.B16
-	WORD $0x4e75cef9 // fmla v25.2d, v23.2d, v21.2d
-	VMOV V8.B16, V23.B16
-	WORD $0x4e75cf37 // fmla v23.2d, v25.2d, v21.2d
-	VMOV V9.B16, V25.B16
-	WORD $0x4e75cef9 // fmla v25.2d, v23.2d, v21.2d
-	VMOV V10.B16, V23.B16
-	WORD $0x4e75cf37 // fmla v23.2d, v25.2d, v21.2d
-	VMOV V11.B16, V25.B16
-	WORD $0x4e75cef9 // fmla v25.2d, v23.2d, v21.2d
-	VMOV V12.B16, V23.B16
-	WORD $0x4e75cf37 // fmla v23.2d, v25.2d, v21.2d
-	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
-	WORD $0x4eefd715 // fsub v21.2d, v24.2d, v15.2d
-	WORD $0x4e77cf15 // fmla v21.2d, v24.2d, v23.2d
-	WORD $0x4e76d631 // fadd v17.2d, v17.2d, v22.2d
-	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
+	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
+	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
 	BGE l44
-	VMOV V0.B16, V19.B16
-	VBIT V16.B16, V1.B16, V19.B16
-	WORD $0x0e617a70 // fcvtl v16.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e60e673 // fcmeq v19.2d, v19.2d, v0.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	VMOV V0.B16, V20.B16
-	VBIT V16.B16, V17.B16, V20.B16
-	VMOV V0.B16, V16.B16
-	VBIT V19.B16, V18.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
+	VBIT V14.B16, V18.B16, V17.B16
+	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	VMOV V0.B16, V18.B16
+	VBIT V14.B16, V15.B16, V18.B16
+	VMOV V0.B16, V14.B16
+	VBIT V17.B16, V16.B16, V14.B16
 	ADD R10<<3, R0, R10
-	FMOVQ 12928(R10), F17
-	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
-	FMOVQ F17, 12928(R10)
-	FMOVQ 12944(R10), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ F17, 12944(R10)
+	FMOVQ 12928(R10), F15
+	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
+	FMOVQ F15, 12928(R10)
+	FMOVQ 12944(R10), F15
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	FMOVQ F15, 12944(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -18847,11 +19151,11 @@ l32:
 
 l30:
 	ADD $112, R0, R1
-	VLD1R (R1), [V13.S4]
+	VLD1R (R1), [V12.S4]
 	ADD $144, R0, R1
-	VLD1R (R1), [V14.D2]
+	VLD1R (R1), [V13.D2]
 	ADD $152, R0, R1
-	VLD1R (R1), [V15.D2]
+	VLD1R (R1), [V14.D2]
 	MOVD $0, R1
 	MOVD 72(R0), R2
 	MOVD $0, R3
@@ -18872,15 +19176,15 @@ l47:
 	CMP $0, R7
 	BNE l48
 	MOVD $0, R7
+	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
 	MOVD 40(R0), R8
 
 l49:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R9
-	FMOVQ F16, 12928(R9)
-	FMOVQ F17, 12944(R9)
+	FMOVQ F15, 12928(R9)
+	FMOVQ F16, 12944(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
 	BLT l49
@@ -18907,23 +19211,26 @@ l53:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	MOVWU 80(R0), R15
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
+	VMOVI $0, V15.B16
+	FMOVQ F15, 800(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 784(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 4608(R16), F18
-	FMOVQ F18, 512(RSP)
+	FMOVQ 4608(R16), F15
+	FMOVQ F15, 688(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 8768(R16), F18
-	FMOVQ F18, 528(RSP)
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	FMOVQ F19, 576(RSP)
+	FMOVQ 8768(R16), F15
+	FMOVQ F15, 704(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 768(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 752(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 4624(R16), F19
-	FMOVQ F19, 544(RSP)
+	FMOVQ 4624(R16), F15
+	FMOVQ F15, 720(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 8784(R16), F19
-	FMOVQ F19, 560(RSP)
+	FMOVQ 8784(R16), F15
+	FMOVQ F15, 736(RSP)
 	SUB R7, R6, R16
 	MOVD $16, R17
 	CMP R17, R16
@@ -18934,200 +19241,207 @@ l54:
 	AND R15, R16, R16
 	CMP $0, R16
 	BEQ l55
-	VLD1R (R14), [V19.S4]
+	VLD1R (R14), [V15.S4]
 	ADD R12<<2, R13, R16
 	PRFM (R16), PLDL1KEEP
-	FMOVQ 16(R13), F20
-	FMOVQ 0(R13), F21
-	WORD $0x4ead6694 // smax v20.4s, v20.4s, v13.4s
-	WORD $0x4ead66b5 // smax v21.4s, v21.4s, v13.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
-	WORD $0x6eb4e6d7 // fcmgt v23.4s, v22.4s, v20.4s
-	WORD $0x6eb5e6d6 // fcmgt v22.4s, v22.4s, v21.4s
-	WORD $0x4e21da98 // scvtf v24.4s, v20.4s
-	WORD $0x4e21dab9 // scvtf v25.4s, v21.4s
-	VMOV V20.B16, V26.B16
-	VMOV V21.B16, V27.B16
-	VBIT V23.B16, V24.B16, V26.B16
-	VBIT V22.B16, V25.B16, V27.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
-	WORD $0x6eb88759 // sub v25.4s, v26.4s, v24.4s
-	WORD $0x6eb88778 // sub v24.4s, v27.4s, v24.4s
-	WORD $0x4f290739 // sshr v25.4s, v25.4s, 23
-	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
-	VSHL $23, V25.S4, V28.S4
-	VSHL $23, V24.S4, V29.S4
-	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
-	WORD $0x6ebd877b // sub v27.4s, v27.4s, v29.4s
-	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
-	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
-	VMOV V28.B16, V29.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V30
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
-	VMOV V30.B16, V31.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
-	VMOV V30.B16, V31.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V30
-	VMOV V30.B16, V31.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	FMOVQ 560(RSP), F30
-	FMOVQ 528(RSP), F31
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V26
-	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
-	WORD $0x4e361f5a // and v26.16b, v26.16b, v22.16b
-	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
-	WORD $0x4e20e6b5 // fcmeq v21.4s, v21.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V22
-	VBIT V20.B16, V22.B16, V25.B16
-	VBIT V21.B16, V22.B16, V24.B16
-	FMOVQ 544(RSP), F20
-	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
-	FMOVQ 512(RSP), F20
-	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
-	WORD $0x0e617b34 // fcvtl v20.2d, v25.2s
-	WORD $0x0e617b15 // fcvtl v21.2d, v24.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x0e617bd6 // fcvtl v22.2d, v30.2s
-	WORD $0x0e617bf7 // fcvtl v23.2d, v31.2s
-	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
-	WORD $0x4e617bff // fcvtl2 v31.2d, v31.4s
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x6e6ede94 // fmul v20.2d, v20.2d, v14.2d
-	WORD $0x6e6edeb5 // fmul v21.2d, v21.2d, v14.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
-	WORD $0x4e62f6b5 // fmax v21.2d, v21.2d, v2.2d
-	VMOV V3.B16, V22.B16
-	VMOV V3.B16, V23.B16
-	WORD $0x4e64ce96 // fmla v22.2d, v20.2d, v4.2d
-	WORD $0x4e64ceb7 // fmla v23.2d, v21.2d, v4.2d
+	FMOVQ 16(R13), F16
+	FMOVQ 0(R13), F17
+	WORD $0x4eac6610 // smax v16.4s, v16.4s, v12.4s
+	WORD $0x4eac6631 // smax v17.4s, v17.4s, v12.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
+	WORD $0x6eb0e653 // fcmgt v19.4s, v18.4s, v16.4s
+	WORD $0x6eb1e652 // fcmgt v18.4s, v18.4s, v17.4s
+	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
+	WORD $0x4e21da35 // scvtf v21.4s, v17.4s
+	VMOV V16.B16, V22.B16
+	VMOV V17.B16, V23.B16
+	VBIT V19.B16, V20.B16, V22.B16
+	VBIT V18.B16, V21.B16, V23.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
+	WORD $0x6eb486d5 // sub v21.4s, v22.4s, v20.4s
+	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
+	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	VSHL $23, V21.S4, V24.S4
+	VSHL $23, V20.S4, V25.S4
+	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
+	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOV V24.B16, V25.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	FMOVQ 736(RSP), F26
+	FMOVQ 704(RSP), F27
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
+	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
+	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
+	FMOVQ 720(RSP), F18
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	FMOVQ 688(RSP), F18
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
+	VBIT V16.B16, V18.B16, V21.B16
+	VBIT V17.B16, V18.B16, V20.B16
+	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
+	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
+	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
+	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
+	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
+	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
+	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
+	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
+	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
+	WORD $0x4e61f610 // fmax v16.2d, v16.2d, v1.2d
+	WORD $0x4e61f631 // fmax v17.2d, v17.2d, v1.2d
+	WORD $0x4e61f6b5 // fmax v21.2d, v21.2d, v1.2d
+	WORD $0x4e61f694 // fmax v20.2d, v20.2d, v1.2d
+	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V19.B16
+	VMOV V2.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
+	WORD $0x4e63ce33 // fmla v19.2d, v17.2d, v3.2d
+	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
+	WORD $0x4e63ce97 // fmla v23.2d, v20.2d, v3.2d
+	VSHL $52, V18.D2, V24.D2
+	VSHL $52, V19.D2, V25.D2
 	VSHL $52, V22.D2, V26.D2
 	VSHL $52, V23.D2, V27.D2
-	WORD $0x4ef6d476 // fsub v22.2d, v3.2d, v22.2d
-	WORD $0x4ef7d477 // fsub v23.2d, v3.2d, v23.2d
-	WORD $0x4e64ce96 // fmla v22.2d, v20.2d, v4.2d
-	WORD $0x4e64ceb7 // fmla v23.2d, v21.2d, v4.2d
-	VMOV V5.B16, V20.B16
-	VMOV V5.B16, V21.B16
-	WORD $0x4e76ccd4 // fmla v20.2d, v6.2d, v22.2d
-	WORD $0x4e77ccd5 // fmla v21.2d, v6.2d, v23.2d
-	VMOV V7.B16, V28.B16
-	VMOV V7.B16, V29.B16
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	WORD $0x4e77cebd // fmla v29.2d, v21.2d, v23.2d
-	VMOV V8.B16, V20.B16
-	VMOV V8.B16, V21.B16
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	WORD $0x4e77cfb5 // fmla v21.2d, v29.2d, v23.2d
-	VMOV V9.B16, V28.B16
-	VMOV V9.B16, V29.B16
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	WORD $0x4e77cebd // fmla v29.2d, v21.2d, v23.2d
-	VMOV V10.B16, V20.B16
-	VMOV V10.B16, V21.B16
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	WORD $0x4e77cfb5 // fmla v21.2d, v29.2d, v23.2d
-	VMOV V11.B16, V28.B16
-	VMOV V11.B16, V29.B16
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	WORD $0x4e77cebd // fmla v29.2d, v21.2d, v23.2d
-	VMOV V12.B16, V20.B16
-	VMOV V12.B16, V21.B16
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	WORD $0x4e77cfb5 // fmla v21.2d, v29.2d, v23.2d
+	WORD $0x4ef2d452 // fsub v18.2d, v2.2d, v18.2d
+	WORD $0x4ef3d453 // fsub v19.2d, v2.2d, v19.2d
+	WORD $0x4ef6d456 // fsub v22.2d, v2.2d, v22.2d
+	WORD $0x4ef7d457 // fsub v23.2d, v2.2d, v23.2d
+	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
+	WORD $0x4e63ce33 // fmla v19.2d, v17.2d, v3.2d
+	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
+	WORD $0x4e63ce97 // fmla v23.2d, v20.2d, v3.2d
+	VMOV V4.B16, V16.B16
+	VMOV V4.B16, V17.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	WORD $0x4e72ccb0 // fmla v16.2d, v5.2d, v18.2d
+	WORD $0x4e73ccb1 // fmla v17.2d, v5.2d, v19.2d
+	WORD $0x4e76ccb4 // fmla v20.2d, v5.2d, v22.2d
+	WORD $0x4e77ccb5 // fmla v21.2d, v5.2d, v23.2d
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
+	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
+	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V17.B16
+	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V21.B16
+	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
+	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
+	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
+	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
+	VMOV V8.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	VMOV V8.B16, V30.B16
+	VMOV V8.B16, V31.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
+	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
+	VMOV V9.B16, V16.B16
+	VMOV V9.B16, V17.B16
+	VMOV V9.B16, V20.B16
+	VMOV V9.B16, V21.B16
+	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
+	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
+	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
+	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
+	VMOV V10.B16, V28.B16
+	VMOV V10.B16, V29.B16
+	VMOV V10.B16, V30.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
+	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
+	VMOV V11.B16, V16.B16
+	VMOV V11.B16, V17.B16
+	VMOV V11.B16, V20.B16
+	VMOV V11.B16, V21.B16
+	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
+	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
+	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
+	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
 	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
 	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
-	WORD $0x4eefd756 // fsub v22.2d, v26.2d, v15.2d
-	WORD $0x4eefd777 // fsub v23.2d, v27.2d, v15.2d
+	WORD $0x4eeed712 // fsub v18.2d, v24.2d, v14.2d
+	WORD $0x4eeed733 // fsub v19.2d, v25.2d, v14.2d
+	WORD $0x4eeed756 // fsub v22.2d, v26.2d, v14.2d
+	WORD $0x4eeed777 // fsub v23.2d, v27.2d, v14.2d
+	WORD $0x4e70cf12 // fmla v18.2d, v24.2d, v16.2d
+	WORD $0x4e71cf33 // fmla v19.2d, v25.2d, v17.2d
 	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
 	WORD $0x4e75cf77 // fmla v23.2d, v27.2d, v21.2d
-	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
-	WORD $0x4e7fd718 // fadd v24.2d, v24.2d, v31.2d
-	WORD $0x6e6edf39 // fmul v25.2d, v25.2d, v14.2d
-	WORD $0x6e6edf18 // fmul v24.2d, v24.2d, v14.2d
-	WORD $0x4e62f739 // fmax v25.2d, v25.2d, v2.2d
-	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
-	VMOV V3.B16, V20.B16
-	VMOV V3.B16, V21.B16
-	WORD $0x4e64cf34 // fmla v20.2d, v25.2d, v4.2d
-	WORD $0x4e64cf15 // fmla v21.2d, v24.2d, v4.2d
-	VSHL $52, V20.D2, V26.D2
-	VSHL $52, V21.D2, V27.D2
-	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
-	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4e64cf34 // fmla v20.2d, v25.2d, v4.2d
-	WORD $0x4e64cf15 // fmla v21.2d, v24.2d, v4.2d
-	VMOV V5.B16, V24.B16
-	VMOV V5.B16, V25.B16
-	WORD $0x4e74ccd8 // fmla v24.2d, v6.2d, v20.2d
-	WORD $0x4e75ccd9 // fmla v25.2d, v6.2d, v21.2d
-	VMOV V7.B16, V28.B16
-	VMOV V7.B16, V29.B16
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	WORD $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
-	VMOV V8.B16, V24.B16
-	VMOV V8.B16, V25.B16
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	WORD $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
-	VMOV V9.B16, V28.B16
-	VMOV V9.B16, V29.B16
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	WORD $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
-	VMOV V10.B16, V24.B16
-	VMOV V10.B16, V25.B16
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	WORD $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
-	VMOV V11.B16, V28.B16
-	VMOV V11.B16, V29.B16
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	WORD $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
-	VMOV V12.B16, V24.B16
-	VMOV V12.B16, V25.B16
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	WORD $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
-	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
-	WORD $0x6e75df39 // fmul v25.2d, v25.2d, v21.2d
-	WORD $0x4eefd754 // fsub v20.2d, v26.2d, v15.2d
-	WORD $0x4eefd775 // fsub v21.2d, v27.2d, v15.2d
-	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
-	WORD $0x4e79cf75 // fmla v21.2d, v27.2d, v25.2d
-	WORD $0x0e617a78 // fcvtl v24.2d, v19.2s
-	WORD $0x0e617a79 // fcvtl v25.2d, v19.2s
-	WORD $0x4e617a7a // fcvtl2 v26.2d, v19.4s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e78ced2 // fmla v18.2d, v22.2d, v24.2d
-	WORD $0x4e79cef0 // fmla v16.2d, v23.2d, v25.2d
-	FMOVQ 576(RSP), F22
-	WORD $0x4e7ace96 // fmla v22.2d, v20.2d, v26.2d
-	FMOVQ F22, 576(RSP)
-	WORD $0x4e73ceb1 // fmla v17.2d, v21.2d, v19.2d
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
+	WORD $0x4e6179f4 // fcvtl2 v20.2d, v15.4s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ 768(RSP), F21
+	WORD $0x4e70ce55 // fmla v21.2d, v18.2d, v16.2d
+	FMOVQ F21, 768(RSP)
+	FMOVQ 800(RSP), F16
+	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
+	FMOVQ F16, 800(RSP)
+	FMOVQ 752(RSP), F16
+	WORD $0x4e74ced0 // fmla v16.2d, v22.2d, v20.2d
+	FMOVQ F16, 752(RSP)
+	FMOVQ 784(RSP), F16
+	WORD $0x4e6fcef0 // fmla v16.2d, v23.2d, v15.2d
+	FMOVQ F16, 784(RSP)
 
 l55:
 	ADD R11<<2, R13, R13
@@ -19136,20 +19450,23 @@ l55:
 	CMP $1, R17
 	BGE l54
 	ADD R10<<3, R0, R11
-	FMOVQ 12928(R11), F19
-	WORD $0x4e70d673 // fadd v19.2d, v19.2d, v16.2d
-	FMOVQ F19, 12928(R11)
-	FMOVQ 12944(R11), F16
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 12944(R11)
+	FMOVQ 12928(R11), F15
+	FMOVQ 800(RSP), F16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	FMOVQ F15, 12928(R11)
+	FMOVQ 12944(R11), F15
+	FMOVQ 784(RSP), F16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	FMOVQ F15, 12944(R11)
 	ADD R10<<3, R0, R10
-	FMOVQ 12960(R10), F16
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	FMOVQ F16, 12960(R10)
-	FMOVQ 12976(R10), F16
-	FMOVQ 576(RSP), F17
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 12976(R10)
+	FMOVQ 12960(R10), F15
+	FMOVQ 768(RSP), F16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	FMOVQ F15, 12960(R10)
+	FMOVQ 12976(R10), F15
+	FMOVQ 752(RSP), F16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	FMOVQ F15, 12976(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
@@ -19167,9 +19484,9 @@ l57:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
-	VDUP R9, V16.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V17
-	WORD $0x4eb13610 // cmgt v16.4s, v16.4s, v17.4s
+	VDUP R9, V15.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V16
+	WORD $0x4eb035ef // cmgt v15.4s, v15.4s, v16.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -19180,165 +19497,167 @@ l57:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	ADD $80, R0, R15
-	VLD1R (R15), [V17.S4]
+	VLD1R (R15), [V16.S4]
+	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
 	ADD R11<<2, R0, R15
-	FMOVQ 4608(R15), F20
+	FMOVQ 4608(R15), F19
 	ADD R11<<2, R0, R15
-	FMOVQ 8768(R15), F21
+	FMOVQ 8768(R15), F20
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
 l58:
-	VLD1R (R14), [V22.S4]
-	WORD $0x4e361e37 // and v23.16b, v17.16b, v22.16b
-	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
-	VMOVI $0, V24.B16
+	VLD1R (R14), [V21.S4]
+	WORD $0x4e351e16 // and v22.16b, v16.16b, v21.16b
+	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
+	VMOVI $0, V23.B16
 	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V24.S4]
+	VLD1 (R27), [V23.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V24.D[0]
+	VLD1 (R27), V23.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V24.S[2]
+	VLD1 (R27), V23.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V24.S[0]
-	WORD $0x4ead6718 // smax v24.4s, v24.4s, v13.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V25
-	WORD $0x6eb8e739 // fcmgt v25.4s, v25.4s, v24.4s
-	WORD $0x4e21db1a // scvtf v26.4s, v24.4s
-	VMOV V24.B16, V27.B16
-	VBIT V25.B16, V26.B16, V27.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V26
-	WORD $0x6eba877a // sub v26.4s, v27.4s, v26.4s
-	WORD $0x4f29075a // sshr v26.4s, v26.4s, 23
-	VSHL $23, V26.S4, V28.S4
-	WORD $0x6ebc877b // sub v27.4s, v27.4s, v28.4s
-	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	VMOV V21.B16, V29.B16
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V27
-	WORD $0x4e391f7b // and v27.16b, v27.16b, v25.16b
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V25
+	VLD1 (R27), V23.S[0]
+	WORD $0x4eac66f7 // smax v23.4s, v23.4s, v12.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V24
+	WORD $0x6eb7e718 // fcmgt v24.4s, v24.4s, v23.4s
+	WORD $0x4e21daf9 // scvtf v25.4s, v23.4s
+	VMOV V23.B16, V26.B16
 	VBIT V24.B16, V25.B16, V26.B16
-	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
-	WORD $0x0e617b58 // fcvtl v24.2d, v26.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x0e617bb9 // fcvtl v25.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD $0x6e6edf18 // fmul v24.2d, v24.2d, v14.2d
-	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
-	VMOV V3.B16, V25.B16
-	WORD $0x4e64cf19 // fmla v25.2d, v24.2d, v4.2d
-	VSHL $52, V25.D2, V27.D2
-	WORD $0x4ef9d479 // fsub v25.2d, v3.2d, v25.2d
-	WORD $0x4e64cf19 // fmla v25.2d, v24.2d, v4.2d
-	VMOV V5.B16, V24.B16
-	WORD $0x4e79ccd8 // fmla v24.2d, v6.2d, v25.2d
-	VMOV V7.B16, V28.B16
-	WORD $0x4e79cf1c // fmla v28.2d, v24.2d, v25.2d
-	VMOV V8.B16, V24.B16
-	WORD $0x4e79cf98 // fmla v24.2d, v28.2d, v25.2d
-	VMOV V9.B16, V28.B16
-	WORD $0x4e79cf1c // fmla v28.2d, v24.2d, v25.2d
-	VMOV V10.B16, V24.B16
-	WORD $0x4e79cf98 // fmla v24.2d, v28.2d, v25.2d
-	VMOV V11.B16, V28.B16
-	WORD $0x4e79cf1c // fmla v28.2d, v24.2d, v25.2d
-	VMOV V12.B16, V24.B16
-	WORD $0x4e79cf98 // fmla v24.2d, v28.2d, v25.2d
-	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
-	WORD $0x4eefd779 // fsub v25.2d, v27.2d, v15.2d
-	WORD $0x4e78cf79 // fmla v25.2d, v27.2d, v24.2d
-	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
-	WORD $0x6e6edf5a // fmul v26.2d, v26.2d, v14.2d
-	WORD $0x4e62f75a // fmax v26.2d, v26.2d, v2.2d
-	VMOV V3.B16, V24.B16
-	WORD $0x4e64cf58 // fmla v24.2d, v26.2d, v4.2d
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V25
+	WORD $0x6eb98759 // sub v25.4s, v26.4s, v25.4s
+	WORD $0x4f290739 // sshr v25.4s, v25.4s, 23
+	VSHL $23, V25.S4, V27.S4
+	WORD $0x6ebb875a // sub v26.4s, v26.4s, v27.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V27
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	VMOV V20.B16, V28.B16
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V26
+	WORD $0x4e381f5a // and v26.16b, v26.16b, v24.16b
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x4e20e6f7 // fcmeq v23.4s, v23.4s, v0.4s
+	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V24
+	VBIT V23.B16, V24.B16, V25.B16
+	WORD $0x0e617b37 // fcvtl v23.2d, v25.2s
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x0e617b98 // fcvtl v24.2d, v28.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
+	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
+	WORD $0x6e6ddf39 // fmul v25.2d, v25.2d, v13.2d
+	WORD $0x4e61f6f7 // fmax v23.2d, v23.2d, v1.2d
+	WORD $0x4e61f739 // fmax v25.2d, v25.2d, v1.2d
+	VMOV V2.B16, V24.B16
+	VMOV V2.B16, V26.B16
+	WORD $0x4e63cef8 // fmla v24.2d, v23.2d, v3.2d
+	WORD $0x4e63cf3a // fmla v26.2d, v25.2d, v3.2d
 	VSHL $52, V24.D2, V27.D2
-	WORD $0x4ef8d478 // fsub v24.2d, v3.2d, v24.2d
-	WORD $0x4e64cf58 // fmla v24.2d, v26.2d, v4.2d
-	VMOV V5.B16, V26.B16
-	WORD $0x4e78ccda // fmla v26.2d, v6.2d, v24.2d
-	VMOV V7.B16, V28.B16
-	WORD $0x4e78cf5c // fmla v28.2d, v26.2d, v24.2d
-	VMOV V8.B16, V26.B16
-	WORD $0x4e78cf9a // fmla v26.2d, v28.2d, v24.2d
-	VMOV V9.B16, V28.B16
-	WORD $0x4e78cf5c // fmla v28.2d, v26.2d, v24.2d
-	VMOV V10.B16, V26.B16
-	WORD $0x4e78cf9a // fmla v26.2d, v28.2d, v24.2d
-	VMOV V11.B16, V28.B16
-	WORD $0x4e78cf5c // fmla v28.2d, v26.2d, v24.2d
-	VMOV V12.B16, V26.B16
-	WORD $0x4e78cf9a // fmla v26.2d, v28.2d, v24.2d
-	WORD $0x6e78df5a // fmul v26.2d, v26.2d, v24.2d
-	WORD $0x4eefd778 // fsub v24.2d, v27.2d, v15.2d
-	WORD $0x4e7acf78 // fmla v24.2d, v27.2d, v26.2d
-	WORD $0x0e617ada // fcvtl v26.2d, v22.2s
-	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	VMOV V1.B16, V27.B16
-	VBIT V23.B16, V0.B16, V27.B16
-	WORD $0x0e617b77 // fcvtl v23.2d, v27.2s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
-	WORD $0x4e60e6f7 // fcmeq v23.2d, v23.2d, v0.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x4e60e77b // fcmeq v27.2d, v27.2d, v0.2d
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	VMOV V18.B16, V28.B16
-	WORD $0x4e7acf3c // fmla v28.2d, v25.2d, v26.2d
-	VBIT V23.B16, V28.B16, V18.B16
-	VMOV V19.B16, V23.B16
-	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
-	VBIT V27.B16, V23.B16, V19.B16
+	VSHL $52, V26.D2, V28.D2
+	WORD $0x4ef8d458 // fsub v24.2d, v2.2d, v24.2d
+	WORD $0x4efad45a // fsub v26.2d, v2.2d, v26.2d
+	WORD $0x4e63cef8 // fmla v24.2d, v23.2d, v3.2d
+	WORD $0x4e63cf3a // fmla v26.2d, v25.2d, v3.2d
+	VMOV V4.B16, V23.B16
+	VMOV V4.B16, V25.B16
+	WORD $0x4e78ccb7 // fmla v23.2d, v5.2d, v24.2d
+	WORD $0x4e7accb9 // fmla v25.2d, v5.2d, v26.2d
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	WORD $0x4e78cefd // fmla v29.2d, v23.2d, v24.2d
+	WORD $0x4e7acf3e // fmla v30.2d, v25.2d, v26.2d
+	VMOV V7.B16, V23.B16
+	VMOV V7.B16, V25.B16
+	WORD $0x4e78cfb7 // fmla v23.2d, v29.2d, v24.2d
+	WORD $0x4e7acfd9 // fmla v25.2d, v30.2d, v26.2d
+	VMOV V8.B16, V29.B16
+	VMOV V8.B16, V30.B16
+	WORD $0x4e78cefd // fmla v29.2d, v23.2d, v24.2d
+	WORD $0x4e7acf3e // fmla v30.2d, v25.2d, v26.2d
+	VMOV V9.B16, V23.B16
+	VMOV V9.B16, V25.B16
+	WORD $0x4e78cfb7 // fmla v23.2d, v29.2d, v24.2d
+	WORD $0x4e7acfd9 // fmla v25.2d, v30.2d, v26.2d
+	VMOV V10.B16, V29.B16
+	VMOV V10.B16, V30.B16
+	WORD $0x4e78cefd // fmla v29.2d, v23.2d, v24.2d
+	WORD $0x4e7acf3e // fmla v30.2d, v25.2d, v26.2d
+	VMOV V11.B16, V23.B16
+	VMOV V11.B16, V25.B16
+	WORD $0x4e78cfb7 // fmla v23.2d, v29.2d, v24.2d
+	WORD $0x4e7acfd9 // fmla v25.2d, v30.2d, v26.2d
+	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
+	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
+	WORD $0x4eeed778 // fsub v24.2d, v27.2d, v14.2d
+	WORD $0x4eeed79a // fsub v26.2d, v28.2d, v14.2d
+	WORD $0x4e77cf78 // fmla v24.2d, v27.2d, v23.2d
+	WORD $0x4e79cf9a // fmla v26.2d, v28.2d, v25.2d
+	WORD $0x0e617ab7 // fcvtl v23.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V25
+	VBIT V22.B16, V0.B16, V25.B16
+	WORD $0x0e617b36 // fcvtl v22.2d, v25.2s
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4e60e6d6 // fcmeq v22.2d, v22.2d, v0.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	VMOV V17.B16, V27.B16
+	WORD $0x4e77cf1b // fmla v27.2d, v24.2d, v23.2d
+	VBIT V22.B16, V27.B16, V17.B16
+	VMOV V18.B16, V22.B16
+	WORD $0x4e75cf56 // fmla v22.2d, v26.2d, v21.2d
+	VBIT V25.B16, V22.B16, V18.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R16, R16
 	CMP $1, R16
 	BGE l58
-	VMOV V0.B16, V17.B16
-	VBIT V16.B16, V1.B16, V17.B16
-	WORD $0x0e617a30 // fcvtl v16.2d, v17.2s
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	VMOV V0.B16, V16.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
+	VBIT V15.B16, V19.B16, V16.B16
+	WORD $0x0e617a0f // fcvtl v15.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
 	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	VMOV V0.B16, V20.B16
-	VBIT V16.B16, V18.B16, V20.B16
-	VMOV V0.B16, V16.B16
-	VBIT V17.B16, V19.B16, V16.B16
+	VMOV V0.B16, V19.B16
+	VBIT V15.B16, V17.B16, V19.B16
+	VMOV V0.B16, V15.B16
+	VBIT V16.B16, V18.B16, V15.B16
 	ADD R11<<3, R0, R11
-	FMOVQ 12928(R11), F17
-	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
-	FMOVQ F17, 12928(R11)
-	FMOVQ 12944(R11), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ F17, 12944(R11)
+	FMOVQ 12928(R11), F16
+	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
+	FMOVQ F16, 12928(R11)
+	FMOVQ 12944(R11), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 12944(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
@@ -19394,15 +19713,15 @@ l3:
 l17:
 	ADD R2<<3, R0, R5
 	ADD $12928, R5, R5
-	VLD1R (R5), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	VLD1R (R5), [V15.D2]
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	B l18
 
 l28:
 	ADD R3<<3, R0, R6
 	ADD $12928, R6, R6
-	VLD1R (R6), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	VLD1R (R6), [V15.D2]
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	B l29
 
 TEXT ·gramNEON(SB), NOSPLIT, $0-8
@@ -25864,7 +26183,7 @@ l22:
 	ADD R2<<3, R0, R5
 	FMOVD F0, 21248(R5)
 	ADD R2<<2, R0, R5
-	FMOVS F2, 37888(R5)
+	FMOVS F2, 46208(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -26582,7 +26901,7 @@ l35:
 	ADD R3<<3, R0, R6
 	FMOVD F3, 21248(R6)
 	ADD R3<<2, R0, R6
-	FMOVS F4, 37888(R6)
+	FMOVS F4, 46208(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -26641,7 +26960,7 @@ l42:
 	FMOVQ F5, 21248(R9)
 	FMOVQ F6, 21264(R9)
 	ADD R8<<2, R0, R8
-	FMOVQ F4, 37888(R8)
+	FMOVQ F4, 46208(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l42
@@ -26725,9 +27044,9 @@ l47:
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVQ F2, 21264(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37888(R10), F2
+	FMOVQ 46208(R10), F2
 	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 37888(R10)
+	FMOVQ F2, 46208(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -26747,9 +27066,9 @@ l47:
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	FMOVQ F2, 21296(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37904(R10), F2
+	FMOVQ 46224(R10), F2
 	WORD $0x6ea76442 // umax v2.4s, v2.4s, v7.4s
-	FMOVQ F2, 37904(R10)
+	FMOVQ F2, 46224(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
@@ -26769,9 +27088,9 @@ l47:
 	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
 	FMOVQ F2, 21328(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37920(R10), F2
+	FMOVQ 46240(R10), F2
 	WORD $0x6eaa6442 // umax v2.4s, v2.4s, v10.4s
-	FMOVQ F2, 37920(R10)
+	FMOVQ F2, 46240(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617962 // fcvtl v2.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
@@ -26791,9 +27110,9 @@ l47:
 	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
 	FMOVQ F2, 21360(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 37936(R9), F2
+	FMOVQ 46256(R9), F2
 	WORD $0x6ead6442 // umax v2.4s, v2.4s, v13.4s
-	FMOVQ F2, 37936(R9)
+	FMOVQ F2, 46256(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -26857,9 +27176,9 @@ l50:
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVQ F2, 21264(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37888(R10), F2
+	FMOVQ 46208(R10), F2
 	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 37888(R10)
+	FMOVQ F2, 46208(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -26879,9 +27198,9 @@ l50:
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	FMOVQ F2, 21296(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 37904(R9), F2
+	FMOVQ 46224(R9), F2
 	WORD $0x6ea76442 // umax v2.4s, v2.4s, v7.4s
-	FMOVQ F2, 37904(R9)
+	FMOVQ F2, 46224(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
@@ -26962,9 +27281,9 @@ l53:
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVQ F2, 21264(R9)
 	ADD R10<<2, R0, R10
-	FMOVQ 37888(R10), F2
+	FMOVQ 46208(R10), F2
 	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 37888(R10)
+	FMOVQ F2, 46208(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -27028,7 +27347,7 @@ l58:
 	FMOVQ F5, 21248(R10)
 	FMOVQ F6, 21264(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ F4, 37888(R9)
+	FMOVQ F4, 46208(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
 	BLT l58
@@ -27121,9 +27440,9 @@ l64:
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVQ F2, 21264(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37888(R11), F2
+	FMOVQ 46208(R11), F2
 	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 37888(R11)
+	FMOVQ F2, 46208(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -27143,9 +27462,9 @@ l64:
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	FMOVQ F2, 21296(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37904(R11), F2
+	FMOVQ 46224(R11), F2
 	WORD $0x6ea76442 // umax v2.4s, v2.4s, v7.4s
-	FMOVQ F2, 37904(R11)
+	FMOVQ F2, 46224(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
@@ -27165,9 +27484,9 @@ l64:
 	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
 	FMOVQ F2, 21328(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37920(R11), F2
+	FMOVQ 46240(R11), F2
 	WORD $0x6eaa6442 // umax v2.4s, v2.4s, v10.4s
-	FMOVQ F2, 37920(R11)
+	FMOVQ F2, 46240(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617962 // fcvtl v2.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
@@ -27187,9 +27506,9 @@ l64:
 	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
 	FMOVQ F2, 21360(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 37936(R10), F2
+	FMOVQ 46256(R10), F2
 	WORD $0x6ead6442 // umax v2.4s, v2.4s, v13.4s
-	FMOVQ F2, 37936(R10)
+	FMOVQ F2, 46256(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -27262,9 +27581,9 @@ l68:
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVQ F2, 21264(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37888(R11), F2
+	FMOVQ 46208(R11), F2
 	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 37888(R11)
+	FMOVQ F2, 46208(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -27284,9 +27603,9 @@ l68:
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	FMOVQ F2, 21296(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 37904(R10), F2
+	FMOVQ 46224(R10), F2
 	WORD $0x6ea76442 // umax v2.4s, v2.4s, v7.4s
-	FMOVQ F2, 37904(R10)
+	FMOVQ F2, 46224(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
@@ -27381,9 +27700,9 @@ l71:
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	FMOVQ F2, 21264(R10)
 	ADD R11<<2, R0, R11
-	FMOVQ 37888(R11), F2
+	FMOVQ 46208(R11), F2
 	WORD $0x6ea56442 // umax v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 37888(R11)
+	FMOVQ F2, 46208(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
@@ -27448,7 +27767,7 @@ l4:
 	SUB $2, R3, R3
 	CMP $1, R3
 	BGE l4
-	ADD $37888, R0, R1
+	ADD $46208, R0, R1
 	MOVD 40(R0), R3
 
 l5:
@@ -27476,7 +27795,7 @@ l21:
 	VLD1R (R5), [V3.D2]
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	ADD R2<<2, R0, R5
-	ADD $37888, R5, R5
+	ADD $46208, R5, R5
 	VLD1R (R5), [V3.S4]
 	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
 	B l22
@@ -27491,7 +27810,7 @@ l34:
 	VLD1R (R6), [V5.D2]
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	ADD R3<<2, R0, R6
-	ADD $37888, R6, R6
+	ADD $46208, R6, R6
 	VLD1R (R6), [V5.S4]
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	B l35
@@ -28009,7 +28328,7 @@ l22:
 	ADD R2<<3, R0, R5
 	FMOVD F5, 21248(R5)
 	ADD R2<<2, R0, R5
-	FMOVS F0, 37888(R5)
+	FMOVS F0, 46208(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -28771,7 +29090,7 @@ l35:
 	ADD R3<<3, R0, R6
 	FMOVD F3, 21248(R6)
 	ADD R3<<2, R0, R6
-	FMOVS F4, 37888(R6)
+	FMOVS F4, 46208(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -28830,7 +29149,7 @@ l42:
 	FMOVQ F4, 21248(R9)
 	FMOVQ F5, 21264(R9)
 	ADD R8<<2, R0, R8
-	FMOVQ F3, 37888(R8)
+	FMOVQ F3, 46208(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l42
@@ -28918,9 +29237,9 @@ l47:
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	FMOVQ F1, 21264(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37888(R10), F1
+	FMOVQ 46208(R10), F1
 	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 37888(R10)
+	FMOVQ F1, 46208(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
@@ -28940,9 +29259,9 @@ l47:
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	FMOVQ F1, 21296(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37904(R10), F1
+	FMOVQ 46224(R10), F1
 	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 37904(R10)
+	FMOVQ F1, 46224(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178e1 // fcvtl v1.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
@@ -28962,9 +29281,9 @@ l47:
 	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
 	FMOVQ F1, 21328(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37920(R10), F1
+	FMOVQ 46240(R10), F1
 	WORD $0x6ea96421 // umax v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 37920(R10)
+	FMOVQ F1, 46240(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617941 // fcvtl v1.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
@@ -28984,9 +29303,9 @@ l47:
 	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
 	FMOVQ F1, 21360(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 37936(R9), F1
+	FMOVQ 46256(R9), F1
 	WORD $0x6eac6421 // umax v1.4s, v1.4s, v12.4s
-	FMOVQ F1, 37936(R9)
+	FMOVQ F1, 46256(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -29052,9 +29371,9 @@ l50:
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	FMOVQ F1, 21264(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37888(R10), F1
+	FMOVQ 46208(R10), F1
 	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 37888(R10)
+	FMOVQ F1, 46208(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
@@ -29074,9 +29393,9 @@ l50:
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	FMOVQ F1, 21296(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 37904(R9), F1
+	FMOVQ 46224(R9), F1
 	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 37904(R9)
+	FMOVQ F1, 46224(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
@@ -29159,9 +29478,9 @@ l53:
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	FMOVQ F1, 21264(R9)
 	ADD R10<<2, R0, R10
-	FMOVQ 37888(R10), F1
+	FMOVQ 46208(R10), F1
 	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 37888(R10)
+	FMOVQ F1, 46208(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -29225,7 +29544,7 @@ l58:
 	FMOVQ F4, 21248(R10)
 	FMOVQ F5, 21264(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ F3, 37888(R9)
+	FMOVQ F3, 46208(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
 	BLT l58
@@ -29322,9 +29641,9 @@ l64:
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	FMOVQ F1, 21264(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37888(R11), F1
+	FMOVQ 46208(R11), F1
 	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 37888(R11)
+	FMOVQ F1, 46208(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
@@ -29344,9 +29663,9 @@ l64:
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	FMOVQ F1, 21296(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37904(R11), F1
+	FMOVQ 46224(R11), F1
 	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 37904(R11)
+	FMOVQ F1, 46224(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178e1 // fcvtl v1.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
@@ -29366,9 +29685,9 @@ l64:
 	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
 	FMOVQ F1, 21328(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37920(R11), F1
+	FMOVQ 46240(R11), F1
 	WORD $0x6ea96421 // umax v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 37920(R11)
+	FMOVQ F1, 46240(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617941 // fcvtl v1.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
@@ -29388,9 +29707,9 @@ l64:
 	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
 	FMOVQ F1, 21360(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 37936(R10), F1
+	FMOVQ 46256(R10), F1
 	WORD $0x6eac6421 // umax v1.4s, v1.4s, v12.4s
-	FMOVQ F1, 37936(R10)
+	FMOVQ F1, 46256(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -29465,9 +29784,9 @@ l68:
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	FMOVQ F1, 21264(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37888(R11), F1
+	FMOVQ 46208(R11), F1
 	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 37888(R11)
+	FMOVQ F1, 46208(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
@@ -29487,9 +29806,9 @@ l68:
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	FMOVQ F1, 21296(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 37904(R10), F1
+	FMOVQ 46224(R10), F1
 	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 37904(R10)
+	FMOVQ F1, 46224(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
@@ -29587,9 +29906,9 @@ l71:
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	FMOVQ F1, 21264(R10)
 	ADD R11<<2, R0, R11
-	FMOVQ 37888(R11), F1
+	FMOVQ 46208(R11), F1
 	WORD $0x6ea46421 // umax v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 37888(R11)
+	FMOVQ F1, 46208(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
@@ -29654,7 +29973,7 @@ l4:
 	SUB $2, R3, R3
 	CMP $1, R3
 	BGE l4
-	ADD $37888, R0, R1
+	ADD $46208, R0, R1
 	MOVD 40(R0), R3
 
 l5:
@@ -29682,7 +30001,7 @@ l21:
 	VLD1R (R5), [V1.D2]
 	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
 	ADD R2<<2, R0, R5
-	ADD $37888, R5, R5
+	ADD $46208, R5, R5
 	VLD1R (R5), [V1.S4]
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
 	B l22
@@ -29697,7 +30016,7 @@ l34:
 	VLD1R (R6), [V5.D2]
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	ADD R3<<2, R0, R6
-	ADD $37888, R6, R6
+	ADD $46208, R6, R6
 	VLD1R (R6), [V5.S4]
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	B l35
@@ -30253,7 +30572,7 @@ l22:
 	ADD R2<<3, R0, R5
 	FMOVD F1, 21248(R5)
 	ADD R2<<2, R0, R5
-	FMOVS F2, 37888(R5)
+	FMOVS F2, 46208(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -31063,7 +31382,7 @@ l35:
 	ADD R3<<3, R0, R6
 	FMOVD F3, 21248(R6)
 	ADD R3<<2, R0, R6
-	FMOVS F4, 37888(R6)
+	FMOVS F4, 46208(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -31122,7 +31441,7 @@ l42:
 	FMOVQ F4, 21248(R9)
 	FMOVQ F5, 21264(R9)
 	ADD R8<<2, R0, R8
-	FMOVQ F3, 37888(R8)
+	FMOVQ F3, 46208(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l42
@@ -31214,9 +31533,9 @@ l47:
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	FMOVQ F1, 21264(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37888(R10), F1
+	FMOVQ 46208(R10), F1
 	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 37888(R10)
+	FMOVQ F1, 46208(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
@@ -31236,9 +31555,9 @@ l47:
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	FMOVQ F1, 21296(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37904(R10), F1
+	FMOVQ 46224(R10), F1
 	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 37904(R10)
+	FMOVQ F1, 46224(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178e1 // fcvtl v1.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
@@ -31258,9 +31577,9 @@ l47:
 	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
 	FMOVQ F1, 21328(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37920(R10), F1
+	FMOVQ 46240(R10), F1
 	WORD $0x6ea96421 // umax v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 37920(R10)
+	FMOVQ F1, 46240(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617941 // fcvtl v1.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
@@ -31280,9 +31599,9 @@ l47:
 	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
 	FMOVQ F1, 21360(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 37936(R9), F1
+	FMOVQ 46256(R9), F1
 	WORD $0x6eac6421 // umax v1.4s, v1.4s, v12.4s
-	FMOVQ F1, 37936(R9)
+	FMOVQ F1, 46256(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -31350,9 +31669,9 @@ l50:
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	FMOVQ F1, 21264(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37888(R10), F1
+	FMOVQ 46208(R10), F1
 	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 37888(R10)
+	FMOVQ F1, 46208(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
@@ -31372,9 +31691,9 @@ l50:
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	FMOVQ F1, 21296(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 37904(R9), F1
+	FMOVQ 46224(R9), F1
 	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 37904(R9)
+	FMOVQ F1, 46224(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
@@ -31458,9 +31777,9 @@ l53:
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	FMOVQ F1, 21264(R9)
 	ADD R10<<2, R0, R10
-	FMOVQ 37888(R10), F1
+	FMOVQ 46208(R10), F1
 	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 37888(R10)
+	FMOVQ F1, 46208(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -31524,7 +31843,7 @@ l58:
 	FMOVQ F4, 21248(R10)
 	FMOVQ F5, 21264(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ F3, 37888(R9)
+	FMOVQ F3, 46208(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
 	BLT l58
@@ -31625,9 +31944,9 @@ l64:
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	FMOVQ F1, 21264(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37888(R11), F1
+	FMOVQ 46208(R11), F1
 	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 37888(R11)
+	FMOVQ F1, 46208(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
@@ -31647,9 +31966,9 @@ l64:
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	FMOVQ F1, 21296(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37904(R11), F1
+	FMOVQ 46224(R11), F1
 	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 37904(R11)
+	FMOVQ F1, 46224(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178e1 // fcvtl v1.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
@@ -31669,9 +31988,9 @@ l64:
 	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
 	FMOVQ F1, 21328(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37920(R11), F1
+	FMOVQ 46240(R11), F1
 	WORD $0x6ea96421 // umax v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 37920(R11)
+	FMOVQ F1, 46240(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617941 // fcvtl v1.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
@@ -31691,9 +32010,9 @@ l64:
 	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
 	FMOVQ F1, 21360(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 37936(R10), F1
+	FMOVQ 46256(R10), F1
 	WORD $0x6eac6421 // umax v1.4s, v1.4s, v12.4s
-	FMOVQ F1, 37936(R10)
+	FMOVQ F1, 46256(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -31770,9 +32089,9 @@ l68:
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	FMOVQ F1, 21264(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37888(R11), F1
+	FMOVQ 46208(R11), F1
 	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 37888(R11)
+	FMOVQ F1, 46208(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
@@ -31792,9 +32111,9 @@ l68:
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	FMOVQ F1, 21296(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 37904(R10), F1
+	FMOVQ 46224(R10), F1
 	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 37904(R10)
+	FMOVQ F1, 46224(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
@@ -31893,9 +32212,9 @@ l71:
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	FMOVQ F1, 21264(R10)
 	ADD R11<<2, R0, R11
-	FMOVQ 37888(R11), F1
+	FMOVQ 46208(R11), F1
 	WORD $0x6ea46421 // umax v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 37888(R11)
+	FMOVQ F1, 46208(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
@@ -31960,7 +32279,7 @@ l4:
 	SUB $2, R3, R3
 	CMP $1, R3
 	BGE l4
-	ADD $37888, R0, R1
+	ADD $46208, R0, R1
 	MOVD 40(R0), R3
 
 l5:
@@ -31988,7 +32307,7 @@ l21:
 	VLD1R (R5), [V3.D2]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD R2<<2, R0, R5
-	ADD $37888, R5, R5
+	ADD $46208, R5, R5
 	VLD1R (R5), [V3.S4]
 	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
 	B l22
@@ -32003,7 +32322,7 @@ l34:
 	VLD1R (R6), [V5.D2]
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	ADD R3<<2, R0, R6
-	ADD $37888, R6, R6
+	ADD $46208, R6, R6
 	VLD1R (R6), [V5.S4]
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	B l35
@@ -32023,7 +32342,6 @@ TEXT ·log2NEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V10
 	VMOVI $0, V11.B16
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V12
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V13
 	MOVD 24(R0), R1
 	MOVD 0(R0), R2
 	MOVD 32(R0), R0
@@ -32031,39 +32349,36 @@ TEXT ·log2NEON(SB), NOSPLIT, $0-8
 	BLT l1
 
 l2:
-	FMOVQ 0(R1), F14
-	WORD $0x6eaee40f // fcmgt v15.4s, v0.4s, v14.4s
-	WORD $0x4e21d9d0 // scvtf v16.4s, v14.4s
-	VMOV V14.B16, V17.B16
-	VBIT V15.B16, V16.B16, V17.B16
-	WORD $0x6ea18630 // sub v16.4s, v17.4s, v1.4s
-	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
-	VSHL $23, V16.S4, V18.S4
-	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
-	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
-	VMOV V3.B16, V18.B16
-	WORD $0x4e31cc92 // fmla v18.4s, v4.4s, v17.4s
-	VMOV V5.B16, V19.B16
-	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
-	VMOV V6.B16, V18.B16
-	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
-	VMOV V7.B16, V19.B16
-	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
-	VMOV V8.B16, V18.B16
-	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
-	VMOV V9.B16, V19.B16
-	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
-	VMOV V10.B16, V18.B16
-	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	VMOV V11.B16, V19.B16
-	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
-	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
-	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
-	WORD $0x4e2be5ce // fcmeq v14.4s, v14.4s, v11.4s
-	VBIT V14.B16, V13.B16, V16.B16
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ F16, 0(R2)
+	FMOVQ 0(R1), F13
+	WORD $0x6eade40e // fcmgt v14.4s, v0.4s, v13.4s
+	WORD $0x4e21d9af // scvtf v15.4s, v13.4s
+	VBIT V14.B16, V15.B16, V13.B16
+	WORD $0x6ea185af // sub v15.4s, v13.4s, v1.4s
+	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
+	VSHL $23, V15.S4, V16.S4
+	WORD $0x6eb085ad // sub v13.4s, v13.4s, v16.4s
+	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
+	VMOV V3.B16, V16.B16
+	WORD $0x4e2dcc90 // fmla v16.4s, v4.4s, v13.4s
+	VMOV V5.B16, V17.B16
+	WORD $0x4e2dce11 // fmla v17.4s, v16.4s, v13.4s
+	VMOV V6.B16, V16.B16
+	WORD $0x4e2dce30 // fmla v16.4s, v17.4s, v13.4s
+	VMOV V7.B16, V17.B16
+	WORD $0x4e2dce11 // fmla v17.4s, v16.4s, v13.4s
+	VMOV V8.B16, V16.B16
+	WORD $0x4e2dce30 // fmla v16.4s, v17.4s, v13.4s
+	VMOV V9.B16, V17.B16
+	WORD $0x4e2dce11 // fmla v17.4s, v16.4s, v13.4s
+	VMOV V10.B16, V16.B16
+	WORD $0x4e2dce30 // fmla v16.4s, v17.4s, v13.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	VMOV V11.B16, V17.B16
+	WORD $0x4e2dce11 // fmla v17.4s, v16.4s, v13.4s
+	WORD $0x4e2e1d8e // and v14.16b, v12.16b, v14.16b
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	FMOVQ F15, 0(R2)
 	ADD $16, R1, R1
 	ADD $16, R2, R2
 	SUB $4, R0, R0
@@ -32083,42 +32398,38 @@ l1:
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
 	LSL $0, R0, R0
-	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
 	ADD $0, R1, R27
 	TBZ $2, R0, 2(PC)
-	VLD1 (R27), [V14.S4]
+	VLD1 (R27), [V13.S4]
 	TBZ $1, R0, 6(PC)
-	VLD1 (R27), V14.D[0]
+	VLD1 (R27), V13.D[0]
 	ADD $8, R27
 	TBZ $0, R0, 5(PC)
-	VLD1 (R27), V14.S[2]
+	VLD1 (R27), V13.S[2]
 	B 3(PC)
 	TBZ $0, R0, 2(PC)
-	VLD1 (R27), V14.S[0]
-	WORD $0x6eaee400 // fcmgt v0.4s, v0.4s, v14.4s
-	WORD $0x4e21d9cf // scvtf v15.4s, v14.4s
-	VMOV V14.B16, V16.B16
-	VBIT V0.B16, V15.B16, V16.B16
-	WORD $0x6ea18601 // sub v1.4s, v16.4s, v1.4s
+	VLD1 (R27), V13.S[0]
+	WORD $0x6eade400 // fcmgt v0.4s, v0.4s, v13.4s
+	WORD $0x4e21d9ae // scvtf v14.4s, v13.4s
+	VBIT V0.B16, V14.B16, V13.B16
+	WORD $0x6ea185a1 // sub v1.4s, v13.4s, v1.4s
 	WORD $0x4f290421 // sshr v1.4s, v1.4s, 23
-	VSHL $23, V1.S4, V15.S4
-	WORD $0x6eaf8610 // sub v16.4s, v16.4s, v15.4s
-	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
-	WORD $0x4e30cc83 // fmla v3.4s, v4.4s, v16.4s
-	WORD $0x4e30cc65 // fmla v5.4s, v3.4s, v16.4s
-	WORD $0x4e30cca6 // fmla v6.4s, v5.4s, v16.4s
-	WORD $0x4e30ccc7 // fmla v7.4s, v6.4s, v16.4s
-	WORD $0x4e30cce8 // fmla v8.4s, v7.4s, v16.4s
-	WORD $0x4e30cd09 // fmla v9.4s, v8.4s, v16.4s
-	WORD $0x4e30cd2a // fmla v10.4s, v9.4s, v16.4s
+	VSHL $23, V1.S4, V14.S4
+	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
+	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
+	WORD $0x4e2dcc83 // fmla v3.4s, v4.4s, v13.4s
+	WORD $0x4e2dcc65 // fmla v5.4s, v3.4s, v13.4s
+	WORD $0x4e2dcca6 // fmla v6.4s, v5.4s, v13.4s
+	WORD $0x4e2dccc7 // fmla v7.4s, v6.4s, v13.4s
+	WORD $0x4e2dcce8 // fmla v8.4s, v7.4s, v13.4s
+	WORD $0x4e2dcd09 // fmla v9.4s, v8.4s, v13.4s
+	WORD $0x4e2dcd2a // fmla v10.4s, v9.4s, v13.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	VMOV V11.B16, V2.B16
-	WORD $0x4e30cd42 // fmla v2.4s, v10.4s, v16.4s
+	WORD $0x4e2dcd4b // fmla v11.4s, v10.4s, v13.4s
 	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
 	WORD $0x4eacd421 // fsub v1.4s, v1.4s, v12.4s
-	WORD $0x4e2be5ce // fcmeq v14.4s, v14.4s, v11.4s
-	VBIT V14.B16, V13.B16, V1.B16
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
 	ADD $0, R2, R27
 	TBZ $2, R0, 2(PC)
 	VST1 [V1.S4], (R27)
@@ -32135,6 +32446,2777 @@ l4:
 
 l3:
 	RET
+
+TEXT ·logarithmsNEON(SB), $1968-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V1
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V2
+	MOVD 96(R0), R1
+	CMP $0, R1
+	BNE l1
+
+l2:
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l7
+	MOVD 72(R0), R1
+	CMP $0, R1
+	BNE l9
+	ADD $112, R0, R1
+	VLD1R (R1), [V3.S4]
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD 64(R0), R3
+	MOVD 24(R0), R4
+	CMP $1, R4
+	BLT l11
+
+l12:
+	MOVD 32(R0), R5
+	CMP $0, R3
+	BEQ l13
+	MOVW 0(R3), R5
+	ADD $4, R3, R3
+
+l13:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	VMOVI $0, V4.B16
+	FMOVQ F4, 240(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 208(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 176(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 144(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 256(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 224(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 192(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 160(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 112(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 80(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 48(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 16(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 128(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 96(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 64(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 32(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
+	FMOVQ F4, 368(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
+	FMOVQ F4, 336(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
+	FMOVQ F4, 384(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
+	FMOVQ F4, 352(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 304(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 272(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 320(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 288(RSP)
+	CMP $1, R5
+	BLT l14
+
+l15:
+	VMOVI $0, V4.B16
+	FMOVQ F4, 512(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 448(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 496(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 432(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 480(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 416(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 464(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 400(RSP)
+	MOVD $512, R7
+	CMP R7, R5
+	CSEL LT, R5, R7, R7
+
+l16:
+	VMOVI $0, V4.B16
+	FMOVQ F4, 528(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 544(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
+	FMOVQ F4, 560(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 576(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 592(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 608(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
+	FMOVQ F4, 624(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 640(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 656(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 672(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
+	FMOVQ F4, 688(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 704(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 720(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 736(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
+	FMOVQ F4, 752(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 768(RSP)
+	MOVD $64, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	CMP $16, R8
+	BLT l17
+
+l18:
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	WORD $0x4e23f484 // fmax v4.4s, v4.4s, v3.4s
+	WORD $0x4e23f4a5 // fmax v5.4s, v5.4s, v3.4s
+	WORD $0x4e23f4c6 // fmax v6.4s, v6.4s, v3.4s
+	WORD $0x4e23f4e7 // fmax v7.4s, v7.4s, v3.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V8
+	WORD $0x6ea88489 // sub v9.4s, v4.4s, v8.4s
+	WORD $0x6ea884aa // sub v10.4s, v5.4s, v8.4s
+	WORD $0x6ea884cb // sub v11.4s, v6.4s, v8.4s
+	WORD $0x6ea884e8 // sub v8.4s, v7.4s, v8.4s
+	WORD $0x4f290529 // sshr v9.4s, v9.4s, 23
+	WORD $0x4f29054a // sshr v10.4s, v10.4s, 23
+	WORD $0x4f29056b // sshr v11.4s, v11.4s, 23
+	WORD $0x4f290508 // sshr v8.4s, v8.4s, 23
+	VSHL $23, V9.S4, V12.S4
+	VSHL $23, V10.S4, V13.S4
+	VSHL $23, V11.S4, V14.S4
+	VSHL $23, V8.S4, V15.S4
+	WORD $0x6eac848c // sub v12.4s, v4.4s, v12.4s
+	WORD $0x6ead84ad // sub v13.4s, v5.4s, v13.4s
+	WORD $0x6eae84ce // sub v14.4s, v6.4s, v14.4s
+	WORD $0x6eaf84ef // sub v15.4s, v7.4s, v15.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V16
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V20
+	WORD $0x4e2cce90 // fmla v16.4s, v20.4s, v12.4s
+	WORD $0x4e2dce91 // fmla v17.4s, v20.4s, v13.4s
+	WORD $0x4e2ece92 // fmla v18.4s, v20.4s, v14.4s
+	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	VMOV V20.B16, V23.B16
+	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
+	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V16
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	WORD $0x4e2cce90 // fmla v16.4s, v20.4s, v12.4s
+	WORD $0x4e2dceb1 // fmla v17.4s, v21.4s, v13.4s
+	WORD $0x4e2eced2 // fmla v18.4s, v22.4s, v14.4s
+	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	VMOV V20.B16, V23.B16
+	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
+	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V16
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	WORD $0x4e2cce90 // fmla v16.4s, v20.4s, v12.4s
+	WORD $0x4e2dceb1 // fmla v17.4s, v21.4s, v13.4s
+	WORD $0x4e2eced2 // fmla v18.4s, v22.4s, v14.4s
+	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
+	VMOV V1.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
+	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	VMOV V2.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V19.B16
+	WORD $0x4e2cce90 // fmla v16.4s, v20.4s, v12.4s
+	WORD $0x4e2dceb1 // fmla v17.4s, v21.4s, v13.4s
+	WORD $0x4e2eced2 // fmla v18.4s, v22.4s, v14.4s
+	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V22.B16
+	VMOV V0.B16, V23.B16
+	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
+	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	FMOVQ 528(RSP), F12
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	FMOVQ F12, 528(RSP)
+	FMOVQ 544(RSP), F9
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	FMOVQ F9, 544(RSP)
+	FMOVQ 560(RSP), F9
+	WORD $0x6ea46d29 // umin v9.4s, v9.4s, v4.4s
+	FMOVQ F9, 560(RSP)
+	FMOVQ 576(RSP), F9
+	WORD $0x6ea46529 // umax v9.4s, v9.4s, v4.4s
+	FMOVQ F9, 576(RSP)
+	FMOVQ 592(RSP), F4
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	FMOVQ F4, 592(RSP)
+	FMOVQ 608(RSP), F4
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	FMOVQ F4, 608(RSP)
+	FMOVQ 624(RSP), F4
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 624(RSP)
+	FMOVQ 640(RSP), F4
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 640(RSP)
+	FMOVQ 656(RSP), F4
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ F4, 656(RSP)
+	FMOVQ 672(RSP), F4
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	FMOVQ F4, 672(RSP)
+	FMOVQ 688(RSP), F4
+	WORD $0x6ea66c84 // umin v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 688(RSP)
+	FMOVQ 704(RSP), F4
+	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 704(RSP)
+	FMOVQ 720(RSP), F4
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 720(RSP)
+	FMOVQ 736(RSP), F4
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	FMOVQ F4, 736(RSP)
+	FMOVQ 752(RSP), F4
+	WORD $0x6ea76c84 // umin v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 752(RSP)
+	FMOVQ 768(RSP), F4
+	WORD $0x6ea76484 // umax v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 768(RSP)
+	ADD $64, R6, R6
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l18
+
+l17:
+	CMP $1, R8
+	BLT l19
+	ADD $0, R8, R9
+	SUB $4, R8, R10
+	SUB $8, R8, R11
+	SUB $12, R8, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R12
+	CMP R9, R13
+	CSEL LT, R13, R9, R9
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	VDUP R8, V4.S4
+	VDUP R8, V5.S4
+	VDUP R8, V6.S4
+	VDUP R8, V7.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V8
+	WORD $0x4ea83484 // cmgt v4.4s, v4.4s, v8.4s
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V8
+	WORD $0x4ea834a5 // cmgt v5.4s, v5.4s, v8.4s
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V8
+	WORD $0x4ea834c6 // cmgt v6.4s, v6.4s, v8.4s
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V8
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	LSL $0, R9, R9
+	LSL $0, R10, R10
+	LSL $0, R11, R11
+	LSL $0, R12, R12
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	ADD $0, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V8.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V9.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V10.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x4e23f508 // fmax v8.4s, v8.4s, v3.4s
+	WORD $0x4e23f529 // fmax v9.4s, v9.4s, v3.4s
+	WORD $0x4e23f54a // fmax v10.4s, v10.4s, v3.4s
+	WORD $0x4e23f56b // fmax v11.4s, v11.4s, v3.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V12
+	WORD $0x6eac850d // sub v13.4s, v8.4s, v12.4s
+	WORD $0x6eac852e // sub v14.4s, v9.4s, v12.4s
+	WORD $0x6eac854f // sub v15.4s, v10.4s, v12.4s
+	WORD $0x6eac856c // sub v12.4s, v11.4s, v12.4s
+	WORD $0x4f2905ad // sshr v13.4s, v13.4s, 23
+	FMOVQ F13, 784(RSP)
+	WORD $0x4f2905ce // sshr v14.4s, v14.4s, 23
+	FMOVQ F14, 800(RSP)
+	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
+	FMOVQ F15, 816(RSP)
+	WORD $0x4f29058c // sshr v12.4s, v12.4s, 23
+	FMOVQ F12, 832(RSP)
+	FMOVQ 784(RSP), F12
+	VSHL $23, V12.S4, V12.S4
+	FMOVQ 800(RSP), F13
+	VSHL $23, V13.S4, V13.S4
+	FMOVQ 816(RSP), F14
+	VSHL $23, V14.S4, V14.S4
+	FMOVQ 832(RSP), F15
+	VSHL $23, V15.S4, V15.S4
+	WORD $0x6eac850c // sub v12.4s, v8.4s, v12.4s
+	WORD $0x6ead852d // sub v13.4s, v9.4s, v13.4s
+	WORD $0x6eae854e // sub v14.4s, v10.4s, v14.4s
+	WORD $0x6eaf856f // sub v15.4s, v11.4s, v15.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V16
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V20
+	WORD $0x4e2cce90 // fmla v16.4s, v20.4s, v12.4s
+	WORD $0x4e2dce91 // fmla v17.4s, v20.4s, v13.4s
+	WORD $0x4e2ece92 // fmla v18.4s, v20.4s, v14.4s
+	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	VMOV V20.B16, V23.B16
+	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
+	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V16
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	WORD $0x4e2cce90 // fmla v16.4s, v20.4s, v12.4s
+	WORD $0x4e2dceb1 // fmla v17.4s, v21.4s, v13.4s
+	WORD $0x4e2eced2 // fmla v18.4s, v22.4s, v14.4s
+	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	VMOV V20.B16, V23.B16
+	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
+	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V16
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	WORD $0x4e2cce90 // fmla v16.4s, v20.4s, v12.4s
+	WORD $0x4e2dceb1 // fmla v17.4s, v21.4s, v13.4s
+	WORD $0x4e2eced2 // fmla v18.4s, v22.4s, v14.4s
+	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
+	VMOV V1.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
+	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	VMOV V2.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V19.B16
+	WORD $0x4e2cce90 // fmla v16.4s, v20.4s, v12.4s
+	WORD $0x4e2dceb1 // fmla v17.4s, v21.4s, v13.4s
+	WORD $0x4e2eced2 // fmla v18.4s, v22.4s, v14.4s
+	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
+	FMOVQ 784(RSP), F20
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	FMOVQ F20, 896(RSP)
+	FMOVQ 800(RSP), F20
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	FMOVQ F20, 880(RSP)
+	FMOVQ 816(RSP), F20
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	FMOVQ F20, 864(RSP)
+	FMOVQ 832(RSP), F20
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	FMOVQ F20, 848(RSP)
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V22.B16
+	VMOV V0.B16, V23.B16
+	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
+	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	FMOVQ 528(RSP), F12
+	FMOVQ 896(RSP), F13
+	WORD $0x4e2dd58d // fadd v13.4s, v12.4s, v13.4s
+	VBIT V4.B16, V13.B16, V12.B16
+	FMOVQ F12, 528(RSP)
+	FMOVQ 544(RSP), F12
+	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
+	VBIT V4.B16, V20.B16, V12.B16
+	FMOVQ F12, 544(RSP)
+	FMOVQ 560(RSP), F12
+	WORD $0x6ea86d8d // umin v13.4s, v12.4s, v8.4s
+	VBIT V4.B16, V13.B16, V12.B16
+	FMOVQ F12, 560(RSP)
+	FMOVQ 576(RSP), F12
+	WORD $0x6ea86588 // umax v8.4s, v12.4s, v8.4s
+	VBIT V4.B16, V8.B16, V12.B16
+	FMOVQ F12, 576(RSP)
+	FMOVQ 592(RSP), F4
+	FMOVQ 880(RSP), F8
+	WORD $0x4e28d488 // fadd v8.4s, v4.4s, v8.4s
+	VBIT V5.B16, V8.B16, V4.B16
+	FMOVQ F4, 592(RSP)
+	FMOVQ 608(RSP), F4
+	WORD $0x4e35d495 // fadd v21.4s, v4.4s, v21.4s
+	VBIT V5.B16, V21.B16, V4.B16
+	FMOVQ F4, 608(RSP)
+	FMOVQ 624(RSP), F4
+	WORD $0x6ea96c88 // umin v8.4s, v4.4s, v9.4s
+	VBIT V5.B16, V8.B16, V4.B16
+	FMOVQ F4, 624(RSP)
+	FMOVQ 640(RSP), F4
+	WORD $0x6ea96489 // umax v9.4s, v4.4s, v9.4s
+	VBIT V5.B16, V9.B16, V4.B16
+	FMOVQ F4, 640(RSP)
+	FMOVQ 656(RSP), F4
+	FMOVQ 864(RSP), F5
+	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
+	VBIT V6.B16, V5.B16, V4.B16
+	FMOVQ F4, 656(RSP)
+	FMOVQ 672(RSP), F4
+	WORD $0x4e36d496 // fadd v22.4s, v4.4s, v22.4s
+	VBIT V6.B16, V22.B16, V4.B16
+	FMOVQ F4, 672(RSP)
+	FMOVQ 688(RSP), F4
+	WORD $0x6eaa6c85 // umin v5.4s, v4.4s, v10.4s
+	VBIT V6.B16, V5.B16, V4.B16
+	FMOVQ F4, 688(RSP)
+	FMOVQ 704(RSP), F4
+	WORD $0x6eaa648a // umax v10.4s, v4.4s, v10.4s
+	VBIT V6.B16, V10.B16, V4.B16
+	FMOVQ F4, 704(RSP)
+	FMOVQ 720(RSP), F4
+	FMOVQ 848(RSP), F5
+	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
+	VBIT V7.B16, V5.B16, V4.B16
+	FMOVQ F4, 720(RSP)
+	FMOVQ 736(RSP), F4
+	WORD $0x4e37d497 // fadd v23.4s, v4.4s, v23.4s
+	VBIT V7.B16, V23.B16, V4.B16
+	FMOVQ F4, 736(RSP)
+	FMOVQ 752(RSP), F4
+	WORD $0x6eab6c85 // umin v5.4s, v4.4s, v11.4s
+	VBIT V7.B16, V5.B16, V4.B16
+	FMOVQ F4, 752(RSP)
+	FMOVQ 768(RSP), F4
+	WORD $0x6eab648b // umax v11.4s, v4.4s, v11.4s
+	VBIT V7.B16, V11.B16, V4.B16
+	FMOVQ F4, 768(RSP)
+
+l19:
+	FMOVQ 512(RSP), F4
+	FMOVQ 528(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 512(RSP)
+	FMOVQ 448(RSP), F4
+	FMOVQ 544(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 448(RSP)
+	FMOVQ 368(RSP), F4
+	FMOVQ 560(RSP), F5
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 368(RSP)
+	FMOVQ 304(RSP), F4
+	FMOVQ 576(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 304(RSP)
+	FMOVQ 496(RSP), F4
+	FMOVQ 592(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 496(RSP)
+	FMOVQ 432(RSP), F4
+	FMOVQ 608(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 432(RSP)
+	FMOVQ 336(RSP), F4
+	FMOVQ 624(RSP), F5
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 336(RSP)
+	FMOVQ 272(RSP), F4
+	FMOVQ 640(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 272(RSP)
+	FMOVQ 480(RSP), F4
+	FMOVQ 656(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 480(RSP)
+	FMOVQ 416(RSP), F4
+	FMOVQ 672(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 416(RSP)
+	FMOVQ 384(RSP), F4
+	FMOVQ 688(RSP), F5
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 384(RSP)
+	FMOVQ 320(RSP), F4
+	FMOVQ 704(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 320(RSP)
+	FMOVQ 464(RSP), F4
+	FMOVQ 720(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 464(RSP)
+	FMOVQ 400(RSP), F4
+	FMOVQ 736(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 400(RSP)
+	FMOVQ 352(RSP), F4
+	FMOVQ 752(RSP), F5
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 352(RSP)
+	FMOVQ 288(RSP), F4
+	FMOVQ 768(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 288(RSP)
+	SUB $64, R7, R7
+	CMP $1, R7
+	BGE l16
+	FMOVQ 512(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 240(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 240(RSP)
+	FMOVQ 208(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 208(RSP)
+	FMOVQ 496(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 176(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 176(RSP)
+	FMOVQ 144(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 144(RSP)
+	FMOVQ 480(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 256(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 256(RSP)
+	FMOVQ 224(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 224(RSP)
+	FMOVQ 464(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 192(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 192(RSP)
+	FMOVQ 160(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 160(RSP)
+	FMOVQ 448(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 112(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 112(RSP)
+	FMOVQ 80(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 80(RSP)
+	FMOVQ 432(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 48(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 48(RSP)
+	FMOVQ 16(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 16(RSP)
+	FMOVQ 416(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 128(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 128(RSP)
+	FMOVQ 96(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 96(RSP)
+	FMOVQ 400(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 64(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 64(RSP)
+	FMOVQ 32(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 32(RSP)
+	SUB $512, R5, R5
+	CMP $1, R5
+	BGE l15
+
+l14:
+	FMOVQ 240(RSP), F4
+	FMOVQ 256(RSP), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 208(RSP), F5
+	FMOVQ 224(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 176(RSP), F6
+	FMOVQ 192(RSP), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 144(RSP), F7
+	FMOVQ 160(RSP), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VEXT $8, V4.B16, V4.B16, V5.B16
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 112(RSP), F5
+	FMOVQ 128(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 80(RSP), F6
+	FMOVQ 96(RSP), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 48(RSP), F7
+	FMOVQ 64(RSP), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 16(RSP), F8
+	FMOVQ 32(RSP), F9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VEXT $8, V5.B16, V5.B16, V6.B16
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 368(RSP), F6
+	FMOVQ 384(RSP), F7
+	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
+	FMOVQ 336(RSP), F7
+	FMOVQ 352(RSP), F8
+	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
+	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
+	VEXT $8, V6.B16, V6.B16, V7.B16
+	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
+	VREV64 V6.S4, V7.S4
+	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
+	FMOVQ 304(RSP), F7
+	FMOVQ 320(RSP), F8
+	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
+	FMOVQ 272(RSP), F8
+	FMOVQ 288(RSP), F9
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
+	VEXT $8, V7.B16, V7.B16, V8.B16
+	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
+	VREV64 V7.S4, V8.S4
+	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
+	MOVBU 88(R0), R5
+	CMP $0, R5
+	BNE l20
+
+l21:
+	ADD R2<<3, R0, R5
+	FMOVD F4, 29568(R5)
+	ADD R2<<3, R0, R5
+	FMOVD F5, 12928(R5)
+	ADD R2<<2, R0, R5
+	FMOVS F6, 42048(R5)
+	ADD R2<<2, R0, R5
+	FMOVS F7, 46208(R5)
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l12
+
+l11:
+	B l10
+
+l9:
+	ADD $112, R0, R1
+	VLD1R (R1), [V3.S4]
+	FMOVQ F3, 1680(RSP)
+	ADD $80, R0, R1
+	VLD1R (R1), [V3.S4]
+	FMOVQ F3, 1696(RSP)
+	MOVD $0, R1
+	MOVD 72(R0), R2
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l22
+
+l23:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l24
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+
+l24:
+	MOVD 0(R0), R7
+	ADD R1<<2, R7, R7
+	MOVD R2, R8
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1136(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1104(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1072(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1040(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1152(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1120(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1088(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1056(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1008(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 976(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 944(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 912(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1024(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 992(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 960(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 928(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	FMOVQ F3, 1264(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	FMOVQ F3, 1232(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	FMOVQ F3, 1280(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	FMOVQ F3, 1248(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1200(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1168(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1216(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1184(RSP)
+	CMP $1, R6
+	BLT l25
+
+l26:
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1408(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1344(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1392(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1328(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1376(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1312(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1360(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1296(RSP)
+	MOVD $512, R9
+	CMP R9, R6
+	CSEL LT, R6, R9, R9
+
+l27:
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1424(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1440(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	FMOVQ F3, 1456(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1472(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1488(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1504(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	FMOVQ F3, 1520(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1536(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1552(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1568(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	FMOVQ F3, 1584(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1600(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1616(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1632(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	FMOVQ F3, 1648(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 1664(RSP)
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	CMP $16, R10
+	BLT l28
+
+l29:
+	FMOVQ 0(R8), F3
+	FMOVQ 16(R8), F4
+	FMOVQ 32(R8), F5
+	FMOVQ 48(R8), F6
+	FMOVQ 1696(RSP), F7
+	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
+	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
+	FMOVQ 0(R7), F6
+	FMOVQ 16(R7), F8
+	FMOVQ 32(R7), F9
+	FMOVQ 48(R7), F10
+	FMOVQ 1680(RSP), F11
+	WORD $0x4e2bf4c6 // fmax v6.4s, v6.4s, v11.4s
+	WORD $0x4e2bf508 // fmax v8.4s, v8.4s, v11.4s
+	WORD $0x4e2bf529 // fmax v9.4s, v9.4s, v11.4s
+	WORD $0x4e2bf54a // fmax v10.4s, v10.4s, v11.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V11
+	WORD $0x6eab84cc // sub v12.4s, v6.4s, v11.4s
+	WORD $0x6eab850d // sub v13.4s, v8.4s, v11.4s
+	WORD $0x6eab852e // sub v14.4s, v9.4s, v11.4s
+	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
+	WORD $0x4f29058c // sshr v12.4s, v12.4s, 23
+	WORD $0x4f2905ad // sshr v13.4s, v13.4s, 23
+	WORD $0x4f2905ce // sshr v14.4s, v14.4s, 23
+	WORD $0x4f29056b // sshr v11.4s, v11.4s, 23
+	VSHL $23, V12.S4, V15.S4
+	VSHL $23, V13.S4, V16.S4
+	VSHL $23, V14.S4, V17.S4
+	VSHL $23, V11.S4, V18.S4
+	WORD $0x6eaf84cf // sub v15.4s, v6.4s, v15.4s
+	WORD $0x6eb08510 // sub v16.4s, v8.4s, v16.4s
+	WORD $0x6eb18531 // sub v17.4s, v9.4s, v17.4s
+	WORD $0x6eb28552 // sub v18.4s, v10.4s, v18.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V19
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
+	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
+	WORD $0x4e30cef4 // fmla v20.4s, v23.4s, v16.4s
+	WORD $0x4e31cef5 // fmla v21.4s, v23.4s, v17.4s
+	WORD $0x4e32cef6 // fmla v22.4s, v23.4s, v18.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V23
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V19
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
+	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
+	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V23
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V19
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
+	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
+	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	VMOV V1.B16, V23.B16
+	VMOV V1.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V1.B16, V26.B16
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	VMOV V2.B16, V19.B16
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
+	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	VMOV V0.B16, V23.B16
+	VMOV V0.B16, V24.B16
+	VMOV V0.B16, V25.B16
+	VMOV V0.B16, V26.B16
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	FMOVQ 1424(RSP), F15
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	VBIT V3.B16, V15.B16, V12.B16
+	FMOVQ 1440(RSP), F15
+	WORD $0x4e37d5f7 // fadd v23.4s, v15.4s, v23.4s
+	VBIT V3.B16, V15.B16, V23.B16
+	FMOVQ 1456(RSP), F15
+	WORD $0x6ea66df0 // umin v16.4s, v15.4s, v6.4s
+	VBIT V3.B16, V15.B16, V16.B16
+	FMOVQ 1472(RSP), F15
+	WORD $0x6ea665e6 // umax v6.4s, v15.4s, v6.4s
+	VBIT V3.B16, V15.B16, V6.B16
+	FMOVQ 1488(RSP), F3
+	WORD $0x4e2dd46d // fadd v13.4s, v3.4s, v13.4s
+	VBIT V4.B16, V3.B16, V13.B16
+	FMOVQ 1504(RSP), F3
+	WORD $0x4e38d478 // fadd v24.4s, v3.4s, v24.4s
+	VBIT V4.B16, V3.B16, V24.B16
+	FMOVQ 1520(RSP), F3
+	WORD $0x6ea86c6f // umin v15.4s, v3.4s, v8.4s
+	VBIT V4.B16, V3.B16, V15.B16
+	FMOVQ 1536(RSP), F3
+	WORD $0x6ea86468 // umax v8.4s, v3.4s, v8.4s
+	VBIT V4.B16, V3.B16, V8.B16
+	FMOVQ 1552(RSP), F3
+	WORD $0x4e2ed46e // fadd v14.4s, v3.4s, v14.4s
+	VBIT V5.B16, V3.B16, V14.B16
+	FMOVQ 1568(RSP), F3
+	WORD $0x4e39d479 // fadd v25.4s, v3.4s, v25.4s
+	VBIT V5.B16, V3.B16, V25.B16
+	FMOVQ 1584(RSP), F3
+	WORD $0x6ea96c64 // umin v4.4s, v3.4s, v9.4s
+	VBIT V5.B16, V3.B16, V4.B16
+	FMOVQ 1600(RSP), F3
+	WORD $0x6ea96469 // umax v9.4s, v3.4s, v9.4s
+	VBIT V5.B16, V3.B16, V9.B16
+	FMOVQ 1616(RSP), F3
+	WORD $0x4e2bd46b // fadd v11.4s, v3.4s, v11.4s
+	VBIT V7.B16, V3.B16, V11.B16
+	FMOVQ 1632(RSP), F3
+	WORD $0x4e3ad47a // fadd v26.4s, v3.4s, v26.4s
+	VBIT V7.B16, V3.B16, V26.B16
+	FMOVQ 1648(RSP), F3
+	WORD $0x6eaa6c65 // umin v5.4s, v3.4s, v10.4s
+	VBIT V7.B16, V3.B16, V5.B16
+	FMOVQ 1664(RSP), F3
+	WORD $0x6eaa646a // umax v10.4s, v3.4s, v10.4s
+	VBIT V7.B16, V3.B16, V10.B16
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	SUB $16, R10, R10
+	FMOVQ F12, 1424(RSP)
+	FMOVQ F23, 1440(RSP)
+	FMOVQ F16, 1456(RSP)
+	FMOVQ F6, 1472(RSP)
+	FMOVQ F13, 1488(RSP)
+	FMOVQ F24, 1504(RSP)
+	FMOVQ F15, 1520(RSP)
+	FMOVQ F8, 1536(RSP)
+	FMOVQ F14, 1552(RSP)
+	FMOVQ F25, 1568(RSP)
+	FMOVQ F4, 1584(RSP)
+	FMOVQ F9, 1600(RSP)
+	FMOVQ F11, 1616(RSP)
+	FMOVQ F26, 1632(RSP)
+	FMOVQ F5, 1648(RSP)
+	FMOVQ F10, 1664(RSP)
+	CMP $16, R10
+	BGE l29
+
+l28:
+	CMP $1, R10
+	BLT l30
+	ADD $0, R10, R11
+	SUB $4, R10, R12
+	SUB $8, R10, R13
+	SUB $12, R10, R10
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	MOVD $0, R17
+	CMP R14, R11
+	CSEL GT, R11, R14, R14
+	CMP R15, R12
+	CSEL GT, R12, R15, R15
+	CMP R16, R13
+	CSEL GT, R13, R16, R16
+	CMP R17, R10
+	CSEL GT, R10, R17, R17
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R12
+	MOVD $4, R13
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	CMP R13, R17
+	CSEL LT, R17, R13, R13
+	LSL $0, R10, R10
+	LSL $0, R11, R11
+	LSL $0, R12, R12
+	LSL $0, R13, R13
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	ADD $0, R8, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V3.S[0]
+	ADD $16, R8, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V4.S[0]
+	ADD $32, R8, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V5.S[0]
+	ADD $48, R8, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V6.S[0]
+	FMOVQ 1696(RSP), F7
+	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
+	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
+	VMOVI $0, V6.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	ADD $0, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V6.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V8.S[0]
+	ADD $32, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V9.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V10.S[0]
+	FMOVQ 1680(RSP), F11
+	WORD $0x4e2bf4c6 // fmax v6.4s, v6.4s, v11.4s
+	WORD $0x4e2bf508 // fmax v8.4s, v8.4s, v11.4s
+	WORD $0x4e2bf529 // fmax v9.4s, v9.4s, v11.4s
+	WORD $0x4e2bf54a // fmax v10.4s, v10.4s, v11.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V11
+	WORD $0x6eab84cc // sub v12.4s, v6.4s, v11.4s
+	WORD $0x6eab850d // sub v13.4s, v8.4s, v11.4s
+	WORD $0x6eab852e // sub v14.4s, v9.4s, v11.4s
+	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
+	WORD $0x4f29058c // sshr v12.4s, v12.4s, 23
+	WORD $0x4f2905ad // sshr v13.4s, v13.4s, 23
+	WORD $0x4f2905ce // sshr v14.4s, v14.4s, 23
+	WORD $0x4f29056b // sshr v11.4s, v11.4s, 23
+	VSHL $23, V12.S4, V15.S4
+	VSHL $23, V13.S4, V16.S4
+	VSHL $23, V14.S4, V17.S4
+	VSHL $23, V11.S4, V18.S4
+	WORD $0x6eaf84cf // sub v15.4s, v6.4s, v15.4s
+	WORD $0x6eb08510 // sub v16.4s, v8.4s, v16.4s
+	WORD $0x6eb18531 // sub v17.4s, v9.4s, v17.4s
+	WORD $0x6eb28552 // sub v18.4s, v10.4s, v18.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V19
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
+	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
+	WORD $0x4e30cef4 // fmla v20.4s, v23.4s, v16.4s
+	WORD $0x4e31cef5 // fmla v21.4s, v23.4s, v17.4s
+	WORD $0x4e32cef6 // fmla v22.4s, v23.4s, v18.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V23
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V19
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
+	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
+	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V23
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V19
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
+	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
+	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	VMOV V1.B16, V23.B16
+	VMOV V1.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V1.B16, V26.B16
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	VMOV V2.B16, V19.B16
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
+	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	VMOV V0.B16, V23.B16
+	VMOV V0.B16, V24.B16
+	VMOV V0.B16, V25.B16
+	VMOV V0.B16, V26.B16
+	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	FMOVQ 1424(RSP), F15
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	VBIT V3.B16, V15.B16, V12.B16
+	FMOVQ 1440(RSP), F15
+	WORD $0x4e37d5f7 // fadd v23.4s, v15.4s, v23.4s
+	VBIT V3.B16, V15.B16, V23.B16
+	FMOVQ 1456(RSP), F15
+	WORD $0x6ea66df0 // umin v16.4s, v15.4s, v6.4s
+	VBIT V3.B16, V15.B16, V16.B16
+	FMOVQ 1472(RSP), F15
+	WORD $0x6ea665e6 // umax v6.4s, v15.4s, v6.4s
+	VBIT V3.B16, V15.B16, V6.B16
+	FMOVQ 1488(RSP), F3
+	WORD $0x4e2dd46d // fadd v13.4s, v3.4s, v13.4s
+	VBIT V4.B16, V3.B16, V13.B16
+	FMOVQ 1504(RSP), F3
+	WORD $0x4e38d478 // fadd v24.4s, v3.4s, v24.4s
+	VBIT V4.B16, V3.B16, V24.B16
+	FMOVQ 1520(RSP), F3
+	WORD $0x6ea86c6f // umin v15.4s, v3.4s, v8.4s
+	VBIT V4.B16, V3.B16, V15.B16
+	FMOVQ 1536(RSP), F3
+	WORD $0x6ea86468 // umax v8.4s, v3.4s, v8.4s
+	VBIT V4.B16, V3.B16, V8.B16
+	FMOVQ 1552(RSP), F3
+	WORD $0x4e2ed46e // fadd v14.4s, v3.4s, v14.4s
+	VBIT V5.B16, V3.B16, V14.B16
+	FMOVQ 1568(RSP), F3
+	WORD $0x4e39d479 // fadd v25.4s, v3.4s, v25.4s
+	VBIT V5.B16, V3.B16, V25.B16
+	FMOVQ 1584(RSP), F3
+	WORD $0x6ea96c64 // umin v4.4s, v3.4s, v9.4s
+	VBIT V5.B16, V3.B16, V4.B16
+	FMOVQ 1600(RSP), F3
+	WORD $0x6ea96469 // umax v9.4s, v3.4s, v9.4s
+	VBIT V5.B16, V3.B16, V9.B16
+	FMOVQ 1616(RSP), F3
+	WORD $0x4e2bd46b // fadd v11.4s, v3.4s, v11.4s
+	VBIT V7.B16, V3.B16, V11.B16
+	FMOVQ 1632(RSP), F3
+	WORD $0x4e3ad47a // fadd v26.4s, v3.4s, v26.4s
+	VBIT V7.B16, V3.B16, V26.B16
+	FMOVQ 1648(RSP), F3
+	WORD $0x6eaa6c65 // umin v5.4s, v3.4s, v10.4s
+	VBIT V7.B16, V3.B16, V5.B16
+	FMOVQ 1664(RSP), F3
+	WORD $0x6eaa646a // umax v10.4s, v3.4s, v10.4s
+	VBIT V7.B16, V3.B16, V10.B16
+	FMOVQ F12, 1424(RSP)
+	FMOVQ F23, 1440(RSP)
+	FMOVQ F16, 1456(RSP)
+	FMOVQ F6, 1472(RSP)
+	FMOVQ F13, 1488(RSP)
+	FMOVQ F24, 1504(RSP)
+	FMOVQ F15, 1520(RSP)
+	FMOVQ F8, 1536(RSP)
+	FMOVQ F14, 1552(RSP)
+	FMOVQ F25, 1568(RSP)
+	FMOVQ F4, 1584(RSP)
+	FMOVQ F9, 1600(RSP)
+	FMOVQ F11, 1616(RSP)
+	FMOVQ F26, 1632(RSP)
+	FMOVQ F5, 1648(RSP)
+	FMOVQ F10, 1664(RSP)
+
+l30:
+	FMOVQ 1408(RSP), F3
+	FMOVQ 1424(RSP), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1408(RSP)
+	FMOVQ 1344(RSP), F3
+	FMOVQ 1440(RSP), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1344(RSP)
+	FMOVQ 1264(RSP), F3
+	FMOVQ 1456(RSP), F4
+	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1264(RSP)
+	FMOVQ 1200(RSP), F3
+	FMOVQ 1472(RSP), F4
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1200(RSP)
+	FMOVQ 1392(RSP), F3
+	FMOVQ 1488(RSP), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1392(RSP)
+	FMOVQ 1328(RSP), F3
+	FMOVQ 1504(RSP), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1328(RSP)
+	FMOVQ 1232(RSP), F3
+	FMOVQ 1520(RSP), F4
+	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1232(RSP)
+	FMOVQ 1168(RSP), F3
+	FMOVQ 1536(RSP), F4
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1168(RSP)
+	FMOVQ 1376(RSP), F3
+	FMOVQ 1552(RSP), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1376(RSP)
+	FMOVQ 1312(RSP), F3
+	FMOVQ 1568(RSP), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1312(RSP)
+	FMOVQ 1280(RSP), F3
+	FMOVQ 1584(RSP), F4
+	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1280(RSP)
+	FMOVQ 1216(RSP), F3
+	FMOVQ 1600(RSP), F4
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1216(RSP)
+	FMOVQ 1360(RSP), F3
+	FMOVQ 1616(RSP), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1360(RSP)
+	FMOVQ 1296(RSP), F3
+	FMOVQ 1632(RSP), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1296(RSP)
+	FMOVQ 1248(RSP), F3
+	FMOVQ 1648(RSP), F4
+	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1248(RSP)
+	FMOVQ 1184(RSP), F3
+	FMOVQ 1664(RSP), F4
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1184(RSP)
+	SUB $64, R9, R9
+	CMP $1, R9
+	BGE l27
+	FMOVQ 1408(RSP), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 1136(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 1136(RSP)
+	FMOVQ 1104(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 1104(RSP)
+	FMOVQ 1392(RSP), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 1072(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 1072(RSP)
+	FMOVQ 1040(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 1040(RSP)
+	FMOVQ 1376(RSP), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 1152(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 1152(RSP)
+	FMOVQ 1120(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 1120(RSP)
+	FMOVQ 1360(RSP), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 1088(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 1088(RSP)
+	FMOVQ 1056(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 1056(RSP)
+	FMOVQ 1344(RSP), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 1008(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 1008(RSP)
+	FMOVQ 976(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 976(RSP)
+	FMOVQ 1328(RSP), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 944(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 944(RSP)
+	FMOVQ 912(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 912(RSP)
+	FMOVQ 1312(RSP), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 1024(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 1024(RSP)
+	FMOVQ 992(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 992(RSP)
+	FMOVQ 1296(RSP), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 960(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 960(RSP)
+	FMOVQ 928(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 928(RSP)
+	SUB $512, R6, R6
+	CMP $1, R6
+	BGE l26
+
+l25:
+	FMOVQ 1136(RSP), F3
+	FMOVQ 1152(RSP), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ 1104(RSP), F4
+	FMOVQ 1120(RSP), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 1072(RSP), F5
+	FMOVQ 1088(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 1040(RSP), F6
+	FMOVQ 1056(RSP), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ 1008(RSP), F4
+	FMOVQ 1024(RSP), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 976(RSP), F5
+	FMOVQ 992(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 944(RSP), F6
+	FMOVQ 960(RSP), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 912(RSP), F7
+	FMOVQ 928(RSP), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VEXT $8, V4.B16, V4.B16, V5.B16
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 1264(RSP), F5
+	FMOVQ 1280(RSP), F6
+	WORD $0x6ea66ca5 // umin v5.4s, v5.4s, v6.4s
+	FMOVQ 1232(RSP), F6
+	FMOVQ 1248(RSP), F7
+	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
+	WORD $0x6ea66ca5 // umin v5.4s, v5.4s, v6.4s
+	VEXT $8, V5.B16, V5.B16, V6.B16
+	WORD $0x6ea66ca5 // umin v5.4s, v5.4s, v6.4s
+	VREV64 V5.S4, V6.S4
+	WORD $0x6ea66ca5 // umin v5.4s, v5.4s, v6.4s
+	FMOVQ 1200(RSP), F6
+	FMOVQ 1216(RSP), F7
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	FMOVQ 1168(RSP), F7
+	FMOVQ 1184(RSP), F8
+	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	VEXT $8, V6.B16, V6.B16, V7.B16
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	VREV64 V6.S4, V7.S4
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	MOVBU 88(R0), R6
+	CMP $0, R6
+	BNE l31
+
+l32:
+	ADD R3<<3, R0, R6
+	FMOVD F3, 29568(R6)
+	ADD R3<<3, R0, R6
+	FMOVD F4, 12928(R6)
+	ADD R3<<2, R0, R6
+	FMOVS F5, 42048(R6)
+	ADD R3<<2, R0, R6
+	FMOVS F6, 46208(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R1, R1
+	MOVD 32(R0), R6
+	ADD R6<<2, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l23
+
+l22:
+
+l10:
+	B l8
+
+l7:
+	MOVD 72(R0), R1
+	CMP $0, R1
+	BNE l33
+	ADD $112, R0, R1
+	VLD1R (R1), [V3.S4]
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD 64(R0), R3
+	MOVD 24(R0), R4
+	CMP $1, R4
+	BLT l35
+
+l36:
+	MOVD 32(R0), R5
+	CMP $0, R3
+	BEQ l37
+	MOVW 0(R3), R5
+	ADD $4, R3, R3
+
+l37:
+	MOVBU 88(R0), R6
+	CMP $0, R6
+	BNE l38
+	MOVD $0, R6
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V6
+	VMOVI $0, V7.B16
+	MOVD 40(R0), R7
+
+l39:
+	ADD R6, R2, R8
+	ADD R8<<3, R0, R9
+	WORD $0x0e617888 // fcvtl v8.2d, v4.2s
+	WORD $0x4e617889 // fcvtl2 v9.2d, v4.4s
+	FMOVQ F8, 29568(R9)
+	FMOVQ F9, 29584(R9)
+	ADD R8<<3, R0, R9
+	WORD $0x0e6178a8 // fcvtl v8.2d, v5.2s
+	WORD $0x4e6178a9 // fcvtl2 v9.2d, v5.4s
+	FMOVQ F8, 12928(R9)
+	FMOVQ F9, 12944(R9)
+	ADD R8<<2, R0, R9
+	FMOVQ F6, 42048(R9)
+	ADD R8<<2, R0, R8
+	FMOVQ F7, 46208(R8)
+	ADD $4, R6, R6
+	CMP R7, R6
+	BLT l39
+
+l38:
+	MOVD $0, R6
+	CMP R5, R6
+	BGE l40
+
+l41:
+	MOVD $0, R7
+	MOVD 40(R0), R8
+	CMP $16, R8
+	BLT l42
+
+l43:
+	ADD R7, R2, R9
+	MOVD 48(R0), R10
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V6
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V10
+	VMOVI $0, V11.B16
+	FMOVQ F11, 1824(RSP)
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	FMOVQ F12, 1808(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
+	FMOVQ F12, 1776(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 1760(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 1792(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 1744(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
+	FMOVQ F12, 1728(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 1712(RSP)
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+
+l44:
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F12
+	FMOVQ 32(R12), F13
+	FMOVQ 48(R12), F14
+	FMOVQ 0(R12), F15
+	WORD $0x4e23f58c // fmax v12.4s, v12.4s, v3.4s
+	WORD $0x4e23f5ad // fmax v13.4s, v13.4s, v3.4s
+	WORD $0x4e23f5ce // fmax v14.4s, v14.4s, v3.4s
+	WORD $0x4e23f5ef // fmax v15.4s, v15.4s, v3.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
+	WORD $0x6eb08591 // sub v17.4s, v12.4s, v16.4s
+	WORD $0x6eb085b2 // sub v18.4s, v13.4s, v16.4s
+	WORD $0x6eb085d3 // sub v19.4s, v14.4s, v16.4s
+	WORD $0x6eb085f0 // sub v16.4s, v15.4s, v16.4s
+	WORD $0x4f290631 // sshr v17.4s, v17.4s, 23
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
+	VSHL $23, V17.S4, V20.S4
+	VSHL $23, V18.S4, V21.S4
+	VSHL $23, V19.S4, V22.S4
+	VSHL $23, V16.S4, V23.S4
+	WORD $0x6eb48594 // sub v20.4s, v12.4s, v20.4s
+	WORD $0x6eb585b5 // sub v21.4s, v13.4s, v21.4s
+	WORD $0x6eb685d6 // sub v22.4s, v14.4s, v22.4s
+	WORD $0x6eb785f7 // sub v23.4s, v15.4s, v23.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cf99 // fmla v25.4s, v28.4s, v21.4s
+	WORD $0x4e36cf9a // fmla v26.4s, v28.4s, v22.4s
+	WORD $0x4e37cf9b // fmla v27.4s, v28.4s, v23.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	VMOV V1.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	VMOV V1.B16, V30.B16
+	VMOV V1.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOV V2.B16, V24.B16
+	VMOV V2.B16, V25.B16
+	VMOV V2.B16, V26.B16
+	VMOV V2.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	VMOV V0.B16, V28.B16
+	VMOV V0.B16, V29.B16
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	FMOVQ 1792(RSP), F17
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ F17, 1792(RSP)
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	FMOVQ 1808(RSP), F16
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	FMOVQ F16, 1808(RSP)
+	FMOVQ 1744(RSP), F16
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	FMOVQ F16, 1744(RSP)
+	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
+	WORD $0x6eac6d4a // umin v10.4s, v10.4s, v12.4s
+	FMOVQ 1776(RSP), F16
+	WORD $0x6ead6e10 // umin v16.4s, v16.4s, v13.4s
+	FMOVQ F16, 1776(RSP)
+	FMOVQ 1728(RSP), F16
+	WORD $0x6eae6e10 // umin v16.4s, v16.4s, v14.4s
+	FMOVQ F16, 1728(RSP)
+	WORD $0x6eaf6cc6 // umin v6.4s, v6.4s, v15.4s
+	FMOVQ 1824(RSP), F16
+	WORD $0x6eac6610 // umax v16.4s, v16.4s, v12.4s
+	FMOVQ F16, 1824(RSP)
+	FMOVQ 1760(RSP), F12
+	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 1760(RSP)
+	FMOVQ 1712(RSP), F12
+	WORD $0x6eae658c // umax v12.4s, v12.4s, v14.4s
+	FMOVQ F12, 1712(RSP)
+	WORD $0x6eaf64e7 // umax v7.4s, v7.4s, v15.4s
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l44
+	ADD R9<<3, R0, R10
+	WORD $0x0e61788c // fcvtl v12.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 29568(R10), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 29568(R10)
+	FMOVQ 29584(R10), F12
+	WORD $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
+	FMOVQ F12, 29584(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6178a4 // fcvtl v4.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12928(R10), F12
+	WORD $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
+	FMOVQ F12, 12928(R10)
+	FMOVQ 12944(R10), F4
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 12944(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 42048(R10), F4
+	WORD $0x6ea66c84 // umin v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 42048(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 46208(R10), F4
+	WORD $0x6ea76484 // umax v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 46208(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617904 // fcvtl v4.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 29600(R10), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 29600(R10)
+	FMOVQ 29616(R10), F4
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	FMOVQ F4, 29616(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617924 // fcvtl v4.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 12960(R10), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 12960(R10)
+	FMOVQ 12976(R10), F4
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVQ F4, 12976(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 42064(R10), F4
+	WORD $0x6eaa6c84 // umin v4.4s, v4.4s, v10.4s
+	FMOVQ F4, 42064(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 46224(R10), F4
+	FMOVQ 1824(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 46224(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617964 // fcvtl v4.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 29632(R10), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 29632(R10)
+	FMOVQ 29648(R10), F4
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	FMOVQ F4, 29648(R10)
+	ADD R9<<3, R0, R10
+	FMOVQ 1808(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12992(R10), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 12992(R10)
+	FMOVQ 13008(R10), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 13008(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 42080(R10), F4
+	FMOVQ 1776(RSP), F5
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 42080(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 46240(R10), F4
+	FMOVQ 1760(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 46240(R10)
+	ADD R9<<3, R0, R10
+	FMOVQ 1792(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 29664(R10), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 29664(R10)
+	FMOVQ 29680(R10), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 29680(R10)
+	ADD R9<<3, R0, R10
+	FMOVQ 1744(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 13024(R10), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 13024(R10)
+	FMOVQ 13040(R10), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 13040(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 42096(R10), F4
+	FMOVQ 1728(RSP), F5
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 42096(R10)
+	ADD R9<<2, R0, R9
+	FMOVQ 46256(R9), F4
+	FMOVQ 1712(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 46256(R9)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l43
+
+l42:
+	CMP $1, R8
+	BLT l45
+
+l46:
+	ADD $0, R8, R9
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $4, R9
+	CMP R9, R10
+	CSEL LT, R10, R9, R9
+	VDUP R8, V4.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
+	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
+	LSL $0, R9, R9
+	ADD R7, R2, R10
+	MOVD 48(R0), R11
+	MUL R11, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	VMOVI $0, V8.B16
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+
+l47:
+	VMOVI $0, V9.B16
+	ADD $0, R12, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x4e23f529 // fmax v9.4s, v9.4s, v3.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V10
+	WORD $0x6eaa852a // sub v10.4s, v9.4s, v10.4s
+	WORD $0x4f29054a // sshr v10.4s, v10.4s, 23
+	VSHL $23, V10.S4, V11.S4
+	WORD $0x6eab852b // sub v11.4s, v9.4s, v11.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V12
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V12
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V13
+	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V13
+	WORD $0x4e2bcd8d // fmla v13.4s, v12.4s, v11.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V12
+	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V13
+	WORD $0x4e2bcd8d // fmla v13.4s, v12.4s, v11.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V12
+	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
+	VMOV V1.B16, V13.B16
+	WORD $0x4e2bcd8d // fmla v13.4s, v12.4s, v11.4s
+	VMOV V2.B16, V12.B16
+	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	VMOV V0.B16, V13.B16
+	WORD $0x4e2bcd8d // fmla v13.4s, v12.4s, v11.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x6ea96ce7 // umin v7.4s, v7.4s, v9.4s
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	ADD R11<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l47
+	VMOV V0.B16, V9.B16
+	VBIT V4.B16, V5.B16, V9.B16
+	VMOV V0.B16, V5.B16
+	VBIT V4.B16, V6.B16, V5.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V6
+	VBIT V4.B16, V7.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VBIT V4.B16, V8.B16, V7.B16
+	ADD R10<<3, R0, R9
+	WORD $0x0e617924 // fcvtl v4.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 29568(R9), F8
+	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	FMOVQ F8, 29568(R9)
+	FMOVQ 29584(R9), F4
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVQ F4, 29584(R9)
+	ADD R10<<3, R0, R9
+	WORD $0x0e6178a4 // fcvtl v4.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12928(R9), F8
+	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	FMOVQ F8, 12928(R9)
+	FMOVQ 12944(R9), F4
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 12944(R9)
+	ADD R10<<2, R0, R9
+	FMOVQ 42048(R9), F4
+	WORD $0x6ea66c84 // umin v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 42048(R9)
+	ADD R10<<2, R0, R10
+	FMOVQ 46208(R10), F4
+	WORD $0x6ea76484 // umax v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 46208(R10)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l46
+
+l45:
+	ADD $16, R6, R6
+	CMP R5, R6
+	BLT l41
+
+l40:
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l36
+
+l35:
+	B l34
+
+l33:
+	ADD $112, R0, R1
+	VLD1R (R1), [V3.S4]
+	MOVD $0, R1
+	MOVD 72(R0), R2
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l48
+
+l49:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l50
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+
+l50:
+	MOVBU 88(R0), R7
+	CMP $0, R7
+	BNE l51
+	MOVD $0, R7
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V6
+	VMOVI $0, V7.B16
+	MOVD 40(R0), R8
+
+l52:
+	ADD R7, R3, R9
+	ADD R9<<3, R0, R10
+	WORD $0x0e617888 // fcvtl v8.2d, v4.2s
+	WORD $0x4e617889 // fcvtl2 v9.2d, v4.4s
+	FMOVQ F8, 29568(R10)
+	FMOVQ F9, 29584(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6178a8 // fcvtl v8.2d, v5.2s
+	WORD $0x4e6178a9 // fcvtl2 v9.2d, v5.4s
+	FMOVQ F8, 12928(R10)
+	FMOVQ F9, 12944(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ F6, 42048(R10)
+	ADD R9<<2, R0, R9
+	FMOVQ F7, 46208(R9)
+	ADD $4, R7, R7
+	CMP R8, R7
+	BLT l52
+
+l51:
+	MOVD $0, R7
+	CMP R6, R7
+	BGE l53
+
+l54:
+	MOVD $0, R8
+	MOVD 40(R0), R9
+	CMP $16, R9
+	BLT l55
+
+l56:
+	ADD R8, R3, R10
+	MOVD 48(R0), R11
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V6
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V10
+	FMOVQ F10, 1952(RSP)
+	VMOVI $0, V10.B16
+	FMOVQ F10, 1936(RSP)
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
+	FMOVQ F12, 1888(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 1872(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 1920(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 1904(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
+	FMOVQ F12, 1856(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 1840(RSP)
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+
+l57:
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
+	BEQ l58
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F12
+	FMOVQ 32(R13), F13
+	FMOVQ 48(R13), F14
+	FMOVQ 0(R13), F15
+	WORD $0x4e23f58c // fmax v12.4s, v12.4s, v3.4s
+	WORD $0x4e23f5ad // fmax v13.4s, v13.4s, v3.4s
+	WORD $0x4e23f5ce // fmax v14.4s, v14.4s, v3.4s
+	WORD $0x4e23f5ef // fmax v15.4s, v15.4s, v3.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
+	WORD $0x6eb08591 // sub v17.4s, v12.4s, v16.4s
+	WORD $0x6eb085b2 // sub v18.4s, v13.4s, v16.4s
+	WORD $0x6eb085d3 // sub v19.4s, v14.4s, v16.4s
+	WORD $0x6eb085f0 // sub v16.4s, v15.4s, v16.4s
+	WORD $0x4f290631 // sshr v17.4s, v17.4s, 23
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
+	VSHL $23, V17.S4, V20.S4
+	VSHL $23, V18.S4, V21.S4
+	VSHL $23, V19.S4, V22.S4
+	VSHL $23, V16.S4, V23.S4
+	WORD $0x6eb48594 // sub v20.4s, v12.4s, v20.4s
+	WORD $0x6eb585b5 // sub v21.4s, v13.4s, v21.4s
+	WORD $0x6eb685d6 // sub v22.4s, v14.4s, v22.4s
+	WORD $0x6eb785f7 // sub v23.4s, v15.4s, v23.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cf99 // fmla v25.4s, v28.4s, v21.4s
+	WORD $0x4e36cf9a // fmla v26.4s, v28.4s, v22.4s
+	WORD $0x4e37cf9b // fmla v27.4s, v28.4s, v23.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	VMOV V1.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	VMOV V1.B16, V30.B16
+	VMOV V1.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOV V2.B16, V24.B16
+	VMOV V2.B16, V25.B16
+	VMOV V2.B16, V26.B16
+	VMOV V2.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	VMOV V0.B16, V28.B16
+	VMOV V0.B16, V29.B16
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	FMOVQ 1920(RSP), F17
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ F17, 1920(RSP)
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	FMOVQ 1904(RSP), F16
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	FMOVQ F16, 1904(RSP)
+	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
+	FMOVQ 1952(RSP), F16
+	WORD $0x6eac6e10 // umin v16.4s, v16.4s, v12.4s
+	FMOVQ F16, 1952(RSP)
+	FMOVQ 1888(RSP), F16
+	WORD $0x6ead6e10 // umin v16.4s, v16.4s, v13.4s
+	FMOVQ F16, 1888(RSP)
+	FMOVQ 1856(RSP), F16
+	WORD $0x6eae6e10 // umin v16.4s, v16.4s, v14.4s
+	FMOVQ F16, 1856(RSP)
+	WORD $0x6eaf6cc6 // umin v6.4s, v6.4s, v15.4s
+	FMOVQ 1936(RSP), F16
+	WORD $0x6eac6610 // umax v16.4s, v16.4s, v12.4s
+	FMOVQ F16, 1936(RSP)
+	FMOVQ 1872(RSP), F12
+	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 1872(RSP)
+	FMOVQ 1840(RSP), F12
+	WORD $0x6eae658c // umax v12.4s, v12.4s, v14.4s
+	FMOVQ F12, 1840(RSP)
+	WORD $0x6eaf64e7 // umax v7.4s, v7.4s, v15.4s
+
+l58:
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l57
+	ADD R10<<3, R0, R11
+	WORD $0x0e61788c // fcvtl v12.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 29568(R11), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 29568(R11)
+	FMOVQ 29584(R11), F12
+	WORD $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
+	FMOVQ F12, 29584(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e6178a4 // fcvtl v4.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12928(R11), F12
+	WORD $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
+	FMOVQ F12, 12928(R11)
+	FMOVQ 12944(R11), F4
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 12944(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 42048(R11), F4
+	WORD $0x6ea66c84 // umin v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 42048(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 46208(R11), F4
+	WORD $0x6ea76484 // umax v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 46208(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e617904 // fcvtl v4.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 29600(R11), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 29600(R11)
+	FMOVQ 29616(R11), F4
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	FMOVQ F4, 29616(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e617924 // fcvtl v4.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 12960(R11), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 12960(R11)
+	FMOVQ 12976(R11), F4
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVQ F4, 12976(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 42064(R11), F4
+	FMOVQ 1952(RSP), F5
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 42064(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 46224(R11), F4
+	FMOVQ 1936(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 46224(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e617944 // fcvtl v4.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 29632(R11), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 29632(R11)
+	FMOVQ 29648(R11), F4
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	FMOVQ F4, 29648(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e617964 // fcvtl v4.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 12992(R11), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 12992(R11)
+	FMOVQ 13008(R11), F4
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	FMOVQ F4, 13008(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 42080(R11), F4
+	FMOVQ 1888(RSP), F5
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 42080(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 46240(R11), F4
+	FMOVQ 1872(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 46240(R11)
+	ADD R10<<3, R0, R11
+	FMOVQ 1920(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 29664(R11), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 29664(R11)
+	FMOVQ 29680(R11), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 29680(R11)
+	ADD R10<<3, R0, R11
+	FMOVQ 1904(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 13024(R11), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 13024(R11)
+	FMOVQ 13040(R11), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 13040(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 42096(R11), F4
+	FMOVQ 1856(RSP), F5
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 42096(R11)
+	ADD R10<<2, R0, R10
+	FMOVQ 46256(R10), F4
+	FMOVQ 1840(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 46256(R10)
+	ADD $16, R8, R8
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l56
+
+l55:
+	CMP $1, R9
+	BLT l59
+
+l60:
+	ADD $0, R9, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VDUP R9, V4.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
+	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
+	LSL $0, R10, R10
+	ADD R8, R3, R11
+	MOVD 48(R0), R12
+	MUL R12, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	ADD $80, R0, R15
+	VLD1R (R15), [V5.S4]
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V8
+	VMOVI $0, V9.B16
+	SUB R7, R6, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+
+l61:
+	VLD1R (R14), [V10.S4]
+	WORD $0x4e2a1caa // and v10.16b, v5.16b, v10.16b
+	WORD $0x6ea08d4a // cmeq v10.4s, v10.4s, v0.4s
+	VMOVI $0, V11.B16
+	ADD $0, R13, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x4e23f56b // fmax v11.4s, v11.4s, v3.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V12
+	WORD $0x6eac856c // sub v12.4s, v11.4s, v12.4s
+	WORD $0x4f29058c // sshr v12.4s, v12.4s, 23
+	VSHL $23, V12.S4, V13.S4
+	WORD $0x6ead856d // sub v13.4s, v11.4s, v13.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V14
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V15
+	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V15
+	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V14
+	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V15
+	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V14
+	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
+	VMOV V2.B16, V14.B16
+	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	VMOV V0.B16, V15.B16
+	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
+	WORD $0x4e2cd4cc // fadd v12.4s, v6.4s, v12.4s
+	VBIT V10.B16, V6.B16, V12.B16
+	WORD $0x4e2fd4ef // fadd v15.4s, v7.4s, v15.4s
+	VBIT V10.B16, V7.B16, V15.B16
+	WORD $0x6eab6d0d // umin v13.4s, v8.4s, v11.4s
+	VBIT V10.B16, V8.B16, V13.B16
+	WORD $0x6eab652b // umax v11.4s, v9.4s, v11.4s
+	VBIT V10.B16, V9.B16, V11.B16
+	VMOV V12.B16, V6.B16
+	VMOV V15.B16, V7.B16
+	VMOV V13.B16, V8.B16
+	VMOV V11.B16, V9.B16
+	ADD R12<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l61
+	VMOV V0.B16, V5.B16
+	VBIT V4.B16, V6.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VBIT V4.B16, V7.B16, V6.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	VBIT V4.B16, V8.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VBIT V4.B16, V9.B16, V8.B16
+	ADD R11<<3, R0, R10
+	WORD $0x0e6178a4 // fcvtl v4.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 29568(R10), F9
+	WORD $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
+	FMOVQ F9, 29568(R10)
+	FMOVQ 29584(R10), F4
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 29584(R10)
+	ADD R11<<3, R0, R10
+	WORD $0x0e6178c4 // fcvtl v4.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 12928(R10), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 12928(R10)
+	FMOVQ 12944(R10), F4
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	FMOVQ F4, 12944(R10)
+	ADD R11<<2, R0, R10
+	FMOVQ 42048(R10), F4
+	WORD $0x6ea76c84 // umin v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 42048(R10)
+	ADD R11<<2, R0, R11
+	FMOVQ 46208(R11), F4
+	WORD $0x6ea86484 // umax v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 46208(R11)
+	ADD $4, R8, R8
+	SUB $4, R9, R9
+	CMP $1, R9
+	BGE l60
+
+l59:
+	ADD $16, R7, R7
+	CMP R6, R7
+	BLT l54
+
+l53:
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R1, R1
+	MOVD 32(R0), R6
+	ADD R6<<2, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l49
+
+l48:
+
+l34:
+
+l8:
+	RET
+
+l1:
+	MOVD 96(R0), R1
+	ADD $12928, R0, R2
+	SUB R2, R1, R2
+	ADD $29568, R0, R1
+	MOVD 40(R0), R3
+
+l3:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 104(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l3
+	ADD $12928, R0, R1
+	MOVD 40(R0), R3
+
+l4:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 104(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l4
+	ADD $42048, R0, R1
+	MOVD 40(R0), R3
+
+l5:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 104(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l5
+	ADD $46208, R0, R1
+	MOVD 40(R0), R3
+
+l6:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 104(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l6
+	RET
+	B l2
+
+l20:
+	ADD R2<<3, R0, R5
+	ADD $29568, R5, R5
+	VLD1R (R5), [V8.D2]
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V8.D2]
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	ADD R2<<2, R0, R5
+	ADD $42048, R5, R5
+	VLD1R (R5), [V8.S4]
+	WORD $0x6ea86cc6 // umin v6.4s, v6.4s, v8.4s
+	ADD R2<<2, R0, R5
+	ADD $46208, R5, R5
+	VLD1R (R5), [V8.S4]
+	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
+	B l21
+
+l31:
+	ADD R3<<3, R0, R6
+	ADD $29568, R6, R6
+	VLD1R (R6), [V7.D2]
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V7.D2]
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	ADD R3<<2, R0, R6
+	ADD $42048, R6, R6
+	VLD1R (R6), [V7.S4]
+	WORD $0x6ea76ca5 // umin v5.4s, v5.4s, v7.4s
+	ADD R3<<2, R0, R6
+	ADD $46208, R6, R6
+	VLD1R (R6), [V7.S4]
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	B l32
 
 TEXT ·peakNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -32252,17 +35334,17 @@ TEXT ·pivotNEON(SB), $48-8
 	VMOVI $0, V0.B16
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V2
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V3
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V4
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V5
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V6
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V7
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V8
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V9
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V10
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V11
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V12
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V13
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V4
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V5
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V6
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V7
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V8
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V9
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V10
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V11
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V12
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V13
 	MOVD $0, R1
 	MOVD 376(R0), R2
 	MOVD $0, R3
@@ -32273,16 +35355,16 @@ l1:
 	ADD $4, R1, R4
 	ADD R3<<2, R0, R5
 	ADD R4<<2, R0, R6
-	FMOVQ 29568(R5), F14
-	FMOVQ 29568(R6), F15
+	FMOVQ 37888(R5), F14
+	FMOVQ 37888(R6), F15
 	ADD R3<<2, R0, R5
 	ADD R4<<2, R0, R6
-	FMOVQ 33728(R5), F16
-	FMOVQ 33728(R6), F17
+	FMOVQ 42048(R5), F16
+	FMOVQ 42048(R6), F17
 	ADD R3<<2, R0, R5
 	ADD R4<<2, R0, R6
-	FMOVQ 37888(R5), F18
-	FMOVQ 37888(R6), F19
+	FMOVQ 46208(R5), F18
+	FMOVQ 46208(R6), F19
 	WORD $0x4eb23414 // cmgt v20.4s, v0.4s, v18.4s
 	WORD $0x4eb33415 // cmgt v21.4s, v0.4s, v19.4s
 	VMOV V16.B16, V22.B16
@@ -32349,35 +35431,34 @@ l1:
 	VSHL $23, V20.S4, V25.S4
 	WORD $0x6eb88758 // sub v24.4s, v26.4s, v24.4s
 	WORD $0x6eb98779 // sub v25.4s, v27.4s, v25.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V28
-	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	WORD $0x4e38cc9c // fmla v28.4s, v4.4s, v24.4s
-	WORD $0x4e39cc9d // fmla v29.4s, v4.4s, v25.4s
-	VMOV V5.B16, V30.B16
-	VMOV V5.B16, V31.B16
+	WORD $0x4ea3d718 // fsub v24.4s, v24.4s, v3.4s
+	WORD $0x4ea3d739 // fsub v25.4s, v25.4s, v3.4s
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	WORD $0x4e38ccbc // fmla v28.4s, v5.4s, v24.4s
+	WORD $0x4e39ccbd // fmla v29.4s, v5.4s, v25.4s
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
 	WORD $0x4e38cf9e // fmla v30.4s, v28.4s, v24.4s
 	WORD $0x4e39cfbf // fmla v31.4s, v29.4s, v25.4s
-	VMOV V6.B16, V28.B16
-	VMOV V6.B16, V29.B16
+	VMOV V7.B16, V28.B16
+	VMOV V7.B16, V29.B16
 	WORD $0x4e38cfdc // fmla v28.4s, v30.4s, v24.4s
 	WORD $0x4e39cffd // fmla v29.4s, v31.4s, v25.4s
-	VMOV V7.B16, V30.B16
-	VMOV V7.B16, V31.B16
+	VMOV V8.B16, V30.B16
+	VMOV V8.B16, V31.B16
 	WORD $0x4e38cf9e // fmla v30.4s, v28.4s, v24.4s
 	WORD $0x4e39cfbf // fmla v31.4s, v29.4s, v25.4s
-	VMOV V8.B16, V28.B16
-	VMOV V8.B16, V29.B16
+	VMOV V9.B16, V28.B16
+	VMOV V9.B16, V29.B16
 	WORD $0x4e38cfdc // fmla v28.4s, v30.4s, v24.4s
 	WORD $0x4e39cffd // fmla v29.4s, v31.4s, v25.4s
-	VMOV V9.B16, V30.B16
-	VMOV V9.B16, V31.B16
+	VMOV V10.B16, V30.B16
+	VMOV V10.B16, V31.B16
 	WORD $0x4e38cf9e // fmla v30.4s, v28.4s, v24.4s
 	WORD $0x4e39cfbf // fmla v31.4s, v29.4s, v25.4s
-	VMOV V10.B16, V28.B16
-	VMOV V10.B16, V29.B16
+	VMOV V11.B16, V28.B16
+	VMOV V11.B16, V29.B16
 	WORD $0x4e38cfdc // fmla v28.4s, v30.4s, v24.4s
 	WORD $0x4e39cffd // fmla v29.4s, v31.4s, v25.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
@@ -32414,8 +35495,8 @@ l1:
 	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
 	VORR V18.B16, V16.B16, V18.B16
 	VORR V19.B16, V17.B16, V19.B16
-	WORD $0x6ebae56e // fcmgt v14.4s, v11.4s, v26.4s
-	WORD $0x6ebbe56f // fcmgt v15.4s, v11.4s, v27.4s
+	WORD $0x6ebae58e // fcmgt v14.4s, v12.4s, v26.4s
+	WORD $0x6ebbe58f // fcmgt v15.4s, v12.4s, v27.4s
 	WORD $0x4e20e750 // fcmeq v16.4s, v26.4s, v0.4s
 	WORD $0x4e20e771 // fcmeq v17.4s, v27.4s, v0.4s
 	WORD $0x6e205a10 // mvn v16.16b, v16.16b
@@ -32428,51 +35509,63 @@ l1:
 	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	FMOVQ 32(RSP), F17
 	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	VBIT V14.B16, V12.B16, V26.B16
-	VBIT V15.B16, V12.B16, V27.B16
+	VBIT V14.B16, V13.B16, V26.B16
+	VBIT V15.B16, V13.B16, V27.B16
 	WORD $0x4e301f5a // and v26.16b, v26.16b, v16.16b
 	WORD $0x4e311f7b // and v27.16b, v27.16b, v17.16b
 	ADD R1<<2, R0, R3
 	FMOVQ F26, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V14.S4
-	WORD $0x4ead35ce // cmgt v14.4s, v14.4s, v13.4s
 	WORD $0x4e3ae75a // fcmeq v26.4s, v26.4s, v26.4s
 	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
-	WORD $0x6eaea5cf // umaxp v15.4s, v14.4s, v14.4s
-	FMOVD F15, R27
+	WORD $0x6ebaa74e // umaxp v14.4s, v26.4s, v26.4s
+	FMOVD F14, R27
 	CBNZ R27, l2
 
 l3:
 	ADD $4, R1, R1
 	ADD R1<<2, R0, R3
 	FMOVQ F27, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V14.S4
-	WORD $0x4ead35ce // cmgt v14.4s, v14.4s, v13.4s
 	WORD $0x4e3be77b // fcmeq v27.4s, v27.4s, v27.4s
 	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e3b1dce // and v14.16b, v14.16b, v27.16b
-	WORD $0x6eaea5cf // umaxp v15.4s, v14.4s, v14.4s
-	FMOVD F15, R27
-	CBNZ R27, l4
+	WORD $0x6ebba76e // umaxp v14.4s, v27.4s, v27.4s
+	FMOVD F14, R27
+	CBNZ R27, l5
 
-l5:
+l6:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
 
 l2:
+	SUB R1, R2, R3
+	VDUP R3, V14.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V15
+	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
+	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
+	WORD $0x6eaea5cf // umaxp v15.4s, v14.4s, v14.4s
+	FMOVD F15, R27
+	CBZ R27, l4
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l3
 
 l4:
+	B l3
+
+l5:
+	SUB R1, R2, R3
+	VDUP R3, V14.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V15
+	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
+	WORD $0x4e3b1dce // and v14.16b, v14.16b, v27.16b
+	WORD $0x6eaea5cf // umaxp v15.4s, v14.4s, v14.4s
+	FMOVD F15, R27
+	CBZ R27, l7
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l5
+
+l7:
+	B l6
 
 TEXT ·positionSumNEON(SB), $240-8
 	MOVD args+0(FP), R0
@@ -33319,6 +36412,100 @@ l17:
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
 	B l18
 
+TEXT ·positivePivotNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V1
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
+	MOVD $0, R1
+	MOVD 376(R0), R2
+	MOVD $0, R3
+	MOVB R3, 384(R0)
+
+l1:
+	ADD $0, R1, R3
+	ADD $4, R1, R4
+	ADD R3<<2, R0, R5
+	ADD R4<<2, R0, R6
+	FMOVQ 42048(R5), F6
+	FMOVQ 42048(R6), F7
+	WORD $0x4ea034c8 // cmgt v8.4s, v6.4s, v0.4s
+	WORD $0x4ea034e9 // cmgt v9.4s, v7.4s, v0.4s
+	WORD $0x6ea16cc6 // umin v6.4s, v6.4s, v1.4s
+	WORD $0x6ea16ce7 // umin v7.4s, v7.4s, v1.4s
+	WORD $0x6ea18cc6 // cmeq v6.4s, v6.4s, v1.4s
+	WORD $0x6ea18ce7 // cmeq v7.4s, v7.4s, v1.4s
+	VMOV V2.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VBIT V6.B16, V3.B16, V10.B16
+	VBIT V7.B16, V3.B16, V11.B16
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	ADD R3<<2, R0, R3
+	ADD R4<<2, R0, R4
+	FMOVQ 46208(R3), F6
+	FMOVQ 46208(R4), F7
+	WORD $0x6ea46cc6 // umin v6.4s, v6.4s, v4.4s
+	WORD $0x6ea46ce7 // umin v7.4s, v7.4s, v4.4s
+	WORD $0x6ea48cc6 // cmeq v6.4s, v6.4s, v4.4s
+	WORD $0x6ea48ce7 // cmeq v7.4s, v7.4s, v4.4s
+	VBIT V6.B16, V2.B16, V10.B16
+	VBIT V7.B16, V2.B16, V11.B16
+	ADD R1<<2, R0, R3
+	FMOVQ F10, 448(R3)
+	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa546 // umaxp v6.4s, v10.4s, v10.4s
+	FMOVD F6, R27
+	CBNZ R27, l2
+
+l3:
+	ADD $4, R1, R1
+	ADD R1<<2, R0, R3
+	FMOVQ F11, 448(R3)
+	WORD $0x4e2be56b // fcmeq v11.4s, v11.4s, v11.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6eaba566 // umaxp v6.4s, v11.4s, v11.4s
+	FMOVD F6, R27
+	CBNZ R27, l5
+
+l6:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+
+l2:
+	SUB R1, R2, R3
+	VDUP R3, V6.S4
+	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBZ R27, l4
+	MOVD $1, R3
+	MOVB R3, 384(R0)
+
+l4:
+	B l3
+
+l5:
+	SUB R1, R2, R3
+	VDUP R3, V6.S4
+	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
+	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBZ R27, l7
+	MOVD $1, R3
+	MOVB R3, 384(R0)
+
+l7:
+	B l6
+
 TEXT ·powers1NEON(SB), $224-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
@@ -33672,7 +36859,7 @@ l21:
 	ADD R2<<3, R0, R5
 	FMOVD F2, 12928(R5)
 	ADD R2<<2, R0, R5
-	FMOVS F4, 42048(R5)
+	FMOVS F4, 50368(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -34235,7 +37422,7 @@ l34:
 	ADD R3<<3, R0, R6
 	FMOVD F7, 12928(R6)
 	ADD R3<<2, R0, R6
-	FMOVS F4, 42048(R6)
+	FMOVS F4, 50368(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -34290,7 +37477,7 @@ l41:
 	FMOVQ F5, 12928(R9)
 	FMOVQ F6, 12944(R9)
 	ADD R8<<2, R0, R8
-	FMOVQ F4, 42048(R8)
+	FMOVQ F4, 50368(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l41
@@ -34361,9 +37548,9 @@ l46:
 	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
 	FMOVQ F11, 12944(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 42048(R10), F3
+	FMOVQ 50368(R10), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R10)
+	FMOVQ F4, 50368(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -34374,9 +37561,9 @@ l46:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	FMOVQ F3, 12976(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 42064(R10), F3
+	FMOVQ 50384(R10), F3
 	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 42064(R10)
+	FMOVQ F6, 50384(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
@@ -34387,9 +37574,9 @@ l46:
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	FMOVQ F3, 13008(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 42080(R10), F3
+	FMOVQ 50400(R10), F3
 	VORR V8.B16, V3.B16, V8.B16
-	FMOVQ F8, 42080(R10)
+	FMOVQ F8, 50400(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
@@ -34400,9 +37587,9 @@ l46:
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	FMOVQ F3, 13040(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 42096(R9), F3
+	FMOVQ 50416(R9), F3
 	VORR V10.B16, V3.B16, V10.B16
-	FMOVQ F10, 42096(R9)
+	FMOVQ F10, 50416(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -34455,9 +37642,9 @@ l49:
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	FMOVQ F7, 12944(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 42048(R10), F3
+	FMOVQ 50368(R10), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R10)
+	FMOVQ F4, 50368(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -34468,9 +37655,9 @@ l49:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	FMOVQ F3, 12976(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 42064(R9), F3
+	FMOVQ 50384(R9), F3
 	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 42064(R9)
+	FMOVQ F6, 50384(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
@@ -34539,9 +37726,9 @@ l52:
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
 	FMOVQ F3, 12944(R9)
 	ADD R10<<2, R0, R10
-	FMOVQ 42048(R10), F3
+	FMOVQ 50368(R10), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R10)
+	FMOVQ F4, 50368(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -34601,7 +37788,7 @@ l57:
 	FMOVQ F5, 12928(R10)
 	FMOVQ F6, 12944(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ F4, 42048(R9)
+	FMOVQ F4, 50368(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
 	BLT l57
@@ -34682,9 +37869,9 @@ l63:
 	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
 	FMOVQ F11, 12944(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 42048(R11), F3
+	FMOVQ 50368(R11), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R11)
+	FMOVQ F4, 50368(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -34695,9 +37882,9 @@ l63:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	FMOVQ F3, 12976(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 42064(R11), F3
+	FMOVQ 50384(R11), F3
 	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 42064(R11)
+	FMOVQ F6, 50384(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
@@ -34708,9 +37895,9 @@ l63:
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	FMOVQ F3, 13008(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 42080(R11), F3
+	FMOVQ 50400(R11), F3
 	VORR V8.B16, V3.B16, V8.B16
-	FMOVQ F8, 42080(R11)
+	FMOVQ F8, 50400(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
@@ -34721,9 +37908,9 @@ l63:
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	FMOVQ F3, 13040(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 42096(R10), F3
+	FMOVQ 50416(R10), F3
 	VORR V10.B16, V3.B16, V10.B16
-	FMOVQ F10, 42096(R10)
+	FMOVQ F10, 50416(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -34786,9 +37973,9 @@ l67:
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	FMOVQ F7, 12944(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 42048(R11), F3
+	FMOVQ 50368(R11), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R11)
+	FMOVQ F4, 50368(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -34799,9 +37986,9 @@ l67:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	FMOVQ F3, 12976(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 42064(R10), F3
+	FMOVQ 50384(R10), F3
 	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 42064(R10)
+	FMOVQ F6, 50384(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
@@ -34882,9 +38069,9 @@ l70:
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	FMOVQ F3, 12944(R10)
 	ADD R11<<2, R0, R11
-	FMOVQ 42048(R11), F3
+	FMOVQ 50368(R11), F3
 	VORR V5.B16, V3.B16, V5.B16
-	FMOVQ F5, 42048(R11)
+	FMOVQ F5, 50368(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
@@ -34934,7 +38121,7 @@ l3:
 	SUB $2, R3, R3
 	CMP $1, R3
 	BGE l3
-	ADD $42048, R0, R1
+	ADD $50368, R0, R1
 	MOVD 40(R0), R3
 
 l4:
@@ -34958,7 +38145,7 @@ l20:
 	VLD1R (R5), [V3.D2]
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	ADD R2<<2, R0, R5
-	ADD $42048, R5, R5
+	ADD $50368, R5, R5
 	VLD1R (R5), [V3.S4]
 	VORR V3.B16, V4.B16, V4.B16
 	B l21
@@ -34969,7 +38156,7 @@ l33:
 	VLD1R (R6), [V3.D2]
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	ADD R3<<2, R0, R6
-	ADD $42048, R6, R6
+	ADD $50368, R6, R6
 	VLD1R (R6), [V3.S4]
 	VORR V3.B16, V4.B16, V4.B16
 	B l34
@@ -35331,7 +38518,7 @@ l21:
 	ADD R2<<3, R0, R5
 	FMOVD F2, 12928(R5)
 	ADD R2<<2, R0, R5
-	FMOVS F4, 42048(R5)
+	FMOVS F4, 50368(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -35918,7 +39105,7 @@ l34:
 	ADD R3<<3, R0, R6
 	FMOVD F7, 12928(R6)
 	ADD R3<<2, R0, R6
-	FMOVS F4, 42048(R6)
+	FMOVS F4, 50368(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -35973,7 +39160,7 @@ l41:
 	FMOVQ F5, 12928(R9)
 	FMOVQ F6, 12944(R9)
 	ADD R8<<2, R0, R8
-	FMOVQ F4, 42048(R8)
+	FMOVQ F4, 50368(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l41
@@ -36044,9 +39231,9 @@ l46:
 	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
 	FMOVQ F11, 12944(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 42048(R10), F3
+	FMOVQ 50368(R10), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R10)
+	FMOVQ F4, 50368(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -36057,9 +39244,9 @@ l46:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	FMOVQ F3, 12976(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 42064(R10), F3
+	FMOVQ 50384(R10), F3
 	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 42064(R10)
+	FMOVQ F6, 50384(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
@@ -36070,9 +39257,9 @@ l46:
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	FMOVQ F3, 13008(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 42080(R10), F3
+	FMOVQ 50400(R10), F3
 	VORR V8.B16, V3.B16, V8.B16
-	FMOVQ F8, 42080(R10)
+	FMOVQ F8, 50400(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
@@ -36083,9 +39270,9 @@ l46:
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	FMOVQ F3, 13040(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 42096(R9), F3
+	FMOVQ 50416(R9), F3
 	VORR V10.B16, V3.B16, V10.B16
-	FMOVQ F10, 42096(R9)
+	FMOVQ F10, 50416(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -36138,9 +39325,9 @@ l49:
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	FMOVQ F7, 12944(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 42048(R10), F3
+	FMOVQ 50368(R10), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R10)
+	FMOVQ F4, 50368(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -36151,9 +39338,9 @@ l49:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	FMOVQ F3, 12976(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 42064(R9), F3
+	FMOVQ 50384(R9), F3
 	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 42064(R9)
+	FMOVQ F6, 50384(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
@@ -36222,9 +39409,9 @@ l52:
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
 	FMOVQ F3, 12944(R9)
 	ADD R10<<2, R0, R10
-	FMOVQ 42048(R10), F3
+	FMOVQ 50368(R10), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R10)
+	FMOVQ F4, 50368(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -36284,7 +39471,7 @@ l57:
 	FMOVQ F5, 12928(R10)
 	FMOVQ F6, 12944(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ F4, 42048(R9)
+	FMOVQ F4, 50368(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
 	BLT l57
@@ -36369,9 +39556,9 @@ l63:
 	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
 	FMOVQ F11, 12944(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 42048(R11), F3
+	FMOVQ 50368(R11), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R11)
+	FMOVQ F4, 50368(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -36382,9 +39569,9 @@ l63:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	FMOVQ F3, 12976(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 42064(R11), F3
+	FMOVQ 50384(R11), F3
 	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 42064(R11)
+	FMOVQ F6, 50384(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
@@ -36395,9 +39582,9 @@ l63:
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	FMOVQ F3, 13008(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 42080(R11), F3
+	FMOVQ 50400(R11), F3
 	VORR V8.B16, V3.B16, V8.B16
-	FMOVQ F8, 42080(R11)
+	FMOVQ F8, 50400(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
@@ -36408,9 +39595,9 @@ l63:
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	FMOVQ F3, 13040(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 42096(R10), F3
+	FMOVQ 50416(R10), F3
 	VORR V10.B16, V3.B16, V10.B16
-	FMOVQ F10, 42096(R10)
+	FMOVQ F10, 50416(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -36475,9 +39662,9 @@ l67:
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	FMOVQ F7, 12944(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 42048(R11), F3
+	FMOVQ 50368(R11), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R11)
+	FMOVQ F4, 50368(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -36488,9 +39675,9 @@ l67:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	FMOVQ F3, 12976(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 42064(R10), F3
+	FMOVQ 50384(R10), F3
 	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 42064(R10)
+	FMOVQ F6, 50384(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
@@ -36572,9 +39759,9 @@ l70:
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	FMOVQ F3, 12944(R10)
 	ADD R11<<2, R0, R11
-	FMOVQ 42048(R11), F3
+	FMOVQ 50368(R11), F3
 	VORR V5.B16, V3.B16, V5.B16
-	FMOVQ F5, 42048(R11)
+	FMOVQ F5, 50368(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
@@ -36624,7 +39811,7 @@ l3:
 	SUB $2, R3, R3
 	CMP $1, R3
 	BGE l3
-	ADD $42048, R0, R1
+	ADD $50368, R0, R1
 	MOVD 40(R0), R3
 
 l4:
@@ -36648,7 +39835,7 @@ l20:
 	VLD1R (R5), [V3.D2]
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	ADD R2<<2, R0, R5
-	ADD $42048, R5, R5
+	ADD $50368, R5, R5
 	VLD1R (R5), [V3.S4]
 	VORR V3.B16, V4.B16, V4.B16
 	B l21
@@ -36659,7 +39846,7 @@ l33:
 	VLD1R (R6), [V3.D2]
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	ADD R3<<2, R0, R6
-	ADD $42048, R6, R6
+	ADD $50368, R6, R6
 	VLD1R (R6), [V3.S4]
 	VORR V3.B16, V4.B16, V4.B16
 	B l34
@@ -37058,7 +40245,7 @@ l21:
 	ADD R2<<3, R0, R5
 	FMOVD F2, 12928(R5)
 	ADD R2<<2, R0, R5
-	FMOVS F4, 42048(R5)
+	FMOVS F4, 50368(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -37687,7 +40874,7 @@ l34:
 	ADD R3<<3, R0, R6
 	FMOVD F4, 12928(R6)
 	ADD R3<<2, R0, R6
-	FMOVS F5, 42048(R6)
+	FMOVS F5, 50368(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -37742,7 +40929,7 @@ l41:
 	FMOVQ F5, 12928(R9)
 	FMOVQ F6, 12944(R9)
 	ADD R8<<2, R0, R8
-	FMOVQ F4, 42048(R8)
+	FMOVQ F4, 50368(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l41
@@ -37817,9 +41004,9 @@ l46:
 	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
 	FMOVQ F11, 12944(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 42048(R10), F3
+	FMOVQ 50368(R10), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R10)
+	FMOVQ F4, 50368(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -37830,9 +41017,9 @@ l46:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	FMOVQ F3, 12976(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 42064(R10), F3
+	FMOVQ 50384(R10), F3
 	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 42064(R10)
+	FMOVQ F6, 50384(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
@@ -37843,9 +41030,9 @@ l46:
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	FMOVQ F3, 13008(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 42080(R10), F3
+	FMOVQ 50400(R10), F3
 	VORR V8.B16, V3.B16, V8.B16
-	FMOVQ F8, 42080(R10)
+	FMOVQ F8, 50400(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
@@ -37856,9 +41043,9 @@ l46:
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	FMOVQ F3, 13040(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 42096(R9), F3
+	FMOVQ 50416(R9), F3
 	VORR V10.B16, V3.B16, V10.B16
-	FMOVQ F10, 42096(R9)
+	FMOVQ F10, 50416(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -37913,9 +41100,9 @@ l49:
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	FMOVQ F7, 12944(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 42048(R10), F3
+	FMOVQ 50368(R10), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R10)
+	FMOVQ F4, 50368(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -37926,9 +41113,9 @@ l49:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	FMOVQ F3, 12976(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 42064(R9), F3
+	FMOVQ 50384(R9), F3
 	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 42064(R9)
+	FMOVQ F6, 50384(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
@@ -37998,9 +41185,9 @@ l52:
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
 	FMOVQ F3, 12944(R9)
 	ADD R10<<2, R0, R10
-	FMOVQ 42048(R10), F3
+	FMOVQ 50368(R10), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R10)
+	FMOVQ F4, 50368(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -38060,7 +41247,7 @@ l57:
 	FMOVQ F5, 12928(R10)
 	FMOVQ F6, 12944(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ F4, 42048(R9)
+	FMOVQ F4, 50368(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
 	BLT l57
@@ -38149,9 +41336,9 @@ l63:
 	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
 	FMOVQ F11, 12944(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 42048(R11), F3
+	FMOVQ 50368(R11), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R11)
+	FMOVQ F4, 50368(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -38162,9 +41349,9 @@ l63:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	FMOVQ F3, 12976(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 42064(R11), F3
+	FMOVQ 50384(R11), F3
 	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 42064(R11)
+	FMOVQ F6, 50384(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
@@ -38175,9 +41362,9 @@ l63:
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	FMOVQ F3, 13008(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 42080(R11), F3
+	FMOVQ 50400(R11), F3
 	VORR V8.B16, V3.B16, V8.B16
-	FMOVQ F8, 42080(R11)
+	FMOVQ F8, 50400(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
@@ -38188,9 +41375,9 @@ l63:
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	FMOVQ F3, 13040(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 42096(R10), F3
+	FMOVQ 50416(R10), F3
 	VORR V10.B16, V3.B16, V10.B16
-	FMOVQ F10, 42096(R10)
+	FMOVQ F10, 50416(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -38257,9 +41444,9 @@ l67:
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	FMOVQ F7, 12944(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 42048(R11), F3
+	FMOVQ 50368(R11), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R11)
+	FMOVQ F4, 50368(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -38270,9 +41457,9 @@ l67:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	FMOVQ F3, 12976(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 42064(R10), F3
+	FMOVQ 50384(R10), F3
 	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 42064(R10)
+	FMOVQ F6, 50384(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
@@ -38355,9 +41542,9 @@ l70:
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	FMOVQ F3, 12944(R10)
 	ADD R11<<2, R0, R11
-	FMOVQ 42048(R11), F3
+	FMOVQ 50368(R11), F3
 	VORR V5.B16, V3.B16, V5.B16
-	FMOVQ F5, 42048(R11)
+	FMOVQ F5, 50368(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
@@ -38407,7 +41594,7 @@ l3:
 	SUB $2, R3, R3
 	CMP $1, R3
 	BGE l3
-	ADD $42048, R0, R1
+	ADD $50368, R0, R1
 	MOVD 40(R0), R3
 
 l4:
@@ -38431,7 +41618,7 @@ l20:
 	VLD1R (R5), [V3.D2]
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	ADD R2<<2, R0, R5
-	ADD $42048, R5, R5
+	ADD $50368, R5, R5
 	VLD1R (R5), [V3.S4]
 	VORR V3.B16, V4.B16, V4.B16
 	B l21
@@ -38442,7 +41629,7 @@ l33:
 	VLD1R (R6), [V3.D2]
 	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	ADD R3<<2, R0, R6
-	ADD $42048, R6, R6
+	ADD $50368, R6, R6
 	VLD1R (R6), [V3.S4]
 	VORR V3.B16, V5.B16, V5.B16
 	B l34
@@ -38843,7 +42030,7 @@ l21:
 	ADD R2<<3, R0, R5
 	FMOVD F2, 12928(R5)
 	ADD R2<<2, R0, R5
-	FMOVS F4, 42048(R5)
+	FMOVS F4, 50368(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -39478,7 +42665,7 @@ l34:
 	ADD R3<<3, R0, R6
 	FMOVD F3, 12928(R6)
 	ADD R3<<2, R0, R6
-	FMOVS F5, 42048(R6)
+	FMOVS F5, 50368(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -39533,7 +42720,7 @@ l41:
 	FMOVQ F5, 12928(R9)
 	FMOVQ F6, 12944(R9)
 	ADD R8<<2, R0, R8
-	FMOVQ F4, 42048(R8)
+	FMOVQ F4, 50368(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l41
@@ -39608,9 +42795,9 @@ l46:
 	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
 	FMOVQ F11, 12944(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 42048(R10), F3
+	FMOVQ 50368(R10), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R10)
+	FMOVQ F4, 50368(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -39621,9 +42808,9 @@ l46:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	FMOVQ F3, 12976(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 42064(R10), F3
+	FMOVQ 50384(R10), F3
 	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 42064(R10)
+	FMOVQ F6, 50384(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
@@ -39634,9 +42821,9 @@ l46:
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	FMOVQ F3, 13008(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 42080(R10), F3
+	FMOVQ 50400(R10), F3
 	VORR V8.B16, V3.B16, V8.B16
-	FMOVQ F8, 42080(R10)
+	FMOVQ F8, 50400(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
@@ -39647,9 +42834,9 @@ l46:
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	FMOVQ F3, 13040(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 42096(R9), F3
+	FMOVQ 50416(R9), F3
 	VORR V10.B16, V3.B16, V10.B16
-	FMOVQ F10, 42096(R9)
+	FMOVQ F10, 50416(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -39704,9 +42891,9 @@ l49:
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	FMOVQ F7, 12944(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 42048(R10), F3
+	FMOVQ 50368(R10), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R10)
+	FMOVQ F4, 50368(R10)
 	ADD R9<<3, R0, R10
 	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -39717,9 +42904,9 @@ l49:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	FMOVQ F3, 12976(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 42064(R9), F3
+	FMOVQ 50384(R9), F3
 	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 42064(R9)
+	FMOVQ F6, 50384(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
@@ -39789,9 +42976,9 @@ l52:
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
 	FMOVQ F3, 12944(R9)
 	ADD R10<<2, R0, R10
-	FMOVQ 42048(R10), F3
+	FMOVQ 50368(R10), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R10)
+	FMOVQ F4, 50368(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -39851,7 +43038,7 @@ l57:
 	FMOVQ F5, 12928(R10)
 	FMOVQ F6, 12944(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ F4, 42048(R9)
+	FMOVQ F4, 50368(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
 	BLT l57
@@ -39940,9 +43127,9 @@ l63:
 	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
 	FMOVQ F11, 12944(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 42048(R11), F3
+	FMOVQ 50368(R11), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R11)
+	FMOVQ F4, 50368(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -39953,9 +43140,9 @@ l63:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	FMOVQ F3, 12976(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 42064(R11), F3
+	FMOVQ 50384(R11), F3
 	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 42064(R11)
+	FMOVQ F6, 50384(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
@@ -39966,9 +43153,9 @@ l63:
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	FMOVQ F3, 13008(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 42080(R11), F3
+	FMOVQ 50400(R11), F3
 	VORR V8.B16, V3.B16, V8.B16
-	FMOVQ F8, 42080(R11)
+	FMOVQ F8, 50400(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
@@ -39979,9 +43166,9 @@ l63:
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	FMOVQ F3, 13040(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 42096(R10), F3
+	FMOVQ 50416(R10), F3
 	VORR V10.B16, V3.B16, V10.B16
-	FMOVQ F10, 42096(R10)
+	FMOVQ F10, 50416(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -40048,9 +43235,9 @@ l67:
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	FMOVQ F7, 12944(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 42048(R11), F3
+	FMOVQ 50368(R11), F3
 	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 42048(R11)
+	FMOVQ F4, 50368(R11)
 	ADD R10<<3, R0, R11
 	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -40061,9 +43248,9 @@ l67:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	FMOVQ F3, 12976(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 42064(R10), F3
+	FMOVQ 50384(R10), F3
 	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 42064(R10)
+	FMOVQ F6, 50384(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
@@ -40146,9 +43333,9 @@ l70:
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	FMOVQ F3, 12944(R10)
 	ADD R11<<2, R0, R11
-	FMOVQ 42048(R11), F3
+	FMOVQ 50368(R11), F3
 	VORR V5.B16, V3.B16, V5.B16
-	FMOVQ F5, 42048(R11)
+	FMOVQ F5, 50368(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
@@ -40198,7 +43385,7 @@ l3:
 	SUB $2, R3, R3
 	CMP $1, R3
 	BGE l3
-	ADD $42048, R0, R1
+	ADD $50368, R0, R1
 	MOVD 40(R0), R3
 
 l4:
@@ -40222,7 +43409,7 @@ l20:
 	VLD1R (R5), [V3.D2]
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	ADD R2<<2, R0, R5
-	ADD $42048, R5, R5
+	ADD $50368, R5, R5
 	VLD1R (R5), [V3.S4]
 	VORR V3.B16, V4.B16, V4.B16
 	B l21
@@ -40233,7 +43420,7 @@ l33:
 	VLD1R (R6), [V4.D2]
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	ADD R3<<2, R0, R6
-	ADD $42048, R6, R6
+	ADD $50368, R6, R6
 	VLD1R (R6), [V4.S4]
 	VORR V4.B16, V5.B16, V5.B16
 	B l34
@@ -42073,10 +45260,10 @@ l3:
 
 TEXT ·quotientNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	VMOVQ $0x3980000000000000, $0x3980000000000000, V1
-	VMOVI $0, V2.B16
-	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V3
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0x7300000073000000, $0x7300000073000000, V2
+	VMOVI $0, V3.B16
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
 	MOVD $0, R1
@@ -42097,125 +45284,111 @@ l1:
 	FMOVQ 12944(R8), F9
 	ADD R3<<3, R0, R5
 	ADD R4<<3, R0, R6
-	ADD R3<<3, R0, R3
-	ADD R4<<3, R0, R4
+	ADD R3<<3, R0, R7
+	ADD R4<<3, R0, R8
 	FMOVQ 21248(R5), F10
 	FMOVQ 21248(R6), F11
-	FMOVQ 21264(R3), F12
-	FMOVQ 21264(R4), F13
-	WORD $0x4e201d4e // and v14.16b, v10.16b, v0.16b
-	WORD $0x4e201d6f // and v15.16b, v11.16b, v0.16b
-	WORD $0x4e201d90 // and v16.16b, v12.16b, v0.16b
-	WORD $0x4e201db1 // and v17.16b, v13.16b, v0.16b
-	WORD $0x4e201cd2 // and v18.16b, v6.16b, v0.16b
-	WORD $0x4e201cf3 // and v19.16b, v7.16b, v0.16b
-	WORD $0x4e201d14 // and v20.16b, v8.16b, v0.16b
-	WORD $0x4e201d35 // and v21.16b, v9.16b, v0.16b
-	WORD $0x4e61cdd2 // fmla v18.2d, v14.2d, v1.2d
-	WORD $0x4e61cdf3 // fmla v19.2d, v15.2d, v1.2d
-	WORD $0x4e61ce14 // fmla v20.2d, v16.2d, v1.2d
-	WORD $0x4e61ce35 // fmla v21.2d, v17.2d, v1.2d
-	ADD $192, R0, R3
-	ADD $192, R0, R4
-	ADD $192, R0, R5
-	ADD $192, R0, R6
-	VLD1R (R3), [V14.D2]
-	VLD1R (R4), [V15.D2]
-	VLD1R (R5), [V16.D2]
-	VLD1R (R6), [V17.D2]
-	WORD $0x6ef2e5ce // fcmgt v14.2d, v14.2d, v18.2d
-	WORD $0x6ef3e5ef // fcmgt v15.2d, v15.2d, v19.2d
-	WORD $0x6ef4e610 // fcmgt v16.2d, v16.2d, v20.2d
-	WORD $0x6ef5e631 // fcmgt v17.2d, v17.2d, v21.2d
-	WORD $0x4e62e552 // fcmeq v18.2d, v10.2d, v2.2d
-	WORD $0x4e62e573 // fcmeq v19.2d, v11.2d, v2.2d
-	WORD $0x4e62e594 // fcmeq v20.2d, v12.2d, v2.2d
-	WORD $0x4e62e5b5 // fcmeq v21.2d, v13.2d, v2.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4eead556 // fsub v22.2d, v10.2d, v10.2d
-	WORD $0x4eebd577 // fsub v23.2d, v11.2d, v11.2d
-	WORD $0x4eecd598 // fsub v24.2d, v12.2d, v12.2d
-	WORD $0x4eedd5b9 // fsub v25.2d, v13.2d, v13.2d
-	WORD $0x4e76e6d6 // fcmeq v22.2d, v22.2d, v22.2d
-	WORD $0x4e77e6f7 // fcmeq v23.2d, v23.2d, v23.2d
-	WORD $0x4e78e718 // fcmeq v24.2d, v24.2d, v24.2d
-	WORD $0x4e79e739 // fcmeq v25.2d, v25.2d, v25.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	VORR V22.B16, V14.B16, V22.B16
-	VORR V23.B16, V15.B16, V23.B16
-	VORR V24.B16, V16.B16, V24.B16
-	VORR V25.B16, V17.B16, V25.B16
+	FMOVQ 21264(R7), F12
+	FMOVQ 21264(R8), F13
 	WORD $0x6e6afcc6 // fdiv v6.2d, v6.2d, v10.2d
 	WORD $0x6e6bfce7 // fdiv v7.2d, v7.2d, v11.2d
 	WORD $0x6e6cfd08 // fdiv v8.2d, v8.2d, v12.2d
 	WORD $0x6e6dfd29 // fdiv v9.2d, v9.2d, v13.2d
-	VBIT V22.B16, V3.B16, V6.B16
-	VBIT V23.B16, V3.B16, V7.B16
-	VBIT V24.B16, V3.B16, V8.B16
-	VBIT V25.B16, V3.B16, V9.B16
-	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
-	WORD $0x4e331ce7 // and v7.16b, v7.16b, v19.16b
-	WORD $0x4e341d08 // and v8.16b, v8.16b, v20.16b
-	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
 	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
 	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
 	WORD $0x4e616906 // fcvtn2 v6.4s, v8.2d
 	WORD $0x4e616927 // fcvtn2 v7.4s, v9.2d
-	WORD $0x4ea6d4c8 // fsub v8.4s, v6.4s, v6.4s
-	WORD $0x4ea7d4e9 // fsub v9.4s, v7.4s, v7.4s
-	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
-	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
+	ADD R3<<3, R0, R5
+	ADD R4<<3, R0, R6
+	ADD R3<<3, R0, R3
+	ADD R4<<3, R0, R4
+	FMOVQ 21248(R5), F8
+	FMOVQ 21248(R6), F9
+	FMOVQ 21264(R3), F10
+	FMOVQ 21264(R4), F11
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	WORD $0x4e616948 // fcvtn2 v8.4s, v10.2d
+	WORD $0x4e616969 // fcvtn2 v9.4s, v11.2d
+	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
+	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
+	VMOV V1.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	WORD $0x4e22cd4c // fmla v12.4s, v10.4s, v2.4s
+	WORD $0x4e22cd6d // fmla v13.4s, v11.4s, v2.4s
+	WORD $0x4e201d0a // and v10.16b, v8.16b, v0.16b
+	WORD $0x4e201d2b // and v11.16b, v9.16b, v0.16b
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	ADD $180, R0, R3
+	ADD $180, R0, R4
+	VLD1R (R3), [V10.S4]
+	VLD1R (R4), [V11.S4]
+	WORD $0x6eace54a // fcmgt v10.4s, v10.4s, v12.4s
+	WORD $0x6eade56b // fcmgt v11.4s, v11.4s, v13.4s
+	WORD $0x4ea8d50c // fsub v12.4s, v8.4s, v8.4s
+	WORD $0x4ea9d52d // fsub v13.4s, v9.4s, v9.4s
+	WORD $0x4e2cccc6 // fmla v6.4s, v6.4s, v12.4s
+	WORD $0x4e2dcce7 // fmla v7.4s, v7.4s, v13.4s
+	WORD $0x4e23e508 // fcmeq v8.4s, v8.4s, v3.4s
+	WORD $0x4e23e529 // fcmeq v9.4s, v9.4s, v3.4s
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	VBIT V8.B16, V4.B16, V6.B16
-	VBIT V9.B16, V4.B16, V7.B16
+	VBIT V10.B16, V4.B16, V6.B16
+	VBIT V11.B16, V4.B16, V7.B16
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	ADD R1<<2, R0, R3
 	FMOVQ F6, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V8.S4
-	WORD $0x4ea53508 // cmgt v8.4s, v8.4s, v5.4s
 	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	WORD $0x6ea8a506 // umaxp v6.4s, v8.4s, v8.4s
-	FMOVD F6, R27
+	WORD $0x6ea6a4c8 // umaxp v8.4s, v6.4s, v6.4s
+	FMOVD F8, R27
 	CBNZ R27, l2
 
 l3:
 	ADD $4, R1, R1
 	ADD R1<<2, R0, R3
 	FMOVQ F7, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V6.S4
-	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
 	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
-	FMOVD F7, R27
-	CBNZ R27, l4
+	WORD $0x6ea7a4e6 // umaxp v6.4s, v7.4s, v7.4s
+	FMOVD F6, R27
+	CBNZ R27, l5
 
-l5:
+l6:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
 
 l2:
+	SUB R1, R2, R3
+	VDUP R3, V8.S4
+	WORD $0x4ea53508 // cmgt v8.4s, v8.4s, v5.4s
+	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD $0x6ea8a506 // umaxp v6.4s, v8.4s, v8.4s
+	FMOVD F6, R27
+	CBZ R27, l4
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l3
 
 l4:
+	B l3
+
+l5:
+	SUB R1, R2, R3
+	VDUP R3, V6.S4
+	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBZ R27, l7
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l5
+
+l7:
+	B l6
 
 TEXT ·reciprocalNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -42260,45 +45433,1615 @@ l1:
 	WORD $0x4e6168c4 // fcvtn2 v4.4s, v6.2d
 	ADD R1<<2, R0, R3
 	FMOVQ F3, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V5.S4
-	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
 	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x6ea5a4a3 // umaxp v3.4s, v5.4s, v5.4s
-	FMOVD F3, R27
+	WORD $0x6ea3a465 // umaxp v5.4s, v3.4s, v3.4s
+	FMOVD F5, R27
 	CBNZ R27, l2
 
 l3:
 	ADD $4, R1, R1
 	ADD R1<<2, R0, R3
 	FMOVQ F4, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V3.S4
-	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
 	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a464 // umaxp v4.4s, v3.4s, v3.4s
-	FMOVD F4, R27
-	CBNZ R27, l4
+	WORD $0x6ea4a483 // umaxp v3.4s, v4.4s, v4.4s
+	FMOVD F3, R27
+	CBNZ R27, l5
 
-l5:
+l6:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
 
 l2:
+	SUB R1, R2, R3
+	VDUP R3, V5.S4
+	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6ea5a4a3 // umaxp v3.4s, v5.4s, v5.4s
+	FMOVD F3, R27
+	CBZ R27, l4
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l3
 
 l4:
+	B l3
+
+l5:
+	SUB R1, R2, R3
+	VDUP R3, V3.S4
+	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a464 // umaxp v4.4s, v3.4s, v3.4s
+	FMOVD F4, R27
+	CBZ R27, l7
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l5
+
+l7:
+	B l6
+
+TEXT ·reciprocalsNEON(SB), $576-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	MOVD 96(R0), R1
+	CMP $0, R1
+	BNE l1
+
+l2:
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l6
+	MOVD 72(R0), R1
+	CMP $0, R1
+	BNE l8
+	ADD $112, R0, R1
+	VLD1R (R1), [V1.S4]
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD 64(R0), R3
+	MOVD 24(R0), R4
+	CMP $1, R4
+	BLT l10
+
+l11:
+	MOVD 32(R0), R5
+	CMP $0, R3
+	BEQ l12
+	MOVW 0(R3), R5
+	ADD $4, R3, R3
+
+l12:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	VMOVI $0, V2.B16
+	FMOVQ F2, 112(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 80(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 48(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 16(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 128(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 96(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 64(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 32(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+	VMOVI $0, V6.B16
+	FMOVQ F6, 176(RSP)
+	VMOVI $0, V6.B16
+	FMOVQ F6, 144(RSP)
+	VMOVI $0, V6.B16
+	FMOVQ F6, 560(RSP)
+	VMOVI $0, V6.B16
+	FMOVQ F6, 160(RSP)
+	CMP $1, R5
+	BLT l13
+
+l14:
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	MOVD $512, R7
+	CMP R7, R5
+	CSEL LT, R5, R7, R7
+
+l15:
+	VMOVI $0, V10.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V11
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V14
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V17
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V20
+	VMOVI $0, V21.B16
+	MOVD $64, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	CMP $16, R8
+	BLT l16
+
+l17:
+	FMOVQ 0(R6), F22
+	FMOVQ 16(R6), F23
+	FMOVQ 32(R6), F24
+	FMOVQ 48(R6), F25
+	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
+	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
+	WORD $0x6e36fc1a // fdiv v26.4s, v0.4s, v22.4s
+	WORD $0x6e37fc1b // fdiv v27.4s, v0.4s, v23.4s
+	WORD $0x6e38fc1c // fdiv v28.4s, v0.4s, v24.4s
+	WORD $0x6e39fc1d // fdiv v29.4s, v0.4s, v25.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	WORD $0x6eb66d6b // umin v11.4s, v11.4s, v22.4s
+	WORD $0x6eb6658c // umax v12.4s, v12.4s, v22.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x6eb76dce // umin v14.4s, v14.4s, v23.4s
+	WORD $0x6eb765ef // umax v15.4s, v15.4s, v23.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x6eb86e31 // umin v17.4s, v17.4s, v24.4s
+	WORD $0x6eb86652 // umax v18.4s, v18.4s, v24.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x6eb96e94 // umin v20.4s, v20.4s, v25.4s
+	WORD $0x6eb966b5 // umax v21.4s, v21.4s, v25.4s
+	ADD $64, R6, R6
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l17
+
+l16:
+	CMP $1, R8
+	BLT l18
+	ADD $0, R8, R9
+	SUB $4, R8, R10
+	SUB $8, R8, R11
+	SUB $12, R8, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R12
+	CMP R9, R13
+	CSEL LT, R13, R9, R9
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	VDUP R8, V22.S4
+	VDUP R8, V23.S4
+	VDUP R8, V24.S4
+	VDUP R8, V25.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V26
+	WORD $0x4eba36d6 // cmgt v22.4s, v22.4s, v26.4s
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V26
+	WORD $0x4eba36f7 // cmgt v23.4s, v23.4s, v26.4s
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V26
+	WORD $0x4eba3718 // cmgt v24.4s, v24.4s, v26.4s
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V26
+	WORD $0x4eba3739 // cmgt v25.4s, v25.4s, v26.4s
+	LSL $0, R9, R9
+	LSL $0, R10, R10
+	LSL $0, R11, R11
+	LSL $0, R12, R12
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	ADD $0, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V26.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V26.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V26.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V27.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V27.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V27.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V27.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V28.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V28.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V28.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V28.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V29.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V29.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V29.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V29.S[0]
+	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
+	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
+	WORD $0x4e21f79c // fmax v28.4s, v28.4s, v1.4s
+	WORD $0x4e21f7bd // fmax v29.4s, v29.4s, v1.4s
+	WORD $0x6e3afc1e // fdiv v30.4s, v0.4s, v26.4s
+	WORD $0x6e3bfc1f // fdiv v31.4s, v0.4s, v27.4s
+	FMOVQ F31, 192(RSP)
+	WORD $0x6e3cfc1f // fdiv v31.4s, v0.4s, v28.4s
+	FMOVQ F31, 208(RSP)
+	WORD $0x6e3dfc1f // fdiv v31.4s, v0.4s, v29.4s
+	FMOVQ F31, 224(RSP)
+	WORD $0x4e3ed55e // fadd v30.4s, v10.4s, v30.4s
+	VBIT V22.B16, V30.B16, V10.B16
+	WORD $0x6eba6d7e // umin v30.4s, v11.4s, v26.4s
+	VBIT V22.B16, V30.B16, V11.B16
+	WORD $0x6eba659a // umax v26.4s, v12.4s, v26.4s
+	VBIT V22.B16, V26.B16, V12.B16
+	FMOVQ 192(RSP), F22
+	WORD $0x4e36d5b6 // fadd v22.4s, v13.4s, v22.4s
+	VBIT V23.B16, V22.B16, V13.B16
+	WORD $0x6ebb6dd6 // umin v22.4s, v14.4s, v27.4s
+	VBIT V23.B16, V22.B16, V14.B16
+	WORD $0x6ebb65fb // umax v27.4s, v15.4s, v27.4s
+	VBIT V23.B16, V27.B16, V15.B16
+	FMOVQ 208(RSP), F22
+	WORD $0x4e36d616 // fadd v22.4s, v16.4s, v22.4s
+	VBIT V24.B16, V22.B16, V16.B16
+	WORD $0x6ebc6e36 // umin v22.4s, v17.4s, v28.4s
+	VBIT V24.B16, V22.B16, V17.B16
+	WORD $0x6ebc665c // umax v28.4s, v18.4s, v28.4s
+	VBIT V24.B16, V28.B16, V18.B16
+	FMOVQ 224(RSP), F22
+	WORD $0x4e36d676 // fadd v22.4s, v19.4s, v22.4s
+	VBIT V25.B16, V22.B16, V19.B16
+	WORD $0x6ebd6e96 // umin v22.4s, v20.4s, v29.4s
+	VBIT V25.B16, V22.B16, V20.B16
+	WORD $0x6ebd66bd // umax v29.4s, v21.4s, v29.4s
+	VBIT V25.B16, V29.B16, V21.B16
+
+l18:
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x6eab6c42 // umin v2.4s, v2.4s, v11.4s
+	FMOVQ 176(RSP), F10
+	WORD $0x6eac654a // umax v10.4s, v10.4s, v12.4s
+	FMOVQ F10, 176(RSP)
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x6eae6c63 // umin v3.4s, v3.4s, v14.4s
+	FMOVQ 144(RSP), F10
+	WORD $0x6eaf654a // umax v10.4s, v10.4s, v15.4s
+	FMOVQ F10, 144(RSP)
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x6eb16c84 // umin v4.4s, v4.4s, v17.4s
+	FMOVQ 560(RSP), F10
+	WORD $0x6eb2654a // umax v10.4s, v10.4s, v18.4s
+	FMOVQ F10, 560(RSP)
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x6eb46ca5 // umin v5.4s, v5.4s, v20.4s
+	FMOVQ 160(RSP), F10
+	WORD $0x6eb5654a // umax v10.4s, v10.4s, v21.4s
+	FMOVQ F10, 160(RSP)
+	SUB $64, R7, R7
+	CMP $1, R7
+	BGE l15
+	WORD $0x0e6178ca // fcvtl v10.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 112(RSP), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 112(RSP)
+	FMOVQ 80(RSP), F10
+	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
+	FMOVQ F10, 80(RSP)
+	WORD $0x0e6178e6 // fcvtl v6.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 48(RSP), F10
+	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
+	FMOVQ F10, 48(RSP)
+	FMOVQ 16(RSP), F6
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ F6, 16(RSP)
+	WORD $0x0e617906 // fcvtl v6.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 128(RSP), F7
+	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	FMOVQ F7, 128(RSP)
+	FMOVQ 96(RSP), F6
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	FMOVQ F6, 96(RSP)
+	WORD $0x0e617926 // fcvtl v6.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 64(RSP), F7
+	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	FMOVQ F7, 64(RSP)
+	FMOVQ 32(RSP), F6
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	FMOVQ F6, 32(RSP)
+	SUB $512, R5, R5
+	CMP $1, R5
+	BGE l14
+
+l13:
+	FMOVQ 112(RSP), F6
+	FMOVQ 128(RSP), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 80(RSP), F7
+	FMOVQ 96(RSP), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 48(RSP), F8
+	FMOVQ 64(RSP), F9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 16(RSP), F9
+	FMOVQ 32(RSP), F10
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	VEXT $8, V6.B16, V6.B16, V7.B16
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6ea46c42 // umin v2.4s, v2.4s, v4.4s
+	WORD $0x6ea56c63 // umin v3.4s, v3.4s, v5.4s
+	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
+	VREV64 V2.S4, V3.S4
+	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
+	FMOVQ 176(RSP), F3
+	FMOVQ 560(RSP), F4
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	FMOVQ 144(RSP), F4
+	FMOVQ 160(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	VREV64 V3.S4, V4.S4
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	MOVBU 88(R0), R5
+	CMP $0, R5
+	BNE l19
+
+l20:
+	ADD R2<<3, R0, R5
+	FMOVD F6, 12928(R5)
+	ADD R2<<2, R0, R5
+	FMOVS F2, 42048(R5)
+	ADD R2<<2, R0, R5
+	FMOVS F3, 46208(R5)
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l11
+
+l10:
+	B l9
+
+l8:
+	ADD $112, R0, R1
+	VLD1R (R1), [V1.S4]
+	ADD $80, R0, R1
+	VLD1R (R1), [V2.S4]
+	MOVD $0, R1
+	MOVD 72(R0), R2
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l21
+
+l22:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l23
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+
+l23:
+	MOVD 0(R0), R7
+	ADD R1<<2, R7, R7
+	MOVD R2, R8
+	VMOVI $0, V3.B16
+	FMOVQ F3, 336(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 304(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 272(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 240(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 352(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 320(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 288(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 256(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	FMOVQ F3, 464(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	FMOVQ F3, 432(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	FMOVQ F3, 480(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	FMOVQ F3, 448(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 400(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 368(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 416(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 384(RSP)
+	CMP $1, R6
+	BLT l24
+
+l25:
+	VMOVI $0, V3.B16
+	FMOVQ F3, 544(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 528(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 512(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 496(RSP)
+	MOVD $512, R9
+	CMP R9, R6
+	CSEL LT, R6, R9, R9
+
+l26:
+	VMOVI $0, V3.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V10
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V13
+	VMOVI $0, V14.B16
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	CMP $16, R10
+	BLT l27
+
+l28:
+	FMOVQ 0(R8), F15
+	FMOVQ 16(R8), F16
+	FMOVQ 32(R8), F17
+	FMOVQ 48(R8), F18
+	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
+	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
+	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
+	WORD $0x4e321c56 // and v22.16b, v2.16b, v18.16b
+	VMOVI $0, V23.B16
+	WORD $0x6eb78e73 // cmeq v19.4s, v19.4s, v23.4s
+	WORD $0x6eb78e94 // cmeq v20.4s, v20.4s, v23.4s
+	WORD $0x6eb78eb5 // cmeq v21.4s, v21.4s, v23.4s
+	WORD $0x6eb78ed6 // cmeq v22.4s, v22.4s, v23.4s
+	FMOVQ 0(R7), F23
+	FMOVQ 16(R7), F24
+	FMOVQ 32(R7), F25
+	FMOVQ 48(R7), F26
+	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
+	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
+	WORD $0x6e37fc1b // fdiv v27.4s, v0.4s, v23.4s
+	WORD $0x6e38fc1c // fdiv v28.4s, v0.4s, v24.4s
+	WORD $0x6e39fc1d // fdiv v29.4s, v0.4s, v25.4s
+	WORD $0x6e3afc1e // fdiv v30.4s, v0.4s, v26.4s
+	VMOV V3.B16, V31.B16
+	WORD $0x4e2fcf7f // fmla v31.4s, v27.4s, v15.4s
+	VBIT V19.B16, V3.B16, V31.B16
+	WORD $0x6eb76c8f // umin v15.4s, v4.4s, v23.4s
+	VBIT V19.B16, V4.B16, V15.B16
+	WORD $0x6eb764b7 // umax v23.4s, v5.4s, v23.4s
+	VBIT V19.B16, V5.B16, V23.B16
+	VMOV V6.B16, V19.B16
+	WORD $0x4e30cf93 // fmla v19.4s, v28.4s, v16.4s
+	VBIT V20.B16, V6.B16, V19.B16
+	WORD $0x6eb86cf0 // umin v16.4s, v7.4s, v24.4s
+	VBIT V20.B16, V7.B16, V16.B16
+	WORD $0x6eb86518 // umax v24.4s, v8.4s, v24.4s
+	VBIT V20.B16, V8.B16, V24.B16
+	VMOV V9.B16, V20.B16
+	WORD $0x4e31cfb4 // fmla v20.4s, v29.4s, v17.4s
+	VBIT V21.B16, V9.B16, V20.B16
+	WORD $0x6eb96d51 // umin v17.4s, v10.4s, v25.4s
+	VBIT V21.B16, V10.B16, V17.B16
+	WORD $0x6eb96579 // umax v25.4s, v11.4s, v25.4s
+	VBIT V21.B16, V11.B16, V25.B16
+	VMOV V12.B16, V21.B16
+	WORD $0x4e32cfd5 // fmla v21.4s, v30.4s, v18.4s
+	VBIT V22.B16, V12.B16, V21.B16
+	WORD $0x6eba6db2 // umin v18.4s, v13.4s, v26.4s
+	VBIT V22.B16, V13.B16, V18.B16
+	WORD $0x6eba65da // umax v26.4s, v14.4s, v26.4s
+	VBIT V22.B16, V14.B16, V26.B16
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	SUB $16, R10, R10
+	VMOV V31.B16, V3.B16
+	VMOV V15.B16, V4.B16
+	VMOV V23.B16, V5.B16
+	VMOV V19.B16, V6.B16
+	VMOV V16.B16, V7.B16
+	VMOV V24.B16, V8.B16
+	VMOV V20.B16, V9.B16
+	VMOV V17.B16, V10.B16
+	VMOV V25.B16, V11.B16
+	VMOV V21.B16, V12.B16
+	VMOV V18.B16, V13.B16
+	VMOV V26.B16, V14.B16
+	CMP $16, R10
+	BGE l28
+
+l27:
+	CMP $1, R10
+	BLT l29
+	ADD $0, R10, R11
+	SUB $4, R10, R12
+	SUB $8, R10, R13
+	SUB $12, R10, R10
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	MOVD $0, R17
+	CMP R14, R11
+	CSEL GT, R11, R14, R14
+	CMP R15, R12
+	CSEL GT, R12, R15, R15
+	CMP R16, R13
+	CSEL GT, R13, R16, R16
+	CMP R17, R10
+	CSEL GT, R10, R17, R17
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R12
+	MOVD $4, R13
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	CMP R13, R17
+	CSEL LT, R17, R13, R13
+	LSL $0, R10, R10
+	LSL $0, R11, R11
+	LSL $0, R12, R12
+	LSL $0, R13, R13
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	ADD $0, R8, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V15.S[0]
+	ADD $16, R8, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V16.S[0]
+	ADD $32, R8, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V17.S[0]
+	ADD $48, R8, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
+	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
+	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
+	WORD $0x4e321c56 // and v22.16b, v2.16b, v18.16b
+	VMOVI $0, V23.B16
+	WORD $0x6eb78e73 // cmeq v19.4s, v19.4s, v23.4s
+	WORD $0x6eb78e94 // cmeq v20.4s, v20.4s, v23.4s
+	WORD $0x6eb78eb5 // cmeq v21.4s, v21.4s, v23.4s
+	WORD $0x6eb78ed6 // cmeq v22.4s, v22.4s, v23.4s
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	ADD $0, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V23.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V24.S[0]
+	ADD $32, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V25.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V26.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V26.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V26.S[0]
+	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
+	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
+	WORD $0x6e37fc1b // fdiv v27.4s, v0.4s, v23.4s
+	WORD $0x6e38fc1c // fdiv v28.4s, v0.4s, v24.4s
+	WORD $0x6e39fc1d // fdiv v29.4s, v0.4s, v25.4s
+	WORD $0x6e3afc1e // fdiv v30.4s, v0.4s, v26.4s
+	VMOV V3.B16, V31.B16
+	WORD $0x4e2fcf7f // fmla v31.4s, v27.4s, v15.4s
+	VBIT V19.B16, V3.B16, V31.B16
+	WORD $0x6eb76c8f // umin v15.4s, v4.4s, v23.4s
+	VBIT V19.B16, V4.B16, V15.B16
+	WORD $0x6eb764b7 // umax v23.4s, v5.4s, v23.4s
+	VBIT V19.B16, V5.B16, V23.B16
+	VMOV V6.B16, V19.B16
+	WORD $0x4e30cf93 // fmla v19.4s, v28.4s, v16.4s
+	VBIT V20.B16, V6.B16, V19.B16
+	WORD $0x6eb86cf0 // umin v16.4s, v7.4s, v24.4s
+	VBIT V20.B16, V7.B16, V16.B16
+	WORD $0x6eb86518 // umax v24.4s, v8.4s, v24.4s
+	VBIT V20.B16, V8.B16, V24.B16
+	VMOV V9.B16, V20.B16
+	WORD $0x4e31cfb4 // fmla v20.4s, v29.4s, v17.4s
+	VBIT V21.B16, V9.B16, V20.B16
+	WORD $0x6eb96d51 // umin v17.4s, v10.4s, v25.4s
+	VBIT V21.B16, V10.B16, V17.B16
+	WORD $0x6eb96579 // umax v25.4s, v11.4s, v25.4s
+	VBIT V21.B16, V11.B16, V25.B16
+	VMOV V12.B16, V21.B16
+	WORD $0x4e32cfd5 // fmla v21.4s, v30.4s, v18.4s
+	VBIT V22.B16, V12.B16, V21.B16
+	WORD $0x6eba6db2 // umin v18.4s, v13.4s, v26.4s
+	VBIT V22.B16, V13.B16, V18.B16
+	WORD $0x6eba65da // umax v26.4s, v14.4s, v26.4s
+	VBIT V22.B16, V14.B16, V26.B16
+	VMOV V31.B16, V3.B16
+	VMOV V15.B16, V4.B16
+	VMOV V23.B16, V5.B16
+	VMOV V19.B16, V6.B16
+	VMOV V16.B16, V7.B16
+	VMOV V24.B16, V8.B16
+	VMOV V20.B16, V9.B16
+	VMOV V17.B16, V10.B16
+	VMOV V25.B16, V11.B16
+	VMOV V21.B16, V12.B16
+	VMOV V18.B16, V13.B16
+	VMOV V26.B16, V14.B16
+
+l29:
+	FMOVQ 544(RSP), F15
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
+	FMOVQ F15, 544(RSP)
+	FMOVQ 464(RSP), F3
+	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 464(RSP)
+	FMOVQ 400(RSP), F3
+	WORD $0x6ea56463 // umax v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 400(RSP)
+	FMOVQ 528(RSP), F3
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 528(RSP)
+	FMOVQ 432(RSP), F3
+	WORD $0x6ea76c63 // umin v3.4s, v3.4s, v7.4s
+	FMOVQ F3, 432(RSP)
+	FMOVQ 368(RSP), F3
+	WORD $0x6ea86463 // umax v3.4s, v3.4s, v8.4s
+	FMOVQ F3, 368(RSP)
+	FMOVQ 512(RSP), F3
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	FMOVQ F3, 512(RSP)
+	FMOVQ 480(RSP), F3
+	WORD $0x6eaa6c63 // umin v3.4s, v3.4s, v10.4s
+	FMOVQ F3, 480(RSP)
+	FMOVQ 416(RSP), F3
+	WORD $0x6eab6463 // umax v3.4s, v3.4s, v11.4s
+	FMOVQ F3, 416(RSP)
+	FMOVQ 496(RSP), F3
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	FMOVQ F3, 496(RSP)
+	FMOVQ 448(RSP), F3
+	WORD $0x6ead6c63 // umin v3.4s, v3.4s, v13.4s
+	FMOVQ F3, 448(RSP)
+	FMOVQ 384(RSP), F3
+	WORD $0x6eae6463 // umax v3.4s, v3.4s, v14.4s
+	FMOVQ F3, 384(RSP)
+	SUB $64, R9, R9
+	CMP $1, R9
+	BGE l26
+	FMOVQ 544(RSP), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 336(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 336(RSP)
+	FMOVQ 304(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 304(RSP)
+	FMOVQ 528(RSP), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 272(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 272(RSP)
+	FMOVQ 240(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 240(RSP)
+	FMOVQ 512(RSP), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 352(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 352(RSP)
+	FMOVQ 320(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 320(RSP)
+	FMOVQ 496(RSP), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 288(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 288(RSP)
+	FMOVQ 256(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 256(RSP)
+	SUB $512, R6, R6
+	CMP $1, R6
+	BGE l25
+
+l24:
+	FMOVQ 336(RSP), F3
+	FMOVQ 352(RSP), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ 304(RSP), F4
+	FMOVQ 320(RSP), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 272(RSP), F5
+	FMOVQ 288(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 240(RSP), F6
+	FMOVQ 256(RSP), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ 464(RSP), F4
+	FMOVQ 480(RSP), F5
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	FMOVQ 432(RSP), F5
+	FMOVQ 448(RSP), F6
+	WORD $0x6ea66ca5 // umin v5.4s, v5.4s, v6.4s
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	VEXT $8, V4.B16, V4.B16, V5.B16
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	VREV64 V4.S4, V5.S4
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	FMOVQ 400(RSP), F5
+	FMOVQ 416(RSP), F6
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	FMOVQ 368(RSP), F6
+	FMOVQ 384(RSP), F7
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	VEXT $8, V5.B16, V5.B16, V6.B16
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	VREV64 V5.S4, V6.S4
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	MOVBU 88(R0), R6
+	CMP $0, R6
+	BNE l30
+
+l31:
+	ADD R3<<3, R0, R6
+	FMOVD F3, 12928(R6)
+	ADD R3<<2, R0, R6
+	FMOVS F4, 42048(R6)
+	ADD R3<<2, R0, R6
+	FMOVS F5, 46208(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R1, R1
+	MOVD 32(R0), R6
+	ADD R6<<2, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l22
+
+l21:
+
+l9:
+	B l7
+
+l6:
+	MOVD 72(R0), R1
+	CMP $0, R1
+	BNE l32
+	ADD $112, R0, R1
+	VLD1R (R1), [V2.S4]
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD 64(R0), R3
+	MOVD 24(R0), R4
+	CMP $1, R4
+	BLT l34
+
+l35:
+	MOVD 32(R0), R5
+	CMP $0, R3
+	BEQ l36
+	MOVW 0(R3), R5
+	ADD $4, R3, R3
+
+l36:
+	MOVBU 88(R0), R6
+	CMP $0, R6
+	BNE l37
+	MOVD $0, R6
+	VMOVI $0, V3.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
+	VMOVI $0, V5.B16
+	MOVD 40(R0), R7
+
+l38:
+	ADD R6, R2, R8
+	ADD R8<<3, R0, R9
+	WORD $0x0e617866 // fcvtl v6.2d, v3.2s
+	WORD $0x4e617867 // fcvtl2 v7.2d, v3.4s
+	FMOVQ F6, 12928(R9)
+	FMOVQ F7, 12944(R9)
+	ADD R8<<2, R0, R9
+	FMOVQ F4, 42048(R9)
+	ADD R8<<2, R0, R8
+	FMOVQ F5, 46208(R8)
+	ADD $4, R6, R6
+	CMP R7, R6
+	BLT l38
+
+l37:
+	MOVD $0, R6
+	CMP R5, R6
+	BGE l39
+
+l40:
+	MOVD $0, R7
+	MOVD 40(R0), R8
+	CMP $16, R8
+	BLT l41
+
+l42:
+	ADD R7, R2, R9
+	MOVD 48(R0), R10
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVI $0, V3.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V10
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V13
+	VMOVI $0, V14.B16
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+
+l43:
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F15
+	FMOVQ 32(R12), F16
+	FMOVQ 48(R12), F17
+	FMOVQ 0(R12), F18
+	WORD $0x4e22f5ef // fmax v15.4s, v15.4s, v2.4s
+	WORD $0x4e22f610 // fmax v16.4s, v16.4s, v2.4s
+	WORD $0x4e22f631 // fmax v17.4s, v17.4s, v2.4s
+	WORD $0x4e22f652 // fmax v18.4s, v18.4s, v2.4s
+	WORD $0x6e2ffc13 // fdiv v19.4s, v0.4s, v15.4s
+	WORD $0x6e30fc14 // fdiv v20.4s, v0.4s, v16.4s
+	WORD $0x6e31fc15 // fdiv v21.4s, v0.4s, v17.4s
+	WORD $0x6e32fc16 // fdiv v22.4s, v0.4s, v18.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x6eaf6ce7 // umin v7.4s, v7.4s, v15.4s
+	WORD $0x6eb06d4a // umin v10.4s, v10.4s, v16.4s
+	WORD $0x6eb16dad // umin v13.4s, v13.4s, v17.4s
+	WORD $0x6eb26c84 // umin v4.4s, v4.4s, v18.4s
+	WORD $0x6eaf6508 // umax v8.4s, v8.4s, v15.4s
+	WORD $0x6eb0656b // umax v11.4s, v11.4s, v16.4s
+	WORD $0x6eb165ce // umax v14.4s, v14.4s, v17.4s
+	WORD $0x6eb264a5 // umax v5.4s, v5.4s, v18.4s
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l43
+	ADD R9<<3, R0, R10
+	WORD $0x0e61786f // fcvtl v15.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R10), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 12928(R10)
+	FMOVQ 12944(R10), F15
+	WORD $0x4e63d5ef // fadd v15.2d, v15.2d, v3.2d
+	FMOVQ F15, 12944(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 42048(R10), F3
+	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 42048(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 46208(R10), F3
+	WORD $0x6ea56463 // umax v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 46208(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 12960(R10), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12960(R10)
+	FMOVQ 12976(R10), F3
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ F3, 12976(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 42064(R10), F3
+	WORD $0x6ea76c63 // umin v3.4s, v3.4s, v7.4s
+	FMOVQ F3, 42064(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 46224(R10), F3
+	WORD $0x6ea86463 // umax v3.4s, v3.4s, v8.4s
+	FMOVQ F3, 46224(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 12992(R10), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12992(R10)
+	FMOVQ 13008(R10), F3
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 13008(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 42080(R10), F3
+	WORD $0x6eaa6c63 // umin v3.4s, v3.4s, v10.4s
+	FMOVQ F3, 42080(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 46240(R10), F3
+	WORD $0x6eab6463 // umax v3.4s, v3.4s, v11.4s
+	FMOVQ F3, 46240(R10)
+	ADD R9<<3, R0, R10
+	WORD $0x0e617983 // fcvtl v3.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 13024(R10), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 13024(R10)
+	FMOVQ 13040(R10), F3
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
+	FMOVQ F3, 13040(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ 42096(R10), F3
+	WORD $0x6ead6c63 // umin v3.4s, v3.4s, v13.4s
+	FMOVQ F3, 42096(R10)
+	ADD R9<<2, R0, R9
+	FMOVQ 46256(R9), F3
+	WORD $0x6eae6463 // umax v3.4s, v3.4s, v14.4s
+	FMOVQ F3, 46256(R9)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l42
+
+l41:
+	CMP $1, R8
+	BLT l44
+
+l45:
+	ADD $0, R8, R9
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $4, R9
+	CMP R9, R10
+	CSEL LT, R10, R9, R9
+	VDUP R8, V3.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V4
+	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	LSL $0, R9, R9
+	ADD R7, R2, R10
+	MOVD 48(R0), R11
+	MUL R11, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVI $0, V4.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+	VMOVI $0, V6.B16
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+
+l46:
+	VMOVI $0, V7.B16
+	ADD $0, R12, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
+	WORD $0x6e27fc08 // fdiv v8.4s, v0.4s, v7.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x6ea76ca5 // umin v5.4s, v5.4s, v7.4s
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	ADD R11<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l46
+	VMOVI $0, V7.B16
+	VBIT V3.B16, V4.B16, V7.B16
+	VMOV V1.B16, V4.B16
+	VBIT V3.B16, V5.B16, V4.B16
+	VMOVI $0, V5.B16
+	VBIT V3.B16, V6.B16, V5.B16
+	ADD R10<<3, R0, R9
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 12928(R9), F6
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	FMOVQ F6, 12928(R9)
+	FMOVQ 12944(R9), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 12944(R9)
+	ADD R10<<2, R0, R9
+	FMOVQ 42048(R9), F3
+	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 42048(R9)
+	ADD R10<<2, R0, R10
+	FMOVQ 46208(R10), F3
+	WORD $0x6ea56463 // umax v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 46208(R10)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l45
+
+l44:
+	ADD $16, R6, R6
+	CMP R5, R6
+	BLT l40
+
+l39:
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l35
+
+l34:
+	B l33
+
+l32:
+	ADD $112, R0, R1
+	VLD1R (R1), [V2.S4]
+	MOVD $0, R1
+	MOVD 72(R0), R2
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l47
+
+l48:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l49
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+
+l49:
+	MOVBU 88(R0), R7
+	CMP $0, R7
+	BNE l50
+	MOVD $0, R7
+	VMOVI $0, V3.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
+	VMOVI $0, V5.B16
+	MOVD 40(R0), R8
+
+l51:
+	ADD R7, R3, R9
+	ADD R9<<3, R0, R10
+	WORD $0x0e617866 // fcvtl v6.2d, v3.2s
+	WORD $0x4e617867 // fcvtl2 v7.2d, v3.4s
+	FMOVQ F6, 12928(R10)
+	FMOVQ F7, 12944(R10)
+	ADD R9<<2, R0, R10
+	FMOVQ F4, 42048(R10)
+	ADD R9<<2, R0, R9
+	FMOVQ F5, 46208(R9)
+	ADD $4, R7, R7
+	CMP R8, R7
+	BLT l51
+
+l50:
+	MOVD $0, R7
+	CMP R6, R7
+	BGE l52
+
+l53:
+	MOVD $0, R8
+	MOVD 40(R0), R9
+	CMP $16, R9
+	BLT l54
+
+l55:
+	ADD R8, R3, R10
+	MOVD 48(R0), R11
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
+	VMOVI $0, V3.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V10
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V13
+	VMOVI $0, V14.B16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+
+l56:
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
+	BEQ l57
+	VLD1R (R14), [V15.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F16
+	FMOVQ 32(R13), F17
+	FMOVQ 48(R13), F18
+	FMOVQ 0(R13), F19
+	WORD $0x4e22f610 // fmax v16.4s, v16.4s, v2.4s
+	WORD $0x4e22f631 // fmax v17.4s, v17.4s, v2.4s
+	WORD $0x4e22f652 // fmax v18.4s, v18.4s, v2.4s
+	WORD $0x4e22f673 // fmax v19.4s, v19.4s, v2.4s
+	WORD $0x6e30fc14 // fdiv v20.4s, v0.4s, v16.4s
+	WORD $0x6e31fc15 // fdiv v21.4s, v0.4s, v17.4s
+	WORD $0x6e32fc16 // fdiv v22.4s, v0.4s, v18.4s
+	WORD $0x6e33fc17 // fdiv v23.4s, v0.4s, v19.4s
+	WORD $0x4e2fce86 // fmla v6.4s, v20.4s, v15.4s
+	WORD $0x4e2fcea9 // fmla v9.4s, v21.4s, v15.4s
+	WORD $0x4e2fcecc // fmla v12.4s, v22.4s, v15.4s
+	WORD $0x4e2fcee3 // fmla v3.4s, v23.4s, v15.4s
+	WORD $0x6eb06ce7 // umin v7.4s, v7.4s, v16.4s
+	WORD $0x6eb16d4a // umin v10.4s, v10.4s, v17.4s
+	WORD $0x6eb26dad // umin v13.4s, v13.4s, v18.4s
+	WORD $0x6eb36c84 // umin v4.4s, v4.4s, v19.4s
+	WORD $0x6eb06508 // umax v8.4s, v8.4s, v16.4s
+	WORD $0x6eb1656b // umax v11.4s, v11.4s, v17.4s
+	WORD $0x6eb265ce // umax v14.4s, v14.4s, v18.4s
+	WORD $0x6eb364a5 // umax v5.4s, v5.4s, v19.4s
+
+l57:
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l56
+	ADD R10<<3, R0, R11
+	WORD $0x0e61786f // fcvtl v15.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R11), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 12928(R11)
+	FMOVQ 12944(R11), F15
+	WORD $0x4e63d5ef // fadd v15.2d, v15.2d, v3.2d
+	FMOVQ F15, 12944(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 42048(R11), F3
+	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 42048(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 46208(R11), F3
+	WORD $0x6ea56463 // umax v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 46208(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 12960(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12960(R11)
+	FMOVQ 12976(R11), F3
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ F3, 12976(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 42064(R11), F3
+	WORD $0x6ea76c63 // umin v3.4s, v3.4s, v7.4s
+	FMOVQ F3, 42064(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 46224(R11), F3
+	WORD $0x6ea86463 // umax v3.4s, v3.4s, v8.4s
+	FMOVQ F3, 46224(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 12992(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12992(R11)
+	FMOVQ 13008(R11), F3
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 13008(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 42080(R11), F3
+	WORD $0x6eaa6c63 // umin v3.4s, v3.4s, v10.4s
+	FMOVQ F3, 42080(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 46240(R11), F3
+	WORD $0x6eab6463 // umax v3.4s, v3.4s, v11.4s
+	FMOVQ F3, 46240(R11)
+	ADD R10<<3, R0, R11
+	WORD $0x0e617983 // fcvtl v3.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 13024(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 13024(R11)
+	FMOVQ 13040(R11), F3
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
+	FMOVQ F3, 13040(R11)
+	ADD R10<<2, R0, R11
+	FMOVQ 42096(R11), F3
+	WORD $0x6ead6c63 // umin v3.4s, v3.4s, v13.4s
+	FMOVQ F3, 42096(R11)
+	ADD R10<<2, R0, R10
+	FMOVQ 46256(R10), F3
+	WORD $0x6eae6463 // umax v3.4s, v3.4s, v14.4s
+	FMOVQ F3, 46256(R10)
+	ADD $16, R8, R8
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l55
+
+l54:
+	CMP $1, R9
+	BLT l58
+
+l59:
+	ADD $0, R9, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VDUP R9, V3.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V4
+	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	LSL $0, R10, R10
+	ADD R8, R3, R11
+	MOVD 48(R0), R12
+	MUL R12, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	ADD $80, R0, R15
+	VLD1R (R15), [V4.S4]
+	VMOVI $0, V5.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V6
+	VMOVI $0, V7.B16
+	SUB R7, R6, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+
+l60:
+	VLD1R (R14), [V8.S4]
+	WORD $0x4e281c89 // and v9.16b, v4.16b, v8.16b
+	VMOVI $0, V10.B16
+	WORD $0x6eaa8d29 // cmeq v9.4s, v9.4s, v10.4s
+	VMOVI $0, V10.B16
+	ADD $0, R13, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x4e22f54a // fmax v10.4s, v10.4s, v2.4s
+	WORD $0x6e2afc0b // fdiv v11.4s, v0.4s, v10.4s
+	VMOV V5.B16, V12.B16
+	WORD $0x4e28cd6c // fmla v12.4s, v11.4s, v8.4s
+	VBIT V9.B16, V5.B16, V12.B16
+	WORD $0x6eaa6cc8 // umin v8.4s, v6.4s, v10.4s
+	VBIT V9.B16, V6.B16, V8.B16
+	WORD $0x6eaa64ea // umax v10.4s, v7.4s, v10.4s
+	VBIT V9.B16, V7.B16, V10.B16
+	VMOV V12.B16, V5.B16
+	VMOV V8.B16, V6.B16
+	VMOV V10.B16, V7.B16
+	ADD R12<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l60
+	VMOVI $0, V4.B16
+	VBIT V3.B16, V5.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VBIT V3.B16, V6.B16, V5.B16
+	VMOVI $0, V6.B16
+	VBIT V3.B16, V7.B16, V6.B16
+	ADD R11<<3, R0, R10
+	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12928(R10), F7
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	FMOVQ F7, 12928(R10)
+	FMOVQ 12944(R10), F3
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 12944(R10)
+	ADD R11<<2, R0, R10
+	FMOVQ 42048(R10), F3
+	WORD $0x6ea56c63 // umin v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 42048(R10)
+	ADD R11<<2, R0, R11
+	FMOVQ 46208(R11), F3
+	WORD $0x6ea66463 // umax v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 46208(R11)
+	ADD $4, R8, R8
+	SUB $4, R9, R9
+	CMP $1, R9
+	BGE l59
+
+l58:
+	ADD $16, R7, R7
+	CMP R6, R7
+	BLT l53
+
+l52:
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R1, R1
+	MOVD 32(R0), R6
+	ADD R6<<2, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l48
+
+l47:
+
+l33:
+
+l7:
+	RET
+
+l1:
+	MOVD 96(R0), R1
+	ADD $12928, R0, R2
+	SUB R2, R1, R2
+	ADD $12928, R0, R1
+	MOVD 40(R0), R3
+
+l3:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 104(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l3
+	ADD $42048, R0, R1
+	MOVD 40(R0), R3
+
+l4:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 104(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l4
+	ADD $46208, R0, R1
+	MOVD 40(R0), R3
+
+l5:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 104(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l5
+	RET
+	B l2
+
+l19:
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V4.D2]
+	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	ADD R2<<2, R0, R5
+	ADD $42048, R5, R5
+	VLD1R (R5), [V4.S4]
+	WORD $0x6ea46c42 // umin v2.4s, v2.4s, v4.4s
+	ADD R2<<2, R0, R5
+	ADD $46208, R5, R5
+	VLD1R (R5), [V4.S4]
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	B l20
+
+l30:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V6.D2]
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	ADD R3<<2, R0, R6
+	ADD $42048, R6, R6
+	VLD1R (R6), [V6.S4]
+	WORD $0x6ea66c84 // umin v4.4s, v4.4s, v6.4s
+	ADD R3<<2, R0, R6
+	ADD $46208, R6, R6
+	VLD1R (R6), [V6.S4]
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	B l31
 
 TEXT ·rescaleNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -43219,47 +47962,57 @@ l1:
 	VBIT V4.B16, V6.B16, V10.B16
 	ADD R1<<2, R0, R3
 	FMOVQ F9, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V4.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
-	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
 	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
-	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
-	FMOVD F5, R27
+	WORD $0x6ea9a524 // umaxp v4.4s, v9.4s, v9.4s
+	FMOVD F4, R27
 	CBNZ R27, l2
 
 l3:
 	ADD $4, R1, R1
 	ADD R1<<2, R0, R3
 	FMOVQ F10, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V4.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
-	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
 	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
-	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
-	FMOVD F5, R27
-	CBNZ R27, l4
+	WORD $0x6eaaa544 // umaxp v4.4s, v10.4s, v10.4s
+	FMOVD F4, R27
+	CBNZ R27, l5
 
-l5:
+l6:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
 
 l2:
+	SUB R1, R2, R3
+	VDUP R3, V4.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
+	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
+	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
+	FMOVD F5, R27
+	CBZ R27, l4
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l3
 
 l4:
+	B l3
+
+l5:
+	SUB R1, R2, R3
+	VDUP R3, V4.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
+	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
+	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
+	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
+	FMOVD F5, R27
+	CBZ R27, l7
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l5
+
+l7:
+	B l6
 
 TEXT ·roundedNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -43295,45 +48048,55 @@ l1:
 	VBIT V5.B16, V0.B16, V3.B16
 	ADD R1<<2, R0, R3
 	FMOVQ F2, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V4.S4
-	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
 	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6ea4a482 // umaxp v2.4s, v4.4s, v4.4s
-	FMOVD F2, R27
+	WORD $0x6ea2a444 // umaxp v4.4s, v2.4s, v2.4s
+	FMOVD F4, R27
 	CBNZ R27, l2
 
 l3:
 	ADD $4, R1, R1
 	ADD R1<<2, R0, R3
 	FMOVQ F3, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V2.S4
-	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	FMOVD F3, R27
-	CBNZ R27, l4
+	WORD $0x6ea3a462 // umaxp v2.4s, v3.4s, v3.4s
+	FMOVD F2, R27
+	CBNZ R27, l5
 
-l5:
+l6:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
 
 l2:
+	SUB R1, R2, R3
+	VDUP R3, V4.S4
+	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x6ea4a482 // umaxp v2.4s, v4.4s, v4.4s
+	FMOVD F2, R27
+	CBZ R27, l4
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l3
 
 l4:
+	B l3
+
+l5:
+	SUB R1, R2, R3
+	VDUP R3, V2.S4
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FMOVD F3, R27
+	CBZ R27, l7
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l5
+
+l7:
+	B l6
 
 TEXT ·rowExtremesNEON(SB), $64-8
 	MOVD args+0(FP), R0
@@ -45196,7 +49959,12 @@ l3:
 TEXT ·scaledLehmerNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
+	VMOVQ $0x2180000021800000, $0x2180000021800000, V1
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V2
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	VMOVQ $0x7300000073000000, $0x7300000073000000, V4
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V5
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V6
 	MOVD $0, R1
 	MOVD 376(R0), R2
 	MOVD $0, R3
@@ -45207,93 +49975,159 @@ l1:
 	ADD $4, R1, R4
 	ADD R3<<2, R0, R5
 	ADD R4<<2, R0, R6
-	FMOVQ 448(R5), F2
-	FMOVQ 448(R6), F3
+	FMOVQ 448(R5), F7
+	FMOVQ 448(R6), F8
+	MOVBU 120(R0), R5
+	MOVBU 120(R0), R6
+	VDUP R5, V9.S4
+	VDUP R6, V10.S4
+	WORD $0x4ea03529 // cmgt v9.4s, v9.4s, v0.4s
+	WORD $0x4ea0354a // cmgt v10.4s, v10.4s, v0.4s
+	ADD R3<<2, R0, R5
+	ADD R4<<2, R0, R6
+	FMOVQ 37888(R5), F11
+	FMOVQ 37888(R6), F12
+	ADD R3<<2, R0, R5
+	ADD R4<<2, R0, R6
+	FMOVQ 42048(R5), F13
+	FMOVQ 42048(R6), F14
+	WORD $0x4eab340f // cmgt v15.4s, v0.4s, v11.4s
+	WORD $0x4eac3410 // cmgt v16.4s, v0.4s, v12.4s
+	VBIT V15.B16, V13.B16, V11.B16
+	VBIT V16.B16, V14.B16, V12.B16
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6ea7e56b // fcmgt v11.4s, v11.4s, v7.4s
+	WORD $0x6ea8e58c // fcmgt v12.4s, v12.4s, v8.4s
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x6ea0e4eb // fcmgt v11.4s, v7.4s, v0.4s
+	WORD $0x6ea0e50c // fcmgt v12.4s, v8.4s, v0.4s
 	ADD R3<<3, R0, R5
 	ADD R4<<3, R0, R6
 	ADD R3<<3, R0, R7
 	ADD R4<<3, R0, R8
-	FMOVQ 12928(R5), F4
-	FMOVQ 12928(R6), F5
-	FMOVQ 12944(R7), F6
-	FMOVQ 12944(R8), F7
+	FMOVQ 12928(R5), F13
+	FMOVQ 12928(R6), F14
+	FMOVQ 12944(R7), F15
+	FMOVQ 12944(R8), F16
+	ADD R3<<3, R0, R5
+	ADD R4<<3, R0, R6
+	ADD R3<<3, R0, R7
+	ADD R4<<3, R0, R8
+	FMOVQ 21248(R5), F17
+	FMOVQ 21248(R6), F18
+	FMOVQ 21264(R7), F19
+	FMOVQ 21264(R8), F20
+	WORD $0x6e71fdad // fdiv v13.2d, v13.2d, v17.2d
+	WORD $0x6e72fdce // fdiv v14.2d, v14.2d, v18.2d
+	WORD $0x6e73fdef // fdiv v15.2d, v15.2d, v19.2d
+	WORD $0x6e74fe10 // fdiv v16.2d, v16.2d, v20.2d
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	WORD $0x4e6169ed // fcvtn2 v13.4s, v15.2d
+	WORD $0x4e616a0e // fcvtn2 v14.4s, v16.2d
 	ADD R3<<3, R0, R5
 	ADD R4<<3, R0, R6
 	ADD R3<<3, R0, R3
 	ADD R4<<3, R0, R4
-	FMOVQ 21248(R5), F8
-	FMOVQ 21248(R6), F9
-	FMOVQ 21264(R3), F10
-	FMOVQ 21264(R4), F11
-	WORD $0x6e68fc84 // fdiv v4.2d, v4.2d, v8.2d
-	WORD $0x6e69fca5 // fdiv v5.2d, v5.2d, v9.2d
-	WORD $0x6e6afcc6 // fdiv v6.2d, v6.2d, v10.2d
-	WORD $0x6e6bfce7 // fdiv v7.2d, v7.2d, v11.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	WORD $0x4e6168c4 // fcvtn2 v4.4s, v6.2d
-	WORD $0x4e6168e5 // fcvtn2 v5.4s, v7.2d
-	WORD $0x6ea0e446 // fcmgt v6.4s, v2.4s, v0.4s
-	WORD $0x6ea0e467 // fcmgt v7.4s, v3.4s, v0.4s
-	VBIT V6.B16, V4.B16, V2.B16
-	VBIT V7.B16, V5.B16, V3.B16
+	FMOVQ 21248(R5), F15
+	FMOVQ 21248(R6), F16
+	FMOVQ 21264(R3), F17
+	FMOVQ 21264(R4), F18
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	WORD $0x4e616a2f // fcvtn2 v15.4s, v17.2d
+	WORD $0x4e616a50 // fcvtn2 v16.4s, v18.2d
+	WORD $0x4e221db1 // and v17.16b, v13.16b, v2.16b
+	WORD $0x4e221dd2 // and v18.16b, v14.16b, v2.16b
+	VMOV V3.B16, V19.B16
+	VMOV V3.B16, V20.B16
+	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
+	WORD $0x4e24ce54 // fmla v20.4s, v18.4s, v4.4s
+	WORD $0x4e221df1 // and v17.16b, v15.16b, v2.16b
+	WORD $0x4e221e12 // and v18.16b, v16.16b, v2.16b
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	ADD $180, R0, R3
+	ADD $180, R0, R4
+	VLD1R (R3), [V17.S4]
+	VLD1R (R4), [V18.S4]
+	WORD $0x6eb3e631 // fcmgt v17.4s, v17.4s, v19.4s
+	WORD $0x6eb4e652 // fcmgt v18.4s, v18.4s, v20.4s
+	WORD $0x4eafd5f3 // fsub v19.4s, v15.4s, v15.4s
+	WORD $0x4eb0d614 // fsub v20.4s, v16.4s, v16.4s
+	WORD $0x4e33cdad // fmla v13.4s, v13.4s, v19.4s
+	WORD $0x4e34cdce // fmla v14.4s, v14.4s, v20.4s
+	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
+	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	VBIT V17.B16, V5.B16, V13.B16
+	VBIT V18.B16, V5.B16, V14.B16
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	VBIT V9.B16, V5.B16, V13.B16
+	VBIT V10.B16, V5.B16, V14.B16
+	VBIT V11.B16, V13.B16, V7.B16
+	VBIT V12.B16, V14.B16, V8.B16
 	ADD R1<<2, R0, R3
-	FMOVQ F2, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V4.S4
-	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6ea4a482 // umaxp v2.4s, v4.4s, v4.4s
-	FMOVD F2, R27
+	FMOVQ F7, 448(R3)
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6ea7a4e9 // umaxp v9.4s, v7.4s, v7.4s
+	FMOVD F9, R27
 	CBNZ R27, l2
 
 l3:
 	ADD $4, R1, R1
 	ADD R1<<2, R0, R3
-	FMOVQ F3, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V2.S4
-	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	FMOVD F3, R27
-	CBNZ R27, l4
+	FMOVQ F8, 448(R3)
+	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a507 // umaxp v7.4s, v8.4s, v8.4s
+	FMOVD F7, R27
+	CBNZ R27, l5
 
-l5:
+l6:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
 
 l2:
+	SUB R1, R2, R3
+	VDUP R3, V9.S4
+	WORD $0x4ea63529 // cmgt v9.4s, v9.4s, v6.4s
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x6ea9a527 // umaxp v7.4s, v9.4s, v9.4s
+	FMOVD F7, R27
+	CBZ R27, l4
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l3
 
 l4:
+	B l3
+
+l5:
+	SUB R1, R2, R3
+	VDUP R3, V7.S4
+	WORD $0x4ea634e7 // cmgt v7.4s, v7.4s, v6.4s
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x6ea7a4e8 // umaxp v8.4s, v7.4s, v7.4s
+	FMOVD F8, R27
+	CBZ R27, l7
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l5
 
-TEXT ·scaledLehmerSumsNEON(SB), $928-8
+l7:
+	B l6
+
+TEXT ·scaledLehmerSumsNEON(SB), $1760-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	VMOVQ $0xc08ff80000000000, $0xc08ff80000000000, V2
-	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V3
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
-	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V5
-	VMOVQ $0x3eb62c0223a5c823, $0x3eb62c0223a5c823, V6
-	VMOVQ $0x3f2430912f86c787, $0x3f2430912f86c787, V7
-	VMOVQ $0x3f55d87fe78a6731, $0x3f55d87fe78a6731, V8
-	VMOVQ $0x3f83b2ab6fba4e77, $0x3f83b2ab6fba4e77, V9
-	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V10
-	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V11
-	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V12
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V2
 	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l1
@@ -45305,8 +50139,17 @@ l2:
 	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l7
-	ADD $144, R0, R1
-	VLD1R (R1), [V13.D2]
+	ADD $124, R0, R1
+	VLD1R (R1), [V3.S4]
+	ADD $128, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 528(RSP)
+	ADD $132, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 544(RSP)
+	ADD $136, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 560(RSP)
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 64(R0), R3
@@ -45326,53 +50169,85 @@ l11:
 	ADD R1<<2, R6, R6
 	ADD R2<<2, R0, R7
 	ADD $4608, R7, R7
-	VLD1R (R7), [V14.S4]
-	FMOVQ F14, 272(RSP)
+	VLD1R (R7), [V4.S4]
+	FMOVQ F4, 576(RSP)
 	ADD R2<<2, R0, R7
 	ADD $8768, R7, R7
-	VLD1R (R7), [V14.S4]
-	FMOVQ F14, 288(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 112(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 96(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 32(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 16(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 128(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 48(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 64(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 80(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 240(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 224(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 160(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 144(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 256(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 176(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 192(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 208(RSP)
+	VLD1R (R7), [V4.S4]
+	FMOVQ F4, 592(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 240(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 224(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 32(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 16(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 256(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 48(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 64(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 80(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 96(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 112(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 128(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 144(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 160(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 176(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 192(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 208(RSP)
 	CMP $1, R5
 	BLT l12
 
 l13:
+	VMOVI $0, V4.B16
+	FMOVQ F4, 384(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 320(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 368(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 304(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 352(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 288(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 336(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 272(RSP)
 	MOVD $512, R7
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 
 l14:
+	VMOVI $0, V4.B16
+	FMOVQ F4, 400(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 464(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 416(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 480(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 432(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 496(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 448(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 512(RSP)
 	MOVD $64, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
@@ -45380,424 +50255,263 @@ l14:
 	BLT l15
 
 l16:
-	FMOVQ 0(R6), F14
-	FMOVQ 16(R6), F15
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301dd1 // and v17.16b, v14.16b, v16.16b
-	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
-	WORD $0x6eb1e653 // fcmgt v19.4s, v18.4s, v17.4s
-	WORD $0x6eb0e652 // fcmgt v18.4s, v18.4s, v16.4s
-	WORD $0x4e21da34 // scvtf v20.4s, v17.4s
-	WORD $0x4e21da15 // scvtf v21.4s, v16.4s
-	VMOV V17.B16, V22.B16
-	VMOV V16.B16, V23.B16
-	VBIT V19.B16, V20.B16, V22.B16
-	VBIT V18.B16, V21.B16, V23.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb486d5 // sub v21.4s, v22.4s, v20.4s
-	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
-	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
-	VSHL $23, V21.S4, V24.S4
-	VSHL $23, V20.S4, V25.S4
-	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
-	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
-	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOV V24.B16, V25.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 288(RSP), F26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
-	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
-	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
-	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
-	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
-	VBIT V17.B16, V18.B16, V21.B16
-	VBIT V16.B16, V18.B16, V20.B16
-	FMOVQ 272(RSP), F16
-	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
-	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
-	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
-	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
-	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
-	WORD $0x4e62f610 // fmax v16.2d, v16.2d, v2.2d
-	WORD $0x4e62f631 // fmax v17.2d, v17.2d, v2.2d
-	VMOV V3.B16, V18.B16
-	VMOV V3.B16, V19.B16
-	WORD $0x4e64ce12 // fmla v18.2d, v16.2d, v4.2d
-	WORD $0x4e64ce33 // fmla v19.2d, v17.2d, v4.2d
-	VSHL $52, V18.D2, V22.D2
-	VSHL $52, V19.D2, V23.D2
-	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
-	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
-	WORD $0x4e64ce12 // fmla v18.2d, v16.2d, v4.2d
-	WORD $0x4e64ce33 // fmla v19.2d, v17.2d, v4.2d
-	VMOV V5.B16, V16.B16
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V8
+	WORD $0x6ea4e509 // fcmgt v9.4s, v8.4s, v4.4s
+	WORD $0x6ea5e50a // fcmgt v10.4s, v8.4s, v5.4s
+	WORD $0x6ea6e50b // fcmgt v11.4s, v8.4s, v6.4s
+	WORD $0x6ea7e508 // fcmgt v8.4s, v8.4s, v7.4s
+	WORD $0x4e21d88c // scvtf v12.4s, v4.4s
+	WORD $0x4e21d8ad // scvtf v13.4s, v5.4s
+	WORD $0x4e21d8ce // scvtf v14.4s, v6.4s
+	WORD $0x4e21d8ef // scvtf v15.4s, v7.4s
+	VMOV V4.B16, V16.B16
 	VMOV V5.B16, V17.B16
-	WORD $0x4e72ccd0 // fmla v16.2d, v6.2d, v18.2d
-	WORD $0x4e73ccd1 // fmla v17.2d, v6.2d, v19.2d
-	VMOV V7.B16, V24.B16
-	VMOV V7.B16, V25.B16
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	WORD $0x4e73ce39 // fmla v25.2d, v17.2d, v19.2d
-	VMOV V8.B16, V16.B16
-	VMOV V8.B16, V17.B16
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	WORD $0x4e73cf31 // fmla v17.2d, v25.2d, v19.2d
-	VMOV V9.B16, V24.B16
-	VMOV V9.B16, V25.B16
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	WORD $0x4e73ce39 // fmla v25.2d, v17.2d, v19.2d
-	VMOV V10.B16, V16.B16
-	VMOV V10.B16, V17.B16
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	WORD $0x4e73cf31 // fmla v17.2d, v25.2d, v19.2d
-	VMOV V11.B16, V24.B16
-	VMOV V11.B16, V25.B16
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	WORD $0x4e73ce39 // fmla v25.2d, v17.2d, v19.2d
-	VMOV V12.B16, V16.B16
-	VMOV V12.B16, V17.B16
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	WORD $0x4e73cf31 // fmla v17.2d, v25.2d, v19.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x4ee0d6d2 // fsub v18.2d, v22.2d, v0.2d
-	WORD $0x4ee0d6f3 // fsub v19.2d, v23.2d, v0.2d
-	WORD $0x4e70ced2 // fmla v18.2d, v22.2d, v16.2d
-	WORD $0x4e71cef3 // fmla v19.2d, v23.2d, v17.2d
-	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
-	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
-	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
-	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
-	WORD $0x4e62f6b5 // fmax v21.2d, v21.2d, v2.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
-	VMOV V3.B16, V16.B16
-	VMOV V3.B16, V17.B16
-	WORD $0x4e64ceb0 // fmla v16.2d, v21.2d, v4.2d
-	WORD $0x4e64ce91 // fmla v17.2d, v20.2d, v4.2d
-	VSHL $52, V16.D2, V22.D2
-	VSHL $52, V17.D2, V23.D2
-	WORD $0x4ef0d470 // fsub v16.2d, v3.2d, v16.2d
-	WORD $0x4ef1d471 // fsub v17.2d, v3.2d, v17.2d
-	WORD $0x4e64ceb0 // fmla v16.2d, v21.2d, v4.2d
-	WORD $0x4e64ce91 // fmla v17.2d, v20.2d, v4.2d
-	VMOV V5.B16, V20.B16
-	VMOV V5.B16, V21.B16
-	WORD $0x4e70ccd4 // fmla v20.2d, v6.2d, v16.2d
-	WORD $0x4e71ccd5 // fmla v21.2d, v6.2d, v17.2d
-	VMOV V7.B16, V24.B16
-	VMOV V7.B16, V25.B16
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	WORD $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
-	VMOV V8.B16, V20.B16
-	VMOV V8.B16, V21.B16
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	WORD $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
-	VMOV V9.B16, V24.B16
-	VMOV V9.B16, V25.B16
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	WORD $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
-	VMOV V10.B16, V20.B16
-	VMOV V10.B16, V21.B16
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	WORD $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
-	VMOV V11.B16, V24.B16
-	VMOV V11.B16, V25.B16
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	WORD $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
-	VMOV V12.B16, V20.B16
-	VMOV V12.B16, V21.B16
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	WORD $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
-	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	WORD $0x4ee0d6d0 // fsub v16.2d, v22.2d, v0.2d
-	WORD $0x4ee0d6f1 // fsub v17.2d, v23.2d, v0.2d
-	WORD $0x4e74ced0 // fmla v16.2d, v22.2d, v20.2d
-	WORD $0x4e75cef1 // fmla v17.2d, v23.2d, v21.2d
-	WORD $0x0e6179d4 // fcvtl v20.2d, v14.2s
-	WORD $0x0e6179f5 // fcvtl v21.2d, v15.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	FMOVQ 112(RSP), F22
-	WORD $0x4e74ce56 // fmla v22.2d, v18.2d, v20.2d
-	FMOVQ F22, 112(RSP)
-	FMOVQ 96(RSP), F20
-	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
-	FMOVQ F20, 96(RSP)
-	FMOVQ 240(RSP), F14
-	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
-	FMOVQ F14, 240(RSP)
-	FMOVQ 224(RSP), F14
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	FMOVQ F14, 224(RSP)
-	FMOVQ 32(RSP), F14
-	WORD $0x4e75ce6e // fmla v14.2d, v19.2d, v21.2d
-	FMOVQ F14, 32(RSP)
-	FMOVQ 16(RSP), F14
-	WORD $0x4e6fce2e // fmla v14.2d, v17.2d, v15.2d
-	FMOVQ F14, 16(RSP)
-	FMOVQ 160(RSP), F14
-	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	FMOVQ F14, 160(RSP)
-	FMOVQ 144(RSP), F14
-	WORD $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
-	FMOVQ F14, 144(RSP)
-	FMOVQ 32(R6), F14
-	FMOVQ 48(R6), F15
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301dd1 // and v17.16b, v14.16b, v16.16b
-	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
-	WORD $0x6eb1e653 // fcmgt v19.4s, v18.4s, v17.4s
-	WORD $0x6eb0e652 // fcmgt v18.4s, v18.4s, v16.4s
-	WORD $0x4e21da34 // scvtf v20.4s, v17.4s
-	WORD $0x4e21da15 // scvtf v21.4s, v16.4s
-	VMOV V17.B16, V22.B16
-	VMOV V16.B16, V23.B16
-	VBIT V19.B16, V20.B16, V22.B16
-	VBIT V18.B16, V21.B16, V23.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb486d5 // sub v21.4s, v22.4s, v20.4s
-	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
-	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
-	VSHL $23, V21.S4, V24.S4
-	VSHL $23, V20.S4, V25.S4
-	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
-	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
-	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOV V6.B16, V18.B16
+	VMOV V7.B16, V19.B16
+	VBIT V9.B16, V12.B16, V16.B16
+	VBIT V10.B16, V13.B16, V17.B16
+	VBIT V11.B16, V14.B16, V18.B16
+	VBIT V8.B16, V15.B16, V19.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V12
+	WORD $0x6eac860d // sub v13.4s, v16.4s, v12.4s
+	WORD $0x6eac862e // sub v14.4s, v17.4s, v12.4s
+	WORD $0x6eac864f // sub v15.4s, v18.4s, v12.4s
+	WORD $0x6eac866c // sub v12.4s, v19.4s, v12.4s
+	WORD $0x4f2905ad // sshr v13.4s, v13.4s, 23
+	WORD $0x4f2905ce // sshr v14.4s, v14.4s, 23
+	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
+	WORD $0x4f29058c // sshr v12.4s, v12.4s, 23
+	VSHL $23, V13.S4, V20.S4
+	VSHL $23, V14.S4, V21.S4
+	VSHL $23, V15.S4, V22.S4
+	VSHL $23, V12.S4, V23.S4
+	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
+	WORD $0x6eb58631 // sub v17.4s, v17.4s, v21.4s
+	WORD $0x6eb68652 // sub v18.4s, v18.4s, v22.4s
+	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
+	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
+	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
+	WORD $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
+	WORD $0x4ea1d673 // fsub v19.4s, v19.4s, v1.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	VMOV V20.B16, V23.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V24
+	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	WORD $0x4e31cf15 // fmla v21.4s, v24.4s, v17.4s
+	WORD $0x4e32cf16 // fmla v22.4s, v24.4s, v18.4s
+	WORD $0x4e33cf17 // fmla v23.4s, v24.4s, v19.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
 	VMOV V24.B16, V25.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	VMOV V20.B16, V23.B16
+	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
 	VMOV V24.B16, V25.B16
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	VMOV V20.B16, V23.B16
+	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V24
 	VMOV V24.B16, V25.B16
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	VMOV V20.B16, V23.B16
+	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVQ 592(RSP), F24
 	VMOV V24.B16, V25.B16
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 288(RSP), F26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
-	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
-	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
-	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
-	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
-	VBIT V17.B16, V18.B16, V21.B16
-	VBIT V16.B16, V18.B16, V20.B16
-	FMOVQ 272(RSP), F16
-	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
-	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
-	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
-	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
-	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
-	WORD $0x4e62f610 // fmax v16.2d, v16.2d, v2.2d
-	WORD $0x4e62f631 // fmax v17.2d, v17.2d, v2.2d
-	VMOV V3.B16, V18.B16
-	VMOV V3.B16, V19.B16
-	WORD $0x4e64ce12 // fmla v18.2d, v16.2d, v4.2d
-	WORD $0x4e64ce33 // fmla v19.2d, v17.2d, v4.2d
-	VSHL $52, V18.D2, V22.D2
-	VSHL $52, V19.D2, V23.D2
-	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
-	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
-	WORD $0x4e64ce12 // fmla v18.2d, v16.2d, v4.2d
-	WORD $0x4e64ce33 // fmla v19.2d, v17.2d, v4.2d
-	VMOV V5.B16, V16.B16
-	VMOV V5.B16, V17.B16
-	WORD $0x4e72ccd0 // fmla v16.2d, v6.2d, v18.2d
-	WORD $0x4e73ccd1 // fmla v17.2d, v6.2d, v19.2d
-	VMOV V7.B16, V24.B16
-	VMOV V7.B16, V25.B16
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	WORD $0x4e73ce39 // fmla v25.2d, v17.2d, v19.2d
-	VMOV V8.B16, V16.B16
-	VMOV V8.B16, V17.B16
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	WORD $0x4e73cf31 // fmla v17.2d, v25.2d, v19.2d
-	VMOV V9.B16, V24.B16
-	VMOV V9.B16, V25.B16
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	WORD $0x4e73ce39 // fmla v25.2d, v17.2d, v19.2d
-	VMOV V10.B16, V16.B16
-	VMOV V10.B16, V17.B16
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	WORD $0x4e73cf31 // fmla v17.2d, v25.2d, v19.2d
-	VMOV V11.B16, V24.B16
-	VMOV V11.B16, V25.B16
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	WORD $0x4e73ce39 // fmla v25.2d, v17.2d, v19.2d
-	VMOV V12.B16, V16.B16
-	VMOV V12.B16, V17.B16
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	WORD $0x4e73cf31 // fmla v17.2d, v25.2d, v19.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x4ee0d6d2 // fsub v18.2d, v22.2d, v0.2d
-	WORD $0x4ee0d6f3 // fsub v19.2d, v23.2d, v0.2d
-	WORD $0x4e70ced2 // fmla v18.2d, v22.2d, v16.2d
-	WORD $0x4e71cef3 // fmla v19.2d, v23.2d, v17.2d
-	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
-	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
-	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
-	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
-	WORD $0x4e62f6b5 // fmax v21.2d, v21.2d, v2.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
-	VMOV V3.B16, V16.B16
-	VMOV V3.B16, V17.B16
-	WORD $0x4e64ceb0 // fmla v16.2d, v21.2d, v4.2d
-	WORD $0x4e64ce91 // fmla v17.2d, v20.2d, v4.2d
-	VSHL $52, V16.D2, V22.D2
-	VSHL $52, V17.D2, V23.D2
-	WORD $0x4ef0d470 // fsub v16.2d, v3.2d, v16.2d
-	WORD $0x4ef1d471 // fsub v17.2d, v3.2d, v17.2d
-	WORD $0x4e64ceb0 // fmla v16.2d, v21.2d, v4.2d
-	WORD $0x4e64ce91 // fmla v17.2d, v20.2d, v4.2d
-	VMOV V5.B16, V20.B16
-	VMOV V5.B16, V21.B16
-	WORD $0x4e70ccd4 // fmla v20.2d, v6.2d, v16.2d
-	WORD $0x4e71ccd5 // fmla v21.2d, v6.2d, v17.2d
-	VMOV V7.B16, V24.B16
-	VMOV V7.B16, V25.B16
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	WORD $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
-	VMOV V8.B16, V20.B16
-	VMOV V8.B16, V21.B16
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	WORD $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
-	VMOV V9.B16, V24.B16
-	VMOV V9.B16, V25.B16
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	WORD $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
-	VMOV V10.B16, V20.B16
-	VMOV V10.B16, V21.B16
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	WORD $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
-	VMOV V11.B16, V24.B16
-	VMOV V11.B16, V25.B16
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	WORD $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
-	VMOV V12.B16, V20.B16
-	VMOV V12.B16, V21.B16
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	WORD $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
-	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	WORD $0x4ee0d6d0 // fsub v16.2d, v22.2d, v0.2d
-	WORD $0x4ee0d6f1 // fsub v17.2d, v23.2d, v0.2d
-	WORD $0x4e74ced0 // fmla v16.2d, v22.2d, v20.2d
-	WORD $0x4e75cef1 // fmla v17.2d, v23.2d, v21.2d
-	WORD $0x0e6179d4 // fcvtl v20.2d, v14.2s
-	WORD $0x0e6179f5 // fcvtl v21.2d, v15.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	FMOVQ 128(RSP), F22
-	WORD $0x4e74ce56 // fmla v22.2d, v18.2d, v20.2d
-	FMOVQ F22, 128(RSP)
-	FMOVQ 48(RSP), F20
-	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
-	FMOVQ F20, 48(RSP)
-	FMOVQ 256(RSP), F14
-	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
-	FMOVQ F14, 256(RSP)
-	FMOVQ 176(RSP), F14
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	FMOVQ F14, 176(RSP)
-	FMOVQ 64(RSP), F14
-	WORD $0x4e75ce6e // fmla v14.2d, v19.2d, v21.2d
-	FMOVQ F14, 64(RSP)
-	FMOVQ 80(RSP), F14
-	WORD $0x4e6fce2e // fmla v14.2d, v17.2d, v15.2d
-	FMOVQ F14, 80(RSP)
-	FMOVQ 192(RSP), F14
-	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	FMOVQ F14, 192(RSP)
-	FMOVQ 208(RSP), F14
-	WORD $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
-	FMOVQ F14, 208(RSP)
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V16
+	WORD $0x4e291e09 // and v9.16b, v16.16b, v9.16b
+	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
+	WORD $0x4e2b1e0b // and v11.16b, v16.16b, v11.16b
+	WORD $0x4e281e10 // and v16.16b, v16.16b, v8.16b
+	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
+	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
+	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	FMOVQ 576(RSP), F8
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
+	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
+	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
+	WORD $0x4e38d5a8 // fadd v8.4s, v13.4s, v24.4s
+	WORD $0x4e39d5c9 // fadd v9.4s, v14.4s, v25.4s
+	WORD $0x4e3ad5ea // fadd v10.4s, v15.4s, v26.4s
+	WORD $0x4e3bd58b // fadd v11.4s, v12.4s, v27.4s
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	FMOVQ 544(RSP), F16
+	WORD $0x4e30f508 // fmax v8.4s, v8.4s, v16.4s
+	WORD $0x4e30f529 // fmax v9.4s, v9.4s, v16.4s
+	WORD $0x4e30f54a // fmax v10.4s, v10.4s, v16.4s
+	WORD $0x4e30f56b // fmax v11.4s, v11.4s, v16.4s
+	FMOVQ 560(RSP), F16
+	WORD $0x4eb0f508 // fmin v8.4s, v8.4s, v16.4s
+	WORD $0x4eb0f529 // fmin v9.4s, v9.4s, v16.4s
+	WORD $0x4eb0f54a // fmin v10.4s, v10.4s, v16.4s
+	WORD $0x4eb0f56b // fmin v11.4s, v11.4s, v16.4s
+	VMOV V2.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V19.B16
+	WORD $0x4e23cd10 // fmla v16.4s, v8.4s, v3.4s
+	WORD $0x4e23cd31 // fmla v17.4s, v9.4s, v3.4s
+	WORD $0x4e23cd52 // fmla v18.4s, v10.4s, v3.4s
+	WORD $0x4e23cd73 // fmla v19.4s, v11.4s, v3.4s
+	VSHL $23, V16.S4, V20.S4
+	VSHL $23, V17.S4, V21.S4
+	VSHL $23, V18.S4, V22.S4
+	VSHL $23, V19.S4, V23.S4
+	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
+	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
+	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
+	WORD $0x4e23cd10 // fmla v16.4s, v8.4s, v3.4s
+	WORD $0x4e23cd31 // fmla v17.4s, v9.4s, v3.4s
+	WORD $0x4e23cd52 // fmla v18.4s, v10.4s, v3.4s
+	WORD $0x4e23cd73 // fmla v19.4s, v11.4s, v3.4s
+	FMOVQ 528(RSP), F24
+	WORD $0x4e38cd10 // fmla v16.4s, v8.4s, v24.4s
+	WORD $0x4e38cd31 // fmla v17.4s, v9.4s, v24.4s
+	WORD $0x4e38cd52 // fmla v18.4s, v10.4s, v24.4s
+	WORD $0x4e38cd73 // fmla v19.4s, v11.4s, v24.4s
+	WORD $0x4e23cdb0 // fmla v16.4s, v13.4s, v3.4s
+	WORD $0x4e23cdd1 // fmla v17.4s, v14.4s, v3.4s
+	WORD $0x4e23cdf2 // fmla v18.4s, v15.4s, v3.4s
+	WORD $0x4e23cd93 // fmla v19.4s, v12.4s, v3.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V8
+	VMOV V8.B16, V9.B16
+	VMOV V8.B16, V10.B16
+	VMOV V8.B16, V11.B16
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V12
+	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
+	WORD $0x4e31cd89 // fmla v9.4s, v12.4s, v17.4s
+	WORD $0x4e32cd8a // fmla v10.4s, v12.4s, v18.4s
+	WORD $0x4e33cd8b // fmla v11.4s, v12.4s, v19.4s
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V12
+	VMOV V12.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	VMOV V12.B16, V15.B16
+	WORD $0x4e30cd0c // fmla v12.4s, v8.4s, v16.4s
+	WORD $0x4e31cd2d // fmla v13.4s, v9.4s, v17.4s
+	WORD $0x4e32cd4e // fmla v14.4s, v10.4s, v18.4s
+	WORD $0x4e33cd6f // fmla v15.4s, v11.4s, v19.4s
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V8
+	VMOV V8.B16, V9.B16
+	VMOV V8.B16, V10.B16
+	VMOV V8.B16, V11.B16
+	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
+	WORD $0x4e31cda9 // fmla v9.4s, v13.4s, v17.4s
+	WORD $0x4e32cdca // fmla v10.4s, v14.4s, v18.4s
+	WORD $0x4e33cdeb // fmla v11.4s, v15.4s, v19.4s
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V12
+	VMOV V12.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	VMOV V12.B16, V15.B16
+	WORD $0x4e30cd0c // fmla v12.4s, v8.4s, v16.4s
+	WORD $0x4e31cd2d // fmla v13.4s, v9.4s, v17.4s
+	WORD $0x4e32cd4e // fmla v14.4s, v10.4s, v18.4s
+	WORD $0x4e33cd6f // fmla v15.4s, v11.4s, v19.4s
+	VMOV V1.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
+	WORD $0x4e31cda9 // fmla v9.4s, v13.4s, v17.4s
+	WORD $0x4e32cdca // fmla v10.4s, v14.4s, v18.4s
+	WORD $0x4e33cdeb // fmla v11.4s, v15.4s, v19.4s
+	WORD $0x4e20e48c // fcmeq v12.4s, v4.4s, v0.4s
+	WORD $0x4e20e4ad // fcmeq v13.4s, v5.4s, v0.4s
+	WORD $0x4e20e4ce // fcmeq v14.4s, v6.4s, v0.4s
+	WORD $0x4e20e4ef // fcmeq v15.4s, v7.4s, v0.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	WORD $0x4e2c1e94 // and v20.16b, v20.16b, v12.16b
+	WORD $0x4e2d1eb5 // and v21.16b, v21.16b, v13.16b
+	WORD $0x4e2e1ed6 // and v22.16b, v22.16b, v14.16b
+	WORD $0x4e2f1ef7 // and v23.16b, v23.16b, v15.16b
+	FMOVQ 400(RSP), F8
+	WORD $0x4e24ce88 // fmla v8.4s, v20.4s, v4.4s
+	FMOVQ F8, 400(RSP)
+	FMOVQ 464(RSP), F4
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	FMOVQ F4, 464(RSP)
+	FMOVQ 416(RSP), F4
+	WORD $0x4e25cea4 // fmla v4.4s, v21.4s, v5.4s
+	FMOVQ F4, 416(RSP)
+	FMOVQ 480(RSP), F4
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	FMOVQ F4, 480(RSP)
+	FMOVQ 432(RSP), F4
+	WORD $0x4e26cec4 // fmla v4.4s, v22.4s, v6.4s
+	FMOVQ F4, 432(RSP)
+	FMOVQ 496(RSP), F4
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	FMOVQ F4, 496(RSP)
+	FMOVQ 448(RSP), F4
+	WORD $0x4e27cee4 // fmla v4.4s, v23.4s, v7.4s
+	FMOVQ F4, 448(RSP)
+	FMOVQ 512(RSP), F4
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	FMOVQ F4, 512(RSP)
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -45808,627 +50522,530 @@ l15:
 	BLT l17
 	ADD $0, R8, R9
 	SUB $4, R8, R10
-	MOVD $0, R11
-	MOVD $0, R12
-	CMP R11, R9
-	CSEL GT, R9, R11, R11
-	CMP R12, R10
-	CSEL GT, R10, R12, R12
+	SUB $8, R8, R11
+	SUB $12, R8, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
 	MOVD $4, R9
 	MOVD $4, R10
-	CMP R9, R11
-	CSEL LT, R11, R9, R9
-	CMP R10, R12
-	CSEL LT, R12, R10, R10
-	VDUP R8, V14.S4
-	VDUP R8, V15.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V16
-	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
-	FMOVQ F14, 320(RSP)
-	VMOVQ $0x0000000500000004, $0x0000000700000006, V14
-	WORD $0x4eae35ef // cmgt v15.4s, v15.4s, v14.4s
-	FMOVQ F15, 304(RSP)
+	MOVD $4, R11
+	MOVD $4, R12
+	CMP R9, R13
+	CSEL LT, R13, R9, R9
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	VDUP R8, V4.S4
+	VDUP R8, V5.S4
+	VDUP R8, V6.S4
+	VDUP R8, V7.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V8
+	WORD $0x4ea83484 // cmgt v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 656(RSP)
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V4
+	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	FMOVQ F5, 640(RSP)
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V4
+	WORD $0x4ea434c6 // cmgt v6.4s, v6.4s, v4.4s
+	FMOVQ F6, 624(RSP)
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V4
+	WORD $0x4ea434e7 // cmgt v7.4s, v7.4s, v4.4s
+	FMOVQ F7, 608(RSP)
 	LSL $0, R9, R9
 	LSL $0, R10, R10
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
+	LSL $0, R11, R11
+	LSL $0, R12, R12
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
 	ADD $0, R6, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V14.S4]
+	VLD1 (R27), [V4.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V14.D[0]
+	VLD1 (R27), V4.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V14.S[2]
+	VLD1 (R27), V4.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V14.S[0]
+	VLD1 (R27), V4.S[0]
 	ADD $16, R6, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V15.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V15.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V15.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V15.S[0]
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301dd1 // and v17.16b, v14.16b, v16.16b
-	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
-	WORD $0x6eb1e653 // fcmgt v19.4s, v18.4s, v17.4s
-	WORD $0x6eb0e652 // fcmgt v18.4s, v18.4s, v16.4s
-	WORD $0x4e21da34 // scvtf v20.4s, v17.4s
-	WORD $0x4e21da15 // scvtf v21.4s, v16.4s
-	VMOV V17.B16, V22.B16
-	VMOV V16.B16, V23.B16
-	VBIT V19.B16, V20.B16, V22.B16
-	VBIT V18.B16, V21.B16, V23.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb486d5 // sub v21.4s, v22.4s, v20.4s
-	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
-	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
-	VSHL $23, V21.S4, V24.S4
-	VSHL $23, V20.S4, V25.S4
-	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
-	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
-	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOV V24.B16, V25.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 288(RSP), F26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
-	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
-	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
-	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
-	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
-	VBIT V17.B16, V18.B16, V21.B16
-	VBIT V16.B16, V18.B16, V20.B16
-	FMOVQ 272(RSP), F16
-	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
-	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
-	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
-	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
-	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
-	WORD $0x4e62f610 // fmax v16.2d, v16.2d, v2.2d
-	WORD $0x4e62f631 // fmax v17.2d, v17.2d, v2.2d
-	VMOV V3.B16, V18.B16
-	VMOV V3.B16, V19.B16
-	WORD $0x4e64ce12 // fmla v18.2d, v16.2d, v4.2d
-	WORD $0x4e64ce33 // fmla v19.2d, v17.2d, v4.2d
-	VSHL $52, V18.D2, V22.D2
-	VSHL $52, V19.D2, V23.D2
-	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
-	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
-	WORD $0x4e64ce12 // fmla v18.2d, v16.2d, v4.2d
-	WORD $0x4e64ce33 // fmla v19.2d, v17.2d, v4.2d
-	VMOV V5.B16, V16.B16
-	VMOV V5.B16, V17.B16
-	WORD $0x4e72ccd0 // fmla v16.2d, v6.2d, v18.2d
-	WORD $0x4e73ccd1 // fmla v17.2d, v6.2d, v19.2d
-	VMOV V7.B16, V24.B16
-	VMOV V7.B16, V25.B16
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	WORD $0x4e73ce39 // fmla v25.2d, v17.2d, v19.2d
-	VMOV V8.B16, V16.B16
-	VMOV V8.B16, V17.B16
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	WORD $0x4e73cf31 // fmla v17.2d, v25.2d, v19.2d
-	VMOV V9.B16, V24.B16
-	VMOV V9.B16, V25.B16
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	WORD $0x4e73ce39 // fmla v25.2d, v17.2d, v19.2d
-	VMOV V10.B16, V16.B16
-	VMOV V10.B16, V17.B16
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	WORD $0x4e73cf31 // fmla v17.2d, v25.2d, v19.2d
-	VMOV V11.B16, V24.B16
-	VMOV V11.B16, V25.B16
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	WORD $0x4e73ce39 // fmla v25.2d, v17.2d, v19.2d
-	VMOV V12.B16, V16.B16
-	VMOV V12.B16, V17.B16
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	WORD $0x4e73cf31 // fmla v17.2d, v25.2d, v19.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x4ee0d6d2 // fsub v18.2d, v22.2d, v0.2d
-	WORD $0x4ee0d6f3 // fsub v19.2d, v23.2d, v0.2d
-	WORD $0x4e70ced2 // fmla v18.2d, v22.2d, v16.2d
-	WORD $0x4e71cef3 // fmla v19.2d, v23.2d, v17.2d
-	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
-	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
-	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
-	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
-	WORD $0x4e62f6b5 // fmax v21.2d, v21.2d, v2.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
-	VMOV V3.B16, V16.B16
-	VMOV V3.B16, V17.B16
-	WORD $0x4e64ceb0 // fmla v16.2d, v21.2d, v4.2d
-	WORD $0x4e64ce91 // fmla v17.2d, v20.2d, v4.2d
-	VSHL $52, V16.D2, V22.D2
-	VSHL $52, V17.D2, V23.D2
-	WORD $0x4ef0d470 // fsub v16.2d, v3.2d, v16.2d
-	WORD $0x4ef1d471 // fsub v17.2d, v3.2d, v17.2d
-	WORD $0x4e64ceb0 // fmla v16.2d, v21.2d, v4.2d
-	WORD $0x4e64ce91 // fmla v17.2d, v20.2d, v4.2d
-	VMOV V5.B16, V20.B16
-	VMOV V5.B16, V21.B16
-	WORD $0x4e70ccd4 // fmla v20.2d, v6.2d, v16.2d
-	WORD $0x4e71ccd5 // fmla v21.2d, v6.2d, v17.2d
-	VMOV V7.B16, V24.B16
-	VMOV V7.B16, V25.B16
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	WORD $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
-	VMOV V8.B16, V20.B16
-	VMOV V8.B16, V21.B16
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	WORD $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
-	VMOV V9.B16, V24.B16
-	VMOV V9.B16, V25.B16
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	WORD $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
-	VMOV V10.B16, V20.B16
-	VMOV V10.B16, V21.B16
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	WORD $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
-	VMOV V11.B16, V24.B16
-	VMOV V11.B16, V25.B16
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	WORD $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
-	VMOV V12.B16, V20.B16
-	VMOV V12.B16, V21.B16
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	WORD $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
-	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	WORD $0x4ee0d6d0 // fsub v16.2d, v22.2d, v0.2d
-	WORD $0x4ee0d6f1 // fsub v17.2d, v23.2d, v0.2d
-	WORD $0x4e74ced0 // fmla v16.2d, v22.2d, v20.2d
-	WORD $0x4e75cef1 // fmla v17.2d, v23.2d, v21.2d
-	WORD $0x0e6179d4 // fcvtl v20.2d, v14.2s
-	WORD $0x0e6179f5 // fcvtl v21.2d, v15.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	VMOV V0.B16, V22.B16
-	FMOVQ 320(RSP), F23
-	VBIT V23.B16, V1.B16, V22.B16
-	WORD $0x0e617ad7 // fcvtl v23.2d, v22.2s
-	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	WORD $0x4e60e6f7 // fcmeq v23.2d, v23.2d, v0.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x4e60e6d6 // fcmeq v22.2d, v22.2d, v0.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	FMOVQ 112(RSP), F24
-	WORD $0x4e74ce58 // fmla v24.2d, v18.2d, v20.2d
-	FMOVQ 112(RSP), F20
-	VBIT V23.B16, V24.B16, V20.B16
-	FMOVQ F20, 112(RSP)
-	FMOVQ 96(RSP), F20
-	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
-	FMOVQ 96(RSP), F14
-	VBIT V22.B16, V20.B16, V14.B16
-	FMOVQ F14, 96(RSP)
-	FMOVQ 240(RSP), F14
-	WORD $0x4e72d5d2 // fadd v18.2d, v14.2d, v18.2d
-	VBIT V23.B16, V18.B16, V14.B16
-	FMOVQ F14, 240(RSP)
-	FMOVQ 224(RSP), F14
-	WORD $0x4e70d5d0 // fadd v16.2d, v14.2d, v16.2d
-	VBIT V22.B16, V16.B16, V14.B16
-	FMOVQ F14, 224(RSP)
-	VMOV V0.B16, V14.B16
-	FMOVQ 304(RSP), F16
-	VBIT V16.B16, V1.B16, V14.B16
-	WORD $0x0e6179d0 // fcvtl v16.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FMOVQ 32(RSP), F18
-	WORD $0x4e75ce72 // fmla v18.2d, v19.2d, v21.2d
-	FMOVQ 32(RSP), F20
-	VBIT V16.B16, V18.B16, V20.B16
-	FMOVQ F20, 32(RSP)
-	FMOVQ 16(RSP), F18
-	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
-	FMOVQ 16(RSP), F15
-	VBIT V14.B16, V18.B16, V15.B16
-	FMOVQ F15, 16(RSP)
-	FMOVQ 160(RSP), F15
-	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
-	VBIT V16.B16, V19.B16, V15.B16
-	FMOVQ F15, 160(RSP)
-	FMOVQ 144(RSP), F15
-	WORD $0x4e71d5f1 // fadd v17.2d, v15.2d, v17.2d
-	VBIT V14.B16, V17.B16, V15.B16
-	FMOVQ F15, 144(RSP)
-	SUB $8, R8, R9
-	SUB $12, R8, R10
-	MOVD $0, R11
-	MOVD $0, R12
-	CMP R11, R9
-	CSEL GT, R9, R11, R11
-	CMP R12, R10
-	CSEL GT, R10, R12, R12
-	MOVD $4, R9
-	MOVD $4, R10
-	CMP R9, R11
-	CSEL LT, R11, R9, R9
-	CMP R10, R12
-	CSEL LT, R12, R10, R10
-	VDUP R8, V14.S4
-	VDUP R8, V15.S4
-	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V16
-	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
-	FMOVQ F14, 352(RSP)
-	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V14
-	WORD $0x4eae35ef // cmgt v15.4s, v15.4s, v14.4s
-	FMOVQ F15, 336(RSP)
-	LSL $0, R9, R9
-	LSL $0, R10, R10
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
+	VLD1 (R27), V5.S[0]
 	ADD $32, R6, R27
-	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V14.D[0]
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
-	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V14.S[2]
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V14.S[0]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V6.S[0]
 	ADD $48, R6, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V15.D[0]
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V7.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V15.S[2]
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V7.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V15.S[0]
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301dd1 // and v17.16b, v14.16b, v16.16b
-	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
-	WORD $0x6eb1e653 // fcmgt v19.4s, v18.4s, v17.4s
-	WORD $0x6eb0e652 // fcmgt v18.4s, v18.4s, v16.4s
-	WORD $0x4e21da34 // scvtf v20.4s, v17.4s
-	WORD $0x4e21da15 // scvtf v21.4s, v16.4s
-	VMOV V17.B16, V22.B16
-	VMOV V16.B16, V23.B16
-	VBIT V19.B16, V20.B16, V22.B16
-	VBIT V18.B16, V21.B16, V23.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb486d5 // sub v21.4s, v22.4s, v20.4s
-	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
-	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
-	VSHL $23, V21.S4, V24.S4
-	VSHL $23, V20.S4, V25.S4
-	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
-	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
-	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOV V24.B16, V25.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 288(RSP), F26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
-	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
-	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
-	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
-	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
-	VBIT V17.B16, V18.B16, V21.B16
-	VBIT V16.B16, V18.B16, V20.B16
-	FMOVQ 272(RSP), F16
-	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
-	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
-	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
-	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
-	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
-	WORD $0x4e62f610 // fmax v16.2d, v16.2d, v2.2d
-	WORD $0x4e62f631 // fmax v17.2d, v17.2d, v2.2d
-	VMOV V3.B16, V18.B16
-	VMOV V3.B16, V19.B16
-	WORD $0x4e64ce12 // fmla v18.2d, v16.2d, v4.2d
-	WORD $0x4e64ce33 // fmla v19.2d, v17.2d, v4.2d
-	VSHL $52, V18.D2, V22.D2
-	VSHL $52, V19.D2, V23.D2
-	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
-	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
-	WORD $0x4e64ce12 // fmla v18.2d, v16.2d, v4.2d
-	WORD $0x4e64ce33 // fmla v19.2d, v17.2d, v4.2d
-	VMOV V5.B16, V16.B16
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V7.S[0]
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V8
+	WORD $0x6ea4e509 // fcmgt v9.4s, v8.4s, v4.4s
+	WORD $0x6ea5e50a // fcmgt v10.4s, v8.4s, v5.4s
+	WORD $0x6ea6e50b // fcmgt v11.4s, v8.4s, v6.4s
+	WORD $0x6ea7e508 // fcmgt v8.4s, v8.4s, v7.4s
+	WORD $0x4e21d88c // scvtf v12.4s, v4.4s
+	WORD $0x4e21d8ad // scvtf v13.4s, v5.4s
+	WORD $0x4e21d8ce // scvtf v14.4s, v6.4s
+	WORD $0x4e21d8ef // scvtf v15.4s, v7.4s
+	VMOV V4.B16, V16.B16
 	VMOV V5.B16, V17.B16
-	WORD $0x4e72ccd0 // fmla v16.2d, v6.2d, v18.2d
-	WORD $0x4e73ccd1 // fmla v17.2d, v6.2d, v19.2d
-	VMOV V7.B16, V24.B16
-	VMOV V7.B16, V25.B16
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	WORD $0x4e73ce39 // fmla v25.2d, v17.2d, v19.2d
-	VMOV V8.B16, V16.B16
-	VMOV V8.B16, V17.B16
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	WORD $0x4e73cf31 // fmla v17.2d, v25.2d, v19.2d
-	VMOV V9.B16, V24.B16
-	VMOV V9.B16, V25.B16
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	WORD $0x4e73ce39 // fmla v25.2d, v17.2d, v19.2d
-	VMOV V10.B16, V16.B16
-	VMOV V10.B16, V17.B16
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	WORD $0x4e73cf31 // fmla v17.2d, v25.2d, v19.2d
-	VMOV V11.B16, V24.B16
-	VMOV V11.B16, V25.B16
-	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
-	WORD $0x4e73ce39 // fmla v25.2d, v17.2d, v19.2d
-	VMOV V12.B16, V16.B16
-	VMOV V12.B16, V17.B16
-	WORD $0x4e72cf10 // fmla v16.2d, v24.2d, v18.2d
-	WORD $0x4e73cf31 // fmla v17.2d, v25.2d, v19.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x4ee0d6d2 // fsub v18.2d, v22.2d, v0.2d
-	WORD $0x4ee0d6f3 // fsub v19.2d, v23.2d, v0.2d
-	WORD $0x4e70ced2 // fmla v18.2d, v22.2d, v16.2d
-	WORD $0x4e71cef3 // fmla v19.2d, v23.2d, v17.2d
-	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
-	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
-	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
-	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
-	WORD $0x4e62f6b5 // fmax v21.2d, v21.2d, v2.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
-	VMOV V3.B16, V16.B16
-	VMOV V3.B16, V17.B16
-	WORD $0x4e64ceb0 // fmla v16.2d, v21.2d, v4.2d
-	WORD $0x4e64ce91 // fmla v17.2d, v20.2d, v4.2d
-	VSHL $52, V16.D2, V22.D2
-	VSHL $52, V17.D2, V23.D2
-	WORD $0x4ef0d470 // fsub v16.2d, v3.2d, v16.2d
-	WORD $0x4ef1d471 // fsub v17.2d, v3.2d, v17.2d
-	WORD $0x4e64ceb0 // fmla v16.2d, v21.2d, v4.2d
-	WORD $0x4e64ce91 // fmla v17.2d, v20.2d, v4.2d
-	VMOV V5.B16, V20.B16
-	VMOV V5.B16, V21.B16
-	WORD $0x4e70ccd4 // fmla v20.2d, v6.2d, v16.2d
-	WORD $0x4e71ccd5 // fmla v21.2d, v6.2d, v17.2d
-	VMOV V7.B16, V24.B16
-	VMOV V7.B16, V25.B16
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	WORD $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
-	VMOV V8.B16, V20.B16
-	VMOV V8.B16, V21.B16
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	WORD $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
-	VMOV V9.B16, V24.B16
-	VMOV V9.B16, V25.B16
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	WORD $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
-	VMOV V10.B16, V20.B16
-	VMOV V10.B16, V21.B16
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	WORD $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
-	VMOV V11.B16, V24.B16
-	VMOV V11.B16, V25.B16
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	WORD $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
-	VMOV V12.B16, V20.B16
-	VMOV V12.B16, V21.B16
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	WORD $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
-	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	WORD $0x4ee0d6d0 // fsub v16.2d, v22.2d, v0.2d
-	WORD $0x4ee0d6f1 // fsub v17.2d, v23.2d, v0.2d
-	WORD $0x4e74ced0 // fmla v16.2d, v22.2d, v20.2d
-	WORD $0x4e75cef1 // fmla v17.2d, v23.2d, v21.2d
-	WORD $0x0e6179d4 // fcvtl v20.2d, v14.2s
-	WORD $0x0e6179f5 // fcvtl v21.2d, v15.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	VMOV V0.B16, V22.B16
-	FMOVQ 352(RSP), F23
-	VBIT V23.B16, V1.B16, V22.B16
-	WORD $0x0e617ad7 // fcvtl v23.2d, v22.2s
-	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	WORD $0x4e60e6f7 // fcmeq v23.2d, v23.2d, v0.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x4e60e6d6 // fcmeq v22.2d, v22.2d, v0.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	FMOVQ 128(RSP), F24
-	WORD $0x4e74ce58 // fmla v24.2d, v18.2d, v20.2d
-	FMOVQ 128(RSP), F20
-	VBIT V23.B16, V24.B16, V20.B16
-	FMOVQ F20, 128(RSP)
-	FMOVQ 48(RSP), F20
-	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
-	FMOVQ 48(RSP), F14
-	VBIT V22.B16, V20.B16, V14.B16
-	FMOVQ F14, 48(RSP)
-	FMOVQ 256(RSP), F14
-	WORD $0x4e72d5d2 // fadd v18.2d, v14.2d, v18.2d
-	VBIT V23.B16, V18.B16, V14.B16
-	FMOVQ F14, 256(RSP)
-	FMOVQ 176(RSP), F14
-	WORD $0x4e70d5d0 // fadd v16.2d, v14.2d, v16.2d
-	VBIT V22.B16, V16.B16, V14.B16
-	FMOVQ F14, 176(RSP)
-	VMOV V0.B16, V14.B16
-	FMOVQ 336(RSP), F16
-	VBIT V16.B16, V1.B16, V14.B16
-	WORD $0x0e6179d0 // fcvtl v16.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	VMOV V6.B16, V18.B16
+	VMOV V7.B16, V19.B16
+	VBIT V9.B16, V12.B16, V16.B16
+	VBIT V10.B16, V13.B16, V17.B16
+	VBIT V11.B16, V14.B16, V18.B16
+	VBIT V8.B16, V15.B16, V19.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V12
+	WORD $0x6eac860d // sub v13.4s, v16.4s, v12.4s
+	WORD $0x6eac862e // sub v14.4s, v17.4s, v12.4s
+	WORD $0x6eac864f // sub v15.4s, v18.4s, v12.4s
+	WORD $0x6eac866c // sub v12.4s, v19.4s, v12.4s
+	WORD $0x4f2905ad // sshr v13.4s, v13.4s, 23
+	WORD $0x4f2905ce // sshr v14.4s, v14.4s, 23
+	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
+	WORD $0x4f29058c // sshr v12.4s, v12.4s, 23
+	VSHL $23, V13.S4, V20.S4
+	VSHL $23, V14.S4, V21.S4
+	VSHL $23, V15.S4, V22.S4
+	VSHL $23, V12.S4, V23.S4
+	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
+	WORD $0x6eb58631 // sub v17.4s, v17.4s, v21.4s
+	WORD $0x6eb68652 // sub v18.4s, v18.4s, v22.4s
+	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
+	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
+	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
+	WORD $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
+	WORD $0x4ea1d673 // fsub v19.4s, v19.4s, v1.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	VMOV V20.B16, V23.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V24
+	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	WORD $0x4e31cf15 // fmla v21.4s, v24.4s, v17.4s
+	WORD $0x4e32cf16 // fmla v22.4s, v24.4s, v18.4s
+	WORD $0x4e33cf17 // fmla v23.4s, v24.4s, v19.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	VMOV V20.B16, V23.B16
+	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	VMOV V20.B16, V23.B16
+	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	VMOV V20.B16, V23.B16
+	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVQ 592(RSP), F24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V16
+	WORD $0x4e291e09 // and v9.16b, v16.16b, v9.16b
+	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
+	WORD $0x4e2b1e0b // and v11.16b, v16.16b, v11.16b
+	WORD $0x4e281e10 // and v16.16b, v16.16b, v8.16b
+	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
+	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
+	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	FMOVQ 576(RSP), F8
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
+	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
+	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
+	WORD $0x4e38d5a8 // fadd v8.4s, v13.4s, v24.4s
+	WORD $0x4e39d5c9 // fadd v9.4s, v14.4s, v25.4s
+	WORD $0x4e3ad5ea // fadd v10.4s, v15.4s, v26.4s
+	WORD $0x4e3bd58b // fadd v11.4s, v12.4s, v27.4s
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	FMOVQ 544(RSP), F16
+	WORD $0x4e30f508 // fmax v8.4s, v8.4s, v16.4s
+	WORD $0x4e30f529 // fmax v9.4s, v9.4s, v16.4s
+	WORD $0x4e30f54a // fmax v10.4s, v10.4s, v16.4s
+	WORD $0x4e30f56b // fmax v11.4s, v11.4s, v16.4s
+	FMOVQ 560(RSP), F16
+	WORD $0x4eb0f508 // fmin v8.4s, v8.4s, v16.4s
+	WORD $0x4eb0f529 // fmin v9.4s, v9.4s, v16.4s
+	WORD $0x4eb0f54a // fmin v10.4s, v10.4s, v16.4s
+	WORD $0x4eb0f56b // fmin v11.4s, v11.4s, v16.4s
+	VMOV V2.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V19.B16
+	WORD $0x4e23cd10 // fmla v16.4s, v8.4s, v3.4s
+	WORD $0x4e23cd31 // fmla v17.4s, v9.4s, v3.4s
+	WORD $0x4e23cd52 // fmla v18.4s, v10.4s, v3.4s
+	WORD $0x4e23cd73 // fmla v19.4s, v11.4s, v3.4s
+	VSHL $23, V16.S4, V20.S4
+	VSHL $23, V17.S4, V21.S4
+	VSHL $23, V18.S4, V22.S4
+	VSHL $23, V19.S4, V23.S4
+	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
+	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
+	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
+	WORD $0x4e23cd10 // fmla v16.4s, v8.4s, v3.4s
+	WORD $0x4e23cd31 // fmla v17.4s, v9.4s, v3.4s
+	WORD $0x4e23cd52 // fmla v18.4s, v10.4s, v3.4s
+	WORD $0x4e23cd73 // fmla v19.4s, v11.4s, v3.4s
+	FMOVQ 528(RSP), F24
+	WORD $0x4e38cd10 // fmla v16.4s, v8.4s, v24.4s
+	WORD $0x4e38cd31 // fmla v17.4s, v9.4s, v24.4s
+	WORD $0x4e38cd52 // fmla v18.4s, v10.4s, v24.4s
+	WORD $0x4e38cd73 // fmla v19.4s, v11.4s, v24.4s
+	WORD $0x4e23cdb0 // fmla v16.4s, v13.4s, v3.4s
+	WORD $0x4e23cdd1 // fmla v17.4s, v14.4s, v3.4s
+	WORD $0x4e23cdf2 // fmla v18.4s, v15.4s, v3.4s
+	WORD $0x4e23cd93 // fmla v19.4s, v12.4s, v3.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V8
+	VMOV V8.B16, V9.B16
+	VMOV V8.B16, V10.B16
+	VMOV V8.B16, V11.B16
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V12
+	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
+	WORD $0x4e31cd89 // fmla v9.4s, v12.4s, v17.4s
+	WORD $0x4e32cd8a // fmla v10.4s, v12.4s, v18.4s
+	WORD $0x4e33cd8b // fmla v11.4s, v12.4s, v19.4s
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V12
+	VMOV V12.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	VMOV V12.B16, V15.B16
+	WORD $0x4e30cd0c // fmla v12.4s, v8.4s, v16.4s
+	WORD $0x4e31cd2d // fmla v13.4s, v9.4s, v17.4s
+	WORD $0x4e32cd4e // fmla v14.4s, v10.4s, v18.4s
+	WORD $0x4e33cd6f // fmla v15.4s, v11.4s, v19.4s
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V8
+	VMOV V8.B16, V9.B16
+	VMOV V8.B16, V10.B16
+	VMOV V8.B16, V11.B16
+	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
+	WORD $0x4e31cda9 // fmla v9.4s, v13.4s, v17.4s
+	WORD $0x4e32cdca // fmla v10.4s, v14.4s, v18.4s
+	WORD $0x4e33cdeb // fmla v11.4s, v15.4s, v19.4s
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V12
+	VMOV V12.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	VMOV V12.B16, V15.B16
+	WORD $0x4e30cd0c // fmla v12.4s, v8.4s, v16.4s
+	WORD $0x4e31cd2d // fmla v13.4s, v9.4s, v17.4s
+	WORD $0x4e32cd4e // fmla v14.4s, v10.4s, v18.4s
+	WORD $0x4e33cd6f // fmla v15.4s, v11.4s, v19.4s
+	VMOV V1.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
+	WORD $0x4e31cda9 // fmla v9.4s, v13.4s, v17.4s
+	WORD $0x4e32cdca // fmla v10.4s, v14.4s, v18.4s
+	WORD $0x4e33cdeb // fmla v11.4s, v15.4s, v19.4s
+	WORD $0x4e20e48c // fcmeq v12.4s, v4.4s, v0.4s
+	WORD $0x4e20e4ad // fcmeq v13.4s, v5.4s, v0.4s
+	WORD $0x4e20e4ce // fcmeq v14.4s, v6.4s, v0.4s
+	WORD $0x4e20e4ef // fcmeq v15.4s, v7.4s, v0.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
 	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FMOVQ 64(RSP), F18
-	WORD $0x4e75ce72 // fmla v18.2d, v19.2d, v21.2d
-	FMOVQ 64(RSP), F20
-	VBIT V16.B16, V18.B16, V20.B16
-	FMOVQ F20, 64(RSP)
-	FMOVQ 80(RSP), F18
-	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
-	FMOVQ 80(RSP), F15
-	VBIT V14.B16, V18.B16, V15.B16
-	FMOVQ F15, 80(RSP)
-	FMOVQ 192(RSP), F15
-	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
-	VBIT V16.B16, V19.B16, V15.B16
-	FMOVQ F15, 192(RSP)
-	FMOVQ 208(RSP), F15
-	WORD $0x4e71d5f1 // fadd v17.2d, v15.2d, v17.2d
-	VBIT V14.B16, V17.B16, V15.B16
-	FMOVQ F15, 208(RSP)
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	WORD $0x4e2c1e94 // and v20.16b, v20.16b, v12.16b
+	WORD $0x4e2d1eb5 // and v21.16b, v21.16b, v13.16b
+	WORD $0x4e2e1ed6 // and v22.16b, v22.16b, v14.16b
+	WORD $0x4e2f1ef7 // and v23.16b, v23.16b, v15.16b
+	FMOVQ 400(RSP), F8
+	WORD $0x4e24ce88 // fmla v8.4s, v20.4s, v4.4s
+	FMOVQ 400(RSP), F4
+	FMOVQ 656(RSP), F9
+	VBIT V9.B16, V8.B16, V4.B16
+	FMOVQ F4, 400(RSP)
+	FMOVQ 464(RSP), F4
+	WORD $0x4e34d494 // fadd v20.4s, v4.4s, v20.4s
+	FMOVQ 656(RSP), F8
+	VBIT V8.B16, V20.B16, V4.B16
+	FMOVQ F4, 464(RSP)
+	FMOVQ 416(RSP), F4
+	WORD $0x4e25cea4 // fmla v4.4s, v21.4s, v5.4s
+	FMOVQ 416(RSP), F5
+	FMOVQ 640(RSP), F8
+	VBIT V8.B16, V4.B16, V5.B16
+	FMOVQ F5, 416(RSP)
+	FMOVQ 480(RSP), F4
+	WORD $0x4e35d495 // fadd v21.4s, v4.4s, v21.4s
+	FMOVQ 640(RSP), F5
+	VBIT V5.B16, V21.B16, V4.B16
+	FMOVQ F4, 480(RSP)
+	FMOVQ 432(RSP), F4
+	WORD $0x4e26cec4 // fmla v4.4s, v22.4s, v6.4s
+	FMOVQ 432(RSP), F5
+	FMOVQ 624(RSP), F6
+	VBIT V6.B16, V4.B16, V5.B16
+	FMOVQ F5, 432(RSP)
+	FMOVQ 496(RSP), F4
+	WORD $0x4e36d496 // fadd v22.4s, v4.4s, v22.4s
+	FMOVQ 624(RSP), F5
+	VBIT V5.B16, V22.B16, V4.B16
+	FMOVQ F4, 496(RSP)
+	FMOVQ 448(RSP), F4
+	WORD $0x4e27cee4 // fmla v4.4s, v23.4s, v7.4s
+	FMOVQ 448(RSP), F5
+	FMOVQ 608(RSP), F6
+	VBIT V6.B16, V4.B16, V5.B16
+	FMOVQ F5, 448(RSP)
+	FMOVQ 512(RSP), F4
+	WORD $0x4e37d497 // fadd v23.4s, v4.4s, v23.4s
+	FMOVQ 608(RSP), F5
+	VBIT V5.B16, V23.B16, V4.B16
+	FMOVQ F4, 512(RSP)
 
 l17:
+	FMOVQ 384(RSP), F4
+	FMOVQ 400(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 384(RSP)
+	FMOVQ 320(RSP), F4
+	FMOVQ 464(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 320(RSP)
+	FMOVQ 368(RSP), F4
+	FMOVQ 416(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 368(RSP)
+	FMOVQ 304(RSP), F4
+	FMOVQ 480(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 304(RSP)
+	FMOVQ 352(RSP), F4
+	FMOVQ 432(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 352(RSP)
+	FMOVQ 288(RSP), F4
+	FMOVQ 496(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 288(RSP)
+	FMOVQ 336(RSP), F4
+	FMOVQ 448(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 336(RSP)
+	FMOVQ 272(RSP), F4
+	FMOVQ 512(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 272(RSP)
 	SUB $64, R7, R7
 	CMP $1, R7
 	BGE l14
+	FMOVQ 384(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 240(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 240(RSP)
+	FMOVQ 224(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 224(RSP)
+	FMOVQ 368(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 32(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 32(RSP)
+	FMOVQ 16(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 16(RSP)
+	FMOVQ 352(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 256(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 256(RSP)
+	FMOVQ 48(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 48(RSP)
+	FMOVQ 336(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 64(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 64(RSP)
+	FMOVQ 80(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 80(RSP)
+	FMOVQ 320(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 96(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 96(RSP)
+	FMOVQ 112(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 112(RSP)
+	FMOVQ 304(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 128(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 128(RSP)
+	FMOVQ 144(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 144(RSP)
+	FMOVQ 288(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 160(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 160(RSP)
+	FMOVQ 176(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 176(RSP)
+	FMOVQ 272(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 192(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 192(RSP)
+	FMOVQ 208(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 208(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
 	BGE l13
 
 l12:
-	FMOVQ 112(RSP), F14
-	FMOVQ 128(RSP), F15
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ 48(RSP), F15
-	FMOVQ 96(RSP), F16
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	FMOVQ 32(RSP), F15
-	FMOVQ 64(RSP), F17
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 16(RSP), F17
-	FMOVQ 80(RSP), F18
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	VEXT $8, V14.B16, V14.B16, V15.B16
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ 240(RSP), F15
-	FMOVQ 256(RSP), F16
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ 176(RSP), F16
-	FMOVQ 224(RSP), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ 160(RSP), F16
-	FMOVQ 192(RSP), F18
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	FMOVQ 144(RSP), F18
-	FMOVQ 208(RSP), F19
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	VEXT $8, V15.B16, V15.B16, V16.B16
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	FMOVQ 240(RSP), F4
+	FMOVQ 256(RSP), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 48(RSP), F5
+	FMOVQ 224(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ 32(RSP), F5
+	FMOVQ 64(RSP), F7
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	FMOVQ 16(RSP), F7
+	FMOVQ 80(RSP), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	VEXT $8, V4.B16, V4.B16, V5.B16
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 96(RSP), F5
+	FMOVQ 160(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 112(RSP), F6
+	FMOVQ 176(RSP), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 128(RSP), F7
+	FMOVQ 192(RSP), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 144(RSP), F8
+	FMOVQ 208(RSP), F9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VEXT $8, V5.B16, V5.B16, V6.B16
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l18
 
 l19:
 	ADD R2<<3, R0, R5
-	FMOVD F14, 12928(R5)
+	FMOVD F4, 12928(R5)
 	ADD R2<<3, R0, R5
-	FMOVD F15, 21248(R5)
+	FMOVD F5, 21248(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -46443,11 +51060,20 @@ l9:
 	B l8
 
 l7:
-	ADD $144, R0, R1
-	VLD1R (R1), [V13.D2]
+	ADD $124, R0, R1
+	VLD1R (R1), [V3.S4]
+	ADD $128, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1184(RSP)
+	ADD $132, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1200(RSP)
+	ADD $136, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1216(RSP)
 	ADD $80, R0, R1
-	VLD1R (R1), [V14.S4]
-	FMOVQ F14, 624(RSP)
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1232(RSP)
 	MOVD $0, R1
 	MOVD 72(R0), R2
 	MOVD $0, R3
@@ -46469,53 +51095,85 @@ l22:
 	MOVD R2, R8
 	ADD R3<<2, R0, R9
 	ADD $4608, R9, R9
-	VLD1R (R9), [V14.S4]
-	FMOVQ F14, 640(RSP)
+	VLD1R (R9), [V4.S4]
+	FMOVQ F4, 1248(RSP)
 	ADD R3<<2, R0, R9
 	ADD $8768, R9, R9
-	VLD1R (R9), [V14.S4]
-	FMOVQ F14, 656(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 592(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 560(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 528(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 496(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 608(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 576(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 544(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 512(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 464(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 448(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 384(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 368(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 480(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 400(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 416(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 432(RSP)
+	VLD1R (R9), [V4.S4]
+	FMOVQ F4, 1264(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 896(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 864(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 832(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 800(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 912(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 880(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 848(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 816(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 768(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 736(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 704(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 672(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 784(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 752(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 720(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 688(RSP)
 	CMP $1, R6
 	BLT l23
 
 l24:
+	VMOVI $0, V4.B16
+	FMOVQ F4, 1040(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 976(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 1024(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 960(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 1008(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 944(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 992(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 928(RSP)
 	MOVD $512, R9
 	CMP R9, R6
 	CSEL LT, R6, R9, R9
 
 l25:
+	VMOVI $0, V4.B16
+	FMOVQ F4, 1056(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 1072(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 1088(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 1104(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 1120(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 1136(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 1152(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 1168(RSP)
 	MOVD $64, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
@@ -46523,497 +51181,291 @@ l25:
 	BLT l26
 
 l27:
-	FMOVQ 0(R8), F14
-	FMOVQ 16(R8), F15
-	FMOVQ 624(RSP), F16
-	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
-	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
-	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
-	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
-	FMOVQ 0(R7), F15
-	FMOVQ 16(R7), F17
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
-	WORD $0x4e321df3 // and v19.16b, v15.16b, v18.16b
-	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V20
-	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
-	WORD $0x6eb2e694 // fcmgt v20.4s, v20.4s, v18.4s
-	WORD $0x4e21da76 // scvtf v22.4s, v19.4s
-	WORD $0x4e21da57 // scvtf v23.4s, v18.4s
-	VMOV V19.B16, V24.B16
-	VMOV V18.B16, V25.B16
-	VBIT V21.B16, V22.B16, V24.B16
-	VBIT V20.B16, V23.B16, V25.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68717 // sub v23.4s, v24.4s, v22.4s
-	WORD $0x6eb68736 // sub v22.4s, v25.4s, v22.4s
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	VSHL $23, V23.S4, V26.S4
-	VSHL $23, V22.S4, V27.S4
-	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
-	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
-	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
-	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
-	VMOV V26.B16, V27.B16
+	FMOVQ 0(R8), F4
+	FMOVQ 16(R8), F5
+	FMOVQ 32(R8), F6
+	FMOVQ 48(R8), F7
+	FMOVQ 1232(RSP), F8
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
+	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	WORD $0x6ea08cc6 // cmeq v6.4s, v6.4s, v0.4s
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	FMOVQ 0(R7), F7
+	FMOVQ 16(R7), F9
+	FMOVQ 32(R7), F10
+	FMOVQ 48(R7), F11
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V12
+	WORD $0x6ea7e58d // fcmgt v13.4s, v12.4s, v7.4s
+	WORD $0x6ea9e58e // fcmgt v14.4s, v12.4s, v9.4s
+	WORD $0x6eaae58f // fcmgt v15.4s, v12.4s, v10.4s
+	WORD $0x6eabe58c // fcmgt v12.4s, v12.4s, v11.4s
+	WORD $0x4e21d8f0 // scvtf v16.4s, v7.4s
+	WORD $0x4e21d931 // scvtf v17.4s, v9.4s
+	WORD $0x4e21d952 // scvtf v18.4s, v10.4s
+	WORD $0x4e21d973 // scvtf v19.4s, v11.4s
+	VMOV V7.B16, V20.B16
+	VMOV V9.B16, V21.B16
+	VMOV V10.B16, V22.B16
+	VMOV V11.B16, V23.B16
+	VBIT V13.B16, V16.B16, V20.B16
+	VBIT V14.B16, V17.B16, V21.B16
+	VBIT V15.B16, V18.B16, V22.B16
+	VBIT V12.B16, V19.B16, V23.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
+	WORD $0x6eb08691 // sub v17.4s, v20.4s, v16.4s
+	WORD $0x6eb086b2 // sub v18.4s, v21.4s, v16.4s
+	WORD $0x6eb086d3 // sub v19.4s, v22.4s, v16.4s
+	WORD $0x6eb086f0 // sub v16.4s, v23.4s, v16.4s
+	WORD $0x4f290631 // sshr v17.4s, v17.4s, 23
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
+	VSHL $23, V17.S4, V24.S4
+	VSHL $23, V18.S4, V25.S4
+	VSHL $23, V19.S4, V26.S4
+	VSHL $23, V16.S4, V27.S4
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	WORD $0x6ebb86f7 // sub v23.4s, v23.4s, v27.4s
+	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
+	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
+	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
+	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cf99 // fmla v25.4s, v28.4s, v21.4s
+	WORD $0x4e36cf9a // fmla v26.4s, v28.4s, v22.4s
+	WORD $0x4e37cf9b // fmla v27.4s, v28.4s, v23.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
 	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
 	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
 	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	FMOVQ 656(RSP), F28
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	FMOVQ 1264(RSP), F28
 	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V24
-	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
-	WORD $0x4e341f18 // and v24.16b, v24.16b, v20.16b
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
-	WORD $0x4e20e652 // fcmeq v18.4s, v18.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V20
-	VBIT V19.B16, V20.B16, V23.B16
-	VBIT V18.B16, V20.B16, V22.B16
-	FMOVQ 640(RSP), F18
-	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x0e617af2 // fcvtl v18.2d, v23.2s
-	WORD $0x0e617ad3 // fcvtl v19.2d, v22.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	WORD $0x0e617b94 // fcvtl v20.2d, v28.2s
-	WORD $0x0e617bb5 // fcvtl v21.2d, v29.2s
-	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x6e6dde52 // fmul v18.2d, v18.2d, v13.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
-	WORD $0x4e62f652 // fmax v18.2d, v18.2d, v2.2d
-	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
-	VMOV V3.B16, V20.B16
-	VMOV V3.B16, V21.B16
-	WORD $0x4e64ce54 // fmla v20.2d, v18.2d, v4.2d
-	WORD $0x4e64ce75 // fmla v21.2d, v19.2d, v4.2d
-	VSHL $52, V20.D2, V24.D2
-	VSHL $52, V21.D2, V25.D2
-	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
-	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4e64ce54 // fmla v20.2d, v18.2d, v4.2d
-	WORD $0x4e64ce75 // fmla v21.2d, v19.2d, v4.2d
-	VMOV V5.B16, V18.B16
-	VMOV V5.B16, V19.B16
-	WORD $0x4e74ccd2 // fmla v18.2d, v6.2d, v20.2d
-	WORD $0x4e75ccd3 // fmla v19.2d, v6.2d, v21.2d
-	VMOV V7.B16, V26.B16
-	VMOV V7.B16, V27.B16
-	WORD $0x4e74ce5a // fmla v26.2d, v18.2d, v20.2d
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	VMOV V8.B16, V18.B16
-	VMOV V8.B16, V19.B16
-	WORD $0x4e74cf52 // fmla v18.2d, v26.2d, v20.2d
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	VMOV V9.B16, V26.B16
-	VMOV V9.B16, V27.B16
-	WORD $0x4e74ce5a // fmla v26.2d, v18.2d, v20.2d
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	VMOV V10.B16, V18.B16
-	VMOV V10.B16, V19.B16
-	WORD $0x4e74cf52 // fmla v18.2d, v26.2d, v20.2d
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	VMOV V11.B16, V26.B16
-	VMOV V11.B16, V27.B16
-	WORD $0x4e74ce5a // fmla v26.2d, v18.2d, v20.2d
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	VMOV V12.B16, V18.B16
-	VMOV V12.B16, V19.B16
-	WORD $0x4e74cf52 // fmla v18.2d, v26.2d, v20.2d
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x4ee0d714 // fsub v20.2d, v24.2d, v0.2d
-	WORD $0x4ee0d735 // fsub v21.2d, v25.2d, v0.2d
-	WORD $0x4e72cf14 // fmla v20.2d, v24.2d, v18.2d
-	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
-	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
-	WORD $0x4e7dd6d6 // fadd v22.2d, v22.2d, v29.2d
-	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
-	WORD $0x6e6dded6 // fmul v22.2d, v22.2d, v13.2d
-	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
-	WORD $0x4e62f6d6 // fmax v22.2d, v22.2d, v2.2d
-	VMOV V3.B16, V18.B16
-	VMOV V3.B16, V19.B16
-	WORD $0x4e64cef2 // fmla v18.2d, v23.2d, v4.2d
-	WORD $0x4e64ced3 // fmla v19.2d, v22.2d, v4.2d
-	VSHL $52, V18.D2, V24.D2
-	VSHL $52, V19.D2, V25.D2
-	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
-	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
-	WORD $0x4e64cef2 // fmla v18.2d, v23.2d, v4.2d
-	WORD $0x4e64ced3 // fmla v19.2d, v22.2d, v4.2d
-	VMOV V5.B16, V22.B16
-	VMOV V5.B16, V23.B16
-	WORD $0x4e72ccd6 // fmla v22.2d, v6.2d, v18.2d
-	WORD $0x4e73ccd7 // fmla v23.2d, v6.2d, v19.2d
-	VMOV V7.B16, V26.B16
-	VMOV V7.B16, V27.B16
-	WORD $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	VMOV V8.B16, V22.B16
-	VMOV V8.B16, V23.B16
-	WORD $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	VMOV V9.B16, V26.B16
-	VMOV V9.B16, V27.B16
-	WORD $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	VMOV V10.B16, V22.B16
-	VMOV V10.B16, V23.B16
-	WORD $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	VMOV V11.B16, V26.B16
-	VMOV V11.B16, V27.B16
-	WORD $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	VMOV V12.B16, V22.B16
-	VMOV V12.B16, V23.B16
-	WORD $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
-	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
-	WORD $0x4ee0d712 // fsub v18.2d, v24.2d, v0.2d
-	WORD $0x4ee0d733 // fsub v19.2d, v25.2d, v0.2d
-	WORD $0x4e76cf12 // fmla v18.2d, v24.2d, v22.2d
-	WORD $0x4e77cf33 // fmla v19.2d, v25.2d, v23.2d
-	WORD $0x0e6179f6 // fcvtl v22.2d, v15.2s
-	WORD $0x0e617a37 // fcvtl v23.2d, v17.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	VMOV V1.B16, V24.B16
-	VBIT V14.B16, V0.B16, V24.B16
-	WORD $0x0e617b0e // fcvtl v14.2d, v24.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4e60e718 // fcmeq v24.2d, v24.2d, v0.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	FMOVQ 592(RSP), F25
-	WORD $0x4e76ce99 // fmla v25.2d, v20.2d, v22.2d
-	FMOVQ 592(RSP), F22
-	VBIT V14.B16, V25.B16, V22.B16
-	FMOVQ F22, 592(RSP)
-	FMOVQ 560(RSP), F22
-	WORD $0x4e6fce56 // fmla v22.2d, v18.2d, v15.2d
-	FMOVQ 560(RSP), F15
-	VBIT V24.B16, V22.B16, V15.B16
-	FMOVQ F15, 560(RSP)
-	FMOVQ 464(RSP), F15
-	WORD $0x4e74d5f4 // fadd v20.2d, v15.2d, v20.2d
-	VBIT V14.B16, V20.B16, V15.B16
-	FMOVQ F15, 464(RSP)
-	FMOVQ 448(RSP), F14
-	WORD $0x4e72d5d2 // fadd v18.2d, v14.2d, v18.2d
-	VBIT V24.B16, V18.B16, V14.B16
-	FMOVQ F14, 448(RSP)
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V20
+	WORD $0x4e2d1e8d // and v13.16b, v20.16b, v13.16b
+	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
+	WORD $0x4e2f1e8f // and v15.16b, v20.16b, v15.16b
+	WORD $0x4e2c1e94 // and v20.16b, v20.16b, v12.16b
+	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
+	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	FMOVQ 1248(RSP), F12
+	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
+	WORD $0x4eacd673 // fsub v19.4s, v19.4s, v12.4s
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	WORD $0x4e3cd62c // fadd v12.4s, v17.4s, v28.4s
+	WORD $0x4e3dd64d // fadd v13.4s, v18.4s, v29.4s
+	WORD $0x4e3ed66e // fadd v14.4s, v19.4s, v30.4s
+	WORD $0x4e3fd60f // fadd v15.4s, v16.4s, v31.4s
+	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
+	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
+	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
+	FMOVQ 1200(RSP), F20
+	WORD $0x4e34f58c // fmax v12.4s, v12.4s, v20.4s
+	WORD $0x4e34f5ad // fmax v13.4s, v13.4s, v20.4s
+	WORD $0x4e34f5ce // fmax v14.4s, v14.4s, v20.4s
+	WORD $0x4e34f5ef // fmax v15.4s, v15.4s, v20.4s
+	FMOVQ 1216(RSP), F20
+	WORD $0x4eb4f58c // fmin v12.4s, v12.4s, v20.4s
+	WORD $0x4eb4f5ad // fmin v13.4s, v13.4s, v20.4s
+	WORD $0x4eb4f5ce // fmin v14.4s, v14.4s, v20.4s
+	WORD $0x4eb4f5ef // fmin v15.4s, v15.4s, v20.4s
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
+	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
+	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
+	WORD $0x4e23cdf7 // fmla v23.4s, v15.4s, v3.4s
+	VSHL $23, V20.S4, V24.S4
+	VSHL $23, V21.S4, V25.S4
+	VSHL $23, V22.S4, V26.S4
+	VSHL $23, V23.S4, V27.S4
+	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
+	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
+	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
+	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
+	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
+	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
+	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
+	WORD $0x4e23cdf7 // fmla v23.4s, v15.4s, v3.4s
+	FMOVQ 1184(RSP), F28
+	WORD $0x4e3ccd94 // fmla v20.4s, v12.4s, v28.4s
+	WORD $0x4e3ccdb5 // fmla v21.4s, v13.4s, v28.4s
+	WORD $0x4e3ccdd6 // fmla v22.4s, v14.4s, v28.4s
+	WORD $0x4e3ccdf7 // fmla v23.4s, v15.4s, v28.4s
+	WORD $0x4e23ce34 // fmla v20.4s, v17.4s, v3.4s
+	WORD $0x4e23ce55 // fmla v21.4s, v18.4s, v3.4s
+	WORD $0x4e23ce76 // fmla v22.4s, v19.4s, v3.4s
+	WORD $0x4e23ce17 // fmla v23.4s, v16.4s, v3.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V12
+	VMOV V12.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	VMOV V12.B16, V15.B16
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V16
+	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
+	WORD $0x4e35ce0d // fmla v13.4s, v16.4s, v21.4s
+	WORD $0x4e36ce0e // fmla v14.4s, v16.4s, v22.4s
+	WORD $0x4e37ce0f // fmla v15.4s, v16.4s, v23.4s
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V16
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
+	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
+	WORD $0x4e36cdd2 // fmla v18.4s, v14.4s, v22.4s
+	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V12
+	VMOV V12.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	VMOV V12.B16, V15.B16
+	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
+	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
+	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
+	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V16
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
+	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
+	WORD $0x4e36cdd2 // fmla v18.4s, v14.4s, v22.4s
+	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
+	VMOV V1.B16, V12.B16
+	VMOV V1.B16, V13.B16
 	VMOV V1.B16, V14.B16
-	VBIT V16.B16, V0.B16, V14.B16
-	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FMOVQ 528(RSP), F16
-	WORD $0x4e77ceb0 // fmla v16.2d, v21.2d, v23.2d
-	FMOVQ 528(RSP), F18
-	VBIT V15.B16, V16.B16, V18.B16
-	FMOVQ F18, 528(RSP)
-	FMOVQ 496(RSP), F16
-	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
-	FMOVQ 496(RSP), F17
-	VBIT V14.B16, V16.B16, V17.B16
-	FMOVQ F17, 496(RSP)
-	FMOVQ 384(RSP), F16
-	WORD $0x4e75d615 // fadd v21.2d, v16.2d, v21.2d
-	VBIT V15.B16, V21.B16, V16.B16
-	FMOVQ F16, 384(RSP)
-	FMOVQ 368(RSP), F15
-	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
-	VBIT V14.B16, V19.B16, V15.B16
-	FMOVQ F15, 368(RSP)
-	FMOVQ 32(R8), F14
-	FMOVQ 48(R8), F15
-	FMOVQ 624(RSP), F16
-	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
-	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
-	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
-	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
-	FMOVQ 32(R7), F15
-	FMOVQ 48(R7), F17
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
-	WORD $0x4e321df3 // and v19.16b, v15.16b, v18.16b
-	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V20
-	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
-	WORD $0x6eb2e694 // fcmgt v20.4s, v20.4s, v18.4s
-	WORD $0x4e21da76 // scvtf v22.4s, v19.4s
-	WORD $0x4e21da57 // scvtf v23.4s, v18.4s
-	VMOV V19.B16, V24.B16
-	VMOV V18.B16, V25.B16
-	VBIT V21.B16, V22.B16, V24.B16
-	VBIT V20.B16, V23.B16, V25.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68717 // sub v23.4s, v24.4s, v22.4s
-	WORD $0x6eb68736 // sub v22.4s, v25.4s, v22.4s
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	VSHL $23, V23.S4, V26.S4
-	VSHL $23, V22.S4, V27.S4
-	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
-	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
-	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
-	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
-	VMOV V26.B16, V27.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	FMOVQ 656(RSP), F28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V24
-	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
-	WORD $0x4e341f18 // and v24.16b, v24.16b, v20.16b
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
-	WORD $0x4e20e652 // fcmeq v18.4s, v18.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V20
-	VBIT V19.B16, V20.B16, V23.B16
-	VBIT V18.B16, V20.B16, V22.B16
-	FMOVQ 640(RSP), F18
-	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x0e617af2 // fcvtl v18.2d, v23.2s
-	WORD $0x0e617ad3 // fcvtl v19.2d, v22.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	WORD $0x0e617b94 // fcvtl v20.2d, v28.2s
-	WORD $0x0e617bb5 // fcvtl v21.2d, v29.2s
-	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x6e6dde52 // fmul v18.2d, v18.2d, v13.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
-	WORD $0x4e62f652 // fmax v18.2d, v18.2d, v2.2d
-	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
-	VMOV V3.B16, V20.B16
-	VMOV V3.B16, V21.B16
-	WORD $0x4e64ce54 // fmla v20.2d, v18.2d, v4.2d
-	WORD $0x4e64ce75 // fmla v21.2d, v19.2d, v4.2d
-	VSHL $52, V20.D2, V24.D2
-	VSHL $52, V21.D2, V25.D2
-	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
-	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4e64ce54 // fmla v20.2d, v18.2d, v4.2d
-	WORD $0x4e64ce75 // fmla v21.2d, v19.2d, v4.2d
-	VMOV V5.B16, V18.B16
-	VMOV V5.B16, V19.B16
-	WORD $0x4e74ccd2 // fmla v18.2d, v6.2d, v20.2d
-	WORD $0x4e75ccd3 // fmla v19.2d, v6.2d, v21.2d
-	VMOV V7.B16, V26.B16
-	VMOV V7.B16, V27.B16
-	WORD $0x4e74ce5a // fmla v26.2d, v18.2d, v20.2d
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	VMOV V8.B16, V18.B16
-	VMOV V8.B16, V19.B16
-	WORD $0x4e74cf52 // fmla v18.2d, v26.2d, v20.2d
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	VMOV V9.B16, V26.B16
-	VMOV V9.B16, V27.B16
-	WORD $0x4e74ce5a // fmla v26.2d, v18.2d, v20.2d
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	VMOV V10.B16, V18.B16
-	VMOV V10.B16, V19.B16
-	WORD $0x4e74cf52 // fmla v18.2d, v26.2d, v20.2d
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	VMOV V11.B16, V26.B16
-	VMOV V11.B16, V27.B16
-	WORD $0x4e74ce5a // fmla v26.2d, v18.2d, v20.2d
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	VMOV V12.B16, V18.B16
-	VMOV V12.B16, V19.B16
-	WORD $0x4e74cf52 // fmla v18.2d, v26.2d, v20.2d
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x4ee0d714 // fsub v20.2d, v24.2d, v0.2d
-	WORD $0x4ee0d735 // fsub v21.2d, v25.2d, v0.2d
-	WORD $0x4e72cf14 // fmla v20.2d, v24.2d, v18.2d
-	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
-	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
-	WORD $0x4e7dd6d6 // fadd v22.2d, v22.2d, v29.2d
-	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
-	WORD $0x6e6dded6 // fmul v22.2d, v22.2d, v13.2d
-	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
-	WORD $0x4e62f6d6 // fmax v22.2d, v22.2d, v2.2d
-	VMOV V3.B16, V18.B16
-	VMOV V3.B16, V19.B16
-	WORD $0x4e64cef2 // fmla v18.2d, v23.2d, v4.2d
-	WORD $0x4e64ced3 // fmla v19.2d, v22.2d, v4.2d
-	VSHL $52, V18.D2, V24.D2
-	VSHL $52, V19.D2, V25.D2
-	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
-	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
-	WORD $0x4e64cef2 // fmla v18.2d, v23.2d, v4.2d
-	WORD $0x4e64ced3 // fmla v19.2d, v22.2d, v4.2d
-	VMOV V5.B16, V22.B16
-	VMOV V5.B16, V23.B16
-	WORD $0x4e72ccd6 // fmla v22.2d, v6.2d, v18.2d
-	WORD $0x4e73ccd7 // fmla v23.2d, v6.2d, v19.2d
-	VMOV V7.B16, V26.B16
-	VMOV V7.B16, V27.B16
-	WORD $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	VMOV V8.B16, V22.B16
-	VMOV V8.B16, V23.B16
-	WORD $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	VMOV V9.B16, V26.B16
-	VMOV V9.B16, V27.B16
-	WORD $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	VMOV V10.B16, V22.B16
-	VMOV V10.B16, V23.B16
-	WORD $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	VMOV V11.B16, V26.B16
-	VMOV V11.B16, V27.B16
-	WORD $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	VMOV V12.B16, V22.B16
-	VMOV V12.B16, V23.B16
-	WORD $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
-	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
-	WORD $0x4ee0d712 // fsub v18.2d, v24.2d, v0.2d
-	WORD $0x4ee0d733 // fsub v19.2d, v25.2d, v0.2d
-	WORD $0x4e76cf12 // fmla v18.2d, v24.2d, v22.2d
-	WORD $0x4e77cf33 // fmla v19.2d, v25.2d, v23.2d
-	WORD $0x0e6179f6 // fcvtl v22.2d, v15.2s
-	WORD $0x0e617a37 // fcvtl v23.2d, v17.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	VMOV V1.B16, V24.B16
-	VBIT V14.B16, V0.B16, V24.B16
-	WORD $0x0e617b0e // fcvtl v14.2d, v24.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4e60e718 // fcmeq v24.2d, v24.2d, v0.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	FMOVQ 608(RSP), F25
-	WORD $0x4e76ce99 // fmla v25.2d, v20.2d, v22.2d
-	FMOVQ 608(RSP), F22
-	VBIT V14.B16, V25.B16, V22.B16
-	FMOVQ F22, 608(RSP)
-	FMOVQ 576(RSP), F22
-	WORD $0x4e6fce56 // fmla v22.2d, v18.2d, v15.2d
-	FMOVQ 576(RSP), F15
-	VBIT V24.B16, V22.B16, V15.B16
-	FMOVQ F15, 576(RSP)
-	FMOVQ 480(RSP), F15
-	WORD $0x4e74d5f4 // fadd v20.2d, v15.2d, v20.2d
-	VBIT V14.B16, V20.B16, V15.B16
-	FMOVQ F15, 480(RSP)
-	FMOVQ 400(RSP), F14
-	WORD $0x4e72d5d2 // fadd v18.2d, v14.2d, v18.2d
-	VBIT V24.B16, V18.B16, V14.B16
-	FMOVQ F14, 400(RSP)
-	VMOV V1.B16, V14.B16
-	VBIT V16.B16, V0.B16, V14.B16
-	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FMOVQ 544(RSP), F16
-	WORD $0x4e77ceb0 // fmla v16.2d, v21.2d, v23.2d
-	FMOVQ 544(RSP), F18
-	VBIT V15.B16, V16.B16, V18.B16
-	FMOVQ F18, 544(RSP)
-	FMOVQ 512(RSP), F16
-	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
-	FMOVQ 512(RSP), F17
-	VBIT V14.B16, V16.B16, V17.B16
-	FMOVQ F17, 512(RSP)
-	FMOVQ 416(RSP), F16
-	WORD $0x4e75d615 // fadd v21.2d, v16.2d, v21.2d
-	VBIT V15.B16, V21.B16, V16.B16
-	FMOVQ F16, 416(RSP)
-	FMOVQ 432(RSP), F15
-	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
-	VBIT V14.B16, V19.B16, V15.B16
-	FMOVQ F15, 432(RSP)
+	VMOV V1.B16, V15.B16
+	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
+	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
+	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
+	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
+	WORD $0x4e20e4f0 // fcmeq v16.4s, v7.4s, v0.4s
+	WORD $0x4e20e531 // fcmeq v17.4s, v9.4s, v0.4s
+	WORD $0x4e20e552 // fcmeq v18.4s, v10.4s, v0.4s
+	WORD $0x4e20e573 // fcmeq v19.4s, v11.4s, v0.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
+	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x4e301f18 // and v24.16b, v24.16b, v16.16b
+	WORD $0x4e311f39 // and v25.16b, v25.16b, v17.16b
+	WORD $0x4e321f5a // and v26.16b, v26.16b, v18.16b
+	WORD $0x4e331f7b // and v27.16b, v27.16b, v19.16b
+	FMOVQ 1056(RSP), F12
+	WORD $0x4e27cf0c // fmla v12.4s, v24.4s, v7.4s
+	FMOVQ 1056(RSP), F7
+	VBIT V4.B16, V7.B16, V12.B16
+	FMOVQ 1072(RSP), F7
+	WORD $0x4e38d4f8 // fadd v24.4s, v7.4s, v24.4s
+	VBIT V4.B16, V7.B16, V24.B16
+	FMOVQ 1088(RSP), F4
+	WORD $0x4e29cf24 // fmla v4.4s, v25.4s, v9.4s
+	FMOVQ 1088(RSP), F7
+	VBIT V5.B16, V7.B16, V4.B16
+	FMOVQ 1104(RSP), F7
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	VBIT V5.B16, V7.B16, V25.B16
+	FMOVQ 1120(RSP), F5
+	WORD $0x4e2acf45 // fmla v5.4s, v26.4s, v10.4s
+	FMOVQ 1120(RSP), F7
+	VBIT V6.B16, V7.B16, V5.B16
+	FMOVQ 1136(RSP), F7
+	WORD $0x4e3ad4fa // fadd v26.4s, v7.4s, v26.4s
+	VBIT V6.B16, V7.B16, V26.B16
+	FMOVQ 1152(RSP), F6
+	WORD $0x4e2bcf66 // fmla v6.4s, v27.4s, v11.4s
+	FMOVQ 1152(RSP), F7
+	VBIT V8.B16, V7.B16, V6.B16
+	FMOVQ 1168(RSP), F7
+	WORD $0x4e3bd4fb // fadd v27.4s, v7.4s, v27.4s
+	VBIT V8.B16, V7.B16, V27.B16
 	ADD $64, R7, R7
 	ADD $64, R8, R8
 	SUB $16, R10, R10
+	FMOVQ F12, 1056(RSP)
+	FMOVQ F24, 1072(RSP)
+	FMOVQ F4, 1088(RSP)
+	FMOVQ F25, 1104(RSP)
+	FMOVQ F5, 1120(RSP)
+	FMOVQ F26, 1136(RSP)
+	FMOVQ F6, 1152(RSP)
+	FMOVQ F27, 1168(RSP)
 	CMP $16, R10
 	BGE l27
 
@@ -47022,665 +51474,563 @@ l26:
 	BLT l28
 	ADD $0, R10, R11
 	SUB $4, R10, R12
-	MOVD $0, R13
-	MOVD $0, R14
-	CMP R13, R11
-	CSEL GT, R11, R13, R13
-	CMP R14, R12
-	CSEL GT, R12, R14, R14
-	MOVD $4, R11
-	MOVD $4, R12
-	CMP R11, R13
-	CSEL LT, R13, R11, R11
-	CMP R12, R14
-	CSEL LT, R14, R12, R12
-	LSL $0, R11, R11
-	LSL $0, R12, R12
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	ADD $0, R8, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V14.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V14.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V14.S[0]
-	ADD $16, R8, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V15.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V15.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V15.S[0]
-	FMOVQ 624(RSP), F16
-	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
-	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
-	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
-	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
-	VMOVI $0, V15.B16
-	VMOVI $0, V17.B16
-	ADD $0, R7, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V15.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V15.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V15.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V17.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V17.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V17.S[0]
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
-	WORD $0x4e321df3 // and v19.16b, v15.16b, v18.16b
-	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V20
-	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
-	WORD $0x6eb2e694 // fcmgt v20.4s, v20.4s, v18.4s
-	WORD $0x4e21da76 // scvtf v22.4s, v19.4s
-	WORD $0x4e21da57 // scvtf v23.4s, v18.4s
-	VMOV V19.B16, V24.B16
-	VMOV V18.B16, V25.B16
-	VBIT V21.B16, V22.B16, V24.B16
-	VBIT V20.B16, V23.B16, V25.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68717 // sub v23.4s, v24.4s, v22.4s
-	WORD $0x6eb68736 // sub v22.4s, v25.4s, v22.4s
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	VSHL $23, V23.S4, V26.S4
-	VSHL $23, V22.S4, V27.S4
-	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
-	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
-	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
-	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
-	VMOV V26.B16, V27.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	FMOVQ 656(RSP), F28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V24
-	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
-	WORD $0x4e341f18 // and v24.16b, v24.16b, v20.16b
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
-	WORD $0x4e20e652 // fcmeq v18.4s, v18.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V20
-	VBIT V19.B16, V20.B16, V23.B16
-	VBIT V18.B16, V20.B16, V22.B16
-	FMOVQ 640(RSP), F18
-	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x0e617af2 // fcvtl v18.2d, v23.2s
-	WORD $0x0e617ad3 // fcvtl v19.2d, v22.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	WORD $0x0e617b94 // fcvtl v20.2d, v28.2s
-	WORD $0x0e617bb5 // fcvtl v21.2d, v29.2s
-	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x6e6dde52 // fmul v18.2d, v18.2d, v13.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
-	WORD $0x4e62f652 // fmax v18.2d, v18.2d, v2.2d
-	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
-	VMOV V3.B16, V20.B16
-	VMOV V3.B16, V21.B16
-	WORD $0x4e64ce54 // fmla v20.2d, v18.2d, v4.2d
-	WORD $0x4e64ce75 // fmla v21.2d, v19.2d, v4.2d
-	VSHL $52, V20.D2, V24.D2
-	VSHL $52, V21.D2, V25.D2
-	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
-	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4e64ce54 // fmla v20.2d, v18.2d, v4.2d
-	WORD $0x4e64ce75 // fmla v21.2d, v19.2d, v4.2d
-	VMOV V5.B16, V18.B16
-	VMOV V5.B16, V19.B16
-	WORD $0x4e74ccd2 // fmla v18.2d, v6.2d, v20.2d
-	WORD $0x4e75ccd3 // fmla v19.2d, v6.2d, v21.2d
-	VMOV V7.B16, V26.B16
-	VMOV V7.B16, V27.B16
-	WORD $0x4e74ce5a // fmla v26.2d, v18.2d, v20.2d
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	VMOV V8.B16, V18.B16
-	VMOV V8.B16, V19.B16
-	WORD $0x4e74cf52 // fmla v18.2d, v26.2d, v20.2d
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	VMOV V9.B16, V26.B16
-	VMOV V9.B16, V27.B16
-	WORD $0x4e74ce5a // fmla v26.2d, v18.2d, v20.2d
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	VMOV V10.B16, V18.B16
-	VMOV V10.B16, V19.B16
-	WORD $0x4e74cf52 // fmla v18.2d, v26.2d, v20.2d
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	VMOV V11.B16, V26.B16
-	VMOV V11.B16, V27.B16
-	WORD $0x4e74ce5a // fmla v26.2d, v18.2d, v20.2d
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	VMOV V12.B16, V18.B16
-	VMOV V12.B16, V19.B16
-	WORD $0x4e74cf52 // fmla v18.2d, v26.2d, v20.2d
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x4ee0d714 // fsub v20.2d, v24.2d, v0.2d
-	WORD $0x4ee0d735 // fsub v21.2d, v25.2d, v0.2d
-	WORD $0x4e72cf14 // fmla v20.2d, v24.2d, v18.2d
-	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
-	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
-	WORD $0x4e7dd6d6 // fadd v22.2d, v22.2d, v29.2d
-	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
-	WORD $0x6e6dded6 // fmul v22.2d, v22.2d, v13.2d
-	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
-	WORD $0x4e62f6d6 // fmax v22.2d, v22.2d, v2.2d
-	VMOV V3.B16, V18.B16
-	VMOV V3.B16, V19.B16
-	WORD $0x4e64cef2 // fmla v18.2d, v23.2d, v4.2d
-	WORD $0x4e64ced3 // fmla v19.2d, v22.2d, v4.2d
-	VSHL $52, V18.D2, V24.D2
-	VSHL $52, V19.D2, V25.D2
-	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
-	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
-	WORD $0x4e64cef2 // fmla v18.2d, v23.2d, v4.2d
-	WORD $0x4e64ced3 // fmla v19.2d, v22.2d, v4.2d
-	VMOV V5.B16, V22.B16
-	VMOV V5.B16, V23.B16
-	WORD $0x4e72ccd6 // fmla v22.2d, v6.2d, v18.2d
-	WORD $0x4e73ccd7 // fmla v23.2d, v6.2d, v19.2d
-	VMOV V7.B16, V26.B16
-	VMOV V7.B16, V27.B16
-	WORD $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	VMOV V8.B16, V22.B16
-	VMOV V8.B16, V23.B16
-	WORD $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	VMOV V9.B16, V26.B16
-	VMOV V9.B16, V27.B16
-	WORD $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	VMOV V10.B16, V22.B16
-	VMOV V10.B16, V23.B16
-	WORD $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	VMOV V11.B16, V26.B16
-	VMOV V11.B16, V27.B16
-	WORD $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	VMOV V12.B16, V22.B16
-	VMOV V12.B16, V23.B16
-	WORD $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
-	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
-	WORD $0x4ee0d712 // fsub v18.2d, v24.2d, v0.2d
-	WORD $0x4ee0d733 // fsub v19.2d, v25.2d, v0.2d
-	WORD $0x4e76cf12 // fmla v18.2d, v24.2d, v22.2d
-	WORD $0x4e77cf33 // fmla v19.2d, v25.2d, v23.2d
-	WORD $0x0e6179f6 // fcvtl v22.2d, v15.2s
-	WORD $0x0e617a37 // fcvtl v23.2d, v17.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	VMOV V1.B16, V24.B16
-	VBIT V14.B16, V0.B16, V24.B16
-	WORD $0x0e617b0e // fcvtl v14.2d, v24.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4e60e718 // fcmeq v24.2d, v24.2d, v0.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	FMOVQ 592(RSP), F25
-	WORD $0x4e76ce99 // fmla v25.2d, v20.2d, v22.2d
-	FMOVQ 592(RSP), F22
-	VBIT V14.B16, V25.B16, V22.B16
-	FMOVQ F22, 592(RSP)
-	FMOVQ 560(RSP), F22
-	WORD $0x4e6fce56 // fmla v22.2d, v18.2d, v15.2d
-	FMOVQ 560(RSP), F15
-	VBIT V24.B16, V22.B16, V15.B16
-	FMOVQ F15, 560(RSP)
-	FMOVQ 464(RSP), F15
-	WORD $0x4e74d5f4 // fadd v20.2d, v15.2d, v20.2d
-	VBIT V14.B16, V20.B16, V15.B16
-	FMOVQ F15, 464(RSP)
-	FMOVQ 448(RSP), F14
-	WORD $0x4e72d5d2 // fadd v18.2d, v14.2d, v18.2d
-	VBIT V24.B16, V18.B16, V14.B16
-	FMOVQ F14, 448(RSP)
-	VMOV V1.B16, V14.B16
-	VBIT V16.B16, V0.B16, V14.B16
-	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FMOVQ 528(RSP), F16
-	WORD $0x4e77ceb0 // fmla v16.2d, v21.2d, v23.2d
-	FMOVQ 528(RSP), F18
-	VBIT V15.B16, V16.B16, V18.B16
-	FMOVQ F18, 528(RSP)
-	FMOVQ 496(RSP), F16
-	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
-	FMOVQ 496(RSP), F17
-	VBIT V14.B16, V16.B16, V17.B16
-	FMOVQ F17, 496(RSP)
-	FMOVQ 384(RSP), F16
-	WORD $0x4e75d615 // fadd v21.2d, v16.2d, v21.2d
-	VBIT V15.B16, V21.B16, V16.B16
-	FMOVQ F16, 384(RSP)
-	FMOVQ 368(RSP), F15
-	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
-	VBIT V14.B16, V19.B16, V15.B16
-	FMOVQ F15, 368(RSP)
-	SUB $8, R10, R11
+	SUB $8, R10, R13
 	SUB $12, R10, R10
-	MOVD $0, R12
-	MOVD $0, R13
-	CMP R12, R11
-	CSEL GT, R11, R12, R12
-	CMP R13, R10
-	CSEL GT, R10, R13, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	MOVD $0, R17
+	CMP R14, R11
+	CSEL GT, R11, R14, R14
+	CMP R15, R12
+	CSEL GT, R12, R15, R15
+	CMP R16, R13
+	CSEL GT, R13, R16, R16
+	CMP R17, R10
+	CSEL GT, R10, R17, R17
 	MOVD $4, R10
 	MOVD $4, R11
-	CMP R10, R12
-	CSEL LT, R12, R10, R10
-	CMP R11, R13
-	CSEL LT, R13, R11, R11
+	MOVD $4, R12
+	MOVD $4, R13
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	CMP R13, R17
+	CSEL LT, R17, R13, R13
 	LSL $0, R10, R10
 	LSL $0, R11, R11
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
+	LSL $0, R12, R12
+	LSL $0, R13, R13
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	ADD $0, R8, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V4.S[0]
+	ADD $16, R8, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V5.S[0]
 	ADD $32, R8, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V14.D[0]
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V14.S[2]
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V14.S[0]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V6.S[0]
 	ADD $48, R8, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V15.D[0]
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V7.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V15.S[2]
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V7.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V15.S[0]
-	FMOVQ 624(RSP), F16
-	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
-	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
-	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
-	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
-	VMOVI $0, V15.B16
-	VMOVI $0, V17.B16
-	ADD $32, R7, R27
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V7.S[0]
+	FMOVQ 1232(RSP), F8
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
+	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	WORD $0x6ea08cc6 // cmeq v6.4s, v6.4s, v0.4s
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	VMOVI $0, V7.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	ADD $0, R7, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V15.S4]
+	VLD1 (R27), [V7.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V15.D[0]
+	VLD1 (R27), V7.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V15.S[2]
+	VLD1 (R27), V7.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V15.S[0]
-	ADD $48, R7, R27
+	VLD1 (R27), V7.S[0]
+	ADD $16, R7, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V9.S4]
 	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V9.D[0]
 	ADD $8, R27
 	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V9.S[2]
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V17.S[0]
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
-	WORD $0x4e321df3 // and v19.16b, v15.16b, v18.16b
-	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V20
-	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
-	WORD $0x6eb2e694 // fcmgt v20.4s, v20.4s, v18.4s
-	WORD $0x4e21da76 // scvtf v22.4s, v19.4s
-	WORD $0x4e21da57 // scvtf v23.4s, v18.4s
-	VMOV V19.B16, V24.B16
-	VMOV V18.B16, V25.B16
-	VBIT V21.B16, V22.B16, V24.B16
-	VBIT V20.B16, V23.B16, V25.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68717 // sub v23.4s, v24.4s, v22.4s
-	WORD $0x6eb68736 // sub v22.4s, v25.4s, v22.4s
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	VSHL $23, V23.S4, V26.S4
-	VSHL $23, V22.S4, V27.S4
-	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
-	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
-	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
-	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
-	VMOV V26.B16, V27.B16
+	VLD1 (R27), V9.S[0]
+	ADD $32, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V10.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V11.S[0]
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V12
+	WORD $0x6ea7e58d // fcmgt v13.4s, v12.4s, v7.4s
+	WORD $0x6ea9e58e // fcmgt v14.4s, v12.4s, v9.4s
+	WORD $0x6eaae58f // fcmgt v15.4s, v12.4s, v10.4s
+	WORD $0x6eabe58c // fcmgt v12.4s, v12.4s, v11.4s
+	WORD $0x4e21d8f0 // scvtf v16.4s, v7.4s
+	WORD $0x4e21d931 // scvtf v17.4s, v9.4s
+	WORD $0x4e21d952 // scvtf v18.4s, v10.4s
+	WORD $0x4e21d973 // scvtf v19.4s, v11.4s
+	VMOV V7.B16, V20.B16
+	VMOV V9.B16, V21.B16
+	VMOV V10.B16, V22.B16
+	VMOV V11.B16, V23.B16
+	VBIT V13.B16, V16.B16, V20.B16
+	VBIT V14.B16, V17.B16, V21.B16
+	VBIT V15.B16, V18.B16, V22.B16
+	VBIT V12.B16, V19.B16, V23.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
+	WORD $0x6eb08691 // sub v17.4s, v20.4s, v16.4s
+	WORD $0x6eb086b2 // sub v18.4s, v21.4s, v16.4s
+	WORD $0x6eb086d3 // sub v19.4s, v22.4s, v16.4s
+	WORD $0x6eb086f0 // sub v16.4s, v23.4s, v16.4s
+	WORD $0x4f290631 // sshr v17.4s, v17.4s, 23
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
+	VSHL $23, V17.S4, V24.S4
+	VSHL $23, V18.S4, V25.S4
+	VSHL $23, V19.S4, V26.S4
+	VSHL $23, V16.S4, V27.S4
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	WORD $0x6ebb86f7 // sub v23.4s, v23.4s, v27.4s
+	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
+	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
+	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
+	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cf99 // fmla v25.4s, v28.4s, v21.4s
+	WORD $0x4e36cf9a // fmla v26.4s, v28.4s, v22.4s
+	WORD $0x4e37cf9b // fmla v27.4s, v28.4s, v23.4s
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
 	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
 	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
 	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	FMOVQ 656(RSP), F28
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	FMOVQ 1264(RSP), F28
 	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V24
-	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
-	WORD $0x4e341f18 // and v24.16b, v24.16b, v20.16b
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
-	WORD $0x4e20e652 // fcmeq v18.4s, v18.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V20
-	VBIT V19.B16, V20.B16, V23.B16
-	VBIT V18.B16, V20.B16, V22.B16
-	FMOVQ 640(RSP), F18
-	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x0e617af2 // fcvtl v18.2d, v23.2s
-	WORD $0x0e617ad3 // fcvtl v19.2d, v22.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	WORD $0x0e617b94 // fcvtl v20.2d, v28.2s
-	WORD $0x0e617bb5 // fcvtl v21.2d, v29.2s
-	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x6e6dde52 // fmul v18.2d, v18.2d, v13.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
-	WORD $0x4e62f652 // fmax v18.2d, v18.2d, v2.2d
-	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
-	VMOV V3.B16, V20.B16
-	VMOV V3.B16, V21.B16
-	WORD $0x4e64ce54 // fmla v20.2d, v18.2d, v4.2d
-	WORD $0x4e64ce75 // fmla v21.2d, v19.2d, v4.2d
-	VSHL $52, V20.D2, V24.D2
-	VSHL $52, V21.D2, V25.D2
-	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
-	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4e64ce54 // fmla v20.2d, v18.2d, v4.2d
-	WORD $0x4e64ce75 // fmla v21.2d, v19.2d, v4.2d
-	VMOV V5.B16, V18.B16
-	VMOV V5.B16, V19.B16
-	WORD $0x4e74ccd2 // fmla v18.2d, v6.2d, v20.2d
-	WORD $0x4e75ccd3 // fmla v19.2d, v6.2d, v21.2d
-	VMOV V7.B16, V26.B16
-	VMOV V7.B16, V27.B16
-	WORD $0x4e74ce5a // fmla v26.2d, v18.2d, v20.2d
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	VMOV V8.B16, V18.B16
-	VMOV V8.B16, V19.B16
-	WORD $0x4e74cf52 // fmla v18.2d, v26.2d, v20.2d
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	VMOV V9.B16, V26.B16
-	VMOV V9.B16, V27.B16
-	WORD $0x4e74ce5a // fmla v26.2d, v18.2d, v20.2d
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	VMOV V10.B16, V18.B16
-	VMOV V10.B16, V19.B16
-	WORD $0x4e74cf52 // fmla v18.2d, v26.2d, v20.2d
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	VMOV V11.B16, V26.B16
-	VMOV V11.B16, V27.B16
-	WORD $0x4e74ce5a // fmla v26.2d, v18.2d, v20.2d
-	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
-	VMOV V12.B16, V18.B16
-	VMOV V12.B16, V19.B16
-	WORD $0x4e74cf52 // fmla v18.2d, v26.2d, v20.2d
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x4ee0d714 // fsub v20.2d, v24.2d, v0.2d
-	WORD $0x4ee0d735 // fsub v21.2d, v25.2d, v0.2d
-	WORD $0x4e72cf14 // fmla v20.2d, v24.2d, v18.2d
-	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
-	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
-	WORD $0x4e7dd6d6 // fadd v22.2d, v22.2d, v29.2d
-	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
-	WORD $0x6e6dded6 // fmul v22.2d, v22.2d, v13.2d
-	WORD $0x4e62f6f7 // fmax v23.2d, v23.2d, v2.2d
-	WORD $0x4e62f6d6 // fmax v22.2d, v22.2d, v2.2d
-	VMOV V3.B16, V18.B16
-	VMOV V3.B16, V19.B16
-	WORD $0x4e64cef2 // fmla v18.2d, v23.2d, v4.2d
-	WORD $0x4e64ced3 // fmla v19.2d, v22.2d, v4.2d
-	VSHL $52, V18.D2, V24.D2
-	VSHL $52, V19.D2, V25.D2
-	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
-	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
-	WORD $0x4e64cef2 // fmla v18.2d, v23.2d, v4.2d
-	WORD $0x4e64ced3 // fmla v19.2d, v22.2d, v4.2d
-	VMOV V5.B16, V22.B16
-	VMOV V5.B16, V23.B16
-	WORD $0x4e72ccd6 // fmla v22.2d, v6.2d, v18.2d
-	WORD $0x4e73ccd7 // fmla v23.2d, v6.2d, v19.2d
-	VMOV V7.B16, V26.B16
-	VMOV V7.B16, V27.B16
-	WORD $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	VMOV V8.B16, V22.B16
-	VMOV V8.B16, V23.B16
-	WORD $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	VMOV V9.B16, V26.B16
-	VMOV V9.B16, V27.B16
-	WORD $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	VMOV V10.B16, V22.B16
-	VMOV V10.B16, V23.B16
-	WORD $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	VMOV V11.B16, V26.B16
-	VMOV V11.B16, V27.B16
-	WORD $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	VMOV V12.B16, V22.B16
-	VMOV V12.B16, V23.B16
-	WORD $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
-	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
-	WORD $0x4ee0d712 // fsub v18.2d, v24.2d, v0.2d
-	WORD $0x4ee0d733 // fsub v19.2d, v25.2d, v0.2d
-	WORD $0x4e76cf12 // fmla v18.2d, v24.2d, v22.2d
-	WORD $0x4e77cf33 // fmla v19.2d, v25.2d, v23.2d
-	WORD $0x0e6179f6 // fcvtl v22.2d, v15.2s
-	WORD $0x0e617a37 // fcvtl v23.2d, v17.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	VMOV V1.B16, V24.B16
-	VBIT V14.B16, V0.B16, V24.B16
-	WORD $0x0e617b0e // fcvtl v14.2d, v24.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4e60e718 // fcmeq v24.2d, v24.2d, v0.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	FMOVQ 608(RSP), F25
-	WORD $0x4e76ce99 // fmla v25.2d, v20.2d, v22.2d
-	FMOVQ 608(RSP), F22
-	VBIT V14.B16, V25.B16, V22.B16
-	FMOVQ F22, 608(RSP)
-	FMOVQ 576(RSP), F22
-	WORD $0x4e6fce56 // fmla v22.2d, v18.2d, v15.2d
-	FMOVQ 576(RSP), F15
-	VBIT V24.B16, V22.B16, V15.B16
-	FMOVQ F15, 576(RSP)
-	FMOVQ 480(RSP), F15
-	WORD $0x4e74d5f4 // fadd v20.2d, v15.2d, v20.2d
-	VBIT V14.B16, V20.B16, V15.B16
-	FMOVQ F15, 480(RSP)
-	FMOVQ 400(RSP), F14
-	WORD $0x4e72d5d2 // fadd v18.2d, v14.2d, v18.2d
-	VBIT V24.B16, V18.B16, V14.B16
-	FMOVQ F14, 400(RSP)
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V20
+	WORD $0x4e2d1e8d // and v13.16b, v20.16b, v13.16b
+	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
+	WORD $0x4e2f1e8f // and v15.16b, v20.16b, v15.16b
+	WORD $0x4e2c1e94 // and v20.16b, v20.16b, v12.16b
+	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
+	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	FMOVQ 1248(RSP), F12
+	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
+	WORD $0x4eacd673 // fsub v19.4s, v19.4s, v12.4s
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	WORD $0x4e3cd62c // fadd v12.4s, v17.4s, v28.4s
+	WORD $0x4e3dd64d // fadd v13.4s, v18.4s, v29.4s
+	WORD $0x4e3ed66e // fadd v14.4s, v19.4s, v30.4s
+	WORD $0x4e3fd60f // fadd v15.4s, v16.4s, v31.4s
+	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
+	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
+	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
+	FMOVQ 1200(RSP), F20
+	WORD $0x4e34f58c // fmax v12.4s, v12.4s, v20.4s
+	WORD $0x4e34f5ad // fmax v13.4s, v13.4s, v20.4s
+	WORD $0x4e34f5ce // fmax v14.4s, v14.4s, v20.4s
+	WORD $0x4e34f5ef // fmax v15.4s, v15.4s, v20.4s
+	FMOVQ 1216(RSP), F20
+	WORD $0x4eb4f58c // fmin v12.4s, v12.4s, v20.4s
+	WORD $0x4eb4f5ad // fmin v13.4s, v13.4s, v20.4s
+	WORD $0x4eb4f5ce // fmin v14.4s, v14.4s, v20.4s
+	WORD $0x4eb4f5ef // fmin v15.4s, v15.4s, v20.4s
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
+	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
+	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
+	WORD $0x4e23cdf7 // fmla v23.4s, v15.4s, v3.4s
+	VSHL $23, V20.S4, V24.S4
+	VSHL $23, V21.S4, V25.S4
+	VSHL $23, V22.S4, V26.S4
+	VSHL $23, V23.S4, V27.S4
+	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
+	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
+	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
+	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
+	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
+	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
+	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
+	WORD $0x4e23cdf7 // fmla v23.4s, v15.4s, v3.4s
+	FMOVQ 1184(RSP), F28
+	WORD $0x4e3ccd94 // fmla v20.4s, v12.4s, v28.4s
+	WORD $0x4e3ccdb5 // fmla v21.4s, v13.4s, v28.4s
+	WORD $0x4e3ccdd6 // fmla v22.4s, v14.4s, v28.4s
+	WORD $0x4e3ccdf7 // fmla v23.4s, v15.4s, v28.4s
+	WORD $0x4e23ce34 // fmla v20.4s, v17.4s, v3.4s
+	WORD $0x4e23ce55 // fmla v21.4s, v18.4s, v3.4s
+	WORD $0x4e23ce76 // fmla v22.4s, v19.4s, v3.4s
+	WORD $0x4e23ce17 // fmla v23.4s, v16.4s, v3.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V12
+	VMOV V12.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	VMOV V12.B16, V15.B16
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V16
+	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
+	WORD $0x4e35ce0d // fmla v13.4s, v16.4s, v21.4s
+	WORD $0x4e36ce0e // fmla v14.4s, v16.4s, v22.4s
+	WORD $0x4e37ce0f // fmla v15.4s, v16.4s, v23.4s
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V16
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
+	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
+	WORD $0x4e36cdd2 // fmla v18.4s, v14.4s, v22.4s
+	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V12
+	VMOV V12.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	VMOV V12.B16, V15.B16
+	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
+	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
+	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
+	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V16
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
+	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
+	WORD $0x4e36cdd2 // fmla v18.4s, v14.4s, v22.4s
+	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
+	VMOV V1.B16, V12.B16
+	VMOV V1.B16, V13.B16
 	VMOV V1.B16, V14.B16
-	VBIT V16.B16, V0.B16, V14.B16
-	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FMOVQ 544(RSP), F16
-	WORD $0x4e77ceb0 // fmla v16.2d, v21.2d, v23.2d
-	FMOVQ 544(RSP), F18
-	VBIT V15.B16, V16.B16, V18.B16
-	FMOVQ F18, 544(RSP)
-	FMOVQ 512(RSP), F16
-	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
-	FMOVQ 512(RSP), F17
-	VBIT V14.B16, V16.B16, V17.B16
-	FMOVQ F17, 512(RSP)
-	FMOVQ 416(RSP), F16
-	WORD $0x4e75d615 // fadd v21.2d, v16.2d, v21.2d
-	VBIT V15.B16, V21.B16, V16.B16
-	FMOVQ F16, 416(RSP)
-	FMOVQ 432(RSP), F15
-	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
-	VBIT V14.B16, V19.B16, V15.B16
-	FMOVQ F15, 432(RSP)
+	VMOV V1.B16, V15.B16
+	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
+	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
+	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
+	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
+	WORD $0x4e20e4f0 // fcmeq v16.4s, v7.4s, v0.4s
+	WORD $0x4e20e531 // fcmeq v17.4s, v9.4s, v0.4s
+	WORD $0x4e20e552 // fcmeq v18.4s, v10.4s, v0.4s
+	WORD $0x4e20e573 // fcmeq v19.4s, v11.4s, v0.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
+	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x4e301f18 // and v24.16b, v24.16b, v16.16b
+	WORD $0x4e311f39 // and v25.16b, v25.16b, v17.16b
+	WORD $0x4e321f5a // and v26.16b, v26.16b, v18.16b
+	WORD $0x4e331f7b // and v27.16b, v27.16b, v19.16b
+	FMOVQ 1056(RSP), F12
+	WORD $0x4e27cf0c // fmla v12.4s, v24.4s, v7.4s
+	FMOVQ 1056(RSP), F7
+	VBIT V4.B16, V7.B16, V12.B16
+	FMOVQ 1072(RSP), F7
+	WORD $0x4e38d4f8 // fadd v24.4s, v7.4s, v24.4s
+	VBIT V4.B16, V7.B16, V24.B16
+	FMOVQ 1088(RSP), F4
+	WORD $0x4e29cf24 // fmla v4.4s, v25.4s, v9.4s
+	FMOVQ 1088(RSP), F7
+	VBIT V5.B16, V7.B16, V4.B16
+	FMOVQ 1104(RSP), F7
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	VBIT V5.B16, V7.B16, V25.B16
+	FMOVQ 1120(RSP), F5
+	WORD $0x4e2acf45 // fmla v5.4s, v26.4s, v10.4s
+	FMOVQ 1120(RSP), F7
+	VBIT V6.B16, V7.B16, V5.B16
+	FMOVQ 1136(RSP), F7
+	WORD $0x4e3ad4fa // fadd v26.4s, v7.4s, v26.4s
+	VBIT V6.B16, V7.B16, V26.B16
+	FMOVQ 1152(RSP), F6
+	WORD $0x4e2bcf66 // fmla v6.4s, v27.4s, v11.4s
+	FMOVQ 1152(RSP), F7
+	VBIT V8.B16, V7.B16, V6.B16
+	FMOVQ 1168(RSP), F7
+	WORD $0x4e3bd4fb // fadd v27.4s, v7.4s, v27.4s
+	VBIT V8.B16, V7.B16, V27.B16
+	FMOVQ F12, 1056(RSP)
+	FMOVQ F24, 1072(RSP)
+	FMOVQ F4, 1088(RSP)
+	FMOVQ F25, 1104(RSP)
+	FMOVQ F5, 1120(RSP)
+	FMOVQ F26, 1136(RSP)
+	FMOVQ F6, 1152(RSP)
+	FMOVQ F27, 1168(RSP)
 
 l28:
+	FMOVQ 1040(RSP), F4
+	FMOVQ 1056(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 1040(RSP)
+	FMOVQ 976(RSP), F4
+	FMOVQ 1072(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 976(RSP)
+	FMOVQ 1024(RSP), F4
+	FMOVQ 1088(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 1024(RSP)
+	FMOVQ 960(RSP), F4
+	FMOVQ 1104(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 960(RSP)
+	FMOVQ 1008(RSP), F4
+	FMOVQ 1120(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 1008(RSP)
+	FMOVQ 944(RSP), F4
+	FMOVQ 1136(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 944(RSP)
+	FMOVQ 992(RSP), F4
+	FMOVQ 1152(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 992(RSP)
+	FMOVQ 928(RSP), F4
+	FMOVQ 1168(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 928(RSP)
 	SUB $64, R9, R9
 	CMP $1, R9
 	BGE l25
+	FMOVQ 1040(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 896(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 896(RSP)
+	FMOVQ 864(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 864(RSP)
+	FMOVQ 1024(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 832(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 832(RSP)
+	FMOVQ 800(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 800(RSP)
+	FMOVQ 1008(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 912(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 912(RSP)
+	FMOVQ 880(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 880(RSP)
+	FMOVQ 992(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 848(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 848(RSP)
+	FMOVQ 816(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 816(RSP)
+	FMOVQ 976(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 768(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 768(RSP)
+	FMOVQ 736(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 736(RSP)
+	FMOVQ 960(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 704(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 704(RSP)
+	FMOVQ 672(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 672(RSP)
+	FMOVQ 944(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 784(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 784(RSP)
+	FMOVQ 752(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 752(RSP)
+	FMOVQ 928(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 720(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 720(RSP)
+	FMOVQ 688(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 688(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
 	BGE l24
 
 l23:
-	FMOVQ 592(RSP), F14
-	FMOVQ 608(RSP), F15
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ 560(RSP), F15
-	FMOVQ 576(RSP), F16
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ 528(RSP), F16
-	FMOVQ 544(RSP), F17
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ 496(RSP), F17
-	FMOVQ 512(RSP), F18
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	VEXT $8, V14.B16, V14.B16, V15.B16
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ 464(RSP), F15
-	FMOVQ 480(RSP), F16
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ 400(RSP), F16
-	FMOVQ 448(RSP), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ 384(RSP), F16
-	FMOVQ 416(RSP), F18
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	FMOVQ 368(RSP), F18
-	FMOVQ 432(RSP), F19
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	VEXT $8, V15.B16, V15.B16, V16.B16
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	FMOVQ 896(RSP), F4
+	FMOVQ 912(RSP), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 864(RSP), F5
+	FMOVQ 880(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 832(RSP), F6
+	FMOVQ 848(RSP), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 800(RSP), F7
+	FMOVQ 816(RSP), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VEXT $8, V4.B16, V4.B16, V5.B16
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 768(RSP), F5
+	FMOVQ 784(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 736(RSP), F6
+	FMOVQ 752(RSP), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 704(RSP), F7
+	FMOVQ 720(RSP), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 672(RSP), F8
+	FMOVQ 688(RSP), F9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VEXT $8, V5.B16, V5.B16, V6.B16
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l29
 
 l30:
 	ADD R3<<3, R0, R6
-	FMOVD F14, 12928(R6)
+	FMOVD F4, 12928(R6)
 	ADD R3<<3, R0, R6
-	FMOVD F15, 21248(R6)
+	FMOVD F5, 21248(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -47702,8 +52052,14 @@ l5:
 	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l31
-	ADD $144, R0, R1
-	VLD1R (R1), [V13.D2]
+	ADD $124, R0, R1
+	VLD1R (R1), [V3.S4]
+	ADD $128, R0, R1
+	VLD1R (R1), [V4.S4]
+	ADD $132, R0, R1
+	VLD1R (R1), [V5.S4]
+	ADD $136, R0, R1
+	VLD1R (R1), [V6.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 64(R0), R3
@@ -47723,20 +52079,22 @@ l35:
 	CMP $0, R6
 	BNE l36
 	MOVD $0, R6
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
 	MOVD 40(R0), R7
 
 l37:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R9
-	FMOVQ F14, 12928(R9)
-	FMOVQ F15, 12944(R9)
+	WORD $0x0e6178e9 // fcvtl v9.2d, v7.2s
+	WORD $0x4e6178ea // fcvtl2 v10.2d, v7.4s
+	FMOVQ F9, 12928(R9)
+	FMOVQ F10, 12944(R9)
 	ADD R8<<3, R0, R8
-	FMOVQ F16, 21248(R8)
-	FMOVQ F17, 21264(R8)
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e61790a // fcvtl2 v10.2d, v8.4s
+	FMOVQ F9, 21248(R8)
+	FMOVQ F10, 21264(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l37
@@ -47749,7 +52107,7 @@ l36:
 l39:
 	MOVD $0, R7
 	MOVD 40(R0), R8
-	CMP $8, R8
+	CMP $16, R8
 	BLT l40
 
 l41:
@@ -47761,30 +52119,45 @@ l41:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V14.B16
-	FMOVQ F14, 784(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 768(RSP)
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
+	VMOVI $0, V7.B16
+	FMOVQ F7, 1456(RSP)
+	VMOVI $0, V7.B16
 	ADD R9<<2, R0, R13
-	FMOVQ 4608(R13), F16
-	FMOVQ F16, 672(RSP)
+	FMOVQ 4608(R13), F8
+	FMOVQ F8, 1280(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 8768(R13), F16
-	FMOVQ F16, 688(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 752(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 736(RSP)
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
+	FMOVQ 8768(R13), F8
+	FMOVQ F8, 1296(RSP)
+	VMOVI $0, V8.B16
+	FMOVQ F8, 1440(RSP)
+	VMOVI $0, V8.B16
+	FMOVQ F8, 1504(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 4624(R13), F18
-	FMOVQ F18, 704(RSP)
+	FMOVQ 4624(R13), F8
+	FMOVQ F8, 1312(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 8784(R13), F18
-	FMOVQ F18, 720(RSP)
+	FMOVQ 8784(R13), F8
+	FMOVQ F8, 1328(RSP)
+	VMOVI $0, V8.B16
+	FMOVQ F8, 1424(RSP)
+	VMOVI $0, V8.B16
+	FMOVQ F8, 1488(RSP)
+	ADD R9<<2, R0, R13
+	FMOVQ 4640(R13), F8
+	FMOVQ F8, 1344(RSP)
+	ADD R9<<2, R0, R13
+	FMOVQ 8800(R13), F8
+	FMOVQ F8, 1360(RSP)
+	VMOVI $0, V8.B16
+	FMOVQ F8, 1408(RSP)
+	VMOVI $0, V8.B16
+	FMOVQ F8, 1472(RSP)
+	ADD R9<<2, R0, R13
+	FMOVQ 4656(R13), F8
+	FMOVQ F8, 1376(RSP)
+	ADD R9<<2, R0, R13
+	FMOVQ 8816(R13), F8
+	FMOVQ F8, 1392(RSP)
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
@@ -47793,247 +52166,347 @@ l41:
 l42:
 	ADD R11<<2, R12, R13
 	PRFM (R13), PLDL1KEEP
-	FMOVQ 16(R12), F18
-	FMOVQ 0(R12), F19
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V20
-	WORD $0x4e341e55 // and v21.16b, v18.16b, v20.16b
-	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
-	WORD $0x6eb5e6d7 // fcmgt v23.4s, v22.4s, v21.4s
-	WORD $0x6eb4e6d6 // fcmgt v22.4s, v22.4s, v20.4s
-	WORD $0x4e21dab8 // scvtf v24.4s, v21.4s
-	WORD $0x4e21da99 // scvtf v25.4s, v20.4s
-	VMOV V21.B16, V26.B16
-	VMOV V20.B16, V27.B16
-	VBIT V23.B16, V24.B16, V26.B16
-	VBIT V22.B16, V25.B16, V27.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
-	WORD $0x6eb88759 // sub v25.4s, v26.4s, v24.4s
-	WORD $0x6eb88778 // sub v24.4s, v27.4s, v24.4s
-	WORD $0x4f290739 // sshr v25.4s, v25.4s, 23
-	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
-	VSHL $23, V25.S4, V28.S4
-	VSHL $23, V24.S4, V29.S4
-	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
-	WORD $0x6ebd877b // sub v27.4s, v27.4s, v29.4s
-	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
-	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
-	VMOV V28.B16, V29.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V30
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
-	VMOV V30.B16, V31.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
-	VMOV V30.B16, V31.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V30
-	VMOV V30.B16, V31.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	FMOVQ 720(RSP), F30
-	FMOVQ 688(RSP), F31
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V26
-	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
-	WORD $0x4e361f5a // and v26.16b, v26.16b, v22.16b
-	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x4e20e6b5 // fcmeq v21.4s, v21.4s, v0.4s
-	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V22
-	VBIT V21.B16, V22.B16, V25.B16
-	VBIT V20.B16, V22.B16, V24.B16
-	FMOVQ 704(RSP), F20
-	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
-	FMOVQ 672(RSP), F20
-	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
-	WORD $0x0e617b34 // fcvtl v20.2d, v25.2s
-	WORD $0x0e617b15 // fcvtl v21.2d, v24.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x0e617bd6 // fcvtl v22.2d, v30.2s
-	WORD $0x0e617bf7 // fcvtl v23.2d, v31.2s
-	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
-	WORD $0x4e617bff // fcvtl2 v31.2d, v31.4s
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
-	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
-	WORD $0x4e62f6b5 // fmax v21.2d, v21.2d, v2.2d
-	VMOV V3.B16, V22.B16
-	VMOV V3.B16, V23.B16
-	WORD $0x4e64ce96 // fmla v22.2d, v20.2d, v4.2d
-	WORD $0x4e64ceb7 // fmla v23.2d, v21.2d, v4.2d
-	VSHL $52, V22.D2, V26.D2
-	VSHL $52, V23.D2, V27.D2
-	WORD $0x4ef6d476 // fsub v22.2d, v3.2d, v22.2d
-	WORD $0x4ef7d477 // fsub v23.2d, v3.2d, v23.2d
-	WORD $0x4e64ce96 // fmla v22.2d, v20.2d, v4.2d
-	WORD $0x4e64ceb7 // fmla v23.2d, v21.2d, v4.2d
-	VMOV V5.B16, V20.B16
-	VMOV V5.B16, V21.B16
-	WORD $0x4e76ccd4 // fmla v20.2d, v6.2d, v22.2d
-	WORD $0x4e77ccd5 // fmla v21.2d, v6.2d, v23.2d
-	VMOV V7.B16, V28.B16
-	VMOV V7.B16, V29.B16
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	WORD $0x4e77cebd // fmla v29.2d, v21.2d, v23.2d
+	FMOVQ 16(R12), F8
+	FMOVQ 32(R12), F9
+	FMOVQ 48(R12), F10
+	FMOVQ 0(R12), F11
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V12
+	WORD $0x6ea8e58d // fcmgt v13.4s, v12.4s, v8.4s
+	WORD $0x6ea9e58e // fcmgt v14.4s, v12.4s, v9.4s
+	WORD $0x6eaae58f // fcmgt v15.4s, v12.4s, v10.4s
+	WORD $0x6eabe58c // fcmgt v12.4s, v12.4s, v11.4s
+	WORD $0x4e21d910 // scvtf v16.4s, v8.4s
+	WORD $0x4e21d931 // scvtf v17.4s, v9.4s
+	WORD $0x4e21d952 // scvtf v18.4s, v10.4s
+	WORD $0x4e21d973 // scvtf v19.4s, v11.4s
 	VMOV V8.B16, V20.B16
-	VMOV V8.B16, V21.B16
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	WORD $0x4e77cfb5 // fmla v21.2d, v29.2d, v23.2d
-	VMOV V9.B16, V28.B16
-	VMOV V9.B16, V29.B16
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	WORD $0x4e77cebd // fmla v29.2d, v21.2d, v23.2d
-	VMOV V10.B16, V20.B16
-	VMOV V10.B16, V21.B16
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	WORD $0x4e77cfb5 // fmla v21.2d, v29.2d, v23.2d
-	VMOV V11.B16, V28.B16
-	VMOV V11.B16, V29.B16
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	WORD $0x4e77cebd // fmla v29.2d, v21.2d, v23.2d
-	VMOV V12.B16, V20.B16
-	VMOV V12.B16, V21.B16
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	WORD $0x4e77cfb5 // fmla v21.2d, v29.2d, v23.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
-	WORD $0x4ee0d756 // fsub v22.2d, v26.2d, v0.2d
-	WORD $0x4ee0d777 // fsub v23.2d, v27.2d, v0.2d
-	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
-	WORD $0x4e75cf77 // fmla v23.2d, v27.2d, v21.2d
-	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
-	WORD $0x4e7fd718 // fadd v24.2d, v24.2d, v31.2d
-	WORD $0x6e6ddf39 // fmul v25.2d, v25.2d, v13.2d
-	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
-	WORD $0x4e62f739 // fmax v25.2d, v25.2d, v2.2d
-	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
-	VMOV V3.B16, V20.B16
-	VMOV V3.B16, V21.B16
-	WORD $0x4e64cf34 // fmla v20.2d, v25.2d, v4.2d
-	WORD $0x4e64cf15 // fmla v21.2d, v24.2d, v4.2d
-	VSHL $52, V20.D2, V26.D2
-	VSHL $52, V21.D2, V27.D2
-	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
-	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4e64cf34 // fmla v20.2d, v25.2d, v4.2d
-	WORD $0x4e64cf15 // fmla v21.2d, v24.2d, v4.2d
-	VMOV V5.B16, V24.B16
-	VMOV V5.B16, V25.B16
-	WORD $0x4e74ccd8 // fmla v24.2d, v6.2d, v20.2d
-	WORD $0x4e75ccd9 // fmla v25.2d, v6.2d, v21.2d
-	VMOV V7.B16, V28.B16
-	VMOV V7.B16, V29.B16
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	WORD $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
-	VMOV V8.B16, V24.B16
-	VMOV V8.B16, V25.B16
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	WORD $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
-	VMOV V9.B16, V28.B16
-	VMOV V9.B16, V29.B16
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	WORD $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
-	VMOV V10.B16, V24.B16
-	VMOV V10.B16, V25.B16
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	WORD $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
-	VMOV V11.B16, V28.B16
-	VMOV V11.B16, V29.B16
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	WORD $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
-	VMOV V12.B16, V24.B16
-	VMOV V12.B16, V25.B16
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	WORD $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
-	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
-	WORD $0x6e75df39 // fmul v25.2d, v25.2d, v21.2d
-	WORD $0x4ee0d754 // fsub v20.2d, v26.2d, v0.2d
-	WORD $0x4ee0d775 // fsub v21.2d, v27.2d, v0.2d
-	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
-	WORD $0x4e79cf75 // fmla v21.2d, v27.2d, v25.2d
-	WORD $0x0e617a58 // fcvtl v24.2d, v18.2s
-	WORD $0x0e617a79 // fcvtl v25.2d, v19.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	FMOVQ 752(RSP), F26
-	WORD $0x4e78ceda // fmla v26.2d, v22.2d, v24.2d
-	FMOVQ F26, 752(RSP)
-	FMOVQ 784(RSP), F24
-	WORD $0x4e79cef8 // fmla v24.2d, v23.2d, v25.2d
-	FMOVQ F24, 784(RSP)
-	FMOVQ 736(RSP), F24
-	WORD $0x4e72ce98 // fmla v24.2d, v20.2d, v18.2d
-	FMOVQ F24, 736(RSP)
-	FMOVQ 768(RSP), F18
-	WORD $0x4e73ceb2 // fmla v18.2d, v21.2d, v19.2d
-	FMOVQ F18, 768(RSP)
-	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
-	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
-	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
-	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
+	VMOV V9.B16, V21.B16
+	VMOV V10.B16, V22.B16
+	VMOV V11.B16, V23.B16
+	VBIT V13.B16, V16.B16, V20.B16
+	VBIT V14.B16, V17.B16, V21.B16
+	VBIT V15.B16, V18.B16, V22.B16
+	VBIT V12.B16, V19.B16, V23.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
+	WORD $0x6eb08691 // sub v17.4s, v20.4s, v16.4s
+	WORD $0x6eb086b2 // sub v18.4s, v21.4s, v16.4s
+	WORD $0x6eb086d3 // sub v19.4s, v22.4s, v16.4s
+	WORD $0x6eb086f0 // sub v16.4s, v23.4s, v16.4s
+	WORD $0x4f290631 // sshr v17.4s, v17.4s, 23
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
+	VSHL $23, V17.S4, V24.S4
+	VSHL $23, V18.S4, V25.S4
+	VSHL $23, V19.S4, V26.S4
+	VSHL $23, V16.S4, V27.S4
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	WORD $0x6ebb86f7 // sub v23.4s, v23.4s, v27.4s
+	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
+	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
+	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
+	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cf99 // fmla v25.4s, v28.4s, v21.4s
+	WORD $0x4e36cf9a // fmla v26.4s, v28.4s, v22.4s
+	WORD $0x4e37cf9b // fmla v27.4s, v28.4s, v23.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	FMOVQ 1328(RSP), F28
+	FMOVQ 1360(RSP), F29
+	FMOVQ 1392(RSP), F30
+	FMOVQ 1296(RSP), F31
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V20
+	WORD $0x4e2d1e8d // and v13.16b, v20.16b, v13.16b
+	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
+	WORD $0x4e2f1e8f // and v15.16b, v20.16b, v15.16b
+	WORD $0x4e2c1e94 // and v20.16b, v20.16b, v12.16b
+	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
+	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	FMOVQ 1312(RSP), F12
+	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	FMOVQ 1344(RSP), F12
+	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
+	FMOVQ 1376(RSP), F12
+	WORD $0x4eacd673 // fsub v19.4s, v19.4s, v12.4s
+	FMOVQ 1280(RSP), F12
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	WORD $0x4e3cd62c // fadd v12.4s, v17.4s, v28.4s
+	WORD $0x4e3dd64d // fadd v13.4s, v18.4s, v29.4s
+	WORD $0x4e3ed66e // fadd v14.4s, v19.4s, v30.4s
+	WORD $0x4e3fd60f // fadd v15.4s, v16.4s, v31.4s
+	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
+	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
+	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
+	WORD $0x4e25f58c // fmax v12.4s, v12.4s, v5.4s
+	WORD $0x4e25f5ad // fmax v13.4s, v13.4s, v5.4s
+	WORD $0x4e25f5ce // fmax v14.4s, v14.4s, v5.4s
+	WORD $0x4e25f5ef // fmax v15.4s, v15.4s, v5.4s
+	WORD $0x4ea6f58c // fmin v12.4s, v12.4s, v6.4s
+	WORD $0x4ea6f5ad // fmin v13.4s, v13.4s, v6.4s
+	WORD $0x4ea6f5ce // fmin v14.4s, v14.4s, v6.4s
+	WORD $0x4ea6f5ef // fmin v15.4s, v15.4s, v6.4s
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
+	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
+	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
+	WORD $0x4e23cdf7 // fmla v23.4s, v15.4s, v3.4s
+	VSHL $23, V20.S4, V24.S4
+	VSHL $23, V21.S4, V25.S4
+	VSHL $23, V22.S4, V26.S4
+	VSHL $23, V23.S4, V27.S4
+	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
+	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
+	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
+	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
+	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
+	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
+	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
+	WORD $0x4e23cdf7 // fmla v23.4s, v15.4s, v3.4s
+	WORD $0x4e24cd94 // fmla v20.4s, v12.4s, v4.4s
+	WORD $0x4e24cdb5 // fmla v21.4s, v13.4s, v4.4s
+	WORD $0x4e24cdd6 // fmla v22.4s, v14.4s, v4.4s
+	WORD $0x4e24cdf7 // fmla v23.4s, v15.4s, v4.4s
+	WORD $0x4e23ce34 // fmla v20.4s, v17.4s, v3.4s
+	WORD $0x4e23ce55 // fmla v21.4s, v18.4s, v3.4s
+	WORD $0x4e23ce76 // fmla v22.4s, v19.4s, v3.4s
+	WORD $0x4e23ce17 // fmla v23.4s, v16.4s, v3.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V12
+	VMOV V12.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	VMOV V12.B16, V15.B16
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V16
+	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
+	WORD $0x4e35ce0d // fmla v13.4s, v16.4s, v21.4s
+	WORD $0x4e36ce0e // fmla v14.4s, v16.4s, v22.4s
+	WORD $0x4e37ce0f // fmla v15.4s, v16.4s, v23.4s
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V16
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
+	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
+	WORD $0x4e36cdd2 // fmla v18.4s, v14.4s, v22.4s
+	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V12
+	VMOV V12.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	VMOV V12.B16, V15.B16
+	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
+	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
+	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
+	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V16
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
+	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
+	WORD $0x4e36cdd2 // fmla v18.4s, v14.4s, v22.4s
+	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
+	VMOV V1.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V1.B16, V14.B16
+	VMOV V1.B16, V15.B16
+	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
+	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
+	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
+	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
+	WORD $0x4e20e510 // fcmeq v16.4s, v8.4s, v0.4s
+	WORD $0x4e20e531 // fcmeq v17.4s, v9.4s, v0.4s
+	WORD $0x4e20e552 // fcmeq v18.4s, v10.4s, v0.4s
+	WORD $0x4e20e573 // fcmeq v19.4s, v11.4s, v0.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
+	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x4e301f18 // and v24.16b, v24.16b, v16.16b
+	WORD $0x4e311f39 // and v25.16b, v25.16b, v17.16b
+	WORD $0x4e321f5a // and v26.16b, v26.16b, v18.16b
+	WORD $0x4e331f7b // and v27.16b, v27.16b, v19.16b
+	FMOVQ 1440(RSP), F12
+	WORD $0x4e28cf0c // fmla v12.4s, v24.4s, v8.4s
+	FMOVQ F12, 1440(RSP)
+	FMOVQ 1424(RSP), F8
+	WORD $0x4e29cf28 // fmla v8.4s, v25.4s, v9.4s
+	FMOVQ F8, 1424(RSP)
+	FMOVQ 1408(RSP), F8
+	WORD $0x4e2acf48 // fmla v8.4s, v26.4s, v10.4s
+	FMOVQ F8, 1408(RSP)
+	FMOVQ 1456(RSP), F8
+	WORD $0x4e2bcf68 // fmla v8.4s, v27.4s, v11.4s
+	FMOVQ F8, 1456(RSP)
+	FMOVQ 1504(RSP), F8
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	FMOVQ F8, 1504(RSP)
+	FMOVQ 1488(RSP), F8
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	FMOVQ F8, 1488(RSP)
+	FMOVQ 1472(RSP), F8
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	FMOVQ F8, 1472(RSP)
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
 	ADD R10<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
 	BGE l42
 	ADD R9<<3, R0, R10
-	FMOVQ 12928(R10), F18
-	FMOVQ 784(RSP), F19
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	FMOVQ F18, 12928(R10)
-	FMOVQ 12944(R10), F18
-	FMOVQ 768(RSP), F19
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	FMOVQ F18, 12944(R10)
+	FMOVQ 1456(RSP), F8
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 12928(R10), F10
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	FMOVQ F10, 12928(R10)
+	FMOVQ 12944(R10), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 12944(R10)
 	ADD R9<<3, R0, R10
-	FMOVQ 21248(R10), F18
-	WORD $0x4e6ed652 // fadd v18.2d, v18.2d, v14.2d
-	FMOVQ F18, 21248(R10)
-	FMOVQ 21264(R10), F14
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 21264(R10)
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 21248(R10), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 21248(R10)
+	FMOVQ 21264(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 21264(R10)
 	ADD R9<<3, R0, R10
-	FMOVQ 12960(R10), F14
-	FMOVQ 752(RSP), F15
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 12960(R10)
-	FMOVQ 12976(R10), F14
-	FMOVQ 736(RSP), F15
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 12976(R10)
+	FMOVQ 1440(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 12960(R10), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 12960(R10)
+	FMOVQ 12976(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 12976(R10)
+	ADD R9<<3, R0, R10
+	FMOVQ 1504(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 21280(R10), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 21280(R10)
+	FMOVQ 21296(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 21296(R10)
+	ADD R9<<3, R0, R10
+	FMOVQ 1424(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 12992(R10), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 12992(R10)
+	FMOVQ 13008(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 13008(R10)
+	ADD R9<<3, R0, R10
+	FMOVQ 1488(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 21312(R10), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 21312(R10)
+	FMOVQ 21328(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 21328(R10)
+	ADD R9<<3, R0, R10
+	FMOVQ 1408(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 13024(R10), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 13024(R10)
+	FMOVQ 13040(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 13040(R10)
 	ADD R9<<3, R0, R9
-	FMOVQ 21280(R9), F14
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	FMOVQ F14, 21280(R9)
-	FMOVQ 21296(R9), F14
-	WORD $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
-	FMOVQ F14, 21296(R9)
-	ADD $8, R7, R7
-	SUB $8, R8, R8
-	CMP $8, R8
+	FMOVQ 1472(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 21344(R9), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 21344(R9)
+	FMOVQ 21360(R9), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 21360(R9)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
 	BGE l41
 
 l40:
@@ -48048,9 +52521,9 @@ l44:
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
-	VDUP R8, V14.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V15
-	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
+	VDUP R8, V7.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V8
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
 	LSL $0, R9, R9
 	ADD R7, R2, R10
 	MOVD 48(R0), R11
@@ -48059,164 +52532,118 @@ l44:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
 	ADD R10<<2, R0, R13
-	FMOVQ 4608(R13), F19
+	FMOVQ 4608(R13), F10
 	ADD R10<<2, R0, R13
-	FMOVQ 8768(R13), F20
+	FMOVQ 8768(R13), F11
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 
 l45:
-	VMOVI $0, V21.B16
+	VMOVI $0, V12.B16
 	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V21.S4]
+	VLD1 (R27), [V12.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V21.D[0]
+	VLD1 (R27), V12.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V21.S[2]
+	VLD1 (R27), V12.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V21.S[0]
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V22
-	WORD $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V23
-	WORD $0x6eb6e6f7 // fcmgt v23.4s, v23.4s, v22.4s
-	WORD $0x4e21dad8 // scvtf v24.4s, v22.4s
-	VMOV V22.B16, V25.B16
-	VBIT V23.B16, V24.B16, V25.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
-	WORD $0x6eb88738 // sub v24.4s, v25.4s, v24.4s
-	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
-	VSHL $23, V24.S4, V26.S4
-	WORD $0x6eba8739 // sub v25.4s, v25.4s, v26.4s
-	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
-	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V27
-	WORD $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
-	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V27
-	WORD $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V26
-	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V27
-	WORD $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V26
-	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	VMOV V20.B16, V27.B16
-	WORD $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V25
-	WORD $0x4e371f39 // and v25.16b, v25.16b, v23.16b
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x4e20e6d6 // fcmeq v22.4s, v22.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V23
-	VBIT V22.B16, V23.B16, V24.B16
-	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	WORD $0x0e617b16 // fcvtl v22.2d, v24.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x0e617b77 // fcvtl v23.2d, v27.2s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
-	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	WORD $0x6e6dded6 // fmul v22.2d, v22.2d, v13.2d
-	WORD $0x4e62f6d6 // fmax v22.2d, v22.2d, v2.2d
-	VMOV V3.B16, V23.B16
-	WORD $0x4e64ced7 // fmla v23.2d, v22.2d, v4.2d
-	VSHL $52, V23.D2, V25.D2
-	WORD $0x4ef7d477 // fsub v23.2d, v3.2d, v23.2d
-	WORD $0x4e64ced7 // fmla v23.2d, v22.2d, v4.2d
-	VMOV V5.B16, V22.B16
-	WORD $0x4e77ccd6 // fmla v22.2d, v6.2d, v23.2d
-	VMOV V7.B16, V26.B16
-	WORD $0x4e77ceda // fmla v26.2d, v22.2d, v23.2d
-	VMOV V8.B16, V22.B16
-	WORD $0x4e77cf56 // fmla v22.2d, v26.2d, v23.2d
-	VMOV V9.B16, V26.B16
-	WORD $0x4e77ceda // fmla v26.2d, v22.2d, v23.2d
-	VMOV V10.B16, V22.B16
-	WORD $0x4e77cf56 // fmla v22.2d, v26.2d, v23.2d
-	VMOV V11.B16, V26.B16
-	WORD $0x4e77ceda // fmla v26.2d, v22.2d, v23.2d
-	VMOV V12.B16, V22.B16
-	WORD $0x4e77cf56 // fmla v22.2d, v26.2d, v23.2d
-	WORD $0x6e77ded6 // fmul v22.2d, v22.2d, v23.2d
-	WORD $0x4ee0d737 // fsub v23.2d, v25.2d, v0.2d
-	WORD $0x4e76cf37 // fmla v23.2d, v25.2d, v22.2d
-	WORD $0x4e7bd718 // fadd v24.2d, v24.2d, v27.2d
-	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
-	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
-	VMOV V3.B16, V22.B16
-	WORD $0x4e64cf16 // fmla v22.2d, v24.2d, v4.2d
-	VSHL $52, V22.D2, V25.D2
-	WORD $0x4ef6d476 // fsub v22.2d, v3.2d, v22.2d
-	WORD $0x4e64cf16 // fmla v22.2d, v24.2d, v4.2d
-	VMOV V5.B16, V24.B16
-	WORD $0x4e76ccd8 // fmla v24.2d, v6.2d, v22.2d
-	VMOV V7.B16, V26.B16
-	WORD $0x4e76cf1a // fmla v26.2d, v24.2d, v22.2d
-	VMOV V8.B16, V24.B16
-	WORD $0x4e76cf58 // fmla v24.2d, v26.2d, v22.2d
-	VMOV V9.B16, V26.B16
-	WORD $0x4e76cf1a // fmla v26.2d, v24.2d, v22.2d
-	VMOV V10.B16, V24.B16
-	WORD $0x4e76cf58 // fmla v24.2d, v26.2d, v22.2d
-	VMOV V11.B16, V26.B16
-	WORD $0x4e76cf1a // fmla v26.2d, v24.2d, v22.2d
-	VMOV V12.B16, V24.B16
-	WORD $0x4e76cf58 // fmla v24.2d, v26.2d, v22.2d
-	WORD $0x6e76df18 // fmul v24.2d, v24.2d, v22.2d
-	WORD $0x4ee0d736 // fsub v22.2d, v25.2d, v0.2d
-	WORD $0x4e78cf36 // fmla v22.2d, v25.2d, v24.2d
-	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
-	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
-	WORD $0x4e78ceef // fmla v15.2d, v23.2d, v24.2d
-	WORD $0x4e75ced0 // fmla v16.2d, v22.2d, v21.2d
-	WORD $0x4e77d631 // fadd v17.2d, v17.2d, v23.2d
-	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
+	VLD1 (R27), V12.S[0]
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V13
+	WORD $0x6eace5ad // fcmgt v13.4s, v13.4s, v12.4s
+	WORD $0x4e21d98e // scvtf v14.4s, v12.4s
+	VMOV V12.B16, V15.B16
+	VBIT V13.B16, V14.B16, V15.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V14
+	WORD $0x6eae85ee // sub v14.4s, v15.4s, v14.4s
+	WORD $0x4f2905ce // sshr v14.4s, v14.4s, 23
+	VSHL $23, V14.S4, V16.S4
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V17
+	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V17
+	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V16
+	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V17
+	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V16
+	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V17
+	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V16
+	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	VMOV V11.B16, V17.B16
+	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V15
+	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
+	WORD $0x4e31d5cd // fadd v13.4s, v14.4s, v17.4s
+	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e25f5ad // fmax v13.4s, v13.4s, v5.4s
+	WORD $0x4ea6f5ad // fmin v13.4s, v13.4s, v6.4s
+	VMOV V2.B16, V15.B16
+	WORD $0x4e23cdaf // fmla v15.4s, v13.4s, v3.4s
+	VSHL $23, V15.S4, V16.S4
+	WORD $0x4eafd44f // fsub v15.4s, v2.4s, v15.4s
+	WORD $0x4e23cdaf // fmla v15.4s, v13.4s, v3.4s
+	WORD $0x4e24cdaf // fmla v15.4s, v13.4s, v4.4s
+	WORD $0x4e23cdcf // fmla v15.4s, v14.4s, v3.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V13
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V14
+	WORD $0x4e2fcdcd // fmla v13.4s, v14.4s, v15.4s
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V14
+	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V13
+	WORD $0x4e2fcdcd // fmla v13.4s, v14.4s, v15.4s
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V14
+	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
+	VMOV V1.B16, V13.B16
+	WORD $0x4e2fcdcd // fmla v13.4s, v14.4s, v15.4s
+	WORD $0x4e20e58e // fcmeq v14.4s, v12.4s, v0.4s
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
+	WORD $0x4e2cce08 // fmla v8.4s, v16.4s, v12.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
 	BGE l45
-	VMOV V0.B16, V19.B16
-	VBIT V14.B16, V1.B16, V19.B16
-	WORD $0x0e617a6e // fcvtl v14.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4e60e673 // fcmeq v19.2d, v19.2d, v0.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	VMOV V0.B16, V20.B16
-	VBIT V14.B16, V15.B16, V20.B16
-	VMOV V0.B16, V15.B16
-	VBIT V19.B16, V16.B16, V15.B16
-	VMOV V0.B16, V16.B16
-	VBIT V14.B16, V17.B16, V16.B16
-	VMOV V0.B16, V14.B16
-	VBIT V19.B16, V18.B16, V14.B16
+	VMOV V0.B16, V10.B16
+	VBIT V7.B16, V8.B16, V10.B16
+	VMOV V0.B16, V8.B16
+	VBIT V7.B16, V9.B16, V8.B16
 	ADD R10<<3, R0, R9
-	FMOVQ 12928(R9), F17
-	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
-	FMOVQ F17, 12928(R9)
-	FMOVQ 12944(R9), F17
-	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
-	FMOVQ F17, 12944(R9)
+	WORD $0x0e617947 // fcvtl v7.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 12928(R9), F9
+	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	FMOVQ F9, 12928(R9)
+	FMOVQ 12944(R9), F7
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	FMOVQ F7, 12944(R9)
 	ADD R10<<3, R0, R10
-	FMOVQ 21248(R10), F15
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 21248(R10)
-	FMOVQ 21264(R10), F15
-	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	FMOVQ F15, 21264(R10)
+	WORD $0x0e617907 // fcvtl v7.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 21248(R10), F9
+	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	FMOVQ F9, 21248(R10)
+	FMOVQ 21264(R10), F7
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 21264(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -48242,8 +52669,14 @@ l33:
 	B l32
 
 l31:
-	ADD $144, R0, R1
-	VLD1R (R1), [V13.D2]
+	ADD $124, R0, R1
+	VLD1R (R1), [V3.S4]
+	ADD $128, R0, R1
+	VLD1R (R1), [V4.S4]
+	ADD $132, R0, R1
+	VLD1R (R1), [V5.S4]
+	ADD $136, R0, R1
+	VLD1R (R1), [V6.S4]
 	MOVD $0, R1
 	MOVD 72(R0), R2
 	MOVD $0, R3
@@ -48264,20 +52697,22 @@ l48:
 	CMP $0, R7
 	BNE l49
 	MOVD $0, R7
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
 	MOVD 40(R0), R8
 
 l50:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R10
-	FMOVQ F14, 12928(R10)
-	FMOVQ F15, 12944(R10)
+	WORD $0x0e6178e9 // fcvtl v9.2d, v7.2s
+	WORD $0x4e6178ea // fcvtl2 v10.2d, v7.4s
+	FMOVQ F9, 12928(R10)
+	FMOVQ F10, 12944(R10)
 	ADD R9<<3, R0, R9
-	FMOVQ F16, 21248(R9)
-	FMOVQ F17, 21264(R9)
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e61790a // fcvtl2 v10.2d, v8.4s
+	FMOVQ F9, 21248(R9)
+	FMOVQ F10, 21264(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
 	BLT l50
@@ -48290,7 +52725,7 @@ l49:
 l52:
 	MOVD $0, R8
 	MOVD 40(R0), R9
-	CMP $8, R9
+	CMP $16, R9
 	BLT l53
 
 l54:
@@ -48304,30 +52739,45 @@ l54:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	MOVWU 80(R0), R15
-	VMOVI $0, V14.B16
-	FMOVQ F14, 912(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 896(RSP)
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
+	VMOVI $0, V7.B16
+	FMOVQ F7, 1696(RSP)
+	VMOVI $0, V7.B16
 	ADD R10<<2, R0, R16
-	FMOVQ 4608(R16), F16
-	FMOVQ F16, 800(RSP)
+	FMOVQ 4608(R16), F8
+	FMOVQ F8, 1520(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 8768(R16), F16
-	FMOVQ F16, 816(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 880(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 864(RSP)
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
+	FMOVQ 8768(R16), F8
+	FMOVQ F8, 1536(RSP)
+	VMOVI $0, V8.B16
+	FMOVQ F8, 1680(RSP)
+	VMOVI $0, V8.B16
+	FMOVQ F8, 1744(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 4624(R16), F18
-	FMOVQ F18, 832(RSP)
+	FMOVQ 4624(R16), F8
+	FMOVQ F8, 1552(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 8784(R16), F18
-	FMOVQ F18, 848(RSP)
+	FMOVQ 8784(R16), F8
+	FMOVQ F8, 1568(RSP)
+	VMOVI $0, V8.B16
+	FMOVQ F8, 1664(RSP)
+	VMOVI $0, V8.B16
+	FMOVQ F8, 1728(RSP)
+	ADD R10<<2, R0, R16
+	FMOVQ 4640(R16), F8
+	FMOVQ F8, 1584(RSP)
+	ADD R10<<2, R0, R16
+	FMOVQ 8800(R16), F8
+	FMOVQ F8, 1600(RSP)
+	VMOVI $0, V8.B16
+	FMOVQ F8, 1648(RSP)
+	VMOVI $0, V8.B16
+	FMOVQ F8, 1712(RSP)
+	ADD R10<<2, R0, R16
+	FMOVQ 4656(R16), F8
+	FMOVQ F8, 1616(RSP)
+	ADD R10<<2, R0, R16
+	FMOVQ 8816(R16), F8
+	FMOVQ F8, 1632(RSP)
 	SUB R7, R6, R16
 	MOVD $16, R17
 	CMP R17, R16
@@ -48340,208 +52790,261 @@ l55:
 	BEQ l56
 	ADD R12<<2, R13, R16
 	PRFM (R16), PLDL1KEEP
-	FMOVQ 16(R13), F18
-	FMOVQ 0(R13), F19
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V20
-	WORD $0x4e341e55 // and v21.16b, v18.16b, v20.16b
-	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
-	WORD $0x6eb5e6d7 // fcmgt v23.4s, v22.4s, v21.4s
-	WORD $0x6eb4e6d6 // fcmgt v22.4s, v22.4s, v20.4s
-	WORD $0x4e21dab8 // scvtf v24.4s, v21.4s
-	WORD $0x4e21da99 // scvtf v25.4s, v20.4s
-	VMOV V21.B16, V26.B16
-	VMOV V20.B16, V27.B16
-	VBIT V23.B16, V24.B16, V26.B16
-	VBIT V22.B16, V25.B16, V27.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
-	WORD $0x6eb88759 // sub v25.4s, v26.4s, v24.4s
-	WORD $0x6eb88778 // sub v24.4s, v27.4s, v24.4s
-	WORD $0x4f290739 // sshr v25.4s, v25.4s, 23
-	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
-	VSHL $23, V25.S4, V28.S4
-	VSHL $23, V24.S4, V29.S4
-	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
-	WORD $0x6ebd877b // sub v27.4s, v27.4s, v29.4s
-	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
-	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
-	VMOV V28.B16, V29.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V30
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
-	VMOV V30.B16, V31.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
-	VMOV V30.B16, V31.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V30
-	VMOV V30.B16, V31.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	FMOVQ 848(RSP), F30
-	FMOVQ 816(RSP), F31
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V26
-	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
-	WORD $0x4e361f5a // and v26.16b, v26.16b, v22.16b
-	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x4e20e6b5 // fcmeq v21.4s, v21.4s, v0.4s
-	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V22
-	VBIT V21.B16, V22.B16, V25.B16
-	VBIT V20.B16, V22.B16, V24.B16
-	FMOVQ 832(RSP), F20
-	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
-	FMOVQ 800(RSP), F20
-	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
-	WORD $0x0e617b34 // fcvtl v20.2d, v25.2s
-	WORD $0x0e617b15 // fcvtl v21.2d, v24.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x0e617bd6 // fcvtl v22.2d, v30.2s
-	WORD $0x0e617bf7 // fcvtl v23.2d, v31.2s
-	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
-	WORD $0x4e617bff // fcvtl2 v31.2d, v31.4s
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
-	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
-	WORD $0x4e62f694 // fmax v20.2d, v20.2d, v2.2d
-	WORD $0x4e62f6b5 // fmax v21.2d, v21.2d, v2.2d
-	VMOV V3.B16, V22.B16
-	VMOV V3.B16, V23.B16
-	WORD $0x4e64ce96 // fmla v22.2d, v20.2d, v4.2d
-	WORD $0x4e64ceb7 // fmla v23.2d, v21.2d, v4.2d
-	VSHL $52, V22.D2, V26.D2
-	VSHL $52, V23.D2, V27.D2
-	WORD $0x4ef6d476 // fsub v22.2d, v3.2d, v22.2d
-	WORD $0x4ef7d477 // fsub v23.2d, v3.2d, v23.2d
-	WORD $0x4e64ce96 // fmla v22.2d, v20.2d, v4.2d
-	WORD $0x4e64ceb7 // fmla v23.2d, v21.2d, v4.2d
-	VMOV V5.B16, V20.B16
-	VMOV V5.B16, V21.B16
-	WORD $0x4e76ccd4 // fmla v20.2d, v6.2d, v22.2d
-	WORD $0x4e77ccd5 // fmla v21.2d, v6.2d, v23.2d
-	VMOV V7.B16, V28.B16
-	VMOV V7.B16, V29.B16
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	WORD $0x4e77cebd // fmla v29.2d, v21.2d, v23.2d
+	FMOVQ 16(R13), F8
+	FMOVQ 32(R13), F9
+	FMOVQ 48(R13), F10
+	FMOVQ 0(R13), F11
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V12
+	WORD $0x6ea8e58d // fcmgt v13.4s, v12.4s, v8.4s
+	WORD $0x6ea9e58e // fcmgt v14.4s, v12.4s, v9.4s
+	WORD $0x6eaae58f // fcmgt v15.4s, v12.4s, v10.4s
+	WORD $0x6eabe58c // fcmgt v12.4s, v12.4s, v11.4s
+	WORD $0x4e21d910 // scvtf v16.4s, v8.4s
+	WORD $0x4e21d931 // scvtf v17.4s, v9.4s
+	WORD $0x4e21d952 // scvtf v18.4s, v10.4s
+	WORD $0x4e21d973 // scvtf v19.4s, v11.4s
 	VMOV V8.B16, V20.B16
-	VMOV V8.B16, V21.B16
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	WORD $0x4e77cfb5 // fmla v21.2d, v29.2d, v23.2d
-	VMOV V9.B16, V28.B16
-	VMOV V9.B16, V29.B16
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	WORD $0x4e77cebd // fmla v29.2d, v21.2d, v23.2d
-	VMOV V10.B16, V20.B16
-	VMOV V10.B16, V21.B16
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	WORD $0x4e77cfb5 // fmla v21.2d, v29.2d, v23.2d
-	VMOV V11.B16, V28.B16
-	VMOV V11.B16, V29.B16
-	WORD $0x4e76ce9c // fmla v28.2d, v20.2d, v22.2d
-	WORD $0x4e77cebd // fmla v29.2d, v21.2d, v23.2d
-	VMOV V12.B16, V20.B16
-	VMOV V12.B16, V21.B16
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
-	WORD $0x4e77cfb5 // fmla v21.2d, v29.2d, v23.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
-	WORD $0x4ee0d756 // fsub v22.2d, v26.2d, v0.2d
-	WORD $0x4ee0d777 // fsub v23.2d, v27.2d, v0.2d
-	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
-	WORD $0x4e75cf77 // fmla v23.2d, v27.2d, v21.2d
-	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
-	WORD $0x4e7fd718 // fadd v24.2d, v24.2d, v31.2d
-	WORD $0x6e6ddf39 // fmul v25.2d, v25.2d, v13.2d
-	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
-	WORD $0x4e62f739 // fmax v25.2d, v25.2d, v2.2d
-	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
-	VMOV V3.B16, V20.B16
-	VMOV V3.B16, V21.B16
-	WORD $0x4e64cf34 // fmla v20.2d, v25.2d, v4.2d
-	WORD $0x4e64cf15 // fmla v21.2d, v24.2d, v4.2d
-	VSHL $52, V20.D2, V26.D2
-	VSHL $52, V21.D2, V27.D2
-	WORD $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
-	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4e64cf34 // fmla v20.2d, v25.2d, v4.2d
-	WORD $0x4e64cf15 // fmla v21.2d, v24.2d, v4.2d
-	VMOV V5.B16, V24.B16
-	VMOV V5.B16, V25.B16
-	WORD $0x4e74ccd8 // fmla v24.2d, v6.2d, v20.2d
-	WORD $0x4e75ccd9 // fmla v25.2d, v6.2d, v21.2d
-	VMOV V7.B16, V28.B16
-	VMOV V7.B16, V29.B16
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	WORD $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
-	VMOV V8.B16, V24.B16
-	VMOV V8.B16, V25.B16
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	WORD $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
-	VMOV V9.B16, V28.B16
-	VMOV V9.B16, V29.B16
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	WORD $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
-	VMOV V10.B16, V24.B16
-	VMOV V10.B16, V25.B16
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	WORD $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
-	VMOV V11.B16, V28.B16
-	VMOV V11.B16, V29.B16
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	WORD $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
-	VMOV V12.B16, V24.B16
-	VMOV V12.B16, V25.B16
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	WORD $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
-	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
-	WORD $0x6e75df39 // fmul v25.2d, v25.2d, v21.2d
-	WORD $0x4ee0d754 // fsub v20.2d, v26.2d, v0.2d
-	WORD $0x4ee0d775 // fsub v21.2d, v27.2d, v0.2d
-	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
-	WORD $0x4e79cf75 // fmla v21.2d, v27.2d, v25.2d
-	WORD $0x0e617a58 // fcvtl v24.2d, v18.2s
-	WORD $0x0e617a79 // fcvtl v25.2d, v19.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	FMOVQ 880(RSP), F26
-	WORD $0x4e78ceda // fmla v26.2d, v22.2d, v24.2d
-	FMOVQ F26, 880(RSP)
-	FMOVQ 912(RSP), F24
-	WORD $0x4e79cef8 // fmla v24.2d, v23.2d, v25.2d
-	FMOVQ F24, 912(RSP)
-	FMOVQ 864(RSP), F24
-	WORD $0x4e72ce98 // fmla v24.2d, v20.2d, v18.2d
-	FMOVQ F24, 864(RSP)
-	FMOVQ 896(RSP), F18
-	WORD $0x4e73ceb2 // fmla v18.2d, v21.2d, v19.2d
-	FMOVQ F18, 896(RSP)
-	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
-	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
-	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
-	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
+	VMOV V9.B16, V21.B16
+	VMOV V10.B16, V22.B16
+	VMOV V11.B16, V23.B16
+	VBIT V13.B16, V16.B16, V20.B16
+	VBIT V14.B16, V17.B16, V21.B16
+	VBIT V15.B16, V18.B16, V22.B16
+	VBIT V12.B16, V19.B16, V23.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
+	WORD $0x6eb08691 // sub v17.4s, v20.4s, v16.4s
+	WORD $0x6eb086b2 // sub v18.4s, v21.4s, v16.4s
+	WORD $0x6eb086d3 // sub v19.4s, v22.4s, v16.4s
+	WORD $0x6eb086f0 // sub v16.4s, v23.4s, v16.4s
+	WORD $0x4f290631 // sshr v17.4s, v17.4s, 23
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
+	VSHL $23, V17.S4, V24.S4
+	VSHL $23, V18.S4, V25.S4
+	VSHL $23, V19.S4, V26.S4
+	VSHL $23, V16.S4, V27.S4
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	WORD $0x6ebb86f7 // sub v23.4s, v23.4s, v27.4s
+	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
+	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
+	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
+	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cf99 // fmla v25.4s, v28.4s, v21.4s
+	WORD $0x4e36cf9a // fmla v26.4s, v28.4s, v22.4s
+	WORD $0x4e37cf9b // fmla v27.4s, v28.4s, v23.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	FMOVQ 1568(RSP), F28
+	FMOVQ 1600(RSP), F29
+	FMOVQ 1632(RSP), F30
+	FMOVQ 1536(RSP), F31
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V20
+	WORD $0x4e2d1e8d // and v13.16b, v20.16b, v13.16b
+	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
+	WORD $0x4e2f1e8f // and v15.16b, v20.16b, v15.16b
+	WORD $0x4e2c1e94 // and v20.16b, v20.16b, v12.16b
+	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
+	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	FMOVQ 1552(RSP), F12
+	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	FMOVQ 1584(RSP), F12
+	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
+	FMOVQ 1616(RSP), F12
+	WORD $0x4eacd673 // fsub v19.4s, v19.4s, v12.4s
+	FMOVQ 1520(RSP), F12
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	WORD $0x4e3cd62c // fadd v12.4s, v17.4s, v28.4s
+	WORD $0x4e3dd64d // fadd v13.4s, v18.4s, v29.4s
+	WORD $0x4e3ed66e // fadd v14.4s, v19.4s, v30.4s
+	WORD $0x4e3fd60f // fadd v15.4s, v16.4s, v31.4s
+	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
+	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
+	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
+	WORD $0x4e25f58c // fmax v12.4s, v12.4s, v5.4s
+	WORD $0x4e25f5ad // fmax v13.4s, v13.4s, v5.4s
+	WORD $0x4e25f5ce // fmax v14.4s, v14.4s, v5.4s
+	WORD $0x4e25f5ef // fmax v15.4s, v15.4s, v5.4s
+	WORD $0x4ea6f58c // fmin v12.4s, v12.4s, v6.4s
+	WORD $0x4ea6f5ad // fmin v13.4s, v13.4s, v6.4s
+	WORD $0x4ea6f5ce // fmin v14.4s, v14.4s, v6.4s
+	WORD $0x4ea6f5ef // fmin v15.4s, v15.4s, v6.4s
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
+	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
+	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
+	WORD $0x4e23cdf7 // fmla v23.4s, v15.4s, v3.4s
+	VSHL $23, V20.S4, V24.S4
+	VSHL $23, V21.S4, V25.S4
+	VSHL $23, V22.S4, V26.S4
+	VSHL $23, V23.S4, V27.S4
+	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
+	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
+	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
+	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
+	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
+	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
+	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
+	WORD $0x4e23cdf7 // fmla v23.4s, v15.4s, v3.4s
+	WORD $0x4e24cd94 // fmla v20.4s, v12.4s, v4.4s
+	WORD $0x4e24cdb5 // fmla v21.4s, v13.4s, v4.4s
+	WORD $0x4e24cdd6 // fmla v22.4s, v14.4s, v4.4s
+	WORD $0x4e24cdf7 // fmla v23.4s, v15.4s, v4.4s
+	WORD $0x4e23ce34 // fmla v20.4s, v17.4s, v3.4s
+	WORD $0x4e23ce55 // fmla v21.4s, v18.4s, v3.4s
+	WORD $0x4e23ce76 // fmla v22.4s, v19.4s, v3.4s
+	WORD $0x4e23ce17 // fmla v23.4s, v16.4s, v3.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V12
+	VMOV V12.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	VMOV V12.B16, V15.B16
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V16
+	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
+	WORD $0x4e35ce0d // fmla v13.4s, v16.4s, v21.4s
+	WORD $0x4e36ce0e // fmla v14.4s, v16.4s, v22.4s
+	WORD $0x4e37ce0f // fmla v15.4s, v16.4s, v23.4s
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V16
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
+	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
+	WORD $0x4e36cdd2 // fmla v18.4s, v14.4s, v22.4s
+	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V12
+	VMOV V12.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	VMOV V12.B16, V15.B16
+	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
+	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
+	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
+	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V16
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
+	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
+	WORD $0x4e36cdd2 // fmla v18.4s, v14.4s, v22.4s
+	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
+	VMOV V1.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V1.B16, V14.B16
+	VMOV V1.B16, V15.B16
+	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
+	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
+	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
+	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
+	WORD $0x4e20e510 // fcmeq v16.4s, v8.4s, v0.4s
+	WORD $0x4e20e531 // fcmeq v17.4s, v9.4s, v0.4s
+	WORD $0x4e20e552 // fcmeq v18.4s, v10.4s, v0.4s
+	WORD $0x4e20e573 // fcmeq v19.4s, v11.4s, v0.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
+	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x4e301f18 // and v24.16b, v24.16b, v16.16b
+	WORD $0x4e311f39 // and v25.16b, v25.16b, v17.16b
+	WORD $0x4e321f5a // and v26.16b, v26.16b, v18.16b
+	WORD $0x4e331f7b // and v27.16b, v27.16b, v19.16b
+	FMOVQ 1680(RSP), F12
+	WORD $0x4e28cf0c // fmla v12.4s, v24.4s, v8.4s
+	FMOVQ F12, 1680(RSP)
+	FMOVQ 1664(RSP), F8
+	WORD $0x4e29cf28 // fmla v8.4s, v25.4s, v9.4s
+	FMOVQ F8, 1664(RSP)
+	FMOVQ 1648(RSP), F8
+	WORD $0x4e2acf48 // fmla v8.4s, v26.4s, v10.4s
+	FMOVQ F8, 1648(RSP)
+	FMOVQ 1696(RSP), F8
+	WORD $0x4e2bcf68 // fmla v8.4s, v27.4s, v11.4s
+	FMOVQ F8, 1696(RSP)
+	FMOVQ 1744(RSP), F8
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	FMOVQ F8, 1744(RSP)
+	FMOVQ 1728(RSP), F8
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	FMOVQ F8, 1728(RSP)
+	FMOVQ 1712(RSP), F8
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	FMOVQ F8, 1712(RSP)
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
 
 l56:
 	ADD R11<<2, R13, R13
@@ -48550,40 +53053,87 @@ l56:
 	CMP $1, R17
 	BGE l55
 	ADD R10<<3, R0, R11
-	FMOVQ 12928(R11), F18
-	FMOVQ 912(RSP), F19
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	FMOVQ F18, 12928(R11)
-	FMOVQ 12944(R11), F18
-	FMOVQ 896(RSP), F19
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	FMOVQ F18, 12944(R11)
+	FMOVQ 1696(RSP), F8
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 12928(R11), F10
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	FMOVQ F10, 12928(R11)
+	FMOVQ 12944(R11), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 12944(R11)
 	ADD R10<<3, R0, R11
-	FMOVQ 21248(R11), F18
-	WORD $0x4e6ed652 // fadd v18.2d, v18.2d, v14.2d
-	FMOVQ F18, 21248(R11)
-	FMOVQ 21264(R11), F14
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 21264(R11)
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 21248(R11), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 21248(R11)
+	FMOVQ 21264(R11), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 21264(R11)
 	ADD R10<<3, R0, R11
-	FMOVQ 12960(R11), F14
-	FMOVQ 880(RSP), F15
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 12960(R11)
-	FMOVQ 12976(R11), F14
-	FMOVQ 864(RSP), F15
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 12976(R11)
+	FMOVQ 1680(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 12960(R11), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 12960(R11)
+	FMOVQ 12976(R11), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 12976(R11)
+	ADD R10<<3, R0, R11
+	FMOVQ 1744(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 21280(R11), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 21280(R11)
+	FMOVQ 21296(R11), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 21296(R11)
+	ADD R10<<3, R0, R11
+	FMOVQ 1664(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 12992(R11), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 12992(R11)
+	FMOVQ 13008(R11), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 13008(R11)
+	ADD R10<<3, R0, R11
+	FMOVQ 1728(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 21312(R11), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 21312(R11)
+	FMOVQ 21328(R11), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 21328(R11)
+	ADD R10<<3, R0, R11
+	FMOVQ 1648(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 13024(R11), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 13024(R11)
+	FMOVQ 13040(R11), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 13040(R11)
 	ADD R10<<3, R0, R10
-	FMOVQ 21280(R10), F14
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	FMOVQ F14, 21280(R10)
-	FMOVQ 21296(R10), F14
-	WORD $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
-	FMOVQ F14, 21296(R10)
-	ADD $8, R8, R8
-	SUB $8, R9, R9
-	CMP $8, R9
+	FMOVQ 1712(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 21344(R10), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 21344(R10)
+	FMOVQ 21360(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 21360(R10)
+	ADD $16, R8, R8
+	SUB $16, R9, R9
+	CMP $16, R9
 	BGE l54
 
 l53:
@@ -48598,9 +53148,9 @@ l58:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
-	VDUP R9, V14.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V15
-	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
+	VDUP R9, V7.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V8
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -48611,183 +53161,128 @@ l58:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	ADD $80, R0, R15
-	VLD1R (R15), [V15.S4]
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
+	VLD1R (R15), [V8.S4]
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
 	ADD R11<<2, R0, R15
-	FMOVQ 4608(R15), F20
+	FMOVQ 4608(R15), F11
 	ADD R11<<2, R0, R15
-	FMOVQ 8768(R15), F21
+	FMOVQ 8768(R15), F12
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
 l59:
-	VLD1R (R14), [V22.S4]
-	WORD $0x4e361df6 // and v22.16b, v15.16b, v22.16b
-	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
-	VMOVI $0, V23.B16
+	VLD1R (R14), [V13.S4]
+	WORD $0x4e2d1d0d // and v13.16b, v8.16b, v13.16b
+	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
+	VMOVI $0, V14.B16
 	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V23.S4]
+	VLD1 (R27), [V14.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V23.D[0]
+	VLD1 (R27), V14.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V23.S[2]
+	VLD1 (R27), V14.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V23.S[0]
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V24
-	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V25
-	WORD $0x6eb8e739 // fcmgt v25.4s, v25.4s, v24.4s
-	WORD $0x4e21db1a // scvtf v26.4s, v24.4s
-	VMOV V24.B16, V27.B16
-	VBIT V25.B16, V26.B16, V27.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V26
-	WORD $0x6eba877a // sub v26.4s, v27.4s, v26.4s
-	WORD $0x4f29075a // sshr v26.4s, v26.4s, 23
-	VSHL $23, V26.S4, V28.S4
-	WORD $0x6ebc877b // sub v27.4s, v27.4s, v28.4s
-	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	VMOV V21.B16, V29.B16
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V27
-	WORD $0x4e391f7b // and v27.16b, v27.16b, v25.16b
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V25
-	VBIT V24.B16, V25.B16, V26.B16
-	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
-	WORD $0x0e617b58 // fcvtl v24.2d, v26.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x0e617bb9 // fcvtl v25.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
-	WORD $0x4e62f718 // fmax v24.2d, v24.2d, v2.2d
-	VMOV V3.B16, V25.B16
-	WORD $0x4e64cf19 // fmla v25.2d, v24.2d, v4.2d
-	VSHL $52, V25.D2, V27.D2
-	WORD $0x4ef9d479 // fsub v25.2d, v3.2d, v25.2d
-	WORD $0x4e64cf19 // fmla v25.2d, v24.2d, v4.2d
-	VMOV V5.B16, V24.B16
-	WORD $0x4e79ccd8 // fmla v24.2d, v6.2d, v25.2d
-	VMOV V7.B16, V28.B16
-	WORD $0x4e79cf1c // fmla v28.2d, v24.2d, v25.2d
-	VMOV V8.B16, V24.B16
-	WORD $0x4e79cf98 // fmla v24.2d, v28.2d, v25.2d
-	VMOV V9.B16, V28.B16
-	WORD $0x4e79cf1c // fmla v28.2d, v24.2d, v25.2d
-	VMOV V10.B16, V24.B16
-	WORD $0x4e79cf98 // fmla v24.2d, v28.2d, v25.2d
-	VMOV V11.B16, V28.B16
-	WORD $0x4e79cf1c // fmla v28.2d, v24.2d, v25.2d
-	VMOV V12.B16, V24.B16
-	WORD $0x4e79cf98 // fmla v24.2d, v28.2d, v25.2d
-	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
-	WORD $0x4ee0d779 // fsub v25.2d, v27.2d, v0.2d
-	WORD $0x4e78cf79 // fmla v25.2d, v27.2d, v24.2d
-	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
-	WORD $0x6e6ddf5a // fmul v26.2d, v26.2d, v13.2d
-	WORD $0x4e62f75a // fmax v26.2d, v26.2d, v2.2d
-	VMOV V3.B16, V24.B16
-	WORD $0x4e64cf58 // fmla v24.2d, v26.2d, v4.2d
-	VSHL $52, V24.D2, V27.D2
-	WORD $0x4ef8d478 // fsub v24.2d, v3.2d, v24.2d
-	WORD $0x4e64cf58 // fmla v24.2d, v26.2d, v4.2d
-	VMOV V5.B16, V26.B16
-	WORD $0x4e78ccda // fmla v26.2d, v6.2d, v24.2d
-	VMOV V7.B16, V28.B16
-	WORD $0x4e78cf5c // fmla v28.2d, v26.2d, v24.2d
-	VMOV V8.B16, V26.B16
-	WORD $0x4e78cf9a // fmla v26.2d, v28.2d, v24.2d
-	VMOV V9.B16, V28.B16
-	WORD $0x4e78cf5c // fmla v28.2d, v26.2d, v24.2d
-	VMOV V10.B16, V26.B16
-	WORD $0x4e78cf9a // fmla v26.2d, v28.2d, v24.2d
-	VMOV V11.B16, V28.B16
-	WORD $0x4e78cf5c // fmla v28.2d, v26.2d, v24.2d
-	VMOV V12.B16, V26.B16
-	WORD $0x4e78cf9a // fmla v26.2d, v28.2d, v24.2d
-	WORD $0x6e78df5a // fmul v26.2d, v26.2d, v24.2d
-	WORD $0x4ee0d778 // fsub v24.2d, v27.2d, v0.2d
-	WORD $0x4e7acf78 // fmla v24.2d, v27.2d, v26.2d
-	WORD $0x0e617afa // fcvtl v26.2d, v23.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	VMOV V1.B16, V27.B16
-	VBIT V22.B16, V0.B16, V27.B16
-	WORD $0x0e617b76 // fcvtl v22.2d, v27.2s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
-	WORD $0x4e60e6d6 // fcmeq v22.2d, v22.2d, v0.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4e60e77b // fcmeq v27.2d, v27.2d, v0.2d
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	VMOV V16.B16, V28.B16
-	WORD $0x4e7acf3c // fmla v28.2d, v25.2d, v26.2d
-	VBIT V22.B16, V28.B16, V16.B16
-	VMOV V17.B16, V26.B16
-	WORD $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
-	VBIT V27.B16, V26.B16, V17.B16
-	WORD $0x4e79d659 // fadd v25.2d, v18.2d, v25.2d
-	VBIT V22.B16, V25.B16, V18.B16
-	WORD $0x4e78d678 // fadd v24.2d, v19.2d, v24.2d
-	VBIT V27.B16, V24.B16, V19.B16
+	VLD1 (R27), V14.S[0]
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V15
+	WORD $0x6eaee5ef // fcmgt v15.4s, v15.4s, v14.4s
+	WORD $0x4e21d9d0 // scvtf v16.4s, v14.4s
+	VMOV V14.B16, V17.B16
+	VBIT V15.B16, V16.B16, V17.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
+	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
+	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
+	VSHL $23, V16.S4, V18.S4
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V18
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V19
+	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V19
+	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V18
+	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V19
+	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V18
+	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V19
+	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V18
+	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	VMOV V12.B16, V19.B16
+	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V17
+	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
+	WORD $0x4e33d60f // fadd v15.4s, v16.4s, v19.4s
+	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e25f5ef // fmax v15.4s, v15.4s, v5.4s
+	WORD $0x4ea6f5ef // fmin v15.4s, v15.4s, v6.4s
+	VMOV V2.B16, V17.B16
+	WORD $0x4e23cdf1 // fmla v17.4s, v15.4s, v3.4s
+	VSHL $23, V17.S4, V18.S4
+	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
+	WORD $0x4e23cdf1 // fmla v17.4s, v15.4s, v3.4s
+	WORD $0x4e24cdf1 // fmla v17.4s, v15.4s, v4.4s
+	WORD $0x4e23ce11 // fmla v17.4s, v16.4s, v3.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V15
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V16
+	WORD $0x4e31ce0f // fmla v15.4s, v16.4s, v17.4s
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V16
+	WORD $0x4e31cdf0 // fmla v16.4s, v15.4s, v17.4s
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V15
+	WORD $0x4e31ce0f // fmla v15.4s, v16.4s, v17.4s
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V16
+	WORD $0x4e31cdf0 // fmla v16.4s, v15.4s, v17.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x4e31ce0f // fmla v15.4s, v16.4s, v17.4s
+	WORD $0x4e20e5d0 // fcmeq v16.4s, v14.4s, v0.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
+	VMOV V9.B16, V15.B16
+	WORD $0x4e2ece4f // fmla v15.4s, v18.4s, v14.4s
+	VBIT V13.B16, V9.B16, V15.B16
+	WORD $0x4e32d552 // fadd v18.4s, v10.4s, v18.4s
+	VBIT V13.B16, V10.B16, V18.B16
+	VMOV V15.B16, V9.B16
+	VMOV V18.B16, V10.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R16, R16
 	CMP $1, R16
 	BGE l59
-	VMOV V0.B16, V15.B16
-	VBIT V14.B16, V1.B16, V15.B16
-	WORD $0x0e6179ee // fcvtl v14.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	VMOV V0.B16, V20.B16
-	VBIT V14.B16, V16.B16, V20.B16
-	VMOV V0.B16, V16.B16
-	VBIT V15.B16, V17.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VBIT V14.B16, V18.B16, V17.B16
-	VMOV V0.B16, V14.B16
-	VBIT V15.B16, V19.B16, V14.B16
+	VMOV V0.B16, V8.B16
+	VBIT V7.B16, V9.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VBIT V7.B16, V10.B16, V9.B16
 	ADD R11<<3, R0, R10
-	FMOVQ 12928(R10), F15
-	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
-	FMOVQ F15, 12928(R10)
-	FMOVQ 12944(R10), F15
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 12944(R10)
+	WORD $0x0e617907 // fcvtl v7.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 12928(R10), F10
+	WORD $0x4e67d54a // fadd v10.2d, v10.2d, v7.2d
+	FMOVQ F10, 12928(R10)
+	FMOVQ 12944(R10), F7
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 12944(R10)
 	ADD R11<<3, R0, R11
-	FMOVQ 21248(R11), F15
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ F15, 21248(R11)
-	FMOVQ 21264(R11), F15
-	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	FMOVQ F15, 21264(R11)
+	WORD $0x0e617927 // fcvtl v7.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 21248(R11), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 21248(R11)
+	FMOVQ 21264(R11), F7
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ F7, 21264(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
@@ -48858,23 +53353,23 @@ l4:
 l18:
 	ADD R2<<3, R0, R5
 	ADD $12928, R5, R5
-	VLD1R (R5), [V16.D2]
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VLD1R (R5), [V6.D2]
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	ADD R2<<3, R0, R5
 	ADD $21248, R5, R5
-	VLD1R (R5), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	VLD1R (R5), [V6.D2]
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	B l19
 
 l29:
 	ADD R3<<3, R0, R6
 	ADD $12928, R6, R6
-	VLD1R (R6), [V16.D2]
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VLD1R (R6), [V6.D2]
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	ADD R3<<3, R0, R6
 	ADD $21248, R6, R6
-	VLD1R (R6), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	VLD1R (R6), [V6.D2]
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	B l30
 
 TEXT ·scaledPowersNEON(SB), $1328-8
@@ -53634,7 +58129,7 @@ l82:
 l2:
 	RET
 
-TEXT ·signedPowersNEON(SB), $1360-8
+TEXT ·signedPowersNEON(SB), $1328-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
 	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V1
@@ -53653,23 +58148,20 @@ l2:
 	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l6
-	ADD $112, R0, R1
-	VLD1R (R1), [V6.S4]
-	FMOVQ F6, 272(RSP)
 	ADD $116, R0, R1
 	VLD1R (R1), [V6.S4]
-	FMOVQ F6, 288(RSP)
+	FMOVQ F6, 272(RSP)
 	ADD $124, R0, R1
 	VLD1R (R1), [V6.S4]
 	ADD $128, R0, R1
 	VLD1R (R1), [V7.S4]
-	FMOVQ F7, 304(RSP)
+	FMOVQ F7, 288(RSP)
 	ADD $132, R0, R1
 	VLD1R (R1), [V7.S4]
-	FMOVQ F7, 320(RSP)
+	FMOVQ F7, 304(RSP)
 	ADD $136, R0, R1
 	VLD1R (R1), [V7.S4]
-	FMOVQ F7, 336(RSP)
+	FMOVQ F7, 320(RSP)
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 64(R0), R3
@@ -53690,15 +58182,15 @@ l10:
 	ADD R2<<2, R0, R7
 	ADD $4608, R7, R7
 	VLD1R (R7), [V7.S4]
-	FMOVQ F7, 352(RSP)
+	FMOVQ F7, 336(RSP)
 	ADD R2<<2, R0, R7
 	ADD $8768, R7, R7
 	VLD1R (R7), [V7.S4]
-	FMOVQ F7, 368(RSP)
+	FMOVQ F7, 352(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 112(RSP)
 	VMOVI $0, V7.B16
-	FMOVQ F7, 96(RSP)
+	FMOVQ F7, 80(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 32(RSP)
 	VMOVI $0, V7.B16
@@ -53706,11 +58198,11 @@ l10:
 	VMOVI $0, V7.B16
 	FMOVQ F7, 128(RSP)
 	VMOVI $0, V7.B16
+	FMOVQ F7, 96(RSP)
+	VMOVI $0, V7.B16
 	FMOVQ F7, 48(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 64(RSP)
-	VMOVI $0, V7.B16
-	FMOVQ F7, 80(RSP)
 	CMP $1, R5
 	BLT l11
 
@@ -53747,11 +58239,6 @@ l15:
 	FMOVQ 16(R6), F8
 	FMOVQ 32(R6), F9
 	FMOVQ 48(R6), F10
-	FMOVQ 272(RSP), F11
-	WORD $0x4eab64e7 // smax v7.4s, v7.4s, v11.4s
-	WORD $0x4eab6508 // smax v8.4s, v8.4s, v11.4s
-	WORD $0x4eab6529 // smax v9.4s, v9.4s, v11.4s
-	WORD $0x4eab654a // smax v10.4s, v10.4s, v11.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V11
 	WORD $0x4e2b1cec // and v12.16b, v7.16b, v11.16b
 	WORD $0x4e2b1d0d // and v13.16b, v8.16b, v11.16b
@@ -53839,7 +58326,7 @@ l15:
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	FMOVQ 368(RSP), F23
+	FMOVQ 352(RSP), F23
 	VMOV V23.B16, V24.B16
 	VMOV V23.B16, V25.B16
 	VMOV V23.B16, V26.B16
@@ -53847,7 +58334,7 @@ l15:
 	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
 	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
 	WORD $0x4e2bceda // fmla v26.4s, v22.4s, v11.4s
-	FMOVQ 352(RSP), F11
+	FMOVQ 336(RSP), F11
 	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
 	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
 	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
@@ -53864,12 +58351,12 @@ l15:
 	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
 	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
 	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	FMOVQ 320(RSP), F19
+	FMOVQ 304(RSP), F19
 	WORD $0x4e33f56b // fmax v11.4s, v11.4s, v19.4s
 	WORD $0x4e33f58c // fmax v12.4s, v12.4s, v19.4s
 	WORD $0x4e33f5ad // fmax v13.4s, v13.4s, v19.4s
 	WORD $0x4e33f5ce // fmax v14.4s, v14.4s, v19.4s
-	FMOVQ 336(RSP), F19
+	FMOVQ 320(RSP), F19
 	WORD $0x4eb3f56b // fmin v11.4s, v11.4s, v19.4s
 	WORD $0x4eb3f58c // fmin v12.4s, v12.4s, v19.4s
 	WORD $0x4eb3f5ad // fmin v13.4s, v13.4s, v19.4s
@@ -53894,7 +58381,7 @@ l15:
 	WORD $0x4e26cd94 // fmla v20.4s, v12.4s, v6.4s
 	WORD $0x4e26cdb5 // fmla v21.4s, v13.4s, v6.4s
 	WORD $0x4e26cdd6 // fmla v22.4s, v14.4s, v6.4s
-	FMOVQ 304(RSP), F27
+	FMOVQ 288(RSP), F27
 	WORD $0x4e3bcd73 // fmla v19.4s, v11.4s, v27.4s
 	WORD $0x4e3bcd94 // fmla v20.4s, v12.4s, v27.4s
 	WORD $0x4e3bcdb5 // fmla v21.4s, v13.4s, v27.4s
@@ -53943,7 +58430,7 @@ l15:
 	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
 	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
 	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
-	FMOVQ 288(RSP), F15
+	FMOVQ 272(RSP), F15
 	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
 	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
 	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
@@ -54006,16 +58493,16 @@ l14:
 	VDUP R8, V10.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V11
 	WORD $0x4eab34e7 // cmgt v7.4s, v7.4s, v11.4s
-	FMOVQ F7, 384(RSP)
+	FMOVQ F7, 368(RSP)
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V7
 	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
-	FMOVQ F8, 400(RSP)
+	FMOVQ F8, 384(RSP)
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V7
 	WORD $0x4ea73529 // cmgt v9.4s, v9.4s, v7.4s
-	FMOVQ F9, 416(RSP)
+	FMOVQ F9, 400(RSP)
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V7
 	WORD $0x4ea7354a // cmgt v10.4s, v10.4s, v7.4s
-	FMOVQ F10, 432(RSP)
+	FMOVQ F10, 416(RSP)
 	LSL $0, R9, R9
 	LSL $0, R10, R10
 	LSL $0, R11, R11
@@ -54068,11 +58555,6 @@ l14:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V10.S[0]
-	FMOVQ 272(RSP), F11
-	WORD $0x4eab64e7 // smax v7.4s, v7.4s, v11.4s
-	WORD $0x4eab6508 // smax v8.4s, v8.4s, v11.4s
-	WORD $0x4eab6529 // smax v9.4s, v9.4s, v11.4s
-	WORD $0x4eab654a // smax v10.4s, v10.4s, v11.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V11
 	WORD $0x4e2b1cec // and v12.16b, v7.16b, v11.16b
 	WORD $0x4e2b1d0d // and v13.16b, v8.16b, v11.16b
@@ -54160,7 +58642,7 @@ l14:
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	FMOVQ 368(RSP), F23
+	FMOVQ 352(RSP), F23
 	VMOV V23.B16, V24.B16
 	VMOV V23.B16, V25.B16
 	VMOV V23.B16, V26.B16
@@ -54168,7 +58650,7 @@ l14:
 	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
 	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
 	WORD $0x4e2bceda // fmla v26.4s, v22.4s, v11.4s
-	FMOVQ 352(RSP), F11
+	FMOVQ 336(RSP), F11
 	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
 	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
 	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
@@ -54185,12 +58667,12 @@ l14:
 	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
 	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
 	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	FMOVQ 320(RSP), F19
+	FMOVQ 304(RSP), F19
 	WORD $0x4e33f56b // fmax v11.4s, v11.4s, v19.4s
 	WORD $0x4e33f58c // fmax v12.4s, v12.4s, v19.4s
 	WORD $0x4e33f5ad // fmax v13.4s, v13.4s, v19.4s
 	WORD $0x4e33f5ce // fmax v14.4s, v14.4s, v19.4s
-	FMOVQ 336(RSP), F19
+	FMOVQ 320(RSP), F19
 	WORD $0x4eb3f56b // fmin v11.4s, v11.4s, v19.4s
 	WORD $0x4eb3f58c // fmin v12.4s, v12.4s, v19.4s
 	WORD $0x4eb3f5ad // fmin v13.4s, v13.4s, v19.4s
@@ -54215,7 +58697,7 @@ l14:
 	WORD $0x4e26cd94 // fmla v20.4s, v12.4s, v6.4s
 	WORD $0x4e26cdb5 // fmla v21.4s, v13.4s, v6.4s
 	WORD $0x4e26cdd6 // fmla v22.4s, v14.4s, v6.4s
-	FMOVQ 304(RSP), F27
+	FMOVQ 288(RSP), F27
 	WORD $0x4e3bcd73 // fmla v19.4s, v11.4s, v27.4s
 	WORD $0x4e3bcd94 // fmla v20.4s, v12.4s, v27.4s
 	WORD $0x4e3bcdb5 // fmla v21.4s, v13.4s, v27.4s
@@ -54264,7 +58746,7 @@ l14:
 	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
 	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
 	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
-	FMOVQ 288(RSP), F15
+	FMOVQ 272(RSP), F15
 	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
 	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
 	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
@@ -54276,25 +58758,25 @@ l14:
 	FMOVQ 208(RSP), F15
 	WORD $0x4e2bccef // fmla v15.4s, v7.4s, v11.4s
 	FMOVQ 208(RSP), F7
-	FMOVQ 384(RSP), F11
+	FMOVQ 368(RSP), F11
 	VBIT V11.B16, V15.B16, V7.B16
 	FMOVQ F7, 208(RSP)
 	FMOVQ 224(RSP), F7
 	WORD $0x4e2ccd07 // fmla v7.4s, v8.4s, v12.4s
 	FMOVQ 224(RSP), F8
-	FMOVQ 400(RSP), F11
+	FMOVQ 384(RSP), F11
 	VBIT V11.B16, V7.B16, V8.B16
 	FMOVQ F8, 224(RSP)
 	FMOVQ 240(RSP), F7
 	WORD $0x4e2dcd27 // fmla v7.4s, v9.4s, v13.4s
 	FMOVQ 240(RSP), F8
-	FMOVQ 416(RSP), F9
+	FMOVQ 400(RSP), F9
 	VBIT V9.B16, V7.B16, V8.B16
 	FMOVQ F8, 240(RSP)
 	FMOVQ 256(RSP), F7
 	WORD $0x4e2ecd47 // fmla v7.4s, v10.4s, v14.4s
 	FMOVQ 256(RSP), F8
-	FMOVQ 432(RSP), F9
+	FMOVQ 416(RSP), F9
 	VBIT V9.B16, V7.B16, V8.B16
 	FMOVQ F8, 256(RSP)
 
@@ -54324,9 +58806,9 @@ l16:
 	FMOVQ 112(RSP), F9
 	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
 	FMOVQ F9, 112(RSP)
-	FMOVQ 96(RSP), F8
+	FMOVQ 80(RSP), F8
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	FMOVQ F8, 96(RSP)
+	FMOVQ F8, 80(RSP)
 	FMOVQ 176(RSP), F7
 	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
@@ -54342,18 +58824,18 @@ l16:
 	FMOVQ 128(RSP), F9
 	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
 	FMOVQ F9, 128(RSP)
-	FMOVQ 48(RSP), F8
+	FMOVQ 96(RSP), F8
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	FMOVQ F8, 48(RSP)
+	FMOVQ F8, 96(RSP)
 	FMOVQ 144(RSP), F7
 	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 64(RSP), F9
+	FMOVQ 48(RSP), F9
 	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	FMOVQ F9, 64(RSP)
-	FMOVQ 80(RSP), F8
+	FMOVQ F9, 48(RSP)
+	FMOVQ 64(RSP), F8
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	FMOVQ F8, 80(RSP)
+	FMOVQ F8, 64(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
 	BGE l12
@@ -54362,18 +58844,18 @@ l11:
 	FMOVQ 112(RSP), F7
 	FMOVQ 128(RSP), F8
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 48(RSP), F8
+	FMOVQ 80(RSP), F8
 	FMOVQ 96(RSP), F9
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	FMOVQ 32(RSP), F8
-	FMOVQ 64(RSP), F10
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	FMOVQ 16(RSP), F10
-	FMOVQ 80(RSP), F11
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 32(RSP), F9
+	FMOVQ 48(RSP), F10
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 16(RSP), F10
+	FMOVQ 64(RSP), F11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	VEXT $8, V7.B16, V7.B16, V8.B16
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	MOVBU 88(R0), R5
@@ -54397,26 +58879,23 @@ l8:
 	B l7
 
 l6:
-	ADD $112, R0, R1
-	VLD1R (R1), [V6.S4]
-	FMOVQ F6, 768(RSP)
 	ADD $116, R0, R1
 	VLD1R (R1), [V6.S4]
-	FMOVQ F6, 784(RSP)
+	FMOVQ F6, 752(RSP)
 	ADD $124, R0, R1
 	VLD1R (R1), [V6.S4]
 	ADD $128, R0, R1
 	VLD1R (R1), [V7.S4]
-	FMOVQ F7, 800(RSP)
+	FMOVQ F7, 768(RSP)
 	ADD $132, R0, R1
 	VLD1R (R1), [V7.S4]
-	FMOVQ F7, 816(RSP)
+	FMOVQ F7, 784(RSP)
 	ADD $136, R0, R1
 	VLD1R (R1), [V7.S4]
-	FMOVQ F7, 832(RSP)
+	FMOVQ F7, 800(RSP)
 	ADD $80, R0, R1
 	VLD1R (R1), [V7.S4]
-	FMOVQ F7, 848(RSP)
+	FMOVQ F7, 816(RSP)
 	MOVD $0, R1
 	MOVD 72(R0), R2
 	MOVD $0, R3
@@ -54439,11 +58918,19 @@ l21:
 	ADD R3<<2, R0, R9
 	ADD $4608, R9, R9
 	VLD1R (R9), [V7.S4]
-	FMOVQ F7, 864(RSP)
+	FMOVQ F7, 832(RSP)
 	ADD R3<<2, R0, R9
 	ADD $8768, R9, R9
 	VLD1R (R9), [V7.S4]
-	FMOVQ F7, 880(RSP)
+	FMOVQ F7, 848(RSP)
+	VMOVI $0, V7.B16
+	FMOVQ F7, 528(RSP)
+	VMOVI $0, V7.B16
+	FMOVQ F7, 496(RSP)
+	VMOVI $0, V7.B16
+	FMOVQ F7, 464(RSP)
+	VMOVI $0, V7.B16
+	FMOVQ F7, 432(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 544(RSP)
 	VMOVI $0, V7.B16
@@ -54452,39 +58939,31 @@ l21:
 	FMOVQ F7, 480(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 448(RSP)
-	VMOVI $0, V7.B16
-	FMOVQ F7, 560(RSP)
-	VMOVI $0, V7.B16
-	FMOVQ F7, 528(RSP)
-	VMOVI $0, V7.B16
-	FMOVQ F7, 496(RSP)
-	VMOVI $0, V7.B16
-	FMOVQ F7, 464(RSP)
 	CMP $1, R6
 	BLT l22
 
 l23:
-	VMOVI $0, V7.B16
-	FMOVQ F7, 624(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 608(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 592(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 576(RSP)
+	VMOVI $0, V7.B16
+	FMOVQ F7, 560(RSP)
 	MOVD $512, R9
 	CMP R9, R6
 	CSEL LT, R6, R9, R9
 
 l24:
 	VMOVI $0, V7.B16
+	FMOVQ F7, 624(RSP)
+	VMOVI $0, V7.B16
 	FMOVQ F7, 640(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 656(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 672(RSP)
-	VMOVI $0, V7.B16
-	FMOVQ F7, 688(RSP)
 	MOVD $64, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
@@ -54496,29 +58975,24 @@ l26:
 	FMOVQ 16(R8), F8
 	FMOVQ 32(R8), F9
 	FMOVQ 48(R8), F10
-	FMOVQ 848(RSP), F11
+	FMOVQ 816(RSP), F11
 	WORD $0x4e271d6c // and v12.16b, v11.16b, v7.16b
 	WORD $0x4e281d6d // and v13.16b, v11.16b, v8.16b
 	WORD $0x4e291d6e // and v14.16b, v11.16b, v9.16b
 	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
 	VMOVI $0, V15.B16
 	WORD $0x6eaf8d8c // cmeq v12.4s, v12.4s, v15.4s
-	FMOVQ F12, 704(RSP)
+	FMOVQ F12, 688(RSP)
 	WORD $0x6eaf8dad // cmeq v13.4s, v13.4s, v15.4s
-	FMOVQ F13, 720(RSP)
+	FMOVQ F13, 704(RSP)
 	WORD $0x6eaf8dce // cmeq v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 736(RSP)
+	FMOVQ F14, 720(RSP)
 	WORD $0x6eaf8d6b // cmeq v11.4s, v11.4s, v15.4s
-	FMOVQ F11, 752(RSP)
+	FMOVQ F11, 736(RSP)
 	FMOVQ 0(R7), F11
 	FMOVQ 16(R7), F12
 	FMOVQ 32(R7), F13
 	FMOVQ 48(R7), F14
-	FMOVQ 768(RSP), F15
-	WORD $0x4eaf656b // smax v11.4s, v11.4s, v15.4s
-	WORD $0x4eaf658c // smax v12.4s, v12.4s, v15.4s
-	WORD $0x4eaf65ad // smax v13.4s, v13.4s, v15.4s
-	WORD $0x4eaf65ce // smax v14.4s, v14.4s, v15.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
 	WORD $0x4e2f1d70 // and v16.16b, v11.16b, v15.16b
 	WORD $0x4e2f1d91 // and v17.16b, v12.16b, v15.16b
@@ -54606,7 +59080,7 @@ l26:
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ 880(RSP), F27
+	FMOVQ 848(RSP), F27
 	VMOV V27.B16, V28.B16
 	VMOV V27.B16, V29.B16
 	VMOV V27.B16, V30.B16
@@ -54614,7 +59088,7 @@ l26:
 	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
 	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
 	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
-	FMOVQ 864(RSP), F15
+	FMOVQ 832(RSP), F15
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
 	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
 	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
@@ -54631,12 +59105,12 @@ l26:
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
 	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	FMOVQ 816(RSP), F23
+	FMOVQ 784(RSP), F23
 	WORD $0x4e37f5ef // fmax v15.4s, v15.4s, v23.4s
 	WORD $0x4e37f610 // fmax v16.4s, v16.4s, v23.4s
 	WORD $0x4e37f631 // fmax v17.4s, v17.4s, v23.4s
 	WORD $0x4e37f652 // fmax v18.4s, v18.4s, v23.4s
-	FMOVQ 832(RSP), F23
+	FMOVQ 800(RSP), F23
 	WORD $0x4eb7f5ef // fmin v15.4s, v15.4s, v23.4s
 	WORD $0x4eb7f610 // fmin v16.4s, v16.4s, v23.4s
 	WORD $0x4eb7f631 // fmin v17.4s, v17.4s, v23.4s
@@ -54661,7 +59135,7 @@ l26:
 	WORD $0x4e26ce18 // fmla v24.4s, v16.4s, v6.4s
 	WORD $0x4e26ce39 // fmla v25.4s, v17.4s, v6.4s
 	WORD $0x4e26ce5a // fmla v26.4s, v18.4s, v6.4s
-	FMOVQ 800(RSP), F31
+	FMOVQ 768(RSP), F31
 	WORD $0x4e3fcdf7 // fmla v23.4s, v15.4s, v31.4s
 	WORD $0x4e3fce18 // fmla v24.4s, v16.4s, v31.4s
 	WORD $0x4e3fce39 // fmla v25.4s, v17.4s, v31.4s
@@ -54710,7 +59184,7 @@ l26:
 	WORD $0x4e38ce90 // fmla v16.4s, v20.4s, v24.4s
 	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
 	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
-	FMOVQ 784(RSP), F19
+	FMOVQ 752(RSP), F19
 	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
 	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
 	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
@@ -54723,33 +59197,33 @@ l26:
 	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
 	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
 	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
-	FMOVQ 640(RSP), F7
+	FMOVQ 624(RSP), F7
 	WORD $0x4e2fcd67 // fmla v7.4s, v11.4s, v15.4s
-	FMOVQ 640(RSP), F8
-	FMOVQ 704(RSP), F9
+	FMOVQ 624(RSP), F8
+	FMOVQ 688(RSP), F9
 	VBIT V9.B16, V8.B16, V7.B16
-	FMOVQ 656(RSP), F8
+	FMOVQ 640(RSP), F8
 	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
-	FMOVQ 656(RSP), F9
-	FMOVQ 720(RSP), F10
+	FMOVQ 640(RSP), F9
+	FMOVQ 704(RSP), F10
 	VBIT V10.B16, V9.B16, V8.B16
-	FMOVQ 672(RSP), F9
+	FMOVQ 656(RSP), F9
 	WORD $0x4e31cda9 // fmla v9.4s, v13.4s, v17.4s
-	FMOVQ 672(RSP), F10
-	FMOVQ 736(RSP), F11
+	FMOVQ 656(RSP), F10
+	FMOVQ 720(RSP), F11
 	VBIT V11.B16, V10.B16, V9.B16
-	FMOVQ 688(RSP), F10
+	FMOVQ 672(RSP), F10
 	WORD $0x4e32cdca // fmla v10.4s, v14.4s, v18.4s
-	FMOVQ 688(RSP), F11
-	FMOVQ 752(RSP), F12
+	FMOVQ 672(RSP), F11
+	FMOVQ 736(RSP), F12
 	VBIT V12.B16, V11.B16, V10.B16
 	ADD $64, R7, R7
 	ADD $64, R8, R8
 	SUB $16, R10, R10
-	FMOVQ F7, 640(RSP)
-	FMOVQ F8, 656(RSP)
-	FMOVQ F9, 672(RSP)
-	FMOVQ F10, 688(RSP)
+	FMOVQ F7, 624(RSP)
+	FMOVQ F8, 640(RSP)
+	FMOVQ F9, 656(RSP)
+	FMOVQ F10, 672(RSP)
 	CMP $16, R10
 	BGE l26
 
@@ -54836,20 +59310,20 @@ l25:
 	B 3(PC)
 	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V10.S[0]
-	FMOVQ 848(RSP), F11
+	FMOVQ 816(RSP), F11
 	WORD $0x4e271d6c // and v12.16b, v11.16b, v7.16b
 	WORD $0x4e281d6d // and v13.16b, v11.16b, v8.16b
 	WORD $0x4e291d6e // and v14.16b, v11.16b, v9.16b
 	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
 	VMOVI $0, V15.B16
 	WORD $0x6eaf8d8c // cmeq v12.4s, v12.4s, v15.4s
-	FMOVQ F12, 896(RSP)
+	FMOVQ F12, 864(RSP)
 	WORD $0x6eaf8dad // cmeq v13.4s, v13.4s, v15.4s
-	FMOVQ F13, 912(RSP)
+	FMOVQ F13, 880(RSP)
 	WORD $0x6eaf8dce // cmeq v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 928(RSP)
+	FMOVQ F14, 896(RSP)
 	WORD $0x6eaf8d6b // cmeq v11.4s, v11.4s, v15.4s
-	FMOVQ F11, 944(RSP)
+	FMOVQ F11, 912(RSP)
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
@@ -54898,11 +59372,6 @@ l25:
 	B 3(PC)
 	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V14.S[0]
-	FMOVQ 768(RSP), F15
-	WORD $0x4eaf656b // smax v11.4s, v11.4s, v15.4s
-	WORD $0x4eaf658c // smax v12.4s, v12.4s, v15.4s
-	WORD $0x4eaf65ad // smax v13.4s, v13.4s, v15.4s
-	WORD $0x4eaf65ce // smax v14.4s, v14.4s, v15.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
 	WORD $0x4e2f1d70 // and v16.16b, v11.16b, v15.16b
 	WORD $0x4e2f1d91 // and v17.16b, v12.16b, v15.16b
@@ -54990,7 +59459,7 @@ l25:
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ 880(RSP), F27
+	FMOVQ 848(RSP), F27
 	VMOV V27.B16, V28.B16
 	VMOV V27.B16, V29.B16
 	VMOV V27.B16, V30.B16
@@ -54998,7 +59467,7 @@ l25:
 	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
 	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
 	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
-	FMOVQ 864(RSP), F15
+	FMOVQ 832(RSP), F15
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
 	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
 	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
@@ -55015,12 +59484,12 @@ l25:
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
 	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	FMOVQ 816(RSP), F23
+	FMOVQ 784(RSP), F23
 	WORD $0x4e37f5ef // fmax v15.4s, v15.4s, v23.4s
 	WORD $0x4e37f610 // fmax v16.4s, v16.4s, v23.4s
 	WORD $0x4e37f631 // fmax v17.4s, v17.4s, v23.4s
 	WORD $0x4e37f652 // fmax v18.4s, v18.4s, v23.4s
-	FMOVQ 832(RSP), F23
+	FMOVQ 800(RSP), F23
 	WORD $0x4eb7f5ef // fmin v15.4s, v15.4s, v23.4s
 	WORD $0x4eb7f610 // fmin v16.4s, v16.4s, v23.4s
 	WORD $0x4eb7f631 // fmin v17.4s, v17.4s, v23.4s
@@ -55045,7 +59514,7 @@ l25:
 	WORD $0x4e26ce18 // fmla v24.4s, v16.4s, v6.4s
 	WORD $0x4e26ce39 // fmla v25.4s, v17.4s, v6.4s
 	WORD $0x4e26ce5a // fmla v26.4s, v18.4s, v6.4s
-	FMOVQ 800(RSP), F31
+	FMOVQ 768(RSP), F31
 	WORD $0x4e3fcdf7 // fmla v23.4s, v15.4s, v31.4s
 	WORD $0x4e3fce18 // fmla v24.4s, v16.4s, v31.4s
 	WORD $0x4e3fce39 // fmla v25.4s, v17.4s, v31.4s
@@ -55094,7 +59563,7 @@ l25:
 	WORD $0x4e38ce90 // fmla v16.4s, v20.4s, v24.4s
 	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
 	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
-	FMOVQ 784(RSP), F19
+	FMOVQ 752(RSP), F19
 	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
 	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
 	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
@@ -55107,52 +59576,70 @@ l25:
 	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
 	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
 	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
-	FMOVQ 640(RSP), F7
+	FMOVQ 624(RSP), F7
 	WORD $0x4e2fcd67 // fmla v7.4s, v11.4s, v15.4s
-	FMOVQ 640(RSP), F8
-	FMOVQ 896(RSP), F9
+	FMOVQ 624(RSP), F8
+	FMOVQ 864(RSP), F9
 	VBIT V9.B16, V8.B16, V7.B16
-	FMOVQ 656(RSP), F8
+	FMOVQ 640(RSP), F8
 	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
-	FMOVQ 656(RSP), F9
-	FMOVQ 912(RSP), F10
+	FMOVQ 640(RSP), F9
+	FMOVQ 880(RSP), F10
 	VBIT V10.B16, V9.B16, V8.B16
-	FMOVQ 672(RSP), F9
+	FMOVQ 656(RSP), F9
 	WORD $0x4e31cda9 // fmla v9.4s, v13.4s, v17.4s
-	FMOVQ 672(RSP), F10
-	FMOVQ 928(RSP), F11
+	FMOVQ 656(RSP), F10
+	FMOVQ 896(RSP), F11
 	VBIT V11.B16, V10.B16, V9.B16
-	FMOVQ 688(RSP), F10
+	FMOVQ 672(RSP), F10
 	WORD $0x4e32cdca // fmla v10.4s, v14.4s, v18.4s
-	FMOVQ 688(RSP), F11
-	FMOVQ 944(RSP), F12
+	FMOVQ 672(RSP), F11
+	FMOVQ 912(RSP), F12
 	VBIT V12.B16, V11.B16, V10.B16
-	FMOVQ F7, 640(RSP)
-	FMOVQ F8, 656(RSP)
-	FMOVQ F9, 672(RSP)
-	FMOVQ F10, 688(RSP)
+	FMOVQ F7, 624(RSP)
+	FMOVQ F8, 640(RSP)
+	FMOVQ F9, 656(RSP)
+	FMOVQ F10, 672(RSP)
 
 l27:
-	FMOVQ 624(RSP), F7
-	FMOVQ 640(RSP), F8
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 624(RSP)
 	FMOVQ 608(RSP), F7
-	FMOVQ 656(RSP), F8
+	FMOVQ 624(RSP), F8
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	FMOVQ F7, 608(RSP)
 	FMOVQ 592(RSP), F7
-	FMOVQ 672(RSP), F8
+	FMOVQ 640(RSP), F8
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	FMOVQ F7, 592(RSP)
 	FMOVQ 576(RSP), F7
-	FMOVQ 688(RSP), F8
+	FMOVQ 656(RSP), F8
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	FMOVQ F7, 576(RSP)
+	FMOVQ 560(RSP), F7
+	FMOVQ 672(RSP), F8
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 560(RSP)
 	SUB $64, R9, R9
 	CMP $1, R9
 	BGE l24
-	FMOVQ 624(RSP), F7
+	FMOVQ 608(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 528(RSP), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 528(RSP)
+	FMOVQ 496(RSP), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 496(RSP)
+	FMOVQ 592(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 464(RSP), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 464(RSP)
+	FMOVQ 432(RSP), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 432(RSP)
+	FMOVQ 576(RSP), F7
 	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	FMOVQ 544(RSP), F9
@@ -55161,7 +59648,7 @@ l27:
 	FMOVQ 512(RSP), F8
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
 	FMOVQ F8, 512(RSP)
-	FMOVQ 608(RSP), F7
+	FMOVQ 560(RSP), F7
 	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	FMOVQ 480(RSP), F9
@@ -55170,40 +59657,22 @@ l27:
 	FMOVQ 448(RSP), F8
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
 	FMOVQ F8, 448(RSP)
-	FMOVQ 592(RSP), F7
-	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 560(RSP), F9
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	FMOVQ F9, 560(RSP)
-	FMOVQ 528(RSP), F8
-	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	FMOVQ F8, 528(RSP)
-	FMOVQ 576(RSP), F7
-	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 496(RSP), F9
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	FMOVQ F9, 496(RSP)
-	FMOVQ 464(RSP), F8
-	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	FMOVQ F8, 464(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
 	BGE l23
 
 l22:
-	FMOVQ 544(RSP), F7
-	FMOVQ 560(RSP), F8
+	FMOVQ 528(RSP), F7
+	FMOVQ 544(RSP), F8
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 512(RSP), F8
-	FMOVQ 528(RSP), F9
+	FMOVQ 496(RSP), F8
+	FMOVQ 512(RSP), F9
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 480(RSP), F9
-	FMOVQ 496(RSP), F10
+	FMOVQ 464(RSP), F9
+	FMOVQ 480(RSP), F10
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 448(RSP), F10
-	FMOVQ 464(RSP), F11
+	FMOVQ 432(RSP), F10
+	FMOVQ 448(RSP), F11
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
@@ -55238,18 +59707,16 @@ l4:
 	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l30
-	ADD $112, R0, R1
-	VLD1R (R1), [V6.S4]
 	ADD $116, R0, R1
-	VLD1R (R1), [V7.S4]
+	VLD1R (R1), [V6.S4]
 	ADD $124, R0, R1
-	VLD1R (R1), [V8.S4]
+	VLD1R (R1), [V7.S4]
 	ADD $128, R0, R1
-	VLD1R (R1), [V9.S4]
+	VLD1R (R1), [V8.S4]
 	ADD $132, R0, R1
-	VLD1R (R1), [V10.S4]
+	VLD1R (R1), [V9.S4]
 	ADD $136, R0, R1
-	VLD1R (R1), [V11.S4]
+	VLD1R (R1), [V10.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 64(R0), R3
@@ -55269,16 +59736,16 @@ l34:
 	CMP $0, R6
 	BNE l35
 	MOVD $0, R6
-	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
 	MOVD 40(R0), R7
 
 l36:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R8
-	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
-	WORD $0x4e61798e // fcvtl2 v14.2d, v12.4s
-	FMOVQ F13, 12928(R8)
-	FMOVQ F14, 12944(R8)
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796d // fcvtl2 v13.2d, v11.4s
+	FMOVQ F12, 12928(R8)
+	FMOVQ F13, 12944(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l36
@@ -55303,38 +59770,38 @@ l40:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V12.B16
-	FMOVQ F12, 1136(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 1104(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 4608(R13), F12
-	FMOVQ F12, 960(RSP)
+	FMOVQ 4608(R13), F11
+	FMOVQ F11, 928(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 8768(R13), F12
-	FMOVQ F12, 976(RSP)
-	VMOVI $0, V12.B16
-	FMOVQ F12, 1120(RSP)
+	FMOVQ 8768(R13), F11
+	FMOVQ F11, 944(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 1088(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 4624(R13), F12
-	FMOVQ F12, 992(RSP)
+	FMOVQ 4624(R13), F11
+	FMOVQ F11, 960(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 8784(R13), F12
-	FMOVQ F12, 1008(RSP)
-	VMOVI $0, V12.B16
-	FMOVQ F12, 1104(RSP)
+	FMOVQ 8784(R13), F11
+	FMOVQ F11, 976(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 1072(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 4640(R13), F12
-	FMOVQ F12, 1024(RSP)
+	FMOVQ 4640(R13), F11
+	FMOVQ F11, 992(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 8800(R13), F12
-	FMOVQ F12, 1040(RSP)
-	VMOVI $0, V12.B16
-	FMOVQ F12, 1088(RSP)
+	FMOVQ 8800(R13), F11
+	FMOVQ F11, 1008(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 1056(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 4656(R13), F12
-	FMOVQ F12, 1056(RSP)
+	FMOVQ 4656(R13), F11
+	FMOVQ F11, 1024(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 8816(R13), F12
-	FMOVQ F12, 1072(RSP)
+	FMOVQ 8816(R13), F11
+	FMOVQ F11, 1040(RSP)
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
@@ -55343,269 +59810,265 @@ l40:
 l41:
 	ADD R11<<2, R12, R13
 	PRFM (R13), PLDL1KEEP
-	FMOVQ 16(R12), F12
-	FMOVQ 32(R12), F13
-	FMOVQ 48(R12), F14
-	FMOVQ 0(R12), F15
-	WORD $0x4ea6658c // smax v12.4s, v12.4s, v6.4s
-	WORD $0x4ea665ad // smax v13.4s, v13.4s, v6.4s
-	WORD $0x4ea665ce // smax v14.4s, v14.4s, v6.4s
-	WORD $0x4ea665ef // smax v15.4s, v15.4s, v6.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301d91 // and v17.16b, v12.16b, v16.16b
-	WORD $0x4e301db2 // and v18.16b, v13.16b, v16.16b
-	WORD $0x4e301dd3 // and v19.16b, v14.16b, v16.16b
-	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb48635 // sub v21.4s, v17.4s, v20.4s
-	WORD $0x6eb48656 // sub v22.4s, v18.4s, v20.4s
-	WORD $0x6eb48677 // sub v23.4s, v19.4s, v20.4s
-	WORD $0x6eb48614 // sub v20.4s, v16.4s, v20.4s
+	FMOVQ 16(R12), F11
+	FMOVQ 32(R12), F12
+	FMOVQ 48(R12), F13
+	FMOVQ 0(R12), F14
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
+	WORD $0x4e2f1d70 // and v16.16b, v11.16b, v15.16b
+	WORD $0x4e2f1d91 // and v17.16b, v12.16b, v15.16b
+	WORD $0x4e2f1db2 // and v18.16b, v13.16b, v15.16b
+	WORD $0x4e2f1dcf // and v15.16b, v14.16b, v15.16b
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
+	WORD $0x6eb38614 // sub v20.4s, v16.4s, v19.4s
+	WORD $0x6eb38635 // sub v21.4s, v17.4s, v19.4s
+	WORD $0x6eb38656 // sub v22.4s, v18.4s, v19.4s
+	WORD $0x6eb385f3 // sub v19.4s, v15.4s, v19.4s
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
 	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
 	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	VSHL $23, V20.S4, V23.S4
 	VSHL $23, V21.S4, V24.S4
 	VSHL $23, V22.S4, V25.S4
-	VSHL $23, V23.S4, V26.S4
-	VSHL $23, V20.S4, V27.S4
+	VSHL $23, V19.S4, V26.S4
+	WORD $0x6eb78610 // sub v16.4s, v16.4s, v23.4s
 	WORD $0x6eb88631 // sub v17.4s, v17.4s, v24.4s
 	WORD $0x6eb98652 // sub v18.4s, v18.4s, v25.4s
-	WORD $0x6eba8673 // sub v19.4s, v19.4s, v26.4s
-	WORD $0x6ebb8610 // sub v16.4s, v16.4s, v27.4s
+	WORD $0x6eba85ef // sub v15.4s, v15.4s, v26.4s
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
 	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
 	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
-	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
-	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
-	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
-	WORD $0x4e33cf9a // fmla v26.4s, v28.4s, v19.4s
-	WORD $0x4e30cf9b // fmla v27.4s, v28.4s, v16.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOV V28.B16, V29.B16
-	VMOV V28.B16, V30.B16
-	VMOV V28.B16, V31.B16
+	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
+	WORD $0x4e31cf78 // fmla v24.4s, v27.4s, v17.4s
+	WORD $0x4e32cf79 // fmla v25.4s, v27.4s, v18.4s
+	WORD $0x4e2fcf7a // fmla v26.4s, v27.4s, v15.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V27
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
 	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
 	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
-	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
-	WORD $0x4e30cf7f // fmla v31.4s, v27.4s, v16.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
+	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
 	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
 	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
-	WORD $0x4e33cfda // fmla v26.4s, v30.4s, v19.4s
-	WORD $0x4e30cffb // fmla v27.4s, v31.4s, v16.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	VMOV V28.B16, V29.B16
-	VMOV V28.B16, V30.B16
-	VMOV V28.B16, V31.B16
+	WORD $0x4e2fcfda // fmla v26.4s, v30.4s, v15.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V27
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
 	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
 	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
-	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
-	WORD $0x4e30cf7f // fmla v31.4s, v27.4s, v16.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
+	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V23
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
 	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
 	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
-	WORD $0x4e33cfda // fmla v26.4s, v30.4s, v19.4s
-	WORD $0x4e30cffb // fmla v27.4s, v31.4s, v16.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
-	VMOV V28.B16, V29.B16
-	VMOV V28.B16, V30.B16
-	VMOV V28.B16, V31.B16
+	WORD $0x4e2fcfda // fmla v26.4s, v30.4s, v15.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V27
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
 	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
 	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
-	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
-	WORD $0x4e30cf7f // fmla v31.4s, v27.4s, v16.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
+	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V23
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
 	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
 	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
-	WORD $0x4e33cfda // fmla v26.4s, v30.4s, v19.4s
-	WORD $0x4e30cffb // fmla v27.4s, v31.4s, v16.4s
+	WORD $0x4e2fcfda // fmla v26.4s, v30.4s, v15.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	FMOVQ 976(RSP), F27
 	FMOVQ 1008(RSP), F28
 	FMOVQ 1040(RSP), F29
-	FMOVQ 1072(RSP), F30
-	FMOVQ 976(RSP), F31
+	FMOVQ 944(RSP), F30
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
 	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
 	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
-	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
-	WORD $0x4e30cf7f // fmla v31.4s, v27.4s, v16.4s
-	FMOVQ 992(RSP), F16
-	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
-	FMOVQ 1024(RSP), F16
-	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
-	FMOVQ 1056(RSP), F16
-	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
-	FMOVQ 960(RSP), F16
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
+	FMOVQ 960(RSP), F15
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	FMOVQ 992(RSP), F15
+	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
+	FMOVQ 1024(RSP), F15
+	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
+	FMOVQ 928(RSP), F15
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x4e3bd68f // fadd v15.4s, v20.4s, v27.4s
 	WORD $0x4e3cd6b0 // fadd v16.4s, v21.4s, v28.4s
 	WORD $0x4e3dd6d1 // fadd v17.4s, v22.4s, v29.4s
-	WORD $0x4e3ed6f2 // fadd v18.4s, v23.4s, v30.4s
-	WORD $0x4e3fd693 // fadd v19.4s, v20.4s, v31.4s
+	WORD $0x4e3ed672 // fadd v18.4s, v19.4s, v30.4s
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
 	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
 	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
-	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
-	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x4e2af610 // fmax v16.4s, v16.4s, v10.4s
-	WORD $0x4e2af631 // fmax v17.4s, v17.4s, v10.4s
-	WORD $0x4e2af652 // fmax v18.4s, v18.4s, v10.4s
-	WORD $0x4e2af673 // fmax v19.4s, v19.4s, v10.4s
-	WORD $0x4eabf610 // fmin v16.4s, v16.4s, v11.4s
-	WORD $0x4eabf631 // fmin v17.4s, v17.4s, v11.4s
-	WORD $0x4eabf652 // fmin v18.4s, v18.4s, v11.4s
-	WORD $0x4eabf673 // fmin v19.4s, v19.4s, v11.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x4e29f5ef // fmax v15.4s, v15.4s, v9.4s
+	WORD $0x4e29f610 // fmax v16.4s, v16.4s, v9.4s
+	WORD $0x4e29f631 // fmax v17.4s, v17.4s, v9.4s
+	WORD $0x4e29f652 // fmax v18.4s, v18.4s, v9.4s
+	WORD $0x4eaaf5ef // fmin v15.4s, v15.4s, v10.4s
+	WORD $0x4eaaf610 // fmin v16.4s, v16.4s, v10.4s
+	WORD $0x4eaaf631 // fmin v17.4s, v17.4s, v10.4s
+	WORD $0x4eaaf652 // fmin v18.4s, v18.4s, v10.4s
+	VMOV V1.B16, V23.B16
 	VMOV V1.B16, V24.B16
 	VMOV V1.B16, V25.B16
 	VMOV V1.B16, V26.B16
-	VMOV V1.B16, V27.B16
-	WORD $0x4e28ce18 // fmla v24.4s, v16.4s, v8.4s
-	WORD $0x4e28ce39 // fmla v25.4s, v17.4s, v8.4s
-	WORD $0x4e28ce5a // fmla v26.4s, v18.4s, v8.4s
-	WORD $0x4e28ce7b // fmla v27.4s, v19.4s, v8.4s
+	WORD $0x4e27cdf7 // fmla v23.4s, v15.4s, v7.4s
+	WORD $0x4e27ce18 // fmla v24.4s, v16.4s, v7.4s
+	WORD $0x4e27ce39 // fmla v25.4s, v17.4s, v7.4s
+	WORD $0x4e27ce5a // fmla v26.4s, v18.4s, v7.4s
+	VSHL $23, V23.S4, V27.S4
 	VSHL $23, V24.S4, V28.S4
 	VSHL $23, V25.S4, V29.S4
 	VSHL $23, V26.S4, V30.S4
-	VSHL $23, V27.S4, V31.S4
+	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
 	WORD $0x4eb8d438 // fsub v24.4s, v1.4s, v24.4s
 	WORD $0x4eb9d439 // fsub v25.4s, v1.4s, v25.4s
 	WORD $0x4ebad43a // fsub v26.4s, v1.4s, v26.4s
-	WORD $0x4ebbd43b // fsub v27.4s, v1.4s, v27.4s
+	WORD $0x4e27cdf7 // fmla v23.4s, v15.4s, v7.4s
+	WORD $0x4e27ce18 // fmla v24.4s, v16.4s, v7.4s
+	WORD $0x4e27ce39 // fmla v25.4s, v17.4s, v7.4s
+	WORD $0x4e27ce5a // fmla v26.4s, v18.4s, v7.4s
+	WORD $0x4e28cdf7 // fmla v23.4s, v15.4s, v8.4s
 	WORD $0x4e28ce18 // fmla v24.4s, v16.4s, v8.4s
 	WORD $0x4e28ce39 // fmla v25.4s, v17.4s, v8.4s
 	WORD $0x4e28ce5a // fmla v26.4s, v18.4s, v8.4s
-	WORD $0x4e28ce7b // fmla v27.4s, v19.4s, v8.4s
-	WORD $0x4e29ce18 // fmla v24.4s, v16.4s, v9.4s
-	WORD $0x4e29ce39 // fmla v25.4s, v17.4s, v9.4s
-	WORD $0x4e29ce5a // fmla v26.4s, v18.4s, v9.4s
-	WORD $0x4e29ce7b // fmla v27.4s, v19.4s, v9.4s
-	WORD $0x4e28ceb8 // fmla v24.4s, v21.4s, v8.4s
-	WORD $0x4e28ced9 // fmla v25.4s, v22.4s, v8.4s
-	WORD $0x4e28cefa // fmla v26.4s, v23.4s, v8.4s
-	WORD $0x4e28ce9b // fmla v27.4s, v20.4s, v8.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
-	VMOV V16.B16, V17.B16
-	VMOV V16.B16, V18.B16
-	VMOV V16.B16, V19.B16
+	WORD $0x4e27ce97 // fmla v23.4s, v20.4s, v7.4s
+	WORD $0x4e27ceb8 // fmla v24.4s, v21.4s, v7.4s
+	WORD $0x4e27ced9 // fmla v25.4s, v22.4s, v7.4s
+	WORD $0x4e27ce7a // fmla v26.4s, v19.4s, v7.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V15
+	VMOV V15.B16, V16.B16
+	VMOV V15.B16, V17.B16
+	VMOV V15.B16, V18.B16
+	WORD $0x4e37cc4f // fmla v15.4s, v2.4s, v23.4s
 	WORD $0x4e38cc50 // fmla v16.4s, v2.4s, v24.4s
 	WORD $0x4e39cc51 // fmla v17.4s, v2.4s, v25.4s
 	WORD $0x4e3acc52 // fmla v18.4s, v2.4s, v26.4s
-	WORD $0x4e3bcc53 // fmla v19.4s, v2.4s, v27.4s
+	VMOV V3.B16, V19.B16
 	VMOV V3.B16, V20.B16
 	VMOV V3.B16, V21.B16
 	VMOV V3.B16, V22.B16
-	VMOV V3.B16, V23.B16
+	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
 	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
 	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
 	WORD $0x4e3ace56 // fmla v22.4s, v18.4s, v26.4s
-	WORD $0x4e3bce77 // fmla v23.4s, v19.4s, v27.4s
+	VMOV V4.B16, V15.B16
 	VMOV V4.B16, V16.B16
 	VMOV V4.B16, V17.B16
 	VMOV V4.B16, V18.B16
-	VMOV V4.B16, V19.B16
+	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
 	WORD $0x4e38ce90 // fmla v16.4s, v20.4s, v24.4s
 	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
 	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
-	WORD $0x4e3bcef3 // fmla v19.4s, v23.4s, v27.4s
+	VMOV V5.B16, V19.B16
 	VMOV V5.B16, V20.B16
 	VMOV V5.B16, V21.B16
 	VMOV V5.B16, V22.B16
-	VMOV V5.B16, V23.B16
+	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
 	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
 	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
 	WORD $0x4e3ace56 // fmla v22.4s, v18.4s, v26.4s
-	WORD $0x4e3bce77 // fmla v23.4s, v19.4s, v27.4s
+	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
+	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
 	WORD $0x4e38ce90 // fmla v16.4s, v20.4s, v24.4s
 	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
 	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
-	WORD $0x4e3bcef3 // fmla v19.4s, v23.4s, v27.4s
-	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
-	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
-	WORD $0x4e271dce // and v14.16b, v14.16b, v7.16b
-	WORD $0x4e271def // and v15.16b, v15.16b, v7.16b
+	WORD $0x4e261d6b // and v11.16b, v11.16b, v6.16b
+	WORD $0x4e261d8c // and v12.16b, v12.16b, v6.16b
+	WORD $0x4e261dad // and v13.16b, v13.16b, v6.16b
+	WORD $0x4e261dce // and v14.16b, v14.16b, v6.16b
+	VORR V11.B16, V27.B16, V11.B16
 	VORR V12.B16, V28.B16, V12.B16
 	VORR V13.B16, V29.B16, V13.B16
 	VORR V14.B16, V30.B16, V14.B16
-	VORR V15.B16, V31.B16, V15.B16
-	FMOVQ 1120(RSP), F20
-	WORD $0x4e30cd94 // fmla v20.4s, v12.4s, v16.4s
-	FMOVQ F20, 1120(RSP)
-	FMOVQ 1104(RSP), F12
-	WORD $0x4e31cdac // fmla v12.4s, v13.4s, v17.4s
-	FMOVQ F12, 1104(RSP)
-	FMOVQ 1088(RSP), F12
-	WORD $0x4e32cdcc // fmla v12.4s, v14.4s, v18.4s
-	FMOVQ F12, 1088(RSP)
-	FMOVQ 1136(RSP), F12
-	WORD $0x4e33cdec // fmla v12.4s, v15.4s, v19.4s
-	FMOVQ F12, 1136(RSP)
+	FMOVQ 1088(RSP), F19
+	WORD $0x4e2fcd73 // fmla v19.4s, v11.4s, v15.4s
+	FMOVQ F19, 1088(RSP)
+	FMOVQ 1072(RSP), F11
+	WORD $0x4e30cd8b // fmla v11.4s, v12.4s, v16.4s
+	FMOVQ F11, 1072(RSP)
+	FMOVQ 1056(RSP), F11
+	WORD $0x4e31cdab // fmla v11.4s, v13.4s, v17.4s
+	FMOVQ F11, 1056(RSP)
+	FMOVQ 1104(RSP), F11
+	WORD $0x4e32cdcb // fmla v11.4s, v14.4s, v18.4s
+	FMOVQ F11, 1104(RSP)
 	ADD R10<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
 	BGE l41
 	ADD R9<<3, R0, R10
-	FMOVQ 1136(RSP), F12
-	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12928(R10), F14
-	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	FMOVQ F14, 12928(R10)
-	FMOVQ 12944(R10), F13
+	FMOVQ 1104(RSP), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 12928(R10), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 12944(R10)
+	FMOVQ F13, 12928(R10)
+	FMOVQ 12944(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12944(R10)
 	ADD R9<<3, R0, R10
-	FMOVQ 1120(RSP), F12
-	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12960(R10), F14
-	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	FMOVQ F14, 12960(R10)
-	FMOVQ 12976(R10), F13
+	FMOVQ 1088(RSP), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 12960(R10), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 12976(R10)
+	FMOVQ F13, 12960(R10)
+	FMOVQ 12976(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12976(R10)
 	ADD R9<<3, R0, R10
-	FMOVQ 1104(RSP), F12
-	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12992(R10), F14
-	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	FMOVQ F14, 12992(R10)
-	FMOVQ 13008(R10), F13
+	FMOVQ 1072(RSP), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 12992(R10), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 13008(R10)
+	FMOVQ F13, 12992(R10)
+	FMOVQ 13008(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 13008(R10)
 	ADD R9<<3, R0, R9
-	FMOVQ 1088(RSP), F12
-	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 13024(R9), F14
-	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	FMOVQ F14, 13024(R9)
-	FMOVQ 13040(R9), F13
+	FMOVQ 1056(RSP), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 13024(R9), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 13040(R9)
+	FMOVQ F13, 13024(R9)
+	FMOVQ 13040(R9), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 13040(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -55623,9 +60086,9 @@ l43:
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
-	VDUP R8, V12.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V13
-	WORD $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
+	VDUP R8, V11.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V12
+	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
 	LSL $0, R9, R9
 	ADD R7, R2, R10
 	MOVD 48(R0), R11
@@ -55634,97 +60097,96 @@ l43:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
 	ADD R10<<2, R0, R13
-	FMOVQ 4608(R13), F14
+	FMOVQ 4608(R13), F13
 	ADD R10<<2, R0, R13
-	FMOVQ 8768(R13), F15
+	FMOVQ 8768(R13), F14
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 
 l44:
-	VMOVI $0, V16.B16
+	VMOVI $0, V15.B16
 	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V15.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V15.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V15.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V16.S[0]
-	WORD $0x4ea66610 // smax v16.4s, v16.4s, v6.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
-	WORD $0x4e311e11 // and v17.16b, v16.16b, v17.16b
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
-	WORD $0x6eb28632 // sub v18.4s, v17.4s, v18.4s
-	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
+	VLD1 (R27), V15.S[0]
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
+	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V17
+	WORD $0x6eb18611 // sub v17.4s, v16.4s, v17.4s
+	WORD $0x4f290631 // sshr v17.4s, v17.4s, 23
+	VSHL $23, V17.S4, V18.S4
+	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V18
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V19
+	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V19
+	WORD $0x4e30ce53 // fmla v19.4s, v18.4s, v16.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V18
+	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V19
+	WORD $0x4e30ce53 // fmla v19.4s, v18.4s, v16.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V18
+	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V19
+	WORD $0x4e30ce53 // fmla v19.4s, v18.4s, v16.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V18
+	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	VMOV V14.B16, V19.B16
+	WORD $0x4e30ce53 // fmla v19.4s, v18.4s, v16.4s
+	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
+	WORD $0x4e33d630 // fadd v16.4s, v17.4s, v19.4s
+	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e29f610 // fmax v16.4s, v16.4s, v9.4s
+	WORD $0x4eaaf610 // fmin v16.4s, v16.4s, v10.4s
+	VMOV V1.B16, V18.B16
+	WORD $0x4e27ce12 // fmla v18.4s, v16.4s, v7.4s
 	VSHL $23, V18.S4, V19.S4
-	WORD $0x6eb38631 // sub v17.4s, v17.4s, v19.4s
-	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V19
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V20
-	WORD $0x4e31ce93 // fmla v19.4s, v20.4s, v17.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V20
-	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V19
-	WORD $0x4e31ce93 // fmla v19.4s, v20.4s, v17.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V20
-	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V19
-	WORD $0x4e31ce93 // fmla v19.4s, v20.4s, v17.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V20
-	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V19
-	WORD $0x4e31ce93 // fmla v19.4s, v20.4s, v17.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	VMOV V15.B16, V20.B16
-	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
-	WORD $0x4e34d651 // fadd v17.4s, v18.4s, v20.4s
-	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4e2af631 // fmax v17.4s, v17.4s, v10.4s
-	WORD $0x4eabf631 // fmin v17.4s, v17.4s, v11.4s
-	VMOV V1.B16, V19.B16
-	WORD $0x4e28ce33 // fmla v19.4s, v17.4s, v8.4s
-	VSHL $23, V19.S4, V20.S4
-	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
-	WORD $0x4e28ce33 // fmla v19.4s, v17.4s, v8.4s
-	WORD $0x4e29ce33 // fmla v19.4s, v17.4s, v9.4s
-	WORD $0x4e28ce53 // fmla v19.4s, v18.4s, v8.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
-	WORD $0x4e33cc51 // fmla v17.4s, v2.4s, v19.4s
-	VMOV V3.B16, V18.B16
-	WORD $0x4e33ce32 // fmla v18.4s, v17.4s, v19.4s
-	VMOV V4.B16, V17.B16
-	WORD $0x4e33ce51 // fmla v17.4s, v18.4s, v19.4s
-	VMOV V5.B16, V18.B16
-	WORD $0x4e33ce32 // fmla v18.4s, v17.4s, v19.4s
-	VMOV V0.B16, V17.B16
-	WORD $0x4e33ce51 // fmla v17.4s, v18.4s, v19.4s
-	WORD $0x4e271e10 // and v16.16b, v16.16b, v7.16b
-	VORR V16.B16, V20.B16, V16.B16
-	WORD $0x4e31ce0d // fmla v13.4s, v16.4s, v17.4s
+	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
+	WORD $0x4e27ce12 // fmla v18.4s, v16.4s, v7.4s
+	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
+	WORD $0x4e27ce32 // fmla v18.4s, v17.4s, v7.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
+	WORD $0x4e32cc50 // fmla v16.4s, v2.4s, v18.4s
+	VMOV V3.B16, V17.B16
+	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
+	VMOV V4.B16, V16.B16
+	WORD $0x4e32ce30 // fmla v16.4s, v17.4s, v18.4s
+	VMOV V5.B16, V17.B16
+	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
+	VMOV V0.B16, V16.B16
+	WORD $0x4e32ce30 // fmla v16.4s, v17.4s, v18.4s
+	WORD $0x4e261def // and v15.16b, v15.16b, v6.16b
+	VORR V15.B16, V19.B16, V15.B16
+	WORD $0x4e30cdec // fmla v12.4s, v15.4s, v16.4s
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
 	BGE l44
-	VMOVI $0, V14.B16
-	VBIT V12.B16, V13.B16, V14.B16
+	VMOVI $0, V13.B16
+	VBIT V11.B16, V12.B16, V13.B16
 	ADD R10<<3, R0, R10
-	WORD $0x0e6179cc // fcvtl v12.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	FMOVQ 12928(R10), F13
-	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 12928(R10)
-	FMOVQ 12944(R10), F12
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	FMOVQ F12, 12944(R10)
+	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 12928(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12928(R10)
+	FMOVQ 12944(R10), F11
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	FMOVQ F11, 12944(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -55750,18 +60212,16 @@ l32:
 	B l31
 
 l30:
-	ADD $112, R0, R1
-	VLD1R (R1), [V6.S4]
 	ADD $116, R0, R1
-	VLD1R (R1), [V7.S4]
+	VLD1R (R1), [V6.S4]
 	ADD $124, R0, R1
-	VLD1R (R1), [V8.S4]
+	VLD1R (R1), [V7.S4]
 	ADD $128, R0, R1
-	VLD1R (R1), [V9.S4]
+	VLD1R (R1), [V8.S4]
 	ADD $132, R0, R1
-	VLD1R (R1), [V10.S4]
+	VLD1R (R1), [V9.S4]
 	ADD $136, R0, R1
-	VLD1R (R1), [V11.S4]
+	VLD1R (R1), [V10.S4]
 	MOVD $0, R1
 	MOVD 72(R0), R2
 	MOVD $0, R3
@@ -55782,16 +60242,16 @@ l47:
 	CMP $0, R7
 	BNE l48
 	MOVD $0, R7
-	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
 	MOVD 40(R0), R8
 
 l49:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R9
-	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
-	WORD $0x4e61798e // fcvtl2 v14.2d, v12.4s
-	FMOVQ F13, 12928(R9)
-	FMOVQ F14, 12944(R9)
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796d // fcvtl2 v13.2d, v11.4s
+	FMOVQ F12, 12928(R9)
+	FMOVQ F13, 12944(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
 	BLT l49
@@ -55818,38 +60278,38 @@ l53:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	MOVWU 80(R0), R15
-	VMOVI $0, V12.B16
-	FMOVQ F12, 1328(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 1296(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 4608(R16), F12
-	FMOVQ F12, 1152(RSP)
+	FMOVQ 4608(R16), F11
+	FMOVQ F11, 1120(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 8768(R16), F12
-	FMOVQ F12, 1168(RSP)
-	VMOVI $0, V12.B16
-	FMOVQ F12, 1312(RSP)
+	FMOVQ 8768(R16), F11
+	FMOVQ F11, 1136(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 1280(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 4624(R16), F12
-	FMOVQ F12, 1184(RSP)
+	FMOVQ 4624(R16), F11
+	FMOVQ F11, 1152(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 8784(R16), F12
-	FMOVQ F12, 1200(RSP)
-	VMOVI $0, V12.B16
-	FMOVQ F12, 1296(RSP)
+	FMOVQ 8784(R16), F11
+	FMOVQ F11, 1168(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 1264(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 4640(R16), F12
-	FMOVQ F12, 1216(RSP)
+	FMOVQ 4640(R16), F11
+	FMOVQ F11, 1184(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 8800(R16), F12
-	FMOVQ F12, 1232(RSP)
-	VMOVI $0, V12.B16
-	FMOVQ F12, 1280(RSP)
+	FMOVQ 8800(R16), F11
+	FMOVQ F11, 1200(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 1248(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 4656(R16), F12
-	FMOVQ F12, 1248(RSP)
+	FMOVQ 4656(R16), F11
+	FMOVQ F11, 1216(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 8816(R16), F12
-	FMOVQ F12, 1264(RSP)
+	FMOVQ 8816(R16), F11
+	FMOVQ F11, 1232(RSP)
 	SUB R7, R6, R16
 	MOVD $16, R17
 	CMP R17, R16
@@ -55860,235 +60320,231 @@ l54:
 	AND R15, R16, R16
 	CMP $0, R16
 	BEQ l55
-	VLD1R (R14), [V12.S4]
+	VLD1R (R14), [V11.S4]
 	ADD R12<<2, R13, R16
 	PRFM (R16), PLDL1KEEP
-	FMOVQ 16(R13), F13
-	FMOVQ 32(R13), F14
-	FMOVQ 48(R13), F15
-	FMOVQ 0(R13), F16
-	WORD $0x4ea665ad // smax v13.4s, v13.4s, v6.4s
-	WORD $0x4ea665ce // smax v14.4s, v14.4s, v6.4s
-	WORD $0x4ea665ef // smax v15.4s, v15.4s, v6.4s
-	WORD $0x4ea66610 // smax v16.4s, v16.4s, v6.4s
-	FMOVQ F16, 1344(RSP)
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V16
-	WORD $0x4e301db1 // and v17.16b, v13.16b, v16.16b
-	WORD $0x4e301dd2 // and v18.16b, v14.16b, v16.16b
-	WORD $0x4e301df3 // and v19.16b, v15.16b, v16.16b
-	FMOVQ 1344(RSP), F20
-	WORD $0x4e301e94 // and v20.16b, v20.16b, v16.16b
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
-	WORD $0x6eb08635 // sub v21.4s, v17.4s, v16.4s
-	WORD $0x6eb08656 // sub v22.4s, v18.4s, v16.4s
-	WORD $0x6eb08677 // sub v23.4s, v19.4s, v16.4s
-	WORD $0x6eb08690 // sub v16.4s, v20.4s, v16.4s
+	FMOVQ 16(R13), F12
+	FMOVQ 32(R13), F13
+	FMOVQ 48(R13), F14
+	FMOVQ 0(R13), F15
+	FMOVQ F15, 1312(RSP)
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
+	WORD $0x4e2f1d90 // and v16.16b, v12.16b, v15.16b
+	WORD $0x4e2f1db1 // and v17.16b, v13.16b, v15.16b
+	WORD $0x4e2f1dd2 // and v18.16b, v14.16b, v15.16b
+	FMOVQ 1312(RSP), F19
+	WORD $0x4e2f1e73 // and v19.16b, v19.16b, v15.16b
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V15
+	WORD $0x6eaf8614 // sub v20.4s, v16.4s, v15.4s
+	WORD $0x6eaf8635 // sub v21.4s, v17.4s, v15.4s
+	WORD $0x6eaf8656 // sub v22.4s, v18.4s, v15.4s
+	WORD $0x6eaf866f // sub v15.4s, v19.4s, v15.4s
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
 	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
 	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
+	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
+	VSHL $23, V20.S4, V23.S4
 	VSHL $23, V21.S4, V24.S4
 	VSHL $23, V22.S4, V25.S4
-	VSHL $23, V23.S4, V26.S4
-	VSHL $23, V16.S4, V27.S4
+	VSHL $23, V15.S4, V26.S4
+	WORD $0x6eb78610 // sub v16.4s, v16.4s, v23.4s
 	WORD $0x6eb88631 // sub v17.4s, v17.4s, v24.4s
 	WORD $0x6eb98652 // sub v18.4s, v18.4s, v25.4s
 	WORD $0x6eba8673 // sub v19.4s, v19.4s, v26.4s
-	WORD $0x6ebb8694 // sub v20.4s, v20.4s, v27.4s
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
 	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
 	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
 	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
-	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
-	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
-	WORD $0x4e33cf9a // fmla v26.4s, v28.4s, v19.4s
-	WORD $0x4e34cf9b // fmla v27.4s, v28.4s, v20.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOV V28.B16, V29.B16
-	VMOV V28.B16, V30.B16
-	VMOV V28.B16, V31.B16
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
+	WORD $0x4e31cf78 // fmla v24.4s, v27.4s, v17.4s
+	WORD $0x4e32cf79 // fmla v25.4s, v27.4s, v18.4s
+	WORD $0x4e33cf7a // fmla v26.4s, v27.4s, v19.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V27
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
 	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
 	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
 	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
-	WORD $0x4e34cf7f // fmla v31.4s, v27.4s, v20.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
 	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
 	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
 	WORD $0x4e33cfda // fmla v26.4s, v30.4s, v19.4s
-	WORD $0x4e34cffb // fmla v27.4s, v31.4s, v20.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	VMOV V28.B16, V29.B16
-	VMOV V28.B16, V30.B16
-	VMOV V28.B16, V31.B16
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V27
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
 	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
 	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
 	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
-	WORD $0x4e34cf7f // fmla v31.4s, v27.4s, v20.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V23
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
 	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
 	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
 	WORD $0x4e33cfda // fmla v26.4s, v30.4s, v19.4s
-	WORD $0x4e34cffb // fmla v27.4s, v31.4s, v20.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
-	VMOV V28.B16, V29.B16
-	VMOV V28.B16, V30.B16
-	VMOV V28.B16, V31.B16
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V27
+	VMOV V27.B16, V28.B16
+	VMOV V27.B16, V29.B16
+	VMOV V27.B16, V30.B16
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
 	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
 	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
 	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
-	WORD $0x4e34cf7f // fmla v31.4s, v27.4s, v20.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V23
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
 	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
 	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
 	WORD $0x4e33cfda // fmla v26.4s, v30.4s, v19.4s
-	WORD $0x4e34cffb // fmla v27.4s, v31.4s, v20.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	FMOVQ 1168(RSP), F27
 	FMOVQ 1200(RSP), F28
 	FMOVQ 1232(RSP), F29
-	FMOVQ 1264(RSP), F30
-	FMOVQ 1168(RSP), F31
+	FMOVQ 1136(RSP), F30
+	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
 	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
 	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
 	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
-	WORD $0x4e34cf7f // fmla v31.4s, v27.4s, v20.4s
-	FMOVQ 1184(RSP), F17
-	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
-	FMOVQ 1216(RSP), F17
-	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
-	FMOVQ 1248(RSP), F17
-	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
-	FMOVQ 1152(RSP), F17
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	FMOVQ 1152(RSP), F16
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	FMOVQ 1184(RSP), F16
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	FMOVQ 1216(RSP), F16
+	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
+	FMOVQ 1120(RSP), F16
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x4e3bd690 // fadd v16.4s, v20.4s, v27.4s
 	WORD $0x4e3cd6b1 // fadd v17.4s, v21.4s, v28.4s
 	WORD $0x4e3dd6d2 // fadd v18.4s, v22.4s, v29.4s
-	WORD $0x4e3ed6f3 // fadd v19.4s, v23.4s, v30.4s
-	WORD $0x4e3fd614 // fadd v20.4s, v16.4s, v31.4s
+	WORD $0x4e3ed5f3 // fadd v19.4s, v15.4s, v30.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
 	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
 	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x4e2af631 // fmax v17.4s, v17.4s, v10.4s
-	WORD $0x4e2af652 // fmax v18.4s, v18.4s, v10.4s
-	WORD $0x4e2af673 // fmax v19.4s, v19.4s, v10.4s
-	WORD $0x4e2af694 // fmax v20.4s, v20.4s, v10.4s
-	WORD $0x4eabf631 // fmin v17.4s, v17.4s, v11.4s
-	WORD $0x4eabf652 // fmin v18.4s, v18.4s, v11.4s
-	WORD $0x4eabf673 // fmin v19.4s, v19.4s, v11.4s
-	WORD $0x4eabf694 // fmin v20.4s, v20.4s, v11.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x4e29f610 // fmax v16.4s, v16.4s, v9.4s
+	WORD $0x4e29f631 // fmax v17.4s, v17.4s, v9.4s
+	WORD $0x4e29f652 // fmax v18.4s, v18.4s, v9.4s
+	WORD $0x4e29f673 // fmax v19.4s, v19.4s, v9.4s
+	WORD $0x4eaaf610 // fmin v16.4s, v16.4s, v10.4s
+	WORD $0x4eaaf631 // fmin v17.4s, v17.4s, v10.4s
+	WORD $0x4eaaf652 // fmin v18.4s, v18.4s, v10.4s
+	WORD $0x4eaaf673 // fmin v19.4s, v19.4s, v10.4s
+	VMOV V1.B16, V23.B16
 	VMOV V1.B16, V24.B16
 	VMOV V1.B16, V25.B16
 	VMOV V1.B16, V26.B16
-	VMOV V1.B16, V27.B16
-	WORD $0x4e28ce38 // fmla v24.4s, v17.4s, v8.4s
-	WORD $0x4e28ce59 // fmla v25.4s, v18.4s, v8.4s
-	WORD $0x4e28ce7a // fmla v26.4s, v19.4s, v8.4s
-	WORD $0x4e28ce9b // fmla v27.4s, v20.4s, v8.4s
+	WORD $0x4e27ce17 // fmla v23.4s, v16.4s, v7.4s
+	WORD $0x4e27ce38 // fmla v24.4s, v17.4s, v7.4s
+	WORD $0x4e27ce59 // fmla v25.4s, v18.4s, v7.4s
+	WORD $0x4e27ce7a // fmla v26.4s, v19.4s, v7.4s
+	VSHL $23, V23.S4, V27.S4
 	VSHL $23, V24.S4, V28.S4
 	VSHL $23, V25.S4, V29.S4
 	VSHL $23, V26.S4, V30.S4
-	VSHL $23, V27.S4, V31.S4
+	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
 	WORD $0x4eb8d438 // fsub v24.4s, v1.4s, v24.4s
 	WORD $0x4eb9d439 // fsub v25.4s, v1.4s, v25.4s
 	WORD $0x4ebad43a // fsub v26.4s, v1.4s, v26.4s
-	WORD $0x4ebbd43b // fsub v27.4s, v1.4s, v27.4s
+	WORD $0x4e27ce17 // fmla v23.4s, v16.4s, v7.4s
+	WORD $0x4e27ce38 // fmla v24.4s, v17.4s, v7.4s
+	WORD $0x4e27ce59 // fmla v25.4s, v18.4s, v7.4s
+	WORD $0x4e27ce7a // fmla v26.4s, v19.4s, v7.4s
+	WORD $0x4e28ce17 // fmla v23.4s, v16.4s, v8.4s
 	WORD $0x4e28ce38 // fmla v24.4s, v17.4s, v8.4s
 	WORD $0x4e28ce59 // fmla v25.4s, v18.4s, v8.4s
 	WORD $0x4e28ce7a // fmla v26.4s, v19.4s, v8.4s
-	WORD $0x4e28ce9b // fmla v27.4s, v20.4s, v8.4s
-	WORD $0x4e29ce38 // fmla v24.4s, v17.4s, v9.4s
-	WORD $0x4e29ce59 // fmla v25.4s, v18.4s, v9.4s
-	WORD $0x4e29ce7a // fmla v26.4s, v19.4s, v9.4s
-	WORD $0x4e29ce9b // fmla v27.4s, v20.4s, v9.4s
-	WORD $0x4e28ceb8 // fmla v24.4s, v21.4s, v8.4s
-	WORD $0x4e28ced9 // fmla v25.4s, v22.4s, v8.4s
-	WORD $0x4e28cefa // fmla v26.4s, v23.4s, v8.4s
-	WORD $0x4e28ce1b // fmla v27.4s, v16.4s, v8.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
-	VMOV V16.B16, V17.B16
-	VMOV V16.B16, V18.B16
-	VMOV V16.B16, V19.B16
+	WORD $0x4e27ce97 // fmla v23.4s, v20.4s, v7.4s
+	WORD $0x4e27ceb8 // fmla v24.4s, v21.4s, v7.4s
+	WORD $0x4e27ced9 // fmla v25.4s, v22.4s, v7.4s
+	WORD $0x4e27cdfa // fmla v26.4s, v15.4s, v7.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V15
+	VMOV V15.B16, V16.B16
+	VMOV V15.B16, V17.B16
+	VMOV V15.B16, V18.B16
+	WORD $0x4e37cc4f // fmla v15.4s, v2.4s, v23.4s
 	WORD $0x4e38cc50 // fmla v16.4s, v2.4s, v24.4s
 	WORD $0x4e39cc51 // fmla v17.4s, v2.4s, v25.4s
 	WORD $0x4e3acc52 // fmla v18.4s, v2.4s, v26.4s
-	WORD $0x4e3bcc53 // fmla v19.4s, v2.4s, v27.4s
+	VMOV V3.B16, V19.B16
 	VMOV V3.B16, V20.B16
 	VMOV V3.B16, V21.B16
 	VMOV V3.B16, V22.B16
-	VMOV V3.B16, V23.B16
+	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
 	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
 	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
 	WORD $0x4e3ace56 // fmla v22.4s, v18.4s, v26.4s
-	WORD $0x4e3bce77 // fmla v23.4s, v19.4s, v27.4s
+	VMOV V4.B16, V15.B16
 	VMOV V4.B16, V16.B16
 	VMOV V4.B16, V17.B16
 	VMOV V4.B16, V18.B16
-	VMOV V4.B16, V19.B16
+	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
 	WORD $0x4e38ce90 // fmla v16.4s, v20.4s, v24.4s
 	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
 	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
-	WORD $0x4e3bcef3 // fmla v19.4s, v23.4s, v27.4s
+	VMOV V5.B16, V19.B16
 	VMOV V5.B16, V20.B16
 	VMOV V5.B16, V21.B16
 	VMOV V5.B16, V22.B16
-	VMOV V5.B16, V23.B16
+	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
 	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
 	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
 	WORD $0x4e3ace56 // fmla v22.4s, v18.4s, v26.4s
-	WORD $0x4e3bce77 // fmla v23.4s, v19.4s, v27.4s
+	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
+	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
 	WORD $0x4e38ce90 // fmla v16.4s, v20.4s, v24.4s
 	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
 	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
-	WORD $0x4e3bcef3 // fmla v19.4s, v23.4s, v27.4s
-	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
-	WORD $0x4e271dce // and v14.16b, v14.16b, v7.16b
-	WORD $0x4e271def // and v15.16b, v15.16b, v7.16b
-	FMOVQ 1344(RSP), F20
-	WORD $0x4e271e94 // and v20.16b, v20.16b, v7.16b
+	WORD $0x4e261d8c // and v12.16b, v12.16b, v6.16b
+	WORD $0x4e261dad // and v13.16b, v13.16b, v6.16b
+	WORD $0x4e261dce // and v14.16b, v14.16b, v6.16b
+	FMOVQ 1312(RSP), F19
+	WORD $0x4e261e73 // and v19.16b, v19.16b, v6.16b
+	VORR V12.B16, V27.B16, V12.B16
 	VORR V13.B16, V28.B16, V13.B16
 	VORR V14.B16, V29.B16, V14.B16
-	VORR V15.B16, V30.B16, V15.B16
-	VORR V20.B16, V31.B16, V20.B16
-	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
-	FMOVQ 1312(RSP), F12
-	WORD $0x4e30cdac // fmla v12.4s, v13.4s, v16.4s
-	FMOVQ F12, 1312(RSP)
-	FMOVQ 1296(RSP), F12
-	WORD $0x4e31cdcc // fmla v12.4s, v14.4s, v17.4s
-	FMOVQ F12, 1296(RSP)
-	FMOVQ 1280(RSP), F12
-	WORD $0x4e32cdec // fmla v12.4s, v15.4s, v18.4s
-	FMOVQ F12, 1280(RSP)
-	FMOVQ 1328(RSP), F12
-	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVQ F12, 1328(RSP)
+	VORR V19.B16, V30.B16, V19.B16
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	FMOVQ 1280(RSP), F11
+	WORD $0x4e2fcd8b // fmla v11.4s, v12.4s, v15.4s
+	FMOVQ F11, 1280(RSP)
+	FMOVQ 1264(RSP), F11
+	WORD $0x4e30cdab // fmla v11.4s, v13.4s, v16.4s
+	FMOVQ F11, 1264(RSP)
+	FMOVQ 1248(RSP), F11
+	WORD $0x4e31cdcb // fmla v11.4s, v14.4s, v17.4s
+	FMOVQ F11, 1248(RSP)
+	FMOVQ 1296(RSP), F11
+	WORD $0x4e32ce6b // fmla v11.4s, v19.4s, v18.4s
+	FMOVQ F11, 1296(RSP)
 
 l55:
 	ADD R11<<2, R13, R13
@@ -56097,45 +60553,45 @@ l55:
 	CMP $1, R17
 	BGE l54
 	ADD R10<<3, R0, R11
-	FMOVQ 1328(RSP), F12
-	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12928(R11), F14
-	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	FMOVQ F14, 12928(R11)
-	FMOVQ 12944(R11), F13
+	FMOVQ 1296(RSP), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 12928(R11), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 12944(R11)
+	FMOVQ F13, 12928(R11)
+	FMOVQ 12944(R11), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12944(R11)
 	ADD R10<<3, R0, R11
-	FMOVQ 1312(RSP), F12
-	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12960(R11), F14
-	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	FMOVQ F14, 12960(R11)
-	FMOVQ 12976(R11), F13
+	FMOVQ 1280(RSP), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 12960(R11), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 12976(R11)
+	FMOVQ F13, 12960(R11)
+	FMOVQ 12976(R11), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12976(R11)
 	ADD R10<<3, R0, R11
-	FMOVQ 1296(RSP), F12
-	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12992(R11), F14
-	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	FMOVQ F14, 12992(R11)
-	FMOVQ 13008(R11), F13
+	FMOVQ 1264(RSP), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 12992(R11), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 13008(R11)
+	FMOVQ F13, 12992(R11)
+	FMOVQ 13008(R11), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 13008(R11)
 	ADD R10<<3, R0, R10
-	FMOVQ 1280(RSP), F12
-	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 13024(R10), F14
-	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	FMOVQ F14, 13024(R10)
-	FMOVQ 13040(R10), F13
+	FMOVQ 1248(RSP), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 13024(R10), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 13040(R10)
+	FMOVQ F13, 13024(R10)
+	FMOVQ 13040(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 13040(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -56153,9 +60609,9 @@ l57:
 	MOVD $4, R10
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
-	VDUP R9, V12.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V13
-	WORD $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
+	VDUP R9, V11.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V12
+	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
 	LSL $0, R10, R10
 	ADD R8, R3, R11
 	MOVD 48(R0), R12
@@ -56166,107 +60622,106 @@ l57:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	ADD $80, R0, R15
-	VLD1R (R15), [V13.S4]
-	VMOVI $0, V14.B16
+	VLD1R (R15), [V12.S4]
+	VMOVI $0, V13.B16
 	ADD R11<<2, R0, R15
-	FMOVQ 4608(R15), F15
+	FMOVQ 4608(R15), F14
 	ADD R11<<2, R0, R15
-	FMOVQ 8768(R15), F16
+	FMOVQ 8768(R15), F15
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 
 l58:
-	VLD1R (R14), [V17.S4]
-	WORD $0x4e311db2 // and v18.16b, v13.16b, v17.16b
-	VMOVI $0, V19.B16
-	WORD $0x6eb38e52 // cmeq v18.4s, v18.4s, v19.4s
-	VMOVI $0, V19.B16
+	VLD1R (R14), [V16.S4]
+	WORD $0x4e301d91 // and v17.16b, v12.16b, v16.16b
+	VMOVI $0, V18.B16
+	WORD $0x6eb28e31 // cmeq v17.4s, v17.4s, v18.4s
+	VMOVI $0, V18.B16
 	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V19.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V19.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V19.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V19.S[0]
-	WORD $0x4ea66673 // smax v19.4s, v19.4s, v6.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V20
-	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V21
-	WORD $0x6eb58695 // sub v21.4s, v20.4s, v21.4s
-	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
+	VLD1 (R27), V18.S[0]
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V19
+	WORD $0x4e331e53 // and v19.16b, v18.16b, v19.16b
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
+	WORD $0x6eb48674 // sub v20.4s, v19.4s, v20.4s
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	VSHL $23, V20.S4, V21.S4
+	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
+	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V21
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V22
+	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V22
+	WORD $0x4e33ceb6 // fmla v22.4s, v21.4s, v19.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V21
+	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V22
+	WORD $0x4e33ceb6 // fmla v22.4s, v21.4s, v19.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V21
+	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V22
+	WORD $0x4e33ceb6 // fmla v22.4s, v21.4s, v19.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V21
+	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	VMOV V15.B16, V22.B16
+	WORD $0x4e33ceb6 // fmla v22.4s, v21.4s, v19.4s
+	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
+	WORD $0x4e36d693 // fadd v19.4s, v20.4s, v22.4s
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e29f673 // fmax v19.4s, v19.4s, v9.4s
+	WORD $0x4eaaf673 // fmin v19.4s, v19.4s, v10.4s
+	VMOV V1.B16, V21.B16
+	WORD $0x4e27ce75 // fmla v21.4s, v19.4s, v7.4s
 	VSHL $23, V21.S4, V22.S4
-	WORD $0x6eb68694 // sub v20.4s, v20.4s, v22.4s
-	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V22
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
-	WORD $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V23
-	WORD $0x4e34ced7 // fmla v23.4s, v22.4s, v20.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V22
-	WORD $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V23
-	WORD $0x4e34ced7 // fmla v23.4s, v22.4s, v20.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V22
-	WORD $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V23
-	WORD $0x4e34ced7 // fmla v23.4s, v22.4s, v20.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V22
-	WORD $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	VMOV V16.B16, V23.B16
-	WORD $0x4e34ced7 // fmla v23.4s, v22.4s, v20.4s
-	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
-	WORD $0x4e37d6b4 // fadd v20.4s, v21.4s, v23.4s
-	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e2af694 // fmax v20.4s, v20.4s, v10.4s
-	WORD $0x4eabf694 // fmin v20.4s, v20.4s, v11.4s
-	VMOV V1.B16, V22.B16
-	WORD $0x4e28ce96 // fmla v22.4s, v20.4s, v8.4s
-	VSHL $23, V22.S4, V23.S4
-	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
-	WORD $0x4e28ce96 // fmla v22.4s, v20.4s, v8.4s
-	WORD $0x4e29ce96 // fmla v22.4s, v20.4s, v9.4s
-	WORD $0x4e28ceb6 // fmla v22.4s, v21.4s, v8.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V20
-	WORD $0x4e36cc54 // fmla v20.4s, v2.4s, v22.4s
-	VMOV V3.B16, V21.B16
-	WORD $0x4e36ce95 // fmla v21.4s, v20.4s, v22.4s
-	VMOV V4.B16, V20.B16
-	WORD $0x4e36ceb4 // fmla v20.4s, v21.4s, v22.4s
-	VMOV V5.B16, V21.B16
-	WORD $0x4e36ce95 // fmla v21.4s, v20.4s, v22.4s
-	VMOV V0.B16, V20.B16
-	WORD $0x4e36ceb4 // fmla v20.4s, v21.4s, v22.4s
-	WORD $0x4e271e73 // and v19.16b, v19.16b, v7.16b
-	VORR V19.B16, V23.B16, V19.B16
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	VMOV V14.B16, V17.B16
-	WORD $0x4e34ce71 // fmla v17.4s, v19.4s, v20.4s
-	VBIT V18.B16, V14.B16, V17.B16
-	VMOV V17.B16, V14.B16
+	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
+	WORD $0x4e27ce75 // fmla v21.4s, v19.4s, v7.4s
+	WORD $0x4e28ce75 // fmla v21.4s, v19.4s, v8.4s
+	WORD $0x4e27ce95 // fmla v21.4s, v20.4s, v7.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V19
+	WORD $0x4e35cc53 // fmla v19.4s, v2.4s, v21.4s
+	VMOV V3.B16, V20.B16
+	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
+	VMOV V4.B16, V19.B16
+	WORD $0x4e35ce93 // fmla v19.4s, v20.4s, v21.4s
+	VMOV V5.B16, V20.B16
+	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
+	VMOV V0.B16, V19.B16
+	WORD $0x4e35ce93 // fmla v19.4s, v20.4s, v21.4s
+	WORD $0x4e261e52 // and v18.16b, v18.16b, v6.16b
+	VORR V18.B16, V22.B16, V18.B16
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	VMOV V13.B16, V16.B16
+	WORD $0x4e33ce50 // fmla v16.4s, v18.4s, v19.4s
+	VBIT V17.B16, V13.B16, V16.B16
+	VMOV V16.B16, V13.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R16, R16
 	CMP $1, R16
 	BGE l58
-	VMOVI $0, V13.B16
-	VBIT V12.B16, V14.B16, V13.B16
+	VMOVI $0, V12.B16
+	VBIT V11.B16, V13.B16, V12.B16
 	ADD R11<<3, R0, R11
-	WORD $0x0e6179ac // fcvtl v12.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 12928(R11), F14
-	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
-	FMOVQ F14, 12928(R11)
-	FMOVQ 12944(R11), F12
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ F12, 12944(R11)
+	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 12928(R11), F13
+	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	FMOVQ F13, 12928(R11)
+	FMOVQ 12944(R11), F11
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	FMOVQ F11, 12944(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
@@ -63124,7 +67579,7 @@ l29:
 
 TEXT ·spreadTotalsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	ADD $46208, R0, R1
+	ADD $54528, R0, R1
 	ADD $21248, R0, R2
 	MOVD 40(R0), R3
 	MOVD 24(R0), R0
@@ -64851,9 +69306,9 @@ l35:
 	ADD R3<<3, R0, R6
 	FMOVD F2, 12928(R6)
 	ADD R3<<3, R0, R6
-	FMOVD F3, 46208(R6)
+	FMOVD F3, 54528(R6)
 	ADD R3<<2, R0, R6
-	FMOVS F4, 62848(R6)
+	FMOVS F4, 71168(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -65704,7 +70159,7 @@ l3:
 	SUB $2, R3, R3
 	CMP $1, R3
 	BGE l3
-	ADD $46208, R0, R1
+	ADD $54528, R0, R1
 	MOVD 40(R0), R3
 
 l4:
@@ -65719,7 +70174,7 @@ l4:
 	SUB $2, R3, R3
 	CMP $1, R3
 	BGE l4
-	ADD $62848, R0, R1
+	ADD $71168, R0, R1
 	MOVD 40(R0), R3
 
 l5:
@@ -65750,11 +70205,11 @@ l34:
 	VLD1R (R6), [V5.D2]
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	ADD R3<<3, R0, R6
-	ADD $46208, R6, R6
+	ADD $54528, R6, R6
 	VLD1R (R6), [V5.D2]
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	ADD R3<<2, R0, R6
-	ADD $62848, R6, R6
+	ADD $71168, R6, R6
 	VLD1R (R6), [V5.S4]
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	B l35
@@ -66237,8 +70692,8 @@ l1:
 	ADD $4, R1, R4
 	ADD R3<<2, R0, R3
 	ADD R4<<2, R0, R4
-	FMOVQ 37888(R3), F5
-	FMOVQ 37888(R4), F6
+	FMOVQ 46208(R3), F5
+	FMOVQ 46208(R4), F6
 	WORD $0x6ea08ca7 // cmeq v7.4s, v5.4s, v0.4s
 	WORD $0x6ea08cc8 // cmeq v8.4s, v6.4s, v0.4s
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
@@ -66255,45 +70710,55 @@ l1:
 	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
 	ADD R1<<2, R0, R3
 	FMOVQ F9, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V5.S4
-	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
 	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
-	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
-	FMOVD F6, R27
+	WORD $0x6ea9a525 // umaxp v5.4s, v9.4s, v9.4s
+	FMOVD F5, R27
 	CBNZ R27, l2
 
 l3:
 	ADD $4, R1, R1
 	ADD R1<<2, R0, R3
 	FMOVQ F10, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V5.S4
-	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
 	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
-	FMOVD F6, R27
-	CBNZ R27, l4
+	WORD $0x6eaaa545 // umaxp v5.4s, v10.4s, v10.4s
+	FMOVD F5, R27
+	CBNZ R27, l5
 
-l5:
+l6:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
 
 l2:
+	SUB R1, R2, R3
+	VDUP R3, V5.S4
+	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
+	FMOVD F6, R27
+	CBZ R27, l4
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l3
 
 l4:
+	B l3
+
+l5:
+	SUB R1, R2, R3
+	VDUP R3, V5.S4
+	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
+	FMOVD F6, R27
+	CBZ R27, l7
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l5
+
+l7:
+	B l6
 
 TEXT ·tabledPowersNEON(SB), $1600-8
 	MOVD args+0(FP), R0
@@ -66974,7 +71439,7 @@ l19:
 	ADD R2<<3, R0, R5
 	FMOVD F9, 12928(R5)
 	ADD R2<<2, R0, R5
-	FMOVS F10, 37888(R5)
+	FMOVS F10, 46208(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -67738,7 +72203,7 @@ l30:
 	ADD R3<<3, R0, R6
 	FMOVD F4, 12928(R6)
 	ADD R3<<2, R0, R6
-	FMOVS F5, 37888(R6)
+	FMOVS F5, 46208(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -67811,7 +72276,7 @@ l37:
 	FMOVQ F18, 12928(R9)
 	FMOVQ F19, 12944(R9)
 	ADD R8<<2, R0, R8
-	FMOVQ F17, 37888(R8)
+	FMOVQ F17, 46208(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l37
@@ -68042,10 +72507,10 @@ l42:
 	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	FMOVQ F17, 12944(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37888(R10), F16
+	FMOVQ 46208(R10), F16
 	FMOVQ 1280(RSP), F17
 	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 37888(R10)
+	FMOVQ F16, 46208(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1200(RSP), F16
 	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
@@ -68057,10 +72522,10 @@ l42:
 	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	FMOVQ F17, 12976(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37904(R10), F16
+	FMOVQ 46224(R10), F16
 	FMOVQ 1264(RSP), F17
 	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 37904(R10)
+	FMOVQ F16, 46224(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1184(RSP), F16
 	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
@@ -68072,10 +72537,10 @@ l42:
 	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	FMOVQ F17, 13008(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 37920(R10), F16
+	FMOVQ 46240(R10), F16
 	FMOVQ 1248(RSP), F17
 	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 37920(R10)
+	FMOVQ F16, 46240(R10)
 	ADD R9<<3, R0, R10
 	FMOVQ 1168(RSP), F16
 	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
@@ -68087,10 +72552,10 @@ l42:
 	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	FMOVQ F17, 13040(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 37936(R9), F16
+	FMOVQ 46256(R9), F16
 	FMOVQ 1232(RSP), F17
 	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 37936(R9)
+	FMOVQ F16, 46256(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -68193,9 +72658,9 @@ l45:
 	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
 	FMOVQ F16, 12944(R9)
 	ADD R10<<2, R0, R10
-	FMOVQ 37888(R10), F16
+	FMOVQ 46208(R10), F16
 	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 37888(R10)
+	FMOVQ F16, 46208(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -68274,7 +72739,7 @@ l50:
 	FMOVQ F17, 12928(R10)
 	FMOVQ F18, 12944(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ F16, 37888(R9)
+	FMOVQ F16, 46208(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
 	BLT l50
@@ -68523,10 +72988,10 @@ l56:
 	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
 	FMOVQ F16, 12944(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37888(R11), F15
+	FMOVQ 46208(R11), F15
 	FMOVQ 1472(RSP), F16
 	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 37888(R11)
+	FMOVQ F15, 46208(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1392(RSP), F15
 	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
@@ -68538,10 +73003,10 @@ l56:
 	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
 	FMOVQ F16, 12976(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37904(R11), F15
+	FMOVQ 46224(R11), F15
 	FMOVQ 1456(RSP), F16
 	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 37904(R11)
+	FMOVQ F15, 46224(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1376(RSP), F15
 	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
@@ -68553,10 +73018,10 @@ l56:
 	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
 	FMOVQ F16, 13008(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 37920(R11), F15
+	FMOVQ 46240(R11), F15
 	FMOVQ 1440(RSP), F16
 	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 37920(R11)
+	FMOVQ F15, 46240(R11)
 	ADD R10<<3, R0, R11
 	FMOVQ 1360(RSP), F15
 	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
@@ -68568,10 +73033,10 @@ l56:
 	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
 	FMOVQ F16, 13040(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 37936(R10), F15
+	FMOVQ 46256(R10), F15
 	FMOVQ 1424(RSP), F16
 	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 37936(R10)
+	FMOVQ F15, 46256(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -68689,9 +73154,9 @@ l59:
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	FMOVQ F15, 12944(R10)
 	ADD R11<<2, R0, R11
-	FMOVQ 37888(R11), F15
+	FMOVQ 46208(R11), F15
 	WORD $0x6eb165ef // umax v15.4s, v15.4s, v17.4s
-	FMOVQ F15, 37888(R11)
+	FMOVQ F15, 46208(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
@@ -68741,7 +73206,7 @@ l3:
 	SUB $2, R3, R3
 	CMP $1, R3
 	BGE l3
-	ADD $37888, R0, R1
+	ADD $46208, R0, R1
 	MOVD 40(R0), R3
 
 l4:
@@ -68765,7 +73230,7 @@ l18:
 	VLD1R (R5), [V11.D2]
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	ADD R2<<2, R0, R5
-	ADD $37888, R5, R5
+	ADD $46208, R5, R5
 	VLD1R (R5), [V11.S4]
 	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
 	B l19
@@ -68776,7 +73241,7 @@ l29:
 	VLD1R (R6), [V6.D2]
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	ADD R3<<2, R0, R6
-	ADD $37888, R6, R6
+	ADD $46208, R6, R6
 	VLD1R (R6), [V6.S4]
 	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
 	B l30
@@ -69137,7 +73602,7 @@ l11:
 
 l20:
 	ADD R2<<2, R0, R5
-	FMOVS F0, 29568(R5)
+	FMOVS F0, 37888(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -69515,7 +73980,7 @@ l24:
 
 l33:
 	ADD R3<<2, R0, R6
-	FMOVS F2, 29568(R6)
+	FMOVS F2, 37888(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -69562,7 +74027,7 @@ l38:
 l40:
 	ADD R6, R2, R8
 	ADD R8<<2, R0, R8
-	FMOVQ F0, 29568(R8)
+	FMOVQ F0, 37888(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l40
@@ -69626,37 +74091,37 @@ l45:
 	CMP $1, R14
 	BGE l45
 	ADD R9<<2, R0, R10
-	FMOVQ 29568(R10), F10
+	FMOVQ 37888(R10), F10
 	WORD $0x4e20f54a // fmax v10.4s, v10.4s, v0.4s
-	FMOVQ F10, 29568(R10)
+	FMOVQ F10, 37888(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 29584(R10), F0
+	FMOVQ 37904(R10), F0
 	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 29584(R10)
+	FMOVQ F0, 37904(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 29600(R10), F0
+	FMOVQ 37920(R10), F0
 	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 29600(R10)
+	FMOVQ F0, 37920(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 29616(R10), F0
+	FMOVQ 37936(R10), F0
 	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 29616(R10)
+	FMOVQ F0, 37936(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 29632(R10), F0
+	FMOVQ 37952(R10), F0
 	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 29632(R10)
+	FMOVQ F0, 37952(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 29648(R10), F0
+	FMOVQ 37968(R10), F0
 	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 29648(R10)
+	FMOVQ F0, 37968(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 29664(R10), F0
+	FMOVQ 37984(R10), F0
 	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 29664(R10)
+	FMOVQ F0, 37984(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 29680(R9), F0
+	FMOVQ 38000(R9), F0
 	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
-	FMOVQ F0, 29680(R9)
+	FMOVQ F0, 38000(R9)
 	ADD $32, R7, R7
 	SUB $32, R8, R8
 	CMP $32, R8
@@ -69700,21 +74165,21 @@ l48:
 	CMP $1, R14
 	BGE l48
 	ADD R9<<2, R0, R10
-	FMOVQ 29568(R10), F6
+	FMOVQ 37888(R10), F6
 	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
-	FMOVQ F6, 29568(R10)
+	FMOVQ F6, 37888(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 29584(R10), F0
+	FMOVQ 37904(R10), F0
 	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 29584(R10)
+	FMOVQ F0, 37904(R10)
 	ADD R9<<2, R0, R10
-	FMOVQ 29600(R10), F0
+	FMOVQ 37920(R10), F0
 	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 29600(R10)
+	FMOVQ F0, 37920(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 29616(R9), F0
+	FMOVQ 37936(R9), F0
 	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 29616(R9)
+	FMOVQ F0, 37936(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -69752,13 +74217,13 @@ l51:
 	CMP $1, R14
 	BGE l51
 	ADD R9<<2, R0, R10
-	FMOVQ 29568(R10), F3
+	FMOVQ 37888(R10), F3
 	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
-	FMOVQ F3, 29568(R10)
+	FMOVQ F3, 37888(R10)
 	ADD R9<<2, R0, R9
-	FMOVQ 29584(R9), F0
+	FMOVQ 37904(R9), F0
 	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 29584(R9)
+	FMOVQ F0, 37904(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
@@ -69813,9 +74278,9 @@ l54:
 	VMOV V5.B16, V3.B16
 	VBIT V0.B16, V2.B16, V3.B16
 	ADD R10<<2, R0, R10
-	FMOVQ 29568(R10), F0
+	FMOVQ 37888(R10), F0
 	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 29568(R10)
+	FMOVQ F0, 37888(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -69867,7 +74332,7 @@ l57:
 l59:
 	ADD R7, R3, R9
 	ADD R9<<2, R0, R9
-	FMOVQ F2, 29568(R9)
+	FMOVQ F2, 37888(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
 	BLT l59
@@ -69940,37 +74405,37 @@ l65:
 	CMP $1, R17
 	BGE l64
 	ADD R10<<2, R0, R11
-	FMOVQ 29568(R11), F11
+	FMOVQ 37888(R11), F11
 	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
-	FMOVQ F11, 29568(R11)
+	FMOVQ F11, 37888(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 29584(R11), F2
+	FMOVQ 37904(R11), F2
 	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 29584(R11)
+	FMOVQ F2, 37904(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 29600(R11), F2
+	FMOVQ 37920(R11), F2
 	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 29600(R11)
+	FMOVQ F2, 37920(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 29616(R11), F2
+	FMOVQ 37936(R11), F2
 	WORD $0x4e26f442 // fmax v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 29616(R11)
+	FMOVQ F2, 37936(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 29632(R11), F2
+	FMOVQ 37952(R11), F2
 	WORD $0x4e27f442 // fmax v2.4s, v2.4s, v7.4s
-	FMOVQ F2, 29632(R11)
+	FMOVQ F2, 37952(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 29648(R11), F2
+	FMOVQ 37968(R11), F2
 	WORD $0x4e28f442 // fmax v2.4s, v2.4s, v8.4s
-	FMOVQ F2, 29648(R11)
+	FMOVQ F2, 37968(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 29664(R11), F2
+	FMOVQ 37984(R11), F2
 	WORD $0x4e29f442 // fmax v2.4s, v2.4s, v9.4s
-	FMOVQ F2, 29664(R11)
+	FMOVQ F2, 37984(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 29680(R10), F2
+	FMOVQ 38000(R10), F2
 	WORD $0x4e2af442 // fmax v2.4s, v2.4s, v10.4s
-	FMOVQ F2, 29680(R10)
+	FMOVQ F2, 38000(R10)
 	ADD $32, R8, R8
 	SUB $32, R9, R9
 	CMP $32, R9
@@ -70023,21 +74488,21 @@ l69:
 	CMP $1, R17
 	BGE l68
 	ADD R10<<2, R0, R11
-	FMOVQ 29568(R11), F7
+	FMOVQ 37888(R11), F7
 	WORD $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
-	FMOVQ F7, 29568(R11)
+	FMOVQ F7, 37888(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 29584(R11), F2
+	FMOVQ 37904(R11), F2
 	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 29584(R11)
+	FMOVQ F2, 37904(R11)
 	ADD R10<<2, R0, R11
-	FMOVQ 29600(R11), F2
+	FMOVQ 37920(R11), F2
 	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 29600(R11)
+	FMOVQ F2, 37920(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 29616(R10), F2
+	FMOVQ 37936(R10), F2
 	WORD $0x4e26f442 // fmax v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 29616(R10)
+	FMOVQ F2, 37936(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -70084,13 +74549,13 @@ l73:
 	CMP $1, R17
 	BGE l72
 	ADD R10<<2, R0, R11
-	FMOVQ 29568(R11), F4
+	FMOVQ 37888(R11), F4
 	WORD $0x4e22f484 // fmax v4.4s, v4.4s, v2.4s
-	FMOVQ F4, 29568(R11)
+	FMOVQ F4, 37888(R11)
 	ADD R10<<2, R0, R10
-	FMOVQ 29584(R10), F2
+	FMOVQ 37904(R10), F2
 	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 29584(R10)
+	FMOVQ F2, 37904(R10)
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
@@ -70154,9 +74619,9 @@ l76:
 	VMOV V5.B16, V3.B16
 	VBIT V2.B16, V4.B16, V3.B16
 	ADD R11<<2, R0, R11
-	FMOVQ 29568(R11), F2
+	FMOVQ 37888(R11), F2
 	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 29568(R11)
+	FMOVQ F2, 37888(R11)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
@@ -70191,7 +74656,7 @@ l1:
 	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $29568, R0, R1
+	ADD $37888, R0, R1
 	MOVD 40(R0), R3
 
 l3:
@@ -70211,14 +74676,14 @@ l3:
 
 l19:
 	ADD R2<<2, R0, R5
-	ADD $29568, R5, R5
+	ADD $37888, R5, R5
 	VLD1R (R5), [V5.S4]
 	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
 	B l20
 
 l32:
 	ADD R3<<2, R0, R6
-	ADD $29568, R6, R6
+	ADD $37888, R6, R6
 	VLD1R (R6), [V3.S4]
 	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
 	B l33
@@ -70241,8 +74706,8 @@ l1:
 	ADD $4, R1, R4
 	ADD R3<<2, R0, R3
 	ADD R4<<2, R0, R4
-	FMOVQ 29568(R3), F6
-	FMOVQ 29568(R4), F7
+	FMOVQ 37888(R3), F6
+	FMOVQ 37888(R4), F7
 	WORD $0x6ea0e4c8 // fcmgt v8.4s, v6.4s, v0.4s
 	WORD $0x6ea0e4e9 // fcmgt v9.4s, v7.4s, v0.4s
 	WORD $0x4e211cca // and v10.16b, v6.16b, v1.16b
@@ -70269,45 +74734,55 @@ l1:
 	VBIT V13.B16, V4.B16, V7.B16
 	ADD R1<<2, R0, R3
 	FMOVQ F6, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V8.S4
-	WORD $0x4ea53508 // cmgt v8.4s, v8.4s, v5.4s
 	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	WORD $0x6ea8a506 // umaxp v6.4s, v8.4s, v8.4s
-	FMOVD F6, R27
+	WORD $0x6ea6a4c8 // umaxp v8.4s, v6.4s, v6.4s
+	FMOVD F8, R27
 	CBNZ R27, l2
 
 l3:
 	ADD $4, R1, R1
 	ADD R1<<2, R0, R3
 	FMOVQ F7, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V6.S4
-	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
 	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
-	FMOVD F7, R27
-	CBNZ R27, l4
+	WORD $0x6ea7a4e6 // umaxp v6.4s, v7.4s, v7.4s
+	FMOVD F6, R27
+	CBNZ R27, l5
 
-l5:
+l6:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
 
 l2:
+	SUB R1, R2, R3
+	VDUP R3, V8.S4
+	WORD $0x4ea53508 // cmgt v8.4s, v8.4s, v5.4s
+	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD $0x6ea8a506 // umaxp v6.4s, v8.4s, v8.4s
+	FMOVD F6, R27
+	CBZ R27, l4
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l3
 
 l4:
+	B l3
+
+l5:
+	SUB R1, R2, R3
+	VDUP R3, V6.S4
+	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBZ R27, l7
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l5
+
+l7:
+	B l6
 
 TEXT ·unitPivotNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -70324,8 +74799,8 @@ l1:
 	ADD $4, R1, R4
 	ADD R3<<2, R0, R3
 	ADD R4<<2, R0, R4
-	FMOVQ 42048(R3), F3
-	FMOVQ 42048(R4), F4
+	FMOVQ 50368(R3), F3
+	FMOVQ 50368(R4), F4
 	VSHL $1, V3.S4, V3.S4
 	VSHL $1, V4.S4, V4.S4
 	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
@@ -70336,45 +74811,55 @@ l1:
 	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
 	ADD R1<<2, R0, R3
 	FMOVQ F3, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V5.S4
-	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
 	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x6ea5a4a3 // umaxp v3.4s, v5.4s, v5.4s
-	FMOVD F3, R27
+	WORD $0x6ea3a465 // umaxp v5.4s, v3.4s, v3.4s
+	FMOVD F5, R27
 	CBNZ R27, l2
 
 l3:
 	ADD $4, R1, R1
 	ADD R1<<2, R0, R3
 	FMOVQ F4, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V3.S4
-	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
 	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a464 // umaxp v4.4s, v3.4s, v3.4s
-	FMOVD F4, R27
-	CBNZ R27, l4
+	WORD $0x6ea4a483 // umaxp v3.4s, v4.4s, v4.4s
+	FMOVD F3, R27
+	CBNZ R27, l5
 
-l5:
+l6:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
 
 l2:
+	SUB R1, R2, R3
+	VDUP R3, V5.S4
+	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6ea5a4a3 // umaxp v3.4s, v5.4s, v5.4s
+	FMOVD F3, R27
+	CBZ R27, l4
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l3
 
 l4:
+	B l3
+
+l5:
+	SUB R1, R2, R3
+	VDUP R3, V3.S4
+	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a464 // umaxp v4.4s, v3.4s, v3.4s
+	FMOVD F4, R27
+	CBZ R27, l7
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l5
+
+l7:
+	B l6
 
 TEXT ·weightTotalsNEON(SB), $208-8
 	MOVD args+0(FP), R0
@@ -70751,11 +75236,11 @@ l9:
 
 l16:
 	ADD R2<<3, R0, R5
-	FMOVD F2, 46208(R5)
+	FMOVD F2, 54528(R5)
 	ADD R2<<3, R0, R5
-	FMOVD F10, 54528(R5)
+	FMOVD F10, 62848(R5)
 	ADD R2<<2, R0, R5
-	FMOVS F3, 62848(R5)
+	FMOVS F3, 71168(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -70773,7 +75258,7 @@ l1:
 	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
-	ADD $46208, R0, R1
+	ADD $54528, R0, R1
 	MOVD 40(R0), R3
 
 l3:
@@ -70788,7 +75273,7 @@ l3:
 	SUB $2, R3, R3
 	CMP $1, R3
 	BGE l3
-	ADD $54528, R0, R1
+	ADD $62848, R0, R1
 	MOVD 40(R0), R3
 
 l4:
@@ -70803,7 +75288,7 @@ l4:
 	SUB $2, R3, R3
 	CMP $1, R3
 	BGE l4
-	ADD $62848, R0, R1
+	ADD $71168, R0, R1
 	MOVD 40(R0), R3
 
 l5:
@@ -70823,15 +75308,15 @@ l5:
 
 l15:
 	ADD R2<<3, R0, R5
-	ADD $46208, R5, R5
+	ADD $54528, R5, R5
 	VLD1R (R5), [V4.D2]
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	ADD R2<<3, R0, R5
-	ADD $54528, R5, R5
+	ADD $62848, R5, R5
 	VLD1R (R5), [V4.D2]
 	WORD $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
 	ADD R2<<2, R0, R5
-	ADD $62848, R5, R5
+	ADD $71168, R5, R5
 	VLD1R (R5), [V4.S4]
 	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
 	B l16
@@ -70853,8 +75338,8 @@ l1:
 	ADD $4, R1, R4
 	ADD R3<<2, R0, R5
 	ADD R4<<2, R0, R6
-	FMOVQ 37888(R5), F5
-	FMOVQ 37888(R6), F6
+	FMOVQ 46208(R5), F5
+	FMOVQ 46208(R6), F6
 	ADD R3<<3, R0, R5
 	ADD R4<<3, R0, R6
 	ADD R3<<3, R0, R7
@@ -70933,42 +75418,52 @@ l1:
 	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
 	ADD R1<<2, R0, R3
 	FMOVQ F7, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V5.S4
-	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
 	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
-	FMOVD F6, R27
+	WORD $0x6ea7a4e5 // umaxp v5.4s, v7.4s, v7.4s
+	FMOVD F5, R27
 	CBNZ R27, l2
 
 l3:
 	ADD $4, R1, R1
 	ADD R1<<2, R0, R3
 	FMOVQ F8, 448(R3)
-	SUB R1, R2, R3
-	VDUP R3, V5.S4
-	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
 	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
-	FMOVD F6, R27
-	CBNZ R27, l4
+	WORD $0x6ea8a505 // umaxp v5.4s, v8.4s, v8.4s
+	FMOVD F5, R27
+	CBNZ R27, l5
 
-l5:
+l6:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
 
 l2:
+	SUB R1, R2, R3
+	VDUP R3, V5.S4
+	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
+	FMOVD F6, R27
+	CBZ R27, l4
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l3
 
 l4:
+	B l3
+
+l5:
+	SUB R1, R2, R3
+	VDUP R3, V5.S4
+	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
+	FMOVD F6, R27
+	CBZ R27, l7
 	MOVD $1, R3
 	MOVB R3, 384(R0)
-	B l5
+
+l7:
+	B l6

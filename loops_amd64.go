@@ -29,6 +29,26 @@ func adamAVX2(args *loop.Adam)
 //go:noescape
 func adamAVX512(args *loop.Adam)
 
+// Antilogarithm is 2^((Exponents + Sum)/Weight), unless PositivePivot is 0 or rare.
+//
+//go:noinline
+func Antilogarithm(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		antilogarithmAVX2(args)
+	case isa.AVX512:
+		antilogarithmAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func antilogarithmAVX2(args *loop.Sweep)
+
+//go:noescape
+func antilogarithmAVX512(args *loop.Sweep)
+
 // Attention writes v·tanh(Wx + bias) over some strips of hidden units, or NaN where Wx + bias is not finite.
 //
 //go:noinline
@@ -609,6 +629,26 @@ func log2AVX2(args *loop.Approximation)
 //go:noescape
 func log2AVX512(args *loop.Approximation)
 
+// Logarithms folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.
+//
+//go:noinline
+func Logarithms(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		logarithmsAVX2(args)
+	case isa.AVX512:
+		logarithmsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func logarithmsAVX2(args *loop.Sweep)
+
+//go:noescape
+func logarithmsAVX512(args *loop.Sweep)
+
 // Peak does nothing but multiply-adds.
 //
 //go:noinline
@@ -668,6 +708,26 @@ func positionSumAVX2(args *loop.Sweep)
 
 //go:noescape
 func positionSumAVX512(args *loop.Sweep)
+
+// PositivePivot is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.
+//
+//go:noinline
+func PositivePivot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		positivePivotAVX2(args)
+	case isa.AVX512:
+		positivePivotAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func positivePivotAVX2(args *loop.Sweep)
+
+//go:noescape
+func positivePivotAVX512(args *loop.Sweep)
 
 // Powers1 folds w·max(x, Floor)^1 into Sum, and the bits of the base into Bits.
 //
@@ -828,6 +888,26 @@ func reciprocalAVX2(args *loop.Sweep)
 
 //go:noescape
 func reciprocalAVX512(args *loop.Sweep)
+
+// Reciprocals folds w/max(x, Floor) into Sum, and the bits of the base into UnsignedMin and UnsignedMax.
+//
+//go:noinline
+func Reciprocals(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		reciprocalsAVX2(args)
+	case isa.AVX512:
+		reciprocalsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func reciprocalsAVX2(args *loop.Sweep)
+
+//go:noescape
+func reciprocalsAVX512(args *loop.Sweep)
 
 // Rescale stores x·Result.
 //
@@ -1009,7 +1089,7 @@ func scaledLehmerAVX2(args *loop.Sweep)
 //go:noescape
 func scaledLehmerAVX512(args *loop.Sweep)
 
-// ScaledLehmerSums folds e = (x/pivot)^Power into Weight, and e·x into Sum.
+// ScaledLehmerSums folds e = (x/pivot)^Scale into Weight, and e·x into Sum.
 //
 //go:noinline
 func ScaledLehmerSums(path isa.Path, args *loop.Sweep) {

@@ -24,6 +24,21 @@ func Adam(path isa.Path, args *loop.Adam) {
 //go:noescape
 func adamNEON(args *loop.Adam)
 
+// Antilogarithm is 2^((Exponents + Sum)/Weight), unless PositivePivot is 0 or rare.
+//
+//go:noinline
+func Antilogarithm(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		antilogarithmNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func antilogarithmNEON(args *loop.Sweep)
+
 // Attention writes v·tanh(Wx + bias) over some strips of hidden units, or NaN where Wx + bias is not finite.
 //
 //go:noinline
@@ -459,6 +474,21 @@ func Log2(path isa.Path, args *loop.Approximation) {
 //go:noescape
 func log2NEON(args *loop.Approximation)
 
+// Logarithms folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.
+//
+//go:noinline
+func Logarithms(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		logarithmsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func logarithmsNEON(args *loop.Sweep)
+
 // Peak does nothing but multiply-adds.
 //
 //go:noinline
@@ -503,6 +533,21 @@ func PositionSum(path isa.Path, args *loop.Sweep) {
 
 //go:noescape
 func positionSumNEON(args *loop.Sweep)
+
+// PositivePivot is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.
+//
+//go:noinline
+func PositivePivot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		positivePivotNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func positivePivotNEON(args *loop.Sweep)
 
 // Powers1 folds w·max(x, Floor)^1 into Sum, and the bits of the base into Bits.
 //
@@ -623,6 +668,21 @@ func Reciprocal(path isa.Path, args *loop.Sweep) {
 
 //go:noescape
 func reciprocalNEON(args *loop.Sweep)
+
+// Reciprocals folds w/max(x, Floor) into Sum, and the bits of the base into UnsignedMin and UnsignedMax.
+//
+//go:noinline
+func Reciprocals(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		reciprocalsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func reciprocalsNEON(args *loop.Sweep)
 
 // Rescale stores x·Result.
 //
@@ -759,7 +819,7 @@ func ScaledLehmer(path isa.Path, args *loop.Sweep) {
 //go:noescape
 func scaledLehmerNEON(args *loop.Sweep)
 
-// ScaledLehmerSums folds e = (x/pivot)^Power into Weight, and e·x into Sum.
+// ScaledLehmerSums folds e = (x/pivot)^Scale into Weight, and e·x into Sum.
 //
 //go:noinline
 func ScaledLehmerSums(path isa.Path, args *loop.Sweep) {

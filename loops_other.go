@@ -19,6 +19,16 @@ func Adam(path isa.Path, args *loop.Adam) {
 	}
 }
 
+// Antilogarithm is 2^((Exponents + Sum)/Weight), unless PositivePivot is 0 or rare.
+//
+//go:noinline
+func Antilogarithm(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // Attention writes v·tanh(Wx + bias) over some strips of hidden units, or NaN where Wx + bias is not finite.
 //
 //go:noinline
@@ -309,6 +319,16 @@ func Log2(path isa.Path, args *loop.Approximation) {
 	}
 }
 
+// Logarithms folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.
+//
+//go:noinline
+func Logarithms(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // Peak does nothing but multiply-adds.
 //
 //go:noinline
@@ -333,6 +353,16 @@ func Pivot(path isa.Path, args *loop.Sweep) {
 //
 //go:noinline
 func PositionSum(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// PositivePivot is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.
+//
+//go:noinline
+func PositivePivot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -413,6 +443,16 @@ func Quotient(path isa.Path, args *loop.Sweep) {
 //
 //go:noinline
 func Reciprocal(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Reciprocals folds w/max(x, Floor) into Sum, and the bits of the base into UnsignedMin and UnsignedMax.
+//
+//go:noinline
+func Reciprocals(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -509,7 +549,7 @@ func ScaledLehmer(path isa.Path, args *loop.Sweep) {
 	}
 }
 
-// ScaledLehmerSums folds e = (x/pivot)^Power into Weight, and e·x into Sum.
+// ScaledLehmerSums folds e = (x/pivot)^Scale into Weight, and e·x into Sum.
 //
 //go:noinline
 func ScaledLehmerSums(path isa.Path, args *loop.Sweep) {

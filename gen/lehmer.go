@@ -27,21 +27,22 @@ func init() {
 		return bits.NotEq(b.I32(0)).Keep(rareIf(negative.Or(notFinite(x)), x))
 	})
 
-	// Float64 has the range for one scale to serve both sums.
-	defineSweep("ScaledLehmerSums", "folds e = (x/pivot)^Power into Weight, and e·x into Sum.", sweep{
-		folds: []fold{sum64("Sum"), sum64("Weight")},
+	defineSweep("ScaledLehmerSums", "folds e = (x/pivot)^Scale into Weight, and e·x into Sum.", sweep{
+		folds: []fold{sum32("Sum"), sum32("Weight")},
 		terms: func(b *simd.Builder) func(spot) []term {
-			power := b.Field("Power").Splat()
+			ratioPower := ratioPowers(b)
 			return func(at spot) []term {
-				e, x := powers64(at, at.x.Abs(), power, b.F64(0)), simd.Wide{at.x}.Widen()
-				return []term{{e[0], x[0]}, {e[1], x[1]}, {x: e[0]}, {x: e[1]}}
+				power, mantissa := ratioPower(at, at.x, log2OfSubnormals)
+				e := at.x.NotEq(b.F32(0)).Keep(power.Mul(mantissa))
+				return []term{{e, at.x}, {x: e}}
 			}
 		},
 	})
 
 	defineResult("ScaledLehmer", "is Sum/Weight, unless the pivot in Result is 0 or rare.", func(o outputs) simd.Vec {
-		pivot := o.plane("Result").Load()
-		x := o.in64(func(plane func(string) simd.Vec) simd.Vec { return plane("Sum").Div(plane("Weight")) })
-		return pivot.Greater(o.b.F32(0)).Select(x, pivot)
+		b, pivot := o.b, o.plane("Result").Load()
+		// Far above a pivot that is the minimum, a weight too small for float32 still makes e·x count.
+		stretched := o.lower().And(o.span().max.Mul(b.F32(0x1p-60)).Greater(pivot))
+		return pivot.Greater(b.F32(0)).Select(rareIf(stretched, quotient(o)), pivot)
 	})
 }

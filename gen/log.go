@@ -9,7 +9,7 @@ import (
 
 func init() {
 	define[loop.Approximation]("Log2", "is log₂ x for positive finite x.", approximation(func(x simd.Vec) simd.Vec {
-		whole, fraction := log2Exactly(x, x.Const(0))
+		whole, fraction := log2OfSubnormals(x, x.Const(0))
 		return whole.Add(fraction)
 	}))
 }
@@ -25,12 +25,11 @@ func log2(x, offset simd.Vec) (whole, fraction simd.Vec) {
 	return exponent.ToFloat(), slope.MulAdd(excess, offset)
 }
 
-// log2Exactly is log2 with subnormals read as they are, and with −Inf as the whole part for zero.
-func log2Exactly(x, offset simd.Vec) (whole, fraction simd.Vec) {
+// log2OfSubnormals is log2 with subnormals read as they are. A zero gives some finite number.
+func log2OfSubnormals(x, offset simd.Vec) (whole, fraction simd.Vec) {
 	subnormal := x.Less(x.Const(0x1p-126))
 	whole, fraction = log2(subnormal.Select(x.As(simd.I32).ToFloat(), x), offset)
-	whole = whole.Sub(subnormal.Keep(x.Const(149)))
-	return x.Eq(x.Const(0)).Select(x.Const(math.Inf(-1)), whole), fraction
+	return whole.Sub(subnormal.Keep(x.Const(149))), fraction
 }
 
 // log2Of64 is log₂(x + residual) for a positive normal float64, by the series of atanh, within 2e-12 of itself.

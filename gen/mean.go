@@ -25,18 +25,17 @@ func init() {
 	defineResult("Quotient", "is Sum/Weight, and 0 where Weight is.", quotient)
 
 	defineResult("Rounded", "is Sum. It is rare if that has overflowed.", func(o outputs) simd.Vec {
-		x := o.in64(func(plane func(string) simd.Vec) simd.Vec { return plane("Sum") })
+		x := o.narrowed("Sum")
 		return rareIf(notFinite(x), x)
 	})
 }
 
 // quotient is rare if a sum has overflowed, or if what its terms lost to underflow could show.
 func quotient(o outputs) simd.Vec {
-	x := o.in64(func(plane func(string) simd.Vec) simd.Vec {
-		sum, weight := plane("Sum"), plane("Weight")
-		// Each term loses up to 2⁻¹⁵⁰. That is harmless beside a large sum, or a weight that takes it below 2⁻¹²⁶.
-		underflowed := weight.Abs().MulAdd(sum.Const(0x1p-103), sum.Abs()).Less(o.coefficient("Underflow"))
-		return weight.NotEq(sum.Const(0)).Keep(rareIf(underflowed.Or(notFinite(weight)), sum.Div(weight)))
-	})
-	return rareIf(notFinite(x), x)
+	x := o.in64(func(plane func(string) simd.Vec) simd.Vec { return plane("Sum").Div(plane("Weight")) })
+	weight := o.narrowed("Weight")
+	// Each term loses up to 2⁻¹⁵⁰. That is harmless beside a sum of Len·2⁻¹²⁶, or under a weight of Len·2⁻²³.
+	underflowed := x.Abs().MulAdd(x.Const(0x1p103), x.Const(1)).Mul(weight.Abs()).Less(o.coefficient("Lightest"))
+	x = x.MulAdd(weight.Sub(weight), x) // NaN unless both are finite
+	return weight.NotEq(x.Const(0)).Keep(rareIf(underflowed, x))
 }

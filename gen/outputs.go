@@ -32,6 +32,11 @@ func (o outputs) in64(f func(plane func(name string) simd.Vec) simd.Vec) simd.Ve
 	return simd.Narrow(halves[0], halves[1])
 }
 
+// narrowed rounds a float64 plane.
+func (o outputs) narrowed(name string) simd.Vec {
+	return o.in64(func(plane func(string) simd.Vec) simd.Vec { return plane(name) })
+}
+
 // defineResult defines a loop that sets the Result of each output, and sets Rare if any is NaN.
 func defineResult(name, doc string, result func(o outputs) simd.Vec) {
 	define[loop.Sweep](name, doc, func(b *simd.Builder) {
@@ -42,7 +47,10 @@ func defineResult(name, doc string, result func(o outputs) simd.Vec) {
 			b.Interleave(len(results), func(i int) { results[i] = result(outputs{b, index.Plus(i * lanes)}) })
 			for _, x := range results {
 				b.Field("Result").Add(index).Store(x)
-				b.Rarely(b.Part(simd.F32, n.Sub(index), 0).And(x.IsNaN()).Any(), func() { b.Field("Rare").StoreInt(b.Int(1)) })
+				nan := x.IsNaN()
+				b.Rarely(nan.Any(), func() {
+					b.If(b.Part(simd.F32, n.Sub(index), 0).And(nan).Any(), func() { b.Field("Rare").StoreInt(b.Int(1)) })
+				})
 				index.Step(lanes)
 			}
 		}, index.Less(n))

@@ -1,83 +1,22 @@
 package main
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/wavg/wavg/gen/simd"
-	"github.com/wavg/wavg/internal/loop"
 )
 
 func init() {
-	for p := 1; p <= 4; p++ {
-		defineSweep(fmt.Sprint("Powers", p), fmt.Sprintf("folds w·max(x, Floor)^%d into Sum, and the bits of the base into Bits.", p), sweep{
-			folds: []fold{sum32("Sum"), bitsSeen}, light: true,
-			terms: func(b *simd.Builder) func(spot) []term {
-				floor := b.Field("Floor").Splat()
-				return func(at spot) []term {
-					x := at.x.Max(floor)
-					t := wholePower(x, p)
-					return []term{at.weighted(t.x, t.factor), {x: x}}
-				}
-			},
-		})
-	}
-
-	defineResult("UnitPivot", "is 1, and 0 where Bits has seen only zeros.", func(o outputs) simd.Vec {
-		return o.plane("Bits").Load().Shl(1).NotEq(o.b.U32(0)).Keep(o.b.F32(1))
-	})
-
-	defineSweep("TabledPowers", "folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.", sweep{
-		folds: []fold{sum32("Sum"), unsignedMax("UnsignedMax")}, terms: tabledPowers,
-	})
-
-	defineResult("TablePivot", "is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.", func(o outputs) simd.Vec {
-		bits, limit := o.plane("UnsignedMax").Load(), o.b.F32(loop.TablesBelow).As(simd.U32)
-		return bits.NotEq(bits.Const(0)).Keep(rareIf(bits.Min(limit).Eq(limit), o.b.F32(loop.TablePivot)))
-	})
-
 	defineResult("Pivot", "is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.", pivot)
 
 	defineSweep("ScaledPowers", "folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1 and no negative base.", scaledPowers(false))
 	defineSweep("SignedPowers", "is ScaledPowers for a whole power of values of either sign.", scaledPowers(true))
 
 	defineSweep("GentlePowers", "folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.", sweep{
-		folds: []fold{sum64("Sum")},
-		terms: func(b *simd.Builder) func(spot) []term {
-			floor, power, bias := b.Field("Floor").Splat(), b.Field("Power").Splat(), b.Field("Bias").Splat()
-			return func(at spot) []term {
-				terms := powers64(at, raised(at.x, floor), power, bias)
-				return at.weighted64(terms[0], terms[1])
-			}
-		},
+		folds: []fold{sum64("Sum")}, terms: gentlePowers,
 	})
 
 	defineResult("Root", "is Result·(Sum/Weight + Bias)^Root, with the sign kept.", rootOfMean)
-}
-
-// wholePower is xᵖ, for p from 1 to 4.
-func wholePower(x simd.Vec, p int) term {
-	square := x.Mul(x)
-	return []term{1: {x: x}, 2: {x, x}, 3: {square, x}, 4: {square, square}}[p]
-}
-
-// tabledPowers looks up the power of x's exponent, three bits at a time, and takes that of its mantissa from a polynomial.
-func tabledPowers(b *simd.Builder) func(spot) []term {
-	floor, coarse, fine := b.Field("Floor").Splat(), b.Field("Tables.Coarse").Lookup(), b.Field("Tables.Fine").Lookup()
-	var c [len(loop.PowerTables{}.Mantissa)]simd.Vec
-	for i := range c {
-		c[i] = b.Field("Tables.Mantissa").At(i).Splat()
-	}
-	return func(at spot) []term {
-		x := at.x.Max(floor)
-		bits := x.As(simd.U32).Max(b.F32(loop.TablesFrom).As(simd.U32))
-		mantissa := bits.And(b.U32(1<<23 - 1)).Or(b.F32(1)).As(simd.F32)
-		ofMantissa := c[len(c)-1]
-		for i := len(c) - 2; i >= 0; i-- {
-			ofMantissa = ofMantissa.MulAdd(mantissa, c[i])
-		}
-		return []term{at.weighted(coarse(bits.Shr(26)).Mul(fine(bits.Shr(23))), ofMantissa), {x: x}}
-	}
 }
 
 // raised is max(x, floor) for a floor that is +0 or more, and x for the floor −0. It is the same for both zeros on every target.
@@ -99,37 +38,51 @@ func pivot(o outputs) simd.Vec {
 	return s.empty.Not().Keep(rareIf(rare, x))
 }
 
-// scaledPowers keeps log₂(x/pivot) in two floats, so that no term loses digits however far below the pivot it is.
-// It reads a zero as 2⁻¹²⁷, which moves a mean with |p| ≥ 1 by no more than that.
+// scaledPowers reads a zero as 2⁻¹²⁷, which moves a mean with |p| ≥ 1 by no more than that.
 func scaledPowers(signed bool) sweep {
 	return sweep{folds: []fold{sum32("Sum")}, terms: func(b *simd.Builder) func(spot) []term {
-		floor, odd := b.Field("Floor").Splat(), b.Field("Odd").Splat()
-		scale, rest, least, most := b.Field("Scale").Splat(), b.Field("ScaleRest").Splat(), b.Field("Least").Splat(), b.Field("Most").Splat()
+		floor, odd, ratioPower := b.Field("Floor").Splat(), b.Field("Odd").Splat(), ratioPowers(b)
 		return func(at spot) []term {
-			x := raised(at.x, floor)
-			whole, fraction := log2(map[bool]simd.Vec{false: x, true: x.Abs()}[signed], at.param("Fraction"))
-			whole = whole.Sub(at.param("Whole"))
-			y := whole.Add(fraction)
-			lost := whole.Sub(y).Add(fraction)
-			y = y.Max(least).Min(most)
-			power, mantissa := exp2Factors(y, scale, [2]simd.Vec{y, rest}, [2]simd.Vec{lost, scale})
-			if signed {
-				power = power.Or(x.And(odd))
+			if !signed {
+				return []term{at.weighted(ratioPower(at, raised(at.x, floor), log2))}
 			}
-			return []term{at.weighted(power, mantissa)}
+			power, mantissa := ratioPower(at, at.x.Abs(), log2)
+			return []term{at.weighted(power.Or(at.x.And(odd)), mantissa)}
 		}
 	}}
 }
 
-// powers64 is (x/pivot)^power − bias for each half of x, which is not negative, and exactly −bias for a zero.
-func powers64(at spot, x, power, bias simd.Vec) simd.Wide {
-	whole, fraction := log2Exactly(x, at.param("Fraction"))
-	wholes, terms := simd.Wide{whole.Sub(at.param("Whole"))}.Widen(), simd.Wide{fraction}.Widen()
-	for half, fraction := range terms {
-		scale, excess := exp2Parts(wholes[half].Add(fraction).Mul(power).Max(power.Const(leastExponent64)))
-		terms[half] = scale.MulAdd(excess, scale.Sub(bias))
+// A logarithm gives log₂ x + offset in two parts.
+type logarithm = func(x, offset simd.Vec) (whole, fraction simd.Vec)
+
+// ratioPowers gives (x/pivot)^Scale as two factors. It keeps log₂(x/pivot) in two floats,
+// so that no power loses digits however far from the pivot x is.
+func ratioPowers(b *simd.Builder) func(at spot, x simd.Vec, log logarithm) (power, mantissa simd.Vec) {
+	scale, rest, least, most := b.Field("Scale").Splat(), b.Field("ScaleRest").Splat(), b.Field("Least").Splat(), b.Field("Most").Splat()
+	return func(at spot, x simd.Vec, log logarithm) (power, mantissa simd.Vec) {
+		whole, fraction := log(x, at.param("Fraction"))
+		whole = whole.Sub(at.param("Whole"))
+		y := whole.Add(fraction)
+		lost := whole.Sub(y).Add(fraction)
+		y = y.Max(least).Min(most)
+		return exp2Factors(y, scale, [2]simd.Vec{y, rest}, [2]simd.Vec{lost, scale})
 	}
-	return terms
+}
+
+// gentlePowers works in float64 from the logarithm on. A zero gives exactly −Bias.
+func gentlePowers(b *simd.Builder) func(spot) []term {
+	floor, power, bias := b.Field("Floor").Splat(), b.Field("Power").Splat(), b.Field("Bias").Splat()
+	return func(at spot) []term {
+		x := raised(at.x, floor)
+		whole, fraction := log2OfSubnormals(x, at.param("Fraction"))
+		whole = x.Eq(b.F32(0)).Select(b.F32(float32(math.Inf(-1))), whole.Sub(at.param("Whole")))
+		wholes, terms := simd.Wide{whole}.Widen(), simd.Wide{fraction}.Widen()
+		b.Interleave(2, func(half int) {
+			scale, excess := exp2Parts(wholes[half].Add(terms[half]).Mul(power).Max(b.F64(leastExponent64)))
+			terms[half] = scale.MulAdd(excess, scale.Sub(bias))
+		})
+		return at.weighted64(terms[0], terms[1])
+	}
 }
 
 // rootOfMean is rare if the mean of the powers is so small that terms lost to underflow could count.

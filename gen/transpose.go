@@ -13,7 +13,7 @@ func init() {
 				rows[i] = b.F32(0).Var()
 			}
 			s.eachRow(func(i int, row simd.Ptr) { rows[i].Set(s.part.Load(row)) })
-			for _, column := range simd.Transpose(rows) {
+			for _, column := range simd.Transpose(rows)[:s.positions] {
 				s.columns.Store(column)
 				s.columns = s.columns.Add(stride)
 			}
@@ -24,7 +24,9 @@ func init() {
 		eachSquare(b, func(s square) {
 			columns, stride := make([]simd.Vec, b.Lanes(simd.F32)), b.Arg("Stride")
 			for i := range columns {
-				columns[i], s.columns = s.columns.Load(), s.columns.Add(stride)
+				if columns[i] = columns[0]; i < s.positions {
+					columns[i], s.columns = s.columns.Load(), s.columns.Add(stride)
+				}
 			}
 			rows := simd.Transpose(columns)
 			s.eachRow(func(i int, row simd.Ptr) { s.part.Store(row, rows[i]) })
@@ -34,18 +36,22 @@ func init() {
 
 // A square is a Vec's worth of rows and of positions.
 type square struct {
-	eachRow func(visit func(i int, row simd.Ptr)) // of those that there are
-	part    simd.Part                             // of each row
-	columns simd.Ptr
+	eachRow   func(visit func(i int, row simd.Ptr)) // of those that there are
+	part      simd.Part                             // of each row
+	columns   simd.Ptr
+	positions int // at most
 }
+
+// sliver is the width of a last square that is spared the work on its other positions.
+const sliver = 4
 
 func eachSquare(b *simd.Builder, body func(square)) {
 	lanes, stride, first := b.Lanes(simd.F32), b.Arg("RowStride"), b.Int(0).Var()
 	b.DoWhile(func() {
 		corner, columns := b.Pointer("Rows").Add(first.Mul(stride)).Var(), b.Pointer("Columns").Add(first).Var()
 		rows, left := b.Arg("Count").Sub(first), b.Arg("Len").Var()
-		next := func(part simd.Part, full bool) {
-			body(square{part: part, columns: columns, eachRow: func(visit func(int, simd.Ptr)) {
+		next := func(part simd.Part, positions int, full bool) {
+			body(square{part: part, columns: columns, positions: positions, eachRow: func(visit func(int, simd.Ptr)) {
 				for i, row := 0, corner; i < lanes; i, row = i+1, row.Add(stride) {
 					if full {
 						visit(i, row)
@@ -59,10 +65,13 @@ func eachSquare(b *simd.Builder, body func(square)) {
 			left.Step(-lanes)
 		}
 		b.IfElse(rows.AtLeast(lanes), func() {
-			b.While(left.AtLeast(lanes), func() { next(simd.Part{}, true) })
-			b.If(left.AtLeast(1), func() { next(b.Part(simd.F32, left, 0), true) })
+			b.While(left.AtLeast(lanes), func() { next(simd.Part{}, lanes, true) })
+			if lanes > sliver {
+				b.If(left.AtLeast(sliver+1), func() { next(b.Part(simd.F32, left, 0), lanes, true) })
+			}
+			b.If(left.AtLeast(1), func() { next(b.Part(simd.F32, left, 0), sliver, true) })
 		}, func() {
-			b.DoWhile(func() { next(b.Part(simd.F32, left, 0), false) }, left.AtLeast(1))
+			b.DoWhile(func() { next(b.Part(simd.F32, left, 0), lanes, false) }, left.AtLeast(1))
 		})
 		first.Step(lanes)
 	}, first.Less(b.Arg("Count")))

@@ -26,7 +26,8 @@ type kernel struct {
 	cost cost
 	// Rows shorter than this, with no mask or weights, are laid side by side and swept as the channels of one item.
 	shortRows int
-	packs     bool // its terms do not depend on their position, so that few channels can be packed
+	// Items of few channels and at least this long are packed. Zero suits a kernel whose terms depend on their position.
+	packsFrom int
 	// tile works out one tile's outputs with SIMD loops.
 	tile func(t *tile)
 	// reference does a job in plain Go: a whole one on the generic path, and otherwise single outputs that are rare.

@@ -31,7 +31,7 @@ func genericLehmerMean(j job) { generic.LehmerMean(j.dst, j.b, j.p) }
 
 // wholeLehmerMean multiplies the powers out as they are. Those that leave float32's range are rare.
 var wholeLehmerMean = kernel{
-	cost: sumCost, shortRows: shortRows, packs: true,
+	cost: sumCost, shortRows: shortRows, packsFrom: lightPacks,
 	tile: func(t *tile) {
 		t.sweep([...]sweepLoop{2: wavg.LehmerSums2, wavg.LehmerSums3, wavg.LehmerSums4}[int(t.p)])
 		t.args.Underflow = float64(t.b.Len) * 0x1p-124
@@ -42,10 +42,11 @@ var wholeLehmerMean = kernel{
 
 // scaledLehmerMean weights each value by its ratio to the pivot, to the power p − 1.
 var scaledLehmerMean = kernel{
-	cost: 400, shortRows: shortRows, packs: true,
+	cost: 350, shortRows: shortRows, packsFrom: heavyPacks,
 	tile: func(t *tile) {
 		t.findPivot(t.p < 1, false)
-		t.args.Power = steepest(t.p - 1)
+		t.setScale(steepest(t.p - 1))
+		t.args.Lightest = lightest(t.b.Len)
 		t.sweep(wavg.ScaledLehmerSums)
 		t.deliver(wavg.ScaledLehmer)
 	},

@@ -82,7 +82,7 @@ const (
 )
 
 var sum = kernel{
-	cost: sumCost, shortRows: shortSums, packs: true,
+	cost: sumCost, shortRows: shortSums, packsFrom: lightPacks,
 	tile: func(t *tile) {
 		t.sweep(wavg.Sum)
 		t.deliver(wavg.Rounded)
@@ -91,7 +91,7 @@ var sum = kernel{
 }
 
 var weightedMean = kernel{
-	cost: sumCost, shortRows: shortSums, packs: true,
+	cost: sumCost, shortRows: shortSums, packsFrom: lightPacks,
 	tile:      (*tile).weightedMean,
 	reference: func(j job) { generic.WeightedMean(j.dst, j.b, j.weights) },
 }
@@ -104,9 +104,12 @@ func (t *tile) weightedMean() {
 
 // deliverQuotient delivers Sum/Weight.
 func (t *tile) deliverQuotient() {
-	t.args.Underflow = float64(t.b.Len) * 0x1p-126
+	t.args.Lightest = lightest(t.b.Len)
 	t.deliver(wavg.Quotient)
 }
+
+// lightest is the least Σw under which products that underflow cannot add up to a normal float32.
+func lightest(length int) float32 { return float32(length) * 0x1p-23 }
 
 var positionMean = kernel{
 	cost: sumCost, shortRows: shortSums,

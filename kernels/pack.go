@@ -5,8 +5,14 @@ import "github.com/wavg/wavg/internal/loop"
 // pack is how many positions of a few channels are swept as one, so that they fill whole vectors.
 const pack = 16
 
+// The lengths from which packing pays: for a kernel of few instructions, and for one of many.
+const (
+	lightPacks = 256
+	heavyPacks = 96
+)
+
 func (j *job) canPack(k *kernel) bool {
-	return 1 < j.b.Dim && j.b.Dim < minLanes && j.b.Len >= 8*pack && k.packs && j.weights == nil && !j.hasFlags()
+	return 1 < j.b.Dim && j.b.Dim < minLanes && 0 < k.packsFrom && k.packsFrom <= j.b.Len && j.weights == nil && !j.hasFlags()
 }
 
 func (t *tile) packs() bool { return t.canPack(t.kernel) }

@@ -64,8 +64,13 @@ func (j *job) powerMean() []float32 {
 		return j.run(&weightedMean)
 	case p == 1 || p == 2 || p == 3 || p == 4:
 		return j.run(&wholePowerMean)
-	case 1 < p && p < maxTabledPower && (j.floor == noFloor || j.floor >= loop.TablesFrom):
+	case 0 <= j.floor && j.floor < loop.TablesFrom: // the direct loops below would hide it
+	case 1 < p && p < maxTabledPower:
 		return j.run(&tabledPowerMean)
+	case p == -1:
+		return j.run(&harmonicMean)
+	case p == 0 && j.weights == nil:
+		return j.run(&geometricMean)
 	}
 	return j.run(&scaledPowerMean)
 }
@@ -78,56 +83,13 @@ func genericPowerMean(j job) {
 	}
 }
 
-// wholePowerMean multiplies the powers out as they are.
-var wholePowerMean = kernel{
-	cost: sumCost, shortRows: shortRows, packs: true,
-	tile: func(t *tile) {
-		t.args.Floor = float32(t.floor)
-		t.sweep([...]sweepLoop{1: wavg.Powers1, wavg.Powers2, wavg.Powers3, wavg.Powers4}[int(t.p)])
-		t.finish(wavg.UnitPivot)
-		t.takeRoot(t.p, 0, faintest)
-		t.deliverOrRescale()
-	},
-	reference: genericPowerMean,
-}
-
-// tabledPowerMean takes the powers of ordinary values from tables, with no logarithm and no pass for a pivot.
-var tabledPowerMean = kernel{
-	cost: 100, shortRows: shortRows, packs: true,
-	tile: func(t *tile) {
-		if t.args.Tables.P != t.p {
-			fillPowerTables(&t.args.Tables, t.p)
-		}
-		t.args.Floor = float32(t.floor)
-		t.sweep(wavg.TabledPowers)
-		t.finish(wavg.TablePivot)
-		t.takeRoot(t.p, 0, max(t.args.Tables.Lost*0x1p24, faintest))
-		t.deliverOrRescale()
-	},
-	reference: genericPowerMean,
-}
-
 var scaledPowerMean = kernel{
-	cost: 300, shortRows: shortRows, packs: true,
+	cost: 300, shortRows: shortRows, packsFrom: heavyPacks,
 	tile: func(t *tile) {
 		t.scaledPowerMean()
 		t.deliverResults()
 	},
 	reference: genericPowerMean,
-}
-
-// deliverOrRescale delivers the results, after scaledPowerMean has redone those whose powers left the range.
-func (t *tile) deliverOrRescale() {
-	if t.args.Rare {
-		first := t.args.Result
-		t.scaledPowerMean()
-		for i, x := range first[:t.args.Outputs] {
-			if x == x {
-				t.args.Result[i] = x
-			}
-		}
-	}
-	t.deliverResults()
 }
 
 // scaledPowerMean divides each channel by its pivot, the value with the largest power, so that no term exceeds 1.

@@ -32,7 +32,7 @@ func rowMean(path isa.Path, dst []float32, b *Batch, weights []float32) bool {
 	}
 	row := loop.Row{X: b.Data, Weights: unsafe.SliceData(weights), Significant: math.MaxInt32, Total: float64(b.Len)}
 	wavg.RowSum(path, &row)
-	return row.Heaviest <= signBit && 0x1p-7 <= row.Total && row.Total <= math.MaxFloat64 && rowQuotient(dst, row.Sum, row.Total)
+	return row.Heaviest <= signBit && float64(2*lightest(b.Len)) <= row.Total && row.Total <= math.MaxFloat32 && rowQuotient(dst, row.Sum, row.Total)
 }
 
 func rowPositionMean(path isa.Path, dst []float32, b *Batch) bool {

@@ -70,7 +70,7 @@ func SoftArgmax(dst []float32, b Batch, temperature float64) []float32 {
 const softmaxCost cost = 130
 
 var softmaxMean = kernel{
-	cost: softmaxCost, shortRows: shortRows, packs: true,
+	cost: softmaxCost, shortRows: shortRows, packsFrom: heavyPacks,
 	tile: func(t *tile) {
 		t.findPeak()
 		t.sweep(wavg.SoftmaxSums)
@@ -90,7 +90,7 @@ var softArgmax = kernel{
 }
 
 var softmax = kernel{
-	cost: softmaxCost, shortRows: shortRows, packs: true,
+	cost: softmaxCost, shortRows: shortRows, packsFrom: heavyPacks,
 	tile: func(t *tile) {
 		t.setTemperature()
 		t.sweep(wavg.Extremes)

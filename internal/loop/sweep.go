@@ -68,6 +68,7 @@ type Coefficients struct {
 	Weightless float32 // the weight of a score too low to count: −0 keeps its position, +0 skips it
 
 	Smallest  float32 // an extreme below this is rare
+	Lightest  float32 // so is a small quotient whose weight is below this
 	Faintest  float64 // so is a mean of powers below this
 	Underflow float64 // a sum below this may have lost its terms
 
@@ -82,7 +83,7 @@ type Params struct {
 
 // Folds are what sweeps gather.
 type Folds struct {
-	Sum, Weight Plane[float64]
+	Sum, Weight, Exponents Plane[float64]
 
 	// The extremes of the values' bits, and all the bits seen.
 	SignedMax                      Plane[int32]

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+// These loops take the powers of values as they are, in one pass. Each notes what it saw,
+// so that an output whose values are out of its range can be marked rare.
+
+func init() {
+	for p := 1; p <= 4; p++ {
+		defineSweep(fmt.Sprint("Powers", p), fmt.Sprintf("folds w·max(x, Floor)^%d into Sum, and the bits of the base into Bits.", p),
+			direct(true, []fold{sum32("Sum"), bitsSeen}, func(at spot, x simd.Vec) []term {
+				t := wholePower(x, p)
+				return []term{at.weighted(t.x, t.factor), {x: x}}
+			}))
+	}
+
+	defineResult("UnitPivot", "is 1, and 0 where Bits has seen only zeros.", func(o outputs) simd.Vec {
+		return o.plane("Bits").Load().Shl(1).NotEq(o.b.U32(0)).Keep(o.b.F32(1))
+	})
+
+	defineSweep("TabledPowers", "folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.", sweep{
+		folds: []fold{sum32("Sum"), unsignedMax("UnsignedMax")}, terms: tabledPowers,
+	})
+
+	defineResult("TablePivot", "is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.", func(o outputs) simd.Vec {
+		bits := o.plane("UnsignedMax").Load()
+		return bits.NotEq(bits.Const(0)).Keep(rareIf(notBelow(bits, loop.TablesBelow), o.b.F32(loop.TablePivot)))
+	})
+
+	defineSweep("Reciprocals", "folds w/max(x, Floor) into Sum, and the bits of the base into UnsignedMin and UnsignedMax.",
+		direct(false, []fold{sum32("Sum"), unsignedMin, unsignedMax("UnsignedMax")}, func(at spot, x simd.Vec) []term {
+			return []term{at.weighted(x.Const(1).Div(x), simd.Vec{}), {x: x}, {x: x}}
+		}))
+
+	// Whole numbers add up exactly, but not under weights, which this loop takes only as a mask.
+	defineSweep("Logarithms", "folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.",
+		direct(false, []fold{sum32("Exponents"), sum32("Sum"), unsignedMin, unsignedMax("UnsignedMax")}, func(at spot, x simd.Vec) []term {
+			whole, fraction := log2(x, x.Const(0))
+			return []term{{x: whole}, {x: fraction}, {x: x}, {x: x}}
+		}))
+
+	defineResult("PositivePivot", "is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.", positivePivot)
+
+	defineResult("Antilogarithm", "is 2^((Exponents + Sum)/Weight), unless PositivePivot is 0 or rare.", func(o outputs) simd.Vec {
+		pivot := positivePivot(o)
+		return pivot.Greater(o.b.F32(0)).Select(o.in64(func(plane func(string) simd.Vec) simd.Vec {
+			scale, excess := exp2Parts(plane("Exponents").Add(plane("Sum")).Div(plane("Weight")))
+			return scale.MulAdd(excess, scale)
+		}), pivot)
+	})
+}
+
+// direct is a sweep of max(x, Floor).
+func direct(light bool, folds []fold, terms func(at spot, x simd.Vec) []term) sweep {
+	return sweep{folds: folds, light: light, terms: func(b *simd.Builder) func(spot) []term {
+		floor := b.Field("Floor").Splat()
+		return func(at spot) []term { return terms(at, at.x.Max(floor)) }
+	}}
+}
+
+// notBelow holds for the bits of a float that is negative, NaN or at least limit.
+func notBelow(bits simd.Vec, limit float32) simd.Cond {
+	l := bits.Builder().U32(math.Float32bits(limit))
+	return bits.Min(l).Eq(l)
+}
+
+func positivePivot(o outputs) simd.Vec {
+	b, least := o.b, o.plane("UnsignedMin").Load()
+	pivot := least.As(simd.I32).Greater(b.I32(0)).Keep(notBelow(least, 0x1p-126).Select(b.F32(1), b.F32(float32(math.NaN()))))
+	return rareIf(notBelow(o.plane("UnsignedMax").Load(), 0x1p126), pivot)
+}
+
+// wholePower is xᵖ, for p from 1 to 4.
+func wholePower(x simd.Vec, p int) term {
+	square := x.Mul(x)
+	return []term{1: {x: x}, 2: {x, x}, 3: {square, x}, 4: {square, square}}[p]
+}
+
+// tabledPowers looks up the power of x's exponent, three bits at a time, and takes that of its mantissa from a polynomial.
+func tabledPowers(b *simd.Builder) func(spot) []term {
+	floor, coarse, fine := b.Field("Floor").Splat(), b.Field("Tables.Coarse").Lookup(), b.Field("Tables.Fine").Lookup()
+	var c [len(loop.PowerTables{}.Mantissa)]simd.Vec
+	for i := range c {
+		c[i] = b.Field("Tables.Mantissa").At(i).Splat()
+	}
+	return func(at spot) []term {
+		x := at.x.Max(floor)
+		bits := x.As(simd.U32).Max(b.F32(loop.TablesFrom).As(simd.U32))
+		mantissa := bits.And(b.U32(1<<23 - 1)).Or(b.F32(1)).As(simd.F32)
+		ofMantissa := c[len(c)-1]
+		for i := len(c) - 2; i >= 0; i-- {
+			ofMantissa = ofMantissa.MulAdd(mantissa, c[i])
+		}
+		return []term{at.weighted(coarse(bits.Shr(26)).Mul(fine(bits.Shr(23))), ofMantissa), {x: x}}
+	}
+}

@@ -1,0 +1,72 @@
+package kernels
+
+import "github.com/wavg/wavg"
+
+// These kernels take the powers of ordinary values in one pass, with no search for a pivot.
+
+// wholePowerMean multiplies the powers out as they are.
+var wholePowerMean = kernel{
+	cost: sumCost, shortRows: shortRows, packsFrom: lightPacks,
+	tile: func(t *tile) {
+		t.args.Floor = float32(t.floor)
+		t.sweep([...]sweepLoop{1: wavg.Powers1, wavg.Powers2, wavg.Powers3, wavg.Powers4}[int(t.p)])
+		t.finish(wavg.UnitPivot)
+		t.takeRoot(t.p, 0, faintest)
+		t.deliverOrRescale()
+	},
+	reference: genericPowerMean,
+}
+
+// tabledPowerMean takes the powers of ordinary values from tables, with no logarithm and no pass for a pivot.
+var tabledPowerMean = kernel{
+	cost: 100, shortRows: shortRows, packsFrom: heavyPacks,
+	tile: func(t *tile) {
+		if t.args.Tables.P != t.p {
+			fillPowerTables(&t.args.Tables, t.p)
+		}
+		t.args.Floor = float32(t.floor)
+		t.sweep(wavg.TabledPowers)
+		t.finish(wavg.TablePivot)
+		t.takeRoot(t.p, 0, max(t.args.Tables.Lost*0x1p24, faintest))
+		t.deliverOrRescale()
+	},
+	reference: genericPowerMean,
+}
+
+var harmonicMean = kernel{
+	cost: 80, shortRows: shortRows, packsFrom: heavyPacks,
+	tile: func(t *tile) {
+		t.args.Floor = float32(t.floor)
+		t.sweep(wavg.Reciprocals)
+		t.finish(wavg.PositivePivot)
+		t.takeRoot(-1, 0, faintest)
+		t.deliverOrRescale()
+	},
+	reference: genericPowerMean,
+}
+
+var geometricMean = kernel{
+	cost: 130, shortRows: shortRows, packsFrom: heavyPacks,
+	tile: func(t *tile) {
+		t.args.Floor = float32(t.floor)
+		t.sweep(wavg.Logarithms)
+		t.weigh(false)
+		t.finish(wavg.Antilogarithm)
+		t.deliverOrRescale()
+	},
+	reference: genericPowerMean,
+}
+
+// deliverOrRescale delivers the results, after scaledPowerMean has redone those whose powers left the range.
+func (t *tile) deliverOrRescale() {
+	if t.args.Rare {
+		first := t.args.Result
+		t.scaledPowerMean()
+		for i, x := range first[:t.args.Outputs] {
+			if x == x {
+				t.args.Result[i] = x
+			}
+		}
+	}
+	t.deliverResults()
+}
