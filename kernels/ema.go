@@ -77,7 +77,7 @@ func (e *exponential) run(dst []float32, b *Batch) {
 	case !c.start(s.path, dst, b):
 	case c.splitsItems():
 		shared := *e
-		c.splitItems(shared.items)
+		c.splitItems(1, shared.items)
 	default:
 		e.items(&c)
 	}

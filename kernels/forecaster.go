@@ -20,12 +20,16 @@ func (f *forecaster) run(dst []float32, b *Batch) {
 	if !c.start(currentPath(), dst, b) {
 		return
 	}
-	if b.Dim == 1 {
+	group := 1
+	switch {
+	case c.path.SIMD() && f.gainsAcrossRows(b):
+		group = rowGroup
+	case b.Dim == 1:
 		c.threads = threadsFor(len(dst), genericSeriesCost)
 	}
 	if c.splitsItems() {
 		shared := *f
-		c.splitItems(shared.items)
+		c.splitItems(group, shared.items)
 		return
 	}
 	f.items(&c)

@@ -12,9 +12,9 @@ import (
 // goes between flushes, so a row has the same bits whichever of the two takes it.
 const rowGroup = tileSize / series.FlushEvery
 
-// gainsAcrossRows reports whether a batch of one channel is worth transposing, its season included.
+// gainsAcrossRows reports whether a batch is rows of one channel that are worth transposing, its season included.
 func (f *forecaster) gainsAcrossRows(b *Batch) bool {
-	return b.Count >= loop.TransposeBlock && mask.KeepsAll(b.Mask) && b.Len >= f.Period
+	return b.Dim == 1 && b.Count >= loop.TransposeBlock && mask.KeepsAll(b.Mask) && b.Len >= f.Period
 }
 
 // acrossRows smooths groups of rows as the channels of one series. Rows that fill no group are left to package generic.

@@ -21,6 +21,7 @@ import (
 // so encoding/gob saves and restores it. A call panics, changing nothing, if its batch has another Count or Dim,
 // or if the state does not fit them. One goroutine may use a Holt at a time.
 //
+// Channels are vectorised, and so are 16 or more unmasked rows of one channel. A lone series is not.
 // State and arithmetic are float64. The error is the final rounding to float32: at most 1e-7 × the largest |x| or |output| so far.
 type Holt struct {
 	Alpha, Beta float64 // weight of the new evidence for the level and for the trend, in [0, 1]

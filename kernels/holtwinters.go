@@ -20,7 +20,7 @@ import (
 //
 // A masked step is a missing one, over which the level gains the trend and the season turns.
 // A multiplicative season is for positive data: dividing by a zero gives an infinity or a NaN, which stays.
-// Chunks, storage, special values and panics are as for [Holt].
+// Chunks, storage, special values, panics and vectorising are as for [Holt].
 //
 // State and arithmetic are float64. The error is the final rounding to float32, at most 1e-7 × the largest |x| or |output|
 // so far, as long as the recurrence is stable. With large coefficients it may not be, and then it magnifies every error.

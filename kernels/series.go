@@ -42,9 +42,11 @@ func (c *seriesCall) splitsItems() bool {
 	return c.threads > 1 && c.b.Count > 1 && (c.b.Count >= 4*c.threads || c.b.Dim < 2*channelShare || !c.path.SIMD())
 }
 
-func (c seriesCall) splitItems(work func(*seriesCall)) {
+// splitItems shares the items among goroutines, in whole groups.
+func (c seriesCall) splitItems(group int, work func(*seriesCall)) {
 	size := c.b.Len * c.b.Dim
-	inParallel(c.threads, c.b.Count, func(lo, hi int) {
+	inParallel(c.threads, (c.b.Count-1)/group+1, func(lo, hi int) {
+		lo, hi = lo*group, min(hi*group, c.b.Count)
 		work(&seriesCall{c.path, c.dst[lo*size : hi*size], items(&c.b, lo, hi-lo), lo, 1})
 	})
 }

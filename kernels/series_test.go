@@ -197,12 +197,18 @@ func noisySeries(rng *rand.Rand, shape [3]int, masking int) (b kernels.Batch, ke
 	return b.Masked([...]kernels.Mask{{}, kernels.MaskOf(keep), kernels.MaskOf(keep), kernels.Lengths(lengths)}[masking]), keep
 }
 
-const seriesMaskings = 4
+// seriesMaskings are those to try on a shape: all four, or with -short one that varies with the shape.
+func seriesMaskings(shape [3]int) []int {
+	if testing.Short() {
+		return []int{(shape[1] + shape[2]) % 4}
+	}
+	return []int{0, 1, 2, 3}
+}
 
 func TestSeriesMatchTheirDefinitions(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for _, shape := range seriesShapes {
-		for masking := range seriesMaskings {
+		for _, masking := range seriesMaskings(shape) {
 			b, keep := noisySeries(rng, shape, masking)
 			for _, k := range seriesKernels() {
 				k.check(t, b, keep)

@@ -83,7 +83,7 @@ func TestChunksEqualTheWhole(t *testing.T) {
 	testkit.OnEveryPath(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 2))
 		for _, shape := range [][3]int{{3, 120, 1}, {35, 40, 1}, {2, 40, 3}, {2, 40, 21}} {
-			for masking := range seriesMaskings {
+			for _, masking := range seriesMaskings(shape) {
 				b, keep := noisySeries(rng, shape, masking)
 				for _, fresh := range smoothers() {
 					whole := fresh().Smooth(nil, b)
@@ -142,7 +142,7 @@ func TestStoredSmoothersStillOpen(t *testing.T) {
 func TestEMAStreamIsEMA(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	for _, shape := range seriesShapes {
-		for masking := range seriesMaskings {
+		for _, masking := range seriesMaskings(shape) {
 			b, keep := noisySeries(rng, shape, masking)
 			for _, start := range []kernels.Start{kernels.FromFirst, kernels.FromZero, kernels.Debiased} {
 				k := emaKernel(0.9, start)
@@ -212,7 +212,7 @@ func TestForecastersMatchTheirDefinitions(t *testing.T) {
 	const ahead = 11
 	rng := rand.New(rand.NewPCG(7, 8))
 	for _, shape := range append([][3]int{{1, 2100, 1}, {1, 1100, 9}, {1, 20, 1100}, {49, 530, 1}}, seriesShapes...) {
-		for masking := range seriesMaskings {
+		for _, masking := range seriesMaskings(shape) {
 			b, keep := noisySeries(rng, shape, masking)
 			for _, h := range []kernels.HoltWinters{
 				{Alpha: 0.4, Beta: 0.1}, {Alpha: 1, Beta: 1}, {Alpha: 0.4, Beta: 0.1, Gamma: 0.2, Period: 1},

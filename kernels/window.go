@@ -53,7 +53,7 @@ func (m movingAverage) run(dst []float32, b *Batch) {
 	switch {
 	case !c.start(s.path, dst, b):
 	case c.splitsItems():
-		c.splitItems(m.items)
+		c.splitItems(1, m.items)
 	default:
 		m.items(&c)
 	}
