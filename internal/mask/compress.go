@@ -64,12 +64,15 @@ func expand[E any, W word](s []E, dim, from int, flags []W, significant W) {
 
 // move is copy, without the call for a few values.
 func move[E any](dst, x []E) {
-	if dst = dst[:len(x)]; len(x) > 4 {
+	switch len(x) {
+	case 2:
+		dst[1], dst[0] = x[1], x[0]
+	case 3:
+		dst[2], dst[1], dst[0] = x[2], x[1], x[0]
+	case 4:
+		dst[3], dst[2], dst[1], dst[0] = x[3], x[2], x[1], x[0]
+	default:
 		copy(dst, x)
-		return
-	}
-	for i, v := range x {
-		dst[i] = v
 	}
 }
 
