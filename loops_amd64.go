@@ -189,6 +189,26 @@ func combinedVarianceAVX2(args *loop.Sweep)
 //go:noescape
 func combinedVarianceAVX512(args *loop.Sweep)
 
+// ContraharmonicSums folds x into Weight, x² into Sum and x's bits into UnsignedMax.
+//
+//go:noinline
+func ContraharmonicSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		contraharmonicSumsAVX2(args)
+	case isa.AVX512:
+		contraharmonicSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func contraharmonicSumsAVX2(args *loop.Sweep)
+
+//go:noescape
+func contraharmonicSumsAVX512(args *loop.Sweep)
+
 // DecayingMean writes the exponential moving average of each row.
 //
 //go:noinline
@@ -549,65 +569,25 @@ func holtStepsAVX2(args *loop.Holt)
 //go:noescape
 func holtStepsAVX512(args *loop.Holt)
 
-// LehmerSums2 folds x^2 into Sum, x^1 into Weight and x's bits into UnsignedMax.
+// LehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
 //
 //go:noinline
-func LehmerSums2(path isa.Path, args *loop.Sweep) {
+func LehmerSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		lehmerSums2AVX2(args)
+		lehmerSumsAVX2(args)
 	case isa.AVX512:
-		lehmerSums2AVX512(args)
+		lehmerSumsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func lehmerSums2AVX2(args *loop.Sweep)
+func lehmerSumsAVX2(args *loop.Sweep)
 
 //go:noescape
-func lehmerSums2AVX512(args *loop.Sweep)
-
-// LehmerSums3 folds x^3 into Sum, x^2 into Weight and x's bits into UnsignedMax.
-//
-//go:noinline
-func LehmerSums3(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		lehmerSums3AVX2(args)
-	case isa.AVX512:
-		lehmerSums3AVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func lehmerSums3AVX2(args *loop.Sweep)
-
-//go:noescape
-func lehmerSums3AVX512(args *loop.Sweep)
-
-// LehmerSums4 folds x^4 into Sum, x^3 into Weight and x's bits into UnsignedMax.
-//
-//go:noinline
-func LehmerSums4(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		lehmerSums4AVX2(args)
-	case isa.AVX512:
-		lehmerSums4AVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func lehmerSums4AVX2(args *loop.Sweep)
-
-//go:noescape
-func lehmerSums4AVX512(args *loop.Sweep)
+func lehmerSumsAVX512(args *loop.Sweep)
 
 // Log2 is log₂ x for positive finite x.
 //
@@ -728,26 +708,6 @@ func positivePivotAVX2(args *loop.Sweep)
 
 //go:noescape
 func positivePivotAVX512(args *loop.Sweep)
-
-// Powers1 folds w·max(x, Floor)^1 into Sum, and the bits of the base into Bits.
-//
-//go:noinline
-func Powers1(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		powers1AVX2(args)
-	case isa.AVX512:
-		powers1AVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func powers1AVX2(args *loop.Sweep)
-
-//go:noescape
-func powers1AVX512(args *loop.Sweep)
 
 // Powers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
 //
@@ -1109,7 +1069,7 @@ func scaledLehmerSumsAVX2(args *loop.Sweep)
 //go:noescape
 func scaledLehmerSumsAVX512(args *loop.Sweep)
 
-// ScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1 and no negative base.
+// ScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1.
 //
 //go:noinline
 func ScaledPowers(path isa.Path, args *loop.Sweep) {
@@ -1168,26 +1128,6 @@ func shortWindowAVX2(args *loop.ShortWindow)
 
 //go:noescape
 func shortWindowAVX512(args *loop.ShortWindow)
-
-// SignedPowers is ScaledPowers for a whole power of values of either sign.
-//
-//go:noinline
-func SignedPowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		signedPowersAVX2(args)
-	case isa.AVX512:
-		signedPowersAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func signedPowersAVX2(args *loop.Sweep)
-
-//go:noescape
-func signedPowersAVX512(args *loop.Sweep)
 
 // SlidingMean writes the moving average of each block, given the Tails of the one before.
 //

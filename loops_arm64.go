@@ -144,6 +144,21 @@ func CombinedVariance(path isa.Path, args *loop.Sweep) {
 //go:noescape
 func combinedVarianceNEON(args *loop.Sweep)
 
+// ContraharmonicSums folds x into Weight, x² into Sum and x's bits into UnsignedMax.
+//
+//go:noinline
+func ContraharmonicSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		contraharmonicSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func contraharmonicSumsNEON(args *loop.Sweep)
+
 // DecayingMean writes the exponential moving average of each row.
 //
 //go:noinline
@@ -414,50 +429,20 @@ func HoltSteps(path isa.Path, args *loop.Holt) {
 //go:noescape
 func holtStepsNEON(args *loop.Holt)
 
-// LehmerSums2 folds x^2 into Sum, x^1 into Weight and x's bits into UnsignedMax.
+// LehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
 //
 //go:noinline
-func LehmerSums2(path isa.Path, args *loop.Sweep) {
+func LehmerSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		lehmerSums2NEON(args)
+		lehmerSumsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func lehmerSums2NEON(args *loop.Sweep)
-
-// LehmerSums3 folds x^3 into Sum, x^2 into Weight and x's bits into UnsignedMax.
-//
-//go:noinline
-func LehmerSums3(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		lehmerSums3NEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func lehmerSums3NEON(args *loop.Sweep)
-
-// LehmerSums4 folds x^4 into Sum, x^3 into Weight and x's bits into UnsignedMax.
-//
-//go:noinline
-func LehmerSums4(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		lehmerSums4NEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func lehmerSums4NEON(args *loop.Sweep)
+func lehmerSumsNEON(args *loop.Sweep)
 
 // Log2 is log₂ x for positive finite x.
 //
@@ -548,21 +533,6 @@ func PositivePivot(path isa.Path, args *loop.Sweep) {
 
 //go:noescape
 func positivePivotNEON(args *loop.Sweep)
-
-// Powers1 folds w·max(x, Floor)^1 into Sum, and the bits of the base into Bits.
-//
-//go:noinline
-func Powers1(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		powers1NEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func powers1NEON(args *loop.Sweep)
 
 // Powers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
 //
@@ -834,7 +804,7 @@ func ScaledLehmerSums(path isa.Path, args *loop.Sweep) {
 //go:noescape
 func scaledLehmerSumsNEON(args *loop.Sweep)
 
-// ScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1 and no negative base.
+// ScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1.
 //
 //go:noinline
 func ScaledPowers(path isa.Path, args *loop.Sweep) {
@@ -878,21 +848,6 @@ func ShortWindow(path isa.Path, args *loop.ShortWindow) {
 
 //go:noescape
 func shortWindowNEON(args *loop.ShortWindow)
-
-// SignedPowers is ScaledPowers for a whole power of values of either sign.
-//
-//go:noinline
-func SignedPowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		signedPowersNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func signedPowersNEON(args *loop.Sweep)
 
 // SlidingMean writes the moving average of each block, given the Tails of the one before.
 //

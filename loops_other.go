@@ -99,6 +99,16 @@ func CombinedVariance(path isa.Path, args *loop.Sweep) {
 	}
 }
 
+// ContraharmonicSums folds x into Weight, x² into Sum and x's bits into UnsignedMax.
+//
+//go:noinline
+func ContraharmonicSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // DecayingMean writes the exponential moving average of each row.
 //
 //go:noinline
@@ -279,30 +289,10 @@ func HoltSteps(path isa.Path, args *loop.Holt) {
 	}
 }
 
-// LehmerSums2 folds x^2 into Sum, x^1 into Weight and x's bits into UnsignedMax.
+// LehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
 //
 //go:noinline
-func LehmerSums2(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// LehmerSums3 folds x^3 into Sum, x^2 into Weight and x's bits into UnsignedMax.
-//
-//go:noinline
-func LehmerSums3(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// LehmerSums4 folds x^4 into Sum, x^3 into Weight and x's bits into UnsignedMax.
-//
-//go:noinline
-func LehmerSums4(path isa.Path, args *loop.Sweep) {
+func LehmerSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -363,16 +353,6 @@ func PositionSum(path isa.Path, args *loop.Sweep) {
 //
 //go:noinline
 func PositivePivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Powers1 folds w·max(x, Floor)^1 into Sum, and the bits of the base into Bits.
-//
-//go:noinline
-func Powers1(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -559,7 +539,7 @@ func ScaledLehmerSums(path isa.Path, args *loop.Sweep) {
 	}
 }
 
-// ScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1 and no negative base.
+// ScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1.
 //
 //go:noinline
 func ScaledPowers(path isa.Path, args *loop.Sweep) {
@@ -583,16 +563,6 @@ func ScoreWeights(path isa.Path, args *loop.Sweep) {
 //
 //go:noinline
 func ShortWindow(path isa.Path, args *loop.ShortWindow) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// SignedPowers is ScaledPowers for a whole power of values of either sign.
-//
-//go:noinline
-func SignedPowers(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

@@ -46,6 +46,14 @@ func (g gate) halves(b *simd.Builder) []gate {
 	return []gate{lo.NotEq(b.F64(0)).Select, hi.NotEq(b.F64(0)).Select}
 }
 
+// stored is the kind of the fold's plane.
+func (f fold) stored() simd.Kind {
+	if f.kind == simd.F32 {
+		return simd.F64
+	}
+	return f.kind
+}
+
 func (f fold) none(b *simd.Builder, k simd.Kind) simd.Vec { return b.F32(0).As(k).Const(f.identity) }
 
 // add folds a term into a running value, which may be absent.

@@ -1,21 +1,20 @@
 package main
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/wavg/wavg/gen/simd"
 )
 
 func init() {
-	for p := 2; p <= 4; p++ {
-		defineSweep(fmt.Sprint("LehmerSums", p), fmt.Sprintf("folds x^%d into Sum, x^%d into Weight and x's bits into UnsignedMax.", p, p-1), sweep{
-			folds: []fold{sum32("Sum"), sum32("Weight"), unsignedMax("UnsignedMax")}, light: true,
-			terms: func(*simd.Builder) func(spot) []term {
-				return func(at spot) []term { return []term{wholePower(at.x, p), wholePower(at.x, p-1), {x: at.x}} }
-			},
-		})
-	}
+	defineSweep("ContraharmonicSums", "folds x into Weight, x² into Sum and x's bits into UnsignedMax.",
+		lehmerSums(func(*simd.Builder) func(simd.Vec) simd.Vec { return func(x simd.Vec) simd.Vec { return x } }))
+
+	defineSweep("LehmerSums", "is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.",
+		lehmerSums(func(b *simd.Builder) func(simd.Vec) simd.Vec {
+			cubes := b.Field("Scale").Splat().Eq(b.F32(4))
+			return func(x simd.Vec) simd.Vec { return cubes.Select(x, b.F32(1)).Mul(x.Mul(x)) }
+		}))
 
 	defineResult("WholeLehmer", "is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.", func(o outputs) simd.Vec {
 		b, bits := o.b, o.plane("UnsignedMax").Load().As(simd.I32)
@@ -45,4 +44,17 @@ func init() {
 		stretched := o.lower().And(o.span().max.Mul(b.F32(0x1p-60)).Greater(pivot))
 		return pivot.Greater(b.F32(0)).Select(rareIf(stretched, quotient(o)), pivot)
 	})
+}
+
+func lehmerSums(weights func(*simd.Builder) func(x simd.Vec) simd.Vec) sweep {
+	return sweep{
+		folds: []fold{sum32("Sum"), sum32("Weight"), unsignedMax("UnsignedMax")}, light: true,
+		terms: func(b *simd.Builder) func(spot) []term {
+			weight := weights(b)
+			return func(at spot) []term {
+				e := weight(at.x)
+				return []term{{e, at.x}, {x: e}, {x: at.x}}
+			}
+		},
+	}
 }

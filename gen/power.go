@@ -9,8 +9,9 @@ import (
 func init() {
 	defineResult("Pivot", "is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.", pivot)
 
-	defineSweep("ScaledPowers", "folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1 and no negative base.", scaledPowers(false))
-	defineSweep("SignedPowers", "is ScaledPowers for a whole power of values of either sign.", scaledPowers(true))
+	defineSweep("ScaledPowers", "folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1.", sweep{
+		folds: []fold{sum32("Sum")}, terms: scaledPowers,
+	})
 
 	defineSweep("GentlePowers", "folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.", sweep{
 		folds: []fold{sum64("Sum")}, terms: gentlePowers,
@@ -39,17 +40,13 @@ func pivot(o outputs) simd.Vec {
 }
 
 // scaledPowers reads a zero as 2⁻¹²⁷, which moves a mean with |p| ≥ 1 by no more than that.
-func scaledPowers(signed bool) sweep {
-	return sweep{folds: []fold{sum32("Sum")}, terms: func(b *simd.Builder) func(spot) []term {
-		floor, odd, ratioPower := b.Field("Floor").Splat(), b.Field("Odd").Splat(), ratioPowers(b)
-		return func(at spot) []term {
-			if !signed {
-				return []term{at.weighted(ratioPower(at, raised(at.x, floor), log2))}
-			}
-			power, mantissa := ratioPower(at, at.x.Abs(), log2)
-			return []term{at.weighted(power.Or(at.x.And(odd)), mantissa)}
-		}
-	}}
+func scaledPowers(b *simd.Builder) func(spot) []term {
+	floor, odd, ratioPower := b.Field("Floor").Splat(), b.Field("Odd").Splat(), ratioPowers(b)
+	return func(at spot) []term {
+		x := raised(at.x, floor)
+		power, mantissa := ratioPower(at, x.Abs(), log2)
+		return []term{at.weighted(power.Or(x.And(odd)), mantissa)}
+	}
 }
 
 // A logarithm gives log₂ x + offset in two parts.

@@ -12,10 +12,11 @@ import (
 // so that an output whose values are out of its range can be marked rare.
 
 func init() {
-	for p := 1; p <= 4; p++ {
+	for p := 2; p <= 4; p++ {
 		defineSweep(fmt.Sprint("Powers", p), fmt.Sprintf("folds w·max(x, Floor)^%d into Sum, and the bits of the base into Bits.", p),
 			direct(true, []fold{sum32("Sum"), bitsSeen}, func(at spot, x simd.Vec) []term {
-				t := wholePower(x, p)
+				square := x.Mul(x)
+				t := []term{2: {x, x}, 3: {square, x}, 4: {square, square}}[p]
 				return []term{at.weighted(t.x, t.factor), {x: x}}
 			}))
 	}
@@ -74,12 +75,6 @@ func positivePivot(o outputs) simd.Vec {
 	b, least := o.b, o.plane("UnsignedMin").Load()
 	pivot := least.As(simd.I32).Greater(b.I32(0)).Keep(notBelow(least, 0x1p-126).Select(b.F32(1), b.F32(float32(math.NaN()))))
 	return rareIf(notBelow(o.plane("UnsignedMax").Load(), 0x1p126), pivot)
-}
-
-// wholePower is xᵖ, for p from 1 to 4.
-func wholePower(x simd.Vec, p int) term {
-	square := x.Mul(x)
-	return []term{1: {x: x}, 2: {x, x}, 3: {square, x}, 4: {square, square}}[p]
 }
 
 // tabledPowers looks up the power of x's exponent, three bits at a time, and takes that of its mantissa from a polynomial.

@@ -45,30 +45,31 @@ func (c columnSweep) widths() []int {
 		return []int{c.ways(c.b)}
 	}
 	if len(c.folds) == 1 {
-		return []int{8, 4, 2}
+		return []int{8, 2}
 	}
-	return []int{4, 2}
+	return []int{4}
 }
 
 // start sets an item's planes to their identities.
 func (c columnSweep) start(it item) {
 	b := c.b
 	channel := b.Int(0).Var()
-	none := newVars(b, c.folds)
 	b.DoWhile(func() {
-		c.eachStored(none, it.output.Add(channel), 0, func(_ fold, plane simd.Ptr, x simd.Vec) { plane.Store(x) })
+		for i, plane := range c.planes(it.output.Add(channel)) {
+			for lane := 0; lane < b.Lanes(simd.F32); lane += b.Lanes(c.folds[i].stored()) {
+				plane.At(lane).Store(c.folds[i].none(b, c.folds[i].stored()))
+			}
+		}
 		channel.Step(b.Lanes(simd.F32))
 	}, channel.Less(b.Arg("Channels")))
 }
 
-// eachStored visits the values of a tally with their places in the planes, offset channels past output.
-func (c columnSweep) eachStored(t tally, output simd.Int, offset int, visit func(f fold, plane simd.Ptr, x simd.Vec)) {
-	for i, f := range c.folds {
-		plane := c.b.Field(f.plane).Add(output).At(offset)
-		for half, x := range t.stored(i) {
-			visit(f, plane.At(half*c.b.Lanes(simd.F64)), x)
-		}
+// planes points to an output in the plane of each fold.
+func (c columnSweep) planes(output simd.Int) (planes []simd.Ptr) {
+	for _, f := range c.folds {
+		planes = append(planes, c.b.Field(f.plane).Add(output))
 	}
+	return planes
 }
 
 // strip folds one block of positions, from first on, for width Vecs of channels.
@@ -117,8 +118,12 @@ func (c columnSweep) strip(it item, first, channel simd.Int, width int, part sim
 		left.Step(-1)
 	}, left.AtLeast(1))
 
-	for i, t := range tallies {
-		t = t.only(b, part)
-		c.eachStored(t, output, i*lanes, func(f fold, plane simd.Ptr, x simd.Vec) { plane.Store(f.combine(plane.Load(), x)) })
+	for i, plane := range c.planes(output) {
+		for _, t := range tallies {
+			for _, x := range t.only(b, part).stored(i) {
+				plane.Store(c.folds[i].combine(plane.Load(), x))
+				plane = plane.At(b.Lanes(x.Kind()))
+			}
+		}
 	}
 }

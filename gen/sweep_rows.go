@@ -85,8 +85,7 @@ func (r *row) fold(n simd.Int) (results []simd.Vec) {
 	r.position = b.Table(simd.F32, func(lane int) float64 { return float64(lane) }).Var()
 	totals := make([]simd.Wide, len(r.folds))
 	for i, f := range r.folds {
-		kind := map[bool]simd.Kind{false: f.kind, true: simd.F64}[f.kind == simd.F32]
-		totals[i] = b.Wide(kind, func(int) simd.Vec { return f.none(b, kind).Var() })
+		totals[i] = b.Wide(f.stored(), func(int) simd.Vec { return f.none(b, f.stored()).Var() })
 	}
 	left := n.Var()
 	b.While(left.AtLeast(1), func() {

@@ -33,7 +33,11 @@ func genericLehmerMean(j job) { generic.LehmerMean(j.dst, j.b, j.p) }
 var wholeLehmerMean = kernel{
 	cost: sumCost, shortRows: shortRows, packsFrom: lightPacks,
 	tile: func(t *tile) {
-		t.sweep([...]sweepLoop{2: wavg.LehmerSums2, wavg.LehmerSums3, wavg.LehmerSums4}[int(t.p)])
+		if t.args.Scale = float32(t.p); t.p == 2 {
+			t.sweep(wavg.ContraharmonicSums)
+		} else {
+			t.sweep(wavg.LehmerSums)
+		}
 		t.args.Underflow = float64(t.b.Len) * 0x1p-124
 		t.deliver(wavg.WholeLehmer)
 	},

@@ -60,12 +60,12 @@ func (j *job) powerMean() []float32 {
 	switch p := j.p; {
 	case math.IsInf(p, 0):
 		return j.run(&extreme)
-	case p == 1 && j.weights == nil && j.floor == noFloor:
-		return j.run(&weightedMean)
-	case p == 1 || p == 2 || p == 3 || p == 4:
+	case p == 1 && j.floor == noFloor:
+		return j.run(&arithmeticMean)
+	case p == 2 || p == 3 || p == 4:
 		return j.run(&wholePowerMean)
 	case 0 <= j.floor && j.floor < loop.TablesFrom: // the direct loops below would hide it
-	case 1 < p && p < maxTabledPower:
+	case 1 <= p && p < maxTabledPower:
 		return j.run(&tabledPowerMean)
 	case p == -1:
 		return j.run(&harmonicMean)
@@ -111,12 +111,10 @@ func (t *tile) scaledPowerMean() {
 		return
 	}
 	t.setScale(steepest(p))
-	if signed {
+	if a.Odd = 0; signed {
 		a.Odd = uint32(math.Mod(p, 2)) * signBit
-		t.sweep(wavg.SignedPowers)
-	} else {
-		t.sweep(wavg.ScaledPowers)
 	}
+	t.sweep(wavg.ScaledPowers)
 	t.takeRoot(steepest(p), 0, faintest)
 }
 

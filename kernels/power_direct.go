@@ -4,12 +4,23 @@ import "github.com/wavg/wavg"
 
 // These kernels take the powers of ordinary values in one pass, with no search for a pivot.
 
+// arithmeticMean is weightedMean, except that a negative weight gives NaN.
+var arithmeticMean = kernel{
+	cost: sumCost, shortRows: shortSums, packsFrom: lightPacks,
+	tile: func(t *tile) {
+		t.sweep(wavg.Sum)
+		t.weigh(false)
+		t.deliverQuotient()
+	},
+	reference: genericPowerMean,
+}
+
 // wholePowerMean multiplies the powers out as they are.
 var wholePowerMean = kernel{
 	cost: sumCost, shortRows: shortRows, packsFrom: lightPacks,
 	tile: func(t *tile) {
 		t.args.Floor = float32(t.floor)
-		t.sweep([...]sweepLoop{1: wavg.Powers1, wavg.Powers2, wavg.Powers3, wavg.Powers4}[int(t.p)])
+		t.sweep([...]sweepLoop{2: wavg.Powers2, wavg.Powers3, wavg.Powers4}[int(t.p)])
 		t.finish(wavg.UnitPivot)
 		t.takeRoot(t.p, 0, faintest)
 		t.deliverOrRescale()

@@ -10,6 +10,7 @@ import (
 func (b *Builder) allocate() {
 	b.prune()
 	b.coalesce()
+	b.foldLoads()
 	spillable := register(len(b.classes)) // later registers only carry a spilled value to or from its slot
 	for {
 		victims := b.colour(b.conflicts(), spillable)
@@ -115,7 +116,7 @@ func (b *Builder) spill(victim register) {
 		case len(uses) == 0:
 			carrier = 0
 		case carrier == 0 && len(uses) == 1 && uses[0].foldable:
-			i.fold(uses[0], slot)
+			i.fold(uses[0], nil, slot)
 		case carrier == 0:
 			if carrier = b.register(class); constant != nil {
 				b.asm.constant(Vec{b: b, register: carrier, kind: I32}, constant)
@@ -130,14 +131,5 @@ func (b *Builder) spill(victim register) {
 		if writes {
 			b.asm.spill(carrier, slot)
 		}
-	}
-}
-
-// fold has an instruction read a spilled register from its slot. It can do that for only one.
-func (i *instruction) fold(u *use, slot int) {
-	u.folded, u.slot = true, slot
-	i.uses = slices.DeleteFunc(i.uses, func(v *use) bool { return v == u })
-	for _, v := range i.uses {
-		v.foldable = false
 	}
 }

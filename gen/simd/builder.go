@@ -30,6 +30,7 @@ type Builder struct {
 	entry, code, cold []*instruction // laid out in this order
 	heat              float64        // how often the code now being written runs, roughly
 	labels            int
+	labelNumbers      []int // as printed
 
 	classes []class               // of each register
 	held    map[string]register   // constants loaded on entry, by name
@@ -111,8 +112,9 @@ type use struct {
 	physical      int
 
 	foldable bool // the instruction could read it from memory
-	folded   bool // it does, from slot
-	slot     int
+	folded   bool // it does, at offset from base, or in the frame if that is nil
+	base     *use
+	offset   int
 }
 
 func in(r register) *use    { return &use{register: r, reads: true} }
@@ -125,6 +127,9 @@ type instruction struct {
 	heat  float64
 
 	isCopy      bool // of uses[1] to uses[0]
+	isLoad      bool // of uses[1], from offset past uses[0]
+	offset      int
+	isHint      bool // with an effect that no load can see
 	hasEffect   bool // beyond its registers
 	writesEarly bool // before it has read all its inputs
 

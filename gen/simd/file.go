@@ -39,6 +39,7 @@ func (l Loop) build(t Target) *Builder {
 	b.Return()
 	b.code = slices.Concat(b.entry, b.code, b.cold)
 	b.allocate()
+	b.mergeLabels()
 	return b
 }
 
@@ -48,4 +49,4 @@ func (b *Builder) print() {
 	}
 }
 
-func (l label) String() string { return fmt.Sprintf("l%d", int(l)) }
+func (b *Builder) name(l label) string { return fmt.Sprint("l", b.labelNumbers[l]) }

@@ -43,19 +43,21 @@ func (a *neon) storeInt(p Ptr, x Int) {
 	a.op(fmt.Sprintf("%s R#, %d(R#)", opcode, p.offset), in(x.loaded()), in(p.base.loaded()))
 }
 
-func (a *neon) place(l label) { a.emit(func() { fmt.Fprintf(a.file, "\n%s:\n", l) }) }
+func (a *neon) place(l label) { a.emit(func() { fmt.Fprintf(a.file, "%s:\n", a.name(l)) }) }
 
-func (a *neon) jump(l label) { a.op("B " + l.String()) }
+func (a *neon) branchTo(l label, text string) { a.emit(func() { a.write(text + a.name(l)) }) }
+
+func (a *neon) jump(l label) { a.branchTo(l, "B ") }
 
 func (a *neon) branch(t Test, l label) {
 	if c := t.cond.register; c != 0 {
 		pairs := a.register(vector)
 		a.word(0x6ea0a400, "umaxp v#.4s, v#.4s, v#.4s", out(pairs), in(c), in(c))
 		a.op("FMOVD F#, R27", in(pairs))
-		a.op(map[op]string{"any": "CBNZ", "none": "CBZ"}[t.relation] + " R27, " + l.String())
+		a.branchTo(l, map[op]string{"any": "CBNZ", "none": "CBZ"}[t.relation]+" R27, ")
 		return
 	}
 	text, uses := a.integer(t.y)
 	a.op("CMP "+text+", R#", append(uses, in(t.x.loaded()))...)
-	a.op(map[op]string{"eq": "BEQ", "ne": "BNE", "lt": "BLT", "ge": "BGE", "gt": "BGT", "le": "BLE"}[t.relation] + " " + l.String())
+	a.branchTo(l, map[op]string{"eq": "BEQ", "ne": "BNE", "lt": "BLT", "ge": "BGE", "gt": "BGT", "le": "BLE"}[t.relation]+" ")
 }

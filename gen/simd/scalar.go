@@ -68,10 +68,25 @@ func (x Int) Min(y Int) Int { return x.scalar("min", y) }
 func (x Int) Max(y Int) Int { return x.scalar("max", y) }
 
 // Plus is x + n.
-func (x Int) Plus(n int) Int { return x.Add(x.b.Int(n)) }
+func (x Int) Plus(n int) Int {
+	if n == 0 {
+		return x.snapshot()
+	}
+	return x.Add(x.b.Int(n))
+}
+
+// snapshot is what x holds now.
+func (x Int) snapshot() Int {
+	z := x.Var()
+	z.variable = false
+	return z
+}
 
 // Times is x·n.
 func (x Int) Times(n int) Int {
+	if n == 1 {
+		return x.snapshot()
+	}
 	if bits.OnesCount(uint(n)) == 1 {
 		return x.scalar("shl", x.b.Int(bits.TrailingZeros(uint(n))))
 	}

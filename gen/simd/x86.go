@@ -26,7 +26,7 @@ func AMD64(loops []Loop, constraint string) ([]byte, error) {
 		for _, t := range []Target{{Name: "AVX2", Registers: 16, bytes: 32}, {Name: "AVX512", Registers: 32, bytes: 64}} {
 			fn := ir.NewFunction(l.Symbol(t.Name))
 			fn.SetSignature(signature)
-			t.backend = func(b *Builder) backend { return &x86{b, fn, constants, t.bytes == 64} }
+			t.backend = func(b *Builder) backend { return &x86{b, fn, constants, map[register]bool{}, t.bytes == 64} }
 			b := l.build(t)
 			b.print()
 			if fn.AllocLocal(b.frameSize()); b.frameSize() == 0 {
@@ -44,7 +44,8 @@ func AMD64(loops []Loop, constraint string) ([]byte, error) {
 		file.AddSection(data)
 	}
 	text, err := printer.NewGoAsm(printer.Config{Name: "gen"}).Print(file)
-	return []byte(strings.Replace(string(text), "\n\n", "\n\n//go:build "+constraint+"\n\n", 1)), err
+	notice, rest, _ := strings.Cut(strings.ReplaceAll(string(text), "\n\nl", "\nl"), "\n\n") // no gap before a label
+	return []byte(notice + "\n\n//go:build " + constraint + "\n\n" + rest), err
 }
 
 // x86 is the back end of both AVX2 and AVX-512. Operands are in Go's order, result last.
@@ -52,7 +53,8 @@ type x86 struct {
 	*Builder
 	fn        *ir.Function
 	constants map[string]constant
-	evex      bool // AVX-512
+	loads     map[register]bool // results of whole loads
+	evex      bool              // AVX-512
 }
 
 // x86General leaves out SP, BP and R15.
@@ -99,8 +101,10 @@ func (a *x86) r(u *use) x86Operand {
 func (a *x86) sized(u *use, bytes int) x86Operand {
 	spec := map[int]reg.Spec{1: reg.S8, 2: reg.S16, 4: reg.S32, 8: reg.S64, 16: reg.S128, 32: reg.S256, 64: reg.S512}[bytes]
 	return x86Operand{uses: []*use{u}, resolve: func() operand.Op {
-		if u.folded {
-			return a.slot(vector, u.slot)
+		if u.base != nil {
+			return operand.Mem{Base: x86General[u.base.physical], Disp: u.offset}
+		} else if u.folded {
+			return a.slot(vector, u.offset)
 		}
 		switch a.classes[u.register] {
 		case general:
@@ -125,6 +129,14 @@ func (a *x86) source(x Vec) x86Operand {
 	o := a.data(x.constant)
 	o.broadcast = a.evex && len(x.constant) == 1
 	return o
+}
+
+// preferSecond swaps the operands of an operation that commutes if only the first could be read from memory.
+func (a *x86) preferSecond(x, y Vec) (Vec, Vec) {
+	if y.constant == nil && (x.constant != nil || a.loads[x.register]) {
+		return y, x
+	}
+	return x, y
 }
 
 func (a *x86) data(c constant) x86Operand {

@@ -48,9 +48,13 @@ func (a *x86) storeInt(p Ptr, x Int) {
 	a.op(map[int]string{1: "MOVB", 2: "MOVW", 4: "MOVL", 8: "MOVQ"}[size], a.sized(in(x.loaded()), size), a.memory(p))
 }
 
-func (a *x86) place(l label) { a.emit(func() { a.fn.AddLabel(ir.Label(l.String())) }) }
+func (a *x86) place(l label) { a.emit(func() { a.fn.AddLabel(ir.Label(a.name(l))) }) }
 
-func (a *x86) jump(l label) { a.op("JMP", fixed(operand.LabelRef(l.String()))) }
+func (a *x86) target(l label) x86Operand {
+	return x86Operand{resolve: func() operand.Op { return operand.LabelRef(a.name(l)) }}
+}
+
+func (a *x86) jump(l label) { a.op("JMP", a.target(l)) }
 
 func (a *x86) branch(t Test, l label) {
 	if c := t.cond.register; c != 0 {
@@ -59,5 +63,5 @@ func (a *x86) branch(t Test, l label) {
 		a.op("CMPQ", a.r(in(t.x.loaded())), a.integer(t.y))
 	}
 	opcode := map[op]string{"eq": "JEQ", "ne": "JNE", "lt": "JLT", "ge": "JGE", "gt": "JGT", "le": "JLE", "any": "JNE", "none": "JEQ"}
-	a.op(opcode[t.relation], fixed(operand.LabelRef(l.String())))
+	a.op(opcode[t.relation], a.target(l))
 }

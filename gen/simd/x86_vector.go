@@ -50,18 +50,17 @@ func (a *x86) lanewise(o op, z Vec, in ...Vec) {
 	}
 	x, y := in[0], in[1]
 	// VANDN inverts x, and VMAX and VMIN pass on a NaN from y.
-	reversed := o == "andnot" || (o == "max" || o == "min") && z.kind.float()
-	if reversed || x.constant != nil && (o == "add" || o == "mul") {
+	if o == "andnot" || (o == "max" || o == "min") && z.kind.float() {
 		x, y = y, x
+	} else if o != "sub" && o != "div" {
+		x, y = a.preferSecond(x, y)
 	}
 	a.op(opcode, a.source(y), a.in(x), a.out(z))
 }
 
 // mulAdd picks the form of FMA that overwrites whichever operand shares the result's register.
 func (a *x86) mulAdd(negate bool, z, x, y, addend Vec) {
-	if x.constant != nil {
-		x, y = y, x
-	}
+	x, y = a.preferSecond(x, y)
 	factor, other, sum, result := a.in(x), x86Operand{}, a.source(addend), a.out(z)
 	if sum.inMemory() {
 		other = a.in(y)
@@ -248,7 +247,11 @@ func (a *x86) lookUp(z Vec, table []Vec, index Vec) {
 	a.op("VPERMPS", a.source(table[0]), a.in(index), a.out(z))
 }
 
-func (a *x86) load(z Vec, p Ptr) { a.op("VMOVUPS", a.memory(p), a.out(z)) }
+func (a *x86) load(z Vec, p Ptr) {
+	a.op("VMOVUPS", a.memory(p), a.out(z))
+	last := a.code[len(a.code)-1]
+	last.isLoad, last.offset, a.loads[z.register] = true, p.offset, true
+}
 
 func (a *x86) loadSplat(z Vec, p Ptr) {
 	a.op(map[int]string{4: "VBROADCASTSS", 8: "VBROADCASTSD"}[p.kind.size()], a.memory(p), a.out(z))
@@ -275,4 +278,7 @@ func (a *x86) storePart(p Ptr, x Vec, part Part) {
 	a.op(a.pick("VMASKMOV", "VMOVU")+precision(part.cond.size), a.in(x), a.r(in(part.cond.register)), a.memory(p))
 }
 
-func (a *x86) prefetch(p Ptr) { a.op("PREFETCHT0", a.memory(p)) }
+func (a *x86) prefetch(p Ptr) {
+	a.op("PREFETCHT0", a.memory(p))
+	a.code[len(a.code)-1].isHint = true
+}
