@@ -2,5 +2,8 @@
 //
 // It has the names and arguments of package kernels, and is three things at once:
 // the float64 API, the fallback where no SIMD path runs, and the readable reference that the assembly is tested against.
-// The conventions that package kernels describes hold here too.
+// Shadow and the CPU controls are in kernels alone, and every call here stays on its caller's goroutine.
+//
+// The conventions, and each function's edge cases, are described in [github.com/wavg/wavg/kernels].
+// A function infers its element type, and a smoother needs it spelled out, as in Holt[float64].
 package generic

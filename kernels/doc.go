@@ -1,5 +1,5 @@
 // Package kernels computes weighted averages of float32 with AVX2, AVX-512 or NEON, and in plain Go elsewhere.
-// For float64, package [github.com/wavg/wavg/generic] has the same functions.
+// For float64, package [github.com/wavg/wavg/generic] has the same functions, but for Shadow and the CPU controls.
 //
 // # Shapes and masks
 //
@@ -22,7 +22,7 @@
 //
 // Training state is updated in place, element by element:
 //   - [Shadow] keeps the moving average of a whole model, with warm-up, bias correction and checkpoints
-//   - [EMAUpdate], [EMAUpdateBatch], [EMAUpdateCompensated], [Debias] and [MeanUpdate] are its parts and kin
+//   - [EMAUpdate], [EMAUpdateBatch], [EMAUpdateCompensated], [Debias] and [MeanUpdate] work on tensors that you keep
 //   - [AdamStep] is one step of Adam or AdamW
 //
 // Series have time along Len, and an output for each step:
@@ -32,7 +32,7 @@
 // # Arguments
 //
 // The output, dst, comes first and is returned. Pass nil to have it allocated, or a slice of exactly the right length.
-// A second output, such as weights or variance, is not computed when nil. Given its outputs, a call that stays on one
+// A second output, such as weights or variance, is left out when nil. Given its outputs, a call that stays on one
 // goroutine allocates nothing in steady state.
 //
 // dst may be the very slice that holds the data, if their lengths agree. Outputs may overlap nothing else.
@@ -62,7 +62,8 @@
 // The environment variable WAVG_PATH chooses another, and the build tags purego and noasm leave the assembly out.
 //
 // A large call spreads over several goroutines, which end with it; [SetThreads] limits them.
-// Functions may be called from many goroutines at once. A value that carries state belongs to one at a time.
+// Functions may be called from many goroutines at once. A value that carries state belongs to one at a time,
+// and a copy of it shares that state.
 //
 // AVX2, AVX-512 and NEON give the same bits, apart from the payload of a NaN. Neither the number of threads, nor alignment,
 // nor the other items of the batch change an item's result. Moving its padding may change the last bits,

@@ -1,0 +1,58 @@
+package docs_test
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var walk = flag.Bool("walk", false, "add the kernel of architecture.md to a copy of the repository")
+
+// walkHeading begins the section whose Go blocks are new code, each named by its first line.
+const walkHeading = "\n## Adding a kernel\n"
+
+var walkStep = regexp.MustCompile("(?ms)^```(?:sh|go\n// (\\S+\\.go)(?:, after the line for (\"\\w+\"))?)\n(.*?)^```")
+
+func TestWalkAddsAKernel(t *testing.T) {
+	if !*walk {
+		t.Skip("needs -walk, and qemu-aarch64")
+	}
+	_, section, _ := strings.Cut(read(t, "docs/architecture.md"), walkHeading)
+	steps := walkStep.FindAllStringSubmatch(section, -1)
+	if blocks := strings.Count(section, "```") / 2; blocks == 0 || len(steps) != blocks {
+		t.Fatalf("understood %d of the walk's %d blocks", len(steps), blocks)
+	}
+	root := t.TempDir()
+	if err := os.CopyFS(root, repository); err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range steps {
+		file, after, code := step[1], step[2], step[3]
+		if file == "" {
+			shell := exec.Command("sh", "-exc", code)
+			shell.Dir, shell.Env = root, append(os.Environ(), "GOFLAGS=-buildvcs=false")
+			output, err := shell.CombinedOutput()
+			t.Logf("%s", output)
+			if err != nil {
+				t.Fatal(err)
+			}
+			continue
+		}
+		if after != "" {
+			lines := strings.SplitAfter(read(t, file), "\n")
+			at := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, after) })
+			if at < 0 {
+				t.Fatalf("%s has no line for %s", file, after)
+			}
+			code = strings.Join(slices.Insert(lines, at+1, code), "")
+		}
+		if err := os.WriteFile(filepath.Join(root, file), []byte(code), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
