@@ -23,8 +23,9 @@ const (
 // they minimise Σ|xᵢ − cᵢ·p|². (With every cᵢ fixed at 1, the best p is [Mean].)
 // weights, unless nil, receives w, Count×Len, which is 0 where masked.
 //
-// w is the top singular vector over the kept positions, scaled to Σ|w| = 1. Its sign makes Σw positive or,
-// where Σw is within 1e-9 of 0, the first weight beyond that. If the top singular values tie, w is one of the equally good vectors.
+// w is the top singular vector over the kept positions, scaled to Σ|w| = 1. Its sign makes Σw positive.
+// Where Σw is within 1e-9 of 0, the first weight of a larger size is made positive instead.
+// If the top singular values tie, w is one of the equally good vectors.
 // Kept positions that are all zeros get equal weights, and an item that keeps nothing gives zeros in both outputs.
 // A kept value that is not finite makes the item and its kept weights NaN.
 //
