@@ -21,7 +21,7 @@ func parse(t *testing.T, args string) *options {
 }
 
 func TestPlainLoopsAndPathsComputeTheSame(t *testing.T) {
-	for _, c := range parse(t, "-shape 3x37,2x21x5,1 -p 0,2.5,3 -window 4,50 -mask none,padded,holes -offset 1").cases {
+	for _, c := range parse(t, "-shape 3x37,2x21x5,1 -p 0,2.5,3 -window 4,50 -mask none,padded,lengths,holes -offset 1").cases {
 		job := workload.NewJob(c)
 		for _, contender := range []*workload.Contender{job.Plain(), job.OnPath(kernels.Paths()[0], 1)} {
 			if contender != nil && contender.Error > workload.Tolerance {
@@ -61,7 +61,7 @@ func TestBadOptionsAreExplained(t *testing.T) {
 	for args, want := range map[string]string{
 		"-kernel Median":                       "the kernels are Sum, Mean,",
 		"-path sse":                            "paths are " + kernels.Paths()[0],
-		"-mask left":                           "none, ones, padded, holes",
+		"-mask left":                           "none, ones, padded, lengths, holes",
 		"-format csv":                          "table, go",
 		"-shape 4x0":                           "CountxLenxDim",
 		"-shape 1x2x3x4":                       "CountxLenxDim",

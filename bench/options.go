@@ -36,7 +36,7 @@ func parseOptions(args []string, stderr io.Writer) (*options, error) {
 		threads = list(flags, "threads", "most threads for a call (default 1)", atLeast(1), 1)
 		powers  = list(flags, "p", "exponents of the power means (default 2.5)", within(math.Inf(-1), math.Inf(1)), 2.5)
 		windows = list(flags, "window", "windows of SMA and WMA (default 20)", atLeast(1), 20)
-		masks   = list(flags, "mask", "masks: none, ones, padded, holes (default none)", workload.ParseMasking, workload.Unmasked)
+		masks   = list(flags, "mask", "masks: none, ones, padded, lengths, holes (default none)", workload.ParseMasking, workload.Unmasked)
 		zeros   = list(flags, "zeros", "shares of the input that are zero (default 0)", within(0, 1), 0)
 		offsets = list(flags, "offset", "elements by which slices are misaligned (default 0)", atLeast(0), 0)
 	)

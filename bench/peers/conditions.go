@@ -78,7 +78,9 @@ func conditions() (all []condition) {
 		zeros.Zeros = 0.5
 		all = append(all, condition{"zeros", zeros, 1, 1.25, kernelOn(r.Case)})
 		if r.Kernel.Masks() {
-			all = append(all, condition{"padding", masked(r.Case, workload.Padded), 1, 1.25, kernelOn(r.Case)})
+			for _, m := range []workload.Masking{workload.Padded, workload.Lengths} {
+				all = append(all, condition{"padding", masked(r.Case, m), 1, 1.25, kernelOn(r.Case)})
+			}
 		}
 	}
 	mean := caseOf("Mean", workload.Tokens)

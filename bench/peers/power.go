@@ -4,6 +4,7 @@ import (
 	"math"
 
 	simd "github.com/tphakala/simd/f32"
+	"github.com/viterin/vek/vek32"
 
 	"github.com/wavg/wavg/bench/internal/workload"
 )
@@ -42,10 +43,18 @@ func powerMean(l library, pow power, d *input) func() {
 	p, by := float32(d.P), 1/float32(d.Len)
 	transform := func(y, x vector) { pow(y, x, p) }
 	reduce := func(row int, y, _ vector) { d.Out[row] = l.sum(y) * by }
+	finish := func() { pow(d.Out, d.Out, 1/p) }
 	switch {
 	case d.Weights != nil:
 		weights := workload.Split(d.Weights, d.Len)
 		reduce = func(row int, y, _ vector) { d.Out[row] = l.dot(y, weights[row]) / l.sum(weights[row]) }
+	case p == -1:
+		ones := vek32.Ones(max(scratchSize, d.Len))
+		transform = func(y, x vector) { l.div(y, ones[:len(x)], x) }
+	case p == 0:
+		transform, finish = l.log, func() { l.exp(d.Out, d.Out) }
+	case p == 0.5:
+		transform = simd.Sqrt
 	case p == 3:
 		transform = func(y, x vector) { l.mul(y, x, x) }
 		reduce = func(row int, y, x vector) { d.Out[row] = l.dot(y, x) * by }
@@ -53,7 +62,7 @@ func powerMean(l library, pow power, d *input) func() {
 	means := mapRows(d, transform, reduce)
 	return func() {
 		means()
-		pow(d.Out, d.Out, 1/p)
+		finish()
 	}
 }
 

@@ -37,8 +37,9 @@ func caseOf(name string, shape workload.Shape) workload.Case {
 	return k.On(shape)
 }
 
-func cubic(c workload.Case) workload.Case {
-	c.P = 3
+func powerMeanOf(shape workload.Shape, p float64) workload.Case {
+	c := caseOf("PowerMean", shape)
+	c.P = p
 	return c
 }
 
@@ -59,10 +60,10 @@ func headlineRows() []row {
 		{caseOf("SoftmaxPool", batch), 1.8, goPeer},
 		{caseOf("SoftmaxMean", long), 2.2, goPeer},
 		{caseOf("SoftmaxMean", short), 3, goPeer},
-		{caseOf("PowerMean", long), 5, goPeer},
-		{caseOf("PowerMean", short), 4, goPeer},
-		{cubic(caseOf("PowerMean", long)), 2.5, goPeer},
-		{cubic(caseOf("PowerMean", short)), 3, goPeer},
+		{powerMeanOf(long, 2.5), 5, goPeer},
+		{powerMeanOf(short, 2.5), 4, goPeer},
+		{powerMeanOf(long, 3), 2.5, goPeer},
+		{powerMeanOf(short, 3), 3, goPeer},
 		{masked(caseOf("Mean", batch), workload.Padded), 1.8, goPeer},
 		{caseOf("GatherMean", workload.Sequences(1, 128, 64)), 2, goPeer},
 		{caseOf("EMA", workload.OneSeries), 5, goPeer},
@@ -83,8 +84,14 @@ func otherRows() (rows []row) {
 		}
 	}
 	add("Sum Mean Max Min WeightedMean PositionMean InverseVarianceMean", workload.Tokens, workload.LongRows)
+	for _, p := range []float64{-1, 0, 0.5} {
+		rows = append(rows, row{powerMeanOf(workload.LongRows, p), 1, goPeer})
+	}
 	add("WeightedPowerMean GeM LehmerMean SoftArgmax Softmax", workload.LongRows)
-	add("First Last InverseVariancePool MinErrorPool Attention.Scores", workload.Tokens)
+	add("First Last Attention.Scores InverseVariancePool MinErrorPool", workload.Tokens)
+	crowded := caseOf("MinErrorPool", workload.Tokens)
+	crowded.Centred = true // no singular value stands out
+	rows = append(rows, row{crowded, 1, goPeer})
 	add("MeanOf Normalize", workload.Sequences(1, 128, 384))
 	add("EMAUpdateCompensated Debias MeanUpdate", workload.Flat(1<<16))
 	add("Shadow.Update", workload.Rows(2000, 256))

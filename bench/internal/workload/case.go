@@ -49,15 +49,16 @@ func ParseShape(text string) (Shape, error) {
 	return Shape{sizes[0], sizes[1], sizes[2]}, nil
 }
 
-// Masking is the pattern of an int64 mask.
+// Masking is the pattern of a mask. All but Lengths are given as an int64 for each position.
 type Masking string
 
 // The patterns.
 const (
 	Unmasked Masking = ""
-	Ones     Masking = "ones"   // a mask that keeps everything
-	Padded   Masking = "padded" // each item ends in padding, a quarter of it on average
-	Holes    Masking = "holes"  // a quarter of the positions are dropped at random
+	Ones     Masking = "ones"    // a mask that keeps everything
+	Padded   Masking = "padded"  // each item ends in padding, a quarter of it on average
+	Lengths  Masking = "lengths" // the same padding, given as each item's length
+	Holes    Masking = "holes"   // a quarter of the positions are dropped at random
 )
 
 // ParseMasking reads a pattern's name, or "none".
@@ -65,21 +66,22 @@ func ParseMasking(text string) (Masking, error) {
 	if text == "none" {
 		return Unmasked, nil
 	}
-	if m := Masking(text); slices.Contains([]Masking{Ones, Padded, Holes}, m) {
+	if m := Masking(text); slices.Contains([]Masking{Ones, Padded, Lengths, Holes}, m) {
 		return m, nil
 	}
-	return "", fmt.Errorf("unknown mask %q; the masks are none, ones, padded, holes", text)
+	return "", fmt.Errorf("unknown mask %q; the masks are none, ones, padded, lengths, holes", text)
 }
 
 // Case is a kernel with one choice of input.
 type Case struct {
 	Kernel *Kernel `json:"-"`
 	Shape
-	P      float64 // the exponent of a power mean
-	Window int
-	Mask   Masking
-	Zeros  float64 // the share of the values that are zero, as after a ReLU
-	Offset int     // how many elements each slice starts past its allocation
+	P       float64 // the exponent of a power mean
+	Window  int
+	Mask    Masking
+	Zeros   float64 // the share of the values that are zero, as after a ReLU
+	Centred bool    // the values have mean 0, not 0.5
+	Offset  int     // how many elements each slice starts past its allocation
 }
 
 // Canonical clears the settings that the kernel ignores, so that cases that do the same work are equal.
@@ -108,6 +110,7 @@ func (c Case) Settings() []string {
 	add(c.Kernel.is(windowed), "window=%d", c.Window)
 	add(c.Mask != Unmasked, "mask=%s", c.Mask)
 	add(c.Zeros != 0, "zeros=%g", c.Zeros)
+	add(c.Centred, "centred=%t", c.Centred)
 	add(c.Offset != 0, "offset=%d", c.Offset)
 	return settings
 }

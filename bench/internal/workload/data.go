@@ -25,7 +25,7 @@ type Data[F generic.Float] struct {
 	Case
 	Batch   generic.Batch[F]
 	X       []F     // Batch.Data
-	Keep    []int64 // Batch.Mask; nil for none
+	Keep    []int64 // Batch.Mask, position by position; nil for none
 	Weights []F     // Count×Len and positive: weights or scores
 	Out     []F     // the result, or the state that is updated in place
 	State   [][]F   // further state of Out's size, zero at the start
@@ -54,9 +54,12 @@ func newData[F generic.Float](c Case) *Data[F] {
 
 	k, positions := c.Kernel, c.Count*c.Len
 	d := &Data[F]{Case: c, Out: blank(k.outputs(c.Shape))}
-	if k.is(powered) {
+	switch {
+	case k.is(powered):
 		d.X = uniform(c.Elements(), 0.05, 4)
-	} else {
+	case c.Centred:
+		d.X = uniform(c.Elements(), -1.5, 1.5)
+	default:
 		d.X = uniform(c.Elements(), -1, 2)
 	}
 	if k.is(weighted) {
@@ -89,6 +92,13 @@ func newData[F generic.Float](c Case) *Data[F] {
 	}
 	d.Keep = newKeep(c, random)
 	d.Batch = generic.Sequences(d.X, c.Count, c.Len, c.Dim).Masked(generic.MaskOf(d.Keep))
+	if c.Mask == Lengths {
+		lengths := make([]int, c.Count)
+		for item := range lengths {
+			lengths[item] = d.Batch.Kept(item)
+		}
+		d.Batch.Mask = generic.Lengths(lengths)
+	}
 	d.Reset()
 	return d
 }
@@ -101,7 +111,7 @@ func newKeep(c Case, random *rand.Rand) []int64 {
 	keep := make([]int64, c.Count*c.Len)
 	for item := range c.Count {
 		length := c.Len
-		if c.Mask == Padded {
+		if c.Mask == Padded || c.Mask == Lengths {
 			length -= c.Len * (2*(item*31%c.Count) + 1) / (4 * c.Count)
 		}
 		for t := range length {

@@ -27,7 +27,7 @@ const (
 // matrix product, and "stream" only moves the bytes of any other kernel. It is nil where there is none.
 func (j *Job) Limit() *Contender {
 	path, stream := isa.Supported()[0], streams[j.Kernel.Traffic]
-	if !path.SIMD() || stream == nil || j.Elements() < leastForLimit || j.Mask == Padded || j.Mask == Holes {
+	if !path.SIMD() || stream == nil || j.Elements() < leastForLimit || j.Mask != Unmasked && j.Mask != Ones {
 		return nil
 	}
 	if j.Kernel.is(withLayer) {
