@@ -15,11 +15,14 @@ var update = flag.Bool("update", false, "rewrite "+digestFile+" from this machin
 
 const digestFile = "testdata/digests.json"
 
+var threadCounts = []int{1, 2, 7}
+
 // digest hashes the outputs of all the problems, with one NaN standing for every NaN.
-func (k *kernel) digest(t *testing.T, problems []*problem, path string, threads int) string {
+// The problems take the thread counts in rotation, so three turns give each problem each count.
+func (k *kernel) digest(t *testing.T, problems []*problem, path string, turn int) string {
 	hash := sha256.New()
-	for _, p := range problems {
-		got, err := k.on(path, threads, p, onHeap(uint64(threads)))
+	for i, p := range problems {
+		got, err := k.on(path, threadCounts[(i+turn)%len(threadCounts)], p, onHeap(uint64(turn)))
 		if err != nil {
 			t.Fatalf("%v\n\t%v", err, p)
 		}
@@ -53,19 +56,23 @@ func TestDigests(t *testing.T) {
 	if err != nil && !*update {
 		t.Fatal(err)
 	}
+	turns := len(threadCounts)
+	if testing.Short() {
+		turns = 1
+	}
 	eachKernel(t, func(t *testing.T, k *kernel) {
 		var problems []*problem
 		for _, r := range seeds(4) {
 			problems = append(problems, k.problem(r))
 		}
 		if *update {
-			digests[k.name] = k.digest(t, problems, simdPaths()[0], 1)
+			digests[k.name] = k.digest(t, problems, simdPaths()[0], 0)
 		}
 		for _, path := range simdPaths() {
-			for _, threads := range []int{1, 2, 7} {
-				if got := k.digest(t, problems, path, threads); got != digests[k.name] {
-					t.Errorf("%s with %d threads gives %s, want %s; if the change is meant, run go test ./fuzz -run Digests -update",
-						path, threads, got, digests[k.name])
+			for turn := range turns {
+				if got := k.digest(t, problems, path, turn); got != digests[k.name] {
+					t.Errorf("%s gives %s in turn %d, want %s; if the change is meant, run go test ./fuzz -run Digests -update",
+						path, got, turn, digests[k.name])
 				}
 			}
 		}
