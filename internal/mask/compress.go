@@ -20,13 +20,13 @@ func compress[E any, W word](dst, x []E, dim int, flags []W, significant W) (n i
 	if dim == 1 {
 		for i, v := range x[:len(flags)] {
 			dst[n] = v
-			n += oneIf(flags[i]&significant != 0)
+			n += oneIfSet(flags[i] & significant)
 		}
 		return n
 	}
 	for i, flag := range flags {
 		move(dst[n*dim:], x[i*dim:][:dim])
-		n += oneIf(flag&significant != 0)
+		n += oneIfSet(flag & significant)
 	}
 	return n
 }
@@ -52,13 +52,13 @@ func expand[E any, W word](s []E, dim, from int, flags []W, significant W) {
 		s = s[:len(flags)]
 		for i := len(s) - 1; i >= 0; i-- {
 			s[i] = s[from]
-			from -= oneIf(flags[i]&significant != 0)
+			from -= oneIfSet(flags[i] & significant)
 		}
 		return
 	}
 	for i := len(flags) - 1; i > from; i-- {
 		move(s[i*dim:], s[from*dim:][:dim])
-		from -= oneIf(flags[i]&significant != 0)
+		from -= oneIfSet(flags[i] & significant)
 	}
 }
 
@@ -76,8 +76,9 @@ func move[E any](dst, x []E) {
 	}
 }
 
-func oneIf(b bool) int {
-	if b {
+// oneIfSet is generic so that it is inlined even where the importing package instantiates its callers.
+func oneIfSet[W word](bits W) int {
+	if bits != 0 {
 		return 1
 	}
 	return 0
