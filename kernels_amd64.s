@@ -13122,9 +13122,9 @@ l3:
 	RET
 
 // func exponentialsAVX2(args *struct{})
-TEXT ·exponentialsAVX2(SB), $728-8
+TEXT ·exponentialsAVX2(SB), $736-8
 	MOVQ args+0(FP), AX
-	LEAQ 120(SP), R14
+	LEAQ 128(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -13140,25 +13140,26 @@ l1:
 	VBROADCASTSS 132(AX), Y1
 	VBROADCASTSS 124(AX), Y2
 	VBROADCASTSS 128(AX), Y3
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l11
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
-	MOVQ         16(AX), R9
-	LEAQ         (R9)(BX*4), R9
-	LEAQ         (AX)(CX*4), R10
-	VBROADCASTSS 448(R10), Y4
+	MOVQ         (AX), R9
+	LEAQ         (R9)(CX*4), R9
+	MOVQ         16(AX), R10
+	LEAQ         (R10)(CX*4), R10
+	LEAQ         (AX)(DX*4), R11
+	VBROADCASTSS 448(R11), Y4
 	VXORPS       X5, X5, X5
 	VMOVUPS      Y5, 64(R14)
 	VXORPS       X5, X5, X5
@@ -13167,30 +13168,32 @@ l3:
 	VMOVUPS      Y5, 96(R14)
 	VXORPS       X5, X5, X5
 	VMOVUPS      Y5, 32(R14)
-	CMPQ         DI, $+1
+	CMPQ         R8, $+1
 	JLT          l9
 l4:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	VMOVUPS Y6, 128(R14)
-	MOVQ    DI, R10
-	MOVQ    $+512, R11
-	CMPQ    R10, R11
-	CMOVQGT R11, R10
+	MOVQ    R8, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
 l5:
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
-	MOVQ    R10, R11
-	MOVQ    $+64, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+16
+	MOVQ    R11, R12
+	MOVQ    $+64, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+16
 	JLT     l7
 l6:
+	LEAQ         (R9)(BX*4), R13
+	PREFETCHT0   (R13)
 	VMOVUPS      Y0, Y8
-	VFMADD132PS  (R8), Y4, Y8
+	VFMADD132PS  (R9), Y4, Y8
 	VMOVUPS      Y0, Y9
-	VFMADD132PS  32(R8), Y4, Y9
+	VFMADD132PS  32(R9), Y4, Y9
 	VMAXPS       Y8, Y1, Y8
 	VMAXPS       Y9, Y1, Y9
 	VMOVUPS      Y8, Y10
@@ -13221,26 +13224,26 @@ l6:
 	VFMADD213PS  all3f800000<>+0(SB), Y11, Y9
 	VMULPS       Y12, Y8, Y12
 	VMULPS       Y13, Y9, Y13
-	VMOVUPS      Y12, (R9)
-	VMOVUPS      Y13, 32(R9)
+	VMOVUPS      Y12, (R10)
+	VMOVUPS      Y13, 32(R10)
 	VADDPS       Y12, Y6, Y6
 	VADDPS       Y13, Y7, Y7
-	ADDQ         $+64, R8
 	ADDQ         $+64, R9
-	ADDQ         $-16, R11
-	CMPQ         R11, $+16
+	ADDQ         $+64, R10
+	ADDQ         $-16, R12
+	CMPQ         R12, $+16
 	JGE          l6
 l7:
-	CMPQ         R11, $+1
+	CMPQ         R12, $+1
 	JLT          l8
-	VMOVD        R11, X8
+	VMOVD        R12, X8
 	VPBROADCASTD X8, Y8
-	VMOVD        R11, X9
+	VMOVD        R12, X9
 	VPCMPGTD     table62d92931<>+0(SB), Y8, Y8
 	VPBROADCASTD X9, Y9
 	VPCMPGTD     table724c9484<>+0(SB), Y9, Y9
-	VMASKMOVPS   (R8), Y8, Y10
-	VMASKMOVPS   32(R8), Y9, Y11
+	VMASKMOVPS   (R9), Y8, Y10
+	VMASKMOVPS   32(R9), Y9, Y11
 	VFMADD213PS  Y4, Y0, Y10
 	VMAXPS       Y10, Y1, Y10
 	VFMADD213PS  Y4, Y0, Y11
@@ -13274,9 +13277,9 @@ l7:
 	VFMADD213PS  all3f317215<>+0(SB), Y13, Y11
 	VMULPS       544(R14), Y10, Y10
 	VFMADD213PS  all3f800000<>+0(SB), Y13, Y11
-	VMASKMOVPS   Y10, Y8, (R9)
+	VMASKMOVPS   Y10, Y8, (R10)
 	VMULPS       160(R14), Y11, Y11
-	VMASKMOVPS   Y11, Y9, 32(R9)
+	VMASKMOVPS   Y11, Y9, 32(R10)
 	VADDPS       Y10, Y6, Y10
 	VBLENDVPS    Y8, Y10, Y6, Y6
 	VADDPS       Y11, Y7, Y11
@@ -13286,8 +13289,8 @@ l8:
 	VMOVUPS      128(R14), Y6
 	VADDPS       Y7, Y6, Y6
 	VMOVUPS      Y6, 128(R14)
-	ADDQ         $-64, R10
-	CMPQ         R10, $+1
+	ADDQ         $-64, R11
+	CMPQ         R11, $+1
 	JGE          l5
 	VEXTRACTF128 $0x01, Y5, X6
 	VCVTPS2PD    X5, Y5
@@ -13308,8 +13311,8 @@ l8:
 	VMOVUPS      32(R14), Y5
 	VADDPD       Y6, Y5, Y5
 	VMOVUPS      Y5, 32(R14)
-	ADDQ         $-512, DI
-	CMPQ         DI, $+1
+	ADDQ         $-512, R8
+	CMPQ         R8, $+1
 	JGE          l4
 l9:
 	VMOVUPS    64(R14), Y4
@@ -13321,20 +13324,20 @@ l9:
 	VADDPD     Y4, Y5, Y4
 	VPERMILPS  $0x4e, Y4, Y5
 	VADDPD     Y5, Y4, Y5
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l53
 l10:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X5, 21248(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X5, 21248(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l11:
 	JMP l22
@@ -13346,29 +13349,31 @@ l12:
 	VBROADCASTSS 124(AX), Y0
 	VBROADCASTSS 128(AX), Y1
 	VBROADCASTSS 80(AX), Y2
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
-	MOVQ         SI, 64(SP)
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         64(AX), DI
+	MOVQ         DI, (SP)
+	MOVQ         24(AX), DI
+	MOVQ         DI, 72(SP)
+	CMPQ         DI, $+1
 	JLT          l22
 l13:
 	MOVQ    32(AX), DI
-	MOVQ    64(SP), R8
+	MOVQ    (SP), R8
 	CMPQ    R8, $+0
 	JEQ     l14
 	MOVLQSX (R8), DI
 	ADDQ    $+4, R8
-	MOVQ    R8, 64(SP)
+	MOVQ    R8, (SP)
 l14:
 	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
+	LEAQ         (R8)(CX*4), R8
 	MOVQ         16(AX), R9
-	LEAQ         (R9)(BX*4), R9
-	MOVQ         CX, R10
-	LEAQ         (AX)(DX*4), R11
+	LEAQ         (R9)(CX*4), R9
+	MOVQ         DX, R10
+	LEAQ         (AX)(SI*4), R11
 	VBROADCASTSS 448(R11), Y3
 	VXORPS       X4, X4, X4
 	VMOVUPS      Y4, 256(R14)
@@ -13399,6 +13404,8 @@ l16:
 	CMPQ    R12, $+16
 	JLT     l18
 l17:
+	LEAQ         (R8)(BX*4), R13
+	PREFETCHT0   (R13)
 	VANDPS       (R10), Y2, Y6
 	VANDPS       32(R10), Y2, Y7
 	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
@@ -13560,18 +13567,20 @@ l20:
 	CMPQ       DI, $+0
 	JNE        l54
 l21:
-	LEAQ   (AX)(DX*8), DI
+	LEAQ   (AX)(SI*8), DI
 	VMOVSD X4, 21248(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
-	ADDQ   DI, BX
+	ADDQ   DI, CX
 	MOVQ   32(AX), DI
-	LEAQ   (CX)(DI*4), CX
+	LEAQ   (DX)(DI*4), DX
 	MOVQ   40(AX), DI
-	ADDQ   DI, DX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	ADDQ   DI, SI
+	MOVQ   72(SP), DI
+	ADDQ   $-1, DI
+	MOVQ   DI, 72(SP)
+	CMPQ   DI, $+1
 	JGE    l13
 l22:
 	JMP l50
@@ -13584,23 +13593,23 @@ l23:
 	VBROADCASTSS 124(AX), Y2
 	VBROADCASTSS 128(AX), Y3
 	MOVQ         $+0, BX
-	MOVQ         BX, 16(SP)
+	MOVQ         BX, 24(SP)
 	MOVQ         $+0, BX
-	MOVQ         BX, 72(SP)
+	MOVQ         BX, 80(SP)
 	MOVQ         64(AX), BX
-	MOVQ         BX, (SP)
-	MOVQ         24(AX), BX
 	MOVQ         BX, 8(SP)
+	MOVQ         24(AX), BX
+	MOVQ         BX, 16(SP)
 	CMPQ         BX, $+1
 	JLT          l36
 l24:
 	MOVQ    32(AX), BX
-	MOVQ    (SP), CX
+	MOVQ    8(SP), CX
 	CMPQ    CX, $+0
 	JEQ     l25
 	MOVLQSX (CX), BX
 	ADDQ    $+4, CX
-	MOVQ    CX, (SP)
+	MOVQ    CX, 8(SP)
 l25:
 	MOVBQZX 88(AX), CX
 	CMPQ    CX, $+0
@@ -13608,7 +13617,7 @@ l25:
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
 l26:
-	MOVQ    72(SP), SI
+	MOVQ    80(SP), SI
 	ADDQ    CX, SI
 	LEAQ    (AX)(SI*8), SI
 	VXORPS  X4, X4, X4
@@ -13628,13 +13637,13 @@ l28:
 	CMPQ SI, $+16
 	JLT  l31
 l29:
-	MOVQ    72(SP), DI
+	MOVQ    80(SP), DI
 	ADDQ    DX, DI
 	MOVQ    48(AX), R8
 	MOVQ    56(AX), R9
 	MOVQ    CX, R10
 	IMULQ   R8, R10
-	MOVQ    16(SP), R11
+	MOVQ    24(SP), R11
 	ADDQ    R11, R10
 	ADDQ    DX, R10
 	MOVQ    (AX), R11
@@ -13724,12 +13733,12 @@ l32:
 	VMOVD        SI, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table62d92931<>+0(SB), Y4, Y4
-	MOVQ         72(SP), DI
+	MOVQ         80(SP), DI
 	ADDQ         DX, DI
 	MOVQ         48(AX), R8
 	MOVQ         CX, R9
 	IMULQ        R8, R9
-	MOVQ         16(SP), R10
+	MOVQ         24(SP), R10
 	ADDQ         R10, R9
 	ADDQ         DX, R9
 	MOVQ         (AX), R10
@@ -13791,16 +13800,16 @@ l35:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
-	MOVQ  16(SP), CX
+	MOVQ  24(SP), CX
 	ADDQ  BX, CX
-	MOVQ  CX, 16(SP)
+	MOVQ  CX, 24(SP)
 	MOVQ  40(AX), BX
-	MOVQ  72(SP), CX
+	MOVQ  80(SP), CX
 	ADDQ  BX, CX
-	MOVQ  CX, 72(SP)
-	MOVQ  8(SP), BX
+	MOVQ  CX, 80(SP)
+	MOVQ  16(SP), BX
 	ADDQ  $-1, BX
-	MOVQ  BX, 8(SP)
+	MOVQ  BX, 16(SP)
 	CMPQ  BX, $+1
 	JGE   l24
 l36:
@@ -13811,27 +13820,27 @@ l37:
 	VBROADCASTSS 124(AX), Y2
 	VBROADCASTSS 128(AX), Y3
 	MOVQ         $+0, BX
-	MOVQ         BX, 40(SP)
-	MOVQ         72(AX), BX
 	MOVQ         BX, 48(SP)
-	MOVQ         $+0, BX
+	MOVQ         72(AX), BX
 	MOVQ         BX, 56(SP)
+	MOVQ         $+0, BX
+	MOVQ         BX, 64(SP)
 	MOVQ         64(AX), BX
-	MOVQ         BX, 24(SP)
-	MOVQ         24(AX), BX
 	MOVQ         BX, 32(SP)
+	MOVQ         24(AX), BX
+	MOVQ         BX, 40(SP)
 	CMPQ         BX, $+1
 	JLT          l50
 l38:
 	MOVQ    32(AX), BX
-	MOVQ    BX, 80(SP)
-	MOVQ    24(SP), BX
+	MOVQ    BX, 88(SP)
+	MOVQ    32(SP), BX
 	CMPQ    BX, $+0
 	JEQ     l39
 	MOVLQSX (BX), CX
-	MOVQ    CX, 80(SP)
+	MOVQ    CX, 88(SP)
 	ADDQ    $+4, BX
-	MOVQ    BX, 24(SP)
+	MOVQ    BX, 32(SP)
 l39:
 	MOVBQZX 88(AX), BX
 	CMPQ    BX, $+0
@@ -13839,7 +13848,7 @@ l39:
 	MOVQ    $+0, BX
 	MOVQ    40(AX), CX
 l40:
-	MOVQ    56(SP), DX
+	MOVQ    64(SP), DX
 	ADDQ    BX, DX
 	LEAQ    (AX)(DX*8), DX
 	VXORPS  X4, X4, X4
@@ -13851,7 +13860,7 @@ l40:
 	JLT     l40
 l41:
 	MOVQ $+0, BX
-	MOVQ 80(SP), CX
+	MOVQ 88(SP), CX
 	CMPQ BX, CX
 	JGE  l49
 l42:
@@ -13860,20 +13869,20 @@ l42:
 	CMPQ DX, $+16
 	JLT  l45
 l43:
-	MOVQ         56(SP), SI
+	MOVQ         64(SP), SI
 	ADDQ         CX, SI
 	MOVQ         48(AX), DI
 	MOVQ         56(AX), R8
 	MOVQ         BX, R9
 	IMULQ        DI, R9
-	MOVQ         40(SP), R10
+	MOVQ         48(SP), R10
 	ADDQ         R10, R9
 	ADDQ         CX, R9
 	MOVQ         (AX), R10
 	LEAQ         (R10)(R9*4), R10
 	MOVQ         16(AX), R11
 	LEAQ         (R11)(R9*4), R11
-	MOVQ         48(SP), R9
+	MOVQ         56(SP), R9
 	LEAQ         (R9)(BX*4), R9
 	VBROADCASTSS 80(AX), Y4
 	VMOVUPS      Y4, 480(R14)
@@ -13884,7 +13893,7 @@ l43:
 	VXORPS       X5, X5, X5
 	LEAQ         (AX)(SI*4), R12
 	VMOVUPS      480(R12), Y6
-	MOVQ         80(SP), R12
+	MOVQ         88(SP), R12
 	SUBQ         BX, R12
 	MOVQ         $+16, R13
 	CMPQ         R12, R13
@@ -13970,25 +13979,25 @@ l46:
 	VMOVD        DX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table62d92931<>+0(SB), Y4, Y4
-	MOVQ         56(SP), SI
+	MOVQ         64(SP), SI
 	ADDQ         CX, SI
 	MOVQ         48(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
-	MOVQ         40(SP), R9
+	MOVQ         48(SP), R9
 	ADDQ         R9, R8
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
 	MOVQ         16(AX), R10
 	LEAQ         (R10)(R8*4), R10
-	MOVQ         48(SP), R8
+	MOVQ         56(SP), R8
 	LEAQ         (R8)(BX*4), R8
 	VBROADCASTSS 80(AX), Y5
 	VXORPS       X6, X6, X6
 	LEAQ         (AX)(SI*4), R11
 	VMOVUPS      448(R11), Y7
-	MOVQ         80(SP), R11
+	MOVQ         88(SP), R11
 	SUBQ         BX, R11
 	MOVQ         $+16, R12
 	CMPQ         R11, R12
@@ -14040,27 +14049,27 @@ l47:
 	JGE          l46
 l48:
 	ADDQ $+16, BX
-	MOVQ 80(SP), CX
+	MOVQ 88(SP), CX
 	CMPQ BX, CX
 	JLT  l42
 l49:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
-	MOVQ  40(SP), CX
-	ADDQ  BX, CX
-	MOVQ  CX, 40(SP)
-	MOVQ  32(AX), BX
 	MOVQ  48(SP), CX
-	LEAQ  (CX)(BX*4), CX
-	MOVQ  CX, 48(SP)
-	MOVQ  40(AX), BX
-	MOVQ  56(SP), CX
 	ADDQ  BX, CX
+	MOVQ  CX, 48(SP)
+	MOVQ  32(AX), BX
+	MOVQ  56(SP), CX
+	LEAQ  (CX)(BX*4), CX
 	MOVQ  CX, 56(SP)
-	MOVQ  32(SP), BX
+	MOVQ  40(AX), BX
+	MOVQ  64(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 64(SP)
+	MOVQ  40(SP), BX
 	ADDQ  $-1, BX
-	MOVQ  BX, 32(SP)
+	MOVQ  BX, 40(SP)
 	CMPQ  BX, $+1
 	JGE   l38
 l50:
@@ -14090,12 +14099,12 @@ l52:
 	RET
 	JMP     l1
 l53:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 21248(DI), Y4
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 21248(R8), Y4
 	VADDPD       Y4, Y5, Y5
 	JMP          l10
 l54:
-	LEAQ         (AX)(DX*8), DI
+	LEAQ         (AX)(SI*8), DI
 	VBROADCASTSD 21248(DI), Y3
 	VADDPD       Y3, Y4, Y4
 	JMP          l21
@@ -14117,46 +14126,52 @@ l1:
 	VBROADCASTSS 132(AX), Z1
 	VBROADCASTSS 124(AX), Z2
 	VBROADCASTSS 128(AX), Z3
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l13
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
-	MOVQ         16(AX), R9
-	LEAQ         (R9)(BX*4), R9
-	LEAQ         (AX)(CX*4), R10
-	VBROADCASTSS 448(R10), Z4
+	MOVQ         (AX), R9
+	LEAQ         (R9)(CX*4), R9
+	MOVQ         16(AX), R10
+	LEAQ         (R10)(CX*4), R10
+	LEAQ         (AX)(DX*4), R11
+	VBROADCASTSS 448(R11), Z4
 	VXORPS       X5, X5, X5
 	VXORPS       X6, X6, X6
-	CMPQ         DI, $+1
+	CMPQ         R8, $+1
 	JLT          l11
 l4:
 	VXORPS  X7, X7, X7
-	MOVQ    DI, R10
-	MOVQ    $+512, R11
-	CMPQ    R10, R11
-	CMOVQGT R11, R10
-	CMPQ    R10, $+64
+	MOVQ    R8, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+64
 	JLT     l6
 l5:
+	LEAQ             (R9)(BX*4), R12
+	PREFETCHT0       (R12)
+	PREFETCHT0       64(R12)
+	PREFETCHT0       128(R12)
+	PREFETCHT0       192(R12)
 	VMOVUPS          Z0, Z8
-	VFMADD132PS      (R8), Z4, Z8
+	VFMADD132PS      (R9), Z4, Z8
 	VMOVUPS          Z0, Z9
-	VFMADD132PS      64(R8), Z4, Z9
+	VFMADD132PS      64(R9), Z4, Z9
 	VMOVUPS          Z0, Z10
-	VFMADD132PS      128(R8), Z4, Z10
+	VFMADD132PS      128(R9), Z4, Z10
 	VMOVUPS          Z0, Z11
-	VFMADD132PS      192(R8), Z4, Z11
+	VFMADD132PS      192(R9), Z4, Z11
 	VMAXPS           Z8, Z1, Z8
 	VMAXPS           Z9, Z1, Z9
 	VMAXPS           Z10, Z1, Z10
@@ -14217,31 +14232,33 @@ l5:
 	VMULPS           Z17, Z9, Z17
 	VMULPS           Z18, Z10, Z18
 	VMULPS           Z19, Z11, Z19
-	VMOVUPS          Z16, (R9)
-	VMOVUPS          Z17, 64(R9)
-	VMOVUPS          Z18, 128(R9)
-	VMOVUPS          Z19, 192(R9)
+	VMOVUPS          Z16, (R10)
+	VMOVUPS          Z17, 64(R10)
+	VMOVUPS          Z18, 128(R10)
+	VMOVUPS          Z19, 192(R10)
 	VADDPS           Z17, Z16, Z17
 	VADDPS           Z18, Z17, Z18
 	VADDPS           Z19, Z18, Z19
-	ADDQ             $+256, R8
 	ADDQ             $+256, R9
-	ADDQ             $-64, R10
+	ADDQ             $+256, R10
+	ADDQ             $-64, R11
 	VADDPS           Z19, Z7, Z7
-	CMPQ             R10, $+64
+	CMPQ             R11, $+64
 	JGE              l5
 l6:
-	CMPQ    R10, $+1
+	CMPQ    R11, $+1
 	JLT     l10
 	VXORPS  X8, X8, X8
-	MOVQ    $+64, R11
-	CMPQ    R10, R11
-	CMOVQGT R11, R10
-	CMPQ    R10, $+16
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
 	JLT     l8
 l7:
+	LEAQ             (R9)(BX*4), R12
+	PREFETCHT0       (R12)
 	VMOVUPS          Z0, Z9
-	VFMADD132PS      (R8), Z4, Z9
+	VFMADD132PS      (R9), Z4, Z9
 	VMAXPS           Z9, Z1, Z9
 	VMOVUPS          Z9, Z10
 	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z10
@@ -14257,19 +14274,19 @@ l7:
 	VFMADD213PS.BCST all3f317215<>+0(SB), Z10, Z9
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z10, Z9
 	VMULPS           Z11, Z9, Z11
-	VMOVUPS          Z11, (R9)
+	VMOVUPS          Z11, (R10)
 	VADDPS           Z11, Z8, Z8
-	ADDQ             $+64, R8
 	ADDQ             $+64, R9
-	ADDQ             $-16, R10
-	CMPQ             R10, $+16
+	ADDQ             $+64, R10
+	ADDQ             $-16, R11
+	CMPQ             R11, $+16
 	JGE              l7
 l8:
-	CMPQ             R10, $+1
+	CMPQ             R11, $+1
 	JLT              l9
-	VPBROADCASTD     R10, Z9
+	VPBROADCASTD     R11, Z9
 	VPCMPGTD         table27233ebd<>+0(SB), Z9, K1
-	VMOVUPS.Z        (R8), K1, Z9
+	VMOVUPS.Z        (R9), K1, Z9
 	VFMADD213PS      Z4, Z0, Z9
 	VMAXPS           Z9, Z1, Z9
 	VMOVUPS          Z9, Z10
@@ -14286,7 +14303,7 @@ l8:
 	VFMADD213PS.BCST all3f317215<>+0(SB), Z10, Z9
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z10, Z9
 	VMULPS           Z11, Z9, Z11
-	VMOVUPS          Z11, K1, (R9)
+	VMOVUPS          Z11, K1, (R10)
 	VADDPS           Z11, Z8, Z11
 	VBLENDMPS        Z11, Z8, K1, Z8
 l9:
@@ -14297,8 +14314,8 @@ l10:
 	VCVTPS2PD     Y8, Z8
 	VADDPD        Z7, Z5, Z5
 	VADDPD        Z8, Z6, Z6
-	ADDQ          $-512, DI
-	CMPQ          DI, $+1
+	ADDQ          $-512, R8
+	CMPQ          R8, $+1
 	JGE           l4
 l11:
 	VADDPD     Z6, Z5, Z6
@@ -14308,20 +14325,20 @@ l11:
 	VADDPD     Z5, Z4, Z5
 	VPERMILPS  $0x4e, Z5, Z4
 	VADDPD     Z4, Z5, Z4
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l57
 l12:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X4, 21248(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X4, 21248(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l13:
 	JMP l26
@@ -14331,56 +14348,62 @@ l14:
 	VBROADCASTSS 124(AX), Z2
 	VBROADCASTSS 128(AX), Z3
 	VBROADCASTSS 80(AX), Z4
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
-	MOVQ         24(AX), DI
-	CMPQ         DI, $+1
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         64(AX), DI
+	MOVQ         24(AX), R8
+	CMPQ         R8, $+1
 	JLT          l26
 l15:
-	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
+	MOVQ    32(AX), R9
+	CMPQ    DI, $+0
 	JEQ     l16
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
+	MOVLQSX (DI), R9
+	ADDQ    $+4, DI
 l16:
-	MOVQ         (AX), R9
-	LEAQ         (R9)(BX*4), R9
-	MOVQ         16(AX), R10
-	LEAQ         (R10)(BX*4), R10
-	MOVQ         CX, R11
-	LEAQ         (AX)(DX*4), R12
-	VBROADCASTSS 448(R12), Z5
+	MOVQ         (AX), R10
+	LEAQ         (R10)(CX*4), R10
+	MOVQ         16(AX), R11
+	LEAQ         (R11)(CX*4), R11
+	MOVQ         DX, R12
+	LEAQ         (AX)(SI*4), R13
+	VBROADCASTSS 448(R13), Z5
 	VXORPS       X6, X6, X6
 	VXORPS       X7, X7, X7
-	CMPQ         R8, $+1
+	CMPQ         R9, $+1
 	JLT          l24
 l17:
 	VXORPS  X8, X8, X8
-	MOVQ    R8, R12
-	MOVQ    $+512, R13
-	CMPQ    R12, R13
-	CMOVQGT R13, R12
-	CMPQ    R12, $+64
+	MOVQ    R9, R13
+	MOVQ    $+512, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+	CMPQ    R13, $+64
 	JLT     l19
 l18:
-	VANDPS           (R11), Z4, Z9
-	VANDPS           64(R11), Z4, Z10
-	VANDPS           128(R11), Z4, Z11
-	VANDPS           192(R11), Z4, Z12
+	LEAQ             (R10)(BX*4), R14
+	PREFETCHT0       (R14)
+	PREFETCHT0       64(R14)
+	PREFETCHT0       128(R14)
+	PREFETCHT0       192(R14)
+	VANDPS           (R12), Z4, Z9
+	VANDPS           64(R12), Z4, Z10
+	VANDPS           128(R12), Z4, Z11
+	VANDPS           192(R12), Z4, Z12
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z9, K1
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z10, K2
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z11, K3
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z12, K4
 	VMOVUPS          Z0, Z9
-	VFMADD132PS      (R9), Z5, Z9
+	VFMADD132PS      (R10), Z5, Z9
 	VMOVUPS          Z0, Z10
-	VFMADD132PS      64(R9), Z5, Z10
+	VFMADD132PS      64(R10), Z5, Z10
 	VMOVUPS          Z0, Z11
-	VFMADD132PS      128(R9), Z5, Z11
+	VFMADD132PS      128(R10), Z5, Z11
 	VMOVUPS          Z0, Z12
-	VFMADD132PS      192(R9), Z5, Z12
+	VFMADD132PS      192(R10), Z5, Z12
 	VMAXPS           Z9, Z1, Z9
 	VMAXPS           Z10, Z1, Z10
 	VMAXPS           Z11, Z1, Z11
@@ -14445,10 +14468,10 @@ l18:
 	VBLENDMPS.BCST   all00000000<>+0(SB), Z18, K2, Z10
 	VBLENDMPS.BCST   all00000000<>+0(SB), Z19, K3, Z11
 	VBLENDMPS.BCST   all00000000<>+0(SB), Z20, K4, Z12
-	VMOVUPS          Z9, (R10)
-	VMOVUPS          Z10, 64(R10)
-	VMOVUPS          Z11, 128(R10)
-	VMOVUPS          Z12, 192(R10)
+	VMOVUPS          Z9, (R11)
+	VMOVUPS          Z10, 64(R11)
+	VMOVUPS          Z11, 128(R11)
+	VMOVUPS          Z12, 192(R11)
 	VBLENDMPS.BCST   all00000000<>+0(SB), Z17, K1, Z17
 	VADDPS           Z18, Z17, Z18
 	VBLENDMPS        Z17, Z18, K2, Z17
@@ -14456,27 +14479,29 @@ l18:
 	VBLENDMPS        Z17, Z19, K3, Z17
 	VADDPS           Z20, Z17, Z20
 	VBLENDMPS        Z17, Z20, K4, Z17
-	ADDQ             $+256, R9
 	ADDQ             $+256, R10
 	ADDQ             $+256, R11
-	ADDQ             $-64, R12
+	ADDQ             $+256, R12
+	ADDQ             $-64, R13
 	VADDPS           Z17, Z8, Z8
-	CMPQ             R12, $+64
+	CMPQ             R13, $+64
 	JGE              l18
 l19:
-	CMPQ    R12, $+1
+	CMPQ    R13, $+1
 	JLT     l23
 	VXORPS  X9, X9, X9
-	MOVQ    $+64, R13
-	CMPQ    R12, R13
-	CMOVQGT R13, R12
-	CMPQ    R12, $+16
+	MOVQ    $+64, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+	CMPQ    R13, $+16
 	JLT     l21
 l20:
-	VANDPS           (R11), Z4, Z10
+	LEAQ             (R10)(BX*4), R14
+	PREFETCHT0       (R14)
+	VANDPS           (R12), Z4, Z10
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z10, K1
 	VMOVUPS          Z0, Z10
-	VFMADD132PS      (R9), Z5, Z10
+	VFMADD132PS      (R10), Z5, Z10
 	VMAXPS           Z10, Z1, Z10
 	VMOVUPS          Z10, Z11
 	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z11
@@ -14493,24 +14518,24 @@ l20:
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z11, Z10
 	VMULPS           Z12, Z10, Z12
 	VBLENDMPS.BCST   all00000000<>+0(SB), Z12, K1, Z10
-	VMOVUPS          Z10, (R10)
+	VMOVUPS          Z10, (R11)
 	VADDPS           Z12, Z9, Z12
 	VBLENDMPS        Z9, Z12, K1, Z9
-	ADDQ             $+64, R9
 	ADDQ             $+64, R10
 	ADDQ             $+64, R11
-	ADDQ             $-16, R12
-	CMPQ             R12, $+16
+	ADDQ             $+64, R12
+	ADDQ             $-16, R13
+	CMPQ             R13, $+16
 	JGE              l20
 l21:
-	CMPQ             R12, $+1
+	CMPQ             R13, $+1
 	JLT              l22
-	VPBROADCASTD     R12, Z10
+	VPBROADCASTD     R13, Z10
 	VPCMPGTD         table27233ebd<>+0(SB), Z10, K1
-	VMOVUPS.Z        (R11), K1, Z10
+	VMOVUPS.Z        (R12), K1, Z10
 	VANDPS           Z10, Z4, Z10
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z10, K2
-	VMOVUPS.Z        (R9), K1, Z10
+	VMOVUPS.Z        (R10), K1, Z10
 	VFMADD213PS      Z5, Z0, Z10
 	VMAXPS           Z10, Z1, Z10
 	VMOVUPS          Z10, Z11
@@ -14528,7 +14553,7 @@ l21:
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z11, Z10
 	VMULPS           Z12, Z10, Z12
 	VBLENDMPS.BCST   all00000000<>+0(SB), Z12, K2, Z10
-	VMOVUPS          Z10, K1, (R10)
+	VMOVUPS          Z10, K1, (R11)
 	VADDPS           Z12, Z9, Z12
 	VBLENDMPS        Z9, Z12, K2, Z9
 l22:
@@ -14539,8 +14564,8 @@ l23:
 	VCVTPS2PD     Y9, Z9
 	VADDPD        Z8, Z6, Z6
 	VADDPD        Z9, Z7, Z7
-	ADDQ          $-512, R8
-	CMPQ          R8, $+1
+	ADDQ          $-512, R9
+	CMPQ          R9, $+1
 	JGE           l17
 l24:
 	VADDPD     Z7, Z6, Z7
@@ -14550,22 +14575,22 @@ l24:
 	VADDPD     Z6, Z5, Z6
 	VPERMILPS  $0x4e, Z6, Z5
 	VADDPD     Z5, Z6, Z5
-	MOVBQZX    88(AX), R8
-	CMPQ       R8, $+0
+	MOVBQZX    88(AX), R9
+	CMPQ       R9, $+0
 	JNE        l58
 l25:
-	LEAQ   (AX)(DX*8), R8
-	VMOVSD X5, 21248(R8)
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	IMULQ  R9, R8
-	ADDQ   R8, BX
-	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
-	MOVQ   40(AX), R8
-	ADDQ   R8, DX
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
+	LEAQ   (AX)(SI*8), R9
+	VMOVSD X5, 21248(R9)
+	MOVQ   32(AX), R9
+	MOVQ   48(AX), R10
+	IMULQ  R10, R9
+	ADDQ   R9, CX
+	MOVQ   32(AX), R9
+	LEAQ   (DX)(R9*4), DX
+	MOVQ   40(AX), R9
+	ADDQ   R9, SI
+	ADDQ   $-1, R8
+	CMPQ   R8, $+1
 	JGE    l15
 l26:
 	JMP l54
@@ -15198,13 +15223,13 @@ l56:
 	RET
 	JMP     l1
 l57:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 21248(DI), Z5
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 21248(R8), Z5
 	VADDPD       Z5, Z4, Z4
 	JMP          l12
 l58:
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 21248(R8), Z6
+	LEAQ         (AX)(SI*8), R9
+	VBROADCASTSD 21248(R9), Z6
 	VADDPD       Z6, Z5, Z5
 	JMP          l25
 
@@ -18361,6 +18386,5400 @@ l19:
 l20:
 	VZEROUPPER
 	RET
+
+// func flooredPowers2AVX2(args *struct{})
+TEXT ·flooredPowers2AVX2(SB), $360-8
+	MOVQ args+0(FP), AX
+	LEAQ 104(SP), R14
+	ANDQ $-32, R14
+	MOVQ 96(AX), BX
+	CMPQ BX, $+0
+	JNE  l56
+l1:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l27
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l14
+	VBROADCASTSS 112(AX), Y0
+	MOVQ         $+0, BX
+	MOVQ         $+0, CX
+	MOVQ         64(AX), DX
+	MOVQ         24(AX), SI
+	CMPQ         SI, $+1
+	JLT          l13
+l2:
+	MOVQ    32(AX), DI
+	CMPQ    DX, $+0
+	JEQ     l3
+	MOVLQSX (DX), DI
+	ADDQ    $+4, DX
+l3:
+	MOVQ    (AX), R8
+	LEAQ    (R8)(BX*4), R8
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 32(R14)
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 224(R14)
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	CMPQ    DI, $+1
+	JLT     l11
+l4:
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	MOVQ    DI, R9
+	MOVQ    $+512, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	CMPQ    R9, $+64
+	JLT     l6
+l5:
+	VMAXPS      (R8), Y0, Y7
+	VMAXPS      32(R8), Y0, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMAXPS      64(R8), Y0, Y11
+	VMAXPS      96(R8), Y0, Y12
+	VFMADD231PS Y11, Y11, Y9
+	VORPS       Y11, Y7, Y11
+	VFMADD231PS Y12, Y12, Y10
+	VORPS       Y12, Y8, Y12
+	VMAXPS      128(R8), Y0, Y7
+	VMAXPS      160(R8), Y0, Y8
+	VFMADD231PS Y7, Y7, Y9
+	VORPS       Y7, Y11, Y7
+	VFMADD231PS Y8, Y8, Y10
+	VORPS       Y8, Y12, Y8
+	VMAXPS      192(R8), Y0, Y11
+	VMAXPS      224(R8), Y0, Y12
+	VFMADD231PS Y11, Y11, Y9
+	VORPS       Y11, Y7, Y11
+	VFMADD231PS Y12, Y12, Y10
+	VORPS       Y12, Y8, Y12
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	VADDPS      Y9, Y5, Y5
+	VORPS       Y11, Y3, Y3
+	VADDPS      Y10, Y6, Y6
+	VORPS       Y12, Y4, Y4
+	CMPQ        R9, $+64
+	JGE         l5
+l6:
+	CMPQ    R9, $+1
+	JLT     l10
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	MOVQ    $+64, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	CMPQ    R9, $+16
+	JLT     l8
+l7:
+	VMAXPS      (R8), Y0, Y11
+	VMAXPS      32(R8), Y0, Y12
+	VFMADD231PS Y11, Y11, Y7
+	VORPS       Y11, Y8, Y8
+	VFMADD231PS Y12, Y12, Y9
+	VORPS       Y12, Y10, Y10
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
+	CMPQ        R9, $+16
+	JGE         l7
+l8:
+	CMPQ         R9, $+1
+	JLT          l9
+	VMOVD        R9, X11
+	VPBROADCASTD X11, Y11
+	VMOVD        R9, X12
+	VPCMPGTD     table62d92931<>+0(SB), Y11, Y11
+	VPBROADCASTD X12, Y12
+	VPCMPGTD     table724c9484<>+0(SB), Y12, Y12
+	VMASKMOVPS   (R8), Y11, Y13
+	VMASKMOVPS   32(R8), Y12, Y14
+	VMOVUPS      Y14, (R14)
+	VMAXPS       Y13, Y0, Y13
+	VMAXPS       (R14), Y0, Y14
+	VMOVUPS      Y13, Y15
+	VFMADD213PS  Y7, Y13, Y15
+	VMOVUPS      Y15, 64(R14)
+	VBLENDVPS    Y11, Y15, Y7, Y7
+	VORPS        Y13, Y8, Y13
+	VBLENDVPS    Y11, Y13, Y8, Y8
+	VMOVUPS      Y14, Y11
+	VFMADD213PS  Y9, Y14, Y11
+	VBLENDVPS    Y12, Y11, Y9, Y9
+	VORPS        Y14, Y10, Y14
+	VBLENDVPS    Y12, Y14, Y10, Y10
+l9:
+	VADDPS Y7, Y5, Y5
+	VORPS  Y8, Y3, Y3
+	VADDPS Y9, Y6, Y6
+	VORPS  Y10, Y4, Y4
+l10:
+	VEXTRACTF128 $0x01, Y5, X7
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X7, Y7
+	VADDPD       Y5, Y1, Y1
+	VMOVUPS      32(R14), Y5
+	VADDPD       Y7, Y5, Y5
+	VMOVUPS      Y5, 32(R14)
+	VEXTRACTF128 $0x01, Y6, X5
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X5, Y5
+	VADDPD       Y6, Y2, Y2
+	VMOVUPS      224(R14), Y6
+	VADDPD       Y5, Y6, Y6
+	VMOVUPS      Y6, 224(R14)
+	ADDQ         $-512, DI
+	CMPQ         DI, $+1
+	JGE          l4
+l11:
+	VADDPD     Y2, Y1, Y2
+	VMOVUPS    32(R14), Y1
+	VADDPD     224(R14), Y1, Y1
+	VADDPD     Y1, Y2, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y2
+	VADDPD     Y2, Y1, Y2
+	VPERMILPS  $0x4e, Y2, Y1
+	VADDPD     Y1, Y2, Y1
+	VORPS      Y4, Y3, Y4
+	VPERM2F128 $0x01, Y4, Y4, Y2
+	VORPS      Y2, Y4, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VORPS      Y3, Y2, Y3
+	VPERMILPS  $0xb1, Y3, Y2
+	VORPS      Y2, Y3, Y2
+	MOVBQZX    88(AX), DI
+	CMPQ       DI, $+0
+	JNE        l59
+l12:
+	LEAQ   (AX)(CX*8), DI
+	VMOVSD X1, 12928(DI)
+	LEAQ   (AX)(CX*4), DI
+	VMOVSS X2, 50368(DI)
+	MOVQ   32(AX), DI
+	MOVQ   48(AX), R8
+	IMULQ  R8, DI
+	ADDQ   DI, BX
+	MOVQ   40(AX), DI
+	ADDQ   DI, CX
+	ADDQ   $-1, SI
+	CMPQ   SI, $+1
+	JGE    l2
+l13:
+	JMP l26
+l14:
+	VBROADCASTSS 112(AX), Y0
+	VBROADCASTSS 80(AX), Y1
+	MOVQ         $+0, BX
+	MOVQ         72(AX), CX
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
+	JLT          l26
+l15:
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
+	JEQ     l16
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
+l16:
+	MOVQ    (AX), R9
+	LEAQ    (R9)(BX*4), R9
+	MOVQ    CX, R10
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 160(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 96(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 192(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 128(R14)
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	CMPQ    R8, $+1
+	JLT     l24
+l17:
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	MOVQ    R8, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+64
+	JLT     l19
+l18:
+	VMOVUPS     (R10), Y6
+	VMOVUPS     32(R10), Y7
+	VANDPS      Y6, Y1, Y8
+	VANDPS      Y7, Y1, Y9
+	VPCMPEQD    all00000000<>+0(SB), Y8, Y8
+	VPCMPEQD    all00000000<>+0(SB), Y9, Y9
+	VMAXPS      (R9), Y0, Y10
+	VMAXPS      32(R9), Y0, Y11
+	VMULPS      Y6, Y10, Y6
+	VMULPS      Y7, Y11, Y7
+	VMULPS      Y10, Y6, Y6
+	VBLENDVPS   Y8, all00000000<>+0(SB), Y6, Y6
+	VBLENDVPS   Y8, all00000000<>+0(SB), Y10, Y8
+	VMULPS      Y11, Y7, Y7
+	VBLENDVPS   Y9, all00000000<>+0(SB), Y7, Y7
+	VBLENDVPS   Y9, all00000000<>+0(SB), Y11, Y9
+	VMOVUPS     64(R10), Y10
+	VMOVUPS     96(R10), Y11
+	VANDPS      Y10, Y1, Y12
+	VANDPS      Y11, Y1, Y13
+	VPCMPEQD    all00000000<>+0(SB), Y12, Y12
+	VPCMPEQD    all00000000<>+0(SB), Y13, Y13
+	VMAXPS      64(R9), Y0, Y14
+	VMAXPS      96(R9), Y0, Y15
+	VMULPS      Y10, Y14, Y10
+	VMULPS      Y11, Y15, Y11
+	VFMADD213PS Y6, Y14, Y10
+	VBLENDVPS   Y12, Y6, Y10, Y6
+	VORPS       Y14, Y8, Y14
+	VBLENDVPS   Y12, Y8, Y14, Y12
+	VFMADD213PS Y7, Y15, Y11
+	VBLENDVPS   Y13, Y7, Y11, Y7
+	VORPS       Y15, Y9, Y15
+	VBLENDVPS   Y13, Y9, Y15, Y13
+	VMOVUPS     128(R10), Y8
+	VMOVUPS     160(R10), Y9
+	VANDPS      Y8, Y1, Y10
+	VANDPS      Y9, Y1, Y11
+	VPCMPEQD    all00000000<>+0(SB), Y10, Y10
+	VPCMPEQD    all00000000<>+0(SB), Y11, Y11
+	VMAXPS      128(R9), Y0, Y14
+	VMAXPS      160(R9), Y0, Y15
+	VMULPS      Y8, Y14, Y8
+	VMULPS      Y9, Y15, Y9
+	VFMADD213PS Y6, Y14, Y8
+	VBLENDVPS   Y10, Y6, Y8, Y6
+	VORPS       Y14, Y12, Y14
+	VBLENDVPS   Y10, Y12, Y14, Y10
+	VFMADD213PS Y7, Y15, Y9
+	VBLENDVPS   Y11, Y7, Y9, Y7
+	VORPS       Y15, Y13, Y15
+	VBLENDVPS   Y11, Y13, Y15, Y11
+	VMOVUPS     192(R10), Y8
+	VMOVUPS     224(R10), Y9
+	VANDPS      Y8, Y1, Y12
+	VANDPS      Y9, Y1, Y13
+	VPCMPEQD    all00000000<>+0(SB), Y12, Y12
+	VPCMPEQD    all00000000<>+0(SB), Y13, Y13
+	VMAXPS      192(R9), Y0, Y14
+	VMAXPS      224(R9), Y0, Y15
+	VMULPS      Y8, Y14, Y8
+	VMULPS      Y9, Y15, Y9
+	VFMADD213PS Y6, Y14, Y8
+	VBLENDVPS   Y12, Y6, Y8, Y6
+	VORPS       Y14, Y10, Y14
+	VBLENDVPS   Y12, Y10, Y14, Y12
+	VFMADD213PS Y7, Y15, Y9
+	VBLENDVPS   Y13, Y7, Y9, Y7
+	VORPS       Y15, Y11, Y15
+	VBLENDVPS   Y13, Y11, Y15, Y13
+	ADDQ        $+256, R9
+	ADDQ        $+256, R10
+	ADDQ        $-64, R11
+	VADDPS      Y6, Y4, Y4
+	VORPS       Y12, Y2, Y2
+	VADDPS      Y7, Y5, Y5
+	VORPS       Y13, Y3, Y3
+	CMPQ        R11, $+64
+	JGE         l18
+l19:
+	CMPQ    R11, $+1
+	JLT     l23
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
+	JLT     l21
+l20:
+	VMOVUPS     (R10), Y10
+	VMOVUPS     32(R10), Y11
+	VANDPS      Y10, Y1, Y12
+	VANDPS      Y11, Y1, Y13
+	VPCMPEQD    all00000000<>+0(SB), Y12, Y12
+	VPCMPEQD    all00000000<>+0(SB), Y13, Y13
+	VMAXPS      (R9), Y0, Y14
+	VMAXPS      32(R9), Y0, Y15
+	VMULPS      Y10, Y14, Y10
+	VMULPS      Y11, Y15, Y11
+	VFMADD213PS Y6, Y14, Y10
+	VBLENDVPS   Y12, Y6, Y10, Y6
+	VORPS       Y14, Y7, Y14
+	VBLENDVPS   Y12, Y7, Y14, Y7
+	VFMADD213PS Y8, Y15, Y11
+	VBLENDVPS   Y13, Y8, Y11, Y8
+	VORPS       Y15, Y9, Y15
+	VBLENDVPS   Y13, Y9, Y15, Y9
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $-16, R11
+	CMPQ        R11, $+16
+	JGE         l20
+l21:
+	CMPQ         R11, $+1
+	JLT          l22
+	VMOVD        R11, X10
+	VPBROADCASTD X10, Y10
+	VMOVD        R11, X11
+	VPCMPGTD     table62d92931<>+0(SB), Y10, Y10
+	VPBROADCASTD X11, Y11
+	VPCMPGTD     table724c9484<>+0(SB), Y11, Y11
+	VMASKMOVPS   (R10), Y10, Y12
+	VANDPS       Y12, Y1, Y13
+	VMASKMOVPS   32(R10), Y11, Y14
+	VPCMPEQD     all00000000<>+0(SB), Y13, Y13
+	VANDPS       Y14, Y1, Y15
+	VMASKMOVPS   (R9), Y10, Y10
+	VPCMPEQD     all00000000<>+0(SB), Y15, Y15
+	VMASKMOVPS   32(R9), Y11, Y11
+	VMAXPS       Y10, Y0, Y10
+	VMAXPS       Y11, Y0, Y11
+	VMULPS       Y12, Y10, Y12
+	VMULPS       Y14, Y11, Y14
+	VFMADD213PS  Y6, Y10, Y12
+	VBLENDVPS    Y13, Y6, Y12, Y6
+	VORPS        Y10, Y7, Y10
+	VBLENDVPS    Y13, Y7, Y10, Y7
+	VFMADD213PS  Y8, Y11, Y14
+	VBLENDVPS    Y15, Y8, Y14, Y8
+	VORPS        Y11, Y9, Y11
+	VBLENDVPS    Y15, Y9, Y11, Y9
+l22:
+	VADDPS Y6, Y4, Y4
+	VORPS  Y7, Y2, Y2
+	VADDPS Y8, Y5, Y5
+	VORPS  Y9, Y3, Y3
+l23:
+	VEXTRACTF128 $0x01, Y4, X6
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X6, Y6
+	VMOVUPS      160(R14), Y7
+	VADDPD       Y4, Y7, Y7
+	VMOVUPS      Y7, 160(R14)
+	VMOVUPS      96(R14), Y4
+	VADDPD       Y6, Y4, Y4
+	VMOVUPS      Y4, 96(R14)
+	VEXTRACTF128 $0x01, Y5, X4
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      192(R14), Y6
+	VADDPD       Y5, Y6, Y6
+	VMOVUPS      Y6, 192(R14)
+	VMOVUPS      128(R14), Y5
+	VADDPD       Y4, Y5, Y5
+	VMOVUPS      Y5, 128(R14)
+	ADDQ         $-512, R8
+	CMPQ         R8, $+1
+	JGE          l17
+l24:
+	VMOVUPS    160(R14), Y4
+	VADDPD     192(R14), Y4, Y4
+	VMOVUPS    96(R14), Y5
+	VADDPD     128(R14), Y5, Y5
+	VADDPD     Y5, Y4, Y5
+	VPERM2F128 $0x01, Y5, Y5, Y4
+	VADDPD     Y4, Y5, Y4
+	VPERMILPS  $0x4e, Y4, Y5
+	VADDPD     Y5, Y4, Y5
+	VORPS      Y3, Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y2
+	VORPS      Y2, Y3, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VORPS      Y3, Y2, Y3
+	VPERMILPS  $0xb1, Y3, Y2
+	VORPS      Y2, Y3, Y2
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
+	JNE        l60
+l25:
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X5, 12928(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X2, 50368(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, BX
+	MOVQ   32(AX), R8
+	LEAQ   (CX)(R8*4), CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l15
+l26:
+	JMP l55
+l27:
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l41
+	VBROADCASTSS 112(AX), Y0
+	MOVQ         $+0, BX
+	MOVQ         BX, 56(SP)
+	MOVQ         $+0, BX
+	MOVQ         64(AX), CX
+	MOVQ         CX, (SP)
+	MOVQ         24(AX), CX
+	MOVQ         CX, 8(SP)
+	CMPQ         CX, $+1
+	JLT          l40
+l28:
+	MOVQ    32(AX), CX
+	MOVQ    (SP), DX
+	CMPQ    DX, $+0
+	JEQ     l29
+	MOVLQSX (DX), CX
+	ADDQ    $+4, DX
+	MOVQ    DX, (SP)
+l29:
+	MOVBQZX 88(AX), DX
+	CMPQ    DX, $+0
+	JNE     l31
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+l30:
+	MOVQ    BX, DI
+	ADDQ    DX, DI
+	LEAQ    (AX)(DI*8), R8
+	LEAQ    (AX)(DI*4), DI
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 12928(R8)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 12960(R8)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 50368(DI)
+	ADDQ    $+8, DX
+	CMPQ    DX, SI
+	JLT     l30
+l31:
+	MOVQ $+0, DX
+	CMPQ DX, CX
+	JGE  l39
+l32:
+	MOVQ $+0, SI
+	MOVQ 40(AX), DI
+	CMPQ DI, $+32
+	JLT  l35
+l33:
+	MOVQ    BX, R8
+	ADDQ    SI, R8
+	MOVQ    48(AX), R9
+	MOVQ    56(AX), R10
+	MOVQ    DX, R11
+	IMULQ   R9, R11
+	MOVQ    56(SP), R12
+	ADDQ    R12, R11
+	ADDQ    SI, R11
+	MOVQ    (AX), R12
+	LEAQ    (R12)(R11*4), R12
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	MOVQ    CX, R11
+	SUBQ    DX, R11
+	MOVQ    $+16, R13
+	CMPQ    R11, R13
+	CMOVQGT R13, R11
+l34:
+	LEAQ         (R12)(R10*4), R13
+	PREFETCHT0   (R13)
+	VMAXPS       32(R12), Y0, Y9
+	VMAXPS       (R12), Y0, Y10
+	VFMADD231PS  Y9, Y9, Y3
+	VFMADD231PS  Y10, Y10, Y1
+	VORPS        Y9, Y4, Y4
+	VORPS        Y10, Y2, Y2
+	PREFETCHT0   64(R13)
+	VMAXPS       96(R12), Y0, Y9
+	VMAXPS       64(R12), Y0, Y10
+	VFMADD231PS  Y9, Y9, Y7
+	VFMADD231PS  Y10, Y10, Y5
+	VORPS        Y9, Y8, Y8
+	VORPS        Y10, Y6, Y6
+	LEAQ         (R12)(R9*4), R12
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l34
+	LEAQ         (AX)(R8*8), R9
+	LEAQ         (AX)(R8*4), R8
+	VEXTRACTF128 $0x01, Y1, X9
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X9, Y9
+	VADDPD       12928(R9), Y1, Y1
+	VMOVUPS      Y1, 12928(R9)
+	VADDPD       12960(R9), Y9, Y9
+	VMOVUPS      Y9, 12960(R9)
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X1, Y1
+	VADDPD       12992(R9), Y3, Y3
+	VMOVUPS      Y3, 12992(R9)
+	VADDPD       13024(R9), Y1, Y1
+	VMOVUPS      Y1, 13024(R9)
+	VEXTRACTF128 $0x01, Y5, X1
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X1, Y1
+	VADDPD       13056(R9), Y5, Y5
+	VMOVUPS      Y5, 13056(R9)
+	VADDPD       13088(R9), Y1, Y1
+	VMOVUPS      Y1, 13088(R9)
+	VEXTRACTF128 $0x01, Y7, X1
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X1, Y1
+	VADDPD       13120(R9), Y7, Y7
+	VMOVUPS      Y7, 13120(R9)
+	VADDPD       13152(R9), Y1, Y1
+	VMOVUPS      Y1, 13152(R9)
+	VORPS        50368(R8), Y2, Y2
+	VMOVUPS      Y2, 50368(R8)
+	VORPS        50400(R8), Y4, Y4
+	VMOVUPS      Y4, 50400(R8)
+	VORPS        50432(R8), Y6, Y6
+	VMOVUPS      Y6, 50432(R8)
+	VORPS        50464(R8), Y8, Y8
+	VMOVUPS      Y8, 50464(R8)
+	ADDQ         $+32, SI
+	ADDQ         $-32, DI
+	CMPQ         DI, $+32
+	JGE          l33
+l35:
+	CMPQ DI, $+1
+	JLT  l38
+l36:
+	VMOVD        DI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	MOVQ         BX, R8
+	ADDQ         SI, R8
+	MOVQ         48(AX), R9
+	MOVQ         DX, R10
+	IMULQ        R9, R10
+	MOVQ         56(SP), R11
+	ADDQ         R11, R10
+	ADDQ         SI, R10
+	MOVQ         (AX), R11
+	LEAQ         (R11)(R10*4), R11
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVQ         CX, R10
+	SUBQ         DX, R10
+	MOVQ         $+16, R12
+	CMPQ         R10, R12
+	CMOVQGT      R12, R10
+l37:
+	VMASKMOVPS   (R11), Y1, Y4
+	VMAXPS       Y4, Y0, Y4
+	VFMADD231PS  Y4, Y4, Y2
+	VORPS        Y4, Y3, Y3
+	LEAQ         (R11)(R9*4), R11
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l37
+	LEAQ         (AX)(R8*8), R9
+	LEAQ         (AX)(R8*4), R8
+	VXORPS       X4, X4, X4
+	VBLENDVPS    Y1, Y2, Y4, Y2
+	VEXTRACTF128 $0x01, Y2, X4
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X4, Y4
+	VADDPD       12928(R9), Y2, Y2
+	VMOVUPS      Y2, 12928(R9)
+	VADDPD       12960(R9), Y4, Y4
+	VMOVUPS      Y4, 12960(R9)
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VORPS        50368(R8), Y1, Y1
+	VMOVUPS      Y1, 50368(R8)
+	ADDQ         $+8, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+1
+	JGE          l36
+l38:
+	ADDQ $+16, DX
+	CMPQ DX, CX
+	JLT  l32
+l39:
+	MOVQ  32(AX), CX
+	MOVQ  48(AX), DX
+	IMULQ DX, CX
+	MOVQ  56(SP), DX
+	ADDQ  CX, DX
+	MOVQ  DX, 56(SP)
+	MOVQ  40(AX), CX
+	ADDQ  CX, BX
+	MOVQ  8(SP), CX
+	ADDQ  $-1, CX
+	MOVQ  CX, 8(SP)
+	CMPQ  CX, $+1
+	JGE   l28
+l40:
+	JMP l55
+l41:
+	VBROADCASTSS 112(AX), Y0
+	MOVQ         $+0, BX
+	MOVQ         BX, 32(SP)
+	MOVQ         72(AX), BX
+	MOVQ         BX, 40(SP)
+	MOVQ         $+0, BX
+	MOVQ         BX, 48(SP)
+	MOVQ         64(AX), BX
+	MOVQ         BX, 16(SP)
+	MOVQ         24(AX), BX
+	MOVQ         BX, 24(SP)
+	CMPQ         BX, $+1
+	JLT          l55
+l42:
+	MOVQ    32(AX), BX
+	MOVQ    BX, 64(SP)
+	MOVQ    16(SP), BX
+	CMPQ    BX, $+0
+	JEQ     l43
+	MOVLQSX (BX), CX
+	MOVQ    CX, 64(SP)
+	ADDQ    $+4, BX
+	MOVQ    BX, 16(SP)
+l43:
+	MOVBQZX 88(AX), BX
+	CMPQ    BX, $+0
+	JNE     l45
+	MOVQ    $+0, BX
+	MOVQ    40(AX), CX
+l44:
+	MOVQ    48(SP), DX
+	ADDQ    BX, DX
+	LEAQ    (AX)(DX*8), SI
+	LEAQ    (AX)(DX*4), DX
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 12928(SI)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 12960(SI)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 50368(DX)
+	ADDQ    $+8, BX
+	CMPQ    BX, CX
+	JLT     l44
+l45:
+	MOVQ $+0, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JGE  l54
+l46:
+	MOVQ $+0, CX
+	MOVQ 40(AX), DX
+	CMPQ DX, $+32
+	JLT  l50
+l47:
+	MOVQ    48(SP), SI
+	ADDQ    CX, SI
+	MOVQ    48(AX), DI
+	MOVQ    56(AX), R8
+	MOVQ    BX, R9
+	IMULQ   DI, R9
+	MOVQ    32(SP), R10
+	ADDQ    R10, R9
+	ADDQ    CX, R9
+	MOVQ    (AX), R10
+	LEAQ    (R10)(R9*4), R10
+	MOVQ    40(SP), R9
+	LEAQ    (R9)(BX*4), R9
+	MOVLQZX 80(AX), R11
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	MOVQ    64(SP), R12
+	SUBQ    BX, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l48:
+	MOVLQZX      (R9), R13
+	ANDQ         R11, R13
+	CMPQ         R13, $+0
+	JEQ          l49
+	VBROADCASTSS (R9), Y9
+	LEAQ         (R10)(R8*4), R13
+	PREFETCHT0   (R13)
+	VMAXPS       32(R10), Y0, Y10
+	VMAXPS       (R10), Y0, Y11
+	VMULPS       Y9, Y10, Y12
+	VMULPS       Y9, Y11, Y13
+	VFMADD231PS  Y10, Y12, Y3
+	VFMADD231PS  Y11, Y13, Y1
+	VORPS        Y10, Y4, Y4
+	VORPS        Y11, Y2, Y2
+	PREFETCHT0   64(R13)
+	VMAXPS       96(R10), Y0, Y10
+	VMAXPS       64(R10), Y0, Y11
+	VMULPS       Y9, Y10, Y12
+	VMULPS       Y9, Y11, Y9
+	VFMADD231PS  Y10, Y12, Y7
+	VFMADD231PS  Y11, Y9, Y5
+	VORPS        Y10, Y8, Y8
+	VORPS        Y11, Y6, Y6
+l49:
+	LEAQ         (R10)(DI*4), R10
+	ADDQ         $+4, R9
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l48
+	LEAQ         (AX)(SI*8), DI
+	LEAQ         (AX)(SI*4), SI
+	VEXTRACTF128 $0x01, Y1, X9
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X9, Y9
+	VADDPD       12928(DI), Y1, Y1
+	VMOVUPS      Y1, 12928(DI)
+	VADDPD       12960(DI), Y9, Y9
+	VMOVUPS      Y9, 12960(DI)
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X1, Y1
+	VADDPD       12992(DI), Y3, Y3
+	VMOVUPS      Y3, 12992(DI)
+	VADDPD       13024(DI), Y1, Y1
+	VMOVUPS      Y1, 13024(DI)
+	VEXTRACTF128 $0x01, Y5, X1
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X1, Y1
+	VADDPD       13056(DI), Y5, Y5
+	VMOVUPS      Y5, 13056(DI)
+	VADDPD       13088(DI), Y1, Y1
+	VMOVUPS      Y1, 13088(DI)
+	VEXTRACTF128 $0x01, Y7, X1
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X1, Y1
+	VADDPD       13120(DI), Y7, Y7
+	VMOVUPS      Y7, 13120(DI)
+	VADDPD       13152(DI), Y1, Y1
+	VMOVUPS      Y1, 13152(DI)
+	VORPS        50368(SI), Y2, Y2
+	VMOVUPS      Y2, 50368(SI)
+	VORPS        50400(SI), Y4, Y4
+	VMOVUPS      Y4, 50400(SI)
+	VORPS        50432(SI), Y6, Y6
+	VMOVUPS      Y6, 50432(SI)
+	VORPS        50464(SI), Y8, Y8
+	VMOVUPS      Y8, 50464(SI)
+	ADDQ         $+32, CX
+	ADDQ         $-32, DX
+	CMPQ         DX, $+32
+	JGE          l47
+l50:
+	CMPQ DX, $+1
+	JLT  l53
+l51:
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	MOVQ         48(SP), SI
+	ADDQ         CX, SI
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         32(SP), R9
+	ADDQ         R9, R8
+	ADDQ         CX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         40(SP), R8
+	LEAQ         (R8)(BX*4), R8
+	VBROADCASTSS 80(AX), Y2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	MOVQ         64(SP), R10
+	SUBQ         BX, R10
+	MOVQ         $+16, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
+l52:
+	VBROADCASTSS (R8), Y5
+	VANDPS       Y5, Y2, Y6
+	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
+	VMASKMOVPS   (R9), Y1, Y7
+	VMAXPS       Y7, Y0, Y7
+	VMULPS       Y5, Y7, Y5
+	VFMADD213PS  Y3, Y7, Y5
+	VBLENDVPS    Y6, Y3, Y5, Y3
+	VORPS        Y7, Y4, Y7
+	VBLENDVPS    Y6, Y4, Y7, Y4
+	LEAQ         (R9)(DI*4), R9
+	ADDQ         $+4, R8
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l52
+	LEAQ         (AX)(SI*8), DI
+	LEAQ         (AX)(SI*4), SI
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y1, Y3, Y2, Y3
+	VEXTRACTF128 $0x01, Y3, X2
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X2, Y2
+	VADDPD       12928(DI), Y3, Y3
+	VMOVUPS      Y3, 12928(DI)
+	VADDPD       12960(DI), Y2, Y2
+	VMOVUPS      Y2, 12960(DI)
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VORPS        50368(SI), Y1, Y1
+	VMOVUPS      Y1, 50368(SI)
+	ADDQ         $+8, CX
+	ADDQ         $-8, DX
+	CMPQ         DX, $+1
+	JGE          l51
+l53:
+	ADDQ $+16, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JLT  l46
+l54:
+	MOVQ  32(AX), BX
+	MOVQ  48(AX), CX
+	IMULQ CX, BX
+	MOVQ  32(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 32(SP)
+	MOVQ  32(AX), BX
+	MOVQ  40(SP), CX
+	LEAQ  (CX)(BX*4), CX
+	MOVQ  CX, 40(SP)
+	MOVQ  40(AX), BX
+	MOVQ  48(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 48(SP)
+	MOVQ  24(SP), BX
+	ADDQ  $-1, BX
+	MOVQ  BX, 24(SP)
+	CMPQ  BX, $+1
+	JGE   l42
+l55:
+	VZEROUPPER
+	RET
+l56:
+	MOVQ 96(AX), BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	SUBQ CX, BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	MOVQ 40(AX), DX
+l57:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Y0
+	VADDPD  (CX), Y0, Y0
+	VMOVUPS Y0, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+1
+	JGE     l57
+	MOVQ    AX, CX
+	ADDQ    $+50368, CX
+	MOVQ    40(AX), DX
+l58:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Y0
+	VORPS   (CX), Y0, Y0
+	VMOVUPS Y0, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l58
+	VZEROUPPER
+	RET
+	JMP     l1
+l59:
+	LEAQ         (AX)(CX*8), DI
+	VBROADCASTSD 12928(DI), Y3
+	VADDPD       Y3, Y1, Y1
+	LEAQ         (AX)(CX*4), DI
+	VBROADCASTSS 50368(DI), Y3
+	VORPS        Y3, Y2, Y2
+	JMP          l12
+l60:
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Y3
+	VADDPD       Y3, Y5, Y5
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 50368(R8), Y3
+	VORPS        Y3, Y2, Y2
+	JMP          l25
+
+// func flooredPowers2AVX512(args *struct{})
+TEXT ·flooredPowers2AVX512(SB), $56-8
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), BX
+	CMPQ BX, $+0
+	JNE  l56
+l1:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l27
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l14
+	VBROADCASTSS 112(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         $+0, CX
+	MOVQ         64(AX), DX
+	MOVQ         24(AX), SI
+	CMPQ         SI, $+1
+	JLT          l13
+l2:
+	MOVQ    32(AX), DI
+	CMPQ    DX, $+0
+	JEQ     l3
+	MOVLQSX (DX), DI
+	ADDQ    $+4, DX
+l3:
+	MOVQ   (AX), R8
+	LEAQ   (R8)(BX*4), R8
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	CMPQ   DI, $+1
+	JLT    l11
+l4:
+	VXORPS  X4, X4, X4
+	MOVQ    DI, R9
+	MOVQ    $+512, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	CMPQ    R9, $+64
+	JLT     l6
+l5:
+	VMAXPS      (R8), Z0, Z5
+	VMAXPS      64(R8), Z0, Z6
+	VMAXPS      128(R8), Z0, Z7
+	VMAXPS      192(R8), Z0, Z8
+	VMULPS      Z5, Z5, Z9
+	VFMADD231PS Z6, Z6, Z9
+	VORPS       Z6, Z5, Z6
+	VFMADD231PS Z7, Z7, Z9
+	VORPS       Z7, Z6, Z7
+	VFMADD231PS Z8, Z8, Z9
+	VORPS       Z8, Z7, Z8
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	VADDPS      Z9, Z4, Z4
+	VORPS       Z8, Z3, Z3
+	CMPQ        R9, $+64
+	JGE         l5
+l6:
+	CMPQ    R9, $+1
+	JLT     l10
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	MOVQ    $+64, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	CMPQ    R9, $+16
+	JLT     l8
+l7:
+	VMAXPS      (R8), Z0, Z7
+	VFMADD231PS Z7, Z7, Z5
+	VORPS       Z7, Z6, Z6
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
+	CMPQ        R9, $+16
+	JGE         l7
+l8:
+	CMPQ         R9, $+1
+	JLT          l9
+	VPBROADCASTD R9, Z7
+	VPCMPGTD     table27233ebd<>+0(SB), Z7, K1
+	VMOVUPS.Z    (R8), K1, Z7
+	VMAXPS       Z7, Z0, Z7
+	VMOVUPS      Z7, Z8
+	VFMADD213PS  Z5, Z7, Z8
+	VBLENDMPS    Z8, Z5, K1, Z5
+	VORPS        Z7, Z6, Z7
+	VBLENDMPS    Z7, Z6, K1, Z6
+l9:
+	VADDPS Z5, Z4, Z4
+	VORPS  Z6, Z3, Z3
+l10:
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+	VADDPD        Z4, Z1, Z1
+	VADDPD        Z5, Z2, Z2
+	ADDQ          $-512, DI
+	CMPQ          DI, $+1
+	JGE           l4
+l11:
+	VADDPD     Z2, Z1, Z2
+	VSHUFF32X4 $0x4e, Z2, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z2
+	VADDPD     Z2, Z1, Z2
+	VPERMILPS  $0x4e, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	VSHUFF32X4 $0x4e, Z3, Z3, Z2
+	VORPS      Z2, Z3, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z3
+	VORPS      Z3, Z2, Z3
+	VPERMILPS  $0x4e, Z3, Z2
+	VORPS      Z2, Z3, Z2
+	VPERMILPS  $0xb1, Z2, Z3
+	VORPS      Z3, Z2, Z3
+	MOVBQZX    88(AX), DI
+	CMPQ       DI, $+0
+	JNE        l59
+l12:
+	LEAQ   (AX)(CX*8), DI
+	VMOVSD X1, 12928(DI)
+	LEAQ   (AX)(CX*4), DI
+	VMOVSS X3, 50368(DI)
+	MOVQ   32(AX), DI
+	MOVQ   48(AX), R8
+	IMULQ  R8, DI
+	ADDQ   DI, BX
+	MOVQ   40(AX), DI
+	ADDQ   DI, CX
+	ADDQ   $-1, SI
+	CMPQ   SI, $+1
+	JGE    l2
+l13:
+	JMP l26
+l14:
+	VBROADCASTSS 112(AX), Z0
+	VBROADCASTSS 80(AX), Z1
+	MOVQ         $+0, BX
+	MOVQ         72(AX), CX
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
+	JLT          l26
+l15:
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
+	JEQ     l16
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
+l16:
+	MOVQ   (AX), R9
+	LEAQ   (R9)(BX*4), R9
+	MOVQ   CX, R10
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	CMPQ   R8, $+1
+	JLT    l24
+l17:
+	VXORPS  X5, X5, X5
+	MOVQ    R8, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+64
+	JLT     l19
+l18:
+	VMOVUPS        (R10), Z6
+	VMOVUPS        64(R10), Z7
+	VMOVUPS        128(R10), Z8
+	VMOVUPS        192(R10), Z9
+	VANDPS         Z6, Z1, Z10
+	VANDPS         Z7, Z1, Z11
+	VANDPS         Z8, Z1, Z12
+	VANDPS         Z9, Z1, Z13
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z10, K1
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z11, K2
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z12, K3
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z13, K4
+	VMAXPS         (R9), Z0, Z10
+	VMAXPS         64(R9), Z0, Z11
+	VMAXPS         128(R9), Z0, Z12
+	VMAXPS         192(R9), Z0, Z13
+	VMULPS         Z6, Z10, Z6
+	VMULPS         Z7, Z11, Z7
+	VMULPS         Z8, Z12, Z8
+	VMULPS         Z9, Z13, Z9
+	VMULPS         Z10, Z6, Z6
+	VBLENDMPS.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VBLENDMPS.BCST all00000000<>+0(SB), Z10, K1, Z10
+	VFMADD213PS    Z6, Z11, Z7
+	VBLENDMPS      Z6, Z7, K2, Z6
+	VORPS          Z11, Z10, Z11
+	VBLENDMPS      Z10, Z11, K2, Z10
+	VFMADD213PS    Z6, Z12, Z8
+	VBLENDMPS      Z6, Z8, K3, Z6
+	VORPS          Z12, Z10, Z12
+	VBLENDMPS      Z10, Z12, K3, Z10
+	VFMADD213PS    Z6, Z13, Z9
+	VBLENDMPS      Z6, Z9, K4, Z6
+	VORPS          Z13, Z10, Z13
+	VBLENDMPS      Z10, Z13, K4, Z10
+	ADDQ           $+256, R9
+	ADDQ           $+256, R10
+	ADDQ           $-64, R11
+	VADDPS         Z6, Z5, Z5
+	VORPS          Z10, Z4, Z4
+	CMPQ           R11, $+64
+	JGE            l18
+l19:
+	CMPQ    R11, $+1
+	JLT     l23
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
+	JLT     l21
+l20:
+	VMOVUPS       (R10), Z8
+	VANDPS        Z8, Z1, Z9
+	VPCMPEQD.BCST all00000000<>+0(SB), Z9, K1
+	VMAXPS        (R9), Z0, Z9
+	VMULPS        Z8, Z9, Z8
+	VFMADD213PS   Z6, Z9, Z8
+	VBLENDMPS     Z6, Z8, K1, Z6
+	VORPS         Z9, Z7, Z9
+	VBLENDMPS     Z7, Z9, K1, Z7
+	ADDQ          $+64, R9
+	ADDQ          $+64, R10
+	ADDQ          $-16, R11
+	CMPQ          R11, $+16
+	JGE           l20
+l21:
+	CMPQ          R11, $+1
+	JLT           l22
+	VPBROADCASTD  R11, Z8
+	VPCMPGTD      table27233ebd<>+0(SB), Z8, K1
+	VMOVUPS.Z     (R10), K1, Z8
+	VANDPS        Z8, Z1, Z9
+	VPCMPEQD.BCST all00000000<>+0(SB), Z9, K2
+	VMOVUPS.Z     (R9), K1, Z9
+	VMAXPS        Z9, Z0, Z9
+	VMULPS        Z8, Z9, Z8
+	VFMADD213PS   Z6, Z9, Z8
+	VBLENDMPS     Z6, Z8, K2, Z6
+	VORPS         Z9, Z7, Z9
+	VBLENDMPS     Z7, Z9, K2, Z7
+l22:
+	VADDPS Z6, Z5, Z5
+	VORPS  Z7, Z4, Z4
+l23:
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y6, Z6
+	VADDPD        Z5, Z2, Z2
+	VADDPD        Z6, Z3, Z3
+	ADDQ          $-512, R8
+	CMPQ          R8, $+1
+	JGE           l17
+l24:
+	VADDPD     Z3, Z2, Z3
+	VSHUFF32X4 $0x4e, Z3, Z3, Z2
+	VADDPD     Z2, Z3, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z3
+	VADDPD     Z3, Z2, Z3
+	VPERMILPS  $0x4e, Z3, Z2
+	VADDPD     Z2, Z3, Z2
+	VSHUFF32X4 $0x4e, Z4, Z4, Z3
+	VORPS      Z3, Z4, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z4
+	VORPS      Z4, Z3, Z4
+	VPERMILPS  $0x4e, Z4, Z3
+	VORPS      Z3, Z4, Z3
+	VPERMILPS  $0xb1, Z3, Z4
+	VORPS      Z4, Z3, Z4
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
+	JNE        l60
+l25:
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X2, 12928(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X4, 50368(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, BX
+	MOVQ   32(AX), R8
+	LEAQ   (CX)(R8*4), CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l15
+l26:
+	JMP l55
+l27:
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l41
+	VBROADCASTSS 112(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         $+0, CX
+	MOVQ         64(AX), DX
+	MOVQ         DX, (SP)
+	MOVQ         24(AX), DX
+	MOVQ         DX, 8(SP)
+	CMPQ         DX, $+1
+	JLT          l40
+l28:
+	MOVQ    32(AX), DX
+	MOVQ    (SP), SI
+	CMPQ    SI, $+0
+	JEQ     l29
+	MOVLQSX (SI), DX
+	ADDQ    $+4, SI
+	MOVQ    SI, (SP)
+l29:
+	MOVBQZX 88(AX), SI
+	CMPQ    SI, $+0
+	JNE     l31
+	MOVQ    $+0, SI
+	MOVQ    40(AX), DI
+l30:
+	MOVQ    CX, R8
+	ADDQ    SI, R8
+	LEAQ    (AX)(R8*8), R9
+	LEAQ    (AX)(R8*4), R8
+	VXORPS  X1, X1, X1
+	VMOVUPS Z1, 12928(R9)
+	VXORPS  X1, X1, X1
+	VMOVUPS Z1, 12992(R9)
+	VXORPS  X1, X1, X1
+	VMOVUPS Z1, 50368(R8)
+	ADDQ    $+16, SI
+	CMPQ    SI, DI
+	JLT     l30
+l31:
+	MOVQ $+0, SI
+	CMPQ SI, DX
+	JGE  l39
+l32:
+	MOVQ $+0, DI
+	MOVQ 40(AX), R8
+	CMPQ R8, $+64
+	JLT  l35
+l33:
+	MOVQ    CX, R9
+	ADDQ    DI, R9
+	MOVQ    48(AX), R10
+	MOVQ    56(AX), R11
+	MOVQ    SI, R12
+	IMULQ   R10, R12
+	ADDQ    BX, R12
+	ADDQ    DI, R12
+	MOVQ    (AX), R13
+	LEAQ    (R13)(R12*4), R13
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	MOVQ    DX, R12
+	SUBQ    SI, R12
+	MOVQ    $+16, R14
+	CMPQ    R12, R14
+	CMOVQGT R14, R12
+l34:
+	LEAQ          (R13)(R11*4), R14
+	PREFETCHT0    (R14)
+	PREFETCHT0    64(R14)
+	PREFETCHT0    128(R14)
+	PREFETCHT0    192(R14)
+	VMAXPS        (R13), Z0, Z9
+	VMAXPS        64(R13), Z0, Z10
+	VMAXPS        128(R13), Z0, Z11
+	VMAXPS        192(R13), Z0, Z12
+	VFMADD231PS   Z9, Z9, Z1
+	VFMADD231PS   Z10, Z10, Z3
+	VFMADD231PS   Z11, Z11, Z5
+	VFMADD231PS   Z12, Z12, Z7
+	VORPS         Z9, Z2, Z2
+	VORPS         Z10, Z4, Z4
+	VORPS         Z11, Z6, Z6
+	VORPS         Z12, Z8, Z8
+	LEAQ          (R13)(R10*4), R13
+	ADDQ          $-1, R12
+	CMPQ          R12, $+1
+	JGE           l34
+	LEAQ          (AX)(R9*8), R10
+	LEAQ          (AX)(R9*4), R9
+	VEXTRACTF64X4 $0x01, Z1, Y9
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y9, Z9
+	VADDPD        12928(R10), Z1, Z1
+	VMOVUPS       Z1, 12928(R10)
+	VADDPD        12992(R10), Z9, Z9
+	VMOVUPS       Z9, 12992(R10)
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTPS2PD     Y3, Z3
+	VCVTPS2PD     Y1, Z1
+	VADDPD        13056(R10), Z3, Z3
+	VMOVUPS       Z3, 13056(R10)
+	VADDPD        13120(R10), Z1, Z1
+	VMOVUPS       Z1, 13120(R10)
+	VEXTRACTF64X4 $0x01, Z5, Y1
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y1, Z1
+	VADDPD        13184(R10), Z5, Z5
+	VMOVUPS       Z5, 13184(R10)
+	VADDPD        13248(R10), Z1, Z1
+	VMOVUPS       Z1, 13248(R10)
+	VEXTRACTF64X4 $0x01, Z7, Y1
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y1, Z1
+	VADDPD        13312(R10), Z7, Z7
+	VMOVUPS       Z7, 13312(R10)
+	VADDPD        13376(R10), Z1, Z1
+	VMOVUPS       Z1, 13376(R10)
+	VORPS         50368(R9), Z2, Z2
+	VMOVUPS       Z2, 50368(R9)
+	VORPS         50432(R9), Z4, Z4
+	VMOVUPS       Z4, 50432(R9)
+	VORPS         50496(R9), Z6, Z6
+	VMOVUPS       Z6, 50496(R9)
+	VORPS         50560(R9), Z8, Z8
+	VMOVUPS       Z8, 50560(R9)
+	ADDQ          $+64, DI
+	ADDQ          $-64, R8
+	CMPQ          R8, $+64
+	JGE           l33
+l35:
+	CMPQ R8, $+1
+	JLT  l38
+l36:
+	VPBROADCASTD R8, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	MOVQ         CX, R9
+	ADDQ         DI, R9
+	MOVQ         48(AX), R10
+	MOVQ         SI, R11
+	IMULQ        R10, R11
+	ADDQ         BX, R11
+	ADDQ         DI, R11
+	MOVQ         (AX), R12
+	LEAQ         (R12)(R11*4), R12
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         DX, R11
+	SUBQ         SI, R11
+	MOVQ         $+16, R13
+	CMPQ         R11, R13
+	CMOVQGT      R13, R11
+l37:
+	VMOVUPS.Z     (R12), K1, Z3
+	VMAXPS        Z3, Z0, Z3
+	VFMADD231PS   Z3, Z3, Z1
+	VORPS         Z3, Z2, Z2
+	LEAQ          (R12)(R10*4), R12
+	ADDQ          $-1, R11
+	CMPQ          R11, $+1
+	JGE           l37
+	LEAQ          (AX)(R9*8), R10
+	LEAQ          (AX)(R9*4), R9
+	VXORPS        X3, X3, X3
+	VBLENDMPS     Z1, Z3, K1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y3, Z3
+	VADDPD        12928(R10), Z1, Z1
+	VMOVUPS       Z1, 12928(R10)
+	VADDPD        12992(R10), Z3, Z3
+	VMOVUPS       Z3, 12992(R10)
+	VXORPS        X1, X1, X1
+	VBLENDMPS     Z2, Z1, K1, Z2
+	VORPS         50368(R9), Z2, Z2
+	VMOVUPS       Z2, 50368(R9)
+	ADDQ          $+16, DI
+	ADDQ          $-16, R8
+	CMPQ          R8, $+1
+	JGE           l36
+l38:
+	ADDQ $+16, SI
+	CMPQ SI, DX
+	JLT  l32
+l39:
+	MOVQ  32(AX), DX
+	MOVQ  48(AX), SI
+	IMULQ SI, DX
+	ADDQ  DX, BX
+	MOVQ  40(AX), DX
+	ADDQ  DX, CX
+	MOVQ  8(SP), DX
+	ADDQ  $-1, DX
+	MOVQ  DX, 8(SP)
+	CMPQ  DX, $+1
+	JGE   l28
+l40:
+	JMP l55
+l41:
+	VBROADCASTSS 112(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         BX, 32(SP)
+	MOVQ         72(AX), BX
+	MOVQ         BX, 40(SP)
+	MOVQ         $+0, BX
+	MOVQ         BX, 48(SP)
+	MOVQ         64(AX), BX
+	MOVQ         BX, 16(SP)
+	MOVQ         24(AX), BX
+	MOVQ         BX, 24(SP)
+	CMPQ         BX, $+1
+	JLT          l55
+l42:
+	MOVQ    32(AX), BX
+	MOVQ    16(SP), CX
+	CMPQ    CX, $+0
+	JEQ     l43
+	MOVLQSX (CX), BX
+	ADDQ    $+4, CX
+	MOVQ    CX, 16(SP)
+l43:
+	MOVBQZX 88(AX), CX
+	CMPQ    CX, $+0
+	JNE     l45
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+l44:
+	MOVQ    48(SP), SI
+	ADDQ    CX, SI
+	LEAQ    (AX)(SI*8), DI
+	LEAQ    (AX)(SI*4), SI
+	VXORPS  X1, X1, X1
+	VMOVUPS Z1, 12928(DI)
+	VXORPS  X1, X1, X1
+	VMOVUPS Z1, 12992(DI)
+	VXORPS  X1, X1, X1
+	VMOVUPS Z1, 50368(SI)
+	ADDQ    $+16, CX
+	CMPQ    CX, DX
+	JLT     l44
+l45:
+	MOVQ $+0, CX
+	CMPQ CX, BX
+	JGE  l54
+l46:
+	MOVQ $+0, DX
+	MOVQ 40(AX), SI
+	CMPQ SI, $+64
+	JLT  l50
+l47:
+	MOVQ    48(SP), DI
+	ADDQ    DX, DI
+	MOVQ    48(AX), R8
+	MOVQ    56(AX), R9
+	MOVQ    CX, R10
+	IMULQ   R8, R10
+	MOVQ    32(SP), R11
+	ADDQ    R11, R10
+	ADDQ    DX, R10
+	MOVQ    (AX), R11
+	LEAQ    (R11)(R10*4), R11
+	MOVQ    40(SP), R10
+	LEAQ    (R10)(CX*4), R10
+	MOVLQZX 80(AX), R12
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	MOVQ    BX, R13
+	SUBQ    CX, R13
+	MOVQ    $+16, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+l48:
+	MOVLQZX      (R10), R14
+	ANDQ         R12, R14
+	CMPQ         R14, $+0
+	JEQ          l49
+	VBROADCASTSS (R10), Z9
+	LEAQ         (R11)(R9*4), R14
+	PREFETCHT0   (R14)
+	PREFETCHT0   64(R14)
+	PREFETCHT0   128(R14)
+	PREFETCHT0   192(R14)
+	VMAXPS       (R11), Z0, Z10
+	VMAXPS       64(R11), Z0, Z11
+	VMAXPS       128(R11), Z0, Z12
+	VMAXPS       192(R11), Z0, Z13
+	VMULPS       Z9, Z10, Z14
+	VMULPS       Z9, Z11, Z15
+	VMULPS       Z9, Z12, Z16
+	VMULPS       Z9, Z13, Z9
+	VFMADD231PS  Z10, Z14, Z1
+	VFMADD231PS  Z11, Z15, Z3
+	VFMADD231PS  Z12, Z16, Z5
+	VFMADD231PS  Z13, Z9, Z7
+	VORPS        Z10, Z2, Z2
+	VORPS        Z11, Z4, Z4
+	VORPS        Z12, Z6, Z6
+	VORPS        Z13, Z8, Z8
+l49:
+	LEAQ          (R11)(R8*4), R11
+	ADDQ          $+4, R10
+	ADDQ          $-1, R13
+	CMPQ          R13, $+1
+	JGE           l48
+	LEAQ          (AX)(DI*8), R8
+	LEAQ          (AX)(DI*4), DI
+	VEXTRACTF64X4 $0x01, Z1, Y9
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y9, Z9
+	VADDPD        12928(R8), Z1, Z1
+	VMOVUPS       Z1, 12928(R8)
+	VADDPD        12992(R8), Z9, Z9
+	VMOVUPS       Z9, 12992(R8)
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTPS2PD     Y3, Z3
+	VCVTPS2PD     Y1, Z1
+	VADDPD        13056(R8), Z3, Z3
+	VMOVUPS       Z3, 13056(R8)
+	VADDPD        13120(R8), Z1, Z1
+	VMOVUPS       Z1, 13120(R8)
+	VEXTRACTF64X4 $0x01, Z5, Y1
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y1, Z1
+	VADDPD        13184(R8), Z5, Z5
+	VMOVUPS       Z5, 13184(R8)
+	VADDPD        13248(R8), Z1, Z1
+	VMOVUPS       Z1, 13248(R8)
+	VEXTRACTF64X4 $0x01, Z7, Y1
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y1, Z1
+	VADDPD        13312(R8), Z7, Z7
+	VMOVUPS       Z7, 13312(R8)
+	VADDPD        13376(R8), Z1, Z1
+	VMOVUPS       Z1, 13376(R8)
+	VORPS         50368(DI), Z2, Z2
+	VMOVUPS       Z2, 50368(DI)
+	VORPS         50432(DI), Z4, Z4
+	VMOVUPS       Z4, 50432(DI)
+	VORPS         50496(DI), Z6, Z6
+	VMOVUPS       Z6, 50496(DI)
+	VORPS         50560(DI), Z8, Z8
+	VMOVUPS       Z8, 50560(DI)
+	ADDQ          $+64, DX
+	ADDQ          $-64, SI
+	CMPQ          SI, $+64
+	JGE           l47
+l50:
+	CMPQ SI, $+1
+	JLT  l53
+l51:
+	VPBROADCASTD SI, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	MOVQ         48(SP), DI
+	ADDQ         DX, DI
+	MOVQ         48(AX), R8
+	MOVQ         CX, R9
+	IMULQ        R8, R9
+	MOVQ         32(SP), R10
+	ADDQ         R10, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R9*4), R10
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(CX*4), R9
+	VBROADCASTSS 80(AX), Z1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVQ         BX, R11
+	SUBQ         CX, R11
+	MOVQ         $+16, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
+l52:
+	VBROADCASTSS  (R9), Z4
+	VANDPS        Z4, Z1, Z5
+	VPCMPEQD.BCST all00000000<>+0(SB), Z5, K2
+	VMOVUPS.Z     (R10), K1, Z5
+	VMAXPS        Z5, Z0, Z5
+	VMULPS        Z4, Z5, Z4
+	VFMADD213PS   Z2, Z5, Z4
+	VBLENDMPS     Z2, Z4, K2, Z2
+	VORPS         Z5, Z3, Z5
+	VBLENDMPS     Z3, Z5, K2, Z3
+	LEAQ          (R10)(R8*4), R10
+	ADDQ          $+4, R9
+	ADDQ          $-1, R11
+	CMPQ          R11, $+1
+	JGE           l52
+	LEAQ          (AX)(DI*8), R8
+	LEAQ          (AX)(DI*4), DI
+	VXORPS        X1, X1, X1
+	VBLENDMPS     Z2, Z1, K1, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y1
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y1, Z1
+	VADDPD        12928(R8), Z2, Z2
+	VMOVUPS       Z2, 12928(R8)
+	VADDPD        12992(R8), Z1, Z1
+	VMOVUPS       Z1, 12992(R8)
+	VXORPS        X1, X1, X1
+	VBLENDMPS     Z3, Z1, K1, Z3
+	VORPS         50368(DI), Z3, Z3
+	VMOVUPS       Z3, 50368(DI)
+	ADDQ          $+16, DX
+	ADDQ          $-16, SI
+	CMPQ          SI, $+1
+	JGE           l51
+l53:
+	ADDQ $+16, CX
+	CMPQ CX, BX
+	JLT  l46
+l54:
+	MOVQ  32(AX), BX
+	MOVQ  48(AX), CX
+	IMULQ CX, BX
+	MOVQ  32(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 32(SP)
+	MOVQ  32(AX), BX
+	MOVQ  40(SP), CX
+	LEAQ  (CX)(BX*4), CX
+	MOVQ  CX, 40(SP)
+	MOVQ  40(AX), BX
+	MOVQ  48(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 48(SP)
+	MOVQ  24(SP), BX
+	ADDQ  $-1, BX
+	MOVQ  BX, 24(SP)
+	CMPQ  BX, $+1
+	JGE   l42
+l55:
+	VZEROUPPER
+	RET
+l56:
+	MOVQ 96(AX), BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	SUBQ CX, BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	MOVQ 40(AX), DX
+l57:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Z0
+	VADDPD  (CX), Z0, Z0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l57
+	MOVQ    AX, CX
+	ADDQ    $+50368, CX
+	MOVQ    40(AX), DX
+l58:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Z0
+	VORPS   (CX), Z0, Z0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-16, DX
+	CMPQ    DX, $+1
+	JGE     l58
+	VZEROUPPER
+	RET
+	JMP     l1
+l59:
+	LEAQ         (AX)(CX*8), DI
+	VBROADCASTSD 12928(DI), Z2
+	VADDPD       Z2, Z1, Z1
+	LEAQ         (AX)(CX*4), DI
+	VBROADCASTSS 50368(DI), Z2
+	VORPS        Z2, Z3, Z3
+	JMP          l12
+l60:
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Z3
+	VADDPD       Z3, Z2, Z2
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 50368(R8), Z3
+	VORPS        Z3, Z4, Z4
+	JMP          l25
+
+// func flooredPowers3AVX2(args *struct{})
+TEXT ·flooredPowers3AVX2(SB), $488-8
+	MOVQ args+0(FP), AX
+	LEAQ 104(SP), R14
+	ANDQ $-32, R14
+	MOVQ 96(AX), BX
+	CMPQ BX, $+0
+	JNE  l56
+l1:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l27
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l14
+	VBROADCASTSS 112(AX), Y0
+	MOVQ         $+0, BX
+	MOVQ         $+0, CX
+	MOVQ         64(AX), DX
+	MOVQ         24(AX), SI
+	CMPQ         SI, $+1
+	JLT          l13
+l2:
+	MOVQ    32(AX), DI
+	CMPQ    DX, $+0
+	JEQ     l3
+	MOVLQSX (DX), DI
+	ADDQ    $+4, DX
+l3:
+	MOVQ    (AX), R8
+	LEAQ    (R8)(BX*4), R8
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, (R14)
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 352(R14)
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	CMPQ    DI, $+1
+	JLT     l11
+l4:
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	MOVQ    DI, R9
+	MOVQ    $+512, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	CMPQ    R9, $+64
+	JLT     l6
+l5:
+	VMAXPS      (R8), Y0, Y7
+	VMAXPS      32(R8), Y0, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMULPS      Y7, Y9, Y9
+	VMULPS      Y8, Y10, Y10
+	VMAXPS      64(R8), Y0, Y11
+	VMAXPS      96(R8), Y0, Y12
+	VMULPS      Y11, Y11, Y13
+	VMULPS      Y12, Y12, Y14
+	VFMADD231PS Y11, Y13, Y9
+	VORPS       Y11, Y7, Y11
+	VFMADD231PS Y12, Y14, Y10
+	VORPS       Y12, Y8, Y12
+	VMAXPS      128(R8), Y0, Y7
+	VMAXPS      160(R8), Y0, Y8
+	VMULPS      Y7, Y7, Y13
+	VMULPS      Y8, Y8, Y14
+	VFMADD231PS Y7, Y13, Y9
+	VORPS       Y7, Y11, Y7
+	VFMADD231PS Y8, Y14, Y10
+	VORPS       Y8, Y12, Y8
+	VMAXPS      192(R8), Y0, Y11
+	VMAXPS      224(R8), Y0, Y12
+	VMULPS      Y11, Y11, Y13
+	VMULPS      Y12, Y12, Y14
+	VFMADD231PS Y11, Y13, Y9
+	VORPS       Y11, Y7, Y11
+	VFMADD231PS Y12, Y14, Y10
+	VORPS       Y12, Y8, Y12
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	VADDPS      Y9, Y5, Y5
+	VORPS       Y11, Y3, Y3
+	VADDPS      Y10, Y6, Y6
+	VORPS       Y12, Y4, Y4
+	CMPQ        R9, $+64
+	JGE         l5
+l6:
+	CMPQ    R9, $+1
+	JLT     l10
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	MOVQ    $+64, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	CMPQ    R9, $+16
+	JLT     l8
+l7:
+	VMAXPS      (R8), Y0, Y11
+	VMAXPS      32(R8), Y0, Y12
+	VMULPS      Y11, Y11, Y13
+	VMULPS      Y12, Y12, Y14
+	VFMADD231PS Y11, Y13, Y7
+	VORPS       Y11, Y8, Y8
+	VFMADD231PS Y12, Y14, Y9
+	VORPS       Y12, Y10, Y10
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
+	CMPQ        R9, $+16
+	JGE         l7
+l8:
+	CMPQ         R9, $+1
+	JLT          l9
+	VMOVD        R9, X11
+	VPBROADCASTD X11, Y11
+	VMOVD        R9, X12
+	VPCMPGTD     table62d92931<>+0(SB), Y11, Y11
+	VPBROADCASTD X12, Y12
+	VPCMPGTD     table724c9484<>+0(SB), Y12, Y12
+	VMASKMOVPS   (R8), Y11, Y13
+	VMASKMOVPS   32(R8), Y12, Y14
+	VMOVUPS      Y14, 320(R14)
+	VMAXPS       Y13, Y0, Y13
+	VMULPS       Y13, Y13, Y14
+	VMOVUPS      Y14, 32(R14)
+	VMAXPS       320(R14), Y0, Y14
+	VMULPS       Y14, Y14, Y15
+	VMOVUPS      Y15, 64(R14)
+	VMOVUPS      32(R14), Y15
+	VFMADD213PS  Y7, Y13, Y15
+	VMOVUPS      Y15, 96(R14)
+	VBLENDVPS    Y11, Y15, Y7, Y7
+	VORPS        Y13, Y8, Y13
+	VBLENDVPS    Y11, Y13, Y8, Y8
+	VMOVUPS      64(R14), Y11
+	VFMADD213PS  Y9, Y14, Y11
+	VBLENDVPS    Y12, Y11, Y9, Y9
+	VORPS        Y14, Y10, Y14
+	VBLENDVPS    Y12, Y14, Y10, Y10
+l9:
+	VADDPS Y7, Y5, Y5
+	VORPS  Y8, Y3, Y3
+	VADDPS Y9, Y6, Y6
+	VORPS  Y10, Y4, Y4
+l10:
+	VEXTRACTF128 $0x01, Y5, X7
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X7, Y7
+	VADDPD       Y5, Y1, Y1
+	VMOVUPS      (R14), Y5
+	VADDPD       Y7, Y5, Y5
+	VMOVUPS      Y5, (R14)
+	VEXTRACTF128 $0x01, Y6, X5
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X5, Y5
+	VADDPD       Y6, Y2, Y2
+	VMOVUPS      352(R14), Y6
+	VADDPD       Y5, Y6, Y6
+	VMOVUPS      Y6, 352(R14)
+	ADDQ         $-512, DI
+	CMPQ         DI, $+1
+	JGE          l4
+l11:
+	VADDPD     Y2, Y1, Y2
+	VMOVUPS    (R14), Y1
+	VADDPD     352(R14), Y1, Y1
+	VADDPD     Y1, Y2, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y2
+	VADDPD     Y2, Y1, Y2
+	VPERMILPS  $0x4e, Y2, Y1
+	VADDPD     Y1, Y2, Y1
+	VORPS      Y4, Y3, Y4
+	VPERM2F128 $0x01, Y4, Y4, Y2
+	VORPS      Y2, Y4, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VORPS      Y3, Y2, Y3
+	VPERMILPS  $0xb1, Y3, Y2
+	VORPS      Y2, Y3, Y2
+	MOVBQZX    88(AX), DI
+	CMPQ       DI, $+0
+	JNE        l59
+l12:
+	LEAQ   (AX)(CX*8), DI
+	VMOVSD X1, 12928(DI)
+	LEAQ   (AX)(CX*4), DI
+	VMOVSS X2, 50368(DI)
+	MOVQ   32(AX), DI
+	MOVQ   48(AX), R8
+	IMULQ  R8, DI
+	ADDQ   DI, BX
+	MOVQ   40(AX), DI
+	ADDQ   DI, CX
+	ADDQ   $-1, SI
+	CMPQ   SI, $+1
+	JGE    l2
+l13:
+	JMP l26
+l14:
+	VBROADCASTSS 112(AX), Y0
+	VBROADCASTSS 80(AX), Y1
+	MOVQ         $+0, BX
+	MOVQ         72(AX), CX
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
+	JLT          l26
+l15:
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
+	JEQ     l16
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
+l16:
+	MOVQ    (AX), R9
+	LEAQ    (R9)(BX*4), R9
+	MOVQ    CX, R10
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 192(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 128(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 224(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 160(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 256(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 288(R14)
+	CMPQ    R8, $+1
+	JLT     l24
+l17:
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVQ    R8, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+64
+	JLT     l19
+l18:
+	VMOVUPS     (R10), Y4
+	VMOVUPS     32(R10), Y5
+	VANDPS      Y4, Y1, Y6
+	VANDPS      Y5, Y1, Y7
+	VPCMPEQD    all00000000<>+0(SB), Y6, Y6
+	VPCMPEQD    all00000000<>+0(SB), Y7, Y7
+	VMAXPS      (R9), Y0, Y8
+	VMAXPS      32(R9), Y0, Y9
+	VMULPS      Y8, Y8, Y10
+	VMULPS      Y9, Y9, Y11
+	VMULPS      Y4, Y10, Y4
+	VMULPS      Y5, Y11, Y5
+	VMULPS      Y8, Y4, Y4
+	VBLENDVPS   Y6, all00000000<>+0(SB), Y4, Y4
+	VBLENDVPS   Y6, all00000000<>+0(SB), Y8, Y6
+	VMULPS      Y9, Y5, Y5
+	VBLENDVPS   Y7, all00000000<>+0(SB), Y5, Y5
+	VBLENDVPS   Y7, all00000000<>+0(SB), Y9, Y7
+	VMOVUPS     64(R10), Y8
+	VMOVUPS     96(R10), Y9
+	VANDPS      Y8, Y1, Y10
+	VANDPS      Y9, Y1, Y11
+	VPCMPEQD    all00000000<>+0(SB), Y10, Y10
+	VPCMPEQD    all00000000<>+0(SB), Y11, Y11
+	VMAXPS      64(R9), Y0, Y12
+	VMAXPS      96(R9), Y0, Y13
+	VMULPS      Y12, Y12, Y14
+	VMULPS      Y13, Y13, Y15
+	VMULPS      Y8, Y14, Y8
+	VMULPS      Y9, Y15, Y9
+	VFMADD213PS Y4, Y12, Y8
+	VBLENDVPS   Y10, Y4, Y8, Y4
+	VORPS       Y12, Y6, Y12
+	VBLENDVPS   Y10, Y6, Y12, Y10
+	VFMADD213PS Y5, Y13, Y9
+	VBLENDVPS   Y11, Y5, Y9, Y5
+	VORPS       Y13, Y7, Y13
+	VBLENDVPS   Y11, Y7, Y13, Y11
+	VMOVUPS     128(R10), Y6
+	VMOVUPS     160(R10), Y7
+	VANDPS      Y6, Y1, Y8
+	VANDPS      Y7, Y1, Y9
+	VPCMPEQD    all00000000<>+0(SB), Y8, Y8
+	VPCMPEQD    all00000000<>+0(SB), Y9, Y9
+	VMAXPS      128(R9), Y0, Y12
+	VMAXPS      160(R9), Y0, Y13
+	VMULPS      Y12, Y12, Y14
+	VMULPS      Y13, Y13, Y15
+	VMULPS      Y6, Y14, Y6
+	VMULPS      Y7, Y15, Y7
+	VFMADD213PS Y4, Y12, Y6
+	VBLENDVPS   Y8, Y4, Y6, Y4
+	VORPS       Y12, Y10, Y12
+	VBLENDVPS   Y8, Y10, Y12, Y8
+	VFMADD213PS Y5, Y13, Y7
+	VBLENDVPS   Y9, Y5, Y7, Y5
+	VORPS       Y13, Y11, Y13
+	VBLENDVPS   Y9, Y11, Y13, Y9
+	VMOVUPS     192(R10), Y6
+	VMOVUPS     224(R10), Y7
+	VANDPS      Y6, Y1, Y10
+	VANDPS      Y7, Y1, Y11
+	VPCMPEQD    all00000000<>+0(SB), Y10, Y10
+	VPCMPEQD    all00000000<>+0(SB), Y11, Y11
+	VMAXPS      192(R9), Y0, Y12
+	VMAXPS      224(R9), Y0, Y13
+	VMULPS      Y12, Y12, Y14
+	VMULPS      Y13, Y13, Y15
+	VMULPS      Y6, Y14, Y6
+	VMULPS      Y7, Y15, Y7
+	VFMADD213PS Y4, Y12, Y6
+	VBLENDVPS   Y10, Y4, Y6, Y4
+	VORPS       Y12, Y8, Y12
+	VBLENDVPS   Y10, Y8, Y12, Y10
+	VFMADD213PS Y5, Y13, Y7
+	VBLENDVPS   Y11, Y5, Y7, Y5
+	VORPS       Y13, Y9, Y13
+	VBLENDVPS   Y11, Y9, Y13, Y11
+	ADDQ        $+256, R9
+	ADDQ        $+256, R10
+	ADDQ        $-64, R11
+	VADDPS      Y4, Y2, Y2
+	VMOVUPS     256(R14), Y4
+	VORPS       Y10, Y4, Y4
+	VMOVUPS     Y4, 256(R14)
+	VADDPS      Y5, Y3, Y3
+	VMOVUPS     288(R14), Y4
+	VORPS       Y11, Y4, Y4
+	VMOVUPS     Y4, 288(R14)
+	CMPQ        R11, $+64
+	JGE         l18
+l19:
+	CMPQ    R11, $+1
+	JLT     l23
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
+	JLT     l21
+l20:
+	VMOVUPS     (R10), Y8
+	VMOVUPS     32(R10), Y9
+	VANDPS      Y8, Y1, Y10
+	VANDPS      Y9, Y1, Y11
+	VPCMPEQD    all00000000<>+0(SB), Y10, Y10
+	VPCMPEQD    all00000000<>+0(SB), Y11, Y11
+	VMAXPS      (R9), Y0, Y12
+	VMAXPS      32(R9), Y0, Y13
+	VMULPS      Y12, Y12, Y14
+	VMULPS      Y13, Y13, Y15
+	VMULPS      Y8, Y14, Y8
+	VMULPS      Y9, Y15, Y9
+	VFMADD213PS Y4, Y12, Y8
+	VBLENDVPS   Y10, Y4, Y8, Y4
+	VORPS       Y12, Y5, Y12
+	VBLENDVPS   Y10, Y5, Y12, Y5
+	VFMADD213PS Y6, Y13, Y9
+	VBLENDVPS   Y11, Y6, Y9, Y6
+	VORPS       Y13, Y7, Y13
+	VBLENDVPS   Y11, Y7, Y13, Y7
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $-16, R11
+	CMPQ        R11, $+16
+	JGE         l20
+l21:
+	CMPQ         R11, $+1
+	JLT          l22
+	VMOVD        R11, X8
+	VPBROADCASTD X8, Y8
+	VMOVD        R11, X9
+	VPCMPGTD     table62d92931<>+0(SB), Y8, Y8
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     table724c9484<>+0(SB), Y9, Y9
+	VMASKMOVPS   (R10), Y8, Y10
+	VANDPS       Y10, Y1, Y11
+	VMASKMOVPS   32(R10), Y9, Y12
+	VPCMPEQD     all00000000<>+0(SB), Y11, Y11
+	VANDPS       Y12, Y1, Y13
+	VMASKMOVPS   (R9), Y8, Y8
+	VPCMPEQD     all00000000<>+0(SB), Y13, Y13
+	VMASKMOVPS   32(R9), Y9, Y9
+	VMAXPS       Y8, Y0, Y8
+	VMULPS       Y8, Y8, Y14
+	VMAXPS       Y9, Y0, Y9
+	VMULPS       Y10, Y14, Y10
+	VMULPS       Y9, Y9, Y14
+	VMULPS       Y12, Y14, Y12
+	VFMADD213PS  Y4, Y8, Y10
+	VBLENDVPS    Y11, Y4, Y10, Y4
+	VORPS        Y8, Y5, Y8
+	VBLENDVPS    Y11, Y5, Y8, Y5
+	VFMADD213PS  Y6, Y9, Y12
+	VBLENDVPS    Y13, Y6, Y12, Y6
+	VORPS        Y9, Y7, Y9
+	VBLENDVPS    Y13, Y7, Y9, Y7
+l22:
+	VADDPS  Y4, Y2, Y2
+	VMOVUPS 256(R14), Y4
+	VORPS   Y5, Y4, Y4
+	VMOVUPS Y4, 256(R14)
+	VADDPS  Y6, Y3, Y3
+	VMOVUPS 288(R14), Y4
+	VORPS   Y7, Y4, Y4
+	VMOVUPS Y4, 288(R14)
+l23:
+	VEXTRACTF128 $0x01, Y2, X4
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      192(R14), Y5
+	VADDPD       Y2, Y5, Y5
+	VMOVUPS      Y5, 192(R14)
+	VMOVUPS      128(R14), Y2
+	VADDPD       Y4, Y2, Y2
+	VMOVUPS      Y2, 128(R14)
+	VEXTRACTF128 $0x01, Y3, X2
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      224(R14), Y4
+	VADDPD       Y3, Y4, Y4
+	VMOVUPS      Y4, 224(R14)
+	VMOVUPS      160(R14), Y3
+	VADDPD       Y2, Y3, Y3
+	VMOVUPS      Y3, 160(R14)
+	ADDQ         $-512, R8
+	CMPQ         R8, $+1
+	JGE          l17
+l24:
+	VMOVUPS    192(R14), Y2
+	VADDPD     224(R14), Y2, Y2
+	VMOVUPS    128(R14), Y3
+	VADDPD     160(R14), Y3, Y3
+	VADDPD     Y3, Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y2
+	VADDPD     Y2, Y3, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VADDPD     Y3, Y2, Y3
+	VMOVUPS    256(R14), Y2
+	VORPS      288(R14), Y2, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y4
+	VORPS      Y4, Y2, Y4
+	VPERMILPS  $0x4e, Y4, Y2
+	VORPS      Y2, Y4, Y2
+	VPERMILPS  $0xb1, Y2, Y4
+	VORPS      Y4, Y2, Y4
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
+	JNE        l60
+l25:
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X3, 12928(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X4, 50368(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, BX
+	MOVQ   32(AX), R8
+	LEAQ   (CX)(R8*4), CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l15
+l26:
+	JMP l55
+l27:
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l41
+	VBROADCASTSS 112(AX), Y0
+	MOVQ         $+0, BX
+	MOVQ         BX, 56(SP)
+	MOVQ         $+0, BX
+	MOVQ         64(AX), CX
+	MOVQ         CX, (SP)
+	MOVQ         24(AX), CX
+	MOVQ         CX, 8(SP)
+	CMPQ         CX, $+1
+	JLT          l40
+l28:
+	MOVQ    32(AX), CX
+	MOVQ    (SP), DX
+	CMPQ    DX, $+0
+	JEQ     l29
+	MOVLQSX (DX), CX
+	ADDQ    $+4, DX
+	MOVQ    DX, (SP)
+l29:
+	MOVBQZX 88(AX), DX
+	CMPQ    DX, $+0
+	JNE     l31
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+l30:
+	MOVQ    BX, DI
+	ADDQ    DX, DI
+	LEAQ    (AX)(DI*8), R8
+	LEAQ    (AX)(DI*4), DI
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 12928(R8)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 12960(R8)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 50368(DI)
+	ADDQ    $+8, DX
+	CMPQ    DX, SI
+	JLT     l30
+l31:
+	MOVQ $+0, DX
+	CMPQ DX, CX
+	JGE  l39
+l32:
+	MOVQ $+0, SI
+	MOVQ 40(AX), DI
+	CMPQ DI, $+32
+	JLT  l35
+l33:
+	MOVQ    BX, R8
+	ADDQ    SI, R8
+	MOVQ    48(AX), R9
+	MOVQ    56(AX), R10
+	MOVQ    DX, R11
+	IMULQ   R9, R11
+	MOVQ    56(SP), R12
+	ADDQ    R12, R11
+	ADDQ    SI, R11
+	MOVQ    (AX), R12
+	LEAQ    (R12)(R11*4), R12
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	MOVQ    CX, R11
+	SUBQ    DX, R11
+	MOVQ    $+16, R13
+	CMPQ    R11, R13
+	CMOVQGT R13, R11
+l34:
+	LEAQ         (R12)(R10*4), R13
+	PREFETCHT0   (R13)
+	VMAXPS       32(R12), Y0, Y9
+	VMAXPS       (R12), Y0, Y10
+	VMULPS       Y9, Y9, Y11
+	VMULPS       Y10, Y10, Y12
+	VFMADD231PS  Y9, Y11, Y3
+	VFMADD231PS  Y10, Y12, Y1
+	VORPS        Y9, Y4, Y4
+	VORPS        Y10, Y2, Y2
+	PREFETCHT0   64(R13)
+	VMAXPS       96(R12), Y0, Y9
+	VMAXPS       64(R12), Y0, Y10
+	VMULPS       Y9, Y9, Y11
+	VMULPS       Y10, Y10, Y12
+	VFMADD231PS  Y9, Y11, Y7
+	VFMADD231PS  Y10, Y12, Y5
+	VORPS        Y9, Y8, Y8
+	VORPS        Y10, Y6, Y6
+	LEAQ         (R12)(R9*4), R12
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l34
+	LEAQ         (AX)(R8*8), R9
+	LEAQ         (AX)(R8*4), R8
+	VEXTRACTF128 $0x01, Y1, X9
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X9, Y9
+	VADDPD       12928(R9), Y1, Y1
+	VMOVUPS      Y1, 12928(R9)
+	VADDPD       12960(R9), Y9, Y9
+	VMOVUPS      Y9, 12960(R9)
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X1, Y1
+	VADDPD       12992(R9), Y3, Y3
+	VMOVUPS      Y3, 12992(R9)
+	VADDPD       13024(R9), Y1, Y1
+	VMOVUPS      Y1, 13024(R9)
+	VEXTRACTF128 $0x01, Y5, X1
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X1, Y1
+	VADDPD       13056(R9), Y5, Y5
+	VMOVUPS      Y5, 13056(R9)
+	VADDPD       13088(R9), Y1, Y1
+	VMOVUPS      Y1, 13088(R9)
+	VEXTRACTF128 $0x01, Y7, X1
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X1, Y1
+	VADDPD       13120(R9), Y7, Y7
+	VMOVUPS      Y7, 13120(R9)
+	VADDPD       13152(R9), Y1, Y1
+	VMOVUPS      Y1, 13152(R9)
+	VORPS        50368(R8), Y2, Y2
+	VMOVUPS      Y2, 50368(R8)
+	VORPS        50400(R8), Y4, Y4
+	VMOVUPS      Y4, 50400(R8)
+	VORPS        50432(R8), Y6, Y6
+	VMOVUPS      Y6, 50432(R8)
+	VORPS        50464(R8), Y8, Y8
+	VMOVUPS      Y8, 50464(R8)
+	ADDQ         $+32, SI
+	ADDQ         $-32, DI
+	CMPQ         DI, $+32
+	JGE          l33
+l35:
+	CMPQ DI, $+1
+	JLT  l38
+l36:
+	VMOVD        DI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	MOVQ         BX, R8
+	ADDQ         SI, R8
+	MOVQ         48(AX), R9
+	MOVQ         DX, R10
+	IMULQ        R9, R10
+	MOVQ         56(SP), R11
+	ADDQ         R11, R10
+	ADDQ         SI, R10
+	MOVQ         (AX), R11
+	LEAQ         (R11)(R10*4), R11
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVQ         CX, R10
+	SUBQ         DX, R10
+	MOVQ         $+16, R12
+	CMPQ         R10, R12
+	CMOVQGT      R12, R10
+l37:
+	VMASKMOVPS   (R11), Y1, Y4
+	VMAXPS       Y4, Y0, Y4
+	VMULPS       Y4, Y4, Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VORPS        Y4, Y3, Y3
+	LEAQ         (R11)(R9*4), R11
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l37
+	LEAQ         (AX)(R8*8), R9
+	LEAQ         (AX)(R8*4), R8
+	VXORPS       X4, X4, X4
+	VBLENDVPS    Y1, Y2, Y4, Y2
+	VEXTRACTF128 $0x01, Y2, X4
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X4, Y4
+	VADDPD       12928(R9), Y2, Y2
+	VMOVUPS      Y2, 12928(R9)
+	VADDPD       12960(R9), Y4, Y4
+	VMOVUPS      Y4, 12960(R9)
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VORPS        50368(R8), Y1, Y1
+	VMOVUPS      Y1, 50368(R8)
+	ADDQ         $+8, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+1
+	JGE          l36
+l38:
+	ADDQ $+16, DX
+	CMPQ DX, CX
+	JLT  l32
+l39:
+	MOVQ  32(AX), CX
+	MOVQ  48(AX), DX
+	IMULQ DX, CX
+	MOVQ  56(SP), DX
+	ADDQ  CX, DX
+	MOVQ  DX, 56(SP)
+	MOVQ  40(AX), CX
+	ADDQ  CX, BX
+	MOVQ  8(SP), CX
+	ADDQ  $-1, CX
+	MOVQ  CX, 8(SP)
+	CMPQ  CX, $+1
+	JGE   l28
+l40:
+	JMP l55
+l41:
+	VBROADCASTSS 112(AX), Y0
+	MOVQ         $+0, BX
+	MOVQ         BX, 32(SP)
+	MOVQ         72(AX), BX
+	MOVQ         BX, 40(SP)
+	MOVQ         $+0, BX
+	MOVQ         BX, 48(SP)
+	MOVQ         64(AX), BX
+	MOVQ         BX, 16(SP)
+	MOVQ         24(AX), BX
+	MOVQ         BX, 24(SP)
+	CMPQ         BX, $+1
+	JLT          l55
+l42:
+	MOVQ    32(AX), BX
+	MOVQ    BX, 64(SP)
+	MOVQ    16(SP), BX
+	CMPQ    BX, $+0
+	JEQ     l43
+	MOVLQSX (BX), CX
+	MOVQ    CX, 64(SP)
+	ADDQ    $+4, BX
+	MOVQ    BX, 16(SP)
+l43:
+	MOVBQZX 88(AX), BX
+	CMPQ    BX, $+0
+	JNE     l45
+	MOVQ    $+0, BX
+	MOVQ    40(AX), CX
+l44:
+	MOVQ    48(SP), DX
+	ADDQ    BX, DX
+	LEAQ    (AX)(DX*8), SI
+	LEAQ    (AX)(DX*4), DX
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 12928(SI)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 12960(SI)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 50368(DX)
+	ADDQ    $+8, BX
+	CMPQ    BX, CX
+	JLT     l44
+l45:
+	MOVQ $+0, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JGE  l54
+l46:
+	MOVQ $+0, CX
+	MOVQ 40(AX), DX
+	CMPQ DX, $+32
+	JLT  l50
+l47:
+	MOVQ    48(SP), SI
+	ADDQ    CX, SI
+	MOVQ    48(AX), DI
+	MOVQ    56(AX), R8
+	MOVQ    BX, R9
+	IMULQ   DI, R9
+	MOVQ    32(SP), R10
+	ADDQ    R10, R9
+	ADDQ    CX, R9
+	MOVQ    (AX), R10
+	LEAQ    (R10)(R9*4), R10
+	MOVQ    40(SP), R9
+	LEAQ    (R9)(BX*4), R9
+	MOVLQZX 80(AX), R11
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	MOVQ    64(SP), R12
+	SUBQ    BX, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l48:
+	MOVLQZX      (R9), R13
+	ANDQ         R11, R13
+	CMPQ         R13, $+0
+	JEQ          l49
+	VBROADCASTSS (R9), Y9
+	LEAQ         (R10)(R8*4), R13
+	PREFETCHT0   (R13)
+	VMAXPS       32(R10), Y0, Y10
+	VMAXPS       (R10), Y0, Y11
+	VMULPS       Y10, Y10, Y12
+	VMULPS       Y11, Y11, Y13
+	VMULPS       Y9, Y12, Y12
+	VMULPS       Y9, Y13, Y13
+	VFMADD231PS  Y10, Y12, Y3
+	VFMADD231PS  Y11, Y13, Y1
+	VORPS        Y10, Y4, Y4
+	VORPS        Y11, Y2, Y2
+	PREFETCHT0   64(R13)
+	VMAXPS       96(R10), Y0, Y10
+	VMAXPS       64(R10), Y0, Y11
+	VMULPS       Y10, Y10, Y12
+	VMULPS       Y11, Y11, Y13
+	VMULPS       Y9, Y12, Y12
+	VMULPS       Y9, Y13, Y9
+	VFMADD231PS  Y10, Y12, Y7
+	VFMADD231PS  Y11, Y9, Y5
+	VORPS        Y10, Y8, Y8
+	VORPS        Y11, Y6, Y6
+l49:
+	LEAQ         (R10)(DI*4), R10
+	ADDQ         $+4, R9
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l48
+	LEAQ         (AX)(SI*8), DI
+	LEAQ         (AX)(SI*4), SI
+	VEXTRACTF128 $0x01, Y1, X9
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X9, Y9
+	VADDPD       12928(DI), Y1, Y1
+	VMOVUPS      Y1, 12928(DI)
+	VADDPD       12960(DI), Y9, Y9
+	VMOVUPS      Y9, 12960(DI)
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X1, Y1
+	VADDPD       12992(DI), Y3, Y3
+	VMOVUPS      Y3, 12992(DI)
+	VADDPD       13024(DI), Y1, Y1
+	VMOVUPS      Y1, 13024(DI)
+	VEXTRACTF128 $0x01, Y5, X1
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X1, Y1
+	VADDPD       13056(DI), Y5, Y5
+	VMOVUPS      Y5, 13056(DI)
+	VADDPD       13088(DI), Y1, Y1
+	VMOVUPS      Y1, 13088(DI)
+	VEXTRACTF128 $0x01, Y7, X1
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X1, Y1
+	VADDPD       13120(DI), Y7, Y7
+	VMOVUPS      Y7, 13120(DI)
+	VADDPD       13152(DI), Y1, Y1
+	VMOVUPS      Y1, 13152(DI)
+	VORPS        50368(SI), Y2, Y2
+	VMOVUPS      Y2, 50368(SI)
+	VORPS        50400(SI), Y4, Y4
+	VMOVUPS      Y4, 50400(SI)
+	VORPS        50432(SI), Y6, Y6
+	VMOVUPS      Y6, 50432(SI)
+	VORPS        50464(SI), Y8, Y8
+	VMOVUPS      Y8, 50464(SI)
+	ADDQ         $+32, CX
+	ADDQ         $-32, DX
+	CMPQ         DX, $+32
+	JGE          l47
+l50:
+	CMPQ DX, $+1
+	JLT  l53
+l51:
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	MOVQ         48(SP), SI
+	ADDQ         CX, SI
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         32(SP), R9
+	ADDQ         R9, R8
+	ADDQ         CX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         40(SP), R8
+	LEAQ         (R8)(BX*4), R8
+	VBROADCASTSS 80(AX), Y2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	MOVQ         64(SP), R10
+	SUBQ         BX, R10
+	MOVQ         $+16, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
+l52:
+	VBROADCASTSS (R8), Y5
+	VANDPS       Y5, Y2, Y6
+	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
+	VMASKMOVPS   (R9), Y1, Y7
+	VMAXPS       Y7, Y0, Y7
+	VMULPS       Y7, Y7, Y8
+	VMULPS       Y5, Y8, Y5
+	VFMADD213PS  Y3, Y7, Y5
+	VBLENDVPS    Y6, Y3, Y5, Y3
+	VORPS        Y7, Y4, Y7
+	VBLENDVPS    Y6, Y4, Y7, Y4
+	LEAQ         (R9)(DI*4), R9
+	ADDQ         $+4, R8
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l52
+	LEAQ         (AX)(SI*8), DI
+	LEAQ         (AX)(SI*4), SI
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y1, Y3, Y2, Y3
+	VEXTRACTF128 $0x01, Y3, X2
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X2, Y2
+	VADDPD       12928(DI), Y3, Y3
+	VMOVUPS      Y3, 12928(DI)
+	VADDPD       12960(DI), Y2, Y2
+	VMOVUPS      Y2, 12960(DI)
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VORPS        50368(SI), Y1, Y1
+	VMOVUPS      Y1, 50368(SI)
+	ADDQ         $+8, CX
+	ADDQ         $-8, DX
+	CMPQ         DX, $+1
+	JGE          l51
+l53:
+	ADDQ $+16, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JLT  l46
+l54:
+	MOVQ  32(AX), BX
+	MOVQ  48(AX), CX
+	IMULQ CX, BX
+	MOVQ  32(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 32(SP)
+	MOVQ  32(AX), BX
+	MOVQ  40(SP), CX
+	LEAQ  (CX)(BX*4), CX
+	MOVQ  CX, 40(SP)
+	MOVQ  40(AX), BX
+	MOVQ  48(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 48(SP)
+	MOVQ  24(SP), BX
+	ADDQ  $-1, BX
+	MOVQ  BX, 24(SP)
+	CMPQ  BX, $+1
+	JGE   l42
+l55:
+	VZEROUPPER
+	RET
+l56:
+	MOVQ 96(AX), BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	SUBQ CX, BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	MOVQ 40(AX), DX
+l57:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Y0
+	VADDPD  (CX), Y0, Y0
+	VMOVUPS Y0, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+1
+	JGE     l57
+	MOVQ    AX, CX
+	ADDQ    $+50368, CX
+	MOVQ    40(AX), DX
+l58:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Y0
+	VORPS   (CX), Y0, Y0
+	VMOVUPS Y0, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l58
+	VZEROUPPER
+	RET
+	JMP     l1
+l59:
+	LEAQ         (AX)(CX*8), DI
+	VBROADCASTSD 12928(DI), Y3
+	VADDPD       Y3, Y1, Y1
+	LEAQ         (AX)(CX*4), DI
+	VBROADCASTSS 50368(DI), Y3
+	VORPS        Y3, Y2, Y2
+	JMP          l12
+l60:
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Y2
+	VADDPD       Y2, Y3, Y3
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 50368(R8), Y2
+	VORPS        Y2, Y4, Y4
+	JMP          l25
+
+// func flooredPowers3AVX512(args *struct{})
+TEXT ·flooredPowers3AVX512(SB), $56-8
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), BX
+	CMPQ BX, $+0
+	JNE  l56
+l1:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l27
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l14
+	VBROADCASTSS 112(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         $+0, CX
+	MOVQ         64(AX), DX
+	MOVQ         24(AX), SI
+	CMPQ         SI, $+1
+	JLT          l13
+l2:
+	MOVQ    32(AX), DI
+	CMPQ    DX, $+0
+	JEQ     l3
+	MOVLQSX (DX), DI
+	ADDQ    $+4, DX
+l3:
+	MOVQ   (AX), R8
+	LEAQ   (R8)(BX*4), R8
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	CMPQ   DI, $+1
+	JLT    l11
+l4:
+	VXORPS  X4, X4, X4
+	MOVQ    DI, R9
+	MOVQ    $+512, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	CMPQ    R9, $+64
+	JLT     l6
+l5:
+	VMAXPS      (R8), Z0, Z5
+	VMAXPS      64(R8), Z0, Z6
+	VMAXPS      128(R8), Z0, Z7
+	VMAXPS      192(R8), Z0, Z8
+	VMULPS      Z5, Z5, Z9
+	VMULPS      Z6, Z6, Z10
+	VMULPS      Z7, Z7, Z11
+	VMULPS      Z8, Z8, Z12
+	VMULPS      Z5, Z9, Z9
+	VFMADD231PS Z6, Z10, Z9
+	VORPS       Z6, Z5, Z6
+	VFMADD231PS Z7, Z11, Z9
+	VORPS       Z7, Z6, Z7
+	VFMADD231PS Z8, Z12, Z9
+	VORPS       Z8, Z7, Z8
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	VADDPS      Z9, Z4, Z4
+	VORPS       Z8, Z3, Z3
+	CMPQ        R9, $+64
+	JGE         l5
+l6:
+	CMPQ    R9, $+1
+	JLT     l10
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	MOVQ    $+64, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	CMPQ    R9, $+16
+	JLT     l8
+l7:
+	VMAXPS      (R8), Z0, Z7
+	VMULPS      Z7, Z7, Z8
+	VFMADD231PS Z7, Z8, Z5
+	VORPS       Z7, Z6, Z6
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
+	CMPQ        R9, $+16
+	JGE         l7
+l8:
+	CMPQ         R9, $+1
+	JLT          l9
+	VPBROADCASTD R9, Z7
+	VPCMPGTD     table27233ebd<>+0(SB), Z7, K1
+	VMOVUPS.Z    (R8), K1, Z7
+	VMAXPS       Z7, Z0, Z7
+	VMULPS       Z7, Z7, Z8
+	VFMADD213PS  Z5, Z7, Z8
+	VBLENDMPS    Z8, Z5, K1, Z5
+	VORPS        Z7, Z6, Z7
+	VBLENDMPS    Z7, Z6, K1, Z6
+l9:
+	VADDPS Z5, Z4, Z4
+	VORPS  Z6, Z3, Z3
+l10:
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+	VADDPD        Z4, Z1, Z1
+	VADDPD        Z5, Z2, Z2
+	ADDQ          $-512, DI
+	CMPQ          DI, $+1
+	JGE           l4
+l11:
+	VADDPD     Z2, Z1, Z2
+	VSHUFF32X4 $0x4e, Z2, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z2
+	VADDPD     Z2, Z1, Z2
+	VPERMILPS  $0x4e, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	VSHUFF32X4 $0x4e, Z3, Z3, Z2
+	VORPS      Z2, Z3, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z3
+	VORPS      Z3, Z2, Z3
+	VPERMILPS  $0x4e, Z3, Z2
+	VORPS      Z2, Z3, Z2
+	VPERMILPS  $0xb1, Z2, Z3
+	VORPS      Z3, Z2, Z3
+	MOVBQZX    88(AX), DI
+	CMPQ       DI, $+0
+	JNE        l59
+l12:
+	LEAQ   (AX)(CX*8), DI
+	VMOVSD X1, 12928(DI)
+	LEAQ   (AX)(CX*4), DI
+	VMOVSS X3, 50368(DI)
+	MOVQ   32(AX), DI
+	MOVQ   48(AX), R8
+	IMULQ  R8, DI
+	ADDQ   DI, BX
+	MOVQ   40(AX), DI
+	ADDQ   DI, CX
+	ADDQ   $-1, SI
+	CMPQ   SI, $+1
+	JGE    l2
+l13:
+	JMP l26
+l14:
+	VBROADCASTSS 112(AX), Z0
+	VBROADCASTSS 80(AX), Z1
+	MOVQ         $+0, BX
+	MOVQ         72(AX), CX
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
+	JLT          l26
+l15:
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
+	JEQ     l16
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
+l16:
+	MOVQ   (AX), R9
+	LEAQ   (R9)(BX*4), R9
+	MOVQ   CX, R10
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	CMPQ   R8, $+1
+	JLT    l24
+l17:
+	VXORPS  X5, X5, X5
+	MOVQ    R8, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+64
+	JLT     l19
+l18:
+	VMOVUPS        (R10), Z6
+	VMOVUPS        64(R10), Z7
+	VMOVUPS        128(R10), Z8
+	VMOVUPS        192(R10), Z9
+	VANDPS         Z6, Z1, Z10
+	VANDPS         Z7, Z1, Z11
+	VANDPS         Z8, Z1, Z12
+	VANDPS         Z9, Z1, Z13
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z10, K1
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z11, K2
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z12, K3
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z13, K4
+	VMAXPS         (R9), Z0, Z10
+	VMAXPS         64(R9), Z0, Z11
+	VMAXPS         128(R9), Z0, Z12
+	VMAXPS         192(R9), Z0, Z13
+	VMULPS         Z10, Z10, Z14
+	VMULPS         Z11, Z11, Z15
+	VMULPS         Z12, Z12, Z16
+	VMULPS         Z13, Z13, Z17
+	VMULPS         Z6, Z14, Z6
+	VMULPS         Z7, Z15, Z7
+	VMULPS         Z8, Z16, Z8
+	VMULPS         Z9, Z17, Z9
+	VMULPS         Z10, Z6, Z6
+	VBLENDMPS.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VBLENDMPS.BCST all00000000<>+0(SB), Z10, K1, Z10
+	VFMADD213PS    Z6, Z11, Z7
+	VBLENDMPS      Z6, Z7, K2, Z6
+	VORPS          Z11, Z10, Z11
+	VBLENDMPS      Z10, Z11, K2, Z10
+	VFMADD213PS    Z6, Z12, Z8
+	VBLENDMPS      Z6, Z8, K3, Z6
+	VORPS          Z12, Z10, Z12
+	VBLENDMPS      Z10, Z12, K3, Z10
+	VFMADD213PS    Z6, Z13, Z9
+	VBLENDMPS      Z6, Z9, K4, Z6
+	VORPS          Z13, Z10, Z13
+	VBLENDMPS      Z10, Z13, K4, Z10
+	ADDQ           $+256, R9
+	ADDQ           $+256, R10
+	ADDQ           $-64, R11
+	VADDPS         Z6, Z5, Z5
+	VORPS          Z10, Z4, Z4
+	CMPQ           R11, $+64
+	JGE            l18
+l19:
+	CMPQ    R11, $+1
+	JLT     l23
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
+	JLT     l21
+l20:
+	VMOVUPS       (R10), Z8
+	VANDPS        Z8, Z1, Z9
+	VPCMPEQD.BCST all00000000<>+0(SB), Z9, K1
+	VMAXPS        (R9), Z0, Z9
+	VMULPS        Z9, Z9, Z10
+	VMULPS        Z8, Z10, Z8
+	VFMADD213PS   Z6, Z9, Z8
+	VBLENDMPS     Z6, Z8, K1, Z6
+	VORPS         Z9, Z7, Z9
+	VBLENDMPS     Z7, Z9, K1, Z7
+	ADDQ          $+64, R9
+	ADDQ          $+64, R10
+	ADDQ          $-16, R11
+	CMPQ          R11, $+16
+	JGE           l20
+l21:
+	CMPQ          R11, $+1
+	JLT           l22
+	VPBROADCASTD  R11, Z8
+	VPCMPGTD      table27233ebd<>+0(SB), Z8, K1
+	VMOVUPS.Z     (R10), K1, Z8
+	VANDPS        Z8, Z1, Z9
+	VPCMPEQD.BCST all00000000<>+0(SB), Z9, K2
+	VMOVUPS.Z     (R9), K1, Z9
+	VMAXPS        Z9, Z0, Z9
+	VMULPS        Z9, Z9, Z10
+	VMULPS        Z8, Z10, Z8
+	VFMADD213PS   Z6, Z9, Z8
+	VBLENDMPS     Z6, Z8, K2, Z6
+	VORPS         Z9, Z7, Z9
+	VBLENDMPS     Z7, Z9, K2, Z7
+l22:
+	VADDPS Z6, Z5, Z5
+	VORPS  Z7, Z4, Z4
+l23:
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y6, Z6
+	VADDPD        Z5, Z2, Z2
+	VADDPD        Z6, Z3, Z3
+	ADDQ          $-512, R8
+	CMPQ          R8, $+1
+	JGE           l17
+l24:
+	VADDPD     Z3, Z2, Z3
+	VSHUFF32X4 $0x4e, Z3, Z3, Z2
+	VADDPD     Z2, Z3, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z3
+	VADDPD     Z3, Z2, Z3
+	VPERMILPS  $0x4e, Z3, Z2
+	VADDPD     Z2, Z3, Z2
+	VSHUFF32X4 $0x4e, Z4, Z4, Z3
+	VORPS      Z3, Z4, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z4
+	VORPS      Z4, Z3, Z4
+	VPERMILPS  $0x4e, Z4, Z3
+	VORPS      Z3, Z4, Z3
+	VPERMILPS  $0xb1, Z3, Z4
+	VORPS      Z4, Z3, Z4
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
+	JNE        l60
+l25:
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X2, 12928(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X4, 50368(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, BX
+	MOVQ   32(AX), R8
+	LEAQ   (CX)(R8*4), CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l15
+l26:
+	JMP l55
+l27:
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l41
+	VBROADCASTSS 112(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         $+0, CX
+	MOVQ         64(AX), DX
+	MOVQ         DX, (SP)
+	MOVQ         24(AX), DX
+	MOVQ         DX, 8(SP)
+	CMPQ         DX, $+1
+	JLT          l40
+l28:
+	MOVQ    32(AX), DX
+	MOVQ    (SP), SI
+	CMPQ    SI, $+0
+	JEQ     l29
+	MOVLQSX (SI), DX
+	ADDQ    $+4, SI
+	MOVQ    SI, (SP)
+l29:
+	MOVBQZX 88(AX), SI
+	CMPQ    SI, $+0
+	JNE     l31
+	MOVQ    $+0, SI
+	MOVQ    40(AX), DI
+l30:
+	MOVQ    CX, R8
+	ADDQ    SI, R8
+	LEAQ    (AX)(R8*8), R9
+	LEAQ    (AX)(R8*4), R8
+	VXORPS  X1, X1, X1
+	VMOVUPS Z1, 12928(R9)
+	VXORPS  X1, X1, X1
+	VMOVUPS Z1, 12992(R9)
+	VXORPS  X1, X1, X1
+	VMOVUPS Z1, 50368(R8)
+	ADDQ    $+16, SI
+	CMPQ    SI, DI
+	JLT     l30
+l31:
+	MOVQ $+0, SI
+	CMPQ SI, DX
+	JGE  l39
+l32:
+	MOVQ $+0, DI
+	MOVQ 40(AX), R8
+	CMPQ R8, $+64
+	JLT  l35
+l33:
+	MOVQ    CX, R9
+	ADDQ    DI, R9
+	MOVQ    48(AX), R10
+	MOVQ    56(AX), R11
+	MOVQ    SI, R12
+	IMULQ   R10, R12
+	ADDQ    BX, R12
+	ADDQ    DI, R12
+	MOVQ    (AX), R13
+	LEAQ    (R13)(R12*4), R13
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	MOVQ    DX, R12
+	SUBQ    SI, R12
+	MOVQ    $+16, R14
+	CMPQ    R12, R14
+	CMOVQGT R14, R12
+l34:
+	LEAQ          (R13)(R11*4), R14
+	PREFETCHT0    (R14)
+	PREFETCHT0    64(R14)
+	PREFETCHT0    128(R14)
+	PREFETCHT0    192(R14)
+	VMAXPS        (R13), Z0, Z9
+	VMAXPS        64(R13), Z0, Z10
+	VMAXPS        128(R13), Z0, Z11
+	VMAXPS        192(R13), Z0, Z12
+	VMULPS        Z9, Z9, Z13
+	VMULPS        Z10, Z10, Z14
+	VMULPS        Z11, Z11, Z15
+	VMULPS        Z12, Z12, Z16
+	VFMADD231PS   Z9, Z13, Z1
+	VFMADD231PS   Z10, Z14, Z3
+	VFMADD231PS   Z11, Z15, Z5
+	VFMADD231PS   Z12, Z16, Z7
+	VORPS         Z9, Z2, Z2
+	VORPS         Z10, Z4, Z4
+	VORPS         Z11, Z6, Z6
+	VORPS         Z12, Z8, Z8
+	LEAQ          (R13)(R10*4), R13
+	ADDQ          $-1, R12
+	CMPQ          R12, $+1
+	JGE           l34
+	LEAQ          (AX)(R9*8), R10
+	LEAQ          (AX)(R9*4), R9
+	VEXTRACTF64X4 $0x01, Z1, Y9
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y9, Z9
+	VADDPD        12928(R10), Z1, Z1
+	VMOVUPS       Z1, 12928(R10)
+	VADDPD        12992(R10), Z9, Z9
+	VMOVUPS       Z9, 12992(R10)
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTPS2PD     Y3, Z3
+	VCVTPS2PD     Y1, Z1
+	VADDPD        13056(R10), Z3, Z3
+	VMOVUPS       Z3, 13056(R10)
+	VADDPD        13120(R10), Z1, Z1
+	VMOVUPS       Z1, 13120(R10)
+	VEXTRACTF64X4 $0x01, Z5, Y1
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y1, Z1
+	VADDPD        13184(R10), Z5, Z5
+	VMOVUPS       Z5, 13184(R10)
+	VADDPD        13248(R10), Z1, Z1
+	VMOVUPS       Z1, 13248(R10)
+	VEXTRACTF64X4 $0x01, Z7, Y1
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y1, Z1
+	VADDPD        13312(R10), Z7, Z7
+	VMOVUPS       Z7, 13312(R10)
+	VADDPD        13376(R10), Z1, Z1
+	VMOVUPS       Z1, 13376(R10)
+	VORPS         50368(R9), Z2, Z2
+	VMOVUPS       Z2, 50368(R9)
+	VORPS         50432(R9), Z4, Z4
+	VMOVUPS       Z4, 50432(R9)
+	VORPS         50496(R9), Z6, Z6
+	VMOVUPS       Z6, 50496(R9)
+	VORPS         50560(R9), Z8, Z8
+	VMOVUPS       Z8, 50560(R9)
+	ADDQ          $+64, DI
+	ADDQ          $-64, R8
+	CMPQ          R8, $+64
+	JGE           l33
+l35:
+	CMPQ R8, $+1
+	JLT  l38
+l36:
+	VPBROADCASTD R8, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	MOVQ         CX, R9
+	ADDQ         DI, R9
+	MOVQ         48(AX), R10
+	MOVQ         SI, R11
+	IMULQ        R10, R11
+	ADDQ         BX, R11
+	ADDQ         DI, R11
+	MOVQ         (AX), R12
+	LEAQ         (R12)(R11*4), R12
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         DX, R11
+	SUBQ         SI, R11
+	MOVQ         $+16, R13
+	CMPQ         R11, R13
+	CMOVQGT      R13, R11
+l37:
+	VMOVUPS.Z     (R12), K1, Z3
+	VMAXPS        Z3, Z0, Z3
+	VMULPS        Z3, Z3, Z4
+	VFMADD231PS   Z3, Z4, Z1
+	VORPS         Z3, Z2, Z2
+	LEAQ          (R12)(R10*4), R12
+	ADDQ          $-1, R11
+	CMPQ          R11, $+1
+	JGE           l37
+	LEAQ          (AX)(R9*8), R10
+	LEAQ          (AX)(R9*4), R9
+	VXORPS        X3, X3, X3
+	VBLENDMPS     Z1, Z3, K1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y3, Z3
+	VADDPD        12928(R10), Z1, Z1
+	VMOVUPS       Z1, 12928(R10)
+	VADDPD        12992(R10), Z3, Z3
+	VMOVUPS       Z3, 12992(R10)
+	VXORPS        X1, X1, X1
+	VBLENDMPS     Z2, Z1, K1, Z2
+	VORPS         50368(R9), Z2, Z2
+	VMOVUPS       Z2, 50368(R9)
+	ADDQ          $+16, DI
+	ADDQ          $-16, R8
+	CMPQ          R8, $+1
+	JGE           l36
+l38:
+	ADDQ $+16, SI
+	CMPQ SI, DX
+	JLT  l32
+l39:
+	MOVQ  32(AX), DX
+	MOVQ  48(AX), SI
+	IMULQ SI, DX
+	ADDQ  DX, BX
+	MOVQ  40(AX), DX
+	ADDQ  DX, CX
+	MOVQ  8(SP), DX
+	ADDQ  $-1, DX
+	MOVQ  DX, 8(SP)
+	CMPQ  DX, $+1
+	JGE   l28
+l40:
+	JMP l55
+l41:
+	VBROADCASTSS 112(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         BX, 32(SP)
+	MOVQ         72(AX), BX
+	MOVQ         BX, 40(SP)
+	MOVQ         $+0, BX
+	MOVQ         BX, 48(SP)
+	MOVQ         64(AX), BX
+	MOVQ         BX, 16(SP)
+	MOVQ         24(AX), BX
+	MOVQ         BX, 24(SP)
+	CMPQ         BX, $+1
+	JLT          l55
+l42:
+	MOVQ    32(AX), BX
+	MOVQ    16(SP), CX
+	CMPQ    CX, $+0
+	JEQ     l43
+	MOVLQSX (CX), BX
+	ADDQ    $+4, CX
+	MOVQ    CX, 16(SP)
+l43:
+	MOVBQZX 88(AX), CX
+	CMPQ    CX, $+0
+	JNE     l45
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+l44:
+	MOVQ    48(SP), SI
+	ADDQ    CX, SI
+	LEAQ    (AX)(SI*8), DI
+	LEAQ    (AX)(SI*4), SI
+	VXORPS  X1, X1, X1
+	VMOVUPS Z1, 12928(DI)
+	VXORPS  X1, X1, X1
+	VMOVUPS Z1, 12992(DI)
+	VXORPS  X1, X1, X1
+	VMOVUPS Z1, 50368(SI)
+	ADDQ    $+16, CX
+	CMPQ    CX, DX
+	JLT     l44
+l45:
+	MOVQ $+0, CX
+	CMPQ CX, BX
+	JGE  l54
+l46:
+	MOVQ $+0, DX
+	MOVQ 40(AX), SI
+	CMPQ SI, $+64
+	JLT  l50
+l47:
+	MOVQ    48(SP), DI
+	ADDQ    DX, DI
+	MOVQ    48(AX), R8
+	MOVQ    56(AX), R9
+	MOVQ    CX, R10
+	IMULQ   R8, R10
+	MOVQ    32(SP), R11
+	ADDQ    R11, R10
+	ADDQ    DX, R10
+	MOVQ    (AX), R11
+	LEAQ    (R11)(R10*4), R11
+	MOVQ    40(SP), R10
+	LEAQ    (R10)(CX*4), R10
+	MOVLQZX 80(AX), R12
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	MOVQ    BX, R13
+	SUBQ    CX, R13
+	MOVQ    $+16, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+l48:
+	MOVLQZX      (R10), R14
+	ANDQ         R12, R14
+	CMPQ         R14, $+0
+	JEQ          l49
+	VBROADCASTSS (R10), Z9
+	LEAQ         (R11)(R9*4), R14
+	PREFETCHT0   (R14)
+	PREFETCHT0   64(R14)
+	PREFETCHT0   128(R14)
+	PREFETCHT0   192(R14)
+	VMAXPS       (R11), Z0, Z10
+	VMAXPS       64(R11), Z0, Z11
+	VMAXPS       128(R11), Z0, Z12
+	VMAXPS       192(R11), Z0, Z13
+	VMULPS       Z10, Z10, Z14
+	VMULPS       Z11, Z11, Z15
+	VMULPS       Z12, Z12, Z16
+	VMULPS       Z13, Z13, Z17
+	VMULPS       Z9, Z14, Z14
+	VMULPS       Z9, Z15, Z15
+	VMULPS       Z9, Z16, Z16
+	VMULPS       Z9, Z17, Z9
+	VFMADD231PS  Z10, Z14, Z1
+	VFMADD231PS  Z11, Z15, Z3
+	VFMADD231PS  Z12, Z16, Z5
+	VFMADD231PS  Z13, Z9, Z7
+	VORPS        Z10, Z2, Z2
+	VORPS        Z11, Z4, Z4
+	VORPS        Z12, Z6, Z6
+	VORPS        Z13, Z8, Z8
+l49:
+	LEAQ          (R11)(R8*4), R11
+	ADDQ          $+4, R10
+	ADDQ          $-1, R13
+	CMPQ          R13, $+1
+	JGE           l48
+	LEAQ          (AX)(DI*8), R8
+	LEAQ          (AX)(DI*4), DI
+	VEXTRACTF64X4 $0x01, Z1, Y9
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y9, Z9
+	VADDPD        12928(R8), Z1, Z1
+	VMOVUPS       Z1, 12928(R8)
+	VADDPD        12992(R8), Z9, Z9
+	VMOVUPS       Z9, 12992(R8)
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTPS2PD     Y3, Z3
+	VCVTPS2PD     Y1, Z1
+	VADDPD        13056(R8), Z3, Z3
+	VMOVUPS       Z3, 13056(R8)
+	VADDPD        13120(R8), Z1, Z1
+	VMOVUPS       Z1, 13120(R8)
+	VEXTRACTF64X4 $0x01, Z5, Y1
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y1, Z1
+	VADDPD        13184(R8), Z5, Z5
+	VMOVUPS       Z5, 13184(R8)
+	VADDPD        13248(R8), Z1, Z1
+	VMOVUPS       Z1, 13248(R8)
+	VEXTRACTF64X4 $0x01, Z7, Y1
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y1, Z1
+	VADDPD        13312(R8), Z7, Z7
+	VMOVUPS       Z7, 13312(R8)
+	VADDPD        13376(R8), Z1, Z1
+	VMOVUPS       Z1, 13376(R8)
+	VORPS         50368(DI), Z2, Z2
+	VMOVUPS       Z2, 50368(DI)
+	VORPS         50432(DI), Z4, Z4
+	VMOVUPS       Z4, 50432(DI)
+	VORPS         50496(DI), Z6, Z6
+	VMOVUPS       Z6, 50496(DI)
+	VORPS         50560(DI), Z8, Z8
+	VMOVUPS       Z8, 50560(DI)
+	ADDQ          $+64, DX
+	ADDQ          $-64, SI
+	CMPQ          SI, $+64
+	JGE           l47
+l50:
+	CMPQ SI, $+1
+	JLT  l53
+l51:
+	VPBROADCASTD SI, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	MOVQ         48(SP), DI
+	ADDQ         DX, DI
+	MOVQ         48(AX), R8
+	MOVQ         CX, R9
+	IMULQ        R8, R9
+	MOVQ         32(SP), R10
+	ADDQ         R10, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R9*4), R10
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(CX*4), R9
+	VBROADCASTSS 80(AX), Z1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVQ         BX, R11
+	SUBQ         CX, R11
+	MOVQ         $+16, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
+l52:
+	VBROADCASTSS  (R9), Z4
+	VANDPS        Z4, Z1, Z5
+	VPCMPEQD.BCST all00000000<>+0(SB), Z5, K2
+	VMOVUPS.Z     (R10), K1, Z5
+	VMAXPS        Z5, Z0, Z5
+	VMULPS        Z5, Z5, Z6
+	VMULPS        Z4, Z6, Z4
+	VFMADD213PS   Z2, Z5, Z4
+	VBLENDMPS     Z2, Z4, K2, Z2
+	VORPS         Z5, Z3, Z5
+	VBLENDMPS     Z3, Z5, K2, Z3
+	LEAQ          (R10)(R8*4), R10
+	ADDQ          $+4, R9
+	ADDQ          $-1, R11
+	CMPQ          R11, $+1
+	JGE           l52
+	LEAQ          (AX)(DI*8), R8
+	LEAQ          (AX)(DI*4), DI
+	VXORPS        X1, X1, X1
+	VBLENDMPS     Z2, Z1, K1, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y1
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y1, Z1
+	VADDPD        12928(R8), Z2, Z2
+	VMOVUPS       Z2, 12928(R8)
+	VADDPD        12992(R8), Z1, Z1
+	VMOVUPS       Z1, 12992(R8)
+	VXORPS        X1, X1, X1
+	VBLENDMPS     Z3, Z1, K1, Z3
+	VORPS         50368(DI), Z3, Z3
+	VMOVUPS       Z3, 50368(DI)
+	ADDQ          $+16, DX
+	ADDQ          $-16, SI
+	CMPQ          SI, $+1
+	JGE           l51
+l53:
+	ADDQ $+16, CX
+	CMPQ CX, BX
+	JLT  l46
+l54:
+	MOVQ  32(AX), BX
+	MOVQ  48(AX), CX
+	IMULQ CX, BX
+	MOVQ  32(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 32(SP)
+	MOVQ  32(AX), BX
+	MOVQ  40(SP), CX
+	LEAQ  (CX)(BX*4), CX
+	MOVQ  CX, 40(SP)
+	MOVQ  40(AX), BX
+	MOVQ  48(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 48(SP)
+	MOVQ  24(SP), BX
+	ADDQ  $-1, BX
+	MOVQ  BX, 24(SP)
+	CMPQ  BX, $+1
+	JGE   l42
+l55:
+	VZEROUPPER
+	RET
+l56:
+	MOVQ 96(AX), BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	SUBQ CX, BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	MOVQ 40(AX), DX
+l57:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Z0
+	VADDPD  (CX), Z0, Z0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l57
+	MOVQ    AX, CX
+	ADDQ    $+50368, CX
+	MOVQ    40(AX), DX
+l58:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Z0
+	VORPS   (CX), Z0, Z0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-16, DX
+	CMPQ    DX, $+1
+	JGE     l58
+	VZEROUPPER
+	RET
+	JMP     l1
+l59:
+	LEAQ         (AX)(CX*8), DI
+	VBROADCASTSD 12928(DI), Z2
+	VADDPD       Z2, Z1, Z1
+	LEAQ         (AX)(CX*4), DI
+	VBROADCASTSS 50368(DI), Z2
+	VORPS        Z2, Z3, Z3
+	JMP          l12
+l60:
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Z3
+	VADDPD       Z3, Z2, Z2
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 50368(R8), Z3
+	VORPS        Z3, Z4, Z4
+	JMP          l25
+
+// func flooredPowers4AVX2(args *struct{})
+TEXT ·flooredPowers4AVX2(SB), $424-8
+	MOVQ args+0(FP), AX
+	LEAQ 104(SP), R14
+	ANDQ $-32, R14
+	MOVQ 96(AX), BX
+	CMPQ BX, $+0
+	JNE  l56
+l1:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l27
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l14
+	VBROADCASTSS 112(AX), Y0
+	MOVQ         $+0, BX
+	MOVQ         $+0, CX
+	MOVQ         64(AX), DX
+	MOVQ         24(AX), SI
+	CMPQ         SI, $+1
+	JLT          l13
+l2:
+	MOVQ    32(AX), DI
+	CMPQ    DX, $+0
+	JEQ     l3
+	MOVLQSX (DX), DI
+	ADDQ    $+4, DX
+l3:
+	MOVQ    (AX), R8
+	LEAQ    (R8)(BX*4), R8
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 96(R14)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, (R14)
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 64(R14)
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	CMPQ    DI, $+1
+	JLT     l11
+l4:
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	MOVQ    DI, R9
+	MOVQ    $+512, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	CMPQ    R9, $+64
+	JLT     l6
+l5:
+	VMAXPS      (R8), Y0, Y6
+	VMAXPS      32(R8), Y0, Y7
+	VMULPS      Y6, Y6, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y8
+	VMULPS      Y9, Y9, Y9
+	VMAXPS      64(R8), Y0, Y10
+	VMAXPS      96(R8), Y0, Y11
+	VMULPS      Y10, Y10, Y12
+	VMULPS      Y11, Y11, Y13
+	VFMADD231PS Y12, Y12, Y8
+	VORPS       Y10, Y6, Y10
+	VFMADD231PS Y13, Y13, Y9
+	VORPS       Y11, Y7, Y11
+	VMAXPS      128(R8), Y0, Y6
+	VMAXPS      160(R8), Y0, Y7
+	VMULPS      Y6, Y6, Y12
+	VMULPS      Y7, Y7, Y13
+	VFMADD231PS Y12, Y12, Y8
+	VORPS       Y6, Y10, Y6
+	VFMADD231PS Y13, Y13, Y9
+	VORPS       Y7, Y11, Y7
+	VMAXPS      192(R8), Y0, Y10
+	VMAXPS      224(R8), Y0, Y11
+	VMULPS      Y10, Y10, Y12
+	VMULPS      Y11, Y11, Y13
+	VFMADD231PS Y12, Y12, Y8
+	VORPS       Y10, Y6, Y10
+	VFMADD231PS Y13, Y13, Y9
+	VORPS       Y11, Y7, Y11
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	VADDPS      Y8, Y4, Y4
+	VORPS       Y10, Y2, Y2
+	VADDPS      Y9, Y5, Y5
+	VORPS       Y11, Y3, Y3
+	CMPQ        R9, $+64
+	JGE         l5
+l6:
+	CMPQ    R9, $+1
+	JLT     l10
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	MOVQ    $+64, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	CMPQ    R9, $+16
+	JLT     l8
+l7:
+	VMAXPS      (R8), Y0, Y10
+	VMAXPS      32(R8), Y0, Y11
+	VMULPS      Y10, Y10, Y12
+	VMULPS      Y11, Y11, Y13
+	VFMADD231PS Y12, Y12, Y6
+	VORPS       Y10, Y7, Y7
+	VFMADD231PS Y13, Y13, Y8
+	VORPS       Y11, Y9, Y9
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
+	CMPQ        R9, $+16
+	JGE         l7
+l8:
+	CMPQ         R9, $+1
+	JLT          l9
+	VMOVD        R9, X10
+	VPBROADCASTD X10, Y10
+	VMOVD        R9, X11
+	VPCMPGTD     table62d92931<>+0(SB), Y10, Y10
+	VPBROADCASTD X11, Y11
+	VPCMPGTD     table724c9484<>+0(SB), Y11, Y11
+	VMASKMOVPS   (R8), Y10, Y12
+	VMASKMOVPS   32(R8), Y11, Y13
+	VMOVUPS      Y13, 32(R14)
+	VMAXPS       Y12, Y0, Y12
+	VMULPS       Y12, Y12, Y13
+	VMAXPS       32(R14), Y0, Y14
+	VMULPS       Y14, Y14, Y15
+	VFMADD213PS  Y6, Y13, Y13
+	VBLENDVPS    Y10, Y13, Y6, Y6
+	VORPS        Y12, Y7, Y12
+	VBLENDVPS    Y10, Y12, Y7, Y7
+	VFMADD213PS  Y8, Y15, Y15
+	VBLENDVPS    Y11, Y15, Y8, Y8
+	VORPS        Y14, Y9, Y14
+	VBLENDVPS    Y11, Y14, Y9, Y9
+l9:
+	VADDPS Y6, Y4, Y4
+	VORPS  Y7, Y2, Y2
+	VADDPS Y8, Y5, Y5
+	VORPS  Y9, Y3, Y3
+l10:
+	VEXTRACTF128 $0x01, Y4, X6
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X6, Y6
+	VMOVUPS      96(R14), Y7
+	VADDPD       Y4, Y7, Y7
+	VMOVUPS      Y7, 96(R14)
+	VMOVUPS      (R14), Y4
+	VADDPD       Y6, Y4, Y4
+	VMOVUPS      Y4, (R14)
+	VEXTRACTF128 $0x01, Y5, X4
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X4, Y4
+	VADDPD       Y5, Y1, Y1
+	VMOVUPS      64(R14), Y5
+	VADDPD       Y4, Y5, Y5
+	VMOVUPS      Y5, 64(R14)
+	ADDQ         $-512, DI
+	CMPQ         DI, $+1
+	JGE          l4
+l11:
+	VMOVUPS    96(R14), Y4
+	VADDPD     Y1, Y4, Y1
+	VMOVUPS    (R14), Y4
+	VADDPD     64(R14), Y4, Y4
+	VADDPD     Y4, Y1, Y4
+	VPERM2F128 $0x01, Y4, Y4, Y1
+	VADDPD     Y1, Y4, Y1
+	VPERMILPS  $0x4e, Y1, Y4
+	VADDPD     Y4, Y1, Y4
+	VORPS      Y3, Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y1
+	VORPS      Y1, Y3, Y1
+	VPERMILPS  $0x4e, Y1, Y2
+	VORPS      Y2, Y1, Y2
+	VPERMILPS  $0xb1, Y2, Y1
+	VORPS      Y1, Y2, Y1
+	MOVBQZX    88(AX), DI
+	CMPQ       DI, $+0
+	JNE        l59
+l12:
+	LEAQ   (AX)(CX*8), DI
+	VMOVSD X4, 12928(DI)
+	LEAQ   (AX)(CX*4), DI
+	VMOVSS X1, 50368(DI)
+	MOVQ   32(AX), DI
+	MOVQ   48(AX), R8
+	IMULQ  R8, DI
+	ADDQ   DI, BX
+	MOVQ   40(AX), DI
+	ADDQ   DI, CX
+	ADDQ   $-1, SI
+	CMPQ   SI, $+1
+	JGE    l2
+l13:
+	JMP l26
+l14:
+	VBROADCASTSS 112(AX), Y0
+	VBROADCASTSS 80(AX), Y1
+	MOVQ         $+0, BX
+	MOVQ         72(AX), CX
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
+	JLT          l26
+l15:
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
+	JEQ     l16
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
+l16:
+	MOVQ    (AX), R9
+	LEAQ    (R9)(BX*4), R9
+	MOVQ    CX, R10
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 192(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 128(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 224(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 160(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 256(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 288(R14)
+	CMPQ    R8, $+1
+	JLT     l24
+l17:
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVQ    R8, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+64
+	JLT     l19
+l18:
+	VMOVUPS     (R10), Y4
+	VMOVUPS     32(R10), Y5
+	VANDPS      Y4, Y1, Y6
+	VANDPS      Y5, Y1, Y7
+	VPCMPEQD    all00000000<>+0(SB), Y6, Y6
+	VPCMPEQD    all00000000<>+0(SB), Y7, Y7
+	VMAXPS      (R9), Y0, Y8
+	VMAXPS      32(R9), Y0, Y9
+	VMULPS      Y8, Y8, Y10
+	VMULPS      Y9, Y9, Y11
+	VMULPS      Y4, Y10, Y4
+	VMULPS      Y5, Y11, Y5
+	VMULPS      Y10, Y4, Y10
+	VBLENDVPS   Y6, all00000000<>+0(SB), Y10, Y10
+	VBLENDVPS   Y6, all00000000<>+0(SB), Y8, Y6
+	VMULPS      Y11, Y5, Y11
+	VBLENDVPS   Y7, all00000000<>+0(SB), Y11, Y11
+	VBLENDVPS   Y7, all00000000<>+0(SB), Y9, Y7
+	VMOVUPS     64(R10), Y4
+	VMOVUPS     96(R10), Y5
+	VANDPS      Y4, Y1, Y8
+	VANDPS      Y5, Y1, Y9
+	VPCMPEQD    all00000000<>+0(SB), Y8, Y8
+	VPCMPEQD    all00000000<>+0(SB), Y9, Y9
+	VMAXPS      64(R9), Y0, Y12
+	VMAXPS      96(R9), Y0, Y13
+	VMULPS      Y12, Y12, Y14
+	VMULPS      Y13, Y13, Y15
+	VMULPS      Y4, Y14, Y4
+	VMULPS      Y5, Y15, Y5
+	VFMADD213PS Y10, Y14, Y4
+	VBLENDVPS   Y8, Y10, Y4, Y10
+	VORPS       Y12, Y6, Y12
+	VBLENDVPS   Y8, Y6, Y12, Y8
+	VFMADD213PS Y11, Y15, Y5
+	VBLENDVPS   Y9, Y11, Y5, Y11
+	VORPS       Y13, Y7, Y13
+	VBLENDVPS   Y9, Y7, Y13, Y9
+	VMOVUPS     128(R10), Y4
+	VMOVUPS     160(R10), Y5
+	VANDPS      Y4, Y1, Y6
+	VANDPS      Y5, Y1, Y7
+	VPCMPEQD    all00000000<>+0(SB), Y6, Y6
+	VPCMPEQD    all00000000<>+0(SB), Y7, Y7
+	VMAXPS      128(R9), Y0, Y12
+	VMAXPS      160(R9), Y0, Y13
+	VMULPS      Y12, Y12, Y14
+	VMULPS      Y13, Y13, Y15
+	VMULPS      Y4, Y14, Y4
+	VMULPS      Y5, Y15, Y5
+	VFMADD213PS Y10, Y14, Y4
+	VBLENDVPS   Y6, Y10, Y4, Y10
+	VORPS       Y12, Y8, Y12
+	VBLENDVPS   Y6, Y8, Y12, Y6
+	VFMADD213PS Y11, Y15, Y5
+	VBLENDVPS   Y7, Y11, Y5, Y11
+	VORPS       Y13, Y9, Y13
+	VBLENDVPS   Y7, Y9, Y13, Y7
+	VMOVUPS     192(R10), Y4
+	VMOVUPS     224(R10), Y5
+	VANDPS      Y4, Y1, Y8
+	VANDPS      Y5, Y1, Y9
+	VPCMPEQD    all00000000<>+0(SB), Y8, Y8
+	VPCMPEQD    all00000000<>+0(SB), Y9, Y9
+	VMAXPS      192(R9), Y0, Y12
+	VMAXPS      224(R9), Y0, Y13
+	VMULPS      Y12, Y12, Y14
+	VMULPS      Y13, Y13, Y15
+	VMULPS      Y4, Y14, Y4
+	VMULPS      Y5, Y15, Y5
+	VFMADD213PS Y10, Y14, Y4
+	VBLENDVPS   Y8, Y10, Y4, Y10
+	VORPS       Y12, Y6, Y12
+	VBLENDVPS   Y8, Y6, Y12, Y8
+	VFMADD213PS Y11, Y15, Y5
+	VBLENDVPS   Y9, Y11, Y5, Y11
+	VORPS       Y13, Y7, Y13
+	VBLENDVPS   Y9, Y7, Y13, Y9
+	ADDQ        $+256, R9
+	ADDQ        $+256, R10
+	ADDQ        $-64, R11
+	VADDPS      Y10, Y2, Y2
+	VMOVUPS     256(R14), Y4
+	VORPS       Y8, Y4, Y4
+	VMOVUPS     Y4, 256(R14)
+	VADDPS      Y11, Y3, Y3
+	VMOVUPS     288(R14), Y4
+	VORPS       Y9, Y4, Y4
+	VMOVUPS     Y4, 288(R14)
+	CMPQ        R11, $+64
+	JGE         l18
+l19:
+	CMPQ    R11, $+1
+	JLT     l23
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
+	JLT     l21
+l20:
+	VMOVUPS     (R10), Y8
+	VMOVUPS     32(R10), Y9
+	VANDPS      Y8, Y1, Y10
+	VANDPS      Y9, Y1, Y11
+	VPCMPEQD    all00000000<>+0(SB), Y10, Y10
+	VPCMPEQD    all00000000<>+0(SB), Y11, Y11
+	VMAXPS      (R9), Y0, Y12
+	VMAXPS      32(R9), Y0, Y13
+	VMULPS      Y12, Y12, Y14
+	VMULPS      Y13, Y13, Y15
+	VMULPS      Y8, Y14, Y8
+	VMULPS      Y9, Y15, Y9
+	VFMADD213PS Y4, Y14, Y8
+	VBLENDVPS   Y10, Y4, Y8, Y4
+	VORPS       Y12, Y5, Y12
+	VBLENDVPS   Y10, Y5, Y12, Y5
+	VFMADD213PS Y6, Y15, Y9
+	VBLENDVPS   Y11, Y6, Y9, Y6
+	VORPS       Y13, Y7, Y13
+	VBLENDVPS   Y11, Y7, Y13, Y7
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $-16, R11
+	CMPQ        R11, $+16
+	JGE         l20
+l21:
+	CMPQ         R11, $+1
+	JLT          l22
+	VMOVD        R11, X8
+	VPBROADCASTD X8, Y8
+	VMOVD        R11, X9
+	VPCMPGTD     table62d92931<>+0(SB), Y8, Y8
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     table724c9484<>+0(SB), Y9, Y9
+	VMASKMOVPS   (R10), Y8, Y10
+	VANDPS       Y10, Y1, Y11
+	VMASKMOVPS   32(R10), Y9, Y12
+	VPCMPEQD     all00000000<>+0(SB), Y11, Y11
+	VANDPS       Y12, Y1, Y13
+	VMASKMOVPS   (R9), Y8, Y8
+	VPCMPEQD     all00000000<>+0(SB), Y13, Y13
+	VMASKMOVPS   32(R9), Y9, Y9
+	VMAXPS       Y8, Y0, Y8
+	VMULPS       Y8, Y8, Y14
+	VMAXPS       Y9, Y0, Y9
+	VMULPS       Y10, Y14, Y10
+	VMULPS       Y9, Y9, Y15
+	VMULPS       Y12, Y15, Y12
+	VFMADD213PS  Y4, Y14, Y10
+	VBLENDVPS    Y11, Y4, Y10, Y4
+	VORPS        Y8, Y5, Y8
+	VBLENDVPS    Y11, Y5, Y8, Y5
+	VFMADD213PS  Y6, Y15, Y12
+	VBLENDVPS    Y13, Y6, Y12, Y6
+	VORPS        Y9, Y7, Y9
+	VBLENDVPS    Y13, Y7, Y9, Y7
+l22:
+	VADDPS  Y4, Y2, Y2
+	VMOVUPS 256(R14), Y4
+	VORPS   Y5, Y4, Y4
+	VMOVUPS Y4, 256(R14)
+	VADDPS  Y6, Y3, Y3
+	VMOVUPS 288(R14), Y4
+	VORPS   Y7, Y4, Y4
+	VMOVUPS Y4, 288(R14)
+l23:
+	VEXTRACTF128 $0x01, Y2, X4
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      192(R14), Y5
+	VADDPD       Y2, Y5, Y5
+	VMOVUPS      Y5, 192(R14)
+	VMOVUPS      128(R14), Y2
+	VADDPD       Y4, Y2, Y2
+	VMOVUPS      Y2, 128(R14)
+	VEXTRACTF128 $0x01, Y3, X2
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      224(R14), Y4
+	VADDPD       Y3, Y4, Y4
+	VMOVUPS      Y4, 224(R14)
+	VMOVUPS      160(R14), Y3
+	VADDPD       Y2, Y3, Y3
+	VMOVUPS      Y3, 160(R14)
+	ADDQ         $-512, R8
+	CMPQ         R8, $+1
+	JGE          l17
+l24:
+	VMOVUPS    192(R14), Y2
+	VADDPD     224(R14), Y2, Y2
+	VMOVUPS    128(R14), Y3
+	VADDPD     160(R14), Y3, Y3
+	VADDPD     Y3, Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y2
+	VADDPD     Y2, Y3, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VADDPD     Y3, Y2, Y3
+	VMOVUPS    256(R14), Y2
+	VORPS      288(R14), Y2, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y4
+	VORPS      Y4, Y2, Y4
+	VPERMILPS  $0x4e, Y4, Y2
+	VORPS      Y2, Y4, Y2
+	VPERMILPS  $0xb1, Y2, Y4
+	VORPS      Y4, Y2, Y4
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
+	JNE        l60
+l25:
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X3, 12928(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X4, 50368(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, BX
+	MOVQ   32(AX), R8
+	LEAQ   (CX)(R8*4), CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l15
+l26:
+	JMP l55
+l27:
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l41
+	VBROADCASTSS 112(AX), Y0
+	MOVQ         $+0, BX
+	MOVQ         BX, 56(SP)
+	MOVQ         $+0, BX
+	MOVQ         64(AX), CX
+	MOVQ         CX, (SP)
+	MOVQ         24(AX), CX
+	MOVQ         CX, 8(SP)
+	CMPQ         CX, $+1
+	JLT          l40
+l28:
+	MOVQ    32(AX), CX
+	MOVQ    (SP), DX
+	CMPQ    DX, $+0
+	JEQ     l29
+	MOVLQSX (DX), CX
+	ADDQ    $+4, DX
+	MOVQ    DX, (SP)
+l29:
+	MOVBQZX 88(AX), DX
+	CMPQ    DX, $+0
+	JNE     l31
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+l30:
+	MOVQ    BX, DI
+	ADDQ    DX, DI
+	LEAQ    (AX)(DI*8), R8
+	LEAQ    (AX)(DI*4), DI
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 12928(R8)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 12960(R8)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 50368(DI)
+	ADDQ    $+8, DX
+	CMPQ    DX, SI
+	JLT     l30
+l31:
+	MOVQ $+0, DX
+	CMPQ DX, CX
+	JGE  l39
+l32:
+	MOVQ $+0, SI
+	MOVQ 40(AX), DI
+	CMPQ DI, $+32
+	JLT  l35
+l33:
+	MOVQ    BX, R8
+	ADDQ    SI, R8
+	MOVQ    48(AX), R9
+	MOVQ    56(AX), R10
+	MOVQ    DX, R11
+	IMULQ   R9, R11
+	MOVQ    56(SP), R12
+	ADDQ    R12, R11
+	ADDQ    SI, R11
+	MOVQ    (AX), R12
+	LEAQ    (R12)(R11*4), R12
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	MOVQ    CX, R11
+	SUBQ    DX, R11
+	MOVQ    $+16, R13
+	CMPQ    R11, R13
+	CMOVQGT R13, R11
+l34:
+	LEAQ         (R12)(R10*4), R13
+	PREFETCHT0   (R13)
+	VMAXPS       32(R12), Y0, Y9
+	VMAXPS       (R12), Y0, Y10
+	VMULPS       Y9, Y9, Y11
+	VMULPS       Y10, Y10, Y12
+	VFMADD231PS  Y11, Y11, Y3
+	VFMADD231PS  Y12, Y12, Y1
+	VORPS        Y9, Y4, Y4
+	VORPS        Y10, Y2, Y2
+	PREFETCHT0   64(R13)
+	VMAXPS       96(R12), Y0, Y9
+	VMAXPS       64(R12), Y0, Y10
+	VMULPS       Y9, Y9, Y11
+	VMULPS       Y10, Y10, Y12
+	VFMADD231PS  Y11, Y11, Y7
+	VFMADD231PS  Y12, Y12, Y5
+	VORPS        Y9, Y8, Y8
+	VORPS        Y10, Y6, Y6
+	LEAQ         (R12)(R9*4), R12
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l34
+	LEAQ         (AX)(R8*8), R9
+	LEAQ         (AX)(R8*4), R8
+	VEXTRACTF128 $0x01, Y1, X9
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X9, Y9
+	VADDPD       12928(R9), Y1, Y1
+	VMOVUPS      Y1, 12928(R9)
+	VADDPD       12960(R9), Y9, Y9
+	VMOVUPS      Y9, 12960(R9)
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X1, Y1
+	VADDPD       12992(R9), Y3, Y3
+	VMOVUPS      Y3, 12992(R9)
+	VADDPD       13024(R9), Y1, Y1
+	VMOVUPS      Y1, 13024(R9)
+	VEXTRACTF128 $0x01, Y5, X1
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X1, Y1
+	VADDPD       13056(R9), Y5, Y5
+	VMOVUPS      Y5, 13056(R9)
+	VADDPD       13088(R9), Y1, Y1
+	VMOVUPS      Y1, 13088(R9)
+	VEXTRACTF128 $0x01, Y7, X1
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X1, Y1
+	VADDPD       13120(R9), Y7, Y7
+	VMOVUPS      Y7, 13120(R9)
+	VADDPD       13152(R9), Y1, Y1
+	VMOVUPS      Y1, 13152(R9)
+	VORPS        50368(R8), Y2, Y2
+	VMOVUPS      Y2, 50368(R8)
+	VORPS        50400(R8), Y4, Y4
+	VMOVUPS      Y4, 50400(R8)
+	VORPS        50432(R8), Y6, Y6
+	VMOVUPS      Y6, 50432(R8)
+	VORPS        50464(R8), Y8, Y8
+	VMOVUPS      Y8, 50464(R8)
+	ADDQ         $+32, SI
+	ADDQ         $-32, DI
+	CMPQ         DI, $+32
+	JGE          l33
+l35:
+	CMPQ DI, $+1
+	JLT  l38
+l36:
+	VMOVD        DI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	MOVQ         BX, R8
+	ADDQ         SI, R8
+	MOVQ         48(AX), R9
+	MOVQ         DX, R10
+	IMULQ        R9, R10
+	MOVQ         56(SP), R11
+	ADDQ         R11, R10
+	ADDQ         SI, R10
+	MOVQ         (AX), R11
+	LEAQ         (R11)(R10*4), R11
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVQ         CX, R10
+	SUBQ         DX, R10
+	MOVQ         $+16, R12
+	CMPQ         R10, R12
+	CMOVQGT      R12, R10
+l37:
+	VMASKMOVPS   (R11), Y1, Y4
+	VMAXPS       Y4, Y0, Y4
+	VMULPS       Y4, Y4, Y5
+	VFMADD231PS  Y5, Y5, Y2
+	VORPS        Y4, Y3, Y3
+	LEAQ         (R11)(R9*4), R11
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l37
+	LEAQ         (AX)(R8*8), R9
+	LEAQ         (AX)(R8*4), R8
+	VXORPS       X4, X4, X4
+	VBLENDVPS    Y1, Y2, Y4, Y2
+	VEXTRACTF128 $0x01, Y2, X4
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X4, Y4
+	VADDPD       12928(R9), Y2, Y2
+	VMOVUPS      Y2, 12928(R9)
+	VADDPD       12960(R9), Y4, Y4
+	VMOVUPS      Y4, 12960(R9)
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VORPS        50368(R8), Y1, Y1
+	VMOVUPS      Y1, 50368(R8)
+	ADDQ         $+8, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+1
+	JGE          l36
+l38:
+	ADDQ $+16, DX
+	CMPQ DX, CX
+	JLT  l32
+l39:
+	MOVQ  32(AX), CX
+	MOVQ  48(AX), DX
+	IMULQ DX, CX
+	MOVQ  56(SP), DX
+	ADDQ  CX, DX
+	MOVQ  DX, 56(SP)
+	MOVQ  40(AX), CX
+	ADDQ  CX, BX
+	MOVQ  8(SP), CX
+	ADDQ  $-1, CX
+	MOVQ  CX, 8(SP)
+	CMPQ  CX, $+1
+	JGE   l28
+l40:
+	JMP l55
+l41:
+	VBROADCASTSS 112(AX), Y0
+	MOVQ         $+0, BX
+	MOVQ         BX, 32(SP)
+	MOVQ         72(AX), BX
+	MOVQ         BX, 40(SP)
+	MOVQ         $+0, BX
+	MOVQ         BX, 48(SP)
+	MOVQ         64(AX), BX
+	MOVQ         BX, 16(SP)
+	MOVQ         24(AX), BX
+	MOVQ         BX, 24(SP)
+	CMPQ         BX, $+1
+	JLT          l55
+l42:
+	MOVQ    32(AX), BX
+	MOVQ    BX, 64(SP)
+	MOVQ    16(SP), BX
+	CMPQ    BX, $+0
+	JEQ     l43
+	MOVLQSX (BX), CX
+	MOVQ    CX, 64(SP)
+	ADDQ    $+4, BX
+	MOVQ    BX, 16(SP)
+l43:
+	MOVBQZX 88(AX), BX
+	CMPQ    BX, $+0
+	JNE     l45
+	MOVQ    $+0, BX
+	MOVQ    40(AX), CX
+l44:
+	MOVQ    48(SP), DX
+	ADDQ    BX, DX
+	LEAQ    (AX)(DX*8), SI
+	LEAQ    (AX)(DX*4), DX
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 12928(SI)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 12960(SI)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 50368(DX)
+	ADDQ    $+8, BX
+	CMPQ    BX, CX
+	JLT     l44
+l45:
+	MOVQ $+0, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JGE  l54
+l46:
+	MOVQ $+0, CX
+	MOVQ 40(AX), DX
+	CMPQ DX, $+32
+	JLT  l50
+l47:
+	MOVQ    48(SP), SI
+	ADDQ    CX, SI
+	MOVQ    48(AX), DI
+	MOVQ    56(AX), R8
+	MOVQ    BX, R9
+	IMULQ   DI, R9
+	MOVQ    32(SP), R10
+	ADDQ    R10, R9
+	ADDQ    CX, R9
+	MOVQ    (AX), R10
+	LEAQ    (R10)(R9*4), R10
+	MOVQ    40(SP), R9
+	LEAQ    (R9)(BX*4), R9
+	MOVLQZX 80(AX), R11
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	MOVQ    64(SP), R12
+	SUBQ    BX, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l48:
+	MOVLQZX      (R9), R13
+	ANDQ         R11, R13
+	CMPQ         R13, $+0
+	JEQ          l49
+	VBROADCASTSS (R9), Y9
+	LEAQ         (R10)(R8*4), R13
+	PREFETCHT0   (R13)
+	VMAXPS       32(R10), Y0, Y10
+	VMAXPS       (R10), Y0, Y11
+	VMULPS       Y10, Y10, Y12
+	VMULPS       Y11, Y11, Y13
+	VMULPS       Y9, Y12, Y14
+	VMULPS       Y9, Y13, Y15
+	VFMADD231PS  Y12, Y14, Y3
+	VFMADD231PS  Y13, Y15, Y1
+	VORPS        Y10, Y4, Y4
+	VORPS        Y11, Y2, Y2
+	PREFETCHT0   64(R13)
+	VMAXPS       96(R10), Y0, Y10
+	VMAXPS       64(R10), Y0, Y11
+	VMULPS       Y10, Y10, Y12
+	VMULPS       Y11, Y11, Y13
+	VMULPS       Y9, Y12, Y14
+	VMULPS       Y9, Y13, Y9
+	VFMADD231PS  Y12, Y14, Y7
+	VFMADD231PS  Y13, Y9, Y5
+	VORPS        Y10, Y8, Y8
+	VORPS        Y11, Y6, Y6
+l49:
+	LEAQ         (R10)(DI*4), R10
+	ADDQ         $+4, R9
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l48
+	LEAQ         (AX)(SI*8), DI
+	LEAQ         (AX)(SI*4), SI
+	VEXTRACTF128 $0x01, Y1, X9
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X9, Y9
+	VADDPD       12928(DI), Y1, Y1
+	VMOVUPS      Y1, 12928(DI)
+	VADDPD       12960(DI), Y9, Y9
+	VMOVUPS      Y9, 12960(DI)
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X1, Y1
+	VADDPD       12992(DI), Y3, Y3
+	VMOVUPS      Y3, 12992(DI)
+	VADDPD       13024(DI), Y1, Y1
+	VMOVUPS      Y1, 13024(DI)
+	VEXTRACTF128 $0x01, Y5, X1
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X1, Y1
+	VADDPD       13056(DI), Y5, Y5
+	VMOVUPS      Y5, 13056(DI)
+	VADDPD       13088(DI), Y1, Y1
+	VMOVUPS      Y1, 13088(DI)
+	VEXTRACTF128 $0x01, Y7, X1
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X1, Y1
+	VADDPD       13120(DI), Y7, Y7
+	VMOVUPS      Y7, 13120(DI)
+	VADDPD       13152(DI), Y1, Y1
+	VMOVUPS      Y1, 13152(DI)
+	VORPS        50368(SI), Y2, Y2
+	VMOVUPS      Y2, 50368(SI)
+	VORPS        50400(SI), Y4, Y4
+	VMOVUPS      Y4, 50400(SI)
+	VORPS        50432(SI), Y6, Y6
+	VMOVUPS      Y6, 50432(SI)
+	VORPS        50464(SI), Y8, Y8
+	VMOVUPS      Y8, 50464(SI)
+	ADDQ         $+32, CX
+	ADDQ         $-32, DX
+	CMPQ         DX, $+32
+	JGE          l47
+l50:
+	CMPQ DX, $+1
+	JLT  l53
+l51:
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	MOVQ         48(SP), SI
+	ADDQ         CX, SI
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         32(SP), R9
+	ADDQ         R9, R8
+	ADDQ         CX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         40(SP), R8
+	LEAQ         (R8)(BX*4), R8
+	VBROADCASTSS 80(AX), Y2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	MOVQ         64(SP), R10
+	SUBQ         BX, R10
+	MOVQ         $+16, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
+l52:
+	VBROADCASTSS (R8), Y5
+	VANDPS       Y5, Y2, Y6
+	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
+	VMASKMOVPS   (R9), Y1, Y7
+	VMAXPS       Y7, Y0, Y7
+	VMULPS       Y7, Y7, Y8
+	VMULPS       Y5, Y8, Y5
+	VFMADD213PS  Y3, Y8, Y5
+	VBLENDVPS    Y6, Y3, Y5, Y3
+	VORPS        Y7, Y4, Y7
+	VBLENDVPS    Y6, Y4, Y7, Y4
+	LEAQ         (R9)(DI*4), R9
+	ADDQ         $+4, R8
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l52
+	LEAQ         (AX)(SI*8), DI
+	LEAQ         (AX)(SI*4), SI
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y1, Y3, Y2, Y3
+	VEXTRACTF128 $0x01, Y3, X2
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X2, Y2
+	VADDPD       12928(DI), Y3, Y3
+	VMOVUPS      Y3, 12928(DI)
+	VADDPD       12960(DI), Y2, Y2
+	VMOVUPS      Y2, 12960(DI)
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VORPS        50368(SI), Y1, Y1
+	VMOVUPS      Y1, 50368(SI)
+	ADDQ         $+8, CX
+	ADDQ         $-8, DX
+	CMPQ         DX, $+1
+	JGE          l51
+l53:
+	ADDQ $+16, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JLT  l46
+l54:
+	MOVQ  32(AX), BX
+	MOVQ  48(AX), CX
+	IMULQ CX, BX
+	MOVQ  32(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 32(SP)
+	MOVQ  32(AX), BX
+	MOVQ  40(SP), CX
+	LEAQ  (CX)(BX*4), CX
+	MOVQ  CX, 40(SP)
+	MOVQ  40(AX), BX
+	MOVQ  48(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 48(SP)
+	MOVQ  24(SP), BX
+	ADDQ  $-1, BX
+	MOVQ  BX, 24(SP)
+	CMPQ  BX, $+1
+	JGE   l42
+l55:
+	VZEROUPPER
+	RET
+l56:
+	MOVQ 96(AX), BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	SUBQ CX, BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	MOVQ 40(AX), DX
+l57:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Y0
+	VADDPD  (CX), Y0, Y0
+	VMOVUPS Y0, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+1
+	JGE     l57
+	MOVQ    AX, CX
+	ADDQ    $+50368, CX
+	MOVQ    40(AX), DX
+l58:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Y0
+	VORPS   (CX), Y0, Y0
+	VMOVUPS Y0, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l58
+	VZEROUPPER
+	RET
+	JMP     l1
+l59:
+	LEAQ         (AX)(CX*8), DI
+	VBROADCASTSD 12928(DI), Y2
+	VADDPD       Y2, Y4, Y4
+	LEAQ         (AX)(CX*4), DI
+	VBROADCASTSS 50368(DI), Y2
+	VORPS        Y2, Y1, Y1
+	JMP          l12
+l60:
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Y2
+	VADDPD       Y2, Y3, Y3
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 50368(R8), Y2
+	VORPS        Y2, Y4, Y4
+	JMP          l25
+
+// func flooredPowers4AVX512(args *struct{})
+TEXT ·flooredPowers4AVX512(SB), $56-8
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), BX
+	CMPQ BX, $+0
+	JNE  l56
+l1:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l27
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l14
+	VBROADCASTSS 112(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         $+0, CX
+	MOVQ         64(AX), DX
+	MOVQ         24(AX), SI
+	CMPQ         SI, $+1
+	JLT          l13
+l2:
+	MOVQ    32(AX), DI
+	CMPQ    DX, $+0
+	JEQ     l3
+	MOVLQSX (DX), DI
+	ADDQ    $+4, DX
+l3:
+	MOVQ   (AX), R8
+	LEAQ   (R8)(BX*4), R8
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	CMPQ   DI, $+1
+	JLT    l11
+l4:
+	VXORPS  X4, X4, X4
+	MOVQ    DI, R9
+	MOVQ    $+512, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	CMPQ    R9, $+64
+	JLT     l6
+l5:
+	VMAXPS      (R8), Z0, Z5
+	VMAXPS      64(R8), Z0, Z6
+	VMAXPS      128(R8), Z0, Z7
+	VMAXPS      192(R8), Z0, Z8
+	VMULPS      Z5, Z5, Z9
+	VMULPS      Z6, Z6, Z10
+	VMULPS      Z7, Z7, Z11
+	VMULPS      Z8, Z8, Z12
+	VMULPS      Z9, Z9, Z9
+	VFMADD231PS Z10, Z10, Z9
+	VORPS       Z6, Z5, Z6
+	VFMADD231PS Z11, Z11, Z9
+	VORPS       Z7, Z6, Z7
+	VFMADD231PS Z12, Z12, Z9
+	VORPS       Z8, Z7, Z8
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	VADDPS      Z9, Z4, Z4
+	VORPS       Z8, Z3, Z3
+	CMPQ        R9, $+64
+	JGE         l5
+l6:
+	CMPQ    R9, $+1
+	JLT     l10
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	MOVQ    $+64, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	CMPQ    R9, $+16
+	JLT     l8
+l7:
+	VMAXPS      (R8), Z0, Z7
+	VMULPS      Z7, Z7, Z8
+	VFMADD231PS Z8, Z8, Z5
+	VORPS       Z7, Z6, Z6
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
+	CMPQ        R9, $+16
+	JGE         l7
+l8:
+	CMPQ         R9, $+1
+	JLT          l9
+	VPBROADCASTD R9, Z7
+	VPCMPGTD     table27233ebd<>+0(SB), Z7, K1
+	VMOVUPS.Z    (R8), K1, Z7
+	VMAXPS       Z7, Z0, Z7
+	VMULPS       Z7, Z7, Z8
+	VFMADD213PS  Z5, Z8, Z8
+	VBLENDMPS    Z8, Z5, K1, Z5
+	VORPS        Z7, Z6, Z7
+	VBLENDMPS    Z7, Z6, K1, Z6
+l9:
+	VADDPS Z5, Z4, Z4
+	VORPS  Z6, Z3, Z3
+l10:
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+	VADDPD        Z4, Z1, Z1
+	VADDPD        Z5, Z2, Z2
+	ADDQ          $-512, DI
+	CMPQ          DI, $+1
+	JGE           l4
+l11:
+	VADDPD     Z2, Z1, Z2
+	VSHUFF32X4 $0x4e, Z2, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z2
+	VADDPD     Z2, Z1, Z2
+	VPERMILPS  $0x4e, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	VSHUFF32X4 $0x4e, Z3, Z3, Z2
+	VORPS      Z2, Z3, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z3
+	VORPS      Z3, Z2, Z3
+	VPERMILPS  $0x4e, Z3, Z2
+	VORPS      Z2, Z3, Z2
+	VPERMILPS  $0xb1, Z2, Z3
+	VORPS      Z3, Z2, Z3
+	MOVBQZX    88(AX), DI
+	CMPQ       DI, $+0
+	JNE        l59
+l12:
+	LEAQ   (AX)(CX*8), DI
+	VMOVSD X1, 12928(DI)
+	LEAQ   (AX)(CX*4), DI
+	VMOVSS X3, 50368(DI)
+	MOVQ   32(AX), DI
+	MOVQ   48(AX), R8
+	IMULQ  R8, DI
+	ADDQ   DI, BX
+	MOVQ   40(AX), DI
+	ADDQ   DI, CX
+	ADDQ   $-1, SI
+	CMPQ   SI, $+1
+	JGE    l2
+l13:
+	JMP l26
+l14:
+	VBROADCASTSS 112(AX), Z0
+	VBROADCASTSS 80(AX), Z1
+	MOVQ         $+0, BX
+	MOVQ         72(AX), CX
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
+	JLT          l26
+l15:
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
+	JEQ     l16
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
+l16:
+	MOVQ   (AX), R9
+	LEAQ   (R9)(BX*4), R9
+	MOVQ   CX, R10
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	CMPQ   R8, $+1
+	JLT    l24
+l17:
+	VXORPS  X5, X5, X5
+	MOVQ    R8, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+64
+	JLT     l19
+l18:
+	VMOVUPS        (R10), Z6
+	VMOVUPS        64(R10), Z7
+	VMOVUPS        128(R10), Z8
+	VMOVUPS        192(R10), Z9
+	VANDPS         Z6, Z1, Z10
+	VANDPS         Z7, Z1, Z11
+	VANDPS         Z8, Z1, Z12
+	VANDPS         Z9, Z1, Z13
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z10, K1
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z11, K2
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z12, K3
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z13, K4
+	VMAXPS         (R9), Z0, Z10
+	VMAXPS         64(R9), Z0, Z11
+	VMAXPS         128(R9), Z0, Z12
+	VMAXPS         192(R9), Z0, Z13
+	VMULPS         Z10, Z10, Z14
+	VMULPS         Z11, Z11, Z15
+	VMULPS         Z12, Z12, Z16
+	VMULPS         Z13, Z13, Z17
+	VMULPS         Z6, Z14, Z6
+	VMULPS         Z7, Z15, Z7
+	VMULPS         Z8, Z16, Z8
+	VMULPS         Z9, Z17, Z9
+	VMULPS         Z14, Z6, Z14
+	VBLENDMPS.BCST all00000000<>+0(SB), Z14, K1, Z14
+	VBLENDMPS.BCST all00000000<>+0(SB), Z10, K1, Z10
+	VFMADD213PS    Z14, Z15, Z7
+	VBLENDMPS      Z14, Z7, K2, Z14
+	VORPS          Z11, Z10, Z11
+	VBLENDMPS      Z10, Z11, K2, Z10
+	VFMADD213PS    Z14, Z16, Z8
+	VBLENDMPS      Z14, Z8, K3, Z14
+	VORPS          Z12, Z10, Z12
+	VBLENDMPS      Z10, Z12, K3, Z10
+	VFMADD213PS    Z14, Z17, Z9
+	VBLENDMPS      Z14, Z9, K4, Z14
+	VORPS          Z13, Z10, Z13
+	VBLENDMPS      Z10, Z13, K4, Z10
+	ADDQ           $+256, R9
+	ADDQ           $+256, R10
+	ADDQ           $-64, R11
+	VADDPS         Z14, Z5, Z5
+	VORPS          Z10, Z4, Z4
+	CMPQ           R11, $+64
+	JGE            l18
+l19:
+	CMPQ    R11, $+1
+	JLT     l23
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
+	JLT     l21
+l20:
+	VMOVUPS       (R10), Z8
+	VANDPS        Z8, Z1, Z9
+	VPCMPEQD.BCST all00000000<>+0(SB), Z9, K1
+	VMAXPS        (R9), Z0, Z9
+	VMULPS        Z9, Z9, Z10
+	VMULPS        Z8, Z10, Z8
+	VFMADD213PS   Z6, Z10, Z8
+	VBLENDMPS     Z6, Z8, K1, Z6
+	VORPS         Z9, Z7, Z9
+	VBLENDMPS     Z7, Z9, K1, Z7
+	ADDQ          $+64, R9
+	ADDQ          $+64, R10
+	ADDQ          $-16, R11
+	CMPQ          R11, $+16
+	JGE           l20
+l21:
+	CMPQ          R11, $+1
+	JLT           l22
+	VPBROADCASTD  R11, Z8
+	VPCMPGTD      table27233ebd<>+0(SB), Z8, K1
+	VMOVUPS.Z     (R10), K1, Z8
+	VANDPS        Z8, Z1, Z9
+	VPCMPEQD.BCST all00000000<>+0(SB), Z9, K2
+	VMOVUPS.Z     (R9), K1, Z9
+	VMAXPS        Z9, Z0, Z9
+	VMULPS        Z9, Z9, Z10
+	VMULPS        Z8, Z10, Z8
+	VFMADD213PS   Z6, Z10, Z8
+	VBLENDMPS     Z6, Z8, K2, Z6
+	VORPS         Z9, Z7, Z9
+	VBLENDMPS     Z7, Z9, K2, Z7
+l22:
+	VADDPS Z6, Z5, Z5
+	VORPS  Z7, Z4, Z4
+l23:
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y6, Z6
+	VADDPD        Z5, Z2, Z2
+	VADDPD        Z6, Z3, Z3
+	ADDQ          $-512, R8
+	CMPQ          R8, $+1
+	JGE           l17
+l24:
+	VADDPD     Z3, Z2, Z3
+	VSHUFF32X4 $0x4e, Z3, Z3, Z2
+	VADDPD     Z2, Z3, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z3
+	VADDPD     Z3, Z2, Z3
+	VPERMILPS  $0x4e, Z3, Z2
+	VADDPD     Z2, Z3, Z2
+	VSHUFF32X4 $0x4e, Z4, Z4, Z3
+	VORPS      Z3, Z4, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z4
+	VORPS      Z4, Z3, Z4
+	VPERMILPS  $0x4e, Z4, Z3
+	VORPS      Z3, Z4, Z3
+	VPERMILPS  $0xb1, Z3, Z4
+	VORPS      Z4, Z3, Z4
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
+	JNE        l60
+l25:
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X2, 12928(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X4, 50368(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, BX
+	MOVQ   32(AX), R8
+	LEAQ   (CX)(R8*4), CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l15
+l26:
+	JMP l55
+l27:
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l41
+	VBROADCASTSS 112(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         $+0, CX
+	MOVQ         64(AX), DX
+	MOVQ         DX, (SP)
+	MOVQ         24(AX), DX
+	MOVQ         DX, 8(SP)
+	CMPQ         DX, $+1
+	JLT          l40
+l28:
+	MOVQ    32(AX), DX
+	MOVQ    (SP), SI
+	CMPQ    SI, $+0
+	JEQ     l29
+	MOVLQSX (SI), DX
+	ADDQ    $+4, SI
+	MOVQ    SI, (SP)
+l29:
+	MOVBQZX 88(AX), SI
+	CMPQ    SI, $+0
+	JNE     l31
+	MOVQ    $+0, SI
+	MOVQ    40(AX), DI
+l30:
+	MOVQ    CX, R8
+	ADDQ    SI, R8
+	LEAQ    (AX)(R8*8), R9
+	LEAQ    (AX)(R8*4), R8
+	VXORPS  X1, X1, X1
+	VMOVUPS Z1, 12928(R9)
+	VXORPS  X1, X1, X1
+	VMOVUPS Z1, 12992(R9)
+	VXORPS  X1, X1, X1
+	VMOVUPS Z1, 50368(R8)
+	ADDQ    $+16, SI
+	CMPQ    SI, DI
+	JLT     l30
+l31:
+	MOVQ $+0, SI
+	CMPQ SI, DX
+	JGE  l39
+l32:
+	MOVQ $+0, DI
+	MOVQ 40(AX), R8
+	CMPQ R8, $+64
+	JLT  l35
+l33:
+	MOVQ    CX, R9
+	ADDQ    DI, R9
+	MOVQ    48(AX), R10
+	MOVQ    56(AX), R11
+	MOVQ    SI, R12
+	IMULQ   R10, R12
+	ADDQ    BX, R12
+	ADDQ    DI, R12
+	MOVQ    (AX), R13
+	LEAQ    (R13)(R12*4), R13
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	MOVQ    DX, R12
+	SUBQ    SI, R12
+	MOVQ    $+16, R14
+	CMPQ    R12, R14
+	CMOVQGT R14, R12
+l34:
+	LEAQ          (R13)(R11*4), R14
+	PREFETCHT0    (R14)
+	PREFETCHT0    64(R14)
+	PREFETCHT0    128(R14)
+	PREFETCHT0    192(R14)
+	VMAXPS        (R13), Z0, Z9
+	VMAXPS        64(R13), Z0, Z10
+	VMAXPS        128(R13), Z0, Z11
+	VMAXPS        192(R13), Z0, Z12
+	VMULPS        Z9, Z9, Z13
+	VMULPS        Z10, Z10, Z14
+	VMULPS        Z11, Z11, Z15
+	VMULPS        Z12, Z12, Z16
+	VFMADD231PS   Z13, Z13, Z1
+	VFMADD231PS   Z14, Z14, Z3
+	VFMADD231PS   Z15, Z15, Z5
+	VFMADD231PS   Z16, Z16, Z7
+	VORPS         Z9, Z2, Z2
+	VORPS         Z10, Z4, Z4
+	VORPS         Z11, Z6, Z6
+	VORPS         Z12, Z8, Z8
+	LEAQ          (R13)(R10*4), R13
+	ADDQ          $-1, R12
+	CMPQ          R12, $+1
+	JGE           l34
+	LEAQ          (AX)(R9*8), R10
+	LEAQ          (AX)(R9*4), R9
+	VEXTRACTF64X4 $0x01, Z1, Y9
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y9, Z9
+	VADDPD        12928(R10), Z1, Z1
+	VMOVUPS       Z1, 12928(R10)
+	VADDPD        12992(R10), Z9, Z9
+	VMOVUPS       Z9, 12992(R10)
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTPS2PD     Y3, Z3
+	VCVTPS2PD     Y1, Z1
+	VADDPD        13056(R10), Z3, Z3
+	VMOVUPS       Z3, 13056(R10)
+	VADDPD        13120(R10), Z1, Z1
+	VMOVUPS       Z1, 13120(R10)
+	VEXTRACTF64X4 $0x01, Z5, Y1
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y1, Z1
+	VADDPD        13184(R10), Z5, Z5
+	VMOVUPS       Z5, 13184(R10)
+	VADDPD        13248(R10), Z1, Z1
+	VMOVUPS       Z1, 13248(R10)
+	VEXTRACTF64X4 $0x01, Z7, Y1
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y1, Z1
+	VADDPD        13312(R10), Z7, Z7
+	VMOVUPS       Z7, 13312(R10)
+	VADDPD        13376(R10), Z1, Z1
+	VMOVUPS       Z1, 13376(R10)
+	VORPS         50368(R9), Z2, Z2
+	VMOVUPS       Z2, 50368(R9)
+	VORPS         50432(R9), Z4, Z4
+	VMOVUPS       Z4, 50432(R9)
+	VORPS         50496(R9), Z6, Z6
+	VMOVUPS       Z6, 50496(R9)
+	VORPS         50560(R9), Z8, Z8
+	VMOVUPS       Z8, 50560(R9)
+	ADDQ          $+64, DI
+	ADDQ          $-64, R8
+	CMPQ          R8, $+64
+	JGE           l33
+l35:
+	CMPQ R8, $+1
+	JLT  l38
+l36:
+	VPBROADCASTD R8, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	MOVQ         CX, R9
+	ADDQ         DI, R9
+	MOVQ         48(AX), R10
+	MOVQ         SI, R11
+	IMULQ        R10, R11
+	ADDQ         BX, R11
+	ADDQ         DI, R11
+	MOVQ         (AX), R12
+	LEAQ         (R12)(R11*4), R12
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         DX, R11
+	SUBQ         SI, R11
+	MOVQ         $+16, R13
+	CMPQ         R11, R13
+	CMOVQGT      R13, R11
+l37:
+	VMOVUPS.Z     (R12), K1, Z3
+	VMAXPS        Z3, Z0, Z3
+	VMULPS        Z3, Z3, Z4
+	VFMADD231PS   Z4, Z4, Z1
+	VORPS         Z3, Z2, Z2
+	LEAQ          (R12)(R10*4), R12
+	ADDQ          $-1, R11
+	CMPQ          R11, $+1
+	JGE           l37
+	LEAQ          (AX)(R9*8), R10
+	LEAQ          (AX)(R9*4), R9
+	VXORPS        X3, X3, X3
+	VBLENDMPS     Z1, Z3, K1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y3, Z3
+	VADDPD        12928(R10), Z1, Z1
+	VMOVUPS       Z1, 12928(R10)
+	VADDPD        12992(R10), Z3, Z3
+	VMOVUPS       Z3, 12992(R10)
+	VXORPS        X1, X1, X1
+	VBLENDMPS     Z2, Z1, K1, Z2
+	VORPS         50368(R9), Z2, Z2
+	VMOVUPS       Z2, 50368(R9)
+	ADDQ          $+16, DI
+	ADDQ          $-16, R8
+	CMPQ          R8, $+1
+	JGE           l36
+l38:
+	ADDQ $+16, SI
+	CMPQ SI, DX
+	JLT  l32
+l39:
+	MOVQ  32(AX), DX
+	MOVQ  48(AX), SI
+	IMULQ SI, DX
+	ADDQ  DX, BX
+	MOVQ  40(AX), DX
+	ADDQ  DX, CX
+	MOVQ  8(SP), DX
+	ADDQ  $-1, DX
+	MOVQ  DX, 8(SP)
+	CMPQ  DX, $+1
+	JGE   l28
+l40:
+	JMP l55
+l41:
+	VBROADCASTSS 112(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         BX, 32(SP)
+	MOVQ         72(AX), BX
+	MOVQ         BX, 40(SP)
+	MOVQ         $+0, BX
+	MOVQ         BX, 48(SP)
+	MOVQ         64(AX), BX
+	MOVQ         BX, 16(SP)
+	MOVQ         24(AX), BX
+	MOVQ         BX, 24(SP)
+	CMPQ         BX, $+1
+	JLT          l55
+l42:
+	MOVQ    32(AX), BX
+	MOVQ    16(SP), CX
+	CMPQ    CX, $+0
+	JEQ     l43
+	MOVLQSX (CX), BX
+	ADDQ    $+4, CX
+	MOVQ    CX, 16(SP)
+l43:
+	MOVBQZX 88(AX), CX
+	CMPQ    CX, $+0
+	JNE     l45
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+l44:
+	MOVQ    48(SP), SI
+	ADDQ    CX, SI
+	LEAQ    (AX)(SI*8), DI
+	LEAQ    (AX)(SI*4), SI
+	VXORPS  X1, X1, X1
+	VMOVUPS Z1, 12928(DI)
+	VXORPS  X1, X1, X1
+	VMOVUPS Z1, 12992(DI)
+	VXORPS  X1, X1, X1
+	VMOVUPS Z1, 50368(SI)
+	ADDQ    $+16, CX
+	CMPQ    CX, DX
+	JLT     l44
+l45:
+	MOVQ $+0, CX
+	CMPQ CX, BX
+	JGE  l54
+l46:
+	MOVQ $+0, DX
+	MOVQ 40(AX), SI
+	CMPQ SI, $+64
+	JLT  l50
+l47:
+	MOVQ    48(SP), DI
+	ADDQ    DX, DI
+	MOVQ    48(AX), R8
+	MOVQ    56(AX), R9
+	MOVQ    CX, R10
+	IMULQ   R8, R10
+	MOVQ    32(SP), R11
+	ADDQ    R11, R10
+	ADDQ    DX, R10
+	MOVQ    (AX), R11
+	LEAQ    (R11)(R10*4), R11
+	MOVQ    40(SP), R10
+	LEAQ    (R10)(CX*4), R10
+	MOVLQZX 80(AX), R12
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	MOVQ    BX, R13
+	SUBQ    CX, R13
+	MOVQ    $+16, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+l48:
+	MOVLQZX      (R10), R14
+	ANDQ         R12, R14
+	CMPQ         R14, $+0
+	JEQ          l49
+	VBROADCASTSS (R10), Z9
+	LEAQ         (R11)(R9*4), R14
+	PREFETCHT0   (R14)
+	PREFETCHT0   64(R14)
+	PREFETCHT0   128(R14)
+	PREFETCHT0   192(R14)
+	VMAXPS       (R11), Z0, Z10
+	VMAXPS       64(R11), Z0, Z11
+	VMAXPS       128(R11), Z0, Z12
+	VMAXPS       192(R11), Z0, Z13
+	VMULPS       Z10, Z10, Z14
+	VMULPS       Z11, Z11, Z15
+	VMULPS       Z12, Z12, Z16
+	VMULPS       Z13, Z13, Z17
+	VMULPS       Z9, Z14, Z18
+	VMULPS       Z9, Z15, Z19
+	VMULPS       Z9, Z16, Z20
+	VMULPS       Z9, Z17, Z9
+	VFMADD231PS  Z14, Z18, Z1
+	VFMADD231PS  Z15, Z19, Z3
+	VFMADD231PS  Z16, Z20, Z5
+	VFMADD231PS  Z17, Z9, Z7
+	VORPS        Z10, Z2, Z2
+	VORPS        Z11, Z4, Z4
+	VORPS        Z12, Z6, Z6
+	VORPS        Z13, Z8, Z8
+l49:
+	LEAQ          (R11)(R8*4), R11
+	ADDQ          $+4, R10
+	ADDQ          $-1, R13
+	CMPQ          R13, $+1
+	JGE           l48
+	LEAQ          (AX)(DI*8), R8
+	LEAQ          (AX)(DI*4), DI
+	VEXTRACTF64X4 $0x01, Z1, Y9
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y9, Z9
+	VADDPD        12928(R8), Z1, Z1
+	VMOVUPS       Z1, 12928(R8)
+	VADDPD        12992(R8), Z9, Z9
+	VMOVUPS       Z9, 12992(R8)
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTPS2PD     Y3, Z3
+	VCVTPS2PD     Y1, Z1
+	VADDPD        13056(R8), Z3, Z3
+	VMOVUPS       Z3, 13056(R8)
+	VADDPD        13120(R8), Z1, Z1
+	VMOVUPS       Z1, 13120(R8)
+	VEXTRACTF64X4 $0x01, Z5, Y1
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y1, Z1
+	VADDPD        13184(R8), Z5, Z5
+	VMOVUPS       Z5, 13184(R8)
+	VADDPD        13248(R8), Z1, Z1
+	VMOVUPS       Z1, 13248(R8)
+	VEXTRACTF64X4 $0x01, Z7, Y1
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y1, Z1
+	VADDPD        13312(R8), Z7, Z7
+	VMOVUPS       Z7, 13312(R8)
+	VADDPD        13376(R8), Z1, Z1
+	VMOVUPS       Z1, 13376(R8)
+	VORPS         50368(DI), Z2, Z2
+	VMOVUPS       Z2, 50368(DI)
+	VORPS         50432(DI), Z4, Z4
+	VMOVUPS       Z4, 50432(DI)
+	VORPS         50496(DI), Z6, Z6
+	VMOVUPS       Z6, 50496(DI)
+	VORPS         50560(DI), Z8, Z8
+	VMOVUPS       Z8, 50560(DI)
+	ADDQ          $+64, DX
+	ADDQ          $-64, SI
+	CMPQ          SI, $+64
+	JGE           l47
+l50:
+	CMPQ SI, $+1
+	JLT  l53
+l51:
+	VPBROADCASTD SI, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	MOVQ         48(SP), DI
+	ADDQ         DX, DI
+	MOVQ         48(AX), R8
+	MOVQ         CX, R9
+	IMULQ        R8, R9
+	MOVQ         32(SP), R10
+	ADDQ         R10, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R9*4), R10
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(CX*4), R9
+	VBROADCASTSS 80(AX), Z1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVQ         BX, R11
+	SUBQ         CX, R11
+	MOVQ         $+16, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
+l52:
+	VBROADCASTSS  (R9), Z4
+	VANDPS        Z4, Z1, Z5
+	VPCMPEQD.BCST all00000000<>+0(SB), Z5, K2
+	VMOVUPS.Z     (R10), K1, Z5
+	VMAXPS        Z5, Z0, Z5
+	VMULPS        Z5, Z5, Z6
+	VMULPS        Z4, Z6, Z4
+	VFMADD213PS   Z2, Z6, Z4
+	VBLENDMPS     Z2, Z4, K2, Z2
+	VORPS         Z5, Z3, Z5
+	VBLENDMPS     Z3, Z5, K2, Z3
+	LEAQ          (R10)(R8*4), R10
+	ADDQ          $+4, R9
+	ADDQ          $-1, R11
+	CMPQ          R11, $+1
+	JGE           l52
+	LEAQ          (AX)(DI*8), R8
+	LEAQ          (AX)(DI*4), DI
+	VXORPS        X1, X1, X1
+	VBLENDMPS     Z2, Z1, K1, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y1
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y1, Z1
+	VADDPD        12928(R8), Z2, Z2
+	VMOVUPS       Z2, 12928(R8)
+	VADDPD        12992(R8), Z1, Z1
+	VMOVUPS       Z1, 12992(R8)
+	VXORPS        X1, X1, X1
+	VBLENDMPS     Z3, Z1, K1, Z3
+	VORPS         50368(DI), Z3, Z3
+	VMOVUPS       Z3, 50368(DI)
+	ADDQ          $+16, DX
+	ADDQ          $-16, SI
+	CMPQ          SI, $+1
+	JGE           l51
+l53:
+	ADDQ $+16, CX
+	CMPQ CX, BX
+	JLT  l46
+l54:
+	MOVQ  32(AX), BX
+	MOVQ  48(AX), CX
+	IMULQ CX, BX
+	MOVQ  32(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 32(SP)
+	MOVQ  32(AX), BX
+	MOVQ  40(SP), CX
+	LEAQ  (CX)(BX*4), CX
+	MOVQ  CX, 40(SP)
+	MOVQ  40(AX), BX
+	MOVQ  48(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 48(SP)
+	MOVQ  24(SP), BX
+	ADDQ  $-1, BX
+	MOVQ  BX, 24(SP)
+	CMPQ  BX, $+1
+	JGE   l42
+l55:
+	VZEROUPPER
+	RET
+l56:
+	MOVQ 96(AX), BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	SUBQ CX, BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	MOVQ 40(AX), DX
+l57:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Z0
+	VADDPD  (CX), Z0, Z0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l57
+	MOVQ    AX, CX
+	ADDQ    $+50368, CX
+	MOVQ    40(AX), DX
+l58:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Z0
+	VORPS   (CX), Z0, Z0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-16, DX
+	CMPQ    DX, $+1
+	JGE     l58
+	VZEROUPPER
+	RET
+	JMP     l1
+l59:
+	LEAQ         (AX)(CX*8), DI
+	VBROADCASTSD 12928(DI), Z2
+	VADDPD       Z2, Z1, Z1
+	LEAQ         (AX)(CX*4), DI
+	VBROADCASTSS 50368(DI), Z2
+	VORPS        Z2, Z3, Z3
+	JMP          l12
+l60:
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Z3
+	VADDPD       Z3, Z2, Z2
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 50368(R8), Z3
+	VORPS        Z3, Z4, Z4
+	JMP          l25
 
 // func gatherSumAVX2(args *struct{})
 TEXT ·gatherSumAVX2(SB), $416-8
@@ -23671,9 +29090,9 @@ l92:
 	JMP           l59
 
 // func gentlePowersAVX2(args *struct{})
-TEXT ·gentlePowersAVX2(SB), $432-8
+TEXT ·gentlePowersAVX2(SB), $440-8
 	MOVQ args+0(FP), AX
-	LEAQ 80(SP), R14
+	LEAQ 88(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -23689,46 +29108,49 @@ l1:
 	VMOVUPS      Y0, (R14)
 	VBROADCASTSD 144(AX), Y0
 	VBROADCASTSD 152(AX), Y1
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l11
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
-	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 4608(R9), Y2
-	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 8768(R9), Y3
+	MOVQ         (AX), R9
+	LEAQ         (R9)(CX*4), R9
+	LEAQ         (AX)(DX*4), R10
+	VBROADCASTSS 4608(R10), Y2
+	LEAQ         (AX)(DX*4), R10
+	VBROADCASTSS 8768(R10), Y3
 	VXORPS       X4, X4, X4
 	VXORPS       X5, X5, X5
 	VXORPS       X6, X6, X6
 	VXORPS       X7, X7, X7
-	CMPQ         DI, $+1
+	CMPQ         R8, $+1
 	JLT          l9
 l4:
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-l5:
-	MOVQ    R9, R10
-	MOVQ    $+64, R11
+	MOVQ    R8, R10
+	MOVQ    $+512, R11
 	CMPQ    R10, R11
 	CMOVQGT R11, R10
-	CMPQ    R10, $+16
+l5:
+	MOVQ    R10, R11
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
 	JLT     l7
 l6:
+	LEAQ         (R9)(BX*4), R12
+	PREFETCHT0   (R12)
 	VMOVUPS      (R14), Y8
-	VPMAXSD      (R8), Y8, Y8
+	VPMAXSD      (R9), Y8, Y8
 	VCMPPS       $0x11, all00800000<>+0(SB), Y8, Y9
 	VCVTDQ2PS    Y8, Y10
 	VBLENDVPS    Y9, Y10, Y8, Y10
@@ -23803,7 +29225,7 @@ l6:
 	VADDPD       Y10, Y4, Y4
 	VADDPD       Y11, Y5, Y5
 	VMOVUPS      (R14), Y8
-	VPMAXSD      32(R8), Y8, Y8
+	VPMAXSD      32(R9), Y8, Y8
 	VCMPPS       $0x11, all00800000<>+0(SB), Y8, Y9
 	VCVTDQ2PS    Y8, Y10
 	VBLENDVPS    Y9, Y10, Y8, Y10
@@ -23877,18 +29299,18 @@ l6:
 	VFMADD231PD  Y9, Y13, Y11
 	VADDPD       Y10, Y6, Y6
 	VADDPD       Y11, Y7, Y7
-	ADDQ         $+64, R8
-	ADDQ         $-16, R10
-	CMPQ         R10, $+16
+	ADDQ         $+64, R9
+	ADDQ         $-16, R11
+	CMPQ         R11, $+16
 	JGE          l6
 l7:
-	CMPQ         R10, $+1
+	CMPQ         R11, $+1
 	JLT          l8
-	VMOVD        R10, X8
+	VMOVD        R11, X8
 	VPBROADCASTD X8, Y8
 	VPCMPGTD     table62d92931<>+0(SB), Y8, Y8
 	VMOVUPS      Y8, 32(R14)
-	VMASKMOVPS   (R8), Y8, Y8
+	VMASKMOVPS   (R9), Y8, Y8
 	VPMAXSD      (R14), Y8, Y8
 	VCMPPS       $0x11, all00800000<>+0(SB), Y8, Y9
 	VCVTDQ2PS    Y8, Y10
@@ -23973,11 +29395,11 @@ l7:
 	VBLENDVPS    Y9, Y10, Y4, Y4
 	VADDPD       Y11, Y5, Y11
 	VBLENDVPS    Y8, Y11, Y5, Y5
-	VMOVD        R10, X8
+	VMOVD        R11, X8
 	VPBROADCASTD X8, Y8
 	VPCMPGTD     table724c9484<>+0(SB), Y8, Y8
 	VMOVUPS      Y8, 64(R14)
-	VMASKMOVPS   32(R8), Y8, Y8
+	VMASKMOVPS   32(R9), Y8, Y8
 	VPMAXSD      (R14), Y8, Y8
 	VCMPPS       $0x11, all00800000<>+0(SB), Y8, Y9
 	VCVTDQ2PS    Y8, Y10
@@ -24063,11 +29485,11 @@ l7:
 	VADDPD       Y11, Y7, Y11
 	VBLENDVPS    Y8, Y11, Y7, Y7
 l8:
-	ADDQ $-64, R9
-	CMPQ R9, $+1
+	ADDQ $-64, R10
+	CMPQ R10, $+1
 	JGE  l5
-	ADDQ $-512, DI
-	CMPQ DI, $+1
+	ADDQ $-512, R8
+	CMPQ R8, $+1
 	JGE  l4
 l9:
 	VADDPD     Y6, Y4, Y6
@@ -24077,20 +29499,20 @@ l9:
 	VADDPD     Y2, Y7, Y2
 	VPERMILPS  $0x4e, Y2, Y3
 	VADDPD     Y3, Y2, Y3
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l53
 l10:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X3, 12928(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X3, 12928(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l11:
 	JMP l22
@@ -24101,27 +29523,31 @@ l12:
 	VBROADCASTSD 152(AX), Y1
 	VBROADCASTSS 80(AX), Y2
 	VMOVUPS      Y2, 128(R14)
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         64(AX), DI
+	MOVQ         DI, 32(SP)
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
 	JLT          l22
 l13:
 	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
+	MOVQ    32(SP), R9
+	CMPQ    R9, $+0
 	JEQ     l14
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
+	MOVLQSX (R9), R8
+	ADDQ    $+4, R9
+	MOVQ    R9, 32(SP)
 l14:
 	MOVQ         (AX), R9
-	LEAQ         (R9)(BX*4), R9
-	MOVQ         CX, R10
-	LEAQ         (AX)(DX*4), R11
+	LEAQ         (R9)(CX*4), R9
+	MOVQ         DX, R10
+	LEAQ         (AX)(SI*4), R11
 	VBROADCASTSS 4608(R11), Y2
 	VMOVUPS      Y2, 160(R14)
-	LEAQ         (AX)(DX*4), R11
+	LEAQ         (AX)(SI*4), R11
 	VBROADCASTSS 8768(R11), Y2
 	VMOVUPS      Y2, 192(R14)
 	VXORPS       X2, X2, X2
@@ -24143,6 +29569,8 @@ l16:
 	CMPQ    R12, $+16
 	JLT     l18
 l17:
+	LEAQ         (R9)(BX*4), R13
+	PREFETCHT0   (R13)
 	VMOVUPS      (R10), Y6
 	VMOVUPS      128(R14), Y7
 	VANDPS       Y6, Y7, Y7
@@ -24540,16 +29968,16 @@ l20:
 	CMPQ       R8, $+0
 	JNE        l54
 l21:
-	LEAQ   (AX)(DX*8), R8
+	LEAQ   (AX)(SI*8), R8
 	VMOVSD X3, 12928(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
-	ADDQ   R8, BX
+	ADDQ   R8, CX
 	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
+	LEAQ   (DX)(R8*4), DX
 	MOVQ   40(AX), R8
-	ADDQ   R8, DX
+	ADDQ   R8, SI
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
 	JGE    l13
@@ -24567,7 +29995,7 @@ l23:
 	MOVQ         64(AX), DX
 	MOVQ         DX, (SP)
 	MOVQ         24(AX), DX
-	MOVQ         DX, 32(SP)
+	MOVQ         DX, 40(SP)
 	CMPQ         DX, $+1
 	JLT          l36
 l24:
@@ -24851,9 +30279,9 @@ l35:
 	ADDQ  DX, BX
 	MOVQ  40(AX), DX
 	ADDQ  DX, CX
-	MOVQ  32(SP), DX
+	MOVQ  40(SP), DX
 	ADDQ  $-1, DX
-	MOVQ  DX, 32(SP)
+	MOVQ  DX, 40(SP)
 	CMPQ  DX, $+1
 	JGE   l24
 l36:
@@ -24866,7 +30294,7 @@ l37:
 	MOVQ         $+0, BX
 	MOVQ         BX, 24(SP)
 	MOVQ         72(AX), BX
-	MOVQ         BX, 40(SP)
+	MOVQ         BX, 48(SP)
 	MOVQ         $+0, BX
 	MOVQ         64(AX), CX
 	MOVQ         CX, 8(SP)
@@ -24919,7 +30347,7 @@ l43:
 	ADDQ         SI, R10
 	MOVQ         (AX), R11
 	LEAQ         (R11)(R10*4), R11
-	MOVQ         40(SP), R10
+	MOVQ         48(SP), R10
 	LEAQ         (R10)(DX*4), R10
 	VBROADCASTSS 80(AX), Y2
 	VMOVUPS      Y2, 256(R14)
@@ -25057,7 +30485,7 @@ l46:
 	ADDQ         SI, R10
 	MOVQ         (AX), R11
 	LEAQ         (R11)(R10*4), R11
-	MOVQ         40(SP), R10
+	MOVQ         48(SP), R10
 	LEAQ         (R10)(DX*4), R10
 	VBROADCASTSS 80(AX), Y3
 	VMOVUPS      Y3, 288(R14)
@@ -25202,9 +30630,9 @@ l49:
 	ADDQ  CX, DX
 	MOVQ  DX, 24(SP)
 	MOVQ  32(AX), CX
-	MOVQ  40(SP), DX
+	MOVQ  48(SP), DX
 	LEAQ  (DX)(CX*4), DX
-	MOVQ  DX, 40(SP)
+	MOVQ  DX, 48(SP)
 	MOVQ  40(AX), CX
 	ADDQ  CX, BX
 	MOVQ  16(SP), CX
@@ -25239,12 +30667,12 @@ l52:
 	RET
 	JMP     l1
 l53:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Y2
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Y2
 	VADDPD       Y2, Y3, Y3
 	JMP          l10
 l54:
-	LEAQ         (AX)(DX*8), R8
+	LEAQ         (AX)(SI*8), R8
 	VBROADCASTSD 12928(R8), Y2
 	VADDPD       Y2, Y3, Y3
 	JMP          l21
@@ -25265,43 +30693,46 @@ l1:
 	VBROADCASTSS 112(AX), Z0
 	VBROADCASTSD 144(AX), Z1
 	VBROADCASTSD 152(AX), Z2
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l11
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
-	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 4608(R9), Z3
-	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 8768(R9), Z4
+	MOVQ         (AX), R9
+	LEAQ         (R9)(CX*4), R9
+	LEAQ         (AX)(DX*4), R10
+	VBROADCASTSS 4608(R10), Z3
+	LEAQ         (AX)(DX*4), R10
+	VBROADCASTSS 8768(R10), Z4
 	VXORPS       X5, X5, X5
 	VXORPS       X6, X6, X6
-	CMPQ         DI, $+1
+	CMPQ         R8, $+1
 	JLT          l9
 l4:
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-l5:
-	MOVQ    R9, R10
-	MOVQ    $+64, R11
+	MOVQ    R8, R10
+	MOVQ    $+512, R11
 	CMPQ    R10, R11
 	CMOVQGT R11, R10
-	CMPQ    R10, $+16
+l5:
+	MOVQ    R10, R11
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
 	JLT     l7
 l6:
-	VPMAXSD          (R8), Z0, Z7
+	LEAQ             (R9)(BX*4), R12
+	PREFETCHT0       (R12)
+	VPMAXSD          (R9), Z0, Z7
 	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z7, K1
 	VCVTDQ2PS        Z7, Z8
 	VBLENDMPS        Z8, Z7, K1, Z8
@@ -25376,16 +30807,16 @@ l6:
 	VFMADD231PD      Z10, Z12, Z9
 	VADDPD           Z8, Z5, Z5
 	VADDPD           Z9, Z6, Z6
-	ADDQ             $+64, R8
-	ADDQ             $-16, R10
-	CMPQ             R10, $+16
+	ADDQ             $+64, R9
+	ADDQ             $-16, R11
+	CMPQ             R11, $+16
 	JGE              l6
 l7:
-	CMPQ             R10, $+1
+	CMPQ             R11, $+1
 	JLT              l8
-	VPBROADCASTD     R10, Z7
+	VPBROADCASTD     R11, Z7
 	VPCMPGTD         table27233ebd<>+0(SB), Z7, K1
-	VMOVUPS.Z        (R8), K1, Z7
+	VMOVUPS.Z        (R9), K1, Z7
 	VPMAXSD          Z0, Z7, Z7
 	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z7, K2
 	VCVTDQ2PS        Z7, Z8
@@ -25471,11 +30902,11 @@ l7:
 	VADDPD           Z9, Z6, Z9
 	VBLENDMPD        Z9, Z6, K2, Z6
 l8:
-	ADDQ $-64, R9
-	CMPQ R9, $+1
+	ADDQ $-64, R10
+	CMPQ R10, $+1
 	JGE  l5
-	ADDQ $-512, DI
-	CMPQ DI, $+1
+	ADDQ $-512, R8
+	CMPQ R8, $+1
 	JGE  l4
 l9:
 	VADDPD     Z6, Z5, Z6
@@ -25485,20 +30916,20 @@ l9:
 	VADDPD     Z4, Z3, Z4
 	VPERMILPS  $0x4e, Z4, Z3
 	VADDPD     Z3, Z4, Z3
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l54
 l10:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X3, 12928(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X3, 12928(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l11:
 	JMP l22
@@ -25507,48 +30938,51 @@ l12:
 	VBROADCASTSD 144(AX), Z1
 	VBROADCASTSD 152(AX), Z2
 	VBROADCASTSS 80(AX), Z3
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
-	MOVQ         24(AX), DI
-	CMPQ         DI, $+1
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         64(AX), DI
+	MOVQ         24(AX), R8
+	CMPQ         R8, $+1
 	JLT          l22
 l13:
-	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
+	MOVQ    32(AX), R9
+	CMPQ    DI, $+0
 	JEQ     l14
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
+	MOVLQSX (DI), R9
+	ADDQ    $+4, DI
 l14:
-	MOVQ         (AX), R9
-	LEAQ         (R9)(BX*4), R9
-	MOVQ         CX, R10
-	LEAQ         (AX)(DX*4), R11
-	VBROADCASTSS 4608(R11), Z4
-	LEAQ         (AX)(DX*4), R11
-	VBROADCASTSS 8768(R11), Z5
+	MOVQ         (AX), R10
+	LEAQ         (R10)(CX*4), R10
+	MOVQ         DX, R11
+	LEAQ         (AX)(SI*4), R12
+	VBROADCASTSS 4608(R12), Z4
+	LEAQ         (AX)(SI*4), R12
+	VBROADCASTSS 8768(R12), Z5
 	VXORPS       X6, X6, X6
 	VXORPS       X7, X7, X7
-	CMPQ         R8, $+1
+	CMPQ         R9, $+1
 	JLT          l20
 l15:
-	MOVQ    R8, R11
-	MOVQ    $+512, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-l16:
-	MOVQ    R11, R12
-	MOVQ    $+64, R13
+	MOVQ    R9, R12
+	MOVQ    $+512, R13
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
-	CMPQ    R12, $+16
+l16:
+	MOVQ    R12, R13
+	MOVQ    $+64, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+	CMPQ    R13, $+16
 	JLT     l18
 l17:
-	VMOVUPS          (R10), Z8
+	LEAQ             (R10)(BX*4), R14
+	PREFETCHT0       (R14)
+	VMOVUPS          (R11), Z8
 	VANDPS           Z8, Z3, Z9
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z9, K1
-	VPMAXSD          (R9), Z0, Z9
+	VPMAXSD          (R10), Z0, Z9
 	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z9, K2
 	VCVTDQ2PS        Z9, Z10
 	VBLENDMPS        Z10, Z9, K2, Z10
@@ -25635,20 +31069,20 @@ l17:
 	VBLENDMPD        Z10, Z6, K1, Z6
 	VFMADD213PD      Z7, Z9, Z11
 	VBLENDMPD        Z11, Z7, K2, Z7
-	ADDQ             $+64, R9
 	ADDQ             $+64, R10
-	ADDQ             $-16, R12
-	CMPQ             R12, $+16
+	ADDQ             $+64, R11
+	ADDQ             $-16, R13
+	CMPQ             R13, $+16
 	JGE              l17
 l18:
-	CMPQ             R12, $+1
+	CMPQ             R13, $+1
 	JLT              l19
-	VPBROADCASTD     R12, Z8
+	VPBROADCASTD     R13, Z8
 	VPCMPGTD         table27233ebd<>+0(SB), Z8, K1
-	VMOVUPS.Z        (R10), K1, Z8
+	VMOVUPS.Z        (R11), K1, Z8
 	VANDPS           Z8, Z3, Z9
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z9, K2
-	VMOVUPS.Z        (R9), K1, Z9
+	VMOVUPS.Z        (R10), K1, Z9
 	VPMAXSD          Z0, Z9, Z9
 	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z9, K1
 	VCVTDQ2PS        Z9, Z10
@@ -25737,11 +31171,11 @@ l18:
 	VFMADD213PD      Z7, Z9, Z11
 	VBLENDMPD        Z11, Z7, K2, Z7
 l19:
-	ADDQ $-64, R11
-	CMPQ R11, $+1
+	ADDQ $-64, R12
+	CMPQ R12, $+1
 	JGE  l16
-	ADDQ $-512, R8
-	CMPQ R8, $+1
+	ADDQ $-512, R9
+	CMPQ R9, $+1
 	JGE  l15
 l20:
 	VADDPD     Z7, Z6, Z7
@@ -25751,22 +31185,22 @@ l20:
 	VADDPD     Z5, Z4, Z5
 	VPERMILPS  $0x4e, Z5, Z4
 	VADDPD     Z4, Z5, Z4
-	MOVBQZX    88(AX), R8
-	CMPQ       R8, $+0
+	MOVBQZX    88(AX), R9
+	CMPQ       R9, $+0
 	JNE        l55
 l21:
-	LEAQ   (AX)(DX*8), R8
-	VMOVSD X4, 12928(R8)
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	IMULQ  R9, R8
-	ADDQ   R8, BX
-	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
-	MOVQ   40(AX), R8
-	ADDQ   R8, DX
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
+	LEAQ   (AX)(SI*8), R9
+	VMOVSD X4, 12928(R9)
+	MOVQ   32(AX), R9
+	MOVQ   48(AX), R10
+	IMULQ  R10, R9
+	ADDQ   R9, CX
+	MOVQ   32(AX), R9
+	LEAQ   (DX)(R9*4), DX
+	MOVQ   40(AX), R9
+	ADDQ   R9, SI
+	ADDQ   $-1, R8
+	CMPQ   R8, $+1
 	JGE    l13
 l22:
 	JMP l51
@@ -26627,13 +32061,13 @@ l53:
 	RET
 	JMP     l1
 l54:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Z4
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Z4
 	VADDPD       Z4, Z3, Z3
 	JMP          l10
 l55:
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 12928(R8), Z5
+	LEAQ         (AX)(SI*8), R9
+	VBROADCASTSD 12928(R9), Z5
 	VADDPD       Z5, Z4, Z4
 	JMP          l21
 
@@ -36111,9 +41545,9 @@ l3:
 	RET
 
 // func logarithmsAVX2(args *struct{})
-TEXT ·logarithmsAVX2(SB), $1704-8
+TEXT ·logarithmsAVX2(SB), $1712-8
 	MOVQ args+0(FP), AX
-	LEAQ 104(SP), R14
+	LEAQ 112(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -36127,21 +41561,22 @@ l1:
 	JNE          l12
 	VBROADCASTSS 112(AX), Y0
 	VMOVUPS      Y0, 512(R14)
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l11
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(CX*4), R9
 	VXORPS       X0, X0, X0
 	VMOVUPS      Y0, 192(R14)
 	VXORPS       X0, X0, X0
@@ -36166,7 +41601,7 @@ l3:
 	VMOVUPS      Y0, 256(R14)
 	VXORPS       X0, X0, X0
 	VMOVUPS      Y0, 288(R14)
-	CMPQ         DI, $+1
+	CMPQ         R8, $+1
 	JLT          l9
 l4:
 	VXORPS  X0, X0, X0
@@ -36177,10 +41612,10 @@ l4:
 	VMOVUPS Y0, 448(R14)
 	VXORPS  X0, X0, X0
 	VMOVUPS Y0, 384(R14)
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
+	MOVQ    R8, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
 l5:
 	VXORPS       X0, X0, X0
 	VXORPS       X1, X1, X1
@@ -36190,16 +41625,18 @@ l5:
 	VXORPS       X5, X5, X5
 	VBROADCASTSD allffffffff<>+0(SB), Y6
 	VXORPS       X7, X7, X7
-	MOVQ         R9, R10
-	MOVQ         $+64, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
-	CMPQ         R10, $+16
+	MOVQ         R10, R11
+	MOVQ         $+64, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
+	CMPQ         R11, $+16
 	JLT          l7
 l6:
+	LEAQ         (R9)(BX*4), R12
+	PREFETCHT0   (R12)
 	VMOVUPS      512(R14), Y8
-	VMAXPS       (R8), Y8, Y9
-	VMAXPS       32(R8), Y8, Y8
+	VMAXPS       (R9), Y8, Y9
+	VMAXPS       32(R9), Y8, Y8
 	VPSUBD       all3f3504f3<>+0(SB), Y9, Y10
 	VPSUBD       all3f3504f3<>+0(SB), Y8, Y11
 	VPSRAD       $0x17, Y10, Y10
@@ -36238,21 +41675,21 @@ l6:
 	VADDPS       Y15, Y5, Y5
 	VPMINUD      Y8, Y6, Y6
 	VPMAXUD      Y8, Y7, Y7
-	ADDQ         $+64, R8
-	ADDQ         $-16, R10
-	CMPQ         R10, $+16
+	ADDQ         $+64, R9
+	ADDQ         $-16, R11
+	CMPQ         R11, $+16
 	JGE          l6
 l7:
-	CMPQ         R10, $+1
+	CMPQ         R11, $+1
 	JLT          l8
-	VMOVD        R10, X8
+	VMOVD        R11, X8
 	VPBROADCASTD X8, Y8
-	VMOVD        R10, X9
+	VMOVD        R11, X9
 	VPCMPGTD     table62d92931<>+0(SB), Y8, Y8
 	VPBROADCASTD X9, Y9
 	VPCMPGTD     table724c9484<>+0(SB), Y9, Y9
-	VMASKMOVPS   (R8), Y8, Y10
-	VMASKMOVPS   32(R8), Y9, Y11
+	VMASKMOVPS   (R9), Y8, Y10
+	VMASKMOVPS   32(R9), Y9, Y11
 	VMOVUPS      512(R14), Y12
 	VMAXPS       Y10, Y12, Y10
 	VPSUBD       all3f3504f3<>+0(SB), Y10, Y12
@@ -36352,8 +41789,8 @@ l8:
 	VMOVUPS      288(R14), Y0
 	VPMAXUD      Y7, Y0, Y0
 	VMOVUPS      Y0, 288(R14)
-	ADDQ         $-64, R9
-	CMPQ         R9, $+1
+	ADDQ         $-64, R10
+	CMPQ         R10, $+1
 	JGE          l5
 	VMOVUPS      480(R14), Y0
 	VEXTRACTF128 $0x01, Y0, X1
@@ -36395,8 +41832,8 @@ l8:
 	VMOVUPS      32(R14), Y0
 	VADDPD       Y1, Y0, Y0
 	VMOVUPS      Y0, 32(R14)
-	ADDQ         $-512, DI
-	CMPQ         DI, $+1
+	ADDQ         $-512, R8
+	CMPQ         R8, $+1
 	JGE          l4
 l9:
 	VMOVUPS    192(R14), Y0
@@ -36433,26 +41870,26 @@ l9:
 	VPMAXUD    Y0, Y4, Y0
 	VPERMILPS  $0xb1, Y0, Y4
 	VPMAXUD    Y4, Y0, Y4
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l57
 l10:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X1, 29568(DI)
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X2, 12928(DI)
-	LEAQ   (AX)(CX*4), DI
-	VMOVSS X3, 42048(DI)
-	LEAQ   (AX)(CX*4), DI
-	VMOVSS X4, 46208(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X1, 29568(R8)
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X2, 12928(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X3, 42048(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X4, 46208(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l11:
 	JMP l22
@@ -36461,23 +41898,27 @@ l12:
 	VMOVUPS      Y0, 1344(R14)
 	VBROADCASTSS 80(AX), Y0
 	VMOVUPS      Y0, 1376(R14)
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         64(AX), DI
+	MOVQ         DI, 56(SP)
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
 	JLT          l22
 l13:
 	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
+	MOVQ    56(SP), R9
+	CMPQ    R9, $+0
 	JEQ     l14
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
+	MOVLQSX (R9), R8
+	ADDQ    $+4, R9
+	MOVQ    R9, 56(SP)
 l14:
 	MOVQ         (AX), R9
-	LEAQ         (R9)(BX*4), R9
-	MOVQ         CX, R10
+	LEAQ         (R9)(CX*4), R9
+	MOVQ         DX, R10
 	VXORPS       X0, X0, X0
 	VMOVUPS      Y0, 1024(R14)
 	VXORPS       X0, X0, X0
@@ -36535,6 +41976,8 @@ l16:
 	CMPQ         R12, $+16
 	JLT          l18
 l17:
+	LEAQ         (R9)(BX*4), R13
+	PREFETCHT0   (R13)
 	VMOVUPS      1376(R14), Y6
 	VANDPS       (R10), Y6, Y7
 	VANDPS       32(R10), Y6, Y6
@@ -36781,22 +42224,22 @@ l20:
 	CMPQ       R8, $+0
 	JNE        l58
 l21:
-	LEAQ   (AX)(DX*8), R8
+	LEAQ   (AX)(SI*8), R8
 	VMOVSD X1, 29568(R8)
-	LEAQ   (AX)(DX*8), R8
+	LEAQ   (AX)(SI*8), R8
 	VMOVSD X2, 12928(R8)
-	LEAQ   (AX)(DX*4), R8
+	LEAQ   (AX)(SI*4), R8
 	VMOVSS X3, 42048(R8)
-	LEAQ   (AX)(DX*4), R8
+	LEAQ   (AX)(SI*4), R8
 	VMOVSS X4, 46208(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
-	ADDQ   R8, BX
+	ADDQ   R8, CX
 	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
+	LEAQ   (DX)(R8*4), DX
 	MOVQ   40(AX), R8
-	ADDQ   R8, DX
+	ADDQ   R8, SI
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
 	JGE    l13
@@ -36809,7 +42252,7 @@ l23:
 	VBROADCASTSS 112(AX), Y0
 	VMOVUPS      Y0, 1472(R14)
 	MOVQ         $+0, BX
-	MOVQ         BX, 56(SP)
+	MOVQ         BX, 64(SP)
 	MOVQ         $+0, BX
 	MOVQ         64(AX), CX
 	MOVQ         CX, (SP)
@@ -36869,7 +42312,7 @@ l29:
 	MOVQ         56(AX), R10
 	MOVQ         DX, R11
 	IMULQ        R9, R11
-	MOVQ         56(SP), R12
+	MOVQ         64(SP), R12
 	ADDQ         R12, R11
 	ADDQ         SI, R11
 	MOVQ         (AX), R12
@@ -36991,7 +42434,7 @@ l32:
 	MOVQ         48(AX), R9
 	MOVQ         DX, R10
 	IMULQ        R9, R10
-	MOVQ         56(SP), R11
+	MOVQ         64(SP), R11
 	ADDQ         R11, R10
 	ADDQ         SI, R10
 	MOVQ         (AX), R11
@@ -37074,9 +42517,9 @@ l35:
 	MOVQ  32(AX), CX
 	MOVQ  48(AX), DX
 	IMULQ DX, CX
-	MOVQ  56(SP), DX
+	MOVQ  64(SP), DX
 	ADDQ  CX, DX
-	MOVQ  DX, 56(SP)
+	MOVQ  DX, 64(SP)
 	MOVQ  40(AX), CX
 	ADDQ  CX, BX
 	MOVQ  8(SP), CX
@@ -37103,12 +42546,12 @@ l37:
 	JLT          l51
 l38:
 	MOVQ    32(AX), BX
-	MOVQ    BX, 64(SP)
+	MOVQ    BX, 72(SP)
 	MOVQ    16(SP), BX
 	CMPQ    BX, $+0
 	JEQ     l39
 	MOVLQSX (BX), CX
-	MOVQ    CX, 64(SP)
+	MOVQ    CX, 72(SP)
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l39:
@@ -37141,7 +42584,7 @@ l40:
 	JLT          l40
 l41:
 	MOVQ $+0, BX
-	MOVQ 64(SP), CX
+	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JGE  l50
 l42:
@@ -37172,7 +42615,7 @@ l43:
 	VXORPS       X5, X5, X5
 	VBROADCASTSD allffffffff<>+0(SB), Y6
 	VXORPS       X7, X7, X7
-	MOVQ         64(SP), R12
+	MOVQ         72(SP), R12
 	SUBQ         BX, R12
 	MOVQ         $+16, R13
 	CMPQ         R12, R13
@@ -37299,7 +42742,7 @@ l47:
 	VXORPS       X3, X3, X3
 	VBROADCASTSD allffffffff<>+0(SB), Y4
 	VXORPS       X5, X5, X5
-	MOVQ         64(SP), R10
+	MOVQ         72(SP), R10
 	SUBQ         BX, R10
 	MOVQ         $+16, R11
 	CMPQ         R10, R11
@@ -37375,7 +42818,7 @@ l48:
 	JGE          l47
 l49:
 	ADDQ $+16, BX
-	MOVQ 64(SP), CX
+	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JLT  l42
 l50:
@@ -37470,20 +42913,6 @@ l56:
 	RET
 	JMP     l1
 l57:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 29568(DI), Y0
-	VADDPD       Y0, Y1, Y1
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Y0
-	VADDPD       Y0, Y2, Y2
-	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 42048(DI), Y0
-	VPMINUD      Y0, Y3, Y3
-	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 46208(DI), Y0
-	VPMAXUD      Y0, Y4, Y4
-	JMP          l10
-l58:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 29568(R8), Y0
 	VADDPD       Y0, Y1, Y1
@@ -37494,6 +42923,20 @@ l58:
 	VBROADCASTSS 42048(R8), Y0
 	VPMINUD      Y0, Y3, Y3
 	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 46208(R8), Y0
+	VPMAXUD      Y0, Y4, Y4
+	JMP          l10
+l58:
+	LEAQ         (AX)(SI*8), R8
+	VBROADCASTSD 29568(R8), Y0
+	VADDPD       Y0, Y1, Y1
+	LEAQ         (AX)(SI*8), R8
+	VBROADCASTSD 12928(R8), Y0
+	VADDPD       Y0, Y2, Y2
+	LEAQ         (AX)(SI*4), R8
+	VBROADCASTSS 42048(R8), Y0
+	VPMINUD      Y0, Y3, Y3
+	LEAQ         (AX)(SI*4), R8
 	VBROADCASTSS 46208(R8), Y0
 	VPMAXUD      Y0, Y4, Y4
 	JMP          l21
@@ -37514,43 +42957,49 @@ l1:
 	CMPQ         BX, $+0
 	JNE          l14
 	VBROADCASTSS 112(AX), Z0
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l13
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(CX*4), R9
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
 	VXORPS       X4, X4, X4
 	VBROADCASTSD allffffffff<>+0(SB), Z5
 	VXORPS       X6, X6, X6
-	CMPQ         DI, $+1
+	CMPQ         R8, $+1
 	JLT          l11
 l4:
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+64
+	MOVQ    R8, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+64
 	JLT     l6
 l5:
-	VMAXPS           (R8), Z0, Z9
-	VMAXPS           64(R8), Z0, Z10
-	VMAXPS           128(R8), Z0, Z11
-	VMAXPS           192(R8), Z0, Z12
+	LEAQ             (R9)(BX*4), R11
+	PREFETCHT0       (R11)
+	PREFETCHT0       64(R11)
+	PREFETCHT0       128(R11)
+	PREFETCHT0       192(R11)
+	VMAXPS           (R9), Z0, Z9
+	VMAXPS           64(R9), Z0, Z10
+	VMAXPS           128(R9), Z0, Z11
+	VMAXPS           192(R9), Z0, Z12
 	VPSUBD.BCST      all3f3504f3<>+0(SB), Z9, Z13
 	VPSUBD.BCST      all3f3504f3<>+0(SB), Z10, Z14
 	VPSUBD.BCST      all3f3504f3<>+0(SB), Z11, Z15
@@ -37623,28 +43072,30 @@ l5:
 	VADDPS           Z24, Z23, Z24
 	VPMINUD          Z12, Z13, Z13
 	VPMAXUD          Z12, Z11, Z12
-	ADDQ             $+256, R8
-	ADDQ             $-64, R9
+	ADDQ             $+256, R9
+	ADDQ             $-64, R10
 	VADDPS           Z16, Z7, Z7
 	VADDPS           Z24, Z8, Z8
 	VPMINUD          Z13, Z5, Z5
 	VPMAXUD          Z12, Z6, Z6
-	CMPQ             R9, $+64
+	CMPQ             R10, $+64
 	JGE              l5
 l6:
-	CMPQ         R9, $+1
+	CMPQ         R10, $+1
 	JLT          l10
 	VXORPS       X9, X9, X9
 	VXORPS       X10, X10, X10
 	VBROADCASTSD allffffffff<>+0(SB), Z11
 	VXORPS       X12, X12, X12
-	MOVQ         $+64, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	CMPQ         R9, $+16
+	MOVQ         $+64, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
+	CMPQ         R10, $+16
 	JLT          l8
 l7:
-	VMAXPS           (R8), Z0, Z13
+	LEAQ             (R9)(BX*4), R11
+	PREFETCHT0       (R11)
+	VMAXPS           (R9), Z0, Z13
 	VPSUBD.BCST      all3f3504f3<>+0(SB), Z13, Z14
 	VPSRAD           $0x17, Z14, Z14
 	VPSLLD           $0x17, Z14, Z15
@@ -37664,16 +43115,16 @@ l7:
 	VADDPS           Z16, Z10, Z10
 	VPMINUD          Z13, Z11, Z11
 	VPMAXUD          Z13, Z12, Z12
-	ADDQ             $+64, R8
-	ADDQ             $-16, R9
-	CMPQ             R9, $+16
+	ADDQ             $+64, R9
+	ADDQ             $-16, R10
+	CMPQ             R10, $+16
 	JGE              l7
 l8:
-	CMPQ             R9, $+1
+	CMPQ             R10, $+1
 	JLT              l9
-	VPBROADCASTD     R9, Z13
+	VPBROADCASTD     R10, Z13
 	VPCMPGTD         table27233ebd<>+0(SB), Z13, K1
-	VMOVUPS.Z        (R8), K1, Z13
+	VMOVUPS.Z        (R9), K1, Z13
 	VMAXPS           Z13, Z0, Z13
 	VPSUBD.BCST      all3f3504f3<>+0(SB), Z13, Z14
 	VPSRAD           $0x17, Z14, Z14
@@ -37714,8 +43165,8 @@ l10:
 	VCVTPS2PD     Y7, Z7
 	VADDPD        Z8, Z3, Z3
 	VADDPD        Z7, Z4, Z4
-	ADDQ          $-512, DI
-	CMPQ          DI, $+1
+	ADDQ          $-512, R8
+	CMPQ          R8, $+1
 	JGE           l4
 l11:
 	VADDPD     Z2, Z1, Z2
@@ -37748,79 +43199,85 @@ l11:
 	VPMAXUD    Z3, Z5, Z3
 	VPERMILPS  $0xb1, Z3, Z5
 	VPMAXUD    Z5, Z3, Z5
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l61
 l12:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X1, 29568(DI)
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X2, 12928(DI)
-	LEAQ   (AX)(CX*4), DI
-	VMOVSS X4, 42048(DI)
-	LEAQ   (AX)(CX*4), DI
-	VMOVSS X5, 46208(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X1, 29568(R8)
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X2, 12928(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X4, 42048(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X5, 46208(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l13:
 	JMP l26
 l14:
 	VBROADCASTSS 112(AX), Z0
 	VBROADCASTSS 80(AX), Z1
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
-	MOVQ         24(AX), DI
-	CMPQ         DI, $+1
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         64(AX), DI
+	MOVQ         24(AX), R8
+	CMPQ         R8, $+1
 	JLT          l26
 l15:
-	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
+	MOVQ    32(AX), R9
+	CMPQ    DI, $+0
 	JEQ     l16
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
+	MOVLQSX (DI), R9
+	ADDQ    $+4, DI
 l16:
-	MOVQ         (AX), R9
-	LEAQ         (R9)(BX*4), R9
-	MOVQ         CX, R10
+	MOVQ         (AX), R10
+	LEAQ         (R10)(CX*4), R10
+	MOVQ         DX, R11
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
 	VXORPS       X4, X4, X4
 	VXORPS       X5, X5, X5
 	VBROADCASTSD allffffffff<>+0(SB), Z6
 	VXORPS       X7, X7, X7
-	CMPQ         R8, $+1
+	CMPQ         R9, $+1
 	JLT          l24
 l17:
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
-	MOVQ    R8, R11
-	MOVQ    $+512, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+64
+	MOVQ    R9, R12
+	MOVQ    $+512, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+64
 	JLT     l19
 l18:
-	VANDPS           (R10), Z1, Z10
-	VANDPS           64(R10), Z1, Z11
-	VANDPS           128(R10), Z1, Z12
-	VANDPS           192(R10), Z1, Z13
+	LEAQ             (R10)(BX*4), R13
+	PREFETCHT0       (R13)
+	PREFETCHT0       64(R13)
+	PREFETCHT0       128(R13)
+	PREFETCHT0       192(R13)
+	VANDPS           (R11), Z1, Z10
+	VANDPS           64(R11), Z1, Z11
+	VANDPS           128(R11), Z1, Z12
+	VANDPS           192(R11), Z1, Z13
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z10, K1
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z11, K2
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z12, K3
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z13, K4
-	VMAXPS           (R9), Z0, Z10
-	VMAXPS           64(R9), Z0, Z11
-	VMAXPS           128(R9), Z0, Z12
-	VMAXPS           192(R9), Z0, Z13
+	VMAXPS           (R10), Z0, Z10
+	VMAXPS           64(R10), Z0, Z11
+	VMAXPS           128(R10), Z0, Z12
+	VMAXPS           192(R10), Z0, Z13
 	VPSUBD.BCST      all3f3504f3<>+0(SB), Z10, Z14
 	VPSUBD.BCST      all3f3504f3<>+0(SB), Z11, Z15
 	VPSUBD.BCST      all3f3504f3<>+0(SB), Z12, Z16
@@ -37909,31 +43366,33 @@ l18:
 	VBLENDMPS        Z18, Z11, K4, Z18
 	VPMAXUD          Z13, Z10, Z13
 	VBLENDMPS        Z10, Z13, K4, Z10
-	ADDQ             $+256, R9
 	ADDQ             $+256, R10
-	ADDQ             $-64, R11
+	ADDQ             $+256, R11
+	ADDQ             $-64, R12
 	VADDPS           Z14, Z8, Z8
 	VADDPS           Z22, Z9, Z9
 	VPMINUD          Z18, Z6, Z6
 	VPMAXUD          Z10, Z7, Z7
-	CMPQ             R11, $+64
+	CMPQ             R12, $+64
 	JGE              l18
 l19:
-	CMPQ         R11, $+1
+	CMPQ         R12, $+1
 	JLT          l23
 	VXORPS       X10, X10, X10
 	VXORPS       X11, X11, X11
 	VBROADCASTSD allffffffff<>+0(SB), Z12
 	VXORPS       X13, X13, X13
-	MOVQ         $+64, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-	CMPQ         R11, $+16
+	MOVQ         $+64, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+	CMPQ         R12, $+16
 	JLT          l21
 l20:
-	VANDPS           (R10), Z1, Z14
+	LEAQ             (R10)(BX*4), R13
+	PREFETCHT0       (R13)
+	VANDPS           (R11), Z1, Z14
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z14, K1
-	VMAXPS           (R9), Z0, Z14
+	VMAXPS           (R10), Z0, Z14
 	VPSUBD.BCST      all3f3504f3<>+0(SB), Z14, Z15
 	VPSRAD           $0x17, Z15, Z15
 	VPSLLD           $0x17, Z15, Z16
@@ -37957,20 +43416,20 @@ l20:
 	VBLENDMPS        Z12, Z15, K1, Z12
 	VPMAXUD          Z14, Z13, Z14
 	VBLENDMPS        Z13, Z14, K1, Z13
-	ADDQ             $+64, R9
 	ADDQ             $+64, R10
-	ADDQ             $-16, R11
-	CMPQ             R11, $+16
+	ADDQ             $+64, R11
+	ADDQ             $-16, R12
+	CMPQ             R12, $+16
 	JGE              l20
 l21:
-	CMPQ             R11, $+1
+	CMPQ             R12, $+1
 	JLT              l22
-	VPBROADCASTD     R11, Z14
+	VPBROADCASTD     R12, Z14
 	VPCMPGTD         table27233ebd<>+0(SB), Z14, K1
-	VMOVUPS.Z        (R10), K1, Z14
+	VMOVUPS.Z        (R11), K1, Z14
 	VANDPS           Z14, Z1, Z14
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z14, K2
-	VMOVUPS.Z        (R9), K1, Z14
+	VMOVUPS.Z        (R10), K1, Z14
 	VMAXPS           Z14, Z0, Z14
 	VPSUBD.BCST      all3f3504f3<>+0(SB), Z14, Z15
 	VPSRAD           $0x17, Z15, Z15
@@ -38011,8 +43470,8 @@ l23:
 	VCVTPS2PD     Y8, Z8
 	VADDPD        Z9, Z4, Z4
 	VADDPD        Z8, Z5, Z5
-	ADDQ          $-512, R8
-	CMPQ          R8, $+1
+	ADDQ          $-512, R9
+	CMPQ          R9, $+1
 	JGE           l17
 l24:
 	VADDPD     Z3, Z2, Z3
@@ -38045,28 +43504,28 @@ l24:
 	VPMAXUD    Z4, Z6, Z4
 	VPERMILPS  $0xb1, Z4, Z6
 	VPMAXUD    Z6, Z4, Z6
-	MOVBQZX    88(AX), R8
-	CMPQ       R8, $+0
+	MOVBQZX    88(AX), R9
+	CMPQ       R9, $+0
 	JNE        l62
 l25:
-	LEAQ   (AX)(DX*8), R8
-	VMOVSD X2, 29568(R8)
-	LEAQ   (AX)(DX*8), R8
-	VMOVSD X3, 12928(R8)
-	LEAQ   (AX)(DX*4), R8
-	VMOVSS X5, 42048(R8)
-	LEAQ   (AX)(DX*4), R8
-	VMOVSS X6, 46208(R8)
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	IMULQ  R9, R8
-	ADDQ   R8, BX
-	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
-	MOVQ   40(AX), R8
-	ADDQ   R8, DX
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
+	LEAQ   (AX)(SI*8), R9
+	VMOVSD X2, 29568(R9)
+	LEAQ   (AX)(SI*8), R9
+	VMOVSD X3, 12928(R9)
+	LEAQ   (AX)(SI*4), R9
+	VMOVSS X5, 42048(R9)
+	LEAQ   (AX)(SI*4), R9
+	VMOVSS X6, 46208(R9)
+	MOVQ   32(AX), R9
+	MOVQ   48(AX), R10
+	IMULQ  R10, R9
+	ADDQ   R9, CX
+	MOVQ   32(AX), R9
+	LEAQ   (DX)(R9*4), DX
+	MOVQ   40(AX), R9
+	ADDQ   R9, SI
+	ADDQ   $-1, R8
+	CMPQ   R8, $+1
 	JGE    l15
 l26:
 	JMP l55
@@ -38912,31 +44371,31 @@ l60:
 	RET
 	JMP     l1
 l61:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 29568(DI), Z3
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 29568(R8), Z3
 	VADDPD       Z3, Z1, Z1
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Z3
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Z3
 	VADDPD       Z3, Z2, Z2
-	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 42048(DI), Z3
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 42048(R8), Z3
 	VPMINUD      Z3, Z4, Z4
-	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 46208(DI), Z3
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 46208(R8), Z3
 	VPMAXUD      Z3, Z5, Z5
 	JMP          l12
 l62:
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 29568(R8), Z4
+	LEAQ         (AX)(SI*8), R9
+	VBROADCASTSD 29568(R9), Z4
 	VADDPD       Z4, Z2, Z2
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 12928(R8), Z4
+	LEAQ         (AX)(SI*8), R9
+	VBROADCASTSD 12928(R9), Z4
 	VADDPD       Z4, Z3, Z3
-	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 42048(R8), Z4
+	LEAQ         (AX)(SI*4), R9
+	VBROADCASTSS 42048(R9), Z4
 	VPMINUD      Z4, Z5, Z5
-	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 46208(R8), Z4
+	LEAQ         (AX)(SI*4), R9
+	VBROADCASTSS 46208(R9), Z4
 	VPMAXUD      Z4, Z6, Z6
 	JMP          l25
 
@@ -40366,7 +45825,7 @@ l7:
 	JMP l3
 
 // func powers2AVX2(args *struct{})
-TEXT ·powers2AVX2(SB), $360-8
+TEXT ·powers2AVX2(SB), $264-8
 	MOVQ args+0(FP), AX
 	LEAQ 104(SP), R14
 	ANDQ $-32, R14
@@ -40374,19 +45833,18 @@ TEXT ·powers2AVX2(SB), $360-8
 	CMPQ BX, $+0
 	JNE  l56
 l1:
-	MOVQ         48(AX), BX
-	CMPQ         BX, $+1
-	JNE          l27
-	MOVQ         72(AX), BX
-	CMPQ         BX, $+0
-	JNE          l14
-	VBROADCASTSS 112(AX), Y0
-	MOVQ         $+0, BX
-	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
-	JLT          l13
+	MOVQ 48(AX), BX
+	CMPQ BX, $+1
+	JNE  l27
+	MOVQ 72(AX), BX
+	CMPQ BX, $+0
+	JNE  l14
+	MOVQ $+0, BX
+	MOVQ $+0, CX
+	MOVQ 64(AX), DX
+	MOVQ 24(AX), SI
+	CMPQ SI, $+1
+	JLT  l13
 l2:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
@@ -40396,12 +45854,11 @@ l2:
 l3:
 	MOVQ    (AX), R8
 	LEAQ    (R8)(BX*4), R8
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 128(R14)
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 32(R14)
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	VMOVUPS Y3, 224(R14)
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
 	CMPQ    DI, $+1
@@ -40416,34 +45873,34 @@ l4:
 	CMPQ    R9, $+64
 	JLT     l6
 l5:
-	VMAXPS      (R8), Y0, Y7
-	VMAXPS      32(R8), Y0, Y8
+	VMOVUPS     (R8), Y7
+	VMOVUPS     32(R8), Y8
 	VMULPS      Y7, Y7, Y9
 	VMULPS      Y8, Y8, Y10
-	VMAXPS      64(R8), Y0, Y11
-	VMAXPS      96(R8), Y0, Y12
+	VMOVUPS     64(R8), Y11
+	VMOVUPS     96(R8), Y12
+	VFMADD231PS Y11, Y11, Y9
+	VORPS       Y7, Y11, Y7
+	VFMADD231PS Y12, Y12, Y10
+	VORPS       Y8, Y12, Y8
+	VMOVUPS     128(R8), Y11
+	VMOVUPS     160(R8), Y12
 	VFMADD231PS Y11, Y11, Y9
 	VORPS       Y11, Y7, Y11
 	VFMADD231PS Y12, Y12, Y10
 	VORPS       Y12, Y8, Y12
-	VMAXPS      128(R8), Y0, Y7
-	VMAXPS      160(R8), Y0, Y8
+	VMOVUPS     192(R8), Y7
+	VMOVUPS     224(R8), Y8
 	VFMADD231PS Y7, Y7, Y9
 	VORPS       Y7, Y11, Y7
 	VFMADD231PS Y8, Y8, Y10
 	VORPS       Y8, Y12, Y8
-	VMAXPS      192(R8), Y0, Y11
-	VMAXPS      224(R8), Y0, Y12
-	VFMADD231PS Y11, Y11, Y9
-	VORPS       Y11, Y7, Y11
-	VFMADD231PS Y12, Y12, Y10
-	VORPS       Y12, Y8, Y12
 	ADDQ        $+256, R8
 	ADDQ        $-64, R9
 	VADDPS      Y9, Y5, Y5
-	VORPS       Y11, Y3, Y3
+	VORPS       Y7, Y3, Y3
 	VADDPS      Y10, Y6, Y6
-	VORPS       Y12, Y4, Y4
+	VORPS       Y8, Y4, Y4
 	CMPQ        R9, $+64
 	JGE         l5
 l6:
@@ -40459,8 +45916,8 @@ l6:
 	CMPQ    R9, $+16
 	JLT     l8
 l7:
-	VMAXPS      (R8), Y0, Y11
-	VMAXPS      32(R8), Y0, Y12
+	VMOVUPS     (R8), Y11
+	VMOVUPS     32(R8), Y12
 	VFMADD231PS Y11, Y11, Y7
 	VORPS       Y11, Y8, Y8
 	VFMADD231PS Y12, Y12, Y9
@@ -40480,12 +45937,9 @@ l8:
 	VPCMPGTD     table724c9484<>+0(SB), Y12, Y12
 	VMASKMOVPS   (R8), Y11, Y13
 	VMASKMOVPS   32(R8), Y12, Y14
-	VMOVUPS      Y14, (R14)
-	VMAXPS       Y13, Y0, Y13
-	VMAXPS       (R14), Y0, Y14
 	VMOVUPS      Y13, Y15
 	VFMADD213PS  Y7, Y13, Y15
-	VMOVUPS      Y15, 64(R14)
+	VMOVUPS      Y15, (R14)
 	VBLENDVPS    Y11, Y15, Y7, Y7
 	VORPS        Y13, Y8, Y13
 	VBLENDVPS    Y11, Y13, Y8, Y8
@@ -40503,36 +45957,34 @@ l10:
 	VEXTRACTF128 $0x01, Y5, X7
 	VCVTPS2PD    X5, Y5
 	VCVTPS2PD    X7, Y7
-	VADDPD       Y5, Y1, Y1
-	VMOVUPS      32(R14), Y5
+	VADDPD       Y5, Y0, Y0
+	VMOVUPS      128(R14), Y5
 	VADDPD       Y7, Y5, Y5
-	VMOVUPS      Y5, 32(R14)
+	VMOVUPS      Y5, 128(R14)
 	VEXTRACTF128 $0x01, Y6, X5
 	VCVTPS2PD    X6, Y6
 	VCVTPS2PD    X5, Y5
-	VADDPD       Y6, Y2, Y2
-	VMOVUPS      224(R14), Y6
-	VADDPD       Y5, Y6, Y6
-	VMOVUPS      Y6, 224(R14)
+	VADDPD       Y6, Y1, Y1
+	VADDPD       Y5, Y2, Y2
 	ADDQ         $-512, DI
 	CMPQ         DI, $+1
 	JGE          l4
 l11:
+	VADDPD     Y1, Y0, Y1
+	VMOVUPS    128(R14), Y0
+	VADDPD     Y2, Y0, Y2
 	VADDPD     Y2, Y1, Y2
-	VMOVUPS    32(R14), Y1
-	VADDPD     224(R14), Y1, Y1
-	VADDPD     Y1, Y2, Y1
-	VPERM2F128 $0x01, Y1, Y1, Y2
-	VADDPD     Y2, Y1, Y2
-	VPERMILPS  $0x4e, Y2, Y1
-	VADDPD     Y1, Y2, Y1
+	VPERM2F128 $0x01, Y2, Y2, Y0
+	VADDPD     Y0, Y2, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPD     Y1, Y0, Y1
 	VORPS      Y4, Y3, Y4
-	VPERM2F128 $0x01, Y4, Y4, Y2
-	VORPS      Y2, Y4, Y2
-	VPERMILPS  $0x4e, Y2, Y3
-	VORPS      Y3, Y2, Y3
-	VPERMILPS  $0xb1, Y3, Y2
-	VORPS      Y2, Y3, Y2
+	VPERM2F128 $0x01, Y4, Y4, Y0
+	VORPS      Y0, Y4, Y0
+	VPERMILPS  $0x4e, Y0, Y2
+	VORPS      Y2, Y0, Y2
+	VPERMILPS  $0xb1, Y2, Y0
+	VORPS      Y0, Y2, Y0
 	MOVBQZX    88(AX), DI
 	CMPQ       DI, $+0
 	JNE        l59
@@ -40540,7 +45992,7 @@ l12:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X2, 50368(DI)
+	VMOVSS X0, 50368(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -40553,8 +46005,7 @@ l12:
 l13:
 	JMP l26
 l14:
-	VBROADCASTSS 112(AX), Y0
-	VBROADCASTSS 80(AX), Y1
+	VBROADCASTSS 80(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -40572,14 +46023,13 @@ l16:
 	MOVQ    (AX), R9
 	LEAQ    (R9)(BX*4), R9
 	MOVQ    CX, R10
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 96(R14)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 32(R14)
+	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 160(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 96(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 192(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 128(R14)
+	VMOVUPS Y2, 64(R14)
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	CMPQ    R8, $+1
@@ -40596,14 +46046,14 @@ l17:
 l18:
 	VMOVUPS     (R10), Y6
 	VMOVUPS     32(R10), Y7
-	VANDPS      Y6, Y1, Y8
-	VANDPS      Y7, Y1, Y9
+	VANDPS      Y6, Y0, Y8
+	VANDPS      Y7, Y0, Y9
 	VPCMPEQD    all00000000<>+0(SB), Y8, Y8
 	VPCMPEQD    all00000000<>+0(SB), Y9, Y9
-	VMAXPS      (R9), Y0, Y10
-	VMAXPS      32(R9), Y0, Y11
-	VMULPS      Y6, Y10, Y6
-	VMULPS      Y7, Y11, Y7
+	VMOVUPS     (R9), Y10
+	VMOVUPS     32(R9), Y11
+	VMULPS      Y10, Y6, Y6
+	VMULPS      Y11, Y7, Y7
 	VMULPS      Y10, Y6, Y6
 	VBLENDVPS   Y8, all00000000<>+0(SB), Y6, Y6
 	VBLENDVPS   Y8, all00000000<>+0(SB), Y10, Y8
@@ -40612,14 +46062,14 @@ l18:
 	VBLENDVPS   Y9, all00000000<>+0(SB), Y11, Y9
 	VMOVUPS     64(R10), Y10
 	VMOVUPS     96(R10), Y11
-	VANDPS      Y10, Y1, Y12
-	VANDPS      Y11, Y1, Y13
+	VANDPS      Y10, Y0, Y12
+	VANDPS      Y11, Y0, Y13
 	VPCMPEQD    all00000000<>+0(SB), Y12, Y12
 	VPCMPEQD    all00000000<>+0(SB), Y13, Y13
-	VMAXPS      64(R9), Y0, Y14
-	VMAXPS      96(R9), Y0, Y15
-	VMULPS      Y10, Y14, Y10
-	VMULPS      Y11, Y15, Y11
+	VMOVUPS     64(R9), Y14
+	VMOVUPS     96(R9), Y15
+	VMULPS      Y14, Y10, Y10
+	VMULPS      Y15, Y11, Y11
 	VFMADD213PS Y6, Y14, Y10
 	VBLENDVPS   Y12, Y6, Y10, Y6
 	VORPS       Y14, Y8, Y14
@@ -40630,14 +46080,14 @@ l18:
 	VBLENDVPS   Y13, Y9, Y15, Y13
 	VMOVUPS     128(R10), Y8
 	VMOVUPS     160(R10), Y9
-	VANDPS      Y8, Y1, Y10
-	VANDPS      Y9, Y1, Y11
+	VANDPS      Y8, Y0, Y10
+	VANDPS      Y9, Y0, Y11
 	VPCMPEQD    all00000000<>+0(SB), Y10, Y10
 	VPCMPEQD    all00000000<>+0(SB), Y11, Y11
-	VMAXPS      128(R9), Y0, Y14
-	VMAXPS      160(R9), Y0, Y15
-	VMULPS      Y8, Y14, Y8
-	VMULPS      Y9, Y15, Y9
+	VMOVUPS     128(R9), Y14
+	VMOVUPS     160(R9), Y15
+	VMULPS      Y14, Y8, Y8
+	VMULPS      Y15, Y9, Y9
 	VFMADD213PS Y6, Y14, Y8
 	VBLENDVPS   Y10, Y6, Y8, Y6
 	VORPS       Y14, Y12, Y14
@@ -40648,14 +46098,14 @@ l18:
 	VBLENDVPS   Y11, Y13, Y15, Y11
 	VMOVUPS     192(R10), Y8
 	VMOVUPS     224(R10), Y9
-	VANDPS      Y8, Y1, Y12
-	VANDPS      Y9, Y1, Y13
+	VANDPS      Y8, Y0, Y12
+	VANDPS      Y9, Y0, Y13
 	VPCMPEQD    all00000000<>+0(SB), Y12, Y12
 	VPCMPEQD    all00000000<>+0(SB), Y13, Y13
-	VMAXPS      192(R9), Y0, Y14
-	VMAXPS      224(R9), Y0, Y15
-	VMULPS      Y8, Y14, Y8
-	VMULPS      Y9, Y15, Y9
+	VMOVUPS     192(R9), Y14
+	VMOVUPS     224(R9), Y15
+	VMULPS      Y14, Y8, Y8
+	VMULPS      Y15, Y9, Y9
 	VFMADD213PS Y6, Y14, Y8
 	VBLENDVPS   Y12, Y6, Y8, Y6
 	VORPS       Y14, Y10, Y14
@@ -40688,14 +46138,14 @@ l19:
 l20:
 	VMOVUPS     (R10), Y10
 	VMOVUPS     32(R10), Y11
-	VANDPS      Y10, Y1, Y12
-	VANDPS      Y11, Y1, Y13
+	VANDPS      Y10, Y0, Y12
+	VANDPS      Y11, Y0, Y13
 	VPCMPEQD    all00000000<>+0(SB), Y12, Y12
 	VPCMPEQD    all00000000<>+0(SB), Y13, Y13
-	VMAXPS      (R9), Y0, Y14
-	VMAXPS      32(R9), Y0, Y15
-	VMULPS      Y10, Y14, Y10
-	VMULPS      Y11, Y15, Y11
+	VMOVUPS     (R9), Y14
+	VMOVUPS     32(R9), Y15
+	VMULPS      Y14, Y10, Y10
+	VMULPS      Y15, Y11, Y11
 	VFMADD213PS Y6, Y14, Y10
 	VBLENDVPS   Y12, Y6, Y10, Y6
 	VORPS       Y14, Y7, Y14
@@ -40719,15 +46169,13 @@ l21:
 	VPBROADCASTD X11, Y11
 	VPCMPGTD     table724c9484<>+0(SB), Y11, Y11
 	VMASKMOVPS   (R10), Y10, Y12
-	VANDPS       Y12, Y1, Y13
+	VANDPS       Y12, Y0, Y13
 	VMASKMOVPS   32(R10), Y11, Y14
 	VPCMPEQD     all00000000<>+0(SB), Y13, Y13
-	VANDPS       Y14, Y1, Y15
+	VANDPS       Y14, Y0, Y15
 	VMASKMOVPS   (R9), Y10, Y10
 	VPCMPEQD     all00000000<>+0(SB), Y15, Y15
 	VMASKMOVPS   32(R9), Y11, Y11
-	VMAXPS       Y10, Y0, Y10
-	VMAXPS       Y11, Y0, Y11
 	VMULPS       Y12, Y10, Y12
 	VMULPS       Y14, Y11, Y14
 	VFMADD213PS  Y6, Y10, Y12
@@ -40747,3352 +46195,12 @@ l23:
 	VEXTRACTF128 $0x01, Y4, X6
 	VCVTPS2PD    X4, Y4
 	VCVTPS2PD    X6, Y6
-	VMOVUPS      160(R14), Y7
-	VADDPD       Y4, Y7, Y7
-	VMOVUPS      Y7, 160(R14)
-	VMOVUPS      96(R14), Y4
-	VADDPD       Y6, Y4, Y4
-	VMOVUPS      Y4, 96(R14)
-	VEXTRACTF128 $0x01, Y5, X4
-	VCVTPS2PD    X5, Y5
-	VCVTPS2PD    X4, Y4
-	VMOVUPS      192(R14), Y6
-	VADDPD       Y5, Y6, Y6
-	VMOVUPS      Y6, 192(R14)
-	VMOVUPS      128(R14), Y5
-	VADDPD       Y4, Y5, Y5
-	VMOVUPS      Y5, 128(R14)
-	ADDQ         $-512, R8
-	CMPQ         R8, $+1
-	JGE          l17
-l24:
-	VMOVUPS    160(R14), Y4
-	VADDPD     192(R14), Y4, Y4
-	VMOVUPS    96(R14), Y5
-	VADDPD     128(R14), Y5, Y5
-	VADDPD     Y5, Y4, Y5
-	VPERM2F128 $0x01, Y5, Y5, Y4
-	VADDPD     Y4, Y5, Y4
-	VPERMILPS  $0x4e, Y4, Y5
-	VADDPD     Y5, Y4, Y5
-	VORPS      Y3, Y2, Y3
-	VPERM2F128 $0x01, Y3, Y3, Y2
-	VORPS      Y2, Y3, Y2
-	VPERMILPS  $0x4e, Y2, Y3
-	VORPS      Y3, Y2, Y3
-	VPERMILPS  $0xb1, Y3, Y2
-	VORPS      Y2, Y3, Y2
-	MOVBQZX    88(AX), R8
-	CMPQ       R8, $+0
-	JNE        l60
-l25:
-	LEAQ   (AX)(DX*8), R8
-	VMOVSD X5, 12928(R8)
-	LEAQ   (AX)(DX*4), R8
-	VMOVSS X2, 50368(R8)
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	IMULQ  R9, R8
-	ADDQ   R8, BX
-	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
-	MOVQ   40(AX), R8
-	ADDQ   R8, DX
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l55
-l27:
-	MOVQ         72(AX), BX
-	CMPQ         BX, $+0
-	JNE          l41
-	VBROADCASTSS 112(AX), Y0
-	MOVQ         $+0, BX
-	MOVQ         BX, 56(SP)
-	MOVQ         $+0, BX
-	MOVQ         64(AX), CX
-	MOVQ         CX, (SP)
-	MOVQ         24(AX), CX
-	MOVQ         CX, 8(SP)
-	CMPQ         CX, $+1
-	JLT          l40
-l28:
-	MOVQ    32(AX), CX
-	MOVQ    (SP), DX
-	CMPQ    DX, $+0
-	JEQ     l29
-	MOVLQSX (DX), CX
-	ADDQ    $+4, DX
-	MOVQ    DX, (SP)
-l29:
-	MOVBQZX 88(AX), DX
-	CMPQ    DX, $+0
-	JNE     l31
-	MOVQ    $+0, DX
-	MOVQ    40(AX), SI
-l30:
-	MOVQ    BX, DI
-	ADDQ    DX, DI
-	LEAQ    (AX)(DI*8), R8
-	LEAQ    (AX)(DI*4), DI
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 12928(R8)
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 12960(R8)
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 50368(DI)
-	ADDQ    $+8, DX
-	CMPQ    DX, SI
-	JLT     l30
-l31:
-	MOVQ $+0, DX
-	CMPQ DX, CX
-	JGE  l39
-l32:
-	MOVQ $+0, SI
-	MOVQ 40(AX), DI
-	CMPQ DI, $+32
-	JLT  l35
-l33:
-	MOVQ    BX, R8
-	ADDQ    SI, R8
-	MOVQ    48(AX), R9
-	MOVQ    56(AX), R10
-	MOVQ    DX, R11
-	IMULQ   R9, R11
-	MOVQ    56(SP), R12
-	ADDQ    R12, R11
-	ADDQ    SI, R11
-	MOVQ    (AX), R12
-	LEAQ    (R12)(R11*4), R12
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
-	VXORPS  X7, X7, X7
-	VXORPS  X8, X8, X8
-	MOVQ    CX, R11
-	SUBQ    DX, R11
-	MOVQ    $+16, R13
-	CMPQ    R11, R13
-	CMOVQGT R13, R11
-l34:
-	LEAQ         (R12)(R10*4), R13
-	PREFETCHT0   (R13)
-	VMAXPS       32(R12), Y0, Y9
-	VMAXPS       (R12), Y0, Y10
-	VFMADD231PS  Y9, Y9, Y3
-	VFMADD231PS  Y10, Y10, Y1
-	VORPS        Y9, Y4, Y4
-	VORPS        Y10, Y2, Y2
-	PREFETCHT0   64(R13)
-	VMAXPS       96(R12), Y0, Y9
-	VMAXPS       64(R12), Y0, Y10
-	VFMADD231PS  Y9, Y9, Y7
-	VFMADD231PS  Y10, Y10, Y5
-	VORPS        Y9, Y8, Y8
-	VORPS        Y10, Y6, Y6
-	LEAQ         (R12)(R9*4), R12
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          l34
-	LEAQ         (AX)(R8*8), R9
-	LEAQ         (AX)(R8*4), R8
-	VEXTRACTF128 $0x01, Y1, X9
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X9, Y9
-	VADDPD       12928(R9), Y1, Y1
-	VMOVUPS      Y1, 12928(R9)
-	VADDPD       12960(R9), Y9, Y9
-	VMOVUPS      Y9, 12960(R9)
-	VEXTRACTF128 $0x01, Y3, X1
-	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X1, Y1
-	VADDPD       12992(R9), Y3, Y3
-	VMOVUPS      Y3, 12992(R9)
-	VADDPD       13024(R9), Y1, Y1
-	VMOVUPS      Y1, 13024(R9)
-	VEXTRACTF128 $0x01, Y5, X1
-	VCVTPS2PD    X5, Y5
-	VCVTPS2PD    X1, Y1
-	VADDPD       13056(R9), Y5, Y5
-	VMOVUPS      Y5, 13056(R9)
-	VADDPD       13088(R9), Y1, Y1
-	VMOVUPS      Y1, 13088(R9)
-	VEXTRACTF128 $0x01, Y7, X1
-	VCVTPS2PD    X7, Y7
-	VCVTPS2PD    X1, Y1
-	VADDPD       13120(R9), Y7, Y7
-	VMOVUPS      Y7, 13120(R9)
-	VADDPD       13152(R9), Y1, Y1
-	VMOVUPS      Y1, 13152(R9)
-	VORPS        50368(R8), Y2, Y2
-	VMOVUPS      Y2, 50368(R8)
-	VORPS        50400(R8), Y4, Y4
-	VMOVUPS      Y4, 50400(R8)
-	VORPS        50432(R8), Y6, Y6
-	VMOVUPS      Y6, 50432(R8)
-	VORPS        50464(R8), Y8, Y8
-	VMOVUPS      Y8, 50464(R8)
-	ADDQ         $+32, SI
-	ADDQ         $-32, DI
-	CMPQ         DI, $+32
-	JGE          l33
-l35:
-	CMPQ DI, $+1
-	JLT  l38
-l36:
-	VMOVD        DI, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
-	MOVQ         BX, R8
-	ADDQ         SI, R8
-	MOVQ         48(AX), R9
-	MOVQ         DX, R10
-	IMULQ        R9, R10
-	MOVQ         56(SP), R11
-	ADDQ         R11, R10
-	ADDQ         SI, R10
-	MOVQ         (AX), R11
-	LEAQ         (R11)(R10*4), R11
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	MOVQ         CX, R10
-	SUBQ         DX, R10
-	MOVQ         $+16, R12
-	CMPQ         R10, R12
-	CMOVQGT      R12, R10
-l37:
-	VMASKMOVPS   (R11), Y1, Y4
-	VMAXPS       Y4, Y0, Y4
-	VFMADD231PS  Y4, Y4, Y2
-	VORPS        Y4, Y3, Y3
-	LEAQ         (R11)(R9*4), R11
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
-	JGE          l37
-	LEAQ         (AX)(R8*8), R9
-	LEAQ         (AX)(R8*4), R8
-	VXORPS       X4, X4, X4
-	VBLENDVPS    Y1, Y2, Y4, Y2
-	VEXTRACTF128 $0x01, Y2, X4
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X4, Y4
-	VADDPD       12928(R9), Y2, Y2
-	VMOVUPS      Y2, 12928(R9)
-	VADDPD       12960(R9), Y4, Y4
-	VMOVUPS      Y4, 12960(R9)
-	VXORPS       X2, X2, X2
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VORPS        50368(R8), Y1, Y1
-	VMOVUPS      Y1, 50368(R8)
-	ADDQ         $+8, SI
-	ADDQ         $-8, DI
-	CMPQ         DI, $+1
-	JGE          l36
-l38:
-	ADDQ $+16, DX
-	CMPQ DX, CX
-	JLT  l32
-l39:
-	MOVQ  32(AX), CX
-	MOVQ  48(AX), DX
-	IMULQ DX, CX
-	MOVQ  56(SP), DX
-	ADDQ  CX, DX
-	MOVQ  DX, 56(SP)
-	MOVQ  40(AX), CX
-	ADDQ  CX, BX
-	MOVQ  8(SP), CX
-	ADDQ  $-1, CX
-	MOVQ  CX, 8(SP)
-	CMPQ  CX, $+1
-	JGE   l28
-l40:
-	JMP l55
-l41:
-	VBROADCASTSS 112(AX), Y0
-	MOVQ         $+0, BX
-	MOVQ         BX, 32(SP)
-	MOVQ         72(AX), BX
-	MOVQ         BX, 40(SP)
-	MOVQ         $+0, BX
-	MOVQ         BX, 48(SP)
-	MOVQ         64(AX), BX
-	MOVQ         BX, 16(SP)
-	MOVQ         24(AX), BX
-	MOVQ         BX, 24(SP)
-	CMPQ         BX, $+1
-	JLT          l55
-l42:
-	MOVQ    32(AX), BX
-	MOVQ    BX, 64(SP)
-	MOVQ    16(SP), BX
-	CMPQ    BX, $+0
-	JEQ     l43
-	MOVLQSX (BX), CX
-	MOVQ    CX, 64(SP)
-	ADDQ    $+4, BX
-	MOVQ    BX, 16(SP)
-l43:
-	MOVBQZX 88(AX), BX
-	CMPQ    BX, $+0
-	JNE     l45
-	MOVQ    $+0, BX
-	MOVQ    40(AX), CX
-l44:
-	MOVQ    48(SP), DX
-	ADDQ    BX, DX
-	LEAQ    (AX)(DX*8), SI
-	LEAQ    (AX)(DX*4), DX
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 12928(SI)
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 12960(SI)
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 50368(DX)
-	ADDQ    $+8, BX
-	CMPQ    BX, CX
-	JLT     l44
-l45:
-	MOVQ $+0, BX
-	MOVQ 64(SP), CX
-	CMPQ BX, CX
-	JGE  l54
-l46:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+32
-	JLT  l50
-l47:
-	MOVQ    48(SP), SI
-	ADDQ    CX, SI
-	MOVQ    48(AX), DI
-	MOVQ    56(AX), R8
-	MOVQ    BX, R9
-	IMULQ   DI, R9
-	MOVQ    32(SP), R10
-	ADDQ    R10, R9
-	ADDQ    CX, R9
-	MOVQ    (AX), R10
-	LEAQ    (R10)(R9*4), R10
-	MOVQ    40(SP), R9
-	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R11
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
-	VXORPS  X7, X7, X7
-	VXORPS  X8, X8, X8
-	MOVQ    64(SP), R12
-	SUBQ    BX, R12
-	MOVQ    $+16, R13
-	CMPQ    R12, R13
-	CMOVQGT R13, R12
-l48:
-	MOVLQZX      (R9), R13
-	ANDQ         R11, R13
-	CMPQ         R13, $+0
-	JEQ          l49
-	VBROADCASTSS (R9), Y9
-	LEAQ         (R10)(R8*4), R13
-	PREFETCHT0   (R13)
-	VMAXPS       32(R10), Y0, Y10
-	VMAXPS       (R10), Y0, Y11
-	VMULPS       Y9, Y10, Y12
-	VMULPS       Y9, Y11, Y13
-	VFMADD231PS  Y10, Y12, Y3
-	VFMADD231PS  Y11, Y13, Y1
-	VORPS        Y10, Y4, Y4
-	VORPS        Y11, Y2, Y2
-	PREFETCHT0   64(R13)
-	VMAXPS       96(R10), Y0, Y10
-	VMAXPS       64(R10), Y0, Y11
-	VMULPS       Y9, Y10, Y12
-	VMULPS       Y9, Y11, Y9
-	VFMADD231PS  Y10, Y12, Y7
-	VFMADD231PS  Y11, Y9, Y5
-	VORPS        Y10, Y8, Y8
-	VORPS        Y11, Y6, Y6
-l49:
-	LEAQ         (R10)(DI*4), R10
-	ADDQ         $+4, R9
-	ADDQ         $-1, R12
-	CMPQ         R12, $+1
-	JGE          l48
-	LEAQ         (AX)(SI*8), DI
-	LEAQ         (AX)(SI*4), SI
-	VEXTRACTF128 $0x01, Y1, X9
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X9, Y9
-	VADDPD       12928(DI), Y1, Y1
-	VMOVUPS      Y1, 12928(DI)
-	VADDPD       12960(DI), Y9, Y9
-	VMOVUPS      Y9, 12960(DI)
-	VEXTRACTF128 $0x01, Y3, X1
-	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X1, Y1
-	VADDPD       12992(DI), Y3, Y3
-	VMOVUPS      Y3, 12992(DI)
-	VADDPD       13024(DI), Y1, Y1
-	VMOVUPS      Y1, 13024(DI)
-	VEXTRACTF128 $0x01, Y5, X1
-	VCVTPS2PD    X5, Y5
-	VCVTPS2PD    X1, Y1
-	VADDPD       13056(DI), Y5, Y5
-	VMOVUPS      Y5, 13056(DI)
-	VADDPD       13088(DI), Y1, Y1
-	VMOVUPS      Y1, 13088(DI)
-	VEXTRACTF128 $0x01, Y7, X1
-	VCVTPS2PD    X7, Y7
-	VCVTPS2PD    X1, Y1
-	VADDPD       13120(DI), Y7, Y7
-	VMOVUPS      Y7, 13120(DI)
-	VADDPD       13152(DI), Y1, Y1
-	VMOVUPS      Y1, 13152(DI)
-	VORPS        50368(SI), Y2, Y2
-	VMOVUPS      Y2, 50368(SI)
-	VORPS        50400(SI), Y4, Y4
-	VMOVUPS      Y4, 50400(SI)
-	VORPS        50432(SI), Y6, Y6
-	VMOVUPS      Y6, 50432(SI)
-	VORPS        50464(SI), Y8, Y8
-	VMOVUPS      Y8, 50464(SI)
-	ADDQ         $+32, CX
-	ADDQ         $-32, DX
-	CMPQ         DX, $+32
-	JGE          l47
-l50:
-	CMPQ DX, $+1
-	JLT  l53
-l51:
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
-	MOVQ         48(SP), SI
-	ADDQ         CX, SI
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	MOVQ         32(SP), R9
-	ADDQ         R9, R8
-	ADDQ         CX, R8
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Y2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	MOVQ         64(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
-l52:
-	VBROADCASTSS (R8), Y5
-	VANDPS       Y5, Y2, Y6
-	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
-	VMASKMOVPS   (R9), Y1, Y7
-	VMAXPS       Y7, Y0, Y7
-	VMULPS       Y5, Y7, Y5
-	VFMADD213PS  Y3, Y7, Y5
-	VBLENDVPS    Y6, Y3, Y5, Y3
-	VORPS        Y7, Y4, Y7
-	VBLENDVPS    Y6, Y4, Y7, Y4
-	LEAQ         (R9)(DI*4), R9
-	ADDQ         $+4, R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
-	JGE          l52
-	LEAQ         (AX)(SI*8), DI
-	LEAQ         (AX)(SI*4), SI
-	VXORPS       X2, X2, X2
-	VBLENDVPS    Y1, Y3, Y2, Y3
-	VEXTRACTF128 $0x01, Y3, X2
-	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X2, Y2
-	VADDPD       12928(DI), Y3, Y3
-	VMOVUPS      Y3, 12928(DI)
-	VADDPD       12960(DI), Y2, Y2
-	VMOVUPS      Y2, 12960(DI)
-	VXORPS       X2, X2, X2
-	VBLENDVPS    Y1, Y4, Y2, Y1
-	VORPS        50368(SI), Y1, Y1
-	VMOVUPS      Y1, 50368(SI)
-	ADDQ         $+8, CX
-	ADDQ         $-8, DX
-	CMPQ         DX, $+1
-	JGE          l51
-l53:
-	ADDQ $+16, BX
-	MOVQ 64(SP), CX
-	CMPQ BX, CX
-	JLT  l46
-l54:
-	MOVQ  32(AX), BX
-	MOVQ  48(AX), CX
-	IMULQ CX, BX
-	MOVQ  32(SP), CX
-	ADDQ  BX, CX
-	MOVQ  CX, 32(SP)
-	MOVQ  32(AX), BX
-	MOVQ  40(SP), CX
-	LEAQ  (CX)(BX*4), CX
-	MOVQ  CX, 40(SP)
-	MOVQ  40(AX), BX
-	MOVQ  48(SP), CX
-	ADDQ  BX, CX
-	MOVQ  CX, 48(SP)
-	MOVQ  24(SP), BX
-	ADDQ  $-1, BX
-	MOVQ  BX, 24(SP)
-	CMPQ  BX, $+1
-	JGE   l42
-l55:
-	VZEROUPPER
-	RET
-l56:
-	MOVQ 96(AX), BX
-	MOVQ AX, CX
-	ADDQ $+12928, CX
-	SUBQ CX, BX
-	MOVQ AX, CX
-	ADDQ $+12928, CX
-	MOVQ 40(AX), DX
-l57:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Y0
-	VADDPD  (CX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $-4, DX
-	CMPQ    DX, $+1
-	JGE     l57
-	MOVQ    AX, CX
-	ADDQ    $+50368, CX
-	MOVQ    40(AX), DX
-l58:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS (SI), Y0
-	VORPS   (CX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $-8, DX
-	CMPQ    DX, $+1
-	JGE     l58
-	VZEROUPPER
-	RET
-	JMP     l1
-l59:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Y3
-	VADDPD       Y3, Y1, Y1
-	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 50368(DI), Y3
-	VORPS        Y3, Y2, Y2
-	JMP          l12
-l60:
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 12928(R8), Y3
-	VADDPD       Y3, Y5, Y5
-	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 50368(R8), Y3
-	VORPS        Y3, Y2, Y2
-	JMP          l25
-
-// func powers2AVX512(args *struct{})
-TEXT ·powers2AVX512(SB), $56-8
-	MOVQ args+0(FP), AX
-	MOVQ 96(AX), BX
-	CMPQ BX, $+0
-	JNE  l56
-l1:
-	MOVQ         48(AX), BX
-	CMPQ         BX, $+1
-	JNE          l27
-	MOVQ         72(AX), BX
-	CMPQ         BX, $+0
-	JNE          l14
-	VBROADCASTSS 112(AX), Z0
-	MOVQ         $+0, BX
-	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
-	JLT          l13
-l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
-	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
-l3:
-	MOVQ   (AX), R8
-	LEAQ   (R8)(BX*4), R8
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	CMPQ   DI, $+1
-	JLT    l11
-l4:
-	VXORPS  X4, X4, X4
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+64
-	JLT     l6
-l5:
-	VMAXPS      (R8), Z0, Z5
-	VMAXPS      64(R8), Z0, Z6
-	VMAXPS      128(R8), Z0, Z7
-	VMAXPS      192(R8), Z0, Z8
-	VMULPS      Z5, Z5, Z9
-	VFMADD231PS Z6, Z6, Z9
-	VORPS       Z6, Z5, Z6
-	VFMADD231PS Z7, Z7, Z9
-	VORPS       Z7, Z6, Z7
-	VFMADD231PS Z8, Z8, Z9
-	VORPS       Z8, Z7, Z8
-	ADDQ        $+256, R8
-	ADDQ        $-64, R9
-	VADDPS      Z9, Z4, Z4
-	VORPS       Z8, Z3, Z3
-	CMPQ        R9, $+64
-	JGE         l5
-l6:
-	CMPQ    R9, $+1
-	JLT     l10
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
-	MOVQ    $+64, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+16
-	JLT     l8
-l7:
-	VMAXPS      (R8), Z0, Z7
-	VFMADD231PS Z7, Z7, Z5
-	VORPS       Z7, Z6, Z6
-	ADDQ        $+64, R8
-	ADDQ        $-16, R9
-	CMPQ        R9, $+16
-	JGE         l7
-l8:
-	CMPQ         R9, $+1
-	JLT          l9
-	VPBROADCASTD R9, Z7
-	VPCMPGTD     table27233ebd<>+0(SB), Z7, K1
-	VMOVUPS.Z    (R8), K1, Z7
-	VMAXPS       Z7, Z0, Z7
-	VMOVUPS      Z7, Z8
-	VFMADD213PS  Z5, Z7, Z8
-	VBLENDMPS    Z8, Z5, K1, Z5
-	VORPS        Z7, Z6, Z7
-	VBLENDMPS    Z7, Z6, K1, Z6
-l9:
-	VADDPS Z5, Z4, Z4
-	VORPS  Z6, Z3, Z3
-l10:
-	VEXTRACTF64X4 $0x01, Z4, Y5
-	VCVTPS2PD     Y4, Z4
-	VCVTPS2PD     Y5, Z5
-	VADDPD        Z4, Z1, Z1
-	VADDPD        Z5, Z2, Z2
-	ADDQ          $-512, DI
-	CMPQ          DI, $+1
-	JGE           l4
-l11:
-	VADDPD     Z2, Z1, Z2
-	VSHUFF32X4 $0x4e, Z2, Z2, Z1
-	VADDPD     Z1, Z2, Z1
-	VSHUFF32X4 $0xb1, Z1, Z1, Z2
-	VADDPD     Z2, Z1, Z2
-	VPERMILPS  $0x4e, Z2, Z1
-	VADDPD     Z1, Z2, Z1
-	VSHUFF32X4 $0x4e, Z3, Z3, Z2
-	VORPS      Z2, Z3, Z2
-	VSHUFF32X4 $0xb1, Z2, Z2, Z3
-	VORPS      Z3, Z2, Z3
-	VPERMILPS  $0x4e, Z3, Z2
-	VORPS      Z2, Z3, Z2
-	VPERMILPS  $0xb1, Z2, Z3
-	VORPS      Z3, Z2, Z3
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
-	JNE        l59
-l12:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X1, 12928(DI)
-	LEAQ   (AX)(CX*4), DI
-	VMOVSS X3, 50368(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
-	VBROADCASTSS 112(AX), Z0
-	VBROADCASTSS 80(AX), Z1
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
-	MOVQ         24(AX), DI
-	CMPQ         DI, $+1
-	JLT          l26
-l15:
-	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
-	JEQ     l16
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
-l16:
-	MOVQ   (AX), R9
-	LEAQ   (R9)(BX*4), R9
-	MOVQ   CX, R10
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	VXORPS X4, X4, X4
-	CMPQ   R8, $+1
-	JLT    l24
-l17:
-	VXORPS  X5, X5, X5
-	MOVQ    R8, R11
-	MOVQ    $+512, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+64
-	JLT     l19
-l18:
-	VMOVUPS        (R10), Z6
-	VMOVUPS        64(R10), Z7
-	VMOVUPS        128(R10), Z8
-	VMOVUPS        192(R10), Z9
-	VANDPS         Z6, Z1, Z10
-	VANDPS         Z7, Z1, Z11
-	VANDPS         Z8, Z1, Z12
-	VANDPS         Z9, Z1, Z13
-	VPCMPEQD.BCST  all00000000<>+0(SB), Z10, K1
-	VPCMPEQD.BCST  all00000000<>+0(SB), Z11, K2
-	VPCMPEQD.BCST  all00000000<>+0(SB), Z12, K3
-	VPCMPEQD.BCST  all00000000<>+0(SB), Z13, K4
-	VMAXPS         (R9), Z0, Z10
-	VMAXPS         64(R9), Z0, Z11
-	VMAXPS         128(R9), Z0, Z12
-	VMAXPS         192(R9), Z0, Z13
-	VMULPS         Z6, Z10, Z6
-	VMULPS         Z7, Z11, Z7
-	VMULPS         Z8, Z12, Z8
-	VMULPS         Z9, Z13, Z9
-	VMULPS         Z10, Z6, Z6
-	VBLENDMPS.BCST all00000000<>+0(SB), Z6, K1, Z6
-	VBLENDMPS.BCST all00000000<>+0(SB), Z10, K1, Z10
-	VFMADD213PS    Z6, Z11, Z7
-	VBLENDMPS      Z6, Z7, K2, Z6
-	VORPS          Z11, Z10, Z11
-	VBLENDMPS      Z10, Z11, K2, Z10
-	VFMADD213PS    Z6, Z12, Z8
-	VBLENDMPS      Z6, Z8, K3, Z6
-	VORPS          Z12, Z10, Z12
-	VBLENDMPS      Z10, Z12, K3, Z10
-	VFMADD213PS    Z6, Z13, Z9
-	VBLENDMPS      Z6, Z9, K4, Z6
-	VORPS          Z13, Z10, Z13
-	VBLENDMPS      Z10, Z13, K4, Z10
-	ADDQ           $+256, R9
-	ADDQ           $+256, R10
-	ADDQ           $-64, R11
-	VADDPS         Z6, Z5, Z5
-	VORPS          Z10, Z4, Z4
-	CMPQ           R11, $+64
-	JGE            l18
-l19:
-	CMPQ    R11, $+1
-	JLT     l23
-	VXORPS  X6, X6, X6
-	VXORPS  X7, X7, X7
-	MOVQ    $+64, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+16
-	JLT     l21
-l20:
-	VMOVUPS       (R10), Z8
-	VANDPS        Z8, Z1, Z9
-	VPCMPEQD.BCST all00000000<>+0(SB), Z9, K1
-	VMAXPS        (R9), Z0, Z9
-	VMULPS        Z8, Z9, Z8
-	VFMADD213PS   Z6, Z9, Z8
-	VBLENDMPS     Z6, Z8, K1, Z6
-	VORPS         Z9, Z7, Z9
-	VBLENDMPS     Z7, Z9, K1, Z7
-	ADDQ          $+64, R9
-	ADDQ          $+64, R10
-	ADDQ          $-16, R11
-	CMPQ          R11, $+16
-	JGE           l20
-l21:
-	CMPQ          R11, $+1
-	JLT           l22
-	VPBROADCASTD  R11, Z8
-	VPCMPGTD      table27233ebd<>+0(SB), Z8, K1
-	VMOVUPS.Z     (R10), K1, Z8
-	VANDPS        Z8, Z1, Z9
-	VPCMPEQD.BCST all00000000<>+0(SB), Z9, K2
-	VMOVUPS.Z     (R9), K1, Z9
-	VMAXPS        Z9, Z0, Z9
-	VMULPS        Z8, Z9, Z8
-	VFMADD213PS   Z6, Z9, Z8
-	VBLENDMPS     Z6, Z8, K2, Z6
-	VORPS         Z9, Z7, Z9
-	VBLENDMPS     Z7, Z9, K2, Z7
-l22:
-	VADDPS Z6, Z5, Z5
-	VORPS  Z7, Z4, Z4
-l23:
-	VEXTRACTF64X4 $0x01, Z5, Y6
-	VCVTPS2PD     Y5, Z5
-	VCVTPS2PD     Y6, Z6
-	VADDPD        Z5, Z2, Z2
-	VADDPD        Z6, Z3, Z3
-	ADDQ          $-512, R8
-	CMPQ          R8, $+1
-	JGE           l17
-l24:
-	VADDPD     Z3, Z2, Z3
-	VSHUFF32X4 $0x4e, Z3, Z3, Z2
-	VADDPD     Z2, Z3, Z2
-	VSHUFF32X4 $0xb1, Z2, Z2, Z3
-	VADDPD     Z3, Z2, Z3
-	VPERMILPS  $0x4e, Z3, Z2
-	VADDPD     Z2, Z3, Z2
-	VSHUFF32X4 $0x4e, Z4, Z4, Z3
-	VORPS      Z3, Z4, Z3
-	VSHUFF32X4 $0xb1, Z3, Z3, Z4
-	VORPS      Z4, Z3, Z4
-	VPERMILPS  $0x4e, Z4, Z3
-	VORPS      Z3, Z4, Z3
-	VPERMILPS  $0xb1, Z3, Z4
-	VORPS      Z4, Z3, Z4
-	MOVBQZX    88(AX), R8
-	CMPQ       R8, $+0
-	JNE        l60
-l25:
-	LEAQ   (AX)(DX*8), R8
-	VMOVSD X2, 12928(R8)
-	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 50368(R8)
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	IMULQ  R9, R8
-	ADDQ   R8, BX
-	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
-	MOVQ   40(AX), R8
-	ADDQ   R8, DX
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l55
-l27:
-	MOVQ         72(AX), BX
-	CMPQ         BX, $+0
-	JNE          l41
-	VBROADCASTSS 112(AX), Z0
-	MOVQ         $+0, BX
-	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         DX, (SP)
-	MOVQ         24(AX), DX
-	MOVQ         DX, 8(SP)
-	CMPQ         DX, $+1
-	JLT          l40
-l28:
-	MOVQ    32(AX), DX
-	MOVQ    (SP), SI
-	CMPQ    SI, $+0
-	JEQ     l29
-	MOVLQSX (SI), DX
-	ADDQ    $+4, SI
-	MOVQ    SI, (SP)
-l29:
-	MOVBQZX 88(AX), SI
-	CMPQ    SI, $+0
-	JNE     l31
-	MOVQ    $+0, SI
-	MOVQ    40(AX), DI
-l30:
-	MOVQ    CX, R8
-	ADDQ    SI, R8
-	LEAQ    (AX)(R8*8), R9
-	LEAQ    (AX)(R8*4), R8
-	VXORPS  X1, X1, X1
-	VMOVUPS Z1, 12928(R9)
-	VXORPS  X1, X1, X1
-	VMOVUPS Z1, 12992(R9)
-	VXORPS  X1, X1, X1
-	VMOVUPS Z1, 50368(R8)
-	ADDQ    $+16, SI
-	CMPQ    SI, DI
-	JLT     l30
-l31:
-	MOVQ $+0, SI
-	CMPQ SI, DX
-	JGE  l39
-l32:
-	MOVQ $+0, DI
-	MOVQ 40(AX), R8
-	CMPQ R8, $+64
-	JLT  l35
-l33:
-	MOVQ    CX, R9
-	ADDQ    DI, R9
-	MOVQ    48(AX), R10
-	MOVQ    56(AX), R11
-	MOVQ    SI, R12
-	IMULQ   R10, R12
-	ADDQ    BX, R12
-	ADDQ    DI, R12
-	MOVQ    (AX), R13
-	LEAQ    (R13)(R12*4), R13
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
-	VXORPS  X7, X7, X7
-	VXORPS  X8, X8, X8
-	MOVQ    DX, R12
-	SUBQ    SI, R12
-	MOVQ    $+16, R14
-	CMPQ    R12, R14
-	CMOVQGT R14, R12
-l34:
-	LEAQ          (R13)(R11*4), R14
-	PREFETCHT0    (R14)
-	PREFETCHT0    64(R14)
-	PREFETCHT0    128(R14)
-	PREFETCHT0    192(R14)
-	VMAXPS        (R13), Z0, Z9
-	VMAXPS        64(R13), Z0, Z10
-	VMAXPS        128(R13), Z0, Z11
-	VMAXPS        192(R13), Z0, Z12
-	VFMADD231PS   Z9, Z9, Z1
-	VFMADD231PS   Z10, Z10, Z3
-	VFMADD231PS   Z11, Z11, Z5
-	VFMADD231PS   Z12, Z12, Z7
-	VORPS         Z9, Z2, Z2
-	VORPS         Z10, Z4, Z4
-	VORPS         Z11, Z6, Z6
-	VORPS         Z12, Z8, Z8
-	LEAQ          (R13)(R10*4), R13
-	ADDQ          $-1, R12
-	CMPQ          R12, $+1
-	JGE           l34
-	LEAQ          (AX)(R9*8), R10
-	LEAQ          (AX)(R9*4), R9
-	VEXTRACTF64X4 $0x01, Z1, Y9
-	VCVTPS2PD     Y1, Z1
-	VCVTPS2PD     Y9, Z9
-	VADDPD        12928(R10), Z1, Z1
-	VMOVUPS       Z1, 12928(R10)
-	VADDPD        12992(R10), Z9, Z9
-	VMOVUPS       Z9, 12992(R10)
-	VEXTRACTF64X4 $0x01, Z3, Y1
-	VCVTPS2PD     Y3, Z3
-	VCVTPS2PD     Y1, Z1
-	VADDPD        13056(R10), Z3, Z3
-	VMOVUPS       Z3, 13056(R10)
-	VADDPD        13120(R10), Z1, Z1
-	VMOVUPS       Z1, 13120(R10)
-	VEXTRACTF64X4 $0x01, Z5, Y1
-	VCVTPS2PD     Y5, Z5
-	VCVTPS2PD     Y1, Z1
-	VADDPD        13184(R10), Z5, Z5
-	VMOVUPS       Z5, 13184(R10)
-	VADDPD        13248(R10), Z1, Z1
-	VMOVUPS       Z1, 13248(R10)
-	VEXTRACTF64X4 $0x01, Z7, Y1
-	VCVTPS2PD     Y7, Z7
-	VCVTPS2PD     Y1, Z1
-	VADDPD        13312(R10), Z7, Z7
-	VMOVUPS       Z7, 13312(R10)
-	VADDPD        13376(R10), Z1, Z1
-	VMOVUPS       Z1, 13376(R10)
-	VORPS         50368(R9), Z2, Z2
-	VMOVUPS       Z2, 50368(R9)
-	VORPS         50432(R9), Z4, Z4
-	VMOVUPS       Z4, 50432(R9)
-	VORPS         50496(R9), Z6, Z6
-	VMOVUPS       Z6, 50496(R9)
-	VORPS         50560(R9), Z8, Z8
-	VMOVUPS       Z8, 50560(R9)
-	ADDQ          $+64, DI
-	ADDQ          $-64, R8
-	CMPQ          R8, $+64
-	JGE           l33
-l35:
-	CMPQ R8, $+1
-	JLT  l38
-l36:
-	VPBROADCASTD R8, Z1
-	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
-	MOVQ         CX, R9
-	ADDQ         DI, R9
-	MOVQ         48(AX), R10
-	MOVQ         SI, R11
-	IMULQ        R10, R11
-	ADDQ         BX, R11
-	ADDQ         DI, R11
-	MOVQ         (AX), R12
-	LEAQ         (R12)(R11*4), R12
-	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	MOVQ         DX, R11
-	SUBQ         SI, R11
-	MOVQ         $+16, R13
-	CMPQ         R11, R13
-	CMOVQGT      R13, R11
-l37:
-	VMOVUPS.Z     (R12), K1, Z3
-	VMAXPS        Z3, Z0, Z3
-	VFMADD231PS   Z3, Z3, Z1
-	VORPS         Z3, Z2, Z2
-	LEAQ          (R12)(R10*4), R12
-	ADDQ          $-1, R11
-	CMPQ          R11, $+1
-	JGE           l37
-	LEAQ          (AX)(R9*8), R10
-	LEAQ          (AX)(R9*4), R9
-	VXORPS        X3, X3, X3
-	VBLENDMPS     Z1, Z3, K1, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y3
-	VCVTPS2PD     Y1, Z1
-	VCVTPS2PD     Y3, Z3
-	VADDPD        12928(R10), Z1, Z1
-	VMOVUPS       Z1, 12928(R10)
-	VADDPD        12992(R10), Z3, Z3
-	VMOVUPS       Z3, 12992(R10)
-	VXORPS        X1, X1, X1
-	VBLENDMPS     Z2, Z1, K1, Z2
-	VORPS         50368(R9), Z2, Z2
-	VMOVUPS       Z2, 50368(R9)
-	ADDQ          $+16, DI
-	ADDQ          $-16, R8
-	CMPQ          R8, $+1
-	JGE           l36
-l38:
-	ADDQ $+16, SI
-	CMPQ SI, DX
-	JLT  l32
-l39:
-	MOVQ  32(AX), DX
-	MOVQ  48(AX), SI
-	IMULQ SI, DX
-	ADDQ  DX, BX
-	MOVQ  40(AX), DX
-	ADDQ  DX, CX
-	MOVQ  8(SP), DX
-	ADDQ  $-1, DX
-	MOVQ  DX, 8(SP)
-	CMPQ  DX, $+1
-	JGE   l28
-l40:
-	JMP l55
-l41:
-	VBROADCASTSS 112(AX), Z0
-	MOVQ         $+0, BX
-	MOVQ         BX, 32(SP)
-	MOVQ         72(AX), BX
-	MOVQ         BX, 40(SP)
-	MOVQ         $+0, BX
-	MOVQ         BX, 48(SP)
-	MOVQ         64(AX), BX
-	MOVQ         BX, 16(SP)
-	MOVQ         24(AX), BX
-	MOVQ         BX, 24(SP)
-	CMPQ         BX, $+1
-	JLT          l55
-l42:
-	MOVQ    32(AX), BX
-	MOVQ    16(SP), CX
-	CMPQ    CX, $+0
-	JEQ     l43
-	MOVLQSX (CX), BX
-	ADDQ    $+4, CX
-	MOVQ    CX, 16(SP)
-l43:
-	MOVBQZX 88(AX), CX
-	CMPQ    CX, $+0
-	JNE     l45
-	MOVQ    $+0, CX
-	MOVQ    40(AX), DX
-l44:
-	MOVQ    48(SP), SI
-	ADDQ    CX, SI
-	LEAQ    (AX)(SI*8), DI
-	LEAQ    (AX)(SI*4), SI
-	VXORPS  X1, X1, X1
-	VMOVUPS Z1, 12928(DI)
-	VXORPS  X1, X1, X1
-	VMOVUPS Z1, 12992(DI)
-	VXORPS  X1, X1, X1
-	VMOVUPS Z1, 50368(SI)
-	ADDQ    $+16, CX
-	CMPQ    CX, DX
-	JLT     l44
-l45:
-	MOVQ $+0, CX
-	CMPQ CX, BX
-	JGE  l54
-l46:
-	MOVQ $+0, DX
-	MOVQ 40(AX), SI
-	CMPQ SI, $+64
-	JLT  l50
-l47:
-	MOVQ    48(SP), DI
-	ADDQ    DX, DI
-	MOVQ    48(AX), R8
-	MOVQ    56(AX), R9
-	MOVQ    CX, R10
-	IMULQ   R8, R10
-	MOVQ    32(SP), R11
-	ADDQ    R11, R10
-	ADDQ    DX, R10
-	MOVQ    (AX), R11
-	LEAQ    (R11)(R10*4), R11
-	MOVQ    40(SP), R10
-	LEAQ    (R10)(CX*4), R10
-	MOVLQZX 80(AX), R12
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
-	VXORPS  X7, X7, X7
-	VXORPS  X8, X8, X8
-	MOVQ    BX, R13
-	SUBQ    CX, R13
-	MOVQ    $+16, R14
-	CMPQ    R13, R14
-	CMOVQGT R14, R13
-l48:
-	MOVLQZX      (R10), R14
-	ANDQ         R12, R14
-	CMPQ         R14, $+0
-	JEQ          l49
-	VBROADCASTSS (R10), Z9
-	LEAQ         (R11)(R9*4), R14
-	PREFETCHT0   (R14)
-	PREFETCHT0   64(R14)
-	PREFETCHT0   128(R14)
-	PREFETCHT0   192(R14)
-	VMAXPS       (R11), Z0, Z10
-	VMAXPS       64(R11), Z0, Z11
-	VMAXPS       128(R11), Z0, Z12
-	VMAXPS       192(R11), Z0, Z13
-	VMULPS       Z9, Z10, Z14
-	VMULPS       Z9, Z11, Z15
-	VMULPS       Z9, Z12, Z16
-	VMULPS       Z9, Z13, Z9
-	VFMADD231PS  Z10, Z14, Z1
-	VFMADD231PS  Z11, Z15, Z3
-	VFMADD231PS  Z12, Z16, Z5
-	VFMADD231PS  Z13, Z9, Z7
-	VORPS        Z10, Z2, Z2
-	VORPS        Z11, Z4, Z4
-	VORPS        Z12, Z6, Z6
-	VORPS        Z13, Z8, Z8
-l49:
-	LEAQ          (R11)(R8*4), R11
-	ADDQ          $+4, R10
-	ADDQ          $-1, R13
-	CMPQ          R13, $+1
-	JGE           l48
-	LEAQ          (AX)(DI*8), R8
-	LEAQ          (AX)(DI*4), DI
-	VEXTRACTF64X4 $0x01, Z1, Y9
-	VCVTPS2PD     Y1, Z1
-	VCVTPS2PD     Y9, Z9
-	VADDPD        12928(R8), Z1, Z1
-	VMOVUPS       Z1, 12928(R8)
-	VADDPD        12992(R8), Z9, Z9
-	VMOVUPS       Z9, 12992(R8)
-	VEXTRACTF64X4 $0x01, Z3, Y1
-	VCVTPS2PD     Y3, Z3
-	VCVTPS2PD     Y1, Z1
-	VADDPD        13056(R8), Z3, Z3
-	VMOVUPS       Z3, 13056(R8)
-	VADDPD        13120(R8), Z1, Z1
-	VMOVUPS       Z1, 13120(R8)
-	VEXTRACTF64X4 $0x01, Z5, Y1
-	VCVTPS2PD     Y5, Z5
-	VCVTPS2PD     Y1, Z1
-	VADDPD        13184(R8), Z5, Z5
-	VMOVUPS       Z5, 13184(R8)
-	VADDPD        13248(R8), Z1, Z1
-	VMOVUPS       Z1, 13248(R8)
-	VEXTRACTF64X4 $0x01, Z7, Y1
-	VCVTPS2PD     Y7, Z7
-	VCVTPS2PD     Y1, Z1
-	VADDPD        13312(R8), Z7, Z7
-	VMOVUPS       Z7, 13312(R8)
-	VADDPD        13376(R8), Z1, Z1
-	VMOVUPS       Z1, 13376(R8)
-	VORPS         50368(DI), Z2, Z2
-	VMOVUPS       Z2, 50368(DI)
-	VORPS         50432(DI), Z4, Z4
-	VMOVUPS       Z4, 50432(DI)
-	VORPS         50496(DI), Z6, Z6
-	VMOVUPS       Z6, 50496(DI)
-	VORPS         50560(DI), Z8, Z8
-	VMOVUPS       Z8, 50560(DI)
-	ADDQ          $+64, DX
-	ADDQ          $-64, SI
-	CMPQ          SI, $+64
-	JGE           l47
-l50:
-	CMPQ SI, $+1
-	JLT  l53
-l51:
-	VPBROADCASTD SI, Z1
-	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
-	MOVQ         48(SP), DI
-	ADDQ         DX, DI
-	MOVQ         48(AX), R8
-	MOVQ         CX, R9
-	IMULQ        R8, R9
-	MOVQ         32(SP), R10
-	ADDQ         R10, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R10
-	LEAQ         (R10)(R9*4), R10
-	MOVQ         40(SP), R9
-	LEAQ         (R9)(CX*4), R9
-	VBROADCASTSS 80(AX), Z1
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	MOVQ         BX, R11
-	SUBQ         CX, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-l52:
-	VBROADCASTSS  (R9), Z4
-	VANDPS        Z4, Z1, Z5
-	VPCMPEQD.BCST all00000000<>+0(SB), Z5, K2
-	VMOVUPS.Z     (R10), K1, Z5
-	VMAXPS        Z5, Z0, Z5
-	VMULPS        Z4, Z5, Z4
-	VFMADD213PS   Z2, Z5, Z4
-	VBLENDMPS     Z2, Z4, K2, Z2
-	VORPS         Z5, Z3, Z5
-	VBLENDMPS     Z3, Z5, K2, Z3
-	LEAQ          (R10)(R8*4), R10
-	ADDQ          $+4, R9
-	ADDQ          $-1, R11
-	CMPQ          R11, $+1
-	JGE           l52
-	LEAQ          (AX)(DI*8), R8
-	LEAQ          (AX)(DI*4), DI
-	VXORPS        X1, X1, X1
-	VBLENDMPS     Z2, Z1, K1, Z2
-	VEXTRACTF64X4 $0x01, Z2, Y1
-	VCVTPS2PD     Y2, Z2
-	VCVTPS2PD     Y1, Z1
-	VADDPD        12928(R8), Z2, Z2
-	VMOVUPS       Z2, 12928(R8)
-	VADDPD        12992(R8), Z1, Z1
-	VMOVUPS       Z1, 12992(R8)
-	VXORPS        X1, X1, X1
-	VBLENDMPS     Z3, Z1, K1, Z3
-	VORPS         50368(DI), Z3, Z3
-	VMOVUPS       Z3, 50368(DI)
-	ADDQ          $+16, DX
-	ADDQ          $-16, SI
-	CMPQ          SI, $+1
-	JGE           l51
-l53:
-	ADDQ $+16, CX
-	CMPQ CX, BX
-	JLT  l46
-l54:
-	MOVQ  32(AX), BX
-	MOVQ  48(AX), CX
-	IMULQ CX, BX
-	MOVQ  32(SP), CX
-	ADDQ  BX, CX
-	MOVQ  CX, 32(SP)
-	MOVQ  32(AX), BX
-	MOVQ  40(SP), CX
-	LEAQ  (CX)(BX*4), CX
-	MOVQ  CX, 40(SP)
-	MOVQ  40(AX), BX
-	MOVQ  48(SP), CX
-	ADDQ  BX, CX
-	MOVQ  CX, 48(SP)
-	MOVQ  24(SP), BX
-	ADDQ  $-1, BX
-	MOVQ  BX, 24(SP)
-	CMPQ  BX, $+1
-	JGE   l42
-l55:
-	VZEROUPPER
-	RET
-l56:
-	MOVQ 96(AX), BX
-	MOVQ AX, CX
-	ADDQ $+12928, CX
-	SUBQ CX, BX
-	MOVQ AX, CX
-	ADDQ $+12928, CX
-	MOVQ 40(AX), DX
-l57:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Z0
-	VADDPD  (CX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $-8, DX
-	CMPQ    DX, $+1
-	JGE     l57
-	MOVQ    AX, CX
-	ADDQ    $+50368, CX
-	MOVQ    40(AX), DX
-l58:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS (SI), Z0
-	VORPS   (CX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $-16, DX
-	CMPQ    DX, $+1
-	JGE     l58
-	VZEROUPPER
-	RET
-	JMP     l1
-l59:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Z2
-	VADDPD       Z2, Z1, Z1
-	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 50368(DI), Z2
-	VORPS        Z2, Z3, Z3
-	JMP          l12
-l60:
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 12928(R8), Z3
-	VADDPD       Z3, Z2, Z2
-	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 50368(R8), Z3
-	VORPS        Z3, Z4, Z4
-	JMP          l25
-
-// func powers3AVX2(args *struct{})
-TEXT ·powers3AVX2(SB), $488-8
-	MOVQ args+0(FP), AX
-	LEAQ 104(SP), R14
-	ANDQ $-32, R14
-	MOVQ 96(AX), BX
-	CMPQ BX, $+0
-	JNE  l56
-l1:
-	MOVQ         48(AX), BX
-	CMPQ         BX, $+1
-	JNE          l27
-	MOVQ         72(AX), BX
-	CMPQ         BX, $+0
-	JNE          l14
-	VBROADCASTSS 112(AX), Y0
-	MOVQ         $+0, BX
-	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
-	JLT          l13
-l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
-	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
-l3:
-	MOVQ    (AX), R8
-	LEAQ    (R8)(BX*4), R8
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, (R14)
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	VMOVUPS Y3, 352(R14)
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	CMPQ    DI, $+1
-	JLT     l11
-l4:
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+64
-	JLT     l6
-l5:
-	VMAXPS      (R8), Y0, Y7
-	VMAXPS      32(R8), Y0, Y8
-	VMULPS      Y7, Y7, Y9
-	VMULPS      Y8, Y8, Y10
-	VMULPS      Y7, Y9, Y9
-	VMULPS      Y8, Y10, Y10
-	VMAXPS      64(R8), Y0, Y11
-	VMAXPS      96(R8), Y0, Y12
-	VMULPS      Y11, Y11, Y13
-	VMULPS      Y12, Y12, Y14
-	VFMADD231PS Y11, Y13, Y9
-	VORPS       Y11, Y7, Y11
-	VFMADD231PS Y12, Y14, Y10
-	VORPS       Y12, Y8, Y12
-	VMAXPS      128(R8), Y0, Y7
-	VMAXPS      160(R8), Y0, Y8
-	VMULPS      Y7, Y7, Y13
-	VMULPS      Y8, Y8, Y14
-	VFMADD231PS Y7, Y13, Y9
-	VORPS       Y7, Y11, Y7
-	VFMADD231PS Y8, Y14, Y10
-	VORPS       Y8, Y12, Y8
-	VMAXPS      192(R8), Y0, Y11
-	VMAXPS      224(R8), Y0, Y12
-	VMULPS      Y11, Y11, Y13
-	VMULPS      Y12, Y12, Y14
-	VFMADD231PS Y11, Y13, Y9
-	VORPS       Y11, Y7, Y11
-	VFMADD231PS Y12, Y14, Y10
-	VORPS       Y12, Y8, Y12
-	ADDQ        $+256, R8
-	ADDQ        $-64, R9
-	VADDPS      Y9, Y5, Y5
-	VORPS       Y11, Y3, Y3
-	VADDPS      Y10, Y6, Y6
-	VORPS       Y12, Y4, Y4
-	CMPQ        R9, $+64
-	JGE         l5
-l6:
-	CMPQ    R9, $+1
-	JLT     l10
-	VXORPS  X7, X7, X7
-	VXORPS  X8, X8, X8
-	VXORPS  X9, X9, X9
-	VXORPS  X10, X10, X10
-	MOVQ    $+64, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+16
-	JLT     l8
-l7:
-	VMAXPS      (R8), Y0, Y11
-	VMAXPS      32(R8), Y0, Y12
-	VMULPS      Y11, Y11, Y13
-	VMULPS      Y12, Y12, Y14
-	VFMADD231PS Y11, Y13, Y7
-	VORPS       Y11, Y8, Y8
-	VFMADD231PS Y12, Y14, Y9
-	VORPS       Y12, Y10, Y10
-	ADDQ        $+64, R8
-	ADDQ        $-16, R9
-	CMPQ        R9, $+16
-	JGE         l7
-l8:
-	CMPQ         R9, $+1
-	JLT          l9
-	VMOVD        R9, X11
-	VPBROADCASTD X11, Y11
-	VMOVD        R9, X12
-	VPCMPGTD     table62d92931<>+0(SB), Y11, Y11
-	VPBROADCASTD X12, Y12
-	VPCMPGTD     table724c9484<>+0(SB), Y12, Y12
-	VMASKMOVPS   (R8), Y11, Y13
-	VMASKMOVPS   32(R8), Y12, Y14
-	VMOVUPS      Y14, 320(R14)
-	VMAXPS       Y13, Y0, Y13
-	VMULPS       Y13, Y13, Y14
-	VMOVUPS      Y14, 32(R14)
-	VMAXPS       320(R14), Y0, Y14
-	VMULPS       Y14, Y14, Y15
-	VMOVUPS      Y15, 64(R14)
-	VMOVUPS      32(R14), Y15
-	VFMADD213PS  Y7, Y13, Y15
-	VMOVUPS      Y15, 96(R14)
-	VBLENDVPS    Y11, Y15, Y7, Y7
-	VORPS        Y13, Y8, Y13
-	VBLENDVPS    Y11, Y13, Y8, Y8
-	VMOVUPS      64(R14), Y11
-	VFMADD213PS  Y9, Y14, Y11
-	VBLENDVPS    Y12, Y11, Y9, Y9
-	VORPS        Y14, Y10, Y14
-	VBLENDVPS    Y12, Y14, Y10, Y10
-l9:
-	VADDPS Y7, Y5, Y5
-	VORPS  Y8, Y3, Y3
-	VADDPS Y9, Y6, Y6
-	VORPS  Y10, Y4, Y4
-l10:
-	VEXTRACTF128 $0x01, Y5, X7
-	VCVTPS2PD    X5, Y5
-	VCVTPS2PD    X7, Y7
-	VADDPD       Y5, Y1, Y1
-	VMOVUPS      (R14), Y5
-	VADDPD       Y7, Y5, Y5
-	VMOVUPS      Y5, (R14)
-	VEXTRACTF128 $0x01, Y6, X5
-	VCVTPS2PD    X6, Y6
-	VCVTPS2PD    X5, Y5
-	VADDPD       Y6, Y2, Y2
-	VMOVUPS      352(R14), Y6
-	VADDPD       Y5, Y6, Y6
-	VMOVUPS      Y6, 352(R14)
-	ADDQ         $-512, DI
-	CMPQ         DI, $+1
-	JGE          l4
-l11:
-	VADDPD     Y2, Y1, Y2
-	VMOVUPS    (R14), Y1
-	VADDPD     352(R14), Y1, Y1
-	VADDPD     Y1, Y2, Y1
-	VPERM2F128 $0x01, Y1, Y1, Y2
-	VADDPD     Y2, Y1, Y2
-	VPERMILPS  $0x4e, Y2, Y1
-	VADDPD     Y1, Y2, Y1
-	VORPS      Y4, Y3, Y4
-	VPERM2F128 $0x01, Y4, Y4, Y2
-	VORPS      Y2, Y4, Y2
-	VPERMILPS  $0x4e, Y2, Y3
-	VORPS      Y3, Y2, Y3
-	VPERMILPS  $0xb1, Y3, Y2
-	VORPS      Y2, Y3, Y2
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
-	JNE        l59
-l12:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X1, 12928(DI)
-	LEAQ   (AX)(CX*4), DI
-	VMOVSS X2, 50368(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
-	VBROADCASTSS 112(AX), Y0
-	VBROADCASTSS 80(AX), Y1
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
-	MOVQ         24(AX), DI
-	CMPQ         DI, $+1
-	JLT          l26
-l15:
-	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
-	JEQ     l16
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
-l16:
-	MOVQ    (AX), R9
-	LEAQ    (R9)(BX*4), R9
-	MOVQ    CX, R10
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 192(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 128(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 224(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 160(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 256(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 288(R14)
-	CMPQ    R8, $+1
-	JLT     l24
-l17:
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	MOVQ    R8, R11
-	MOVQ    $+512, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+64
-	JLT     l19
-l18:
-	VMOVUPS     (R10), Y4
-	VMOVUPS     32(R10), Y5
-	VANDPS      Y4, Y1, Y6
-	VANDPS      Y5, Y1, Y7
-	VPCMPEQD    all00000000<>+0(SB), Y6, Y6
-	VPCMPEQD    all00000000<>+0(SB), Y7, Y7
-	VMAXPS      (R9), Y0, Y8
-	VMAXPS      32(R9), Y0, Y9
-	VMULPS      Y8, Y8, Y10
-	VMULPS      Y9, Y9, Y11
-	VMULPS      Y4, Y10, Y4
-	VMULPS      Y5, Y11, Y5
-	VMULPS      Y8, Y4, Y4
-	VBLENDVPS   Y6, all00000000<>+0(SB), Y4, Y4
-	VBLENDVPS   Y6, all00000000<>+0(SB), Y8, Y6
-	VMULPS      Y9, Y5, Y5
-	VBLENDVPS   Y7, all00000000<>+0(SB), Y5, Y5
-	VBLENDVPS   Y7, all00000000<>+0(SB), Y9, Y7
-	VMOVUPS     64(R10), Y8
-	VMOVUPS     96(R10), Y9
-	VANDPS      Y8, Y1, Y10
-	VANDPS      Y9, Y1, Y11
-	VPCMPEQD    all00000000<>+0(SB), Y10, Y10
-	VPCMPEQD    all00000000<>+0(SB), Y11, Y11
-	VMAXPS      64(R9), Y0, Y12
-	VMAXPS      96(R9), Y0, Y13
-	VMULPS      Y12, Y12, Y14
-	VMULPS      Y13, Y13, Y15
-	VMULPS      Y8, Y14, Y8
-	VMULPS      Y9, Y15, Y9
-	VFMADD213PS Y4, Y12, Y8
-	VBLENDVPS   Y10, Y4, Y8, Y4
-	VORPS       Y12, Y6, Y12
-	VBLENDVPS   Y10, Y6, Y12, Y10
-	VFMADD213PS Y5, Y13, Y9
-	VBLENDVPS   Y11, Y5, Y9, Y5
-	VORPS       Y13, Y7, Y13
-	VBLENDVPS   Y11, Y7, Y13, Y11
-	VMOVUPS     128(R10), Y6
-	VMOVUPS     160(R10), Y7
-	VANDPS      Y6, Y1, Y8
-	VANDPS      Y7, Y1, Y9
-	VPCMPEQD    all00000000<>+0(SB), Y8, Y8
-	VPCMPEQD    all00000000<>+0(SB), Y9, Y9
-	VMAXPS      128(R9), Y0, Y12
-	VMAXPS      160(R9), Y0, Y13
-	VMULPS      Y12, Y12, Y14
-	VMULPS      Y13, Y13, Y15
-	VMULPS      Y6, Y14, Y6
-	VMULPS      Y7, Y15, Y7
-	VFMADD213PS Y4, Y12, Y6
-	VBLENDVPS   Y8, Y4, Y6, Y4
-	VORPS       Y12, Y10, Y12
-	VBLENDVPS   Y8, Y10, Y12, Y8
-	VFMADD213PS Y5, Y13, Y7
-	VBLENDVPS   Y9, Y5, Y7, Y5
-	VORPS       Y13, Y11, Y13
-	VBLENDVPS   Y9, Y11, Y13, Y9
-	VMOVUPS     192(R10), Y6
-	VMOVUPS     224(R10), Y7
-	VANDPS      Y6, Y1, Y10
-	VANDPS      Y7, Y1, Y11
-	VPCMPEQD    all00000000<>+0(SB), Y10, Y10
-	VPCMPEQD    all00000000<>+0(SB), Y11, Y11
-	VMAXPS      192(R9), Y0, Y12
-	VMAXPS      224(R9), Y0, Y13
-	VMULPS      Y12, Y12, Y14
-	VMULPS      Y13, Y13, Y15
-	VMULPS      Y6, Y14, Y6
-	VMULPS      Y7, Y15, Y7
-	VFMADD213PS Y4, Y12, Y6
-	VBLENDVPS   Y10, Y4, Y6, Y4
-	VORPS       Y12, Y8, Y12
-	VBLENDVPS   Y10, Y8, Y12, Y10
-	VFMADD213PS Y5, Y13, Y7
-	VBLENDVPS   Y11, Y5, Y7, Y5
-	VORPS       Y13, Y9, Y13
-	VBLENDVPS   Y11, Y9, Y13, Y11
-	ADDQ        $+256, R9
-	ADDQ        $+256, R10
-	ADDQ        $-64, R11
-	VADDPS      Y4, Y2, Y2
-	VMOVUPS     256(R14), Y4
-	VORPS       Y10, Y4, Y4
-	VMOVUPS     Y4, 256(R14)
-	VADDPS      Y5, Y3, Y3
-	VMOVUPS     288(R14), Y4
-	VORPS       Y11, Y4, Y4
-	VMOVUPS     Y4, 288(R14)
-	CMPQ        R11, $+64
-	JGE         l18
-l19:
-	CMPQ    R11, $+1
-	JLT     l23
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
-	VXORPS  X7, X7, X7
-	MOVQ    $+64, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+16
-	JLT     l21
-l20:
-	VMOVUPS     (R10), Y8
-	VMOVUPS     32(R10), Y9
-	VANDPS      Y8, Y1, Y10
-	VANDPS      Y9, Y1, Y11
-	VPCMPEQD    all00000000<>+0(SB), Y10, Y10
-	VPCMPEQD    all00000000<>+0(SB), Y11, Y11
-	VMAXPS      (R9), Y0, Y12
-	VMAXPS      32(R9), Y0, Y13
-	VMULPS      Y12, Y12, Y14
-	VMULPS      Y13, Y13, Y15
-	VMULPS      Y8, Y14, Y8
-	VMULPS      Y9, Y15, Y9
-	VFMADD213PS Y4, Y12, Y8
-	VBLENDVPS   Y10, Y4, Y8, Y4
-	VORPS       Y12, Y5, Y12
-	VBLENDVPS   Y10, Y5, Y12, Y5
-	VFMADD213PS Y6, Y13, Y9
-	VBLENDVPS   Y11, Y6, Y9, Y6
-	VORPS       Y13, Y7, Y13
-	VBLENDVPS   Y11, Y7, Y13, Y7
-	ADDQ        $+64, R9
-	ADDQ        $+64, R10
-	ADDQ        $-16, R11
-	CMPQ        R11, $+16
-	JGE         l20
-l21:
-	CMPQ         R11, $+1
-	JLT          l22
-	VMOVD        R11, X8
-	VPBROADCASTD X8, Y8
-	VMOVD        R11, X9
-	VPCMPGTD     table62d92931<>+0(SB), Y8, Y8
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     table724c9484<>+0(SB), Y9, Y9
-	VMASKMOVPS   (R10), Y8, Y10
-	VANDPS       Y10, Y1, Y11
-	VMASKMOVPS   32(R10), Y9, Y12
-	VPCMPEQD     all00000000<>+0(SB), Y11, Y11
-	VANDPS       Y12, Y1, Y13
-	VMASKMOVPS   (R9), Y8, Y8
-	VPCMPEQD     all00000000<>+0(SB), Y13, Y13
-	VMASKMOVPS   32(R9), Y9, Y9
-	VMAXPS       Y8, Y0, Y8
-	VMULPS       Y8, Y8, Y14
-	VMAXPS       Y9, Y0, Y9
-	VMULPS       Y10, Y14, Y10
-	VMULPS       Y9, Y9, Y14
-	VMULPS       Y12, Y14, Y12
-	VFMADD213PS  Y4, Y8, Y10
-	VBLENDVPS    Y11, Y4, Y10, Y4
-	VORPS        Y8, Y5, Y8
-	VBLENDVPS    Y11, Y5, Y8, Y5
-	VFMADD213PS  Y6, Y9, Y12
-	VBLENDVPS    Y13, Y6, Y12, Y6
-	VORPS        Y9, Y7, Y9
-	VBLENDVPS    Y13, Y7, Y9, Y7
-l22:
-	VADDPS  Y4, Y2, Y2
-	VMOVUPS 256(R14), Y4
-	VORPS   Y5, Y4, Y4
-	VMOVUPS Y4, 256(R14)
-	VADDPS  Y6, Y3, Y3
-	VMOVUPS 288(R14), Y4
-	VORPS   Y7, Y4, Y4
-	VMOVUPS Y4, 288(R14)
-l23:
-	VEXTRACTF128 $0x01, Y2, X4
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X4, Y4
-	VMOVUPS      192(R14), Y5
-	VADDPD       Y2, Y5, Y5
-	VMOVUPS      Y5, 192(R14)
-	VMOVUPS      128(R14), Y2
-	VADDPD       Y4, Y2, Y2
-	VMOVUPS      Y2, 128(R14)
-	VEXTRACTF128 $0x01, Y3, X2
-	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X2, Y2
-	VMOVUPS      224(R14), Y4
-	VADDPD       Y3, Y4, Y4
-	VMOVUPS      Y4, 224(R14)
-	VMOVUPS      160(R14), Y3
-	VADDPD       Y2, Y3, Y3
-	VMOVUPS      Y3, 160(R14)
-	ADDQ         $-512, R8
-	CMPQ         R8, $+1
-	JGE          l17
-l24:
-	VMOVUPS    192(R14), Y2
-	VADDPD     224(R14), Y2, Y2
-	VMOVUPS    128(R14), Y3
-	VADDPD     160(R14), Y3, Y3
-	VADDPD     Y3, Y2, Y3
-	VPERM2F128 $0x01, Y3, Y3, Y2
-	VADDPD     Y2, Y3, Y2
-	VPERMILPS  $0x4e, Y2, Y3
-	VADDPD     Y3, Y2, Y3
-	VMOVUPS    256(R14), Y2
-	VORPS      288(R14), Y2, Y2
-	VPERM2F128 $0x01, Y2, Y2, Y4
-	VORPS      Y4, Y2, Y4
-	VPERMILPS  $0x4e, Y4, Y2
-	VORPS      Y2, Y4, Y2
-	VPERMILPS  $0xb1, Y2, Y4
-	VORPS      Y4, Y2, Y4
-	MOVBQZX    88(AX), R8
-	CMPQ       R8, $+0
-	JNE        l60
-l25:
-	LEAQ   (AX)(DX*8), R8
-	VMOVSD X3, 12928(R8)
-	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 50368(R8)
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	IMULQ  R9, R8
-	ADDQ   R8, BX
-	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
-	MOVQ   40(AX), R8
-	ADDQ   R8, DX
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l55
-l27:
-	MOVQ         72(AX), BX
-	CMPQ         BX, $+0
-	JNE          l41
-	VBROADCASTSS 112(AX), Y0
-	MOVQ         $+0, BX
-	MOVQ         BX, 56(SP)
-	MOVQ         $+0, BX
-	MOVQ         64(AX), CX
-	MOVQ         CX, (SP)
-	MOVQ         24(AX), CX
-	MOVQ         CX, 8(SP)
-	CMPQ         CX, $+1
-	JLT          l40
-l28:
-	MOVQ    32(AX), CX
-	MOVQ    (SP), DX
-	CMPQ    DX, $+0
-	JEQ     l29
-	MOVLQSX (DX), CX
-	ADDQ    $+4, DX
-	MOVQ    DX, (SP)
-l29:
-	MOVBQZX 88(AX), DX
-	CMPQ    DX, $+0
-	JNE     l31
-	MOVQ    $+0, DX
-	MOVQ    40(AX), SI
-l30:
-	MOVQ    BX, DI
-	ADDQ    DX, DI
-	LEAQ    (AX)(DI*8), R8
-	LEAQ    (AX)(DI*4), DI
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 12928(R8)
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 12960(R8)
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 50368(DI)
-	ADDQ    $+8, DX
-	CMPQ    DX, SI
-	JLT     l30
-l31:
-	MOVQ $+0, DX
-	CMPQ DX, CX
-	JGE  l39
-l32:
-	MOVQ $+0, SI
-	MOVQ 40(AX), DI
-	CMPQ DI, $+32
-	JLT  l35
-l33:
-	MOVQ    BX, R8
-	ADDQ    SI, R8
-	MOVQ    48(AX), R9
-	MOVQ    56(AX), R10
-	MOVQ    DX, R11
-	IMULQ   R9, R11
-	MOVQ    56(SP), R12
-	ADDQ    R12, R11
-	ADDQ    SI, R11
-	MOVQ    (AX), R12
-	LEAQ    (R12)(R11*4), R12
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
-	VXORPS  X7, X7, X7
-	VXORPS  X8, X8, X8
-	MOVQ    CX, R11
-	SUBQ    DX, R11
-	MOVQ    $+16, R13
-	CMPQ    R11, R13
-	CMOVQGT R13, R11
-l34:
-	LEAQ         (R12)(R10*4), R13
-	PREFETCHT0   (R13)
-	VMAXPS       32(R12), Y0, Y9
-	VMAXPS       (R12), Y0, Y10
-	VMULPS       Y9, Y9, Y11
-	VMULPS       Y10, Y10, Y12
-	VFMADD231PS  Y9, Y11, Y3
-	VFMADD231PS  Y10, Y12, Y1
-	VORPS        Y9, Y4, Y4
-	VORPS        Y10, Y2, Y2
-	PREFETCHT0   64(R13)
-	VMAXPS       96(R12), Y0, Y9
-	VMAXPS       64(R12), Y0, Y10
-	VMULPS       Y9, Y9, Y11
-	VMULPS       Y10, Y10, Y12
-	VFMADD231PS  Y9, Y11, Y7
-	VFMADD231PS  Y10, Y12, Y5
-	VORPS        Y9, Y8, Y8
-	VORPS        Y10, Y6, Y6
-	LEAQ         (R12)(R9*4), R12
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          l34
-	LEAQ         (AX)(R8*8), R9
-	LEAQ         (AX)(R8*4), R8
-	VEXTRACTF128 $0x01, Y1, X9
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X9, Y9
-	VADDPD       12928(R9), Y1, Y1
-	VMOVUPS      Y1, 12928(R9)
-	VADDPD       12960(R9), Y9, Y9
-	VMOVUPS      Y9, 12960(R9)
-	VEXTRACTF128 $0x01, Y3, X1
-	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X1, Y1
-	VADDPD       12992(R9), Y3, Y3
-	VMOVUPS      Y3, 12992(R9)
-	VADDPD       13024(R9), Y1, Y1
-	VMOVUPS      Y1, 13024(R9)
-	VEXTRACTF128 $0x01, Y5, X1
-	VCVTPS2PD    X5, Y5
-	VCVTPS2PD    X1, Y1
-	VADDPD       13056(R9), Y5, Y5
-	VMOVUPS      Y5, 13056(R9)
-	VADDPD       13088(R9), Y1, Y1
-	VMOVUPS      Y1, 13088(R9)
-	VEXTRACTF128 $0x01, Y7, X1
-	VCVTPS2PD    X7, Y7
-	VCVTPS2PD    X1, Y1
-	VADDPD       13120(R9), Y7, Y7
-	VMOVUPS      Y7, 13120(R9)
-	VADDPD       13152(R9), Y1, Y1
-	VMOVUPS      Y1, 13152(R9)
-	VORPS        50368(R8), Y2, Y2
-	VMOVUPS      Y2, 50368(R8)
-	VORPS        50400(R8), Y4, Y4
-	VMOVUPS      Y4, 50400(R8)
-	VORPS        50432(R8), Y6, Y6
-	VMOVUPS      Y6, 50432(R8)
-	VORPS        50464(R8), Y8, Y8
-	VMOVUPS      Y8, 50464(R8)
-	ADDQ         $+32, SI
-	ADDQ         $-32, DI
-	CMPQ         DI, $+32
-	JGE          l33
-l35:
-	CMPQ DI, $+1
-	JLT  l38
-l36:
-	VMOVD        DI, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
-	MOVQ         BX, R8
-	ADDQ         SI, R8
-	MOVQ         48(AX), R9
-	MOVQ         DX, R10
-	IMULQ        R9, R10
-	MOVQ         56(SP), R11
-	ADDQ         R11, R10
-	ADDQ         SI, R10
-	MOVQ         (AX), R11
-	LEAQ         (R11)(R10*4), R11
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	MOVQ         CX, R10
-	SUBQ         DX, R10
-	MOVQ         $+16, R12
-	CMPQ         R10, R12
-	CMOVQGT      R12, R10
-l37:
-	VMASKMOVPS   (R11), Y1, Y4
-	VMAXPS       Y4, Y0, Y4
-	VMULPS       Y4, Y4, Y5
-	VFMADD231PS  Y4, Y5, Y2
-	VORPS        Y4, Y3, Y3
-	LEAQ         (R11)(R9*4), R11
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
-	JGE          l37
-	LEAQ         (AX)(R8*8), R9
-	LEAQ         (AX)(R8*4), R8
-	VXORPS       X4, X4, X4
-	VBLENDVPS    Y1, Y2, Y4, Y2
-	VEXTRACTF128 $0x01, Y2, X4
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X4, Y4
-	VADDPD       12928(R9), Y2, Y2
-	VMOVUPS      Y2, 12928(R9)
-	VADDPD       12960(R9), Y4, Y4
-	VMOVUPS      Y4, 12960(R9)
-	VXORPS       X2, X2, X2
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VORPS        50368(R8), Y1, Y1
-	VMOVUPS      Y1, 50368(R8)
-	ADDQ         $+8, SI
-	ADDQ         $-8, DI
-	CMPQ         DI, $+1
-	JGE          l36
-l38:
-	ADDQ $+16, DX
-	CMPQ DX, CX
-	JLT  l32
-l39:
-	MOVQ  32(AX), CX
-	MOVQ  48(AX), DX
-	IMULQ DX, CX
-	MOVQ  56(SP), DX
-	ADDQ  CX, DX
-	MOVQ  DX, 56(SP)
-	MOVQ  40(AX), CX
-	ADDQ  CX, BX
-	MOVQ  8(SP), CX
-	ADDQ  $-1, CX
-	MOVQ  CX, 8(SP)
-	CMPQ  CX, $+1
-	JGE   l28
-l40:
-	JMP l55
-l41:
-	VBROADCASTSS 112(AX), Y0
-	MOVQ         $+0, BX
-	MOVQ         BX, 32(SP)
-	MOVQ         72(AX), BX
-	MOVQ         BX, 40(SP)
-	MOVQ         $+0, BX
-	MOVQ         BX, 48(SP)
-	MOVQ         64(AX), BX
-	MOVQ         BX, 16(SP)
-	MOVQ         24(AX), BX
-	MOVQ         BX, 24(SP)
-	CMPQ         BX, $+1
-	JLT          l55
-l42:
-	MOVQ    32(AX), BX
-	MOVQ    BX, 64(SP)
-	MOVQ    16(SP), BX
-	CMPQ    BX, $+0
-	JEQ     l43
-	MOVLQSX (BX), CX
-	MOVQ    CX, 64(SP)
-	ADDQ    $+4, BX
-	MOVQ    BX, 16(SP)
-l43:
-	MOVBQZX 88(AX), BX
-	CMPQ    BX, $+0
-	JNE     l45
-	MOVQ    $+0, BX
-	MOVQ    40(AX), CX
-l44:
-	MOVQ    48(SP), DX
-	ADDQ    BX, DX
-	LEAQ    (AX)(DX*8), SI
-	LEAQ    (AX)(DX*4), DX
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 12928(SI)
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 12960(SI)
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 50368(DX)
-	ADDQ    $+8, BX
-	CMPQ    BX, CX
-	JLT     l44
-l45:
-	MOVQ $+0, BX
-	MOVQ 64(SP), CX
-	CMPQ BX, CX
-	JGE  l54
-l46:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+32
-	JLT  l50
-l47:
-	MOVQ    48(SP), SI
-	ADDQ    CX, SI
-	MOVQ    48(AX), DI
-	MOVQ    56(AX), R8
-	MOVQ    BX, R9
-	IMULQ   DI, R9
-	MOVQ    32(SP), R10
-	ADDQ    R10, R9
-	ADDQ    CX, R9
-	MOVQ    (AX), R10
-	LEAQ    (R10)(R9*4), R10
-	MOVQ    40(SP), R9
-	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R11
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
-	VXORPS  X7, X7, X7
-	VXORPS  X8, X8, X8
-	MOVQ    64(SP), R12
-	SUBQ    BX, R12
-	MOVQ    $+16, R13
-	CMPQ    R12, R13
-	CMOVQGT R13, R12
-l48:
-	MOVLQZX      (R9), R13
-	ANDQ         R11, R13
-	CMPQ         R13, $+0
-	JEQ          l49
-	VBROADCASTSS (R9), Y9
-	LEAQ         (R10)(R8*4), R13
-	PREFETCHT0   (R13)
-	VMAXPS       32(R10), Y0, Y10
-	VMAXPS       (R10), Y0, Y11
-	VMULPS       Y10, Y10, Y12
-	VMULPS       Y11, Y11, Y13
-	VMULPS       Y9, Y12, Y12
-	VMULPS       Y9, Y13, Y13
-	VFMADD231PS  Y10, Y12, Y3
-	VFMADD231PS  Y11, Y13, Y1
-	VORPS        Y10, Y4, Y4
-	VORPS        Y11, Y2, Y2
-	PREFETCHT0   64(R13)
-	VMAXPS       96(R10), Y0, Y10
-	VMAXPS       64(R10), Y0, Y11
-	VMULPS       Y10, Y10, Y12
-	VMULPS       Y11, Y11, Y13
-	VMULPS       Y9, Y12, Y12
-	VMULPS       Y9, Y13, Y9
-	VFMADD231PS  Y10, Y12, Y7
-	VFMADD231PS  Y11, Y9, Y5
-	VORPS        Y10, Y8, Y8
-	VORPS        Y11, Y6, Y6
-l49:
-	LEAQ         (R10)(DI*4), R10
-	ADDQ         $+4, R9
-	ADDQ         $-1, R12
-	CMPQ         R12, $+1
-	JGE          l48
-	LEAQ         (AX)(SI*8), DI
-	LEAQ         (AX)(SI*4), SI
-	VEXTRACTF128 $0x01, Y1, X9
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X9, Y9
-	VADDPD       12928(DI), Y1, Y1
-	VMOVUPS      Y1, 12928(DI)
-	VADDPD       12960(DI), Y9, Y9
-	VMOVUPS      Y9, 12960(DI)
-	VEXTRACTF128 $0x01, Y3, X1
-	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X1, Y1
-	VADDPD       12992(DI), Y3, Y3
-	VMOVUPS      Y3, 12992(DI)
-	VADDPD       13024(DI), Y1, Y1
-	VMOVUPS      Y1, 13024(DI)
-	VEXTRACTF128 $0x01, Y5, X1
-	VCVTPS2PD    X5, Y5
-	VCVTPS2PD    X1, Y1
-	VADDPD       13056(DI), Y5, Y5
-	VMOVUPS      Y5, 13056(DI)
-	VADDPD       13088(DI), Y1, Y1
-	VMOVUPS      Y1, 13088(DI)
-	VEXTRACTF128 $0x01, Y7, X1
-	VCVTPS2PD    X7, Y7
-	VCVTPS2PD    X1, Y1
-	VADDPD       13120(DI), Y7, Y7
-	VMOVUPS      Y7, 13120(DI)
-	VADDPD       13152(DI), Y1, Y1
-	VMOVUPS      Y1, 13152(DI)
-	VORPS        50368(SI), Y2, Y2
-	VMOVUPS      Y2, 50368(SI)
-	VORPS        50400(SI), Y4, Y4
-	VMOVUPS      Y4, 50400(SI)
-	VORPS        50432(SI), Y6, Y6
-	VMOVUPS      Y6, 50432(SI)
-	VORPS        50464(SI), Y8, Y8
-	VMOVUPS      Y8, 50464(SI)
-	ADDQ         $+32, CX
-	ADDQ         $-32, DX
-	CMPQ         DX, $+32
-	JGE          l47
-l50:
-	CMPQ DX, $+1
-	JLT  l53
-l51:
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
-	MOVQ         48(SP), SI
-	ADDQ         CX, SI
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	MOVQ         32(SP), R9
-	ADDQ         R9, R8
-	ADDQ         CX, R8
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Y2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	MOVQ         64(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
-l52:
-	VBROADCASTSS (R8), Y5
-	VANDPS       Y5, Y2, Y6
-	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
-	VMASKMOVPS   (R9), Y1, Y7
-	VMAXPS       Y7, Y0, Y7
-	VMULPS       Y7, Y7, Y8
-	VMULPS       Y5, Y8, Y5
-	VFMADD213PS  Y3, Y7, Y5
-	VBLENDVPS    Y6, Y3, Y5, Y3
-	VORPS        Y7, Y4, Y7
-	VBLENDVPS    Y6, Y4, Y7, Y4
-	LEAQ         (R9)(DI*4), R9
-	ADDQ         $+4, R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
-	JGE          l52
-	LEAQ         (AX)(SI*8), DI
-	LEAQ         (AX)(SI*4), SI
-	VXORPS       X2, X2, X2
-	VBLENDVPS    Y1, Y3, Y2, Y3
-	VEXTRACTF128 $0x01, Y3, X2
-	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X2, Y2
-	VADDPD       12928(DI), Y3, Y3
-	VMOVUPS      Y3, 12928(DI)
-	VADDPD       12960(DI), Y2, Y2
-	VMOVUPS      Y2, 12960(DI)
-	VXORPS       X2, X2, X2
-	VBLENDVPS    Y1, Y4, Y2, Y1
-	VORPS        50368(SI), Y1, Y1
-	VMOVUPS      Y1, 50368(SI)
-	ADDQ         $+8, CX
-	ADDQ         $-8, DX
-	CMPQ         DX, $+1
-	JGE          l51
-l53:
-	ADDQ $+16, BX
-	MOVQ 64(SP), CX
-	CMPQ BX, CX
-	JLT  l46
-l54:
-	MOVQ  32(AX), BX
-	MOVQ  48(AX), CX
-	IMULQ CX, BX
-	MOVQ  32(SP), CX
-	ADDQ  BX, CX
-	MOVQ  CX, 32(SP)
-	MOVQ  32(AX), BX
-	MOVQ  40(SP), CX
-	LEAQ  (CX)(BX*4), CX
-	MOVQ  CX, 40(SP)
-	MOVQ  40(AX), BX
-	MOVQ  48(SP), CX
-	ADDQ  BX, CX
-	MOVQ  CX, 48(SP)
-	MOVQ  24(SP), BX
-	ADDQ  $-1, BX
-	MOVQ  BX, 24(SP)
-	CMPQ  BX, $+1
-	JGE   l42
-l55:
-	VZEROUPPER
-	RET
-l56:
-	MOVQ 96(AX), BX
-	MOVQ AX, CX
-	ADDQ $+12928, CX
-	SUBQ CX, BX
-	MOVQ AX, CX
-	ADDQ $+12928, CX
-	MOVQ 40(AX), DX
-l57:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Y0
-	VADDPD  (CX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $-4, DX
-	CMPQ    DX, $+1
-	JGE     l57
-	MOVQ    AX, CX
-	ADDQ    $+50368, CX
-	MOVQ    40(AX), DX
-l58:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS (SI), Y0
-	VORPS   (CX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $-8, DX
-	CMPQ    DX, $+1
-	JGE     l58
-	VZEROUPPER
-	RET
-	JMP     l1
-l59:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Y3
-	VADDPD       Y3, Y1, Y1
-	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 50368(DI), Y3
-	VORPS        Y3, Y2, Y2
-	JMP          l12
-l60:
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 12928(R8), Y2
-	VADDPD       Y2, Y3, Y3
-	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 50368(R8), Y2
-	VORPS        Y2, Y4, Y4
-	JMP          l25
-
-// func powers3AVX512(args *struct{})
-TEXT ·powers3AVX512(SB), $56-8
-	MOVQ args+0(FP), AX
-	MOVQ 96(AX), BX
-	CMPQ BX, $+0
-	JNE  l56
-l1:
-	MOVQ         48(AX), BX
-	CMPQ         BX, $+1
-	JNE          l27
-	MOVQ         72(AX), BX
-	CMPQ         BX, $+0
-	JNE          l14
-	VBROADCASTSS 112(AX), Z0
-	MOVQ         $+0, BX
-	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
-	JLT          l13
-l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
-	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
-l3:
-	MOVQ   (AX), R8
-	LEAQ   (R8)(BX*4), R8
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	CMPQ   DI, $+1
-	JLT    l11
-l4:
-	VXORPS  X4, X4, X4
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+64
-	JLT     l6
-l5:
-	VMAXPS      (R8), Z0, Z5
-	VMAXPS      64(R8), Z0, Z6
-	VMAXPS      128(R8), Z0, Z7
-	VMAXPS      192(R8), Z0, Z8
-	VMULPS      Z5, Z5, Z9
-	VMULPS      Z6, Z6, Z10
-	VMULPS      Z7, Z7, Z11
-	VMULPS      Z8, Z8, Z12
-	VMULPS      Z5, Z9, Z9
-	VFMADD231PS Z6, Z10, Z9
-	VORPS       Z6, Z5, Z6
-	VFMADD231PS Z7, Z11, Z9
-	VORPS       Z7, Z6, Z7
-	VFMADD231PS Z8, Z12, Z9
-	VORPS       Z8, Z7, Z8
-	ADDQ        $+256, R8
-	ADDQ        $-64, R9
-	VADDPS      Z9, Z4, Z4
-	VORPS       Z8, Z3, Z3
-	CMPQ        R9, $+64
-	JGE         l5
-l6:
-	CMPQ    R9, $+1
-	JLT     l10
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
-	MOVQ    $+64, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+16
-	JLT     l8
-l7:
-	VMAXPS      (R8), Z0, Z7
-	VMULPS      Z7, Z7, Z8
-	VFMADD231PS Z7, Z8, Z5
-	VORPS       Z7, Z6, Z6
-	ADDQ        $+64, R8
-	ADDQ        $-16, R9
-	CMPQ        R9, $+16
-	JGE         l7
-l8:
-	CMPQ         R9, $+1
-	JLT          l9
-	VPBROADCASTD R9, Z7
-	VPCMPGTD     table27233ebd<>+0(SB), Z7, K1
-	VMOVUPS.Z    (R8), K1, Z7
-	VMAXPS       Z7, Z0, Z7
-	VMULPS       Z7, Z7, Z8
-	VFMADD213PS  Z5, Z7, Z8
-	VBLENDMPS    Z8, Z5, K1, Z5
-	VORPS        Z7, Z6, Z7
-	VBLENDMPS    Z7, Z6, K1, Z6
-l9:
-	VADDPS Z5, Z4, Z4
-	VORPS  Z6, Z3, Z3
-l10:
-	VEXTRACTF64X4 $0x01, Z4, Y5
-	VCVTPS2PD     Y4, Z4
-	VCVTPS2PD     Y5, Z5
-	VADDPD        Z4, Z1, Z1
-	VADDPD        Z5, Z2, Z2
-	ADDQ          $-512, DI
-	CMPQ          DI, $+1
-	JGE           l4
-l11:
-	VADDPD     Z2, Z1, Z2
-	VSHUFF32X4 $0x4e, Z2, Z2, Z1
-	VADDPD     Z1, Z2, Z1
-	VSHUFF32X4 $0xb1, Z1, Z1, Z2
-	VADDPD     Z2, Z1, Z2
-	VPERMILPS  $0x4e, Z2, Z1
-	VADDPD     Z1, Z2, Z1
-	VSHUFF32X4 $0x4e, Z3, Z3, Z2
-	VORPS      Z2, Z3, Z2
-	VSHUFF32X4 $0xb1, Z2, Z2, Z3
-	VORPS      Z3, Z2, Z3
-	VPERMILPS  $0x4e, Z3, Z2
-	VORPS      Z2, Z3, Z2
-	VPERMILPS  $0xb1, Z2, Z3
-	VORPS      Z3, Z2, Z3
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
-	JNE        l59
-l12:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X1, 12928(DI)
-	LEAQ   (AX)(CX*4), DI
-	VMOVSS X3, 50368(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
-	VBROADCASTSS 112(AX), Z0
-	VBROADCASTSS 80(AX), Z1
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
-	MOVQ         24(AX), DI
-	CMPQ         DI, $+1
-	JLT          l26
-l15:
-	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
-	JEQ     l16
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
-l16:
-	MOVQ   (AX), R9
-	LEAQ   (R9)(BX*4), R9
-	MOVQ   CX, R10
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	VXORPS X4, X4, X4
-	CMPQ   R8, $+1
-	JLT    l24
-l17:
-	VXORPS  X5, X5, X5
-	MOVQ    R8, R11
-	MOVQ    $+512, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+64
-	JLT     l19
-l18:
-	VMOVUPS        (R10), Z6
-	VMOVUPS        64(R10), Z7
-	VMOVUPS        128(R10), Z8
-	VMOVUPS        192(R10), Z9
-	VANDPS         Z6, Z1, Z10
-	VANDPS         Z7, Z1, Z11
-	VANDPS         Z8, Z1, Z12
-	VANDPS         Z9, Z1, Z13
-	VPCMPEQD.BCST  all00000000<>+0(SB), Z10, K1
-	VPCMPEQD.BCST  all00000000<>+0(SB), Z11, K2
-	VPCMPEQD.BCST  all00000000<>+0(SB), Z12, K3
-	VPCMPEQD.BCST  all00000000<>+0(SB), Z13, K4
-	VMAXPS         (R9), Z0, Z10
-	VMAXPS         64(R9), Z0, Z11
-	VMAXPS         128(R9), Z0, Z12
-	VMAXPS         192(R9), Z0, Z13
-	VMULPS         Z10, Z10, Z14
-	VMULPS         Z11, Z11, Z15
-	VMULPS         Z12, Z12, Z16
-	VMULPS         Z13, Z13, Z17
-	VMULPS         Z6, Z14, Z6
-	VMULPS         Z7, Z15, Z7
-	VMULPS         Z8, Z16, Z8
-	VMULPS         Z9, Z17, Z9
-	VMULPS         Z10, Z6, Z6
-	VBLENDMPS.BCST all00000000<>+0(SB), Z6, K1, Z6
-	VBLENDMPS.BCST all00000000<>+0(SB), Z10, K1, Z10
-	VFMADD213PS    Z6, Z11, Z7
-	VBLENDMPS      Z6, Z7, K2, Z6
-	VORPS          Z11, Z10, Z11
-	VBLENDMPS      Z10, Z11, K2, Z10
-	VFMADD213PS    Z6, Z12, Z8
-	VBLENDMPS      Z6, Z8, K3, Z6
-	VORPS          Z12, Z10, Z12
-	VBLENDMPS      Z10, Z12, K3, Z10
-	VFMADD213PS    Z6, Z13, Z9
-	VBLENDMPS      Z6, Z9, K4, Z6
-	VORPS          Z13, Z10, Z13
-	VBLENDMPS      Z10, Z13, K4, Z10
-	ADDQ           $+256, R9
-	ADDQ           $+256, R10
-	ADDQ           $-64, R11
-	VADDPS         Z6, Z5, Z5
-	VORPS          Z10, Z4, Z4
-	CMPQ           R11, $+64
-	JGE            l18
-l19:
-	CMPQ    R11, $+1
-	JLT     l23
-	VXORPS  X6, X6, X6
-	VXORPS  X7, X7, X7
-	MOVQ    $+64, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+16
-	JLT     l21
-l20:
-	VMOVUPS       (R10), Z8
-	VANDPS        Z8, Z1, Z9
-	VPCMPEQD.BCST all00000000<>+0(SB), Z9, K1
-	VMAXPS        (R9), Z0, Z9
-	VMULPS        Z9, Z9, Z10
-	VMULPS        Z8, Z10, Z8
-	VFMADD213PS   Z6, Z9, Z8
-	VBLENDMPS     Z6, Z8, K1, Z6
-	VORPS         Z9, Z7, Z9
-	VBLENDMPS     Z7, Z9, K1, Z7
-	ADDQ          $+64, R9
-	ADDQ          $+64, R10
-	ADDQ          $-16, R11
-	CMPQ          R11, $+16
-	JGE           l20
-l21:
-	CMPQ          R11, $+1
-	JLT           l22
-	VPBROADCASTD  R11, Z8
-	VPCMPGTD      table27233ebd<>+0(SB), Z8, K1
-	VMOVUPS.Z     (R10), K1, Z8
-	VANDPS        Z8, Z1, Z9
-	VPCMPEQD.BCST all00000000<>+0(SB), Z9, K2
-	VMOVUPS.Z     (R9), K1, Z9
-	VMAXPS        Z9, Z0, Z9
-	VMULPS        Z9, Z9, Z10
-	VMULPS        Z8, Z10, Z8
-	VFMADD213PS   Z6, Z9, Z8
-	VBLENDMPS     Z6, Z8, K2, Z6
-	VORPS         Z9, Z7, Z9
-	VBLENDMPS     Z7, Z9, K2, Z7
-l22:
-	VADDPS Z6, Z5, Z5
-	VORPS  Z7, Z4, Z4
-l23:
-	VEXTRACTF64X4 $0x01, Z5, Y6
-	VCVTPS2PD     Y5, Z5
-	VCVTPS2PD     Y6, Z6
-	VADDPD        Z5, Z2, Z2
-	VADDPD        Z6, Z3, Z3
-	ADDQ          $-512, R8
-	CMPQ          R8, $+1
-	JGE           l17
-l24:
-	VADDPD     Z3, Z2, Z3
-	VSHUFF32X4 $0x4e, Z3, Z3, Z2
-	VADDPD     Z2, Z3, Z2
-	VSHUFF32X4 $0xb1, Z2, Z2, Z3
-	VADDPD     Z3, Z2, Z3
-	VPERMILPS  $0x4e, Z3, Z2
-	VADDPD     Z2, Z3, Z2
-	VSHUFF32X4 $0x4e, Z4, Z4, Z3
-	VORPS      Z3, Z4, Z3
-	VSHUFF32X4 $0xb1, Z3, Z3, Z4
-	VORPS      Z4, Z3, Z4
-	VPERMILPS  $0x4e, Z4, Z3
-	VORPS      Z3, Z4, Z3
-	VPERMILPS  $0xb1, Z3, Z4
-	VORPS      Z4, Z3, Z4
-	MOVBQZX    88(AX), R8
-	CMPQ       R8, $+0
-	JNE        l60
-l25:
-	LEAQ   (AX)(DX*8), R8
-	VMOVSD X2, 12928(R8)
-	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 50368(R8)
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	IMULQ  R9, R8
-	ADDQ   R8, BX
-	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
-	MOVQ   40(AX), R8
-	ADDQ   R8, DX
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l55
-l27:
-	MOVQ         72(AX), BX
-	CMPQ         BX, $+0
-	JNE          l41
-	VBROADCASTSS 112(AX), Z0
-	MOVQ         $+0, BX
-	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         DX, (SP)
-	MOVQ         24(AX), DX
-	MOVQ         DX, 8(SP)
-	CMPQ         DX, $+1
-	JLT          l40
-l28:
-	MOVQ    32(AX), DX
-	MOVQ    (SP), SI
-	CMPQ    SI, $+0
-	JEQ     l29
-	MOVLQSX (SI), DX
-	ADDQ    $+4, SI
-	MOVQ    SI, (SP)
-l29:
-	MOVBQZX 88(AX), SI
-	CMPQ    SI, $+0
-	JNE     l31
-	MOVQ    $+0, SI
-	MOVQ    40(AX), DI
-l30:
-	MOVQ    CX, R8
-	ADDQ    SI, R8
-	LEAQ    (AX)(R8*8), R9
-	LEAQ    (AX)(R8*4), R8
-	VXORPS  X1, X1, X1
-	VMOVUPS Z1, 12928(R9)
-	VXORPS  X1, X1, X1
-	VMOVUPS Z1, 12992(R9)
-	VXORPS  X1, X1, X1
-	VMOVUPS Z1, 50368(R8)
-	ADDQ    $+16, SI
-	CMPQ    SI, DI
-	JLT     l30
-l31:
-	MOVQ $+0, SI
-	CMPQ SI, DX
-	JGE  l39
-l32:
-	MOVQ $+0, DI
-	MOVQ 40(AX), R8
-	CMPQ R8, $+64
-	JLT  l35
-l33:
-	MOVQ    CX, R9
-	ADDQ    DI, R9
-	MOVQ    48(AX), R10
-	MOVQ    56(AX), R11
-	MOVQ    SI, R12
-	IMULQ   R10, R12
-	ADDQ    BX, R12
-	ADDQ    DI, R12
-	MOVQ    (AX), R13
-	LEAQ    (R13)(R12*4), R13
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
-	VXORPS  X7, X7, X7
-	VXORPS  X8, X8, X8
-	MOVQ    DX, R12
-	SUBQ    SI, R12
-	MOVQ    $+16, R14
-	CMPQ    R12, R14
-	CMOVQGT R14, R12
-l34:
-	LEAQ          (R13)(R11*4), R14
-	PREFETCHT0    (R14)
-	PREFETCHT0    64(R14)
-	PREFETCHT0    128(R14)
-	PREFETCHT0    192(R14)
-	VMAXPS        (R13), Z0, Z9
-	VMAXPS        64(R13), Z0, Z10
-	VMAXPS        128(R13), Z0, Z11
-	VMAXPS        192(R13), Z0, Z12
-	VMULPS        Z9, Z9, Z13
-	VMULPS        Z10, Z10, Z14
-	VMULPS        Z11, Z11, Z15
-	VMULPS        Z12, Z12, Z16
-	VFMADD231PS   Z9, Z13, Z1
-	VFMADD231PS   Z10, Z14, Z3
-	VFMADD231PS   Z11, Z15, Z5
-	VFMADD231PS   Z12, Z16, Z7
-	VORPS         Z9, Z2, Z2
-	VORPS         Z10, Z4, Z4
-	VORPS         Z11, Z6, Z6
-	VORPS         Z12, Z8, Z8
-	LEAQ          (R13)(R10*4), R13
-	ADDQ          $-1, R12
-	CMPQ          R12, $+1
-	JGE           l34
-	LEAQ          (AX)(R9*8), R10
-	LEAQ          (AX)(R9*4), R9
-	VEXTRACTF64X4 $0x01, Z1, Y9
-	VCVTPS2PD     Y1, Z1
-	VCVTPS2PD     Y9, Z9
-	VADDPD        12928(R10), Z1, Z1
-	VMOVUPS       Z1, 12928(R10)
-	VADDPD        12992(R10), Z9, Z9
-	VMOVUPS       Z9, 12992(R10)
-	VEXTRACTF64X4 $0x01, Z3, Y1
-	VCVTPS2PD     Y3, Z3
-	VCVTPS2PD     Y1, Z1
-	VADDPD        13056(R10), Z3, Z3
-	VMOVUPS       Z3, 13056(R10)
-	VADDPD        13120(R10), Z1, Z1
-	VMOVUPS       Z1, 13120(R10)
-	VEXTRACTF64X4 $0x01, Z5, Y1
-	VCVTPS2PD     Y5, Z5
-	VCVTPS2PD     Y1, Z1
-	VADDPD        13184(R10), Z5, Z5
-	VMOVUPS       Z5, 13184(R10)
-	VADDPD        13248(R10), Z1, Z1
-	VMOVUPS       Z1, 13248(R10)
-	VEXTRACTF64X4 $0x01, Z7, Y1
-	VCVTPS2PD     Y7, Z7
-	VCVTPS2PD     Y1, Z1
-	VADDPD        13312(R10), Z7, Z7
-	VMOVUPS       Z7, 13312(R10)
-	VADDPD        13376(R10), Z1, Z1
-	VMOVUPS       Z1, 13376(R10)
-	VORPS         50368(R9), Z2, Z2
-	VMOVUPS       Z2, 50368(R9)
-	VORPS         50432(R9), Z4, Z4
-	VMOVUPS       Z4, 50432(R9)
-	VORPS         50496(R9), Z6, Z6
-	VMOVUPS       Z6, 50496(R9)
-	VORPS         50560(R9), Z8, Z8
-	VMOVUPS       Z8, 50560(R9)
-	ADDQ          $+64, DI
-	ADDQ          $-64, R8
-	CMPQ          R8, $+64
-	JGE           l33
-l35:
-	CMPQ R8, $+1
-	JLT  l38
-l36:
-	VPBROADCASTD R8, Z1
-	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
-	MOVQ         CX, R9
-	ADDQ         DI, R9
-	MOVQ         48(AX), R10
-	MOVQ         SI, R11
-	IMULQ        R10, R11
-	ADDQ         BX, R11
-	ADDQ         DI, R11
-	MOVQ         (AX), R12
-	LEAQ         (R12)(R11*4), R12
-	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	MOVQ         DX, R11
-	SUBQ         SI, R11
-	MOVQ         $+16, R13
-	CMPQ         R11, R13
-	CMOVQGT      R13, R11
-l37:
-	VMOVUPS.Z     (R12), K1, Z3
-	VMAXPS        Z3, Z0, Z3
-	VMULPS        Z3, Z3, Z4
-	VFMADD231PS   Z3, Z4, Z1
-	VORPS         Z3, Z2, Z2
-	LEAQ          (R12)(R10*4), R12
-	ADDQ          $-1, R11
-	CMPQ          R11, $+1
-	JGE           l37
-	LEAQ          (AX)(R9*8), R10
-	LEAQ          (AX)(R9*4), R9
-	VXORPS        X3, X3, X3
-	VBLENDMPS     Z1, Z3, K1, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y3
-	VCVTPS2PD     Y1, Z1
-	VCVTPS2PD     Y3, Z3
-	VADDPD        12928(R10), Z1, Z1
-	VMOVUPS       Z1, 12928(R10)
-	VADDPD        12992(R10), Z3, Z3
-	VMOVUPS       Z3, 12992(R10)
-	VXORPS        X1, X1, X1
-	VBLENDMPS     Z2, Z1, K1, Z2
-	VORPS         50368(R9), Z2, Z2
-	VMOVUPS       Z2, 50368(R9)
-	ADDQ          $+16, DI
-	ADDQ          $-16, R8
-	CMPQ          R8, $+1
-	JGE           l36
-l38:
-	ADDQ $+16, SI
-	CMPQ SI, DX
-	JLT  l32
-l39:
-	MOVQ  32(AX), DX
-	MOVQ  48(AX), SI
-	IMULQ SI, DX
-	ADDQ  DX, BX
-	MOVQ  40(AX), DX
-	ADDQ  DX, CX
-	MOVQ  8(SP), DX
-	ADDQ  $-1, DX
-	MOVQ  DX, 8(SP)
-	CMPQ  DX, $+1
-	JGE   l28
-l40:
-	JMP l55
-l41:
-	VBROADCASTSS 112(AX), Z0
-	MOVQ         $+0, BX
-	MOVQ         BX, 32(SP)
-	MOVQ         72(AX), BX
-	MOVQ         BX, 40(SP)
-	MOVQ         $+0, BX
-	MOVQ         BX, 48(SP)
-	MOVQ         64(AX), BX
-	MOVQ         BX, 16(SP)
-	MOVQ         24(AX), BX
-	MOVQ         BX, 24(SP)
-	CMPQ         BX, $+1
-	JLT          l55
-l42:
-	MOVQ    32(AX), BX
-	MOVQ    16(SP), CX
-	CMPQ    CX, $+0
-	JEQ     l43
-	MOVLQSX (CX), BX
-	ADDQ    $+4, CX
-	MOVQ    CX, 16(SP)
-l43:
-	MOVBQZX 88(AX), CX
-	CMPQ    CX, $+0
-	JNE     l45
-	MOVQ    $+0, CX
-	MOVQ    40(AX), DX
-l44:
-	MOVQ    48(SP), SI
-	ADDQ    CX, SI
-	LEAQ    (AX)(SI*8), DI
-	LEAQ    (AX)(SI*4), SI
-	VXORPS  X1, X1, X1
-	VMOVUPS Z1, 12928(DI)
-	VXORPS  X1, X1, X1
-	VMOVUPS Z1, 12992(DI)
-	VXORPS  X1, X1, X1
-	VMOVUPS Z1, 50368(SI)
-	ADDQ    $+16, CX
-	CMPQ    CX, DX
-	JLT     l44
-l45:
-	MOVQ $+0, CX
-	CMPQ CX, BX
-	JGE  l54
-l46:
-	MOVQ $+0, DX
-	MOVQ 40(AX), SI
-	CMPQ SI, $+64
-	JLT  l50
-l47:
-	MOVQ    48(SP), DI
-	ADDQ    DX, DI
-	MOVQ    48(AX), R8
-	MOVQ    56(AX), R9
-	MOVQ    CX, R10
-	IMULQ   R8, R10
-	MOVQ    32(SP), R11
-	ADDQ    R11, R10
-	ADDQ    DX, R10
-	MOVQ    (AX), R11
-	LEAQ    (R11)(R10*4), R11
-	MOVQ    40(SP), R10
-	LEAQ    (R10)(CX*4), R10
-	MOVLQZX 80(AX), R12
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
-	VXORPS  X7, X7, X7
-	VXORPS  X8, X8, X8
-	MOVQ    BX, R13
-	SUBQ    CX, R13
-	MOVQ    $+16, R14
-	CMPQ    R13, R14
-	CMOVQGT R14, R13
-l48:
-	MOVLQZX      (R10), R14
-	ANDQ         R12, R14
-	CMPQ         R14, $+0
-	JEQ          l49
-	VBROADCASTSS (R10), Z9
-	LEAQ         (R11)(R9*4), R14
-	PREFETCHT0   (R14)
-	PREFETCHT0   64(R14)
-	PREFETCHT0   128(R14)
-	PREFETCHT0   192(R14)
-	VMAXPS       (R11), Z0, Z10
-	VMAXPS       64(R11), Z0, Z11
-	VMAXPS       128(R11), Z0, Z12
-	VMAXPS       192(R11), Z0, Z13
-	VMULPS       Z10, Z10, Z14
-	VMULPS       Z11, Z11, Z15
-	VMULPS       Z12, Z12, Z16
-	VMULPS       Z13, Z13, Z17
-	VMULPS       Z9, Z14, Z14
-	VMULPS       Z9, Z15, Z15
-	VMULPS       Z9, Z16, Z16
-	VMULPS       Z9, Z17, Z9
-	VFMADD231PS  Z10, Z14, Z1
-	VFMADD231PS  Z11, Z15, Z3
-	VFMADD231PS  Z12, Z16, Z5
-	VFMADD231PS  Z13, Z9, Z7
-	VORPS        Z10, Z2, Z2
-	VORPS        Z11, Z4, Z4
-	VORPS        Z12, Z6, Z6
-	VORPS        Z13, Z8, Z8
-l49:
-	LEAQ          (R11)(R8*4), R11
-	ADDQ          $+4, R10
-	ADDQ          $-1, R13
-	CMPQ          R13, $+1
-	JGE           l48
-	LEAQ          (AX)(DI*8), R8
-	LEAQ          (AX)(DI*4), DI
-	VEXTRACTF64X4 $0x01, Z1, Y9
-	VCVTPS2PD     Y1, Z1
-	VCVTPS2PD     Y9, Z9
-	VADDPD        12928(R8), Z1, Z1
-	VMOVUPS       Z1, 12928(R8)
-	VADDPD        12992(R8), Z9, Z9
-	VMOVUPS       Z9, 12992(R8)
-	VEXTRACTF64X4 $0x01, Z3, Y1
-	VCVTPS2PD     Y3, Z3
-	VCVTPS2PD     Y1, Z1
-	VADDPD        13056(R8), Z3, Z3
-	VMOVUPS       Z3, 13056(R8)
-	VADDPD        13120(R8), Z1, Z1
-	VMOVUPS       Z1, 13120(R8)
-	VEXTRACTF64X4 $0x01, Z5, Y1
-	VCVTPS2PD     Y5, Z5
-	VCVTPS2PD     Y1, Z1
-	VADDPD        13184(R8), Z5, Z5
-	VMOVUPS       Z5, 13184(R8)
-	VADDPD        13248(R8), Z1, Z1
-	VMOVUPS       Z1, 13248(R8)
-	VEXTRACTF64X4 $0x01, Z7, Y1
-	VCVTPS2PD     Y7, Z7
-	VCVTPS2PD     Y1, Z1
-	VADDPD        13312(R8), Z7, Z7
-	VMOVUPS       Z7, 13312(R8)
-	VADDPD        13376(R8), Z1, Z1
-	VMOVUPS       Z1, 13376(R8)
-	VORPS         50368(DI), Z2, Z2
-	VMOVUPS       Z2, 50368(DI)
-	VORPS         50432(DI), Z4, Z4
-	VMOVUPS       Z4, 50432(DI)
-	VORPS         50496(DI), Z6, Z6
-	VMOVUPS       Z6, 50496(DI)
-	VORPS         50560(DI), Z8, Z8
-	VMOVUPS       Z8, 50560(DI)
-	ADDQ          $+64, DX
-	ADDQ          $-64, SI
-	CMPQ          SI, $+64
-	JGE           l47
-l50:
-	CMPQ SI, $+1
-	JLT  l53
-l51:
-	VPBROADCASTD SI, Z1
-	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
-	MOVQ         48(SP), DI
-	ADDQ         DX, DI
-	MOVQ         48(AX), R8
-	MOVQ         CX, R9
-	IMULQ        R8, R9
-	MOVQ         32(SP), R10
-	ADDQ         R10, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R10
-	LEAQ         (R10)(R9*4), R10
-	MOVQ         40(SP), R9
-	LEAQ         (R9)(CX*4), R9
-	VBROADCASTSS 80(AX), Z1
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	MOVQ         BX, R11
-	SUBQ         CX, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-l52:
-	VBROADCASTSS  (R9), Z4
-	VANDPS        Z4, Z1, Z5
-	VPCMPEQD.BCST all00000000<>+0(SB), Z5, K2
-	VMOVUPS.Z     (R10), K1, Z5
-	VMAXPS        Z5, Z0, Z5
-	VMULPS        Z5, Z5, Z6
-	VMULPS        Z4, Z6, Z4
-	VFMADD213PS   Z2, Z5, Z4
-	VBLENDMPS     Z2, Z4, K2, Z2
-	VORPS         Z5, Z3, Z5
-	VBLENDMPS     Z3, Z5, K2, Z3
-	LEAQ          (R10)(R8*4), R10
-	ADDQ          $+4, R9
-	ADDQ          $-1, R11
-	CMPQ          R11, $+1
-	JGE           l52
-	LEAQ          (AX)(DI*8), R8
-	LEAQ          (AX)(DI*4), DI
-	VXORPS        X1, X1, X1
-	VBLENDMPS     Z2, Z1, K1, Z2
-	VEXTRACTF64X4 $0x01, Z2, Y1
-	VCVTPS2PD     Y2, Z2
-	VCVTPS2PD     Y1, Z1
-	VADDPD        12928(R8), Z2, Z2
-	VMOVUPS       Z2, 12928(R8)
-	VADDPD        12992(R8), Z1, Z1
-	VMOVUPS       Z1, 12992(R8)
-	VXORPS        X1, X1, X1
-	VBLENDMPS     Z3, Z1, K1, Z3
-	VORPS         50368(DI), Z3, Z3
-	VMOVUPS       Z3, 50368(DI)
-	ADDQ          $+16, DX
-	ADDQ          $-16, SI
-	CMPQ          SI, $+1
-	JGE           l51
-l53:
-	ADDQ $+16, CX
-	CMPQ CX, BX
-	JLT  l46
-l54:
-	MOVQ  32(AX), BX
-	MOVQ  48(AX), CX
-	IMULQ CX, BX
-	MOVQ  32(SP), CX
-	ADDQ  BX, CX
-	MOVQ  CX, 32(SP)
-	MOVQ  32(AX), BX
-	MOVQ  40(SP), CX
-	LEAQ  (CX)(BX*4), CX
-	MOVQ  CX, 40(SP)
-	MOVQ  40(AX), BX
-	MOVQ  48(SP), CX
-	ADDQ  BX, CX
-	MOVQ  CX, 48(SP)
-	MOVQ  24(SP), BX
-	ADDQ  $-1, BX
-	MOVQ  BX, 24(SP)
-	CMPQ  BX, $+1
-	JGE   l42
-l55:
-	VZEROUPPER
-	RET
-l56:
-	MOVQ 96(AX), BX
-	MOVQ AX, CX
-	ADDQ $+12928, CX
-	SUBQ CX, BX
-	MOVQ AX, CX
-	ADDQ $+12928, CX
-	MOVQ 40(AX), DX
-l57:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Z0
-	VADDPD  (CX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $-8, DX
-	CMPQ    DX, $+1
-	JGE     l57
-	MOVQ    AX, CX
-	ADDQ    $+50368, CX
-	MOVQ    40(AX), DX
-l58:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS (SI), Z0
-	VORPS   (CX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $-16, DX
-	CMPQ    DX, $+1
-	JGE     l58
-	VZEROUPPER
-	RET
-	JMP     l1
-l59:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Z2
-	VADDPD       Z2, Z1, Z1
-	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 50368(DI), Z2
-	VORPS        Z2, Z3, Z3
-	JMP          l12
-l60:
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 12928(R8), Z3
-	VADDPD       Z3, Z2, Z2
-	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 50368(R8), Z3
-	VORPS        Z3, Z4, Z4
-	JMP          l25
-
-// func powers4AVX2(args *struct{})
-TEXT ·powers4AVX2(SB), $424-8
-	MOVQ args+0(FP), AX
-	LEAQ 104(SP), R14
-	ANDQ $-32, R14
-	MOVQ 96(AX), BX
-	CMPQ BX, $+0
-	JNE  l56
-l1:
-	MOVQ         48(AX), BX
-	CMPQ         BX, $+1
-	JNE          l27
-	MOVQ         72(AX), BX
-	CMPQ         BX, $+0
-	JNE          l14
-	VBROADCASTSS 112(AX), Y0
-	MOVQ         $+0, BX
-	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
-	JLT          l13
-l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
-	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
-l3:
-	MOVQ    (AX), R8
-	LEAQ    (R8)(BX*4), R8
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 96(R14)
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, (R14)
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 64(R14)
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	CMPQ    DI, $+1
-	JLT     l11
-l4:
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+64
-	JLT     l6
-l5:
-	VMAXPS      (R8), Y0, Y6
-	VMAXPS      32(R8), Y0, Y7
-	VMULPS      Y6, Y6, Y8
-	VMULPS      Y7, Y7, Y9
-	VMULPS      Y8, Y8, Y8
-	VMULPS      Y9, Y9, Y9
-	VMAXPS      64(R8), Y0, Y10
-	VMAXPS      96(R8), Y0, Y11
-	VMULPS      Y10, Y10, Y12
-	VMULPS      Y11, Y11, Y13
-	VFMADD231PS Y12, Y12, Y8
-	VORPS       Y10, Y6, Y10
-	VFMADD231PS Y13, Y13, Y9
-	VORPS       Y11, Y7, Y11
-	VMAXPS      128(R8), Y0, Y6
-	VMAXPS      160(R8), Y0, Y7
-	VMULPS      Y6, Y6, Y12
-	VMULPS      Y7, Y7, Y13
-	VFMADD231PS Y12, Y12, Y8
-	VORPS       Y6, Y10, Y6
-	VFMADD231PS Y13, Y13, Y9
-	VORPS       Y7, Y11, Y7
-	VMAXPS      192(R8), Y0, Y10
-	VMAXPS      224(R8), Y0, Y11
-	VMULPS      Y10, Y10, Y12
-	VMULPS      Y11, Y11, Y13
-	VFMADD231PS Y12, Y12, Y8
-	VORPS       Y10, Y6, Y10
-	VFMADD231PS Y13, Y13, Y9
-	VORPS       Y11, Y7, Y11
-	ADDQ        $+256, R8
-	ADDQ        $-64, R9
-	VADDPS      Y8, Y4, Y4
-	VORPS       Y10, Y2, Y2
-	VADDPS      Y9, Y5, Y5
-	VORPS       Y11, Y3, Y3
-	CMPQ        R9, $+64
-	JGE         l5
-l6:
-	CMPQ    R9, $+1
-	JLT     l10
-	VXORPS  X6, X6, X6
-	VXORPS  X7, X7, X7
-	VXORPS  X8, X8, X8
-	VXORPS  X9, X9, X9
-	MOVQ    $+64, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+16
-	JLT     l8
-l7:
-	VMAXPS      (R8), Y0, Y10
-	VMAXPS      32(R8), Y0, Y11
-	VMULPS      Y10, Y10, Y12
-	VMULPS      Y11, Y11, Y13
-	VFMADD231PS Y12, Y12, Y6
-	VORPS       Y10, Y7, Y7
-	VFMADD231PS Y13, Y13, Y8
-	VORPS       Y11, Y9, Y9
-	ADDQ        $+64, R8
-	ADDQ        $-16, R9
-	CMPQ        R9, $+16
-	JGE         l7
-l8:
-	CMPQ         R9, $+1
-	JLT          l9
-	VMOVD        R9, X10
-	VPBROADCASTD X10, Y10
-	VMOVD        R9, X11
-	VPCMPGTD     table62d92931<>+0(SB), Y10, Y10
-	VPBROADCASTD X11, Y11
-	VPCMPGTD     table724c9484<>+0(SB), Y11, Y11
-	VMASKMOVPS   (R8), Y10, Y12
-	VMASKMOVPS   32(R8), Y11, Y13
-	VMOVUPS      Y13, 32(R14)
-	VMAXPS       Y12, Y0, Y12
-	VMULPS       Y12, Y12, Y13
-	VMAXPS       32(R14), Y0, Y14
-	VMULPS       Y14, Y14, Y15
-	VFMADD213PS  Y6, Y13, Y13
-	VBLENDVPS    Y10, Y13, Y6, Y6
-	VORPS        Y12, Y7, Y12
-	VBLENDVPS    Y10, Y12, Y7, Y7
-	VFMADD213PS  Y8, Y15, Y15
-	VBLENDVPS    Y11, Y15, Y8, Y8
-	VORPS        Y14, Y9, Y14
-	VBLENDVPS    Y11, Y14, Y9, Y9
-l9:
-	VADDPS Y6, Y4, Y4
-	VORPS  Y7, Y2, Y2
-	VADDPS Y8, Y5, Y5
-	VORPS  Y9, Y3, Y3
-l10:
-	VEXTRACTF128 $0x01, Y4, X6
-	VCVTPS2PD    X4, Y4
-	VCVTPS2PD    X6, Y6
 	VMOVUPS      96(R14), Y7
 	VADDPD       Y4, Y7, Y7
 	VMOVUPS      Y7, 96(R14)
-	VMOVUPS      (R14), Y4
+	VMOVUPS      32(R14), Y4
 	VADDPD       Y6, Y4, Y4
-	VMOVUPS      Y4, (R14)
+	VMOVUPS      Y4, 32(R14)
 	VEXTRACTF128 $0x01, Y5, X4
 	VCVTPS2PD    X5, Y5
 	VCVTPS2PD    X4, Y4
@@ -44100,13 +46208,13 @@ l10:
 	VMOVUPS      64(R14), Y5
 	VADDPD       Y4, Y5, Y5
 	VMOVUPS      Y5, 64(R14)
-	ADDQ         $-512, DI
-	CMPQ         DI, $+1
-	JGE          l4
-l11:
+	ADDQ         $-512, R8
+	CMPQ         R8, $+1
+	JGE          l17
+l24:
 	VMOVUPS    96(R14), Y4
 	VADDPD     Y1, Y4, Y1
-	VMOVUPS    (R14), Y4
+	VMOVUPS    32(R14), Y4
 	VADDPD     64(R14), Y4, Y4
 	VADDPD     Y4, Y1, Y4
 	VPERM2F128 $0x01, Y4, Y4, Y1
@@ -44120,286 +46228,14 @@ l11:
 	VORPS      Y2, Y1, Y2
 	VPERMILPS  $0xb1, Y2, Y1
 	VORPS      Y1, Y2, Y1
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
-	JNE        l59
-l12:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X4, 12928(DI)
-	LEAQ   (AX)(CX*4), DI
-	VMOVSS X1, 50368(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
-	VBROADCASTSS 112(AX), Y0
-	VBROADCASTSS 80(AX), Y1
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
-	MOVQ         24(AX), DI
-	CMPQ         DI, $+1
-	JLT          l26
-l15:
-	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
-	JEQ     l16
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
-l16:
-	MOVQ    (AX), R9
-	LEAQ    (R9)(BX*4), R9
-	MOVQ    CX, R10
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 192(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 128(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 224(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 160(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 256(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 288(R14)
-	CMPQ    R8, $+1
-	JLT     l24
-l17:
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	MOVQ    R8, R11
-	MOVQ    $+512, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+64
-	JLT     l19
-l18:
-	VMOVUPS     (R10), Y4
-	VMOVUPS     32(R10), Y5
-	VANDPS      Y4, Y1, Y6
-	VANDPS      Y5, Y1, Y7
-	VPCMPEQD    all00000000<>+0(SB), Y6, Y6
-	VPCMPEQD    all00000000<>+0(SB), Y7, Y7
-	VMAXPS      (R9), Y0, Y8
-	VMAXPS      32(R9), Y0, Y9
-	VMULPS      Y8, Y8, Y10
-	VMULPS      Y9, Y9, Y11
-	VMULPS      Y4, Y10, Y4
-	VMULPS      Y5, Y11, Y5
-	VMULPS      Y10, Y4, Y10
-	VBLENDVPS   Y6, all00000000<>+0(SB), Y10, Y10
-	VBLENDVPS   Y6, all00000000<>+0(SB), Y8, Y6
-	VMULPS      Y11, Y5, Y11
-	VBLENDVPS   Y7, all00000000<>+0(SB), Y11, Y11
-	VBLENDVPS   Y7, all00000000<>+0(SB), Y9, Y7
-	VMOVUPS     64(R10), Y4
-	VMOVUPS     96(R10), Y5
-	VANDPS      Y4, Y1, Y8
-	VANDPS      Y5, Y1, Y9
-	VPCMPEQD    all00000000<>+0(SB), Y8, Y8
-	VPCMPEQD    all00000000<>+0(SB), Y9, Y9
-	VMAXPS      64(R9), Y0, Y12
-	VMAXPS      96(R9), Y0, Y13
-	VMULPS      Y12, Y12, Y14
-	VMULPS      Y13, Y13, Y15
-	VMULPS      Y4, Y14, Y4
-	VMULPS      Y5, Y15, Y5
-	VFMADD213PS Y10, Y14, Y4
-	VBLENDVPS   Y8, Y10, Y4, Y10
-	VORPS       Y12, Y6, Y12
-	VBLENDVPS   Y8, Y6, Y12, Y8
-	VFMADD213PS Y11, Y15, Y5
-	VBLENDVPS   Y9, Y11, Y5, Y11
-	VORPS       Y13, Y7, Y13
-	VBLENDVPS   Y9, Y7, Y13, Y9
-	VMOVUPS     128(R10), Y4
-	VMOVUPS     160(R10), Y5
-	VANDPS      Y4, Y1, Y6
-	VANDPS      Y5, Y1, Y7
-	VPCMPEQD    all00000000<>+0(SB), Y6, Y6
-	VPCMPEQD    all00000000<>+0(SB), Y7, Y7
-	VMAXPS      128(R9), Y0, Y12
-	VMAXPS      160(R9), Y0, Y13
-	VMULPS      Y12, Y12, Y14
-	VMULPS      Y13, Y13, Y15
-	VMULPS      Y4, Y14, Y4
-	VMULPS      Y5, Y15, Y5
-	VFMADD213PS Y10, Y14, Y4
-	VBLENDVPS   Y6, Y10, Y4, Y10
-	VORPS       Y12, Y8, Y12
-	VBLENDVPS   Y6, Y8, Y12, Y6
-	VFMADD213PS Y11, Y15, Y5
-	VBLENDVPS   Y7, Y11, Y5, Y11
-	VORPS       Y13, Y9, Y13
-	VBLENDVPS   Y7, Y9, Y13, Y7
-	VMOVUPS     192(R10), Y4
-	VMOVUPS     224(R10), Y5
-	VANDPS      Y4, Y1, Y8
-	VANDPS      Y5, Y1, Y9
-	VPCMPEQD    all00000000<>+0(SB), Y8, Y8
-	VPCMPEQD    all00000000<>+0(SB), Y9, Y9
-	VMAXPS      192(R9), Y0, Y12
-	VMAXPS      224(R9), Y0, Y13
-	VMULPS      Y12, Y12, Y14
-	VMULPS      Y13, Y13, Y15
-	VMULPS      Y4, Y14, Y4
-	VMULPS      Y5, Y15, Y5
-	VFMADD213PS Y10, Y14, Y4
-	VBLENDVPS   Y8, Y10, Y4, Y10
-	VORPS       Y12, Y6, Y12
-	VBLENDVPS   Y8, Y6, Y12, Y8
-	VFMADD213PS Y11, Y15, Y5
-	VBLENDVPS   Y9, Y11, Y5, Y11
-	VORPS       Y13, Y7, Y13
-	VBLENDVPS   Y9, Y7, Y13, Y9
-	ADDQ        $+256, R9
-	ADDQ        $+256, R10
-	ADDQ        $-64, R11
-	VADDPS      Y10, Y2, Y2
-	VMOVUPS     256(R14), Y4
-	VORPS       Y8, Y4, Y4
-	VMOVUPS     Y4, 256(R14)
-	VADDPS      Y11, Y3, Y3
-	VMOVUPS     288(R14), Y4
-	VORPS       Y9, Y4, Y4
-	VMOVUPS     Y4, 288(R14)
-	CMPQ        R11, $+64
-	JGE         l18
-l19:
-	CMPQ    R11, $+1
-	JLT     l23
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
-	VXORPS  X7, X7, X7
-	MOVQ    $+64, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+16
-	JLT     l21
-l20:
-	VMOVUPS     (R10), Y8
-	VMOVUPS     32(R10), Y9
-	VANDPS      Y8, Y1, Y10
-	VANDPS      Y9, Y1, Y11
-	VPCMPEQD    all00000000<>+0(SB), Y10, Y10
-	VPCMPEQD    all00000000<>+0(SB), Y11, Y11
-	VMAXPS      (R9), Y0, Y12
-	VMAXPS      32(R9), Y0, Y13
-	VMULPS      Y12, Y12, Y14
-	VMULPS      Y13, Y13, Y15
-	VMULPS      Y8, Y14, Y8
-	VMULPS      Y9, Y15, Y9
-	VFMADD213PS Y4, Y14, Y8
-	VBLENDVPS   Y10, Y4, Y8, Y4
-	VORPS       Y12, Y5, Y12
-	VBLENDVPS   Y10, Y5, Y12, Y5
-	VFMADD213PS Y6, Y15, Y9
-	VBLENDVPS   Y11, Y6, Y9, Y6
-	VORPS       Y13, Y7, Y13
-	VBLENDVPS   Y11, Y7, Y13, Y7
-	ADDQ        $+64, R9
-	ADDQ        $+64, R10
-	ADDQ        $-16, R11
-	CMPQ        R11, $+16
-	JGE         l20
-l21:
-	CMPQ         R11, $+1
-	JLT          l22
-	VMOVD        R11, X8
-	VPBROADCASTD X8, Y8
-	VMOVD        R11, X9
-	VPCMPGTD     table62d92931<>+0(SB), Y8, Y8
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     table724c9484<>+0(SB), Y9, Y9
-	VMASKMOVPS   (R10), Y8, Y10
-	VANDPS       Y10, Y1, Y11
-	VMASKMOVPS   32(R10), Y9, Y12
-	VPCMPEQD     all00000000<>+0(SB), Y11, Y11
-	VANDPS       Y12, Y1, Y13
-	VMASKMOVPS   (R9), Y8, Y8
-	VPCMPEQD     all00000000<>+0(SB), Y13, Y13
-	VMASKMOVPS   32(R9), Y9, Y9
-	VMAXPS       Y8, Y0, Y8
-	VMULPS       Y8, Y8, Y14
-	VMAXPS       Y9, Y0, Y9
-	VMULPS       Y10, Y14, Y10
-	VMULPS       Y9, Y9, Y15
-	VMULPS       Y12, Y15, Y12
-	VFMADD213PS  Y4, Y14, Y10
-	VBLENDVPS    Y11, Y4, Y10, Y4
-	VORPS        Y8, Y5, Y8
-	VBLENDVPS    Y11, Y5, Y8, Y5
-	VFMADD213PS  Y6, Y15, Y12
-	VBLENDVPS    Y13, Y6, Y12, Y6
-	VORPS        Y9, Y7, Y9
-	VBLENDVPS    Y13, Y7, Y9, Y7
-l22:
-	VADDPS  Y4, Y2, Y2
-	VMOVUPS 256(R14), Y4
-	VORPS   Y5, Y4, Y4
-	VMOVUPS Y4, 256(R14)
-	VADDPS  Y6, Y3, Y3
-	VMOVUPS 288(R14), Y4
-	VORPS   Y7, Y4, Y4
-	VMOVUPS Y4, 288(R14)
-l23:
-	VEXTRACTF128 $0x01, Y2, X4
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X4, Y4
-	VMOVUPS      192(R14), Y5
-	VADDPD       Y2, Y5, Y5
-	VMOVUPS      Y5, 192(R14)
-	VMOVUPS      128(R14), Y2
-	VADDPD       Y4, Y2, Y2
-	VMOVUPS      Y2, 128(R14)
-	VEXTRACTF128 $0x01, Y3, X2
-	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X2, Y2
-	VMOVUPS      224(R14), Y4
-	VADDPD       Y3, Y4, Y4
-	VMOVUPS      Y4, 224(R14)
-	VMOVUPS      160(R14), Y3
-	VADDPD       Y2, Y3, Y3
-	VMOVUPS      Y3, 160(R14)
-	ADDQ         $-512, R8
-	CMPQ         R8, $+1
-	JGE          l17
-l24:
-	VMOVUPS    192(R14), Y2
-	VADDPD     224(R14), Y2, Y2
-	VMOVUPS    128(R14), Y3
-	VADDPD     160(R14), Y3, Y3
-	VADDPD     Y3, Y2, Y3
-	VPERM2F128 $0x01, Y3, Y3, Y2
-	VADDPD     Y2, Y3, Y2
-	VPERMILPS  $0x4e, Y2, Y3
-	VADDPD     Y3, Y2, Y3
-	VMOVUPS    256(R14), Y2
-	VORPS      288(R14), Y2, Y2
-	VPERM2F128 $0x01, Y2, Y2, Y4
-	VORPS      Y4, Y2, Y4
-	VPERMILPS  $0x4e, Y4, Y2
-	VORPS      Y2, Y4, Y2
-	VPERMILPS  $0xb1, Y2, Y4
-	VORPS      Y4, Y2, Y4
 	MOVBQZX    88(AX), R8
 	CMPQ       R8, $+0
 	JNE        l60
 l25:
 	LEAQ   (AX)(DX*8), R8
-	VMOVSD X3, 12928(R8)
+	VMOVSD X4, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 50368(R8)
+	VMOVSS X1, 50368(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -44414,19 +46250,18 @@ l25:
 l26:
 	JMP l55
 l27:
-	MOVQ         72(AX), BX
-	CMPQ         BX, $+0
-	JNE          l41
-	VBROADCASTSS 112(AX), Y0
-	MOVQ         $+0, BX
-	MOVQ         BX, 56(SP)
-	MOVQ         $+0, BX
-	MOVQ         64(AX), CX
-	MOVQ         CX, (SP)
-	MOVQ         24(AX), CX
-	MOVQ         CX, 8(SP)
-	CMPQ         CX, $+1
-	JLT          l40
+	MOVQ 72(AX), BX
+	CMPQ BX, $+0
+	JNE  l41
+	MOVQ $+0, BX
+	MOVQ BX, 56(SP)
+	MOVQ $+0, BX
+	MOVQ 64(AX), CX
+	MOVQ CX, (SP)
+	MOVQ 24(AX), CX
+	MOVQ CX, 8(SP)
+	CMPQ CX, $+1
+	JLT  l40
 l28:
 	MOVQ    32(AX), CX
 	MOVQ    (SP), DX
@@ -44446,12 +46281,12 @@ l30:
 	ADDQ    DX, DI
 	LEAQ    (AX)(DI*8), R8
 	LEAQ    (AX)(DI*4), DI
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 12928(R8)
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 12960(R8)
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 50368(DI)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 12928(R8)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 12960(R8)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 50368(DI)
 	ADDQ    $+8, DX
 	CMPQ    DX, SI
 	JLT     l30
@@ -44476,6 +46311,7 @@ l33:
 	ADDQ    SI, R11
 	MOVQ    (AX), R12
 	LEAQ    (R12)(R11*4), R12
+	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
@@ -44483,7 +46319,6 @@ l33:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
-	VXORPS  X8, X8, X8
 	MOVQ    CX, R11
 	SUBQ    DX, R11
 	MOVQ    $+16, R13
@@ -44492,65 +46327,61 @@ l33:
 l34:
 	LEAQ         (R12)(R10*4), R13
 	PREFETCHT0   (R13)
-	VMAXPS       32(R12), Y0, Y9
-	VMAXPS       (R12), Y0, Y10
-	VMULPS       Y9, Y9, Y11
-	VMULPS       Y10, Y10, Y12
-	VFMADD231PS  Y11, Y11, Y3
-	VFMADD231PS  Y12, Y12, Y1
-	VORPS        Y9, Y4, Y4
-	VORPS        Y10, Y2, Y2
+	VMOVUPS      32(R12), Y8
+	VMOVUPS      (R12), Y9
+	VFMADD231PS  Y8, Y8, Y2
+	VFMADD231PS  Y9, Y9, Y0
+	VORPS        Y8, Y3, Y3
+	VORPS        Y9, Y1, Y1
 	PREFETCHT0   64(R13)
-	VMAXPS       96(R12), Y0, Y9
-	VMAXPS       64(R12), Y0, Y10
-	VMULPS       Y9, Y9, Y11
-	VMULPS       Y10, Y10, Y12
-	VFMADD231PS  Y11, Y11, Y7
-	VFMADD231PS  Y12, Y12, Y5
-	VORPS        Y9, Y8, Y8
-	VORPS        Y10, Y6, Y6
+	VMOVUPS      96(R12), Y8
+	VMOVUPS      64(R12), Y9
+	VFMADD231PS  Y8, Y8, Y6
+	VFMADD231PS  Y9, Y9, Y4
+	VORPS        Y8, Y7, Y7
+	VORPS        Y9, Y5, Y5
 	LEAQ         (R12)(R9*4), R12
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
 	JGE          l34
 	LEAQ         (AX)(R8*8), R9
 	LEAQ         (AX)(R8*4), R8
-	VEXTRACTF128 $0x01, Y1, X9
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X9, Y9
-	VADDPD       12928(R9), Y1, Y1
-	VMOVUPS      Y1, 12928(R9)
-	VADDPD       12960(R9), Y9, Y9
-	VMOVUPS      Y9, 12960(R9)
-	VEXTRACTF128 $0x01, Y3, X1
-	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X1, Y1
-	VADDPD       12992(R9), Y3, Y3
-	VMOVUPS      Y3, 12992(R9)
-	VADDPD       13024(R9), Y1, Y1
-	VMOVUPS      Y1, 13024(R9)
-	VEXTRACTF128 $0x01, Y5, X1
-	VCVTPS2PD    X5, Y5
-	VCVTPS2PD    X1, Y1
-	VADDPD       13056(R9), Y5, Y5
-	VMOVUPS      Y5, 13056(R9)
-	VADDPD       13088(R9), Y1, Y1
-	VMOVUPS      Y1, 13088(R9)
-	VEXTRACTF128 $0x01, Y7, X1
-	VCVTPS2PD    X7, Y7
-	VCVTPS2PD    X1, Y1
-	VADDPD       13120(R9), Y7, Y7
-	VMOVUPS      Y7, 13120(R9)
-	VADDPD       13152(R9), Y1, Y1
-	VMOVUPS      Y1, 13152(R9)
-	VORPS        50368(R8), Y2, Y2
-	VMOVUPS      Y2, 50368(R8)
-	VORPS        50400(R8), Y4, Y4
-	VMOVUPS      Y4, 50400(R8)
-	VORPS        50432(R8), Y6, Y6
-	VMOVUPS      Y6, 50432(R8)
-	VORPS        50464(R8), Y8, Y8
-	VMOVUPS      Y8, 50464(R8)
+	VEXTRACTF128 $0x01, Y0, X8
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X8, Y8
+	VADDPD       12928(R9), Y0, Y0
+	VMOVUPS      Y0, 12928(R9)
+	VADDPD       12960(R9), Y8, Y8
+	VMOVUPS      Y8, 12960(R9)
+	VEXTRACTF128 $0x01, Y2, X0
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X0, Y0
+	VADDPD       12992(R9), Y2, Y2
+	VMOVUPS      Y2, 12992(R9)
+	VADDPD       13024(R9), Y0, Y0
+	VMOVUPS      Y0, 13024(R9)
+	VEXTRACTF128 $0x01, Y4, X0
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X0, Y0
+	VADDPD       13056(R9), Y4, Y4
+	VMOVUPS      Y4, 13056(R9)
+	VADDPD       13088(R9), Y0, Y0
+	VMOVUPS      Y0, 13088(R9)
+	VEXTRACTF128 $0x01, Y6, X0
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X0, Y0
+	VADDPD       13120(R9), Y6, Y6
+	VMOVUPS      Y6, 13120(R9)
+	VADDPD       13152(R9), Y0, Y0
+	VMOVUPS      Y0, 13152(R9)
+	VORPS        50368(R8), Y1, Y1
+	VMOVUPS      Y1, 50368(R8)
+	VORPS        50400(R8), Y3, Y3
+	VMOVUPS      Y3, 50400(R8)
+	VORPS        50432(R8), Y5, Y5
+	VMOVUPS      Y5, 50432(R8)
+	VORPS        50464(R8), Y7, Y7
+	VMOVUPS      Y7, 50464(R8)
 	ADDQ         $+32, SI
 	ADDQ         $-32, DI
 	CMPQ         DI, $+32
@@ -44559,9 +46390,9 @@ l35:
 	CMPQ DI, $+1
 	JLT  l38
 l36:
-	VMOVD        DI, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
 	MOVQ         BX, R8
 	ADDQ         SI, R8
 	MOVQ         48(AX), R9
@@ -44572,38 +46403,36 @@ l36:
 	ADDQ         SI, R10
 	MOVQ         (AX), R11
 	LEAQ         (R11)(R10*4), R11
+	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
 	MOVQ         CX, R10
 	SUBQ         DX, R10
 	MOVQ         $+16, R12
 	CMPQ         R10, R12
 	CMOVQGT      R12, R10
 l37:
-	VMASKMOVPS   (R11), Y1, Y4
-	VMAXPS       Y4, Y0, Y4
-	VMULPS       Y4, Y4, Y5
-	VFMADD231PS  Y5, Y5, Y2
-	VORPS        Y4, Y3, Y3
+	VMASKMOVPS   (R11), Y0, Y3
+	VFMADD231PS  Y3, Y3, Y1
+	VORPS        Y3, Y2, Y2
 	LEAQ         (R11)(R9*4), R11
 	ADDQ         $-1, R10
 	CMPQ         R10, $+1
 	JGE          l37
 	LEAQ         (AX)(R8*8), R9
 	LEAQ         (AX)(R8*4), R8
-	VXORPS       X4, X4, X4
-	VBLENDVPS    Y1, Y2, Y4, Y2
-	VEXTRACTF128 $0x01, Y2, X4
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X4, Y4
-	VADDPD       12928(R9), Y2, Y2
-	VMOVUPS      Y2, 12928(R9)
-	VADDPD       12960(R9), Y4, Y4
-	VMOVUPS      Y4, 12960(R9)
-	VXORPS       X2, X2, X2
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VORPS        50368(R8), Y1, Y1
-	VMOVUPS      Y1, 50368(R8)
+	VXORPS       X3, X3, X3
+	VBLENDVPS    Y0, Y1, Y3, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X3, Y3
+	VADDPD       12928(R9), Y1, Y1
+	VMOVUPS      Y1, 12928(R9)
+	VADDPD       12960(R9), Y3, Y3
+	VMOVUPS      Y3, 12960(R9)
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VORPS        50368(R8), Y0, Y0
+	VMOVUPS      Y0, 50368(R8)
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
@@ -44629,19 +46458,18 @@ l39:
 l40:
 	JMP l55
 l41:
-	VBROADCASTSS 112(AX), Y0
-	MOVQ         $+0, BX
-	MOVQ         BX, 32(SP)
-	MOVQ         72(AX), BX
-	MOVQ         BX, 40(SP)
-	MOVQ         $+0, BX
-	MOVQ         BX, 48(SP)
-	MOVQ         64(AX), BX
-	MOVQ         BX, 16(SP)
-	MOVQ         24(AX), BX
-	MOVQ         BX, 24(SP)
-	CMPQ         BX, $+1
-	JLT          l55
+	MOVQ $+0, BX
+	MOVQ BX, 32(SP)
+	MOVQ 72(AX), BX
+	MOVQ BX, 40(SP)
+	MOVQ $+0, BX
+	MOVQ BX, 48(SP)
+	MOVQ 64(AX), BX
+	MOVQ BX, 16(SP)
+	MOVQ 24(AX), BX
+	MOVQ BX, 24(SP)
+	CMPQ BX, $+1
+	JLT  l55
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
@@ -44663,12 +46491,12 @@ l44:
 	ADDQ    BX, DX
 	LEAQ    (AX)(DX*8), SI
 	LEAQ    (AX)(DX*4), DX
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 12928(SI)
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 12960(SI)
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 50368(DX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 12928(SI)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 12960(SI)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 50368(DX)
 	ADDQ    $+8, BX
 	CMPQ    BX, CX
 	JLT     l44
@@ -44697,6 +46525,7 @@ l47:
 	MOVQ    40(SP), R9
 	LEAQ    (R9)(BX*4), R9
 	MOVLQZX 80(AX), R11
+	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
@@ -44704,7 +46533,6 @@ l47:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
-	VXORPS  X8, X8, X8
 	MOVQ    64(SP), R12
 	SUBQ    BX, R12
 	MOVQ    $+16, R13
@@ -44715,30 +46543,26 @@ l48:
 	ANDQ         R11, R13
 	CMPQ         R13, $+0
 	JEQ          l49
-	VBROADCASTSS (R9), Y9
+	VBROADCASTSS (R9), Y8
 	LEAQ         (R10)(R8*4), R13
 	PREFETCHT0   (R13)
-	VMAXPS       32(R10), Y0, Y10
-	VMAXPS       (R10), Y0, Y11
-	VMULPS       Y10, Y10, Y12
-	VMULPS       Y11, Y11, Y13
-	VMULPS       Y9, Y12, Y14
-	VMULPS       Y9, Y13, Y15
-	VFMADD231PS  Y12, Y14, Y3
-	VFMADD231PS  Y13, Y15, Y1
-	VORPS        Y10, Y4, Y4
-	VORPS        Y11, Y2, Y2
+	VMOVUPS      32(R10), Y9
+	VMOVUPS      (R10), Y10
+	VMULPS       Y9, Y8, Y11
+	VMULPS       Y10, Y8, Y12
+	VFMADD231PS  Y9, Y11, Y2
+	VFMADD231PS  Y10, Y12, Y0
+	VORPS        Y9, Y3, Y3
+	VORPS        Y10, Y1, Y1
 	PREFETCHT0   64(R13)
-	VMAXPS       96(R10), Y0, Y10
-	VMAXPS       64(R10), Y0, Y11
-	VMULPS       Y10, Y10, Y12
-	VMULPS       Y11, Y11, Y13
-	VMULPS       Y9, Y12, Y14
-	VMULPS       Y9, Y13, Y9
-	VFMADD231PS  Y12, Y14, Y7
-	VFMADD231PS  Y13, Y9, Y5
-	VORPS        Y10, Y8, Y8
-	VORPS        Y11, Y6, Y6
+	VMOVUPS      96(R10), Y9
+	VMOVUPS      64(R10), Y10
+	VMULPS       Y9, Y8, Y11
+	VMULPS       Y10, Y8, Y8
+	VFMADD231PS  Y9, Y11, Y6
+	VFMADD231PS  Y10, Y8, Y4
+	VORPS        Y9, Y7, Y7
+	VORPS        Y10, Y5, Y5
 l49:
 	LEAQ         (R10)(DI*4), R10
 	ADDQ         $+4, R9
@@ -44747,42 +46571,42 @@ l49:
 	JGE          l48
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), SI
-	VEXTRACTF128 $0x01, Y1, X9
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X9, Y9
-	VADDPD       12928(DI), Y1, Y1
-	VMOVUPS      Y1, 12928(DI)
-	VADDPD       12960(DI), Y9, Y9
-	VMOVUPS      Y9, 12960(DI)
-	VEXTRACTF128 $0x01, Y3, X1
-	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X1, Y1
-	VADDPD       12992(DI), Y3, Y3
-	VMOVUPS      Y3, 12992(DI)
-	VADDPD       13024(DI), Y1, Y1
-	VMOVUPS      Y1, 13024(DI)
-	VEXTRACTF128 $0x01, Y5, X1
-	VCVTPS2PD    X5, Y5
-	VCVTPS2PD    X1, Y1
-	VADDPD       13056(DI), Y5, Y5
-	VMOVUPS      Y5, 13056(DI)
-	VADDPD       13088(DI), Y1, Y1
-	VMOVUPS      Y1, 13088(DI)
-	VEXTRACTF128 $0x01, Y7, X1
-	VCVTPS2PD    X7, Y7
-	VCVTPS2PD    X1, Y1
-	VADDPD       13120(DI), Y7, Y7
-	VMOVUPS      Y7, 13120(DI)
-	VADDPD       13152(DI), Y1, Y1
-	VMOVUPS      Y1, 13152(DI)
-	VORPS        50368(SI), Y2, Y2
-	VMOVUPS      Y2, 50368(SI)
-	VORPS        50400(SI), Y4, Y4
-	VMOVUPS      Y4, 50400(SI)
-	VORPS        50432(SI), Y6, Y6
-	VMOVUPS      Y6, 50432(SI)
-	VORPS        50464(SI), Y8, Y8
-	VMOVUPS      Y8, 50464(SI)
+	VEXTRACTF128 $0x01, Y0, X8
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X8, Y8
+	VADDPD       12928(DI), Y0, Y0
+	VMOVUPS      Y0, 12928(DI)
+	VADDPD       12960(DI), Y8, Y8
+	VMOVUPS      Y8, 12960(DI)
+	VEXTRACTF128 $0x01, Y2, X0
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X0, Y0
+	VADDPD       12992(DI), Y2, Y2
+	VMOVUPS      Y2, 12992(DI)
+	VADDPD       13024(DI), Y0, Y0
+	VMOVUPS      Y0, 13024(DI)
+	VEXTRACTF128 $0x01, Y4, X0
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X0, Y0
+	VADDPD       13056(DI), Y4, Y4
+	VMOVUPS      Y4, 13056(DI)
+	VADDPD       13088(DI), Y0, Y0
+	VMOVUPS      Y0, 13088(DI)
+	VEXTRACTF128 $0x01, Y6, X0
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X0, Y0
+	VADDPD       13120(DI), Y6, Y6
+	VMOVUPS      Y6, 13120(DI)
+	VADDPD       13152(DI), Y0, Y0
+	VMOVUPS      Y0, 13152(DI)
+	VORPS        50368(SI), Y1, Y1
+	VMOVUPS      Y1, 50368(SI)
+	VORPS        50400(SI), Y3, Y3
+	VMOVUPS      Y3, 50400(SI)
+	VORPS        50432(SI), Y5, Y5
+	VMOVUPS      Y5, 50432(SI)
+	VORPS        50464(SI), Y7, Y7
+	VMOVUPS      Y7, 50464(SI)
 	ADDQ         $+32, CX
 	ADDQ         $-32, DX
 	CMPQ         DX, $+32
@@ -44791,9 +46615,9 @@ l50:
 	CMPQ DX, $+1
 	JLT  l53
 l51:
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
 	MOVQ         48(SP), SI
 	ADDQ         CX, SI
 	MOVQ         48(AX), DI
@@ -44806,26 +46630,24 @@ l51:
 	LEAQ         (R9)(R8*4), R9
 	MOVQ         40(SP), R8
 	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Y2
+	VBROADCASTSS 80(AX), Y1
+	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
 	MOVQ         64(SP), R10
 	SUBQ         BX, R10
 	MOVQ         $+16, R11
 	CMPQ         R10, R11
 	CMOVQGT      R11, R10
 l52:
-	VBROADCASTSS (R8), Y5
-	VANDPS       Y5, Y2, Y6
-	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
-	VMASKMOVPS   (R9), Y1, Y7
-	VMAXPS       Y7, Y0, Y7
-	VMULPS       Y7, Y7, Y8
-	VMULPS       Y5, Y8, Y5
-	VFMADD213PS  Y3, Y8, Y5
-	VBLENDVPS    Y6, Y3, Y5, Y3
-	VORPS        Y7, Y4, Y7
-	VBLENDVPS    Y6, Y4, Y7, Y4
+	VBROADCASTSS (R8), Y4
+	VANDPS       Y4, Y1, Y5
+	VPCMPEQD     all00000000<>+0(SB), Y5, Y5
+	VMASKMOVPS   (R9), Y0, Y6
+	VMULPS       Y4, Y6, Y4
+	VFMADD213PS  Y2, Y6, Y4
+	VBLENDVPS    Y5, Y2, Y4, Y2
+	VORPS        Y6, Y3, Y6
+	VBLENDVPS    Y5, Y3, Y6, Y3
 	LEAQ         (R9)(DI*4), R9
 	ADDQ         $+4, R8
 	ADDQ         $-1, R10
@@ -44833,19 +46655,19 @@ l52:
 	JGE          l52
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), SI
-	VXORPS       X2, X2, X2
-	VBLENDVPS    Y1, Y3, Y2, Y3
-	VEXTRACTF128 $0x01, Y3, X2
-	VCVTPS2PD    X3, Y3
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y2, Y1, Y2
+	VEXTRACTF128 $0x01, Y2, X1
 	VCVTPS2PD    X2, Y2
-	VADDPD       12928(DI), Y3, Y3
-	VMOVUPS      Y3, 12928(DI)
-	VADDPD       12960(DI), Y2, Y2
-	VMOVUPS      Y2, 12960(DI)
-	VXORPS       X2, X2, X2
-	VBLENDVPS    Y1, Y4, Y2, Y1
-	VORPS        50368(SI), Y1, Y1
-	VMOVUPS      Y1, 50368(SI)
+	VCVTPS2PD    X1, Y1
+	VADDPD       12928(DI), Y2, Y2
+	VMOVUPS      Y2, 12928(DI)
+	VADDPD       12960(DI), Y1, Y1
+	VMOVUPS      Y1, 12960(DI)
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VORPS        50368(SI), Y0, Y0
+	VMOVUPS      Y0, 50368(SI)
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
@@ -44919,40 +46741,39 @@ l58:
 l59:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Y2
-	VADDPD       Y2, Y4, Y4
+	VADDPD       Y2, Y1, Y1
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 50368(DI), Y2
-	VORPS        Y2, Y1, Y1
+	VORPS        Y2, Y0, Y0
 	JMP          l12
 l60:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y2
-	VADDPD       Y2, Y3, Y3
+	VADDPD       Y2, Y4, Y4
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 50368(R8), Y2
-	VORPS        Y2, Y4, Y4
+	VORPS        Y2, Y1, Y1
 	JMP          l25
 
-// func powers4AVX512(args *struct{})
-TEXT ·powers4AVX512(SB), $56-8
+// func powers2AVX512(args *struct{})
+TEXT ·powers2AVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
 	JNE  l56
 l1:
-	MOVQ         48(AX), BX
-	CMPQ         BX, $+1
-	JNE          l27
-	MOVQ         72(AX), BX
-	CMPQ         BX, $+0
-	JNE          l14
-	VBROADCASTSS 112(AX), Z0
-	MOVQ         $+0, BX
-	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
-	JLT          l13
+	MOVQ 48(AX), BX
+	CMPQ BX, $+1
+	JNE  l27
+	MOVQ 72(AX), BX
+	CMPQ BX, $+0
+	JNE  l14
+	MOVQ $+0, BX
+	MOVQ $+0, CX
+	MOVQ 64(AX), DX
+	MOVQ 24(AX), SI
+	CMPQ SI, $+1
+	JLT  l13
 l2:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
@@ -44962,13 +46783,13 @@ l2:
 l3:
 	MOVQ   (AX), R8
 	LEAQ   (R8)(BX*4), R8
+	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
 	CMPQ   DI, $+1
 	JLT    l11
 l4:
-	VXORPS  X4, X4, X4
+	VXORPS  X3, X3, X3
 	MOVQ    DI, R9
 	MOVQ    $+512, R10
 	CMPQ    R9, R10
@@ -44976,42 +46797,37 @@ l4:
 	CMPQ    R9, $+64
 	JLT     l6
 l5:
-	VMAXPS      (R8), Z0, Z5
-	VMAXPS      64(R8), Z0, Z6
-	VMAXPS      128(R8), Z0, Z7
-	VMAXPS      192(R8), Z0, Z8
-	VMULPS      Z5, Z5, Z9
-	VMULPS      Z6, Z6, Z10
-	VMULPS      Z7, Z7, Z11
-	VMULPS      Z8, Z8, Z12
-	VMULPS      Z9, Z9, Z9
-	VFMADD231PS Z10, Z10, Z9
-	VORPS       Z6, Z5, Z6
-	VFMADD231PS Z11, Z11, Z9
+	VMOVUPS     (R8), Z4
+	VMOVUPS     64(R8), Z5
+	VMOVUPS     128(R8), Z6
+	VMOVUPS     192(R8), Z7
+	VMULPS      Z4, Z4, Z8
+	VFMADD231PS Z5, Z5, Z8
+	VORPS       Z4, Z5, Z4
+	VFMADD231PS Z6, Z6, Z8
+	VORPS       Z6, Z4, Z6
+	VFMADD231PS Z7, Z7, Z8
 	VORPS       Z7, Z6, Z7
-	VFMADD231PS Z12, Z12, Z9
-	VORPS       Z8, Z7, Z8
 	ADDQ        $+256, R8
 	ADDQ        $-64, R9
-	VADDPS      Z9, Z4, Z4
-	VORPS       Z8, Z3, Z3
+	VADDPS      Z8, Z3, Z3
+	VORPS       Z7, Z2, Z2
 	CMPQ        R9, $+64
 	JGE         l5
 l6:
 	CMPQ    R9, $+1
 	JLT     l10
+	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
 	MOVQ    $+64, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+16
 	JLT     l8
 l7:
-	VMAXPS      (R8), Z0, Z7
-	VMULPS      Z7, Z7, Z8
-	VFMADD231PS Z8, Z8, Z5
-	VORPS       Z7, Z6, Z6
+	VMOVUPS     (R8), Z6
+	VFMADD231PS Z6, Z6, Z4
+	VORPS       Z6, Z5, Z5
 	ADDQ        $+64, R8
 	ADDQ        $-16, R9
 	CMPQ        R9, $+16
@@ -45019,51 +46835,50 @@ l7:
 l8:
 	CMPQ         R9, $+1
 	JLT          l9
-	VPBROADCASTD R9, Z7
-	VPCMPGTD     table27233ebd<>+0(SB), Z7, K1
-	VMOVUPS.Z    (R8), K1, Z7
-	VMAXPS       Z7, Z0, Z7
-	VMULPS       Z7, Z7, Z8
-	VFMADD213PS  Z5, Z8, Z8
-	VBLENDMPS    Z8, Z5, K1, Z5
-	VORPS        Z7, Z6, Z7
-	VBLENDMPS    Z7, Z6, K1, Z6
+	VPBROADCASTD R9, Z6
+	VPCMPGTD     table27233ebd<>+0(SB), Z6, K1
+	VMOVUPS.Z    (R8), K1, Z6
+	VMOVUPS      Z6, Z7
+	VFMADD213PS  Z4, Z6, Z7
+	VBLENDMPS    Z7, Z4, K1, Z4
+	VORPS        Z6, Z5, Z6
+	VBLENDMPS    Z6, Z5, K1, Z5
 l9:
-	VADDPS Z5, Z4, Z4
-	VORPS  Z6, Z3, Z3
+	VADDPS Z4, Z3, Z3
+	VORPS  Z5, Z2, Z2
 l10:
-	VEXTRACTF64X4 $0x01, Z4, Y5
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VCVTPS2PD     Y3, Z3
 	VCVTPS2PD     Y4, Z4
-	VCVTPS2PD     Y5, Z5
+	VADDPD        Z3, Z0, Z0
 	VADDPD        Z4, Z1, Z1
-	VADDPD        Z5, Z2, Z2
 	ADDQ          $-512, DI
 	CMPQ          DI, $+1
 	JGE           l4
 l11:
-	VADDPD     Z2, Z1, Z2
+	VADDPD     Z1, Z0, Z1
+	VSHUFF32X4 $0x4e, Z1, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z1
+	VPERMILPS  $0x4e, Z1, Z0
+	VADDPD     Z0, Z1, Z0
 	VSHUFF32X4 $0x4e, Z2, Z2, Z1
-	VADDPD     Z1, Z2, Z1
+	VORPS      Z1, Z2, Z1
 	VSHUFF32X4 $0xb1, Z1, Z1, Z2
-	VADDPD     Z2, Z1, Z2
+	VORPS      Z2, Z1, Z2
 	VPERMILPS  $0x4e, Z2, Z1
-	VADDPD     Z1, Z2, Z1
-	VSHUFF32X4 $0x4e, Z3, Z3, Z2
-	VORPS      Z2, Z3, Z2
-	VSHUFF32X4 $0xb1, Z2, Z2, Z3
-	VORPS      Z3, Z2, Z3
-	VPERMILPS  $0x4e, Z3, Z2
-	VORPS      Z2, Z3, Z2
-	VPERMILPS  $0xb1, Z2, Z3
-	VORPS      Z3, Z2, Z3
+	VORPS      Z1, Z2, Z1
+	VPERMILPS  $0xb1, Z1, Z2
+	VORPS      Z2, Z1, Z2
 	MOVBQZX    88(AX), DI
 	CMPQ       DI, $+0
 	JNE        l59
 l12:
 	LEAQ   (AX)(CX*8), DI
-	VMOVSD X1, 12928(DI)
+	VMOVSD X0, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
-	VMOVSS X3, 50368(DI)
+	VMOVSS X2, 50368(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
@@ -45076,8 +46891,7 @@ l12:
 l13:
 	JMP l26
 l14:
-	VBROADCASTSS 112(AX), Z0
-	VBROADCASTSS 80(AX), Z1
+	VBROADCASTSS 80(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -45095,13 +46909,13 @@ l16:
 	MOVQ   (AX), R9
 	LEAQ   (R9)(BX*4), R9
 	MOVQ   CX, R10
+	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	VXORPS X4, X4, X4
 	CMPQ   R8, $+1
 	JLT    l24
 l17:
-	VXORPS  X5, X5, X5
+	VXORPS  X4, X4, X4
 	MOVQ    R8, R11
 	MOVQ    $+512, R12
 	CMPQ    R11, R12
@@ -45109,73 +46923,68 @@ l17:
 	CMPQ    R11, $+64
 	JLT     l19
 l18:
-	VMOVUPS        (R10), Z6
-	VMOVUPS        64(R10), Z7
-	VMOVUPS        128(R10), Z8
-	VMOVUPS        192(R10), Z9
-	VANDPS         Z6, Z1, Z10
-	VANDPS         Z7, Z1, Z11
-	VANDPS         Z8, Z1, Z12
-	VANDPS         Z9, Z1, Z13
-	VPCMPEQD.BCST  all00000000<>+0(SB), Z10, K1
-	VPCMPEQD.BCST  all00000000<>+0(SB), Z11, K2
-	VPCMPEQD.BCST  all00000000<>+0(SB), Z12, K3
-	VPCMPEQD.BCST  all00000000<>+0(SB), Z13, K4
-	VMAXPS         (R9), Z0, Z10
-	VMAXPS         64(R9), Z0, Z11
-	VMAXPS         128(R9), Z0, Z12
-	VMAXPS         192(R9), Z0, Z13
-	VMULPS         Z10, Z10, Z14
-	VMULPS         Z11, Z11, Z15
-	VMULPS         Z12, Z12, Z16
-	VMULPS         Z13, Z13, Z17
-	VMULPS         Z6, Z14, Z6
-	VMULPS         Z7, Z15, Z7
-	VMULPS         Z8, Z16, Z8
-	VMULPS         Z9, Z17, Z9
-	VMULPS         Z14, Z6, Z14
-	VBLENDMPS.BCST all00000000<>+0(SB), Z14, K1, Z14
-	VBLENDMPS.BCST all00000000<>+0(SB), Z10, K1, Z10
-	VFMADD213PS    Z14, Z15, Z7
-	VBLENDMPS      Z14, Z7, K2, Z14
-	VORPS          Z11, Z10, Z11
-	VBLENDMPS      Z10, Z11, K2, Z10
-	VFMADD213PS    Z14, Z16, Z8
-	VBLENDMPS      Z14, Z8, K3, Z14
-	VORPS          Z12, Z10, Z12
-	VBLENDMPS      Z10, Z12, K3, Z10
-	VFMADD213PS    Z14, Z17, Z9
-	VBLENDMPS      Z14, Z9, K4, Z14
-	VORPS          Z13, Z10, Z13
-	VBLENDMPS      Z10, Z13, K4, Z10
+	VMOVUPS        (R10), Z5
+	VMOVUPS        64(R10), Z6
+	VMOVUPS        128(R10), Z7
+	VMOVUPS        192(R10), Z8
+	VANDPS         Z5, Z0, Z9
+	VANDPS         Z6, Z0, Z10
+	VANDPS         Z7, Z0, Z11
+	VANDPS         Z8, Z0, Z12
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z9, K1
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z10, K2
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z11, K3
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z12, K4
+	VMOVUPS        (R9), Z9
+	VMOVUPS        64(R9), Z10
+	VMOVUPS        128(R9), Z11
+	VMOVUPS        192(R9), Z12
+	VMULPS         Z9, Z5, Z5
+	VMULPS         Z10, Z6, Z6
+	VMULPS         Z11, Z7, Z7
+	VMULPS         Z12, Z8, Z8
+	VMULPS         Z9, Z5, Z5
+	VBLENDMPS.BCST all00000000<>+0(SB), Z5, K1, Z5
+	VBLENDMPS.BCST all00000000<>+0(SB), Z9, K1, Z9
+	VFMADD213PS    Z5, Z10, Z6
+	VBLENDMPS      Z5, Z6, K2, Z5
+	VORPS          Z10, Z9, Z10
+	VBLENDMPS      Z9, Z10, K2, Z9
+	VFMADD213PS    Z5, Z11, Z7
+	VBLENDMPS      Z5, Z7, K3, Z5
+	VORPS          Z11, Z9, Z11
+	VBLENDMPS      Z9, Z11, K3, Z9
+	VFMADD213PS    Z5, Z12, Z8
+	VBLENDMPS      Z5, Z8, K4, Z5
+	VORPS          Z12, Z9, Z12
+	VBLENDMPS      Z9, Z12, K4, Z9
 	ADDQ           $+256, R9
 	ADDQ           $+256, R10
 	ADDQ           $-64, R11
-	VADDPS         Z14, Z5, Z5
-	VORPS          Z10, Z4, Z4
+	VADDPS         Z5, Z4, Z4
+	VORPS          Z9, Z3, Z3
 	CMPQ           R11, $+64
 	JGE            l18
 l19:
 	CMPQ    R11, $+1
 	JLT     l23
+	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
-	VXORPS  X7, X7, X7
 	MOVQ    $+64, R12
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+16
 	JLT     l21
 l20:
-	VMOVUPS       (R10), Z8
-	VANDPS        Z8, Z1, Z9
-	VPCMPEQD.BCST all00000000<>+0(SB), Z9, K1
-	VMAXPS        (R9), Z0, Z9
-	VMULPS        Z9, Z9, Z10
-	VMULPS        Z8, Z10, Z8
-	VFMADD213PS   Z6, Z10, Z8
+	VMOVUPS       (R10), Z7
+	VANDPS        Z7, Z0, Z8
+	VPCMPEQD.BCST all00000000<>+0(SB), Z8, K1
+	VMOVUPS       (R9), Z8
+	VMULPS        Z8, Z7, Z7
+	VFMADD213PS   Z5, Z8, Z7
+	VBLENDMPS     Z5, Z7, K1, Z5
+	VORPS         Z8, Z6, Z8
 	VBLENDMPS     Z6, Z8, K1, Z6
-	VORPS         Z9, Z7, Z9
-	VBLENDMPS     Z7, Z9, K1, Z7
 	ADDQ          $+64, R9
 	ADDQ          $+64, R10
 	ADDQ          $-16, R11
@@ -45184,55 +46993,53 @@ l20:
 l21:
 	CMPQ          R11, $+1
 	JLT           l22
-	VPBROADCASTD  R11, Z8
-	VPCMPGTD      table27233ebd<>+0(SB), Z8, K1
-	VMOVUPS.Z     (R10), K1, Z8
-	VANDPS        Z8, Z1, Z9
-	VPCMPEQD.BCST all00000000<>+0(SB), Z9, K2
-	VMOVUPS.Z     (R9), K1, Z9
-	VMAXPS        Z9, Z0, Z9
-	VMULPS        Z9, Z9, Z10
-	VMULPS        Z8, Z10, Z8
-	VFMADD213PS   Z6, Z10, Z8
+	VPBROADCASTD  R11, Z7
+	VPCMPGTD      table27233ebd<>+0(SB), Z7, K1
+	VMOVUPS.Z     (R10), K1, Z7
+	VANDPS        Z7, Z0, Z8
+	VPCMPEQD.BCST all00000000<>+0(SB), Z8, K2
+	VMOVUPS.Z     (R9), K1, Z8
+	VMULPS        Z7, Z8, Z7
+	VFMADD213PS   Z5, Z8, Z7
+	VBLENDMPS     Z5, Z7, K2, Z5
+	VORPS         Z8, Z6, Z8
 	VBLENDMPS     Z6, Z8, K2, Z6
-	VORPS         Z9, Z7, Z9
-	VBLENDMPS     Z7, Z9, K2, Z7
 l22:
-	VADDPS Z6, Z5, Z5
-	VORPS  Z7, Z4, Z4
+	VADDPS Z5, Z4, Z4
+	VORPS  Z6, Z3, Z3
 l23:
-	VEXTRACTF64X4 $0x01, Z5, Y6
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
 	VCVTPS2PD     Y5, Z5
-	VCVTPS2PD     Y6, Z6
+	VADDPD        Z4, Z1, Z1
 	VADDPD        Z5, Z2, Z2
-	VADDPD        Z6, Z3, Z3
 	ADDQ          $-512, R8
 	CMPQ          R8, $+1
 	JGE           l17
 l24:
-	VADDPD     Z3, Z2, Z3
+	VADDPD     Z2, Z1, Z2
+	VSHUFF32X4 $0x4e, Z2, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z2
+	VADDPD     Z2, Z1, Z2
+	VPERMILPS  $0x4e, Z2, Z1
+	VADDPD     Z1, Z2, Z1
 	VSHUFF32X4 $0x4e, Z3, Z3, Z2
-	VADDPD     Z2, Z3, Z2
+	VORPS      Z2, Z3, Z2
 	VSHUFF32X4 $0xb1, Z2, Z2, Z3
-	VADDPD     Z3, Z2, Z3
+	VORPS      Z3, Z2, Z3
 	VPERMILPS  $0x4e, Z3, Z2
-	VADDPD     Z2, Z3, Z2
-	VSHUFF32X4 $0x4e, Z4, Z4, Z3
-	VORPS      Z3, Z4, Z3
-	VSHUFF32X4 $0xb1, Z3, Z3, Z4
-	VORPS      Z4, Z3, Z4
-	VPERMILPS  $0x4e, Z4, Z3
-	VORPS      Z3, Z4, Z3
-	VPERMILPS  $0xb1, Z3, Z4
-	VORPS      Z4, Z3, Z4
+	VORPS      Z2, Z3, Z2
+	VPERMILPS  $0xb1, Z2, Z3
+	VORPS      Z3, Z2, Z3
 	MOVBQZX    88(AX), R8
 	CMPQ       R8, $+0
 	JNE        l60
 l25:
 	LEAQ   (AX)(DX*8), R8
-	VMOVSD X2, 12928(R8)
+	VMOVSD X1, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 50368(R8)
+	VMOVSS X3, 50368(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
@@ -45247,18 +47054,17 @@ l25:
 l26:
 	JMP l55
 l27:
-	MOVQ         72(AX), BX
-	CMPQ         BX, $+0
-	JNE          l41
-	VBROADCASTSS 112(AX), Z0
-	MOVQ         $+0, BX
-	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         DX, (SP)
-	MOVQ         24(AX), DX
-	MOVQ         DX, 8(SP)
-	CMPQ         DX, $+1
-	JLT          l40
+	MOVQ 72(AX), BX
+	CMPQ BX, $+0
+	JNE  l41
+	MOVQ $+0, BX
+	MOVQ $+0, CX
+	MOVQ 64(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 24(AX), DX
+	MOVQ DX, 8(SP)
+	CMPQ DX, $+1
+	JLT  l40
 l28:
 	MOVQ    32(AX), DX
 	MOVQ    (SP), SI
@@ -45278,12 +47084,12 @@ l30:
 	ADDQ    SI, R8
 	LEAQ    (AX)(R8*8), R9
 	LEAQ    (AX)(R8*4), R8
-	VXORPS  X1, X1, X1
-	VMOVUPS Z1, 12928(R9)
-	VXORPS  X1, X1, X1
-	VMOVUPS Z1, 12992(R9)
-	VXORPS  X1, X1, X1
-	VMOVUPS Z1, 50368(R8)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 12928(R9)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 12992(R9)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 50368(R8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
 	JLT     l30
@@ -45307,6 +47113,7 @@ l33:
 	ADDQ    DI, R12
 	MOVQ    (AX), R13
 	LEAQ    (R13)(R12*4), R13
+	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
@@ -45314,7 +47121,6 @@ l33:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
-	VXORPS  X8, X8, X8
 	MOVQ    DX, R12
 	SUBQ    SI, R12
 	MOVQ    $+16, R14
@@ -45326,64 +47132,60 @@ l34:
 	PREFETCHT0    64(R14)
 	PREFETCHT0    128(R14)
 	PREFETCHT0    192(R14)
-	VMAXPS        (R13), Z0, Z9
-	VMAXPS        64(R13), Z0, Z10
-	VMAXPS        128(R13), Z0, Z11
-	VMAXPS        192(R13), Z0, Z12
-	VMULPS        Z9, Z9, Z13
-	VMULPS        Z10, Z10, Z14
-	VMULPS        Z11, Z11, Z15
-	VMULPS        Z12, Z12, Z16
-	VFMADD231PS   Z13, Z13, Z1
-	VFMADD231PS   Z14, Z14, Z3
-	VFMADD231PS   Z15, Z15, Z5
-	VFMADD231PS   Z16, Z16, Z7
-	VORPS         Z9, Z2, Z2
-	VORPS         Z10, Z4, Z4
-	VORPS         Z11, Z6, Z6
-	VORPS         Z12, Z8, Z8
+	VMOVUPS       (R13), Z8
+	VMOVUPS       64(R13), Z9
+	VMOVUPS       128(R13), Z10
+	VMOVUPS       192(R13), Z11
+	VFMADD231PS   Z8, Z8, Z0
+	VFMADD231PS   Z9, Z9, Z2
+	VFMADD231PS   Z10, Z10, Z4
+	VFMADD231PS   Z11, Z11, Z6
+	VORPS         Z8, Z1, Z1
+	VORPS         Z9, Z3, Z3
+	VORPS         Z10, Z5, Z5
+	VORPS         Z11, Z7, Z7
 	LEAQ          (R13)(R10*4), R13
 	ADDQ          $-1, R12
 	CMPQ          R12, $+1
 	JGE           l34
 	LEAQ          (AX)(R9*8), R10
 	LEAQ          (AX)(R9*4), R9
-	VEXTRACTF64X4 $0x01, Z1, Y9
-	VCVTPS2PD     Y1, Z1
-	VCVTPS2PD     Y9, Z9
-	VADDPD        12928(R10), Z1, Z1
-	VMOVUPS       Z1, 12928(R10)
-	VADDPD        12992(R10), Z9, Z9
-	VMOVUPS       Z9, 12992(R10)
-	VEXTRACTF64X4 $0x01, Z3, Y1
-	VCVTPS2PD     Y3, Z3
-	VCVTPS2PD     Y1, Z1
-	VADDPD        13056(R10), Z3, Z3
-	VMOVUPS       Z3, 13056(R10)
-	VADDPD        13120(R10), Z1, Z1
-	VMOVUPS       Z1, 13120(R10)
-	VEXTRACTF64X4 $0x01, Z5, Y1
-	VCVTPS2PD     Y5, Z5
-	VCVTPS2PD     Y1, Z1
-	VADDPD        13184(R10), Z5, Z5
-	VMOVUPS       Z5, 13184(R10)
-	VADDPD        13248(R10), Z1, Z1
-	VMOVUPS       Z1, 13248(R10)
-	VEXTRACTF64X4 $0x01, Z7, Y1
-	VCVTPS2PD     Y7, Z7
-	VCVTPS2PD     Y1, Z1
-	VADDPD        13312(R10), Z7, Z7
-	VMOVUPS       Z7, 13312(R10)
-	VADDPD        13376(R10), Z1, Z1
-	VMOVUPS       Z1, 13376(R10)
-	VORPS         50368(R9), Z2, Z2
-	VMOVUPS       Z2, 50368(R9)
-	VORPS         50432(R9), Z4, Z4
-	VMOVUPS       Z4, 50432(R9)
-	VORPS         50496(R9), Z6, Z6
-	VMOVUPS       Z6, 50496(R9)
-	VORPS         50560(R9), Z8, Z8
-	VMOVUPS       Z8, 50560(R9)
+	VEXTRACTF64X4 $0x01, Z0, Y8
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y8, Z8
+	VADDPD        12928(R10), Z0, Z0
+	VMOVUPS       Z0, 12928(R10)
+	VADDPD        12992(R10), Z8, Z8
+	VMOVUPS       Z8, 12992(R10)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y0, Z0
+	VADDPD        13056(R10), Z2, Z2
+	VMOVUPS       Z2, 13056(R10)
+	VADDPD        13120(R10), Z0, Z0
+	VMOVUPS       Z0, 13120(R10)
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y0, Z0
+	VADDPD        13184(R10), Z4, Z4
+	VMOVUPS       Z4, 13184(R10)
+	VADDPD        13248(R10), Z0, Z0
+	VMOVUPS       Z0, 13248(R10)
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y0, Z0
+	VADDPD        13312(R10), Z6, Z6
+	VMOVUPS       Z6, 13312(R10)
+	VADDPD        13376(R10), Z0, Z0
+	VMOVUPS       Z0, 13376(R10)
+	VORPS         50368(R9), Z1, Z1
+	VMOVUPS       Z1, 50368(R9)
+	VORPS         50432(R9), Z3, Z3
+	VMOVUPS       Z3, 50432(R9)
+	VORPS         50496(R9), Z5, Z5
+	VMOVUPS       Z5, 50496(R9)
+	VORPS         50560(R9), Z7, Z7
+	VMOVUPS       Z7, 50560(R9)
 	ADDQ          $+64, DI
 	ADDQ          $-64, R8
 	CMPQ          R8, $+64
@@ -45392,8 +47194,8 @@ l35:
 	CMPQ R8, $+1
 	JLT  l38
 l36:
-	VPBROADCASTD R8, Z1
-	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	VPBROADCASTD R8, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         CX, R9
 	ADDQ         DI, R9
 	MOVQ         48(AX), R10
@@ -45403,38 +47205,36 @@ l36:
 	ADDQ         DI, R11
 	MOVQ         (AX), R12
 	LEAQ         (R12)(R11*4), R12
+	VXORPS       X0, X0, X0
 	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
 	MOVQ         DX, R11
 	SUBQ         SI, R11
 	MOVQ         $+16, R13
 	CMPQ         R11, R13
 	CMOVQGT      R13, R11
 l37:
-	VMOVUPS.Z     (R12), K1, Z3
-	VMAXPS        Z3, Z0, Z3
-	VMULPS        Z3, Z3, Z4
-	VFMADD231PS   Z4, Z4, Z1
-	VORPS         Z3, Z2, Z2
+	VMOVUPS.Z     (R12), K1, Z2
+	VFMADD231PS   Z2, Z2, Z0
+	VORPS         Z2, Z1, Z1
 	LEAQ          (R12)(R10*4), R12
 	ADDQ          $-1, R11
 	CMPQ          R11, $+1
 	JGE           l37
 	LEAQ          (AX)(R9*8), R10
 	LEAQ          (AX)(R9*4), R9
-	VXORPS        X3, X3, X3
-	VBLENDMPS     Z1, Z3, K1, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y3
-	VCVTPS2PD     Y1, Z1
-	VCVTPS2PD     Y3, Z3
-	VADDPD        12928(R10), Z1, Z1
-	VMOVUPS       Z1, 12928(R10)
-	VADDPD        12992(R10), Z3, Z3
-	VMOVUPS       Z3, 12992(R10)
-	VXORPS        X1, X1, X1
-	VBLENDMPS     Z2, Z1, K1, Z2
-	VORPS         50368(R9), Z2, Z2
-	VMOVUPS       Z2, 50368(R9)
+	VXORPS        X2, X2, X2
+	VBLENDMPS     Z0, Z2, K1, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VADDPD        12928(R10), Z0, Z0
+	VMOVUPS       Z0, 12928(R10)
+	VADDPD        12992(R10), Z2, Z2
+	VMOVUPS       Z2, 12992(R10)
+	VXORPS        X0, X0, X0
+	VBLENDMPS     Z1, Z0, K1, Z1
+	VORPS         50368(R9), Z1, Z1
+	VMOVUPS       Z1, 50368(R9)
 	ADDQ          $+16, DI
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
@@ -45458,19 +47258,18 @@ l39:
 l40:
 	JMP l55
 l41:
-	VBROADCASTSS 112(AX), Z0
-	MOVQ         $+0, BX
-	MOVQ         BX, 32(SP)
-	MOVQ         72(AX), BX
-	MOVQ         BX, 40(SP)
-	MOVQ         $+0, BX
-	MOVQ         BX, 48(SP)
-	MOVQ         64(AX), BX
-	MOVQ         BX, 16(SP)
-	MOVQ         24(AX), BX
-	MOVQ         BX, 24(SP)
-	CMPQ         BX, $+1
-	JLT          l55
+	MOVQ $+0, BX
+	MOVQ BX, 32(SP)
+	MOVQ 72(AX), BX
+	MOVQ BX, 40(SP)
+	MOVQ $+0, BX
+	MOVQ BX, 48(SP)
+	MOVQ 64(AX), BX
+	MOVQ BX, 16(SP)
+	MOVQ 24(AX), BX
+	MOVQ BX, 24(SP)
+	CMPQ BX, $+1
+	JLT  l55
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
@@ -45490,12 +47289,12 @@ l44:
 	ADDQ    CX, SI
 	LEAQ    (AX)(SI*8), DI
 	LEAQ    (AX)(SI*4), SI
-	VXORPS  X1, X1, X1
-	VMOVUPS Z1, 12928(DI)
-	VXORPS  X1, X1, X1
-	VMOVUPS Z1, 12992(DI)
-	VXORPS  X1, X1, X1
-	VMOVUPS Z1, 50368(SI)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 12928(DI)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 12992(DI)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 50368(SI)
 	ADDQ    $+16, CX
 	CMPQ    CX, DX
 	JLT     l44
@@ -45523,6 +47322,7 @@ l47:
 	MOVQ    40(SP), R10
 	LEAQ    (R10)(CX*4), R10
 	MOVLQZX 80(AX), R12
+	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
@@ -45530,7 +47330,6 @@ l47:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
-	VXORPS  X8, X8, X8
 	MOVQ    BX, R13
 	SUBQ    CX, R13
 	MOVQ    $+16, R14
@@ -45541,32 +47340,28 @@ l48:
 	ANDQ         R12, R14
 	CMPQ         R14, $+0
 	JEQ          l49
-	VBROADCASTSS (R10), Z9
+	VBROADCASTSS (R10), Z8
 	LEAQ         (R11)(R9*4), R14
 	PREFETCHT0   (R14)
 	PREFETCHT0   64(R14)
 	PREFETCHT0   128(R14)
 	PREFETCHT0   192(R14)
-	VMAXPS       (R11), Z0, Z10
-	VMAXPS       64(R11), Z0, Z11
-	VMAXPS       128(R11), Z0, Z12
-	VMAXPS       192(R11), Z0, Z13
-	VMULPS       Z10, Z10, Z14
-	VMULPS       Z11, Z11, Z15
-	VMULPS       Z12, Z12, Z16
-	VMULPS       Z13, Z13, Z17
-	VMULPS       Z9, Z14, Z18
-	VMULPS       Z9, Z15, Z19
-	VMULPS       Z9, Z16, Z20
-	VMULPS       Z9, Z17, Z9
-	VFMADD231PS  Z14, Z18, Z1
-	VFMADD231PS  Z15, Z19, Z3
-	VFMADD231PS  Z16, Z20, Z5
-	VFMADD231PS  Z17, Z9, Z7
-	VORPS        Z10, Z2, Z2
-	VORPS        Z11, Z4, Z4
-	VORPS        Z12, Z6, Z6
-	VORPS        Z13, Z8, Z8
+	VMOVUPS      (R11), Z9
+	VMOVUPS      64(R11), Z10
+	VMOVUPS      128(R11), Z11
+	VMOVUPS      192(R11), Z12
+	VMULPS       Z9, Z8, Z13
+	VMULPS       Z10, Z8, Z14
+	VMULPS       Z11, Z8, Z15
+	VMULPS       Z12, Z8, Z8
+	VFMADD231PS  Z9, Z13, Z0
+	VFMADD231PS  Z10, Z14, Z2
+	VFMADD231PS  Z11, Z15, Z4
+	VFMADD231PS  Z12, Z8, Z6
+	VORPS        Z9, Z1, Z1
+	VORPS        Z10, Z3, Z3
+	VORPS        Z11, Z5, Z5
+	VORPS        Z12, Z7, Z7
 l49:
 	LEAQ          (R11)(R8*4), R11
 	ADDQ          $+4, R10
@@ -45575,42 +47370,42 @@ l49:
 	JGE           l48
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*4), DI
-	VEXTRACTF64X4 $0x01, Z1, Y9
-	VCVTPS2PD     Y1, Z1
-	VCVTPS2PD     Y9, Z9
-	VADDPD        12928(R8), Z1, Z1
-	VMOVUPS       Z1, 12928(R8)
-	VADDPD        12992(R8), Z9, Z9
-	VMOVUPS       Z9, 12992(R8)
-	VEXTRACTF64X4 $0x01, Z3, Y1
-	VCVTPS2PD     Y3, Z3
-	VCVTPS2PD     Y1, Z1
-	VADDPD        13056(R8), Z3, Z3
-	VMOVUPS       Z3, 13056(R8)
-	VADDPD        13120(R8), Z1, Z1
-	VMOVUPS       Z1, 13120(R8)
-	VEXTRACTF64X4 $0x01, Z5, Y1
-	VCVTPS2PD     Y5, Z5
-	VCVTPS2PD     Y1, Z1
-	VADDPD        13184(R8), Z5, Z5
-	VMOVUPS       Z5, 13184(R8)
-	VADDPD        13248(R8), Z1, Z1
-	VMOVUPS       Z1, 13248(R8)
-	VEXTRACTF64X4 $0x01, Z7, Y1
-	VCVTPS2PD     Y7, Z7
-	VCVTPS2PD     Y1, Z1
-	VADDPD        13312(R8), Z7, Z7
-	VMOVUPS       Z7, 13312(R8)
-	VADDPD        13376(R8), Z1, Z1
-	VMOVUPS       Z1, 13376(R8)
-	VORPS         50368(DI), Z2, Z2
-	VMOVUPS       Z2, 50368(DI)
-	VORPS         50432(DI), Z4, Z4
-	VMOVUPS       Z4, 50432(DI)
-	VORPS         50496(DI), Z6, Z6
-	VMOVUPS       Z6, 50496(DI)
-	VORPS         50560(DI), Z8, Z8
-	VMOVUPS       Z8, 50560(DI)
+	VEXTRACTF64X4 $0x01, Z0, Y8
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y8, Z8
+	VADDPD        12928(R8), Z0, Z0
+	VMOVUPS       Z0, 12928(R8)
+	VADDPD        12992(R8), Z8, Z8
+	VMOVUPS       Z8, 12992(R8)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y0, Z0
+	VADDPD        13056(R8), Z2, Z2
+	VMOVUPS       Z2, 13056(R8)
+	VADDPD        13120(R8), Z0, Z0
+	VMOVUPS       Z0, 13120(R8)
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y0, Z0
+	VADDPD        13184(R8), Z4, Z4
+	VMOVUPS       Z4, 13184(R8)
+	VADDPD        13248(R8), Z0, Z0
+	VMOVUPS       Z0, 13248(R8)
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y0, Z0
+	VADDPD        13312(R8), Z6, Z6
+	VMOVUPS       Z6, 13312(R8)
+	VADDPD        13376(R8), Z0, Z0
+	VMOVUPS       Z0, 13376(R8)
+	VORPS         50368(DI), Z1, Z1
+	VMOVUPS       Z1, 50368(DI)
+	VORPS         50432(DI), Z3, Z3
+	VMOVUPS       Z3, 50432(DI)
+	VORPS         50496(DI), Z5, Z5
+	VMOVUPS       Z5, 50496(DI)
+	VORPS         50560(DI), Z7, Z7
+	VMOVUPS       Z7, 50560(DI)
 	ADDQ          $+64, DX
 	ADDQ          $-64, SI
 	CMPQ          SI, $+64
@@ -45619,8 +47414,8 @@ l50:
 	CMPQ SI, $+1
 	JLT  l53
 l51:
-	VPBROADCASTD SI, Z1
-	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	VPBROADCASTD SI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         48(SP), DI
 	ADDQ         DX, DI
 	MOVQ         48(AX), R8
@@ -45633,26 +47428,24 @@ l51:
 	LEAQ         (R10)(R9*4), R10
 	MOVQ         40(SP), R9
 	LEAQ         (R9)(CX*4), R9
-	VBROADCASTSS 80(AX), Z1
+	VBROADCASTSS 80(AX), Z0
+	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
 	MOVQ         BX, R11
 	SUBQ         CX, R11
 	MOVQ         $+16, R12
 	CMPQ         R11, R12
 	CMOVQGT      R12, R11
 l52:
-	VBROADCASTSS  (R9), Z4
-	VANDPS        Z4, Z1, Z5
-	VPCMPEQD.BCST all00000000<>+0(SB), Z5, K2
-	VMOVUPS.Z     (R10), K1, Z5
-	VMAXPS        Z5, Z0, Z5
-	VMULPS        Z5, Z5, Z6
-	VMULPS        Z4, Z6, Z4
-	VFMADD213PS   Z2, Z6, Z4
+	VBROADCASTSS  (R9), Z3
+	VANDPS        Z3, Z0, Z4
+	VPCMPEQD.BCST all00000000<>+0(SB), Z4, K2
+	VMOVUPS.Z     (R10), K1, Z4
+	VMULPS        Z3, Z4, Z3
+	VFMADD213PS   Z1, Z4, Z3
+	VBLENDMPS     Z1, Z3, K2, Z1
+	VORPS         Z4, Z2, Z4
 	VBLENDMPS     Z2, Z4, K2, Z2
-	VORPS         Z5, Z3, Z5
-	VBLENDMPS     Z3, Z5, K2, Z3
 	LEAQ          (R10)(R8*4), R10
 	ADDQ          $+4, R9
 	ADDQ          $-1, R11
@@ -45660,19 +47453,19 @@ l52:
 	JGE           l52
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*4), DI
-	VXORPS        X1, X1, X1
-	VBLENDMPS     Z2, Z1, K1, Z2
-	VEXTRACTF64X4 $0x01, Z2, Y1
-	VCVTPS2PD     Y2, Z2
+	VXORPS        X0, X0, X0
+	VBLENDMPS     Z1, Z0, K1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y0
 	VCVTPS2PD     Y1, Z1
-	VADDPD        12928(R8), Z2, Z2
-	VMOVUPS       Z2, 12928(R8)
-	VADDPD        12992(R8), Z1, Z1
-	VMOVUPS       Z1, 12992(R8)
-	VXORPS        X1, X1, X1
-	VBLENDMPS     Z3, Z1, K1, Z3
-	VORPS         50368(DI), Z3, Z3
-	VMOVUPS       Z3, 50368(DI)
+	VCVTPS2PD     Y0, Z0
+	VADDPD        12928(R8), Z1, Z1
+	VMOVUPS       Z1, 12928(R8)
+	VADDPD        12992(R8), Z0, Z0
+	VMOVUPS       Z0, 12992(R8)
+	VXORPS        X0, X0, X0
+	VBLENDMPS     Z2, Z0, K1, Z2
+	VORPS         50368(DI), Z2, Z2
+	VMOVUPS       Z2, 50368(DI)
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
@@ -45744,25 +47537,1819 @@ l58:
 	JMP     l1
 l59:
 	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Z2
-	VADDPD       Z2, Z1, Z1
+	VBROADCASTSD 12928(DI), Z1
+	VADDPD       Z1, Z0, Z0
 	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 50368(DI), Z2
-	VORPS        Z2, Z3, Z3
+	VBROADCASTSS 50368(DI), Z1
+	VORPS        Z1, Z2, Z2
 	JMP          l12
 l60:
 	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 12928(R8), Z3
-	VADDPD       Z3, Z2, Z2
+	VBROADCASTSD 12928(R8), Z2
+	VADDPD       Z2, Z1, Z1
 	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 50368(R8), Z3
-	VORPS        Z3, Z4, Z4
+	VBROADCASTSS 50368(R8), Z2
+	VORPS        Z2, Z3, Z3
+	JMP          l25
+
+// func powers3AVX2(args *struct{})
+TEXT ·powers3AVX2(SB), $392-8
+	MOVQ args+0(FP), AX
+	LEAQ 104(SP), R14
+	ANDQ $-32, R14
+	MOVQ 96(AX), BX
+	CMPQ BX, $+0
+	JNE  l56
+l1:
+	MOVQ 48(AX), BX
+	CMPQ BX, $+1
+	JNE  l27
+	MOVQ 72(AX), BX
+	CMPQ BX, $+0
+	JNE  l14
+	MOVQ $+0, BX
+	MOVQ $+0, CX
+	MOVQ 64(AX), DX
+	MOVQ 24(AX), SI
+	CMPQ SI, $+1
+	JLT  l13
+l2:
+	MOVQ    32(AX), DI
+	CMPQ    DX, $+0
+	JEQ     l3
+	MOVLQSX (DX), DI
+	ADDQ    $+4, DX
+l3:
+	MOVQ    (AX), R8
+	LEAQ    (R8)(BX*4), R8
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 256(R14)
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	CMPQ    DI, $+1
+	JLT     l11
+l4:
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	MOVQ    DI, R9
+	MOVQ    $+512, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	CMPQ    R9, $+64
+	JLT     l6
+l5:
+	VMOVUPS     (R8), Y7
+	VMOVUPS     32(R8), Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMULPS      Y7, Y9, Y9
+	VMULPS      Y8, Y10, Y10
+	VMOVUPS     64(R8), Y11
+	VMOVUPS     96(R8), Y12
+	VMULPS      Y11, Y11, Y13
+	VMULPS      Y12, Y12, Y14
+	VFMADD231PS Y11, Y13, Y9
+	VORPS       Y7, Y11, Y7
+	VFMADD231PS Y12, Y14, Y10
+	VORPS       Y8, Y12, Y8
+	VMOVUPS     128(R8), Y11
+	VMOVUPS     160(R8), Y12
+	VMULPS      Y11, Y11, Y13
+	VMULPS      Y12, Y12, Y14
+	VFMADD231PS Y11, Y13, Y9
+	VORPS       Y11, Y7, Y11
+	VFMADD231PS Y12, Y14, Y10
+	VORPS       Y12, Y8, Y12
+	VMOVUPS     192(R8), Y7
+	VMOVUPS     224(R8), Y8
+	VMULPS      Y7, Y7, Y13
+	VMULPS      Y8, Y8, Y14
+	VFMADD231PS Y7, Y13, Y9
+	VORPS       Y7, Y11, Y7
+	VFMADD231PS Y8, Y14, Y10
+	VORPS       Y8, Y12, Y8
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	VADDPS      Y9, Y5, Y5
+	VORPS       Y7, Y3, Y3
+	VADDPS      Y10, Y6, Y6
+	VORPS       Y8, Y4, Y4
+	CMPQ        R9, $+64
+	JGE         l5
+l6:
+	CMPQ    R9, $+1
+	JLT     l10
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	MOVQ    $+64, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	CMPQ    R9, $+16
+	JLT     l8
+l7:
+	VMOVUPS     (R8), Y11
+	VMOVUPS     32(R8), Y12
+	VMULPS      Y11, Y11, Y13
+	VMULPS      Y12, Y12, Y14
+	VFMADD231PS Y11, Y13, Y7
+	VORPS       Y11, Y8, Y8
+	VFMADD231PS Y12, Y14, Y9
+	VORPS       Y12, Y10, Y10
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
+	CMPQ        R9, $+16
+	JGE         l7
+l8:
+	CMPQ         R9, $+1
+	JLT          l9
+	VMOVD        R9, X11
+	VPBROADCASTD X11, Y11
+	VMOVD        R9, X12
+	VPCMPGTD     table62d92931<>+0(SB), Y11, Y11
+	VPBROADCASTD X12, Y12
+	VPCMPGTD     table724c9484<>+0(SB), Y12, Y12
+	VMASKMOVPS   (R8), Y11, Y13
+	VMASKMOVPS   32(R8), Y12, Y14
+	VMULPS       Y13, Y13, Y15
+	VMOVUPS      Y15, (R14)
+	VMULPS       Y14, Y14, Y15
+	VMOVUPS      Y15, 32(R14)
+	VMOVUPS      (R14), Y15
+	VFMADD213PS  Y7, Y13, Y15
+	VMOVUPS      Y15, 64(R14)
+	VBLENDVPS    Y11, Y15, Y7, Y7
+	VORPS        Y13, Y8, Y13
+	VBLENDVPS    Y11, Y13, Y8, Y8
+	VMOVUPS      32(R14), Y11
+	VFMADD213PS  Y9, Y14, Y11
+	VBLENDVPS    Y12, Y11, Y9, Y9
+	VORPS        Y14, Y10, Y14
+	VBLENDVPS    Y12, Y14, Y10, Y10
+l9:
+	VADDPS Y7, Y5, Y5
+	VORPS  Y8, Y3, Y3
+	VADDPS Y9, Y6, Y6
+	VORPS  Y10, Y4, Y4
+l10:
+	VEXTRACTF128 $0x01, Y5, X7
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X7, Y7
+	VADDPD       Y5, Y0, Y0
+	VMOVUPS      256(R14), Y5
+	VADDPD       Y7, Y5, Y5
+	VMOVUPS      Y5, 256(R14)
+	VEXTRACTF128 $0x01, Y6, X5
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X5, Y5
+	VADDPD       Y6, Y1, Y1
+	VADDPD       Y5, Y2, Y2
+	ADDQ         $-512, DI
+	CMPQ         DI, $+1
+	JGE          l4
+l11:
+	VADDPD     Y1, Y0, Y1
+	VMOVUPS    256(R14), Y0
+	VADDPD     Y2, Y0, Y2
+	VADDPD     Y2, Y1, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y0
+	VADDPD     Y0, Y2, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPD     Y1, Y0, Y1
+	VORPS      Y4, Y3, Y4
+	VPERM2F128 $0x01, Y4, Y4, Y0
+	VORPS      Y0, Y4, Y0
+	VPERMILPS  $0x4e, Y0, Y2
+	VORPS      Y2, Y0, Y2
+	VPERMILPS  $0xb1, Y2, Y0
+	VORPS      Y0, Y2, Y0
+	MOVBQZX    88(AX), DI
+	CMPQ       DI, $+0
+	JNE        l59
+l12:
+	LEAQ   (AX)(CX*8), DI
+	VMOVSD X1, 12928(DI)
+	LEAQ   (AX)(CX*4), DI
+	VMOVSS X0, 50368(DI)
+	MOVQ   32(AX), DI
+	MOVQ   48(AX), R8
+	IMULQ  R8, DI
+	ADDQ   DI, BX
+	MOVQ   40(AX), DI
+	ADDQ   DI, CX
+	ADDQ   $-1, SI
+	CMPQ   SI, $+1
+	JGE    l2
+l13:
+	JMP l26
+l14:
+	VBROADCASTSS 80(AX), Y0
+	MOVQ         $+0, BX
+	MOVQ         72(AX), CX
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
+	JLT          l26
+l15:
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
+	JEQ     l16
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
+l16:
+	MOVQ    (AX), R9
+	LEAQ    (R9)(BX*4), R9
+	MOVQ    CX, R10
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 160(R14)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 96(R14)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 192(R14)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 128(R14)
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 224(R14)
+	VXORPS  X1, X1, X1
+	CMPQ    R8, $+1
+	JLT     l24
+l17:
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVQ    R8, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+64
+	JLT     l19
+l18:
+	VMOVUPS     (R10), Y4
+	VMOVUPS     32(R10), Y5
+	VANDPS      Y4, Y0, Y6
+	VANDPS      Y5, Y0, Y7
+	VPCMPEQD    all00000000<>+0(SB), Y6, Y6
+	VPCMPEQD    all00000000<>+0(SB), Y7, Y7
+	VMOVUPS     (R9), Y8
+	VMOVUPS     32(R9), Y9
+	VMULPS      Y8, Y8, Y10
+	VMULPS      Y9, Y9, Y11
+	VMULPS      Y4, Y10, Y4
+	VMULPS      Y5, Y11, Y5
+	VMULPS      Y8, Y4, Y4
+	VBLENDVPS   Y6, all00000000<>+0(SB), Y4, Y4
+	VBLENDVPS   Y6, all00000000<>+0(SB), Y8, Y6
+	VMULPS      Y9, Y5, Y5
+	VBLENDVPS   Y7, all00000000<>+0(SB), Y5, Y5
+	VBLENDVPS   Y7, all00000000<>+0(SB), Y9, Y7
+	VMOVUPS     64(R10), Y8
+	VMOVUPS     96(R10), Y9
+	VANDPS      Y8, Y0, Y10
+	VANDPS      Y9, Y0, Y11
+	VPCMPEQD    all00000000<>+0(SB), Y10, Y10
+	VPCMPEQD    all00000000<>+0(SB), Y11, Y11
+	VMOVUPS     64(R9), Y12
+	VMOVUPS     96(R9), Y13
+	VMULPS      Y12, Y12, Y14
+	VMULPS      Y13, Y13, Y15
+	VMULPS      Y8, Y14, Y8
+	VMULPS      Y9, Y15, Y9
+	VFMADD213PS Y4, Y12, Y8
+	VBLENDVPS   Y10, Y4, Y8, Y4
+	VORPS       Y12, Y6, Y12
+	VBLENDVPS   Y10, Y6, Y12, Y10
+	VFMADD213PS Y5, Y13, Y9
+	VBLENDVPS   Y11, Y5, Y9, Y5
+	VORPS       Y13, Y7, Y13
+	VBLENDVPS   Y11, Y7, Y13, Y11
+	VMOVUPS     128(R10), Y6
+	VMOVUPS     160(R10), Y7
+	VANDPS      Y6, Y0, Y8
+	VANDPS      Y7, Y0, Y9
+	VPCMPEQD    all00000000<>+0(SB), Y8, Y8
+	VPCMPEQD    all00000000<>+0(SB), Y9, Y9
+	VMOVUPS     128(R9), Y12
+	VMOVUPS     160(R9), Y13
+	VMULPS      Y12, Y12, Y14
+	VMULPS      Y13, Y13, Y15
+	VMULPS      Y6, Y14, Y6
+	VMULPS      Y7, Y15, Y7
+	VFMADD213PS Y4, Y12, Y6
+	VBLENDVPS   Y8, Y4, Y6, Y4
+	VORPS       Y12, Y10, Y12
+	VBLENDVPS   Y8, Y10, Y12, Y8
+	VFMADD213PS Y5, Y13, Y7
+	VBLENDVPS   Y9, Y5, Y7, Y5
+	VORPS       Y13, Y11, Y13
+	VBLENDVPS   Y9, Y11, Y13, Y9
+	VMOVUPS     192(R10), Y6
+	VMOVUPS     224(R10), Y7
+	VANDPS      Y6, Y0, Y10
+	VANDPS      Y7, Y0, Y11
+	VPCMPEQD    all00000000<>+0(SB), Y10, Y10
+	VPCMPEQD    all00000000<>+0(SB), Y11, Y11
+	VMOVUPS     192(R9), Y12
+	VMOVUPS     224(R9), Y13
+	VMULPS      Y12, Y12, Y14
+	VMULPS      Y13, Y13, Y15
+	VMULPS      Y6, Y14, Y6
+	VMULPS      Y7, Y15, Y7
+	VFMADD213PS Y4, Y12, Y6
+	VBLENDVPS   Y10, Y4, Y6, Y4
+	VORPS       Y12, Y8, Y12
+	VBLENDVPS   Y10, Y8, Y12, Y10
+	VFMADD213PS Y5, Y13, Y7
+	VBLENDVPS   Y11, Y5, Y7, Y5
+	VORPS       Y13, Y9, Y13
+	VBLENDVPS   Y11, Y9, Y13, Y11
+	ADDQ        $+256, R9
+	ADDQ        $+256, R10
+	ADDQ        $-64, R11
+	VADDPS      Y4, Y2, Y2
+	VMOVUPS     224(R14), Y4
+	VORPS       Y10, Y4, Y4
+	VMOVUPS     Y4, 224(R14)
+	VADDPS      Y5, Y3, Y3
+	VORPS       Y11, Y1, Y1
+	CMPQ        R11, $+64
+	JGE         l18
+l19:
+	CMPQ    R11, $+1
+	JLT     l23
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
+	JLT     l21
+l20:
+	VMOVUPS     (R10), Y8
+	VMOVUPS     32(R10), Y9
+	VANDPS      Y8, Y0, Y10
+	VANDPS      Y9, Y0, Y11
+	VPCMPEQD    all00000000<>+0(SB), Y10, Y10
+	VPCMPEQD    all00000000<>+0(SB), Y11, Y11
+	VMOVUPS     (R9), Y12
+	VMOVUPS     32(R9), Y13
+	VMULPS      Y12, Y12, Y14
+	VMULPS      Y13, Y13, Y15
+	VMULPS      Y8, Y14, Y8
+	VMULPS      Y9, Y15, Y9
+	VFMADD213PS Y4, Y12, Y8
+	VBLENDVPS   Y10, Y4, Y8, Y4
+	VORPS       Y12, Y5, Y12
+	VBLENDVPS   Y10, Y5, Y12, Y5
+	VFMADD213PS Y6, Y13, Y9
+	VBLENDVPS   Y11, Y6, Y9, Y6
+	VORPS       Y13, Y7, Y13
+	VBLENDVPS   Y11, Y7, Y13, Y7
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $-16, R11
+	CMPQ        R11, $+16
+	JGE         l20
+l21:
+	CMPQ         R11, $+1
+	JLT          l22
+	VMOVD        R11, X8
+	VPBROADCASTD X8, Y8
+	VMOVD        R11, X9
+	VPCMPGTD     table62d92931<>+0(SB), Y8, Y8
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     table724c9484<>+0(SB), Y9, Y9
+	VMASKMOVPS   (R10), Y8, Y10
+	VANDPS       Y10, Y0, Y11
+	VMASKMOVPS   32(R10), Y9, Y12
+	VPCMPEQD     all00000000<>+0(SB), Y11, Y11
+	VANDPS       Y12, Y0, Y13
+	VMASKMOVPS   (R9), Y8, Y8
+	VPCMPEQD     all00000000<>+0(SB), Y13, Y13
+	VMASKMOVPS   32(R9), Y9, Y9
+	VMULPS       Y8, Y8, Y14
+	VMULPS       Y10, Y14, Y10
+	VMULPS       Y9, Y9, Y14
+	VMULPS       Y12, Y14, Y12
+	VFMADD213PS  Y4, Y8, Y10
+	VBLENDVPS    Y11, Y4, Y10, Y4
+	VORPS        Y8, Y5, Y8
+	VBLENDVPS    Y11, Y5, Y8, Y5
+	VFMADD213PS  Y6, Y9, Y12
+	VBLENDVPS    Y13, Y6, Y12, Y6
+	VORPS        Y9, Y7, Y9
+	VBLENDVPS    Y13, Y7, Y9, Y7
+l22:
+	VADDPS  Y4, Y2, Y2
+	VMOVUPS 224(R14), Y4
+	VORPS   Y5, Y4, Y4
+	VMOVUPS Y4, 224(R14)
+	VADDPS  Y6, Y3, Y3
+	VORPS   Y7, Y1, Y1
+l23:
+	VEXTRACTF128 $0x01, Y2, X4
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      160(R14), Y5
+	VADDPD       Y2, Y5, Y5
+	VMOVUPS      Y5, 160(R14)
+	VMOVUPS      96(R14), Y2
+	VADDPD       Y4, Y2, Y2
+	VMOVUPS      Y2, 96(R14)
+	VEXTRACTF128 $0x01, Y3, X2
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      192(R14), Y4
+	VADDPD       Y3, Y4, Y4
+	VMOVUPS      Y4, 192(R14)
+	VMOVUPS      128(R14), Y3
+	VADDPD       Y2, Y3, Y3
+	VMOVUPS      Y3, 128(R14)
+	ADDQ         $-512, R8
+	CMPQ         R8, $+1
+	JGE          l17
+l24:
+	VMOVUPS    160(R14), Y2
+	VADDPD     192(R14), Y2, Y2
+	VMOVUPS    96(R14), Y3
+	VADDPD     128(R14), Y3, Y3
+	VADDPD     Y3, Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y2
+	VADDPD     Y2, Y3, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VADDPD     Y3, Y2, Y3
+	VMOVUPS    224(R14), Y2
+	VORPS      Y1, Y2, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y2
+	VORPS      Y2, Y1, Y2
+	VPERMILPS  $0x4e, Y2, Y1
+	VORPS      Y1, Y2, Y1
+	VPERMILPS  $0xb1, Y1, Y2
+	VORPS      Y2, Y1, Y2
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
+	JNE        l60
+l25:
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X3, 12928(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X2, 50368(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, BX
+	MOVQ   32(AX), R8
+	LEAQ   (CX)(R8*4), CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l15
+l26:
+	JMP l55
+l27:
+	MOVQ 72(AX), BX
+	CMPQ BX, $+0
+	JNE  l41
+	MOVQ $+0, BX
+	MOVQ BX, 56(SP)
+	MOVQ $+0, BX
+	MOVQ 64(AX), CX
+	MOVQ CX, (SP)
+	MOVQ 24(AX), CX
+	MOVQ CX, 8(SP)
+	CMPQ CX, $+1
+	JLT  l40
+l28:
+	MOVQ    32(AX), CX
+	MOVQ    (SP), DX
+	CMPQ    DX, $+0
+	JEQ     l29
+	MOVLQSX (DX), CX
+	ADDQ    $+4, DX
+	MOVQ    DX, (SP)
+l29:
+	MOVBQZX 88(AX), DX
+	CMPQ    DX, $+0
+	JNE     l31
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+l30:
+	MOVQ    BX, DI
+	ADDQ    DX, DI
+	LEAQ    (AX)(DI*8), R8
+	LEAQ    (AX)(DI*4), DI
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 12928(R8)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 12960(R8)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 50368(DI)
+	ADDQ    $+8, DX
+	CMPQ    DX, SI
+	JLT     l30
+l31:
+	MOVQ $+0, DX
+	CMPQ DX, CX
+	JGE  l39
+l32:
+	MOVQ $+0, SI
+	MOVQ 40(AX), DI
+	CMPQ DI, $+32
+	JLT  l35
+l33:
+	MOVQ    BX, R8
+	ADDQ    SI, R8
+	MOVQ    48(AX), R9
+	MOVQ    56(AX), R10
+	MOVQ    DX, R11
+	IMULQ   R9, R11
+	MOVQ    56(SP), R12
+	ADDQ    R12, R11
+	ADDQ    SI, R11
+	MOVQ    (AX), R12
+	LEAQ    (R12)(R11*4), R12
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVQ    CX, R11
+	SUBQ    DX, R11
+	MOVQ    $+16, R13
+	CMPQ    R11, R13
+	CMOVQGT R13, R11
+l34:
+	LEAQ         (R12)(R10*4), R13
+	PREFETCHT0   (R13)
+	VMOVUPS      32(R12), Y8
+	VMOVUPS      (R12), Y9
+	VMULPS       Y8, Y8, Y10
+	VMULPS       Y9, Y9, Y11
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y11, Y0
+	VORPS        Y8, Y3, Y3
+	VORPS        Y9, Y1, Y1
+	PREFETCHT0   64(R13)
+	VMOVUPS      96(R12), Y8
+	VMOVUPS      64(R12), Y9
+	VMULPS       Y8, Y8, Y10
+	VMULPS       Y9, Y9, Y11
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y11, Y4
+	VORPS        Y8, Y7, Y7
+	VORPS        Y9, Y5, Y5
+	LEAQ         (R12)(R9*4), R12
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l34
+	LEAQ         (AX)(R8*8), R9
+	LEAQ         (AX)(R8*4), R8
+	VEXTRACTF128 $0x01, Y0, X8
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X8, Y8
+	VADDPD       12928(R9), Y0, Y0
+	VMOVUPS      Y0, 12928(R9)
+	VADDPD       12960(R9), Y8, Y8
+	VMOVUPS      Y8, 12960(R9)
+	VEXTRACTF128 $0x01, Y2, X0
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X0, Y0
+	VADDPD       12992(R9), Y2, Y2
+	VMOVUPS      Y2, 12992(R9)
+	VADDPD       13024(R9), Y0, Y0
+	VMOVUPS      Y0, 13024(R9)
+	VEXTRACTF128 $0x01, Y4, X0
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X0, Y0
+	VADDPD       13056(R9), Y4, Y4
+	VMOVUPS      Y4, 13056(R9)
+	VADDPD       13088(R9), Y0, Y0
+	VMOVUPS      Y0, 13088(R9)
+	VEXTRACTF128 $0x01, Y6, X0
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X0, Y0
+	VADDPD       13120(R9), Y6, Y6
+	VMOVUPS      Y6, 13120(R9)
+	VADDPD       13152(R9), Y0, Y0
+	VMOVUPS      Y0, 13152(R9)
+	VORPS        50368(R8), Y1, Y1
+	VMOVUPS      Y1, 50368(R8)
+	VORPS        50400(R8), Y3, Y3
+	VMOVUPS      Y3, 50400(R8)
+	VORPS        50432(R8), Y5, Y5
+	VMOVUPS      Y5, 50432(R8)
+	VORPS        50464(R8), Y7, Y7
+	VMOVUPS      Y7, 50464(R8)
+	ADDQ         $+32, SI
+	ADDQ         $-32, DI
+	CMPQ         DI, $+32
+	JGE          l33
+l35:
+	CMPQ DI, $+1
+	JLT  l38
+l36:
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         BX, R8
+	ADDQ         SI, R8
+	MOVQ         48(AX), R9
+	MOVQ         DX, R10
+	IMULQ        R9, R10
+	MOVQ         56(SP), R11
+	ADDQ         R11, R10
+	ADDQ         SI, R10
+	MOVQ         (AX), R11
+	LEAQ         (R11)(R10*4), R11
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         CX, R10
+	SUBQ         DX, R10
+	MOVQ         $+16, R12
+	CMPQ         R10, R12
+	CMOVQGT      R12, R10
+l37:
+	VMASKMOVPS   (R11), Y0, Y3
+	VMULPS       Y3, Y3, Y4
+	VFMADD231PS  Y3, Y4, Y1
+	VORPS        Y3, Y2, Y2
+	LEAQ         (R11)(R9*4), R11
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l37
+	LEAQ         (AX)(R8*8), R9
+	LEAQ         (AX)(R8*4), R8
+	VXORPS       X3, X3, X3
+	VBLENDVPS    Y0, Y1, Y3, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X3, Y3
+	VADDPD       12928(R9), Y1, Y1
+	VMOVUPS      Y1, 12928(R9)
+	VADDPD       12960(R9), Y3, Y3
+	VMOVUPS      Y3, 12960(R9)
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VORPS        50368(R8), Y0, Y0
+	VMOVUPS      Y0, 50368(R8)
+	ADDQ         $+8, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+1
+	JGE          l36
+l38:
+	ADDQ $+16, DX
+	CMPQ DX, CX
+	JLT  l32
+l39:
+	MOVQ  32(AX), CX
+	MOVQ  48(AX), DX
+	IMULQ DX, CX
+	MOVQ  56(SP), DX
+	ADDQ  CX, DX
+	MOVQ  DX, 56(SP)
+	MOVQ  40(AX), CX
+	ADDQ  CX, BX
+	MOVQ  8(SP), CX
+	ADDQ  $-1, CX
+	MOVQ  CX, 8(SP)
+	CMPQ  CX, $+1
+	JGE   l28
+l40:
+	JMP l55
+l41:
+	MOVQ $+0, BX
+	MOVQ BX, 32(SP)
+	MOVQ 72(AX), BX
+	MOVQ BX, 40(SP)
+	MOVQ $+0, BX
+	MOVQ BX, 48(SP)
+	MOVQ 64(AX), BX
+	MOVQ BX, 16(SP)
+	MOVQ 24(AX), BX
+	MOVQ BX, 24(SP)
+	CMPQ BX, $+1
+	JLT  l55
+l42:
+	MOVQ    32(AX), BX
+	MOVQ    BX, 64(SP)
+	MOVQ    16(SP), BX
+	CMPQ    BX, $+0
+	JEQ     l43
+	MOVLQSX (BX), CX
+	MOVQ    CX, 64(SP)
+	ADDQ    $+4, BX
+	MOVQ    BX, 16(SP)
+l43:
+	MOVBQZX 88(AX), BX
+	CMPQ    BX, $+0
+	JNE     l45
+	MOVQ    $+0, BX
+	MOVQ    40(AX), CX
+l44:
+	MOVQ    48(SP), DX
+	ADDQ    BX, DX
+	LEAQ    (AX)(DX*8), SI
+	LEAQ    (AX)(DX*4), DX
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 12928(SI)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 12960(SI)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 50368(DX)
+	ADDQ    $+8, BX
+	CMPQ    BX, CX
+	JLT     l44
+l45:
+	MOVQ $+0, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JGE  l54
+l46:
+	MOVQ $+0, CX
+	MOVQ 40(AX), DX
+	CMPQ DX, $+32
+	JLT  l50
+l47:
+	MOVQ    48(SP), SI
+	ADDQ    CX, SI
+	MOVQ    48(AX), DI
+	MOVQ    56(AX), R8
+	MOVQ    BX, R9
+	IMULQ   DI, R9
+	MOVQ    32(SP), R10
+	ADDQ    R10, R9
+	ADDQ    CX, R9
+	MOVQ    (AX), R10
+	LEAQ    (R10)(R9*4), R10
+	MOVQ    40(SP), R9
+	LEAQ    (R9)(BX*4), R9
+	MOVLQZX 80(AX), R11
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVQ    64(SP), R12
+	SUBQ    BX, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l48:
+	MOVLQZX      (R9), R13
+	ANDQ         R11, R13
+	CMPQ         R13, $+0
+	JEQ          l49
+	VBROADCASTSS (R9), Y8
+	LEAQ         (R10)(R8*4), R13
+	PREFETCHT0   (R13)
+	VMOVUPS      32(R10), Y9
+	VMOVUPS      (R10), Y10
+	VMULPS       Y9, Y9, Y11
+	VMULPS       Y10, Y10, Y12
+	VMULPS       Y8, Y11, Y11
+	VMULPS       Y8, Y12, Y12
+	VFMADD231PS  Y9, Y11, Y2
+	VFMADD231PS  Y10, Y12, Y0
+	VORPS        Y9, Y3, Y3
+	VORPS        Y10, Y1, Y1
+	PREFETCHT0   64(R13)
+	VMOVUPS      96(R10), Y9
+	VMOVUPS      64(R10), Y10
+	VMULPS       Y9, Y9, Y11
+	VMULPS       Y10, Y10, Y12
+	VMULPS       Y8, Y11, Y11
+	VMULPS       Y8, Y12, Y8
+	VFMADD231PS  Y9, Y11, Y6
+	VFMADD231PS  Y10, Y8, Y4
+	VORPS        Y9, Y7, Y7
+	VORPS        Y10, Y5, Y5
+l49:
+	LEAQ         (R10)(DI*4), R10
+	ADDQ         $+4, R9
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l48
+	LEAQ         (AX)(SI*8), DI
+	LEAQ         (AX)(SI*4), SI
+	VEXTRACTF128 $0x01, Y0, X8
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X8, Y8
+	VADDPD       12928(DI), Y0, Y0
+	VMOVUPS      Y0, 12928(DI)
+	VADDPD       12960(DI), Y8, Y8
+	VMOVUPS      Y8, 12960(DI)
+	VEXTRACTF128 $0x01, Y2, X0
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X0, Y0
+	VADDPD       12992(DI), Y2, Y2
+	VMOVUPS      Y2, 12992(DI)
+	VADDPD       13024(DI), Y0, Y0
+	VMOVUPS      Y0, 13024(DI)
+	VEXTRACTF128 $0x01, Y4, X0
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X0, Y0
+	VADDPD       13056(DI), Y4, Y4
+	VMOVUPS      Y4, 13056(DI)
+	VADDPD       13088(DI), Y0, Y0
+	VMOVUPS      Y0, 13088(DI)
+	VEXTRACTF128 $0x01, Y6, X0
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X0, Y0
+	VADDPD       13120(DI), Y6, Y6
+	VMOVUPS      Y6, 13120(DI)
+	VADDPD       13152(DI), Y0, Y0
+	VMOVUPS      Y0, 13152(DI)
+	VORPS        50368(SI), Y1, Y1
+	VMOVUPS      Y1, 50368(SI)
+	VORPS        50400(SI), Y3, Y3
+	VMOVUPS      Y3, 50400(SI)
+	VORPS        50432(SI), Y5, Y5
+	VMOVUPS      Y5, 50432(SI)
+	VORPS        50464(SI), Y7, Y7
+	VMOVUPS      Y7, 50464(SI)
+	ADDQ         $+32, CX
+	ADDQ         $-32, DX
+	CMPQ         DX, $+32
+	JGE          l47
+l50:
+	CMPQ DX, $+1
+	JLT  l53
+l51:
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         48(SP), SI
+	ADDQ         CX, SI
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         32(SP), R9
+	ADDQ         R9, R8
+	ADDQ         CX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         40(SP), R8
+	LEAQ         (R8)(BX*4), R8
+	VBROADCASTSS 80(AX), Y1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVQ         64(SP), R10
+	SUBQ         BX, R10
+	MOVQ         $+16, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
+l52:
+	VBROADCASTSS (R8), Y4
+	VANDPS       Y4, Y1, Y5
+	VPCMPEQD     all00000000<>+0(SB), Y5, Y5
+	VMASKMOVPS   (R9), Y0, Y6
+	VMULPS       Y6, Y6, Y7
+	VMULPS       Y4, Y7, Y4
+	VFMADD213PS  Y2, Y6, Y4
+	VBLENDVPS    Y5, Y2, Y4, Y2
+	VORPS        Y6, Y3, Y6
+	VBLENDVPS    Y5, Y3, Y6, Y3
+	LEAQ         (R9)(DI*4), R9
+	ADDQ         $+4, R8
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l52
+	LEAQ         (AX)(SI*8), DI
+	LEAQ         (AX)(SI*4), SI
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y2, Y1, Y2
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X1, Y1
+	VADDPD       12928(DI), Y2, Y2
+	VMOVUPS      Y2, 12928(DI)
+	VADDPD       12960(DI), Y1, Y1
+	VMOVUPS      Y1, 12960(DI)
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VORPS        50368(SI), Y0, Y0
+	VMOVUPS      Y0, 50368(SI)
+	ADDQ         $+8, CX
+	ADDQ         $-8, DX
+	CMPQ         DX, $+1
+	JGE          l51
+l53:
+	ADDQ $+16, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JLT  l46
+l54:
+	MOVQ  32(AX), BX
+	MOVQ  48(AX), CX
+	IMULQ CX, BX
+	MOVQ  32(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 32(SP)
+	MOVQ  32(AX), BX
+	MOVQ  40(SP), CX
+	LEAQ  (CX)(BX*4), CX
+	MOVQ  CX, 40(SP)
+	MOVQ  40(AX), BX
+	MOVQ  48(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 48(SP)
+	MOVQ  24(SP), BX
+	ADDQ  $-1, BX
+	MOVQ  BX, 24(SP)
+	CMPQ  BX, $+1
+	JGE   l42
+l55:
+	VZEROUPPER
+	RET
+l56:
+	MOVQ 96(AX), BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	SUBQ CX, BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	MOVQ 40(AX), DX
+l57:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Y0
+	VADDPD  (CX), Y0, Y0
+	VMOVUPS Y0, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+1
+	JGE     l57
+	MOVQ    AX, CX
+	ADDQ    $+50368, CX
+	MOVQ    40(AX), DX
+l58:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Y0
+	VORPS   (CX), Y0, Y0
+	VMOVUPS Y0, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l58
+	VZEROUPPER
+	RET
+	JMP     l1
+l59:
+	LEAQ         (AX)(CX*8), DI
+	VBROADCASTSD 12928(DI), Y2
+	VADDPD       Y2, Y1, Y1
+	LEAQ         (AX)(CX*4), DI
+	VBROADCASTSS 50368(DI), Y2
+	VORPS        Y2, Y0, Y0
+	JMP          l12
+l60:
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Y1
+	VADDPD       Y1, Y3, Y3
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 50368(R8), Y1
+	VORPS        Y1, Y2, Y2
+	JMP          l25
+
+// func powers3AVX512(args *struct{})
+TEXT ·powers3AVX512(SB), $56-8
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), BX
+	CMPQ BX, $+0
+	JNE  l56
+l1:
+	MOVQ 48(AX), BX
+	CMPQ BX, $+1
+	JNE  l27
+	MOVQ 72(AX), BX
+	CMPQ BX, $+0
+	JNE  l14
+	MOVQ $+0, BX
+	MOVQ $+0, CX
+	MOVQ 64(AX), DX
+	MOVQ 24(AX), SI
+	CMPQ SI, $+1
+	JLT  l13
+l2:
+	MOVQ    32(AX), DI
+	CMPQ    DX, $+0
+	JEQ     l3
+	MOVLQSX (DX), DI
+	ADDQ    $+4, DX
+l3:
+	MOVQ   (AX), R8
+	LEAQ   (R8)(BX*4), R8
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	CMPQ   DI, $+1
+	JLT    l11
+l4:
+	VXORPS  X3, X3, X3
+	MOVQ    DI, R9
+	MOVQ    $+512, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	CMPQ    R9, $+64
+	JLT     l6
+l5:
+	VMOVUPS     (R8), Z4
+	VMOVUPS     64(R8), Z5
+	VMOVUPS     128(R8), Z6
+	VMOVUPS     192(R8), Z7
+	VMULPS      Z4, Z4, Z8
+	VMULPS      Z5, Z5, Z9
+	VMULPS      Z6, Z6, Z10
+	VMULPS      Z7, Z7, Z11
+	VMULPS      Z4, Z8, Z8
+	VFMADD231PS Z5, Z9, Z8
+	VORPS       Z4, Z5, Z4
+	VFMADD231PS Z6, Z10, Z8
+	VORPS       Z6, Z4, Z6
+	VFMADD231PS Z7, Z11, Z8
+	VORPS       Z7, Z6, Z7
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	VADDPS      Z8, Z3, Z3
+	VORPS       Z7, Z2, Z2
+	CMPQ        R9, $+64
+	JGE         l5
+l6:
+	CMPQ    R9, $+1
+	JLT     l10
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	MOVQ    $+64, R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	CMPQ    R9, $+16
+	JLT     l8
+l7:
+	VMOVUPS     (R8), Z6
+	VMULPS      Z6, Z6, Z7
+	VFMADD231PS Z6, Z7, Z4
+	VORPS       Z6, Z5, Z5
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
+	CMPQ        R9, $+16
+	JGE         l7
+l8:
+	CMPQ         R9, $+1
+	JLT          l9
+	VPBROADCASTD R9, Z6
+	VPCMPGTD     table27233ebd<>+0(SB), Z6, K1
+	VMOVUPS.Z    (R8), K1, Z6
+	VMULPS       Z6, Z6, Z7
+	VFMADD213PS  Z4, Z6, Z7
+	VBLENDMPS    Z7, Z4, K1, Z4
+	VORPS        Z6, Z5, Z6
+	VBLENDMPS    Z6, Z5, K1, Z5
+l9:
+	VADDPS Z4, Z3, Z3
+	VORPS  Z5, Z2, Z2
+l10:
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VCVTPS2PD     Y3, Z3
+	VCVTPS2PD     Y4, Z4
+	VADDPD        Z3, Z0, Z0
+	VADDPD        Z4, Z1, Z1
+	ADDQ          $-512, DI
+	CMPQ          DI, $+1
+	JGE           l4
+l11:
+	VADDPD     Z1, Z0, Z1
+	VSHUFF32X4 $0x4e, Z1, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z1
+	VPERMILPS  $0x4e, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VSHUFF32X4 $0x4e, Z2, Z2, Z1
+	VORPS      Z1, Z2, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z2
+	VORPS      Z2, Z1, Z2
+	VPERMILPS  $0x4e, Z2, Z1
+	VORPS      Z1, Z2, Z1
+	VPERMILPS  $0xb1, Z1, Z2
+	VORPS      Z2, Z1, Z2
+	MOVBQZX    88(AX), DI
+	CMPQ       DI, $+0
+	JNE        l59
+l12:
+	LEAQ   (AX)(CX*8), DI
+	VMOVSD X0, 12928(DI)
+	LEAQ   (AX)(CX*4), DI
+	VMOVSS X2, 50368(DI)
+	MOVQ   32(AX), DI
+	MOVQ   48(AX), R8
+	IMULQ  R8, DI
+	ADDQ   DI, BX
+	MOVQ   40(AX), DI
+	ADDQ   DI, CX
+	ADDQ   $-1, SI
+	CMPQ   SI, $+1
+	JGE    l2
+l13:
+	JMP l26
+l14:
+	VBROADCASTSS 80(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         72(AX), CX
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
+	JLT          l26
+l15:
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
+	JEQ     l16
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
+l16:
+	MOVQ   (AX), R9
+	LEAQ   (R9)(BX*4), R9
+	MOVQ   CX, R10
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	CMPQ   R8, $+1
+	JLT    l24
+l17:
+	VXORPS  X4, X4, X4
+	MOVQ    R8, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+64
+	JLT     l19
+l18:
+	VMOVUPS        (R10), Z5
+	VMOVUPS        64(R10), Z6
+	VMOVUPS        128(R10), Z7
+	VMOVUPS        192(R10), Z8
+	VANDPS         Z5, Z0, Z9
+	VANDPS         Z6, Z0, Z10
+	VANDPS         Z7, Z0, Z11
+	VANDPS         Z8, Z0, Z12
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z9, K1
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z10, K2
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z11, K3
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z12, K4
+	VMOVUPS        (R9), Z9
+	VMOVUPS        64(R9), Z10
+	VMOVUPS        128(R9), Z11
+	VMOVUPS        192(R9), Z12
+	VMULPS         Z9, Z9, Z13
+	VMULPS         Z10, Z10, Z14
+	VMULPS         Z11, Z11, Z15
+	VMULPS         Z12, Z12, Z16
+	VMULPS         Z5, Z13, Z5
+	VMULPS         Z6, Z14, Z6
+	VMULPS         Z7, Z15, Z7
+	VMULPS         Z8, Z16, Z8
+	VMULPS         Z9, Z5, Z5
+	VBLENDMPS.BCST all00000000<>+0(SB), Z5, K1, Z5
+	VBLENDMPS.BCST all00000000<>+0(SB), Z9, K1, Z9
+	VFMADD213PS    Z5, Z10, Z6
+	VBLENDMPS      Z5, Z6, K2, Z5
+	VORPS          Z10, Z9, Z10
+	VBLENDMPS      Z9, Z10, K2, Z9
+	VFMADD213PS    Z5, Z11, Z7
+	VBLENDMPS      Z5, Z7, K3, Z5
+	VORPS          Z11, Z9, Z11
+	VBLENDMPS      Z9, Z11, K3, Z9
+	VFMADD213PS    Z5, Z12, Z8
+	VBLENDMPS      Z5, Z8, K4, Z5
+	VORPS          Z12, Z9, Z12
+	VBLENDMPS      Z9, Z12, K4, Z9
+	ADDQ           $+256, R9
+	ADDQ           $+256, R10
+	ADDQ           $-64, R11
+	VADDPS         Z5, Z4, Z4
+	VORPS          Z9, Z3, Z3
+	CMPQ           R11, $+64
+	JGE            l18
+l19:
+	CMPQ    R11, $+1
+	JLT     l23
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
+	JLT     l21
+l20:
+	VMOVUPS       (R10), Z7
+	VANDPS        Z7, Z0, Z8
+	VPCMPEQD.BCST all00000000<>+0(SB), Z8, K1
+	VMOVUPS       (R9), Z8
+	VMULPS        Z8, Z8, Z9
+	VMULPS        Z7, Z9, Z7
+	VFMADD213PS   Z5, Z8, Z7
+	VBLENDMPS     Z5, Z7, K1, Z5
+	VORPS         Z8, Z6, Z8
+	VBLENDMPS     Z6, Z8, K1, Z6
+	ADDQ          $+64, R9
+	ADDQ          $+64, R10
+	ADDQ          $-16, R11
+	CMPQ          R11, $+16
+	JGE           l20
+l21:
+	CMPQ          R11, $+1
+	JLT           l22
+	VPBROADCASTD  R11, Z7
+	VPCMPGTD      table27233ebd<>+0(SB), Z7, K1
+	VMOVUPS.Z     (R10), K1, Z7
+	VANDPS        Z7, Z0, Z8
+	VPCMPEQD.BCST all00000000<>+0(SB), Z8, K2
+	VMOVUPS.Z     (R9), K1, Z8
+	VMULPS        Z8, Z8, Z9
+	VMULPS        Z7, Z9, Z7
+	VFMADD213PS   Z5, Z8, Z7
+	VBLENDMPS     Z5, Z7, K2, Z5
+	VORPS         Z8, Z6, Z8
+	VBLENDMPS     Z6, Z8, K2, Z6
+l22:
+	VADDPS Z5, Z4, Z4
+	VORPS  Z6, Z3, Z3
+l23:
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+	VADDPD        Z4, Z1, Z1
+	VADDPD        Z5, Z2, Z2
+	ADDQ          $-512, R8
+	CMPQ          R8, $+1
+	JGE           l17
+l24:
+	VADDPD     Z2, Z1, Z2
+	VSHUFF32X4 $0x4e, Z2, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z2
+	VADDPD     Z2, Z1, Z2
+	VPERMILPS  $0x4e, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	VSHUFF32X4 $0x4e, Z3, Z3, Z2
+	VORPS      Z2, Z3, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z3
+	VORPS      Z3, Z2, Z3
+	VPERMILPS  $0x4e, Z3, Z2
+	VORPS      Z2, Z3, Z2
+	VPERMILPS  $0xb1, Z2, Z3
+	VORPS      Z3, Z2, Z3
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
+	JNE        l60
+l25:
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X1, 12928(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X3, 50368(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, BX
+	MOVQ   32(AX), R8
+	LEAQ   (CX)(R8*4), CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l15
+l26:
+	JMP l55
+l27:
+	MOVQ 72(AX), BX
+	CMPQ BX, $+0
+	JNE  l41
+	MOVQ $+0, BX
+	MOVQ $+0, CX
+	MOVQ 64(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 24(AX), DX
+	MOVQ DX, 8(SP)
+	CMPQ DX, $+1
+	JLT  l40
+l28:
+	MOVQ    32(AX), DX
+	MOVQ    (SP), SI
+	CMPQ    SI, $+0
+	JEQ     l29
+	MOVLQSX (SI), DX
+	ADDQ    $+4, SI
+	MOVQ    SI, (SP)
+l29:
+	MOVBQZX 88(AX), SI
+	CMPQ    SI, $+0
+	JNE     l31
+	MOVQ    $+0, SI
+	MOVQ    40(AX), DI
+l30:
+	MOVQ    CX, R8
+	ADDQ    SI, R8
+	LEAQ    (AX)(R8*8), R9
+	LEAQ    (AX)(R8*4), R8
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 12928(R9)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 12992(R9)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 50368(R8)
+	ADDQ    $+16, SI
+	CMPQ    SI, DI
+	JLT     l30
+l31:
+	MOVQ $+0, SI
+	CMPQ SI, DX
+	JGE  l39
+l32:
+	MOVQ $+0, DI
+	MOVQ 40(AX), R8
+	CMPQ R8, $+64
+	JLT  l35
+l33:
+	MOVQ    CX, R9
+	ADDQ    DI, R9
+	MOVQ    48(AX), R10
+	MOVQ    56(AX), R11
+	MOVQ    SI, R12
+	IMULQ   R10, R12
+	ADDQ    BX, R12
+	ADDQ    DI, R12
+	MOVQ    (AX), R13
+	LEAQ    (R13)(R12*4), R13
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVQ    DX, R12
+	SUBQ    SI, R12
+	MOVQ    $+16, R14
+	CMPQ    R12, R14
+	CMOVQGT R14, R12
+l34:
+	LEAQ          (R13)(R11*4), R14
+	PREFETCHT0    (R14)
+	PREFETCHT0    64(R14)
+	PREFETCHT0    128(R14)
+	PREFETCHT0    192(R14)
+	VMOVUPS       (R13), Z8
+	VMOVUPS       64(R13), Z9
+	VMOVUPS       128(R13), Z10
+	VMOVUPS       192(R13), Z11
+	VMULPS        Z8, Z8, Z12
+	VMULPS        Z9, Z9, Z13
+	VMULPS        Z10, Z10, Z14
+	VMULPS        Z11, Z11, Z15
+	VFMADD231PS   Z8, Z12, Z0
+	VFMADD231PS   Z9, Z13, Z2
+	VFMADD231PS   Z10, Z14, Z4
+	VFMADD231PS   Z11, Z15, Z6
+	VORPS         Z8, Z1, Z1
+	VORPS         Z9, Z3, Z3
+	VORPS         Z10, Z5, Z5
+	VORPS         Z11, Z7, Z7
+	LEAQ          (R13)(R10*4), R13
+	ADDQ          $-1, R12
+	CMPQ          R12, $+1
+	JGE           l34
+	LEAQ          (AX)(R9*8), R10
+	LEAQ          (AX)(R9*4), R9
+	VEXTRACTF64X4 $0x01, Z0, Y8
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y8, Z8
+	VADDPD        12928(R10), Z0, Z0
+	VMOVUPS       Z0, 12928(R10)
+	VADDPD        12992(R10), Z8, Z8
+	VMOVUPS       Z8, 12992(R10)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y0, Z0
+	VADDPD        13056(R10), Z2, Z2
+	VMOVUPS       Z2, 13056(R10)
+	VADDPD        13120(R10), Z0, Z0
+	VMOVUPS       Z0, 13120(R10)
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y0, Z0
+	VADDPD        13184(R10), Z4, Z4
+	VMOVUPS       Z4, 13184(R10)
+	VADDPD        13248(R10), Z0, Z0
+	VMOVUPS       Z0, 13248(R10)
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y0, Z0
+	VADDPD        13312(R10), Z6, Z6
+	VMOVUPS       Z6, 13312(R10)
+	VADDPD        13376(R10), Z0, Z0
+	VMOVUPS       Z0, 13376(R10)
+	VORPS         50368(R9), Z1, Z1
+	VMOVUPS       Z1, 50368(R9)
+	VORPS         50432(R9), Z3, Z3
+	VMOVUPS       Z3, 50432(R9)
+	VORPS         50496(R9), Z5, Z5
+	VMOVUPS       Z5, 50496(R9)
+	VORPS         50560(R9), Z7, Z7
+	VMOVUPS       Z7, 50560(R9)
+	ADDQ          $+64, DI
+	ADDQ          $-64, R8
+	CMPQ          R8, $+64
+	JGE           l33
+l35:
+	CMPQ R8, $+1
+	JLT  l38
+l36:
+	VPBROADCASTD R8, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         CX, R9
+	ADDQ         DI, R9
+	MOVQ         48(AX), R10
+	MOVQ         SI, R11
+	IMULQ        R10, R11
+	ADDQ         BX, R11
+	ADDQ         DI, R11
+	MOVQ         (AX), R12
+	LEAQ         (R12)(R11*4), R12
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	MOVQ         DX, R11
+	SUBQ         SI, R11
+	MOVQ         $+16, R13
+	CMPQ         R11, R13
+	CMOVQGT      R13, R11
+l37:
+	VMOVUPS.Z     (R12), K1, Z2
+	VMULPS        Z2, Z2, Z3
+	VFMADD231PS   Z2, Z3, Z0
+	VORPS         Z2, Z1, Z1
+	LEAQ          (R12)(R10*4), R12
+	ADDQ          $-1, R11
+	CMPQ          R11, $+1
+	JGE           l37
+	LEAQ          (AX)(R9*8), R10
+	LEAQ          (AX)(R9*4), R9
+	VXORPS        X2, X2, X2
+	VBLENDMPS     Z0, Z2, K1, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VADDPD        12928(R10), Z0, Z0
+	VMOVUPS       Z0, 12928(R10)
+	VADDPD        12992(R10), Z2, Z2
+	VMOVUPS       Z2, 12992(R10)
+	VXORPS        X0, X0, X0
+	VBLENDMPS     Z1, Z0, K1, Z1
+	VORPS         50368(R9), Z1, Z1
+	VMOVUPS       Z1, 50368(R9)
+	ADDQ          $+16, DI
+	ADDQ          $-16, R8
+	CMPQ          R8, $+1
+	JGE           l36
+l38:
+	ADDQ $+16, SI
+	CMPQ SI, DX
+	JLT  l32
+l39:
+	MOVQ  32(AX), DX
+	MOVQ  48(AX), SI
+	IMULQ SI, DX
+	ADDQ  DX, BX
+	MOVQ  40(AX), DX
+	ADDQ  DX, CX
+	MOVQ  8(SP), DX
+	ADDQ  $-1, DX
+	MOVQ  DX, 8(SP)
+	CMPQ  DX, $+1
+	JGE   l28
+l40:
+	JMP l55
+l41:
+	MOVQ $+0, BX
+	MOVQ BX, 32(SP)
+	MOVQ 72(AX), BX
+	MOVQ BX, 40(SP)
+	MOVQ $+0, BX
+	MOVQ BX, 48(SP)
+	MOVQ 64(AX), BX
+	MOVQ BX, 16(SP)
+	MOVQ 24(AX), BX
+	MOVQ BX, 24(SP)
+	CMPQ BX, $+1
+	JLT  l55
+l42:
+	MOVQ    32(AX), BX
+	MOVQ    16(SP), CX
+	CMPQ    CX, $+0
+	JEQ     l43
+	MOVLQSX (CX), BX
+	ADDQ    $+4, CX
+	MOVQ    CX, 16(SP)
+l43:
+	MOVBQZX 88(AX), CX
+	CMPQ    CX, $+0
+	JNE     l45
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+l44:
+	MOVQ    48(SP), SI
+	ADDQ    CX, SI
+	LEAQ    (AX)(SI*8), DI
+	LEAQ    (AX)(SI*4), SI
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 12928(DI)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 12992(DI)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 50368(SI)
+	ADDQ    $+16, CX
+	CMPQ    CX, DX
+	JLT     l44
+l45:
+	MOVQ $+0, CX
+	CMPQ CX, BX
+	JGE  l54
+l46:
+	MOVQ $+0, DX
+	MOVQ 40(AX), SI
+	CMPQ SI, $+64
+	JLT  l50
+l47:
+	MOVQ    48(SP), DI
+	ADDQ    DX, DI
+	MOVQ    48(AX), R8
+	MOVQ    56(AX), R9
+	MOVQ    CX, R10
+	IMULQ   R8, R10
+	MOVQ    32(SP), R11
+	ADDQ    R11, R10
+	ADDQ    DX, R10
+	MOVQ    (AX), R11
+	LEAQ    (R11)(R10*4), R11
+	MOVQ    40(SP), R10
+	LEAQ    (R10)(CX*4), R10
+	MOVLQZX 80(AX), R12
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVQ    BX, R13
+	SUBQ    CX, R13
+	MOVQ    $+16, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+l48:
+	MOVLQZX      (R10), R14
+	ANDQ         R12, R14
+	CMPQ         R14, $+0
+	JEQ          l49
+	VBROADCASTSS (R10), Z8
+	LEAQ         (R11)(R9*4), R14
+	PREFETCHT0   (R14)
+	PREFETCHT0   64(R14)
+	PREFETCHT0   128(R14)
+	PREFETCHT0   192(R14)
+	VMOVUPS      (R11), Z9
+	VMOVUPS      64(R11), Z10
+	VMOVUPS      128(R11), Z11
+	VMOVUPS      192(R11), Z12
+	VMULPS       Z9, Z9, Z13
+	VMULPS       Z10, Z10, Z14
+	VMULPS       Z11, Z11, Z15
+	VMULPS       Z12, Z12, Z16
+	VMULPS       Z8, Z13, Z13
+	VMULPS       Z8, Z14, Z14
+	VMULPS       Z8, Z15, Z15
+	VMULPS       Z8, Z16, Z8
+	VFMADD231PS  Z9, Z13, Z0
+	VFMADD231PS  Z10, Z14, Z2
+	VFMADD231PS  Z11, Z15, Z4
+	VFMADD231PS  Z12, Z8, Z6
+	VORPS        Z9, Z1, Z1
+	VORPS        Z10, Z3, Z3
+	VORPS        Z11, Z5, Z5
+	VORPS        Z12, Z7, Z7
+l49:
+	LEAQ          (R11)(R8*4), R11
+	ADDQ          $+4, R10
+	ADDQ          $-1, R13
+	CMPQ          R13, $+1
+	JGE           l48
+	LEAQ          (AX)(DI*8), R8
+	LEAQ          (AX)(DI*4), DI
+	VEXTRACTF64X4 $0x01, Z0, Y8
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y8, Z8
+	VADDPD        12928(R8), Z0, Z0
+	VMOVUPS       Z0, 12928(R8)
+	VADDPD        12992(R8), Z8, Z8
+	VMOVUPS       Z8, 12992(R8)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y0, Z0
+	VADDPD        13056(R8), Z2, Z2
+	VMOVUPS       Z2, 13056(R8)
+	VADDPD        13120(R8), Z0, Z0
+	VMOVUPS       Z0, 13120(R8)
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y0, Z0
+	VADDPD        13184(R8), Z4, Z4
+	VMOVUPS       Z4, 13184(R8)
+	VADDPD        13248(R8), Z0, Z0
+	VMOVUPS       Z0, 13248(R8)
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y0, Z0
+	VADDPD        13312(R8), Z6, Z6
+	VMOVUPS       Z6, 13312(R8)
+	VADDPD        13376(R8), Z0, Z0
+	VMOVUPS       Z0, 13376(R8)
+	VORPS         50368(DI), Z1, Z1
+	VMOVUPS       Z1, 50368(DI)
+	VORPS         50432(DI), Z3, Z3
+	VMOVUPS       Z3, 50432(DI)
+	VORPS         50496(DI), Z5, Z5
+	VMOVUPS       Z5, 50496(DI)
+	VORPS         50560(DI), Z7, Z7
+	VMOVUPS       Z7, 50560(DI)
+	ADDQ          $+64, DX
+	ADDQ          $-64, SI
+	CMPQ          SI, $+64
+	JGE           l47
+l50:
+	CMPQ SI, $+1
+	JLT  l53
+l51:
+	VPBROADCASTD SI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         48(SP), DI
+	ADDQ         DX, DI
+	MOVQ         48(AX), R8
+	MOVQ         CX, R9
+	IMULQ        R8, R9
+	MOVQ         32(SP), R10
+	ADDQ         R10, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R9*4), R10
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(CX*4), R9
+	VBROADCASTSS 80(AX), Z0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         BX, R11
+	SUBQ         CX, R11
+	MOVQ         $+16, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
+l52:
+	VBROADCASTSS  (R9), Z3
+	VANDPS        Z3, Z0, Z4
+	VPCMPEQD.BCST all00000000<>+0(SB), Z4, K2
+	VMOVUPS.Z     (R10), K1, Z4
+	VMULPS        Z4, Z4, Z5
+	VMULPS        Z3, Z5, Z3
+	VFMADD213PS   Z1, Z4, Z3
+	VBLENDMPS     Z1, Z3, K2, Z1
+	VORPS         Z4, Z2, Z4
+	VBLENDMPS     Z2, Z4, K2, Z2
+	LEAQ          (R10)(R8*4), R10
+	ADDQ          $+4, R9
+	ADDQ          $-1, R11
+	CMPQ          R11, $+1
+	JGE           l52
+	LEAQ          (AX)(DI*8), R8
+	LEAQ          (AX)(DI*4), DI
+	VXORPS        X0, X0, X0
+	VBLENDMPS     Z1, Z0, K1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        12928(R8), Z1, Z1
+	VMOVUPS       Z1, 12928(R8)
+	VADDPD        12992(R8), Z0, Z0
+	VMOVUPS       Z0, 12992(R8)
+	VXORPS        X0, X0, X0
+	VBLENDMPS     Z2, Z0, K1, Z2
+	VORPS         50368(DI), Z2, Z2
+	VMOVUPS       Z2, 50368(DI)
+	ADDQ          $+16, DX
+	ADDQ          $-16, SI
+	CMPQ          SI, $+1
+	JGE           l51
+l53:
+	ADDQ $+16, CX
+	CMPQ CX, BX
+	JLT  l46
+l54:
+	MOVQ  32(AX), BX
+	MOVQ  48(AX), CX
+	IMULQ CX, BX
+	MOVQ  32(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 32(SP)
+	MOVQ  32(AX), BX
+	MOVQ  40(SP), CX
+	LEAQ  (CX)(BX*4), CX
+	MOVQ  CX, 40(SP)
+	MOVQ  40(AX), BX
+	MOVQ  48(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 48(SP)
+	MOVQ  24(SP), BX
+	ADDQ  $-1, BX
+	MOVQ  BX, 24(SP)
+	CMPQ  BX, $+1
+	JGE   l42
+l55:
+	VZEROUPPER
+	RET
+l56:
+	MOVQ 96(AX), BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	SUBQ CX, BX
+	MOVQ AX, CX
+	ADDQ $+12928, CX
+	MOVQ 40(AX), DX
+l57:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Z0
+	VADDPD  (CX), Z0, Z0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l57
+	MOVQ    AX, CX
+	ADDQ    $+50368, CX
+	MOVQ    40(AX), DX
+l58:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Z0
+	VORPS   (CX), Z0, Z0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-16, DX
+	CMPQ    DX, $+1
+	JGE     l58
+	VZEROUPPER
+	RET
+	JMP     l1
+l59:
+	LEAQ         (AX)(CX*8), DI
+	VBROADCASTSD 12928(DI), Z1
+	VADDPD       Z1, Z0, Z0
+	LEAQ         (AX)(CX*4), DI
+	VBROADCASTSS 50368(DI), Z1
+	VORPS        Z1, Z2, Z2
+	JMP          l12
+l60:
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Z2
+	VADDPD       Z2, Z1, Z1
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 50368(R8), Z2
+	VORPS        Z2, Z3, Z3
 	JMP          l25
 
 // func precisionSumsAVX2(args *struct{})
-TEXT ·precisionSumsAVX2(SB), $672-8
+TEXT ·precisionSumsAVX2(SB), $680-8
 	MOVQ args+0(FP), AX
-	LEAQ 128(SP), R14
+	LEAQ 136(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -45774,23 +49361,24 @@ l1:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
 	JNE  l12
-	MOVQ $+0, BX
+	MOVQ 56(AX), BX
 	MOVQ $+0, CX
-	MOVQ 64(AX), DX
-	MOVQ 24(AX), SI
-	CMPQ SI, $+1
+	MOVQ $+0, DX
+	MOVQ 64(AX), SI
+	MOVQ 24(AX), DI
+	CMPQ DI, $+1
 	JLT  l11
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ    (AX), R8
-	LEAQ    (R8)(BX*4), R8
-	MOVQ    8(AX), R9
-	LEAQ    (R9)(BX*4), R9
+	MOVQ    (AX), R9
+	LEAQ    (R9)(CX*4), R9
+	MOVQ    8(AX), R10
+	LEAQ    (R10)(CX*4), R10
 	VXORPS  X0, X0, X0
 	VMOVUPS Y0, 192(R14)
 	VXORPS  X0, X0, X0
@@ -45807,31 +49395,33 @@ l3:
 	VMOVUPS Y0, 96(R14)
 	VXORPS  X0, X0, X0
 	VMOVUPS Y0, 32(R14)
-	CMPQ    DI, $+1
+	CMPQ    R8, $+1
 	JLT     l9
 l4:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
-	MOVQ    DI, R10
-	MOVQ    $+512, R11
-	CMPQ    R10, R11
-	CMOVQGT R11, R10
+	MOVQ    R8, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
 l5:
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
-	MOVQ    R10, R11
-	MOVQ    $+64, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+16
+	MOVQ    R11, R12
+	MOVQ    $+64, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+16
 	JLT     l7
 l6:
-	VMOVUPS      (R9), Y8
-	VMOVUPS      32(R9), Y9
+	LEAQ         (R9)(BX*4), R13
+	PREFETCHT0   (R13)
+	VMOVUPS      (R10), Y8
+	VMOVUPS      32(R10), Y9
 	VBROADCASTSD all3f800000<>+0(SB), Y10
 	VBROADCASTSD all3f800000<>+0(SB), Y11
 	VDIVPS       Y8, Y10, Y10
@@ -45842,30 +49432,30 @@ l6:
 	VORPS        Y9, Y11, Y9
 	VCMPPS       $0x04, all00000000<>+0(SB), Y8, Y10
 	VCMPPS       $0x04, all00000000<>+0(SB), Y9, Y11
-	VANDPS       (R8), Y10, Y10
-	VANDPS       32(R8), Y11, Y11
+	VANDPS       (R9), Y10, Y10
+	VANDPS       32(R9), Y11, Y11
 	VFMADD231PS  Y8, Y10, Y4
 	VADDPS       Y8, Y5, Y5
 	VFMADD231PS  Y9, Y11, Y6
 	VADDPS       Y9, Y7, Y7
-	ADDQ         $+64, R8
 	ADDQ         $+64, R9
-	ADDQ         $-16, R11
-	CMPQ         R11, $+16
+	ADDQ         $+64, R10
+	ADDQ         $-16, R12
+	CMPQ         R12, $+16
 	JGE          l6
 l7:
-	CMPQ         R11, $+1
+	CMPQ         R12, $+1
 	JLT          l8
-	VMOVD        R11, X8
+	VMOVD        R12, X8
 	VPBROADCASTD X8, Y8
-	VMOVD        R11, X9
+	VMOVD        R12, X9
 	VPCMPGTD     table62d92931<>+0(SB), Y8, Y8
 	VPBROADCASTD X9, Y9
 	VPCMPGTD     table724c9484<>+0(SB), Y9, Y9
-	VMASKMOVPS   (R8), Y8, Y10
-	VMASKMOVPS   (R9), Y8, Y11
-	VMASKMOVPS   32(R8), Y9, Y12
-	VMASKMOVPS   32(R9), Y9, Y13
+	VMASKMOVPS   (R9), Y8, Y10
+	VMASKMOVPS   (R10), Y8, Y11
+	VMASKMOVPS   32(R9), Y9, Y12
+	VMASKMOVPS   32(R10), Y9, Y13
 	VBROADCASTSD all3f800000<>+0(SB), Y14
 	VDIVPS       Y11, Y14, Y14
 	VBROADCASTSD all3f800000<>+0(SB), Y15
@@ -45891,8 +49481,8 @@ l8:
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
-	ADDQ         $-64, R10
-	CMPQ         R10, $+1
+	ADDQ         $-64, R11
+	CMPQ         R11, $+1
 	JGE          l5
 	VEXTRACTF128 $0x01, Y0, X4
 	VCVTPS2PD    X0, Y0
@@ -45930,8 +49520,8 @@ l8:
 	VMOVUPS      32(R14), Y1
 	VADDPD       Y0, Y1, Y1
 	VMOVUPS      Y1, 32(R14)
-	ADDQ         $-512, DI
-	CMPQ         DI, $+1
+	ADDQ         $-512, R8
+	CMPQ         R8, $+1
 	JGE          l4
 l9:
 	VMOVUPS    192(R14), Y0
@@ -45952,49 +49542,51 @@ l9:
 	VADDPD     Y0, Y2, Y0
 	VPERMILPS  $0x4e, Y0, Y2
 	VADDPD     Y2, Y0, Y2
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l55
 l10:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X1, 12928(DI)
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X2, 21248(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X1, 12928(R8)
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X2, 21248(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l11:
 	JMP l22
 l12:
 	VBROADCASTSS 80(AX), Y0
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
-	MOVQ         SI, 72(SP)
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         64(AX), DI
+	MOVQ         DI, (SP)
+	MOVQ         24(AX), DI
+	MOVQ         DI, 80(SP)
+	CMPQ         DI, $+1
 	JLT          l22
 l13:
 	MOVQ    32(AX), DI
-	MOVQ    72(SP), R8
+	MOVQ    (SP), R8
 	CMPQ    R8, $+0
 	JEQ     l14
 	MOVLQSX (R8), DI
 	ADDQ    $+4, R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, (SP)
 l14:
 	MOVQ    (AX), R8
-	LEAQ    (R8)(BX*4), R8
+	LEAQ    (R8)(CX*4), R8
 	MOVQ    8(AX), R9
-	LEAQ    (R9)(BX*4), R9
-	MOVQ    CX, R10
+	LEAQ    (R9)(CX*4), R9
+	MOVQ    DX, R10
 	VXORPS  X1, X1, X1
 	VMOVUPS Y1, 448(R14)
 	VXORPS  X1, X1, X1
@@ -46034,6 +49626,8 @@ l16:
 	CMPQ    R12, $+16
 	JLT     l18
 l17:
+	LEAQ         (R8)(BX*4), R13
+	PREFETCHT0   (R13)
 	VANDPS       (R10), Y0, Y9
 	VANDPS       32(R10), Y0, Y10
 	VPCMPEQD     all00000000<>+0(SB), Y9, Y9
@@ -46176,20 +49770,22 @@ l20:
 	CMPQ       DI, $+0
 	JNE        l56
 l21:
-	LEAQ   (AX)(DX*8), DI
+	LEAQ   (AX)(SI*8), DI
 	VMOVSD X2, 12928(DI)
-	LEAQ   (AX)(DX*8), DI
+	LEAQ   (AX)(SI*8), DI
 	VMOVSD X3, 21248(DI)
 	MOVQ   32(AX), DI
 	MOVQ   48(AX), R8
 	IMULQ  R8, DI
-	ADDQ   DI, BX
+	ADDQ   DI, CX
 	MOVQ   32(AX), DI
-	LEAQ   (CX)(DI*4), CX
+	LEAQ   (DX)(DI*4), DX
 	MOVQ   40(AX), DI
-	ADDQ   DI, DX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	ADDQ   DI, SI
+	MOVQ   80(SP), DI
+	ADDQ   $-1, DI
+	MOVQ   DI, 80(SP)
+	CMPQ   DI, $+1
 	JGE    l13
 l22:
 	JMP l51
@@ -46198,23 +49794,23 @@ l23:
 	CMPQ BX, $+0
 	JNE  l37
 	MOVQ $+0, BX
-	MOVQ BX, 16(SP)
+	MOVQ BX, 24(SP)
 	MOVQ $+0, BX
-	MOVQ BX, 80(SP)
+	MOVQ BX, 88(SP)
 	MOVQ 64(AX), BX
-	MOVQ BX, (SP)
-	MOVQ 24(AX), BX
 	MOVQ BX, 8(SP)
+	MOVQ 24(AX), BX
+	MOVQ BX, 16(SP)
 	CMPQ BX, $+1
 	JLT  l36
 l24:
 	MOVQ    32(AX), BX
-	MOVQ    (SP), CX
+	MOVQ    8(SP), CX
 	CMPQ    CX, $+0
 	JEQ     l25
 	MOVLQSX (CX), BX
 	ADDQ    $+4, CX
-	MOVQ    CX, (SP)
+	MOVQ    CX, 8(SP)
 l25:
 	MOVBQZX 88(AX), CX
 	CMPQ    CX, $+0
@@ -46222,7 +49818,7 @@ l25:
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
 l26:
-	MOVQ    80(SP), SI
+	MOVQ    88(SP), SI
 	ADDQ    CX, SI
 	LEAQ    (AX)(SI*8), DI
 	LEAQ    (AX)(SI*8), SI
@@ -46247,13 +49843,13 @@ l28:
 	CMPQ SI, $+16
 	JLT  l31
 l29:
-	MOVQ    80(SP), DI
+	MOVQ    88(SP), DI
 	ADDQ    DX, DI
 	MOVQ    48(AX), R8
 	MOVQ    56(AX), R9
 	MOVQ    CX, R10
 	IMULQ   R8, R10
-	MOVQ    16(SP), R11
+	MOVQ    24(SP), R11
 	ADDQ    R11, R10
 	ADDQ    DX, R10
 	MOVQ    (AX), R11
@@ -46336,12 +49932,12 @@ l32:
 	VMOVD        SI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
-	MOVQ         80(SP), DI
+	MOVQ         88(SP), DI
 	ADDQ         DX, DI
 	MOVQ         48(AX), R8
 	MOVQ         CX, R9
 	IMULQ        R8, R9
-	MOVQ         16(SP), R10
+	MOVQ         24(SP), R10
 	ADDQ         R10, R9
 	ADDQ         DX, R9
 	MOVQ         (AX), R10
@@ -46403,43 +49999,43 @@ l35:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
-	MOVQ  16(SP), CX
+	MOVQ  24(SP), CX
 	ADDQ  BX, CX
-	MOVQ  CX, 16(SP)
+	MOVQ  CX, 24(SP)
 	MOVQ  40(AX), BX
-	MOVQ  80(SP), CX
+	MOVQ  88(SP), CX
 	ADDQ  BX, CX
-	MOVQ  CX, 80(SP)
-	MOVQ  8(SP), BX
+	MOVQ  CX, 88(SP)
+	MOVQ  16(SP), BX
 	ADDQ  $-1, BX
-	MOVQ  BX, 8(SP)
+	MOVQ  BX, 16(SP)
 	CMPQ  BX, $+1
 	JGE   l24
 l36:
 	JMP l51
 l37:
 	MOVQ $+0, BX
-	MOVQ BX, 40(SP)
-	MOVQ 72(AX), BX
 	MOVQ BX, 48(SP)
-	MOVQ $+0, BX
+	MOVQ 72(AX), BX
 	MOVQ BX, 56(SP)
+	MOVQ $+0, BX
+	MOVQ BX, 64(SP)
 	MOVQ 64(AX), BX
-	MOVQ BX, 24(SP)
-	MOVQ 24(AX), BX
 	MOVQ BX, 32(SP)
+	MOVQ 24(AX), BX
+	MOVQ BX, 40(SP)
 	CMPQ BX, $+1
 	JLT  l51
 l38:
 	MOVQ    32(AX), BX
-	MOVQ    BX, 64(SP)
-	MOVQ    24(SP), BX
+	MOVQ    BX, 72(SP)
+	MOVQ    32(SP), BX
 	CMPQ    BX, $+0
 	JEQ     l39
 	MOVLQSX (BX), CX
-	MOVQ    CX, 64(SP)
+	MOVQ    CX, 72(SP)
 	ADDQ    $+4, BX
-	MOVQ    BX, 24(SP)
+	MOVQ    BX, 32(SP)
 l39:
 	MOVBQZX 88(AX), BX
 	CMPQ    BX, $+0
@@ -46447,7 +50043,7 @@ l39:
 	MOVQ    $+0, BX
 	MOVQ    40(AX), CX
 l40:
-	MOVQ    56(SP), DX
+	MOVQ    64(SP), DX
 	ADDQ    BX, DX
 	LEAQ    (AX)(DX*8), SI
 	LEAQ    (AX)(DX*8), DX
@@ -46464,37 +50060,37 @@ l40:
 	JLT     l40
 l41:
 	MOVQ $+0, BX
-	MOVQ 64(SP), CX
+	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JGE  l50
 l42:
 	MOVQ $+0, CX
 	MOVQ 40(AX), DX
-	MOVQ DX, 88(SP)
+	MOVQ DX, 96(SP)
 	CMPQ DX, $+16
 	JLT  l46
 l43:
-	MOVQ    56(SP), DX
+	MOVQ    64(SP), DX
 	ADDQ    CX, DX
 	MOVQ    48(AX), SI
 	MOVQ    56(AX), DI
 	MOVQ    BX, R8
 	IMULQ   SI, R8
-	MOVQ    40(SP), R9
+	MOVQ    48(SP), R9
 	ADDQ    R9, R8
 	ADDQ    CX, R8
 	MOVQ    (AX), R9
 	LEAQ    (R9)(R8*4), R9
 	MOVQ    8(AX), R10
 	LEAQ    (R10)(R8*4), R10
-	MOVQ    48(SP), R8
+	MOVQ    56(SP), R8
 	LEAQ    (R8)(BX*4), R8
 	MOVLQZX 80(AX), R11
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
-	MOVQ    64(SP), R12
+	MOVQ    72(SP), R12
 	SUBQ    BX, R12
 	MOVQ    $+16, R13
 	CMPQ    R12, R13
@@ -46562,38 +50158,38 @@ l45:
 	VADDPD       21344(DX), Y0, Y0
 	VMOVUPS      Y0, 21344(DX)
 	ADDQ         $+16, CX
-	MOVQ         88(SP), DX
+	MOVQ         96(SP), DX
 	ADDQ         $-16, DX
-	MOVQ         DX, 88(SP)
+	MOVQ         DX, 96(SP)
 	CMPQ         DX, $+16
 	JGE          l43
 l46:
-	MOVQ 88(SP), DX
+	MOVQ 96(SP), DX
 	CMPQ DX, $+1
 	JLT  l49
 l47:
-	MOVQ         88(SP), DX
+	MOVQ         96(SP), DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
-	MOVQ         56(SP), DX
+	MOVQ         64(SP), DX
 	ADDQ         CX, DX
 	MOVQ         48(AX), SI
 	MOVQ         BX, DI
 	IMULQ        SI, DI
-	MOVQ         40(SP), R8
+	MOVQ         48(SP), R8
 	ADDQ         R8, DI
 	ADDQ         CX, DI
 	MOVQ         (AX), R8
 	LEAQ         (R8)(DI*4), R8
 	MOVQ         8(AX), R9
 	LEAQ         (R9)(DI*4), R9
-	MOVQ         48(SP), DI
+	MOVQ         56(SP), DI
 	LEAQ         (DI)(BX*4), DI
 	VBROADCASTSS 80(AX), Y1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
-	MOVQ         64(SP), R10
+	MOVQ         72(SP), R10
 	SUBQ         BX, R10
 	MOVQ         $+16, R11
 	CMPQ         R10, R11
@@ -46641,34 +50237,34 @@ l48:
 	VADDPD       21280(DX), Y1, Y1
 	VMOVUPS      Y1, 21280(DX)
 	ADDQ         $+8, CX
-	MOVQ         88(SP), DX
+	MOVQ         96(SP), DX
 	ADDQ         $-8, DX
-	MOVQ         DX, 88(SP)
+	MOVQ         DX, 96(SP)
 	CMPQ         DX, $+1
 	JGE          l47
 l49:
 	ADDQ $+16, BX
-	MOVQ 64(SP), CX
+	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JLT  l42
 l50:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
-	MOVQ  40(SP), CX
-	ADDQ  BX, CX
-	MOVQ  CX, 40(SP)
-	MOVQ  32(AX), BX
 	MOVQ  48(SP), CX
-	LEAQ  (CX)(BX*4), CX
-	MOVQ  CX, 48(SP)
-	MOVQ  40(AX), BX
-	MOVQ  56(SP), CX
 	ADDQ  BX, CX
+	MOVQ  CX, 48(SP)
+	MOVQ  32(AX), BX
+	MOVQ  56(SP), CX
+	LEAQ  (CX)(BX*4), CX
 	MOVQ  CX, 56(SP)
-	MOVQ  32(SP), BX
+	MOVQ  40(AX), BX
+	MOVQ  64(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 64(SP)
+	MOVQ  40(SP), BX
 	ADDQ  $-1, BX
-	MOVQ  BX, 32(SP)
+	MOVQ  BX, 40(SP)
 	CMPQ  BX, $+1
 	JGE   l38
 l51:
@@ -46713,18 +50309,18 @@ l54:
 	RET
 	JMP     l1
 l55:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Y0
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Y0
 	VADDPD       Y0, Y1, Y1
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 21248(DI), Y0
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 21248(R8), Y0
 	VADDPD       Y0, Y2, Y2
 	JMP          l10
 l56:
-	LEAQ         (AX)(DX*8), DI
+	LEAQ         (AX)(SI*8), DI
 	VBROADCASTSD 12928(DI), Y1
 	VADDPD       Y1, Y2, Y2
-	LEAQ         (AX)(DX*8), DI
+	LEAQ         (AX)(SI*8), DI
 	VBROADCASTSD 21248(DI), Y1
 	VADDPD       Y1, Y3, Y3
 	JMP          l21
@@ -46742,47 +50338,53 @@ l1:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
 	JNE  l14
-	MOVQ $+0, BX
+	MOVQ 56(AX), BX
 	MOVQ $+0, CX
-	MOVQ 64(AX), DX
-	MOVQ 24(AX), SI
-	CMPQ SI, $+1
+	MOVQ $+0, DX
+	MOVQ 64(AX), SI
+	MOVQ 24(AX), DI
+	CMPQ DI, $+1
 	JLT  l13
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ   (AX), R8
-	LEAQ   (R8)(BX*4), R8
-	MOVQ   8(AX), R9
-	LEAQ   (R9)(BX*4), R9
+	MOVQ   (AX), R9
+	LEAQ   (R9)(CX*4), R9
+	MOVQ   8(AX), R10
+	LEAQ   (R10)(CX*4), R10
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	CMPQ   DI, $+1
+	CMPQ   R8, $+1
 	JLT    l11
 l4:
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
-	MOVQ    DI, R10
-	MOVQ    $+512, R11
-	CMPQ    R10, R11
-	CMOVQGT R11, R10
-	CMPQ    R10, $+64
+	MOVQ    R8, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+64
 	JLT     l6
 l5:
-	VMOVUPS      (R8), Z6
-	VMOVUPS      64(R8), Z7
-	VMOVUPS      128(R8), Z8
-	VMOVUPS      192(R8), Z9
-	VMOVUPS      (R9), Z10
-	VMOVUPS      64(R9), Z11
-	VMOVUPS      128(R9), Z12
-	VMOVUPS      192(R9), Z13
+	LEAQ         (R9)(BX*4), R12
+	PREFETCHT0   (R12)
+	PREFETCHT0   64(R12)
+	PREFETCHT0   128(R12)
+	PREFETCHT0   192(R12)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VMOVUPS      192(R9), Z9
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VMOVUPS      128(R10), Z12
+	VMOVUPS      192(R10), Z13
 	VBROADCASTSD all3f800000<>+0(SB), Z14
 	VBROADCASTSD all3f800000<>+0(SB), Z15
 	VBROADCASTSD all3f800000<>+0(SB), Z16
@@ -46814,26 +50416,28 @@ l5:
 	VADDPS       Z12, Z11, Z12
 	VFMADD231PS  Z13, Z9, Z6
 	VADDPS       Z13, Z12, Z13
-	ADDQ         $+256, R8
 	ADDQ         $+256, R9
-	ADDQ         $-64, R10
+	ADDQ         $+256, R10
+	ADDQ         $-64, R11
 	VADDPS       Z6, Z4, Z4
 	VADDPS       Z13, Z5, Z5
-	CMPQ         R10, $+64
+	CMPQ         R11, $+64
 	JGE          l5
 l6:
-	CMPQ    R10, $+1
+	CMPQ    R11, $+1
 	JLT     l10
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
-	MOVQ    $+64, R11
-	CMPQ    R10, R11
-	CMOVQGT R11, R10
-	CMPQ    R10, $+16
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
 	JLT     l8
 l7:
-	VMOVUPS      (R8), Z8
-	VMOVUPS      (R9), Z9
+	LEAQ         (R9)(BX*4), R12
+	PREFETCHT0   (R12)
+	VMOVUPS      (R9), Z8
+	VMOVUPS      (R10), Z9
 	VBROADCASTSD all3f800000<>+0(SB), Z10
 	VDIVPS       Z9, Z10, Z10
 	VPSRAD       $0x1f, Z9, Z9
@@ -46842,18 +50446,18 @@ l7:
 	VMOVUPS.Z    Z8, K1, Z8
 	VFMADD231PS  Z9, Z8, Z6
 	VADDPS       Z9, Z7, Z7
-	ADDQ         $+64, R8
 	ADDQ         $+64, R9
-	ADDQ         $-16, R10
-	CMPQ         R10, $+16
+	ADDQ         $+64, R10
+	ADDQ         $-16, R11
+	CMPQ         R11, $+16
 	JGE          l7
 l8:
-	CMPQ         R10, $+1
+	CMPQ         R11, $+1
 	JLT          l9
-	VPBROADCASTD R10, Z8
+	VPBROADCASTD R11, Z8
 	VPCMPGTD     table27233ebd<>+0(SB), Z8, K1
-	VMOVUPS.Z    (R8), K1, Z8
-	VMOVUPS.Z    (R9), K1, Z9
+	VMOVUPS.Z    (R9), K1, Z8
+	VMOVUPS.Z    (R10), K1, Z9
 	VBROADCASTSD all3f800000<>+0(SB), Z10
 	VDIVPS       Z9, Z10, Z10
 	VPSRAD       $0x1f, Z9, Z9
@@ -46878,8 +50482,8 @@ l10:
 	VCVTPS2PD     Y4, Z4
 	VADDPD        Z5, Z2, Z2
 	VADDPD        Z4, Z3, Z3
-	ADDQ          $-512, DI
-	CMPQ          DI, $+1
+	ADDQ          $-512, R8
+	CMPQ          R8, $+1
 	JGE           l4
 l11:
 	VADDPD     Z1, Z0, Z1
@@ -46896,78 +50500,84 @@ l11:
 	VADDPD     Z2, Z1, Z2
 	VPERMILPS  $0x4e, Z2, Z1
 	VADDPD     Z1, Z2, Z1
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l59
 l12:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X0, 12928(DI)
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X1, 21248(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X0, 12928(R8)
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X1, 21248(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l13:
 	JMP l26
 l14:
 	VBROADCASTSS 80(AX), Z0
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
-	MOVQ         24(AX), DI
-	CMPQ         DI, $+1
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         64(AX), DI
+	MOVQ         24(AX), R8
+	CMPQ         R8, $+1
 	JLT          l26
 l15:
-	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
+	MOVQ    32(AX), R9
+	CMPQ    DI, $+0
 	JEQ     l16
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
+	MOVLQSX (DI), R9
+	ADDQ    $+4, DI
 l16:
-	MOVQ   (AX), R9
-	LEAQ   (R9)(BX*4), R9
-	MOVQ   8(AX), R10
-	LEAQ   (R10)(BX*4), R10
-	MOVQ   CX, R11
+	MOVQ   (AX), R10
+	LEAQ   (R10)(CX*4), R10
+	MOVQ   8(AX), R11
+	LEAQ   (R11)(CX*4), R11
+	MOVQ   DX, R12
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	VXORPS X4, X4, X4
-	CMPQ   R8, $+1
+	CMPQ   R9, $+1
 	JLT    l24
 l17:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
-	MOVQ    R8, R12
-	MOVQ    $+512, R13
-	CMPQ    R12, R13
-	CMOVQGT R13, R12
-	CMPQ    R12, $+64
+	MOVQ    R9, R13
+	MOVQ    $+512, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+	CMPQ    R13, $+64
 	JLT     l19
 l18:
-	VANDPS         (R11), Z0, Z7
-	VANDPS         64(R11), Z0, Z8
-	VANDPS         128(R11), Z0, Z9
-	VANDPS         192(R11), Z0, Z10
+	LEAQ           (R10)(BX*4), R14
+	PREFETCHT0     (R14)
+	PREFETCHT0     64(R14)
+	PREFETCHT0     128(R14)
+	PREFETCHT0     192(R14)
+	VANDPS         (R12), Z0, Z7
+	VANDPS         64(R12), Z0, Z8
+	VANDPS         128(R12), Z0, Z9
+	VANDPS         192(R12), Z0, Z10
 	VPCMPEQD.BCST  all00000000<>+0(SB), Z7, K1
 	VPCMPEQD.BCST  all00000000<>+0(SB), Z8, K2
 	VPCMPEQD.BCST  all00000000<>+0(SB), Z9, K3
 	VPCMPEQD.BCST  all00000000<>+0(SB), Z10, K4
-	VMOVUPS        (R9), Z7
-	VMOVUPS        64(R9), Z8
-	VMOVUPS        128(R9), Z9
-	VMOVUPS        192(R9), Z10
-	VMOVUPS        (R10), Z11
-	VMOVUPS        64(R10), Z12
-	VMOVUPS        128(R10), Z13
-	VMOVUPS        192(R10), Z14
+	VMOVUPS        (R10), Z7
+	VMOVUPS        64(R10), Z8
+	VMOVUPS        128(R10), Z9
+	VMOVUPS        192(R10), Z10
+	VMOVUPS        (R11), Z11
+	VMOVUPS        64(R11), Z12
+	VMOVUPS        128(R11), Z13
+	VMOVUPS        192(R11), Z14
 	VBROADCASTSD   all3f800000<>+0(SB), Z15
 	VBROADCASTSD   all3f800000<>+0(SB), Z16
 	VBROADCASTSD   all3f800000<>+0(SB), Z17
@@ -47011,29 +50621,31 @@ l18:
 	VBLENDMPS      Z7, Z10, K4, Z7
 	VADDPS         Z14, Z11, Z14
 	VBLENDMPS      Z11, Z14, K4, Z11
-	ADDQ           $+256, R9
 	ADDQ           $+256, R10
 	ADDQ           $+256, R11
-	ADDQ           $-64, R12
+	ADDQ           $+256, R12
+	ADDQ           $-64, R13
 	VADDPS         Z7, Z5, Z5
 	VADDPS         Z11, Z6, Z6
-	CMPQ           R12, $+64
+	CMPQ           R13, $+64
 	JGE            l18
 l19:
-	CMPQ    R12, $+1
+	CMPQ    R13, $+1
 	JLT     l23
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
-	MOVQ    $+64, R13
-	CMPQ    R12, R13
-	CMOVQGT R13, R12
-	CMPQ    R12, $+16
+	MOVQ    $+64, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+	CMPQ    R13, $+16
 	JLT     l21
 l20:
-	VANDPS        (R11), Z0, Z9
+	LEAQ          (R10)(BX*4), R14
+	PREFETCHT0    (R14)
+	VANDPS        (R12), Z0, Z9
 	VPCMPEQD.BCST all00000000<>+0(SB), Z9, K1
-	VMOVUPS       (R9), Z9
-	VMOVUPS       (R10), Z10
+	VMOVUPS       (R10), Z9
+	VMOVUPS       (R11), Z10
 	VBROADCASTSD  all3f800000<>+0(SB), Z11
 	VDIVPS        Z10, Z11, Z11
 	VPSRAD        $0x1f, Z10, Z10
@@ -47044,22 +50656,22 @@ l20:
 	VBLENDMPS     Z7, Z9, K1, Z7
 	VADDPS        Z10, Z8, Z10
 	VBLENDMPS     Z8, Z10, K1, Z8
-	ADDQ          $+64, R9
 	ADDQ          $+64, R10
 	ADDQ          $+64, R11
-	ADDQ          $-16, R12
-	CMPQ          R12, $+16
+	ADDQ          $+64, R12
+	ADDQ          $-16, R13
+	CMPQ          R13, $+16
 	JGE           l20
 l21:
-	CMPQ          R12, $+1
+	CMPQ          R13, $+1
 	JLT           l22
-	VPBROADCASTD  R12, Z9
+	VPBROADCASTD  R13, Z9
 	VPCMPGTD      table27233ebd<>+0(SB), Z9, K1
-	VMOVUPS.Z     (R11), K1, Z9
+	VMOVUPS.Z     (R12), K1, Z9
 	VANDPS        Z9, Z0, Z9
 	VPCMPEQD.BCST all00000000<>+0(SB), Z9, K2
-	VMOVUPS.Z     (R9), K1, Z9
-	VMOVUPS.Z     (R10), K1, Z10
+	VMOVUPS.Z     (R10), K1, Z9
+	VMOVUPS.Z     (R11), K1, Z10
 	VBROADCASTSD  all3f800000<>+0(SB), Z11
 	VDIVPS        Z10, Z11, Z11
 	VPSRAD        $0x1f, Z10, Z10
@@ -47084,8 +50696,8 @@ l23:
 	VCVTPS2PD     Y5, Z5
 	VADDPD        Z6, Z3, Z3
 	VADDPD        Z5, Z4, Z4
-	ADDQ          $-512, R8
-	CMPQ          R8, $+1
+	ADDQ          $-512, R9
+	CMPQ          R9, $+1
 	JGE           l17
 l24:
 	VADDPD     Z2, Z1, Z2
@@ -47102,24 +50714,24 @@ l24:
 	VADDPD     Z3, Z2, Z3
 	VPERMILPS  $0x4e, Z3, Z2
 	VADDPD     Z2, Z3, Z2
-	MOVBQZX    88(AX), R8
-	CMPQ       R8, $+0
+	MOVBQZX    88(AX), R9
+	CMPQ       R9, $+0
 	JNE        l60
 l25:
-	LEAQ   (AX)(DX*8), R8
-	VMOVSD X1, 12928(R8)
-	LEAQ   (AX)(DX*8), R8
-	VMOVSD X2, 21248(R8)
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	IMULQ  R9, R8
-	ADDQ   R8, BX
-	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
-	MOVQ   40(AX), R8
-	ADDQ   R8, DX
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
+	LEAQ   (AX)(SI*8), R9
+	VMOVSD X1, 12928(R9)
+	LEAQ   (AX)(SI*8), R9
+	VMOVSD X2, 21248(R9)
+	MOVQ   32(AX), R9
+	MOVQ   48(AX), R10
+	IMULQ  R10, R9
+	ADDQ   R9, CX
+	MOVQ   32(AX), R9
+	LEAQ   (DX)(R9*4), DX
+	MOVQ   40(AX), R9
+	ADDQ   R9, SI
+	ADDQ   $-1, R8
+	CMPQ   R8, $+1
 	JGE    l15
 l26:
 	JMP l55
@@ -47745,19 +51357,19 @@ l58:
 	RET
 	JMP     l1
 l59:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Z2
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Z2
 	VADDPD       Z2, Z0, Z0
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 21248(DI), Z2
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 21248(R8), Z2
 	VADDPD       Z2, Z1, Z1
 	JMP          l12
 l60:
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 12928(R8), Z3
+	LEAQ         (AX)(SI*8), R9
+	VBROADCASTSD 12928(R9), Z3
 	VADDPD       Z3, Z1, Z1
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 21248(R8), Z3
+	LEAQ         (AX)(SI*8), R9
+	VBROADCASTSD 21248(R9), Z3
 	VADDPD       Z3, Z2, Z2
 	JMP          l25
 
@@ -48144,9 +51756,9 @@ l7:
 	JMP l3
 
 // func reciprocalsAVX2(args *struct{})
-TEXT ·reciprocalsAVX2(SB), $648-8
+TEXT ·reciprocalsAVX2(SB), $656-8
 	MOVQ args+0(FP), AX
-	LEAQ 104(SP), R14
+	LEAQ 112(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -48159,21 +51771,22 @@ l1:
 	CMPQ         BX, $+0
 	JNE          l12
 	VBROADCASTSS 112(AX), Y0
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l11
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(CX*4), R9
 	VXORPS       X1, X1, X1
 	VMOVUPS      Y1, 64(R14)
 	VXORPS       X1, X1, X1
@@ -48189,15 +51802,15 @@ l3:
 	VMOVUPS      Y2, 128(R14)
 	VXORPS       X2, X2, X2
 	VMOVUPS      Y2, 160(R14)
-	CMPQ         DI, $+1
+	CMPQ         R8, $+1
 	JLT          l9
 l4:
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
+	MOVQ    R8, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
 l5:
 	VXORPS       X4, X4, X4
 	VBROADCASTSD allffffffff<>+0(SB), Y5
@@ -48205,15 +51818,17 @@ l5:
 	VXORPS       X7, X7, X7
 	VBROADCASTSD allffffffff<>+0(SB), Y8
 	VXORPS       X9, X9, X9
-	MOVQ         R9, R10
-	MOVQ         $+64, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
-	CMPQ         R10, $+16
+	MOVQ         R10, R11
+	MOVQ         $+64, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
+	CMPQ         R11, $+16
 	JLT          l7
 l6:
-	VMAXPS       (R8), Y0, Y10
-	VMAXPS       32(R8), Y0, Y11
+	LEAQ         (R9)(BX*4), R12
+	PREFETCHT0   (R12)
+	VMAXPS       (R9), Y0, Y10
+	VMAXPS       32(R9), Y0, Y11
 	VBROADCASTSD all3f800000<>+0(SB), Y12
 	VBROADCASTSD all3f800000<>+0(SB), Y13
 	VDIVPS       Y10, Y12, Y12
@@ -48224,21 +51839,21 @@ l6:
 	VADDPS       Y13, Y7, Y7
 	VPMINUD      Y11, Y8, Y8
 	VPMAXUD      Y11, Y9, Y9
-	ADDQ         $+64, R8
-	ADDQ         $-16, R10
-	CMPQ         R10, $+16
+	ADDQ         $+64, R9
+	ADDQ         $-16, R11
+	CMPQ         R11, $+16
 	JGE          l6
 l7:
-	CMPQ         R10, $+1
+	CMPQ         R11, $+1
 	JLT          l8
-	VMOVD        R10, X10
+	VMOVD        R11, X10
 	VPBROADCASTD X10, Y10
-	VMOVD        R10, X11
+	VMOVD        R11, X11
 	VPCMPGTD     table62d92931<>+0(SB), Y10, Y10
 	VPBROADCASTD X11, Y11
 	VPCMPGTD     table724c9484<>+0(SB), Y11, Y11
-	VMASKMOVPS   (R8), Y10, Y12
-	VMASKMOVPS   32(R8), Y11, Y13
+	VMASKMOVPS   (R9), Y10, Y12
+	VMASKMOVPS   32(R9), Y11, Y13
 	VMAXPS       Y12, Y0, Y12
 	VBROADCASTSD all3f800000<>+0(SB), Y14
 	VMAXPS       Y13, Y0, Y13
@@ -48270,8 +51885,8 @@ l8:
 	VMOVUPS      160(R14), Y4
 	VPMAXUD      Y9, Y4, Y4
 	VMOVUPS      Y4, 160(R14)
-	ADDQ         $-64, R9
-	CMPQ         R9, $+1
+	ADDQ         $-64, R10
+	CMPQ         R10, $+1
 	JGE          l5
 	VEXTRACTF128 $0x01, Y2, X4
 	VCVTPS2PD    X2, Y2
@@ -48291,8 +51906,8 @@ l8:
 	VMOVUPS      32(R14), Y3
 	VADDPD       Y2, Y3, Y3
 	VMOVUPS      Y3, 32(R14)
-	ADDQ         $-512, DI
-	CMPQ         DI, $+1
+	ADDQ         $-512, R8
+	CMPQ         R8, $+1
 	JGE          l4
 l9:
 	VMOVUPS    64(R14), Y2
@@ -48320,47 +51935,51 @@ l9:
 	VPMAXUD    Y1, Y4, Y1
 	VPERMILPS  $0xb1, Y1, Y4
 	VPMAXUD    Y4, Y1, Y4
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l56
 l10:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X3, 12928(DI)
-	LEAQ   (AX)(CX*4), DI
-	VMOVSS X2, 42048(DI)
-	LEAQ   (AX)(CX*4), DI
-	VMOVSS X4, 46208(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X3, 12928(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X2, 42048(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X4, 46208(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l11:
 	JMP l22
 l12:
 	VBROADCASTSS 112(AX), Y0
 	VBROADCASTSS 80(AX), Y1
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         64(AX), DI
+	MOVQ         DI, 56(SP)
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
 	JLT          l22
 l13:
 	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
+	MOVQ    56(SP), R9
+	CMPQ    R9, $+0
 	JEQ     l14
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
+	MOVLQSX (R9), R8
+	ADDQ    $+4, R9
+	MOVQ    R9, 56(SP)
 l14:
 	MOVQ         (AX), R9
-	LEAQ         (R9)(BX*4), R9
-	MOVQ         CX, R10
+	LEAQ         (R9)(CX*4), R9
+	MOVQ         DX, R10
 	VXORPS       X2, X2, X2
 	VMOVUPS      Y2, 288(R14)
 	VXORPS       X2, X2, X2
@@ -48402,6 +52021,8 @@ l16:
 	CMPQ         R12, $+16
 	JLT          l18
 l17:
+	LEAQ         (R9)(BX*4), R13
+	PREFETCHT0   (R13)
 	VMOVUPS      (R10), Y8
 	VMOVUPS      32(R10), Y9
 	VANDPS       Y8, Y1, Y10
@@ -48541,20 +52162,20 @@ l20:
 	CMPQ       R8, $+0
 	JNE        l57
 l21:
-	LEAQ   (AX)(DX*8), R8
+	LEAQ   (AX)(SI*8), R8
 	VMOVSD X3, 12928(R8)
-	LEAQ   (AX)(DX*4), R8
+	LEAQ   (AX)(SI*4), R8
 	VMOVSS X4, 42048(R8)
-	LEAQ   (AX)(DX*4), R8
+	LEAQ   (AX)(SI*4), R8
 	VMOVSS X5, 46208(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
-	ADDQ   R8, BX
+	ADDQ   R8, CX
 	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
+	LEAQ   (DX)(R8*4), DX
 	MOVQ   40(AX), R8
-	ADDQ   R8, DX
+	ADDQ   R8, SI
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
 	JGE    l13
@@ -48566,7 +52187,7 @@ l23:
 	JNE          l37
 	VBROADCASTSS 112(AX), Y0
 	MOVQ         $+0, BX
-	MOVQ         BX, 56(SP)
+	MOVQ         BX, 64(SP)
 	MOVQ         $+0, BX
 	MOVQ         64(AX), CX
 	MOVQ         CX, (SP)
@@ -48621,7 +52242,7 @@ l29:
 	MOVQ         56(AX), R10
 	MOVQ         DX, R11
 	IMULQ        R9, R11
-	MOVQ         56(SP), R12
+	MOVQ         64(SP), R12
 	ADDQ         R12, R11
 	ADDQ         SI, R11
 	MOVQ         (AX), R12
@@ -48697,7 +52318,7 @@ l32:
 	MOVQ         48(AX), R9
 	MOVQ         DX, R10
 	IMULQ        R9, R10
-	MOVQ         56(SP), R11
+	MOVQ         64(SP), R11
 	ADDQ         R11, R10
 	ADDQ         SI, R10
 	MOVQ         (AX), R11
@@ -48754,9 +52375,9 @@ l35:
 	MOVQ  32(AX), CX
 	MOVQ  48(AX), DX
 	IMULQ DX, CX
-	MOVQ  56(SP), DX
+	MOVQ  64(SP), DX
 	ADDQ  CX, DX
-	MOVQ  DX, 56(SP)
+	MOVQ  DX, 64(SP)
 	MOVQ  40(AX), CX
 	ADDQ  CX, BX
 	MOVQ  8(SP), CX
@@ -48782,12 +52403,12 @@ l37:
 	JLT          l51
 l38:
 	MOVQ    32(AX), BX
-	MOVQ    BX, 64(SP)
+	MOVQ    BX, 72(SP)
 	MOVQ    16(SP), BX
 	CMPQ    BX, $+0
 	JEQ     l39
 	MOVLQSX (BX), CX
-	MOVQ    CX, 64(SP)
+	MOVQ    CX, 72(SP)
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l39:
@@ -48815,7 +52436,7 @@ l40:
 	JLT          l40
 l41:
 	MOVQ $+0, BX
-	MOVQ 64(SP), CX
+	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JGE  l50
 l42:
@@ -48844,7 +52465,7 @@ l43:
 	VXORPS       X4, X4, X4
 	VBROADCASTSD allffffffff<>+0(SB), Y5
 	VXORPS       X6, X6, X6
-	MOVQ         64(SP), R12
+	MOVQ         72(SP), R12
 	SUBQ         BX, R12
 	MOVQ         $+16, R13
 	CMPQ         R12, R13
@@ -48927,7 +52548,7 @@ l47:
 	VXORPS       X3, X3, X3
 	VBROADCASTSD allffffffff<>+0(SB), Y4
 	VXORPS       X5, X5, X5
-	MOVQ         64(SP), R10
+	MOVQ         72(SP), R10
 	SUBQ         BX, R10
 	MOVQ         $+16, R11
 	CMPQ         R10, R11
@@ -48977,7 +52598,7 @@ l48:
 	JGE          l47
 l49:
 	ADDQ $+16, BX
-	MOVQ 64(SP), CX
+	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JLT  l42
 l50:
@@ -49057,24 +52678,24 @@ l55:
 	RET
 	JMP     l1
 l56:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Y1
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y3, Y3
-	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 42048(DI), Y1
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 42048(R8), Y1
 	VPMINUD      Y1, Y2, Y2
-	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 46208(DI), Y1
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 46208(R8), Y1
 	VPMAXUD      Y1, Y4, Y4
 	JMP          l10
 l57:
-	LEAQ         (AX)(DX*8), R8
+	LEAQ         (AX)(SI*8), R8
 	VBROADCASTSD 12928(R8), Y2
 	VADDPD       Y2, Y3, Y3
-	LEAQ         (AX)(DX*4), R8
+	LEAQ         (AX)(SI*4), R8
 	VBROADCASTSS 42048(R8), Y2
 	VPMINUD      Y2, Y4, Y4
-	LEAQ         (AX)(DX*4), R8
+	LEAQ         (AX)(SI*4), R8
 	VBROADCASTSS 46208(R8), Y2
 	VPMAXUD      Y2, Y5, Y5
 	JMP          l21
@@ -49093,40 +52714,46 @@ l1:
 	CMPQ         BX, $+0
 	JNE          l14
 	VBROADCASTSS 112(AX), Z0
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l13
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(CX*4), R9
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 	VBROADCASTSD allffffffff<>+0(SB), Z3
 	VXORPS       X4, X4, X4
-	CMPQ         DI, $+1
+	CMPQ         R8, $+1
 	JLT          l11
 l4:
 	VXORPS  X5, X5, X5
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+64
+	MOVQ    R8, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+64
 	JLT     l6
 l5:
-	VMAXPS       (R8), Z0, Z6
-	VMAXPS       64(R8), Z0, Z7
-	VMAXPS       128(R8), Z0, Z8
-	VMAXPS       192(R8), Z0, Z9
+	LEAQ         (R9)(BX*4), R11
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	PREFETCHT0   128(R11)
+	PREFETCHT0   192(R11)
+	VMAXPS       (R9), Z0, Z6
+	VMAXPS       64(R9), Z0, Z7
+	VMAXPS       128(R9), Z0, Z8
+	VMAXPS       192(R9), Z0, Z9
 	VBROADCASTSD all3f800000<>+0(SB), Z10
 	VBROADCASTSD all3f800000<>+0(SB), Z11
 	VBROADCASTSD all3f800000<>+0(SB), Z12
@@ -49144,41 +52771,43 @@ l5:
 	VADDPS       Z13, Z12, Z13
 	VPMINUD      Z9, Z10, Z10
 	VPMAXUD      Z9, Z8, Z9
-	ADDQ         $+256, R8
-	ADDQ         $-64, R9
+	ADDQ         $+256, R9
+	ADDQ         $-64, R10
 	VADDPS       Z13, Z5, Z5
 	VPMINUD      Z10, Z3, Z3
 	VPMAXUD      Z9, Z4, Z4
-	CMPQ         R9, $+64
+	CMPQ         R10, $+64
 	JGE          l5
 l6:
-	CMPQ         R9, $+1
+	CMPQ         R10, $+1
 	JLT          l10
 	VXORPS       X6, X6, X6
 	VBROADCASTSD allffffffff<>+0(SB), Z7
 	VXORPS       X8, X8, X8
-	MOVQ         $+64, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	CMPQ         R9, $+16
+	MOVQ         $+64, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
+	CMPQ         R10, $+16
 	JLT          l8
 l7:
-	VMAXPS       (R8), Z0, Z9
+	LEAQ         (R9)(BX*4), R11
+	PREFETCHT0   (R11)
+	VMAXPS       (R9), Z0, Z9
 	VBROADCASTSD all3f800000<>+0(SB), Z10
 	VDIVPS       Z9, Z10, Z10
 	VADDPS       Z10, Z6, Z6
 	VPMINUD      Z9, Z7, Z7
 	VPMAXUD      Z9, Z8, Z8
-	ADDQ         $+64, R8
-	ADDQ         $-16, R9
-	CMPQ         R9, $+16
+	ADDQ         $+64, R9
+	ADDQ         $-16, R10
+	CMPQ         R10, $+16
 	JGE          l7
 l8:
-	CMPQ         R9, $+1
+	CMPQ         R10, $+1
 	JLT          l9
-	VPBROADCASTD R9, Z9
+	VPBROADCASTD R10, Z9
 	VPCMPGTD     table27233ebd<>+0(SB), Z9, K1
-	VMOVUPS.Z    (R8), K1, Z9
+	VMOVUPS.Z    (R9), K1, Z9
 	VMAXPS       Z9, Z0, Z9
 	VBROADCASTSD all3f800000<>+0(SB), Z10
 	VDIVPS       Z9, Z10, Z10
@@ -49198,8 +52827,8 @@ l10:
 	VCVTPS2PD     Y6, Z6
 	VADDPD        Z5, Z1, Z1
 	VADDPD        Z6, Z2, Z2
-	ADDQ          $-512, DI
-	CMPQ          DI, $+1
+	ADDQ          $-512, R8
+	CMPQ          R8, $+1
 	JGE           l4
 l11:
 	VADDPD     Z2, Z1, Z2
@@ -49225,66 +52854,72 @@ l11:
 	VPMAXUD    Z2, Z4, Z2
 	VPERMILPS  $0xb1, Z2, Z4
 	VPMAXUD    Z4, Z2, Z4
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l60
 l12:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X1, 12928(DI)
-	LEAQ   (AX)(CX*4), DI
-	VMOVSS X3, 42048(DI)
-	LEAQ   (AX)(CX*4), DI
-	VMOVSS X4, 46208(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X1, 12928(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X3, 42048(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X4, 46208(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l13:
 	JMP l26
 l14:
 	VBROADCASTSS 112(AX), Z0
 	VBROADCASTSS 80(AX), Z1
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
-	MOVQ         24(AX), DI
-	CMPQ         DI, $+1
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         64(AX), DI
+	MOVQ         24(AX), R8
+	CMPQ         R8, $+1
 	JLT          l26
 l15:
-	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
+	MOVQ    32(AX), R9
+	CMPQ    DI, $+0
 	JEQ     l16
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
+	MOVLQSX (DI), R9
+	ADDQ    $+4, DI
 l16:
-	MOVQ         (AX), R9
-	LEAQ         (R9)(BX*4), R9
-	MOVQ         CX, R10
+	MOVQ         (AX), R10
+	LEAQ         (R10)(CX*4), R10
+	MOVQ         DX, R11
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
 	VBROADCASTSD allffffffff<>+0(SB), Z4
 	VXORPS       X5, X5, X5
-	CMPQ         R8, $+1
+	CMPQ         R9, $+1
 	JLT          l24
 l17:
 	VXORPS  X6, X6, X6
-	MOVQ    R8, R11
-	MOVQ    $+512, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+64
+	MOVQ    R9, R12
+	MOVQ    $+512, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+64
 	JLT     l19
 l18:
-	VMOVUPS        (R10), Z7
-	VMOVUPS        64(R10), Z8
-	VMOVUPS        128(R10), Z9
-	VMOVUPS        192(R10), Z10
+	LEAQ           (R10)(BX*4), R13
+	PREFETCHT0     (R13)
+	PREFETCHT0     64(R13)
+	PREFETCHT0     128(R13)
+	PREFETCHT0     192(R13)
+	VMOVUPS        (R11), Z7
+	VMOVUPS        64(R11), Z8
+	VMOVUPS        128(R11), Z9
+	VMOVUPS        192(R11), Z10
 	VANDPS         Z7, Z1, Z11
 	VANDPS         Z8, Z1, Z12
 	VANDPS         Z9, Z1, Z13
@@ -49293,10 +52928,10 @@ l18:
 	VPCMPEQD.BCST  all00000000<>+0(SB), Z12, K2
 	VPCMPEQD.BCST  all00000000<>+0(SB), Z13, K3
 	VPCMPEQD.BCST  all00000000<>+0(SB), Z14, K4
-	VMAXPS         (R9), Z0, Z11
-	VMAXPS         64(R9), Z0, Z12
-	VMAXPS         128(R9), Z0, Z13
-	VMAXPS         192(R9), Z0, Z14
+	VMAXPS         (R10), Z0, Z11
+	VMAXPS         64(R10), Z0, Z12
+	VMAXPS         128(R10), Z0, Z13
+	VMAXPS         192(R10), Z0, Z14
 	VBROADCASTSD   all3f800000<>+0(SB), Z15
 	VBROADCASTSD   all3f800000<>+0(SB), Z16
 	VBROADCASTSD   all3f800000<>+0(SB), Z17
@@ -49327,30 +52962,32 @@ l18:
 	VBLENDMPS      Z15, Z8, K4, Z15
 	VPMAXUD        Z14, Z11, Z14
 	VBLENDMPS      Z11, Z14, K4, Z11
-	ADDQ           $+256, R9
 	ADDQ           $+256, R10
-	ADDQ           $-64, R11
+	ADDQ           $+256, R11
+	ADDQ           $-64, R12
 	VADDPS         Z7, Z6, Z6
 	VPMINUD        Z15, Z4, Z4
 	VPMAXUD        Z11, Z5, Z5
-	CMPQ           R11, $+64
+	CMPQ           R12, $+64
 	JGE            l18
 l19:
-	CMPQ         R11, $+1
+	CMPQ         R12, $+1
 	JLT          l23
 	VXORPS       X7, X7, X7
 	VBROADCASTSD allffffffff<>+0(SB), Z8
 	VXORPS       X9, X9, X9
-	MOVQ         $+64, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-	CMPQ         R11, $+16
+	MOVQ         $+64, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+	CMPQ         R12, $+16
 	JLT          l21
 l20:
-	VMOVUPS       (R10), Z10
+	LEAQ          (R10)(BX*4), R13
+	PREFETCHT0    (R13)
+	VMOVUPS       (R11), Z10
 	VANDPS        Z10, Z1, Z11
 	VPCMPEQD.BCST all00000000<>+0(SB), Z11, K1
-	VMAXPS        (R9), Z0, Z11
+	VMAXPS        (R10), Z0, Z11
 	VBROADCASTSD  all3f800000<>+0(SB), Z12
 	VDIVPS        Z11, Z12, Z12
 	VFMADD213PS   Z7, Z10, Z12
@@ -49359,20 +52996,20 @@ l20:
 	VBLENDMPS     Z8, Z10, K1, Z8
 	VPMAXUD       Z11, Z9, Z11
 	VBLENDMPS     Z9, Z11, K1, Z9
-	ADDQ          $+64, R9
 	ADDQ          $+64, R10
-	ADDQ          $-16, R11
-	CMPQ          R11, $+16
+	ADDQ          $+64, R11
+	ADDQ          $-16, R12
+	CMPQ          R12, $+16
 	JGE           l20
 l21:
-	CMPQ          R11, $+1
+	CMPQ          R12, $+1
 	JLT           l22
-	VPBROADCASTD  R11, Z10
+	VPBROADCASTD  R12, Z10
 	VPCMPGTD      table27233ebd<>+0(SB), Z10, K1
-	VMOVUPS.Z     (R10), K1, Z10
+	VMOVUPS.Z     (R11), K1, Z10
 	VANDPS        Z10, Z1, Z11
 	VPCMPEQD.BCST all00000000<>+0(SB), Z11, K2
-	VMOVUPS.Z     (R9), K1, Z11
+	VMOVUPS.Z     (R10), K1, Z11
 	VMAXPS        Z11, Z0, Z11
 	VBROADCASTSD  all3f800000<>+0(SB), Z12
 	VDIVPS        Z11, Z12, Z12
@@ -49392,8 +53029,8 @@ l23:
 	VCVTPS2PD     Y7, Z7
 	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3
-	ADDQ          $-512, R8
-	CMPQ          R8, $+1
+	ADDQ          $-512, R9
+	CMPQ          R9, $+1
 	JGE           l17
 l24:
 	VADDPD     Z3, Z2, Z3
@@ -49419,26 +53056,26 @@ l24:
 	VPMAXUD    Z3, Z5, Z3
 	VPERMILPS  $0xb1, Z3, Z5
 	VPMAXUD    Z5, Z3, Z5
-	MOVBQZX    88(AX), R8
-	CMPQ       R8, $+0
+	MOVBQZX    88(AX), R9
+	CMPQ       R9, $+0
 	JNE        l61
 l25:
-	LEAQ   (AX)(DX*8), R8
-	VMOVSD X2, 12928(R8)
-	LEAQ   (AX)(DX*4), R8
-	VMOVSS X4, 42048(R8)
-	LEAQ   (AX)(DX*4), R8
-	VMOVSS X5, 46208(R8)
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	IMULQ  R9, R8
-	ADDQ   R8, BX
-	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
-	MOVQ   40(AX), R8
-	ADDQ   R8, DX
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
+	LEAQ   (AX)(SI*8), R9
+	VMOVSD X2, 12928(R9)
+	LEAQ   (AX)(SI*4), R9
+	VMOVSS X4, 42048(R9)
+	LEAQ   (AX)(SI*4), R9
+	VMOVSS X5, 46208(R9)
+	MOVQ   32(AX), R9
+	MOVQ   48(AX), R10
+	IMULQ  R10, R9
+	ADDQ   R9, CX
+	MOVQ   32(AX), R9
+	LEAQ   (DX)(R9*4), DX
+	MOVQ   40(AX), R9
+	ADDQ   R9, SI
+	ADDQ   $-1, R8
+	CMPQ   R8, $+1
 	JGE    l15
 l26:
 	JMP l55
@@ -50014,25 +53651,25 @@ l59:
 	RET
 	JMP     l1
 l60:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Z2
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Z2
 	VADDPD       Z2, Z1, Z1
-	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 42048(DI), Z2
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 42048(R8), Z2
 	VPMINUD      Z2, Z3, Z3
-	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 46208(DI), Z2
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 46208(R8), Z2
 	VPMAXUD      Z2, Z4, Z4
 	JMP          l12
 l61:
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 12928(R8), Z3
+	LEAQ         (AX)(SI*8), R9
+	VBROADCASTSD 12928(R9), Z3
 	VADDPD       Z3, Z2, Z2
-	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 42048(R8), Z3
+	LEAQ         (AX)(SI*4), R9
+	VBROADCASTSS 42048(R9), Z3
 	VPMINUD      Z3, Z4, Z4
-	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 46208(R8), Z3
+	LEAQ         (AX)(SI*4), R9
+	VBROADCASTSS 46208(R9), Z3
 	VPMAXUD      Z3, Z5, Z5
 	JMP          l25
 
@@ -53501,9 +57138,9 @@ l7:
 	JMP l3
 
 // func scaledLehmerSumsAVX2(args *struct{})
-TEXT ·scaledLehmerSumsAVX2(SB), $1928-8
+TEXT ·scaledLehmerSumsAVX2(SB), $1936-8
 	MOVQ args+0(FP), AX
-	LEAQ 104(SP), R14
+	LEAQ 112(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -53522,26 +57159,27 @@ l1:
 	VMOVUPS      Y1, 416(R14)
 	VBROADCASTSS 136(AX), Y1
 	VMOVUPS      Y1, 448(R14)
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l11
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
-	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 4608(R9), Y1
+	MOVQ         (AX), R9
+	LEAQ         (R9)(CX*4), R9
+	LEAQ         (AX)(DX*4), R10
+	VBROADCASTSS 4608(R10), Y1
 	VMOVUPS      Y1, 480(R14)
-	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 8768(R9), Y1
+	LEAQ         (AX)(DX*4), R10
+	VBROADCASTSS 8768(R10), Y1
 	VMOVUPS      Y1, 512(R14)
 	VXORPS       X1, X1, X1
 	VMOVUPS      Y1, 192(R14)
@@ -53559,7 +57197,7 @@ l3:
 	VMOVUPS      Y1, 96(R14)
 	VXORPS       X1, X1, X1
 	VMOVUPS      Y1, 32(R14)
-	CMPQ         DI, $+1
+	CMPQ         R8, $+1
 	JLT          l9
 l4:
 	VXORPS  X1, X1, X1
@@ -53570,25 +57208,27 @@ l4:
 	VMOVUPS Y1, 320(R14)
 	VXORPS  X1, X1, X1
 	VMOVUPS Y1, 256(R14)
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
+	MOVQ    R8, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
 l5:
 	VXORPS  X1, X1, X1
 	VMOVUPS Y1, 544(R14)
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
-	MOVQ    R9, R10
-	MOVQ    $+64, R11
-	CMPQ    R10, R11
-	CMOVQGT R11, R10
-	CMPQ    R10, $+16
+	MOVQ    R10, R11
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
 	JLT     l7
 l6:
-	VMOVUPS      (R8), Y4
-	VMOVUPS      32(R8), Y5
+	LEAQ         (R9)(BX*4), R12
+	PREFETCHT0   (R12)
+	VMOVUPS      (R9), Y4
+	VMOVUPS      32(R9), Y5
 	VCMPPS       $0x11, all00800000<>+0(SB), Y4, Y6
 	VCMPPS       $0x11, all00800000<>+0(SB), Y5, Y7
 	VCVTDQ2PS    Y4, Y8
@@ -53683,23 +57323,23 @@ l6:
 	VADDPS       Y8, Y1, Y1
 	VFMADD231PS  Y5, Y9, Y2
 	VADDPS       Y9, Y3, Y3
-	ADDQ         $+64, R8
-	ADDQ         $-16, R10
-	CMPQ         R10, $+16
+	ADDQ         $+64, R9
+	ADDQ         $-16, R11
+	CMPQ         R11, $+16
 	JGE          l6
 l7:
-	CMPQ         R10, $+1
+	CMPQ         R11, $+1
 	JLT          l8
-	VMOVD        R10, X4
+	VMOVD        R11, X4
 	VPBROADCASTD X4, Y4
-	VMOVD        R10, X5
+	VMOVD        R11, X5
 	VPCMPGTD     table62d92931<>+0(SB), Y4, Y4
 	VMOVUPS      Y4, 1792(R14)
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     table724c9484<>+0(SB), Y5, Y5
 	VMOVUPS      1792(R14), Y4
-	VMASKMOVPS   (R8), Y4, Y4
-	VMASKMOVPS   32(R8), Y5, Y6
+	VMASKMOVPS   (R9), Y4, Y4
+	VMASKMOVPS   32(R9), Y5, Y6
 	VCMPPS       $0x11, all00800000<>+0(SB), Y4, Y7
 	VCVTDQ2PS    Y4, Y8
 	VCMPPS       $0x11, all00800000<>+0(SB), Y6, Y9
@@ -53817,8 +57457,8 @@ l8:
 	VMOVUPS      256(R14), Y1
 	VADDPS       Y3, Y1, Y1
 	VMOVUPS      Y1, 256(R14)
-	ADDQ         $-64, R9
-	CMPQ         R9, $+1
+	ADDQ         $-64, R10
+	CMPQ         R10, $+1
 	JGE          l5
 	VMOVUPS      352(R14), Y1
 	VEXTRACTF128 $0x01, Y1, X2
@@ -53860,8 +57500,8 @@ l8:
 	VMOVUPS      32(R14), Y1
 	VADDPD       Y2, Y1, Y1
 	VMOVUPS      Y1, 32(R14)
-	ADDQ         $-512, DI
-	CMPQ         DI, $+1
+	ADDQ         $-512, R8
+	CMPQ         R8, $+1
 	JGE          l4
 l9:
 	VMOVUPS    192(R14), Y1
@@ -53882,22 +57522,22 @@ l9:
 	VADDPD     Y1, Y3, Y1
 	VPERMILPS  $0x4e, Y1, Y3
 	VADDPD     Y3, Y1, Y3
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l55
 l10:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X2, 12928(DI)
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X3, 21248(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X2, 12928(R8)
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X3, 21248(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l11:
 	JMP l22
@@ -53911,27 +57551,31 @@ l12:
 	VMOVUPS      Y1, 1056(R14)
 	VBROADCASTSS 80(AX), Y1
 	VMOVUPS      Y1, 1088(R14)
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         64(AX), DI
+	MOVQ         DI, 56(SP)
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
 	JLT          l22
 l13:
 	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
+	MOVQ    56(SP), R9
+	CMPQ    R9, $+0
 	JEQ     l14
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
+	MOVLQSX (R9), R8
+	ADDQ    $+4, R9
+	MOVQ    R9, 56(SP)
 l14:
 	MOVQ         (AX), R9
-	LEAQ         (R9)(BX*4), R9
-	MOVQ         CX, R10
-	LEAQ         (AX)(DX*4), R11
+	LEAQ         (R9)(CX*4), R9
+	MOVQ         DX, R10
+	LEAQ         (AX)(SI*4), R11
 	VBROADCASTSS 4608(R11), Y1
 	VMOVUPS      Y1, 1120(R14)
-	LEAQ         (AX)(DX*4), R11
+	LEAQ         (AX)(SI*4), R11
 	VBROADCASTSS 8768(R11), Y1
 	VMOVUPS      Y1, 1152(R14)
 	VXORPS       X1, X1, X1
@@ -53980,6 +57624,8 @@ l16:
 	CMPQ    R12, $+16
 	JLT     l18
 l17:
+	LEAQ         (R9)(BX*4), R13
+	PREFETCHT0   (R13)
 	VMOVUPS      1088(R14), Y2
 	VANDPS       (R10), Y2, Y3
 	VANDPS       32(R10), Y2, Y2
@@ -54299,18 +57945,18 @@ l20:
 	CMPQ       R8, $+0
 	JNE        l56
 l21:
-	LEAQ   (AX)(DX*8), R8
+	LEAQ   (AX)(SI*8), R8
 	VMOVSD X2, 12928(R8)
-	LEAQ   (AX)(DX*8), R8
+	LEAQ   (AX)(SI*8), R8
 	VMOVSD X3, 21248(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
-	ADDQ   R8, BX
+	ADDQ   R8, CX
 	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
+	LEAQ   (DX)(R8*4), DX
 	MOVQ   40(AX), R8
-	ADDQ   R8, DX
+	ADDQ   R8, SI
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
 	JGE    l13
@@ -54328,7 +57974,7 @@ l23:
 	VBROADCASTSS 136(AX), Y1
 	VMOVUPS      Y1, 1472(R14)
 	MOVQ         $+0, BX
-	MOVQ         BX, 56(SP)
+	MOVQ         BX, 64(SP)
 	MOVQ         $+0, BX
 	MOVQ         64(AX), CX
 	MOVQ         CX, (SP)
@@ -54382,7 +58028,7 @@ l29:
 	MOVQ    56(AX), R10
 	MOVQ    DX, R11
 	IMULQ   R9, R11
-	MOVQ    56(SP), R12
+	MOVQ    64(SP), R12
 	ADDQ    R12, R11
 	ADDQ    SI, R11
 	MOVQ    (AX), R12
@@ -54559,7 +58205,7 @@ l32:
 	MOVQ         48(AX), R9
 	MOVQ         DX, R10
 	IMULQ        R9, R10
-	MOVQ         56(SP), R11
+	MOVQ         64(SP), R11
 	ADDQ         R11, R10
 	ADDQ         SI, R10
 	MOVQ         (AX), R11
@@ -54660,9 +58306,9 @@ l35:
 	MOVQ  32(AX), CX
 	MOVQ  48(AX), DX
 	IMULQ DX, CX
-	MOVQ  56(SP), DX
+	MOVQ  64(SP), DX
 	ADDQ  CX, DX
-	MOVQ  DX, 56(SP)
+	MOVQ  DX, 64(SP)
 	MOVQ  40(AX), CX
 	ADDQ  CX, BX
 	MOVQ  8(SP), CX
@@ -54694,12 +58340,12 @@ l37:
 	JLT          l51
 l38:
 	MOVQ    32(AX), BX
-	MOVQ    BX, 64(SP)
+	MOVQ    BX, 72(SP)
 	MOVQ    16(SP), BX
 	CMPQ    BX, $+0
 	JEQ     l39
 	MOVLQSX (BX), CX
-	MOVQ    CX, 64(SP)
+	MOVQ    CX, 72(SP)
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l39:
@@ -54726,7 +58372,7 @@ l40:
 	JLT     l40
 l41:
 	MOVQ $+0, BX
-	MOVQ 64(SP), CX
+	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JGE  l50
 l42:
@@ -54766,7 +58412,7 @@ l43:
 	LEAQ    (AX)(SI*4), R12
 	VMOVUPS 8800(R12), Y4
 	VMOVUPS Y4, 1632(R14)
-	MOVQ    64(SP), R12
+	MOVQ    72(SP), R12
 	SUBQ    BX, R12
 	MOVQ    $+16, R13
 	CMPQ    R12, R13
@@ -54941,7 +58587,7 @@ l47:
 	VMOVUPS      4608(R10), Y5
 	LEAQ         (AX)(SI*4), R10
 	VMOVUPS      8768(R10), Y6
-	MOVQ         64(SP), R10
+	MOVQ         72(SP), R10
 	SUBQ         BX, R10
 	MOVQ         $+16, R11
 	CMPQ         R10, R11
@@ -55031,7 +58677,7 @@ l48:
 	JGE          l47
 l49:
 	ADDQ $+16, BX
-	MOVQ 64(SP), CX
+	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JLT  l42
 l50:
@@ -55096,18 +58742,18 @@ l54:
 	RET
 	JMP     l1
 l55:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Y1
-	VADDPD       Y1, Y2, Y2
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 21248(DI), Y1
-	VADDPD       Y1, Y3, Y3
-	JMP          l10
-l56:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y2, Y2
 	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 21248(R8), Y1
+	VADDPD       Y1, Y3, Y3
+	JMP          l10
+l56:
+	LEAQ         (AX)(SI*8), R8
+	VBROADCASTSD 12928(R8), Y1
+	VADDPD       Y1, Y2, Y2
+	LEAQ         (AX)(SI*8), R8
 	VBROADCASTSD 21248(R8), Y1
 	VADDPD       Y1, Y3, Y3
 	JMP          l21
@@ -55131,25 +58777,26 @@ l1:
 	VBROADCASTSS 128(AX), Z1
 	VBROADCASTSS 132(AX), Z2
 	VBROADCASTSS 136(AX), Z3
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l13
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
-	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 4608(R9), Z4
-	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 8768(R9), Z5
+	MOVQ         (AX), R9
+	LEAQ         (R9)(CX*4), R9
+	LEAQ         (AX)(DX*4), R10
+	VBROADCASTSS 4608(R10), Z4
+	LEAQ         (AX)(DX*4), R10
+	VBROADCASTSS 8768(R10), Z5
 	VXORPS       X6, X6, X6
 	VMOVUPS      Z6, 128(R14)
 	VXORPS       X6, X6, X6
@@ -55158,22 +58805,27 @@ l3:
 	VMOVUPS      Z6, (R14)
 	VXORPS       X6, X6, X6
 	VMOVUPS      Z6, 64(R14)
-	CMPQ         DI, $+1
+	CMPQ         R8, $+1
 	JLT          l11
 l4:
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+64
+	MOVQ    R8, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+64
 	JLT     l6
 l5:
-	VMOVUPS          (R8), Z8
-	VMOVUPS          64(R8), Z9
-	VMOVUPS          128(R8), Z10
-	VMOVUPS          192(R8), Z11
+	LEAQ             (R9)(BX*4), R11
+	PREFETCHT0       (R11)
+	PREFETCHT0       64(R11)
+	PREFETCHT0       128(R11)
+	PREFETCHT0       192(R11)
+	VMOVUPS          (R9), Z8
+	VMOVUPS          64(R9), Z9
+	VMOVUPS          128(R9), Z10
+	VMOVUPS          192(R9), Z11
 	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z8, K1
 	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z9, K2
 	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z10, K3
@@ -55357,24 +59009,26 @@ l5:
 	VADDPS           Z14, Z13, Z14
 	VFMADD231PS      Z11, Z15, Z8
 	VADDPS           Z15, Z14, Z15
-	ADDQ             $+256, R8
-	ADDQ             $-64, R9
+	ADDQ             $+256, R9
+	ADDQ             $-64, R10
 	VADDPS           Z8, Z6, Z6
 	VADDPS           Z15, Z7, Z7
-	CMPQ             R9, $+64
+	CMPQ             R10, $+64
 	JGE              l5
 l6:
-	CMPQ    R9, $+1
+	CMPQ    R10, $+1
 	JLT     l10
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
-	MOVQ    $+64, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+16
+	MOVQ    $+64, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+16
 	JLT     l8
 l7:
-	VMOVUPS          (R8), Z10
+	LEAQ             (R9)(BX*4), R11
+	PREFETCHT0       (R11)
+	VMOVUPS          (R9), Z10
 	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z10, K1
 	VCVTDQ2PS        Z10, Z11
 	VBLENDMPS        Z11, Z10, K1, Z11
@@ -55421,16 +59075,16 @@ l7:
 	VMOVUPS.Z        Z11, K1, Z11
 	VFMADD231PS      Z10, Z11, Z8
 	VADDPS           Z11, Z9, Z9
-	ADDQ             $+64, R8
-	ADDQ             $-16, R9
-	CMPQ             R9, $+16
+	ADDQ             $+64, R9
+	ADDQ             $-16, R10
+	CMPQ             R10, $+16
 	JGE              l7
 l8:
-	CMPQ             R9, $+1
+	CMPQ             R10, $+1
 	JLT              l9
-	VPBROADCASTD     R9, Z10
+	VPBROADCASTD     R10, Z10
 	VPCMPGTD         table27233ebd<>+0(SB), Z10, K1
-	VMOVUPS.Z        (R8), K1, Z10
+	VMOVUPS.Z        (R9), K1, Z10
 	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z10, K2
 	VCVTDQ2PS        Z10, Z11
 	VBLENDMPS        Z11, Z10, K2, Z11
@@ -55501,8 +59155,8 @@ l10:
 	VMOVUPS       64(R14), Z7
 	VADDPD        Z6, Z7, Z7
 	VMOVUPS       Z7, 64(R14)
-	ADDQ          $-512, DI
-	CMPQ          DI, $+1
+	ADDQ          $-512, R8
+	CMPQ          R8, $+1
 	JGE           l4
 l11:
 	VMOVUPS    128(R14), Z4
@@ -55521,22 +59175,22 @@ l11:
 	VADDPD     Z4, Z6, Z4
 	VPERMILPS  $0x4e, Z4, Z6
 	VADDPD     Z6, Z4, Z6
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l59
 l12:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X5, 12928(DI)
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X6, 21248(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X5, 12928(R8)
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X6, 21248(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l13:
 	JMP l26
@@ -55546,27 +59200,28 @@ l14:
 	VBROADCASTSS 132(AX), Z2
 	VBROADCASTSS 136(AX), Z3
 	VBROADCASTSS 80(AX), Z4
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
-	MOVQ         24(AX), DI
-	CMPQ         DI, $+1
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         64(AX), DI
+	MOVQ         24(AX), R8
+	CMPQ         R8, $+1
 	JLT          l26
 l15:
-	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
+	MOVQ    32(AX), R9
+	CMPQ    DI, $+0
 	JEQ     l16
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
+	MOVLQSX (DI), R9
+	ADDQ    $+4, DI
 l16:
-	MOVQ         (AX), R9
-	LEAQ         (R9)(BX*4), R9
-	MOVQ         CX, R10
-	LEAQ         (AX)(DX*4), R11
-	VBROADCASTSS 4608(R11), Z5
-	LEAQ         (AX)(DX*4), R11
-	VBROADCASTSS 8768(R11), Z6
+	MOVQ         (AX), R10
+	LEAQ         (R10)(CX*4), R10
+	MOVQ         DX, R11
+	LEAQ         (AX)(SI*4), R12
+	VBROADCASTSS 4608(R12), Z5
+	LEAQ         (AX)(SI*4), R12
+	VBROADCASTSS 8768(R12), Z6
 	VXORPS       X7, X7, X7
 	VMOVUPS      Z7, 384(R14)
 	VXORPS       X7, X7, X7
@@ -55575,32 +59230,37 @@ l16:
 	VMOVUPS      Z7, 256(R14)
 	VXORPS       X7, X7, X7
 	VMOVUPS      Z7, 320(R14)
-	CMPQ         R8, $+1
+	CMPQ         R9, $+1
 	JLT          l24
 l17:
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
 	VMOVUPS Z8, 512(R14)
-	MOVQ    R8, R11
-	MOVQ    $+512, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+64
+	MOVQ    R9, R12
+	MOVQ    $+512, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+64
 	JLT     l19
 l18:
-	VANDPS           (R10), Z4, Z8
-	VANDPS           64(R10), Z4, Z9
-	VANDPS           128(R10), Z4, Z10
-	VANDPS           192(R10), Z4, Z11
+	LEAQ             (R10)(BX*4), R13
+	PREFETCHT0       (R13)
+	PREFETCHT0       64(R13)
+	PREFETCHT0       128(R13)
+	PREFETCHT0       192(R13)
+	VANDPS           (R11), Z4, Z8
+	VANDPS           64(R11), Z4, Z9
+	VANDPS           128(R11), Z4, Z10
+	VANDPS           192(R11), Z4, Z11
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z8, K1
 	KMOVW            K1, 72(SP)
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z9, K1
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z10, K2
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z11, K3
-	VMOVUPS          (R9), Z8
-	VMOVUPS          64(R9), Z9
-	VMOVUPS          128(R9), Z10
-	VMOVUPS          192(R9), Z11
+	VMOVUPS          (R10), Z8
+	VMOVUPS          64(R10), Z9
+	VMOVUPS          128(R10), Z10
+	VMOVUPS          192(R10), Z11
 	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z8, K4
 	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z9, K5
 	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z10, K6
@@ -55793,29 +59453,31 @@ l18:
 	VBLENDMPS        Z8, Z11, K3, Z8
 	VADDPS           Z15, Z12, Z15
 	VBLENDMPS        Z12, Z15, K3, Z12
-	ADDQ             $+256, R9
 	ADDQ             $+256, R10
-	ADDQ             $-64, R11
+	ADDQ             $+256, R11
+	ADDQ             $-64, R12
 	VADDPS           Z8, Z7, Z7
 	VMOVUPS          512(R14), Z8
 	VADDPS           Z12, Z8, Z8
 	VMOVUPS          Z8, 512(R14)
-	CMPQ             R11, $+64
+	CMPQ             R12, $+64
 	JGE              l18
 l19:
-	CMPQ    R11, $+1
+	CMPQ    R12, $+1
 	JLT     l23
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
-	MOVQ    $+64, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+16
+	MOVQ    $+64, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+16
 	JLT     l21
 l20:
-	VANDPS           (R10), Z4, Z10
+	LEAQ             (R10)(BX*4), R13
+	PREFETCHT0       (R13)
+	VANDPS           (R11), Z4, Z10
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z10, K1
-	VMOVUPS          (R9), Z10
+	VMOVUPS          (R10), Z10
 	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z10, K2
 	VCVTDQ2PS        Z10, Z11
 	VBLENDMPS        Z11, Z10, K2, Z11
@@ -55864,20 +59526,20 @@ l20:
 	VBLENDMPS        Z8, Z10, K1, Z8
 	VADDPS           Z11, Z9, Z11
 	VBLENDMPS        Z9, Z11, K1, Z9
-	ADDQ             $+64, R9
 	ADDQ             $+64, R10
-	ADDQ             $-16, R11
-	CMPQ             R11, $+16
+	ADDQ             $+64, R11
+	ADDQ             $-16, R12
+	CMPQ             R12, $+16
 	JGE              l20
 l21:
-	CMPQ             R11, $+1
+	CMPQ             R12, $+1
 	JLT              l22
-	VPBROADCASTD     R11, Z10
+	VPBROADCASTD     R12, Z10
 	VPCMPGTD         table27233ebd<>+0(SB), Z10, K1
-	VMOVUPS.Z        (R10), K1, Z10
+	VMOVUPS.Z        (R11), K1, Z10
 	VANDPS           Z10, Z4, Z10
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z10, K2
-	VMOVUPS.Z        (R9), K1, Z10
+	VMOVUPS.Z        (R10), K1, Z10
 	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z10, K1
 	VCVTDQ2PS        Z10, Z11
 	VBLENDMPS        Z11, Z10, K1, Z11
@@ -55951,8 +59613,8 @@ l23:
 	VMOVUPS       320(R14), Z7
 	VADDPD        Z8, Z7, Z7
 	VMOVUPS       Z7, 320(R14)
-	ADDQ          $-512, R8
-	CMPQ          R8, $+1
+	ADDQ          $-512, R9
+	CMPQ          R9, $+1
 	JGE           l17
 l24:
 	VMOVUPS    384(R14), Z5
@@ -55971,24 +59633,24 @@ l24:
 	VADDPD     Z5, Z7, Z5
 	VPERMILPS  $0x4e, Z5, Z7
 	VADDPD     Z7, Z5, Z7
-	MOVBQZX    88(AX), R8
-	CMPQ       R8, $+0
+	MOVBQZX    88(AX), R9
+	CMPQ       R9, $+0
 	JNE        l60
 l25:
-	LEAQ   (AX)(DX*8), R8
-	VMOVSD X6, 12928(R8)
-	LEAQ   (AX)(DX*8), R8
-	VMOVSD X7, 21248(R8)
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	IMULQ  R9, R8
-	ADDQ   R8, BX
-	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
-	MOVQ   40(AX), R8
-	ADDQ   R8, DX
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
+	LEAQ   (AX)(SI*8), R9
+	VMOVSD X6, 12928(R9)
+	LEAQ   (AX)(SI*8), R9
+	VMOVSD X7, 21248(R9)
+	MOVQ   32(AX), R9
+	MOVQ   48(AX), R10
+	IMULQ  R10, R9
+	ADDQ   R9, CX
+	MOVQ   32(AX), R9
+	LEAQ   (DX)(R9*4), DX
+	MOVQ   40(AX), R9
+	ADDQ   R9, SI
+	ADDQ   $-1, R8
+	CMPQ   R8, $+1
 	JGE    l15
 l26:
 	JMP l55
@@ -57068,26 +60730,26 @@ l58:
 	RET
 	JMP     l1
 l59:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Z4
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Z4
 	VADDPD       Z4, Z5, Z5
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 21248(DI), Z4
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 21248(R8), Z4
 	VADDPD       Z4, Z6, Z6
 	JMP          l12
 l60:
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 12928(R8), Z5
+	LEAQ         (AX)(SI*8), R9
+	VBROADCASTSD 12928(R9), Z5
 	VADDPD       Z5, Z6, Z6
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 21248(R8), Z5
+	LEAQ         (AX)(SI*8), R9
+	VBROADCASTSD 21248(R9), Z5
 	VADDPD       Z5, Z7, Z7
 	JMP          l25
 
 // func scaledPowersAVX2(args *struct{})
-TEXT ·scaledPowersAVX2(SB), $1608-8
+TEXT ·scaledPowersAVX2(SB), $1616-8
 	MOVQ args+0(FP), AX
-	LEAQ 104(SP), R14
+	LEAQ 112(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -57110,26 +60772,27 @@ l1:
 	VMOVUPS      Y1, 288(R14)
 	VBROADCASTSS 136(AX), Y1
 	VMOVUPS      Y1, 320(R14)
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l11
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
-	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 4608(R9), Y1
+	MOVQ         (AX), R9
+	LEAQ         (R9)(CX*4), R9
+	LEAQ         (AX)(DX*4), R10
+	VBROADCASTSS 4608(R10), Y1
 	VMOVUPS      Y1, 352(R14)
-	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 8768(R9), Y1
+	LEAQ         (AX)(DX*4), R10
+	VBROADCASTSS 8768(R10), Y1
 	VXORPS       X2, X2, X2
 	VMOVUPS      Y2, 64(R14)
 	VXORPS       X2, X2, X2
@@ -57138,30 +60801,32 @@ l3:
 	VMOVUPS      Y2, 96(R14)
 	VXORPS       X2, X2, X2
 	VMOVUPS      Y2, 32(R14)
-	CMPQ         DI, $+1
+	CMPQ         R8, $+1
 	JLT          l9
 l4:
 	VXORPS  X2, X2, X2
 	VMOVUPS Y2, 160(R14)
 	VXORPS  X2, X2, X2
 	VMOVUPS Y2, 128(R14)
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
+	MOVQ    R8, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
 l5:
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
-	MOVQ    R9, R10
-	MOVQ    $+64, R11
-	CMPQ    R10, R11
-	CMOVQGT R11, R10
-	CMPQ    R10, $+16
+	MOVQ    R10, R11
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
 	JLT     l7
 l6:
+	LEAQ         (R9)(BX*4), R12
+	PREFETCHT0   (R12)
 	VMOVUPS      192(R14), Y4
-	VPMAXSD      (R8), Y4, Y5
-	VPMAXSD      32(R8), Y4, Y4
+	VPMAXSD      (R9), Y4, Y5
+	VPMAXSD      32(R9), Y4, Y4
 	VANDPS       all7fffffff<>+0(SB), Y5, Y6
 	VANDPS       all7fffffff<>+0(SB), Y4, Y7
 	VPSUBD       all3f3504f3<>+0(SB), Y6, Y8
@@ -57242,23 +60907,23 @@ l6:
 	VORPS        Y4, Y13, Y4
 	VFMADD231PS  Y6, Y5, Y2
 	VFMADD231PS  Y7, Y4, Y3
-	ADDQ         $+64, R8
-	ADDQ         $-16, R10
-	CMPQ         R10, $+16
+	ADDQ         $+64, R9
+	ADDQ         $-16, R11
+	CMPQ         R11, $+16
 	JGE          l6
 l7:
-	CMPQ         R10, $+1
+	CMPQ         R11, $+1
 	JLT          l8
-	VMOVD        R10, X4
+	VMOVD        R11, X4
 	VPBROADCASTD X4, Y4
-	VMOVD        R10, X5
+	VMOVD        R11, X5
 	VPCMPGTD     table62d92931<>+0(SB), Y4, Y4
 	VMOVUPS      Y4, 384(R14)
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     table724c9484<>+0(SB), Y5, Y5
 	VMOVUPS      384(R14), Y4
-	VMASKMOVPS   (R8), Y4, Y4
-	VMASKMOVPS   32(R8), Y5, Y6
+	VMASKMOVPS   (R9), Y4, Y4
+	VMASKMOVPS   32(R9), Y5, Y6
 	VPMAXSD      192(R14), Y4, Y4
 	VANDPS       all7fffffff<>+0(SB), Y4, Y7
 	VPMAXSD      192(R14), Y6, Y6
@@ -57353,8 +61018,8 @@ l8:
 	VMOVUPS      128(R14), Y2
 	VADDPS       Y3, Y2, Y2
 	VMOVUPS      Y2, 128(R14)
-	ADDQ         $-64, R9
-	CMPQ         R9, $+1
+	ADDQ         $-64, R10
+	CMPQ         R10, $+1
 	JGE          l5
 	VMOVUPS      160(R14), Y2
 	VEXTRACTF128 $0x01, Y2, X3
@@ -57376,8 +61041,8 @@ l8:
 	VMOVUPS      32(R14), Y2
 	VADDPD       Y3, Y2, Y2
 	VMOVUPS      Y2, 32(R14)
-	ADDQ         $-512, DI
-	CMPQ         DI, $+1
+	ADDQ         $-512, R8
+	CMPQ         R8, $+1
 	JGE          l4
 l9:
 	VMOVUPS    64(R14), Y1
@@ -57389,20 +61054,20 @@ l9:
 	VADDPD     Y1, Y2, Y1
 	VPERMILPS  $0x4e, Y1, Y2
 	VADDPD     Y2, Y1, Y2
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l54
 l10:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X2, 12928(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X2, 12928(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l11:
 	JMP l22
@@ -57420,27 +61085,31 @@ l12:
 	VMOVUPS      Y1, 736(R14)
 	VBROADCASTSS 80(AX), Y1
 	VMOVUPS      Y1, 768(R14)
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         64(AX), DI
+	MOVQ         DI, 56(SP)
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
 	JLT          l22
 l13:
 	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
+	MOVQ    56(SP), R9
+	CMPQ    R9, $+0
 	JEQ     l14
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
+	MOVLQSX (R9), R8
+	ADDQ    $+4, R9
+	MOVQ    R9, 56(SP)
 l14:
 	MOVQ         (AX), R9
-	LEAQ         (R9)(BX*4), R9
-	MOVQ         CX, R10
-	LEAQ         (AX)(DX*4), R11
+	LEAQ         (R9)(CX*4), R9
+	MOVQ         DX, R10
+	LEAQ         (AX)(SI*4), R11
 	VBROADCASTSS 4608(R11), Y1
 	VMOVUPS      Y1, 800(R14)
-	LEAQ         (AX)(DX*4), R11
+	LEAQ         (AX)(SI*4), R11
 	VBROADCASTSS 8768(R11), Y1
 	VMOVUPS      Y1, 832(R14)
 	VXORPS       X1, X1, X1
@@ -57474,6 +61143,8 @@ l16:
 	CMPQ    R12, $+16
 	JLT     l18
 l17:
+	LEAQ         (R9)(BX*4), R13
+	PREFETCHT0   (R13)
 	VMOVUPS      (R10), Y1
 	VMOVUPS      32(R10), Y2
 	VMOVUPS      768(R14), Y3
@@ -57737,16 +61408,16 @@ l20:
 	CMPQ       R8, $+0
 	JNE        l55
 l21:
-	LEAQ   (AX)(DX*8), R8
+	LEAQ   (AX)(SI*8), R8
 	VMOVSD X2, 12928(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
-	ADDQ   R8, BX
+	ADDQ   R8, CX
 	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
+	LEAQ   (DX)(R8*4), DX
 	MOVQ   40(AX), R8
-	ADDQ   R8, DX
+	ADDQ   R8, SI
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
 	JGE    l13
@@ -57767,7 +61438,7 @@ l23:
 	VMOVUPS      Y1, 1184(R14)
 	VBROADCASTSS 136(AX), Y1
 	MOVQ         $+0, BX
-	MOVQ         BX, 56(SP)
+	MOVQ         BX, 64(SP)
 	MOVQ         $+0, BX
 	MOVQ         64(AX), CX
 	MOVQ         CX, (SP)
@@ -57816,7 +61487,7 @@ l29:
 	MOVQ    56(AX), R10
 	MOVQ    DX, R11
 	IMULQ   R9, R11
-	MOVQ    56(SP), R12
+	MOVQ    64(SP), R12
 	ADDQ    R12, R11
 	ADDQ    SI, R11
 	MOVQ    (AX), R12
@@ -57960,7 +61631,7 @@ l32:
 	MOVQ         48(AX), R9
 	MOVQ         DX, R10
 	IMULQ        R9, R10
-	MOVQ         56(SP), R11
+	MOVQ         64(SP), R11
 	ADDQ         R11, R10
 	ADDQ         SI, R10
 	MOVQ         (AX), R11
@@ -58044,9 +61715,9 @@ l35:
 	MOVQ  32(AX), CX
 	MOVQ  48(AX), DX
 	IMULQ DX, CX
-	MOVQ  56(SP), DX
+	MOVQ  64(SP), DX
 	ADDQ  CX, DX
-	MOVQ  DX, 56(SP)
+	MOVQ  DX, 64(SP)
 	MOVQ  40(AX), CX
 	ADDQ  CX, BX
 	MOVQ  8(SP), CX
@@ -58082,12 +61753,12 @@ l37:
 	JLT          l51
 l38:
 	MOVQ    32(AX), BX
-	MOVQ    BX, 64(SP)
+	MOVQ    BX, 72(SP)
 	MOVQ    16(SP), BX
 	CMPQ    BX, $+0
 	JEQ     l39
 	MOVLQSX (BX), CX
-	MOVQ    CX, 64(SP)
+	MOVQ    CX, 72(SP)
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l39:
@@ -58109,7 +61780,7 @@ l40:
 	JLT     l40
 l41:
 	MOVQ $+0, BX
-	MOVQ 64(SP), CX
+	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JGE  l50
 l42:
@@ -58146,7 +61817,7 @@ l43:
 	LEAQ    (AX)(SI*4), R12
 	VMOVUPS 8800(R12), Y3
 	VMOVUPS Y3, 1312(R14)
-	MOVQ    64(SP), R12
+	MOVQ    72(SP), R12
 	SUBQ    BX, R12
 	MOVQ    $+16, R13
 	CMPQ    R12, R13
@@ -58294,7 +61965,7 @@ l47:
 	VMOVUPS      4608(R10), Y4
 	LEAQ         (AX)(SI*4), R10
 	VMOVUPS      8768(R10), Y5
-	MOVQ         64(SP), R10
+	MOVQ         72(SP), R10
 	SUBQ         BX, R10
 	MOVQ         $+16, R11
 	CMPQ         R10, R11
@@ -58369,7 +62040,7 @@ l48:
 	JGE          l47
 l49:
 	ADDQ $+16, BX
-	MOVQ 64(SP), CX
+	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JLT  l42
 l50:
@@ -58419,12 +62090,12 @@ l53:
 	RET
 	JMP     l1
 l54:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Y1
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y2, Y2
 	JMP          l10
 l55:
-	LEAQ         (AX)(DX*8), R8
+	LEAQ         (AX)(SI*8), R8
 	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y2, Y2
 	JMP          l21
@@ -58450,45 +62121,51 @@ l1:
 	VBROADCASTSS 128(AX), Z3
 	VBROADCASTSS 132(AX), Z4
 	VBROADCASTSS 136(AX), Z5
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l13
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
-	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 4608(R9), Z6
-	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 8768(R9), Z7
+	MOVQ         (AX), R9
+	LEAQ         (R9)(CX*4), R9
+	LEAQ         (AX)(DX*4), R10
+	VBROADCASTSS 4608(R10), Z6
+	LEAQ         (AX)(DX*4), R10
+	VBROADCASTSS 8768(R10), Z7
 	VXORPS       X8, X8, X8
 	VMOVUPS      Z8, (R14)
 	VXORPS       X8, X8, X8
 	VMOVUPS      Z8, 64(R14)
-	CMPQ         DI, $+1
+	CMPQ         R8, $+1
 	JLT          l11
 l4:
 	VXORPS  X8, X8, X8
 	VMOVUPS Z8, 128(R14)
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+64
+	MOVQ    R8, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+64
 	JLT     l6
 l5:
-	VPMAXSD          (R8), Z0, Z8
-	VPMAXSD          64(R8), Z0, Z9
-	VPMAXSD          128(R8), Z0, Z10
-	VPMAXSD          192(R8), Z0, Z11
+	LEAQ             (R9)(BX*4), R11
+	PREFETCHT0       (R11)
+	PREFETCHT0       64(R11)
+	PREFETCHT0       128(R11)
+	PREFETCHT0       192(R11)
+	VPMAXSD          (R9), Z0, Z8
+	VPMAXSD          64(R9), Z0, Z9
+	VPMAXSD          128(R9), Z0, Z10
+	VPMAXSD          192(R9), Z0, Z11
 	VANDPS.BCST      all7fffffff<>+0(SB), Z8, Z12
 	VANDPS.BCST      all7fffffff<>+0(SB), Z9, Z13
 	VANDPS.BCST      all7fffffff<>+0(SB), Z10, Z14
@@ -58645,24 +62322,26 @@ l5:
 	VFMADD231PS      Z13, Z9, Z12
 	VFMADD231PS      Z14, Z10, Z12
 	VFMADD231PS      Z15, Z11, Z12
-	ADDQ             $+256, R8
-	ADDQ             $-64, R9
+	ADDQ             $+256, R9
+	ADDQ             $-64, R10
 	VMOVUPS          128(R14), Z8
 	VADDPS           Z12, Z8, Z8
 	VMOVUPS          Z8, 128(R14)
-	CMPQ             R9, $+64
+	CMPQ             R10, $+64
 	JGE              l5
 l6:
-	CMPQ    R9, $+1
+	CMPQ    R10, $+1
 	JLT     l10
 	VXORPS  X8, X8, X8
-	MOVQ    $+64, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+16
+	MOVQ    $+64, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+16
 	JLT     l8
 l7:
-	VPMAXSD          (R8), Z0, Z9
+	LEAQ             (R9)(BX*4), R11
+	PREFETCHT0       (R11)
+	VPMAXSD          (R9), Z0, Z9
 	VANDPS.BCST      all7fffffff<>+0(SB), Z9, Z10
 	VPSUBD.BCST      all3f3504f3<>+0(SB), Z10, Z11
 	VPSRAD           $0x17, Z11, Z11
@@ -58702,16 +62381,16 @@ l7:
 	VANDPS           Z1, Z9, Z9
 	VORPS            Z9, Z13, Z9
 	VFMADD231PS      Z10, Z9, Z8
-	ADDQ             $+64, R8
-	ADDQ             $-16, R9
-	CMPQ             R9, $+16
+	ADDQ             $+64, R9
+	ADDQ             $-16, R10
+	CMPQ             R10, $+16
 	JGE              l7
 l8:
-	CMPQ             R9, $+1
+	CMPQ             R10, $+1
 	JLT              l9
-	VPBROADCASTD     R9, Z9
+	VPBROADCASTD     R10, Z9
 	VPCMPGTD         table27233ebd<>+0(SB), Z9, K1
-	VMOVUPS.Z        (R8), K1, Z9
+	VMOVUPS.Z        (R9), K1, Z9
 	VPMAXSD          Z0, Z9, Z9
 	VANDPS.BCST      all7fffffff<>+0(SB), Z9, Z10
 	VPSUBD.BCST      all3f3504f3<>+0(SB), Z10, Z11
@@ -58768,8 +62447,8 @@ l10:
 	VMOVUPS       64(R14), Z8
 	VADDPD        Z9, Z8, Z8
 	VMOVUPS       Z8, 64(R14)
-	ADDQ          $-512, DI
-	CMPQ          DI, $+1
+	ADDQ          $-512, R8
+	CMPQ          R8, $+1
 	JGE           l4
 l11:
 	VMOVUPS    (R14), Z6
@@ -58780,20 +62459,20 @@ l11:
 	VADDPD     Z6, Z7, Z6
 	VPERMILPS  $0x4e, Z6, Z7
 	VADDPD     Z7, Z6, Z7
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l58
 l12:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X7, 12928(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X7, 12928(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l13:
 	JMP l26
@@ -58810,47 +62489,53 @@ l14:
 	VBROADCASTSS 136(AX), Z1
 	VMOVUPS      Z1, 640(R14)
 	VBROADCASTSS 80(AX), Z1
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
-	MOVQ         24(AX), DI
-	CMPQ         DI, $+1
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         64(AX), DI
+	MOVQ         24(AX), R8
+	CMPQ         R8, $+1
 	JLT          l26
 l15:
-	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
+	MOVQ    32(AX), R9
+	CMPQ    DI, $+0
 	JEQ     l16
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
+	MOVLQSX (DI), R9
+	ADDQ    $+4, DI
 l16:
-	MOVQ         (AX), R9
-	LEAQ         (R9)(BX*4), R9
-	MOVQ         CX, R10
-	LEAQ         (AX)(DX*4), R11
-	VBROADCASTSS 4608(R11), Z2
-	LEAQ         (AX)(DX*4), R11
-	VBROADCASTSS 8768(R11), Z3
+	MOVQ         (AX), R10
+	LEAQ         (R10)(CX*4), R10
+	MOVQ         DX, R11
+	LEAQ         (AX)(SI*4), R12
+	VBROADCASTSS 4608(R12), Z2
+	LEAQ         (AX)(SI*4), R12
+	VBROADCASTSS 8768(R12), Z3
 	VXORPS       X4, X4, X4
 	VMOVUPS      Z4, 192(R14)
 	VXORPS       X4, X4, X4
 	VMOVUPS      Z4, 256(R14)
-	CMPQ         R8, $+1
+	CMPQ         R9, $+1
 	JLT          l24
 l17:
 	VXORPS  X4, X4, X4
 	VMOVUPS Z4, 320(R14)
-	MOVQ    R8, R11
-	MOVQ    $+512, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+64
+	MOVQ    R9, R12
+	MOVQ    $+512, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+64
 	JLT     l19
 l18:
-	VMOVUPS          (R10), Z4
-	VMOVUPS          64(R10), Z5
-	VMOVUPS          128(R10), Z6
-	VMOVUPS          192(R10), Z7
+	LEAQ             (R10)(BX*4), R13
+	PREFETCHT0       (R13)
+	PREFETCHT0       64(R13)
+	PREFETCHT0       128(R13)
+	PREFETCHT0       192(R13)
+	VMOVUPS          (R11), Z4
+	VMOVUPS          64(R11), Z5
+	VMOVUPS          128(R11), Z6
+	VMOVUPS          192(R11), Z7
 	VANDPS           Z4, Z1, Z8
 	VANDPS           Z5, Z1, Z9
 	VANDPS           Z6, Z1, Z10
@@ -58860,10 +62545,10 @@ l18:
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z10, K3
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z11, K4
 	VMOVUPS          384(R14), Z8
-	VPMAXSD          (R9), Z8, Z9
-	VPMAXSD          64(R9), Z8, Z10
-	VPMAXSD          128(R9), Z8, Z11
-	VPMAXSD          192(R9), Z8, Z8
+	VPMAXSD          (R10), Z8, Z9
+	VPMAXSD          64(R10), Z8, Z10
+	VPMAXSD          128(R10), Z8, Z11
+	VPMAXSD          192(R10), Z8, Z8
 	VANDPS.BCST      all7fffffff<>+0(SB), Z9, Z12
 	VANDPS.BCST      all7fffffff<>+0(SB), Z10, Z13
 	VANDPS.BCST      all7fffffff<>+0(SB), Z11, Z14
@@ -59030,29 +62715,31 @@ l18:
 	VBLENDMPS        Z12, Z6, K3, Z12
 	VFMADD213PS      Z12, Z15, Z7
 	VBLENDMPS        Z12, Z7, K4, Z12
-	ADDQ             $+256, R9
 	ADDQ             $+256, R10
-	ADDQ             $-64, R11
+	ADDQ             $+256, R11
+	ADDQ             $-64, R12
 	VMOVUPS          320(R14), Z4
 	VADDPS           Z12, Z4, Z4
 	VMOVUPS          Z4, 320(R14)
-	CMPQ             R11, $+64
+	CMPQ             R12, $+64
 	JGE              l18
 l19:
-	CMPQ    R11, $+1
+	CMPQ    R12, $+1
 	JLT     l23
 	VXORPS  X4, X4, X4
-	MOVQ    $+64, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+16
+	MOVQ    $+64, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+16
 	JLT     l21
 l20:
-	VMOVUPS          (R10), Z5
+	LEAQ             (R10)(BX*4), R13
+	PREFETCHT0       (R13)
+	VMOVUPS          (R11), Z5
 	VANDPS           Z5, Z1, Z6
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z6, K1
 	VMOVUPS          384(R14), Z6
-	VPMAXSD          (R9), Z6, Z6
+	VPMAXSD          (R10), Z6, Z6
 	VANDPS.BCST      all7fffffff<>+0(SB), Z6, Z7
 	VPSUBD.BCST      all3f3504f3<>+0(SB), Z7, Z8
 	VPSRAD           $0x17, Z8, Z8
@@ -59096,20 +62783,20 @@ l20:
 	VMULPS           Z5, Z6, Z5
 	VFMADD213PS      Z4, Z7, Z5
 	VBLENDMPS        Z4, Z5, K1, Z4
-	ADDQ             $+64, R9
 	ADDQ             $+64, R10
-	ADDQ             $-16, R11
-	CMPQ             R11, $+16
+	ADDQ             $+64, R11
+	ADDQ             $-16, R12
+	CMPQ             R12, $+16
 	JGE              l20
 l21:
-	CMPQ             R11, $+1
+	CMPQ             R12, $+1
 	JLT              l22
-	VPBROADCASTD     R11, Z5
+	VPBROADCASTD     R12, Z5
 	VPCMPGTD         table27233ebd<>+0(SB), Z5, K1
-	VMOVUPS.Z        (R10), K1, Z5
+	VMOVUPS.Z        (R11), K1, Z5
 	VANDPS           Z5, Z1, Z6
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z6, K2
-	VMOVUPS.Z        (R9), K1, Z6
+	VMOVUPS.Z        (R10), K1, Z6
 	VPMAXSD          384(R14), Z6, Z6
 	VANDPS.BCST      all7fffffff<>+0(SB), Z6, Z7
 	VPSUBD.BCST      all3f3504f3<>+0(SB), Z7, Z8
@@ -59169,8 +62856,8 @@ l23:
 	VMOVUPS       256(R14), Z4
 	VADDPD        Z5, Z4, Z4
 	VMOVUPS       Z4, 256(R14)
-	ADDQ          $-512, R8
-	CMPQ          R8, $+1
+	ADDQ          $-512, R9
+	CMPQ          R9, $+1
 	JGE           l17
 l24:
 	VMOVUPS    192(R14), Z2
@@ -59181,22 +62868,22 @@ l24:
 	VADDPD     Z2, Z3, Z2
 	VPERMILPS  $0x4e, Z2, Z3
 	VADDPD     Z3, Z2, Z3
-	MOVBQZX    88(AX), R8
-	CMPQ       R8, $+0
+	MOVBQZX    88(AX), R9
+	CMPQ       R9, $+0
 	JNE        l59
 l25:
-	LEAQ   (AX)(DX*8), R8
-	VMOVSD X3, 12928(R8)
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	IMULQ  R9, R8
-	ADDQ   R8, BX
-	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
-	MOVQ   40(AX), R8
-	ADDQ   R8, DX
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
+	LEAQ   (AX)(SI*8), R9
+	VMOVSD X3, 12928(R9)
+	MOVQ   32(AX), R9
+	MOVQ   48(AX), R10
+	IMULQ  R10, R9
+	ADDQ   R9, CX
+	MOVQ   32(AX), R9
+	LEAQ   (DX)(R9*4), DX
+	MOVQ   40(AX), R9
+	ADDQ   R9, SI
+	ADDQ   $-1, R8
+	CMPQ   R8, $+1
 	JGE    l15
 l26:
 	JMP l55
@@ -60092,20 +63779,20 @@ l57:
 	RET
 	JMP     l1
 l58:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Z6
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Z6
 	VADDPD       Z6, Z7, Z7
 	JMP          l12
 l59:
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 12928(R8), Z2
+	LEAQ         (AX)(SI*8), R9
+	VBROADCASTSD 12928(R9), Z2
 	VADDPD       Z2, Z3, Z3
 	JMP          l25
 
 // func scoreWeightsAVX2(args *struct{})
-TEXT ·scoreWeightsAVX2(SB), $232-8
+TEXT ·scoreWeightsAVX2(SB), $240-8
 	MOVQ args+0(FP), AX
-	LEAQ 40(SP), R14
+	LEAQ 48(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -60119,42 +63806,45 @@ l1:
 	VBROADCASTSS 124(AX), Y2
 	VBROADCASTSS 128(AX), Y3
 	VBROADCASTSS 172(AX), Y4
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l11
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
-	MOVQ         16(AX), R9
-	LEAQ         (R9)(BX*4), R9
-	LEAQ         (AX)(CX*4), R10
-	VBROADCASTSS 448(R10), Y5
-	CMPQ         DI, $+1
+	MOVQ         (AX), R9
+	LEAQ         (R9)(CX*4), R9
+	MOVQ         16(AX), R10
+	LEAQ         (R10)(CX*4), R10
+	LEAQ         (AX)(DX*4), R11
+	VBROADCASTSS 448(R11), Y5
+	CMPQ         R8, $+1
 	JLT          l9
 l4:
-	MOVQ    DI, R10
-	MOVQ    $+512, R11
-	CMPQ    R10, R11
-	CMOVQGT R11, R10
-l5:
-	MOVQ    R10, R11
-	MOVQ    $+64, R12
+	MOVQ    R8, R11
+	MOVQ    $+512, R12
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
-	CMPQ    R11, $+16
+l5:
+	MOVQ    R11, R12
+	MOVQ    $+64, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+16
 	JLT     l7
 l6:
-	VMOVUPS      (R8), Y6
-	VMOVUPS      32(R8), Y7
+	LEAQ         (R9)(BX*4), R13
+	PREFETCHT0   (R13)
+	VMOVUPS      (R9), Y6
+	VMOVUPS      32(R9), Y7
 	VMOVUPS      Y0, Y8
 	VFMADD213PS  Y5, Y6, Y8
 	VMOVUPS      Y0, Y9
@@ -60197,24 +63887,24 @@ l6:
 	VANDPS       Y7, Y9, Y7
 	VBLENDVPS    Y6, Y4, Y12, Y6
 	VBLENDVPS    Y7, Y4, Y13, Y7
-	VMOVUPS      Y6, (R9)
-	VMOVUPS      Y7, 32(R9)
-	ADDQ         $+64, R8
+	VMOVUPS      Y6, (R10)
+	VMOVUPS      Y7, 32(R10)
 	ADDQ         $+64, R9
-	ADDQ         $-16, R11
-	CMPQ         R11, $+16
+	ADDQ         $+64, R10
+	ADDQ         $-16, R12
+	CMPQ         R12, $+16
 	JGE          l6
 l7:
-	CMPQ         R11, $+1
+	CMPQ         R12, $+1
 	JLT          l8
-	VMOVD        R11, X6
+	VMOVD        R12, X6
 	VPBROADCASTD X6, Y6
-	VMOVD        R11, X7
+	VMOVD        R12, X7
 	VPCMPGTD     table62d92931<>+0(SB), Y6, Y6
 	VPBROADCASTD X7, Y7
 	VPCMPGTD     table724c9484<>+0(SB), Y7, Y7
-	VMASKMOVPS   (R8), Y6, Y8
-	VMASKMOVPS   32(R8), Y7, Y9
+	VMASKMOVPS   (R9), Y6, Y8
+	VMASKMOVPS   32(R9), Y7, Y9
 	VMOVUPS      Y8, Y10
 	VFMADD213PS  Y5, Y0, Y10
 	VMAXPS       Y10, Y1, Y10
@@ -60258,29 +63948,29 @@ l7:
 	VCMPPS       $0x1e, allff800000<>+0(SB), Y9, Y9
 	VBLENDVPS    Y8, Y4, Y10, Y8
 	VANDPS       Y9, Y13, Y9
-	VMASKMOVPS   Y8, Y6, (R9)
+	VMASKMOVPS   Y8, Y6, (R10)
 	VBLENDVPS    Y9, Y4, Y11, Y9
-	VMASKMOVPS   Y9, Y7, 32(R9)
+	VMASKMOVPS   Y9, Y7, 32(R10)
 l8:
-	ADDQ $-64, R10
-	CMPQ R10, $+1
+	ADDQ $-64, R11
+	CMPQ R11, $+1
 	JGE  l5
-	ADDQ $-512, DI
-	CMPQ DI, $+1
+	ADDQ $-512, R8
+	CMPQ R8, $+1
 	JGE  l4
 l9:
-	MOVBQZX 88(AX), DI
-	CMPQ    DI, $+0
+	MOVBQZX 88(AX), R8
+	CMPQ    R8, $+0
 	JNE     l24
 l10:
-	MOVQ  32(AX), DI
-	MOVQ  48(AX), R8
-	IMULQ R8, DI
-	ADDQ  DI, BX
-	MOVQ  40(AX), DI
-	ADDQ  DI, CX
-	ADDQ  $-1, SI
-	CMPQ  SI, $+1
+	MOVQ  32(AX), R8
+	MOVQ  48(AX), R9
+	IMULQ R9, R8
+	ADDQ  R8, CX
+	MOVQ  40(AX), R8
+	ADDQ  R8, DX
+	ADDQ  $-1, DI
+	CMPQ  DI, $+1
 	JGE   l2
 l11:
 	JMP l22
@@ -60294,9 +63984,11 @@ l12:
 	VMOVUPS      Y1, 96(R14)
 	VBROADCASTSS 172(AX), Y1
 	VBROADCASTSS 80(AX), Y2
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         SI, 8(SP)
 	MOVQ         64(AX), SI
 	MOVQ         SI, (SP)
 	MOVQ         24(AX), SI
@@ -60312,11 +64004,12 @@ l13:
 	MOVQ    R8, (SP)
 l14:
 	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
+	LEAQ         (R8)(CX*4), R8
 	MOVQ         16(AX), R9
-	LEAQ         (R9)(BX*4), R9
-	MOVQ         CX, R10
-	LEAQ         (AX)(DX*4), R11
+	LEAQ         (R9)(CX*4), R9
+	MOVQ         DX, R10
+	MOVQ         8(SP), R11
+	LEAQ         (AX)(R11*4), R11
 	VBROADCASTSS 448(R11), Y3
 	CMPQ         DI, $+1
 	JLT          l20
@@ -60333,6 +64026,8 @@ l16:
 	CMPQ    R12, $+16
 	JLT     l18
 l17:
+	LEAQ         (R8)(BX*4), R13
+	PREFETCHT0   (R13)
 	VANDPS       (R10), Y2, Y4
 	VANDPS       32(R10), Y2, Y5
 	VPCMPEQD     all00000000<>+0(SB), Y4, Y4
@@ -60474,11 +64169,13 @@ l21:
 	MOVQ  32(AX), DI
 	MOVQ  48(AX), R8
 	IMULQ R8, DI
-	ADDQ  DI, BX
+	ADDQ  DI, CX
 	MOVQ  32(AX), DI
-	LEAQ  (CX)(DI*4), CX
+	LEAQ  (DX)(DI*4), DX
 	MOVQ  40(AX), DI
-	ADDQ  DI, DX
+	MOVQ  8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, 8(SP)
 	ADDQ  $-1, SI
 	CMPQ  SI, $+1
 	JGE   l13
@@ -60509,39 +64206,45 @@ l1:
 	VBROADCASTSS 124(AX), Z2
 	VBROADCASTSS 128(AX), Z3
 	VBROADCASTSS 172(AX), Z4
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l12
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
-	MOVQ         16(AX), R9
-	LEAQ         (R9)(BX*4), R9
-	LEAQ         (AX)(CX*4), R10
-	VBROADCASTSS 448(R10), Z5
-	CMPQ         DI, $+1
+	MOVQ         (AX), R9
+	LEAQ         (R9)(CX*4), R9
+	MOVQ         16(AX), R10
+	LEAQ         (R10)(CX*4), R10
+	LEAQ         (AX)(DX*4), R11
+	VBROADCASTSS 448(R11), Z5
+	CMPQ         R8, $+1
 	JLT          l10
 l4:
-	MOVQ    DI, R10
-	MOVQ    $+512, R11
-	CMPQ    R10, R11
-	CMOVQGT R11, R10
-	CMPQ    R10, $+64
+	MOVQ    R8, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+64
 	JLT     l6
 l5:
-	VMOVUPS          (R8), Z6
-	VMOVUPS          64(R8), Z7
-	VMOVUPS          128(R8), Z8
-	VMOVUPS          192(R8), Z9
+	LEAQ             (R9)(BX*4), R12
+	PREFETCHT0       (R12)
+	PREFETCHT0       64(R12)
+	PREFETCHT0       128(R12)
+	PREFETCHT0       192(R12)
+	VMOVUPS          (R9), Z6
+	VMOVUPS          64(R9), Z7
+	VMOVUPS          128(R9), Z8
+	VMOVUPS          192(R9), Z9
 	VMOVUPS          Z0, Z10
 	VFMADD213PS      Z5, Z6, Z10
 	VMOVUPS          Z0, Z11
@@ -60630,25 +64333,27 @@ l5:
 	VBLENDMPS        Z4, Z19, K2, Z19
 	VBLENDMPS        Z4, Z20, K3, Z20
 	VBLENDMPS        Z4, Z21, K5, Z21
-	VMOVUPS          Z18, (R9)
-	VMOVUPS          Z19, 64(R9)
-	VMOVUPS          Z20, 128(R9)
-	VMOVUPS          Z21, 192(R9)
-	ADDQ             $+256, R8
+	VMOVUPS          Z18, (R10)
+	VMOVUPS          Z19, 64(R10)
+	VMOVUPS          Z20, 128(R10)
+	VMOVUPS          Z21, 192(R10)
 	ADDQ             $+256, R9
-	ADDQ             $-64, R10
-	CMPQ             R10, $+64
+	ADDQ             $+256, R10
+	ADDQ             $-64, R11
+	CMPQ             R11, $+64
 	JGE              l5
 l6:
-	CMPQ    R10, $+1
+	CMPQ    R11, $+1
 	JLT     l9
-	MOVQ    $+64, R11
-	CMPQ    R10, R11
-	CMOVQGT R11, R10
-	CMPQ    R10, $+16
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
 	JLT     l8
 l7:
-	VMOVUPS          (R8), Z6
+	LEAQ             (R9)(BX*4), R12
+	PREFETCHT0       (R12)
+	VMOVUPS          (R9), Z6
 	VMOVUPS          Z0, Z7
 	VFMADD213PS      Z5, Z6, Z7
 	VMAXPS           Z7, Z1, Z7
@@ -60670,18 +64375,18 @@ l7:
 	VCMPPS.BCST      $0x1e, allff800000<>+0(SB), Z6, K2
 	KANDW            K1, K2, K1
 	VBLENDMPS        Z4, Z9, K1, Z9
-	VMOVUPS          Z9, (R9)
-	ADDQ             $+64, R8
+	VMOVUPS          Z9, (R10)
 	ADDQ             $+64, R9
-	ADDQ             $-16, R10
-	CMPQ             R10, $+16
+	ADDQ             $+64, R10
+	ADDQ             $-16, R11
+	CMPQ             R11, $+16
 	JGE              l7
 l8:
-	CMPQ             R10, $+1
+	CMPQ             R11, $+1
 	JLT              l9
-	VPBROADCASTD     R10, Z6
+	VPBROADCASTD     R11, Z6
 	VPCMPGTD         table27233ebd<>+0(SB), Z6, K1
-	VMOVUPS.Z        (R8), K1, Z6
+	VMOVUPS.Z        (R9), K1, Z6
 	VMOVUPS          Z6, Z7
 	VFMADD213PS      Z5, Z0, Z7
 	VMAXPS           Z7, Z1, Z7
@@ -60703,24 +64408,24 @@ l8:
 	VCMPPS.BCST      $0x1e, allff800000<>+0(SB), Z6, K3
 	KANDW            K2, K3, K2
 	VBLENDMPS        Z4, Z9, K2, Z9
-	VMOVUPS          Z9, K1, (R9)
+	VMOVUPS          Z9, K1, (R10)
 l9:
-	ADDQ $-512, DI
-	CMPQ DI, $+1
+	ADDQ $-512, R8
+	CMPQ R8, $+1
 	JGE  l4
 l10:
-	MOVBQZX 88(AX), DI
-	CMPQ    DI, $+0
+	MOVBQZX 88(AX), R8
+	CMPQ    R8, $+0
 	JNE     l26
 l11:
-	MOVQ  32(AX), DI
-	MOVQ  48(AX), R8
-	IMULQ R8, DI
-	ADDQ  DI, BX
-	MOVQ  40(AX), DI
-	ADDQ  DI, CX
-	ADDQ  $-1, SI
-	CMPQ  SI, $+1
+	MOVQ  32(AX), R8
+	MOVQ  48(AX), R9
+	IMULQ R9, R8
+	ADDQ  R8, CX
+	MOVQ  40(AX), R8
+	ADDQ  R8, DX
+	ADDQ  $-1, DI
+	CMPQ  DI, $+1
 	JGE   l2
 l12:
 	JMP l24
@@ -60731,41 +64436,47 @@ l13:
 	VBROADCASTSS 128(AX), Z3
 	VBROADCASTSS 172(AX), Z4
 	VBROADCASTSS 80(AX), Z5
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
-	MOVQ         24(AX), DI
-	CMPQ         DI, $+1
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         64(AX), DI
+	MOVQ         24(AX), R8
+	CMPQ         R8, $+1
 	JLT          l24
 l14:
-	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
+	MOVQ    32(AX), R9
+	CMPQ    DI, $+0
 	JEQ     l15
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
+	MOVLQSX (DI), R9
+	ADDQ    $+4, DI
 l15:
-	MOVQ         (AX), R9
-	LEAQ         (R9)(BX*4), R9
-	MOVQ         16(AX), R10
-	LEAQ         (R10)(BX*4), R10
-	MOVQ         CX, R11
-	LEAQ         (AX)(DX*4), R12
-	VBROADCASTSS 448(R12), Z6
-	CMPQ         R8, $+1
+	MOVQ         (AX), R10
+	LEAQ         (R10)(CX*4), R10
+	MOVQ         16(AX), R11
+	LEAQ         (R11)(CX*4), R11
+	MOVQ         DX, R12
+	LEAQ         (AX)(SI*4), R13
+	VBROADCASTSS 448(R13), Z6
+	CMPQ         R9, $+1
 	JLT          l22
 l16:
-	MOVQ    R8, R12
-	MOVQ    $+512, R13
-	CMPQ    R12, R13
-	CMOVQGT R13, R12
-	CMPQ    R12, $+64
+	MOVQ    R9, R13
+	MOVQ    $+512, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+	CMPQ    R13, $+64
 	JLT     l18
 l17:
-	VANDPS           (R11), Z5, Z7
-	VANDPS           64(R11), Z5, Z8
-	VANDPS           128(R11), Z5, Z9
-	VANDPS           192(R11), Z5, Z10
+	LEAQ             (R10)(BX*4), R14
+	PREFETCHT0       (R14)
+	PREFETCHT0       64(R14)
+	PREFETCHT0       128(R14)
+	PREFETCHT0       192(R14)
+	VANDPS           (R12), Z5, Z7
+	VANDPS           64(R12), Z5, Z8
+	VANDPS           128(R12), Z5, Z9
+	VANDPS           192(R12), Z5, Z10
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z7, K1
 	KMOVW            K1, 8(SP)
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z8, K1
@@ -60774,10 +64485,10 @@ l17:
 	KMOVW            K1, 24(SP)
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z10, K1
 	KMOVW            K1, 32(SP)
-	VMOVUPS          (R9), Z7
-	VMOVUPS          64(R9), Z8
-	VMOVUPS          128(R9), Z9
-	VMOVUPS          192(R9), Z10
+	VMOVUPS          (R10), Z7
+	VMOVUPS          64(R10), Z8
+	VMOVUPS          128(R10), Z9
+	VMOVUPS          192(R10), Z10
 	VMOVUPS          Z0, Z11
 	VFMADD213PS      Z6, Z7, Z11
 	VMOVUPS          Z0, Z12
@@ -60874,28 +64585,30 @@ l17:
 	VBLENDMPS.BCST   all00000000<>+0(SB), Z21, K1, Z21
 	KMOVW            32(SP), K1
 	VBLENDMPS.BCST   all00000000<>+0(SB), Z22, K1, Z22
-	VMOVUPS          Z19, (R10)
-	VMOVUPS          Z20, 64(R10)
-	VMOVUPS          Z21, 128(R10)
-	VMOVUPS          Z22, 192(R10)
-	ADDQ             $+256, R9
+	VMOVUPS          Z19, (R11)
+	VMOVUPS          Z20, 64(R11)
+	VMOVUPS          Z21, 128(R11)
+	VMOVUPS          Z22, 192(R11)
 	ADDQ             $+256, R10
 	ADDQ             $+256, R11
-	ADDQ             $-64, R12
-	CMPQ             R12, $+64
+	ADDQ             $+256, R12
+	ADDQ             $-64, R13
+	CMPQ             R13, $+64
 	JGE              l17
 l18:
-	CMPQ    R12, $+1
+	CMPQ    R13, $+1
 	JLT     l21
-	MOVQ    $+64, R13
-	CMPQ    R12, R13
-	CMOVQGT R13, R12
-	CMPQ    R12, $+16
+	MOVQ    $+64, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+	CMPQ    R13, $+16
 	JLT     l20
 l19:
-	VANDPS           (R11), Z5, Z7
+	LEAQ             (R10)(BX*4), R14
+	PREFETCHT0       (R14)
+	VANDPS           (R12), Z5, Z7
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z7, K1
-	VMOVUPS          (R9), Z7
+	VMOVUPS          (R10), Z7
 	VMOVUPS          Z0, Z8
 	VFMADD213PS      Z6, Z7, Z8
 	VMAXPS           Z8, Z1, Z8
@@ -60918,22 +64631,22 @@ l19:
 	KANDW            K2, K3, K2
 	VBLENDMPS        Z4, Z10, K2, Z10
 	VBLENDMPS.BCST   all00000000<>+0(SB), Z10, K1, Z10
-	VMOVUPS          Z10, (R10)
-	ADDQ             $+64, R9
+	VMOVUPS          Z10, (R11)
 	ADDQ             $+64, R10
 	ADDQ             $+64, R11
-	ADDQ             $-16, R12
-	CMPQ             R12, $+16
+	ADDQ             $+64, R12
+	ADDQ             $-16, R13
+	CMPQ             R13, $+16
 	JGE              l19
 l20:
-	CMPQ             R12, $+1
+	CMPQ             R13, $+1
 	JLT              l21
-	VPBROADCASTD     R12, Z7
+	VPBROADCASTD     R13, Z7
 	VPCMPGTD         table27233ebd<>+0(SB), Z7, K1
-	VMOVUPS.Z        (R11), K1, Z7
+	VMOVUPS.Z        (R12), K1, Z7
 	VANDPS           Z7, Z5, Z7
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z7, K2
-	VMOVUPS.Z        (R9), K1, Z7
+	VMOVUPS.Z        (R10), K1, Z7
 	VMOVUPS          Z7, Z8
 	VFMADD213PS      Z6, Z0, Z8
 	VMAXPS           Z8, Z1, Z8
@@ -60956,26 +64669,26 @@ l20:
 	KANDW            K3, K4, K3
 	VBLENDMPS        Z4, Z10, K3, Z10
 	VBLENDMPS.BCST   all00000000<>+0(SB), Z10, K2, Z10
-	VMOVUPS          Z10, K1, (R10)
+	VMOVUPS          Z10, K1, (R11)
 l21:
-	ADDQ $-512, R8
-	CMPQ R8, $+1
+	ADDQ $-512, R9
+	CMPQ R9, $+1
 	JGE  l16
 l22:
-	MOVBQZX 88(AX), R8
-	CMPQ    R8, $+0
+	MOVBQZX 88(AX), R9
+	CMPQ    R9, $+0
 	JNE     l27
 l23:
-	MOVQ  32(AX), R8
-	MOVQ  48(AX), R9
-	IMULQ R9, R8
-	ADDQ  R8, BX
-	MOVQ  32(AX), R8
-	LEAQ  (CX)(R8*4), CX
-	MOVQ  40(AX), R8
-	ADDQ  R8, DX
-	ADDQ  $-1, DI
-	CMPQ  DI, $+1
+	MOVQ  32(AX), R9
+	MOVQ  48(AX), R10
+	IMULQ R10, R9
+	ADDQ  R9, CX
+	MOVQ  32(AX), R9
+	LEAQ  (DX)(R9*4), DX
+	MOVQ  40(AX), R9
+	ADDQ  R9, SI
+	ADDQ  $-1, R8
+	CMPQ  R8, $+1
 	JGE   l14
 l24:
 	VZEROUPPER
@@ -64982,9 +68695,9 @@ l74:
 	JMP       l60
 
 // func softArgmaxSumsAVX2(args *struct{})
-TEXT ·softArgmaxSumsAVX2(SB), $1448-8
+TEXT ·softArgmaxSumsAVX2(SB), $1456-8
 	MOVQ args+0(FP), AX
-	LEAQ 104(SP), R14
+	LEAQ 112(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -65003,23 +68716,24 @@ l1:
 	VBROADCASTSS 124(AX), Y0
 	VBROADCASTSS 84(AX), Y1
 	VMOVUPS      Y1, 448(R14)
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l11
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
-	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 448(R9), Y1
+	MOVQ         (AX), R9
+	LEAQ         (R9)(CX*4), R9
+	LEAQ         (AX)(DX*4), R10
+	VBROADCASTSS 448(R10), Y1
 	VMOVUPS      Y1, 480(R14)
 	VMOVUPS      table32dbdc9b<>+0(SB), Y1
 	VXORPS       X2, X2, X2
@@ -65038,7 +68752,7 @@ l3:
 	VMOVUPS      Y2, 96(R14)
 	VXORPS       X2, X2, X2
 	VMOVUPS      Y2, 32(R14)
-	CMPQ         DI, $+1
+	CMPQ         R8, $+1
 	JLT          l9
 l4:
 	VXORPS  X2, X2, X2
@@ -65049,29 +68763,31 @@ l4:
 	VMOVUPS Y2, 320(R14)
 	VXORPS  X2, X2, X2
 	VMOVUPS Y2, 256(R14)
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
+	MOVQ    R8, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
 l5:
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
-	MOVQ    R9, R10
-	MOVQ    $+64, R11
-	CMPQ    R10, R11
-	CMOVQGT R11, R10
-	CMPQ    R10, $+16
+	MOVQ    R10, R11
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
 	JLT     l7
 l6:
+	LEAQ         (R9)(BX*4), R12
+	PREFETCHT0   (R12)
 	VADDPS       all00000000<>+0(SB), Y1, Y6
 	VADDPS       all41000000<>+0(SB), Y1, Y7
 	VMOVUPS      384(R14), Y8
 	VMOVUPS      480(R14), Y9
 	VMOVUPS      Y8, Y10
-	VFMADD132PS  (R8), Y9, Y10
-	VFMADD231PS  32(R8), Y8, Y9
+	VFMADD132PS  (R9), Y9, Y10
+	VFMADD231PS  32(R9), Y8, Y9
 	VMOVUPS      416(R14), Y8
 	VMAXPS       Y10, Y8, Y10
 	VMAXPS       Y9, Y8, Y9
@@ -65107,22 +68823,22 @@ l6:
 	VFMADD231PS  Y6, Y12, Y3
 	VADDPS       Y13, Y4, Y4
 	VFMADD231PS  Y7, Y13, Y5
-	ADDQ         $+64, R8
+	ADDQ         $+64, R9
 	VADDPS       all41800000<>+0(SB), Y1, Y1
-	ADDQ         $-16, R10
-	CMPQ         R10, $+16
+	ADDQ         $-16, R11
+	CMPQ         R11, $+16
 	JGE          l6
 l7:
-	CMPQ         R10, $+1
+	CMPQ         R11, $+1
 	JLT          l8
-	VMOVD        R10, X6
+	VMOVD        R11, X6
 	VPBROADCASTD X6, Y6
-	VMOVD        R10, X7
+	VMOVD        R11, X7
 	VPCMPGTD     table62d92931<>+0(SB), Y6, Y6
 	VPBROADCASTD X7, Y7
 	VPCMPGTD     table724c9484<>+0(SB), Y7, Y7
-	VMASKMOVPS   (R8), Y6, Y8
-	VMASKMOVPS   32(R8), Y7, Y9
+	VMASKMOVPS   (R9), Y6, Y8
+	VMASKMOVPS   32(R9), Y7, Y9
 	VADDPS       all00000000<>+0(SB), Y1, Y10
 	VMOVUPS      480(R14), Y11
 	VFMADD231PS  384(R14), Y8, Y11
@@ -65184,8 +68900,8 @@ l8:
 	VMOVUPS      256(R14), Y2
 	VADDPS       Y5, Y2, Y2
 	VMOVUPS      Y2, 256(R14)
-	ADDQ         $-64, R9
-	CMPQ         R9, $+1
+	ADDQ         $-64, R10
+	CMPQ         R10, $+1
 	JGE          l5
 	VMOVUPS      352(R14), Y2
 	VEXTRACTF128 $0x01, Y2, X3
@@ -65227,8 +68943,8 @@ l8:
 	VMOVUPS      32(R14), Y2
 	VADDPD       Y3, Y2, Y2
 	VMOVUPS      Y2, 32(R14)
-	ADDQ         $-512, DI
-	CMPQ         DI, $+1
+	ADDQ         $-512, R8
+	CMPQ         R8, $+1
 	JGE          l4
 l9:
 	VMOVUPS    192(R14), Y1
@@ -65249,22 +68965,22 @@ l9:
 	VADDPD     Y1, Y3, Y1
 	VPERMILPS  $0x4e, Y1, Y3
 	VADDPD     Y3, Y1, Y3
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l55
 l10:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X2, 21248(DI)
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X3, 12928(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X2, 21248(R8)
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X3, 12928(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l11:
 	JMP l22
@@ -65279,7 +68995,9 @@ l12:
 	VMOVUPS      Y0, 992(R14)
 	VBROADCASTSS 80(AX), Y0
 	VMOVUPS      Y0, 1024(R14)
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         CX, 56(SP)
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
 	MOVQ         64(AX), SI
@@ -65294,7 +69012,8 @@ l13:
 	ADDQ    $+4, SI
 l14:
 	MOVQ         (AX), R9
-	LEAQ         (R9)(BX*4), R9
+	MOVQ         56(SP), R10
+	LEAQ         (R9)(R10*4), R9
 	MOVQ         CX, R10
 	LEAQ         (AX)(DX*4), R11
 	VBROADCASTSS 448(R11), Y0
@@ -65344,6 +69063,8 @@ l16:
 	CMPQ    R12, $+16
 	JLT     l18
 l17:
+	LEAQ         (R9)(BX*4), R13
+	PREFETCHT0   (R13)
 	VMOVUPS      1024(R14), Y4
 	VANDPS       (R10), Y4, Y5
 	VANDPS       32(R10), Y4, Y4
@@ -65559,7 +69280,9 @@ l21:
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
-	ADDQ   R8, BX
+	MOVQ   56(SP), R9
+	ADDQ   R8, R9
+	MOVQ   R9, 56(SP)
 	MOVQ   32(AX), R8
 	LEAQ   (CX)(R8*4), CX
 	MOVQ   40(AX), R8
@@ -65579,7 +69302,7 @@ l23:
 	VBROADCASTSS 124(AX), Y1
 	VBROADCASTSS 84(AX), Y2
 	MOVQ         $+0, BX
-	MOVQ         BX, 56(SP)
+	MOVQ         BX, 64(SP)
 	MOVQ         $+0, BX
 	MOVQ         64(AX), CX
 	MOVQ         CX, (SP)
@@ -65633,7 +69356,7 @@ l29:
 	MOVQ         56(AX), R10
 	MOVQ         DX, R11
 	IMULQ        R9, R11
-	MOVQ         56(SP), R12
+	MOVQ         64(SP), R12
 	ADDQ         R12, R11
 	ADDQ         SI, R11
 	MOVQ         (AX), R12
@@ -65750,7 +69473,7 @@ l32:
 	MOVQ         48(AX), R9
 	MOVQ         DX, R10
 	IMULQ        R9, R10
-	MOVQ         56(SP), R11
+	MOVQ         64(SP), R11
 	ADDQ         R11, R10
 	ADDQ         SI, R10
 	MOVQ         (AX), R11
@@ -65824,9 +69547,9 @@ l35:
 	MOVQ  32(AX), CX
 	MOVQ  48(AX), DX
 	IMULQ DX, CX
-	MOVQ  56(SP), DX
+	MOVQ  64(SP), DX
 	ADDQ  CX, DX
-	MOVQ  DX, 56(SP)
+	MOVQ  DX, 64(SP)
 	MOVQ  40(AX), CX
 	ADDQ  CX, BX
 	MOVQ  8(SP), CX
@@ -65856,12 +69579,12 @@ l37:
 	JLT          l51
 l38:
 	MOVQ    32(AX), BX
-	MOVQ    BX, 64(SP)
+	MOVQ    BX, 72(SP)
 	MOVQ    16(SP), BX
 	CMPQ    BX, $+0
 	JEQ     l39
 	MOVLQSX (BX), CX
-	MOVQ    CX, 64(SP)
+	MOVQ    CX, 72(SP)
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l39:
@@ -65888,7 +69611,7 @@ l40:
 	JLT     l40
 l41:
 	MOVQ $+0, BX
-	MOVQ 64(SP), CX
+	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JGE  l50
 l42:
@@ -65924,7 +69647,7 @@ l43:
 	LEAQ         (AX)(SI*4), R12
 	VMOVUPS      480(R12), Y8
 	VMOVUPS      Y8, 1280(R14)
-	MOVQ         64(SP), R12
+	MOVQ         72(SP), R12
 	SUBQ         BX, R12
 	MOVQ         $+16, R13
 	CMPQ         R12, R13
@@ -66044,7 +69767,7 @@ l47:
 	VXORPS       X7, X7, X7
 	LEAQ         (AX)(SI*4), R10
 	VMOVUPS      448(R10), Y8
-	MOVQ         64(SP), R10
+	MOVQ         72(SP), R10
 	SUBQ         BX, R10
 	MOVQ         $+16, R11
 	CMPQ         R10, R11
@@ -66106,7 +69829,7 @@ l48:
 	JGE          l47
 l49:
 	ADDQ $+16, BX
-	MOVQ 64(SP), CX
+	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JLT  l42
 l50:
@@ -66171,11 +69894,11 @@ l54:
 	RET
 	JMP     l1
 l55:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 21248(DI), Y1
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 21248(R8), Y1
 	VADDPD       Y1, Y2, Y2
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Y1
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y3, Y3
 	JMP          l10
 l56:
@@ -66206,52 +69929,58 @@ l1:
 	VBROADCASTSS 132(AX), Z1
 	VBROADCASTSS 124(AX), Z2
 	VBROADCASTSS 84(AX), Z3
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l13
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
-	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 448(R9), Z4
+	MOVQ         (AX), R9
+	LEAQ         (R9)(CX*4), R9
+	LEAQ         (AX)(DX*4), R10
+	VBROADCASTSS 448(R10), Z4
 	VMOVUPS      tablec797da59<>+0(SB), Z5
 	VXORPS       X6, X6, X6
 	VXORPS       X7, X7, X7
 	VXORPS       X8, X8, X8
 	VXORPS       X9, X9, X9
-	CMPQ         DI, $+1
+	CMPQ         R8, $+1
 	JLT          l11
 l4:
 	VXORPS  X10, X10, X10
 	VXORPS  X11, X11, X11
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+64
+	MOVQ    R8, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+64
 	JLT     l6
 l5:
+	LEAQ             (R9)(BX*4), R11
+	PREFETCHT0       (R11)
+	PREFETCHT0       64(R11)
+	PREFETCHT0       128(R11)
+	PREFETCHT0       192(R11)
 	VADDPS.BCST      all00000000<>+0(SB), Z5, Z12
 	VADDPS.BCST      all41800000<>+0(SB), Z5, Z13
 	VADDPS.BCST      all42000000<>+0(SB), Z5, Z14
 	VADDPS.BCST      all42400000<>+0(SB), Z5, Z15
 	VMOVUPS          Z0, Z16
-	VFMADD132PS      (R8), Z4, Z16
+	VFMADD132PS      (R9), Z4, Z16
 	VMOVUPS          Z0, Z17
-	VFMADD132PS      64(R8), Z4, Z17
+	VFMADD132PS      64(R9), Z4, Z17
 	VMOVUPS          Z0, Z18
-	VFMADD132PS      128(R8), Z4, Z18
+	VFMADD132PS      128(R9), Z4, Z18
 	VMOVUPS          Z0, Z19
-	VFMADD132PS      192(R8), Z4, Z19
+	VFMADD132PS      192(R9), Z4, Z19
 	VMAXPS           Z16, Z1, Z16
 	VMAXPS           Z17, Z1, Z17
 	VMAXPS           Z18, Z1, Z18
@@ -66319,27 +70048,29 @@ l5:
 	VFMADD231PS      Z14, Z26, Z12
 	VADDPS           Z27, Z24, Z24
 	VFMADD231PS      Z15, Z27, Z12
-	ADDQ             $+256, R8
+	ADDQ             $+256, R9
 	VADDPS.BCST      all42800000<>+0(SB), Z5, Z5
-	ADDQ             $-64, R9
+	ADDQ             $-64, R10
 	VADDPS           Z24, Z10, Z10
 	VADDPS           Z12, Z11, Z11
-	CMPQ             R9, $+64
+	CMPQ             R10, $+64
 	JGE              l5
 l6:
-	CMPQ    R9, $+1
+	CMPQ    R10, $+1
 	JLT     l10
 	VXORPS  X12, X12, X12
 	VXORPS  X13, X13, X13
-	MOVQ    $+64, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+16
+	MOVQ    $+64, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+16
 	JLT     l8
 l7:
+	LEAQ             (R9)(BX*4), R11
+	PREFETCHT0       (R11)
 	VADDPS.BCST      all00000000<>+0(SB), Z5, Z14
 	VMOVUPS          Z0, Z15
-	VFMADD132PS      (R8), Z4, Z15
+	VFMADD132PS      (R9), Z4, Z15
 	VMAXPS           Z15, Z1, Z15
 	VMOVUPS          Z15, Z16
 	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z16
@@ -66357,17 +70088,17 @@ l7:
 	VADDPS           Z3, Z14, Z14
 	VADDPS           Z17, Z12, Z12
 	VFMADD231PS      Z14, Z17, Z13
-	ADDQ             $+64, R8
+	ADDQ             $+64, R9
 	VADDPS.BCST      all41800000<>+0(SB), Z5, Z5
-	ADDQ             $-16, R9
-	CMPQ             R9, $+16
+	ADDQ             $-16, R10
+	CMPQ             R10, $+16
 	JGE              l7
 l8:
-	CMPQ             R9, $+1
+	CMPQ             R10, $+1
 	JLT              l9
-	VPBROADCASTD     R9, Z14
+	VPBROADCASTD     R10, Z14
 	VPCMPGTD         table27233ebd<>+0(SB), Z14, K1
-	VMOVUPS.Z        (R8), K1, Z14
+	VMOVUPS.Z        (R9), K1, Z14
 	VADDPS.BCST      all00000000<>+0(SB), Z5, Z15
 	VFMADD213PS      Z4, Z0, Z14
 	VMAXPS           Z14, Z1, Z14
@@ -66403,8 +70134,8 @@ l10:
 	VCVTPS2PD     Y10, Z10
 	VADDPD        Z11, Z8, Z8
 	VADDPD        Z10, Z9, Z9
-	ADDQ          $-512, DI
-	CMPQ          DI, $+1
+	ADDQ          $-512, R8
+	CMPQ          R8, $+1
 	JGE           l4
 l11:
 	VADDPD     Z7, Z6, Z7
@@ -66421,22 +70152,22 @@ l11:
 	VADDPD     Z6, Z5, Z6
 	VPERMILPS  $0x4e, Z6, Z5
 	VADDPD     Z5, Z6, Z5
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l59
 l12:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X4, 21248(DI)
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X5, 12928(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X4, 21248(R8)
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X5, 12928(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l13:
 	JMP l26
@@ -66446,47 +70177,53 @@ l14:
 	VBROADCASTSS 124(AX), Z2
 	VBROADCASTSS 84(AX), Z3
 	VBROADCASTSS 80(AX), Z4
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
-	MOVQ         24(AX), DI
-	CMPQ         DI, $+1
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         64(AX), DI
+	MOVQ         24(AX), R8
+	CMPQ         R8, $+1
 	JLT          l26
 l15:
-	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
+	MOVQ    32(AX), R9
+	CMPQ    DI, $+0
 	JEQ     l16
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
+	MOVLQSX (DI), R9
+	ADDQ    $+4, DI
 l16:
-	MOVQ         (AX), R9
-	LEAQ         (R9)(BX*4), R9
-	MOVQ         CX, R10
-	LEAQ         (AX)(DX*4), R11
-	VBROADCASTSS 448(R11), Z5
+	MOVQ         (AX), R10
+	LEAQ         (R10)(CX*4), R10
+	MOVQ         DX, R11
+	LEAQ         (AX)(SI*4), R12
+	VBROADCASTSS 448(R12), Z5
 	VMOVUPS      tablec797da59<>+0(SB), Z6
 	VXORPS       X7, X7, X7
 	VXORPS       X8, X8, X8
 	VXORPS       X9, X9, X9
 	VMOVUPS      Z9, (R14)
 	VXORPS       X9, X9, X9
-	CMPQ         R8, $+1
+	CMPQ         R9, $+1
 	JLT          l24
 l17:
 	VXORPS  X10, X10, X10
 	VXORPS  X11, X11, X11
-	MOVQ    R8, R11
-	MOVQ    $+512, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+64
+	MOVQ    R9, R12
+	MOVQ    $+512, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+64
 	JLT     l19
 l18:
-	VANDPS           (R10), Z4, Z12
-	VANDPS           64(R10), Z4, Z13
-	VANDPS           128(R10), Z4, Z14
-	VANDPS           192(R10), Z4, Z15
+	LEAQ             (R10)(BX*4), R13
+	PREFETCHT0       (R13)
+	PREFETCHT0       64(R13)
+	PREFETCHT0       128(R13)
+	PREFETCHT0       192(R13)
+	VANDPS           (R11), Z4, Z12
+	VANDPS           64(R11), Z4, Z13
+	VANDPS           128(R11), Z4, Z14
+	VANDPS           192(R11), Z4, Z15
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z12, K1
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z13, K2
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z14, K3
@@ -66496,13 +70233,13 @@ l18:
 	VADDPS.BCST      all42000000<>+0(SB), Z6, Z14
 	VADDPS.BCST      all42400000<>+0(SB), Z6, Z15
 	VMOVUPS          Z0, Z16
-	VFMADD132PS      (R9), Z5, Z16
+	VFMADD132PS      (R10), Z5, Z16
 	VMOVUPS          Z0, Z17
-	VFMADD132PS      64(R9), Z5, Z17
+	VFMADD132PS      64(R10), Z5, Z17
 	VMOVUPS          Z0, Z18
-	VFMADD132PS      128(R9), Z5, Z18
+	VFMADD132PS      128(R10), Z5, Z18
 	VMOVUPS          Z0, Z19
-	VFMADD132PS      192(R9), Z5, Z19
+	VFMADD132PS      192(R10), Z5, Z19
 	VMAXPS           Z16, Z1, Z16
 	VMAXPS           Z17, Z1, Z17
 	VMAXPS           Z18, Z1, Z18
@@ -66578,30 +70315,32 @@ l18:
 	VBLENDMPS        Z16, Z13, K4, Z16
 	VFMADD213PS      Z12, Z15, Z27
 	VBLENDMPS        Z12, Z27, K4, Z12
-	ADDQ             $+256, R9
 	ADDQ             $+256, R10
+	ADDQ             $+256, R11
 	VADDPS.BCST      all42800000<>+0(SB), Z6, Z6
-	ADDQ             $-64, R11
+	ADDQ             $-64, R12
 	VADDPS           Z16, Z10, Z10
 	VADDPS           Z12, Z11, Z11
-	CMPQ             R11, $+64
+	CMPQ             R12, $+64
 	JGE              l18
 l19:
-	CMPQ    R11, $+1
+	CMPQ    R12, $+1
 	JLT     l23
 	VXORPS  X12, X12, X12
 	VXORPS  X13, X13, X13
-	MOVQ    $+64, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+16
+	MOVQ    $+64, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+16
 	JLT     l21
 l20:
-	VANDPS           (R10), Z4, Z14
+	LEAQ             (R10)(BX*4), R13
+	PREFETCHT0       (R13)
+	VANDPS           (R11), Z4, Z14
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z14, K1
 	VADDPS.BCST      all00000000<>+0(SB), Z6, Z14
 	VMOVUPS          Z0, Z15
-	VFMADD132PS      (R9), Z5, Z15
+	VFMADD132PS      (R10), Z5, Z15
 	VMAXPS           Z15, Z1, Z15
 	VMOVUPS          Z15, Z16
 	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z16
@@ -66621,21 +70360,21 @@ l20:
 	VBLENDMPS        Z12, Z15, K1, Z12
 	VFMADD213PS      Z13, Z14, Z17
 	VBLENDMPS        Z13, Z17, K1, Z13
-	ADDQ             $+64, R9
 	ADDQ             $+64, R10
+	ADDQ             $+64, R11
 	VADDPS.BCST      all41800000<>+0(SB), Z6, Z6
-	ADDQ             $-16, R11
-	CMPQ             R11, $+16
+	ADDQ             $-16, R12
+	CMPQ             R12, $+16
 	JGE              l20
 l21:
-	CMPQ             R11, $+1
+	CMPQ             R12, $+1
 	JLT              l22
-	VPBROADCASTD     R11, Z14
+	VPBROADCASTD     R12, Z14
 	VPCMPGTD         table27233ebd<>+0(SB), Z14, K1
-	VMOVUPS.Z        (R10), K1, Z14
+	VMOVUPS.Z        (R11), K1, Z14
 	VANDPS           Z14, Z4, Z14
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z14, K2
-	VMOVUPS.Z        (R9), K1, Z14
+	VMOVUPS.Z        (R10), K1, Z14
 	VADDPS.BCST      all00000000<>+0(SB), Z6, Z15
 	VFMADD213PS      Z5, Z0, Z14
 	VMAXPS           Z14, Z1, Z14
@@ -66673,8 +70412,8 @@ l23:
 	VADDPD        Z11, Z12, Z12
 	VMOVUPS       Z12, (R14)
 	VADDPD        Z10, Z9, Z9
-	ADDQ          $-512, R8
-	CMPQ          R8, $+1
+	ADDQ          $-512, R9
+	CMPQ          R9, $+1
 	JGE           l17
 l24:
 	VADDPD     Z8, Z7, Z8
@@ -66692,24 +70431,24 @@ l24:
 	VADDPD     Z7, Z6, Z7
 	VPERMILPS  $0x4e, Z7, Z6
 	VADDPD     Z6, Z7, Z6
-	MOVBQZX    88(AX), R8
-	CMPQ       R8, $+0
+	MOVBQZX    88(AX), R9
+	CMPQ       R9, $+0
 	JNE        l60
 l25:
-	LEAQ   (AX)(DX*8), R8
-	VMOVSD X5, 21248(R8)
-	LEAQ   (AX)(DX*8), R8
-	VMOVSD X6, 12928(R8)
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	IMULQ  R9, R8
-	ADDQ   R8, BX
-	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
-	MOVQ   40(AX), R8
-	ADDQ   R8, DX
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
+	LEAQ   (AX)(SI*8), R9
+	VMOVSD X5, 21248(R9)
+	LEAQ   (AX)(SI*8), R9
+	VMOVSD X6, 12928(R9)
+	MOVQ   32(AX), R9
+	MOVQ   48(AX), R10
+	IMULQ  R10, R9
+	ADDQ   R9, CX
+	MOVQ   32(AX), R9
+	LEAQ   (DX)(R9*4), DX
+	MOVQ   40(AX), R9
+	ADDQ   R9, SI
+	ADDQ   $-1, R8
+	CMPQ   R8, $+1
 	JGE    l15
 l26:
 	JMP l55
@@ -67455,26 +71194,26 @@ l58:
 	RET
 	JMP     l1
 l59:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 21248(DI), Z6
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 21248(R8), Z6
 	VADDPD       Z6, Z4, Z4
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Z6
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Z6
 	VADDPD       Z6, Z5, Z5
 	JMP          l12
 l60:
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 21248(R8), Z7
+	LEAQ         (AX)(SI*8), R9
+	VBROADCASTSD 21248(R9), Z7
 	VADDPD       Z7, Z5, Z5
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 12928(R8), Z7
+	LEAQ         (AX)(SI*8), R9
+	VBROADCASTSD 12928(R9), Z7
 	VADDPD       Z7, Z6, Z6
 	JMP          l25
 
 // func softmaxSumsAVX2(args *struct{})
-TEXT ·softmaxSumsAVX2(SB), $1352-8
+TEXT ·softmaxSumsAVX2(SB), $1360-8
 	MOVQ args+0(FP), AX
-	LEAQ 104(SP), R14
+	LEAQ 112(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -67491,23 +71230,24 @@ l1:
 	VBROADCASTSS 132(AX), Y0
 	VMOVUPS      Y0, 416(R14)
 	VBROADCASTSS 124(AX), Y0
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l11
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
-	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 448(R9), Y1
+	MOVQ         (AX), R9
+	LEAQ         (R9)(CX*4), R9
+	LEAQ         (AX)(DX*4), R10
+	VBROADCASTSS 448(R10), Y1
 	VXORPS       X2, X2, X2
 	VMOVUPS      Y2, 192(R14)
 	VXORPS       X2, X2, X2
@@ -67524,7 +71264,7 @@ l3:
 	VMOVUPS      Y2, 96(R14)
 	VXORPS       X2, X2, X2
 	VMOVUPS      Y2, 32(R14)
-	CMPQ         DI, $+1
+	CMPQ         R8, $+1
 	JLT          l9
 l4:
 	VXORPS  X2, X2, X2
@@ -67535,24 +71275,26 @@ l4:
 	VMOVUPS Y2, 320(R14)
 	VXORPS  X2, X2, X2
 	VMOVUPS Y2, 256(R14)
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
+	MOVQ    R8, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
 l5:
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
-	MOVQ    R9, R10
-	MOVQ    $+64, R11
-	CMPQ    R10, R11
-	CMOVQGT R11, R10
-	CMPQ    R10, $+16
+	MOVQ    R10, R11
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
 	JLT     l7
 l6:
-	VMOVUPS      (R8), Y6
-	VMOVUPS      32(R8), Y7
+	LEAQ         (R9)(BX*4), R12
+	PREFETCHT0   (R12)
+	VMOVUPS      (R9), Y6
+	VMOVUPS      32(R9), Y7
 	VMOVUPS      384(R14), Y8
 	VMOVUPS      Y8, Y9
 	VFMADD213PS  Y1, Y6, Y9
@@ -67592,21 +71334,21 @@ l6:
 	VFMADD231PS  Y6, Y12, Y3
 	VADDPS       Y13, Y4, Y4
 	VFMADD231PS  Y7, Y13, Y5
-	ADDQ         $+64, R8
-	ADDQ         $-16, R10
-	CMPQ         R10, $+16
+	ADDQ         $+64, R9
+	ADDQ         $-16, R11
+	CMPQ         R11, $+16
 	JGE          l6
 l7:
-	CMPQ         R10, $+1
+	CMPQ         R11, $+1
 	JLT          l8
-	VMOVD        R10, X6
+	VMOVD        R11, X6
 	VPBROADCASTD X6, Y6
-	VMOVD        R10, X7
+	VMOVD        R11, X7
 	VPCMPGTD     table62d92931<>+0(SB), Y6, Y6
 	VPBROADCASTD X7, Y7
 	VPCMPGTD     table724c9484<>+0(SB), Y7, Y7
-	VMASKMOVPS   (R8), Y6, Y8
-	VMASKMOVPS   32(R8), Y7, Y9
+	VMASKMOVPS   (R9), Y6, Y8
+	VMASKMOVPS   32(R9), Y7, Y9
 	VMOVUPS      Y8, Y10
 	VFMADD132PS  384(R14), Y1, Y10
 	VMOVUPS      416(R14), Y11
@@ -67666,8 +71408,8 @@ l8:
 	VMOVUPS      256(R14), Y2
 	VADDPS       Y5, Y2, Y2
 	VMOVUPS      Y2, 256(R14)
-	ADDQ         $-64, R9
-	CMPQ         R9, $+1
+	ADDQ         $-64, R10
+	CMPQ         R10, $+1
 	JGE          l5
 	VMOVUPS      352(R14), Y2
 	VEXTRACTF128 $0x01, Y2, X3
@@ -67709,8 +71451,8 @@ l8:
 	VMOVUPS      32(R14), Y2
 	VADDPD       Y3, Y2, Y2
 	VMOVUPS      Y2, 32(R14)
-	ADDQ         $-512, DI
-	CMPQ         DI, $+1
+	ADDQ         $-512, R8
+	CMPQ         R8, $+1
 	JGE          l4
 l9:
 	VMOVUPS    192(R14), Y1
@@ -67731,22 +71473,22 @@ l9:
 	VADDPD     Y1, Y3, Y1
 	VPERMILPS  $0x4e, Y1, Y3
 	VADDPD     Y3, Y1, Y3
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l55
 l10:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X2, 21248(DI)
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X3, 12928(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X2, 21248(R8)
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X3, 12928(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l11:
 	JMP l22
@@ -67759,7 +71501,9 @@ l12:
 	VMOVUPS      Y0, 992(R14)
 	VBROADCASTSS 80(AX), Y0
 	VMOVUPS      Y0, 928(R14)
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         CX, 56(SP)
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
 	MOVQ         64(AX), SI
@@ -67774,7 +71518,8 @@ l13:
 	ADDQ    $+4, SI
 l14:
 	MOVQ         (AX), R9
-	LEAQ         (R9)(BX*4), R9
+	MOVQ         56(SP), R10
+	LEAQ         (R9)(R10*4), R9
 	MOVQ         CX, R10
 	LEAQ         (AX)(DX*4), R11
 	VBROADCASTSS 448(R11), Y0
@@ -67822,6 +71567,8 @@ l16:
 	CMPQ    R12, $+16
 	JLT     l18
 l17:
+	LEAQ         (R9)(BX*4), R13
+	PREFETCHT0   (R13)
 	VMOVUPS      928(R14), Y4
 	VANDPS       (R10), Y4, Y5
 	VANDPS       32(R10), Y4, Y4
@@ -68029,7 +71776,9 @@ l21:
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
-	ADDQ   R8, BX
+	MOVQ   56(SP), R9
+	ADDQ   R8, R9
+	MOVQ   R9, 56(SP)
 	MOVQ   32(AX), R8
 	LEAQ   (CX)(R8*4), CX
 	MOVQ   40(AX), R8
@@ -68048,7 +71797,7 @@ l23:
 	VBROADCASTSS 132(AX), Y0
 	VBROADCASTSS 124(AX), Y1
 	MOVQ         $+0, BX
-	MOVQ         BX, 56(SP)
+	MOVQ         BX, 64(SP)
 	MOVQ         $+0, BX
 	MOVQ         64(AX), CX
 	MOVQ         CX, (SP)
@@ -68102,7 +71851,7 @@ l29:
 	MOVQ    56(AX), R10
 	MOVQ    DX, R11
 	IMULQ   R9, R11
-	MOVQ    56(SP), R12
+	MOVQ    64(SP), R12
 	ADDQ    R12, R11
 	ADDQ    SI, R11
 	MOVQ    (AX), R12
@@ -68215,7 +71964,7 @@ l32:
 	MOVQ         48(AX), R9
 	MOVQ         DX, R10
 	IMULQ        R9, R10
-	MOVQ         56(SP), R11
+	MOVQ         64(SP), R11
 	ADDQ         R11, R10
 	ADDQ         SI, R10
 	MOVQ         (AX), R11
@@ -68286,9 +72035,9 @@ l35:
 	MOVQ  32(AX), CX
 	MOVQ  48(AX), DX
 	IMULQ DX, CX
-	MOVQ  56(SP), DX
+	MOVQ  64(SP), DX
 	ADDQ  CX, DX
-	MOVQ  DX, 56(SP)
+	MOVQ  DX, 64(SP)
 	MOVQ  40(AX), CX
 	ADDQ  CX, BX
 	MOVQ  8(SP), CX
@@ -68317,12 +72066,12 @@ l37:
 	JLT          l51
 l38:
 	MOVQ    32(AX), BX
-	MOVQ    BX, 64(SP)
+	MOVQ    BX, 72(SP)
 	MOVQ    16(SP), BX
 	CMPQ    BX, $+0
 	JEQ     l39
 	MOVLQSX (BX), CX
-	MOVQ    CX, 64(SP)
+	MOVQ    CX, 72(SP)
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l39:
@@ -68349,7 +72098,7 @@ l40:
 	JLT     l40
 l41:
 	MOVQ $+0, BX
-	MOVQ 64(SP), CX
+	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JGE  l50
 l42:
@@ -68382,7 +72131,7 @@ l43:
 	LEAQ    (AX)(SI*4), R12
 	VMOVUPS 480(R12), Y6
 	VMOVUPS Y6, 1152(R14)
-	MOVQ    64(SP), R12
+	MOVQ    72(SP), R12
 	SUBQ    BX, R12
 	MOVQ    $+16, R13
 	CMPQ    R12, R13
@@ -68498,7 +72247,7 @@ l47:
 	VXORPS       X5, X5, X5
 	LEAQ         (AX)(SI*4), R10
 	VMOVUPS      448(R10), Y6
-	MOVQ         64(SP), R10
+	MOVQ         72(SP), R10
 	SUBQ         BX, R10
 	MOVQ         $+16, R11
 	CMPQ         R10, R11
@@ -68560,7 +72309,7 @@ l48:
 	JGE          l47
 l49:
 	ADDQ $+16, BX
-	MOVQ 64(SP), CX
+	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JLT  l42
 l50:
@@ -68625,11 +72374,11 @@ l54:
 	RET
 	JMP     l1
 l55:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 21248(DI), Y1
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 21248(R8), Y1
 	VADDPD       Y1, Y2, Y2
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Y1
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y3, Y3
 	JMP          l10
 l56:
@@ -68659,43 +72408,49 @@ l1:
 	VBROADCASTSS 168(AX), Z0
 	VBROADCASTSS 132(AX), Z1
 	VBROADCASTSS 124(AX), Z2
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l13
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ         (AX), R8
-	LEAQ         (R8)(BX*4), R8
-	LEAQ         (AX)(CX*4), R9
-	VBROADCASTSS 448(R9), Z3
+	MOVQ         (AX), R9
+	LEAQ         (R9)(CX*4), R9
+	LEAQ         (AX)(DX*4), R10
+	VBROADCASTSS 448(R10), Z3
 	VXORPS       X4, X4, X4
 	VXORPS       X5, X5, X5
 	VXORPS       X6, X6, X6
 	VXORPS       X7, X7, X7
-	CMPQ         DI, $+1
+	CMPQ         R8, $+1
 	JLT          l11
 l4:
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+64
+	MOVQ    R8, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+64
 	JLT     l6
 l5:
-	VMOVUPS          (R8), Z10
-	VMOVUPS          64(R8), Z11
-	VMOVUPS          128(R8), Z12
-	VMOVUPS          192(R8), Z13
+	LEAQ             (R9)(BX*4), R11
+	PREFETCHT0       (R11)
+	PREFETCHT0       64(R11)
+	PREFETCHT0       128(R11)
+	PREFETCHT0       192(R11)
+	VMOVUPS          (R9), Z10
+	VMOVUPS          64(R9), Z11
+	VMOVUPS          128(R9), Z12
+	VMOVUPS          192(R9), Z13
 	VMOVUPS          Z0, Z14
 	VFMADD213PS      Z3, Z10, Z14
 	VMOVUPS          Z0, Z15
@@ -68771,24 +72526,26 @@ l5:
 	VFMADD231PS      Z12, Z24, Z10
 	VADDPS           Z25, Z22, Z22
 	VFMADD231PS      Z13, Z25, Z10
-	ADDQ             $+256, R8
-	ADDQ             $-64, R9
+	ADDQ             $+256, R9
+	ADDQ             $-64, R10
 	VADDPS           Z22, Z8, Z8
 	VADDPS           Z10, Z9, Z9
-	CMPQ             R9, $+64
+	CMPQ             R10, $+64
 	JGE              l5
 l6:
-	CMPQ    R9, $+1
+	CMPQ    R10, $+1
 	JLT     l10
 	VXORPS  X10, X10, X10
 	VXORPS  X11, X11, X11
-	MOVQ    $+64, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+16
+	MOVQ    $+64, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+16
 	JLT     l8
 l7:
-	VMOVUPS          (R8), Z12
+	LEAQ             (R9)(BX*4), R11
+	PREFETCHT0       (R11)
+	VMOVUPS          (R9), Z12
 	VMOVUPS          Z0, Z13
 	VFMADD213PS      Z3, Z12, Z13
 	VMAXPS           Z13, Z1, Z13
@@ -68808,16 +72565,16 @@ l7:
 	VPMINUD.BCST     allff7fffff<>+0(SB), Z12, Z12
 	VADDPS           Z15, Z10, Z10
 	VFMADD231PS      Z12, Z15, Z11
-	ADDQ             $+64, R8
-	ADDQ             $-16, R9
-	CMPQ             R9, $+16
+	ADDQ             $+64, R9
+	ADDQ             $-16, R10
+	CMPQ             R10, $+16
 	JGE              l7
 l8:
-	CMPQ             R9, $+1
+	CMPQ             R10, $+1
 	JLT              l9
-	VPBROADCASTD     R9, Z12
+	VPBROADCASTD     R10, Z12
 	VPCMPGTD         table27233ebd<>+0(SB), Z12, K1
-	VMOVUPS.Z        (R8), K1, Z12
+	VMOVUPS.Z        (R9), K1, Z12
 	VMOVUPS          Z12, Z13
 	VFMADD213PS      Z3, Z0, Z13
 	VMAXPS           Z13, Z1, Z13
@@ -68853,8 +72610,8 @@ l10:
 	VCVTPS2PD     Y8, Z8
 	VADDPD        Z9, Z6, Z6
 	VADDPD        Z8, Z7, Z7
-	ADDQ          $-512, DI
-	CMPQ          DI, $+1
+	ADDQ          $-512, R8
+	CMPQ          R8, $+1
 	JGE           l4
 l11:
 	VADDPD     Z5, Z4, Z5
@@ -68871,22 +72628,22 @@ l11:
 	VADDPD     Z5, Z4, Z5
 	VPERMILPS  $0x4e, Z5, Z4
 	VADDPD     Z4, Z5, Z4
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l59
 l12:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X3, 21248(DI)
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X4, 12928(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X3, 21248(R8)
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X4, 12928(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l13:
 	JMP l26
@@ -68895,53 +72652,59 @@ l14:
 	VBROADCASTSS 132(AX), Z1
 	VBROADCASTSS 124(AX), Z2
 	VBROADCASTSS 80(AX), Z3
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
-	MOVQ         24(AX), DI
-	CMPQ         DI, $+1
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         64(AX), DI
+	MOVQ         24(AX), R8
+	CMPQ         R8, $+1
 	JLT          l26
 l15:
-	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
+	MOVQ    32(AX), R9
+	CMPQ    DI, $+0
 	JEQ     l16
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
+	MOVLQSX (DI), R9
+	ADDQ    $+4, DI
 l16:
-	MOVQ         (AX), R9
-	LEAQ         (R9)(BX*4), R9
-	MOVQ         CX, R10
-	LEAQ         (AX)(DX*4), R11
-	VBROADCASTSS 448(R11), Z4
+	MOVQ         (AX), R10
+	LEAQ         (R10)(CX*4), R10
+	MOVQ         DX, R11
+	LEAQ         (AX)(SI*4), R12
+	VBROADCASTSS 448(R12), Z4
 	VXORPS       X5, X5, X5
 	VXORPS       X6, X6, X6
 	VXORPS       X7, X7, X7
 	VXORPS       X8, X8, X8
-	CMPQ         R8, $+1
+	CMPQ         R9, $+1
 	JLT          l24
 l17:
 	VXORPS  X9, X9, X9
 	VXORPS  X10, X10, X10
-	MOVQ    R8, R11
-	MOVQ    $+512, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+64
+	MOVQ    R9, R12
+	MOVQ    $+512, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+64
 	JLT     l19
 l18:
-	VANDPS           (R10), Z3, Z11
-	VANDPS           64(R10), Z3, Z12
-	VANDPS           128(R10), Z3, Z13
-	VANDPS           192(R10), Z3, Z14
+	LEAQ             (R10)(BX*4), R13
+	PREFETCHT0       (R13)
+	PREFETCHT0       64(R13)
+	PREFETCHT0       128(R13)
+	PREFETCHT0       192(R13)
+	VANDPS           (R11), Z3, Z11
+	VANDPS           64(R11), Z3, Z12
+	VANDPS           128(R11), Z3, Z13
+	VANDPS           192(R11), Z3, Z14
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z11, K1
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z12, K2
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z13, K3
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z14, K4
-	VMOVUPS          (R9), Z11
-	VMOVUPS          64(R9), Z12
-	VMOVUPS          128(R9), Z13
-	VMOVUPS          192(R9), Z14
+	VMOVUPS          (R10), Z11
+	VMOVUPS          64(R10), Z12
+	VMOVUPS          128(R10), Z13
+	VMOVUPS          192(R10), Z14
 	VMOVUPS          Z0, Z15
 	VFMADD213PS      Z4, Z11, Z15
 	VMOVUPS          Z0, Z16
@@ -69025,27 +72788,29 @@ l18:
 	VBLENDMPS        Z15, Z12, K4, Z15
 	VFMADD213PS      Z11, Z14, Z26
 	VBLENDMPS        Z11, Z26, K4, Z11
-	ADDQ             $+256, R9
 	ADDQ             $+256, R10
-	ADDQ             $-64, R11
+	ADDQ             $+256, R11
+	ADDQ             $-64, R12
 	VADDPS           Z15, Z9, Z9
 	VADDPS           Z11, Z10, Z10
-	CMPQ             R11, $+64
+	CMPQ             R12, $+64
 	JGE              l18
 l19:
-	CMPQ    R11, $+1
+	CMPQ    R12, $+1
 	JLT     l23
 	VXORPS  X11, X11, X11
 	VXORPS  X12, X12, X12
-	MOVQ    $+64, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+16
+	MOVQ    $+64, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+16
 	JLT     l21
 l20:
-	VANDPS           (R10), Z3, Z13
+	LEAQ             (R10)(BX*4), R13
+	PREFETCHT0       (R13)
+	VANDPS           (R11), Z3, Z13
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z13, K1
-	VMOVUPS          (R9), Z13
+	VMOVUPS          (R10), Z13
 	VMOVUPS          Z0, Z14
 	VFMADD213PS      Z4, Z13, Z14
 	VMAXPS           Z14, Z1, Z14
@@ -69067,20 +72832,20 @@ l20:
 	VBLENDMPS        Z11, Z14, K1, Z11
 	VFMADD213PS      Z12, Z13, Z16
 	VBLENDMPS        Z12, Z16, K1, Z12
-	ADDQ             $+64, R9
 	ADDQ             $+64, R10
-	ADDQ             $-16, R11
-	CMPQ             R11, $+16
+	ADDQ             $+64, R11
+	ADDQ             $-16, R12
+	CMPQ             R12, $+16
 	JGE              l20
 l21:
-	CMPQ             R11, $+1
+	CMPQ             R12, $+1
 	JLT              l22
-	VPBROADCASTD     R11, Z13
+	VPBROADCASTD     R12, Z13
 	VPCMPGTD         table27233ebd<>+0(SB), Z13, K1
-	VMOVUPS.Z        (R10), K1, Z13
+	VMOVUPS.Z        (R11), K1, Z13
 	VANDPS           Z13, Z3, Z13
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z13, K2
-	VMOVUPS.Z        (R9), K1, Z13
+	VMOVUPS.Z        (R10), K1, Z13
 	VMOVUPS          Z13, Z14
 	VFMADD213PS      Z4, Z0, Z14
 	VMAXPS           Z14, Z1, Z14
@@ -69116,8 +72881,8 @@ l23:
 	VCVTPS2PD     Y9, Z9
 	VADDPD        Z10, Z7, Z7
 	VADDPD        Z9, Z8, Z8
-	ADDQ          $-512, R8
-	CMPQ          R8, $+1
+	ADDQ          $-512, R9
+	CMPQ          R9, $+1
 	JGE           l17
 l24:
 	VADDPD     Z6, Z5, Z6
@@ -69134,24 +72899,24 @@ l24:
 	VADDPD     Z6, Z5, Z6
 	VPERMILPS  $0x4e, Z6, Z5
 	VADDPD     Z5, Z6, Z5
-	MOVBQZX    88(AX), R8
-	CMPQ       R8, $+0
+	MOVBQZX    88(AX), R9
+	CMPQ       R9, $+0
 	JNE        l60
 l25:
-	LEAQ   (AX)(DX*8), R8
-	VMOVSD X4, 21248(R8)
-	LEAQ   (AX)(DX*8), R8
-	VMOVSD X5, 12928(R8)
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	IMULQ  R9, R8
-	ADDQ   R8, BX
-	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
-	MOVQ   40(AX), R8
-	ADDQ   R8, DX
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
+	LEAQ   (AX)(SI*8), R9
+	VMOVSD X4, 21248(R9)
+	LEAQ   (AX)(SI*8), R9
+	VMOVSD X5, 12928(R9)
+	MOVQ   32(AX), R9
+	MOVQ   48(AX), R10
+	IMULQ  R10, R9
+	ADDQ   R9, CX
+	MOVQ   32(AX), R9
+	LEAQ   (DX)(R9*4), DX
+	MOVQ   40(AX), R9
+	ADDQ   R9, SI
+	ADDQ   $-1, R8
+	CMPQ   R8, $+1
 	JGE    l15
 l26:
 	JMP l55
@@ -69897,19 +73662,19 @@ l58:
 	RET
 	JMP     l1
 l59:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 21248(DI), Z5
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 21248(R8), Z5
 	VADDPD       Z5, Z3, Z3
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Z5
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Z5
 	VADDPD       Z5, Z4, Z4
 	JMP          l12
 l60:
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 21248(R8), Z6
+	LEAQ         (AX)(SI*8), R9
+	VBROADCASTSD 21248(R9), Z6
 	VADDPD       Z6, Z4, Z4
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 12928(R8), Z6
+	LEAQ         (AX)(SI*8), R9
+	VBROADCASTSD 12928(R9), Z6
 	VADDPD       Z6, Z5, Z5
 	JMP          l25
 
@@ -73212,9 +76977,9 @@ l7:
 	JMP l3
 
 // func tabledPowersAVX2(args *struct{})
-TEXT ·tabledPowersAVX2(SB), $1640-8
+TEXT ·tabledPowersAVX2(SB), $1648-8
 	MOVQ args+0(FP), AX
-	LEAQ 104(SP), R14
+	LEAQ 112(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -73242,21 +77007,22 @@ l1:
 	VBROADCASTSS 344(AX), Y1
 	VBROADCASTSS 348(AX), Y2
 	VBROADCASTSS 352(AX), Y3
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l11
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ    (AX), R8
-	LEAQ    (R8)(BX*4), R8
+	MOVQ    (AX), R9
+	LEAQ    (R9)(CX*4), R9
 	VXORPS  X4, X4, X4
 	VMOVUPS Y4, 64(R14)
 	VXORPS  X4, X4, X4
@@ -73269,32 +77035,34 @@ l3:
 	VMOVUPS Y4, 128(R14)
 	VXORPS  X4, X4, X4
 	VMOVUPS Y4, 160(R14)
-	CMPQ    DI, $+1
+	CMPQ    R8, $+1
 	JLT     l9
 l4:
 	VXORPS  X4, X4, X4
 	VMOVUPS Y4, 224(R14)
 	VXORPS  X4, X4, X4
 	VMOVUPS Y4, 192(R14)
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
+	MOVQ    R8, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
 l5:
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
-	MOVQ    R9, R10
-	MOVQ    $+64, R11
-	CMPQ    R10, R11
-	CMOVQGT R11, R10
-	CMPQ    R10, $+16
+	MOVQ    R10, R11
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
 	JLT     l7
 l6:
+	LEAQ        (R9)(BX*4), R12
+	PREFETCHT0  (R12)
 	VMOVUPS     256(R14), Y8
-	VMAXPS      (R8), Y8, Y9
-	VMAXPS      32(R8), Y8, Y8
+	VMAXPS      (R9), Y8, Y9
+	VMAXPS      32(R9), Y8, Y8
 	VPMAXUD     all2c000000<>+0(SB), Y9, Y10
 	VPMAXUD     all2c000000<>+0(SB), Y8, Y11
 	VANDPS      all007fffff<>+0(SB), Y10, Y12
@@ -73329,21 +77097,21 @@ l6:
 	VPMAXUD     Y9, Y5, Y5
 	VFMADD231PS Y15, Y11, Y6
 	VPMAXUD     Y8, Y7, Y7
-	ADDQ        $+64, R8
-	ADDQ        $-16, R10
-	CMPQ        R10, $+16
+	ADDQ        $+64, R9
+	ADDQ        $-16, R11
+	CMPQ        R11, $+16
 	JGE         l6
 l7:
-	CMPQ         R10, $+1
+	CMPQ         R11, $+1
 	JLT          l8
-	VMOVD        R10, X8
+	VMOVD        R11, X8
 	VPBROADCASTD X8, Y8
-	VMOVD        R10, X9
+	VMOVD        R11, X9
 	VPCMPGTD     table62d92931<>+0(SB), Y8, Y8
 	VPBROADCASTD X9, Y9
 	VPCMPGTD     table724c9484<>+0(SB), Y9, Y9
-	VMASKMOVPS   (R8), Y8, Y10
-	VMASKMOVPS   32(R8), Y9, Y11
+	VMASKMOVPS   (R9), Y8, Y10
+	VMASKMOVPS   32(R9), Y9, Y11
 	VMOVUPS      256(R14), Y12
 	VMAXPS       Y10, Y12, Y10
 	VMOVUPS      Y10, 480(R14)
@@ -73402,8 +77170,8 @@ l8:
 	VMOVUPS      160(R14), Y4
 	VPMAXUD      Y7, Y4, Y4
 	VMOVUPS      Y4, 160(R14)
-	ADDQ         $-64, R9
-	CMPQ         R9, $+1
+	ADDQ         $-64, R10
+	CMPQ         R10, $+1
 	JGE          l5
 	VMOVUPS      224(R14), Y4
 	VEXTRACTF128 $0x01, Y4, X5
@@ -73425,8 +77193,8 @@ l8:
 	VMOVUPS      32(R14), Y4
 	VADDPD       Y5, Y4, Y4
 	VMOVUPS      Y4, 32(R14)
-	ADDQ         $-512, DI
-	CMPQ         DI, $+1
+	ADDQ         $-512, R8
+	CMPQ         R8, $+1
 	JGE          l4
 l9:
 	VMOVUPS    64(R14), Y4
@@ -73446,22 +77214,22 @@ l9:
 	VPMAXUD    Y4, Y6, Y4
 	VPERMILPS  $0xb1, Y4, Y6
 	VPMAXUD    Y6, Y4, Y6
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l55
 l10:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X5, 12928(DI)
-	LEAQ   (AX)(CX*4), DI
-	VMOVSS X6, 46208(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X5, 12928(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X6, 46208(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l11:
 	JMP l22
@@ -73488,23 +77256,27 @@ l12:
 	VMOVUPS      Y0, 1056(R14)
 	VBROADCASTSS 80(AX), Y0
 	VMOVUPS      Y0, 1088(R14)
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         64(AX), DI
+	MOVQ         DI, 56(SP)
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
 	JLT          l22
 l13:
 	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
+	MOVQ    56(SP), R9
+	CMPQ    R9, $+0
 	JEQ     l14
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
+	MOVLQSX (R9), R8
+	ADDQ    $+4, R9
+	MOVQ    R9, 56(SP)
 l14:
 	MOVQ    (AX), R9
-	LEAQ    (R9)(BX*4), R9
-	MOVQ    CX, R10
+	LEAQ    (R9)(CX*4), R9
+	MOVQ    DX, R10
 	VXORPS  X0, X0, X0
 	VMOVUPS Y0, 576(R14)
 	VXORPS  X0, X0, X0
@@ -73540,6 +77312,8 @@ l16:
 	CMPQ    R12, $+16
 	JLT     l18
 l17:
+	LEAQ        (R9)(BX*4), R13
+	PREFETCHT0  (R13)
 	VMOVUPS     (R10), Y4
 	VMOVUPS     32(R10), Y5
 	VMOVUPS     1088(R14), Y6
@@ -73719,18 +77493,18 @@ l20:
 	CMPQ       R8, $+0
 	JNE        l56
 l21:
-	LEAQ   (AX)(DX*8), R8
+	LEAQ   (AX)(SI*8), R8
 	VMOVSD X1, 12928(R8)
-	LEAQ   (AX)(DX*4), R8
+	LEAQ   (AX)(SI*4), R8
 	VMOVSS X2, 46208(R8)
 	MOVQ   32(AX), R8
 	MOVQ   48(AX), R9
 	IMULQ  R9, R8
-	ADDQ   R8, BX
+	ADDQ   R8, CX
 	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
+	LEAQ   (DX)(R8*4), DX
 	MOVQ   40(AX), R8
-	ADDQ   R8, DX
+	ADDQ   R8, SI
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
 	JGE    l13
@@ -73757,7 +77531,7 @@ l23:
 	VBROADCASTSS 348(AX), Y2
 	VBROADCASTSS 352(AX), Y3
 	MOVQ         $+0, BX
-	MOVQ         BX, 56(SP)
+	MOVQ         BX, 64(SP)
 	MOVQ         $+0, BX
 	MOVQ         64(AX), CX
 	MOVQ         CX, (SP)
@@ -73809,7 +77583,7 @@ l29:
 	MOVQ    56(AX), R10
 	MOVQ    DX, R11
 	IMULQ   R9, R11
-	MOVQ    56(SP), R12
+	MOVQ    64(SP), R12
 	ADDQ    R12, R11
 	ADDQ    SI, R11
 	MOVQ    (AX), R12
@@ -73903,7 +77677,7 @@ l32:
 	MOVQ         48(AX), R9
 	MOVQ         DX, R10
 	IMULQ        R9, R10
-	MOVQ         56(SP), R11
+	MOVQ         64(SP), R11
 	ADDQ         R11, R10
 	ADDQ         SI, R10
 	MOVQ         (AX), R11
@@ -73967,9 +77741,9 @@ l35:
 	MOVQ  32(AX), CX
 	MOVQ  48(AX), DX
 	IMULQ DX, CX
-	MOVQ  56(SP), DX
+	MOVQ  64(SP), DX
 	ADDQ  CX, DX
-	MOVQ  DX, 56(SP)
+	MOVQ  DX, 64(SP)
 	MOVQ  40(AX), CX
 	ADDQ  CX, BX
 	MOVQ  8(SP), CX
@@ -74011,12 +77785,12 @@ l37:
 	JLT          l51
 l38:
 	MOVQ    32(AX), BX
-	MOVQ    BX, 64(SP)
+	MOVQ    BX, 72(SP)
 	MOVQ    16(SP), BX
 	CMPQ    BX, $+0
 	JEQ     l39
 	MOVLQSX (BX), CX
-	MOVQ    CX, 64(SP)
+	MOVQ    CX, 72(SP)
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l39:
@@ -74041,7 +77815,7 @@ l40:
 	JLT     l40
 l41:
 	MOVQ $+0, BX
-	MOVQ 64(SP), CX
+	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JGE  l50
 l42:
@@ -74068,7 +77842,7 @@ l43:
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
-	MOVQ    64(SP), R12
+	MOVQ    72(SP), R12
 	SUBQ    BX, R12
 	MOVQ    $+16, R13
 	CMPQ    R12, R13
@@ -74172,7 +77946,7 @@ l47:
 	VBROADCASTSS 80(AX), Y4
 	VXORPS       X5, X5, X5
 	VXORPS       X6, X6, X6
-	MOVQ         64(SP), R10
+	MOVQ         72(SP), R10
 	SUBQ         BX, R10
 	MOVQ         $+16, R11
 	CMPQ         R10, R11
@@ -74230,7 +78004,7 @@ l48:
 	JGE          l47
 l49:
 	ADDQ $+16, BX
-	MOVQ 64(SP), CX
+	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JLT  l42
 l50:
@@ -74295,18 +78069,18 @@ l54:
 	RET
 	JMP     l1
 l55:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Y4
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Y4
 	VADDPD       Y4, Y5, Y5
-	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 46208(DI), Y4
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 46208(R8), Y4
 	VPMAXUD      Y4, Y6, Y6
 	JMP          l10
 l56:
-	LEAQ         (AX)(DX*8), R8
+	LEAQ         (AX)(SI*8), R8
 	VBROADCASTSD 12928(R8), Y0
 	VADDPD       Y0, Y1, Y1
-	LEAQ         (AX)(DX*4), R8
+	LEAQ         (AX)(SI*4), R8
 	VBROADCASTSS 46208(R8), Y0
 	VPMAXUD      Y0, Y2, Y2
 	JMP          l21
@@ -74336,39 +78110,45 @@ l1:
 	VBROADCASTSS 344(AX), Z7
 	VBROADCASTSS 348(AX), Z8
 	VBROADCASTSS 352(AX), Z9
-	MOVQ         $+0, BX
+	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         24(AX), SI
-	CMPQ         SI, $+1
+	MOVQ         $+0, DX
+	MOVQ         64(AX), SI
+	MOVQ         24(AX), DI
+	CMPQ         DI, $+1
 	JLT          l13
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ   (AX), R8
-	LEAQ   (R8)(BX*4), R8
+	MOVQ   (AX), R9
+	LEAQ   (R9)(CX*4), R9
 	VXORPS X10, X10, X10
 	VXORPS X11, X11, X11
 	VXORPS X12, X12, X12
-	CMPQ   DI, $+1
+	CMPQ   R8, $+1
 	JLT    l11
 l4:
 	VXORPS  X13, X13, X13
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+64
+	MOVQ    R8, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+64
 	JLT     l6
 l5:
-	VMAXPS       (R8), Z0, Z14
-	VMAXPS       64(R8), Z0, Z15
-	VMAXPS       128(R8), Z0, Z16
-	VMAXPS       192(R8), Z0, Z17
+	LEAQ         (R9)(BX*4), R11
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	PREFETCHT0   128(R11)
+	PREFETCHT0   192(R11)
+	VMAXPS       (R9), Z0, Z14
+	VMAXPS       64(R9), Z0, Z15
+	VMAXPS       128(R9), Z0, Z16
+	VMAXPS       192(R9), Z0, Z17
 	VPMAXUD.BCST all2c000000<>+0(SB), Z14, Z18
 	VPMAXUD.BCST all2c000000<>+0(SB), Z15, Z19
 	VPMAXUD.BCST all2c000000<>+0(SB), Z16, Z20
@@ -74436,24 +78216,26 @@ l5:
 	VPMAXUD      Z16, Z15, Z16
 	VFMADD231PS  Z29, Z21, Z26
 	VPMAXUD      Z17, Z16, Z17
-	ADDQ         $+256, R8
-	ADDQ         $-64, R9
+	ADDQ         $+256, R9
+	ADDQ         $-64, R10
 	VADDPS       Z26, Z13, Z13
 	VPMAXUD      Z17, Z12, Z12
-	CMPQ         R9, $+64
+	CMPQ         R10, $+64
 	JGE          l5
 l6:
-	CMPQ    R9, $+1
+	CMPQ    R10, $+1
 	JLT     l10
 	VXORPS  X14, X14, X14
 	VXORPS  X15, X15, X15
-	MOVQ    $+64, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	CMPQ    R9, $+16
+	MOVQ    $+64, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+16
 	JLT     l8
 l7:
-	VMAXPS       (R8), Z0, Z16
+	LEAQ         (R9)(BX*4), R11
+	PREFETCHT0   (R11)
+	VMAXPS       (R9), Z0, Z16
 	VPMAXUD.BCST all2c000000<>+0(SB), Z16, Z17
 	VANDPS.BCST  all007fffff<>+0(SB), Z17, Z18
 	VORPS.BCST   all3f800000<>+0(SB), Z18, Z18
@@ -74471,16 +78253,16 @@ l7:
 	VMULPS       Z17, Z18, Z17
 	VFMADD231PS  Z19, Z17, Z14
 	VPMAXUD      Z16, Z15, Z15
-	ADDQ         $+64, R8
-	ADDQ         $-16, R9
-	CMPQ         R9, $+16
+	ADDQ         $+64, R9
+	ADDQ         $-16, R10
+	CMPQ         R10, $+16
 	JGE          l7
 l8:
-	CMPQ         R9, $+1
+	CMPQ         R10, $+1
 	JLT          l9
-	VPBROADCASTD R9, Z16
+	VPBROADCASTD R10, Z16
 	VPCMPGTD     table27233ebd<>+0(SB), Z16, K1
-	VMOVUPS.Z    (R8), K1, Z16
+	VMOVUPS.Z    (R9), K1, Z16
 	VMAXPS       Z16, Z0, Z16
 	VPMAXUD.BCST all2c000000<>+0(SB), Z16, Z17
 	VANDPS.BCST  all007fffff<>+0(SB), Z17, Z18
@@ -74510,8 +78292,8 @@ l10:
 	VCVTPS2PD     Y14, Z14
 	VADDPD        Z13, Z10, Z10
 	VADDPD        Z14, Z11, Z11
-	ADDQ          $-512, DI
-	CMPQ          DI, $+1
+	ADDQ          $-512, R8
+	CMPQ          R8, $+1
 	JGE           l4
 l11:
 	VADDPD     Z11, Z10, Z11
@@ -74529,22 +78311,22 @@ l11:
 	VPMAXUD    Z11, Z12, Z11
 	VPERMILPS  $0xb1, Z11, Z12
 	VPMAXUD    Z12, Z11, Z12
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l59
 l12:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X10, 12928(DI)
-	LEAQ   (AX)(CX*4), DI
-	VMOVSS X12, 46208(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X10, 12928(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X12, 46208(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l13:
 	JMP l26
@@ -74560,44 +78342,50 @@ l14:
 	VBROADCASTSS 348(AX), Z8
 	VBROADCASTSS 352(AX), Z9
 	VBROADCASTSS 80(AX), Z10
-	MOVQ         $+0, BX
-	MOVQ         72(AX), CX
-	MOVQ         $+0, DX
-	MOVQ         64(AX), SI
-	MOVQ         24(AX), DI
-	CMPQ         DI, $+1
+	MOVQ         56(AX), BX
+	MOVQ         $+0, CX
+	MOVQ         72(AX), DX
+	MOVQ         $+0, SI
+	MOVQ         64(AX), DI
+	MOVQ         24(AX), R8
+	CMPQ         R8, $+1
 	JLT          l26
 l15:
-	MOVQ    32(AX), R8
-	CMPQ    SI, $+0
+	MOVQ    32(AX), R9
+	CMPQ    DI, $+0
 	JEQ     l16
-	MOVLQSX (SI), R8
-	ADDQ    $+4, SI
+	MOVLQSX (DI), R9
+	ADDQ    $+4, DI
 l16:
-	MOVQ    (AX), R9
-	LEAQ    (R9)(BX*4), R9
-	MOVQ    CX, R10
+	MOVQ    (AX), R10
+	LEAQ    (R10)(CX*4), R10
+	MOVQ    DX, R11
 	VXORPS  X11, X11, X11
 	VMOVUPS Z11, (R14)
 	VXORPS  X11, X11, X11
 	VMOVUPS Z11, 64(R14)
 	VXORPS  X11, X11, X11
 	VMOVUPS Z11, 128(R14)
-	CMPQ    R8, $+1
+	CMPQ    R9, $+1
 	JLT     l24
 l17:
 	VXORPS  X11, X11, X11
-	MOVQ    R8, R11
-	MOVQ    $+512, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+64
+	MOVQ    R9, R12
+	MOVQ    $+512, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+64
 	JLT     l19
 l18:
-	VMOVUPS        (R10), Z12
-	VMOVUPS        64(R10), Z13
-	VMOVUPS        128(R10), Z14
-	VMOVUPS        192(R10), Z15
+	LEAQ           (R10)(BX*4), R13
+	PREFETCHT0     (R13)
+	PREFETCHT0     64(R13)
+	PREFETCHT0     128(R13)
+	PREFETCHT0     192(R13)
+	VMOVUPS        (R11), Z12
+	VMOVUPS        64(R11), Z13
+	VMOVUPS        128(R11), Z14
+	VMOVUPS        192(R11), Z15
 	VANDPS         Z12, Z10, Z16
 	VANDPS         Z13, Z10, Z17
 	VANDPS         Z14, Z10, Z18
@@ -74606,10 +78394,10 @@ l18:
 	VPCMPEQD.BCST  all00000000<>+0(SB), Z17, K2
 	VPCMPEQD.BCST  all00000000<>+0(SB), Z18, K3
 	VPCMPEQD.BCST  all00000000<>+0(SB), Z19, K4
-	VMAXPS         (R9), Z0, Z16
-	VMAXPS         64(R9), Z0, Z17
-	VMAXPS         128(R9), Z0, Z18
-	VMAXPS         192(R9), Z0, Z19
+	VMAXPS         (R10), Z0, Z16
+	VMAXPS         64(R10), Z0, Z17
+	VMAXPS         128(R10), Z0, Z18
+	VMAXPS         192(R10), Z0, Z19
 	VPMAXUD.BCST   all2c000000<>+0(SB), Z16, Z20
 	VPMAXUD.BCST   all2c000000<>+0(SB), Z17, Z21
 	VPMAXUD.BCST   all2c000000<>+0(SB), Z18, Z22
@@ -74689,30 +78477,32 @@ l18:
 	VBLENDMPS      Z28, Z15, K4, Z28
 	VPMAXUD        Z19, Z16, Z19
 	VBLENDMPS      Z16, Z19, K4, Z16
-	ADDQ           $+256, R9
 	ADDQ           $+256, R10
-	ADDQ           $-64, R11
+	ADDQ           $+256, R11
+	ADDQ           $-64, R12
 	VADDPS         Z28, Z11, Z11
 	VMOVUPS        128(R14), Z12
 	VPMAXUD        Z16, Z12, Z12
 	VMOVUPS        Z12, 128(R14)
-	CMPQ           R11, $+64
+	CMPQ           R12, $+64
 	JGE            l18
 l19:
-	CMPQ    R11, $+1
+	CMPQ    R12, $+1
 	JLT     l23
 	VXORPS  X12, X12, X12
 	VXORPS  X13, X13, X13
-	MOVQ    $+64, R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	CMPQ    R11, $+16
+	MOVQ    $+64, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+16
 	JLT     l21
 l20:
-	VMOVUPS       (R10), Z14
+	LEAQ          (R10)(BX*4), R13
+	PREFETCHT0    (R13)
+	VMOVUPS       (R11), Z14
 	VANDPS        Z14, Z10, Z15
 	VPCMPEQD.BCST all00000000<>+0(SB), Z15, K1
-	VMAXPS        (R9), Z0, Z15
+	VMAXPS        (R10), Z0, Z15
 	VPMAXUD.BCST  all2c000000<>+0(SB), Z15, Z16
 	VANDPS.BCST   all007fffff<>+0(SB), Z16, Z17
 	VORPS.BCST    all3f800000<>+0(SB), Z17, Z17
@@ -74733,20 +78523,20 @@ l20:
 	VBLENDMPS     Z12, Z14, K1, Z12
 	VPMAXUD       Z15, Z13, Z15
 	VBLENDMPS     Z13, Z15, K1, Z13
-	ADDQ          $+64, R9
 	ADDQ          $+64, R10
-	ADDQ          $-16, R11
-	CMPQ          R11, $+16
+	ADDQ          $+64, R11
+	ADDQ          $-16, R12
+	CMPQ          R12, $+16
 	JGE           l20
 l21:
-	CMPQ          R11, $+1
+	CMPQ          R12, $+1
 	JLT           l22
-	VPBROADCASTD  R11, Z14
+	VPBROADCASTD  R12, Z14
 	VPCMPGTD      table27233ebd<>+0(SB), Z14, K1
-	VMOVUPS.Z     (R10), K1, Z14
+	VMOVUPS.Z     (R11), K1, Z14
 	VANDPS        Z14, Z10, Z15
 	VPCMPEQD.BCST all00000000<>+0(SB), Z15, K2
-	VMOVUPS.Z     (R9), K1, Z15
+	VMOVUPS.Z     (R10), K1, Z15
 	VMAXPS        Z15, Z0, Z15
 	VPMAXUD.BCST  all2c000000<>+0(SB), Z15, Z16
 	VANDPS.BCST   all007fffff<>+0(SB), Z16, Z17
@@ -74783,8 +78573,8 @@ l23:
 	VMOVUPS       64(R14), Z11
 	VADDPD        Z12, Z11, Z11
 	VMOVUPS       Z11, 64(R14)
-	ADDQ          $-512, R8
-	CMPQ          R8, $+1
+	ADDQ          $-512, R9
+	CMPQ          R9, $+1
 	JGE           l17
 l24:
 	VMOVUPS    (R14), Z11
@@ -74804,24 +78594,24 @@ l24:
 	VPMAXUD    Z13, Z11, Z13
 	VPERMILPS  $0xb1, Z13, Z11
 	VPMAXUD    Z11, Z13, Z11
-	MOVBQZX    88(AX), R8
-	CMPQ       R8, $+0
+	MOVBQZX    88(AX), R9
+	CMPQ       R9, $+0
 	JNE        l60
 l25:
-	LEAQ   (AX)(DX*8), R8
-	VMOVSD X12, 12928(R8)
-	LEAQ   (AX)(DX*4), R8
-	VMOVSS X11, 46208(R8)
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	IMULQ  R9, R8
-	ADDQ   R8, BX
-	MOVQ   32(AX), R8
-	LEAQ   (CX)(R8*4), CX
-	MOVQ   40(AX), R8
-	ADDQ   R8, DX
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
+	LEAQ   (AX)(SI*8), R9
+	VMOVSD X12, 12928(R9)
+	LEAQ   (AX)(SI*4), R9
+	VMOVSS X11, 46208(R9)
+	MOVQ   32(AX), R9
+	MOVQ   48(AX), R10
+	IMULQ  R10, R9
+	ADDQ   R9, CX
+	MOVQ   32(AX), R9
+	LEAQ   (DX)(R9*4), DX
+	MOVQ   40(AX), R9
+	ADDQ   R9, SI
+	ADDQ   $-1, R8
+	CMPQ   R8, $+1
 	JGE    l15
 l26:
 	JMP l55
@@ -75509,19 +79299,19 @@ l58:
 	RET
 	JMP     l1
 l59:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 12928(DI), Z11
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Z11
 	VADDPD       Z11, Z10, Z10
-	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 46208(DI), Z11
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 46208(R8), Z11
 	VPMAXUD      Z11, Z12, Z12
 	JMP          l12
 l60:
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 12928(R8), Z13
+	LEAQ         (AX)(SI*8), R9
+	VBROADCASTSD 12928(R9), Z13
 	VADDPD       Z13, Z12, Z12
-	LEAQ         (AX)(DX*4), R8
-	VBROADCASTSS 46208(R8), Z13
+	LEAQ         (AX)(SI*4), R9
+	VBROADCASTSS 46208(R9), Z13
 	VPMAXUD      Z13, Z11, Z11
 	JMP          l25
 
@@ -77421,21 +81211,22 @@ TEXT ·weightTotalsAVX2(SB), $224-8
 	CMPQ BX, $+0
 	JNE  l12
 l1:
-	MOVQ $+0, BX
+	MOVQ 56(AX), BX
 	MOVQ $+0, CX
-	MOVQ 64(AX), DX
-	MOVQ 24(AX), SI
-	CMPQ SI, $+1
+	MOVQ $+0, DX
+	MOVQ 64(AX), SI
+	MOVQ 24(AX), DI
+	CMPQ DI, $+1
 	JLT  l11
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ    (AX), R8
-	LEAQ    (R8)(BX*4), R8
+	MOVQ    (AX), R9
+	LEAQ    (R9)(CX*4), R9
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
@@ -77448,24 +81239,26 @@ l3:
 	VMOVUPS Y8, (R14)
 	VXORPS  X8, X8, X8
 	VMOVUPS Y8, 32(R14)
-	CMPQ    DI, $+1
+	CMPQ    R8, $+1
 	JLT     l9
 l4:
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
+	MOVQ    R8, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
 l5:
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
-	MOVQ    R9, R10
-	MOVQ    $+64, R11
-	CMPQ    R10, R11
-	CMOVQGT R11, R10
-	CMPQ    R10, $+16
+	MOVQ    R10, R11
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
 	JLT     l7
 l6:
-	VMOVUPS      (R8), Y10
+	LEAQ         (R9)(BX*4), R12
+	PREFETCHT0   (R12)
+	VMOVUPS      (R9), Y10
 	VEXTRACTF128 $0x01, Y10, X11
 	VCVTPS2PD    X10, Y12
 	VCVTPS2PD    X11, Y11
@@ -77476,7 +81269,7 @@ l6:
 	VADDPD       Y13, Y4, Y4
 	VADDPD       Y14, Y5, Y5
 	VPMAXUD      Y10, Y8, Y8
-	VMOVUPS      32(R8), Y10
+	VMOVUPS      32(R9), Y10
 	VEXTRACTF128 $0x01, Y10, X11
 	VCVTPS2PD    X10, Y12
 	VCVTPS2PD    X11, Y11
@@ -77487,17 +81280,17 @@ l6:
 	VADDPD       Y13, Y6, Y6
 	VADDPD       Y14, Y7, Y7
 	VPMAXUD      Y10, Y9, Y9
-	ADDQ         $+64, R8
-	ADDQ         $-16, R10
-	CMPQ         R10, $+16
+	ADDQ         $+64, R9
+	ADDQ         $-16, R11
+	CMPQ         R11, $+16
 	JGE          l6
 l7:
-	CMPQ         R10, $+1
+	CMPQ         R11, $+1
 	JLT          l8
-	VMOVD        R10, X10
+	VMOVD        R11, X10
 	VPBROADCASTD X10, Y10
 	VPCMPGTD     table62d92931<>+0(SB), Y10, Y10
-	VMASKMOVPS   (R8), Y10, Y11
+	VMASKMOVPS   (R9), Y10, Y11
 	VEXTRACTF128 $0x01, Y11, X12
 	VCVTPS2PD    X11, Y13
 	VCVTPS2PD    X12, Y12
@@ -77522,10 +81315,10 @@ l7:
 	VBLENDVPS    Y15, Y12, Y5, Y5
 	VPMAXUD      Y11, Y8, Y11
 	VBLENDVPS    Y10, Y11, Y8, Y8
-	VMOVD        R10, X10
+	VMOVD        R11, X10
 	VPBROADCASTD X10, Y10
 	VPCMPGTD     table724c9484<>+0(SB), Y10, Y10
-	VMASKMOVPS   32(R8), Y10, Y11
+	VMASKMOVPS   32(R9), Y10, Y11
 	VEXTRACTF128 $0x01, Y11, X12
 	VCVTPS2PD    X11, Y13
 	VCVTPS2PD    X12, Y12
@@ -77557,11 +81350,11 @@ l8:
 	VMOVUPS 32(R14), Y8
 	VPMAXUD Y9, Y8, Y8
 	VMOVUPS Y8, 32(R14)
-	ADDQ    $-64, R9
-	CMPQ    R9, $+1
+	ADDQ    $-64, R10
+	CMPQ    R10, $+1
 	JGE     l5
-	ADDQ    $-512, DI
-	CMPQ    DI, $+1
+	ADDQ    $-512, R8
+	CMPQ    R8, $+1
 	JGE     l4
 l9:
 	VADDPD     Y2, Y0, Y2
@@ -77586,24 +81379,24 @@ l9:
 	VPMAXUD    Y0, Y3, Y0
 	VPERMILPS  $0xb1, Y0, Y3
 	VPMAXUD    Y3, Y0, Y3
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l16
 l10:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X1, 54528(DI)
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X2, 62848(DI)
-	LEAQ   (AX)(CX*4), DI
-	VMOVSS X3, 71168(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X1, 54528(R8)
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X2, 62848(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X3, 71168(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l11:
 	VZEROUPPER
@@ -77662,14 +81455,14 @@ l15:
 	RET
 	JMP     l1
 l16:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 54528(DI), Y0
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 54528(R8), Y0
 	VADDPD       Y0, Y1, Y1
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 62848(DI), Y0
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 62848(R8), Y0
 	VADDPD       Y0, Y2, Y2
-	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 71168(DI), Y0
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 71168(R8), Y0
 	VPMAXUD      Y0, Y3, Y3
 	JMP          l10
 
@@ -77680,43 +81473,46 @@ TEXT ·weightTotalsAVX512(SB), NOSPLIT, $0-8
 	CMPQ BX, $+0
 	JNE  l12
 l1:
-	MOVQ $+0, BX
+	MOVQ 56(AX), BX
 	MOVQ $+0, CX
-	MOVQ 64(AX), DX
-	MOVQ 24(AX), SI
-	CMPQ SI, $+1
+	MOVQ $+0, DX
+	MOVQ 64(AX), SI
+	MOVQ 24(AX), DI
+	CMPQ DI, $+1
 	JLT  l11
 l2:
-	MOVQ    32(AX), DI
-	CMPQ    DX, $+0
+	MOVQ    32(AX), R8
+	CMPQ    SI, $+0
 	JEQ     l3
-	MOVLQSX (DX), DI
-	ADDQ    $+4, DX
+	MOVLQSX (SI), R8
+	ADDQ    $+4, SI
 l3:
-	MOVQ   (AX), R8
-	LEAQ   (R8)(BX*4), R8
+	MOVQ   (AX), R9
+	LEAQ   (R9)(CX*4), R9
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	VXORPS X4, X4, X4
-	CMPQ   DI, $+1
+	CMPQ   R8, $+1
 	JLT    l9
 l4:
-	MOVQ    DI, R9
-	MOVQ    $+512, R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-l5:
-	VXORPS  X5, X5, X5
-	MOVQ    R9, R10
-	MOVQ    $+64, R11
+	MOVQ    R8, R10
+	MOVQ    $+512, R11
 	CMPQ    R10, R11
 	CMOVQGT R11, R10
-	CMPQ    R10, $+16
+l5:
+	VXORPS  X5, X5, X5
+	MOVQ    R10, R11
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
 	JLT     l7
 l6:
-	VMOVUPS       (R8), Z6
+	LEAQ          (R9)(BX*4), R12
+	PREFETCHT0    (R12)
+	VMOVUPS       (R9), Z6
 	VEXTRACTF64X4 $0x01, Z6, Y7
 	VCVTPS2PD     Y6, Z8
 	VCVTPS2PD     Y7, Z7
@@ -77727,16 +81523,16 @@ l6:
 	VADDPD        Z9, Z2, Z2
 	VADDPD        Z10, Z3, Z3
 	VPMAXUD       Z6, Z5, Z5
-	ADDQ          $+64, R8
-	ADDQ          $-16, R10
-	CMPQ          R10, $+16
+	ADDQ          $+64, R9
+	ADDQ          $-16, R11
+	CMPQ          R11, $+16
 	JGE           l6
 l7:
-	CMPQ           R10, $+1
+	CMPQ           R11, $+1
 	JLT            l8
-	VPBROADCASTD   R10, Z6
+	VPBROADCASTD   R11, Z6
 	VPCMPGTD       table27233ebd<>+0(SB), Z6, K1
-	VMOVUPS.Z      (R8), K1, Z6
+	VMOVUPS.Z      (R9), K1, Z6
 	VEXTRACTF64X4  $0x01, Z6, Y7
 	VCVTPS2PD      Y6, Z8
 	VCVTPS2PD      Y7, Z7
@@ -77761,11 +81557,11 @@ l7:
 	VBLENDMPS      Z6, Z5, K1, Z5
 l8:
 	VPMAXUD Z5, Z4, Z4
-	ADDQ    $-64, R9
-	CMPQ    R9, $+1
+	ADDQ    $-64, R10
+	CMPQ    R10, $+1
 	JGE     l5
-	ADDQ    $-512, DI
-	CMPQ    DI, $+1
+	ADDQ    $-512, R8
+	CMPQ    R8, $+1
 	JGE     l4
 l9:
 	VADDPD     Z1, Z0, Z1
@@ -77790,24 +81586,24 @@ l9:
 	VPMAXUD    Z2, Z3, Z2
 	VPERMILPS  $0xb1, Z2, Z3
 	VPMAXUD    Z3, Z2, Z3
-	MOVBQZX    88(AX), DI
-	CMPQ       DI, $+0
+	MOVBQZX    88(AX), R8
+	CMPQ       R8, $+0
 	JNE        l16
 l10:
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X0, 54528(DI)
-	LEAQ   (AX)(CX*8), DI
-	VMOVSD X1, 62848(DI)
-	LEAQ   (AX)(CX*4), DI
-	VMOVSS X3, 71168(DI)
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	IMULQ  R8, DI
-	ADDQ   DI, BX
-	MOVQ   40(AX), DI
-	ADDQ   DI, CX
-	ADDQ   $-1, SI
-	CMPQ   SI, $+1
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X0, 54528(R8)
+	LEAQ   (AX)(DX*8), R8
+	VMOVSD X1, 62848(R8)
+	LEAQ   (AX)(DX*4), R8
+	VMOVSS X3, 71168(R8)
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	IMULQ  R9, R8
+	ADDQ   R8, CX
+	MOVQ   40(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
 	JGE    l2
 l11:
 	VZEROUPPER
@@ -77866,14 +81662,14 @@ l15:
 	RET
 	JMP     l1
 l16:
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 54528(DI), Z2
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 54528(R8), Z2
 	VADDPD       Z2, Z0, Z0
-	LEAQ         (AX)(CX*8), DI
-	VBROADCASTSD 62848(DI), Z2
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 62848(R8), Z2
 	VADDPD       Z2, Z1, Z1
-	LEAQ         (AX)(CX*4), DI
-	VBROADCASTSS 71168(DI), Z2
+	LEAQ         (AX)(DX*4), R8
+	VBROADCASTSS 71168(R8), Z2
 	VPMAXUD      Z2, Z3, Z3
 	JMP          l10
 

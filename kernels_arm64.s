@@ -10128,26 +10128,27 @@ l1:
 	VLD1R (R1), [V9.S4]
 	ADD $128, R0, R1
 	VLD1R (R1), [V10.S4]
-	MOVD $0, R1
+	MOVD 56(R0), R1
 	MOVD $0, R2
-	MOVD 64(R0), R3
-	MOVD 24(R0), R4
-	CMP $1, R4
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
 	BLT l11
 l2:
-	MOVD 32(R0), R5
-	CMP $0, R3
+	MOVD 32(R0), R6
+	CMP $0, R4
 	BEQ l3
-	MOVW 0(R3), R5
-	ADD $4, R3, R3
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
 l3:
-	MOVD 0(R0), R6
-	ADD R1<<2, R6, R6
-	MOVD 16(R0), R7
-	ADD R1<<2, R7, R7
-	ADD R2<<2, R0, R8
-	ADD $448, R8, R8
-	VLD1R (R8), [V11.S4]
+	MOVD 0(R0), R7
+	ADD R2<<2, R7, R7
+	MOVD 16(R0), R8
+	ADD R2<<2, R8, R8
+	ADD R3<<2, R0, R9
+	ADD $448, R9, R9
+	VLD1R (R9), [V11.S4]
 	VMOVI $0, V12.B16
 	FMOVQ F12, 112(RSP)
 	VMOVI $0, V12.B16
@@ -10164,7 +10165,7 @@ l3:
 	FMOVQ F12, 64(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 32(RSP)
-	CMP $1, R5
+	CMP $1, R6
 	BLT l9
 l4:
 	VMOVI $0, V12.B16
@@ -10175,24 +10176,26 @@ l4:
 	FMOVQ F12, 160(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 144(RSP)
-	MOVD $512, R8
-	CMP R8, R5
-	CSEL LT, R5, R8, R8
+	MOVD $512, R9
+	CMP R9, R6
+	CSEL LT, R6, R9, R9
 l5:
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD $64, R9
-	CMP R9, R8
-	CSEL LT, R8, R9, R9
-	CMP $16, R9
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	CMP $16, R10
 	BLT l7
 l6:
-	FMOVQ 0(R6), F16
-	FMOVQ 16(R6), F17
-	FMOVQ 32(R6), F18
-	FMOVQ 48(R6), F19
+	ADD R1<<2, R7, R11
+	PRFM (R11), PLDL1KEEP
+	FMOVQ 0(R7), F16
+	FMOVQ 16(R7), F17
+	FMOVQ 32(R7), F18
+	FMOVQ 48(R7), F19
 	VMOV V11.B16, V20.B16
 	VMOV V11.B16, V21.B16
 	VMOV V11.B16, V22.B16
@@ -10273,53 +10276,53 @@ l6:
 	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
 	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
 	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	FMOVQ F20, 0(R7)
-	FMOVQ F21, 16(R7)
-	FMOVQ F22, 32(R7)
-	FMOVQ F23, 48(R7)
+	FMOVQ F20, 0(R8)
+	FMOVQ F21, 16(R8)
+	FMOVQ F22, 32(R8)
+	FMOVQ F23, 48(R8)
 	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
 	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
 	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
 	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	ADD $64, R6, R6
 	ADD $64, R7, R7
-	SUB $16, R9, R9
-	CMP $16, R9
+	ADD $64, R8, R8
+	SUB $16, R10, R10
+	CMP $16, R10
 	BGE l6
 l7:
-	CMP $1, R9
+	CMP $1, R10
 	BLT l8
-	SUB $4, R9, R10
-	SUB $8, R9, R11
-	SUB $12, R9, R12
-	MOVD $0, R13
+	SUB $4, R10, R11
+	SUB $8, R10, R12
+	SUB $12, R10, R13
 	MOVD $0, R14
 	MOVD $0, R15
 	MOVD $0, R16
-	CMP R13, R9
-	CSEL GT, R9, R13, R13
+	MOVD $0, R17
 	CMP R14, R10
 	CSEL GT, R10, R14, R14
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
 	CMP R16, R12
 	CSEL GT, R12, R16, R16
-	MOVD $4, R10
+	CMP R17, R13
+	CSEL GT, R13, R17, R17
 	MOVD $4, R11
 	MOVD $4, R12
-	MOVD $4, R17
-	CMP R10, R13
-	CSEL LT, R13, R10, R10
+	MOVD $4, R13
+	MOVD $4, R19
 	CMP R11, R14
 	CSEL LT, R14, R11, R11
 	CMP R12, R15
 	CSEL LT, R15, R12, R12
-	CMP R17, R16
-	CSEL LT, R16, R17, R17
-	VDUP R9, V16.S4
-	VDUP R9, V17.S4
-	VDUP R9, V18.S4
-	VDUP R9, V19.S4
+	CMP R13, R16
+	CSEL LT, R16, R13, R13
+	CMP R19, R17
+	CSEL LT, R17, R19, R19
+	VDUP R10, V16.S4
+	VDUP R10, V17.S4
+	VDUP R10, V18.S4
+	VDUP R10, V19.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V20
 	WORD $0x4eb43610 // cmgt v16.4s, v16.4s, v20.4s
 	FMOVQ F16, 208(RSP)
@@ -10336,49 +10339,49 @@ l7:
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
-	ADD $0, R6, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R7, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V16.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V16.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V16.S[0]
-	ADD $16, R6, R27
-	TBZ $2, R11, 2(PC)
+	ADD $16, R7, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V17.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V17.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V17.S[0]
-	ADD $32, R6, R27
-	TBZ $2, R12, 2(PC)
+	ADD $32, R7, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V18.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V18.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V18.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V18.S[0]
-	ADD $48, R6, R27
-	TBZ $2, R17, 2(PC)
+	ADD $48, R7, R27
+	TBZ $2, R19, 2(PC)
 	VLD1 (R27), [V19.S4]
-	TBZ $1, R17, 6(PC)
+	TBZ $1, R19, 6(PC)
 	VLD1 (R27), V19.D[0]
 	ADD $8, R27
-	TBZ $0, R17, 5(PC)
+	TBZ $0, R19, 5(PC)
 	VLD1 (R27), V19.S[2]
 	B 3(PC)
-	TBZ $0, R17, 2(PC)
+	TBZ $0, R19, 2(PC)
 	VLD1 (R27), V19.S[0]
 	VMOV V11.B16, V20.B16
 	VMOV V11.B16, V21.B16
@@ -10460,49 +10463,49 @@ l7:
 	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
 	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
 	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	ADD $0, R7, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R8, R27
+	TBZ $2, R11, 2(PC)
 	VST1 [V20.S4], (R27)
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VST1 V20.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VST1 V20.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VST1 V20.S[0], (R27)
-	ADD $16, R7, R27
-	TBZ $2, R11, 2(PC)
+	ADD $16, R8, R27
+	TBZ $2, R12, 2(PC)
 	VST1 [V21.S4], (R27)
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VST1 V21.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VST1 V21.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VST1 V21.S[0], (R27)
-	ADD $32, R7, R27
-	TBZ $2, R12, 2(PC)
+	ADD $32, R8, R27
+	TBZ $2, R13, 2(PC)
 	VST1 [V22.S4], (R27)
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VST1 V22.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VST1 V22.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VST1 V22.S[0], (R27)
-	ADD $48, R7, R27
-	TBZ $2, R17, 2(PC)
+	ADD $48, R8, R27
+	TBZ $2, R19, 2(PC)
 	VST1 [V23.S4], (R27)
-	TBZ $1, R17, 6(PC)
+	TBZ $1, R19, 6(PC)
 	VST1 V23.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R17, 5(PC)
+	TBZ $0, R19, 5(PC)
 	VST1 V23.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R17, 2(PC)
+	TBZ $0, R19, 2(PC)
 	VST1 V23.S[0], (R27)
 	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
 	FMOVQ 208(RSP), F16
@@ -10529,8 +10532,8 @@ l8:
 	FMOVQ 144(RSP), F12
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
 	FMOVQ F12, 144(RSP)
-	SUB $64, R8, R8
-	CMP $1, R8
+	SUB $64, R9, R9
+	CMP $1, R9
 	BGE l5
 	FMOVQ 192(RSP), F12
 	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
@@ -10568,8 +10571,8 @@ l8:
 	FMOVQ 32(RSP), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 32(RSP)
-	SUB $512, R5, R5
-	CMP $1, R5
+	SUB $512, R6, R6
+	CMP $1, R6
 	BGE l4
 l9:
 	FMOVQ 112(RSP), F11
@@ -10589,20 +10592,20 @@ l9:
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	VEXT $8, V11.B16, V11.B16, V12.B16
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	MOVBU 88(R0), R5
-	CMP $0, R5
+	MOVBU 88(R0), R6
+	CMP $0, R6
 	BNE l53
 l10:
-	ADD R2<<3, R0, R5
-	FMOVD F11, 21248(R5)
-	MOVD 32(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	ADD R6, R1, R1
-	MOVD 40(R0), R5
-	ADD R5, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
+	ADD R3<<3, R0, R6
+	FMOVD F11, 21248(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
 	BGE l2
 l11:
 	B l22
@@ -10619,28 +10622,29 @@ l12:
 	VLD1R (R1), [V9.S4]
 	ADD $80, R0, R1
 	VLD1R (R1), [V10.S4]
-	MOVD $0, R1
-	MOVD 72(R0), R2
-	MOVD $0, R3
-	MOVD 64(R0), R4
-	MOVD 24(R0), R5
-	CMP $1, R5
+	MOVD 56(R0), R1
+	MOVD $0, R2
+	MOVD 72(R0), R3
+	MOVD $0, R4
+	MOVD 64(R0), R5
+	MOVD 24(R0), R6
+	CMP $1, R6
 	BLT l22
 l13:
-	MOVD 32(R0), R6
-	CMP $0, R4
+	MOVD 32(R0), R7
+	CMP $0, R5
 	BEQ l14
-	MOVW 0(R4), R6
-	ADD $4, R4, R4
+	MOVW 0(R5), R7
+	ADD $4, R5, R5
 l14:
-	MOVD 0(R0), R7
-	ADD R1<<2, R7, R7
-	MOVD 16(R0), R8
-	ADD R1<<2, R8, R8
-	MOVD R2, R9
-	ADD R3<<2, R0, R10
-	ADD $448, R10, R10
-	VLD1R (R10), [V11.S4]
+	MOVD 0(R0), R8
+	ADD R2<<2, R8, R8
+	MOVD 16(R0), R9
+	ADD R2<<2, R9, R9
+	MOVD R3, R10
+	ADD R4<<2, R0, R11
+	ADD $448, R11, R11
+	VLD1R (R11), [V11.S4]
 	VMOVI $0, V12.B16
 	FMOVQ F12, 368(RSP)
 	VMOVI $0, V12.B16
@@ -10657,7 +10661,7 @@ l14:
 	FMOVQ F12, 320(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 288(RSP)
-	CMP $1, R6
+	CMP $1, R7
 	BLT l20
 l15:
 	VMOVI $0, V12.B16
@@ -10668,9 +10672,9 @@ l15:
 	FMOVQ F12, 416(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 400(RSP)
-	MOVD $512, R10
-	CMP R10, R6
-	CSEL LT, R6, R10, R10
+	MOVD $512, R11
+	CMP R11, R7
+	CSEL LT, R7, R11, R11
 l16:
 	VMOVI $0, V12.B16
 	FMOVQ F12, 464(RSP)
@@ -10680,16 +10684,18 @@ l16:
 	FMOVQ F12, 496(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 512(RSP)
-	MOVD $64, R11
-	CMP R11, R10
-	CSEL LT, R10, R11, R11
-	CMP $16, R11
+	MOVD $64, R12
+	CMP R12, R11
+	CSEL LT, R11, R12, R12
+	CMP $16, R12
 	BLT l18
 l17:
-	FMOVQ 0(R9), F12
-	FMOVQ 16(R9), F13
-	FMOVQ 32(R9), F14
-	FMOVQ 48(R9), F15
+	ADD R1<<2, R8, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	FMOVQ 48(R10), F15
 	WORD $0x4e2c1d4c // and v12.16b, v10.16b, v12.16b
 	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
 	WORD $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
@@ -10698,10 +10704,10 @@ l17:
 	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
 	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
-	FMOVQ 0(R7), F16
-	FMOVQ 16(R7), F17
-	FMOVQ 32(R7), F18
-	FMOVQ 48(R7), F19
+	FMOVQ 0(R8), F16
+	FMOVQ 16(R8), F17
+	FMOVQ 32(R8), F18
+	FMOVQ 48(R8), F19
 	VMOV V11.B16, V20.B16
 	VMOV V11.B16, V21.B16
 	VMOV V11.B16, V22.B16
@@ -10792,10 +10798,10 @@ l17:
 	VBIT V13.B16, V0.B16, V17.B16
 	VBIT V14.B16, V0.B16, V18.B16
 	VBIT V15.B16, V0.B16, V19.B16
-	FMOVQ F16, 0(R8)
-	FMOVQ F17, 16(R8)
-	FMOVQ F18, 32(R8)
-	FMOVQ F19, 48(R8)
+	FMOVQ F16, 0(R9)
+	FMOVQ F17, 16(R9)
+	FMOVQ F18, 32(R9)
+	FMOVQ F19, 48(R9)
 	FMOVQ 464(RSP), F16
 	WORD $0x4e34d614 // fadd v20.4s, v16.4s, v20.4s
 	VBIT V12.B16, V16.B16, V20.B16
@@ -10808,93 +10814,93 @@ l17:
 	FMOVQ 512(RSP), F12
 	WORD $0x4e37d597 // fadd v23.4s, v12.4s, v23.4s
 	VBIT V15.B16, V12.B16, V23.B16
-	ADD $64, R7, R7
 	ADD $64, R8, R8
 	ADD $64, R9, R9
-	SUB $16, R11, R11
+	ADD $64, R10, R10
+	SUB $16, R12, R12
 	FMOVQ F20, 464(RSP)
 	FMOVQ F21, 480(RSP)
 	FMOVQ F22, 496(RSP)
 	FMOVQ F23, 512(RSP)
-	CMP $16, R11
+	CMP $16, R12
 	BGE l17
 l18:
-	CMP $1, R11
+	CMP $1, R12
 	BLT l19
-	SUB $4, R11, R12
-	SUB $8, R11, R13
-	SUB $12, R11, R14
-	MOVD $0, R15
+	SUB $4, R12, R13
+	SUB $8, R12, R14
+	SUB $12, R12, R15
 	MOVD $0, R16
 	MOVD $0, R17
 	MOVD $0, R19
-	CMP R15, R11
-	CSEL GT, R11, R15, R15
+	MOVD $0, R20
 	CMP R16, R12
 	CSEL GT, R12, R16, R16
 	CMP R17, R13
 	CSEL GT, R13, R17, R17
 	CMP R19, R14
 	CSEL GT, R14, R19, R19
-	MOVD $4, R11
+	CMP R20, R15
+	CSEL GT, R15, R20, R20
 	MOVD $4, R12
 	MOVD $4, R13
 	MOVD $4, R14
-	CMP R11, R15
-	CSEL LT, R15, R11, R11
+	MOVD $4, R15
 	CMP R12, R16
 	CSEL LT, R16, R12, R12
 	CMP R13, R17
 	CSEL LT, R17, R13, R13
 	CMP R14, R19
 	CSEL LT, R19, R14, R14
+	CMP R15, R20
+	CSEL LT, R20, R15, R15
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	ADD $0, R9, R27
-	TBZ $2, R11, 2(PC)
+	ADD $0, R10, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V12.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V12.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V12.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V12.S[0]
-	ADD $16, R9, R27
-	TBZ $2, R12, 2(PC)
+	ADD $16, R10, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V13.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V13.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V13.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V13.S[0]
-	ADD $32, R9, R27
-	TBZ $2, R13, 2(PC)
+	ADD $32, R10, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V14.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V14.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V14.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V14.S[0]
-	ADD $48, R9, R27
-	TBZ $2, R14, 2(PC)
+	ADD $48, R10, R27
+	TBZ $2, R15, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $1, R14, 6(PC)
+	TBZ $1, R15, 6(PC)
 	VLD1 (R27), V15.D[0]
 	ADD $8, R27
-	TBZ $0, R14, 5(PC)
+	TBZ $0, R15, 5(PC)
 	VLD1 (R27), V15.S[2]
 	B 3(PC)
-	TBZ $0, R14, 2(PC)
+	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V15.S[0]
 	WORD $0x4e2c1d4c // and v12.16b, v10.16b, v12.16b
 	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
@@ -10908,49 +10914,49 @@ l18:
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
-	ADD $0, R7, R27
-	TBZ $2, R11, 2(PC)
+	ADD $0, R8, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V16.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V16.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V16.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R12, 2(PC)
+	ADD $16, R8, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V17.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V17.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V17.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R13, 2(PC)
+	ADD $32, R8, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V18.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V18.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V18.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V18.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R14, 2(PC)
+	ADD $48, R8, R27
+	TBZ $2, R15, 2(PC)
 	VLD1 (R27), [V19.S4]
-	TBZ $1, R14, 6(PC)
+	TBZ $1, R15, 6(PC)
 	VLD1 (R27), V19.D[0]
 	ADD $8, R27
-	TBZ $0, R14, 5(PC)
+	TBZ $0, R15, 5(PC)
 	VLD1 (R27), V19.S[2]
 	B 3(PC)
-	TBZ $0, R14, 2(PC)
+	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V19.S[0]
 	VMOV V11.B16, V20.B16
 	VMOV V11.B16, V21.B16
@@ -11042,49 +11048,49 @@ l18:
 	VBIT V13.B16, V0.B16, V17.B16
 	VBIT V14.B16, V0.B16, V18.B16
 	VBIT V15.B16, V0.B16, V19.B16
-	ADD $0, R8, R27
-	TBZ $2, R11, 2(PC)
+	ADD $0, R9, R27
+	TBZ $2, R12, 2(PC)
 	VST1 [V16.S4], (R27)
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VST1 V16.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VST1 V16.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VST1 V16.S[0], (R27)
-	ADD $16, R8, R27
-	TBZ $2, R12, 2(PC)
+	ADD $16, R9, R27
+	TBZ $2, R13, 2(PC)
 	VST1 [V17.S4], (R27)
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VST1 V17.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VST1 V17.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VST1 V17.S[0], (R27)
-	ADD $32, R8, R27
-	TBZ $2, R13, 2(PC)
+	ADD $32, R9, R27
+	TBZ $2, R14, 2(PC)
 	VST1 [V18.S4], (R27)
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VST1 V18.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VST1 V18.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VST1 V18.S[0], (R27)
-	ADD $48, R8, R27
-	TBZ $2, R14, 2(PC)
+	ADD $48, R9, R27
+	TBZ $2, R15, 2(PC)
 	VST1 [V19.S4], (R27)
-	TBZ $1, R14, 6(PC)
+	TBZ $1, R15, 6(PC)
 	VST1 V19.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R14, 5(PC)
+	TBZ $0, R15, 5(PC)
 	VST1 V19.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R14, 2(PC)
+	TBZ $0, R15, 2(PC)
 	VST1 V19.S[0], (R27)
 	FMOVQ 464(RSP), F16
 	WORD $0x4e34d614 // fadd v20.4s, v16.4s, v20.4s
@@ -11119,8 +11125,8 @@ l19:
 	FMOVQ 512(RSP), F13
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	FMOVQ F12, 400(RSP)
-	SUB $64, R10, R10
-	CMP $1, R10
+	SUB $64, R11, R11
+	CMP $1, R11
 	BGE l16
 	FMOVQ 448(RSP), F12
 	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
@@ -11158,8 +11164,8 @@ l19:
 	FMOVQ 288(RSP), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 288(RSP)
-	SUB $512, R6, R6
-	CMP $1, R6
+	SUB $512, R7, R7
+	CMP $1, R7
 	BGE l15
 l20:
 	FMOVQ 368(RSP), F11
@@ -11179,22 +11185,22 @@ l20:
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	VEXT $8, V11.B16, V11.B16, V12.B16
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	MOVBU 88(R0), R6
-	CMP $0, R6
+	MOVBU 88(R0), R7
+	CMP $0, R7
 	BNE l54
 l21:
-	ADD R3<<3, R0, R6
-	FMOVD F11, 21248(R6)
-	MOVD 32(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	ADD R7, R1, R1
-	MOVD 32(R0), R6
-	ADD R6<<2, R2, R2
-	MOVD 40(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
+	ADD R4<<3, R0, R7
+	FMOVD F11, 21248(R7)
+	MOVD 32(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	ADD R8, R2, R2
+	MOVD 32(R0), R7
+	ADD R7<<2, R3, R3
+	MOVD 40(R0), R7
+	ADD R7, R4, R4
+	SUB $1, R6, R6
+	CMP $1, R6
 	BGE l13
 l22:
 	B l50
@@ -11907,15 +11913,15 @@ l52:
 	RET
 	B l1
 l53:
-	ADD R2<<3, R0, R5
-	ADD $21248, R5, R5
-	VLD1R (R5), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	B l10
-l54:
 	ADD R3<<3, R0, R6
 	ADD $21248, R6, R6
 	VLD1R (R6), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	B l10
+l54:
+	ADD R4<<3, R0, R7
+	ADD $21248, R7, R7
+	VLD1R (R7), [V12.D2]
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	B l21
 
@@ -14126,6 +14132,4518 @@ l19:
 	BGE l19
 l20:
 	RET
+
+TEXT ·flooredPowers2NEON(SB), $192-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
+	MOVD 96(R0), R1
+	CMP $0, R1
+	BNE l56
+l1:
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l27
+	MOVD 72(R0), R1
+	CMP $0, R1
+	BNE l14
+	ADD $112, R0, R1
+	VLD1R (R1), [V0.S4]
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD 64(R0), R3
+	MOVD 24(R0), R4
+	CMP $1, R4
+	BLT l13
+l2:
+	MOVD 32(R0), R5
+	CMP $0, R3
+	BEQ l3
+	MOVW 0(R3), R5
+	ADD $4, R3, R3
+l3:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	CMP $1, R5
+	BLT l11
+l4:
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	MOVD $512, R7
+	CMP R7, R5
+	CSEL LT, R5, R7, R7
+	CMP $64, R7
+	BLT l6
+l5:
+	FMOVQ 0(R6), F18
+	FMOVQ 16(R6), F19
+	FMOVQ 32(R6), F20
+	FMOVQ 48(R6), F21
+	WORD $0x4e20f652 // fmax v18.4s, v18.4s, v0.4s
+	WORD $0x4e20f673 // fmax v19.4s, v19.4s, v0.4s
+	WORD $0x4e20f694 // fmax v20.4s, v20.4s, v0.4s
+	WORD $0x4e20f6b5 // fmax v21.4s, v21.4s, v0.4s
+	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
+	WORD $0x6e33de77 // fmul v23.4s, v19.4s, v19.4s
+	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
+	WORD $0x6e35deb9 // fmul v25.4s, v21.4s, v21.4s
+	FMOVQ 64(R6), F26
+	FMOVQ 80(R6), F27
+	FMOVQ 96(R6), F28
+	FMOVQ 112(R6), F29
+	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
+	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
+	WORD $0x4e20f79c // fmax v28.4s, v28.4s, v0.4s
+	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
+	WORD $0x4e3acf56 // fmla v22.4s, v26.4s, v26.4s
+	VORR V26.B16, V18.B16, V26.B16
+	WORD $0x4e3bcf77 // fmla v23.4s, v27.4s, v27.4s
+	VORR V27.B16, V19.B16, V27.B16
+	WORD $0x4e3ccf98 // fmla v24.4s, v28.4s, v28.4s
+	VORR V28.B16, V20.B16, V28.B16
+	WORD $0x4e3dcfb9 // fmla v25.4s, v29.4s, v29.4s
+	VORR V29.B16, V21.B16, V29.B16
+	FMOVQ 128(R6), F18
+	FMOVQ 144(R6), F19
+	FMOVQ 160(R6), F20
+	FMOVQ 176(R6), F21
+	WORD $0x4e20f652 // fmax v18.4s, v18.4s, v0.4s
+	WORD $0x4e20f673 // fmax v19.4s, v19.4s, v0.4s
+	WORD $0x4e20f694 // fmax v20.4s, v20.4s, v0.4s
+	WORD $0x4e20f6b5 // fmax v21.4s, v21.4s, v0.4s
+	WORD $0x4e32ce56 // fmla v22.4s, v18.4s, v18.4s
+	VORR V18.B16, V26.B16, V18.B16
+	WORD $0x4e33ce77 // fmla v23.4s, v19.4s, v19.4s
+	VORR V19.B16, V27.B16, V19.B16
+	WORD $0x4e34ce98 // fmla v24.4s, v20.4s, v20.4s
+	VORR V20.B16, V28.B16, V20.B16
+	WORD $0x4e35ceb9 // fmla v25.4s, v21.4s, v21.4s
+	VORR V21.B16, V29.B16, V21.B16
+	FMOVQ 192(R6), F26
+	FMOVQ 208(R6), F27
+	FMOVQ 224(R6), F28
+	FMOVQ 240(R6), F29
+	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
+	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
+	WORD $0x4e20f79c // fmax v28.4s, v28.4s, v0.4s
+	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
+	WORD $0x4e3acf56 // fmla v22.4s, v26.4s, v26.4s
+	VORR V26.B16, V18.B16, V26.B16
+	WORD $0x4e3bcf77 // fmla v23.4s, v27.4s, v27.4s
+	VORR V27.B16, V19.B16, V27.B16
+	WORD $0x4e3ccf98 // fmla v24.4s, v28.4s, v28.4s
+	VORR V28.B16, V20.B16, V28.B16
+	WORD $0x4e3dcfb9 // fmla v25.4s, v29.4s, v29.4s
+	VORR V29.B16, V21.B16, V29.B16
+	ADD $256, R6, R6
+	SUB $64, R7, R7
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	VORR V26.B16, V10.B16, V10.B16
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	VORR V27.B16, V11.B16, V11.B16
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	VORR V28.B16, V12.B16, V12.B16
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	VORR V29.B16, V13.B16, V13.B16
+	CMP $64, R7
+	BGE l5
+l6:
+	CMP $1, R7
+	BLT l10
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	MOVD $64, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	CMP $16, R8
+	BLT l8
+l7:
+	FMOVQ 0(R6), F26
+	FMOVQ 16(R6), F27
+	FMOVQ 32(R6), F28
+	FMOVQ 48(R6), F29
+	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
+	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
+	WORD $0x4e20f79c // fmax v28.4s, v28.4s, v0.4s
+	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
+	WORD $0x4e3acf52 // fmla v18.4s, v26.4s, v26.4s
+	VORR V26.B16, V19.B16, V19.B16
+	WORD $0x4e3bcf74 // fmla v20.4s, v27.4s, v27.4s
+	VORR V27.B16, V21.B16, V21.B16
+	WORD $0x4e3ccf96 // fmla v22.4s, v28.4s, v28.4s
+	VORR V28.B16, V23.B16, V23.B16
+	WORD $0x4e3dcfb8 // fmla v24.4s, v29.4s, v29.4s
+	VORR V29.B16, V25.B16, V25.B16
+	ADD $64, R6, R6
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l7
+l8:
+	CMP $1, R8
+	BLT l9
+	SUB $4, R8, R7
+	SUB $8, R8, R9
+	SUB $12, R8, R10
+	MOVD $0, R11
+	MOVD $0, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	CMP R11, R8
+	CSEL GT, R8, R11, R11
+	CMP R12, R7
+	CSEL GT, R7, R12, R12
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	MOVD $4, R7
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R15
+	CMP R7, R11
+	CSEL LT, R11, R7, R7
+	CMP R9, R12
+	CSEL LT, R12, R9, R9
+	CMP R10, R13
+	CSEL LT, R13, R10, R10
+	CMP R15, R14
+	CSEL LT, R14, R15, R15
+	VDUP R8, V26.S4
+	VDUP R8, V27.S4
+	VDUP R8, V28.S4
+	VDUP R8, V29.S4
+	WORD $0x4ea1375a // cmgt v26.4s, v26.4s, v1.4s
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V30
+	WORD $0x4ebe377b // cmgt v27.4s, v27.4s, v30.4s
+	FMOVQ F27, 48(RSP)
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V27
+	WORD $0x4ebb379c // cmgt v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 32(RSP)
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V27
+	WORD $0x4ebb37bd // cmgt v29.4s, v29.4s, v27.4s
+	FMOVQ F29, 16(RSP)
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	VMOVI $0, V30.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V27.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V27.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V27.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V27.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V28.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V28.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V28.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V28.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V29.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V29.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V29.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V29.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R15, 2(PC)
+	VLD1 (R27), [V30.S4]
+	TBZ $1, R15, 6(PC)
+	VLD1 (R27), V30.D[0]
+	ADD $8, R27
+	TBZ $0, R15, 5(PC)
+	VLD1 (R27), V30.S[2]
+	B 3(PC)
+	TBZ $0, R15, 2(PC)
+	VLD1 (R27), V30.S[0]
+	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
+	WORD $0x4e20f79c // fmax v28.4s, v28.4s, v0.4s
+	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
+	WORD $0x4e20f7de // fmax v30.4s, v30.4s, v0.4s
+	VMOV V18.B16, V31.B16
+	WORD $0x4e3bcf7f // fmla v31.4s, v27.4s, v27.4s
+	VBIT V26.B16, V31.B16, V18.B16
+	VORR V27.B16, V19.B16, V27.B16
+	VBIT V26.B16, V27.B16, V19.B16
+	VMOV V20.B16, V26.B16
+	WORD $0x4e3ccf9a // fmla v26.4s, v28.4s, v28.4s
+	FMOVQ 48(RSP), F27
+	VBIT V27.B16, V26.B16, V20.B16
+	VORR V28.B16, V21.B16, V28.B16
+	FMOVQ 48(RSP), F26
+	VBIT V26.B16, V28.B16, V21.B16
+	VMOV V22.B16, V26.B16
+	WORD $0x4e3dcfba // fmla v26.4s, v29.4s, v29.4s
+	FMOVQ 32(RSP), F27
+	VBIT V27.B16, V26.B16, V22.B16
+	VORR V29.B16, V23.B16, V29.B16
+	FMOVQ 32(RSP), F26
+	VBIT V26.B16, V29.B16, V23.B16
+	VMOV V24.B16, V26.B16
+	WORD $0x4e3ecfda // fmla v26.4s, v30.4s, v30.4s
+	FMOVQ 16(RSP), F27
+	VBIT V27.B16, V26.B16, V24.B16
+	VORR V30.B16, V25.B16, V30.B16
+	FMOVQ 16(RSP), F26
+	VBIT V26.B16, V30.B16, V25.B16
+l9:
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	VORR V19.B16, V10.B16, V10.B16
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	VORR V21.B16, V11.B16, V11.B16
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	VORR V23.B16, V12.B16, V12.B16
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	VORR V25.B16, V13.B16, V13.B16
+l10:
+	WORD $0x0e6179d2 // fcvtl v18.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
+	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
+	WORD $0x0e6179ee // fcvtl v14.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	WORD $0x4e6fd4a5 // fadd v5.2d, v5.2d, v15.2d
+	WORD $0x0e617a0e // fcvtl v14.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
+	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
+	SUB $512, R5, R5
+	CMP $1, R5
+	BGE l4
+l11:
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VORR V12.B16, V10.B16, V12.B16
+	VORR V13.B16, V11.B16, V13.B16
+	VORR V13.B16, V12.B16, V13.B16
+	VEXT $8, V13.B16, V13.B16, V3.B16
+	VORR V3.B16, V13.B16, V3.B16
+	VREV64 V3.S4, V4.S4
+	VORR V4.B16, V3.B16, V4.B16
+	MOVBU 88(R0), R5
+	CMP $0, R5
+	BNE l59
+l12:
+	ADD R2<<3, R0, R5
+	FMOVD F2, 12928(R5)
+	ADD R2<<2, R0, R5
+	FMOVS F4, 50368(R5)
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l2
+l13:
+	B l26
+l14:
+	ADD $112, R0, R1
+	VLD1R (R1), [V1.S4]
+	ADD $80, R0, R1
+	VLD1R (R1), [V2.S4]
+	MOVD $0, R1
+	MOVD 72(R0), R2
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l26
+l15:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l16
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+l16:
+	MOVD 0(R0), R7
+	ADD R1<<2, R7, R7
+	MOVD R2, R8
+	VMOVI $0, V3.B16
+	FMOVQ F3, 160(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 128(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 96(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 64(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 176(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 144(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 112(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 80(RSP)
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	CMP $1, R6
+	BLT l24
+l17:
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD $512, R9
+	CMP R9, R6
+	CSEL LT, R6, R9, R9
+	CMP $64, R9
+	BLT l19
+l18:
+	FMOVQ 0(R8), F11
+	FMOVQ 16(R8), F12
+	FMOVQ 32(R8), F13
+	FMOVQ 48(R8), F14
+	WORD $0x4e2b1c4f // and v15.16b, v2.16b, v11.16b
+	WORD $0x4e2c1c50 // and v16.16b, v2.16b, v12.16b
+	WORD $0x4e2d1c51 // and v17.16b, v2.16b, v13.16b
+	WORD $0x4e2e1c52 // and v18.16b, v2.16b, v14.16b
+	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	FMOVQ 0(R7), F19
+	FMOVQ 16(R7), F20
+	FMOVQ 32(R7), F21
+	FMOVQ 48(R7), F22
+	WORD $0x4e21f673 // fmax v19.4s, v19.4s, v1.4s
+	WORD $0x4e21f694 // fmax v20.4s, v20.4s, v1.4s
+	WORD $0x4e21f6b5 // fmax v21.4s, v21.4s, v1.4s
+	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
+	WORD $0x6e2bde6b // fmul v11.4s, v19.4s, v11.4s
+	WORD $0x6e2cde8c // fmul v12.4s, v20.4s, v12.4s
+	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
+	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
+	VBIT V15.B16, V0.B16, V11.B16
+	VBIT V15.B16, V0.B16, V19.B16
+	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
+	VBIT V16.B16, V0.B16, V12.B16
+	VBIT V16.B16, V0.B16, V20.B16
+	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	VBIT V17.B16, V0.B16, V13.B16
+	VBIT V17.B16, V0.B16, V21.B16
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	VBIT V18.B16, V0.B16, V14.B16
+	VBIT V18.B16, V0.B16, V22.B16
+	FMOVQ 64(R8), F15
+	FMOVQ 80(R8), F16
+	FMOVQ 96(R8), F17
+	FMOVQ 112(R8), F18
+	WORD $0x4e2f1c57 // and v23.16b, v2.16b, v15.16b
+	WORD $0x4e301c58 // and v24.16b, v2.16b, v16.16b
+	WORD $0x4e311c59 // and v25.16b, v2.16b, v17.16b
+	WORD $0x4e321c5a // and v26.16b, v2.16b, v18.16b
+	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
+	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
+	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
+	WORD $0x6ea08f5a // cmeq v26.4s, v26.4s, v0.4s
+	FMOVQ 64(R7), F27
+	FMOVQ 80(R7), F28
+	FMOVQ 96(R7), F29
+	FMOVQ 112(R7), F30
+	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
+	WORD $0x4e21f79c // fmax v28.4s, v28.4s, v1.4s
+	WORD $0x4e21f7bd // fmax v29.4s, v29.4s, v1.4s
+	WORD $0x4e21f7de // fmax v30.4s, v30.4s, v1.4s
+	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
+	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
+	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
+	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
+	VMOV V11.B16, V31.B16
+	WORD $0x4e3bcdff // fmla v31.4s, v15.4s, v27.4s
+	VBIT V23.B16, V11.B16, V31.B16
+	VORR V27.B16, V19.B16, V27.B16
+	VBIT V23.B16, V19.B16, V27.B16
+	VMOV V12.B16, V11.B16
+	WORD $0x4e3cce0b // fmla v11.4s, v16.4s, v28.4s
+	VBIT V24.B16, V12.B16, V11.B16
+	VORR V28.B16, V20.B16, V28.B16
+	VBIT V24.B16, V20.B16, V28.B16
+	VMOV V13.B16, V12.B16
+	WORD $0x4e3dce2c // fmla v12.4s, v17.4s, v29.4s
+	VBIT V25.B16, V13.B16, V12.B16
+	VORR V29.B16, V21.B16, V29.B16
+	VBIT V25.B16, V21.B16, V29.B16
+	VMOV V14.B16, V13.B16
+	WORD $0x4e3ece4d // fmla v13.4s, v18.4s, v30.4s
+	VBIT V26.B16, V14.B16, V13.B16
+	VORR V30.B16, V22.B16, V30.B16
+	VBIT V26.B16, V22.B16, V30.B16
+	FMOVQ 128(R8), F14
+	FMOVQ 144(R8), F15
+	FMOVQ 160(R8), F16
+	FMOVQ 176(R8), F17
+	WORD $0x4e2e1c52 // and v18.16b, v2.16b, v14.16b
+	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
+	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
+	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
+	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
+	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
+	FMOVQ 128(R7), F22
+	FMOVQ 144(R7), F23
+	FMOVQ 160(R7), F24
+	FMOVQ 176(R7), F25
+	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
+	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
+	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
+	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
+	VMOV V31.B16, V26.B16
+	WORD $0x4e36cdda // fmla v26.4s, v14.4s, v22.4s
+	VBIT V18.B16, V31.B16, V26.B16
+	VORR V22.B16, V27.B16, V22.B16
+	VBIT V18.B16, V27.B16, V22.B16
+	VMOV V11.B16, V14.B16
+	WORD $0x4e37cdee // fmla v14.4s, v15.4s, v23.4s
+	VBIT V19.B16, V11.B16, V14.B16
+	VORR V23.B16, V28.B16, V23.B16
+	VBIT V19.B16, V28.B16, V23.B16
+	VMOV V12.B16, V11.B16
+	WORD $0x4e38ce0b // fmla v11.4s, v16.4s, v24.4s
+	VBIT V20.B16, V12.B16, V11.B16
+	VORR V24.B16, V29.B16, V24.B16
+	VBIT V20.B16, V29.B16, V24.B16
+	VMOV V13.B16, V12.B16
+	WORD $0x4e39ce2c // fmla v12.4s, v17.4s, v25.4s
+	VBIT V21.B16, V13.B16, V12.B16
+	VORR V25.B16, V30.B16, V25.B16
+	VBIT V21.B16, V30.B16, V25.B16
+	FMOVQ 192(R8), F13
+	FMOVQ 208(R8), F15
+	FMOVQ 224(R8), F16
+	FMOVQ 240(R8), F17
+	WORD $0x4e2d1c52 // and v18.16b, v2.16b, v13.16b
+	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
+	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
+	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
+	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
+	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
+	FMOVQ 192(R7), F27
+	FMOVQ 208(R7), F28
+	FMOVQ 224(R7), F29
+	FMOVQ 240(R7), F30
+	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
+	WORD $0x4e21f79c // fmax v28.4s, v28.4s, v1.4s
+	WORD $0x4e21f7bd // fmax v29.4s, v29.4s, v1.4s
+	WORD $0x4e21f7de // fmax v30.4s, v30.4s, v1.4s
+	WORD $0x6e2ddf6d // fmul v13.4s, v27.4s, v13.4s
+	WORD $0x6e2fdf8f // fmul v15.4s, v28.4s, v15.4s
+	WORD $0x6e30dfb0 // fmul v16.4s, v29.4s, v16.4s
+	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
+	VMOV V26.B16, V31.B16
+	WORD $0x4e3bcdbf // fmla v31.4s, v13.4s, v27.4s
+	VBIT V18.B16, V26.B16, V31.B16
+	VORR V27.B16, V22.B16, V27.B16
+	VBIT V18.B16, V22.B16, V27.B16
+	VMOV V14.B16, V13.B16
+	WORD $0x4e3ccded // fmla v13.4s, v15.4s, v28.4s
+	VBIT V19.B16, V14.B16, V13.B16
+	VORR V28.B16, V23.B16, V28.B16
+	VBIT V19.B16, V23.B16, V28.B16
+	VMOV V11.B16, V14.B16
+	WORD $0x4e3dce0e // fmla v14.4s, v16.4s, v29.4s
+	VBIT V20.B16, V11.B16, V14.B16
+	VORR V29.B16, V24.B16, V29.B16
+	VBIT V20.B16, V24.B16, V29.B16
+	VMOV V12.B16, V11.B16
+	WORD $0x4e3ece2b // fmla v11.4s, v17.4s, v30.4s
+	VBIT V21.B16, V12.B16, V11.B16
+	VORR V30.B16, V25.B16, V30.B16
+	VBIT V21.B16, V25.B16, V30.B16
+	ADD $256, R7, R7
+	ADD $256, R8, R8
+	SUB $64, R9, R9
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	VORR V27.B16, V3.B16, V3.B16
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	VORR V28.B16, V4.B16, V4.B16
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	VORR V29.B16, V5.B16, V5.B16
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	VORR V30.B16, V6.B16, V6.B16
+	CMP $64, R9
+	BGE l18
+l19:
+	CMP $1, R9
+	BLT l23
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	CMP $16, R10
+	BLT l21
+l20:
+	FMOVQ 0(R8), F19
+	FMOVQ 16(R8), F20
+	FMOVQ 32(R8), F21
+	FMOVQ 48(R8), F22
+	WORD $0x4e331c57 // and v23.16b, v2.16b, v19.16b
+	WORD $0x4e341c58 // and v24.16b, v2.16b, v20.16b
+	WORD $0x4e351c59 // and v25.16b, v2.16b, v21.16b
+	WORD $0x4e361c5a // and v26.16b, v2.16b, v22.16b
+	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
+	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
+	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
+	WORD $0x6ea08f5a // cmeq v26.4s, v26.4s, v0.4s
+	FMOVQ 0(R7), F27
+	FMOVQ 16(R7), F28
+	FMOVQ 32(R7), F29
+	FMOVQ 48(R7), F30
+	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
+	WORD $0x4e21f79c // fmax v28.4s, v28.4s, v1.4s
+	WORD $0x4e21f7bd // fmax v29.4s, v29.4s, v1.4s
+	WORD $0x4e21f7de // fmax v30.4s, v30.4s, v1.4s
+	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
+	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
+	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
+	WORD $0x6e36dfd6 // fmul v22.4s, v30.4s, v22.4s
+	VMOV V11.B16, V31.B16
+	WORD $0x4e3bce7f // fmla v31.4s, v19.4s, v27.4s
+	VBIT V23.B16, V11.B16, V31.B16
+	VORR V27.B16, V12.B16, V27.B16
+	VBIT V23.B16, V12.B16, V27.B16
+	VMOV V13.B16, V19.B16
+	WORD $0x4e3cce93 // fmla v19.4s, v20.4s, v28.4s
+	VBIT V24.B16, V13.B16, V19.B16
+	VORR V28.B16, V14.B16, V28.B16
+	VBIT V24.B16, V14.B16, V28.B16
+	VMOV V15.B16, V20.B16
+	WORD $0x4e3dceb4 // fmla v20.4s, v21.4s, v29.4s
+	VBIT V25.B16, V15.B16, V20.B16
+	VORR V29.B16, V16.B16, V29.B16
+	VBIT V25.B16, V16.B16, V29.B16
+	VMOV V17.B16, V21.B16
+	WORD $0x4e3eced5 // fmla v21.4s, v22.4s, v30.4s
+	VBIT V26.B16, V17.B16, V21.B16
+	VORR V30.B16, V18.B16, V30.B16
+	VBIT V26.B16, V18.B16, V30.B16
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	SUB $16, R10, R10
+	VMOV V31.B16, V11.B16
+	VMOV V27.B16, V12.B16
+	VMOV V19.B16, V13.B16
+	VMOV V28.B16, V14.B16
+	VMOV V20.B16, V15.B16
+	VMOV V29.B16, V16.B16
+	VMOV V21.B16, V17.B16
+	VMOV V30.B16, V18.B16
+	CMP $16, R10
+	BGE l20
+l21:
+	CMP $1, R10
+	BLT l22
+	SUB $4, R10, R9
+	SUB $8, R10, R11
+	SUB $12, R10, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	CMP R13, R10
+	CSEL GT, R10, R13, R13
+	CMP R14, R9
+	CSEL GT, R9, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R12
+	CMP R9, R13
+	CSEL LT, R13, R9, R9
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	ADD $0, R8, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V19.S[0]
+	ADD $16, R8, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V20.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V20.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V20.S[0]
+	ADD $32, R8, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V21.S[0]
+	ADD $48, R8, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e331c57 // and v23.16b, v2.16b, v19.16b
+	WORD $0x4e341c58 // and v24.16b, v2.16b, v20.16b
+	WORD $0x4e351c59 // and v25.16b, v2.16b, v21.16b
+	WORD $0x4e361c5a // and v26.16b, v2.16b, v22.16b
+	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
+	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
+	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
+	WORD $0x6ea08f5a // cmeq v26.4s, v26.4s, v0.4s
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	VMOVI $0, V30.B16
+	ADD $0, R7, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V27.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V27.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V27.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V27.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V28.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V28.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V28.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V28.S[0]
+	ADD $32, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V29.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V29.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V29.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V29.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V30.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V30.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V30.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V30.S[0]
+	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
+	WORD $0x4e21f79c // fmax v28.4s, v28.4s, v1.4s
+	WORD $0x4e21f7bd // fmax v29.4s, v29.4s, v1.4s
+	WORD $0x4e21f7de // fmax v30.4s, v30.4s, v1.4s
+	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
+	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
+	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
+	WORD $0x6e36dfd6 // fmul v22.4s, v30.4s, v22.4s
+	VMOV V11.B16, V31.B16
+	WORD $0x4e3bce7f // fmla v31.4s, v19.4s, v27.4s
+	VBIT V23.B16, V11.B16, V31.B16
+	VORR V27.B16, V12.B16, V27.B16
+	VBIT V23.B16, V12.B16, V27.B16
+	VMOV V13.B16, V19.B16
+	WORD $0x4e3cce93 // fmla v19.4s, v20.4s, v28.4s
+	VBIT V24.B16, V13.B16, V19.B16
+	VORR V28.B16, V14.B16, V28.B16
+	VBIT V24.B16, V14.B16, V28.B16
+	VMOV V15.B16, V20.B16
+	WORD $0x4e3dceb4 // fmla v20.4s, v21.4s, v29.4s
+	VBIT V25.B16, V15.B16, V20.B16
+	VORR V29.B16, V16.B16, V29.B16
+	VBIT V25.B16, V16.B16, V29.B16
+	VMOV V17.B16, V21.B16
+	WORD $0x4e3eced5 // fmla v21.4s, v22.4s, v30.4s
+	VBIT V26.B16, V17.B16, V21.B16
+	VORR V30.B16, V18.B16, V30.B16
+	VBIT V26.B16, V18.B16, V30.B16
+	VMOV V31.B16, V11.B16
+	VMOV V27.B16, V12.B16
+	VMOV V19.B16, V13.B16
+	VMOV V28.B16, V14.B16
+	VMOV V20.B16, V15.B16
+	VMOV V29.B16, V16.B16
+	VMOV V21.B16, V17.B16
+	VMOV V30.B16, V18.B16
+l22:
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	VORR V12.B16, V3.B16, V3.B16
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	VORR V14.B16, V4.B16, V4.B16
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	VORR V16.B16, V5.B16, V5.B16
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	VORR V18.B16, V6.B16, V6.B16
+l23:
+	WORD $0x0e6178eb // fcvtl v11.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 160(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 160(RSP)
+	FMOVQ 128(RSP), F11
+	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
+	FMOVQ F11, 128(RSP)
+	WORD $0x0e617907 // fcvtl v7.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 96(RSP), F11
+	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
+	FMOVQ F11, 96(RSP)
+	FMOVQ 64(RSP), F7
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 64(RSP)
+	WORD $0x0e617927 // fcvtl v7.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 176(RSP), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 176(RSP)
+	FMOVQ 144(RSP), F7
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ F7, 144(RSP)
+	WORD $0x0e617947 // fcvtl v7.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 112(RSP), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 112(RSP)
+	FMOVQ 80(RSP), F7
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	FMOVQ F7, 80(RSP)
+	SUB $512, R6, R6
+	CMP $1, R6
+	BGE l17
+l24:
+	FMOVQ 160(RSP), F7
+	FMOVQ 176(RSP), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 128(RSP), F8
+	FMOVQ 144(RSP), F9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 96(RSP), F9
+	FMOVQ 112(RSP), F10
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 64(RSP), F10
+	FMOVQ 80(RSP), F11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	VEXT $8, V7.B16, V7.B16, V8.B16
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	VORR V5.B16, V3.B16, V5.B16
+	VORR V6.B16, V4.B16, V6.B16
+	VORR V6.B16, V5.B16, V6.B16
+	VEXT $8, V6.B16, V6.B16, V3.B16
+	VORR V3.B16, V6.B16, V3.B16
+	VREV64 V3.S4, V4.S4
+	VORR V4.B16, V3.B16, V4.B16
+	MOVBU 88(R0), R6
+	CMP $0, R6
+	BNE l60
+l25:
+	ADD R3<<3, R0, R6
+	FMOVD F7, 12928(R6)
+	ADD R3<<2, R0, R6
+	FMOVS F4, 50368(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R1, R1
+	MOVD 32(R0), R6
+	ADD R6<<2, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l15
+l26:
+	B l55
+l27:
+	MOVD 72(R0), R1
+	CMP $0, R1
+	BNE l41
+	ADD $112, R0, R1
+	VLD1R (R1), [V2.S4]
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD 64(R0), R3
+	MOVD 24(R0), R4
+	CMP $1, R4
+	BLT l40
+l28:
+	MOVD 32(R0), R5
+	CMP $0, R3
+	BEQ l29
+	MOVW 0(R3), R5
+	ADD $4, R3, R3
+l29:
+	MOVBU 88(R0), R6
+	CMP $0, R6
+	BNE l31
+	MOVD $0, R6
+	MOVD 40(R0), R7
+l30:
+	ADD R6, R2, R8
+	ADD R8<<3, R0, R9
+	ADD R8<<2, R0, R8
+	FMOVQ F0, 12928(R9)
+	FMOVQ F0, 12944(R9)
+	FMOVQ F0, 50368(R8)
+	ADD $4, R6, R6
+	CMP R7, R6
+	BLT l30
+l31:
+	MOVD $0, R6
+	CMP R5, R6
+	BGE l39
+l32:
+	MOVD $0, R7
+	MOVD 40(R0), R8
+	CMP $16, R8
+	BLT l35
+l33:
+	ADD R7, R2, R9
+	MOVD 48(R0), R10
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+l34:
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F11
+	FMOVQ 32(R12), F12
+	FMOVQ 48(R12), F13
+	FMOVQ 0(R12), F14
+	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
+	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
+	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
+	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
+	WORD $0x4e2bcd65 // fmla v5.4s, v11.4s, v11.4s
+	WORD $0x4e2ccd87 // fmla v7.4s, v12.4s, v12.4s
+	WORD $0x4e2dcda9 // fmla v9.4s, v13.4s, v13.4s
+	WORD $0x4e2ecdc3 // fmla v3.4s, v14.4s, v14.4s
+	VORR V11.B16, V6.B16, V6.B16
+	VORR V12.B16, V8.B16, V8.B16
+	VORR V13.B16, V10.B16, V10.B16
+	VORR V14.B16, V4.B16, V4.B16
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l34
+	ADD R9<<3, R0, R10
+	ADD R9<<2, R0, R9
+	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12928(R10)
+	FMOVQ 12944(R10), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12944(R10)
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R10), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12960(R10)
+	FMOVQ 12976(R10), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R10)
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 12992(R10), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 12992(R10)
+	FMOVQ 13008(R10), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 13008(R10)
+	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13024(R10), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 13024(R10)
+	FMOVQ 13040(R10), F3
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 13040(R10)
+	FMOVQ 50368(R9), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 50368(R9)
+	FMOVQ 50384(R9), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 50384(R9)
+	FMOVQ 50400(R9), F3
+	VORR V8.B16, V3.B16, V8.B16
+	FMOVQ F8, 50400(R9)
+	FMOVQ 50416(R9), F3
+	VORR V10.B16, V3.B16, V10.B16
+	FMOVQ F10, 50416(R9)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l33
+l35:
+	CMP $1, R8
+	BLT l38
+l36:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	ADD R7, R2, R9
+	MOVD 48(R0), R11
+	MUL R11, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+l37:
+	VMOVI $0, V6.B16
+	ADD $0, R12, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
+	WORD $0x4e26ccc4 // fmla v4.4s, v6.4s, v6.4s
+	VORR V6.B16, V5.B16, V5.B16
+	ADD R11<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l37
+	ADD R9<<3, R0, R10
+	ADD R9<<2, R0, R9
+	VMOV V0.B16, V6.B16
+	VBIT V3.B16, V4.B16, V6.B16
+	WORD $0x0e6178c4 // fcvtl v4.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 12928(R10), F7
+	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
+	FMOVQ F7, 12928(R10)
+	FMOVQ 12944(R10), F4
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	FMOVQ F4, 12944(R10)
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V5.B16, V4.B16
+	FMOVQ 50368(R9), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 50368(R9)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l36
+l38:
+	ADD $16, R6, R6
+	CMP R5, R6
+	BLT l32
+l39:
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l28
+l40:
+	B l55
+l41:
+	ADD $112, R0, R1
+	VLD1R (R1), [V2.S4]
+	MOVD $0, R1
+	MOVD 72(R0), R2
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l55
+l42:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l43
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+l43:
+	MOVBU 88(R0), R7
+	CMP $0, R7
+	BNE l45
+	MOVD $0, R7
+	MOVD 40(R0), R8
+l44:
+	ADD R7, R3, R9
+	ADD R9<<3, R0, R10
+	ADD R9<<2, R0, R9
+	FMOVQ F0, 12928(R10)
+	FMOVQ F0, 12944(R10)
+	FMOVQ F0, 50368(R9)
+	ADD $4, R7, R7
+	CMP R8, R7
+	BLT l44
+l45:
+	MOVD $0, R7
+	CMP R6, R7
+	BGE l54
+l46:
+	MOVD $0, R8
+	MOVD 40(R0), R9
+	CMP $16, R9
+	BLT l50
+l47:
+	ADD R8, R3, R10
+	MOVD 48(R0), R11
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+l48:
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
+	BEQ l49
+	VLD1R (R14), [V11.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F12
+	FMOVQ 32(R13), F13
+	FMOVQ 48(R13), F14
+	FMOVQ 0(R13), F15
+	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
+	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
+	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
+	WORD $0x4e22f5ef // fmax v15.4s, v15.4s, v2.4s
+	WORD $0x6e2bdd90 // fmul v16.4s, v12.4s, v11.4s
+	WORD $0x6e2bddb1 // fmul v17.4s, v13.4s, v11.4s
+	WORD $0x6e2bddd2 // fmul v18.4s, v14.4s, v11.4s
+	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
+	WORD $0x4e2cce05 // fmla v5.4s, v16.4s, v12.4s
+	WORD $0x4e2dce27 // fmla v7.4s, v17.4s, v13.4s
+	WORD $0x4e2ece49 // fmla v9.4s, v18.4s, v14.4s
+	WORD $0x4e2fcd63 // fmla v3.4s, v11.4s, v15.4s
+	VORR V12.B16, V6.B16, V6.B16
+	VORR V13.B16, V8.B16, V8.B16
+	VORR V14.B16, V10.B16, V10.B16
+	VORR V15.B16, V4.B16, V4.B16
+l49:
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l48
+	ADD R10<<3, R0, R11
+	ADD R10<<2, R0, R10
+	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R11), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12928(R11)
+	FMOVQ 12944(R11), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12944(R11)
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R11), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12960(R11)
+	FMOVQ 12976(R11), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R11)
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 12992(R11), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 12992(R11)
+	FMOVQ 13008(R11), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 13008(R11)
+	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13024(R11), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 13024(R11)
+	FMOVQ 13040(R11), F3
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 13040(R11)
+	FMOVQ 50368(R10), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 50368(R10)
+	FMOVQ 50384(R10), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 50384(R10)
+	FMOVQ 50400(R10), F3
+	VORR V8.B16, V3.B16, V8.B16
+	FMOVQ F8, 50400(R10)
+	FMOVQ 50416(R10), F3
+	VORR V10.B16, V3.B16, V10.B16
+	FMOVQ F10, 50416(R10)
+	ADD $16, R8, R8
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l47
+l50:
+	CMP $1, R9
+	BLT l53
+l51:
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $4, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	VDUP R9, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	ADD R8, R3, R10
+	MOVD 48(R0), R12
+	MUL R12, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	ADD $80, R0, R15
+	VLD1R (R15), [V4.S4]
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	SUB R7, R6, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l52:
+	VLD1R (R14), [V7.S4]
+	WORD $0x4e271c88 // and v8.16b, v4.16b, v7.16b
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	VMOVI $0, V9.B16
+	ADD $0, R13, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
+	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
+	VMOV V5.B16, V10.B16
+	WORD $0x4e29ccea // fmla v10.4s, v7.4s, v9.4s
+	VBIT V8.B16, V5.B16, V10.B16
+	VORR V9.B16, V6.B16, V9.B16
+	VBIT V8.B16, V6.B16, V9.B16
+	VMOV V10.B16, V5.B16
+	VMOV V9.B16, V6.B16
+	ADD R12<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l52
+	ADD R10<<3, R0, R11
+	ADD R10<<2, R0, R10
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V5.B16, V4.B16
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12928(R11), F7
+	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	FMOVQ F7, 12928(R11)
+	FMOVQ 12944(R11), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 12944(R11)
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V6.B16, V4.B16
+	FMOVQ 50368(R10), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 50368(R10)
+	ADD $4, R8, R8
+	SUB $4, R9, R9
+	CMP $1, R9
+	BGE l51
+l53:
+	ADD $16, R7, R7
+	CMP R6, R7
+	BLT l46
+l54:
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R1, R1
+	MOVD 32(R0), R6
+	ADD R6<<2, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l42
+l55:
+	RET
+l56:
+	MOVD 96(R0), R1
+	ADD $12928, R0, R2
+	SUB R2, R1, R2
+	ADD $12928, R0, R1
+	MOVD 40(R0), R3
+l57:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 104(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l57
+	ADD $50368, R0, R1
+	MOVD 40(R0), R3
+l58:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 104(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
+	VORR V1.B16, V0.B16, V1.B16
+	FMOVQ F1, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l58
+	RET
+	B l1
+l59:
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V3.D2]
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	ADD R2<<2, R0, R5
+	ADD $50368, R5, R5
+	VLD1R (R5), [V3.S4]
+	VORR V3.B16, V4.B16, V4.B16
+	B l12
+l60:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V3.D2]
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	ADD R3<<2, R0, R6
+	ADD $50368, R6, R6
+	VLD1R (R6), [V3.S4]
+	VORR V3.B16, V4.B16, V4.B16
+	B l25
+
+TEXT ·flooredPowers3NEON(SB), $320-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
+	MOVD 96(R0), R1
+	CMP $0, R1
+	BNE l56
+l1:
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l27
+	MOVD 72(R0), R1
+	CMP $0, R1
+	BNE l14
+	ADD $112, R0, R1
+	VLD1R (R1), [V0.S4]
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD 64(R0), R3
+	MOVD 24(R0), R4
+	CMP $1, R4
+	BLT l13
+l2:
+	MOVD 32(R0), R5
+	CMP $0, R3
+	BEQ l3
+	MOVW 0(R3), R5
+	ADD $4, R3, R3
+l3:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	FMOVQ F5, 16(RSP)
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	FMOVQ F8, 32(RSP)
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	CMP $1, R5
+	BLT l11
+l4:
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD $512, R7
+	CMP R7, R5
+	CSEL LT, R5, R7, R7
+	CMP $64, R7
+	BLT l6
+l5:
+	FMOVQ 0(R6), F16
+	FMOVQ 16(R6), F17
+	FMOVQ 32(R6), F18
+	FMOVQ 48(R6), F19
+	WORD $0x4e20f610 // fmax v16.4s, v16.4s, v0.4s
+	WORD $0x4e20f631 // fmax v17.4s, v17.4s, v0.4s
+	WORD $0x4e20f652 // fmax v18.4s, v18.4s, v0.4s
+	WORD $0x4e20f673 // fmax v19.4s, v19.4s, v0.4s
+	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
+	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
+	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
+	WORD $0x6e33de77 // fmul v23.4s, v19.4s, v19.4s
+	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	FMOVQ 64(R6), F24
+	FMOVQ 80(R6), F25
+	FMOVQ 96(R6), F26
+	FMOVQ 112(R6), F27
+	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
+	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
+	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
+	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7f // fmul v31.4s, v27.4s, v27.4s
+	WORD $0x4e38cf94 // fmla v20.4s, v28.4s, v24.4s
+	VORR V24.B16, V16.B16, V24.B16
+	WORD $0x4e39cfb5 // fmla v21.4s, v29.4s, v25.4s
+	VORR V25.B16, V17.B16, V25.B16
+	WORD $0x4e3acfd6 // fmla v22.4s, v30.4s, v26.4s
+	VORR V26.B16, V18.B16, V26.B16
+	WORD $0x4e3bcff7 // fmla v23.4s, v31.4s, v27.4s
+	VORR V27.B16, V19.B16, V27.B16
+	FMOVQ 128(R6), F16
+	FMOVQ 144(R6), F17
+	FMOVQ 160(R6), F18
+	FMOVQ 176(R6), F19
+	WORD $0x4e20f610 // fmax v16.4s, v16.4s, v0.4s
+	WORD $0x4e20f631 // fmax v17.4s, v17.4s, v0.4s
+	WORD $0x4e20f652 // fmax v18.4s, v18.4s, v0.4s
+	WORD $0x4e20f673 // fmax v19.4s, v19.4s, v0.4s
+	WORD $0x6e30de1c // fmul v28.4s, v16.4s, v16.4s
+	WORD $0x6e31de3d // fmul v29.4s, v17.4s, v17.4s
+	WORD $0x6e32de5e // fmul v30.4s, v18.4s, v18.4s
+	WORD $0x6e33de7f // fmul v31.4s, v19.4s, v19.4s
+	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
+	VORR V16.B16, V24.B16, V16.B16
+	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
+	VORR V17.B16, V25.B16, V17.B16
+	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
+	VORR V18.B16, V26.B16, V18.B16
+	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
+	VORR V19.B16, V27.B16, V19.B16
+	FMOVQ 192(R6), F24
+	FMOVQ 208(R6), F25
+	FMOVQ 224(R6), F26
+	FMOVQ 240(R6), F27
+	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
+	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
+	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
+	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7f // fmul v31.4s, v27.4s, v27.4s
+	WORD $0x4e38cf94 // fmla v20.4s, v28.4s, v24.4s
+	VORR V24.B16, V16.B16, V24.B16
+	WORD $0x4e39cfb5 // fmla v21.4s, v29.4s, v25.4s
+	VORR V25.B16, V17.B16, V25.B16
+	WORD $0x4e3acfd6 // fmla v22.4s, v30.4s, v26.4s
+	VORR V26.B16, V18.B16, V26.B16
+	WORD $0x4e3bcff7 // fmla v23.4s, v31.4s, v27.4s
+	VORR V27.B16, V19.B16, V27.B16
+	ADD $256, R6, R6
+	SUB $64, R7, R7
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	VORR V24.B16, V8.B16, V8.B16
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	VORR V25.B16, V9.B16, V9.B16
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	VORR V26.B16, V10.B16, V10.B16
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	VORR V27.B16, V11.B16, V11.B16
+	CMP $64, R7
+	BGE l5
+l6:
+	CMP $1, R7
+	BLT l10
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	MOVD $64, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	CMP $16, R8
+	BLT l8
+l7:
+	FMOVQ 0(R6), F24
+	FMOVQ 16(R6), F25
+	FMOVQ 32(R6), F26
+	FMOVQ 48(R6), F27
+	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
+	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
+	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
+	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7f // fmul v31.4s, v27.4s, v27.4s
+	WORD $0x4e38cf90 // fmla v16.4s, v28.4s, v24.4s
+	VORR V24.B16, V17.B16, V17.B16
+	WORD $0x4e39cfb2 // fmla v18.4s, v29.4s, v25.4s
+	VORR V25.B16, V19.B16, V19.B16
+	WORD $0x4e3acfd4 // fmla v20.4s, v30.4s, v26.4s
+	VORR V26.B16, V21.B16, V21.B16
+	WORD $0x4e3bcff6 // fmla v22.4s, v31.4s, v27.4s
+	VORR V27.B16, V23.B16, V23.B16
+	ADD $64, R6, R6
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l7
+l8:
+	CMP $1, R8
+	BLT l9
+	SUB $4, R8, R7
+	SUB $8, R8, R9
+	SUB $12, R8, R10
+	MOVD $0, R11
+	MOVD $0, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	CMP R11, R8
+	CSEL GT, R8, R11, R11
+	CMP R12, R7
+	CSEL GT, R7, R12, R12
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	MOVD $4, R7
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R15
+	CMP R7, R11
+	CSEL LT, R11, R7, R7
+	CMP R9, R12
+	CSEL LT, R12, R9, R9
+	CMP R10, R13
+	CSEL LT, R13, R10, R10
+	CMP R15, R14
+	CSEL LT, R14, R15, R15
+	VDUP R8, V24.S4
+	VDUP R8, V25.S4
+	VDUP R8, V26.S4
+	VDUP R8, V27.S4
+	WORD $0x4ea13718 // cmgt v24.4s, v24.4s, v1.4s
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V28
+	WORD $0x4ebc3739 // cmgt v25.4s, v25.4s, v28.4s
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V28
+	WORD $0x4ebc375a // cmgt v26.4s, v26.4s, v28.4s
+	FMOVQ F26, 304(RSP)
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V26
+	WORD $0x4eba377b // cmgt v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 112(RSP)
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V26.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V26.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V26.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V27.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V27.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V27.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V27.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V28.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V28.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V28.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V28.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R15, 2(PC)
+	VLD1 (R27), [V29.S4]
+	TBZ $1, R15, 6(PC)
+	VLD1 (R27), V29.D[0]
+	ADD $8, R27
+	TBZ $0, R15, 5(PC)
+	VLD1 (R27), V29.S[2]
+	B 3(PC)
+	TBZ $0, R15, 2(PC)
+	VLD1 (R27), V29.S[0]
+	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
+	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
+	WORD $0x4e20f79c // fmax v28.4s, v28.4s, v0.4s
+	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	FMOVQ F30, 48(RSP)
+	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
+	FMOVQ F30, 64(RSP)
+	WORD $0x6e3cdf9e // fmul v30.4s, v28.4s, v28.4s
+	FMOVQ F30, 80(RSP)
+	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
+	FMOVQ F30, 96(RSP)
+	VMOV V16.B16, V30.B16
+	FMOVQ 48(RSP), F31
+	WORD $0x4e3acffe // fmla v30.4s, v31.4s, v26.4s
+	VBIT V24.B16, V30.B16, V16.B16
+	VORR V26.B16, V17.B16, V26.B16
+	VBIT V24.B16, V26.B16, V17.B16
+	VMOV V18.B16, V24.B16
+	FMOVQ 64(RSP), F26
+	WORD $0x4e3bcf58 // fmla v24.4s, v26.4s, v27.4s
+	VBIT V25.B16, V24.B16, V18.B16
+	VORR V27.B16, V19.B16, V27.B16
+	VBIT V25.B16, V27.B16, V19.B16
+	VMOV V20.B16, V24.B16
+	FMOVQ 80(RSP), F25
+	WORD $0x4e3ccf38 // fmla v24.4s, v25.4s, v28.4s
+	FMOVQ 304(RSP), F25
+	VBIT V25.B16, V24.B16, V20.B16
+	VORR V28.B16, V21.B16, V28.B16
+	FMOVQ 304(RSP), F24
+	VBIT V24.B16, V28.B16, V21.B16
+	VMOV V22.B16, V24.B16
+	FMOVQ 96(RSP), F25
+	WORD $0x4e3dcf38 // fmla v24.4s, v25.4s, v29.4s
+	FMOVQ 112(RSP), F25
+	VBIT V25.B16, V24.B16, V22.B16
+	VORR V29.B16, V23.B16, V29.B16
+	FMOVQ 112(RSP), F24
+	VBIT V24.B16, V29.B16, V23.B16
+l9:
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	VORR V17.B16, V8.B16, V8.B16
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	VORR V19.B16, V9.B16, V9.B16
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	VORR V21.B16, V10.B16, V10.B16
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	VORR V23.B16, V11.B16, V11.B16
+l10:
+	WORD $0x0e617990 // fcvtl v16.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
+	WORD $0x0e6179ac // fcvtl v12.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	FMOVQ 16(RSP), F12
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ F12, 16(RSP)
+	WORD $0x0e6179cc // fcvtl v12.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD $0x0e6179ec // fcvtl v12.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	FMOVQ 32(RSP), F12
+	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
+	FMOVQ F12, 32(RSP)
+	SUB $512, R5, R5
+	CMP $1, R5
+	BGE l4
+l11:
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	FMOVQ 16(RSP), F5
+	FMOVQ 32(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VORR V10.B16, V8.B16, V10.B16
+	VORR V11.B16, V9.B16, V11.B16
+	VORR V11.B16, V10.B16, V11.B16
+	VEXT $8, V11.B16, V11.B16, V3.B16
+	VORR V3.B16, V11.B16, V3.B16
+	VREV64 V3.S4, V4.S4
+	VORR V4.B16, V3.B16, V4.B16
+	MOVBU 88(R0), R5
+	CMP $0, R5
+	BNE l59
+l12:
+	ADD R2<<3, R0, R5
+	FMOVD F2, 12928(R5)
+	ADD R2<<2, R0, R5
+	FMOVS F4, 50368(R5)
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l2
+l13:
+	B l26
+l14:
+	ADD $112, R0, R1
+	VLD1R (R1), [V1.S4]
+	ADD $80, R0, R1
+	VLD1R (R1), [V2.S4]
+	MOVD $0, R1
+	MOVD 72(R0), R2
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l26
+l15:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l16
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+l16:
+	MOVD 0(R0), R7
+	ADD R1<<2, R7, R7
+	MOVD R2, R8
+	VMOVI $0, V3.B16
+	FMOVQ F3, 224(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 192(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 160(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 128(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 240(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 208(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 176(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 144(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 288(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 256(RSP)
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	FMOVQ F4, 272(RSP)
+	CMP $1, R6
+	BLT l24
+l17:
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD $512, R9
+	CMP R9, R6
+	CSEL LT, R6, R9, R9
+	CMP $64, R9
+	BLT l19
+l18:
+	FMOVQ 0(R8), F8
+	FMOVQ 16(R8), F9
+	FMOVQ 32(R8), F10
+	FMOVQ 48(R8), F11
+	WORD $0x4e281c4c // and v12.16b, v2.16b, v8.16b
+	WORD $0x4e291c4d // and v13.16b, v2.16b, v9.16b
+	WORD $0x4e2a1c4e // and v14.16b, v2.16b, v10.16b
+	WORD $0x4e2b1c4f // and v15.16b, v2.16b, v11.16b
+	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
+	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
+	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
+	FMOVQ 0(R7), F16
+	FMOVQ 16(R7), F17
+	FMOVQ 32(R7), F18
+	FMOVQ 48(R7), F19
+	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
+	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
+	WORD $0x4e21f652 // fmax v18.4s, v18.4s, v1.4s
+	WORD $0x4e21f673 // fmax v19.4s, v19.4s, v1.4s
+	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
+	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
+	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
+	WORD $0x6e33de77 // fmul v23.4s, v19.4s, v19.4s
+	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	VBIT V12.B16, V0.B16, V20.B16
+	VBIT V12.B16, V0.B16, V16.B16
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	VBIT V13.B16, V0.B16, V21.B16
+	VBIT V13.B16, V0.B16, V17.B16
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	VBIT V14.B16, V0.B16, V22.B16
+	VBIT V14.B16, V0.B16, V18.B16
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	VBIT V15.B16, V0.B16, V23.B16
+	VBIT V15.B16, V0.B16, V19.B16
+	FMOVQ 64(R8), F8
+	FMOVQ 80(R8), F9
+	FMOVQ 96(R8), F10
+	FMOVQ 112(R8), F11
+	WORD $0x4e281c4c // and v12.16b, v2.16b, v8.16b
+	WORD $0x4e291c4d // and v13.16b, v2.16b, v9.16b
+	WORD $0x4e2a1c4e // and v14.16b, v2.16b, v10.16b
+	WORD $0x4e2b1c4f // and v15.16b, v2.16b, v11.16b
+	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
+	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
+	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
+	FMOVQ 64(R7), F24
+	FMOVQ 80(R7), F25
+	FMOVQ 96(R7), F26
+	FMOVQ 112(R7), F27
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
+	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
+	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7f // fmul v31.4s, v27.4s, v27.4s
+	WORD $0x6e28df9c // fmul v28.4s, v28.4s, v8.4s
+	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
+	WORD $0x6e2adfde // fmul v30.4s, v30.4s, v10.4s
+	WORD $0x6e2bdfff // fmul v31.4s, v31.4s, v11.4s
+	VMOV V20.B16, V8.B16
+	WORD $0x4e38cf88 // fmla v8.4s, v28.4s, v24.4s
+	VBIT V12.B16, V20.B16, V8.B16
+	VORR V24.B16, V16.B16, V24.B16
+	VBIT V12.B16, V16.B16, V24.B16
+	VMOV V21.B16, V9.B16
+	WORD $0x4e39cfa9 // fmla v9.4s, v29.4s, v25.4s
+	VBIT V13.B16, V21.B16, V9.B16
+	VORR V25.B16, V17.B16, V25.B16
+	VBIT V13.B16, V17.B16, V25.B16
+	VMOV V22.B16, V10.B16
+	WORD $0x4e3acfca // fmla v10.4s, v30.4s, v26.4s
+	VBIT V14.B16, V22.B16, V10.B16
+	VORR V26.B16, V18.B16, V26.B16
+	VBIT V14.B16, V18.B16, V26.B16
+	VMOV V23.B16, V11.B16
+	WORD $0x4e3bcfeb // fmla v11.4s, v31.4s, v27.4s
+	VBIT V15.B16, V23.B16, V11.B16
+	VORR V27.B16, V19.B16, V27.B16
+	VBIT V15.B16, V19.B16, V27.B16
+	FMOVQ 128(R8), F12
+	FMOVQ 144(R8), F13
+	FMOVQ 160(R8), F14
+	FMOVQ 176(R8), F15
+	WORD $0x4e2c1c50 // and v16.16b, v2.16b, v12.16b
+	WORD $0x4e2d1c51 // and v17.16b, v2.16b, v13.16b
+	WORD $0x4e2e1c52 // and v18.16b, v2.16b, v14.16b
+	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+	FMOVQ 128(R7), F20
+	FMOVQ 144(R7), F21
+	FMOVQ 160(R7), F22
+	FMOVQ 176(R7), F23
+	WORD $0x4e21f694 // fmax v20.4s, v20.4s, v1.4s
+	WORD $0x4e21f6b5 // fmax v21.4s, v21.4s, v1.4s
+	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
+	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
+	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
+	WORD $0x6e36dede // fmul v30.4s, v22.4s, v22.4s
+	WORD $0x6e37deff // fmul v31.4s, v23.4s, v23.4s
+	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
+	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
+	WORD $0x6e2edfde // fmul v30.4s, v30.4s, v14.4s
+	WORD $0x6e2fdfff // fmul v31.4s, v31.4s, v15.4s
+	VMOV V8.B16, V12.B16
+	WORD $0x4e34cf8c // fmla v12.4s, v28.4s, v20.4s
+	VBIT V16.B16, V8.B16, V12.B16
+	VORR V20.B16, V24.B16, V20.B16
+	VBIT V16.B16, V24.B16, V20.B16
+	VMOV V9.B16, V8.B16
+	WORD $0x4e35cfa8 // fmla v8.4s, v29.4s, v21.4s
+	VBIT V17.B16, V9.B16, V8.B16
+	VORR V21.B16, V25.B16, V21.B16
+	VBIT V17.B16, V25.B16, V21.B16
+	VMOV V10.B16, V9.B16
+	WORD $0x4e36cfc9 // fmla v9.4s, v30.4s, v22.4s
+	VBIT V18.B16, V10.B16, V9.B16
+	VORR V22.B16, V26.B16, V22.B16
+	VBIT V18.B16, V26.B16, V22.B16
+	VMOV V11.B16, V10.B16
+	WORD $0x4e37cfea // fmla v10.4s, v31.4s, v23.4s
+	VBIT V19.B16, V11.B16, V10.B16
+	VORR V23.B16, V27.B16, V23.B16
+	VBIT V19.B16, V27.B16, V23.B16
+	FMOVQ 192(R8), F11
+	FMOVQ 208(R8), F13
+	FMOVQ 224(R8), F14
+	FMOVQ 240(R8), F15
+	WORD $0x4e2b1c50 // and v16.16b, v2.16b, v11.16b
+	WORD $0x4e2d1c51 // and v17.16b, v2.16b, v13.16b
+	WORD $0x4e2e1c52 // and v18.16b, v2.16b, v14.16b
+	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+	FMOVQ 192(R7), F24
+	FMOVQ 208(R7), F25
+	FMOVQ 224(R7), F26
+	FMOVQ 240(R7), F27
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
+	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
+	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7f // fmul v31.4s, v27.4s, v27.4s
+	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
+	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
+	WORD $0x6e2edfde // fmul v30.4s, v30.4s, v14.4s
+	WORD $0x6e2fdfff // fmul v31.4s, v31.4s, v15.4s
+	VMOV V12.B16, V11.B16
+	WORD $0x4e38cf8b // fmla v11.4s, v28.4s, v24.4s
+	VBIT V16.B16, V12.B16, V11.B16
+	VORR V24.B16, V20.B16, V24.B16
+	VBIT V16.B16, V20.B16, V24.B16
+	VMOV V8.B16, V12.B16
+	WORD $0x4e39cfac // fmla v12.4s, v29.4s, v25.4s
+	VBIT V17.B16, V8.B16, V12.B16
+	VORR V25.B16, V21.B16, V25.B16
+	VBIT V17.B16, V21.B16, V25.B16
+	VMOV V9.B16, V8.B16
+	WORD $0x4e3acfc8 // fmla v8.4s, v30.4s, v26.4s
+	VBIT V18.B16, V9.B16, V8.B16
+	VORR V26.B16, V22.B16, V26.B16
+	VBIT V18.B16, V22.B16, V26.B16
+	VMOV V10.B16, V9.B16
+	WORD $0x4e3bcfe9 // fmla v9.4s, v31.4s, v27.4s
+	VBIT V19.B16, V10.B16, V9.B16
+	VORR V27.B16, V23.B16, V27.B16
+	VBIT V19.B16, V23.B16, V27.B16
+	ADD $256, R7, R7
+	ADD $256, R8, R8
+	SUB $64, R9, R9
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 288(RSP), F10
+	VORR V24.B16, V10.B16, V10.B16
+	FMOVQ F10, 288(RSP)
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	FMOVQ 256(RSP), F10
+	VORR V25.B16, V10.B16, V10.B16
+	FMOVQ F10, 256(RSP)
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	VORR V26.B16, V3.B16, V3.B16
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVQ 272(RSP), F8
+	VORR V27.B16, V8.B16, V8.B16
+	FMOVQ F8, 272(RSP)
+	CMP $64, R9
+	BGE l18
+l19:
+	CMP $1, R9
+	BLT l23
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	CMP $16, R10
+	BLT l21
+l20:
+	FMOVQ 0(R8), F16
+	FMOVQ 16(R8), F17
+	FMOVQ 32(R8), F18
+	FMOVQ 48(R8), F19
+	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
+	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
+	WORD $0x4e321c56 // and v22.16b, v2.16b, v18.16b
+	WORD $0x4e331c57 // and v23.16b, v2.16b, v19.16b
+	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
+	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
+	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
+	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
+	FMOVQ 0(R7), F24
+	FMOVQ 16(R7), F25
+	FMOVQ 32(R7), F26
+	FMOVQ 48(R7), F27
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
+	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
+	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7f // fmul v31.4s, v27.4s, v27.4s
+	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
+	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
+	VMOV V8.B16, V16.B16
+	WORD $0x4e38cf90 // fmla v16.4s, v28.4s, v24.4s
+	VBIT V20.B16, V8.B16, V16.B16
+	VORR V24.B16, V9.B16, V24.B16
+	VBIT V20.B16, V9.B16, V24.B16
+	VMOV V10.B16, V17.B16
+	WORD $0x4e39cfb1 // fmla v17.4s, v29.4s, v25.4s
+	VBIT V21.B16, V10.B16, V17.B16
+	VORR V25.B16, V11.B16, V25.B16
+	VBIT V21.B16, V11.B16, V25.B16
+	VMOV V12.B16, V18.B16
+	WORD $0x4e3acfd2 // fmla v18.4s, v30.4s, v26.4s
+	VBIT V22.B16, V12.B16, V18.B16
+	VORR V26.B16, V13.B16, V26.B16
+	VBIT V22.B16, V13.B16, V26.B16
+	VMOV V14.B16, V19.B16
+	WORD $0x4e3bcff3 // fmla v19.4s, v31.4s, v27.4s
+	VBIT V23.B16, V14.B16, V19.B16
+	VORR V27.B16, V15.B16, V27.B16
+	VBIT V23.B16, V15.B16, V27.B16
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	SUB $16, R10, R10
+	VMOV V16.B16, V8.B16
+	VMOV V24.B16, V9.B16
+	VMOV V17.B16, V10.B16
+	VMOV V25.B16, V11.B16
+	VMOV V18.B16, V12.B16
+	VMOV V26.B16, V13.B16
+	VMOV V19.B16, V14.B16
+	VMOV V27.B16, V15.B16
+	CMP $16, R10
+	BGE l20
+l21:
+	CMP $1, R10
+	BLT l22
+	SUB $4, R10, R9
+	SUB $8, R10, R11
+	SUB $12, R10, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	CMP R13, R10
+	CSEL GT, R10, R13, R13
+	CMP R14, R9
+	CSEL GT, R9, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R12
+	CMP R9, R13
+	CSEL LT, R13, R9, R9
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	ADD $0, R8, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V16.S[0]
+	ADD $16, R8, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V17.S[0]
+	ADD $32, R8, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V18.S[0]
+	ADD $48, R8, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V19.S[0]
+	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
+	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
+	WORD $0x4e321c56 // and v22.16b, v2.16b, v18.16b
+	WORD $0x4e331c57 // and v23.16b, v2.16b, v19.16b
+	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
+	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
+	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
+	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	ADD $0, R7, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V24.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V25.S[0]
+	ADD $32, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V26.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V26.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V26.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V27.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V27.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V27.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V27.S[0]
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
+	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
+	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7f // fmul v31.4s, v27.4s, v27.4s
+	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
+	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
+	VMOV V8.B16, V16.B16
+	WORD $0x4e38cf90 // fmla v16.4s, v28.4s, v24.4s
+	VBIT V20.B16, V8.B16, V16.B16
+	VORR V24.B16, V9.B16, V24.B16
+	VBIT V20.B16, V9.B16, V24.B16
+	VMOV V10.B16, V17.B16
+	WORD $0x4e39cfb1 // fmla v17.4s, v29.4s, v25.4s
+	VBIT V21.B16, V10.B16, V17.B16
+	VORR V25.B16, V11.B16, V25.B16
+	VBIT V21.B16, V11.B16, V25.B16
+	VMOV V12.B16, V18.B16
+	WORD $0x4e3acfd2 // fmla v18.4s, v30.4s, v26.4s
+	VBIT V22.B16, V12.B16, V18.B16
+	VORR V26.B16, V13.B16, V26.B16
+	VBIT V22.B16, V13.B16, V26.B16
+	VMOV V14.B16, V19.B16
+	WORD $0x4e3bcff3 // fmla v19.4s, v31.4s, v27.4s
+	VBIT V23.B16, V14.B16, V19.B16
+	VORR V27.B16, V15.B16, V27.B16
+	VBIT V23.B16, V15.B16, V27.B16
+	VMOV V16.B16, V8.B16
+	VMOV V24.B16, V9.B16
+	VMOV V17.B16, V10.B16
+	VMOV V25.B16, V11.B16
+	VMOV V18.B16, V12.B16
+	VMOV V26.B16, V13.B16
+	VMOV V19.B16, V14.B16
+	VMOV V27.B16, V15.B16
+l22:
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	FMOVQ 288(RSP), F8
+	VORR V9.B16, V8.B16, V8.B16
+	FMOVQ F8, 288(RSP)
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVQ 256(RSP), F8
+	VORR V11.B16, V8.B16, V8.B16
+	FMOVQ F8, 256(RSP)
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	VORR V13.B16, V3.B16, V3.B16
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ 272(RSP), F8
+	VORR V15.B16, V8.B16, V8.B16
+	FMOVQ F8, 272(RSP)
+l23:
+	WORD $0x0e617888 // fcvtl v8.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 224(RSP), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 224(RSP)
+	FMOVQ 192(RSP), F8
+	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	FMOVQ F8, 192(RSP)
+	WORD $0x0e6178a4 // fcvtl v4.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 160(RSP), F8
+	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	FMOVQ F8, 160(RSP)
+	FMOVQ 128(RSP), F4
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 128(RSP)
+	WORD $0x0e6178c4 // fcvtl v4.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 240(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 240(RSP)
+	FMOVQ 208(RSP), F4
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	FMOVQ F4, 208(RSP)
+	WORD $0x0e6178e4 // fcvtl v4.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 176(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 176(RSP)
+	FMOVQ 144(RSP), F4
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	FMOVQ F4, 144(RSP)
+	SUB $512, R6, R6
+	CMP $1, R6
+	BGE l17
+l24:
+	FMOVQ 224(RSP), F4
+	FMOVQ 240(RSP), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 192(RSP), F5
+	FMOVQ 208(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 160(RSP), F6
+	FMOVQ 176(RSP), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 128(RSP), F7
+	FMOVQ 144(RSP), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VEXT $8, V4.B16, V4.B16, V5.B16
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 288(RSP), F5
+	VORR V3.B16, V5.B16, V3.B16
+	FMOVQ 256(RSP), F5
+	FMOVQ 272(RSP), F6
+	VORR V6.B16, V5.B16, V6.B16
+	VORR V6.B16, V3.B16, V6.B16
+	VEXT $8, V6.B16, V6.B16, V3.B16
+	VORR V3.B16, V6.B16, V3.B16
+	VREV64 V3.S4, V5.S4
+	VORR V5.B16, V3.B16, V5.B16
+	MOVBU 88(R0), R6
+	CMP $0, R6
+	BNE l60
+l25:
+	ADD R3<<3, R0, R6
+	FMOVD F4, 12928(R6)
+	ADD R3<<2, R0, R6
+	FMOVS F5, 50368(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R1, R1
+	MOVD 32(R0), R6
+	ADD R6<<2, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l15
+l26:
+	B l55
+l27:
+	MOVD 72(R0), R1
+	CMP $0, R1
+	BNE l41
+	ADD $112, R0, R1
+	VLD1R (R1), [V2.S4]
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD 64(R0), R3
+	MOVD 24(R0), R4
+	CMP $1, R4
+	BLT l40
+l28:
+	MOVD 32(R0), R5
+	CMP $0, R3
+	BEQ l29
+	MOVW 0(R3), R5
+	ADD $4, R3, R3
+l29:
+	MOVBU 88(R0), R6
+	CMP $0, R6
+	BNE l31
+	MOVD $0, R6
+	MOVD 40(R0), R7
+l30:
+	ADD R6, R2, R8
+	ADD R8<<3, R0, R9
+	ADD R8<<2, R0, R8
+	FMOVQ F0, 12928(R9)
+	FMOVQ F0, 12944(R9)
+	FMOVQ F0, 50368(R8)
+	ADD $4, R6, R6
+	CMP R7, R6
+	BLT l30
+l31:
+	MOVD $0, R6
+	CMP R5, R6
+	BGE l39
+l32:
+	MOVD $0, R7
+	MOVD 40(R0), R8
+	CMP $16, R8
+	BLT l35
+l33:
+	ADD R7, R2, R9
+	MOVD 48(R0), R10
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+l34:
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F11
+	FMOVQ 32(R12), F12
+	FMOVQ 48(R12), F13
+	FMOVQ 0(R12), F14
+	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
+	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
+	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
+	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
+	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
+	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
+	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
+	WORD $0x4e2bcde5 // fmla v5.4s, v15.4s, v11.4s
+	WORD $0x4e2cce07 // fmla v7.4s, v16.4s, v12.4s
+	WORD $0x4e2dce29 // fmla v9.4s, v17.4s, v13.4s
+	WORD $0x4e2ece43 // fmla v3.4s, v18.4s, v14.4s
+	VORR V11.B16, V6.B16, V6.B16
+	VORR V12.B16, V8.B16, V8.B16
+	VORR V13.B16, V10.B16, V10.B16
+	VORR V14.B16, V4.B16, V4.B16
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l34
+	ADD R9<<3, R0, R10
+	ADD R9<<2, R0, R9
+	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12928(R10)
+	FMOVQ 12944(R10), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12944(R10)
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R10), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12960(R10)
+	FMOVQ 12976(R10), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R10)
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 12992(R10), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 12992(R10)
+	FMOVQ 13008(R10), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 13008(R10)
+	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13024(R10), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 13024(R10)
+	FMOVQ 13040(R10), F3
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 13040(R10)
+	FMOVQ 50368(R9), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 50368(R9)
+	FMOVQ 50384(R9), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 50384(R9)
+	FMOVQ 50400(R9), F3
+	VORR V8.B16, V3.B16, V8.B16
+	FMOVQ F8, 50400(R9)
+	FMOVQ 50416(R9), F3
+	VORR V10.B16, V3.B16, V10.B16
+	FMOVQ F10, 50416(R9)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l33
+l35:
+	CMP $1, R8
+	BLT l38
+l36:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	ADD R7, R2, R9
+	MOVD 48(R0), R11
+	MUL R11, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+l37:
+	VMOVI $0, V6.B16
+	ADD $0, R12, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
+	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
+	VORR V6.B16, V5.B16, V5.B16
+	ADD R11<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l37
+	ADD R9<<3, R0, R10
+	ADD R9<<2, R0, R9
+	VMOV V0.B16, V6.B16
+	VBIT V3.B16, V4.B16, V6.B16
+	WORD $0x0e6178c4 // fcvtl v4.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 12928(R10), F7
+	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
+	FMOVQ F7, 12928(R10)
+	FMOVQ 12944(R10), F4
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	FMOVQ F4, 12944(R10)
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V5.B16, V4.B16
+	FMOVQ 50368(R9), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 50368(R9)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l36
+l38:
+	ADD $16, R6, R6
+	CMP R5, R6
+	BLT l32
+l39:
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l28
+l40:
+	B l55
+l41:
+	ADD $112, R0, R1
+	VLD1R (R1), [V2.S4]
+	MOVD $0, R1
+	MOVD 72(R0), R2
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l55
+l42:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l43
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+l43:
+	MOVBU 88(R0), R7
+	CMP $0, R7
+	BNE l45
+	MOVD $0, R7
+	MOVD 40(R0), R8
+l44:
+	ADD R7, R3, R9
+	ADD R9<<3, R0, R10
+	ADD R9<<2, R0, R9
+	FMOVQ F0, 12928(R10)
+	FMOVQ F0, 12944(R10)
+	FMOVQ F0, 50368(R9)
+	ADD $4, R7, R7
+	CMP R8, R7
+	BLT l44
+l45:
+	MOVD $0, R7
+	CMP R6, R7
+	BGE l54
+l46:
+	MOVD $0, R8
+	MOVD 40(R0), R9
+	CMP $16, R9
+	BLT l50
+l47:
+	ADD R8, R3, R10
+	MOVD 48(R0), R11
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+l48:
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
+	BEQ l49
+	VLD1R (R14), [V11.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F12
+	FMOVQ 32(R13), F13
+	FMOVQ 48(R13), F14
+	FMOVQ 0(R13), F15
+	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
+	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
+	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
+	WORD $0x4e22f5ef // fmax v15.4s, v15.4s, v2.4s
+	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
+	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
+	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
+	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	WORD $0x4e2cce05 // fmla v5.4s, v16.4s, v12.4s
+	WORD $0x4e2dce27 // fmla v7.4s, v17.4s, v13.4s
+	WORD $0x4e2ece49 // fmla v9.4s, v18.4s, v14.4s
+	WORD $0x4e2fce63 // fmla v3.4s, v19.4s, v15.4s
+	VORR V12.B16, V6.B16, V6.B16
+	VORR V13.B16, V8.B16, V8.B16
+	VORR V14.B16, V10.B16, V10.B16
+	VORR V15.B16, V4.B16, V4.B16
+l49:
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l48
+	ADD R10<<3, R0, R11
+	ADD R10<<2, R0, R10
+	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R11), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12928(R11)
+	FMOVQ 12944(R11), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12944(R11)
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R11), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12960(R11)
+	FMOVQ 12976(R11), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R11)
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 12992(R11), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 12992(R11)
+	FMOVQ 13008(R11), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 13008(R11)
+	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13024(R11), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 13024(R11)
+	FMOVQ 13040(R11), F3
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 13040(R11)
+	FMOVQ 50368(R10), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 50368(R10)
+	FMOVQ 50384(R10), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 50384(R10)
+	FMOVQ 50400(R10), F3
+	VORR V8.B16, V3.B16, V8.B16
+	FMOVQ F8, 50400(R10)
+	FMOVQ 50416(R10), F3
+	VORR V10.B16, V3.B16, V10.B16
+	FMOVQ F10, 50416(R10)
+	ADD $16, R8, R8
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l47
+l50:
+	CMP $1, R9
+	BLT l53
+l51:
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $4, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	VDUP R9, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	ADD R8, R3, R10
+	MOVD 48(R0), R12
+	MUL R12, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	ADD $80, R0, R15
+	VLD1R (R15), [V4.S4]
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	SUB R7, R6, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l52:
+	VLD1R (R14), [V7.S4]
+	WORD $0x4e271c88 // and v8.16b, v4.16b, v7.16b
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	VMOVI $0, V9.B16
+	ADD $0, R13, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
+	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	VMOV V5.B16, V7.B16
+	WORD $0x4e29cd47 // fmla v7.4s, v10.4s, v9.4s
+	VBIT V8.B16, V5.B16, V7.B16
+	VORR V9.B16, V6.B16, V9.B16
+	VBIT V8.B16, V6.B16, V9.B16
+	VMOV V7.B16, V5.B16
+	VMOV V9.B16, V6.B16
+	ADD R12<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l52
+	ADD R10<<3, R0, R11
+	ADD R10<<2, R0, R10
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V5.B16, V4.B16
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12928(R11), F7
+	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	FMOVQ F7, 12928(R11)
+	FMOVQ 12944(R11), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 12944(R11)
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V6.B16, V4.B16
+	FMOVQ 50368(R10), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 50368(R10)
+	ADD $4, R8, R8
+	SUB $4, R9, R9
+	CMP $1, R9
+	BGE l51
+l53:
+	ADD $16, R7, R7
+	CMP R6, R7
+	BLT l46
+l54:
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R1, R1
+	MOVD 32(R0), R6
+	ADD R6<<2, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l42
+l55:
+	RET
+l56:
+	MOVD 96(R0), R1
+	ADD $12928, R0, R2
+	SUB R2, R1, R2
+	ADD $12928, R0, R1
+	MOVD 40(R0), R3
+l57:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 104(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l57
+	ADD $50368, R0, R1
+	MOVD 40(R0), R3
+l58:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 104(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
+	VORR V1.B16, V0.B16, V1.B16
+	FMOVQ F1, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l58
+	RET
+	B l1
+l59:
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V3.D2]
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	ADD R2<<2, R0, R5
+	ADD $50368, R5, R5
+	VLD1R (R5), [V3.S4]
+	VORR V3.B16, V4.B16, V4.B16
+	B l12
+l60:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V3.D2]
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	ADD R3<<2, R0, R6
+	ADD $50368, R6, R6
+	VLD1R (R6), [V3.S4]
+	VORR V3.B16, V5.B16, V5.B16
+	B l25
+
+TEXT ·flooredPowers4NEON(SB), $320-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
+	MOVD 96(R0), R1
+	CMP $0, R1
+	BNE l56
+l1:
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l27
+	MOVD 72(R0), R1
+	CMP $0, R1
+	BNE l14
+	ADD $112, R0, R1
+	VLD1R (R1), [V0.S4]
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD 64(R0), R3
+	MOVD 24(R0), R4
+	CMP $1, R4
+	BLT l13
+l2:
+	MOVD 32(R0), R5
+	CMP $0, R3
+	BEQ l3
+	MOVW 0(R3), R5
+	ADD $4, R3, R3
+l3:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	FMOVQ F4, 112(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 16(RSP)
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	FMOVQ F7, 32(RSP)
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	CMP $1, R5
+	BLT l11
+l4:
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	MOVD $512, R7
+	CMP R7, R5
+	CSEL LT, R5, R7, R7
+	CMP $64, R7
+	BLT l6
+l5:
+	FMOVQ 0(R6), F15
+	FMOVQ 16(R6), F16
+	FMOVQ 32(R6), F17
+	FMOVQ 48(R6), F18
+	WORD $0x4e20f5ef // fmax v15.4s, v15.4s, v0.4s
+	WORD $0x4e20f610 // fmax v16.4s, v16.4s, v0.4s
+	WORD $0x4e20f631 // fmax v17.4s, v17.4s, v0.4s
+	WORD $0x4e20f652 // fmax v18.4s, v18.4s, v0.4s
+	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
+	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
+	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
+	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	FMOVQ 64(R6), F23
+	FMOVQ 80(R6), F24
+	FMOVQ 96(R6), F25
+	FMOVQ 112(R6), F26
+	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
+	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
+	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
+	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
+	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x4e3bcf73 // fmla v19.4s, v27.4s, v27.4s
+	VORR V23.B16, V15.B16, V23.B16
+	WORD $0x4e3ccf94 // fmla v20.4s, v28.4s, v28.4s
+	VORR V24.B16, V16.B16, V24.B16
+	WORD $0x4e3dcfb5 // fmla v21.4s, v29.4s, v29.4s
+	VORR V25.B16, V17.B16, V25.B16
+	WORD $0x4e3ecfd6 // fmla v22.4s, v30.4s, v30.4s
+	VORR V26.B16, V18.B16, V26.B16
+	FMOVQ 128(R6), F15
+	FMOVQ 144(R6), F16
+	FMOVQ 160(R6), F17
+	FMOVQ 176(R6), F18
+	WORD $0x4e20f5ef // fmax v15.4s, v15.4s, v0.4s
+	WORD $0x4e20f610 // fmax v16.4s, v16.4s, v0.4s
+	WORD $0x4e20f631 // fmax v17.4s, v17.4s, v0.4s
+	WORD $0x4e20f652 // fmax v18.4s, v18.4s, v0.4s
+	WORD $0x6e2fddfb // fmul v27.4s, v15.4s, v15.4s
+	WORD $0x6e30de1c // fmul v28.4s, v16.4s, v16.4s
+	WORD $0x6e31de3d // fmul v29.4s, v17.4s, v17.4s
+	WORD $0x6e32de5e // fmul v30.4s, v18.4s, v18.4s
+	WORD $0x4e3bcf73 // fmla v19.4s, v27.4s, v27.4s
+	VORR V15.B16, V23.B16, V15.B16
+	WORD $0x4e3ccf94 // fmla v20.4s, v28.4s, v28.4s
+	VORR V16.B16, V24.B16, V16.B16
+	WORD $0x4e3dcfb5 // fmla v21.4s, v29.4s, v29.4s
+	VORR V17.B16, V25.B16, V17.B16
+	WORD $0x4e3ecfd6 // fmla v22.4s, v30.4s, v30.4s
+	VORR V18.B16, V26.B16, V18.B16
+	FMOVQ 192(R6), F23
+	FMOVQ 208(R6), F24
+	FMOVQ 224(R6), F25
+	FMOVQ 240(R6), F26
+	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
+	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
+	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
+	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
+	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x4e3bcf73 // fmla v19.4s, v27.4s, v27.4s
+	VORR V23.B16, V15.B16, V23.B16
+	WORD $0x4e3ccf94 // fmla v20.4s, v28.4s, v28.4s
+	VORR V24.B16, V16.B16, V24.B16
+	WORD $0x4e3dcfb5 // fmla v21.4s, v29.4s, v29.4s
+	VORR V25.B16, V17.B16, V25.B16
+	WORD $0x4e3ecfd6 // fmla v22.4s, v30.4s, v30.4s
+	VORR V26.B16, V18.B16, V26.B16
+	ADD $256, R6, R6
+	SUB $64, R7, R7
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	VORR V23.B16, V7.B16, V7.B16
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	VORR V24.B16, V8.B16, V8.B16
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	VORR V25.B16, V9.B16, V9.B16
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	VORR V26.B16, V10.B16, V10.B16
+	CMP $64, R7
+	BGE l5
+l6:
+	CMP $1, R7
+	BLT l10
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	MOVD $64, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	CMP $16, R8
+	BLT l8
+l7:
+	FMOVQ 0(R6), F23
+	FMOVQ 16(R6), F24
+	FMOVQ 32(R6), F25
+	FMOVQ 48(R6), F26
+	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
+	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
+	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
+	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
+	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x4e3bcf6f // fmla v15.4s, v27.4s, v27.4s
+	VORR V23.B16, V16.B16, V16.B16
+	WORD $0x4e3ccf91 // fmla v17.4s, v28.4s, v28.4s
+	VORR V24.B16, V18.B16, V18.B16
+	WORD $0x4e3dcfb3 // fmla v19.4s, v29.4s, v29.4s
+	VORR V25.B16, V20.B16, V20.B16
+	WORD $0x4e3ecfd5 // fmla v21.4s, v30.4s, v30.4s
+	VORR V26.B16, V22.B16, V22.B16
+	ADD $64, R6, R6
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l7
+l8:
+	CMP $1, R8
+	BLT l9
+	SUB $4, R8, R7
+	SUB $8, R8, R9
+	SUB $12, R8, R10
+	MOVD $0, R11
+	MOVD $0, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	CMP R11, R8
+	CSEL GT, R8, R11, R11
+	CMP R12, R7
+	CSEL GT, R7, R12, R12
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	MOVD $4, R7
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R15
+	CMP R7, R11
+	CSEL LT, R11, R7, R7
+	CMP R9, R12
+	CSEL LT, R12, R9, R9
+	CMP R10, R13
+	CSEL LT, R13, R10, R10
+	CMP R15, R14
+	CSEL LT, R14, R15, R15
+	VDUP R8, V23.S4
+	VDUP R8, V24.S4
+	VDUP R8, V25.S4
+	VDUP R8, V26.S4
+	WORD $0x4ea136f7 // cmgt v23.4s, v23.4s, v1.4s
+	FMOVQ F23, 96(RSP)
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V23
+	WORD $0x4eb73718 // cmgt v24.4s, v24.4s, v23.4s
+	FMOVQ F24, 80(RSP)
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V23
+	WORD $0x4eb73739 // cmgt v25.4s, v25.4s, v23.4s
+	FMOVQ F25, 64(RSP)
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V23
+	WORD $0x4eb7375a // cmgt v26.4s, v26.4s, v23.4s
+	FMOVQ F26, 48(RSP)
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V23.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V24.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V25.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R15, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $1, R15, 6(PC)
+	VLD1 (R27), V26.D[0]
+	ADD $8, R27
+	TBZ $0, R15, 5(PC)
+	VLD1 (R27), V26.S[2]
+	B 3(PC)
+	TBZ $0, R15, 2(PC)
+	VLD1 (R27), V26.S[0]
+	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
+	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
+	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
+	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
+	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	VMOV V15.B16, V31.B16
+	WORD $0x4e3bcf7f // fmla v31.4s, v27.4s, v27.4s
+	FMOVQ 96(RSP), F27
+	VBIT V27.B16, V31.B16, V15.B16
+	VORR V23.B16, V16.B16, V23.B16
+	FMOVQ 96(RSP), F27
+	VBIT V27.B16, V23.B16, V16.B16
+	VMOV V17.B16, V23.B16
+	WORD $0x4e3ccf97 // fmla v23.4s, v28.4s, v28.4s
+	FMOVQ 80(RSP), F27
+	VBIT V27.B16, V23.B16, V17.B16
+	VORR V24.B16, V18.B16, V24.B16
+	FMOVQ 80(RSP), F23
+	VBIT V23.B16, V24.B16, V18.B16
+	VMOV V19.B16, V23.B16
+	WORD $0x4e3dcfb7 // fmla v23.4s, v29.4s, v29.4s
+	FMOVQ 64(RSP), F24
+	VBIT V24.B16, V23.B16, V19.B16
+	VORR V25.B16, V20.B16, V25.B16
+	FMOVQ 64(RSP), F23
+	VBIT V23.B16, V25.B16, V20.B16
+	VMOV V21.B16, V23.B16
+	WORD $0x4e3ecfd7 // fmla v23.4s, v30.4s, v30.4s
+	FMOVQ 48(RSP), F24
+	VBIT V24.B16, V23.B16, V21.B16
+	VORR V26.B16, V22.B16, V26.B16
+	FMOVQ 48(RSP), F23
+	VBIT V23.B16, V26.B16, V22.B16
+l9:
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	VORR V16.B16, V7.B16, V7.B16
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	VORR V18.B16, V8.B16, V8.B16
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	VORR V20.B16, V9.B16, V9.B16
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	VORR V22.B16, V10.B16, V10.B16
+l10:
+	WORD $0x0e61796f // fcvtl v15.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 112(RSP), F15
+	WORD $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
+	FMOVQ F15, 112(RSP)
+	FMOVQ 16(RSP), F11
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	FMOVQ F11, 16(RSP)
+	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD $0x0e6179cb // fcvtl v11.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	FMOVQ 32(RSP), F11
+	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
+	FMOVQ F11, 32(RSP)
+	SUB $512, R5, R5
+	CMP $1, R5
+	BGE l4
+l11:
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ 112(RSP), F4
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	FMOVQ 16(RSP), F5
+	FMOVQ 32(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VORR V9.B16, V7.B16, V9.B16
+	VORR V10.B16, V8.B16, V10.B16
+	VORR V10.B16, V9.B16, V10.B16
+	VEXT $8, V10.B16, V10.B16, V3.B16
+	VORR V3.B16, V10.B16, V3.B16
+	VREV64 V3.S4, V4.S4
+	VORR V4.B16, V3.B16, V4.B16
+	MOVBU 88(R0), R5
+	CMP $0, R5
+	BNE l59
+l12:
+	ADD R2<<3, R0, R5
+	FMOVD F2, 12928(R5)
+	ADD R2<<2, R0, R5
+	FMOVS F4, 50368(R5)
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l2
+l13:
+	B l26
+l14:
+	ADD $112, R0, R1
+	VLD1R (R1), [V1.S4]
+	ADD $80, R0, R1
+	VLD1R (R1), [V2.S4]
+	MOVD $0, R1
+	MOVD 72(R0), R2
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l26
+l15:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l16
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+l16:
+	MOVD 0(R0), R7
+	ADD R1<<2, R7, R7
+	MOVD R2, R8
+	VMOVI $0, V3.B16
+	FMOVQ F3, 224(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 192(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 160(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 128(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 240(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 208(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 176(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 144(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 288(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 256(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 304(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 272(RSP)
+	CMP $1, R6
+	BLT l24
+l17:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD $512, R9
+	CMP R9, R6
+	CSEL LT, R6, R9, R9
+	CMP $64, R9
+	BLT l19
+l18:
+	FMOVQ 0(R8), F7
+	FMOVQ 16(R8), F8
+	FMOVQ 32(R8), F9
+	FMOVQ 48(R8), F10
+	WORD $0x4e271c4b // and v11.16b, v2.16b, v7.16b
+	WORD $0x4e281c4c // and v12.16b, v2.16b, v8.16b
+	WORD $0x4e291c4d // and v13.16b, v2.16b, v9.16b
+	WORD $0x4e2a1c4e // and v14.16b, v2.16b, v10.16b
+	WORD $0x6ea08d6b // cmeq v11.4s, v11.4s, v0.4s
+	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
+	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
+	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	FMOVQ 0(R7), F15
+	FMOVQ 16(R7), F16
+	FMOVQ 32(R7), F17
+	FMOVQ 48(R7), F18
+	WORD $0x4e21f5ef // fmax v15.4s, v15.4s, v1.4s
+	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
+	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
+	WORD $0x4e21f652 // fmax v18.4s, v18.4s, v1.4s
+	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
+	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
+	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
+	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
+	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
+	WORD $0x6e28de88 // fmul v8.4s, v20.4s, v8.4s
+	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
+	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
+	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
+	VBIT V11.B16, V0.B16, V7.B16
+	VBIT V11.B16, V0.B16, V15.B16
+	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
+	VBIT V12.B16, V0.B16, V8.B16
+	VBIT V12.B16, V0.B16, V16.B16
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	VBIT V13.B16, V0.B16, V9.B16
+	VBIT V13.B16, V0.B16, V17.B16
+	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
+	VBIT V14.B16, V0.B16, V10.B16
+	VBIT V14.B16, V0.B16, V18.B16
+	FMOVQ 64(R8), F11
+	FMOVQ 80(R8), F12
+	FMOVQ 96(R8), F13
+	FMOVQ 112(R8), F14
+	WORD $0x4e2b1c53 // and v19.16b, v2.16b, v11.16b
+	WORD $0x4e2c1c54 // and v20.16b, v2.16b, v12.16b
+	WORD $0x4e2d1c55 // and v21.16b, v2.16b, v13.16b
+	WORD $0x4e2e1c56 // and v22.16b, v2.16b, v14.16b
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
+	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
+	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
+	FMOVQ 64(R7), F23
+	FMOVQ 80(R7), F24
+	FMOVQ 96(R7), F25
+	FMOVQ 112(R7), F26
+	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
+	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
+	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
+	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
+	WORD $0x6e2ddfad // fmul v13.4s, v29.4s, v13.4s
+	WORD $0x6e2edfce // fmul v14.4s, v30.4s, v14.4s
+	VMOV V7.B16, V31.B16
+	WORD $0x4e3bcd7f // fmla v31.4s, v11.4s, v27.4s
+	VBIT V19.B16, V7.B16, V31.B16
+	VORR V23.B16, V15.B16, V23.B16
+	VBIT V19.B16, V15.B16, V23.B16
+	VMOV V8.B16, V7.B16
+	WORD $0x4e3ccd87 // fmla v7.4s, v12.4s, v28.4s
+	VBIT V20.B16, V8.B16, V7.B16
+	VORR V24.B16, V16.B16, V24.B16
+	VBIT V20.B16, V16.B16, V24.B16
+	VMOV V9.B16, V8.B16
+	WORD $0x4e3dcda8 // fmla v8.4s, v13.4s, v29.4s
+	VBIT V21.B16, V9.B16, V8.B16
+	VORR V25.B16, V17.B16, V25.B16
+	VBIT V21.B16, V17.B16, V25.B16
+	VMOV V10.B16, V9.B16
+	WORD $0x4e3ecdc9 // fmla v9.4s, v14.4s, v30.4s
+	VBIT V22.B16, V10.B16, V9.B16
+	VORR V26.B16, V18.B16, V26.B16
+	VBIT V22.B16, V18.B16, V26.B16
+	FMOVQ 128(R8), F10
+	FMOVQ 144(R8), F11
+	FMOVQ 160(R8), F12
+	FMOVQ 176(R8), F13
+	WORD $0x4e2a1c4e // and v14.16b, v2.16b, v10.16b
+	WORD $0x4e2b1c4f // and v15.16b, v2.16b, v11.16b
+	WORD $0x4e2c1c50 // and v16.16b, v2.16b, v12.16b
+	WORD $0x4e2d1c51 // and v17.16b, v2.16b, v13.16b
+	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	FMOVQ 128(R7), F18
+	FMOVQ 144(R7), F19
+	FMOVQ 160(R7), F20
+	FMOVQ 176(R7), F21
+	WORD $0x4e21f652 // fmax v18.4s, v18.4s, v1.4s
+	WORD $0x4e21f673 // fmax v19.4s, v19.4s, v1.4s
+	WORD $0x4e21f694 // fmax v20.4s, v20.4s, v1.4s
+	WORD $0x4e21f6b5 // fmax v21.4s, v21.4s, v1.4s
+	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
+	WORD $0x6e33de7b // fmul v27.4s, v19.4s, v19.4s
+	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
+	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
+	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
+	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
+	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
+	WORD $0x6e2ddfad // fmul v13.4s, v29.4s, v13.4s
+	VMOV V31.B16, V30.B16
+	WORD $0x4e36cd5e // fmla v30.4s, v10.4s, v22.4s
+	VBIT V14.B16, V31.B16, V30.B16
+	VORR V18.B16, V23.B16, V18.B16
+	VBIT V14.B16, V23.B16, V18.B16
+	VMOV V7.B16, V10.B16
+	WORD $0x4e3bcd6a // fmla v10.4s, v11.4s, v27.4s
+	VBIT V15.B16, V7.B16, V10.B16
+	VORR V19.B16, V24.B16, V19.B16
+	VBIT V15.B16, V24.B16, V19.B16
+	VMOV V8.B16, V7.B16
+	WORD $0x4e3ccd87 // fmla v7.4s, v12.4s, v28.4s
+	VBIT V16.B16, V8.B16, V7.B16
+	VORR V20.B16, V25.B16, V20.B16
+	VBIT V16.B16, V25.B16, V20.B16
+	VMOV V9.B16, V8.B16
+	WORD $0x4e3dcda8 // fmla v8.4s, v13.4s, v29.4s
+	VBIT V17.B16, V9.B16, V8.B16
+	VORR V21.B16, V26.B16, V21.B16
+	VBIT V17.B16, V26.B16, V21.B16
+	FMOVQ 192(R8), F9
+	FMOVQ 208(R8), F11
+	FMOVQ 224(R8), F12
+	FMOVQ 240(R8), F13
+	WORD $0x4e291c4e // and v14.16b, v2.16b, v9.16b
+	WORD $0x4e2b1c4f // and v15.16b, v2.16b, v11.16b
+	WORD $0x4e2c1c50 // and v16.16b, v2.16b, v12.16b
+	WORD $0x4e2d1c51 // and v17.16b, v2.16b, v13.16b
+	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	FMOVQ 192(R7), F22
+	FMOVQ 208(R7), F23
+	FMOVQ 224(R7), F24
+	FMOVQ 240(R7), F25
+	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
+	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
+	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
+	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e29df49 // fmul v9.4s, v26.4s, v9.4s
+	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
+	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
+	WORD $0x6e2ddfad // fmul v13.4s, v29.4s, v13.4s
+	VMOV V30.B16, V31.B16
+	WORD $0x4e3acd3f // fmla v31.4s, v9.4s, v26.4s
+	VBIT V14.B16, V30.B16, V31.B16
+	VORR V22.B16, V18.B16, V22.B16
+	VBIT V14.B16, V18.B16, V22.B16
+	VMOV V10.B16, V9.B16
+	WORD $0x4e3bcd69 // fmla v9.4s, v11.4s, v27.4s
+	VBIT V15.B16, V10.B16, V9.B16
+	VORR V23.B16, V19.B16, V23.B16
+	VBIT V15.B16, V19.B16, V23.B16
+	VMOV V7.B16, V10.B16
+	WORD $0x4e3ccd8a // fmla v10.4s, v12.4s, v28.4s
+	VBIT V16.B16, V7.B16, V10.B16
+	VORR V24.B16, V20.B16, V24.B16
+	VBIT V16.B16, V20.B16, V24.B16
+	VMOV V8.B16, V7.B16
+	WORD $0x4e3dcda7 // fmla v7.4s, v13.4s, v29.4s
+	VBIT V17.B16, V8.B16, V7.B16
+	VORR V25.B16, V21.B16, V25.B16
+	VBIT V17.B16, V21.B16, V25.B16
+	ADD $256, R7, R7
+	ADD $256, R8, R8
+	SUB $64, R9, R9
+	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
+	FMOVQ 288(RSP), F8
+	VORR V22.B16, V8.B16, V8.B16
+	FMOVQ F8, 288(RSP)
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ 256(RSP), F8
+	VORR V23.B16, V8.B16, V8.B16
+	FMOVQ F8, 256(RSP)
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVQ 304(RSP), F8
+	VORR V24.B16, V8.B16, V8.B16
+	FMOVQ F8, 304(RSP)
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ 272(RSP), F7
+	VORR V25.B16, V7.B16, V7.B16
+	FMOVQ F7, 272(RSP)
+	CMP $64, R9
+	BGE l18
+l19:
+	CMP $1, R9
+	BLT l23
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	CMP $16, R10
+	BLT l21
+l20:
+	FMOVQ 0(R8), F15
+	FMOVQ 16(R8), F16
+	FMOVQ 32(R8), F17
+	FMOVQ 48(R8), F18
+	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
+	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
+	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
+	WORD $0x4e321c56 // and v22.16b, v2.16b, v18.16b
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
+	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
+	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
+	FMOVQ 0(R7), F23
+	FMOVQ 16(R7), F24
+	FMOVQ 32(R7), F25
+	FMOVQ 48(R7), F26
+	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
+	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
+	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
+	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
+	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
+	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
+	VMOV V7.B16, V31.B16
+	WORD $0x4e3bcdff // fmla v31.4s, v15.4s, v27.4s
+	VBIT V19.B16, V7.B16, V31.B16
+	VORR V23.B16, V8.B16, V23.B16
+	VBIT V19.B16, V8.B16, V23.B16
+	VMOV V9.B16, V15.B16
+	WORD $0x4e3cce0f // fmla v15.4s, v16.4s, v28.4s
+	VBIT V20.B16, V9.B16, V15.B16
+	VORR V24.B16, V10.B16, V24.B16
+	VBIT V20.B16, V10.B16, V24.B16
+	VMOV V11.B16, V16.B16
+	WORD $0x4e3dce30 // fmla v16.4s, v17.4s, v29.4s
+	VBIT V21.B16, V11.B16, V16.B16
+	VORR V25.B16, V12.B16, V25.B16
+	VBIT V21.B16, V12.B16, V25.B16
+	VMOV V13.B16, V17.B16
+	WORD $0x4e3ece51 // fmla v17.4s, v18.4s, v30.4s
+	VBIT V22.B16, V13.B16, V17.B16
+	VORR V26.B16, V14.B16, V26.B16
+	VBIT V22.B16, V14.B16, V26.B16
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	SUB $16, R10, R10
+	VMOV V31.B16, V7.B16
+	VMOV V23.B16, V8.B16
+	VMOV V15.B16, V9.B16
+	VMOV V24.B16, V10.B16
+	VMOV V16.B16, V11.B16
+	VMOV V25.B16, V12.B16
+	VMOV V17.B16, V13.B16
+	VMOV V26.B16, V14.B16
+	CMP $16, R10
+	BGE l20
+l21:
+	CMP $1, R10
+	BLT l22
+	SUB $4, R10, R9
+	SUB $8, R10, R11
+	SUB $12, R10, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	CMP R13, R10
+	CSEL GT, R10, R13, R13
+	CMP R14, R9
+	CSEL GT, R9, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R12
+	CMP R9, R13
+	CSEL LT, R13, R9, R9
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	ADD $0, R8, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V15.S[0]
+	ADD $16, R8, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V16.S[0]
+	ADD $32, R8, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V17.S[0]
+	ADD $48, R8, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
+	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
+	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
+	WORD $0x4e321c56 // and v22.16b, v2.16b, v18.16b
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
+	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
+	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	ADD $0, R7, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V23.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V24.S[0]
+	ADD $32, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V25.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V26.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V26.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V26.S[0]
+	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
+	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
+	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
+	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
+	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
+	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
+	VMOV V7.B16, V31.B16
+	WORD $0x4e3bcdff // fmla v31.4s, v15.4s, v27.4s
+	VBIT V19.B16, V7.B16, V31.B16
+	VORR V23.B16, V8.B16, V23.B16
+	VBIT V19.B16, V8.B16, V23.B16
+	VMOV V9.B16, V15.B16
+	WORD $0x4e3cce0f // fmla v15.4s, v16.4s, v28.4s
+	VBIT V20.B16, V9.B16, V15.B16
+	VORR V24.B16, V10.B16, V24.B16
+	VBIT V20.B16, V10.B16, V24.B16
+	VMOV V11.B16, V16.B16
+	WORD $0x4e3dce30 // fmla v16.4s, v17.4s, v29.4s
+	VBIT V21.B16, V11.B16, V16.B16
+	VORR V25.B16, V12.B16, V25.B16
+	VBIT V21.B16, V12.B16, V25.B16
+	VMOV V13.B16, V17.B16
+	WORD $0x4e3ece51 // fmla v17.4s, v18.4s, v30.4s
+	VBIT V22.B16, V13.B16, V17.B16
+	VORR V26.B16, V14.B16, V26.B16
+	VBIT V22.B16, V14.B16, V26.B16
+	VMOV V31.B16, V7.B16
+	VMOV V23.B16, V8.B16
+	VMOV V15.B16, V9.B16
+	VMOV V24.B16, V10.B16
+	VMOV V16.B16, V11.B16
+	VMOV V25.B16, V12.B16
+	VMOV V17.B16, V13.B16
+	VMOV V26.B16, V14.B16
+l22:
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 288(RSP), F7
+	VORR V8.B16, V7.B16, V7.B16
+	FMOVQ F7, 288(RSP)
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ 256(RSP), F7
+	VORR V10.B16, V7.B16, V7.B16
+	FMOVQ F7, 256(RSP)
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 304(RSP), F7
+	VORR V12.B16, V7.B16, V7.B16
+	FMOVQ F7, 304(RSP)
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	FMOVQ 272(RSP), F7
+	VORR V14.B16, V7.B16, V7.B16
+	FMOVQ F7, 272(RSP)
+l23:
+	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 224(RSP), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 224(RSP)
+	FMOVQ 192(RSP), F7
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	FMOVQ F7, 192(RSP)
+	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 160(RSP), F7
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	FMOVQ F7, 160(RSP)
+	FMOVQ 128(RSP), F3
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 128(RSP)
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 240(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 240(RSP)
+	FMOVQ 208(RSP), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 208(RSP)
+	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 176(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 176(RSP)
+	FMOVQ 144(RSP), F3
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ F3, 144(RSP)
+	SUB $512, R6, R6
+	CMP $1, R6
+	BGE l17
+l24:
+	FMOVQ 224(RSP), F3
+	FMOVQ 240(RSP), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ 192(RSP), F4
+	FMOVQ 208(RSP), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 160(RSP), F5
+	FMOVQ 176(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 128(RSP), F6
+	FMOVQ 144(RSP), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ 288(RSP), F4
+	FMOVQ 304(RSP), F5
+	VORR V5.B16, V4.B16, V5.B16
+	FMOVQ 256(RSP), F4
+	FMOVQ 272(RSP), F6
+	VORR V6.B16, V4.B16, V6.B16
+	VORR V6.B16, V5.B16, V6.B16
+	VEXT $8, V6.B16, V6.B16, V4.B16
+	VORR V4.B16, V6.B16, V4.B16
+	VREV64 V4.S4, V5.S4
+	VORR V5.B16, V4.B16, V5.B16
+	MOVBU 88(R0), R6
+	CMP $0, R6
+	BNE l60
+l25:
+	ADD R3<<3, R0, R6
+	FMOVD F3, 12928(R6)
+	ADD R3<<2, R0, R6
+	FMOVS F5, 50368(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R1, R1
+	MOVD 32(R0), R6
+	ADD R6<<2, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l15
+l26:
+	B l55
+l27:
+	MOVD 72(R0), R1
+	CMP $0, R1
+	BNE l41
+	ADD $112, R0, R1
+	VLD1R (R1), [V2.S4]
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD 64(R0), R3
+	MOVD 24(R0), R4
+	CMP $1, R4
+	BLT l40
+l28:
+	MOVD 32(R0), R5
+	CMP $0, R3
+	BEQ l29
+	MOVW 0(R3), R5
+	ADD $4, R3, R3
+l29:
+	MOVBU 88(R0), R6
+	CMP $0, R6
+	BNE l31
+	MOVD $0, R6
+	MOVD 40(R0), R7
+l30:
+	ADD R6, R2, R8
+	ADD R8<<3, R0, R9
+	ADD R8<<2, R0, R8
+	FMOVQ F0, 12928(R9)
+	FMOVQ F0, 12944(R9)
+	FMOVQ F0, 50368(R8)
+	ADD $4, R6, R6
+	CMP R7, R6
+	BLT l30
+l31:
+	MOVD $0, R6
+	CMP R5, R6
+	BGE l39
+l32:
+	MOVD $0, R7
+	MOVD 40(R0), R8
+	CMP $16, R8
+	BLT l35
+l33:
+	ADD R7, R2, R9
+	MOVD 48(R0), R10
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+l34:
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F11
+	FMOVQ 32(R12), F12
+	FMOVQ 48(R12), F13
+	FMOVQ 0(R12), F14
+	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
+	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
+	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
+	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
+	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
+	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
+	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
+	WORD $0x4e2fcde5 // fmla v5.4s, v15.4s, v15.4s
+	WORD $0x4e30ce07 // fmla v7.4s, v16.4s, v16.4s
+	WORD $0x4e31ce29 // fmla v9.4s, v17.4s, v17.4s
+	WORD $0x4e32ce43 // fmla v3.4s, v18.4s, v18.4s
+	VORR V11.B16, V6.B16, V6.B16
+	VORR V12.B16, V8.B16, V8.B16
+	VORR V13.B16, V10.B16, V10.B16
+	VORR V14.B16, V4.B16, V4.B16
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l34
+	ADD R9<<3, R0, R10
+	ADD R9<<2, R0, R9
+	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12928(R10)
+	FMOVQ 12944(R10), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12944(R10)
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R10), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12960(R10)
+	FMOVQ 12976(R10), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R10)
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 12992(R10), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 12992(R10)
+	FMOVQ 13008(R10), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 13008(R10)
+	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13024(R10), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 13024(R10)
+	FMOVQ 13040(R10), F3
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 13040(R10)
+	FMOVQ 50368(R9), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 50368(R9)
+	FMOVQ 50384(R9), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 50384(R9)
+	FMOVQ 50400(R9), F3
+	VORR V8.B16, V3.B16, V8.B16
+	FMOVQ F8, 50400(R9)
+	FMOVQ 50416(R9), F3
+	VORR V10.B16, V3.B16, V10.B16
+	FMOVQ F10, 50416(R9)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l33
+l35:
+	CMP $1, R8
+	BLT l38
+l36:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	ADD R7, R2, R9
+	MOVD 48(R0), R11
+	MUL R11, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+l37:
+	VMOVI $0, V6.B16
+	ADD $0, R12, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
+	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	WORD $0x4e27cce4 // fmla v4.4s, v7.4s, v7.4s
+	VORR V6.B16, V5.B16, V5.B16
+	ADD R11<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l37
+	ADD R9<<3, R0, R10
+	ADD R9<<2, R0, R9
+	VMOV V0.B16, V6.B16
+	VBIT V3.B16, V4.B16, V6.B16
+	WORD $0x0e6178c4 // fcvtl v4.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 12928(R10), F7
+	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
+	FMOVQ F7, 12928(R10)
+	FMOVQ 12944(R10), F4
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	FMOVQ F4, 12944(R10)
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V5.B16, V4.B16
+	FMOVQ 50368(R9), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 50368(R9)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l36
+l38:
+	ADD $16, R6, R6
+	CMP R5, R6
+	BLT l32
+l39:
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l28
+l40:
+	B l55
+l41:
+	ADD $112, R0, R1
+	VLD1R (R1), [V2.S4]
+	MOVD $0, R1
+	MOVD 72(R0), R2
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l55
+l42:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l43
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+l43:
+	MOVBU 88(R0), R7
+	CMP $0, R7
+	BNE l45
+	MOVD $0, R7
+	MOVD 40(R0), R8
+l44:
+	ADD R7, R3, R9
+	ADD R9<<3, R0, R10
+	ADD R9<<2, R0, R9
+	FMOVQ F0, 12928(R10)
+	FMOVQ F0, 12944(R10)
+	FMOVQ F0, 50368(R9)
+	ADD $4, R7, R7
+	CMP R8, R7
+	BLT l44
+l45:
+	MOVD $0, R7
+	CMP R6, R7
+	BGE l54
+l46:
+	MOVD $0, R8
+	MOVD 40(R0), R9
+	CMP $16, R9
+	BLT l50
+l47:
+	ADD R8, R3, R10
+	MOVD 48(R0), R11
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+l48:
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
+	BEQ l49
+	VLD1R (R14), [V11.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F12
+	FMOVQ 32(R13), F13
+	FMOVQ 48(R13), F14
+	FMOVQ 0(R13), F15
+	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
+	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
+	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
+	WORD $0x4e22f5ef // fmax v15.4s, v15.4s, v2.4s
+	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
+	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
+	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
+	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
+	WORD $0x6e2bde14 // fmul v20.4s, v16.4s, v11.4s
+	WORD $0x6e2bde35 // fmul v21.4s, v17.4s, v11.4s
+	WORD $0x6e2bde56 // fmul v22.4s, v18.4s, v11.4s
+	WORD $0x6e2bde6b // fmul v11.4s, v19.4s, v11.4s
+	WORD $0x4e30ce85 // fmla v5.4s, v20.4s, v16.4s
+	WORD $0x4e31cea7 // fmla v7.4s, v21.4s, v17.4s
+	WORD $0x4e32cec9 // fmla v9.4s, v22.4s, v18.4s
+	WORD $0x4e33cd63 // fmla v3.4s, v11.4s, v19.4s
+	VORR V12.B16, V6.B16, V6.B16
+	VORR V13.B16, V8.B16, V8.B16
+	VORR V14.B16, V10.B16, V10.B16
+	VORR V15.B16, V4.B16, V4.B16
+l49:
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l48
+	ADD R10<<3, R0, R11
+	ADD R10<<2, R0, R10
+	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R11), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 12928(R11)
+	FMOVQ 12944(R11), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12944(R11)
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12960(R11), F11
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	FMOVQ F11, 12960(R11)
+	FMOVQ 12976(R11), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12976(R11)
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 12992(R11), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 12992(R11)
+	FMOVQ 13008(R11), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 13008(R11)
+	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13024(R11), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 13024(R11)
+	FMOVQ 13040(R11), F3
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 13040(R11)
+	FMOVQ 50368(R10), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 50368(R10)
+	FMOVQ 50384(R10), F3
+	VORR V6.B16, V3.B16, V6.B16
+	FMOVQ F6, 50384(R10)
+	FMOVQ 50400(R10), F3
+	VORR V8.B16, V3.B16, V8.B16
+	FMOVQ F8, 50400(R10)
+	FMOVQ 50416(R10), F3
+	VORR V10.B16, V3.B16, V10.B16
+	FMOVQ F10, 50416(R10)
+	ADD $16, R8, R8
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l47
+l50:
+	CMP $1, R9
+	BLT l53
+l51:
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $4, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	VDUP R9, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	ADD R8, R3, R10
+	MOVD 48(R0), R12
+	MUL R12, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	ADD $80, R0, R15
+	VLD1R (R15), [V4.S4]
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	SUB R7, R6, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l52:
+	VLD1R (R14), [V7.S4]
+	WORD $0x4e271c88 // and v8.16b, v4.16b, v7.16b
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	VMOVI $0, V9.B16
+	ADD $0, R13, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
+	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
+	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
+	VMOV V5.B16, V11.B16
+	WORD $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
+	VBIT V8.B16, V5.B16, V11.B16
+	VORR V9.B16, V6.B16, V9.B16
+	VBIT V8.B16, V6.B16, V9.B16
+	VMOV V11.B16, V5.B16
+	VMOV V9.B16, V6.B16
+	ADD R12<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l52
+	ADD R10<<3, R0, R11
+	ADD R10<<2, R0, R10
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V5.B16, V4.B16
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12928(R11), F7
+	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	FMOVQ F7, 12928(R11)
+	FMOVQ 12944(R11), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 12944(R11)
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V6.B16, V4.B16
+	FMOVQ 50368(R10), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 50368(R10)
+	ADD $4, R8, R8
+	SUB $4, R9, R9
+	CMP $1, R9
+	BGE l51
+l53:
+	ADD $16, R7, R7
+	CMP R6, R7
+	BLT l46
+l54:
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R1, R1
+	MOVD 32(R0), R6
+	ADD R6<<2, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l42
+l55:
+	RET
+l56:
+	MOVD 96(R0), R1
+	ADD $12928, R0, R2
+	SUB R2, R1, R2
+	ADD $12928, R0, R1
+	MOVD 40(R0), R3
+l57:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 104(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l57
+	ADD $50368, R0, R1
+	MOVD 40(R0), R3
+l58:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 104(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
+	VORR V1.B16, V0.B16, V1.B16
+	FMOVQ F1, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l58
+	RET
+	B l1
+l59:
+	ADD R2<<3, R0, R5
+	ADD $12928, R5, R5
+	VLD1R (R5), [V3.D2]
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	ADD R2<<2, R0, R5
+	ADD $50368, R5, R5
+	VLD1R (R5), [V3.S4]
+	VORR V3.B16, V4.B16, V4.B16
+	B l12
+l60:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V4.D2]
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	ADD R3<<2, R0, R6
+	ADD $50368, R6, R6
+	VLD1R (R6), [V4.S4]
+	VORR V4.B16, V5.B16, V5.B16
+	B l25
 
 TEXT ·gatherSumNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -17227,28 +21745,29 @@ l1:
 	VLD1R (R1), [V12.D2]
 	ADD $152, R0, R1
 	VLD1R (R1), [V13.D2]
-	MOVD $0, R1
+	MOVD 56(R0), R1
 	MOVD $0, R2
-	MOVD 64(R0), R3
-	MOVD 24(R0), R4
-	CMP $1, R4
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
 	BLT l11
 l2:
-	MOVD 32(R0), R5
-	CMP $0, R3
+	MOVD 32(R0), R6
+	CMP $0, R4
 	BEQ l3
-	MOVW 0(R3), R5
-	ADD $4, R3, R3
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
 l3:
-	MOVD 0(R0), R6
-	ADD R1<<2, R6, R6
-	ADD R2<<2, R0, R7
-	ADD $4608, R7, R7
-	VLD1R (R7), [V14.S4]
+	MOVD 0(R0), R7
+	ADD R2<<2, R7, R7
+	ADD R3<<2, R0, R8
+	ADD $4608, R8, R8
+	VLD1R (R8), [V14.S4]
 	FMOVQ F14, 160(RSP)
-	ADD R2<<2, R0, R7
-	ADD $8768, R7, R7
-	VLD1R (R7), [V14.S4]
+	ADD R3<<2, R0, R8
+	ADD $8768, R8, R8
+	VLD1R (R8), [V14.S4]
 	FMOVQ F14, 176(RSP)
 	VMOVI $0, V14.B16
 	FMOVQ F14, 112(RSP)
@@ -17266,21 +21785,23 @@ l3:
 	FMOVQ F14, 80(RSP)
 	VMOVI $0, V14.B16
 	FMOVQ F14, 96(RSP)
-	CMP $1, R5
+	CMP $1, R6
 	BLT l9
 l4:
-	MOVD $512, R7
-	CMP R7, R5
-	CSEL LT, R5, R7, R7
+	MOVD $512, R8
+	CMP R8, R6
+	CSEL LT, R6, R8, R8
 l5:
-	MOVD $64, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	CMP $16, R8
+	MOVD $64, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $16, R9
 	BLT l7
 l6:
-	FMOVQ 0(R6), F14
-	FMOVQ 16(R6), F15
+	ADD R1<<2, R7, R10
+	PRFM (R10), PLDL1KEEP
+	FMOVQ 0(R7), F14
+	FMOVQ 16(R7), F15
 	FMOVQ 144(RSP), F16
 	WORD $0x4eb065ce // smax v14.4s, v14.4s, v16.4s
 	WORD $0x4eb065ef // smax v15.4s, v15.4s, v16.4s
@@ -17473,8 +21994,8 @@ l6:
 	FMOVQ 32(RSP), F14
 	WORD $0x4e75d5ce // fadd v14.2d, v14.2d, v21.2d
 	FMOVQ F14, 32(RSP)
-	FMOVQ 32(R6), F14
-	FMOVQ 48(R6), F15
+	FMOVQ 32(R7), F14
+	FMOVQ 48(R7), F15
 	FMOVQ 144(RSP), F16
 	WORD $0x4eb065ce // smax v14.4s, v14.4s, v16.4s
 	WORD $0x4eb065ef // smax v15.4s, v15.4s, v16.4s
@@ -17667,28 +22188,28 @@ l6:
 	FMOVQ 96(RSP), F14
 	WORD $0x4e75d5ce // fadd v14.2d, v14.2d, v21.2d
 	FMOVQ F14, 96(RSP)
-	ADD $64, R6, R6
-	SUB $16, R8, R8
-	CMP $16, R8
+	ADD $64, R7, R7
+	SUB $16, R9, R9
+	CMP $16, R9
 	BGE l6
 l7:
-	CMP $1, R8
+	CMP $1, R9
 	BLT l8
-	SUB $4, R8, R9
-	MOVD $0, R10
+	SUB $4, R9, R10
 	MOVD $0, R11
-	CMP R10, R8
-	CSEL GT, R8, R10, R10
+	MOVD $0, R12
 	CMP R11, R9
 	CSEL GT, R9, R11, R11
-	MOVD $4, R9
-	MOVD $4, R12
-	CMP R9, R10
-	CSEL LT, R10, R9, R9
-	CMP R12, R11
-	CSEL LT, R11, R12, R12
-	VDUP R8, V14.S4
-	VDUP R8, V15.S4
+	CMP R12, R10
+	CSEL GT, R10, R12, R12
+	MOVD $4, R10
+	MOVD $4, R13
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	CMP R13, R12
+	CSEL LT, R12, R13, R13
+	VDUP R9, V14.S4
+	VDUP R9, V15.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V16
 	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
 	FMOVQ F14, 208(RSP)
@@ -17697,27 +22218,27 @@ l7:
 	FMOVQ F15, 192(RSP)
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	ADD $0, R6, R27
-	TBZ $2, R9, 2(PC)
+	ADD $0, R7, R27
+	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V14.S4]
-	TBZ $1, R9, 6(PC)
+	TBZ $1, R10, 6(PC)
 	VLD1 (R27), V14.D[0]
 	ADD $8, R27
-	TBZ $0, R9, 5(PC)
+	TBZ $0, R10, 5(PC)
 	VLD1 (R27), V14.S[2]
 	B 3(PC)
-	TBZ $0, R9, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V14.S[0]
-	ADD $16, R6, R27
-	TBZ $2, R12, 2(PC)
+	ADD $16, R7, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V15.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V15.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V15.S[0]
 	FMOVQ 144(RSP), F16
 	WORD $0x4eb065ce // smax v14.4s, v14.4s, v16.4s
@@ -17935,22 +22456,22 @@ l7:
 	WORD $0x4e75d5f5 // fadd v21.2d, v15.2d, v21.2d
 	VBIT V14.B16, V21.B16, V15.B16
 	FMOVQ F15, 32(RSP)
-	SUB $8, R8, R9
-	SUB $12, R8, R10
-	MOVD $0, R11
+	SUB $8, R9, R10
+	SUB $12, R9, R11
 	MOVD $0, R12
-	CMP R11, R9
-	CSEL GT, R9, R11, R11
+	MOVD $0, R13
 	CMP R12, R10
 	CSEL GT, R10, R12, R12
-	MOVD $4, R9
+	CMP R13, R11
+	CSEL GT, R11, R13, R13
 	MOVD $4, R10
-	CMP R9, R11
-	CSEL LT, R11, R9, R9
+	MOVD $4, R11
 	CMP R10, R12
 	CSEL LT, R12, R10, R10
-	VDUP R8, V14.S4
-	VDUP R8, V15.S4
+	CMP R11, R13
+	CSEL LT, R13, R11, R11
+	VDUP R9, V14.S4
+	VDUP R9, V15.S4
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V16
 	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
 	FMOVQ F14, 240(RSP)
@@ -17959,27 +22480,27 @@ l7:
 	FMOVQ F15, 224(RSP)
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	ADD $32, R6, R27
-	TBZ $2, R9, 2(PC)
+	ADD $32, R7, R27
+	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V14.S4]
-	TBZ $1, R9, 6(PC)
+	TBZ $1, R10, 6(PC)
 	VLD1 (R27), V14.D[0]
 	ADD $8, R27
-	TBZ $0, R9, 5(PC)
+	TBZ $0, R10, 5(PC)
 	VLD1 (R27), V14.S[2]
 	B 3(PC)
-	TBZ $0, R9, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V14.S[0]
-	ADD $48, R6, R27
-	TBZ $2, R10, 2(PC)
+	ADD $48, R7, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V15.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V15.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V15.S[0]
 	FMOVQ 144(RSP), F16
 	WORD $0x4eb065ce // smax v14.4s, v14.4s, v16.4s
@@ -18198,11 +22719,11 @@ l7:
 	VBIT V14.B16, V21.B16, V15.B16
 	FMOVQ F15, 96(RSP)
 l8:
-	SUB $64, R7, R7
-	CMP $1, R7
+	SUB $64, R8, R8
+	CMP $1, R8
 	BGE l5
-	SUB $512, R5, R5
-	CMP $1, R5
+	SUB $512, R6, R6
+	CMP $1, R6
 	BGE l4
 l9:
 	FMOVQ 112(RSP), F14
@@ -18222,20 +22743,20 @@ l9:
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	VEXT $8, V14.B16, V14.B16, V15.B16
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	MOVBU 88(R0), R5
-	CMP $0, R5
+	MOVBU 88(R0), R6
+	CMP $0, R6
 	BNE l54
 l10:
-	ADD R2<<3, R0, R5
-	FMOVD F14, 12928(R5)
-	MOVD 32(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	ADD R6, R1, R1
-	MOVD 40(R0), R5
-	ADD R5, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
+	ADD R3<<3, R0, R6
+	FMOVD F14, 12928(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
 	BGE l2
 l11:
 	B l22
@@ -18250,30 +22771,31 @@ l12:
 	ADD $80, R0, R1
 	VLD1R (R1), [V14.S4]
 	FMOVQ F14, 400(RSP)
-	MOVD $0, R1
-	MOVD 72(R0), R2
-	MOVD $0, R3
-	MOVD 64(R0), R4
-	MOVD 24(R0), R5
-	CMP $1, R5
+	MOVD 56(R0), R1
+	MOVD $0, R2
+	MOVD 72(R0), R3
+	MOVD $0, R4
+	MOVD 64(R0), R5
+	MOVD 24(R0), R6
+	CMP $1, R6
 	BLT l22
 l13:
-	MOVD 32(R0), R6
-	CMP $0, R4
+	MOVD 32(R0), R7
+	CMP $0, R5
 	BEQ l14
-	MOVW 0(R4), R6
-	ADD $4, R4, R4
+	MOVW 0(R5), R7
+	ADD $4, R5, R5
 l14:
-	MOVD 0(R0), R7
-	ADD R1<<2, R7, R7
-	MOVD R2, R8
-	ADD R3<<2, R0, R9
-	ADD $4608, R9, R9
-	VLD1R (R9), [V14.S4]
+	MOVD 0(R0), R8
+	ADD R2<<2, R8, R8
+	MOVD R3, R9
+	ADD R4<<2, R0, R10
+	ADD $4608, R10, R10
+	VLD1R (R10), [V14.S4]
 	FMOVQ F14, 416(RSP)
-	ADD R3<<2, R0, R9
-	ADD $8768, R9, R9
-	VLD1R (R9), [V14.S4]
+	ADD R4<<2, R0, R10
+	ADD $8768, R10, R10
+	VLD1R (R10), [V14.S4]
 	FMOVQ F14, 432(RSP)
 	VMOVI $0, V14.B16
 	FMOVQ F14, 352(RSP)
@@ -18291,21 +22813,23 @@ l14:
 	FMOVQ F14, 304(RSP)
 	VMOVI $0, V14.B16
 	FMOVQ F14, 272(RSP)
-	CMP $1, R6
+	CMP $1, R7
 	BLT l20
 l15:
-	MOVD $512, R9
-	CMP R9, R6
-	CSEL LT, R6, R9, R9
+	MOVD $512, R10
+	CMP R10, R7
+	CSEL LT, R7, R10, R10
 l16:
-	MOVD $64, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	CMP $16, R10
+	MOVD $64, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	CMP $16, R11
 	BLT l18
 l17:
-	FMOVQ 0(R8), F14
-	FMOVQ 16(R8), F15
+	ADD R1<<2, R8, R12
+	PRFM (R12), PLDL1KEEP
+	FMOVQ 0(R9), F14
+	FMOVQ 16(R9), F15
 	FMOVQ 400(RSP), F16
 	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
 	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
@@ -18313,8 +22837,8 @@ l17:
 	FMOVQ F17, 464(RSP)
 	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
 	FMOVQ F16, 448(RSP)
-	FMOVQ 0(R7), F16
-	FMOVQ 16(R7), F17
+	FMOVQ 0(R8), F16
+	FMOVQ 16(R8), F17
 	FMOVQ 384(RSP), F18
 	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
 	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
@@ -18537,8 +23061,8 @@ l17:
 	FMOVQ 256(RSP), F15
 	VBIT V14.B16, V16.B16, V15.B16
 	FMOVQ F15, 256(RSP)
-	FMOVQ 32(R8), F14
-	FMOVQ 48(R8), F15
+	FMOVQ 32(R9), F14
+	FMOVQ 48(R9), F15
 	FMOVQ 400(RSP), F16
 	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
 	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
@@ -18546,8 +23070,8 @@ l17:
 	FMOVQ F17, 496(RSP)
 	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
 	FMOVQ F16, 480(RSP)
-	FMOVQ 32(R7), F16
-	FMOVQ 48(R7), F17
+	FMOVQ 32(R8), F16
+	FMOVQ 48(R8), F17
 	FMOVQ 384(RSP), F18
 	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
 	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
@@ -18770,50 +23294,50 @@ l17:
 	FMOVQ 272(RSP), F15
 	VBIT V14.B16, V16.B16, V15.B16
 	FMOVQ F15, 272(RSP)
-	ADD $64, R7, R7
 	ADD $64, R8, R8
-	SUB $16, R10, R10
-	CMP $16, R10
+	ADD $64, R9, R9
+	SUB $16, R11, R11
+	CMP $16, R11
 	BGE l17
 l18:
-	CMP $1, R10
+	CMP $1, R11
 	BLT l19
-	SUB $4, R10, R11
-	MOVD $0, R12
+	SUB $4, R11, R12
 	MOVD $0, R13
-	CMP R12, R10
-	CSEL GT, R10, R12, R12
+	MOVD $0, R14
 	CMP R13, R11
 	CSEL GT, R11, R13, R13
-	MOVD $4, R11
-	MOVD $4, R14
-	CMP R11, R12
-	CSEL LT, R12, R11, R11
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
+	CMP R14, R12
+	CSEL GT, R12, R14, R14
+	MOVD $4, R12
+	MOVD $4, R15
+	CMP R12, R13
+	CSEL LT, R13, R12, R12
+	CMP R15, R14
+	CSEL LT, R14, R15, R15
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	ADD $0, R8, R27
-	TBZ $2, R11, 2(PC)
+	ADD $0, R9, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V14.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V14.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V14.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V14.S[0]
-	ADD $16, R8, R27
-	TBZ $2, R14, 2(PC)
+	ADD $16, R9, R27
+	TBZ $2, R15, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $1, R14, 6(PC)
+	TBZ $1, R15, 6(PC)
 	VLD1 (R27), V15.D[0]
 	ADD $8, R27
-	TBZ $0, R14, 5(PC)
+	TBZ $0, R15, 5(PC)
 	VLD1 (R27), V15.S[2]
 	B 3(PC)
-	TBZ $0, R14, 2(PC)
+	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V15.S[0]
 	FMOVQ 400(RSP), F16
 	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
@@ -18824,27 +23348,27 @@ l18:
 	FMOVQ F16, 512(RSP)
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
-	ADD $0, R7, R27
-	TBZ $2, R11, 2(PC)
+	ADD $0, R8, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V16.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V16.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V16.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R14, 2(PC)
+	ADD $16, R8, R27
+	TBZ $2, R15, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $1, R14, 6(PC)
+	TBZ $1, R15, 6(PC)
 	VLD1 (R27), V17.D[0]
 	ADD $8, R27
-	TBZ $0, R14, 5(PC)
+	TBZ $0, R15, 5(PC)
 	VLD1 (R27), V17.S[2]
 	B 3(PC)
-	TBZ $0, R14, 2(PC)
+	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V17.S[0]
 	FMOVQ 384(RSP), F18
 	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
@@ -19068,43 +23592,43 @@ l18:
 	FMOVQ 256(RSP), F15
 	VBIT V14.B16, V16.B16, V15.B16
 	FMOVQ F15, 256(RSP)
-	SUB $8, R10, R11
-	SUB $12, R10, R10
-	MOVD $0, R12
+	SUB $8, R11, R12
+	SUB $12, R11, R11
 	MOVD $0, R13
-	CMP R12, R11
-	CSEL GT, R11, R12, R12
-	CMP R13, R10
-	CSEL GT, R10, R13, R13
-	MOVD $4, R10
+	MOVD $0, R14
+	CMP R13, R12
+	CSEL GT, R12, R13, R13
+	CMP R14, R11
+	CSEL GT, R11, R14, R14
 	MOVD $4, R11
-	CMP R10, R12
-	CSEL LT, R12, R10, R10
+	MOVD $4, R12
 	CMP R11, R13
 	CSEL LT, R13, R11, R11
+	CMP R12, R14
+	CSEL LT, R14, R12, R12
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	ADD $32, R8, R27
-	TBZ $2, R10, 2(PC)
+	ADD $32, R9, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V14.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V14.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V14.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V14.S[0]
-	ADD $48, R8, R27
-	TBZ $2, R11, 2(PC)
+	ADD $48, R9, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V15.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V15.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V15.S[0]
 	FMOVQ 400(RSP), F16
 	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
@@ -19115,27 +23639,27 @@ l18:
 	FMOVQ F16, 544(RSP)
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
-	ADD $32, R7, R27
-	TBZ $2, R10, 2(PC)
+	ADD $32, R8, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V16.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V16.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V16.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R11, 2(PC)
+	ADD $48, R8, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V17.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V17.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V17.S[0]
 	FMOVQ 384(RSP), F18
 	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
@@ -19360,11 +23884,11 @@ l18:
 	VBIT V14.B16, V16.B16, V15.B16
 	FMOVQ F15, 272(RSP)
 l19:
-	SUB $64, R9, R9
-	CMP $1, R9
+	SUB $64, R10, R10
+	CMP $1, R10
 	BGE l16
-	SUB $512, R6, R6
-	CMP $1, R6
+	SUB $512, R7, R7
+	CMP $1, R7
 	BGE l15
 l20:
 	FMOVQ 352(RSP), F14
@@ -19384,22 +23908,22 @@ l20:
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	VEXT $8, V14.B16, V14.B16, V15.B16
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	MOVBU 88(R0), R6
-	CMP $0, R6
+	MOVBU 88(R0), R7
+	CMP $0, R7
 	BNE l55
 l21:
-	ADD R3<<3, R0, R6
-	FMOVD F14, 12928(R6)
-	MOVD 32(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	ADD R7, R1, R1
-	MOVD 32(R0), R6
-	ADD R6<<2, R2, R2
-	MOVD 40(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
+	ADD R4<<3, R0, R7
+	FMOVD F14, 12928(R7)
+	MOVD 32(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	ADD R8, R2, R2
+	MOVD 32(R0), R7
+	ADD R7<<2, R3, R3
+	MOVD 40(R0), R7
+	ADD R7, R4, R4
+	SUB $1, R6, R6
+	CMP $1, R6
 	BGE l13
 l22:
 	B l51
@@ -20415,15 +24939,15 @@ l53:
 	RET
 	B l1
 l54:
-	ADD R2<<3, R0, R5
-	ADD $12928, R5, R5
-	VLD1R (R5), [V15.D2]
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	B l10
-l55:
 	ADD R3<<3, R0, R6
 	ADD $12928, R6, R6
 	VLD1R (R6), [V15.D2]
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	B l10
+l55:
+	ADD R4<<3, R0, R7
+	ADD $12928, R7, R7
+	VLD1R (R7), [V15.D2]
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	B l21
 
@@ -28388,21 +32912,22 @@ l1:
 	BNE l12
 	ADD $112, R0, R1
 	VLD1R (R1), [V5.S4]
-	MOVD $0, R1
+	MOVD 56(R0), R1
 	MOVD $0, R2
-	MOVD 64(R0), R3
-	MOVD 24(R0), R4
-	CMP $1, R4
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
 	BLT l11
 l2:
-	MOVD 32(R0), R5
-	CMP $0, R3
+	MOVD 32(R0), R6
+	CMP $0, R4
 	BEQ l3
-	MOVW 0(R3), R5
-	ADD $4, R3, R3
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
 l3:
-	MOVD 0(R0), R6
-	ADD R1<<2, R6, R6
+	MOVD 0(R0), R7
+	ADD R2<<2, R7, R7
 	VMOVI $0, V6.B16
 	FMOVQ F6, 240(RSP)
 	VMOVI $0, V6.B16
@@ -28451,7 +32976,7 @@ l3:
 	FMOVQ F6, 320(RSP)
 	VMOVI $0, V6.B16
 	FMOVQ F6, 288(RSP)
-	CMP $1, R5
+	CMP $1, R6
 	BLT l9
 l4:
 	VMOVI $0, V6.B16
@@ -28470,9 +32995,9 @@ l4:
 	FMOVQ F6, 464(RSP)
 	VMOVI $0, V6.B16
 	FMOVQ F6, 400(RSP)
-	MOVD $512, R7
-	CMP R7, R5
-	CSEL LT, R5, R7, R7
+	MOVD $512, R8
+	CMP R8, R6
+	CSEL LT, R6, R8, R8
 l5:
 	VMOVI $0, V6.B16
 	FMOVQ F6, 528(RSP)
@@ -28506,16 +33031,18 @@ l5:
 	FMOVQ F6, 752(RSP)
 	VMOVI $0, V6.B16
 	FMOVQ F6, 768(RSP)
-	MOVD $64, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	CMP $16, R8
+	MOVD $64, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $16, R9
 	BLT l7
 l6:
-	FMOVQ 0(R6), F6
-	FMOVQ 16(R6), F7
-	FMOVQ 32(R6), F8
-	FMOVQ 48(R6), F9
+	ADD R1<<2, R7, R10
+	PRFM (R10), PLDL1KEEP
+	FMOVQ 0(R7), F6
+	FMOVQ 16(R7), F7
+	FMOVQ 32(R7), F8
+	FMOVQ 48(R7), F9
 	WORD $0x4e25f4c6 // fmax v6.4s, v6.4s, v5.4s
 	WORD $0x4e25f4e7 // fmax v7.4s, v7.4s, v5.4s
 	WORD $0x4e25f508 // fmax v8.4s, v8.4s, v5.4s
@@ -28659,44 +33186,44 @@ l6:
 	FMOVQ 768(RSP), F6
 	WORD $0x6ea964c6 // umax v6.4s, v6.4s, v9.4s
 	FMOVQ F6, 768(RSP)
-	ADD $64, R6, R6
-	SUB $16, R8, R8
-	CMP $16, R8
+	ADD $64, R7, R7
+	SUB $16, R9, R9
+	CMP $16, R9
 	BGE l6
 l7:
-	CMP $1, R8
+	CMP $1, R9
 	BLT l8
-	SUB $4, R8, R9
-	SUB $8, R8, R10
-	SUB $12, R8, R11
-	MOVD $0, R12
+	SUB $4, R9, R10
+	SUB $8, R9, R11
+	SUB $12, R9, R12
 	MOVD $0, R13
 	MOVD $0, R14
 	MOVD $0, R15
-	CMP R12, R8
-	CSEL GT, R8, R12, R12
+	MOVD $0, R16
 	CMP R13, R9
 	CSEL GT, R9, R13, R13
 	CMP R14, R10
 	CSEL GT, R10, R14, R14
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
-	MOVD $4, R9
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
 	MOVD $4, R10
 	MOVD $4, R11
-	MOVD $4, R16
-	CMP R9, R12
-	CSEL LT, R12, R9, R9
+	MOVD $4, R12
+	MOVD $4, R17
 	CMP R10, R13
 	CSEL LT, R13, R10, R10
 	CMP R11, R14
 	CSEL LT, R14, R11, R11
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
-	VDUP R8, V6.S4
-	VDUP R8, V7.S4
-	VDUP R8, V8.S4
-	VDUP R8, V9.S4
+	CMP R12, R15
+	CSEL LT, R15, R12, R12
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	VDUP R9, V6.S4
+	VDUP R9, V7.S4
+	VDUP R9, V8.S4
+	VDUP R9, V9.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V10
 	WORD $0x4eaa34c6 // cmgt v6.4s, v6.4s, v10.4s
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V10
@@ -28709,49 +33236,49 @@ l7:
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
-	ADD $0, R6, R27
-	TBZ $2, R9, 2(PC)
+	ADD $0, R7, R27
+	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V10.S4]
-	TBZ $1, R9, 6(PC)
+	TBZ $1, R10, 6(PC)
 	VLD1 (R27), V10.D[0]
 	ADD $8, R27
-	TBZ $0, R9, 5(PC)
+	TBZ $0, R10, 5(PC)
 	VLD1 (R27), V10.S[2]
 	B 3(PC)
-	TBZ $0, R9, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V10.S[0]
-	ADD $16, R6, R27
-	TBZ $2, R10, 2(PC)
+	ADD $16, R7, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V11.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V11.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V11.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V11.S[0]
-	ADD $32, R6, R27
-	TBZ $2, R11, 2(PC)
+	ADD $32, R7, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V12.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V12.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V12.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V12.S[0]
-	ADD $48, R6, R27
-	TBZ $2, R16, 2(PC)
+	ADD $48, R7, R27
+	TBZ $2, R17, 2(PC)
 	VLD1 (R27), [V13.S4]
-	TBZ $1, R16, 6(PC)
+	TBZ $1, R17, 6(PC)
 	VLD1 (R27), V13.D[0]
 	ADD $8, R27
-	TBZ $0, R16, 5(PC)
+	TBZ $0, R17, 5(PC)
 	VLD1 (R27), V13.S[2]
 	B 3(PC)
-	TBZ $0, R16, 2(PC)
+	TBZ $0, R17, 2(PC)
 	VLD1 (R27), V13.S[0]
 	WORD $0x4e25f54a // fmax v10.4s, v10.4s, v5.4s
 	WORD $0x4e25f56b // fmax v11.4s, v11.4s, v5.4s
@@ -28997,8 +33524,8 @@ l8:
 	FMOVQ 768(RSP), F7
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 288(RSP)
-	SUB $64, R7, R7
-	CMP $1, R7
+	SUB $64, R8, R8
+	CMP $1, R8
 	BGE l5
 	FMOVQ 512(RSP), F6
 	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
@@ -29072,8 +33599,8 @@ l8:
 	FMOVQ 32(RSP), F7
 	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	FMOVQ F7, 32(RSP)
-	SUB $512, R5, R5
-	CMP $1, R5
+	SUB $512, R6, R6
+	CMP $1, R6
 	BGE l4
 l9:
 	FMOVQ 240(RSP), F6
@@ -29132,26 +33659,26 @@ l9:
 	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
 	VREV64 V9.S4, V10.S4
 	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
-	MOVBU 88(R0), R5
-	CMP $0, R5
+	MOVBU 88(R0), R6
+	CMP $0, R6
 	BNE l57
 l10:
-	ADD R2<<3, R0, R5
-	FMOVD F6, 29568(R5)
-	ADD R2<<3, R0, R5
-	FMOVD F7, 12928(R5)
-	ADD R2<<2, R0, R5
-	FMOVS F8, 42048(R5)
-	ADD R2<<2, R0, R5
-	FMOVS F9, 46208(R5)
-	MOVD 32(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	ADD R6, R1, R1
-	MOVD 40(R0), R5
-	ADD R5, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
+	ADD R3<<3, R0, R6
+	FMOVD F6, 29568(R6)
+	ADD R3<<3, R0, R6
+	FMOVD F7, 12928(R6)
+	ADD R3<<2, R0, R6
+	FMOVS F8, 42048(R6)
+	ADD R3<<2, R0, R6
+	FMOVS F9, 46208(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
 	BGE l2
 l11:
 	B l22
@@ -29162,23 +33689,24 @@ l12:
 	ADD $80, R0, R1
 	VLD1R (R1), [V5.S4]
 	FMOVQ F5, 1696(RSP)
-	MOVD $0, R1
-	MOVD 72(R0), R2
-	MOVD $0, R3
-	MOVD 64(R0), R4
-	MOVD 24(R0), R5
-	CMP $1, R5
+	MOVD 56(R0), R1
+	MOVD $0, R2
+	MOVD 72(R0), R3
+	MOVD $0, R4
+	MOVD 64(R0), R5
+	MOVD 24(R0), R6
+	CMP $1, R6
 	BLT l22
 l13:
-	MOVD 32(R0), R6
-	CMP $0, R4
+	MOVD 32(R0), R7
+	CMP $0, R5
 	BEQ l14
-	MOVW 0(R4), R6
-	ADD $4, R4, R4
+	MOVW 0(R5), R7
+	ADD $4, R5, R5
 l14:
-	MOVD 0(R0), R7
-	ADD R1<<2, R7, R7
-	MOVD R2, R8
+	MOVD 0(R0), R8
+	ADD R2<<2, R8, R8
+	MOVD R3, R9
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1136(RSP)
 	VMOVI $0, V5.B16
@@ -29227,7 +33755,7 @@ l14:
 	FMOVQ F5, 1216(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1184(RSP)
-	CMP $1, R6
+	CMP $1, R7
 	BLT l20
 l15:
 	VMOVI $0, V5.B16
@@ -29246,9 +33774,9 @@ l15:
 	FMOVQ F5, 1360(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1296(RSP)
-	MOVD $512, R9
-	CMP R9, R6
-	CSEL LT, R6, R9, R9
+	MOVD $512, R10
+	CMP R10, R7
+	CSEL LT, R7, R10, R10
 l16:
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1424(RSP)
@@ -29282,16 +33810,18 @@ l16:
 	FMOVQ F5, 1648(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1664(RSP)
-	MOVD $64, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	CMP $16, R10
+	MOVD $64, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	CMP $16, R11
 	BLT l18
 l17:
-	FMOVQ 0(R8), F5
-	FMOVQ 16(R8), F6
-	FMOVQ 32(R8), F7
-	FMOVQ 48(R8), F8
+	ADD R1<<2, R8, R12
+	PRFM (R12), PLDL1KEEP
+	FMOVQ 0(R9), F5
+	FMOVQ 16(R9), F6
+	FMOVQ 32(R9), F7
+	FMOVQ 48(R9), F8
 	FMOVQ 1696(RSP), F9
 	WORD $0x4e251d25 // and v5.16b, v9.16b, v5.16b
 	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
@@ -29301,10 +33831,10 @@ l17:
 	WORD $0x6ea08cc6 // cmeq v6.4s, v6.4s, v0.4s
 	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
 	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F10
-	FMOVQ 32(R7), F11
-	FMOVQ 48(R7), F12
+	FMOVQ 0(R8), F8
+	FMOVQ 16(R8), F10
+	FMOVQ 32(R8), F11
+	FMOVQ 48(R8), F12
 	FMOVQ 1680(RSP), F13
 	WORD $0x4e2df508 // fmax v8.4s, v8.4s, v13.4s
 	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
@@ -29449,9 +33979,9 @@ l17:
 	FMOVQ 1664(RSP), F5
 	WORD $0x6eac64ac // umax v12.4s, v5.4s, v12.4s
 	VBIT V9.B16, V5.B16, V12.B16
-	ADD $64, R7, R7
 	ADD $64, R8, R8
-	SUB $16, R10, R10
+	ADD $64, R9, R9
+	SUB $16, R11, R11
 	FMOVQ F14, 1424(RSP)
 	FMOVQ F25, 1440(RSP)
 	FMOVQ F18, 1456(RSP)
@@ -29468,85 +33998,85 @@ l17:
 	FMOVQ F28, 1632(RSP)
 	FMOVQ F7, 1648(RSP)
 	FMOVQ F12, 1664(RSP)
-	CMP $16, R10
+	CMP $16, R11
 	BGE l17
 l18:
-	CMP $1, R10
+	CMP $1, R11
 	BLT l19
-	SUB $4, R10, R11
-	SUB $8, R10, R12
-	SUB $12, R10, R13
-	MOVD $0, R14
+	SUB $4, R11, R12
+	SUB $8, R11, R13
+	SUB $12, R11, R14
 	MOVD $0, R15
 	MOVD $0, R16
 	MOVD $0, R17
-	CMP R14, R10
-	CSEL GT, R10, R14, R14
+	MOVD $0, R19
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
 	CMP R16, R12
 	CSEL GT, R12, R16, R16
 	CMP R17, R13
 	CSEL GT, R13, R17, R17
-	MOVD $4, R10
+	CMP R19, R14
+	CSEL GT, R14, R19, R19
 	MOVD $4, R11
 	MOVD $4, R12
 	MOVD $4, R13
-	CMP R10, R14
-	CSEL LT, R14, R10, R10
+	MOVD $4, R14
 	CMP R11, R15
 	CSEL LT, R15, R11, R11
 	CMP R12, R16
 	CSEL LT, R16, R12, R12
 	CMP R13, R17
 	CSEL LT, R17, R13, R13
+	CMP R14, R19
+	CSEL LT, R19, R14, R14
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
-	ADD $0, R8, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R9, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V5.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V5.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V5.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V5.S[0]
-	ADD $16, R8, R27
-	TBZ $2, R11, 2(PC)
+	ADD $16, R9, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V6.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V6.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V6.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V6.S[0]
-	ADD $32, R8, R27
-	TBZ $2, R12, 2(PC)
+	ADD $32, R9, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V7.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V7.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V7.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V7.S[0]
-	ADD $48, R8, R27
-	TBZ $2, R13, 2(PC)
+	ADD $48, R9, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V8.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V8.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V8.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V8.S[0]
 	FMOVQ 1696(RSP), F9
 	WORD $0x4e251d25 // and v5.16b, v9.16b, v5.16b
@@ -29561,49 +34091,49 @@ l18:
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	ADD $0, R7, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R8, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V8.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V8.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V8.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V8.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R11, 2(PC)
+	ADD $16, R8, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V10.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V10.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V10.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V10.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R12, 2(PC)
+	ADD $32, R8, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V11.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V11.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V11.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V11.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R13, 2(PC)
+	ADD $48, R8, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V12.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V12.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V12.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V12.S[0]
 	FMOVQ 1680(RSP), F13
 	WORD $0x4e2df508 // fmax v8.4s, v8.4s, v13.4s
@@ -29830,8 +34360,8 @@ l19:
 	FMOVQ 1664(RSP), F6
 	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
 	FMOVQ F5, 1184(RSP)
-	SUB $64, R9, R9
-	CMP $1, R9
+	SUB $64, R10, R10
+	CMP $1, R10
 	BGE l16
 	FMOVQ 1408(RSP), F5
 	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
@@ -29905,8 +34435,8 @@ l19:
 	FMOVQ 928(RSP), F6
 	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
 	FMOVQ F6, 928(RSP)
-	SUB $512, R6, R6
-	CMP $1, R6
+	SUB $512, R7, R7
+	CMP $1, R7
 	BGE l15
 l20:
 	FMOVQ 1136(RSP), F5
@@ -29965,28 +34495,28 @@ l20:
 	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
 	VREV64 V8.S4, V9.S4
 	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	MOVBU 88(R0), R6
-	CMP $0, R6
+	MOVBU 88(R0), R7
+	CMP $0, R7
 	BNE l58
 l21:
-	ADD R3<<3, R0, R6
-	FMOVD F5, 29568(R6)
-	ADD R3<<3, R0, R6
-	FMOVD F6, 12928(R6)
-	ADD R3<<2, R0, R6
-	FMOVS F7, 42048(R6)
-	ADD R3<<2, R0, R6
-	FMOVS F8, 46208(R6)
-	MOVD 32(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	ADD R7, R1, R1
-	MOVD 32(R0), R6
-	ADD R6<<2, R2, R2
-	MOVD 40(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
+	ADD R4<<3, R0, R7
+	FMOVD F5, 29568(R7)
+	ADD R4<<3, R0, R7
+	FMOVD F6, 12928(R7)
+	ADD R4<<2, R0, R7
+	FMOVS F7, 42048(R7)
+	ADD R4<<2, R0, R7
+	FMOVS F8, 46208(R7)
+	MOVD 32(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	ADD R8, R2, R2
+	MOVD 32(R0), R7
+	ADD R7<<2, R3, R3
+	MOVD 40(R0), R7
+	ADD R7, R4, R4
+	SUB $1, R6, R6
+	CMP $1, R6
 	BGE l13
 l22:
 	B l51
@@ -31006,39 +35536,39 @@ l56:
 	RET
 	B l1
 l57:
-	ADD R2<<3, R0, R5
-	ADD $29568, R5, R5
-	VLD1R (R5), [V10.D2]
+	ADD R3<<3, R0, R6
+	ADD $29568, R6, R6
+	VLD1R (R6), [V10.D2]
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	ADD R2<<3, R0, R5
-	ADD $12928, R5, R5
-	VLD1R (R5), [V10.D2]
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V10.D2]
 	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	ADD R2<<2, R0, R5
-	ADD $42048, R5, R5
-	VLD1R (R5), [V10.S4]
+	ADD R3<<2, R0, R6
+	ADD $42048, R6, R6
+	VLD1R (R6), [V10.S4]
 	WORD $0x6eaa6d08 // umin v8.4s, v8.4s, v10.4s
-	ADD R2<<2, R0, R5
-	ADD $46208, R5, R5
-	VLD1R (R5), [V10.S4]
+	ADD R3<<2, R0, R6
+	ADD $46208, R6, R6
+	VLD1R (R6), [V10.S4]
 	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
 	B l10
 l58:
-	ADD R3<<3, R0, R6
-	ADD $29568, R6, R6
-	VLD1R (R6), [V9.D2]
+	ADD R4<<3, R0, R7
+	ADD $29568, R7, R7
+	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	ADD R3<<3, R0, R6
-	ADD $12928, R6, R6
-	VLD1R (R6), [V9.D2]
+	ADD R4<<3, R0, R7
+	ADD $12928, R7, R7
+	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	ADD R3<<2, R0, R6
-	ADD $42048, R6, R6
-	VLD1R (R6), [V9.S4]
+	ADD R4<<2, R0, R7
+	ADD $42048, R7, R7
+	VLD1R (R7), [V9.S4]
 	WORD $0x6ea96ce7 // umin v7.4s, v7.4s, v9.4s
-	ADD R3<<2, R0, R6
-	ADD $46208, R6, R6
-	VLD1R (R6), [V9.S4]
+	ADD R4<<2, R0, R7
+	ADD $46208, R7, R7
+	VLD1R (R7), [V9.S4]
 	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
 	B l21
 
@@ -32172,7 +36702,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·powers2NEON(SB), $192-8
+TEXT ·powers2NEON(SB), $160-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
@@ -32186,8 +36716,6 @@ l1:
 	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l14
-	ADD $112, R0, R1
-	VLD1R (R1), [V0.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 64(R0), R3
@@ -32203,6 +36731,7 @@ l2:
 l3:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
+	VMOVI $0, V0.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -32214,95 +36743,79 @@ l3:
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
 	CMP $1, R5
 	BLT l11
 l4:
+	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
 	MOVD $512, R7
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 	CMP $64, R7
 	BLT l6
 l5:
-	FMOVQ 0(R6), F18
-	FMOVQ 16(R6), F19
-	FMOVQ 32(R6), F20
-	FMOVQ 48(R6), F21
-	WORD $0x4e20f652 // fmax v18.4s, v18.4s, v0.4s
-	WORD $0x4e20f673 // fmax v19.4s, v19.4s, v0.4s
-	WORD $0x4e20f694 // fmax v20.4s, v20.4s, v0.4s
-	WORD $0x4e20f6b5 // fmax v21.4s, v21.4s, v0.4s
+	FMOVQ 0(R6), F17
+	FMOVQ 16(R6), F18
+	FMOVQ 32(R6), F19
+	FMOVQ 48(R6), F20
+	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
 	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
 	WORD $0x6e33de77 // fmul v23.4s, v19.4s, v19.4s
 	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
-	WORD $0x6e35deb9 // fmul v25.4s, v21.4s, v21.4s
-	FMOVQ 64(R6), F26
-	FMOVQ 80(R6), F27
-	FMOVQ 96(R6), F28
-	FMOVQ 112(R6), F29
-	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
-	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
-	WORD $0x4e20f79c // fmax v28.4s, v28.4s, v0.4s
-	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
+	FMOVQ 64(R6), F25
+	FMOVQ 80(R6), F26
+	FMOVQ 96(R6), F27
+	FMOVQ 112(R6), F28
+	WORD $0x4e39cf35 // fmla v21.4s, v25.4s, v25.4s
+	VORR V25.B16, V17.B16, V25.B16
 	WORD $0x4e3acf56 // fmla v22.4s, v26.4s, v26.4s
 	VORR V26.B16, V18.B16, V26.B16
 	WORD $0x4e3bcf77 // fmla v23.4s, v27.4s, v27.4s
 	VORR V27.B16, V19.B16, V27.B16
 	WORD $0x4e3ccf98 // fmla v24.4s, v28.4s, v28.4s
 	VORR V28.B16, V20.B16, V28.B16
-	WORD $0x4e3dcfb9 // fmla v25.4s, v29.4s, v29.4s
-	VORR V29.B16, V21.B16, V29.B16
-	FMOVQ 128(R6), F18
-	FMOVQ 144(R6), F19
-	FMOVQ 160(R6), F20
-	FMOVQ 176(R6), F21
-	WORD $0x4e20f652 // fmax v18.4s, v18.4s, v0.4s
-	WORD $0x4e20f673 // fmax v19.4s, v19.4s, v0.4s
-	WORD $0x4e20f694 // fmax v20.4s, v20.4s, v0.4s
-	WORD $0x4e20f6b5 // fmax v21.4s, v21.4s, v0.4s
+	FMOVQ 128(R6), F17
+	FMOVQ 144(R6), F18
+	FMOVQ 160(R6), F19
+	FMOVQ 176(R6), F20
+	WORD $0x4e31ce35 // fmla v21.4s, v17.4s, v17.4s
+	VORR V17.B16, V25.B16, V17.B16
 	WORD $0x4e32ce56 // fmla v22.4s, v18.4s, v18.4s
 	VORR V18.B16, V26.B16, V18.B16
 	WORD $0x4e33ce77 // fmla v23.4s, v19.4s, v19.4s
 	VORR V19.B16, V27.B16, V19.B16
 	WORD $0x4e34ce98 // fmla v24.4s, v20.4s, v20.4s
 	VORR V20.B16, V28.B16, V20.B16
-	WORD $0x4e35ceb9 // fmla v25.4s, v21.4s, v21.4s
-	VORR V21.B16, V29.B16, V21.B16
-	FMOVQ 192(R6), F26
-	FMOVQ 208(R6), F27
-	FMOVQ 224(R6), F28
-	FMOVQ 240(R6), F29
-	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
-	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
-	WORD $0x4e20f79c // fmax v28.4s, v28.4s, v0.4s
-	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
+	FMOVQ 192(R6), F25
+	FMOVQ 208(R6), F26
+	FMOVQ 224(R6), F27
+	FMOVQ 240(R6), F28
+	WORD $0x4e39cf35 // fmla v21.4s, v25.4s, v25.4s
+	VORR V25.B16, V17.B16, V25.B16
 	WORD $0x4e3acf56 // fmla v22.4s, v26.4s, v26.4s
 	VORR V26.B16, V18.B16, V26.B16
 	WORD $0x4e3bcf77 // fmla v23.4s, v27.4s, v27.4s
 	VORR V27.B16, V19.B16, V27.B16
 	WORD $0x4e3ccf98 // fmla v24.4s, v28.4s, v28.4s
 	VORR V28.B16, V20.B16, V28.B16
-	WORD $0x4e3dcfb9 // fmla v25.4s, v29.4s, v29.4s
-	VORR V29.B16, V21.B16, V29.B16
 	ADD $256, R6, R6
 	SUB $64, R7, R7
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	VORR V25.B16, V9.B16, V9.B16
 	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
 	VORR V26.B16, V10.B16, V10.B16
 	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
 	VORR V27.B16, V11.B16, V11.B16
 	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
 	VORR V28.B16, V12.B16, V12.B16
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	VORR V29.B16, V13.B16, V13.B16
 	CMP $64, R7
 	BGE l5
 l6:
 	CMP $1, R7
 	BLT l10
+	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
@@ -32310,29 +36823,24 @@ l6:
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
-	VMOVI $0, V25.B16
 	MOVD $64, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $16, R8
 	BLT l8
 l7:
-	FMOVQ 0(R6), F26
-	FMOVQ 16(R6), F27
-	FMOVQ 32(R6), F28
-	FMOVQ 48(R6), F29
-	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
-	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
-	WORD $0x4e20f79c // fmax v28.4s, v28.4s, v0.4s
-	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
-	WORD $0x4e3acf52 // fmla v18.4s, v26.4s, v26.4s
-	VORR V26.B16, V19.B16, V19.B16
-	WORD $0x4e3bcf74 // fmla v20.4s, v27.4s, v27.4s
-	VORR V27.B16, V21.B16, V21.B16
-	WORD $0x4e3ccf96 // fmla v22.4s, v28.4s, v28.4s
-	VORR V28.B16, V23.B16, V23.B16
-	WORD $0x4e3dcfb8 // fmla v24.4s, v29.4s, v29.4s
-	VORR V29.B16, V25.B16, V25.B16
+	FMOVQ 0(R6), F25
+	FMOVQ 16(R6), F26
+	FMOVQ 32(R6), F27
+	FMOVQ 48(R6), F28
+	WORD $0x4e39cf31 // fmla v17.4s, v25.4s, v25.4s
+	VORR V25.B16, V18.B16, V18.B16
+	WORD $0x4e3acf53 // fmla v19.4s, v26.4s, v26.4s
+	VORR V26.B16, V20.B16, V20.B16
+	WORD $0x4e3bcf75 // fmla v21.4s, v27.4s, v27.4s
+	VORR V27.B16, V22.B16, V22.B16
+	WORD $0x4e3ccf97 // fmla v23.4s, v28.4s, v28.4s
+	VORR V28.B16, V24.B16, V24.B16
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -32367,20 +36875,19 @@ l8:
 	CSEL LT, R13, R10, R10
 	CMP R15, R14
 	CSEL LT, R14, R15, R15
+	VDUP R8, V25.S4
 	VDUP R8, V26.S4
 	VDUP R8, V27.S4
 	VDUP R8, V28.S4
-	VDUP R8, V29.S4
-	WORD $0x4ea1375a // cmgt v26.4s, v26.4s, v1.4s
-	VMOVQ $0x0000000500000004, $0x0000000700000006, V30
-	WORD $0x4ebe377b // cmgt v27.4s, v27.4s, v30.4s
-	FMOVQ F27, 48(RSP)
-	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V27
-	WORD $0x4ebb379c // cmgt v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 32(RSP)
+	WORD $0x4ea13739 // cmgt v25.4s, v25.4s, v1.4s
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V29
+	WORD $0x4ebd375a // cmgt v26.4s, v26.4s, v29.4s
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V29
+	WORD $0x4ebd377b // cmgt v27.4s, v27.4s, v29.4s
+	FMOVQ F27, 32(RSP)
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V27
-	WORD $0x4ebb37bd // cmgt v29.4s, v29.4s, v27.4s
-	FMOVQ F29, 16(RSP)
+	WORD $0x4ebb379c // cmgt v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 16(RSP)
 	VMOVI $0, V27.B16
 	VMOVI $0, V28.B16
 	VMOVI $0, V29.B16
@@ -32429,90 +36936,84 @@ l8:
 	B 3(PC)
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V30.S[0]
-	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
-	WORD $0x4e20f79c // fmax v28.4s, v28.4s, v0.4s
-	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
-	WORD $0x4e20f7de // fmax v30.4s, v30.4s, v0.4s
-	VMOV V18.B16, V31.B16
+	VMOV V17.B16, V31.B16
 	WORD $0x4e3bcf7f // fmla v31.4s, v27.4s, v27.4s
-	VBIT V26.B16, V31.B16, V18.B16
-	VORR V27.B16, V19.B16, V27.B16
-	VBIT V26.B16, V27.B16, V19.B16
-	VMOV V20.B16, V26.B16
-	WORD $0x4e3ccf9a // fmla v26.4s, v28.4s, v28.4s
-	FMOVQ 48(RSP), F27
-	VBIT V27.B16, V26.B16, V20.B16
-	VORR V28.B16, V21.B16, V28.B16
-	FMOVQ 48(RSP), F26
-	VBIT V26.B16, V28.B16, V21.B16
-	VMOV V22.B16, V26.B16
-	WORD $0x4e3dcfba // fmla v26.4s, v29.4s, v29.4s
-	FMOVQ 32(RSP), F27
-	VBIT V27.B16, V26.B16, V22.B16
-	VORR V29.B16, V23.B16, V29.B16
+	VBIT V25.B16, V31.B16, V17.B16
+	VORR V27.B16, V18.B16, V27.B16
+	VBIT V25.B16, V27.B16, V18.B16
+	VMOV V19.B16, V25.B16
+	WORD $0x4e3ccf99 // fmla v25.4s, v28.4s, v28.4s
+	VBIT V26.B16, V25.B16, V19.B16
+	VORR V28.B16, V20.B16, V28.B16
+	VBIT V26.B16, V28.B16, V20.B16
+	VMOV V21.B16, V25.B16
+	WORD $0x4e3dcfb9 // fmla v25.4s, v29.4s, v29.4s
 	FMOVQ 32(RSP), F26
-	VBIT V26.B16, V29.B16, V23.B16
-	VMOV V24.B16, V26.B16
-	WORD $0x4e3ecfda // fmla v26.4s, v30.4s, v30.4s
-	FMOVQ 16(RSP), F27
-	VBIT V27.B16, V26.B16, V24.B16
-	VORR V30.B16, V25.B16, V30.B16
+	VBIT V26.B16, V25.B16, V21.B16
+	VORR V29.B16, V22.B16, V29.B16
+	FMOVQ 32(RSP), F25
+	VBIT V25.B16, V29.B16, V22.B16
+	VMOV V23.B16, V25.B16
+	WORD $0x4e3ecfd9 // fmla v25.4s, v30.4s, v30.4s
 	FMOVQ 16(RSP), F26
-	VBIT V26.B16, V30.B16, V25.B16
+	VBIT V26.B16, V25.B16, V23.B16
+	VORR V30.B16, V24.B16, V30.B16
+	FMOVQ 16(RSP), F25
+	VBIT V25.B16, V30.B16, V24.B16
 l9:
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	VORR V19.B16, V10.B16, V10.B16
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	VORR V21.B16, V11.B16, V11.B16
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	VORR V23.B16, V12.B16, V12.B16
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	VORR V25.B16, V13.B16, V13.B16
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	VORR V18.B16, V9.B16, V9.B16
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	VORR V20.B16, V10.B16, V10.B16
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	VORR V22.B16, V11.B16, V11.B16
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	VORR V24.B16, V12.B16, V12.B16
 l10:
-	WORD $0x0e6179d2 // fcvtl v18.2d, v14.2s
+	WORD $0x0e6179b1 // fcvtl v17.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
+	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
+	WORD $0x0e6179cd // fcvtl v13.2d, v14.2s
 	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
-	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
-	WORD $0x0e6179ee // fcvtl v14.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e6dd463 // fadd v3.2d, v3.2d, v13.2d
 	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
-	WORD $0x4e6fd4a5 // fadd v5.2d, v5.2d, v15.2d
-	WORD $0x0e617a0e // fcvtl v14.2d, v16.2s
+	WORD $0x0e6179ed // fcvtl v13.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
+	WORD $0x0e617a0d // fcvtl v13.2d, v16.2s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
-	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
+	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
 	SUB $512, R5, R5
 	CMP $1, R5
 	BGE l4
 l11:
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	VEXT $8, V2.B16, V2.B16, V3.B16
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	VEXT $8, V0.B16, V0.B16, V2.B16
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	VORR V11.B16, V9.B16, V11.B16
 	VORR V12.B16, V10.B16, V12.B16
-	VORR V13.B16, V11.B16, V13.B16
-	VORR V13.B16, V12.B16, V13.B16
-	VEXT $8, V13.B16, V13.B16, V3.B16
-	VORR V3.B16, V13.B16, V3.B16
-	VREV64 V3.S4, V4.S4
-	VORR V4.B16, V3.B16, V4.B16
+	VORR V12.B16, V11.B16, V12.B16
+	VEXT $8, V12.B16, V12.B16, V2.B16
+	VORR V2.B16, V12.B16, V2.B16
+	VREV64 V2.S4, V3.S4
+	VORR V3.B16, V2.B16, V3.B16
 	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l59
 l12:
 	ADD R2<<3, R0, R5
-	FMOVD F2, 12928(R5)
+	FMOVD F0, 12928(R5)
 	ADD R2<<2, R0, R5
-	FMOVS F4, 50368(R5)
+	FMOVS F3, 50368(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -32525,10 +37026,8 @@ l12:
 l13:
 	B l26
 l14:
-	ADD $112, R0, R1
-	VLD1R (R1), [V1.S4]
 	ADD $80, R0, R1
-	VLD1R (R1), [V2.S4]
+	VLD1R (R1), [V1.S4]
 	MOVD $0, R1
 	MOVD 72(R0), R2
 	MOVD $0, R3
@@ -32546,22 +37045,21 @@ l16:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD R2, R8
-	VMOVI $0, V3.B16
-	FMOVQ F3, 160(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 144(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 112(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 80(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 48(RSP)
+	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	FMOVQ F3, 128(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 96(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 64(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 176(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 144(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 112(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 80(RSP)
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -32583,10 +37081,10 @@ l18:
 	FMOVQ 16(R8), F12
 	FMOVQ 32(R8), F13
 	FMOVQ 48(R8), F14
-	WORD $0x4e2b1c4f // and v15.16b, v2.16b, v11.16b
-	WORD $0x4e2c1c50 // and v16.16b, v2.16b, v12.16b
-	WORD $0x4e2d1c51 // and v17.16b, v2.16b, v13.16b
-	WORD $0x4e2e1c52 // and v18.16b, v2.16b, v14.16b
+	WORD $0x4e2b1c2f // and v15.16b, v1.16b, v11.16b
+	WORD $0x4e2c1c30 // and v16.16b, v1.16b, v12.16b
+	WORD $0x4e2d1c31 // and v17.16b, v1.16b, v13.16b
+	WORD $0x4e2e1c32 // and v18.16b, v1.16b, v14.16b
 	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
 	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
@@ -32595,10 +37093,6 @@ l18:
 	FMOVQ 16(R7), F20
 	FMOVQ 32(R7), F21
 	FMOVQ 48(R7), F22
-	WORD $0x4e21f673 // fmax v19.4s, v19.4s, v1.4s
-	WORD $0x4e21f694 // fmax v20.4s, v20.4s, v1.4s
-	WORD $0x4e21f6b5 // fmax v21.4s, v21.4s, v1.4s
-	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
 	WORD $0x6e2bde6b // fmul v11.4s, v19.4s, v11.4s
 	WORD $0x6e2cde8c // fmul v12.4s, v20.4s, v12.4s
 	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
@@ -32619,10 +37113,10 @@ l18:
 	FMOVQ 80(R8), F16
 	FMOVQ 96(R8), F17
 	FMOVQ 112(R8), F18
-	WORD $0x4e2f1c57 // and v23.16b, v2.16b, v15.16b
-	WORD $0x4e301c58 // and v24.16b, v2.16b, v16.16b
-	WORD $0x4e311c59 // and v25.16b, v2.16b, v17.16b
-	WORD $0x4e321c5a // and v26.16b, v2.16b, v18.16b
+	WORD $0x4e2f1c37 // and v23.16b, v1.16b, v15.16b
+	WORD $0x4e301c38 // and v24.16b, v1.16b, v16.16b
+	WORD $0x4e311c39 // and v25.16b, v1.16b, v17.16b
+	WORD $0x4e321c3a // and v26.16b, v1.16b, v18.16b
 	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
 	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
 	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
@@ -32631,10 +37125,6 @@ l18:
 	FMOVQ 80(R7), F28
 	FMOVQ 96(R7), F29
 	FMOVQ 112(R7), F30
-	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
-	WORD $0x4e21f79c // fmax v28.4s, v28.4s, v1.4s
-	WORD $0x4e21f7bd // fmax v29.4s, v29.4s, v1.4s
-	WORD $0x4e21f7de // fmax v30.4s, v30.4s, v1.4s
 	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
 	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
 	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
@@ -32663,10 +37153,10 @@ l18:
 	FMOVQ 144(R8), F15
 	FMOVQ 160(R8), F16
 	FMOVQ 176(R8), F17
-	WORD $0x4e2e1c52 // and v18.16b, v2.16b, v14.16b
-	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
-	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
-	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
+	WORD $0x4e2e1c32 // and v18.16b, v1.16b, v14.16b
+	WORD $0x4e2f1c33 // and v19.16b, v1.16b, v15.16b
+	WORD $0x4e301c34 // and v20.16b, v1.16b, v16.16b
+	WORD $0x4e311c35 // and v21.16b, v1.16b, v17.16b
 	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
 	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
 	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
@@ -32675,10 +37165,6 @@ l18:
 	FMOVQ 144(R7), F23
 	FMOVQ 160(R7), F24
 	FMOVQ 176(R7), F25
-	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
-	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
 	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
 	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
 	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
@@ -32707,10 +37193,10 @@ l18:
 	FMOVQ 208(R8), F15
 	FMOVQ 224(R8), F16
 	FMOVQ 240(R8), F17
-	WORD $0x4e2d1c52 // and v18.16b, v2.16b, v13.16b
-	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
-	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
-	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
+	WORD $0x4e2d1c32 // and v18.16b, v1.16b, v13.16b
+	WORD $0x4e2f1c33 // and v19.16b, v1.16b, v15.16b
+	WORD $0x4e301c34 // and v20.16b, v1.16b, v16.16b
+	WORD $0x4e311c35 // and v21.16b, v1.16b, v17.16b
 	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
 	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
 	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
@@ -32719,10 +37205,6 @@ l18:
 	FMOVQ 208(R7), F28
 	FMOVQ 224(R7), F29
 	FMOVQ 240(R7), F30
-	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
-	WORD $0x4e21f79c // fmax v28.4s, v28.4s, v1.4s
-	WORD $0x4e21f7bd // fmax v29.4s, v29.4s, v1.4s
-	WORD $0x4e21f7de // fmax v30.4s, v30.4s, v1.4s
 	WORD $0x6e2ddf6d // fmul v13.4s, v27.4s, v13.4s
 	WORD $0x6e2fdf8f // fmul v15.4s, v28.4s, v15.4s
 	WORD $0x6e30dfb0 // fmul v16.4s, v29.4s, v16.4s
@@ -32781,10 +37263,10 @@ l20:
 	FMOVQ 16(R8), F20
 	FMOVQ 32(R8), F21
 	FMOVQ 48(R8), F22
-	WORD $0x4e331c57 // and v23.16b, v2.16b, v19.16b
-	WORD $0x4e341c58 // and v24.16b, v2.16b, v20.16b
-	WORD $0x4e351c59 // and v25.16b, v2.16b, v21.16b
-	WORD $0x4e361c5a // and v26.16b, v2.16b, v22.16b
+	WORD $0x4e331c37 // and v23.16b, v1.16b, v19.16b
+	WORD $0x4e341c38 // and v24.16b, v1.16b, v20.16b
+	WORD $0x4e351c39 // and v25.16b, v1.16b, v21.16b
+	WORD $0x4e361c3a // and v26.16b, v1.16b, v22.16b
 	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
 	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
 	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
@@ -32793,10 +37275,6 @@ l20:
 	FMOVQ 16(R7), F28
 	FMOVQ 32(R7), F29
 	FMOVQ 48(R7), F30
-	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
-	WORD $0x4e21f79c // fmax v28.4s, v28.4s, v1.4s
-	WORD $0x4e21f7bd // fmax v29.4s, v29.4s, v1.4s
-	WORD $0x4e21f7de // fmax v30.4s, v30.4s, v1.4s
 	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
 	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
 	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
@@ -32912,10 +37390,10 @@ l21:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V22.S[0]
-	WORD $0x4e331c57 // and v23.16b, v2.16b, v19.16b
-	WORD $0x4e341c58 // and v24.16b, v2.16b, v20.16b
-	WORD $0x4e351c59 // and v25.16b, v2.16b, v21.16b
-	WORD $0x4e361c5a // and v26.16b, v2.16b, v22.16b
+	WORD $0x4e331c37 // and v23.16b, v1.16b, v19.16b
+	WORD $0x4e341c38 // and v24.16b, v1.16b, v20.16b
+	WORD $0x4e351c39 // and v25.16b, v1.16b, v21.16b
+	WORD $0x4e361c3a // and v26.16b, v1.16b, v22.16b
 	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
 	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
 	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
@@ -32968,10 +37446,6 @@ l21:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V30.S[0]
-	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
-	WORD $0x4e21f79c // fmax v28.4s, v28.4s, v1.4s
-	WORD $0x4e21f7bd // fmax v29.4s, v29.4s, v1.4s
-	WORD $0x4e21f7de // fmax v30.4s, v30.4s, v1.4s
 	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
 	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
 	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
@@ -33016,64 +37490,61 @@ l22:
 l23:
 	WORD $0x0e6178eb // fcvtl v11.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 160(RSP), F12
+	FMOVQ 144(RSP), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 160(RSP)
-	FMOVQ 128(RSP), F11
+	FMOVQ F12, 144(RSP)
+	FMOVQ 112(RSP), F11
 	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
-	FMOVQ F11, 128(RSP)
+	FMOVQ F11, 112(RSP)
 	WORD $0x0e617907 // fcvtl v7.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 96(RSP), F11
+	FMOVQ 80(RSP), F11
 	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
-	FMOVQ F11, 96(RSP)
-	FMOVQ 64(RSP), F7
+	FMOVQ F11, 80(RSP)
+	FMOVQ 48(RSP), F7
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 64(RSP)
+	FMOVQ F7, 48(RSP)
 	WORD $0x0e617927 // fcvtl v7.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 176(RSP), F8
-	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	FMOVQ F8, 176(RSP)
-	FMOVQ 144(RSP), F7
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ 128(RSP), F7
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ F7, 144(RSP)
+	FMOVQ F7, 128(RSP)
 	WORD $0x0e617947 // fcvtl v7.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 112(RSP), F8
+	FMOVQ 96(RSP), F8
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	FMOVQ F8, 112(RSP)
-	FMOVQ 80(RSP), F7
+	FMOVQ F8, 96(RSP)
+	FMOVQ 64(RSP), F7
 	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	FMOVQ F7, 80(RSP)
+	FMOVQ F7, 64(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
 	BGE l17
 l24:
-	FMOVQ 160(RSP), F7
-	FMOVQ 176(RSP), F8
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 144(RSP), F7
+	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
+	FMOVQ 112(RSP), F2
 	FMOVQ 128(RSP), F8
-	FMOVQ 144(RSP), F9
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ 80(RSP), F8
 	FMOVQ 96(RSP), F9
-	FMOVQ 112(RSP), F10
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 48(RSP), F9
 	FMOVQ 64(RSP), F10
-	FMOVQ 80(RSP), F11
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	VEXT $8, V7.B16, V7.B16, V8.B16
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
+	VEXT $8, V7.B16, V7.B16, V2.B16
+	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
 	VORR V5.B16, V3.B16, V5.B16
 	VORR V6.B16, V4.B16, V6.B16
 	VORR V6.B16, V5.B16, V6.B16
-	VEXT $8, V6.B16, V6.B16, V3.B16
-	VORR V3.B16, V6.B16, V3.B16
-	VREV64 V3.S4, V4.S4
-	VORR V4.B16, V3.B16, V4.B16
+	VEXT $8, V6.B16, V6.B16, V2.B16
+	VORR V2.B16, V6.B16, V2.B16
+	VREV64 V2.S4, V3.S4
+	VORR V3.B16, V2.B16, V3.B16
 	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l60
@@ -33081,7 +37552,7 @@ l25:
 	ADD R3<<3, R0, R6
 	FMOVD F7, 12928(R6)
 	ADD R3<<2, R0, R6
-	FMOVS F4, 50368(R6)
+	FMOVS F3, 50368(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -33099,8 +37570,6 @@ l27:
 	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l41
-	ADD $112, R0, R1
-	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 64(R0), R3
@@ -33147,6 +37616,7 @@ l33:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
+	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -33154,7 +37624,6 @@ l33:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
@@ -33162,72 +37631,68 @@ l33:
 l34:
 	ADD R11<<2, R12, R13
 	PRFM (R13), PLDL1KEEP
-	FMOVQ 16(R12), F11
-	FMOVQ 32(R12), F12
-	FMOVQ 48(R12), F13
-	FMOVQ 0(R12), F14
-	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
-	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
-	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
-	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
-	WORD $0x4e2bcd65 // fmla v5.4s, v11.4s, v11.4s
-	WORD $0x4e2ccd87 // fmla v7.4s, v12.4s, v12.4s
-	WORD $0x4e2dcda9 // fmla v9.4s, v13.4s, v13.4s
-	WORD $0x4e2ecdc3 // fmla v3.4s, v14.4s, v14.4s
-	VORR V11.B16, V6.B16, V6.B16
-	VORR V12.B16, V8.B16, V8.B16
-	VORR V13.B16, V10.B16, V10.B16
-	VORR V14.B16, V4.B16, V4.B16
+	FMOVQ 16(R12), F10
+	FMOVQ 32(R12), F11
+	FMOVQ 48(R12), F12
+	FMOVQ 0(R12), F13
+	WORD $0x4e2acd44 // fmla v4.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd66 // fmla v6.4s, v11.4s, v11.4s
+	WORD $0x4e2ccd88 // fmla v8.4s, v12.4s, v12.4s
+	WORD $0x4e2dcda2 // fmla v2.4s, v13.4s, v13.4s
+	VORR V10.B16, V5.B16, V5.B16
+	VORR V11.B16, V7.B16, V7.B16
+	VORR V12.B16, V9.B16, V9.B16
+	VORR V13.B16, V3.B16, V3.B16
 	ADD R10<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
 	BGE l34
 	ADD R9<<3, R0, R10
 	ADD R9<<2, R0, R9
-	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12928(R10), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 12928(R10)
-	FMOVQ 12944(R10), F11
-	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
-	FMOVQ F11, 12944(R10)
-	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 12960(R10), F11
-	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
-	FMOVQ F11, 12960(R10)
-	FMOVQ 12976(R10), F3
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ F3, 12976(R10)
-	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 12992(R10), F5
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVQ F5, 12992(R10)
-	FMOVQ 13008(R10), F3
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ F3, 13008(R10)
-	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 13024(R10), F5
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVQ F5, 13024(R10)
-	FMOVQ 13040(R10), F3
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ F3, 13040(R10)
-	FMOVQ 50368(R9), F3
-	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 50368(R9)
-	FMOVQ 50384(R9), F3
-	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 50384(R9)
-	FMOVQ 50400(R9), F3
-	VORR V8.B16, V3.B16, V8.B16
-	FMOVQ F8, 50400(R9)
-	FMOVQ 50416(R9), F3
-	VORR V10.B16, V3.B16, V10.B16
-	FMOVQ F10, 50416(R9)
+	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 12928(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 12928(R10)
+	FMOVQ 12944(R10), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 12944(R10)
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12960(R10), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 12960(R10)
+	FMOVQ 12976(R10), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 12976(R10)
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 12992(R10), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 12992(R10)
+	FMOVQ 13008(R10), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 13008(R10)
+	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 13024(R10), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 13024(R10)
+	FMOVQ 13040(R10), F2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F2, 13040(R10)
+	FMOVQ 50368(R9), F2
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 50368(R9)
+	FMOVQ 50384(R9), F2
+	VORR V5.B16, V2.B16, V5.B16
+	FMOVQ F5, 50384(R9)
+	FMOVQ 50400(R9), F2
+	VORR V7.B16, V2.B16, V7.B16
+	FMOVQ F7, 50400(R9)
+	FMOVQ 50416(R9), F2
+	VORR V9.B16, V2.B16, V9.B16
+	FMOVQ F9, 50416(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -33242,8 +37707,8 @@ l36:
 	MOVD $4, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-	VDUP R8, V3.S4
-	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	VDUP R8, V2.S4
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	ADD R7, R2, R9
 	MOVD 48(R0), R11
 	MUL R11, R6, R12
@@ -33251,49 +37716,48 @@ l36:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
+	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 l37:
-	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
 	ADD $0, R12, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V6.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V6.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V6.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
-	WORD $0x4e26ccc4 // fmla v4.4s, v6.4s, v6.4s
-	VORR V6.B16, V5.B16, V5.B16
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e25cca3 // fmla v3.4s, v5.4s, v5.4s
+	VORR V5.B16, V4.B16, V4.B16
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
 	BGE l37
 	ADD R9<<3, R0, R10
 	ADD R9<<2, R0, R9
-	VMOV V0.B16, V6.B16
-	VBIT V3.B16, V4.B16, V6.B16
-	WORD $0x0e6178c4 // fcvtl v4.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 12928(R10), F7
-	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
-	FMOVQ F7, 12928(R10)
-	FMOVQ 12944(R10), F4
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	FMOVQ F4, 12944(R10)
-	VMOV V0.B16, V4.B16
-	VBIT V3.B16, V5.B16, V4.B16
-	FMOVQ 50368(R9), F3
-	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 50368(R9)
+	VMOV V0.B16, V5.B16
+	VBIT V2.B16, V3.B16, V5.B16
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12928(R10), F6
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	FMOVQ F6, 12928(R10)
+	FMOVQ 12944(R10), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12944(R10)
+	VMOV V0.B16, V3.B16
+	VBIT V2.B16, V4.B16, V3.B16
+	FMOVQ 50368(R9), F2
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 50368(R9)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -33315,8 +37779,6 @@ l39:
 l40:
 	B l55
 l41:
-	ADD $112, R0, R1
-	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
 	MOVD 72(R0), R2
 	MOVD $0, R3
@@ -33366,6 +37828,7 @@ l47:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	MOVWU 80(R0), R15
+	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -33373,7 +37836,6 @@ l47:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
 	SUB R7, R6, R16
 	MOVD $16, R17
 	CMP R17, R16
@@ -33383,29 +37845,25 @@ l48:
 	AND R15, R16, R16
 	CMP $0, R16
 	BEQ l49
-	VLD1R (R14), [V11.S4]
+	VLD1R (R14), [V10.S4]
 	ADD R12<<2, R13, R16
 	PRFM (R16), PLDL1KEEP
-	FMOVQ 16(R13), F12
-	FMOVQ 32(R13), F13
-	FMOVQ 48(R13), F14
-	FMOVQ 0(R13), F15
-	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
-	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
-	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
-	WORD $0x4e22f5ef // fmax v15.4s, v15.4s, v2.4s
-	WORD $0x6e2bdd90 // fmul v16.4s, v12.4s, v11.4s
-	WORD $0x6e2bddb1 // fmul v17.4s, v13.4s, v11.4s
-	WORD $0x6e2bddd2 // fmul v18.4s, v14.4s, v11.4s
-	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
-	WORD $0x4e2cce05 // fmla v5.4s, v16.4s, v12.4s
-	WORD $0x4e2dce27 // fmla v7.4s, v17.4s, v13.4s
-	WORD $0x4e2ece49 // fmla v9.4s, v18.4s, v14.4s
-	WORD $0x4e2fcd63 // fmla v3.4s, v11.4s, v15.4s
-	VORR V12.B16, V6.B16, V6.B16
-	VORR V13.B16, V8.B16, V8.B16
-	VORR V14.B16, V10.B16, V10.B16
-	VORR V15.B16, V4.B16, V4.B16
+	FMOVQ 16(R13), F11
+	FMOVQ 32(R13), F12
+	FMOVQ 48(R13), F13
+	FMOVQ 0(R13), F14
+	WORD $0x6e2add6f // fmul v15.4s, v11.4s, v10.4s
+	WORD $0x6e2add90 // fmul v16.4s, v12.4s, v10.4s
+	WORD $0x6e2addb1 // fmul v17.4s, v13.4s, v10.4s
+	WORD $0x6e2addca // fmul v10.4s, v14.4s, v10.4s
+	WORD $0x4e2bcde4 // fmla v4.4s, v15.4s, v11.4s
+	WORD $0x4e2cce06 // fmla v6.4s, v16.4s, v12.4s
+	WORD $0x4e2dce28 // fmla v8.4s, v17.4s, v13.4s
+	WORD $0x4e2ecd42 // fmla v2.4s, v10.4s, v14.4s
+	VORR V11.B16, V5.B16, V5.B16
+	VORR V12.B16, V7.B16, V7.B16
+	VORR V13.B16, V9.B16, V9.B16
+	VORR V14.B16, V3.B16, V3.B16
 l49:
 	ADD R11<<2, R13, R13
 	ADD $4, R14, R14
@@ -33414,50 +37872,50 @@ l49:
 	BGE l48
 	ADD R10<<3, R0, R11
 	ADD R10<<2, R0, R10
-	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12928(R11), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 12928(R11)
-	FMOVQ 12944(R11), F11
-	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
-	FMOVQ F11, 12944(R11)
-	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 12960(R11), F11
-	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
-	FMOVQ F11, 12960(R11)
-	FMOVQ 12976(R11), F3
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ F3, 12976(R11)
-	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 12992(R11), F5
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVQ F5, 12992(R11)
-	FMOVQ 13008(R11), F3
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ F3, 13008(R11)
-	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 13024(R11), F5
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVQ F5, 13024(R11)
-	FMOVQ 13040(R11), F3
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ F3, 13040(R11)
-	FMOVQ 50368(R10), F3
-	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 50368(R10)
-	FMOVQ 50384(R10), F3
-	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 50384(R10)
-	FMOVQ 50400(R10), F3
-	VORR V8.B16, V3.B16, V8.B16
-	FMOVQ F8, 50400(R10)
-	FMOVQ 50416(R10), F3
-	VORR V10.B16, V3.B16, V10.B16
-	FMOVQ F10, 50416(R10)
+	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 12928(R11), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 12928(R11)
+	FMOVQ 12944(R11), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 12944(R11)
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12960(R11), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 12960(R11)
+	FMOVQ 12976(R11), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 12976(R11)
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 12992(R11), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 12992(R11)
+	FMOVQ 13008(R11), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 13008(R11)
+	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 13024(R11), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 13024(R11)
+	FMOVQ 13040(R11), F2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F2, 13040(R11)
+	FMOVQ 50368(R10), F2
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 50368(R10)
+	FMOVQ 50384(R10), F2
+	VORR V5.B16, V2.B16, V5.B16
+	FMOVQ F5, 50384(R10)
+	FMOVQ 50400(R10), F2
+	VORR V7.B16, V2.B16, V7.B16
+	FMOVQ F7, 50400(R10)
+	FMOVQ 50416(R10), F2
+	VORR V9.B16, V2.B16, V9.B16
+	FMOVQ F9, 50416(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -33472,8 +37930,8 @@ l51:
 	MOVD $4, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
-	VDUP R9, V3.S4
-	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	VDUP R9, V2.S4
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	ADD R8, R3, R10
 	MOVD 48(R0), R12
 	MUL R12, R7, R13
@@ -33483,38 +37941,37 @@ l51:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	ADD $80, R0, R15
-	VLD1R (R15), [V4.S4]
+	VLD1R (R15), [V3.S4]
+	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 l52:
-	VLD1R (R14), [V7.S4]
-	WORD $0x4e271c88 // and v8.16b, v4.16b, v7.16b
-	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
-	VMOVI $0, V9.B16
+	VLD1R (R14), [V6.S4]
+	WORD $0x4e261c67 // and v7.16b, v3.16b, v6.16b
+	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
+	VMOVI $0, V8.B16
 	ADD $0, R13, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V9.S4]
+	VLD1 (R27), [V8.S4]
 	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V9.D[0]
+	VLD1 (R27), V8.D[0]
 	ADD $8, R27
 	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V9.S[2]
+	VLD1 (R27), V8.S[2]
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V9.S[0]
-	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
-	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
-	VMOV V5.B16, V10.B16
-	WORD $0x4e29ccea // fmla v10.4s, v7.4s, v9.4s
-	VBIT V8.B16, V5.B16, V10.B16
-	VORR V9.B16, V6.B16, V9.B16
-	VBIT V8.B16, V6.B16, V9.B16
-	VMOV V10.B16, V5.B16
-	VMOV V9.B16, V6.B16
+	VLD1 (R27), V8.S[0]
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	VMOV V4.B16, V9.B16
+	WORD $0x4e28ccc9 // fmla v9.4s, v6.4s, v8.4s
+	VBIT V7.B16, V4.B16, V9.B16
+	VORR V8.B16, V5.B16, V8.B16
+	VBIT V7.B16, V5.B16, V8.B16
+	VMOV V9.B16, V4.B16
+	VMOV V8.B16, V5.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R16, R16
@@ -33522,21 +37979,21 @@ l52:
 	BGE l52
 	ADD R10<<3, R0, R11
 	ADD R10<<2, R0, R10
-	VMOV V0.B16, V4.B16
-	VBIT V3.B16, V5.B16, V4.B16
-	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12928(R11), F7
-	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	FMOVQ F7, 12928(R11)
-	FMOVQ 12944(R11), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 12944(R11)
-	VMOV V0.B16, V4.B16
-	VBIT V3.B16, V6.B16, V4.B16
-	FMOVQ 50368(R10), F3
-	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 50368(R10)
+	VMOV V0.B16, V3.B16
+	VBIT V2.B16, V4.B16, V3.B16
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R11), F6
+	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	FMOVQ F6, 12928(R11)
+	FMOVQ 12944(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12944(R11)
+	VMOV V0.B16, V3.B16
+	VBIT V2.B16, V5.B16, V3.B16
+	FMOVQ 50368(R10), F2
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 50368(R10)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
@@ -33596,25 +38053,25 @@ l58:
 l59:
 	ADD R2<<3, R0, R5
 	ADD $12928, R5, R5
-	VLD1R (R5), [V3.D2]
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VLD1R (R5), [V2.D2]
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	ADD R2<<2, R0, R5
 	ADD $50368, R5, R5
-	VLD1R (R5), [V3.S4]
-	VORR V3.B16, V4.B16, V4.B16
+	VLD1R (R5), [V2.S4]
+	VORR V2.B16, V3.B16, V3.B16
 	B l12
 l60:
 	ADD R3<<3, R0, R6
 	ADD $12928, R6, R6
-	VLD1R (R6), [V3.D2]
-	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	VLD1R (R6), [V2.D2]
+	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
 	ADD R3<<2, R0, R6
 	ADD $50368, R6, R6
-	VLD1R (R6), [V3.S4]
-	VORR V3.B16, V4.B16, V4.B16
+	VLD1R (R6), [V2.S4]
+	VORR V2.B16, V3.B16, V3.B16
 	B l25
 
-TEXT ·powers3NEON(SB), $320-8
+TEXT ·powers3NEON(SB), $288-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
@@ -33628,8 +38085,6 @@ l1:
 	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l14
-	ADD $112, R0, R1
-	VLD1R (R1), [V0.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 64(R0), R3
@@ -33645,16 +38100,15 @@ l2:
 l3:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
+	VMOVI $0, V0.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	FMOVQ F5, 16(RSP)
+	FMOVQ F4, 16(RSP)
+	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	FMOVQ F8, 32(RSP)
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
@@ -33676,10 +38130,6 @@ l5:
 	FMOVQ 16(R6), F17
 	FMOVQ 32(R6), F18
 	FMOVQ 48(R6), F19
-	WORD $0x4e20f610 // fmax v16.4s, v16.4s, v0.4s
-	WORD $0x4e20f631 // fmax v17.4s, v17.4s, v0.4s
-	WORD $0x4e20f652 // fmax v18.4s, v18.4s, v0.4s
-	WORD $0x4e20f673 // fmax v19.4s, v19.4s, v0.4s
 	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
 	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
 	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
@@ -33692,10 +38142,6 @@ l5:
 	FMOVQ 80(R6), F25
 	FMOVQ 96(R6), F26
 	FMOVQ 112(R6), F27
-	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
-	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
-	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
-	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
 	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
@@ -33712,10 +38158,6 @@ l5:
 	FMOVQ 144(R6), F17
 	FMOVQ 160(R6), F18
 	FMOVQ 176(R6), F19
-	WORD $0x4e20f610 // fmax v16.4s, v16.4s, v0.4s
-	WORD $0x4e20f631 // fmax v17.4s, v17.4s, v0.4s
-	WORD $0x4e20f652 // fmax v18.4s, v18.4s, v0.4s
-	WORD $0x4e20f673 // fmax v19.4s, v19.4s, v0.4s
 	WORD $0x6e30de1c // fmul v28.4s, v16.4s, v16.4s
 	WORD $0x6e31de3d // fmul v29.4s, v17.4s, v17.4s
 	WORD $0x6e32de5e // fmul v30.4s, v18.4s, v18.4s
@@ -33732,10 +38174,6 @@ l5:
 	FMOVQ 208(R6), F25
 	FMOVQ 224(R6), F26
 	FMOVQ 240(R6), F27
-	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
-	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
-	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
-	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
 	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
@@ -33781,10 +38219,6 @@ l7:
 	FMOVQ 16(R6), F25
 	FMOVQ 32(R6), F26
 	FMOVQ 48(R6), F27
-	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
-	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
-	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
-	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
 	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
@@ -33840,10 +38274,10 @@ l8:
 	WORD $0x4ebc3739 // cmgt v25.4s, v25.4s, v28.4s
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V28
 	WORD $0x4ebc375a // cmgt v26.4s, v26.4s, v28.4s
-	FMOVQ F26, 304(RSP)
+	FMOVQ F26, 272(RSP)
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V26
 	WORD $0x4eba377b // cmgt v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 112(RSP)
+	FMOVQ F27, 96(RSP)
 	VMOVI $0, V26.B16
 	VMOVI $0, V27.B16
 	VMOVI $0, V28.B16
@@ -33892,45 +38326,41 @@ l8:
 	B 3(PC)
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V29.S[0]
-	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
-	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
-	WORD $0x4e20f79c // fmax v28.4s, v28.4s, v0.4s
-	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
 	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-	FMOVQ F30, 48(RSP)
+	FMOVQ F30, 32(RSP)
 	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
-	FMOVQ F30, 64(RSP)
+	FMOVQ F30, 48(RSP)
 	WORD $0x6e3cdf9e // fmul v30.4s, v28.4s, v28.4s
-	FMOVQ F30, 80(RSP)
+	FMOVQ F30, 64(RSP)
 	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
-	FMOVQ F30, 96(RSP)
+	FMOVQ F30, 80(RSP)
 	VMOV V16.B16, V30.B16
-	FMOVQ 48(RSP), F31
+	FMOVQ 32(RSP), F31
 	WORD $0x4e3acffe // fmla v30.4s, v31.4s, v26.4s
 	VBIT V24.B16, V30.B16, V16.B16
 	VORR V26.B16, V17.B16, V26.B16
 	VBIT V24.B16, V26.B16, V17.B16
 	VMOV V18.B16, V24.B16
-	FMOVQ 64(RSP), F26
+	FMOVQ 48(RSP), F26
 	WORD $0x4e3bcf58 // fmla v24.4s, v26.4s, v27.4s
 	VBIT V25.B16, V24.B16, V18.B16
 	VORR V27.B16, V19.B16, V27.B16
 	VBIT V25.B16, V27.B16, V19.B16
 	VMOV V20.B16, V24.B16
-	FMOVQ 80(RSP), F25
+	FMOVQ 64(RSP), F25
 	WORD $0x4e3ccf38 // fmla v24.4s, v25.4s, v28.4s
-	FMOVQ 304(RSP), F25
+	FMOVQ 272(RSP), F25
 	VBIT V25.B16, V24.B16, V20.B16
 	VORR V28.B16, V21.B16, V28.B16
-	FMOVQ 304(RSP), F24
+	FMOVQ 272(RSP), F24
 	VBIT V24.B16, V28.B16, V21.B16
 	VMOV V22.B16, V24.B16
-	FMOVQ 96(RSP), F25
+	FMOVQ 80(RSP), F25
 	WORD $0x4e3dcf38 // fmla v24.4s, v25.4s, v29.4s
-	FMOVQ 112(RSP), F25
+	FMOVQ 96(RSP), F25
 	VBIT V25.B16, V24.B16, V22.B16
 	VORR V29.B16, V23.B16, V29.B16
-	FMOVQ 112(RSP), F24
+	FMOVQ 96(RSP), F24
 	VBIT V24.B16, V29.B16, V23.B16
 l9:
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
@@ -33944,54 +38374,51 @@ l9:
 l10:
 	WORD $0x0e617990 // fcvtl v16.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
+	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
 	WORD $0x0e6179ac // fcvtl v12.2d, v13.2s
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
 	FMOVQ 16(RSP), F12
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	FMOVQ F12, 16(RSP)
 	WORD $0x0e6179cc // fcvtl v12.2d, v14.2s
 	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6ed4a5 // fadd v5.2d, v5.2d, v14.2d
 	WORD $0x0e6179ec // fcvtl v12.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	FMOVQ 32(RSP), F12
-	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
-	FMOVQ F12, 32(RSP)
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
 	SUB $512, R5, R5
 	CMP $1, R5
 	BGE l4
 l11:
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ 16(RSP), F4
 	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	FMOVQ 16(RSP), F5
-	FMOVQ 32(RSP), F6
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	VEXT $8, V2.B16, V2.B16, V3.B16
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	VEXT $8, V0.B16, V0.B16, V2.B16
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	VORR V10.B16, V8.B16, V10.B16
 	VORR V11.B16, V9.B16, V11.B16
 	VORR V11.B16, V10.B16, V11.B16
-	VEXT $8, V11.B16, V11.B16, V3.B16
-	VORR V3.B16, V11.B16, V3.B16
-	VREV64 V3.S4, V4.S4
-	VORR V4.B16, V3.B16, V4.B16
+	VEXT $8, V11.B16, V11.B16, V2.B16
+	VORR V2.B16, V11.B16, V2.B16
+	VREV64 V2.S4, V3.S4
+	VORR V3.B16, V2.B16, V3.B16
 	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l59
 l12:
 	ADD R2<<3, R0, R5
-	FMOVD F2, 12928(R5)
+	FMOVD F0, 12928(R5)
 	ADD R2<<2, R0, R5
-	FMOVS F4, 50368(R5)
+	FMOVS F3, 50368(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -34004,10 +38431,8 @@ l12:
 l13:
 	B l26
 l14:
-	ADD $112, R0, R1
-	VLD1R (R1), [V1.S4]
 	ADD $80, R0, R1
-	VLD1R (R1), [V2.S4]
+	VLD1R (R1), [V1.S4]
 	MOVD $0, R1
 	MOVD 72(R0), R2
 	MOVD $0, R3
@@ -34025,29 +38450,28 @@ l16:
 	MOVD 0(R0), R7
 	ADD R1<<2, R7, R7
 	MOVD R2, R8
-	VMOVI $0, V3.B16
-	FMOVQ F3, 224(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 192(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 160(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 128(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 208(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 176(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 144(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 112(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 224(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 192(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 160(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 128(RSP)
+	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	FMOVQ F3, 240(RSP)
 	VMOVI $0, V3.B16
-	FMOVQ F3, 208(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 176(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 144(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 288(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 256(RSP)
-	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
-	FMOVQ F4, 272(RSP)
+	FMOVQ F4, 256(RSP)
 	CMP $1, R6
 	BLT l24
 l17:
@@ -34065,10 +38489,10 @@ l18:
 	FMOVQ 16(R8), F9
 	FMOVQ 32(R8), F10
 	FMOVQ 48(R8), F11
-	WORD $0x4e281c4c // and v12.16b, v2.16b, v8.16b
-	WORD $0x4e291c4d // and v13.16b, v2.16b, v9.16b
-	WORD $0x4e2a1c4e // and v14.16b, v2.16b, v10.16b
-	WORD $0x4e2b1c4f // and v15.16b, v2.16b, v11.16b
+	WORD $0x4e281c2c // and v12.16b, v1.16b, v8.16b
+	WORD $0x4e291c2d // and v13.16b, v1.16b, v9.16b
+	WORD $0x4e2a1c2e // and v14.16b, v1.16b, v10.16b
+	WORD $0x4e2b1c2f // and v15.16b, v1.16b, v11.16b
 	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
 	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
@@ -34077,10 +38501,6 @@ l18:
 	FMOVQ 16(R7), F17
 	FMOVQ 32(R7), F18
 	FMOVQ 48(R7), F19
-	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
-	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
-	WORD $0x4e21f652 // fmax v18.4s, v18.4s, v1.4s
-	WORD $0x4e21f673 // fmax v19.4s, v19.4s, v1.4s
 	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
 	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
 	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
@@ -34105,10 +38525,10 @@ l18:
 	FMOVQ 80(R8), F9
 	FMOVQ 96(R8), F10
 	FMOVQ 112(R8), F11
-	WORD $0x4e281c4c // and v12.16b, v2.16b, v8.16b
-	WORD $0x4e291c4d // and v13.16b, v2.16b, v9.16b
-	WORD $0x4e2a1c4e // and v14.16b, v2.16b, v10.16b
-	WORD $0x4e2b1c4f // and v15.16b, v2.16b, v11.16b
+	WORD $0x4e281c2c // and v12.16b, v1.16b, v8.16b
+	WORD $0x4e291c2d // and v13.16b, v1.16b, v9.16b
+	WORD $0x4e2a1c2e // and v14.16b, v1.16b, v10.16b
+	WORD $0x4e2b1c2f // and v15.16b, v1.16b, v11.16b
 	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
 	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
@@ -34117,10 +38537,6 @@ l18:
 	FMOVQ 80(R7), F25
 	FMOVQ 96(R7), F26
 	FMOVQ 112(R7), F27
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
-	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
-	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
 	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
@@ -34153,10 +38569,10 @@ l18:
 	FMOVQ 144(R8), F13
 	FMOVQ 160(R8), F14
 	FMOVQ 176(R8), F15
-	WORD $0x4e2c1c50 // and v16.16b, v2.16b, v12.16b
-	WORD $0x4e2d1c51 // and v17.16b, v2.16b, v13.16b
-	WORD $0x4e2e1c52 // and v18.16b, v2.16b, v14.16b
-	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
+	WORD $0x4e2c1c30 // and v16.16b, v1.16b, v12.16b
+	WORD $0x4e2d1c31 // and v17.16b, v1.16b, v13.16b
+	WORD $0x4e2e1c32 // and v18.16b, v1.16b, v14.16b
+	WORD $0x4e2f1c33 // and v19.16b, v1.16b, v15.16b
 	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
 	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
@@ -34165,10 +38581,6 @@ l18:
 	FMOVQ 144(R7), F21
 	FMOVQ 160(R7), F22
 	FMOVQ 176(R7), F23
-	WORD $0x4e21f694 // fmax v20.4s, v20.4s, v1.4s
-	WORD $0x4e21f6b5 // fmax v21.4s, v21.4s, v1.4s
-	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
-	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
 	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
 	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
 	WORD $0x6e36dede // fmul v30.4s, v22.4s, v22.4s
@@ -34201,10 +38613,10 @@ l18:
 	FMOVQ 208(R8), F13
 	FMOVQ 224(R8), F14
 	FMOVQ 240(R8), F15
-	WORD $0x4e2b1c50 // and v16.16b, v2.16b, v11.16b
-	WORD $0x4e2d1c51 // and v17.16b, v2.16b, v13.16b
-	WORD $0x4e2e1c52 // and v18.16b, v2.16b, v14.16b
-	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
+	WORD $0x4e2b1c30 // and v16.16b, v1.16b, v11.16b
+	WORD $0x4e2d1c31 // and v17.16b, v1.16b, v13.16b
+	WORD $0x4e2e1c32 // and v18.16b, v1.16b, v14.16b
+	WORD $0x4e2f1c33 // and v19.16b, v1.16b, v15.16b
 	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
 	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
@@ -34213,10 +38625,6 @@ l18:
 	FMOVQ 208(R7), F25
 	FMOVQ 224(R7), F26
 	FMOVQ 240(R7), F27
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
-	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
-	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
 	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
@@ -34249,19 +38657,17 @@ l18:
 	ADD $256, R8, R8
 	SUB $64, R9, R9
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 288(RSP), F10
-	VORR V24.B16, V10.B16, V10.B16
-	FMOVQ F10, 288(RSP)
+	VORR V24.B16, V2.B16, V2.B16
 	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	FMOVQ 256(RSP), F10
+	FMOVQ 240(RSP), F10
 	VORR V25.B16, V10.B16, V10.B16
-	FMOVQ F10, 256(RSP)
+	FMOVQ F10, 240(RSP)
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	VORR V26.B16, V3.B16, V3.B16
 	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	FMOVQ 272(RSP), F8
+	FMOVQ 256(RSP), F8
 	VORR V27.B16, V8.B16, V8.B16
-	FMOVQ F8, 272(RSP)
+	FMOVQ F8, 256(RSP)
 	CMP $64, R9
 	BGE l18
 l19:
@@ -34285,10 +38691,10 @@ l20:
 	FMOVQ 16(R8), F17
 	FMOVQ 32(R8), F18
 	FMOVQ 48(R8), F19
-	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
-	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
-	WORD $0x4e321c56 // and v22.16b, v2.16b, v18.16b
-	WORD $0x4e331c57 // and v23.16b, v2.16b, v19.16b
+	WORD $0x4e301c34 // and v20.16b, v1.16b, v16.16b
+	WORD $0x4e311c35 // and v21.16b, v1.16b, v17.16b
+	WORD $0x4e321c36 // and v22.16b, v1.16b, v18.16b
+	WORD $0x4e331c37 // and v23.16b, v1.16b, v19.16b
 	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
 	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
 	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
@@ -34297,10 +38703,6 @@ l20:
 	FMOVQ 16(R7), F25
 	FMOVQ 32(R7), F26
 	FMOVQ 48(R7), F27
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
-	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
-	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
 	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
@@ -34420,10 +38822,10 @@ l21:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V19.S[0]
-	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
-	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
-	WORD $0x4e321c56 // and v22.16b, v2.16b, v18.16b
-	WORD $0x4e331c57 // and v23.16b, v2.16b, v19.16b
+	WORD $0x4e301c34 // and v20.16b, v1.16b, v16.16b
+	WORD $0x4e311c35 // and v21.16b, v1.16b, v17.16b
+	WORD $0x4e321c36 // and v22.16b, v1.16b, v18.16b
+	WORD $0x4e331c37 // and v23.16b, v1.16b, v19.16b
 	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
 	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
 	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
@@ -34476,10 +38878,6 @@ l21:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V27.S[0]
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
-	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
-	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
 	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
@@ -34518,83 +38916,80 @@ l21:
 	VMOV V27.B16, V15.B16
 l22:
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	FMOVQ 288(RSP), F8
-	VORR V9.B16, V8.B16, V8.B16
-	FMOVQ F8, 288(RSP)
+	VORR V9.B16, V2.B16, V2.B16
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVQ 256(RSP), F8
+	FMOVQ 240(RSP), F8
 	VORR V11.B16, V8.B16, V8.B16
-	FMOVQ F8, 256(RSP)
+	FMOVQ F8, 240(RSP)
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	VORR V13.B16, V3.B16, V3.B16
 	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	FMOVQ 272(RSP), F8
+	FMOVQ 256(RSP), F8
 	VORR V15.B16, V8.B16, V8.B16
-	FMOVQ F8, 272(RSP)
+	FMOVQ F8, 256(RSP)
 l23:
 	WORD $0x0e617888 // fcvtl v8.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 224(RSP), F9
+	FMOVQ 208(RSP), F9
 	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	FMOVQ F9, 224(RSP)
-	FMOVQ 192(RSP), F8
+	FMOVQ F9, 208(RSP)
+	FMOVQ 176(RSP), F8
 	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	FMOVQ F8, 192(RSP)
+	FMOVQ F8, 176(RSP)
 	WORD $0x0e6178a4 // fcvtl v4.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 160(RSP), F8
+	FMOVQ 144(RSP), F8
 	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	FMOVQ F8, 160(RSP)
-	FMOVQ 128(RSP), F4
+	FMOVQ F8, 144(RSP)
+	FMOVQ 112(RSP), F4
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ F4, 128(RSP)
+	FMOVQ F4, 112(RSP)
 	WORD $0x0e6178c4 // fcvtl v4.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 240(RSP), F5
+	FMOVQ 224(RSP), F5
 	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 240(RSP)
-	FMOVQ 208(RSP), F4
+	FMOVQ F5, 224(RSP)
+	FMOVQ 192(RSP), F4
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	FMOVQ F4, 208(RSP)
+	FMOVQ F4, 192(RSP)
 	WORD $0x0e6178e4 // fcvtl v4.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 176(RSP), F5
+	FMOVQ 160(RSP), F5
 	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 176(RSP)
-	FMOVQ 144(RSP), F4
+	FMOVQ F5, 160(RSP)
+	FMOVQ 128(RSP), F4
 	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	FMOVQ F4, 144(RSP)
+	FMOVQ F4, 128(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
 	BGE l17
 l24:
-	FMOVQ 224(RSP), F4
-	FMOVQ 240(RSP), F5
+	FMOVQ 208(RSP), F4
+	FMOVQ 224(RSP), F5
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 192(RSP), F5
-	FMOVQ 208(RSP), F6
+	FMOVQ 176(RSP), F5
+	FMOVQ 192(RSP), F6
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 160(RSP), F6
-	FMOVQ 176(RSP), F7
+	FMOVQ 144(RSP), F6
+	FMOVQ 160(RSP), F7
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 128(RSP), F7
-	FMOVQ 144(RSP), F8
+	FMOVQ 112(RSP), F7
+	FMOVQ 128(RSP), F8
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	VEXT $8, V4.B16, V4.B16, V5.B16
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 288(RSP), F5
-	VORR V3.B16, V5.B16, V3.B16
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ 240(RSP), F2
 	FMOVQ 256(RSP), F5
-	FMOVQ 272(RSP), F6
-	VORR V6.B16, V5.B16, V6.B16
-	VORR V6.B16, V3.B16, V6.B16
-	VEXT $8, V6.B16, V6.B16, V3.B16
-	VORR V3.B16, V6.B16, V3.B16
-	VREV64 V3.S4, V5.S4
+	VORR V5.B16, V2.B16, V5.B16
 	VORR V5.B16, V3.B16, V5.B16
+	VEXT $8, V5.B16, V5.B16, V2.B16
+	VORR V2.B16, V5.B16, V2.B16
+	VREV64 V2.S4, V3.S4
+	VORR V3.B16, V2.B16, V3.B16
 	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l60
@@ -34602,7 +38997,7 @@ l25:
 	ADD R3<<3, R0, R6
 	FMOVD F4, 12928(R6)
 	ADD R3<<2, R0, R6
-	FMOVS F5, 50368(R6)
+	FMOVS F3, 50368(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -34620,8 +39015,6 @@ l27:
 	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l41
-	ADD $112, R0, R1
-	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 64(R0), R3
@@ -34668,1553 +39061,14 @@ l33:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	SUB R6, R5, R13
-	MOVD $16, R14
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
-l34:
-	ADD R11<<2, R12, R13
-	PRFM (R13), PLDL1KEEP
-	FMOVQ 16(R12), F11
-	FMOVQ 32(R12), F12
-	FMOVQ 48(R12), F13
-	FMOVQ 0(R12), F14
-	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
-	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
-	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
-	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
-	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
-	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
-	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
-	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
-	WORD $0x4e2bcde5 // fmla v5.4s, v15.4s, v11.4s
-	WORD $0x4e2cce07 // fmla v7.4s, v16.4s, v12.4s
-	WORD $0x4e2dce29 // fmla v9.4s, v17.4s, v13.4s
-	WORD $0x4e2ece43 // fmla v3.4s, v18.4s, v14.4s
-	VORR V11.B16, V6.B16, V6.B16
-	VORR V12.B16, V8.B16, V8.B16
-	VORR V13.B16, V10.B16, V10.B16
-	VORR V14.B16, V4.B16, V4.B16
-	ADD R10<<2, R12, R12
-	SUB $1, R14, R14
-	CMP $1, R14
-	BGE l34
-	ADD R9<<3, R0, R10
-	ADD R9<<2, R0, R9
-	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12928(R10), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 12928(R10)
-	FMOVQ 12944(R10), F11
-	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
-	FMOVQ F11, 12944(R10)
-	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 12960(R10), F11
-	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
-	FMOVQ F11, 12960(R10)
-	FMOVQ 12976(R10), F3
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ F3, 12976(R10)
-	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 12992(R10), F5
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVQ F5, 12992(R10)
-	FMOVQ 13008(R10), F3
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ F3, 13008(R10)
-	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 13024(R10), F5
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVQ F5, 13024(R10)
-	FMOVQ 13040(R10), F3
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ F3, 13040(R10)
-	FMOVQ 50368(R9), F3
-	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 50368(R9)
-	FMOVQ 50384(R9), F3
-	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 50384(R9)
-	FMOVQ 50400(R9), F3
-	VORR V8.B16, V3.B16, V8.B16
-	FMOVQ F8, 50400(R9)
-	FMOVQ 50416(R9), F3
-	VORR V10.B16, V3.B16, V10.B16
-	FMOVQ F10, 50416(R9)
-	ADD $16, R7, R7
-	SUB $16, R8, R8
-	CMP $16, R8
-	BGE l33
-l35:
-	CMP $1, R8
-	BLT l38
-l36:
-	MOVD $0, R9
-	CMP R9, R8
-	CSEL GT, R8, R9, R9
-	MOVD $4, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	VDUP R8, V3.S4
-	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
-	ADD R7, R2, R9
-	MOVD 48(R0), R11
-	MUL R11, R6, R12
-	ADD R1, R12, R12
-	ADD R7, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	SUB R6, R5, R13
-	MOVD $16, R14
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
-l37:
-	VMOVI $0, V6.B16
-	ADD $0, R12, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V6.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V6.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V6.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
-	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
-	VORR V6.B16, V5.B16, V5.B16
-	ADD R11<<2, R12, R12
-	SUB $1, R14, R14
-	CMP $1, R14
-	BGE l37
-	ADD R9<<3, R0, R10
-	ADD R9<<2, R0, R9
-	VMOV V0.B16, V6.B16
-	VBIT V3.B16, V4.B16, V6.B16
-	WORD $0x0e6178c4 // fcvtl v4.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 12928(R10), F7
-	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
-	FMOVQ F7, 12928(R10)
-	FMOVQ 12944(R10), F4
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	FMOVQ F4, 12944(R10)
-	VMOV V0.B16, V4.B16
-	VBIT V3.B16, V5.B16, V4.B16
-	FMOVQ 50368(R9), F3
-	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 50368(R9)
-	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l36
-l38:
-	ADD $16, R6, R6
-	CMP R5, R6
-	BLT l32
-l39:
-	MOVD 32(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	ADD R6, R1, R1
-	MOVD 40(R0), R5
-	ADD R5, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l28
-l40:
-	B l55
-l41:
-	ADD $112, R0, R1
-	VLD1R (R1), [V2.S4]
-	MOVD $0, R1
-	MOVD 72(R0), R2
-	MOVD $0, R3
-	MOVD 64(R0), R4
-	MOVD 24(R0), R5
-	CMP $1, R5
-	BLT l55
-l42:
-	MOVD 32(R0), R6
-	CMP $0, R4
-	BEQ l43
-	MOVW 0(R4), R6
-	ADD $4, R4, R4
-l43:
-	MOVBU 88(R0), R7
-	CMP $0, R7
-	BNE l45
-	MOVD $0, R7
-	MOVD 40(R0), R8
-l44:
-	ADD R7, R3, R9
-	ADD R9<<3, R0, R10
-	ADD R9<<2, R0, R9
-	FMOVQ F0, 12928(R10)
-	FMOVQ F0, 12944(R10)
-	FMOVQ F0, 50368(R9)
-	ADD $4, R7, R7
-	CMP R8, R7
-	BLT l44
-l45:
-	MOVD $0, R7
-	CMP R6, R7
-	BGE l54
-l46:
-	MOVD $0, R8
-	MOVD 40(R0), R9
-	CMP $16, R9
-	BLT l50
-l47:
-	ADD R8, R3, R10
-	MOVD 48(R0), R11
-	MOVD 56(R0), R12
-	MUL R11, R7, R13
-	ADD R1, R13, R13
-	ADD R8, R13, R13
-	MOVD 0(R0), R14
-	ADD R13<<2, R14, R13
-	ADD R7<<2, R2, R14
-	MOVWU 80(R0), R15
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	SUB R7, R6, R16
-	MOVD $16, R17
-	CMP R17, R16
-	CSEL LT, R16, R17, R17
-l48:
-	MOVWU 0(R14), R16
-	AND R15, R16, R16
-	CMP $0, R16
-	BEQ l49
-	VLD1R (R14), [V11.S4]
-	ADD R12<<2, R13, R16
-	PRFM (R16), PLDL1KEEP
-	FMOVQ 16(R13), F12
-	FMOVQ 32(R13), F13
-	FMOVQ 48(R13), F14
-	FMOVQ 0(R13), F15
-	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
-	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
-	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
-	WORD $0x4e22f5ef // fmax v15.4s, v15.4s, v2.4s
-	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
-	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
-	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
-	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
-	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
-	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
-	WORD $0x4e2cce05 // fmla v5.4s, v16.4s, v12.4s
-	WORD $0x4e2dce27 // fmla v7.4s, v17.4s, v13.4s
-	WORD $0x4e2ece49 // fmla v9.4s, v18.4s, v14.4s
-	WORD $0x4e2fce63 // fmla v3.4s, v19.4s, v15.4s
-	VORR V12.B16, V6.B16, V6.B16
-	VORR V13.B16, V8.B16, V8.B16
-	VORR V14.B16, V10.B16, V10.B16
-	VORR V15.B16, V4.B16, V4.B16
-l49:
-	ADD R11<<2, R13, R13
-	ADD $4, R14, R14
-	SUB $1, R17, R17
-	CMP $1, R17
-	BGE l48
-	ADD R10<<3, R0, R11
-	ADD R10<<2, R0, R10
-	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12928(R11), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 12928(R11)
-	FMOVQ 12944(R11), F11
-	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
-	FMOVQ F11, 12944(R11)
-	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 12960(R11), F11
-	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
-	FMOVQ F11, 12960(R11)
-	FMOVQ 12976(R11), F3
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ F3, 12976(R11)
-	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 12992(R11), F5
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVQ F5, 12992(R11)
-	FMOVQ 13008(R11), F3
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ F3, 13008(R11)
-	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 13024(R11), F5
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVQ F5, 13024(R11)
-	FMOVQ 13040(R11), F3
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ F3, 13040(R11)
-	FMOVQ 50368(R10), F3
-	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 50368(R10)
-	FMOVQ 50384(R10), F3
-	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 50384(R10)
-	FMOVQ 50400(R10), F3
-	VORR V8.B16, V3.B16, V8.B16
-	FMOVQ F8, 50400(R10)
-	FMOVQ 50416(R10), F3
-	VORR V10.B16, V3.B16, V10.B16
-	FMOVQ F10, 50416(R10)
-	ADD $16, R8, R8
-	SUB $16, R9, R9
-	CMP $16, R9
-	BGE l47
-l50:
-	CMP $1, R9
-	BLT l53
-l51:
-	MOVD $0, R10
-	CMP R10, R9
-	CSEL GT, R9, R10, R10
-	MOVD $4, R11
-	CMP R11, R10
-	CSEL LT, R10, R11, R11
-	VDUP R9, V3.S4
-	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
-	ADD R8, R3, R10
-	MOVD 48(R0), R12
-	MUL R12, R7, R13
-	ADD R1, R13, R13
-	ADD R8, R13, R13
-	MOVD 0(R0), R14
-	ADD R13<<2, R14, R13
-	ADD R7<<2, R2, R14
-	ADD $80, R0, R15
-	VLD1R (R15), [V4.S4]
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	SUB R7, R6, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
-l52:
-	VLD1R (R14), [V7.S4]
-	WORD $0x4e271c88 // and v8.16b, v4.16b, v7.16b
-	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
-	VMOVI $0, V9.B16
-	ADD $0, R13, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V9.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V9.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V9.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V9.S[0]
-	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
-	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	VMOV V5.B16, V7.B16
-	WORD $0x4e29cd47 // fmla v7.4s, v10.4s, v9.4s
-	VBIT V8.B16, V5.B16, V7.B16
-	VORR V9.B16, V6.B16, V9.B16
-	VBIT V8.B16, V6.B16, V9.B16
-	VMOV V7.B16, V5.B16
-	VMOV V9.B16, V6.B16
-	ADD R12<<2, R13, R13
-	ADD $4, R14, R14
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l52
-	ADD R10<<3, R0, R11
-	ADD R10<<2, R0, R10
-	VMOV V0.B16, V4.B16
-	VBIT V3.B16, V5.B16, V4.B16
-	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12928(R11), F7
-	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	FMOVQ F7, 12928(R11)
-	FMOVQ 12944(R11), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 12944(R11)
-	VMOV V0.B16, V4.B16
-	VBIT V3.B16, V6.B16, V4.B16
-	FMOVQ 50368(R10), F3
-	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 50368(R10)
-	ADD $4, R8, R8
-	SUB $4, R9, R9
-	CMP $1, R9
-	BGE l51
-l53:
-	ADD $16, R7, R7
-	CMP R6, R7
-	BLT l46
-l54:
-	MOVD 32(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	ADD R7, R1, R1
-	MOVD 32(R0), R6
-	ADD R6<<2, R2, R2
-	MOVD 40(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l42
-l55:
-	RET
-l56:
-	MOVD 96(R0), R1
-	ADD $12928, R0, R2
-	SUB R2, R1, R2
-	ADD $12928, R0, R1
-	MOVD 40(R0), R3
-l57:
-	FMOVQ 0(R1), F0
-	ADD R2, R1, R4
-	MOVD 104(R0), R5
-	ADD R5<<3, R4, R5
-	FMOVQ 0(R5), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R1)
-	ADD $16, R1, R1
-	SUB $2, R3, R3
-	CMP $1, R3
-	BGE l57
-	ADD $50368, R0, R1
-	MOVD 40(R0), R3
-l58:
-	FMOVQ 0(R1), F0
-	ADD R2, R1, R4
-	MOVD 104(R0), R5
-	ADD R5<<2, R4, R5
-	FMOVQ 0(R5), F1
-	VORR V1.B16, V0.B16, V1.B16
-	FMOVQ F1, 0(R1)
-	ADD $16, R1, R1
-	SUB $4, R3, R3
-	CMP $1, R3
-	BGE l58
-	RET
-	B l1
-l59:
-	ADD R2<<3, R0, R5
-	ADD $12928, R5, R5
-	VLD1R (R5), [V3.D2]
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	ADD R2<<2, R0, R5
-	ADD $50368, R5, R5
-	VLD1R (R5), [V3.S4]
-	VORR V3.B16, V4.B16, V4.B16
-	B l12
-l60:
-	ADD R3<<3, R0, R6
-	ADD $12928, R6, R6
-	VLD1R (R6), [V3.D2]
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	ADD R3<<2, R0, R6
-	ADD $50368, R6, R6
-	VLD1R (R6), [V3.S4]
-	VORR V3.B16, V5.B16, V5.B16
-	B l25
-
-TEXT ·powers4NEON(SB), $320-8
-	MOVD args+0(FP), R0
-	VMOVI $0, V0.B16
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
-	MOVD 96(R0), R1
-	CMP $0, R1
-	BNE l56
-l1:
-	MOVD 48(R0), R1
-	CMP $1, R1
-	BNE l27
-	MOVD 72(R0), R1
-	CMP $0, R1
-	BNE l14
-	ADD $112, R0, R1
-	VLD1R (R1), [V0.S4]
-	MOVD $0, R1
-	MOVD $0, R2
-	MOVD 64(R0), R3
-	MOVD 24(R0), R4
-	CMP $1, R4
-	BLT l13
-l2:
-	MOVD 32(R0), R5
-	CMP $0, R3
-	BEQ l3
-	MOVW 0(R3), R5
-	ADD $4, R3, R3
-l3:
-	MOVD 0(R0), R6
-	ADD R1<<2, R6, R6
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
-	FMOVQ F4, 112(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 16(RSP)
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	FMOVQ F7, 32(RSP)
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	CMP $1, R5
-	BLT l11
-l4:
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	MOVD $512, R7
-	CMP R7, R5
-	CSEL LT, R5, R7, R7
-	CMP $64, R7
-	BLT l6
-l5:
-	FMOVQ 0(R6), F15
-	FMOVQ 16(R6), F16
-	FMOVQ 32(R6), F17
-	FMOVQ 48(R6), F18
-	WORD $0x4e20f5ef // fmax v15.4s, v15.4s, v0.4s
-	WORD $0x4e20f610 // fmax v16.4s, v16.4s, v0.4s
-	WORD $0x4e20f631 // fmax v17.4s, v17.4s, v0.4s
-	WORD $0x4e20f652 // fmax v18.4s, v18.4s, v0.4s
-	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
-	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
-	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
-	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	FMOVQ 64(R6), F23
-	FMOVQ 80(R6), F24
-	FMOVQ 96(R6), F25
-	FMOVQ 112(R6), F26
-	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
-	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
-	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
-	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
-	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
-	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-	WORD $0x4e3bcf73 // fmla v19.4s, v27.4s, v27.4s
-	VORR V23.B16, V15.B16, V23.B16
-	WORD $0x4e3ccf94 // fmla v20.4s, v28.4s, v28.4s
-	VORR V24.B16, V16.B16, V24.B16
-	WORD $0x4e3dcfb5 // fmla v21.4s, v29.4s, v29.4s
-	VORR V25.B16, V17.B16, V25.B16
-	WORD $0x4e3ecfd6 // fmla v22.4s, v30.4s, v30.4s
-	VORR V26.B16, V18.B16, V26.B16
-	FMOVQ 128(R6), F15
-	FMOVQ 144(R6), F16
-	FMOVQ 160(R6), F17
-	FMOVQ 176(R6), F18
-	WORD $0x4e20f5ef // fmax v15.4s, v15.4s, v0.4s
-	WORD $0x4e20f610 // fmax v16.4s, v16.4s, v0.4s
-	WORD $0x4e20f631 // fmax v17.4s, v17.4s, v0.4s
-	WORD $0x4e20f652 // fmax v18.4s, v18.4s, v0.4s
-	WORD $0x6e2fddfb // fmul v27.4s, v15.4s, v15.4s
-	WORD $0x6e30de1c // fmul v28.4s, v16.4s, v16.4s
-	WORD $0x6e31de3d // fmul v29.4s, v17.4s, v17.4s
-	WORD $0x6e32de5e // fmul v30.4s, v18.4s, v18.4s
-	WORD $0x4e3bcf73 // fmla v19.4s, v27.4s, v27.4s
-	VORR V15.B16, V23.B16, V15.B16
-	WORD $0x4e3ccf94 // fmla v20.4s, v28.4s, v28.4s
-	VORR V16.B16, V24.B16, V16.B16
-	WORD $0x4e3dcfb5 // fmla v21.4s, v29.4s, v29.4s
-	VORR V17.B16, V25.B16, V17.B16
-	WORD $0x4e3ecfd6 // fmla v22.4s, v30.4s, v30.4s
-	VORR V18.B16, V26.B16, V18.B16
-	FMOVQ 192(R6), F23
-	FMOVQ 208(R6), F24
-	FMOVQ 224(R6), F25
-	FMOVQ 240(R6), F26
-	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
-	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
-	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
-	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
-	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
-	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-	WORD $0x4e3bcf73 // fmla v19.4s, v27.4s, v27.4s
-	VORR V23.B16, V15.B16, V23.B16
-	WORD $0x4e3ccf94 // fmla v20.4s, v28.4s, v28.4s
-	VORR V24.B16, V16.B16, V24.B16
-	WORD $0x4e3dcfb5 // fmla v21.4s, v29.4s, v29.4s
-	VORR V25.B16, V17.B16, V25.B16
-	WORD $0x4e3ecfd6 // fmla v22.4s, v30.4s, v30.4s
-	VORR V26.B16, V18.B16, V26.B16
-	ADD $256, R6, R6
-	SUB $64, R7, R7
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	VORR V23.B16, V7.B16, V7.B16
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	VORR V24.B16, V8.B16, V8.B16
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	VORR V25.B16, V9.B16, V9.B16
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	VORR V26.B16, V10.B16, V10.B16
-	CMP $64, R7
-	BGE l5
-l6:
-	CMP $1, R7
-	BLT l10
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
-	MOVD $64, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	CMP $16, R8
-	BLT l8
-l7:
-	FMOVQ 0(R6), F23
-	FMOVQ 16(R6), F24
-	FMOVQ 32(R6), F25
-	FMOVQ 48(R6), F26
-	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
-	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
-	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
-	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
-	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
-	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-	WORD $0x4e3bcf6f // fmla v15.4s, v27.4s, v27.4s
-	VORR V23.B16, V16.B16, V16.B16
-	WORD $0x4e3ccf91 // fmla v17.4s, v28.4s, v28.4s
-	VORR V24.B16, V18.B16, V18.B16
-	WORD $0x4e3dcfb3 // fmla v19.4s, v29.4s, v29.4s
-	VORR V25.B16, V20.B16, V20.B16
-	WORD $0x4e3ecfd5 // fmla v21.4s, v30.4s, v30.4s
-	VORR V26.B16, V22.B16, V22.B16
-	ADD $64, R6, R6
-	SUB $16, R8, R8
-	CMP $16, R8
-	BGE l7
-l8:
-	CMP $1, R8
-	BLT l9
-	SUB $4, R8, R7
-	SUB $8, R8, R9
-	SUB $12, R8, R10
-	MOVD $0, R11
-	MOVD $0, R12
-	MOVD $0, R13
-	MOVD $0, R14
-	CMP R11, R8
-	CSEL GT, R8, R11, R11
-	CMP R12, R7
-	CSEL GT, R7, R12, R12
-	CMP R13, R9
-	CSEL GT, R9, R13, R13
-	CMP R14, R10
-	CSEL GT, R10, R14, R14
-	MOVD $4, R7
-	MOVD $4, R9
-	MOVD $4, R10
-	MOVD $4, R15
-	CMP R7, R11
-	CSEL LT, R11, R7, R7
-	CMP R9, R12
-	CSEL LT, R12, R9, R9
-	CMP R10, R13
-	CSEL LT, R13, R10, R10
-	CMP R15, R14
-	CSEL LT, R14, R15, R15
-	VDUP R8, V23.S4
-	VDUP R8, V24.S4
-	VDUP R8, V25.S4
-	VDUP R8, V26.S4
-	WORD $0x4ea136f7 // cmgt v23.4s, v23.4s, v1.4s
-	FMOVQ F23, 96(RSP)
-	VMOVQ $0x0000000500000004, $0x0000000700000006, V23
-	WORD $0x4eb73718 // cmgt v24.4s, v24.4s, v23.4s
-	FMOVQ F24, 80(RSP)
-	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V23
-	WORD $0x4eb73739 // cmgt v25.4s, v25.4s, v23.4s
-	FMOVQ F25, 64(RSP)
-	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V23
-	WORD $0x4eb7375a // cmgt v26.4s, v26.4s, v23.4s
-	FMOVQ F26, 48(RSP)
-	VMOVI $0, V23.B16
-	VMOVI $0, V24.B16
-	VMOVI $0, V25.B16
-	VMOVI $0, V26.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V23.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V23.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V23.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V23.S[0]
-	ADD $16, R6, R27
-	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V24.S4]
-	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V24.D[0]
-	ADD $8, R27
-	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V24.S[2]
-	B 3(PC)
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V24.S[0]
-	ADD $32, R6, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V25.S[0]
-	ADD $48, R6, R27
-	TBZ $2, R15, 2(PC)
-	VLD1 (R27), [V26.S4]
-	TBZ $1, R15, 6(PC)
-	VLD1 (R27), V26.D[0]
-	ADD $8, R27
-	TBZ $0, R15, 5(PC)
-	VLD1 (R27), V26.S[2]
-	B 3(PC)
-	TBZ $0, R15, 2(PC)
-	VLD1 (R27), V26.S[0]
-	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
-	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
-	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
-	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
-	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
-	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-	VMOV V15.B16, V31.B16
-	WORD $0x4e3bcf7f // fmla v31.4s, v27.4s, v27.4s
-	FMOVQ 96(RSP), F27
-	VBIT V27.B16, V31.B16, V15.B16
-	VORR V23.B16, V16.B16, V23.B16
-	FMOVQ 96(RSP), F27
-	VBIT V27.B16, V23.B16, V16.B16
-	VMOV V17.B16, V23.B16
-	WORD $0x4e3ccf97 // fmla v23.4s, v28.4s, v28.4s
-	FMOVQ 80(RSP), F27
-	VBIT V27.B16, V23.B16, V17.B16
-	VORR V24.B16, V18.B16, V24.B16
-	FMOVQ 80(RSP), F23
-	VBIT V23.B16, V24.B16, V18.B16
-	VMOV V19.B16, V23.B16
-	WORD $0x4e3dcfb7 // fmla v23.4s, v29.4s, v29.4s
-	FMOVQ 64(RSP), F24
-	VBIT V24.B16, V23.B16, V19.B16
-	VORR V25.B16, V20.B16, V25.B16
-	FMOVQ 64(RSP), F23
-	VBIT V23.B16, V25.B16, V20.B16
-	VMOV V21.B16, V23.B16
-	WORD $0x4e3ecfd7 // fmla v23.4s, v30.4s, v30.4s
-	FMOVQ 48(RSP), F24
-	VBIT V24.B16, V23.B16, V21.B16
-	VORR V26.B16, V22.B16, V26.B16
-	FMOVQ 48(RSP), F23
-	VBIT V23.B16, V26.B16, V22.B16
-l9:
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	VORR V16.B16, V7.B16, V7.B16
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	VORR V18.B16, V8.B16, V8.B16
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	VORR V20.B16, V9.B16, V9.B16
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	VORR V22.B16, V10.B16, V10.B16
-l10:
-	WORD $0x0e61796f // fcvtl v15.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 112(RSP), F15
-	WORD $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
-	FMOVQ F15, 112(RSP)
-	FMOVQ 16(RSP), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 16(RSP)
-	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x0e6179cb // fcvtl v11.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	FMOVQ 32(RSP), F11
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	FMOVQ F11, 32(RSP)
-	SUB $512, R5, R5
-	CMP $1, R5
-	BGE l4
-l11:
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ 112(RSP), F4
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	FMOVQ 16(RSP), F5
-	FMOVQ 32(RSP), F6
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	VEXT $8, V2.B16, V2.B16, V3.B16
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	VORR V9.B16, V7.B16, V9.B16
-	VORR V10.B16, V8.B16, V10.B16
-	VORR V10.B16, V9.B16, V10.B16
-	VEXT $8, V10.B16, V10.B16, V3.B16
-	VORR V3.B16, V10.B16, V3.B16
-	VREV64 V3.S4, V4.S4
-	VORR V4.B16, V3.B16, V4.B16
-	MOVBU 88(R0), R5
-	CMP $0, R5
-	BNE l59
-l12:
-	ADD R2<<3, R0, R5
-	FMOVD F2, 12928(R5)
-	ADD R2<<2, R0, R5
-	FMOVS F4, 50368(R5)
-	MOVD 32(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	ADD R6, R1, R1
-	MOVD 40(R0), R5
-	ADD R5, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l2
-l13:
-	B l26
-l14:
-	ADD $112, R0, R1
-	VLD1R (R1), [V1.S4]
-	ADD $80, R0, R1
-	VLD1R (R1), [V2.S4]
-	MOVD $0, R1
-	MOVD 72(R0), R2
-	MOVD $0, R3
-	MOVD 64(R0), R4
-	MOVD 24(R0), R5
-	CMP $1, R5
-	BLT l26
-l15:
-	MOVD 32(R0), R6
-	CMP $0, R4
-	BEQ l16
-	MOVW 0(R4), R6
-	ADD $4, R4, R4
-l16:
-	MOVD 0(R0), R7
-	ADD R1<<2, R7, R7
-	MOVD R2, R8
-	VMOVI $0, V3.B16
-	FMOVQ F3, 224(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 192(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 160(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 128(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 240(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 208(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 176(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 144(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 288(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 256(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 304(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 272(RSP)
-	CMP $1, R6
-	BLT l24
-l17:
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	MOVD $512, R9
-	CMP R9, R6
-	CSEL LT, R6, R9, R9
-	CMP $64, R9
-	BLT l19
-l18:
-	FMOVQ 0(R8), F7
-	FMOVQ 16(R8), F8
-	FMOVQ 32(R8), F9
-	FMOVQ 48(R8), F10
-	WORD $0x4e271c4b // and v11.16b, v2.16b, v7.16b
-	WORD $0x4e281c4c // and v12.16b, v2.16b, v8.16b
-	WORD $0x4e291c4d // and v13.16b, v2.16b, v9.16b
-	WORD $0x4e2a1c4e // and v14.16b, v2.16b, v10.16b
-	WORD $0x6ea08d6b // cmeq v11.4s, v11.4s, v0.4s
-	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
-	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
-	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
-	FMOVQ 0(R7), F15
-	FMOVQ 16(R7), F16
-	FMOVQ 32(R7), F17
-	FMOVQ 48(R7), F18
-	WORD $0x4e21f5ef // fmax v15.4s, v15.4s, v1.4s
-	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
-	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
-	WORD $0x4e21f652 // fmax v18.4s, v18.4s, v1.4s
-	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
-	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
-	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
-	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
-	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
-	WORD $0x6e28de88 // fmul v8.4s, v20.4s, v8.4s
-	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
-	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
-	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
-	VBIT V11.B16, V0.B16, V7.B16
-	VBIT V11.B16, V0.B16, V15.B16
-	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
-	VBIT V12.B16, V0.B16, V8.B16
-	VBIT V12.B16, V0.B16, V16.B16
-	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
-	VBIT V13.B16, V0.B16, V9.B16
-	VBIT V13.B16, V0.B16, V17.B16
-	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
-	VBIT V14.B16, V0.B16, V10.B16
-	VBIT V14.B16, V0.B16, V18.B16
-	FMOVQ 64(R8), F11
-	FMOVQ 80(R8), F12
-	FMOVQ 96(R8), F13
-	FMOVQ 112(R8), F14
-	WORD $0x4e2b1c53 // and v19.16b, v2.16b, v11.16b
-	WORD $0x4e2c1c54 // and v20.16b, v2.16b, v12.16b
-	WORD $0x4e2d1c55 // and v21.16b, v2.16b, v13.16b
-	WORD $0x4e2e1c56 // and v22.16b, v2.16b, v14.16b
-	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
-	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
-	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
-	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
-	FMOVQ 64(R7), F23
-	FMOVQ 80(R7), F24
-	FMOVQ 96(R7), F25
-	FMOVQ 112(R7), F26
-	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
-	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
-	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
-	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
-	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
-	WORD $0x6e2ddfad // fmul v13.4s, v29.4s, v13.4s
-	WORD $0x6e2edfce // fmul v14.4s, v30.4s, v14.4s
-	VMOV V7.B16, V31.B16
-	WORD $0x4e3bcd7f // fmla v31.4s, v11.4s, v27.4s
-	VBIT V19.B16, V7.B16, V31.B16
-	VORR V23.B16, V15.B16, V23.B16
-	VBIT V19.B16, V15.B16, V23.B16
-	VMOV V8.B16, V7.B16
-	WORD $0x4e3ccd87 // fmla v7.4s, v12.4s, v28.4s
-	VBIT V20.B16, V8.B16, V7.B16
-	VORR V24.B16, V16.B16, V24.B16
-	VBIT V20.B16, V16.B16, V24.B16
-	VMOV V9.B16, V8.B16
-	WORD $0x4e3dcda8 // fmla v8.4s, v13.4s, v29.4s
-	VBIT V21.B16, V9.B16, V8.B16
-	VORR V25.B16, V17.B16, V25.B16
-	VBIT V21.B16, V17.B16, V25.B16
-	VMOV V10.B16, V9.B16
-	WORD $0x4e3ecdc9 // fmla v9.4s, v14.4s, v30.4s
-	VBIT V22.B16, V10.B16, V9.B16
-	VORR V26.B16, V18.B16, V26.B16
-	VBIT V22.B16, V18.B16, V26.B16
-	FMOVQ 128(R8), F10
-	FMOVQ 144(R8), F11
-	FMOVQ 160(R8), F12
-	FMOVQ 176(R8), F13
-	WORD $0x4e2a1c4e // and v14.16b, v2.16b, v10.16b
-	WORD $0x4e2b1c4f // and v15.16b, v2.16b, v11.16b
-	WORD $0x4e2c1c50 // and v16.16b, v2.16b, v12.16b
-	WORD $0x4e2d1c51 // and v17.16b, v2.16b, v13.16b
-	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
-	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
-	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
-	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	FMOVQ 128(R7), F18
-	FMOVQ 144(R7), F19
-	FMOVQ 160(R7), F20
-	FMOVQ 176(R7), F21
-	WORD $0x4e21f652 // fmax v18.4s, v18.4s, v1.4s
-	WORD $0x4e21f673 // fmax v19.4s, v19.4s, v1.4s
-	WORD $0x4e21f694 // fmax v20.4s, v20.4s, v1.4s
-	WORD $0x4e21f6b5 // fmax v21.4s, v21.4s, v1.4s
-	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
-	WORD $0x6e33de7b // fmul v27.4s, v19.4s, v19.4s
-	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
-	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
-	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
-	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
-	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
-	WORD $0x6e2ddfad // fmul v13.4s, v29.4s, v13.4s
-	VMOV V31.B16, V30.B16
-	WORD $0x4e36cd5e // fmla v30.4s, v10.4s, v22.4s
-	VBIT V14.B16, V31.B16, V30.B16
-	VORR V18.B16, V23.B16, V18.B16
-	VBIT V14.B16, V23.B16, V18.B16
-	VMOV V7.B16, V10.B16
-	WORD $0x4e3bcd6a // fmla v10.4s, v11.4s, v27.4s
-	VBIT V15.B16, V7.B16, V10.B16
-	VORR V19.B16, V24.B16, V19.B16
-	VBIT V15.B16, V24.B16, V19.B16
-	VMOV V8.B16, V7.B16
-	WORD $0x4e3ccd87 // fmla v7.4s, v12.4s, v28.4s
-	VBIT V16.B16, V8.B16, V7.B16
-	VORR V20.B16, V25.B16, V20.B16
-	VBIT V16.B16, V25.B16, V20.B16
-	VMOV V9.B16, V8.B16
-	WORD $0x4e3dcda8 // fmla v8.4s, v13.4s, v29.4s
-	VBIT V17.B16, V9.B16, V8.B16
-	VORR V21.B16, V26.B16, V21.B16
-	VBIT V17.B16, V26.B16, V21.B16
-	FMOVQ 192(R8), F9
-	FMOVQ 208(R8), F11
-	FMOVQ 224(R8), F12
-	FMOVQ 240(R8), F13
-	WORD $0x4e291c4e // and v14.16b, v2.16b, v9.16b
-	WORD $0x4e2b1c4f // and v15.16b, v2.16b, v11.16b
-	WORD $0x4e2c1c50 // and v16.16b, v2.16b, v12.16b
-	WORD $0x4e2d1c51 // and v17.16b, v2.16b, v13.16b
-	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
-	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
-	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
-	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	FMOVQ 192(R7), F22
-	FMOVQ 208(R7), F23
-	FMOVQ 224(R7), F24
-	FMOVQ 240(R7), F25
-	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
-	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
-	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
-	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
-	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-	WORD $0x6e29df49 // fmul v9.4s, v26.4s, v9.4s
-	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
-	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
-	WORD $0x6e2ddfad // fmul v13.4s, v29.4s, v13.4s
-	VMOV V30.B16, V31.B16
-	WORD $0x4e3acd3f // fmla v31.4s, v9.4s, v26.4s
-	VBIT V14.B16, V30.B16, V31.B16
-	VORR V22.B16, V18.B16, V22.B16
-	VBIT V14.B16, V18.B16, V22.B16
-	VMOV V10.B16, V9.B16
-	WORD $0x4e3bcd69 // fmla v9.4s, v11.4s, v27.4s
-	VBIT V15.B16, V10.B16, V9.B16
-	VORR V23.B16, V19.B16, V23.B16
-	VBIT V15.B16, V19.B16, V23.B16
-	VMOV V7.B16, V10.B16
-	WORD $0x4e3ccd8a // fmla v10.4s, v12.4s, v28.4s
-	VBIT V16.B16, V7.B16, V10.B16
-	VORR V24.B16, V20.B16, V24.B16
-	VBIT V16.B16, V20.B16, V24.B16
-	VMOV V8.B16, V7.B16
-	WORD $0x4e3dcda7 // fmla v7.4s, v13.4s, v29.4s
-	VBIT V17.B16, V8.B16, V7.B16
-	VORR V25.B16, V21.B16, V25.B16
-	VBIT V17.B16, V21.B16, V25.B16
-	ADD $256, R7, R7
-	ADD $256, R8, R8
-	SUB $64, R9, R9
-	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
-	FMOVQ 288(RSP), F8
-	VORR V22.B16, V8.B16, V8.B16
-	FMOVQ F8, 288(RSP)
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FMOVQ 256(RSP), F8
-	VORR V23.B16, V8.B16, V8.B16
-	FMOVQ F8, 256(RSP)
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVQ 304(RSP), F8
-	VORR V24.B16, V8.B16, V8.B16
-	FMOVQ F8, 304(RSP)
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 272(RSP), F7
-	VORR V25.B16, V7.B16, V7.B16
-	FMOVQ F7, 272(RSP)
-	CMP $64, R9
-	BGE l18
-l19:
-	CMP $1, R9
-	BLT l23
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	MOVD $64, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	CMP $16, R10
-	BLT l21
-l20:
-	FMOVQ 0(R8), F15
-	FMOVQ 16(R8), F16
-	FMOVQ 32(R8), F17
-	FMOVQ 48(R8), F18
-	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
-	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
-	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
-	WORD $0x4e321c56 // and v22.16b, v2.16b, v18.16b
-	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
-	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
-	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
-	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
-	FMOVQ 0(R7), F23
-	FMOVQ 16(R7), F24
-	FMOVQ 32(R7), F25
-	FMOVQ 48(R7), F26
-	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
-	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
-	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
-	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
-	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
-	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
-	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
-	VMOV V7.B16, V31.B16
-	WORD $0x4e3bcdff // fmla v31.4s, v15.4s, v27.4s
-	VBIT V19.B16, V7.B16, V31.B16
-	VORR V23.B16, V8.B16, V23.B16
-	VBIT V19.B16, V8.B16, V23.B16
-	VMOV V9.B16, V15.B16
-	WORD $0x4e3cce0f // fmla v15.4s, v16.4s, v28.4s
-	VBIT V20.B16, V9.B16, V15.B16
-	VORR V24.B16, V10.B16, V24.B16
-	VBIT V20.B16, V10.B16, V24.B16
-	VMOV V11.B16, V16.B16
-	WORD $0x4e3dce30 // fmla v16.4s, v17.4s, v29.4s
-	VBIT V21.B16, V11.B16, V16.B16
-	VORR V25.B16, V12.B16, V25.B16
-	VBIT V21.B16, V12.B16, V25.B16
-	VMOV V13.B16, V17.B16
-	WORD $0x4e3ece51 // fmla v17.4s, v18.4s, v30.4s
-	VBIT V22.B16, V13.B16, V17.B16
-	VORR V26.B16, V14.B16, V26.B16
-	VBIT V22.B16, V14.B16, V26.B16
-	ADD $64, R7, R7
-	ADD $64, R8, R8
-	SUB $16, R10, R10
-	VMOV V31.B16, V7.B16
-	VMOV V23.B16, V8.B16
-	VMOV V15.B16, V9.B16
-	VMOV V24.B16, V10.B16
-	VMOV V16.B16, V11.B16
-	VMOV V25.B16, V12.B16
-	VMOV V17.B16, V13.B16
-	VMOV V26.B16, V14.B16
-	CMP $16, R10
-	BGE l20
-l21:
-	CMP $1, R10
-	BLT l22
-	SUB $4, R10, R9
-	SUB $8, R10, R11
-	SUB $12, R10, R12
-	MOVD $0, R13
-	MOVD $0, R14
-	MOVD $0, R15
-	MOVD $0, R16
-	CMP R13, R10
-	CSEL GT, R10, R13, R13
-	CMP R14, R9
-	CSEL GT, R9, R14, R14
-	CMP R15, R11
-	CSEL GT, R11, R15, R15
-	CMP R16, R12
-	CSEL GT, R12, R16, R16
-	MOVD $4, R9
-	MOVD $4, R10
-	MOVD $4, R11
-	MOVD $4, R12
-	CMP R9, R13
-	CSEL LT, R13, R9, R9
-	CMP R10, R14
-	CSEL LT, R14, R10, R10
-	CMP R11, R15
-	CSEL LT, R15, R11, R11
-	CMP R12, R16
-	CSEL LT, R16, R12, R12
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	ADD $0, R8, R27
-	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V15.D[0]
-	ADD $8, R27
-	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V15.S[2]
-	B 3(PC)
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V15.S[0]
-	ADD $16, R8, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V16.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V16.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V16.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V16.S[0]
-	ADD $32, R8, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V17.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V17.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V17.S[0]
-	ADD $48, R8, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V18.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V18.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V18.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V18.S[0]
-	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
-	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
-	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
-	WORD $0x4e321c56 // and v22.16b, v2.16b, v18.16b
-	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
-	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
-	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
-	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
-	VMOVI $0, V23.B16
-	VMOVI $0, V24.B16
-	VMOVI $0, V25.B16
-	VMOVI $0, V26.B16
-	ADD $0, R7, R27
-	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V23.S4]
-	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V23.D[0]
-	ADD $8, R27
-	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V23.S[2]
-	B 3(PC)
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V23.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V24.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V24.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V24.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V24.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V25.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V26.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V26.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V26.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V26.S[0]
-	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
-	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
-	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
-	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
-	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
-	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
-	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
-	VMOV V7.B16, V31.B16
-	WORD $0x4e3bcdff // fmla v31.4s, v15.4s, v27.4s
-	VBIT V19.B16, V7.B16, V31.B16
-	VORR V23.B16, V8.B16, V23.B16
-	VBIT V19.B16, V8.B16, V23.B16
-	VMOV V9.B16, V15.B16
-	WORD $0x4e3cce0f // fmla v15.4s, v16.4s, v28.4s
-	VBIT V20.B16, V9.B16, V15.B16
-	VORR V24.B16, V10.B16, V24.B16
-	VBIT V20.B16, V10.B16, V24.B16
-	VMOV V11.B16, V16.B16
-	WORD $0x4e3dce30 // fmla v16.4s, v17.4s, v29.4s
-	VBIT V21.B16, V11.B16, V16.B16
-	VORR V25.B16, V12.B16, V25.B16
-	VBIT V21.B16, V12.B16, V25.B16
-	VMOV V13.B16, V17.B16
-	WORD $0x4e3ece51 // fmla v17.4s, v18.4s, v30.4s
-	VBIT V22.B16, V13.B16, V17.B16
-	VORR V26.B16, V14.B16, V26.B16
-	VBIT V22.B16, V14.B16, V26.B16
-	VMOV V31.B16, V7.B16
-	VMOV V23.B16, V8.B16
-	VMOV V15.B16, V9.B16
-	VMOV V24.B16, V10.B16
-	VMOV V16.B16, V11.B16
-	VMOV V25.B16, V12.B16
-	VMOV V17.B16, V13.B16
-	VMOV V26.B16, V14.B16
-l22:
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 288(RSP), F7
-	VORR V8.B16, V7.B16, V7.B16
-	FMOVQ F7, 288(RSP)
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FMOVQ 256(RSP), F7
-	VORR V10.B16, V7.B16, V7.B16
-	FMOVQ F7, 256(RSP)
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 304(RSP), F7
-	VORR V12.B16, V7.B16, V7.B16
-	FMOVQ F7, 304(RSP)
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	FMOVQ 272(RSP), F7
-	VORR V14.B16, V7.B16, V7.B16
-	FMOVQ F7, 272(RSP)
-l23:
-	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 224(RSP), F8
-	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	FMOVQ F8, 224(RSP)
-	FMOVQ 192(RSP), F7
-	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	FMOVQ F7, 192(RSP)
-	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 160(RSP), F7
-	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	FMOVQ F7, 160(RSP)
-	FMOVQ 128(RSP), F3
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ F3, 128(RSP)
-	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 240(RSP), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 240(RSP)
-	FMOVQ 208(RSP), F3
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ F3, 208(RSP)
-	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 176(RSP), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 176(RSP)
-	FMOVQ 144(RSP), F3
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	FMOVQ F3, 144(RSP)
-	SUB $512, R6, R6
-	CMP $1, R6
-	BGE l17
-l24:
-	FMOVQ 224(RSP), F3
-	FMOVQ 240(RSP), F4
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ 192(RSP), F4
-	FMOVQ 208(RSP), F5
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 160(RSP), F5
-	FMOVQ 176(RSP), F6
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 128(RSP), F6
-	FMOVQ 144(RSP), F7
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VEXT $8, V3.B16, V3.B16, V4.B16
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ 288(RSP), F4
-	FMOVQ 304(RSP), F5
-	VORR V5.B16, V4.B16, V5.B16
-	FMOVQ 256(RSP), F4
-	FMOVQ 272(RSP), F6
-	VORR V6.B16, V4.B16, V6.B16
-	VORR V6.B16, V5.B16, V6.B16
-	VEXT $8, V6.B16, V6.B16, V4.B16
-	VORR V4.B16, V6.B16, V4.B16
-	VREV64 V4.S4, V5.S4
-	VORR V5.B16, V4.B16, V5.B16
-	MOVBU 88(R0), R6
-	CMP $0, R6
-	BNE l60
-l25:
-	ADD R3<<3, R0, R6
-	FMOVD F3, 12928(R6)
-	ADD R3<<2, R0, R6
-	FMOVS F5, 50368(R6)
-	MOVD 32(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	ADD R7, R1, R1
-	MOVD 32(R0), R6
-	ADD R6<<2, R2, R2
-	MOVD 40(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l15
-l26:
-	B l55
-l27:
-	MOVD 72(R0), R1
-	CMP $0, R1
-	BNE l41
-	ADD $112, R0, R1
-	VLD1R (R1), [V2.S4]
-	MOVD $0, R1
-	MOVD $0, R2
-	MOVD 64(R0), R3
-	MOVD 24(R0), R4
-	CMP $1, R4
-	BLT l40
-l28:
-	MOVD 32(R0), R5
-	CMP $0, R3
-	BEQ l29
-	MOVW 0(R3), R5
-	ADD $4, R3, R3
-l29:
-	MOVBU 88(R0), R6
-	CMP $0, R6
-	BNE l31
-	MOVD $0, R6
-	MOVD 40(R0), R7
-l30:
-	ADD R6, R2, R8
-	ADD R8<<3, R0, R9
-	ADD R8<<2, R0, R8
-	FMOVQ F0, 12928(R9)
-	FMOVQ F0, 12944(R9)
-	FMOVQ F0, 50368(R8)
-	ADD $4, R6, R6
-	CMP R7, R6
-	BLT l30
-l31:
-	MOVD $0, R6
-	CMP R5, R6
-	BGE l39
-l32:
-	MOVD $0, R7
-	MOVD 40(R0), R8
-	CMP $16, R8
-	BLT l35
-l33:
-	ADD R7, R2, R9
-	MOVD 48(R0), R10
-	MOVD 56(R0), R11
-	MUL R10, R6, R12
-	ADD R1, R12, R12
-	ADD R7, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
@@ -36222,76 +39076,72 @@ l33:
 l34:
 	ADD R11<<2, R12, R13
 	PRFM (R13), PLDL1KEEP
-	FMOVQ 16(R12), F11
-	FMOVQ 32(R12), F12
-	FMOVQ 48(R12), F13
-	FMOVQ 0(R12), F14
-	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
-	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
-	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
-	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
+	FMOVQ 16(R12), F10
+	FMOVQ 32(R12), F11
+	FMOVQ 48(R12), F12
+	FMOVQ 0(R12), F13
+	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
 	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
 	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
 	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
-	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
-	WORD $0x4e2fcde5 // fmla v5.4s, v15.4s, v15.4s
-	WORD $0x4e30ce07 // fmla v7.4s, v16.4s, v16.4s
-	WORD $0x4e31ce29 // fmla v9.4s, v17.4s, v17.4s
-	WORD $0x4e32ce43 // fmla v3.4s, v18.4s, v18.4s
-	VORR V11.B16, V6.B16, V6.B16
-	VORR V12.B16, V8.B16, V8.B16
-	VORR V13.B16, V10.B16, V10.B16
-	VORR V14.B16, V4.B16, V4.B16
+	WORD $0x4e2acdc4 // fmla v4.4s, v14.4s, v10.4s
+	WORD $0x4e2bcde6 // fmla v6.4s, v15.4s, v11.4s
+	WORD $0x4e2cce08 // fmla v8.4s, v16.4s, v12.4s
+	WORD $0x4e2dce22 // fmla v2.4s, v17.4s, v13.4s
+	VORR V10.B16, V5.B16, V5.B16
+	VORR V11.B16, V7.B16, V7.B16
+	VORR V12.B16, V9.B16, V9.B16
+	VORR V13.B16, V3.B16, V3.B16
 	ADD R10<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
 	BGE l34
 	ADD R9<<3, R0, R10
 	ADD R9<<2, R0, R9
-	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12928(R10), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 12928(R10)
-	FMOVQ 12944(R10), F11
-	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
-	FMOVQ F11, 12944(R10)
-	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 12960(R10), F11
-	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
-	FMOVQ F11, 12960(R10)
-	FMOVQ 12976(R10), F3
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ F3, 12976(R10)
-	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 12992(R10), F5
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVQ F5, 12992(R10)
-	FMOVQ 13008(R10), F3
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ F3, 13008(R10)
-	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 13024(R10), F5
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVQ F5, 13024(R10)
-	FMOVQ 13040(R10), F3
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ F3, 13040(R10)
-	FMOVQ 50368(R9), F3
-	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 50368(R9)
-	FMOVQ 50384(R9), F3
-	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 50384(R9)
-	FMOVQ 50400(R9), F3
-	VORR V8.B16, V3.B16, V8.B16
-	FMOVQ F8, 50400(R9)
-	FMOVQ 50416(R9), F3
-	VORR V10.B16, V3.B16, V10.B16
-	FMOVQ F10, 50416(R9)
+	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 12928(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 12928(R10)
+	FMOVQ 12944(R10), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 12944(R10)
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12960(R10), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 12960(R10)
+	FMOVQ 12976(R10), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 12976(R10)
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 12992(R10), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 12992(R10)
+	FMOVQ 13008(R10), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 13008(R10)
+	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 13024(R10), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 13024(R10)
+	FMOVQ 13040(R10), F2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F2, 13040(R10)
+	FMOVQ 50368(R9), F2
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 50368(R9)
+	FMOVQ 50384(R9), F2
+	VORR V5.B16, V2.B16, V5.B16
+	FMOVQ F5, 50384(R9)
+	FMOVQ 50400(R9), F2
+	VORR V7.B16, V2.B16, V7.B16
+	FMOVQ F7, 50400(R9)
+	FMOVQ 50416(R9), F2
+	VORR V9.B16, V2.B16, V9.B16
+	FMOVQ F9, 50416(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -36306,8 +39156,8 @@ l36:
 	MOVD $4, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-	VDUP R8, V3.S4
-	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	VDUP R8, V2.S4
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	ADD R7, R2, R9
 	MOVD 48(R0), R11
 	MUL R11, R6, R12
@@ -36315,50 +39165,49 @@ l36:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
+	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 l37:
-	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
 	ADD $0, R12, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V6.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V6.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V6.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
-	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	WORD $0x4e27cce4 // fmla v4.4s, v7.4s, v7.4s
-	VORR V6.B16, V5.B16, V5.B16
+	VLD1 (R27), V5.S[0]
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	VORR V5.B16, V4.B16, V4.B16
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
 	BGE l37
 	ADD R9<<3, R0, R10
 	ADD R9<<2, R0, R9
-	VMOV V0.B16, V6.B16
-	VBIT V3.B16, V4.B16, V6.B16
-	WORD $0x0e6178c4 // fcvtl v4.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 12928(R10), F7
-	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
-	FMOVQ F7, 12928(R10)
-	FMOVQ 12944(R10), F4
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	FMOVQ F4, 12944(R10)
-	VMOV V0.B16, V4.B16
-	VBIT V3.B16, V5.B16, V4.B16
-	FMOVQ 50368(R9), F3
-	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 50368(R9)
+	VMOV V0.B16, V5.B16
+	VBIT V2.B16, V3.B16, V5.B16
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12928(R10), F6
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	FMOVQ F6, 12928(R10)
+	FMOVQ 12944(R10), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 12944(R10)
+	VMOV V0.B16, V3.B16
+	VBIT V2.B16, V4.B16, V3.B16
+	FMOVQ 50368(R9), F2
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 50368(R9)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -36380,8 +39229,6 @@ l39:
 l40:
 	B l55
 l41:
-	ADD $112, R0, R1
-	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
 	MOVD 72(R0), R2
 	MOVD $0, R3
@@ -36431,6 +39278,7 @@ l47:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	MOVWU 80(R0), R15
+	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -36438,7 +39286,6 @@ l47:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
 	SUB R7, R6, R16
 	MOVD $16, R17
 	CMP R17, R16
@@ -36448,33 +39295,29 @@ l48:
 	AND R15, R16, R16
 	CMP $0, R16
 	BEQ l49
-	VLD1R (R14), [V11.S4]
+	VLD1R (R14), [V10.S4]
 	ADD R12<<2, R13, R16
 	PRFM (R16), PLDL1KEEP
-	FMOVQ 16(R13), F12
-	FMOVQ 32(R13), F13
-	FMOVQ 48(R13), F14
-	FMOVQ 0(R13), F15
-	WORD $0x4e22f58c // fmax v12.4s, v12.4s, v2.4s
-	WORD $0x4e22f5ad // fmax v13.4s, v13.4s, v2.4s
-	WORD $0x4e22f5ce // fmax v14.4s, v14.4s, v2.4s
-	WORD $0x4e22f5ef // fmax v15.4s, v15.4s, v2.4s
+	FMOVQ 16(R13), F11
+	FMOVQ 32(R13), F12
+	FMOVQ 48(R13), F13
+	FMOVQ 0(R13), F14
+	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
 	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
 	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
 	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
-	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
-	WORD $0x6e2bde14 // fmul v20.4s, v16.4s, v11.4s
-	WORD $0x6e2bde35 // fmul v21.4s, v17.4s, v11.4s
-	WORD $0x6e2bde56 // fmul v22.4s, v18.4s, v11.4s
-	WORD $0x6e2bde6b // fmul v11.4s, v19.4s, v11.4s
-	WORD $0x4e30ce85 // fmla v5.4s, v20.4s, v16.4s
-	WORD $0x4e31cea7 // fmla v7.4s, v21.4s, v17.4s
-	WORD $0x4e32cec9 // fmla v9.4s, v22.4s, v18.4s
-	WORD $0x4e33cd63 // fmla v3.4s, v11.4s, v19.4s
-	VORR V12.B16, V6.B16, V6.B16
-	VORR V13.B16, V8.B16, V8.B16
-	VORR V14.B16, V10.B16, V10.B16
-	VORR V15.B16, V4.B16, V4.B16
+	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	WORD $0x4e2bcde4 // fmla v4.4s, v15.4s, v11.4s
+	WORD $0x4e2cce06 // fmla v6.4s, v16.4s, v12.4s
+	WORD $0x4e2dce28 // fmla v8.4s, v17.4s, v13.4s
+	WORD $0x4e2ece42 // fmla v2.4s, v18.4s, v14.4s
+	VORR V11.B16, V5.B16, V5.B16
+	VORR V12.B16, V7.B16, V7.B16
+	VORR V13.B16, V9.B16, V9.B16
+	VORR V14.B16, V3.B16, V3.B16
 l49:
 	ADD R11<<2, R13, R13
 	ADD $4, R14, R14
@@ -36483,50 +39326,50 @@ l49:
 	BGE l48
 	ADD R10<<3, R0, R11
 	ADD R10<<2, R0, R10
-	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 12928(R11), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 12928(R11)
-	FMOVQ 12944(R11), F11
-	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
-	FMOVQ F11, 12944(R11)
-	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 12960(R11), F11
-	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
-	FMOVQ F11, 12960(R11)
-	FMOVQ 12976(R11), F3
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ F3, 12976(R11)
-	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 12992(R11), F5
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVQ F5, 12992(R11)
-	FMOVQ 13008(R11), F3
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ F3, 13008(R11)
-	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 13024(R11), F5
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVQ F5, 13024(R11)
-	FMOVQ 13040(R11), F3
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ F3, 13040(R11)
-	FMOVQ 50368(R10), F3
-	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 50368(R10)
-	FMOVQ 50384(R10), F3
-	VORR V6.B16, V3.B16, V6.B16
-	FMOVQ F6, 50384(R10)
-	FMOVQ 50400(R10), F3
-	VORR V8.B16, V3.B16, V8.B16
-	FMOVQ F8, 50400(R10)
-	FMOVQ 50416(R10), F3
-	VORR V10.B16, V3.B16, V10.B16
-	FMOVQ F10, 50416(R10)
+	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 12928(R11), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 12928(R11)
+	FMOVQ 12944(R11), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 12944(R11)
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12960(R11), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 12960(R11)
+	FMOVQ 12976(R11), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 12976(R11)
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 12992(R11), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 12992(R11)
+	FMOVQ 13008(R11), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 13008(R11)
+	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 13024(R11), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 13024(R11)
+	FMOVQ 13040(R11), F2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F2, 13040(R11)
+	FMOVQ 50368(R10), F2
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 50368(R10)
+	FMOVQ 50384(R10), F2
+	VORR V5.B16, V2.B16, V5.B16
+	FMOVQ F5, 50384(R10)
+	FMOVQ 50400(R10), F2
+	VORR V7.B16, V2.B16, V7.B16
+	FMOVQ F7, 50400(R10)
+	FMOVQ 50416(R10), F2
+	VORR V9.B16, V2.B16, V9.B16
+	FMOVQ F9, 50416(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -36541,8 +39384,8 @@ l51:
 	MOVD $4, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
-	VDUP R9, V3.S4
-	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	VDUP R9, V2.S4
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	ADD R8, R3, R10
 	MOVD 48(R0), R12
 	MUL R12, R7, R13
@@ -36552,39 +39395,38 @@ l51:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	ADD $80, R0, R15
-	VLD1R (R15), [V4.S4]
+	VLD1R (R15), [V3.S4]
+	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
 	SUB R7, R6, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 l52:
-	VLD1R (R14), [V7.S4]
-	WORD $0x4e271c88 // and v8.16b, v4.16b, v7.16b
-	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
-	VMOVI $0, V9.B16
+	VLD1R (R14), [V6.S4]
+	WORD $0x4e261c67 // and v7.16b, v3.16b, v6.16b
+	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
+	VMOVI $0, V8.B16
 	ADD $0, R13, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V9.S4]
+	VLD1 (R27), [V8.S4]
 	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V9.D[0]
+	VLD1 (R27), V8.D[0]
 	ADD $8, R27
 	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V9.S[2]
+	VLD1 (R27), V8.S[2]
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V9.S[0]
-	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
-	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
-	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
-	VMOV V5.B16, V11.B16
-	WORD $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
-	VBIT V8.B16, V5.B16, V11.B16
-	VORR V9.B16, V6.B16, V9.B16
-	VBIT V8.B16, V6.B16, V9.B16
-	VMOV V11.B16, V5.B16
-	VMOV V9.B16, V6.B16
+	VLD1 (R27), V8.S[0]
+	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	VMOV V4.B16, V6.B16
+	WORD $0x4e28cd26 // fmla v6.4s, v9.4s, v8.4s
+	VBIT V7.B16, V4.B16, V6.B16
+	VORR V8.B16, V5.B16, V8.B16
+	VBIT V7.B16, V5.B16, V8.B16
+	VMOV V6.B16, V4.B16
+	VMOV V8.B16, V5.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R16, R16
@@ -36592,21 +39434,21 @@ l52:
 	BGE l52
 	ADD R10<<3, R0, R11
 	ADD R10<<2, R0, R10
-	VMOV V0.B16, V4.B16
-	VBIT V3.B16, V5.B16, V4.B16
-	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12928(R11), F7
-	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	FMOVQ F7, 12928(R11)
-	FMOVQ 12944(R11), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 12944(R11)
-	VMOV V0.B16, V4.B16
-	VBIT V3.B16, V6.B16, V4.B16
-	FMOVQ 50368(R10), F3
-	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 50368(R10)
+	VMOV V0.B16, V3.B16
+	VBIT V2.B16, V4.B16, V3.B16
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R11), F6
+	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	FMOVQ F6, 12928(R11)
+	FMOVQ 12944(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 12944(R11)
+	VMOV V0.B16, V3.B16
+	VBIT V2.B16, V5.B16, V3.B16
+	FMOVQ 50368(R10), F2
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 50368(R10)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
@@ -36666,22 +39508,22 @@ l58:
 l59:
 	ADD R2<<3, R0, R5
 	ADD $12928, R5, R5
-	VLD1R (R5), [V3.D2]
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VLD1R (R5), [V2.D2]
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	ADD R2<<2, R0, R5
 	ADD $50368, R5, R5
-	VLD1R (R5), [V3.S4]
-	VORR V3.B16, V4.B16, V4.B16
+	VLD1R (R5), [V2.S4]
+	VORR V2.B16, V3.B16, V3.B16
 	B l12
 l60:
 	ADD R3<<3, R0, R6
 	ADD $12928, R6, R6
-	VLD1R (R6), [V4.D2]
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VLD1R (R6), [V2.D2]
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
 	ADD R3<<2, R0, R6
 	ADD $50368, R6, R6
-	VLD1R (R6), [V4.S4]
-	VORR V4.B16, V5.B16, V5.B16
+	VLD1R (R6), [V2.S4]
+	VORR V2.B16, V3.B16, V3.B16
 	B l25
 
 TEXT ·precisionSumsNEON(SB), $672-8
@@ -36698,23 +39540,24 @@ l1:
 	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l12
-	MOVD $0, R1
+	MOVD 56(R0), R1
 	MOVD $0, R2
-	MOVD 64(R0), R3
-	MOVD 24(R0), R4
-	CMP $1, R4
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
 	BLT l11
 l2:
-	MOVD 32(R0), R5
-	CMP $0, R3
+	MOVD 32(R0), R6
+	CMP $0, R4
 	BEQ l3
-	MOVW 0(R3), R5
-	ADD $4, R3, R3
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
 l3:
-	MOVD 0(R0), R6
-	ADD R1<<2, R6, R6
-	MOVD 8(R0), R7
-	ADD R1<<2, R7, R7
+	MOVD 0(R0), R7
+	ADD R2<<2, R7, R7
+	MOVD 8(R0), R8
+	ADD R2<<2, R8, R8
 	VMOVI $0, V2.B16
 	FMOVQ F2, 240(RSP)
 	VMOVI $0, V2.B16
@@ -36747,7 +39590,7 @@ l3:
 	FMOVQ F2, 64(RSP)
 	VMOVI $0, V2.B16
 	FMOVQ F2, 32(RSP)
-	CMP $1, R5
+	CMP $1, R6
 	BLT l9
 l4:
 	VMOVI $0, V2.B16
@@ -36760,9 +39603,9 @@ l4:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	FMOVQ F8, 304(RSP)
-	MOVD $512, R8
-	CMP R8, R5
-	CSEL LT, R5, R8, R8
+	MOVD $512, R9
+	CMP R9, R6
+	CSEL LT, R6, R9, R9
 l5:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
@@ -36772,20 +39615,22 @@ l5:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD $64, R9
-	CMP R9, R8
-	CSEL LT, R8, R9, R9
-	CMP $16, R9
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	CMP $16, R10
 	BLT l7
 l6:
-	FMOVQ 0(R6), F16
-	FMOVQ 16(R6), F17
-	FMOVQ 32(R6), F18
-	FMOVQ 48(R6), F19
-	FMOVQ 0(R7), F20
-	FMOVQ 16(R7), F21
-	FMOVQ 32(R7), F22
-	FMOVQ 48(R7), F23
+	ADD R1<<2, R7, R11
+	PRFM (R11), PLDL1KEEP
+	FMOVQ 0(R7), F16
+	FMOVQ 16(R7), F17
+	FMOVQ 32(R7), F18
+	FMOVQ 48(R7), F19
+	FMOVQ 0(R8), F20
+	FMOVQ 16(R8), F21
+	FMOVQ 32(R8), F22
+	FMOVQ 48(R8), F23
 	WORD $0x6e34fc38 // fdiv v24.4s, v1.4s, v20.4s
 	WORD $0x6e35fc39 // fdiv v25.4s, v1.4s, v21.4s
 	WORD $0x6e36fc3a // fdiv v26.4s, v1.4s, v22.4s
@@ -36818,45 +39663,45 @@ l6:
 	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
 	WORD $0x4e37ce6e // fmla v14.4s, v19.4s, v23.4s
 	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	ADD $64, R6, R6
 	ADD $64, R7, R7
-	SUB $16, R9, R9
-	CMP $16, R9
+	ADD $64, R8, R8
+	SUB $16, R10, R10
+	CMP $16, R10
 	BGE l6
 l7:
-	CMP $1, R9
+	CMP $1, R10
 	BLT l8
-	SUB $4, R9, R10
-	SUB $8, R9, R11
-	SUB $12, R9, R12
-	MOVD $0, R13
+	SUB $4, R10, R11
+	SUB $8, R10, R12
+	SUB $12, R10, R13
 	MOVD $0, R14
 	MOVD $0, R15
 	MOVD $0, R16
-	CMP R13, R9
-	CSEL GT, R9, R13, R13
+	MOVD $0, R17
 	CMP R14, R10
 	CSEL GT, R10, R14, R14
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
 	CMP R16, R12
 	CSEL GT, R12, R16, R16
-	MOVD $4, R10
+	CMP R17, R13
+	CSEL GT, R13, R17, R17
 	MOVD $4, R11
 	MOVD $4, R12
-	MOVD $4, R17
-	CMP R10, R13
-	CSEL LT, R13, R10, R10
+	MOVD $4, R13
+	MOVD $4, R19
 	CMP R11, R14
 	CSEL LT, R14, R11, R11
 	CMP R12, R15
 	CSEL LT, R15, R12, R12
-	CMP R17, R16
-	CSEL LT, R16, R17, R17
-	VDUP R9, V16.S4
-	VDUP R9, V17.S4
-	VDUP R9, V18.S4
-	VDUP R9, V19.S4
+	CMP R13, R16
+	CSEL LT, R16, R13, R13
+	CMP R19, R17
+	CSEL LT, R17, R19, R19
+	VDUP R10, V16.S4
+	VDUP R10, V17.S4
+	VDUP R10, V18.S4
+	VDUP R10, V19.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V20
 	WORD $0x4eb43610 // cmgt v16.4s, v16.4s, v20.4s
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V20
@@ -36869,97 +39714,97 @@ l7:
 	VMOVI $0, V21.B16
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
-	ADD $0, R6, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R7, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V20.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V20.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V20.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V20.S[0]
-	ADD $16, R6, R27
-	TBZ $2, R11, 2(PC)
+	ADD $16, R7, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V21.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V21.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V21.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V21.S[0]
-	ADD $32, R6, R27
-	TBZ $2, R12, 2(PC)
+	ADD $32, R7, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V22.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V22.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V22.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V22.S[0]
-	ADD $48, R6, R27
-	TBZ $2, R17, 2(PC)
+	ADD $48, R7, R27
+	TBZ $2, R19, 2(PC)
 	VLD1 (R27), [V23.S4]
-	TBZ $1, R17, 6(PC)
+	TBZ $1, R19, 6(PC)
 	VLD1 (R27), V23.D[0]
 	ADD $8, R27
-	TBZ $0, R17, 5(PC)
+	TBZ $0, R19, 5(PC)
 	VLD1 (R27), V23.S[2]
 	B 3(PC)
-	TBZ $0, R17, 2(PC)
+	TBZ $0, R19, 2(PC)
 	VLD1 (R27), V23.S[0]
 	VMOVI $0, V24.B16
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
 	VMOVI $0, V27.B16
-	ADD $0, R7, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R8, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V24.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V24.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V24.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V24.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R11, 2(PC)
+	ADD $16, R8, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V25.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V25.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V25.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V25.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R12, 2(PC)
+	ADD $32, R8, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V26.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V26.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V26.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V26.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R17, 2(PC)
+	ADD $48, R8, R27
+	TBZ $2, R19, 2(PC)
 	VLD1 (R27), [V27.S4]
-	TBZ $1, R17, 6(PC)
+	TBZ $1, R19, 6(PC)
 	VLD1 (R27), V27.D[0]
 	ADD $8, R27
-	TBZ $0, R17, 5(PC)
+	TBZ $0, R19, 5(PC)
 	VLD1 (R27), V27.S[2]
 	B 3(PC)
-	TBZ $0, R17, 2(PC)
+	TBZ $0, R19, 2(PC)
 	VLD1 (R27), V27.S[0]
 	WORD $0x6e38fc3c // fdiv v28.4s, v1.4s, v24.4s
 	WORD $0x6e39fc3d // fdiv v29.4s, v1.4s, v25.4s
@@ -37026,8 +39871,8 @@ l8:
 	FMOVQ 304(RSP), F8
 	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
 	FMOVQ F8, 304(RSP)
-	SUB $64, R8, R8
-	CMP $1, R8
+	SUB $64, R9, R9
+	CMP $1, R9
 	BGE l5
 	WORD $0x0e617848 // fcvtl v8.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
@@ -37095,8 +39940,8 @@ l8:
 	FMOVQ 32(RSP), F3
 	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
 	FMOVQ F3, 32(RSP)
-	SUB $512, R5, R5
-	CMP $1, R5
+	SUB $512, R6, R6
+	CMP $1, R6
 	BGE l4
 l9:
 	FMOVQ 240(RSP), F2
@@ -37133,47 +39978,48 @@ l9:
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VEXT $8, V3.B16, V3.B16, V4.B16
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	MOVBU 88(R0), R5
-	CMP $0, R5
+	MOVBU 88(R0), R6
+	CMP $0, R6
 	BNE l55
 l10:
-	ADD R2<<3, R0, R5
-	FMOVD F2, 12928(R5)
-	ADD R2<<3, R0, R5
-	FMOVD F3, 21248(R5)
-	MOVD 32(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	ADD R6, R1, R1
-	MOVD 40(R0), R5
-	ADD R5, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
+	ADD R3<<3, R0, R6
+	FMOVD F2, 12928(R6)
+	ADD R3<<3, R0, R6
+	FMOVD F3, 21248(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
 	BGE l2
 l11:
 	B l22
 l12:
 	ADD $80, R0, R1
 	VLD1R (R1), [V2.S4]
-	MOVD $0, R1
-	MOVD 72(R0), R2
-	MOVD $0, R3
-	MOVD 64(R0), R4
-	MOVD 24(R0), R5
-	CMP $1, R5
+	MOVD 56(R0), R1
+	MOVD $0, R2
+	MOVD 72(R0), R3
+	MOVD $0, R4
+	MOVD 64(R0), R5
+	MOVD 24(R0), R6
+	CMP $1, R6
 	BLT l22
 l13:
-	MOVD 32(R0), R6
-	CMP $0, R4
+	MOVD 32(R0), R7
+	CMP $0, R5
 	BEQ l14
-	MOVW 0(R4), R6
-	ADD $4, R4, R4
+	MOVW 0(R5), R7
+	ADD $4, R5, R5
 l14:
-	MOVD 0(R0), R7
-	ADD R1<<2, R7, R7
-	MOVD 8(R0), R8
-	ADD R1<<2, R8, R8
-	MOVD R2, R9
+	MOVD 0(R0), R8
+	ADD R2<<2, R8, R8
+	MOVD 8(R0), R9
+	ADD R2<<2, R9, R9
+	MOVD R3, R10
 	VMOVI $0, V3.B16
 	FMOVQ F3, 576(RSP)
 	VMOVI $0, V3.B16
@@ -37206,7 +40052,7 @@ l14:
 	FMOVQ F3, 400(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 368(RSP)
-	CMP $1, R6
+	CMP $1, R7
 	BLT l20
 l15:
 	VMOVI $0, V3.B16
@@ -37220,9 +40066,9 @@ l15:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	FMOVQ F8, 608(RSP)
-	MOVD $512, R10
-	CMP R10, R6
-	CSEL LT, R6, R10, R10
+	MOVD $512, R11
+	CMP R11, R7
+	CSEL LT, R7, R11, R11
 l16:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
@@ -37232,16 +40078,18 @@ l16:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD $64, R11
-	CMP R11, R10
-	CSEL LT, R10, R11, R11
-	CMP $16, R11
+	MOVD $64, R12
+	CMP R12, R11
+	CSEL LT, R11, R12, R12
+	CMP $16, R12
 	BLT l18
 l17:
-	FMOVQ 0(R9), F16
-	FMOVQ 16(R9), F17
-	FMOVQ 32(R9), F18
-	FMOVQ 48(R9), F19
+	ADD R1<<2, R8, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVQ 32(R10), F18
+	FMOVQ 48(R10), F19
 	WORD $0x4e301c50 // and v16.16b, v2.16b, v16.16b
 	WORD $0x4e311c51 // and v17.16b, v2.16b, v17.16b
 	WORD $0x4e321c52 // and v18.16b, v2.16b, v18.16b
@@ -37250,14 +40098,14 @@ l17:
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
 	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
 	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
-	FMOVQ 0(R7), F20
-	FMOVQ 16(R7), F21
-	FMOVQ 32(R7), F22
-	FMOVQ 48(R7), F23
-	FMOVQ 0(R8), F24
-	FMOVQ 16(R8), F25
-	FMOVQ 32(R8), F26
-	FMOVQ 48(R8), F27
+	FMOVQ 0(R8), F20
+	FMOVQ 16(R8), F21
+	FMOVQ 32(R8), F22
+	FMOVQ 48(R8), F23
+	FMOVQ 0(R9), F24
+	FMOVQ 16(R9), F25
+	FMOVQ 32(R9), F26
+	FMOVQ 48(R9), F27
 	WORD $0x6e38fc3c // fdiv v28.4s, v1.4s, v24.4s
 	WORD $0x6e39fc3d // fdiv v29.4s, v1.4s, v25.4s
 	WORD $0x6e3afc3e // fdiv v30.4s, v1.4s, v26.4s
@@ -37302,10 +40150,10 @@ l17:
 	VBIT V19.B16, V14.B16, V18.B16
 	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
 	VBIT V19.B16, V15.B16, V27.B16
-	ADD $64, R7, R7
 	ADD $64, R8, R8
 	ADD $64, R9, R9
-	SUB $16, R11, R11
+	ADD $64, R10, R10
+	SUB $16, R12, R12
 	VMOV V28.B16, V8.B16
 	VMOV V24.B16, V9.B16
 	VMOV V16.B16, V10.B16
@@ -37314,85 +40162,85 @@ l17:
 	VMOV V26.B16, V13.B16
 	VMOV V18.B16, V14.B16
 	VMOV V27.B16, V15.B16
-	CMP $16, R11
+	CMP $16, R12
 	BGE l17
 l18:
-	CMP $1, R11
+	CMP $1, R12
 	BLT l19
-	SUB $4, R11, R12
-	SUB $8, R11, R13
-	SUB $12, R11, R14
-	MOVD $0, R15
+	SUB $4, R12, R13
+	SUB $8, R12, R14
+	SUB $12, R12, R15
 	MOVD $0, R16
 	MOVD $0, R17
 	MOVD $0, R19
-	CMP R15, R11
-	CSEL GT, R11, R15, R15
+	MOVD $0, R20
 	CMP R16, R12
 	CSEL GT, R12, R16, R16
 	CMP R17, R13
 	CSEL GT, R13, R17, R17
 	CMP R19, R14
 	CSEL GT, R14, R19, R19
-	MOVD $4, R11
+	CMP R20, R15
+	CSEL GT, R15, R20, R20
 	MOVD $4, R12
 	MOVD $4, R13
 	MOVD $4, R14
-	CMP R11, R15
-	CSEL LT, R15, R11, R11
+	MOVD $4, R15
 	CMP R12, R16
 	CSEL LT, R16, R12, R12
 	CMP R13, R17
 	CSEL LT, R17, R13, R13
 	CMP R14, R19
 	CSEL LT, R19, R14, R14
+	CMP R15, R20
+	CSEL LT, R20, R15, R15
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
-	ADD $0, R9, R27
-	TBZ $2, R11, 2(PC)
+	ADD $0, R10, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V16.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V16.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V16.S[0]
-	ADD $16, R9, R27
-	TBZ $2, R12, 2(PC)
+	ADD $16, R10, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V17.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V17.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V17.S[0]
-	ADD $32, R9, R27
-	TBZ $2, R13, 2(PC)
+	ADD $32, R10, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V18.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V18.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V18.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V18.S[0]
-	ADD $48, R9, R27
-	TBZ $2, R14, 2(PC)
+	ADD $48, R10, R27
+	TBZ $2, R15, 2(PC)
 	VLD1 (R27), [V19.S4]
-	TBZ $1, R14, 6(PC)
+	TBZ $1, R15, 6(PC)
 	VLD1 (R27), V19.D[0]
 	ADD $8, R27
-	TBZ $0, R14, 5(PC)
+	TBZ $0, R15, 5(PC)
 	VLD1 (R27), V19.S[2]
 	B 3(PC)
-	TBZ $0, R14, 2(PC)
+	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V19.S[0]
 	WORD $0x4e301c50 // and v16.16b, v2.16b, v16.16b
 	WORD $0x4e311c51 // and v17.16b, v2.16b, v17.16b
@@ -37406,97 +40254,97 @@ l18:
 	VMOVI $0, V21.B16
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
-	ADD $0, R7, R27
-	TBZ $2, R11, 2(PC)
+	ADD $0, R8, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V20.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V20.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V20.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V20.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R12, 2(PC)
+	ADD $16, R8, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V21.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V21.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V21.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V21.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R13, 2(PC)
+	ADD $32, R8, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V22.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V22.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V22.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V22.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R14, 2(PC)
+	ADD $48, R8, R27
+	TBZ $2, R15, 2(PC)
 	VLD1 (R27), [V23.S4]
-	TBZ $1, R14, 6(PC)
+	TBZ $1, R15, 6(PC)
 	VLD1 (R27), V23.D[0]
 	ADD $8, R27
-	TBZ $0, R14, 5(PC)
+	TBZ $0, R15, 5(PC)
 	VLD1 (R27), V23.S[2]
 	B 3(PC)
-	TBZ $0, R14, 2(PC)
+	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V23.S[0]
 	VMOVI $0, V24.B16
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
 	VMOVI $0, V27.B16
-	ADD $0, R8, R27
-	TBZ $2, R11, 2(PC)
+	ADD $0, R9, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V24.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V24.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V24.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V24.S[0]
-	ADD $16, R8, R27
-	TBZ $2, R12, 2(PC)
+	ADD $16, R9, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V25.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V25.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V25.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V25.S[0]
-	ADD $32, R8, R27
-	TBZ $2, R13, 2(PC)
+	ADD $32, R9, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V26.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V26.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V26.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V26.S[0]
-	ADD $48, R8, R27
-	TBZ $2, R14, 2(PC)
+	ADD $48, R9, R27
+	TBZ $2, R15, 2(PC)
 	VLD1 (R27), [V27.S4]
-	TBZ $1, R14, 6(PC)
+	TBZ $1, R15, 6(PC)
 	VLD1 (R27), V27.D[0]
 	ADD $8, R27
-	TBZ $0, R14, 5(PC)
+	TBZ $0, R15, 5(PC)
 	VLD1 (R27), V27.S[2]
 	B 3(PC)
-	TBZ $0, R14, 2(PC)
+	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V27.S[0]
 	WORD $0x6e38fc3c // fdiv v28.4s, v1.4s, v24.4s
 	WORD $0x6e39fc3d // fdiv v29.4s, v1.4s, v25.4s
@@ -37565,8 +40413,8 @@ l19:
 	FMOVQ 608(RSP), F8
 	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
 	FMOVQ F8, 608(RSP)
-	SUB $64, R10, R10
-	CMP $1, R10
+	SUB $64, R11, R11
+	CMP $1, R11
 	BGE l16
 	WORD $0x0e617868 // fcvtl v8.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
@@ -37635,8 +40483,8 @@ l19:
 	FMOVQ 368(RSP), F4
 	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 368(RSP)
-	SUB $512, R6, R6
-	CMP $1, R6
+	SUB $512, R7, R7
+	CMP $1, R7
 	BGE l15
 l20:
 	FMOVQ 576(RSP), F3
@@ -37673,24 +40521,24 @@ l20:
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	VEXT $8, V4.B16, V4.B16, V5.B16
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	MOVBU 88(R0), R6
-	CMP $0, R6
+	MOVBU 88(R0), R7
+	CMP $0, R7
 	BNE l56
 l21:
-	ADD R3<<3, R0, R6
-	FMOVD F3, 12928(R6)
-	ADD R3<<3, R0, R6
-	FMOVD F4, 21248(R6)
-	MOVD 32(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	ADD R7, R1, R1
-	MOVD 32(R0), R6
-	ADD R6<<2, R2, R2
-	MOVD 40(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
+	ADD R4<<3, R0, R7
+	FMOVD F3, 12928(R7)
+	ADD R4<<3, R0, R7
+	FMOVD F4, 21248(R7)
+	MOVD 32(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	ADD R8, R2, R2
+	MOVD 32(R0), R7
+	ADD R7<<2, R3, R3
+	MOVD 40(R0), R7
+	ADD R7, R4, R4
+	SUB $1, R6, R6
+	CMP $1, R6
 	BGE l13
 l22:
 	B l51
@@ -38331,23 +41179,23 @@ l54:
 	RET
 	B l1
 l55:
-	ADD R2<<3, R0, R5
-	ADD $12928, R5, R5
-	VLD1R (R5), [V4.D2]
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V4.D2]
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	ADD R2<<3, R0, R5
-	ADD $21248, R5, R5
-	VLD1R (R5), [V4.D2]
+	ADD R3<<3, R0, R6
+	ADD $21248, R6, R6
+	VLD1R (R6), [V4.D2]
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	B l10
 l56:
-	ADD R3<<3, R0, R6
-	ADD $12928, R6, R6
-	VLD1R (R6), [V5.D2]
+	ADD R4<<3, R0, R7
+	ADD $12928, R7, R7
+	VLD1R (R7), [V5.D2]
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	ADD R3<<3, R0, R6
-	ADD $21248, R6, R6
-	VLD1R (R6), [V5.D2]
+	ADD R4<<3, R0, R7
+	ADD $21248, R7, R7
+	VLD1R (R7), [V5.D2]
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	B l21
 
@@ -38635,21 +41483,22 @@ l1:
 	BNE l12
 	ADD $112, R0, R1
 	VLD1R (R1), [V1.S4]
-	MOVD $0, R1
+	MOVD 56(R0), R1
 	MOVD $0, R2
-	MOVD 64(R0), R3
-	MOVD 24(R0), R4
-	CMP $1, R4
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
 	BLT l11
 l2:
-	MOVD 32(R0), R5
-	CMP $0, R3
+	MOVD 32(R0), R6
+	CMP $0, R4
 	BEQ l3
-	MOVW 0(R3), R5
-	ADD $4, R3, R3
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
 l3:
-	MOVD 0(R0), R6
-	ADD R1<<2, R6, R6
+	MOVD 0(R0), R7
+	ADD R2<<2, R7, R7
 	VMOVI $0, V2.B16
 	FMOVQ F2, 112(RSP)
 	VMOVI $0, V2.B16
@@ -38678,16 +41527,16 @@ l3:
 	FMOVQ F6, 560(RSP)
 	VMOVI $0, V6.B16
 	FMOVQ F6, 160(RSP)
-	CMP $1, R5
+	CMP $1, R6
 	BLT l9
 l4:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
-	MOVD $512, R7
-	CMP R7, R5
-	CSEL LT, R5, R7, R7
+	MOVD $512, R8
+	CMP R8, R6
+	CSEL LT, R6, R8, R8
 l5:
 	VMOVI $0, V10.B16
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V11
@@ -38701,16 +41550,18 @@ l5:
 	VMOVI $0, V19.B16
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V20
 	VMOVI $0, V21.B16
-	MOVD $64, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	CMP $16, R8
+	MOVD $64, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $16, R9
 	BLT l7
 l6:
-	FMOVQ 0(R6), F22
-	FMOVQ 16(R6), F23
-	FMOVQ 32(R6), F24
-	FMOVQ 48(R6), F25
+	ADD R1<<2, R7, R10
+	PRFM (R10), PLDL1KEEP
+	FMOVQ 0(R7), F22
+	FMOVQ 16(R7), F23
+	FMOVQ 32(R7), F24
+	FMOVQ 48(R7), F25
 	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
 	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
 	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
@@ -38731,44 +41582,44 @@ l6:
 	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
 	WORD $0x6eb96e94 // umin v20.4s, v20.4s, v25.4s
 	WORD $0x6eb966b5 // umax v21.4s, v21.4s, v25.4s
-	ADD $64, R6, R6
-	SUB $16, R8, R8
-	CMP $16, R8
+	ADD $64, R7, R7
+	SUB $16, R9, R9
+	CMP $16, R9
 	BGE l6
 l7:
-	CMP $1, R8
+	CMP $1, R9
 	BLT l8
-	SUB $4, R8, R9
-	SUB $8, R8, R10
-	SUB $12, R8, R11
-	MOVD $0, R12
+	SUB $4, R9, R10
+	SUB $8, R9, R11
+	SUB $12, R9, R12
 	MOVD $0, R13
 	MOVD $0, R14
 	MOVD $0, R15
-	CMP R12, R8
-	CSEL GT, R8, R12, R12
+	MOVD $0, R16
 	CMP R13, R9
 	CSEL GT, R9, R13, R13
 	CMP R14, R10
 	CSEL GT, R10, R14, R14
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
-	MOVD $4, R9
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
 	MOVD $4, R10
 	MOVD $4, R11
-	MOVD $4, R16
-	CMP R9, R12
-	CSEL LT, R12, R9, R9
+	MOVD $4, R12
+	MOVD $4, R17
 	CMP R10, R13
 	CSEL LT, R13, R10, R10
 	CMP R11, R14
 	CSEL LT, R14, R11, R11
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
-	VDUP R8, V22.S4
-	VDUP R8, V23.S4
-	VDUP R8, V24.S4
-	VDUP R8, V25.S4
+	CMP R12, R15
+	CSEL LT, R15, R12, R12
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	VDUP R9, V22.S4
+	VDUP R9, V23.S4
+	VDUP R9, V24.S4
+	VDUP R9, V25.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V26
 	WORD $0x4eba36d6 // cmgt v22.4s, v22.4s, v26.4s
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V26
@@ -38781,49 +41632,49 @@ l7:
 	VMOVI $0, V27.B16
 	VMOVI $0, V28.B16
 	VMOVI $0, V29.B16
-	ADD $0, R6, R27
-	TBZ $2, R9, 2(PC)
+	ADD $0, R7, R27
+	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V26.S4]
-	TBZ $1, R9, 6(PC)
+	TBZ $1, R10, 6(PC)
 	VLD1 (R27), V26.D[0]
 	ADD $8, R27
-	TBZ $0, R9, 5(PC)
+	TBZ $0, R10, 5(PC)
 	VLD1 (R27), V26.S[2]
 	B 3(PC)
-	TBZ $0, R9, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V26.S[0]
-	ADD $16, R6, R27
-	TBZ $2, R10, 2(PC)
+	ADD $16, R7, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V27.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V27.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V27.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V27.S[0]
-	ADD $32, R6, R27
-	TBZ $2, R11, 2(PC)
+	ADD $32, R7, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V28.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V28.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V28.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V28.S[0]
-	ADD $48, R6, R27
-	TBZ $2, R16, 2(PC)
+	ADD $48, R7, R27
+	TBZ $2, R17, 2(PC)
 	VLD1 (R27), [V29.S4]
-	TBZ $1, R16, 6(PC)
+	TBZ $1, R17, 6(PC)
 	VLD1 (R27), V29.D[0]
 	ADD $8, R27
-	TBZ $0, R16, 5(PC)
+	TBZ $0, R17, 5(PC)
 	VLD1 (R27), V29.S[2]
 	B 3(PC)
-	TBZ $0, R16, 2(PC)
+	TBZ $0, R17, 2(PC)
 	VLD1 (R27), V29.S[0]
 	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
 	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
@@ -38884,8 +41735,8 @@ l8:
 	FMOVQ 160(RSP), F10
 	WORD $0x6eb5654a // umax v10.4s, v10.4s, v21.4s
 	FMOVQ F10, 160(RSP)
-	SUB $64, R7, R7
-	CMP $1, R7
+	SUB $64, R8, R8
+	CMP $1, R8
 	BGE l5
 	WORD $0x0e6178ca // fcvtl v10.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
@@ -38919,8 +41770,8 @@ l8:
 	FMOVQ 32(RSP), F6
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
 	FMOVQ F6, 32(RSP)
-	SUB $512, R5, R5
-	CMP $1, R5
+	SUB $512, R6, R6
+	CMP $1, R6
 	BGE l4
 l9:
 	FMOVQ 112(RSP), F6
@@ -38958,24 +41809,24 @@ l9:
 	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
 	VREV64 V3.S4, V4.S4
 	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	MOVBU 88(R0), R5
-	CMP $0, R5
+	MOVBU 88(R0), R6
+	CMP $0, R6
 	BNE l56
 l10:
-	ADD R2<<3, R0, R5
-	FMOVD F6, 12928(R5)
-	ADD R2<<2, R0, R5
-	FMOVS F2, 42048(R5)
-	ADD R2<<2, R0, R5
-	FMOVS F3, 46208(R5)
-	MOVD 32(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	ADD R6, R1, R1
-	MOVD 40(R0), R5
-	ADD R5, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
+	ADD R3<<3, R0, R6
+	FMOVD F6, 12928(R6)
+	ADD R3<<2, R0, R6
+	FMOVS F2, 42048(R6)
+	ADD R3<<2, R0, R6
+	FMOVS F3, 46208(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
 	BGE l2
 l11:
 	B l22
@@ -38984,23 +41835,24 @@ l12:
 	VLD1R (R1), [V1.S4]
 	ADD $80, R0, R1
 	VLD1R (R1), [V2.S4]
-	MOVD $0, R1
-	MOVD 72(R0), R2
-	MOVD $0, R3
-	MOVD 64(R0), R4
-	MOVD 24(R0), R5
-	CMP $1, R5
+	MOVD 56(R0), R1
+	MOVD $0, R2
+	MOVD 72(R0), R3
+	MOVD $0, R4
+	MOVD 64(R0), R5
+	MOVD 24(R0), R6
+	CMP $1, R6
 	BLT l22
 l13:
-	MOVD 32(R0), R6
-	CMP $0, R4
+	MOVD 32(R0), R7
+	CMP $0, R5
 	BEQ l14
-	MOVW 0(R4), R6
-	ADD $4, R4, R4
+	MOVW 0(R5), R7
+	ADD $4, R5, R5
 l14:
-	MOVD 0(R0), R7
-	ADD R1<<2, R7, R7
-	MOVD R2, R8
+	MOVD 0(R0), R8
+	ADD R2<<2, R8, R8
+	MOVD R3, R9
 	VMOVI $0, V3.B16
 	FMOVQ F3, 336(RSP)
 	VMOVI $0, V3.B16
@@ -39033,7 +41885,7 @@ l14:
 	FMOVQ F3, 416(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 384(RSP)
-	CMP $1, R6
+	CMP $1, R7
 	BLT l20
 l15:
 	VMOVI $0, V3.B16
@@ -39044,9 +41896,9 @@ l15:
 	FMOVQ F3, 512(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 496(RSP)
-	MOVD $512, R9
-	CMP R9, R6
-	CSEL LT, R6, R9, R9
+	MOVD $512, R10
+	CMP R10, R7
+	CSEL LT, R7, R10, R10
 l16:
 	VMOVI $0, V3.B16
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
@@ -39060,16 +41912,18 @@ l16:
 	VMOVI $0, V12.B16
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V13
 	VMOVI $0, V14.B16
-	MOVD $64, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	CMP $16, R10
+	MOVD $64, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	CMP $16, R11
 	BLT l18
 l17:
-	FMOVQ 0(R8), F15
-	FMOVQ 16(R8), F16
-	FMOVQ 32(R8), F17
-	FMOVQ 48(R8), F18
+	ADD R1<<2, R8, R12
+	PRFM (R12), PLDL1KEEP
+	FMOVQ 0(R9), F15
+	FMOVQ 16(R9), F16
+	FMOVQ 32(R9), F17
+	FMOVQ 48(R9), F18
 	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
 	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
 	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
@@ -39079,10 +41933,10 @@ l17:
 	WORD $0x6eb78e94 // cmeq v20.4s, v20.4s, v23.4s
 	WORD $0x6eb78eb5 // cmeq v21.4s, v21.4s, v23.4s
 	WORD $0x6eb78ed6 // cmeq v22.4s, v22.4s, v23.4s
-	FMOVQ 0(R7), F23
-	FMOVQ 16(R7), F24
-	FMOVQ 32(R7), F25
-	FMOVQ 48(R7), F26
+	FMOVQ 0(R8), F23
+	FMOVQ 16(R8), F24
+	FMOVQ 32(R8), F25
+	FMOVQ 48(R8), F26
 	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
 	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
 	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
@@ -39119,9 +41973,9 @@ l17:
 	VBIT V22.B16, V13.B16, V18.B16
 	WORD $0x6eba65da // umax v26.4s, v14.4s, v26.4s
 	VBIT V22.B16, V14.B16, V26.B16
-	ADD $64, R7, R7
 	ADD $64, R8, R8
-	SUB $16, R10, R10
+	ADD $64, R9, R9
+	SUB $16, R11, R11
 	VMOV V31.B16, V3.B16
 	VMOV V15.B16, V4.B16
 	VMOV V23.B16, V5.B16
@@ -39134,85 +41988,85 @@ l17:
 	VMOV V21.B16, V12.B16
 	VMOV V18.B16, V13.B16
 	VMOV V26.B16, V14.B16
-	CMP $16, R10
+	CMP $16, R11
 	BGE l17
 l18:
-	CMP $1, R10
+	CMP $1, R11
 	BLT l19
-	SUB $4, R10, R11
-	SUB $8, R10, R12
-	SUB $12, R10, R13
-	MOVD $0, R14
+	SUB $4, R11, R12
+	SUB $8, R11, R13
+	SUB $12, R11, R14
 	MOVD $0, R15
 	MOVD $0, R16
 	MOVD $0, R17
-	CMP R14, R10
-	CSEL GT, R10, R14, R14
+	MOVD $0, R19
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
 	CMP R16, R12
 	CSEL GT, R12, R16, R16
 	CMP R17, R13
 	CSEL GT, R13, R17, R17
-	MOVD $4, R10
+	CMP R19, R14
+	CSEL GT, R14, R19, R19
 	MOVD $4, R11
 	MOVD $4, R12
 	MOVD $4, R13
-	CMP R10, R14
-	CSEL LT, R14, R10, R10
+	MOVD $4, R14
 	CMP R11, R15
 	CSEL LT, R15, R11, R11
 	CMP R12, R16
 	CSEL LT, R16, R12, R12
 	CMP R13, R17
 	CSEL LT, R17, R13, R13
+	CMP R14, R19
+	CSEL LT, R19, R14, R14
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
-	ADD $0, R8, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R9, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V15.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V15.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V15.S[0]
-	ADD $16, R8, R27
-	TBZ $2, R11, 2(PC)
+	ADD $16, R9, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V16.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V16.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V16.S[0]
-	ADD $32, R8, R27
-	TBZ $2, R12, 2(PC)
+	ADD $32, R9, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V17.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V17.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V17.S[0]
-	ADD $48, R8, R27
-	TBZ $2, R13, 2(PC)
+	ADD $48, R9, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V18.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V18.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V18.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V18.S[0]
 	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
 	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
@@ -39227,49 +42081,49 @@ l18:
 	VMOVI $0, V24.B16
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
-	ADD $0, R7, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R8, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V23.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V23.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V23.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V23.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R11, 2(PC)
+	ADD $16, R8, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V24.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V24.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V24.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V24.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R12, 2(PC)
+	ADD $32, R8, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V25.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V25.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V25.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V25.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R13, 2(PC)
+	ADD $48, R8, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V26.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V26.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V26.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V26.S[0]
 	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
 	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
@@ -39356,8 +42210,8 @@ l19:
 	FMOVQ 384(RSP), F3
 	WORD $0x6eae6463 // umax v3.4s, v3.4s, v14.4s
 	FMOVQ F3, 384(RSP)
-	SUB $64, R9, R9
-	CMP $1, R9
+	SUB $64, R10, R10
+	CMP $1, R10
 	BGE l16
 	FMOVQ 544(RSP), F3
 	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
@@ -39395,8 +42249,8 @@ l19:
 	FMOVQ 256(RSP), F4
 	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 256(RSP)
-	SUB $512, R6, R6
-	CMP $1, R6
+	SUB $512, R7, R7
+	CMP $1, R7
 	BGE l15
 l20:
 	FMOVQ 336(RSP), F3
@@ -39438,26 +42292,26 @@ l20:
 	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
 	VREV64 V5.S4, V6.S4
 	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
-	MOVBU 88(R0), R6
-	CMP $0, R6
+	MOVBU 88(R0), R7
+	CMP $0, R7
 	BNE l57
 l21:
-	ADD R3<<3, R0, R6
-	FMOVD F3, 12928(R6)
-	ADD R3<<2, R0, R6
-	FMOVS F4, 42048(R6)
-	ADD R3<<2, R0, R6
-	FMOVS F5, 46208(R6)
-	MOVD 32(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	ADD R7, R1, R1
-	MOVD 32(R0), R6
-	ADD R6<<2, R2, R2
-	MOVD 40(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
+	ADD R4<<3, R0, R7
+	FMOVD F3, 12928(R7)
+	ADD R4<<2, R0, R7
+	FMOVS F4, 42048(R7)
+	ADD R4<<2, R0, R7
+	FMOVS F5, 46208(R7)
+	MOVD 32(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	ADD R8, R2, R2
+	MOVD 32(R0), R7
+	ADD R7<<2, R3, R3
+	MOVD 40(R0), R7
+	ADD R7, R4, R4
+	SUB $1, R6, R6
+	CMP $1, R6
 	BGE l13
 l22:
 	B l51
@@ -40050,31 +42904,31 @@ l55:
 	RET
 	B l1
 l56:
-	ADD R2<<3, R0, R5
-	ADD $12928, R5, R5
-	VLD1R (R5), [V4.D2]
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V4.D2]
 	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	ADD R2<<2, R0, R5
-	ADD $42048, R5, R5
-	VLD1R (R5), [V4.S4]
+	ADD R3<<2, R0, R6
+	ADD $42048, R6, R6
+	VLD1R (R6), [V4.S4]
 	WORD $0x6ea46c42 // umin v2.4s, v2.4s, v4.4s
-	ADD R2<<2, R0, R5
-	ADD $46208, R5, R5
-	VLD1R (R5), [V4.S4]
+	ADD R3<<2, R0, R6
+	ADD $46208, R6, R6
+	VLD1R (R6), [V4.S4]
 	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
 	B l10
 l57:
-	ADD R3<<3, R0, R6
-	ADD $12928, R6, R6
-	VLD1R (R6), [V6.D2]
+	ADD R4<<3, R0, R7
+	ADD $12928, R7, R7
+	VLD1R (R7), [V6.D2]
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	ADD R3<<2, R0, R6
-	ADD $42048, R6, R6
-	VLD1R (R6), [V6.S4]
+	ADD R4<<2, R0, R7
+	ADD $42048, R7, R7
+	VLD1R (R7), [V6.S4]
 	WORD $0x6ea66c84 // umin v4.4s, v4.4s, v6.4s
-	ADD R3<<2, R0, R6
-	ADD $46208, R6, R6
-	VLD1R (R6), [V6.S4]
+	ADD R4<<2, R0, R7
+	ADD $46208, R7, R7
+	VLD1R (R7), [V6.S4]
 	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
 	B l21
 
@@ -42999,28 +45853,29 @@ l1:
 	ADD $136, R0, R1
 	VLD1R (R1), [V4.S4]
 	FMOVQ F4, 560(RSP)
-	MOVD $0, R1
+	MOVD 56(R0), R1
 	MOVD $0, R2
-	MOVD 64(R0), R3
-	MOVD 24(R0), R4
-	CMP $1, R4
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
 	BLT l11
 l2:
-	MOVD 32(R0), R5
-	CMP $0, R3
+	MOVD 32(R0), R6
+	CMP $0, R4
 	BEQ l3
-	MOVW 0(R3), R5
-	ADD $4, R3, R3
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
 l3:
-	MOVD 0(R0), R6
-	ADD R1<<2, R6, R6
-	ADD R2<<2, R0, R7
-	ADD $4608, R7, R7
-	VLD1R (R7), [V4.S4]
+	MOVD 0(R0), R7
+	ADD R2<<2, R7, R7
+	ADD R3<<2, R0, R8
+	ADD $4608, R8, R8
+	VLD1R (R8), [V4.S4]
 	FMOVQ F4, 576(RSP)
-	ADD R2<<2, R0, R7
-	ADD $8768, R7, R7
-	VLD1R (R7), [V4.S4]
+	ADD R3<<2, R0, R8
+	ADD $8768, R8, R8
+	VLD1R (R8), [V4.S4]
 	FMOVQ F4, 592(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 240(RSP)
@@ -43054,7 +45909,7 @@ l3:
 	FMOVQ F4, 192(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 208(RSP)
-	CMP $1, R5
+	CMP $1, R6
 	BLT l9
 l4:
 	VMOVI $0, V4.B16
@@ -43073,9 +45928,9 @@ l4:
 	FMOVQ F4, 336(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 272(RSP)
-	MOVD $512, R7
-	CMP R7, R5
-	CSEL LT, R5, R7, R7
+	MOVD $512, R8
+	CMP R8, R6
+	CSEL LT, R6, R8, R8
 l5:
 	VMOVI $0, V4.B16
 	FMOVQ F4, 400(RSP)
@@ -43093,16 +45948,18 @@ l5:
 	FMOVQ F4, 448(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 512(RSP)
-	MOVD $64, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	CMP $16, R8
+	MOVD $64, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $16, R9
 	BLT l7
 l6:
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
+	ADD R1<<2, R7, R10
+	PRFM (R10), PLDL1KEEP
+	FMOVQ 0(R7), F4
+	FMOVQ 16(R7), F5
+	FMOVQ 32(R7), F6
+	FMOVQ 48(R7), F7
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V8
 	WORD $0x6ea4e509 // fcmgt v9.4s, v8.4s, v4.4s
 	WORD $0x6ea5e50a // fcmgt v10.4s, v8.4s, v5.4s
@@ -43356,44 +46213,44 @@ l6:
 	FMOVQ 512(RSP), F4
 	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
 	FMOVQ F4, 512(RSP)
-	ADD $64, R6, R6
-	SUB $16, R8, R8
-	CMP $16, R8
+	ADD $64, R7, R7
+	SUB $16, R9, R9
+	CMP $16, R9
 	BGE l6
 l7:
-	CMP $1, R8
+	CMP $1, R9
 	BLT l8
-	SUB $4, R8, R9
-	SUB $8, R8, R10
-	SUB $12, R8, R11
-	MOVD $0, R12
+	SUB $4, R9, R10
+	SUB $8, R9, R11
+	SUB $12, R9, R12
 	MOVD $0, R13
 	MOVD $0, R14
 	MOVD $0, R15
-	CMP R12, R8
-	CSEL GT, R8, R12, R12
+	MOVD $0, R16
 	CMP R13, R9
 	CSEL GT, R9, R13, R13
 	CMP R14, R10
 	CSEL GT, R10, R14, R14
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
-	MOVD $4, R9
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
 	MOVD $4, R10
 	MOVD $4, R11
-	MOVD $4, R16
-	CMP R9, R12
-	CSEL LT, R12, R9, R9
+	MOVD $4, R12
+	MOVD $4, R17
 	CMP R10, R13
 	CSEL LT, R13, R10, R10
 	CMP R11, R14
 	CSEL LT, R14, R11, R11
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
-	VDUP R8, V4.S4
-	VDUP R8, V5.S4
-	VDUP R8, V6.S4
-	VDUP R8, V7.S4
+	CMP R12, R15
+	CSEL LT, R15, R12, R12
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	VDUP R9, V4.S4
+	VDUP R9, V5.S4
+	VDUP R9, V6.S4
+	VDUP R9, V7.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V8
 	WORD $0x4ea83484 // cmgt v4.4s, v4.4s, v8.4s
 	FMOVQ F4, 656(RSP)
@@ -43410,49 +46267,49 @@ l7:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	ADD $0, R6, R27
-	TBZ $2, R9, 2(PC)
+	ADD $0, R7, R27
+	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V4.S4]
-	TBZ $1, R9, 6(PC)
+	TBZ $1, R10, 6(PC)
 	VLD1 (R27), V4.D[0]
 	ADD $8, R27
-	TBZ $0, R9, 5(PC)
+	TBZ $0, R10, 5(PC)
 	VLD1 (R27), V4.S[2]
 	B 3(PC)
-	TBZ $0, R9, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V4.S[0]
-	ADD $16, R6, R27
-	TBZ $2, R10, 2(PC)
+	ADD $16, R7, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V5.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V5.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V5.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V5.S[0]
-	ADD $32, R6, R27
-	TBZ $2, R11, 2(PC)
+	ADD $32, R7, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V6.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V6.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V6.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V6.S[0]
-	ADD $48, R6, R27
-	TBZ $2, R16, 2(PC)
+	ADD $48, R7, R27
+	TBZ $2, R17, 2(PC)
 	VLD1 (R27), [V7.S4]
-	TBZ $1, R16, 6(PC)
+	TBZ $1, R17, 6(PC)
 	VLD1 (R27), V7.D[0]
 	ADD $8, R27
-	TBZ $0, R16, 5(PC)
+	TBZ $0, R17, 5(PC)
 	VLD1 (R27), V7.S[2]
 	B 3(PC)
-	TBZ $0, R16, 2(PC)
+	TBZ $0, R17, 2(PC)
 	VLD1 (R27), V7.S[0]
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V8
 	WORD $0x6ea4e509 // fcmgt v9.4s, v8.4s, v4.4s
@@ -43760,8 +46617,8 @@ l8:
 	FMOVQ 512(RSP), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	FMOVQ F4, 272(RSP)
-	SUB $64, R7, R7
-	CMP $1, R7
+	SUB $64, R8, R8
+	CMP $1, R8
 	BGE l5
 	FMOVQ 384(RSP), F4
 	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
@@ -43835,8 +46692,8 @@ l8:
 	FMOVQ 208(RSP), F5
 	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
 	FMOVQ F5, 208(RSP)
-	SUB $512, R5, R5
-	CMP $1, R5
+	SUB $512, R6, R6
+	CMP $1, R6
 	BGE l4
 l9:
 	FMOVQ 240(RSP), F4
@@ -43873,22 +46730,22 @@ l9:
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	VEXT $8, V5.B16, V5.B16, V6.B16
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	MOVBU 88(R0), R5
-	CMP $0, R5
+	MOVBU 88(R0), R6
+	CMP $0, R6
 	BNE l55
 l10:
-	ADD R2<<3, R0, R5
-	FMOVD F4, 12928(R5)
-	ADD R2<<3, R0, R5
-	FMOVD F5, 21248(R5)
-	MOVD 32(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	ADD R6, R1, R1
-	MOVD 40(R0), R5
-	ADD R5, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
+	ADD R3<<3, R0, R6
+	FMOVD F4, 12928(R6)
+	ADD R3<<3, R0, R6
+	FMOVD F5, 21248(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
 	BGE l2
 l11:
 	B l22
@@ -43907,30 +46764,31 @@ l12:
 	ADD $80, R0, R1
 	VLD1R (R1), [V4.S4]
 	FMOVQ F4, 1232(RSP)
-	MOVD $0, R1
-	MOVD 72(R0), R2
-	MOVD $0, R3
-	MOVD 64(R0), R4
-	MOVD 24(R0), R5
-	CMP $1, R5
+	MOVD 56(R0), R1
+	MOVD $0, R2
+	MOVD 72(R0), R3
+	MOVD $0, R4
+	MOVD 64(R0), R5
+	MOVD 24(R0), R6
+	CMP $1, R6
 	BLT l22
 l13:
-	MOVD 32(R0), R6
-	CMP $0, R4
+	MOVD 32(R0), R7
+	CMP $0, R5
 	BEQ l14
-	MOVW 0(R4), R6
-	ADD $4, R4, R4
+	MOVW 0(R5), R7
+	ADD $4, R5, R5
 l14:
-	MOVD 0(R0), R7
-	ADD R1<<2, R7, R7
-	MOVD R2, R8
-	ADD R3<<2, R0, R9
-	ADD $4608, R9, R9
-	VLD1R (R9), [V4.S4]
+	MOVD 0(R0), R8
+	ADD R2<<2, R8, R8
+	MOVD R3, R9
+	ADD R4<<2, R0, R10
+	ADD $4608, R10, R10
+	VLD1R (R10), [V4.S4]
 	FMOVQ F4, 1248(RSP)
-	ADD R3<<2, R0, R9
-	ADD $8768, R9, R9
-	VLD1R (R9), [V4.S4]
+	ADD R4<<2, R0, R10
+	ADD $8768, R10, R10
+	VLD1R (R10), [V4.S4]
 	FMOVQ F4, 1264(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 896(RSP)
@@ -43964,7 +46822,7 @@ l14:
 	FMOVQ F4, 720(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 688(RSP)
-	CMP $1, R6
+	CMP $1, R7
 	BLT l20
 l15:
 	VMOVI $0, V4.B16
@@ -43983,9 +46841,9 @@ l15:
 	FMOVQ F4, 992(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 928(RSP)
-	MOVD $512, R9
-	CMP R9, R6
-	CSEL LT, R6, R9, R9
+	MOVD $512, R10
+	CMP R10, R7
+	CSEL LT, R7, R10, R10
 l16:
 	VMOVI $0, V4.B16
 	FMOVQ F4, 1056(RSP)
@@ -44003,16 +46861,18 @@ l16:
 	FMOVQ F4, 1152(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 1168(RSP)
-	MOVD $64, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	CMP $16, R10
+	MOVD $64, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	CMP $16, R11
 	BLT l18
 l17:
-	FMOVQ 0(R8), F4
-	FMOVQ 16(R8), F5
-	FMOVQ 32(R8), F6
-	FMOVQ 48(R8), F7
+	ADD R1<<2, R8, R12
+	PRFM (R12), PLDL1KEEP
+	FMOVQ 0(R9), F4
+	FMOVQ 16(R9), F5
+	FMOVQ 32(R9), F6
+	FMOVQ 48(R9), F7
 	FMOVQ 1232(RSP), F8
 	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
 	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
@@ -44022,10 +46882,10 @@ l17:
 	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
 	WORD $0x6ea08cc6 // cmeq v6.4s, v6.4s, v0.4s
 	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
-	FMOVQ 0(R7), F7
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
+	FMOVQ 0(R8), F7
+	FMOVQ 16(R8), F9
+	FMOVQ 32(R8), F10
+	FMOVQ 48(R8), F11
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V12
 	WORD $0x6ea7e58d // fcmgt v13.4s, v12.4s, v7.4s
 	WORD $0x6ea9e58e // fcmgt v14.4s, v12.4s, v9.4s
@@ -44283,9 +47143,9 @@ l17:
 	FMOVQ 1168(RSP), F7
 	WORD $0x4e3bd4fb // fadd v27.4s, v7.4s, v27.4s
 	VBIT V8.B16, V7.B16, V27.B16
-	ADD $64, R7, R7
 	ADD $64, R8, R8
-	SUB $16, R10, R10
+	ADD $64, R9, R9
+	SUB $16, R11, R11
 	FMOVQ F12, 1056(RSP)
 	FMOVQ F24, 1072(RSP)
 	FMOVQ F4, 1088(RSP)
@@ -44294,85 +47154,85 @@ l17:
 	FMOVQ F26, 1136(RSP)
 	FMOVQ F6, 1152(RSP)
 	FMOVQ F27, 1168(RSP)
-	CMP $16, R10
+	CMP $16, R11
 	BGE l17
 l18:
-	CMP $1, R10
+	CMP $1, R11
 	BLT l19
-	SUB $4, R10, R11
-	SUB $8, R10, R12
-	SUB $12, R10, R13
-	MOVD $0, R14
+	SUB $4, R11, R12
+	SUB $8, R11, R13
+	SUB $12, R11, R14
 	MOVD $0, R15
 	MOVD $0, R16
 	MOVD $0, R17
-	CMP R14, R10
-	CSEL GT, R10, R14, R14
+	MOVD $0, R19
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
 	CMP R16, R12
 	CSEL GT, R12, R16, R16
 	CMP R17, R13
 	CSEL GT, R13, R17, R17
-	MOVD $4, R10
+	CMP R19, R14
+	CSEL GT, R14, R19, R19
 	MOVD $4, R11
 	MOVD $4, R12
 	MOVD $4, R13
-	CMP R10, R14
-	CSEL LT, R14, R10, R10
+	MOVD $4, R14
 	CMP R11, R15
 	CSEL LT, R15, R11, R11
 	CMP R12, R16
 	CSEL LT, R16, R12, R12
 	CMP R13, R17
 	CSEL LT, R17, R13, R13
+	CMP R14, R19
+	CSEL LT, R19, R14, R14
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	ADD $0, R8, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R9, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V4.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V4.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V4.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V4.S[0]
-	ADD $16, R8, R27
-	TBZ $2, R11, 2(PC)
+	ADD $16, R9, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V5.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V5.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V5.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V5.S[0]
-	ADD $32, R8, R27
-	TBZ $2, R12, 2(PC)
+	ADD $32, R9, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V6.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V6.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V6.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V6.S[0]
-	ADD $48, R8, R27
-	TBZ $2, R13, 2(PC)
+	ADD $48, R9, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V7.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V7.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V7.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V7.S[0]
 	FMOVQ 1232(RSP), F8
 	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
@@ -44387,49 +47247,49 @@ l18:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
-	ADD $0, R7, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R8, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V7.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V7.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V7.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V7.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R11, 2(PC)
+	ADD $16, R8, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V9.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V9.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V9.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V9.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R12, 2(PC)
+	ADD $32, R8, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V10.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V10.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V10.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V10.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R13, 2(PC)
+	ADD $48, R8, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V11.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V11.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V11.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V11.S[0]
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V12
 	WORD $0x6ea7e58d // fcmgt v13.4s, v12.4s, v7.4s
@@ -44729,8 +47589,8 @@ l19:
 	FMOVQ 1168(RSP), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	FMOVQ F4, 928(RSP)
-	SUB $64, R9, R9
-	CMP $1, R9
+	SUB $64, R10, R10
+	CMP $1, R10
 	BGE l16
 	FMOVQ 1040(RSP), F4
 	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
@@ -44804,8 +47664,8 @@ l19:
 	FMOVQ 688(RSP), F5
 	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
 	FMOVQ F5, 688(RSP)
-	SUB $512, R6, R6
-	CMP $1, R6
+	SUB $512, R7, R7
+	CMP $1, R7
 	BGE l15
 l20:
 	FMOVQ 896(RSP), F4
@@ -44842,24 +47702,24 @@ l20:
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	VEXT $8, V5.B16, V5.B16, V6.B16
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	MOVBU 88(R0), R6
-	CMP $0, R6
+	MOVBU 88(R0), R7
+	CMP $0, R7
 	BNE l56
 l21:
-	ADD R3<<3, R0, R6
-	FMOVD F4, 12928(R6)
-	ADD R3<<3, R0, R6
-	FMOVD F5, 21248(R6)
-	MOVD 32(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	ADD R7, R1, R1
-	MOVD 32(R0), R6
-	ADD R6<<2, R2, R2
-	MOVD 40(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
+	ADD R4<<3, R0, R7
+	FMOVD F4, 12928(R7)
+	ADD R4<<3, R0, R7
+	FMOVD F5, 21248(R7)
+	MOVD 32(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	ADD R8, R2, R2
+	MOVD 32(R0), R7
+	ADD R7<<2, R3, R3
+	MOVD 40(R0), R7
+	ADD R7, R4, R4
+	SUB $1, R6, R6
+	CMP $1, R6
 	BGE l13
 l22:
 	B l51
@@ -46102,16 +48962,6 @@ l54:
 	RET
 	B l1
 l55:
-	ADD R2<<3, R0, R5
-	ADD $12928, R5, R5
-	VLD1R (R5), [V6.D2]
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	ADD R2<<3, R0, R5
-	ADD $21248, R5, R5
-	VLD1R (R5), [V6.D2]
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	B l10
-l56:
 	ADD R3<<3, R0, R6
 	ADD $12928, R6, R6
 	VLD1R (R6), [V6.D2]
@@ -46119,6 +48969,16 @@ l56:
 	ADD R3<<3, R0, R6
 	ADD $21248, R6, R6
 	VLD1R (R6), [V6.D2]
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	B l10
+l56:
+	ADD R4<<3, R0, R7
+	ADD $12928, R7, R7
+	VLD1R (R7), [V6.D2]
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	ADD R4<<3, R0, R7
+	ADD $21248, R7, R7
+	VLD1R (R7), [V6.D2]
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	B l21
 
@@ -46157,28 +49017,29 @@ l1:
 	ADD $136, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 336(RSP)
-	MOVD $0, R1
+	MOVD 56(R0), R1
 	MOVD $0, R2
-	MOVD 64(R0), R3
-	MOVD 24(R0), R4
-	CMP $1, R4
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
 	BLT l11
 l2:
-	MOVD 32(R0), R5
-	CMP $0, R3
+	MOVD 32(R0), R6
+	CMP $0, R4
 	BEQ l3
-	MOVW 0(R3), R5
-	ADD $4, R3, R3
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
 l3:
-	MOVD 0(R0), R6
-	ADD R1<<2, R6, R6
-	ADD R2<<2, R0, R7
-	ADD $4608, R7, R7
-	VLD1R (R7), [V7.S4]
+	MOVD 0(R0), R7
+	ADD R2<<2, R7, R7
+	ADD R3<<2, R0, R8
+	ADD $4608, R8, R8
+	VLD1R (R8), [V7.S4]
 	FMOVQ F7, 352(RSP)
-	ADD R2<<2, R0, R7
-	ADD $8768, R7, R7
-	VLD1R (R7), [V7.S4]
+	ADD R3<<2, R0, R8
+	ADD $8768, R8, R8
+	VLD1R (R8), [V7.S4]
 	FMOVQ F7, 368(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 112(RSP)
@@ -46196,7 +49057,7 @@ l3:
 	FMOVQ F7, 64(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 80(RSP)
-	CMP $1, R5
+	CMP $1, R6
 	BLT l9
 l4:
 	VMOVI $0, V7.B16
@@ -46207,9 +49068,9 @@ l4:
 	FMOVQ F7, 160(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 144(RSP)
-	MOVD $512, R7
-	CMP R7, R5
-	CSEL LT, R5, R7, R7
+	MOVD $512, R8
+	CMP R8, R6
+	CSEL LT, R6, R8, R8
 l5:
 	VMOVI $0, V7.B16
 	FMOVQ F7, 208(RSP)
@@ -46219,16 +49080,18 @@ l5:
 	FMOVQ F7, 240(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 256(RSP)
-	MOVD $64, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	CMP $16, R8
+	MOVD $64, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $16, R9
 	BLT l7
 l6:
-	FMOVQ 0(R6), F7
-	FMOVQ 16(R6), F8
-	FMOVQ 32(R6), F9
-	FMOVQ 48(R6), F10
+	ADD R1<<2, R7, R10
+	PRFM (R10), PLDL1KEEP
+	FMOVQ 0(R7), F7
+	FMOVQ 16(R7), F8
+	FMOVQ 32(R7), F9
+	FMOVQ 48(R7), F10
 	FMOVQ 272(RSP), F11
 	WORD $0x4eab64e7 // smax v7.4s, v7.4s, v11.4s
 	WORD $0x4eab6508 // smax v8.4s, v8.4s, v11.4s
@@ -46446,44 +49309,44 @@ l6:
 	FMOVQ 256(RSP), F7
 	WORD $0x4e2ecd47 // fmla v7.4s, v10.4s, v14.4s
 	FMOVQ F7, 256(RSP)
-	ADD $64, R6, R6
-	SUB $16, R8, R8
-	CMP $16, R8
+	ADD $64, R7, R7
+	SUB $16, R9, R9
+	CMP $16, R9
 	BGE l6
 l7:
-	CMP $1, R8
+	CMP $1, R9
 	BLT l8
-	SUB $4, R8, R9
-	SUB $8, R8, R10
-	SUB $12, R8, R11
-	MOVD $0, R12
+	SUB $4, R9, R10
+	SUB $8, R9, R11
+	SUB $12, R9, R12
 	MOVD $0, R13
 	MOVD $0, R14
 	MOVD $0, R15
-	CMP R12, R8
-	CSEL GT, R8, R12, R12
+	MOVD $0, R16
 	CMP R13, R9
 	CSEL GT, R9, R13, R13
 	CMP R14, R10
 	CSEL GT, R10, R14, R14
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
-	MOVD $4, R9
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
 	MOVD $4, R10
 	MOVD $4, R11
-	MOVD $4, R16
-	CMP R9, R12
-	CSEL LT, R12, R9, R9
+	MOVD $4, R12
+	MOVD $4, R17
 	CMP R10, R13
 	CSEL LT, R13, R10, R10
 	CMP R11, R14
 	CSEL LT, R14, R11, R11
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
-	VDUP R8, V7.S4
-	VDUP R8, V8.S4
-	VDUP R8, V9.S4
-	VDUP R8, V10.S4
+	CMP R12, R15
+	CSEL LT, R15, R12, R12
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	VDUP R9, V7.S4
+	VDUP R9, V8.S4
+	VDUP R9, V9.S4
+	VDUP R9, V10.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V11
 	WORD $0x4eab34e7 // cmgt v7.4s, v7.4s, v11.4s
 	FMOVQ F7, 384(RSP)
@@ -46500,49 +49363,49 @@ l7:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	ADD $0, R6, R27
-	TBZ $2, R9, 2(PC)
+	ADD $0, R7, R27
+	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V7.S4]
-	TBZ $1, R9, 6(PC)
+	TBZ $1, R10, 6(PC)
 	VLD1 (R27), V7.D[0]
 	ADD $8, R27
-	TBZ $0, R9, 5(PC)
+	TBZ $0, R10, 5(PC)
 	VLD1 (R27), V7.S[2]
 	B 3(PC)
-	TBZ $0, R9, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V7.S[0]
-	ADD $16, R6, R27
-	TBZ $2, R10, 2(PC)
+	ADD $16, R7, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V8.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V8.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V8.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V8.S[0]
-	ADD $32, R6, R27
-	TBZ $2, R11, 2(PC)
+	ADD $32, R7, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V9.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V9.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V9.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V9.S[0]
-	ADD $48, R6, R27
-	TBZ $2, R16, 2(PC)
+	ADD $48, R7, R27
+	TBZ $2, R17, 2(PC)
 	VLD1 (R27), [V10.S4]
-	TBZ $1, R16, 6(PC)
+	TBZ $1, R17, 6(PC)
 	VLD1 (R27), V10.D[0]
 	ADD $8, R27
-	TBZ $0, R16, 5(PC)
+	TBZ $0, R17, 5(PC)
 	VLD1 (R27), V10.S[2]
 	B 3(PC)
-	TBZ $0, R16, 2(PC)
+	TBZ $0, R17, 2(PC)
 	VLD1 (R27), V10.S[0]
 	FMOVQ 272(RSP), F11
 	WORD $0x4eab64e7 // smax v7.4s, v7.4s, v11.4s
@@ -46790,8 +49653,8 @@ l8:
 	FMOVQ 256(RSP), F8
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	FMOVQ F7, 144(RSP)
-	SUB $64, R7, R7
-	CMP $1, R7
+	SUB $64, R8, R8
+	CMP $1, R8
 	BGE l5
 	FMOVQ 192(RSP), F7
 	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
@@ -46829,8 +49692,8 @@ l8:
 	FMOVQ 80(RSP), F8
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
 	FMOVQ F8, 80(RSP)
-	SUB $512, R5, R5
-	CMP $1, R5
+	SUB $512, R6, R6
+	CMP $1, R6
 	BGE l4
 l9:
 	FMOVQ 112(RSP), F7
@@ -46850,20 +49713,20 @@ l9:
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	VEXT $8, V7.B16, V7.B16, V8.B16
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	MOVBU 88(R0), R5
-	CMP $0, R5
+	MOVBU 88(R0), R6
+	CMP $0, R6
 	BNE l54
 l10:
-	ADD R2<<3, R0, R5
-	FMOVD F7, 12928(R5)
-	MOVD 32(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	ADD R6, R1, R1
-	MOVD 40(R0), R5
-	ADD R5, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
+	ADD R3<<3, R0, R6
+	FMOVD F7, 12928(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
 	BGE l2
 l11:
 	B l22
@@ -46888,30 +49751,31 @@ l12:
 	ADD $80, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 848(RSP)
-	MOVD $0, R1
-	MOVD 72(R0), R2
-	MOVD $0, R3
-	MOVD 64(R0), R4
-	MOVD 24(R0), R5
-	CMP $1, R5
+	MOVD 56(R0), R1
+	MOVD $0, R2
+	MOVD 72(R0), R3
+	MOVD $0, R4
+	MOVD 64(R0), R5
+	MOVD 24(R0), R6
+	CMP $1, R6
 	BLT l22
 l13:
-	MOVD 32(R0), R6
-	CMP $0, R4
+	MOVD 32(R0), R7
+	CMP $0, R5
 	BEQ l14
-	MOVW 0(R4), R6
-	ADD $4, R4, R4
+	MOVW 0(R5), R7
+	ADD $4, R5, R5
 l14:
-	MOVD 0(R0), R7
-	ADD R1<<2, R7, R7
-	MOVD R2, R8
-	ADD R3<<2, R0, R9
-	ADD $4608, R9, R9
-	VLD1R (R9), [V7.S4]
+	MOVD 0(R0), R8
+	ADD R2<<2, R8, R8
+	MOVD R3, R9
+	ADD R4<<2, R0, R10
+	ADD $4608, R10, R10
+	VLD1R (R10), [V7.S4]
 	FMOVQ F7, 864(RSP)
-	ADD R3<<2, R0, R9
-	ADD $8768, R9, R9
-	VLD1R (R9), [V7.S4]
+	ADD R4<<2, R0, R10
+	ADD $8768, R10, R10
+	VLD1R (R10), [V7.S4]
 	FMOVQ F7, 880(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 544(RSP)
@@ -46929,7 +49793,7 @@ l14:
 	FMOVQ F7, 496(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 464(RSP)
-	CMP $1, R6
+	CMP $1, R7
 	BLT l20
 l15:
 	VMOVI $0, V7.B16
@@ -46940,9 +49804,9 @@ l15:
 	FMOVQ F7, 592(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 576(RSP)
-	MOVD $512, R9
-	CMP R9, R6
-	CSEL LT, R6, R9, R9
+	MOVD $512, R10
+	CMP R10, R7
+	CSEL LT, R7, R10, R10
 l16:
 	VMOVI $0, V7.B16
 	FMOVQ F7, 640(RSP)
@@ -46952,16 +49816,18 @@ l16:
 	FMOVQ F7, 672(RSP)
 	VMOVI $0, V7.B16
 	FMOVQ F7, 688(RSP)
-	MOVD $64, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	CMP $16, R10
+	MOVD $64, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	CMP $16, R11
 	BLT l18
 l17:
-	FMOVQ 0(R8), F7
-	FMOVQ 16(R8), F8
-	FMOVQ 32(R8), F9
-	FMOVQ 48(R8), F10
+	ADD R1<<2, R8, R12
+	PRFM (R12), PLDL1KEEP
+	FMOVQ 0(R9), F7
+	FMOVQ 16(R9), F8
+	FMOVQ 32(R9), F9
+	FMOVQ 48(R9), F10
 	FMOVQ 848(RSP), F11
 	WORD $0x4e271d6c // and v12.16b, v11.16b, v7.16b
 	WORD $0x4e281d6d // and v13.16b, v11.16b, v8.16b
@@ -46976,10 +49842,10 @@ l17:
 	FMOVQ F14, 736(RSP)
 	WORD $0x6eaf8d6b // cmeq v11.4s, v11.4s, v15.4s
 	FMOVQ F11, 752(RSP)
-	FMOVQ 0(R7), F11
-	FMOVQ 16(R7), F12
-	FMOVQ 32(R7), F13
-	FMOVQ 48(R7), F14
+	FMOVQ 0(R8), F11
+	FMOVQ 16(R8), F12
+	FMOVQ 32(R8), F13
+	FMOVQ 48(R8), F14
 	FMOVQ 768(RSP), F15
 	WORD $0x4eaf656b // smax v11.4s, v11.4s, v15.4s
 	WORD $0x4eaf658c // smax v12.4s, v12.4s, v15.4s
@@ -47209,92 +50075,92 @@ l17:
 	FMOVQ 688(RSP), F11
 	FMOVQ 752(RSP), F12
 	VBIT V12.B16, V11.B16, V10.B16
-	ADD $64, R7, R7
 	ADD $64, R8, R8
-	SUB $16, R10, R10
+	ADD $64, R9, R9
+	SUB $16, R11, R11
 	FMOVQ F7, 640(RSP)
 	FMOVQ F8, 656(RSP)
 	FMOVQ F9, 672(RSP)
 	FMOVQ F10, 688(RSP)
-	CMP $16, R10
+	CMP $16, R11
 	BGE l17
 l18:
-	CMP $1, R10
+	CMP $1, R11
 	BLT l19
-	SUB $4, R10, R11
-	SUB $8, R10, R12
-	SUB $12, R10, R13
-	MOVD $0, R14
+	SUB $4, R11, R12
+	SUB $8, R11, R13
+	SUB $12, R11, R14
 	MOVD $0, R15
 	MOVD $0, R16
 	MOVD $0, R17
-	CMP R14, R10
-	CSEL GT, R10, R14, R14
+	MOVD $0, R19
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
 	CMP R16, R12
 	CSEL GT, R12, R16, R16
 	CMP R17, R13
 	CSEL GT, R13, R17, R17
-	MOVD $4, R10
+	CMP R19, R14
+	CSEL GT, R14, R19, R19
 	MOVD $4, R11
 	MOVD $4, R12
 	MOVD $4, R13
-	CMP R10, R14
-	CSEL LT, R14, R10, R10
+	MOVD $4, R14
 	CMP R11, R15
 	CSEL LT, R15, R11, R11
 	CMP R12, R16
 	CSEL LT, R16, R12, R12
 	CMP R13, R17
 	CSEL LT, R17, R13, R13
+	CMP R14, R19
+	CSEL LT, R19, R14, R14
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	ADD $0, R8, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R9, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V7.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V7.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V7.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V7.S[0]
-	ADD $16, R8, R27
-	TBZ $2, R11, 2(PC)
+	ADD $16, R9, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V8.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V8.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V8.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V8.S[0]
-	ADD $32, R8, R27
-	TBZ $2, R12, 2(PC)
+	ADD $32, R9, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V9.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V9.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V9.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V9.S[0]
-	ADD $48, R8, R27
-	TBZ $2, R13, 2(PC)
+	ADD $48, R9, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V10.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V10.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V10.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V10.S[0]
 	FMOVQ 848(RSP), F11
 	WORD $0x4e271d6c // and v12.16b, v11.16b, v7.16b
@@ -47314,49 +50180,49 @@ l18:
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
-	ADD $0, R7, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R8, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V11.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V11.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V11.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V11.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R11, 2(PC)
+	ADD $16, R8, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V12.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V12.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V12.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V12.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R12, 2(PC)
+	ADD $32, R8, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V13.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V13.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V13.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V13.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R13, 2(PC)
+	ADD $48, R8, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V14.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V14.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V14.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V14.S[0]
 	FMOVQ 768(RSP), F15
 	WORD $0x4eaf656b // smax v11.4s, v11.4s, v15.4s
@@ -47608,8 +50474,8 @@ l19:
 	FMOVQ 688(RSP), F8
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	FMOVQ F7, 576(RSP)
-	SUB $64, R9, R9
-	CMP $1, R9
+	SUB $64, R10, R10
+	CMP $1, R10
 	BGE l16
 	FMOVQ 624(RSP), F7
 	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
@@ -47647,8 +50513,8 @@ l19:
 	FMOVQ 464(RSP), F8
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
 	FMOVQ F8, 464(RSP)
-	SUB $512, R6, R6
-	CMP $1, R6
+	SUB $512, R7, R7
+	CMP $1, R7
 	BGE l15
 l20:
 	FMOVQ 544(RSP), F7
@@ -47668,22 +50534,22 @@ l20:
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	VEXT $8, V7.B16, V7.B16, V8.B16
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	MOVBU 88(R0), R6
-	CMP $0, R6
+	MOVBU 88(R0), R7
+	CMP $0, R7
 	BNE l55
 l21:
-	ADD R3<<3, R0, R6
-	FMOVD F7, 12928(R6)
-	MOVD 32(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	ADD R7, R1, R1
-	MOVD 32(R0), R6
-	ADD R6<<2, R2, R2
-	MOVD 40(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
+	ADD R4<<3, R0, R7
+	FMOVD F7, 12928(R7)
+	MOVD 32(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	ADD R8, R2, R2
+	MOVD 32(R0), R7
+	ADD R7<<2, R3, R3
+	MOVD 40(R0), R7
+	ADD R7, R4, R4
+	SUB $1, R6, R6
+	CMP $1, R6
 	BGE l13
 l22:
 	B l51
@@ -48724,15 +51590,15 @@ l53:
 	RET
 	B l1
 l54:
-	ADD R2<<3, R0, R5
-	ADD $12928, R5, R5
-	VLD1R (R5), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	B l10
-l55:
 	ADD R3<<3, R0, R6
 	ADD $12928, R6, R6
 	VLD1R (R6), [V8.D2]
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	B l10
+l55:
+	ADD R4<<3, R0, R7
+	ADD $12928, R7, R7
+	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	B l21
 
@@ -48767,43 +51633,46 @@ l1:
 	FMOVQ F10, 48(RSP)
 	ADD $172, R0, R1
 	VLD1R (R1), [V10.S4]
-	MOVD $0, R1
+	MOVD 56(R0), R1
 	MOVD $0, R2
-	MOVD 64(R0), R3
-	MOVD 24(R0), R4
-	CMP $1, R4
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
 	BLT l11
 l2:
-	MOVD 32(R0), R5
-	CMP $0, R3
+	MOVD 32(R0), R6
+	CMP $0, R4
 	BEQ l3
-	MOVW 0(R3), R5
-	ADD $4, R3, R3
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
 l3:
-	MOVD 0(R0), R6
-	ADD R1<<2, R6, R6
-	MOVD 16(R0), R7
-	ADD R1<<2, R7, R7
-	ADD R2<<2, R0, R8
-	ADD $448, R8, R8
-	VLD1R (R8), [V11.S4]
-	CMP $1, R5
+	MOVD 0(R0), R7
+	ADD R2<<2, R7, R7
+	MOVD 16(R0), R8
+	ADD R2<<2, R8, R8
+	ADD R3<<2, R0, R9
+	ADD $448, R9, R9
+	VLD1R (R9), [V11.S4]
+	CMP $1, R6
 	BLT l9
 l4:
-	MOVD $512, R8
-	CMP R8, R5
-	CSEL LT, R5, R8, R8
+	MOVD $512, R9
+	CMP R9, R6
+	CSEL LT, R6, R9, R9
 l5:
-	MOVD $64, R9
-	CMP R9, R8
-	CSEL LT, R8, R9, R9
-	CMP $16, R9
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	CMP $16, R10
 	BLT l7
 l6:
-	FMOVQ 0(R6), F12
-	FMOVQ 16(R6), F13
-	FMOVQ 32(R6), F14
-	FMOVQ 48(R6), F15
+	ADD R1<<2, R7, R11
+	PRFM (R11), PLDL1KEEP
+	FMOVQ 0(R7), F12
+	FMOVQ 16(R7), F13
+	FMOVQ 32(R7), F14
+	FMOVQ 48(R7), F15
 	VMOV V11.B16, V16.B16
 	VMOV V11.B16, V17.B16
 	VMOV V11.B16, V18.B16
@@ -48903,92 +51772,92 @@ l6:
 	VBIT V21.B16, V10.B16, V17.B16
 	VBIT V22.B16, V10.B16, V18.B16
 	VBIT V23.B16, V10.B16, V19.B16
-	FMOVQ F16, 0(R7)
-	FMOVQ F17, 16(R7)
-	FMOVQ F18, 32(R7)
-	FMOVQ F19, 48(R7)
-	ADD $64, R6, R6
+	FMOVQ F16, 0(R8)
+	FMOVQ F17, 16(R8)
+	FMOVQ F18, 32(R8)
+	FMOVQ F19, 48(R8)
 	ADD $64, R7, R7
-	SUB $16, R9, R9
-	CMP $16, R9
+	ADD $64, R8, R8
+	SUB $16, R10, R10
+	CMP $16, R10
 	BGE l6
 l7:
-	CMP $1, R9
+	CMP $1, R10
 	BLT l8
-	SUB $4, R9, R10
-	SUB $8, R9, R11
-	SUB $12, R9, R12
-	MOVD $0, R13
+	SUB $4, R10, R11
+	SUB $8, R10, R12
+	SUB $12, R10, R13
 	MOVD $0, R14
 	MOVD $0, R15
 	MOVD $0, R16
-	CMP R13, R9
-	CSEL GT, R9, R13, R13
+	MOVD $0, R17
 	CMP R14, R10
 	CSEL GT, R10, R14, R14
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
 	CMP R16, R12
 	CSEL GT, R12, R16, R16
-	MOVD $4, R9
+	CMP R17, R13
+	CSEL GT, R13, R17, R17
 	MOVD $4, R10
 	MOVD $4, R11
 	MOVD $4, R12
-	CMP R9, R13
-	CSEL LT, R13, R9, R9
+	MOVD $4, R13
 	CMP R10, R14
 	CSEL LT, R14, R10, R10
 	CMP R11, R15
 	CSEL LT, R15, R11, R11
 	CMP R12, R16
 	CSEL LT, R16, R12, R12
+	CMP R13, R17
+	CSEL LT, R17, R13, R13
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	ADD $0, R6, R27
-	TBZ $2, R9, 2(PC)
+	ADD $0, R7, R27
+	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V12.S4]
-	TBZ $1, R9, 6(PC)
+	TBZ $1, R10, 6(PC)
 	VLD1 (R27), V12.D[0]
 	ADD $8, R27
-	TBZ $0, R9, 5(PC)
+	TBZ $0, R10, 5(PC)
 	VLD1 (R27), V12.S[2]
 	B 3(PC)
-	TBZ $0, R9, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V12.S[0]
-	ADD $16, R6, R27
-	TBZ $2, R10, 2(PC)
+	ADD $16, R7, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V13.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V13.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V13.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V13.S[0]
-	ADD $32, R6, R27
-	TBZ $2, R11, 2(PC)
+	ADD $32, R7, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V14.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V14.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V14.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V14.S[0]
-	ADD $48, R6, R27
-	TBZ $2, R12, 2(PC)
+	ADD $48, R7, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V15.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V15.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V15.S[0]
 	VMOV V11.B16, V16.B16
 	VMOV V11.B16, V17.B16
@@ -49089,70 +51958,70 @@ l7:
 	VBIT V21.B16, V10.B16, V17.B16
 	VBIT V22.B16, V10.B16, V18.B16
 	VBIT V23.B16, V10.B16, V19.B16
-	ADD $0, R7, R27
-	TBZ $2, R9, 2(PC)
+	ADD $0, R8, R27
+	TBZ $2, R10, 2(PC)
 	VST1 [V16.S4], (R27)
-	TBZ $1, R9, 6(PC)
+	TBZ $1, R10, 6(PC)
 	VST1 V16.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R9, 5(PC)
+	TBZ $0, R10, 5(PC)
 	VST1 V16.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R9, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VST1 V16.S[0], (R27)
-	ADD $16, R7, R27
-	TBZ $2, R10, 2(PC)
+	ADD $16, R8, R27
+	TBZ $2, R11, 2(PC)
 	VST1 [V17.S4], (R27)
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VST1 V17.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VST1 V17.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VST1 V17.S[0], (R27)
-	ADD $32, R7, R27
-	TBZ $2, R11, 2(PC)
+	ADD $32, R8, R27
+	TBZ $2, R12, 2(PC)
 	VST1 [V18.S4], (R27)
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VST1 V18.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VST1 V18.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VST1 V18.S[0], (R27)
-	ADD $48, R7, R27
-	TBZ $2, R12, 2(PC)
+	ADD $48, R8, R27
+	TBZ $2, R13, 2(PC)
 	VST1 [V19.S4], (R27)
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VST1 V19.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VST1 V19.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VST1 V19.S[0], (R27)
 l8:
-	SUB $64, R8, R8
-	CMP $1, R8
+	SUB $64, R9, R9
+	CMP $1, R9
 	BGE l5
-	SUB $512, R5, R5
-	CMP $1, R5
+	SUB $512, R6, R6
+	CMP $1, R6
 	BGE l4
 l9:
-	MOVBU 88(R0), R5
-	CMP $0, R5
+	MOVBU 88(R0), R6
+	CMP $0, R6
 	BNE l24
 l10:
-	MOVD 32(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	ADD R6, R1, R1
-	MOVD 40(R0), R5
-	ADD R5, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
 	BGE l2
 l11:
 	B l22
@@ -49173,45 +52042,48 @@ l12:
 	FMOVQ F10, 176(RSP)
 	ADD $80, R0, R1
 	VLD1R (R1), [V10.S4]
-	MOVD $0, R1
-	MOVD 72(R0), R2
-	MOVD $0, R3
-	MOVD 64(R0), R4
-	MOVD 24(R0), R5
-	CMP $1, R5
+	MOVD 56(R0), R1
+	MOVD $0, R2
+	MOVD 72(R0), R3
+	MOVD $0, R4
+	MOVD 64(R0), R5
+	MOVD 24(R0), R6
+	CMP $1, R6
 	BLT l22
 l13:
-	MOVD 32(R0), R6
-	CMP $0, R4
+	MOVD 32(R0), R7
+	CMP $0, R5
 	BEQ l14
-	MOVW 0(R4), R6
-	ADD $4, R4, R4
+	MOVW 0(R5), R7
+	ADD $4, R5, R5
 l14:
-	MOVD 0(R0), R7
-	ADD R1<<2, R7, R7
-	MOVD 16(R0), R8
-	ADD R1<<2, R8, R8
-	MOVD R2, R9
-	ADD R3<<2, R0, R10
-	ADD $448, R10, R10
-	VLD1R (R10), [V11.S4]
-	CMP $1, R6
+	MOVD 0(R0), R8
+	ADD R2<<2, R8, R8
+	MOVD 16(R0), R9
+	ADD R2<<2, R9, R9
+	MOVD R3, R10
+	ADD R4<<2, R0, R11
+	ADD $448, R11, R11
+	VLD1R (R11), [V11.S4]
+	CMP $1, R7
 	BLT l20
 l15:
-	MOVD $512, R10
-	CMP R10, R6
-	CSEL LT, R6, R10, R10
+	MOVD $512, R11
+	CMP R11, R7
+	CSEL LT, R7, R11, R11
 l16:
-	MOVD $64, R11
-	CMP R11, R10
-	CSEL LT, R10, R11, R11
-	CMP $16, R11
+	MOVD $64, R12
+	CMP R12, R11
+	CSEL LT, R11, R12, R12
+	CMP $16, R12
 	BLT l18
 l17:
-	FMOVQ 0(R9), F12
-	FMOVQ 16(R9), F13
-	FMOVQ 32(R9), F14
-	FMOVQ 48(R9), F15
+	ADD R1<<2, R8, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	FMOVQ 48(R10), F15
 	WORD $0x4e2c1d4c // and v12.16b, v10.16b, v12.16b
 	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
 	WORD $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
@@ -49224,10 +52096,10 @@ l17:
 	FMOVQ F14, 96(RSP)
 	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
 	FMOVQ F15, 112(RSP)
-	FMOVQ 0(R7), F12
-	FMOVQ 16(R7), F13
-	FMOVQ 32(R7), F14
-	FMOVQ 48(R7), F15
+	FMOVQ 0(R8), F12
+	FMOVQ 16(R8), F13
+	FMOVQ 32(R8), F14
+	FMOVQ 48(R8), F15
 	VMOV V11.B16, V16.B16
 	VMOV V11.B16, V17.B16
 	VMOV V11.B16, V18.B16
@@ -49336,93 +52208,93 @@ l17:
 	VBIT V12.B16, V0.B16, V18.B16
 	FMOVQ 112(RSP), F12
 	VBIT V12.B16, V0.B16, V19.B16
-	FMOVQ F16, 0(R8)
-	FMOVQ F17, 16(R8)
-	FMOVQ F18, 32(R8)
-	FMOVQ F19, 48(R8)
-	ADD $64, R7, R7
+	FMOVQ F16, 0(R9)
+	FMOVQ F17, 16(R9)
+	FMOVQ F18, 32(R9)
+	FMOVQ F19, 48(R9)
 	ADD $64, R8, R8
 	ADD $64, R9, R9
-	SUB $16, R11, R11
-	CMP $16, R11
+	ADD $64, R10, R10
+	SUB $16, R12, R12
+	CMP $16, R12
 	BGE l17
 l18:
-	CMP $1, R11
+	CMP $1, R12
 	BLT l19
-	SUB $4, R11, R12
-	SUB $8, R11, R13
-	SUB $12, R11, R14
-	MOVD $0, R15
+	SUB $4, R12, R13
+	SUB $8, R12, R14
+	SUB $12, R12, R15
 	MOVD $0, R16
 	MOVD $0, R17
 	MOVD $0, R19
-	CMP R15, R11
-	CSEL GT, R11, R15, R15
+	MOVD $0, R20
 	CMP R16, R12
 	CSEL GT, R12, R16, R16
 	CMP R17, R13
 	CSEL GT, R13, R17, R17
 	CMP R19, R14
 	CSEL GT, R14, R19, R19
-	MOVD $4, R11
+	CMP R20, R15
+	CSEL GT, R15, R20, R20
 	MOVD $4, R12
 	MOVD $4, R13
 	MOVD $4, R14
-	CMP R11, R15
-	CSEL LT, R15, R11, R11
+	MOVD $4, R15
 	CMP R12, R16
 	CSEL LT, R16, R12, R12
 	CMP R13, R17
 	CSEL LT, R17, R13, R13
 	CMP R14, R19
 	CSEL LT, R19, R14, R14
+	CMP R15, R20
+	CSEL LT, R20, R15, R15
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	ADD $0, R9, R27
-	TBZ $2, R11, 2(PC)
+	ADD $0, R10, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V12.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V12.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V12.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V12.S[0]
-	ADD $16, R9, R27
-	TBZ $2, R12, 2(PC)
+	ADD $16, R10, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V13.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V13.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V13.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V13.S[0]
-	ADD $32, R9, R27
-	TBZ $2, R13, 2(PC)
+	ADD $32, R10, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V14.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V14.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V14.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V14.S[0]
-	ADD $48, R9, R27
-	TBZ $2, R14, 2(PC)
+	ADD $48, R10, R27
+	TBZ $2, R15, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $1, R14, 6(PC)
+	TBZ $1, R15, 6(PC)
 	VLD1 (R27), V15.D[0]
 	ADD $8, R27
-	TBZ $0, R14, 5(PC)
+	TBZ $0, R15, 5(PC)
 	VLD1 (R27), V15.S[2]
 	B 3(PC)
-	TBZ $0, R14, 2(PC)
+	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V15.S[0]
 	WORD $0x4e2c1d4c // and v12.16b, v10.16b, v12.16b
 	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
@@ -49440,49 +52312,49 @@ l18:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	ADD $0, R7, R27
-	TBZ $2, R11, 2(PC)
+	ADD $0, R8, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V12.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V12.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V12.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V12.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R12, 2(PC)
+	ADD $16, R8, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V13.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V13.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V13.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V13.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R13, 2(PC)
+	ADD $32, R8, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V14.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V14.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V14.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V14.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R14, 2(PC)
+	ADD $48, R8, R27
+	TBZ $2, R15, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $1, R14, 6(PC)
+	TBZ $1, R15, 6(PC)
 	VLD1 (R27), V15.D[0]
 	ADD $8, R27
-	TBZ $0, R14, 5(PC)
+	TBZ $0, R15, 5(PC)
 	VLD1 (R27), V15.S[2]
 	B 3(PC)
-	TBZ $0, R14, 2(PC)
+	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V15.S[0]
 	VMOV V11.B16, V16.B16
 	VMOV V11.B16, V17.B16
@@ -49592,72 +52464,72 @@ l18:
 	VBIT V12.B16, V0.B16, V18.B16
 	FMOVQ 240(RSP), F12
 	VBIT V12.B16, V0.B16, V19.B16
-	ADD $0, R8, R27
-	TBZ $2, R11, 2(PC)
+	ADD $0, R9, R27
+	TBZ $2, R12, 2(PC)
 	VST1 [V16.S4], (R27)
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VST1 V16.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VST1 V16.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VST1 V16.S[0], (R27)
-	ADD $16, R8, R27
-	TBZ $2, R12, 2(PC)
+	ADD $16, R9, R27
+	TBZ $2, R13, 2(PC)
 	VST1 [V17.S4], (R27)
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VST1 V17.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VST1 V17.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VST1 V17.S[0], (R27)
-	ADD $32, R8, R27
-	TBZ $2, R13, 2(PC)
+	ADD $32, R9, R27
+	TBZ $2, R14, 2(PC)
 	VST1 [V18.S4], (R27)
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VST1 V18.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VST1 V18.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VST1 V18.S[0], (R27)
-	ADD $48, R8, R27
-	TBZ $2, R14, 2(PC)
+	ADD $48, R9, R27
+	TBZ $2, R15, 2(PC)
 	VST1 [V19.S4], (R27)
-	TBZ $1, R14, 6(PC)
+	TBZ $1, R15, 6(PC)
 	VST1 V19.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R14, 5(PC)
+	TBZ $0, R15, 5(PC)
 	VST1 V19.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R14, 2(PC)
+	TBZ $0, R15, 2(PC)
 	VST1 V19.S[0], (R27)
 l19:
-	SUB $64, R10, R10
-	CMP $1, R10
+	SUB $64, R11, R11
+	CMP $1, R11
 	BGE l16
-	SUB $512, R6, R6
-	CMP $1, R6
+	SUB $512, R7, R7
+	CMP $1, R7
 	BGE l15
 l20:
-	MOVBU 88(R0), R6
-	CMP $0, R6
+	MOVBU 88(R0), R7
+	CMP $0, R7
 	BNE l25
 l21:
-	MOVD 32(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	ADD R7, R1, R1
-	MOVD 32(R0), R6
-	ADD R6<<2, R2, R2
-	MOVD 40(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
+	MOVD 32(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	ADD R8, R2, R2
+	MOVD 32(R0), R7
+	ADD R7<<2, R3, R3
+	MOVD 40(R0), R7
+	ADD R7, R4, R4
+	SUB $1, R6, R6
+	CMP $1, R6
 	BGE l13
 l22:
 	RET
@@ -52956,24 +55828,25 @@ l1:
 	VLD1R (R1), [V9.S4]
 	ADD $84, R0, R1
 	VLD1R (R1), [V10.S4]
-	MOVD $0, R1
+	MOVD 56(R0), R1
 	MOVD $0, R2
-	MOVD 64(R0), R3
-	MOVD 24(R0), R4
-	CMP $1, R4
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
 	BLT l11
 l2:
-	MOVD 32(R0), R5
-	CMP $0, R3
+	MOVD 32(R0), R6
+	CMP $0, R4
 	BEQ l3
-	MOVW 0(R3), R5
-	ADD $4, R3, R3
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
 l3:
-	MOVD 0(R0), R6
-	ADD R1<<2, R6, R6
-	ADD R2<<2, R0, R7
-	ADD $448, R7, R7
-	VLD1R (R7), [V11.S4]
+	MOVD 0(R0), R7
+	ADD R2<<2, R7, R7
+	ADD R3<<2, R0, R8
+	ADD $448, R8, R8
+	VLD1R (R8), [V11.S4]
 	VMOVQ $0x3f80000000000000, $0x4040000040000000, V12
 	VMOVI $0, V13.B16
 	FMOVQ F13, 240(RSP)
@@ -53007,7 +55880,7 @@ l3:
 	FMOVQ F13, 80(RSP)
 	VMOVI $0, V13.B16
 	FMOVQ F13, 96(RSP)
-	CMP $1, R5
+	CMP $1, R6
 	BLT l9
 l4:
 	VMOVI $0, V13.B16
@@ -53026,9 +55899,9 @@ l4:
 	FMOVQ F13, 336(RSP)
 	VMOVI $0, V13.B16
 	FMOVQ F13, 272(RSP)
-	MOVD $512, R7
-	CMP R7, R5
-	CSEL LT, R5, R7, R7
+	MOVD $512, R8
+	CMP R8, R6
+	CSEL LT, R6, R8, R8
 l5:
 	VMOVI $0, V13.B16
 	FMOVQ F13, 464(RSP)
@@ -53046,16 +55919,18 @@ l5:
 	FMOVQ F13, 512(RSP)
 	VMOVI $0, V13.B16
 	FMOVQ F13, 448(RSP)
-	MOVD $64, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	CMP $16, R8
+	MOVD $64, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $16, R9
 	BLT l7
 l6:
-	FMOVQ 0(R6), F13
-	FMOVQ 16(R6), F14
-	FMOVQ 32(R6), F15
-	FMOVQ 48(R6), F16
+	ADD R1<<2, R7, R10
+	PRFM (R10), PLDL1KEEP
+	FMOVQ 0(R7), F13
+	FMOVQ 16(R7), F14
+	FMOVQ 32(R7), F15
+	FMOVQ 48(R7), F16
 	VMOVI $0, V17.B16
 	WORD $0x4e31d591 // fadd v17.4s, v12.4s, v17.4s
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V18
@@ -53170,46 +56045,46 @@ l6:
 	FMOVQ 448(RSP), F14
 	WORD $0x4e2dceee // fmla v14.4s, v23.4s, v13.4s
 	FMOVQ F14, 448(RSP)
-	ADD $64, R6, R6
+	ADD $64, R7, R7
 	VMOVQ $0x4180000041800000, $0x4180000041800000, V13
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	SUB $16, R8, R8
-	CMP $16, R8
+	SUB $16, R9, R9
+	CMP $16, R9
 	BGE l6
 l7:
-	CMP $1, R8
+	CMP $1, R9
 	BLT l8
-	SUB $4, R8, R9
-	SUB $8, R8, R10
-	SUB $12, R8, R11
-	MOVD $0, R12
+	SUB $4, R9, R10
+	SUB $8, R9, R11
+	SUB $12, R9, R12
 	MOVD $0, R13
 	MOVD $0, R14
 	MOVD $0, R15
-	CMP R12, R8
-	CSEL GT, R8, R12, R12
+	MOVD $0, R16
 	CMP R13, R9
 	CSEL GT, R9, R13, R13
 	CMP R14, R10
 	CSEL GT, R10, R14, R14
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
-	MOVD $4, R9
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
 	MOVD $4, R10
 	MOVD $4, R11
-	MOVD $4, R16
-	CMP R9, R12
-	CSEL LT, R12, R9, R9
+	MOVD $4, R12
+	MOVD $4, R17
 	CMP R10, R13
 	CSEL LT, R13, R10, R10
 	CMP R11, R14
 	CSEL LT, R14, R11, R11
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
-	VDUP R8, V13.S4
-	VDUP R8, V14.S4
-	VDUP R8, V15.S4
-	VDUP R8, V16.S4
+	CMP R12, R15
+	CSEL LT, R15, R12, R12
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	VDUP R9, V13.S4
+	VDUP R9, V14.S4
+	VDUP R9, V15.S4
+	VDUP R9, V16.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V17
 	WORD $0x4eb135ad // cmgt v13.4s, v13.4s, v17.4s
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V17
@@ -53222,49 +56097,49 @@ l7:
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
-	ADD $0, R6, R27
-	TBZ $2, R9, 2(PC)
+	ADD $0, R7, R27
+	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $1, R9, 6(PC)
+	TBZ $1, R10, 6(PC)
 	VLD1 (R27), V17.D[0]
 	ADD $8, R27
-	TBZ $0, R9, 5(PC)
+	TBZ $0, R10, 5(PC)
 	VLD1 (R27), V17.S[2]
 	B 3(PC)
-	TBZ $0, R9, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V17.S[0]
-	ADD $16, R6, R27
-	TBZ $2, R10, 2(PC)
+	ADD $16, R7, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V18.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V18.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V18.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V18.S[0]
-	ADD $32, R6, R27
-	TBZ $2, R11, 2(PC)
+	ADD $32, R7, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V19.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V19.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V19.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V19.S[0]
-	ADD $48, R6, R27
-	TBZ $2, R16, 2(PC)
+	ADD $48, R7, R27
+	TBZ $2, R17, 2(PC)
 	VLD1 (R27), [V20.S4]
-	TBZ $1, R16, 6(PC)
+	TBZ $1, R17, 6(PC)
 	VLD1 (R27), V20.D[0]
 	ADD $8, R27
-	TBZ $0, R16, 5(PC)
+	TBZ $0, R17, 5(PC)
 	VLD1 (R27), V20.S[2]
 	B 3(PC)
-	TBZ $0, R16, 2(PC)
+	TBZ $0, R17, 2(PC)
 	VLD1 (R27), V20.S[0]
 	VMOVI $0, V21.B16
 	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
@@ -53433,8 +56308,8 @@ l8:
 	FMOVQ 448(RSP), F14
 	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	FMOVQ F13, 272(RSP)
-	SUB $64, R7, R7
-	CMP $1, R7
+	SUB $64, R8, R8
+	CMP $1, R8
 	BGE l5
 	FMOVQ 384(RSP), F13
 	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
@@ -53508,8 +56383,8 @@ l8:
 	FMOVQ 96(RSP), F14
 	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	FMOVQ F14, 96(RSP)
-	SUB $512, R5, R5
-	CMP $1, R5
+	SUB $512, R6, R6
+	CMP $1, R6
 	BGE l4
 l9:
 	FMOVQ 240(RSP), F11
@@ -53546,22 +56421,22 @@ l9:
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	VEXT $8, V12.B16, V12.B16, V13.B16
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	MOVBU 88(R0), R5
-	CMP $0, R5
+	MOVBU 88(R0), R6
+	CMP $0, R6
 	BNE l55
 l10:
-	ADD R2<<3, R0, R5
-	FMOVD F11, 21248(R5)
-	ADD R2<<3, R0, R5
-	FMOVD F12, 12928(R5)
-	MOVD 32(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	ADD R6, R1, R1
-	MOVD 40(R0), R5
-	ADD R5, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
+	ADD R3<<3, R0, R6
+	FMOVD F11, 21248(R6)
+	ADD R3<<3, R0, R6
+	FMOVD F12, 12928(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
 	BGE l2
 l11:
 	B l22
@@ -53580,26 +56455,27 @@ l12:
 	ADD $80, R0, R1
 	VLD1R (R1), [V8.S4]
 	FMOVQ F8, 1184(RSP)
-	MOVD $0, R1
-	MOVD 72(R0), R2
-	MOVD $0, R3
-	MOVD 64(R0), R4
-	MOVD 24(R0), R5
-	CMP $1, R5
+	MOVD 56(R0), R1
+	MOVD $0, R2
+	MOVD 72(R0), R3
+	MOVD $0, R4
+	MOVD 64(R0), R5
+	MOVD 24(R0), R6
+	CMP $1, R6
 	BLT l22
 l13:
-	MOVD 32(R0), R6
-	CMP $0, R4
+	MOVD 32(R0), R7
+	CMP $0, R5
 	BEQ l14
-	MOVW 0(R4), R6
-	ADD $4, R4, R4
+	MOVW 0(R5), R7
+	ADD $4, R5, R5
 l14:
-	MOVD 0(R0), R7
-	ADD R1<<2, R7, R7
-	MOVD R2, R8
-	ADD R3<<2, R0, R9
-	ADD $448, R9, R9
-	VLD1R (R9), [V8.S4]
+	MOVD 0(R0), R8
+	ADD R2<<2, R8, R8
+	MOVD R3, R9
+	ADD R4<<2, R0, R10
+	ADD $448, R10, R10
+	VLD1R (R10), [V8.S4]
 	VMOVQ $0x3f80000000000000, $0x4040000040000000, V9
 	VMOVI $0, V10.B16
 	FMOVQ F10, 848(RSP)
@@ -53633,7 +56509,7 @@ l14:
 	FMOVQ F10, 672(RSP)
 	VMOVI $0, V10.B16
 	FMOVQ F10, 640(RSP)
-	CMP $1, R6
+	CMP $1, R7
 	BLT l20
 l15:
 	VMOVI $0, V10.B16
@@ -53652,9 +56528,9 @@ l15:
 	FMOVQ F10, 944(RSP)
 	VMOVI $0, V10.B16
 	FMOVQ F10, 880(RSP)
-	MOVD $512, R9
-	CMP R9, R6
-	CSEL LT, R6, R9, R9
+	MOVD $512, R10
+	CMP R10, R7
+	CSEL LT, R7, R10, R10
 l16:
 	VMOVI $0, V10.B16
 	FMOVQ F10, 1008(RSP)
@@ -53672,16 +56548,18 @@ l16:
 	FMOVQ F10, 1104(RSP)
 	VMOVI $0, V10.B16
 	FMOVQ F10, 1120(RSP)
-	MOVD $64, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	CMP $16, R10
+	MOVD $64, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	CMP $16, R11
 	BLT l18
 l17:
-	FMOVQ 0(R8), F10
-	FMOVQ 16(R8), F11
-	FMOVQ 32(R8), F12
-	FMOVQ 48(R8), F13
+	ADD R1<<2, R8, R12
+	PRFM (R12), PLDL1KEEP
+	FMOVQ 0(R9), F10
+	FMOVQ 16(R9), F11
+	FMOVQ 32(R9), F12
+	FMOVQ 48(R9), F13
 	FMOVQ 1184(RSP), F14
 	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
 	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
@@ -53692,10 +56570,10 @@ l17:
 	WORD $0x6ead8d6b // cmeq v11.4s, v11.4s, v13.4s
 	WORD $0x6ead8d8c // cmeq v12.4s, v12.4s, v13.4s
 	WORD $0x6ead8dce // cmeq v14.4s, v14.4s, v13.4s
-	FMOVQ 0(R7), F13
-	FMOVQ 16(R7), F15
-	FMOVQ 32(R7), F16
-	FMOVQ 48(R7), F17
+	FMOVQ 0(R8), F13
+	FMOVQ 16(R8), F15
+	FMOVQ 32(R8), F16
+	FMOVQ 48(R8), F17
 	VMOVI $0, V18.B16
 	WORD $0x4e32d532 // fadd v18.4s, v9.4s, v18.4s
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V19
@@ -53819,11 +56697,11 @@ l17:
 	WORD $0x4e30ceec // fmla v12.4s, v23.4s, v16.4s
 	FMOVQ 1120(RSP), F16
 	VBIT V14.B16, V16.B16, V12.B16
-	ADD $64, R7, R7
 	ADD $64, R8, R8
+	ADD $64, R9, R9
 	VMOVQ $0x4180000041800000, $0x4180000041800000, V14
 	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	SUB $16, R10, R10
+	SUB $16, R11, R11
 	FMOVQ F17, 1008(RSP)
 	FMOVQ F13, 1024(RSP)
 	FMOVQ F18, 1040(RSP)
@@ -53832,85 +56710,85 @@ l17:
 	FMOVQ F11, 1088(RSP)
 	FMOVQ F15, 1104(RSP)
 	FMOVQ F12, 1120(RSP)
-	CMP $16, R10
+	CMP $16, R11
 	BGE l17
 l18:
-	CMP $1, R10
+	CMP $1, R11
 	BLT l19
-	SUB $4, R10, R11
-	SUB $8, R10, R12
-	SUB $12, R10, R13
-	MOVD $0, R14
+	SUB $4, R11, R12
+	SUB $8, R11, R13
+	SUB $12, R11, R14
 	MOVD $0, R15
 	MOVD $0, R16
 	MOVD $0, R17
-	CMP R14, R10
-	CSEL GT, R10, R14, R14
+	MOVD $0, R19
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
 	CMP R16, R12
 	CSEL GT, R12, R16, R16
 	CMP R17, R13
 	CSEL GT, R13, R17, R17
-	MOVD $4, R10
+	CMP R19, R14
+	CSEL GT, R14, R19, R19
 	MOVD $4, R11
 	MOVD $4, R12
 	MOVD $4, R13
-	CMP R10, R14
-	CSEL LT, R14, R10, R10
+	MOVD $4, R14
 	CMP R11, R15
 	CSEL LT, R15, R11, R11
 	CMP R12, R16
 	CSEL LT, R16, R12, R12
 	CMP R13, R17
 	CSEL LT, R17, R13, R13
+	CMP R14, R19
+	CSEL LT, R19, R14, R14
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
-	ADD $0, R8, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R9, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V10.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V10.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V10.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V10.S[0]
-	ADD $16, R8, R27
-	TBZ $2, R11, 2(PC)
+	ADD $16, R9, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V11.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V11.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V11.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V11.S[0]
-	ADD $32, R8, R27
-	TBZ $2, R12, 2(PC)
+	ADD $32, R9, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V12.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V12.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V12.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V12.S[0]
-	ADD $48, R8, R27
-	TBZ $2, R13, 2(PC)
+	ADD $48, R9, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V13.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V13.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V13.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V13.S[0]
 	FMOVQ 1184(RSP), F14
 	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
@@ -53926,49 +56804,49 @@ l18:
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
-	ADD $0, R7, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R8, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V13.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V13.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V13.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V13.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R11, 2(PC)
+	ADD $16, R8, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V15.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V15.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V15.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R12, 2(PC)
+	ADD $32, R8, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V16.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V16.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V16.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R13, 2(PC)
+	ADD $48, R8, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V17.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V17.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V17.S[0]
 	VMOVI $0, V18.B16
 	WORD $0x4e32d532 // fadd v18.4s, v9.4s, v18.4s
@@ -54134,8 +57012,8 @@ l19:
 	FMOVQ 1120(RSP), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 880(RSP)
-	SUB $64, R9, R9
-	CMP $1, R9
+	SUB $64, R10, R10
+	CMP $1, R10
 	BGE l16
 	FMOVQ 992(RSP), F10
 	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
@@ -54209,8 +57087,8 @@ l19:
 	FMOVQ 640(RSP), F11
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
 	FMOVQ F11, 640(RSP)
-	SUB $512, R6, R6
-	CMP $1, R6
+	SUB $512, R7, R7
+	CMP $1, R7
 	BGE l15
 l20:
 	FMOVQ 848(RSP), F8
@@ -54247,24 +57125,24 @@ l20:
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	VEXT $8, V9.B16, V9.B16, V10.B16
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	MOVBU 88(R0), R6
-	CMP $0, R6
+	MOVBU 88(R0), R7
+	CMP $0, R7
 	BNE l56
 l21:
-	ADD R3<<3, R0, R6
-	FMOVD F8, 21248(R6)
-	ADD R3<<3, R0, R6
-	FMOVD F9, 12928(R6)
-	MOVD 32(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	ADD R7, R1, R1
-	MOVD 32(R0), R6
-	ADD R6<<2, R2, R2
-	MOVD 40(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
+	ADD R4<<3, R0, R7
+	FMOVD F8, 21248(R7)
+	ADD R4<<3, R0, R7
+	FMOVD F9, 12928(R7)
+	MOVD 32(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	ADD R8, R2, R2
+	MOVD 32(R0), R7
+	ADD R7<<2, R3, R3
+	MOVD 40(R0), R7
+	ADD R7, R4, R4
+	SUB $1, R6, R6
+	CMP $1, R6
 	BGE l13
 l22:
 	B l51
@@ -55092,23 +57970,23 @@ l54:
 	RET
 	B l1
 l55:
-	ADD R2<<3, R0, R5
-	ADD $21248, R5, R5
-	VLD1R (R5), [V13.D2]
+	ADD R3<<3, R0, R6
+	ADD $21248, R6, R6
+	VLD1R (R6), [V13.D2]
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	ADD R2<<3, R0, R5
-	ADD $12928, R5, R5
-	VLD1R (R5), [V13.D2]
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	B l10
 l56:
-	ADD R3<<3, R0, R6
-	ADD $21248, R6, R6
-	VLD1R (R6), [V10.D2]
+	ADD R4<<3, R0, R7
+	ADD $21248, R7, R7
+	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	ADD R3<<3, R0, R6
-	ADD $12928, R6, R6
-	VLD1R (R6), [V10.D2]
+	ADD R4<<3, R0, R7
+	ADD $12928, R7, R7
+	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	B l21
 
@@ -55135,24 +58013,25 @@ l1:
 	VLD1R (R1), [V6.S4]
 	ADD $124, R0, R1
 	VLD1R (R1), [V7.S4]
-	MOVD $0, R1
+	MOVD 56(R0), R1
 	MOVD $0, R2
-	MOVD 64(R0), R3
-	MOVD 24(R0), R4
-	CMP $1, R4
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
 	BLT l11
 l2:
-	MOVD 32(R0), R5
-	CMP $0, R3
+	MOVD 32(R0), R6
+	CMP $0, R4
 	BEQ l3
-	MOVW 0(R3), R5
-	ADD $4, R3, R3
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
 l3:
-	MOVD 0(R0), R6
-	ADD R1<<2, R6, R6
-	ADD R2<<2, R0, R7
-	ADD $448, R7, R7
-	VLD1R (R7), [V8.S4]
+	MOVD 0(R0), R7
+	ADD R2<<2, R7, R7
+	ADD R3<<2, R0, R8
+	ADD $448, R8, R8
+	VLD1R (R8), [V8.S4]
 	VMOVI $0, V9.B16
 	FMOVQ F9, 240(RSP)
 	VMOVI $0, V9.B16
@@ -55185,7 +58064,7 @@ l3:
 	FMOVQ F9, 64(RSP)
 	VMOVI $0, V9.B16
 	FMOVQ F9, 32(RSP)
-	CMP $1, R5
+	CMP $1, R6
 	BLT l9
 l4:
 	VMOVI $0, V9.B16
@@ -55204,9 +58083,9 @@ l4:
 	FMOVQ F9, 336(RSP)
 	VMOVI $0, V9.B16
 	FMOVQ F9, 272(RSP)
-	MOVD $512, R7
-	CMP R7, R5
-	CSEL LT, R5, R7, R7
+	MOVD $512, R8
+	CMP R8, R6
+	CSEL LT, R6, R8, R8
 l5:
 	VMOVI $0, V9.B16
 	FMOVQ F9, 464(RSP)
@@ -55224,16 +58103,18 @@ l5:
 	FMOVQ F9, 512(RSP)
 	VMOVI $0, V9.B16
 	FMOVQ F9, 448(RSP)
-	MOVD $64, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	CMP $16, R8
+	MOVD $64, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $16, R9
 	BLT l7
 l6:
-	FMOVQ 0(R6), F9
-	FMOVQ 16(R6), F10
-	FMOVQ 32(R6), F11
-	FMOVQ 48(R6), F12
+	ADD R1<<2, R7, R10
+	PRFM (R10), PLDL1KEEP
+	FMOVQ 0(R7), F9
+	FMOVQ 16(R7), F10
+	FMOVQ 32(R7), F11
+	FMOVQ 48(R7), F12
 	VMOV V8.B16, V13.B16
 	VMOV V8.B16, V14.B16
 	VMOV V8.B16, V15.B16
@@ -55339,44 +58220,44 @@ l6:
 	FMOVQ 448(RSP), F9
 	WORD $0x4e2cce09 // fmla v9.4s, v16.4s, v12.4s
 	FMOVQ F9, 448(RSP)
-	ADD $64, R6, R6
-	SUB $16, R8, R8
-	CMP $16, R8
+	ADD $64, R7, R7
+	SUB $16, R9, R9
+	CMP $16, R9
 	BGE l6
 l7:
-	CMP $1, R8
+	CMP $1, R9
 	BLT l8
-	SUB $4, R8, R9
-	SUB $8, R8, R10
-	SUB $12, R8, R11
-	MOVD $0, R12
+	SUB $4, R9, R10
+	SUB $8, R9, R11
+	SUB $12, R9, R12
 	MOVD $0, R13
 	MOVD $0, R14
 	MOVD $0, R15
-	CMP R12, R8
-	CSEL GT, R8, R12, R12
+	MOVD $0, R16
 	CMP R13, R9
 	CSEL GT, R9, R13, R13
 	CMP R14, R10
 	CSEL GT, R10, R14, R14
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
-	MOVD $4, R9
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
 	MOVD $4, R10
 	MOVD $4, R11
-	MOVD $4, R16
-	CMP R9, R12
-	CSEL LT, R12, R9, R9
+	MOVD $4, R12
+	MOVD $4, R17
 	CMP R10, R13
 	CSEL LT, R13, R10, R10
 	CMP R11, R14
 	CSEL LT, R14, R11, R11
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
-	VDUP R8, V9.S4
-	VDUP R8, V10.S4
-	VDUP R8, V11.S4
-	VDUP R8, V12.S4
+	CMP R12, R15
+	CSEL LT, R15, R12, R12
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	VDUP R9, V9.S4
+	VDUP R9, V10.S4
+	VDUP R9, V11.S4
+	VDUP R9, V12.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V13
 	WORD $0x4ead3529 // cmgt v9.4s, v9.4s, v13.4s
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V13
@@ -55389,49 +58270,49 @@ l7:
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
-	ADD $0, R6, R27
-	TBZ $2, R9, 2(PC)
+	ADD $0, R7, R27
+	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V13.S4]
-	TBZ $1, R9, 6(PC)
+	TBZ $1, R10, 6(PC)
 	VLD1 (R27), V13.D[0]
 	ADD $8, R27
-	TBZ $0, R9, 5(PC)
+	TBZ $0, R10, 5(PC)
 	VLD1 (R27), V13.S[2]
 	B 3(PC)
-	TBZ $0, R9, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V13.S[0]
-	ADD $16, R6, R27
-	TBZ $2, R10, 2(PC)
+	ADD $16, R7, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V14.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V14.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V14.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V14.S[0]
-	ADD $32, R6, R27
-	TBZ $2, R11, 2(PC)
+	ADD $32, R7, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V15.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V15.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V15.S[0]
-	ADD $48, R6, R27
-	TBZ $2, R16, 2(PC)
+	ADD $48, R7, R27
+	TBZ $2, R17, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $1, R16, 6(PC)
+	TBZ $1, R17, 6(PC)
 	VLD1 (R27), V16.D[0]
 	ADD $8, R27
-	TBZ $0, R16, 5(PC)
+	TBZ $0, R17, 5(PC)
 	VLD1 (R27), V16.S[2]
 	B 3(PC)
-	TBZ $0, R16, 2(PC)
+	TBZ $0, R17, 2(PC)
 	VLD1 (R27), V16.S[0]
 	VMOV V8.B16, V17.B16
 	VMOV V8.B16, V18.B16
@@ -55591,8 +58472,8 @@ l8:
 	FMOVQ 448(RSP), F10
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
 	FMOVQ F9, 272(RSP)
-	SUB $64, R7, R7
-	CMP $1, R7
+	SUB $64, R8, R8
+	CMP $1, R8
 	BGE l5
 	FMOVQ 384(RSP), F9
 	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
@@ -55666,8 +58547,8 @@ l8:
 	FMOVQ 32(RSP), F10
 	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
 	FMOVQ F10, 32(RSP)
-	SUB $512, R5, R5
-	CMP $1, R5
+	SUB $512, R6, R6
+	CMP $1, R6
 	BGE l4
 l9:
 	FMOVQ 240(RSP), F8
@@ -55704,22 +58585,22 @@ l9:
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	VEXT $8, V9.B16, V9.B16, V10.B16
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	MOVBU 88(R0), R5
-	CMP $0, R5
+	MOVBU 88(R0), R6
+	CMP $0, R6
 	BNE l55
 l10:
-	ADD R2<<3, R0, R5
-	FMOVD F8, 21248(R5)
-	ADD R2<<3, R0, R5
-	FMOVD F9, 12928(R5)
-	MOVD 32(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	ADD R6, R1, R1
-	MOVD 40(R0), R5
-	ADD R5, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
+	ADD R3<<3, R0, R6
+	FMOVD F8, 21248(R6)
+	ADD R3<<3, R0, R6
+	FMOVD F9, 12928(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
 	BGE l2
 l11:
 	B l22
@@ -55735,26 +58616,27 @@ l12:
 	ADD $80, R0, R1
 	VLD1R (R1), [V6.S4]
 	FMOVQ F6, 1136(RSP)
-	MOVD $0, R1
-	MOVD 72(R0), R2
-	MOVD $0, R3
-	MOVD 64(R0), R4
-	MOVD 24(R0), R5
-	CMP $1, R5
+	MOVD 56(R0), R1
+	MOVD $0, R2
+	MOVD 72(R0), R3
+	MOVD $0, R4
+	MOVD 64(R0), R5
+	MOVD 24(R0), R6
+	CMP $1, R6
 	BLT l22
 l13:
-	MOVD 32(R0), R6
-	CMP $0, R4
+	MOVD 32(R0), R7
+	CMP $0, R5
 	BEQ l14
-	MOVW 0(R4), R6
-	ADD $4, R4, R4
+	MOVW 0(R5), R7
+	ADD $4, R5, R5
 l14:
-	MOVD 0(R0), R7
-	ADD R1<<2, R7, R7
-	MOVD R2, R8
-	ADD R3<<2, R0, R9
-	ADD $448, R9, R9
-	VLD1R (R9), [V6.S4]
+	MOVD 0(R0), R8
+	ADD R2<<2, R8, R8
+	MOVD R3, R9
+	ADD R4<<2, R0, R10
+	ADD $448, R10, R10
+	VLD1R (R10), [V6.S4]
 	FMOVQ F6, 1152(RSP)
 	VMOVI $0, V6.B16
 	FMOVQ F6, 816(RSP)
@@ -55788,7 +58670,7 @@ l14:
 	FMOVQ F6, 640(RSP)
 	VMOVI $0, V6.B16
 	FMOVQ F6, 608(RSP)
-	CMP $1, R6
+	CMP $1, R7
 	BLT l20
 l15:
 	VMOVI $0, V6.B16
@@ -55807,9 +58689,9 @@ l15:
 	FMOVQ F6, 912(RSP)
 	VMOVI $0, V6.B16
 	FMOVQ F6, 848(RSP)
-	MOVD $512, R9
-	CMP R9, R6
-	CSEL LT, R6, R9, R9
+	MOVD $512, R10
+	CMP R10, R7
+	CSEL LT, R7, R10, R10
 l16:
 	VMOVI $0, V6.B16
 	FMOVQ F6, 976(RSP)
@@ -55827,16 +58709,18 @@ l16:
 	FMOVQ F6, 1072(RSP)
 	VMOVI $0, V6.B16
 	FMOVQ F6, 1088(RSP)
-	MOVD $64, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	CMP $16, R10
+	MOVD $64, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	CMP $16, R11
 	BLT l18
 l17:
-	FMOVQ 0(R8), F6
-	FMOVQ 16(R8), F7
-	FMOVQ 32(R8), F8
-	FMOVQ 48(R8), F9
+	ADD R1<<2, R8, R12
+	PRFM (R12), PLDL1KEEP
+	FMOVQ 0(R9), F6
+	FMOVQ 16(R9), F7
+	FMOVQ 32(R9), F8
+	FMOVQ 48(R9), F9
 	FMOVQ 1136(RSP), F10
 	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
 	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
@@ -55847,10 +58731,10 @@ l17:
 	WORD $0x6ea98ce7 // cmeq v7.4s, v7.4s, v9.4s
 	WORD $0x6ea98d08 // cmeq v8.4s, v8.4s, v9.4s
 	WORD $0x6ea98d4a // cmeq v10.4s, v10.4s, v9.4s
-	FMOVQ 0(R7), F9
-	FMOVQ 16(R7), F11
-	FMOVQ 32(R7), F12
-	FMOVQ 48(R7), F13
+	FMOVQ 0(R8), F9
+	FMOVQ 16(R8), F11
+	FMOVQ 32(R8), F12
+	FMOVQ 48(R8), F13
 	FMOVQ 1152(RSP), F14
 	VMOV V14.B16, V15.B16
 	VMOV V14.B16, V16.B16
@@ -55964,9 +58848,9 @@ l17:
 	WORD $0x4e2dce28 // fmla v8.4s, v17.4s, v13.4s
 	FMOVQ 1088(RSP), F13
 	VBIT V10.B16, V13.B16, V8.B16
-	ADD $64, R7, R7
 	ADD $64, R8, R8
-	SUB $16, R10, R10
+	ADD $64, R9, R9
+	SUB $16, R11, R11
 	FMOVQ F19, 976(RSP)
 	FMOVQ F18, 992(RSP)
 	FMOVQ F9, 1008(RSP)
@@ -55975,85 +58859,85 @@ l17:
 	FMOVQ F7, 1056(RSP)
 	FMOVQ F12, 1072(RSP)
 	FMOVQ F8, 1088(RSP)
-	CMP $16, R10
+	CMP $16, R11
 	BGE l17
 l18:
-	CMP $1, R10
+	CMP $1, R11
 	BLT l19
-	SUB $4, R10, R11
-	SUB $8, R10, R12
-	SUB $12, R10, R13
-	MOVD $0, R14
+	SUB $4, R11, R12
+	SUB $8, R11, R13
+	SUB $12, R11, R14
 	MOVD $0, R15
 	MOVD $0, R16
 	MOVD $0, R17
-	CMP R14, R10
-	CSEL GT, R10, R14, R14
+	MOVD $0, R19
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
 	CMP R16, R12
 	CSEL GT, R12, R16, R16
 	CMP R17, R13
 	CSEL GT, R13, R17, R17
-	MOVD $4, R10
+	CMP R19, R14
+	CSEL GT, R14, R19, R19
 	MOVD $4, R11
 	MOVD $4, R12
 	MOVD $4, R13
-	CMP R10, R14
-	CSEL LT, R14, R10, R10
+	MOVD $4, R14
 	CMP R11, R15
 	CSEL LT, R15, R11, R11
 	CMP R12, R16
 	CSEL LT, R16, R12, R12
 	CMP R13, R17
 	CSEL LT, R17, R13, R13
+	CMP R14, R19
+	CSEL LT, R19, R14, R14
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
-	ADD $0, R8, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R9, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V6.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V6.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V6.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V6.S[0]
-	ADD $16, R8, R27
-	TBZ $2, R11, 2(PC)
+	ADD $16, R9, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V7.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V7.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V7.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V7.S[0]
-	ADD $32, R8, R27
-	TBZ $2, R12, 2(PC)
+	ADD $32, R9, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V8.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V8.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V8.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V8.S[0]
-	ADD $48, R8, R27
-	TBZ $2, R13, 2(PC)
+	ADD $48, R9, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V9.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V9.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V9.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V9.S[0]
 	FMOVQ 1136(RSP), F10
 	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
@@ -56069,49 +58953,49 @@ l18:
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
-	ADD $0, R7, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R8, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V9.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V9.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V9.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V9.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R11, 2(PC)
+	ADD $16, R8, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V11.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V11.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V11.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V11.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R12, 2(PC)
+	ADD $32, R8, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V12.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V12.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V12.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V12.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R13, 2(PC)
+	ADD $48, R8, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V13.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V13.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V13.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V13.S[0]
 	FMOVQ 1152(RSP), F14
 	VMOV V14.B16, V15.B16
@@ -56267,8 +59151,8 @@ l19:
 	FMOVQ 1088(RSP), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 848(RSP)
-	SUB $64, R9, R9
-	CMP $1, R9
+	SUB $64, R10, R10
+	CMP $1, R10
 	BGE l16
 	FMOVQ 960(RSP), F6
 	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
@@ -56342,8 +59226,8 @@ l19:
 	FMOVQ 608(RSP), F7
 	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	FMOVQ F7, 608(RSP)
-	SUB $512, R6, R6
-	CMP $1, R6
+	SUB $512, R7, R7
+	CMP $1, R7
 	BGE l15
 l20:
 	FMOVQ 816(RSP), F6
@@ -56380,24 +59264,24 @@ l20:
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	VEXT $8, V7.B16, V7.B16, V8.B16
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	MOVBU 88(R0), R6
-	CMP $0, R6
+	MOVBU 88(R0), R7
+	CMP $0, R7
 	BNE l56
 l21:
-	ADD R3<<3, R0, R6
-	FMOVD F6, 21248(R6)
-	ADD R3<<3, R0, R6
-	FMOVD F7, 12928(R6)
-	MOVD 32(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	ADD R7, R1, R1
-	MOVD 32(R0), R6
-	ADD R6<<2, R2, R2
-	MOVD 40(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
+	ADD R4<<3, R0, R7
+	FMOVD F6, 21248(R7)
+	ADD R4<<3, R0, R7
+	FMOVD F7, 12928(R7)
+	MOVD 32(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	ADD R8, R2, R2
+	MOVD 32(R0), R7
+	ADD R7<<2, R3, R3
+	MOVD 40(R0), R7
+	ADD R7, R4, R4
+	SUB $1, R6, R6
+	CMP $1, R6
 	BGE l13
 l22:
 	B l51
@@ -57213,23 +60097,23 @@ l54:
 	RET
 	B l1
 l55:
-	ADD R2<<3, R0, R5
-	ADD $21248, R5, R5
-	VLD1R (R5), [V10.D2]
+	ADD R3<<3, R0, R6
+	ADD $21248, R6, R6
+	VLD1R (R6), [V10.D2]
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	ADD R2<<3, R0, R5
-	ADD $12928, R5, R5
-	VLD1R (R5), [V10.D2]
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	B l10
 l56:
-	ADD R3<<3, R0, R6
-	ADD $21248, R6, R6
-	VLD1R (R6), [V8.D2]
+	ADD R4<<3, R0, R7
+	ADD $21248, R7, R7
+	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	ADD R3<<3, R0, R6
-	ADD $12928, R6, R6
-	VLD1R (R6), [V8.D2]
+	ADD R4<<3, R0, R7
+	ADD $12928, R7, R7
+	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	B l21
 
@@ -60108,21 +62992,22 @@ l1:
 	VLD1R (R1), [V7.S4]
 	ADD $352, R0, R1
 	VLD1R (R1), [V8.S4]
-	MOVD $0, R1
+	MOVD 56(R0), R1
 	MOVD $0, R2
-	MOVD 64(R0), R3
-	MOVD 24(R0), R4
-	CMP $1, R4
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
 	BLT l11
 l2:
-	MOVD 32(R0), R5
-	CMP $0, R3
+	MOVD 32(R0), R6
+	CMP $0, R4
 	BEQ l3
-	MOVW 0(R3), R5
-	ADD $4, R3, R3
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
 l3:
-	MOVD 0(R0), R6
-	ADD R1<<2, R6, R6
+	MOVD 0(R0), R7
+	ADD R2<<2, R7, R7
 	VMOVI $0, V9.B16
 	FMOVQ F9, 112(RSP)
 	VMOVI $0, V9.B16
@@ -60147,7 +63032,7 @@ l3:
 	FMOVQ F9, 192(RSP)
 	VMOVI $0, V9.B16
 	FMOVQ F9, 160(RSP)
-	CMP $1, R5
+	CMP $1, R6
 	BLT l9
 l4:
 	VMOVI $0, V9.B16
@@ -60158,9 +63043,9 @@ l4:
 	FMOVQ F9, 224(RSP)
 	VMOVI $0, V9.B16
 	FMOVQ F9, 208(RSP)
-	MOVD $512, R7
-	CMP R7, R5
-	CSEL LT, R5, R7, R7
+	MOVD $512, R8
+	CMP R8, R6
+	CSEL LT, R6, R8, R8
 l5:
 	VMOVI $0, V9.B16
 	FMOVQ F9, 272(RSP)
@@ -60178,16 +63063,18 @@ l5:
 	FMOVQ F9, 320(RSP)
 	VMOVI $0, V9.B16
 	FMOVQ F9, 384(RSP)
-	MOVD $64, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	CMP $16, R8
+	MOVD $64, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $16, R9
 	BLT l7
 l6:
-	FMOVQ 0(R6), F9
-	FMOVQ 16(R6), F10
-	FMOVQ 32(R6), F11
-	FMOVQ 48(R6), F12
+	ADD R1<<2, R7, R10
+	PRFM (R10), PLDL1KEEP
+	FMOVQ 0(R7), F9
+	FMOVQ 16(R7), F10
+	FMOVQ 32(R7), F11
+	FMOVQ 48(R7), F12
 	FMOVQ 400(RSP), F13
 	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
 	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
@@ -60344,44 +63231,44 @@ l6:
 	FMOVQ 384(RSP), F9
 	WORD $0x6eac6529 // umax v9.4s, v9.4s, v12.4s
 	FMOVQ F9, 384(RSP)
-	ADD $64, R6, R6
-	SUB $16, R8, R8
-	CMP $16, R8
+	ADD $64, R7, R7
+	SUB $16, R9, R9
+	CMP $16, R9
 	BGE l6
 l7:
-	CMP $1, R8
+	CMP $1, R9
 	BLT l8
-	SUB $4, R8, R9
-	SUB $8, R8, R10
-	SUB $12, R8, R11
-	MOVD $0, R12
+	SUB $4, R9, R10
+	SUB $8, R9, R11
+	SUB $12, R9, R12
 	MOVD $0, R13
 	MOVD $0, R14
 	MOVD $0, R15
-	CMP R12, R8
-	CSEL GT, R8, R12, R12
+	MOVD $0, R16
 	CMP R13, R9
 	CSEL GT, R9, R13, R13
 	CMP R14, R10
 	CSEL GT, R10, R14, R14
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
-	MOVD $4, R9
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
 	MOVD $4, R10
 	MOVD $4, R11
-	MOVD $4, R16
-	CMP R9, R12
-	CSEL LT, R12, R9, R9
+	MOVD $4, R12
+	MOVD $4, R17
 	CMP R10, R13
 	CSEL LT, R13, R10, R10
 	CMP R11, R14
 	CSEL LT, R14, R11, R11
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
-	VDUP R8, V9.S4
-	VDUP R8, V10.S4
-	VDUP R8, V11.S4
-	VDUP R8, V12.S4
+	CMP R12, R15
+	CSEL LT, R15, R12, R12
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	VDUP R9, V9.S4
+	VDUP R9, V10.S4
+	VDUP R9, V11.S4
+	VDUP R9, V12.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V13
 	WORD $0x4ead3529 // cmgt v9.4s, v9.4s, v13.4s
 	FMOVQ F9, 560(RSP)
@@ -60398,49 +63285,49 @@ l7:
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	ADD $0, R6, R27
-	TBZ $2, R9, 2(PC)
+	ADD $0, R7, R27
+	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V9.S4]
-	TBZ $1, R9, 6(PC)
+	TBZ $1, R10, 6(PC)
 	VLD1 (R27), V9.D[0]
 	ADD $8, R27
-	TBZ $0, R9, 5(PC)
+	TBZ $0, R10, 5(PC)
 	VLD1 (R27), V9.S[2]
 	B 3(PC)
-	TBZ $0, R9, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V9.S[0]
-	ADD $16, R6, R27
-	TBZ $2, R10, 2(PC)
+	ADD $16, R7, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V10.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V10.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V10.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V10.S[0]
-	ADD $32, R6, R27
-	TBZ $2, R11, 2(PC)
+	ADD $32, R7, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V11.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V11.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V11.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V11.S[0]
-	ADD $48, R6, R27
-	TBZ $2, R16, 2(PC)
+	ADD $48, R7, R27
+	TBZ $2, R17, 2(PC)
 	VLD1 (R27), [V12.S4]
-	TBZ $1, R16, 6(PC)
+	TBZ $1, R17, 6(PC)
 	VLD1 (R27), V12.D[0]
 	ADD $8, R27
-	TBZ $0, R16, 5(PC)
+	TBZ $0, R17, 5(PC)
 	VLD1 (R27), V12.S[2]
 	B 3(PC)
-	TBZ $0, R16, 2(PC)
+	TBZ $0, R17, 2(PC)
 	VLD1 (R27), V12.S[0]
 	FMOVQ 400(RSP), F13
 	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
@@ -60651,8 +63538,8 @@ l8:
 	FMOVQ 384(RSP), F10
 	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
 	FMOVQ F9, 160(RSP)
-	SUB $64, R7, R7
-	CMP $1, R7
+	SUB $64, R8, R8
+	CMP $1, R8
 	BGE l5
 	FMOVQ 256(RSP), F9
 	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
@@ -60690,8 +63577,8 @@ l8:
 	FMOVQ 32(RSP), F10
 	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
 	FMOVQ F10, 32(RSP)
-	SUB $512, R5, R5
-	CMP $1, R5
+	SUB $512, R6, R6
+	CMP $1, R6
 	BGE l4
 l9:
 	FMOVQ 112(RSP), F9
@@ -60722,22 +63609,22 @@ l9:
 	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
 	VREV64 V10.S4, V11.S4
 	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
-	MOVBU 88(R0), R5
-	CMP $0, R5
+	MOVBU 88(R0), R6
+	CMP $0, R6
 	BNE l55
 l10:
-	ADD R2<<3, R0, R5
-	FMOVD F9, 12928(R5)
-	ADD R2<<2, R0, R5
-	FMOVS F10, 46208(R5)
-	MOVD 32(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	ADD R6, R1, R1
-	MOVD 40(R0), R5
-	ADD R5, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
+	ADD R3<<3, R0, R6
+	FMOVD F9, 12928(R6)
+	ADD R3<<2, R0, R6
+	FMOVS F10, 46208(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
 	BGE l2
 l11:
 	B l22
@@ -60777,23 +63664,24 @@ l12:
 	ADD $80, R0, R1
 	VLD1R (R1), [V4.S4]
 	FMOVQ F4, 1152(RSP)
-	MOVD $0, R1
-	MOVD 72(R0), R2
-	MOVD $0, R3
-	MOVD 64(R0), R4
-	MOVD 24(R0), R5
-	CMP $1, R5
+	MOVD 56(R0), R1
+	MOVD $0, R2
+	MOVD 72(R0), R3
+	MOVD $0, R4
+	MOVD 64(R0), R5
+	MOVD 24(R0), R6
+	CMP $1, R6
 	BLT l22
 l13:
-	MOVD 32(R0), R6
-	CMP $0, R4
+	MOVD 32(R0), R7
+	CMP $0, R5
 	BEQ l14
-	MOVW 0(R4), R6
-	ADD $4, R4, R4
+	MOVW 0(R5), R7
+	ADD $4, R5, R5
 l14:
-	MOVD 0(R0), R7
-	ADD R1<<2, R7, R7
-	MOVD R2, R8
+	MOVD 0(R0), R8
+	ADD R2<<2, R8, R8
+	MOVD R3, R9
 	VMOVI $0, V4.B16
 	FMOVQ F4, 672(RSP)
 	VMOVI $0, V4.B16
@@ -60818,7 +63706,7 @@ l14:
 	FMOVQ F4, 752(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 720(RSP)
-	CMP $1, R6
+	CMP $1, R7
 	BLT l20
 l15:
 	VMOVI $0, V4.B16
@@ -60829,9 +63717,9 @@ l15:
 	FMOVQ F4, 784(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 768(RSP)
-	MOVD $512, R9
-	CMP R9, R6
-	CSEL LT, R6, R9, R9
+	MOVD $512, R10
+	CMP R10, R7
+	CSEL LT, R7, R10, R10
 l16:
 	VMOVI $0, V4.B16
 	FMOVQ F4, 832(RSP)
@@ -60849,16 +63737,18 @@ l16:
 	FMOVQ F4, 928(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 944(RSP)
-	MOVD $64, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	CMP $16, R10
+	MOVD $64, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	CMP $16, R11
 	BLT l18
 l17:
-	FMOVQ 0(R8), F4
-	FMOVQ 16(R8), F5
-	FMOVQ 32(R8), F6
-	FMOVQ 48(R8), F7
+	ADD R1<<2, R8, R12
+	PRFM (R12), PLDL1KEEP
+	FMOVQ 0(R9), F4
+	FMOVQ 16(R9), F5
+	FMOVQ 32(R9), F6
+	FMOVQ 48(R9), F7
 	FMOVQ 1152(RSP), F8
 	WORD $0x4e241d09 // and v9.16b, v8.16b, v4.16b
 	WORD $0x4e251d0a // and v10.16b, v8.16b, v5.16b
@@ -60870,10 +63760,10 @@ l17:
 	WORD $0x6eac8d6b // cmeq v11.4s, v11.4s, v12.4s
 	WORD $0x6eac8d08 // cmeq v8.4s, v8.4s, v12.4s
 	FMOVQ F8, 1568(RSP)
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F12
-	FMOVQ 32(R7), F13
-	FMOVQ 48(R7), F14
+	FMOVQ 0(R8), F8
+	FMOVQ 16(R8), F12
+	FMOVQ 32(R8), F13
+	FMOVQ 48(R8), F14
 	FMOVQ 960(RSP), F15
 	WORD $0x4e2ff508 // fmax v8.4s, v8.4s, v15.4s
 	WORD $0x4e2ff58c // fmax v12.4s, v12.4s, v15.4s
@@ -61041,9 +63931,9 @@ l17:
 	WORD $0x6eae652e // umax v14.4s, v9.4s, v14.4s
 	FMOVQ 1568(RSP), F10
 	VBIT V10.B16, V9.B16, V14.B16
-	ADD $64, R7, R7
 	ADD $64, R8, R8
-	SUB $16, R10, R10
+	ADD $64, R9, R9
+	SUB $16, R11, R11
 	FMOVQ F4, 832(RSP)
 	FMOVQ F8, 848(RSP)
 	FMOVQ F5, 864(RSP)
@@ -61052,85 +63942,85 @@ l17:
 	FMOVQ F13, 912(RSP)
 	FMOVQ F7, 928(RSP)
 	FMOVQ F14, 944(RSP)
-	CMP $16, R10
+	CMP $16, R11
 	BGE l17
 l18:
-	CMP $1, R10
+	CMP $1, R11
 	BLT l19
-	SUB $4, R10, R11
-	SUB $8, R10, R12
-	SUB $12, R10, R13
-	MOVD $0, R14
+	SUB $4, R11, R12
+	SUB $8, R11, R13
+	SUB $12, R11, R14
 	MOVD $0, R15
 	MOVD $0, R16
 	MOVD $0, R17
-	CMP R14, R10
-	CSEL GT, R10, R14, R14
+	MOVD $0, R19
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
 	CMP R16, R12
 	CSEL GT, R12, R16, R16
 	CMP R17, R13
 	CSEL GT, R13, R17, R17
-	MOVD $4, R10
+	CMP R19, R14
+	CSEL GT, R14, R19, R19
 	MOVD $4, R11
 	MOVD $4, R12
 	MOVD $4, R13
-	CMP R10, R14
-	CSEL LT, R14, R10, R10
+	MOVD $4, R14
 	CMP R11, R15
 	CSEL LT, R15, R11, R11
 	CMP R12, R16
 	CSEL LT, R16, R12, R12
 	CMP R13, R17
 	CSEL LT, R17, R13, R13
+	CMP R14, R19
+	CSEL LT, R19, R14, R14
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	ADD $0, R8, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R9, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V4.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V4.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V4.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V4.S[0]
-	ADD $16, R8, R27
-	TBZ $2, R11, 2(PC)
+	ADD $16, R9, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V5.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V5.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V5.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V5.S[0]
-	ADD $32, R8, R27
-	TBZ $2, R12, 2(PC)
+	ADD $32, R9, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V6.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V6.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V6.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V6.S[0]
-	ADD $48, R8, R27
-	TBZ $2, R13, 2(PC)
+	ADD $48, R9, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V7.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V7.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V7.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V7.S[0]
 	FMOVQ 1152(RSP), F8
 	WORD $0x4e241d09 // and v9.16b, v8.16b, v4.16b
@@ -61147,49 +64037,49 @@ l18:
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
-	ADD $0, R7, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R8, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V8.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V8.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V8.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V8.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R11, 2(PC)
+	ADD $16, R8, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V12.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V12.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V12.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V12.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R12, 2(PC)
+	ADD $32, R8, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V13.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V13.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V13.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V13.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R13, 2(PC)
+	ADD $48, R8, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V14.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R14, 6(PC)
 	VLD1 (R27), V14.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R14, 5(PC)
 	VLD1 (R27), V14.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V14.S[0]
 	FMOVQ 960(RSP), F15
 	WORD $0x4e2ff508 // fmax v8.4s, v8.4s, v15.4s
@@ -61399,8 +64289,8 @@ l19:
 	FMOVQ 944(RSP), F5
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	FMOVQ F4, 720(RSP)
-	SUB $64, R9, R9
-	CMP $1, R9
+	SUB $64, R10, R10
+	CMP $1, R10
 	BGE l16
 	FMOVQ 816(RSP), F4
 	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
@@ -61438,8 +64328,8 @@ l19:
 	FMOVQ 592(RSP), F5
 	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
 	FMOVQ F5, 592(RSP)
-	SUB $512, R6, R6
-	CMP $1, R6
+	SUB $512, R7, R7
+	CMP $1, R7
 	BGE l15
 l20:
 	FMOVQ 672(RSP), F4
@@ -61470,24 +64360,24 @@ l20:
 	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
 	VREV64 V5.S4, V6.S4
 	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
-	MOVBU 88(R0), R6
-	CMP $0, R6
+	MOVBU 88(R0), R7
+	CMP $0, R7
 	BNE l56
 l21:
-	ADD R3<<3, R0, R6
-	FMOVD F4, 12928(R6)
-	ADD R3<<2, R0, R6
-	FMOVS F5, 46208(R6)
-	MOVD 32(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	ADD R7, R1, R1
-	MOVD 32(R0), R6
-	ADD R6<<2, R2, R2
-	MOVD 40(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
+	ADD R4<<3, R0, R7
+	FMOVD F4, 12928(R7)
+	ADD R4<<2, R0, R7
+	FMOVS F5, 46208(R7)
+	MOVD 32(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	ADD R8, R2, R2
+	MOVD 32(R0), R7
+	ADD R7<<2, R3, R3
+	MOVD 40(R0), R7
+	ADD R7, R4, R4
+	SUB $1, R6, R6
+	CMP $1, R6
 	BGE l13
 l22:
 	B l51
@@ -62437,23 +65327,23 @@ l54:
 	RET
 	B l1
 l55:
-	ADD R2<<3, R0, R5
-	ADD $12928, R5, R5
-	VLD1R (R5), [V11.D2]
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V11.D2]
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	ADD R2<<2, R0, R5
-	ADD $46208, R5, R5
-	VLD1R (R5), [V11.S4]
+	ADD R3<<2, R0, R6
+	ADD $46208, R6, R6
+	VLD1R (R6), [V11.S4]
 	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
 	B l10
 l56:
-	ADD R3<<3, R0, R6
-	ADD $12928, R6, R6
-	VLD1R (R6), [V6.D2]
+	ADD R4<<3, R0, R7
+	ADD $12928, R7, R7
+	VLD1R (R7), [V6.D2]
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	ADD R3<<2, R0, R6
-	ADD $46208, R6, R6
-	VLD1R (R6), [V6.S4]
+	ADD R4<<2, R0, R7
+	ADD $46208, R7, R7
+	VLD1R (R7), [V6.S4]
 	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
 	B l21
 
@@ -63828,21 +66718,22 @@ TEXT ·weightTotalsNEON(SB), $208-8
 	CMP $0, R1
 	BNE l12
 l1:
-	MOVD $0, R1
+	MOVD 56(R0), R1
 	MOVD $0, R2
-	MOVD 64(R0), R3
-	MOVD 24(R0), R4
-	CMP $1, R4
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
 	BLT l11
 l2:
-	MOVD 32(R0), R5
-	CMP $0, R3
+	MOVD 32(R0), R6
+	CMP $0, R4
 	BEQ l3
-	MOVW 0(R3), R5
-	ADD $4, R3, R3
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
 l3:
-	MOVD 0(R0), R6
-	ADD R1<<2, R6, R6
+	MOVD 0(R0), R7
+	ADD R2<<2, R7, R7
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -63867,25 +66758,27 @@ l3:
 	FMOVQ F18, 64(RSP)
 	VMOVI $0, V18.B16
 	FMOVQ F18, 32(RSP)
-	CMP $1, R5
+	CMP $1, R6
 	BLT l9
 l4:
-	MOVD $512, R7
-	CMP R7, R5
-	CSEL LT, R5, R7, R7
+	MOVD $512, R8
+	CMP R8, R6
+	CSEL LT, R6, R8, R8
 l5:
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
-	MOVD $64, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	CMP $16, R8
+	MOVD $64, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $16, R9
 	BLT l7
 l6:
-	FMOVQ 0(R6), F22
-	FMOVQ 16(R6), F23
+	ADD R1<<2, R7, R10
+	PRFM (R10), PLDL1KEEP
+	FMOVQ 0(R7), F22
+	FMOVQ 16(R7), F23
 	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
 	WORD $0x0e617af9 // fcvtl v25.2d, v23.2s
 	WORD $0x4e617ada // fcvtl2 v26.2d, v22.4s
@@ -63904,8 +66797,8 @@ l6:
 	WORD $0x4e7dd58c // fadd v12.2d, v12.2d, v29.2d
 	WORD $0x4e7fd5ad // fadd v13.2d, v13.2d, v31.2d
 	WORD $0x6eb76673 // umax v19.4s, v19.4s, v23.4s
-	FMOVQ 32(R6), F22
-	FMOVQ 48(R6), F23
+	FMOVQ 32(R7), F22
+	FMOVQ 48(R7), F23
 	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
 	WORD $0x0e617af9 // fcvtl v25.2d, v23.2s
 	WORD $0x4e617ada // fcvtl2 v26.2d, v22.4s
@@ -63924,55 +66817,55 @@ l6:
 	WORD $0x4e7dd610 // fadd v16.2d, v16.2d, v29.2d
 	WORD $0x4e7fd631 // fadd v17.2d, v17.2d, v31.2d
 	WORD $0x6eb766b5 // umax v21.4s, v21.4s, v23.4s
-	ADD $64, R6, R6
-	SUB $16, R8, R8
-	CMP $16, R8
+	ADD $64, R7, R7
+	SUB $16, R9, R9
+	CMP $16, R9
 	BGE l6
 l7:
-	CMP $1, R8
+	CMP $1, R9
 	BLT l8
-	SUB $4, R8, R9
-	MOVD $0, R10
+	SUB $4, R9, R10
 	MOVD $0, R11
-	CMP R10, R8
-	CSEL GT, R8, R10, R10
+	MOVD $0, R12
 	CMP R11, R9
 	CSEL GT, R9, R11, R11
-	MOVD $4, R9
-	MOVD $4, R12
-	CMP R9, R10
-	CSEL LT, R10, R9, R9
-	CMP R12, R11
-	CSEL LT, R11, R12, R12
-	VDUP R8, V22.S4
-	VDUP R8, V23.S4
+	CMP R12, R10
+	CSEL GT, R10, R12, R12
+	MOVD $4, R10
+	MOVD $4, R13
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	CMP R13, R12
+	CSEL LT, R12, R13, R13
+	VDUP R9, V22.S4
+	VDUP R9, V23.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V24
 	WORD $0x4eb836d6 // cmgt v22.4s, v22.4s, v24.4s
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V24
 	WORD $0x4eb836f7 // cmgt v23.4s, v23.4s, v24.4s
 	VMOVI $0, V24.B16
 	VMOVI $0, V25.B16
-	ADD $0, R6, R27
-	TBZ $2, R9, 2(PC)
+	ADD $0, R7, R27
+	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V24.S4]
-	TBZ $1, R9, 6(PC)
+	TBZ $1, R10, 6(PC)
 	VLD1 (R27), V24.D[0]
 	ADD $8, R27
-	TBZ $0, R9, 5(PC)
+	TBZ $0, R10, 5(PC)
 	VLD1 (R27), V24.S[2]
 	B 3(PC)
-	TBZ $0, R9, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V24.S[0]
-	ADD $16, R6, R27
-	TBZ $2, R12, 2(PC)
+	ADD $16, R7, R27
+	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V25.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VLD1 (R27), V25.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VLD1 (R27), V25.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V25.S[0]
 	WORD $0x0e617b1a // fcvtl v26.2d, v24.2s
 	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
@@ -64028,49 +66921,49 @@ l7:
 	VBIT V22.B16, V24.B16, V13.B16
 	WORD $0x6eb96679 // umax v25.4s, v19.4s, v25.4s
 	VBIT V23.B16, V25.B16, V19.B16
-	SUB $8, R8, R9
-	SUB $12, R8, R10
-	MOVD $0, R11
+	SUB $8, R9, R10
+	SUB $12, R9, R11
 	MOVD $0, R12
-	CMP R11, R9
-	CSEL GT, R9, R11, R11
+	MOVD $0, R13
 	CMP R12, R10
 	CSEL GT, R10, R12, R12
-	MOVD $4, R9
+	CMP R13, R11
+	CSEL GT, R11, R13, R13
 	MOVD $4, R10
-	CMP R9, R11
-	CSEL LT, R11, R9, R9
+	MOVD $4, R11
 	CMP R10, R12
 	CSEL LT, R12, R10, R10
-	VDUP R8, V22.S4
-	VDUP R8, V23.S4
+	CMP R11, R13
+	CSEL LT, R13, R11, R11
+	VDUP R9, V22.S4
+	VDUP R9, V23.S4
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V24
 	WORD $0x4eb836d6 // cmgt v22.4s, v22.4s, v24.4s
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V24
 	WORD $0x4eb836f7 // cmgt v23.4s, v23.4s, v24.4s
 	VMOVI $0, V24.B16
 	VMOVI $0, V25.B16
-	ADD $32, R6, R27
-	TBZ $2, R9, 2(PC)
+	ADD $32, R7, R27
+	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V24.S4]
-	TBZ $1, R9, 6(PC)
+	TBZ $1, R10, 6(PC)
 	VLD1 (R27), V24.D[0]
 	ADD $8, R27
-	TBZ $0, R9, 5(PC)
+	TBZ $0, R10, 5(PC)
 	VLD1 (R27), V24.S[2]
 	B 3(PC)
-	TBZ $0, R9, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V24.S[0]
-	ADD $48, R6, R27
-	TBZ $2, R10, 2(PC)
+	ADD $48, R7, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V25.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V25.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V25.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V25.S[0]
 	WORD $0x0e617b1a // fcvtl v26.2d, v24.2s
 	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
@@ -64139,11 +67032,11 @@ l8:
 	FMOVQ 32(RSP), F18
 	WORD $0x6eb56652 // umax v18.4s, v18.4s, v21.4s
 	FMOVQ F18, 32(RSP)
-	SUB $64, R7, R7
-	CMP $1, R7
+	SUB $64, R8, R8
+	CMP $1, R8
 	BGE l5
-	SUB $512, R5, R5
-	CMP $1, R5
+	SUB $512, R6, R6
+	CMP $1, R6
 	BGE l4
 l9:
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
@@ -64175,24 +67068,24 @@ l9:
 	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
 	VREV64 V3.S4, V4.S4
 	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	MOVBU 88(R0), R5
-	CMP $0, R5
+	MOVBU 88(R0), R6
+	CMP $0, R6
 	BNE l16
 l10:
-	ADD R2<<3, R0, R5
-	FMOVD F2, 54528(R5)
-	ADD R2<<3, R0, R5
-	FMOVD F10, 62848(R5)
-	ADD R2<<2, R0, R5
-	FMOVS F3, 71168(R5)
-	MOVD 32(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	ADD R6, R1, R1
-	MOVD 40(R0), R5
-	ADD R5, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
+	ADD R3<<3, R0, R6
+	FMOVD F2, 54528(R6)
+	ADD R3<<3, R0, R6
+	FMOVD F10, 62848(R6)
+	ADD R3<<2, R0, R6
+	FMOVS F3, 71168(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
 	BGE l2
 l11:
 	RET
@@ -64245,17 +67138,17 @@ l15:
 	RET
 	B l1
 l16:
-	ADD R2<<3, R0, R5
-	ADD $54528, R5, R5
-	VLD1R (R5), [V4.D2]
+	ADD R3<<3, R0, R6
+	ADD $54528, R6, R6
+	VLD1R (R6), [V4.D2]
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	ADD R2<<3, R0, R5
-	ADD $62848, R5, R5
-	VLD1R (R5), [V4.D2]
+	ADD R3<<3, R0, R6
+	ADD $62848, R6, R6
+	VLD1R (R6), [V4.D2]
 	WORD $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
-	ADD R2<<2, R0, R5
-	ADD $71168, R5, R5
-	VLD1R (R5), [V4.S4]
+	ADD R3<<2, R0, R6
+	ADD $71168, R6, R6
+	VLD1R (R6), [V4.S4]
 	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
 	B l10
 

@@ -429,6 +429,66 @@ func flagWeightsAVX2(args *loop.FlagWeights)
 //go:noescape
 func flagWeightsAVX512(args *loop.FlagWeights)
 
+// FlooredPowers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func FlooredPowers2(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		flooredPowers2AVX2(args)
+	case isa.AVX512:
+		flooredPowers2AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func flooredPowers2AVX2(args *loop.Sweep)
+
+//go:noescape
+func flooredPowers2AVX512(args *loop.Sweep)
+
+// FlooredPowers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func FlooredPowers3(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		flooredPowers3AVX2(args)
+	case isa.AVX512:
+		flooredPowers3AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func flooredPowers3AVX2(args *loop.Sweep)
+
+//go:noescape
+func flooredPowers3AVX512(args *loop.Sweep)
+
+// FlooredPowers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func FlooredPowers4(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		flooredPowers4AVX2(args)
+	case isa.AVX512:
+		flooredPowers4AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func flooredPowers4AVX2(args *loop.Sweep)
+
+//go:noescape
+func flooredPowers4AVX512(args *loop.Sweep)
+
 // GatherSum adds up rows that lie anywhere.
 //
 //go:noinline
@@ -709,7 +769,7 @@ func positivePivotAVX2(args *loop.Sweep)
 //go:noescape
 func positivePivotAVX512(args *loop.Sweep)
 
-// Powers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
+// Powers2 is FlooredPowers2 without the floor.
 //
 //go:noinline
 func Powers2(path isa.Path, args *loop.Sweep) {
@@ -729,7 +789,7 @@ func powers2AVX2(args *loop.Sweep)
 //go:noescape
 func powers2AVX512(args *loop.Sweep)
 
-// Powers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
+// Powers3 is FlooredPowers3 without the floor.
 //
 //go:noinline
 func Powers3(path isa.Path, args *loop.Sweep) {
@@ -748,26 +808,6 @@ func powers3AVX2(args *loop.Sweep)
 
 //go:noescape
 func powers3AVX512(args *loop.Sweep)
-
-// Powers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
-//
-//go:noinline
-func Powers4(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		powers4AVX2(args)
-	case isa.AVX512:
-		powers4AVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func powers4AVX2(args *loop.Sweep)
-
-//go:noescape
-func powers4AVX512(args *loop.Sweep)
 
 // PrecisionSums folds x/Second into Sum and 1/Second into Weight.
 //

@@ -324,6 +324,51 @@ func FlagWeights(path isa.Path, args *loop.FlagWeights) {
 //go:noescape
 func flagWeightsNEON(args *loop.FlagWeights)
 
+// FlooredPowers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func FlooredPowers2(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		flooredPowers2NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func flooredPowers2NEON(args *loop.Sweep)
+
+// FlooredPowers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func FlooredPowers3(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		flooredPowers3NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func flooredPowers3NEON(args *loop.Sweep)
+
+// FlooredPowers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func FlooredPowers4(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		flooredPowers4NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func flooredPowers4NEON(args *loop.Sweep)
+
 // GatherSum adds up rows that lie anywhere.
 //
 //go:noinline
@@ -534,7 +579,7 @@ func PositivePivot(path isa.Path, args *loop.Sweep) {
 //go:noescape
 func positivePivotNEON(args *loop.Sweep)
 
-// Powers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
+// Powers2 is FlooredPowers2 without the floor.
 //
 //go:noinline
 func Powers2(path isa.Path, args *loop.Sweep) {
@@ -549,7 +594,7 @@ func Powers2(path isa.Path, args *loop.Sweep) {
 //go:noescape
 func powers2NEON(args *loop.Sweep)
 
-// Powers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
+// Powers3 is FlooredPowers3 without the floor.
 //
 //go:noinline
 func Powers3(path isa.Path, args *loop.Sweep) {
@@ -563,21 +608,6 @@ func Powers3(path isa.Path, args *loop.Sweep) {
 
 //go:noescape
 func powers3NEON(args *loop.Sweep)
-
-// Powers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
-//
-//go:noinline
-func Powers4(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		powers4NEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func powers4NEON(args *loop.Sweep)
 
 // PrecisionSums folds x/Second into Sum and 1/Second into Weight.
 //

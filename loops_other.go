@@ -219,6 +219,36 @@ func FlagWeights(path isa.Path, args *loop.FlagWeights) {
 	}
 }
 
+// FlooredPowers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func FlooredPowers2(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// FlooredPowers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func FlooredPowers3(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// FlooredPowers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
+//
+//go:noinline
+func FlooredPowers4(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // GatherSum adds up rows that lie anywhere.
 //
 //go:noinline
@@ -359,7 +389,7 @@ func PositivePivot(path isa.Path, args *loop.Sweep) {
 	}
 }
 
-// Powers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
+// Powers2 is FlooredPowers2 without the floor.
 //
 //go:noinline
 func Powers2(path isa.Path, args *loop.Sweep) {
@@ -369,20 +399,10 @@ func Powers2(path isa.Path, args *loop.Sweep) {
 	}
 }
 
-// Powers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
+// Powers3 is FlooredPowers3 without the floor.
 //
 //go:noinline
 func Powers3(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Powers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
-//
-//go:noinline
-func Powers4(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

@@ -13,12 +13,19 @@ import (
 
 func init() {
 	for p := 2; p <= 4; p++ {
-		defineSweep(fmt.Sprint("Powers", p), fmt.Sprintf("folds w·max(x, Floor)^%d into Sum, and the bits of the base into Bits.", p),
-			direct(true, []fold{sum32("Sum"), bitsSeen}, func(at spot, x simd.Vec) []term {
-				square := x.Mul(x)
-				t := []term{2: {x, x}, 3: {square, x}, 4: {square, square}}[p]
-				return []term{at.weighted(t.x, t.factor), {x: x}}
-			}))
+		folds, terms := []fold{sum32("Sum"), bitsSeen}, func(at spot, x simd.Vec) []term {
+			square := x.Mul(x)
+			t := []term{2: {x, x}, 3: {square, x}, 4: {square, square}}[p]
+			return []term{at.weighted(t.x, t.factor), {x: x}}
+		}
+		defineSweep(fmt.Sprint("FlooredPowers", p), fmt.Sprintf("folds w·max(x, Floor)^%d into Sum, and the bits of the base into Bits.", p),
+			direct(true, folds, terms))
+		if p < 4 { // common enough to be spared an instruction
+			defineSweep(fmt.Sprint("Powers", p), fmt.Sprintf("is FlooredPowers%d without the floor.", p), sweep{
+				folds: folds, light: true,
+				terms: func(*simd.Builder) func(spot) []term { return func(at spot) []term { return terms(at, at.x) } },
+			})
+		}
 	}
 
 	defineResult("UnitPivot", "is 1, and 0 where Bits has seen only zeros.", func(o outputs) simd.Vec {

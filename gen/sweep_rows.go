@@ -26,6 +26,7 @@ func (s sweep) foldsAlongRows(weighted bool) []fold {
 // rows is the form of a sweep for Dim = 1.
 func (s sweep) rows(b *simd.Builder, weighted bool) {
 	r := s.row(b, weighted)
+	r.ahead = b.Arg("Ahead")
 	eachItem(b, func(it item) {
 		r.streams, r.weights = streamsAt(b, it.start), it.weights.Var()
 		r.param = params(func(plane string) simd.Vec { return b.Field(plane).Add(it.output).Splat() })
@@ -75,6 +76,7 @@ type row struct {
 	streams     streams
 	weights     simd.Ptr
 	significant simd.Vec
+	ahead       simd.Int
 	position    simd.Vec
 	param       func(plane string) simd.Vec
 }
@@ -175,6 +177,12 @@ func (r *row) block(block []tally, n simd.Int) {
 func (r *row) step(tallies []tally, wides int, n simd.Int, partial bool) []tally {
 	b, lanes := r.b, r.b.Lanes(simd.F32)
 	tallies = slices.Clone(tallies)
+	if !r.light && !partial { // arithmetic leaves the memory bus idle
+		next := r.streams.x.Add(r.ahead)
+		for i := range wides {
+			next.At(i * simd.WideLanes).Prefetch()
+		}
+	}
 	for batch := range slices.Chunk(sequence(wides*len(tallies)), r.ways) {
 		terms, gates := make([][]term, len(batch)), make([]gate, len(batch))
 		b.Interleave(len(batch), func(i int) {

@@ -19,8 +19,11 @@ var arithmeticMean = kernel{
 var wholePowerMean = kernel{
 	cost: sumCost, shortRows: shortRows, packsFrom: lightPacks,
 	tile: func(t *tile) {
-		t.args.Floor = float32(t.floor)
-		t.sweep([...]sweepLoop{2: wavg.Powers2, wavg.Powers3, wavg.Powers4}[int(t.p)])
+		loops := [...]sweepLoop{2: wavg.Powers2, wavg.Powers3, wavg.FlooredPowers4}
+		if t.args.Floor = float32(t.floor); t.floor != noFloor {
+			loops[2], loops[3] = wavg.FlooredPowers2, wavg.FlooredPowers3
+		}
+		t.sweep(loops[int(t.p)])
 		t.finish(wavg.UnitPivot)
 		t.takeRoot(t.p, 0, faintest)
 		t.deliverOrRescale()

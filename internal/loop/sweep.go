@@ -41,7 +41,7 @@ type Row struct {
 type Span struct {
 	X, Second, Out            *float32 // streams of one shape; few loops have the last two
 	Items, Len, Channels, Dim int
-	Ahead                     int // how many values ahead columns are prefetched
+	Ahead                     int // how many values ahead to prefetch
 
 	Lengths     *int32   // of each item, if not nil
 	Weights     *float32 // Items×Len, if not nil
