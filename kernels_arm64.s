@@ -10197,93 +10197,93 @@ l6:
 	FMOVQ 32(R7), F18
 	FMOVQ 48(R7), F19
 	VMOV V11.B16, V20.B16
+	WORD $0x4e20ce14 // fmla v20.4s, v16.4s, v0.4s
+	VMOV V11.B16, V16.B16
 	VMOV V11.B16, V21.B16
 	VMOV V11.B16, V22.B16
-	VMOV V11.B16, V23.B16
-	WORD $0x4e20ce14 // fmla v20.4s, v16.4s, v0.4s
-	WORD $0x4e20ce35 // fmla v21.4s, v17.4s, v0.4s
-	WORD $0x4e20ce56 // fmla v22.4s, v18.4s, v0.4s
-	WORD $0x4e20ce77 // fmla v23.4s, v19.4s, v0.4s
 	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
+	WORD $0x4e20ce30 // fmla v16.4s, v17.4s, v0.4s
+	WORD $0x4e20ce55 // fmla v21.4s, v18.4s, v0.4s
+	WORD $0x4e20ce76 // fmla v22.4s, v19.4s, v0.4s
+	VMOV V1.B16, V17.B16
+	WORD $0x4e28f610 // fmax v16.4s, v16.4s, v8.4s
 	WORD $0x4e28f6b5 // fmax v21.4s, v21.4s, v8.4s
 	WORD $0x4e28f6d6 // fmax v22.4s, v22.4s, v8.4s
-	WORD $0x4e28f6f7 // fmax v23.4s, v23.4s, v8.4s
-	VMOV V1.B16, V16.B16
-	VMOV V1.B16, V17.B16
+	WORD $0x4e29ce91 // fmla v17.4s, v20.4s, v9.4s
 	VMOV V1.B16, V18.B16
 	VMOV V1.B16, V19.B16
-	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
-	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
-	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
-	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
-	VSHL $23, V16.S4, V24.S4
-	VSHL $23, V17.S4, V25.S4
-	VSHL $23, V18.S4, V26.S4
-	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
+	VMOV V1.B16, V23.B16
+	VSHL $23, V17.S4, V24.S4
+	WORD $0x4e29ce12 // fmla v18.4s, v16.4s, v9.4s
+	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
 	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	VSHL $23, V18.S4, V25.S4
+	VSHL $23, V19.S4, V26.S4
+	VSHL $23, V23.S4, V27.S4
 	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
 	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
-	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
-	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
-	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
-	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
-	WORD $0x4e2ace90 // fmla v16.4s, v20.4s, v10.4s
-	WORD $0x4e2aceb1 // fmla v17.4s, v21.4s, v10.4s
-	WORD $0x4e2aced2 // fmla v18.4s, v22.4s, v10.4s
-	WORD $0x4e2acef3 // fmla v19.4s, v23.4s, v10.4s
+	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
+	WORD $0x4e29ce91 // fmla v17.4s, v20.4s, v9.4s
+	WORD $0x4e29ce12 // fmla v18.4s, v16.4s, v9.4s
+	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
+	WORD $0x4e2ace91 // fmla v17.4s, v20.4s, v10.4s
 	VMOV V2.B16, V20.B16
+	WORD $0x4e2ace12 // fmla v18.4s, v16.4s, v10.4s
+	WORD $0x4e2aceb3 // fmla v19.4s, v21.4s, v10.4s
+	WORD $0x4e2aced7 // fmla v23.4s, v22.4s, v10.4s
+	WORD $0x4e31cc74 // fmla v20.4s, v3.4s, v17.4s
+	VMOV V2.B16, V16.B16
 	VMOV V2.B16, V21.B16
 	VMOV V2.B16, V22.B16
-	VMOV V2.B16, V23.B16
-	WORD $0x4e30cc74 // fmla v20.4s, v3.4s, v16.4s
-	WORD $0x4e31cc75 // fmla v21.4s, v3.4s, v17.4s
-	WORD $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
-	WORD $0x4e33cc77 // fmla v23.4s, v3.4s, v19.4s
 	VMOV V4.B16, V28.B16
+	WORD $0x4e32cc70 // fmla v16.4s, v3.4s, v18.4s
+	WORD $0x4e33cc75 // fmla v21.4s, v3.4s, v19.4s
+	WORD $0x4e37cc76 // fmla v22.4s, v3.4s, v23.4s
+	WORD $0x4e31ce9c // fmla v28.4s, v20.4s, v17.4s
+	VMOV V4.B16, V20.B16
 	VMOV V4.B16, V29.B16
 	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V31.B16
+	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
+	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
+	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
+	VMOV V5.B16, V16.B16
 	VMOV V5.B16, V21.B16
 	VMOV V5.B16, V22.B16
-	VMOV V5.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
 	VMOV V6.B16, V28.B16
+	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e33cfb5 // fmla v21.4s, v29.4s, v19.4s
+	WORD $0x4e37cfd6 // fmla v22.4s, v30.4s, v23.4s
+	WORD $0x4e31cffc // fmla v28.4s, v31.4s, v17.4s
+	VMOV V6.B16, V20.B16
 	VMOV V6.B16, V29.B16
 	VMOV V6.B16, V30.B16
-	VMOV V6.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V31.B16
+	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
+	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
+	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
+	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V17.B16
 	VMOV V7.B16, V21.B16
-	VMOV V7.B16, V22.B16
-	VMOV V7.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	FMOVQ F20, 0(R8)
-	FMOVQ F21, 16(R8)
-	FMOVQ F22, 32(R8)
-	FMOVQ F23, 48(R8)
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
+	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e33cfb1 // fmla v17.4s, v29.4s, v19.4s
+	WORD $0x4e37cfd5 // fmla v21.4s, v30.4s, v23.4s
+	FMOVQ F31, 0(R8)
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
+	FMOVQ F16, 16(R8)
+	FMOVQ F17, 32(R8)
+	FMOVQ F21, 48(R8)
+	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	ADD $64, R7, R7
 	ADD $64, R8, R8
 	SUB $16, R10, R10
@@ -10384,141 +10384,141 @@ l7:
 	TBZ $0, R19, 2(PC)
 	VLD1 (R27), V19.S[0]
 	VMOV V11.B16, V20.B16
+	WORD $0x4e20ce14 // fmla v20.4s, v16.4s, v0.4s
+	VMOV V11.B16, V16.B16
 	VMOV V11.B16, V21.B16
 	VMOV V11.B16, V22.B16
-	VMOV V11.B16, V23.B16
-	WORD $0x4e20ce14 // fmla v20.4s, v16.4s, v0.4s
-	WORD $0x4e20ce35 // fmla v21.4s, v17.4s, v0.4s
-	WORD $0x4e20ce56 // fmla v22.4s, v18.4s, v0.4s
-	WORD $0x4e20ce77 // fmla v23.4s, v19.4s, v0.4s
 	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
+	WORD $0x4e20ce30 // fmla v16.4s, v17.4s, v0.4s
+	WORD $0x4e20ce55 // fmla v21.4s, v18.4s, v0.4s
+	WORD $0x4e20ce76 // fmla v22.4s, v19.4s, v0.4s
+	VMOV V1.B16, V17.B16
+	WORD $0x4e28f610 // fmax v16.4s, v16.4s, v8.4s
 	WORD $0x4e28f6b5 // fmax v21.4s, v21.4s, v8.4s
 	WORD $0x4e28f6d6 // fmax v22.4s, v22.4s, v8.4s
-	WORD $0x4e28f6f7 // fmax v23.4s, v23.4s, v8.4s
-	VMOV V1.B16, V16.B16
-	VMOV V1.B16, V17.B16
+	WORD $0x4e29ce91 // fmla v17.4s, v20.4s, v9.4s
 	VMOV V1.B16, V18.B16
 	VMOV V1.B16, V19.B16
-	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
-	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
-	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
-	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
-	VSHL $23, V16.S4, V24.S4
-	VSHL $23, V17.S4, V25.S4
-	VSHL $23, V18.S4, V26.S4
-	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
+	VMOV V1.B16, V23.B16
+	VSHL $23, V17.S4, V24.S4
+	WORD $0x4e29ce12 // fmla v18.4s, v16.4s, v9.4s
+	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
 	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	VSHL $23, V18.S4, V25.S4
+	VSHL $23, V19.S4, V26.S4
+	VSHL $23, V23.S4, V27.S4
 	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
 	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
-	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
-	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
-	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
-	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
-	WORD $0x4e2ace90 // fmla v16.4s, v20.4s, v10.4s
-	WORD $0x4e2aceb1 // fmla v17.4s, v21.4s, v10.4s
-	WORD $0x4e2aced2 // fmla v18.4s, v22.4s, v10.4s
-	WORD $0x4e2acef3 // fmla v19.4s, v23.4s, v10.4s
+	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
+	WORD $0x4e29ce91 // fmla v17.4s, v20.4s, v9.4s
+	WORD $0x4e29ce12 // fmla v18.4s, v16.4s, v9.4s
+	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
+	WORD $0x4e2ace91 // fmla v17.4s, v20.4s, v10.4s
 	VMOV V2.B16, V20.B16
+	WORD $0x4e2ace12 // fmla v18.4s, v16.4s, v10.4s
+	WORD $0x4e2aceb3 // fmla v19.4s, v21.4s, v10.4s
+	WORD $0x4e2aced7 // fmla v23.4s, v22.4s, v10.4s
+	WORD $0x4e31cc74 // fmla v20.4s, v3.4s, v17.4s
+	VMOV V2.B16, V16.B16
 	VMOV V2.B16, V21.B16
 	VMOV V2.B16, V22.B16
-	VMOV V2.B16, V23.B16
-	WORD $0x4e30cc74 // fmla v20.4s, v3.4s, v16.4s
-	WORD $0x4e31cc75 // fmla v21.4s, v3.4s, v17.4s
-	WORD $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
-	WORD $0x4e33cc77 // fmla v23.4s, v3.4s, v19.4s
 	VMOV V4.B16, V28.B16
+	WORD $0x4e32cc70 // fmla v16.4s, v3.4s, v18.4s
+	WORD $0x4e33cc75 // fmla v21.4s, v3.4s, v19.4s
+	WORD $0x4e37cc76 // fmla v22.4s, v3.4s, v23.4s
+	WORD $0x4e31ce9c // fmla v28.4s, v20.4s, v17.4s
+	VMOV V4.B16, V20.B16
 	VMOV V4.B16, V29.B16
 	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V31.B16
+	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
+	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
+	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
+	VMOV V5.B16, V16.B16
 	VMOV V5.B16, V21.B16
 	VMOV V5.B16, V22.B16
-	VMOV V5.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
 	VMOV V6.B16, V28.B16
+	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e33cfb5 // fmla v21.4s, v29.4s, v19.4s
+	WORD $0x4e37cfd6 // fmla v22.4s, v30.4s, v23.4s
+	WORD $0x4e31cffc // fmla v28.4s, v31.4s, v17.4s
+	VMOV V6.B16, V20.B16
 	VMOV V6.B16, V29.B16
 	VMOV V6.B16, V30.B16
-	VMOV V6.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V31.B16
+	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
+	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
+	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
+	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V17.B16
 	VMOV V7.B16, V21.B16
-	VMOV V7.B16, V22.B16
-	VMOV V7.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
+	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e33cfb1 // fmla v17.4s, v29.4s, v19.4s
+	WORD $0x4e37cfd5 // fmla v21.4s, v30.4s, v23.4s
 	ADD $0, R8, R27
 	TBZ $2, R11, 2(PC)
-	VST1 [V20.S4], (R27)
+	VST1 [V31.S4], (R27)
 	TBZ $1, R11, 6(PC)
-	VST1 V20.D[0], (R27)
+	VST1 V31.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R11, 5(PC)
-	VST1 V20.S[2], (R27)
+	VST1 V31.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
-	VST1 V20.S[0], (R27)
+	VST1 V31.S[0], (R27)
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
 	ADD $16, R8, R27
 	TBZ $2, R12, 2(PC)
-	VST1 [V21.S4], (R27)
+	VST1 [V16.S4], (R27)
 	TBZ $1, R12, 6(PC)
-	VST1 V21.D[0], (R27)
+	VST1 V16.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R12, 5(PC)
-	VST1 V21.S[2], (R27)
+	VST1 V16.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
-	VST1 V21.S[0], (R27)
+	VST1 V16.S[0], (R27)
 	ADD $32, R8, R27
 	TBZ $2, R13, 2(PC)
-	VST1 [V22.S4], (R27)
+	VST1 [V17.S4], (R27)
 	TBZ $1, R13, 6(PC)
-	VST1 V22.D[0], (R27)
+	VST1 V17.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R13, 5(PC)
-	VST1 V22.S[2], (R27)
+	VST1 V17.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R13, 2(PC)
-	VST1 V22.S[0], (R27)
+	VST1 V17.S[0], (R27)
 	ADD $48, R8, R27
 	TBZ $2, R19, 2(PC)
-	VST1 [V23.S4], (R27)
+	VST1 [V21.S4], (R27)
 	TBZ $1, R19, 6(PC)
-	VST1 V23.D[0], (R27)
+	VST1 V21.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R19, 5(PC)
-	VST1 V23.S[2], (R27)
+	VST1 V21.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R19, 2(PC)
-	VST1 V23.S[0], (R27)
-	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
-	FMOVQ 208(RSP), F16
-	VBIT V16.B16, V20.B16, V12.B16
-	WORD $0x4e35d5b5 // fadd v21.4s, v13.4s, v21.4s
-	FMOVQ 224(RSP), F16
-	VBIT V16.B16, V21.B16, V13.B16
-	WORD $0x4e36d5d6 // fadd v22.4s, v14.4s, v22.4s
+	VST1 V21.S[0], (R27)
+	WORD $0x4e3fd59f // fadd v31.4s, v12.4s, v31.4s
+	FMOVQ 208(RSP), F18
+	VBIT V18.B16, V31.B16, V12.B16
+	WORD $0x4e30d5b0 // fadd v16.4s, v13.4s, v16.4s
+	FMOVQ 224(RSP), F18
+	VBIT V18.B16, V16.B16, V13.B16
+	WORD $0x4e31d5d1 // fadd v17.4s, v14.4s, v17.4s
 	FMOVQ 240(RSP), F16
-	VBIT V16.B16, V22.B16, V14.B16
-	WORD $0x4e37d5f7 // fadd v23.4s, v15.4s, v23.4s
+	VBIT V16.B16, V17.B16, V14.B16
+	WORD $0x4e35d5f5 // fadd v21.4s, v15.4s, v21.4s
 	FMOVQ 256(RSP), F16
-	VBIT V16.B16, V23.B16, V15.B16
+	VBIT V16.B16, V21.B16, V15.B16
 l8:
 	FMOVQ 192(RSP), F16
 	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
@@ -10709,119 +10709,121 @@ l17:
 	FMOVQ 32(R8), F18
 	FMOVQ 48(R8), F19
 	VMOV V11.B16, V20.B16
+	FMOVQ 528(RSP), F21
+	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	VMOV V11.B16, V16.B16
 	VMOV V11.B16, V21.B16
 	VMOV V11.B16, V22.B16
-	VMOV V11.B16, V23.B16
-	FMOVQ 528(RSP), F24
-	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
-	WORD $0x4e38ce35 // fmla v21.4s, v17.4s, v24.4s
-	WORD $0x4e38ce56 // fmla v22.4s, v18.4s, v24.4s
-	WORD $0x4e38ce77 // fmla v23.4s, v19.4s, v24.4s
-	FMOVQ 544(RSP), F16
-	WORD $0x4e30f694 // fmax v20.4s, v20.4s, v16.4s
-	WORD $0x4e30f6b5 // fmax v21.4s, v21.4s, v16.4s
-	WORD $0x4e30f6d6 // fmax v22.4s, v22.4s, v16.4s
-	WORD $0x4e30f6f7 // fmax v23.4s, v23.4s, v16.4s
-	VMOV V1.B16, V16.B16
+	FMOVQ 544(RSP), F23
+	WORD $0x4e37f694 // fmax v20.4s, v20.4s, v23.4s
+	FMOVQ 528(RSP), F23
+	WORD $0x4e37ce30 // fmla v16.4s, v17.4s, v23.4s
+	WORD $0x4e37ce55 // fmla v21.4s, v18.4s, v23.4s
+	WORD $0x4e37ce76 // fmla v22.4s, v19.4s, v23.4s
 	VMOV V1.B16, V17.B16
+	FMOVQ 544(RSP), F18
+	WORD $0x4e32f610 // fmax v16.4s, v16.4s, v18.4s
+	WORD $0x4e32f6b5 // fmax v21.4s, v21.4s, v18.4s
+	WORD $0x4e32f6d6 // fmax v22.4s, v22.4s, v18.4s
+	WORD $0x4e28ce91 // fmla v17.4s, v20.4s, v8.4s
 	VMOV V1.B16, V18.B16
 	VMOV V1.B16, V19.B16
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	VSHL $23, V16.S4, V24.S4
-	VSHL $23, V17.S4, V25.S4
-	VSHL $23, V18.S4, V26.S4
-	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
+	VMOV V1.B16, V23.B16
+	VSHL $23, V17.S4, V24.S4
+	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
+	WORD $0x4e28ceb3 // fmla v19.4s, v21.4s, v8.4s
+	WORD $0x4e28ced7 // fmla v23.4s, v22.4s, v8.4s
 	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	VSHL $23, V18.S4, V25.S4
+	VSHL $23, V19.S4, V26.S4
+	VSHL $23, V23.S4, V27.S4
 	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
 	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
-	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
-	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
-	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
+	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
+	WORD $0x4e28ce91 // fmla v17.4s, v20.4s, v8.4s
+	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
+	WORD $0x4e28ceb3 // fmla v19.4s, v21.4s, v8.4s
+	WORD $0x4e28ced7 // fmla v23.4s, v22.4s, v8.4s
+	WORD $0x4e29ce91 // fmla v17.4s, v20.4s, v9.4s
 	VMOV V2.B16, V20.B16
+	WORD $0x4e29ce12 // fmla v18.4s, v16.4s, v9.4s
+	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
+	WORD $0x4e31cc74 // fmla v20.4s, v3.4s, v17.4s
+	VMOV V2.B16, V16.B16
 	VMOV V2.B16, V21.B16
 	VMOV V2.B16, V22.B16
-	VMOV V2.B16, V23.B16
-	WORD $0x4e30cc74 // fmla v20.4s, v3.4s, v16.4s
-	WORD $0x4e31cc75 // fmla v21.4s, v3.4s, v17.4s
-	WORD $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
-	WORD $0x4e33cc77 // fmla v23.4s, v3.4s, v19.4s
 	VMOV V4.B16, V28.B16
+	WORD $0x4e32cc70 // fmla v16.4s, v3.4s, v18.4s
+	WORD $0x4e33cc75 // fmla v21.4s, v3.4s, v19.4s
+	WORD $0x4e37cc76 // fmla v22.4s, v3.4s, v23.4s
+	WORD $0x4e31ce9c // fmla v28.4s, v20.4s, v17.4s
+	VMOV V4.B16, V20.B16
 	VMOV V4.B16, V29.B16
 	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V31.B16
+	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
+	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
+	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
+	VMOV V5.B16, V16.B16
 	VMOV V5.B16, V21.B16
 	VMOV V5.B16, V22.B16
-	VMOV V5.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
 	VMOV V6.B16, V28.B16
+	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e33cfb5 // fmla v21.4s, v29.4s, v19.4s
+	WORD $0x4e37cfd6 // fmla v22.4s, v30.4s, v23.4s
+	WORD $0x4e31cffc // fmla v28.4s, v31.4s, v17.4s
+	VMOV V6.B16, V20.B16
 	VMOV V6.B16, V29.B16
 	VMOV V6.B16, V30.B16
-	VMOV V6.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V31.B16
+	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
+	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
+	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
+	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V17.B16
 	VMOV V7.B16, V21.B16
-	VMOV V7.B16, V22.B16
-	VMOV V7.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	VMOV V20.B16, V16.B16
-	VMOV V21.B16, V17.B16
-	VMOV V22.B16, V18.B16
-	VMOV V23.B16, V19.B16
-	VBIT V12.B16, V0.B16, V16.B16
-	VBIT V13.B16, V0.B16, V17.B16
-	VBIT V14.B16, V0.B16, V18.B16
-	VBIT V15.B16, V0.B16, V19.B16
-	FMOVQ F16, 0(R9)
-	FMOVQ F17, 16(R9)
-	FMOVQ F18, 32(R9)
-	FMOVQ F19, 48(R9)
-	FMOVQ 464(RSP), F16
-	WORD $0x4e34d614 // fadd v20.4s, v16.4s, v20.4s
-	VBIT V12.B16, V16.B16, V20.B16
+	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
+	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e33cfb1 // fmla v17.4s, v29.4s, v19.4s
+	WORD $0x4e37cfd5 // fmla v21.4s, v30.4s, v23.4s
+	VMOV V31.B16, V18.B16
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
+	VBIT V12.B16, V0.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	VMOV V17.B16, V20.B16
+	VMOV V21.B16, V22.B16
+	FMOVQ F18, 0(R9)
+	VBIT V13.B16, V0.B16, V19.B16
+	VBIT V14.B16, V0.B16, V20.B16
+	VBIT V15.B16, V0.B16, V22.B16
+	FMOVQ F19, 16(R9)
+	FMOVQ F20, 32(R9)
+	FMOVQ F22, 48(R9)
+	FMOVQ 464(RSP), F18
+	WORD $0x4e3fd65f // fadd v31.4s, v18.4s, v31.4s
+	VBIT V12.B16, V18.B16, V31.B16
 	FMOVQ 480(RSP), F12
-	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	VBIT V13.B16, V12.B16, V21.B16
+	WORD $0x4e30d590 // fadd v16.4s, v12.4s, v16.4s
+	VBIT V13.B16, V12.B16, V16.B16
 	FMOVQ 496(RSP), F12
-	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
-	VBIT V14.B16, V12.B16, V22.B16
+	WORD $0x4e31d591 // fadd v17.4s, v12.4s, v17.4s
+	VBIT V14.B16, V12.B16, V17.B16
 	FMOVQ 512(RSP), F12
-	WORD $0x4e37d597 // fadd v23.4s, v12.4s, v23.4s
-	VBIT V15.B16, V12.B16, V23.B16
+	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
+	VBIT V15.B16, V12.B16, V21.B16
 	ADD $64, R8, R8
 	ADD $64, R9, R9
 	ADD $64, R10, R10
 	SUB $16, R12, R12
-	FMOVQ F20, 464(RSP)
-	FMOVQ F21, 480(RSP)
-	FMOVQ F22, 496(RSP)
-	FMOVQ F23, 512(RSP)
+	FMOVQ F31, 464(RSP)
+	FMOVQ F16, 480(RSP)
+	FMOVQ F17, 496(RSP)
+	FMOVQ F21, 512(RSP)
 	CMP $16, R12
 	BGE l17
 l18:
@@ -10959,155 +10961,157 @@ l18:
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V19.S[0]
 	VMOV V11.B16, V20.B16
+	FMOVQ 528(RSP), F21
+	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	VMOV V11.B16, V16.B16
 	VMOV V11.B16, V21.B16
 	VMOV V11.B16, V22.B16
-	VMOV V11.B16, V23.B16
-	FMOVQ 528(RSP), F24
-	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
-	WORD $0x4e38ce35 // fmla v21.4s, v17.4s, v24.4s
-	WORD $0x4e38ce56 // fmla v22.4s, v18.4s, v24.4s
-	WORD $0x4e38ce77 // fmla v23.4s, v19.4s, v24.4s
-	FMOVQ 544(RSP), F16
-	WORD $0x4e30f694 // fmax v20.4s, v20.4s, v16.4s
-	WORD $0x4e30f6b5 // fmax v21.4s, v21.4s, v16.4s
-	WORD $0x4e30f6d6 // fmax v22.4s, v22.4s, v16.4s
-	WORD $0x4e30f6f7 // fmax v23.4s, v23.4s, v16.4s
-	VMOV V1.B16, V16.B16
+	FMOVQ 544(RSP), F23
+	WORD $0x4e37f694 // fmax v20.4s, v20.4s, v23.4s
+	FMOVQ 528(RSP), F23
+	WORD $0x4e37ce30 // fmla v16.4s, v17.4s, v23.4s
+	WORD $0x4e37ce55 // fmla v21.4s, v18.4s, v23.4s
+	WORD $0x4e37ce76 // fmla v22.4s, v19.4s, v23.4s
 	VMOV V1.B16, V17.B16
+	FMOVQ 544(RSP), F18
+	WORD $0x4e32f610 // fmax v16.4s, v16.4s, v18.4s
+	WORD $0x4e32f6b5 // fmax v21.4s, v21.4s, v18.4s
+	WORD $0x4e32f6d6 // fmax v22.4s, v22.4s, v18.4s
+	WORD $0x4e28ce91 // fmla v17.4s, v20.4s, v8.4s
 	VMOV V1.B16, V18.B16
 	VMOV V1.B16, V19.B16
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	VSHL $23, V16.S4, V24.S4
-	VSHL $23, V17.S4, V25.S4
-	VSHL $23, V18.S4, V26.S4
-	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
+	VMOV V1.B16, V23.B16
+	VSHL $23, V17.S4, V24.S4
+	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
+	WORD $0x4e28ceb3 // fmla v19.4s, v21.4s, v8.4s
+	WORD $0x4e28ced7 // fmla v23.4s, v22.4s, v8.4s
 	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	VSHL $23, V18.S4, V25.S4
+	VSHL $23, V19.S4, V26.S4
+	VSHL $23, V23.S4, V27.S4
 	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
 	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
-	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
-	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
-	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
+	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
+	WORD $0x4e28ce91 // fmla v17.4s, v20.4s, v8.4s
+	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
+	WORD $0x4e28ceb3 // fmla v19.4s, v21.4s, v8.4s
+	WORD $0x4e28ced7 // fmla v23.4s, v22.4s, v8.4s
+	WORD $0x4e29ce91 // fmla v17.4s, v20.4s, v9.4s
 	VMOV V2.B16, V20.B16
+	WORD $0x4e29ce12 // fmla v18.4s, v16.4s, v9.4s
+	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
+	WORD $0x4e31cc74 // fmla v20.4s, v3.4s, v17.4s
+	VMOV V2.B16, V16.B16
 	VMOV V2.B16, V21.B16
 	VMOV V2.B16, V22.B16
-	VMOV V2.B16, V23.B16
-	WORD $0x4e30cc74 // fmla v20.4s, v3.4s, v16.4s
-	WORD $0x4e31cc75 // fmla v21.4s, v3.4s, v17.4s
-	WORD $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
-	WORD $0x4e33cc77 // fmla v23.4s, v3.4s, v19.4s
 	VMOV V4.B16, V28.B16
+	WORD $0x4e32cc70 // fmla v16.4s, v3.4s, v18.4s
+	WORD $0x4e33cc75 // fmla v21.4s, v3.4s, v19.4s
+	WORD $0x4e37cc76 // fmla v22.4s, v3.4s, v23.4s
+	WORD $0x4e31ce9c // fmla v28.4s, v20.4s, v17.4s
+	VMOV V4.B16, V20.B16
 	VMOV V4.B16, V29.B16
 	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V31.B16
+	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
+	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
+	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
+	VMOV V5.B16, V16.B16
 	VMOV V5.B16, V21.B16
 	VMOV V5.B16, V22.B16
-	VMOV V5.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
 	VMOV V6.B16, V28.B16
+	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e33cfb5 // fmla v21.4s, v29.4s, v19.4s
+	WORD $0x4e37cfd6 // fmla v22.4s, v30.4s, v23.4s
+	WORD $0x4e31cffc // fmla v28.4s, v31.4s, v17.4s
+	VMOV V6.B16, V20.B16
 	VMOV V6.B16, V29.B16
 	VMOV V6.B16, V30.B16
-	VMOV V6.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V31.B16
+	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
+	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
+	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
+	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V17.B16
 	VMOV V7.B16, V21.B16
-	VMOV V7.B16, V22.B16
-	VMOV V7.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	VMOV V20.B16, V16.B16
-	VMOV V21.B16, V17.B16
-	VMOV V22.B16, V18.B16
-	VMOV V23.B16, V19.B16
-	VBIT V12.B16, V0.B16, V16.B16
-	VBIT V13.B16, V0.B16, V17.B16
-	VBIT V14.B16, V0.B16, V18.B16
-	VBIT V15.B16, V0.B16, V19.B16
+	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
+	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e33cfb1 // fmla v17.4s, v29.4s, v19.4s
+	WORD $0x4e37cfd5 // fmla v21.4s, v30.4s, v23.4s
+	VMOV V31.B16, V18.B16
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
+	VBIT V12.B16, V0.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	VMOV V17.B16, V20.B16
+	VMOV V21.B16, V22.B16
 	ADD $0, R9, R27
 	TBZ $2, R12, 2(PC)
-	VST1 [V16.S4], (R27)
-	TBZ $1, R12, 6(PC)
-	VST1 V16.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VST1 V16.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VST1 V16.S[0], (R27)
-	ADD $16, R9, R27
-	TBZ $2, R13, 2(PC)
-	VST1 [V17.S4], (R27)
-	TBZ $1, R13, 6(PC)
-	VST1 V17.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VST1 V17.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VST1 V17.S[0], (R27)
-	ADD $32, R9, R27
-	TBZ $2, R14, 2(PC)
 	VST1 [V18.S4], (R27)
-	TBZ $1, R14, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VST1 V18.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R14, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VST1 V18.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R14, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VST1 V18.S[0], (R27)
-	ADD $48, R9, R27
-	TBZ $2, R15, 2(PC)
+	VBIT V13.B16, V0.B16, V19.B16
+	VBIT V14.B16, V0.B16, V20.B16
+	VBIT V15.B16, V0.B16, V22.B16
+	ADD $16, R9, R27
+	TBZ $2, R13, 2(PC)
 	VST1 [V19.S4], (R27)
-	TBZ $1, R15, 6(PC)
+	TBZ $1, R13, 6(PC)
 	VST1 V19.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R15, 5(PC)
+	TBZ $0, R13, 5(PC)
 	VST1 V19.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R15, 2(PC)
+	TBZ $0, R13, 2(PC)
 	VST1 V19.S[0], (R27)
-	FMOVQ 464(RSP), F16
-	WORD $0x4e34d614 // fadd v20.4s, v16.4s, v20.4s
-	VBIT V12.B16, V16.B16, V20.B16
+	ADD $32, R9, R27
+	TBZ $2, R14, 2(PC)
+	VST1 [V20.S4], (R27)
+	TBZ $1, R14, 6(PC)
+	VST1 V20.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R14, 5(PC)
+	VST1 V20.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R14, 2(PC)
+	VST1 V20.S[0], (R27)
+	ADD $48, R9, R27
+	TBZ $2, R15, 2(PC)
+	VST1 [V22.S4], (R27)
+	TBZ $1, R15, 6(PC)
+	VST1 V22.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R15, 5(PC)
+	VST1 V22.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R15, 2(PC)
+	VST1 V22.S[0], (R27)
+	FMOVQ 464(RSP), F18
+	WORD $0x4e3fd65f // fadd v31.4s, v18.4s, v31.4s
+	VBIT V12.B16, V18.B16, V31.B16
 	FMOVQ 480(RSP), F12
-	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	VBIT V13.B16, V12.B16, V21.B16
+	WORD $0x4e30d590 // fadd v16.4s, v12.4s, v16.4s
+	VBIT V13.B16, V12.B16, V16.B16
 	FMOVQ 496(RSP), F12
-	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
-	VBIT V14.B16, V12.B16, V22.B16
+	WORD $0x4e31d591 // fadd v17.4s, v12.4s, v17.4s
+	VBIT V14.B16, V12.B16, V17.B16
 	FMOVQ 512(RSP), F12
-	WORD $0x4e37d597 // fadd v23.4s, v12.4s, v23.4s
-	VBIT V15.B16, V12.B16, V23.B16
-	FMOVQ F20, 464(RSP)
-	FMOVQ F21, 480(RSP)
-	FMOVQ F22, 496(RSP)
-	FMOVQ F23, 512(RSP)
+	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
+	VBIT V15.B16, V12.B16, V21.B16
+	FMOVQ F31, 464(RSP)
+	FMOVQ F16, 480(RSP)
+	FMOVQ F17, 496(RSP)
+	FMOVQ F21, 512(RSP)
 l19:
 	FMOVQ 448(RSP), F12
 	FMOVQ 464(RSP), F13
@@ -15638,10 +15642,10 @@ l5:
 	FMOVQ 32(R6), F18
 	FMOVQ 48(R6), F19
 	WORD $0x4e20f610 // fmax v16.4s, v16.4s, v0.4s
+	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
 	WORD $0x4e20f631 // fmax v17.4s, v17.4s, v0.4s
 	WORD $0x4e20f652 // fmax v18.4s, v18.4s, v0.4s
 	WORD $0x4e20f673 // fmax v19.4s, v19.4s, v0.4s
-	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
 	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
 	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
 	WORD $0x6e33de77 // fmul v23.4s, v19.4s, v19.4s
@@ -15743,10 +15747,10 @@ l7:
 	FMOVQ 32(R6), F26
 	FMOVQ 48(R6), F27
 	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
 	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
 	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
-	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
 	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
 	WORD $0x6e3bdf7f // fmul v31.4s, v27.4s, v27.4s
@@ -15854,11 +15858,11 @@ l8:
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V29.S[0]
 	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	FMOVQ F30, 48(RSP)
 	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
 	WORD $0x4e20f79c // fmax v28.4s, v28.4s, v0.4s
 	WORD $0x4e20f7bd // fmax v29.4s, v29.4s, v0.4s
-	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-	FMOVQ F30, 48(RSP)
 	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
 	FMOVQ F30, 64(RSP)
 	WORD $0x6e3cdf9e // fmul v30.4s, v28.4s, v28.4s
@@ -16039,41 +16043,41 @@ l18:
 	FMOVQ 32(R7), F18
 	FMOVQ 48(R7), F19
 	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
+	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
 	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
 	WORD $0x4e21f652 // fmax v18.4s, v18.4s, v1.4s
 	WORD $0x4e21f673 // fmax v19.4s, v19.4s, v1.4s
-	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
-	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
-	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
-	WORD $0x6e33de77 // fmul v23.4s, v19.4s, v19.4s
 	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
-	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
-	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	WORD $0x6e31de28 // fmul v8.4s, v17.4s, v17.4s
+	WORD $0x6e32de55 // fmul v21.4s, v18.4s, v18.4s
+	WORD $0x6e33de76 // fmul v22.4s, v19.4s, v19.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
 	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
 	VBIT V12.B16, V0.B16, V20.B16
 	VBIT V12.B16, V0.B16, V16.B16
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
-	VBIT V13.B16, V0.B16, V21.B16
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	VBIT V13.B16, V0.B16, V8.B16
 	VBIT V13.B16, V0.B16, V17.B16
-	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
-	VBIT V14.B16, V0.B16, V22.B16
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	VBIT V14.B16, V0.B16, V21.B16
 	VBIT V14.B16, V0.B16, V18.B16
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
-	VBIT V15.B16, V0.B16, V23.B16
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	VBIT V15.B16, V0.B16, V22.B16
 	VBIT V15.B16, V0.B16, V19.B16
-	FMOVQ 64(R8), F8
-	FMOVQ 80(R8), F9
-	FMOVQ 96(R8), F10
-	FMOVQ 112(R8), F11
-	WORD $0x4e281c4c // and v12.16b, v2.16b, v8.16b
+	FMOVQ 64(R8), F9
+	FMOVQ 80(R8), F10
+	FMOVQ 96(R8), F11
+	FMOVQ 112(R8), F12
 	WORD $0x4e291c4d // and v13.16b, v2.16b, v9.16b
 	WORD $0x4e2a1c4e // and v14.16b, v2.16b, v10.16b
 	WORD $0x4e2b1c4f // and v15.16b, v2.16b, v11.16b
-	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
+	WORD $0x4e2c1c57 // and v23.16b, v2.16b, v12.16b
 	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
 	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
+	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
 	FMOVQ 64(R7), F24
 	FMOVQ 80(R7), F25
 	FMOVQ 96(R7), F26
@@ -16086,30 +16090,30 @@ l18:
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
 	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
 	WORD $0x6e3bdf7f // fmul v31.4s, v27.4s, v27.4s
-	WORD $0x6e28df9c // fmul v28.4s, v28.4s, v8.4s
-	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
-	WORD $0x6e2adfde // fmul v30.4s, v30.4s, v10.4s
-	WORD $0x6e2bdfff // fmul v31.4s, v31.4s, v11.4s
-	VMOV V20.B16, V8.B16
-	WORD $0x4e38cf88 // fmla v8.4s, v28.4s, v24.4s
-	VBIT V12.B16, V20.B16, V8.B16
+	WORD $0x6e29df9c // fmul v28.4s, v28.4s, v9.4s
+	WORD $0x6e2adfbd // fmul v29.4s, v29.4s, v10.4s
+	WORD $0x6e2bdfde // fmul v30.4s, v30.4s, v11.4s
+	WORD $0x6e2cdfff // fmul v31.4s, v31.4s, v12.4s
+	VMOV V20.B16, V9.B16
+	WORD $0x4e38cf89 // fmla v9.4s, v28.4s, v24.4s
+	VBIT V13.B16, V20.B16, V9.B16
 	VORR V24.B16, V16.B16, V24.B16
-	VBIT V12.B16, V16.B16, V24.B16
-	VMOV V21.B16, V9.B16
-	WORD $0x4e39cfa9 // fmla v9.4s, v29.4s, v25.4s
-	VBIT V13.B16, V21.B16, V9.B16
+	VBIT V13.B16, V16.B16, V24.B16
+	VMOV V8.B16, V10.B16
+	WORD $0x4e39cfaa // fmla v10.4s, v29.4s, v25.4s
+	VBIT V14.B16, V8.B16, V10.B16
 	VORR V25.B16, V17.B16, V25.B16
-	VBIT V13.B16, V17.B16, V25.B16
-	VMOV V22.B16, V10.B16
-	WORD $0x4e3acfca // fmla v10.4s, v30.4s, v26.4s
-	VBIT V14.B16, V22.B16, V10.B16
+	VBIT V14.B16, V17.B16, V25.B16
+	VMOV V21.B16, V8.B16
+	WORD $0x4e3acfc8 // fmla v8.4s, v30.4s, v26.4s
+	VBIT V15.B16, V21.B16, V8.B16
 	VORR V26.B16, V18.B16, V26.B16
-	VBIT V14.B16, V18.B16, V26.B16
-	VMOV V23.B16, V11.B16
+	VBIT V15.B16, V18.B16, V26.B16
+	VMOV V22.B16, V11.B16
 	WORD $0x4e3bcfeb // fmla v11.4s, v31.4s, v27.4s
-	VBIT V15.B16, V23.B16, V11.B16
+	VBIT V23.B16, V22.B16, V11.B16
 	VORR V27.B16, V19.B16, V27.B16
-	VBIT V15.B16, V19.B16, V27.B16
+	VBIT V23.B16, V19.B16, V27.B16
 	FMOVQ 128(R8), F12
 	FMOVQ 144(R8), F13
 	FMOVQ 160(R8), F14
@@ -16138,24 +16142,24 @@ l18:
 	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
 	WORD $0x6e2edfde // fmul v30.4s, v30.4s, v14.4s
 	WORD $0x6e2fdfff // fmul v31.4s, v31.4s, v15.4s
-	VMOV V8.B16, V12.B16
+	VMOV V9.B16, V12.B16
 	WORD $0x4e34cf8c // fmla v12.4s, v28.4s, v20.4s
-	VBIT V16.B16, V8.B16, V12.B16
+	VBIT V16.B16, V9.B16, V12.B16
 	VORR V20.B16, V24.B16, V20.B16
 	VBIT V16.B16, V24.B16, V20.B16
-	VMOV V9.B16, V8.B16
-	WORD $0x4e35cfa8 // fmla v8.4s, v29.4s, v21.4s
-	VBIT V17.B16, V9.B16, V8.B16
+	VMOV V10.B16, V9.B16
+	WORD $0x4e35cfa9 // fmla v9.4s, v29.4s, v21.4s
+	VBIT V17.B16, V10.B16, V9.B16
 	VORR V21.B16, V25.B16, V21.B16
 	VBIT V17.B16, V25.B16, V21.B16
-	VMOV V10.B16, V9.B16
-	WORD $0x4e36cfc9 // fmla v9.4s, v30.4s, v22.4s
-	VBIT V18.B16, V10.B16, V9.B16
+	VMOV V8.B16, V10.B16
+	WORD $0x4e36cfca // fmla v10.4s, v30.4s, v22.4s
+	VBIT V18.B16, V8.B16, V10.B16
 	VORR V22.B16, V26.B16, V22.B16
 	VBIT V18.B16, V26.B16, V22.B16
-	VMOV V11.B16, V10.B16
-	WORD $0x4e37cfea // fmla v10.4s, v31.4s, v23.4s
-	VBIT V19.B16, V11.B16, V10.B16
+	VMOV V11.B16, V8.B16
+	WORD $0x4e37cfe8 // fmla v8.4s, v31.4s, v23.4s
+	VBIT V19.B16, V11.B16, V8.B16
 	VORR V23.B16, V27.B16, V23.B16
 	VBIT V19.B16, V27.B16, V23.B16
 	FMOVQ 192(R8), F11
@@ -16191,35 +16195,35 @@ l18:
 	VBIT V16.B16, V12.B16, V11.B16
 	VORR V24.B16, V20.B16, V24.B16
 	VBIT V16.B16, V20.B16, V24.B16
-	VMOV V8.B16, V12.B16
+	VMOV V9.B16, V12.B16
 	WORD $0x4e39cfac // fmla v12.4s, v29.4s, v25.4s
-	VBIT V17.B16, V8.B16, V12.B16
+	VBIT V17.B16, V9.B16, V12.B16
 	VORR V25.B16, V21.B16, V25.B16
 	VBIT V17.B16, V21.B16, V25.B16
-	VMOV V9.B16, V8.B16
-	WORD $0x4e3acfc8 // fmla v8.4s, v30.4s, v26.4s
-	VBIT V18.B16, V9.B16, V8.B16
+	VMOV V10.B16, V9.B16
+	WORD $0x4e3acfc9 // fmla v9.4s, v30.4s, v26.4s
+	VBIT V18.B16, V10.B16, V9.B16
 	VORR V26.B16, V22.B16, V26.B16
 	VBIT V18.B16, V22.B16, V26.B16
-	VMOV V10.B16, V9.B16
-	WORD $0x4e3bcfe9 // fmla v9.4s, v31.4s, v27.4s
-	VBIT V19.B16, V10.B16, V9.B16
+	VMOV V8.B16, V10.B16
+	WORD $0x4e3bcfea // fmla v10.4s, v31.4s, v27.4s
+	VBIT V19.B16, V8.B16, V10.B16
 	VORR V27.B16, V23.B16, V27.B16
 	VBIT V19.B16, V23.B16, V27.B16
 	ADD $256, R7, R7
 	ADD $256, R8, R8
 	SUB $64, R9, R9
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 288(RSP), F10
-	VORR V24.B16, V10.B16, V10.B16
-	FMOVQ F10, 288(RSP)
+	FMOVQ 288(RSP), F8
+	VORR V24.B16, V8.B16, V8.B16
+	FMOVQ F8, 288(RSP)
 	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	FMOVQ 256(RSP), F10
-	VORR V25.B16, V10.B16, V10.B16
-	FMOVQ F10, 256(RSP)
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ 256(RSP), F8
+	VORR V25.B16, V8.B16, V8.B16
+	FMOVQ F8, 256(RSP)
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 	VORR V26.B16, V3.B16, V3.B16
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
 	FMOVQ 272(RSP), F8
 	VORR V27.B16, V8.B16, V8.B16
 	FMOVQ F8, 272(RSP)
@@ -16259,45 +16263,45 @@ l20:
 	FMOVQ 32(R7), F26
 	FMOVQ 48(R7), F27
 	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
 	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
 	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
-	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-	WORD $0x6e3bdf7f // fmul v31.4s, v27.4s, v27.4s
 	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
-	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
-	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
-	VMOV V8.B16, V16.B16
-	WORD $0x4e38cf90 // fmla v16.4s, v28.4s, v24.4s
-	VBIT V20.B16, V8.B16, V16.B16
+	WORD $0x6e39df30 // fmul v16.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
+	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
+	VMOV V8.B16, V17.B16
+	WORD $0x4e38cf91 // fmla v17.4s, v28.4s, v24.4s
+	VBIT V20.B16, V8.B16, V17.B16
 	VORR V24.B16, V9.B16, V24.B16
 	VBIT V20.B16, V9.B16, V24.B16
-	VMOV V10.B16, V17.B16
-	WORD $0x4e39cfb1 // fmla v17.4s, v29.4s, v25.4s
-	VBIT V21.B16, V10.B16, V17.B16
+	VMOV V10.B16, V18.B16
+	WORD $0x4e39ce12 // fmla v18.4s, v16.4s, v25.4s
+	VBIT V21.B16, V10.B16, V18.B16
 	VORR V25.B16, V11.B16, V25.B16
 	VBIT V21.B16, V11.B16, V25.B16
-	VMOV V12.B16, V18.B16
-	WORD $0x4e3acfd2 // fmla v18.4s, v30.4s, v26.4s
-	VBIT V22.B16, V12.B16, V18.B16
+	VMOV V12.B16, V16.B16
+	WORD $0x4e3acfb0 // fmla v16.4s, v29.4s, v26.4s
+	VBIT V22.B16, V12.B16, V16.B16
 	VORR V26.B16, V13.B16, V26.B16
 	VBIT V22.B16, V13.B16, V26.B16
 	VMOV V14.B16, V19.B16
-	WORD $0x4e3bcff3 // fmla v19.4s, v31.4s, v27.4s
+	WORD $0x4e3bcfd3 // fmla v19.4s, v30.4s, v27.4s
 	VBIT V23.B16, V14.B16, V19.B16
 	VORR V27.B16, V15.B16, V27.B16
 	VBIT V23.B16, V15.B16, V27.B16
 	ADD $64, R7, R7
 	ADD $64, R8, R8
 	SUB $16, R10, R10
-	VMOV V16.B16, V8.B16
+	VMOV V17.B16, V8.B16
 	VMOV V24.B16, V9.B16
-	VMOV V17.B16, V10.B16
+	VMOV V18.B16, V10.B16
 	VMOV V25.B16, V11.B16
-	VMOV V18.B16, V12.B16
+	VMOV V16.B16, V12.B16
 	VMOV V26.B16, V13.B16
 	VMOV V19.B16, V14.B16
 	VMOV V27.B16, V15.B16
@@ -16438,42 +16442,42 @@ l21:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V27.S[0]
 	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
 	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
 	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
-	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-	WORD $0x6e3bdf7f // fmul v31.4s, v27.4s, v27.4s
 	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
-	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
-	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
-	VMOV V8.B16, V16.B16
-	WORD $0x4e38cf90 // fmla v16.4s, v28.4s, v24.4s
-	VBIT V20.B16, V8.B16, V16.B16
+	WORD $0x6e39df30 // fmul v16.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
+	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
+	VMOV V8.B16, V17.B16
+	WORD $0x4e38cf91 // fmla v17.4s, v28.4s, v24.4s
+	VBIT V20.B16, V8.B16, V17.B16
 	VORR V24.B16, V9.B16, V24.B16
 	VBIT V20.B16, V9.B16, V24.B16
-	VMOV V10.B16, V17.B16
-	WORD $0x4e39cfb1 // fmla v17.4s, v29.4s, v25.4s
-	VBIT V21.B16, V10.B16, V17.B16
+	VMOV V10.B16, V18.B16
+	WORD $0x4e39ce12 // fmla v18.4s, v16.4s, v25.4s
+	VBIT V21.B16, V10.B16, V18.B16
 	VORR V25.B16, V11.B16, V25.B16
 	VBIT V21.B16, V11.B16, V25.B16
-	VMOV V12.B16, V18.B16
-	WORD $0x4e3acfd2 // fmla v18.4s, v30.4s, v26.4s
-	VBIT V22.B16, V12.B16, V18.B16
+	VMOV V12.B16, V16.B16
+	WORD $0x4e3acfb0 // fmla v16.4s, v29.4s, v26.4s
+	VBIT V22.B16, V12.B16, V16.B16
 	VORR V26.B16, V13.B16, V26.B16
 	VBIT V22.B16, V13.B16, V26.B16
 	VMOV V14.B16, V19.B16
-	WORD $0x4e3bcff3 // fmla v19.4s, v31.4s, v27.4s
+	WORD $0x4e3bcfd3 // fmla v19.4s, v30.4s, v27.4s
 	VBIT V23.B16, V14.B16, V19.B16
 	VORR V27.B16, V15.B16, V27.B16
 	VBIT V23.B16, V15.B16, V27.B16
-	VMOV V16.B16, V8.B16
+	VMOV V17.B16, V8.B16
 	VMOV V24.B16, V9.B16
-	VMOV V17.B16, V10.B16
+	VMOV V18.B16, V10.B16
 	VMOV V25.B16, V11.B16
-	VMOV V18.B16, V12.B16
+	VMOV V16.B16, V12.B16
 	VMOV V26.B16, V13.B16
 	VMOV V19.B16, V14.B16
 	VMOV V27.B16, V15.B16
@@ -17170,10 +17174,10 @@ l5:
 	FMOVQ 32(R6), F17
 	FMOVQ 48(R6), F18
 	WORD $0x4e20f5ef // fmax v15.4s, v15.4s, v0.4s
+	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
 	WORD $0x4e20f610 // fmax v16.4s, v16.4s, v0.4s
 	WORD $0x4e20f631 // fmax v17.4s, v17.4s, v0.4s
 	WORD $0x4e20f652 // fmax v18.4s, v18.4s, v0.4s
-	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
 	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
 	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
 	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
@@ -17275,10 +17279,10 @@ l7:
 	FMOVQ 32(R6), F25
 	FMOVQ 48(R6), F26
 	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
+	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
 	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
 	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
 	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
-	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
 	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
@@ -17388,10 +17392,10 @@ l8:
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V26.S[0]
 	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
+	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
 	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
 	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
 	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
-	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
 	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
@@ -17573,14 +17577,14 @@ l18:
 	FMOVQ 32(R7), F17
 	FMOVQ 48(R7), F18
 	WORD $0x4e21f5ef // fmax v15.4s, v15.4s, v1.4s
+	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
 	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
 	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
 	WORD $0x4e21f652 // fmax v18.4s, v18.4s, v1.4s
-	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
+	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
 	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
 	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
 	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
-	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
 	WORD $0x6e28de88 // fmul v8.4s, v20.4s, v8.4s
 	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
 	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
@@ -17795,14 +17799,14 @@ l20:
 	FMOVQ 32(R7), F25
 	FMOVQ 48(R7), F26
 	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
 	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
 	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
 	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
-	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
+	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
 	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
 	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
 	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
 	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
@@ -17974,14 +17978,14 @@ l21:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V26.S[0]
 	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
 	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
 	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
 	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
-	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
+	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
 	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
 	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
 	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
 	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
@@ -21714,7 +21718,7 @@ l92:
 	VBIT V18.B16, V17.B16, V9.B16
 	B l59
 
-TEXT ·gentlePowersNEON(SB), $816-8
+TEXT ·gentlePowersNEON(SB), $784-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0xc08ff80000000000, $0xc08ff80000000000, V1
@@ -21804,195 +21808,203 @@ l6:
 	FMOVQ 16(R7), F15
 	FMOVQ 144(RSP), F16
 	WORD $0x4eb065ce // smax v14.4s, v14.4s, v16.4s
-	WORD $0x4eb065ef // smax v15.4s, v15.4s, v16.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V16
-	WORD $0x6eaee611 // fcmgt v17.4s, v16.4s, v14.4s
-	WORD $0x6eafe610 // fcmgt v16.4s, v16.4s, v15.4s
-	WORD $0x4e21d9d2 // scvtf v18.4s, v14.4s
-	WORD $0x4e21d9f3 // scvtf v19.4s, v15.4s
-	VMOV V14.B16, V20.B16
-	VMOV V15.B16, V21.B16
-	VBIT V17.B16, V18.B16, V20.B16
-	VBIT V16.B16, V19.B16, V21.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
-	WORD $0x6eb28693 // sub v19.4s, v20.4s, v18.4s
-	WORD $0x6eb286b2 // sub v18.4s, v21.4s, v18.4s
-	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
-	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
-	VSHL $23, V19.S4, V22.S4
-	VSHL $23, V18.S4, V23.S4
-	WORD $0x6eb68694 // sub v20.4s, v20.4s, v22.4s
-	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x6eaee610 // fcmgt v16.4s, v16.4s, v14.4s
+	FMOVQ 144(RSP), F17
+	WORD $0x4eb165ef // smax v15.4s, v15.4s, v17.4s
+	WORD $0x4e21d9d1 // scvtf v17.4s, v14.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
+	WORD $0x6eafe652 // fcmgt v18.4s, v18.4s, v15.4s
+	VMOV V14.B16, V19.B16
+	WORD $0x4e21d9f4 // scvtf v20.4s, v15.4s
+	VBIT V16.B16, V17.B16, V19.B16
+	VMOV V15.B16, V17.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V21
+	WORD $0x6eb58675 // sub v21.4s, v19.4s, v21.4s
+	VBIT V18.B16, V20.B16, V17.B16
+	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
+	WORD $0x6eb48634 // sub v20.4s, v17.4s, v20.4s
+	VSHL $23, V21.S4, V22.S4
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
+	VSHL $23, V20.S4, V22.S4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V23
+	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	WORD $0x6eb68631 // sub v17.4s, v17.4s, v22.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V22
-	VMOV V22.B16, V23.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V24
-	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
-	WORD $0x4e35cf17 // fmla v23.4s, v24.4s, v21.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V23
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
+	WORD $0x4e33cef6 // fmla v22.4s, v23.4s, v19.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
-	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V22
-	VMOV V22.B16, V23.B16
-	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
-	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
+	WORD $0x4e31cf37 // fmla v23.4s, v25.4s, v17.4s
+	WORD $0x4e33ced8 // fmla v24.4s, v22.4s, v19.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V22
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
+	WORD $0x4e31cef6 // fmla v22.4s, v23.4s, v17.4s
+	WORD $0x4e33cf19 // fmla v25.4s, v24.4s, v19.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
-	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V22
-	VMOV V22.B16, V23.B16
-	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
-	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
+	WORD $0x4e31ced7 // fmla v23.4s, v22.4s, v17.4s
+	WORD $0x4e33cf38 // fmla v24.4s, v25.4s, v19.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V22
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V25
+	WORD $0x4e31cef6 // fmla v22.4s, v23.4s, v17.4s
+	WORD $0x4e33cf19 // fmla v25.4s, v24.4s, v19.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V23
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
-	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V22
-	VMOV V22.B16, V23.B16
-	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
-	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	FMOVQ 176(RSP), F24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
-	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V20
-	WORD $0x4e311e91 // and v17.16b, v20.16b, v17.16b
-	WORD $0x4e301e94 // and v20.16b, v20.16b, v16.16b
-	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4e31ced7 // fmla v23.4s, v22.4s, v17.4s
+	WORD $0x4e33cf38 // fmla v24.4s, v25.4s, v19.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V22
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V25
+	WORD $0x4e31cef6 // fmla v22.4s, v23.4s, v17.4s
+	WORD $0x4e33cf19 // fmla v25.4s, v24.4s, v19.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V23
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e31ced7 // fmla v23.4s, v22.4s, v17.4s
+	FMOVQ 176(RSP), F22
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33cf36 // fmla v22.4s, v25.4s, v19.4s
+	FMOVQ 176(RSP), F19
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V24
+	WORD $0x4e301f18 // and v24.16b, v24.16b, v16.16b
+	WORD $0x4e31cef3 // fmla v19.4s, v23.4s, v17.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V16
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 	WORD $0x4e20e5ce // fcmeq v14.4s, v14.4s, v0.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	FMOVQ 160(RSP), F16
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
 	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
 	FMOVQ 160(RSP), F16
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
-	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V16
-	VBIT V14.B16, V16.B16, V19.B16
-	VBIT V15.B16, V16.B16, V18.B16
-	WORD $0x0e617a6e // fcvtl v14.2d, v19.2s
-	WORD $0x0e617a4f // fcvtl v15.2d, v18.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x0e617b10 // fcvtl v16.2d, v24.2s
-	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	VBIT V14.B16, V16.B16, V21.B16
+	WORD $0x0e617aae // fcvtl v14.2d, v21.2s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V16
+	VBIT V15.B16, V16.B16, V20.B16
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x0e617a8f // fcvtl v15.2d, v20.2s
+	WORD $0x0e617ad0 // fcvtl v16.2d, v22.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x0e617a71 // fcvtl v17.2d, v19.2s
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
-	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
 	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
+	WORD $0x6e6cdeb5 // fmul v21.2d, v21.2d, v12.2d
 	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
-	WORD $0x6e6cde73 // fmul v19.2d, v19.2d, v12.2d
-	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
 	WORD $0x4e61f5ce // fmax v14.2d, v14.2d, v1.2d
+	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
+	WORD $0x4e61f6b5 // fmax v21.2d, v21.2d, v1.2d
 	WORD $0x4e61f5ef // fmax v15.2d, v15.2d, v1.2d
-	WORD $0x4e61f673 // fmax v19.2d, v19.2d, v1.2d
-	WORD $0x4e61f652 // fmax v18.2d, v18.2d, v1.2d
 	VMOV V2.B16, V16.B16
+	WORD $0x4e61f694 // fmax v20.2d, v20.2d, v1.2d
 	VMOV V2.B16, V17.B16
-	VMOV V2.B16, V20.B16
-	VMOV V2.B16, V21.B16
+	VMOV V2.B16, V18.B16
 	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
-	WORD $0x4e63cdf1 // fmla v17.2d, v15.2d, v3.2d
-	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
-	WORD $0x4e63ce55 // fmla v21.2d, v18.2d, v3.2d
+	VMOV V2.B16, V19.B16
+	WORD $0x4e63ceb1 // fmla v17.2d, v21.2d, v3.2d
+	WORD $0x4e63cdf2 // fmla v18.2d, v15.2d, v3.2d
 	VSHL $52, V16.D2, V22.D2
+	WORD $0x4e63ce93 // fmla v19.2d, v20.2d, v3.2d
 	VSHL $52, V17.D2, V23.D2
-	VSHL $52, V20.D2, V24.D2
-	VSHL $52, V21.D2, V25.D2
+	VSHL $52, V18.D2, V24.D2
 	WORD $0x4ef0d450 // fsub v16.2d, v2.2d, v16.2d
+	VSHL $52, V19.D2, V25.D2
 	WORD $0x4ef1d451 // fsub v17.2d, v2.2d, v17.2d
-	WORD $0x4ef4d454 // fsub v20.2d, v2.2d, v20.2d
-	WORD $0x4ef5d455 // fsub v21.2d, v2.2d, v21.2d
+	WORD $0x4ef2d452 // fsub v18.2d, v2.2d, v18.2d
+	WORD $0x4ef3d453 // fsub v19.2d, v2.2d, v19.2d
 	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
-	WORD $0x4e63cdf1 // fmla v17.2d, v15.2d, v3.2d
-	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
-	WORD $0x4e63ce55 // fmla v21.2d, v18.2d, v3.2d
+	WORD $0x4e63ceb1 // fmla v17.2d, v21.2d, v3.2d
+	WORD $0x4e63cdf2 // fmla v18.2d, v15.2d, v3.2d
 	VMOV V4.B16, V14.B16
+	WORD $0x4e63ce93 // fmla v19.2d, v20.2d, v3.2d
 	VMOV V4.B16, V15.B16
-	VMOV V4.B16, V18.B16
-	VMOV V4.B16, V19.B16
+	VMOV V4.B16, V20.B16
 	WORD $0x4e70ccae // fmla v14.2d, v5.2d, v16.2d
+	VMOV V4.B16, V21.B16
 	WORD $0x4e71ccaf // fmla v15.2d, v5.2d, v17.2d
-	WORD $0x4e74ccb2 // fmla v18.2d, v5.2d, v20.2d
-	WORD $0x4e75ccb3 // fmla v19.2d, v5.2d, v21.2d
+	WORD $0x4e72ccb4 // fmla v20.2d, v5.2d, v18.2d
 	VMOV V6.B16, V26.B16
+	WORD $0x4e73ccb5 // fmla v21.2d, v5.2d, v19.2d
 	VMOV V6.B16, V27.B16
 	VMOV V6.B16, V28.B16
-	VMOV V6.B16, V29.B16
 	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
+	VMOV V6.B16, V14.B16
 	WORD $0x4e71cdfb // fmla v27.2d, v15.2d, v17.2d
-	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
-	WORD $0x4e75ce7d // fmla v29.2d, v19.2d, v21.2d
-	VMOV V7.B16, V14.B16
+	WORD $0x4e72ce9c // fmla v28.2d, v20.2d, v18.2d
 	VMOV V7.B16, V15.B16
-	VMOV V7.B16, V18.B16
-	VMOV V7.B16, V19.B16
-	WORD $0x4e70cf4e // fmla v14.2d, v26.2d, v16.2d
-	WORD $0x4e71cf6f // fmla v15.2d, v27.2d, v17.2d
-	WORD $0x4e74cf92 // fmla v18.2d, v28.2d, v20.2d
-	WORD $0x4e75cfb3 // fmla v19.2d, v29.2d, v21.2d
-	VMOV V8.B16, V26.B16
+	WORD $0x4e73ceae // fmla v14.2d, v21.2d, v19.2d
+	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V21.B16
+	WORD $0x4e70cf4f // fmla v15.2d, v26.2d, v16.2d
+	VMOV V7.B16, V26.B16
+	WORD $0x4e71cf74 // fmla v20.2d, v27.2d, v17.2d
+	WORD $0x4e72cf95 // fmla v21.2d, v28.2d, v18.2d
 	VMOV V8.B16, V27.B16
+	WORD $0x4e73cdda // fmla v26.2d, v14.2d, v19.2d
+	VMOV V8.B16, V14.B16
 	VMOV V8.B16, V28.B16
-	VMOV V8.B16, V29.B16
-	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
-	WORD $0x4e71cdfb // fmla v27.2d, v15.2d, v17.2d
-	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
-	WORD $0x4e75ce7d // fmla v29.2d, v19.2d, v21.2d
-	VMOV V9.B16, V14.B16
-	VMOV V9.B16, V15.B16
-	VMOV V9.B16, V18.B16
-	VMOV V9.B16, V19.B16
-	WORD $0x4e70cf4e // fmla v14.2d, v26.2d, v16.2d
-	WORD $0x4e71cf6f // fmla v15.2d, v27.2d, v17.2d
-	WORD $0x4e74cf92 // fmla v18.2d, v28.2d, v20.2d
-	WORD $0x4e75cfb3 // fmla v19.2d, v29.2d, v21.2d
-	VMOV V10.B16, V26.B16
-	VMOV V10.B16, V27.B16
+	WORD $0x4e70cdfb // fmla v27.2d, v15.2d, v16.2d
+	VMOV V8.B16, V15.B16
+	WORD $0x4e71ce8e // fmla v14.2d, v20.2d, v17.2d
+	WORD $0x4e72cebc // fmla v28.2d, v21.2d, v18.2d
+	VMOV V9.B16, V20.B16
+	WORD $0x4e73cf4f // fmla v15.2d, v26.2d, v19.2d
+	VMOV V9.B16, V21.B16
+	VMOV V9.B16, V26.B16
+	WORD $0x4e70cf74 // fmla v20.2d, v27.2d, v16.2d
+	VMOV V9.B16, V27.B16
+	WORD $0x4e71cdd5 // fmla v21.2d, v14.2d, v17.2d
+	WORD $0x4e72cf9a // fmla v26.2d, v28.2d, v18.2d
+	VMOV V10.B16, V14.B16
+	WORD $0x4e73cdfb // fmla v27.2d, v15.2d, v19.2d
+	VMOV V10.B16, V15.B16
 	VMOV V10.B16, V28.B16
-	VMOV V10.B16, V29.B16
-	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
-	WORD $0x4e71cdfb // fmla v27.2d, v15.2d, v17.2d
-	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
-	WORD $0x4e75ce7d // fmla v29.2d, v19.2d, v21.2d
+	WORD $0x4e70ce8e // fmla v14.2d, v20.2d, v16.2d
+	VMOV V10.B16, V20.B16
+	WORD $0x4e71ceaf // fmla v15.2d, v21.2d, v17.2d
+	WORD $0x4e72cf5c // fmla v28.2d, v26.2d, v18.2d
+	VMOV V11.B16, V21.B16
+	WORD $0x4e73cf74 // fmla v20.2d, v27.2d, v19.2d
+	VMOV V11.B16, V26.B16
+	VMOV V11.B16, V27.B16
+	WORD $0x4e70cdd5 // fmla v21.2d, v14.2d, v16.2d
 	VMOV V11.B16, V14.B16
-	VMOV V11.B16, V15.B16
-	VMOV V11.B16, V18.B16
-	VMOV V11.B16, V19.B16
-	WORD $0x4e70cf4e // fmla v14.2d, v26.2d, v16.2d
-	WORD $0x4e71cf6f // fmla v15.2d, v27.2d, v17.2d
-	WORD $0x4e74cf92 // fmla v18.2d, v28.2d, v20.2d
-	WORD $0x4e75cfb3 // fmla v19.2d, v29.2d, v21.2d
-	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x4eedd6d0 // fsub v16.2d, v22.2d, v13.2d
-	WORD $0x4eedd6f1 // fsub v17.2d, v23.2d, v13.2d
-	WORD $0x4eedd714 // fsub v20.2d, v24.2d, v13.2d
-	WORD $0x4eedd735 // fsub v21.2d, v25.2d, v13.2d
-	WORD $0x4e6eced0 // fmla v16.2d, v22.2d, v14.2d
-	WORD $0x4e6fcef1 // fmla v17.2d, v23.2d, v15.2d
-	WORD $0x4e72cf14 // fmla v20.2d, v24.2d, v18.2d
-	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
+	WORD $0x4e71cdfa // fmla v26.2d, v15.2d, v17.2d
+	WORD $0x4e72cf9b // fmla v27.2d, v28.2d, v18.2d
+	WORD $0x6e70deb5 // fmul v21.2d, v21.2d, v16.2d
+	WORD $0x4e73ce8e // fmla v14.2d, v20.2d, v19.2d
+	WORD $0x6e71df5a // fmul v26.2d, v26.2d, v17.2d
+	WORD $0x6e72df7b // fmul v27.2d, v27.2d, v18.2d
+	WORD $0x4eedd6cf // fsub v15.2d, v22.2d, v13.2d
+	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
+	WORD $0x4eedd6f0 // fsub v16.2d, v23.2d, v13.2d
+	WORD $0x4eedd711 // fsub v17.2d, v24.2d, v13.2d
+	WORD $0x4eedd732 // fsub v18.2d, v25.2d, v13.2d
+	WORD $0x4e75cecf // fmla v15.2d, v22.2d, v21.2d
+	WORD $0x4e7acef0 // fmla v16.2d, v23.2d, v26.2d
+	WORD $0x4e7bcf11 // fmla v17.2d, v24.2d, v27.2d
+	WORD $0x4e6ecf32 // fmla v18.2d, v25.2d, v14.2d
 	FMOVQ 112(RSP), F14
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	FMOVQ F14, 112(RSP)
 	FMOVQ 48(RSP), F14
-	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	FMOVQ F14, 48(RSP)
 	FMOVQ 16(RSP), F14
 	WORD $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
 	FMOVQ F14, 16(RSP)
 	FMOVQ 32(RSP), F14
-	WORD $0x4e75d5ce // fadd v14.2d, v14.2d, v21.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
 	FMOVQ F14, 32(RSP)
 	FMOVQ 32(R7), F14
 	FMOVQ 48(R7), F15
@@ -22212,232 +22224,238 @@ l7:
 	VDUP R9, V15.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V16
 	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
-	FMOVQ F14, 208(RSP)
-	VMOVQ $0x0000000500000004, $0x0000000700000006, V14
-	WORD $0x4eae35ef // cmgt v15.4s, v15.4s, v14.4s
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V16
+	WORD $0x4eb035ef // cmgt v15.4s, v15.4s, v16.4s
 	FMOVQ F15, 192(RSP)
-	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
 	ADD $0, R7, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V14.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V14.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V14.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $1, R13, 6(PC)
+	TBZ $1, R10, 6(PC)
 	VLD1 (R27), V15.D[0]
 	ADD $8, R27
-	TBZ $0, R13, 5(PC)
+	TBZ $0, R10, 5(PC)
 	VLD1 (R27), V15.S[2]
 	B 3(PC)
-	TBZ $0, R13, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V15.S[0]
-	FMOVQ 144(RSP), F16
-	WORD $0x4eb065ce // smax v14.4s, v14.4s, v16.4s
-	WORD $0x4eb065ef // smax v15.4s, v15.4s, v16.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V16
-	WORD $0x6eaee611 // fcmgt v17.4s, v16.4s, v14.4s
-	WORD $0x6eafe610 // fcmgt v16.4s, v16.4s, v15.4s
-	WORD $0x4e21d9d2 // scvtf v18.4s, v14.4s
-	WORD $0x4e21d9f3 // scvtf v19.4s, v15.4s
-	VMOV V14.B16, V20.B16
-	VMOV V15.B16, V21.B16
+	ADD $16, R7, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V16.S[0]
+	FMOVQ 144(RSP), F17
+	WORD $0x4eb165ef // smax v15.4s, v15.4s, v17.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V17
+	WORD $0x6eafe631 // fcmgt v17.4s, v17.4s, v15.4s
+	FMOVQ 144(RSP), F18
+	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
+	WORD $0x4e21d9f2 // scvtf v18.4s, v15.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V19
+	WORD $0x6eb0e673 // fcmgt v19.4s, v19.4s, v16.4s
+	VMOV V15.B16, V20.B16
+	WORD $0x4e21da15 // scvtf v21.4s, v16.4s
 	VBIT V17.B16, V18.B16, V20.B16
-	VBIT V16.B16, V19.B16, V21.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
-	WORD $0x6eb28693 // sub v19.4s, v20.4s, v18.4s
-	WORD $0x6eb286b2 // sub v18.4s, v21.4s, v18.4s
-	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
-	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
-	VSHL $23, V19.S4, V22.S4
-	VSHL $23, V18.S4, V23.S4
-	WORD $0x6eb68694 // sub v20.4s, v20.4s, v22.4s
-	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V22
-	VMOV V22.B16, V23.B16
+	VMOV V16.B16, V18.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
+	WORD $0x6eb68696 // sub v22.4s, v20.4s, v22.4s
+	VBIT V19.B16, V21.B16, V18.B16
+	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V21
+	WORD $0x6eb58655 // sub v21.4s, v18.4s, v21.4s
+	VSHL $23, V22.S4, V23.S4
+	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	VSHL $23, V21.S4, V23.S4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x6eb78652 // sub v18.4s, v18.4s, v23.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V24
-	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
-	WORD $0x4e35cf17 // fmla v23.4s, v24.4s, v21.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
-	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V22
-	VMOV V22.B16, V23.B16
-	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
-	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
-	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V22
-	VMOV V22.B16, V23.B16
-	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
-	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
-	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V22
-	VMOV V22.B16, V23.B16
-	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
-	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	FMOVQ 176(RSP), F24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
-	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V20
-	WORD $0x4e311e91 // and v17.16b, v20.16b, v17.16b
-	WORD $0x4e301e94 // and v20.16b, v20.16b, v16.16b
-	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x4e20e5ce // fcmeq v14.4s, v14.4s, v0.4s
+	WORD $0x4e34cf17 // fmla v23.4s, v24.4s, v20.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V25
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
+	WORD $0x4e32cf58 // fmla v24.4s, v26.4s, v18.4s
+	WORD $0x4e34cef9 // fmla v25.4s, v23.4s, v20.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V23
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
+	WORD $0x4e32cf17 // fmla v23.4s, v24.4s, v18.4s
+	WORD $0x4e34cf3a // fmla v26.4s, v25.4s, v20.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V25
+	WORD $0x4e32cef8 // fmla v24.4s, v23.4s, v18.4s
+	WORD $0x4e34cf59 // fmla v25.4s, v26.4s, v20.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V23
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V26
+	WORD $0x4e32cf17 // fmla v23.4s, v24.4s, v18.4s
+	WORD $0x4e34cf3a // fmla v26.4s, v25.4s, v20.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V25
+	WORD $0x4e32cef8 // fmla v24.4s, v23.4s, v18.4s
+	WORD $0x4e34cf59 // fmla v25.4s, v26.4s, v20.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V23
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V26
+	WORD $0x4e32cf17 // fmla v23.4s, v24.4s, v18.4s
+	WORD $0x4e34cf3a // fmla v26.4s, v25.4s, v20.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e32cef8 // fmla v24.4s, v23.4s, v18.4s
+	FMOVQ 176(RSP), F23
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
+	FMOVQ 176(RSP), F20
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V25
+	WORD $0x4e311f39 // and v25.16b, v25.16b, v17.16b
+	WORD $0x4e32cf14 // fmla v20.4s, v24.4s, v18.4s
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V17
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
 	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
-	FMOVQ 160(RSP), F16
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
-	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V16
-	VBIT V14.B16, V16.B16, V19.B16
-	VBIT V15.B16, V16.B16, V18.B16
-	WORD $0x0e617a6e // fcvtl v14.2d, v19.2s
-	WORD $0x0e617a4f // fcvtl v15.2d, v18.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x0e617b10 // fcvtl v16.2d, v24.2s
-	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
+	FMOVQ 160(RSP), F17
+	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
+	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
+	FMOVQ 160(RSP), F17
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V17
+	VBIT V15.B16, V17.B16, V22.B16
+	WORD $0x0e617acf // fcvtl v15.2d, v22.2s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V17
+	VBIT V16.B16, V17.B16, V21.B16
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
+	WORD $0x0e617af1 // fcvtl v17.2d, v23.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x0e617a92 // fcvtl v18.2d, v20.2s
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
-	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
-	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
 	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
-	WORD $0x6e6cde73 // fmul v19.2d, v19.2d, v12.2d
-	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
-	WORD $0x4e61f5ce // fmax v14.2d, v14.2d, v1.2d
+	WORD $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
+	WORD $0x6e6cded6 // fmul v22.2d, v22.2d, v12.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	WORD $0x4e61f5ef // fmax v15.2d, v15.2d, v1.2d
-	WORD $0x4e61f673 // fmax v19.2d, v19.2d, v1.2d
-	WORD $0x4e61f652 // fmax v18.2d, v18.2d, v1.2d
-	VMOV V2.B16, V16.B16
+	WORD $0x6e6cdeb5 // fmul v21.2d, v21.2d, v12.2d
+	WORD $0x4e61f6d6 // fmax v22.2d, v22.2d, v1.2d
+	WORD $0x4e61f610 // fmax v16.2d, v16.2d, v1.2d
 	VMOV V2.B16, V17.B16
+	WORD $0x4e61f6b5 // fmax v21.2d, v21.2d, v1.2d
+	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V19.B16
+	WORD $0x4e63cdf1 // fmla v17.2d, v15.2d, v3.2d
 	VMOV V2.B16, V20.B16
-	VMOV V2.B16, V21.B16
-	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
-	WORD $0x4e63cdf1 // fmla v17.2d, v15.2d, v3.2d
-	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
-	WORD $0x4e63ce55 // fmla v21.2d, v18.2d, v3.2d
-	VSHL $52, V16.D2, V22.D2
+	WORD $0x4e63ced2 // fmla v18.2d, v22.2d, v3.2d
+	WORD $0x4e63ce13 // fmla v19.2d, v16.2d, v3.2d
 	VSHL $52, V17.D2, V23.D2
-	VSHL $52, V20.D2, V24.D2
-	VSHL $52, V21.D2, V25.D2
-	WORD $0x4ef0d450 // fsub v16.2d, v2.2d, v16.2d
+	WORD $0x4e63ceb4 // fmla v20.2d, v21.2d, v3.2d
+	VSHL $52, V18.D2, V24.D2
+	VSHL $52, V19.D2, V25.D2
 	WORD $0x4ef1d451 // fsub v17.2d, v2.2d, v17.2d
+	VSHL $52, V20.D2, V26.D2
+	WORD $0x4ef2d452 // fsub v18.2d, v2.2d, v18.2d
+	WORD $0x4ef3d453 // fsub v19.2d, v2.2d, v19.2d
 	WORD $0x4ef4d454 // fsub v20.2d, v2.2d, v20.2d
-	WORD $0x4ef5d455 // fsub v21.2d, v2.2d, v21.2d
-	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
 	WORD $0x4e63cdf1 // fmla v17.2d, v15.2d, v3.2d
-	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
-	WORD $0x4e63ce55 // fmla v21.2d, v18.2d, v3.2d
-	VMOV V4.B16, V14.B16
+	WORD $0x4e63ced2 // fmla v18.2d, v22.2d, v3.2d
+	WORD $0x4e63ce13 // fmla v19.2d, v16.2d, v3.2d
 	VMOV V4.B16, V15.B16
-	VMOV V4.B16, V18.B16
-	VMOV V4.B16, V19.B16
-	WORD $0x4e70ccae // fmla v14.2d, v5.2d, v16.2d
+	WORD $0x4e63ceb4 // fmla v20.2d, v21.2d, v3.2d
+	VMOV V4.B16, V16.B16
+	VMOV V4.B16, V21.B16
 	WORD $0x4e71ccaf // fmla v15.2d, v5.2d, v17.2d
-	WORD $0x4e74ccb2 // fmla v18.2d, v5.2d, v20.2d
-	WORD $0x4e75ccb3 // fmla v19.2d, v5.2d, v21.2d
-	VMOV V6.B16, V26.B16
+	VMOV V4.B16, V22.B16
+	WORD $0x4e72ccb0 // fmla v16.2d, v5.2d, v18.2d
+	WORD $0x4e73ccb5 // fmla v21.2d, v5.2d, v19.2d
 	VMOV V6.B16, V27.B16
+	WORD $0x4e74ccb6 // fmla v22.2d, v5.2d, v20.2d
 	VMOV V6.B16, V28.B16
 	VMOV V6.B16, V29.B16
-	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
 	WORD $0x4e71cdfb // fmla v27.2d, v15.2d, v17.2d
-	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
-	WORD $0x4e75ce7d // fmla v29.2d, v19.2d, v21.2d
-	VMOV V7.B16, V14.B16
-	VMOV V7.B16, V15.B16
-	VMOV V7.B16, V18.B16
-	VMOV V7.B16, V19.B16
-	WORD $0x4e70cf4e // fmla v14.2d, v26.2d, v16.2d
-	WORD $0x4e71cf6f // fmla v15.2d, v27.2d, v17.2d
-	WORD $0x4e74cf92 // fmla v18.2d, v28.2d, v20.2d
-	WORD $0x4e75cfb3 // fmla v19.2d, v29.2d, v21.2d
-	VMOV V8.B16, V26.B16
-	VMOV V8.B16, V27.B16
+	VMOV V6.B16, V15.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	WORD $0x4e73cebd // fmla v29.2d, v21.2d, v19.2d
+	VMOV V7.B16, V16.B16
+	WORD $0x4e74cecf // fmla v15.2d, v22.2d, v20.2d
+	VMOV V7.B16, V21.B16
+	VMOV V7.B16, V22.B16
+	WORD $0x4e71cf70 // fmla v16.2d, v27.2d, v17.2d
+	VMOV V7.B16, V27.B16
+	WORD $0x4e72cf95 // fmla v21.2d, v28.2d, v18.2d
+	WORD $0x4e73cfb6 // fmla v22.2d, v29.2d, v19.2d
 	VMOV V8.B16, V28.B16
+	WORD $0x4e74cdfb // fmla v27.2d, v15.2d, v20.2d
+	VMOV V8.B16, V15.B16
 	VMOV V8.B16, V29.B16
-	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
-	WORD $0x4e71cdfb // fmla v27.2d, v15.2d, v17.2d
-	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
-	WORD $0x4e75ce7d // fmla v29.2d, v19.2d, v21.2d
-	VMOV V9.B16, V14.B16
-	VMOV V9.B16, V15.B16
-	VMOV V9.B16, V18.B16
-	VMOV V9.B16, V19.B16
-	WORD $0x4e70cf4e // fmla v14.2d, v26.2d, v16.2d
-	WORD $0x4e71cf6f // fmla v15.2d, v27.2d, v17.2d
-	WORD $0x4e74cf92 // fmla v18.2d, v28.2d, v20.2d
-	WORD $0x4e75cfb3 // fmla v19.2d, v29.2d, v21.2d
-	VMOV V10.B16, V26.B16
-	VMOV V10.B16, V27.B16
-	VMOV V10.B16, V28.B16
+	WORD $0x4e71ce1c // fmla v28.2d, v16.2d, v17.2d
+	VMOV V8.B16, V16.B16
+	WORD $0x4e72ceaf // fmla v15.2d, v21.2d, v18.2d
+	WORD $0x4e73cedd // fmla v29.2d, v22.2d, v19.2d
+	VMOV V9.B16, V21.B16
+	WORD $0x4e74cf70 // fmla v16.2d, v27.2d, v20.2d
+	VMOV V9.B16, V22.B16
+	VMOV V9.B16, V27.B16
+	WORD $0x4e71cf95 // fmla v21.2d, v28.2d, v17.2d
+	VMOV V9.B16, V28.B16
+	WORD $0x4e72cdf6 // fmla v22.2d, v15.2d, v18.2d
+	WORD $0x4e73cfbb // fmla v27.2d, v29.2d, v19.2d
+	VMOV V10.B16, V15.B16
+	WORD $0x4e74ce1c // fmla v28.2d, v16.2d, v20.2d
+	VMOV V10.B16, V16.B16
 	VMOV V10.B16, V29.B16
-	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
-	WORD $0x4e71cdfb // fmla v27.2d, v15.2d, v17.2d
-	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
-	WORD $0x4e75ce7d // fmla v29.2d, v19.2d, v21.2d
-	VMOV V11.B16, V14.B16
+	WORD $0x4e71ceaf // fmla v15.2d, v21.2d, v17.2d
+	VMOV V10.B16, V21.B16
+	WORD $0x4e72ced0 // fmla v16.2d, v22.2d, v18.2d
+	WORD $0x4e73cf7d // fmla v29.2d, v27.2d, v19.2d
+	VMOV V11.B16, V22.B16
+	WORD $0x4e74cf95 // fmla v21.2d, v28.2d, v20.2d
+	VMOV V11.B16, V27.B16
+	VMOV V11.B16, V28.B16
+	WORD $0x4e71cdf6 // fmla v22.2d, v15.2d, v17.2d
 	VMOV V11.B16, V15.B16
-	VMOV V11.B16, V18.B16
-	VMOV V11.B16, V19.B16
-	WORD $0x4e70cf4e // fmla v14.2d, v26.2d, v16.2d
-	WORD $0x4e71cf6f // fmla v15.2d, v27.2d, v17.2d
-	WORD $0x4e74cf92 // fmla v18.2d, v28.2d, v20.2d
-	WORD $0x4e75cfb3 // fmla v19.2d, v29.2d, v21.2d
-	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x4eedd6d0 // fsub v16.2d, v22.2d, v13.2d
-	WORD $0x4eedd6f1 // fsub v17.2d, v23.2d, v13.2d
-	WORD $0x4eedd714 // fsub v20.2d, v24.2d, v13.2d
-	WORD $0x4eedd735 // fsub v21.2d, v25.2d, v13.2d
-	WORD $0x4e6eced0 // fmla v16.2d, v22.2d, v14.2d
-	WORD $0x4e6fcef1 // fmla v17.2d, v23.2d, v15.2d
-	WORD $0x4e72cf14 // fmla v20.2d, v24.2d, v18.2d
-	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
-	VMOV V0.B16, V14.B16
-	FMOVQ 208(RSP), F15
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
-	VBIT V15.B16, V18.B16, V14.B16
-	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e72ce1b // fmla v27.2d, v16.2d, v18.2d
+	WORD $0x4e73cfbc // fmla v28.2d, v29.2d, v19.2d
+	WORD $0x6e71ded6 // fmul v22.2d, v22.2d, v17.2d
+	WORD $0x4e74ceaf // fmla v15.2d, v21.2d, v20.2d
+	WORD $0x6e72df7b // fmul v27.2d, v27.2d, v18.2d
+	WORD $0x6e73df9c // fmul v28.2d, v28.2d, v19.2d
+	WORD $0x4eedd6f0 // fsub v16.2d, v23.2d, v13.2d
+	WORD $0x6e74ddef // fmul v15.2d, v15.2d, v20.2d
+	WORD $0x4eedd711 // fsub v17.2d, v24.2d, v13.2d
+	WORD $0x4eedd732 // fsub v18.2d, v25.2d, v13.2d
+	WORD $0x4eedd753 // fsub v19.2d, v26.2d, v13.2d
+	WORD $0x4e76cef0 // fmla v16.2d, v23.2d, v22.2d
+	WORD $0x4e7bcf11 // fmla v17.2d, v24.2d, v27.2d
+	WORD $0x4e7ccf32 // fmla v18.2d, v25.2d, v28.2d
+	WORD $0x4e6fcf53 // fmla v19.2d, v26.2d, v15.2d
+	VMOV V0.B16, V15.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
+	VBIT V14.B16, V20.B16, V15.B16
+	WORD $0x0e6179ee // fcvtl v14.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
 	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FMOVQ 112(RSP), F18
-	WORD $0x4e70d650 // fadd v16.2d, v18.2d, v16.2d
-	VBIT V15.B16, V16.B16, V18.B16
-	FMOVQ F18, 112(RSP)
-	FMOVQ 48(RSP), F15
-	WORD $0x4e74d5f4 // fadd v20.2d, v15.2d, v20.2d
-	VBIT V14.B16, V20.B16, V15.B16
-	FMOVQ F15, 48(RSP)
+	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	FMOVQ 112(RSP), F20
+	WORD $0x4e70d690 // fadd v16.2d, v20.2d, v16.2d
+	VBIT V14.B16, V16.B16, V20.B16
+	FMOVQ F20, 112(RSP)
+	FMOVQ 48(RSP), F14
+	WORD $0x4e71d5d1 // fadd v17.2d, v14.2d, v17.2d
+	VBIT V15.B16, V17.B16, V14.B16
+	FMOVQ F14, 48(RSP)
 	VMOV V0.B16, V14.B16
 	FMOVQ 192(RSP), F15
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
@@ -22449,12 +22467,12 @@ l7:
 	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
 	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	FMOVQ 16(RSP), F16
-	WORD $0x4e71d611 // fadd v17.2d, v16.2d, v17.2d
-	VBIT V15.B16, V17.B16, V16.B16
+	WORD $0x4e72d612 // fadd v18.2d, v16.2d, v18.2d
+	VBIT V15.B16, V18.B16, V16.B16
 	FMOVQ F16, 16(RSP)
 	FMOVQ 32(RSP), F15
-	WORD $0x4e75d5f5 // fadd v21.2d, v15.2d, v21.2d
-	VBIT V14.B16, V21.B16, V15.B16
+	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
+	VBIT V14.B16, V19.B16, V15.B16
 	FMOVQ F15, 32(RSP)
 	SUB $8, R9, R10
 	SUB $12, R9, R11
@@ -22474,10 +22492,10 @@ l7:
 	VDUP R9, V15.S4
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V16
 	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
-	FMOVQ F14, 240(RSP)
+	FMOVQ F14, 224(RSP)
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V14
 	WORD $0x4eae35ef // cmgt v15.4s, v15.4s, v14.4s
-	FMOVQ F15, 224(RSP)
+	FMOVQ F15, 208(RSP)
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	ADD $32, R7, R27
@@ -22683,7 +22701,7 @@ l7:
 	WORD $0x4e72cf14 // fmla v20.2d, v24.2d, v18.2d
 	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
 	VMOV V0.B16, V14.B16
-	FMOVQ 240(RSP), F15
+	FMOVQ 224(RSP), F15
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
 	VBIT V15.B16, V18.B16, V14.B16
 	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
@@ -22701,7 +22719,7 @@ l7:
 	VBIT V14.B16, V20.B16, V15.B16
 	FMOVQ F15, 64(RSP)
 	VMOV V0.B16, V14.B16
-	FMOVQ 224(RSP), F15
+	FMOVQ 208(RSP), F15
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
 	VBIT V15.B16, V16.B16, V14.B16
 	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
@@ -22763,14 +22781,14 @@ l11:
 l12:
 	ADD $112, R0, R1
 	VLD1R (R1), [V12.S4]
-	FMOVQ F12, 384(RSP)
+	FMOVQ F12, 368(RSP)
 	ADD $144, R0, R1
 	VLD1R (R1), [V12.D2]
 	ADD $152, R0, R1
 	VLD1R (R1), [V13.D2]
 	ADD $80, R0, R1
 	VLD1R (R1), [V14.S4]
-	FMOVQ F14, 400(RSP)
+	FMOVQ F14, 384(RSP)
 	MOVD 56(R0), R1
 	MOVD $0, R2
 	MOVD 72(R0), R3
@@ -22792,11 +22810,19 @@ l14:
 	ADD R4<<2, R0, R10
 	ADD $4608, R10, R10
 	VLD1R (R10), [V14.S4]
-	FMOVQ F14, 416(RSP)
+	FMOVQ F14, 400(RSP)
 	ADD R4<<2, R0, R10
 	ADD $8768, R10, R10
 	VLD1R (R10), [V14.S4]
-	FMOVQ F14, 432(RSP)
+	FMOVQ F14, 416(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 336(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 304(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 272(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 240(RSP)
 	VMOVI $0, V14.B16
 	FMOVQ F14, 352(RSP)
 	VMOVI $0, V14.B16
@@ -22805,14 +22831,6 @@ l14:
 	FMOVQ F14, 288(RSP)
 	VMOVI $0, V14.B16
 	FMOVQ F14, 256(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 368(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 336(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 304(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 272(RSP)
 	CMP $1, R7
 	BLT l20
 l15:
@@ -22830,16 +22848,257 @@ l17:
 	PRFM (R12), PLDL1KEEP
 	FMOVQ 0(R9), F14
 	FMOVQ 16(R9), F15
-	FMOVQ 400(RSP), F16
+	FMOVQ 384(RSP), F16
 	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
 	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	FMOVQ F17, 464(RSP)
+	FMOVQ F17, 448(RSP)
 	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
-	FMOVQ F16, 448(RSP)
+	FMOVQ F16, 432(RSP)
 	FMOVQ 0(R8), F16
 	FMOVQ 16(R8), F17
-	FMOVQ 384(RSP), F18
+	FMOVQ 368(RSP), F18
+	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
+	WORD $0x6eb0e652 // fcmgt v18.4s, v18.4s, v16.4s
+	FMOVQ 368(RSP), F19
+	WORD $0x4eb36631 // smax v17.4s, v17.4s, v19.4s
+	WORD $0x4e21da13 // scvtf v19.4s, v16.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V20
+	WORD $0x6eb1e694 // fcmgt v20.4s, v20.4s, v17.4s
+	VMOV V16.B16, V21.B16
+	WORD $0x4e21da36 // scvtf v22.4s, v17.4s
+	VBIT V18.B16, V19.B16, V21.B16
+	VMOV V17.B16, V19.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
+	WORD $0x6eb786b7 // sub v23.4s, v21.4s, v23.4s
+	VBIT V20.B16, V22.B16, V19.B16
+	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
+	WORD $0x6eb68676 // sub v22.4s, v19.4s, v22.4s
+	VSHL $23, V23.S4, V24.S4
+	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	VSHL $23, V22.S4, V24.S4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V25
+	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
+	WORD $0x6eb88673 // sub v19.4s, v19.4s, v24.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V25
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
+	WORD $0x4e35cf38 // fmla v24.4s, v25.4s, v21.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
+	WORD $0x4e33cf79 // fmla v25.4s, v27.4s, v19.4s
+	WORD $0x4e35cf1a // fmla v26.4s, v24.4s, v21.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
+	WORD $0x4e33cf38 // fmla v24.4s, v25.4s, v19.4s
+	WORD $0x4e35cf5b // fmla v27.4s, v26.4s, v21.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
+	WORD $0x4e33cf19 // fmla v25.4s, v24.4s, v19.4s
+	WORD $0x4e35cf7a // fmla v26.4s, v27.4s, v21.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
+	WORD $0x4e33cf38 // fmla v24.4s, v25.4s, v19.4s
+	WORD $0x4e35cf5b // fmla v27.4s, v26.4s, v21.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V25
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
+	WORD $0x4e33cf19 // fmla v25.4s, v24.4s, v19.4s
+	WORD $0x4e35cf7a // fmla v26.4s, v27.4s, v21.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V24
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
+	WORD $0x4e33cf38 // fmla v24.4s, v25.4s, v19.4s
+	WORD $0x4e35cf5b // fmla v27.4s, v26.4s, v21.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V25
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e33cf19 // fmla v25.4s, v24.4s, v19.4s
+	FMOVQ 416(RSP), F24
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e35cf78 // fmla v24.4s, v27.4s, v21.4s
+	FMOVQ 416(RSP), F21
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V26
+	WORD $0x4e321f5a // and v26.16b, v26.16b, v18.16b
+	WORD $0x4e33cf35 // fmla v21.4s, v25.4s, v19.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V18
+	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	FMOVQ 400(RSP), F18
+	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
+	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
+	FMOVQ 400(RSP), F18
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
+	VBIT V16.B16, V18.B16, V23.B16
+	WORD $0x0e617af0 // fcvtl v16.2d, v23.2s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
+	VBIT V17.B16, V18.B16, V22.B16
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x0e617ad1 // fcvtl v17.2d, v22.2s
+	WORD $0x0e617b12 // fcvtl v18.2d, v24.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x0e617ab3 // fcvtl v19.2d, v21.2s
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
+	WORD $0x6e6cdef7 // fmul v23.2d, v23.2d, v12.2d
+	WORD $0x6e6cde31 // fmul v17.2d, v17.2d, v12.2d
+	WORD $0x4e61f610 // fmax v16.2d, v16.2d, v1.2d
+	WORD $0x6e6cded6 // fmul v22.2d, v22.2d, v12.2d
+	WORD $0x4e61f6f7 // fmax v23.2d, v23.2d, v1.2d
+	WORD $0x4e61f631 // fmax v17.2d, v17.2d, v1.2d
+	VMOV V2.B16, V18.B16
+	WORD $0x4e61f6d6 // fmax v22.2d, v22.2d, v1.2d
+	VMOV V2.B16, V19.B16
+	VMOV V2.B16, V20.B16
+	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
+	VMOV V2.B16, V21.B16
+	WORD $0x4e63cef3 // fmla v19.2d, v23.2d, v3.2d
+	WORD $0x4e63ce34 // fmla v20.2d, v17.2d, v3.2d
+	VSHL $52, V18.D2, V24.D2
+	WORD $0x4e63ced5 // fmla v21.2d, v22.2d, v3.2d
+	VSHL $52, V19.D2, V25.D2
+	VSHL $52, V20.D2, V26.D2
+	WORD $0x4ef2d452 // fsub v18.2d, v2.2d, v18.2d
+	VSHL $52, V21.D2, V27.D2
+	WORD $0x4ef3d453 // fsub v19.2d, v2.2d, v19.2d
+	WORD $0x4ef4d454 // fsub v20.2d, v2.2d, v20.2d
+	WORD $0x4ef5d455 // fsub v21.2d, v2.2d, v21.2d
+	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
+	WORD $0x4e63cef3 // fmla v19.2d, v23.2d, v3.2d
+	WORD $0x4e63ce34 // fmla v20.2d, v17.2d, v3.2d
+	VMOV V4.B16, V16.B16
+	WORD $0x4e63ced5 // fmla v21.2d, v22.2d, v3.2d
+	VMOV V4.B16, V17.B16
+	VMOV V4.B16, V22.B16
+	WORD $0x4e72ccb0 // fmla v16.2d, v5.2d, v18.2d
+	VMOV V4.B16, V23.B16
+	WORD $0x4e73ccb1 // fmla v17.2d, v5.2d, v19.2d
+	WORD $0x4e74ccb6 // fmla v22.2d, v5.2d, v20.2d
+	VMOV V6.B16, V28.B16
+	WORD $0x4e75ccb7 // fmla v23.2d, v5.2d, v21.2d
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
+	VMOV V6.B16, V16.B16
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	WORD $0x4e74cede // fmla v30.2d, v22.2d, v20.2d
+	VMOV V7.B16, V17.B16
+	WORD $0x4e75cef0 // fmla v16.2d, v23.2d, v21.2d
+	VMOV V7.B16, V22.B16
+	VMOV V7.B16, V23.B16
+	WORD $0x4e72cf91 // fmla v17.2d, v28.2d, v18.2d
+	VMOV V7.B16, V28.B16
+	WORD $0x4e73cfb6 // fmla v22.2d, v29.2d, v19.2d
+	WORD $0x4e74cfd7 // fmla v23.2d, v30.2d, v20.2d
+	VMOV V8.B16, V29.B16
+	WORD $0x4e75ce1c // fmla v28.2d, v16.2d, v21.2d
+	VMOV V8.B16, V16.B16
+	VMOV V8.B16, V30.B16
+	WORD $0x4e72ce3d // fmla v29.2d, v17.2d, v18.2d
+	VMOV V8.B16, V17.B16
+	WORD $0x4e73ced0 // fmla v16.2d, v22.2d, v19.2d
+	WORD $0x4e74cefe // fmla v30.2d, v23.2d, v20.2d
+	VMOV V9.B16, V22.B16
+	WORD $0x4e75cf91 // fmla v17.2d, v28.2d, v21.2d
+	VMOV V9.B16, V23.B16
+	VMOV V9.B16, V28.B16
+	WORD $0x4e72cfb6 // fmla v22.2d, v29.2d, v18.2d
+	VMOV V9.B16, V29.B16
+	WORD $0x4e73ce17 // fmla v23.2d, v16.2d, v19.2d
+	WORD $0x4e74cfdc // fmla v28.2d, v30.2d, v20.2d
+	VMOV V10.B16, V16.B16
+	WORD $0x4e75ce3d // fmla v29.2d, v17.2d, v21.2d
+	VMOV V10.B16, V17.B16
+	VMOV V10.B16, V30.B16
+	WORD $0x4e72ced0 // fmla v16.2d, v22.2d, v18.2d
+	VMOV V10.B16, V22.B16
+	WORD $0x4e73cef1 // fmla v17.2d, v23.2d, v19.2d
+	WORD $0x4e74cf9e // fmla v30.2d, v28.2d, v20.2d
+	VMOV V11.B16, V23.B16
+	WORD $0x4e75cfb6 // fmla v22.2d, v29.2d, v21.2d
+	VMOV V11.B16, V28.B16
+	VMOV V11.B16, V29.B16
+	WORD $0x4e72ce17 // fmla v23.2d, v16.2d, v18.2d
+	VMOV V11.B16, V16.B16
+	WORD $0x4e73ce3c // fmla v28.2d, v17.2d, v19.2d
+	WORD $0x4e74cfdd // fmla v29.2d, v30.2d, v20.2d
+	WORD $0x6e72def7 // fmul v23.2d, v23.2d, v18.2d
+	WORD $0x4e75ced0 // fmla v16.2d, v22.2d, v21.2d
+	WORD $0x6e73df9c // fmul v28.2d, v28.2d, v19.2d
+	WORD $0x6e74dfbd // fmul v29.2d, v29.2d, v20.2d
+	WORD $0x4eedd711 // fsub v17.2d, v24.2d, v13.2d
+	WORD $0x6e75de10 // fmul v16.2d, v16.2d, v21.2d
+	WORD $0x4eedd732 // fsub v18.2d, v25.2d, v13.2d
+	WORD $0x4eedd753 // fsub v19.2d, v26.2d, v13.2d
+	WORD $0x4eedd774 // fsub v20.2d, v27.2d, v13.2d
+	WORD $0x4e77cf11 // fmla v17.2d, v24.2d, v23.2d
+	WORD $0x4e7ccf32 // fmla v18.2d, v25.2d, v28.2d
+	WORD $0x4e7dcf53 // fmla v19.2d, v26.2d, v29.2d
+	WORD $0x0e6179d5 // fcvtl v21.2d, v14.2s
+	WORD $0x4e70cf74 // fmla v20.2d, v27.2d, v16.2d
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
+	FMOVQ 448(RSP), F23
+	VBIT V23.B16, V0.B16, V22.B16
+	WORD $0x0e617ad7 // fcvtl v23.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4e60e6f7 // fcmeq v23.2d, v23.2d, v0.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4e60e6d6 // fcmeq v22.2d, v22.2d, v0.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	FMOVQ 336(RSP), F24
+	WORD $0x4e75ce38 // fmla v24.2d, v17.2d, v21.2d
+	FMOVQ 336(RSP), F17
+	VBIT V23.B16, V24.B16, V17.B16
+	FMOVQ F17, 336(RSP)
+	FMOVQ 304(RSP), F17
+	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
+	FMOVQ 304(RSP), F14
+	VBIT V22.B16, V17.B16, V14.B16
+	FMOVQ F14, 304(RSP)
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
+	FMOVQ 432(RSP), F17
+	VBIT V17.B16, V0.B16, V14.B16
+	WORD $0x0e6179d1 // fcvtl v17.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	FMOVQ 272(RSP), F18
+	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
+	FMOVQ 272(RSP), F16
+	VBIT V17.B16, V18.B16, V16.B16
+	FMOVQ F16, 272(RSP)
+	FMOVQ 240(RSP), F16
+	WORD $0x4e6fce90 // fmla v16.2d, v20.2d, v15.2d
+	FMOVQ 240(RSP), F15
+	VBIT V14.B16, V16.B16, V15.B16
+	FMOVQ F15, 240(RSP)
+	FMOVQ 32(R9), F14
+	FMOVQ 48(R9), F15
+	FMOVQ 384(RSP), F16
+	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	FMOVQ F17, 480(RSP)
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	FMOVQ F16, 464(RSP)
+	FMOVQ 32(R8), F16
+	FMOVQ 48(R8), F17
+	FMOVQ 368(RSP), F18
 	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
 	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
@@ -22894,7 +23153,7 @@ l17:
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 432(RSP), F26
+	FMOVQ 416(RSP), F26
 	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
@@ -22905,7 +23164,7 @@ l17:
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
-	FMOVQ 416(RSP), F18
+	FMOVQ 400(RSP), F18
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
@@ -23024,7 +23283,7 @@ l17:
 	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
-	FMOVQ 464(RSP), F21
+	FMOVQ 480(RSP), F21
 	VBIT V21.B16, V0.B16, V20.B16
 	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
 	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
@@ -23043,7 +23302,7 @@ l17:
 	VBIT V20.B16, V16.B16, V14.B16
 	FMOVQ F14, 320(RSP)
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
-	FMOVQ 448(RSP), F16
+	FMOVQ 464(RSP), F16
 	VBIT V16.B16, V0.B16, V14.B16
 	WORD $0x0e6179d0 // fcvtl v16.2d, v14.2s
 	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
@@ -23061,239 +23320,6 @@ l17:
 	FMOVQ 256(RSP), F15
 	VBIT V14.B16, V16.B16, V15.B16
 	FMOVQ F15, 256(RSP)
-	FMOVQ 32(R9), F14
-	FMOVQ 48(R9), F15
-	FMOVQ 400(RSP), F16
-	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
-	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
-	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	FMOVQ F17, 496(RSP)
-	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
-	FMOVQ F16, 480(RSP)
-	FMOVQ 32(R8), F16
-	FMOVQ 48(R8), F17
-	FMOVQ 384(RSP), F18
-	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
-	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
-	WORD $0x6eb0e653 // fcmgt v19.4s, v18.4s, v16.4s
-	WORD $0x6eb1e652 // fcmgt v18.4s, v18.4s, v17.4s
-	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
-	WORD $0x4e21da35 // scvtf v21.4s, v17.4s
-	VMOV V16.B16, V22.B16
-	VMOV V17.B16, V23.B16
-	VBIT V19.B16, V20.B16, V22.B16
-	VBIT V18.B16, V21.B16, V23.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb486d5 // sub v21.4s, v22.4s, v20.4s
-	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
-	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
-	VSHL $23, V21.S4, V24.S4
-	VSHL $23, V20.S4, V25.S4
-	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
-	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOV V24.B16, V25.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 432(RSP), F26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
-	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
-	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
-	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
-	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
-	FMOVQ 416(RSP), F18
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
-	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
-	VBIT V16.B16, V18.B16, V21.B16
-	VBIT V17.B16, V18.B16, V20.B16
-	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
-	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
-	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
-	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
-	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
-	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
-	WORD $0x6e6cde31 // fmul v17.2d, v17.2d, v12.2d
-	WORD $0x6e6cdeb5 // fmul v21.2d, v21.2d, v12.2d
-	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
-	WORD $0x4e61f610 // fmax v16.2d, v16.2d, v1.2d
-	WORD $0x4e61f631 // fmax v17.2d, v17.2d, v1.2d
-	WORD $0x4e61f6b5 // fmax v21.2d, v21.2d, v1.2d
-	WORD $0x4e61f694 // fmax v20.2d, v20.2d, v1.2d
-	VMOV V2.B16, V18.B16
-	VMOV V2.B16, V19.B16
-	VMOV V2.B16, V22.B16
-	VMOV V2.B16, V23.B16
-	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
-	WORD $0x4e63ce33 // fmla v19.2d, v17.2d, v3.2d
-	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
-	WORD $0x4e63ce97 // fmla v23.2d, v20.2d, v3.2d
-	VSHL $52, V18.D2, V24.D2
-	VSHL $52, V19.D2, V25.D2
-	VSHL $52, V22.D2, V26.D2
-	VSHL $52, V23.D2, V27.D2
-	WORD $0x4ef2d452 // fsub v18.2d, v2.2d, v18.2d
-	WORD $0x4ef3d453 // fsub v19.2d, v2.2d, v19.2d
-	WORD $0x4ef6d456 // fsub v22.2d, v2.2d, v22.2d
-	WORD $0x4ef7d457 // fsub v23.2d, v2.2d, v23.2d
-	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
-	WORD $0x4e63ce33 // fmla v19.2d, v17.2d, v3.2d
-	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
-	WORD $0x4e63ce97 // fmla v23.2d, v20.2d, v3.2d
-	VMOV V4.B16, V16.B16
-	VMOV V4.B16, V17.B16
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V21.B16
-	WORD $0x4e72ccb0 // fmla v16.2d, v5.2d, v18.2d
-	WORD $0x4e73ccb1 // fmla v17.2d, v5.2d, v19.2d
-	WORD $0x4e76ccb4 // fmla v20.2d, v5.2d, v22.2d
-	WORD $0x4e77ccb5 // fmla v21.2d, v5.2d, v23.2d
-	VMOV V6.B16, V28.B16
-	VMOV V6.B16, V29.B16
-	VMOV V6.B16, V30.B16
-	VMOV V6.B16, V31.B16
-	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
-	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
-	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
-	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
-	VMOV V7.B16, V16.B16
-	VMOV V7.B16, V17.B16
-	VMOV V7.B16, V20.B16
-	VMOV V7.B16, V21.B16
-	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
-	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
-	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
-	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
-	VMOV V8.B16, V28.B16
-	VMOV V8.B16, V29.B16
-	VMOV V8.B16, V30.B16
-	VMOV V8.B16, V31.B16
-	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
-	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
-	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
-	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
-	VMOV V9.B16, V16.B16
-	VMOV V9.B16, V17.B16
-	VMOV V9.B16, V20.B16
-	VMOV V9.B16, V21.B16
-	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
-	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
-	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
-	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
-	VMOV V10.B16, V28.B16
-	VMOV V10.B16, V29.B16
-	VMOV V10.B16, V30.B16
-	VMOV V10.B16, V31.B16
-	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
-	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
-	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
-	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
-	VMOV V11.B16, V16.B16
-	VMOV V11.B16, V17.B16
-	VMOV V11.B16, V20.B16
-	VMOV V11.B16, V21.B16
-	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
-	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
-	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
-	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
-	WORD $0x4eedd712 // fsub v18.2d, v24.2d, v13.2d
-	WORD $0x4eedd733 // fsub v19.2d, v25.2d, v13.2d
-	WORD $0x4eedd756 // fsub v22.2d, v26.2d, v13.2d
-	WORD $0x4eedd777 // fsub v23.2d, v27.2d, v13.2d
-	WORD $0x4e70cf12 // fmla v18.2d, v24.2d, v16.2d
-	WORD $0x4e71cf33 // fmla v19.2d, v25.2d, v17.2d
-	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
-	WORD $0x4e75cf77 // fmla v23.2d, v27.2d, v21.2d
-	WORD $0x0e6179d0 // fcvtl v16.2d, v14.2s
-	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
-	FMOVQ 496(RSP), F21
-	VBIT V21.B16, V0.B16, V20.B16
-	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	WORD $0x4e60e6b5 // fcmeq v21.2d, v21.2d, v0.2d
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4e60e694 // fcmeq v20.2d, v20.2d, v0.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	FMOVQ 368(RSP), F24
-	WORD $0x4e70ce58 // fmla v24.2d, v18.2d, v16.2d
-	FMOVQ 368(RSP), F16
-	VBIT V21.B16, V24.B16, V16.B16
-	FMOVQ F16, 368(RSP)
-	FMOVQ 336(RSP), F16
-	WORD $0x4e6eced0 // fmla v16.2d, v22.2d, v14.2d
-	FMOVQ 336(RSP), F14
-	VBIT V20.B16, V16.B16, V14.B16
-	FMOVQ F14, 336(RSP)
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
-	FMOVQ 480(RSP), F16
-	VBIT V16.B16, V0.B16, V14.B16
-	WORD $0x0e6179d0 // fcvtl v16.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FMOVQ 304(RSP), F18
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	FMOVQ 304(RSP), F17
-	VBIT V16.B16, V18.B16, V17.B16
-	FMOVQ F17, 304(RSP)
-	FMOVQ 272(RSP), F16
-	WORD $0x4e6fcef0 // fmla v16.2d, v23.2d, v15.2d
-	FMOVQ 272(RSP), F15
-	VBIT V14.B16, V16.B16, V15.B16
-	FMOVQ F15, 272(RSP)
 	ADD $64, R8, R8
 	ADD $64, R9, R9
 	SUB $16, R11, R11
@@ -23339,15 +23365,14 @@ l18:
 	B 3(PC)
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V15.S[0]
-	FMOVQ 400(RSP), F16
+	FMOVQ 384(RSP), F16
 	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
 	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	FMOVQ F17, 528(RSP)
 	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
-	FMOVQ F16, 512(RSP)
+	FMOVQ F16, 496(RSP)
 	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
 	ADD $0, R8, R27
 	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V16.S4]
@@ -23361,16 +23386,314 @@ l18:
 	VLD1 (R27), V16.S[0]
 	ADD $16, R8, R27
 	TBZ $2, R15, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R15, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R15, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R15, 2(PC)
+	VLD1 (R27), V18.S[0]
+	FMOVQ 368(RSP), F19
+	WORD $0x4eb36610 // smax v16.4s, v16.4s, v19.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V19
+	WORD $0x6eb0e673 // fcmgt v19.4s, v19.4s, v16.4s
+	FMOVQ 368(RSP), F20
+	WORD $0x4eb46652 // smax v18.4s, v18.4s, v20.4s
+	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V21
+	WORD $0x6eb2e6b5 // fcmgt v21.4s, v21.4s, v18.4s
+	VMOV V16.B16, V22.B16
+	WORD $0x4e21da57 // scvtf v23.4s, v18.4s
+	VBIT V19.B16, V20.B16, V22.B16
+	VMOV V18.B16, V20.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
+	WORD $0x6eb886d8 // sub v24.4s, v22.4s, v24.4s
+	VBIT V21.B16, V23.B16, V20.B16
+	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
+	WORD $0x6eb78697 // sub v23.4s, v20.4s, v23.4s
+	VSHL $23, V24.S4, V25.S4
+	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
+	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
+	VSHL $23, V23.S4, V25.S4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V26
+	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
+	WORD $0x6eb98694 // sub v20.4s, v20.4s, v25.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V26
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
+	WORD $0x4e36cf59 // fmla v25.4s, v26.4s, v22.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V27
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
+	WORD $0x4e34cf9a // fmla v26.4s, v28.4s, v20.4s
+	WORD $0x4e36cf3b // fmla v27.4s, v25.4s, v22.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V25
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
+	WORD $0x4e34cf59 // fmla v25.4s, v26.4s, v20.4s
+	WORD $0x4e36cf7c // fmla v28.4s, v27.4s, v22.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V27
+	WORD $0x4e34cf3a // fmla v26.4s, v25.4s, v20.4s
+	WORD $0x4e36cf9b // fmla v27.4s, v28.4s, v22.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V25
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
+	WORD $0x4e34cf59 // fmla v25.4s, v26.4s, v20.4s
+	WORD $0x4e36cf7c // fmla v28.4s, v27.4s, v22.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V26
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V27
+	WORD $0x4e34cf3a // fmla v26.4s, v25.4s, v20.4s
+	WORD $0x4e36cf9b // fmla v27.4s, v28.4s, v22.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V25
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
+	WORD $0x4e34cf59 // fmla v25.4s, v26.4s, v20.4s
+	WORD $0x4e36cf7c // fmla v28.4s, v27.4s, v22.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V26
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x4e34cf3a // fmla v26.4s, v25.4s, v20.4s
+	FMOVQ 416(RSP), F25
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
+	FMOVQ 416(RSP), F22
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V27
+	WORD $0x4e331f7b // and v27.16b, v27.16b, v19.16b
+	WORD $0x4e34cf56 // fmla v22.4s, v26.4s, v20.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V19
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	FMOVQ 400(RSP), F19
+	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
+	WORD $0x4e20e652 // fcmeq v18.4s, v18.4s, v0.4s
+	FMOVQ 400(RSP), F19
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V19
+	VBIT V16.B16, V19.B16, V24.B16
+	WORD $0x0e617b10 // fcvtl v16.2d, v24.2s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V19
+	VBIT V18.B16, V19.B16, V23.B16
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x0e617af2 // fcvtl v18.2d, v23.2s
+	WORD $0x0e617b33 // fcvtl v19.2d, v25.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x0e617ad4 // fcvtl v20.2d, v22.2s
+	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x4e76d6f7 // fadd v23.2d, v23.2d, v22.2d
+	WORD $0x6e6cdf18 // fmul v24.2d, v24.2d, v12.2d
+	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
+	WORD $0x4e61f610 // fmax v16.2d, v16.2d, v1.2d
+	WORD $0x6e6cdef7 // fmul v23.2d, v23.2d, v12.2d
+	WORD $0x4e61f718 // fmax v24.2d, v24.2d, v1.2d
+	WORD $0x4e61f652 // fmax v18.2d, v18.2d, v1.2d
+	VMOV V2.B16, V19.B16
+	WORD $0x4e61f6f7 // fmax v23.2d, v23.2d, v1.2d
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	WORD $0x4e63ce13 // fmla v19.2d, v16.2d, v3.2d
+	VMOV V2.B16, V22.B16
+	WORD $0x4e63cf14 // fmla v20.2d, v24.2d, v3.2d
+	WORD $0x4e63ce55 // fmla v21.2d, v18.2d, v3.2d
+	VSHL $52, V19.D2, V25.D2
+	WORD $0x4e63cef6 // fmla v22.2d, v23.2d, v3.2d
+	VSHL $52, V20.D2, V26.D2
+	VSHL $52, V21.D2, V27.D2
+	WORD $0x4ef3d453 // fsub v19.2d, v2.2d, v19.2d
+	VSHL $52, V22.D2, V28.D2
+	WORD $0x4ef4d454 // fsub v20.2d, v2.2d, v20.2d
+	WORD $0x4ef5d455 // fsub v21.2d, v2.2d, v21.2d
+	WORD $0x4ef6d456 // fsub v22.2d, v2.2d, v22.2d
+	WORD $0x4e63ce13 // fmla v19.2d, v16.2d, v3.2d
+	WORD $0x4e63cf14 // fmla v20.2d, v24.2d, v3.2d
+	WORD $0x4e63ce55 // fmla v21.2d, v18.2d, v3.2d
+	VMOV V4.B16, V16.B16
+	WORD $0x4e63cef6 // fmla v22.2d, v23.2d, v3.2d
+	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V23.B16
+	WORD $0x4e73ccb0 // fmla v16.2d, v5.2d, v19.2d
+	VMOV V4.B16, V24.B16
+	WORD $0x4e74ccb2 // fmla v18.2d, v5.2d, v20.2d
+	WORD $0x4e75ccb7 // fmla v23.2d, v5.2d, v21.2d
+	VMOV V6.B16, V29.B16
+	WORD $0x4e76ccb8 // fmla v24.2d, v5.2d, v22.2d
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e73ce1d // fmla v29.2d, v16.2d, v19.2d
+	VMOV V6.B16, V16.B16
+	WORD $0x4e74ce5e // fmla v30.2d, v18.2d, v20.2d
+	WORD $0x4e75ceff // fmla v31.2d, v23.2d, v21.2d
+	VMOV V7.B16, V18.B16
+	WORD $0x4e76cf10 // fmla v16.2d, v24.2d, v22.2d
+	VMOV V7.B16, V23.B16
+	VMOV V7.B16, V24.B16
+	WORD $0x4e73cfb2 // fmla v18.2d, v29.2d, v19.2d
+	VMOV V7.B16, V29.B16
+	WORD $0x4e74cfd7 // fmla v23.2d, v30.2d, v20.2d
+	WORD $0x4e75cff8 // fmla v24.2d, v31.2d, v21.2d
+	VMOV V8.B16, V30.B16
+	WORD $0x4e76ce1d // fmla v29.2d, v16.2d, v22.2d
+	VMOV V8.B16, V16.B16
+	VMOV V8.B16, V31.B16
+	WORD $0x4e73ce5e // fmla v30.2d, v18.2d, v19.2d
+	VMOV V8.B16, V18.B16
+	WORD $0x4e74cef0 // fmla v16.2d, v23.2d, v20.2d
+	WORD $0x4e75cf1f // fmla v31.2d, v24.2d, v21.2d
+	VMOV V9.B16, V23.B16
+	WORD $0x4e76cfb2 // fmla v18.2d, v29.2d, v22.2d
+	VMOV V9.B16, V24.B16
+	VMOV V9.B16, V29.B16
+	WORD $0x4e73cfd7 // fmla v23.2d, v30.2d, v19.2d
+	VMOV V9.B16, V30.B16
+	WORD $0x4e74ce18 // fmla v24.2d, v16.2d, v20.2d
+	WORD $0x4e75cffd // fmla v29.2d, v31.2d, v21.2d
+	VMOV V10.B16, V16.B16
+	WORD $0x4e76ce5e // fmla v30.2d, v18.2d, v22.2d
+	VMOV V10.B16, V18.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x4e73cef0 // fmla v16.2d, v23.2d, v19.2d
+	VMOV V10.B16, V23.B16
+	WORD $0x4e74cf12 // fmla v18.2d, v24.2d, v20.2d
+	WORD $0x4e75cfbf // fmla v31.2d, v29.2d, v21.2d
+	VMOV V11.B16, V24.B16
+	WORD $0x4e76cfd7 // fmla v23.2d, v30.2d, v22.2d
+	VMOV V11.B16, V29.B16
+	VMOV V11.B16, V30.B16
+	WORD $0x4e73ce18 // fmla v24.2d, v16.2d, v19.2d
+	VMOV V11.B16, V16.B16
+	WORD $0x4e74ce5d // fmla v29.2d, v18.2d, v20.2d
+	WORD $0x4e75cffe // fmla v30.2d, v31.2d, v21.2d
+	WORD $0x6e73df18 // fmul v24.2d, v24.2d, v19.2d
+	WORD $0x4e76cef0 // fmla v16.2d, v23.2d, v22.2d
+	WORD $0x6e74dfbd // fmul v29.2d, v29.2d, v20.2d
+	WORD $0x6e75dfde // fmul v30.2d, v30.2d, v21.2d
+	WORD $0x4eedd732 // fsub v18.2d, v25.2d, v13.2d
+	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
+	WORD $0x4eedd753 // fsub v19.2d, v26.2d, v13.2d
+	WORD $0x4eedd774 // fsub v20.2d, v27.2d, v13.2d
+	WORD $0x4eedd795 // fsub v21.2d, v28.2d, v13.2d
+	WORD $0x4e78cf32 // fmla v18.2d, v25.2d, v24.2d
+	WORD $0x4e7dcf53 // fmla v19.2d, v26.2d, v29.2d
+	WORD $0x4e7ecf74 // fmla v20.2d, v27.2d, v30.2d
+	WORD $0x0e6179d6 // fcvtl v22.2d, v14.2s
+	WORD $0x4e70cf95 // fmla v21.2d, v28.2d, v16.2d
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V23
+	VBIT V17.B16, V0.B16, V23.B16
+	WORD $0x0e617af1 // fcvtl v17.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4e60e6f7 // fcmeq v23.2d, v23.2d, v0.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	FMOVQ 336(RSP), F24
+	WORD $0x4e76ce58 // fmla v24.2d, v18.2d, v22.2d
+	FMOVQ 336(RSP), F18
+	VBIT V17.B16, V24.B16, V18.B16
+	FMOVQ F18, 336(RSP)
+	FMOVQ 304(RSP), F17
+	WORD $0x4e6ece71 // fmla v17.2d, v19.2d, v14.2d
+	FMOVQ 304(RSP), F14
+	VBIT V23.B16, V17.B16, V14.B16
+	FMOVQ F14, 304(RSP)
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
+	FMOVQ 496(RSP), F17
+	VBIT V17.B16, V0.B16, V14.B16
+	WORD $0x0e6179d1 // fcvtl v17.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	FMOVQ 272(RSP), F18
+	WORD $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
+	FMOVQ 272(RSP), F16
+	VBIT V17.B16, V18.B16, V16.B16
+	FMOVQ F16, 272(RSP)
+	FMOVQ 240(RSP), F16
+	WORD $0x4e6fceb0 // fmla v16.2d, v21.2d, v15.2d
+	FMOVQ 240(RSP), F15
+	VBIT V14.B16, V16.B16, V15.B16
+	FMOVQ F15, 240(RSP)
+	SUB $8, R11, R12
+	SUB $12, R11, R11
+	MOVD $0, R13
+	MOVD $0, R14
+	CMP R13, R12
+	CSEL GT, R12, R13, R13
+	CMP R14, R11
+	CSEL GT, R11, R14, R14
+	MOVD $4, R11
+	MOVD $4, R12
+	CMP R11, R13
+	CSEL LT, R13, R11, R11
+	CMP R12, R14
+	CSEL LT, R14, R12, R12
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	ADD $32, R9, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V14.S[0]
+	ADD $48, R9, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V15.S[0]
+	FMOVQ 384(RSP), F16
+	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	FMOVQ F17, 528(RSP)
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	FMOVQ F16, 512(RSP)
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	ADD $32, R8, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V16.S[0]
+	ADD $48, R8, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V17.S[0]
-	FMOVQ 384(RSP), F18
+	FMOVQ 368(RSP), F18
 	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
 	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
@@ -23425,7 +23748,7 @@ l18:
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 432(RSP), F26
+	FMOVQ 416(RSP), F26
 	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
@@ -23436,7 +23759,7 @@ l18:
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
-	FMOVQ 416(RSP), F18
+	FMOVQ 400(RSP), F18
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
@@ -23592,297 +23915,6 @@ l18:
 	FMOVQ 256(RSP), F15
 	VBIT V14.B16, V16.B16, V15.B16
 	FMOVQ F15, 256(RSP)
-	SUB $8, R11, R12
-	SUB $12, R11, R11
-	MOVD $0, R13
-	MOVD $0, R14
-	CMP R13, R12
-	CSEL GT, R12, R13, R13
-	CMP R14, R11
-	CSEL GT, R11, R14, R14
-	MOVD $4, R11
-	MOVD $4, R12
-	CMP R11, R13
-	CSEL LT, R13, R11, R11
-	CMP R12, R14
-	CSEL LT, R14, R12, R12
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	ADD $32, R9, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V14.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V14.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V14.S[0]
-	ADD $48, R9, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V15.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V15.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V15.S[0]
-	FMOVQ 400(RSP), F16
-	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
-	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
-	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	FMOVQ F17, 560(RSP)
-	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
-	FMOVQ F16, 544(RSP)
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	ADD $32, R8, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V16.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V16.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V16.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V16.S[0]
-	ADD $48, R8, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V17.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V17.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V17.S[0]
-	FMOVQ 384(RSP), F18
-	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
-	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
-	WORD $0x6eb0e653 // fcmgt v19.4s, v18.4s, v16.4s
-	WORD $0x6eb1e652 // fcmgt v18.4s, v18.4s, v17.4s
-	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
-	WORD $0x4e21da35 // scvtf v21.4s, v17.4s
-	VMOV V16.B16, V22.B16
-	VMOV V17.B16, V23.B16
-	VBIT V19.B16, V20.B16, V22.B16
-	VBIT V18.B16, V21.B16, V23.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
-	WORD $0x6eb486d5 // sub v21.4s, v22.4s, v20.4s
-	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
-	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
-	VSHL $23, V21.S4, V24.S4
-	VSHL $23, V20.S4, V25.S4
-	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
-	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOV V24.B16, V25.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
-	VMOV V24.B16, V25.B16
-	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
-	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 432(RSP), F26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
-	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
-	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
-	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
-	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
-	FMOVQ 416(RSP), F18
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
-	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
-	VBIT V16.B16, V18.B16, V21.B16
-	VBIT V17.B16, V18.B16, V20.B16
-	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
-	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
-	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
-	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
-	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
-	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
-	WORD $0x6e6cde31 // fmul v17.2d, v17.2d, v12.2d
-	WORD $0x6e6cdeb5 // fmul v21.2d, v21.2d, v12.2d
-	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
-	WORD $0x4e61f610 // fmax v16.2d, v16.2d, v1.2d
-	WORD $0x4e61f631 // fmax v17.2d, v17.2d, v1.2d
-	WORD $0x4e61f6b5 // fmax v21.2d, v21.2d, v1.2d
-	WORD $0x4e61f694 // fmax v20.2d, v20.2d, v1.2d
-	VMOV V2.B16, V18.B16
-	VMOV V2.B16, V19.B16
-	VMOV V2.B16, V22.B16
-	VMOV V2.B16, V23.B16
-	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
-	WORD $0x4e63ce33 // fmla v19.2d, v17.2d, v3.2d
-	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
-	WORD $0x4e63ce97 // fmla v23.2d, v20.2d, v3.2d
-	VSHL $52, V18.D2, V24.D2
-	VSHL $52, V19.D2, V25.D2
-	VSHL $52, V22.D2, V26.D2
-	VSHL $52, V23.D2, V27.D2
-	WORD $0x4ef2d452 // fsub v18.2d, v2.2d, v18.2d
-	WORD $0x4ef3d453 // fsub v19.2d, v2.2d, v19.2d
-	WORD $0x4ef6d456 // fsub v22.2d, v2.2d, v22.2d
-	WORD $0x4ef7d457 // fsub v23.2d, v2.2d, v23.2d
-	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
-	WORD $0x4e63ce33 // fmla v19.2d, v17.2d, v3.2d
-	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
-	WORD $0x4e63ce97 // fmla v23.2d, v20.2d, v3.2d
-	VMOV V4.B16, V16.B16
-	VMOV V4.B16, V17.B16
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V21.B16
-	WORD $0x4e72ccb0 // fmla v16.2d, v5.2d, v18.2d
-	WORD $0x4e73ccb1 // fmla v17.2d, v5.2d, v19.2d
-	WORD $0x4e76ccb4 // fmla v20.2d, v5.2d, v22.2d
-	WORD $0x4e77ccb5 // fmla v21.2d, v5.2d, v23.2d
-	VMOV V6.B16, V28.B16
-	VMOV V6.B16, V29.B16
-	VMOV V6.B16, V30.B16
-	VMOV V6.B16, V31.B16
-	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
-	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
-	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
-	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
-	VMOV V7.B16, V16.B16
-	VMOV V7.B16, V17.B16
-	VMOV V7.B16, V20.B16
-	VMOV V7.B16, V21.B16
-	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
-	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
-	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
-	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
-	VMOV V8.B16, V28.B16
-	VMOV V8.B16, V29.B16
-	VMOV V8.B16, V30.B16
-	VMOV V8.B16, V31.B16
-	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
-	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
-	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
-	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
-	VMOV V9.B16, V16.B16
-	VMOV V9.B16, V17.B16
-	VMOV V9.B16, V20.B16
-	VMOV V9.B16, V21.B16
-	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
-	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
-	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
-	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
-	VMOV V10.B16, V28.B16
-	VMOV V10.B16, V29.B16
-	VMOV V10.B16, V30.B16
-	VMOV V10.B16, V31.B16
-	WORD $0x4e72ce1c // fmla v28.2d, v16.2d, v18.2d
-	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
-	WORD $0x4e76ce9e // fmla v30.2d, v20.2d, v22.2d
-	WORD $0x4e77cebf // fmla v31.2d, v21.2d, v23.2d
-	VMOV V11.B16, V16.B16
-	VMOV V11.B16, V17.B16
-	VMOV V11.B16, V20.B16
-	VMOV V11.B16, V21.B16
-	WORD $0x4e72cf90 // fmla v16.2d, v28.2d, v18.2d
-	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
-	WORD $0x4e76cfd4 // fmla v20.2d, v30.2d, v22.2d
-	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
-	WORD $0x4eedd712 // fsub v18.2d, v24.2d, v13.2d
-	WORD $0x4eedd733 // fsub v19.2d, v25.2d, v13.2d
-	WORD $0x4eedd756 // fsub v22.2d, v26.2d, v13.2d
-	WORD $0x4eedd777 // fsub v23.2d, v27.2d, v13.2d
-	WORD $0x4e70cf12 // fmla v18.2d, v24.2d, v16.2d
-	WORD $0x4e71cf33 // fmla v19.2d, v25.2d, v17.2d
-	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
-	WORD $0x4e75cf77 // fmla v23.2d, v27.2d, v21.2d
-	WORD $0x0e6179d0 // fcvtl v16.2d, v14.2s
-	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
-	FMOVQ 560(RSP), F21
-	VBIT V21.B16, V0.B16, V20.B16
-	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	WORD $0x4e60e6b5 // fcmeq v21.2d, v21.2d, v0.2d
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4e60e694 // fcmeq v20.2d, v20.2d, v0.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	FMOVQ 368(RSP), F24
-	WORD $0x4e70ce58 // fmla v24.2d, v18.2d, v16.2d
-	FMOVQ 368(RSP), F16
-	VBIT V21.B16, V24.B16, V16.B16
-	FMOVQ F16, 368(RSP)
-	FMOVQ 336(RSP), F16
-	WORD $0x4e6eced0 // fmla v16.2d, v22.2d, v14.2d
-	FMOVQ 336(RSP), F14
-	VBIT V20.B16, V16.B16, V14.B16
-	FMOVQ F14, 336(RSP)
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
-	FMOVQ 544(RSP), F16
-	VBIT V16.B16, V0.B16, V14.B16
-	WORD $0x0e6179d0 // fcvtl v16.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FMOVQ 304(RSP), F18
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	FMOVQ 304(RSP), F17
-	VBIT V16.B16, V18.B16, V17.B16
-	FMOVQ F17, 304(RSP)
-	FMOVQ 272(RSP), F16
-	WORD $0x4e6fcef0 // fmla v16.2d, v23.2d, v15.2d
-	FMOVQ 272(RSP), F15
-	VBIT V14.B16, V16.B16, V15.B16
-	FMOVQ F15, 272(RSP)
 l19:
 	SUB $64, R10, R10
 	CMP $1, R10
@@ -23891,17 +23923,17 @@ l19:
 	CMP $1, R7
 	BGE l15
 l20:
-	FMOVQ 352(RSP), F14
-	FMOVQ 368(RSP), F15
+	FMOVQ 336(RSP), F14
+	FMOVQ 352(RSP), F15
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ 320(RSP), F15
-	FMOVQ 336(RSP), F16
+	FMOVQ 304(RSP), F15
+	FMOVQ 320(RSP), F16
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ 288(RSP), F16
-	FMOVQ 304(RSP), F17
+	FMOVQ 272(RSP), F16
+	FMOVQ 288(RSP), F17
 	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ 256(RSP), F17
-	FMOVQ 272(RSP), F18
+	FMOVQ 240(RSP), F17
+	FMOVQ 256(RSP), F18
 	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
@@ -23933,7 +23965,7 @@ l23:
 	BNE l37
 	ADD $112, R0, R1
 	VLD1R (R1), [V12.S4]
-	FMOVQ F12, 640(RSP)
+	FMOVQ F12, 608(RSP)
 	ADD $144, R0, R1
 	VLD1R (R1), [V12.D2]
 	ADD $152, R0, R1
@@ -23986,20 +24018,20 @@ l29:
 	VMOVI $0, V15.B16
 	ADD R9<<2, R0, R13
 	FMOVQ 4608(R13), F16
-	FMOVQ F16, 576(RSP)
+	FMOVQ F16, 544(RSP)
 	ADD R9<<2, R0, R13
 	FMOVQ 8768(R13), F16
-	FMOVQ F16, 592(RSP)
+	FMOVQ F16, 560(RSP)
 	VMOVI $0, V16.B16
-	FMOVQ F16, 672(RSP)
+	FMOVQ F16, 640(RSP)
 	VMOVI $0, V16.B16
-	FMOVQ F16, 656(RSP)
+	FMOVQ F16, 624(RSP)
 	ADD R9<<2, R0, R13
 	FMOVQ 4624(R13), F16
-	FMOVQ F16, 608(RSP)
+	FMOVQ F16, 576(RSP)
 	ADD R9<<2, R0, R13
 	FMOVQ 8784(R13), F16
-	FMOVQ F16, 624(RSP)
+	FMOVQ F16, 592(RSP)
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
@@ -24009,7 +24041,7 @@ l30:
 	PRFM (R13), PLDL1KEEP
 	FMOVQ 16(R12), F16
 	FMOVQ 0(R12), F17
-	FMOVQ 640(RSP), F18
+	FMOVQ 608(RSP), F18
 	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
 	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
@@ -24064,8 +24096,8 @@ l30:
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 624(RSP), F26
-	FMOVQ 592(RSP), F27
+	FMOVQ 592(RSP), F26
+	FMOVQ 560(RSP), F27
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
@@ -24075,9 +24107,9 @@ l30:
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
-	FMOVQ 608(RSP), F18
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 	FMOVQ 576(RSP), F18
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	FMOVQ 544(RSP), F18
 	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
 	VBIT V16.B16, V18.B16, V21.B16
@@ -24190,13 +24222,13 @@ l30:
 	WORD $0x4e71cf33 // fmla v19.2d, v25.2d, v17.2d
 	WORD $0x4e74cf56 // fmla v22.2d, v26.2d, v20.2d
 	WORD $0x4e75cf77 // fmla v23.2d, v27.2d, v21.2d
-	FMOVQ 672(RSP), F16
+	FMOVQ 640(RSP), F16
 	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	FMOVQ F16, 672(RSP)
+	FMOVQ F16, 640(RSP)
 	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	FMOVQ 656(RSP), F16
+	FMOVQ 624(RSP), F16
 	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
-	FMOVQ F16, 656(RSP)
+	FMOVQ F16, 624(RSP)
 	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
 	ADD R10<<2, R12, R12
 	SUB $1, R14, R14
@@ -24210,11 +24242,11 @@ l30:
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	FMOVQ F14, 12944(R9)
 	FMOVQ 12960(R9), F14
-	FMOVQ 672(RSP), F15
+	FMOVQ 640(RSP), F15
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	FMOVQ F14, 12960(R9)
 	FMOVQ 12976(R9), F14
-	FMOVQ 656(RSP), F15
+	FMOVQ 624(RSP), F15
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	FMOVQ F14, 12976(R9)
 	ADD $8, R7, R7
@@ -24264,7 +24296,7 @@ l33:
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V19.S[0]
-	FMOVQ 640(RSP), F20
+	FMOVQ 608(RSP), F20
 	WORD $0x4eb46673 // smax v19.4s, v19.4s, v20.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V20
 	WORD $0x6eb3e694 // fcmgt v20.4s, v20.4s, v19.4s
@@ -24458,25 +24490,25 @@ l43:
 	ADD R7<<2, R2, R14
 	MOVWU 80(R0), R15
 	VMOVI $0, V15.B16
-	FMOVQ F15, 800(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 784(RSP)
-	ADD R10<<2, R0, R16
-	FMOVQ 4608(R16), F15
-	FMOVQ F15, 688(RSP)
-	ADD R10<<2, R0, R16
-	FMOVQ 8768(R16), F15
-	FMOVQ F15, 704(RSP)
-	VMOVI $0, V15.B16
 	FMOVQ F15, 768(RSP)
 	VMOVI $0, V15.B16
 	FMOVQ F15, 752(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 4624(R16), F15
+	FMOVQ 4608(R16), F15
+	FMOVQ F15, 656(RSP)
+	ADD R10<<2, R0, R16
+	FMOVQ 8768(R16), F15
+	FMOVQ F15, 672(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 736(RSP)
+	VMOVI $0, V15.B16
 	FMOVQ F15, 720(RSP)
 	ADD R10<<2, R0, R16
+	FMOVQ 4624(R16), F15
+	FMOVQ F15, 688(RSP)
+	ADD R10<<2, R0, R16
 	FMOVQ 8784(R16), F15
-	FMOVQ F15, 736(RSP)
+	FMOVQ F15, 704(RSP)
 	SUB R7, R6, R16
 	MOVD $16, R17
 	CMP R17, R16
@@ -24545,8 +24577,8 @@ l44:
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 736(RSP), F26
-	FMOVQ 704(RSP), F27
+	FMOVQ 704(RSP), F26
+	FMOVQ 672(RSP), F27
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
@@ -24556,9 +24588,9 @@ l44:
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
-	FMOVQ 720(RSP), F18
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 	FMOVQ 688(RSP), F18
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	FMOVQ 656(RSP), F18
 	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
 	VBIT V16.B16, V18.B16, V21.B16
@@ -24675,18 +24707,18 @@ l44:
 	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
 	WORD $0x4e6179f4 // fcvtl2 v20.2d, v15.4s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	FMOVQ 768(RSP), F21
+	FMOVQ 736(RSP), F21
 	WORD $0x4e70ce55 // fmla v21.2d, v18.2d, v16.2d
-	FMOVQ F21, 768(RSP)
-	FMOVQ 800(RSP), F16
+	FMOVQ F21, 736(RSP)
+	FMOVQ 768(RSP), F16
 	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
-	FMOVQ F16, 800(RSP)
-	FMOVQ 752(RSP), F16
+	FMOVQ F16, 768(RSP)
+	FMOVQ 720(RSP), F16
 	WORD $0x4e74ced0 // fmla v16.2d, v22.2d, v20.2d
-	FMOVQ F16, 752(RSP)
-	FMOVQ 784(RSP), F16
+	FMOVQ F16, 720(RSP)
+	FMOVQ 752(RSP), F16
 	WORD $0x4e6fcef0 // fmla v16.2d, v23.2d, v15.2d
-	FMOVQ F16, 784(RSP)
+	FMOVQ F16, 752(RSP)
 l45:
 	ADD R11<<2, R13, R13
 	ADD $4, R14, R14
@@ -24695,19 +24727,19 @@ l45:
 	BGE l44
 	ADD R10<<3, R0, R10
 	FMOVQ 12928(R10), F15
-	FMOVQ 800(RSP), F16
+	FMOVQ 768(RSP), F16
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	FMOVQ F15, 12928(R10)
 	FMOVQ 12944(R10), F15
-	FMOVQ 784(RSP), F16
+	FMOVQ 752(RSP), F16
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	FMOVQ F15, 12944(R10)
 	FMOVQ 12960(R10), F15
-	FMOVQ 768(RSP), F16
+	FMOVQ 736(RSP), F16
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	FMOVQ F15, 12960(R10)
 	FMOVQ 12976(R10), F15
-	FMOVQ 752(RSP), F16
+	FMOVQ 720(RSP), F16
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	FMOVQ F15, 12976(R10)
 	ADD $8, R8, R8
@@ -30757,21 +30789,21 @@ l5:
 	FMOVQ 32(R6), F10
 	FMOVQ 48(R6), F11
 	VMOV V2.B16, V12.B16
+	VBIT V1.B16, V8.B16, V12.B16
 	VMOV V2.B16, V13.B16
 	VMOV V2.B16, V14.B16
 	VMOV V2.B16, V15.B16
-	VBIT V1.B16, V8.B16, V12.B16
+	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
 	VBIT V1.B16, V9.B16, V13.B16
 	VBIT V1.B16, V10.B16, V14.B16
 	VBIT V1.B16, V11.B16, V15.B16
-	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
-	WORD $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
-	WORD $0x6e2add52 // fmul v18.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd73 // fmul v19.4s, v11.4s, v11.4s
 	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x6e29dd30 // fmul v16.4s, v9.4s, v9.4s
+	WORD $0x6e2add51 // fmul v17.4s, v10.4s, v10.4s
+	WORD $0x6e2bdd72 // fmul v18.4s, v11.4s, v11.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
 	WORD $0x6e28dd90 // fmul v16.4s, v12.4s, v8.4s
 	WORD $0x6e29ddb1 // fmul v17.4s, v13.4s, v9.4s
 	WORD $0x6e2addd2 // fmul v18.4s, v14.4s, v10.4s
@@ -30926,21 +30958,21 @@ l7:
 	FMOVQ 32(R6), F22
 	FMOVQ 48(R6), F23
 	VMOV V2.B16, V24.B16
+	VBIT V1.B16, V20.B16, V24.B16
 	VMOV V2.B16, V25.B16
 	VMOV V2.B16, V26.B16
 	VMOV V2.B16, V27.B16
-	VBIT V1.B16, V20.B16, V24.B16
+	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
 	VBIT V1.B16, V21.B16, V25.B16
 	VBIT V1.B16, V22.B16, V26.B16
 	VBIT V1.B16, V23.B16, V27.B16
-	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
-	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
-	WORD $0x6e36dede // fmul v30.4s, v22.4s, v22.4s
-	WORD $0x6e37deff // fmul v31.4s, v23.4s, v23.4s
 	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
+	WORD $0x6e35debc // fmul v28.4s, v21.4s, v21.4s
+	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
+	WORD $0x6e37defe // fmul v30.4s, v23.4s, v23.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
 	WORD $0x4e34cf08 // fmla v8.4s, v24.4s, v20.4s
 	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
 	WORD $0x6eb4654a // umax v10.4s, v10.4s, v20.4s
@@ -31049,23 +31081,23 @@ l8:
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V26.S[0]
 	VMOV V2.B16, V27.B16
+	VBIT V1.B16, V23.B16, V27.B16
 	VMOV V2.B16, V28.B16
 	VMOV V2.B16, V29.B16
 	VMOV V2.B16, V30.B16
-	VBIT V1.B16, V23.B16, V27.B16
+	WORD $0x6e37deff // fmul v31.4s, v23.4s, v23.4s
+	FMOVQ F31, 368(RSP)
 	VBIT V1.B16, V24.B16, V28.B16
 	VBIT V1.B16, V25.B16, V29.B16
 	VBIT V1.B16, V26.B16, V30.B16
-	WORD $0x6e37deff // fmul v31.4s, v23.4s, v23.4s
-	FMOVQ F31, 368(RSP)
+	FMOVQ 368(RSP), F31
+	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
 	WORD $0x6e38df1f // fmul v31.4s, v24.4s, v24.4s
 	FMOVQ F31, 384(RSP)
 	WORD $0x6e39df3f // fmul v31.4s, v25.4s, v25.4s
 	FMOVQ F31, 400(RSP)
 	WORD $0x6e3adf5f // fmul v31.4s, v26.4s, v26.4s
 	FMOVQ F31, 416(RSP)
-	FMOVQ 368(RSP), F31
-	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
 	FMOVQ 384(RSP), F31
 	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
 	FMOVQ 400(RSP), F31
@@ -31373,21 +31405,21 @@ l18:
 	FMOVQ 32(R7), F10
 	FMOVQ 48(R7), F11
 	VMOV V2.B16, V12.B16
+	VBIT V3.B16, V8.B16, V12.B16
 	VMOV V2.B16, V13.B16
 	VMOV V2.B16, V14.B16
 	VMOV V2.B16, V15.B16
-	VBIT V3.B16, V8.B16, V12.B16
+	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
 	VBIT V3.B16, V9.B16, V13.B16
 	VBIT V3.B16, V10.B16, V14.B16
 	VBIT V3.B16, V11.B16, V15.B16
-	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
-	WORD $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
-	WORD $0x6e2add52 // fmul v18.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd73 // fmul v19.4s, v11.4s, v11.4s
 	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x6e29dd30 // fmul v16.4s, v9.4s, v9.4s
+	WORD $0x6e2add51 // fmul v17.4s, v10.4s, v10.4s
+	WORD $0x6e2bdd72 // fmul v18.4s, v11.4s, v11.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
 	WORD $0x6e28dd90 // fmul v16.4s, v12.4s, v8.4s
 	VBIT V4.B16, V1.B16, V16.B16
 	VBIT V4.B16, V1.B16, V12.B16
@@ -31663,21 +31695,21 @@ l20:
 	FMOVQ 32(R7), F22
 	FMOVQ 48(R7), F23
 	VMOV V2.B16, V24.B16
+	VBIT V3.B16, V20.B16, V24.B16
 	VMOV V2.B16, V25.B16
 	VMOV V2.B16, V26.B16
 	VMOV V2.B16, V27.B16
-	VBIT V3.B16, V20.B16, V24.B16
+	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
 	VBIT V3.B16, V21.B16, V25.B16
 	VBIT V3.B16, V22.B16, V26.B16
 	VBIT V3.B16, V23.B16, V27.B16
-	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
-	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
-	WORD $0x6e36dede // fmul v30.4s, v22.4s, v22.4s
-	WORD $0x6e37deff // fmul v31.4s, v23.4s, v23.4s
 	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
+	WORD $0x6e35debc // fmul v28.4s, v21.4s, v21.4s
+	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
+	WORD $0x6e37defe // fmul v30.4s, v23.4s, v23.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
 	VMOV V4.B16, V28.B16
 	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
 	VBIT V16.B16, V4.B16, V28.B16
@@ -31858,21 +31890,21 @@ l21:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V23.S[0]
 	VMOV V2.B16, V24.B16
+	VBIT V3.B16, V20.B16, V24.B16
 	VMOV V2.B16, V25.B16
 	VMOV V2.B16, V26.B16
 	VMOV V2.B16, V27.B16
-	VBIT V3.B16, V20.B16, V24.B16
+	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
 	VBIT V3.B16, V21.B16, V25.B16
 	VBIT V3.B16, V22.B16, V26.B16
 	VBIT V3.B16, V23.B16, V27.B16
-	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
-	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
-	WORD $0x6e36dede // fmul v30.4s, v22.4s, v22.4s
-	WORD $0x6e37deff // fmul v31.4s, v23.4s, v23.4s
 	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
+	WORD $0x6e35debc // fmul v28.4s, v21.4s, v21.4s
+	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
+	WORD $0x6e37defe // fmul v30.4s, v23.4s, v23.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
 	VMOV V4.B16, V28.B16
 	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
 	VBIT V16.B16, V4.B16, V28.B16
@@ -32893,7 +32925,7 @@ l2:
 l3:
 	RET
 
-TEXT ·logarithmsNEON(SB), $2032-8
+TEXT ·logarithmsNEON(SB), $2000-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V1
@@ -33044,117 +33076,120 @@ l6:
 	FMOVQ 32(R7), F8
 	FMOVQ 48(R7), F9
 	WORD $0x4e25f4c6 // fmax v6.4s, v6.4s, v5.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V10
+	WORD $0x6eaa84ca // sub v10.4s, v6.4s, v10.4s
 	WORD $0x4e25f4e7 // fmax v7.4s, v7.4s, v5.4s
 	WORD $0x4e25f508 // fmax v8.4s, v8.4s, v5.4s
 	WORD $0x4e25f529 // fmax v9.4s, v9.4s, v5.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V10
-	WORD $0x6eaa84cb // sub v11.4s, v6.4s, v10.4s
-	WORD $0x6eaa84ec // sub v12.4s, v7.4s, v10.4s
-	WORD $0x6eaa850d // sub v13.4s, v8.4s, v10.4s
-	WORD $0x6eaa852a // sub v10.4s, v9.4s, v10.4s
-	WORD $0x4f29056b // sshr v11.4s, v11.4s, 23
+	WORD $0x4f29054a // sshr v10.4s, v10.4s, 23
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V11
+	WORD $0x6eab84ec // sub v12.4s, v7.4s, v11.4s
+	WORD $0x6eab850d // sub v13.4s, v8.4s, v11.4s
+	WORD $0x6eab852b // sub v11.4s, v9.4s, v11.4s
+	VSHL $23, V10.S4, V14.S4
 	WORD $0x4f29058c // sshr v12.4s, v12.4s, 23
 	WORD $0x4f2905ad // sshr v13.4s, v13.4s, 23
-	WORD $0x4f29054a // sshr v10.4s, v10.4s, 23
-	VSHL $23, V11.S4, V14.S4
+	WORD $0x4f29056b // sshr v11.4s, v11.4s, 23
+	WORD $0x6eae84ce // sub v14.4s, v6.4s, v14.4s
 	VSHL $23, V12.S4, V15.S4
 	VSHL $23, V13.S4, V16.S4
-	VSHL $23, V10.S4, V17.S4
-	WORD $0x6eae84ce // sub v14.4s, v6.4s, v14.4s
+	VSHL $23, V11.S4, V17.S4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
 	WORD $0x6eaf84ef // sub v15.4s, v7.4s, v15.4s
 	WORD $0x6eb08510 // sub v16.4s, v8.4s, v16.4s
 	WORD $0x6eb18531 // sub v17.4s, v9.4s, v17.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V18
-	VMOV V18.B16, V19.B16
-	VMOV V18.B16, V20.B16
-	VMOV V18.B16, V21.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V22
-	WORD $0x4e2eced2 // fmla v18.4s, v22.4s, v14.4s
-	WORD $0x4e2fced3 // fmla v19.4s, v22.4s, v15.4s
-	WORD $0x4e30ced4 // fmla v20.4s, v22.4s, v16.4s
-	WORD $0x4e31ced5 // fmla v21.4s, v22.4s, v17.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V19
+	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V19
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V22
-	VMOV V22.B16, V23.B16
-	VMOV V22.B16, V24.B16
-	VMOV V22.B16, V25.B16
-	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
-	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V18
-	VMOV V18.B16, V19.B16
-	VMOV V18.B16, V20.B16
-	VMOV V18.B16, V21.B16
-	WORD $0x4e2eced2 // fmla v18.4s, v22.4s, v14.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
 	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
-	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	WORD $0x4e30cef4 // fmla v20.4s, v23.4s, v16.4s
+	WORD $0x4e31cef5 // fmla v21.4s, v23.4s, v17.4s
+	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V18
+	VMOV V18.B16, V23.B16
+	VMOV V18.B16, V24.B16
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
+	WORD $0x4e2fce72 // fmla v18.4s, v19.4s, v15.4s
+	WORD $0x4e30ce97 // fmla v23.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb8 // fmla v24.4s, v21.4s, v17.4s
+	WORD $0x4e2eced9 // fmla v25.4s, v22.4s, v14.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V19
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
 	VMOV V1.B16, V22.B16
+	WORD $0x4e2fce53 // fmla v19.4s, v18.4s, v15.4s
+	WORD $0x4e30cef4 // fmla v20.4s, v23.4s, v16.4s
+	WORD $0x4e31cf15 // fmla v21.4s, v24.4s, v17.4s
+	WORD $0x4e2ecf36 // fmla v22.4s, v25.4s, v14.4s
+	VMOV V1.B16, V18.B16
 	VMOV V1.B16, V23.B16
 	VMOV V1.B16, V24.B16
-	VMOV V1.B16, V25.B16
-	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
-	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V25.B16
+	WORD $0x4e2fce72 // fmla v18.4s, v19.4s, v15.4s
+	WORD $0x4e30ce97 // fmla v23.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb8 // fmla v24.4s, v21.4s, v17.4s
+	WORD $0x4e2eced9 // fmla v25.4s, v22.4s, v14.4s
 	VMOV V2.B16, V19.B16
 	VMOV V2.B16, V20.B16
 	VMOV V2.B16, V21.B16
-	WORD $0x4e2eced2 // fmla v18.4s, v22.4s, v14.4s
-	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
-	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
 	VMOV V3.B16, V22.B16
+	WORD $0x4e2fce53 // fmla v19.4s, v18.4s, v15.4s
+	WORD $0x4e30cef4 // fmla v20.4s, v23.4s, v16.4s
+	WORD $0x4e31cf15 // fmla v21.4s, v24.4s, v17.4s
+	WORD $0x4e2ecf36 // fmla v22.4s, v25.4s, v14.4s
+	VMOV V3.B16, V18.B16
 	VMOV V3.B16, V23.B16
 	VMOV V3.B16, V24.B16
-	VMOV V3.B16, V25.B16
-	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
-	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V25.B16
+	WORD $0x4e2fce72 // fmla v18.4s, v19.4s, v15.4s
+	WORD $0x4e30ce97 // fmla v23.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb8 // fmla v24.4s, v21.4s, v17.4s
+	WORD $0x4e2eced9 // fmla v25.4s, v22.4s, v14.4s
 	VMOV V4.B16, V19.B16
 	VMOV V4.B16, V20.B16
 	VMOV V4.B16, V21.B16
-	WORD $0x4e2eced2 // fmla v18.4s, v22.4s, v14.4s
-	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
-	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e2fce53 // fmla v19.4s, v18.4s, v15.4s
+	WORD $0x4e30cef4 // fmla v20.4s, v23.4s, v16.4s
+	WORD $0x4e31cf15 // fmla v21.4s, v24.4s, v17.4s
+	VMOV V0.B16, V18.B16
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2ecf32 // fmla v18.4s, v25.4s, v14.4s
+	VMOV V0.B16, V14.B16
 	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
-	VMOV V0.B16, V24.B16
-	VMOV V0.B16, V25.B16
-	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
-	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	FMOVQ 528(RSP), F14
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	FMOVQ F14, 528(RSP)
-	FMOVQ 544(RSP), F11
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	FMOVQ F11, 544(RSP)
-	FMOVQ 560(RSP), F11
-	WORD $0x6ea66d6b // umin v11.4s, v11.4s, v6.4s
-	FMOVQ F11, 560(RSP)
-	FMOVQ 576(RSP), F11
-	WORD $0x6ea6656b // umax v11.4s, v11.4s, v6.4s
-	FMOVQ F11, 576(RSP)
+	WORD $0x4e2fce6e // fmla v14.4s, v19.4s, v15.4s
+	WORD $0x4e30ce96 // fmla v22.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb7 // fmla v23.4s, v21.4s, v17.4s
+	FMOVQ 528(RSP), F15
+	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	FMOVQ F15, 528(RSP)
+	FMOVQ 544(RSP), F10
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	FMOVQ F10, 544(RSP)
+	FMOVQ 560(RSP), F10
+	WORD $0x6ea66d4a // umin v10.4s, v10.4s, v6.4s
+	FMOVQ F10, 560(RSP)
+	FMOVQ 576(RSP), F10
+	WORD $0x6ea6654a // umax v10.4s, v10.4s, v6.4s
+	FMOVQ F10, 576(RSP)
 	FMOVQ 592(RSP), F6
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	FMOVQ F6, 592(RSP)
 	FMOVQ 608(RSP), F6
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
 	FMOVQ F6, 608(RSP)
 	FMOVQ 624(RSP), F6
 	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
@@ -33166,7 +33201,7 @@ l6:
 	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
 	FMOVQ F6, 656(RSP)
 	FMOVQ 672(RSP), F6
-	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
 	FMOVQ F6, 672(RSP)
 	FMOVQ 688(RSP), F6
 	WORD $0x6ea86cc6 // umin v6.4s, v6.4s, v8.4s
@@ -33175,10 +33210,10 @@ l6:
 	WORD $0x6ea864c6 // umax v6.4s, v6.4s, v8.4s
 	FMOVQ F6, 704(RSP)
 	FMOVQ 720(RSP), F6
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
 	FMOVQ F6, 720(RSP)
 	FMOVQ 736(RSP), F6
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
 	FMOVQ F6, 736(RSP)
 	FMOVQ 752(RSP), F6
 	WORD $0x6ea96cc6 // umin v6.4s, v6.4s, v9.4s
@@ -33281,124 +33316,124 @@ l7:
 	TBZ $0, R17, 2(PC)
 	VLD1 (R27), V13.S[0]
 	WORD $0x4e25f54a // fmax v10.4s, v10.4s, v5.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V14
+	WORD $0x6eae854e // sub v14.4s, v10.4s, v14.4s
 	WORD $0x4e25f56b // fmax v11.4s, v11.4s, v5.4s
 	WORD $0x4e25f58c // fmax v12.4s, v12.4s, v5.4s
 	WORD $0x4e25f5ad // fmax v13.4s, v13.4s, v5.4s
+	WORD $0x4f2905ce // sshr v14.4s, v14.4s, 23
+	FMOVQ F14, 832(RSP)
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V14
-	WORD $0x6eae854f // sub v15.4s, v10.4s, v14.4s
-	WORD $0x6eae8570 // sub v16.4s, v11.4s, v14.4s
-	WORD $0x6eae8591 // sub v17.4s, v12.4s, v14.4s
+	WORD $0x6eae856f // sub v15.4s, v11.4s, v14.4s
+	WORD $0x6eae8590 // sub v16.4s, v12.4s, v14.4s
 	WORD $0x6eae85ae // sub v14.4s, v13.4s, v14.4s
+	FMOVQ 832(RSP), F17
+	VSHL $23, V17.S4, V17.S4
 	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
 	FMOVQ F15, 784(RSP)
 	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
 	FMOVQ F16, 800(RSP)
-	WORD $0x4f290631 // sshr v17.4s, v17.4s, 23
-	FMOVQ F17, 816(RSP)
 	WORD $0x4f2905ce // sshr v14.4s, v14.4s, 23
-	FMOVQ F14, 832(RSP)
+	FMOVQ F14, 816(RSP)
+	WORD $0x6eb18551 // sub v17.4s, v10.4s, v17.4s
 	FMOVQ 784(RSP), F14
 	VSHL $23, V14.S4, V14.S4
 	FMOVQ 800(RSP), F15
 	VSHL $23, V15.S4, V15.S4
 	FMOVQ 816(RSP), F16
 	VSHL $23, V16.S4, V16.S4
-	FMOVQ 832(RSP), F17
-	VSHL $23, V17.S4, V17.S4
-	WORD $0x6eae854e // sub v14.4s, v10.4s, v14.4s
-	WORD $0x6eaf856f // sub v15.4s, v11.4s, v15.4s
-	WORD $0x6eb08590 // sub v16.4s, v12.4s, v16.4s
-	WORD $0x6eb185b1 // sub v17.4s, v13.4s, v17.4s
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x6eae856e // sub v14.4s, v11.4s, v14.4s
+	WORD $0x6eaf858f // sub v15.4s, v12.4s, v15.4s
+	WORD $0x6eb085b0 // sub v16.4s, v13.4s, v16.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V18
-	VMOV V18.B16, V19.B16
-	VMOV V18.B16, V20.B16
-	VMOV V18.B16, V21.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V22
-	WORD $0x4e2eced2 // fmla v18.4s, v22.4s, v14.4s
-	WORD $0x4e2fced3 // fmla v19.4s, v22.4s, v15.4s
-	WORD $0x4e30ced4 // fmla v20.4s, v22.4s, v16.4s
-	WORD $0x4e31ced5 // fmla v21.4s, v22.4s, v17.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V19
+	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V19
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V22
-	VMOV V22.B16, V23.B16
-	VMOV V22.B16, V24.B16
-	VMOV V22.B16, V25.B16
-	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
-	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V18
-	VMOV V18.B16, V19.B16
-	VMOV V18.B16, V20.B16
-	VMOV V18.B16, V21.B16
-	WORD $0x4e2eced2 // fmla v18.4s, v22.4s, v14.4s
-	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
-	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
+	WORD $0x4e2ecef3 // fmla v19.4s, v23.4s, v14.4s
+	WORD $0x4e2fcef4 // fmla v20.4s, v23.4s, v15.4s
+	WORD $0x4e30cef5 // fmla v21.4s, v23.4s, v16.4s
+	WORD $0x4e31ce56 // fmla v22.4s, v18.4s, v17.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V18
+	VMOV V18.B16, V23.B16
+	VMOV V18.B16, V24.B16
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
+	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
+	WORD $0x4e2fce97 // fmla v23.4s, v20.4s, v15.4s
+	WORD $0x4e30ceb8 // fmla v24.4s, v21.4s, v16.4s
+	WORD $0x4e31ced9 // fmla v25.4s, v22.4s, v17.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V19
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
 	VMOV V1.B16, V22.B16
+	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
+	WORD $0x4e2fcef4 // fmla v20.4s, v23.4s, v15.4s
+	WORD $0x4e30cf15 // fmla v21.4s, v24.4s, v16.4s
+	WORD $0x4e31cf36 // fmla v22.4s, v25.4s, v17.4s
+	VMOV V1.B16, V18.B16
 	VMOV V1.B16, V23.B16
 	VMOV V1.B16, V24.B16
-	VMOV V1.B16, V25.B16
-	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
-	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V25.B16
+	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
+	WORD $0x4e2fce97 // fmla v23.4s, v20.4s, v15.4s
+	WORD $0x4e30ceb8 // fmla v24.4s, v21.4s, v16.4s
+	WORD $0x4e31ced9 // fmla v25.4s, v22.4s, v17.4s
 	VMOV V2.B16, V19.B16
 	VMOV V2.B16, V20.B16
 	VMOV V2.B16, V21.B16
-	WORD $0x4e2eced2 // fmla v18.4s, v22.4s, v14.4s
-	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
-	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
 	VMOV V3.B16, V22.B16
+	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
+	WORD $0x4e2fcef4 // fmla v20.4s, v23.4s, v15.4s
+	WORD $0x4e30cf15 // fmla v21.4s, v24.4s, v16.4s
+	WORD $0x4e31cf36 // fmla v22.4s, v25.4s, v17.4s
+	VMOV V3.B16, V18.B16
 	VMOV V3.B16, V23.B16
 	VMOV V3.B16, V24.B16
-	VMOV V3.B16, V25.B16
-	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
-	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V25.B16
+	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
+	WORD $0x4e2fce97 // fmla v23.4s, v20.4s, v15.4s
+	WORD $0x4e30ceb8 // fmla v24.4s, v21.4s, v16.4s
+	WORD $0x4e31ced9 // fmla v25.4s, v22.4s, v17.4s
 	VMOV V4.B16, V19.B16
 	VMOV V4.B16, V20.B16
 	VMOV V4.B16, V21.B16
-	WORD $0x4e2eced2 // fmla v18.4s, v22.4s, v14.4s
-	WORD $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
-	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
-	FMOVQ 784(RSP), F22
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	FMOVQ F22, 896(RSP)
-	FMOVQ 800(RSP), F22
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	FMOVQ F22, 880(RSP)
-	FMOVQ 816(RSP), F22
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	FMOVQ F22, 864(RSP)
 	FMOVQ 832(RSP), F22
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	FMOVQ F22, 848(RSP)
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
+	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
+	WORD $0x4e2fcef4 // fmla v20.4s, v23.4s, v15.4s
+	WORD $0x4e30cf15 // fmla v21.4s, v24.4s, v16.4s
+	VMOV V0.B16, V18.B16
+	FMOVQ 784(RSP), F23
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	FMOVQ 800(RSP), F24
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	FMOVQ F24, 864(RSP)
+	FMOVQ 816(RSP), F24
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	FMOVQ F24, 848(RSP)
+	WORD $0x4e31cf32 // fmla v18.4s, v25.4s, v17.4s
+	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V24.B16
 	VMOV V0.B16, V25.B16
-	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
-	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD $0x4e2ece71 // fmla v17.4s, v19.4s, v14.4s
+	WORD $0x4e2fce98 // fmla v24.4s, v20.4s, v15.4s
+	WORD $0x4e30ceb9 // fmla v25.4s, v21.4s, v16.4s
 	FMOVQ 528(RSP), F14
-	FMOVQ 896(RSP), F15
-	WORD $0x4e2fd5cf // fadd v15.4s, v14.4s, v15.4s
-	VBIT V6.B16, V15.B16, V14.B16
-	FMOVQ F14, 528(RSP)
-	FMOVQ 544(RSP), F14
 	WORD $0x4e36d5d6 // fadd v22.4s, v14.4s, v22.4s
 	VBIT V6.B16, V22.B16, V14.B16
+	FMOVQ F14, 528(RSP)
+	FMOVQ 544(RSP), F14
+	WORD $0x4e32d5d2 // fadd v18.4s, v14.4s, v18.4s
+	VBIT V6.B16, V18.B16, V14.B16
 	FMOVQ F14, 544(RSP)
 	FMOVQ 560(RSP), F14
 	WORD $0x6eaa6dcf // umin v15.4s, v14.4s, v10.4s
@@ -33409,13 +33444,12 @@ l7:
 	VBIT V6.B16, V10.B16, V14.B16
 	FMOVQ F14, 576(RSP)
 	FMOVQ 592(RSP), F6
-	FMOVQ 880(RSP), F10
-	WORD $0x4e2ad4ca // fadd v10.4s, v6.4s, v10.4s
-	VBIT V7.B16, V10.B16, V6.B16
-	FMOVQ F6, 592(RSP)
-	FMOVQ 608(RSP), F6
 	WORD $0x4e37d4d7 // fadd v23.4s, v6.4s, v23.4s
 	VBIT V7.B16, V23.B16, V6.B16
+	FMOVQ F6, 592(RSP)
+	FMOVQ 608(RSP), F6
+	WORD $0x4e31d4d1 // fadd v17.4s, v6.4s, v17.4s
+	VBIT V7.B16, V17.B16, V6.B16
 	FMOVQ F6, 608(RSP)
 	FMOVQ 624(RSP), F6
 	WORD $0x6eab6cca // umin v10.4s, v6.4s, v11.4s
@@ -33685,10 +33719,10 @@ l11:
 l12:
 	ADD $112, R0, R1
 	VLD1R (R1), [V5.S4]
-	FMOVQ F5, 1680(RSP)
+	FMOVQ F5, 1648(RSP)
 	ADD $80, R0, R1
 	VLD1R (R1), [V5.S4]
-	FMOVQ F5, 1696(RSP)
+	FMOVQ F5, 1664(RSP)
 	MOVD 56(R0), R1
 	MOVD $0, R2
 	MOVD 72(R0), R3
@@ -33708,15 +33742,13 @@ l14:
 	ADD R2<<2, R8, R8
 	MOVD R3, R9
 	VMOVI $0, V5.B16
-	FMOVQ F5, 1136(RSP)
-	VMOVI $0, V5.B16
 	FMOVQ F5, 1104(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1072(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1040(RSP)
 	VMOVI $0, V5.B16
-	FMOVQ F5, 1152(RSP)
+	FMOVQ F5, 1008(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1120(RSP)
 	VMOVI $0, V5.B16
@@ -33724,7 +33756,7 @@ l14:
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1056(RSP)
 	VMOVI $0, V5.B16
-	FMOVQ F5, 1008(RSP)
+	FMOVQ F5, 1024(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 976(RSP)
 	VMOVI $0, V5.B16
@@ -33732,40 +33764,34 @@ l14:
 	VMOVI $0, V5.B16
 	FMOVQ F5, 912(RSP)
 	VMOVI $0, V5.B16
-	FMOVQ F5, 1024(RSP)
+	FMOVQ F5, 880(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 992(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 960(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 928(RSP)
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
-	FMOVQ F5, 1264(RSP)
+	VMOVI $0, V5.B16
+	FMOVQ F5, 896(RSP)
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
 	FMOVQ F5, 1232(RSP)
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
-	FMOVQ F5, 1280(RSP)
+	FMOVQ F5, 1200(RSP)
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
 	FMOVQ F5, 1248(RSP)
-	VMOVI $0, V5.B16
-	FMOVQ F5, 1200(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+	FMOVQ F5, 1216(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1168(RSP)
 	VMOVI $0, V5.B16
-	FMOVQ F5, 1216(RSP)
+	FMOVQ F5, 1136(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1184(RSP)
+	VMOVI $0, V5.B16
+	FMOVQ F5, 1152(RSP)
 	CMP $1, R7
 	BLT l20
 l15:
-	VMOVI $0, V5.B16
-	FMOVQ F5, 1408(RSP)
-	VMOVI $0, V5.B16
-	FMOVQ F5, 1344(RSP)
-	VMOVI $0, V5.B16
-	FMOVQ F5, 1392(RSP)
-	VMOVI $0, V5.B16
-	FMOVQ F5, 1328(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1376(RSP)
 	VMOVI $0, V5.B16
@@ -33774,42 +33800,50 @@ l15:
 	FMOVQ F5, 1360(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1296(RSP)
+	VMOVI $0, V5.B16
+	FMOVQ F5, 1344(RSP)
+	VMOVI $0, V5.B16
+	FMOVQ F5, 1280(RSP)
+	VMOVI $0, V5.B16
+	FMOVQ F5, 1328(RSP)
+	VMOVI $0, V5.B16
+	FMOVQ F5, 1264(RSP)
 	MOVD $512, R10
 	CMP R10, R7
 	CSEL LT, R7, R10, R10
 l16:
 	VMOVI $0, V5.B16
+	FMOVQ F5, 1392(RSP)
+	VMOVI $0, V5.B16
+	FMOVQ F5, 1408(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
 	FMOVQ F5, 1424(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1440(RSP)
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+	VMOVI $0, V5.B16
 	FMOVQ F5, 1456(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1472(RSP)
-	VMOVI $0, V5.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
 	FMOVQ F5, 1488(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1504(RSP)
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+	VMOVI $0, V5.B16
 	FMOVQ F5, 1520(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1536(RSP)
-	VMOVI $0, V5.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
 	FMOVQ F5, 1552(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1568(RSP)
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+	VMOVI $0, V5.B16
 	FMOVQ F5, 1584(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1600(RSP)
-	VMOVI $0, V5.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
 	FMOVQ F5, 1616(RSP)
 	VMOVI $0, V5.B16
 	FMOVQ F5, 1632(RSP)
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
-	FMOVQ F5, 1648(RSP)
-	VMOVI $0, V5.B16
-	FMOVQ F5, 1664(RSP)
 	MOVD $64, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
@@ -33822,7 +33856,7 @@ l17:
 	FMOVQ 16(R9), F6
 	FMOVQ 32(R9), F7
 	FMOVQ 48(R9), F8
-	FMOVQ 1696(RSP), F9
+	FMOVQ 1664(RSP), F9
 	WORD $0x4e251d25 // and v5.16b, v9.16b, v5.16b
 	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
@@ -33835,169 +33869,173 @@ l17:
 	FMOVQ 16(R8), F10
 	FMOVQ 32(R8), F11
 	FMOVQ 48(R8), F12
-	FMOVQ 1680(RSP), F13
+	FMOVQ 1648(RSP), F13
 	WORD $0x4e2df508 // fmax v8.4s, v8.4s, v13.4s
-	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
-	WORD $0x4e2df56b // fmax v11.4s, v11.4s, v13.4s
-	WORD $0x4e2df58c // fmax v12.4s, v12.4s, v13.4s
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V13
-	WORD $0x6ead850e // sub v14.4s, v8.4s, v13.4s
-	WORD $0x6ead854f // sub v15.4s, v10.4s, v13.4s
-	WORD $0x6ead8570 // sub v16.4s, v11.4s, v13.4s
-	WORD $0x6ead858d // sub v13.4s, v12.4s, v13.4s
-	WORD $0x4f2905ce // sshr v14.4s, v14.4s, 23
+	WORD $0x6ead850d // sub v13.4s, v8.4s, v13.4s
+	FMOVQ 1648(RSP), F14
+	WORD $0x4e2ef54a // fmax v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ef56b // fmax v11.4s, v11.4s, v14.4s
+	WORD $0x4e2ef58c // fmax v12.4s, v12.4s, v14.4s
+	WORD $0x4f2905ad // sshr v13.4s, v13.4s, 23
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V14
+	WORD $0x6eae854f // sub v15.4s, v10.4s, v14.4s
+	WORD $0x6eae8570 // sub v16.4s, v11.4s, v14.4s
+	WORD $0x6eae858e // sub v14.4s, v12.4s, v14.4s
+	VSHL $23, V13.S4, V17.S4
 	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
 	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
-	WORD $0x4f2905ad // sshr v13.4s, v13.4s, 23
-	VSHL $23, V14.S4, V17.S4
+	WORD $0x4f2905ce // sshr v14.4s, v14.4s, 23
+	WORD $0x6eb18511 // sub v17.4s, v8.4s, v17.4s
 	VSHL $23, V15.S4, V18.S4
 	VSHL $23, V16.S4, V19.S4
-	VSHL $23, V13.S4, V20.S4
-	WORD $0x6eb18511 // sub v17.4s, v8.4s, v17.4s
+	VSHL $23, V14.S4, V20.S4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
 	WORD $0x6eb28552 // sub v18.4s, v10.4s, v18.4s
 	WORD $0x6eb38573 // sub v19.4s, v11.4s, v19.4s
 	WORD $0x6eb48594 // sub v20.4s, v12.4s, v20.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
-	WORD $0x4e32cf36 // fmla v22.4s, v25.4s, v18.4s
-	WORD $0x4e33cf37 // fmla v23.4s, v25.4s, v19.4s
-	WORD $0x4e34cf38 // fmla v24.4s, v25.4s, v20.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V22
+	WORD $0x4e31ced5 // fmla v21.4s, v22.4s, v17.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V22
+	VMOV V22.B16, V23.B16
+	VMOV V22.B16, V24.B16
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
 	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
-	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
-	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e33cf57 // fmla v23.4s, v26.4s, v19.4s
+	WORD $0x4e34cf58 // fmla v24.4s, v26.4s, v20.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V21
+	VMOV V21.B16, V26.B16
+	VMOV V21.B16, V27.B16
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
+	WORD $0x4e32ced5 // fmla v21.4s, v22.4s, v18.4s
+	WORD $0x4e33cefa // fmla v26.4s, v23.4s, v19.4s
+	WORD $0x4e34cf1b // fmla v27.4s, v24.4s, v20.4s
+	WORD $0x4e31cf3c // fmla v28.4s, v25.4s, v17.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V22
+	VMOV V22.B16, V23.B16
+	VMOV V22.B16, V24.B16
 	VMOV V1.B16, V25.B16
+	WORD $0x4e32ceb6 // fmla v22.4s, v21.4s, v18.4s
+	WORD $0x4e33cf57 // fmla v23.4s, v26.4s, v19.4s
+	WORD $0x4e34cf78 // fmla v24.4s, v27.4s, v20.4s
+	WORD $0x4e31cf99 // fmla v25.4s, v28.4s, v17.4s
+	VMOV V1.B16, V21.B16
 	VMOV V1.B16, V26.B16
 	VMOV V1.B16, V27.B16
-	VMOV V1.B16, V28.B16
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	VMOV V2.B16, V21.B16
+	VMOV V2.B16, V28.B16
+	WORD $0x4e32ced5 // fmla v21.4s, v22.4s, v18.4s
+	WORD $0x4e33cefa // fmla v26.4s, v23.4s, v19.4s
+	WORD $0x4e34cf1b // fmla v27.4s, v24.4s, v20.4s
+	WORD $0x4e31cf3c // fmla v28.4s, v25.4s, v17.4s
 	VMOV V2.B16, V22.B16
 	VMOV V2.B16, V23.B16
 	VMOV V2.B16, V24.B16
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
-	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
-	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
-	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
 	VMOV V3.B16, V25.B16
+	WORD $0x4e32ceb6 // fmla v22.4s, v21.4s, v18.4s
+	WORD $0x4e33cf57 // fmla v23.4s, v26.4s, v19.4s
+	WORD $0x4e34cf78 // fmla v24.4s, v27.4s, v20.4s
+	WORD $0x4e31cf99 // fmla v25.4s, v28.4s, v17.4s
+	VMOV V3.B16, V21.B16
 	VMOV V3.B16, V26.B16
 	VMOV V3.B16, V27.B16
-	VMOV V3.B16, V28.B16
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V28.B16
+	WORD $0x4e32ced5 // fmla v21.4s, v22.4s, v18.4s
+	WORD $0x4e33cefa // fmla v26.4s, v23.4s, v19.4s
+	WORD $0x4e34cf1b // fmla v27.4s, v24.4s, v20.4s
+	WORD $0x4e31cf3c // fmla v28.4s, v25.4s, v17.4s
 	VMOV V4.B16, V22.B16
 	VMOV V4.B16, V23.B16
 	VMOV V4.B16, V24.B16
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
-	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
-	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
-	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e32ceb6 // fmla v22.4s, v21.4s, v18.4s
+	WORD $0x4e33cf57 // fmla v23.4s, v26.4s, v19.4s
+	WORD $0x4e34cf78 // fmla v24.4s, v27.4s, v20.4s
+	VMOV V0.B16, V21.B16
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e31cf95 // fmla v21.4s, v28.4s, v17.4s
+	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V25.B16
 	VMOV V0.B16, V26.B16
-	VMOV V0.B16, V27.B16
-	VMOV V0.B16, V28.B16
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	FMOVQ 1424(RSP), F17
-	WORD $0x4e2ed62e // fadd v14.4s, v17.4s, v14.4s
-	VBIT V5.B16, V17.B16, V14.B16
-	FMOVQ 1440(RSP), F17
-	WORD $0x4e39d639 // fadd v25.4s, v17.4s, v25.4s
-	VBIT V5.B16, V17.B16, V25.B16
-	FMOVQ 1456(RSP), F17
-	WORD $0x6ea86e32 // umin v18.4s, v17.4s, v8.4s
-	VBIT V5.B16, V17.B16, V18.B16
-	FMOVQ 1472(RSP), F17
-	WORD $0x6ea86628 // umax v8.4s, v17.4s, v8.4s
-	VBIT V5.B16, V17.B16, V8.B16
-	FMOVQ 1488(RSP), F5
+	WORD $0x4e32ced1 // fmla v17.4s, v22.4s, v18.4s
+	WORD $0x4e33cef9 // fmla v25.4s, v23.4s, v19.4s
+	WORD $0x4e34cf1a // fmla v26.4s, v24.4s, v20.4s
+	FMOVQ 1392(RSP), F18
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	VBIT V5.B16, V18.B16, V13.B16
+	FMOVQ 1408(RSP), F18
+	WORD $0x4e35d655 // fadd v21.4s, v18.4s, v21.4s
+	VBIT V5.B16, V18.B16, V21.B16
+	FMOVQ 1424(RSP), F18
+	WORD $0x6ea86e53 // umin v19.4s, v18.4s, v8.4s
+	VBIT V5.B16, V18.B16, V19.B16
+	FMOVQ 1440(RSP), F18
+	WORD $0x6ea86648 // umax v8.4s, v18.4s, v8.4s
+	VBIT V5.B16, V18.B16, V8.B16
+	FMOVQ 1456(RSP), F5
 	WORD $0x4e2fd4af // fadd v15.4s, v5.4s, v15.4s
 	VBIT V6.B16, V5.B16, V15.B16
-	FMOVQ 1504(RSP), F5
-	WORD $0x4e3ad4ba // fadd v26.4s, v5.4s, v26.4s
-	VBIT V6.B16, V5.B16, V26.B16
-	FMOVQ 1520(RSP), F5
-	WORD $0x6eaa6cb1 // umin v17.4s, v5.4s, v10.4s
+	FMOVQ 1472(RSP), F5
+	WORD $0x4e31d4b1 // fadd v17.4s, v5.4s, v17.4s
 	VBIT V6.B16, V5.B16, V17.B16
-	FMOVQ 1536(RSP), F5
+	FMOVQ 1488(RSP), F5
+	WORD $0x6eaa6cb2 // umin v18.4s, v5.4s, v10.4s
+	VBIT V6.B16, V5.B16, V18.B16
+	FMOVQ 1504(RSP), F5
 	WORD $0x6eaa64aa // umax v10.4s, v5.4s, v10.4s
 	VBIT V6.B16, V5.B16, V10.B16
-	FMOVQ 1552(RSP), F5
+	FMOVQ 1520(RSP), F5
 	WORD $0x4e30d4b0 // fadd v16.4s, v5.4s, v16.4s
 	VBIT V7.B16, V5.B16, V16.B16
-	FMOVQ 1568(RSP), F5
-	WORD $0x4e3bd4bb // fadd v27.4s, v5.4s, v27.4s
-	VBIT V7.B16, V5.B16, V27.B16
-	FMOVQ 1584(RSP), F5
+	FMOVQ 1536(RSP), F5
+	WORD $0x4e39d4b9 // fadd v25.4s, v5.4s, v25.4s
+	VBIT V7.B16, V5.B16, V25.B16
+	FMOVQ 1552(RSP), F5
 	WORD $0x6eab6ca6 // umin v6.4s, v5.4s, v11.4s
 	VBIT V7.B16, V5.B16, V6.B16
-	FMOVQ 1600(RSP), F5
+	FMOVQ 1568(RSP), F5
 	WORD $0x6eab64ab // umax v11.4s, v5.4s, v11.4s
 	VBIT V7.B16, V5.B16, V11.B16
+	FMOVQ 1584(RSP), F5
+	WORD $0x4e2ed4ae // fadd v14.4s, v5.4s, v14.4s
+	VBIT V9.B16, V5.B16, V14.B16
+	FMOVQ 1600(RSP), F5
+	WORD $0x4e3ad4ba // fadd v26.4s, v5.4s, v26.4s
+	VBIT V9.B16, V5.B16, V26.B16
 	FMOVQ 1616(RSP), F5
-	WORD $0x4e2dd4ad // fadd v13.4s, v5.4s, v13.4s
-	VBIT V9.B16, V5.B16, V13.B16
-	FMOVQ 1632(RSP), F5
-	WORD $0x4e3cd4bc // fadd v28.4s, v5.4s, v28.4s
-	VBIT V9.B16, V5.B16, V28.B16
-	FMOVQ 1648(RSP), F5
 	WORD $0x6eac6ca7 // umin v7.4s, v5.4s, v12.4s
 	VBIT V9.B16, V5.B16, V7.B16
-	FMOVQ 1664(RSP), F5
+	FMOVQ 1632(RSP), F5
 	WORD $0x6eac64ac // umax v12.4s, v5.4s, v12.4s
 	VBIT V9.B16, V5.B16, V12.B16
 	ADD $64, R8, R8
 	ADD $64, R9, R9
 	SUB $16, R11, R11
-	FMOVQ F14, 1424(RSP)
-	FMOVQ F25, 1440(RSP)
-	FMOVQ F18, 1456(RSP)
-	FMOVQ F8, 1472(RSP)
-	FMOVQ F15, 1488(RSP)
-	FMOVQ F26, 1504(RSP)
-	FMOVQ F17, 1520(RSP)
-	FMOVQ F10, 1536(RSP)
-	FMOVQ F16, 1552(RSP)
-	FMOVQ F27, 1568(RSP)
-	FMOVQ F6, 1584(RSP)
-	FMOVQ F11, 1600(RSP)
-	FMOVQ F13, 1616(RSP)
-	FMOVQ F28, 1632(RSP)
-	FMOVQ F7, 1648(RSP)
-	FMOVQ F12, 1664(RSP)
+	FMOVQ F13, 1392(RSP)
+	FMOVQ F21, 1408(RSP)
+	FMOVQ F19, 1424(RSP)
+	FMOVQ F8, 1440(RSP)
+	FMOVQ F15, 1456(RSP)
+	FMOVQ F17, 1472(RSP)
+	FMOVQ F18, 1488(RSP)
+	FMOVQ F10, 1504(RSP)
+	FMOVQ F16, 1520(RSP)
+	FMOVQ F25, 1536(RSP)
+	FMOVQ F6, 1552(RSP)
+	FMOVQ F11, 1568(RSP)
+	FMOVQ F14, 1584(RSP)
+	FMOVQ F26, 1600(RSP)
+	FMOVQ F7, 1616(RSP)
+	FMOVQ F12, 1632(RSP)
 	CMP $16, R11
 	BGE l17
 l18:
@@ -34078,7 +34116,7 @@ l18:
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V8.S[0]
-	FMOVQ 1696(RSP), F9
+	FMOVQ 1664(RSP), F9
 	WORD $0x4e251d25 // and v5.16b, v9.16b, v5.16b
 	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
@@ -34135,360 +34173,364 @@ l18:
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V12.S[0]
-	FMOVQ 1680(RSP), F13
+	FMOVQ 1648(RSP), F13
 	WORD $0x4e2df508 // fmax v8.4s, v8.4s, v13.4s
-	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
-	WORD $0x4e2df56b // fmax v11.4s, v11.4s, v13.4s
-	WORD $0x4e2df58c // fmax v12.4s, v12.4s, v13.4s
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V13
-	WORD $0x6ead850e // sub v14.4s, v8.4s, v13.4s
-	WORD $0x6ead854f // sub v15.4s, v10.4s, v13.4s
-	WORD $0x6ead8570 // sub v16.4s, v11.4s, v13.4s
-	WORD $0x6ead858d // sub v13.4s, v12.4s, v13.4s
-	WORD $0x4f2905ce // sshr v14.4s, v14.4s, 23
+	WORD $0x6ead850d // sub v13.4s, v8.4s, v13.4s
+	FMOVQ 1648(RSP), F14
+	WORD $0x4e2ef54a // fmax v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ef56b // fmax v11.4s, v11.4s, v14.4s
+	WORD $0x4e2ef58c // fmax v12.4s, v12.4s, v14.4s
+	WORD $0x4f2905ad // sshr v13.4s, v13.4s, 23
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V14
+	WORD $0x6eae854f // sub v15.4s, v10.4s, v14.4s
+	WORD $0x6eae8570 // sub v16.4s, v11.4s, v14.4s
+	WORD $0x6eae858e // sub v14.4s, v12.4s, v14.4s
+	VSHL $23, V13.S4, V17.S4
 	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
 	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
-	WORD $0x4f2905ad // sshr v13.4s, v13.4s, 23
-	VSHL $23, V14.S4, V17.S4
+	WORD $0x4f2905ce // sshr v14.4s, v14.4s, 23
+	WORD $0x6eb18511 // sub v17.4s, v8.4s, v17.4s
 	VSHL $23, V15.S4, V18.S4
 	VSHL $23, V16.S4, V19.S4
-	VSHL $23, V13.S4, V20.S4
-	WORD $0x6eb18511 // sub v17.4s, v8.4s, v17.4s
+	VSHL $23, V14.S4, V20.S4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
 	WORD $0x6eb28552 // sub v18.4s, v10.4s, v18.4s
 	WORD $0x6eb38573 // sub v19.4s, v11.4s, v19.4s
 	WORD $0x6eb48594 // sub v20.4s, v12.4s, v20.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
-	WORD $0x4e32cf36 // fmla v22.4s, v25.4s, v18.4s
-	WORD $0x4e33cf37 // fmla v23.4s, v25.4s, v19.4s
-	WORD $0x4e34cf38 // fmla v24.4s, v25.4s, v20.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V22
+	WORD $0x4e31ced5 // fmla v21.4s, v22.4s, v17.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V22
+	VMOV V22.B16, V23.B16
+	VMOV V22.B16, V24.B16
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
 	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
-	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
-	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e33cf57 // fmla v23.4s, v26.4s, v19.4s
+	WORD $0x4e34cf58 // fmla v24.4s, v26.4s, v20.4s
+	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V21
+	VMOV V21.B16, V26.B16
+	VMOV V21.B16, V27.B16
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
+	WORD $0x4e32ced5 // fmla v21.4s, v22.4s, v18.4s
+	WORD $0x4e33cefa // fmla v26.4s, v23.4s, v19.4s
+	WORD $0x4e34cf1b // fmla v27.4s, v24.4s, v20.4s
+	WORD $0x4e31cf3c // fmla v28.4s, v25.4s, v17.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V22
+	VMOV V22.B16, V23.B16
+	VMOV V22.B16, V24.B16
 	VMOV V1.B16, V25.B16
+	WORD $0x4e32ceb6 // fmla v22.4s, v21.4s, v18.4s
+	WORD $0x4e33cf57 // fmla v23.4s, v26.4s, v19.4s
+	WORD $0x4e34cf78 // fmla v24.4s, v27.4s, v20.4s
+	WORD $0x4e31cf99 // fmla v25.4s, v28.4s, v17.4s
+	VMOV V1.B16, V21.B16
 	VMOV V1.B16, V26.B16
 	VMOV V1.B16, V27.B16
-	VMOV V1.B16, V28.B16
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	VMOV V2.B16, V21.B16
+	VMOV V2.B16, V28.B16
+	WORD $0x4e32ced5 // fmla v21.4s, v22.4s, v18.4s
+	WORD $0x4e33cefa // fmla v26.4s, v23.4s, v19.4s
+	WORD $0x4e34cf1b // fmla v27.4s, v24.4s, v20.4s
+	WORD $0x4e31cf3c // fmla v28.4s, v25.4s, v17.4s
 	VMOV V2.B16, V22.B16
 	VMOV V2.B16, V23.B16
 	VMOV V2.B16, V24.B16
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
-	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
-	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
-	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
 	VMOV V3.B16, V25.B16
+	WORD $0x4e32ceb6 // fmla v22.4s, v21.4s, v18.4s
+	WORD $0x4e33cf57 // fmla v23.4s, v26.4s, v19.4s
+	WORD $0x4e34cf78 // fmla v24.4s, v27.4s, v20.4s
+	WORD $0x4e31cf99 // fmla v25.4s, v28.4s, v17.4s
+	VMOV V3.B16, V21.B16
 	VMOV V3.B16, V26.B16
 	VMOV V3.B16, V27.B16
-	VMOV V3.B16, V28.B16
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V28.B16
+	WORD $0x4e32ced5 // fmla v21.4s, v22.4s, v18.4s
+	WORD $0x4e33cefa // fmla v26.4s, v23.4s, v19.4s
+	WORD $0x4e34cf1b // fmla v27.4s, v24.4s, v20.4s
+	WORD $0x4e31cf3c // fmla v28.4s, v25.4s, v17.4s
 	VMOV V4.B16, V22.B16
 	VMOV V4.B16, V23.B16
 	VMOV V4.B16, V24.B16
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
-	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
-	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
-	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e32ceb6 // fmla v22.4s, v21.4s, v18.4s
+	WORD $0x4e33cf57 // fmla v23.4s, v26.4s, v19.4s
+	WORD $0x4e34cf78 // fmla v24.4s, v27.4s, v20.4s
+	VMOV V0.B16, V21.B16
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e31cf95 // fmla v21.4s, v28.4s, v17.4s
+	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V25.B16
 	VMOV V0.B16, V26.B16
-	VMOV V0.B16, V27.B16
-	VMOV V0.B16, V28.B16
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	FMOVQ 1424(RSP), F17
-	WORD $0x4e2ed62e // fadd v14.4s, v17.4s, v14.4s
-	VBIT V5.B16, V17.B16, V14.B16
-	FMOVQ 1440(RSP), F17
-	WORD $0x4e39d639 // fadd v25.4s, v17.4s, v25.4s
-	VBIT V5.B16, V17.B16, V25.B16
-	FMOVQ 1456(RSP), F17
-	WORD $0x6ea86e32 // umin v18.4s, v17.4s, v8.4s
-	VBIT V5.B16, V17.B16, V18.B16
-	FMOVQ 1472(RSP), F17
-	WORD $0x6ea86628 // umax v8.4s, v17.4s, v8.4s
-	VBIT V5.B16, V17.B16, V8.B16
-	FMOVQ 1488(RSP), F5
+	WORD $0x4e32ced1 // fmla v17.4s, v22.4s, v18.4s
+	WORD $0x4e33cef9 // fmla v25.4s, v23.4s, v19.4s
+	WORD $0x4e34cf1a // fmla v26.4s, v24.4s, v20.4s
+	FMOVQ 1392(RSP), F18
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	VBIT V5.B16, V18.B16, V13.B16
+	FMOVQ 1408(RSP), F18
+	WORD $0x4e35d655 // fadd v21.4s, v18.4s, v21.4s
+	VBIT V5.B16, V18.B16, V21.B16
+	FMOVQ 1424(RSP), F18
+	WORD $0x6ea86e53 // umin v19.4s, v18.4s, v8.4s
+	VBIT V5.B16, V18.B16, V19.B16
+	FMOVQ 1440(RSP), F18
+	WORD $0x6ea86648 // umax v8.4s, v18.4s, v8.4s
+	VBIT V5.B16, V18.B16, V8.B16
+	FMOVQ 1456(RSP), F5
 	WORD $0x4e2fd4af // fadd v15.4s, v5.4s, v15.4s
 	VBIT V6.B16, V5.B16, V15.B16
-	FMOVQ 1504(RSP), F5
-	WORD $0x4e3ad4ba // fadd v26.4s, v5.4s, v26.4s
-	VBIT V6.B16, V5.B16, V26.B16
-	FMOVQ 1520(RSP), F5
-	WORD $0x6eaa6cb1 // umin v17.4s, v5.4s, v10.4s
+	FMOVQ 1472(RSP), F5
+	WORD $0x4e31d4b1 // fadd v17.4s, v5.4s, v17.4s
 	VBIT V6.B16, V5.B16, V17.B16
-	FMOVQ 1536(RSP), F5
+	FMOVQ 1488(RSP), F5
+	WORD $0x6eaa6cb2 // umin v18.4s, v5.4s, v10.4s
+	VBIT V6.B16, V5.B16, V18.B16
+	FMOVQ 1504(RSP), F5
 	WORD $0x6eaa64aa // umax v10.4s, v5.4s, v10.4s
 	VBIT V6.B16, V5.B16, V10.B16
-	FMOVQ 1552(RSP), F5
+	FMOVQ 1520(RSP), F5
 	WORD $0x4e30d4b0 // fadd v16.4s, v5.4s, v16.4s
 	VBIT V7.B16, V5.B16, V16.B16
-	FMOVQ 1568(RSP), F5
-	WORD $0x4e3bd4bb // fadd v27.4s, v5.4s, v27.4s
-	VBIT V7.B16, V5.B16, V27.B16
-	FMOVQ 1584(RSP), F5
+	FMOVQ 1536(RSP), F5
+	WORD $0x4e39d4b9 // fadd v25.4s, v5.4s, v25.4s
+	VBIT V7.B16, V5.B16, V25.B16
+	FMOVQ 1552(RSP), F5
 	WORD $0x6eab6ca6 // umin v6.4s, v5.4s, v11.4s
 	VBIT V7.B16, V5.B16, V6.B16
-	FMOVQ 1600(RSP), F5
+	FMOVQ 1568(RSP), F5
 	WORD $0x6eab64ab // umax v11.4s, v5.4s, v11.4s
 	VBIT V7.B16, V5.B16, V11.B16
+	FMOVQ 1584(RSP), F5
+	WORD $0x4e2ed4ae // fadd v14.4s, v5.4s, v14.4s
+	VBIT V9.B16, V5.B16, V14.B16
+	FMOVQ 1600(RSP), F5
+	WORD $0x4e3ad4ba // fadd v26.4s, v5.4s, v26.4s
+	VBIT V9.B16, V5.B16, V26.B16
 	FMOVQ 1616(RSP), F5
-	WORD $0x4e2dd4ad // fadd v13.4s, v5.4s, v13.4s
-	VBIT V9.B16, V5.B16, V13.B16
-	FMOVQ 1632(RSP), F5
-	WORD $0x4e3cd4bc // fadd v28.4s, v5.4s, v28.4s
-	VBIT V9.B16, V5.B16, V28.B16
-	FMOVQ 1648(RSP), F5
 	WORD $0x6eac6ca7 // umin v7.4s, v5.4s, v12.4s
 	VBIT V9.B16, V5.B16, V7.B16
-	FMOVQ 1664(RSP), F5
+	FMOVQ 1632(RSP), F5
 	WORD $0x6eac64ac // umax v12.4s, v5.4s, v12.4s
 	VBIT V9.B16, V5.B16, V12.B16
-	FMOVQ F14, 1424(RSP)
-	FMOVQ F25, 1440(RSP)
-	FMOVQ F18, 1456(RSP)
-	FMOVQ F8, 1472(RSP)
-	FMOVQ F15, 1488(RSP)
-	FMOVQ F26, 1504(RSP)
-	FMOVQ F17, 1520(RSP)
-	FMOVQ F10, 1536(RSP)
-	FMOVQ F16, 1552(RSP)
-	FMOVQ F27, 1568(RSP)
-	FMOVQ F6, 1584(RSP)
-	FMOVQ F11, 1600(RSP)
-	FMOVQ F13, 1616(RSP)
-	FMOVQ F28, 1632(RSP)
-	FMOVQ F7, 1648(RSP)
-	FMOVQ F12, 1664(RSP)
+	FMOVQ F13, 1392(RSP)
+	FMOVQ F21, 1408(RSP)
+	FMOVQ F19, 1424(RSP)
+	FMOVQ F8, 1440(RSP)
+	FMOVQ F15, 1456(RSP)
+	FMOVQ F17, 1472(RSP)
+	FMOVQ F18, 1488(RSP)
+	FMOVQ F10, 1504(RSP)
+	FMOVQ F16, 1520(RSP)
+	FMOVQ F25, 1536(RSP)
+	FMOVQ F6, 1552(RSP)
+	FMOVQ F11, 1568(RSP)
+	FMOVQ F14, 1584(RSP)
+	FMOVQ F26, 1600(RSP)
+	FMOVQ F7, 1616(RSP)
+	FMOVQ F12, 1632(RSP)
 l19:
-	FMOVQ 1408(RSP), F5
-	FMOVQ 1424(RSP), F6
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 1408(RSP)
-	FMOVQ 1344(RSP), F5
-	FMOVQ 1440(RSP), F6
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 1344(RSP)
-	FMOVQ 1264(RSP), F5
-	FMOVQ 1456(RSP), F6
-	WORD $0x6ea66ca5 // umin v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 1264(RSP)
-	FMOVQ 1200(RSP), F5
-	FMOVQ 1472(RSP), F6
-	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 1200(RSP)
-	FMOVQ 1392(RSP), F5
-	FMOVQ 1488(RSP), F6
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 1392(RSP)
-	FMOVQ 1328(RSP), F5
-	FMOVQ 1504(RSP), F6
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 1328(RSP)
-	FMOVQ 1232(RSP), F5
-	FMOVQ 1520(RSP), F6
-	WORD $0x6ea66ca5 // umin v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 1232(RSP)
-	FMOVQ 1168(RSP), F5
-	FMOVQ 1536(RSP), F6
-	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 1168(RSP)
 	FMOVQ 1376(RSP), F5
-	FMOVQ 1552(RSP), F6
+	FMOVQ 1392(RSP), F6
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	FMOVQ F5, 1376(RSP)
 	FMOVQ 1312(RSP), F5
-	FMOVQ 1568(RSP), F6
+	FMOVQ 1408(RSP), F6
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	FMOVQ F5, 1312(RSP)
-	FMOVQ 1280(RSP), F5
-	FMOVQ 1584(RSP), F6
+	FMOVQ 1232(RSP), F5
+	FMOVQ 1424(RSP), F6
 	WORD $0x6ea66ca5 // umin v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 1280(RSP)
-	FMOVQ 1216(RSP), F5
-	FMOVQ 1600(RSP), F6
+	FMOVQ F5, 1232(RSP)
+	FMOVQ 1168(RSP), F5
+	FMOVQ 1440(RSP), F6
 	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 1216(RSP)
+	FMOVQ F5, 1168(RSP)
 	FMOVQ 1360(RSP), F5
-	FMOVQ 1616(RSP), F6
+	FMOVQ 1456(RSP), F6
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	FMOVQ F5, 1360(RSP)
 	FMOVQ 1296(RSP), F5
-	FMOVQ 1632(RSP), F6
+	FMOVQ 1472(RSP), F6
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	FMOVQ F5, 1296(RSP)
+	FMOVQ 1200(RSP), F5
+	FMOVQ 1488(RSP), F6
+	WORD $0x6ea66ca5 // umin v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 1200(RSP)
+	FMOVQ 1136(RSP), F5
+	FMOVQ 1504(RSP), F6
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 1136(RSP)
+	FMOVQ 1344(RSP), F5
+	FMOVQ 1520(RSP), F6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 1344(RSP)
+	FMOVQ 1280(RSP), F5
+	FMOVQ 1536(RSP), F6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 1280(RSP)
 	FMOVQ 1248(RSP), F5
-	FMOVQ 1648(RSP), F6
+	FMOVQ 1552(RSP), F6
 	WORD $0x6ea66ca5 // umin v5.4s, v5.4s, v6.4s
 	FMOVQ F5, 1248(RSP)
 	FMOVQ 1184(RSP), F5
-	FMOVQ 1664(RSP), F6
+	FMOVQ 1568(RSP), F6
 	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
 	FMOVQ F5, 1184(RSP)
+	FMOVQ 1328(RSP), F5
+	FMOVQ 1584(RSP), F6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 1328(RSP)
+	FMOVQ 1264(RSP), F5
+	FMOVQ 1600(RSP), F6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 1264(RSP)
+	FMOVQ 1216(RSP), F5
+	FMOVQ 1616(RSP), F6
+	WORD $0x6ea66ca5 // umin v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 1216(RSP)
+	FMOVQ 1152(RSP), F5
+	FMOVQ 1632(RSP), F6
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 1152(RSP)
 	SUB $64, R10, R10
 	CMP $1, R10
 	BGE l16
-	FMOVQ 1408(RSP), F5
-	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 1136(RSP), F7
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 1136(RSP)
-	FMOVQ 1104(RSP), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 1104(RSP)
-	FMOVQ 1392(RSP), F5
-	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 1072(RSP), F7
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 1072(RSP)
-	FMOVQ 1040(RSP), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 1040(RSP)
 	FMOVQ 1376(RSP), F5
 	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 1152(RSP), F7
+	FMOVQ 1104(RSP), F7
 	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 1152(RSP)
-	FMOVQ 1120(RSP), F6
+	FMOVQ F7, 1104(RSP)
+	FMOVQ 1072(RSP), F6
 	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 1120(RSP)
+	FMOVQ F6, 1072(RSP)
 	FMOVQ 1360(RSP), F5
 	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 1088(RSP), F7
+	FMOVQ 1040(RSP), F7
 	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 1088(RSP)
-	FMOVQ 1056(RSP), F6
+	FMOVQ F7, 1040(RSP)
+	FMOVQ 1008(RSP), F6
 	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 1056(RSP)
+	FMOVQ F6, 1008(RSP)
 	FMOVQ 1344(RSP), F5
 	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 1008(RSP), F7
+	FMOVQ 1120(RSP), F7
 	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 1008(RSP)
-	FMOVQ 976(RSP), F6
+	FMOVQ F7, 1120(RSP)
+	FMOVQ 1088(RSP), F6
 	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 976(RSP)
+	FMOVQ F6, 1088(RSP)
 	FMOVQ 1328(RSP), F5
 	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 944(RSP), F7
+	FMOVQ 1056(RSP), F7
 	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 944(RSP)
-	FMOVQ 912(RSP), F6
+	FMOVQ F7, 1056(RSP)
+	FMOVQ 1024(RSP), F6
 	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 912(RSP)
+	FMOVQ F6, 1024(RSP)
 	FMOVQ 1312(RSP), F5
 	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 1024(RSP), F7
+	FMOVQ 976(RSP), F7
 	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 1024(RSP)
-	FMOVQ 992(RSP), F6
+	FMOVQ F7, 976(RSP)
+	FMOVQ 944(RSP), F6
 	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 992(RSP)
+	FMOVQ F6, 944(RSP)
 	FMOVQ 1296(RSP), F5
 	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 960(RSP), F7
+	FMOVQ 912(RSP), F7
 	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 960(RSP)
-	FMOVQ 928(RSP), F6
+	FMOVQ F7, 912(RSP)
+	FMOVQ 880(RSP), F6
 	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 928(RSP)
+	FMOVQ F6, 880(RSP)
+	FMOVQ 1280(RSP), F5
+	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 992(RSP), F7
+	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	FMOVQ F7, 992(RSP)
+	FMOVQ 960(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 960(RSP)
+	FMOVQ 1264(RSP), F5
+	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 928(RSP), F7
+	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	FMOVQ F7, 928(RSP)
+	FMOVQ 896(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 896(RSP)
 	SUB $512, R7, R7
 	CMP $1, R7
 	BGE l15
 l20:
-	FMOVQ 1136(RSP), F5
-	FMOVQ 1152(RSP), F6
+	FMOVQ 1104(RSP), F5
+	FMOVQ 1120(RSP), F6
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1104(RSP), F6
-	FMOVQ 1120(RSP), F7
+	FMOVQ 1072(RSP), F6
+	FMOVQ 1088(RSP), F7
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1072(RSP), F7
-	FMOVQ 1088(RSP), F8
+	FMOVQ 1040(RSP), F7
+	FMOVQ 1056(RSP), F8
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1040(RSP), F8
-	FMOVQ 1056(RSP), F9
+	FMOVQ 1008(RSP), F8
+	FMOVQ 1024(RSP), F9
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	VEXT $8, V5.B16, V5.B16, V6.B16
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1008(RSP), F6
-	FMOVQ 1024(RSP), F7
+	FMOVQ 976(RSP), F6
+	FMOVQ 992(RSP), F7
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 976(RSP), F7
-	FMOVQ 992(RSP), F8
+	FMOVQ 944(RSP), F7
+	FMOVQ 960(RSP), F8
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 944(RSP), F8
-	FMOVQ 960(RSP), F9
+	FMOVQ 912(RSP), F8
+	FMOVQ 928(RSP), F9
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 912(RSP), F9
-	FMOVQ 928(RSP), F10
+	FMOVQ 880(RSP), F9
+	FMOVQ 896(RSP), F10
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	VEXT $8, V6.B16, V6.B16, V7.B16
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1264(RSP), F7
-	FMOVQ 1280(RSP), F8
+	FMOVQ 1232(RSP), F7
+	FMOVQ 1248(RSP), F8
 	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
-	FMOVQ 1232(RSP), F8
-	FMOVQ 1248(RSP), F9
+	FMOVQ 1200(RSP), F8
+	FMOVQ 1216(RSP), F9
 	WORD $0x6ea96d08 // umin v8.4s, v8.4s, v9.4s
 	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
 	VEXT $8, V7.B16, V7.B16, V8.B16
 	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
 	VREV64 V7.S4, V8.S4
 	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
-	FMOVQ 1200(RSP), F8
-	FMOVQ 1216(RSP), F9
+	FMOVQ 1168(RSP), F8
+	FMOVQ 1184(RSP), F9
 	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	FMOVQ 1168(RSP), F9
-	FMOVQ 1184(RSP), F10
+	FMOVQ 1136(RSP), F9
+	FMOVQ 1152(RSP), F10
 	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
 	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
 	VEXT $8, V8.B16, V8.B16, V9.B16
@@ -34581,29 +34623,29 @@ l29:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V8
-	FMOVQ F8, 1824(RSP)
+	FMOVQ F8, 1792(RSP)
 	VMOVI $0, V8.B16
-	FMOVQ F8, 1760(RSP)
+	FMOVQ F8, 1728(RSP)
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V10
-	FMOVQ F10, 1808(RSP)
+	FMOVQ F10, 1776(RSP)
 	VMOVI $0, V10.B16
-	FMOVQ F10, 1744(RSP)
+	FMOVQ F10, 1712(RSP)
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
-	FMOVQ F11, 1856(RSP)
+	FMOVQ F11, 1824(RSP)
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V11
-	FMOVQ F11, 1792(RSP)
+	FMOVQ F11, 1760(RSP)
 	VMOVI $0, V11.B16
-	FMOVQ F11, 1728(RSP)
+	FMOVQ F11, 1696(RSP)
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	FMOVQ F12, 1840(RSP)
+	FMOVQ F12, 1808(RSP)
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
-	FMOVQ F12, 1776(RSP)
+	FMOVQ F12, 1744(RSP)
 	VMOVI $0, V12.B16
-	FMOVQ F12, 1712(RSP)
+	FMOVQ F12, 1680(RSP)
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
@@ -34715,37 +34757,37 @@ l30:
 	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
-	FMOVQ 1856(RSP), F16
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	FMOVQ F16, 1856(RSP)
-	FMOVQ 1840(RSP), F16
-	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
-	FMOVQ F16, 1840(RSP)
-	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
-	FMOVQ 1808(RSP), F16
-	WORD $0x6eac6e10 // umin v16.4s, v16.4s, v12.4s
-	FMOVQ F16, 1808(RSP)
-	FMOVQ 1792(RSP), F16
-	WORD $0x6ead6e10 // umin v16.4s, v16.4s, v13.4s
-	FMOVQ F16, 1792(RSP)
-	FMOVQ 1776(RSP), F16
-	WORD $0x6eae6e10 // umin v16.4s, v16.4s, v14.4s
-	FMOVQ F16, 1776(RSP)
 	FMOVQ 1824(RSP), F16
-	WORD $0x6eaf6e10 // umin v16.4s, v16.4s, v15.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
 	FMOVQ F16, 1824(RSP)
+	FMOVQ 1808(RSP), F16
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	FMOVQ F16, 1808(RSP)
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	FMOVQ 1776(RSP), F16
+	WORD $0x6eac6e10 // umin v16.4s, v16.4s, v12.4s
+	FMOVQ F16, 1776(RSP)
+	FMOVQ 1760(RSP), F16
+	WORD $0x6ead6e10 // umin v16.4s, v16.4s, v13.4s
+	FMOVQ F16, 1760(RSP)
 	FMOVQ 1744(RSP), F16
-	WORD $0x6eac6610 // umax v16.4s, v16.4s, v12.4s
+	WORD $0x6eae6e10 // umin v16.4s, v16.4s, v14.4s
 	FMOVQ F16, 1744(RSP)
-	FMOVQ 1728(RSP), F12
+	FMOVQ 1792(RSP), F16
+	WORD $0x6eaf6e10 // umin v16.4s, v16.4s, v15.4s
+	FMOVQ F16, 1792(RSP)
+	FMOVQ 1712(RSP), F16
+	WORD $0x6eac6610 // umax v16.4s, v16.4s, v12.4s
+	FMOVQ F16, 1712(RSP)
+	FMOVQ 1696(RSP), F12
 	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 1728(RSP)
-	FMOVQ 1712(RSP), F12
+	FMOVQ F12, 1696(RSP)
+	FMOVQ 1680(RSP), F12
 	WORD $0x6eae658c // umax v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 1712(RSP)
-	FMOVQ 1760(RSP), F12
+	FMOVQ F12, 1680(RSP)
+	FMOVQ 1728(RSP), F12
 	WORD $0x6eaf658c // umax v12.4s, v12.4s, v15.4s
-	FMOVQ F12, 1760(RSP)
+	FMOVQ F12, 1728(RSP)
 	ADD R10<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
@@ -34802,7 +34844,7 @@ l30:
 	FMOVQ 12976(R11), F6
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
 	FMOVQ F6, 12976(R11)
-	FMOVQ 1856(RSP), F6
+	FMOVQ 1824(RSP), F6
 	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
 	FMOVQ 12992(R11), F8
@@ -34811,7 +34853,7 @@ l30:
 	FMOVQ 13008(R11), F7
 	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	FMOVQ F7, 13008(R11)
-	FMOVQ 1840(RSP), F6
+	FMOVQ 1808(RSP), F6
 	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
 	FMOVQ 13024(R11), F8
@@ -34821,35 +34863,35 @@ l30:
 	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	FMOVQ F7, 13040(R11)
 	FMOVQ 42048(R12), F6
-	FMOVQ 1824(RSP), F7
+	FMOVQ 1792(RSP), F7
 	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 42048(R12)
 	FMOVQ 42064(R12), F6
-	FMOVQ 1808(RSP), F7
+	FMOVQ 1776(RSP), F7
 	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 42064(R12)
 	FMOVQ 42080(R12), F6
-	FMOVQ 1792(RSP), F7
+	FMOVQ 1760(RSP), F7
 	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 42080(R12)
 	FMOVQ 42096(R12), F6
-	FMOVQ 1776(RSP), F7
+	FMOVQ 1744(RSP), F7
 	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 42096(R12)
 	FMOVQ 46208(R9), F6
-	FMOVQ 1760(RSP), F7
+	FMOVQ 1728(RSP), F7
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 46208(R9)
 	FMOVQ 46224(R9), F6
-	FMOVQ 1744(RSP), F7
+	FMOVQ 1712(RSP), F7
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 46224(R9)
 	FMOVQ 46240(R9), F6
-	FMOVQ 1728(RSP), F7
+	FMOVQ 1696(RSP), F7
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 46240(R9)
 	FMOVQ 46256(R9), F6
-	FMOVQ 1712(RSP), F7
+	FMOVQ 1680(RSP), F7
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 46256(R9)
 	ADD $16, R7, R7
@@ -35046,29 +35088,29 @@ l43:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V8
-	FMOVQ F8, 1984(RSP)
+	FMOVQ F8, 1952(RSP)
 	VMOVI $0, V8.B16
-	FMOVQ F8, 1920(RSP)
+	FMOVQ F8, 1888(RSP)
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V10
-	FMOVQ F10, 1968(RSP)
+	FMOVQ F10, 1936(RSP)
 	VMOVI $0, V10.B16
-	FMOVQ F10, 1904(RSP)
+	FMOVQ F10, 1872(RSP)
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
-	FMOVQ F11, 2016(RSP)
+	FMOVQ F11, 1984(RSP)
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V11
-	FMOVQ F11, 1952(RSP)
+	FMOVQ F11, 1920(RSP)
 	VMOVI $0, V11.B16
-	FMOVQ F11, 1888(RSP)
+	FMOVQ F11, 1856(RSP)
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	FMOVQ F12, 2000(RSP)
+	FMOVQ F12, 1968(RSP)
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
-	FMOVQ F12, 1936(RSP)
+	FMOVQ F12, 1904(RSP)
 	VMOVI $0, V12.B16
-	FMOVQ F12, 1872(RSP)
+	FMOVQ F12, 1840(RSP)
 	SUB R7, R6, R16
 	MOVD $16, R17
 	CMP R17, R16
@@ -35184,37 +35226,37 @@ l44:
 	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
-	FMOVQ 2016(RSP), F16
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	FMOVQ F16, 2016(RSP)
-	FMOVQ 2000(RSP), F16
-	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
-	FMOVQ F16, 2000(RSP)
-	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
-	FMOVQ 1968(RSP), F16
-	WORD $0x6eac6e10 // umin v16.4s, v16.4s, v12.4s
-	FMOVQ F16, 1968(RSP)
-	FMOVQ 1952(RSP), F16
-	WORD $0x6ead6e10 // umin v16.4s, v16.4s, v13.4s
-	FMOVQ F16, 1952(RSP)
-	FMOVQ 1936(RSP), F16
-	WORD $0x6eae6e10 // umin v16.4s, v16.4s, v14.4s
-	FMOVQ F16, 1936(RSP)
 	FMOVQ 1984(RSP), F16
-	WORD $0x6eaf6e10 // umin v16.4s, v16.4s, v15.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
 	FMOVQ F16, 1984(RSP)
+	FMOVQ 1968(RSP), F16
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	FMOVQ F16, 1968(RSP)
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	FMOVQ 1936(RSP), F16
+	WORD $0x6eac6e10 // umin v16.4s, v16.4s, v12.4s
+	FMOVQ F16, 1936(RSP)
+	FMOVQ 1920(RSP), F16
+	WORD $0x6ead6e10 // umin v16.4s, v16.4s, v13.4s
+	FMOVQ F16, 1920(RSP)
 	FMOVQ 1904(RSP), F16
-	WORD $0x6eac6610 // umax v16.4s, v16.4s, v12.4s
+	WORD $0x6eae6e10 // umin v16.4s, v16.4s, v14.4s
 	FMOVQ F16, 1904(RSP)
-	FMOVQ 1888(RSP), F12
+	FMOVQ 1952(RSP), F16
+	WORD $0x6eaf6e10 // umin v16.4s, v16.4s, v15.4s
+	FMOVQ F16, 1952(RSP)
+	FMOVQ 1872(RSP), F16
+	WORD $0x6eac6610 // umax v16.4s, v16.4s, v12.4s
+	FMOVQ F16, 1872(RSP)
+	FMOVQ 1856(RSP), F12
 	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 1888(RSP)
-	FMOVQ 1872(RSP), F12
+	FMOVQ F12, 1856(RSP)
+	FMOVQ 1840(RSP), F12
 	WORD $0x6eae658c // umax v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 1872(RSP)
-	FMOVQ 1920(RSP), F12
+	FMOVQ F12, 1840(RSP)
+	FMOVQ 1888(RSP), F12
 	WORD $0x6eaf658c // umax v12.4s, v12.4s, v15.4s
-	FMOVQ F12, 1920(RSP)
+	FMOVQ F12, 1888(RSP)
 l45:
 	ADD R11<<2, R13, R13
 	ADD $4, R14, R14
@@ -35273,7 +35315,7 @@ l45:
 	FMOVQ 12976(R12), F6
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
 	FMOVQ F6, 12976(R12)
-	FMOVQ 2016(RSP), F6
+	FMOVQ 1984(RSP), F6
 	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
 	FMOVQ 12992(R12), F8
@@ -35282,7 +35324,7 @@ l45:
 	FMOVQ 13008(R12), F7
 	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	FMOVQ F7, 13008(R12)
-	FMOVQ 2000(RSP), F6
+	FMOVQ 1968(RSP), F6
 	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
 	FMOVQ 13024(R12), F8
@@ -35292,35 +35334,35 @@ l45:
 	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	FMOVQ F7, 13040(R12)
 	FMOVQ 42048(R13), F6
-	FMOVQ 1984(RSP), F7
+	FMOVQ 1952(RSP), F7
 	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 42048(R13)
 	FMOVQ 42064(R13), F6
-	FMOVQ 1968(RSP), F7
+	FMOVQ 1936(RSP), F7
 	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 42064(R13)
 	FMOVQ 42080(R13), F6
-	FMOVQ 1952(RSP), F7
+	FMOVQ 1920(RSP), F7
 	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 42080(R13)
 	FMOVQ 42096(R13), F6
-	FMOVQ 1936(RSP), F7
+	FMOVQ 1904(RSP), F7
 	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 42096(R13)
 	FMOVQ 46208(R10), F6
-	FMOVQ 1920(RSP), F7
+	FMOVQ 1888(RSP), F7
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 46208(R10)
 	FMOVQ 46224(R10), F6
-	FMOVQ 1904(RSP), F7
+	FMOVQ 1872(RSP), F7
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 46224(R10)
 	FMOVQ 46240(R10), F6
-	FMOVQ 1888(RSP), F7
+	FMOVQ 1856(RSP), F7
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 46240(R10)
 	FMOVQ 46256(R10), F6
-	FMOVQ 1872(RSP), F7
+	FMOVQ 1840(RSP), F7
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 46256(R10)
 	ADD $16, R8, R8
@@ -35911,14 +35953,14 @@ l6:
 l7:
 	B l3
 
-TEXT ·positionSumNEON(SB), $240-8
+TEXT ·positionSumNEON(SB), $224-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
-	VMOVI $0, V1.B16
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
-	VMOVQ $0x4100000041000000, $0x4100000041000000, V3
-	VMOVQ $0x4140000041400000, $0x4140000041400000, V4
-	VMOVQ $0x4180000041800000, $0x4180000041800000, V5
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V1
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V2
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V3
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V4
+	VMOVQ $0x41e0000041e00000, $0x41e0000041e00000, V5
 	VMOVQ $0x4200000042000000, $0x4200000042000000, V6
 	VMOVQ $0x4210000042100000, $0x4210000042100000, V7
 	VMOVQ $0x4220000042200000, $0x4220000042200000, V8
@@ -35928,6 +35970,7 @@ TEXT ·positionSumNEON(SB), $240-8
 	VMOVQ $0x4260000042600000, $0x4260000042600000, V12
 	VMOVQ $0x4270000042700000, $0x4270000042700000, V13
 	VMOVQ $0x4280000042800000, $0x4280000042800000, V14
+	VMOVI $0, V15.B16
 	MOVD 96(R0), R1
 	CMP $0, R1
 	BNE l31
@@ -35938,6 +35981,7 @@ l1:
 	ADD $84, R0, R1
 	VLD1R (R1), [V15.S4]
 	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	FMOVQ F15, 144(RSP)
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 64(R0), R3
@@ -35954,66 +35998,58 @@ l3:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	VMOVQ $0x3f80000000000000, $0x4040000040000000, V0
-	VMOVI $0, V16.B16
-	FMOVQ F16, 112(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 80(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 48(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 16(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 128(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 96(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 64(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 32(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 112(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 80(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 48(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 16(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 128(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 96(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 64(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 32(RSP)
 	CMP $1, R5
 	BLT l11
 l4:
+	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
 	MOVD $512, R7
 	CMP R7, R5
 	CSEL LT, R5, R7, R7
 	CMP $64, R7
 	BLT l6
 l5:
+	FMOVQ 144(RSP), F19
+	WORD $0x4e33d413 // fadd v19.4s, v0.4s, v19.4s
 	FMOVQ 0(R6), F20
 	FMOVQ 16(R6), F21
 	FMOVQ 32(R6), F22
 	FMOVQ 48(R6), F23
-	WORD $0x4e21d418 // fadd v24.4s, v0.4s, v1.4s
-	WORD $0x4e22d419 // fadd v25.4s, v0.4s, v2.4s
-	WORD $0x4e23d41a // fadd v26.4s, v0.4s, v3.4s
-	WORD $0x4e24d41b // fadd v27.4s, v0.4s, v4.4s
-	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	WORD $0x4e21d678 // fadd v24.4s, v19.4s, v1.4s
+	WORD $0x4e22d679 // fadd v25.4s, v19.4s, v2.4s
+	WORD $0x4e23d67a // fadd v26.4s, v19.4s, v3.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
 	FMOVQ 64(R6), F24
 	FMOVQ 80(R6), F25
 	FMOVQ 96(R6), F26
 	FMOVQ 112(R6), F27
-	WORD $0x4e25d41c // fadd v28.4s, v0.4s, v5.4s
+	WORD $0x4e24d67c // fadd v28.4s, v19.4s, v4.4s
 	VMOVQ $0x41a0000041a00000, $0x41a0000041a00000, V29
-	WORD $0x4e3dd41d // fadd v29.4s, v0.4s, v29.4s
+	WORD $0x4e3dd67d // fadd v29.4s, v19.4s, v29.4s
 	VMOVQ $0x41c0000041c00000, $0x41c0000041c00000, V30
-	WORD $0x4e3ed41e // fadd v30.4s, v0.4s, v30.4s
-	VMOVQ $0x41e0000041e00000, $0x41e0000041e00000, V31
-	WORD $0x4e3fd41f // fadd v31.4s, v0.4s, v31.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x4e3ed67e // fadd v30.4s, v19.4s, v30.4s
+	WORD $0x4e25d67f // fadd v31.4s, v19.4s, v5.4s
 	WORD $0x4e3ccf14 // fmla v20.4s, v24.4s, v28.4s
 	WORD $0x4e3dcf35 // fmla v21.4s, v25.4s, v29.4s
 	WORD $0x4e3ecf56 // fmla v22.4s, v26.4s, v30.4s
@@ -36022,14 +36058,10 @@ l5:
 	FMOVQ 144(R6), F25
 	FMOVQ 160(R6), F26
 	FMOVQ 176(R6), F27
-	WORD $0x4e26d41c // fadd v28.4s, v0.4s, v6.4s
-	WORD $0x4e27d41d // fadd v29.4s, v0.4s, v7.4s
-	WORD $0x4e28d41e // fadd v30.4s, v0.4s, v8.4s
-	WORD $0x4e29d41f // fadd v31.4s, v0.4s, v9.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x4e26d67c // fadd v28.4s, v19.4s, v6.4s
+	WORD $0x4e27d67d // fadd v29.4s, v19.4s, v7.4s
+	WORD $0x4e28d67e // fadd v30.4s, v19.4s, v8.4s
+	WORD $0x4e29d67f // fadd v31.4s, v19.4s, v9.4s
 	WORD $0x4e3ccf14 // fmla v20.4s, v24.4s, v28.4s
 	WORD $0x4e3dcf35 // fmla v21.4s, v25.4s, v29.4s
 	WORD $0x4e3ecf56 // fmla v22.4s, v26.4s, v30.4s
@@ -36038,64 +36070,59 @@ l5:
 	FMOVQ 208(R6), F25
 	FMOVQ 224(R6), F26
 	FMOVQ 240(R6), F27
-	WORD $0x4e2ad41c // fadd v28.4s, v0.4s, v10.4s
-	WORD $0x4e2bd41d // fadd v29.4s, v0.4s, v11.4s
-	WORD $0x4e2cd41e // fadd v30.4s, v0.4s, v12.4s
-	WORD $0x4e2dd41f // fadd v31.4s, v0.4s, v13.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x4e2ad67c // fadd v28.4s, v19.4s, v10.4s
+	WORD $0x4e2bd67d // fadd v29.4s, v19.4s, v11.4s
+	WORD $0x4e2cd67e // fadd v30.4s, v19.4s, v12.4s
+	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
 	WORD $0x4e3ccf14 // fmla v20.4s, v24.4s, v28.4s
 	WORD $0x4e3dcf35 // fmla v21.4s, v25.4s, v29.4s
 	WORD $0x4e3ecf56 // fmla v22.4s, v26.4s, v30.4s
-	WORD $0x4e3fcf77 // fmla v23.4s, v27.4s, v31.4s
+	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
 	ADD $256, R6, R6
 	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
 	SUB $64, R7, R7
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
 	CMP $64, R7
 	BGE l5
 l6:
 	CMP $1, R7
 	BLT l10
+	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
 	VMOVI $0, V22.B16
-	VMOVI $0, V23.B16
 	MOVD $64, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $16, R8
 	BLT l8
 l7:
+	FMOVQ 144(RSP), F23
+	WORD $0x4e37d417 // fadd v23.4s, v0.4s, v23.4s
 	FMOVQ 0(R6), F24
 	FMOVQ 16(R6), F25
 	FMOVQ 32(R6), F26
 	FMOVQ 48(R6), F27
-	WORD $0x4e21d41c // fadd v28.4s, v0.4s, v1.4s
-	WORD $0x4e22d41d // fadd v29.4s, v0.4s, v2.4s
-	WORD $0x4e23d41e // fadd v30.4s, v0.4s, v3.4s
-	WORD $0x4e24d41f // fadd v31.4s, v0.4s, v4.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	WORD $0x4e3ccf14 // fmla v20.4s, v24.4s, v28.4s
-	WORD $0x4e3dcf35 // fmla v21.4s, v25.4s, v29.4s
-	WORD $0x4e3ecf56 // fmla v22.4s, v26.4s, v30.4s
-	WORD $0x4e3fcf77 // fmla v23.4s, v27.4s, v31.4s
+	WORD $0x4e21d6fc // fadd v28.4s, v23.4s, v1.4s
+	WORD $0x4e22d6fd // fadd v29.4s, v23.4s, v2.4s
+	WORD $0x4e23d6fe // fadd v30.4s, v23.4s, v3.4s
+	WORD $0x4e37cf13 // fmla v19.4s, v24.4s, v23.4s
+	WORD $0x4e3ccf34 // fmla v20.4s, v25.4s, v28.4s
+	WORD $0x4e3dcf55 // fmla v21.4s, v26.4s, v29.4s
+	WORD $0x4e3ecf76 // fmla v22.4s, v27.4s, v30.4s
 	ADD $64, R6, R6
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	SUB $16, R8, R8
 	CMP $16, R8
 	BGE l7
 l8:
 	CMP $1, R8
 	BLT l9
+	FMOVQ 144(RSP), F23
+	WORD $0x4e37d417 // fadd v23.4s, v0.4s, v23.4s
 	SUB $4, R8, R7
 	SUB $8, R8, R9
 	SUB $12, R8, R10
@@ -36129,20 +36156,19 @@ l8:
 	VDUP R8, V27.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V28
 	WORD $0x4ebc3718 // cmgt v24.4s, v24.4s, v28.4s
-	FMOVQ F24, 144(RSP)
+	FMOVQ F24, 160(RSP)
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V24
 	WORD $0x4eb83739 // cmgt v25.4s, v25.4s, v24.4s
-	FMOVQ F25, 160(RSP)
+	FMOVQ F25, 176(RSP)
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V24
 	WORD $0x4eb8375a // cmgt v26.4s, v26.4s, v24.4s
-	FMOVQ F26, 176(RSP)
+	FMOVQ F26, 208(RSP)
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V24
 	WORD $0x4eb8377b // cmgt v27.4s, v27.4s, v24.4s
-	FMOVQ F27, 192(RSP)
 	VMOVI $0, V24.B16
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
-	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
 	ADD $0, R6, R27
 	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V24.S4]
@@ -36178,102 +36204,94 @@ l8:
 	VLD1 (R27), V26.S[0]
 	ADD $48, R6, R27
 	TBZ $2, R15, 2(PC)
-	VLD1 (R27), [V27.S4]
+	VLD1 (R27), [V28.S4]
 	TBZ $1, R15, 6(PC)
-	VLD1 (R27), V27.D[0]
+	VLD1 (R27), V28.D[0]
 	ADD $8, R27
 	TBZ $0, R15, 5(PC)
-	VLD1 (R27), V27.S[2]
+	VLD1 (R27), V28.S[2]
 	B 3(PC)
 	TBZ $0, R15, 2(PC)
-	VLD1 (R27), V27.S[0]
-	WORD $0x4e21d41c // fadd v28.4s, v0.4s, v1.4s
-	WORD $0x4e22d41d // fadd v29.4s, v0.4s, v2.4s
-	WORD $0x4e23d41e // fadd v30.4s, v0.4s, v3.4s
-	WORD $0x4e24d41f // fadd v31.4s, v0.4s, v4.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	FMOVQ F28, 208(RSP)
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	FMOVQ F31, 224(RSP)
-	VMOV V20.B16, V28.B16
-	FMOVQ 208(RSP), F31
-	WORD $0x4e3fcf1c // fmla v28.4s, v24.4s, v31.4s
-	FMOVQ 144(RSP), F24
-	VBIT V24.B16, V28.B16, V20.B16
-	VMOV V21.B16, V24.B16
-	WORD $0x4e3dcf38 // fmla v24.4s, v25.4s, v29.4s
-	FMOVQ 160(RSP), F25
-	VBIT V25.B16, V24.B16, V21.B16
-	VMOV V22.B16, V24.B16
-	WORD $0x4e3ecf58 // fmla v24.4s, v26.4s, v30.4s
-	FMOVQ 176(RSP), F25
-	VBIT V25.B16, V24.B16, V22.B16
-	VMOV V23.B16, V24.B16
-	FMOVQ 224(RSP), F25
-	WORD $0x4e39cf78 // fmla v24.4s, v27.4s, v25.4s
-	FMOVQ 192(RSP), F25
-	VBIT V25.B16, V24.B16, V23.B16
+	VLD1 (R27), V28.S[0]
+	WORD $0x4e21d6fd // fadd v29.4s, v23.4s, v1.4s
+	WORD $0x4e22d6fe // fadd v30.4s, v23.4s, v2.4s
+	WORD $0x4e23d6ff // fadd v31.4s, v23.4s, v3.4s
+	FMOVQ F31, 192(RSP)
+	VMOV V19.B16, V31.B16
+	WORD $0x4e37cf1f // fmla v31.4s, v24.4s, v23.4s
+	FMOVQ 160(RSP), F23
+	VBIT V23.B16, V31.B16, V19.B16
+	VMOV V20.B16, V23.B16
+	WORD $0x4e3dcf37 // fmla v23.4s, v25.4s, v29.4s
+	FMOVQ 176(RSP), F24
+	VBIT V24.B16, V23.B16, V20.B16
+	VMOV V21.B16, V23.B16
+	WORD $0x4e3ecf57 // fmla v23.4s, v26.4s, v30.4s
+	FMOVQ 208(RSP), F24
+	VBIT V24.B16, V23.B16, V21.B16
+	VMOV V22.B16, V23.B16
+	FMOVQ 192(RSP), F24
+	WORD $0x4e38cf97 // fmla v23.4s, v28.4s, v24.4s
+	VBIT V27.B16, V23.B16, V22.B16
 l9:
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
 l10:
-	WORD $0x0e617a14 // fcvtl v20.2d, v16.2s
+	WORD $0x0e6179f3 // fcvtl v19.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ 112(RSP), F20
+	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
+	FMOVQ F20, 112(RSP)
+	FMOVQ 80(RSP), F19
+	WORD $0x4e6fd673 // fadd v19.2d, v19.2d, v15.2d
+	FMOVQ F19, 80(RSP)
+	WORD $0x0e617a0f // fcvtl v15.2d, v16.2s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	FMOVQ 112(RSP), F21
-	WORD $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
-	FMOVQ F21, 112(RSP)
-	FMOVQ 80(RSP), F20
-	WORD $0x4e70d694 // fadd v20.2d, v20.2d, v16.2d
-	FMOVQ F20, 80(RSP)
-	WORD $0x0e617a30 // fcvtl v16.2d, v17.2s
+	FMOVQ 48(RSP), F19
+	WORD $0x4e6fd673 // fadd v19.2d, v19.2d, v15.2d
+	FMOVQ F19, 48(RSP)
+	FMOVQ 16(RSP), F15
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	FMOVQ F15, 16(RSP)
+	WORD $0x0e617a2f // fcvtl v15.2d, v17.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	FMOVQ 48(RSP), F20
-	WORD $0x4e70d694 // fadd v20.2d, v20.2d, v16.2d
-	FMOVQ F20, 48(RSP)
-	FMOVQ 16(RSP), F16
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 16(RSP)
-	WORD $0x0e617a50 // fcvtl v16.2d, v18.2s
+	FMOVQ 128(RSP), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 128(RSP)
+	FMOVQ 96(RSP), F15
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ F15, 96(RSP)
+	WORD $0x0e617a4f // fcvtl v15.2d, v18.2s
 	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	FMOVQ 128(RSP), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ F17, 128(RSP)
-	FMOVQ 96(RSP), F16
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	FMOVQ F16, 96(RSP)
-	WORD $0x0e617a70 // fcvtl v16.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	FMOVQ 64(RSP), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ F17, 64(RSP)
-	FMOVQ 32(RSP), F16
-	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
-	FMOVQ F16, 32(RSP)
+	FMOVQ 64(RSP), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 64(RSP)
+	FMOVQ 32(RSP), F15
+	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
+	FMOVQ F15, 32(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
 	BGE l4
 l11:
 	FMOVQ 112(RSP), F0
-	FMOVQ 128(RSP), F16
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	FMOVQ 80(RSP), F16
-	FMOVQ 96(RSP), F17
+	FMOVQ 128(RSP), F15
+	WORD $0x4e6fd400 // fadd v0.2d, v0.2d, v15.2d
+	FMOVQ 80(RSP), F15
+	FMOVQ 96(RSP), F16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	FMOVQ 48(RSP), F16
+	FMOVQ 64(RSP), F17
 	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ 48(RSP), F17
-	FMOVQ 64(RSP), F18
+	FMOVQ 16(RSP), F17
+	FMOVQ 32(RSP), F18
 	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	FMOVQ 16(RSP), F18
-	FMOVQ 32(RSP), F19
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	WORD $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	VEXT $8, V0.B16, V0.B16, V16.B16
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x4e6fd400 // fadd v0.2d, v0.2d, v15.2d
+	VEXT $8, V0.B16, V0.B16, V15.B16
+	WORD $0x4e6fd400 // fadd v0.2d, v0.2d, v15.2d
 	MOVBU 88(R0), R5
 	CMP $0, R5
 	BNE l33
@@ -36292,9 +36310,6 @@ l12:
 l13:
 	B l30
 l14:
-	ADD $84, R0, R1
-	VLD1R (R1), [V2.S4]
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 64(R0), R3
@@ -36316,8 +36331,8 @@ l16:
 l17:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R8
-	FMOVQ F1, 12928(R8)
-	FMOVQ F1, 12944(R8)
+	FMOVQ F15, 12928(R8)
+	FMOVQ F15, 12944(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l17
@@ -36339,8 +36354,12 @@ l20:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VDUP R6, V3.S4
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	VDUP R6, V1.S4
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	ADD $84, R0, R13
+	VLD1R (R13), [V2.S4]
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
@@ -36348,110 +36367,102 @@ l20:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 l21:
 	ADD R11<<2, R12, R13
+	WORD $0x4e22d42b // fadd v11.4s, v1.4s, v2.4s
 	PRFM (R13), PLDL1KEEP
 	FMOVQ 16(R12), F12
 	FMOVQ 32(R12), F13
 	FMOVQ 48(R12), F14
-	FMOVQ 0(R12), F15
-	WORD $0x4e22d470 // fadd v16.4s, v3.4s, v2.4s
-	WORD $0x4e22d471 // fadd v17.4s, v3.4s, v2.4s
-	WORD $0x4e22d472 // fadd v18.4s, v3.4s, v2.4s
-	WORD $0x4e22d473 // fadd v19.4s, v3.4s, v2.4s
-	WORD $0x4e30cd85 // fmla v5.4s, v12.4s, v16.4s
-	WORD $0x4e31cda6 // fmla v6.4s, v13.4s, v17.4s
-	WORD $0x4e32cdc7 // fmla v7.4s, v14.4s, v18.4s
-	WORD $0x4e33cde4 // fmla v4.4s, v15.4s, v19.4s
+	FMOVQ 0(R12), F16
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	WORD $0x4e2bcda5 // fmla v5.4s, v13.4s, v11.4s
+	WORD $0x4e2bcdc6 // fmla v6.4s, v14.4s, v11.4s
+	WORD $0x4e2bce03 // fmla v3.4s, v16.4s, v11.4s
 	ADD $64, R13, R13
 	FMOVQ 80(R12), F12
 	FMOVQ 96(R12), F13
 	FMOVQ 112(R12), F14
 	PRFM (R13), PLDL1KEEP
-	FMOVQ 64(R12), F15
-	WORD $0x4e22d470 // fadd v16.4s, v3.4s, v2.4s
-	WORD $0x4e22d471 // fadd v17.4s, v3.4s, v2.4s
-	WORD $0x4e22d472 // fadd v18.4s, v3.4s, v2.4s
-	WORD $0x4e22d473 // fadd v19.4s, v3.4s, v2.4s
-	WORD $0x4e30cd89 // fmla v9.4s, v12.4s, v16.4s
-	WORD $0x4e31cdaa // fmla v10.4s, v13.4s, v17.4s
-	WORD $0x4e32cdcb // fmla v11.4s, v14.4s, v18.4s
-	WORD $0x4e33cde8 // fmla v8.4s, v15.4s, v19.4s
+	FMOVQ 64(R12), F16
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	WORD $0x4e2bcda9 // fmla v9.4s, v13.4s, v11.4s
+	WORD $0x4e2bcdca // fmla v10.4s, v14.4s, v11.4s
+	WORD $0x4e2bce07 // fmla v7.4s, v16.4s, v11.4s
 	ADD R10<<2, R12, R12
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	SUB $1, R14, R14
 	CMP $1, R14
 	BGE l21
 	ADD R9<<3, R0, R9
-	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
+	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R9), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 12928(R9)
+	FMOVQ 12944(R9), F1
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ F1, 12944(R9)
+	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12928(R9), F12
-	WORD $0x4e63d58c // fadd v12.2d, v12.2d, v3.2d
-	FMOVQ F12, 12928(R9)
-	FMOVQ 12944(R9), F3
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ F3, 12944(R9)
-	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
+	FMOVQ 12960(R9), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 12960(R9)
+	FMOVQ 12976(R9), F1
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	FMOVQ F1, 12976(R9)
+	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 12960(R9), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 12960(R9)
-	FMOVQ 12976(R9), F3
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ F3, 12976(R9)
-	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
+	FMOVQ 12992(R9), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 12992(R9)
+	FMOVQ 13008(R9), F1
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FMOVQ F1, 13008(R9)
+	WORD $0x0e6178c1 // fcvtl v1.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 12992(R9), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 12992(R9)
-	FMOVQ 13008(R9), F3
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	FMOVQ F3, 13008(R9)
-	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
+	FMOVQ 13024(R9), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 13024(R9)
+	FMOVQ 13040(R9), F1
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	FMOVQ F1, 13040(R9)
+	WORD $0x0e6178e1 // fcvtl v1.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 13024(R9), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 13024(R9)
-	FMOVQ 13040(R9), F3
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ F3, 13040(R9)
-	WORD $0x0e617903 // fcvtl v3.2d, v8.2s
+	FMOVQ 13056(R9), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 13056(R9)
+	FMOVQ 13072(R9), F1
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	FMOVQ F1, 13072(R9)
+	WORD $0x0e617901 // fcvtl v1.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 13056(R9), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 13056(R9)
-	FMOVQ 13072(R9), F3
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	FMOVQ F3, 13072(R9)
-	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
+	FMOVQ 13088(R9), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 13088(R9)
+	FMOVQ 13104(R9), F1
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	FMOVQ F1, 13104(R9)
+	WORD $0x0e617921 // fcvtl v1.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 13088(R9), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 13088(R9)
-	FMOVQ 13104(R9), F3
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ F3, 13104(R9)
-	WORD $0x0e617943 // fcvtl v3.2d, v10.2s
+	FMOVQ 13120(R9), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 13120(R9)
+	FMOVQ 13136(R9), F1
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	FMOVQ F1, 13136(R9)
+	WORD $0x0e617941 // fcvtl v1.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 13120(R9), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 13120(R9)
-	FMOVQ 13136(R9), F3
-	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
-	FMOVQ F3, 13136(R9)
-	WORD $0x0e617963 // fcvtl v3.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 13152(R9), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 13152(R9)
-	FMOVQ 13168(R9), F3
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	FMOVQ F3, 13168(R9)
+	FMOVQ 13152(R9), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 13152(R9)
+	FMOVQ 13168(R9), F1
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	FMOVQ F1, 13168(R9)
 	ADD $32, R7, R7
 	SUB $32, R8, R8
 	CMP $32, R8
@@ -36468,45 +36479,47 @@ l23:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VDUP R6, V3.S4
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	VDUP R6, V1.S4
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	ADD $84, R0, R13
+	VLD1R (R13), [V2.S4]
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 l24:
 	ADD R11<<2, R12, R13
+	WORD $0x4e22d425 // fadd v5.4s, v1.4s, v2.4s
 	PRFM (R13), PLDL1KEEP
 	FMOVQ 16(R12), F6
 	FMOVQ 0(R12), F7
-	WORD $0x4e22d468 // fadd v8.4s, v3.4s, v2.4s
-	WORD $0x4e22d469 // fadd v9.4s, v3.4s, v2.4s
-	WORD $0x4e28ccc5 // fmla v5.4s, v6.4s, v8.4s
-	WORD $0x4e29cce4 // fmla v4.4s, v7.4s, v9.4s
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+	WORD $0x4e25cce3 // fmla v3.4s, v7.4s, v5.4s
 	ADD R10<<2, R12, R12
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	SUB $1, R14, R14
 	CMP $1, R14
 	BGE l24
 	ADD R9<<3, R0, R9
-	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
+	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12928(R9), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 12928(R9)
+	FMOVQ 12944(R9), F1
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ F1, 12944(R9)
+	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12928(R9), F6
-	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
-	FMOVQ F6, 12928(R9)
-	FMOVQ 12944(R9), F3
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ F3, 12944(R9)
-	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 12960(R9), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 12960(R9)
-	FMOVQ 12976(R9), F3
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ F3, 12976(R9)
+	FMOVQ 12960(R9), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 12960(R9)
+	FMOVQ 12976(R9), F1
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	FMOVQ F1, 12976(R9)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
@@ -36521,9 +36534,9 @@ l26:
 	MOVD $4, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-	VDUP R8, V3.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V4
-	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	VDUP R8, V1.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R7, R2, R9
 	MOVD 48(R0), R11
 	MUL R11, R6, R12
@@ -36531,14 +36544,18 @@ l26:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VDUP R6, V4.S4
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	VMOVI $0, V5.B16
+	VDUP R6, V2.S4
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	ADD $84, R0, R13
+	VLD1R (R13), [V3.S4]
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	VMOVI $0, V4.B16
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 l27:
+	WORD $0x4e23d445 // fadd v5.4s, v2.4s, v3.4s
 	VMOVI $0, V6.B16
 	ADD $0, R12, R27
 	TBZ $2, R10, 2(PC)
@@ -36551,24 +36568,23 @@ l27:
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V6.S[0]
-	WORD $0x4e22d487 // fadd v7.4s, v4.4s, v2.4s
-	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
 	ADD R11<<2, R12, R12
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
 	SUB $1, R14, R14
 	CMP $1, R14
 	BGE l27
 	ADD R9<<3, R0, R9
-	VMOV V1.B16, V4.B16
-	VBIT V3.B16, V5.B16, V4.B16
-	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12928(R9), F5
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVQ F5, 12928(R9)
-	FMOVQ 12944(R9), F3
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ F3, 12944(R9)
+	VMOV V15.B16, V2.B16
+	VBIT V1.B16, V4.B16, V2.B16
+	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 12928(R9), F3
+	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	FMOVQ F3, 12928(R9)
+	FMOVQ 12944(R9), F1
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 12944(R9)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -36612,8 +36628,8 @@ l32:
 l33:
 	ADD R2<<3, R0, R5
 	ADD $12928, R5, R5
-	VLD1R (R5), [V16.D2]
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	VLD1R (R5), [V15.D2]
+	WORD $0x4e6fd400 // fadd v0.2d, v0.2d, v15.2d
 	B l12
 
 TEXT ·positivePivotNEON(SB), NOSPLIT, $0-8
@@ -38502,37 +38518,37 @@ l18:
 	FMOVQ 32(R7), F18
 	FMOVQ 48(R7), F19
 	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
-	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
-	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
-	WORD $0x6e33de77 // fmul v23.4s, v19.4s, v19.4s
 	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
-	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
-	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	WORD $0x6e31de28 // fmul v8.4s, v17.4s, v17.4s
+	WORD $0x6e32de55 // fmul v21.4s, v18.4s, v18.4s
+	WORD $0x6e33de76 // fmul v22.4s, v19.4s, v19.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
 	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
 	VBIT V12.B16, V0.B16, V20.B16
 	VBIT V12.B16, V0.B16, V16.B16
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
-	VBIT V13.B16, V0.B16, V21.B16
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	VBIT V13.B16, V0.B16, V8.B16
 	VBIT V13.B16, V0.B16, V17.B16
-	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
-	VBIT V14.B16, V0.B16, V22.B16
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	VBIT V14.B16, V0.B16, V21.B16
 	VBIT V14.B16, V0.B16, V18.B16
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
-	VBIT V15.B16, V0.B16, V23.B16
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	VBIT V15.B16, V0.B16, V22.B16
 	VBIT V15.B16, V0.B16, V19.B16
-	FMOVQ 64(R8), F8
-	FMOVQ 80(R8), F9
-	FMOVQ 96(R8), F10
-	FMOVQ 112(R8), F11
-	WORD $0x4e281c2c // and v12.16b, v1.16b, v8.16b
+	FMOVQ 64(R8), F9
+	FMOVQ 80(R8), F10
+	FMOVQ 96(R8), F11
+	FMOVQ 112(R8), F12
 	WORD $0x4e291c2d // and v13.16b, v1.16b, v9.16b
 	WORD $0x4e2a1c2e // and v14.16b, v1.16b, v10.16b
 	WORD $0x4e2b1c2f // and v15.16b, v1.16b, v11.16b
-	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
+	WORD $0x4e2c1c37 // and v23.16b, v1.16b, v12.16b
 	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
 	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
+	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
 	FMOVQ 64(R7), F24
 	FMOVQ 80(R7), F25
 	FMOVQ 96(R7), F26
@@ -38541,30 +38557,30 @@ l18:
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
 	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
 	WORD $0x6e3bdf7f // fmul v31.4s, v27.4s, v27.4s
-	WORD $0x6e28df9c // fmul v28.4s, v28.4s, v8.4s
-	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
-	WORD $0x6e2adfde // fmul v30.4s, v30.4s, v10.4s
-	WORD $0x6e2bdfff // fmul v31.4s, v31.4s, v11.4s
-	VMOV V20.B16, V8.B16
-	WORD $0x4e38cf88 // fmla v8.4s, v28.4s, v24.4s
-	VBIT V12.B16, V20.B16, V8.B16
+	WORD $0x6e29df9c // fmul v28.4s, v28.4s, v9.4s
+	WORD $0x6e2adfbd // fmul v29.4s, v29.4s, v10.4s
+	WORD $0x6e2bdfde // fmul v30.4s, v30.4s, v11.4s
+	WORD $0x6e2cdfff // fmul v31.4s, v31.4s, v12.4s
+	VMOV V20.B16, V9.B16
+	WORD $0x4e38cf89 // fmla v9.4s, v28.4s, v24.4s
+	VBIT V13.B16, V20.B16, V9.B16
 	VORR V24.B16, V16.B16, V24.B16
-	VBIT V12.B16, V16.B16, V24.B16
-	VMOV V21.B16, V9.B16
-	WORD $0x4e39cfa9 // fmla v9.4s, v29.4s, v25.4s
-	VBIT V13.B16, V21.B16, V9.B16
+	VBIT V13.B16, V16.B16, V24.B16
+	VMOV V8.B16, V10.B16
+	WORD $0x4e39cfaa // fmla v10.4s, v29.4s, v25.4s
+	VBIT V14.B16, V8.B16, V10.B16
 	VORR V25.B16, V17.B16, V25.B16
-	VBIT V13.B16, V17.B16, V25.B16
-	VMOV V22.B16, V10.B16
-	WORD $0x4e3acfca // fmla v10.4s, v30.4s, v26.4s
-	VBIT V14.B16, V22.B16, V10.B16
+	VBIT V14.B16, V17.B16, V25.B16
+	VMOV V21.B16, V8.B16
+	WORD $0x4e3acfc8 // fmla v8.4s, v30.4s, v26.4s
+	VBIT V15.B16, V21.B16, V8.B16
 	VORR V26.B16, V18.B16, V26.B16
-	VBIT V14.B16, V18.B16, V26.B16
-	VMOV V23.B16, V11.B16
+	VBIT V15.B16, V18.B16, V26.B16
+	VMOV V22.B16, V11.B16
 	WORD $0x4e3bcfeb // fmla v11.4s, v31.4s, v27.4s
-	VBIT V15.B16, V23.B16, V11.B16
+	VBIT V23.B16, V22.B16, V11.B16
 	VORR V27.B16, V19.B16, V27.B16
-	VBIT V15.B16, V19.B16, V27.B16
+	VBIT V23.B16, V19.B16, V27.B16
 	FMOVQ 128(R8), F12
 	FMOVQ 144(R8), F13
 	FMOVQ 160(R8), F14
@@ -38589,24 +38605,24 @@ l18:
 	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
 	WORD $0x6e2edfde // fmul v30.4s, v30.4s, v14.4s
 	WORD $0x6e2fdfff // fmul v31.4s, v31.4s, v15.4s
-	VMOV V8.B16, V12.B16
+	VMOV V9.B16, V12.B16
 	WORD $0x4e34cf8c // fmla v12.4s, v28.4s, v20.4s
-	VBIT V16.B16, V8.B16, V12.B16
+	VBIT V16.B16, V9.B16, V12.B16
 	VORR V20.B16, V24.B16, V20.B16
 	VBIT V16.B16, V24.B16, V20.B16
-	VMOV V9.B16, V8.B16
-	WORD $0x4e35cfa8 // fmla v8.4s, v29.4s, v21.4s
-	VBIT V17.B16, V9.B16, V8.B16
+	VMOV V10.B16, V9.B16
+	WORD $0x4e35cfa9 // fmla v9.4s, v29.4s, v21.4s
+	VBIT V17.B16, V10.B16, V9.B16
 	VORR V21.B16, V25.B16, V21.B16
 	VBIT V17.B16, V25.B16, V21.B16
-	VMOV V10.B16, V9.B16
-	WORD $0x4e36cfc9 // fmla v9.4s, v30.4s, v22.4s
-	VBIT V18.B16, V10.B16, V9.B16
+	VMOV V8.B16, V10.B16
+	WORD $0x4e36cfca // fmla v10.4s, v30.4s, v22.4s
+	VBIT V18.B16, V8.B16, V10.B16
 	VORR V22.B16, V26.B16, V22.B16
 	VBIT V18.B16, V26.B16, V22.B16
-	VMOV V11.B16, V10.B16
-	WORD $0x4e37cfea // fmla v10.4s, v31.4s, v23.4s
-	VBIT V19.B16, V11.B16, V10.B16
+	VMOV V11.B16, V8.B16
+	WORD $0x4e37cfe8 // fmla v8.4s, v31.4s, v23.4s
+	VBIT V19.B16, V11.B16, V8.B16
 	VORR V23.B16, V27.B16, V23.B16
 	VBIT V19.B16, V27.B16, V23.B16
 	FMOVQ 192(R8), F11
@@ -38638,19 +38654,19 @@ l18:
 	VBIT V16.B16, V12.B16, V11.B16
 	VORR V24.B16, V20.B16, V24.B16
 	VBIT V16.B16, V20.B16, V24.B16
-	VMOV V8.B16, V12.B16
+	VMOV V9.B16, V12.B16
 	WORD $0x4e39cfac // fmla v12.4s, v29.4s, v25.4s
-	VBIT V17.B16, V8.B16, V12.B16
+	VBIT V17.B16, V9.B16, V12.B16
 	VORR V25.B16, V21.B16, V25.B16
 	VBIT V17.B16, V21.B16, V25.B16
-	VMOV V9.B16, V8.B16
-	WORD $0x4e3acfc8 // fmla v8.4s, v30.4s, v26.4s
-	VBIT V18.B16, V9.B16, V8.B16
+	VMOV V10.B16, V9.B16
+	WORD $0x4e3acfc9 // fmla v9.4s, v30.4s, v26.4s
+	VBIT V18.B16, V10.B16, V9.B16
 	VORR V26.B16, V22.B16, V26.B16
 	VBIT V18.B16, V22.B16, V26.B16
-	VMOV V10.B16, V9.B16
-	WORD $0x4e3bcfe9 // fmla v9.4s, v31.4s, v27.4s
-	VBIT V19.B16, V10.B16, V9.B16
+	VMOV V8.B16, V10.B16
+	WORD $0x4e3bcfea // fmla v10.4s, v31.4s, v27.4s
+	VBIT V19.B16, V8.B16, V10.B16
 	VORR V27.B16, V23.B16, V27.B16
 	VBIT V19.B16, V23.B16, V27.B16
 	ADD $256, R7, R7
@@ -38659,12 +38675,12 @@ l18:
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
 	VORR V24.B16, V2.B16, V2.B16
 	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	FMOVQ 240(RSP), F10
-	VORR V25.B16, V10.B16, V10.B16
-	FMOVQ F10, 240(RSP)
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ 240(RSP), F8
+	VORR V25.B16, V8.B16, V8.B16
+	FMOVQ F8, 240(RSP)
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 	VORR V26.B16, V3.B16, V3.B16
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
 	FMOVQ 256(RSP), F8
 	VORR V27.B16, V8.B16, V8.B16
 	FMOVQ F8, 256(RSP)
@@ -38704,41 +38720,41 @@ l20:
 	FMOVQ 32(R7), F26
 	FMOVQ 48(R7), F27
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-	WORD $0x6e3bdf7f // fmul v31.4s, v27.4s, v27.4s
 	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
-	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
-	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
-	VMOV V8.B16, V16.B16
-	WORD $0x4e38cf90 // fmla v16.4s, v28.4s, v24.4s
-	VBIT V20.B16, V8.B16, V16.B16
+	WORD $0x6e39df30 // fmul v16.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
+	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
+	VMOV V8.B16, V17.B16
+	WORD $0x4e38cf91 // fmla v17.4s, v28.4s, v24.4s
+	VBIT V20.B16, V8.B16, V17.B16
 	VORR V24.B16, V9.B16, V24.B16
 	VBIT V20.B16, V9.B16, V24.B16
-	VMOV V10.B16, V17.B16
-	WORD $0x4e39cfb1 // fmla v17.4s, v29.4s, v25.4s
-	VBIT V21.B16, V10.B16, V17.B16
+	VMOV V10.B16, V18.B16
+	WORD $0x4e39ce12 // fmla v18.4s, v16.4s, v25.4s
+	VBIT V21.B16, V10.B16, V18.B16
 	VORR V25.B16, V11.B16, V25.B16
 	VBIT V21.B16, V11.B16, V25.B16
-	VMOV V12.B16, V18.B16
-	WORD $0x4e3acfd2 // fmla v18.4s, v30.4s, v26.4s
-	VBIT V22.B16, V12.B16, V18.B16
+	VMOV V12.B16, V16.B16
+	WORD $0x4e3acfb0 // fmla v16.4s, v29.4s, v26.4s
+	VBIT V22.B16, V12.B16, V16.B16
 	VORR V26.B16, V13.B16, V26.B16
 	VBIT V22.B16, V13.B16, V26.B16
 	VMOV V14.B16, V19.B16
-	WORD $0x4e3bcff3 // fmla v19.4s, v31.4s, v27.4s
+	WORD $0x4e3bcfd3 // fmla v19.4s, v30.4s, v27.4s
 	VBIT V23.B16, V14.B16, V19.B16
 	VORR V27.B16, V15.B16, V27.B16
 	VBIT V23.B16, V15.B16, V27.B16
 	ADD $64, R7, R7
 	ADD $64, R8, R8
 	SUB $16, R10, R10
-	VMOV V16.B16, V8.B16
+	VMOV V17.B16, V8.B16
 	VMOV V24.B16, V9.B16
-	VMOV V17.B16, V10.B16
+	VMOV V18.B16, V10.B16
 	VMOV V25.B16, V11.B16
-	VMOV V18.B16, V12.B16
+	VMOV V16.B16, V12.B16
 	VMOV V26.B16, V13.B16
 	VMOV V19.B16, V14.B16
 	VMOV V27.B16, V15.B16
@@ -38879,38 +38895,38 @@ l21:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V27.S[0]
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-	WORD $0x6e3bdf7f // fmul v31.4s, v27.4s, v27.4s
 	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
-	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
-	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
-	VMOV V8.B16, V16.B16
-	WORD $0x4e38cf90 // fmla v16.4s, v28.4s, v24.4s
-	VBIT V20.B16, V8.B16, V16.B16
+	WORD $0x6e39df30 // fmul v16.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
+	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
+	VMOV V8.B16, V17.B16
+	WORD $0x4e38cf91 // fmla v17.4s, v28.4s, v24.4s
+	VBIT V20.B16, V8.B16, V17.B16
 	VORR V24.B16, V9.B16, V24.B16
 	VBIT V20.B16, V9.B16, V24.B16
-	VMOV V10.B16, V17.B16
-	WORD $0x4e39cfb1 // fmla v17.4s, v29.4s, v25.4s
-	VBIT V21.B16, V10.B16, V17.B16
+	VMOV V10.B16, V18.B16
+	WORD $0x4e39ce12 // fmla v18.4s, v16.4s, v25.4s
+	VBIT V21.B16, V10.B16, V18.B16
 	VORR V25.B16, V11.B16, V25.B16
 	VBIT V21.B16, V11.B16, V25.B16
-	VMOV V12.B16, V18.B16
-	WORD $0x4e3acfd2 // fmla v18.4s, v30.4s, v26.4s
-	VBIT V22.B16, V12.B16, V18.B16
+	VMOV V12.B16, V16.B16
+	WORD $0x4e3acfb0 // fmla v16.4s, v29.4s, v26.4s
+	VBIT V22.B16, V12.B16, V16.B16
 	VORR V26.B16, V13.B16, V26.B16
 	VBIT V22.B16, V13.B16, V26.B16
 	VMOV V14.B16, V19.B16
-	WORD $0x4e3bcff3 // fmla v19.4s, v31.4s, v27.4s
+	WORD $0x4e3bcfd3 // fmla v19.4s, v30.4s, v27.4s
 	VBIT V23.B16, V14.B16, V19.B16
 	VORR V27.B16, V15.B16, V27.B16
 	VBIT V23.B16, V15.B16, V27.B16
-	VMOV V16.B16, V8.B16
+	VMOV V17.B16, V8.B16
 	VMOV V24.B16, V9.B16
-	VMOV V17.B16, V10.B16
+	VMOV V18.B16, V10.B16
 	VMOV V25.B16, V11.B16
-	VMOV V18.B16, V12.B16
+	VMOV V16.B16, V12.B16
 	VMOV V26.B16, V13.B16
 	VMOV V19.B16, V14.B16
 	VMOV V27.B16, V15.B16
@@ -39526,7 +39542,7 @@ l60:
 	VORR V2.B16, V3.B16, V3.B16
 	B l25
 
-TEXT ·precisionSumsNEON(SB), $672-8
+TEXT ·precisionSumsNEON(SB), $656-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
@@ -39599,7 +39615,7 @@ l4:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	FMOVQ F7, 656(RSP)
+	FMOVQ F7, 640(RSP)
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	FMOVQ F8, 304(RSP)
@@ -39632,26 +39648,26 @@ l6:
 	FMOVQ 32(R8), F22
 	FMOVQ 48(R8), F23
 	WORD $0x6e34fc38 // fdiv v24.4s, v1.4s, v20.4s
+	WORD $0x4f210694 // sshr v20.4s, v20.4s, 31
 	WORD $0x6e35fc39 // fdiv v25.4s, v1.4s, v21.4s
 	WORD $0x6e36fc3a // fdiv v26.4s, v1.4s, v22.4s
 	WORD $0x6e37fc3b // fdiv v27.4s, v1.4s, v23.4s
-	WORD $0x4f210694 // sshr v20.4s, v20.4s, 31
+	VORR V20.B16, V24.B16, V20.B16
 	WORD $0x4f2106b5 // sshr v21.4s, v21.4s, 31
 	WORD $0x4f2106d6 // sshr v22.4s, v22.4s, 31
 	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, 31
-	VORR V20.B16, V24.B16, V20.B16
+	WORD $0x4e20e698 // fcmeq v24.4s, v20.4s, v0.4s
 	VORR V21.B16, V25.B16, V21.B16
 	VORR V22.B16, V26.B16, V22.B16
 	VORR V23.B16, V27.B16, V23.B16
-	WORD $0x4e20e698 // fcmeq v24.4s, v20.4s, v0.4s
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	WORD $0x4e20e6b9 // fcmeq v25.4s, v21.4s, v0.4s
 	WORD $0x4e20e6da // fcmeq v26.4s, v22.4s, v0.4s
 	WORD $0x4e20e6fb // fcmeq v27.4s, v23.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
 	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
 	WORD $0x4e391e31 // and v17.16b, v17.16b, v25.16b
 	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
 	WORD $0x4e3b1e73 // and v19.16b, v19.16b, v27.16b
@@ -39807,36 +39823,34 @@ l7:
 	TBZ $0, R19, 2(PC)
 	VLD1 (R27), V27.S[0]
 	WORD $0x6e38fc3c // fdiv v28.4s, v1.4s, v24.4s
+	WORD $0x4f210718 // sshr v24.4s, v24.4s, 31
 	WORD $0x6e39fc3d // fdiv v29.4s, v1.4s, v25.4s
 	WORD $0x6e3afc3e // fdiv v30.4s, v1.4s, v26.4s
 	FMOVQ F30, 272(RSP)
 	WORD $0x6e3bfc3e // fdiv v30.4s, v1.4s, v27.4s
 	FMOVQ F30, 288(RSP)
-	WORD $0x4f210718 // sshr v24.4s, v24.4s, 31
+	VORR V24.B16, V28.B16, V24.B16
 	WORD $0x4f210739 // sshr v25.4s, v25.4s, 31
 	WORD $0x4f21075a // sshr v26.4s, v26.4s, 31
 	WORD $0x4f21077b // sshr v27.4s, v27.4s, 31
-	VORR V24.B16, V28.B16, V24.B16
-	VORR V25.B16, V29.B16, V25.B16
-	FMOVQ 272(RSP), F28
-	VORR V26.B16, V28.B16, V26.B16
-	FMOVQ 288(RSP), F28
-	VORR V27.B16, V28.B16, V27.B16
 	WORD $0x4e20e71c // fcmeq v28.4s, v24.4s, v0.4s
+	VORR V25.B16, V29.B16, V25.B16
+	FMOVQ 272(RSP), F29
+	VORR V26.B16, V29.B16, V26.B16
+	FMOVQ 288(RSP), F29
+	VORR V27.B16, V29.B16, V27.B16
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e20e73d // fcmeq v29.4s, v25.4s, v0.4s
 	WORD $0x4e20e75e // fcmeq v30.4s, v26.4s, v0.4s
 	WORD $0x4e20e77f // fcmeq v31.4s, v27.4s, v0.4s
 	FMOVQ F31, 320(RSP)
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
 	WORD $0x6e205bbd // mvn v29.16b, v29.16b
 	WORD $0x6e205bde // mvn v30.16b, v30.16b
-	FMOVQ 320(RSP), F31
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	FMOVQ F31, 336(RSP)
-	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
+	FMOVQ 320(RSP), F28
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
 	WORD $0x4e3e1ed6 // and v22.16b, v22.16b, v30.16b
-	FMOVQ 336(RSP), F28
 	WORD $0x4e3c1ef7 // and v23.16b, v23.16b, v28.16b
 	VMOV V8.B16, V28.B16
 	WORD $0x4e38ce9c // fmla v28.4s, v20.4s, v24.4s
@@ -39864,9 +39878,9 @@ l8:
 	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ 656(RSP), F8
+	FMOVQ 640(RSP), F8
 	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	FMOVQ F8, 656(RSP)
+	FMOVQ F8, 640(RSP)
 	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
 	FMOVQ 304(RSP), F8
 	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
@@ -39922,7 +39936,7 @@ l8:
 	FMOVQ 16(RSP), F2
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	FMOVQ F2, 16(RSP)
-	FMOVQ 656(RSP), F2
+	FMOVQ 640(RSP), F2
 	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	FMOVQ 128(RSP), F4
@@ -40021,6 +40035,14 @@ l14:
 	ADD R2<<2, R9, R9
 	MOVD R3, R10
 	VMOVI $0, V3.B16
+	FMOVQ F3, 560(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 528(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 496(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 464(RSP)
+	VMOVI $0, V3.B16
 	FMOVQ F3, 576(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 544(RSP)
@@ -40029,13 +40051,13 @@ l14:
 	VMOVI $0, V3.B16
 	FMOVQ F3, 480(RSP)
 	VMOVI $0, V3.B16
-	FMOVQ F3, 592(RSP)
+	FMOVQ F3, 432(RSP)
 	VMOVI $0, V3.B16
-	FMOVQ F3, 560(RSP)
+	FMOVQ F3, 400(RSP)
 	VMOVI $0, V3.B16
-	FMOVQ F3, 528(RSP)
+	FMOVQ F3, 368(RSP)
 	VMOVI $0, V3.B16
-	FMOVQ F3, 496(RSP)
+	FMOVQ F3, 336(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 448(RSP)
 	VMOVI $0, V3.B16
@@ -40044,14 +40066,6 @@ l14:
 	FMOVQ F3, 384(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 352(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 464(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 432(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 400(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 368(RSP)
 	CMP $1, R7
 	BLT l20
 l15:
@@ -40059,13 +40073,13 @@ l15:
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	FMOVQ F6, 640(RSP)
+	FMOVQ F6, 624(RSP)
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	FMOVQ F7, 624(RSP)
+	FMOVQ F7, 608(RSP)
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
-	FMOVQ F8, 608(RSP)
+	FMOVQ F8, 592(RSP)
 	MOVD $512, R11
 	CMP R11, R7
 	CSEL LT, R7, R11, R11
@@ -40107,26 +40121,26 @@ l17:
 	FMOVQ 32(R9), F26
 	FMOVQ 48(R9), F27
 	WORD $0x6e38fc3c // fdiv v28.4s, v1.4s, v24.4s
+	WORD $0x4f210718 // sshr v24.4s, v24.4s, 31
 	WORD $0x6e39fc3d // fdiv v29.4s, v1.4s, v25.4s
 	WORD $0x6e3afc3e // fdiv v30.4s, v1.4s, v26.4s
 	WORD $0x6e3bfc3f // fdiv v31.4s, v1.4s, v27.4s
-	WORD $0x4f210718 // sshr v24.4s, v24.4s, 31
+	VORR V24.B16, V28.B16, V24.B16
 	WORD $0x4f210739 // sshr v25.4s, v25.4s, 31
 	WORD $0x4f21075a // sshr v26.4s, v26.4s, 31
 	WORD $0x4f21077b // sshr v27.4s, v27.4s, 31
-	VORR V24.B16, V28.B16, V24.B16
+	WORD $0x4e20e71c // fcmeq v28.4s, v24.4s, v0.4s
 	VORR V25.B16, V29.B16, V25.B16
 	VORR V26.B16, V30.B16, V26.B16
 	VORR V27.B16, V31.B16, V27.B16
-	WORD $0x4e20e71c // fcmeq v28.4s, v24.4s, v0.4s
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e20e73d // fcmeq v29.4s, v25.4s, v0.4s
 	WORD $0x4e20e75e // fcmeq v30.4s, v26.4s, v0.4s
 	WORD $0x4e20e77f // fcmeq v31.4s, v27.4s, v0.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
 	WORD $0x6e205bbd // mvn v29.16b, v29.16b
 	WORD $0x6e205bde // mvn v30.16b, v30.16b
 	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
 	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
 	WORD $0x4e3e1ed6 // and v22.16b, v22.16b, v30.16b
 	WORD $0x4e3f1ef7 // and v23.16b, v23.16b, v31.16b
@@ -40347,26 +40361,26 @@ l18:
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V27.S[0]
 	WORD $0x6e38fc3c // fdiv v28.4s, v1.4s, v24.4s
+	WORD $0x4f210718 // sshr v24.4s, v24.4s, 31
 	WORD $0x6e39fc3d // fdiv v29.4s, v1.4s, v25.4s
 	WORD $0x6e3afc3e // fdiv v30.4s, v1.4s, v26.4s
 	WORD $0x6e3bfc3f // fdiv v31.4s, v1.4s, v27.4s
-	WORD $0x4f210718 // sshr v24.4s, v24.4s, 31
+	VORR V24.B16, V28.B16, V24.B16
 	WORD $0x4f210739 // sshr v25.4s, v25.4s, 31
 	WORD $0x4f21075a // sshr v26.4s, v26.4s, 31
 	WORD $0x4f21077b // sshr v27.4s, v27.4s, 31
-	VORR V24.B16, V28.B16, V24.B16
+	WORD $0x4e20e71c // fcmeq v28.4s, v24.4s, v0.4s
 	VORR V25.B16, V29.B16, V25.B16
 	VORR V26.B16, V30.B16, V26.B16
 	VORR V27.B16, V31.B16, V27.B16
-	WORD $0x4e20e71c // fcmeq v28.4s, v24.4s, v0.4s
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e20e73d // fcmeq v29.4s, v25.4s, v0.4s
 	WORD $0x4e20e75e // fcmeq v30.4s, v26.4s, v0.4s
 	WORD $0x4e20e77f // fcmeq v31.4s, v27.4s, v0.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
 	WORD $0x6e205bbd // mvn v29.16b, v29.16b
 	WORD $0x6e205bde // mvn v30.16b, v30.16b
 	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
 	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
 	WORD $0x4e3e1ed6 // and v22.16b, v22.16b, v30.16b
 	WORD $0x4e3f1ef7 // and v23.16b, v23.16b, v31.16b
@@ -40402,61 +40416,79 @@ l19:
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVQ 640(RSP), F8
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ F8, 640(RSP)
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	FMOVQ 624(RSP), F8
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	FMOVQ F8, 624(RSP)
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	FMOVQ 608(RSP), F8
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
 	FMOVQ F8, 608(RSP)
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ 592(RSP), F8
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	FMOVQ F8, 592(RSP)
 	SUB $64, R11, R11
 	CMP $1, R11
 	BGE l16
 	WORD $0x0e617868 // fcvtl v8.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 576(RSP), F9
+	FMOVQ 560(RSP), F9
 	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	FMOVQ F9, 576(RSP)
-	FMOVQ 544(RSP), F8
+	FMOVQ F9, 560(RSP)
+	FMOVQ 528(RSP), F8
 	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
-	FMOVQ F8, 544(RSP)
+	FMOVQ F8, 528(RSP)
 	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 512(RSP), F8
+	FMOVQ 496(RSP), F8
 	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
-	FMOVQ F8, 512(RSP)
-	FMOVQ 480(RSP), F3
+	FMOVQ F8, 496(RSP)
+	FMOVQ 464(RSP), F3
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ F3, 480(RSP)
+	FMOVQ F3, 464(RSP)
 	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 592(RSP), F5
+	FMOVQ 576(RSP), F5
 	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVQ F5, 592(RSP)
-	FMOVQ 560(RSP), F3
+	FMOVQ F5, 576(RSP)
+	FMOVQ 544(RSP), F3
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	FMOVQ F3, 560(RSP)
+	FMOVQ F3, 544(RSP)
 	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 528(RSP), F5
+	FMOVQ 512(RSP), F5
 	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVQ F5, 528(RSP)
-	FMOVQ 496(RSP), F3
+	FMOVQ F5, 512(RSP)
+	FMOVQ 480(RSP), F3
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ F3, 496(RSP)
+	FMOVQ F3, 480(RSP)
 	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 448(RSP), F5
+	FMOVQ 432(RSP), F5
 	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVQ F5, 448(RSP)
-	FMOVQ 416(RSP), F3
+	FMOVQ F5, 432(RSP)
+	FMOVQ 400(RSP), F3
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ F3, 416(RSP)
-	FMOVQ 640(RSP), F3
+	FMOVQ F3, 400(RSP)
+	FMOVQ 624(RSP), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 368(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 368(RSP)
+	FMOVQ 336(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 336(RSP)
+	FMOVQ 608(RSP), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 448(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 448(RSP)
+	FMOVQ 416(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 416(RSP)
+	FMOVQ 592(RSP), F3
 	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
 	FMOVQ 384(RSP), F5
@@ -40465,56 +40497,38 @@ l19:
 	FMOVQ 352(RSP), F4
 	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 352(RSP)
-	FMOVQ 624(RSP), F3
-	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 464(RSP), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 464(RSP)
-	FMOVQ 432(RSP), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 432(RSP)
-	FMOVQ 608(RSP), F3
-	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 400(RSP), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 400(RSP)
-	FMOVQ 368(RSP), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 368(RSP)
 	SUB $512, R7, R7
 	CMP $1, R7
 	BGE l15
 l20:
-	FMOVQ 576(RSP), F3
-	FMOVQ 592(RSP), F4
+	FMOVQ 560(RSP), F3
+	FMOVQ 576(RSP), F4
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ 544(RSP), F4
-	FMOVQ 560(RSP), F5
+	FMOVQ 528(RSP), F4
+	FMOVQ 544(RSP), F5
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 512(RSP), F5
-	FMOVQ 528(RSP), F6
+	FMOVQ 496(RSP), F5
+	FMOVQ 512(RSP), F6
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 480(RSP), F6
-	FMOVQ 496(RSP), F7
+	FMOVQ 464(RSP), F6
+	FMOVQ 480(RSP), F7
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VEXT $8, V3.B16, V3.B16, V4.B16
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ 448(RSP), F4
-	FMOVQ 464(RSP), F5
+	FMOVQ 432(RSP), F4
+	FMOVQ 448(RSP), F5
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 416(RSP), F5
-	FMOVQ 432(RSP), F6
+	FMOVQ 400(RSP), F5
+	FMOVQ 416(RSP), F6
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 384(RSP), F6
-	FMOVQ 400(RSP), F7
+	FMOVQ 368(RSP), F6
+	FMOVQ 384(RSP), F7
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 352(RSP), F7
-	FMOVQ 368(RSP), F8
+	FMOVQ 336(RSP), F7
+	FMOVQ 352(RSP), F8
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
@@ -41520,36 +41534,35 @@ l3:
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
 	VMOVI $0, V6.B16
-	FMOVQ F6, 176(RSP)
+	FMOVQ F6, 240(RSP)
 	VMOVI $0, V6.B16
 	FMOVQ F6, 144(RSP)
 	VMOVI $0, V6.B16
-	FMOVQ F6, 560(RSP)
-	VMOVI $0, V6.B16
-	FMOVQ F6, 160(RSP)
+	VMOVI $0, V7.B16
+	FMOVQ F7, 160(RSP)
 	CMP $1, R6
 	BLT l9
 l4:
-	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
 	MOVD $512, R8
 	CMP R8, R6
 	CSEL LT, R6, R8, R8
 l5:
-	VMOVI $0, V10.B16
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V11
-	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
 	VMOVI $0, V13.B16
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V14
-	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V15
 	VMOVI $0, V16.B16
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V17
-	VMOVI $0, V18.B16
+	VMOVI $0, V17.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V18
 	VMOVI $0, V19.B16
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V20
-	VMOVI $0, V21.B16
+	VMOVI $0, V20.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V21
+	VMOVI $0, V22.B16
 	MOVD $64, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
@@ -41558,30 +41571,30 @@ l5:
 l6:
 	ADD R1<<2, R7, R10
 	PRFM (R10), PLDL1KEEP
-	FMOVQ 0(R7), F22
-	FMOVQ 16(R7), F23
-	FMOVQ 32(R7), F24
-	FMOVQ 48(R7), F25
-	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
+	FMOVQ 0(R7), F23
+	FMOVQ 16(R7), F24
+	FMOVQ 32(R7), F25
+	FMOVQ 48(R7), F26
 	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x6e37fc1b // fdiv v27.4s, v0.4s, v23.4s
 	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
 	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
-	WORD $0x6e36fc1a // fdiv v26.4s, v0.4s, v22.4s
-	WORD $0x6e37fc1b // fdiv v27.4s, v0.4s, v23.4s
+	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
 	WORD $0x6e38fc1c // fdiv v28.4s, v0.4s, v24.4s
 	WORD $0x6e39fc1d // fdiv v29.4s, v0.4s, v25.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x6eb66d6b // umin v11.4s, v11.4s, v22.4s
-	WORD $0x6eb6658c // umax v12.4s, v12.4s, v22.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	WORD $0x6eb76dce // umin v14.4s, v14.4s, v23.4s
-	WORD $0x6eb765ef // umax v15.4s, v15.4s, v23.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	WORD $0x6eb86e31 // umin v17.4s, v17.4s, v24.4s
-	WORD $0x6eb86652 // umax v18.4s, v18.4s, v24.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x6eb96e94 // umin v20.4s, v20.4s, v25.4s
-	WORD $0x6eb966b5 // umax v21.4s, v21.4s, v25.4s
+	WORD $0x6e3afc1e // fdiv v30.4s, v0.4s, v26.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x6eb76d8c // umin v12.4s, v12.4s, v23.4s
+	WORD $0x6eb765ad // umax v13.4s, v13.4s, v23.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x6eb86def // umin v15.4s, v15.4s, v24.4s
+	WORD $0x6eb86610 // umax v16.4s, v16.4s, v24.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x6eb96e52 // umin v18.4s, v18.4s, v25.4s
+	WORD $0x6eb96673 // umax v19.4s, v19.4s, v25.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x6eba6eb5 // umin v21.4s, v21.4s, v26.4s
+	WORD $0x6eba66d6 // umax v22.4s, v22.4s, v26.4s
 	ADD $64, R7, R7
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -41616,181 +41629,181 @@ l7:
 	CSEL LT, R15, R12, R12
 	CMP R17, R16
 	CSEL LT, R16, R17, R17
-	VDUP R9, V22.S4
 	VDUP R9, V23.S4
 	VDUP R9, V24.S4
 	VDUP R9, V25.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V26
-	WORD $0x4eba36d6 // cmgt v22.4s, v22.4s, v26.4s
-	VMOVQ $0x0000000500000004, $0x0000000700000006, V26
-	WORD $0x4eba36f7 // cmgt v23.4s, v23.4s, v26.4s
-	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V26
-	WORD $0x4eba3718 // cmgt v24.4s, v24.4s, v26.4s
-	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V26
-	WORD $0x4eba3739 // cmgt v25.4s, v25.4s, v26.4s
-	VMOVI $0, V26.B16
+	VDUP R9, V26.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V27
+	WORD $0x4ebb36f7 // cmgt v23.4s, v23.4s, v27.4s
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V27
+	WORD $0x4ebb3718 // cmgt v24.4s, v24.4s, v27.4s
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V27
+	WORD $0x4ebb3739 // cmgt v25.4s, v25.4s, v27.4s
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V27
+	WORD $0x4ebb375a // cmgt v26.4s, v26.4s, v27.4s
 	VMOVI $0, V27.B16
 	VMOVI $0, V28.B16
 	VMOVI $0, V29.B16
+	VMOVI $0, V30.B16
 	ADD $0, R7, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V26.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V26.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V26.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V26.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V27.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R10, 6(PC)
 	VLD1 (R27), V27.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R10, 5(PC)
 	VLD1 (R27), V27.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V27.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R12, 2(PC)
+	ADD $16, R7, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V28.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V28.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V28.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V28.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R17, 2(PC)
+	ADD $32, R7, R27
+	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V29.S4]
-	TBZ $1, R17, 6(PC)
+	TBZ $1, R12, 6(PC)
 	VLD1 (R27), V29.D[0]
 	ADD $8, R27
-	TBZ $0, R17, 5(PC)
+	TBZ $0, R12, 5(PC)
 	VLD1 (R27), V29.S[2]
 	B 3(PC)
-	TBZ $0, R17, 2(PC)
+	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V29.S[0]
-	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
+	ADD $48, R7, R27
+	TBZ $2, R17, 2(PC)
+	VLD1 (R27), [V30.S4]
+	TBZ $1, R17, 6(PC)
+	VLD1 (R27), V30.D[0]
+	ADD $8, R27
+	TBZ $0, R17, 5(PC)
+	VLD1 (R27), V30.S[2]
+	B 3(PC)
+	TBZ $0, R17, 2(PC)
+	VLD1 (R27), V30.S[0]
 	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
+	WORD $0x6e3bfc1f // fdiv v31.4s, v0.4s, v27.4s
+	FMOVQ F31, 176(RSP)
 	WORD $0x4e21f79c // fmax v28.4s, v28.4s, v1.4s
 	WORD $0x4e21f7bd // fmax v29.4s, v29.4s, v1.4s
-	WORD $0x6e3afc1e // fdiv v30.4s, v0.4s, v26.4s
-	WORD $0x6e3bfc1f // fdiv v31.4s, v0.4s, v27.4s
-	FMOVQ F31, 192(RSP)
+	WORD $0x4e21f7de // fmax v30.4s, v30.4s, v1.4s
 	WORD $0x6e3cfc1f // fdiv v31.4s, v0.4s, v28.4s
-	FMOVQ F31, 208(RSP)
+	FMOVQ F31, 192(RSP)
 	WORD $0x6e3dfc1f // fdiv v31.4s, v0.4s, v29.4s
+	FMOVQ F31, 208(RSP)
+	WORD $0x6e3efc1f // fdiv v31.4s, v0.4s, v30.4s
 	FMOVQ F31, 224(RSP)
-	WORD $0x4e3ed55e // fadd v30.4s, v10.4s, v30.4s
-	VBIT V22.B16, V30.B16, V10.B16
-	WORD $0x6eba6d7e // umin v30.4s, v11.4s, v26.4s
-	VBIT V22.B16, V30.B16, V11.B16
-	WORD $0x6eba659a // umax v26.4s, v12.4s, v26.4s
-	VBIT V22.B16, V26.B16, V12.B16
-	FMOVQ 192(RSP), F22
-	WORD $0x4e36d5b6 // fadd v22.4s, v13.4s, v22.4s
-	VBIT V23.B16, V22.B16, V13.B16
-	WORD $0x6ebb6dd6 // umin v22.4s, v14.4s, v27.4s
-	VBIT V23.B16, V22.B16, V14.B16
-	WORD $0x6ebb65fb // umax v27.4s, v15.4s, v27.4s
-	VBIT V23.B16, V27.B16, V15.B16
-	FMOVQ 208(RSP), F22
-	WORD $0x4e36d616 // fadd v22.4s, v16.4s, v22.4s
-	VBIT V24.B16, V22.B16, V16.B16
-	WORD $0x6ebc6e36 // umin v22.4s, v17.4s, v28.4s
-	VBIT V24.B16, V22.B16, V17.B16
-	WORD $0x6ebc665c // umax v28.4s, v18.4s, v28.4s
-	VBIT V24.B16, V28.B16, V18.B16
-	FMOVQ 224(RSP), F22
-	WORD $0x4e36d676 // fadd v22.4s, v19.4s, v22.4s
-	VBIT V25.B16, V22.B16, V19.B16
-	WORD $0x6ebd6e96 // umin v22.4s, v20.4s, v29.4s
-	VBIT V25.B16, V22.B16, V20.B16
-	WORD $0x6ebd66bd // umax v29.4s, v21.4s, v29.4s
-	VBIT V25.B16, V29.B16, V21.B16
+	FMOVQ 176(RSP), F31
+	WORD $0x4e3fd57f // fadd v31.4s, v11.4s, v31.4s
+	VBIT V23.B16, V31.B16, V11.B16
+	WORD $0x6ebb6d9f // umin v31.4s, v12.4s, v27.4s
+	VBIT V23.B16, V31.B16, V12.B16
+	WORD $0x6ebb65bb // umax v27.4s, v13.4s, v27.4s
+	VBIT V23.B16, V27.B16, V13.B16
+	FMOVQ 192(RSP), F23
+	WORD $0x4e37d5d7 // fadd v23.4s, v14.4s, v23.4s
+	VBIT V24.B16, V23.B16, V14.B16
+	WORD $0x6ebc6df7 // umin v23.4s, v15.4s, v28.4s
+	VBIT V24.B16, V23.B16, V15.B16
+	WORD $0x6ebc661c // umax v28.4s, v16.4s, v28.4s
+	VBIT V24.B16, V28.B16, V16.B16
+	FMOVQ 208(RSP), F23
+	WORD $0x4e37d637 // fadd v23.4s, v17.4s, v23.4s
+	VBIT V25.B16, V23.B16, V17.B16
+	WORD $0x6ebd6e57 // umin v23.4s, v18.4s, v29.4s
+	VBIT V25.B16, V23.B16, V18.B16
+	WORD $0x6ebd667d // umax v29.4s, v19.4s, v29.4s
+	VBIT V25.B16, V29.B16, V19.B16
+	FMOVQ 224(RSP), F23
+	WORD $0x4e37d697 // fadd v23.4s, v20.4s, v23.4s
+	VBIT V26.B16, V23.B16, V20.B16
+	WORD $0x6ebe6eb7 // umin v23.4s, v21.4s, v30.4s
+	VBIT V26.B16, V23.B16, V21.B16
+	WORD $0x6ebe66de // umax v30.4s, v22.4s, v30.4s
+	VBIT V26.B16, V30.B16, V22.B16
 l8:
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x6eab6c42 // umin v2.4s, v2.4s, v11.4s
-	FMOVQ 176(RSP), F10
-	WORD $0x6eac654a // umax v10.4s, v10.4s, v12.4s
-	FMOVQ F10, 176(RSP)
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x6eae6c63 // umin v3.4s, v3.4s, v14.4s
-	FMOVQ 144(RSP), F10
-	WORD $0x6eaf654a // umax v10.4s, v10.4s, v15.4s
-	FMOVQ F10, 144(RSP)
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x6eb16c84 // umin v4.4s, v4.4s, v17.4s
-	FMOVQ 560(RSP), F10
-	WORD $0x6eb2654a // umax v10.4s, v10.4s, v18.4s
-	FMOVQ F10, 560(RSP)
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD $0x6eb46ca5 // umin v5.4s, v5.4s, v20.4s
-	FMOVQ 160(RSP), F10
-	WORD $0x6eb5654a // umax v10.4s, v10.4s, v21.4s
-	FMOVQ F10, 160(RSP)
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x6eac6c42 // umin v2.4s, v2.4s, v12.4s
+	FMOVQ 240(RSP), F11
+	WORD $0x6ead656b // umax v11.4s, v11.4s, v13.4s
+	FMOVQ F11, 240(RSP)
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x6eaf6c63 // umin v3.4s, v3.4s, v15.4s
+	FMOVQ 144(RSP), F11
+	WORD $0x6eb0656b // umax v11.4s, v11.4s, v16.4s
+	FMOVQ F11, 144(RSP)
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x6eb26c84 // umin v4.4s, v4.4s, v18.4s
+	WORD $0x6eb364c6 // umax v6.4s, v6.4s, v19.4s
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	WORD $0x6eb56ca5 // umin v5.4s, v5.4s, v21.4s
+	FMOVQ 160(RSP), F11
+	WORD $0x6eb6656b // umax v11.4s, v11.4s, v22.4s
+	FMOVQ F11, 160(RSP)
 	SUB $64, R8, R8
 	CMP $1, R8
 	BGE l5
-	WORD $0x0e6178ca // fcvtl v10.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 112(RSP), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 112(RSP)
-	FMOVQ 80(RSP), F10
-	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	FMOVQ F10, 80(RSP)
-	WORD $0x0e6178e6 // fcvtl v6.2d, v7.2s
+	WORD $0x0e6178eb // fcvtl v11.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 48(RSP), F10
-	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	FMOVQ F10, 48(RSP)
-	FMOVQ 16(RSP), F6
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ F6, 16(RSP)
-	WORD $0x0e617906 // fcvtl v6.2d, v8.2s
+	FMOVQ 112(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 112(RSP)
+	FMOVQ 80(RSP), F11
+	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
+	FMOVQ F11, 80(RSP)
+	WORD $0x0e617907 // fcvtl v7.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 128(RSP), F7
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 128(RSP)
-	FMOVQ 96(RSP), F6
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	FMOVQ F6, 96(RSP)
-	WORD $0x0e617926 // fcvtl v6.2d, v9.2s
+	FMOVQ 48(RSP), F11
+	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
+	FMOVQ F11, 48(RSP)
+	FMOVQ 16(RSP), F7
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 16(RSP)
+	WORD $0x0e617927 // fcvtl v7.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 64(RSP), F7
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 64(RSP)
-	FMOVQ 32(RSP), F6
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	FMOVQ F6, 32(RSP)
+	FMOVQ 128(RSP), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 128(RSP)
+	FMOVQ 96(RSP), F7
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ F7, 96(RSP)
+	WORD $0x0e617947 // fcvtl v7.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 64(RSP), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 64(RSP)
+	FMOVQ 32(RSP), F7
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	FMOVQ F7, 32(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
 	BGE l4
 l9:
-	FMOVQ 112(RSP), F6
-	FMOVQ 128(RSP), F7
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 80(RSP), F7
-	FMOVQ 96(RSP), F8
+	FMOVQ 112(RSP), F7
+	FMOVQ 128(RSP), F8
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 48(RSP), F8
-	FMOVQ 64(RSP), F9
+	FMOVQ 80(RSP), F8
+	FMOVQ 96(RSP), F9
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 16(RSP), F9
-	FMOVQ 32(RSP), F10
+	FMOVQ 48(RSP), F9
+	FMOVQ 64(RSP), F10
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	FMOVQ 16(RSP), F10
+	FMOVQ 32(RSP), F11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	VEXT $8, V6.B16, V6.B16, V7.B16
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	VEXT $8, V7.B16, V7.B16, V8.B16
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6ea46c42 // umin v2.4s, v2.4s, v4.4s
 	WORD $0x6ea56c63 // umin v3.4s, v3.4s, v5.4s
 	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
@@ -41798,9 +41811,8 @@ l9:
 	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
 	VREV64 V2.S4, V3.S4
 	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
-	FMOVQ 176(RSP), F3
-	FMOVQ 560(RSP), F4
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	FMOVQ 240(RSP), F3
+	WORD $0x6ea66463 // umax v3.4s, v3.4s, v6.4s
 	FMOVQ 144(RSP), F4
 	FMOVQ 160(RSP), F5
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
@@ -41814,7 +41826,7 @@ l9:
 	BNE l56
 l10:
 	ADD R3<<3, R0, R6
-	FMOVD F6, 12928(R6)
+	FMOVD F7, 12928(R6)
 	ADD R3<<2, R0, R6
 	FMOVS F2, 42048(R6)
 	ADD R3<<2, R0, R6
@@ -41854,14 +41866,6 @@ l14:
 	ADD R2<<2, R8, R8
 	MOVD R3, R9
 	VMOVI $0, V3.B16
-	FMOVQ F3, 336(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 304(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 272(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 240(RSP)
-	VMOVI $0, V3.B16
 	FMOVQ F3, 352(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 320(RSP)
@@ -41869,33 +41873,41 @@ l14:
 	FMOVQ F3, 288(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 256(RSP)
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
-	FMOVQ F3, 464(RSP)
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
-	FMOVQ F3, 432(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 368(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 336(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 304(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 272(RSP)
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
 	FMOVQ F3, 480(RSP)
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
 	FMOVQ F3, 448(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 400(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 368(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	FMOVQ F3, 496(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	FMOVQ F3, 464(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 416(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 384(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 432(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 400(RSP)
 	CMP $1, R7
 	BLT l20
 l15:
+	VMOVI $0, V3.B16
+	FMOVQ F3, 560(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 544(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 528(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 512(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 496(RSP)
 	MOVD $512, R10
 	CMP R10, R7
 	CSEL LT, R7, R10, R10
@@ -41938,10 +41950,10 @@ l17:
 	FMOVQ 32(R8), F25
 	FMOVQ 48(R8), F26
 	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x6e37fc1b // fdiv v27.4s, v0.4s, v23.4s
 	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
 	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
 	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
-	WORD $0x6e37fc1b // fdiv v27.4s, v0.4s, v23.4s
 	WORD $0x6e38fc1c // fdiv v28.4s, v0.4s, v24.4s
 	WORD $0x6e39fc1d // fdiv v29.4s, v0.4s, v25.4s
 	WORD $0x6e3afc1e // fdiv v30.4s, v0.4s, v26.4s
@@ -42126,10 +42138,10 @@ l18:
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V26.S[0]
 	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x6e37fc1b // fdiv v27.4s, v0.4s, v23.4s
 	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
 	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
 	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
-	WORD $0x6e37fc1b // fdiv v27.4s, v0.4s, v23.4s
 	WORD $0x6e38fc1c // fdiv v28.4s, v0.4s, v24.4s
 	WORD $0x6e39fc1d // fdiv v29.4s, v0.4s, v25.4s
 	WORD $0x6e3afc1e // fdiv v30.4s, v0.4s, v26.4s
@@ -42174,64 +42186,46 @@ l18:
 	VMOV V18.B16, V13.B16
 	VMOV V26.B16, V14.B16
 l19:
-	FMOVQ 544(RSP), F15
+	FMOVQ 560(RSP), F15
 	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
-	FMOVQ F15, 544(RSP)
-	FMOVQ 464(RSP), F3
-	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 464(RSP)
-	FMOVQ 400(RSP), F3
-	WORD $0x6ea56463 // umax v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 400(RSP)
-	FMOVQ 528(RSP), F3
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	FMOVQ F3, 528(RSP)
-	FMOVQ 432(RSP), F3
-	WORD $0x6ea76c63 // umin v3.4s, v3.4s, v7.4s
-	FMOVQ F3, 432(RSP)
-	FMOVQ 368(RSP), F3
-	WORD $0x6ea86463 // umax v3.4s, v3.4s, v8.4s
-	FMOVQ F3, 368(RSP)
-	FMOVQ 512(RSP), F3
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	FMOVQ F3, 512(RSP)
+	FMOVQ F15, 560(RSP)
 	FMOVQ 480(RSP), F3
-	WORD $0x6eaa6c63 // umin v3.4s, v3.4s, v10.4s
+	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
 	FMOVQ F3, 480(RSP)
 	FMOVQ 416(RSP), F3
-	WORD $0x6eab6463 // umax v3.4s, v3.4s, v11.4s
+	WORD $0x6ea56463 // umax v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 416(RSP)
-	FMOVQ 496(RSP), F3
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	FMOVQ F3, 496(RSP)
+	FMOVQ 544(RSP), F3
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 544(RSP)
 	FMOVQ 448(RSP), F3
-	WORD $0x6ead6c63 // umin v3.4s, v3.4s, v13.4s
+	WORD $0x6ea76c63 // umin v3.4s, v3.4s, v7.4s
 	FMOVQ F3, 448(RSP)
 	FMOVQ 384(RSP), F3
-	WORD $0x6eae6463 // umax v3.4s, v3.4s, v14.4s
+	WORD $0x6ea86463 // umax v3.4s, v3.4s, v8.4s
 	FMOVQ F3, 384(RSP)
+	FMOVQ 528(RSP), F3
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	FMOVQ F3, 528(RSP)
+	FMOVQ 496(RSP), F3
+	WORD $0x6eaa6c63 // umin v3.4s, v3.4s, v10.4s
+	FMOVQ F3, 496(RSP)
+	FMOVQ 432(RSP), F3
+	WORD $0x6eab6463 // umax v3.4s, v3.4s, v11.4s
+	FMOVQ F3, 432(RSP)
+	FMOVQ 512(RSP), F3
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	FMOVQ F3, 512(RSP)
+	FMOVQ 464(RSP), F3
+	WORD $0x6ead6c63 // umin v3.4s, v3.4s, v13.4s
+	FMOVQ F3, 464(RSP)
+	FMOVQ 400(RSP), F3
+	WORD $0x6eae6463 // umax v3.4s, v3.4s, v14.4s
+	FMOVQ F3, 400(RSP)
 	SUB $64, R10, R10
 	CMP $1, R10
 	BGE l16
-	FMOVQ 544(RSP), F3
-	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 336(RSP), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 336(RSP)
-	FMOVQ 304(RSP), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 304(RSP)
-	FMOVQ 528(RSP), F3
-	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 272(RSP), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 272(RSP)
-	FMOVQ 240(RSP), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 240(RSP)
-	FMOVQ 512(RSP), F3
+	FMOVQ 560(RSP), F3
 	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
 	FMOVQ 352(RSP), F5
@@ -42240,7 +42234,7 @@ l19:
 	FMOVQ 320(RSP), F4
 	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 320(RSP)
-	FMOVQ 496(RSP), F3
+	FMOVQ 544(RSP), F3
 	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
 	FMOVQ 288(RSP), F5
@@ -42249,43 +42243,61 @@ l19:
 	FMOVQ 256(RSP), F4
 	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 256(RSP)
+	FMOVQ 528(RSP), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 368(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 368(RSP)
+	FMOVQ 336(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 336(RSP)
+	FMOVQ 512(RSP), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 304(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 304(RSP)
+	FMOVQ 272(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 272(RSP)
 	SUB $512, R7, R7
 	CMP $1, R7
 	BGE l15
 l20:
-	FMOVQ 336(RSP), F3
-	FMOVQ 352(RSP), F4
+	FMOVQ 352(RSP), F3
+	FMOVQ 368(RSP), F4
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ 304(RSP), F4
-	FMOVQ 320(RSP), F5
+	FMOVQ 320(RSP), F4
+	FMOVQ 336(RSP), F5
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 272(RSP), F5
-	FMOVQ 288(RSP), F6
+	FMOVQ 288(RSP), F5
+	FMOVQ 304(RSP), F6
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 240(RSP), F6
-	FMOVQ 256(RSP), F7
+	FMOVQ 256(RSP), F6
+	FMOVQ 272(RSP), F7
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VEXT $8, V3.B16, V3.B16, V4.B16
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ 464(RSP), F4
-	FMOVQ 480(RSP), F5
+	FMOVQ 480(RSP), F4
+	FMOVQ 496(RSP), F5
 	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
-	FMOVQ 432(RSP), F5
-	FMOVQ 448(RSP), F6
+	FMOVQ 448(RSP), F5
+	FMOVQ 464(RSP), F6
 	WORD $0x6ea66ca5 // umin v5.4s, v5.4s, v6.4s
 	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
 	VEXT $8, V4.B16, V4.B16, V5.B16
 	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
 	VREV64 V4.S4, V5.S4
 	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
-	FMOVQ 400(RSP), F5
-	FMOVQ 416(RSP), F6
+	FMOVQ 416(RSP), F5
+	FMOVQ 432(RSP), F6
 	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
-	FMOVQ 368(RSP), F6
-	FMOVQ 384(RSP), F7
+	FMOVQ 384(RSP), F6
+	FMOVQ 400(RSP), F7
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
 	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
 	VEXT $8, V5.B16, V5.B16, V6.B16
@@ -42907,7 +42919,7 @@ l56:
 	ADD R3<<3, R0, R6
 	ADD $12928, R6, R6
 	VLD1R (R6), [V4.D2]
-	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
 	ADD R3<<2, R0, R6
 	ADD $42048, R6, R6
 	VLD1R (R6), [V4.S4]
@@ -42975,10 +42987,10 @@ l5:
 	FMOVQ 32(R6), F3
 	FMOVQ 48(R6), F4
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 0(R7)
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ F1, 0(R7)
 	FMOVQ F2, 16(R7)
 	FMOVQ F3, 32(R7)
 	FMOVQ F4, 48(R7)
@@ -43037,10 +43049,10 @@ l7:
 	FMOVQ 32(R6), F3
 	FMOVQ 48(R6), F4
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 0(R7)
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ F1, 0(R7)
 	FMOVQ F2, 16(R7)
 	FMOVQ F3, 32(R7)
 	FMOVQ F4, 48(R7)
@@ -43128,9 +43140,6 @@ l8:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V4.S[0]
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	ADD $0, R7, R27
 	TBZ $2, R8, 2(PC)
 	VST1 [V1.S4], (R27)
@@ -43142,6 +43151,9 @@ l8:
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
 	VST1 V1.S[0], (R27)
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	ADD $16, R7, R27
 	TBZ $2, R9, 2(PC)
 	VST1 [V2.S4], (R27)
@@ -44187,14 +44199,14 @@ l8:
 	FMOVS F8, 64(R0)
 	RET
 
-TEXT ·rowPositionSumNEON(SB), $240-8
+TEXT ·rowPositionSumNEON(SB), $224-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
-	VMOVI $0, V1.B16
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
-	VMOVQ $0x4100000041000000, $0x4100000041000000, V3
-	VMOVQ $0x4140000041400000, $0x4140000041400000, V4
-	VMOVQ $0x4180000041800000, $0x4180000041800000, V5
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V1
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V2
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V3
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V4
+	VMOVQ $0x41e0000041e00000, $0x41e0000041e00000, V5
 	VMOVQ $0x4200000042000000, $0x4200000042000000, V6
 	VMOVQ $0x4210000042100000, $0x4210000042100000, V7
 	VMOVQ $0x4220000042200000, $0x4220000042200000, V8
@@ -44207,69 +44219,62 @@ TEXT ·rowPositionSumNEON(SB), $240-8
 	ADD $36, R0, R1
 	VLD1R (R1), [V15.S4]
 	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	FMOVQ F15, 144(RSP)
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
 	VMOVQ $0x3f80000000000000, $0x4040000040000000, V0
-	VMOVI $0, V16.B16
-	FMOVQ F16, 112(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 80(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 48(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 16(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 128(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 96(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 64(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 32(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 112(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 80(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 48(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 16(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 128(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 96(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 64(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 32(RSP)
 	CMP $1, R2
 	BLT l8
 l1:
+	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
 	MOVD $512, R3
 	CMP R3, R2
 	CSEL LT, R2, R3, R3
 	CMP $64, R3
 	BLT l3
 l2:
+	FMOVQ 144(RSP), F19
+	WORD $0x4e33d413 // fadd v19.4s, v0.4s, v19.4s
 	FMOVQ 0(R1), F20
 	FMOVQ 16(R1), F21
 	FMOVQ 32(R1), F22
 	FMOVQ 48(R1), F23
-	WORD $0x4e21d418 // fadd v24.4s, v0.4s, v1.4s
-	WORD $0x4e22d419 // fadd v25.4s, v0.4s, v2.4s
-	WORD $0x4e23d41a // fadd v26.4s, v0.4s, v3.4s
-	WORD $0x4e24d41b // fadd v27.4s, v0.4s, v4.4s
-	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	WORD $0x4e21d678 // fadd v24.4s, v19.4s, v1.4s
+	WORD $0x4e22d679 // fadd v25.4s, v19.4s, v2.4s
+	WORD $0x4e23d67a // fadd v26.4s, v19.4s, v3.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
 	FMOVQ 64(R1), F24
 	FMOVQ 80(R1), F25
 	FMOVQ 96(R1), F26
 	FMOVQ 112(R1), F27
-	WORD $0x4e25d41c // fadd v28.4s, v0.4s, v5.4s
+	WORD $0x4e24d67c // fadd v28.4s, v19.4s, v4.4s
 	VMOVQ $0x41a0000041a00000, $0x41a0000041a00000, V29
-	WORD $0x4e3dd41d // fadd v29.4s, v0.4s, v29.4s
+	WORD $0x4e3dd67d // fadd v29.4s, v19.4s, v29.4s
 	VMOVQ $0x41c0000041c00000, $0x41c0000041c00000, V30
-	WORD $0x4e3ed41e // fadd v30.4s, v0.4s, v30.4s
-	VMOVQ $0x41e0000041e00000, $0x41e0000041e00000, V31
-	WORD $0x4e3fd41f // fadd v31.4s, v0.4s, v31.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x4e3ed67e // fadd v30.4s, v19.4s, v30.4s
+	WORD $0x4e25d67f // fadd v31.4s, v19.4s, v5.4s
 	WORD $0x4e3ccf14 // fmla v20.4s, v24.4s, v28.4s
 	WORD $0x4e3dcf35 // fmla v21.4s, v25.4s, v29.4s
 	WORD $0x4e3ecf56 // fmla v22.4s, v26.4s, v30.4s
@@ -44278,14 +44283,10 @@ l2:
 	FMOVQ 144(R1), F25
 	FMOVQ 160(R1), F26
 	FMOVQ 176(R1), F27
-	WORD $0x4e26d41c // fadd v28.4s, v0.4s, v6.4s
-	WORD $0x4e27d41d // fadd v29.4s, v0.4s, v7.4s
-	WORD $0x4e28d41e // fadd v30.4s, v0.4s, v8.4s
-	WORD $0x4e29d41f // fadd v31.4s, v0.4s, v9.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x4e26d67c // fadd v28.4s, v19.4s, v6.4s
+	WORD $0x4e27d67d // fadd v29.4s, v19.4s, v7.4s
+	WORD $0x4e28d67e // fadd v30.4s, v19.4s, v8.4s
+	WORD $0x4e29d67f // fadd v31.4s, v19.4s, v9.4s
 	WORD $0x4e3ccf14 // fmla v20.4s, v24.4s, v28.4s
 	WORD $0x4e3dcf35 // fmla v21.4s, v25.4s, v29.4s
 	WORD $0x4e3ecf56 // fmla v22.4s, v26.4s, v30.4s
@@ -44294,64 +44295,59 @@ l2:
 	FMOVQ 208(R1), F25
 	FMOVQ 224(R1), F26
 	FMOVQ 240(R1), F27
-	WORD $0x4e2ad41c // fadd v28.4s, v0.4s, v10.4s
-	WORD $0x4e2bd41d // fadd v29.4s, v0.4s, v11.4s
-	WORD $0x4e2cd41e // fadd v30.4s, v0.4s, v12.4s
-	WORD $0x4e2dd41f // fadd v31.4s, v0.4s, v13.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x4e2ad67c // fadd v28.4s, v19.4s, v10.4s
+	WORD $0x4e2bd67d // fadd v29.4s, v19.4s, v11.4s
+	WORD $0x4e2cd67e // fadd v30.4s, v19.4s, v12.4s
+	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
 	WORD $0x4e3ccf14 // fmla v20.4s, v24.4s, v28.4s
 	WORD $0x4e3dcf35 // fmla v21.4s, v25.4s, v29.4s
 	WORD $0x4e3ecf56 // fmla v22.4s, v26.4s, v30.4s
-	WORD $0x4e3fcf77 // fmla v23.4s, v27.4s, v31.4s
+	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
 	ADD $256, R1, R1
 	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
 	SUB $64, R3, R3
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
 	CMP $64, R3
 	BGE l2
 l3:
 	CMP $1, R3
 	BLT l7
+	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
 	VMOVI $0, V22.B16
-	VMOVI $0, V23.B16
 	MOVD $64, R4
 	CMP R4, R3
 	CSEL LT, R3, R4, R4
 	CMP $16, R4
 	BLT l5
 l4:
+	FMOVQ 144(RSP), F23
+	WORD $0x4e37d417 // fadd v23.4s, v0.4s, v23.4s
 	FMOVQ 0(R1), F24
 	FMOVQ 16(R1), F25
 	FMOVQ 32(R1), F26
 	FMOVQ 48(R1), F27
-	WORD $0x4e21d41c // fadd v28.4s, v0.4s, v1.4s
-	WORD $0x4e22d41d // fadd v29.4s, v0.4s, v2.4s
-	WORD $0x4e23d41e // fadd v30.4s, v0.4s, v3.4s
-	WORD $0x4e24d41f // fadd v31.4s, v0.4s, v4.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	WORD $0x4e3ccf14 // fmla v20.4s, v24.4s, v28.4s
-	WORD $0x4e3dcf35 // fmla v21.4s, v25.4s, v29.4s
-	WORD $0x4e3ecf56 // fmla v22.4s, v26.4s, v30.4s
-	WORD $0x4e3fcf77 // fmla v23.4s, v27.4s, v31.4s
+	WORD $0x4e21d6fc // fadd v28.4s, v23.4s, v1.4s
+	WORD $0x4e22d6fd // fadd v29.4s, v23.4s, v2.4s
+	WORD $0x4e23d6fe // fadd v30.4s, v23.4s, v3.4s
+	WORD $0x4e37cf13 // fmla v19.4s, v24.4s, v23.4s
+	WORD $0x4e3ccf34 // fmla v20.4s, v25.4s, v28.4s
+	WORD $0x4e3dcf55 // fmla v21.4s, v26.4s, v29.4s
+	WORD $0x4e3ecf76 // fmla v22.4s, v27.4s, v30.4s
 	ADD $64, R1, R1
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	SUB $16, R4, R4
 	CMP $16, R4
 	BGE l4
 l5:
 	CMP $1, R4
 	BLT l6
+	FMOVQ 144(RSP), F23
+	WORD $0x4e37d417 // fadd v23.4s, v0.4s, v23.4s
 	SUB $4, R4, R3
 	SUB $8, R4, R5
 	SUB $12, R4, R6
@@ -44385,20 +44381,19 @@ l5:
 	VDUP R4, V27.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V28
 	WORD $0x4ebc3718 // cmgt v24.4s, v24.4s, v28.4s
-	FMOVQ F24, 144(RSP)
+	FMOVQ F24, 160(RSP)
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V24
 	WORD $0x4eb83739 // cmgt v25.4s, v25.4s, v24.4s
-	FMOVQ F25, 160(RSP)
+	FMOVQ F25, 176(RSP)
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V24
 	WORD $0x4eb8375a // cmgt v26.4s, v26.4s, v24.4s
-	FMOVQ F26, 176(RSP)
+	FMOVQ F26, 208(RSP)
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V24
 	WORD $0x4eb8377b // cmgt v27.4s, v27.4s, v24.4s
-	FMOVQ F27, 192(RSP)
 	VMOVI $0, V24.B16
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
-	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
 	ADD $0, R1, R27
 	TBZ $2, R3, 2(PC)
 	VLD1 (R27), [V24.S4]
@@ -44434,81 +44429,73 @@ l5:
 	VLD1 (R27), V26.S[0]
 	ADD $48, R1, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V27.S4]
+	VLD1 (R27), [V28.S4]
 	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V27.D[0]
+	VLD1 (R27), V28.D[0]
 	ADD $8, R27
 	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V27.S[2]
+	VLD1 (R27), V28.S[2]
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V27.S[0]
-	WORD $0x4e21d41c // fadd v28.4s, v0.4s, v1.4s
-	WORD $0x4e22d41d // fadd v29.4s, v0.4s, v2.4s
-	WORD $0x4e23d41e // fadd v30.4s, v0.4s, v3.4s
-	WORD $0x4e24d41f // fadd v31.4s, v0.4s, v4.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	FMOVQ F28, 208(RSP)
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	FMOVQ F31, 224(RSP)
-	VMOV V20.B16, V28.B16
-	FMOVQ 208(RSP), F31
-	WORD $0x4e3fcf1c // fmla v28.4s, v24.4s, v31.4s
-	FMOVQ 144(RSP), F24
-	VBIT V24.B16, V28.B16, V20.B16
-	VMOV V21.B16, V24.B16
-	WORD $0x4e3dcf38 // fmla v24.4s, v25.4s, v29.4s
-	FMOVQ 160(RSP), F25
-	VBIT V25.B16, V24.B16, V21.B16
-	VMOV V22.B16, V24.B16
-	WORD $0x4e3ecf58 // fmla v24.4s, v26.4s, v30.4s
-	FMOVQ 176(RSP), F25
-	VBIT V25.B16, V24.B16, V22.B16
-	VMOV V23.B16, V24.B16
-	FMOVQ 224(RSP), F25
-	WORD $0x4e39cf78 // fmla v24.4s, v27.4s, v25.4s
-	FMOVQ 192(RSP), F25
-	VBIT V25.B16, V24.B16, V23.B16
+	VLD1 (R27), V28.S[0]
+	WORD $0x4e21d6fd // fadd v29.4s, v23.4s, v1.4s
+	WORD $0x4e22d6fe // fadd v30.4s, v23.4s, v2.4s
+	WORD $0x4e23d6ff // fadd v31.4s, v23.4s, v3.4s
+	FMOVQ F31, 192(RSP)
+	VMOV V19.B16, V31.B16
+	WORD $0x4e37cf1f // fmla v31.4s, v24.4s, v23.4s
+	FMOVQ 160(RSP), F23
+	VBIT V23.B16, V31.B16, V19.B16
+	VMOV V20.B16, V23.B16
+	WORD $0x4e3dcf37 // fmla v23.4s, v25.4s, v29.4s
+	FMOVQ 176(RSP), F24
+	VBIT V24.B16, V23.B16, V20.B16
+	VMOV V21.B16, V23.B16
+	WORD $0x4e3ecf57 // fmla v23.4s, v26.4s, v30.4s
+	FMOVQ 208(RSP), F24
+	VBIT V24.B16, V23.B16, V21.B16
+	VMOV V22.B16, V23.B16
+	FMOVQ 192(RSP), F24
+	WORD $0x4e38cf97 // fmla v23.4s, v28.4s, v24.4s
+	VBIT V27.B16, V23.B16, V22.B16
 l6:
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
 l7:
-	WORD $0x0e617a14 // fcvtl v20.2d, v16.2s
+	WORD $0x0e6179f3 // fcvtl v19.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ 112(RSP), F20
+	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
+	FMOVQ F20, 112(RSP)
+	FMOVQ 80(RSP), F19
+	WORD $0x4e6fd673 // fadd v19.2d, v19.2d, v15.2d
+	FMOVQ F19, 80(RSP)
+	WORD $0x0e617a0f // fcvtl v15.2d, v16.2s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	FMOVQ 112(RSP), F21
-	WORD $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
-	FMOVQ F21, 112(RSP)
-	FMOVQ 80(RSP), F20
-	WORD $0x4e70d694 // fadd v20.2d, v20.2d, v16.2d
-	FMOVQ F20, 80(RSP)
-	WORD $0x0e617a30 // fcvtl v16.2d, v17.2s
+	FMOVQ 48(RSP), F19
+	WORD $0x4e6fd673 // fadd v19.2d, v19.2d, v15.2d
+	FMOVQ F19, 48(RSP)
+	FMOVQ 16(RSP), F15
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	FMOVQ F15, 16(RSP)
+	WORD $0x0e617a2f // fcvtl v15.2d, v17.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	FMOVQ 48(RSP), F20
-	WORD $0x4e70d694 // fadd v20.2d, v20.2d, v16.2d
-	FMOVQ F20, 48(RSP)
-	FMOVQ 16(RSP), F16
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 16(RSP)
-	WORD $0x0e617a50 // fcvtl v16.2d, v18.2s
+	FMOVQ 128(RSP), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 128(RSP)
+	FMOVQ 96(RSP), F15
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ F15, 96(RSP)
+	WORD $0x0e617a4f // fcvtl v15.2d, v18.2s
 	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	FMOVQ 128(RSP), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ F17, 128(RSP)
-	FMOVQ 96(RSP), F16
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	FMOVQ F16, 96(RSP)
-	WORD $0x0e617a70 // fcvtl v16.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	FMOVQ 64(RSP), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ F17, 64(RSP)
-	FMOVQ 32(RSP), F16
-	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
-	FMOVQ F16, 32(RSP)
+	FMOVQ 64(RSP), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 64(RSP)
+	FMOVQ 32(RSP), F15
+	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
+	FMOVQ F15, 32(RSP)
 	SUB $512, R2, R2
 	CMP $1, R2
 	BGE l1
@@ -45961,234 +45948,242 @@ l6:
 	FMOVQ 32(R7), F6
 	FMOVQ 48(R7), F7
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V8
-	WORD $0x6ea4e509 // fcmgt v9.4s, v8.4s, v4.4s
-	WORD $0x6ea5e50a // fcmgt v10.4s, v8.4s, v5.4s
-	WORD $0x6ea6e50b // fcmgt v11.4s, v8.4s, v6.4s
-	WORD $0x6ea7e508 // fcmgt v8.4s, v8.4s, v7.4s
-	WORD $0x4e21d88c // scvtf v12.4s, v4.4s
-	WORD $0x4e21d8ad // scvtf v13.4s, v5.4s
-	WORD $0x4e21d8ce // scvtf v14.4s, v6.4s
-	WORD $0x4e21d8ef // scvtf v15.4s, v7.4s
-	VMOV V4.B16, V16.B16
-	VMOV V5.B16, V17.B16
-	VMOV V6.B16, V18.B16
-	VMOV V7.B16, V19.B16
-	VBIT V9.B16, V12.B16, V16.B16
-	VBIT V10.B16, V13.B16, V17.B16
-	VBIT V11.B16, V14.B16, V18.B16
-	VBIT V8.B16, V15.B16, V19.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V12
-	WORD $0x6eac860d // sub v13.4s, v16.4s, v12.4s
-	WORD $0x6eac862e // sub v14.4s, v17.4s, v12.4s
-	WORD $0x6eac864f // sub v15.4s, v18.4s, v12.4s
-	WORD $0x6eac866c // sub v12.4s, v19.4s, v12.4s
-	WORD $0x4f2905ad // sshr v13.4s, v13.4s, 23
-	WORD $0x4f2905ce // sshr v14.4s, v14.4s, 23
+	WORD $0x6ea4e508 // fcmgt v8.4s, v8.4s, v4.4s
+	WORD $0x4e21d889 // scvtf v9.4s, v4.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V10
+	WORD $0x6ea5e54b // fcmgt v11.4s, v10.4s, v5.4s
+	WORD $0x6ea6e54c // fcmgt v12.4s, v10.4s, v6.4s
+	WORD $0x6ea7e54a // fcmgt v10.4s, v10.4s, v7.4s
+	VMOV V4.B16, V13.B16
+	WORD $0x4e21d8ae // scvtf v14.4s, v5.4s
+	WORD $0x4e21d8cf // scvtf v15.4s, v6.4s
+	WORD $0x4e21d8f0 // scvtf v16.4s, v7.4s
+	VBIT V8.B16, V9.B16, V13.B16
+	VMOV V5.B16, V9.B16
+	VMOV V6.B16, V17.B16
+	VMOV V7.B16, V18.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
+	WORD $0x6eb385b3 // sub v19.4s, v13.4s, v19.4s
+	VBIT V11.B16, V14.B16, V9.B16
+	VBIT V12.B16, V15.B16, V17.B16
+	VBIT V10.B16, V16.B16, V18.B16
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V14
+	WORD $0x6eae852f // sub v15.4s, v9.4s, v14.4s
+	WORD $0x6eae8630 // sub v16.4s, v17.4s, v14.4s
+	WORD $0x6eae864e // sub v14.4s, v18.4s, v14.4s
+	VSHL $23, V19.S4, V20.S4
 	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
-	WORD $0x4f29058c // sshr v12.4s, v12.4s, 23
-	VSHL $23, V13.S4, V20.S4
-	VSHL $23, V14.S4, V21.S4
-	VSHL $23, V15.S4, V22.S4
-	VSHL $23, V12.S4, V23.S4
-	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
+	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
+	WORD $0x4f2905ce // sshr v14.4s, v14.4s, 23
+	WORD $0x6eb485ad // sub v13.4s, v13.4s, v20.4s
+	VSHL $23, V15.S4, V20.S4
+	VSHL $23, V16.S4, V21.S4
+	VSHL $23, V14.S4, V22.S4
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	WORD $0x6eb48529 // sub v9.4s, v9.4s, v20.4s
 	WORD $0x6eb58631 // sub v17.4s, v17.4s, v21.4s
 	WORD $0x6eb68652 // sub v18.4s, v18.4s, v22.4s
-	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
-	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V20
+	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
 	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
 	WORD $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
-	WORD $0x4ea1d673 // fsub v19.4s, v19.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V20
-	VMOV V20.B16, V21.B16
-	VMOV V20.B16, V22.B16
-	VMOV V20.B16, V23.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V24
-	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	WORD $0x4e31cf15 // fmla v21.4s, v24.4s, v17.4s
-	WORD $0x4e32cf16 // fmla v22.4s, v24.4s, v18.4s
-	WORD $0x4e33cf17 // fmla v23.4s, v24.4s, v19.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V21
+	WORD $0x4e2dceb4 // fmla v20.4s, v21.4s, v13.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V21
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V20
-	VMOV V20.B16, V21.B16
-	VMOV V20.B16, V22.B16
-	VMOV V20.B16, V23.B16
-	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
-	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
-	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
+	WORD $0x4e29cf35 // fmla v21.4s, v25.4s, v9.4s
+	WORD $0x4e31cf36 // fmla v22.4s, v25.4s, v17.4s
+	WORD $0x4e32cf37 // fmla v23.4s, v25.4s, v18.4s
+	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V20
+	VMOV V20.B16, V25.B16
+	VMOV V20.B16, V26.B16
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
+	WORD $0x4e29ceb4 // fmla v20.4s, v21.4s, v9.4s
+	WORD $0x4e31ced9 // fmla v25.4s, v22.4s, v17.4s
+	WORD $0x4e32cefa // fmla v26.4s, v23.4s, v18.4s
+	WORD $0x4e2dcf1b // fmla v27.4s, v24.4s, v13.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V21
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V20
-	VMOV V20.B16, V21.B16
-	VMOV V20.B16, V22.B16
-	VMOV V20.B16, V23.B16
-	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
-	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
-	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
+	WORD $0x4e29ce95 // fmla v21.4s, v20.4s, v9.4s
+	WORD $0x4e31cf36 // fmla v22.4s, v25.4s, v17.4s
+	WORD $0x4e32cf57 // fmla v23.4s, v26.4s, v18.4s
+	WORD $0x4e2dcf78 // fmla v24.4s, v27.4s, v13.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V20
+	VMOV V20.B16, V25.B16
+	VMOV V20.B16, V26.B16
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
+	WORD $0x4e29ceb4 // fmla v20.4s, v21.4s, v9.4s
+	WORD $0x4e31ced9 // fmla v25.4s, v22.4s, v17.4s
+	WORD $0x4e32cefa // fmla v26.4s, v23.4s, v18.4s
+	WORD $0x4e2dcf1b // fmla v27.4s, v24.4s, v13.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V21
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V20
-	VMOV V20.B16, V21.B16
-	VMOV V20.B16, V22.B16
-	VMOV V20.B16, V23.B16
-	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
-	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
-	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e29ce95 // fmla v21.4s, v20.4s, v9.4s
+	WORD $0x4e31cf36 // fmla v22.4s, v25.4s, v17.4s
+	WORD $0x4e32cf57 // fmla v23.4s, v26.4s, v18.4s
+	WORD $0x4e2dcf78 // fmla v24.4s, v27.4s, v13.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V20
+	VMOV V20.B16, V25.B16
+	VMOV V20.B16, V26.B16
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
+	WORD $0x4e29ceb4 // fmla v20.4s, v21.4s, v9.4s
+	WORD $0x4e31ced9 // fmla v25.4s, v22.4s, v17.4s
+	WORD $0x4e32cefa // fmla v26.4s, v23.4s, v18.4s
+	WORD $0x4e2dcf1b // fmla v27.4s, v24.4s, v13.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V21
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e29ce95 // fmla v21.4s, v20.4s, v9.4s
+	WORD $0x4e31cf36 // fmla v22.4s, v25.4s, v17.4s
+	WORD $0x4e32cf57 // fmla v23.4s, v26.4s, v18.4s
+	FMOVQ 592(RSP), F20
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 592(RSP), F24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V16
-	WORD $0x4e291e09 // and v9.16b, v16.16b, v9.16b
-	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
-	WORD $0x4e2b1e0b // and v11.16b, v16.16b, v11.16b
-	WORD $0x4e281e10 // and v16.16b, v16.16b, v8.16b
-	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
-	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e2dcf74 // fmla v20.4s, v27.4s, v13.4s
+	FMOVQ 592(RSP), F13
+	VMOV V13.B16, V24.B16
+	VMOV V13.B16, V25.B16
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V26
+	WORD $0x4e281f5a // and v26.16b, v26.16b, v8.16b
+	WORD $0x4e29cead // fmla v13.4s, v21.4s, v9.4s
+	WORD $0x4e31ced8 // fmla v24.4s, v22.4s, v17.4s
+	WORD $0x4e32cef9 // fmla v25.4s, v23.4s, v18.4s
+	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V8
+	WORD $0x4e2b1d0b // and v11.16b, v8.16b, v11.16b
+	WORD $0x4e2c1d0c // and v12.16b, v8.16b, v12.16b
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	FMOVQ 576(RSP), F9
+	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
 	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
-	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
-	FMOVQ 576(RSP), F8
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
 	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
-	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
-	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
-	WORD $0x4e38d5a8 // fadd v8.4s, v13.4s, v24.4s
-	WORD $0x4e39d5c9 // fadd v9.4s, v14.4s, v25.4s
-	WORD $0x4e3ad5ea // fadd v10.4s, v15.4s, v26.4s
-	WORD $0x4e3bd58b // fadd v11.4s, v12.4s, v27.4s
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	WORD $0x4e34d668 // fadd v8.4s, v19.4s, v20.4s
+	FMOVQ 576(RSP), F9
+	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
+	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
 	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
+	WORD $0x4e2dd5e9 // fadd v9.4s, v15.4s, v13.4s
+	WORD $0x4e38d60a // fadd v10.4s, v16.4s, v24.4s
+	WORD $0x4e39d5cb // fadd v11.4s, v14.4s, v25.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
+	FMOVQ 544(RSP), F12
+	WORD $0x4e2cf508 // fmax v8.4s, v8.4s, v12.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
 	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
-	FMOVQ 544(RSP), F16
-	WORD $0x4e30f508 // fmax v8.4s, v8.4s, v16.4s
-	WORD $0x4e30f529 // fmax v9.4s, v9.4s, v16.4s
-	WORD $0x4e30f54a // fmax v10.4s, v10.4s, v16.4s
-	WORD $0x4e30f56b // fmax v11.4s, v11.4s, v16.4s
-	FMOVQ 560(RSP), F16
-	WORD $0x4eb0f508 // fmin v8.4s, v8.4s, v16.4s
-	WORD $0x4eb0f529 // fmin v9.4s, v9.4s, v16.4s
-	WORD $0x4eb0f54a // fmin v10.4s, v10.4s, v16.4s
-	WORD $0x4eb0f56b // fmin v11.4s, v11.4s, v16.4s
-	VMOV V2.B16, V16.B16
+	FMOVQ 560(RSP), F12
+	WORD $0x4eacf508 // fmin v8.4s, v8.4s, v12.4s
+	FMOVQ 544(RSP), F12
+	WORD $0x4e2cf529 // fmax v9.4s, v9.4s, v12.4s
+	WORD $0x4e2cf54a // fmax v10.4s, v10.4s, v12.4s
+	WORD $0x4e2cf56b // fmax v11.4s, v11.4s, v12.4s
+	VMOV V2.B16, V12.B16
+	FMOVQ 560(RSP), F13
+	WORD $0x4eadf529 // fmin v9.4s, v9.4s, v13.4s
+	WORD $0x4eadf54a // fmin v10.4s, v10.4s, v13.4s
+	WORD $0x4eadf56b // fmin v11.4s, v11.4s, v13.4s
+	WORD $0x4e23cd0c // fmla v12.4s, v8.4s, v3.4s
+	VMOV V2.B16, V13.B16
 	VMOV V2.B16, V17.B16
 	VMOV V2.B16, V18.B16
-	VMOV V2.B16, V19.B16
-	WORD $0x4e23cd10 // fmla v16.4s, v8.4s, v3.4s
-	WORD $0x4e23cd31 // fmla v17.4s, v9.4s, v3.4s
-	WORD $0x4e23cd52 // fmla v18.4s, v10.4s, v3.4s
-	WORD $0x4e23cd73 // fmla v19.4s, v11.4s, v3.4s
-	VSHL $23, V16.S4, V20.S4
-	VSHL $23, V17.S4, V21.S4
-	VSHL $23, V18.S4, V22.S4
-	VSHL $23, V19.S4, V23.S4
-	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	VSHL $23, V12.S4, V20.S4
+	WORD $0x4e23cd2d // fmla v13.4s, v9.4s, v3.4s
+	WORD $0x4e23cd51 // fmla v17.4s, v10.4s, v3.4s
+	WORD $0x4e23cd72 // fmla v18.4s, v11.4s, v3.4s
+	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
+	VSHL $23, V13.S4, V21.S4
+	VSHL $23, V17.S4, V22.S4
+	VSHL $23, V18.S4, V23.S4
+	WORD $0x4eadd44d // fsub v13.4s, v2.4s, v13.4s
 	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
 	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
-	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
-	WORD $0x4e23cd10 // fmla v16.4s, v8.4s, v3.4s
-	WORD $0x4e23cd31 // fmla v17.4s, v9.4s, v3.4s
-	WORD $0x4e23cd52 // fmla v18.4s, v10.4s, v3.4s
-	WORD $0x4e23cd73 // fmla v19.4s, v11.4s, v3.4s
+	WORD $0x4e23cd0c // fmla v12.4s, v8.4s, v3.4s
+	WORD $0x4e23cd2d // fmla v13.4s, v9.4s, v3.4s
+	WORD $0x4e23cd51 // fmla v17.4s, v10.4s, v3.4s
+	WORD $0x4e23cd72 // fmla v18.4s, v11.4s, v3.4s
 	FMOVQ 528(RSP), F24
-	WORD $0x4e38cd10 // fmla v16.4s, v8.4s, v24.4s
-	WORD $0x4e38cd31 // fmla v17.4s, v9.4s, v24.4s
-	WORD $0x4e38cd52 // fmla v18.4s, v10.4s, v24.4s
-	WORD $0x4e38cd73 // fmla v19.4s, v11.4s, v24.4s
-	WORD $0x4e23cdb0 // fmla v16.4s, v13.4s, v3.4s
-	WORD $0x4e23cdd1 // fmla v17.4s, v14.4s, v3.4s
-	WORD $0x4e23cdf2 // fmla v18.4s, v15.4s, v3.4s
-	WORD $0x4e23cd93 // fmla v19.4s, v12.4s, v3.4s
+	WORD $0x4e38cd0c // fmla v12.4s, v8.4s, v24.4s
+	WORD $0x4e38cd2d // fmla v13.4s, v9.4s, v24.4s
+	WORD $0x4e38cd51 // fmla v17.4s, v10.4s, v24.4s
+	WORD $0x4e38cd72 // fmla v18.4s, v11.4s, v24.4s
+	WORD $0x4e23ce6c // fmla v12.4s, v19.4s, v3.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V8
-	VMOV V8.B16, V9.B16
-	VMOV V8.B16, V10.B16
-	VMOV V8.B16, V11.B16
-	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V12
-	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
-	WORD $0x4e31cd89 // fmla v9.4s, v12.4s, v17.4s
-	WORD $0x4e32cd8a // fmla v10.4s, v12.4s, v18.4s
-	WORD $0x4e33cd8b // fmla v11.4s, v12.4s, v19.4s
-	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V12
-	VMOV V12.B16, V13.B16
-	VMOV V12.B16, V14.B16
-	VMOV V12.B16, V15.B16
-	WORD $0x4e30cd0c // fmla v12.4s, v8.4s, v16.4s
-	WORD $0x4e31cd2d // fmla v13.4s, v9.4s, v17.4s
-	WORD $0x4e32cd4e // fmla v14.4s, v10.4s, v18.4s
-	WORD $0x4e33cd6f // fmla v15.4s, v11.4s, v19.4s
-	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V8
-	VMOV V8.B16, V9.B16
-	VMOV V8.B16, V10.B16
-	VMOV V8.B16, V11.B16
-	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
-	WORD $0x4e31cda9 // fmla v9.4s, v13.4s, v17.4s
-	WORD $0x4e32cdca // fmla v10.4s, v14.4s, v18.4s
-	WORD $0x4e33cdeb // fmla v11.4s, v15.4s, v19.4s
-	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V12
-	VMOV V12.B16, V13.B16
-	VMOV V12.B16, V14.B16
-	VMOV V12.B16, V15.B16
-	WORD $0x4e30cd0c // fmla v12.4s, v8.4s, v16.4s
-	WORD $0x4e31cd2d // fmla v13.4s, v9.4s, v17.4s
-	WORD $0x4e32cd4e // fmla v14.4s, v10.4s, v18.4s
-	WORD $0x4e33cd6f // fmla v15.4s, v11.4s, v19.4s
-	VMOV V1.B16, V8.B16
+	WORD $0x4e23cded // fmla v13.4s, v15.4s, v3.4s
+	WORD $0x4e23ce11 // fmla v17.4s, v16.4s, v3.4s
+	WORD $0x4e23cdd2 // fmla v18.4s, v14.4s, v3.4s
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V9
+	WORD $0x4e2ccd28 // fmla v8.4s, v9.4s, v12.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V9
+	VMOV V9.B16, V10.B16
+	VMOV V9.B16, V11.B16
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V14
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V15
+	WORD $0x4e2dcde9 // fmla v9.4s, v15.4s, v13.4s
+	WORD $0x4e31cdea // fmla v10.4s, v15.4s, v17.4s
+	WORD $0x4e32cdeb // fmla v11.4s, v15.4s, v18.4s
+	WORD $0x4e2ccd0e // fmla v14.4s, v8.4s, v12.4s
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V8
+	VMOV V8.B16, V15.B16
+	VMOV V8.B16, V16.B16
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V19
+	WORD $0x4e2dcd28 // fmla v8.4s, v9.4s, v13.4s
+	WORD $0x4e31cd4f // fmla v15.4s, v10.4s, v17.4s
+	WORD $0x4e32cd70 // fmla v16.4s, v11.4s, v18.4s
+	WORD $0x4e2ccdd3 // fmla v19.4s, v14.4s, v12.4s
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V9
+	VMOV V9.B16, V10.B16
+	VMOV V9.B16, V11.B16
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V14
+	WORD $0x4e2dcd09 // fmla v9.4s, v8.4s, v13.4s
+	WORD $0x4e31cdea // fmla v10.4s, v15.4s, v17.4s
+	WORD $0x4e32ce0b // fmla v11.4s, v16.4s, v18.4s
+	WORD $0x4e2cce6e // fmla v14.4s, v19.4s, v12.4s
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V8
+	VMOV V8.B16, V15.B16
+	VMOV V8.B16, V16.B16
+	VMOV V1.B16, V19.B16
+	WORD $0x4e2dcd28 // fmla v8.4s, v9.4s, v13.4s
+	WORD $0x4e31cd4f // fmla v15.4s, v10.4s, v17.4s
+	WORD $0x4e32cd70 // fmla v16.4s, v11.4s, v18.4s
+	WORD $0x4e2ccdd3 // fmla v19.4s, v14.4s, v12.4s
 	VMOV V1.B16, V9.B16
 	VMOV V1.B16, V10.B16
 	VMOV V1.B16, V11.B16
-	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
-	WORD $0x4e31cda9 // fmla v9.4s, v13.4s, v17.4s
-	WORD $0x4e32cdca // fmla v10.4s, v14.4s, v18.4s
-	WORD $0x4e33cdeb // fmla v11.4s, v15.4s, v19.4s
 	WORD $0x4e20e48c // fcmeq v12.4s, v4.4s, v0.4s
-	WORD $0x4e20e4ad // fcmeq v13.4s, v5.4s, v0.4s
-	WORD $0x4e20e4ce // fcmeq v14.4s, v6.4s, v0.4s
-	WORD $0x4e20e4ef // fcmeq v15.4s, v7.4s, v0.4s
+	WORD $0x4e2dcd09 // fmla v9.4s, v8.4s, v13.4s
+	WORD $0x4e31cdea // fmla v10.4s, v15.4s, v17.4s
+	WORD $0x4e32ce0b // fmla v11.4s, v16.4s, v18.4s
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e20e4a8 // fcmeq v8.4s, v5.4s, v0.4s
+	WORD $0x4e20e4cd // fcmeq v13.4s, v6.4s, v0.4s
+	WORD $0x4e20e4ee // fcmeq v14.4s, v7.4s, v0.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x6e2059ad // mvn v13.16b, v13.16b
 	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	WORD $0x4e2c1e94 // and v20.16b, v20.16b, v12.16b
 	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
 	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
 	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
-	WORD $0x4e2c1e94 // and v20.16b, v20.16b, v12.16b
-	WORD $0x4e2d1eb5 // and v21.16b, v21.16b, v13.16b
-	WORD $0x4e2e1ed6 // and v22.16b, v22.16b, v14.16b
-	WORD $0x4e2f1ef7 // and v23.16b, v23.16b, v15.16b
+	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
+	WORD $0x4e2d1ed6 // and v22.16b, v22.16b, v13.16b
+	WORD $0x4e2e1ef7 // and v23.16b, v23.16b, v14.16b
 	FMOVQ 400(RSP), F8
 	WORD $0x4e24ce88 // fmla v8.4s, v20.4s, v4.4s
 	FMOVQ F8, 400(RSP)
@@ -46312,234 +46307,242 @@ l7:
 	TBZ $0, R17, 2(PC)
 	VLD1 (R27), V7.S[0]
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V8
-	WORD $0x6ea4e509 // fcmgt v9.4s, v8.4s, v4.4s
-	WORD $0x6ea5e50a // fcmgt v10.4s, v8.4s, v5.4s
-	WORD $0x6ea6e50b // fcmgt v11.4s, v8.4s, v6.4s
-	WORD $0x6ea7e508 // fcmgt v8.4s, v8.4s, v7.4s
-	WORD $0x4e21d88c // scvtf v12.4s, v4.4s
-	WORD $0x4e21d8ad // scvtf v13.4s, v5.4s
-	WORD $0x4e21d8ce // scvtf v14.4s, v6.4s
-	WORD $0x4e21d8ef // scvtf v15.4s, v7.4s
-	VMOV V4.B16, V16.B16
-	VMOV V5.B16, V17.B16
-	VMOV V6.B16, V18.B16
-	VMOV V7.B16, V19.B16
-	VBIT V9.B16, V12.B16, V16.B16
-	VBIT V10.B16, V13.B16, V17.B16
-	VBIT V11.B16, V14.B16, V18.B16
-	VBIT V8.B16, V15.B16, V19.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V12
-	WORD $0x6eac860d // sub v13.4s, v16.4s, v12.4s
-	WORD $0x6eac862e // sub v14.4s, v17.4s, v12.4s
-	WORD $0x6eac864f // sub v15.4s, v18.4s, v12.4s
-	WORD $0x6eac866c // sub v12.4s, v19.4s, v12.4s
-	WORD $0x4f2905ad // sshr v13.4s, v13.4s, 23
-	WORD $0x4f2905ce // sshr v14.4s, v14.4s, 23
+	WORD $0x6ea4e508 // fcmgt v8.4s, v8.4s, v4.4s
+	WORD $0x4e21d889 // scvtf v9.4s, v4.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V10
+	WORD $0x6ea5e54b // fcmgt v11.4s, v10.4s, v5.4s
+	WORD $0x6ea6e54c // fcmgt v12.4s, v10.4s, v6.4s
+	WORD $0x6ea7e54a // fcmgt v10.4s, v10.4s, v7.4s
+	VMOV V4.B16, V13.B16
+	WORD $0x4e21d8ae // scvtf v14.4s, v5.4s
+	WORD $0x4e21d8cf // scvtf v15.4s, v6.4s
+	WORD $0x4e21d8f0 // scvtf v16.4s, v7.4s
+	VBIT V8.B16, V9.B16, V13.B16
+	VMOV V5.B16, V9.B16
+	VMOV V6.B16, V17.B16
+	VMOV V7.B16, V18.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
+	WORD $0x6eb385b3 // sub v19.4s, v13.4s, v19.4s
+	VBIT V11.B16, V14.B16, V9.B16
+	VBIT V12.B16, V15.B16, V17.B16
+	VBIT V10.B16, V16.B16, V18.B16
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V14
+	WORD $0x6eae852f // sub v15.4s, v9.4s, v14.4s
+	WORD $0x6eae8630 // sub v16.4s, v17.4s, v14.4s
+	WORD $0x6eae864e // sub v14.4s, v18.4s, v14.4s
+	VSHL $23, V19.S4, V20.S4
 	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
-	WORD $0x4f29058c // sshr v12.4s, v12.4s, 23
-	VSHL $23, V13.S4, V20.S4
-	VSHL $23, V14.S4, V21.S4
-	VSHL $23, V15.S4, V22.S4
-	VSHL $23, V12.S4, V23.S4
-	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
+	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
+	WORD $0x4f2905ce // sshr v14.4s, v14.4s, 23
+	WORD $0x6eb485ad // sub v13.4s, v13.4s, v20.4s
+	VSHL $23, V15.S4, V20.S4
+	VSHL $23, V16.S4, V21.S4
+	VSHL $23, V14.S4, V22.S4
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	WORD $0x6eb48529 // sub v9.4s, v9.4s, v20.4s
 	WORD $0x6eb58631 // sub v17.4s, v17.4s, v21.4s
 	WORD $0x6eb68652 // sub v18.4s, v18.4s, v22.4s
-	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
-	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V20
+	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
 	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
 	WORD $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
-	WORD $0x4ea1d673 // fsub v19.4s, v19.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V20
-	VMOV V20.B16, V21.B16
-	VMOV V20.B16, V22.B16
-	VMOV V20.B16, V23.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V24
-	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	WORD $0x4e31cf15 // fmla v21.4s, v24.4s, v17.4s
-	WORD $0x4e32cf16 // fmla v22.4s, v24.4s, v18.4s
-	WORD $0x4e33cf17 // fmla v23.4s, v24.4s, v19.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V21
+	WORD $0x4e2dceb4 // fmla v20.4s, v21.4s, v13.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V21
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V20
-	VMOV V20.B16, V21.B16
-	VMOV V20.B16, V22.B16
-	VMOV V20.B16, V23.B16
-	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
-	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
-	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
+	WORD $0x4e29cf35 // fmla v21.4s, v25.4s, v9.4s
+	WORD $0x4e31cf36 // fmla v22.4s, v25.4s, v17.4s
+	WORD $0x4e32cf37 // fmla v23.4s, v25.4s, v18.4s
+	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V20
+	VMOV V20.B16, V25.B16
+	VMOV V20.B16, V26.B16
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
+	WORD $0x4e29ceb4 // fmla v20.4s, v21.4s, v9.4s
+	WORD $0x4e31ced9 // fmla v25.4s, v22.4s, v17.4s
+	WORD $0x4e32cefa // fmla v26.4s, v23.4s, v18.4s
+	WORD $0x4e2dcf1b // fmla v27.4s, v24.4s, v13.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V21
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V20
-	VMOV V20.B16, V21.B16
-	VMOV V20.B16, V22.B16
-	VMOV V20.B16, V23.B16
-	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
-	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
-	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
+	WORD $0x4e29ce95 // fmla v21.4s, v20.4s, v9.4s
+	WORD $0x4e31cf36 // fmla v22.4s, v25.4s, v17.4s
+	WORD $0x4e32cf57 // fmla v23.4s, v26.4s, v18.4s
+	WORD $0x4e2dcf78 // fmla v24.4s, v27.4s, v13.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V20
+	VMOV V20.B16, V25.B16
+	VMOV V20.B16, V26.B16
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
+	WORD $0x4e29ceb4 // fmla v20.4s, v21.4s, v9.4s
+	WORD $0x4e31ced9 // fmla v25.4s, v22.4s, v17.4s
+	WORD $0x4e32cefa // fmla v26.4s, v23.4s, v18.4s
+	WORD $0x4e2dcf1b // fmla v27.4s, v24.4s, v13.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V21
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V20
-	VMOV V20.B16, V21.B16
-	VMOV V20.B16, V22.B16
-	VMOV V20.B16, V23.B16
-	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	WORD $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
-	WORD $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
-	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e29ce95 // fmla v21.4s, v20.4s, v9.4s
+	WORD $0x4e31cf36 // fmla v22.4s, v25.4s, v17.4s
+	WORD $0x4e32cf57 // fmla v23.4s, v26.4s, v18.4s
+	WORD $0x4e2dcf78 // fmla v24.4s, v27.4s, v13.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V20
+	VMOV V20.B16, V25.B16
+	VMOV V20.B16, V26.B16
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
+	WORD $0x4e29ceb4 // fmla v20.4s, v21.4s, v9.4s
+	WORD $0x4e31ced9 // fmla v25.4s, v22.4s, v17.4s
+	WORD $0x4e32cefa // fmla v26.4s, v23.4s, v18.4s
+	WORD $0x4e2dcf1b // fmla v27.4s, v24.4s, v13.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V21
+	VMOV V21.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e29ce95 // fmla v21.4s, v20.4s, v9.4s
+	WORD $0x4e31cf36 // fmla v22.4s, v25.4s, v17.4s
+	WORD $0x4e32cf57 // fmla v23.4s, v26.4s, v18.4s
+	FMOVQ 592(RSP), F20
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 592(RSP), F24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	WORD $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V16
-	WORD $0x4e291e09 // and v9.16b, v16.16b, v9.16b
-	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
-	WORD $0x4e2b1e0b // and v11.16b, v16.16b, v11.16b
-	WORD $0x4e281e10 // and v16.16b, v16.16b, v8.16b
-	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
-	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e2dcf74 // fmla v20.4s, v27.4s, v13.4s
+	FMOVQ 592(RSP), F13
+	VMOV V13.B16, V24.B16
+	VMOV V13.B16, V25.B16
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V26
+	WORD $0x4e281f5a // and v26.16b, v26.16b, v8.16b
+	WORD $0x4e29cead // fmla v13.4s, v21.4s, v9.4s
+	WORD $0x4e31ced8 // fmla v24.4s, v22.4s, v17.4s
+	WORD $0x4e32cef9 // fmla v25.4s, v23.4s, v18.4s
+	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V8
+	WORD $0x4e2b1d0b // and v11.16b, v8.16b, v11.16b
+	WORD $0x4e2c1d0c // and v12.16b, v8.16b, v12.16b
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	FMOVQ 576(RSP), F9
+	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
 	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
-	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
-	FMOVQ 576(RSP), F8
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
 	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
-	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
-	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
-	WORD $0x4e38d5a8 // fadd v8.4s, v13.4s, v24.4s
-	WORD $0x4e39d5c9 // fadd v9.4s, v14.4s, v25.4s
-	WORD $0x4e3ad5ea // fadd v10.4s, v15.4s, v26.4s
-	WORD $0x4e3bd58b // fadd v11.4s, v12.4s, v27.4s
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	WORD $0x4e34d668 // fadd v8.4s, v19.4s, v20.4s
+	FMOVQ 576(RSP), F9
+	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
+	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
 	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
+	WORD $0x4e2dd5e9 // fadd v9.4s, v15.4s, v13.4s
+	WORD $0x4e38d60a // fadd v10.4s, v16.4s, v24.4s
+	WORD $0x4e39d5cb // fadd v11.4s, v14.4s, v25.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
+	FMOVQ 544(RSP), F12
+	WORD $0x4e2cf508 // fmax v8.4s, v8.4s, v12.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
 	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
-	FMOVQ 544(RSP), F16
-	WORD $0x4e30f508 // fmax v8.4s, v8.4s, v16.4s
-	WORD $0x4e30f529 // fmax v9.4s, v9.4s, v16.4s
-	WORD $0x4e30f54a // fmax v10.4s, v10.4s, v16.4s
-	WORD $0x4e30f56b // fmax v11.4s, v11.4s, v16.4s
-	FMOVQ 560(RSP), F16
-	WORD $0x4eb0f508 // fmin v8.4s, v8.4s, v16.4s
-	WORD $0x4eb0f529 // fmin v9.4s, v9.4s, v16.4s
-	WORD $0x4eb0f54a // fmin v10.4s, v10.4s, v16.4s
-	WORD $0x4eb0f56b // fmin v11.4s, v11.4s, v16.4s
-	VMOV V2.B16, V16.B16
+	FMOVQ 560(RSP), F12
+	WORD $0x4eacf508 // fmin v8.4s, v8.4s, v12.4s
+	FMOVQ 544(RSP), F12
+	WORD $0x4e2cf529 // fmax v9.4s, v9.4s, v12.4s
+	WORD $0x4e2cf54a // fmax v10.4s, v10.4s, v12.4s
+	WORD $0x4e2cf56b // fmax v11.4s, v11.4s, v12.4s
+	VMOV V2.B16, V12.B16
+	FMOVQ 560(RSP), F13
+	WORD $0x4eadf529 // fmin v9.4s, v9.4s, v13.4s
+	WORD $0x4eadf54a // fmin v10.4s, v10.4s, v13.4s
+	WORD $0x4eadf56b // fmin v11.4s, v11.4s, v13.4s
+	WORD $0x4e23cd0c // fmla v12.4s, v8.4s, v3.4s
+	VMOV V2.B16, V13.B16
 	VMOV V2.B16, V17.B16
 	VMOV V2.B16, V18.B16
-	VMOV V2.B16, V19.B16
-	WORD $0x4e23cd10 // fmla v16.4s, v8.4s, v3.4s
-	WORD $0x4e23cd31 // fmla v17.4s, v9.4s, v3.4s
-	WORD $0x4e23cd52 // fmla v18.4s, v10.4s, v3.4s
-	WORD $0x4e23cd73 // fmla v19.4s, v11.4s, v3.4s
-	VSHL $23, V16.S4, V20.S4
-	VSHL $23, V17.S4, V21.S4
-	VSHL $23, V18.S4, V22.S4
-	VSHL $23, V19.S4, V23.S4
-	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	VSHL $23, V12.S4, V20.S4
+	WORD $0x4e23cd2d // fmla v13.4s, v9.4s, v3.4s
+	WORD $0x4e23cd51 // fmla v17.4s, v10.4s, v3.4s
+	WORD $0x4e23cd72 // fmla v18.4s, v11.4s, v3.4s
+	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
+	VSHL $23, V13.S4, V21.S4
+	VSHL $23, V17.S4, V22.S4
+	VSHL $23, V18.S4, V23.S4
+	WORD $0x4eadd44d // fsub v13.4s, v2.4s, v13.4s
 	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
 	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
-	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
-	WORD $0x4e23cd10 // fmla v16.4s, v8.4s, v3.4s
-	WORD $0x4e23cd31 // fmla v17.4s, v9.4s, v3.4s
-	WORD $0x4e23cd52 // fmla v18.4s, v10.4s, v3.4s
-	WORD $0x4e23cd73 // fmla v19.4s, v11.4s, v3.4s
+	WORD $0x4e23cd0c // fmla v12.4s, v8.4s, v3.4s
+	WORD $0x4e23cd2d // fmla v13.4s, v9.4s, v3.4s
+	WORD $0x4e23cd51 // fmla v17.4s, v10.4s, v3.4s
+	WORD $0x4e23cd72 // fmla v18.4s, v11.4s, v3.4s
 	FMOVQ 528(RSP), F24
-	WORD $0x4e38cd10 // fmla v16.4s, v8.4s, v24.4s
-	WORD $0x4e38cd31 // fmla v17.4s, v9.4s, v24.4s
-	WORD $0x4e38cd52 // fmla v18.4s, v10.4s, v24.4s
-	WORD $0x4e38cd73 // fmla v19.4s, v11.4s, v24.4s
-	WORD $0x4e23cdb0 // fmla v16.4s, v13.4s, v3.4s
-	WORD $0x4e23cdd1 // fmla v17.4s, v14.4s, v3.4s
-	WORD $0x4e23cdf2 // fmla v18.4s, v15.4s, v3.4s
-	WORD $0x4e23cd93 // fmla v19.4s, v12.4s, v3.4s
+	WORD $0x4e38cd0c // fmla v12.4s, v8.4s, v24.4s
+	WORD $0x4e38cd2d // fmla v13.4s, v9.4s, v24.4s
+	WORD $0x4e38cd51 // fmla v17.4s, v10.4s, v24.4s
+	WORD $0x4e38cd72 // fmla v18.4s, v11.4s, v24.4s
+	WORD $0x4e23ce6c // fmla v12.4s, v19.4s, v3.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V8
-	VMOV V8.B16, V9.B16
-	VMOV V8.B16, V10.B16
-	VMOV V8.B16, V11.B16
-	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V12
-	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
-	WORD $0x4e31cd89 // fmla v9.4s, v12.4s, v17.4s
-	WORD $0x4e32cd8a // fmla v10.4s, v12.4s, v18.4s
-	WORD $0x4e33cd8b // fmla v11.4s, v12.4s, v19.4s
-	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V12
-	VMOV V12.B16, V13.B16
-	VMOV V12.B16, V14.B16
-	VMOV V12.B16, V15.B16
-	WORD $0x4e30cd0c // fmla v12.4s, v8.4s, v16.4s
-	WORD $0x4e31cd2d // fmla v13.4s, v9.4s, v17.4s
-	WORD $0x4e32cd4e // fmla v14.4s, v10.4s, v18.4s
-	WORD $0x4e33cd6f // fmla v15.4s, v11.4s, v19.4s
-	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V8
-	VMOV V8.B16, V9.B16
-	VMOV V8.B16, V10.B16
-	VMOV V8.B16, V11.B16
-	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
-	WORD $0x4e31cda9 // fmla v9.4s, v13.4s, v17.4s
-	WORD $0x4e32cdca // fmla v10.4s, v14.4s, v18.4s
-	WORD $0x4e33cdeb // fmla v11.4s, v15.4s, v19.4s
-	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V12
-	VMOV V12.B16, V13.B16
-	VMOV V12.B16, V14.B16
-	VMOV V12.B16, V15.B16
-	WORD $0x4e30cd0c // fmla v12.4s, v8.4s, v16.4s
-	WORD $0x4e31cd2d // fmla v13.4s, v9.4s, v17.4s
-	WORD $0x4e32cd4e // fmla v14.4s, v10.4s, v18.4s
-	WORD $0x4e33cd6f // fmla v15.4s, v11.4s, v19.4s
-	VMOV V1.B16, V8.B16
+	WORD $0x4e23cded // fmla v13.4s, v15.4s, v3.4s
+	WORD $0x4e23ce11 // fmla v17.4s, v16.4s, v3.4s
+	WORD $0x4e23cdd2 // fmla v18.4s, v14.4s, v3.4s
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V9
+	WORD $0x4e2ccd28 // fmla v8.4s, v9.4s, v12.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V9
+	VMOV V9.B16, V10.B16
+	VMOV V9.B16, V11.B16
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V14
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V15
+	WORD $0x4e2dcde9 // fmla v9.4s, v15.4s, v13.4s
+	WORD $0x4e31cdea // fmla v10.4s, v15.4s, v17.4s
+	WORD $0x4e32cdeb // fmla v11.4s, v15.4s, v18.4s
+	WORD $0x4e2ccd0e // fmla v14.4s, v8.4s, v12.4s
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V8
+	VMOV V8.B16, V15.B16
+	VMOV V8.B16, V16.B16
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V19
+	WORD $0x4e2dcd28 // fmla v8.4s, v9.4s, v13.4s
+	WORD $0x4e31cd4f // fmla v15.4s, v10.4s, v17.4s
+	WORD $0x4e32cd70 // fmla v16.4s, v11.4s, v18.4s
+	WORD $0x4e2ccdd3 // fmla v19.4s, v14.4s, v12.4s
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V9
+	VMOV V9.B16, V10.B16
+	VMOV V9.B16, V11.B16
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V14
+	WORD $0x4e2dcd09 // fmla v9.4s, v8.4s, v13.4s
+	WORD $0x4e31cdea // fmla v10.4s, v15.4s, v17.4s
+	WORD $0x4e32ce0b // fmla v11.4s, v16.4s, v18.4s
+	WORD $0x4e2cce6e // fmla v14.4s, v19.4s, v12.4s
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V8
+	VMOV V8.B16, V15.B16
+	VMOV V8.B16, V16.B16
+	VMOV V1.B16, V19.B16
+	WORD $0x4e2dcd28 // fmla v8.4s, v9.4s, v13.4s
+	WORD $0x4e31cd4f // fmla v15.4s, v10.4s, v17.4s
+	WORD $0x4e32cd70 // fmla v16.4s, v11.4s, v18.4s
+	WORD $0x4e2ccdd3 // fmla v19.4s, v14.4s, v12.4s
 	VMOV V1.B16, V9.B16
 	VMOV V1.B16, V10.B16
 	VMOV V1.B16, V11.B16
-	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
-	WORD $0x4e31cda9 // fmla v9.4s, v13.4s, v17.4s
-	WORD $0x4e32cdca // fmla v10.4s, v14.4s, v18.4s
-	WORD $0x4e33cdeb // fmla v11.4s, v15.4s, v19.4s
 	WORD $0x4e20e48c // fcmeq v12.4s, v4.4s, v0.4s
-	WORD $0x4e20e4ad // fcmeq v13.4s, v5.4s, v0.4s
-	WORD $0x4e20e4ce // fcmeq v14.4s, v6.4s, v0.4s
-	WORD $0x4e20e4ef // fcmeq v15.4s, v7.4s, v0.4s
+	WORD $0x4e2dcd09 // fmla v9.4s, v8.4s, v13.4s
+	WORD $0x4e31cdea // fmla v10.4s, v15.4s, v17.4s
+	WORD $0x4e32ce0b // fmla v11.4s, v16.4s, v18.4s
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e20e4a8 // fcmeq v8.4s, v5.4s, v0.4s
+	WORD $0x4e20e4cd // fcmeq v13.4s, v6.4s, v0.4s
+	WORD $0x4e20e4ee // fcmeq v14.4s, v7.4s, v0.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x6e2059ad // mvn v13.16b, v13.16b
 	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	WORD $0x4e2c1e94 // and v20.16b, v20.16b, v12.16b
 	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
 	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
 	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
-	WORD $0x4e2c1e94 // and v20.16b, v20.16b, v12.16b
-	WORD $0x4e2d1eb5 // and v21.16b, v21.16b, v13.16b
-	WORD $0x4e2e1ed6 // and v22.16b, v22.16b, v14.16b
-	WORD $0x4e2f1ef7 // and v23.16b, v23.16b, v15.16b
+	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
+	WORD $0x4e2d1ed6 // and v22.16b, v22.16b, v13.16b
+	WORD $0x4e2e1ef7 // and v23.16b, v23.16b, v14.16b
 	FMOVQ 400(RSP), F8
 	WORD $0x4e24ce88 // fmla v8.4s, v20.4s, v4.4s
 	FMOVQ 400(RSP), F4
@@ -46887,234 +46890,242 @@ l17:
 	FMOVQ 32(R8), F10
 	FMOVQ 48(R8), F11
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V12
-	WORD $0x6ea7e58d // fcmgt v13.4s, v12.4s, v7.4s
-	WORD $0x6ea9e58e // fcmgt v14.4s, v12.4s, v9.4s
-	WORD $0x6eaae58f // fcmgt v15.4s, v12.4s, v10.4s
-	WORD $0x6eabe58c // fcmgt v12.4s, v12.4s, v11.4s
-	WORD $0x4e21d8f0 // scvtf v16.4s, v7.4s
-	WORD $0x4e21d931 // scvtf v17.4s, v9.4s
-	WORD $0x4e21d952 // scvtf v18.4s, v10.4s
-	WORD $0x4e21d973 // scvtf v19.4s, v11.4s
-	VMOV V7.B16, V20.B16
-	VMOV V9.B16, V21.B16
-	VMOV V10.B16, V22.B16
-	VMOV V11.B16, V23.B16
-	VBIT V13.B16, V16.B16, V20.B16
-	VBIT V14.B16, V17.B16, V21.B16
-	VBIT V15.B16, V18.B16, V22.B16
-	VBIT V12.B16, V19.B16, V23.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
-	WORD $0x6eb08691 // sub v17.4s, v20.4s, v16.4s
-	WORD $0x6eb086b2 // sub v18.4s, v21.4s, v16.4s
-	WORD $0x6eb086d3 // sub v19.4s, v22.4s, v16.4s
-	WORD $0x6eb086f0 // sub v16.4s, v23.4s, v16.4s
-	WORD $0x4f290631 // sshr v17.4s, v17.4s, 23
-	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
+	WORD $0x6ea7e58c // fcmgt v12.4s, v12.4s, v7.4s
+	WORD $0x4e21d8ed // scvtf v13.4s, v7.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V14
+	WORD $0x6ea9e5cf // fcmgt v15.4s, v14.4s, v9.4s
+	WORD $0x6eaae5d0 // fcmgt v16.4s, v14.4s, v10.4s
+	WORD $0x6eabe5ce // fcmgt v14.4s, v14.4s, v11.4s
+	VMOV V7.B16, V17.B16
+	WORD $0x4e21d932 // scvtf v18.4s, v9.4s
+	WORD $0x4e21d953 // scvtf v19.4s, v10.4s
+	WORD $0x4e21d974 // scvtf v20.4s, v11.4s
+	VBIT V12.B16, V13.B16, V17.B16
+	VMOV V9.B16, V13.B16
+	VMOV V10.B16, V21.B16
+	VMOV V11.B16, V22.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
+	WORD $0x6eb78637 // sub v23.4s, v17.4s, v23.4s
+	VBIT V15.B16, V18.B16, V13.B16
+	VBIT V16.B16, V19.B16, V21.B16
+	VBIT V14.B16, V20.B16, V22.B16
+	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
+	WORD $0x6eb285b3 // sub v19.4s, v13.4s, v18.4s
+	WORD $0x6eb286b4 // sub v20.4s, v21.4s, v18.4s
+	WORD $0x6eb286d2 // sub v18.4s, v22.4s, v18.4s
+	VSHL $23, V23.S4, V24.S4
 	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
-	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
-	VSHL $23, V17.S4, V24.S4
-	VSHL $23, V18.S4, V25.S4
-	VSHL $23, V19.S4, V26.S4
-	VSHL $23, V16.S4, V27.S4
-	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
+	WORD $0x6eb88631 // sub v17.4s, v17.4s, v24.4s
+	VSHL $23, V19.S4, V24.S4
+	VSHL $23, V20.S4, V25.S4
+	VSHL $23, V18.S4, V26.S4
+	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
+	WORD $0x6eb885ad // sub v13.4s, v13.4s, v24.4s
 	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
 	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
-	WORD $0x6ebb86f7 // sub v23.4s, v23.4s, v27.4s
-	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
 	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
 	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
-	WORD $0x4e35cf99 // fmla v25.4s, v28.4s, v21.4s
-	WORD $0x4e36cf9a // fmla v26.4s, v28.4s, v22.4s
-	WORD $0x4e37cf9b // fmla v27.4s, v28.4s, v23.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
+	WORD $0x4e31cf38 // fmla v24.4s, v25.4s, v17.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOV V28.B16, V29.B16
-	VMOV V28.B16, V30.B16
-	VMOV V28.B16, V31.B16
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
-	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
-	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
-	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
-	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
+	WORD $0x4e2dcfb9 // fmla v25.4s, v29.4s, v13.4s
+	WORD $0x4e35cfba // fmla v26.4s, v29.4s, v21.4s
+	WORD $0x4e36cfbb // fmla v27.4s, v29.4s, v22.4s
+	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
+	VMOV V24.B16, V29.B16
+	VMOV V24.B16, V30.B16
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V31
+	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
+	WORD $0x4e35cf5d // fmla v29.4s, v26.4s, v21.4s
+	WORD $0x4e36cf7e // fmla v30.4s, v27.4s, v22.4s
+	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	VMOV V28.B16, V29.B16
-	VMOV V28.B16, V30.B16
-	VMOV V28.B16, V31.B16
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
-	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
-	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
-	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
-	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	WORD $0x4e2dcf19 // fmla v25.4s, v24.4s, v13.4s
+	WORD $0x4e35cfba // fmla v26.4s, v29.4s, v21.4s
+	WORD $0x4e36cfdb // fmla v27.4s, v30.4s, v22.4s
+	WORD $0x4e31cffc // fmla v28.4s, v31.4s, v17.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
+	VMOV V24.B16, V29.B16
+	VMOV V24.B16, V30.B16
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V31
+	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
+	WORD $0x4e35cf5d // fmla v29.4s, v26.4s, v21.4s
+	WORD $0x4e36cf7e // fmla v30.4s, v27.4s, v22.4s
+	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V25
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
-	VMOV V28.B16, V29.B16
-	VMOV V28.B16, V30.B16
-	VMOV V28.B16, V31.B16
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
-	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
-	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
-	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
-	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e2dcf19 // fmla v25.4s, v24.4s, v13.4s
+	WORD $0x4e35cfba // fmla v26.4s, v29.4s, v21.4s
+	WORD $0x4e36cfdb // fmla v27.4s, v30.4s, v22.4s
+	WORD $0x4e31cffc // fmla v28.4s, v31.4s, v17.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V24
+	VMOV V24.B16, V29.B16
+	VMOV V24.B16, V30.B16
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V31
+	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
+	WORD $0x4e35cf5d // fmla v29.4s, v26.4s, v21.4s
+	WORD $0x4e36cf7e // fmla v30.4s, v27.4s, v22.4s
+	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V25
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e2dcf19 // fmla v25.4s, v24.4s, v13.4s
+	WORD $0x4e35cfba // fmla v26.4s, v29.4s, v21.4s
+	WORD $0x4e36cfdb // fmla v27.4s, v30.4s, v22.4s
+	FMOVQ 1264(RSP), F24
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 1264(RSP), F28
-	VMOV V28.B16, V29.B16
-	VMOV V28.B16, V30.B16
-	VMOV V28.B16, V31.B16
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
-	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
-	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V20
-	WORD $0x4e2d1e8d // and v13.16b, v20.16b, v13.16b
-	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
-	WORD $0x4e2f1e8f // and v15.16b, v20.16b, v15.16b
-	WORD $0x4e2c1e94 // and v20.16b, v20.16b, v12.16b
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e31cff8 // fmla v24.4s, v31.4s, v17.4s
+	FMOVQ 1264(RSP), F17
+	VMOV V17.B16, V28.B16
+	VMOV V17.B16, V29.B16
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V30
+	WORD $0x4e2c1fde // and v30.16b, v30.16b, v12.16b
+	WORD $0x4e2dcf31 // fmla v17.4s, v25.4s, v13.4s
+	WORD $0x4e35cf5c // fmla v28.4s, v26.4s, v21.4s
+	WORD $0x4e36cf7d // fmla v29.4s, v27.4s, v22.4s
+	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V12
+	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
+	WORD $0x4e301d90 // and v16.16b, v12.16b, v16.16b
+	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
+	FMOVQ 1248(RSP), F13
+	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
 	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	FMOVQ 1248(RSP), F12
-	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
 	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
-	WORD $0x4eacd673 // fsub v19.4s, v19.4s, v12.4s
-	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
-	WORD $0x4e3cd62c // fadd v12.4s, v17.4s, v28.4s
-	WORD $0x4e3dd64d // fadd v13.4s, v18.4s, v29.4s
-	WORD $0x4e3ed66e // fadd v14.4s, v19.4s, v30.4s
-	WORD $0x4e3fd60f // fadd v15.4s, v16.4s, v31.4s
-	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	WORD $0x4e38d6ec // fadd v12.4s, v23.4s, v24.4s
+	FMOVQ 1248(RSP), F13
+	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
+	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
 	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
-	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
-	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
-	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
+	WORD $0x4e31d66d // fadd v13.4s, v19.4s, v17.4s
+	WORD $0x4e3cd68e // fadd v14.4s, v20.4s, v28.4s
+	WORD $0x4e3dd64f // fadd v15.4s, v18.4s, v29.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
+	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
+	FMOVQ 1200(RSP), F16
+	WORD $0x4e30f58c // fmax v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
 	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	FMOVQ 1200(RSP), F20
-	WORD $0x4e34f58c // fmax v12.4s, v12.4s, v20.4s
-	WORD $0x4e34f5ad // fmax v13.4s, v13.4s, v20.4s
-	WORD $0x4e34f5ce // fmax v14.4s, v14.4s, v20.4s
-	WORD $0x4e34f5ef // fmax v15.4s, v15.4s, v20.4s
-	FMOVQ 1216(RSP), F20
-	WORD $0x4eb4f58c // fmin v12.4s, v12.4s, v20.4s
-	WORD $0x4eb4f5ad // fmin v13.4s, v13.4s, v20.4s
-	WORD $0x4eb4f5ce // fmin v14.4s, v14.4s, v20.4s
-	WORD $0x4eb4f5ef // fmin v15.4s, v15.4s, v20.4s
-	VMOV V2.B16, V20.B16
+	FMOVQ 1216(RSP), F16
+	WORD $0x4eb0f58c // fmin v12.4s, v12.4s, v16.4s
+	FMOVQ 1200(RSP), F16
+	WORD $0x4e30f5ad // fmax v13.4s, v13.4s, v16.4s
+	WORD $0x4e30f5ce // fmax v14.4s, v14.4s, v16.4s
+	WORD $0x4e30f5ef // fmax v15.4s, v15.4s, v16.4s
+	VMOV V2.B16, V16.B16
+	FMOVQ 1216(RSP), F17
+	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
+	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
+	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
+	WORD $0x4e23cd90 // fmla v16.4s, v12.4s, v3.4s
+	VMOV V2.B16, V17.B16
 	VMOV V2.B16, V21.B16
 	VMOV V2.B16, V22.B16
-	VMOV V2.B16, V23.B16
-	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
-	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
-	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
-	WORD $0x4e23cdf7 // fmla v23.4s, v15.4s, v3.4s
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
+	VSHL $23, V16.S4, V24.S4
+	WORD $0x4e23cdb1 // fmla v17.4s, v13.4s, v3.4s
+	WORD $0x4e23cdd5 // fmla v21.4s, v14.4s, v3.4s
+	WORD $0x4e23cdf6 // fmla v22.4s, v15.4s, v3.4s
+	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	VSHL $23, V17.S4, V25.S4
+	VSHL $23, V21.S4, V26.S4
+	VSHL $23, V22.S4, V27.S4
+	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
 	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
 	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
-	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
-	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
-	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
-	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
-	WORD $0x4e23cdf7 // fmla v23.4s, v15.4s, v3.4s
+	WORD $0x4e23cd90 // fmla v16.4s, v12.4s, v3.4s
+	WORD $0x4e23cdb1 // fmla v17.4s, v13.4s, v3.4s
+	WORD $0x4e23cdd5 // fmla v21.4s, v14.4s, v3.4s
+	WORD $0x4e23cdf6 // fmla v22.4s, v15.4s, v3.4s
 	FMOVQ 1184(RSP), F28
-	WORD $0x4e3ccd94 // fmla v20.4s, v12.4s, v28.4s
-	WORD $0x4e3ccdb5 // fmla v21.4s, v13.4s, v28.4s
-	WORD $0x4e3ccdd6 // fmla v22.4s, v14.4s, v28.4s
-	WORD $0x4e3ccdf7 // fmla v23.4s, v15.4s, v28.4s
-	WORD $0x4e23ce34 // fmla v20.4s, v17.4s, v3.4s
-	WORD $0x4e23ce55 // fmla v21.4s, v18.4s, v3.4s
-	WORD $0x4e23ce76 // fmla v22.4s, v19.4s, v3.4s
-	WORD $0x4e23ce17 // fmla v23.4s, v16.4s, v3.4s
+	WORD $0x4e3ccd90 // fmla v16.4s, v12.4s, v28.4s
+	WORD $0x4e3ccdb1 // fmla v17.4s, v13.4s, v28.4s
+	WORD $0x4e3ccdd5 // fmla v21.4s, v14.4s, v28.4s
+	WORD $0x4e3ccdf6 // fmla v22.4s, v15.4s, v28.4s
+	WORD $0x4e23cef0 // fmla v16.4s, v23.4s, v3.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V12
-	VMOV V12.B16, V13.B16
-	VMOV V12.B16, V14.B16
-	VMOV V12.B16, V15.B16
-	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V16
-	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
-	WORD $0x4e35ce0d // fmla v13.4s, v16.4s, v21.4s
-	WORD $0x4e36ce0e // fmla v14.4s, v16.4s, v22.4s
-	WORD $0x4e37ce0f // fmla v15.4s, v16.4s, v23.4s
-	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V16
-	VMOV V16.B16, V17.B16
-	VMOV V16.B16, V18.B16
-	VMOV V16.B16, V19.B16
-	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
-	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
-	WORD $0x4e36cdd2 // fmla v18.4s, v14.4s, v22.4s
-	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
-	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V12
-	VMOV V12.B16, V13.B16
-	VMOV V12.B16, V14.B16
-	VMOV V12.B16, V15.B16
-	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
-	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
-	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
-	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
-	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V16
-	VMOV V16.B16, V17.B16
-	VMOV V16.B16, V18.B16
-	VMOV V16.B16, V19.B16
-	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
-	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
-	WORD $0x4e36cdd2 // fmla v18.4s, v14.4s, v22.4s
-	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
-	VMOV V1.B16, V12.B16
+	WORD $0x4e23ce71 // fmla v17.4s, v19.4s, v3.4s
+	WORD $0x4e23ce95 // fmla v21.4s, v20.4s, v3.4s
+	WORD $0x4e23ce56 // fmla v22.4s, v18.4s, v3.4s
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V13
+	WORD $0x4e30cdac // fmla v12.4s, v13.4s, v16.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V13
+	VMOV V13.B16, V14.B16
+	VMOV V13.B16, V15.B16
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V18
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V19
+	WORD $0x4e31ce6d // fmla v13.4s, v19.4s, v17.4s
+	WORD $0x4e35ce6e // fmla v14.4s, v19.4s, v21.4s
+	WORD $0x4e36ce6f // fmla v15.4s, v19.4s, v22.4s
+	WORD $0x4e30cd92 // fmla v18.4s, v12.4s, v16.4s
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V12
+	VMOV V12.B16, V19.B16
+	VMOV V12.B16, V20.B16
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V23
+	WORD $0x4e31cdac // fmla v12.4s, v13.4s, v17.4s
+	WORD $0x4e35cdd3 // fmla v19.4s, v14.4s, v21.4s
+	WORD $0x4e36cdf4 // fmla v20.4s, v15.4s, v22.4s
+	WORD $0x4e30ce57 // fmla v23.4s, v18.4s, v16.4s
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V13
+	VMOV V13.B16, V14.B16
+	VMOV V13.B16, V15.B16
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V18
+	WORD $0x4e31cd8d // fmla v13.4s, v12.4s, v17.4s
+	WORD $0x4e35ce6e // fmla v14.4s, v19.4s, v21.4s
+	WORD $0x4e36ce8f // fmla v15.4s, v20.4s, v22.4s
+	WORD $0x4e30cef2 // fmla v18.4s, v23.4s, v16.4s
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V12
+	VMOV V12.B16, V19.B16
+	VMOV V12.B16, V20.B16
+	VMOV V1.B16, V23.B16
+	WORD $0x4e31cdac // fmla v12.4s, v13.4s, v17.4s
+	WORD $0x4e35cdd3 // fmla v19.4s, v14.4s, v21.4s
+	WORD $0x4e36cdf4 // fmla v20.4s, v15.4s, v22.4s
+	WORD $0x4e30ce57 // fmla v23.4s, v18.4s, v16.4s
 	VMOV V1.B16, V13.B16
 	VMOV V1.B16, V14.B16
 	VMOV V1.B16, V15.B16
-	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
-	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
-	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
-	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
 	WORD $0x4e20e4f0 // fcmeq v16.4s, v7.4s, v0.4s
-	WORD $0x4e20e531 // fcmeq v17.4s, v9.4s, v0.4s
-	WORD $0x4e20e552 // fcmeq v18.4s, v10.4s, v0.4s
-	WORD $0x4e20e573 // fcmeq v19.4s, v11.4s, v0.4s
+	WORD $0x4e31cd8d // fmla v13.4s, v12.4s, v17.4s
+	WORD $0x4e35ce6e // fmla v14.4s, v19.4s, v21.4s
+	WORD $0x4e36ce8f // fmla v15.4s, v20.4s, v22.4s
 	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e20e52c // fcmeq v12.4s, v9.4s, v0.4s
+	WORD $0x4e20e551 // fcmeq v17.4s, v10.4s, v0.4s
+	WORD $0x4e20e572 // fcmeq v18.4s, v11.4s, v0.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
+	WORD $0x4e301f18 // and v24.16b, v24.16b, v16.16b
 	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
 	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
 	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	WORD $0x4e301f18 // and v24.16b, v24.16b, v16.16b
-	WORD $0x4e311f39 // and v25.16b, v25.16b, v17.16b
-	WORD $0x4e321f5a // and v26.16b, v26.16b, v18.16b
-	WORD $0x4e331f7b // and v27.16b, v27.16b, v19.16b
+	WORD $0x4e2c1f39 // and v25.16b, v25.16b, v12.16b
+	WORD $0x4e311f5a // and v26.16b, v26.16b, v17.16b
+	WORD $0x4e321f7b // and v27.16b, v27.16b, v18.16b
 	FMOVQ 1056(RSP), F12
 	WORD $0x4e27cf0c // fmla v12.4s, v24.4s, v7.4s
 	FMOVQ 1056(RSP), F7
@@ -47292,234 +47303,242 @@ l18:
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V11.S[0]
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V12
-	WORD $0x6ea7e58d // fcmgt v13.4s, v12.4s, v7.4s
-	WORD $0x6ea9e58e // fcmgt v14.4s, v12.4s, v9.4s
-	WORD $0x6eaae58f // fcmgt v15.4s, v12.4s, v10.4s
-	WORD $0x6eabe58c // fcmgt v12.4s, v12.4s, v11.4s
-	WORD $0x4e21d8f0 // scvtf v16.4s, v7.4s
-	WORD $0x4e21d931 // scvtf v17.4s, v9.4s
-	WORD $0x4e21d952 // scvtf v18.4s, v10.4s
-	WORD $0x4e21d973 // scvtf v19.4s, v11.4s
-	VMOV V7.B16, V20.B16
-	VMOV V9.B16, V21.B16
-	VMOV V10.B16, V22.B16
-	VMOV V11.B16, V23.B16
-	VBIT V13.B16, V16.B16, V20.B16
-	VBIT V14.B16, V17.B16, V21.B16
-	VBIT V15.B16, V18.B16, V22.B16
-	VBIT V12.B16, V19.B16, V23.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
-	WORD $0x6eb08691 // sub v17.4s, v20.4s, v16.4s
-	WORD $0x6eb086b2 // sub v18.4s, v21.4s, v16.4s
-	WORD $0x6eb086d3 // sub v19.4s, v22.4s, v16.4s
-	WORD $0x6eb086f0 // sub v16.4s, v23.4s, v16.4s
-	WORD $0x4f290631 // sshr v17.4s, v17.4s, 23
-	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
+	WORD $0x6ea7e58c // fcmgt v12.4s, v12.4s, v7.4s
+	WORD $0x4e21d8ed // scvtf v13.4s, v7.4s
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V14
+	WORD $0x6ea9e5cf // fcmgt v15.4s, v14.4s, v9.4s
+	WORD $0x6eaae5d0 // fcmgt v16.4s, v14.4s, v10.4s
+	WORD $0x6eabe5ce // fcmgt v14.4s, v14.4s, v11.4s
+	VMOV V7.B16, V17.B16
+	WORD $0x4e21d932 // scvtf v18.4s, v9.4s
+	WORD $0x4e21d953 // scvtf v19.4s, v10.4s
+	WORD $0x4e21d974 // scvtf v20.4s, v11.4s
+	VBIT V12.B16, V13.B16, V17.B16
+	VMOV V9.B16, V13.B16
+	VMOV V10.B16, V21.B16
+	VMOV V11.B16, V22.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
+	WORD $0x6eb78637 // sub v23.4s, v17.4s, v23.4s
+	VBIT V15.B16, V18.B16, V13.B16
+	VBIT V16.B16, V19.B16, V21.B16
+	VBIT V14.B16, V20.B16, V22.B16
+	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
+	WORD $0x6eb285b3 // sub v19.4s, v13.4s, v18.4s
+	WORD $0x6eb286b4 // sub v20.4s, v21.4s, v18.4s
+	WORD $0x6eb286d2 // sub v18.4s, v22.4s, v18.4s
+	VSHL $23, V23.S4, V24.S4
 	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
-	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
-	VSHL $23, V17.S4, V24.S4
-	VSHL $23, V18.S4, V25.S4
-	VSHL $23, V19.S4, V26.S4
-	VSHL $23, V16.S4, V27.S4
-	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
+	WORD $0x6eb88631 // sub v17.4s, v17.4s, v24.4s
+	VSHL $23, V19.S4, V24.S4
+	VSHL $23, V20.S4, V25.S4
+	VSHL $23, V18.S4, V26.S4
+	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
+	WORD $0x6eb885ad // sub v13.4s, v13.4s, v24.4s
 	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
 	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
-	WORD $0x6ebb86f7 // sub v23.4s, v23.4s, v27.4s
-	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
 	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
 	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
-	WORD $0x4e35cf99 // fmla v25.4s, v28.4s, v21.4s
-	WORD $0x4e36cf9a // fmla v26.4s, v28.4s, v22.4s
-	WORD $0x4e37cf9b // fmla v27.4s, v28.4s, v23.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
+	WORD $0x4e31cf38 // fmla v24.4s, v25.4s, v17.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOV V28.B16, V29.B16
-	VMOV V28.B16, V30.B16
-	VMOV V28.B16, V31.B16
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
-	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
-	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
-	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
-	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
+	WORD $0x4e2dcfb9 // fmla v25.4s, v29.4s, v13.4s
+	WORD $0x4e35cfba // fmla v26.4s, v29.4s, v21.4s
+	WORD $0x4e36cfbb // fmla v27.4s, v29.4s, v22.4s
+	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
+	VMOV V24.B16, V29.B16
+	VMOV V24.B16, V30.B16
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V31
+	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
+	WORD $0x4e35cf5d // fmla v29.4s, v26.4s, v21.4s
+	WORD $0x4e36cf7e // fmla v30.4s, v27.4s, v22.4s
+	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
-	VMOV V28.B16, V29.B16
-	VMOV V28.B16, V30.B16
-	VMOV V28.B16, V31.B16
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
-	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
-	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
-	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
-	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	WORD $0x4e2dcf19 // fmla v25.4s, v24.4s, v13.4s
+	WORD $0x4e35cfba // fmla v26.4s, v29.4s, v21.4s
+	WORD $0x4e36cfdb // fmla v27.4s, v30.4s, v22.4s
+	WORD $0x4e31cffc // fmla v28.4s, v31.4s, v17.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
+	VMOV V24.B16, V29.B16
+	VMOV V24.B16, V30.B16
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V31
+	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
+	WORD $0x4e35cf5d // fmla v29.4s, v26.4s, v21.4s
+	WORD $0x4e36cf7e // fmla v30.4s, v27.4s, v22.4s
+	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V25
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
-	VMOV V28.B16, V29.B16
-	VMOV V28.B16, V30.B16
-	VMOV V28.B16, V31.B16
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
-	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
-	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
-	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
-	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e2dcf19 // fmla v25.4s, v24.4s, v13.4s
+	WORD $0x4e35cfba // fmla v26.4s, v29.4s, v21.4s
+	WORD $0x4e36cfdb // fmla v27.4s, v30.4s, v22.4s
+	WORD $0x4e31cffc // fmla v28.4s, v31.4s, v17.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V24
+	VMOV V24.B16, V29.B16
+	VMOV V24.B16, V30.B16
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V31
+	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
+	WORD $0x4e35cf5d // fmla v29.4s, v26.4s, v21.4s
+	WORD $0x4e36cf7e // fmla v30.4s, v27.4s, v22.4s
+	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V25
+	VMOV V25.B16, V26.B16
+	VMOV V25.B16, V27.B16
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e2dcf19 // fmla v25.4s, v24.4s, v13.4s
+	WORD $0x4e35cfba // fmla v26.4s, v29.4s, v21.4s
+	WORD $0x4e36cfdb // fmla v27.4s, v30.4s, v22.4s
+	FMOVQ 1264(RSP), F24
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 1264(RSP), F28
-	VMOV V28.B16, V29.B16
-	VMOV V28.B16, V30.B16
-	VMOV V28.B16, V31.B16
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
-	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
-	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V20
-	WORD $0x4e2d1e8d // and v13.16b, v20.16b, v13.16b
-	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
-	WORD $0x4e2f1e8f // and v15.16b, v20.16b, v15.16b
-	WORD $0x4e2c1e94 // and v20.16b, v20.16b, v12.16b
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e31cff8 // fmla v24.4s, v31.4s, v17.4s
+	FMOVQ 1264(RSP), F17
+	VMOV V17.B16, V28.B16
+	VMOV V17.B16, V29.B16
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V30
+	WORD $0x4e2c1fde // and v30.16b, v30.16b, v12.16b
+	WORD $0x4e2dcf31 // fmla v17.4s, v25.4s, v13.4s
+	WORD $0x4e35cf5c // fmla v28.4s, v26.4s, v21.4s
+	WORD $0x4e36cf7d // fmla v29.4s, v27.4s, v22.4s
+	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V12
+	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
+	WORD $0x4e301d90 // and v16.16b, v12.16b, v16.16b
+	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
+	FMOVQ 1248(RSP), F13
+	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
 	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	FMOVQ 1248(RSP), F12
-	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
 	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
-	WORD $0x4eacd673 // fsub v19.4s, v19.4s, v12.4s
-	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
-	WORD $0x4e3cd62c // fadd v12.4s, v17.4s, v28.4s
-	WORD $0x4e3dd64d // fadd v13.4s, v18.4s, v29.4s
-	WORD $0x4e3ed66e // fadd v14.4s, v19.4s, v30.4s
-	WORD $0x4e3fd60f // fadd v15.4s, v16.4s, v31.4s
-	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	WORD $0x4e38d6ec // fadd v12.4s, v23.4s, v24.4s
+	FMOVQ 1248(RSP), F13
+	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
+	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
 	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
-	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
-	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
-	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
+	WORD $0x4e31d66d // fadd v13.4s, v19.4s, v17.4s
+	WORD $0x4e3cd68e // fadd v14.4s, v20.4s, v28.4s
+	WORD $0x4e3dd64f // fadd v15.4s, v18.4s, v29.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
+	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
+	FMOVQ 1200(RSP), F16
+	WORD $0x4e30f58c // fmax v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
 	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	FMOVQ 1200(RSP), F20
-	WORD $0x4e34f58c // fmax v12.4s, v12.4s, v20.4s
-	WORD $0x4e34f5ad // fmax v13.4s, v13.4s, v20.4s
-	WORD $0x4e34f5ce // fmax v14.4s, v14.4s, v20.4s
-	WORD $0x4e34f5ef // fmax v15.4s, v15.4s, v20.4s
-	FMOVQ 1216(RSP), F20
-	WORD $0x4eb4f58c // fmin v12.4s, v12.4s, v20.4s
-	WORD $0x4eb4f5ad // fmin v13.4s, v13.4s, v20.4s
-	WORD $0x4eb4f5ce // fmin v14.4s, v14.4s, v20.4s
-	WORD $0x4eb4f5ef // fmin v15.4s, v15.4s, v20.4s
-	VMOV V2.B16, V20.B16
+	FMOVQ 1216(RSP), F16
+	WORD $0x4eb0f58c // fmin v12.4s, v12.4s, v16.4s
+	FMOVQ 1200(RSP), F16
+	WORD $0x4e30f5ad // fmax v13.4s, v13.4s, v16.4s
+	WORD $0x4e30f5ce // fmax v14.4s, v14.4s, v16.4s
+	WORD $0x4e30f5ef // fmax v15.4s, v15.4s, v16.4s
+	VMOV V2.B16, V16.B16
+	FMOVQ 1216(RSP), F17
+	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
+	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
+	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
+	WORD $0x4e23cd90 // fmla v16.4s, v12.4s, v3.4s
+	VMOV V2.B16, V17.B16
 	VMOV V2.B16, V21.B16
 	VMOV V2.B16, V22.B16
-	VMOV V2.B16, V23.B16
-	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
-	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
-	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
-	WORD $0x4e23cdf7 // fmla v23.4s, v15.4s, v3.4s
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
+	VSHL $23, V16.S4, V24.S4
+	WORD $0x4e23cdb1 // fmla v17.4s, v13.4s, v3.4s
+	WORD $0x4e23cdd5 // fmla v21.4s, v14.4s, v3.4s
+	WORD $0x4e23cdf6 // fmla v22.4s, v15.4s, v3.4s
+	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	VSHL $23, V17.S4, V25.S4
+	VSHL $23, V21.S4, V26.S4
+	VSHL $23, V22.S4, V27.S4
+	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
 	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
 	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
-	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
-	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
-	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
-	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
-	WORD $0x4e23cdf7 // fmla v23.4s, v15.4s, v3.4s
+	WORD $0x4e23cd90 // fmla v16.4s, v12.4s, v3.4s
+	WORD $0x4e23cdb1 // fmla v17.4s, v13.4s, v3.4s
+	WORD $0x4e23cdd5 // fmla v21.4s, v14.4s, v3.4s
+	WORD $0x4e23cdf6 // fmla v22.4s, v15.4s, v3.4s
 	FMOVQ 1184(RSP), F28
-	WORD $0x4e3ccd94 // fmla v20.4s, v12.4s, v28.4s
-	WORD $0x4e3ccdb5 // fmla v21.4s, v13.4s, v28.4s
-	WORD $0x4e3ccdd6 // fmla v22.4s, v14.4s, v28.4s
-	WORD $0x4e3ccdf7 // fmla v23.4s, v15.4s, v28.4s
-	WORD $0x4e23ce34 // fmla v20.4s, v17.4s, v3.4s
-	WORD $0x4e23ce55 // fmla v21.4s, v18.4s, v3.4s
-	WORD $0x4e23ce76 // fmla v22.4s, v19.4s, v3.4s
-	WORD $0x4e23ce17 // fmla v23.4s, v16.4s, v3.4s
+	WORD $0x4e3ccd90 // fmla v16.4s, v12.4s, v28.4s
+	WORD $0x4e3ccdb1 // fmla v17.4s, v13.4s, v28.4s
+	WORD $0x4e3ccdd5 // fmla v21.4s, v14.4s, v28.4s
+	WORD $0x4e3ccdf6 // fmla v22.4s, v15.4s, v28.4s
+	WORD $0x4e23cef0 // fmla v16.4s, v23.4s, v3.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V12
-	VMOV V12.B16, V13.B16
-	VMOV V12.B16, V14.B16
-	VMOV V12.B16, V15.B16
-	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V16
-	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
-	WORD $0x4e35ce0d // fmla v13.4s, v16.4s, v21.4s
-	WORD $0x4e36ce0e // fmla v14.4s, v16.4s, v22.4s
-	WORD $0x4e37ce0f // fmla v15.4s, v16.4s, v23.4s
-	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V16
-	VMOV V16.B16, V17.B16
-	VMOV V16.B16, V18.B16
-	VMOV V16.B16, V19.B16
-	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
-	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
-	WORD $0x4e36cdd2 // fmla v18.4s, v14.4s, v22.4s
-	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
-	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V12
-	VMOV V12.B16, V13.B16
-	VMOV V12.B16, V14.B16
-	VMOV V12.B16, V15.B16
-	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
-	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
-	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
-	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
-	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V16
-	VMOV V16.B16, V17.B16
-	VMOV V16.B16, V18.B16
-	VMOV V16.B16, V19.B16
-	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
-	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
-	WORD $0x4e36cdd2 // fmla v18.4s, v14.4s, v22.4s
-	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
-	VMOV V1.B16, V12.B16
+	WORD $0x4e23ce71 // fmla v17.4s, v19.4s, v3.4s
+	WORD $0x4e23ce95 // fmla v21.4s, v20.4s, v3.4s
+	WORD $0x4e23ce56 // fmla v22.4s, v18.4s, v3.4s
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V13
+	WORD $0x4e30cdac // fmla v12.4s, v13.4s, v16.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V13
+	VMOV V13.B16, V14.B16
+	VMOV V13.B16, V15.B16
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V18
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V19
+	WORD $0x4e31ce6d // fmla v13.4s, v19.4s, v17.4s
+	WORD $0x4e35ce6e // fmla v14.4s, v19.4s, v21.4s
+	WORD $0x4e36ce6f // fmla v15.4s, v19.4s, v22.4s
+	WORD $0x4e30cd92 // fmla v18.4s, v12.4s, v16.4s
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V12
+	VMOV V12.B16, V19.B16
+	VMOV V12.B16, V20.B16
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V23
+	WORD $0x4e31cdac // fmla v12.4s, v13.4s, v17.4s
+	WORD $0x4e35cdd3 // fmla v19.4s, v14.4s, v21.4s
+	WORD $0x4e36cdf4 // fmla v20.4s, v15.4s, v22.4s
+	WORD $0x4e30ce57 // fmla v23.4s, v18.4s, v16.4s
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V13
+	VMOV V13.B16, V14.B16
+	VMOV V13.B16, V15.B16
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V18
+	WORD $0x4e31cd8d // fmla v13.4s, v12.4s, v17.4s
+	WORD $0x4e35ce6e // fmla v14.4s, v19.4s, v21.4s
+	WORD $0x4e36ce8f // fmla v15.4s, v20.4s, v22.4s
+	WORD $0x4e30cef2 // fmla v18.4s, v23.4s, v16.4s
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V12
+	VMOV V12.B16, V19.B16
+	VMOV V12.B16, V20.B16
+	VMOV V1.B16, V23.B16
+	WORD $0x4e31cdac // fmla v12.4s, v13.4s, v17.4s
+	WORD $0x4e35cdd3 // fmla v19.4s, v14.4s, v21.4s
+	WORD $0x4e36cdf4 // fmla v20.4s, v15.4s, v22.4s
+	WORD $0x4e30ce57 // fmla v23.4s, v18.4s, v16.4s
 	VMOV V1.B16, V13.B16
 	VMOV V1.B16, V14.B16
 	VMOV V1.B16, V15.B16
-	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
-	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
-	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
-	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
 	WORD $0x4e20e4f0 // fcmeq v16.4s, v7.4s, v0.4s
-	WORD $0x4e20e531 // fcmeq v17.4s, v9.4s, v0.4s
-	WORD $0x4e20e552 // fcmeq v18.4s, v10.4s, v0.4s
-	WORD $0x4e20e573 // fcmeq v19.4s, v11.4s, v0.4s
+	WORD $0x4e31cd8d // fmla v13.4s, v12.4s, v17.4s
+	WORD $0x4e35ce6e // fmla v14.4s, v19.4s, v21.4s
+	WORD $0x4e36ce8f // fmla v15.4s, v20.4s, v22.4s
 	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e20e52c // fcmeq v12.4s, v9.4s, v0.4s
+	WORD $0x4e20e551 // fcmeq v17.4s, v10.4s, v0.4s
+	WORD $0x4e20e572 // fcmeq v18.4s, v11.4s, v0.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
+	WORD $0x4e301f18 // and v24.16b, v24.16b, v16.16b
 	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
 	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
 	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	WORD $0x4e301f18 // and v24.16b, v24.16b, v16.16b
-	WORD $0x4e311f39 // and v25.16b, v25.16b, v17.16b
-	WORD $0x4e321f5a // and v26.16b, v26.16b, v18.16b
-	WORD $0x4e331f7b // and v27.16b, v27.16b, v19.16b
+	WORD $0x4e2c1f39 // and v25.16b, v25.16b, v12.16b
+	WORD $0x4e311f5a // and v26.16b, v26.16b, v17.16b
+	WORD $0x4e321f7b // and v27.16b, v27.16b, v18.16b
 	FMOVQ 1056(RSP), F12
 	WORD $0x4e27cf0c // fmla v12.4s, v24.4s, v7.4s
 	FMOVQ 1056(RSP), F7
@@ -49094,214 +49113,222 @@ l6:
 	FMOVQ 48(R7), F10
 	FMOVQ 272(RSP), F11
 	WORD $0x4eab64e7 // smax v7.4s, v7.4s, v11.4s
-	WORD $0x4eab6508 // smax v8.4s, v8.4s, v11.4s
-	WORD $0x4eab6529 // smax v9.4s, v9.4s, v11.4s
-	WORD $0x4eab654a // smax v10.4s, v10.4s, v11.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V11
-	WORD $0x4e2b1cec // and v12.16b, v7.16b, v11.16b
-	WORD $0x4e2b1d0d // and v13.16b, v8.16b, v11.16b
-	WORD $0x4e2b1d2e // and v14.16b, v9.16b, v11.16b
-	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V15
-	WORD $0x6eaf8590 // sub v16.4s, v12.4s, v15.4s
-	WORD $0x6eaf85b1 // sub v17.4s, v13.4s, v15.4s
-	WORD $0x6eaf85d2 // sub v18.4s, v14.4s, v15.4s
-	WORD $0x6eaf856f // sub v15.4s, v11.4s, v15.4s
-	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
+	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
+	FMOVQ 272(RSP), F12
+	WORD $0x4eac6508 // smax v8.4s, v8.4s, v12.4s
+	WORD $0x4eac6529 // smax v9.4s, v9.4s, v12.4s
+	WORD $0x4eac654a // smax v10.4s, v10.4s, v12.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V12
+	WORD $0x6eac856c // sub v12.4s, v11.4s, v12.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
+	WORD $0x4e2d1d0e // and v14.16b, v8.16b, v13.16b
+	WORD $0x4e2d1d2f // and v15.16b, v9.16b, v13.16b
+	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
+	WORD $0x4f29058c // sshr v12.4s, v12.4s, 23
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
+	WORD $0x6eb085d1 // sub v17.4s, v14.4s, v16.4s
+	WORD $0x6eb085f2 // sub v18.4s, v15.4s, v16.4s
+	WORD $0x6eb085b0 // sub v16.4s, v13.4s, v16.4s
+	VSHL $23, V12.S4, V19.S4
 	WORD $0x4f290631 // sshr v17.4s, v17.4s, 23
 	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
-	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
-	VSHL $23, V16.S4, V19.S4
-	VSHL $23, V17.S4, V20.S4
-	VSHL $23, V18.S4, V21.S4
-	VSHL $23, V15.S4, V22.S4
-	WORD $0x6eb3858c // sub v12.4s, v12.4s, v19.4s
-	WORD $0x6eb485ad // sub v13.4s, v13.4s, v20.4s
-	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
-	WORD $0x6eb6856b // sub v11.4s, v11.4s, v22.4s
-	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
-	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
-	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
+	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
+	WORD $0x6eb3856b // sub v11.4s, v11.4s, v19.4s
+	VSHL $23, V17.S4, V19.S4
+	VSHL $23, V18.S4, V20.S4
+	VSHL $23, V16.S4, V21.S4
 	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
+	WORD $0x6eb385ce // sub v14.4s, v14.4s, v19.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V19
-	VMOV V19.B16, V20.B16
-	VMOV V19.B16, V21.B16
-	VMOV V19.B16, V22.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
-	WORD $0x4e2ccef3 // fmla v19.4s, v23.4s, v12.4s
-	WORD $0x4e2dcef4 // fmla v20.4s, v23.4s, v13.4s
-	WORD $0x4e2ecef5 // fmla v21.4s, v23.4s, v14.4s
-	WORD $0x4e2bcef6 // fmla v22.4s, v23.4s, v11.4s
+	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
+	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
+	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V20
+	WORD $0x4e2bce93 // fmla v19.4s, v20.4s, v11.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V23
-	VMOV V23.B16, V24.B16
-	VMOV V23.B16, V25.B16
-	VMOV V23.B16, V26.B16
-	WORD $0x4e2cce77 // fmla v23.4s, v19.4s, v12.4s
-	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2bceda // fmla v26.4s, v22.4s, v11.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V19
-	VMOV V19.B16, V20.B16
-	VMOV V19.B16, V21.B16
-	VMOV V19.B16, V22.B16
-	WORD $0x4e2ccef3 // fmla v19.4s, v23.4s, v12.4s
-	WORD $0x4e2dcf14 // fmla v20.4s, v24.4s, v13.4s
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2bcf56 // fmla v22.4s, v26.4s, v11.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V24
+	WORD $0x4e2ecf14 // fmla v20.4s, v24.4s, v14.4s
+	WORD $0x4e2fcf15 // fmla v21.4s, v24.4s, v15.4s
+	WORD $0x4e2dcf16 // fmla v22.4s, v24.4s, v13.4s
+	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V19
+	VMOV V19.B16, V24.B16
+	VMOV V19.B16, V25.B16
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
+	WORD $0x4e2ece93 // fmla v19.4s, v20.4s, v14.4s
+	WORD $0x4e2fceb8 // fmla v24.4s, v21.4s, v15.4s
+	WORD $0x4e2dced9 // fmla v25.4s, v22.4s, v13.4s
+	WORD $0x4e2bcefa // fmla v26.4s, v23.4s, v11.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V23
-	VMOV V23.B16, V24.B16
-	VMOV V23.B16, V25.B16
-	VMOV V23.B16, V26.B16
-	WORD $0x4e2cce77 // fmla v23.4s, v19.4s, v12.4s
-	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2bceda // fmla v26.4s, v22.4s, v11.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V19
-	VMOV V19.B16, V20.B16
-	VMOV V19.B16, V21.B16
-	VMOV V19.B16, V22.B16
-	WORD $0x4e2ccef3 // fmla v19.4s, v23.4s, v12.4s
-	WORD $0x4e2dcf14 // fmla v20.4s, v24.4s, v13.4s
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2bcf56 // fmla v22.4s, v26.4s, v11.4s
+	WORD $0x4e2ece74 // fmla v20.4s, v19.4s, v14.4s
+	WORD $0x4e2fcf15 // fmla v21.4s, v24.4s, v15.4s
+	WORD $0x4e2dcf36 // fmla v22.4s, v25.4s, v13.4s
+	WORD $0x4e2bcf57 // fmla v23.4s, v26.4s, v11.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V19
+	VMOV V19.B16, V24.B16
+	VMOV V19.B16, V25.B16
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V26
+	WORD $0x4e2ece93 // fmla v19.4s, v20.4s, v14.4s
+	WORD $0x4e2fceb8 // fmla v24.4s, v21.4s, v15.4s
+	WORD $0x4e2dced9 // fmla v25.4s, v22.4s, v13.4s
+	WORD $0x4e2bcefa // fmla v26.4s, v23.4s, v11.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V23
-	VMOV V23.B16, V24.B16
-	VMOV V23.B16, V25.B16
-	VMOV V23.B16, V26.B16
-	WORD $0x4e2cce77 // fmla v23.4s, v19.4s, v12.4s
-	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2bceda // fmla v26.4s, v22.4s, v11.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V19
-	VMOV V19.B16, V20.B16
-	VMOV V19.B16, V21.B16
-	VMOV V19.B16, V22.B16
-	WORD $0x4e2ccef3 // fmla v19.4s, v23.4s, v12.4s
-	WORD $0x4e2dcf14 // fmla v20.4s, v24.4s, v13.4s
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2bcf56 // fmla v22.4s, v26.4s, v11.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e2ece74 // fmla v20.4s, v19.4s, v14.4s
+	WORD $0x4e2fcf15 // fmla v21.4s, v24.4s, v15.4s
+	WORD $0x4e2dcf36 // fmla v22.4s, v25.4s, v13.4s
+	WORD $0x4e2bcf57 // fmla v23.4s, v26.4s, v11.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V19
+	VMOV V19.B16, V24.B16
+	VMOV V19.B16, V25.B16
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V26
+	WORD $0x4e2ece93 // fmla v19.4s, v20.4s, v14.4s
+	WORD $0x4e2fceb8 // fmla v24.4s, v21.4s, v15.4s
+	WORD $0x4e2dced9 // fmla v25.4s, v22.4s, v13.4s
+	WORD $0x4e2bcefa // fmla v26.4s, v23.4s, v11.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2ece74 // fmla v20.4s, v19.4s, v14.4s
+	WORD $0x4e2fcf15 // fmla v21.4s, v24.4s, v15.4s
+	WORD $0x4e2dcf36 // fmla v22.4s, v25.4s, v13.4s
+	FMOVQ 368(RSP), F19
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	FMOVQ 368(RSP), F23
-	VMOV V23.B16, V24.B16
-	VMOV V23.B16, V25.B16
-	VMOV V23.B16, V26.B16
-	WORD $0x4e2cce77 // fmla v23.4s, v19.4s, v12.4s
-	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2bceda // fmla v26.4s, v22.4s, v11.4s
-	FMOVQ 352(RSP), F11
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
-	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
-	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
-	WORD $0x4e37d60b // fadd v11.4s, v16.4s, v23.4s
-	WORD $0x4e38d62c // fadd v12.4s, v17.4s, v24.4s
-	WORD $0x4e39d64d // fadd v13.4s, v18.4s, v25.4s
-	WORD $0x4e3ad5ee // fadd v14.4s, v15.4s, v26.4s
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
-	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e2bcf53 // fmla v19.4s, v26.4s, v11.4s
+	FMOVQ 368(RSP), F11
+	VMOV V11.B16, V23.B16
+	VMOV V11.B16, V24.B16
+	FMOVQ 352(RSP), F25
+	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
+	WORD $0x4e2ece8b // fmla v11.4s, v20.4s, v14.4s
+	WORD $0x4e2fceb7 // fmla v23.4s, v21.4s, v15.4s
+	WORD $0x4e2dced8 // fmla v24.4s, v22.4s, v13.4s
+	WORD $0x4e33d58d // fadd v13.4s, v12.4s, v19.4s
+	FMOVQ 352(RSP), F14
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD $0x4e2bd62e // fadd v14.4s, v17.4s, v11.4s
+	WORD $0x4e37d64f // fadd v15.4s, v18.4s, v23.4s
+	WORD $0x4e38d614 // fadd v20.4s, v16.4s, v24.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
 	FMOVQ 320(RSP), F19
-	WORD $0x4e33f56b // fmax v11.4s, v11.4s, v19.4s
-	WORD $0x4e33f58c // fmax v12.4s, v12.4s, v19.4s
 	WORD $0x4e33f5ad // fmax v13.4s, v13.4s, v19.4s
-	WORD $0x4e33f5ce // fmax v14.4s, v14.4s, v19.4s
+	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	FMOVQ 336(RSP), F11
+	WORD $0x4eabf5ad // fmin v13.4s, v13.4s, v11.4s
+	FMOVQ 320(RSP), F11
+	WORD $0x4e2bf5ce // fmax v14.4s, v14.4s, v11.4s
+	WORD $0x4e2bf5ef // fmax v15.4s, v15.4s, v11.4s
+	WORD $0x4e2bf694 // fmax v20.4s, v20.4s, v11.4s
+	VMOV V1.B16, V11.B16
 	FMOVQ 336(RSP), F19
-	WORD $0x4eb3f56b // fmin v11.4s, v11.4s, v19.4s
-	WORD $0x4eb3f58c // fmin v12.4s, v12.4s, v19.4s
-	WORD $0x4eb3f5ad // fmin v13.4s, v13.4s, v19.4s
 	WORD $0x4eb3f5ce // fmin v14.4s, v14.4s, v19.4s
+	WORD $0x4eb3f5ef // fmin v15.4s, v15.4s, v19.4s
+	WORD $0x4eb3f694 // fmin v20.4s, v20.4s, v19.4s
+	WORD $0x4e26cdab // fmla v11.4s, v13.4s, v6.4s
 	VMOV V1.B16, V19.B16
-	VMOV V1.B16, V20.B16
 	VMOV V1.B16, V21.B16
 	VMOV V1.B16, V22.B16
-	WORD $0x4e26cd73 // fmla v19.4s, v11.4s, v6.4s
-	WORD $0x4e26cd94 // fmla v20.4s, v12.4s, v6.4s
-	WORD $0x4e26cdb5 // fmla v21.4s, v13.4s, v6.4s
-	WORD $0x4e26cdd6 // fmla v22.4s, v14.4s, v6.4s
-	VSHL $23, V19.S4, V23.S4
-	VSHL $23, V20.S4, V24.S4
+	VSHL $23, V11.S4, V23.S4
+	WORD $0x4e26cdd3 // fmla v19.4s, v14.4s, v6.4s
+	WORD $0x4e26cdf5 // fmla v21.4s, v15.4s, v6.4s
+	WORD $0x4e26ce96 // fmla v22.4s, v20.4s, v6.4s
+	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
+	VSHL $23, V19.S4, V24.S4
 	VSHL $23, V21.S4, V25.S4
 	VSHL $23, V22.S4, V26.S4
 	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
-	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
 	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
 	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
-	WORD $0x4e26cd73 // fmla v19.4s, v11.4s, v6.4s
-	WORD $0x4e26cd94 // fmla v20.4s, v12.4s, v6.4s
-	WORD $0x4e26cdb5 // fmla v21.4s, v13.4s, v6.4s
-	WORD $0x4e26cdd6 // fmla v22.4s, v14.4s, v6.4s
+	WORD $0x4e26cdab // fmla v11.4s, v13.4s, v6.4s
+	WORD $0x4e26cdd3 // fmla v19.4s, v14.4s, v6.4s
+	WORD $0x4e26cdf5 // fmla v21.4s, v15.4s, v6.4s
+	WORD $0x4e26ce96 // fmla v22.4s, v20.4s, v6.4s
 	FMOVQ 304(RSP), F27
-	WORD $0x4e3bcd73 // fmla v19.4s, v11.4s, v27.4s
-	WORD $0x4e3bcd94 // fmla v20.4s, v12.4s, v27.4s
-	WORD $0x4e3bcdb5 // fmla v21.4s, v13.4s, v27.4s
-	WORD $0x4e3bcdd6 // fmla v22.4s, v14.4s, v27.4s
-	WORD $0x4e26ce13 // fmla v19.4s, v16.4s, v6.4s
-	WORD $0x4e26ce34 // fmla v20.4s, v17.4s, v6.4s
+	WORD $0x4e3bcdab // fmla v11.4s, v13.4s, v27.4s
+	WORD $0x4e3bcdd3 // fmla v19.4s, v14.4s, v27.4s
+	WORD $0x4e3bcdf5 // fmla v21.4s, v15.4s, v27.4s
+	WORD $0x4e3bce96 // fmla v22.4s, v20.4s, v27.4s
+	WORD $0x4e26cd8b // fmla v11.4s, v12.4s, v6.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V12
+	WORD $0x4e26ce33 // fmla v19.4s, v17.4s, v6.4s
 	WORD $0x4e26ce55 // fmla v21.4s, v18.4s, v6.4s
-	WORD $0x4e26cdf6 // fmla v22.4s, v15.4s, v6.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V11
-	VMOV V11.B16, V12.B16
-	VMOV V11.B16, V13.B16
-	VMOV V11.B16, V14.B16
-	WORD $0x4e33cc4b // fmla v11.4s, v2.4s, v19.4s
-	WORD $0x4e34cc4c // fmla v12.4s, v2.4s, v20.4s
-	WORD $0x4e35cc4d // fmla v13.4s, v2.4s, v21.4s
-	WORD $0x4e36cc4e // fmla v14.4s, v2.4s, v22.4s
-	VMOV V3.B16, V15.B16
+	WORD $0x4e26ce16 // fmla v22.4s, v16.4s, v6.4s
+	WORD $0x4e2bcc4c // fmla v12.4s, v2.4s, v11.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V13
+	VMOV V13.B16, V14.B16
+	VMOV V13.B16, V15.B16
 	VMOV V3.B16, V16.B16
+	WORD $0x4e33cc4d // fmla v13.4s, v2.4s, v19.4s
+	WORD $0x4e35cc4e // fmla v14.4s, v2.4s, v21.4s
+	WORD $0x4e36cc4f // fmla v15.4s, v2.4s, v22.4s
+	WORD $0x4e2bcd90 // fmla v16.4s, v12.4s, v11.4s
+	VMOV V3.B16, V12.B16
 	VMOV V3.B16, V17.B16
 	VMOV V3.B16, V18.B16
-	WORD $0x4e33cd6f // fmla v15.4s, v11.4s, v19.4s
-	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
-	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
-	WORD $0x4e36cdd2 // fmla v18.4s, v14.4s, v22.4s
-	VMOV V4.B16, V11.B16
-	VMOV V4.B16, V12.B16
+	VMOV V4.B16, V20.B16
+	WORD $0x4e33cdac // fmla v12.4s, v13.4s, v19.4s
+	WORD $0x4e35cdd1 // fmla v17.4s, v14.4s, v21.4s
+	WORD $0x4e36cdf2 // fmla v18.4s, v15.4s, v22.4s
+	WORD $0x4e2bce14 // fmla v20.4s, v16.4s, v11.4s
 	VMOV V4.B16, V13.B16
 	VMOV V4.B16, V14.B16
-	WORD $0x4e33cdeb // fmla v11.4s, v15.4s, v19.4s
-	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
-	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
-	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
-	VMOV V5.B16, V15.B16
+	VMOV V4.B16, V15.B16
 	VMOV V5.B16, V16.B16
+	WORD $0x4e33cd8d // fmla v13.4s, v12.4s, v19.4s
+	WORD $0x4e35ce2e // fmla v14.4s, v17.4s, v21.4s
+	WORD $0x4e36ce4f // fmla v15.4s, v18.4s, v22.4s
+	WORD $0x4e2bce90 // fmla v16.4s, v20.4s, v11.4s
+	VMOV V5.B16, V12.B16
 	VMOV V5.B16, V17.B16
 	VMOV V5.B16, V18.B16
-	WORD $0x4e33cd6f // fmla v15.4s, v11.4s, v19.4s
-	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
-	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
-	WORD $0x4e36cdd2 // fmla v18.4s, v14.4s, v22.4s
+	VMOV V0.B16, V20.B16
+	WORD $0x4e33cdac // fmla v12.4s, v13.4s, v19.4s
+	WORD $0x4e35cdd1 // fmla v17.4s, v14.4s, v21.4s
+	WORD $0x4e36cdf2 // fmla v18.4s, v15.4s, v22.4s
+	WORD $0x4e2bce14 // fmla v20.4s, v16.4s, v11.4s
 	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V14.B16
-	WORD $0x4e33cdeb // fmla v11.4s, v15.4s, v19.4s
-	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
-	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
-	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
 	FMOVQ 288(RSP), F15
 	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
-	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
-	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
+	WORD $0x4e33cd8b // fmla v11.4s, v12.4s, v19.4s
+	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
+	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
 	VORR V7.B16, V23.B16, V7.B16
+	FMOVQ 288(RSP), F12
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
 	VORR V8.B16, V24.B16, V8.B16
 	VORR V9.B16, V25.B16, V9.B16
 	VORR V10.B16, V26.B16, V10.B16
-	FMOVQ 208(RSP), F15
-	WORD $0x4e2bccef // fmla v15.4s, v7.4s, v11.4s
-	FMOVQ F15, 208(RSP)
+	FMOVQ 208(RSP), F12
+	WORD $0x4e34ccec // fmla v12.4s, v7.4s, v20.4s
+	FMOVQ F12, 208(RSP)
 	FMOVQ 224(RSP), F7
-	WORD $0x4e2ccd07 // fmla v7.4s, v8.4s, v12.4s
+	WORD $0x4e2bcd07 // fmla v7.4s, v8.4s, v11.4s
 	FMOVQ F7, 224(RSP)
 	FMOVQ 240(RSP), F7
 	WORD $0x4e2dcd27 // fmla v7.4s, v9.4s, v13.4s
@@ -49409,217 +49436,225 @@ l7:
 	VLD1 (R27), V10.S[0]
 	FMOVQ 272(RSP), F11
 	WORD $0x4eab64e7 // smax v7.4s, v7.4s, v11.4s
-	WORD $0x4eab6508 // smax v8.4s, v8.4s, v11.4s
-	WORD $0x4eab6529 // smax v9.4s, v9.4s, v11.4s
-	WORD $0x4eab654a // smax v10.4s, v10.4s, v11.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V11
-	WORD $0x4e2b1cec // and v12.16b, v7.16b, v11.16b
-	WORD $0x4e2b1d0d // and v13.16b, v8.16b, v11.16b
-	WORD $0x4e2b1d2e // and v14.16b, v9.16b, v11.16b
-	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V15
-	WORD $0x6eaf8590 // sub v16.4s, v12.4s, v15.4s
-	WORD $0x6eaf85b1 // sub v17.4s, v13.4s, v15.4s
-	WORD $0x6eaf85d2 // sub v18.4s, v14.4s, v15.4s
-	WORD $0x6eaf856f // sub v15.4s, v11.4s, v15.4s
-	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
+	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
+	FMOVQ 272(RSP), F12
+	WORD $0x4eac6508 // smax v8.4s, v8.4s, v12.4s
+	WORD $0x4eac6529 // smax v9.4s, v9.4s, v12.4s
+	WORD $0x4eac654a // smax v10.4s, v10.4s, v12.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V12
+	WORD $0x6eac856c // sub v12.4s, v11.4s, v12.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
+	WORD $0x4e2d1d0e // and v14.16b, v8.16b, v13.16b
+	WORD $0x4e2d1d2f // and v15.16b, v9.16b, v13.16b
+	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
+	WORD $0x4f29058c // sshr v12.4s, v12.4s, 23
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
+	WORD $0x6eb085d1 // sub v17.4s, v14.4s, v16.4s
+	WORD $0x6eb085f2 // sub v18.4s, v15.4s, v16.4s
+	WORD $0x6eb085b0 // sub v16.4s, v13.4s, v16.4s
+	VSHL $23, V12.S4, V19.S4
 	WORD $0x4f290631 // sshr v17.4s, v17.4s, 23
 	WORD $0x4f290652 // sshr v18.4s, v18.4s, 23
-	WORD $0x4f2905ef // sshr v15.4s, v15.4s, 23
-	VSHL $23, V16.S4, V19.S4
-	VSHL $23, V17.S4, V20.S4
-	VSHL $23, V18.S4, V21.S4
-	VSHL $23, V15.S4, V22.S4
-	WORD $0x6eb3858c // sub v12.4s, v12.4s, v19.4s
-	WORD $0x6eb485ad // sub v13.4s, v13.4s, v20.4s
-	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
-	WORD $0x6eb6856b // sub v11.4s, v11.4s, v22.4s
-	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
-	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
-	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
+	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
+	WORD $0x6eb3856b // sub v11.4s, v11.4s, v19.4s
+	VSHL $23, V17.S4, V19.S4
+	VSHL $23, V18.S4, V20.S4
+	VSHL $23, V16.S4, V21.S4
 	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
+	WORD $0x6eb385ce // sub v14.4s, v14.4s, v19.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V19
-	VMOV V19.B16, V20.B16
-	VMOV V19.B16, V21.B16
-	VMOV V19.B16, V22.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V23
-	WORD $0x4e2ccef3 // fmla v19.4s, v23.4s, v12.4s
-	WORD $0x4e2dcef4 // fmla v20.4s, v23.4s, v13.4s
-	WORD $0x4e2ecef5 // fmla v21.4s, v23.4s, v14.4s
-	WORD $0x4e2bcef6 // fmla v22.4s, v23.4s, v11.4s
+	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
+	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
+	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V20
+	WORD $0x4e2bce93 // fmla v19.4s, v20.4s, v11.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V23
-	VMOV V23.B16, V24.B16
-	VMOV V23.B16, V25.B16
-	VMOV V23.B16, V26.B16
-	WORD $0x4e2cce77 // fmla v23.4s, v19.4s, v12.4s
-	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2bceda // fmla v26.4s, v22.4s, v11.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V19
-	VMOV V19.B16, V20.B16
-	VMOV V19.B16, V21.B16
-	VMOV V19.B16, V22.B16
-	WORD $0x4e2ccef3 // fmla v19.4s, v23.4s, v12.4s
-	WORD $0x4e2dcf14 // fmla v20.4s, v24.4s, v13.4s
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2bcf56 // fmla v22.4s, v26.4s, v11.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V24
+	WORD $0x4e2ecf14 // fmla v20.4s, v24.4s, v14.4s
+	WORD $0x4e2fcf15 // fmla v21.4s, v24.4s, v15.4s
+	WORD $0x4e2dcf16 // fmla v22.4s, v24.4s, v13.4s
+	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V19
+	VMOV V19.B16, V24.B16
+	VMOV V19.B16, V25.B16
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
+	WORD $0x4e2ece93 // fmla v19.4s, v20.4s, v14.4s
+	WORD $0x4e2fceb8 // fmla v24.4s, v21.4s, v15.4s
+	WORD $0x4e2dced9 // fmla v25.4s, v22.4s, v13.4s
+	WORD $0x4e2bcefa // fmla v26.4s, v23.4s, v11.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V23
-	VMOV V23.B16, V24.B16
-	VMOV V23.B16, V25.B16
-	VMOV V23.B16, V26.B16
-	WORD $0x4e2cce77 // fmla v23.4s, v19.4s, v12.4s
-	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2bceda // fmla v26.4s, v22.4s, v11.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V19
-	VMOV V19.B16, V20.B16
-	VMOV V19.B16, V21.B16
-	VMOV V19.B16, V22.B16
-	WORD $0x4e2ccef3 // fmla v19.4s, v23.4s, v12.4s
-	WORD $0x4e2dcf14 // fmla v20.4s, v24.4s, v13.4s
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2bcf56 // fmla v22.4s, v26.4s, v11.4s
+	WORD $0x4e2ece74 // fmla v20.4s, v19.4s, v14.4s
+	WORD $0x4e2fcf15 // fmla v21.4s, v24.4s, v15.4s
+	WORD $0x4e2dcf36 // fmla v22.4s, v25.4s, v13.4s
+	WORD $0x4e2bcf57 // fmla v23.4s, v26.4s, v11.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V19
+	VMOV V19.B16, V24.B16
+	VMOV V19.B16, V25.B16
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V26
+	WORD $0x4e2ece93 // fmla v19.4s, v20.4s, v14.4s
+	WORD $0x4e2fceb8 // fmla v24.4s, v21.4s, v15.4s
+	WORD $0x4e2dced9 // fmla v25.4s, v22.4s, v13.4s
+	WORD $0x4e2bcefa // fmla v26.4s, v23.4s, v11.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V23
-	VMOV V23.B16, V24.B16
-	VMOV V23.B16, V25.B16
-	VMOV V23.B16, V26.B16
-	WORD $0x4e2cce77 // fmla v23.4s, v19.4s, v12.4s
-	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2bceda // fmla v26.4s, v22.4s, v11.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V19
-	VMOV V19.B16, V20.B16
-	VMOV V19.B16, V21.B16
-	VMOV V19.B16, V22.B16
-	WORD $0x4e2ccef3 // fmla v19.4s, v23.4s, v12.4s
-	WORD $0x4e2dcf14 // fmla v20.4s, v24.4s, v13.4s
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2bcf56 // fmla v22.4s, v26.4s, v11.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e2ece74 // fmla v20.4s, v19.4s, v14.4s
+	WORD $0x4e2fcf15 // fmla v21.4s, v24.4s, v15.4s
+	WORD $0x4e2dcf36 // fmla v22.4s, v25.4s, v13.4s
+	WORD $0x4e2bcf57 // fmla v23.4s, v26.4s, v11.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V19
+	VMOV V19.B16, V24.B16
+	VMOV V19.B16, V25.B16
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V26
+	WORD $0x4e2ece93 // fmla v19.4s, v20.4s, v14.4s
+	WORD $0x4e2fceb8 // fmla v24.4s, v21.4s, v15.4s
+	WORD $0x4e2dced9 // fmla v25.4s, v22.4s, v13.4s
+	WORD $0x4e2bcefa // fmla v26.4s, v23.4s, v11.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V20
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2ece74 // fmla v20.4s, v19.4s, v14.4s
+	WORD $0x4e2fcf15 // fmla v21.4s, v24.4s, v15.4s
+	WORD $0x4e2dcf36 // fmla v22.4s, v25.4s, v13.4s
+	FMOVQ 368(RSP), F19
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	FMOVQ 368(RSP), F23
-	VMOV V23.B16, V24.B16
-	VMOV V23.B16, V25.B16
-	VMOV V23.B16, V26.B16
-	WORD $0x4e2cce77 // fmla v23.4s, v19.4s, v12.4s
-	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2bceda // fmla v26.4s, v22.4s, v11.4s
-	FMOVQ 352(RSP), F11
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
-	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
-	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
-	WORD $0x4e37d60b // fadd v11.4s, v16.4s, v23.4s
-	WORD $0x4e38d62c // fadd v12.4s, v17.4s, v24.4s
-	WORD $0x4e39d64d // fadd v13.4s, v18.4s, v25.4s
-	WORD $0x4e3ad5ee // fadd v14.4s, v15.4s, v26.4s
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
-	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e2bcf53 // fmla v19.4s, v26.4s, v11.4s
+	FMOVQ 368(RSP), F11
+	VMOV V11.B16, V23.B16
+	VMOV V11.B16, V24.B16
+	FMOVQ 352(RSP), F25
+	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
+	WORD $0x4e2ece8b // fmla v11.4s, v20.4s, v14.4s
+	WORD $0x4e2fceb7 // fmla v23.4s, v21.4s, v15.4s
+	WORD $0x4e2dced8 // fmla v24.4s, v22.4s, v13.4s
+	WORD $0x4e33d58d // fadd v13.4s, v12.4s, v19.4s
+	FMOVQ 352(RSP), F14
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD $0x4e2bd62e // fadd v14.4s, v17.4s, v11.4s
+	WORD $0x4e37d64f // fadd v15.4s, v18.4s, v23.4s
+	WORD $0x4e38d614 // fadd v20.4s, v16.4s, v24.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
 	FMOVQ 320(RSP), F19
-	WORD $0x4e33f56b // fmax v11.4s, v11.4s, v19.4s
-	WORD $0x4e33f58c // fmax v12.4s, v12.4s, v19.4s
 	WORD $0x4e33f5ad // fmax v13.4s, v13.4s, v19.4s
-	WORD $0x4e33f5ce // fmax v14.4s, v14.4s, v19.4s
+	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	FMOVQ 336(RSP), F11
+	WORD $0x4eabf5ad // fmin v13.4s, v13.4s, v11.4s
+	FMOVQ 320(RSP), F11
+	WORD $0x4e2bf5ce // fmax v14.4s, v14.4s, v11.4s
+	WORD $0x4e2bf5ef // fmax v15.4s, v15.4s, v11.4s
+	WORD $0x4e2bf694 // fmax v20.4s, v20.4s, v11.4s
+	VMOV V1.B16, V11.B16
 	FMOVQ 336(RSP), F19
-	WORD $0x4eb3f56b // fmin v11.4s, v11.4s, v19.4s
-	WORD $0x4eb3f58c // fmin v12.4s, v12.4s, v19.4s
-	WORD $0x4eb3f5ad // fmin v13.4s, v13.4s, v19.4s
 	WORD $0x4eb3f5ce // fmin v14.4s, v14.4s, v19.4s
+	WORD $0x4eb3f5ef // fmin v15.4s, v15.4s, v19.4s
+	WORD $0x4eb3f694 // fmin v20.4s, v20.4s, v19.4s
+	WORD $0x4e26cdab // fmla v11.4s, v13.4s, v6.4s
 	VMOV V1.B16, V19.B16
-	VMOV V1.B16, V20.B16
 	VMOV V1.B16, V21.B16
 	VMOV V1.B16, V22.B16
-	WORD $0x4e26cd73 // fmla v19.4s, v11.4s, v6.4s
-	WORD $0x4e26cd94 // fmla v20.4s, v12.4s, v6.4s
-	WORD $0x4e26cdb5 // fmla v21.4s, v13.4s, v6.4s
-	WORD $0x4e26cdd6 // fmla v22.4s, v14.4s, v6.4s
-	VSHL $23, V19.S4, V23.S4
-	VSHL $23, V20.S4, V24.S4
+	VSHL $23, V11.S4, V23.S4
+	WORD $0x4e26cdd3 // fmla v19.4s, v14.4s, v6.4s
+	WORD $0x4e26cdf5 // fmla v21.4s, v15.4s, v6.4s
+	WORD $0x4e26ce96 // fmla v22.4s, v20.4s, v6.4s
+	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
+	VSHL $23, V19.S4, V24.S4
 	VSHL $23, V21.S4, V25.S4
 	VSHL $23, V22.S4, V26.S4
 	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
-	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
 	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
 	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
-	WORD $0x4e26cd73 // fmla v19.4s, v11.4s, v6.4s
-	WORD $0x4e26cd94 // fmla v20.4s, v12.4s, v6.4s
-	WORD $0x4e26cdb5 // fmla v21.4s, v13.4s, v6.4s
-	WORD $0x4e26cdd6 // fmla v22.4s, v14.4s, v6.4s
+	WORD $0x4e26cdab // fmla v11.4s, v13.4s, v6.4s
+	WORD $0x4e26cdd3 // fmla v19.4s, v14.4s, v6.4s
+	WORD $0x4e26cdf5 // fmla v21.4s, v15.4s, v6.4s
+	WORD $0x4e26ce96 // fmla v22.4s, v20.4s, v6.4s
 	FMOVQ 304(RSP), F27
-	WORD $0x4e3bcd73 // fmla v19.4s, v11.4s, v27.4s
-	WORD $0x4e3bcd94 // fmla v20.4s, v12.4s, v27.4s
-	WORD $0x4e3bcdb5 // fmla v21.4s, v13.4s, v27.4s
-	WORD $0x4e3bcdd6 // fmla v22.4s, v14.4s, v27.4s
-	WORD $0x4e26ce13 // fmla v19.4s, v16.4s, v6.4s
-	WORD $0x4e26ce34 // fmla v20.4s, v17.4s, v6.4s
+	WORD $0x4e3bcdab // fmla v11.4s, v13.4s, v27.4s
+	WORD $0x4e3bcdd3 // fmla v19.4s, v14.4s, v27.4s
+	WORD $0x4e3bcdf5 // fmla v21.4s, v15.4s, v27.4s
+	WORD $0x4e3bce96 // fmla v22.4s, v20.4s, v27.4s
+	WORD $0x4e26cd8b // fmla v11.4s, v12.4s, v6.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V12
+	WORD $0x4e26ce33 // fmla v19.4s, v17.4s, v6.4s
 	WORD $0x4e26ce55 // fmla v21.4s, v18.4s, v6.4s
-	WORD $0x4e26cdf6 // fmla v22.4s, v15.4s, v6.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V11
-	VMOV V11.B16, V12.B16
-	VMOV V11.B16, V13.B16
-	VMOV V11.B16, V14.B16
-	WORD $0x4e33cc4b // fmla v11.4s, v2.4s, v19.4s
-	WORD $0x4e34cc4c // fmla v12.4s, v2.4s, v20.4s
-	WORD $0x4e35cc4d // fmla v13.4s, v2.4s, v21.4s
-	WORD $0x4e36cc4e // fmla v14.4s, v2.4s, v22.4s
-	VMOV V3.B16, V15.B16
+	WORD $0x4e26ce16 // fmla v22.4s, v16.4s, v6.4s
+	WORD $0x4e2bcc4c // fmla v12.4s, v2.4s, v11.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V13
+	VMOV V13.B16, V14.B16
+	VMOV V13.B16, V15.B16
 	VMOV V3.B16, V16.B16
+	WORD $0x4e33cc4d // fmla v13.4s, v2.4s, v19.4s
+	WORD $0x4e35cc4e // fmla v14.4s, v2.4s, v21.4s
+	WORD $0x4e36cc4f // fmla v15.4s, v2.4s, v22.4s
+	WORD $0x4e2bcd90 // fmla v16.4s, v12.4s, v11.4s
+	VMOV V3.B16, V12.B16
 	VMOV V3.B16, V17.B16
 	VMOV V3.B16, V18.B16
-	WORD $0x4e33cd6f // fmla v15.4s, v11.4s, v19.4s
-	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
-	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
-	WORD $0x4e36cdd2 // fmla v18.4s, v14.4s, v22.4s
-	VMOV V4.B16, V11.B16
-	VMOV V4.B16, V12.B16
+	VMOV V4.B16, V20.B16
+	WORD $0x4e33cdac // fmla v12.4s, v13.4s, v19.4s
+	WORD $0x4e35cdd1 // fmla v17.4s, v14.4s, v21.4s
+	WORD $0x4e36cdf2 // fmla v18.4s, v15.4s, v22.4s
+	WORD $0x4e2bce14 // fmla v20.4s, v16.4s, v11.4s
 	VMOV V4.B16, V13.B16
 	VMOV V4.B16, V14.B16
-	WORD $0x4e33cdeb // fmla v11.4s, v15.4s, v19.4s
-	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
-	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
-	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
-	VMOV V5.B16, V15.B16
+	VMOV V4.B16, V15.B16
 	VMOV V5.B16, V16.B16
+	WORD $0x4e33cd8d // fmla v13.4s, v12.4s, v19.4s
+	WORD $0x4e35ce2e // fmla v14.4s, v17.4s, v21.4s
+	WORD $0x4e36ce4f // fmla v15.4s, v18.4s, v22.4s
+	WORD $0x4e2bce90 // fmla v16.4s, v20.4s, v11.4s
+	VMOV V5.B16, V12.B16
 	VMOV V5.B16, V17.B16
 	VMOV V5.B16, V18.B16
-	WORD $0x4e33cd6f // fmla v15.4s, v11.4s, v19.4s
-	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
-	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
-	WORD $0x4e36cdd2 // fmla v18.4s, v14.4s, v22.4s
+	VMOV V0.B16, V20.B16
+	WORD $0x4e33cdac // fmla v12.4s, v13.4s, v19.4s
+	WORD $0x4e35cdd1 // fmla v17.4s, v14.4s, v21.4s
+	WORD $0x4e36cdf2 // fmla v18.4s, v15.4s, v22.4s
+	WORD $0x4e2bce14 // fmla v20.4s, v16.4s, v11.4s
 	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V14.B16
-	WORD $0x4e33cdeb // fmla v11.4s, v15.4s, v19.4s
-	WORD $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
-	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
-	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
 	FMOVQ 288(RSP), F15
 	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
-	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
-	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
+	WORD $0x4e33cd8b // fmla v11.4s, v12.4s, v19.4s
+	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
+	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
 	VORR V7.B16, V23.B16, V7.B16
+	FMOVQ 288(RSP), F12
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
 	VORR V8.B16, V24.B16, V8.B16
 	VORR V9.B16, V25.B16, V9.B16
 	VORR V10.B16, V26.B16, V10.B16
-	FMOVQ 208(RSP), F15
-	WORD $0x4e2bccef // fmla v15.4s, v7.4s, v11.4s
+	FMOVQ 208(RSP), F12
+	WORD $0x4e34ccec // fmla v12.4s, v7.4s, v20.4s
 	FMOVQ 208(RSP), F7
-	FMOVQ 384(RSP), F11
-	VBIT V11.B16, V15.B16, V7.B16
+	FMOVQ 384(RSP), F15
+	VBIT V15.B16, V12.B16, V7.B16
 	FMOVQ F7, 208(RSP)
 	FMOVQ 224(RSP), F7
-	WORD $0x4e2ccd07 // fmla v7.4s, v8.4s, v12.4s
+	WORD $0x4e2bcd07 // fmla v7.4s, v8.4s, v11.4s
 	FMOVQ 224(RSP), F8
 	FMOVQ 400(RSP), F11
 	VBIT V11.B16, V7.B16, V8.B16
@@ -49848,220 +49883,228 @@ l17:
 	FMOVQ 48(R8), F14
 	FMOVQ 768(RSP), F15
 	WORD $0x4eaf656b // smax v11.4s, v11.4s, v15.4s
-	WORD $0x4eaf658c // smax v12.4s, v12.4s, v15.4s
-	WORD $0x4eaf65ad // smax v13.4s, v13.4s, v15.4s
-	WORD $0x4eaf65ce // smax v14.4s, v14.4s, v15.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
-	WORD $0x4e2f1d70 // and v16.16b, v11.16b, v15.16b
-	WORD $0x4e2f1d91 // and v17.16b, v12.16b, v15.16b
-	WORD $0x4e2f1db2 // and v18.16b, v13.16b, v15.16b
-	WORD $0x4e2f1dcf // and v15.16b, v14.16b, v15.16b
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
-	WORD $0x6eb38614 // sub v20.4s, v16.4s, v19.4s
-	WORD $0x6eb38635 // sub v21.4s, v17.4s, v19.4s
-	WORD $0x6eb38656 // sub v22.4s, v18.4s, v19.4s
-	WORD $0x6eb385f3 // sub v19.4s, v15.4s, v19.4s
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
+	FMOVQ 768(RSP), F16
+	WORD $0x4eb0658c // smax v12.4s, v12.4s, v16.4s
+	WORD $0x4eb065ad // smax v13.4s, v13.4s, v16.4s
+	WORD $0x4eb065ce // smax v14.4s, v14.4s, v16.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
+	WORD $0x6eb085f0 // sub v16.4s, v15.4s, v16.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
+	WORD $0x4e311d92 // and v18.16b, v12.16b, v17.16b
+	WORD $0x4e311db3 // and v19.16b, v13.16b, v17.16b
+	WORD $0x4e311dd1 // and v17.16b, v14.16b, v17.16b
+	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
+	WORD $0x6eb48655 // sub v21.4s, v18.4s, v20.4s
+	WORD $0x6eb48676 // sub v22.4s, v19.4s, v20.4s
+	WORD $0x6eb48634 // sub v20.4s, v17.4s, v20.4s
+	VSHL $23, V16.S4, V23.S4
 	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
 	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
-	VSHL $23, V20.S4, V23.S4
-	VSHL $23, V21.S4, V24.S4
-	VSHL $23, V22.S4, V25.S4
-	VSHL $23, V19.S4, V26.S4
-	WORD $0x6eb78610 // sub v16.4s, v16.4s, v23.4s
-	WORD $0x6eb88631 // sub v17.4s, v17.4s, v24.4s
-	WORD $0x6eb98652 // sub v18.4s, v18.4s, v25.4s
-	WORD $0x6eba85ef // sub v15.4s, v15.4s, v26.4s
-	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
-	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	WORD $0x6eb785ef // sub v15.4s, v15.4s, v23.4s
+	VSHL $23, V21.S4, V23.S4
+	VSHL $23, V22.S4, V24.S4
+	VSHL $23, V20.S4, V25.S4
 	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
+	WORD $0x6eb78652 // sub v18.4s, v18.4s, v23.4s
+	WORD $0x6eb88673 // sub v19.4s, v19.4s, v24.4s
+	WORD $0x6eb98631 // sub v17.4s, v17.4s, v25.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
-	VMOV V23.B16, V24.B16
-	VMOV V23.B16, V25.B16
-	VMOV V23.B16, V26.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
-	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
-	WORD $0x4e31cf78 // fmla v24.4s, v27.4s, v17.4s
-	WORD $0x4e32cf79 // fmla v25.4s, v27.4s, v18.4s
-	WORD $0x4e2fcf7a // fmla v26.4s, v27.4s, v15.4s
+	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
+	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
+	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V24
+	WORD $0x4e2fcf17 // fmla v23.4s, v24.4s, v15.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V27
-	VMOV V27.B16, V28.B16
-	VMOV V27.B16, V29.B16
-	VMOV V27.B16, V30.B16
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
-	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
-	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
-	VMOV V23.B16, V24.B16
-	VMOV V23.B16, V25.B16
-	VMOV V23.B16, V26.B16
-	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
-	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
-	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
-	WORD $0x4e2fcfda // fmla v26.4s, v30.4s, v15.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
+	WORD $0x4e32cf98 // fmla v24.4s, v28.4s, v18.4s
+	WORD $0x4e33cf99 // fmla v25.4s, v28.4s, v19.4s
+	WORD $0x4e31cf9a // fmla v26.4s, v28.4s, v17.4s
+	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V23
+	VMOV V23.B16, V28.B16
+	VMOV V23.B16, V29.B16
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V30
+	WORD $0x4e32cf17 // fmla v23.4s, v24.4s, v18.4s
+	WORD $0x4e33cf3c // fmla v28.4s, v25.4s, v19.4s
+	WORD $0x4e31cf5d // fmla v29.4s, v26.4s, v17.4s
+	WORD $0x4e2fcf7e // fmla v30.4s, v27.4s, v15.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V27
-	VMOV V27.B16, V28.B16
-	VMOV V27.B16, V29.B16
-	VMOV V27.B16, V30.B16
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
-	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
-	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V23
-	VMOV V23.B16, V24.B16
-	VMOV V23.B16, V25.B16
-	VMOV V23.B16, V26.B16
-	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
-	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
-	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
-	WORD $0x4e2fcfda // fmla v26.4s, v30.4s, v15.4s
+	WORD $0x4e32cef8 // fmla v24.4s, v23.4s, v18.4s
+	WORD $0x4e33cf99 // fmla v25.4s, v28.4s, v19.4s
+	WORD $0x4e31cfba // fmla v26.4s, v29.4s, v17.4s
+	WORD $0x4e2fcfdb // fmla v27.4s, v30.4s, v15.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V23
+	VMOV V23.B16, V28.B16
+	VMOV V23.B16, V29.B16
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V30
+	WORD $0x4e32cf17 // fmla v23.4s, v24.4s, v18.4s
+	WORD $0x4e33cf3c // fmla v28.4s, v25.4s, v19.4s
+	WORD $0x4e31cf5d // fmla v29.4s, v26.4s, v17.4s
+	WORD $0x4e2fcf7e // fmla v30.4s, v27.4s, v15.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V27
-	VMOV V27.B16, V28.B16
-	VMOV V27.B16, V29.B16
-	VMOV V27.B16, V30.B16
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
-	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
-	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V23
-	VMOV V23.B16, V24.B16
-	VMOV V23.B16, V25.B16
-	VMOV V23.B16, V26.B16
-	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
-	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
-	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
-	WORD $0x4e2fcfda // fmla v26.4s, v30.4s, v15.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e32cef8 // fmla v24.4s, v23.4s, v18.4s
+	WORD $0x4e33cf99 // fmla v25.4s, v28.4s, v19.4s
+	WORD $0x4e31cfba // fmla v26.4s, v29.4s, v17.4s
+	WORD $0x4e2fcfdb // fmla v27.4s, v30.4s, v15.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V23
+	VMOV V23.B16, V28.B16
+	VMOV V23.B16, V29.B16
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V30
+	WORD $0x4e32cf17 // fmla v23.4s, v24.4s, v18.4s
+	WORD $0x4e33cf3c // fmla v28.4s, v25.4s, v19.4s
+	WORD $0x4e31cf5d // fmla v29.4s, v26.4s, v17.4s
+	WORD $0x4e2fcf7e // fmla v30.4s, v27.4s, v15.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e32cef8 // fmla v24.4s, v23.4s, v18.4s
+	WORD $0x4e33cf99 // fmla v25.4s, v28.4s, v19.4s
+	WORD $0x4e31cfba // fmla v26.4s, v29.4s, v17.4s
+	FMOVQ 880(RSP), F23
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ 880(RSP), F27
-	VMOV V27.B16, V28.B16
-	VMOV V27.B16, V29.B16
-	VMOV V27.B16, V30.B16
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
-	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
-	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
-	FMOVQ 864(RSP), F15
-	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
-	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	WORD $0x4e3bd68f // fadd v15.4s, v20.4s, v27.4s
-	WORD $0x4e3cd6b0 // fadd v16.4s, v21.4s, v28.4s
-	WORD $0x4e3dd6d1 // fadd v17.4s, v22.4s, v29.4s
-	WORD $0x4e3ed672 // fadd v18.4s, v19.4s, v30.4s
-	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
-	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
-	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e2fcfd7 // fmla v23.4s, v30.4s, v15.4s
+	FMOVQ 880(RSP), F15
+	VMOV V15.B16, V27.B16
+	VMOV V15.B16, V28.B16
+	FMOVQ 864(RSP), F29
+	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
+	WORD $0x4e32cf0f // fmla v15.4s, v24.4s, v18.4s
+	WORD $0x4e33cf3b // fmla v27.4s, v25.4s, v19.4s
+	WORD $0x4e31cf5c // fmla v28.4s, v26.4s, v17.4s
+	WORD $0x4e37d611 // fadd v17.4s, v16.4s, v23.4s
+	FMOVQ 864(RSP), F18
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x4e2fd6b2 // fadd v18.4s, v21.4s, v15.4s
+	WORD $0x4e3bd6d3 // fadd v19.4s, v22.4s, v27.4s
+	WORD $0x4e3cd698 // fadd v24.4s, v20.4s, v28.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
 	FMOVQ 816(RSP), F23
-	WORD $0x4e37f5ef // fmax v15.4s, v15.4s, v23.4s
-	WORD $0x4e37f610 // fmax v16.4s, v16.4s, v23.4s
 	WORD $0x4e37f631 // fmax v17.4s, v17.4s, v23.4s
-	WORD $0x4e37f652 // fmax v18.4s, v18.4s, v23.4s
+	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	FMOVQ 832(RSP), F15
+	WORD $0x4eaff631 // fmin v17.4s, v17.4s, v15.4s
+	FMOVQ 816(RSP), F15
+	WORD $0x4e2ff652 // fmax v18.4s, v18.4s, v15.4s
+	WORD $0x4e2ff673 // fmax v19.4s, v19.4s, v15.4s
+	WORD $0x4e2ff718 // fmax v24.4s, v24.4s, v15.4s
+	VMOV V1.B16, V15.B16
 	FMOVQ 832(RSP), F23
-	WORD $0x4eb7f5ef // fmin v15.4s, v15.4s, v23.4s
-	WORD $0x4eb7f610 // fmin v16.4s, v16.4s, v23.4s
-	WORD $0x4eb7f631 // fmin v17.4s, v17.4s, v23.4s
 	WORD $0x4eb7f652 // fmin v18.4s, v18.4s, v23.4s
+	WORD $0x4eb7f673 // fmin v19.4s, v19.4s, v23.4s
+	WORD $0x4eb7f718 // fmin v24.4s, v24.4s, v23.4s
+	WORD $0x4e26ce2f // fmla v15.4s, v17.4s, v6.4s
 	VMOV V1.B16, V23.B16
-	VMOV V1.B16, V24.B16
 	VMOV V1.B16, V25.B16
 	VMOV V1.B16, V26.B16
-	WORD $0x4e26cdf7 // fmla v23.4s, v15.4s, v6.4s
-	WORD $0x4e26ce18 // fmla v24.4s, v16.4s, v6.4s
-	WORD $0x4e26ce39 // fmla v25.4s, v17.4s, v6.4s
-	WORD $0x4e26ce5a // fmla v26.4s, v18.4s, v6.4s
-	VSHL $23, V23.S4, V27.S4
-	VSHL $23, V24.S4, V28.S4
+	VSHL $23, V15.S4, V27.S4
+	WORD $0x4e26ce57 // fmla v23.4s, v18.4s, v6.4s
+	WORD $0x4e26ce79 // fmla v25.4s, v19.4s, v6.4s
+	WORD $0x4e26cf1a // fmla v26.4s, v24.4s, v6.4s
+	WORD $0x4eafd42f // fsub v15.4s, v1.4s, v15.4s
+	VSHL $23, V23.S4, V28.S4
 	VSHL $23, V25.S4, V29.S4
 	VSHL $23, V26.S4, V30.S4
 	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
-	WORD $0x4eb8d438 // fsub v24.4s, v1.4s, v24.4s
 	WORD $0x4eb9d439 // fsub v25.4s, v1.4s, v25.4s
 	WORD $0x4ebad43a // fsub v26.4s, v1.4s, v26.4s
-	WORD $0x4e26cdf7 // fmla v23.4s, v15.4s, v6.4s
-	WORD $0x4e26ce18 // fmla v24.4s, v16.4s, v6.4s
-	WORD $0x4e26ce39 // fmla v25.4s, v17.4s, v6.4s
-	WORD $0x4e26ce5a // fmla v26.4s, v18.4s, v6.4s
+	WORD $0x4e26ce2f // fmla v15.4s, v17.4s, v6.4s
+	WORD $0x4e26ce57 // fmla v23.4s, v18.4s, v6.4s
+	WORD $0x4e26ce79 // fmla v25.4s, v19.4s, v6.4s
+	WORD $0x4e26cf1a // fmla v26.4s, v24.4s, v6.4s
 	FMOVQ 800(RSP), F31
-	WORD $0x4e3fcdf7 // fmla v23.4s, v15.4s, v31.4s
-	WORD $0x4e3fce18 // fmla v24.4s, v16.4s, v31.4s
-	WORD $0x4e3fce39 // fmla v25.4s, v17.4s, v31.4s
-	WORD $0x4e3fce5a // fmla v26.4s, v18.4s, v31.4s
-	WORD $0x4e26ce97 // fmla v23.4s, v20.4s, v6.4s
-	WORD $0x4e26ceb8 // fmla v24.4s, v21.4s, v6.4s
+	WORD $0x4e3fce2f // fmla v15.4s, v17.4s, v31.4s
+	WORD $0x4e3fce57 // fmla v23.4s, v18.4s, v31.4s
+	WORD $0x4e3fce79 // fmla v25.4s, v19.4s, v31.4s
+	WORD $0x4e3fcf1a // fmla v26.4s, v24.4s, v31.4s
+	WORD $0x4e26ce0f // fmla v15.4s, v16.4s, v6.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
+	WORD $0x4e26ceb7 // fmla v23.4s, v21.4s, v6.4s
 	WORD $0x4e26ced9 // fmla v25.4s, v22.4s, v6.4s
-	WORD $0x4e26ce7a // fmla v26.4s, v19.4s, v6.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V15
-	VMOV V15.B16, V16.B16
-	VMOV V15.B16, V17.B16
-	VMOV V15.B16, V18.B16
-	WORD $0x4e37cc4f // fmla v15.4s, v2.4s, v23.4s
-	WORD $0x4e38cc50 // fmla v16.4s, v2.4s, v24.4s
-	WORD $0x4e39cc51 // fmla v17.4s, v2.4s, v25.4s
-	WORD $0x4e3acc52 // fmla v18.4s, v2.4s, v26.4s
-	VMOV V3.B16, V19.B16
+	WORD $0x4e26ce9a // fmla v26.4s, v20.4s, v6.4s
+	WORD $0x4e2fcc50 // fmla v16.4s, v2.4s, v15.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
+	VMOV V17.B16, V18.B16
+	VMOV V17.B16, V19.B16
 	VMOV V3.B16, V20.B16
+	WORD $0x4e37cc51 // fmla v17.4s, v2.4s, v23.4s
+	WORD $0x4e39cc52 // fmla v18.4s, v2.4s, v25.4s
+	WORD $0x4e3acc53 // fmla v19.4s, v2.4s, v26.4s
+	WORD $0x4e2fce14 // fmla v20.4s, v16.4s, v15.4s
+	VMOV V3.B16, V16.B16
 	VMOV V3.B16, V21.B16
 	VMOV V3.B16, V22.B16
-	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
-	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
-	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	WORD $0x4e3ace56 // fmla v22.4s, v18.4s, v26.4s
-	VMOV V4.B16, V15.B16
-	VMOV V4.B16, V16.B16
+	VMOV V4.B16, V24.B16
+	WORD $0x4e37ce30 // fmla v16.4s, v17.4s, v23.4s
+	WORD $0x4e39ce55 // fmla v21.4s, v18.4s, v25.4s
+	WORD $0x4e3ace76 // fmla v22.4s, v19.4s, v26.4s
+	WORD $0x4e2fce98 // fmla v24.4s, v20.4s, v15.4s
 	VMOV V4.B16, V17.B16
 	VMOV V4.B16, V18.B16
-	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
-	WORD $0x4e38ce90 // fmla v16.4s, v20.4s, v24.4s
-	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
-	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
-	VMOV V5.B16, V19.B16
+	VMOV V4.B16, V19.B16
 	VMOV V5.B16, V20.B16
+	WORD $0x4e37ce11 // fmla v17.4s, v16.4s, v23.4s
+	WORD $0x4e39ceb2 // fmla v18.4s, v21.4s, v25.4s
+	WORD $0x4e3aced3 // fmla v19.4s, v22.4s, v26.4s
+	WORD $0x4e2fcf14 // fmla v20.4s, v24.4s, v15.4s
+	VMOV V5.B16, V16.B16
 	VMOV V5.B16, V21.B16
 	VMOV V5.B16, V22.B16
-	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
-	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
-	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	WORD $0x4e3ace56 // fmla v22.4s, v18.4s, v26.4s
+	VMOV V0.B16, V24.B16
+	WORD $0x4e37ce30 // fmla v16.4s, v17.4s, v23.4s
+	WORD $0x4e39ce55 // fmla v21.4s, v18.4s, v25.4s
+	WORD $0x4e3ace76 // fmla v22.4s, v19.4s, v26.4s
+	WORD $0x4e2fce98 // fmla v24.4s, v20.4s, v15.4s
 	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
-	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
-	WORD $0x4e38ce90 // fmla v16.4s, v20.4s, v24.4s
-	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
-	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
 	FMOVQ 784(RSP), F19
 	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
-	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
-	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
-	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
+	WORD $0x4e37ce0f // fmla v15.4s, v16.4s, v23.4s
+	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
+	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
 	VORR V11.B16, V27.B16, V11.B16
+	FMOVQ 784(RSP), F16
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
 	VORR V12.B16, V28.B16, V12.B16
 	VORR V13.B16, V29.B16, V13.B16
 	VORR V14.B16, V30.B16, V14.B16
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
 	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
 	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
 	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
 	FMOVQ 640(RSP), F7
-	WORD $0x4e2fcd67 // fmla v7.4s, v11.4s, v15.4s
+	WORD $0x4e38cd67 // fmla v7.4s, v11.4s, v24.4s
 	FMOVQ 640(RSP), F8
 	FMOVQ 704(RSP), F9
 	VBIT V9.B16, V8.B16, V7.B16
 	FMOVQ 656(RSP), F8
-	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
+	WORD $0x4e2fcd88 // fmla v8.4s, v12.4s, v15.4s
 	FMOVQ 656(RSP), F9
 	FMOVQ 720(RSP), F10
 	VBIT V10.B16, V9.B16, V8.B16
@@ -50226,220 +50269,228 @@ l18:
 	VLD1 (R27), V14.S[0]
 	FMOVQ 768(RSP), F15
 	WORD $0x4eaf656b // smax v11.4s, v11.4s, v15.4s
-	WORD $0x4eaf658c // smax v12.4s, v12.4s, v15.4s
-	WORD $0x4eaf65ad // smax v13.4s, v13.4s, v15.4s
-	WORD $0x4eaf65ce // smax v14.4s, v14.4s, v15.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
-	WORD $0x4e2f1d70 // and v16.16b, v11.16b, v15.16b
-	WORD $0x4e2f1d91 // and v17.16b, v12.16b, v15.16b
-	WORD $0x4e2f1db2 // and v18.16b, v13.16b, v15.16b
-	WORD $0x4e2f1dcf // and v15.16b, v14.16b, v15.16b
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
-	WORD $0x6eb38614 // sub v20.4s, v16.4s, v19.4s
-	WORD $0x6eb38635 // sub v21.4s, v17.4s, v19.4s
-	WORD $0x6eb38656 // sub v22.4s, v18.4s, v19.4s
-	WORD $0x6eb385f3 // sub v19.4s, v15.4s, v19.4s
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
+	FMOVQ 768(RSP), F16
+	WORD $0x4eb0658c // smax v12.4s, v12.4s, v16.4s
+	WORD $0x4eb065ad // smax v13.4s, v13.4s, v16.4s
+	WORD $0x4eb065ce // smax v14.4s, v14.4s, v16.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
+	WORD $0x6eb085f0 // sub v16.4s, v15.4s, v16.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V17
+	WORD $0x4e311d92 // and v18.16b, v12.16b, v17.16b
+	WORD $0x4e311db3 // and v19.16b, v13.16b, v17.16b
+	WORD $0x4e311dd1 // and v17.16b, v14.16b, v17.16b
+	WORD $0x4f290610 // sshr v16.4s, v16.4s, 23
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V20
+	WORD $0x6eb48655 // sub v21.4s, v18.4s, v20.4s
+	WORD $0x6eb48676 // sub v22.4s, v19.4s, v20.4s
+	WORD $0x6eb48634 // sub v20.4s, v17.4s, v20.4s
+	VSHL $23, V16.S4, V23.S4
 	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
 	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
-	VSHL $23, V20.S4, V23.S4
-	VSHL $23, V21.S4, V24.S4
-	VSHL $23, V22.S4, V25.S4
-	VSHL $23, V19.S4, V26.S4
-	WORD $0x6eb78610 // sub v16.4s, v16.4s, v23.4s
-	WORD $0x6eb88631 // sub v17.4s, v17.4s, v24.4s
-	WORD $0x6eb98652 // sub v18.4s, v18.4s, v25.4s
-	WORD $0x6eba85ef // sub v15.4s, v15.4s, v26.4s
-	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
-	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	WORD $0x6eb785ef // sub v15.4s, v15.4s, v23.4s
+	VSHL $23, V21.S4, V23.S4
+	VSHL $23, V22.S4, V24.S4
+	VSHL $23, V20.S4, V25.S4
 	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
+	WORD $0x6eb78652 // sub v18.4s, v18.4s, v23.4s
+	WORD $0x6eb88673 // sub v19.4s, v19.4s, v24.4s
+	WORD $0x6eb98631 // sub v17.4s, v17.4s, v25.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
-	VMOV V23.B16, V24.B16
-	VMOV V23.B16, V25.B16
-	VMOV V23.B16, V26.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
-	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
-	WORD $0x4e31cf78 // fmla v24.4s, v27.4s, v17.4s
-	WORD $0x4e32cf79 // fmla v25.4s, v27.4s, v18.4s
-	WORD $0x4e2fcf7a // fmla v26.4s, v27.4s, v15.4s
+	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
+	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
+	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V24
+	WORD $0x4e2fcf17 // fmla v23.4s, v24.4s, v15.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
 	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V27
-	VMOV V27.B16, V28.B16
-	VMOV V27.B16, V29.B16
-	VMOV V27.B16, V30.B16
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
-	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
-	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
-	VMOV V23.B16, V24.B16
-	VMOV V23.B16, V25.B16
-	VMOV V23.B16, V26.B16
-	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
-	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
-	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
-	WORD $0x4e2fcfda // fmla v26.4s, v30.4s, v15.4s
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
+	WORD $0x4e32cf98 // fmla v24.4s, v28.4s, v18.4s
+	WORD $0x4e33cf99 // fmla v25.4s, v28.4s, v19.4s
+	WORD $0x4e31cf9a // fmla v26.4s, v28.4s, v17.4s
+	WORD $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V23
+	VMOV V23.B16, V28.B16
+	VMOV V23.B16, V29.B16
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V30
+	WORD $0x4e32cf17 // fmla v23.4s, v24.4s, v18.4s
+	WORD $0x4e33cf3c // fmla v28.4s, v25.4s, v19.4s
+	WORD $0x4e31cf5d // fmla v29.4s, v26.4s, v17.4s
+	WORD $0x4e2fcf7e // fmla v30.4s, v27.4s, v15.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
 	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V27
-	VMOV V27.B16, V28.B16
-	VMOV V27.B16, V29.B16
-	VMOV V27.B16, V30.B16
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
-	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
-	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V23
-	VMOV V23.B16, V24.B16
-	VMOV V23.B16, V25.B16
-	VMOV V23.B16, V26.B16
-	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
-	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
-	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
-	WORD $0x4e2fcfda // fmla v26.4s, v30.4s, v15.4s
+	WORD $0x4e32cef8 // fmla v24.4s, v23.4s, v18.4s
+	WORD $0x4e33cf99 // fmla v25.4s, v28.4s, v19.4s
+	WORD $0x4e31cfba // fmla v26.4s, v29.4s, v17.4s
+	WORD $0x4e2fcfdb // fmla v27.4s, v30.4s, v15.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V23
+	VMOV V23.B16, V28.B16
+	VMOV V23.B16, V29.B16
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V30
+	WORD $0x4e32cf17 // fmla v23.4s, v24.4s, v18.4s
+	WORD $0x4e33cf3c // fmla v28.4s, v25.4s, v19.4s
+	WORD $0x4e31cf5d // fmla v29.4s, v26.4s, v17.4s
+	WORD $0x4e2fcf7e // fmla v30.4s, v27.4s, v15.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V27
-	VMOV V27.B16, V28.B16
-	VMOV V27.B16, V29.B16
-	VMOV V27.B16, V30.B16
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
-	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
-	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V23
-	VMOV V23.B16, V24.B16
-	VMOV V23.B16, V25.B16
-	VMOV V23.B16, V26.B16
-	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
-	WORD $0x4e31cf98 // fmla v24.4s, v28.4s, v17.4s
-	WORD $0x4e32cfb9 // fmla v25.4s, v29.4s, v18.4s
-	WORD $0x4e2fcfda // fmla v26.4s, v30.4s, v15.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e32cef8 // fmla v24.4s, v23.4s, v18.4s
+	WORD $0x4e33cf99 // fmla v25.4s, v28.4s, v19.4s
+	WORD $0x4e31cfba // fmla v26.4s, v29.4s, v17.4s
+	WORD $0x4e2fcfdb // fmla v27.4s, v30.4s, v15.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V23
+	VMOV V23.B16, V28.B16
+	VMOV V23.B16, V29.B16
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V30
+	WORD $0x4e32cf17 // fmla v23.4s, v24.4s, v18.4s
+	WORD $0x4e33cf3c // fmla v28.4s, v25.4s, v19.4s
+	WORD $0x4e31cf5d // fmla v29.4s, v26.4s, v17.4s
+	WORD $0x4e2fcf7e // fmla v30.4s, v27.4s, v15.4s
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e32cef8 // fmla v24.4s, v23.4s, v18.4s
+	WORD $0x4e33cf99 // fmla v25.4s, v28.4s, v19.4s
+	WORD $0x4e31cfba // fmla v26.4s, v29.4s, v17.4s
+	FMOVQ 880(RSP), F23
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ 880(RSP), F27
-	VMOV V27.B16, V28.B16
-	VMOV V27.B16, V29.B16
-	VMOV V27.B16, V30.B16
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
-	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
-	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
-	FMOVQ 864(RSP), F15
-	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
-	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	WORD $0x4e3bd68f // fadd v15.4s, v20.4s, v27.4s
-	WORD $0x4e3cd6b0 // fadd v16.4s, v21.4s, v28.4s
-	WORD $0x4e3dd6d1 // fadd v17.4s, v22.4s, v29.4s
-	WORD $0x4e3ed672 // fadd v18.4s, v19.4s, v30.4s
-	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
-	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
-	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e2fcfd7 // fmla v23.4s, v30.4s, v15.4s
+	FMOVQ 880(RSP), F15
+	VMOV V15.B16, V27.B16
+	VMOV V15.B16, V28.B16
+	FMOVQ 864(RSP), F29
+	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
+	WORD $0x4e32cf0f // fmla v15.4s, v24.4s, v18.4s
+	WORD $0x4e33cf3b // fmla v27.4s, v25.4s, v19.4s
+	WORD $0x4e31cf5c // fmla v28.4s, v26.4s, v17.4s
+	WORD $0x4e37d611 // fadd v17.4s, v16.4s, v23.4s
+	FMOVQ 864(RSP), F18
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x4e2fd6b2 // fadd v18.4s, v21.4s, v15.4s
+	WORD $0x4e3bd6d3 // fadd v19.4s, v22.4s, v27.4s
+	WORD $0x4e3cd698 // fadd v24.4s, v20.4s, v28.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
 	FMOVQ 816(RSP), F23
-	WORD $0x4e37f5ef // fmax v15.4s, v15.4s, v23.4s
-	WORD $0x4e37f610 // fmax v16.4s, v16.4s, v23.4s
 	WORD $0x4e37f631 // fmax v17.4s, v17.4s, v23.4s
-	WORD $0x4e37f652 // fmax v18.4s, v18.4s, v23.4s
+	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	FMOVQ 832(RSP), F15
+	WORD $0x4eaff631 // fmin v17.4s, v17.4s, v15.4s
+	FMOVQ 816(RSP), F15
+	WORD $0x4e2ff652 // fmax v18.4s, v18.4s, v15.4s
+	WORD $0x4e2ff673 // fmax v19.4s, v19.4s, v15.4s
+	WORD $0x4e2ff718 // fmax v24.4s, v24.4s, v15.4s
+	VMOV V1.B16, V15.B16
 	FMOVQ 832(RSP), F23
-	WORD $0x4eb7f5ef // fmin v15.4s, v15.4s, v23.4s
-	WORD $0x4eb7f610 // fmin v16.4s, v16.4s, v23.4s
-	WORD $0x4eb7f631 // fmin v17.4s, v17.4s, v23.4s
 	WORD $0x4eb7f652 // fmin v18.4s, v18.4s, v23.4s
+	WORD $0x4eb7f673 // fmin v19.4s, v19.4s, v23.4s
+	WORD $0x4eb7f718 // fmin v24.4s, v24.4s, v23.4s
+	WORD $0x4e26ce2f // fmla v15.4s, v17.4s, v6.4s
 	VMOV V1.B16, V23.B16
-	VMOV V1.B16, V24.B16
 	VMOV V1.B16, V25.B16
 	VMOV V1.B16, V26.B16
-	WORD $0x4e26cdf7 // fmla v23.4s, v15.4s, v6.4s
-	WORD $0x4e26ce18 // fmla v24.4s, v16.4s, v6.4s
-	WORD $0x4e26ce39 // fmla v25.4s, v17.4s, v6.4s
-	WORD $0x4e26ce5a // fmla v26.4s, v18.4s, v6.4s
-	VSHL $23, V23.S4, V27.S4
-	VSHL $23, V24.S4, V28.S4
+	VSHL $23, V15.S4, V27.S4
+	WORD $0x4e26ce57 // fmla v23.4s, v18.4s, v6.4s
+	WORD $0x4e26ce79 // fmla v25.4s, v19.4s, v6.4s
+	WORD $0x4e26cf1a // fmla v26.4s, v24.4s, v6.4s
+	WORD $0x4eafd42f // fsub v15.4s, v1.4s, v15.4s
+	VSHL $23, V23.S4, V28.S4
 	VSHL $23, V25.S4, V29.S4
 	VSHL $23, V26.S4, V30.S4
 	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
-	WORD $0x4eb8d438 // fsub v24.4s, v1.4s, v24.4s
 	WORD $0x4eb9d439 // fsub v25.4s, v1.4s, v25.4s
 	WORD $0x4ebad43a // fsub v26.4s, v1.4s, v26.4s
-	WORD $0x4e26cdf7 // fmla v23.4s, v15.4s, v6.4s
-	WORD $0x4e26ce18 // fmla v24.4s, v16.4s, v6.4s
-	WORD $0x4e26ce39 // fmla v25.4s, v17.4s, v6.4s
-	WORD $0x4e26ce5a // fmla v26.4s, v18.4s, v6.4s
+	WORD $0x4e26ce2f // fmla v15.4s, v17.4s, v6.4s
+	WORD $0x4e26ce57 // fmla v23.4s, v18.4s, v6.4s
+	WORD $0x4e26ce79 // fmla v25.4s, v19.4s, v6.4s
+	WORD $0x4e26cf1a // fmla v26.4s, v24.4s, v6.4s
 	FMOVQ 800(RSP), F31
-	WORD $0x4e3fcdf7 // fmla v23.4s, v15.4s, v31.4s
-	WORD $0x4e3fce18 // fmla v24.4s, v16.4s, v31.4s
-	WORD $0x4e3fce39 // fmla v25.4s, v17.4s, v31.4s
-	WORD $0x4e3fce5a // fmla v26.4s, v18.4s, v31.4s
-	WORD $0x4e26ce97 // fmla v23.4s, v20.4s, v6.4s
-	WORD $0x4e26ceb8 // fmla v24.4s, v21.4s, v6.4s
+	WORD $0x4e3fce2f // fmla v15.4s, v17.4s, v31.4s
+	WORD $0x4e3fce57 // fmla v23.4s, v18.4s, v31.4s
+	WORD $0x4e3fce79 // fmla v25.4s, v19.4s, v31.4s
+	WORD $0x4e3fcf1a // fmla v26.4s, v24.4s, v31.4s
+	WORD $0x4e26ce0f // fmla v15.4s, v16.4s, v6.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
+	WORD $0x4e26ceb7 // fmla v23.4s, v21.4s, v6.4s
 	WORD $0x4e26ced9 // fmla v25.4s, v22.4s, v6.4s
-	WORD $0x4e26ce7a // fmla v26.4s, v19.4s, v6.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V15
-	VMOV V15.B16, V16.B16
-	VMOV V15.B16, V17.B16
-	VMOV V15.B16, V18.B16
-	WORD $0x4e37cc4f // fmla v15.4s, v2.4s, v23.4s
-	WORD $0x4e38cc50 // fmla v16.4s, v2.4s, v24.4s
-	WORD $0x4e39cc51 // fmla v17.4s, v2.4s, v25.4s
-	WORD $0x4e3acc52 // fmla v18.4s, v2.4s, v26.4s
-	VMOV V3.B16, V19.B16
+	WORD $0x4e26ce9a // fmla v26.4s, v20.4s, v6.4s
+	WORD $0x4e2fcc50 // fmla v16.4s, v2.4s, v15.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
+	VMOV V17.B16, V18.B16
+	VMOV V17.B16, V19.B16
 	VMOV V3.B16, V20.B16
+	WORD $0x4e37cc51 // fmla v17.4s, v2.4s, v23.4s
+	WORD $0x4e39cc52 // fmla v18.4s, v2.4s, v25.4s
+	WORD $0x4e3acc53 // fmla v19.4s, v2.4s, v26.4s
+	WORD $0x4e2fce14 // fmla v20.4s, v16.4s, v15.4s
+	VMOV V3.B16, V16.B16
 	VMOV V3.B16, V21.B16
 	VMOV V3.B16, V22.B16
-	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
-	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
-	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	WORD $0x4e3ace56 // fmla v22.4s, v18.4s, v26.4s
-	VMOV V4.B16, V15.B16
-	VMOV V4.B16, V16.B16
+	VMOV V4.B16, V24.B16
+	WORD $0x4e37ce30 // fmla v16.4s, v17.4s, v23.4s
+	WORD $0x4e39ce55 // fmla v21.4s, v18.4s, v25.4s
+	WORD $0x4e3ace76 // fmla v22.4s, v19.4s, v26.4s
+	WORD $0x4e2fce98 // fmla v24.4s, v20.4s, v15.4s
 	VMOV V4.B16, V17.B16
 	VMOV V4.B16, V18.B16
-	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
-	WORD $0x4e38ce90 // fmla v16.4s, v20.4s, v24.4s
-	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
-	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
-	VMOV V5.B16, V19.B16
+	VMOV V4.B16, V19.B16
 	VMOV V5.B16, V20.B16
+	WORD $0x4e37ce11 // fmla v17.4s, v16.4s, v23.4s
+	WORD $0x4e39ceb2 // fmla v18.4s, v21.4s, v25.4s
+	WORD $0x4e3aced3 // fmla v19.4s, v22.4s, v26.4s
+	WORD $0x4e2fcf14 // fmla v20.4s, v24.4s, v15.4s
+	VMOV V5.B16, V16.B16
 	VMOV V5.B16, V21.B16
 	VMOV V5.B16, V22.B16
-	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
-	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
-	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	WORD $0x4e3ace56 // fmla v22.4s, v18.4s, v26.4s
+	VMOV V0.B16, V24.B16
+	WORD $0x4e37ce30 // fmla v16.4s, v17.4s, v23.4s
+	WORD $0x4e39ce55 // fmla v21.4s, v18.4s, v25.4s
+	WORD $0x4e3ace76 // fmla v22.4s, v19.4s, v26.4s
+	WORD $0x4e2fce98 // fmla v24.4s, v20.4s, v15.4s
 	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
-	WORD $0x4e37ce6f // fmla v15.4s, v19.4s, v23.4s
-	WORD $0x4e38ce90 // fmla v16.4s, v20.4s, v24.4s
-	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
-	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
 	FMOVQ 784(RSP), F19
 	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
-	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
-	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
-	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
+	WORD $0x4e37ce0f // fmla v15.4s, v16.4s, v23.4s
+	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
+	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
 	VORR V11.B16, V27.B16, V11.B16
+	FMOVQ 784(RSP), F16
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
 	VORR V12.B16, V28.B16, V12.B16
 	VORR V13.B16, V29.B16, V13.B16
 	VORR V14.B16, V30.B16, V14.B16
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
 	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
 	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
 	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
 	FMOVQ 640(RSP), F7
-	WORD $0x4e2fcd67 // fmla v7.4s, v11.4s, v15.4s
+	WORD $0x4e38cd67 // fmla v7.4s, v11.4s, v24.4s
 	FMOVQ 640(RSP), F8
 	FMOVQ 896(RSP), F9
 	VBIT V9.B16, V8.B16, V7.B16
 	FMOVQ 656(RSP), F8
-	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
+	WORD $0x4e2fcd88 // fmla v8.4s, v12.4s, v15.4s
 	FMOVQ 656(RSP), F9
 	FMOVQ 912(RSP), F10
 	VBIT V10.B16, V9.B16, V8.B16
@@ -51674,32 +51725,34 @@ l6:
 	FMOVQ 32(R7), F14
 	FMOVQ 48(R7), F15
 	VMOV V11.B16, V16.B16
+	FMOVQ 16(RSP), F17
+	WORD $0x4e31cd90 // fmla v16.4s, v12.4s, v17.4s
 	VMOV V11.B16, V17.B16
 	VMOV V11.B16, V18.B16
 	VMOV V11.B16, V19.B16
+	FMOVQ 32(RSP), F20
+	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
 	FMOVQ 16(RSP), F20
-	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
 	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
 	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
 	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
-	FMOVQ 32(RSP), F20
-	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
-	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
-	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
 	VMOV V1.B16, V20.B16
+	FMOVQ 32(RSP), F21
+	WORD $0x4e35f631 // fmax v17.4s, v17.4s, v21.4s
+	WORD $0x4e35f652 // fmax v18.4s, v18.4s, v21.4s
+	WORD $0x4e35f673 // fmax v19.4s, v19.4s, v21.4s
+	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
 	VMOV V1.B16, V21.B16
 	VMOV V1.B16, V22.B16
 	VMOV V1.B16, V23.B16
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
+	VSHL $23, V20.S4, V24.S4
 	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
 	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
 	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	VSHL $23, V20.S4, V24.S4
+	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
 	VSHL $23, V21.S4, V25.S4
 	VSHL $23, V22.S4, V26.S4
 	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
 	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
 	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
 	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
@@ -51709,70 +51762,71 @@ l6:
 	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
 	FMOVQ 48(RSP), F28
 	WORD $0x4e3cce14 // fmla v20.4s, v16.4s, v28.4s
+	VMOV V2.B16, V16.B16
+	FMOVQ 48(RSP), F28
 	WORD $0x4e3cce35 // fmla v21.4s, v17.4s, v28.4s
 	WORD $0x4e3cce56 // fmla v22.4s, v18.4s, v28.4s
 	WORD $0x4e3cce77 // fmla v23.4s, v19.4s, v28.4s
-	VMOV V2.B16, V16.B16
+	WORD $0x4e34cc70 // fmla v16.4s, v3.4s, v20.4s
 	VMOV V2.B16, V17.B16
 	VMOV V2.B16, V18.B16
 	VMOV V2.B16, V19.B16
-	WORD $0x4e34cc70 // fmla v16.4s, v3.4s, v20.4s
+	VMOV V4.B16, V28.B16
 	WORD $0x4e35cc71 // fmla v17.4s, v3.4s, v21.4s
 	WORD $0x4e36cc72 // fmla v18.4s, v3.4s, v22.4s
 	WORD $0x4e37cc73 // fmla v19.4s, v3.4s, v23.4s
-	VMOV V4.B16, V28.B16
+	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
+	VMOV V4.B16, V16.B16
 	VMOV V4.B16, V29.B16
 	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V5.B16, V16.B16
+	VMOV V5.B16, V31.B16
+	WORD $0x4e35ce30 // fmla v16.4s, v17.4s, v21.4s
+	WORD $0x4e36ce5d // fmla v29.4s, v18.4s, v22.4s
+	WORD $0x4e37ce7e // fmla v30.4s, v19.4s, v23.4s
+	WORD $0x4e34cf9f // fmla v31.4s, v28.4s, v20.4s
 	VMOV V5.B16, V17.B16
 	VMOV V5.B16, V18.B16
 	VMOV V5.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
 	VMOV V6.B16, V28.B16
+	WORD $0x4e35ce11 // fmla v17.4s, v16.4s, v21.4s
+	WORD $0x4e36cfb2 // fmla v18.4s, v29.4s, v22.4s
+	WORD $0x4e37cfd3 // fmla v19.4s, v30.4s, v23.4s
+	WORD $0x4e34cffc // fmla v28.4s, v31.4s, v20.4s
+	VMOV V6.B16, V16.B16
 	VMOV V6.B16, V29.B16
 	VMOV V6.B16, V30.B16
-	VMOV V6.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V31.B16
+	WORD $0x4e35ce30 // fmla v16.4s, v17.4s, v21.4s
+	WORD $0x4e36ce5d // fmla v29.4s, v18.4s, v22.4s
+	WORD $0x4e37ce7e // fmla v30.4s, v19.4s, v23.4s
+	WORD $0x4e34cf9f // fmla v31.4s, v28.4s, v20.4s
 	VMOV V7.B16, V17.B16
 	VMOV V7.B16, V18.B16
 	VMOV V7.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
+	WORD $0x4e35ce11 // fmla v17.4s, v16.4s, v21.4s
+	WORD $0x4e36cfb2 // fmla v18.4s, v29.4s, v22.4s
+	WORD $0x4e37cfd3 // fmla v19.4s, v30.4s, v23.4s
+	WORD $0x4e20e7f0 // fcmeq v16.4s, v31.4s, v0.4s
 	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
 	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
 	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x4e20e614 // fcmeq v20.4s, v16.4s, v0.4s
-	WORD $0x4e20e635 // fcmeq v21.4s, v17.4s, v0.4s
-	WORD $0x4e20e656 // fcmeq v22.4s, v18.4s, v0.4s
-	WORD $0x4e20e677 // fcmeq v23.4s, v19.4s, v0.4s
 	WORD $0x6ea8e58c // fcmgt v12.4s, v12.4s, v8.4s
+	WORD $0x4e20e634 // fcmeq v20.4s, v17.4s, v0.4s
+	WORD $0x4e20e655 // fcmeq v21.4s, v18.4s, v0.4s
+	WORD $0x4e20e676 // fcmeq v22.4s, v19.4s, v0.4s
+	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
 	WORD $0x6ea8e5ad // fcmgt v13.4s, v13.4s, v8.4s
 	WORD $0x6ea8e5ce // fcmgt v14.4s, v14.4s, v8.4s
 	WORD $0x6ea8e5ef // fcmgt v15.4s, v15.4s, v8.4s
-	WORD $0x4e2c1e94 // and v20.16b, v20.16b, v12.16b
-	WORD $0x4e2d1eb5 // and v21.16b, v21.16b, v13.16b
-	WORD $0x4e2e1ed6 // and v22.16b, v22.16b, v14.16b
-	WORD $0x4e2f1ef7 // and v23.16b, v23.16b, v15.16b
-	VBIT V20.B16, V10.B16, V16.B16
-	VBIT V21.B16, V10.B16, V17.B16
-	VBIT V22.B16, V10.B16, V18.B16
-	VBIT V23.B16, V10.B16, V19.B16
-	FMOVQ F16, 0(R8)
+	WORD $0x4e2d1e94 // and v20.16b, v20.16b, v13.16b
+	WORD $0x4e2e1eb5 // and v21.16b, v21.16b, v14.16b
+	WORD $0x4e2f1ed6 // and v22.16b, v22.16b, v15.16b
+	VBIT V16.B16, V10.B16, V31.B16
+	FMOVQ F31, 0(R8)
+	VBIT V20.B16, V10.B16, V17.B16
+	VBIT V21.B16, V10.B16, V18.B16
+	VBIT V22.B16, V10.B16, V19.B16
 	FMOVQ F17, 16(R8)
 	FMOVQ F18, 32(R8)
 	FMOVQ F19, 48(R8)
@@ -51860,32 +51914,34 @@ l7:
 	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V15.S[0]
 	VMOV V11.B16, V16.B16
+	FMOVQ 16(RSP), F17
+	WORD $0x4e31cd90 // fmla v16.4s, v12.4s, v17.4s
 	VMOV V11.B16, V17.B16
 	VMOV V11.B16, V18.B16
 	VMOV V11.B16, V19.B16
+	FMOVQ 32(RSP), F20
+	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
 	FMOVQ 16(RSP), F20
-	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
 	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
 	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
 	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
-	FMOVQ 32(RSP), F20
-	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
-	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
-	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
 	VMOV V1.B16, V20.B16
+	FMOVQ 32(RSP), F21
+	WORD $0x4e35f631 // fmax v17.4s, v17.4s, v21.4s
+	WORD $0x4e35f652 // fmax v18.4s, v18.4s, v21.4s
+	WORD $0x4e35f673 // fmax v19.4s, v19.4s, v21.4s
+	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
 	VMOV V1.B16, V21.B16
 	VMOV V1.B16, V22.B16
 	VMOV V1.B16, V23.B16
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
+	VSHL $23, V20.S4, V24.S4
 	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
 	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
 	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	VSHL $23, V20.S4, V24.S4
+	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
 	VSHL $23, V21.S4, V25.S4
 	VSHL $23, V22.S4, V26.S4
 	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
 	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
 	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
 	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
@@ -51895,80 +51951,81 @@ l7:
 	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
 	FMOVQ 48(RSP), F28
 	WORD $0x4e3cce14 // fmla v20.4s, v16.4s, v28.4s
+	VMOV V2.B16, V16.B16
+	FMOVQ 48(RSP), F28
 	WORD $0x4e3cce35 // fmla v21.4s, v17.4s, v28.4s
 	WORD $0x4e3cce56 // fmla v22.4s, v18.4s, v28.4s
 	WORD $0x4e3cce77 // fmla v23.4s, v19.4s, v28.4s
-	VMOV V2.B16, V16.B16
+	WORD $0x4e34cc70 // fmla v16.4s, v3.4s, v20.4s
 	VMOV V2.B16, V17.B16
 	VMOV V2.B16, V18.B16
 	VMOV V2.B16, V19.B16
-	WORD $0x4e34cc70 // fmla v16.4s, v3.4s, v20.4s
+	VMOV V4.B16, V28.B16
 	WORD $0x4e35cc71 // fmla v17.4s, v3.4s, v21.4s
 	WORD $0x4e36cc72 // fmla v18.4s, v3.4s, v22.4s
 	WORD $0x4e37cc73 // fmla v19.4s, v3.4s, v23.4s
-	VMOV V4.B16, V28.B16
+	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
+	VMOV V4.B16, V16.B16
 	VMOV V4.B16, V29.B16
 	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V5.B16, V16.B16
+	VMOV V5.B16, V31.B16
+	WORD $0x4e35ce30 // fmla v16.4s, v17.4s, v21.4s
+	WORD $0x4e36ce5d // fmla v29.4s, v18.4s, v22.4s
+	WORD $0x4e37ce7e // fmla v30.4s, v19.4s, v23.4s
+	WORD $0x4e34cf9f // fmla v31.4s, v28.4s, v20.4s
 	VMOV V5.B16, V17.B16
 	VMOV V5.B16, V18.B16
 	VMOV V5.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
 	VMOV V6.B16, V28.B16
+	WORD $0x4e35ce11 // fmla v17.4s, v16.4s, v21.4s
+	WORD $0x4e36cfb2 // fmla v18.4s, v29.4s, v22.4s
+	WORD $0x4e37cfd3 // fmla v19.4s, v30.4s, v23.4s
+	WORD $0x4e34cffc // fmla v28.4s, v31.4s, v20.4s
+	VMOV V6.B16, V16.B16
 	VMOV V6.B16, V29.B16
 	VMOV V6.B16, V30.B16
-	VMOV V6.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V31.B16
+	WORD $0x4e35ce30 // fmla v16.4s, v17.4s, v21.4s
+	WORD $0x4e36ce5d // fmla v29.4s, v18.4s, v22.4s
+	WORD $0x4e37ce7e // fmla v30.4s, v19.4s, v23.4s
+	WORD $0x4e34cf9f // fmla v31.4s, v28.4s, v20.4s
 	VMOV V7.B16, V17.B16
 	VMOV V7.B16, V18.B16
 	VMOV V7.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
+	WORD $0x4e35ce11 // fmla v17.4s, v16.4s, v21.4s
+	WORD $0x4e36cfb2 // fmla v18.4s, v29.4s, v22.4s
+	WORD $0x4e37cfd3 // fmla v19.4s, v30.4s, v23.4s
+	WORD $0x4e20e7f0 // fcmeq v16.4s, v31.4s, v0.4s
 	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
 	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
 	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x4e20e614 // fcmeq v20.4s, v16.4s, v0.4s
-	WORD $0x4e20e635 // fcmeq v21.4s, v17.4s, v0.4s
-	WORD $0x4e20e656 // fcmeq v22.4s, v18.4s, v0.4s
-	WORD $0x4e20e677 // fcmeq v23.4s, v19.4s, v0.4s
 	WORD $0x6ea8e58c // fcmgt v12.4s, v12.4s, v8.4s
+	WORD $0x4e20e634 // fcmeq v20.4s, v17.4s, v0.4s
+	WORD $0x4e20e655 // fcmeq v21.4s, v18.4s, v0.4s
+	WORD $0x4e20e676 // fcmeq v22.4s, v19.4s, v0.4s
+	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
 	WORD $0x6ea8e5ad // fcmgt v13.4s, v13.4s, v8.4s
 	WORD $0x6ea8e5ce // fcmgt v14.4s, v14.4s, v8.4s
 	WORD $0x6ea8e5ef // fcmgt v15.4s, v15.4s, v8.4s
-	WORD $0x4e2c1e94 // and v20.16b, v20.16b, v12.16b
-	WORD $0x4e2d1eb5 // and v21.16b, v21.16b, v13.16b
-	WORD $0x4e2e1ed6 // and v22.16b, v22.16b, v14.16b
-	WORD $0x4e2f1ef7 // and v23.16b, v23.16b, v15.16b
-	VBIT V20.B16, V10.B16, V16.B16
-	VBIT V21.B16, V10.B16, V17.B16
-	VBIT V22.B16, V10.B16, V18.B16
-	VBIT V23.B16, V10.B16, V19.B16
+	WORD $0x4e2d1e94 // and v20.16b, v20.16b, v13.16b
+	WORD $0x4e2e1eb5 // and v21.16b, v21.16b, v14.16b
+	WORD $0x4e2f1ed6 // and v22.16b, v22.16b, v15.16b
+	VBIT V16.B16, V10.B16, V31.B16
 	ADD $0, R8, R27
 	TBZ $2, R10, 2(PC)
-	VST1 [V16.S4], (R27)
+	VST1 [V31.S4], (R27)
 	TBZ $1, R10, 6(PC)
-	VST1 V16.D[0], (R27)
+	VST1 V31.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VST1 V16.S[2], (R27)
+	VST1 V31.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VST1 V16.S[0], (R27)
+	VST1 V31.S[0], (R27)
+	VBIT V20.B16, V10.B16, V17.B16
+	VBIT V21.B16, V10.B16, V18.B16
+	VBIT V22.B16, V10.B16, V19.B16
 	ADD $16, R8, R27
 	TBZ $2, R11, 2(PC)
 	VST1 [V17.S4], (R27)
@@ -52101,32 +52158,34 @@ l17:
 	FMOVQ 32(R8), F14
 	FMOVQ 48(R8), F15
 	VMOV V11.B16, V16.B16
+	FMOVQ 128(RSP), F17
+	WORD $0x4e31cd90 // fmla v16.4s, v12.4s, v17.4s
 	VMOV V11.B16, V17.B16
 	VMOV V11.B16, V18.B16
 	VMOV V11.B16, V19.B16
+	FMOVQ 144(RSP), F20
+	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
 	FMOVQ 128(RSP), F20
-	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
 	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
 	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
 	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
-	FMOVQ 144(RSP), F20
-	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
-	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
-	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
 	VMOV V1.B16, V20.B16
+	FMOVQ 144(RSP), F21
+	WORD $0x4e35f631 // fmax v17.4s, v17.4s, v21.4s
+	WORD $0x4e35f652 // fmax v18.4s, v18.4s, v21.4s
+	WORD $0x4e35f673 // fmax v19.4s, v19.4s, v21.4s
+	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
 	VMOV V1.B16, V21.B16
 	VMOV V1.B16, V22.B16
 	VMOV V1.B16, V23.B16
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
+	VSHL $23, V20.S4, V24.S4
 	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
 	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
 	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	VSHL $23, V20.S4, V24.S4
+	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
 	VSHL $23, V21.S4, V25.S4
 	VSHL $23, V22.S4, V26.S4
 	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
 	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
 	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
 	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
@@ -52136,79 +52195,80 @@ l17:
 	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
 	FMOVQ 160(RSP), F28
 	WORD $0x4e3cce14 // fmla v20.4s, v16.4s, v28.4s
+	VMOV V2.B16, V16.B16
+	FMOVQ 160(RSP), F28
 	WORD $0x4e3cce35 // fmla v21.4s, v17.4s, v28.4s
 	WORD $0x4e3cce56 // fmla v22.4s, v18.4s, v28.4s
 	WORD $0x4e3cce77 // fmla v23.4s, v19.4s, v28.4s
-	VMOV V2.B16, V16.B16
+	WORD $0x4e34cc70 // fmla v16.4s, v3.4s, v20.4s
 	VMOV V2.B16, V17.B16
 	VMOV V2.B16, V18.B16
 	VMOV V2.B16, V19.B16
-	WORD $0x4e34cc70 // fmla v16.4s, v3.4s, v20.4s
+	VMOV V4.B16, V28.B16
 	WORD $0x4e35cc71 // fmla v17.4s, v3.4s, v21.4s
 	WORD $0x4e36cc72 // fmla v18.4s, v3.4s, v22.4s
 	WORD $0x4e37cc73 // fmla v19.4s, v3.4s, v23.4s
-	VMOV V4.B16, V28.B16
+	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
+	VMOV V4.B16, V16.B16
 	VMOV V4.B16, V29.B16
 	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V5.B16, V16.B16
+	VMOV V5.B16, V31.B16
+	WORD $0x4e35ce30 // fmla v16.4s, v17.4s, v21.4s
+	WORD $0x4e36ce5d // fmla v29.4s, v18.4s, v22.4s
+	WORD $0x4e37ce7e // fmla v30.4s, v19.4s, v23.4s
+	WORD $0x4e34cf9f // fmla v31.4s, v28.4s, v20.4s
 	VMOV V5.B16, V17.B16
 	VMOV V5.B16, V18.B16
 	VMOV V5.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
 	VMOV V6.B16, V28.B16
+	WORD $0x4e35ce11 // fmla v17.4s, v16.4s, v21.4s
+	WORD $0x4e36cfb2 // fmla v18.4s, v29.4s, v22.4s
+	WORD $0x4e37cfd3 // fmla v19.4s, v30.4s, v23.4s
+	WORD $0x4e34cffc // fmla v28.4s, v31.4s, v20.4s
+	VMOV V6.B16, V16.B16
 	VMOV V6.B16, V29.B16
 	VMOV V6.B16, V30.B16
-	VMOV V6.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V31.B16
+	WORD $0x4e35ce30 // fmla v16.4s, v17.4s, v21.4s
+	WORD $0x4e36ce5d // fmla v29.4s, v18.4s, v22.4s
+	WORD $0x4e37ce7e // fmla v30.4s, v19.4s, v23.4s
+	WORD $0x4e34cf9f // fmla v31.4s, v28.4s, v20.4s
 	VMOV V7.B16, V17.B16
 	VMOV V7.B16, V18.B16
 	VMOV V7.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
+	WORD $0x4e35ce11 // fmla v17.4s, v16.4s, v21.4s
+	WORD $0x4e36cfb2 // fmla v18.4s, v29.4s, v22.4s
+	WORD $0x4e37cfd3 // fmla v19.4s, v30.4s, v23.4s
+	WORD $0x4e20e7f0 // fcmeq v16.4s, v31.4s, v0.4s
 	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
 	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
 	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x4e20e614 // fcmeq v20.4s, v16.4s, v0.4s
-	WORD $0x4e20e635 // fcmeq v21.4s, v17.4s, v0.4s
-	WORD $0x4e20e656 // fcmeq v22.4s, v18.4s, v0.4s
-	WORD $0x4e20e677 // fcmeq v23.4s, v19.4s, v0.4s
 	WORD $0x6ea8e58c // fcmgt v12.4s, v12.4s, v8.4s
+	WORD $0x4e20e634 // fcmeq v20.4s, v17.4s, v0.4s
+	WORD $0x4e20e655 // fcmeq v21.4s, v18.4s, v0.4s
+	WORD $0x4e20e676 // fcmeq v22.4s, v19.4s, v0.4s
+	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
 	WORD $0x6ea8e5ad // fcmgt v13.4s, v13.4s, v8.4s
 	WORD $0x6ea8e5ce // fcmgt v14.4s, v14.4s, v8.4s
 	WORD $0x6ea8e5ef // fcmgt v15.4s, v15.4s, v8.4s
-	WORD $0x4e2c1e94 // and v20.16b, v20.16b, v12.16b
-	WORD $0x4e2d1eb5 // and v21.16b, v21.16b, v13.16b
-	WORD $0x4e2e1ed6 // and v22.16b, v22.16b, v14.16b
-	WORD $0x4e2f1ef7 // and v23.16b, v23.16b, v15.16b
+	WORD $0x4e2d1e94 // and v20.16b, v20.16b, v13.16b
+	WORD $0x4e2e1eb5 // and v21.16b, v21.16b, v14.16b
+	WORD $0x4e2f1ed6 // and v22.16b, v22.16b, v15.16b
 	FMOVQ 176(RSP), F12
-	VBIT V20.B16, V12.B16, V16.B16
-	VBIT V21.B16, V12.B16, V17.B16
-	VBIT V22.B16, V12.B16, V18.B16
-	VBIT V23.B16, V12.B16, V19.B16
+	VBIT V16.B16, V12.B16, V31.B16
+	VBIT V20.B16, V12.B16, V17.B16
+	VBIT V21.B16, V12.B16, V18.B16
+	VBIT V22.B16, V12.B16, V19.B16
 	FMOVQ 64(RSP), F12
-	VBIT V12.B16, V0.B16, V16.B16
+	VBIT V12.B16, V0.B16, V31.B16
+	FMOVQ F31, 0(R9)
 	FMOVQ 80(RSP), F12
 	VBIT V12.B16, V0.B16, V17.B16
 	FMOVQ 96(RSP), F12
 	VBIT V12.B16, V0.B16, V18.B16
 	FMOVQ 112(RSP), F12
 	VBIT V12.B16, V0.B16, V19.B16
-	FMOVQ F16, 0(R9)
 	FMOVQ F17, 16(R9)
 	FMOVQ F18, 32(R9)
 	FMOVQ F19, 48(R9)
@@ -52357,32 +52417,34 @@ l18:
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V15.S[0]
 	VMOV V11.B16, V16.B16
+	FMOVQ 128(RSP), F17
+	WORD $0x4e31cd90 // fmla v16.4s, v12.4s, v17.4s
 	VMOV V11.B16, V17.B16
 	VMOV V11.B16, V18.B16
 	VMOV V11.B16, V19.B16
+	FMOVQ 144(RSP), F20
+	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
 	FMOVQ 128(RSP), F20
-	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
 	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
 	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
 	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
-	FMOVQ 144(RSP), F20
-	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
-	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
-	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
 	VMOV V1.B16, V20.B16
+	FMOVQ 144(RSP), F21
+	WORD $0x4e35f631 // fmax v17.4s, v17.4s, v21.4s
+	WORD $0x4e35f652 // fmax v18.4s, v18.4s, v21.4s
+	WORD $0x4e35f673 // fmax v19.4s, v19.4s, v21.4s
+	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
 	VMOV V1.B16, V21.B16
 	VMOV V1.B16, V22.B16
 	VMOV V1.B16, V23.B16
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
+	VSHL $23, V20.S4, V24.S4
 	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
 	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
 	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	VSHL $23, V20.S4, V24.S4
+	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
 	VSHL $23, V21.S4, V25.S4
 	VSHL $23, V22.S4, V26.S4
 	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
 	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
 	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
 	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
@@ -52392,89 +52454,90 @@ l18:
 	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
 	FMOVQ 160(RSP), F28
 	WORD $0x4e3cce14 // fmla v20.4s, v16.4s, v28.4s
+	VMOV V2.B16, V16.B16
+	FMOVQ 160(RSP), F28
 	WORD $0x4e3cce35 // fmla v21.4s, v17.4s, v28.4s
 	WORD $0x4e3cce56 // fmla v22.4s, v18.4s, v28.4s
 	WORD $0x4e3cce77 // fmla v23.4s, v19.4s, v28.4s
-	VMOV V2.B16, V16.B16
+	WORD $0x4e34cc70 // fmla v16.4s, v3.4s, v20.4s
 	VMOV V2.B16, V17.B16
 	VMOV V2.B16, V18.B16
 	VMOV V2.B16, V19.B16
-	WORD $0x4e34cc70 // fmla v16.4s, v3.4s, v20.4s
+	VMOV V4.B16, V28.B16
 	WORD $0x4e35cc71 // fmla v17.4s, v3.4s, v21.4s
 	WORD $0x4e36cc72 // fmla v18.4s, v3.4s, v22.4s
 	WORD $0x4e37cc73 // fmla v19.4s, v3.4s, v23.4s
-	VMOV V4.B16, V28.B16
+	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
+	VMOV V4.B16, V16.B16
 	VMOV V4.B16, V29.B16
 	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V5.B16, V16.B16
+	VMOV V5.B16, V31.B16
+	WORD $0x4e35ce30 // fmla v16.4s, v17.4s, v21.4s
+	WORD $0x4e36ce5d // fmla v29.4s, v18.4s, v22.4s
+	WORD $0x4e37ce7e // fmla v30.4s, v19.4s, v23.4s
+	WORD $0x4e34cf9f // fmla v31.4s, v28.4s, v20.4s
 	VMOV V5.B16, V17.B16
 	VMOV V5.B16, V18.B16
 	VMOV V5.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
 	VMOV V6.B16, V28.B16
+	WORD $0x4e35ce11 // fmla v17.4s, v16.4s, v21.4s
+	WORD $0x4e36cfb2 // fmla v18.4s, v29.4s, v22.4s
+	WORD $0x4e37cfd3 // fmla v19.4s, v30.4s, v23.4s
+	WORD $0x4e34cffc // fmla v28.4s, v31.4s, v20.4s
+	VMOV V6.B16, V16.B16
 	VMOV V6.B16, V29.B16
 	VMOV V6.B16, V30.B16
-	VMOV V6.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V31.B16
+	WORD $0x4e35ce30 // fmla v16.4s, v17.4s, v21.4s
+	WORD $0x4e36ce5d // fmla v29.4s, v18.4s, v22.4s
+	WORD $0x4e37ce7e // fmla v30.4s, v19.4s, v23.4s
+	WORD $0x4e34cf9f // fmla v31.4s, v28.4s, v20.4s
 	VMOV V7.B16, V17.B16
 	VMOV V7.B16, V18.B16
 	VMOV V7.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
+	WORD $0x4e35ce11 // fmla v17.4s, v16.4s, v21.4s
+	WORD $0x4e36cfb2 // fmla v18.4s, v29.4s, v22.4s
+	WORD $0x4e37cfd3 // fmla v19.4s, v30.4s, v23.4s
+	WORD $0x4e20e7f0 // fcmeq v16.4s, v31.4s, v0.4s
 	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
 	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
 	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x4e20e614 // fcmeq v20.4s, v16.4s, v0.4s
-	WORD $0x4e20e635 // fcmeq v21.4s, v17.4s, v0.4s
-	WORD $0x4e20e656 // fcmeq v22.4s, v18.4s, v0.4s
-	WORD $0x4e20e677 // fcmeq v23.4s, v19.4s, v0.4s
 	WORD $0x6ea8e58c // fcmgt v12.4s, v12.4s, v8.4s
+	WORD $0x4e20e634 // fcmeq v20.4s, v17.4s, v0.4s
+	WORD $0x4e20e655 // fcmeq v21.4s, v18.4s, v0.4s
+	WORD $0x4e20e676 // fcmeq v22.4s, v19.4s, v0.4s
+	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
 	WORD $0x6ea8e5ad // fcmgt v13.4s, v13.4s, v8.4s
 	WORD $0x6ea8e5ce // fcmgt v14.4s, v14.4s, v8.4s
 	WORD $0x6ea8e5ef // fcmgt v15.4s, v15.4s, v8.4s
-	WORD $0x4e2c1e94 // and v20.16b, v20.16b, v12.16b
-	WORD $0x4e2d1eb5 // and v21.16b, v21.16b, v13.16b
-	WORD $0x4e2e1ed6 // and v22.16b, v22.16b, v14.16b
-	WORD $0x4e2f1ef7 // and v23.16b, v23.16b, v15.16b
+	WORD $0x4e2d1e94 // and v20.16b, v20.16b, v13.16b
+	WORD $0x4e2e1eb5 // and v21.16b, v21.16b, v14.16b
+	WORD $0x4e2f1ed6 // and v22.16b, v22.16b, v15.16b
 	FMOVQ 176(RSP), F12
-	VBIT V20.B16, V12.B16, V16.B16
-	VBIT V21.B16, V12.B16, V17.B16
-	VBIT V22.B16, V12.B16, V18.B16
-	VBIT V23.B16, V12.B16, V19.B16
+	VBIT V16.B16, V12.B16, V31.B16
+	VBIT V20.B16, V12.B16, V17.B16
+	VBIT V21.B16, V12.B16, V18.B16
+	VBIT V22.B16, V12.B16, V19.B16
 	FMOVQ 192(RSP), F12
-	VBIT V12.B16, V0.B16, V16.B16
+	VBIT V12.B16, V0.B16, V31.B16
+	ADD $0, R9, R27
+	TBZ $2, R12, 2(PC)
+	VST1 [V31.S4], (R27)
+	TBZ $1, R12, 6(PC)
+	VST1 V31.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VST1 V31.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VST1 V31.S[0], (R27)
 	FMOVQ 208(RSP), F12
 	VBIT V12.B16, V0.B16, V17.B16
 	FMOVQ 224(RSP), F12
 	VBIT V12.B16, V0.B16, V18.B16
 	FMOVQ 240(RSP), F12
 	VBIT V12.B16, V0.B16, V19.B16
-	ADD $0, R9, R27
-	TBZ $2, R12, 2(PC)
-	VST1 [V16.S4], (R27)
-	TBZ $1, R12, 6(PC)
-	VST1 V16.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VST1 V16.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VST1 V16.S[0], (R27)
 	ADD $16, R9, R27
 	TBZ $2, R13, 2(PC)
 	VST1 [V17.S4], (R27)
@@ -55801,7 +55864,7 @@ l74:
 	VLD1 (R27), V1.S[0]
 	B l60
 
-TEXT ·softArgmaxSumsNEON(SB), $1520-8
+TEXT ·softArgmaxSumsNEON(SB), $1552-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V0
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V1
@@ -55828,6 +55891,9 @@ l1:
 	VLD1R (R1), [V9.S4]
 	ADD $84, R0, R1
 	VLD1R (R1), [V10.S4]
+	VMOVI $0, V11.B16
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 400(RSP)
 	MOVD 56(R0), R1
 	MOVD $0, R2
 	MOVD $0, R3
@@ -55846,79 +55912,79 @@ l3:
 	ADD R2<<2, R7, R7
 	ADD R3<<2, R0, R8
 	ADD $448, R8, R8
-	VLD1R (R8), [V11.S4]
-	VMOVQ $0x3f80000000000000, $0x4040000040000000, V12
-	VMOVI $0, V13.B16
-	FMOVQ F13, 240(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 208(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 176(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 144(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 256(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 224(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 192(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 160(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 112(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 48(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 16(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 32(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 128(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 64(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 80(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 96(RSP)
+	VLD1R (R8), [V10.S4]
+	VMOVQ $0x3f80000000000000, $0x4040000040000000, V11
+	VMOVI $0, V12.B16
+	FMOVQ F12, 240(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 208(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 176(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 144(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 256(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 224(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 192(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 160(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 112(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 96(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 32(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 16(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 128(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 48(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 64(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 80(RSP)
 	CMP $1, R6
 	BLT l9
 l4:
-	VMOVI $0, V13.B16
-	FMOVQ F13, 384(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 320(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 368(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 304(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 352(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 288(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 336(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 272(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 384(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 320(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 368(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 304(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 352(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 288(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 336(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 272(RSP)
 	MOVD $512, R8
 	CMP R8, R6
 	CSEL LT, R6, R8, R8
 l5:
-	VMOVI $0, V13.B16
-	FMOVQ F13, 464(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 400(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 480(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 416(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 496(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 432(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 512(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 448(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 480(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 416(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 496(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 432(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 512(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 448(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 528(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 464(RSP)
 	MOVD $64, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
@@ -55927,133 +55993,129 @@ l5:
 l6:
 	ADD R1<<2, R7, R10
 	PRFM (R10), PLDL1KEEP
+	FMOVQ 400(RSP), F12
+	WORD $0x4e2cd56c // fadd v12.4s, v11.4s, v12.4s
 	FMOVQ 0(R7), F13
 	FMOVQ 16(R7), F14
 	FMOVQ 32(R7), F15
 	FMOVQ 48(R7), F16
-	VMOVI $0, V17.B16
-	WORD $0x4e31d591 // fadd v17.4s, v12.4s, v17.4s
+	VMOV V10.B16, V17.B16
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V18
 	WORD $0x4e32d592 // fadd v18.4s, v12.4s, v18.4s
 	VMOVQ $0x4100000041000000, $0x4100000041000000, V19
 	WORD $0x4e33d593 // fadd v19.4s, v12.4s, v19.4s
 	VMOVQ $0x4140000041400000, $0x4140000041400000, V20
 	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
-	FMOVQ F20, 528(RSP)
-	VMOV V11.B16, V20.B16
-	VMOV V11.B16, V21.B16
-	VMOV V11.B16, V22.B16
-	VMOV V11.B16, V23.B16
-	WORD $0x4e27cdb4 // fmla v20.4s, v13.4s, v7.4s
-	WORD $0x4e27cdd5 // fmla v21.4s, v14.4s, v7.4s
-	WORD $0x4e27cdf6 // fmla v22.4s, v15.4s, v7.4s
-	WORD $0x4e27ce17 // fmla v23.4s, v16.4s, v7.4s
-	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
+	WORD $0x4e27cdb1 // fmla v17.4s, v13.4s, v7.4s
+	VMOV V10.B16, V13.B16
+	VMOV V10.B16, V21.B16
+	VMOV V10.B16, V22.B16
+	WORD $0x4e28f631 // fmax v17.4s, v17.4s, v8.4s
+	WORD $0x4e27cdcd // fmla v13.4s, v14.4s, v7.4s
+	WORD $0x4e27cdf5 // fmla v21.4s, v15.4s, v7.4s
+	WORD $0x4e27ce16 // fmla v22.4s, v16.4s, v7.4s
+	VMOV V0.B16, V14.B16
+	WORD $0x4e28f5ad // fmax v13.4s, v13.4s, v8.4s
 	WORD $0x4e28f6b5 // fmax v21.4s, v21.4s, v8.4s
 	WORD $0x4e28f6d6 // fmax v22.4s, v22.4s, v8.4s
-	WORD $0x4e28f6f7 // fmax v23.4s, v23.4s, v8.4s
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
+	WORD $0x4e29ce2e // fmla v14.4s, v17.4s, v9.4s
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
-	WORD $0x4e29ce8d // fmla v13.4s, v20.4s, v9.4s
-	WORD $0x4e29ceae // fmla v14.4s, v21.4s, v9.4s
-	WORD $0x4e29cecf // fmla v15.4s, v22.4s, v9.4s
-	WORD $0x4e29cef0 // fmla v16.4s, v23.4s, v9.4s
-	VSHL $23, V13.S4, V24.S4
-	VSHL $23, V14.S4, V25.S4
-	VSHL $23, V15.S4, V26.S4
-	VSHL $23, V16.S4, V27.S4
-	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	VMOV V0.B16, V23.B16
+	VSHL $23, V14.S4, V24.S4
+	WORD $0x4e29cdaf // fmla v15.4s, v13.4s, v9.4s
+	WORD $0x4e29ceb0 // fmla v16.4s, v21.4s, v9.4s
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
 	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
+	VSHL $23, V15.S4, V25.S4
+	VSHL $23, V16.S4, V26.S4
+	VSHL $23, V23.S4, V27.S4
 	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
 	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4e29ce8d // fmla v13.4s, v20.4s, v9.4s
-	WORD $0x4e29ceae // fmla v14.4s, v21.4s, v9.4s
-	WORD $0x4e29cecf // fmla v15.4s, v22.4s, v9.4s
-	WORD $0x4e29cef0 // fmla v16.4s, v23.4s, v9.4s
-	VMOV V1.B16, V20.B16
+	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
+	WORD $0x4e29ce2e // fmla v14.4s, v17.4s, v9.4s
+	VMOV V1.B16, V17.B16
+	WORD $0x4e29cdaf // fmla v15.4s, v13.4s, v9.4s
+	WORD $0x4e29ceb0 // fmla v16.4s, v21.4s, v9.4s
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
+	WORD $0x4e2ecc51 // fmla v17.4s, v2.4s, v14.4s
+	VMOV V1.B16, V13.B16
 	VMOV V1.B16, V21.B16
 	VMOV V1.B16, V22.B16
-	VMOV V1.B16, V23.B16
-	WORD $0x4e2dcc54 // fmla v20.4s, v2.4s, v13.4s
-	WORD $0x4e2ecc55 // fmla v21.4s, v2.4s, v14.4s
-	WORD $0x4e2fcc56 // fmla v22.4s, v2.4s, v15.4s
-	WORD $0x4e30cc57 // fmla v23.4s, v2.4s, v16.4s
 	VMOV V3.B16, V28.B16
+	WORD $0x4e2fcc4d // fmla v13.4s, v2.4s, v15.4s
+	WORD $0x4e30cc55 // fmla v21.4s, v2.4s, v16.4s
+	WORD $0x4e37cc56 // fmla v22.4s, v2.4s, v23.4s
+	WORD $0x4e2ece3c // fmla v28.4s, v17.4s, v14.4s
+	VMOV V3.B16, V17.B16
 	VMOV V3.B16, V29.B16
 	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4e2dce9c // fmla v28.4s, v20.4s, v13.4s
-	WORD $0x4e2ecebd // fmla v29.4s, v21.4s, v14.4s
-	WORD $0x4e2fcede // fmla v30.4s, v22.4s, v15.4s
-	WORD $0x4e30ceff // fmla v31.4s, v23.4s, v16.4s
-	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x4e2fcdb1 // fmla v17.4s, v13.4s, v15.4s
+	WORD $0x4e30cebd // fmla v29.4s, v21.4s, v16.4s
+	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
+	WORD $0x4e2ecf9f // fmla v31.4s, v28.4s, v14.4s
+	VMOV V4.B16, V13.B16
 	VMOV V4.B16, V21.B16
 	VMOV V4.B16, V22.B16
-	VMOV V4.B16, V23.B16
-	WORD $0x4e2dcf94 // fmla v20.4s, v28.4s, v13.4s
-	WORD $0x4e2ecfb5 // fmla v21.4s, v29.4s, v14.4s
-	WORD $0x4e2fcfd6 // fmla v22.4s, v30.4s, v15.4s
-	WORD $0x4e30cff7 // fmla v23.4s, v31.4s, v16.4s
 	VMOV V5.B16, V28.B16
+	WORD $0x4e2fce2d // fmla v13.4s, v17.4s, v15.4s
+	WORD $0x4e30cfb5 // fmla v21.4s, v29.4s, v16.4s
+	WORD $0x4e37cfd6 // fmla v22.4s, v30.4s, v23.4s
+	WORD $0x4e2ecffc // fmla v28.4s, v31.4s, v14.4s
+	VMOV V5.B16, V17.B16
 	VMOV V5.B16, V29.B16
 	VMOV V5.B16, V30.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x4e2dce9c // fmla v28.4s, v20.4s, v13.4s
-	WORD $0x4e2ecebd // fmla v29.4s, v21.4s, v14.4s
-	WORD $0x4e2fcede // fmla v30.4s, v22.4s, v15.4s
-	WORD $0x4e30ceff // fmla v31.4s, v23.4s, v16.4s
-	VMOV V6.B16, V20.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e2fcdb1 // fmla v17.4s, v13.4s, v15.4s
+	WORD $0x4e30cebd // fmla v29.4s, v21.4s, v16.4s
+	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
+	WORD $0x4e2ecf9f // fmla v31.4s, v28.4s, v14.4s
+	VMOV V6.B16, V13.B16
+	VMOV V6.B16, V14.B16
 	VMOV V6.B16, V21.B16
-	VMOV V6.B16, V22.B16
-	VMOV V6.B16, V23.B16
-	WORD $0x4e2dcf94 // fmla v20.4s, v28.4s, v13.4s
-	WORD $0x4e2ecfb5 // fmla v21.4s, v29.4s, v14.4s
-	WORD $0x4e2fcfd6 // fmla v22.4s, v30.4s, v15.4s
-	WORD $0x4e30cff7 // fmla v23.4s, v31.4s, v16.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
-	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	FMOVQ 528(RSP), F13
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	FMOVQ 464(RSP), F14
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	FMOVQ F14, 464(RSP)
-	FMOVQ 400(RSP), F14
-	WORD $0x4e31ce8e // fmla v14.4s, v20.4s, v17.4s
-	FMOVQ F14, 400(RSP)
-	FMOVQ 480(RSP), F14
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	FMOVQ F14, 480(RSP)
-	FMOVQ 416(RSP), F14
-	WORD $0x4e32ceae // fmla v14.4s, v21.4s, v18.4s
-	FMOVQ F14, 416(RSP)
-	FMOVQ 496(RSP), F14
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	FMOVQ F14, 496(RSP)
-	FMOVQ 432(RSP), F14
-	WORD $0x4e33cece // fmla v14.4s, v22.4s, v19.4s
-	FMOVQ F14, 432(RSP)
-	FMOVQ 512(RSP), F14
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	FMOVQ F14, 512(RSP)
-	FMOVQ 448(RSP), F14
-	WORD $0x4e2dceee // fmla v14.4s, v23.4s, v13.4s
-	FMOVQ F14, 448(RSP)
-	ADD $64, R7, R7
-	VMOVQ $0x4180000041800000, $0x4180000041800000, V13
+	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
+	WORD $0x4e2fce2d // fmla v13.4s, v17.4s, v15.4s
+	WORD $0x4e30cfae // fmla v14.4s, v29.4s, v16.4s
+	WORD $0x4e37cfd5 // fmla v21.4s, v30.4s, v23.4s
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
+	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
+	FMOVQ 480(RSP), F15
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	FMOVQ F15, 480(RSP)
+	FMOVQ 416(RSP), F15
+	WORD $0x4e2ccfef // fmla v15.4s, v31.4s, v12.4s
+	FMOVQ F15, 416(RSP)
+	FMOVQ 496(RSP), F12
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 496(RSP)
+	FMOVQ 432(RSP), F12
+	WORD $0x4e32cdac // fmla v12.4s, v13.4s, v18.4s
+	FMOVQ F12, 432(RSP)
+	FMOVQ 512(RSP), F12
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ F12, 512(RSP)
+	FMOVQ 448(RSP), F12
+	WORD $0x4e33cdcc // fmla v12.4s, v14.4s, v19.4s
+	FMOVQ F12, 448(RSP)
+	FMOVQ 528(RSP), F12
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	FMOVQ F12, 528(RSP)
+	FMOVQ 464(RSP), F12
+	WORD $0x4e34ceac // fmla v12.4s, v21.4s, v20.4s
+	FMOVQ F12, 464(RSP)
+	ADD $64, R7, R7
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V12
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	SUB $16, R9, R9
 	CMP $16, R9
 	BGE l6
 l7:
 	CMP $1, R9
 	BLT l8
+	FMOVQ 400(RSP), F12
+	WORD $0x4e2cd56c // fadd v12.4s, v11.4s, v12.4s
 	SUB $4, R9, R10
 	SUB $8, R9, R11
 	SUB $12, R9, R12
@@ -56141,294 +56203,286 @@ l7:
 	B 3(PC)
 	TBZ $0, R17, 2(PC)
 	VLD1 (R27), V20.S[0]
-	VMOVI $0, V21.B16
-	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	FMOVQ F21, 592(RSP)
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V21
-	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	FMOVQ F21, 576(RSP)
-	VMOVQ $0x4100000041000000, $0x4100000041000000, V21
-	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	FMOVQ F21, 560(RSP)
-	VMOVQ $0x4140000041400000, $0x4140000041400000, V21
-	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	FMOVQ F21, 544(RSP)
-	VMOV V11.B16, V21.B16
-	VMOV V11.B16, V22.B16
-	VMOV V11.B16, V23.B16
-	VMOV V11.B16, V24.B16
+	VMOV V10.B16, V21.B16
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V22
+	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
+	FMOVQ F22, 576(RSP)
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V22
+	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
+	FMOVQ F22, 560(RSP)
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V22
+	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
+	FMOVQ F22, 544(RSP)
 	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
-	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
-	WORD $0x4e27ce77 // fmla v23.4s, v19.4s, v7.4s
-	WORD $0x4e27ce98 // fmla v24.4s, v20.4s, v7.4s
+	VMOV V10.B16, V17.B16
+	VMOV V10.B16, V22.B16
+	VMOV V10.B16, V23.B16
 	WORD $0x4e28f6b5 // fmax v21.4s, v21.4s, v8.4s
+	WORD $0x4e27ce51 // fmla v17.4s, v18.4s, v7.4s
+	WORD $0x4e27ce76 // fmla v22.4s, v19.4s, v7.4s
+	WORD $0x4e27ce97 // fmla v23.4s, v20.4s, v7.4s
+	VMOV V0.B16, V18.B16
+	WORD $0x4e28f631 // fmax v17.4s, v17.4s, v8.4s
 	WORD $0x4e28f6d6 // fmax v22.4s, v22.4s, v8.4s
 	WORD $0x4e28f6f7 // fmax v23.4s, v23.4s, v8.4s
-	WORD $0x4e28f718 // fmax v24.4s, v24.4s, v8.4s
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
+	WORD $0x4e29ceb2 // fmla v18.4s, v21.4s, v9.4s
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
-	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
-	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
-	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
-	WORD $0x4e29cf14 // fmla v20.4s, v24.4s, v9.4s
-	VSHL $23, V17.S4, V25.S4
-	VSHL $23, V18.S4, V26.S4
-	VSHL $23, V19.S4, V27.S4
-	VSHL $23, V20.S4, V28.S4
-	FMOVQ F28, 608(RSP)
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
+	VMOV V0.B16, V24.B16
+	VSHL $23, V18.S4, V25.S4
+	WORD $0x4e29ce33 // fmla v19.4s, v17.4s, v9.4s
+	WORD $0x4e29ced4 // fmla v20.4s, v22.4s, v9.4s
+	WORD $0x4e29cef8 // fmla v24.4s, v23.4s, v9.4s
 	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	VSHL $23, V19.S4, V26.S4
+	VSHL $23, V20.S4, V27.S4
+	VSHL $23, V24.S4, V28.S4
+	FMOVQ F28, 592(RSP)
 	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
 	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
-	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
-	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
-	WORD $0x4e29cf14 // fmla v20.4s, v24.4s, v9.4s
+	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
+	WORD $0x4e29ceb2 // fmla v18.4s, v21.4s, v9.4s
 	VMOV V1.B16, V21.B16
+	WORD $0x4e29ce33 // fmla v19.4s, v17.4s, v9.4s
+	WORD $0x4e29ced4 // fmla v20.4s, v22.4s, v9.4s
+	WORD $0x4e29cef8 // fmla v24.4s, v23.4s, v9.4s
+	WORD $0x4e32cc55 // fmla v21.4s, v2.4s, v18.4s
+	VMOV V1.B16, V17.B16
 	VMOV V1.B16, V22.B16
 	VMOV V1.B16, V23.B16
-	VMOV V1.B16, V24.B16
-	WORD $0x4e31cc55 // fmla v21.4s, v2.4s, v17.4s
-	WORD $0x4e32cc56 // fmla v22.4s, v2.4s, v18.4s
-	WORD $0x4e33cc57 // fmla v23.4s, v2.4s, v19.4s
-	WORD $0x4e34cc58 // fmla v24.4s, v2.4s, v20.4s
 	VMOV V3.B16, V28.B16
+	WORD $0x4e33cc51 // fmla v17.4s, v2.4s, v19.4s
+	WORD $0x4e34cc56 // fmla v22.4s, v2.4s, v20.4s
+	WORD $0x4e38cc57 // fmla v23.4s, v2.4s, v24.4s
+	WORD $0x4e32cebc // fmla v28.4s, v21.4s, v18.4s
+	VMOV V3.B16, V21.B16
 	VMOV V3.B16, V29.B16
 	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4e31cebc // fmla v28.4s, v21.4s, v17.4s
-	WORD $0x4e32cedd // fmla v29.4s, v22.4s, v18.4s
-	WORD $0x4e33cefe // fmla v30.4s, v23.4s, v19.4s
-	WORD $0x4e34cf1f // fmla v31.4s, v24.4s, v20.4s
-	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x4e33ce35 // fmla v21.4s, v17.4s, v19.4s
+	WORD $0x4e34cedd // fmla v29.4s, v22.4s, v20.4s
+	WORD $0x4e38cefe // fmla v30.4s, v23.4s, v24.4s
+	WORD $0x4e32cf9f // fmla v31.4s, v28.4s, v18.4s
+	VMOV V4.B16, V17.B16
 	VMOV V4.B16, V22.B16
 	VMOV V4.B16, V23.B16
-	VMOV V4.B16, V24.B16
-	WORD $0x4e31cf95 // fmla v21.4s, v28.4s, v17.4s
-	WORD $0x4e32cfb6 // fmla v22.4s, v29.4s, v18.4s
-	WORD $0x4e33cfd7 // fmla v23.4s, v30.4s, v19.4s
-	WORD $0x4e34cff8 // fmla v24.4s, v31.4s, v20.4s
 	VMOV V5.B16, V28.B16
+	WORD $0x4e33ceb1 // fmla v17.4s, v21.4s, v19.4s
+	WORD $0x4e34cfb6 // fmla v22.4s, v29.4s, v20.4s
+	WORD $0x4e38cfd7 // fmla v23.4s, v30.4s, v24.4s
+	WORD $0x4e32cffc // fmla v28.4s, v31.4s, v18.4s
+	VMOV V5.B16, V21.B16
 	VMOV V5.B16, V29.B16
 	VMOV V5.B16, V30.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x4e31cebc // fmla v28.4s, v21.4s, v17.4s
-	WORD $0x4e32cedd // fmla v29.4s, v22.4s, v18.4s
-	WORD $0x4e33cefe // fmla v30.4s, v23.4s, v19.4s
-	WORD $0x4e34cf1f // fmla v31.4s, v24.4s, v20.4s
-	VMOV V6.B16, V21.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e33ce35 // fmla v21.4s, v17.4s, v19.4s
+	WORD $0x4e34cedd // fmla v29.4s, v22.4s, v20.4s
+	WORD $0x4e38cefe // fmla v30.4s, v23.4s, v24.4s
+	WORD $0x4e32cf9f // fmla v31.4s, v28.4s, v18.4s
+	VMOV V6.B16, V17.B16
+	VMOV V6.B16, V18.B16
 	VMOV V6.B16, V22.B16
-	VMOV V6.B16, V23.B16
-	VMOV V6.B16, V24.B16
-	WORD $0x4e31cf95 // fmla v21.4s, v28.4s, v17.4s
-	WORD $0x4e32cfb6 // fmla v22.4s, v29.4s, v18.4s
-	WORD $0x4e33cfd7 // fmla v23.4s, v30.4s, v19.4s
-	WORD $0x4e34cff8 // fmla v24.4s, v31.4s, v20.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	FMOVQ 608(RSP), F17
-	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
-	FMOVQ 592(RSP), F17
-	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
-	FMOVQ 576(RSP), F18
-	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
-	FMOVQ 560(RSP), F19
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	FMOVQ 544(RSP), F20
-	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
-	FMOVQ 464(RSP), F25
-	WORD $0x4e35d73a // fadd v26.4s, v25.4s, v21.4s
-	VBIT V13.B16, V26.B16, V25.B16
-	FMOVQ F25, 464(RSP)
-	FMOVQ 400(RSP), F25
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	FMOVQ 400(RSP), F17
-	VBIT V13.B16, V25.B16, V17.B16
-	FMOVQ F17, 400(RSP)
-	FMOVQ 480(RSP), F13
-	WORD $0x4e36d5b1 // fadd v17.4s, v13.4s, v22.4s
-	VBIT V14.B16, V17.B16, V13.B16
-	FMOVQ F13, 480(RSP)
-	FMOVQ 416(RSP), F13
-	WORD $0x4e32cecd // fmla v13.4s, v22.4s, v18.4s
-	FMOVQ 416(RSP), F17
-	VBIT V14.B16, V13.B16, V17.B16
-	FMOVQ F17, 416(RSP)
-	FMOVQ 496(RSP), F13
-	WORD $0x4e37d5ae // fadd v14.4s, v13.4s, v23.4s
-	VBIT V15.B16, V14.B16, V13.B16
-	FMOVQ F13, 496(RSP)
+	WORD $0x6e39dfff // fmul v31.4s, v31.4s, v25.4s
+	WORD $0x4e33ceb1 // fmla v17.4s, v21.4s, v19.4s
+	WORD $0x4e34cfb2 // fmla v18.4s, v29.4s, v20.4s
+	WORD $0x4e38cfd6 // fmla v22.4s, v30.4s, v24.4s
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
+	FMOVQ 592(RSP), F19
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	FMOVQ 480(RSP), F19
+	WORD $0x4e3fd674 // fadd v20.4s, v19.4s, v31.4s
+	VBIT V13.B16, V20.B16, V19.B16
+	FMOVQ F19, 480(RSP)
+	FMOVQ 416(RSP), F19
+	WORD $0x4e2ccff3 // fmla v19.4s, v31.4s, v12.4s
+	FMOVQ 416(RSP), F12
+	VBIT V13.B16, V19.B16, V12.B16
+	FMOVQ F12, 416(RSP)
+	FMOVQ 496(RSP), F12
+	WORD $0x4e31d58d // fadd v13.4s, v12.4s, v17.4s
+	VBIT V14.B16, V13.B16, V12.B16
+	FMOVQ F12, 496(RSP)
+	FMOVQ 432(RSP), F12
+	FMOVQ 576(RSP), F13
+	WORD $0x4e2dce2c // fmla v12.4s, v17.4s, v13.4s
 	FMOVQ 432(RSP), F13
-	WORD $0x4e33ceed // fmla v13.4s, v23.4s, v19.4s
-	FMOVQ 432(RSP), F14
-	VBIT V15.B16, V13.B16, V14.B16
-	FMOVQ F14, 432(RSP)
-	FMOVQ 512(RSP), F13
-	WORD $0x4e38d5ae // fadd v14.4s, v13.4s, v24.4s
-	VBIT V16.B16, V14.B16, V13.B16
-	FMOVQ F13, 512(RSP)
+	VBIT V14.B16, V12.B16, V13.B16
+	FMOVQ F13, 432(RSP)
+	FMOVQ 512(RSP), F12
+	WORD $0x4e32d58d // fadd v13.4s, v12.4s, v18.4s
+	VBIT V15.B16, V13.B16, V12.B16
+	FMOVQ F12, 512(RSP)
+	FMOVQ 448(RSP), F12
+	FMOVQ 560(RSP), F13
+	WORD $0x4e2dce4c // fmla v12.4s, v18.4s, v13.4s
 	FMOVQ 448(RSP), F13
-	WORD $0x4e34cf0d // fmla v13.4s, v24.4s, v20.4s
-	FMOVQ 448(RSP), F14
-	VBIT V16.B16, V13.B16, V14.B16
-	FMOVQ F14, 448(RSP)
+	VBIT V15.B16, V12.B16, V13.B16
+	FMOVQ F13, 448(RSP)
+	FMOVQ 528(RSP), F12
+	WORD $0x4e36d58d // fadd v13.4s, v12.4s, v22.4s
+	VBIT V16.B16, V13.B16, V12.B16
+	FMOVQ F12, 528(RSP)
+	FMOVQ 464(RSP), F12
+	FMOVQ 544(RSP), F13
+	WORD $0x4e2dcecc // fmla v12.4s, v22.4s, v13.4s
+	FMOVQ 464(RSP), F13
+	VBIT V16.B16, V12.B16, V13.B16
+	FMOVQ F13, 464(RSP)
 l8:
-	FMOVQ 384(RSP), F13
-	FMOVQ 464(RSP), F14
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 384(RSP)
-	FMOVQ 320(RSP), F13
-	FMOVQ 400(RSP), F14
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 320(RSP)
-	FMOVQ 368(RSP), F13
-	FMOVQ 480(RSP), F14
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 368(RSP)
-	FMOVQ 304(RSP), F13
-	FMOVQ 416(RSP), F14
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 304(RSP)
-	FMOVQ 352(RSP), F13
-	FMOVQ 496(RSP), F14
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 352(RSP)
-	FMOVQ 288(RSP), F13
-	FMOVQ 432(RSP), F14
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 288(RSP)
-	FMOVQ 336(RSP), F13
-	FMOVQ 512(RSP), F14
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 336(RSP)
-	FMOVQ 272(RSP), F13
-	FMOVQ 448(RSP), F14
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 272(RSP)
+	FMOVQ 384(RSP), F12
+	FMOVQ 480(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 384(RSP)
+	FMOVQ 320(RSP), F12
+	FMOVQ 416(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 320(RSP)
+	FMOVQ 368(RSP), F12
+	FMOVQ 496(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 368(RSP)
+	FMOVQ 304(RSP), F12
+	FMOVQ 432(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 304(RSP)
+	FMOVQ 352(RSP), F12
+	FMOVQ 512(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 352(RSP)
+	FMOVQ 288(RSP), F12
+	FMOVQ 448(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 288(RSP)
+	FMOVQ 336(RSP), F12
+	FMOVQ 528(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 336(RSP)
+	FMOVQ 272(RSP), F12
+	FMOVQ 464(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 272(RSP)
 	SUB $64, R8, R8
 	CMP $1, R8
 	BGE l5
-	FMOVQ 384(RSP), F13
-	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 240(RSP), F15
-	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	FMOVQ F15, 240(RSP)
-	FMOVQ 208(RSP), F14
+	FMOVQ 384(RSP), F12
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 240(RSP), F14
 	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	FMOVQ F14, 208(RSP)
-	FMOVQ 368(RSP), F13
-	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 176(RSP), F15
-	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	FMOVQ F15, 176(RSP)
-	FMOVQ 144(RSP), F14
+	FMOVQ F14, 240(RSP)
+	FMOVQ 208(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 208(RSP)
+	FMOVQ 368(RSP), F12
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 176(RSP), F14
 	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	FMOVQ F14, 144(RSP)
-	FMOVQ 352(RSP), F13
-	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 256(RSP), F15
-	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	FMOVQ F15, 256(RSP)
-	FMOVQ 224(RSP), F14
+	FMOVQ F14, 176(RSP)
+	FMOVQ 144(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 144(RSP)
+	FMOVQ 352(RSP), F12
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 256(RSP), F14
 	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	FMOVQ F14, 224(RSP)
-	FMOVQ 336(RSP), F13
-	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 192(RSP), F15
-	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	FMOVQ F15, 192(RSP)
-	FMOVQ 160(RSP), F14
+	FMOVQ F14, 256(RSP)
+	FMOVQ 224(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 224(RSP)
+	FMOVQ 336(RSP), F12
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 192(RSP), F14
 	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	FMOVQ F14, 160(RSP)
-	FMOVQ 320(RSP), F13
-	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 112(RSP), F15
-	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	FMOVQ F15, 112(RSP)
-	FMOVQ 48(RSP), F14
+	FMOVQ F14, 192(RSP)
+	FMOVQ 160(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 160(RSP)
+	FMOVQ 320(RSP), F12
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 112(RSP), F14
 	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	FMOVQ F14, 48(RSP)
-	FMOVQ 304(RSP), F13
-	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 16(RSP), F15
-	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	FMOVQ F15, 16(RSP)
+	FMOVQ F14, 112(RSP)
+	FMOVQ 96(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 96(RSP)
+	FMOVQ 304(RSP), F12
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	FMOVQ 32(RSP), F14
 	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	FMOVQ F14, 32(RSP)
-	FMOVQ 288(RSP), F13
-	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 128(RSP), F15
-	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	FMOVQ F15, 128(RSP)
+	FMOVQ 16(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 16(RSP)
+	FMOVQ 288(RSP), F12
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 128(RSP), F14
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	FMOVQ F14, 128(RSP)
+	FMOVQ 48(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 48(RSP)
+	FMOVQ 272(RSP), F12
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	FMOVQ 64(RSP), F14
 	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	FMOVQ F14, 64(RSP)
-	FMOVQ 272(RSP), F13
-	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 80(RSP), F15
-	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	FMOVQ F15, 80(RSP)
-	FMOVQ 96(RSP), F14
-	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	FMOVQ F14, 96(RSP)
+	FMOVQ 80(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 80(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
 	BGE l4
 l9:
-	FMOVQ 240(RSP), F11
-	FMOVQ 256(RSP), F12
+	FMOVQ 240(RSP), F10
+	FMOVQ 256(RSP), F11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 208(RSP), F11
+	FMOVQ 224(RSP), F12
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ 208(RSP), F12
-	FMOVQ 224(RSP), F13
+	FMOVQ 176(RSP), F12
+	FMOVQ 192(RSP), F13
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ 176(RSP), F13
-	FMOVQ 192(RSP), F14
+	FMOVQ 144(RSP), F13
+	FMOVQ 160(RSP), F14
 	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ 144(RSP), F14
-	FMOVQ 160(RSP), F15
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	VEXT $8, V10.B16, V10.B16, V11.B16
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 112(RSP), F11
+	FMOVQ 128(RSP), F12
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	VEXT $8, V11.B16, V11.B16, V12.B16
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ 112(RSP), F12
-	FMOVQ 128(RSP), F13
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ 48(RSP), F13
+	FMOVQ 48(RSP), F12
+	FMOVQ 96(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ 32(RSP), F12
 	FMOVQ 64(RSP), F14
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	FMOVQ 16(RSP), F14
 	FMOVQ 80(RSP), F15
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ 32(RSP), F15
-	FMOVQ 96(RSP), F16
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	VEXT $8, V12.B16, V12.B16, V13.B16
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VEXT $8, V11.B16, V11.B16, V12.B16
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	MOVBU 88(R0), R6
 	CMP $0, R6
 	BNE l55
 l10:
 	ADD R3<<3, R0, R6
-	FMOVD F11, 21248(R6)
+	FMOVD F10, 21248(R6)
 	ADD R3<<3, R0, R6
-	FMOVD F12, 12928(R6)
+	FMOVD F11, 12928(R6)
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -56443,18 +56497,18 @@ l11:
 l12:
 	ADD $168, R0, R1
 	VLD1R (R1), [V7.S4]
-	FMOVQ F7, 1136(RSP)
+	FMOVQ F7, 1200(RSP)
 	ADD $132, R0, R1
 	VLD1R (R1), [V7.S4]
-	FMOVQ F7, 1152(RSP)
 	ADD $124, R0, R1
-	VLD1R (R1), [V7.S4]
+	VLD1R (R1), [V8.S4]
 	ADD $84, R0, R1
-	VLD1R (R1), [V8.S4]
-	FMOVQ F8, 1168(RSP)
+	VLD1R (R1), [V9.S4]
+	VMOVI $0, V10.B16
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 992(RSP)
 	ADD $80, R0, R1
-	VLD1R (R1), [V8.S4]
-	FMOVQ F8, 1184(RSP)
+	VLD1R (R1), [V9.S4]
 	MOVD 56(R0), R1
 	MOVD $0, R2
 	MOVD 72(R0), R3
@@ -56475,79 +56529,80 @@ l14:
 	MOVD R3, R9
 	ADD R4<<2, R0, R10
 	ADD $448, R10, R10
-	VLD1R (R10), [V8.S4]
-	VMOVQ $0x3f80000000000000, $0x4040000040000000, V9
-	VMOVI $0, V10.B16
-	FMOVQ F10, 848(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 816(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 784(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 752(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 864(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 832(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 800(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 768(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 720(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 688(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 656(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 624(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 736(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 704(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 672(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 640(RSP)
+	VLD1R (R10), [V10.S4]
+	VMOVQ $0x3f80000000000000, $0x4040000040000000, V11
+	FMOVQ F11, 1008(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 832(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 800(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 768(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 736(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 848(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 816(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 784(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 752(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 704(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 672(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 640(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 608(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 720(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 688(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 656(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 624(RSP)
 	CMP $1, R7
 	BLT l20
 l15:
-	VMOVI $0, V10.B16
-	FMOVQ F10, 992(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 928(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 976(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 912(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 960(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 896(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 944(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 880(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 976(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 912(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 960(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 896(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 944(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 880(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 928(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 864(RSP)
 	MOVD $512, R10
 	CMP R10, R7
 	CSEL LT, R7, R10, R10
 l16:
-	VMOVI $0, V10.B16
-	FMOVQ F10, 1008(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 1024(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 1040(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 1056(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 1072(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 1088(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 1104(RSP)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 1120(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 1040(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 1056(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 1072(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 1088(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 1104(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 1120(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 1136(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 1152(RSP)
 	MOVD $64, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
@@ -56556,165 +56611,167 @@ l16:
 l17:
 	ADD R1<<2, R8, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R9), F10
-	FMOVQ 16(R9), F11
-	FMOVQ 32(R9), F12
-	FMOVQ 48(R9), F13
-	FMOVQ 1184(RSP), F14
-	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
-	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
-	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
-	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
-	VMOVI $0, V13.B16
-	WORD $0x6ead8d4a // cmeq v10.4s, v10.4s, v13.4s
-	WORD $0x6ead8d6b // cmeq v11.4s, v11.4s, v13.4s
-	WORD $0x6ead8d8c // cmeq v12.4s, v12.4s, v13.4s
-	WORD $0x6ead8dce // cmeq v14.4s, v14.4s, v13.4s
-	FMOVQ 0(R8), F13
-	FMOVQ 16(R8), F15
-	FMOVQ 32(R8), F16
-	FMOVQ 48(R8), F17
-	VMOVI $0, V18.B16
-	WORD $0x4e32d532 // fadd v18.4s, v9.4s, v18.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V19
-	WORD $0x4e33d533 // fadd v19.4s, v9.4s, v19.4s
-	VMOVQ $0x4100000041000000, $0x4100000041000000, V20
-	WORD $0x4e34d534 // fadd v20.4s, v9.4s, v20.4s
-	FMOVQ F20, 1216(RSP)
-	VMOVQ $0x4140000041400000, $0x4140000041400000, V20
-	WORD $0x4e34d534 // fadd v20.4s, v9.4s, v20.4s
-	FMOVQ F20, 1200(RSP)
-	VMOV V8.B16, V20.B16
-	VMOV V8.B16, V21.B16
-	VMOV V8.B16, V22.B16
-	VMOV V8.B16, V23.B16
-	FMOVQ 1136(RSP), F24
-	WORD $0x4e38cdb4 // fmla v20.4s, v13.4s, v24.4s
-	WORD $0x4e38cdf5 // fmla v21.4s, v15.4s, v24.4s
-	WORD $0x4e38ce16 // fmla v22.4s, v16.4s, v24.4s
-	WORD $0x4e38ce37 // fmla v23.4s, v17.4s, v24.4s
-	FMOVQ 1152(RSP), F13
-	WORD $0x4e2df694 // fmax v20.4s, v20.4s, v13.4s
-	WORD $0x4e2df6b5 // fmax v21.4s, v21.4s, v13.4s
-	WORD $0x4e2df6d6 // fmax v22.4s, v22.4s, v13.4s
-	WORD $0x4e2df6f7 // fmax v23.4s, v23.4s, v13.4s
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V16.B16
+	FMOVQ 992(RSP), F11
+	FMOVQ 1008(RSP), F12
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	FMOVQ 0(R9), F11
+	FMOVQ 16(R9), F13
+	FMOVQ 32(R9), F14
+	FMOVQ 48(R9), F15
+	WORD $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
+	WORD $0x4e2d1d2d // and v13.16b, v9.16b, v13.16b
+	WORD $0x4e2e1d2e // and v14.16b, v9.16b, v14.16b
+	WORD $0x4e2f1d2f // and v15.16b, v9.16b, v15.16b
+	VMOVI $0, V16.B16
+	WORD $0x6eb08d6b // cmeq v11.4s, v11.4s, v16.4s
+	WORD $0x6eb08dad // cmeq v13.4s, v13.4s, v16.4s
+	WORD $0x6eb08dce // cmeq v14.4s, v14.4s, v16.4s
+	WORD $0x6eb08def // cmeq v15.4s, v15.4s, v16.4s
+	FMOVQ 0(R8), F16
+	FMOVQ 16(R8), F17
+	FMOVQ 32(R8), F18
+	FMOVQ 48(R8), F19
+	VMOV V10.B16, V20.B16
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V21
+	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
+	FMOVQ F21, 1184(RSP)
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V21
+	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
+	FMOVQ F21, 1168(RSP)
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V21
+	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
+	FMOVQ F21, 1024(RSP)
+	FMOVQ 1200(RSP), F21
+	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	VMOV V10.B16, V16.B16
+	VMOV V10.B16, V21.B16
+	VMOV V10.B16, V22.B16
+	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
+	FMOVQ 1200(RSP), F23
+	WORD $0x4e37ce30 // fmla v16.4s, v17.4s, v23.4s
+	WORD $0x4e37ce55 // fmla v21.4s, v18.4s, v23.4s
+	WORD $0x4e37ce76 // fmla v22.4s, v19.4s, v23.4s
 	VMOV V0.B16, V17.B16
-	WORD $0x4e27ce8d // fmla v13.4s, v20.4s, v7.4s
-	WORD $0x4e27ceaf // fmla v15.4s, v21.4s, v7.4s
-	WORD $0x4e27ced0 // fmla v16.4s, v22.4s, v7.4s
-	WORD $0x4e27cef1 // fmla v17.4s, v23.4s, v7.4s
-	VSHL $23, V13.S4, V24.S4
-	VSHL $23, V15.S4, V25.S4
-	VSHL $23, V16.S4, V26.S4
-	VSHL $23, V17.S4, V27.S4
-	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
-	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
+	WORD $0x4e27f610 // fmax v16.4s, v16.4s, v7.4s
+	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
+	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
+	WORD $0x4e28ce91 // fmla v17.4s, v20.4s, v8.4s
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V23.B16
+	VSHL $23, V17.S4, V24.S4
+	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
+	WORD $0x4e28ceb3 // fmla v19.4s, v21.4s, v8.4s
+	WORD $0x4e28ced7 // fmla v23.4s, v22.4s, v8.4s
 	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4e27ce8d // fmla v13.4s, v20.4s, v7.4s
-	WORD $0x4e27ceaf // fmla v15.4s, v21.4s, v7.4s
-	WORD $0x4e27ced0 // fmla v16.4s, v22.4s, v7.4s
-	WORD $0x4e27cef1 // fmla v17.4s, v23.4s, v7.4s
+	VSHL $23, V18.S4, V25.S4
+	VSHL $23, V19.S4, V26.S4
+	VSHL $23, V23.S4, V27.S4
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
+	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
+	WORD $0x4e28ce91 // fmla v17.4s, v20.4s, v8.4s
 	VMOV V1.B16, V20.B16
+	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
+	WORD $0x4e28ceb3 // fmla v19.4s, v21.4s, v8.4s
+	WORD $0x4e28ced7 // fmla v23.4s, v22.4s, v8.4s
+	WORD $0x4e31cc54 // fmla v20.4s, v2.4s, v17.4s
+	VMOV V1.B16, V16.B16
 	VMOV V1.B16, V21.B16
 	VMOV V1.B16, V22.B16
-	VMOV V1.B16, V23.B16
-	WORD $0x4e2dcc54 // fmla v20.4s, v2.4s, v13.4s
-	WORD $0x4e2fcc55 // fmla v21.4s, v2.4s, v15.4s
-	WORD $0x4e30cc56 // fmla v22.4s, v2.4s, v16.4s
-	WORD $0x4e31cc57 // fmla v23.4s, v2.4s, v17.4s
 	VMOV V3.B16, V28.B16
+	WORD $0x4e32cc50 // fmla v16.4s, v2.4s, v18.4s
+	WORD $0x4e33cc55 // fmla v21.4s, v2.4s, v19.4s
+	WORD $0x4e37cc56 // fmla v22.4s, v2.4s, v23.4s
+	WORD $0x4e31ce9c // fmla v28.4s, v20.4s, v17.4s
+	VMOV V3.B16, V20.B16
 	VMOV V3.B16, V29.B16
 	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4e2dce9c // fmla v28.4s, v20.4s, v13.4s
-	WORD $0x4e2fcebd // fmla v29.4s, v21.4s, v15.4s
-	WORD $0x4e30cede // fmla v30.4s, v22.4s, v16.4s
-	WORD $0x4e31ceff // fmla v31.4s, v23.4s, v17.4s
-	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
+	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
+	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
+	VMOV V4.B16, V16.B16
 	VMOV V4.B16, V21.B16
 	VMOV V4.B16, V22.B16
-	VMOV V4.B16, V23.B16
-	WORD $0x4e2dcf94 // fmla v20.4s, v28.4s, v13.4s
-	WORD $0x4e2fcfb5 // fmla v21.4s, v29.4s, v15.4s
-	WORD $0x4e30cfd6 // fmla v22.4s, v30.4s, v16.4s
-	WORD $0x4e31cff7 // fmla v23.4s, v31.4s, v17.4s
 	VMOV V5.B16, V28.B16
+	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e33cfb5 // fmla v21.4s, v29.4s, v19.4s
+	WORD $0x4e37cfd6 // fmla v22.4s, v30.4s, v23.4s
+	WORD $0x4e31cffc // fmla v28.4s, v31.4s, v17.4s
+	VMOV V5.B16, V20.B16
 	VMOV V5.B16, V29.B16
 	VMOV V5.B16, V30.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x4e2dce9c // fmla v28.4s, v20.4s, v13.4s
-	WORD $0x4e2fcebd // fmla v29.4s, v21.4s, v15.4s
-	WORD $0x4e30cede // fmla v30.4s, v22.4s, v16.4s
-	WORD $0x4e31ceff // fmla v31.4s, v23.4s, v17.4s
-	VMOV V6.B16, V20.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
+	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
+	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
+	VMOV V6.B16, V16.B16
+	VMOV V6.B16, V17.B16
 	VMOV V6.B16, V21.B16
-	VMOV V6.B16, V22.B16
-	VMOV V6.B16, V23.B16
-	WORD $0x4e2dcf94 // fmla v20.4s, v28.4s, v13.4s
-	WORD $0x4e2fcfb5 // fmla v21.4s, v29.4s, v15.4s
-	WORD $0x4e30cfd6 // fmla v22.4s, v30.4s, v16.4s
-	WORD $0x4e31cff7 // fmla v23.4s, v31.4s, v17.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	FMOVQ 1168(RSP), F13
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
-	FMOVQ 1216(RSP), F15
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	FMOVQ 1200(RSP), F16
-	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	FMOVQ 1008(RSP), F13
-	WORD $0x4e34d5b1 // fadd v17.4s, v13.4s, v20.4s
-	VBIT V10.B16, V13.B16, V17.B16
-	FMOVQ 1024(RSP), F13
-	WORD $0x4e32ce8d // fmla v13.4s, v20.4s, v18.4s
-	FMOVQ 1024(RSP), F18
-	VBIT V10.B16, V18.B16, V13.B16
-	FMOVQ 1040(RSP), F10
-	WORD $0x4e35d552 // fadd v18.4s, v10.4s, v21.4s
-	VBIT V11.B16, V10.B16, V18.B16
-	FMOVQ 1056(RSP), F10
-	WORD $0x4e33ceaa // fmla v10.4s, v21.4s, v19.4s
-	FMOVQ 1056(RSP), F19
-	VBIT V11.B16, V19.B16, V10.B16
+	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
+	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e33cfb1 // fmla v17.4s, v29.4s, v19.4s
+	WORD $0x4e37cfd5 // fmla v21.4s, v30.4s, v23.4s
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
+	FMOVQ 1040(RSP), F18
+	WORD $0x4e3fd653 // fadd v19.4s, v18.4s, v31.4s
+	VBIT V11.B16, V18.B16, V19.B16
+	FMOVQ 1056(RSP), F18
+	WORD $0x4e2ccff2 // fmla v18.4s, v31.4s, v12.4s
+	FMOVQ 1056(RSP), F12
+	VBIT V11.B16, V12.B16, V18.B16
 	FMOVQ 1072(RSP), F11
-	WORD $0x4e36d573 // fadd v19.4s, v11.4s, v22.4s
-	VBIT V12.B16, V11.B16, V19.B16
+	WORD $0x4e30d56c // fadd v12.4s, v11.4s, v16.4s
+	VBIT V13.B16, V11.B16, V12.B16
 	FMOVQ 1088(RSP), F11
-	WORD $0x4e2fcecb // fmla v11.4s, v22.4s, v15.4s
-	FMOVQ 1088(RSP), F15
-	VBIT V12.B16, V15.B16, V11.B16
-	FMOVQ 1104(RSP), F12
-	WORD $0x4e37d58f // fadd v15.4s, v12.4s, v23.4s
-	VBIT V14.B16, V12.B16, V15.B16
-	FMOVQ 1120(RSP), F12
-	WORD $0x4e30ceec // fmla v12.4s, v23.4s, v16.4s
-	FMOVQ 1120(RSP), F16
-	VBIT V14.B16, V16.B16, V12.B16
+	FMOVQ 1184(RSP), F20
+	WORD $0x4e34ce0b // fmla v11.4s, v16.4s, v20.4s
+	FMOVQ 1088(RSP), F16
+	VBIT V13.B16, V16.B16, V11.B16
+	FMOVQ 1104(RSP), F13
+	WORD $0x4e31d5b0 // fadd v16.4s, v13.4s, v17.4s
+	VBIT V14.B16, V13.B16, V16.B16
+	FMOVQ 1120(RSP), F13
+	FMOVQ 1168(RSP), F20
+	WORD $0x4e34ce2d // fmla v13.4s, v17.4s, v20.4s
+	FMOVQ 1120(RSP), F17
+	VBIT V14.B16, V17.B16, V13.B16
+	FMOVQ 1136(RSP), F14
+	WORD $0x4e35d5d1 // fadd v17.4s, v14.4s, v21.4s
+	VBIT V15.B16, V14.B16, V17.B16
+	FMOVQ 1152(RSP), F14
+	FMOVQ 1024(RSP), F20
+	WORD $0x4e34ceae // fmla v14.4s, v21.4s, v20.4s
+	FMOVQ 1152(RSP), F20
+	VBIT V15.B16, V20.B16, V14.B16
 	ADD $64, R8, R8
 	ADD $64, R9, R9
-	VMOVQ $0x4180000041800000, $0x4180000041800000, V14
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V15
+	FMOVQ 1008(RSP), F20
+	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
+	FMOVQ F20, 1008(RSP)
 	SUB $16, R11, R11
-	FMOVQ F17, 1008(RSP)
-	FMOVQ F13, 1024(RSP)
-	FMOVQ F18, 1040(RSP)
-	FMOVQ F10, 1056(RSP)
-	FMOVQ F19, 1072(RSP)
+	FMOVQ F19, 1040(RSP)
+	FMOVQ F18, 1056(RSP)
+	FMOVQ F12, 1072(RSP)
 	FMOVQ F11, 1088(RSP)
-	FMOVQ F15, 1104(RSP)
-	FMOVQ F12, 1120(RSP)
+	FMOVQ F16, 1104(RSP)
+	FMOVQ F13, 1120(RSP)
+	FMOVQ F17, 1136(RSP)
+	FMOVQ F14, 1152(RSP)
 	CMP $16, R11
 	BGE l17
 l18:
 	CMP $1, R11
 	BLT l19
+	FMOVQ 992(RSP), F11
+	FMOVQ 1008(RSP), F12
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
 	SUB $4, R11, R12
 	SUB $8, R11, R13
 	SUB $12, R11, R14
@@ -56742,397 +56799,391 @@ l18:
 	CSEL LT, R17, R13, R13
 	CMP R14, R19
 	CSEL LT, R19, R14, R14
-	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
 	ADD $0, R9, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V10.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V10.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V10.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V10.S[0]
-	ADD $16, R9, R27
-	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V11.S4]
-	TBZ $1, R12, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V11.D[0]
 	ADD $8, R27
-	TBZ $0, R12, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V11.S[2]
 	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V11.S[0]
-	ADD $32, R9, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V12.S4]
-	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V12.D[0]
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V12.S[2]
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V12.S[0]
-	ADD $48, R9, R27
-	TBZ $2, R14, 2(PC)
-	VLD1 (R27), [V13.S4]
-	TBZ $1, R14, 6(PC)
-	VLD1 (R27), V13.D[0]
-	ADD $8, R27
-	TBZ $0, R14, 5(PC)
-	VLD1 (R27), V13.S[2]
-	B 3(PC)
-	TBZ $0, R14, 2(PC)
-	VLD1 (R27), V13.S[0]
-	FMOVQ 1184(RSP), F14
-	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
-	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
-	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
-	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
-	VMOVI $0, V13.B16
-	WORD $0x6ead8d4a // cmeq v10.4s, v10.4s, v13.4s
-	WORD $0x6ead8d6b // cmeq v11.4s, v11.4s, v13.4s
-	WORD $0x6ead8d8c // cmeq v12.4s, v12.4s, v13.4s
-	WORD $0x6ead8dce // cmeq v14.4s, v14.4s, v13.4s
-	VMOVI $0, V13.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	ADD $0, R8, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V13.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V13.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V13.S[2]
-	B 3(PC)
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V13.S[0]
-	ADD $16, R8, R27
+	VLD1 (R27), V11.S[0]
+	ADD $16, R9, R27
 	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V15.S4]
+	VLD1 (R27), [V13.S4]
 	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V15.D[0]
+	VLD1 (R27), V13.D[0]
 	ADD $8, R27
 	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V15.S[2]
+	VLD1 (R27), V13.S[2]
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V15.S[0]
-	ADD $32, R8, R27
+	VLD1 (R27), V13.S[0]
+	ADD $32, R9, R27
 	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V14.S4]
 	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V14.D[0]
 	ADD $8, R27
 	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V14.S[2]
 	B 3(PC)
 	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V16.S[0]
-	ADD $48, R8, R27
+	VLD1 (R27), V14.S[0]
+	ADD $48, R9, R27
 	TBZ $2, R14, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V15.S4]
 	TBZ $1, R14, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V15.D[0]
 	ADD $8, R27
 	TBZ $0, R14, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V15.S[2]
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
-	VLD1 (R27), V17.S[0]
+	VLD1 (R27), V15.S[0]
+	WORD $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
+	WORD $0x4e2d1d2d // and v13.16b, v9.16b, v13.16b
+	WORD $0x4e2e1d2e // and v14.16b, v9.16b, v14.16b
+	WORD $0x4e2f1d2f // and v15.16b, v9.16b, v15.16b
+	VMOVI $0, V16.B16
+	WORD $0x6eb08d6b // cmeq v11.4s, v11.4s, v16.4s
+	WORD $0x6eb08dad // cmeq v13.4s, v13.4s, v16.4s
+	WORD $0x6eb08dce // cmeq v14.4s, v14.4s, v16.4s
+	WORD $0x6eb08def // cmeq v15.4s, v15.4s, v16.4s
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
-	WORD $0x4e32d532 // fadd v18.4s, v9.4s, v18.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V19
-	WORD $0x4e33d533 // fadd v19.4s, v9.4s, v19.4s
-	VMOVQ $0x4100000041000000, $0x4100000041000000, V20
-	WORD $0x4e34d534 // fadd v20.4s, v9.4s, v20.4s
-	FMOVQ F20, 1248(RSP)
-	VMOVQ $0x4140000041400000, $0x4140000041400000, V20
-	WORD $0x4e34d534 // fadd v20.4s, v9.4s, v20.4s
-	FMOVQ F20, 1232(RSP)
-	VMOV V8.B16, V20.B16
-	VMOV V8.B16, V21.B16
-	VMOV V8.B16, V22.B16
-	VMOV V8.B16, V23.B16
-	FMOVQ 1136(RSP), F24
-	WORD $0x4e38cdb4 // fmla v20.4s, v13.4s, v24.4s
-	WORD $0x4e38cdf5 // fmla v21.4s, v15.4s, v24.4s
-	WORD $0x4e38ce16 // fmla v22.4s, v16.4s, v24.4s
-	WORD $0x4e38ce37 // fmla v23.4s, v17.4s, v24.4s
-	FMOVQ 1152(RSP), F13
-	WORD $0x4e2df694 // fmax v20.4s, v20.4s, v13.4s
-	WORD $0x4e2df6b5 // fmax v21.4s, v21.4s, v13.4s
-	WORD $0x4e2df6d6 // fmax v22.4s, v22.4s, v13.4s
-	WORD $0x4e2df6f7 // fmax v23.4s, v23.4s, v13.4s
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V16.B16
+	VMOVI $0, V19.B16
+	ADD $0, R8, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V16.S[0]
+	ADD $16, R8, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V17.S[0]
+	ADD $32, R8, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V18.S[0]
+	ADD $48, R8, R27
+	TBZ $2, R14, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R14, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R14, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R14, 2(PC)
+	VLD1 (R27), V19.S[0]
+	VMOV V10.B16, V20.B16
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V21
+	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
+	FMOVQ F21, 1248(RSP)
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V21
+	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
+	FMOVQ F21, 1232(RSP)
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V21
+	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
+	FMOVQ F21, 1216(RSP)
+	FMOVQ 1200(RSP), F21
+	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	VMOV V10.B16, V16.B16
+	VMOV V10.B16, V21.B16
+	VMOV V10.B16, V22.B16
+	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
+	FMOVQ 1200(RSP), F23
+	WORD $0x4e37ce30 // fmla v16.4s, v17.4s, v23.4s
+	WORD $0x4e37ce55 // fmla v21.4s, v18.4s, v23.4s
+	WORD $0x4e37ce76 // fmla v22.4s, v19.4s, v23.4s
 	VMOV V0.B16, V17.B16
-	WORD $0x4e27ce8d // fmla v13.4s, v20.4s, v7.4s
-	WORD $0x4e27ceaf // fmla v15.4s, v21.4s, v7.4s
-	WORD $0x4e27ced0 // fmla v16.4s, v22.4s, v7.4s
-	WORD $0x4e27cef1 // fmla v17.4s, v23.4s, v7.4s
-	VSHL $23, V13.S4, V24.S4
-	VSHL $23, V15.S4, V25.S4
-	VSHL $23, V16.S4, V26.S4
-	VSHL $23, V17.S4, V27.S4
-	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
-	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
+	WORD $0x4e27f610 // fmax v16.4s, v16.4s, v7.4s
+	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
+	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
+	WORD $0x4e28ce91 // fmla v17.4s, v20.4s, v8.4s
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V23.B16
+	VSHL $23, V17.S4, V24.S4
+	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
+	WORD $0x4e28ceb3 // fmla v19.4s, v21.4s, v8.4s
+	WORD $0x4e28ced7 // fmla v23.4s, v22.4s, v8.4s
 	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4e27ce8d // fmla v13.4s, v20.4s, v7.4s
-	WORD $0x4e27ceaf // fmla v15.4s, v21.4s, v7.4s
-	WORD $0x4e27ced0 // fmla v16.4s, v22.4s, v7.4s
-	WORD $0x4e27cef1 // fmla v17.4s, v23.4s, v7.4s
+	VSHL $23, V18.S4, V25.S4
+	VSHL $23, V19.S4, V26.S4
+	VSHL $23, V23.S4, V27.S4
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
+	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
+	WORD $0x4e28ce91 // fmla v17.4s, v20.4s, v8.4s
 	VMOV V1.B16, V20.B16
+	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
+	WORD $0x4e28ceb3 // fmla v19.4s, v21.4s, v8.4s
+	WORD $0x4e28ced7 // fmla v23.4s, v22.4s, v8.4s
+	WORD $0x4e31cc54 // fmla v20.4s, v2.4s, v17.4s
+	VMOV V1.B16, V16.B16
 	VMOV V1.B16, V21.B16
 	VMOV V1.B16, V22.B16
-	VMOV V1.B16, V23.B16
-	WORD $0x4e2dcc54 // fmla v20.4s, v2.4s, v13.4s
-	WORD $0x4e2fcc55 // fmla v21.4s, v2.4s, v15.4s
-	WORD $0x4e30cc56 // fmla v22.4s, v2.4s, v16.4s
-	WORD $0x4e31cc57 // fmla v23.4s, v2.4s, v17.4s
 	VMOV V3.B16, V28.B16
+	WORD $0x4e32cc50 // fmla v16.4s, v2.4s, v18.4s
+	WORD $0x4e33cc55 // fmla v21.4s, v2.4s, v19.4s
+	WORD $0x4e37cc56 // fmla v22.4s, v2.4s, v23.4s
+	WORD $0x4e31ce9c // fmla v28.4s, v20.4s, v17.4s
+	VMOV V3.B16, V20.B16
 	VMOV V3.B16, V29.B16
 	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4e2dce9c // fmla v28.4s, v20.4s, v13.4s
-	WORD $0x4e2fcebd // fmla v29.4s, v21.4s, v15.4s
-	WORD $0x4e30cede // fmla v30.4s, v22.4s, v16.4s
-	WORD $0x4e31ceff // fmla v31.4s, v23.4s, v17.4s
-	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
+	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
+	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
+	VMOV V4.B16, V16.B16
 	VMOV V4.B16, V21.B16
 	VMOV V4.B16, V22.B16
-	VMOV V4.B16, V23.B16
-	WORD $0x4e2dcf94 // fmla v20.4s, v28.4s, v13.4s
-	WORD $0x4e2fcfb5 // fmla v21.4s, v29.4s, v15.4s
-	WORD $0x4e30cfd6 // fmla v22.4s, v30.4s, v16.4s
-	WORD $0x4e31cff7 // fmla v23.4s, v31.4s, v17.4s
 	VMOV V5.B16, V28.B16
+	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e33cfb5 // fmla v21.4s, v29.4s, v19.4s
+	WORD $0x4e37cfd6 // fmla v22.4s, v30.4s, v23.4s
+	WORD $0x4e31cffc // fmla v28.4s, v31.4s, v17.4s
+	VMOV V5.B16, V20.B16
 	VMOV V5.B16, V29.B16
 	VMOV V5.B16, V30.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x4e2dce9c // fmla v28.4s, v20.4s, v13.4s
-	WORD $0x4e2fcebd // fmla v29.4s, v21.4s, v15.4s
-	WORD $0x4e30cede // fmla v30.4s, v22.4s, v16.4s
-	WORD $0x4e31ceff // fmla v31.4s, v23.4s, v17.4s
-	VMOV V6.B16, V20.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
+	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
+	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
+	VMOV V6.B16, V16.B16
+	VMOV V6.B16, V17.B16
 	VMOV V6.B16, V21.B16
-	VMOV V6.B16, V22.B16
-	VMOV V6.B16, V23.B16
-	WORD $0x4e2dcf94 // fmla v20.4s, v28.4s, v13.4s
-	WORD $0x4e2fcfb5 // fmla v21.4s, v29.4s, v15.4s
-	WORD $0x4e30cfd6 // fmla v22.4s, v30.4s, v16.4s
-	WORD $0x4e31cff7 // fmla v23.4s, v31.4s, v17.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	FMOVQ 1168(RSP), F13
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
-	FMOVQ 1248(RSP), F15
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	FMOVQ 1232(RSP), F16
-	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	FMOVQ 1008(RSP), F13
-	WORD $0x4e34d5b1 // fadd v17.4s, v13.4s, v20.4s
-	VBIT V10.B16, V13.B16, V17.B16
-	FMOVQ 1024(RSP), F13
-	WORD $0x4e32ce8d // fmla v13.4s, v20.4s, v18.4s
-	FMOVQ 1024(RSP), F18
-	VBIT V10.B16, V18.B16, V13.B16
-	FMOVQ 1040(RSP), F10
-	WORD $0x4e35d552 // fadd v18.4s, v10.4s, v21.4s
-	VBIT V11.B16, V10.B16, V18.B16
-	FMOVQ 1056(RSP), F10
-	WORD $0x4e33ceaa // fmla v10.4s, v21.4s, v19.4s
-	FMOVQ 1056(RSP), F19
-	VBIT V11.B16, V19.B16, V10.B16
+	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
+	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e33cfb1 // fmla v17.4s, v29.4s, v19.4s
+	WORD $0x4e37cfd5 // fmla v21.4s, v30.4s, v23.4s
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
+	FMOVQ 1040(RSP), F18
+	WORD $0x4e3fd653 // fadd v19.4s, v18.4s, v31.4s
+	VBIT V11.B16, V18.B16, V19.B16
+	FMOVQ 1056(RSP), F18
+	WORD $0x4e2ccff2 // fmla v18.4s, v31.4s, v12.4s
+	FMOVQ 1056(RSP), F12
+	VBIT V11.B16, V12.B16, V18.B16
 	FMOVQ 1072(RSP), F11
-	WORD $0x4e36d573 // fadd v19.4s, v11.4s, v22.4s
-	VBIT V12.B16, V11.B16, V19.B16
+	WORD $0x4e30d56c // fadd v12.4s, v11.4s, v16.4s
+	VBIT V13.B16, V11.B16, V12.B16
 	FMOVQ 1088(RSP), F11
-	WORD $0x4e2fcecb // fmla v11.4s, v22.4s, v15.4s
-	FMOVQ 1088(RSP), F15
-	VBIT V12.B16, V15.B16, V11.B16
-	FMOVQ 1104(RSP), F12
-	WORD $0x4e37d58f // fadd v15.4s, v12.4s, v23.4s
-	VBIT V14.B16, V12.B16, V15.B16
-	FMOVQ 1120(RSP), F12
-	WORD $0x4e30ceec // fmla v12.4s, v23.4s, v16.4s
-	FMOVQ 1120(RSP), F16
-	VBIT V14.B16, V16.B16, V12.B16
-	FMOVQ F17, 1008(RSP)
-	FMOVQ F13, 1024(RSP)
-	FMOVQ F18, 1040(RSP)
-	FMOVQ F10, 1056(RSP)
-	FMOVQ F19, 1072(RSP)
+	FMOVQ 1248(RSP), F20
+	WORD $0x4e34ce0b // fmla v11.4s, v16.4s, v20.4s
+	FMOVQ 1088(RSP), F16
+	VBIT V13.B16, V16.B16, V11.B16
+	FMOVQ 1104(RSP), F13
+	WORD $0x4e31d5b0 // fadd v16.4s, v13.4s, v17.4s
+	VBIT V14.B16, V13.B16, V16.B16
+	FMOVQ 1120(RSP), F13
+	FMOVQ 1232(RSP), F20
+	WORD $0x4e34ce2d // fmla v13.4s, v17.4s, v20.4s
+	FMOVQ 1120(RSP), F17
+	VBIT V14.B16, V17.B16, V13.B16
+	FMOVQ 1136(RSP), F14
+	WORD $0x4e35d5d1 // fadd v17.4s, v14.4s, v21.4s
+	VBIT V15.B16, V14.B16, V17.B16
+	FMOVQ 1152(RSP), F14
+	FMOVQ 1216(RSP), F20
+	WORD $0x4e34ceae // fmla v14.4s, v21.4s, v20.4s
+	FMOVQ 1152(RSP), F20
+	VBIT V15.B16, V20.B16, V14.B16
+	FMOVQ F19, 1040(RSP)
+	FMOVQ F18, 1056(RSP)
+	FMOVQ F12, 1072(RSP)
 	FMOVQ F11, 1088(RSP)
-	FMOVQ F15, 1104(RSP)
-	FMOVQ F12, 1120(RSP)
+	FMOVQ F16, 1104(RSP)
+	FMOVQ F13, 1120(RSP)
+	FMOVQ F17, 1136(RSP)
+	FMOVQ F14, 1152(RSP)
 l19:
-	FMOVQ 992(RSP), F10
-	FMOVQ 1008(RSP), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 992(RSP)
-	FMOVQ 928(RSP), F10
-	FMOVQ 1024(RSP), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 928(RSP)
-	FMOVQ 976(RSP), F10
-	FMOVQ 1040(RSP), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 976(RSP)
-	FMOVQ 912(RSP), F10
-	FMOVQ 1056(RSP), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 912(RSP)
-	FMOVQ 960(RSP), F10
-	FMOVQ 1072(RSP), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 960(RSP)
-	FMOVQ 896(RSP), F10
-	FMOVQ 1088(RSP), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 896(RSP)
-	FMOVQ 944(RSP), F10
-	FMOVQ 1104(RSP), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 944(RSP)
-	FMOVQ 880(RSP), F10
-	FMOVQ 1120(RSP), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 880(RSP)
+	FMOVQ 976(RSP), F11
+	FMOVQ 1040(RSP), F12
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 976(RSP)
+	FMOVQ 912(RSP), F11
+	FMOVQ 1056(RSP), F12
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 912(RSP)
+	FMOVQ 960(RSP), F11
+	FMOVQ 1072(RSP), F12
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 960(RSP)
+	FMOVQ 896(RSP), F11
+	FMOVQ 1088(RSP), F12
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 896(RSP)
+	FMOVQ 944(RSP), F11
+	FMOVQ 1104(RSP), F12
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 944(RSP)
+	FMOVQ 880(RSP), F11
+	FMOVQ 1120(RSP), F12
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 880(RSP)
+	FMOVQ 928(RSP), F11
+	FMOVQ 1136(RSP), F12
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 928(RSP)
+	FMOVQ 864(RSP), F11
+	FMOVQ 1152(RSP), F12
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 864(RSP)
 	SUB $64, R10, R10
 	CMP $1, R10
 	BGE l16
-	FMOVQ 992(RSP), F10
-	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 848(RSP), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 848(RSP)
-	FMOVQ 816(RSP), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 816(RSP)
-	FMOVQ 976(RSP), F10
-	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 784(RSP), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 784(RSP)
-	FMOVQ 752(RSP), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 752(RSP)
-	FMOVQ 960(RSP), F10
-	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 864(RSP), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 864(RSP)
-	FMOVQ 832(RSP), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 832(RSP)
-	FMOVQ 944(RSP), F10
-	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 976(RSP), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 832(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 832(RSP)
 	FMOVQ 800(RSP), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 800(RSP)
-	FMOVQ 768(RSP), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 768(RSP)
-	FMOVQ 928(RSP), F10
-	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 720(RSP), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 720(RSP)
-	FMOVQ 688(RSP), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 688(RSP)
-	FMOVQ 912(RSP), F10
-	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 656(RSP), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 656(RSP)
-	FMOVQ 624(RSP), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 624(RSP)
-	FMOVQ 896(RSP), F10
-	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 960(RSP), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 768(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 768(RSP)
 	FMOVQ 736(RSP), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 736(RSP)
-	FMOVQ 704(RSP), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 704(RSP)
-	FMOVQ 880(RSP), F10
-	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 944(RSP), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 848(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 848(RSP)
+	FMOVQ 816(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 816(RSP)
+	FMOVQ 928(RSP), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 784(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 784(RSP)
+	FMOVQ 752(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 752(RSP)
+	FMOVQ 912(RSP), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 704(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 704(RSP)
 	FMOVQ 672(RSP), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	FMOVQ F12, 672(RSP)
-	FMOVQ 640(RSP), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 640(RSP)
+	FMOVQ 896(RSP), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 640(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 640(RSP)
+	FMOVQ 608(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 608(RSP)
+	FMOVQ 880(RSP), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 720(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 720(RSP)
+	FMOVQ 688(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 688(RSP)
+	FMOVQ 864(RSP), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 656(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 656(RSP)
+	FMOVQ 624(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 624(RSP)
 	SUB $512, R7, R7
 	CMP $1, R7
 	BGE l15
 l20:
-	FMOVQ 848(RSP), F8
-	FMOVQ 864(RSP), F9
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 816(RSP), F9
 	FMOVQ 832(RSP), F10
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 784(RSP), F10
+	FMOVQ 848(RSP), F11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	FMOVQ 800(RSP), F11
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 752(RSP), F11
+	FMOVQ 816(RSP), F12
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	FMOVQ 768(RSP), F12
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	VEXT $8, V8.B16, V8.B16, V9.B16
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 720(RSP), F9
-	FMOVQ 736(RSP), F10
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 688(RSP), F10
-	FMOVQ 704(RSP), F11
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 656(RSP), F11
-	FMOVQ 672(RSP), F12
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ 624(RSP), F12
-	FMOVQ 640(RSP), F13
+	FMOVQ 784(RSP), F13
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 736(RSP), F13
+	FMOVQ 752(RSP), F14
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	VEXT $8, V9.B16, V9.B16, V10.B16
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	VEXT $8, V10.B16, V10.B16, V11.B16
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 704(RSP), F11
+	FMOVQ 720(RSP), F12
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	FMOVQ 672(RSP), F12
+	FMOVQ 688(RSP), F13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ 640(RSP), F13
+	FMOVQ 656(RSP), F14
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	FMOVQ 608(RSP), F14
+	FMOVQ 624(RSP), F15
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	VEXT $8, V11.B16, V11.B16, V12.B16
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	MOVBU 88(R0), R7
 	CMP $0, R7
 	BNE l56
 l21:
 	ADD R4<<3, R0, R7
-	FMOVD F8, 21248(R7)
+	FMOVD F10, 21248(R7)
 	ADD R4<<3, R0, R7
-	FMOVD F9, 12928(R7)
+	FMOVD F11, 12928(R7)
 	MOVD 32(R0), R7
 	MOVD 48(R0), R8
 	MUL R8, R7, R8
@@ -57156,8 +57207,6 @@ l23:
 	VLD1R (R1), [V8.S4]
 	ADD $124, R0, R1
 	VLD1R (R1), [V9.S4]
-	ADD $84, R0, R1
-	VLD1R (R1), [V10.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 64(R0), R3
@@ -57180,11 +57229,11 @@ l26:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R9
 	ADD R8<<3, R0, R8
-	VMOVI $0, V11.B16
-	FMOVQ F11, 21248(R9)
-	FMOVQ F11, 21264(R9)
-	FMOVQ F11, 12928(R8)
-	FMOVQ F11, 12944(R8)
+	VMOVI $0, V10.B16
+	FMOVQ F10, 21248(R9)
+	FMOVQ F10, 21264(R9)
+	FMOVQ F10, 12928(R8)
+	FMOVQ F10, 12944(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l26
@@ -57206,47 +57255,54 @@ l29:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VDUP R6, V11.S4
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	VDUP R6, V10.S4
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	ADD $84, R0, R13
+	VLD1R (R13), [V11.S4]
+	VMOVI $0, V12.B16
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 1328(RSP)
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	FMOVQ F12, 1312(RSP)
+	ADD R9<<2, R0, R13
+	FMOVQ 448(R13), F12
+	FMOVQ F12, 1344(RSP)
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
-	FMOVQ F13, 1312(RSP)
+	FMOVQ F13, 1296(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 448(R13), F13
-	FMOVQ F13, 1328(RSP)
+	FMOVQ 464(R13), F13
+	FMOVQ F13, 1360(RSP)
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
-	FMOVQ F14, 1296(RSP)
+	FMOVQ F14, 1280(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 464(R13), F14
-	FMOVQ F14, 1344(RSP)
+	FMOVQ 480(R13), F14
+	FMOVQ F14, 1376(RSP)
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	FMOVQ F15, 1280(RSP)
+	FMOVQ F15, 1264(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 480(R13), F15
-	FMOVQ F15, 1360(RSP)
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	FMOVQ F16, 1264(RSP)
-	ADD R9<<2, R0, R13
-	FMOVQ 496(R13), F16
-	FMOVQ F16, 1376(RSP)
+	FMOVQ 496(R13), F15
+	FMOVQ F15, 1392(RSP)
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 l30:
 	ADD R11<<2, R12, R13
+	FMOVQ 1328(RSP), F15
+	WORD $0x4e2fd54f // fadd v15.4s, v10.4s, v15.4s
 	PRFM (R13), PLDL1KEEP
 	FMOVQ 16(R12), F16
 	FMOVQ 32(R12), F17
 	FMOVQ 48(R12), F18
 	FMOVQ 0(R12), F19
-	FMOVQ 1344(RSP), F20
-	FMOVQ 1360(RSP), F21
-	FMOVQ 1376(RSP), F22
-	FMOVQ 1328(RSP), F23
+	FMOVQ 1360(RSP), F20
+	FMOVQ 1376(RSP), F21
+	FMOVQ 1392(RSP), F22
+	FMOVQ 1344(RSP), F23
 	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
 	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
 	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
@@ -57319,101 +57375,97 @@ l30:
 	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
 	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
 	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	WORD $0x4e2ad570 // fadd v16.4s, v11.4s, v10.4s
-	WORD $0x4e2ad571 // fadd v17.4s, v11.4s, v10.4s
-	WORD $0x4e2ad572 // fadd v18.4s, v11.4s, v10.4s
-	WORD $0x4e2ad573 // fadd v19.4s, v11.4s, v10.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	FMOVQ 1296(RSP), F24
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	FMOVQ F24, 1296(RSP)
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	FMOVQ 1296(RSP), F16
+	WORD $0x4e2fce90 // fmla v16.4s, v20.4s, v15.4s
+	FMOVQ F16, 1296(RSP)
 	FMOVQ 1280(RSP), F16
-	WORD $0x4e31ceb0 // fmla v16.4s, v21.4s, v17.4s
+	WORD $0x4e2fceb0 // fmla v16.4s, v21.4s, v15.4s
 	FMOVQ F16, 1280(RSP)
 	FMOVQ 1264(RSP), F16
-	WORD $0x4e32ced0 // fmla v16.4s, v22.4s, v18.4s
+	WORD $0x4e2fced0 // fmla v16.4s, v22.4s, v15.4s
 	FMOVQ F16, 1264(RSP)
 	FMOVQ 1312(RSP), F16
-	WORD $0x4e33cef0 // fmla v16.4s, v23.4s, v19.4s
+	WORD $0x4e2fcef0 // fmla v16.4s, v23.4s, v15.4s
 	FMOVQ F16, 1312(RSP)
 	ADD R10<<2, R12, R12
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
 	SUB $1, R14, R14
 	CMP $1, R14
 	BGE l30
 	ADD R9<<3, R0, R10
 	ADD R9<<3, R0, R9
-	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
+	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 21248(R10), F15
+	WORD $0x4e6ad5ef // fadd v15.2d, v15.2d, v10.2d
+	FMOVQ F15, 21248(R10)
+	FMOVQ 21264(R10), F10
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ F10, 21264(R10)
+	WORD $0x0e61798a // fcvtl v10.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 21248(R10), F16
-	WORD $0x4e6bd610 // fadd v16.2d, v16.2d, v11.2d
-	FMOVQ F16, 21248(R10)
-	FMOVQ 21264(R10), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 21264(R10)
-	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
+	FMOVQ 21280(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 21280(R10)
+	FMOVQ 21296(R10), F10
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	FMOVQ F10, 21296(R10)
+	WORD $0x0e6179aa // fcvtl v10.2d, v13.2s
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 21280(R10), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 21280(R10)
-	FMOVQ 21296(R10), F11
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ F11, 21296(R10)
-	WORD $0x0e6179cb // fcvtl v11.2d, v14.2s
+	FMOVQ 21312(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 21312(R10)
+	FMOVQ 21328(R10), F10
+	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
+	FMOVQ F10, 21328(R10)
+	WORD $0x0e6179ca // fcvtl v10.2d, v14.2s
 	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	FMOVQ 21312(R10), F12
+	FMOVQ 21344(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 21344(R10)
+	FMOVQ 21360(R10), F10
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	FMOVQ F10, 21360(R10)
+	FMOVQ 1312(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 12928(R9), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 21312(R10)
-	FMOVQ 21328(R10), F11
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	FMOVQ F11, 21328(R10)
-	WORD $0x0e6179eb // fcvtl v11.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	FMOVQ 21344(R10), F12
+	FMOVQ F12, 12928(R9)
+	FMOVQ 12944(R9), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 12944(R9)
+	FMOVQ 1296(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 12960(R9), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 21344(R10)
-	FMOVQ 21360(R10), F11
-	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	FMOVQ F11, 21360(R10)
-	FMOVQ 1312(RSP), F11
-	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 12928(R9), F13
-	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 12928(R9)
-	FMOVQ 12944(R9), F12
+	FMOVQ F12, 12960(R9)
+	FMOVQ 12976(R9), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 12976(R9)
+	FMOVQ 1280(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 12992(R9), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 12944(R9)
-	FMOVQ 1296(RSP), F11
-	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 12960(R9), F13
-	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 12960(R9)
-	FMOVQ 12976(R9), F12
+	FMOVQ F12, 12992(R9)
+	FMOVQ 13008(R9), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 13008(R9)
+	FMOVQ 1264(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 13024(R9), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 12976(R9)
-	FMOVQ 1280(RSP), F11
-	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 12992(R9), F13
-	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 12992(R9)
-	FMOVQ 13008(R9), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 13008(R9)
-	FMOVQ 1264(RSP), F11
-	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 13024(R9), F13
-	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 13024(R9)
-	FMOVQ 13040(R9), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 13040(R9)
+	FMOVQ F12, 13024(R9)
+	FMOVQ 13040(R9), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 13040(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -57428,9 +57480,9 @@ l32:
 	MOVD $4, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-	VDUP R8, V11.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V12
-	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
+	VDUP R8, V10.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V11
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
 	ADD R7, R2, R9
 	MOVD 48(R0), R11
 	MUL R11, R6, R12
@@ -57438,8 +57490,12 @@ l32:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VDUP R6, V12.S4
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	VDUP R6, V11.S4
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	ADD $84, R0, R13
+	VLD1R (R13), [V12.S4]
+	VMOVI $0, V13.B16
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	ADD R9<<2, R0, R13
@@ -57449,67 +57505,67 @@ l32:
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 l33:
-	VMOVI $0, V16.B16
+	WORD $0x4e2cd570 // fadd v16.4s, v11.4s, v12.4s
+	VMOVI $0, V17.B16
 	ADD $0, R12, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V16.S[0]
-	VMOV V15.B16, V17.B16
-	WORD $0x4e27ce11 // fmla v17.4s, v16.4s, v7.4s
-	WORD $0x4e28f631 // fmax v17.4s, v17.4s, v8.4s
-	VMOV V0.B16, V16.B16
-	WORD $0x4e29ce30 // fmla v16.4s, v17.4s, v9.4s
-	VSHL $23, V16.S4, V18.S4
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4e29ce30 // fmla v16.4s, v17.4s, v9.4s
-	VMOV V1.B16, V17.B16
-	WORD $0x4e30cc51 // fmla v17.4s, v2.4s, v16.4s
-	VMOV V3.B16, V19.B16
-	WORD $0x4e30ce33 // fmla v19.4s, v17.4s, v16.4s
-	VMOV V4.B16, V17.B16
-	WORD $0x4e30ce71 // fmla v17.4s, v19.4s, v16.4s
-	VMOV V5.B16, V19.B16
-	WORD $0x4e30ce33 // fmla v19.4s, v17.4s, v16.4s
-	VMOV V6.B16, V17.B16
-	WORD $0x4e30ce71 // fmla v17.4s, v19.4s, v16.4s
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x4e2ad590 // fadd v16.4s, v12.4s, v10.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e30ce2e // fmla v14.4s, v17.4s, v16.4s
+	VLD1 (R27), V17.S[0]
+	VMOV V15.B16, V18.B16
+	WORD $0x4e27ce32 // fmla v18.4s, v17.4s, v7.4s
+	WORD $0x4e28f652 // fmax v18.4s, v18.4s, v8.4s
+	VMOV V0.B16, V17.B16
+	WORD $0x4e29ce51 // fmla v17.4s, v18.4s, v9.4s
+	VSHL $23, V17.S4, V19.S4
+	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
+	WORD $0x4e29ce51 // fmla v17.4s, v18.4s, v9.4s
+	VMOV V1.B16, V18.B16
+	WORD $0x4e31cc52 // fmla v18.4s, v2.4s, v17.4s
+	VMOV V3.B16, V20.B16
+	WORD $0x4e31ce54 // fmla v20.4s, v18.4s, v17.4s
+	VMOV V4.B16, V18.B16
+	WORD $0x4e31ce92 // fmla v18.4s, v20.4s, v17.4s
+	VMOV V5.B16, V20.B16
+	WORD $0x4e31ce54 // fmla v20.4s, v18.4s, v17.4s
+	VMOV V6.B16, V18.B16
+	WORD $0x4e31ce92 // fmla v18.4s, v20.4s, v17.4s
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e30ce4e // fmla v14.4s, v18.4s, v16.4s
 	ADD R11<<2, R12, R12
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
 	SUB $1, R14, R14
 	CMP $1, R14
 	BGE l33
 	ADD R9<<3, R0, R10
 	ADD R9<<3, R0, R9
-	VMOVI $0, V12.B16
-	VBIT V11.B16, V13.B16, V12.B16
-	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 21248(R10), F15
-	WORD $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
-	FMOVQ F15, 21248(R10)
-	FMOVQ 21264(R10), F13
+	VMOVI $0, V11.B16
+	VBIT V10.B16, V13.B16, V11.B16
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 21248(R10), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 21264(R10)
-	VMOVI $0, V12.B16
-	VBIT V11.B16, V14.B16, V12.B16
-	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12928(R9), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 12928(R9)
-	FMOVQ 12944(R9), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 12944(R9)
+	FMOVQ F13, 21248(R10)
+	FMOVQ 21264(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 21264(R10)
+	VMOVI $0, V11.B16
+	VBIT V10.B16, V14.B16, V11.B16
+	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 12928(R9), F12
+	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	FMOVQ F12, 12928(R9)
+	FMOVQ 12944(R9), F10
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ F10, 12944(R9)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -57537,8 +57593,6 @@ l37:
 	VLD1R (R1), [V8.S4]
 	ADD $124, R0, R1
 	VLD1R (R1), [V9.S4]
-	ADD $84, R0, R1
-	VLD1R (R1), [V10.S4]
 	MOVD $0, R1
 	MOVD 72(R0), R2
 	MOVD $0, R3
@@ -57562,11 +57616,11 @@ l40:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R10
 	ADD R9<<3, R0, R9
-	VMOVI $0, V11.B16
-	FMOVQ F11, 21248(R10)
-	FMOVQ F11, 21264(R10)
-	FMOVQ F11, 12928(R9)
-	FMOVQ F11, 12944(R9)
+	VMOVI $0, V10.B16
+	FMOVQ F10, 21248(R10)
+	FMOVQ F10, 21264(R10)
+	FMOVQ F10, 12928(R9)
+	FMOVQ F10, 12944(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
 	BLT l40
@@ -57589,33 +57643,38 @@ l43:
 	MOVD 0(R0), R14
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
-	VDUP R7, V11.S4
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	VDUP R7, V10.S4
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	ADD $84, R0, R15
+	VLD1R (R15), [V11.S4]
+	VMOVI $0, V12.B16
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 1456(RSP)
 	MOVWU 80(R0), R15
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	FMOVQ F12, 1536(RSP)
+	ADD R10<<2, R0, R16
+	FMOVQ 448(R16), F12
+	FMOVQ F12, 1472(RSP)
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
-	FMOVQ F13, 1504(RSP)
-	ADD R10<<2, R0, R16
-	FMOVQ 448(R16), F13
 	FMOVQ F13, 1440(RSP)
+	ADD R10<<2, R0, R16
+	FMOVQ 464(R16), F13
+	FMOVQ F13, 1488(RSP)
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	FMOVQ F14, 1424(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 464(R16), F14
-	FMOVQ F14, 1456(RSP)
+	FMOVQ 480(R16), F14
+	FMOVQ F14, 1504(RSP)
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	FMOVQ F15, 1408(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 480(R16), F15
-	FMOVQ F15, 1472(RSP)
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	FMOVQ F16, 1392(RSP)
-	ADD R10<<2, R0, R16
-	FMOVQ 496(R16), F16
-	FMOVQ F16, 1488(RSP)
+	FMOVQ 496(R16), F15
+	FMOVQ F15, 1520(RSP)
 	SUB R7, R6, R16
 	MOVD $16, R17
 	CMP R17, R16
@@ -57626,15 +57685,17 @@ l44:
 	CMP $0, R16
 	BEQ l45
 	ADD R12<<2, R13, R16
+	FMOVQ 1456(RSP), F15
+	WORD $0x4e2fd54f // fadd v15.4s, v10.4s, v15.4s
 	PRFM (R16), PLDL1KEEP
 	FMOVQ 16(R13), F16
 	FMOVQ 32(R13), F17
 	FMOVQ 48(R13), F18
 	FMOVQ 0(R13), F19
-	FMOVQ 1456(RSP), F20
-	FMOVQ 1472(RSP), F21
-	FMOVQ 1488(RSP), F22
-	FMOVQ 1440(RSP), F23
+	FMOVQ 1488(RSP), F20
+	FMOVQ 1504(RSP), F21
+	FMOVQ 1520(RSP), F22
+	FMOVQ 1472(RSP), F23
 	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
 	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
 	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
@@ -57707,103 +57768,99 @@ l44:
 	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
 	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
 	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	WORD $0x4e2ad570 // fadd v16.4s, v11.4s, v10.4s
-	WORD $0x4e2ad571 // fadd v17.4s, v11.4s, v10.4s
-	WORD $0x4e2ad572 // fadd v18.4s, v11.4s, v10.4s
-	WORD $0x4e2ad573 // fadd v19.4s, v11.4s, v10.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	FMOVQ 1424(RSP), F24
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	FMOVQ F24, 1424(RSP)
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	FMOVQ 1440(RSP), F16
+	WORD $0x4e2fce90 // fmla v16.4s, v20.4s, v15.4s
+	FMOVQ F16, 1440(RSP)
+	FMOVQ 1424(RSP), F16
+	WORD $0x4e2fceb0 // fmla v16.4s, v21.4s, v15.4s
+	FMOVQ F16, 1424(RSP)
 	FMOVQ 1408(RSP), F16
-	WORD $0x4e31ceb0 // fmla v16.4s, v21.4s, v17.4s
+	WORD $0x4e2fced0 // fmla v16.4s, v22.4s, v15.4s
 	FMOVQ F16, 1408(RSP)
-	FMOVQ 1392(RSP), F16
-	WORD $0x4e32ced0 // fmla v16.4s, v22.4s, v18.4s
-	FMOVQ F16, 1392(RSP)
-	FMOVQ 1504(RSP), F16
-	WORD $0x4e33cef0 // fmla v16.4s, v23.4s, v19.4s
-	FMOVQ F16, 1504(RSP)
+	FMOVQ 1536(RSP), F16
+	WORD $0x4e2fcef0 // fmla v16.4s, v23.4s, v15.4s
+	FMOVQ F16, 1536(RSP)
 l45:
 	ADD R11<<2, R13, R13
 	ADD $4, R14, R14
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
 	SUB $1, R17, R17
 	CMP $1, R17
 	BGE l44
 	ADD R10<<3, R0, R11
 	ADD R10<<3, R0, R10
-	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
+	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 21248(R11), F15
+	WORD $0x4e6ad5ef // fadd v15.2d, v15.2d, v10.2d
+	FMOVQ F15, 21248(R11)
+	FMOVQ 21264(R11), F10
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ F10, 21264(R11)
+	WORD $0x0e61798a // fcvtl v10.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 21248(R11), F16
-	WORD $0x4e6bd610 // fadd v16.2d, v16.2d, v11.2d
-	FMOVQ F16, 21248(R11)
-	FMOVQ 21264(R11), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 21264(R11)
-	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
+	FMOVQ 21280(R11), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 21280(R11)
+	FMOVQ 21296(R11), F10
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	FMOVQ F10, 21296(R11)
+	WORD $0x0e6179aa // fcvtl v10.2d, v13.2s
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 21280(R11), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 21280(R11)
-	FMOVQ 21296(R11), F11
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ F11, 21296(R11)
-	WORD $0x0e6179cb // fcvtl v11.2d, v14.2s
+	FMOVQ 21312(R11), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 21312(R11)
+	FMOVQ 21328(R11), F10
+	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
+	FMOVQ F10, 21328(R11)
+	WORD $0x0e6179ca // fcvtl v10.2d, v14.2s
 	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	FMOVQ 21312(R11), F12
+	FMOVQ 21344(R11), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 21344(R11)
+	FMOVQ 21360(R11), F10
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	FMOVQ F10, 21360(R11)
+	FMOVQ 1536(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 12928(R10), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 21312(R11)
-	FMOVQ 21328(R11), F11
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	FMOVQ F11, 21328(R11)
-	WORD $0x0e6179eb // fcvtl v11.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	FMOVQ 21344(R11), F12
+	FMOVQ F12, 12928(R10)
+	FMOVQ 12944(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 12944(R10)
+	FMOVQ 1440(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 12960(R10), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 21344(R11)
-	FMOVQ 21360(R11), F11
-	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	FMOVQ F11, 21360(R11)
-	FMOVQ 1504(RSP), F11
-	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 12928(R10), F13
-	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 12928(R10)
-	FMOVQ 12944(R10), F12
+	FMOVQ F12, 12960(R10)
+	FMOVQ 12976(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 12976(R10)
+	FMOVQ 1424(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 12992(R10), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 12944(R10)
-	FMOVQ 1424(RSP), F11
-	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 12960(R10), F13
-	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 12960(R10)
-	FMOVQ 12976(R10), F12
+	FMOVQ F12, 12992(R10)
+	FMOVQ 13008(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 13008(R10)
+	FMOVQ 1408(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 13024(R10), F12
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 12976(R10)
-	FMOVQ 1408(RSP), F11
-	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 12992(R10), F13
-	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 12992(R10)
-	FMOVQ 13008(R10), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 13008(R10)
-	FMOVQ 1392(RSP), F11
-	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 13024(R10), F13
-	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 13024(R10)
-	FMOVQ 13040(R10), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 13040(R10)
+	FMOVQ F12, 13024(R10)
+	FMOVQ 13040(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 13040(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -57818,9 +57875,9 @@ l47:
 	MOVD $4, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
-	VDUP R9, V11.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V12
-	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
+	VDUP R9, V10.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V11
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
 	ADD R8, R3, R10
 	MOVD 48(R0), R12
 	MUL R12, R7, R13
@@ -57829,8 +57886,12 @@ l47:
 	MOVD 0(R0), R14
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
-	VDUP R7, V12.S4
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	VDUP R7, V11.S4
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	ADD $84, R0, R15
+	VLD1R (R15), [V12.S4]
+	VMOVI $0, V13.B16
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	ADD $80, R0, R15
 	VLD1R (R15), [V13.S4]
 	VMOVI $0, V14.B16
@@ -57846,73 +57907,73 @@ l48:
 	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
 	VMOVI $0, V18.B16
 	WORD $0x6eb28e31 // cmeq v17.4s, v17.4s, v18.4s
-	VMOVI $0, V18.B16
+	WORD $0x4e2cd572 // fadd v18.4s, v11.4s, v12.4s
+	VMOVI $0, V19.B16
 	ADD $0, R13, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V18.S4]
+	VLD1 (R27), [V19.S4]
 	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V18.D[0]
+	VLD1 (R27), V19.D[0]
 	ADD $8, R27
 	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V18.S[2]
+	VLD1 (R27), V19.S[2]
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V18.S[0]
-	VMOV V16.B16, V19.B16
-	WORD $0x4e27ce53 // fmla v19.4s, v18.4s, v7.4s
-	WORD $0x4e28f673 // fmax v19.4s, v19.4s, v8.4s
-	VMOV V0.B16, V18.B16
-	WORD $0x4e29ce72 // fmla v18.4s, v19.4s, v9.4s
-	VSHL $23, V18.S4, V20.S4
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4e29ce72 // fmla v18.4s, v19.4s, v9.4s
-	VMOV V1.B16, V19.B16
-	WORD $0x4e32cc53 // fmla v19.4s, v2.4s, v18.4s
-	VMOV V3.B16, V21.B16
-	WORD $0x4e32ce75 // fmla v21.4s, v19.4s, v18.4s
-	VMOV V4.B16, V19.B16
-	WORD $0x4e32ceb3 // fmla v19.4s, v21.4s, v18.4s
-	VMOV V5.B16, V21.B16
-	WORD $0x4e32ce75 // fmla v21.4s, v19.4s, v18.4s
-	VMOV V6.B16, V19.B16
-	WORD $0x4e32ceb3 // fmla v19.4s, v21.4s, v18.4s
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x4e2ad592 // fadd v18.4s, v12.4s, v10.4s
-	WORD $0x4e33d5d4 // fadd v20.4s, v14.4s, v19.4s
-	VBIT V17.B16, V14.B16, V20.B16
+	VLD1 (R27), V19.S[0]
+	VMOV V16.B16, V20.B16
+	WORD $0x4e27ce74 // fmla v20.4s, v19.4s, v7.4s
+	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
+	VMOV V0.B16, V19.B16
+	WORD $0x4e29ce93 // fmla v19.4s, v20.4s, v9.4s
+	VSHL $23, V19.S4, V21.S4
+	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
+	WORD $0x4e29ce93 // fmla v19.4s, v20.4s, v9.4s
+	VMOV V1.B16, V20.B16
+	WORD $0x4e33cc54 // fmla v20.4s, v2.4s, v19.4s
+	VMOV V3.B16, V22.B16
+	WORD $0x4e33ce96 // fmla v22.4s, v20.4s, v19.4s
+	VMOV V4.B16, V20.B16
+	WORD $0x4e33ced4 // fmla v20.4s, v22.4s, v19.4s
+	VMOV V5.B16, V22.B16
+	WORD $0x4e33ce96 // fmla v22.4s, v20.4s, v19.4s
+	VMOV V6.B16, V20.B16
+	WORD $0x4e33ced4 // fmla v20.4s, v22.4s, v19.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x4e34d5d3 // fadd v19.4s, v14.4s, v20.4s
+	VBIT V17.B16, V14.B16, V19.B16
 	VMOV V15.B16, V21.B16
-	WORD $0x4e32ce75 // fmla v21.4s, v19.4s, v18.4s
+	WORD $0x4e32ce95 // fmla v21.4s, v20.4s, v18.4s
 	VBIT V17.B16, V15.B16, V21.B16
-	VMOV V20.B16, V14.B16
+	VMOV V19.B16, V14.B16
 	VMOV V21.B16, V15.B16
 	ADD R12<<2, R13, R13
 	ADD $4, R14, R14
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
 	SUB $1, R16, R16
 	CMP $1, R16
 	BGE l48
 	ADD R10<<3, R0, R11
 	ADD R10<<3, R0, R10
-	VMOVI $0, V12.B16
-	VBIT V11.B16, V14.B16, V12.B16
-	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 21248(R11), F14
-	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	FMOVQ F14, 21248(R11)
-	FMOVQ 21264(R11), F13
+	VMOVI $0, V11.B16
+	VBIT V10.B16, V14.B16, V11.B16
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 21248(R11), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 21264(R11)
-	VMOVI $0, V12.B16
-	VBIT V11.B16, V15.B16, V12.B16
-	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 12928(R10), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 12928(R10)
-	FMOVQ 12944(R10), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 12944(R10)
+	FMOVQ F13, 21248(R11)
+	FMOVQ 21264(R11), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 21264(R11)
+	VMOVI $0, V11.B16
+	VBIT V10.B16, V15.B16, V11.B16
+	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 12928(R10), F12
+	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	FMOVQ F12, 12928(R10)
+	FMOVQ 12944(R10), F10
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ F10, 12944(R10)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
@@ -57972,22 +58033,22 @@ l54:
 l55:
 	ADD R3<<3, R0, R6
 	ADD $21248, R6, R6
-	VLD1R (R6), [V13.D2]
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VLD1R (R6), [V12.D2]
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	ADD R3<<3, R0, R6
 	ADD $12928, R6, R6
-	VLD1R (R6), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	VLD1R (R6), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	B l10
 l56:
 	ADD R4<<3, R0, R7
 	ADD $21248, R7, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	ADD R4<<3, R0, R7
 	ADD $12928, R7, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	B l21
 
 TEXT ·softmaxSumsNEON(SB), $1456-8
@@ -58116,92 +58177,93 @@ l6:
 	FMOVQ 32(R7), F11
 	FMOVQ 48(R7), F12
 	VMOV V8.B16, V13.B16
+	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
 	VMOV V8.B16, V14.B16
 	VMOV V8.B16, V15.B16
 	VMOV V8.B16, V16.B16
-	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
+	WORD $0x4e26f5ad // fmax v13.4s, v13.4s, v6.4s
 	WORD $0x4e25cd4e // fmla v14.4s, v10.4s, v5.4s
 	WORD $0x4e25cd6f // fmla v15.4s, v11.4s, v5.4s
 	WORD $0x4e25cd90 // fmla v16.4s, v12.4s, v5.4s
-	WORD $0x4e26f5ad // fmax v13.4s, v13.4s, v6.4s
+	VMOV V0.B16, V17.B16
 	WORD $0x4e26f5ce // fmax v14.4s, v14.4s, v6.4s
 	WORD $0x4e26f5ef // fmax v15.4s, v15.4s, v6.4s
 	WORD $0x4e26f610 // fmax v16.4s, v16.4s, v6.4s
-	VMOV V0.B16, V17.B16
+	WORD $0x4e27cdb1 // fmla v17.4s, v13.4s, v7.4s
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
-	WORD $0x4e27cdb1 // fmla v17.4s, v13.4s, v7.4s
+	VSHL $23, V17.S4, V21.S4
 	WORD $0x4e27cdd2 // fmla v18.4s, v14.4s, v7.4s
 	WORD $0x4e27cdf3 // fmla v19.4s, v15.4s, v7.4s
 	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
-	VSHL $23, V17.S4, V21.S4
+	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
 	VSHL $23, V18.S4, V22.S4
 	VSHL $23, V19.S4, V23.S4
 	VSHL $23, V20.S4, V24.S4
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
 	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
 	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
 	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
 	WORD $0x4e27cdb1 // fmla v17.4s, v13.4s, v7.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V13
 	WORD $0x4e27cdd2 // fmla v18.4s, v14.4s, v7.4s
 	WORD $0x4e27cdf3 // fmla v19.4s, v15.4s, v7.4s
 	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V13
-	VMOV V13.B16, V14.B16
-	VMOV V13.B16, V15.B16
-	VMOV V13.B16, V16.B16
-	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V25
-	WORD $0x4e31cf2d // fmla v13.4s, v25.4s, v17.4s
-	WORD $0x4e32cf2e // fmla v14.4s, v25.4s, v18.4s
-	WORD $0x4e33cf2f // fmla v15.4s, v25.4s, v19.4s
-	WORD $0x4e34cf30 // fmla v16.4s, v25.4s, v20.4s
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V14
+	WORD $0x4e31cdcd // fmla v13.4s, v14.4s, v17.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V14
+	VMOV V14.B16, V15.B16
+	VMOV V14.B16, V16.B16
 	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V26
+	WORD $0x4e32cf4e // fmla v14.4s, v26.4s, v18.4s
+	WORD $0x4e33cf4f // fmla v15.4s, v26.4s, v19.4s
+	WORD $0x4e34cf50 // fmla v16.4s, v26.4s, v20.4s
 	WORD $0x4e31cdb9 // fmla v25.4s, v13.4s, v17.4s
-	WORD $0x4e32cdda // fmla v26.4s, v14.4s, v18.4s
-	WORD $0x4e33cdfb // fmla v27.4s, v15.4s, v19.4s
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	VMOV V1.B16, V13.B16
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V13
+	VMOV V13.B16, V26.B16
+	VMOV V13.B16, V27.B16
+	VMOV V1.B16, V28.B16
+	WORD $0x4e32cdcd // fmla v13.4s, v14.4s, v18.4s
+	WORD $0x4e33cdfa // fmla v26.4s, v15.4s, v19.4s
+	WORD $0x4e34ce1b // fmla v27.4s, v16.4s, v20.4s
+	WORD $0x4e31cf3c // fmla v28.4s, v25.4s, v17.4s
 	VMOV V1.B16, V14.B16
 	VMOV V1.B16, V15.B16
 	VMOV V1.B16, V16.B16
-	WORD $0x4e31cf2d // fmla v13.4s, v25.4s, v17.4s
-	WORD $0x4e32cf4e // fmla v14.4s, v26.4s, v18.4s
-	WORD $0x4e33cf6f // fmla v15.4s, v27.4s, v19.4s
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
 	VMOV V2.B16, V25.B16
+	WORD $0x4e32cdae // fmla v14.4s, v13.4s, v18.4s
+	WORD $0x4e33cf4f // fmla v15.4s, v26.4s, v19.4s
+	WORD $0x4e34cf70 // fmla v16.4s, v27.4s, v20.4s
+	WORD $0x4e31cf99 // fmla v25.4s, v28.4s, v17.4s
+	VMOV V2.B16, V13.B16
 	VMOV V2.B16, V26.B16
 	VMOV V2.B16, V27.B16
-	VMOV V2.B16, V28.B16
-	WORD $0x4e31cdb9 // fmla v25.4s, v13.4s, v17.4s
-	WORD $0x4e32cdda // fmla v26.4s, v14.4s, v18.4s
-	WORD $0x4e33cdfb // fmla v27.4s, v15.4s, v19.4s
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	VMOV V3.B16, V13.B16
+	VMOV V3.B16, V28.B16
+	WORD $0x4e32cdcd // fmla v13.4s, v14.4s, v18.4s
+	WORD $0x4e33cdfa // fmla v26.4s, v15.4s, v19.4s
+	WORD $0x4e34ce1b // fmla v27.4s, v16.4s, v20.4s
+	WORD $0x4e31cf3c // fmla v28.4s, v25.4s, v17.4s
 	VMOV V3.B16, V14.B16
 	VMOV V3.B16, V15.B16
 	VMOV V3.B16, V16.B16
-	WORD $0x4e31cf2d // fmla v13.4s, v25.4s, v17.4s
-	WORD $0x4e32cf4e // fmla v14.4s, v26.4s, v18.4s
-	WORD $0x4e33cf6f // fmla v15.4s, v27.4s, v19.4s
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	WORD $0x6e35df9c // fmul v28.4s, v28.4s, v21.4s
+	WORD $0x4e32cdae // fmla v14.4s, v13.4s, v18.4s
+	WORD $0x4e33cf4f // fmla v15.4s, v26.4s, v19.4s
+	WORD $0x4e34cf70 // fmla v16.4s, v27.4s, v20.4s
+	WORD $0x6ea46d29 // umin v9.4s, v9.4s, v4.4s
 	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
 	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
 	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x6ea46d29 // umin v9.4s, v9.4s, v4.4s
 	WORD $0x6ea46d4a // umin v10.4s, v10.4s, v4.4s
 	WORD $0x6ea46d6b // umin v11.4s, v11.4s, v4.4s
 	WORD $0x6ea46d8c // umin v12.4s, v12.4s, v4.4s
-	FMOVQ 464(RSP), F17
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	FMOVQ F17, 464(RSP)
-	FMOVQ 400(RSP), F17
-	WORD $0x4e29cdb1 // fmla v17.4s, v13.4s, v9.4s
-	FMOVQ F17, 400(RSP)
+	FMOVQ 464(RSP), F13
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	FMOVQ F13, 464(RSP)
+	FMOVQ 400(RSP), F13
+	WORD $0x4e29cf8d // fmla v13.4s, v28.4s, v9.4s
+	FMOVQ F13, 400(RSP)
 	FMOVQ 480(RSP), F9
 	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
 	FMOVQ F9, 480(RSP)
@@ -58315,102 +58377,103 @@ l7:
 	TBZ $0, R17, 2(PC)
 	VLD1 (R27), V16.S[0]
 	VMOV V8.B16, V17.B16
+	WORD $0x4e25cdb1 // fmla v17.4s, v13.4s, v5.4s
 	VMOV V8.B16, V18.B16
 	VMOV V8.B16, V19.B16
 	VMOV V8.B16, V20.B16
-	WORD $0x4e25cdb1 // fmla v17.4s, v13.4s, v5.4s
+	WORD $0x4e26f631 // fmax v17.4s, v17.4s, v6.4s
 	WORD $0x4e25cdd2 // fmla v18.4s, v14.4s, v5.4s
 	WORD $0x4e25cdf3 // fmla v19.4s, v15.4s, v5.4s
 	WORD $0x4e25ce14 // fmla v20.4s, v16.4s, v5.4s
-	WORD $0x4e26f631 // fmax v17.4s, v17.4s, v6.4s
+	VMOV V0.B16, V21.B16
 	WORD $0x4e26f652 // fmax v18.4s, v18.4s, v6.4s
 	WORD $0x4e26f673 // fmax v19.4s, v19.4s, v6.4s
 	WORD $0x4e26f694 // fmax v20.4s, v20.4s, v6.4s
-	VMOV V0.B16, V21.B16
+	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
 	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V24.B16
-	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
+	VSHL $23, V21.S4, V25.S4
+	FMOVQ F25, 576(RSP)
 	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
 	WORD $0x4e27ce77 // fmla v23.4s, v19.4s, v7.4s
 	WORD $0x4e27ce98 // fmla v24.4s, v20.4s, v7.4s
-	VSHL $23, V21.S4, V25.S4
-	FMOVQ F25, 576(RSP)
+	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
 	VSHL $23, V22.S4, V25.S4
 	FMOVQ F25, 560(RSP)
 	VSHL $23, V23.S4, V25.S4
 	FMOVQ F25, 544(RSP)
 	VSHL $23, V24.S4, V25.S4
 	FMOVQ F25, 528(RSP)
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
 	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
 	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
 	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
 	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
 	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
 	WORD $0x4e27ce77 // fmla v23.4s, v19.4s, v7.4s
 	WORD $0x4e27ce98 // fmla v24.4s, v20.4s, v7.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
-	VMOV V17.B16, V18.B16
-	VMOV V17.B16, V19.B16
-	VMOV V17.B16, V20.B16
-	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V25
-	WORD $0x4e35cf31 // fmla v17.4s, v25.4s, v21.4s
-	WORD $0x4e36cf32 // fmla v18.4s, v25.4s, v22.4s
-	WORD $0x4e37cf33 // fmla v19.4s, v25.4s, v23.4s
-	WORD $0x4e38cf34 // fmla v20.4s, v25.4s, v24.4s
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V18
+	WORD $0x4e35ce51 // fmla v17.4s, v18.4s, v21.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V18
+	VMOV V18.B16, V19.B16
+	VMOV V18.B16, V20.B16
 	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V26
+	WORD $0x4e36cf52 // fmla v18.4s, v26.4s, v22.4s
+	WORD $0x4e37cf53 // fmla v19.4s, v26.4s, v23.4s
+	WORD $0x4e38cf54 // fmla v20.4s, v26.4s, v24.4s
 	WORD $0x4e35ce39 // fmla v25.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5a // fmla v26.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7b // fmla v27.4s, v19.4s, v23.4s
-	WORD $0x4e38ce9c // fmla v28.4s, v20.4s, v24.4s
-	VMOV V1.B16, V17.B16
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V17
+	VMOV V17.B16, V26.B16
+	VMOV V17.B16, V27.B16
+	VMOV V1.B16, V28.B16
+	WORD $0x4e36ce51 // fmla v17.4s, v18.4s, v22.4s
+	WORD $0x4e37ce7a // fmla v26.4s, v19.4s, v23.4s
+	WORD $0x4e38ce9b // fmla v27.4s, v20.4s, v24.4s
+	WORD $0x4e35cf3c // fmla v28.4s, v25.4s, v21.4s
 	VMOV V1.B16, V18.B16
 	VMOV V1.B16, V19.B16
 	VMOV V1.B16, V20.B16
-	WORD $0x4e35cf31 // fmla v17.4s, v25.4s, v21.4s
-	WORD $0x4e36cf52 // fmla v18.4s, v26.4s, v22.4s
-	WORD $0x4e37cf73 // fmla v19.4s, v27.4s, v23.4s
-	WORD $0x4e38cf94 // fmla v20.4s, v28.4s, v24.4s
 	VMOV V2.B16, V25.B16
+	WORD $0x4e36ce32 // fmla v18.4s, v17.4s, v22.4s
+	WORD $0x4e37cf53 // fmla v19.4s, v26.4s, v23.4s
+	WORD $0x4e38cf74 // fmla v20.4s, v27.4s, v24.4s
+	WORD $0x4e35cf99 // fmla v25.4s, v28.4s, v21.4s
+	VMOV V2.B16, V17.B16
 	VMOV V2.B16, V26.B16
 	VMOV V2.B16, V27.B16
-	VMOV V2.B16, V28.B16
-	WORD $0x4e35ce39 // fmla v25.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5a // fmla v26.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7b // fmla v27.4s, v19.4s, v23.4s
-	WORD $0x4e38ce9c // fmla v28.4s, v20.4s, v24.4s
-	VMOV V3.B16, V17.B16
+	VMOV V3.B16, V28.B16
+	WORD $0x4e36ce51 // fmla v17.4s, v18.4s, v22.4s
+	WORD $0x4e37ce7a // fmla v26.4s, v19.4s, v23.4s
+	WORD $0x4e38ce9b // fmla v27.4s, v20.4s, v24.4s
+	WORD $0x4e35cf3c // fmla v28.4s, v25.4s, v21.4s
 	VMOV V3.B16, V18.B16
 	VMOV V3.B16, V19.B16
 	VMOV V3.B16, V20.B16
-	WORD $0x4e35cf31 // fmla v17.4s, v25.4s, v21.4s
-	WORD $0x4e36cf52 // fmla v18.4s, v26.4s, v22.4s
-	WORD $0x4e37cf73 // fmla v19.4s, v27.4s, v23.4s
-	WORD $0x4e38cf94 // fmla v20.4s, v28.4s, v24.4s
 	FMOVQ 576(RSP), F21
-	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
-	FMOVQ 560(RSP), F21
-	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
-	FMOVQ 544(RSP), F21
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	FMOVQ 528(RSP), F21
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x6e35df9c // fmul v28.4s, v28.4s, v21.4s
+	WORD $0x4e36ce32 // fmla v18.4s, v17.4s, v22.4s
+	WORD $0x4e37cf53 // fmla v19.4s, v26.4s, v23.4s
+	WORD $0x4e38cf74 // fmla v20.4s, v27.4s, v24.4s
 	WORD $0x6ea46dad // umin v13.4s, v13.4s, v4.4s
+	FMOVQ 560(RSP), F17
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	FMOVQ 544(RSP), F17
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	FMOVQ 528(RSP), F17
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
 	WORD $0x6ea46dce // umin v14.4s, v14.4s, v4.4s
 	WORD $0x6ea46def // umin v15.4s, v15.4s, v4.4s
 	WORD $0x6ea46e10 // umin v16.4s, v16.4s, v4.4s
-	FMOVQ 464(RSP), F21
-	WORD $0x4e31d6b6 // fadd v22.4s, v21.4s, v17.4s
-	VBIT V9.B16, V22.B16, V21.B16
-	FMOVQ F21, 464(RSP)
-	FMOVQ 400(RSP), F21
-	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	FMOVQ 464(RSP), F17
+	WORD $0x4e3cd635 // fadd v21.4s, v17.4s, v28.4s
+	VBIT V9.B16, V21.B16, V17.B16
+	FMOVQ F17, 464(RSP)
+	FMOVQ 400(RSP), F17
+	WORD $0x4e2dcf91 // fmla v17.4s, v28.4s, v13.4s
 	FMOVQ 400(RSP), F13
-	VBIT V9.B16, V21.B16, V13.B16
+	VBIT V9.B16, V17.B16, V13.B16
 	FMOVQ F13, 400(RSP)
 	FMOVQ 480(RSP), F9
 	WORD $0x4e32d52d // fadd v13.4s, v9.4s, v18.4s
@@ -58736,97 +58799,100 @@ l17:
 	FMOVQ 32(R8), F12
 	FMOVQ 48(R8), F13
 	FMOVQ 1152(RSP), F14
-	VMOV V14.B16, V15.B16
-	VMOV V14.B16, V16.B16
-	VMOV V14.B16, V17.B16
+	FMOVQ 1104(RSP), F15
+	WORD $0x4e2fcd2e // fmla v14.4s, v9.4s, v15.4s
+	FMOVQ 1152(RSP), F15
+	VMOV V15.B16, V16.B16
+	VMOV V15.B16, V17.B16
+	FMOVQ 1120(RSP), F18
+	WORD $0x4e32f5ce // fmax v14.4s, v14.4s, v18.4s
 	FMOVQ 1104(RSP), F18
-	WORD $0x4e32cd2e // fmla v14.4s, v9.4s, v18.4s
 	WORD $0x4e32cd6f // fmla v15.4s, v11.4s, v18.4s
 	WORD $0x4e32cd90 // fmla v16.4s, v12.4s, v18.4s
 	WORD $0x4e32cdb1 // fmla v17.4s, v13.4s, v18.4s
-	FMOVQ 1120(RSP), F18
-	WORD $0x4e32f5ce // fmax v14.4s, v14.4s, v18.4s
-	WORD $0x4e32f5ef // fmax v15.4s, v15.4s, v18.4s
-	WORD $0x4e32f610 // fmax v16.4s, v16.4s, v18.4s
-	WORD $0x4e32f631 // fmax v17.4s, v17.4s, v18.4s
 	VMOV V0.B16, V18.B16
+	FMOVQ 1120(RSP), F19
+	WORD $0x4e33f5ef // fmax v15.4s, v15.4s, v19.4s
+	WORD $0x4e33f610 // fmax v16.4s, v16.4s, v19.4s
+	WORD $0x4e33f631 // fmax v17.4s, v17.4s, v19.4s
+	WORD $0x4e25cdd2 // fmla v18.4s, v14.4s, v5.4s
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
 	VMOV V0.B16, V21.B16
-	WORD $0x4e25cdd2 // fmla v18.4s, v14.4s, v5.4s
+	VSHL $23, V18.S4, V22.S4
 	WORD $0x4e25cdf3 // fmla v19.4s, v15.4s, v5.4s
 	WORD $0x4e25ce14 // fmla v20.4s, v16.4s, v5.4s
 	WORD $0x4e25ce35 // fmla v21.4s, v17.4s, v5.4s
-	VSHL $23, V18.S4, V22.S4
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
 	VSHL $23, V19.S4, V23.S4
 	VSHL $23, V20.S4, V24.S4
 	VSHL $23, V21.S4, V25.S4
 	FMOVQ F25, 1168(RSP)
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
 	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
 	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
 	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
 	WORD $0x4e25cdd2 // fmla v18.4s, v14.4s, v5.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V14
 	WORD $0x4e25cdf3 // fmla v19.4s, v15.4s, v5.4s
 	WORD $0x4e25ce14 // fmla v20.4s, v16.4s, v5.4s
 	WORD $0x4e25ce35 // fmla v21.4s, v17.4s, v5.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V14
-	VMOV V14.B16, V15.B16
-	VMOV V14.B16, V16.B16
-	VMOV V14.B16, V17.B16
-	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V25
-	WORD $0x4e32cf2e // fmla v14.4s, v25.4s, v18.4s
-	WORD $0x4e33cf2f // fmla v15.4s, v25.4s, v19.4s
-	WORD $0x4e34cf30 // fmla v16.4s, v25.4s, v20.4s
-	WORD $0x4e35cf31 // fmla v17.4s, v25.4s, v21.4s
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V15
+	WORD $0x4e32cdee // fmla v14.4s, v15.4s, v18.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V15
+	VMOV V15.B16, V16.B16
+	VMOV V15.B16, V17.B16
 	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V26
+	WORD $0x4e33cf4f // fmla v15.4s, v26.4s, v19.4s
+	WORD $0x4e34cf50 // fmla v16.4s, v26.4s, v20.4s
+	WORD $0x4e35cf51 // fmla v17.4s, v26.4s, v21.4s
 	WORD $0x4e32cdd9 // fmla v25.4s, v14.4s, v18.4s
-	WORD $0x4e33cdfa // fmla v26.4s, v15.4s, v19.4s
-	WORD $0x4e34ce1b // fmla v27.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3c // fmla v28.4s, v17.4s, v21.4s
-	VMOV V1.B16, V14.B16
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V14
+	VMOV V14.B16, V26.B16
+	VMOV V14.B16, V27.B16
+	VMOV V1.B16, V28.B16
+	WORD $0x4e33cdee // fmla v14.4s, v15.4s, v19.4s
+	WORD $0x4e34ce1a // fmla v26.4s, v16.4s, v20.4s
+	WORD $0x4e35ce3b // fmla v27.4s, v17.4s, v21.4s
+	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
 	VMOV V1.B16, V15.B16
 	VMOV V1.B16, V16.B16
 	VMOV V1.B16, V17.B16
-	WORD $0x4e32cf2e // fmla v14.4s, v25.4s, v18.4s
-	WORD $0x4e33cf4f // fmla v15.4s, v26.4s, v19.4s
-	WORD $0x4e34cf70 // fmla v16.4s, v27.4s, v20.4s
-	WORD $0x4e35cf91 // fmla v17.4s, v28.4s, v21.4s
 	VMOV V2.B16, V25.B16
+	WORD $0x4e33cdcf // fmla v15.4s, v14.4s, v19.4s
+	WORD $0x4e34cf50 // fmla v16.4s, v26.4s, v20.4s
+	WORD $0x4e35cf71 // fmla v17.4s, v27.4s, v21.4s
+	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
+	VMOV V2.B16, V14.B16
 	VMOV V2.B16, V26.B16
 	VMOV V2.B16, V27.B16
-	VMOV V2.B16, V28.B16
-	WORD $0x4e32cdd9 // fmla v25.4s, v14.4s, v18.4s
-	WORD $0x4e33cdfa // fmla v26.4s, v15.4s, v19.4s
-	WORD $0x4e34ce1b // fmla v27.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3c // fmla v28.4s, v17.4s, v21.4s
-	VMOV V3.B16, V14.B16
+	VMOV V3.B16, V28.B16
+	WORD $0x4e33cdee // fmla v14.4s, v15.4s, v19.4s
+	WORD $0x4e34ce1a // fmla v26.4s, v16.4s, v20.4s
+	WORD $0x4e35ce3b // fmla v27.4s, v17.4s, v21.4s
+	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
 	VMOV V3.B16, V15.B16
 	VMOV V3.B16, V16.B16
 	VMOV V3.B16, V17.B16
-	WORD $0x4e32cf2e // fmla v14.4s, v25.4s, v18.4s
-	WORD $0x4e33cf4f // fmla v15.4s, v26.4s, v19.4s
-	WORD $0x4e34cf70 // fmla v16.4s, v27.4s, v20.4s
-	WORD $0x4e35cf91 // fmla v17.4s, v28.4s, v21.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
+	WORD $0x4e33cdcf // fmla v15.4s, v14.4s, v19.4s
+	WORD $0x4e34cf50 // fmla v16.4s, v26.4s, v20.4s
+	WORD $0x4e35cf71 // fmla v17.4s, v27.4s, v21.4s
+	WORD $0x6ea46d29 // umin v9.4s, v9.4s, v4.4s
 	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
 	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	FMOVQ 1168(RSP), F18
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6ea46d29 // umin v9.4s, v9.4s, v4.4s
+	FMOVQ 1168(RSP), F14
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
 	WORD $0x6ea46d6b // umin v11.4s, v11.4s, v4.4s
 	WORD $0x6ea46d8c // umin v12.4s, v12.4s, v4.4s
 	WORD $0x6ea46dad // umin v13.4s, v13.4s, v4.4s
-	FMOVQ 976(RSP), F18
-	WORD $0x4e2ed653 // fadd v19.4s, v18.4s, v14.4s
-	VBIT V6.B16, V18.B16, V19.B16
-	FMOVQ 992(RSP), F18
-	WORD $0x4e29cdd2 // fmla v18.4s, v14.4s, v9.4s
+	FMOVQ 976(RSP), F14
+	WORD $0x4e3cd5d2 // fadd v18.4s, v14.4s, v28.4s
+	VBIT V6.B16, V14.B16, V18.B16
+	FMOVQ 992(RSP), F14
+	WORD $0x4e29cf8e // fmla v14.4s, v28.4s, v9.4s
 	FMOVQ 992(RSP), F9
-	VBIT V6.B16, V9.B16, V18.B16
+	VBIT V6.B16, V9.B16, V14.B16
 	FMOVQ 1008(RSP), F6
 	WORD $0x4e2fd4c9 // fadd v9.4s, v6.4s, v15.4s
 	VBIT V7.B16, V6.B16, V9.B16
@@ -58851,8 +58917,8 @@ l17:
 	ADD $64, R8, R8
 	ADD $64, R9, R9
 	SUB $16, R11, R11
-	FMOVQ F19, 976(RSP)
-	FMOVQ F18, 992(RSP)
+	FMOVQ F18, 976(RSP)
+	FMOVQ F14, 992(RSP)
 	FMOVQ F9, 1008(RSP)
 	FMOVQ F6, 1024(RSP)
 	FMOVQ F11, 1040(RSP)
@@ -58998,97 +59064,100 @@ l18:
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V13.S[0]
 	FMOVQ 1152(RSP), F14
-	VMOV V14.B16, V15.B16
-	VMOV V14.B16, V16.B16
-	VMOV V14.B16, V17.B16
+	FMOVQ 1104(RSP), F15
+	WORD $0x4e2fcd2e // fmla v14.4s, v9.4s, v15.4s
+	FMOVQ 1152(RSP), F15
+	VMOV V15.B16, V16.B16
+	VMOV V15.B16, V17.B16
+	FMOVQ 1120(RSP), F18
+	WORD $0x4e32f5ce // fmax v14.4s, v14.4s, v18.4s
 	FMOVQ 1104(RSP), F18
-	WORD $0x4e32cd2e // fmla v14.4s, v9.4s, v18.4s
 	WORD $0x4e32cd6f // fmla v15.4s, v11.4s, v18.4s
 	WORD $0x4e32cd90 // fmla v16.4s, v12.4s, v18.4s
 	WORD $0x4e32cdb1 // fmla v17.4s, v13.4s, v18.4s
-	FMOVQ 1120(RSP), F18
-	WORD $0x4e32f5ce // fmax v14.4s, v14.4s, v18.4s
-	WORD $0x4e32f5ef // fmax v15.4s, v15.4s, v18.4s
-	WORD $0x4e32f610 // fmax v16.4s, v16.4s, v18.4s
-	WORD $0x4e32f631 // fmax v17.4s, v17.4s, v18.4s
 	VMOV V0.B16, V18.B16
+	FMOVQ 1120(RSP), F19
+	WORD $0x4e33f5ef // fmax v15.4s, v15.4s, v19.4s
+	WORD $0x4e33f610 // fmax v16.4s, v16.4s, v19.4s
+	WORD $0x4e33f631 // fmax v17.4s, v17.4s, v19.4s
+	WORD $0x4e25cdd2 // fmla v18.4s, v14.4s, v5.4s
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
 	VMOV V0.B16, V21.B16
-	WORD $0x4e25cdd2 // fmla v18.4s, v14.4s, v5.4s
+	VSHL $23, V18.S4, V22.S4
 	WORD $0x4e25cdf3 // fmla v19.4s, v15.4s, v5.4s
 	WORD $0x4e25ce14 // fmla v20.4s, v16.4s, v5.4s
 	WORD $0x4e25ce35 // fmla v21.4s, v17.4s, v5.4s
-	VSHL $23, V18.S4, V22.S4
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
 	VSHL $23, V19.S4, V23.S4
 	VSHL $23, V20.S4, V24.S4
 	VSHL $23, V21.S4, V25.S4
 	FMOVQ F25, 1184(RSP)
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
 	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
 	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
 	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
 	WORD $0x4e25cdd2 // fmla v18.4s, v14.4s, v5.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V14
 	WORD $0x4e25cdf3 // fmla v19.4s, v15.4s, v5.4s
 	WORD $0x4e25ce14 // fmla v20.4s, v16.4s, v5.4s
 	WORD $0x4e25ce35 // fmla v21.4s, v17.4s, v5.4s
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V14
-	VMOV V14.B16, V15.B16
-	VMOV V14.B16, V16.B16
-	VMOV V14.B16, V17.B16
-	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V25
-	WORD $0x4e32cf2e // fmla v14.4s, v25.4s, v18.4s
-	WORD $0x4e33cf2f // fmla v15.4s, v25.4s, v19.4s
-	WORD $0x4e34cf30 // fmla v16.4s, v25.4s, v20.4s
-	WORD $0x4e35cf31 // fmla v17.4s, v25.4s, v21.4s
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V15
+	WORD $0x4e32cdee // fmla v14.4s, v15.4s, v18.4s
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V15
+	VMOV V15.B16, V16.B16
+	VMOV V15.B16, V17.B16
 	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V26
+	WORD $0x4e33cf4f // fmla v15.4s, v26.4s, v19.4s
+	WORD $0x4e34cf50 // fmla v16.4s, v26.4s, v20.4s
+	WORD $0x4e35cf51 // fmla v17.4s, v26.4s, v21.4s
 	WORD $0x4e32cdd9 // fmla v25.4s, v14.4s, v18.4s
-	WORD $0x4e33cdfa // fmla v26.4s, v15.4s, v19.4s
-	WORD $0x4e34ce1b // fmla v27.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3c // fmla v28.4s, v17.4s, v21.4s
-	VMOV V1.B16, V14.B16
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V14
+	VMOV V14.B16, V26.B16
+	VMOV V14.B16, V27.B16
+	VMOV V1.B16, V28.B16
+	WORD $0x4e33cdee // fmla v14.4s, v15.4s, v19.4s
+	WORD $0x4e34ce1a // fmla v26.4s, v16.4s, v20.4s
+	WORD $0x4e35ce3b // fmla v27.4s, v17.4s, v21.4s
+	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
 	VMOV V1.B16, V15.B16
 	VMOV V1.B16, V16.B16
 	VMOV V1.B16, V17.B16
-	WORD $0x4e32cf2e // fmla v14.4s, v25.4s, v18.4s
-	WORD $0x4e33cf4f // fmla v15.4s, v26.4s, v19.4s
-	WORD $0x4e34cf70 // fmla v16.4s, v27.4s, v20.4s
-	WORD $0x4e35cf91 // fmla v17.4s, v28.4s, v21.4s
 	VMOV V2.B16, V25.B16
+	WORD $0x4e33cdcf // fmla v15.4s, v14.4s, v19.4s
+	WORD $0x4e34cf50 // fmla v16.4s, v26.4s, v20.4s
+	WORD $0x4e35cf71 // fmla v17.4s, v27.4s, v21.4s
+	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
+	VMOV V2.B16, V14.B16
 	VMOV V2.B16, V26.B16
 	VMOV V2.B16, V27.B16
-	VMOV V2.B16, V28.B16
-	WORD $0x4e32cdd9 // fmla v25.4s, v14.4s, v18.4s
-	WORD $0x4e33cdfa // fmla v26.4s, v15.4s, v19.4s
-	WORD $0x4e34ce1b // fmla v27.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3c // fmla v28.4s, v17.4s, v21.4s
-	VMOV V3.B16, V14.B16
+	VMOV V3.B16, V28.B16
+	WORD $0x4e33cdee // fmla v14.4s, v15.4s, v19.4s
+	WORD $0x4e34ce1a // fmla v26.4s, v16.4s, v20.4s
+	WORD $0x4e35ce3b // fmla v27.4s, v17.4s, v21.4s
+	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
 	VMOV V3.B16, V15.B16
 	VMOV V3.B16, V16.B16
 	VMOV V3.B16, V17.B16
-	WORD $0x4e32cf2e // fmla v14.4s, v25.4s, v18.4s
-	WORD $0x4e33cf4f // fmla v15.4s, v26.4s, v19.4s
-	WORD $0x4e34cf70 // fmla v16.4s, v27.4s, v20.4s
-	WORD $0x4e35cf91 // fmla v17.4s, v28.4s, v21.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
+	WORD $0x4e33cdcf // fmla v15.4s, v14.4s, v19.4s
+	WORD $0x4e34cf50 // fmla v16.4s, v26.4s, v20.4s
+	WORD $0x4e35cf71 // fmla v17.4s, v27.4s, v21.4s
+	WORD $0x6ea46d29 // umin v9.4s, v9.4s, v4.4s
 	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
 	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	FMOVQ 1184(RSP), F18
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6ea46d29 // umin v9.4s, v9.4s, v4.4s
+	FMOVQ 1184(RSP), F14
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
 	WORD $0x6ea46d6b // umin v11.4s, v11.4s, v4.4s
 	WORD $0x6ea46d8c // umin v12.4s, v12.4s, v4.4s
 	WORD $0x6ea46dad // umin v13.4s, v13.4s, v4.4s
-	FMOVQ 976(RSP), F18
-	WORD $0x4e2ed653 // fadd v19.4s, v18.4s, v14.4s
-	VBIT V6.B16, V18.B16, V19.B16
-	FMOVQ 992(RSP), F18
-	WORD $0x4e29cdd2 // fmla v18.4s, v14.4s, v9.4s
+	FMOVQ 976(RSP), F14
+	WORD $0x4e3cd5d2 // fadd v18.4s, v14.4s, v28.4s
+	VBIT V6.B16, V14.B16, V18.B16
+	FMOVQ 992(RSP), F14
+	WORD $0x4e29cf8e // fmla v14.4s, v28.4s, v9.4s
 	FMOVQ 992(RSP), F9
-	VBIT V6.B16, V9.B16, V18.B16
+	VBIT V6.B16, V9.B16, V14.B16
 	FMOVQ 1008(RSP), F6
 	WORD $0x4e2fd4c9 // fadd v9.4s, v6.4s, v15.4s
 	VBIT V7.B16, V6.B16, V9.B16
@@ -59110,8 +59179,8 @@ l18:
 	WORD $0x4e2dce28 // fmla v8.4s, v17.4s, v13.4s
 	FMOVQ 1088(RSP), F13
 	VBIT V10.B16, V13.B16, V8.B16
-	FMOVQ F19, 976(RSP)
-	FMOVQ F18, 992(RSP)
+	FMOVQ F18, 976(RSP)
+	FMOVQ F14, 992(RSP)
 	FMOVQ F9, 1008(RSP)
 	FMOVQ F6, 1024(RSP)
 	FMOVQ F11, 1040(RSP)
@@ -60277,6 +60346,1224 @@ l6:
 	MOVD $1, R1
 	MOVB R1, 40(R0)
 	B l4
+
+TEXT ·squareRootsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V2
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V4
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V5
+	MOVD 96(R0), R1
+	CMP $0, R1
+	BNE l52
+l1:
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l23
+	MOVD 72(R0), R1
+	CMP $0, R1
+	BNE l12
+	ADD $112, R0, R1
+	VLD1R (R1), [V6.S4]
+	MOVD 56(R0), R1
+	MOVD $0, R2
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l11
+l2:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l3
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+l3:
+	MOVD 0(R0), R7
+	ADD R2<<2, R7, R7
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	CMP $1, R6
+	BLT l9
+l4:
+	MOVD $512, R8
+	CMP R8, R6
+	CSEL LT, R6, R8, R8
+l5:
+	MOVD $64, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $16, R9
+	BLT l7
+l6:
+	ADD R1<<2, R7, R10
+	PRFM (R10), PLDL1KEEP
+	FMOVQ 0(R7), F15
+	FMOVQ 16(R7), F16
+	WORD $0x4e26f5ef // fmax v15.4s, v15.4s, v6.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x4e26f610 // fmax v16.4s, v16.4s, v6.4s
+	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x0e617a12 // fcvtl v18.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
+	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
+	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	FMOVQ 32(R7), F15
+	FMOVQ 48(R7), F16
+	WORD $0x4e26f5ef // fmax v15.4s, v15.4s, v6.4s
+	WORD $0x4e26f610 // fmax v16.4s, v16.4s, v6.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
+	WORD $0x0e617a12 // fcvtl v18.2d, v16.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
+	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
+	WORD $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	ADD $64, R7, R7
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l6
+l7:
+	CMP $1, R9
+	BLT l8
+	SUB $4, R9, R10
+	MOVD $0, R11
+	MOVD $0, R12
+	CMP R11, R9
+	CSEL GT, R9, R11, R11
+	CMP R12, R10
+	CSEL GT, R10, R12, R12
+	MOVD $4, R10
+	MOVD $4, R13
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	CMP R13, R12
+	CSEL LT, R12, R13, R13
+	VDUP R9, V15.S4
+	VDUP R9, V16.S4
+	WORD $0x4ea135ef // cmgt v15.4s, v15.4s, v1.4s
+	WORD $0x4ea23610 // cmgt v16.4s, v16.4s, v2.4s
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	ADD $0, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V17.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e26f631 // fmax v17.4s, v17.4s, v6.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x4e26f652 // fmax v18.4s, v18.4s, v6.4s
+	WORD $0x0e617a33 // fcvtl v19.2d, v17.2s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x0e617a54 // fcvtl v20.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	VMOV V0.B16, V21.B16
+	VBIT V15.B16, V3.B16, V21.B16
+	WORD $0x0e617aaf // fcvtl v15.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e60e6b5 // fcmeq v21.2d, v21.2d, v0.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e73d4f3 // fadd v19.2d, v7.2d, v19.2d
+	VBIT V15.B16, V19.B16, V7.B16
+	WORD $0x4e71d511 // fadd v17.2d, v8.2d, v17.2d
+	VBIT V21.B16, V17.B16, V8.B16
+	VMOV V0.B16, V15.B16
+	VBIT V16.B16, V3.B16, V15.B16
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e74d534 // fadd v20.2d, v9.2d, v20.2d
+	VBIT V16.B16, V20.B16, V9.B16
+	WORD $0x4e72d552 // fadd v18.2d, v10.2d, v18.2d
+	VBIT V15.B16, V18.B16, V10.B16
+	SUB $8, R9, R10
+	SUB $12, R9, R11
+	MOVD $0, R12
+	MOVD $0, R13
+	CMP R12, R10
+	CSEL GT, R10, R12, R12
+	CMP R13, R11
+	CSEL GT, R11, R13, R13
+	MOVD $4, R10
+	MOVD $4, R11
+	CMP R10, R12
+	CSEL LT, R12, R10, R10
+	CMP R11, R13
+	CSEL LT, R13, R11, R11
+	VDUP R9, V15.S4
+	VDUP R9, V16.S4
+	WORD $0x4ea435ef // cmgt v15.4s, v15.4s, v4.4s
+	WORD $0x4ea53610 // cmgt v16.4s, v16.4s, v5.4s
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	ADD $32, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V17.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e26f631 // fmax v17.4s, v17.4s, v6.4s
+	WORD $0x4e26f652 // fmax v18.4s, v18.4s, v6.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x0e617a33 // fcvtl v19.2d, v17.2s
+	WORD $0x0e617a54 // fcvtl v20.2d, v18.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	VMOV V0.B16, V21.B16
+	VBIT V15.B16, V3.B16, V21.B16
+	WORD $0x0e617aaf // fcvtl v15.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e60e6b5 // fcmeq v21.2d, v21.2d, v0.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e73d573 // fadd v19.2d, v11.2d, v19.2d
+	VBIT V15.B16, V19.B16, V11.B16
+	WORD $0x4e71d591 // fadd v17.2d, v12.2d, v17.2d
+	VBIT V21.B16, V17.B16, V12.B16
+	VMOV V0.B16, V15.B16
+	VBIT V16.B16, V3.B16, V15.B16
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e74d5b4 // fadd v20.2d, v13.2d, v20.2d
+	VBIT V16.B16, V20.B16, V13.B16
+	WORD $0x4e72d5d2 // fadd v18.2d, v14.2d, v18.2d
+	VBIT V15.B16, V18.B16, V14.B16
+l8:
+	SUB $64, R8, R8
+	CMP $1, R8
+	BGE l5
+	SUB $512, R6, R6
+	CMP $1, R6
+	BGE l4
+l9:
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	VEXT $8, V7.B16, V7.B16, V8.B16
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	MOVBU 88(R0), R6
+	CMP $0, R6
+	BNE l54
+l10:
+	ADD R3<<3, R0, R6
+	FMOVD F7, 12928(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l2
+l11:
+	B l22
+l12:
+	ADD $112, R0, R1
+	VLD1R (R1), [V1.S4]
+	ADD $80, R0, R1
+	VLD1R (R1), [V2.S4]
+	MOVD 56(R0), R1
+	MOVD $0, R2
+	MOVD 72(R0), R3
+	MOVD $0, R4
+	MOVD 64(R0), R5
+	MOVD 24(R0), R6
+	CMP $1, R6
+	BLT l22
+l13:
+	MOVD 32(R0), R7
+	CMP $0, R5
+	BEQ l14
+	MOVW 0(R5), R7
+	ADD $4, R5, R5
+l14:
+	MOVD 0(R0), R8
+	ADD R2<<2, R8, R8
+	MOVD R3, R9
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	CMP $1, R7
+	BLT l20
+l15:
+	MOVD $512, R10
+	CMP R10, R7
+	CSEL LT, R7, R10, R10
+l16:
+	MOVD $64, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	CMP $16, R11
+	BLT l18
+l17:
+	ADD R1<<2, R8, R12
+	PRFM (R12), PLDL1KEEP
+	FMOVQ 0(R9), F12
+	FMOVQ 16(R9), F13
+	WORD $0x4e2c1c4e // and v14.16b, v2.16b, v12.16b
+	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
+	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
+	FMOVQ 0(R8), F16
+	FMOVQ 16(R8), F17
+	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
+	WORD $0x0e617a12 // fcvtl v18.2d, v16.2s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x0e617a33 // fcvtl v19.2d, v17.2s
+	WORD $0x0e617994 // fcvtl v20.2d, v12.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e6179b5 // fcvtl v21.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	VMOV V3.B16, V22.B16
+	VBIT V14.B16, V0.B16, V22.B16
+	WORD $0x0e617ace // fcvtl v14.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e60e6d6 // fcmeq v22.2d, v22.2d, v0.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	VMOV V4.B16, V23.B16
+	WORD $0x4e74ce57 // fmla v23.2d, v18.2d, v20.2d
+	VBIT V14.B16, V23.B16, V4.B16
+	VMOV V5.B16, V14.B16
+	WORD $0x4e6cce0e // fmla v14.2d, v16.2d, v12.2d
+	VBIT V22.B16, V14.B16, V5.B16
+	VMOV V3.B16, V12.B16
+	VBIT V15.B16, V0.B16, V12.B16
+	WORD $0x0e61798e // fcvtl v14.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	VMOV V6.B16, V15.B16
+	WORD $0x4e75ce6f // fmla v15.2d, v19.2d, v21.2d
+	VBIT V14.B16, V15.B16, V6.B16
+	VMOV V7.B16, V14.B16
+	WORD $0x4e6dce2e // fmla v14.2d, v17.2d, v13.2d
+	VBIT V12.B16, V14.B16, V7.B16
+	FMOVQ 32(R9), F12
+	FMOVQ 48(R9), F13
+	WORD $0x4e2c1c4e // and v14.16b, v2.16b, v12.16b
+	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
+	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
+	FMOVQ 32(R8), F16
+	FMOVQ 48(R8), F17
+	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
+	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x0e617a12 // fcvtl v18.2d, v16.2s
+	WORD $0x0e617a33 // fcvtl v19.2d, v17.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x0e617994 // fcvtl v20.2d, v12.2s
+	WORD $0x0e6179b5 // fcvtl v21.2d, v13.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	VMOV V3.B16, V22.B16
+	VBIT V14.B16, V0.B16, V22.B16
+	WORD $0x0e617ace // fcvtl v14.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e60e6d6 // fcmeq v22.2d, v22.2d, v0.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	VMOV V8.B16, V23.B16
+	WORD $0x4e74ce57 // fmla v23.2d, v18.2d, v20.2d
+	VBIT V14.B16, V23.B16, V8.B16
+	VMOV V9.B16, V14.B16
+	WORD $0x4e6cce0e // fmla v14.2d, v16.2d, v12.2d
+	VBIT V22.B16, V14.B16, V9.B16
+	VMOV V3.B16, V12.B16
+	VBIT V15.B16, V0.B16, V12.B16
+	WORD $0x0e61798e // fcvtl v14.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	VMOV V10.B16, V15.B16
+	WORD $0x4e75ce6f // fmla v15.2d, v19.2d, v21.2d
+	VBIT V14.B16, V15.B16, V10.B16
+	VMOV V11.B16, V14.B16
+	WORD $0x4e6dce2e // fmla v14.2d, v17.2d, v13.2d
+	VBIT V12.B16, V14.B16, V11.B16
+	ADD $64, R8, R8
+	ADD $64, R9, R9
+	SUB $16, R11, R11
+	CMP $16, R11
+	BGE l17
+l18:
+	CMP $1, R11
+	BLT l19
+	SUB $4, R11, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	CMP R13, R11
+	CSEL GT, R11, R13, R13
+	CMP R14, R12
+	CSEL GT, R12, R14, R14
+	MOVD $4, R12
+	MOVD $4, R15
+	CMP R12, R13
+	CSEL LT, R13, R12, R12
+	CMP R15, R14
+	CSEL LT, R14, R15, R15
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	ADD $0, R9, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V12.S[0]
+	ADD $16, R9, R27
+	TBZ $2, R15, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $1, R15, 6(PC)
+	VLD1 (R27), V13.D[0]
+	ADD $8, R27
+	TBZ $0, R15, 5(PC)
+	VLD1 (R27), V13.S[2]
+	B 3(PC)
+	TBZ $0, R15, 2(PC)
+	VLD1 (R27), V13.S[0]
+	WORD $0x4e2c1c4e // and v14.16b, v2.16b, v12.16b
+	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
+	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	ADD $0, R8, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V16.S[0]
+	ADD $16, R8, R27
+	TBZ $2, R15, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R15, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R15, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R15, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
+	WORD $0x0e617a12 // fcvtl v18.2d, v16.2s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x0e617a33 // fcvtl v19.2d, v17.2s
+	WORD $0x0e617994 // fcvtl v20.2d, v12.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x0e6179b5 // fcvtl v21.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	VMOV V3.B16, V22.B16
+	VBIT V14.B16, V0.B16, V22.B16
+	WORD $0x0e617ace // fcvtl v14.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e60e6d6 // fcmeq v22.2d, v22.2d, v0.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	VMOV V4.B16, V23.B16
+	WORD $0x4e74ce57 // fmla v23.2d, v18.2d, v20.2d
+	VBIT V14.B16, V23.B16, V4.B16
+	VMOV V5.B16, V14.B16
+	WORD $0x4e6cce0e // fmla v14.2d, v16.2d, v12.2d
+	VBIT V22.B16, V14.B16, V5.B16
+	VMOV V3.B16, V12.B16
+	VBIT V15.B16, V0.B16, V12.B16
+	WORD $0x0e61798e // fcvtl v14.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	VMOV V6.B16, V15.B16
+	WORD $0x4e75ce6f // fmla v15.2d, v19.2d, v21.2d
+	VBIT V14.B16, V15.B16, V6.B16
+	VMOV V7.B16, V14.B16
+	WORD $0x4e6dce2e // fmla v14.2d, v17.2d, v13.2d
+	VBIT V12.B16, V14.B16, V7.B16
+	SUB $8, R11, R12
+	SUB $12, R11, R11
+	MOVD $0, R13
+	MOVD $0, R14
+	CMP R13, R12
+	CSEL GT, R12, R13, R13
+	CMP R14, R11
+	CSEL GT, R11, R14, R14
+	MOVD $4, R11
+	MOVD $4, R12
+	CMP R11, R13
+	CSEL LT, R13, R11, R11
+	CMP R12, R14
+	CSEL LT, R14, R12, R12
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	ADD $32, R9, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V12.S[0]
+	ADD $48, R9, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V13.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V13.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V13.S[0]
+	WORD $0x4e2c1c4e // and v14.16b, v2.16b, v12.16b
+	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
+	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	ADD $32, R8, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V16.S[0]
+	ADD $48, R8, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
+	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x0e617a12 // fcvtl v18.2d, v16.2s
+	WORD $0x0e617a33 // fcvtl v19.2d, v17.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x0e617994 // fcvtl v20.2d, v12.2s
+	WORD $0x0e6179b5 // fcvtl v21.2d, v13.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	VMOV V3.B16, V22.B16
+	VBIT V14.B16, V0.B16, V22.B16
+	WORD $0x0e617ace // fcvtl v14.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e60e6d6 // fcmeq v22.2d, v22.2d, v0.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	VMOV V8.B16, V23.B16
+	WORD $0x4e74ce57 // fmla v23.2d, v18.2d, v20.2d
+	VBIT V14.B16, V23.B16, V8.B16
+	VMOV V9.B16, V14.B16
+	WORD $0x4e6cce0e // fmla v14.2d, v16.2d, v12.2d
+	VBIT V22.B16, V14.B16, V9.B16
+	VMOV V3.B16, V12.B16
+	VBIT V15.B16, V0.B16, V12.B16
+	WORD $0x0e61798e // fcvtl v14.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	VMOV V10.B16, V15.B16
+	WORD $0x4e75ce6f // fmla v15.2d, v19.2d, v21.2d
+	VBIT V14.B16, V15.B16, V10.B16
+	VMOV V11.B16, V14.B16
+	WORD $0x4e6dce2e // fmla v14.2d, v17.2d, v13.2d
+	VBIT V12.B16, V14.B16, V11.B16
+l19:
+	SUB $64, R10, R10
+	CMP $1, R10
+	BGE l16
+	SUB $512, R7, R7
+	CMP $1, R7
+	BGE l15
+l20:
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VEXT $8, V4.B16, V4.B16, V5.B16
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	MOVBU 88(R0), R7
+	CMP $0, R7
+	BNE l55
+l21:
+	ADD R4<<3, R0, R7
+	FMOVD F4, 12928(R7)
+	MOVD 32(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	ADD R8, R2, R2
+	MOVD 32(R0), R7
+	ADD R7<<2, R3, R3
+	MOVD 40(R0), R7
+	ADD R7, R4, R4
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l13
+l22:
+	B l51
+l23:
+	MOVD 72(R0), R1
+	CMP $0, R1
+	BNE l37
+	ADD $112, R0, R1
+	VLD1R (R1), [V2.S4]
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD 64(R0), R3
+	MOVD 24(R0), R4
+	CMP $1, R4
+	BLT l36
+l24:
+	MOVD 32(R0), R5
+	CMP $0, R3
+	BEQ l25
+	MOVW 0(R3), R5
+	ADD $4, R3, R3
+l25:
+	MOVBU 88(R0), R6
+	CMP $0, R6
+	BNE l27
+	MOVD $0, R6
+	MOVD 40(R0), R7
+l26:
+	ADD R6, R2, R8
+	ADD R8<<3, R0, R8
+	FMOVQ F0, 12928(R8)
+	FMOVQ F0, 12944(R8)
+	ADD $4, R6, R6
+	CMP R7, R6
+	BLT l26
+l27:
+	MOVD $0, R6
+	CMP R5, R6
+	BGE l35
+l28:
+	MOVD $0, R7
+	MOVD 40(R0), R8
+	CMP $8, R8
+	BLT l31
+l29:
+	ADD R7, R2, R9
+	MOVD 48(R0), R10
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+l30:
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F8
+	FMOVQ 0(R12), F9
+	WORD $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
+	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x0e61790a // fcvtl v10.2d, v8.2s
+	WORD $0x0e61792b // fcvtl v11.2d, v9.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l30
+	ADD R9<<3, R0, R9
+	FMOVQ 12928(R9), F8
+	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	FMOVQ F8, 12928(R9)
+	FMOVQ 12944(R9), F4
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 12944(R9)
+	FMOVQ 12960(R9), F4
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	FMOVQ F4, 12960(R9)
+	FMOVQ 12976(R9), F4
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	FMOVQ F4, 12976(R9)
+	ADD $8, R7, R7
+	SUB $8, R8, R8
+	CMP $8, R8
+	BGE l29
+l31:
+	CMP $1, R8
+	BLT l34
+l32:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V4.S4
+	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
+	ADD R7, R2, R9
+	MOVD 48(R0), R11
+	MUL R11, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+l33:
+	VMOVI $0, V7.B16
+	ADD $0, R12, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	ADD R11<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l33
+	ADD R9<<3, R0, R9
+	VMOV V0.B16, V7.B16
+	VBIT V4.B16, V3.B16, V7.B16
+	WORD $0x0e6178e4 // fcvtl v4.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	WORD $0x4e60e484 // fcmeq v4.2d, v4.2d, v0.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e60e4e7 // fcmeq v7.2d, v7.2d, v0.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VMOV V0.B16, V8.B16
+	VBIT V4.B16, V5.B16, V8.B16
+	VMOV V0.B16, V4.B16
+	VBIT V7.B16, V6.B16, V4.B16
+	FMOVQ 12928(R9), F5
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	FMOVQ F5, 12928(R9)
+	FMOVQ 12944(R9), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 12944(R9)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l32
+l34:
+	ADD $16, R6, R6
+	CMP R5, R6
+	BLT l28
+l35:
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l24
+l36:
+	B l51
+l37:
+	ADD $112, R0, R1
+	VLD1R (R1), [V2.S4]
+	MOVD $0, R1
+	MOVD 72(R0), R2
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l51
+l38:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l39
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+l39:
+	MOVBU 88(R0), R7
+	CMP $0, R7
+	BNE l41
+	MOVD $0, R7
+	MOVD 40(R0), R8
+l40:
+	ADD R7, R3, R9
+	ADD R9<<3, R0, R9
+	FMOVQ F0, 12928(R9)
+	FMOVQ F0, 12944(R9)
+	ADD $4, R7, R7
+	CMP R8, R7
+	BLT l40
+l41:
+	MOVD $0, R7
+	CMP R6, R7
+	BGE l50
+l42:
+	MOVD $0, R8
+	MOVD 40(R0), R9
+	CMP $8, R9
+	BLT l46
+l43:
+	ADD R8, R3, R10
+	MOVD 48(R0), R11
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 80(R0), R15
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+l44:
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
+	BEQ l45
+	VLD1R (R14), [V8.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F9
+	FMOVQ 0(R13), F10
+	WORD $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
+	WORD $0x4e22f54a // fmax v10.4s, v10.4s, v2.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x0e61792b // fcvtl v11.2d, v9.2s
+	WORD $0x0e61794c // fcvtl v12.2d, v10.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD $0x0e61790d // fcvtl v13.2d, v8.2s
+	WORD $0x0e61790e // fcvtl v14.2d, v8.2s
+	WORD $0x4e61790f // fcvtl2 v15.2d, v8.4s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	WORD $0x4e6dcd66 // fmla v6.2d, v11.2d, v13.2d
+	WORD $0x4e6ecd84 // fmla v4.2d, v12.2d, v14.2d
+	WORD $0x4e6fcd27 // fmla v7.2d, v9.2d, v15.2d
+	WORD $0x4e68cd45 // fmla v5.2d, v10.2d, v8.2d
+l45:
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l44
+	ADD R10<<3, R0, R10
+	FMOVQ 12928(R10), F8
+	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	FMOVQ F8, 12928(R10)
+	FMOVQ 12944(R10), F4
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 12944(R10)
+	FMOVQ 12960(R10), F4
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	FMOVQ F4, 12960(R10)
+	FMOVQ 12976(R10), F4
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	FMOVQ F4, 12976(R10)
+	ADD $8, R8, R8
+	SUB $8, R9, R9
+	CMP $8, R9
+	BGE l43
+l46:
+	CMP $1, R9
+	BLT l49
+l47:
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $4, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	VDUP R9, V4.S4
+	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
+	ADD R8, R3, R10
+	MOVD 48(R0), R12
+	MUL R12, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	ADD $80, R0, R15
+	VLD1R (R15), [V5.S4]
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	SUB R7, R6, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l48:
+	VLD1R (R14), [V8.S4]
+	WORD $0x4e281ca9 // and v9.16b, v5.16b, v8.16b
+	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
+	VMOVI $0, V10.B16
+	ADD $0, R13, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x4e22f54a // fmax v10.4s, v10.4s, v2.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD $0x0e61790c // fcvtl v12.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	VMOV V3.B16, V13.B16
+	VBIT V9.B16, V0.B16, V13.B16
+	WORD $0x0e6179a9 // fcvtl v9.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e60e529 // fcmeq v9.2d, v9.2d, v0.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e60e5ad // fcmeq v13.2d, v13.2d, v0.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	VMOV V6.B16, V14.B16
+	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
+	VBIT V9.B16, V14.B16, V6.B16
+	VMOV V7.B16, V9.B16
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	VBIT V13.B16, V9.B16, V7.B16
+	ADD R12<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l48
+	ADD R10<<3, R0, R10
+	VMOV V0.B16, V5.B16
+	VBIT V4.B16, V3.B16, V5.B16
+	WORD $0x0e6178a4 // fcvtl v4.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	WORD $0x4e60e484 // fcmeq v4.2d, v4.2d, v0.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e60e4a5 // fcmeq v5.2d, v5.2d, v0.2d
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	VMOV V0.B16, V8.B16
+	VBIT V4.B16, V6.B16, V8.B16
+	VMOV V0.B16, V4.B16
+	VBIT V5.B16, V7.B16, V4.B16
+	FMOVQ 12928(R10), F5
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	FMOVQ F5, 12928(R10)
+	FMOVQ 12944(R10), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 12944(R10)
+	ADD $4, R8, R8
+	SUB $4, R9, R9
+	CMP $1, R9
+	BGE l47
+l49:
+	ADD $16, R7, R7
+	CMP R6, R7
+	BLT l42
+l50:
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R1, R1
+	MOVD 32(R0), R6
+	ADD R6<<2, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l38
+l51:
+	RET
+l52:
+	MOVD 96(R0), R1
+	ADD $12928, R0, R2
+	SUB R2, R1, R2
+	ADD $12928, R0, R1
+	MOVD 40(R0), R3
+l53:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 104(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l53
+	RET
+	B l1
+l54:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V8.D2]
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	B l10
+l55:
+	ADD R4<<3, R0, R7
+	ADD $12928, R7, R7
+	VLD1R (R7), [V5.D2]
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	B l21
+
+TEXT ·squaredQuotientNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V1
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
+	MOVD $0, R1
+	MOVD 376(R0), R2
+	MOVD $0, R3
+	MOVB R3, 384(R0)
+l1:
+	ADD $4, R1, R3
+	ADD R1<<3, R0, R4
+	ADD R3<<3, R0, R5
+	ADD R1<<3, R0, R6
+	ADD R3<<3, R0, R7
+	FMOVQ 12928(R4), F3
+	FMOVQ 12928(R5), F4
+	FMOVQ 12944(R6), F5
+	FMOVQ 12944(R7), F6
+	ADD R1<<3, R0, R4
+	ADD R3<<3, R0, R5
+	ADD R1<<3, R0, R6
+	ADD R3<<3, R0, R7
+	FMOVQ 21248(R4), F7
+	FMOVQ 21248(R5), F8
+	FMOVQ 21264(R6), F9
+	FMOVQ 21264(R7), F10
+	WORD $0x6e67fc63 // fdiv v3.2d, v3.2d, v7.2d
+	WORD $0x6e68fc84 // fdiv v4.2d, v4.2d, v8.2d
+	WORD $0x6e69fca5 // fdiv v5.2d, v5.2d, v9.2d
+	WORD $0x6e6afcc6 // fdiv v6.2d, v6.2d, v10.2d
+	ADD R1<<3, R0, R4
+	ADD R3<<3, R0, R5
+	ADD R1<<3, R0, R6
+	ADD R3<<3, R0, R3
+	FMOVQ 21248(R4), F7
+	FMOVQ 21248(R5), F8
+	FMOVQ 21264(R6), F9
+	FMOVQ 21264(R3), F10
+	WORD $0x4e60e4e7 // fcmeq v7.2d, v7.2d, v0.2d
+	WORD $0x4e60e508 // fcmeq v8.2d, v8.2d, v0.2d
+	WORD $0x4e60e529 // fcmeq v9.2d, v9.2d, v0.2d
+	WORD $0x4e60e54a // fcmeq v10.2d, v10.2d, v0.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	WORD $0x4e6168a3 // fcvtn2 v3.4s, v5.2d
+	WORD $0x4e6168c4 // fcvtn2 v4.4s, v6.2d
+	WORD $0x4ea3d465 // fsub v5.4s, v3.4s, v3.4s
+	WORD $0x4ea4d486 // fsub v6.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	VBIT V5.B16, V1.B16, V3.B16
+	VBIT V6.B16, V1.B16, V4.B16
+	ADD R1<<2, R0, R3
+	FMOVQ F3, 448(R3)
+	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ea3a465 // umaxp v5.4s, v3.4s, v3.4s
+	FMOVD F5, R27
+	CBNZ R27, l4
+l2:
+	ADD $4, R1, R1
+	ADD R1<<2, R0, R3
+	FMOVQ F4, 448(R3)
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a483 // umaxp v3.4s, v4.4s, v4.4s
+	FMOVD F3, R27
+	CBNZ R27, l6
+l3:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+l4:
+	SUB R1, R2, R3
+	VDUP R3, V5.S4
+	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6ea5a4a3 // umaxp v3.4s, v5.4s, v5.4s
+	FMOVD F3, R27
+	CBZ R27, l5
+	MOVD $1, R3
+	MOVB R3, 384(R0)
+l5:
+	B l2
+l6:
+	SUB R1, R2, R3
+	VDUP R3, V3.S4
+	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a464 // umaxp v4.4s, v3.4s, v3.4s
+	FMOVD F4, R27
+	CBZ R27, l7
+	MOVD $1, R3
+	MOVB R3, 384(R0)
+l7:
+	B l3
 
 TEXT ·streamCopyNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -63077,136 +64364,144 @@ l6:
 	FMOVQ 48(R7), F12
 	FMOVQ 400(RSP), F13
 	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
-	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
-	WORD $0x4e2df56b // fmax v11.4s, v11.4s, v13.4s
-	WORD $0x4e2df58c // fmax v12.4s, v12.4s, v13.4s
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V13
-	WORD $0x6ead652e // umax v14.4s, v9.4s, v13.4s
-	WORD $0x6ead654f // umax v15.4s, v10.4s, v13.4s
-	WORD $0x6ead6570 // umax v16.4s, v11.4s, v13.4s
-	WORD $0x6ead658d // umax v13.4s, v12.4s, v13.4s
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V17
-	WORD $0x4e311dd2 // and v18.16b, v14.16b, v17.16b
-	WORD $0x4e311df3 // and v19.16b, v15.16b, v17.16b
-	WORD $0x4e311e14 // and v20.16b, v16.16b, v17.16b
-	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
-	VORR V21.B16, V18.B16, V18.B16
-	VORR V21.B16, V19.B16, V19.B16
-	VORR V21.B16, V20.B16, V20.B16
-	VORR V21.B16, V17.B16, V21.B16
-	VMOV V7.B16, V17.B16
-	VMOV V7.B16, V22.B16
+	WORD $0x6ead652d // umax v13.4s, v9.4s, v13.4s
+	FMOVQ 400(RSP), F14
+	WORD $0x4e2ef54a // fmax v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ef56b // fmax v11.4s, v11.4s, v14.4s
+	WORD $0x4e2ef58c // fmax v12.4s, v12.4s, v14.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V14
+	WORD $0x4e2e1dae // and v14.16b, v13.16b, v14.16b
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
+	WORD $0x6eaf6550 // umax v16.4s, v10.4s, v15.4s
+	WORD $0x6eaf6571 // umax v17.4s, v11.4s, v15.4s
+	WORD $0x6eaf658f // umax v15.4s, v12.4s, v15.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
+	VORR V18.B16, V14.B16, V18.B16
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V14
+	WORD $0x4e2e1e13 // and v19.16b, v16.16b, v14.16b
+	WORD $0x4e2e1e34 // and v20.16b, v17.16b, v14.16b
+	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
+	VMOV V7.B16, V21.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
+	VORR V22.B16, V19.B16, V19.B16
+	VORR V22.B16, V20.B16, V20.B16
+	VORR V22.B16, V14.B16, V22.B16
+	WORD $0x4e32cd15 // fmla v21.4s, v8.4s, v18.4s
+	VMOV V7.B16, V14.B16
 	VMOV V7.B16, V23.B16
 	VMOV V7.B16, V24.B16
-	WORD $0x4e32cd11 // fmla v17.4s, v8.4s, v18.4s
-	WORD $0x4e33cd16 // fmla v22.4s, v8.4s, v19.4s
-	WORD $0x4e34cd17 // fmla v23.4s, v8.4s, v20.4s
-	WORD $0x4e35cd18 // fmla v24.4s, v8.4s, v21.4s
 	VMOV V6.B16, V25.B16
+	WORD $0x4e33cd0e // fmla v14.4s, v8.4s, v19.4s
+	WORD $0x4e34cd17 // fmla v23.4s, v8.4s, v20.4s
+	WORD $0x4e36cd18 // fmla v24.4s, v8.4s, v22.4s
+	WORD $0x4e32ceb9 // fmla v25.4s, v21.4s, v18.4s
+	VMOV V6.B16, V21.B16
 	VMOV V6.B16, V26.B16
 	VMOV V6.B16, V27.B16
-	VMOV V6.B16, V28.B16
-	WORD $0x4e32ce39 // fmla v25.4s, v17.4s, v18.4s
-	WORD $0x4e33ceda // fmla v26.4s, v22.4s, v19.4s
-	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
-	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
-	VMOV V5.B16, V17.B16
-	VMOV V5.B16, V22.B16
+	VMOV V5.B16, V28.B16
+	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
+	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
+	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
+	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
+	VMOV V5.B16, V14.B16
 	VMOV V5.B16, V23.B16
 	VMOV V5.B16, V24.B16
-	WORD $0x4e32cf31 // fmla v17.4s, v25.4s, v18.4s
-	WORD $0x4e33cf56 // fmla v22.4s, v26.4s, v19.4s
-	WORD $0x4e34cf77 // fmla v23.4s, v27.4s, v20.4s
-	WORD $0x4e35cf98 // fmla v24.4s, v28.4s, v21.4s
 	VMOV V4.B16, V25.B16
+	WORD $0x4e33ceae // fmla v14.4s, v21.4s, v19.4s
+	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
+	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
+	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
+	VMOV V4.B16, V21.B16
 	VMOV V4.B16, V26.B16
 	VMOV V4.B16, V27.B16
-	VMOV V4.B16, V28.B16
-	WORD $0x4e32ce39 // fmla v25.4s, v17.4s, v18.4s
-	WORD $0x4e33ceda // fmla v26.4s, v22.4s, v19.4s
-	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
-	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
-	FMOVQ 496(RSP), F17
-	VMOV V17.B16, V22.B16
-	VMOV V17.B16, V23.B16
-	VMOV V17.B16, V24.B16
-	WORD $0x4e32cf31 // fmla v17.4s, v25.4s, v18.4s
-	WORD $0x4e33cf56 // fmla v22.4s, v26.4s, v19.4s
-	WORD $0x4e34cf77 // fmla v23.4s, v27.4s, v20.4s
-	WORD $0x4e35cf98 // fmla v24.4s, v28.4s, v21.4s
+	FMOVQ 496(RSP), F28
+	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
+	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
+	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
+	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
+	FMOVQ 496(RSP), F14
+	VMOV V14.B16, V23.B16
+	VMOV V14.B16, V24.B16
 	FMOVQ 480(RSP), F25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	WORD $0x4e32ce39 // fmla v25.4s, v17.4s, v18.4s
-	WORD $0x4e33ceda // fmla v26.4s, v22.4s, v19.4s
-	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
-	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
-	VUSHR $26, V14.S4, V17.S4
-	VUSHR $26, V15.S4, V18.S4
-	VUSHR $26, V16.S4, V19.S4
-	VUSHR $26, V13.S4, V20.S4
-	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
-	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4e33ceae // fmla v14.4s, v21.4s, v19.4s
+	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
+	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
+	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
+	FMOVQ 480(RSP), F18
+	VMOV V18.B16, V21.B16
+	VMOV V18.B16, V26.B16
+	VUSHR $26, V13.S4, V27.S4
+	WORD $0x4e33cdd2 // fmla v18.4s, v14.4s, v19.4s
+	WORD $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e201f7b // and v27.16b, v27.16b, v0.16b
+	VUSHR $26, V16.S4, V14.S4
+	VUSHR $26, V17.S4, V19.S4
+	VUSHR $26, V15.S4, V20.S4
+	WORD $0x4ea19f7b // mul v27.4s, v27.4s, v1.4s
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
 	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
 	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
-	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
-	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
+	VORR V2.B16, V27.B16, V27.B16
+	WORD $0x4ea19dce // mul v14.4s, v14.4s, v1.4s
 	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
 	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
-	VORR V2.B16, V17.B16, V17.B16
-	VORR V2.B16, V18.B16, V18.B16
+	FMOVQ 416(RSP), F22
+	VTBL V27.B16, [V22.B16], V22.B16
+	VORR V2.B16, V14.B16, V14.B16
 	VORR V2.B16, V19.B16, V19.B16
 	VORR V2.B16, V20.B16, V20.B16
-	FMOVQ 416(RSP), F21
-	VTBL V17.B16, [V21.B16], V22.B16
-	VTBL V18.B16, [V21.B16], V23.B16
-	VTBL V19.B16, [V21.B16], V24.B16
-	VTBL V20.B16, [V21.B16], V21.B16
-	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
-	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	WORD $0x6e231f7b // eor v27.16b, v27.16b, v3.16b
+	FMOVQ 416(RSP), F23
+	VTBL V14.B16, [V23.B16], V24.B16
+	VTBL V19.B16, [V23.B16], V28.B16
+	VTBL V20.B16, [V23.B16], V23.B16
+	FMOVQ 432(RSP), F29
+	WORD $0x4e1b13b6 // tbx v22.16b, {v29.16b}, v27.16b
+	WORD $0x6e231dce // eor v14.16b, v14.16b, v3.16b
 	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
 	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
-	FMOVQ 432(RSP), F29
-	WORD $0x4e1113b6 // tbx v22.16b, {v29.16b}, v17.16b
-	WORD $0x4e1213b7 // tbx v23.16b, {v29.16b}, v18.16b
-	WORD $0x4e1313b8 // tbx v24.16b, {v29.16b}, v19.16b
-	WORD $0x4e1413b5 // tbx v21.16b, {v29.16b}, v20.16b
-	VUSHR $23, V14.S4, V14.S4
-	VUSHR $23, V15.S4, V15.S4
-	VUSHR $23, V16.S4, V16.S4
 	VUSHR $23, V13.S4, V13.S4
-	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
-	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
-	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	FMOVQ 432(RSP), F27
+	WORD $0x4e0e1378 // tbx v24.16b, {v27.16b}, v14.16b
+	WORD $0x4e13137c // tbx v28.16b, {v27.16b}, v19.16b
+	WORD $0x4e141377 // tbx v23.16b, {v27.16b}, v20.16b
 	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
-	WORD $0x4ea19dce // mul v14.4s, v14.4s, v1.4s
-	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
-	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
+	VUSHR $23, V16.S4, V16.S4
+	VUSHR $23, V17.S4, V17.S4
+	VUSHR $23, V15.S4, V15.S4
 	WORD $0x4ea19dad // mul v13.4s, v13.4s, v1.4s
-	VORR V2.B16, V14.B16, V14.B16
-	VORR V2.B16, V15.B16, V15.B16
-	VORR V2.B16, V16.B16, V16.B16
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
 	VORR V2.B16, V13.B16, V13.B16
-	FMOVQ 448(RSP), F17
-	VTBL V14.B16, [V17.B16], V18.B16
-	VTBL V15.B16, [V17.B16], V19.B16
-	VTBL V16.B16, [V17.B16], V20.B16
-	VTBL V13.B16, [V17.B16], V17.B16
-	WORD $0x6e231dce // eor v14.16b, v14.16b, v3.16b
-	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
-	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
+	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
+	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
+	FMOVQ 448(RSP), F14
+	VTBL V13.B16, [V14.B16], V14.B16
+	VORR V2.B16, V16.B16, V16.B16
+	VORR V2.B16, V17.B16, V17.B16
+	VORR V2.B16, V15.B16, V15.B16
 	WORD $0x6e231dad // eor v13.16b, v13.16b, v3.16b
+	FMOVQ 448(RSP), F19
+	VTBL V16.B16, [V19.B16], V20.B16
+	VTBL V17.B16, [V19.B16], V27.B16
+	VTBL V15.B16, [V19.B16], V19.B16
 	FMOVQ 464(RSP), F29
-	WORD $0x4e0e13b2 // tbx v18.16b, {v29.16b}, v14.16b
-	WORD $0x4e0f13b3 // tbx v19.16b, {v29.16b}, v15.16b
-	WORD $0x4e1013b4 // tbx v20.16b, {v29.16b}, v16.16b
-	WORD $0x4e0d13b1 // tbx v17.16b, {v29.16b}, v13.16b
-	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x4e0d13ae // tbx v14.16b, {v29.16b}, v13.16b
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	FMOVQ 464(RSP), F13
+	WORD $0x4e1011b4 // tbx v20.16b, {v13.16b}, v16.16b
+	WORD $0x4e1111bb // tbx v27.16b, {v13.16b}, v17.16b
+	WORD $0x4e0f11b3 // tbx v19.16b, {v13.16b}, v15.16b
 	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
 	FMOVQ 272(RSP), F13
 	WORD $0x4e39cecd // fmla v13.4s, v22.4s, v25.4s
 	FMOVQ F13, 272(RSP)
@@ -63214,19 +64509,19 @@ l6:
 	WORD $0x6ea965ad // umax v13.4s, v13.4s, v9.4s
 	FMOVQ F13, 336(RSP)
 	FMOVQ 288(RSP), F9
-	WORD $0x4e3acee9 // fmla v9.4s, v23.4s, v26.4s
+	WORD $0x4e32cf09 // fmla v9.4s, v24.4s, v18.4s
 	FMOVQ F9, 288(RSP)
 	FMOVQ 352(RSP), F9
 	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
 	FMOVQ F9, 352(RSP)
 	FMOVQ 304(RSP), F9
-	WORD $0x4e3bcf09 // fmla v9.4s, v24.4s, v27.4s
+	WORD $0x4e35cf89 // fmla v9.4s, v28.4s, v21.4s
 	FMOVQ F9, 304(RSP)
 	FMOVQ 368(RSP), F9
 	WORD $0x6eab6529 // umax v9.4s, v9.4s, v11.4s
 	FMOVQ F9, 368(RSP)
 	FMOVQ 320(RSP), F9
-	WORD $0x4e3ccea9 // fmla v9.4s, v21.4s, v28.4s
+	WORD $0x4e3acee9 // fmla v9.4s, v23.4s, v26.4s
 	FMOVQ F9, 320(RSP)
 	FMOVQ 384(RSP), F9
 	WORD $0x6eac6529 // umax v9.4s, v9.4s, v12.4s
@@ -63331,136 +64626,144 @@ l7:
 	VLD1 (R27), V12.S[0]
 	FMOVQ 400(RSP), F13
 	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
-	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
-	WORD $0x4e2df56b // fmax v11.4s, v11.4s, v13.4s
-	WORD $0x4e2df58c // fmax v12.4s, v12.4s, v13.4s
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V13
-	WORD $0x6ead652e // umax v14.4s, v9.4s, v13.4s
-	WORD $0x6ead654f // umax v15.4s, v10.4s, v13.4s
-	WORD $0x6ead6570 // umax v16.4s, v11.4s, v13.4s
-	WORD $0x6ead658d // umax v13.4s, v12.4s, v13.4s
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V17
-	WORD $0x4e311dd2 // and v18.16b, v14.16b, v17.16b
-	WORD $0x4e311df3 // and v19.16b, v15.16b, v17.16b
-	WORD $0x4e311e14 // and v20.16b, v16.16b, v17.16b
-	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
-	VORR V21.B16, V18.B16, V18.B16
-	VORR V21.B16, V19.B16, V19.B16
-	VORR V21.B16, V20.B16, V20.B16
-	VORR V21.B16, V17.B16, V21.B16
-	VMOV V7.B16, V17.B16
-	VMOV V7.B16, V22.B16
+	WORD $0x6ead652d // umax v13.4s, v9.4s, v13.4s
+	FMOVQ 400(RSP), F14
+	WORD $0x4e2ef54a // fmax v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ef56b // fmax v11.4s, v11.4s, v14.4s
+	WORD $0x4e2ef58c // fmax v12.4s, v12.4s, v14.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V14
+	WORD $0x4e2e1dae // and v14.16b, v13.16b, v14.16b
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
+	WORD $0x6eaf6550 // umax v16.4s, v10.4s, v15.4s
+	WORD $0x6eaf6571 // umax v17.4s, v11.4s, v15.4s
+	WORD $0x6eaf658f // umax v15.4s, v12.4s, v15.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
+	VORR V18.B16, V14.B16, V18.B16
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V14
+	WORD $0x4e2e1e13 // and v19.16b, v16.16b, v14.16b
+	WORD $0x4e2e1e34 // and v20.16b, v17.16b, v14.16b
+	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
+	VMOV V7.B16, V21.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
+	VORR V22.B16, V19.B16, V19.B16
+	VORR V22.B16, V20.B16, V20.B16
+	VORR V22.B16, V14.B16, V22.B16
+	WORD $0x4e32cd15 // fmla v21.4s, v8.4s, v18.4s
+	VMOV V7.B16, V14.B16
 	VMOV V7.B16, V23.B16
 	VMOV V7.B16, V24.B16
-	WORD $0x4e32cd11 // fmla v17.4s, v8.4s, v18.4s
-	WORD $0x4e33cd16 // fmla v22.4s, v8.4s, v19.4s
-	WORD $0x4e34cd17 // fmla v23.4s, v8.4s, v20.4s
-	WORD $0x4e35cd18 // fmla v24.4s, v8.4s, v21.4s
 	VMOV V6.B16, V25.B16
+	WORD $0x4e33cd0e // fmla v14.4s, v8.4s, v19.4s
+	WORD $0x4e34cd17 // fmla v23.4s, v8.4s, v20.4s
+	WORD $0x4e36cd18 // fmla v24.4s, v8.4s, v22.4s
+	WORD $0x4e32ceb9 // fmla v25.4s, v21.4s, v18.4s
+	VMOV V6.B16, V21.B16
 	VMOV V6.B16, V26.B16
 	VMOV V6.B16, V27.B16
-	VMOV V6.B16, V28.B16
-	WORD $0x4e32ce39 // fmla v25.4s, v17.4s, v18.4s
-	WORD $0x4e33ceda // fmla v26.4s, v22.4s, v19.4s
-	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
-	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
-	VMOV V5.B16, V17.B16
-	VMOV V5.B16, V22.B16
+	VMOV V5.B16, V28.B16
+	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
+	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
+	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
+	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
+	VMOV V5.B16, V14.B16
 	VMOV V5.B16, V23.B16
 	VMOV V5.B16, V24.B16
-	WORD $0x4e32cf31 // fmla v17.4s, v25.4s, v18.4s
-	WORD $0x4e33cf56 // fmla v22.4s, v26.4s, v19.4s
-	WORD $0x4e34cf77 // fmla v23.4s, v27.4s, v20.4s
-	WORD $0x4e35cf98 // fmla v24.4s, v28.4s, v21.4s
 	VMOV V4.B16, V25.B16
+	WORD $0x4e33ceae // fmla v14.4s, v21.4s, v19.4s
+	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
+	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
+	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
+	VMOV V4.B16, V21.B16
 	VMOV V4.B16, V26.B16
 	VMOV V4.B16, V27.B16
-	VMOV V4.B16, V28.B16
-	WORD $0x4e32ce39 // fmla v25.4s, v17.4s, v18.4s
-	WORD $0x4e33ceda // fmla v26.4s, v22.4s, v19.4s
-	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
-	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
-	FMOVQ 496(RSP), F17
-	VMOV V17.B16, V22.B16
-	VMOV V17.B16, V23.B16
-	VMOV V17.B16, V24.B16
-	WORD $0x4e32cf31 // fmla v17.4s, v25.4s, v18.4s
-	WORD $0x4e33cf56 // fmla v22.4s, v26.4s, v19.4s
-	WORD $0x4e34cf77 // fmla v23.4s, v27.4s, v20.4s
-	WORD $0x4e35cf98 // fmla v24.4s, v28.4s, v21.4s
+	FMOVQ 496(RSP), F28
+	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
+	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
+	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
+	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
+	FMOVQ 496(RSP), F14
+	VMOV V14.B16, V23.B16
+	VMOV V14.B16, V24.B16
 	FMOVQ 480(RSP), F25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	WORD $0x4e32ce39 // fmla v25.4s, v17.4s, v18.4s
-	WORD $0x4e33ceda // fmla v26.4s, v22.4s, v19.4s
-	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
-	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
-	VUSHR $26, V14.S4, V17.S4
-	VUSHR $26, V15.S4, V18.S4
-	VUSHR $26, V16.S4, V19.S4
-	VUSHR $26, V13.S4, V20.S4
-	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
-	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4e33ceae // fmla v14.4s, v21.4s, v19.4s
+	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
+	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
+	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
+	FMOVQ 480(RSP), F18
+	VMOV V18.B16, V21.B16
+	VMOV V18.B16, V26.B16
+	VUSHR $26, V13.S4, V27.S4
+	WORD $0x4e33cdd2 // fmla v18.4s, v14.4s, v19.4s
+	WORD $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e201f7b // and v27.16b, v27.16b, v0.16b
+	VUSHR $26, V16.S4, V14.S4
+	VUSHR $26, V17.S4, V19.S4
+	VUSHR $26, V15.S4, V20.S4
+	WORD $0x4ea19f7b // mul v27.4s, v27.4s, v1.4s
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
 	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
 	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
-	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
-	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
+	VORR V2.B16, V27.B16, V27.B16
+	WORD $0x4ea19dce // mul v14.4s, v14.4s, v1.4s
 	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
 	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
-	VORR V2.B16, V17.B16, V17.B16
-	VORR V2.B16, V18.B16, V18.B16
+	FMOVQ 416(RSP), F22
+	VTBL V27.B16, [V22.B16], V22.B16
+	VORR V2.B16, V14.B16, V14.B16
 	VORR V2.B16, V19.B16, V19.B16
 	VORR V2.B16, V20.B16, V20.B16
-	FMOVQ 416(RSP), F21
-	VTBL V17.B16, [V21.B16], V22.B16
-	VTBL V18.B16, [V21.B16], V23.B16
-	VTBL V19.B16, [V21.B16], V24.B16
-	VTBL V20.B16, [V21.B16], V21.B16
-	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
-	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	WORD $0x6e231f7b // eor v27.16b, v27.16b, v3.16b
+	FMOVQ 416(RSP), F23
+	VTBL V14.B16, [V23.B16], V24.B16
+	VTBL V19.B16, [V23.B16], V28.B16
+	VTBL V20.B16, [V23.B16], V23.B16
+	FMOVQ 432(RSP), F29
+	WORD $0x4e1b13b6 // tbx v22.16b, {v29.16b}, v27.16b
+	WORD $0x6e231dce // eor v14.16b, v14.16b, v3.16b
 	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
 	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
-	FMOVQ 432(RSP), F29
-	WORD $0x4e1113b6 // tbx v22.16b, {v29.16b}, v17.16b
-	WORD $0x4e1213b7 // tbx v23.16b, {v29.16b}, v18.16b
-	WORD $0x4e1313b8 // tbx v24.16b, {v29.16b}, v19.16b
-	WORD $0x4e1413b5 // tbx v21.16b, {v29.16b}, v20.16b
-	VUSHR $23, V14.S4, V14.S4
-	VUSHR $23, V15.S4, V15.S4
-	VUSHR $23, V16.S4, V16.S4
 	VUSHR $23, V13.S4, V13.S4
-	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
-	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
-	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	FMOVQ 432(RSP), F27
+	WORD $0x4e0e1378 // tbx v24.16b, {v27.16b}, v14.16b
+	WORD $0x4e13137c // tbx v28.16b, {v27.16b}, v19.16b
+	WORD $0x4e141377 // tbx v23.16b, {v27.16b}, v20.16b
 	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
-	WORD $0x4ea19dce // mul v14.4s, v14.4s, v1.4s
-	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
-	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
+	VUSHR $23, V16.S4, V16.S4
+	VUSHR $23, V17.S4, V17.S4
+	VUSHR $23, V15.S4, V15.S4
 	WORD $0x4ea19dad // mul v13.4s, v13.4s, v1.4s
-	VORR V2.B16, V14.B16, V14.B16
-	VORR V2.B16, V15.B16, V15.B16
-	VORR V2.B16, V16.B16, V16.B16
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
 	VORR V2.B16, V13.B16, V13.B16
-	FMOVQ 448(RSP), F17
-	VTBL V14.B16, [V17.B16], V18.B16
-	VTBL V15.B16, [V17.B16], V19.B16
-	VTBL V16.B16, [V17.B16], V20.B16
-	VTBL V13.B16, [V17.B16], V17.B16
-	WORD $0x6e231dce // eor v14.16b, v14.16b, v3.16b
-	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
-	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
+	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
+	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
+	FMOVQ 448(RSP), F14
+	VTBL V13.B16, [V14.B16], V14.B16
+	VORR V2.B16, V16.B16, V16.B16
+	VORR V2.B16, V17.B16, V17.B16
+	VORR V2.B16, V15.B16, V15.B16
 	WORD $0x6e231dad // eor v13.16b, v13.16b, v3.16b
+	FMOVQ 448(RSP), F19
+	VTBL V16.B16, [V19.B16], V20.B16
+	VTBL V17.B16, [V19.B16], V27.B16
+	VTBL V15.B16, [V19.B16], V19.B16
 	FMOVQ 464(RSP), F29
-	WORD $0x4e0e13b2 // tbx v18.16b, {v29.16b}, v14.16b
-	WORD $0x4e0f13b3 // tbx v19.16b, {v29.16b}, v15.16b
-	WORD $0x4e1013b4 // tbx v20.16b, {v29.16b}, v16.16b
-	WORD $0x4e0d13b1 // tbx v17.16b, {v29.16b}, v13.16b
-	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x4e0d13ae // tbx v14.16b, {v29.16b}, v13.16b
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	FMOVQ 464(RSP), F13
+	WORD $0x4e1011b4 // tbx v20.16b, {v13.16b}, v16.16b
+	WORD $0x4e1111bb // tbx v27.16b, {v13.16b}, v17.16b
+	WORD $0x4e0f11b3 // tbx v19.16b, {v13.16b}, v15.16b
 	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
 	FMOVQ 272(RSP), F13
 	WORD $0x4e39cecd // fmla v13.4s, v22.4s, v25.4s
 	FMOVQ 272(RSP), F14
@@ -63473,7 +64776,7 @@ l7:
 	VBIT V14.B16, V9.B16, V13.B16
 	FMOVQ F13, 336(RSP)
 	FMOVQ 288(RSP), F9
-	WORD $0x4e3acee9 // fmla v9.4s, v23.4s, v26.4s
+	WORD $0x4e32cf09 // fmla v9.4s, v24.4s, v18.4s
 	FMOVQ 288(RSP), F13
 	FMOVQ 544(RSP), F14
 	VBIT V14.B16, V9.B16, V13.B16
@@ -63484,7 +64787,7 @@ l7:
 	VBIT V13.B16, V10.B16, V9.B16
 	FMOVQ F9, 352(RSP)
 	FMOVQ 304(RSP), F9
-	WORD $0x4e3bcf09 // fmla v9.4s, v24.4s, v27.4s
+	WORD $0x4e35cf89 // fmla v9.4s, v28.4s, v21.4s
 	FMOVQ 304(RSP), F10
 	FMOVQ 528(RSP), F13
 	VBIT V13.B16, V9.B16, V10.B16
@@ -63495,7 +64798,7 @@ l7:
 	VBIT V10.B16, V11.B16, V9.B16
 	FMOVQ F9, 368(RSP)
 	FMOVQ 320(RSP), F9
-	WORD $0x4e3ccea9 // fmla v9.4s, v21.4s, v28.4s
+	WORD $0x4e3acee9 // fmla v9.4s, v23.4s, v26.4s
 	FMOVQ 320(RSP), F10
 	FMOVQ 512(RSP), F11
 	VBIT V11.B16, V9.B16, V10.B16
@@ -63766,141 +65069,150 @@ l17:
 	FMOVQ 48(R8), F14
 	FMOVQ 960(RSP), F15
 	WORD $0x4e2ff508 // fmax v8.4s, v8.4s, v15.4s
-	WORD $0x4e2ff58c // fmax v12.4s, v12.4s, v15.4s
-	WORD $0x4e2ff5ad // fmax v13.4s, v13.4s, v15.4s
-	WORD $0x4e2ff5ce // fmax v14.4s, v14.4s, v15.4s
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
-	WORD $0x6eaf6510 // umax v16.4s, v8.4s, v15.4s
-	WORD $0x6eaf6591 // umax v17.4s, v12.4s, v15.4s
-	WORD $0x6eaf65b2 // umax v18.4s, v13.4s, v15.4s
-	WORD $0x6eaf65cf // umax v15.4s, v14.4s, v15.4s
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V19
-	WORD $0x4e331e14 // and v20.16b, v16.16b, v19.16b
-	WORD $0x4e331e35 // and v21.16b, v17.16b, v19.16b
-	WORD $0x4e331e56 // and v22.16b, v18.16b, v19.16b
-	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V23
-	VORR V23.B16, V20.B16, V20.B16
-	VORR V23.B16, V21.B16, V21.B16
-	VORR V23.B16, V22.B16, V22.B16
-	VORR V23.B16, V19.B16, V23.B16
-	FMOVQ 1120(RSP), F19
-	VMOV V19.B16, V24.B16
-	VMOV V19.B16, V25.B16
-	VMOV V19.B16, V26.B16
-	FMOVQ 1136(RSP), F27
-	WORD $0x4e34cf73 // fmla v19.4s, v27.4s, v20.4s
-	WORD $0x4e35cf78 // fmla v24.4s, v27.4s, v21.4s
-	WORD $0x4e36cf79 // fmla v25.4s, v27.4s, v22.4s
-	WORD $0x4e37cf7a // fmla v26.4s, v27.4s, v23.4s
+	WORD $0x6eaf650f // umax v15.4s, v8.4s, v15.4s
+	FMOVQ 960(RSP), F16
+	WORD $0x4e30f58c // fmax v12.4s, v12.4s, v16.4s
+	WORD $0x4e30f5ad // fmax v13.4s, v13.4s, v16.4s
+	WORD $0x4e30f5ce // fmax v14.4s, v14.4s, v16.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V16
+	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V17
+	WORD $0x6eb16592 // umax v18.4s, v12.4s, v17.4s
+	WORD $0x6eb165b3 // umax v19.4s, v13.4s, v17.4s
+	WORD $0x6eb165d1 // umax v17.4s, v14.4s, v17.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
+	VORR V20.B16, V16.B16, V20.B16
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V16
+	WORD $0x4e301e55 // and v21.16b, v18.16b, v16.16b
+	WORD $0x4e301e76 // and v22.16b, v19.16b, v16.16b
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
+	FMOVQ 1120(RSP), F23
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	VORR V24.B16, V21.B16, V21.B16
+	VORR V24.B16, V22.B16, V22.B16
+	VORR V24.B16, V16.B16, V24.B16
+	FMOVQ 1136(RSP), F16
+	WORD $0x4e34ce17 // fmla v23.4s, v16.4s, v20.4s
+	FMOVQ 1120(RSP), F16
+	VMOV V16.B16, V25.B16
+	VMOV V16.B16, V26.B16
 	FMOVQ 1104(RSP), F27
-	VMOV V27.B16, V28.B16
-	VMOV V27.B16, V29.B16
-	VMOV V27.B16, V30.B16
-	WORD $0x4e34ce7b // fmla v27.4s, v19.4s, v20.4s
-	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
-	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
-	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
-	FMOVQ 1088(RSP), F19
-	VMOV V19.B16, V24.B16
-	VMOV V19.B16, V25.B16
-	VMOV V19.B16, V26.B16
-	WORD $0x4e34cf73 // fmla v19.4s, v27.4s, v20.4s
-	WORD $0x4e35cf98 // fmla v24.4s, v28.4s, v21.4s
-	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
-	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
+	FMOVQ 1136(RSP), F28
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
+	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
+	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
+	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
+	FMOVQ 1104(RSP), F23
+	VMOV V23.B16, V28.B16
+	VMOV V23.B16, V29.B16
+	FMOVQ 1088(RSP), F30
+	WORD $0x4e35ce17 // fmla v23.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3c // fmla v28.4s, v25.4s, v22.4s
+	WORD $0x4e38cf5d // fmla v29.4s, v26.4s, v24.4s
+	WORD $0x4e34cf7e // fmla v30.4s, v27.4s, v20.4s
+	FMOVQ 1088(RSP), F16
+	VMOV V16.B16, V25.B16
+	VMOV V16.B16, V26.B16
 	FMOVQ 1072(RSP), F27
-	VMOV V27.B16, V28.B16
-	VMOV V27.B16, V29.B16
-	VMOV V27.B16, V30.B16
-	WORD $0x4e34ce7b // fmla v27.4s, v19.4s, v20.4s
-	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
-	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
-	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
-	FMOVQ 1056(RSP), F19
-	VMOV V19.B16, V24.B16
-	VMOV V19.B16, V25.B16
-	VMOV V19.B16, V26.B16
-	WORD $0x4e34cf73 // fmla v19.4s, v27.4s, v20.4s
-	WORD $0x4e35cf98 // fmla v24.4s, v28.4s, v21.4s
-	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
-	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
+	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
+	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
+	WORD $0x4e38cfba // fmla v26.4s, v29.4s, v24.4s
+	WORD $0x4e34cfdb // fmla v27.4s, v30.4s, v20.4s
+	FMOVQ 1072(RSP), F23
+	VMOV V23.B16, V28.B16
+	VMOV V23.B16, V29.B16
+	FMOVQ 1056(RSP), F30
+	WORD $0x4e35ce17 // fmla v23.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3c // fmla v28.4s, v25.4s, v22.4s
+	WORD $0x4e38cf5d // fmla v29.4s, v26.4s, v24.4s
+	WORD $0x4e34cf7e // fmla v30.4s, v27.4s, v20.4s
+	FMOVQ 1056(RSP), F16
+	VMOV V16.B16, V25.B16
+	VMOV V16.B16, V26.B16
 	FMOVQ 1040(RSP), F27
-	VMOV V27.B16, V28.B16
-	VMOV V27.B16, V29.B16
-	VMOV V27.B16, V30.B16
-	WORD $0x4e34ce7b // fmla v27.4s, v19.4s, v20.4s
-	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
-	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
-	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
-	VUSHR $26, V16.S4, V19.S4
-	VUSHR $26, V17.S4, V20.S4
-	VUSHR $26, V18.S4, V21.S4
-	VUSHR $26, V15.S4, V22.S4
-	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
-	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
+	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
+	WORD $0x4e38cfba // fmla v26.4s, v29.4s, v24.4s
+	WORD $0x4e34cfdb // fmla v27.4s, v30.4s, v20.4s
+	FMOVQ 1040(RSP), F20
+	VMOV V20.B16, V23.B16
+	VMOV V20.B16, V28.B16
+	VUSHR $26, V15.S4, V29.S4
+	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	WORD $0x4e36cf37 // fmla v23.4s, v25.4s, v22.4s
+	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
+	WORD $0x4e201fbd // and v29.16b, v29.16b, v0.16b
+	VUSHR $26, V18.S4, V16.S4
+	VUSHR $26, V19.S4, V21.S4
+	VUSHR $26, V17.S4, V22.S4
+	WORD $0x4ea19fbd // mul v29.4s, v29.4s, v1.4s
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
 	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
 	WORD $0x4e201ed6 // and v22.16b, v22.16b, v0.16b
-	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
-	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
+	VORR V2.B16, V29.B16, V29.B16
+	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
 	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
 	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
-	VORR V2.B16, V19.B16, V19.B16
-	VORR V2.B16, V20.B16, V20.B16
+	FMOVQ 976(RSP), F24
+	VTBL V29.B16, [V24.B16], V24.B16
+	VORR V2.B16, V16.B16, V16.B16
 	VORR V2.B16, V21.B16, V21.B16
 	VORR V2.B16, V22.B16, V22.B16
-	FMOVQ 976(RSP), F23
-	VTBL V19.B16, [V23.B16], V24.B16
-	VTBL V20.B16, [V23.B16], V25.B16
-	VTBL V21.B16, [V23.B16], V26.B16
-	VTBL V22.B16, [V23.B16], V23.B16
-	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
-	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
+	WORD $0x6e231fbd // eor v29.16b, v29.16b, v3.16b
+	FMOVQ 976(RSP), F25
+	VTBL V16.B16, [V25.B16], V26.B16
+	VTBL V21.B16, [V25.B16], V30.B16
+	VTBL V22.B16, [V25.B16], V25.B16
+	FMOVQ 992(RSP), F31
+	WORD $0x4e1d13f8 // tbx v24.16b, {v31.16b}, v29.16b
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
 	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
 	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
-	FMOVQ 992(RSP), F31
-	WORD $0x4e1313f8 // tbx v24.16b, {v31.16b}, v19.16b
-	WORD $0x4e1413f9 // tbx v25.16b, {v31.16b}, v20.16b
-	WORD $0x4e1513fa // tbx v26.16b, {v31.16b}, v21.16b
-	WORD $0x4e1613f7 // tbx v23.16b, {v31.16b}, v22.16b
-	VUSHR $23, V16.S4, V16.S4
-	VUSHR $23, V17.S4, V17.S4
-	VUSHR $23, V18.S4, V18.S4
 	VUSHR $23, V15.S4, V15.S4
-	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
-	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
-	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	FMOVQ 992(RSP), F29
+	WORD $0x4e1013ba // tbx v26.16b, {v29.16b}, v16.16b
+	WORD $0x4e1513be // tbx v30.16b, {v29.16b}, v21.16b
+	WORD $0x4e1613b9 // tbx v25.16b, {v29.16b}, v22.16b
 	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
-	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
-	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
-	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
+	VUSHR $23, V18.S4, V18.S4
+	VUSHR $23, V19.S4, V19.S4
+	VUSHR $23, V17.S4, V17.S4
 	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
-	VORR V2.B16, V16.B16, V16.B16
-	VORR V2.B16, V17.B16, V17.B16
-	VORR V2.B16, V18.B16, V18.B16
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
 	VORR V2.B16, V15.B16, V15.B16
-	FMOVQ 1008(RSP), F19
-	VTBL V16.B16, [V19.B16], V20.B16
-	VTBL V17.B16, [V19.B16], V21.B16
-	VTBL V18.B16, [V19.B16], V22.B16
-	VTBL V15.B16, [V19.B16], V19.B16
-	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
-	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
-	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
+	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
+	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
+	FMOVQ 1008(RSP), F16
+	VTBL V15.B16, [V16.B16], V16.B16
+	VORR V2.B16, V18.B16, V18.B16
+	VORR V2.B16, V19.B16, V19.B16
+	VORR V2.B16, V17.B16, V17.B16
 	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
+	FMOVQ 1008(RSP), F21
+	VTBL V18.B16, [V21.B16], V22.B16
+	VTBL V19.B16, [V21.B16], V29.B16
+	VTBL V17.B16, [V21.B16], V21.B16
 	FMOVQ 1024(RSP), F31
-	WORD $0x4e1013f4 // tbx v20.16b, {v31.16b}, v16.16b
-	WORD $0x4e1113f5 // tbx v21.16b, {v31.16b}, v17.16b
-	WORD $0x4e1213f6 // tbx v22.16b, {v31.16b}, v18.16b
-	WORD $0x4e0f13f3 // tbx v19.16b, {v31.16b}, v15.16b
-	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
-	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x4e0f13f0 // tbx v16.16b, {v31.16b}, v15.16b
+	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	FMOVQ 1024(RSP), F15
+	WORD $0x4e1211f6 // tbx v22.16b, {v15.16b}, v18.16b
+	WORD $0x4e1311fd // tbx v29.16b, {v15.16b}, v19.16b
+	WORD $0x4e1111f5 // tbx v21.16b, {v15.16b}, v17.16b
 	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
-	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
-	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+	WORD $0x6e26dfde // fmul v30.4s, v30.4s, v6.4s
+	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
 	FMOVQ 832(RSP), F4
 	WORD $0x4e3bcf04 // fmla v4.4s, v24.4s, v27.4s
 	FMOVQ 832(RSP), F5
@@ -63909,21 +65221,21 @@ l17:
 	WORD $0x6ea864a8 // umax v8.4s, v5.4s, v8.4s
 	VBIT V9.B16, V5.B16, V8.B16
 	FMOVQ 864(RSP), F5
-	WORD $0x4e3ccf25 // fmla v5.4s, v25.4s, v28.4s
+	WORD $0x4e34cf45 // fmla v5.4s, v26.4s, v20.4s
 	FMOVQ 864(RSP), F6
 	VBIT V10.B16, V6.B16, V5.B16
 	FMOVQ 880(RSP), F6
 	WORD $0x6eac64cc // umax v12.4s, v6.4s, v12.4s
 	VBIT V10.B16, V6.B16, V12.B16
 	FMOVQ 896(RSP), F6
-	WORD $0x4e3dcf46 // fmla v6.4s, v26.4s, v29.4s
+	WORD $0x4e37cfc6 // fmla v6.4s, v30.4s, v23.4s
 	FMOVQ 896(RSP), F7
 	VBIT V11.B16, V7.B16, V6.B16
 	FMOVQ 912(RSP), F7
 	WORD $0x6ead64ed // umax v13.4s, v7.4s, v13.4s
 	VBIT V11.B16, V7.B16, V13.B16
 	FMOVQ 928(RSP), F7
-	WORD $0x4e3ecee7 // fmla v7.4s, v23.4s, v30.4s
+	WORD $0x4e3ccf27 // fmla v7.4s, v25.4s, v28.4s
 	FMOVQ 928(RSP), F9
 	FMOVQ 1568(RSP), F10
 	VBIT V10.B16, V9.B16, V7.B16
@@ -64083,141 +65395,150 @@ l18:
 	VLD1 (R27), V14.S[0]
 	FMOVQ 960(RSP), F15
 	WORD $0x4e2ff508 // fmax v8.4s, v8.4s, v15.4s
-	WORD $0x4e2ff58c // fmax v12.4s, v12.4s, v15.4s
-	WORD $0x4e2ff5ad // fmax v13.4s, v13.4s, v15.4s
-	WORD $0x4e2ff5ce // fmax v14.4s, v14.4s, v15.4s
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
-	WORD $0x6eaf6510 // umax v16.4s, v8.4s, v15.4s
-	WORD $0x6eaf6591 // umax v17.4s, v12.4s, v15.4s
-	WORD $0x6eaf65b2 // umax v18.4s, v13.4s, v15.4s
-	WORD $0x6eaf65cf // umax v15.4s, v14.4s, v15.4s
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V19
-	WORD $0x4e331e14 // and v20.16b, v16.16b, v19.16b
-	WORD $0x4e331e35 // and v21.16b, v17.16b, v19.16b
-	WORD $0x4e331e56 // and v22.16b, v18.16b, v19.16b
-	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V23
-	VORR V23.B16, V20.B16, V20.B16
-	VORR V23.B16, V21.B16, V21.B16
-	VORR V23.B16, V22.B16, V22.B16
-	VORR V23.B16, V19.B16, V23.B16
-	FMOVQ 1120(RSP), F19
-	VMOV V19.B16, V24.B16
-	VMOV V19.B16, V25.B16
-	VMOV V19.B16, V26.B16
-	FMOVQ 1136(RSP), F27
-	WORD $0x4e34cf73 // fmla v19.4s, v27.4s, v20.4s
-	WORD $0x4e35cf78 // fmla v24.4s, v27.4s, v21.4s
-	WORD $0x4e36cf79 // fmla v25.4s, v27.4s, v22.4s
-	WORD $0x4e37cf7a // fmla v26.4s, v27.4s, v23.4s
+	WORD $0x6eaf650f // umax v15.4s, v8.4s, v15.4s
+	FMOVQ 960(RSP), F16
+	WORD $0x4e30f58c // fmax v12.4s, v12.4s, v16.4s
+	WORD $0x4e30f5ad // fmax v13.4s, v13.4s, v16.4s
+	WORD $0x4e30f5ce // fmax v14.4s, v14.4s, v16.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V16
+	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V17
+	WORD $0x6eb16592 // umax v18.4s, v12.4s, v17.4s
+	WORD $0x6eb165b3 // umax v19.4s, v13.4s, v17.4s
+	WORD $0x6eb165d1 // umax v17.4s, v14.4s, v17.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
+	VORR V20.B16, V16.B16, V20.B16
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V16
+	WORD $0x4e301e55 // and v21.16b, v18.16b, v16.16b
+	WORD $0x4e301e76 // and v22.16b, v19.16b, v16.16b
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
+	FMOVQ 1120(RSP), F23
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	VORR V24.B16, V21.B16, V21.B16
+	VORR V24.B16, V22.B16, V22.B16
+	VORR V24.B16, V16.B16, V24.B16
+	FMOVQ 1136(RSP), F16
+	WORD $0x4e34ce17 // fmla v23.4s, v16.4s, v20.4s
+	FMOVQ 1120(RSP), F16
+	VMOV V16.B16, V25.B16
+	VMOV V16.B16, V26.B16
 	FMOVQ 1104(RSP), F27
-	VMOV V27.B16, V28.B16
-	VMOV V27.B16, V29.B16
-	VMOV V27.B16, V30.B16
-	WORD $0x4e34ce7b // fmla v27.4s, v19.4s, v20.4s
-	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
-	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
-	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
-	FMOVQ 1088(RSP), F19
-	VMOV V19.B16, V24.B16
-	VMOV V19.B16, V25.B16
-	VMOV V19.B16, V26.B16
-	WORD $0x4e34cf73 // fmla v19.4s, v27.4s, v20.4s
-	WORD $0x4e35cf98 // fmla v24.4s, v28.4s, v21.4s
-	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
-	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
+	FMOVQ 1136(RSP), F28
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
+	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
+	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
+	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
+	FMOVQ 1104(RSP), F23
+	VMOV V23.B16, V28.B16
+	VMOV V23.B16, V29.B16
+	FMOVQ 1088(RSP), F30
+	WORD $0x4e35ce17 // fmla v23.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3c // fmla v28.4s, v25.4s, v22.4s
+	WORD $0x4e38cf5d // fmla v29.4s, v26.4s, v24.4s
+	WORD $0x4e34cf7e // fmla v30.4s, v27.4s, v20.4s
+	FMOVQ 1088(RSP), F16
+	VMOV V16.B16, V25.B16
+	VMOV V16.B16, V26.B16
 	FMOVQ 1072(RSP), F27
-	VMOV V27.B16, V28.B16
-	VMOV V27.B16, V29.B16
-	VMOV V27.B16, V30.B16
-	WORD $0x4e34ce7b // fmla v27.4s, v19.4s, v20.4s
-	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
-	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
-	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
-	FMOVQ 1056(RSP), F19
-	VMOV V19.B16, V24.B16
-	VMOV V19.B16, V25.B16
-	VMOV V19.B16, V26.B16
-	WORD $0x4e34cf73 // fmla v19.4s, v27.4s, v20.4s
-	WORD $0x4e35cf98 // fmla v24.4s, v28.4s, v21.4s
-	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
-	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
+	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
+	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
+	WORD $0x4e38cfba // fmla v26.4s, v29.4s, v24.4s
+	WORD $0x4e34cfdb // fmla v27.4s, v30.4s, v20.4s
+	FMOVQ 1072(RSP), F23
+	VMOV V23.B16, V28.B16
+	VMOV V23.B16, V29.B16
+	FMOVQ 1056(RSP), F30
+	WORD $0x4e35ce17 // fmla v23.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3c // fmla v28.4s, v25.4s, v22.4s
+	WORD $0x4e38cf5d // fmla v29.4s, v26.4s, v24.4s
+	WORD $0x4e34cf7e // fmla v30.4s, v27.4s, v20.4s
+	FMOVQ 1056(RSP), F16
+	VMOV V16.B16, V25.B16
+	VMOV V16.B16, V26.B16
 	FMOVQ 1040(RSP), F27
-	VMOV V27.B16, V28.B16
-	VMOV V27.B16, V29.B16
-	VMOV V27.B16, V30.B16
-	WORD $0x4e34ce7b // fmla v27.4s, v19.4s, v20.4s
-	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
-	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
-	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
-	VUSHR $26, V16.S4, V19.S4
-	VUSHR $26, V17.S4, V20.S4
-	VUSHR $26, V18.S4, V21.S4
-	VUSHR $26, V15.S4, V22.S4
-	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
-	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
+	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
+	WORD $0x4e38cfba // fmla v26.4s, v29.4s, v24.4s
+	WORD $0x4e34cfdb // fmla v27.4s, v30.4s, v20.4s
+	FMOVQ 1040(RSP), F20
+	VMOV V20.B16, V23.B16
+	VMOV V20.B16, V28.B16
+	VUSHR $26, V15.S4, V29.S4
+	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	WORD $0x4e36cf37 // fmla v23.4s, v25.4s, v22.4s
+	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
+	WORD $0x4e201fbd // and v29.16b, v29.16b, v0.16b
+	VUSHR $26, V18.S4, V16.S4
+	VUSHR $26, V19.S4, V21.S4
+	VUSHR $26, V17.S4, V22.S4
+	WORD $0x4ea19fbd // mul v29.4s, v29.4s, v1.4s
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
 	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
 	WORD $0x4e201ed6 // and v22.16b, v22.16b, v0.16b
-	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
-	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
+	VORR V2.B16, V29.B16, V29.B16
+	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
 	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
 	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
-	VORR V2.B16, V19.B16, V19.B16
-	VORR V2.B16, V20.B16, V20.B16
+	FMOVQ 976(RSP), F24
+	VTBL V29.B16, [V24.B16], V24.B16
+	VORR V2.B16, V16.B16, V16.B16
 	VORR V2.B16, V21.B16, V21.B16
 	VORR V2.B16, V22.B16, V22.B16
-	FMOVQ 976(RSP), F23
-	VTBL V19.B16, [V23.B16], V24.B16
-	VTBL V20.B16, [V23.B16], V25.B16
-	VTBL V21.B16, [V23.B16], V26.B16
-	VTBL V22.B16, [V23.B16], V23.B16
-	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
-	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
+	WORD $0x6e231fbd // eor v29.16b, v29.16b, v3.16b
+	FMOVQ 976(RSP), F25
+	VTBL V16.B16, [V25.B16], V26.B16
+	VTBL V21.B16, [V25.B16], V30.B16
+	VTBL V22.B16, [V25.B16], V25.B16
+	FMOVQ 992(RSP), F31
+	WORD $0x4e1d13f8 // tbx v24.16b, {v31.16b}, v29.16b
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
 	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
 	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
-	FMOVQ 992(RSP), F31
-	WORD $0x4e1313f8 // tbx v24.16b, {v31.16b}, v19.16b
-	WORD $0x4e1413f9 // tbx v25.16b, {v31.16b}, v20.16b
-	WORD $0x4e1513fa // tbx v26.16b, {v31.16b}, v21.16b
-	WORD $0x4e1613f7 // tbx v23.16b, {v31.16b}, v22.16b
-	VUSHR $23, V16.S4, V16.S4
-	VUSHR $23, V17.S4, V17.S4
-	VUSHR $23, V18.S4, V18.S4
 	VUSHR $23, V15.S4, V15.S4
-	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
-	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
-	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	FMOVQ 992(RSP), F29
+	WORD $0x4e1013ba // tbx v26.16b, {v29.16b}, v16.16b
+	WORD $0x4e1513be // tbx v30.16b, {v29.16b}, v21.16b
+	WORD $0x4e1613b9 // tbx v25.16b, {v29.16b}, v22.16b
 	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
-	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
-	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
-	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
+	VUSHR $23, V18.S4, V18.S4
+	VUSHR $23, V19.S4, V19.S4
+	VUSHR $23, V17.S4, V17.S4
 	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
-	VORR V2.B16, V16.B16, V16.B16
-	VORR V2.B16, V17.B16, V17.B16
-	VORR V2.B16, V18.B16, V18.B16
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
 	VORR V2.B16, V15.B16, V15.B16
-	FMOVQ 1008(RSP), F19
-	VTBL V16.B16, [V19.B16], V20.B16
-	VTBL V17.B16, [V19.B16], V21.B16
-	VTBL V18.B16, [V19.B16], V22.B16
-	VTBL V15.B16, [V19.B16], V19.B16
-	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
-	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
-	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
+	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
+	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
+	FMOVQ 1008(RSP), F16
+	VTBL V15.B16, [V16.B16], V16.B16
+	VORR V2.B16, V18.B16, V18.B16
+	VORR V2.B16, V19.B16, V19.B16
+	VORR V2.B16, V17.B16, V17.B16
 	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
+	FMOVQ 1008(RSP), F21
+	VTBL V18.B16, [V21.B16], V22.B16
+	VTBL V19.B16, [V21.B16], V29.B16
+	VTBL V17.B16, [V21.B16], V21.B16
 	FMOVQ 1024(RSP), F31
-	WORD $0x4e1013f4 // tbx v20.16b, {v31.16b}, v16.16b
-	WORD $0x4e1113f5 // tbx v21.16b, {v31.16b}, v17.16b
-	WORD $0x4e1213f6 // tbx v22.16b, {v31.16b}, v18.16b
-	WORD $0x4e0f13f3 // tbx v19.16b, {v31.16b}, v15.16b
-	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
-	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x4e0f13f0 // tbx v16.16b, {v31.16b}, v15.16b
+	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	FMOVQ 1024(RSP), F15
+	WORD $0x4e1211f6 // tbx v22.16b, {v15.16b}, v18.16b
+	WORD $0x4e1311fd // tbx v29.16b, {v15.16b}, v19.16b
+	WORD $0x4e1111f5 // tbx v21.16b, {v15.16b}, v17.16b
 	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
-	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
-	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+	WORD $0x6e26dfde // fmul v30.4s, v30.4s, v6.4s
+	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
 	FMOVQ 832(RSP), F4
 	WORD $0x4e3bcf04 // fmla v4.4s, v24.4s, v27.4s
 	FMOVQ 832(RSP), F5
@@ -64226,21 +65547,21 @@ l18:
 	WORD $0x6ea864a8 // umax v8.4s, v5.4s, v8.4s
 	VBIT V9.B16, V5.B16, V8.B16
 	FMOVQ 864(RSP), F5
-	WORD $0x4e3ccf25 // fmla v5.4s, v25.4s, v28.4s
+	WORD $0x4e34cf45 // fmla v5.4s, v26.4s, v20.4s
 	FMOVQ 864(RSP), F6
 	VBIT V10.B16, V6.B16, V5.B16
 	FMOVQ 880(RSP), F6
 	WORD $0x6eac64cc // umax v12.4s, v6.4s, v12.4s
 	VBIT V10.B16, V6.B16, V12.B16
 	FMOVQ 896(RSP), F6
-	WORD $0x4e3dcf46 // fmla v6.4s, v26.4s, v29.4s
+	WORD $0x4e37cfc6 // fmla v6.4s, v30.4s, v23.4s
 	FMOVQ 896(RSP), F7
 	VBIT V11.B16, V7.B16, V6.B16
 	FMOVQ 912(RSP), F7
 	WORD $0x6ead64ed // umax v13.4s, v7.4s, v13.4s
 	VBIT V11.B16, V7.B16, V13.B16
 	FMOVQ 928(RSP), F7
-	WORD $0x4e3ecee7 // fmla v7.4s, v23.4s, v30.4s
+	WORD $0x4e3ccf27 // fmla v7.4s, v25.4s, v28.4s
 	FMOVQ 928(RSP), F9
 	FMOVQ 1584(RSP), F10
 	VBIT V10.B16, V9.B16, V7.B16
@@ -66780,21 +68101,21 @@ l6:
 	FMOVQ 0(R7), F22
 	FMOVQ 16(R7), F23
 	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
-	WORD $0x0e617af9 // fcvtl v25.2d, v23.2s
-	WORD $0x4e617ada // fcvtl2 v26.2d, v22.4s
-	WORD $0x4e617afb // fcvtl2 v27.2d, v23.4s
-	WORD $0x4e211f1c // and v28.16b, v24.16b, v1.16b
+	WORD $0x4e617ad9 // fcvtl2 v25.2d, v22.4s
+	WORD $0x0e617afa // fcvtl v26.2d, v23.2s
+	WORD $0x4e211f1b // and v27.16b, v24.16b, v1.16b
+	WORD $0x4e617afc // fcvtl2 v28.2d, v23.4s
 	WORD $0x4e211f3d // and v29.16b, v25.16b, v1.16b
 	WORD $0x4e211f5e // and v30.16b, v26.16b, v1.16b
-	WORD $0x4e211f7f // and v31.16b, v27.16b, v1.16b
+	WORD $0x4e211f9f // and v31.16b, v28.16b, v1.16b
 	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	WORD $0x4e7ad463 // fadd v3.2d, v3.2d, v26.2d
-	WORD $0x4e7cd54a // fadd v10.2d, v10.2d, v28.2d
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x4e7bd54a // fadd v10.2d, v10.2d, v27.2d
+	WORD $0x4e7dd56b // fadd v11.2d, v11.2d, v29.2d
 	WORD $0x6eb66652 // umax v18.4s, v18.4s, v22.4s
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4e7bd4a5 // fadd v5.2d, v5.2d, v27.2d
-	WORD $0x4e7dd58c // fadd v12.2d, v12.2d, v29.2d
+	WORD $0x4e7ad484 // fadd v4.2d, v4.2d, v26.2d
+	WORD $0x4e7cd4a5 // fadd v5.2d, v5.2d, v28.2d
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7fd5ad // fadd v13.2d, v13.2d, v31.2d
 	WORD $0x6eb76673 // umax v19.4s, v19.4s, v23.4s
 	FMOVQ 32(R7), F22
@@ -66868,15 +68189,15 @@ l7:
 	TBZ $0, R13, 2(PC)
 	VLD1 (R27), V25.S[0]
 	WORD $0x0e617b1a // fcvtl v26.2d, v24.2s
-	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
-	WORD $0x4e617b1c // fcvtl2 v28.2d, v24.4s
+	WORD $0x4e617b1b // fcvtl2 v27.2d, v24.4s
+	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
+	WORD $0x4e211f5d // and v29.16b, v26.16b, v1.16b
+	FMOVQ F29, 128(RSP)
 	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
-	WORD $0x4e211f5e // and v30.16b, v26.16b, v1.16b
-	FMOVQ F30, 128(RSP)
 	WORD $0x4e211f7e // and v30.16b, v27.16b, v1.16b
-	FMOVQ F30, 80(RSP)
-	WORD $0x4e211f9e // and v30.16b, v28.16b, v1.16b
 	FMOVQ F30, 112(RSP)
+	WORD $0x4e211f9e // and v30.16b, v28.16b, v1.16b
+	FMOVQ F30, 80(RSP)
 	WORD $0x4e211fbe // and v30.16b, v29.16b, v1.16b
 	FMOVQ F30, 96(RSP)
 	VMOV V0.B16, V30.B16
@@ -66890,8 +68211,8 @@ l7:
 	WORD $0x6e205bde // mvn v30.16b, v30.16b
 	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
 	VBIT V31.B16, V26.B16, V2.B16
-	WORD $0x4e7cd47c // fadd v28.2d, v3.2d, v28.2d
-	VBIT V30.B16, V28.B16, V3.B16
+	WORD $0x4e7bd47b // fadd v27.2d, v3.2d, v27.2d
+	VBIT V30.B16, V27.B16, V3.B16
 	FMOVQ 128(RSP), F26
 	WORD $0x4e7ad55a // fadd v26.2d, v10.2d, v26.2d
 	VBIT V31.B16, V26.B16, V10.B16
@@ -66909,8 +68230,8 @@ l7:
 	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	WORD $0x4e60e6d6 // fcmeq v22.2d, v22.2d, v0.2d
 	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4e7bd49b // fadd v27.2d, v4.2d, v27.2d
-	VBIT V24.B16, V27.B16, V4.B16
+	WORD $0x4e7cd49c // fadd v28.2d, v4.2d, v28.2d
+	VBIT V24.B16, V28.B16, V4.B16
 	WORD $0x4e7dd4bd // fadd v29.2d, v5.2d, v29.2d
 	VBIT V22.B16, V29.B16, V5.B16
 	FMOVQ 80(RSP), F26

@@ -1269,6 +1269,46 @@ func spreadWeightsAVX2(args *loop.SpreadWeights)
 //go:noescape
 func spreadWeightsAVX512(args *loop.SpreadWeights)
 
+// SquareRoots folds w·√max(x, Floor) into Sum.
+//
+//go:noinline
+func SquareRoots(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		squareRootsAVX2(args)
+	case isa.AVX512:
+		squareRootsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func squareRootsAVX2(args *loop.Sweep)
+
+//go:noescape
+func squareRootsAVX512(args *loop.Sweep)
+
+// SquaredQuotient is (Sum/Weight)², and 0 where Weight is.
+//
+//go:noinline
+func SquaredQuotient(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		squaredQuotientAVX2(args)
+	case isa.AVX512:
+		squaredQuotientAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func squaredQuotientAVX2(args *loop.Sweep)
+
+//go:noescape
+func squaredQuotientAVX512(args *loop.Sweep)
+
 // StreamCopy reads one array and writes another.
 //
 //go:noinline

@@ -954,6 +954,36 @@ func SpreadWeights(path isa.Path, args *loop.SpreadWeights) {
 //go:noescape
 func spreadWeightsNEON(args *loop.SpreadWeights)
 
+// SquareRoots folds w·√max(x, Floor) into Sum.
+//
+//go:noinline
+func SquareRoots(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		squareRootsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func squareRootsNEON(args *loop.Sweep)
+
+// SquaredQuotient is (Sum/Weight)², and 0 where Weight is.
+//
+//go:noinline
+func SquaredQuotient(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		squaredQuotientNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func squaredQuotientNEON(args *loop.Sweep)
+
 // StreamCopy reads one array and writes another.
 //
 //go:noinline

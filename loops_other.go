@@ -639,6 +639,26 @@ func SpreadWeights(path isa.Path, args *loop.SpreadWeights) {
 	}
 }
 
+// SquareRoots folds w·√max(x, Floor) into Sum.
+//
+//go:noinline
+func SquareRoots(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SquaredQuotient is (Sum/Weight)², and 0 where Weight is.
+//
+//go:noinline
+func SquaredQuotient(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // StreamCopy reads one array and writes another.
 //
 //go:noinline

@@ -13,10 +13,9 @@ func init() {
 	defineRow("RowSum", "is Sum for a lone row.", sum)
 
 	positionSum := sweep{
-		folds: []fold{sum32("Sum")}, light: true, neverWeighs: true,
-		terms: func(b *simd.Builder) func(spot) []term {
-			first := b.Field("Origin").Splat().Add(b.F32(1))
-			return func(at spot) []term { return []term{{at.x, at.position.Add(first)}} }
+		folds: []fold{sum32("Sum")}, light: true, neverWeighs: true, firstPosition: 1,
+		terms: func(*simd.Builder) func(spot) []term {
+			return func(at spot) []term { return []term{{at.x, at.position}} }
 		},
 	}
 	defineSweep("PositionSum", "folds x times its position, counted from 1, into Sum.", positionSum)

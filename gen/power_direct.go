@@ -46,6 +46,18 @@ func init() {
 			return []term{at.weighted(x.Const(1).Div(x), simd.Vec{}), {x: x}, {x: x}}
 		}))
 
+	// The square of the mean doubles its error, so the sum is in float64.
+	defineSweep("SquareRoots", "folds w·√max(x, Floor) into Sum.",
+		direct(false, []fold{sum64("Sum")}, func(at spot, x simd.Vec) []term { return at.weighted64(x.Sqrt().Widen()) }))
+
+	defineResult("SquaredQuotient", "is (Sum/Weight)², and 0 where Weight is.", func(o outputs) simd.Vec {
+		x := o.in64(func(plane func(string) simd.Vec) simd.Vec {
+			mean := plane("Sum").Div(plane("Weight"))
+			return plane("Weight").NotEq(mean.Const(0)).Keep(mean.Mul(mean))
+		})
+		return rareIf(notFinite(x), x)
+	})
+
 	// Whole numbers add up exactly, but not under weights, which this loop takes only as a mask.
 	defineSweep("Logarithms", "folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.",
 		direct(false, []fold{sum32("Exponents"), sum32("Sum"), unsignedMin, unsignedMax("UnsignedMax")}, func(at spot, x simd.Vec) []term {

@@ -41,10 +41,10 @@ func init() {
 	defineSweep("SoftArgmaxSums", "folds the exponentials e into Weight, and e·position into Sum.", sweep{
 		folds: []fold{sum32("Weight"), sum32("Sum")},
 		terms: func(b *simd.Builder) func(spot) []term {
-			exponential, origin := exponentials(b, false), b.Field("Origin").Splat()
+			exponential := exponentials(b, false)
 			return func(at spot) []term {
 				e := exponential(at)
-				return []term{{x: e}, {e, at.position.Add(origin)}}
+				return []term{{x: e}, {e, at.position}}
 			}
 		},
 	})

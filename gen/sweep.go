@@ -13,6 +13,8 @@ type sweep struct {
 	// terms reads the coefficients, and returns the function that gives one term for each fold.
 	terms func(b *simd.Builder) func(at spot) []term
 
+	firstPosition float32
+
 	light       bool // its few instructions leave registers for wide strips of columns
 	stores      bool // it calls spot.store
 	rowsOnly    bool
@@ -21,6 +23,11 @@ type sweep struct {
 }
 
 func (s sweep) in64() bool { return len(s.folds) > 0 && s.folds[0].kind == simd.F64 }
+
+// origin is the position at which the span starts.
+func (s sweep) origin(b *simd.Builder) simd.Vec {
+	return b.Field("Origin").Splat().Add(b.F32(s.firstPosition))
+}
 
 // ways is how many Vecs of a sweep that is not light fit in the registers at once.
 func (s sweep) ways(b *simd.Builder) int {
@@ -34,7 +41,7 @@ func (s sweep) ways(b *simd.Builder) int {
 type spot struct {
 	x, second simd.Vec
 	weight    simd.Vec // absent without weights
-	position  simd.Vec // counted from Origin
+	position  simd.Vec // in the item, counted from firstPosition
 	param     func(plane string) simd.Vec
 	store     func(simd.Vec) // to Out; a skipped position gets 0
 }

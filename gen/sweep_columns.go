@@ -78,6 +78,7 @@ func (c columnSweep) strip(it item, first, channel simd.Int, width int, part sim
 	output, dim, ahead := it.output.Add(channel), b.Arg("Dim"), b.Arg("Ahead")
 	streams, weights := streamsAt(b, first.Mul(dim).Add(it.start).Add(channel)), it.weights.Add(first).Var()
 	position, significant := first.Splat(simd.I32).ToFloat().Var(), b.Field("Significant")
+	origin := c.origin(b)
 	significantInt, significantVec := significant.LoadInt(), significant.Splat()
 
 	tallies, param := make([]tally, width), make([]func(string) simd.Vec, width)
@@ -95,12 +96,13 @@ func (c columnSweep) strip(it item, first, channel simd.Int, width int, part sim
 			g = skipping(weight, significantVec)
 		}
 		next := streams.x.Add(ahead)
+		here := position.Add(origin)
 		b.Interleave(width, func(i int) {
 			if i*lanes%simd.WideLanes == 0 && width > 1 {
 				next.At(i * lanes).Prefetch()
 			}
 			at := streams.spot(i*lanes, part, g)
-			at.weight, at.param, at.position = weight, param[i], position
+			at.weight, at.param, at.position = weight, param[i], here
 			tallies[i].set(tallies[i].plus(b, c.terms(at), g))
 		})
 	}

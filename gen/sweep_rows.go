@@ -62,7 +62,7 @@ func defineRow(name, doc string, s sweep) {
 
 func (s sweep) row(b *simd.Builder, weighted bool) row {
 	s.folds = s.foldsAlongRows(weighted)
-	return row{sweep: s, b: b, terms: s.terms(b), weighted: weighted, ways: s.ways(b), significant: b.Field("Significant").Splat()}
+	return row{sweep: s, b: b, terms: s.terms(b), weighted: weighted, ways: s.ways(b), first: s.origin(b), significant: b.Field("Significant").Splat()}
 }
 
 // A row is the state of a sweep along one item.
@@ -73,12 +73,12 @@ type row struct {
 	weighted bool
 	ways     int
 
-	streams     streams
-	weights     simd.Ptr
-	significant simd.Vec
-	ahead       simd.Int
-	position    simd.Vec
-	param       func(plane string) simd.Vec
+	streams         streams
+	weights         simd.Ptr
+	significant     simd.Vec
+	ahead           simd.Int
+	first, position simd.Vec // the second counts from the first, so that it stays exact
+	param           func(plane string) simd.Vec
 }
 
 // fold goes along n positions, and returns the value of each fold.
@@ -183,6 +183,7 @@ func (r *row) step(tallies []tally, wides int, n simd.Int, partial bool) []tally
 			next.At(i * simd.WideLanes).Prefetch()
 		}
 	}
+	position := r.position.Add(r.first)
 	for batch := range slices.Chunk(sequence(wides*len(tallies)), r.ways) {
 		terms, gates := make([][]term, len(batch)), make([]gate, len(batch))
 		b.Interleave(len(batch), func(i int) {
@@ -190,7 +191,7 @@ func (r *row) step(tallies []tally, wides int, n simd.Int, partial bool) []tally
 			if partial {
 				part = b.Part(simd.F32, n, batch[i]*lanes)
 			}
-			terms[i], gates[i] = r.visit(batch[i]*lanes, part)
+			terms[i], gates[i] = r.visit(batch[i]*lanes, part, position)
 		})
 		for i, index := range batch {
 			tallies[index%len(tallies)] = tallies[index%len(tallies)].plus(b, terms[i], gates[i])
@@ -208,14 +209,17 @@ func (r *row) step(tallies []tally, wides int, n simd.Int, partial bool) []tally
 }
 
 // visit gives the terms of the Vec that lies offset positions on, and the gate of the lanes that count.
-func (r *row) visit(offset int, part simd.Part) (terms []term, g gate) {
+func (r *row) visit(offset int, part simd.Part, position simd.Vec) (terms []term, g gate) {
 	var weight simd.Vec
 	if r.weighted {
 		weight = part.Load(r.weights.At(offset))
 		g = skipping(weight, r.significant)
 	}
 	at := r.streams.spot(offset, part, g)
-	at.weight, at.param, at.position = weight, r.param, r.position.Add(r.b.F32(float32(offset)))
+	at.weight, at.param, at.position = weight, r.param, position
+	if offset > 0 {
+		at.position = position.Add(r.b.F32(float32(offset)))
+	}
 	terms = r.terms(at)
 	if r.weighted && r.totals {
 		terms = append(terms, term{x: weight}, term{x: weight})

@@ -41,5 +41,5 @@ func (t *tile) packedPart(from source, l sweepLoop, first, n int) {
 		a.MergeFrom = a.Channels
 		l(t.path, a)
 	}
-	a.Merge, a.MergeFrom = nil, 0
+	a.Merge, a.MergeFrom, a.Channels = nil, 0, dim
 }

@@ -67,6 +67,8 @@ func (j *job) powerMean() []float32 {
 	case 0 <= j.floor && j.floor < loop.TablesFrom: // the direct loops below would hide it
 	case 1 <= p && p < maxTabledPower:
 		return j.run(&tabledPowerMean)
+	case p == 0.5:
+		return j.run(&squareRootMean)
 	case p == -1:
 		return j.run(&harmonicMean)
 	case p == 0 && j.weights == nil:

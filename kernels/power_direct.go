@@ -59,6 +59,17 @@ var harmonicMean = kernel{
 	reference: genericPowerMean,
 }
 
+var squareRootMean = kernel{
+	cost: 120, shortRows: shortRows, packsFrom: heavyPacks,
+	tile: func(t *tile) {
+		t.args.Floor = float32(t.floor)
+		t.sweep(wavg.SquareRoots)
+		t.weigh(false)
+		t.deliver(wavg.SquaredQuotient)
+	},
+	reference: genericPowerMean,
+}
+
 var geometricMean = kernel{
 	cost: 130, shortRows: shortRows, packsFrom: heavyPacks,
 	tile: func(t *tile) {
