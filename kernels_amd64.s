@@ -10978,10 +10978,10 @@ TEXT ·decayingMeanAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	MOVBQZX      72(AX), BX
 	CMPQ         BX, $+0
-	JNE          l37
+	JNE          l41
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
-	JNE          l8
+	JNE          l10
 	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
@@ -11036,9 +11036,77 @@ l2:
 l3:
 	VXORPS X8, X8, X8
 	MOVQ   24(AX), DI
-	CMPQ   DI, $+8
+	CMPQ   DI, $+32
 	JLT    l5
 l4:
+	VCVTPS2PD   (DX), Z8
+	VCVTPS2PD   32(DX), Z9
+	VCVTPS2PD   64(DX), Z10
+	VCVTPS2PD   96(DX), Z11
+	VMULPD      Z1, Z8, Z8
+	VMULPD      Z1, Z9, Z9
+	VMULPD      Z1, Z10, Z10
+	VMULPD      Z1, Z11, Z11
+	VALIGND     $0x0e, Z0, Z8, Z12
+	VALIGND     $0x0e, Z0, Z9, Z13
+	VALIGND     $0x0e, Z0, Z10, Z14
+	VALIGND     $0x0e, Z0, Z11, Z15
+	VFMADD231PD Z2, Z12, Z8
+	VFMADD231PD Z2, Z13, Z9
+	VFMADD231PD Z2, Z14, Z10
+	VFMADD231PD Z2, Z15, Z11
+	VALIGND     $0x0c, Z0, Z8, Z12
+	VALIGND     $0x0c, Z0, Z9, Z13
+	VALIGND     $0x0c, Z0, Z10, Z14
+	VALIGND     $0x0c, Z0, Z11, Z15
+	VFMADD231PD Z3, Z12, Z8
+	VFMADD231PD Z3, Z13, Z9
+	VFMADD231PD Z3, Z14, Z10
+	VFMADD231PD Z3, Z15, Z11
+	VALIGND     $0x08, Z0, Z8, Z12
+	VALIGND     $0x08, Z0, Z9, Z13
+	VALIGND     $0x08, Z0, Z10, Z14
+	VALIGND     $0x08, Z0, Z11, Z15
+	VFMADD231PD Z4, Z12, Z8
+	VFMADD231PD Z4, Z13, Z9
+	VFMADD231PD Z4, Z14, Z10
+	VFMADD231PD Z4, Z15, Z11
+	VMOVUPS     table9f637141<>+0(SB), Z12
+	VPERMPS     Z8, Z12, Z12
+	VFMADD231PD Z6, Z7, Z8
+	VFMADD213PD Z12, Z5, Z7
+	VCVTPD2PS   Z8, Y8
+	VMOVUPS     Y8, (SI)
+	VMOVUPS     table9f637141<>+0(SB), Z8
+	VPERMPS     Z9, Z8, Z12
+	VMOVUPS     Z7, Z8
+	VFMADD213PD Z9, Z6, Z8
+	VFMADD213PD Z12, Z5, Z7
+	VCVTPD2PS   Z8, Y8
+	VMOVUPS     Y8, 32(SI)
+	VMOVUPS     table9f637141<>+0(SB), Z8
+	VPERMPS     Z10, Z8, Z9
+	VMOVUPS     Z7, Z8
+	VFMADD213PD Z10, Z6, Z8
+	VFMADD213PD Z9, Z5, Z7
+	VCVTPD2PS   Z8, Y8
+	VMOVUPS     Y8, 64(SI)
+	VMOVUPS     table9f637141<>+0(SB), Z8
+	VPERMPS     Z11, Z8, Z9
+	VMOVUPS     Z7, Z8
+	VFMADD213PD Z11, Z6, Z8
+	VFMADD213PD Z9, Z5, Z7
+	VCVTPD2PS   Z8, Y9
+	VMOVUPS     Y9, 96(SI)
+	ADDQ        $+128, DX
+	ADDQ        $+128, SI
+	ADDQ        $-32, DI
+	CMPQ        DI, $+32
+	JGE         l4
+l5:
+	CMPQ DI, $+8
+	JLT  l7
+l6:
 	VCVTPS2PD   (DX), Z8
 	VMULPD      Z1, Z8, Z8
 	VALIGND     $0x0e, Z0, Z8, Z9
@@ -11057,12 +11125,12 @@ l4:
 	ADDQ        $+32, SI
 	ADDQ        $-8, DI
 	CMPQ        DI, $+8
-	JGE         l4
-l5:
+	JGE         l6
+l7:
 	MOVQ        24(AX), DI
 	ANDQ        $+7, DI
 	CMPQ        DI, $+1
-	JLT         l6
+	JLT         l8
 	VMOVUPS.Z   (DX), K1, Y8
 	VCVTPS2PD   Y8, Z8
 	VMULPD      Z1, Z8, Z8
@@ -11075,10 +11143,10 @@ l5:
 	VFMADD231PD Z6, Z7, Z8
 	VCVTPD2PS   Z8, Y7
 	VMOVUPS     Y7, K1, (SI)
-l6:
+l8:
 	MOVQ         56(AX), DX
 	CMPQ         DX, $+0
-	JEQ          l7
+	JEQ          l9
 	MOVQ         48(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -11101,16 +11169,16 @@ l6:
 	KNOTB        K2, K2
 	VMOVUPD.Z    Z7, K2, Z7
 	VMOVSD       X7, (DX)
-l7:
+l9:
 	ADDQ $+1, BX
 	CMPQ BX, CX
 	JLT  l1
 	VZEROUPPER
 	RET
-l8:
+l10:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
-	JNE          l16
+	JNE          l20
 	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
@@ -11131,7 +11199,7 @@ l8:
 	VFMADD231PD  Z3, Z6, Z5
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
-l9:
+l11:
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -11146,17 +11214,17 @@ l9:
 	VBROADCASTSD 96(AX), Z7
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+1
-	JNE          l10
+	JNE          l12
 	VBROADCASTSS (DX), Z6
 	VMOVUPS      table47c6a751<>+0(SB), Z8
 	VCMPPS.BCST  $0x1e, all00000000<>+0(SB), Z8, K2
 	VBROADCASTSS 4(DX), Z8
 	VBLENDMPS    Z8, Z6, K2, Z8
 	VCVTPS2PD    Y8, Z6
-l10:
+l12:
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+0
-	JNE          l11
+	JNE          l13
 	MOVQ         48(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -11168,13 +11236,73 @@ l10:
 	VBROADCASTSD 8(DI), Z8
 	VBLENDMPD    Z8, Z6, K2, Z8
 	VMULPD       Z7, Z8, Z6
-l11:
+l13:
 	VXORPS X7, X7, X7
 	MOVQ   24(AX), DI
 	SHLQ   $+1, DI
-	CMPQ   DI, $+8
-	JLT    l13
-l12:
+	CMPQ   DI, $+32
+	JLT    l15
+l14:
+	VCVTPS2PD   (DX), Z7
+	VCVTPS2PD   32(DX), Z8
+	VCVTPS2PD   64(DX), Z9
+	VCVTPS2PD   96(DX), Z10
+	VMULPD      Z1, Z7, Z7
+	VMULPD      Z1, Z8, Z8
+	VMULPD      Z1, Z9, Z9
+	VMULPD      Z1, Z10, Z10
+	VALIGND     $0x0c, Z0, Z7, Z11
+	VALIGND     $0x0c, Z0, Z8, Z12
+	VALIGND     $0x0c, Z0, Z9, Z13
+	VALIGND     $0x0c, Z0, Z10, Z14
+	VFMADD231PD Z2, Z11, Z7
+	VFMADD231PD Z2, Z12, Z8
+	VFMADD231PD Z2, Z13, Z9
+	VFMADD231PD Z2, Z14, Z10
+	VALIGND     $0x08, Z0, Z7, Z11
+	VALIGND     $0x08, Z0, Z8, Z12
+	VALIGND     $0x08, Z0, Z9, Z13
+	VALIGND     $0x08, Z0, Z10, Z14
+	VFMADD231PD Z3, Z11, Z7
+	VFMADD231PD Z3, Z12, Z8
+	VFMADD231PD Z3, Z13, Z9
+	VFMADD231PD Z3, Z14, Z10
+	VMOVUPS     table77ca6f84<>+0(SB), Z11
+	VPERMPS     Z7, Z11, Z11
+	VFMADD231PD Z5, Z6, Z7
+	VFMADD213PD Z11, Z4, Z6
+	VCVTPD2PS   Z7, Y7
+	VMOVUPS     Y7, (SI)
+	VMOVUPS     table77ca6f84<>+0(SB), Z7
+	VPERMPS     Z8, Z7, Z11
+	VMOVUPS     Z6, Z7
+	VFMADD213PD Z8, Z5, Z7
+	VFMADD213PD Z11, Z4, Z6
+	VCVTPD2PS   Z7, Y7
+	VMOVUPS     Y7, 32(SI)
+	VMOVUPS     table77ca6f84<>+0(SB), Z7
+	VPERMPS     Z9, Z7, Z8
+	VMOVUPS     Z6, Z7
+	VFMADD213PD Z9, Z5, Z7
+	VFMADD213PD Z8, Z4, Z6
+	VCVTPD2PS   Z7, Y7
+	VMOVUPS     Y7, 64(SI)
+	VMOVUPS     table77ca6f84<>+0(SB), Z7
+	VPERMPS     Z10, Z7, Z8
+	VMOVUPS     Z6, Z7
+	VFMADD213PD Z10, Z5, Z7
+	VFMADD213PD Z8, Z4, Z6
+	VCVTPD2PS   Z7, Y8
+	VMOVUPS     Y8, 96(SI)
+	ADDQ        $+128, DX
+	ADDQ        $+128, SI
+	ADDQ        $-32, DI
+	CMPQ        DI, $+32
+	JGE         l14
+l15:
+	CMPQ DI, $+8
+	JLT  l17
+l16:
 	VCVTPS2PD   (DX), Z7
 	VMULPD      Z1, Z7, Z7
 	VALIGND     $0x0c, Z0, Z7, Z8
@@ -11191,13 +11319,13 @@ l12:
 	ADDQ        $+32, SI
 	ADDQ        $-8, DI
 	CMPQ        DI, $+8
-	JGE         l12
-l13:
+	JGE         l16
+l17:
 	MOVQ        24(AX), DI
 	SHLQ        $+1, DI
 	ANDQ        $+7, DI
 	CMPQ        DI, $+1
-	JLT         l14
+	JLT         l18
 	VMOVUPS.Z   (DX), K1, Y7
 	VCVTPS2PD   Y7, Z7
 	VMULPD      Z1, Z7, Z7
@@ -11208,10 +11336,10 @@ l13:
 	VFMADD231PD Z5, Z6, Z7
 	VCVTPD2PS   Z7, Y6
 	VMOVUPS     Y6, K1, (SI)
-l14:
+l18:
 	MOVQ         56(AX), DX
 	CMPQ         DX, $+0
-	JEQ          l15
+	JEQ          l19
 	MOVQ         48(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -11235,21 +11363,21 @@ l14:
 	VMOVSD       X7, (DX)
 	VPERMILPS    $0x4e, Z7, Z7
 	VMOVSD       X7, 8(DX)
-l15:
+l19:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l9
+	JLT  l11
 	VZEROUPPER
 	RET
-l16:
+l20:
 	MOVQ $+0, BX
 	MOVQ 16(AX), CX
-l17:
+l21:
 	MOVQ $+0, DX
 	MOVQ 32(AX), SI
 	CMPQ SI, $+32
-	JLT  l24
-l18:
+	JLT  l28
+l22:
 	VBROADCASTSD 88(AX), Z0
 	VBROADCASTSD 80(AX), Z1
 	MOVQ         40(AX), DI
@@ -11273,15 +11401,15 @@ l18:
 	VBROADCASTSD 96(AX), Z6
 	MOVQ         64(AX), R11
 	CMPQ         R11, $+1
-	JNE          l19
+	JNE          l23
 	VCVTPS2PD    (DI), Z2
 	VCVTPS2PD    32(DI), Z3
 	VCVTPS2PD    64(DI), Z4
 	VCVTPS2PD    96(DI), Z5
-l19:
+l23:
 	MOVQ   64(AX), R11
 	CMPQ   R11, $+0
-	JNE    l20
+	JNE    l24
 	MOVQ   48(AX), R11
 	MOVQ   BX, R12
 	IMULQ  R11, R12
@@ -11292,15 +11420,15 @@ l19:
 	VMULPD 64(R11), Z6, Z3
 	VMULPD 128(R11), Z6, Z4
 	VMULPD 192(R11), Z6, Z5
-l20:
+l24:
 	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
 	VXORPS X8, X8, X8
 	VXORPS X9, X9, X9
 	MOVQ   24(AX), R11
 	CMPQ   R11, $+1
-	JLT    l22
-l21:
+	JLT    l26
+l25:
 	VCVTPS2PD   (DI), Z6
 	VCVTPS2PD   32(DI), Z7
 	VCVTPS2PD   64(DI), Z8
@@ -11333,11 +11461,11 @@ l21:
 	LEAQ        (R9)(R10*4), R9
 	ADDQ        $-1, R11
 	CMPQ        R11, $+1
-	JGE         l21
-l22:
+	JGE         l25
+l26:
 	MOVQ        56(AX), DI
 	CMPQ        DI, $+0
-	JEQ         l23
+	JEQ         l27
 	MOVQ        48(AX), DI
 	MOVQ        BX, R8
 	IMULQ       DI, R8
@@ -11364,15 +11492,15 @@ l22:
 	VMOVUPS     Z7, 64(DI)
 	VMOVUPS     Z8, 128(DI)
 	VMOVUPS     Z9, 192(DI)
-l23:
+l27:
 	ADDQ $+32, DX
 	ADDQ $-32, SI
 	CMPQ SI, $+32
-	JGE  l18
-l24:
+	JGE  l22
+l28:
 	CMPQ SI, $+8
-	JLT  l31
-l25:
+	JLT  l35
+l29:
 	VBROADCASTSD 88(AX), Z0
 	VBROADCASTSD 80(AX), Z1
 	MOVQ         40(AX), DI
@@ -11393,12 +11521,12 @@ l25:
 	VBROADCASTSD 96(AX), Z3
 	MOVQ         64(AX), R11
 	CMPQ         R11, $+1
-	JNE          l26
+	JNE          l30
 	VCVTPS2PD    (DI), Z2
-l26:
+l30:
 	MOVQ   64(AX), R11
 	CMPQ   R11, $+0
-	JNE    l27
+	JNE    l31
 	MOVQ   48(AX), R11
 	MOVQ   BX, R12
 	IMULQ  R11, R12
@@ -11406,12 +11534,12 @@ l26:
 	MOVQ   56(AX), R11
 	LEAQ   (R11)(R12*8), R11
 	VMULPD (R11), Z3, Z2
-l27:
+l31:
 	VXORPS X3, X3, X3
 	MOVQ   24(AX), R11
 	CMPQ   R11, $+1
-	JLT    l29
-l28:
+	JLT    l33
+l32:
 	VCVTPS2PD   (DI), Z3
 	VMULPD      Z0, Z3, Z3
 	VFMADD213PD Z3, Z1, Z2
@@ -11422,11 +11550,11 @@ l28:
 	LEAQ        (R9)(R10*4), R9
 	ADDQ        $-1, R11
 	CMPQ        R11, $+1
-	JGE         l28
-l29:
+	JGE         l32
+l33:
 	MOVQ        56(AX), DI
 	CMPQ        DI, $+0
-	JEQ         l30
+	JEQ         l34
 	MOVQ        48(AX), DI
 	MOVQ        BX, R8
 	IMULQ       DI, R8
@@ -11438,14 +11566,14 @@ l29:
 	KNOTB       K1, K1
 	VMOVUPD.Z   Z3, K1, Z3
 	VMOVUPS     Z3, (DI)
-l30:
+l34:
 	ADDQ $+8, DX
 	ADDQ $-8, SI
 	CMPQ SI, $+8
-	JGE  l25
-l31:
+	JGE  l29
+l35:
 	CMPQ         SI, $+1
-	JLT          l36
+	JLT          l40
 	MOVQ         SI, DI
 	MOVQ         $+8, R8
 	CMPQ         DI, R8
@@ -11474,13 +11602,13 @@ l31:
 	VBROADCASTSD 96(AX), Z3
 	MOVQ         64(AX), R10
 	CMPQ         R10, $+1
-	JNE          l32
+	JNE          l36
 	VMOVUPS.Z    (SI), K1, Y2
 	VCVTPS2PD    Y2, Z2
-l32:
+l36:
 	MOVQ      64(AX), R10
 	CMPQ      R10, $+0
-	JNE       l33
+	JNE       l37
 	MOVQ      48(AX), R10
 	MOVQ      BX, R11
 	IMULQ     R10, R11
@@ -11489,12 +11617,12 @@ l32:
 	LEAQ      (R10)(R11*8), R10
 	VMOVUPD.Z (R10), K2, Z2
 	VMULPD    Z3, Z2, Z2
-l33:
+l37:
 	VXORPS X3, X3, X3
 	MOVQ   24(AX), R10
 	CMPQ   R10, $+1
-	JLT    l35
-l34:
+	JLT    l39
+l38:
 	VMOVUPS.Z   (SI), K1, Y3
 	VCVTPS2PD   Y3, Z3
 	VMULPD      Z0, Z3, Z3
@@ -11506,11 +11634,11 @@ l34:
 	LEAQ        (R8)(R9*4), R8
 	ADDQ        $-1, R10
 	CMPQ        R10, $+1
-	JGE         l34
-l35:
+	JGE         l38
+l39:
 	MOVQ        56(AX), SI
 	CMPQ        SI, $+0
-	JEQ         l36
+	JEQ         l40
 	MOVQ        48(AX), SI
 	MOVQ        BX, DI
 	IMULQ       SI, DI
@@ -11522,15 +11650,15 @@ l35:
 	KNOTB       K1, K1
 	VMOVUPD.Z   Z3, K1, Z3
 	VMOVUPD     Z3, K2, (DX)
-l36:
+l40:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l17
-	JMP  l74
-l37:
+	JLT  l21
+	JMP  l78
+l41:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
-	JNE          l45
+	JNE          l49
 	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
@@ -11559,7 +11687,7 @@ l37:
 	VFMADD231PD  Z4, Z8, Z7
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
-l38:
+l42:
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -11574,13 +11702,13 @@ l38:
 	VBROADCASTSD 96(AX), Z9
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+1
-	JNE          l39
+	JNE          l43
 	VBROADCASTSS (DX), Z8
 	VCVTPS2PD    Y8, Z8
-l39:
+l43:
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+0
-	JNE          l40
+	JNE          l44
 	MOVQ         48(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -11588,13 +11716,13 @@ l39:
 	LEAQ         (DI)(R8*8), DI
 	VBROADCASTSD (DI), Z8
 	VMULPD       Z9, Z8, Z8
-l40:
+l44:
 	VXORPS  X10, X10, X10
 	VMOVUPS Z7, Z11
 	MOVQ    24(AX), DI
 	CMPQ    DI, $+8
-	JLT     l42
-l41:
+	JLT     l46
+l45:
 	VCVTPS2PD    (DX), Z10
 	VMULPD       Z1, Z10, Z10
 	VALIGND      $0x0e, Z0, Z10, Z11
@@ -11621,12 +11749,12 @@ l41:
 	ADDQ         $+32, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+8
-	JGE          l41
-l42:
+	JGE          l45
+l46:
 	MOVQ         24(AX), DI
 	ANDQ         $+7, DI
 	CMPQ         DI, $+1
-	JLT          l43
+	JLT          l47
 	VMOVUPS.Z    (DX), K1, Y10
 	VCVTPS2PD    Y10, Z10
 	VMULPD       Z1, Z10, Z10
@@ -11644,10 +11772,10 @@ l42:
 	VMULPD       Z8, Z10, Z10
 	VCVTPD2PS    Z10, Y8
 	VMOVUPS      Y8, K1, (SI)
-l43:
+l47:
 	MOVQ         56(AX), DX
 	CMPQ         DX, $+0
-	JEQ          l44
+	JEQ          l48
 	MOVQ         48(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -11683,16 +11811,16 @@ l43:
 	VSHUFF32X4   $0x4e, Z9, Z9, Z8
 	VORPD        Z8, Z9, Z8
 	VMOVSD       X8, 104(AX)
-l44:
+l48:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l38
+	JLT  l42
 	VZEROUPPER
 	RET
-l45:
+l49:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
-	JNE          l53
+	JNE          l57
 	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
@@ -11717,7 +11845,7 @@ l45:
 	VFMADD231PD  Z3, Z7, Z6
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
-l46:
+l50:
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -11732,17 +11860,17 @@ l46:
 	VBROADCASTSD 96(AX), Z8
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+1
-	JNE          l47
+	JNE          l51
 	VBROADCASTSS (DX), Z7
 	VMOVUPS      table47c6a751<>+0(SB), Z9
 	VCMPPS.BCST  $0x1e, all00000000<>+0(SB), Z9, K2
 	VBROADCASTSS 4(DX), Z9
 	VBLENDMPS    Z9, Z7, K2, Z9
 	VCVTPS2PD    Y9, Z7
-l47:
+l51:
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+0
-	JNE          l48
+	JNE          l52
 	MOVQ         48(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -11754,14 +11882,14 @@ l47:
 	VBROADCASTSD 8(DI), Z9
 	VBLENDMPD    Z9, Z7, K2, Z9
 	VMULPD       Z8, Z9, Z7
-l48:
+l52:
 	VXORPS  X9, X9, X9
 	VMOVUPS Z6, Z10
 	MOVQ    24(AX), DI
 	SHLQ    $+1, DI
 	CMPQ    DI, $+8
-	JLT     l50
-l49:
+	JLT     l54
+l53:
 	VCVTPS2PD    (DX), Z9
 	VMULPD       Z1, Z9, Z9
 	VALIGND      $0x0c, Z0, Z9, Z10
@@ -11786,13 +11914,13 @@ l49:
 	ADDQ         $+32, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+8
-	JGE          l49
-l50:
+	JGE          l53
+l54:
 	MOVQ         24(AX), DI
 	SHLQ         $+1, DI
 	ANDQ         $+7, DI
 	CMPQ         DI, $+1
-	JLT          l51
+	JLT          l55
 	VMOVUPS.Z    (DX), K1, Y9
 	VCVTPS2PD    Y9, Z9
 	VMULPD       Z1, Z9, Z9
@@ -11808,10 +11936,10 @@ l50:
 	VMULPD       Z7, Z9, Z9
 	VCVTPD2PS    Z9, Y7
 	VMOVUPS      Y7, K1, (SI)
-l51:
+l55:
 	MOVQ         56(AX), DX
 	CMPQ         DX, $+0
-	JEQ          l52
+	JEQ          l56
 	MOVQ         48(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -11847,21 +11975,21 @@ l51:
 	VSHUFF32X4   $0x4e, Z7, Z7, Z8
 	VORPD        Z8, Z7, Z8
 	VMOVSD       X8, 104(AX)
-l52:
+l56:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l46
+	JLT  l50
 	VZEROUPPER
 	RET
-l53:
+l57:
 	MOVQ $+0, BX
 	MOVQ 16(AX), CX
-l54:
+l58:
 	MOVQ $+0, DX
 	MOVQ 32(AX), SI
 	CMPQ SI, $+32
-	JLT  l61
-l55:
+	JLT  l65
+l59:
 	VBROADCASTSD 88(AX), Z0
 	VBROADCASTSD 80(AX), Z1
 	MOVQ         40(AX), DI
@@ -11885,15 +12013,15 @@ l55:
 	VBROADCASTSD 96(AX), Z6
 	MOVQ         64(AX), R11
 	CMPQ         R11, $+1
-	JNE          l56
+	JNE          l60
 	VCVTPS2PD    (DI), Z2
 	VCVTPS2PD    32(DI), Z3
 	VCVTPS2PD    64(DI), Z4
 	VCVTPS2PD    96(DI), Z5
-l56:
+l60:
 	MOVQ   64(AX), R11
 	CMPQ   R11, $+0
-	JNE    l57
+	JNE    l61
 	MOVQ   48(AX), R11
 	MOVQ   BX, R12
 	IMULQ  R11, R12
@@ -11904,7 +12032,7 @@ l56:
 	VMULPD 64(R11), Z6, Z3
 	VMULPD 128(R11), Z6, Z4
 	VMULPD 192(R11), Z6, Z5
-l57:
+l61:
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
@@ -11912,8 +12040,8 @@ l57:
 	VMOVUPS Z0, Z11
 	MOVQ    24(AX), R11
 	CMPQ    R11, $+1
-	JLT     l59
-l58:
+	JLT     l63
+l62:
 	VCVTPS2PD    (DI), Z7
 	VCVTPS2PD    32(DI), Z8
 	VCVTPS2PD    64(DI), Z9
@@ -11950,11 +12078,11 @@ l58:
 	LEAQ         (R9)(R10*4), R9
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l58
-l59:
+	JGE          l62
+l63:
 	MOVQ        56(AX), DI
 	CMPQ        DI, $+0
-	JEQ         l60
+	JEQ         l64
 	MOVQ        48(AX), DI
 	MOVQ        BX, R8
 	IMULQ       DI, R8
@@ -11982,15 +12110,15 @@ l59:
 	VMOVUPS     Z9, 128(DI)
 	VMOVUPS     Z10, 192(DI)
 	VMOVSD      X11, 104(AX)
-l60:
+l64:
 	ADDQ $+32, DX
 	ADDQ $-32, SI
 	CMPQ SI, $+32
-	JGE  l55
-l61:
+	JGE  l59
+l65:
 	CMPQ SI, $+8
-	JLT  l68
-l62:
+	JLT  l72
+l66:
 	VBROADCASTSD 88(AX), Z0
 	VBROADCASTSD 80(AX), Z1
 	MOVQ         40(AX), DI
@@ -12011,12 +12139,12 @@ l62:
 	VBROADCASTSD 96(AX), Z3
 	MOVQ         64(AX), R11
 	CMPQ         R11, $+1
-	JNE          l63
+	JNE          l67
 	VCVTPS2PD    (DI), Z2
-l63:
+l67:
 	MOVQ   64(AX), R11
 	CMPQ   R11, $+0
-	JNE    l64
+	JNE    l68
 	MOVQ   48(AX), R11
 	MOVQ   BX, R12
 	IMULQ  R11, R12
@@ -12024,13 +12152,13 @@ l63:
 	MOVQ   56(AX), R11
 	LEAQ   (R11)(R12*8), R11
 	VMULPD (R11), Z3, Z2
-l64:
+l68:
 	VXORPS  X4, X4, X4
 	VMOVUPS Z0, Z5
 	MOVQ    24(AX), R11
 	CMPQ    R11, $+1
-	JLT     l66
-l65:
+	JLT     l70
+l69:
 	VCVTPS2PD    (DI), Z4
 	VMULPD       Z0, Z4, Z4
 	VFMADD213PD  Z4, Z1, Z2
@@ -12045,11 +12173,11 @@ l65:
 	LEAQ         (R9)(R10*4), R9
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l65
-l66:
+	JGE          l69
+l70:
 	MOVQ        56(AX), DI
 	CMPQ        DI, $+0
-	JEQ         l67
+	JEQ         l71
 	MOVQ        48(AX), DI
 	MOVQ        BX, R8
 	IMULQ       DI, R8
@@ -12062,14 +12190,14 @@ l66:
 	VMOVUPD.Z   Z4, K1, Z4
 	VMOVUPS     Z4, (DI)
 	VMOVSD      X5, 104(AX)
-l67:
+l71:
 	ADDQ $+8, DX
 	ADDQ $-8, SI
 	CMPQ SI, $+8
-	JGE  l62
-l68:
+	JGE  l66
+l72:
 	CMPQ         SI, $+1
-	JLT          l73
+	JLT          l77
 	MOVQ         SI, DI
 	MOVQ         $+8, R8
 	CMPQ         DI, R8
@@ -12098,13 +12226,13 @@ l68:
 	VBROADCASTSD 96(AX), Z3
 	MOVQ         64(AX), R10
 	CMPQ         R10, $+1
-	JNE          l69
+	JNE          l73
 	VMOVUPS.Z    (SI), K1, Y2
 	VCVTPS2PD    Y2, Z2
-l69:
+l73:
 	MOVQ      64(AX), R10
 	CMPQ      R10, $+0
-	JNE       l70
+	JNE       l74
 	MOVQ      48(AX), R10
 	MOVQ      BX, R11
 	IMULQ     R10, R11
@@ -12113,13 +12241,13 @@ l69:
 	LEAQ      (R10)(R11*8), R10
 	VMOVUPD.Z (R10), K2, Z2
 	VMULPD    Z3, Z2, Z2
-l70:
+l74:
 	VXORPS  X4, X4, X4
 	VMOVUPS Z0, Z5
 	MOVQ    24(AX), R10
 	CMPQ    R10, $+1
-	JLT     l72
-l71:
+	JLT     l76
+l75:
 	VMOVUPS.Z    (SI), K1, Y4
 	VCVTPS2PD    Y4, Z4
 	VMULPD       Z0, Z4, Z4
@@ -12135,11 +12263,11 @@ l71:
 	LEAQ         (R8)(R9*4), R8
 	ADDQ         $-1, R10
 	CMPQ         R10, $+1
-	JGE          l71
-l72:
+	JGE          l75
+l76:
 	MOVQ        56(AX), SI
 	CMPQ        SI, $+0
-	JEQ         l73
+	JEQ         l77
 	MOVQ        48(AX), SI
 	MOVQ        BX, DI
 	IMULQ       SI, DI
@@ -12152,11 +12280,11 @@ l72:
 	VMOVUPD.Z   Z4, K1, Z4
 	VMOVUPD     Z4, K2, (DX)
 	VMOVSD      X5, 104(AX)
-l73:
+l77:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l54
-l74:
+	JLT  l58
+l78:
 	VZEROUPPER
 	RET
 

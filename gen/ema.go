@@ -28,15 +28,26 @@ func ema(t *timeline, debias bool) (walk func()) {
 		})
 
 		y, total := t.each(func(_, _ int) simd.Vec { return b.F64(0) }).vars(), gain.vars()
-		t.steps(func(now moment) {
-			next := sum.next(now.load(x).mul(rate))
+		finish := func(now moment, dst simd.Ptr, local doubles) {
+			next := sum.join(local)
 			if debias {
 				total.set(weight.join(gain))
 				next = next.over(total)
 			}
 			y.set(next)
 			now.store(dst, y)
-		})
+		}
+		// A scan in one register is one long chain, so several are interleaved. With debias the division sets the pace.
+		var locals []doubles
+		if !debias && t.width == 1 {
+			locals = make([]doubles, 4)
+		}
+		t.stepsInBulk(len(locals), func(now moment) {
+			b.Interleave(len(locals), func(i int) { locals[i] = sum.scan(now.load(x.At(i * loop.ScanLanes)).mul(rate)) })
+			for i, local := range locals {
+				finish(now, dst.At(i*loop.ScanLanes), local)
+			}
+		}, func(now moment) { finish(now, dst, sum.scan(now.load(x).mul(rate))) })
 		ifGiven(b, "Average", func() {
 			t.storeChannels(average(), t.lastStep(y).flushed())
 			if debias {

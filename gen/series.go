@@ -122,7 +122,10 @@ type moment struct {
 }
 
 // steps runs body along the row, and moves the pointers that follow it.
-func (t *timeline) steps(body func(now moment)) {
+func (t *timeline) steps(body func(now moment)) { t.stepsInBulk(0, nil, body) }
+
+// stepsInBulk is steps for a forward scan that can also take several times ScanLanes elements at once.
+func (t *timeline) stepsInBulk(times int, bulk, body func(now moment)) {
 	b, cursors := t.b, t.cursors
 	t.cursors = nil
 	if t.scanned == 0 {
@@ -150,6 +153,13 @@ func (t *timeline) steps(body func(now moment)) {
 		rest()
 	}
 	left := t.elements().Var()
+	if n := times * loop.ScanLanes; n > 0 {
+		b.While(left.AtLeast(n), func() {
+			bulk(moment{t, nil})
+			move(n)
+			left.Step(-n)
+		})
+	}
 	b.While(left.AtLeast(loop.ScanLanes), func() {
 		if t.backward {
 			move(-loop.ScanLanes)
