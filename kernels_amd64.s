@@ -7436,7 +7436,7 @@ TEXT ·contraharmonicSumsAVX2(SB), $776-8
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ 48(AX), BX
 	CMPQ BX, $+1
@@ -7661,9 +7661,9 @@ l11:
 	VPMAXUD    Y1, Y0, Y1
 	VPERMILPS  $0xb1, Y1, Y0
 	VPMAXUD    Y0, Y1, Y0
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l60
+	JNE        l61
 l12:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X3, 12928(DI)
@@ -7683,7 +7683,7 @@ l12:
 l13:
 	JMP l26
 l14:
-	VBROADCASTSS 80(AX), Y0
+	VBROADCASTSS 84(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -7973,9 +7973,9 @@ l24:
 	VPMAXUD    Y1, Y4, Y1
 	VPERMILPS  $0xb1, Y1, Y4
 	VPMAXUD    Y4, Y1, Y4
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l61
+	JNE        l62
 l25:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 12928(R8)
@@ -7995,7 +7995,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
@@ -8018,7 +8018,7 @@ l28:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l29:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l31
 	MOVQ    $+0, DX
@@ -8257,7 +8257,7 @@ l39:
 	CMPQ  CX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
@@ -8270,7 +8270,7 @@ l41:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l55
+	JLT  l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
@@ -8282,7 +8282,7 @@ l42:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l43:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l45
 	MOVQ    $+0, BX
@@ -8310,12 +8310,15 @@ l45:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+32
-	JLT  l50
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l50
+	CMPQ    DX, $+32
+	JLT     l50
 l47:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
@@ -8330,7 +8333,7 @@ l47:
 	LEAQ    (R10)(R9*4), R10
 	MOVQ    40(SP), R9
 	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R11
+	MOVLQZX 84(AX), R11
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
@@ -8451,7 +8454,7 @@ l49:
 	JGE          l47
 l50:
 	CMPQ DX, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
@@ -8466,19 +8469,25 @@ l51:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Y1
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Y1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
 	VXORPS       X4, X4, X4
-	MOVQ         64(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	MOVQ         64(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l52:
-	VBROADCASTSS (R8), Y5
+	VBROADCASTSS (R10), Y5
+	CMPQ         R11, $+0
+	JNE          l63
+l53:
 	VANDPS       Y5, Y1, Y5
 	VPCMPEQD     all00000000<>+0(SB), Y5, Y5
 	VMASKMOVPS   (R9), Y0, Y6
@@ -8490,9 +8499,10 @@ l52:
 	VPMAXUD      Y6, Y4, Y6
 	VBLENDVPS    Y5, Y4, Y6, Y4
 	LEAQ         (R9)(DI*4), R9
-	ADDQ         $+4, R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $+4, R10
+	LEAQ         (R12)(DI*4), R12
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          l52
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*8), R8
@@ -8523,12 +8533,12 @@ l52:
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
 	JGE          l51
-l53:
+l54:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -8548,10 +8558,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -8559,21 +8569,6 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l57:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Y0
-	VADDPD  (CX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $-4, DX
-	CMPQ    DX, $+1
-	JGE     l57
-	MOVQ    AX, CX
-	ADDQ    $+21248, CX
-	MOVQ    40(AX), DX
 l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
@@ -8587,9 +8582,24 @@ l58:
 	CMPQ    DX, $+1
 	JGE     l58
 	MOVQ    AX, CX
-	ADDQ    $+46208, CX
+	ADDQ    $+21248, CX
 	MOVQ    40(AX), DX
 l59:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Y0
+	VADDPD  (CX), Y0, Y0
+	VMOVUPS Y0, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+1
+	JGE     l59
+	MOVQ    AX, CX
+	ADDQ    $+46208, CX
+	MOVQ    40(AX), DX
+l60:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -8600,11 +8610,11 @@ l59:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l60
 	VZEROUPPER
 	RET
 	JMP     l1
-l60:
+l61:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Y1
 	VADDPD       Y1, Y3, Y3
@@ -8615,7 +8625,7 @@ l60:
 	VBROADCASTSS 46208(DI), Y1
 	VPMAXUD      Y1, Y0, Y0
 	JMP          l12
-l61:
+l62:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y2, Y2
@@ -8626,13 +8636,16 @@ l61:
 	VBROADCASTSS 46208(R8), Y1
 	VPMAXUD      Y1, Y4, Y4
 	JMP          l25
+l63:
+	VMOVUPS (R12), Y5
+	JMP     l53
 
 // func contraharmonicSumsAVX512(args *struct{})
 TEXT ·contraharmonicSumsAVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ 48(AX), BX
 	CMPQ BX, $+1
@@ -8767,9 +8780,9 @@ l11:
 	VPMAXUD    Z2, Z3, Z2
 	VPERMILPS  $0xb1, Z2, Z3
 	VPMAXUD    Z3, Z2, Z3
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l60
+	JNE        l61
 l12:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X0, 12928(DI)
@@ -8789,7 +8802,7 @@ l12:
 l13:
 	JMP l26
 l14:
-	VBROADCASTSS 80(AX), Z0
+	VBROADCASTSS 84(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -8953,9 +8966,9 @@ l24:
 	VPMAXUD    Z3, Z4, Z3
 	VPERMILPS  $0xb1, Z3, Z4
 	VPMAXUD    Z4, Z3, Z4
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l61
+	JNE        l62
 l25:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X1, 12928(R8)
@@ -8975,7 +8988,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
@@ -8997,7 +9010,7 @@ l28:
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
 l29:
-	MOVBQZX 88(AX), SI
+	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
 	JNE     l31
 	MOVQ    $+0, SI
@@ -9233,7 +9246,7 @@ l39:
 	CMPQ  DX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
@@ -9246,7 +9259,7 @@ l41:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l55
+	JLT  l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
@@ -9256,7 +9269,7 @@ l42:
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
 l43:
-	MOVBQZX 88(AX), CX
+	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
 	JNE     l45
 	MOVQ    $+0, CX
@@ -9283,12 +9296,15 @@ l44:
 l45:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, DX
-	MOVQ 40(AX), SI
-	CMPQ SI, $+64
-	JLT  l50
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+0
+	JNE     l50
+	CMPQ    SI, $+64
+	JLT     l50
 l47:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
@@ -9303,7 +9319,7 @@ l47:
 	LEAQ    (R11)(R10*4), R11
 	MOVQ    40(SP), R10
 	LEAQ    (R10)(CX*4), R10
-	MOVLQZX 80(AX), R12
+	MOVLQZX 84(AX), R12
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
@@ -9426,7 +9442,7 @@ l49:
 	JGE           l47
 l50:
 	CMPQ SI, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VPBROADCASTD SI, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
@@ -9440,19 +9456,25 @@ l51:
 	ADDQ         DX, R9
 	MOVQ         (AX), R10
 	LEAQ         (R10)(R9*4), R10
-	MOVQ         40(SP), R9
-	LEAQ         (R9)(CX*4), R9
-	VBROADCASTSS 80(AX), Z0
+	MOVQ         40(SP), R11
+	LEAQ         (R11)(CX*4), R11
+	MOVBQZX      80(AX), R12
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*4), R13
+	VBROADCASTSS 84(AX), Z0
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
-	MOVQ         BX, R11
-	SUBQ         CX, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
+	MOVQ         BX, R9
+	SUBQ         CX, R9
+	MOVQ         $+16, R14
+	CMPQ         R9, R14
+	CMOVQGT      R14, R9
 l52:
-	VBROADCASTSS  (R9), Z4
+	VBROADCASTSS (R11), Z4
+	CMPQ         R12, $+0
+	JNE          l63
+l53:
 	VANDPS        Z4, Z0, Z4
 	VPCMPEQD.BCST all00000000<>+0(SB), Z4, K2
 	VMOVUPS.Z     (R10), K1, Z4
@@ -9464,9 +9486,10 @@ l52:
 	VPMAXUD       Z4, Z3, Z4
 	VBLENDMPS     Z3, Z4, K2, Z3
 	LEAQ          (R10)(R8*4), R10
-	ADDQ          $+4, R9
-	ADDQ          $-1, R11
-	CMPQ          R11, $+1
+	ADDQ          $+4, R11
+	LEAQ          (R13)(R8*4), R13
+	ADDQ          $-1, R9
+	CMPQ          R9, $+1
 	JGE           l52
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*8), R9
@@ -9497,11 +9520,11 @@ l52:
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
 	JGE           l51
-l53:
+l54:
 	ADDQ $+16, CX
 	CMPQ CX, BX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -9521,10 +9544,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -9532,21 +9555,6 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l57:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Z0
-	VADDPD  (CX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $-8, DX
-	CMPQ    DX, $+1
-	JGE     l57
-	MOVQ    AX, CX
-	ADDQ    $+21248, CX
-	MOVQ    40(AX), DX
 l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
@@ -9560,9 +9568,24 @@ l58:
 	CMPQ    DX, $+1
 	JGE     l58
 	MOVQ    AX, CX
-	ADDQ    $+46208, CX
+	ADDQ    $+21248, CX
 	MOVQ    40(AX), DX
 l59:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Z0
+	VADDPD  (CX), Z0, Z0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l59
+	MOVQ    AX, CX
+	ADDQ    $+46208, CX
+	MOVQ    40(AX), DX
+l60:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -9573,11 +9596,11 @@ l59:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l60
 	VZEROUPPER
 	RET
 	JMP     l1
-l60:
+l61:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Z2
 	VADDPD       Z2, Z0, Z0
@@ -9588,7 +9611,7 @@ l60:
 	VBROADCASTSS 46208(DI), Z2
 	VPMAXUD      Z2, Z3, Z3
 	JMP          l12
-l61:
+l62:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z3
 	VADDPD       Z3, Z1, Z1
@@ -9599,6 +9622,9 @@ l61:
 	VBROADCASTSS 46208(R8), Z3
 	VPMAXUD      Z3, Z4, Z4
 	JMP          l25
+l63:
+	VMOVUPS (R13), Z4
+	JMP     l53
 
 // func decayingMeanAVX2(args *struct{})
 TEXT ·decayingMeanAVX2(SB), $256-8
@@ -13250,13 +13276,13 @@ l3:
 	RET
 
 // func exponentialsAVX2(args *struct{})
-TEXT ·exponentialsAVX2(SB), $672-8
+TEXT ·exponentialsAVX2(SB), $680-8
 	MOVQ args+0(FP), AX
-	LEAQ 128(SP), R14
+	LEAQ 136(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l51
+	JNE  l52
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -13448,9 +13474,9 @@ l9:
 	VADDPD     Y4, Y5, Y4
 	VPERMILPS  $0x4e, Y4, Y5
 	VADDPD     Y5, Y4, Y5
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l53
+	JNE        l54
 l10:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X5, 21248(R8)
@@ -13471,7 +13497,7 @@ l12:
 	VBROADCASTSS 132(AX), Y0
 	VBROADCASTSS 124(AX), Y1
 	VBROADCASTSS 128(AX), Y2
-	VBROADCASTSS 80(AX), Y3
+	VBROADCASTSS 84(AX), Y3
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
 	MOVQ         72(AX), DX
@@ -13479,7 +13505,7 @@ l12:
 	MOVQ         64(AX), DI
 	MOVQ         DI, (SP)
 	MOVQ         24(AX), DI
-	MOVQ         DI, 72(SP)
+	MOVQ         DI, 80(SP)
 	CMPQ         DI, $+1
 	JLT          l22
 l13:
@@ -13683,9 +13709,9 @@ l20:
 	VADDPD     Y4, Y5, Y4
 	VPERMILPS  $0x4e, Y4, Y5
 	VADDPD     Y5, Y4, Y5
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l54
+	JNE        l55
 l21:
 	LEAQ   (AX)(SI*8), DI
 	VMOVSD X5, 21248(DI)
@@ -13697,13 +13723,13 @@ l21:
 	LEAQ   (DX)(DI*4), DX
 	MOVQ   40(AX), DI
 	ADDQ   DI, SI
-	MOVQ   72(SP), DI
+	MOVQ   80(SP), DI
 	ADDQ   $-1, DI
-	MOVQ   DI, 72(SP)
+	MOVQ   DI, 80(SP)
 	CMPQ   DI, $+1
 	JGE    l13
 l22:
-	JMP l50
+	JMP l51
 l23:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -13715,7 +13741,7 @@ l23:
 	MOVQ         $+0, BX
 	MOVQ         BX, 24(SP)
 	MOVQ         $+0, BX
-	MOVQ         BX, 80(SP)
+	MOVQ         BX, 88(SP)
 	MOVQ         64(AX), BX
 	MOVQ         BX, 8(SP)
 	MOVQ         24(AX), BX
@@ -13731,13 +13757,13 @@ l24:
 	ADDQ    $+4, CX
 	MOVQ    CX, 8(SP)
 l25:
-	MOVBQZX 88(AX), CX
+	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
 	JNE     l27
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
 l26:
-	MOVQ    80(SP), SI
+	MOVQ    88(SP), SI
 	ADDQ    CX, SI
 	LEAQ    (AX)(SI*8), SI
 	VXORPS  X4, X4, X4
@@ -13757,7 +13783,7 @@ l28:
 	CMPQ SI, $+16
 	JLT  l31
 l29:
-	MOVQ    80(SP), DI
+	MOVQ    88(SP), DI
 	ADDQ    DX, DI
 	MOVQ    48(AX), R8
 	MOVQ    56(AX), R9
@@ -13853,7 +13879,7 @@ l32:
 	VMOVD        SI, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table62d92931<>+0(SB), Y4, Y4
-	MOVQ         80(SP), DI
+	MOVQ         88(SP), DI
 	ADDQ         DX, DI
 	MOVQ         48(AX), R8
 	MOVQ         CX, R9
@@ -13924,16 +13950,16 @@ l35:
 	ADDQ  BX, CX
 	MOVQ  CX, 24(SP)
 	MOVQ  40(AX), BX
-	MOVQ  80(SP), CX
+	MOVQ  88(SP), CX
 	ADDQ  BX, CX
-	MOVQ  CX, 80(SP)
+	MOVQ  CX, 88(SP)
 	MOVQ  16(SP), BX
 	ADDQ  $-1, BX
 	MOVQ  BX, 16(SP)
 	CMPQ  BX, $+1
 	JGE   l24
 l36:
-	JMP l50
+	JMP l51
 l37:
 	VBROADCASTSS 168(AX), Y0
 	VBROADCASTSS 132(AX), Y1
@@ -13950,19 +13976,19 @@ l37:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 40(SP)
 	CMPQ         BX, $+1
-	JLT          l50
+	JLT          l51
 l38:
 	MOVQ    32(AX), BX
-	MOVQ    BX, 88(SP)
+	MOVQ    BX, 72(SP)
 	MOVQ    32(SP), BX
 	CMPQ    BX, $+0
 	JEQ     l39
 	MOVLQSX (BX), CX
-	MOVQ    CX, 88(SP)
+	MOVQ    CX, 72(SP)
 	ADDQ    $+4, BX
 	MOVQ    BX, 32(SP)
 l39:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l41
 	MOVQ    $+0, BX
@@ -13980,55 +14006,60 @@ l40:
 	JLT     l40
 l41:
 	MOVQ $+0, BX
-	MOVQ 88(SP), CX
+	MOVQ 72(SP), CX
 	CMPQ BX, CX
-	JGE  l49
+	JGE  l50
 l42:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+16
-	JLT  l45
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVQ    DX, 96(SP)
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+0
+	JNE     l45
+	MOVQ    96(SP), DX
+	CMPQ    DX, $+16
+	JLT     l45
 l43:
-	MOVQ         64(SP), SI
-	ADDQ         CX, SI
-	MOVQ         48(AX), DI
-	MOVQ         56(AX), R8
-	MOVQ         BX, R9
-	IMULQ        DI, R9
-	MOVQ         48(SP), R10
-	ADDQ         R10, R9
-	ADDQ         CX, R9
-	MOVQ         (AX), R10
-	LEAQ         (R10)(R9*4), R10
-	MOVQ         16(AX), R11
-	LEAQ         (R11)(R9*4), R11
-	MOVQ         56(SP), R9
-	LEAQ         (R9)(BX*4), R9
-	VBROADCASTSS 80(AX), Y4
+	MOVQ         64(SP), DX
+	ADDQ         CX, DX
+	MOVQ         48(AX), SI
+	MOVQ         56(AX), DI
+	MOVQ         BX, R8
+	IMULQ        SI, R8
+	MOVQ         48(SP), R9
+	ADDQ         R9, R8
+	ADDQ         CX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         16(AX), R10
+	LEAQ         (R10)(R8*4), R10
+	MOVQ         56(SP), R8
+	LEAQ         (R8)(BX*4), R8
+	VBROADCASTSS 84(AX), Y4
 	VMOVUPS      Y4, 480(R14)
 	VXORPS       X4, X4, X4
-	LEAQ         (AX)(SI*4), R12
-	VMOVUPS      448(R12), Y5
+	LEAQ         (AX)(DX*4), R11
+	VMOVUPS      448(R11), Y5
 	VMOVUPS      Y5, 512(R14)
 	VXORPS       X5, X5, X5
-	LEAQ         (AX)(SI*4), R12
-	VMOVUPS      480(R12), Y6
-	MOVQ         88(SP), R12
-	SUBQ         BX, R12
-	MOVQ         $+16, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
+	LEAQ         (AX)(DX*4), R11
+	VMOVUPS      480(R11), Y6
+	MOVQ         72(SP), R11
+	SUBQ         BX, R11
+	MOVQ         $+16, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
 l44:
-	VBROADCASTSS (R9), Y7
+	VBROADCASTSS (R8), Y7
 	VMOVUPS      480(R14), Y8
 	VANDPS       Y7, Y8, Y7
 	VPCMPEQD     all00000000<>+0(SB), Y7, Y7
-	LEAQ         (R10)(R8*4), R13
-	PREFETCHT0   (R13)
+	LEAQ         (R9)(DI*4), R12
+	PREFETCHT0   (R12)
 	VMOVUPS      Y0, Y8
-	VFMADD132PS  32(R10), Y6, Y8
+	VFMADD132PS  32(R9), Y6, Y8
 	VMOVUPS      512(R14), Y9
-	VFMADD231PS  (R10), Y0, Y9
+	VFMADD231PS  (R9), Y0, Y9
 	VMAXPS       Y8, Y1, Y8
 	VMAXPS       Y9, Y1, Y9
 	VMOVUPS      Y8, Y10
@@ -14061,72 +14092,82 @@ l44:
 	VMULPS       Y13, Y9, Y13
 	VBLENDVPS    Y7, all00000000<>+0(SB), Y12, Y8
 	VBLENDVPS    Y7, all00000000<>+0(SB), Y13, Y9
-	VMOVUPS      Y8, 32(R11)
-	VMOVUPS      Y9, (R11)
+	VMOVUPS      Y8, 32(R10)
+	VMOVUPS      Y9, (R10)
 	VADDPS       Y12, Y5, Y12
 	VADDPS       Y13, Y4, Y13
 	VBLENDVPS    Y7, Y5, Y12, Y5
 	VBLENDVPS    Y7, Y4, Y13, Y4
-	LEAQ         (R10)(DI*4), R10
-	LEAQ         (R11)(DI*4), R11
-	ADDQ         $+4, R9
-	ADDQ         $-1, R12
-	CMPQ         R12, $+1
+	LEAQ         (R9)(SI*4), R9
+	LEAQ         (R10)(SI*4), R10
+	ADDQ         $+4, R8
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
 	JGE          l44
-	LEAQ         (AX)(SI*8), SI
+	LEAQ         (AX)(DX*8), DX
 	VEXTRACTF128 $0x01, Y4, X6
 	VCVTPS2PD    X4, Y4
 	VCVTPS2PD    X6, Y6
-	VADDPD       21248(SI), Y4, Y4
-	VMOVUPS      Y4, 21248(SI)
-	VADDPD       21280(SI), Y6, Y6
-	VMOVUPS      Y6, 21280(SI)
+	VADDPD       21248(DX), Y4, Y4
+	VMOVUPS      Y4, 21248(DX)
+	VADDPD       21280(DX), Y6, Y6
+	VMOVUPS      Y6, 21280(DX)
 	VEXTRACTF128 $0x01, Y5, X4
 	VCVTPS2PD    X5, Y5
 	VCVTPS2PD    X4, Y4
-	VADDPD       21312(SI), Y5, Y5
-	VMOVUPS      Y5, 21312(SI)
-	VADDPD       21344(SI), Y4, Y4
-	VMOVUPS      Y4, 21344(SI)
+	VADDPD       21312(DX), Y5, Y5
+	VMOVUPS      Y5, 21312(DX)
+	VADDPD       21344(DX), Y4, Y4
+	VMOVUPS      Y4, 21344(DX)
 	ADDQ         $+16, CX
+	MOVQ         96(SP), DX
 	ADDQ         $-16, DX
+	MOVQ         DX, 96(SP)
 	CMPQ         DX, $+16
 	JGE          l43
 l45:
+	MOVQ 96(SP), DX
 	CMPQ DX, $+1
-	JLT  l48
+	JLT  l49
 l46:
+	MOVQ         96(SP), DX
 	VMOVD        DX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table62d92931<>+0(SB), Y4, Y4
-	MOVQ         64(SP), SI
-	ADDQ         CX, SI
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	MOVQ         48(SP), R9
-	ADDQ         R9, R8
-	ADDQ         CX, R8
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R8*4), R9
-	MOVQ         16(AX), R10
-	LEAQ         (R10)(R8*4), R10
-	MOVQ         56(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Y5
+	MOVQ         64(SP), DX
+	ADDQ         CX, DX
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         48(SP), R8
+	ADDQ         R8, DI
+	ADDQ         CX, DI
+	MOVQ         (AX), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         16(AX), R9
+	LEAQ         (R9)(DI*4), R9
+	MOVQ         56(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(DI*4), R12
+	VBROADCASTSS 84(AX), Y5
 	VXORPS       X6, X6, X6
-	LEAQ         (AX)(SI*4), R11
-	VMOVUPS      448(R11), Y7
-	MOVQ         88(SP), R11
-	SUBQ         BX, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
+	LEAQ         (AX)(DX*4), DI
+	VMOVUPS      448(DI), Y7
+	MOVQ         72(SP), DI
+	SUBQ         BX, DI
+	MOVQ         $+16, R13
+	CMPQ         DI, R13
+	CMOVQGT      R13, DI
 l47:
-	VBROADCASTSS (R8), Y8
+	VBROADCASTSS (R10), Y8
+	CMPQ         R11, $+0
+	JNE          l56
+l48:
 	VANDPS       Y8, Y5, Y8
 	VPCMPEQD     all00000000<>+0(SB), Y8, Y8
-	VMASKMOVPS   (R9), Y4, Y9
+	VMASKMOVPS   (R8), Y4, Y9
 	VFMADD213PS  Y7, Y0, Y9
 	VMAXPS       Y9, Y1, Y9
 	VMOVUPS      Y9, Y10
@@ -14144,35 +14185,38 @@ l47:
 	VFMADD213PS  all3f800000<>+0(SB), Y10, Y9
 	VMULPS       Y11, Y9, Y11
 	VBLENDVPS    Y8, all00000000<>+0(SB), Y11, Y9
-	VMASKMOVPS   Y9, Y4, (R10)
+	VMASKMOVPS   Y9, Y4, (R9)
 	VADDPS       Y11, Y6, Y11
 	VBLENDVPS    Y8, Y6, Y11, Y6
-	LEAQ         (R9)(DI*4), R9
-	LEAQ         (R10)(DI*4), R10
-	ADDQ         $+4, R8
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
+	LEAQ         (R8)(SI*4), R8
+	LEAQ         (R9)(SI*4), R9
+	ADDQ         $+4, R10
+	LEAQ         (R12)(SI*4), R12
+	ADDQ         $-1, DI
+	CMPQ         DI, $+1
 	JGE          l47
-	LEAQ         (AX)(SI*8), SI
+	LEAQ         (AX)(DX*8), DX
 	VXORPS       X5, X5, X5
 	VBLENDVPS    Y4, Y6, Y5, Y4
 	VEXTRACTF128 $0x01, Y4, X5
 	VCVTPS2PD    X4, Y4
 	VCVTPS2PD    X5, Y5
-	VADDPD       21248(SI), Y4, Y4
-	VMOVUPS      Y4, 21248(SI)
-	VADDPD       21280(SI), Y5, Y5
-	VMOVUPS      Y5, 21280(SI)
+	VADDPD       21248(DX), Y4, Y4
+	VMOVUPS      Y4, 21248(DX)
+	VADDPD       21280(DX), Y5, Y5
+	VMOVUPS      Y5, 21280(DX)
 	ADDQ         $+8, CX
+	MOVQ         96(SP), DX
 	ADDQ         $-8, DX
+	MOVQ         DX, 96(SP)
 	CMPQ         DX, $+1
 	JGE          l46
-l48:
+l49:
 	ADDQ $+16, BX
-	MOVQ 88(SP), CX
+	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JLT  l42
-l49:
+l50:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -14192,10 +14236,10 @@ l49:
 	MOVQ  BX, 40(SP)
 	CMPQ  BX, $+1
 	JGE   l38
-l50:
+l51:
 	VZEROUPPER
 	RET
-l51:
+l52:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -14203,7 +14247,7 @@ l51:
 	MOVQ AX, CX
 	ADDQ $+21248, CX
 	MOVQ 40(AX), DX
-l52:
+l53:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -14214,27 +14258,30 @@ l52:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l52
+	JGE     l53
 	VZEROUPPER
 	RET
 	JMP     l1
-l53:
+l54:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 21248(R8), Y4
 	VADDPD       Y4, Y5, Y5
 	JMP          l10
-l54:
+l55:
 	LEAQ         (AX)(SI*8), DI
 	VBROADCASTSD 21248(DI), Y4
 	VADDPD       Y4, Y5, Y5
 	JMP          l21
+l56:
+	VMOVUPS (R12), Y8
+	JMP     l48
 
 // func exponentialsAVX512(args *struct{})
-TEXT ·exponentialsAVX512(SB), $64-8
+TEXT ·exponentialsAVX512(SB), $72-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l55
+	JNE  l56
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -14445,9 +14492,9 @@ l11:
 	VADDPD     Z5, Z4, Z5
 	VPERMILPS  $0x4e, Z5, Z4
 	VADDPD     Z4, Z5, Z4
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l57
+	JNE        l58
 l12:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X4, 21248(R8)
@@ -14467,7 +14514,7 @@ l14:
 	VBROADCASTSS 132(AX), Z1
 	VBROADCASTSS 124(AX), Z2
 	VBROADCASTSS 128(AX), Z3
-	VBROADCASTSS 80(AX), Z4
+	VBROADCASTSS 84(AX), Z4
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
 	MOVQ         72(AX), DX
@@ -14695,9 +14742,9 @@ l24:
 	VADDPD     Z6, Z5, Z6
 	VPERMILPS  $0x4e, Z6, Z5
 	VADDPD     Z5, Z6, Z5
-	MOVBQZX    88(AX), R9
+	MOVBQZX    92(AX), R9
 	CMPQ       R9, $+0
-	JNE        l58
+	JNE        l59
 l25:
 	LEAQ   (AX)(SI*8), R9
 	VMOVSD X5, 21248(R9)
@@ -14713,7 +14760,7 @@ l25:
 	CMPQ   R8, $+1
 	JGE    l15
 l26:
-	JMP l54
+	JMP l55
 l27:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -14740,7 +14787,7 @@ l28:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l29:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l31
 	MOVQ    $+0, DX
@@ -15000,7 +15047,7 @@ l39:
 	CMPQ  CX, $+1
 	JGE   l28
 l40:
-	JMP l54
+	JMP l55
 l41:
 	VBROADCASTSS 168(AX), Z0
 	VBROADCASTSS 132(AX), Z1
@@ -15017,92 +15064,98 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 32(SP)
 	CMPQ         BX, $+1
-	JLT          l54
+	JLT          l55
 l42:
 	MOVQ    32(AX), BX
-	MOVQ    24(SP), CX
-	CMPQ    CX, $+0
+	MOVQ    BX, 64(SP)
+	MOVQ    24(SP), BX
+	CMPQ    BX, $+0
 	JEQ     l43
-	MOVLQSX (CX), BX
-	ADDQ    $+4, CX
-	MOVQ    CX, 24(SP)
+	MOVLQSX (BX), CX
+	MOVQ    CX, 64(SP)
+	ADDQ    $+4, BX
+	MOVQ    BX, 24(SP)
 l43:
-	MOVBQZX 88(AX), CX
-	CMPQ    CX, $+0
+	MOVBQZX 92(AX), BX
+	CMPQ    BX, $+0
 	JNE     l45
-	MOVQ    $+0, CX
-	MOVQ    40(AX), DX
+	MOVQ    $+0, BX
+	MOVQ    40(AX), CX
 l44:
-	MOVQ    56(SP), SI
-	ADDQ    CX, SI
-	LEAQ    (AX)(SI*8), SI
+	MOVQ    56(SP), DX
+	ADDQ    BX, DX
+	LEAQ    (AX)(DX*8), DX
 	VXORPS  X4, X4, X4
-	VMOVUPS Z4, 21248(SI)
+	VMOVUPS Z4, 21248(DX)
 	VXORPS  X4, X4, X4
-	VMOVUPS Z4, 21312(SI)
-	ADDQ    $+16, CX
-	CMPQ    CX, DX
+	VMOVUPS Z4, 21312(DX)
+	ADDQ    $+16, BX
+	CMPQ    BX, CX
 	JLT     l44
 l45:
-	MOVQ $+0, CX
-	CMPQ CX, BX
-	JGE  l53
+	MOVQ $+0, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JGE  l54
 l46:
-	MOVQ $+0, DX
-	MOVQ 40(AX), SI
-	CMPQ SI, $+64
-	JLT  l49
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l49
+	CMPQ    DX, $+64
+	JLT     l49
 l47:
-	MOVQ         56(SP), DI
-	ADDQ         DX, DI
-	MOVQ         48(AX), R8
-	MOVQ         56(AX), R9
-	MOVQ         CX, R10
-	IMULQ        R8, R10
-	MOVQ         40(SP), R11
-	ADDQ         R11, R10
-	ADDQ         DX, R10
-	MOVQ         (AX), R11
-	LEAQ         (R11)(R10*4), R11
-	MOVQ         16(AX), R12
-	LEAQ         (R12)(R10*4), R12
-	MOVQ         48(SP), R10
-	LEAQ         (R10)(CX*4), R10
-	VBROADCASTSS 80(AX), Z4
+	MOVQ         56(SP), SI
+	ADDQ         CX, SI
+	MOVQ         48(AX), DI
+	MOVQ         56(AX), R8
+	MOVQ         BX, R9
+	IMULQ        DI, R9
+	MOVQ         40(SP), R10
+	ADDQ         R10, R9
+	ADDQ         CX, R9
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R9*4), R10
+	MOVQ         16(AX), R11
+	LEAQ         (R11)(R9*4), R11
+	MOVQ         48(SP), R9
+	LEAQ         (R9)(BX*4), R9
+	VBROADCASTSS 84(AX), Z4
 	VXORPS       X5, X5, X5
-	LEAQ         (AX)(DI*4), R13
-	VMOVUPS      448(R13), Z6
+	LEAQ         (AX)(SI*4), R12
+	VMOVUPS      448(R12), Z6
 	VXORPS       X7, X7, X7
-	LEAQ         (AX)(DI*4), R13
-	VMOVUPS      512(R13), Z8
+	LEAQ         (AX)(SI*4), R12
+	VMOVUPS      512(R12), Z8
 	VXORPS       X9, X9, X9
-	LEAQ         (AX)(DI*4), R13
-	VMOVUPS      576(R13), Z10
+	LEAQ         (AX)(SI*4), R12
+	VMOVUPS      576(R12), Z10
 	VXORPS       X11, X11, X11
-	LEAQ         (AX)(DI*4), R13
-	VMOVUPS      640(R13), Z12
-	MOVQ         BX, R13
-	SUBQ         CX, R13
-	MOVQ         $+16, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
+	LEAQ         (AX)(SI*4), R12
+	VMOVUPS      640(R12), Z12
+	MOVQ         64(SP), R12
+	SUBQ         BX, R12
+	MOVQ         $+16, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
 l48:
-	VBROADCASTSS     (R10), Z13
+	VBROADCASTSS     (R9), Z13
 	VANDPS           Z13, Z4, Z13
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z13, K1
-	LEAQ             (R11)(R9*4), R14
-	PREFETCHT0       (R14)
-	PREFETCHT0       64(R14)
-	PREFETCHT0       128(R14)
-	PREFETCHT0       192(R14)
+	LEAQ             (R10)(R8*4), R13
+	PREFETCHT0       (R13)
+	PREFETCHT0       64(R13)
+	PREFETCHT0       128(R13)
+	PREFETCHT0       192(R13)
 	VMOVUPS          Z0, Z13
-	VFMADD132PS      (R11), Z6, Z13
+	VFMADD132PS      (R10), Z6, Z13
 	VMOVUPS          Z0, Z14
-	VFMADD132PS      64(R11), Z8, Z14
+	VFMADD132PS      64(R10), Z8, Z14
 	VMOVUPS          Z0, Z15
-	VFMADD132PS      128(R11), Z10, Z15
+	VFMADD132PS      128(R10), Z10, Z15
 	VMOVUPS          Z0, Z16
-	VFMADD132PS      192(R11), Z12, Z16
+	VFMADD132PS      192(R10), Z12, Z16
 	VMAXPS           Z13, Z1, Z13
 	VMAXPS           Z14, Z1, Z14
 	VMAXPS           Z15, Z1, Z15
@@ -15167,10 +15220,10 @@ l48:
 	VBLENDMPS.BCST   all00000000<>+0(SB), Z22, K1, Z14
 	VBLENDMPS.BCST   all00000000<>+0(SB), Z23, K1, Z15
 	VBLENDMPS.BCST   all00000000<>+0(SB), Z24, K1, Z16
-	VMOVUPS          Z13, (R12)
-	VMOVUPS          Z14, 64(R12)
-	VMOVUPS          Z15, 128(R12)
-	VMOVUPS          Z16, 192(R12)
+	VMOVUPS          Z13, (R11)
+	VMOVUPS          Z14, 64(R11)
+	VMOVUPS          Z15, 128(R11)
+	VMOVUPS          Z16, 192(R11)
 	VADDPS           Z21, Z5, Z21
 	VADDPS           Z22, Z7, Z22
 	VADDPS           Z23, Z9, Z23
@@ -15179,79 +15232,85 @@ l48:
 	VBLENDMPS        Z7, Z22, K1, Z7
 	VBLENDMPS        Z9, Z23, K1, Z9
 	VBLENDMPS        Z11, Z24, K1, Z11
-	LEAQ             (R11)(R8*4), R11
-	LEAQ             (R12)(R8*4), R12
-	ADDQ             $+4, R10
-	ADDQ             $-1, R13
-	CMPQ             R13, $+1
+	LEAQ             (R10)(DI*4), R10
+	LEAQ             (R11)(DI*4), R11
+	ADDQ             $+4, R9
+	ADDQ             $-1, R12
+	CMPQ             R12, $+1
 	JGE              l48
-	LEAQ             (AX)(DI*8), DI
+	LEAQ             (AX)(SI*8), SI
 	VEXTRACTF64X4    $0x01, Z5, Y4
 	VCVTPS2PD        Y5, Z5
 	VCVTPS2PD        Y4, Z4
-	VADDPD           21248(DI), Z5, Z5
-	VMOVUPS          Z5, 21248(DI)
-	VADDPD           21312(DI), Z4, Z4
-	VMOVUPS          Z4, 21312(DI)
+	VADDPD           21248(SI), Z5, Z5
+	VMOVUPS          Z5, 21248(SI)
+	VADDPD           21312(SI), Z4, Z4
+	VMOVUPS          Z4, 21312(SI)
 	VEXTRACTF64X4    $0x01, Z7, Y4
 	VCVTPS2PD        Y7, Z7
 	VCVTPS2PD        Y4, Z4
-	VADDPD           21376(DI), Z7, Z7
-	VMOVUPS          Z7, 21376(DI)
-	VADDPD           21440(DI), Z4, Z4
-	VMOVUPS          Z4, 21440(DI)
+	VADDPD           21376(SI), Z7, Z7
+	VMOVUPS          Z7, 21376(SI)
+	VADDPD           21440(SI), Z4, Z4
+	VMOVUPS          Z4, 21440(SI)
 	VEXTRACTF64X4    $0x01, Z9, Y4
 	VCVTPS2PD        Y9, Z9
 	VCVTPS2PD        Y4, Z4
-	VADDPD           21504(DI), Z9, Z9
-	VMOVUPS          Z9, 21504(DI)
-	VADDPD           21568(DI), Z4, Z4
-	VMOVUPS          Z4, 21568(DI)
+	VADDPD           21504(SI), Z9, Z9
+	VMOVUPS          Z9, 21504(SI)
+	VADDPD           21568(SI), Z4, Z4
+	VMOVUPS          Z4, 21568(SI)
 	VEXTRACTF64X4    $0x01, Z11, Y4
 	VCVTPS2PD        Y11, Z11
 	VCVTPS2PD        Y4, Z4
-	VADDPD           21632(DI), Z11, Z11
-	VMOVUPS          Z11, 21632(DI)
-	VADDPD           21696(DI), Z4, Z4
-	VMOVUPS          Z4, 21696(DI)
-	ADDQ             $+64, DX
-	ADDQ             $-64, SI
-	CMPQ             SI, $+64
+	VADDPD           21632(SI), Z11, Z11
+	VMOVUPS          Z11, 21632(SI)
+	VADDPD           21696(SI), Z4, Z4
+	VMOVUPS          Z4, 21696(SI)
+	ADDQ             $+64, CX
+	ADDQ             $-64, DX
+	CMPQ             DX, $+64
 	JGE              l47
 l49:
-	CMPQ SI, $+1
-	JLT  l52
+	CMPQ DX, $+1
+	JLT  l53
 l50:
-	VPBROADCASTD SI, Z4
+	VPBROADCASTD DX, Z4
 	VPCMPGTD     table27233ebd<>+0(SB), Z4, K1
-	MOVQ         56(SP), DI
-	ADDQ         DX, DI
-	MOVQ         48(AX), R8
-	MOVQ         CX, R9
-	IMULQ        R8, R9
-	MOVQ         40(SP), R10
-	ADDQ         R10, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R10
-	LEAQ         (R10)(R9*4), R10
-	MOVQ         16(AX), R11
-	LEAQ         (R11)(R9*4), R11
-	MOVQ         48(SP), R9
-	LEAQ         (R9)(CX*4), R9
-	VBROADCASTSS 80(AX), Z4
+	MOVQ         56(SP), SI
+	ADDQ         CX, SI
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         40(SP), R9
+	ADDQ         R9, R8
+	ADDQ         CX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         16(AX), R10
+	LEAQ         (R10)(R8*4), R10
+	MOVQ         48(SP), R11
+	LEAQ         (R11)(BX*4), R11
+	MOVBQZX      80(AX), R12
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS 84(AX), Z4
 	VXORPS       X5, X5, X5
-	LEAQ         (AX)(DI*4), R12
-	VMOVUPS      448(R12), Z6
-	MOVQ         BX, R12
-	SUBQ         CX, R12
-	MOVQ         $+16, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
+	LEAQ         (AX)(SI*4), R8
+	VMOVUPS      448(R8), Z6
+	MOVQ         64(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R14
+	CMPQ         R8, R14
+	CMOVQGT      R14, R8
 l51:
-	VBROADCASTSS     (R9), Z7
+	VBROADCASTSS (R11), Z7
+	CMPQ         R12, $+0
+	JNE          l60
+l52:
 	VANDPS           Z7, Z4, Z7
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z7, K2
-	VMOVUPS.Z        (R10), K1, Z7
+	VMOVUPS.Z        (R9), K1, Z7
 	VFMADD213PS      Z6, Z0, Z7
 	VMAXPS           Z7, Z1, Z7
 	VMOVUPS          Z7, Z8
@@ -15269,34 +15328,36 @@ l51:
 	VFMADD213PS.BCST all3f800000<>+0(SB), Z8, Z7
 	VMULPS           Z9, Z7, Z9
 	VBLENDMPS.BCST   all00000000<>+0(SB), Z9, K2, Z7
-	VMOVUPS          Z7, K1, (R11)
+	VMOVUPS          Z7, K1, (R10)
 	VADDPS           Z9, Z5, Z9
 	VBLENDMPS        Z5, Z9, K2, Z5
-	LEAQ             (R10)(R8*4), R10
-	LEAQ             (R11)(R8*4), R11
-	ADDQ             $+4, R9
-	ADDQ             $-1, R12
-	CMPQ             R12, $+1
+	LEAQ             (R9)(DI*4), R9
+	LEAQ             (R10)(DI*4), R10
+	ADDQ             $+4, R11
+	LEAQ             (R13)(DI*4), R13
+	ADDQ             $-1, R8
+	CMPQ             R8, $+1
 	JGE              l51
-	LEAQ             (AX)(DI*8), DI
+	LEAQ             (AX)(SI*8), SI
 	VXORPS           X4, X4, X4
 	VBLENDMPS        Z5, Z4, K1, Z5
 	VEXTRACTF64X4    $0x01, Z5, Y4
 	VCVTPS2PD        Y5, Z5
 	VCVTPS2PD        Y4, Z4
-	VADDPD           21248(DI), Z5, Z5
-	VMOVUPS          Z5, 21248(DI)
-	VADDPD           21312(DI), Z4, Z4
-	VMOVUPS          Z4, 21312(DI)
-	ADDQ             $+16, DX
-	ADDQ             $-16, SI
-	CMPQ             SI, $+1
+	VADDPD           21248(SI), Z5, Z5
+	VMOVUPS          Z5, 21248(SI)
+	VADDPD           21312(SI), Z4, Z4
+	VMOVUPS          Z4, 21312(SI)
+	ADDQ             $+16, CX
+	ADDQ             $-16, DX
+	CMPQ             DX, $+1
 	JGE              l50
-l52:
-	ADDQ $+16, CX
-	CMPQ CX, BX
-	JLT  l46
 l53:
+	ADDQ $+16, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JLT  l46
+l54:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -15316,10 +15377,10 @@ l53:
 	MOVQ  BX, 32(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l54:
+l55:
 	VZEROUPPER
 	RET
-l55:
+l56:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -15327,7 +15388,7 @@ l55:
 	MOVQ AX, CX
 	ADDQ $+21248, CX
 	MOVQ 40(AX), DX
-l56:
+l57:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -15338,20 +15399,23 @@ l56:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l56
+	JGE     l57
 	VZEROUPPER
 	RET
 	JMP     l1
-l57:
+l58:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 21248(R8), Z5
 	VADDPD       Z5, Z4, Z4
 	JMP          l12
-l58:
+l59:
 	LEAQ         (AX)(SI*8), R9
 	VBROADCASTSD 21248(R9), Z6
 	VADDPD       Z6, Z5, Z5
 	JMP          l25
+l60:
+	VMOVUPS (R13), Z7
+	JMP     l52
 
 // func extremeAVX2(args *struct{})
 TEXT ·extremeAVX2(SB), NOSPLIT, $0-8
@@ -15707,7 +15771,7 @@ TEXT ·extremesAVX2(SB), $264-8
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ 48(AX), BX
 	CMPQ BX, $+1
@@ -15868,9 +15932,9 @@ l11:
 	VPMAXUD    Y3, Y2, Y3
 	VPERMILPS  $0xb1, Y3, Y2
 	VPMAXUD    Y2, Y3, Y2
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l60
+	JNE        l61
 l12:
 	LEAQ   (AX)(CX*4), DI
 	VMOVSS X0, 37888(DI)
@@ -15890,7 +15954,7 @@ l12:
 l13:
 	JMP l26
 l14:
-	VBROADCASTSS 80(AX), Y0
+	VBROADCASTSS 84(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -16112,9 +16176,9 @@ l24:
 	VPMAXUD    Y3, Y4, Y3
 	VPERMILPS  $0xb1, Y3, Y4
 	VPMAXUD    Y4, Y3, Y4
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l61
+	JNE        l62
 l25:
 	LEAQ   (AX)(DX*4), R8
 	VMOVSS X1, 37888(R8)
@@ -16134,7 +16198,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
@@ -16157,7 +16221,7 @@ l28:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l29:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l31
 	MOVQ    $+0, DX
@@ -16342,7 +16406,7 @@ l39:
 	CMPQ  CX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
@@ -16355,7 +16419,7 @@ l41:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l55
+	JLT  l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
@@ -16367,7 +16431,7 @@ l42:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l43:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l45
 	MOVQ    $+0, BX
@@ -16391,12 +16455,15 @@ l45:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+32
-	JLT  l50
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l50
+	CMPQ    DX, $+32
+	JLT     l50
 l47:
 	MOVQ         48(SP), SI
 	ADDQ         CX, SI
@@ -16411,7 +16478,7 @@ l47:
 	LEAQ         (R10)(R9*4), R10
 	MOVQ         40(SP), R9
 	LEAQ         (R9)(BX*4), R9
-	MOVLQZX      80(AX), R11
+	MOVLQZX      84(AX), R11
 	VBROADCASTSD all80000000<>+0(SB), Y0
 	VBROADCASTSD allffffffff<>+0(SB), Y1
 	VXORPS       X2, X2, X2
@@ -16492,7 +16559,7 @@ l49:
 	JGE     l47
 l50:
 	CMPQ DX, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
@@ -16507,19 +16574,25 @@ l51:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Y1
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Y1
 	VBROADCASTSD all80000000<>+0(SB), Y2
 	VBROADCASTSD allffffffff<>+0(SB), Y3
 	VXORPS       X4, X4, X4
-	MOVQ         64(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	MOVQ         64(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l52:
-	VBROADCASTSS (R8), Y5
+	VBROADCASTSS (R10), Y5
+	CMPQ         R11, $+0
+	JNE          l63
+l53:
 	VANDPS       Y5, Y1, Y5
 	VPCMPEQD     all00000000<>+0(SB), Y5, Y5
 	VMASKMOVPS   (R9), Y0, Y6
@@ -16530,9 +16603,10 @@ l52:
 	VPMAXUD      Y6, Y4, Y6
 	VBLENDVPS    Y5, Y4, Y6, Y4
 	LEAQ         (R9)(DI*4), R9
-	ADDQ         $+4, R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $+4, R10
+	LEAQ         (R12)(DI*4), R12
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          l52
 	LEAQ         (AX)(SI*4), DI
 	LEAQ         (AX)(SI*4), R8
@@ -16553,12 +16627,12 @@ l52:
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
 	JGE          l51
-l53:
+l54:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -16578,10 +16652,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -16589,7 +16663,7 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+37888, CX
 	MOVQ 40(AX), DX
-l57:
+l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -16600,11 +16674,11 @@ l57:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l57
+	JGE     l58
 	MOVQ    AX, CX
 	ADDQ    $+42048, CX
 	MOVQ    40(AX), DX
-l58:
+l59:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -16615,11 +16689,11 @@ l58:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l59
 	MOVQ    AX, CX
 	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
-l59:
+l60:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -16630,11 +16704,11 @@ l59:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l60
 	VZEROUPPER
 	RET
 	JMP     l1
-l60:
+l61:
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 37888(DI), Y3
 	VPMAXSD      Y3, Y0, Y0
@@ -16645,7 +16719,7 @@ l60:
 	VBROADCASTSS 46208(DI), Y3
 	VPMAXUD      Y3, Y2, Y2
 	JMP          l12
-l61:
+l62:
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 37888(R8), Y3
 	VPMAXSD      Y3, Y1, Y1
@@ -16656,13 +16730,16 @@ l61:
 	VBROADCASTSS 46208(R8), Y3
 	VPMAXUD      Y3, Y4, Y4
 	JMP          l25
+l63:
+	VMOVUPS (R12), Y5
+	JMP     l53
 
 // func extremesAVX512(args *struct{})
 TEXT ·extremesAVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ 48(AX), BX
 	CMPQ BX, $+1
@@ -16783,9 +16860,9 @@ l11:
 	VPMAXUD    Z3, Z2, Z3
 	VPERMILPS  $0xb1, Z3, Z2
 	VPMAXUD    Z2, Z3, Z2
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l60
+	JNE        l61
 l12:
 	LEAQ   (AX)(CX*4), DI
 	VMOVSS X0, 37888(DI)
@@ -16805,7 +16882,7 @@ l12:
 l13:
 	JMP l26
 l14:
-	VBROADCASTSS 80(AX), Z0
+	VBROADCASTSS 84(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -16951,9 +17028,9 @@ l24:
 	VPMAXUD    Z4, Z3, Z4
 	VPERMILPS  $0xb1, Z4, Z3
 	VPMAXUD    Z3, Z4, Z3
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l61
+	JNE        l62
 l25:
 	LEAQ   (AX)(DX*4), R8
 	VMOVSS X1, 37888(R8)
@@ -16973,7 +17050,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
@@ -16995,7 +17072,7 @@ l28:
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
 l29:
-	MOVBQZX 88(AX), SI
+	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
 	JNE     l31
 	MOVQ    $+0, SI
@@ -17177,7 +17254,7 @@ l39:
 	CMPQ  DX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
@@ -17190,7 +17267,7 @@ l41:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l55
+	JLT  l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
@@ -17200,7 +17277,7 @@ l42:
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
 l43:
-	MOVBQZX 88(AX), CX
+	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
 	JNE     l45
 	MOVQ    $+0, CX
@@ -17223,12 +17300,15 @@ l44:
 l45:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, DX
-	MOVQ 40(AX), SI
-	CMPQ SI, $+64
-	JLT  l50
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+0
+	JNE     l50
+	CMPQ    SI, $+64
+	JLT     l50
 l47:
 	MOVQ         48(SP), DI
 	ADDQ         DX, DI
@@ -17243,7 +17323,7 @@ l47:
 	LEAQ         (R11)(R10*4), R11
 	MOVQ         40(SP), R10
 	LEAQ         (R10)(CX*4), R10
-	MOVLQZX      80(AX), R12
+	MOVLQZX      84(AX), R12
 	VBROADCASTSD all80000000<>+0(SB), Z0
 	VBROADCASTSD allffffffff<>+0(SB), Z1
 	VXORPS       X2, X2, X2
@@ -17326,7 +17406,7 @@ l49:
 	JGE     l47
 l50:
 	CMPQ SI, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VPBROADCASTD SI, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
@@ -17340,19 +17420,25 @@ l51:
 	ADDQ         DX, R9
 	MOVQ         (AX), R10
 	LEAQ         (R10)(R9*4), R10
-	MOVQ         40(SP), R9
-	LEAQ         (R9)(CX*4), R9
-	VBROADCASTSS 80(AX), Z0
+	MOVQ         40(SP), R11
+	LEAQ         (R11)(CX*4), R11
+	MOVBQZX      80(AX), R12
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*4), R13
+	VBROADCASTSS 84(AX), Z0
 	VBROADCASTSD all80000000<>+0(SB), Z1
 	VBROADCASTSD allffffffff<>+0(SB), Z2
 	VXORPS       X3, X3, X3
-	MOVQ         BX, R11
-	SUBQ         CX, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
+	MOVQ         BX, R9
+	SUBQ         CX, R9
+	MOVQ         $+16, R14
+	CMPQ         R9, R14
+	CMOVQGT      R14, R9
 l52:
-	VBROADCASTSS  (R9), Z4
+	VBROADCASTSS (R11), Z4
+	CMPQ         R12, $+0
+	JNE          l63
+l53:
 	VANDPS        Z4, Z0, Z4
 	VPCMPEQD.BCST all00000000<>+0(SB), Z4, K2
 	VMOVUPS.Z     (R10), K1, Z4
@@ -17363,9 +17449,10 @@ l52:
 	VPMAXUD       Z4, Z3, Z4
 	VBLENDMPS     Z3, Z4, K2, Z3
 	LEAQ          (R10)(R8*4), R10
-	ADDQ          $+4, R9
-	ADDQ          $-1, R11
-	CMPQ          R11, $+1
+	ADDQ          $+4, R11
+	LEAQ          (R13)(R8*4), R13
+	ADDQ          $-1, R9
+	CMPQ          R9, $+1
 	JGE           l52
 	LEAQ          (AX)(DI*4), R8
 	LEAQ          (AX)(DI*4), R9
@@ -17386,11 +17473,11 @@ l52:
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
 	JGE           l51
-l53:
+l54:
 	ADDQ $+16, CX
 	CMPQ CX, BX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -17410,10 +17497,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -17421,7 +17508,7 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+37888, CX
 	MOVQ 40(AX), DX
-l57:
+l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -17432,11 +17519,11 @@ l57:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l57
+	JGE     l58
 	MOVQ    AX, CX
 	ADDQ    $+42048, CX
 	MOVQ    40(AX), DX
-l58:
+l59:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -17447,11 +17534,11 @@ l58:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l59
 	MOVQ    AX, CX
 	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
-l59:
+l60:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -17462,11 +17549,11 @@ l59:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l60
 	VZEROUPPER
 	RET
 	JMP     l1
-l60:
+l61:
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 37888(DI), Z3
 	VPMAXSD      Z3, Z0, Z0
@@ -17477,7 +17564,7 @@ l60:
 	VBROADCASTSS 46208(DI), Z3
 	VPMAXUD      Z3, Z2, Z2
 	JMP          l12
-l61:
+l62:
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 37888(R8), Z4
 	VPMAXSD      Z4, Z1, Z1
@@ -17488,6 +17575,9 @@ l61:
 	VBROADCASTSS 46208(R8), Z4
 	VPMAXUD      Z4, Z3, Z3
 	JMP          l25
+l63:
+	VMOVUPS (R13), Z4
+	JMP     l53
 
 // func flagLengthsAVX2(args *struct{})
 TEXT ·flagLengthsAVX2(SB), NOSPLIT, $0-8
@@ -18514,7 +18604,7 @@ TEXT ·flooredPowers2AVX2(SB), $360-8
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -18675,9 +18765,9 @@ l11:
 	VORPS      Y3, Y2, Y3
 	VPERMILPS  $0xb1, Y3, Y2
 	VORPS      Y2, Y3, Y2
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l59
+	JNE        l60
 l12:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
@@ -18696,7 +18786,7 @@ l13:
 	JMP l26
 l14:
 	VBROADCASTSS 112(AX), Y0
-	VBROADCASTSS 80(AX), Y1
+	VBROADCASTSS 84(AX), Y1
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -18924,9 +19014,9 @@ l24:
 	VORPS      Y3, Y2, Y3
 	VPERMILPS  $0xb1, Y3, Y2
 	VORPS      Y2, Y3, Y2
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l60
+	JNE        l61
 l25:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X5, 12928(R8)
@@ -18944,7 +19034,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -18968,7 +19058,7 @@ l28:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l29:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l31
 	MOVQ    $+0, DX
@@ -19154,7 +19244,7 @@ l39:
 	CMPQ  CX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	VBROADCASTSS 112(AX), Y0
 	MOVQ         $+0, BX
@@ -19168,7 +19258,7 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l55
+	JLT          l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
@@ -19180,7 +19270,7 @@ l42:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l43:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l45
 	MOVQ    $+0, BX
@@ -19203,12 +19293,15 @@ l45:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+32
-	JLT  l50
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l50
+	CMPQ    DX, $+32
+	JLT     l50
 l47:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
@@ -19223,7 +19316,7 @@ l47:
 	LEAQ    (R10)(R9*4), R10
 	MOVQ    40(SP), R9
 	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R11
+	MOVLQZX 84(AX), R11
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
@@ -19312,7 +19405,7 @@ l49:
 	JGE          l47
 l50:
 	CMPQ DX, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -19327,18 +19420,24 @@ l51:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Y2
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Y2
 	VXORPS       X3, X3, X3
 	VXORPS       X4, X4, X4
-	MOVQ         64(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	MOVQ         64(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l52:
-	VBROADCASTSS (R8), Y5
+	VBROADCASTSS (R10), Y5
+	CMPQ         R11, $+0
+	JNE          l62
+l53:
 	VANDPS       Y5, Y2, Y6
 	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
 	VMASKMOVPS   (R9), Y1, Y7
@@ -19349,9 +19448,10 @@ l52:
 	VORPS        Y7, Y4, Y7
 	VBLENDVPS    Y6, Y4, Y7, Y4
 	LEAQ         (R9)(DI*4), R9
-	ADDQ         $+4, R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $+4, R10
+	LEAQ         (R12)(DI*4), R12
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          l52
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), SI
@@ -19372,12 +19472,12 @@ l52:
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
 	JGE          l51
-l53:
+l54:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -19397,10 +19497,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -19408,7 +19508,7 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l57:
+l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -19419,11 +19519,11 @@ l57:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l57
+	JGE     l58
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l58:
+l59:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -19434,11 +19534,11 @@ l58:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l59
 	VZEROUPPER
 	RET
 	JMP     l1
-l59:
+l60:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Y3
 	VADDPD       Y3, Y1, Y1
@@ -19446,7 +19546,7 @@ l59:
 	VBROADCASTSS 50368(DI), Y3
 	VORPS        Y3, Y2, Y2
 	JMP          l12
-l60:
+l61:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y3
 	VADDPD       Y3, Y5, Y5
@@ -19454,13 +19554,16 @@ l60:
 	VBROADCASTSS 50368(R8), Y3
 	VORPS        Y3, Y2, Y2
 	JMP          l25
+l62:
+	VMOVUPS (R12), Y5
+	JMP     l53
 
 // func flooredPowers2AVX512(args *struct{})
 TEXT ·flooredPowers2AVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -19573,9 +19676,9 @@ l11:
 	VORPS      Z2, Z3, Z2
 	VPERMILPS  $0xb1, Z2, Z3
 	VORPS      Z3, Z2, Z3
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l59
+	JNE        l60
 l12:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
@@ -19594,7 +19697,7 @@ l13:
 	JMP l26
 l14:
 	VBROADCASTSS 112(AX), Z0
-	VBROADCASTSS 80(AX), Z1
+	VBROADCASTSS 84(AX), Z1
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -19736,9 +19839,9 @@ l24:
 	VORPS      Z3, Z4, Z3
 	VPERMILPS  $0xb1, Z3, Z4
 	VORPS      Z4, Z3, Z4
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l60
+	JNE        l61
 l25:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 12928(R8)
@@ -19756,7 +19859,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -19779,7 +19882,7 @@ l28:
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
 l29:
-	MOVBQZX 88(AX), SI
+	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
 	JNE     l31
 	MOVQ    $+0, SI
@@ -19962,7 +20065,7 @@ l39:
 	CMPQ  DX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	VBROADCASTSS 112(AX), Z0
 	MOVQ         $+0, BX
@@ -19976,7 +20079,7 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l55
+	JLT          l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
@@ -19986,7 +20089,7 @@ l42:
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
 l43:
-	MOVBQZX 88(AX), CX
+	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
 	JNE     l45
 	MOVQ    $+0, CX
@@ -20008,12 +20111,15 @@ l44:
 l45:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, DX
-	MOVQ 40(AX), SI
-	CMPQ SI, $+64
-	JLT  l50
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+0
+	JNE     l50
+	CMPQ    SI, $+64
+	JLT     l50
 l47:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
@@ -20028,7 +20134,7 @@ l47:
 	LEAQ    (R11)(R10*4), R11
 	MOVQ    40(SP), R10
 	LEAQ    (R10)(CX*4), R10
-	MOVLQZX 80(AX), R12
+	MOVLQZX 84(AX), R12
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
@@ -20119,7 +20225,7 @@ l49:
 	JGE           l47
 l50:
 	CMPQ SI, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VPBROADCASTD SI, Z1
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
@@ -20133,18 +20239,24 @@ l51:
 	ADDQ         DX, R9
 	MOVQ         (AX), R10
 	LEAQ         (R10)(R9*4), R10
-	MOVQ         40(SP), R9
-	LEAQ         (R9)(CX*4), R9
-	VBROADCASTSS 80(AX), Z1
+	MOVQ         40(SP), R11
+	LEAQ         (R11)(CX*4), R11
+	MOVBQZX      80(AX), R12
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*4), R13
+	VBROADCASTSS 84(AX), Z1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
-	MOVQ         BX, R11
-	SUBQ         CX, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
+	MOVQ         BX, R9
+	SUBQ         CX, R9
+	MOVQ         $+16, R14
+	CMPQ         R9, R14
+	CMOVQGT      R14, R9
 l52:
-	VBROADCASTSS  (R9), Z4
+	VBROADCASTSS (R11), Z4
+	CMPQ         R12, $+0
+	JNE          l62
+l53:
 	VANDPS        Z4, Z1, Z5
 	VPCMPEQD.BCST all00000000<>+0(SB), Z5, K2
 	VMOVUPS.Z     (R10), K1, Z5
@@ -20155,9 +20267,10 @@ l52:
 	VORPS         Z5, Z3, Z5
 	VBLENDMPS     Z3, Z5, K2, Z3
 	LEAQ          (R10)(R8*4), R10
-	ADDQ          $+4, R9
-	ADDQ          $-1, R11
-	CMPQ          R11, $+1
+	ADDQ          $+4, R11
+	LEAQ          (R13)(R8*4), R13
+	ADDQ          $-1, R9
+	CMPQ          R9, $+1
 	JGE           l52
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*4), DI
@@ -20178,11 +20291,11 @@ l52:
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
 	JGE           l51
-l53:
+l54:
 	ADDQ $+16, CX
 	CMPQ CX, BX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -20202,10 +20315,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -20213,7 +20326,7 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l57:
+l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -20224,11 +20337,11 @@ l57:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l57
+	JGE     l58
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l58:
+l59:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -20239,11 +20352,11 @@ l58:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l59
 	VZEROUPPER
 	RET
 	JMP     l1
-l59:
+l60:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Z2
 	VADDPD       Z2, Z1, Z1
@@ -20251,7 +20364,7 @@ l59:
 	VBROADCASTSS 50368(DI), Z2
 	VORPS        Z2, Z3, Z3
 	JMP          l12
-l60:
+l61:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z3
 	VADDPD       Z3, Z2, Z2
@@ -20259,6 +20372,9 @@ l60:
 	VBROADCASTSS 50368(R8), Z3
 	VORPS        Z3, Z4, Z4
 	JMP          l25
+l62:
+	VMOVUPS (R13), Z4
+	JMP     l53
 
 // func flooredPowers3AVX2(args *struct{})
 TEXT ·flooredPowers3AVX2(SB), $488-8
@@ -20267,7 +20383,7 @@ TEXT ·flooredPowers3AVX2(SB), $488-8
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -20442,9 +20558,9 @@ l11:
 	VORPS      Y3, Y2, Y3
 	VPERMILPS  $0xb1, Y3, Y2
 	VORPS      Y2, Y3, Y2
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l59
+	JNE        l60
 l12:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
@@ -20463,7 +20579,7 @@ l13:
 	JMP l26
 l14:
 	VBROADCASTSS 112(AX), Y0
-	VBROADCASTSS 80(AX), Y1
+	VBROADCASTSS 84(AX), Y1
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -20714,9 +20830,9 @@ l24:
 	VORPS      Y2, Y4, Y2
 	VPERMILPS  $0xb1, Y2, Y4
 	VORPS      Y4, Y2, Y4
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l60
+	JNE        l61
 l25:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X3, 12928(R8)
@@ -20734,7 +20850,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -20758,7 +20874,7 @@ l28:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l29:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l31
 	MOVQ    $+0, DX
@@ -20949,7 +21065,7 @@ l39:
 	CMPQ  CX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	VBROADCASTSS 112(AX), Y0
 	MOVQ         $+0, BX
@@ -20963,7 +21079,7 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l55
+	JLT          l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
@@ -20975,7 +21091,7 @@ l42:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l43:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l45
 	MOVQ    $+0, BX
@@ -20998,12 +21114,15 @@ l45:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+32
-	JLT  l50
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l50
+	CMPQ    DX, $+32
+	JLT     l50
 l47:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
@@ -21018,7 +21137,7 @@ l47:
 	LEAQ    (R10)(R9*4), R10
 	MOVQ    40(SP), R9
 	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R11
+	MOVLQZX 84(AX), R11
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
@@ -21111,7 +21230,7 @@ l49:
 	JGE          l47
 l50:
 	CMPQ DX, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -21126,18 +21245,24 @@ l51:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Y2
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Y2
 	VXORPS       X3, X3, X3
 	VXORPS       X4, X4, X4
-	MOVQ         64(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	MOVQ         64(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l52:
-	VBROADCASTSS (R8), Y5
+	VBROADCASTSS (R10), Y5
+	CMPQ         R11, $+0
+	JNE          l62
+l53:
 	VANDPS       Y5, Y2, Y6
 	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
 	VMASKMOVPS   (R9), Y1, Y7
@@ -21149,9 +21274,10 @@ l52:
 	VORPS        Y7, Y4, Y7
 	VBLENDVPS    Y6, Y4, Y7, Y4
 	LEAQ         (R9)(DI*4), R9
-	ADDQ         $+4, R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $+4, R10
+	LEAQ         (R12)(DI*4), R12
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          l52
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), SI
@@ -21172,12 +21298,12 @@ l52:
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
 	JGE          l51
-l53:
+l54:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -21197,10 +21323,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -21208,7 +21334,7 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l57:
+l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -21219,11 +21345,11 @@ l57:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l57
+	JGE     l58
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l58:
+l59:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -21234,11 +21360,11 @@ l58:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l59
 	VZEROUPPER
 	RET
 	JMP     l1
-l59:
+l60:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Y3
 	VADDPD       Y3, Y1, Y1
@@ -21246,7 +21372,7 @@ l59:
 	VBROADCASTSS 50368(DI), Y3
 	VORPS        Y3, Y2, Y2
 	JMP          l12
-l60:
+l61:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y2
 	VADDPD       Y2, Y3, Y3
@@ -21254,13 +21380,16 @@ l60:
 	VBROADCASTSS 50368(R8), Y2
 	VORPS        Y2, Y4, Y4
 	JMP          l25
+l62:
+	VMOVUPS (R12), Y5
+	JMP     l53
 
 // func flooredPowers3AVX512(args *struct{})
 TEXT ·flooredPowers3AVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -21378,9 +21507,9 @@ l11:
 	VORPS      Z2, Z3, Z2
 	VPERMILPS  $0xb1, Z2, Z3
 	VORPS      Z3, Z2, Z3
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l59
+	JNE        l60
 l12:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
@@ -21399,7 +21528,7 @@ l13:
 	JMP l26
 l14:
 	VBROADCASTSS 112(AX), Z0
-	VBROADCASTSS 80(AX), Z1
+	VBROADCASTSS 84(AX), Z1
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -21547,9 +21676,9 @@ l24:
 	VORPS      Z3, Z4, Z3
 	VPERMILPS  $0xb1, Z3, Z4
 	VORPS      Z4, Z3, Z4
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l60
+	JNE        l61
 l25:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 12928(R8)
@@ -21567,7 +21696,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -21590,7 +21719,7 @@ l28:
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
 l29:
-	MOVBQZX 88(AX), SI
+	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
 	JNE     l31
 	MOVQ    $+0, SI
@@ -21778,7 +21907,7 @@ l39:
 	CMPQ  DX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	VBROADCASTSS 112(AX), Z0
 	MOVQ         $+0, BX
@@ -21792,7 +21921,7 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l55
+	JLT          l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
@@ -21802,7 +21931,7 @@ l42:
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
 l43:
-	MOVBQZX 88(AX), CX
+	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
 	JNE     l45
 	MOVQ    $+0, CX
@@ -21824,12 +21953,15 @@ l44:
 l45:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, DX
-	MOVQ 40(AX), SI
-	CMPQ SI, $+64
-	JLT  l50
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+0
+	JNE     l50
+	CMPQ    SI, $+64
+	JLT     l50
 l47:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
@@ -21844,7 +21976,7 @@ l47:
 	LEAQ    (R11)(R10*4), R11
 	MOVQ    40(SP), R10
 	LEAQ    (R10)(CX*4), R10
-	MOVLQZX 80(AX), R12
+	MOVLQZX 84(AX), R12
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
@@ -21939,7 +22071,7 @@ l49:
 	JGE           l47
 l50:
 	CMPQ SI, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VPBROADCASTD SI, Z1
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
@@ -21953,18 +22085,24 @@ l51:
 	ADDQ         DX, R9
 	MOVQ         (AX), R10
 	LEAQ         (R10)(R9*4), R10
-	MOVQ         40(SP), R9
-	LEAQ         (R9)(CX*4), R9
-	VBROADCASTSS 80(AX), Z1
+	MOVQ         40(SP), R11
+	LEAQ         (R11)(CX*4), R11
+	MOVBQZX      80(AX), R12
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*4), R13
+	VBROADCASTSS 84(AX), Z1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
-	MOVQ         BX, R11
-	SUBQ         CX, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
+	MOVQ         BX, R9
+	SUBQ         CX, R9
+	MOVQ         $+16, R14
+	CMPQ         R9, R14
+	CMOVQGT      R14, R9
 l52:
-	VBROADCASTSS  (R9), Z4
+	VBROADCASTSS (R11), Z4
+	CMPQ         R12, $+0
+	JNE          l62
+l53:
 	VANDPS        Z4, Z1, Z5
 	VPCMPEQD.BCST all00000000<>+0(SB), Z5, K2
 	VMOVUPS.Z     (R10), K1, Z5
@@ -21976,9 +22114,10 @@ l52:
 	VORPS         Z5, Z3, Z5
 	VBLENDMPS     Z3, Z5, K2, Z3
 	LEAQ          (R10)(R8*4), R10
-	ADDQ          $+4, R9
-	ADDQ          $-1, R11
-	CMPQ          R11, $+1
+	ADDQ          $+4, R11
+	LEAQ          (R13)(R8*4), R13
+	ADDQ          $-1, R9
+	CMPQ          R9, $+1
 	JGE           l52
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*4), DI
@@ -21999,11 +22138,11 @@ l52:
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
 	JGE           l51
-l53:
+l54:
 	ADDQ $+16, CX
 	CMPQ CX, BX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -22023,10 +22162,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -22034,7 +22173,7 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l57:
+l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -22045,11 +22184,11 @@ l57:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l57
+	JGE     l58
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l58:
+l59:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -22060,11 +22199,11 @@ l58:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l59
 	VZEROUPPER
 	RET
 	JMP     l1
-l59:
+l60:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Z2
 	VADDPD       Z2, Z1, Z1
@@ -22072,7 +22211,7 @@ l59:
 	VBROADCASTSS 50368(DI), Z2
 	VORPS        Z2, Z3, Z3
 	JMP          l12
-l60:
+l61:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z3
 	VADDPD       Z3, Z2, Z2
@@ -22080,6 +22219,9 @@ l60:
 	VBROADCASTSS 50368(R8), Z3
 	VORPS        Z3, Z4, Z4
 	JMP          l25
+l62:
+	VMOVUPS (R13), Z4
+	JMP     l53
 
 // func flooredPowers4AVX2(args *struct{})
 TEXT ·flooredPowers4AVX2(SB), $424-8
@@ -22088,7 +22230,7 @@ TEXT ·flooredPowers4AVX2(SB), $424-8
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -22262,9 +22404,9 @@ l11:
 	VORPS      Y2, Y1, Y2
 	VPERMILPS  $0xb1, Y2, Y1
 	VORPS      Y1, Y2, Y1
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l59
+	JNE        l60
 l12:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X4, 12928(DI)
@@ -22283,7 +22425,7 @@ l13:
 	JMP l26
 l14:
 	VBROADCASTSS 112(AX), Y0
-	VBROADCASTSS 80(AX), Y1
+	VBROADCASTSS 84(AX), Y1
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -22534,9 +22676,9 @@ l24:
 	VORPS      Y2, Y4, Y2
 	VPERMILPS  $0xb1, Y2, Y4
 	VORPS      Y4, Y2, Y4
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l60
+	JNE        l61
 l25:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X3, 12928(R8)
@@ -22554,7 +22696,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -22578,7 +22720,7 @@ l28:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l29:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l31
 	MOVQ    $+0, DX
@@ -22769,7 +22911,7 @@ l39:
 	CMPQ  CX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	VBROADCASTSS 112(AX), Y0
 	MOVQ         $+0, BX
@@ -22783,7 +22925,7 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l55
+	JLT          l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
@@ -22795,7 +22937,7 @@ l42:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l43:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l45
 	MOVQ    $+0, BX
@@ -22818,12 +22960,15 @@ l45:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+32
-	JLT  l50
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l50
+	CMPQ    DX, $+32
+	JLT     l50
 l47:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
@@ -22838,7 +22983,7 @@ l47:
 	LEAQ    (R10)(R9*4), R10
 	MOVQ    40(SP), R9
 	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R11
+	MOVLQZX 84(AX), R11
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
@@ -22931,7 +23076,7 @@ l49:
 	JGE          l47
 l50:
 	CMPQ DX, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -22946,18 +23091,24 @@ l51:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Y2
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Y2
 	VXORPS       X3, X3, X3
 	VXORPS       X4, X4, X4
-	MOVQ         64(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	MOVQ         64(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l52:
-	VBROADCASTSS (R8), Y5
+	VBROADCASTSS (R10), Y5
+	CMPQ         R11, $+0
+	JNE          l62
+l53:
 	VANDPS       Y5, Y2, Y6
 	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
 	VMASKMOVPS   (R9), Y1, Y7
@@ -22969,9 +23120,10 @@ l52:
 	VORPS        Y7, Y4, Y7
 	VBLENDVPS    Y6, Y4, Y7, Y4
 	LEAQ         (R9)(DI*4), R9
-	ADDQ         $+4, R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $+4, R10
+	LEAQ         (R12)(DI*4), R12
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          l52
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), SI
@@ -22992,12 +23144,12 @@ l52:
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
 	JGE          l51
-l53:
+l54:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -23017,10 +23169,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -23028,7 +23180,7 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l57:
+l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -23039,11 +23191,11 @@ l57:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l57
+	JGE     l58
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l58:
+l59:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -23054,11 +23206,11 @@ l58:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l59
 	VZEROUPPER
 	RET
 	JMP     l1
-l59:
+l60:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Y2
 	VADDPD       Y2, Y4, Y4
@@ -23066,7 +23218,7 @@ l59:
 	VBROADCASTSS 50368(DI), Y2
 	VORPS        Y2, Y1, Y1
 	JMP          l12
-l60:
+l61:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y2
 	VADDPD       Y2, Y3, Y3
@@ -23074,13 +23226,16 @@ l60:
 	VBROADCASTSS 50368(R8), Y2
 	VORPS        Y2, Y4, Y4
 	JMP          l25
+l62:
+	VMOVUPS (R12), Y5
+	JMP     l53
 
 // func flooredPowers4AVX512(args *struct{})
 TEXT ·flooredPowers4AVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -23198,9 +23353,9 @@ l11:
 	VORPS      Z2, Z3, Z2
 	VPERMILPS  $0xb1, Z2, Z3
 	VORPS      Z3, Z2, Z3
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l59
+	JNE        l60
 l12:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
@@ -23219,7 +23374,7 @@ l13:
 	JMP l26
 l14:
 	VBROADCASTSS 112(AX), Z0
-	VBROADCASTSS 80(AX), Z1
+	VBROADCASTSS 84(AX), Z1
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -23367,9 +23522,9 @@ l24:
 	VORPS      Z3, Z4, Z3
 	VPERMILPS  $0xb1, Z3, Z4
 	VORPS      Z4, Z3, Z4
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l60
+	JNE        l61
 l25:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 12928(R8)
@@ -23387,7 +23542,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -23410,7 +23565,7 @@ l28:
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
 l29:
-	MOVBQZX 88(AX), SI
+	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
 	JNE     l31
 	MOVQ    $+0, SI
@@ -23598,7 +23753,7 @@ l39:
 	CMPQ  DX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	VBROADCASTSS 112(AX), Z0
 	MOVQ         $+0, BX
@@ -23612,7 +23767,7 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l55
+	JLT          l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
@@ -23622,7 +23777,7 @@ l42:
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
 l43:
-	MOVBQZX 88(AX), CX
+	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
 	JNE     l45
 	MOVQ    $+0, CX
@@ -23644,12 +23799,15 @@ l44:
 l45:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, DX
-	MOVQ 40(AX), SI
-	CMPQ SI, $+64
-	JLT  l50
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+0
+	JNE     l50
+	CMPQ    SI, $+64
+	JLT     l50
 l47:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
@@ -23664,7 +23822,7 @@ l47:
 	LEAQ    (R11)(R10*4), R11
 	MOVQ    40(SP), R10
 	LEAQ    (R10)(CX*4), R10
-	MOVLQZX 80(AX), R12
+	MOVLQZX 84(AX), R12
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
@@ -23759,7 +23917,7 @@ l49:
 	JGE           l47
 l50:
 	CMPQ SI, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VPBROADCASTD SI, Z1
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
@@ -23773,18 +23931,24 @@ l51:
 	ADDQ         DX, R9
 	MOVQ         (AX), R10
 	LEAQ         (R10)(R9*4), R10
-	MOVQ         40(SP), R9
-	LEAQ         (R9)(CX*4), R9
-	VBROADCASTSS 80(AX), Z1
+	MOVQ         40(SP), R11
+	LEAQ         (R11)(CX*4), R11
+	MOVBQZX      80(AX), R12
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*4), R13
+	VBROADCASTSS 84(AX), Z1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
-	MOVQ         BX, R11
-	SUBQ         CX, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
+	MOVQ         BX, R9
+	SUBQ         CX, R9
+	MOVQ         $+16, R14
+	CMPQ         R9, R14
+	CMOVQGT      R14, R9
 l52:
-	VBROADCASTSS  (R9), Z4
+	VBROADCASTSS (R11), Z4
+	CMPQ         R12, $+0
+	JNE          l62
+l53:
 	VANDPS        Z4, Z1, Z5
 	VPCMPEQD.BCST all00000000<>+0(SB), Z5, K2
 	VMOVUPS.Z     (R10), K1, Z5
@@ -23796,9 +23960,10 @@ l52:
 	VORPS         Z5, Z3, Z5
 	VBLENDMPS     Z3, Z5, K2, Z3
 	LEAQ          (R10)(R8*4), R10
-	ADDQ          $+4, R9
-	ADDQ          $-1, R11
-	CMPQ          R11, $+1
+	ADDQ          $+4, R11
+	LEAQ          (R13)(R8*4), R13
+	ADDQ          $-1, R9
+	CMPQ          R9, $+1
 	JGE           l52
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*4), DI
@@ -23819,11 +23984,11 @@ l52:
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
 	JGE           l51
-l53:
+l54:
 	ADDQ $+16, CX
 	CMPQ CX, BX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -23843,10 +24008,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -23854,7 +24019,7 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l57:
+l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -23865,11 +24030,11 @@ l57:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l57
+	JGE     l58
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l58:
+l59:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -23880,11 +24045,11 @@ l58:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l59
 	VZEROUPPER
 	RET
 	JMP     l1
-l59:
+l60:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Z2
 	VADDPD       Z2, Z1, Z1
@@ -23892,7 +24057,7 @@ l59:
 	VBROADCASTSS 50368(DI), Z2
 	VORPS        Z2, Z3, Z3
 	JMP          l12
-l60:
+l61:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z3
 	VADDPD       Z3, Z2, Z2
@@ -23900,6 +24065,9 @@ l60:
 	VBROADCASTSS 50368(R8), Z3
 	VORPS        Z3, Z4, Z4
 	JMP          l25
+l62:
+	VMOVUPS (R13), Z4
+	JMP     l53
 
 // func gatherSumAVX2(args *struct{})
 TEXT ·gatherSumAVX2(SB), $416-8
@@ -29210,13 +29378,13 @@ l92:
 	JMP           l59
 
 // func gentlePowersAVX2(args *struct{})
-TEXT ·gentlePowersAVX2(SB), $440-8
+TEXT ·gentlePowersAVX2(SB), $488-8
 	MOVQ args+0(FP), AX
-	LEAQ 88(SP), R14
+	LEAQ 104(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l51
+	JNE  l52
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -29619,9 +29787,9 @@ l9:
 	VADDPD     Y2, Y7, Y2
 	VPERMILPS  $0x4e, Y2, Y3
 	VADDPD     Y3, Y2, Y3
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l53
+	JNE        l54
 l10:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X3, 12928(R8)
@@ -29641,25 +29809,25 @@ l12:
 	VMOVUPS      Y0, 96(R14)
 	VBROADCASTSD 144(AX), Y0
 	VBROADCASTSD 152(AX), Y1
-	VBROADCASTSS 80(AX), Y2
+	VBROADCASTSS 84(AX), Y2
 	VMOVUPS      Y2, 128(R14)
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
 	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	MOVQ         64(AX), DI
-	MOVQ         DI, 32(SP)
+	MOVQ         DI, 48(SP)
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
 	JLT          l22
 l13:
 	MOVQ    32(AX), R8
-	MOVQ    32(SP), R9
+	MOVQ    48(SP), R9
 	CMPQ    R9, $+0
 	JEQ     l14
 	MOVLQSX (R9), R8
 	ADDQ    $+4, R9
-	MOVQ    R9, 32(SP)
+	MOVQ    R9, 48(SP)
 l14:
 	MOVQ         (AX), R9
 	LEAQ         (R9)(CX*4), R9
@@ -30084,9 +30252,9 @@ l20:
 	VADDPD     Y2, Y5, Y2
 	VPERMILPS  $0x4e, Y2, Y3
 	VADDPD     Y3, Y2, Y3
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l54
+	JNE        l55
 l21:
 	LEAQ   (AX)(SI*8), R8
 	VMOVSD X3, 12928(R8)
@@ -30102,7 +30270,7 @@ l21:
 	CMPQ   DI, $+1
 	JGE    l13
 l22:
-	JMP l50
+	JMP l51
 l23:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -30115,7 +30283,7 @@ l23:
 	MOVQ         64(AX), DX
 	MOVQ         DX, (SP)
 	MOVQ         24(AX), DX
-	MOVQ         DX, 40(SP)
+	MOVQ         DX, 56(SP)
 	CMPQ         DX, $+1
 	JLT          l36
 l24:
@@ -30127,7 +30295,7 @@ l24:
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
 l25:
-	MOVBQZX 88(AX), SI
+	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
 	JNE     l27
 	MOVQ    $+0, SI
@@ -30399,235 +30567,249 @@ l35:
 	ADDQ  DX, BX
 	MOVQ  40(AX), DX
 	ADDQ  DX, CX
-	MOVQ  40(SP), DX
+	MOVQ  56(SP), DX
 	ADDQ  $-1, DX
-	MOVQ  DX, 40(SP)
+	MOVQ  DX, 56(SP)
 	CMPQ  DX, $+1
 	JGE   l24
 l36:
-	JMP l50
+	JMP l51
 l37:
 	VBROADCASTSS 112(AX), Y0
-	VMOVUPS      Y0, 224(R14)
+	VMOVUPS      Y0, 288(R14)
 	VBROADCASTSD 144(AX), Y0
 	VBROADCASTSD 152(AX), Y1
 	MOVQ         $+0, BX
 	MOVQ         BX, 24(SP)
 	MOVQ         72(AX), BX
-	MOVQ         BX, 48(SP)
+	MOVQ         BX, 32(SP)
 	MOVQ         $+0, BX
-	MOVQ         64(AX), CX
-	MOVQ         CX, 8(SP)
-	MOVQ         24(AX), CX
-	MOVQ         CX, 16(SP)
-	CMPQ         CX, $+1
-	JLT          l50
+	MOVQ         BX, 40(SP)
+	MOVQ         64(AX), BX
+	MOVQ         BX, 8(SP)
+	MOVQ         24(AX), BX
+	MOVQ         BX, 16(SP)
+	CMPQ         BX, $+1
+	JLT          l51
 l38:
-	MOVQ    32(AX), CX
-	MOVQ    8(SP), DX
-	CMPQ    DX, $+0
+	MOVQ    32(AX), BX
+	MOVQ    BX, 64(SP)
+	MOVQ    8(SP), BX
+	CMPQ    BX, $+0
 	JEQ     l39
-	MOVLQSX (DX), CX
-	ADDQ    $+4, DX
-	MOVQ    DX, 8(SP)
+	MOVLQSX (BX), CX
+	MOVQ    CX, 64(SP)
+	ADDQ    $+4, BX
+	MOVQ    BX, 8(SP)
 l39:
-	MOVBQZX 88(AX), DX
-	CMPQ    DX, $+0
+	MOVBQZX 92(AX), BX
+	CMPQ    BX, $+0
 	JNE     l41
-	MOVQ    $+0, DX
-	MOVQ    40(AX), SI
+	MOVQ    $+0, BX
+	MOVQ    40(AX), CX
 l40:
-	MOVQ    BX, DI
-	ADDQ    DX, DI
-	LEAQ    (AX)(DI*8), DI
+	MOVQ    40(SP), DX
+	ADDQ    BX, DX
+	LEAQ    (AX)(DX*8), DX
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 12928(DI)
+	VMOVUPS Y2, 12928(DX)
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 12960(DI)
-	ADDQ    $+8, DX
-	CMPQ    DX, SI
+	VMOVUPS Y2, 12960(DX)
+	ADDQ    $+8, BX
+	CMPQ    BX, CX
 	JLT     l40
 l41:
-	MOVQ $+0, DX
-	CMPQ DX, CX
-	JGE  l49
+	MOVQ $+0, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JGE  l50
 l42:
-	MOVQ $+0, SI
-	MOVQ 40(AX), DI
-	CMPQ DI, $+8
-	JLT  l45
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l45
+	CMPQ    DX, $+8
+	JLT     l45
 l43:
+	MOVQ         40(SP), SI
+	ADDQ         CX, SI
+	MOVQ         48(AX), DI
 	MOVQ         BX, R8
-	ADDQ         SI, R8
-	MOVQ         48(AX), R9
-	MOVQ         DX, R10
-	IMULQ        R9, R10
-	MOVQ         24(SP), R11
-	ADDQ         R11, R10
-	ADDQ         SI, R10
-	MOVQ         (AX), R11
-	LEAQ         (R11)(R10*4), R11
-	MOVQ         48(SP), R10
-	LEAQ         (R10)(DX*4), R10
-	VBROADCASTSS 80(AX), Y2
-	VMOVUPS      Y2, 256(R14)
+	IMULQ        DI, R8
+	MOVQ         24(SP), R9
+	ADDQ         R9, R8
+	ADDQ         CX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         32(SP), R8
+	LEAQ         (R8)(BX*4), R8
+	VBROADCASTSS 84(AX), Y2
+	VMOVUPS      Y2, 224(R14)
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
-	LEAQ         (AX)(R8*4), R12
-	VMOVUPS      4608(R12), Y4
-	LEAQ         (AX)(R8*4), R12
-	VMOVUPS      8768(R12), Y5
-	MOVQ         CX, R12
-	SUBQ         DX, R12
-	MOVQ         $+16, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
+	LEAQ         (AX)(SI*4), R10
+	VMOVUPS      4608(R10), Y4
+	VMOVUPS      Y4, 256(R14)
+	LEAQ         (AX)(SI*4), R10
+	VMOVUPS      8768(R10), Y4
+	MOVQ         64(SP), R10
+	SUBQ         BX, R10
+	MOVQ         $+16, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
 l44:
-	VBROADCASTSS (R10), Y6
-	VMOVUPS      256(R14), Y7
-	VANDPS       Y6, Y7, Y7
-	VPCMPEQD     all00000000<>+0(SB), Y7, Y7
-	VMOVUPS      224(R14), Y8
-	VPMAXSD      (R11), Y8, Y8
-	VCMPPS       $0x11, all00800000<>+0(SB), Y8, Y9
-	VCVTDQ2PS    Y8, Y10
-	VBLENDVPS    Y9, Y10, Y8, Y10
-	VPSUBD       all3f3504f3<>+0(SB), Y10, Y11
-	VPSRAD       $0x17, Y11, Y11
-	VPSLLD       $0x17, Y11, Y12
-	VPSUBD       Y12, Y10, Y12
-	VSUBPS       all3f800000<>+0(SB), Y12, Y12
-	VBROADCASTSD allbe153263<>+0(SB), Y10
-	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y10
-	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y10
-	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y10
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y10
-	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y10
-	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y10
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y10
-	VCVTDQ2PS    Y11, Y11
-	VFMADD213PS  Y5, Y12, Y10
-	VANDPS       all43150000<>+0(SB), Y9, Y9
-	VSUBPS       Y9, Y11, Y9
-	VCMPPS       $0x00, all00000000<>+0(SB), Y8, Y8
-	VSUBPS       Y4, Y9, Y9
-	VBLENDVPS    Y8, allff800000<>+0(SB), Y9, Y8
-	VEXTRACTF128 $0x01, Y8, X9
+	VBROADCASTSS (R8), Y5
+	VMOVUPS      224(R14), Y6
+	VANDPS       Y5, Y6, Y6
+	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
+	VMOVUPS      288(R14), Y7
+	VPMAXSD      (R9), Y7, Y7
+	VCMPPS       $0x11, all00800000<>+0(SB), Y7, Y8
+	VCVTDQ2PS    Y7, Y9
+	VBLENDVPS    Y8, Y9, Y7, Y9
+	VPSUBD       all3f3504f3<>+0(SB), Y9, Y10
+	VPSRAD       $0x17, Y10, Y10
+	VPSLLD       $0x17, Y10, Y11
+	VPSUBD       Y11, Y9, Y11
+	VSUBPS       all3f800000<>+0(SB), Y11, Y11
+	VBROADCASTSD allbe153263<>+0(SB), Y9
+	VFMADD213PS  all3e7286b5<>+0(SB), Y11, Y9
+	VFMADD213PS  allbe8008c1<>+0(SB), Y11, Y9
+	VFMADD213PS  all3e92cc79<>+0(SB), Y11, Y9
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y11, Y9
+	VFMADD213PS  all3ef63da0<>+0(SB), Y11, Y9
+	VFMADD213PS  allbf38aadc<>+0(SB), Y11, Y9
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y11, Y9
+	VCVTDQ2PS    Y10, Y10
+	VFMADD213PS  Y4, Y11, Y9
+	VANDPS       all43150000<>+0(SB), Y8, Y8
+	VSUBPS       Y8, Y10, Y8
+	VCMPPS       $0x00, all00000000<>+0(SB), Y7, Y7
+	VSUBPS       256(R14), Y8, Y8
+	VBLENDVPS    Y7, allff800000<>+0(SB), Y8, Y7
+	VEXTRACTF128 $0x01, Y7, X8
+	VCVTPS2PD    X7, Y7
 	VCVTPS2PD    X8, Y8
+	VEXTRACTF128 $0x01, Y9, X10
 	VCVTPS2PD    X9, Y9
-	VEXTRACTF128 $0x01, Y10, X11
 	VCVTPS2PD    X10, Y10
-	VCVTPS2PD    X11, Y11
+	VADDPD       Y9, Y7, Y9
 	VADDPD       Y10, Y8, Y10
-	VADDPD       Y11, Y9, Y11
+	VMULPD       Y0, Y9, Y9
 	VMULPD       Y0, Y10, Y10
-	VMULPD       Y0, Y11, Y11
+	VBROADCASTSD allc08ff80000000000<>+0(SB), Y7
 	VBROADCASTSD allc08ff80000000000<>+0(SB), Y8
-	VBROADCASTSD allc08ff80000000000<>+0(SB), Y9
+	VMAXPD       Y9, Y7, Y9
 	VMAXPD       Y10, Y8, Y10
-	VMAXPD       Y11, Y9, Y11
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y7
 	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
-	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y9, Y7
 	VFMADD213PD  all43380000000003ff<>+0(SB), Y10, Y8
-	VFMADD213PD  all43380000000003ff<>+0(SB), Y11, Y9
+	VPSLLQ       $0x34, Y7, Y11
 	VPSLLQ       $0x34, Y8, Y12
-	VPSLLQ       $0x34, Y9, Y13
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y13
 	VBROADCASTSD all43380000000003ff<>+0(SB), Y14
-	VBROADCASTSD all43380000000003ff<>+0(SB), Y15
+	VSUBPD       Y7, Y13, Y7
 	VSUBPD       Y8, Y14, Y8
-	VSUBPD       Y9, Y15, Y9
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y9, Y7
 	VFMADD231PD  all3ff0000000000000<>+0(SB), Y10, Y8
-	VFMADD231PD  all3ff0000000000000<>+0(SB), Y11, Y9
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y9
 	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y10
-	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y11
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y7, Y9
 	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y8, Y10
-	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y7, Y9
 	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y8, Y10
-	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y7, Y9
 	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y8, Y10
-	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y9, Y11
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y7, Y9
 	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y8, Y10
-	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y7, Y9
 	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y8, Y10
-	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y7, Y9
 	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y8, Y10
-	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y9, Y11
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y7, Y9
 	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y8, Y10
-	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y9, Y11
+	VMULPD       Y7, Y9, Y7
 	VMULPD       Y8, Y10, Y8
-	VMULPD       Y9, Y11, Y9
+	VSUBPD       Y1, Y11, Y9
 	VSUBPD       Y1, Y12, Y10
-	VSUBPD       Y1, Y13, Y11
+	VFMADD231PD  Y7, Y11, Y9
 	VFMADD231PD  Y8, Y12, Y10
-	VFMADD231PD  Y9, Y13, Y11
+	VEXTRACTF128 $0x01, Y5, X7
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X7, Y7
+	VBROADCASTSD all3f800000<>+0(SB), Y8
+	VBLENDVPS    Y6, all00000000<>+0(SB), Y8, Y6
 	VEXTRACTF128 $0x01, Y6, X8
 	VCVTPS2PD    X6, Y6
 	VCVTPS2PD    X8, Y8
-	VBROADCASTSD all3f800000<>+0(SB), Y9
-	VBLENDVPS    Y7, all00000000<>+0(SB), Y9, Y7
-	VEXTRACTF128 $0x01, Y7, X9
-	VCVTPS2PD    X7, Y7
-	VCVTPS2PD    X9, Y9
-	VCMPPD       $0x04, all00000000<>+0(SB), Y7, Y7
-	VCMPPD       $0x04, all00000000<>+0(SB), Y9, Y9
-	VFMADD213PD  Y2, Y6, Y10
-	VBLENDVPS    Y7, Y10, Y2, Y2
-	VFMADD213PD  Y3, Y8, Y11
-	VBLENDVPS    Y9, Y11, Y3, Y3
-	LEAQ         (R11)(R9*4), R11
-	ADDQ         $+4, R10
-	ADDQ         $-1, R12
-	CMPQ         R12, $+1
+	VCMPPD       $0x04, all00000000<>+0(SB), Y6, Y6
+	VCMPPD       $0x04, all00000000<>+0(SB), Y8, Y8
+	VFMADD213PD  Y2, Y5, Y9
+	VBLENDVPS    Y6, Y9, Y2, Y2
+	VFMADD213PD  Y3, Y7, Y10
+	VBLENDVPS    Y8, Y10, Y3, Y3
+	LEAQ         (R9)(DI*4), R9
+	ADDQ         $+4, R8
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
 	JGE          l44
-	LEAQ         (AX)(R8*8), R8
-	VADDPD       12928(R8), Y2, Y2
-	VMOVUPS      Y2, 12928(R8)
-	VADDPD       12960(R8), Y3, Y3
-	VMOVUPS      Y3, 12960(R8)
-	ADDQ         $+8, SI
-	ADDQ         $-8, DI
-	CMPQ         DI, $+8
+	LEAQ         (AX)(SI*8), SI
+	VADDPD       12928(SI), Y2, Y2
+	VMOVUPS      Y2, 12928(SI)
+	VADDPD       12960(SI), Y3, Y3
+	VMOVUPS      Y3, 12960(SI)
+	ADDQ         $+8, CX
+	ADDQ         $-8, DX
+	CMPQ         DX, $+8
 	JGE          l43
 l45:
-	CMPQ DI, $+1
-	JLT  l48
+	CMPQ DX, $+1
+	JLT  l49
 l46:
-	VMOVD        DI, X2
+	VMOVD        DX, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table62d92931<>+0(SB), Y2, Y2
+	MOVQ         40(SP), SI
+	ADDQ         CX, SI
+	MOVQ         48(AX), DI
 	MOVQ         BX, R8
-	ADDQ         SI, R8
-	MOVQ         48(AX), R9
-	MOVQ         DX, R10
-	IMULQ        R9, R10
-	MOVQ         24(SP), R11
-	ADDQ         R11, R10
-	ADDQ         SI, R10
-	MOVQ         (AX), R11
-	LEAQ         (R11)(R10*4), R11
-	MOVQ         48(SP), R10
-	LEAQ         (R10)(DX*4), R10
-	VBROADCASTSS 80(AX), Y3
-	VMOVUPS      Y3, 288(R14)
+	IMULQ        DI, R8
+	MOVQ         24(SP), R9
+	ADDQ         R9, R8
+	ADDQ         CX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         32(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Y3
+	VMOVUPS      Y3, 320(R14)
 	VXORPS       X3, X3, X3
 	VXORPS       X4, X4, X4
-	LEAQ         (AX)(R8*4), R12
-	VMOVUPS      4608(R12), Y5
-	VMOVUPS      Y5, 320(R14)
-	LEAQ         (AX)(R8*4), R12
-	VMOVUPS      8768(R12), Y5
-	MOVQ         CX, R12
-	SUBQ         DX, R12
+	LEAQ         (AX)(SI*4), R8
+	VMOVUPS      4608(R8), Y5
+	VMOVUPS      Y5, 352(R14)
+	LEAQ         (AX)(SI*4), R8
+	VMOVUPS      8768(R8), Y5
+	MOVQ         64(SP), R8
+	SUBQ         BX, R8
 	MOVQ         $+16, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l47:
 	VBROADCASTSS (R10), Y6
-	VMOVUPS      288(R14), Y7
+	CMPQ         R11, $+0
+	JNE          l56
+l48:
+	VMOVUPS      320(R14), Y7
 	VANDPS       Y6, Y7, Y7
 	VPCMPEQD     all00000000<>+0(SB), Y7, Y7
-	VMASKMOVPS   (R11), Y2, Y8
-	VPMAXSD      224(R14), Y8, Y8
+	VMASKMOVPS   (R9), Y2, Y8
+	VPMAXSD      288(R14), Y8, Y8
 	VCMPPS       $0x11, all00800000<>+0(SB), Y8, Y9
 	VCVTDQ2PS    Y8, Y10
 	VBLENDVPS    Y9, Y10, Y8, Y10
@@ -30649,7 +30831,7 @@ l47:
 	VANDPS       all43150000<>+0(SB), Y9, Y9
 	VSUBPS       Y9, Y11, Y9
 	VCMPPS       $0x00, all00000000<>+0(SB), Y8, Y8
-	VSUBPS       320(R14), Y9, Y9
+	VSUBPS       352(R14), Y9, Y9
 	VBLENDVPS    Y8, allff800000<>+0(SB), Y9, Y8
 	VEXTRACTF128 $0x01, Y8, X9
 	VCVTPS2PD    X8, Y8
@@ -30713,12 +30895,13 @@ l47:
 	VBLENDVPS    Y7, Y10, Y3, Y3
 	VFMADD213PD  Y4, Y8, Y11
 	VBLENDVPS    Y9, Y11, Y4, Y4
-	LEAQ         (R11)(R9*4), R11
+	LEAQ         (R9)(DI*4), R9
 	ADDQ         $+4, R10
-	ADDQ         $-1, R12
-	CMPQ         R12, $+1
+	LEAQ         (R12)(DI*4), R12
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          l47
-	LEAQ         (AX)(R8*8), R8
+	LEAQ         (AX)(SI*8), SI
 	VXORPS       X5, X5, X5
 	VBLENDVPS    Y2, all3f800000<>+0(SB), Y5, Y2
 	VEXTRACTF128 $0x01, Y2, X5
@@ -30730,40 +30913,43 @@ l47:
 	VBLENDVPS    Y2, Y3, Y6, Y2
 	VXORPS       X3, X3, X3
 	VBLENDVPS    Y5, Y4, Y3, Y5
-	VADDPD       12928(R8), Y2, Y2
-	VMOVUPS      Y2, 12928(R8)
-	VADDPD       12960(R8), Y5, Y5
-	VMOVUPS      Y5, 12960(R8)
-	ADDQ         $+8, SI
-	ADDQ         $-8, DI
-	CMPQ         DI, $+1
+	VADDPD       12928(SI), Y2, Y2
+	VMOVUPS      Y2, 12928(SI)
+	VADDPD       12960(SI), Y5, Y5
+	VMOVUPS      Y5, 12960(SI)
+	ADDQ         $+8, CX
+	ADDQ         $-8, DX
+	CMPQ         DX, $+1
 	JGE          l46
-l48:
-	ADDQ $+16, DX
-	CMPQ DX, CX
-	JLT  l42
 l49:
-	MOVQ  32(AX), CX
-	MOVQ  48(AX), DX
-	IMULQ DX, CX
-	MOVQ  24(SP), DX
-	ADDQ  CX, DX
-	MOVQ  DX, 24(SP)
-	MOVQ  32(AX), CX
-	MOVQ  48(SP), DX
-	LEAQ  (DX)(CX*4), DX
-	MOVQ  DX, 48(SP)
-	MOVQ  40(AX), CX
-	ADDQ  CX, BX
-	MOVQ  16(SP), CX
-	ADDQ  $-1, CX
-	MOVQ  CX, 16(SP)
-	CMPQ  CX, $+1
-	JGE   l38
+	ADDQ $+16, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JLT  l42
 l50:
+	MOVQ  32(AX), BX
+	MOVQ  48(AX), CX
+	IMULQ CX, BX
+	MOVQ  24(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 24(SP)
+	MOVQ  32(AX), BX
+	MOVQ  32(SP), CX
+	LEAQ  (CX)(BX*4), CX
+	MOVQ  CX, 32(SP)
+	MOVQ  40(AX), BX
+	MOVQ  40(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 40(SP)
+	MOVQ  16(SP), BX
+	ADDQ  $-1, BX
+	MOVQ  BX, 16(SP)
+	CMPQ  BX, $+1
+	JGE   l38
+l51:
 	VZEROUPPER
 	RET
-l51:
+l52:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -30771,7 +30957,7 @@ l51:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l52:
+l53:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -30782,27 +30968,30 @@ l52:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l52
+	JGE     l53
 	VZEROUPPER
 	RET
 	JMP     l1
-l53:
+l54:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y2
 	VADDPD       Y2, Y3, Y3
 	JMP          l10
-l54:
+l55:
 	LEAQ         (AX)(SI*8), R8
 	VBROADCASTSD 12928(R8), Y2
 	VADDPD       Y2, Y3, Y3
 	JMP          l21
+l56:
+	VMOVUPS (R12), Y6
+	JMP     l48
 
 // func gentlePowersAVX512(args *struct{})
 TEXT ·gentlePowersAVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l52
+	JNE  l53
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -31036,9 +31225,9 @@ l9:
 	VADDPD     Z4, Z3, Z4
 	VPERMILPS  $0x4e, Z4, Z3
 	VADDPD     Z3, Z4, Z3
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l54
+	JNE        l55
 l10:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X3, 12928(R8)
@@ -31057,7 +31246,7 @@ l12:
 	VBROADCASTSS 112(AX), Z0
 	VBROADCASTSD 144(AX), Z1
 	VBROADCASTSD 152(AX), Z2
-	VBROADCASTSS 80(AX), Z3
+	VBROADCASTSS 84(AX), Z3
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
 	MOVQ         72(AX), DX
@@ -31305,9 +31494,9 @@ l20:
 	VADDPD     Z5, Z4, Z5
 	VPERMILPS  $0x4e, Z5, Z4
 	VADDPD     Z4, Z5, Z4
-	MOVBQZX    88(AX), R9
+	MOVBQZX    92(AX), R9
 	CMPQ       R9, $+0
-	JNE        l55
+	JNE        l56
 l21:
 	LEAQ   (AX)(SI*8), R9
 	VMOVSD X4, 12928(R9)
@@ -31323,7 +31512,7 @@ l21:
 	CMPQ   R8, $+1
 	JGE    l13
 l22:
-	JMP l51
+	JMP l52
 l23:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -31348,7 +31537,7 @@ l24:
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
 l25:
-	MOVBQZX 88(AX), SI
+	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
 	JNE     l27
 	MOVQ    $+0, SI
@@ -31716,7 +31905,7 @@ l35:
 	CMPQ  DX, $+1
 	JGE   l24
 l36:
-	JMP l51
+	JMP l52
 l37:
 	VBROADCASTSS 112(AX), Z0
 	VBROADCASTSD 144(AX), Z1
@@ -31732,7 +31921,7 @@ l37:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l51
+	JLT          l52
 l38:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
@@ -31742,7 +31931,7 @@ l38:
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
 l39:
-	MOVBQZX 88(AX), CX
+	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
 	JNE     l41
 	MOVQ    $+0, CX
@@ -31761,12 +31950,15 @@ l40:
 l41:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l50
+	JGE  l51
 l42:
-	MOVQ $+0, DX
-	MOVQ 40(AX), SI
-	CMPQ SI, $+32
-	JLT  l46
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+0
+	JNE     l46
+	CMPQ    SI, $+32
+	JLT     l46
 l43:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
@@ -31781,7 +31973,7 @@ l43:
 	LEAQ    (R11)(R10*4), R11
 	MOVQ    40(SP), R10
 	LEAQ    (R10)(CX*4), R10
-	MOVLQZX 80(AX), R12
+	MOVLQZX 84(AX), R12
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
 	LEAQ    (AX)(DI*4), R13
@@ -31985,7 +32177,7 @@ l45:
 	JGE     l43
 l46:
 	CMPQ SI, $+1
-	JLT  l49
+	JLT  l50
 l47:
 	VPBROADCASTD SI, Z3
 	VPCMPGTD     table27233ebd<>+0(SB), Z3, K1
@@ -31999,22 +32191,28 @@ l47:
 	ADDQ         DX, R9
 	MOVQ         (AX), R10
 	LEAQ         (R10)(R9*4), R10
-	MOVQ         40(SP), R9
-	LEAQ         (R9)(CX*4), R9
-	VBROADCASTSS 80(AX), Z3
+	MOVQ         40(SP), R11
+	LEAQ         (R11)(CX*4), R11
+	MOVBQZX      80(AX), R12
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*4), R13
+	VBROADCASTSS 84(AX), Z3
 	VXORPS       X4, X4, X4
 	VXORPS       X5, X5, X5
-	LEAQ         (AX)(DI*4), R11
-	VMOVUPS      4608(R11), Z6
-	LEAQ         (AX)(DI*4), R11
-	VMOVUPS      8768(R11), Z7
-	MOVQ         BX, R11
-	SUBQ         CX, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
+	LEAQ         (AX)(DI*4), R9
+	VMOVUPS      4608(R9), Z6
+	LEAQ         (AX)(DI*4), R9
+	VMOVUPS      8768(R9), Z7
+	MOVQ         BX, R9
+	SUBQ         CX, R9
+	MOVQ         $+16, R14
+	CMPQ         R9, R14
+	CMOVQGT      R14, R9
 l48:
-	VBROADCASTSS     (R9), Z8
+	VBROADCASTSS (R11), Z8
+	CMPQ         R12, $+0
+	JNE          l57
+l49:
 	VANDPS           Z8, Z3, Z9
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z9, K2
 	VMOVUPS.Z        (R10), K1, Z9
@@ -32106,9 +32304,10 @@ l48:
 	VFMADD213PD      Z5, Z9, Z11
 	VBLENDMPD        Z11, Z5, K3, Z5
 	LEAQ             (R10)(R8*4), R10
-	ADDQ             $+4, R9
-	ADDQ             $-1, R11
-	CMPQ             R11, $+1
+	ADDQ             $+4, R11
+	LEAQ             (R13)(R8*4), R13
+	ADDQ             $-1, R9
+	CMPQ             R9, $+1
 	JGE              l48
 	LEAQ             (AX)(DI*8), DI
 	VXORPS           X3, X3, X3
@@ -32130,11 +32329,11 @@ l48:
 	ADDQ             $-16, SI
 	CMPQ             SI, $+1
 	JGE              l47
-l49:
+l50:
 	ADDQ $+16, CX
 	CMPQ CX, BX
 	JLT  l42
-l50:
+l51:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -32154,10 +32353,10 @@ l50:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l38
-l51:
+l52:
 	VZEROUPPER
 	RET
-l52:
+l53:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -32165,7 +32364,7 @@ l52:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l53:
+l54:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -32176,20 +32375,23 @@ l53:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l53
+	JGE     l54
 	VZEROUPPER
 	RET
 	JMP     l1
-l54:
+l55:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z4
 	VADDPD       Z4, Z3, Z3
 	JMP          l10
-l55:
+l56:
 	LEAQ         (AX)(SI*8), R9
 	VBROADCASTSD 12928(R9), Z5
 	VADDPD       Z5, Z4, Z4
 	JMP          l21
+l57:
+	VMOVUPS (R13), Z8
+	JMP     l49
 
 // func gramAVX2(args *struct{})
 TEXT ·gramAVX2(SB), $16-8
@@ -39049,7 +39251,7 @@ TEXT ·lehmerSumsAVX2(SB), $1288-8
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -39343,9 +39545,9 @@ l11:
 	VPMAXUD    Y1, Y4, Y1
 	VPERMILPS  $0xb1, Y1, Y4
 	VPMAXUD    Y4, Y1, Y4
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l60
+	JNE        l61
 l12:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X2, 12928(DI)
@@ -39367,7 +39569,7 @@ l13:
 l14:
 	VBROADCASTSS 124(AX), Y0
 	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y0
-	VBROADCASTSS 80(AX), Y1
+	VBROADCASTSS 84(AX), Y1
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -39729,9 +39931,9 @@ l24:
 	VPMAXUD    Y2, Y5, Y2
 	VPERMILPS  $0xb1, Y2, Y5
 	VPMAXUD    Y5, Y2, Y5
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l61
+	JNE        l62
 l25:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X3, 12928(R8)
@@ -39751,7 +39953,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -39776,7 +39978,7 @@ l28:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l29:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l31
 	MOVQ    $+0, DX
@@ -40047,7 +40249,7 @@ l39:
 	CMPQ  CX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	VBROADCASTSS 124(AX), Y0
 	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y0
@@ -40062,7 +40264,7 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l55
+	JLT          l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
@@ -40074,7 +40276,7 @@ l42:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l43:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l45
 	MOVQ    $+0, BX
@@ -40102,12 +40304,15 @@ l45:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+32
-	JLT  l50
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l50
+	CMPQ    DX, $+32
+	JLT     l50
 l47:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
@@ -40122,7 +40327,7 @@ l47:
 	LEAQ    (R10)(R9*4), R10
 	MOVQ    40(SP), R9
 	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R11
+	MOVLQZX 84(AX), R11
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
@@ -40271,7 +40476,7 @@ l49:
 	JGE          l47
 l50:
 	CMPQ DX, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -40286,19 +40491,25 @@ l51:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Y2
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Y2
 	VXORPS       X3, X3, X3
 	VXORPS       X4, X4, X4
 	VXORPS       X5, X5, X5
-	MOVQ         64(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	MOVQ         64(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l52:
-	VBROADCASTSS (R8), Y6
+	VBROADCASTSS (R10), Y6
+	CMPQ         R11, $+0
+	JNE          l63
+l53:
 	VANDPS       Y6, Y2, Y6
 	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
 	VMASKMOVPS   (R9), Y1, Y7
@@ -40314,9 +40525,10 @@ l52:
 	VPMAXUD      Y7, Y5, Y7
 	VBLENDVPS    Y6, Y5, Y7, Y5
 	LEAQ         (R9)(DI*4), R9
-	ADDQ         $+4, R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $+4, R10
+	LEAQ         (R12)(DI*4), R12
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          l52
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*8), R8
@@ -40347,12 +40559,12 @@ l52:
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
 	JGE          l51
-l53:
+l54:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -40372,10 +40584,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -40383,21 +40595,6 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l57:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Y0
-	VADDPD  (CX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $-4, DX
-	CMPQ    DX, $+1
-	JGE     l57
-	MOVQ    AX, CX
-	ADDQ    $+21248, CX
-	MOVQ    40(AX), DX
 l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
@@ -40411,9 +40608,24 @@ l58:
 	CMPQ    DX, $+1
 	JGE     l58
 	MOVQ    AX, CX
-	ADDQ    $+46208, CX
+	ADDQ    $+21248, CX
 	MOVQ    40(AX), DX
 l59:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Y0
+	VADDPD  (CX), Y0, Y0
+	VMOVUPS Y0, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+1
+	JGE     l59
+	MOVQ    AX, CX
+	ADDQ    $+46208, CX
+	MOVQ    40(AX), DX
+l60:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -40424,11 +40636,11 @@ l59:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l60
 	VZEROUPPER
 	RET
 	JMP     l1
-l60:
+l61:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Y1
 	VADDPD       Y1, Y2, Y2
@@ -40439,7 +40651,7 @@ l60:
 	VBROADCASTSS 46208(DI), Y1
 	VPMAXUD      Y1, Y4, Y4
 	JMP          l12
-l61:
+l62:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y2
 	VADDPD       Y2, Y3, Y3
@@ -40450,13 +40662,16 @@ l61:
 	VBROADCASTSS 46208(R8), Y2
 	VPMAXUD      Y2, Y5, Y5
 	JMP          l25
+l63:
+	VMOVUPS (R12), Y6
+	JMP     l53
 
 // func lehmerSumsAVX512(args *struct{})
 TEXT ·lehmerSumsAVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -40617,9 +40832,9 @@ l11:
 	VPMAXUD    Z2, Z3, Z2
 	VPERMILPS  $0xb1, Z2, Z3
 	VPMAXUD    Z3, Z2, Z3
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l60
+	JNE        l61
 l12:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X0, 12928(DI)
@@ -40641,7 +40856,7 @@ l13:
 l14:
 	VBROADCASTSS 124(AX), Z0
 	VCMPPS.BCST  $0x00, all40800000<>+0(SB), Z0, K1
-	VBROADCASTSS 80(AX), Z0
+	VBROADCASTSS 84(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -40829,9 +41044,9 @@ l24:
 	VPMAXUD    Z3, Z4, Z3
 	VPERMILPS  $0xb1, Z3, Z4
 	VPMAXUD    Z4, Z3, Z4
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l61
+	JNE        l62
 l25:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X1, 12928(R8)
@@ -40851,7 +41066,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -40875,7 +41090,7 @@ l28:
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
 l29:
-	MOVBQZX 88(AX), SI
+	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
 	JNE     l31
 	MOVQ    $+0, SI
@@ -41131,7 +41346,7 @@ l39:
 	CMPQ  DX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	VBROADCASTSS 124(AX), Z0
 	VCMPPS.BCST  $0x00, all40800000<>+0(SB), Z0, K1
@@ -41146,7 +41361,7 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l55
+	JLT          l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
@@ -41156,7 +41371,7 @@ l42:
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
 l43:
-	MOVBQZX 88(AX), CX
+	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
 	JNE     l45
 	MOVQ    $+0, CX
@@ -41183,12 +41398,15 @@ l44:
 l45:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, DX
-	MOVQ 40(AX), SI
-	CMPQ SI, $+64
-	JLT  l50
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+0
+	JNE     l50
+	CMPQ    SI, $+64
+	JLT     l50
 l47:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
@@ -41203,7 +41421,7 @@ l47:
 	LEAQ    (R11)(R10*4), R11
 	MOVQ    40(SP), R10
 	LEAQ    (R10)(CX*4), R10
-	MOVLQZX 80(AX), R12
+	MOVLQZX 84(AX), R12
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
@@ -41342,7 +41560,7 @@ l49:
 	JGE           l47
 l50:
 	CMPQ SI, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VPBROADCASTD SI, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
@@ -41356,19 +41574,25 @@ l51:
 	ADDQ         DX, R9
 	MOVQ         (AX), R10
 	LEAQ         (R10)(R9*4), R10
-	MOVQ         40(SP), R9
-	LEAQ         (R9)(CX*4), R9
-	VBROADCASTSS 80(AX), Z0
+	MOVQ         40(SP), R11
+	LEAQ         (R11)(CX*4), R11
+	MOVBQZX      80(AX), R12
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*4), R13
+	VBROADCASTSS 84(AX), Z0
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
-	MOVQ         BX, R11
-	SUBQ         CX, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
+	MOVQ         BX, R9
+	SUBQ         CX, R9
+	MOVQ         $+16, R14
+	CMPQ         R9, R14
+	CMOVQGT      R14, R9
 l52:
-	VBROADCASTSS  (R9), Z4
+	VBROADCASTSS (R11), Z4
+	CMPQ         R12, $+0
+	JNE          l63
+l53:
 	VANDPS        Z4, Z0, Z4
 	VPCMPEQD.BCST all00000000<>+0(SB), Z4, K3
 	VMOVUPS.Z     (R10), K2, Z4
@@ -41384,9 +41608,10 @@ l52:
 	VPMAXUD       Z4, Z3, Z4
 	VBLENDMPS     Z3, Z4, K3, Z3
 	LEAQ          (R10)(R8*4), R10
-	ADDQ          $+4, R9
-	ADDQ          $-1, R11
-	CMPQ          R11, $+1
+	ADDQ          $+4, R11
+	LEAQ          (R13)(R8*4), R13
+	ADDQ          $-1, R9
+	CMPQ          R9, $+1
 	JGE           l52
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*8), R9
@@ -41417,11 +41642,11 @@ l52:
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
 	JGE           l51
-l53:
+l54:
 	ADDQ $+16, CX
 	CMPQ CX, BX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -41441,10 +41666,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -41452,21 +41677,6 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l57:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Z0
-	VADDPD  (CX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $-8, DX
-	CMPQ    DX, $+1
-	JGE     l57
-	MOVQ    AX, CX
-	ADDQ    $+21248, CX
-	MOVQ    40(AX), DX
 l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
@@ -41480,9 +41690,24 @@ l58:
 	CMPQ    DX, $+1
 	JGE     l58
 	MOVQ    AX, CX
-	ADDQ    $+46208, CX
+	ADDQ    $+21248, CX
 	MOVQ    40(AX), DX
 l59:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Z0
+	VADDPD  (CX), Z0, Z0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l59
+	MOVQ    AX, CX
+	ADDQ    $+46208, CX
+	MOVQ    40(AX), DX
+l60:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -41493,11 +41718,11 @@ l59:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l60
 	VZEROUPPER
 	RET
 	JMP     l1
-l60:
+l61:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Z2
 	VADDPD       Z2, Z0, Z0
@@ -41508,7 +41733,7 @@ l60:
 	VBROADCASTSS 46208(DI), Z2
 	VPMAXUD      Z2, Z3, Z3
 	JMP          l12
-l61:
+l62:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z3
 	VADDPD       Z3, Z1, Z1
@@ -41519,6 +41744,9 @@ l61:
 	VBROADCASTSS 46208(R8), Z3
 	VPMAXUD      Z3, Z4, Z4
 	JMP          l25
+l63:
+	VMOVUPS (R13), Z4
+	JMP     l53
 
 // func log2AVX2(args *struct{})
 TEXT ·log2AVX2(SB), NOSPLIT, $0-8
@@ -41672,7 +41900,7 @@ TEXT ·logarithmsAVX2(SB), $1648-8
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l52
+	JNE  l53
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -41987,9 +42215,9 @@ l9:
 	VPMAXUD    Y0, Y4, Y0
 	VPERMILPS  $0xb1, Y0, Y4
 	VPMAXUD    Y4, Y0, Y4
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l57
+	JNE        l58
 l10:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X1, 29568(R8)
@@ -42013,7 +42241,7 @@ l11:
 l12:
 	VBROADCASTSS 112(AX), Y0
 	VMOVUPS      Y0, 1312(R14)
-	VBROADCASTSS 80(AX), Y0
+	VBROADCASTSS 84(AX), Y0
 	VMOVUPS      Y0, 1344(R14)
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
@@ -42338,9 +42566,9 @@ l20:
 	VPMAXUD    Y0, Y4, Y0
 	VPERMILPS  $0xb1, Y0, Y4
 	VPMAXUD    Y4, Y0, Y4
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l58
+	JNE        l59
 l21:
 	LEAQ   (AX)(SI*8), R8
 	VMOVSD X1, 29568(R8)
@@ -42362,7 +42590,7 @@ l21:
 	CMPQ   DI, $+1
 	JGE    l13
 l22:
-	JMP l51
+	JMP l52
 l23:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -42387,7 +42615,7 @@ l24:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l25:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l27
 	MOVQ    $+0, DX
@@ -42646,10 +42874,9 @@ l35:
 	CMPQ  CX, $+1
 	JGE   l24
 l36:
-	JMP l51
+	JMP l52
 l37:
 	VBROADCASTSS 112(AX), Y0
-	VMOVUPS      Y0, 1472(R14)
 	MOVQ         $+0, BX
 	MOVQ         BX, 32(SP)
 	MOVQ         72(AX), BX
@@ -42661,7 +42888,7 @@ l37:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l51
+	JLT          l52
 l38:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 72(SP)
@@ -42673,7 +42900,7 @@ l38:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l39:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l41
 	MOVQ    $+0, BX
@@ -42685,18 +42912,18 @@ l40:
 	LEAQ         (AX)(DX*8), DI
 	LEAQ         (AX)(DX*4), R8
 	LEAQ         (AX)(DX*4), DX
-	VXORPS       X0, X0, X0
-	VMOVUPS      Y0, 29568(SI)
-	VXORPS       X0, X0, X0
-	VMOVUPS      Y0, 29600(SI)
-	VXORPS       X0, X0, X0
-	VMOVUPS      Y0, 12928(DI)
-	VXORPS       X0, X0, X0
-	VMOVUPS      Y0, 12960(DI)
-	VBROADCASTSD allffffffff<>+0(SB), Y0
-	VMOVUPS      Y0, 42048(R8)
-	VXORPS       X0, X0, X0
-	VMOVUPS      Y0, 46208(DX)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 29568(SI)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 29600(SI)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 12928(DI)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 12960(DI)
+	VBROADCASTSD allffffffff<>+0(SB), Y1
+	VMOVUPS      Y1, 42048(R8)
+	VXORPS       X1, X1, X1
+	VMOVUPS      Y1, 46208(DX)
 	ADDQ         $+8, BX
 	CMPQ         BX, CX
 	JLT          l40
@@ -42704,12 +42931,15 @@ l41:
 	MOVQ $+0, BX
 	MOVQ 72(SP), CX
 	CMPQ BX, CX
-	JGE  l50
+	JGE  l51
 l42:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+16
-	JLT  l46
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l46
+	CMPQ    DX, $+16
+	JLT     l46
 l43:
 	MOVQ         48(SP), SI
 	ADDQ         CX, SI
@@ -42724,15 +42954,16 @@ l43:
 	LEAQ         (R10)(R9*4), R10
 	MOVQ         40(SP), R9
 	LEAQ         (R9)(BX*4), R9
-	MOVLQZX      80(AX), R11
-	VXORPS       X0, X0, X0
+	MOVLQZX      84(AX), R11
 	VXORPS       X1, X1, X1
-	VBROADCASTSD allffffffff<>+0(SB), Y2
-	VXORPS       X3, X3, X3
+	VXORPS       X2, X2, X2
+	VBROADCASTSD allffffffff<>+0(SB), Y3
 	VXORPS       X4, X4, X4
 	VXORPS       X5, X5, X5
-	VBROADCASTSD allffffffff<>+0(SB), Y6
-	VXORPS       X7, X7, X7
+	VXORPS       X6, X6, X6
+	VBROADCASTSD allffffffff<>+0(SB), Y7
+	VXORPS       X8, X8, X8
+	VMOVUPS      Y8, 1472(R14)
 	MOVQ         72(SP), R12
 	SUBQ         BX, R12
 	MOVQ         $+16, R13
@@ -42745,17 +42976,16 @@ l44:
 	JEQ          l45
 	LEAQ         (R10)(R8*4), R13
 	PREFETCHT0   (R13)
-	VMOVUPS      1472(R14), Y8
-	VMAXPS       32(R10), Y8, Y9
-	VMAXPS       (R10), Y8, Y8
-	VPSUBD       all3f3504f3<>+0(SB), Y9, Y10
-	VPSUBD       all3f3504f3<>+0(SB), Y8, Y11
+	VMAXPS       32(R10), Y0, Y8
+	VMAXPS       (R10), Y0, Y9
+	VPSUBD       all3f3504f3<>+0(SB), Y8, Y10
+	VPSUBD       all3f3504f3<>+0(SB), Y9, Y11
 	VPSRAD       $0x17, Y10, Y10
 	VPSRAD       $0x17, Y11, Y11
 	VPSLLD       $0x17, Y10, Y12
 	VPSLLD       $0x17, Y11, Y13
-	VPSUBD       Y12, Y9, Y12
-	VPSUBD       Y13, Y8, Y13
+	VPSUBD       Y12, Y8, Y12
+	VPSUBD       Y13, Y9, Y13
 	VSUBPS       all3f800000<>+0(SB), Y12, Y12
 	VSUBPS       all3f800000<>+0(SB), Y13, Y13
 	VBROADCASTSD allbe153263<>+0(SB), Y14
@@ -42778,14 +43008,16 @@ l44:
 	VCVTDQ2PS    Y11, Y11
 	VFMADD213PS  all00000000<>+0(SB), Y12, Y14
 	VFMADD213PS  all00000000<>+0(SB), Y13, Y15
-	VADDPS       Y10, Y4, Y4
-	VADDPS       Y11, Y0, Y0
-	VADDPS       Y14, Y5, Y5
-	VADDPS       Y15, Y1, Y1
-	VPMINUD      Y9, Y6, Y6
-	VPMINUD      Y8, Y2, Y2
-	VPMAXUD      Y9, Y7, Y7
-	VPMAXUD      Y8, Y3, Y3
+	VADDPS       Y10, Y5, Y5
+	VADDPS       Y11, Y1, Y1
+	VADDPS       Y14, Y6, Y6
+	VADDPS       Y15, Y2, Y2
+	VPMINUD      Y8, Y7, Y7
+	VPMINUD      Y9, Y3, Y3
+	VMOVUPS      1472(R14), Y10
+	VPMAXUD      Y8, Y10, Y10
+	VMOVUPS      Y10, 1472(R14)
+	VPMAXUD      Y9, Y4, Y4
 l45:
 	LEAQ         (R10)(DI*4), R10
 	ADDQ         $+4, R9
@@ -42796,53 +43028,54 @@ l45:
 	LEAQ         (AX)(SI*8), R8
 	LEAQ         (AX)(SI*4), R9
 	LEAQ         (AX)(SI*4), SI
-	VEXTRACTF128 $0x01, Y0, X8
-	VCVTPS2PD    X0, Y0
+	VEXTRACTF128 $0x01, Y1, X8
+	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X8, Y8
-	VADDPD       29568(DI), Y0, Y0
-	VMOVUPS      Y0, 29568(DI)
+	VADDPD       29568(DI), Y1, Y1
+	VMOVUPS      Y1, 29568(DI)
 	VADDPD       29600(DI), Y8, Y8
 	VMOVUPS      Y8, 29600(DI)
-	VEXTRACTF128 $0x01, Y4, X0
-	VCVTPS2PD    X4, Y4
-	VCVTPS2PD    X0, Y0
-	VADDPD       29632(DI), Y4, Y4
-	VMOVUPS      Y4, 29632(DI)
-	VADDPD       29664(DI), Y0, Y0
-	VMOVUPS      Y0, 29664(DI)
-	VEXTRACTF128 $0x01, Y1, X0
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X0, Y0
-	VADDPD       12928(R8), Y1, Y1
-	VMOVUPS      Y1, 12928(R8)
-	VADDPD       12960(R8), Y0, Y0
-	VMOVUPS      Y0, 12960(R8)
-	VEXTRACTF128 $0x01, Y5, X0
+	VEXTRACTF128 $0x01, Y5, X1
 	VCVTPS2PD    X5, Y5
-	VCVTPS2PD    X0, Y0
-	VADDPD       12992(R8), Y5, Y5
-	VMOVUPS      Y5, 12992(R8)
-	VADDPD       13024(R8), Y0, Y0
-	VMOVUPS      Y0, 13024(R8)
-	VPMINUD      42048(R9), Y2, Y2
-	VMOVUPS      Y2, 42048(R9)
-	VPMINUD      42080(R9), Y6, Y6
-	VMOVUPS      Y6, 42080(R9)
-	VPMAXUD      46208(SI), Y3, Y3
-	VMOVUPS      Y3, 46208(SI)
-	VPMAXUD      46240(SI), Y7, Y7
-	VMOVUPS      Y7, 46240(SI)
+	VCVTPS2PD    X1, Y1
+	VADDPD       29632(DI), Y5, Y5
+	VMOVUPS      Y5, 29632(DI)
+	VADDPD       29664(DI), Y1, Y1
+	VMOVUPS      Y1, 29664(DI)
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X1, Y1
+	VADDPD       12928(R8), Y2, Y2
+	VMOVUPS      Y2, 12928(R8)
+	VADDPD       12960(R8), Y1, Y1
+	VMOVUPS      Y1, 12960(R8)
+	VEXTRACTF128 $0x01, Y6, X1
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X1, Y1
+	VADDPD       12992(R8), Y6, Y6
+	VMOVUPS      Y6, 12992(R8)
+	VADDPD       13024(R8), Y1, Y1
+	VMOVUPS      Y1, 13024(R8)
+	VPMINUD      42048(R9), Y3, Y3
+	VMOVUPS      Y3, 42048(R9)
+	VPMINUD      42080(R9), Y7, Y7
+	VMOVUPS      Y7, 42080(R9)
+	VPMAXUD      46208(SI), Y4, Y4
+	VMOVUPS      Y4, 46208(SI)
+	VMOVUPS      1472(R14), Y1
+	VPMAXUD      46240(SI), Y1, Y1
+	VMOVUPS      Y1, 46240(SI)
 	ADDQ         $+16, CX
 	ADDQ         $-16, DX
 	CMPQ         DX, $+16
 	JGE          l43
 l46:
 	CMPQ DX, $+1
-	JLT  l49
+	JLT  l50
 l47:
-	VMOVD        DX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	MOVQ         48(SP), SI
 	ADDQ         CX, SI
 	MOVQ         48(AX), DI
@@ -42853,93 +43086,99 @@ l47:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Y1
-	VXORPS       X2, X2, X2
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Y2
 	VXORPS       X3, X3, X3
-	VBROADCASTSD allffffffff<>+0(SB), Y4
-	VXORPS       X5, X5, X5
-	MOVQ         72(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	VXORPS       X4, X4, X4
+	VBROADCASTSD allffffffff<>+0(SB), Y5
+	VXORPS       X6, X6, X6
+	MOVQ         72(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l48:
-	VBROADCASTSS (R8), Y6
-	VANDPS       Y6, Y1, Y6
-	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
-	VMASKMOVPS   (R9), Y0, Y7
-	VMOVUPS      1472(R14), Y8
-	VMAXPS       Y7, Y8, Y7
-	VPSUBD       all3f3504f3<>+0(SB), Y7, Y8
-	VPSRAD       $0x17, Y8, Y8
-	VPSLLD       $0x17, Y8, Y9
-	VPSUBD       Y9, Y7, Y9
-	VSUBPS       all3f800000<>+0(SB), Y9, Y9
-	VBROADCASTSD allbe153263<>+0(SB), Y10
-	VFMADD213PS  all3e7286b5<>+0(SB), Y9, Y10
-	VFMADD213PS  allbe8008c1<>+0(SB), Y9, Y10
-	VFMADD213PS  all3e92cc79<>+0(SB), Y9, Y10
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y9, Y10
-	VFMADD213PS  all3ef63da0<>+0(SB), Y9, Y10
-	VFMADD213PS  allbf38aadc<>+0(SB), Y9, Y10
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y9, Y10
-	VCVTDQ2PS    Y8, Y8
-	VFMADD213PS  all00000000<>+0(SB), Y9, Y10
-	VADDPS       Y8, Y2, Y8
-	VBLENDVPS    Y6, Y2, Y8, Y2
-	VADDPS       Y10, Y3, Y10
-	VBLENDVPS    Y6, Y3, Y10, Y3
-	VPMINUD      Y7, Y4, Y8
-	VBLENDVPS    Y6, Y4, Y8, Y4
-	VPMAXUD      Y7, Y5, Y7
-	VBLENDVPS    Y6, Y5, Y7, Y5
+	VBROADCASTSS (R10), Y7
+	CMPQ         R11, $+0
+	JNE          l60
+l49:
+	VANDPS       Y7, Y2, Y7
+	VPCMPEQD     all00000000<>+0(SB), Y7, Y7
+	VMASKMOVPS   (R9), Y1, Y8
+	VMAXPS       Y8, Y0, Y8
+	VPSUBD       all3f3504f3<>+0(SB), Y8, Y9
+	VPSRAD       $0x17, Y9, Y9
+	VPSLLD       $0x17, Y9, Y10
+	VPSUBD       Y10, Y8, Y10
+	VSUBPS       all3f800000<>+0(SB), Y10, Y10
+	VBROADCASTSD allbe153263<>+0(SB), Y11
+	VFMADD213PS  all3e7286b5<>+0(SB), Y10, Y11
+	VFMADD213PS  allbe8008c1<>+0(SB), Y10, Y11
+	VFMADD213PS  all3e92cc79<>+0(SB), Y10, Y11
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y10, Y11
+	VFMADD213PS  all3ef63da0<>+0(SB), Y10, Y11
+	VFMADD213PS  allbf38aadc<>+0(SB), Y10, Y11
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y10, Y11
+	VCVTDQ2PS    Y9, Y9
+	VFMADD213PS  all00000000<>+0(SB), Y10, Y11
+	VADDPS       Y9, Y3, Y9
+	VBLENDVPS    Y7, Y3, Y9, Y3
+	VADDPS       Y11, Y4, Y11
+	VBLENDVPS    Y7, Y4, Y11, Y4
+	VPMINUD      Y8, Y5, Y9
+	VBLENDVPS    Y7, Y5, Y9, Y5
+	VPMAXUD      Y8, Y6, Y8
+	VBLENDVPS    Y7, Y6, Y8, Y6
 	LEAQ         (R9)(DI*4), R9
-	ADDQ         $+4, R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $+4, R10
+	LEAQ         (R12)(DI*4), R12
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          l48
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*8), R8
 	LEAQ         (AX)(SI*4), R9
 	LEAQ         (AX)(SI*4), SI
-	VXORPS       X1, X1, X1
-	VBLENDVPS    Y0, Y2, Y1, Y2
-	VEXTRACTF128 $0x01, Y2, X1
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X1, Y1
-	VADDPD       29568(DI), Y2, Y2
-	VMOVUPS      Y2, 29568(DI)
-	VADDPD       29600(DI), Y1, Y1
-	VMOVUPS      Y1, 29600(DI)
-	VXORPS       X1, X1, X1
-	VBLENDVPS    Y0, Y3, Y1, Y3
-	VEXTRACTF128 $0x01, Y3, X1
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y1, Y3, Y2, Y3
+	VEXTRACTF128 $0x01, Y3, X2
 	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X1, Y1
-	VADDPD       12928(R8), Y3, Y3
-	VMOVUPS      Y3, 12928(R8)
-	VADDPD       12960(R8), Y1, Y1
-	VMOVUPS      Y1, 12960(R8)
-	VBROADCASTSD allffffffff<>+0(SB), Y1
-	VBLENDVPS    Y0, Y4, Y1, Y4
-	VPMINUD      42048(R9), Y4, Y4
-	VMOVUPS      Y4, 42048(R9)
-	VXORPS       X1, X1, X1
-	VBLENDVPS    Y0, Y5, Y1, Y0
-	VPMAXUD      46208(SI), Y0, Y0
-	VMOVUPS      Y0, 46208(SI)
+	VCVTPS2PD    X2, Y2
+	VADDPD       29568(DI), Y3, Y3
+	VMOVUPS      Y3, 29568(DI)
+	VADDPD       29600(DI), Y2, Y2
+	VMOVUPS      Y2, 29600(DI)
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y1, Y4, Y2, Y4
+	VEXTRACTF128 $0x01, Y4, X2
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X2, Y2
+	VADDPD       12928(R8), Y4, Y4
+	VMOVUPS      Y4, 12928(R8)
+	VADDPD       12960(R8), Y2, Y2
+	VMOVUPS      Y2, 12960(R8)
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	VBLENDVPS    Y1, Y5, Y2, Y5
+	VPMINUD      42048(R9), Y5, Y5
+	VMOVUPS      Y5, 42048(R9)
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y1, Y6, Y2, Y1
+	VPMAXUD      46208(SI), Y1, Y1
+	VMOVUPS      Y1, 46208(SI)
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
 	JGE          l47
-l49:
+l50:
 	ADDQ $+16, BX
 	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JLT  l42
-l50:
+l51:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -42959,10 +43198,10 @@ l50:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l38
-l51:
+l52:
 	VZEROUPPER
 	RET
-l52:
+l53:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -42970,21 +43209,6 @@ l52:
 	MOVQ AX, CX
 	ADDQ $+29568, CX
 	MOVQ 40(AX), DX
-l53:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Y0
-	VADDPD  (CX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $-4, DX
-	CMPQ    DX, $+1
-	JGE     l53
-	MOVQ    AX, CX
-	ADDQ    $+12928, CX
-	MOVQ    40(AX), DX
 l54:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
@@ -42998,9 +43222,24 @@ l54:
 	CMPQ    DX, $+1
 	JGE     l54
 	MOVQ    AX, CX
-	ADDQ    $+42048, CX
+	ADDQ    $+12928, CX
 	MOVQ    40(AX), DX
 l55:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Y0
+	VADDPD  (CX), Y0, Y0
+	VMOVUPS Y0, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+1
+	JGE     l55
+	MOVQ    AX, CX
+	ADDQ    $+42048, CX
+	MOVQ    40(AX), DX
+l56:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -43011,11 +43250,11 @@ l55:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l55
+	JGE     l56
 	MOVQ    AX, CX
 	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
-l56:
+l57:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -43026,11 +43265,11 @@ l56:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l56
+	JGE     l57
 	VZEROUPPER
 	RET
 	JMP     l1
-l57:
+l58:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 29568(R8), Y0
 	VADDPD       Y0, Y1, Y1
@@ -43044,7 +43283,7 @@ l57:
 	VBROADCASTSS 46208(R8), Y0
 	VPMAXUD      Y0, Y4, Y4
 	JMP          l10
-l58:
+l59:
 	LEAQ         (AX)(SI*8), R8
 	VBROADCASTSD 29568(R8), Y0
 	VADDPD       Y0, Y1, Y1
@@ -43058,6 +43297,9 @@ l58:
 	VBROADCASTSS 46208(R8), Y0
 	VPMAXUD      Y0, Y4, Y4
 	JMP          l21
+l60:
+	VMOVUPS (R12), Y7
+	JMP     l49
 
 // func logarithmsAVX512(args *struct{})
 TEXT ·logarithmsAVX512(SB), $264-8
@@ -43066,7 +43308,7 @@ TEXT ·logarithmsAVX512(SB), $264-8
 	ANDQ $-64, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -43317,9 +43559,9 @@ l11:
 	VPMAXUD    Z3, Z5, Z3
 	VPERMILPS  $0xb1, Z3, Z5
 	VPMAXUD    Z5, Z3, Z5
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l61
+	JNE        l62
 l12:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X1, 29568(R8)
@@ -43342,7 +43584,7 @@ l13:
 	JMP l26
 l14:
 	VBROADCASTSS 112(AX), Z0
-	VBROADCASTSS 80(AX), Z1
+	VBROADCASTSS 84(AX), Z1
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
 	MOVQ         72(AX), DX
@@ -43622,9 +43864,9 @@ l24:
 	VPMAXUD    Z4, Z6, Z4
 	VPERMILPS  $0xb1, Z4, Z6
 	VPMAXUD    Z6, Z4, Z6
-	MOVBQZX    88(AX), R9
+	MOVBQZX    92(AX), R9
 	CMPQ       R9, $+0
-	JNE        l62
+	JNE        l63
 l25:
 	LEAQ   (AX)(SI*8), R9
 	VMOVSD X2, 29568(R9)
@@ -43646,7 +43888,7 @@ l25:
 	CMPQ   R8, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -43670,7 +43912,7 @@ l28:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l29:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l31
 	MOVQ    $+0, DX
@@ -44017,7 +44259,7 @@ l39:
 	CMPQ  CX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	VBROADCASTSS 112(AX), Z0
 	MOVQ         $+0, BX
@@ -44031,7 +44273,7 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l55
+	JLT          l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
@@ -44043,7 +44285,7 @@ l42:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l43:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l45
 	MOVQ    $+0, BX
@@ -44074,12 +44316,15 @@ l45:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+64
-	JLT  l50
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l50
+	CMPQ    DX, $+64
+	JLT     l50
 l47:
 	MOVQ         48(SP), SI
 	ADDQ         CX, SI
@@ -44094,7 +44339,7 @@ l47:
 	LEAQ         (R10)(R9*4), R10
 	MOVQ         40(SP), R9
 	LEAQ         (R9)(BX*4), R9
-	MOVLQZX      80(AX), R11
+	MOVLQZX      84(AX), R11
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 	VBROADCASTSD allffffffff<>+0(SB), Z3
@@ -44298,7 +44543,7 @@ l49:
 	JGE           l47
 l50:
 	CMPQ DX, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VPBROADCASTD DX, Z1
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
@@ -44312,20 +44557,26 @@ l51:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Z1
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Z1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
 	VBROADCASTSD allffffffff<>+0(SB), Z4
 	VXORPS       X5, X5, X5
-	MOVQ         64(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	MOVQ         64(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l52:
-	VBROADCASTSS     (R8), Z6
+	VBROADCASTSS (R10), Z6
+	CMPQ         R11, $+0
+	JNE          l64
+l53:
 	VANDPS           Z6, Z1, Z6
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z6, K2
 	VMOVUPS.Z        (R9), K1, Z6
@@ -44354,9 +44605,10 @@ l52:
 	VPMAXUD          Z6, Z5, Z6
 	VBLENDMPS        Z5, Z6, K2, Z5
 	LEAQ             (R9)(DI*4), R9
-	ADDQ             $+4, R8
-	ADDQ             $-1, R10
-	CMPQ             R10, $+1
+	ADDQ             $+4, R10
+	LEAQ             (R12)(DI*4), R12
+	ADDQ             $-1, R8
+	CMPQ             R8, $+1
 	JGE              l52
 	LEAQ             (AX)(SI*8), DI
 	LEAQ             (AX)(SI*8), R8
@@ -44392,12 +44644,12 @@ l52:
 	ADDQ             $-16, DX
 	CMPQ             DX, $+1
 	JGE              l51
-l53:
+l54:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -44417,10 +44669,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -44428,21 +44680,6 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+29568, CX
 	MOVQ 40(AX), DX
-l57:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Z0
-	VADDPD  (CX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $-8, DX
-	CMPQ    DX, $+1
-	JGE     l57
-	MOVQ    AX, CX
-	ADDQ    $+12928, CX
-	MOVQ    40(AX), DX
 l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
@@ -44456,9 +44693,24 @@ l58:
 	CMPQ    DX, $+1
 	JGE     l58
 	MOVQ    AX, CX
-	ADDQ    $+42048, CX
+	ADDQ    $+12928, CX
 	MOVQ    40(AX), DX
 l59:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Z0
+	VADDPD  (CX), Z0, Z0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l59
+	MOVQ    AX, CX
+	ADDQ    $+42048, CX
+	MOVQ    40(AX), DX
+l60:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -44469,11 +44721,11 @@ l59:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l60
 	MOVQ    AX, CX
 	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
-l60:
+l61:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -44484,11 +44736,11 @@ l60:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l60
+	JGE     l61
 	VZEROUPPER
 	RET
 	JMP     l1
-l61:
+l62:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 29568(R8), Z3
 	VADDPD       Z3, Z1, Z1
@@ -44502,7 +44754,7 @@ l61:
 	VBROADCASTSS 46208(R8), Z3
 	VPMAXUD      Z3, Z5, Z5
 	JMP          l12
-l62:
+l63:
 	LEAQ         (AX)(SI*8), R9
 	VBROADCASTSD 29568(R9), Z4
 	VADDPD       Z4, Z2, Z2
@@ -44516,6 +44768,9 @@ l62:
 	VBROADCASTSS 46208(R9), Z4
 	VPMAXUD      Z4, Z6, Z6
 	JMP          l25
+l64:
+	VMOVUPS (R12), Z6
+	JMP     l53
 
 // func peakAVX2(args *struct{})
 TEXT ·peakAVX2(SB), NOSPLIT, $0-8
@@ -44923,7 +45178,7 @@ l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l14
-	VBROADCASTSS 84(AX), Y0
+	VBROADCASTSS 88(AX), Y0
 	VADDPS       all3f800000<>+0(SB), Y0, Y0
 	MOVQ         $+0, BX
 	MOVQ         $+0, CX
@@ -45042,7 +45297,7 @@ l11:
 	VADDPD     Y1, Y5, Y1
 	VPERMILPS  $0x4e, Y1, Y2
 	VADDPD     Y2, Y1, Y2
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
 	JNE        l33
 l12:
@@ -45077,7 +45332,7 @@ l15:
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
 l16:
-	MOVBQZX 88(AX), SI
+	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
 	JNE     l18
 	MOVQ    $+0, SI
@@ -45116,7 +45371,7 @@ l20:
 	VMOVD        SI, X0
 	VPBROADCASTD X0, Y0
 	VCVTDQ2PS    Y0, Y0
-	VBROADCASTSS 84(AX), Y1
+	VBROADCASTSS 88(AX), Y1
 	VADDPS       all3f800000<>+0(SB), Y1, Y1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
@@ -45229,7 +45484,7 @@ l23:
 	VMOVD        SI, X0
 	VPBROADCASTD X0, Y0
 	VCVTDQ2PS    Y0, Y0
-	VBROADCASTSS 84(AX), Y1
+	VBROADCASTSS 88(AX), Y1
 	VADDPS       all3f800000<>+0(SB), Y1, Y1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
@@ -45287,7 +45542,7 @@ l26:
 	VMOVD        SI, X1
 	VPBROADCASTD X1, Y1
 	VCVTDQ2PS    Y1, Y1
-	VBROADCASTSS 84(AX), Y2
+	VBROADCASTSS 88(AX), Y2
 	VADDPS       all3f800000<>+0(SB), Y2, Y2
 	VXORPS       X3, X3, X3
 	MOVQ         DX, R11
@@ -45376,7 +45631,7 @@ l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l14
-	VBROADCASTSS 84(AX), Z0
+	VBROADCASTSS 88(AX), Z0
 	VADDPS.BCST  all3f800000<>+0(SB), Z0, Z0
 	MOVQ         $+0, BX
 	MOVQ         $+0, CX
@@ -45466,7 +45721,7 @@ l11:
 	VADDPD     Z2, Z1, Z2
 	VPERMILPS  $0x4e, Z2, Z1
 	VADDPD     Z1, Z2, Z1
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
 	JNE        l33
 l12:
@@ -45501,7 +45756,7 @@ l15:
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
 l16:
-	MOVBQZX 88(AX), SI
+	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
 	JNE     l18
 	MOVQ    $+0, SI
@@ -45539,7 +45794,7 @@ l20:
 	LEAQ         (R13)(R12*4), R13
 	VPBROADCASTD SI, Z0
 	VCVTDQ2PS    Z0, Z0
-	VBROADCASTSS 84(AX), Z1
+	VBROADCASTSS 88(AX), Z1
 	VADDPS.BCST  all3f800000<>+0(SB), Z1, Z1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
@@ -45655,7 +45910,7 @@ l23:
 	LEAQ         (R13)(R12*4), R13
 	VPBROADCASTD SI, Z0
 	VCVTDQ2PS    Z0, Z0
-	VBROADCASTSS 84(AX), Z1
+	VBROADCASTSS 88(AX), Z1
 	VADDPS.BCST  all3f800000<>+0(SB), Z1, Z1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
@@ -45712,7 +45967,7 @@ l26:
 	LEAQ         (R12)(R11*4), R12
 	VPBROADCASTD SI, Z0
 	VCVTDQ2PS    Z0, Z0
-	VBROADCASTSS 84(AX), Z1
+	VBROADCASTSS 88(AX), Z1
 	VADDPS.BCST  all3f800000<>+0(SB), Z1, Z1
 	VXORPS       X2, X2, X2
 	MOVQ         DX, R11
@@ -45923,7 +46178,7 @@ TEXT ·powers2AVX2(SB), $264-8
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ 48(AX), BX
 	CMPQ BX, $+1
@@ -46077,9 +46332,9 @@ l11:
 	VORPS      Y2, Y0, Y2
 	VPERMILPS  $0xb1, Y2, Y0
 	VORPS      Y0, Y2, Y0
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l59
+	JNE        l60
 l12:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
@@ -46097,7 +46352,7 @@ l12:
 l13:
 	JMP l26
 l14:
-	VBROADCASTSS 80(AX), Y0
+	VBROADCASTSS 84(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -46320,9 +46575,9 @@ l24:
 	VORPS      Y2, Y1, Y2
 	VPERMILPS  $0xb1, Y2, Y1
 	VORPS      Y1, Y2, Y1
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l60
+	JNE        l61
 l25:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X4, 12928(R8)
@@ -46340,7 +46595,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
@@ -46363,7 +46618,7 @@ l28:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l29:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l31
 	MOVQ    $+0, DX
@@ -46548,7 +46803,7 @@ l39:
 	CMPQ  CX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
@@ -46561,7 +46816,7 @@ l41:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l55
+	JLT  l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
@@ -46573,7 +46828,7 @@ l42:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l43:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l45
 	MOVQ    $+0, BX
@@ -46596,12 +46851,15 @@ l45:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+32
-	JLT  l50
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l50
+	CMPQ    DX, $+32
+	JLT     l50
 l47:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
@@ -46616,7 +46874,7 @@ l47:
 	LEAQ    (R10)(R9*4), R10
 	MOVQ    40(SP), R9
 	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R11
+	MOVLQZX 84(AX), R11
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
@@ -46705,7 +46963,7 @@ l49:
 	JGE          l47
 l50:
 	CMPQ DX, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
@@ -46720,18 +46978,24 @@ l51:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Y1
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Y1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
-	MOVQ         64(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	MOVQ         64(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l52:
-	VBROADCASTSS (R8), Y4
+	VBROADCASTSS (R10), Y4
+	CMPQ         R11, $+0
+	JNE          l62
+l53:
 	VANDPS       Y4, Y1, Y5
 	VPCMPEQD     all00000000<>+0(SB), Y5, Y5
 	VMASKMOVPS   (R9), Y0, Y6
@@ -46741,9 +47005,10 @@ l52:
 	VORPS        Y6, Y3, Y6
 	VBLENDVPS    Y5, Y3, Y6, Y3
 	LEAQ         (R9)(DI*4), R9
-	ADDQ         $+4, R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $+4, R10
+	LEAQ         (R12)(DI*4), R12
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          l52
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), SI
@@ -46764,12 +47029,12 @@ l52:
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
 	JGE          l51
-l53:
+l54:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -46789,10 +47054,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -46800,7 +47065,7 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l57:
+l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -46811,11 +47076,11 @@ l57:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l57
+	JGE     l58
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l58:
+l59:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -46826,11 +47091,11 @@ l58:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l59
 	VZEROUPPER
 	RET
 	JMP     l1
-l59:
+l60:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Y2
 	VADDPD       Y2, Y1, Y1
@@ -46838,7 +47103,7 @@ l59:
 	VBROADCASTSS 50368(DI), Y2
 	VORPS        Y2, Y0, Y0
 	JMP          l12
-l60:
+l61:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y2
 	VADDPD       Y2, Y4, Y4
@@ -46846,13 +47111,16 @@ l60:
 	VBROADCASTSS 50368(R8), Y2
 	VORPS        Y2, Y1, Y1
 	JMP          l25
+l62:
+	VMOVUPS (R12), Y4
+	JMP     l53
 
 // func powers2AVX512(args *struct{})
 TEXT ·powers2AVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ 48(AX), BX
 	CMPQ BX, $+1
@@ -46963,9 +47231,9 @@ l11:
 	VORPS      Z1, Z2, Z1
 	VPERMILPS  $0xb1, Z1, Z2
 	VORPS      Z2, Z1, Z2
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l59
+	JNE        l60
 l12:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X0, 12928(DI)
@@ -46983,7 +47251,7 @@ l12:
 l13:
 	JMP l26
 l14:
-	VBROADCASTSS 80(AX), Z0
+	VBROADCASTSS 84(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -47124,9 +47392,9 @@ l24:
 	VORPS      Z2, Z3, Z2
 	VPERMILPS  $0xb1, Z2, Z3
 	VORPS      Z3, Z2, Z3
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l60
+	JNE        l61
 l25:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X1, 12928(R8)
@@ -47144,7 +47412,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
@@ -47166,7 +47434,7 @@ l28:
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
 l29:
-	MOVBQZX 88(AX), SI
+	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
 	JNE     l31
 	MOVQ    $+0, SI
@@ -47348,7 +47616,7 @@ l39:
 	CMPQ  DX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
@@ -47361,7 +47629,7 @@ l41:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l55
+	JLT  l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
@@ -47371,7 +47639,7 @@ l42:
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
 l43:
-	MOVBQZX 88(AX), CX
+	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
 	JNE     l45
 	MOVQ    $+0, CX
@@ -47393,12 +47661,15 @@ l44:
 l45:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, DX
-	MOVQ 40(AX), SI
-	CMPQ SI, $+64
-	JLT  l50
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+0
+	JNE     l50
+	CMPQ    SI, $+64
+	JLT     l50
 l47:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
@@ -47413,7 +47684,7 @@ l47:
 	LEAQ    (R11)(R10*4), R11
 	MOVQ    40(SP), R10
 	LEAQ    (R10)(CX*4), R10
-	MOVLQZX 80(AX), R12
+	MOVLQZX 84(AX), R12
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
@@ -47504,7 +47775,7 @@ l49:
 	JGE           l47
 l50:
 	CMPQ SI, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VPBROADCASTD SI, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
@@ -47518,18 +47789,24 @@ l51:
 	ADDQ         DX, R9
 	MOVQ         (AX), R10
 	LEAQ         (R10)(R9*4), R10
-	MOVQ         40(SP), R9
-	LEAQ         (R9)(CX*4), R9
-	VBROADCASTSS 80(AX), Z0
+	MOVQ         40(SP), R11
+	LEAQ         (R11)(CX*4), R11
+	MOVBQZX      80(AX), R12
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*4), R13
+	VBROADCASTSS 84(AX), Z0
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
-	MOVQ         BX, R11
-	SUBQ         CX, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
+	MOVQ         BX, R9
+	SUBQ         CX, R9
+	MOVQ         $+16, R14
+	CMPQ         R9, R14
+	CMOVQGT      R14, R9
 l52:
-	VBROADCASTSS  (R9), Z3
+	VBROADCASTSS (R11), Z3
+	CMPQ         R12, $+0
+	JNE          l62
+l53:
 	VANDPS        Z3, Z0, Z4
 	VPCMPEQD.BCST all00000000<>+0(SB), Z4, K2
 	VMOVUPS.Z     (R10), K1, Z4
@@ -47539,9 +47816,10 @@ l52:
 	VORPS         Z4, Z2, Z4
 	VBLENDMPS     Z2, Z4, K2, Z2
 	LEAQ          (R10)(R8*4), R10
-	ADDQ          $+4, R9
-	ADDQ          $-1, R11
-	CMPQ          R11, $+1
+	ADDQ          $+4, R11
+	LEAQ          (R13)(R8*4), R13
+	ADDQ          $-1, R9
+	CMPQ          R9, $+1
 	JGE           l52
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*4), DI
@@ -47562,11 +47840,11 @@ l52:
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
 	JGE           l51
-l53:
+l54:
 	ADDQ $+16, CX
 	CMPQ CX, BX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -47586,10 +47864,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -47597,7 +47875,7 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l57:
+l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -47608,11 +47886,11 @@ l57:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l57
+	JGE     l58
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l58:
+l59:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -47623,11 +47901,11 @@ l58:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l59
 	VZEROUPPER
 	RET
 	JMP     l1
-l59:
+l60:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Z1
 	VADDPD       Z1, Z0, Z0
@@ -47635,7 +47913,7 @@ l59:
 	VBROADCASTSS 50368(DI), Z1
 	VORPS        Z1, Z2, Z2
 	JMP          l12
-l60:
+l61:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z2
 	VADDPD       Z2, Z1, Z1
@@ -47643,6 +47921,9 @@ l60:
 	VBROADCASTSS 50368(R8), Z2
 	VORPS        Z2, Z3, Z3
 	JMP          l25
+l62:
+	VMOVUPS (R13), Z3
+	JMP     l53
 
 // func powers3AVX2(args *struct{})
 TEXT ·powers3AVX2(SB), $392-8
@@ -47651,7 +47932,7 @@ TEXT ·powers3AVX2(SB), $392-8
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ 48(AX), BX
 	CMPQ BX, $+1
@@ -47819,9 +48100,9 @@ l11:
 	VORPS      Y2, Y0, Y2
 	VPERMILPS  $0xb1, Y2, Y0
 	VORPS      Y0, Y2, Y0
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l59
+	JNE        l60
 l12:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
@@ -47839,7 +48120,7 @@ l12:
 l13:
 	JMP l26
 l14:
-	VBROADCASTSS 80(AX), Y0
+	VBROADCASTSS 84(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -48083,9 +48364,9 @@ l24:
 	VORPS      Y1, Y2, Y1
 	VPERMILPS  $0xb1, Y1, Y2
 	VORPS      Y2, Y1, Y2
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l60
+	JNE        l61
 l25:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X3, 12928(R8)
@@ -48103,7 +48384,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
@@ -48126,7 +48407,7 @@ l28:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l29:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l31
 	MOVQ    $+0, DX
@@ -48316,7 +48597,7 @@ l39:
 	CMPQ  CX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
@@ -48329,7 +48610,7 @@ l41:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l55
+	JLT  l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
@@ -48341,7 +48622,7 @@ l42:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l43:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l45
 	MOVQ    $+0, BX
@@ -48364,12 +48645,15 @@ l45:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+32
-	JLT  l50
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l50
+	CMPQ    DX, $+32
+	JLT     l50
 l47:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
@@ -48384,7 +48668,7 @@ l47:
 	LEAQ    (R10)(R9*4), R10
 	MOVQ    40(SP), R9
 	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R11
+	MOVLQZX 84(AX), R11
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
@@ -48477,7 +48761,7 @@ l49:
 	JGE          l47
 l50:
 	CMPQ DX, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
@@ -48492,18 +48776,24 @@ l51:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Y1
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Y1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
-	MOVQ         64(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	MOVQ         64(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l52:
-	VBROADCASTSS (R8), Y4
+	VBROADCASTSS (R10), Y4
+	CMPQ         R11, $+0
+	JNE          l62
+l53:
 	VANDPS       Y4, Y1, Y5
 	VPCMPEQD     all00000000<>+0(SB), Y5, Y5
 	VMASKMOVPS   (R9), Y0, Y6
@@ -48514,9 +48804,10 @@ l52:
 	VORPS        Y6, Y3, Y6
 	VBLENDVPS    Y5, Y3, Y6, Y3
 	LEAQ         (R9)(DI*4), R9
-	ADDQ         $+4, R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $+4, R10
+	LEAQ         (R12)(DI*4), R12
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          l52
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), SI
@@ -48537,12 +48828,12 @@ l52:
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
 	JGE          l51
-l53:
+l54:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -48562,10 +48853,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -48573,7 +48864,7 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l57:
+l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -48584,11 +48875,11 @@ l57:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l57
+	JGE     l58
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l58:
+l59:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -48599,11 +48890,11 @@ l58:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l59
 	VZEROUPPER
 	RET
 	JMP     l1
-l59:
+l60:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Y2
 	VADDPD       Y2, Y1, Y1
@@ -48611,7 +48902,7 @@ l59:
 	VBROADCASTSS 50368(DI), Y2
 	VORPS        Y2, Y0, Y0
 	JMP          l12
-l60:
+l61:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y3, Y3
@@ -48619,13 +48910,16 @@ l60:
 	VBROADCASTSS 50368(R8), Y1
 	VORPS        Y1, Y2, Y2
 	JMP          l25
+l62:
+	VMOVUPS (R12), Y4
+	JMP     l53
 
 // func powers3AVX512(args *struct{})
 TEXT ·powers3AVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ 48(AX), BX
 	CMPQ BX, $+1
@@ -48741,9 +49035,9 @@ l11:
 	VORPS      Z1, Z2, Z1
 	VPERMILPS  $0xb1, Z1, Z2
 	VORPS      Z2, Z1, Z2
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l59
+	JNE        l60
 l12:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X0, 12928(DI)
@@ -48761,7 +49055,7 @@ l12:
 l13:
 	JMP l26
 l14:
-	VBROADCASTSS 80(AX), Z0
+	VBROADCASTSS 84(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -48908,9 +49202,9 @@ l24:
 	VORPS      Z2, Z3, Z2
 	VPERMILPS  $0xb1, Z2, Z3
 	VORPS      Z3, Z2, Z3
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l60
+	JNE        l61
 l25:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X1, 12928(R8)
@@ -48928,7 +49222,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
@@ -48950,7 +49244,7 @@ l28:
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
 l29:
-	MOVBQZX 88(AX), SI
+	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
 	JNE     l31
 	MOVQ    $+0, SI
@@ -49137,7 +49431,7 @@ l39:
 	CMPQ  DX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
@@ -49150,7 +49444,7 @@ l41:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l55
+	JLT  l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
@@ -49160,7 +49454,7 @@ l42:
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
 l43:
-	MOVBQZX 88(AX), CX
+	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
 	JNE     l45
 	MOVQ    $+0, CX
@@ -49182,12 +49476,15 @@ l44:
 l45:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, DX
-	MOVQ 40(AX), SI
-	CMPQ SI, $+64
-	JLT  l50
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+0
+	JNE     l50
+	CMPQ    SI, $+64
+	JLT     l50
 l47:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
@@ -49202,7 +49499,7 @@ l47:
 	LEAQ    (R11)(R10*4), R11
 	MOVQ    40(SP), R10
 	LEAQ    (R10)(CX*4), R10
-	MOVLQZX 80(AX), R12
+	MOVLQZX 84(AX), R12
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
@@ -49297,7 +49594,7 @@ l49:
 	JGE           l47
 l50:
 	CMPQ SI, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VPBROADCASTD SI, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
@@ -49311,18 +49608,24 @@ l51:
 	ADDQ         DX, R9
 	MOVQ         (AX), R10
 	LEAQ         (R10)(R9*4), R10
-	MOVQ         40(SP), R9
-	LEAQ         (R9)(CX*4), R9
-	VBROADCASTSS 80(AX), Z0
+	MOVQ         40(SP), R11
+	LEAQ         (R11)(CX*4), R11
+	MOVBQZX      80(AX), R12
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*4), R13
+	VBROADCASTSS 84(AX), Z0
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
-	MOVQ         BX, R11
-	SUBQ         CX, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
+	MOVQ         BX, R9
+	SUBQ         CX, R9
+	MOVQ         $+16, R14
+	CMPQ         R9, R14
+	CMOVQGT      R14, R9
 l52:
-	VBROADCASTSS  (R9), Z3
+	VBROADCASTSS (R11), Z3
+	CMPQ         R12, $+0
+	JNE          l62
+l53:
 	VANDPS        Z3, Z0, Z4
 	VPCMPEQD.BCST all00000000<>+0(SB), Z4, K2
 	VMOVUPS.Z     (R10), K1, Z4
@@ -49333,9 +49636,10 @@ l52:
 	VORPS         Z4, Z2, Z4
 	VBLENDMPS     Z2, Z4, K2, Z2
 	LEAQ          (R10)(R8*4), R10
-	ADDQ          $+4, R9
-	ADDQ          $-1, R11
-	CMPQ          R11, $+1
+	ADDQ          $+4, R11
+	LEAQ          (R13)(R8*4), R13
+	ADDQ          $-1, R9
+	CMPQ          R9, $+1
 	JGE           l52
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*4), DI
@@ -49356,11 +49660,11 @@ l52:
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
 	JGE           l51
-l53:
+l54:
 	ADDQ $+16, CX
 	CMPQ CX, BX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -49380,10 +49684,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -49391,7 +49695,7 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l57:
+l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -49402,11 +49706,11 @@ l57:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l57
+	JGE     l58
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l58:
+l59:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -49417,11 +49721,11 @@ l58:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l59
 	VZEROUPPER
 	RET
 	JMP     l1
-l59:
+l60:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Z1
 	VADDPD       Z1, Z0, Z0
@@ -49429,7 +49733,7 @@ l59:
 	VBROADCASTSS 50368(DI), Z1
 	VORPS        Z1, Z2, Z2
 	JMP          l12
-l60:
+l61:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z2
 	VADDPD       Z2, Z1, Z1
@@ -49437,15 +49741,18 @@ l60:
 	VBROADCASTSS 50368(R8), Z2
 	VORPS        Z2, Z3, Z3
 	JMP          l25
+l62:
+	VMOVUPS (R13), Z3
+	JMP     l53
 
 // func precisionSumsAVX2(args *struct{})
-TEXT ·precisionSumsAVX2(SB), $680-8
+TEXT ·precisionSumsAVX2(SB), $688-8
 	MOVQ args+0(FP), AX
-	LEAQ 136(SP), R14
+	LEAQ 144(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l52
+	JNE  l53
 l1:
 	MOVQ 48(AX), BX
 	CMPQ BX, $+1
@@ -49634,9 +49941,9 @@ l9:
 	VADDPD     Y0, Y2, Y0
 	VPERMILPS  $0x4e, Y0, Y2
 	VADDPD     Y2, Y0, Y2
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l55
+	JNE        l56
 l10:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X1, 12928(R8)
@@ -49654,7 +49961,7 @@ l10:
 l11:
 	JMP l22
 l12:
-	VBROADCASTSS 80(AX), Y0
+	VBROADCASTSS 84(AX), Y0
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
 	MOVQ         72(AX), DX
@@ -49858,9 +50165,9 @@ l20:
 	VADDPD     Y1, Y3, Y1
 	VPERMILPS  $0x4e, Y1, Y3
 	VADDPD     Y3, Y1, Y3
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l56
+	JNE        l57
 l21:
 	LEAQ   (AX)(SI*8), DI
 	VMOVSD X2, 12928(DI)
@@ -49880,7 +50187,7 @@ l21:
 	CMPQ   DI, $+1
 	JGE    l13
 l22:
-	JMP l51
+	JMP l52
 l23:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
@@ -49904,7 +50211,7 @@ l24:
 	ADDQ    $+4, CX
 	MOVQ    CX, 8(SP)
 l25:
-	MOVBQZX 88(AX), CX
+	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
 	JNE     l27
 	MOVQ    $+0, CX
@@ -50104,7 +50411,7 @@ l35:
 	CMPQ  BX, $+1
 	JGE   l24
 l36:
-	JMP l51
+	JMP l52
 l37:
 	MOVQ $+0, BX
 	MOVQ BX, 48(SP)
@@ -50117,7 +50424,7 @@ l37:
 	MOVQ 24(AX), BX
 	MOVQ BX, 40(SP)
 	CMPQ BX, $+1
-	JLT  l51
+	JLT  l52
 l38:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 72(SP)
@@ -50129,7 +50436,7 @@ l38:
 	ADDQ    $+4, BX
 	MOVQ    BX, 32(SP)
 l39:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l41
 	MOVQ    $+0, BX
@@ -50154,48 +50461,54 @@ l41:
 	MOVQ $+0, BX
 	MOVQ 72(SP), CX
 	CMPQ BX, CX
-	JGE  l50
+	JGE  l51
 l42:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	MOVQ DX, 96(SP)
-	CMPQ DX, $+16
-	JLT  l46
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVQ    DX, 104(SP)
+	MOVBQZX 80(AX), DX
+	CMPQ    DX, $+0
+	JNE     l46
+	MOVQ    104(SP), DX
+	CMPQ    DX, $+16
+	JLT     l46
 l43:
 	MOVQ    64(SP), DX
+	MOVQ    DX, 96(SP)
 	ADDQ    CX, DX
-	MOVQ    48(AX), SI
-	MOVQ    56(AX), DI
-	MOVQ    BX, R8
-	IMULQ   SI, R8
-	MOVQ    48(SP), R9
-	ADDQ    R9, R8
-	ADDQ    CX, R8
-	MOVQ    (AX), R9
-	LEAQ    (R9)(R8*4), R9
-	MOVQ    8(AX), R10
-	LEAQ    (R10)(R8*4), R10
-	MOVQ    56(SP), R8
-	LEAQ    (R8)(BX*4), R8
-	MOVLQZX 80(AX), R11
+	MOVQ    DX, 96(SP)
+	MOVQ    48(AX), DX
+	MOVQ    56(AX), SI
+	MOVQ    BX, DI
+	IMULQ   DX, DI
+	MOVQ    48(SP), R8
+	ADDQ    R8, DI
+	ADDQ    CX, DI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(DI*4), R8
+	MOVQ    8(AX), R9
+	LEAQ    (R9)(DI*4), R9
+	MOVQ    56(SP), DI
+	LEAQ    (DI)(BX*4), DI
+	MOVLQZX 84(AX), R10
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
-	MOVQ    72(SP), R12
-	SUBQ    BX, R12
-	MOVQ    $+16, R13
-	CMPQ    R12, R13
-	CMOVQGT R13, R12
+	MOVQ    72(SP), R11
+	SUBQ    BX, R11
+	MOVQ    $+16, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
 l44:
-	MOVLQZX      (R8), R13
-	ANDQ         R11, R13
-	CMPQ         R13, $+0
+	MOVLQZX      (DI), R12
+	ANDQ         R10, R12
+	CMPQ         R12, $+0
 	JEQ          l45
-	LEAQ         (R9)(DI*4), R13
-	PREFETCHT0   (R13)
-	VMOVUPS      32(R10), Y4
-	VMOVUPS      (R10), Y5
+	LEAQ         (R8)(SI*4), R12
+	PREFETCHT0   (R12)
+	VMOVUPS      32(R9), Y4
+	VMOVUPS      (R9), Y5
 	VBROADCASTSD all3f800000<>+0(SB), Y6
 	VBROADCASTSD all3f800000<>+0(SB), Y7
 	VDIVPS       Y4, Y6, Y6
@@ -50206,19 +50519,20 @@ l44:
 	VORPS        Y5, Y7, Y5
 	VCMPPS       $0x04, all00000000<>+0(SB), Y4, Y6
 	VCMPPS       $0x04, all00000000<>+0(SB), Y5, Y7
-	VANDPS       32(R9), Y6, Y6
-	VANDPS       (R9), Y7, Y7
+	VANDPS       32(R8), Y6, Y6
+	VANDPS       (R8), Y7, Y7
 	VFMADD231PS  Y4, Y6, Y2
 	VFMADD231PS  Y5, Y7, Y0
 	VADDPS       Y4, Y3, Y3
 	VADDPS       Y5, Y1, Y1
 l45:
-	LEAQ         (R9)(SI*4), R9
-	LEAQ         (R10)(SI*4), R10
-	ADDQ         $+4, R8
-	ADDQ         $-1, R12
-	CMPQ         R12, $+1
+	LEAQ         (R8)(DX*4), R8
+	LEAQ         (R9)(DX*4), R9
+	ADDQ         $+4, DI
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
 	JGE          l44
+	MOVQ         96(SP), DX
 	LEAQ         (AX)(DX*8), SI
 	LEAQ         (AX)(DX*8), DX
 	VEXTRACTF128 $0x01, Y0, X4
@@ -50250,17 +50564,17 @@ l45:
 	VADDPD       21344(DX), Y0, Y0
 	VMOVUPS      Y0, 21344(DX)
 	ADDQ         $+16, CX
-	MOVQ         96(SP), DX
+	MOVQ         104(SP), DX
 	ADDQ         $-16, DX
-	MOVQ         DX, 96(SP)
+	MOVQ         DX, 104(SP)
 	CMPQ         DX, $+16
 	JGE          l43
 l46:
-	MOVQ 96(SP), DX
+	MOVQ 104(SP), DX
 	CMPQ DX, $+1
-	JLT  l49
+	JLT  l50
 l47:
-	MOVQ         96(SP), DX
+	MOVQ         104(SP), DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
@@ -50276,18 +50590,24 @@ l47:
 	LEAQ         (R8)(DI*4), R8
 	MOVQ         8(AX), R9
 	LEAQ         (R9)(DI*4), R9
-	MOVQ         56(SP), DI
-	LEAQ         (DI)(BX*4), DI
-	VBROADCASTSS 80(AX), Y1
+	MOVQ         56(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(DI*4), R12
+	VBROADCASTSS 84(AX), Y1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
-	MOVQ         72(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	MOVQ         72(SP), DI
+	SUBQ         BX, DI
+	MOVQ         $+16, R13
+	CMPQ         DI, R13
+	CMOVQGT      R13, DI
 l48:
-	VBROADCASTSS (DI), Y4
+	VBROADCASTSS (R10), Y4
+	CMPQ         R11, $+0
+	JNE          l58
+l49:
 	VANDPS       Y4, Y1, Y4
 	VPCMPEQD     all00000000<>+0(SB), Y4, Y4
 	VMASKMOVPS   (R8), Y0, Y5
@@ -50304,9 +50624,10 @@ l48:
 	VBLENDVPS    Y4, Y3, Y6, Y3
 	LEAQ         (R8)(SI*4), R8
 	LEAQ         (R9)(SI*4), R9
-	ADDQ         $+4, DI
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $+4, R10
+	LEAQ         (R12)(SI*4), R12
+	ADDQ         $-1, DI
+	CMPQ         DI, $+1
 	JGE          l48
 	LEAQ         (AX)(DX*8), SI
 	LEAQ         (AX)(DX*8), DX
@@ -50329,17 +50650,17 @@ l48:
 	VADDPD       21280(DX), Y1, Y1
 	VMOVUPS      Y1, 21280(DX)
 	ADDQ         $+8, CX
-	MOVQ         96(SP), DX
+	MOVQ         104(SP), DX
 	ADDQ         $-8, DX
-	MOVQ         DX, 96(SP)
+	MOVQ         DX, 104(SP)
 	CMPQ         DX, $+1
 	JGE          l47
-l49:
+l50:
 	ADDQ $+16, BX
 	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JLT  l42
-l50:
+l51:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -50359,10 +50680,10 @@ l50:
 	MOVQ  BX, 40(SP)
 	CMPQ  BX, $+1
 	JGE   l38
-l51:
+l52:
 	VZEROUPPER
 	RET
-l52:
+l53:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -50370,21 +50691,6 @@ l52:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l53:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Y0
-	VADDPD  (CX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $-4, DX
-	CMPQ    DX, $+1
-	JGE     l53
-	MOVQ    AX, CX
-	ADDQ    $+21248, CX
-	MOVQ    40(AX), DX
 l54:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
@@ -50397,10 +50703,25 @@ l54:
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
 	JGE     l54
+	MOVQ    AX, CX
+	ADDQ    $+21248, CX
+	MOVQ    40(AX), DX
+l55:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Y0
+	VADDPD  (CX), Y0, Y0
+	VMOVUPS Y0, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+1
+	JGE     l55
 	VZEROUPPER
 	RET
 	JMP     l1
-l55:
+l56:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y0
 	VADDPD       Y0, Y1, Y1
@@ -50408,7 +50729,7 @@ l55:
 	VBROADCASTSD 21248(R8), Y0
 	VADDPD       Y0, Y2, Y2
 	JMP          l10
-l56:
+l57:
 	LEAQ         (AX)(SI*8), DI
 	VBROADCASTSD 12928(DI), Y1
 	VADDPD       Y1, Y2, Y2
@@ -50416,13 +50737,16 @@ l56:
 	VBROADCASTSD 21248(DI), Y1
 	VADDPD       Y1, Y3, Y3
 	JMP          l21
+l58:
+	VMOVUPS (R12), Y4
+	JMP     l49
 
 // func precisionSumsAVX512(args *struct{})
 TEXT ·precisionSumsAVX512(SB), $72-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ 48(AX), BX
 	CMPQ BX, $+1
@@ -50592,9 +50916,9 @@ l11:
 	VADDPD     Z2, Z1, Z2
 	VPERMILPS  $0x4e, Z2, Z1
 	VADDPD     Z1, Z2, Z1
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l59
+	JNE        l60
 l12:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X0, 12928(R8)
@@ -50612,7 +50936,7 @@ l12:
 l13:
 	JMP l26
 l14:
-	VBROADCASTSS 80(AX), Z0
+	VBROADCASTSS 84(AX), Z0
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
 	MOVQ         72(AX), DX
@@ -50802,9 +51126,9 @@ l24:
 	VADDPD     Z3, Z2, Z3
 	VPERMILPS  $0x4e, Z3, Z2
 	VADDPD     Z2, Z3, Z2
-	MOVBQZX    88(AX), R9
+	MOVBQZX    92(AX), R9
 	CMPQ       R9, $+0
-	JNE        l60
+	JNE        l61
 l25:
 	LEAQ   (AX)(SI*8), R9
 	VMOVSD X1, 12928(R9)
@@ -50822,7 +51146,7 @@ l25:
 	CMPQ   R8, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
@@ -50845,7 +51169,7 @@ l28:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l29:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l31
 	MOVQ    $+0, DX
@@ -51099,7 +51423,7 @@ l39:
 	CMPQ  CX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	MOVQ $+0, BX
 	MOVQ BX, 40(SP)
@@ -51112,7 +51436,7 @@ l41:
 	MOVQ 24(AX), BX
 	MOVQ BX, 32(SP)
 	CMPQ BX, $+1
-	JLT  l55
+	JLT  l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
@@ -51124,7 +51448,7 @@ l42:
 	ADDQ    $+4, BX
 	MOVQ    BX, 24(SP)
 l43:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l45
 	MOVQ    $+0, BX
@@ -51149,12 +51473,15 @@ l45:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+64
-	JLT  l50
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l50
+	CMPQ    DX, $+64
+	JLT     l50
 l47:
 	MOVQ    56(SP), SI
 	ADDQ    CX, SI
@@ -51171,7 +51498,7 @@ l47:
 	LEAQ    (R11)(R9*4), R11
 	MOVQ    48(SP), R9
 	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R12
+	MOVLQZX 84(AX), R12
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
@@ -51306,7 +51633,7 @@ l49:
 	JGE           l47
 l50:
 	CMPQ DX, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VPBROADCASTD DX, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
@@ -51322,18 +51649,24 @@ l51:
 	LEAQ         (R9)(R8*4), R9
 	MOVQ         8(AX), R10
 	LEAQ         (R10)(R8*4), R10
-	MOVQ         48(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Z0
+	MOVQ         48(SP), R11
+	LEAQ         (R11)(BX*4), R11
+	MOVBQZX      80(AX), R12
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS 84(AX), Z0
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
-	MOVQ         64(SP), R11
-	SUBQ         BX, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
+	MOVQ         64(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R14
+	CMPQ         R8, R14
+	CMOVQGT      R14, R8
 l52:
-	VBROADCASTSS  (R8), Z3
+	VBROADCASTSS (R11), Z3
+	CMPQ         R12, $+0
+	JNE          l62
+l53:
 	VANDPS        Z3, Z0, Z3
 	VPCMPEQD.BCST all00000000<>+0(SB), Z3, K2
 	VMOVUPS.Z     (R9), K1, Z3
@@ -51350,9 +51683,10 @@ l52:
 	VBLENDMPS     Z2, Z4, K2, Z2
 	LEAQ          (R9)(DI*4), R9
 	LEAQ          (R10)(DI*4), R10
-	ADDQ          $+4, R8
-	ADDQ          $-1, R11
-	CMPQ          R11, $+1
+	ADDQ          $+4, R11
+	LEAQ          (R13)(DI*4), R13
+	ADDQ          $-1, R8
+	CMPQ          R8, $+1
 	JGE           l52
 	LEAQ          (AX)(SI*8), DI
 	LEAQ          (AX)(SI*8), SI
@@ -51378,12 +51712,12 @@ l52:
 	ADDQ          $-16, DX
 	CMPQ          DX, $+1
 	JGE           l51
-l53:
+l54:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -51403,10 +51737,10 @@ l54:
 	MOVQ  BX, 32(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -51414,21 +51748,6 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l57:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Z0
-	VADDPD  (CX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $-8, DX
-	CMPQ    DX, $+1
-	JGE     l57
-	MOVQ    AX, CX
-	ADDQ    $+21248, CX
-	MOVQ    40(AX), DX
 l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
@@ -51441,10 +51760,25 @@ l58:
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
 	JGE     l58
+	MOVQ    AX, CX
+	ADDQ    $+21248, CX
+	MOVQ    40(AX), DX
+l59:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Z0
+	VADDPD  (CX), Z0, Z0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l59
 	VZEROUPPER
 	RET
 	JMP     l1
-l59:
+l60:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z2
 	VADDPD       Z2, Z0, Z0
@@ -51452,7 +51786,7 @@ l59:
 	VBROADCASTSD 21248(R8), Z2
 	VADDPD       Z2, Z1, Z1
 	JMP          l12
-l60:
+l61:
 	LEAQ         (AX)(SI*8), R9
 	VBROADCASTSD 12928(R9), Z3
 	VADDPD       Z3, Z1, Z1
@@ -51460,6 +51794,9 @@ l60:
 	VBROADCASTSD 21248(R9), Z3
 	VADDPD       Z3, Z2, Z2
 	JMP          l25
+l62:
+	VMOVUPS (R13), Z3
+	JMP     l53
 
 // func precisionsAVX2(args *struct{})
 TEXT ·precisionsAVX2(SB), NOSPLIT, $0-8
@@ -51850,7 +52187,7 @@ TEXT ·reciprocalsAVX2(SB), $656-8
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l52
+	JNE  l53
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -52023,9 +52360,9 @@ l9:
 	VPMAXUD    Y1, Y4, Y1
 	VPERMILPS  $0xb1, Y1, Y4
 	VPMAXUD    Y4, Y1, Y4
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l56
+	JNE        l57
 l10:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X3, 12928(R8)
@@ -52046,7 +52383,7 @@ l11:
 	JMP l22
 l12:
 	VBROADCASTSS 112(AX), Y0
-	VBROADCASTSS 80(AX), Y1
+	VBROADCASTSS 84(AX), Y1
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
 	MOVQ         72(AX), DX
@@ -52246,9 +52583,9 @@ l20:
 	VPMAXUD    Y2, Y5, Y2
 	VPERMILPS  $0xb1, Y2, Y5
 	VPMAXUD    Y5, Y2, Y5
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l57
+	JNE        l58
 l21:
 	LEAQ   (AX)(SI*8), R8
 	VMOVSD X3, 12928(R8)
@@ -52268,7 +52605,7 @@ l21:
 	CMPQ   DI, $+1
 	JGE    l13
 l22:
-	JMP l51
+	JMP l52
 l23:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -52292,7 +52629,7 @@ l24:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l25:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l27
 	MOVQ    $+0, DX
@@ -52474,7 +52811,7 @@ l35:
 	CMPQ  CX, $+1
 	JGE   l24
 l36:
-	JMP l51
+	JMP l52
 l37:
 	VBROADCASTSS 112(AX), Y0
 	MOVQ         $+0, BX
@@ -52488,7 +52825,7 @@ l37:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l51
+	JLT          l52
 l38:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 72(SP)
@@ -52500,7 +52837,7 @@ l38:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l39:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l41
 	MOVQ    $+0, BX
@@ -52526,12 +52863,15 @@ l41:
 	MOVQ $+0, BX
 	MOVQ 72(SP), CX
 	CMPQ BX, CX
-	JGE  l50
+	JGE  l51
 l42:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+16
-	JLT  l46
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l46
+	CMPQ    DX, $+16
+	JLT     l46
 l43:
 	MOVQ         48(SP), SI
 	ADDQ         CX, SI
@@ -52546,7 +52886,7 @@ l43:
 	LEAQ         (R10)(R9*4), R10
 	MOVQ         40(SP), R9
 	LEAQ         (R9)(BX*4), R9
-	MOVLQZX      80(AX), R11
+	MOVLQZX      84(AX), R11
 	VXORPS       X1, X1, X1
 	VBROADCASTSD allffffffff<>+0(SB), Y2
 	VXORPS       X3, X3, X3
@@ -52615,7 +52955,7 @@ l45:
 	JGE          l43
 l46:
 	CMPQ DX, $+1
-	JLT  l49
+	JLT  l50
 l47:
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -52630,19 +52970,25 @@ l47:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Y2
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Y2
 	VXORPS       X3, X3, X3
 	VBROADCASTSD allffffffff<>+0(SB), Y4
 	VXORPS       X5, X5, X5
-	MOVQ         72(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	MOVQ         72(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l48:
-	VBROADCASTSS (R8), Y6
+	VBROADCASTSS (R10), Y6
+	CMPQ         R11, $+0
+	JNE          l59
+l49:
 	VANDPS       Y6, Y2, Y7
 	VPCMPEQD     all00000000<>+0(SB), Y7, Y7
 	VMASKMOVPS   (R9), Y1, Y8
@@ -52656,9 +53002,10 @@ l48:
 	VPMAXUD      Y8, Y5, Y8
 	VBLENDVPS    Y7, Y5, Y8, Y5
 	LEAQ         (R9)(DI*4), R9
-	ADDQ         $+4, R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $+4, R10
+	LEAQ         (R12)(DI*4), R12
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          l48
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), R8
@@ -52684,12 +53031,12 @@ l48:
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
 	JGE          l47
-l49:
+l50:
 	ADDQ $+16, BX
 	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JLT  l42
-l50:
+l51:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -52709,10 +53056,10 @@ l50:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l38
-l51:
+l52:
 	VZEROUPPER
 	RET
-l52:
+l53:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -52720,7 +53067,7 @@ l52:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l53:
+l54:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -52731,11 +53078,11 @@ l53:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l53
+	JGE     l54
 	MOVQ    AX, CX
 	ADDQ    $+42048, CX
 	MOVQ    40(AX), DX
-l54:
+l55:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -52746,11 +53093,11 @@ l54:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l54
+	JGE     l55
 	MOVQ    AX, CX
 	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
-l55:
+l56:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -52761,11 +53108,11 @@ l55:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l55
+	JGE     l56
 	VZEROUPPER
 	RET
 	JMP     l1
-l56:
+l57:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y3, Y3
@@ -52776,7 +53123,7 @@ l56:
 	VBROADCASTSS 46208(R8), Y1
 	VPMAXUD      Y1, Y4, Y4
 	JMP          l10
-l57:
+l58:
 	LEAQ         (AX)(SI*8), R8
 	VBROADCASTSD 12928(R8), Y2
 	VADDPD       Y2, Y3, Y3
@@ -52787,13 +53134,16 @@ l57:
 	VBROADCASTSS 46208(R8), Y2
 	VPMAXUD      Y2, Y5, Y5
 	JMP          l21
+l59:
+	VMOVUPS (R12), Y6
+	JMP     l49
 
 // func reciprocalsAVX512(args *struct{})
 TEXT ·reciprocalsAVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -52942,9 +53292,9 @@ l11:
 	VPMAXUD    Z2, Z4, Z2
 	VPERMILPS  $0xb1, Z2, Z4
 	VPMAXUD    Z4, Z2, Z4
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l60
+	JNE        l61
 l12:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X1, 12928(R8)
@@ -52965,7 +53315,7 @@ l13:
 	JMP l26
 l14:
 	VBROADCASTSS 112(AX), Z0
-	VBROADCASTSS 80(AX), Z1
+	VBROADCASTSS 84(AX), Z1
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
 	MOVQ         72(AX), DX
@@ -53144,9 +53494,9 @@ l24:
 	VPMAXUD    Z3, Z5, Z3
 	VPERMILPS  $0xb1, Z3, Z5
 	VPMAXUD    Z5, Z3, Z5
-	MOVBQZX    88(AX), R9
+	MOVBQZX    92(AX), R9
 	CMPQ       R9, $+0
-	JNE        l61
+	JNE        l62
 l25:
 	LEAQ   (AX)(SI*8), R9
 	VMOVSD X2, 12928(R9)
@@ -53166,7 +53516,7 @@ l25:
 	CMPQ   R8, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -53189,7 +53539,7 @@ l28:
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
 l29:
-	MOVBQZX 88(AX), SI
+	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
 	JNE     l31
 	MOVQ    $+0, SI
@@ -53409,7 +53759,7 @@ l39:
 	CMPQ  DX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	VBROADCASTSS 112(AX), Z0
 	MOVQ         $+0, BX
@@ -53423,7 +53773,7 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l55
+	JLT          l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
@@ -53433,7 +53783,7 @@ l42:
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
 l43:
-	MOVBQZX 88(AX), CX
+	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
 	JNE     l45
 	MOVQ    $+0, CX
@@ -53458,12 +53808,15 @@ l44:
 l45:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, DX
-	MOVQ 40(AX), SI
-	CMPQ SI, $+64
-	JLT  l50
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+0
+	JNE     l50
+	CMPQ    SI, $+64
+	JLT     l50
 l47:
 	MOVQ         48(SP), DI
 	ADDQ         DX, DI
@@ -53478,7 +53831,7 @@ l47:
 	LEAQ         (R11)(R10*4), R11
 	MOVQ         40(SP), R10
 	LEAQ         (R10)(CX*4), R10
-	MOVLQZX      80(AX), R12
+	MOVLQZX      84(AX), R12
 	VXORPS       X1, X1, X1
 	VBROADCASTSD allffffffff<>+0(SB), Z2
 	VXORPS       X3, X3, X3
@@ -53590,7 +53943,7 @@ l49:
 	JGE           l47
 l50:
 	CMPQ SI, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VPBROADCASTD SI, Z1
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
@@ -53604,19 +53957,25 @@ l51:
 	ADDQ         DX, R9
 	MOVQ         (AX), R10
 	LEAQ         (R10)(R9*4), R10
-	MOVQ         40(SP), R9
-	LEAQ         (R9)(CX*4), R9
-	VBROADCASTSS 80(AX), Z1
+	MOVQ         40(SP), R11
+	LEAQ         (R11)(CX*4), R11
+	MOVBQZX      80(AX), R12
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*4), R13
+	VBROADCASTSS 84(AX), Z1
 	VXORPS       X2, X2, X2
 	VBROADCASTSD allffffffff<>+0(SB), Z3
 	VXORPS       X4, X4, X4
-	MOVQ         BX, R11
-	SUBQ         CX, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
+	MOVQ         BX, R9
+	SUBQ         CX, R9
+	MOVQ         $+16, R14
+	CMPQ         R9, R14
+	CMOVQGT      R14, R9
 l52:
-	VBROADCASTSS  (R9), Z5
+	VBROADCASTSS (R11), Z5
+	CMPQ         R12, $+0
+	JNE          l63
+l53:
 	VANDPS        Z5, Z1, Z6
 	VPCMPEQD.BCST all00000000<>+0(SB), Z6, K2
 	VMOVUPS.Z     (R10), K1, Z6
@@ -53630,9 +53989,10 @@ l52:
 	VPMAXUD       Z6, Z4, Z6
 	VBLENDMPS     Z4, Z6, K2, Z4
 	LEAQ          (R10)(R8*4), R10
-	ADDQ          $+4, R9
-	ADDQ          $-1, R11
-	CMPQ          R11, $+1
+	ADDQ          $+4, R11
+	LEAQ          (R13)(R8*4), R13
+	ADDQ          $-1, R9
+	CMPQ          R9, $+1
 	JGE           l52
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*4), R9
@@ -53658,11 +54018,11 @@ l52:
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
 	JGE           l51
-l53:
+l54:
 	ADDQ $+16, CX
 	CMPQ CX, BX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -53682,10 +54042,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -53693,7 +54053,7 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l57:
+l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -53704,11 +54064,11 @@ l57:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l57
+	JGE     l58
 	MOVQ    AX, CX
 	ADDQ    $+42048, CX
 	MOVQ    40(AX), DX
-l58:
+l59:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -53719,11 +54079,11 @@ l58:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l59
 	MOVQ    AX, CX
 	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
-l59:
+l60:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -53734,11 +54094,11 @@ l59:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l60
 	VZEROUPPER
 	RET
 	JMP     l1
-l60:
+l61:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z2
 	VADDPD       Z2, Z1, Z1
@@ -53749,7 +54109,7 @@ l60:
 	VBROADCASTSS 46208(R8), Z2
 	VPMAXUD      Z2, Z4, Z4
 	JMP          l12
-l61:
+l62:
 	LEAQ         (AX)(SI*8), R9
 	VBROADCASTSD 12928(R9), Z3
 	VADDPD       Z3, Z2, Z2
@@ -53760,6 +54120,9 @@ l61:
 	VBROADCASTSS 46208(R9), Z3
 	VPMAXUD      Z3, Z5, Z5
 	JMP          l25
+l63:
+	VMOVUPS (R13), Z5
+	JMP     l53
 
 // func rescaleAVX2(args *struct{})
 TEXT ·rescaleAVX2(SB), $16-8
@@ -53861,7 +54224,7 @@ l9:
 	CMPQ DI, $+1
 	JGE  l4
 l10:
-	MOVBQZX 88(AX), DI
+	MOVBQZX 92(AX), DI
 	CMPQ    DI, $+0
 	JNE     l28
 l11:
@@ -53894,7 +54257,7 @@ l14:
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
 l15:
-	MOVBQZX 88(AX), SI
+	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
 	JNE     l17
 	MOVQ    $+0, SI
@@ -54107,7 +54470,7 @@ l9:
 	CMPQ DI, $+1
 	JGE  l4
 l10:
-	MOVBQZX 88(AX), DI
+	MOVBQZX 92(AX), DI
 	CMPQ    DI, $+0
 	JNE     l28
 l11:
@@ -54140,7 +54503,7 @@ l14:
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
 l15:
-	MOVBQZX 88(AX), SI
+	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
 	JNE     l17
 	MOVQ    $+0, SI
@@ -57213,13 +57576,13 @@ l7:
 	JMP l3
 
 // func scaledLehmerSumsAVX2(args *struct{})
-TEXT ·scaledLehmerSumsAVX2(SB), $1872-8
+TEXT ·scaledLehmerSumsAVX2(SB), $1904-8
 	MOVQ args+0(FP), AX
 	LEAQ 112(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l52
+	JNE  l53
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -57594,9 +57957,9 @@ l9:
 	VADDPD     Y1, Y3, Y1
 	VPERMILPS  $0x4e, Y1, Y3
 	VADDPD     Y3, Y1, Y3
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l55
+	JNE        l56
 l10:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 12928(R8)
@@ -57621,7 +57984,7 @@ l12:
 	VMOVUPS      Y1, 1024(R14)
 	VBROADCASTSS 136(AX), Y1
 	VMOVUPS      Y1, 1056(R14)
-	VBROADCASTSS 80(AX), Y1
+	VBROADCASTSS 84(AX), Y1
 	VMOVUPS      Y1, 1088(R14)
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
@@ -58010,9 +58373,9 @@ l20:
 	VADDPD     Y1, Y3, Y1
 	VPERMILPS  $0x4e, Y1, Y3
 	VADDPD     Y3, Y1, Y3
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l56
+	JNE        l57
 l21:
 	LEAQ   (AX)(SI*8), R8
 	VMOVSD X2, 12928(R8)
@@ -58030,7 +58393,7 @@ l21:
 	CMPQ   DI, $+1
 	JGE    l13
 l22:
-	JMP l51
+	JMP l52
 l23:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -58060,7 +58423,7 @@ l24:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l25:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l27
 	MOVQ    $+0, DX
@@ -58386,15 +58749,13 @@ l35:
 	CMPQ  CX, $+1
 	JGE   l24
 l36:
-	JMP l51
+	JMP l52
 l37:
 	VBROADCASTSS 124(AX), Y0
 	VBROADCASTSS 128(AX), Y1
-	VMOVUPS      Y1, 1632(R14)
+	VMOVUPS      Y1, 1760(R14)
 	VBROADCASTSS 132(AX), Y1
-	VMOVUPS      Y1, 1664(R14)
-	VBROADCASTSS 136(AX), Y1
-	VMOVUPS      Y1, 1696(R14)
+	VBROADCASTSS 136(AX), Y2
 	MOVQ         $+0, BX
 	MOVQ         BX, 32(SP)
 	MOVQ         72(AX), BX
@@ -58406,7 +58767,7 @@ l37:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l51
+	JLT          l52
 l38:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 72(SP)
@@ -58418,7 +58779,7 @@ l38:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l39:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l41
 	MOVQ    $+0, BX
@@ -58428,14 +58789,14 @@ l40:
 	ADDQ    BX, DX
 	LEAQ    (AX)(DX*8), SI
 	LEAQ    (AX)(DX*8), DX
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 12928(SI)
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 12960(SI)
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 21248(DX)
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 21280(DX)
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 12928(SI)
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 12960(SI)
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 21248(DX)
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 21280(DX)
 	ADDQ    $+8, BX
 	CMPQ    BX, CX
 	JLT     l40
@@ -58443,12 +58804,15 @@ l41:
 	MOVQ $+0, BX
 	MOVQ 72(SP), CX
 	CMPQ BX, CX
-	JGE  l50
+	JGE  l51
 l42:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+16
-	JLT  l46
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l46
+	CMPQ    DX, $+16
+	JLT     l46
 l43:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
@@ -58463,9 +58827,11 @@ l43:
 	LEAQ    (R10)(R9*4), R10
 	MOVQ    40(SP), R9
 	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R11
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
+	MOVLQZX 84(AX), R11
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 1728(R14)
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 1664(R14)
 	LEAQ    (AX)(SI*4), R12
 	VMOVUPS 4608(R12), Y3
 	VMOVUPS Y3, 1504(R14)
@@ -58473,14 +58839,15 @@ l43:
 	VMOVUPS 8768(R12), Y3
 	VMOVUPS Y3, 1536(R14)
 	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	VMOVUPS Y4, 1728(R14)
+	VMOVUPS Y3, 1696(R14)
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 1632(R14)
 	LEAQ    (AX)(SI*4), R12
-	VMOVUPS 4640(R12), Y4
-	VMOVUPS Y4, 1568(R14)
+	VMOVUPS 4640(R12), Y3
+	VMOVUPS Y3, 1568(R14)
 	LEAQ    (AX)(SI*4), R12
-	VMOVUPS 8800(R12), Y4
-	VMOVUPS Y4, 1600(R14)
+	VMOVUPS 8800(R12), Y3
+	VMOVUPS Y3, 1600(R14)
 	MOVQ    72(SP), R12
 	SUBQ    BX, R12
 	MOVQ    $+16, R13
@@ -58493,102 +58860,106 @@ l44:
 	JEQ          l45
 	LEAQ         (R10)(R8*4), R13
 	PREFETCHT0   (R13)
-	VMOVUPS      32(R10), Y4
-	VMOVUPS      (R10), Y5
+	VMOVUPS      32(R10), Y3
+	VMOVUPS      (R10), Y4
+	VCMPPS       $0x11, all00800000<>+0(SB), Y3, Y5
 	VCMPPS       $0x11, all00800000<>+0(SB), Y4, Y6
-	VCMPPS       $0x11, all00800000<>+0(SB), Y5, Y7
+	VCVTDQ2PS    Y3, Y7
 	VCVTDQ2PS    Y4, Y8
-	VCVTDQ2PS    Y5, Y9
+	VBLENDVPS    Y5, Y7, Y3, Y7
 	VBLENDVPS    Y6, Y8, Y4, Y8
-	VBLENDVPS    Y7, Y9, Y5, Y9
+	VPSUBD       all3f3504f3<>+0(SB), Y7, Y9
 	VPSUBD       all3f3504f3<>+0(SB), Y8, Y10
-	VPSUBD       all3f3504f3<>+0(SB), Y9, Y11
+	VPSRAD       $0x17, Y9, Y9
 	VPSRAD       $0x17, Y10, Y10
-	VPSRAD       $0x17, Y11, Y11
+	VPSLLD       $0x17, Y9, Y11
 	VPSLLD       $0x17, Y10, Y12
-	VPSLLD       $0x17, Y11, Y13
+	VPSUBD       Y11, Y7, Y11
 	VPSUBD       Y12, Y8, Y12
-	VPSUBD       Y13, Y9, Y13
+	VSUBPS       all3f800000<>+0(SB), Y11, Y11
 	VSUBPS       all3f800000<>+0(SB), Y12, Y12
-	VSUBPS       all3f800000<>+0(SB), Y13, Y13
+	VBROADCASTSD allbe153263<>+0(SB), Y7
 	VBROADCASTSD allbe153263<>+0(SB), Y8
-	VBROADCASTSD allbe153263<>+0(SB), Y9
+	VFMADD213PS  all3e7286b5<>+0(SB), Y11, Y7
 	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y8
-	VFMADD213PS  all3e7286b5<>+0(SB), Y13, Y9
+	VFMADD213PS  allbe8008c1<>+0(SB), Y11, Y7
 	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y8
-	VFMADD213PS  allbe8008c1<>+0(SB), Y13, Y9
+	VFMADD213PS  all3e92cc79<>+0(SB), Y11, Y7
 	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y8
-	VFMADD213PS  all3e92cc79<>+0(SB), Y13, Y9
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y11, Y7
 	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y8
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y13, Y9
+	VFMADD213PS  all3ef63da0<>+0(SB), Y11, Y7
 	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y8
-	VFMADD213PS  all3ef63da0<>+0(SB), Y13, Y9
+	VFMADD213PS  allbf38aadc<>+0(SB), Y11, Y7
 	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y8
-	VFMADD213PS  allbf38aadc<>+0(SB), Y13, Y9
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y11, Y7
 	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y8
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y13, Y9
+	VCVTDQ2PS    Y9, Y9
 	VCVTDQ2PS    Y10, Y10
-	VCVTDQ2PS    Y11, Y11
-	VFMADD213PS  1600(R14), Y12, Y8
-	VFMADD213PS  1536(R14), Y13, Y9
+	VFMADD213PS  1600(R14), Y11, Y7
+	VFMADD213PS  1536(R14), Y12, Y8
+	VANDPS       all43150000<>+0(SB), Y5, Y5
 	VANDPS       all43150000<>+0(SB), Y6, Y6
-	VANDPS       all43150000<>+0(SB), Y7, Y7
+	VSUBPS       Y5, Y9, Y5
 	VSUBPS       Y6, Y10, Y6
-	VSUBPS       Y7, Y11, Y7
-	VSUBPS       1568(R14), Y6, Y6
-	VSUBPS       1504(R14), Y7, Y7
+	VSUBPS       1568(R14), Y5, Y5
+	VSUBPS       1504(R14), Y6, Y6
+	VADDPS       Y7, Y5, Y9
 	VADDPS       Y8, Y6, Y10
-	VADDPS       Y9, Y7, Y11
+	VSUBPS       Y9, Y5, Y5
 	VSUBPS       Y10, Y6, Y6
-	VSUBPS       Y11, Y7, Y7
+	VADDPS       Y7, Y5, Y7
 	VADDPS       Y8, Y6, Y8
-	VADDPS       Y9, Y7, Y9
-	VMOVUPS      1664(R14), Y6
-	VMAXPS       Y10, Y6, Y10
-	VMAXPS       Y11, Y6, Y11
-	VMOVUPS      1696(R14), Y6
-	VMINPS       Y10, Y6, Y10
-	VMINPS       Y11, Y6, Y11
+	VMAXPS       Y9, Y1, Y9
+	VMAXPS       Y10, Y1, Y10
+	VMINPS       Y9, Y2, Y9
+	VMINPS       Y10, Y2, Y10
+	VMOVUPS      Y9, Y5
+	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y5
 	VMOVUPS      Y10, Y6
 	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y6
-	VMOVUPS      Y11, Y7
-	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y7
+	VPSLLD       $0x17, Y5, Y11
 	VPSLLD       $0x17, Y6, Y12
-	VPSLLD       $0x17, Y7, Y13
+	VBROADCASTSD all4b40007f<>+0(SB), Y13
 	VBROADCASTSD all4b40007f<>+0(SB), Y14
-	VBROADCASTSD all4b40007f<>+0(SB), Y15
+	VSUBPS       Y5, Y13, Y5
 	VSUBPS       Y6, Y14, Y6
-	VSUBPS       Y7, Y15, Y7
+	VFMADD231PS  Y0, Y9, Y5
 	VFMADD231PS  Y0, Y10, Y6
-	VFMADD231PS  Y0, Y11, Y7
-	VFMADD231PS  1632(R14), Y10, Y6
-	VFMADD231PS  1632(R14), Y11, Y7
+	VFMADD231PS  1760(R14), Y9, Y5
+	VFMADD231PS  1760(R14), Y10, Y6
+	VFMADD231PS  Y0, Y7, Y5
 	VFMADD231PS  Y0, Y8, Y6
-	VFMADD231PS  Y0, Y9, Y7
+	VBROADCASTSD all3aadecbe<>+0(SB), Y7
 	VBROADCASTSD all3aadecbe<>+0(SB), Y8
-	VBROADCASTSD all3aadecbe<>+0(SB), Y9
+	VFMADD213PS  all3c1e7459<>+0(SB), Y5, Y7
 	VFMADD213PS  all3c1e7459<>+0(SB), Y6, Y8
-	VFMADD213PS  all3c1e7459<>+0(SB), Y7, Y9
+	VFMADD213PS  all3d635b6d<>+0(SB), Y5, Y7
 	VFMADD213PS  all3d635b6d<>+0(SB), Y6, Y8
-	VFMADD213PS  all3d635b6d<>+0(SB), Y7, Y9
+	VFMADD213PS  all3e75fce1<>+0(SB), Y5, Y7
 	VFMADD213PS  all3e75fce1<>+0(SB), Y6, Y8
-	VFMADD213PS  all3e75fce1<>+0(SB), Y7, Y9
+	VFMADD213PS  all3f317215<>+0(SB), Y5, Y7
 	VFMADD213PS  all3f317215<>+0(SB), Y6, Y8
-	VFMADD213PS  all3f317215<>+0(SB), Y7, Y9
+	VFMADD213PS  all3f800000<>+0(SB), Y5, Y7
 	VFMADD213PS  all3f800000<>+0(SB), Y6, Y8
-	VFMADD213PS  all3f800000<>+0(SB), Y7, Y9
+	VCMPPS       $0x04, all00000000<>+0(SB), Y3, Y5
 	VCMPPS       $0x04, all00000000<>+0(SB), Y4, Y6
-	VCMPPS       $0x04, all00000000<>+0(SB), Y5, Y7
+	VMULPS       Y7, Y11, Y7
 	VMULPS       Y8, Y12, Y8
-	VMULPS       Y9, Y13, Y9
+	VANDPS       Y7, Y5, Y7
 	VANDPS       Y8, Y6, Y8
-	VANDPS       Y9, Y7, Y9
+	VMOVUPS      1696(R14), Y5
+	VFMADD231PS  Y3, Y7, Y5
+	VMOVUPS      Y5, 1696(R14)
+	VMOVUPS      1728(R14), Y3
 	VFMADD231PS  Y4, Y8, Y3
-	VFMADD231PS  Y5, Y9, Y1
-	VMOVUPS      1728(R14), Y4
-	VADDPS       Y8, Y4, Y4
-	VMOVUPS      Y4, 1728(R14)
-	VADDPS       Y9, Y2, Y2
+	VMOVUPS      Y3, 1728(R14)
+	VMOVUPS      1632(R14), Y3
+	VADDPS       Y7, Y3, Y3
+	VMOVUPS      Y3, 1632(R14)
+	VMOVUPS      1664(R14), Y3
+	VADDPS       Y8, Y3, Y3
+	VMOVUPS      Y3, 1664(R14)
 l45:
 	LEAQ         (R10)(DI*4), R10
 	ADDQ         $+4, R9
@@ -58597,46 +58968,49 @@ l45:
 	JGE          l44
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*8), SI
-	VEXTRACTF128 $0x01, Y1, X4
-	VCVTPS2PD    X1, Y1
+	VMOVUPS      1728(R14), Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPS2PD    X3, Y3
 	VCVTPS2PD    X4, Y4
-	VADDPD       12928(DI), Y1, Y1
-	VMOVUPS      Y1, 12928(DI)
+	VADDPD       12928(DI), Y3, Y3
+	VMOVUPS      Y3, 12928(DI)
 	VADDPD       12960(DI), Y4, Y4
 	VMOVUPS      Y4, 12960(DI)
-	VEXTRACTF128 $0x01, Y3, X1
+	VMOVUPS      1696(R14), Y3
+	VEXTRACTF128 $0x01, Y3, X4
 	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X4, Y4
 	VADDPD       12992(DI), Y3, Y3
 	VMOVUPS      Y3, 12992(DI)
-	VADDPD       13024(DI), Y1, Y1
-	VMOVUPS      Y1, 13024(DI)
-	VEXTRACTF128 $0x01, Y2, X1
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X1, Y1
-	VADDPD       21248(SI), Y2, Y2
-	VMOVUPS      Y2, 21248(SI)
-	VADDPD       21280(SI), Y1, Y1
-	VMOVUPS      Y1, 21280(SI)
-	VMOVUPS      1728(R14), Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
-	VADDPD       21312(SI), Y1, Y1
-	VMOVUPS      Y1, 21312(SI)
-	VADDPD       21344(SI), Y2, Y2
-	VMOVUPS      Y2, 21344(SI)
+	VADDPD       13024(DI), Y4, Y4
+	VMOVUPS      Y4, 13024(DI)
+	VMOVUPS      1664(R14), Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X4, Y4
+	VADDPD       21248(SI), Y3, Y3
+	VMOVUPS      Y3, 21248(SI)
+	VADDPD       21280(SI), Y4, Y4
+	VMOVUPS      Y4, 21280(SI)
+	VMOVUPS      1632(R14), Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X4, Y4
+	VADDPD       21312(SI), Y3, Y3
+	VMOVUPS      Y3, 21312(SI)
+	VADDPD       21344(SI), Y4, Y4
+	VMOVUPS      Y4, 21344(SI)
 	ADDQ         $+16, CX
 	ADDQ         $-16, DX
 	CMPQ         DX, $+16
 	JGE          l43
 l46:
 	CMPQ DX, $+1
-	JLT  l49
+	JLT  l50
 l47:
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VMOVD        DX, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     table62d92931<>+0(SB), Y3, Y3
 	MOVQ         48(SP), SI
 	ADDQ         CX, SI
 	MOVQ         48(AX), DI
@@ -58647,109 +59021,114 @@ l47:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Y2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	LEAQ         (AX)(SI*4), R10
-	VMOVUPS      4608(R10), Y5
-	LEAQ         (AX)(SI*4), R10
-	VMOVUPS      8768(R10), Y6
-	MOVQ         72(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Y4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	LEAQ         (AX)(SI*4), R8
+	VMOVUPS      4608(R8), Y7
+	LEAQ         (AX)(SI*4), R8
+	VMOVUPS      8768(R8), Y8
+	MOVQ         72(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l48:
-	VBROADCASTSS (R8), Y7
-	VANDPS       Y7, Y2, Y7
-	VPCMPEQD     all00000000<>+0(SB), Y7, Y7
-	VMASKMOVPS   (R9), Y1, Y8
-	VCMPPS       $0x11, all00800000<>+0(SB), Y8, Y9
-	VCVTDQ2PS    Y8, Y10
-	VBLENDVPS    Y9, Y10, Y8, Y10
-	VPSUBD       all3f3504f3<>+0(SB), Y10, Y11
-	VPSRAD       $0x17, Y11, Y11
-	VPSLLD       $0x17, Y11, Y12
-	VPSUBD       Y12, Y10, Y12
-	VSUBPS       all3f800000<>+0(SB), Y12, Y12
-	VBROADCASTSD allbe153263<>+0(SB), Y10
-	VFMADD213PS  all3e7286b5<>+0(SB), Y12, Y10
-	VFMADD213PS  allbe8008c1<>+0(SB), Y12, Y10
-	VFMADD213PS  all3e92cc79<>+0(SB), Y12, Y10
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y12, Y10
-	VFMADD213PS  all3ef63da0<>+0(SB), Y12, Y10
-	VFMADD213PS  allbf38aadc<>+0(SB), Y12, Y10
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y12, Y10
-	VCVTDQ2PS    Y11, Y11
-	VFMADD213PS  Y6, Y12, Y10
-	VANDPS       all43150000<>+0(SB), Y9, Y9
-	VSUBPS       Y9, Y11, Y9
-	VSUBPS       Y5, Y9, Y9
-	VADDPS       Y10, Y9, Y11
-	VSUBPS       Y11, Y9, Y9
-	VADDPS       Y10, Y9, Y10
-	VMOVUPS      1664(R14), Y9
-	VMAXPS       Y11, Y9, Y11
-	VMOVUPS      1696(R14), Y9
-	VMINPS       Y11, Y9, Y11
-	VMOVUPS      Y11, Y9
-	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y9
-	VPSLLD       $0x17, Y9, Y12
-	VBROADCASTSD all4b40007f<>+0(SB), Y13
-	VSUBPS       Y9, Y13, Y9
-	VFMADD231PS  Y0, Y11, Y9
-	VFMADD231PS  1632(R14), Y11, Y9
-	VFMADD231PS  Y0, Y10, Y9
-	VBROADCASTSD all3aadecbe<>+0(SB), Y10
-	VFMADD213PS  all3c1e7459<>+0(SB), Y9, Y10
-	VFMADD213PS  all3d635b6d<>+0(SB), Y9, Y10
-	VFMADD213PS  all3e75fce1<>+0(SB), Y9, Y10
-	VFMADD213PS  all3f317215<>+0(SB), Y9, Y10
-	VFMADD213PS  all3f800000<>+0(SB), Y9, Y10
-	VCMPPS       $0x04, all00000000<>+0(SB), Y8, Y9
-	VMULPS       Y10, Y12, Y10
-	VANDPS       Y10, Y9, Y10
-	VFMADD213PS  Y3, Y10, Y8
-	VBLENDVPS    Y7, Y3, Y8, Y3
-	VADDPS       Y10, Y4, Y10
-	VBLENDVPS    Y7, Y4, Y10, Y4
+	VBROADCASTSS (R10), Y9
+	CMPQ         R11, $+0
+	JNE          l58
+l49:
+	VANDPS       Y9, Y4, Y9
+	VPCMPEQD     all00000000<>+0(SB), Y9, Y9
+	VMASKMOVPS   (R9), Y3, Y10
+	VCMPPS       $0x11, all00800000<>+0(SB), Y10, Y11
+	VCVTDQ2PS    Y10, Y12
+	VBLENDVPS    Y11, Y12, Y10, Y12
+	VPSUBD       all3f3504f3<>+0(SB), Y12, Y13
+	VPSRAD       $0x17, Y13, Y13
+	VPSLLD       $0x17, Y13, Y14
+	VPSUBD       Y14, Y12, Y14
+	VSUBPS       all3f800000<>+0(SB), Y14, Y14
+	VBROADCASTSD allbe153263<>+0(SB), Y12
+	VFMADD213PS  all3e7286b5<>+0(SB), Y14, Y12
+	VFMADD213PS  allbe8008c1<>+0(SB), Y14, Y12
+	VFMADD213PS  all3e92cc79<>+0(SB), Y14, Y12
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y14, Y12
+	VFMADD213PS  all3ef63da0<>+0(SB), Y14, Y12
+	VFMADD213PS  allbf38aadc<>+0(SB), Y14, Y12
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y14, Y12
+	VCVTDQ2PS    Y13, Y13
+	VFMADD213PS  Y8, Y14, Y12
+	VANDPS       all43150000<>+0(SB), Y11, Y11
+	VSUBPS       Y11, Y13, Y11
+	VSUBPS       Y7, Y11, Y11
+	VADDPS       Y12, Y11, Y13
+	VSUBPS       Y13, Y11, Y11
+	VADDPS       Y12, Y11, Y12
+	VMAXPS       Y13, Y1, Y13
+	VMINPS       Y13, Y2, Y13
+	VMOVUPS      Y13, Y11
+	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y11
+	VPSLLD       $0x17, Y11, Y14
+	VBROADCASTSD all4b40007f<>+0(SB), Y15
+	VSUBPS       Y11, Y15, Y11
+	VFMADD231PS  Y0, Y13, Y11
+	VFMADD231PS  1760(R14), Y13, Y11
+	VFMADD231PS  Y0, Y12, Y11
+	VBROADCASTSD all3aadecbe<>+0(SB), Y12
+	VFMADD213PS  all3c1e7459<>+0(SB), Y11, Y12
+	VFMADD213PS  all3d635b6d<>+0(SB), Y11, Y12
+	VFMADD213PS  all3e75fce1<>+0(SB), Y11, Y12
+	VFMADD213PS  all3f317215<>+0(SB), Y11, Y12
+	VFMADD213PS  all3f800000<>+0(SB), Y11, Y12
+	VCMPPS       $0x04, all00000000<>+0(SB), Y10, Y11
+	VMULPS       Y12, Y14, Y12
+	VANDPS       Y12, Y11, Y12
+	VFMADD213PS  Y5, Y12, Y10
+	VBLENDVPS    Y9, Y5, Y10, Y5
+	VADDPS       Y12, Y6, Y12
+	VBLENDVPS    Y9, Y6, Y12, Y6
 	LEAQ         (R9)(DI*4), R9
-	ADDQ         $+4, R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $+4, R10
+	LEAQ         (R12)(DI*4), R12
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          l48
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*8), SI
-	VXORPS       X2, X2, X2
-	VBLENDVPS    Y1, Y3, Y2, Y3
-	VEXTRACTF128 $0x01, Y3, X2
+	VXORPS       X4, X4, X4
+	VBLENDVPS    Y3, Y5, Y4, Y5
+	VEXTRACTF128 $0x01, Y5, X4
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X4, Y4
+	VADDPD       12928(DI), Y5, Y5
+	VMOVUPS      Y5, 12928(DI)
+	VADDPD       12960(DI), Y4, Y4
+	VMOVUPS      Y4, 12960(DI)
+	VXORPS       X4, X4, X4
+	VBLENDVPS    Y3, Y6, Y4, Y3
+	VEXTRACTF128 $0x01, Y3, X4
 	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X2, Y2
-	VADDPD       12928(DI), Y3, Y3
-	VMOVUPS      Y3, 12928(DI)
-	VADDPD       12960(DI), Y2, Y2
-	VMOVUPS      Y2, 12960(DI)
-	VXORPS       X2, X2, X2
-	VBLENDVPS    Y1, Y4, Y2, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
-	VADDPD       21248(SI), Y1, Y1
-	VMOVUPS      Y1, 21248(SI)
-	VADDPD       21280(SI), Y2, Y2
-	VMOVUPS      Y2, 21280(SI)
+	VCVTPS2PD    X4, Y4
+	VADDPD       21248(SI), Y3, Y3
+	VMOVUPS      Y3, 21248(SI)
+	VADDPD       21280(SI), Y4, Y4
+	VMOVUPS      Y4, 21280(SI)
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
 	JGE          l47
-l49:
+l50:
 	ADDQ $+16, BX
 	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JLT  l42
-l50:
+l51:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -58769,10 +59148,10 @@ l50:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l38
-l51:
+l52:
 	VZEROUPPER
 	RET
-l52:
+l53:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -58780,21 +59159,6 @@ l52:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l53:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Y0
-	VADDPD  (CX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $-4, DX
-	CMPQ    DX, $+1
-	JGE     l53
-	MOVQ    AX, CX
-	ADDQ    $+21248, CX
-	MOVQ    40(AX), DX
 l54:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
@@ -58807,10 +59171,25 @@ l54:
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
 	JGE     l54
+	MOVQ    AX, CX
+	ADDQ    $+21248, CX
+	MOVQ    40(AX), DX
+l55:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Y0
+	VADDPD  (CX), Y0, Y0
+	VMOVUPS Y0, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+1
+	JGE     l55
 	VZEROUPPER
 	RET
 	JMP     l1
-l55:
+l56:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y2, Y2
@@ -58818,7 +59197,7 @@ l55:
 	VBROADCASTSD 21248(R8), Y1
 	VADDPD       Y1, Y3, Y3
 	JMP          l10
-l56:
+l57:
 	LEAQ         (AX)(SI*8), R8
 	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y2, Y2
@@ -58826,6 +59205,9 @@ l56:
 	VBROADCASTSD 21248(R8), Y1
 	VADDPD       Y1, Y3, Y3
 	JMP          l21
+l58:
+	VMOVUPS (R12), Y9
+	JMP     l49
 
 // func scaledLehmerSumsAVX512(args *struct{})
 TEXT ·scaledLehmerSumsAVX512(SB), $2128-8
@@ -58834,7 +59216,7 @@ TEXT ·scaledLehmerSumsAVX512(SB), $2128-8
 	ANDQ $-64, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -59241,9 +59623,9 @@ l11:
 	VADDPD     Z5, Z6, Z5
 	VPERMILPS  $0x4e, Z5, Z6
 	VADDPD     Z6, Z5, Z6
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l59
+	JNE        l60
 l12:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X4, 12928(R8)
@@ -59265,7 +59647,7 @@ l14:
 	VBROADCASTSS 128(AX), Z1
 	VBROADCASTSS 132(AX), Z2
 	VBROADCASTSS 136(AX), Z3
-	VBROADCASTSS 80(AX), Z4
+	VBROADCASTSS 84(AX), Z4
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
 	MOVQ         72(AX), DX
@@ -59693,9 +60075,9 @@ l24:
 	VADDPD     Z5, Z7, Z5
 	VPERMILPS  $0x4e, Z5, Z7
 	VADDPD     Z7, Z5, Z7
-	MOVBQZX    88(AX), R9
+	MOVBQZX    92(AX), R9
 	CMPQ       R9, $+0
-	JNE        l60
+	JNE        l61
 l25:
 	LEAQ   (AX)(SI*8), R9
 	VMOVSD X6, 12928(R9)
@@ -59713,7 +60095,7 @@ l25:
 	CMPQ   R8, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -59740,7 +60122,7 @@ l28:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l29:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l31
 	MOVQ    $+0, DX
@@ -60217,7 +60599,7 @@ l39:
 	CMPQ  CX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	VBROADCASTSS 124(AX), Z0
 	VBROADCASTSS 128(AX), Z1
@@ -60234,7 +60616,7 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l55
+	JLT          l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
@@ -60246,7 +60628,7 @@ l42:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l43:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l45
 	MOVQ    $+0, BX
@@ -60271,12 +60653,15 @@ l45:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+64
-	JLT  l50
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l50
+	CMPQ    DX, $+64
+	JLT     l50
 l47:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
@@ -60291,7 +60676,7 @@ l47:
 	LEAQ    (R10)(R9*4), R10
 	MOVQ    40(SP), R9
 	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R11
+	MOVLQZX 84(AX), R11
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	VMOVUPS Z5, 1920(R14)
@@ -60613,7 +60998,7 @@ l49:
 	JGE           l47
 l50:
 	CMPQ DX, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VPBROADCASTD DX, Z4
 	VPCMPGTD     table27233ebd<>+0(SB), Z4, K1
@@ -60627,22 +61012,28 @@ l51:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Z4
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Z4
 	VXORPS       X5, X5, X5
 	VXORPS       X6, X6, X6
-	LEAQ         (AX)(SI*4), R10
-	VMOVUPS      4608(R10), Z7
-	LEAQ         (AX)(SI*4), R10
-	VMOVUPS      8768(R10), Z8
-	MOVQ         64(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	LEAQ         (AX)(SI*4), R8
+	VMOVUPS      4608(R8), Z7
+	LEAQ         (AX)(SI*4), R8
+	VMOVUPS      8768(R8), Z8
+	MOVQ         64(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l52:
-	VBROADCASTSS     (R8), Z9
+	VBROADCASTSS (R10), Z9
+	CMPQ         R11, $+0
+	JNE          l62
+l53:
 	VANDPS           Z9, Z4, Z9
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z9, K2
 	VMOVUPS.Z        (R9), K1, Z9
@@ -60695,9 +61086,10 @@ l52:
 	VADDPS           Z10, Z6, Z10
 	VBLENDMPS        Z6, Z10, K2, Z6
 	LEAQ             (R9)(DI*4), R9
-	ADDQ             $+4, R8
-	ADDQ             $-1, R10
-	CMPQ             R10, $+1
+	ADDQ             $+4, R10
+	LEAQ             (R12)(DI*4), R12
+	ADDQ             $-1, R8
+	CMPQ             R8, $+1
 	JGE              l52
 	LEAQ             (AX)(SI*8), DI
 	LEAQ             (AX)(SI*8), SI
@@ -60723,12 +61115,12 @@ l52:
 	ADDQ             $-16, DX
 	CMPQ             DX, $+1
 	JGE              l51
-l53:
+l54:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -60748,10 +61140,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -60759,21 +61151,6 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l57:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Z0
-	VADDPD  (CX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $-8, DX
-	CMPQ    DX, $+1
-	JGE     l57
-	MOVQ    AX, CX
-	ADDQ    $+21248, CX
-	MOVQ    40(AX), DX
 l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
@@ -60786,10 +61163,25 @@ l58:
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
 	JGE     l58
+	MOVQ    AX, CX
+	ADDQ    $+21248, CX
+	MOVQ    40(AX), DX
+l59:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Z0
+	VADDPD  (CX), Z0, Z0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l59
 	VZEROUPPER
 	RET
 	JMP     l1
-l59:
+l60:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z5
 	VADDPD       Z5, Z4, Z4
@@ -60797,7 +61189,7 @@ l59:
 	VBROADCASTSD 21248(R8), Z5
 	VADDPD       Z5, Z6, Z6
 	JMP          l12
-l60:
+l61:
 	LEAQ         (AX)(SI*8), R9
 	VBROADCASTSD 12928(R9), Z5
 	VADDPD       Z5, Z6, Z6
@@ -60805,15 +61197,18 @@ l60:
 	VBROADCASTSD 21248(R9), Z5
 	VADDPD       Z5, Z7, Z7
 	JMP          l25
+l62:
+	VMOVUPS (R12), Z9
+	JMP     l53
 
 // func scaledPowersAVX2(args *struct{})
-TEXT ·scaledPowersAVX2(SB), $1584-8
+TEXT ·scaledPowersAVX2(SB), $1680-8
 	MOVQ args+0(FP), AX
 	LEAQ 112(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l52
+	JNE  l53
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -61119,9 +61514,9 @@ l9:
 	VADDPD     Y1, Y2, Y1
 	VPERMILPS  $0x4e, Y1, Y2
 	VADDPD     Y2, Y1, Y2
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l54
+	JNE        l55
 l10:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 12928(R8)
@@ -61148,7 +61543,7 @@ l12:
 	VMOVUPS      Y1, 704(R14)
 	VBROADCASTSS 136(AX), Y1
 	VMOVUPS      Y1, 736(R14)
-	VBROADCASTSS 80(AX), Y1
+	VBROADCASTSS 84(AX), Y1
 	VMOVUPS      Y1, 768(R14)
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
@@ -61470,9 +61865,9 @@ l20:
 	VADDPD     Y1, Y2, Y1
 	VPERMILPS  $0x4e, Y1, Y2
 	VADDPD     Y2, Y1, Y2
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l55
+	JNE        l56
 l21:
 	LEAQ   (AX)(SI*8), R8
 	VMOVSD X2, 12928(R8)
@@ -61488,7 +61883,7 @@ l21:
 	CMPQ   DI, $+1
 	JGE    l13
 l22:
-	JMP l51
+	JMP l52
 l23:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -61521,7 +61916,7 @@ l24:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l25:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l27
 	MOVQ    $+0, DX
@@ -61792,19 +62187,17 @@ l35:
 	CMPQ  CX, $+1
 	JGE   l24
 l36:
-	JMP l51
+	JMP l52
 l37:
 	VBROADCASTSS 112(AX), Y0
-	VMOVUPS      Y0, 1312(R14)
+	VMOVUPS      Y0, 1472(R14)
 	VBROADCASTSS 116(AX), Y0
-	VMOVUPS      Y0, 1344(R14)
+	VMOVUPS      Y0, 1504(R14)
 	VBROADCASTSS 124(AX), Y0
 	VBROADCASTSS 128(AX), Y1
-	VMOVUPS      Y1, 1376(R14)
+	VMOVUPS      Y1, 1536(R14)
 	VBROADCASTSS 132(AX), Y1
-	VMOVUPS      Y1, 1408(R14)
-	VBROADCASTSS 136(AX), Y1
-	VMOVUPS      Y1, 1440(R14)
+	VBROADCASTSS 136(AX), Y2
 	MOVQ         $+0, BX
 	MOVQ         BX, 32(SP)
 	MOVQ         72(AX), BX
@@ -61816,7 +62209,7 @@ l37:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l51
+	JLT          l52
 l38:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 72(SP)
@@ -61828,7 +62221,7 @@ l38:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l39:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l41
 	MOVQ    $+0, BX
@@ -61837,10 +62230,10 @@ l40:
 	MOVQ    48(SP), DX
 	ADDQ    BX, DX
 	LEAQ    (AX)(DX*8), DX
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 12928(DX)
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 12960(DX)
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 12928(DX)
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 12960(DX)
 	ADDQ    $+8, BX
 	CMPQ    BX, CX
 	JLT     l40
@@ -61848,12 +62241,15 @@ l41:
 	MOVQ $+0, BX
 	MOVQ 72(SP), CX
 	CMPQ BX, CX
-	JGE  l50
+	JGE  l51
 l42:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+16
-	JLT  l46
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l46
+	CMPQ    DX, $+16
+	JLT     l46
 l43:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
@@ -61868,15 +62264,17 @@ l43:
 	LEAQ    (R10)(R9*4), R10
 	MOVQ    40(SP), R9
 	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R11
-	VXORPS  X1, X1, X1
+	MOVLQZX 84(AX), R11
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 1344(R14)
 	LEAQ    (AX)(SI*4), R12
-	VMOVUPS 4608(R12), Y2
-	VMOVUPS Y2, 1184(R14)
+	VMOVUPS 4608(R12), Y3
+	VMOVUPS Y3, 1184(R14)
 	LEAQ    (AX)(SI*4), R12
-	VMOVUPS 8768(R12), Y2
-	VMOVUPS Y2, 1216(R14)
-	VXORPS  X2, X2, X2
+	VMOVUPS 8768(R12), Y3
+	VMOVUPS Y3, 1216(R14)
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 1312(R14)
 	LEAQ    (AX)(SI*4), R12
 	VMOVUPS 4640(R12), Y3
 	VMOVUPS Y3, 1248(R14)
@@ -61894,93 +62292,103 @@ l44:
 	CMPQ         R13, $+0
 	JEQ          l45
 	VBROADCASTSS (R9), Y3
+	VMOVUPS      Y3, 1376(R14)
 	LEAQ         (R10)(R8*4), R13
 	PREFETCHT0   (R13)
-	VMOVUPS      1312(R14), Y4
-	VPMAXSD      32(R10), Y4, Y5
-	VPMAXSD      (R10), Y4, Y4
-	VANDPS       all7fffffff<>+0(SB), Y5, Y6
-	VANDPS       all7fffffff<>+0(SB), Y4, Y7
-	VPSUBD       all3f3504f3<>+0(SB), Y6, Y8
-	VPSUBD       all3f3504f3<>+0(SB), Y7, Y9
-	VPSRAD       $0x17, Y8, Y8
-	VPSRAD       $0x17, Y9, Y9
-	VPSLLD       $0x17, Y8, Y10
-	VPSLLD       $0x17, Y9, Y11
-	VPSUBD       Y10, Y6, Y10
-	VPSUBD       Y11, Y7, Y11
-	VSUBPS       all3f800000<>+0(SB), Y10, Y10
-	VSUBPS       all3f800000<>+0(SB), Y11, Y11
-	VBROADCASTSD allbe153263<>+0(SB), Y6
-	VBROADCASTSD allbe153263<>+0(SB), Y7
-	VFMADD213PS  all3e7286b5<>+0(SB), Y10, Y6
-	VFMADD213PS  all3e7286b5<>+0(SB), Y11, Y7
-	VFMADD213PS  allbe8008c1<>+0(SB), Y10, Y6
-	VFMADD213PS  allbe8008c1<>+0(SB), Y11, Y7
-	VFMADD213PS  all3e92cc79<>+0(SB), Y10, Y6
-	VFMADD213PS  all3e92cc79<>+0(SB), Y11, Y7
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y10, Y6
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y11, Y7
-	VFMADD213PS  all3ef63da0<>+0(SB), Y10, Y6
-	VFMADD213PS  all3ef63da0<>+0(SB), Y11, Y7
-	VFMADD213PS  allbf38aadc<>+0(SB), Y10, Y6
-	VFMADD213PS  allbf38aadc<>+0(SB), Y11, Y7
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y10, Y6
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y11, Y7
-	VCVTDQ2PS    Y8, Y8
-	VCVTDQ2PS    Y9, Y9
-	VFMADD213PS  1280(R14), Y10, Y6
-	VFMADD213PS  1216(R14), Y11, Y7
-	VSUBPS       1248(R14), Y8, Y8
-	VSUBPS       1184(R14), Y9, Y9
-	VADDPS       Y6, Y8, Y10
-	VADDPS       Y7, Y9, Y11
-	VSUBPS       Y10, Y8, Y8
-	VSUBPS       Y11, Y9, Y9
-	VADDPS       Y6, Y8, Y6
-	VADDPS       Y7, Y9, Y7
-	VMOVUPS      1408(R14), Y8
-	VMAXPS       Y10, Y8, Y10
-	VMAXPS       Y11, Y8, Y11
-	VMOVUPS      1440(R14), Y8
-	VMINPS       Y10, Y8, Y10
-	VMINPS       Y11, Y8, Y11
-	VMOVUPS      Y10, Y8
-	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y8
-	VMOVUPS      Y11, Y9
-	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y9
-	VPSLLD       $0x17, Y8, Y12
-	VPSLLD       $0x17, Y9, Y13
-	VBROADCASTSD all4b40007f<>+0(SB), Y14
-	VBROADCASTSD all4b40007f<>+0(SB), Y15
-	VSUBPS       Y8, Y14, Y8
-	VSUBPS       Y9, Y15, Y9
-	VFMADD231PS  Y0, Y10, Y8
-	VFMADD231PS  Y0, Y11, Y9
-	VFMADD231PS  1376(R14), Y10, Y8
-	VFMADD231PS  1376(R14), Y11, Y9
-	VFMADD231PS  Y0, Y6, Y8
-	VFMADD231PS  Y0, Y7, Y9
-	VBROADCASTSD all3aadecbe<>+0(SB), Y6
-	VBROADCASTSD all3aadecbe<>+0(SB), Y7
-	VFMADD213PS  all3c1e7459<>+0(SB), Y8, Y6
-	VFMADD213PS  all3c1e7459<>+0(SB), Y9, Y7
-	VFMADD213PS  all3d635b6d<>+0(SB), Y8, Y6
-	VFMADD213PS  all3d635b6d<>+0(SB), Y9, Y7
-	VFMADD213PS  all3e75fce1<>+0(SB), Y8, Y6
-	VFMADD213PS  all3e75fce1<>+0(SB), Y9, Y7
-	VFMADD213PS  all3f317215<>+0(SB), Y8, Y6
-	VFMADD213PS  all3f317215<>+0(SB), Y9, Y7
-	VFMADD213PS  all3f800000<>+0(SB), Y8, Y6
-	VFMADD213PS  all3f800000<>+0(SB), Y9, Y7
-	VANDPS       1344(R14), Y5, Y5
-	VANDPS       1344(R14), Y4, Y4
-	VORPS        Y5, Y12, Y5
-	VORPS        Y4, Y13, Y4
-	VMULPS       Y3, Y5, Y5
-	VMULPS       Y3, Y4, Y3
-	VFMADD231PS  Y6, Y5, Y2
-	VFMADD231PS  Y7, Y3, Y1
+	VMOVUPS      1472(R14), Y3
+	VPMAXSD      32(R10), Y3, Y3
+	VMOVUPS      Y3, 1440(R14)
+	VMOVUPS      1472(R14), Y3
+	VPMAXSD      (R10), Y3, Y3
+	VMOVUPS      Y3, 1408(R14)
+	VMOVUPS      1440(R14), Y3
+	VANDPS       all7fffffff<>+0(SB), Y3, Y3
+	VMOVUPS      1408(R14), Y4
+	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VPSUBD       all3f3504f3<>+0(SB), Y3, Y5
+	VPSUBD       all3f3504f3<>+0(SB), Y4, Y6
+	VPSRAD       $0x17, Y5, Y5
+	VPSRAD       $0x17, Y6, Y6
+	VPSLLD       $0x17, Y5, Y7
+	VPSLLD       $0x17, Y6, Y8
+	VPSUBD       Y7, Y3, Y7
+	VPSUBD       Y8, Y4, Y8
+	VSUBPS       all3f800000<>+0(SB), Y7, Y7
+	VSUBPS       all3f800000<>+0(SB), Y8, Y8
+	VBROADCASTSD allbe153263<>+0(SB), Y3
+	VBROADCASTSD allbe153263<>+0(SB), Y4
+	VFMADD213PS  all3e7286b5<>+0(SB), Y7, Y3
+	VFMADD213PS  all3e7286b5<>+0(SB), Y8, Y4
+	VFMADD213PS  allbe8008c1<>+0(SB), Y7, Y3
+	VFMADD213PS  allbe8008c1<>+0(SB), Y8, Y4
+	VFMADD213PS  all3e92cc79<>+0(SB), Y7, Y3
+	VFMADD213PS  all3e92cc79<>+0(SB), Y8, Y4
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y7, Y3
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y8, Y4
+	VFMADD213PS  all3ef63da0<>+0(SB), Y7, Y3
+	VFMADD213PS  all3ef63da0<>+0(SB), Y8, Y4
+	VFMADD213PS  allbf38aadc<>+0(SB), Y7, Y3
+	VFMADD213PS  allbf38aadc<>+0(SB), Y8, Y4
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y7, Y3
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y8, Y4
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y6, Y6
+	VFMADD213PS  1280(R14), Y7, Y3
+	VFMADD213PS  1216(R14), Y8, Y4
+	VSUBPS       1248(R14), Y5, Y5
+	VSUBPS       1184(R14), Y6, Y6
+	VADDPS       Y3, Y5, Y7
+	VADDPS       Y4, Y6, Y8
+	VSUBPS       Y7, Y5, Y5
+	VSUBPS       Y8, Y6, Y6
+	VADDPS       Y3, Y5, Y3
+	VADDPS       Y4, Y6, Y4
+	VMAXPS       Y7, Y1, Y7
+	VMAXPS       Y8, Y1, Y8
+	VMINPS       Y7, Y2, Y7
+	VMINPS       Y8, Y2, Y8
+	VMOVUPS      Y7, Y5
+	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y5
+	VMOVUPS      Y8, Y6
+	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y6
+	VPSLLD       $0x17, Y5, Y9
+	VPSLLD       $0x17, Y6, Y10
+	VBROADCASTSD all4b40007f<>+0(SB), Y11
+	VBROADCASTSD all4b40007f<>+0(SB), Y12
+	VSUBPS       Y5, Y11, Y5
+	VSUBPS       Y6, Y12, Y6
+	VFMADD231PS  Y0, Y7, Y5
+	VFMADD231PS  Y0, Y8, Y6
+	VFMADD231PS  1536(R14), Y7, Y5
+	VFMADD231PS  1536(R14), Y8, Y6
+	VFMADD231PS  Y0, Y3, Y5
+	VFMADD231PS  Y0, Y4, Y6
+	VBROADCASTSD all3aadecbe<>+0(SB), Y3
+	VBROADCASTSD all3aadecbe<>+0(SB), Y4
+	VFMADD213PS  all3c1e7459<>+0(SB), Y5, Y3
+	VFMADD213PS  all3c1e7459<>+0(SB), Y6, Y4
+	VFMADD213PS  all3d635b6d<>+0(SB), Y5, Y3
+	VFMADD213PS  all3d635b6d<>+0(SB), Y6, Y4
+	VFMADD213PS  all3e75fce1<>+0(SB), Y5, Y3
+	VFMADD213PS  all3e75fce1<>+0(SB), Y6, Y4
+	VFMADD213PS  all3f317215<>+0(SB), Y5, Y3
+	VFMADD213PS  all3f317215<>+0(SB), Y6, Y4
+	VFMADD213PS  all3f800000<>+0(SB), Y5, Y3
+	VFMADD213PS  all3f800000<>+0(SB), Y6, Y4
+	VMOVUPS      1440(R14), Y5
+	VANDPS       1504(R14), Y5, Y5
+	VMOVUPS      1408(R14), Y6
+	VANDPS       1504(R14), Y6, Y6
+	VORPS        Y5, Y9, Y5
+	VORPS        Y6, Y10, Y6
+	VMULPS       1376(R14), Y5, Y5
+	VMULPS       1376(R14), Y6, Y6
+	VMOVUPS      1312(R14), Y7
+	VFMADD231PS  Y3, Y5, Y7
+	VMOVUPS      Y7, 1312(R14)
+	VMOVUPS      1344(R14), Y3
+	VFMADD231PS  Y4, Y6, Y3
+	VMOVUPS      Y3, 1344(R14)
 l45:
 	LEAQ         (R10)(DI*4), R10
 	ADDQ         $+4, R9
@@ -61988,31 +62396,33 @@ l45:
 	CMPQ         R12, $+1
 	JGE          l44
 	LEAQ         (AX)(SI*8), SI
-	VEXTRACTF128 $0x01, Y1, X3
-	VCVTPS2PD    X1, Y1
+	VMOVUPS      1344(R14), Y3
+	VEXTRACTF128 $0x01, Y3, X4
 	VCVTPS2PD    X3, Y3
-	VADDPD       12928(SI), Y1, Y1
-	VMOVUPS      Y1, 12928(SI)
-	VADDPD       12960(SI), Y3, Y3
-	VMOVUPS      Y3, 12960(SI)
-	VEXTRACTF128 $0x01, Y2, X1
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X1, Y1
-	VADDPD       12992(SI), Y2, Y2
-	VMOVUPS      Y2, 12992(SI)
-	VADDPD       13024(SI), Y1, Y1
-	VMOVUPS      Y1, 13024(SI)
+	VCVTPS2PD    X4, Y4
+	VADDPD       12928(SI), Y3, Y3
+	VMOVUPS      Y3, 12928(SI)
+	VADDPD       12960(SI), Y4, Y4
+	VMOVUPS      Y4, 12960(SI)
+	VMOVUPS      1312(R14), Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X4, Y4
+	VADDPD       12992(SI), Y3, Y3
+	VMOVUPS      Y3, 12992(SI)
+	VADDPD       13024(SI), Y4, Y4
+	VMOVUPS      Y4, 13024(SI)
 	ADDQ         $+16, CX
 	ADDQ         $-16, DX
 	CMPQ         DX, $+16
 	JGE          l43
 l46:
 	CMPQ DX, $+1
-	JLT  l49
+	JLT  l50
 l47:
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VMOVD        DX, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     table62d92931<>+0(SB), Y3, Y3
 	MOVQ         48(SP), SI
 	ADDQ         CX, SI
 	MOVQ         48(AX), DI
@@ -62023,93 +62433,98 @@ l47:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Y2
-	VXORPS       X3, X3, X3
-	LEAQ         (AX)(SI*4), R10
-	VMOVUPS      4608(R10), Y4
-	LEAQ         (AX)(SI*4), R10
-	VMOVUPS      8768(R10), Y5
-	MOVQ         72(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Y4
+	VXORPS       X5, X5, X5
+	LEAQ         (AX)(SI*4), R8
+	VMOVUPS      4608(R8), Y6
+	LEAQ         (AX)(SI*4), R8
+	VMOVUPS      8768(R8), Y7
+	MOVQ         72(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l48:
-	VBROADCASTSS (R8), Y6
-	VANDPS       Y6, Y2, Y7
-	VPCMPEQD     all00000000<>+0(SB), Y7, Y7
-	VMASKMOVPS   (R9), Y1, Y8
-	VPMAXSD      1312(R14), Y8, Y8
-	VANDPS       all7fffffff<>+0(SB), Y8, Y9
-	VPSUBD       all3f3504f3<>+0(SB), Y9, Y10
-	VPSRAD       $0x17, Y10, Y10
-	VPSLLD       $0x17, Y10, Y11
-	VPSUBD       Y11, Y9, Y11
-	VSUBPS       all3f800000<>+0(SB), Y11, Y11
-	VBROADCASTSD allbe153263<>+0(SB), Y9
-	VFMADD213PS  all3e7286b5<>+0(SB), Y11, Y9
-	VFMADD213PS  allbe8008c1<>+0(SB), Y11, Y9
-	VFMADD213PS  all3e92cc79<>+0(SB), Y11, Y9
-	VFMADD213PS  allbeb85d7c<>+0(SB), Y11, Y9
-	VFMADD213PS  all3ef63da0<>+0(SB), Y11, Y9
-	VFMADD213PS  allbf38aadc<>+0(SB), Y11, Y9
-	VFMADD213PS  all3fb8aa39<>+0(SB), Y11, Y9
-	VCVTDQ2PS    Y10, Y10
-	VFMADD213PS  Y5, Y11, Y9
-	VSUBPS       Y4, Y10, Y10
-	VADDPS       Y9, Y10, Y11
-	VSUBPS       Y11, Y10, Y10
-	VADDPS       Y9, Y10, Y9
-	VMOVUPS      1408(R14), Y10
-	VMAXPS       Y11, Y10, Y11
-	VMOVUPS      1440(R14), Y10
-	VMINPS       Y11, Y10, Y11
-	VMOVUPS      Y11, Y10
-	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y10
-	VPSLLD       $0x17, Y10, Y12
-	VBROADCASTSD all4b40007f<>+0(SB), Y13
-	VSUBPS       Y10, Y13, Y10
-	VFMADD231PS  Y0, Y11, Y10
-	VFMADD231PS  1376(R14), Y11, Y10
-	VFMADD231PS  Y0, Y9, Y10
-	VBROADCASTSD all3aadecbe<>+0(SB), Y9
-	VFMADD213PS  all3c1e7459<>+0(SB), Y10, Y9
-	VFMADD213PS  all3d635b6d<>+0(SB), Y10, Y9
-	VFMADD213PS  all3e75fce1<>+0(SB), Y10, Y9
-	VFMADD213PS  all3f317215<>+0(SB), Y10, Y9
-	VFMADD213PS  all3f800000<>+0(SB), Y10, Y9
-	VANDPS       1344(R14), Y8, Y8
-	VORPS        Y8, Y12, Y8
-	VMULPS       Y6, Y8, Y6
-	VFMADD213PS  Y3, Y9, Y6
-	VBLENDVPS    Y7, Y3, Y6, Y3
+	VBROADCASTSS (R10), Y8
+	CMPQ         R11, $+0
+	JNE          l57
+l49:
+	VANDPS       Y8, Y4, Y9
+	VPCMPEQD     all00000000<>+0(SB), Y9, Y9
+	VMASKMOVPS   (R9), Y3, Y10
+	VPMAXSD      1472(R14), Y10, Y10
+	VANDPS       all7fffffff<>+0(SB), Y10, Y11
+	VPSUBD       all3f3504f3<>+0(SB), Y11, Y12
+	VPSRAD       $0x17, Y12, Y12
+	VPSLLD       $0x17, Y12, Y13
+	VPSUBD       Y13, Y11, Y13
+	VSUBPS       all3f800000<>+0(SB), Y13, Y13
+	VBROADCASTSD allbe153263<>+0(SB), Y11
+	VFMADD213PS  all3e7286b5<>+0(SB), Y13, Y11
+	VFMADD213PS  allbe8008c1<>+0(SB), Y13, Y11
+	VFMADD213PS  all3e92cc79<>+0(SB), Y13, Y11
+	VFMADD213PS  allbeb85d7c<>+0(SB), Y13, Y11
+	VFMADD213PS  all3ef63da0<>+0(SB), Y13, Y11
+	VFMADD213PS  allbf38aadc<>+0(SB), Y13, Y11
+	VFMADD213PS  all3fb8aa39<>+0(SB), Y13, Y11
+	VCVTDQ2PS    Y12, Y12
+	VFMADD213PS  Y7, Y13, Y11
+	VSUBPS       Y6, Y12, Y12
+	VADDPS       Y11, Y12, Y13
+	VSUBPS       Y13, Y12, Y12
+	VADDPS       Y11, Y12, Y11
+	VMAXPS       Y13, Y1, Y13
+	VMINPS       Y13, Y2, Y13
+	VMOVUPS      Y13, Y12
+	VFMADD213PS  all4b40007f<>+0(SB), Y0, Y12
+	VPSLLD       $0x17, Y12, Y14
+	VBROADCASTSD all4b40007f<>+0(SB), Y15
+	VSUBPS       Y12, Y15, Y12
+	VFMADD231PS  Y0, Y13, Y12
+	VFMADD231PS  1536(R14), Y13, Y12
+	VFMADD231PS  Y0, Y11, Y12
+	VBROADCASTSD all3aadecbe<>+0(SB), Y11
+	VFMADD213PS  all3c1e7459<>+0(SB), Y12, Y11
+	VFMADD213PS  all3d635b6d<>+0(SB), Y12, Y11
+	VFMADD213PS  all3e75fce1<>+0(SB), Y12, Y11
+	VFMADD213PS  all3f317215<>+0(SB), Y12, Y11
+	VFMADD213PS  all3f800000<>+0(SB), Y12, Y11
+	VANDPS       1504(R14), Y10, Y10
+	VORPS        Y10, Y14, Y10
+	VMULPS       Y8, Y10, Y8
+	VFMADD213PS  Y5, Y11, Y8
+	VBLENDVPS    Y9, Y5, Y8, Y5
 	LEAQ         (R9)(DI*4), R9
-	ADDQ         $+4, R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $+4, R10
+	LEAQ         (R12)(DI*4), R12
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          l48
 	LEAQ         (AX)(SI*8), SI
-	VXORPS       X2, X2, X2
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
-	VADDPD       12928(SI), Y1, Y1
-	VMOVUPS      Y1, 12928(SI)
-	VADDPD       12960(SI), Y2, Y2
-	VMOVUPS      Y2, 12960(SI)
+	VXORPS       X4, X4, X4
+	VBLENDVPS    Y3, Y5, Y4, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X4, Y4
+	VADDPD       12928(SI), Y3, Y3
+	VMOVUPS      Y3, 12928(SI)
+	VADDPD       12960(SI), Y4, Y4
+	VMOVUPS      Y4, 12960(SI)
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
 	JGE          l47
-l49:
+l50:
 	ADDQ $+16, BX
 	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JLT  l42
-l50:
+l51:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -62129,10 +62544,10 @@ l50:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l38
-l51:
+l52:
 	VZEROUPPER
 	RET
-l52:
+l53:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -62140,7 +62555,7 @@ l52:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l53:
+l54:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -62151,20 +62566,23 @@ l53:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l53
+	JGE     l54
 	VZEROUPPER
 	RET
 	JMP     l1
-l54:
+l55:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y2, Y2
 	JMP          l10
-l55:
+l56:
 	LEAQ         (AX)(SI*8), R8
 	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y2, Y2
 	JMP          l21
+l57:
+	VMOVUPS (R12), Y8
+	JMP     l49
 
 // func scaledPowersAVX512(args *struct{})
 TEXT ·scaledPowersAVX512(SB), $2056-8
@@ -62173,7 +62591,7 @@ TEXT ·scaledPowersAVX512(SB), $2056-8
 	ANDQ $-64, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -62519,9 +62937,9 @@ l11:
 	VADDPD     Z6, Z7, Z6
 	VPERMILPS  $0x4e, Z6, Z7
 	VADDPD     Z7, Z6, Z7
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l58
+	JNE        l59
 l12:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X7, 12928(R8)
@@ -62547,7 +62965,7 @@ l14:
 	VBROADCASTSS 132(AX), Z1
 	VMOVUPS      Z1, 512(R14)
 	VBROADCASTSS 136(AX), Z1
-	VBROADCASTSS 80(AX), Z2
+	VBROADCASTSS 84(AX), Z2
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
 	MOVQ         72(AX), DX
@@ -62926,9 +63344,9 @@ l24:
 	VADDPD     Z3, Z4, Z3
 	VPERMILPS  $0x4e, Z3, Z4
 	VADDPD     Z4, Z3, Z4
-	MOVBQZX    88(AX), R9
+	MOVBQZX    92(AX), R9
 	CMPQ       R9, $+0
-	JNE        l59
+	JNE        l60
 l25:
 	LEAQ   (AX)(SI*8), R9
 	VMOVSD X4, 12928(R9)
@@ -62944,7 +63362,7 @@ l25:
 	CMPQ   R8, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -62973,7 +63391,7 @@ l28:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l29:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l31
 	MOVQ    $+0, DX
@@ -63359,7 +63777,7 @@ l39:
 	CMPQ  CX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	VBROADCASTSS 112(AX), Z0
 	VBROADCASTSS 116(AX), Z1
@@ -63378,7 +63796,7 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l55
+	JLT          l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
@@ -63390,7 +63808,7 @@ l42:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l43:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l45
 	MOVQ    $+0, BX
@@ -63410,12 +63828,15 @@ l45:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+64
-	JLT  l50
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l50
+	CMPQ    DX, $+64
+	JLT     l50
 l47:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
@@ -63430,7 +63851,7 @@ l47:
 	LEAQ    (R10)(R9*4), R10
 	MOVQ    40(SP), R9
 	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R11
+	MOVLQZX 84(AX), R11
 	VXORPS  X6, X6, X6
 	LEAQ    (AX)(SI*4), R12
 	VMOVUPS 4608(R12), Z7
@@ -63692,7 +64113,7 @@ l49:
 	JGE           l47
 l50:
 	CMPQ DX, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VPBROADCASTD DX, Z6
 	VPCMPGTD     table27233ebd<>+0(SB), Z6, K1
@@ -63706,21 +64127,27 @@ l51:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Z6
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Z6
 	VXORPS       X7, X7, X7
-	LEAQ         (AX)(SI*4), R10
-	VMOVUPS      4608(R10), Z8
-	LEAQ         (AX)(SI*4), R10
-	VMOVUPS      8768(R10), Z9
-	MOVQ         64(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	LEAQ         (AX)(SI*4), R8
+	VMOVUPS      4608(R8), Z8
+	LEAQ         (AX)(SI*4), R8
+	VMOVUPS      8768(R8), Z9
+	MOVQ         64(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l52:
-	VBROADCASTSS     (R8), Z10
+	VBROADCASTSS (R10), Z10
+	CMPQ         R11, $+0
+	JNE          l61
+l53:
 	VANDPS           Z10, Z6, Z11
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z11, K2
 	VMOVUPS.Z        (R9), K1, Z11
@@ -63767,9 +64194,10 @@ l52:
 	VFMADD213PS      Z7, Z12, Z10
 	VBLENDMPS        Z7, Z10, K2, Z7
 	LEAQ             (R9)(DI*4), R9
-	ADDQ             $+4, R8
-	ADDQ             $-1, R10
-	CMPQ             R10, $+1
+	ADDQ             $+4, R10
+	LEAQ             (R12)(DI*4), R12
+	ADDQ             $-1, R8
+	CMPQ             R8, $+1
 	JGE              l52
 	LEAQ             (AX)(SI*8), SI
 	VXORPS           X6, X6, X6
@@ -63785,12 +64213,12 @@ l52:
 	ADDQ             $-16, DX
 	CMPQ             DX, $+1
 	JGE              l51
-l53:
+l54:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -63810,10 +64238,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -63821,7 +64249,7 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l57:
+l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -63832,30 +64260,36 @@ l57:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l57
+	JGE     l58
 	VZEROUPPER
 	RET
 	JMP     l1
-l58:
+l59:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z6
 	VADDPD       Z6, Z7, Z7
 	JMP          l12
-l59:
+l60:
 	LEAQ         (AX)(SI*8), R9
 	VBROADCASTSD 12928(R9), Z3
 	VADDPD       Z3, Z4, Z4
 	JMP          l25
+l61:
+	VMOVUPS (R12), Z10
+	JMP     l53
 
 // func scoreWeightsAVX2(args *struct{})
-TEXT ·scoreWeightsAVX2(SB), $208-8
+TEXT ·scoreWeightsAVX2(SB), $408-8
 	MOVQ args+0(FP), AX
-	LEAQ 48(SP), R14
+	LEAQ 120(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l23
+	JNE  l52
 l1:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l23
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
 	JNE          l12
@@ -64016,9 +64450,9 @@ l8:
 	CMPQ R8, $+1
 	JGE  l4
 l9:
-	MOVBQZX 88(AX), R8
+	MOVBQZX 92(AX), R8
 	CMPQ    R8, $+0
-	JNE     l24
+	JNE     l53
 l10:
 	MOVQ  32(AX), R8
 	MOVQ  48(AX), R9
@@ -64039,12 +64473,12 @@ l12:
 	VBROADCASTSS 124(AX), Y0
 	VBROADCASTSS 128(AX), Y1
 	VBROADCASTSS 172(AX), Y2
-	VBROADCASTSS 80(AX), Y3
+	VBROADCASTSS 84(AX), Y3
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
 	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
-	MOVQ         SI, 8(SP)
+	MOVQ         SI, 64(SP)
 	MOVQ         64(AX), SI
 	MOVQ         SI, (SP)
 	MOVQ         24(AX), SI
@@ -64064,7 +64498,7 @@ l14:
 	MOVQ         16(AX), R9
 	LEAQ         (R9)(CX*4), R9
 	MOVQ         DX, R10
-	MOVQ         8(SP), R11
+	MOVQ         64(SP), R11
 	LEAQ         (AX)(R11*4), R11
 	VBROADCASTSS 448(R11), Y4
 	CMPQ         DI, $+1
@@ -64221,9 +64655,9 @@ l19:
 	CMPQ DI, $+1
 	JGE  l15
 l20:
-	MOVBQZX 88(AX), DI
+	MOVBQZX 92(AX), DI
 	CMPQ    DI, $+0
-	JNE     l25
+	JNE     l54
 l21:
 	MOVQ  32(AX), DI
 	MOVQ  48(AX), R8
@@ -64232,31 +64666,489 @@ l21:
 	MOVQ  32(AX), DI
 	LEAQ  (DX)(DI*4), DX
 	MOVQ  40(AX), DI
-	MOVQ  8(SP), R8
+	MOVQ  64(SP), R8
 	ADDQ  DI, R8
-	MOVQ  R8, 8(SP)
+	MOVQ  R8, 64(SP)
 	ADDQ  $-1, SI
 	CMPQ  SI, $+1
 	JGE   l13
 l22:
+	JMP l51
+l23:
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l37
+	VBROADCASTSS 168(AX), Y0
+	VBROADCASTSS 132(AX), Y1
+	VBROADCASTSS 124(AX), Y2
+	VBROADCASTSS 128(AX), Y3
+	VBROADCASTSS 172(AX), Y4
+	MOVQ         $+0, BX
+	MOVQ         BX, 72(SP)
+	MOVQ         $+0, BX
+	MOVQ         64(AX), CX
+	MOVQ         CX, 8(SP)
+	MOVQ         24(AX), CX
+	MOVQ         CX, 16(SP)
+	CMPQ         CX, $+1
+	JLT          l36
+l24:
+	MOVQ    32(AX), CX
+	MOVQ    8(SP), DX
+	CMPQ    DX, $+0
+	JEQ     l25
+	MOVLQSX (DX), CX
+	ADDQ    $+4, DX
+	MOVQ    DX, 8(SP)
+l25:
+	MOVBQZX 92(AX), DX
+	CMPQ    DX, $+0
+	JNE     l27
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+l26:
+	ADDQ $+8, DX
+	CMPQ DX, SI
+	JLT  l26
+l27:
+	MOVQ $+0, DX
+	CMPQ DX, CX
+	JGE  l35
+l28:
+	MOVQ $+0, SI
+	MOVQ 40(AX), DI
+	CMPQ DI, $+16
+	JLT  l31
+l29:
+	MOVQ    BX, R8
+	ADDQ    SI, R8
+	MOVQ    48(AX), R9
+	MOVQ    56(AX), R10
+	MOVQ    DX, R11
+	IMULQ   R9, R11
+	MOVQ    72(SP), R12
+	ADDQ    R12, R11
+	ADDQ    SI, R11
+	MOVQ    (AX), R12
+	LEAQ    (R12)(R11*4), R12
+	MOVQ    16(AX), R13
+	LEAQ    (R13)(R11*4), R13
+	LEAQ    (AX)(R8*4), R11
+	VMOVUPS 448(R11), Y5
+	VMOVUPS Y5, 160(R14)
+	LEAQ    (AX)(R8*4), R8
+	VMOVUPS 480(R8), Y5
+	MOVQ    CX, R8
+	SUBQ    DX, R8
+	MOVQ    $+16, R11
+	CMPQ    R8, R11
+	CMOVQGT R11, R8
+l30:
+	LEAQ         (R12)(R10*4), R11
+	PREFETCHT0   (R11)
+	VMOVUPS      32(R12), Y6
+	VMOVUPS      (R12), Y7
+	VMOVUPS      Y0, Y8
+	VFMADD213PS  Y5, Y6, Y8
+	VMOVUPS      Y0, Y9
+	VFMADD213PS  160(R14), Y7, Y9
+	VMAXPS       Y8, Y1, Y8
+	VMAXPS       Y9, Y1, Y9
+	VMOVUPS      Y8, Y10
+	VFMADD213PS  all4b40007f<>+0(SB), Y2, Y10
+	VMOVUPS      Y9, Y11
+	VFMADD213PS  all4b40007f<>+0(SB), Y2, Y11
+	VPSLLD       $0x17, Y10, Y12
+	VPSLLD       $0x17, Y11, Y13
+	VBROADCASTSD all4b40007f<>+0(SB), Y14
+	VBROADCASTSD all4b40007f<>+0(SB), Y15
+	VSUBPS       Y10, Y14, Y10
+	VSUBPS       Y11, Y15, Y11
+	VFMADD231PS  Y2, Y8, Y10
+	VFMADD231PS  Y2, Y9, Y11
+	VFMADD231PS  Y3, Y8, Y10
+	VFMADD231PS  Y3, Y9, Y11
+	VBROADCASTSD all3aadecbe<>+0(SB), Y8
+	VBROADCASTSD all3aadecbe<>+0(SB), Y9
+	VFMADD213PS  all3c1e7459<>+0(SB), Y10, Y8
+	VFMADD213PS  all3c1e7459<>+0(SB), Y11, Y9
+	VFMADD213PS  all3d635b6d<>+0(SB), Y10, Y8
+	VFMADD213PS  all3d635b6d<>+0(SB), Y11, Y9
+	VFMADD213PS  all3e75fce1<>+0(SB), Y10, Y8
+	VFMADD213PS  all3e75fce1<>+0(SB), Y11, Y9
+	VFMADD213PS  all3f317215<>+0(SB), Y10, Y8
+	VFMADD213PS  all3f317215<>+0(SB), Y11, Y9
+	VFMADD213PS  all3f800000<>+0(SB), Y10, Y8
+	VFMADD213PS  all3f800000<>+0(SB), Y11, Y9
+	VMULPS       Y12, Y8, Y12
+	VMULPS       Y13, Y9, Y13
+	VCMPPS       $0x00, all00000000<>+0(SB), Y12, Y8
+	VCMPPS       $0x00, all00000000<>+0(SB), Y13, Y9
+	VCMPPS       $0x1e, allff800000<>+0(SB), Y6, Y6
+	VCMPPS       $0x1e, allff800000<>+0(SB), Y7, Y7
+	VANDPS       Y6, Y8, Y6
+	VANDPS       Y7, Y9, Y7
+	VBLENDVPS    Y6, Y4, Y12, Y6
+	VBLENDVPS    Y7, Y4, Y13, Y7
+	VMOVUPS      Y6, 32(R13)
+	VMOVUPS      Y7, (R13)
+	LEAQ         (R12)(R9*4), R12
+	LEAQ         (R13)(R9*4), R13
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
+	JGE          l30
+	ADDQ         $+16, SI
+	ADDQ         $-16, DI
+	CMPQ         DI, $+16
+	JGE          l29
+l31:
+	CMPQ DI, $+1
+	JLT  l34
+l32:
+	VMOVD        DI, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     table62d92931<>+0(SB), Y5, Y5
+	MOVQ         BX, R8
+	ADDQ         SI, R8
+	MOVQ         48(AX), R9
+	MOVQ         DX, R10
+	IMULQ        R9, R10
+	MOVQ         72(SP), R11
+	ADDQ         R11, R10
+	ADDQ         SI, R10
+	MOVQ         (AX), R11
+	LEAQ         (R11)(R10*4), R11
+	MOVQ         16(AX), R12
+	LEAQ         (R12)(R10*4), R12
+	LEAQ         (AX)(R8*4), R8
+	VMOVUPS      448(R8), Y6
+	MOVQ         CX, R8
+	SUBQ         DX, R8
+	MOVQ         $+16, R10
+	CMPQ         R8, R10
+	CMOVQGT      R10, R8
+l33:
+	VMASKMOVPS   (R11), Y5, Y7
+	VMOVUPS      Y7, Y8
+	VFMADD213PS  Y6, Y0, Y8
+	VMAXPS       Y8, Y1, Y8
+	VMOVUPS      Y8, Y9
+	VFMADD213PS  all4b40007f<>+0(SB), Y2, Y9
+	VPSLLD       $0x17, Y9, Y10
+	VBROADCASTSD all4b40007f<>+0(SB), Y11
+	VSUBPS       Y9, Y11, Y9
+	VFMADD231PS  Y2, Y8, Y9
+	VFMADD231PS  Y3, Y8, Y9
+	VBROADCASTSD all3aadecbe<>+0(SB), Y8
+	VFMADD213PS  all3c1e7459<>+0(SB), Y9, Y8
+	VFMADD213PS  all3d635b6d<>+0(SB), Y9, Y8
+	VFMADD213PS  all3e75fce1<>+0(SB), Y9, Y8
+	VFMADD213PS  all3f317215<>+0(SB), Y9, Y8
+	VFMADD213PS  all3f800000<>+0(SB), Y9, Y8
+	VMULPS       Y10, Y8, Y10
+	VCMPPS       $0x00, all00000000<>+0(SB), Y10, Y8
+	VCMPPS       $0x1e, allff800000<>+0(SB), Y7, Y7
+	VANDPS       Y7, Y8, Y7
+	VBLENDVPS    Y7, Y4, Y10, Y7
+	VMASKMOVPS   Y7, Y5, (R12)
+	LEAQ         (R11)(R9*4), R11
+	LEAQ         (R12)(R9*4), R12
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
+	JGE          l33
+	ADDQ         $+8, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+1
+	JGE          l32
+l34:
+	ADDQ $+16, DX
+	CMPQ DX, CX
+	JLT  l28
+l35:
+	MOVQ  32(AX), CX
+	MOVQ  48(AX), DX
+	IMULQ DX, CX
+	MOVQ  72(SP), DX
+	ADDQ  CX, DX
+	MOVQ  DX, 72(SP)
+	MOVQ  40(AX), CX
+	ADDQ  CX, BX
+	MOVQ  16(SP), CX
+	ADDQ  $-1, CX
+	MOVQ  CX, 16(SP)
+	CMPQ  CX, $+1
+	JGE   l24
+l36:
+	JMP l51
+l37:
+	VBROADCASTSS 168(AX), Y0
+	VBROADCASTSS 132(AX), Y1
+	VBROADCASTSS 124(AX), Y2
+	VBROADCASTSS 128(AX), Y3
+	VBROADCASTSS 172(AX), Y4
+	MOVQ         $+0, BX
+	MOVQ         BX, 40(SP)
+	MOVQ         72(AX), BX
+	MOVQ         BX, 56(SP)
+	MOVQ         $+0, BX
+	MOVQ         BX, 48(SP)
+	MOVQ         64(AX), BX
+	MOVQ         BX, 24(SP)
+	MOVQ         24(AX), BX
+	MOVQ         BX, 32(SP)
+	CMPQ         BX, $+1
+	JLT          l51
+l38:
+	MOVQ    32(AX), BX
+	MOVQ    BX, 80(SP)
+	MOVQ    24(SP), BX
+	CMPQ    BX, $+0
+	JEQ     l39
+	MOVLQSX (BX), CX
+	MOVQ    CX, 80(SP)
+	ADDQ    $+4, BX
+	MOVQ    BX, 24(SP)
+l39:
+	MOVBQZX 92(AX), BX
+	CMPQ    BX, $+0
+	JNE     l41
+	MOVQ    $+0, BX
+	MOVQ    40(AX), CX
+l40:
+	ADDQ $+8, BX
+	CMPQ BX, CX
+	JLT  l40
+l41:
+	MOVQ $+0, BX
+	MOVQ 80(SP), CX
+	CMPQ BX, CX
+	JGE  l50
+l42:
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l45
+	CMPQ    DX, $+16
+	JLT     l45
+l43:
+	MOVQ         48(SP), SI
+	ADDQ         CX, SI
+	MOVQ         48(AX), DI
+	MOVQ         56(AX), R8
+	MOVQ         BX, R9
+	IMULQ        DI, R9
+	MOVQ         40(SP), R10
+	ADDQ         R10, R9
+	ADDQ         CX, R9
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R9*4), R10
+	MOVQ         16(AX), R11
+	LEAQ         (R11)(R9*4), R11
+	MOVQ         56(SP), R9
+	LEAQ         (R9)(BX*4), R9
+	VBROADCASTSS 84(AX), Y5
+	VMOVUPS      Y5, 192(R14)
+	LEAQ         (AX)(SI*4), R12
+	VMOVUPS      448(R12), Y5
+	VMOVUPS      Y5, 224(R14)
+	LEAQ         (AX)(SI*4), SI
+	VMOVUPS      480(SI), Y5
+	VMOVUPS      Y5, 256(R14)
+	MOVQ         80(SP), SI
+	SUBQ         BX, SI
+	MOVQ         $+16, R12
+	CMPQ         SI, R12
+	CMOVQGT      R12, SI
+l44:
+	VBROADCASTSS (R9), Y5
+	VMOVUPS      192(R14), Y6
+	VANDPS       Y5, Y6, Y5
+	VPCMPEQD     all00000000<>+0(SB), Y5, Y5
+	LEAQ         (R10)(R8*4), R12
+	PREFETCHT0   (R12)
+	VMOVUPS      32(R10), Y6
+	VMOVUPS      (R10), Y7
+	VMOVUPS      Y0, Y8
+	VFMADD213PS  256(R14), Y6, Y8
+	VMOVUPS      Y0, Y9
+	VFMADD213PS  224(R14), Y7, Y9
+	VMAXPS       Y8, Y1, Y8
+	VMAXPS       Y9, Y1, Y9
+	VMOVUPS      Y8, Y10
+	VFMADD213PS  all4b40007f<>+0(SB), Y2, Y10
+	VMOVUPS      Y9, Y11
+	VFMADD213PS  all4b40007f<>+0(SB), Y2, Y11
+	VPSLLD       $0x17, Y10, Y12
+	VPSLLD       $0x17, Y11, Y13
+	VBROADCASTSD all4b40007f<>+0(SB), Y14
+	VBROADCASTSD all4b40007f<>+0(SB), Y15
+	VSUBPS       Y10, Y14, Y10
+	VSUBPS       Y11, Y15, Y11
+	VFMADD231PS  Y2, Y8, Y10
+	VFMADD231PS  Y2, Y9, Y11
+	VFMADD231PS  Y3, Y8, Y10
+	VFMADD231PS  Y3, Y9, Y11
+	VBROADCASTSD all3aadecbe<>+0(SB), Y8
+	VBROADCASTSD all3aadecbe<>+0(SB), Y9
+	VFMADD213PS  all3c1e7459<>+0(SB), Y10, Y8
+	VFMADD213PS  all3c1e7459<>+0(SB), Y11, Y9
+	VFMADD213PS  all3d635b6d<>+0(SB), Y10, Y8
+	VFMADD213PS  all3d635b6d<>+0(SB), Y11, Y9
+	VFMADD213PS  all3e75fce1<>+0(SB), Y10, Y8
+	VFMADD213PS  all3e75fce1<>+0(SB), Y11, Y9
+	VFMADD213PS  all3f317215<>+0(SB), Y10, Y8
+	VFMADD213PS  all3f317215<>+0(SB), Y11, Y9
+	VFMADD213PS  all3f800000<>+0(SB), Y10, Y8
+	VFMADD213PS  all3f800000<>+0(SB), Y11, Y9
+	VMULPS       Y12, Y8, Y12
+	VMULPS       Y13, Y9, Y13
+	VCMPPS       $0x00, all00000000<>+0(SB), Y12, Y8
+	VCMPPS       $0x00, all00000000<>+0(SB), Y13, Y9
+	VCMPPS       $0x1e, allff800000<>+0(SB), Y6, Y6
+	VCMPPS       $0x1e, allff800000<>+0(SB), Y7, Y7
+	VANDPS       Y6, Y8, Y6
+	VANDPS       Y7, Y9, Y7
+	VBLENDVPS    Y6, Y4, Y12, Y6
+	VBLENDVPS    Y7, Y4, Y13, Y7
+	VBLENDVPS    Y5, all00000000<>+0(SB), Y6, Y6
+	VBLENDVPS    Y5, all00000000<>+0(SB), Y7, Y5
+	VMOVUPS      Y6, 32(R11)
+	VMOVUPS      Y5, (R11)
+	LEAQ         (R10)(DI*4), R10
+	LEAQ         (R11)(DI*4), R11
+	ADDQ         $+4, R9
+	ADDQ         $-1, SI
+	CMPQ         SI, $+1
+	JGE          l44
+	ADDQ         $+16, CX
+	ADDQ         $-16, DX
+	CMPQ         DX, $+16
+	JGE          l43
+l45:
+	CMPQ DX, $+1
+	JLT  l49
+l46:
+	VMOVD        DX, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     table62d92931<>+0(SB), Y5, Y5
+	MOVQ         48(SP), SI
+	ADDQ         CX, SI
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         40(SP), R9
+	ADDQ         R9, R8
+	ADDQ         CX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         16(AX), R10
+	LEAQ         (R10)(R8*4), R10
+	MOVQ         56(SP), R11
+	LEAQ         (R11)(BX*4), R11
+	MOVBQZX      80(AX), R12
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS 84(AX), Y6
+	LEAQ         (AX)(SI*4), SI
+	VMOVUPS      448(SI), Y7
+	MOVQ         80(SP), SI
+	SUBQ         BX, SI
+	MOVQ         $+16, R8
+	CMPQ         SI, R8
+	CMOVQGT      R8, SI
+l47:
+	VBROADCASTSS (R11), Y8
+	CMPQ         R12, $+0
+	JNE          l55
+l48:
+	VANDPS       Y8, Y6, Y8
+	VPCMPEQD     all00000000<>+0(SB), Y8, Y8
+	VMASKMOVPS   (R9), Y5, Y9
+	VMOVUPS      Y9, Y10
+	VFMADD213PS  Y7, Y0, Y10
+	VMAXPS       Y10, Y1, Y10
+	VMOVUPS      Y10, Y11
+	VFMADD213PS  all4b40007f<>+0(SB), Y2, Y11
+	VPSLLD       $0x17, Y11, Y12
+	VBROADCASTSD all4b40007f<>+0(SB), Y13
+	VSUBPS       Y11, Y13, Y11
+	VFMADD231PS  Y2, Y10, Y11
+	VFMADD231PS  Y3, Y10, Y11
+	VBROADCASTSD all3aadecbe<>+0(SB), Y10
+	VFMADD213PS  all3c1e7459<>+0(SB), Y11, Y10
+	VFMADD213PS  all3d635b6d<>+0(SB), Y11, Y10
+	VFMADD213PS  all3e75fce1<>+0(SB), Y11, Y10
+	VFMADD213PS  all3f317215<>+0(SB), Y11, Y10
+	VFMADD213PS  all3f800000<>+0(SB), Y11, Y10
+	VMULPS       Y12, Y10, Y12
+	VCMPPS       $0x00, all00000000<>+0(SB), Y12, Y10
+	VCMPPS       $0x1e, allff800000<>+0(SB), Y9, Y9
+	VANDPS       Y9, Y10, Y9
+	VBLENDVPS    Y9, Y4, Y12, Y9
+	VBLENDVPS    Y8, all00000000<>+0(SB), Y9, Y8
+	VMASKMOVPS   Y8, Y5, (R10)
+	LEAQ         (R9)(DI*4), R9
+	LEAQ         (R10)(DI*4), R10
+	ADDQ         $+4, R11
+	LEAQ         (R13)(DI*4), R13
+	ADDQ         $-1, SI
+	CMPQ         SI, $+1
+	JGE          l47
+	ADDQ         $+8, CX
+	ADDQ         $-8, DX
+	CMPQ         DX, $+1
+	JGE          l46
+l49:
+	ADDQ $+16, BX
+	MOVQ 80(SP), CX
+	CMPQ BX, CX
+	JLT  l42
+l50:
+	MOVQ  32(AX), BX
+	MOVQ  48(AX), CX
+	IMULQ CX, BX
+	MOVQ  40(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 40(SP)
+	MOVQ  32(AX), BX
+	MOVQ  56(SP), CX
+	LEAQ  (CX)(BX*4), CX
+	MOVQ  CX, 56(SP)
+	MOVQ  40(AX), BX
+	MOVQ  48(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 48(SP)
+	MOVQ  32(SP), BX
+	ADDQ  $-1, BX
+	MOVQ  BX, 32(SP)
+	CMPQ  BX, $+1
+	JGE   l38
+l51:
 	VZEROUPPER
 	RET
-l23:
+l52:
 	VZEROUPPER
 	RET
 	JMP l1
-l24:
+l53:
 	JMP l10
-l25:
+l54:
 	JMP l21
+l55:
+	VMOVUPS (R13), Y8
+	JMP     l48
 
 // func scoreWeightsAVX512(args *struct{})
-TEXT ·scoreWeightsAVX512(SB), $32-8
+TEXT ·scoreWeightsAVX512(SB), $128-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l25
+	JNE  l54
 l1:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l25
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
 	JNE          l13
@@ -64469,9 +65361,9 @@ l9:
 	CMPQ R8, $+1
 	JGE  l4
 l10:
-	MOVBQZX 88(AX), R8
+	MOVBQZX 92(AX), R8
 	CMPQ    R8, $+0
-	JNE     l26
+	JNE     l55
 l11:
 	MOVQ  32(AX), R8
 	MOVQ  48(AX), R9
@@ -64490,7 +65382,7 @@ l13:
 	VBROADCASTSS 124(AX), Z2
 	VBROADCASTSS 128(AX), Z3
 	VBROADCASTSS 172(AX), Z4
-	VBROADCASTSS 80(AX), Z5
+	VBROADCASTSS 84(AX), Z5
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
 	MOVQ         72(AX), DX
@@ -64533,13 +65425,13 @@ l17:
 	VANDPS           128(R12), Z5, Z9
 	VANDPS           192(R12), Z5, Z10
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z7, K1
-	KMOVW            K1, (SP)
+	KMOVW            K1, 56(SP)
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z8, K1
-	KMOVW            K1, 8(SP)
+	KMOVW            K1, 64(SP)
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z9, K1
-	KMOVW            K1, 16(SP)
+	KMOVW            K1, 72(SP)
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z10, K1
-	KMOVW            K1, 24(SP)
+	KMOVW            K1, 80(SP)
 	VMOVUPS          (R10), Z7
 	VMOVUPS          64(R10), Z8
 	VMOVUPS          128(R10), Z9
@@ -64625,17 +65517,17 @@ l17:
 	KANDW            K3, K2, K3
 	KANDW            K4, K6, K4
 	KANDW            K5, K7, K5
-	KMOVW            (SP), K1
+	KMOVW            56(SP), K1
 	VBLENDMPS.BCST   all00000000<>+0(SB), Z16, K1, Z16
 	VBLENDMPS        Z4, Z21, K3, Z21
 	VBLENDMPS        Z4, Z22, K4, Z22
 	VBLENDMPS        Z4, Z23, K5, Z23
 	VMOVUPS          Z16, (R11)
-	KMOVW            8(SP), K1
+	KMOVW            64(SP), K1
 	VBLENDMPS.BCST   all00000000<>+0(SB), Z21, K1, Z21
-	KMOVW            16(SP), K1
+	KMOVW            72(SP), K1
 	VBLENDMPS.BCST   all00000000<>+0(SB), Z22, K1, Z22
-	KMOVW            24(SP), K1
+	KMOVW            80(SP), K1
 	VBLENDMPS.BCST   all00000000<>+0(SB), Z23, K1, Z23
 	VMOVUPS          Z21, 64(R11)
 	VMOVUPS          Z22, 128(R11)
@@ -64726,9 +65618,9 @@ l21:
 	CMPQ R9, $+1
 	JGE  l16
 l22:
-	MOVBQZX 88(AX), R9
+	MOVBQZX 92(AX), R9
 	CMPQ    R9, $+0
-	JNE     l27
+	JNE     l56
 l23:
 	MOVQ  32(AX), R9
 	MOVQ  48(AX), R10
@@ -64742,16 +65634,573 @@ l23:
 	CMPQ  R8, $+1
 	JGE   l14
 l24:
+	JMP l53
+l25:
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l39
+	VBROADCASTSS 168(AX), Z0
+	VBROADCASTSS 132(AX), Z1
+	VBROADCASTSS 124(AX), Z2
+	VBROADCASTSS 128(AX), Z3
+	VBROADCASTSS 172(AX), Z4
+	MOVQ         $+0, BX
+	MOVQ         $+0, CX
+	MOVQ         64(AX), DX
+	MOVQ         DX, (SP)
+	MOVQ         24(AX), DX
+	MOVQ         DX, 8(SP)
+	CMPQ         DX, $+1
+	JLT          l38
+l26:
+	MOVQ    32(AX), DX
+	MOVQ    (SP), SI
+	CMPQ    SI, $+0
+	JEQ     l27
+	MOVLQSX (SI), DX
+	ADDQ    $+4, SI
+	MOVQ    SI, (SP)
+l27:
+	MOVBQZX 92(AX), SI
+	CMPQ    SI, $+0
+	JNE     l29
+	MOVQ    $+0, SI
+	MOVQ    40(AX), DI
+l28:
+	ADDQ $+16, SI
+	CMPQ SI, DI
+	JLT  l28
+l29:
+	MOVQ $+0, SI
+	CMPQ SI, DX
+	JGE  l37
+l30:
+	MOVQ $+0, DI
+	MOVQ 40(AX), R8
+	CMPQ R8, $+64
+	JLT  l33
+l31:
+	MOVQ    CX, R9
+	ADDQ    DI, R9
+	MOVQ    48(AX), R10
+	MOVQ    56(AX), R11
+	MOVQ    SI, R12
+	IMULQ   R10, R12
+	ADDQ    BX, R12
+	ADDQ    DI, R12
+	MOVQ    (AX), R13
+	LEAQ    (R13)(R12*4), R13
+	MOVQ    16(AX), R14
+	LEAQ    (R14)(R12*4), R14
+	LEAQ    (AX)(R9*4), R12
+	VMOVUPS 448(R12), Z5
+	LEAQ    (AX)(R9*4), R12
+	VMOVUPS 512(R12), Z6
+	LEAQ    (AX)(R9*4), R12
+	VMOVUPS 576(R12), Z7
+	LEAQ    (AX)(R9*4), R9
+	VMOVUPS 640(R9), Z8
+	MOVQ    DX, R9
+	SUBQ    SI, R9
+	MOVQ    $+16, R12
+	CMPQ    R9, R12
+	CMOVQGT R12, R9
+l32:
+	LEAQ             (R13)(R11*4), R12
+	PREFETCHT0       (R12)
+	PREFETCHT0       64(R12)
+	PREFETCHT0       128(R12)
+	PREFETCHT0       192(R12)
+	VMOVUPS          (R13), Z9
+	VMOVUPS          64(R13), Z10
+	VMOVUPS          128(R13), Z11
+	VMOVUPS          192(R13), Z12
+	VMOVUPS          Z0, Z13
+	VFMADD213PS      Z5, Z9, Z13
+	VMOVUPS          Z0, Z14
+	VFMADD213PS      Z6, Z10, Z14
+	VMOVUPS          Z0, Z15
+	VFMADD213PS      Z7, Z11, Z15
+	VMOVUPS          Z0, Z16
+	VFMADD213PS      Z8, Z12, Z16
+	VMAXPS           Z13, Z1, Z13
+	VMAXPS           Z14, Z1, Z14
+	VMAXPS           Z15, Z1, Z15
+	VMAXPS           Z16, Z1, Z16
+	VMOVUPS          Z13, Z17
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z17
+	VMOVUPS          Z14, Z18
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z18
+	VMOVUPS          Z15, Z19
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z19
+	VMOVUPS          Z16, Z20
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z20
+	VPSLLD           $0x17, Z17, Z21
+	VPSLLD           $0x17, Z18, Z22
+	VPSLLD           $0x17, Z19, Z23
+	VPSLLD           $0x17, Z20, Z24
+	VBROADCASTSD     all4b40007f<>+0(SB), Z25
+	VBROADCASTSD     all4b40007f<>+0(SB), Z26
+	VBROADCASTSD     all4b40007f<>+0(SB), Z27
+	VBROADCASTSD     all4b40007f<>+0(SB), Z28
+	VSUBPS           Z17, Z25, Z17
+	VSUBPS           Z18, Z26, Z18
+	VSUBPS           Z19, Z27, Z19
+	VSUBPS           Z20, Z28, Z20
+	VFMADD231PS      Z2, Z13, Z17
+	VFMADD231PS      Z2, Z14, Z18
+	VFMADD231PS      Z2, Z15, Z19
+	VFMADD231PS      Z2, Z16, Z20
+	VFMADD231PS      Z3, Z13, Z17
+	VFMADD231PS      Z3, Z14, Z18
+	VFMADD231PS      Z3, Z15, Z19
+	VFMADD231PS      Z3, Z16, Z20
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z13
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z14
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z15
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z16
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z17, Z13
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z18, Z14
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z19, Z15
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z20, Z16
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z17, Z13
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z18, Z14
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z19, Z15
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z20, Z16
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z17, Z13
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z18, Z14
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z19, Z15
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z20, Z16
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z17, Z13
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z18, Z14
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z19, Z15
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z20, Z16
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z17, Z13
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z18, Z14
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z19, Z15
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z20, Z16
+	VMULPS           Z21, Z13, Z21
+	VMULPS           Z22, Z14, Z22
+	VMULPS           Z23, Z15, Z23
+	VMULPS           Z24, Z16, Z24
+	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z21, K1
+	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z22, K2
+	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z23, K3
+	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z24, K4
+	KMOVW            K4, 112(SP)
+	VCMPPS.BCST      $0x1e, allff800000<>+0(SB), Z9, K4
+	VCMPPS.BCST      $0x1e, allff800000<>+0(SB), Z10, K5
+	VCMPPS.BCST      $0x1e, allff800000<>+0(SB), Z11, K6
+	VCMPPS.BCST      $0x1e, allff800000<>+0(SB), Z12, K7
+	KMOVW            K7, 88(SP)
+	KANDW            K1, K4, K1
+	KANDW            K2, K5, K2
+	KANDW            K3, K6, K3
+	KMOVW            88(SP), K4
+	KMOVW            112(SP), K5
+	KANDW            K5, K4, K5
+	VBLENDMPS        Z4, Z21, K1, Z21
+	VBLENDMPS        Z4, Z22, K2, Z22
+	VBLENDMPS        Z4, Z23, K3, Z23
+	VBLENDMPS        Z4, Z24, K5, Z24
+	VMOVUPS          Z21, (R14)
+	VMOVUPS          Z22, 64(R14)
+	VMOVUPS          Z23, 128(R14)
+	VMOVUPS          Z24, 192(R14)
+	LEAQ             (R13)(R10*4), R13
+	LEAQ             (R14)(R10*4), R14
+	ADDQ             $-1, R9
+	CMPQ             R9, $+1
+	JGE              l32
+	ADDQ             $+64, DI
+	ADDQ             $-64, R8
+	CMPQ             R8, $+64
+	JGE              l31
+l33:
+	CMPQ R8, $+1
+	JLT  l36
+l34:
+	VPBROADCASTD R8, Z5
+	VPCMPGTD     table27233ebd<>+0(SB), Z5, K1
+	MOVQ         CX, R9
+	ADDQ         DI, R9
+	MOVQ         48(AX), R10
+	MOVQ         SI, R11
+	IMULQ        R10, R11
+	ADDQ         BX, R11
+	ADDQ         DI, R11
+	MOVQ         (AX), R12
+	LEAQ         (R12)(R11*4), R12
+	MOVQ         16(AX), R13
+	LEAQ         (R13)(R11*4), R13
+	LEAQ         (AX)(R9*4), R9
+	VMOVUPS      448(R9), Z5
+	MOVQ         DX, R9
+	SUBQ         SI, R9
+	MOVQ         $+16, R11
+	CMPQ         R9, R11
+	CMOVQGT      R11, R9
+l35:
+	VMOVUPS.Z        (R12), K1, Z6
+	VMOVUPS          Z6, Z7
+	VFMADD213PS      Z5, Z0, Z7
+	VMAXPS           Z7, Z1, Z7
+	VMOVUPS          Z7, Z8
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z8
+	VPSLLD           $0x17, Z8, Z9
+	VBROADCASTSD     all4b40007f<>+0(SB), Z10
+	VSUBPS           Z8, Z10, Z8
+	VFMADD231PS      Z2, Z7, Z8
+	VFMADD231PS      Z3, Z7, Z8
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z7
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z8, Z7
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z8, Z7
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z8, Z7
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z8, Z7
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z8, Z7
+	VMULPS           Z9, Z7, Z9
+	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z9, K2
+	VCMPPS.BCST      $0x1e, allff800000<>+0(SB), Z6, K3
+	KANDW            K2, K3, K2
+	VBLENDMPS        Z4, Z9, K2, Z9
+	VMOVUPS          Z9, K1, (R13)
+	LEAQ             (R12)(R10*4), R12
+	LEAQ             (R13)(R10*4), R13
+	ADDQ             $-1, R9
+	CMPQ             R9, $+1
+	JGE              l35
+	ADDQ             $+16, DI
+	ADDQ             $-16, R8
+	CMPQ             R8, $+1
+	JGE              l34
+l36:
+	ADDQ $+16, SI
+	CMPQ SI, DX
+	JLT  l30
+l37:
+	MOVQ  32(AX), DX
+	MOVQ  48(AX), SI
+	IMULQ SI, DX
+	ADDQ  DX, BX
+	MOVQ  40(AX), DX
+	ADDQ  DX, CX
+	MOVQ  8(SP), DX
+	ADDQ  $-1, DX
+	MOVQ  DX, 8(SP)
+	CMPQ  DX, $+1
+	JGE   l26
+l38:
+	JMP l53
+l39:
+	VBROADCASTSS 168(AX), Z0
+	VBROADCASTSS 132(AX), Z1
+	VBROADCASTSS 124(AX), Z2
+	VBROADCASTSS 128(AX), Z3
+	VBROADCASTSS 172(AX), Z4
+	MOVQ         $+0, BX
+	MOVQ         BX, 32(SP)
+	MOVQ         72(AX), BX
+	MOVQ         BX, 48(SP)
+	MOVQ         $+0, BX
+	MOVQ         BX, 40(SP)
+	MOVQ         64(AX), BX
+	MOVQ         BX, 16(SP)
+	MOVQ         24(AX), BX
+	MOVQ         BX, 24(SP)
+	CMPQ         BX, $+1
+	JLT          l53
+l40:
+	MOVQ    32(AX), BX
+	MOVQ    16(SP), CX
+	CMPQ    CX, $+0
+	JEQ     l41
+	MOVLQSX (CX), BX
+	ADDQ    $+4, CX
+	MOVQ    CX, 16(SP)
+l41:
+	MOVBQZX 92(AX), CX
+	CMPQ    CX, $+0
+	JNE     l43
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+l42:
+	ADDQ $+16, CX
+	CMPQ CX, DX
+	JLT  l42
+l43:
+	MOVQ $+0, CX
+	CMPQ CX, BX
+	JGE  l52
+l44:
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+0
+	JNE     l47
+	CMPQ    SI, $+64
+	JLT     l47
+l45:
+	MOVQ         40(SP), DI
+	ADDQ         DX, DI
+	MOVQ         48(AX), R8
+	MOVQ         56(AX), R9
+	MOVQ         CX, R10
+	IMULQ        R8, R10
+	MOVQ         32(SP), R11
+	ADDQ         R11, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R11
+	LEAQ         (R11)(R10*4), R11
+	MOVQ         16(AX), R12
+	LEAQ         (R12)(R10*4), R12
+	MOVQ         48(SP), R10
+	LEAQ         (R10)(CX*4), R10
+	VBROADCASTSS 84(AX), Z5
+	LEAQ         (AX)(DI*4), R13
+	VMOVUPS      448(R13), Z6
+	LEAQ         (AX)(DI*4), R13
+	VMOVUPS      512(R13), Z7
+	LEAQ         (AX)(DI*4), R13
+	VMOVUPS      576(R13), Z8
+	LEAQ         (AX)(DI*4), DI
+	VMOVUPS      640(DI), Z9
+	MOVQ         BX, DI
+	SUBQ         CX, DI
+	MOVQ         $+16, R13
+	CMPQ         DI, R13
+	CMOVQGT      R13, DI
+l46:
+	VBROADCASTSS     (R10), Z10
+	VANDPS           Z10, Z5, Z10
+	VPCMPEQD.BCST    all00000000<>+0(SB), Z10, K1
+	LEAQ             (R11)(R9*4), R13
+	PREFETCHT0       (R13)
+	PREFETCHT0       64(R13)
+	PREFETCHT0       128(R13)
+	PREFETCHT0       192(R13)
+	VMOVUPS          (R11), Z10
+	VMOVUPS          64(R11), Z11
+	VMOVUPS          128(R11), Z12
+	VMOVUPS          192(R11), Z13
+	VMOVUPS          Z0, Z14
+	VFMADD213PS      Z6, Z10, Z14
+	VMOVUPS          Z0, Z15
+	VFMADD213PS      Z7, Z11, Z15
+	VMOVUPS          Z0, Z16
+	VFMADD213PS      Z8, Z12, Z16
+	VMOVUPS          Z0, Z17
+	VFMADD213PS      Z9, Z13, Z17
+	VMAXPS           Z14, Z1, Z14
+	VMAXPS           Z15, Z1, Z15
+	VMAXPS           Z16, Z1, Z16
+	VMAXPS           Z17, Z1, Z17
+	VMOVUPS          Z14, Z18
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z18
+	VMOVUPS          Z15, Z19
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z19
+	VMOVUPS          Z16, Z20
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z20
+	VMOVUPS          Z17, Z21
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z21
+	VPSLLD           $0x17, Z18, Z22
+	VPSLLD           $0x17, Z19, Z23
+	VPSLLD           $0x17, Z20, Z24
+	VPSLLD           $0x17, Z21, Z25
+	VBROADCASTSD     all4b40007f<>+0(SB), Z26
+	VBROADCASTSD     all4b40007f<>+0(SB), Z27
+	VBROADCASTSD     all4b40007f<>+0(SB), Z28
+	VBROADCASTSD     all4b40007f<>+0(SB), Z29
+	VSUBPS           Z18, Z26, Z18
+	VSUBPS           Z19, Z27, Z19
+	VSUBPS           Z20, Z28, Z20
+	VSUBPS           Z21, Z29, Z21
+	VFMADD231PS      Z2, Z14, Z18
+	VFMADD231PS      Z2, Z15, Z19
+	VFMADD231PS      Z2, Z16, Z20
+	VFMADD231PS      Z2, Z17, Z21
+	VFMADD231PS      Z3, Z14, Z18
+	VFMADD231PS      Z3, Z15, Z19
+	VFMADD231PS      Z3, Z16, Z20
+	VFMADD231PS      Z3, Z17, Z21
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z14
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z15
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z16
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z17
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z18, Z14
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z19, Z15
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z20, Z16
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z21, Z17
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z18, Z14
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z19, Z15
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z20, Z16
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z21, Z17
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z18, Z14
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z19, Z15
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z20, Z16
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z21, Z17
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z18, Z14
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z19, Z15
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z20, Z16
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z21, Z17
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z18, Z14
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z19, Z15
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z20, Z16
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z21, Z17
+	VMULPS           Z22, Z14, Z22
+	VMULPS           Z23, Z15, Z23
+	VMULPS           Z24, Z16, Z24
+	VMULPS           Z25, Z17, Z25
+	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z22, K2
+	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z23, K3
+	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z24, K4
+	KMOVW            K4, 120(SP)
+	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z25, K4
+	KMOVW            K4, 96(SP)
+	VCMPPS.BCST      $0x1e, allff800000<>+0(SB), Z10, K4
+	VCMPPS.BCST      $0x1e, allff800000<>+0(SB), Z11, K5
+	VCMPPS.BCST      $0x1e, allff800000<>+0(SB), Z12, K6
+	VCMPPS.BCST      $0x1e, allff800000<>+0(SB), Z13, K7
+	KMOVW            K7, 104(SP)
+	KANDW            K2, K4, K2
+	KANDW            K3, K5, K3
+	KMOVW            120(SP), K4
+	KANDW            K4, K6, K4
+	KMOVW            96(SP), K5
+	KMOVW            104(SP), K6
+	KANDW            K5, K6, K5
+	VBLENDMPS        Z4, Z22, K2, Z22
+	VBLENDMPS        Z4, Z23, K3, Z23
+	VBLENDMPS        Z4, Z24, K4, Z24
+	VBLENDMPS        Z4, Z25, K5, Z25
+	VBLENDMPS.BCST   all00000000<>+0(SB), Z22, K1, Z22
+	VBLENDMPS.BCST   all00000000<>+0(SB), Z23, K1, Z23
+	VBLENDMPS.BCST   all00000000<>+0(SB), Z24, K1, Z24
+	VBLENDMPS.BCST   all00000000<>+0(SB), Z25, K1, Z25
+	VMOVUPS          Z22, (R12)
+	VMOVUPS          Z23, 64(R12)
+	VMOVUPS          Z24, 128(R12)
+	VMOVUPS          Z25, 192(R12)
+	LEAQ             (R11)(R8*4), R11
+	LEAQ             (R12)(R8*4), R12
+	ADDQ             $+4, R10
+	ADDQ             $-1, DI
+	CMPQ             DI, $+1
+	JGE              l46
+	ADDQ             $+64, DX
+	ADDQ             $-64, SI
+	CMPQ             SI, $+64
+	JGE              l45
+l47:
+	CMPQ SI, $+1
+	JLT  l51
+l48:
+	VPBROADCASTD SI, Z5
+	VPCMPGTD     table27233ebd<>+0(SB), Z5, K1
+	MOVQ         40(SP), DI
+	ADDQ         DX, DI
+	MOVQ         48(AX), R8
+	MOVQ         CX, R9
+	IMULQ        R8, R9
+	MOVQ         32(SP), R10
+	ADDQ         R10, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R9*4), R10
+	MOVQ         16(AX), R11
+	LEAQ         (R11)(R9*4), R11
+	MOVQ         48(SP), R12
+	LEAQ         (R12)(CX*4), R12
+	MOVBQZX      80(AX), R13
+	MOVQ         72(AX), R14
+	LEAQ         (R14)(R9*4), R14
+	VBROADCASTSS 84(AX), Z5
+	LEAQ         (AX)(DI*4), DI
+	VMOVUPS      448(DI), Z6
+	MOVQ         BX, DI
+	SUBQ         CX, DI
+	MOVQ         $+16, R9
+	CMPQ         DI, R9
+	CMOVQGT      R9, DI
+l49:
+	VBROADCASTSS (R12), Z7
+	CMPQ         R13, $+0
+	JNE          l57
+l50:
+	VANDPS           Z7, Z5, Z7
+	VPCMPEQD.BCST    all00000000<>+0(SB), Z7, K2
+	VMOVUPS.Z        (R10), K1, Z7
+	VMOVUPS          Z7, Z8
+	VFMADD213PS      Z6, Z0, Z8
+	VMAXPS           Z8, Z1, Z8
+	VMOVUPS          Z8, Z9
+	VFMADD213PS.BCST all4b40007f<>+0(SB), Z2, Z9
+	VPSLLD           $0x17, Z9, Z10
+	VBROADCASTSD     all4b40007f<>+0(SB), Z11
+	VSUBPS           Z9, Z11, Z9
+	VFMADD231PS      Z2, Z8, Z9
+	VFMADD231PS      Z3, Z8, Z9
+	VBROADCASTSD     all3aadecbe<>+0(SB), Z8
+	VFMADD213PS.BCST all3c1e7459<>+0(SB), Z9, Z8
+	VFMADD213PS.BCST all3d635b6d<>+0(SB), Z9, Z8
+	VFMADD213PS.BCST all3e75fce1<>+0(SB), Z9, Z8
+	VFMADD213PS.BCST all3f317215<>+0(SB), Z9, Z8
+	VFMADD213PS.BCST all3f800000<>+0(SB), Z9, Z8
+	VMULPS           Z10, Z8, Z10
+	VCMPPS.BCST      $0x00, all00000000<>+0(SB), Z10, K3
+	VCMPPS.BCST      $0x1e, allff800000<>+0(SB), Z7, K4
+	KANDW            K3, K4, K3
+	VBLENDMPS        Z4, Z10, K3, Z10
+	VBLENDMPS.BCST   all00000000<>+0(SB), Z10, K2, Z10
+	VMOVUPS          Z10, K1, (R11)
+	LEAQ             (R10)(R8*4), R10
+	LEAQ             (R11)(R8*4), R11
+	ADDQ             $+4, R12
+	LEAQ             (R14)(R8*4), R14
+	ADDQ             $-1, DI
+	CMPQ             DI, $+1
+	JGE              l49
+	ADDQ             $+16, DX
+	ADDQ             $-16, SI
+	CMPQ             SI, $+1
+	JGE              l48
+l51:
+	ADDQ $+16, CX
+	CMPQ CX, BX
+	JLT  l44
+l52:
+	MOVQ  32(AX), BX
+	MOVQ  48(AX), CX
+	IMULQ CX, BX
+	MOVQ  32(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 32(SP)
+	MOVQ  32(AX), BX
+	MOVQ  48(SP), CX
+	LEAQ  (CX)(BX*4), CX
+	MOVQ  CX, 48(SP)
+	MOVQ  40(AX), BX
+	MOVQ  40(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 40(SP)
+	MOVQ  24(SP), BX
+	ADDQ  $-1, BX
+	MOVQ  BX, 24(SP)
+	CMPQ  BX, $+1
+	JGE   l40
+l53:
 	VZEROUPPER
 	RET
-l25:
+l54:
 	VZEROUPPER
 	RET
 	JMP l1
-l26:
+l55:
 	JMP l11
-l27:
+l56:
 	JMP l23
+l57:
+	VMOVUPS (R14), Z7
+	JMP     l50
 
 // func shortWindowAVX2(args *struct{})
 TEXT ·shortWindowAVX2(SB), NOSPLIT, $0-8
@@ -68752,7 +70201,7 @@ TEXT ·softArgmaxSumsAVX2(SB), $1488-8
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l52
+	JNE  l53
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -68765,7 +70214,7 @@ l1:
 	VBROADCASTSS 132(AX), Y0
 	VMOVUPS      Y0, 448(R14)
 	VBROADCASTSS 124(AX), Y0
-	VBROADCASTSS 84(AX), Y1
+	VBROADCASTSS 88(AX), Y1
 	VADDPS       all00000000<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 384(R14)
 	MOVQ         56(AX), BX
@@ -69010,9 +70459,9 @@ l9:
 	VADDPD     Y1, Y3, Y1
 	VPERMILPS  $0x4e, Y1, Y3
 	VADDPD     Y3, Y1, Y3
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l55
+	JNE        l56
 l10:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 21248(R8)
@@ -69035,10 +70484,10 @@ l12:
 	VBROADCASTSS 132(AX), Y0
 	VMOVUPS      Y0, 992(R14)
 	VBROADCASTSS 124(AX), Y0
-	VBROADCASTSS 84(AX), Y1
+	VBROADCASTSS 88(AX), Y1
 	VADDPS       all00000000<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 928(R14)
-	VBROADCASTSS 80(AX), Y1
+	VBROADCASTSS 84(AX), Y1
 	VMOVUPS      Y1, 1024(R14)
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
@@ -69312,9 +70761,9 @@ l20:
 	VADDPD     Y1, Y3, Y1
 	VPERMILPS  $0x4e, Y1, Y3
 	VADDPD     Y3, Y1, Y3
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l56
+	JNE        l57
 l21:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 21248(R8)
@@ -69334,7 +70783,7 @@ l21:
 	CMPQ   DI, $+1
 	JGE    l13
 l22:
-	JMP l51
+	JMP l52
 l23:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -69362,7 +70811,7 @@ l24:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l25:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l27
 	MOVQ    $+0, DX
@@ -69407,7 +70856,7 @@ l29:
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VCVTDQ2PS    Y1, Y1
-	VBROADCASTSS 84(AX), Y2
+	VBROADCASTSS 88(AX), Y2
 	VADDPS       all00000000<>+0(SB), Y2, Y2
 	VMOVUPS      Y2, 1184(R14)
 	VXORPS       X2, X2, X2
@@ -69525,7 +70974,7 @@ l32:
 	VMOVD        DX, X2
 	VPBROADCASTD X2, Y2
 	VCVTDQ2PS    Y2, Y2
-	VBROADCASTSS 84(AX), Y3
+	VBROADCASTSS 88(AX), Y3
 	VADDPS       all00000000<>+0(SB), Y3, Y3
 	VXORPS       X4, X4, X4
 	VXORPS       X5, X5, X5
@@ -69605,12 +71054,11 @@ l35:
 	CMPQ  CX, $+1
 	JGE   l24
 l36:
-	JMP l51
+	JMP l52
 l37:
 	VBROADCASTSS 168(AX), Y0
-	VMOVUPS      Y0, 1344(R14)
-	VBROADCASTSS 132(AX), Y0
-	VBROADCASTSS 124(AX), Y1
+	VBROADCASTSS 132(AX), Y1
+	VBROADCASTSS 124(AX), Y2
 	MOVQ         $+0, BX
 	MOVQ         BX, 32(SP)
 	MOVQ         72(AX), BX
@@ -69622,7 +71070,7 @@ l37:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l51
+	JLT          l52
 l38:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 72(SP)
@@ -69634,7 +71082,7 @@ l38:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l39:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l41
 	MOVQ    $+0, BX
@@ -69644,14 +71092,14 @@ l40:
 	ADDQ    BX, DX
 	LEAQ    (AX)(DX*8), SI
 	LEAQ    (AX)(DX*8), DX
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 21248(SI)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 21280(SI)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 12928(DX)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 12960(DX)
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 21248(SI)
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 21280(SI)
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 12928(DX)
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 12960(DX)
 	ADDQ    $+8, BX
 	CMPQ    BX, CX
 	JLT     l40
@@ -69659,12 +71107,15 @@ l41:
 	MOVQ $+0, BX
 	MOVQ 72(SP), CX
 	CMPQ BX, CX
-	JGE  l50
+	JGE  l51
 l42:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+16
-	JLT  l46
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l46
+	CMPQ    DX, $+16
+	JLT     l46
 l43:
 	MOVQ         48(SP), SI
 	ADDQ         CX, SI
@@ -69679,20 +71130,21 @@ l43:
 	LEAQ         (R10)(R9*4), R10
 	MOVQ         40(SP), R9
 	LEAQ         (R9)(BX*4), R9
-	VMOVD        BX, X2
-	VPBROADCASTD X2, Y2
-	VCVTDQ2PS    Y2, Y2
-	VBROADCASTSS 84(AX), Y3
-	VADDPS       all00000000<>+0(SB), Y3, Y3
-	VMOVUPS      Y3, 1248(R14)
-	MOVLQZX      80(AX), R11
-	VXORPS       X3, X3, X3
+	VMOVD        BX, X3
+	VPBROADCASTD X3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VBROADCASTSS 88(AX), Y4
+	VADDPS       all00000000<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, 1248(R14)
+	MOVLQZX      84(AX), R11
 	VXORPS       X4, X4, X4
-	LEAQ         (AX)(SI*4), R12
-	VMOVUPS      448(R12), Y5
-	VMOVUPS      Y5, 1280(R14)
 	VXORPS       X5, X5, X5
+	LEAQ         (AX)(SI*4), R12
+	VMOVUPS      448(R12), Y6
+	VMOVUPS      Y6, 1280(R14)
 	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VMOVUPS      Y7, 1344(R14)
 	LEAQ         (AX)(SI*4), R12
 	VMOVUPS      480(R12), Y7
 	VMOVUPS      Y7, 1312(R14)
@@ -69707,28 +71159,26 @@ l44:
 	CMPQ         R13, $+0
 	JEQ          l45
 	LEAQ         (R10)(R8*4), R13
-	VADDPS       1248(R14), Y2, Y7
+	VADDPS       1248(R14), Y3, Y7
 	PREFETCHT0   (R13)
 	VMOVUPS      1312(R14), Y8
-	VMOVUPS      1344(R14), Y9
-	VFMADD231PS  32(R10), Y9, Y8
+	VFMADD231PS  32(R10), Y0, Y8
 	VMOVUPS      1280(R14), Y9
-	VMOVUPS      1344(R14), Y10
-	VFMADD231PS  (R10), Y10, Y9
-	VMAXPS       Y8, Y0, Y8
-	VMAXPS       Y9, Y0, Y9
+	VFMADD231PS  (R10), Y0, Y9
+	VMAXPS       Y8, Y1, Y8
+	VMAXPS       Y9, Y1, Y9
 	VMOVUPS      Y8, Y10
-	VFMADD213PS  all4b40007f<>+0(SB), Y1, Y10
+	VFMADD213PS  all4b40007f<>+0(SB), Y2, Y10
 	VMOVUPS      Y9, Y11
-	VFMADD213PS  all4b40007f<>+0(SB), Y1, Y11
+	VFMADD213PS  all4b40007f<>+0(SB), Y2, Y11
 	VPSLLD       $0x17, Y10, Y12
 	VPSLLD       $0x17, Y11, Y13
 	VBROADCASTSD all4b40007f<>+0(SB), Y14
 	VBROADCASTSD all4b40007f<>+0(SB), Y15
 	VSUBPS       Y10, Y14, Y10
 	VSUBPS       Y11, Y15, Y11
-	VFMADD231PS  Y1, Y8, Y10
-	VFMADD231PS  Y1, Y9, Y11
+	VFMADD231PS  Y2, Y8, Y10
+	VFMADD231PS  Y2, Y9, Y11
 	VBROADCASTSD all3aadecbe<>+0(SB), Y8
 	VBROADCASTSD all3aadecbe<>+0(SB), Y9
 	VFMADD213PS  all3c1e7459<>+0(SB), Y10, Y8
@@ -69743,58 +71193,61 @@ l44:
 	VFMADD213PS  all3f800000<>+0(SB), Y11, Y9
 	VMULPS       Y12, Y8, Y12
 	VMULPS       Y13, Y9, Y13
-	VADDPS       Y12, Y5, Y5
-	VADDPS       Y13, Y3, Y3
-	VFMADD231PS  Y7, Y12, Y6
-	VFMADD231PS  Y7, Y13, Y4
+	VADDPS       Y12, Y6, Y6
+	VADDPS       Y13, Y4, Y4
+	VMOVUPS      1344(R14), Y8
+	VFMADD231PS  Y7, Y12, Y8
+	VMOVUPS      Y8, 1344(R14)
+	VFMADD231PS  Y7, Y13, Y5
 l45:
 	LEAQ         (R10)(DI*4), R10
 	ADDQ         $+4, R9
-	VADDPS       all3f800000<>+0(SB), Y2, Y2
+	VADDPS       all3f800000<>+0(SB), Y3, Y3
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
 	JGE          l44
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*8), SI
-	VEXTRACTF128 $0x01, Y3, X2
-	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X2, Y2
-	VADDPD       21248(DI), Y3, Y3
-	VMOVUPS      Y3, 21248(DI)
-	VADDPD       21280(DI), Y2, Y2
-	VMOVUPS      Y2, 21280(DI)
-	VEXTRACTF128 $0x01, Y5, X2
-	VCVTPS2PD    X5, Y5
-	VCVTPS2PD    X2, Y2
-	VADDPD       21312(DI), Y5, Y5
-	VMOVUPS      Y5, 21312(DI)
-	VADDPD       21344(DI), Y2, Y2
-	VMOVUPS      Y2, 21344(DI)
-	VEXTRACTF128 $0x01, Y4, X2
+	VEXTRACTF128 $0x01, Y4, X3
 	VCVTPS2PD    X4, Y4
-	VCVTPS2PD    X2, Y2
-	VADDPD       12928(SI), Y4, Y4
-	VMOVUPS      Y4, 12928(SI)
-	VADDPD       12960(SI), Y2, Y2
-	VMOVUPS      Y2, 12960(SI)
-	VEXTRACTF128 $0x01, Y6, X2
+	VCVTPS2PD    X3, Y3
+	VADDPD       21248(DI), Y4, Y4
+	VMOVUPS      Y4, 21248(DI)
+	VADDPD       21280(DI), Y3, Y3
+	VMOVUPS      Y3, 21280(DI)
+	VEXTRACTF128 $0x01, Y6, X3
 	VCVTPS2PD    X6, Y6
-	VCVTPS2PD    X2, Y2
-	VADDPD       12992(SI), Y6, Y6
-	VMOVUPS      Y6, 12992(SI)
-	VADDPD       13024(SI), Y2, Y2
-	VMOVUPS      Y2, 13024(SI)
+	VCVTPS2PD    X3, Y3
+	VADDPD       21312(DI), Y6, Y6
+	VMOVUPS      Y6, 21312(DI)
+	VADDPD       21344(DI), Y3, Y3
+	VMOVUPS      Y3, 21344(DI)
+	VEXTRACTF128 $0x01, Y5, X3
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X3, Y3
+	VADDPD       12928(SI), Y5, Y5
+	VMOVUPS      Y5, 12928(SI)
+	VADDPD       12960(SI), Y3, Y3
+	VMOVUPS      Y3, 12960(SI)
+	VMOVUPS      1344(R14), Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X4, Y4
+	VADDPD       12992(SI), Y3, Y3
+	VMOVUPS      Y3, 12992(SI)
+	VADDPD       13024(SI), Y4, Y4
+	VMOVUPS      Y4, 13024(SI)
 	ADDQ         $+16, CX
 	ADDQ         $-16, DX
 	CMPQ         DX, $+16
 	JGE          l43
 l46:
 	CMPQ DX, $+1
-	JLT  l49
+	JLT  l50
 l47:
-	VMOVD        DX, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     table62d92931<>+0(SB), Y2, Y2
+	VMOVD        DX, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     table62d92931<>+0(SB), Y3, Y3
 	MOVQ         48(SP), SI
 	ADDQ         CX, SI
 	MOVQ         48(AX), DI
@@ -69805,84 +71258,91 @@ l47:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VMOVD        BX, X3
-	VPBROADCASTD X3, Y3
-	VCVTDQ2PS    Y3, Y3
-	VBROADCASTSS 84(AX), Y4
-	VADDPS       all00000000<>+0(SB), Y4, Y4
-	VBROADCASTSS 80(AX), Y5
-	VXORPS       X6, X6, X6
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VMOVD        BX, X4
+	VPBROADCASTD X4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VBROADCASTSS 88(AX), Y5
+	VADDPS       all00000000<>+0(SB), Y5, Y5
+	VBROADCASTSS 84(AX), Y6
 	VXORPS       X7, X7, X7
-	LEAQ         (AX)(SI*4), R10
-	VMOVUPS      448(R10), Y8
-	MOVQ         72(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	VXORPS       X8, X8, X8
+	LEAQ         (AX)(SI*4), R8
+	VMOVUPS      448(R8), Y9
+	MOVQ         72(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l48:
-	VBROADCASTSS (R8), Y9
-	VANDPS       Y9, Y5, Y9
-	VPCMPEQD     all00000000<>+0(SB), Y9, Y9
-	VADDPS       Y4, Y3, Y10
-	VMASKMOVPS   (R9), Y2, Y11
-	VFMADD132PS  1344(R14), Y8, Y11
-	VMAXPS       Y11, Y0, Y11
-	VMOVUPS      Y11, Y12
-	VFMADD213PS  all4b40007f<>+0(SB), Y1, Y12
-	VPSLLD       $0x17, Y12, Y13
-	VBROADCASTSD all4b40007f<>+0(SB), Y14
-	VSUBPS       Y12, Y14, Y12
-	VFMADD231PS  Y1, Y11, Y12
-	VBROADCASTSD all3aadecbe<>+0(SB), Y11
-	VFMADD213PS  all3c1e7459<>+0(SB), Y12, Y11
-	VFMADD213PS  all3d635b6d<>+0(SB), Y12, Y11
-	VFMADD213PS  all3e75fce1<>+0(SB), Y12, Y11
-	VFMADD213PS  all3f317215<>+0(SB), Y12, Y11
-	VFMADD213PS  all3f800000<>+0(SB), Y12, Y11
-	VMULPS       Y13, Y11, Y13
-	VADDPS       Y13, Y6, Y11
-	VBLENDVPS    Y9, Y6, Y11, Y6
-	VFMADD213PS  Y7, Y10, Y13
-	VBLENDVPS    Y9, Y7, Y13, Y7
+	VBROADCASTSS (R10), Y10
+	CMPQ         R11, $+0
+	JNE          l58
+l49:
+	VANDPS       Y10, Y6, Y10
+	VPCMPEQD     all00000000<>+0(SB), Y10, Y10
+	VADDPS       Y5, Y4, Y11
+	VMASKMOVPS   (R9), Y3, Y12
+	VFMADD213PS  Y9, Y0, Y12
+	VMAXPS       Y12, Y1, Y12
+	VMOVUPS      Y12, Y13
+	VFMADD213PS  all4b40007f<>+0(SB), Y2, Y13
+	VPSLLD       $0x17, Y13, Y14
+	VBROADCASTSD all4b40007f<>+0(SB), Y15
+	VSUBPS       Y13, Y15, Y13
+	VFMADD231PS  Y2, Y12, Y13
+	VBROADCASTSD all3aadecbe<>+0(SB), Y12
+	VFMADD213PS  all3c1e7459<>+0(SB), Y13, Y12
+	VFMADD213PS  all3d635b6d<>+0(SB), Y13, Y12
+	VFMADD213PS  all3e75fce1<>+0(SB), Y13, Y12
+	VFMADD213PS  all3f317215<>+0(SB), Y13, Y12
+	VFMADD213PS  all3f800000<>+0(SB), Y13, Y12
+	VMULPS       Y14, Y12, Y14
+	VADDPS       Y14, Y7, Y12
+	VBLENDVPS    Y10, Y7, Y12, Y7
+	VFMADD213PS  Y8, Y11, Y14
+	VBLENDVPS    Y10, Y8, Y14, Y8
 	LEAQ         (R9)(DI*4), R9
-	ADDQ         $+4, R8
-	VADDPS       all3f800000<>+0(SB), Y3, Y3
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $+4, R10
+	LEAQ         (R12)(DI*4), R12
+	VADDPS       all3f800000<>+0(SB), Y4, Y4
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          l48
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*8), SI
-	VXORPS       X3, X3, X3
-	VBLENDVPS    Y2, Y6, Y3, Y6
-	VEXTRACTF128 $0x01, Y6, X3
-	VCVTPS2PD    X6, Y6
+	VXORPS       X4, X4, X4
+	VBLENDVPS    Y3, Y7, Y4, Y7
+	VEXTRACTF128 $0x01, Y7, X4
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X4, Y4
+	VADDPD       21248(DI), Y7, Y7
+	VMOVUPS      Y7, 21248(DI)
+	VADDPD       21280(DI), Y4, Y4
+	VMOVUPS      Y4, 21280(DI)
+	VXORPS       X4, X4, X4
+	VBLENDVPS    Y3, Y8, Y4, Y3
+	VEXTRACTF128 $0x01, Y3, X4
 	VCVTPS2PD    X3, Y3
-	VADDPD       21248(DI), Y6, Y6
-	VMOVUPS      Y6, 21248(DI)
-	VADDPD       21280(DI), Y3, Y3
-	VMOVUPS      Y3, 21280(DI)
-	VXORPS       X3, X3, X3
-	VBLENDVPS    Y2, Y7, Y3, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X3, Y3
-	VADDPD       12928(SI), Y2, Y2
-	VMOVUPS      Y2, 12928(SI)
-	VADDPD       12960(SI), Y3, Y3
-	VMOVUPS      Y3, 12960(SI)
+	VCVTPS2PD    X4, Y4
+	VADDPD       12928(SI), Y3, Y3
+	VMOVUPS      Y3, 12928(SI)
+	VADDPD       12960(SI), Y4, Y4
+	VMOVUPS      Y4, 12960(SI)
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
 	JGE          l47
-l49:
+l50:
 	ADDQ $+16, BX
 	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JLT  l42
-l50:
+l51:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -69902,10 +71362,10 @@ l50:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l38
-l51:
+l52:
 	VZEROUPPER
 	RET
-l52:
+l53:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -69913,21 +71373,6 @@ l52:
 	MOVQ AX, CX
 	ADDQ $+21248, CX
 	MOVQ 40(AX), DX
-l53:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Y0
-	VADDPD  (CX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $-4, DX
-	CMPQ    DX, $+1
-	JGE     l53
-	MOVQ    AX, CX
-	ADDQ    $+12928, CX
-	MOVQ    40(AX), DX
 l54:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
@@ -69940,17 +71385,24 @@ l54:
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
 	JGE     l54
+	MOVQ    AX, CX
+	ADDQ    $+12928, CX
+	MOVQ    40(AX), DX
+l55:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Y0
+	VADDPD  (CX), Y0, Y0
+	VMOVUPS Y0, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+1
+	JGE     l55
 	VZEROUPPER
 	RET
 	JMP     l1
-l55:
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 21248(R8), Y1
-	VADDPD       Y1, Y2, Y2
-	LEAQ         (AX)(DX*8), R8
-	VBROADCASTSD 12928(R8), Y1
-	VADDPD       Y1, Y3, Y3
-	JMP          l10
 l56:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 21248(R8), Y1
@@ -69958,7 +71410,18 @@ l56:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y3, Y3
+	JMP          l10
+l57:
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 21248(R8), Y1
+	VADDPD       Y1, Y2, Y2
+	LEAQ         (AX)(DX*8), R8
+	VBROADCASTSD 12928(R8), Y1
+	VADDPD       Y1, Y3, Y3
 	JMP          l21
+l58:
+	VMOVUPS (R12), Y10
+	JMP     l49
 
 // func softArgmaxSumsAVX512(args *struct{})
 TEXT ·softArgmaxSumsAVX512(SB), $392-8
@@ -69967,7 +71430,7 @@ TEXT ·softArgmaxSumsAVX512(SB), $392-8
 	ANDQ $-64, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -69978,7 +71441,7 @@ l1:
 	VBROADCASTSS 168(AX), Z0
 	VBROADCASTSS 132(AX), Z1
 	VBROADCASTSS 124(AX), Z2
-	VBROADCASTSS 84(AX), Z3
+	VBROADCASTSS 88(AX), Z3
 	VADDPS.BCST  all00000000<>+0(SB), Z3, Z3
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
@@ -70197,9 +71660,9 @@ l11:
 	VADDPD     Z6, Z5, Z6
 	VPERMILPS  $0x4e, Z6, Z5
 	VADDPD     Z5, Z6, Z5
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l59
+	JNE        l60
 l12:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X4, 21248(R8)
@@ -70220,9 +71683,9 @@ l14:
 	VBROADCASTSS 168(AX), Z0
 	VBROADCASTSS 132(AX), Z1
 	VBROADCASTSS 124(AX), Z2
-	VBROADCASTSS 84(AX), Z3
+	VBROADCASTSS 88(AX), Z3
 	VADDPS.BCST  all00000000<>+0(SB), Z3, Z3
-	VBROADCASTSS 80(AX), Z4
+	VBROADCASTSS 84(AX), Z4
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
 	MOVQ         72(AX), DX
@@ -70467,9 +71930,9 @@ l24:
 	VADDPD     Z7, Z6, Z7
 	VPERMILPS  $0x4e, Z7, Z6
 	VADDPD     Z6, Z7, Z6
-	MOVBQZX    88(AX), R9
+	MOVBQZX    92(AX), R9
 	CMPQ       R9, $+0
-	JNE        l60
+	JNE        l61
 l25:
 	LEAQ   (AX)(SI*8), R9
 	VMOVSD X5, 21248(R9)
@@ -70487,7 +71950,7 @@ l25:
 	CMPQ   R8, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -70513,7 +71976,7 @@ l28:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l29:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l31
 	MOVQ    $+0, DX
@@ -70557,7 +72020,7 @@ l33:
 	LEAQ         (R12)(R11*4), R12
 	VPBROADCASTD DX, Z3
 	VCVTDQ2PS    Z3, Z3
-	VBROADCASTSS 84(AX), Z4
+	VBROADCASTSS 88(AX), Z4
 	VADDPS.BCST  all00000000<>+0(SB), Z4, Z4
 	VMOVUPS      Z4, (R14)
 	VXORPS       X4, X4, X4
@@ -70746,7 +72209,7 @@ l36:
 	LEAQ         (R11)(R10*4), R11
 	VPBROADCASTD DX, Z3
 	VCVTDQ2PS    Z3, Z3
-	VBROADCASTSS 84(AX), Z4
+	VBROADCASTSS 88(AX), Z4
 	VADDPS.BCST  all00000000<>+0(SB), Z4, Z4
 	VXORPS       X5, X5, X5
 	VXORPS       X6, X6, X6
@@ -70825,7 +72288,7 @@ l39:
 	CMPQ  CX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	VBROADCASTSS 168(AX), Z0
 	VBROADCASTSS 132(AX), Z1
@@ -70841,7 +72304,7 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l55
+	JLT          l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
@@ -70853,7 +72316,7 @@ l42:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l43:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l45
 	MOVQ    $+0, BX
@@ -70878,12 +72341,15 @@ l45:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+64
-	JLT  l50
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l50
+	CMPQ    DX, $+64
+	JLT     l50
 l47:
 	MOVQ         48(SP), SI
 	ADDQ         CX, SI
@@ -70900,10 +72366,10 @@ l47:
 	LEAQ         (R9)(BX*4), R9
 	VPBROADCASTD BX, Z3
 	VCVTDQ2PS    Z3, Z3
-	VBROADCASTSS 84(AX), Z4
+	VBROADCASTSS 88(AX), Z4
 	VADDPS.BCST  all00000000<>+0(SB), Z4, Z4
 	VMOVUPS      Z4, 128(R14)
-	MOVLQZX      80(AX), R11
+	MOVLQZX      84(AX), R11
 	VXORPS       X4, X4, X4
 	VXORPS       X5, X5, X5
 	LEAQ         (AX)(SI*4), R12
@@ -71080,7 +72546,7 @@ l49:
 	JGE           l47
 l50:
 	CMPQ DX, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VPBROADCASTD DX, Z3
 	VPCMPGTD     table27233ebd<>+0(SB), Z3, K1
@@ -71094,24 +72560,30 @@ l51:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
 	VPBROADCASTD BX, Z3
 	VCVTDQ2PS    Z3, Z3
-	VBROADCASTSS 84(AX), Z4
+	VBROADCASTSS 88(AX), Z4
 	VADDPS.BCST  all00000000<>+0(SB), Z4, Z4
-	VBROADCASTSS 80(AX), Z5
+	VBROADCASTSS 84(AX), Z5
 	VXORPS       X6, X6, X6
 	VXORPS       X7, X7, X7
-	LEAQ         (AX)(SI*4), R10
-	VMOVUPS      448(R10), Z8
-	MOVQ         64(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	LEAQ         (AX)(SI*4), R8
+	VMOVUPS      448(R8), Z8
+	MOVQ         64(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l52:
-	VBROADCASTSS     (R8), Z9
+	VBROADCASTSS (R10), Z9
+	CMPQ         R11, $+0
+	JNE          l62
+l53:
 	VANDPS           Z9, Z5, Z9
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z9, K2
 	VADDPS           Z4, Z3, Z9
@@ -71136,10 +72608,11 @@ l52:
 	VFMADD213PS      Z7, Z9, Z12
 	VBLENDMPS        Z7, Z12, K2, Z7
 	LEAQ             (R9)(DI*4), R9
-	ADDQ             $+4, R8
+	ADDQ             $+4, R10
+	LEAQ             (R12)(DI*4), R12
 	VADDPS.BCST      all3f800000<>+0(SB), Z3, Z3
-	ADDQ             $-1, R10
-	CMPQ             R10, $+1
+	ADDQ             $-1, R8
+	CMPQ             R8, $+1
 	JGE              l52
 	LEAQ             (AX)(SI*8), DI
 	LEAQ             (AX)(SI*8), SI
@@ -71165,12 +72638,12 @@ l52:
 	ADDQ             $-16, DX
 	CMPQ             DX, $+1
 	JGE              l51
-l53:
+l54:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -71190,10 +72663,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -71201,21 +72674,6 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+21248, CX
 	MOVQ 40(AX), DX
-l57:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Z0
-	VADDPD  (CX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $-8, DX
-	CMPQ    DX, $+1
-	JGE     l57
-	MOVQ    AX, CX
-	ADDQ    $+12928, CX
-	MOVQ    40(AX), DX
 l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
@@ -71228,10 +72686,25 @@ l58:
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
 	JGE     l58
+	MOVQ    AX, CX
+	ADDQ    $+12928, CX
+	MOVQ    40(AX), DX
+l59:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Z0
+	VADDPD  (CX), Z0, Z0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l59
 	VZEROUPPER
 	RET
 	JMP     l1
-l59:
+l60:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 21248(R8), Z6
 	VADDPD       Z6, Z4, Z4
@@ -71239,7 +72712,7 @@ l59:
 	VBROADCASTSD 12928(R8), Z6
 	VADDPD       Z6, Z5, Z5
 	JMP          l12
-l60:
+l61:
 	LEAQ         (AX)(SI*8), R9
 	VBROADCASTSD 21248(R9), Z7
 	VADDPD       Z7, Z5, Z5
@@ -71247,6 +72720,9 @@ l60:
 	VBROADCASTSD 12928(R9), Z7
 	VADDPD       Z7, Z6, Z6
 	JMP          l25
+l62:
+	VMOVUPS (R12), Z9
+	JMP     l53
 
 // func softmaxSumsAVX2(args *struct{})
 TEXT ·softmaxSumsAVX2(SB), $1296-8
@@ -71255,7 +72731,7 @@ TEXT ·softmaxSumsAVX2(SB), $1296-8
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l52
+	JNE  l53
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -71507,9 +72983,9 @@ l9:
 	VADDPD     Y2, Y4, Y2
 	VPERMILPS  $0x4e, Y2, Y4
 	VADDPD     Y4, Y2, Y4
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l55
+	JNE        l56
 l10:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X3, 21248(R8)
@@ -71532,7 +73008,7 @@ l12:
 	VBROADCASTSS 132(AX), Y0
 	VMOVUPS      Y0, 896(R14)
 	VBROADCASTSS 124(AX), Y0
-	VBROADCASTSS 80(AX), Y1
+	VBROADCASTSS 84(AX), Y1
 	VMOVUPS      Y1, 928(R14)
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
@@ -71799,9 +73275,9 @@ l20:
 	VADDPD     Y1, Y3, Y1
 	VPERMILPS  $0x4e, Y1, Y3
 	VADDPD     Y3, Y1, Y3
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l56
+	JNE        l57
 l21:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 21248(R8)
@@ -71821,7 +73297,7 @@ l21:
 	CMPQ   DI, $+1
 	JGE    l13
 l22:
-	JMP l51
+	JMP l52
 l23:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -71848,7 +73324,7 @@ l24:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l25:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l27
 	MOVQ    $+0, DX
@@ -72080,12 +73556,11 @@ l35:
 	CMPQ  CX, $+1
 	JGE   l24
 l36:
-	JMP l51
+	JMP l52
 l37:
 	VBROADCASTSS 168(AX), Y0
-	VMOVUPS      Y0, 1152(R14)
-	VBROADCASTSS 132(AX), Y0
-	VBROADCASTSS 124(AX), Y1
+	VBROADCASTSS 132(AX), Y1
+	VBROADCASTSS 124(AX), Y2
 	MOVQ         $+0, BX
 	MOVQ         BX, 32(SP)
 	MOVQ         72(AX), BX
@@ -72097,7 +73572,7 @@ l37:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l51
+	JLT          l52
 l38:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 72(SP)
@@ -72109,7 +73584,7 @@ l38:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l39:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l41
 	MOVQ    $+0, BX
@@ -72119,14 +73594,14 @@ l40:
 	ADDQ    BX, DX
 	LEAQ    (AX)(DX*8), SI
 	LEAQ    (AX)(DX*8), DX
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 21248(SI)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 21280(SI)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 12928(DX)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 12960(DX)
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 21248(SI)
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 21280(SI)
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 12928(DX)
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 12960(DX)
 	ADDQ    $+8, BX
 	CMPQ    BX, CX
 	JLT     l40
@@ -72134,12 +73609,15 @@ l41:
 	MOVQ $+0, BX
 	MOVQ 72(SP), CX
 	CMPQ BX, CX
-	JGE  l50
+	JGE  l51
 l42:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+16
-	JLT  l46
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l46
+	CMPQ    DX, $+16
+	JLT     l46
 l43:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
@@ -72154,14 +73632,15 @@ l43:
 	LEAQ    (R10)(R9*4), R10
 	MOVQ    40(SP), R9
 	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R11
-	VXORPS  X2, X2, X2
+	MOVLQZX 84(AX), R11
 	VXORPS  X3, X3, X3
-	LEAQ    (AX)(SI*4), R12
-	VMOVUPS 448(R12), Y4
-	VMOVUPS Y4, 1088(R14)
 	VXORPS  X4, X4, X4
+	LEAQ    (AX)(SI*4), R12
+	VMOVUPS 448(R12), Y5
+	VMOVUPS Y5, 1088(R14)
 	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VMOVUPS Y6, 1152(R14)
 	LEAQ    (AX)(SI*4), R12
 	VMOVUPS 480(R12), Y6
 	VMOVUPS Y6, 1120(R14)
@@ -72179,24 +73658,24 @@ l44:
 	PREFETCHT0   (R13)
 	VMOVUPS      32(R10), Y6
 	VMOVUPS      (R10), Y7
-	VMOVUPS      1152(R14), Y8
-	VMOVUPS      Y8, Y9
-	VFMADD213PS  1120(R14), Y6, Y9
-	VFMADD213PS  1088(R14), Y7, Y8
-	VMAXPS       Y9, Y0, Y9
-	VMAXPS       Y8, Y0, Y8
-	VMOVUPS      Y9, Y10
-	VFMADD213PS  all4b40007f<>+0(SB), Y1, Y10
-	VMOVUPS      Y8, Y11
-	VFMADD213PS  all4b40007f<>+0(SB), Y1, Y11
+	VMOVUPS      Y0, Y8
+	VFMADD213PS  1120(R14), Y6, Y8
+	VMOVUPS      Y0, Y9
+	VFMADD213PS  1088(R14), Y7, Y9
+	VMAXPS       Y8, Y1, Y8
+	VMAXPS       Y9, Y1, Y9
+	VMOVUPS      Y8, Y10
+	VFMADD213PS  all4b40007f<>+0(SB), Y2, Y10
+	VMOVUPS      Y9, Y11
+	VFMADD213PS  all4b40007f<>+0(SB), Y2, Y11
 	VPSLLD       $0x17, Y10, Y12
 	VPSLLD       $0x17, Y11, Y13
 	VBROADCASTSD all4b40007f<>+0(SB), Y14
 	VBROADCASTSD all4b40007f<>+0(SB), Y15
 	VSUBPS       Y10, Y14, Y10
 	VSUBPS       Y11, Y15, Y11
-	VFMADD231PS  Y1, Y9, Y10
-	VFMADD231PS  Y1, Y8, Y11
+	VFMADD231PS  Y2, Y8, Y10
+	VFMADD231PS  Y2, Y9, Y11
 	VBROADCASTSD all3aadecbe<>+0(SB), Y8
 	VBROADCASTSD all3aadecbe<>+0(SB), Y9
 	VFMADD213PS  all3c1e7459<>+0(SB), Y10, Y8
@@ -72213,10 +73692,12 @@ l44:
 	VMULPS       Y13, Y9, Y13
 	VPMINUD      allff7fffff<>+0(SB), Y6, Y6
 	VPMINUD      allff7fffff<>+0(SB), Y7, Y7
-	VADDPS       Y12, Y4, Y4
-	VADDPS       Y13, Y2, Y2
-	VFMADD231PS  Y6, Y12, Y5
-	VFMADD231PS  Y7, Y13, Y3
+	VADDPS       Y12, Y5, Y5
+	VADDPS       Y13, Y3, Y3
+	VMOVUPS      1152(R14), Y8
+	VFMADD231PS  Y6, Y12, Y8
+	VMOVUPS      Y8, 1152(R14)
+	VFMADD231PS  Y7, Y13, Y4
 l45:
 	LEAQ         (R10)(DI*4), R10
 	ADDQ         $+4, R9
@@ -72225,45 +73706,46 @@ l45:
 	JGE          l44
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*8), SI
-	VEXTRACTF128 $0x01, Y2, X6
-	VCVTPS2PD    X2, Y2
+	VEXTRACTF128 $0x01, Y3, X6
+	VCVTPS2PD    X3, Y3
 	VCVTPS2PD    X6, Y6
-	VADDPD       21248(DI), Y2, Y2
-	VMOVUPS      Y2, 21248(DI)
+	VADDPD       21248(DI), Y3, Y3
+	VMOVUPS      Y3, 21248(DI)
 	VADDPD       21280(DI), Y6, Y6
 	VMOVUPS      Y6, 21280(DI)
-	VEXTRACTF128 $0x01, Y4, X2
-	VCVTPS2PD    X4, Y4
-	VCVTPS2PD    X2, Y2
-	VADDPD       21312(DI), Y4, Y4
-	VMOVUPS      Y4, 21312(DI)
-	VADDPD       21344(DI), Y2, Y2
-	VMOVUPS      Y2, 21344(DI)
-	VEXTRACTF128 $0x01, Y3, X2
-	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X2, Y2
-	VADDPD       12928(SI), Y3, Y3
-	VMOVUPS      Y3, 12928(SI)
-	VADDPD       12960(SI), Y2, Y2
-	VMOVUPS      Y2, 12960(SI)
-	VEXTRACTF128 $0x01, Y5, X2
+	VEXTRACTF128 $0x01, Y5, X3
 	VCVTPS2PD    X5, Y5
-	VCVTPS2PD    X2, Y2
-	VADDPD       12992(SI), Y5, Y5
-	VMOVUPS      Y5, 12992(SI)
-	VADDPD       13024(SI), Y2, Y2
-	VMOVUPS      Y2, 13024(SI)
+	VCVTPS2PD    X3, Y3
+	VADDPD       21312(DI), Y5, Y5
+	VMOVUPS      Y5, 21312(DI)
+	VADDPD       21344(DI), Y3, Y3
+	VMOVUPS      Y3, 21344(DI)
+	VEXTRACTF128 $0x01, Y4, X3
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X3, Y3
+	VADDPD       12928(SI), Y4, Y4
+	VMOVUPS      Y4, 12928(SI)
+	VADDPD       12960(SI), Y3, Y3
+	VMOVUPS      Y3, 12960(SI)
+	VMOVUPS      1152(R14), Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X4, Y4
+	VADDPD       12992(SI), Y3, Y3
+	VMOVUPS      Y3, 12992(SI)
+	VADDPD       13024(SI), Y4, Y4
+	VMOVUPS      Y4, 13024(SI)
 	ADDQ         $+16, CX
 	ADDQ         $-16, DX
 	CMPQ         DX, $+16
 	JGE          l43
 l46:
 	CMPQ DX, $+1
-	JLT  l49
+	JLT  l50
 l47:
-	VMOVD        DX, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     table62d92931<>+0(SB), Y2, Y2
+	VMOVD        DX, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     table62d92931<>+0(SB), Y3, Y3
 	MOVQ         48(SP), SI
 	ADDQ         CX, SI
 	MOVQ         48(AX), DI
@@ -72274,79 +73756,86 @@ l47:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Y3
-	VXORPS       X4, X4, X4
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Y4
 	VXORPS       X5, X5, X5
-	LEAQ         (AX)(SI*4), R10
-	VMOVUPS      448(R10), Y6
-	MOVQ         72(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	VXORPS       X6, X6, X6
+	LEAQ         (AX)(SI*4), R8
+	VMOVUPS      448(R8), Y7
+	MOVQ         72(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l48:
-	VBROADCASTSS (R8), Y7
-	VANDPS       Y7, Y3, Y7
-	VPCMPEQD     all00000000<>+0(SB), Y7, Y7
-	VMASKMOVPS   (R9), Y2, Y8
-	VMOVUPS      Y8, Y9
-	VFMADD132PS  1152(R14), Y6, Y9
-	VMAXPS       Y9, Y0, Y9
+	VBROADCASTSS (R10), Y8
+	CMPQ         R11, $+0
+	JNE          l58
+l49:
+	VANDPS       Y8, Y4, Y8
+	VPCMPEQD     all00000000<>+0(SB), Y8, Y8
+	VMASKMOVPS   (R9), Y3, Y9
 	VMOVUPS      Y9, Y10
-	VFMADD213PS  all4b40007f<>+0(SB), Y1, Y10
-	VPSLLD       $0x17, Y10, Y11
-	VBROADCASTSD all4b40007f<>+0(SB), Y12
-	VSUBPS       Y10, Y12, Y10
-	VFMADD231PS  Y1, Y9, Y10
-	VBROADCASTSD all3aadecbe<>+0(SB), Y9
-	VFMADD213PS  all3c1e7459<>+0(SB), Y10, Y9
-	VFMADD213PS  all3d635b6d<>+0(SB), Y10, Y9
-	VFMADD213PS  all3e75fce1<>+0(SB), Y10, Y9
-	VFMADD213PS  all3f317215<>+0(SB), Y10, Y9
-	VFMADD213PS  all3f800000<>+0(SB), Y10, Y9
-	VMULPS       Y11, Y9, Y11
-	VPMINUD      allff7fffff<>+0(SB), Y8, Y8
-	VADDPS       Y11, Y4, Y9
-	VBLENDVPS    Y7, Y4, Y9, Y4
-	VFMADD213PS  Y5, Y8, Y11
-	VBLENDVPS    Y7, Y5, Y11, Y5
+	VFMADD213PS  Y7, Y0, Y10
+	VMAXPS       Y10, Y1, Y10
+	VMOVUPS      Y10, Y11
+	VFMADD213PS  all4b40007f<>+0(SB), Y2, Y11
+	VPSLLD       $0x17, Y11, Y12
+	VBROADCASTSD all4b40007f<>+0(SB), Y13
+	VSUBPS       Y11, Y13, Y11
+	VFMADD231PS  Y2, Y10, Y11
+	VBROADCASTSD all3aadecbe<>+0(SB), Y10
+	VFMADD213PS  all3c1e7459<>+0(SB), Y11, Y10
+	VFMADD213PS  all3d635b6d<>+0(SB), Y11, Y10
+	VFMADD213PS  all3e75fce1<>+0(SB), Y11, Y10
+	VFMADD213PS  all3f317215<>+0(SB), Y11, Y10
+	VFMADD213PS  all3f800000<>+0(SB), Y11, Y10
+	VMULPS       Y12, Y10, Y12
+	VPMINUD      allff7fffff<>+0(SB), Y9, Y9
+	VADDPS       Y12, Y5, Y10
+	VBLENDVPS    Y8, Y5, Y10, Y5
+	VFMADD213PS  Y6, Y9, Y12
+	VBLENDVPS    Y8, Y6, Y12, Y6
 	LEAQ         (R9)(DI*4), R9
-	ADDQ         $+4, R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $+4, R10
+	LEAQ         (R12)(DI*4), R12
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          l48
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*8), SI
-	VXORPS       X3, X3, X3
-	VBLENDVPS    Y2, Y4, Y3, Y4
-	VEXTRACTF128 $0x01, Y4, X3
+	VXORPS       X4, X4, X4
+	VBLENDVPS    Y3, Y5, Y4, Y5
+	VEXTRACTF128 $0x01, Y5, X4
+	VCVTPS2PD    X5, Y5
 	VCVTPS2PD    X4, Y4
+	VADDPD       21248(DI), Y5, Y5
+	VMOVUPS      Y5, 21248(DI)
+	VADDPD       21280(DI), Y4, Y4
+	VMOVUPS      Y4, 21280(DI)
+	VXORPS       X4, X4, X4
+	VBLENDVPS    Y3, Y6, Y4, Y3
+	VEXTRACTF128 $0x01, Y3, X4
 	VCVTPS2PD    X3, Y3
-	VADDPD       21248(DI), Y4, Y4
-	VMOVUPS      Y4, 21248(DI)
-	VADDPD       21280(DI), Y3, Y3
-	VMOVUPS      Y3, 21280(DI)
-	VXORPS       X3, X3, X3
-	VBLENDVPS    Y2, Y5, Y3, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X3, Y3
-	VADDPD       12928(SI), Y2, Y2
-	VMOVUPS      Y2, 12928(SI)
-	VADDPD       12960(SI), Y3, Y3
-	VMOVUPS      Y3, 12960(SI)
+	VCVTPS2PD    X4, Y4
+	VADDPD       12928(SI), Y3, Y3
+	VMOVUPS      Y3, 12928(SI)
+	VADDPD       12960(SI), Y4, Y4
+	VMOVUPS      Y4, 12960(SI)
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
 	JGE          l47
-l49:
+l50:
 	ADDQ $+16, BX
 	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JLT  l42
-l50:
+l51:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -72366,10 +73855,10 @@ l50:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l38
-l51:
+l52:
 	VZEROUPPER
 	RET
-l52:
+l53:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -72377,21 +73866,6 @@ l52:
 	MOVQ AX, CX
 	ADDQ $+21248, CX
 	MOVQ 40(AX), DX
-l53:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Y0
-	VADDPD  (CX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $-4, DX
-	CMPQ    DX, $+1
-	JGE     l53
-	MOVQ    AX, CX
-	ADDQ    $+12928, CX
-	MOVQ    40(AX), DX
 l54:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
@@ -72404,10 +73878,25 @@ l54:
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
 	JGE     l54
+	MOVQ    AX, CX
+	ADDQ    $+12928, CX
+	MOVQ    40(AX), DX
+l55:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Y0
+	VADDPD  (CX), Y0, Y0
+	VMOVUPS Y0, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+1
+	JGE     l55
 	VZEROUPPER
 	RET
 	JMP     l1
-l55:
+l56:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 21248(R8), Y2
 	VADDPD       Y2, Y3, Y3
@@ -72415,7 +73904,7 @@ l55:
 	VBROADCASTSD 12928(R8), Y2
 	VADDPD       Y2, Y4, Y4
 	JMP          l10
-l56:
+l57:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 21248(R8), Y1
 	VADDPD       Y1, Y2, Y2
@@ -72423,6 +73912,9 @@ l56:
 	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y3, Y3
 	JMP          l21
+l58:
+	VMOVUPS (R12), Y8
+	JMP     l49
 
 // func softmaxSumsAVX512(args *struct{})
 TEXT ·softmaxSumsAVX512(SB), $520-8
@@ -72431,7 +73923,7 @@ TEXT ·softmaxSumsAVX512(SB), $520-8
 	ANDQ $-64, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -72662,9 +74154,9 @@ l11:
 	VADDPD     Z5, Z4, Z5
 	VPERMILPS  $0x4e, Z5, Z4
 	VADDPD     Z4, Z5, Z4
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l59
+	JNE        l60
 l12:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X3, 21248(R8)
@@ -72685,7 +74177,7 @@ l14:
 	VBROADCASTSS 168(AX), Z0
 	VBROADCASTSS 132(AX), Z1
 	VBROADCASTSS 124(AX), Z2
-	VBROADCASTSS 80(AX), Z3
+	VBROADCASTSS 84(AX), Z3
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
 	MOVQ         72(AX), DX
@@ -72933,9 +74425,9 @@ l24:
 	VADDPD     Z6, Z5, Z6
 	VPERMILPS  $0x4e, Z6, Z5
 	VADDPD     Z5, Z6, Z5
-	MOVBQZX    88(AX), R9
+	MOVBQZX    92(AX), R9
 	CMPQ       R9, $+0
-	JNE        l60
+	JNE        l61
 l25:
 	LEAQ   (AX)(SI*8), R9
 	VMOVSD X4, 21248(R9)
@@ -72953,7 +74445,7 @@ l25:
 	CMPQ   R8, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -72979,7 +74471,7 @@ l28:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l29:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l31
 	MOVQ    $+0, DX
@@ -73290,7 +74782,7 @@ l39:
 	CMPQ  CX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	VBROADCASTSS 168(AX), Z0
 	VBROADCASTSS 132(AX), Z1
@@ -73306,7 +74798,7 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l55
+	JLT          l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
@@ -73318,7 +74810,7 @@ l42:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l43:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l45
 	MOVQ    $+0, BX
@@ -73343,12 +74835,15 @@ l45:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+64
-	JLT  l50
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l50
+	CMPQ    DX, $+64
+	JLT     l50
 l47:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
@@ -73363,7 +74858,7 @@ l47:
 	LEAQ    (R10)(R9*4), R10
 	MOVQ    40(SP), R9
 	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R11
+	MOVLQZX 84(AX), R11
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
 	LEAQ    (AX)(SI*4), R12
@@ -73548,7 +75043,7 @@ l49:
 	JGE           l47
 l50:
 	CMPQ DX, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VPBROADCASTD DX, Z3
 	VPCMPGTD     table27233ebd<>+0(SB), Z3, K1
@@ -73562,20 +75057,26 @@ l51:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Z3
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Z3
 	VXORPS       X4, X4, X4
 	VXORPS       X5, X5, X5
-	LEAQ         (AX)(SI*4), R10
-	VMOVUPS      448(R10), Z6
-	MOVQ         64(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	LEAQ         (AX)(SI*4), R8
+	VMOVUPS      448(R8), Z6
+	MOVQ         64(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l52:
-	VBROADCASTSS     (R8), Z7
+	VBROADCASTSS (R10), Z7
+	CMPQ         R11, $+0
+	JNE          l62
+l53:
 	VANDPS           Z7, Z3, Z7
 	VPCMPEQD.BCST    all00000000<>+0(SB), Z7, K2
 	VMOVUPS.Z        (R9), K1, Z7
@@ -73601,9 +75102,10 @@ l52:
 	VFMADD213PS      Z5, Z7, Z10
 	VBLENDMPS        Z5, Z10, K2, Z5
 	LEAQ             (R9)(DI*4), R9
-	ADDQ             $+4, R8
-	ADDQ             $-1, R10
-	CMPQ             R10, $+1
+	ADDQ             $+4, R10
+	LEAQ             (R12)(DI*4), R12
+	ADDQ             $-1, R8
+	CMPQ             R8, $+1
 	JGE              l52
 	LEAQ             (AX)(SI*8), DI
 	LEAQ             (AX)(SI*8), SI
@@ -73629,12 +75131,12 @@ l52:
 	ADDQ             $-16, DX
 	CMPQ             DX, $+1
 	JGE              l51
-l53:
+l54:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -73654,10 +75156,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -73665,21 +75167,6 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+21248, CX
 	MOVQ 40(AX), DX
-l57:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Z0
-	VADDPD  (CX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $-8, DX
-	CMPQ    DX, $+1
-	JGE     l57
-	MOVQ    AX, CX
-	ADDQ    $+12928, CX
-	MOVQ    40(AX), DX
 l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
@@ -73692,10 +75179,25 @@ l58:
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
 	JGE     l58
+	MOVQ    AX, CX
+	ADDQ    $+12928, CX
+	MOVQ    40(AX), DX
+l59:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Z0
+	VADDPD  (CX), Z0, Z0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l59
 	VZEROUPPER
 	RET
 	JMP     l1
-l59:
+l60:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 21248(R8), Z5
 	VADDPD       Z5, Z3, Z3
@@ -73703,7 +75205,7 @@ l59:
 	VBROADCASTSD 12928(R8), Z5
 	VADDPD       Z5, Z4, Z4
 	JMP          l12
-l60:
+l61:
 	LEAQ         (AX)(SI*8), R9
 	VBROADCASTSD 21248(R9), Z6
 	VADDPD       Z6, Z4, Z4
@@ -73711,6 +75213,9 @@ l60:
 	VBROADCASTSD 12928(R9), Z6
 	VADDPD       Z6, Z5, Z5
 	JMP          l25
+l62:
+	VMOVUPS (R12), Z7
+	JMP     l53
 
 // func spreadTotalsAVX2(args *struct{})
 TEXT ·spreadTotalsAVX2(SB), NOSPLIT, $0-8
@@ -73974,11 +75479,11 @@ l6:
 	JMP  l4
 
 // func squareRootsAVX2(args *struct{})
-TEXT ·squareRootsAVX2(SB), $32-8
+TEXT ·squareRootsAVX2(SB), $48-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l51
+	JNE  l52
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -74100,9 +75605,9 @@ l9:
 	VADDPD     Y1, Y4, Y1
 	VPERMILPS  $0x4e, Y1, Y2
 	VADDPD     Y2, Y1, Y2
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l53
+	JNE        l54
 l10:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 12928(R8)
@@ -74119,7 +75624,7 @@ l11:
 	JMP l22
 l12:
 	VBROADCASTSS 112(AX), Y0
-	VBROADCASTSS 80(AX), Y1
+	VBROADCASTSS 84(AX), Y1
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
 	MOVQ         72(AX), DX
@@ -74278,9 +75783,9 @@ l20:
 	VADDPD     Y2, Y5, Y2
 	VPERMILPS  $0x4e, Y2, Y3
 	VADDPD     Y3, Y2, Y3
-	MOVBQZX    88(AX), R9
+	MOVBQZX    92(AX), R9
 	CMPQ       R9, $+0
-	JNE        l54
+	JNE        l55
 l21:
 	LEAQ   (AX)(SI*8), R9
 	VMOVSD X3, 12928(R9)
@@ -74296,7 +75801,7 @@ l21:
 	CMPQ   R8, $+1
 	JGE    l13
 l22:
-	JMP l50
+	JMP l51
 l23:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -74318,7 +75823,7 @@ l24:
 	ADDQ    $+4, DI
 	MOVQ    DI, (SP)
 l25:
-	MOVBQZX 88(AX), DI
+	MOVBQZX 92(AX), DI
 	CMPQ    DI, $+0
 	JNE     l27
 	MOVQ    $+0, DI
@@ -74452,78 +75957,84 @@ l35:
 	CMPQ  DX, $+1
 	JGE   l24
 l36:
-	JMP l50
+	JMP l51
 l37:
 	VBROADCASTSS 112(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         BX, 24(SP)
 	MOVQ         72(AX), BX
-	MOVQ         $+0, CX
-	MOVQ         64(AX), DX
-	MOVQ         DX, 8(SP)
-	MOVQ         24(AX), DX
-	MOVQ         DX, 16(SP)
-	CMPQ         DX, $+1
-	JLT          l50
+	MOVQ         BX, 32(SP)
+	MOVQ         $+0, BX
+	MOVQ         BX, 40(SP)
+	MOVQ         64(AX), BX
+	MOVQ         BX, 8(SP)
+	MOVQ         24(AX), BX
+	MOVQ         BX, 16(SP)
+	CMPQ         BX, $+1
+	JLT          l51
 l38:
-	MOVQ    32(AX), DX
-	MOVQ    8(SP), SI
-	CMPQ    SI, $+0
+	MOVQ    32(AX), BX
+	MOVQ    8(SP), CX
+	CMPQ    CX, $+0
 	JEQ     l39
-	MOVLQSX (SI), DX
-	ADDQ    $+4, SI
-	MOVQ    SI, 8(SP)
+	MOVLQSX (CX), BX
+	ADDQ    $+4, CX
+	MOVQ    CX, 8(SP)
 l39:
-	MOVBQZX 88(AX), SI
-	CMPQ    SI, $+0
+	MOVBQZX 92(AX), CX
+	CMPQ    CX, $+0
 	JNE     l41
-	MOVQ    $+0, SI
-	MOVQ    40(AX), DI
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
 l40:
-	MOVQ    CX, R8
-	ADDQ    SI, R8
-	LEAQ    (AX)(R8*8), R8
+	MOVQ    40(SP), SI
+	ADDQ    CX, SI
+	LEAQ    (AX)(SI*8), SI
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 12928(R8)
+	VMOVUPS Y1, 12928(SI)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 12960(R8)
-	ADDQ    $+8, SI
-	CMPQ    SI, DI
+	VMOVUPS Y1, 12960(SI)
+	ADDQ    $+8, CX
+	CMPQ    CX, DX
 	JLT     l40
 l41:
-	MOVQ $+0, SI
-	CMPQ SI, DX
-	JGE  l49
+	MOVQ $+0, CX
+	CMPQ CX, BX
+	JGE  l50
 l42:
-	MOVQ $+0, DI
-	MOVQ 40(AX), R8
-	CMPQ R8, $+8
-	JLT  l45
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+0
+	JNE     l45
+	CMPQ    SI, $+8
+	JLT     l45
 l43:
+	MOVQ         40(SP), DI
+	ADDQ         DX, DI
+	MOVQ         48(AX), R8
 	MOVQ         CX, R9
-	ADDQ         DI, R9
-	MOVQ         48(AX), R10
-	MOVQ         SI, R11
-	IMULQ        R10, R11
-	MOVQ         24(SP), R12
-	ADDQ         R12, R11
-	ADDQ         DI, R11
-	MOVQ         (AX), R12
-	LEAQ         (R12)(R11*4), R12
-	LEAQ         (BX)(SI*4), R11
-	VBROADCASTSS 80(AX), Y1
+	IMULQ        R8, R9
+	MOVQ         24(SP), R10
+	ADDQ         R10, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R9*4), R10
+	MOVQ         32(SP), R9
+	LEAQ         (R9)(CX*4), R9
+	VBROADCASTSS 84(AX), Y1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
-	MOVQ         DX, R13
-	SUBQ         SI, R13
-	MOVQ         $+16, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
+	MOVQ         BX, R11
+	SUBQ         CX, R11
+	MOVQ         $+16, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
 l44:
-	VBROADCASTSS (R11), Y4
+	VBROADCASTSS (R9), Y4
 	VANDPS       Y4, Y1, Y5
 	VPCMPEQD     all00000000<>+0(SB), Y5, Y5
-	VMAXPS       (R12), Y0, Y6
+	VMAXPS       (R10), Y0, Y6
 	VSQRTPS      Y6, Y6
 	VEXTRACTF128 $0x01, Y6, X7
 	VCVTPS2PD    X6, Y6
@@ -74542,51 +76053,58 @@ l44:
 	VBLENDVPS    Y5, Y6, Y2, Y2
 	VFMADD213PD  Y3, Y8, Y7
 	VBLENDVPS    Y9, Y7, Y3, Y3
-	LEAQ         (R12)(R10*4), R12
-	ADDQ         $+4, R11
-	ADDQ         $-1, R13
-	CMPQ         R13, $+1
+	LEAQ         (R10)(R8*4), R10
+	ADDQ         $+4, R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
 	JGE          l44
-	LEAQ         (AX)(R9*8), R9
-	VADDPD       12928(R9), Y2, Y2
-	VMOVUPS      Y2, 12928(R9)
-	VADDPD       12960(R9), Y3, Y3
-	VMOVUPS      Y3, 12960(R9)
-	ADDQ         $+8, DI
-	ADDQ         $-8, R8
-	CMPQ         R8, $+8
+	LEAQ         (AX)(DI*8), DI
+	VADDPD       12928(DI), Y2, Y2
+	VMOVUPS      Y2, 12928(DI)
+	VADDPD       12960(DI), Y3, Y3
+	VMOVUPS      Y3, 12960(DI)
+	ADDQ         $+8, DX
+	ADDQ         $-8, SI
+	CMPQ         SI, $+8
 	JGE          l43
 l45:
-	CMPQ R8, $+1
-	JLT  l48
+	CMPQ SI, $+1
+	JLT  l49
 l46:
-	VMOVD        R8, X1
+	VMOVD        SI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	MOVQ         40(SP), DI
+	ADDQ         DX, DI
+	MOVQ         48(AX), R8
 	MOVQ         CX, R9
-	ADDQ         DI, R9
-	MOVQ         48(AX), R10
-	MOVQ         SI, R11
-	IMULQ        R10, R11
-	MOVQ         24(SP), R12
-	ADDQ         R12, R11
-	ADDQ         DI, R11
-	MOVQ         (AX), R12
-	LEAQ         (R12)(R11*4), R12
-	LEAQ         (BX)(SI*4), R11
-	VBROADCASTSS 80(AX), Y2
+	IMULQ        R8, R9
+	MOVQ         24(SP), R10
+	ADDQ         R10, R9
+	ADDQ         DX, R9
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R9*4), R10
+	MOVQ         32(SP), R11
+	LEAQ         (R11)(CX*4), R11
+	MOVBQZX      80(AX), R12
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*4), R13
+	VBROADCASTSS 84(AX), Y2
 	VXORPS       X3, X3, X3
 	VXORPS       X4, X4, X4
-	MOVQ         DX, R13
-	SUBQ         SI, R13
+	MOVQ         BX, R9
+	SUBQ         CX, R9
 	MOVQ         $+16, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
+	CMPQ         R9, R14
+	CMOVQGT      R14, R9
 l47:
 	VBROADCASTSS (R11), Y5
+	CMPQ         R12, $+0
+	JNE          l56
+l48:
 	VANDPS       Y5, Y2, Y6
 	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
-	VMASKMOVPS   (R12), Y1, Y7
+	VMASKMOVPS   (R10), Y1, Y7
 	VMAXPS       Y7, Y0, Y7
 	VSQRTPS      Y7, Y7
 	VEXTRACTF128 $0x01, Y7, X8
@@ -74606,12 +76124,13 @@ l47:
 	VBLENDVPS    Y6, Y7, Y3, Y3
 	VFMADD213PD  Y4, Y9, Y8
 	VBLENDVPS    Y10, Y8, Y4, Y4
-	LEAQ         (R12)(R10*4), R12
+	LEAQ         (R10)(R8*4), R10
 	ADDQ         $+4, R11
-	ADDQ         $-1, R13
-	CMPQ         R13, $+1
+	LEAQ         (R13)(R8*4), R13
+	ADDQ         $-1, R9
+	CMPQ         R9, $+1
 	JGE          l47
-	LEAQ         (AX)(R9*8), R9
+	LEAQ         (AX)(DI*8), DI
 	VXORPS       X2, X2, X2
 	VBLENDVPS    Y1, all3f800000<>+0(SB), Y2, Y1
 	VEXTRACTF128 $0x01, Y1, X2
@@ -74623,38 +76142,42 @@ l47:
 	VBLENDVPS    Y1, Y3, Y5, Y1
 	VXORPS       X3, X3, X3
 	VBLENDVPS    Y2, Y4, Y3, Y2
-	VADDPD       12928(R9), Y1, Y1
-	VMOVUPS      Y1, 12928(R9)
-	VADDPD       12960(R9), Y2, Y2
-	VMOVUPS      Y2, 12960(R9)
-	ADDQ         $+8, DI
-	ADDQ         $-8, R8
-	CMPQ         R8, $+1
+	VADDPD       12928(DI), Y1, Y1
+	VMOVUPS      Y1, 12928(DI)
+	VADDPD       12960(DI), Y2, Y2
+	VMOVUPS      Y2, 12960(DI)
+	ADDQ         $+8, DX
+	ADDQ         $-8, SI
+	CMPQ         SI, $+1
 	JGE          l46
-l48:
-	ADDQ $+16, SI
-	CMPQ SI, DX
-	JLT  l42
 l49:
-	MOVQ  32(AX), DX
-	MOVQ  48(AX), SI
-	IMULQ SI, DX
-	MOVQ  24(SP), SI
-	ADDQ  DX, SI
-	MOVQ  SI, 24(SP)
-	MOVQ  32(AX), DX
-	LEAQ  (BX)(DX*4), BX
-	MOVQ  40(AX), DX
-	ADDQ  DX, CX
-	MOVQ  16(SP), DX
-	ADDQ  $-1, DX
-	MOVQ  DX, 16(SP)
-	CMPQ  DX, $+1
-	JGE   l38
+	ADDQ $+16, CX
+	CMPQ CX, BX
+	JLT  l42
 l50:
+	MOVQ  32(AX), BX
+	MOVQ  48(AX), CX
+	IMULQ CX, BX
+	MOVQ  24(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 24(SP)
+	MOVQ  32(AX), BX
+	MOVQ  32(SP), CX
+	LEAQ  (CX)(BX*4), CX
+	MOVQ  CX, 32(SP)
+	MOVQ  40(AX), BX
+	MOVQ  40(SP), CX
+	ADDQ  BX, CX
+	MOVQ  CX, 40(SP)
+	MOVQ  16(SP), BX
+	ADDQ  $-1, BX
+	MOVQ  BX, 16(SP)
+	CMPQ  BX, $+1
+	JGE   l38
+l51:
 	VZEROUPPER
 	RET
-l51:
+l52:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -74662,7 +76185,7 @@ l51:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l52:
+l53:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -74673,27 +76196,30 @@ l52:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l52
+	JGE     l53
 	VZEROUPPER
 	RET
 	JMP     l1
-l53:
+l54:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y2, Y2
 	JMP          l10
-l54:
+l55:
 	LEAQ         (AX)(SI*8), R9
 	VBROADCASTSD 12928(R9), Y2
 	VADDPD       Y2, Y3, Y3
 	JMP          l21
+l56:
+	VMOVUPS (R13), Y5
+	JMP     l48
 
 // func squareRootsAVX512(args *struct{})
 TEXT ·squareRootsAVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l52
+	JNE  l53
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -74785,9 +76311,9 @@ l9:
 	VADDPD     Z2, Z1, Z2
 	VPERMILPS  $0x4e, Z2, Z1
 	VADDPD     Z1, Z2, Z1
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l54
+	JNE        l55
 l10:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X1, 12928(R8)
@@ -74804,7 +76330,7 @@ l11:
 	JMP l22
 l12:
 	VBROADCASTSS 112(AX), Z0
-	VBROADCASTSS 80(AX), Z1
+	VBROADCASTSS 84(AX), Z1
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
 	MOVQ         72(AX), DX
@@ -74912,9 +76438,9 @@ l20:
 	VADDPD     Z3, Z2, Z3
 	VPERMILPS  $0x4e, Z3, Z2
 	VADDPD     Z2, Z3, Z2
-	MOVBQZX    88(AX), R9
+	MOVBQZX    92(AX), R9
 	CMPQ       R9, $+0
-	JNE        l55
+	JNE        l56
 l21:
 	LEAQ   (AX)(SI*8), R9
 	VMOVSD X2, 12928(R9)
@@ -74930,7 +76456,7 @@ l21:
 	CMPQ   R8, $+1
 	JGE    l13
 l22:
-	JMP l51
+	JMP l52
 l23:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -74953,7 +76479,7 @@ l24:
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
 l25:
-	MOVBQZX 88(AX), SI
+	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
 	JNE     l27
 	MOVQ    $+0, SI
@@ -75105,7 +76631,7 @@ l35:
 	CMPQ  DX, $+1
 	JGE   l24
 l36:
-	JMP l51
+	JMP l52
 l37:
 	VBROADCASTSS 112(AX), Z0
 	MOVQ         $+0, BX
@@ -75119,7 +76645,7 @@ l37:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l51
+	JLT          l52
 l38:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
@@ -75129,7 +76655,7 @@ l38:
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
 l39:
-	MOVBQZX 88(AX), CX
+	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
 	JNE     l41
 	MOVQ    $+0, CX
@@ -75148,12 +76674,15 @@ l40:
 l41:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l50
+	JGE  l51
 l42:
-	MOVQ $+0, DX
-	MOVQ 40(AX), SI
-	CMPQ SI, $+32
-	JLT  l46
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+0
+	JNE     l46
+	CMPQ    SI, $+32
+	JLT     l46
 l43:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
@@ -75168,7 +76697,7 @@ l43:
 	LEAQ    (R11)(R10*4), R11
 	MOVQ    40(SP), R10
 	LEAQ    (R10)(CX*4), R10
-	MOVLQZX 80(AX), R12
+	MOVLQZX 84(AX), R12
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
@@ -75228,7 +76757,7 @@ l45:
 	JGE     l43
 l46:
 	CMPQ SI, $+1
-	JLT  l49
+	JLT  l50
 l47:
 	VPBROADCASTD SI, Z1
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
@@ -75242,18 +76771,24 @@ l47:
 	ADDQ         DX, R9
 	MOVQ         (AX), R10
 	LEAQ         (R10)(R9*4), R10
-	MOVQ         40(SP), R9
-	LEAQ         (R9)(CX*4), R9
-	VBROADCASTSS 80(AX), Z1
+	MOVQ         40(SP), R11
+	LEAQ         (R11)(CX*4), R11
+	MOVBQZX      80(AX), R12
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*4), R13
+	VBROADCASTSS 84(AX), Z1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
-	MOVQ         BX, R11
-	SUBQ         CX, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
+	MOVQ         BX, R9
+	SUBQ         CX, R9
+	MOVQ         $+16, R14
+	CMPQ         R9, R14
+	CMOVQGT      R14, R9
 l48:
-	VBROADCASTSS   (R9), Z4
+	VBROADCASTSS (R11), Z4
+	CMPQ         R12, $+0
+	JNE          l57
+l49:
 	VANDPS         Z4, Z1, Z5
 	VPCMPEQD.BCST  all00000000<>+0(SB), Z5, K2
 	VMOVUPS.Z      (R10), K1, Z5
@@ -75277,9 +76812,10 @@ l48:
 	VFMADD213PD    Z3, Z7, Z6
 	VBLENDMPD      Z6, Z3, K3, Z3
 	LEAQ           (R10)(R8*4), R10
-	ADDQ           $+4, R9
-	ADDQ           $-1, R11
-	CMPQ           R11, $+1
+	ADDQ           $+4, R11
+	LEAQ           (R13)(R8*4), R13
+	ADDQ           $-1, R9
+	CMPQ           R9, $+1
 	JGE            l48
 	LEAQ           (AX)(DI*8), DI
 	VXORPS         X1, X1, X1
@@ -75301,11 +76837,11 @@ l48:
 	ADDQ           $-16, SI
 	CMPQ           SI, $+1
 	JGE            l47
-l49:
+l50:
 	ADDQ $+16, CX
 	CMPQ CX, BX
 	JLT  l42
-l50:
+l51:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -75325,10 +76861,10 @@ l50:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l38
-l51:
+l52:
 	VZEROUPPER
 	RET
-l52:
+l53:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -75336,7 +76872,7 @@ l52:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l53:
+l54:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -75347,20 +76883,23 @@ l53:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l53
+	JGE     l54
 	VZEROUPPER
 	RET
 	JMP     l1
-l54:
+l55:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z2
 	VADDPD       Z2, Z1, Z1
 	JMP          l10
-l55:
+l56:
 	LEAQ         (AX)(SI*8), R9
 	VBROADCASTSD 12928(R9), Z3
 	VADDPD       Z3, Z2, Z2
 	JMP          l21
+l57:
+	VMOVUPS (R13), Z4
+	JMP     l49
 
 // func squaredQuotientAVX2(args *struct{})
 TEXT ·squaredQuotientAVX2(SB), NOSPLIT, $0-8
@@ -76099,7 +77638,7 @@ TEXT ·sumAVX2(SB), $488-8
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l63
+	JNE  l64
 l1:
 	MOVQ 48(AX), BX
 	CMPQ BX, $+1
@@ -76209,9 +77748,9 @@ l11:
 	VADDPD     Y0, Y3, Y0
 	VPERMILPS  $0x4e, Y0, Y1
 	VADDPD     Y1, Y0, Y1
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l67
+	JNE        l68
 l12:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
@@ -76227,7 +77766,7 @@ l12:
 l13:
 	JMP l26
 l14:
-	VBROADCASTSS 80(AX), Y0
+	VBROADCASTSS 84(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -76495,9 +78034,9 @@ l24:
 	VPMAXUD    Y1, Y4, Y1
 	VPERMILPS  $0xb1, Y1, Y4
 	VPMAXUD    Y4, Y1, Y4
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l68
+	JNE        l69
 l25:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 12928(R8)
@@ -76517,7 +78056,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l62
+	JMP l63
 l27:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
@@ -76540,7 +78079,7 @@ l28:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l29:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l31
 	MOVQ    $+0, DX
@@ -76782,7 +78321,7 @@ l42:
 	CMPQ  CX, $+1
 	JGE   l28
 l43:
-	JMP l62
+	JMP l63
 l44:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
@@ -76795,7 +78334,7 @@ l44:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l62
+	JLT  l63
 l45:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
@@ -76807,7 +78346,7 @@ l45:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l46:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l48
 	MOVQ    $+0, BX
@@ -76827,12 +78366,15 @@ l48:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l61
+	JGE  l62
 l49:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+64
-	JLT  l53
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l57
+	CMPQ    DX, $+64
+	JLT     l53
 l50:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
@@ -76847,7 +78389,7 @@ l50:
 	LEAQ    (R10)(R9*4), R10
 	MOVQ    40(SP), R9
 	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R11
+	MOVLQZX 84(AX), R11
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
@@ -76964,7 +78506,7 @@ l54:
 	LEAQ    (R10)(R9*4), R10
 	MOVQ    40(SP), R9
 	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R11
+	MOVLQZX 84(AX), R11
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	MOVQ    64(SP), R12
@@ -77009,7 +78551,7 @@ l56:
 	JGE          l54
 l57:
 	CMPQ DX, $+1
-	JLT  l60
+	JLT  l61
 l58:
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
@@ -77024,26 +78566,33 @@ l58:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Y1
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Y1
 	VXORPS       X2, X2, X2
-	MOVQ         64(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	MOVQ         64(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l59:
-	VBROADCASTSS (R8), Y3
+	VBROADCASTSS (R10), Y3
+	CMPQ         R11, $+0
+	JNE          l70
+l60:
 	VANDPS       Y3, Y1, Y4
 	VPCMPEQD     all00000000<>+0(SB), Y4, Y4
 	VMASKMOVPS   (R9), Y0, Y5
 	VFMADD213PS  Y2, Y3, Y5
 	VBLENDVPS    Y4, Y2, Y5, Y2
 	LEAQ         (R9)(DI*4), R9
-	ADDQ         $+4, R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $+4, R10
+	LEAQ         (R12)(DI*4), R12
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          l59
 	LEAQ         (AX)(SI*8), SI
 	VXORPS       X1, X1, X1
@@ -77059,12 +78608,12 @@ l59:
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
 	JGE          l58
-l60:
+l61:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
 	JLT  l49
-l61:
+l62:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -77084,10 +78633,10 @@ l61:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l45
-l62:
+l63:
 	VZEROUPPER
 	RET
-l63:
+l64:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -77095,21 +78644,6 @@ l63:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l64:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Y0
-	VADDPD  (CX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $-4, DX
-	CMPQ    DX, $+1
-	JGE     l64
-	MOVQ    AX, CX
-	ADDQ    $+54528, CX
-	MOVQ    40(AX), DX
 l65:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
@@ -77123,9 +78657,24 @@ l65:
 	CMPQ    DX, $+1
 	JGE     l65
 	MOVQ    AX, CX
-	ADDQ    $+71168, CX
+	ADDQ    $+54528, CX
 	MOVQ    40(AX), DX
 l66:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Y0
+	VADDPD  (CX), Y0, Y0
+	VMOVUPS Y0, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+1
+	JGE     l66
+	MOVQ    AX, CX
+	ADDQ    $+71168, CX
+	MOVQ    40(AX), DX
+l67:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -77136,16 +78685,16 @@ l66:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l66
+	JGE     l67
 	VZEROUPPER
 	RET
 	JMP     l1
-l67:
+l68:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Y0
 	VADDPD       Y0, Y1, Y1
 	JMP          l12
-l68:
+l69:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y2, Y2
@@ -77156,13 +78705,16 @@ l68:
 	VBROADCASTSS 71168(R8), Y1
 	VPMAXUD      Y1, Y4, Y4
 	JMP          l25
+l70:
+	VMOVUPS (R12), Y3
+	JMP     l60
 
 // func sumAVX512(args *struct{})
 TEXT ·sumAVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l63
+	JNE  l64
 l1:
 	MOVQ 48(AX), BX
 	CMPQ BX, $+1
@@ -77249,9 +78801,9 @@ l11:
 	VADDPD     Z1, Z0, Z1
 	VPERMILPS  $0x4e, Z1, Z0
 	VADDPD     Z0, Z1, Z0
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l67
+	JNE        l68
 l12:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X0, 12928(DI)
@@ -77267,7 +78819,7 @@ l12:
 l13:
 	JMP l26
 l14:
-	VBROADCASTSS 80(AX), Z0
+	VBROADCASTSS 84(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -77418,9 +78970,9 @@ l24:
 	VPMAXUD    Z3, Z4, Z3
 	VPERMILPS  $0xb1, Z3, Z4
 	VPMAXUD    Z4, Z3, Z4
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l68
+	JNE        l69
 l25:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X1, 12928(R8)
@@ -77440,7 +78992,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l62
+	JMP l63
 l27:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
@@ -77462,7 +79014,7 @@ l28:
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
 l29:
-	MOVBQZX 88(AX), SI
+	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
 	JNE     l31
 	MOVQ    $+0, SI
@@ -77703,7 +79255,7 @@ l42:
 	CMPQ  DX, $+1
 	JGE   l28
 l43:
-	JMP l62
+	JMP l63
 l44:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
@@ -77716,7 +79268,7 @@ l44:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l62
+	JLT  l63
 l45:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
@@ -77726,7 +79278,7 @@ l45:
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
 l46:
-	MOVBQZX 88(AX), CX
+	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
 	JNE     l48
 	MOVQ    $+0, CX
@@ -77745,12 +79297,15 @@ l47:
 l48:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l61
+	JGE  l62
 l49:
-	MOVQ $+0, DX
-	MOVQ 40(AX), SI
-	CMPQ SI, $+128
-	JLT  l53
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+0
+	JNE     l57
+	CMPQ    SI, $+128
+	JLT     l53
 l50:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
@@ -77765,7 +79320,7 @@ l50:
 	LEAQ    (R11)(R10*4), R11
 	MOVQ    40(SP), R10
 	LEAQ    (R10)(CX*4), R10
-	MOVLQZX 80(AX), R12
+	MOVLQZX 84(AX), R12
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
@@ -77886,7 +79441,7 @@ l54:
 	LEAQ    (R11)(R10*4), R11
 	MOVQ    40(SP), R10
 	LEAQ    (R10)(CX*4), R10
-	MOVLQZX 80(AX), R12
+	MOVLQZX 84(AX), R12
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	MOVQ    BX, R13
@@ -77932,7 +79487,7 @@ l56:
 	JGE           l54
 l57:
 	CMPQ SI, $+1
-	JLT  l60
+	JLT  l61
 l58:
 	VPBROADCASTD SI, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
@@ -77946,26 +79501,33 @@ l58:
 	ADDQ         DX, R9
 	MOVQ         (AX), R10
 	LEAQ         (R10)(R9*4), R10
-	MOVQ         40(SP), R9
-	LEAQ         (R9)(CX*4), R9
-	VBROADCASTSS 80(AX), Z0
+	MOVQ         40(SP), R11
+	LEAQ         (R11)(CX*4), R11
+	MOVBQZX      80(AX), R12
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*4), R13
+	VBROADCASTSS 84(AX), Z0
 	VXORPS       X1, X1, X1
-	MOVQ         BX, R11
-	SUBQ         CX, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
+	MOVQ         BX, R9
+	SUBQ         CX, R9
+	MOVQ         $+16, R14
+	CMPQ         R9, R14
+	CMOVQGT      R14, R9
 l59:
-	VBROADCASTSS  (R9), Z2
+	VBROADCASTSS (R11), Z2
+	CMPQ         R12, $+0
+	JNE          l70
+l60:
 	VANDPS        Z2, Z0, Z3
 	VPCMPEQD.BCST all00000000<>+0(SB), Z3, K2
 	VMOVUPS.Z     (R10), K1, Z3
 	VFMADD213PS   Z1, Z2, Z3
 	VBLENDMPS     Z1, Z3, K2, Z1
 	LEAQ          (R10)(R8*4), R10
-	ADDQ          $+4, R9
-	ADDQ          $-1, R11
-	CMPQ          R11, $+1
+	ADDQ          $+4, R11
+	LEAQ          (R13)(R8*4), R13
+	ADDQ          $-1, R9
+	CMPQ          R9, $+1
 	JGE           l59
 	LEAQ          (AX)(DI*8), DI
 	VXORPS        X0, X0, X0
@@ -77981,11 +79543,11 @@ l59:
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
 	JGE           l58
-l60:
+l61:
 	ADDQ $+16, CX
 	CMPQ CX, BX
 	JLT  l49
-l61:
+l62:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -78005,10 +79567,10 @@ l61:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l45
-l62:
+l63:
 	VZEROUPPER
 	RET
-l63:
+l64:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -78016,21 +79578,6 @@ l63:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l64:
-	MOVQ    CX, SI
-	ADDQ    BX, SI
-	MOVQ    104(AX), DI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Z0
-	VADDPD  (CX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $-8, DX
-	CMPQ    DX, $+1
-	JGE     l64
-	MOVQ    AX, CX
-	ADDQ    $+54528, CX
-	MOVQ    40(AX), DX
 l65:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
@@ -78044,9 +79591,24 @@ l65:
 	CMPQ    DX, $+1
 	JGE     l65
 	MOVQ    AX, CX
-	ADDQ    $+71168, CX
+	ADDQ    $+54528, CX
 	MOVQ    40(AX), DX
 l66:
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	MOVQ    104(AX), DI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Z0
+	VADDPD  (CX), Z0, Z0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l66
+	MOVQ    AX, CX
+	ADDQ    $+71168, CX
+	MOVQ    40(AX), DX
+l67:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -78057,16 +79619,16 @@ l66:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l66
+	JGE     l67
 	VZEROUPPER
 	RET
 	JMP     l1
-l67:
+l68:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Z1
 	VADDPD       Z1, Z0, Z0
 	JMP          l12
-l68:
+l69:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z3
 	VADDPD       Z3, Z1, Z1
@@ -78077,6 +79639,9 @@ l68:
 	VBROADCASTSS 71168(R8), Z3
 	VPMAXUD      Z3, Z4, Z4
 	JMP          l25
+l70:
+	VMOVUPS (R13), Z2
+	JMP     l60
 
 // func sumSquaresAVX2(args *struct{})
 TEXT ·sumSquaresAVX2(SB), NOSPLIT, $0-8
@@ -78558,13 +80123,13 @@ l7:
 	JMP l3
 
 // func tabledPowersAVX2(args *struct{})
-TEXT ·tabledPowersAVX2(SB), $1648-8
+TEXT ·tabledPowersAVX2(SB), $1680-8
 	MOVQ args+0(FP), AX
 	LEAQ 112(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l52
+	JNE  l53
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -78796,9 +80361,9 @@ l9:
 	VPMAXUD    Y4, Y6, Y4
 	VPERMILPS  $0xb1, Y4, Y6
 	VPMAXUD    Y6, Y4, Y6
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l55
+	JNE        l56
 l10:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X5, 12928(R8)
@@ -78836,7 +80401,7 @@ l12:
 	VMOVUPS      Y0, 1024(R14)
 	VBROADCASTSS 352(AX), Y0
 	VMOVUPS      Y0, 1056(R14)
-	VBROADCASTSS 80(AX), Y0
+	VBROADCASTSS 84(AX), Y0
 	VMOVUPS      Y0, 1088(R14)
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
@@ -79072,9 +80637,9 @@ l20:
 	VPMAXUD    Y0, Y2, Y0
 	VPERMILPS  $0xb1, Y0, Y2
 	VPMAXUD    Y2, Y0, Y2
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l56
+	JNE        l57
 l21:
 	LEAQ   (AX)(SI*8), R8
 	VMOVSD X1, 12928(R8)
@@ -79092,7 +80657,7 @@ l21:
 	CMPQ   DI, $+1
 	JGE    l13
 l22:
-	JMP l51
+	JMP l52
 l23:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -79131,7 +80696,7 @@ l24:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l25:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l27
 	MOVQ    $+0, DX
@@ -79335,25 +80900,22 @@ l35:
 	CMPQ  CX, $+1
 	JGE   l24
 l36:
-	JMP l51
+	JMP l52
 l37:
 	VBROADCASTSS 112(AX), Y0
-	VMOVUPS      Y0, 1312(R14)
-	VMOVUPS      200(AX), Y0
-	VMOVUPS      Y0, 1344(R14)
-	VMOVUPS      264(AX), Y0
-	VMOVUPS      Y0, 1376(R14)
-	VBROADCASTSS 328(AX), Y0
-	VMOVUPS      Y0, 1408(R14)
-	VBROADCASTSS 332(AX), Y0
 	VMOVUPS      Y0, 1440(R14)
-	VBROADCASTSS 336(AX), Y0
+	VMOVUPS      200(AX), Y0
 	VMOVUPS      Y0, 1472(R14)
-	VBROADCASTSS 340(AX), Y0
+	VMOVUPS      264(AX), Y0
 	VMOVUPS      Y0, 1504(R14)
-	VBROADCASTSS 344(AX), Y0
-	VBROADCASTSS 348(AX), Y1
-	VBROADCASTSS 352(AX), Y2
+	VBROADCASTSS 328(AX), Y0
+	VMOVUPS      Y0, 1536(R14)
+	VBROADCASTSS 332(AX), Y0
+	VBROADCASTSS 336(AX), Y1
+	VBROADCASTSS 340(AX), Y2
+	VBROADCASTSS 344(AX), Y3
+	VBROADCASTSS 348(AX), Y4
+	VBROADCASTSS 352(AX), Y5
 	MOVQ         $+0, BX
 	MOVQ         BX, 32(SP)
 	MOVQ         72(AX), BX
@@ -79365,7 +80927,7 @@ l37:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l51
+	JLT          l52
 l38:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 72(SP)
@@ -79377,7 +80939,7 @@ l38:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l39:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l41
 	MOVQ    $+0, BX
@@ -79387,12 +80949,12 @@ l40:
 	ADDQ    BX, DX
 	LEAQ    (AX)(DX*8), SI
 	LEAQ    (AX)(DX*4), DX
-	VXORPS  X3, X3, X3
-	VMOVUPS Y3, 12928(SI)
-	VXORPS  X3, X3, X3
-	VMOVUPS Y3, 12960(SI)
-	VXORPS  X3, X3, X3
-	VMOVUPS Y3, 46208(DX)
+	VXORPS  X6, X6, X6
+	VMOVUPS Y6, 12928(SI)
+	VXORPS  X6, X6, X6
+	VMOVUPS Y6, 12960(SI)
+	VXORPS  X6, X6, X6
+	VMOVUPS Y6, 46208(DX)
 	ADDQ    $+8, BX
 	CMPQ    BX, CX
 	JLT     l40
@@ -79400,12 +80962,15 @@ l41:
 	MOVQ $+0, BX
 	MOVQ 72(SP), CX
 	CMPQ BX, CX
-	JGE  l50
+	JGE  l51
 l42:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+16
-	JLT  l46
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l46
+	CMPQ    DX, $+16
+	JLT     l46
 l43:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
@@ -79420,11 +80985,15 @@ l43:
 	LEAQ    (R10)(R9*4), R10
 	MOVQ    40(SP), R9
 	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R11
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
+	MOVLQZX 84(AX), R11
 	VXORPS  X6, X6, X6
+	VMOVUPS Y6, 1408(R14)
+	VXORPS  X6, X6, X6
+	VMOVUPS Y6, 1344(R14)
+	VXORPS  X6, X6, X6
+	VMOVUPS Y6, 1376(R14)
+	VXORPS  X6, X6, X6
+	VMOVUPS Y6, 1312(R14)
 	MOVQ    72(SP), R12
 	SUBQ    BX, R12
 	MOVQ    $+16, R13
@@ -79435,48 +81004,56 @@ l44:
 	ANDQ         R11, R13
 	CMPQ         R13, $+0
 	JEQ          l45
-	VBROADCASTSS (R9), Y7
+	VBROADCASTSS (R9), Y6
 	LEAQ         (R10)(R8*4), R13
 	PREFETCHT0   (R13)
-	VMOVUPS      1312(R14), Y8
-	VMAXPS       32(R10), Y8, Y9
-	VMAXPS       (R10), Y8, Y8
-	VPMAXUD      all2c000000<>+0(SB), Y9, Y10
-	VPMAXUD      all2c000000<>+0(SB), Y8, Y11
+	VMOVUPS      1440(R14), Y7
+	VMAXPS       32(R10), Y7, Y8
+	VMAXPS       (R10), Y7, Y7
+	VPMAXUD      all2c000000<>+0(SB), Y8, Y9
+	VPMAXUD      all2c000000<>+0(SB), Y7, Y10
+	VANDPS       all007fffff<>+0(SB), Y9, Y11
 	VANDPS       all007fffff<>+0(SB), Y10, Y12
-	VANDPS       all007fffff<>+0(SB), Y11, Y13
+	VORPS        all3f800000<>+0(SB), Y11, Y11
 	VORPS        all3f800000<>+0(SB), Y12, Y12
-	VORPS        all3f800000<>+0(SB), Y13, Y13
-	VMOVUPS      Y2, Y14
+	VMOVUPS      Y5, Y13
+	VFMADD213PS  Y4, Y11, Y13
+	VMOVUPS      Y5, Y14
+	VFMADD213PS  Y4, Y12, Y14
+	VFMADD213PS  Y3, Y11, Y13
+	VFMADD213PS  Y3, Y12, Y14
+	VFMADD213PS  Y2, Y11, Y13
+	VFMADD213PS  Y2, Y12, Y14
+	VFMADD213PS  Y1, Y11, Y13
 	VFMADD213PS  Y1, Y12, Y14
-	VMOVUPS      Y2, Y15
-	VFMADD213PS  Y1, Y13, Y15
+	VFMADD213PS  Y0, Y11, Y13
 	VFMADD213PS  Y0, Y12, Y14
-	VFMADD213PS  Y0, Y13, Y15
-	VFMADD213PS  1504(R14), Y12, Y14
-	VFMADD213PS  1504(R14), Y13, Y15
-	VFMADD213PS  1472(R14), Y12, Y14
-	VFMADD213PS  1472(R14), Y13, Y15
-	VFMADD213PS  1440(R14), Y12, Y14
-	VFMADD213PS  1440(R14), Y13, Y15
-	VFMADD213PS  1408(R14), Y12, Y14
-	VFMADD213PS  1408(R14), Y13, Y15
+	VFMADD213PS  1536(R14), Y11, Y13
+	VFMADD213PS  1536(R14), Y12, Y14
+	VPSRLD       $0x1a, Y9, Y11
 	VPSRLD       $0x1a, Y10, Y12
-	VPSRLD       $0x1a, Y11, Y13
-	VPERMPS      1344(R14), Y12, Y12
-	VPERMPS      1344(R14), Y13, Y13
+	VPERMPS      1472(R14), Y11, Y11
+	VPERMPS      1472(R14), Y12, Y12
+	VPSRLD       $0x17, Y9, Y9
 	VPSRLD       $0x17, Y10, Y10
-	VPSRLD       $0x17, Y11, Y11
-	VPERMPS      1376(R14), Y10, Y10
-	VPERMPS      1376(R14), Y11, Y11
+	VPERMPS      1504(R14), Y9, Y9
+	VPERMPS      1504(R14), Y10, Y10
+	VMULPS       Y9, Y11, Y9
 	VMULPS       Y10, Y12, Y10
-	VMULPS       Y11, Y13, Y11
-	VMULPS       Y7, Y10, Y10
-	VMULPS       Y7, Y11, Y7
-	VFMADD231PS  Y14, Y10, Y5
-	VFMADD231PS  Y15, Y7, Y3
-	VPMAXUD      Y9, Y6, Y6
-	VPMAXUD      Y8, Y4, Y4
+	VMULPS       Y6, Y9, Y9
+	VMULPS       Y6, Y10, Y6
+	VMOVUPS      1376(R14), Y10
+	VFMADD231PS  Y13, Y9, Y10
+	VMOVUPS      Y10, 1376(R14)
+	VMOVUPS      1408(R14), Y9
+	VFMADD231PS  Y14, Y6, Y9
+	VMOVUPS      Y9, 1408(R14)
+	VMOVUPS      1312(R14), Y6
+	VPMAXUD      Y8, Y6, Y6
+	VMOVUPS      Y6, 1312(R14)
+	VMOVUPS      1344(R14), Y6
+	VPMAXUD      Y7, Y6, Y6
+	VMOVUPS      Y6, 1344(R14)
 l45:
 	LEAQ         (R10)(DI*4), R10
 	ADDQ         $+4, R9
@@ -79485,22 +81062,26 @@ l45:
 	JGE          l44
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), SI
-	VEXTRACTF128 $0x01, Y3, X7
-	VCVTPS2PD    X3, Y3
+	VMOVUPS      1408(R14), Y6
+	VEXTRACTF128 $0x01, Y6, X7
+	VCVTPS2PD    X6, Y6
 	VCVTPS2PD    X7, Y7
-	VADDPD       12928(DI), Y3, Y3
-	VMOVUPS      Y3, 12928(DI)
+	VADDPD       12928(DI), Y6, Y6
+	VMOVUPS      Y6, 12928(DI)
 	VADDPD       12960(DI), Y7, Y7
 	VMOVUPS      Y7, 12960(DI)
-	VEXTRACTF128 $0x01, Y5, X3
-	VCVTPS2PD    X5, Y5
-	VCVTPS2PD    X3, Y3
-	VADDPD       12992(DI), Y5, Y5
-	VMOVUPS      Y5, 12992(DI)
-	VADDPD       13024(DI), Y3, Y3
-	VMOVUPS      Y3, 13024(DI)
-	VPMAXUD      46208(SI), Y4, Y4
-	VMOVUPS      Y4, 46208(SI)
+	VMOVUPS      1376(R14), Y6
+	VEXTRACTF128 $0x01, Y6, X7
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X7, Y7
+	VADDPD       12992(DI), Y6, Y6
+	VMOVUPS      Y6, 12992(DI)
+	VADDPD       13024(DI), Y7, Y7
+	VMOVUPS      Y7, 13024(DI)
+	VMOVUPS      1344(R14), Y6
+	VPMAXUD      46208(SI), Y6, Y6
+	VMOVUPS      Y6, 46208(SI)
+	VMOVUPS      1312(R14), Y6
 	VPMAXUD      46240(SI), Y6, Y6
 	VMOVUPS      Y6, 46240(SI)
 	ADDQ         $+16, CX
@@ -79509,11 +81090,11 @@ l45:
 	JGE          l43
 l46:
 	CMPQ DX, $+1
-	JLT  l49
+	JLT  l50
 l47:
-	VMOVD        DX, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     table62d92931<>+0(SB), Y3, Y3
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     table62d92931<>+0(SB), Y6, Y6
 	MOVQ         48(SP), SI
 	ADDQ         CX, SI
 	MOVQ         48(AX), DI
@@ -79524,73 +81105,80 @@ l47:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Y4
-	VXORPS       X5, X5, X5
-	VXORPS       X6, X6, X6
-	MOVQ         72(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Y7
+	VXORPS       X8, X8, X8
+	VXORPS       X9, X9, X9
+	MOVQ         72(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l48:
-	VBROADCASTSS (R8), Y7
-	VANDPS       Y7, Y4, Y8
-	VPCMPEQD     all00000000<>+0(SB), Y8, Y8
-	VMASKMOVPS   (R9), Y3, Y9
-	VMOVUPS      1312(R14), Y10
-	VMAXPS       Y9, Y10, Y9
-	VPMAXUD      all2c000000<>+0(SB), Y9, Y10
-	VANDPS       all007fffff<>+0(SB), Y10, Y11
-	VORPS        all3f800000<>+0(SB), Y11, Y11
-	VMOVUPS      Y2, Y12
-	VFMADD213PS  Y1, Y11, Y12
-	VFMADD213PS  Y0, Y11, Y12
-	VFMADD213PS  1504(R14), Y11, Y12
-	VFMADD213PS  1472(R14), Y11, Y12
-	VFMADD213PS  1440(R14), Y11, Y12
-	VFMADD213PS  1408(R14), Y11, Y12
-	VPSRLD       $0x1a, Y10, Y11
-	VPERMPS      1344(R14), Y11, Y11
-	VPSRLD       $0x17, Y10, Y10
-	VPERMPS      1376(R14), Y10, Y10
-	VMULPS       Y10, Y11, Y10
-	VMULPS       Y7, Y10, Y7
-	VFMADD213PS  Y5, Y12, Y7
-	VBLENDVPS    Y8, Y5, Y7, Y5
-	VPMAXUD      Y9, Y6, Y9
-	VBLENDVPS    Y8, Y6, Y9, Y6
+	VBROADCASTSS (R10), Y10
+	CMPQ         R11, $+0
+	JNE          l58
+l49:
+	VANDPS       Y10, Y7, Y11
+	VPCMPEQD     all00000000<>+0(SB), Y11, Y11
+	VMASKMOVPS   (R9), Y6, Y12
+	VMOVUPS      1440(R14), Y13
+	VMAXPS       Y12, Y13, Y12
+	VPMAXUD      all2c000000<>+0(SB), Y12, Y13
+	VANDPS       all007fffff<>+0(SB), Y13, Y14
+	VORPS        all3f800000<>+0(SB), Y14, Y14
+	VMOVUPS      Y5, Y15
+	VFMADD213PS  Y4, Y14, Y15
+	VFMADD213PS  Y3, Y14, Y15
+	VFMADD213PS  Y2, Y14, Y15
+	VFMADD213PS  Y1, Y14, Y15
+	VFMADD213PS  Y0, Y14, Y15
+	VFMADD213PS  1536(R14), Y14, Y15
+	VPSRLD       $0x1a, Y13, Y14
+	VPERMPS      1472(R14), Y14, Y14
+	VPSRLD       $0x17, Y13, Y13
+	VPERMPS      1504(R14), Y13, Y13
+	VMULPS       Y13, Y14, Y13
+	VMULPS       Y10, Y13, Y10
+	VFMADD213PS  Y8, Y15, Y10
+	VBLENDVPS    Y11, Y8, Y10, Y8
+	VPMAXUD      Y12, Y9, Y12
+	VBLENDVPS    Y11, Y9, Y12, Y9
 	LEAQ         (R9)(DI*4), R9
-	ADDQ         $+4, R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $+4, R10
+	LEAQ         (R12)(DI*4), R12
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          l48
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), SI
-	VXORPS       X4, X4, X4
-	VBLENDVPS    Y3, Y5, Y4, Y5
-	VEXTRACTF128 $0x01, Y5, X4
-	VCVTPS2PD    X5, Y5
-	VCVTPS2PD    X4, Y4
-	VADDPD       12928(DI), Y5, Y5
-	VMOVUPS      Y5, 12928(DI)
-	VADDPD       12960(DI), Y4, Y4
-	VMOVUPS      Y4, 12960(DI)
-	VXORPS       X4, X4, X4
-	VBLENDVPS    Y3, Y6, Y4, Y3
-	VPMAXUD      46208(SI), Y3, Y3
-	VMOVUPS      Y3, 46208(SI)
+	VXORPS       X7, X7, X7
+	VBLENDVPS    Y6, Y8, Y7, Y8
+	VEXTRACTF128 $0x01, Y8, X7
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    X7, Y7
+	VADDPD       12928(DI), Y8, Y8
+	VMOVUPS      Y8, 12928(DI)
+	VADDPD       12960(DI), Y7, Y7
+	VMOVUPS      Y7, 12960(DI)
+	VXORPS       X7, X7, X7
+	VBLENDVPS    Y6, Y9, Y7, Y6
+	VPMAXUD      46208(SI), Y6, Y6
+	VMOVUPS      Y6, 46208(SI)
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
 	JGE          l47
-l49:
+l50:
 	ADDQ $+16, BX
 	MOVQ 72(SP), CX
 	CMPQ BX, CX
 	JLT  l42
-l50:
+l51:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -79610,10 +81198,10 @@ l50:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l38
-l51:
+l52:
 	VZEROUPPER
 	RET
-l52:
+l53:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -79621,7 +81209,7 @@ l52:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l53:
+l54:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -79632,11 +81220,11 @@ l53:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l53
+	JGE     l54
 	MOVQ    AX, CX
 	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
-l54:
+l55:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -79647,11 +81235,11 @@ l54:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l54
+	JGE     l55
 	VZEROUPPER
 	RET
 	JMP     l1
-l55:
+l56:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y4
 	VADDPD       Y4, Y5, Y5
@@ -79659,7 +81247,7 @@ l55:
 	VBROADCASTSS 46208(R8), Y4
 	VPMAXUD      Y4, Y6, Y6
 	JMP          l10
-l56:
+l57:
 	LEAQ         (AX)(SI*8), R8
 	VBROADCASTSD 12928(R8), Y0
 	VADDPD       Y0, Y1, Y1
@@ -79667,6 +81255,9 @@ l56:
 	VBROADCASTSS 46208(R8), Y0
 	VPMAXUD      Y0, Y2, Y2
 	JMP          l21
+l58:
+	VMOVUPS (R12), Y10
+	JMP     l49
 
 // func tabledPowersAVX512(args *struct{})
 TEXT ·tabledPowersAVX512(SB), $648-8
@@ -79675,7 +81266,7 @@ TEXT ·tabledPowersAVX512(SB), $648-8
 	ANDQ $-64, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l56
+	JNE  l57
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
@@ -79894,9 +81485,9 @@ l11:
 	VPMAXUD    Z11, Z12, Z11
 	VPERMILPS  $0xb1, Z11, Z12
 	VPMAXUD    Z12, Z11, Z12
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l59
+	JNE        l60
 l12:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X10, 12928(R8)
@@ -79924,7 +81515,7 @@ l14:
 	VBROADCASTSS 344(AX), Z7
 	VBROADCASTSS 348(AX), Z8
 	VBROADCASTSS 352(AX), Z9
-	VBROADCASTSS 80(AX), Z10
+	VBROADCASTSS 84(AX), Z10
 	MOVQ         56(AX), BX
 	MOVQ         $+0, CX
 	MOVQ         72(AX), DX
@@ -80177,9 +81768,9 @@ l24:
 	VPMAXUD    Z13, Z11, Z13
 	VPERMILPS  $0xb1, Z13, Z11
 	VPMAXUD    Z11, Z13, Z11
-	MOVBQZX    88(AX), R9
+	MOVBQZX    92(AX), R9
 	CMPQ       R9, $+0
-	JNE        l60
+	JNE        l61
 l25:
 	LEAQ   (AX)(SI*8), R9
 	VMOVSD X12, 12928(R9)
@@ -80197,7 +81788,7 @@ l25:
 	CMPQ   R8, $+1
 	JGE    l15
 l26:
-	JMP l55
+	JMP l56
 l27:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
@@ -80230,7 +81821,7 @@ l28:
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
 l29:
-	MOVBQZX 88(AX), DX
+	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
 	JNE     l31
 	MOVQ    $+0, DX
@@ -80500,7 +82091,7 @@ l39:
 	CMPQ  CX, $+1
 	JGE   l28
 l40:
-	JMP l55
+	JMP l56
 l41:
 	VBROADCASTSS 112(AX), Z0
 	VMOVUPS      200(AX), Z1
@@ -80523,7 +82114,7 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l55
+	JLT          l56
 l42:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
@@ -80535,7 +82126,7 @@ l42:
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
 l43:
-	MOVBQZX 88(AX), BX
+	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
 	JNE     l45
 	MOVQ    $+0, BX
@@ -80558,12 +82149,15 @@ l45:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l54
+	JGE  l55
 l46:
-	MOVQ $+0, CX
-	MOVQ 40(AX), DX
-	CMPQ DX, $+64
-	JLT  l50
+	MOVQ    $+0, CX
+	MOVQ    40(AX), DX
+	MOVBQZX 80(AX), SI
+	CMPQ    SI, $+0
+	JNE     l50
+	CMPQ    DX, $+64
+	JLT     l50
 l47:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
@@ -80578,7 +82172,7 @@ l47:
 	LEAQ    (R10)(R9*4), R10
 	MOVQ    40(SP), R9
 	LEAQ    (R9)(BX*4), R9
-	MOVLQZX 80(AX), R11
+	MOVLQZX 84(AX), R11
 	VXORPS  X10, X10, X10
 	VXORPS  X11, X11, X11
 	VXORPS  X12, X12, X12
@@ -80741,7 +82335,7 @@ l49:
 	JGE           l47
 l50:
 	CMPQ DX, $+1
-	JLT  l53
+	JLT  l54
 l51:
 	VPBROADCASTD DX, Z10
 	VPCMPGTD     table27233ebd<>+0(SB), Z10, K1
@@ -80755,18 +82349,24 @@ l51:
 	ADDQ         CX, R8
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R8*4), R9
-	MOVQ         40(SP), R8
-	LEAQ         (R8)(BX*4), R8
-	VBROADCASTSS 80(AX), Z10
+	MOVQ         40(SP), R10
+	LEAQ         (R10)(BX*4), R10
+	MOVBQZX      80(AX), R11
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R8*4), R12
+	VBROADCASTSS 84(AX), Z10
 	VXORPS       X11, X11, X11
 	VXORPS       X12, X12, X12
-	MOVQ         64(SP), R10
-	SUBQ         BX, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
+	MOVQ         64(SP), R8
+	SUBQ         BX, R8
+	MOVQ         $+16, R13
+	CMPQ         R8, R13
+	CMOVQGT      R13, R8
 l52:
-	VBROADCASTSS  (R8), Z13
+	VBROADCASTSS (R10), Z13
+	CMPQ         R11, $+0
+	JNE          l62
+l53:
 	VANDPS        Z13, Z10, Z14
 	VPCMPEQD.BCST all00000000<>+0(SB), Z14, K2
 	VMOVUPS.Z     (R9), K1, Z14
@@ -80792,9 +82392,10 @@ l52:
 	VPMAXUD       Z14, Z12, Z14
 	VBLENDMPS     Z12, Z14, K2, Z12
 	LEAQ          (R9)(DI*4), R9
-	ADDQ          $+4, R8
-	ADDQ          $-1, R10
-	CMPQ          R10, $+1
+	ADDQ          $+4, R10
+	LEAQ          (R12)(DI*4), R12
+	ADDQ          $-1, R8
+	CMPQ          R8, $+1
 	JGE           l52
 	LEAQ          (AX)(SI*8), DI
 	LEAQ          (AX)(SI*4), SI
@@ -80815,12 +82416,12 @@ l52:
 	ADDQ          $-16, DX
 	CMPQ          DX, $+1
 	JGE           l51
-l53:
+l54:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
 	JLT  l46
-l54:
+l55:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -80840,10 +82441,10 @@ l54:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l42
-l55:
+l56:
 	VZEROUPPER
 	RET
-l56:
+l57:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -80851,7 +82452,7 @@ l56:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l57:
+l58:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -80862,11 +82463,11 @@ l57:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l57
+	JGE     l58
 	MOVQ    AX, CX
 	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
-l58:
+l59:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -80877,11 +82478,11 @@ l58:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l59
 	VZEROUPPER
 	RET
 	JMP     l1
-l59:
+l60:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z11
 	VADDPD       Z11, Z10, Z10
@@ -80889,7 +82490,7 @@ l59:
 	VBROADCASTSS 46208(R8), Z11
 	VPMAXUD      Z11, Z12, Z12
 	JMP          l12
-l60:
+l61:
 	LEAQ         (AX)(SI*8), R9
 	VBROADCASTSD 12928(R9), Z13
 	VADDPD       Z13, Z12, Z12
@@ -80897,6 +82498,9 @@ l60:
 	VBROADCASTSS 46208(R9), Z13
 	VPMAXUD      Z13, Z11, Z11
 	JMP          l25
+l62:
+	VMOVUPS (R12), Z13
+	JMP     l53
 
 // func tanhAVX2(args *struct{})
 TEXT ·tanhAVX2(SB), NOSPLIT, $0-8
@@ -81050,7 +82654,7 @@ TEXT ·topScoreAVX2(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l63
+	JNE  l64
 l1:
 	MOVQ 48(AX), BX
 	CMPQ BX, $+1
@@ -81152,9 +82756,9 @@ l11:
 	VMAXPS     Y0, Y1, Y0
 	VPERMILPS  $0xb1, Y0, Y1
 	VMAXPS     Y0, Y1, Y0
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l65
+	JNE        l66
 l12:
 	LEAQ   (AX)(CX*4), DI
 	VMOVSS X0, 37888(DI)
@@ -81170,7 +82774,7 @@ l12:
 l13:
 	JMP l26
 l14:
-	VBROADCASTSS 80(AX), Y0
+	VBROADCASTSS 84(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -81307,9 +82911,9 @@ l24:
 	VMAXPS     Y1, Y2, Y1
 	VPERMILPS  $0xb1, Y1, Y2
 	VMAXPS     Y1, Y2, Y1
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l66
+	JNE        l67
 l25:
 	LEAQ   (AX)(DX*4), R8
 	VMOVSS X1, 37888(R8)
@@ -81325,7 +82929,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l62
+	JMP l63
 l27:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
@@ -81347,7 +82951,7 @@ l28:
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
 l29:
-	MOVBQZX 88(AX), SI
+	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
 	JNE     l31
 	MOVQ    $+0, SI
@@ -81537,7 +83141,7 @@ l42:
 	CMPQ  DX, $+1
 	JGE   l28
 l43:
-	JMP l62
+	JMP l63
 l44:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
@@ -81550,7 +83154,7 @@ l44:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l62
+	JLT  l63
 l45:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
@@ -81560,7 +83164,7 @@ l45:
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
 l46:
-	MOVBQZX 88(AX), CX
+	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
 	JNE     l48
 	MOVQ    $+0, CX
@@ -81577,12 +83181,15 @@ l47:
 l48:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l61
+	JGE  l62
 l49:
-	MOVQ $+0, DX
-	MOVQ 40(AX), SI
-	CMPQ SI, $+64
-	JLT  l53
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+0
+	JNE     l57
+	CMPQ    SI, $+64
+	JLT     l53
 l50:
 	MOVQ         48(SP), DI
 	ADDQ         DX, DI
@@ -81597,7 +83204,7 @@ l50:
 	LEAQ         (R11)(R10*4), R11
 	MOVQ         40(SP), R10
 	LEAQ         (R10)(CX*4), R10
-	MOVLQZX      80(AX), R12
+	MOVLQZX      84(AX), R12
 	VBROADCASTSD allff7fffff<>+0(SB), Y0
 	VBROADCASTSD allff7fffff<>+0(SB), Y1
 	VBROADCASTSD allff7fffff<>+0(SB), Y2
@@ -81681,7 +83288,7 @@ l54:
 	LEAQ         (R11)(R10*4), R11
 	MOVQ         40(SP), R10
 	LEAQ         (R10)(CX*4), R10
-	MOVLQZX      80(AX), R12
+	MOVLQZX      84(AX), R12
 	VBROADCASTSD allff7fffff<>+0(SB), Y0
 	VBROADCASTSD allff7fffff<>+0(SB), Y1
 	MOVQ         BX, R13
@@ -81717,7 +83324,7 @@ l56:
 	JGE     l54
 l57:
 	CMPQ SI, $+1
-	JLT  l60
+	JLT  l61
 l58:
 	VMOVD        SI, X0
 	VPBROADCASTD X0, Y0
@@ -81732,26 +83339,33 @@ l58:
 	ADDQ         DX, R9
 	MOVQ         (AX), R10
 	LEAQ         (R10)(R9*4), R10
-	MOVQ         40(SP), R9
-	LEAQ         (R9)(CX*4), R9
-	VBROADCASTSS 80(AX), Y1
+	MOVQ         40(SP), R11
+	LEAQ         (R11)(CX*4), R11
+	MOVBQZX      80(AX), R12
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*4), R13
+	VBROADCASTSS 84(AX), Y1
 	VBROADCASTSD allff7fffff<>+0(SB), Y2
-	MOVQ         BX, R11
-	SUBQ         CX, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
+	MOVQ         BX, R9
+	SUBQ         CX, R9
+	MOVQ         $+16, R14
+	CMPQ         R9, R14
+	CMOVQGT      R14, R9
 l59:
-	VBROADCASTSS (R9), Y3
+	VBROADCASTSS (R11), Y3
+	CMPQ         R12, $+0
+	JNE          l68
+l60:
 	VANDPS       Y3, Y1, Y3
 	VPCMPEQD     all00000000<>+0(SB), Y3, Y3
 	VMASKMOVPS   (R10), Y0, Y4
 	VMAXPS       Y2, Y4, Y4
 	VBLENDVPS    Y3, Y2, Y4, Y2
 	LEAQ         (R10)(R8*4), R10
-	ADDQ         $+4, R9
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
+	ADDQ         $+4, R11
+	LEAQ         (R13)(R8*4), R13
+	ADDQ         $-1, R9
+	CMPQ         R9, $+1
 	JGE          l59
 	LEAQ         (AX)(DI*4), DI
 	VBROADCASTSD allff7fffff<>+0(SB), Y1
@@ -81762,11 +83376,11 @@ l59:
 	ADDQ         $-8, SI
 	CMPQ         SI, $+1
 	JGE          l58
-l60:
+l61:
 	ADDQ $+16, CX
 	CMPQ CX, BX
 	JLT  l49
-l61:
+l62:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -81786,10 +83400,10 @@ l61:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l45
-l62:
+l63:
 	VZEROUPPER
 	RET
-l63:
+l64:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -81797,7 +83411,7 @@ l63:
 	MOVQ AX, CX
 	ADDQ $+37888, CX
 	MOVQ 40(AX), DX
-l64:
+l65:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -81808,27 +83422,30 @@ l64:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l64
+	JGE     l65
 	VZEROUPPER
 	RET
 	JMP     l1
-l65:
+l66:
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 37888(DI), Y1
 	VMAXPS       Y0, Y1, Y0
 	JMP          l12
-l66:
+l67:
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 37888(R8), Y2
 	VMAXPS       Y1, Y2, Y1
 	JMP          l25
+l68:
+	VMOVUPS (R13), Y3
+	JMP     l60
 
 // func topScoreAVX512(args *struct{})
 TEXT ·topScoreAVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l63
+	JNE  l64
 l1:
 	MOVQ 48(AX), BX
 	CMPQ BX, $+1
@@ -81912,9 +83529,9 @@ l11:
 	VMAXPS     Z0, Z1, Z0
 	VPERMILPS  $0xb1, Z0, Z1
 	VMAXPS     Z0, Z1, Z0
-	MOVBQZX    88(AX), DI
+	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l65
+	JNE        l66
 l12:
 	LEAQ   (AX)(CX*4), DI
 	VMOVSS X0, 37888(DI)
@@ -81930,7 +83547,7 @@ l12:
 l13:
 	JMP l26
 l14:
-	VBROADCASTSS 80(AX), Z0
+	VBROADCASTSS 84(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
 	MOVQ         $+0, DX
@@ -82030,9 +83647,9 @@ l24:
 	VMAXPS     Z1, Z2, Z1
 	VPERMILPS  $0xb1, Z1, Z2
 	VMAXPS     Z1, Z2, Z1
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l66
+	JNE        l67
 l25:
 	LEAQ   (AX)(DX*4), R8
 	VMOVSS X1, 37888(R8)
@@ -82048,7 +83665,7 @@ l25:
 	CMPQ   DI, $+1
 	JGE    l15
 l26:
-	JMP l62
+	JMP l63
 l27:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
@@ -82070,7 +83687,7 @@ l28:
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
 l29:
-	MOVBQZX 88(AX), SI
+	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
 	JNE     l31
 	MOVQ    $+0, SI
@@ -82264,7 +83881,7 @@ l42:
 	CMPQ  DX, $+1
 	JGE   l28
 l43:
-	JMP l62
+	JMP l63
 l44:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
@@ -82277,7 +83894,7 @@ l44:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l62
+	JLT  l63
 l45:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
@@ -82287,7 +83904,7 @@ l45:
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
 l46:
-	MOVBQZX 88(AX), CX
+	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
 	JNE     l48
 	MOVQ    $+0, CX
@@ -82304,12 +83921,15 @@ l47:
 l48:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l61
+	JGE  l62
 l49:
-	MOVQ $+0, DX
-	MOVQ 40(AX), SI
-	CMPQ SI, $+128
-	JLT  l53
+	MOVQ    $+0, DX
+	MOVQ    40(AX), SI
+	MOVBQZX 80(AX), DI
+	CMPQ    DI, $+0
+	JNE     l57
+	CMPQ    SI, $+128
+	JLT     l53
 l50:
 	MOVQ         48(SP), DI
 	ADDQ         DX, DI
@@ -82324,7 +83944,7 @@ l50:
 	LEAQ         (R11)(R10*4), R11
 	MOVQ         40(SP), R10
 	LEAQ         (R10)(CX*4), R10
-	MOVLQZX      80(AX), R12
+	MOVLQZX      84(AX), R12
 	VBROADCASTSD allff7fffff<>+0(SB), Z0
 	VBROADCASTSD allff7fffff<>+0(SB), Z1
 	VBROADCASTSD allff7fffff<>+0(SB), Z2
@@ -82412,7 +84032,7 @@ l54:
 	LEAQ         (R11)(R10*4), R11
 	MOVQ         40(SP), R10
 	LEAQ         (R10)(CX*4), R10
-	MOVLQZX      80(AX), R12
+	MOVLQZX      84(AX), R12
 	VBROADCASTSD allff7fffff<>+0(SB), Z0
 	VBROADCASTSD allff7fffff<>+0(SB), Z1
 	MOVQ         BX, R13
@@ -82449,7 +84069,7 @@ l56:
 	JGE     l54
 l57:
 	CMPQ SI, $+1
-	JLT  l60
+	JLT  l61
 l58:
 	VPBROADCASTD SI, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
@@ -82463,26 +84083,33 @@ l58:
 	ADDQ         DX, R9
 	MOVQ         (AX), R10
 	LEAQ         (R10)(R9*4), R10
-	MOVQ         40(SP), R9
-	LEAQ         (R9)(CX*4), R9
-	VBROADCASTSS 80(AX), Z0
+	MOVQ         40(SP), R11
+	LEAQ         (R11)(CX*4), R11
+	MOVBQZX      80(AX), R12
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*4), R13
+	VBROADCASTSS 84(AX), Z0
 	VBROADCASTSD allff7fffff<>+0(SB), Z1
-	MOVQ         BX, R11
-	SUBQ         CX, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
+	MOVQ         BX, R9
+	SUBQ         CX, R9
+	MOVQ         $+16, R14
+	CMPQ         R9, R14
+	CMOVQGT      R14, R9
 l59:
-	VBROADCASTSS  (R9), Z2
+	VBROADCASTSS (R11), Z2
+	CMPQ         R12, $+0
+	JNE          l68
+l60:
 	VANDPS        Z2, Z0, Z2
 	VPCMPEQD.BCST all00000000<>+0(SB), Z2, K2
 	VMOVUPS.Z     (R10), K1, Z2
 	VMAXPS        Z1, Z2, Z2
 	VBLENDMPS     Z1, Z2, K2, Z1
 	LEAQ          (R10)(R8*4), R10
-	ADDQ          $+4, R9
-	ADDQ          $-1, R11
-	CMPQ          R11, $+1
+	ADDQ          $+4, R11
+	LEAQ          (R13)(R8*4), R13
+	ADDQ          $-1, R9
+	CMPQ          R9, $+1
 	JGE           l59
 	LEAQ          (AX)(DI*4), DI
 	VBROADCASTSD  allff7fffff<>+0(SB), Z0
@@ -82493,11 +84120,11 @@ l59:
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
 	JGE           l58
-l60:
+l61:
 	ADDQ $+16, CX
 	CMPQ CX, BX
 	JLT  l49
-l61:
+l62:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -82517,10 +84144,10 @@ l61:
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
 	JGE   l45
-l62:
+l63:
 	VZEROUPPER
 	RET
-l63:
+l64:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -82528,7 +84155,7 @@ l63:
 	MOVQ AX, CX
 	ADDQ $+37888, CX
 	MOVQ 40(AX), DX
-l64:
+l65:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -82539,20 +84166,23 @@ l64:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l64
+	JGE     l65
 	VZEROUPPER
 	RET
 	JMP     l1
-l65:
+l66:
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 37888(DI), Z1
 	VMAXPS       Z0, Z1, Z0
 	JMP          l12
-l66:
+l67:
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 37888(R8), Z2
 	VMAXPS       Z1, Z2, Z1
 	JMP          l25
+l68:
+	VMOVUPS (R13), Z2
+	JMP     l60
 
 // func topShiftAVX2(args *struct{})
 TEXT ·topShiftAVX2(SB), NOSPLIT, $0-8
@@ -82786,14 +84416,17 @@ l7:
 	JMP l3
 
 // func weightTotalsAVX2(args *struct{})
-TEXT ·weightTotalsAVX2(SB), $224-8
+TEXT ·weightTotalsAVX2(SB), $240-8
 	MOVQ args+0(FP), AX
-	LEAQ 32(SP), R14
+	LEAQ 48(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l12
+	JNE  l26
 l1:
+	MOVQ 48(AX), BX
+	CMPQ BX, $+1
+	JNE  l12
 	MOVQ 56(AX), BX
 	MOVQ $+0, CX
 	MOVQ $+0, DX
@@ -82962,9 +84595,9 @@ l9:
 	VPMAXUD    Y0, Y3, Y0
 	VPERMILPS  $0xb1, Y0, Y3
 	VPMAXUD    Y3, Y0, Y3
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l16
+	JNE        l30
 l10:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X1, 54528(R8)
@@ -82982,9 +84615,214 @@ l10:
 	CMPQ   DI, $+1
 	JGE    l2
 l11:
+	JMP l25
+l12:
+	MOVQ $+0, BX
+	MOVQ $+0, CX
+	MOVQ 64(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 24(AX), DX
+	MOVQ DX, 8(SP)
+	CMPQ DX, $+1
+	JLT  l25
+l13:
+	MOVQ    32(AX), DX
+	MOVQ    (SP), SI
+	CMPQ    SI, $+0
+	JEQ     l14
+	MOVLQSX (SI), DX
+	ADDQ    $+4, SI
+	MOVQ    SI, (SP)
+l14:
+	MOVBQZX 92(AX), SI
+	CMPQ    SI, $+0
+	JNE     l16
+	MOVQ    $+0, SI
+	MOVQ    40(AX), DI
+l15:
+	MOVQ    CX, R8
+	ADDQ    SI, R8
+	LEAQ    (AX)(R8*8), R9
+	LEAQ    (AX)(R8*8), R10
+	LEAQ    (AX)(R8*4), R8
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 54528(R9)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 54560(R9)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 62848(R10)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 62880(R10)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 71168(R8)
+	ADDQ    $+8, SI
+	CMPQ    SI, DI
+	JLT     l15
+l16:
+	MOVQ $+0, SI
+	CMPQ SI, DX
+	JGE  l24
+l17:
+	MOVQ $+0, DI
+	MOVQ 40(AX), R8
+	CMPQ R8, $+8
+	JLT  l20
+l18:
+	MOVQ    CX, R9
+	ADDQ    DI, R9
+	MOVQ    48(AX), R10
+	MOVQ    SI, R11
+	IMULQ   R10, R11
+	ADDQ    BX, R11
+	ADDQ    DI, R11
+	MOVQ    (AX), R12
+	LEAQ    (R12)(R11*4), R12
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	MOVQ    DX, R11
+	SUBQ    SI, R11
+	MOVQ    $+16, R13
+	CMPQ    R11, R13
+	CMOVQGT R13, R11
+l19:
+	VMOVUPS      (R12), Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VCVTPS2PD    X5, Y7
+	VCVTPS2PD    X6, Y6
+	VANDPD       all7fffffffffffffff<>+0(SB), Y7, Y8
+	VANDPD       all7fffffffffffffff<>+0(SB), Y6, Y9
+	VADDPD       Y7, Y0, Y0
+	VADDPD       Y6, Y1, Y1
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	VPMAXUD      Y5, Y4, Y4
+	LEAQ         (R12)(R10*4), R12
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l19
+	LEAQ         (AX)(R9*8), R10
+	LEAQ         (AX)(R9*8), R11
+	LEAQ         (AX)(R9*4), R9
+	VADDPD       54528(R10), Y0, Y0
+	VMOVUPS      Y0, 54528(R10)
+	VADDPD       54560(R10), Y1, Y1
+	VMOVUPS      Y1, 54560(R10)
+	VADDPD       62848(R11), Y2, Y2
+	VMOVUPS      Y2, 62848(R11)
+	VADDPD       62880(R11), Y3, Y3
+	VMOVUPS      Y3, 62880(R11)
+	VPMAXUD      71168(R9), Y4, Y4
+	VMOVUPS      Y4, 71168(R9)
+	ADDQ         $+8, DI
+	ADDQ         $-8, R8
+	CMPQ         R8, $+8
+	JGE          l18
+l20:
+	CMPQ R8, $+1
+	JLT  l23
+l21:
+	VMOVD        R8, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         CX, R9
+	ADDQ         DI, R9
+	MOVQ         48(AX), R10
+	MOVQ         SI, R11
+	IMULQ        R10, R11
+	ADDQ         BX, R11
+	ADDQ         DI, R11
+	MOVQ         (AX), R12
+	LEAQ         (R12)(R11*4), R12
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	MOVQ         DX, R11
+	SUBQ         SI, R11
+	MOVQ         $+16, R13
+	CMPQ         R11, R13
+	CMOVQGT      R13, R11
+l22:
+	VMASKMOVPS   (R12), Y0, Y6
+	VEXTRACTF128 $0x01, Y6, X7
+	VCVTPS2PD    X6, Y8
+	VCVTPS2PD    X7, Y7
+	VANDPD       all7fffffffffffffff<>+0(SB), Y8, Y9
+	VANDPD       all7fffffffffffffff<>+0(SB), Y7, Y10
+	VADDPD       Y8, Y1, Y1
+	VADDPD       Y7, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	VADDPD       Y10, Y4, Y4
+	VPMAXUD      Y6, Y5, Y5
+	LEAQ         (R12)(R10*4), R12
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l22
+	LEAQ         (AX)(R9*8), R10
+	LEAQ         (AX)(R9*8), R11
+	LEAQ         (AX)(R9*4), R9
+	VXORPS       X6, X6, X6
+	VBLENDVPS    Y0, all3f800000<>+0(SB), Y6, Y6
+	VEXTRACTF128 $0x01, Y6, X7
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X7, Y7
+	VCMPPD       $0x04, all00000000<>+0(SB), Y6, Y6
+	VCMPPD       $0x04, all00000000<>+0(SB), Y7, Y7
+	VXORPS       X8, X8, X8
+	VBLENDVPS    Y6, Y1, Y8, Y6
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y7, Y2, Y1, Y7
+	VADDPD       54528(R10), Y6, Y6
+	VMOVUPS      Y6, 54528(R10)
+	VADDPD       54560(R10), Y7, Y7
+	VMOVUPS      Y7, 54560(R10)
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, all3f800000<>+0(SB), Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VCMPPD       $0x04, all00000000<>+0(SB), Y1, Y1
+	VCMPPD       $0x04, all00000000<>+0(SB), Y2, Y2
+	VXORPS       X6, X6, X6
+	VBLENDVPS    Y1, Y3, Y6, Y1
+	VXORPS       X3, X3, X3
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VADDPD       62848(R11), Y1, Y1
+	VMOVUPS      Y1, 62848(R11)
+	VADDPD       62880(R11), Y2, Y2
+	VMOVUPS      Y2, 62880(R11)
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y5, Y1, Y0
+	VPMAXUD      71168(R9), Y0, Y0
+	VMOVUPS      Y0, 71168(R9)
+	ADDQ         $+8, DI
+	ADDQ         $-8, R8
+	CMPQ         R8, $+1
+	JGE          l21
+l23:
+	ADDQ $+16, SI
+	CMPQ SI, DX
+	JLT  l17
+l24:
+	MOVQ  32(AX), DX
+	MOVQ  48(AX), SI
+	IMULQ SI, DX
+	ADDQ  DX, BX
+	MOVQ  40(AX), DX
+	ADDQ  DX, CX
+	MOVQ  8(SP), DX
+	ADDQ  $-1, DX
+	MOVQ  DX, 8(SP)
+	CMPQ  DX, $+1
+	JGE   l13
+l25:
 	VZEROUPPER
 	RET
-l12:
+l26:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -82992,7 +84830,7 @@ l12:
 	MOVQ AX, CX
 	ADDQ $+54528, CX
 	MOVQ 40(AX), DX
-l13:
+l27:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -83003,11 +84841,11 @@ l13:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l13
+	JGE     l27
 	MOVQ    AX, CX
 	ADDQ    $+62848, CX
 	MOVQ    40(AX), DX
-l14:
+l28:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -83018,11 +84856,11 @@ l14:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l14
+	JGE     l28
 	MOVQ    AX, CX
 	ADDQ    $+71168, CX
 	MOVQ    40(AX), DX
-l15:
+l29:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -83033,11 +84871,11 @@ l15:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l15
+	JGE     l29
 	VZEROUPPER
 	RET
 	JMP     l1
-l16:
+l30:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 54528(R8), Y0
 	VADDPD       Y0, Y1, Y1
@@ -83050,12 +84888,15 @@ l16:
 	JMP          l10
 
 // func weightTotalsAVX512(args *struct{})
-TEXT ·weightTotalsAVX512(SB), NOSPLIT, $0-8
+TEXT ·weightTotalsAVX512(SB), $16-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l12
+	JNE  l26
 l1:
+	MOVQ 48(AX), BX
+	CMPQ BX, $+1
+	JNE  l12
 	MOVQ 56(AX), BX
 	MOVQ $+0, CX
 	MOVQ $+0, DX
@@ -83169,9 +85010,9 @@ l9:
 	VPMAXUD    Z2, Z3, Z2
 	VPERMILPS  $0xb1, Z2, Z3
 	VPMAXUD    Z3, Z2, Z3
-	MOVBQZX    88(AX), R8
+	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l16
+	JNE        l30
 l10:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X0, 54528(R8)
@@ -83189,9 +85030,243 @@ l10:
 	CMPQ   DI, $+1
 	JGE    l2
 l11:
+	JMP l25
+l12:
+	MOVQ $+0, BX
+	MOVQ $+0, CX
+	MOVQ 64(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 24(AX), DX
+	MOVQ DX, 8(SP)
+	CMPQ DX, $+1
+	JLT  l25
+l13:
+	MOVQ    32(AX), DX
+	MOVQ    (SP), SI
+	CMPQ    SI, $+0
+	JEQ     l14
+	MOVLQSX (SI), DX
+	ADDQ    $+4, SI
+	MOVQ    SI, (SP)
+l14:
+	MOVBQZX 92(AX), SI
+	CMPQ    SI, $+0
+	JNE     l16
+	MOVQ    $+0, SI
+	MOVQ    40(AX), DI
+l15:
+	MOVQ    CX, R8
+	ADDQ    SI, R8
+	LEAQ    (AX)(R8*8), R9
+	LEAQ    (AX)(R8*8), R10
+	LEAQ    (AX)(R8*4), R8
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 54528(R9)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 54592(R9)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 62848(R10)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 62912(R10)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 71168(R8)
+	ADDQ    $+16, SI
+	CMPQ    SI, DI
+	JLT     l15
+l16:
+	MOVQ $+0, SI
+	CMPQ SI, DX
+	JGE  l24
+l17:
+	MOVQ $+0, DI
+	MOVQ 40(AX), R8
+	CMPQ R8, $+32
+	JLT  l20
+l18:
+	MOVQ    CX, R9
+	ADDQ    DI, R9
+	MOVQ    48(AX), R10
+	MOVQ    56(AX), R11
+	MOVQ    SI, R12
+	IMULQ   R10, R12
+	ADDQ    BX, R12
+	ADDQ    DI, R12
+	MOVQ    (AX), R13
+	LEAQ    (R13)(R12*4), R13
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	MOVQ    DX, R12
+	SUBQ    SI, R12
+	MOVQ    $+16, R14
+	CMPQ    R12, R14
+	CMOVQGT R14, R12
+l19:
+	LEAQ          (R13)(R11*4), R14
+	PREFETCHT0    (R14)
+	PREFETCHT0    64(R14)
+	VMOVUPS       (R13), Z10
+	VMOVUPS       64(R13), Z11
+	VEXTRACTF64X4 $0x01, Z10, Y12
+	VEXTRACTF64X4 $0x01, Z11, Y13
+	VCVTPS2PD     Y10, Z14
+	VCVTPS2PD     Y11, Z15
+	VCVTPS2PD     Y12, Z12
+	VCVTPS2PD     Y13, Z13
+	VANDPD.BCST   all7fffffffffffffff<>+0(SB), Z14, Z16
+	VANDPD.BCST   all7fffffffffffffff<>+0(SB), Z15, Z17
+	VANDPD.BCST   all7fffffffffffffff<>+0(SB), Z12, Z18
+	VANDPD.BCST   all7fffffffffffffff<>+0(SB), Z13, Z19
+	VADDPD        Z14, Z0, Z0
+	VADDPD        Z15, Z5, Z5
+	VADDPD        Z12, Z1, Z1
+	VADDPD        Z13, Z6, Z6
+	VADDPD        Z16, Z2, Z2
+	VADDPD        Z17, Z7, Z7
+	VADDPD        Z18, Z3, Z3
+	VADDPD        Z19, Z8, Z8
+	VPMAXUD       Z10, Z4, Z4
+	VPMAXUD       Z11, Z9, Z9
+	LEAQ          (R13)(R10*4), R13
+	ADDQ          $-1, R12
+	CMPQ          R12, $+1
+	JGE           l19
+	LEAQ          (AX)(R9*8), R10
+	LEAQ          (AX)(R9*8), R11
+	LEAQ          (AX)(R9*4), R9
+	VADDPD        54528(R10), Z0, Z0
+	VMOVUPS       Z0, 54528(R10)
+	VADDPD        54592(R10), Z1, Z1
+	VMOVUPS       Z1, 54592(R10)
+	VADDPD        54656(R10), Z5, Z5
+	VMOVUPS       Z5, 54656(R10)
+	VADDPD        54720(R10), Z6, Z6
+	VMOVUPS       Z6, 54720(R10)
+	VADDPD        62848(R11), Z2, Z2
+	VMOVUPS       Z2, 62848(R11)
+	VADDPD        62912(R11), Z3, Z3
+	VMOVUPS       Z3, 62912(R11)
+	VADDPD        62976(R11), Z7, Z7
+	VMOVUPS       Z7, 62976(R11)
+	VADDPD        63040(R11), Z8, Z8
+	VMOVUPS       Z8, 63040(R11)
+	VPMAXUD       71168(R9), Z4, Z4
+	VMOVUPS       Z4, 71168(R9)
+	VPMAXUD       71232(R9), Z9, Z9
+	VMOVUPS       Z9, 71232(R9)
+	ADDQ          $+32, DI
+	ADDQ          $-32, R8
+	CMPQ          R8, $+32
+	JGE           l18
+l20:
+	CMPQ R8, $+1
+	JLT  l23
+l21:
+	VPBROADCASTD R8, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         CX, R9
+	ADDQ         DI, R9
+	MOVQ         48(AX), R10
+	MOVQ         SI, R11
+	IMULQ        R10, R11
+	ADDQ         BX, R11
+	ADDQ         DI, R11
+	MOVQ         (AX), R12
+	LEAQ         (R12)(R11*4), R12
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	MOVQ         DX, R11
+	SUBQ         SI, R11
+	MOVQ         $+16, R13
+	CMPQ         R11, R13
+	CMOVQGT      R13, R11
+l22:
+	VMOVUPS.Z      (R12), K1, Z5
+	VEXTRACTF64X4  $0x01, Z5, Y6
+	VCVTPS2PD      Y5, Z7
+	VCVTPS2PD      Y6, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z8
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z9
+	VADDPD         Z7, Z0, Z0
+	VADDPD         Z6, Z1, Z1
+	VADDPD         Z8, Z2, Z2
+	VADDPD         Z9, Z3, Z3
+	VPMAXUD        Z5, Z4, Z4
+	LEAQ           (R12)(R10*4), R12
+	ADDQ           $-1, R11
+	CMPQ           R11, $+1
+	JGE            l22
+	LEAQ           (AX)(R9*8), R10
+	LEAQ           (AX)(R9*8), R11
+	LEAQ           (AX)(R9*4), R9
+	VXORPS         X5, X5, X5
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z5, K1, Z5
+	VEXTRACTF64X4  $0x01, Z5, Y6
+	VCVTPS2PD      Y5, Z5
+	VCVTPS2PD      Y6, Z6
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z5, K2
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z6, K3
+	VXORPS         X5, X5, X5
+	VBLENDMPD      Z0, Z5, K2, Z0
+	VXORPS         X5, X5, X5
+	VBLENDMPD      Z1, Z5, K3, Z1
+	VADDPD         54528(R10), Z0, Z0
+	VMOVUPS        Z0, 54528(R10)
+	VADDPD         54592(R10), Z1, Z1
+	VMOVUPS        Z1, 54592(R10)
+	VXORPS         X0, X0, X0
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z0, K1, Z0
+	VEXTRACTF64X4  $0x01, Z0, Y1
+	VCVTPS2PD      Y0, Z0
+	VCVTPS2PD      Y1, Z1
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z0, K2
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z1, K3
+	VXORPS         X0, X0, X0
+	VBLENDMPD      Z2, Z0, K2, Z2
+	VXORPS         X0, X0, X0
+	VBLENDMPD      Z3, Z0, K3, Z3
+	VADDPD         62848(R11), Z2, Z2
+	VMOVUPS        Z2, 62848(R11)
+	VADDPD         62912(R11), Z3, Z3
+	VMOVUPS        Z3, 62912(R11)
+	VXORPS         X0, X0, X0
+	VBLENDMPS      Z4, Z0, K1, Z4
+	VPMAXUD        71168(R9), Z4, Z4
+	VMOVUPS        Z4, 71168(R9)
+	ADDQ           $+16, DI
+	ADDQ           $-16, R8
+	CMPQ           R8, $+1
+	JGE            l21
+l23:
+	ADDQ $+16, SI
+	CMPQ SI, DX
+	JLT  l17
+l24:
+	MOVQ  32(AX), DX
+	MOVQ  48(AX), SI
+	IMULQ SI, DX
+	ADDQ  DX, BX
+	MOVQ  40(AX), DX
+	ADDQ  DX, CX
+	MOVQ  8(SP), DX
+	ADDQ  $-1, DX
+	MOVQ  DX, 8(SP)
+	CMPQ  DX, $+1
+	JGE   l13
+l25:
 	VZEROUPPER
 	RET
-l12:
+l26:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -83199,7 +85274,7 @@ l12:
 	MOVQ AX, CX
 	ADDQ $+54528, CX
 	MOVQ 40(AX), DX
-l13:
+l27:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -83210,11 +85285,11 @@ l13:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l13
+	JGE     l27
 	MOVQ    AX, CX
 	ADDQ    $+62848, CX
 	MOVQ    40(AX), DX
-l14:
+l28:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -83225,11 +85300,11 @@ l14:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l14
+	JGE     l28
 	MOVQ    AX, CX
 	ADDQ    $+71168, CX
 	MOVQ    40(AX), DX
-l15:
+l29:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -83240,11 +85315,11 @@ l15:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l15
+	JGE     l29
 	VZEROUPPER
 	RET
 	JMP     l1
-l16:
+l30:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 54528(R8), Z2
 	VADDPD       Z2, Z0, Z0

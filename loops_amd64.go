@@ -1589,7 +1589,7 @@ func unitPivotAVX2(args *loop.Sweep)
 //go:noescape
 func unitPivotAVX512(args *loop.Sweep)
 
-// WeightTotals folds rows of weights, given as X, into Total, Magnitude and Heaviest.
+// WeightTotals folds weights, given as X, into Total, Magnitude and Heaviest.
 //
 //go:noinline
 func WeightTotals(path isa.Path, args *loop.Sweep) {

@@ -799,7 +799,7 @@ func UnitPivot(path isa.Path, args *loop.Sweep) {
 	}
 }
 
-// WeightTotals folds rows of weights, given as X, into Total, Magnitude and Heaviest.
+// WeightTotals folds weights, given as X, into Total, Magnitude and Heaviest.
 //
 //go:noinline
 func WeightTotals(path isa.Path, args *loop.Sweep) {

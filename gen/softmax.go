@@ -62,7 +62,7 @@ func init() {
 	})
 
 	defineSweep("ScoreWeights", "stores the exponentials, with Weightless for a finite score that gives 0.", sweep{
-		stores: true, rowsOnly: true,
+		stores: true,
 		terms: func(b *simd.Builder) func(spot) []term {
 			exponential, weightless := exponentials(b, true), b.Field("Weightless").Splat()
 			return func(at spot) []term {

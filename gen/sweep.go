@@ -17,7 +17,6 @@ type sweep struct {
 
 	light       bool // its few instructions leave registers for wide strips of columns
 	stores      bool // it calls spot.store
-	rowsOnly    bool
 	neverWeighs bool // it ignores Weights
 	totals      bool // along weighted rows it also folds Total and Heaviest
 }
@@ -72,10 +71,6 @@ func defineSweep(name, doc string, s sweep) {
 			s.merge(b)
 			b.Return()
 		})
-		if s.rowsOnly {
-			s.either(b, s.rows)
-			return
-		}
 		b.IfElse(b.Arg("Dim").Eq(b.Int(1)), func() { s.either(b, s.rows) }, func() { s.either(b, s.columns) })
 	})
 }

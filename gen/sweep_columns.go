@@ -23,8 +23,15 @@ func (s sweep) columns(b *simd.Builder, weighted bool) {
 					left.Step(-width * lanes)
 				})
 			}
-			for _, width := range c.widths() {
-				strips(width*lanes, width, func() simd.Part { return simd.Part{} })
+			wide := func() {
+				for _, width := range c.widths() {
+					strips(width*lanes, width, func() simd.Part { return simd.Part{} })
+				}
+			}
+			if weighted {
+				b.If(b.Arg("LaneWeights").IsZero(), wide) // only narrow strips know of those
+			} else {
+				wide()
 			}
 			strips(1, 1, func() simd.Part { return b.Part(simd.F32, left, 0) })
 			first.Step(columnBlock)
@@ -76,7 +83,9 @@ func (c columnSweep) planes(output simd.Int) (planes []simd.Ptr) {
 func (c columnSweep) strip(it item, first, channel simd.Int, width int, part simd.Part) {
 	b, lanes := c.b, c.b.Lanes(simd.F32)
 	output, dim, ahead := it.output.Add(channel), b.Arg("Dim"), b.Arg("Ahead")
-	streams, weights := streamsAt(b, first.Mul(dim).Add(it.start).Add(channel)), it.weights.Add(first).Var()
+	offset := first.Mul(dim).Add(it.start).Add(channel)
+	streams, weights, byLane := streamsAt(b, offset), it.weights.Add(first).Var(), b.Arg("LaneWeights")
+	laneWeights := b.Pointer("Weights").Add(offset).Var()
 	position, significant := first.Splat(simd.I32).ToFloat().Var(), b.Field("Significant")
 	origin := c.origin(b)
 	significantInt, significantVec := significant.LoadInt(), significant.Splat()
@@ -90,7 +99,10 @@ func (c columnSweep) strip(it item, first, channel simd.Int, width int, part sim
 		var weight simd.Vec
 		var g gate
 		if c.weighted {
-			weight = weights.Splat()
+			weight = weights.Splat().Var()
+		}
+		if c.weighted && !part.Whole() {
+			b.Rarely(byLane.IsZero().Not(), func() { weight.Set(laneWeights.Load()) })
 		}
 		if gated {
 			g = skipping(weight, significantVec)
@@ -116,6 +128,7 @@ func (c columnSweep) strip(it item, first, channel simd.Int, width int, part sim
 		}
 		streams.advance(dim)
 		weights.Step(1)
+		laneWeights.Advance(dim)
 		position.Set(position.Add(b.F32(1)))
 		left.Step(-1)
 	}, left.AtLeast(1))

@@ -6,8 +6,8 @@ import (
 )
 
 func init() {
-	defineSweep("WeightTotals", "folds rows of weights, given as X, into Total, Magnitude and Heaviest.", sweep{
-		folds: []fold{sum64("Total"), sum64("Magnitude"), unsignedMax("Heaviest")}, rowsOnly: true, neverWeighs: true,
+	defineSweep("WeightTotals", "folds weights, given as X, into Total, Magnitude and Heaviest.", sweep{
+		folds: []fold{sum64("Total"), sum64("Magnitude"), unsignedMax("Heaviest")}, neverWeighs: true,
 		terms: func(*simd.Builder) func(spot) []term {
 			return func(at spot) []term {
 				lo, hi := at.x.Widen()

@@ -75,12 +75,6 @@ func PositionMean(dst []float32, b Batch) []float32 {
 // sumCost is that of a sweep bound by memory.
 const sumCost cost = 40
 
-// The lengths of row below which laying rows side by side pays: for a plain sum, and for anything more.
-const (
-	shortSums = 32
-	shortRows = 64
-)
-
 var sum = kernel{
 	cost: sumCost, shortRows: shortSums, packsFrom: lightPacks,
 	tile: func(t *tile) {

@@ -100,9 +100,7 @@ var softmax = kernel{
 		t.sweep(wavg.Exponentials)
 		t.finish(wavg.Reciprocal)
 		t.sweepOf(fromDst, wavg.Rescale)
-		if t.stride > 0 {
-			t.transposeBack()
-		}
+		t.transposeBack()
 		t.clearPadding()
 	},
 	reference: func(j job) { generic.Softmax(j.dst, j.b, j.temperature) },
@@ -122,7 +120,7 @@ func (j *job) softmaxPool() []float32 {
 
 // scoreWeights is a softmax not yet divided by its sum. A rare item gets NaN, which makes its outputs rare in turn.
 var scoreWeights = kernel{
-	cost: softmaxCost,
+	cost: softmaxCost, shortRows: shortWeightedRows,
 	tile: func(t *tile) {
 		t.findPeak()
 		t.args.Weightless = math.Float32frombits(signBit)
@@ -130,12 +128,13 @@ var scoreWeights = kernel{
 			t.args.Weightless = 0
 		}
 		t.sweep(wavg.ScoreWeights)
+		t.transposeBack()
 		t.clearPadding()
 	},
 }
 
 var softmaxWeightedMean = kernel{
-	cost:      sumCost,
+	cost: sumCost, shortRows: shortWeightedRows,
 	tile:      (*tile).weightedMean,
 	reference: func(j job) { generic.SoftmaxPool(j.dst, j.b, j.scores, j.temperature) },
 }

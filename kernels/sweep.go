@@ -1,8 +1,6 @@
 package kernels
 
 import (
-	"math"
-
 	"github.com/wavg/wavg/internal/loop"
 )
 
@@ -51,8 +49,8 @@ func (t *tile) sweep(l sweepLoop) { t.sweepOf(fromData, l) }
 
 func (t *tile) sweepOf(from source, l sweepLoop) {
 	length, dim := t.b.Len, t.b.Dim
-	if t.stride > 0 {
-		t.args.Span = loop.Span{X: &t.columns[0], Out: &t.columns[0], Items: 1, Len: length, Channels: t.count, Dim: t.stride}
+	if t.columns.stride > 0 {
+		t.aimAtColumns(from)
 		l(t.path, &t.args)
 		return
 	}
@@ -116,7 +114,7 @@ func (t *tile) aim(from source, first, n int, resume bool) {
 	position := t.item*b.Len + first
 	start := position*b.Dim + t.channel
 	a.Items, a.Len, a.Channels, a.Dim = t.count, n, t.channels, b.Dim
-	a.Origin, a.Resume, a.Significant = float32(first), resume, math.MaxInt32
+	a.Origin, a.Resume, a.Significant = float32(first), resume, t.significant()
 	// Rows prefetch the next tile or segment. Columns look far enough down to hide the latency of a cache, or of memory.
 	switch {
 	case b.Dim == 1:
@@ -125,9 +123,6 @@ func (t *tile) aim(from source, first, n int, resume bool) {
 		a.Ahead = 4 * b.Dim
 	default:
 		a.Ahead = 16 * b.Dim
-	}
-	if t.derived {
-		a.Significant = math.MaxUint32
 	}
 	if a.Lengths = nil; t.hasLengths() {
 		a.Lengths = &t.lengths[0]

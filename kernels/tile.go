@@ -21,8 +21,7 @@ type tile struct {
 	flagged  []float32 // a mask of flags, turned into weights
 	holds    int       // which position of the batch flagged starts at, or −1
 
-	columns []float32 // short rows, side by side
-	stride  int       // of columns, or 0 if the tile is swept where it lies
+	columns columns
 }
 
 // A place is where a tile lies in its batch.
@@ -35,7 +34,7 @@ var idleTiles = sync.Pool{New: func() any { return new(tile) }}
 
 func newTile(j *job, k *kernel) *tile {
 	t := idleTiles.Get().(*tile)
-	t.job, t.kernel, t.holds, t.stride, t.measured = *j, k, -1, 0, false
+	t.job, t.kernel, t.holds, t.columns.stride, t.measured = *j, k, -1, 0, false
 	return t
 }
 
@@ -57,10 +56,10 @@ func (j *job) runTiles(k *kernel, threads int) {
 		cut, tiles = tiling{1, 1}, b.Count
 	} else if b.Count*b.Dim > fewOutputs || b.Count*size > flaggedSize {
 		fit := min(duration/int(k.cost)/size, loop.MaxOutputs/b.Dim)
-		if j.hasFlags() {
+		if j.hasShortRows(k) {
+			fit = (columnsSize/((b.Len+15)&^15) - minLanes) &^ 15
+		} else if j.hasFlags() {
 			fit = min(fit, flaggedSize/b.Len)
-		} else if j.hasShortRows(k) {
-			fit = min(columnsSize/(b.Len+minLanes)-minLanes, loop.MaxOutputs) &^ 15
 		}
 		cut = tiling{max(1, fit), divideUp(b.Dim, loop.MaxOutputs)}
 		tiles = divideUp(b.Count, cut.items) * cut.across
@@ -89,9 +88,10 @@ func (j *job) tiles(k *kernel, cut tiling, lo, hi int) {
 		}
 		t.place = place{item, min(cut.items, j.b.Count-item), channel, min(loop.MaxOutputs, j.b.Dim-channel)}
 		t.args.Outputs = t.count * t.channels
-		t.measured = t.measure()
 		if j.hasShortRows(k) {
 			t.transpose()
+		} else {
+			t.measured = t.measure()
 		}
 		k.tile(t)
 	}

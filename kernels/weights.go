@@ -10,6 +10,14 @@ import (
 // signBit is the bits of −0. Those of every other negative float32 are greater.
 const signBit = 1 << 31
 
+// significant is the bits of a weight that keep its position.
+func (j *job) significant() uint32 {
+	if j.derived {
+		return math.MaxUint32
+	}
+	return signBit - 1
+}
+
 // weigh sets each output's Weight to its item's Σw. That is NaN, and so rare, if the weights cancel
 // beyond what float64 can follow, or if one is negative and the kernel does not take such.
 func (t *tile) weigh(takesNegative bool) {
@@ -29,7 +37,7 @@ func (t *tile) weigh(takesNegative bool) {
 
 // weighAfterSum is weigh for a tile just swept by wavg.Sum, whose totals along rows will do where no weight is negative.
 func (t *tile) weighAfterSum() {
-	if t.b.Dim > 1 || !t.hasWeights() {
+	if t.b.Dim > 1 || t.columns.stride > 0 || !t.hasWeights() {
 		t.weigh(true)
 		return
 	}

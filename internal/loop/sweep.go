@@ -45,6 +45,7 @@ type Span struct {
 
 	Lengths     *int32   // of each item, if not nil
 	Weights     *float32 // Items×Len, if not nil
+	LaneWeights bool     // Weights has the shape of X instead
 	Significant uint32   // a position is skipped if its weight has none of these bits
 	Origin      float32  // the index of the first position
 	Resume      bool     // add to the folds, rather than start them
