@@ -6,24 +6,31 @@ import (
 )
 
 func init() {
-	define[loop.Gram]("Gram", "adds (x·V)·x to Y for each of the Rows x, in float64.", gram)
+	define[loop.Gram]("Gram", "adds (x·V)·x to Y for each of the Rows x, in float64.", func(b *simd.Builder) { gram(b, "", 8) })
+	define[loop.Gram]("RoughGram", "is Gram in float32.", func(b *simd.Builder) { gram(b, "Rough", simd.WideLanes) })
 }
 
 // gram takes four rows at a time, which share the loads of V and Y and are still in cache for their second use.
-func gram(b *simd.Builder) {
-	dim, index, along, left := b.Arg("Dim"), cursor(b, "Rows"), cursor(b, "Along"), b.Len("Rows").Var()
-	w := newRowWalk(b, dim, 8, false)
+// prefix picks the fields V, Y and Along, and so the kind of the arithmetic.
+func gram(b *simd.Builder, prefix string, lanes int) {
+	dim, index, along, left := b.Arg("Dim"), cursor(b, "Rows"), cursor(b, prefix+"Along"), b.Len("Rows").Var()
+	w, zero := newRowWalk(b, dim, lanes, false), b.F64(0)
+	slots, load := func(at step) []slot { return at.wide }, step.widened
+	if prefix != "" {
+		zero, slots = b.F32(0), func(at step) []slot { return at.narrow }
+		load = func(at step, p simd.Ptr, i int) simd.Vec { return at.narrow[i].load(p) }
+	}
 	for _, count := range []int{4, 1} {
 		b.While(left.AtLeast(count), func() {
 			rows, dots := make([]simd.Ptr, count), make([][]simd.Vec, count)
 			for r := range rows {
-				rows[r], dots[r] = b.Pointer("X").Add(index.At(r).LoadInt().Mul(dim)), w.sums(b.F64(0))
+				rows[r], dots[r] = b.Pointer("X").Add(index.At(r).LoadInt().Mul(dim)), w.sums(zero)
 			}
-			w.along(1, append(rows, b.Pointer("V")), func(p []simd.Ptr, at step, _ int) {
-				for i, s := range at.wide {
+			w.along(1, append(rows, b.Pointer(prefix+"V")), func(p []simd.Ptr, at step, _ int) {
+				for i, s := range slots(at) {
 					v := s.load(p[count])
 					for r, dot := range dots {
-						dot[i].Set(at.widened(p[r], i).MulAdd(v, dot[i]))
+						dot[i].Set(load(at, p[r], i).MulAdd(v, dot[i]))
 					}
 				}
 			})
@@ -32,14 +39,19 @@ func gram(b *simd.Builder) {
 				totals[r] = w.total(dots[r])
 				along.At(r).StoreFirst(totals[r])
 			}
-			w.along(1, append(rows, b.Pointer("Y")), func(p []simd.Ptr, at step, _ int) {
-				for i, s := range at.wide {
+			ahead := rows[count-1].Add(dim).Var() // the rows that most likely come next
+			w.along(1, append(rows, b.Pointer(prefix+"Y")), func(p []simd.Ptr, at step, _ int) {
+				for i, s := range slots(at) {
 					y := s.load(p[count])
 					for r, total := range totals {
-						y = at.widened(p[r], i).MulAdd(total, y)
+						y = load(at, p[r], i).MulAdd(total, y)
 					}
 					s.store(p[count], y)
 				}
+				for line := 0; line < count*lanes; line += simd.WideLanes {
+					ahead.At(line).Prefetch()
+				}
+				ahead.Step(count * lanes)
 			})
 			index.Step(count)
 			along.Step(count)

@@ -16,15 +16,18 @@ func init() {
 		elementwise(b, b.Arg("N"), 1, []simd.Ptr{dst, variances}, func(at slot) { at.store(dst, precision(at.load(variances))) })
 	})
 
-	defineSweep("PrecisionSums", "folds x/Second into Sum and 1/Second into Weight.", sweep{
-		folds: []fold{sum32("Sum"), sum32("Weight")},
+	precisionSums := sweep{
+		folds: []fold{sum32("Sum"), sum32("Weight")}, light: true,
 		terms: func(b *simd.Builder) func(spot) []term {
 			return func(at spot) []term {
 				w := precision(at.second)
 				return []term{{w.NotEq(b.F32(0)).Keep(at.x), w}, {x: w}}
 			}
 		},
-	})
+	}
+	defineSweep("PrecisionSums", "folds x/Second into Sum and 1/Second into Weight.", precisionSums)
+	precisionSums.light, precisionSums.neverWeighs = false, true
+	defineRow("RowPrecisionSums", "is PrecisionSums for a lone row.", precisionSums)
 
 	defineResult("CombinedVariance", "is 1/Weight.", func(o outputs) simd.Vec {
 		return o.in64(func(plane func(string) simd.Vec) simd.Vec {

@@ -49,7 +49,7 @@ func (s *sequence[F]) topSingularVectors(u, v []float64) {
 	if unsafe.Sizeof(F(0)) == 4 {
 		tolerance = lanczos.Float32Tolerance
 	}
-	lanczos.Top(v, tolerance, math.Inf(1), func(y, x []float64) {
+	lanczos.Top(v, tolerance, lanczos.Matrix{Trace: math.Inf(1), Multiply: func(y, x []float64) {
 		clear(y)
 		for i := range s.length {
 			if row := s.keptRow(i); row != nil {
@@ -59,7 +59,7 @@ func (s *sequence[F]) topSingularVectors(u, v []float64) {
 				}
 			}
 		}
-	})
+	}})
 	for i := range u {
 		switch row := s.keptRow(i); {
 		case !s.keeps.Keeps(i):

@@ -74,9 +74,11 @@ func (j *job) items(first, count int) job {
 	return share
 }
 
-// withDerivedWeights does the job in groups of items, each with scratch weights for work to fill in and use.
-func (j *job) withDerivedWeights(each cost, work func(group job)) []float32 {
-	const positions = 16 << 10 // in a group, so that its weights stay in cache
+// cachedPositions is how many positions a group can have, and its weights stay in cache.
+const cachedPositions = 16 << 10
+
+// withDerivedWeights does the job in groups of items of about so many positions, each with scratch weights for work to fill in and use.
+func (j *job) withDerivedWeights(each cost, positions int, work func(group job)) []float32 {
 	size := max(1, positions/max(1, j.b.Len))
 	groups, threads := divideUp(j.b.Count, size), j.threads(each)
 	if threads == 1 || groups < sharesPerThread*threads {

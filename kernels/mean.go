@@ -63,7 +63,7 @@ func PositionMean(dst []float32, b Batch) []float32 {
 	if !j.path.SIMD() || !j.hasFlags() {
 		return j.run(&positionMean)
 	}
-	return j.withDerivedWeights(positionMean.cost, func(group job) {
+	return j.withDerivedWeights(positionMean.cost, cachedPositions, func(group job) {
 		flagWeights(group.path, group.weights, group.b.Mask, nil, 0)
 		for item := range group.b.Count {
 			rank(group.weights[item*group.b.Len:][:group.b.Len])

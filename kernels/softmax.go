@@ -110,7 +110,7 @@ func (j *job) softmaxPool() []float32 {
 	if !j.path.SIMD() {
 		return j.run(&softmaxWeightedMean)
 	}
-	return j.withDerivedWeights(sumCost, func(group job) {
+	return j.withDerivedWeights(sumCost, cachedPositions, func(group job) {
 		scores := job{path: group.path, b: group.b, dst: group.weights, temperature: group.temperature, serial: group.serial}
 		scores.b.Data, scores.b.Dim = group.scores, 1
 		scores.run(&scoreWeights)

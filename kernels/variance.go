@@ -1,22 +1,15 @@
 package kernels
 
 import (
-	"math"
-	"slices"
-
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/scratch"
 )
 
-const (
-	precisionCost cost = 80
-	deviationCost cost = 70
-)
+const precisionCost cost = 80
 
 // InverseVarianceMean is Σσ⁻²·x/Σσ⁻², Count×Dim: of all weighted means of independent measurements, the one with the least variance.
 // variances holds σ², in the shape of Data or one for each position, Count×Len.
@@ -28,7 +21,11 @@ const (
 // The error is at most 2e-6 × Σσ⁻²·|x|/Σσ⁻², and that of variance 2e-6 relative.
 func InverseVarianceMean(dst, variance []float32, b Batch, variances []float32) []float32 {
 	dst = check.InverseVarianceMean("kernels.InverseVarianceMean", dst, variance, checked(&b), variances)
-	j := job{path: currentPath(), b: b, dst: dst, also: variance}
+	path := currentPath()
+	if rowInverseVarianceMean(path, dst, variance, &b, variances) {
+		return dst
+	}
+	j := job{path: path, b: b, dst: dst, also: variance}
 	if len(variances) == len(b.Data) {
 		j.second = variances
 		return j.run(&inverseVarianceMean)
@@ -37,7 +34,7 @@ func InverseVarianceMean(dst, variance []float32, b Batch, variances []float32) 
 	if !j.path.SIMD() {
 		return j.run(&inverseVarianceMean)
 	}
-	return j.withDerivedWeights(sumCost, func(group job) {
+	return j.withDerivedWeights(sumCost, cachedPositions, func(group job) {
 		for i, n := range elementwiseBlocks(group.weights) {
 			wavg.Precisions(group.path, &loop.Precisions{Dst: &group.weights[i], Variances: &group.scores[i], N: n})
 		}
@@ -46,12 +43,31 @@ func InverseVarianceMean(dst, variance []float32, b Batch, variances []float32) 
 	})
 }
 
+// rowInverseVarianceMean is the short cut for a lone row: see rowMean.
+func rowInverseVarianceMean(path isa.Path, dst, variance []float32, b *Batch, variances []float32) bool {
+	if !isLoneRow(path, b) {
+		return false
+	}
+	row := loop.Row{X: b.Data, Second: &variances[0]}
+	wavg.RowPrecisionSums(path, &row)
+	if !(float64(2*lightest(b.Len)) <= row.Weight && row.Weight <= 0x1p126 && rowQuotient(dst, row.Sum, row.Weight)) {
+		return false
+	}
+	if variance != nil {
+		variance[0] = float32(1 / row.Weight)
+	}
+	return true
+}
+
 var inverseVarianceMean = kernel{
-	cost: precisionCost,
+	cost: precisionCost, shortRows: shortSums,
 	tile: func(t *tile) {
-		if t.scores == nil {
+		switch {
+		case t.stride > 0:
+			t.sweepWithSecond(wavg.PrecisionSums)
+		case t.scores == nil:
 			t.sweep(wavg.PrecisionSums)
-		} else {
+		default:
 			t.sweep(wavg.Sum)
 			t.weigh(true)
 		}
@@ -78,159 +94,21 @@ var combinedVariance = kernel{
 	},
 }
 
+// sweepWithSecond is sweep for short rows that lie side by side. It lays those of the second stream out alike.
+func (t *tile) sweepWithSecond(l sweepLoop) {
+	second := scratch.Float32.Get(columnsSize)
+	args := t.transposition(t.second)
+	args.Columns = &second.Values[0]
+	wavg.RowsToColumns(t.path, &args)
+	t.args.Span = loop.Span{X: &t.columns[0], Second: args.Columns, Items: 1, Len: t.b.Len, Channels: t.count, Dim: t.stride}
+	l(t.path, &t.args)
+	scratch.Float32.Put(second)
+}
+
 // variances are the scores if there is one for each position, and otherwise the second stream.
 func (j *job) variances() []float32 {
 	if j.scores != nil {
 		return j.scores
 	}
 	return j.second
-}
-
-// InverseVariancePool is [InverseVarianceMean] with each position's variance estimated from its own Dim ≥ 2 values, Count×Dim.
-// weights, unless nil, receives the weights, Count×Len, which add up to 1 in each item and are 0 where masked.
-//
-// Positions whose values are all equal share all the weight. A kept value that is not finite leaves its position
-// without a variance, and makes the item and its kept weights NaN. An item that keeps nothing gives zeros in both outputs.
-//
-// The error is at most 2e-6 × the channel's largest kept |x|, however small a position's spread is beside its mean.
-func InverseVariancePool(dst, weights []float32, b Batch) []float32 {
-	dst = check.InverseVariancePool("kernels.InverseVariancePool", dst, weights, checked(&b))
-	j := job{path: currentPath(), b: b, dst: dst, also: weights}
-	if len(b.Data) == 0 {
-		return generic.InverseVariancePool(dst, weights, b)
-	}
-	if !j.path.SIMD() {
-		return j.run(&inverseVariancePool)
-	}
-	const elements = 16 << 10 // in a group, which stays in cache between its two passes
-	size := max(1, elements/(b.Len*b.Dim))
-	groups := divideUp(b.Count, size)
-	if threads := j.threads(inverseVariancePool.cost); threads > 1 && groups >= sharesPerThread*threads {
-		whole := j
-		whole.serial = true
-		inParallel(threads, groups, func(lo, hi int) { whole.groups(lo, hi, size, poolByOwnVariances) })
-	} else {
-		j.groups(0, groups, size, poolByOwnVariances)
-	}
-	return dst
-}
-
-var inverseVariancePool = kernel{
-	cost:      deviationCost + sumCost,
-	reference: func(j job) { generic.InverseVariancePool(j.dst, j.also, j.b) },
-}
-
-func poolByOwnVariances(group job) {
-	b, n := &group.b, len(group.weights)
-	buffer := scratch.Float64.Get(2 * (n + 16))
-	spreads, sums := buffer.Values[:n], buffer.Values[n+16:]
-	if mask.KeepsAll(b.Mask) || b.Dim < 32 { // short rows cost less than finding the padding
-		group.deviations(spreads, sums, 0, n)
-	} else {
-		for item := range b.Count {
-			keeps := mask.ItemOf(b.Mask, item, b.Len)
-			group.deviations(spreads, sums, item*b.Len+max(keeps.First(), 0), item*b.Len+keeps.Last()+1)
-		}
-	}
-
-	group.keepFlags(group.weights)
-	var args loop.SpreadWeights
-	args.InverseDim = 1 / float64(b.Dim)
-	for i := 0; i < n; i += elementwiseBlock {
-		args.Weights, args.Sums, args.Squares, args.N = &group.weights[i], &sums[i], &spreads[i], min(elementwiseBlock, n-i)
-		wavg.SpreadWeights(group.path, &args)
-	}
-	for i := 0; args.Rare && i < n; i += b.Len {
-		if weights := group.weights[i:][:b.Len]; slices.ContainsFunc(weights, func(w float32) bool { return w != w }) {
-			invertAndShare(weights, spreads[i:][:b.Len])
-		}
-	}
-	scratch.Float64.Put(buffer)
-
-	group.run(&weightedMean)
-	for i := 0; i < len(group.also); i += b.Len {
-		weights := group.weights[i:][:b.Len]
-		share := 1 / totalWeight(weights)
-		for position, w := range weights {
-			group.also[i+position] = 0
-			if w != 0 {
-				group.also[i+position] = float32(float64(w) * share)
-			}
-		}
-	}
-}
-
-// keepFlags writes 1 for each kept position and 0 for each masked one.
-func (j *job) keepFlags(flags []float32) {
-	if !mask.KeepsAll(j.b.Mask) && !mask.IsLengths(j.b.Mask) {
-		flagWeights(j.path, flags, j.b.Mask, nil, 0)
-		return
-	}
-	clear(flags)
-	for item := range j.b.Count {
-		kept := flags[item*j.b.Len:][:j.length(item)]
-		for i := range kept {
-			kept[i] = 1
-		}
-	}
-}
-
-// invertAndShare sets weights in proportion to 1/spreads, adding up to 1. A spread of +Inf always gets 0.
-func invertAndShare(weights []float32, spreads []float64) {
-	total := 0.0
-	for i, spread := range spreads {
-		spreads[i] = 1 / spread
-		total += spreads[i]
-	}
-	if math.IsInf(total, 1) { // the positions without spread share all the weight
-		total = 0
-		for i, inverse := range spreads {
-			spreads[i] = 0
-			if math.IsInf(inverse, 1) {
-				spreads[i] = 1
-				total++
-			}
-		}
-	}
-	share := 1 / total
-	for i, inverse := range spreads {
-		weights[i] = 0
-		if inverse != 0 {
-			weights[i] = float32(inverse * share)
-		}
-	}
-}
-
-// deviations runs wavg.Deviations on the batch's positions lo to hi.
-func (j *job) deviations(squares, sums []float64, lo, hi int) {
-	path, x, dim := j.path, j.b.Data, j.b.Dim
-	if threads := threadsFor((hi-lo)*dim, deviationCost); threads > 1 && !j.serial {
-		inParallel(threads, hi-lo, func(from, to int) { deviations(path, squares[lo+from:lo+to], sums[lo+from:], x[(lo+from)*dim:], dim) })
-	} else if lo < hi {
-		deviations(path, squares[lo:hi], sums[lo:], x[lo*dim:], dim)
-	}
-}
-
-func deviations(path isa.Path, squares, sums []float64, x []float32, dim int) {
-	// Distances from a first value that is an outlier cancel by up to their number, which float64 can afford for so many.
-	const piece = 16 << 10
-	if dim <= piece {
-		for lo, step := 0, 4*piece/max(dim, minLanes); lo < len(squares); lo += step {
-			wavg.Deviations(path, &loop.Deviations{X: &x[lo*dim], Rows: min(step, len(squares)-lo), Dim: dim, Sums: &sums[lo], Squares: &squares[lo]})
-		}
-		return
-	}
-	// A longer row merges its pieces, which gives the distances from its mean.
-	for i := range squares {
-		var mean, spread float64
-		for done := 0; done < dim; done += piece {
-			part := x[i*dim+done:][:min(piece, dim-done)]
-			deviations(path, squares[i:i+1], sums[i:], part, len(part))
-			n := float64(len(part))
-			shift, share := float64(part[0])+sums[i]/n-mean, n/(float64(done)+n)
-			spread += squares[i] - sums[i]*sums[i]/n + float64(shift*shift*share*float64(done))
-			mean += float64(shift * share)
-		}
-		squares[i], sums[i] = spread, 0
-	}
 }

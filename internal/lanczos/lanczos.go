@@ -2,6 +2,7 @@
 //
 // A first, short run lets its basis lose orthogonality, which is harmless unless many eigenvalues crowd the top.
 // If it does not converge, a second run keeps its basis orthogonal, and so needs no more steps than the matrix has rank.
+// Where the matrix has a cheap, rough product, two runs with that come before these, and mostly leave nothing for them to do.
 // Results have the same bits on every architecture.
 package lanczos
 
@@ -14,24 +15,49 @@ import (
 // Tolerances that leave an eigenvector as accurate as the data, down to a gap between eigenvalues that they can barely express.
 const Float32Tolerance, Float64Tolerance = 1e-11, 1e-14
 
-const quickSteps, maxSteps = 128, 1024 // of the two runs
+// The most products of each kind of run.
+const roughSteps, quickSteps, maxSteps = 36, 96, 1024
+
+// A Matrix is A, known by its products.
+type Matrix struct {
+	// Multiply sets y to A·x.
+	Multiply func(y, x []float64)
+	// Estimate, unless nil, does so to within about 1e-6 of A's norm, for x of length 1.
+	Estimate func(y, x []float64)
+	// Trace is at least that of A, and may be +Inf.
+	Trace float64
+}
+
+const (
+	estimateError = 1e-6
+	// From here the second rough run has so little to correct that the error of its estimates does not show.
+	roughTolerance = 5e-5
+)
+
+// A run is one attempt at the eigenvector.
+type run struct {
+	steps, exactSteps int // the products after the exact ones are estimates
+	tolerance         float64
+}
 
 // solver holds the Krylov basis, and the tridiagonal matrix that the operator becomes in it.
 type solver struct {
 	basis                   []float64
 	diagonal, beside        [maxSteps]float64
 	inversePivots, solution [maxSteps]float64
+	estimated               float64 // the length of the part of the last result whose product is an estimate
 }
 
 var solvers = sync.Pool{New: func() any { return new(solver) }}
 
-// Top sets v to the top eigenvector of A, of length near 1 and either sign. multiply must set y to A·x.
-// It stops once |A·v − λ·v| ≤ tolerance·λ, and in any case after 1,152 products.
+// Top sets v to the top eigenvector of A, of length near 1 and either sign.
+// It stops once |A·v − λ·v| ≤ tolerance·λ, and in any case after 1,192 products.
 // If a product is not finite, v is NaN.
 //
-// trace is at least that of A, and may be +Inf. Where λ is most of it, no other eigenvalue can be near,
-// and Top stops as soon as that proves v to be within 1e-7.
-func Top(v []float64, tolerance, trace float64, multiply func(y, x []float64)) {
+// Where λ is most of the trace, no other eigenvalue can be near, and Top stops as soon as that proves v to be within 1e-7.
+//
+// It reports whether v is within 1e-6 of the x of its last call of Multiply, whose product may then serve for that of v.
+func Top(v []float64, tolerance float64, a Matrix) (multiplied bool) {
 	// An irregular start, so that no structure in A makes it orthogonal to the answer.
 	state := uint64(1)
 	for i := range v {
@@ -39,28 +65,37 @@ func Top(v []float64, tolerance, trace float64, multiply func(y, x []float64)) {
 		v[i] = math.Float64frombits(0x3ff<<52 | state>>12)
 	}
 	s := solvers.Get().(*solver)
-	if !s.improve(v, quickSteps, tolerance, trace, multiply) {
-		s.improve(v, maxSteps, tolerance, trace, multiply)
+	defer solvers.Put(s)
+	if a.Estimate != nil && s.improve(v, a, run{roughSteps, 0, roughTolerance}) && s.improve(v, a, run{roughSteps, 1, tolerance}) {
+		return s.estimated <= 1e-6
 	}
-	solvers.Put(s)
+	if !s.improve(v, a, run{quickSteps, quickSteps, tolerance}) {
+		s.improve(v, a, run{maxSteps, maxSteps, tolerance})
+	}
+	return false
 }
 
 // improve replaces v by the best vector in its Krylov space, and reports whether that is good enough.
-func (s *solver) improve(v []float64, limit int, tolerance, trace float64, multiply func(y, x []float64)) (done bool) {
+func (s *solver) improve(v []float64, a Matrix, r run) (done bool) {
 	n := len(v)
 	s.basis = append(s.basis[:0], v...)
 	scale(s.basis, 1/math.Sqrt(dot(v, v)))
-	steps, top := 0, 0.0
-	for ; !done && steps < limit; steps++ {
+	var steps int
+	var top, allowed float64
+	for ; !done && steps < r.steps; steps++ {
 		s.basis = slices.Grow(s.basis, n)[:(steps+2)*n]
 		q, next := s.basis[steps*n:][:n], s.basis[(steps+1)*n:]
-		multiply(next, q)
+		if steps < r.exactSteps {
+			a.Multiply(next, q)
+		} else {
+			a.Estimate(next, q)
+		}
 		if steps > 0 {
 			addMultiple(next, s.basis[(steps-1)*n:], -s.beside[steps-1])
 		}
 		s.diagonal[steps] = dot(next, q)
 		addMultiple(next, q, -s.diagonal[steps])
-		if limit > quickSteps {
+		if r.steps > quickSteps {
 			for earlier := range slices.Chunk(s.basis[:(steps+1)*n], n) {
 				addMultiple(next, earlier, -dot(next, earlier))
 			}
@@ -68,11 +103,13 @@ func (s *solver) improve(v []float64, limit int, tolerance, trace float64, multi
 		length := math.Sqrt(dot(next, next))
 		if !(length <= math.MaxFloat64) {
 			scale(v, math.NaN())
+			s.estimated = math.NaN()
 			return true
 		}
 		s.beside[steps] = length
 		top = s.topPair(steps+1, top)
-		if done = length*s.solution[steps] <= max(tolerance*top, 1e-7*(top+top-trace)); !done {
+		allowed = max(r.tolerance*top, 1e-7*(top+top-a.Trace))
+		if done = length*s.solution[steps] <= allowed; !done {
 			scale(next, 1/length)
 		}
 	}
@@ -80,7 +117,15 @@ func (s *solver) improve(v []float64, limit int, tolerance, trace float64, multi
 	for i, c := range s.solution[:steps] {
 		addMultiple(v, s.basis[i*n:], c)
 	}
-	return done
+	rest := s.solution[min(r.exactSteps, steps):steps]
+	s.estimated = math.Sqrt(dot(rest, rest))
+	if r.exactSteps == 0 {
+		if done && top > 0 { // A·v/λ is nearer still, and costs no product
+			addMultiple(v, s.basis[steps*n:], s.solution[steps-1]/top)
+		}
+		return done
+	}
+	return done && estimateError*top*s.estimated <= allowed
 }
 
 // topPair returns the top eigenvalue of the first k rows of the tridiagonal matrix T, given that of the first k−1,
@@ -153,6 +198,12 @@ func dot(a, b []float64) float64 {
 }
 
 func addMultiple(y, x []float64, c float64) {
+	for ; len(y) >= 4 && len(x) >= 4; y, x = y[4:], x[4:] {
+		y[0] += float64(c * x[0])
+		y[1] += float64(c * x[1])
+		y[2] += float64(c * x[2])
+		y[3] += float64(c * x[3])
+	}
 	for i, v := range x[:len(y)] {
 		y[i] += float64(c * v)
 	}

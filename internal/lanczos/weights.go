@@ -16,3 +16,25 @@ func Orient(u []float64) float64 {
 	}
 	return math.Copysign(1/gross, net)
 }
+
+// Settled reports whether u = X·x and y = Xᵀ·u, for an x near the top vector v, are as good as those of v itself:
+// no channel of y strays from v, and the sign of Σu is beyond doubt.
+func Settled(u, y, v []float64) bool {
+	var net, gross, largest float64
+	for _, w := range u {
+		net += w
+		gross += math.Abs(w)
+	}
+	for _, x := range y {
+		if x = math.Abs(x); x > largest {
+			largest = x
+		}
+	}
+	lambda := dot(y, v) / dot(v, v)
+	for c, x := range y {
+		if !(math.Abs(x-float64(lambda*v[c])) <= 1e-6*largest) {
+			return false
+		}
+	}
+	return math.Abs(net) > 1e-3*gross
+}

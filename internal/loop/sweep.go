@@ -26,12 +26,12 @@ type scalars struct {
 
 // Row is the argument of the loops that fold a lone row. Its fields are those of a [Sweep] with one output.
 type Row struct {
-	X           []float32
-	Weights     *float32
-	Significant uint32
-	Origin      float32
+	X               []float32
+	Second, Weights *float32
+	Significant     uint32
+	Origin          float32
 
-	Sum, Total                         float64
+	Sum, Weight, Total                 float64
 	SignedMax                          int32
 	UnsignedMin, UnsignedMax, Heaviest uint32
 }
