@@ -26,7 +26,7 @@ func (t tally) value() float64 {
 	return t.rounded + t.lost
 }
 
-func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+func isFinite(x float64) bool { return x*0 == 0 }
 
 // divisor says whether a combination is Σw·x or Σw·x/Σw.
 type divisor bool

@@ -53,53 +53,75 @@ func (b *Batch[F]) linear(dst, weights []F, by divisor) []F {
 				continue
 			}
 		}
-		s := b.sequence(item)
-		s.weights = part(weights, item, b.Len)
-		if b.Dim == 1 {
-			if result, ok := s.scalarLinear(by); ok {
-				dst[item] = F(result)
-				continue
-			}
-		}
-		combine(part(dst, item, b.Dim), b.Len, by, func(i int) ([]F, float64) {
-			return nonzero(s.keptRow(i), weightAt(s.weights, i))
+		s, weights := b.sequence(item), part(weights, item, b.Len)
+		linear(part(dst, item, b.Dim), &s, weights, by, func(i int) ([]F, float64) {
+			return nonzero(s.keptRow(i), weightAt(weights, i))
 		})
 	}
 	return dst
 }
 
+// linear is combine for the positions of a sequence, and faster where the weights and values are ordinary.
+// weights are those of term, as a summand holds them.
+func linear[F, W Float](dst []F, s *sequence[F], weights []W, by divisor, term terms[F]) {
+	sum, divisor, ordinary := weigh(s, weights)
+	if by == byOne {
+		divisor = 1
+	}
+	if ordinary && s.dim > 1 {
+		columnSums(s, summand[W]{weights: weights}, func(c int, sum float64) {
+			mean, ok := quotient(sum, divisor)
+			if !ok {
+				mean = exactColumn(c, s.length, by, term)
+			}
+			dst[c] = F(mean)
+		})
+	} else if mean, ok := quotient(sum, divisor); ordinary && ok {
+		dst[0] = F(mean)
+	} else {
+		combine(dst, s.length, by, term)
+	}
+}
+
 // scalarBlock is how many values of one channel go into a plain sum.
 const scalarBlock = 64
 
-// scalarLinear is a short cut for one channel of ordinary values and weights, and reports whether they were.
-func (s *sequence[F]) scalarLinear(by divisor) (result float64, ok bool) {
-	var sum, net tally
-	gross := 0.0
-	for lo, hi := s.keeps.Run(0); lo < hi; lo, hi = s.keeps.Run(hi) {
-		for lo < hi {
-			x := s.data[lo:][:min(scalarBlock, hi-lo)]
-			if s.weights == nil {
-				sum.add(plainSum(x))
-				net.add(float64(len(x)))
-			} else {
-				var products, weights float64
-				for i, w := range s.weights[lo:][:len(x)] {
-					products += float64(float64(w) * float64(x[i]))
-					weights += float64(w)
-					gross += math.Abs(float64(w))
-				}
-				sum.add(products)
-				net.add(weights)
+// weigh is Σw over the kept positions, and whether that is finite, not 0 and little cancelled.
+// If there is one channel, it finds Σw·x on the way.
+func weigh[F, W Float](s *sequence[F], weights []W) (sum, total float64, ordinary bool) {
+	var sums, totals tally
+	negative := 0.0
+	for lo, end := s.keeps.Run(0); lo < end; lo, end = s.keeps.Run(end) {
+		for hi := lo; lo < end; lo = hi {
+			hi = lo + min(scalarBlock, end-lo)
+			products, net := 0.0, float64(hi-lo)
+			if weights != nil {
+				// With more channels, the products are of no use and do no harm.
+				var below float64
+				products, net, below = weightedSum(s.data[lo:hi], weights[lo:hi])
+				negative += below
+			} else if s.dim == 1 {
+				products = plainSum(s.data[lo:hi])
 			}
-			lo += len(x)
+			sums.add(products)
+			totals.add(net)
 		}
 	}
-	divisor := 1.0
-	if by == byWeights {
-		divisor = net.value()
+	total = totals.value()
+	return sums.value(), total, isFinite(total) && total != 0 && math.Abs(total) >= (total-negative-negative)/16
+}
+
+// weightedSum is Σw·x, Σw and the sum of the negative weights, for a few values.
+func weightedSum[F, W Float](x []F, weights []W) (products, net, negative float64) {
+	for i, weight := range weights[:len(x)] {
+		w := float64(weight)
+		products += float64(w * float64(x[i]))
+		net += w
+		if w < 0 {
+			negative += w
+		}
 	}
-	result, ok = quotient(sum.value(), divisor)
-	return result, ok && divisor != 0 && math.Abs(divisor) >= gross/16
+	return products, net, negative
 }
 
 // plainSum is for a few values: its error grows with their number.

@@ -2,6 +2,7 @@ package generic
 
 import (
 	"math"
+	"slices"
 
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/portable"
@@ -30,46 +31,72 @@ func GeM[F Float](dst []F, b Batch[F], p, eps float64) []F {
 	return b.powerMean(check.Pooled(fn, dst, b.checked()), nil, p, eps)
 }
 
-// powerMean divides each channel by its pivot, the value with the largest power, so that no power exceeds 1.
 func (b *Batch[F]) powerMean(dst, weights []F, p, floor float64) []F {
 	if p == 1 && weights == nil && floor < 0 {
 		return b.linear(dst, nil, byWeights)
 	}
 	power := newExponent(p)
-	for s := range b.strips(weights) {
-		unit, total := s.weightScale()
-		var pivots [stripWidth]float64
-		var settled [stripWidth]bool
-		spans := s.spans()
-		for c, sp := range spans[:s.width] {
-			if sp.empty() || math.IsNaN(unit) {
-				pivots[c], settled[c] = 0*unit, true
+	if weights != nil || power.factors == 0 || p < 2 {
+		for s := range b.strips(weights) {
+			s.powerMean(dst, &power, floor)
+		}
+		return dst
+	}
+	// A small whole power needs no pivot, unless its sum turns out to be near the ends of the range.
+	for item := range b.outputs() {
+		s := b.sequence(item)
+		n := float64(s.keeps.Kept())
+		columnSums(&s, summand[F]{power: power.factors, floor: floor}, func(c int, sum float64) {
+			if out := item*b.Dim + c; 0x1p-900 < math.Abs(sum) && math.Abs(sum) < 0x1p900 {
+				dst[out] = F(wholeRoot(sum/n, power.factors))
 			} else {
-				pivots[c], settled[c] = power.pivot(span{max(sp.lo, floor), max(sp.hi, floor)})
+				channel := strip[F]{s, c, 1, out}
+				channel.powerMean(dst, &power, floor)
 			}
-		}
-		sums := s.sums(func(c, i int, x float64) (a, b float64) {
-			if settled[c] {
-				return 0, 0
-			}
-			if x < floor {
-				x = floor
-			}
-			w := weightAt(s.weights, i) * unit
-			if power.factors > 0 {
-				return float64(w * power.multiplied(x, pivots[c])), 0
-			}
-			a, b = power.term(x, pivots[c])
-			return float64(w * a), float64(w * b)
 		})
-		for c, result := range pivots[:s.width] {
-			if !settled[c] {
-				result = power.root(sums[c].a.value()/total, sums[c].b.value()/total, result)
-			}
-			dst[s.out+c] = F(result)
-		}
 	}
 	return dst
+}
+
+// powerMean divides each channel by its pivot, the value with the largest power, so that no power exceeds 1.
+func (s *strip[F]) powerMean(dst []F, power *exponent, floor float64) {
+	unit, total := s.weightScale()
+	var pivots [stripWidth]float64
+	var settled [stripWidth]bool
+	spans := s.spans()
+	for c, sp := range spans[:s.width] {
+		if sp.empty() || math.IsNaN(unit) {
+			pivots[c], settled[c] = 0*unit, true
+		} else {
+			pivots[c], settled[c] = power.pivot(span{max(sp.lo, floor), max(sp.hi, floor)})
+		}
+	}
+	if !slices.Contains(settled[:s.width], false) {
+		for c, result := range pivots[:s.width] {
+			dst[s.out+c] = F(result)
+		}
+		return
+	}
+	sums := s.sums(func(c, i int, x float64) (a, b float64) {
+		if settled[c] {
+			return 0, 0
+		}
+		if x < floor {
+			x = floor
+		}
+		w := weightAt(s.weights, i) * unit
+		if power.factors > 0 {
+			return float64(w * power.multiplied(x, pivots[c])), 0
+		}
+		a, b = power.term(x, pivots[c])
+		return float64(w * a), float64(w * b)
+	})
+	for c, result := range pivots[:s.width] {
+		if !settled[c] {
+			result = power.root(sums[c].a.value()/total, sums[c].b.value()/total, result)
+		}
+		dst[s.out+c] = F(result)
+	}
 }
 
 // weightScale gives a power of two that brings the largest weight near 1, and the sum of the weights so scaled.
@@ -210,4 +237,15 @@ func wholePower(x float64, n uint) float64 {
 		x *= x
 	}
 	return float64(power)
+}
+
+// wholeRoot undoes wholePower, for an x well within the range and n ≥ 2.
+func wholeRoot(x float64, n uint) float64 {
+	if n == 2 {
+		return math.Sqrt(x)
+	}
+	// A step of Newton's method removes the error that a large logarithm leaves.
+	root := math.Copysign(portable.Exp(portable.Log(math.Abs(x))/float64(n)), x)
+	below := wholePower(root, n-1)
+	return root + (x/below-root)/float64(n)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/portable"
+	"github.com/wavg/wavg/internal/scratch"
 )
 
 // SoftmaxPool is Σ softmax(scores/temperature)·x, Count×Dim. scores is Count×Len. See kernels.SoftmaxPool.
@@ -13,22 +14,42 @@ func SoftmaxPool[F Float](dst []F, b Batch[F], scores []F, temperature float64) 
 	fn.Temperature(temperature)
 	dst = check.Pooled(fn, dst, b.checked())
 	check.PerPosition(fn, "scores", scores, dst, b.checked())
-	for item := range b.outputs() {
+	if len(dst) == 0 {
+		return dst
+	}
+	buffer := scratch.Float64.Get(b.Len)
+	defer scratch.Float64.Put(buffer)
+	weights := buffer.Values
+	for item := range b.Count {
 		s, scores := b.sequence(item), part(scores, item, b.Len)
 		top := math.Inf(-1)
 		for lo, hi := s.keeps.Run(0); lo < hi; lo, hi = s.keeps.Run(hi) {
 			top = max(top, -float64(leastOf(scores[lo:hi], -1)))
 		}
-		combine(part(dst, item, b.Dim), b.Len, byWeights, func(i int) ([]F, float64) {
-			if row := s.keptRow(i); row != nil {
-				if w, kept := softWeight(float64(scores[i]), top, temperature); kept {
-					return row, w
-				}
+		for lo, hi := s.keeps.Run(0); lo < hi; lo, hi = s.keeps.Run(hi) {
+			softWeights(weights[lo:hi], scores[lo:hi], top, temperature)
+		}
+		linear(part(dst, item, b.Dim), &s, weights, byWeights, func(i int) ([]F, float64) {
+			if math.Float64bits(weights[i]) == 0 {
+				return nil, 0
 			}
-			return nil, 0
+			return s.keptRow(i), weights[i]
 		})
 	}
 	return dst
+}
+
+// softWeights sets the weight of each score, as a summand holds it.
+func softWeights[F Float](weights []float64, scores []F, top, temperature float64) {
+	for i, score := range scores[:len(weights)] {
+		if gap := (float64(score) - top) / temperature; -700 < gap && gap <= 0 {
+			weights[i] = portable.Exp(gap)
+		} else if w, kept := softWeight(float64(score), top, temperature); kept && w == 0 {
+			weights[i] = math.Copysign(0, -1)
+		} else {
+			weights[i] = w
+		}
+	}
 }
 
 // SoftmaxMean is Σ softmax(x/temperature)·x for each channel, Count×Dim. See kernels.SoftmaxMean.
