@@ -32538,41 +32538,45 @@ l4:
 	VPERMILPS  $0x4e, Y3, Y7
 	VADDPD     Y7, Y3, Y7
 	VMOVSD     X7, 24(CX)
-	MOVQ       48(AX), R9
-	MOVQ       BX, R10
-	CMPQ       R10, $+8
+	LEAQ       (R8)(BX*4), R9
+	MOVQ       48(AX), R10
+	MOVQ       BX, R11
+	CMPQ       R11, $+8
 	JLT        l6
 l5:
 	VCVTPS2PD   (DX), Y3
-	VFMADD213PD (R9), Y4, Y3
+	VFMADD213PD (R10), Y4, Y3
 	VCVTPS2PD   (SI), Y8
 	VFMADD231PD Y5, Y8, Y3
 	VCVTPS2PD   (DI), Y8
 	VFMADD231PD Y6, Y8, Y3
 	VCVTPS2PD   (R8), Y8
 	VFMADD231PD Y7, Y8, Y3
-	VMOVUPS     Y3, (R9)
+	VMOVUPS     Y3, (R10)
 	VCVTPS2PD   16(DX), Y3
-	VFMADD213PD 32(R9), Y4, Y3
+	VFMADD213PD 32(R10), Y4, Y3
 	VCVTPS2PD   16(SI), Y8
 	VFMADD231PD Y5, Y8, Y3
 	VCVTPS2PD   16(DI), Y8
 	VFMADD231PD Y6, Y8, Y3
 	VCVTPS2PD   16(R8), Y8
 	VFMADD231PD Y7, Y8, Y3
-	VMOVUPS     Y3, 32(R9)
+	VMOVUPS     Y3, 32(R10)
+	PREFETCHT0  (R9)
+	PREFETCHT0  64(R9)
+	ADDQ        $+128, R9
 	ADDQ        $+32, DX
 	ADDQ        $+32, SI
 	ADDQ        $+32, DI
 	ADDQ        $+32, R8
-	ADDQ        $+64, R9
-	ADDQ        $-8, R10
-	CMPQ        R10, $+8
+	ADDQ        $+64, R10
+	ADDQ        $-8, R11
+	CMPQ        R11, $+8
 	JGE         l5
 l6:
-	CMPQ         R10, $+1
+	CMPQ         R11, $+1
 	JLT          l7
-	VMASKMOVPD   (R9), Y1, Y3
+	VMASKMOVPD   (R10), Y1, Y3
 	VMASKMOVPS   (DX), Y0, Y8
 	VCVTPS2PD    X8, Y8
 	VFMADD231PD  Y4, Y8, Y3
@@ -32585,8 +32589,8 @@ l6:
 	VMASKMOVPS   (R8), Y0, Y8
 	VCVTPS2PD    X8, Y8
 	VFMADD231PD  Y7, Y8, Y3
-	VMASKMOVPD   Y3, Y1, (R9)
-	VMASKMOVPD   32(R9), Y2, Y3
+	VMASKMOVPD   Y3, Y1, (R10)
+	VMASKMOVPD   32(R10), Y2, Y3
 	VMASKMOVPS   (DX), Y0, Y8
 	VEXTRACTF128 $0x01, Y8, X8
 	VCVTPS2PD    X8, Y8
@@ -32603,7 +32607,9 @@ l6:
 	VEXTRACTF128 $0x01, Y4, X4
 	VCVTPS2PD    X4, Y4
 	VFMADD231PD  Y7, Y4, Y3
-	VMASKMOVPD   Y3, Y2, 32(R9)
+	VMASKMOVPD   Y3, Y2, 32(R10)
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
 l7:
 	MOVQ 8(SP), DX
 	ADDQ $+32, DX
@@ -32660,36 +32666,40 @@ l12:
 	VPERMILPS  $0x4e, Y3, Y4
 	VADDPD     Y4, Y3, Y4
 	VMOVSD     X4, (CX)
-	MOVQ       48(AX), SI
-	MOVQ       BX, DI
-	CMPQ       DI, $+8
+	LEAQ       (DX)(BX*4), SI
+	MOVQ       48(AX), DI
+	MOVQ       BX, R8
+	CMPQ       R8, $+8
 	JLT        l14
 l13:
 	VCVTPS2PD   (DX), Y3
-	VFMADD213PD (SI), Y4, Y3
-	VMOVUPS     Y3, (SI)
+	VFMADD213PD (DI), Y4, Y3
+	VMOVUPS     Y3, (DI)
 	VCVTPS2PD   16(DX), Y3
-	VFMADD213PD 32(SI), Y4, Y3
-	VMOVUPS     Y3, 32(SI)
+	VFMADD213PD 32(DI), Y4, Y3
+	VMOVUPS     Y3, 32(DI)
+	PREFETCHT0  (SI)
+	ADDQ        $+32, SI
 	ADDQ        $+32, DX
-	ADDQ        $+64, SI
-	ADDQ        $-8, DI
-	CMPQ        DI, $+8
+	ADDQ        $+64, DI
+	ADDQ        $-8, R8
+	CMPQ        R8, $+8
 	JGE         l13
 l14:
-	CMPQ         DI, $+1
+	CMPQ         R8, $+1
 	JLT          l15
-	VMASKMOVPD   (SI), Y1, Y3
+	VMASKMOVPD   (DI), Y1, Y3
 	VMASKMOVPS   (DX), Y0, Y5
 	VCVTPS2PD    X5, Y5
 	VFMADD231PD  Y4, Y5, Y3
-	VMASKMOVPD   Y3, Y1, (SI)
-	VMASKMOVPD   32(SI), Y2, Y3
+	VMASKMOVPD   Y3, Y1, (DI)
+	VMASKMOVPD   32(DI), Y2, Y3
 	VMASKMOVPS   (DX), Y0, Y5
 	VEXTRACTF128 $0x01, Y5, X5
 	VCVTPS2PD    X5, Y5
 	VFMADD231PD  Y4, Y5, Y3
-	VMASKMOVPD   Y3, Y2, 32(SI)
+	VMASKMOVPD   Y3, Y2, 32(DI)
+	PREFETCHT0   (SI)
 l15:
 	MOVQ 8(SP), DX
 	ADDQ $+8, DX
@@ -32818,32 +32828,36 @@ l4:
 	VPERMILPS  $0x4e, Z3, Z2
 	VADDPD     Z2, Z3, Z2
 	VMOVSD     X2, 24(CX)
-	MOVQ       48(AX), R9
-	MOVQ       BX, R10
-	CMPQ       R10, $+8
+	LEAQ       (R8)(BX*4), R9
+	MOVQ       48(AX), R10
+	MOVQ       BX, R11
+	CMPQ       R11, $+8
 	JLT        l6
 l5:
 	VCVTPS2PD   (DX), Z3
-	VFMADD213PD (R9), Z4, Z3
+	VFMADD213PD (R10), Z4, Z3
 	VCVTPS2PD   (SI), Z5
 	VFMADD231PD Z0, Z5, Z3
 	VCVTPS2PD   (DI), Z5
 	VFMADD231PD Z1, Z5, Z3
 	VCVTPS2PD   (R8), Z5
 	VFMADD231PD Z2, Z5, Z3
-	VMOVUPS     Z3, (R9)
+	VMOVUPS     Z3, (R10)
+	PREFETCHT0  (R9)
+	PREFETCHT0  64(R9)
+	ADDQ        $+128, R9
 	ADDQ        $+32, DX
 	ADDQ        $+32, SI
 	ADDQ        $+32, DI
 	ADDQ        $+32, R8
-	ADDQ        $+64, R9
-	ADDQ        $-8, R10
-	CMPQ        R10, $+8
+	ADDQ        $+64, R10
+	ADDQ        $-8, R11
+	CMPQ        R11, $+8
 	JGE         l5
 l6:
-	CMPQ        R10, $+1
+	CMPQ        R11, $+1
 	JLT         l7
-	VMOVUPD.Z   (R9), K2, Z3
+	VMOVUPD.Z   (R10), K2, Z3
 	VMOVUPS.Z   (DX), K1, Z5
 	VCVTPS2PD   Y5, Z5
 	VFMADD231PD Z4, Z5, Z3
@@ -32856,7 +32870,9 @@ l6:
 	VMOVUPS.Z   (R8), K1, Z0
 	VCVTPS2PD   Y0, Z0
 	VFMADD231PD Z2, Z0, Z3
-	VMOVUPD     Z3, K2, (R9)
+	VMOVUPD     Z3, K2, (R10)
+	PREFETCHT0  (R9)
+	PREFETCHT0  64(R9)
 l7:
 	MOVQ 8(SP), DX
 	ADDQ $+32, DX
@@ -32906,27 +32922,31 @@ l12:
 	VPERMILPS  $0x4e, Z0, Z1
 	VADDPD     Z1, Z0, Z1
 	VMOVSD     X1, (CX)
-	MOVQ       48(AX), SI
-	MOVQ       BX, DI
-	CMPQ       DI, $+8
+	LEAQ       (DX)(BX*4), SI
+	MOVQ       48(AX), DI
+	MOVQ       BX, R8
+	CMPQ       R8, $+8
 	JLT        l14
 l13:
 	VCVTPS2PD   (DX), Z0
-	VFMADD213PD (SI), Z1, Z0
-	VMOVUPS     Z0, (SI)
+	VFMADD213PD (DI), Z1, Z0
+	VMOVUPS     Z0, (DI)
+	PREFETCHT0  (SI)
+	ADDQ        $+32, SI
 	ADDQ        $+32, DX
-	ADDQ        $+64, SI
-	ADDQ        $-8, DI
-	CMPQ        DI, $+8
+	ADDQ        $+64, DI
+	ADDQ        $-8, R8
+	CMPQ        R8, $+8
 	JGE         l13
 l14:
-	CMPQ        DI, $+1
+	CMPQ        R8, $+1
 	JLT         l15
-	VMOVUPD.Z   (SI), K2, Z0
+	VMOVUPD.Z   (DI), K2, Z0
 	VMOVUPS.Z   (DX), K1, Z2
 	VCVTPS2PD   Y2, Z2
 	VFMADD231PD Z1, Z2, Z0
-	VMOVUPD     Z0, K2, (SI)
+	VMOVUPD     Z0, K2, (DI)
+	PREFETCHT0  (SI)
 l15:
 	MOVQ 8(SP), DX
 	ADDQ $+8, DX
@@ -55202,6 +55222,536 @@ l6:
 l7:
 	JMP l3
 
+// func roughGramAVX2(args *struct{})
+TEXT ·roughGramAVX2(SB), $16-8
+	MOVQ         args+0(FP), AX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), CX
+	MOVQ         CX, 8(SP)
+	MOVQ         80(AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         DX, (SP)
+	MOVQ         BX, DX
+	ANDQ         $+15, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table724c9484<>+0(SB), Y1, Y1
+	MOVQ         (SP), DX
+	CMPQ         DX, $+4
+	JLT          l8
+l1:
+	MOVQ   (AX), DX
+	MOVQ   8(SP), SI
+	MOVQ   (SI), SI
+	IMULQ  BX, SI
+	LEAQ   (DX)(SI*4), DX
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   (AX), SI
+	MOVQ   8(SP), DI
+	MOVQ   8(DI), DI
+	IMULQ  BX, DI
+	LEAQ   (SI)(DI*4), SI
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	MOVQ   (AX), DI
+	MOVQ   8(SP), R8
+	MOVQ   16(R8), R8
+	IMULQ  BX, R8
+	LEAQ   (DI)(R8*4), DI
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	MOVQ   (AX), R8
+	MOVQ   8(SP), R9
+	MOVQ   24(R9), R9
+	IMULQ  BX, R9
+	LEAQ   (R8)(R9*4), R8
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	MOVQ   64(AX), R9
+	MOVQ   BX, R10
+	MOVQ   DX, R11
+	MOVQ   SI, R12
+	MOVQ   DI, R13
+	MOVQ   R8, R14
+	CMPQ   R10, $+16
+	JLT    l3
+l2:
+	VMOVUPS     (R9), Y10
+	VFMADD231PS (R11), Y10, Y2
+	VFMADD231PS (R12), Y10, Y4
+	VFMADD231PS (R13), Y10, Y6
+	VFMADD231PS (R14), Y10, Y8
+	VMOVUPS     32(R9), Y10
+	VFMADD231PS 32(R11), Y10, Y3
+	VFMADD231PS 32(R12), Y10, Y5
+	VFMADD231PS 32(R13), Y10, Y7
+	VFMADD231PS 32(R14), Y10, Y9
+	ADDQ        $+64, R11
+	ADDQ        $+64, R12
+	ADDQ        $+64, R13
+	ADDQ        $+64, R14
+	ADDQ        $+64, R9
+	ADDQ        $-16, R10
+	CMPQ        R10, $+16
+	JGE         l2
+l3:
+	CMPQ        R10, $+1
+	JLT         l4
+	VMASKMOVPS  (R9), Y0, Y10
+	VMASKMOVPS  (R11), Y0, Y11
+	VFMADD231PS Y10, Y11, Y2
+	VMASKMOVPS  (R12), Y0, Y11
+	VFMADD231PS Y10, Y11, Y4
+	VMASKMOVPS  (R13), Y0, Y11
+	VFMADD231PS Y10, Y11, Y6
+	VMASKMOVPS  (R14), Y0, Y11
+	VFMADD231PS Y10, Y11, Y8
+	VMASKMOVPS  32(R9), Y1, Y10
+	VMASKMOVPS  32(R11), Y1, Y11
+	VFMADD231PS Y10, Y11, Y3
+	VMASKMOVPS  32(R12), Y1, Y11
+	VFMADD231PS Y10, Y11, Y5
+	VMASKMOVPS  32(R13), Y1, Y11
+	VFMADD231PS Y10, Y11, Y7
+	VMASKMOVPS  32(R14), Y1, Y11
+	VFMADD231PS Y10, Y11, Y9
+l4:
+	VADDPS     Y3, Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y2
+	VADDPS     Y2, Y3, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VADDPS     Y3, Y2, Y3
+	VPERMILPS  $0xb1, Y3, Y2
+	VADDPS     Y2, Y3, Y2
+	VMOVSS     X2, (CX)
+	VADDPS     Y5, Y4, Y5
+	VPERM2F128 $0x01, Y5, Y5, Y3
+	VADDPS     Y3, Y5, Y3
+	VPERMILPS  $0x4e, Y3, Y4
+	VADDPS     Y4, Y3, Y4
+	VPERMILPS  $0xb1, Y4, Y3
+	VADDPS     Y3, Y4, Y3
+	VMOVSS     X3, 4(CX)
+	VADDPS     Y7, Y6, Y7
+	VPERM2F128 $0x01, Y7, Y7, Y4
+	VADDPS     Y4, Y7, Y4
+	VPERMILPS  $0x4e, Y4, Y5
+	VADDPS     Y5, Y4, Y5
+	VPERMILPS  $0xb1, Y5, Y4
+	VADDPS     Y4, Y5, Y4
+	VMOVSS     X4, 8(CX)
+	VADDPS     Y9, Y8, Y9
+	VPERM2F128 $0x01, Y9, Y9, Y5
+	VADDPS     Y5, Y9, Y5
+	VPERMILPS  $0x4e, Y5, Y6
+	VADDPS     Y6, Y5, Y6
+	VPERMILPS  $0xb1, Y6, Y5
+	VADDPS     Y5, Y6, Y5
+	VMOVSS     X5, 12(CX)
+	LEAQ       (R8)(BX*4), R9
+	MOVQ       72(AX), R10
+	MOVQ       BX, R11
+	CMPQ       R11, $+16
+	JLT        l6
+l5:
+	VMOVUPS     (DX), Y6
+	VFMADD213PS (R10), Y2, Y6
+	VFMADD231PS (SI), Y3, Y6
+	VFMADD231PS (DI), Y4, Y6
+	VFMADD231PS (R8), Y5, Y6
+	VMOVUPS     Y6, (R10)
+	VMOVUPS     32(DX), Y6
+	VFMADD213PS 32(R10), Y2, Y6
+	VFMADD231PS 32(SI), Y3, Y6
+	VFMADD231PS 32(DI), Y4, Y6
+	VFMADD231PS 32(R8), Y5, Y6
+	VMOVUPS     Y6, 32(R10)
+	PREFETCHT0  (R9)
+	PREFETCHT0  64(R9)
+	PREFETCHT0  128(R9)
+	PREFETCHT0  192(R9)
+	ADDQ        $+256, R9
+	ADDQ        $+64, DX
+	ADDQ        $+64, SI
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R10
+	ADDQ        $-16, R11
+	CMPQ        R11, $+16
+	JGE         l5
+l6:
+	CMPQ        R11, $+1
+	JLT         l7
+	VMASKMOVPS  (R10), Y0, Y6
+	VMASKMOVPS  (DX), Y0, Y7
+	VFMADD231PS Y2, Y7, Y6
+	VMASKMOVPS  (SI), Y0, Y7
+	VFMADD231PS Y3, Y7, Y6
+	VMASKMOVPS  (DI), Y0, Y7
+	VFMADD231PS Y4, Y7, Y6
+	VMASKMOVPS  (R8), Y0, Y7
+	VFMADD231PS Y5, Y7, Y6
+	VMASKMOVPS  Y6, Y0, (R10)
+	VMASKMOVPS  32(R10), Y1, Y6
+	VMASKMOVPS  32(DX), Y1, Y7
+	VFMADD231PS Y2, Y7, Y6
+	VMASKMOVPS  32(SI), Y1, Y2
+	VFMADD231PS Y3, Y2, Y6
+	VMASKMOVPS  32(DI), Y1, Y2
+	VFMADD231PS Y4, Y2, Y6
+	VMASKMOVPS  32(R8), Y1, Y2
+	VFMADD231PS Y5, Y2, Y6
+	VMASKMOVPS  Y6, Y1, 32(R10)
+	PREFETCHT0  (R9)
+	PREFETCHT0  64(R9)
+	PREFETCHT0  128(R9)
+	PREFETCHT0  192(R9)
+l7:
+	MOVQ 8(SP), DX
+	ADDQ $+32, DX
+	MOVQ DX, 8(SP)
+	ADDQ $+16, CX
+	MOVQ (SP), DX
+	ADDQ $-4, DX
+	MOVQ DX, (SP)
+	CMPQ DX, $+4
+	JGE  l1
+l8:
+	MOVQ (SP), DX
+	CMPQ DX, $+1
+	JLT  l16
+l9:
+	MOVQ   (AX), DX
+	MOVQ   8(SP), SI
+	MOVQ   (SI), SI
+	IMULQ  BX, SI
+	LEAQ   (DX)(SI*4), DX
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   64(AX), SI
+	MOVQ   BX, DI
+	MOVQ   DX, R8
+	CMPQ   DI, $+16
+	JLT    l11
+l10:
+	VMOVUPS     (SI), Y4
+	VFMADD231PS (R8), Y4, Y2
+	VMOVUPS     32(SI), Y4
+	VFMADD231PS 32(R8), Y4, Y3
+	ADDQ        $+64, R8
+	ADDQ        $+64, SI
+	ADDQ        $-16, DI
+	CMPQ        DI, $+16
+	JGE         l10
+l11:
+	CMPQ        DI, $+1
+	JLT         l12
+	VMASKMOVPS  (SI), Y0, Y4
+	VMASKMOVPS  (R8), Y0, Y5
+	VFMADD231PS Y4, Y5, Y2
+	VMASKMOVPS  32(SI), Y1, Y4
+	VMASKMOVPS  32(R8), Y1, Y5
+	VFMADD231PS Y4, Y5, Y3
+l12:
+	VADDPS     Y3, Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y2
+	VADDPS     Y2, Y3, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VADDPS     Y3, Y2, Y3
+	VPERMILPS  $0xb1, Y3, Y2
+	VADDPS     Y2, Y3, Y2
+	VMOVSS     X2, (CX)
+	LEAQ       (DX)(BX*4), SI
+	MOVQ       72(AX), DI
+	MOVQ       BX, R8
+	CMPQ       R8, $+16
+	JLT        l14
+l13:
+	VMOVUPS     (DX), Y3
+	VFMADD213PS (DI), Y2, Y3
+	VMOVUPS     Y3, (DI)
+	VMOVUPS     32(DX), Y3
+	VFMADD213PS 32(DI), Y2, Y3
+	VMOVUPS     Y3, 32(DI)
+	PREFETCHT0  (SI)
+	ADDQ        $+64, SI
+	ADDQ        $+64, DX
+	ADDQ        $+64, DI
+	ADDQ        $-16, R8
+	CMPQ        R8, $+16
+	JGE         l13
+l14:
+	CMPQ        R8, $+1
+	JLT         l15
+	VMASKMOVPS  (DI), Y0, Y3
+	VMASKMOVPS  (DX), Y0, Y4
+	VFMADD231PS Y2, Y4, Y3
+	VMASKMOVPS  Y3, Y0, (DI)
+	VMASKMOVPS  32(DI), Y1, Y3
+	VMASKMOVPS  32(DX), Y1, Y4
+	VFMADD231PS Y2, Y4, Y3
+	VMASKMOVPS  Y3, Y1, 32(DI)
+	PREFETCHT0  (SI)
+l15:
+	MOVQ 8(SP), DX
+	ADDQ $+8, DX
+	MOVQ DX, 8(SP)
+	ADDQ $+4, CX
+	MOVQ (SP), DX
+	ADDQ $-1, DX
+	MOVQ DX, (SP)
+	CMPQ DX, $+1
+	JGE  l9
+l16:
+	VZEROUPPER
+	RET
+
+// func roughGramAVX512(args *struct{})
+TEXT ·roughGramAVX512(SB), $16-8
+	MOVQ         args+0(FP), AX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), CX
+	MOVQ         CX, 8(SP)
+	MOVQ         80(AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         DX, (SP)
+	MOVQ         BX, DX
+	ANDQ         $+15, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         (SP), DX
+	CMPQ         DX, $+4
+	JLT          l8
+l1:
+	MOVQ   (AX), DX
+	MOVQ   8(SP), SI
+	MOVQ   (SI), SI
+	IMULQ  BX, SI
+	LEAQ   (DX)(SI*4), DX
+	VXORPS X0, X0, X0
+	MOVQ   (AX), SI
+	MOVQ   8(SP), DI
+	MOVQ   8(DI), DI
+	IMULQ  BX, DI
+	LEAQ   (SI)(DI*4), SI
+	VXORPS X1, X1, X1
+	MOVQ   (AX), DI
+	MOVQ   8(SP), R8
+	MOVQ   16(R8), R8
+	IMULQ  BX, R8
+	LEAQ   (DI)(R8*4), DI
+	VXORPS X2, X2, X2
+	MOVQ   (AX), R8
+	MOVQ   8(SP), R9
+	MOVQ   24(R9), R9
+	IMULQ  BX, R9
+	LEAQ   (R8)(R9*4), R8
+	VXORPS X3, X3, X3
+	MOVQ   64(AX), R9
+	MOVQ   BX, R10
+	MOVQ   DX, R11
+	MOVQ   SI, R12
+	MOVQ   DI, R13
+	MOVQ   R8, R14
+	CMPQ   R10, $+16
+	JLT    l3
+l2:
+	VMOVUPS     (R9), Z4
+	VFMADD231PS (R11), Z4, Z0
+	VFMADD231PS (R12), Z4, Z1
+	VFMADD231PS (R13), Z4, Z2
+	VFMADD231PS (R14), Z4, Z3
+	ADDQ        $+64, R11
+	ADDQ        $+64, R12
+	ADDQ        $+64, R13
+	ADDQ        $+64, R14
+	ADDQ        $+64, R9
+	ADDQ        $-16, R10
+	CMPQ        R10, $+16
+	JGE         l2
+l3:
+	CMPQ        R10, $+1
+	JLT         l4
+	VMOVUPS.Z   (R9), K1, Z4
+	VMOVUPS.Z   (R11), K1, Z5
+	VFMADD231PS Z4, Z5, Z0
+	VMOVUPS.Z   (R12), K1, Z5
+	VFMADD231PS Z4, Z5, Z1
+	VMOVUPS.Z   (R13), K1, Z5
+	VFMADD231PS Z4, Z5, Z2
+	VMOVUPS.Z   (R14), K1, Z5
+	VFMADD231PS Z4, Z5, Z3
+l4:
+	VSHUFF32X4 $0x4e, Z0, Z0, Z4
+	VADDPS     Z4, Z0, Z4
+	VSHUFF32X4 $0xb1, Z4, Z4, Z0
+	VADDPS     Z0, Z4, Z0
+	VPERMILPS  $0x4e, Z0, Z4
+	VADDPS     Z4, Z0, Z4
+	VPERMILPS  $0xb1, Z4, Z0
+	VADDPS     Z0, Z4, Z0
+	VMOVSS     X0, (CX)
+	VSHUFF32X4 $0x4e, Z1, Z1, Z4
+	VADDPS     Z4, Z1, Z4
+	VSHUFF32X4 $0xb1, Z4, Z4, Z1
+	VADDPS     Z1, Z4, Z1
+	VPERMILPS  $0x4e, Z1, Z4
+	VADDPS     Z4, Z1, Z4
+	VPERMILPS  $0xb1, Z4, Z1
+	VADDPS     Z1, Z4, Z1
+	VMOVSS     X1, 4(CX)
+	VSHUFF32X4 $0x4e, Z2, Z2, Z4
+	VADDPS     Z4, Z2, Z4
+	VSHUFF32X4 $0xb1, Z4, Z4, Z2
+	VADDPS     Z2, Z4, Z2
+	VPERMILPS  $0x4e, Z2, Z4
+	VADDPS     Z4, Z2, Z4
+	VPERMILPS  $0xb1, Z4, Z2
+	VADDPS     Z2, Z4, Z2
+	VMOVSS     X2, 8(CX)
+	VSHUFF32X4 $0x4e, Z3, Z3, Z4
+	VADDPS     Z4, Z3, Z4
+	VSHUFF32X4 $0xb1, Z4, Z4, Z3
+	VADDPS     Z3, Z4, Z3
+	VPERMILPS  $0x4e, Z3, Z4
+	VADDPS     Z4, Z3, Z4
+	VPERMILPS  $0xb1, Z4, Z3
+	VADDPS     Z3, Z4, Z3
+	VMOVSS     X3, 12(CX)
+	LEAQ       (R8)(BX*4), R9
+	MOVQ       72(AX), R10
+	MOVQ       BX, R11
+	CMPQ       R11, $+16
+	JLT        l6
+l5:
+	VMOVUPS     (DX), Z4
+	VFMADD213PS (R10), Z0, Z4
+	VFMADD231PS (SI), Z1, Z4
+	VFMADD231PS (DI), Z2, Z4
+	VFMADD231PS (R8), Z3, Z4
+	VMOVUPS     Z4, (R10)
+	PREFETCHT0  (R9)
+	PREFETCHT0  64(R9)
+	PREFETCHT0  128(R9)
+	PREFETCHT0  192(R9)
+	ADDQ        $+256, R9
+	ADDQ        $+64, DX
+	ADDQ        $+64, SI
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R10
+	ADDQ        $-16, R11
+	CMPQ        R11, $+16
+	JGE         l5
+l6:
+	CMPQ        R11, $+1
+	JLT         l7
+	VMOVUPS.Z   (R10), K1, Z4
+	VMOVUPS.Z   (DX), K1, Z5
+	VFMADD231PS Z0, Z5, Z4
+	VMOVUPS.Z   (SI), K1, Z0
+	VFMADD231PS Z1, Z0, Z4
+	VMOVUPS.Z   (DI), K1, Z0
+	VFMADD231PS Z2, Z0, Z4
+	VMOVUPS.Z   (R8), K1, Z0
+	VFMADD231PS Z3, Z0, Z4
+	VMOVUPS     Z4, K1, (R10)
+	PREFETCHT0  (R9)
+	PREFETCHT0  64(R9)
+	PREFETCHT0  128(R9)
+	PREFETCHT0  192(R9)
+l7:
+	MOVQ 8(SP), DX
+	ADDQ $+32, DX
+	MOVQ DX, 8(SP)
+	ADDQ $+16, CX
+	MOVQ (SP), DX
+	ADDQ $-4, DX
+	MOVQ DX, (SP)
+	CMPQ DX, $+4
+	JGE  l1
+l8:
+	MOVQ (SP), DX
+	CMPQ DX, $+1
+	JLT  l16
+l9:
+	MOVQ   (AX), DX
+	MOVQ   8(SP), SI
+	MOVQ   (SI), SI
+	IMULQ  BX, SI
+	LEAQ   (DX)(SI*4), DX
+	VXORPS X0, X0, X0
+	MOVQ   64(AX), SI
+	MOVQ   BX, DI
+	MOVQ   DX, R8
+	CMPQ   DI, $+16
+	JLT    l11
+l10:
+	VMOVUPS     (SI), Z1
+	VFMADD231PS (R8), Z1, Z0
+	ADDQ        $+64, R8
+	ADDQ        $+64, SI
+	ADDQ        $-16, DI
+	CMPQ        DI, $+16
+	JGE         l10
+l11:
+	CMPQ        DI, $+1
+	JLT         l12
+	VMOVUPS.Z   (SI), K1, Z1
+	VMOVUPS.Z   (R8), K1, Z2
+	VFMADD231PS Z1, Z2, Z0
+l12:
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z0
+	VADDPS     Z0, Z1, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VPERMILPS  $0xb1, Z1, Z0
+	VADDPS     Z0, Z1, Z0
+	VMOVSS     X0, (CX)
+	LEAQ       (DX)(BX*4), SI
+	MOVQ       72(AX), DI
+	MOVQ       BX, R8
+	CMPQ       R8, $+16
+	JLT        l14
+l13:
+	VMOVUPS     (DX), Z1
+	VFMADD213PS (DI), Z0, Z1
+	VMOVUPS     Z1, (DI)
+	PREFETCHT0  (SI)
+	ADDQ        $+64, SI
+	ADDQ        $+64, DX
+	ADDQ        $+64, DI
+	ADDQ        $-16, R8
+	CMPQ        R8, $+16
+	JGE         l13
+l14:
+	CMPQ        R8, $+1
+	JLT         l15
+	VMOVUPS.Z   (DI), K1, Z1
+	VMOVUPS.Z   (DX), K1, Z2
+	VFMADD231PS Z0, Z2, Z1
+	VMOVUPS     Z1, K1, (DI)
+	PREFETCHT0  (SI)
+l15:
+	MOVQ 8(SP), DX
+	ADDQ $+8, DX
+	MOVQ DX, 8(SP)
+	ADDQ $+4, CX
+	MOVQ (SP), DX
+	ADDQ $-1, DX
+	MOVQ DX, (SP)
+	CMPQ DX, $+1
+	JGE  l9
+l16:
+	VZEROUPPER
+	RET
+
 // func roundedAVX2(args *struct{})
 TEXT ·roundedAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
@@ -55463,9 +56013,9 @@ l8:
 	VPMAXUD    Y3, Y2, Y3
 	VPERMILPS  $0xb1, Y3, Y2
 	VPMAXUD    Y2, Y3, Y2
-	VMOVSS     X0, 56(AX)
-	VMOVSS     X1, 60(AX)
-	VMOVSS     X2, 64(AX)
+	VMOVSS     X0, 72(AX)
+	VMOVSS     X1, 76(AX)
+	VMOVSS     X2, 80(AX)
 	VZEROUPPER
 	RET
 
@@ -55572,16 +56122,16 @@ l8:
 	VPMAXUD    Z3, Z2, Z3
 	VPERMILPS  $0xb1, Z3, Z2
 	VPMAXUD    Z2, Z3, Z2
-	VMOVSS     X0, 56(AX)
-	VMOVSS     X1, 60(AX)
-	VMOVSS     X2, 64(AX)
+	VMOVSS     X0, 72(AX)
+	VMOVSS     X1, 76(AX)
+	VMOVSS     X2, 80(AX)
 	VZEROUPPER
 	RET
 
 // func rowPositionSumAVX2(args *struct{})
 TEXT ·rowPositionSumAVX2(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
-	VBROADCASTSS 36(AX), Y0
+	VBROADCASTSS 44(AX), Y0
 	VADDPS       all3f800000<>+0(SB), Y0, Y0
 	MOVQ         (AX), BX
 	MOVQ         8(AX), CX
@@ -55687,14 +56237,14 @@ l8:
 	VADDPD     Y0, Y5, Y0
 	VPERMILPS  $0x4e, Y0, Y1
 	VADDPD     Y1, Y0, Y1
-	VMOVSD     X1, 40(AX)
+	VMOVSD     X1, 48(AX)
 	VZEROUPPER
 	RET
 
 // func rowPositionSumAVX512(args *struct{})
 TEXT ·rowPositionSumAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
-	VBROADCASTSS 36(AX), Z0
+	VBROADCASTSS 44(AX), Z0
 	VADDPS.BCST  all3f800000<>+0(SB), Z0, Z0
 	MOVQ         (AX), BX
 	MOVQ         8(AX), CX
@@ -55771,7 +56321,341 @@ l8:
 	VADDPD     Z1, Z0, Z1
 	VPERMILPS  $0x4e, Z1, Z0
 	VADDPD     Z0, Z1, Z0
-	VMOVSD     X0, 40(AX)
+	VMOVSD     X0, 48(AX)
+	VZEROUPPER
+	RET
+
+// func rowPrecisionSumsAVX2(args *struct{})
+TEXT ·rowPrecisionSumsAVX2(SB), $288-8
+	MOVQ    args+0(FP), AX
+	LEAQ    32(SP), R14
+	ANDQ    $-32, R14
+	MOVQ    (AX), BX
+	MOVQ    24(AX), CX
+	MOVQ    8(AX), DX
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 192(R14)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 128(R14)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 224(R14)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 160(R14)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 64(R14)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (R14)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 96(R14)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 32(R14)
+	CMPQ    DX, $+1
+	JLT     l6
+l1:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVQ    DX, SI
+	MOVQ    $+512, DI
+	CMPQ    SI, DI
+	CMOVQGT DI, SI
+l2:
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVQ    SI, DI
+	MOVQ    $+64, R8
+	CMPQ    DI, R8
+	CMOVQGT R8, DI
+	CMPQ    DI, $+16
+	JLT     l4
+l3:
+	MOVQ         $+0, R8
+	LEAQ         (BX)(R8*4), R8
+	PREFETCHT0   (R8)
+	VMOVUPS      (CX), Y8
+	VMOVUPS      32(CX), Y9
+	VBROADCASTSD all3f800000<>+0(SB), Y10
+	VDIVPS       Y8, Y10, Y10
+	VBROADCASTSD all3f800000<>+0(SB), Y11
+	VPSRAD       $0x1f, Y8, Y8
+	VDIVPS       Y9, Y11, Y11
+	VORPS        Y8, Y10, Y8
+	VPSRAD       $0x1f, Y9, Y9
+	VCMPPS       $0x04, all00000000<>+0(SB), Y8, Y10
+	VORPS        Y9, Y11, Y9
+	VANDPS       (BX), Y10, Y10
+	VCMPPS       $0x04, all00000000<>+0(SB), Y9, Y11
+	VANDPS       32(BX), Y11, Y11
+	VFMADD231PS  Y8, Y10, Y4
+	VADDPS       Y8, Y5, Y5
+	VFMADD231PS  Y9, Y11, Y6
+	VADDPS       Y9, Y7, Y7
+	ADDQ         $+64, BX
+	ADDQ         $+64, CX
+	ADDQ         $-16, DI
+	CMPQ         DI, $+16
+	JGE          l3
+l4:
+	CMPQ         DI, $+1
+	JLT          l5
+	VMOVD        DI, X8
+	VPBROADCASTD X8, Y8
+	VMOVD        DI, X9
+	VPCMPGTD     table62d92931<>+0(SB), Y8, Y8
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     table724c9484<>+0(SB), Y9, Y9
+	VMASKMOVPS   (BX), Y8, Y10
+	VMASKMOVPS   (CX), Y8, Y11
+	VMASKMOVPS   32(BX), Y9, Y12
+	VBROADCASTSD all3f800000<>+0(SB), Y13
+	VMASKMOVPS   32(CX), Y9, Y14
+	VDIVPS       Y11, Y13, Y13
+	VPSRAD       $0x1f, Y11, Y11
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VORPS        Y11, Y13, Y11
+	VDIVPS       Y14, Y15, Y15
+	VCMPPS       $0x04, all00000000<>+0(SB), Y11, Y13
+	VPSRAD       $0x1f, Y14, Y14
+	VANDPS       Y10, Y13, Y10
+	VORPS        Y14, Y15, Y14
+	VCMPPS       $0x04, all00000000<>+0(SB), Y14, Y13
+	VANDPS       Y12, Y13, Y12
+	VFMADD213PS  Y4, Y11, Y10
+	VBLENDVPS    Y8, Y10, Y4, Y4
+	VADDPS       Y11, Y5, Y11
+	VBLENDVPS    Y8, Y11, Y5, Y5
+	VFMADD213PS  Y6, Y14, Y12
+	VBLENDVPS    Y9, Y12, Y6, Y6
+	VADDPS       Y14, Y7, Y14
+	VBLENDVPS    Y9, Y14, Y7, Y7
+l5:
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	ADDQ         $-64, SI
+	CMPQ         SI, $+1
+	JGE          l2
+	VEXTRACTF128 $0x01, Y0, X4
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      192(R14), Y5
+	VADDPD       Y0, Y5, Y5
+	VMOVUPS      Y5, 192(R14)
+	VMOVUPS      128(R14), Y0
+	VADDPD       Y4, Y0, Y0
+	VMOVUPS      Y0, 128(R14)
+	VEXTRACTF128 $0x01, Y2, X0
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      224(R14), Y4
+	VADDPD       Y2, Y4, Y4
+	VMOVUPS      Y4, 224(R14)
+	VMOVUPS      160(R14), Y2
+	VADDPD       Y0, Y2, Y2
+	VMOVUPS      Y2, 160(R14)
+	VEXTRACTF128 $0x01, Y1, X0
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      64(R14), Y2
+	VADDPD       Y1, Y2, Y2
+	VMOVUPS      Y2, 64(R14)
+	VMOVUPS      (R14), Y1
+	VADDPD       Y0, Y1, Y1
+	VMOVUPS      Y1, (R14)
+	VEXTRACTF128 $0x01, Y3, X0
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X0, Y0
+	VMOVUPS      96(R14), Y1
+	VADDPD       Y3, Y1, Y1
+	VMOVUPS      Y1, 96(R14)
+	VMOVUPS      32(R14), Y1
+	VADDPD       Y0, Y1, Y1
+	VMOVUPS      Y1, 32(R14)
+	ADDQ         $-512, DX
+	CMPQ         DX, $+1
+	JGE          l1
+l6:
+	VMOVUPS    192(R14), Y0
+	VADDPD     224(R14), Y0, Y0
+	VMOVUPS    128(R14), Y1
+	VADDPD     160(R14), Y1, Y1
+	VADDPD     Y1, Y0, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y0
+	VADDPD     Y0, Y1, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPD     Y1, Y0, Y1
+	VMOVUPS    64(R14), Y0
+	VADDPD     96(R14), Y0, Y0
+	VMOVUPS    (R14), Y2
+	VADDPD     32(R14), Y2, Y2
+	VADDPD     Y2, Y0, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y0
+	VADDPD     Y0, Y2, Y0
+	VPERMILPS  $0x4e, Y0, Y2
+	VADDPD     Y2, Y0, Y2
+	VMOVSD     X1, 48(AX)
+	VMOVSD     X2, 56(AX)
+	VZEROUPPER
+	RET
+
+// func rowPrecisionSumsAVX512(args *struct{})
+TEXT ·rowPrecisionSumsAVX512(SB), NOSPLIT, $0-8
+	MOVQ   args+0(FP), AX
+	MOVQ   (AX), BX
+	MOVQ   24(AX), CX
+	MOVQ   8(AX), DX
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	CMPQ   DX, $+1
+	JLT    l8
+l1:
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	MOVQ    DX, SI
+	MOVQ    $+512, DI
+	CMPQ    SI, DI
+	CMOVQGT DI, SI
+	CMPQ    SI, $+64
+	JLT     l3
+l2:
+	MOVQ         $+0, DI
+	LEAQ         (BX)(DI*4), DI
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	PREFETCHT0   128(DI)
+	PREFETCHT0   192(DI)
+	VMOVUPS      (BX), Z6
+	VMOVUPS      64(BX), Z7
+	VMOVUPS      128(BX), Z8
+	VMOVUPS      192(BX), Z9
+	VMOVUPS      (CX), Z10
+	VMOVUPS      64(CX), Z11
+	VMOVUPS      128(CX), Z12
+	VMOVUPS      192(CX), Z13
+	VBROADCASTSD all3f800000<>+0(SB), Z14
+	VDIVPS       Z10, Z14, Z14
+	VBROADCASTSD all3f800000<>+0(SB), Z15
+	VBROADCASTSD all3f800000<>+0(SB), Z16
+	VBROADCASTSD all3f800000<>+0(SB), Z17
+	VPSRAD       $0x1f, Z10, Z10
+	VDIVPS       Z11, Z15, Z15
+	VDIVPS       Z12, Z16, Z16
+	VDIVPS       Z13, Z17, Z17
+	VORPS        Z10, Z14, Z10
+	VPSRAD       $0x1f, Z11, Z11
+	VPSRAD       $0x1f, Z12, Z12
+	VPSRAD       $0x1f, Z13, Z13
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z10, K1
+	VORPS        Z11, Z15, Z11
+	VORPS        Z12, Z16, Z12
+	VORPS        Z13, Z17, Z13
+	VMOVUPS.Z    Z6, K1, Z6
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z11, K1
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z12, K2
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z13, K3
+	VMOVUPS.Z    Z7, K1, Z7
+	VMOVUPS.Z    Z8, K2, Z8
+	VMOVUPS.Z    Z9, K3, Z9
+	VMULPS       Z10, Z6, Z6
+	VFMADD231PS  Z11, Z7, Z6
+	VADDPS       Z11, Z10, Z11
+	VFMADD231PS  Z12, Z8, Z6
+	VADDPS       Z12, Z11, Z12
+	VFMADD231PS  Z13, Z9, Z6
+	VADDPS       Z13, Z12, Z13
+	ADDQ         $+256, BX
+	ADDQ         $+256, CX
+	ADDQ         $-64, SI
+	VADDPS       Z6, Z4, Z4
+	VADDPS       Z13, Z5, Z5
+	CMPQ         SI, $+64
+	JGE          l2
+l3:
+	CMPQ    SI, $+1
+	JLT     l7
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVQ    $+64, DI
+	CMPQ    SI, DI
+	CMOVQGT DI, SI
+	CMPQ    SI, $+16
+	JLT     l5
+l4:
+	MOVQ         $+0, DI
+	LEAQ         (BX)(DI*4), DI
+	PREFETCHT0   (DI)
+	VMOVUPS      (BX), Z8
+	VMOVUPS      (CX), Z9
+	VBROADCASTSD all3f800000<>+0(SB), Z10
+	VDIVPS       Z9, Z10, Z10
+	VPSRAD       $0x1f, Z9, Z9
+	VORPS        Z9, Z10, Z9
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z9, K1
+	VMOVUPS.Z    Z8, K1, Z8
+	VFMADD231PS  Z9, Z8, Z6
+	VADDPS       Z9, Z7, Z7
+	ADDQ         $+64, BX
+	ADDQ         $+64, CX
+	ADDQ         $-16, SI
+	CMPQ         SI, $+16
+	JGE          l4
+l5:
+	CMPQ         SI, $+1
+	JLT          l6
+	VPBROADCASTD SI, Z8
+	VPCMPGTD     table27233ebd<>+0(SB), Z8, K1
+	VMOVUPS.Z    (BX), K1, Z8
+	VMOVUPS.Z    (CX), K1, Z9
+	VBROADCASTSD all3f800000<>+0(SB), Z10
+	VDIVPS       Z9, Z10, Z10
+	VPSRAD       $0x1f, Z9, Z9
+	VORPS        Z9, Z10, Z9
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z9, K2
+	VMOVUPS.Z    Z8, K2, Z8
+	VFMADD213PS  Z6, Z9, Z8
+	VBLENDMPS    Z8, Z6, K1, Z6
+	VADDPS       Z9, Z7, Z9
+	VBLENDMPS    Z9, Z7, K1, Z7
+l6:
+	VADDPS Z6, Z4, Z4
+	VADDPS Z7, Z5, Z5
+l7:
+	VEXTRACTF64X4 $0x01, Z4, Y6
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y6, Z6
+	VADDPD        Z4, Z0, Z0
+	VADDPD        Z6, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z5, Y4
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y4, Z4
+	VADDPD        Z5, Z2, Z2
+	VADDPD        Z4, Z3, Z3
+	ADDQ          $-512, DX
+	CMPQ          DX, $+1
+	JGE           l1
+l8:
+	VADDPD     Z1, Z0, Z1
+	VSHUFF32X4 $0x4e, Z1, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z1
+	VPERMILPS  $0x4e, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VADDPD     Z3, Z2, Z3
+	VSHUFF32X4 $0x4e, Z3, Z3, Z1
+	VADDPD     Z1, Z3, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z2
+	VADDPD     Z2, Z1, Z2
+	VPERMILPS  $0x4e, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	VMOVSD     X0, 48(AX)
+	VMOVSD     X1, 56(AX)
 	VZEROUPPER
 	RET
 
@@ -55780,7 +56664,7 @@ TEXT ·rowSumAVX2(SB), $416-8
 	MOVQ   args+0(FP), AX
 	LEAQ   32(SP), R14
 	ANDQ   $-32, R14
-	MOVQ   24(AX), BX
+	MOVQ   32(AX), BX
 	CMPQ   BX, $+0
 	JNE    l9
 	MOVQ   (AX), BX
@@ -55872,12 +56756,12 @@ l8:
 	VADDPD     Y0, Y3, Y0
 	VPERMILPS  $0x4e, Y0, Y1
 	VADDPD     Y1, Y0, Y1
-	VMOVSD     X1, 40(AX)
+	VMOVSD     X1, 48(AX)
 	JMP        l18
 l9:
-	VBROADCASTSS 32(AX), Y0
+	VBROADCASTSS 40(AX), Y0
 	MOVQ         (AX), BX
-	MOVQ         24(AX), CX
+	MOVQ         32(AX), CX
 	MOVQ         8(AX), DX
 	VXORPS       X1, X1, X1
 	VMOVUPS      Y1, 192(R14)
@@ -56129,9 +57013,9 @@ l17:
 	VPMAXUD    Y0, Y3, Y0
 	VPERMILPS  $0xb1, Y0, Y3
 	VPMAXUD    Y3, Y0, Y3
-	VMOVSD     X1, 40(AX)
-	VMOVSD     X2, 48(AX)
-	VMOVSS     X3, 68(AX)
+	VMOVSD     X1, 48(AX)
+	VMOVSD     X2, 64(AX)
+	VMOVSS     X3, 84(AX)
 l18:
 	VZEROUPPER
 	RET
@@ -56139,7 +57023,7 @@ l18:
 // func rowSumAVX512(args *struct{})
 TEXT ·rowSumAVX512(SB), NOSPLIT, $0-8
 	MOVQ   args+0(FP), AX
-	MOVQ   24(AX), BX
+	MOVQ   32(AX), BX
 	CMPQ   BX, $+0
 	JNE    l9
 	MOVQ   (AX), BX
@@ -56208,12 +57092,12 @@ l8:
 	VADDPD     Z1, Z0, Z1
 	VPERMILPS  $0x4e, Z1, Z0
 	VADDPD     Z0, Z1, Z0
-	VMOVSD     X0, 40(AX)
+	VMOVSD     X0, 48(AX)
 	JMP        l18
 l9:
-	VBROADCASTSS 32(AX), Z0
+	VBROADCASTSS 40(AX), Z0
 	MOVQ         (AX), BX
-	MOVQ         24(AX), CX
+	MOVQ         32(AX), CX
 	MOVQ         8(AX), DX
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
@@ -56348,9 +57232,9 @@ l17:
 	VPMAXUD    Z2, Z3, Z2
 	VPERMILPS  $0xb1, Z2, Z3
 	VPMAXUD    Z3, Z2, Z3
-	VMOVSD     X0, 40(AX)
-	VMOVSD     X1, 48(AX)
-	VMOVSS     X3, 68(AX)
+	VMOVSD     X0, 48(AX)
+	VMOVSD     X1, 64(AX)
+	VMOVSS     X3, 84(AX)
 l18:
 	VZEROUPPER
 	RET

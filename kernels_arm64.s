@@ -25529,12 +25529,13 @@ l4:
 	VEXT $8, V12.B16, V12.B16, V1.B16
 	WORD $0x4e61d58c // fadd v12.2d, v12.2d, v1.2d
 	FMOVD F12, 24(R3)
-	MOVD 48(R0), R11
-	MOVD R1, R16
-	CMP $8, R16
+	ADD R1<<2, R15, R11
+	MOVD 48(R0), R16
+	MOVD R1, R17
+	CMP $8, R17
 	BLT l6
 l5:
-	FMOVQ 0(R11), F1
+	FMOVQ 0(R16), F1
 	FMOVD 0(R12), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
@@ -25547,8 +25548,8 @@ l5:
 	FMOVD 0(R15), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
-	FMOVQ F1, 0(R11)
-	FMOVQ 16(R11), F1
+	FMOVQ F1, 0(R16)
+	FMOVQ 16(R16), F1
 	FMOVD 8(R12), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
@@ -25561,8 +25562,8 @@ l5:
 	FMOVD 8(R15), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
-	FMOVQ F1, 16(R11)
-	FMOVQ 32(R11), F1
+	FMOVQ F1, 16(R16)
+	FMOVQ 32(R16), F1
 	FMOVD 16(R12), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
@@ -25575,8 +25576,8 @@ l5:
 	FMOVD 16(R15), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
-	FMOVQ F1, 32(R11)
-	FMOVQ 48(R11), F1
+	FMOVQ F1, 32(R16)
+	FMOVQ 48(R16), F1
 	FMOVD 24(R12), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
@@ -25589,20 +25590,24 @@ l5:
 	FMOVD 24(R15), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
-	FMOVQ F1, 48(R11)
+	FMOVQ F1, 48(R16)
+	PRFM (R11), PLDL1KEEP
+	ADD $64, R11, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $128, R11, R11
 	ADD $32, R12, R12
 	ADD $32, R13, R13
 	ADD $32, R14, R14
 	ADD $32, R15, R15
-	ADD $64, R11, R11
-	SUB $8, R16, R16
-	CMP $8, R16
+	ADD $64, R16, R16
+	SUB $8, R17, R17
+	CMP $8, R17
 	BGE l5
 l6:
-	CMP $1, R16
+	CMP $1, R17
 	BLT l7
 	VMOVI $0, V1.B16
-	ADD $0, R11, R27
+	ADD $0, R16, R27
 	TBZ $2, R9, 2(PC)
 	VLD1 (R27), [V1.S4]
 	TBZ $1, R9, 6(PC)
@@ -25669,7 +25674,7 @@ l6:
 	VLD1 (R27), V2.S[0]
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
-	ADD $0, R11, R27
+	ADD $0, R16, R27
 	TBZ $2, R9, 2(PC)
 	VST1 [V1.S4], (R27)
 	TBZ $1, R9, 6(PC)
@@ -25681,7 +25686,7 @@ l6:
 	TBZ $0, R9, 2(PC)
 	VST1 V1.S[0], (R27)
 	VMOVI $0, V1.B16
-	ADD $16, R11, R27
+	ADD $16, R16, R27
 	TBZ $2, R8, 2(PC)
 	VLD1 (R27), [V1.S4]
 	TBZ $1, R8, 6(PC)
@@ -25748,7 +25753,7 @@ l6:
 	VLD1 (R27), V2.S[0]
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
-	ADD $16, R11, R27
+	ADD $16, R16, R27
 	TBZ $2, R8, 2(PC)
 	VST1 [V1.S4], (R27)
 	TBZ $1, R8, 6(PC)
@@ -25760,7 +25765,7 @@ l6:
 	TBZ $0, R8, 2(PC)
 	VST1 V1.S[0], (R27)
 	VMOVI $0, V1.B16
-	ADD $32, R11, R27
+	ADD $32, R16, R27
 	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V1.S4]
 	TBZ $1, R10, 6(PC)
@@ -25827,7 +25832,7 @@ l6:
 	VLD1 (R27), V2.S[0]
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
-	ADD $32, R11, R27
+	ADD $32, R16, R27
 	TBZ $2, R10, 2(PC)
 	VST1 [V1.S4], (R27)
 	TBZ $1, R10, 6(PC)
@@ -25839,7 +25844,7 @@ l6:
 	TBZ $0, R10, 2(PC)
 	VST1 V1.S[0], (R27)
 	VMOVI $0, V1.B16
-	ADD $48, R11, R27
+	ADD $48, R16, R27
 	TBZ $2, R5, 2(PC)
 	VLD1 (R27), [V1.S4]
 	TBZ $1, R5, 6(PC)
@@ -25906,7 +25911,7 @@ l6:
 	VLD1 (R27), V0.S[0]
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
 	WORD $0x4e6ccc01 // fmla v1.2d, v0.2d, v12.2d
-	ADD $48, R11, R27
+	ADD $48, R16, R27
 	TBZ $2, R5, 2(PC)
 	VST1 [V1.S4], (R27)
 	TBZ $1, R5, 6(PC)
@@ -25917,6 +25922,9 @@ l6:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VST1 V1.S[0], (R27)
+	PRFM (R11), PLDL1KEEP
+	ADD $64, R11, R11
+	PRFM (R11), PLDL1KEEP
 l7:
 	ADD $32, R2, R2
 	ADD $32, R3, R3
@@ -26076,41 +26084,44 @@ l12:
 	VEXT $8, V0.B16, V0.B16, V1.B16
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD F0, 0(R3)
-	MOVD 48(R0), R11
-	MOVD R1, R13
-	CMP $8, R13
+	ADD R1<<2, R12, R11
+	MOVD 48(R0), R13
+	MOVD R1, R14
+	CMP $8, R14
 	BLT l14
 l13:
-	FMOVQ 0(R11), F1
+	FMOVQ 0(R13), F1
 	FMOVD 0(R12), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ F1, 0(R11)
-	FMOVQ 16(R11), F1
+	FMOVQ F1, 0(R13)
+	FMOVQ 16(R13), F1
 	FMOVD 8(R12), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ F1, 16(R11)
-	FMOVQ 32(R11), F1
+	FMOVQ F1, 16(R13)
+	FMOVQ 32(R13), F1
 	FMOVD 16(R12), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ F1, 32(R11)
-	FMOVQ 48(R11), F1
+	FMOVQ F1, 32(R13)
+	FMOVQ 48(R13), F1
 	FMOVD 24(R12), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ F1, 48(R11)
+	FMOVQ F1, 48(R13)
+	PRFM (R11), PLDL1KEEP
+	ADD $32, R11, R11
 	ADD $32, R12, R12
-	ADD $64, R11, R11
-	SUB $8, R13, R13
-	CMP $8, R13
+	ADD $64, R13, R13
+	SUB $8, R14, R14
+	CMP $8, R14
 	BGE l13
 l14:
-	CMP $1, R13
+	CMP $1, R14
 	BLT l15
 	VMOVI $0, V1.B16
-	ADD $0, R11, R27
+	ADD $0, R13, R27
 	TBZ $2, R9, 2(PC)
 	VLD1 (R27), [V1.S4]
 	TBZ $1, R9, 6(PC)
@@ -26135,7 +26146,7 @@ l14:
 	VLD1 (R27), V2.S[0]
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	ADD $0, R11, R27
+	ADD $0, R13, R27
 	TBZ $2, R9, 2(PC)
 	VST1 [V1.S4], (R27)
 	TBZ $1, R9, 6(PC)
@@ -26147,7 +26158,7 @@ l14:
 	TBZ $0, R9, 2(PC)
 	VST1 V1.S[0], (R27)
 	VMOVI $0, V1.B16
-	ADD $16, R11, R27
+	ADD $16, R13, R27
 	TBZ $2, R8, 2(PC)
 	VLD1 (R27), [V1.S4]
 	TBZ $1, R8, 6(PC)
@@ -26172,7 +26183,7 @@ l14:
 	VLD1 (R27), V2.S[0]
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	ADD $16, R11, R27
+	ADD $16, R13, R27
 	TBZ $2, R8, 2(PC)
 	VST1 [V1.S4], (R27)
 	TBZ $1, R8, 6(PC)
@@ -26184,7 +26195,7 @@ l14:
 	TBZ $0, R8, 2(PC)
 	VST1 V1.S[0], (R27)
 	VMOVI $0, V1.B16
-	ADD $32, R11, R27
+	ADD $32, R13, R27
 	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V1.S4]
 	TBZ $1, R10, 6(PC)
@@ -26209,7 +26220,7 @@ l14:
 	VLD1 (R27), V2.S[0]
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	ADD $32, R11, R27
+	ADD $32, R13, R27
 	TBZ $2, R10, 2(PC)
 	VST1 [V1.S4], (R27)
 	TBZ $1, R10, 6(PC)
@@ -26221,7 +26232,7 @@ l14:
 	TBZ $0, R10, 2(PC)
 	VST1 V1.S[0], (R27)
 	VMOVI $0, V1.B16
-	ADD $48, R11, R27
+	ADD $48, R13, R27
 	TBZ $2, R5, 2(PC)
 	VLD1 (R27), [V1.S4]
 	TBZ $1, R5, 6(PC)
@@ -26246,7 +26257,7 @@ l14:
 	VLD1 (R27), V2.S[0]
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	ADD $48, R11, R27
+	ADD $48, R13, R27
 	TBZ $2, R5, 2(PC)
 	VST1 [V1.S4], (R27)
 	TBZ $1, R5, 6(PC)
@@ -26257,6 +26268,7 @@ l14:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VST1 V1.S[0], (R27)
+	PRFM (R11), PLDL1KEEP
 l15:
 	ADD $8, R2, R2
 	ADD $8, R3, R3
@@ -43985,6 +43997,1131 @@ l6:
 l7:
 	B l3
 
+TEXT ·roughGramNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 8(R0), R1
+	MOVD 16(R0), R2
+	MOVD 80(R0), R3
+	MOVD 24(R0), R4
+	AND $15, R1, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	SUB $4, R5, R6
+	MOVD $0, R8
+	CMP R8, R6
+	CSEL GT, R6, R8, R8
+	MOVD $4, R6
+	CMP R6, R8
+	CSEL LT, R8, R6, R6
+	SUB $8, R5, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	SUB $12, R5, R5
+	MOVD $0, R9
+	CMP R9, R5
+	CSEL GT, R5, R9, R9
+	MOVD $4, R5
+	CMP R5, R9
+	CSEL LT, R9, R5, R5
+	CMP $4, R4
+	BLT l8
+l1:
+	MOVD 0(R0), R9
+	MOVD 0(R2), R10
+	MUL R1, R10, R10
+	ADD R10<<2, R9, R10
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD 0(R0), R9
+	MOVD 8(R2), R11
+	MUL R1, R11, R11
+	ADD R11<<2, R9, R11
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD 0(R0), R9
+	MOVD 16(R2), R12
+	MUL R1, R12, R12
+	ADD R12<<2, R9, R12
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	MOVD 0(R0), R9
+	MOVD 24(R2), R13
+	MUL R1, R13, R13
+	ADD R13<<2, R9, R13
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD 64(R0), R9
+	MOVD R1, R14
+	MOVD R10, R15
+	MOVD R11, R16
+	MOVD R12, R17
+	MOVD R13, R19
+	CMP $16, R14
+	BLT l3
+l2:
+	FMOVQ 0(R9), F16
+	FMOVQ 0(R15), F17
+	WORD $0x4e30ce20 // fmla v0.4s, v17.4s, v16.4s
+	FMOVQ 0(R16), F17
+	WORD $0x4e30ce24 // fmla v4.4s, v17.4s, v16.4s
+	FMOVQ 0(R17), F17
+	WORD $0x4e30ce28 // fmla v8.4s, v17.4s, v16.4s
+	FMOVQ 0(R19), F17
+	WORD $0x4e30ce2c // fmla v12.4s, v17.4s, v16.4s
+	FMOVQ 16(R9), F16
+	FMOVQ 16(R15), F17
+	WORD $0x4e30ce21 // fmla v1.4s, v17.4s, v16.4s
+	FMOVQ 16(R16), F17
+	WORD $0x4e30ce25 // fmla v5.4s, v17.4s, v16.4s
+	FMOVQ 16(R17), F17
+	WORD $0x4e30ce29 // fmla v9.4s, v17.4s, v16.4s
+	FMOVQ 16(R19), F17
+	WORD $0x4e30ce2d // fmla v13.4s, v17.4s, v16.4s
+	FMOVQ 32(R9), F16
+	FMOVQ 32(R15), F17
+	WORD $0x4e30ce22 // fmla v2.4s, v17.4s, v16.4s
+	FMOVQ 32(R16), F17
+	WORD $0x4e30ce26 // fmla v6.4s, v17.4s, v16.4s
+	FMOVQ 32(R17), F17
+	WORD $0x4e30ce2a // fmla v10.4s, v17.4s, v16.4s
+	FMOVQ 32(R19), F17
+	WORD $0x4e30ce2e // fmla v14.4s, v17.4s, v16.4s
+	FMOVQ 48(R9), F16
+	FMOVQ 48(R15), F17
+	WORD $0x4e30ce23 // fmla v3.4s, v17.4s, v16.4s
+	FMOVQ 48(R16), F17
+	WORD $0x4e30ce27 // fmla v7.4s, v17.4s, v16.4s
+	FMOVQ 48(R17), F17
+	WORD $0x4e30ce2b // fmla v11.4s, v17.4s, v16.4s
+	FMOVQ 48(R19), F17
+	WORD $0x4e30ce2f // fmla v15.4s, v17.4s, v16.4s
+	ADD $64, R15, R15
+	ADD $64, R16, R16
+	ADD $64, R17, R17
+	ADD $64, R19, R19
+	ADD $64, R9, R9
+	SUB $16, R14, R14
+	CMP $16, R14
+	BGE l2
+l3:
+	CMP $1, R14
+	BLT l4
+	VMOVI $0, V16.B16
+	ADD $0, R9, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V16.S[0]
+	VMOVI $0, V17.B16
+	ADD $0, R15, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e30ce20 // fmla v0.4s, v17.4s, v16.4s
+	VMOVI $0, V17.B16
+	ADD $0, R16, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e30ce24 // fmla v4.4s, v17.4s, v16.4s
+	VMOVI $0, V17.B16
+	ADD $0, R17, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e30ce28 // fmla v8.4s, v17.4s, v16.4s
+	VMOVI $0, V17.B16
+	ADD $0, R19, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e30ce2c // fmla v12.4s, v17.4s, v16.4s
+	VMOVI $0, V16.B16
+	ADD $16, R9, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V16.S[0]
+	VMOVI $0, V17.B16
+	ADD $16, R15, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e30ce21 // fmla v1.4s, v17.4s, v16.4s
+	VMOVI $0, V17.B16
+	ADD $16, R16, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e30ce25 // fmla v5.4s, v17.4s, v16.4s
+	VMOVI $0, V17.B16
+	ADD $16, R17, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e30ce29 // fmla v9.4s, v17.4s, v16.4s
+	VMOVI $0, V17.B16
+	ADD $16, R19, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e30ce2d // fmla v13.4s, v17.4s, v16.4s
+	VMOVI $0, V16.B16
+	ADD $32, R9, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V16.S[0]
+	VMOVI $0, V17.B16
+	ADD $32, R15, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e30ce22 // fmla v2.4s, v17.4s, v16.4s
+	VMOVI $0, V17.B16
+	ADD $32, R16, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e30ce26 // fmla v6.4s, v17.4s, v16.4s
+	VMOVI $0, V17.B16
+	ADD $32, R17, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e30ce2a // fmla v10.4s, v17.4s, v16.4s
+	VMOVI $0, V17.B16
+	ADD $32, R19, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e30ce2e // fmla v14.4s, v17.4s, v16.4s
+	VMOVI $0, V16.B16
+	ADD $48, R9, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V16.S[0]
+	VMOVI $0, V17.B16
+	ADD $48, R15, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e30ce23 // fmla v3.4s, v17.4s, v16.4s
+	VMOVI $0, V17.B16
+	ADD $48, R16, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e30ce27 // fmla v7.4s, v17.4s, v16.4s
+	VMOVI $0, V17.B16
+	ADD $48, R17, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e30ce2b // fmla v11.4s, v17.4s, v16.4s
+	VMOVI $0, V17.B16
+	ADD $48, R19, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e30ce2f // fmla v15.4s, v17.4s, v16.4s
+l4:
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	VREV64 V0.S4, V1.S4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R3)
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	VEXT $8, V4.B16, V4.B16, V1.B16
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	VREV64 V4.S4, V1.S4
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVS F4, 4(R3)
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	VEXT $8, V8.B16, V8.B16, V1.B16
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	VREV64 V8.S4, V1.S4
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	FMOVS F8, 8(R3)
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	VEXT $8, V12.B16, V12.B16, V1.B16
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	VREV64 V12.S4, V1.S4
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	FMOVS F12, 12(R3)
+	ADD R1<<2, R13, R9
+	MOVD 72(R0), R14
+	MOVD R1, R15
+	CMP $16, R15
+	BLT l6
+l5:
+	FMOVQ 0(R14), F1
+	FMOVQ 0(R10), F2
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	FMOVQ 0(R11), F2
+	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
+	FMOVQ 0(R12), F2
+	WORD $0x4e28cc41 // fmla v1.4s, v2.4s, v8.4s
+	FMOVQ 0(R13), F2
+	WORD $0x4e2ccc41 // fmla v1.4s, v2.4s, v12.4s
+	FMOVQ F1, 0(R14)
+	FMOVQ 16(R14), F1
+	FMOVQ 16(R10), F2
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	FMOVQ 16(R11), F2
+	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
+	FMOVQ 16(R12), F2
+	WORD $0x4e28cc41 // fmla v1.4s, v2.4s, v8.4s
+	FMOVQ 16(R13), F2
+	WORD $0x4e2ccc41 // fmla v1.4s, v2.4s, v12.4s
+	FMOVQ F1, 16(R14)
+	FMOVQ 32(R14), F1
+	FMOVQ 32(R10), F2
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	FMOVQ 32(R11), F2
+	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
+	FMOVQ 32(R12), F2
+	WORD $0x4e28cc41 // fmla v1.4s, v2.4s, v8.4s
+	FMOVQ 32(R13), F2
+	WORD $0x4e2ccc41 // fmla v1.4s, v2.4s, v12.4s
+	FMOVQ F1, 32(R14)
+	FMOVQ 48(R14), F1
+	FMOVQ 48(R10), F2
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	FMOVQ 48(R11), F2
+	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
+	FMOVQ 48(R12), F2
+	WORD $0x4e28cc41 // fmla v1.4s, v2.4s, v8.4s
+	FMOVQ 48(R13), F2
+	WORD $0x4e2ccc41 // fmla v1.4s, v2.4s, v12.4s
+	FMOVQ F1, 48(R14)
+	PRFM (R9), PLDL1KEEP
+	ADD $64, R9, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R9, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $192, R9, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $256, R9, R9
+	ADD $64, R10, R10
+	ADD $64, R11, R11
+	ADD $64, R12, R12
+	ADD $64, R13, R13
+	ADD $64, R14, R14
+	SUB $16, R15, R15
+	CMP $16, R15
+	BGE l5
+l6:
+	CMP $1, R15
+	BLT l7
+	VMOVI $0, V1.B16
+	ADD $0, R14, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V1.S[0]
+	VMOVI $0, V2.B16
+	ADD $0, R10, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	VMOVI $0, V2.B16
+	ADD $0, R11, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
+	VMOVI $0, V2.B16
+	ADD $0, R12, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e28cc41 // fmla v1.4s, v2.4s, v8.4s
+	VMOVI $0, V2.B16
+	ADD $0, R13, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e2ccc41 // fmla v1.4s, v2.4s, v12.4s
+	ADD $0, R14, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V1.S[0], (R27)
+	VMOVI $0, V1.B16
+	ADD $16, R14, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V1.S[0]
+	VMOVI $0, V2.B16
+	ADD $16, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	VMOVI $0, V2.B16
+	ADD $16, R11, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
+	VMOVI $0, V2.B16
+	ADD $16, R12, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e28cc41 // fmla v1.4s, v2.4s, v8.4s
+	VMOVI $0, V2.B16
+	ADD $16, R13, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e2ccc41 // fmla v1.4s, v2.4s, v12.4s
+	ADD $16, R14, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VST1 V1.S[0], (R27)
+	VMOVI $0, V1.B16
+	ADD $32, R14, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V1.S[0]
+	VMOVI $0, V2.B16
+	ADD $32, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	VMOVI $0, V2.B16
+	ADD $32, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
+	VMOVI $0, V2.B16
+	ADD $32, R12, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e28cc41 // fmla v1.4s, v2.4s, v8.4s
+	VMOVI $0, V2.B16
+	ADD $32, R13, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e2ccc41 // fmla v1.4s, v2.4s, v12.4s
+	ADD $32, R14, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R8, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VST1 V1.S[0], (R27)
+	VMOVI $0, V1.B16
+	ADD $48, R14, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V1.S[0]
+	VMOVI $0, V2.B16
+	ADD $48, R10, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	VMOVI $0, V0.B16
+	ADD $48, R11, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V0.S[0]
+	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
+	VMOVI $0, V0.B16
+	ADD $48, R12, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V0.S[0]
+	WORD $0x4e28cc01 // fmla v1.4s, v0.4s, v8.4s
+	VMOVI $0, V0.B16
+	ADD $48, R13, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V0.S[0]
+	WORD $0x4e2ccc01 // fmla v1.4s, v0.4s, v12.4s
+	ADD $48, R14, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V1.S[0], (R27)
+	PRFM (R9), PLDL1KEEP
+	ADD $64, R9, R10
+	PRFM (R10), PLDL1KEEP
+	ADD $128, R9, R10
+	PRFM (R10), PLDL1KEEP
+	ADD $192, R9, R9
+	PRFM (R9), PLDL1KEEP
+l7:
+	ADD $32, R2, R2
+	ADD $16, R3, R3
+	SUB $4, R4, R4
+	CMP $4, R4
+	BGE l1
+l8:
+	CMP $1, R4
+	BLT l16
+l9:
+	MOVD 0(R0), R9
+	MOVD 0(R2), R10
+	MUL R1, R10, R10
+	ADD R10<<2, R9, R10
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD 64(R0), R9
+	MOVD R1, R11
+	MOVD R10, R12
+	CMP $16, R11
+	BLT l11
+l10:
+	FMOVQ 0(R9), F4
+	FMOVQ 0(R12), F5
+	WORD $0x4e24cca0 // fmla v0.4s, v5.4s, v4.4s
+	FMOVQ 16(R9), F4
+	FMOVQ 16(R12), F5
+	WORD $0x4e24cca1 // fmla v1.4s, v5.4s, v4.4s
+	FMOVQ 32(R9), F4
+	FMOVQ 32(R12), F5
+	WORD $0x4e24cca2 // fmla v2.4s, v5.4s, v4.4s
+	FMOVQ 48(R9), F4
+	FMOVQ 48(R12), F5
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+	ADD $64, R12, R12
+	ADD $64, R9, R9
+	SUB $16, R11, R11
+	CMP $16, R11
+	BGE l10
+l11:
+	CMP $1, R11
+	BLT l12
+	VMOVI $0, V4.B16
+	ADD $0, R9, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V4.S[0]
+	VMOVI $0, V5.B16
+	ADD $0, R12, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e24cca0 // fmla v0.4s, v5.4s, v4.4s
+	VMOVI $0, V4.B16
+	ADD $16, R9, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V4.S[0]
+	VMOVI $0, V5.B16
+	ADD $16, R12, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e24cca1 // fmla v1.4s, v5.4s, v4.4s
+	VMOVI $0, V4.B16
+	ADD $32, R9, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V4.S[0]
+	VMOVI $0, V5.B16
+	ADD $32, R12, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e24cca2 // fmla v2.4s, v5.4s, v4.4s
+	VMOVI $0, V4.B16
+	ADD $48, R9, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V4.S[0]
+	VMOVI $0, V5.B16
+	ADD $48, R12, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l12:
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	VREV64 V0.S4, V1.S4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R3)
+	ADD R1<<2, R10, R9
+	MOVD 72(R0), R11
+	MOVD R1, R12
+	CMP $16, R12
+	BLT l14
+l13:
+	FMOVQ 0(R11), F1
+	FMOVQ 0(R10), F2
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	FMOVQ F1, 0(R11)
+	FMOVQ 16(R11), F1
+	FMOVQ 16(R10), F2
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	FMOVQ F1, 16(R11)
+	FMOVQ 32(R11), F1
+	FMOVQ 32(R10), F2
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	FMOVQ F1, 32(R11)
+	FMOVQ 48(R11), F1
+	FMOVQ 48(R10), F2
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	FMOVQ F1, 48(R11)
+	PRFM (R9), PLDL1KEEP
+	ADD $64, R9, R9
+	ADD $64, R10, R10
+	ADD $64, R11, R11
+	SUB $16, R12, R12
+	CMP $16, R12
+	BGE l13
+l14:
+	CMP $1, R12
+	BLT l15
+	VMOVI $0, V1.B16
+	ADD $0, R11, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V1.S[0]
+	VMOVI $0, V2.B16
+	ADD $0, R10, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	ADD $0, R11, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V1.S[0], (R27)
+	VMOVI $0, V1.B16
+	ADD $16, R11, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V1.S[0]
+	VMOVI $0, V2.B16
+	ADD $16, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	ADD $16, R11, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VST1 V1.S[0], (R27)
+	VMOVI $0, V1.B16
+	ADD $32, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V1.S[0]
+	VMOVI $0, V2.B16
+	ADD $32, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	ADD $32, R11, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R8, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VST1 V1.S[0], (R27)
+	VMOVI $0, V1.B16
+	ADD $48, R11, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V1.S[0]
+	VMOVI $0, V2.B16
+	ADD $48, R10, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	ADD $48, R11, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V1.S[0], (R27)
+	PRFM (R9), PLDL1KEEP
+l15:
+	ADD $8, R2, R2
+	ADD $4, R3, R3
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l9
+l16:
+	RET
+
 TEXT ·roundedNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V0
@@ -44354,9 +45491,9 @@ l8:
 	WORD $0x6ea16508 // umax v8.4s, v8.4s, v1.4s
 	VREV64 V8.S4, V1.S4
 	WORD $0x6ea16508 // umax v8.4s, v8.4s, v1.4s
-	FMOVS F0, 56(R0)
-	FMOVS F4, 60(R0)
-	FMOVS F8, 64(R0)
+	FMOVS F0, 72(R0)
+	FMOVS F4, 76(R0)
+	FMOVS F8, 80(R0)
 	RET
 
 TEXT ·rowPositionSumNEON(SB), $224-8
@@ -44376,7 +45513,7 @@ TEXT ·rowPositionSumNEON(SB), $224-8
 	VMOVQ $0x4260000042600000, $0x4260000042600000, V12
 	VMOVQ $0x4270000042700000, $0x4270000042700000, V13
 	VMOVQ $0x4280000042800000, $0x4280000042800000, V14
-	ADD $36, R0, R1
+	ADD $44, R0, R1
 	VLD1R (R1), [V15.S4]
 	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
 	FMOVQ F15, 144(RSP)
@@ -44677,7 +45814,437 @@ l8:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	VEXT $8, V0.B16, V0.B16, V1.B16
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 40(R0)
+	FMOVD F0, 48(R0)
+	RET
+
+TEXT ·rowPrecisionSumsNEON(SB), $352-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	MOVD 0(R0), R1
+	MOVD 24(R0), R2
+	MOVD 8(R0), R3
+	VMOVI $0, V2.B16
+	FMOVQ F2, 240(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 208(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 176(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 144(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 256(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 224(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 192(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 160(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 112(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 80(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 48(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 16(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 128(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 96(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 64(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 32(RSP)
+	CMP $1, R3
+	BLT l6
+l1:
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	FMOVQ F7, 336(RSP)
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	FMOVQ F8, 304(RSP)
+	MOVD $512, R4
+	CMP R4, R3
+	CSEL LT, R3, R4, R4
+l2:
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD $64, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	CMP $16, R5
+	BLT l4
+l3:
+	MOVD $0, R6
+	ADD R6<<2, R1, R6
+	PRFM (R6), PLDL1KEEP
+	FMOVQ 0(R1), F16
+	FMOVQ 16(R1), F17
+	FMOVQ 32(R1), F18
+	FMOVQ 48(R1), F19
+	FMOVQ 0(R2), F20
+	FMOVQ 16(R2), F21
+	FMOVQ 32(R2), F22
+	FMOVQ 48(R2), F23
+	WORD $0x6e34fc38 // fdiv v24.4s, v1.4s, v20.4s
+	WORD $0x4f210694 // sshr v20.4s, v20.4s, 31
+	WORD $0x6e35fc39 // fdiv v25.4s, v1.4s, v21.4s
+	WORD $0x6e36fc3a // fdiv v26.4s, v1.4s, v22.4s
+	WORD $0x6e37fc3b // fdiv v27.4s, v1.4s, v23.4s
+	VORR V20.B16, V24.B16, V20.B16
+	WORD $0x4f2106b5 // sshr v21.4s, v21.4s, 31
+	WORD $0x4f2106d6 // sshr v22.4s, v22.4s, 31
+	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, 31
+	WORD $0x4e20e698 // fcmeq v24.4s, v20.4s, v0.4s
+	VORR V21.B16, V25.B16, V21.B16
+	VORR V22.B16, V26.B16, V22.B16
+	VORR V23.B16, V27.B16, V23.B16
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4e20e6b9 // fcmeq v25.4s, v21.4s, v0.4s
+	WORD $0x4e20e6da // fcmeq v26.4s, v22.4s, v0.4s
+	WORD $0x4e20e6fb // fcmeq v27.4s, v23.4s, v0.4s
+	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x4e391e31 // and v17.16b, v17.16b, v25.16b
+	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x4e3b1e73 // and v19.16b, v19.16b, v27.16b
+	WORD $0x4e34ce08 // fmla v8.4s, v16.4s, v20.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e35ce2a // fmla v10.4s, v17.4s, v21.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4e36ce4c // fmla v12.4s, v18.4s, v22.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x4e37ce6e // fmla v14.4s, v19.4s, v23.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	SUB $16, R5, R5
+	CMP $16, R5
+	BGE l3
+l4:
+	CMP $1, R5
+	BLT l5
+	SUB $4, R5, R6
+	SUB $8, R5, R7
+	SUB $12, R5, R8
+	MOVD $0, R9
+	MOVD $0, R10
+	MOVD $0, R11
+	MOVD $0, R12
+	CMP R9, R5
+	CSEL GT, R5, R9, R9
+	CMP R10, R6
+	CSEL GT, R6, R10, R10
+	CMP R11, R7
+	CSEL GT, R7, R11, R11
+	CMP R12, R8
+	CSEL GT, R8, R12, R12
+	MOVD $4, R6
+	MOVD $4, R7
+	MOVD $4, R8
+	MOVD $4, R13
+	CMP R6, R9
+	CSEL LT, R9, R6, R6
+	CMP R7, R10
+	CSEL LT, R10, R7, R7
+	CMP R8, R11
+	CSEL LT, R11, R8, R8
+	CMP R13, R12
+	CSEL LT, R12, R13, R13
+	VDUP R5, V16.S4
+	VDUP R5, V17.S4
+	VDUP R5, V18.S4
+	VDUP R5, V19.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V20
+	WORD $0x4eb43610 // cmgt v16.4s, v16.4s, v20.4s
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V20
+	WORD $0x4eb43631 // cmgt v17.4s, v17.4s, v20.4s
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V20
+	WORD $0x4eb43652 // cmgt v18.4s, v18.4s, v20.4s
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V20
+	WORD $0x4eb43673 // cmgt v19.4s, v19.4s, v20.4s
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	ADD $0, R1, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V20.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V20.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V20.S[0]
+	ADD $16, R1, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V21.S[0]
+	ADD $32, R1, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V22.S[0]
+	ADD $48, R1, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V23.S[0]
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	ADD $0, R2, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V24.S[0]
+	ADD $16, R2, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V25.S[0]
+	ADD $32, R2, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V26.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V26.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V26.S[0]
+	ADD $48, R2, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V27.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V27.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V27.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V27.S[0]
+	WORD $0x6e38fc3c // fdiv v28.4s, v1.4s, v24.4s
+	WORD $0x4f210718 // sshr v24.4s, v24.4s, 31
+	WORD $0x6e39fc3d // fdiv v29.4s, v1.4s, v25.4s
+	WORD $0x6e3afc3e // fdiv v30.4s, v1.4s, v26.4s
+	FMOVQ F30, 272(RSP)
+	WORD $0x6e3bfc3e // fdiv v30.4s, v1.4s, v27.4s
+	FMOVQ F30, 288(RSP)
+	VORR V24.B16, V28.B16, V24.B16
+	WORD $0x4f210739 // sshr v25.4s, v25.4s, 31
+	WORD $0x4f21075a // sshr v26.4s, v26.4s, 31
+	WORD $0x4f21077b // sshr v27.4s, v27.4s, 31
+	WORD $0x4e20e71c // fcmeq v28.4s, v24.4s, v0.4s
+	VORR V25.B16, V29.B16, V25.B16
+	FMOVQ 272(RSP), F29
+	VORR V26.B16, V29.B16, V26.B16
+	FMOVQ 288(RSP), F29
+	VORR V27.B16, V29.B16, V27.B16
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x4e20e73d // fcmeq v29.4s, v25.4s, v0.4s
+	WORD $0x4e20e75e // fcmeq v30.4s, v26.4s, v0.4s
+	WORD $0x4e20e77f // fcmeq v31.4s, v27.4s, v0.4s
+	FMOVQ F31, 320(RSP)
+	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	FMOVQ 320(RSP), F28
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
+	WORD $0x4e3e1ed6 // and v22.16b, v22.16b, v30.16b
+	WORD $0x4e3c1ef7 // and v23.16b, v23.16b, v28.16b
+	VMOV V8.B16, V28.B16
+	WORD $0x4e38ce9c // fmla v28.4s, v20.4s, v24.4s
+	VBIT V16.B16, V28.B16, V8.B16
+	WORD $0x4e38d538 // fadd v24.4s, v9.4s, v24.4s
+	VBIT V16.B16, V24.B16, V9.B16
+	VMOV V10.B16, V16.B16
+	WORD $0x4e39ceb0 // fmla v16.4s, v21.4s, v25.4s
+	VBIT V17.B16, V16.B16, V10.B16
+	WORD $0x4e39d579 // fadd v25.4s, v11.4s, v25.4s
+	VBIT V17.B16, V25.B16, V11.B16
+	VMOV V12.B16, V16.B16
+	WORD $0x4e3aced0 // fmla v16.4s, v22.4s, v26.4s
+	VBIT V18.B16, V16.B16, V12.B16
+	WORD $0x4e3ad5ba // fadd v26.4s, v13.4s, v26.4s
+	VBIT V18.B16, V26.B16, V13.B16
+	VMOV V14.B16, V16.B16
+	WORD $0x4e3bcef0 // fmla v16.4s, v23.4s, v27.4s
+	VBIT V19.B16, V16.B16, V14.B16
+	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
+	VBIT V19.B16, V27.B16, V15.B16
+l5:
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	FMOVQ 336(RSP), F8
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	FMOVQ F8, 336(RSP)
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ 304(RSP), F8
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	FMOVQ F8, 304(RSP)
+	SUB $64, R4, R4
+	CMP $1, R4
+	BGE l2
+	WORD $0x0e617848 // fcvtl v8.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 240(RSP), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 240(RSP)
+	FMOVQ 208(RSP), F8
+	WORD $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
+	FMOVQ F8, 208(RSP)
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 176(RSP), F8
+	WORD $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
+	FMOVQ F8, 176(RSP)
+	FMOVQ 144(RSP), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 144(RSP)
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 256(RSP), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 256(RSP)
+	FMOVQ 224(RSP), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 224(RSP)
+	WORD $0x0e6178e2 // fcvtl v2.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 192(RSP), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 192(RSP)
+	FMOVQ 160(RSP), F2
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ F2, 160(RSP)
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 112(RSP), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 112(RSP)
+	FMOVQ 80(RSP), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 80(RSP)
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 48(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 48(RSP)
+	FMOVQ 16(RSP), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 16(RSP)
+	FMOVQ 336(RSP), F2
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 128(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 128(RSP)
+	FMOVQ 96(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 96(RSP)
+	FMOVQ 304(RSP), F2
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 64(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 64(RSP)
+	FMOVQ 32(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 32(RSP)
+	SUB $512, R3, R3
+	CMP $1, R3
+	BGE l1
+l6:
+	FMOVQ 240(RSP), F0
+	FMOVQ 256(RSP), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ 208(RSP), F1
+	FMOVQ 224(RSP), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ 176(RSP), F2
+	FMOVQ 192(RSP), F3
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ 144(RSP), F3
+	FMOVQ 160(RSP), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ 112(RSP), F1
+	FMOVQ 128(RSP), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ 80(RSP), F2
+	FMOVQ 96(RSP), F3
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ 48(RSP), F3
+	FMOVQ 64(RSP), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ 16(RSP), F4
+	FMOVQ 32(RSP), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	VEXT $8, V1.B16, V1.B16, V2.B16
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVD F0, 48(R0)
+	FMOVD F1, 56(R0)
 	RET
 
 TEXT ·rowSumNEON(SB), $384-8
@@ -44687,7 +46254,7 @@ TEXT ·rowSumNEON(SB), $384-8
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V2
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V3
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V4
-	MOVD 24(R0), R1
+	MOVD 32(R0), R1
 	CMP $0, R1
 	BNE l9
 	MOVD 0(R0), R1
@@ -44903,13 +46470,13 @@ l8:
 	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
 	VEXT $8, V0.B16, V0.B16, V1.B16
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 40(R0)
+	FMOVD F0, 48(R0)
 	B l18
 l9:
-	ADD $32, R0, R1
+	ADD $40, R0, R1
 	VLD1R (R1), [V1.S4]
 	MOVD 0(R0), R1
-	MOVD 24(R0), R2
+	MOVD 32(R0), R2
 	MOVD 8(R0), R3
 	VMOVI $0, V2.B16
 	FMOVQ F2, 240(RSP)
@@ -45502,9 +47069,9 @@ l17:
 	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
 	VREV64 V2.S4, V3.S4
 	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVD F0, 40(R0)
-	FMOVD F1, 48(R0)
-	FMOVS F2, 68(R0)
+	FMOVD F0, 48(R0)
+	FMOVD F1, 64(R0)
+	FMOVS F2, 84(R0)
 l18:
 	RET
 

@@ -949,6 +949,26 @@ func rootAVX2(args *loop.Sweep)
 //go:noescape
 func rootAVX512(args *loop.Sweep)
 
+// RoughGram is Gram in float32.
+//
+//go:noinline
+func RoughGram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	case isa.AVX2:
+		roughGramAVX2(args)
+	case isa.AVX512:
+		roughGramAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func roughGramAVX2(args *loop.Gram)
+
+//go:noescape
+func roughGramAVX512(args *loop.Gram)
+
 // Rounded is Sum. It is rare if that has overflowed.
 //
 //go:noinline
@@ -1008,6 +1028,26 @@ func rowPositionSumAVX2(args *loop.Row)
 
 //go:noescape
 func rowPositionSumAVX512(args *loop.Row)
+
+// RowPrecisionSums is PrecisionSums for a lone row.
+//
+//go:noinline
+func RowPrecisionSums(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	case isa.AVX2:
+		rowPrecisionSumsAVX2(args)
+	case isa.AVX512:
+		rowPrecisionSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowPrecisionSumsAVX2(args *loop.Row)
+
+//go:noescape
+func rowPrecisionSumsAVX512(args *loop.Row)
 
 // RowSum is Sum for a lone row.
 //

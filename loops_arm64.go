@@ -714,6 +714,21 @@ func Root(path isa.Path, args *loop.Sweep) {
 //go:noescape
 func rootNEON(args *loop.Sweep)
 
+// RoughGram is Gram in float32.
+//
+//go:noinline
+func RoughGram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	case isa.NEON:
+		roughGramNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func roughGramNEON(args *loop.Gram)
+
 // Rounded is Sum. It is rare if that has overflowed.
 //
 //go:noinline
@@ -758,6 +773,21 @@ func RowPositionSum(path isa.Path, args *loop.Row) {
 
 //go:noescape
 func rowPositionSumNEON(args *loop.Row)
+
+// RowPrecisionSums is PrecisionSums for a lone row.
+//
+//go:noinline
+func RowPrecisionSums(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	case isa.NEON:
+		rowPrecisionSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowPrecisionSumsNEON(args *loop.Row)
 
 // RowSum is Sum for a lone row.
 //

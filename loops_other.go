@@ -479,6 +479,16 @@ func Root(path isa.Path, args *loop.Sweep) {
 	}
 }
 
+// RoughGram is Gram in float32.
+//
+//go:noinline
+func RoughGram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // Rounded is Sum. It is rare if that has overflowed.
 //
 //go:noinline
@@ -503,6 +513,16 @@ func RowExtremes(path isa.Path, args *loop.Row) {
 //
 //go:noinline
 func RowPositionSum(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// RowPrecisionSums is PrecisionSums for a lone row.
+//
+//go:noinline
+func RowPrecisionSums(path isa.Path, args *loop.Row) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

@@ -52,7 +52,7 @@ func defineRow(name, doc string, s sweep) {
 		s.either(b, func(b *simd.Builder, weighted bool) {
 			r := s.row(b, weighted)
 			x := cursor(b, "X")
-			r.streams, r.weights = streams{x, cursor(b, "Second"), x.Var()}, cursor(b, "Weights")
+			r.streams, r.weights, r.ahead = streams{x, cursor(b, "Second"), x.Var()}, cursor(b, "Weights"), b.Int(0)
 			for i, result := range r.fold(b.Len("X")) {
 				b.Field(r.folds[i].plane).StoreFirst(result)
 			}

@@ -17,7 +17,7 @@ func init() {
 	})
 
 	precisionSums := sweep{
-		folds: []fold{sum32("Sum"), sum32("Weight")}, light: true,
+		folds: []fold{sum32("Sum"), sum32("Weight")},
 		terms: func(b *simd.Builder) func(spot) []term {
 			return func(at spot) []term {
 				w := precision(at.second)
@@ -26,7 +26,7 @@ func init() {
 		},
 	}
 	defineSweep("PrecisionSums", "folds x/Second into Sum and 1/Second into Weight.", precisionSums)
-	precisionSums.light, precisionSums.neverWeighs = false, true
+	precisionSums.neverWeighs = true
 	defineRow("RowPrecisionSums", "is PrecisionSums for a lone row.", precisionSums)
 
 	defineResult("CombinedVariance", "is 1/Weight.", func(o outputs) simd.Vec {

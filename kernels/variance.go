@@ -6,7 +6,6 @@ import (
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/scratch"
 )
 
 const precisionCost cost = 80
@@ -62,12 +61,9 @@ func rowInverseVarianceMean(path isa.Path, dst, variance []float32, b *Batch, va
 var inverseVarianceMean = kernel{
 	cost: precisionCost, shortRows: shortSums,
 	tile: func(t *tile) {
-		switch {
-		case t.stride > 0:
-			t.sweepWithSecond(wavg.PrecisionSums)
-		case t.scores == nil:
+		if t.scores == nil {
 			t.sweep(wavg.PrecisionSums)
-		default:
+		} else {
 			t.sweep(wavg.Sum)
 			t.weigh(true)
 		}
@@ -92,17 +88,6 @@ var combinedVariance = kernel{
 		var mean [1]float32
 		generic.InverseVarianceMean(mean[:], j.dst, j.b, j.variances())
 	},
-}
-
-// sweepWithSecond is sweep for short rows that lie side by side. It lays those of the second stream out alike.
-func (t *tile) sweepWithSecond(l sweepLoop) {
-	second := scratch.Float32.Get(columnsSize)
-	args := t.transposition(t.second)
-	args.Columns = &second.Values[0]
-	wavg.RowsToColumns(t.path, &args)
-	t.args.Span = loop.Span{X: &t.columns[0], Second: args.Columns, Items: 1, Len: t.b.Len, Channels: t.count, Dim: t.stride}
-	l(t.path, &t.args)
-	scratch.Float32.Put(second)
 }
 
 // variances are the scores if there is one for each position, and otherwise the second stream.
