@@ -6389,6 +6389,9 @@ l1:
 	MOVQ  16(AX), R8
 	SUBQ  CX, R8
 	MOVQ  24(AX), R9
+	MOVQ  BX, R10
+	SHLQ  $+4, R10
+	LEAQ  (SI)(R10*4), R10
 	CMPQ  R8, $+8
 	JLT   l6
 	CMPQ  R9, $+8
@@ -6396,20 +6399,20 @@ l1:
 l2:
 	MOVQ       40(AX), R8
 	VMOVUPS    (DI), Y0
-	LEAQ       (DI)(R8*4), R10
-	VMOVUPS    (R10), Y1
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Y2
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Y3
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Y4
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Y5
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Y6
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Y7
+	LEAQ       (DI)(R8*4), R11
+	VMOVUPS    (R11), Y1
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Y2
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Y3
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Y4
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Y5
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Y6
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Y7
 	VUNPCKLPS  Y1, Y0, Y8
 	VUNPCKLPS  Y3, Y2, Y9
 	VUNPCKLPD  Y9, Y8, Y10
@@ -6449,6 +6452,11 @@ l2:
 	VMOVUPS    Y1, (R8)
 	LEAQ       (R8)(BX*4), R8
 	VMOVUPS    Y7, (R8)
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       $+256, R10
 	ADDQ       $+32, SI
 	MOVQ       40(AX), R8
 	SHLQ       $+3, R8
@@ -6464,20 +6472,20 @@ l3:
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
 	MOVQ         40(AX), R8
 	VMOVUPS      (DI), Y1
-	LEAQ         (DI)(R8*4), R10
-	VMOVUPS      (R10), Y2
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Y3
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Y4
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Y5
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Y6
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Y7
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Y8
+	LEAQ         (DI)(R8*4), R11
+	VMOVUPS      (R11), Y2
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Y3
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Y4
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Y5
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Y6
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Y7
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Y8
 	VUNPCKLPS    Y2, Y1, Y9
 	VUNPCKLPS    Y4, Y3, Y10
 	VUNPCKLPD    Y10, Y9, Y11
@@ -6517,6 +6525,11 @@ l3:
 	VMASKMOVPS   Y2, Y0, (R8)
 	LEAQ         (R8)(BX*4), R8
 	VMASKMOVPS   Y8, Y0, (R8)
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   192(R10)
+	ADDQ         $+256, R10
 	ADDQ         $+32, SI
 	MOVQ         40(AX), R8
 	SHLQ         $+3, R8
@@ -6575,6 +6588,8 @@ l4:
 	VMASKMOVPS   Y9, Y0, (SI)
 	LEAQ         (SI)(BX*4), SI
 	VMASKMOVPS   Y1, Y0, (SI)
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
 l5:
 	JMP l15
 l6:
@@ -6690,6 +6705,9 @@ l1:
 	MOVQ  16(AX), R8
 	SUBQ  CX, R8
 	MOVQ  24(AX), R9
+	MOVQ  BX, R10
+	SHLQ  $+5, R10
+	LEAQ  (SI)(R10*4), R10
 	CMPQ  R8, $+16
 	JLT   l6
 	CMPQ  R9, $+16
@@ -6697,36 +6715,36 @@ l1:
 l2:
 	MOVQ       40(AX), R8
 	VMOVUPS    (DI), Z0
-	LEAQ       (DI)(R8*4), R10
-	VMOVUPS    (R10), Z1
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Z2
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Z3
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Z4
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Z5
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Z6
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Z7
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Z8
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Z9
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Z10
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Z11
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Z12
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Z13
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Z14
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    (R10), Z15
+	LEAQ       (DI)(R8*4), R11
+	VMOVUPS    (R11), Z1
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z2
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z3
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z4
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z5
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z6
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z7
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z8
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z9
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z10
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z11
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z12
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z13
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z14
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z15
 	VUNPCKLPS  Z1, Z0, Z16
 	VUNPCKLPS  Z3, Z2, Z17
 	VUNPCKLPD  Z17, Z16, Z18
@@ -6822,6 +6840,23 @@ l2:
 	VMOVUPS    Z8, (R8)
 	LEAQ       (R8)(BX*4), R8
 	VMOVUPS    Z15, (R8)
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	PREFETCHT0 256(R10)
+	PREFETCHT0 320(R10)
+	PREFETCHT0 384(R10)
+	PREFETCHT0 448(R10)
+	PREFETCHT0 512(R10)
+	PREFETCHT0 576(R10)
+	PREFETCHT0 640(R10)
+	PREFETCHT0 704(R10)
+	PREFETCHT0 768(R10)
+	PREFETCHT0 832(R10)
+	PREFETCHT0 896(R10)
+	PREFETCHT0 960(R10)
+	ADDQ       $+1024, R10
 	ADDQ       $+64, SI
 	MOVQ       40(AX), R8
 	SHLQ       $+4, R8
@@ -6836,36 +6871,36 @@ l3:
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         40(AX), R8
 	VMOVUPS      (DI), Z0
-	LEAQ         (DI)(R8*4), R10
-	VMOVUPS      (R10), Z1
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Z2
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Z3
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Z4
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Z5
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Z6
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Z7
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Z8
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Z9
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Z10
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Z11
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Z12
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Z13
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Z14
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      (R10), Z15
+	LEAQ         (DI)(R8*4), R11
+	VMOVUPS      (R11), Z1
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z2
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z3
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z4
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z5
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z6
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z7
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z8
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z9
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z10
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z11
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z12
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z13
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z14
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z15
 	VUNPCKLPS    Z1, Z0, Z16
 	VUNPCKLPS    Z3, Z2, Z17
 	VUNPCKLPD    Z17, Z16, Z18
@@ -6961,6 +6996,23 @@ l3:
 	VMOVUPS      Z8, K1, (R8)
 	LEAQ         (R8)(BX*4), R8
 	VMOVUPS      Z15, K1, (R8)
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   192(R10)
+	PREFETCHT0   256(R10)
+	PREFETCHT0   320(R10)
+	PREFETCHT0   384(R10)
+	PREFETCHT0   448(R10)
+	PREFETCHT0   512(R10)
+	PREFETCHT0   576(R10)
+	PREFETCHT0   640(R10)
+	PREFETCHT0   704(R10)
+	PREFETCHT0   768(R10)
+	PREFETCHT0   832(R10)
+	PREFETCHT0   896(R10)
+	PREFETCHT0   960(R10)
+	ADDQ         $+1024, R10
 	ADDQ         $+64, SI
 	MOVQ         40(AX), R8
 	SHLQ         $+4, R8
@@ -7074,6 +7126,10 @@ l4:
 	VMOVUPS      Z16, K1, (SI)
 	LEAQ         (SI)(BX*4), SI
 	VMOVUPS      Z0, K1, (SI)
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   192(R10)
 l5:
 	JMP l23
 l6:
@@ -57255,6 +57311,9 @@ l1:
 	MOVQ  16(AX), R8
 	SUBQ  CX, R8
 	MOVQ  24(AX), R9
+	MOVQ  BX, R10
+	SHLQ  $+4, R10
+	LEAQ  (SI)(R10*4), R10
 	CMPQ  R8, $+8
 	JLT   l6
 	CMPQ  R9, $+8
@@ -57262,20 +57321,20 @@ l1:
 l2:
 	MOVQ       40(AX), R8
 	VMOVUPS    (SI), Y0
-	LEAQ       (SI)(BX*4), R10
-	VMOVUPS    (R10), Y1
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Y2
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Y3
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Y4
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Y5
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Y6
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Y7
+	LEAQ       (SI)(BX*4), R11
+	VMOVUPS    (R11), Y1
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Y2
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Y3
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Y4
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Y5
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Y6
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Y7
 	VUNPCKLPS  Y1, Y0, Y8
 	VUNPCKLPS  Y3, Y2, Y9
 	VUNPCKLPD  Y9, Y8, Y10
@@ -57301,20 +57360,25 @@ l2:
 	VPERM2F128 $0x31, Y1, Y0, Y1
 	VPERM2F128 $0x31, Y7, Y3, Y7
 	VMOVUPS    Y4, (DI)
-	LEAQ       (DI)(R8*4), R10
-	VMOVUPS    Y5, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Y6, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Y11, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Y8, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Y2, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Y1, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Y7, (R10)
+	LEAQ       (DI)(R8*4), R11
+	VMOVUPS    Y5, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Y6, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Y11, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Y8, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Y2, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Y1, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Y7, (R11)
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       $+256, R10
 	ADDQ       $+32, SI
 	MOVQ       40(AX), R8
 	SHLQ       $+3, R8
@@ -57330,20 +57394,20 @@ l3:
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
 	MOVQ         40(AX), R8
 	VMASKMOVPS   (SI), Y0, Y1
-	LEAQ         (SI)(BX*4), R10
-	VMASKMOVPS   (R10), Y0, Y2
-	LEAQ         (R10)(BX*4), R10
-	VMASKMOVPS   (R10), Y0, Y3
-	LEAQ         (R10)(BX*4), R10
-	VMASKMOVPS   (R10), Y0, Y4
-	LEAQ         (R10)(BX*4), R10
-	VMASKMOVPS   (R10), Y0, Y5
-	LEAQ         (R10)(BX*4), R10
-	VMASKMOVPS   (R10), Y0, Y6
-	LEAQ         (R10)(BX*4), R10
-	VMASKMOVPS   (R10), Y0, Y7
-	LEAQ         (R10)(BX*4), R10
-	VMASKMOVPS   (R10), Y0, Y0
+	LEAQ         (SI)(BX*4), R11
+	VMASKMOVPS   (R11), Y0, Y2
+	LEAQ         (R11)(BX*4), R11
+	VMASKMOVPS   (R11), Y0, Y3
+	LEAQ         (R11)(BX*4), R11
+	VMASKMOVPS   (R11), Y0, Y4
+	LEAQ         (R11)(BX*4), R11
+	VMASKMOVPS   (R11), Y0, Y5
+	LEAQ         (R11)(BX*4), R11
+	VMASKMOVPS   (R11), Y0, Y6
+	LEAQ         (R11)(BX*4), R11
+	VMASKMOVPS   (R11), Y0, Y7
+	LEAQ         (R11)(BX*4), R11
+	VMASKMOVPS   (R11), Y0, Y0
 	VUNPCKLPS    Y2, Y1, Y8
 	VUNPCKLPS    Y4, Y3, Y9
 	VUNPCKLPD    Y9, Y8, Y10
@@ -57369,20 +57433,25 @@ l3:
 	VPERM2F128   $0x31, Y2, Y1, Y2
 	VPERM2F128   $0x31, Y0, Y4, Y0
 	VMOVUPS      Y5, (DI)
-	LEAQ         (DI)(R8*4), R10
-	VMOVUPS      Y6, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Y7, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Y11, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Y8, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Y3, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Y2, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Y0, (R10)
+	LEAQ         (DI)(R8*4), R11
+	VMOVUPS      Y6, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Y7, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Y11, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Y8, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Y3, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Y2, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Y0, (R11)
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   192(R10)
+	ADDQ         $+256, R10
 	ADDQ         $+32, SI
 	MOVQ         40(AX), R8
 	SHLQ         $+3, R8
@@ -57437,6 +57506,8 @@ l4:
 	VMOVUPS      Y2, (DI)
 	LEAQ         (DI)(R8*4), DI
 	VMOVUPS      Y0, (DI)
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
 l5:
 	JMP l15
 l6:
@@ -57560,6 +57631,9 @@ l1:
 	MOVQ  16(AX), R8
 	SUBQ  CX, R8
 	MOVQ  24(AX), R9
+	MOVQ  BX, R10
+	SHLQ  $+5, R10
+	LEAQ  (SI)(R10*4), R10
 	CMPQ  R8, $+16
 	JLT   l6
 	CMPQ  R9, $+16
@@ -57567,36 +57641,36 @@ l1:
 l2:
 	MOVQ       40(AX), R8
 	VMOVUPS    (SI), Z0
-	LEAQ       (SI)(BX*4), R10
-	VMOVUPS    (R10), Z1
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Z2
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Z3
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Z4
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Z5
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Z6
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Z7
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Z8
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Z9
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Z10
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Z11
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Z12
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Z13
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Z14
-	LEAQ       (R10)(BX*4), R10
-	VMOVUPS    (R10), Z15
+	LEAQ       (SI)(BX*4), R11
+	VMOVUPS    (R11), Z1
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z2
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z3
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z4
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z5
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z6
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z7
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z8
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z9
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z10
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z11
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z12
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z13
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z14
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z15
 	VUNPCKLPS  Z1, Z0, Z16
 	VUNPCKLPS  Z3, Z2, Z17
 	VUNPCKLPD  Z17, Z16, Z18
@@ -57662,36 +57736,53 @@ l2:
 	VSHUFF32X4 $0xdd, Z8, Z1, Z8
 	VSHUFF32X4 $0xdd, Z15, Z7, Z15
 	VMOVUPS    Z4, (DI)
-	LEAQ       (DI)(R8*4), R10
-	VMOVUPS    Z5, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Z6, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Z11, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Z20, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Z21, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Z22, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Z23, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Z0, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Z3, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Z17, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Z18, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Z10, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Z9, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Z8, (R10)
-	LEAQ       (R10)(R8*4), R10
-	VMOVUPS    Z15, (R10)
+	LEAQ       (DI)(R8*4), R11
+	VMOVUPS    Z5, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z6, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z11, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z20, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z21, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z22, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z23, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z0, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z3, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z17, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z18, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z10, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z9, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z8, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z15, (R11)
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	PREFETCHT0 256(R10)
+	PREFETCHT0 320(R10)
+	PREFETCHT0 384(R10)
+	PREFETCHT0 448(R10)
+	PREFETCHT0 512(R10)
+	PREFETCHT0 576(R10)
+	PREFETCHT0 640(R10)
+	PREFETCHT0 704(R10)
+	PREFETCHT0 768(R10)
+	PREFETCHT0 832(R10)
+	PREFETCHT0 896(R10)
+	PREFETCHT0 960(R10)
+	ADDQ       $+1024, R10
 	ADDQ       $+64, SI
 	MOVQ       40(AX), R8
 	SHLQ       $+4, R8
@@ -57706,36 +57797,36 @@ l3:
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         40(AX), R8
 	VMOVUPS.Z    (SI), K1, Z0
-	LEAQ         (SI)(BX*4), R10
-	VMOVUPS.Z    (R10), K1, Z1
-	LEAQ         (R10)(BX*4), R10
-	VMOVUPS.Z    (R10), K1, Z2
-	LEAQ         (R10)(BX*4), R10
-	VMOVUPS.Z    (R10), K1, Z3
-	LEAQ         (R10)(BX*4), R10
-	VMOVUPS.Z    (R10), K1, Z4
-	LEAQ         (R10)(BX*4), R10
-	VMOVUPS.Z    (R10), K1, Z5
-	LEAQ         (R10)(BX*4), R10
-	VMOVUPS.Z    (R10), K1, Z6
-	LEAQ         (R10)(BX*4), R10
-	VMOVUPS.Z    (R10), K1, Z7
-	LEAQ         (R10)(BX*4), R10
-	VMOVUPS.Z    (R10), K1, Z8
-	LEAQ         (R10)(BX*4), R10
-	VMOVUPS.Z    (R10), K1, Z9
-	LEAQ         (R10)(BX*4), R10
-	VMOVUPS.Z    (R10), K1, Z10
-	LEAQ         (R10)(BX*4), R10
-	VMOVUPS.Z    (R10), K1, Z11
-	LEAQ         (R10)(BX*4), R10
-	VMOVUPS.Z    (R10), K1, Z12
-	LEAQ         (R10)(BX*4), R10
-	VMOVUPS.Z    (R10), K1, Z13
-	LEAQ         (R10)(BX*4), R10
-	VMOVUPS.Z    (R10), K1, Z14
-	LEAQ         (R10)(BX*4), R10
-	VMOVUPS.Z    (R10), K1, Z15
+	LEAQ         (SI)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z1
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z2
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z3
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z4
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z5
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z6
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z7
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z8
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z9
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z10
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z11
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z12
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z13
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z14
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z15
 	VUNPCKLPS    Z1, Z0, Z16
 	VUNPCKLPS    Z3, Z2, Z17
 	VUNPCKLPD    Z17, Z16, Z18
@@ -57801,36 +57892,53 @@ l3:
 	VSHUFF32X4   $0xdd, Z8, Z1, Z8
 	VSHUFF32X4   $0xdd, Z15, Z7, Z15
 	VMOVUPS      Z4, (DI)
-	LEAQ         (DI)(R8*4), R10
-	VMOVUPS      Z5, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Z6, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Z11, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Z20, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Z21, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Z22, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Z23, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Z0, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Z3, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Z17, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Z18, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Z10, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Z9, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Z8, (R10)
-	LEAQ         (R10)(R8*4), R10
-	VMOVUPS      Z15, (R10)
+	LEAQ         (DI)(R8*4), R11
+	VMOVUPS      Z5, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z6, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z11, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z20, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z21, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z22, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z23, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z0, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z3, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z17, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z18, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z10, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z9, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z8, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z15, (R11)
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   192(R10)
+	PREFETCHT0   256(R10)
+	PREFETCHT0   320(R10)
+	PREFETCHT0   384(R10)
+	PREFETCHT0   448(R10)
+	PREFETCHT0   512(R10)
+	PREFETCHT0   576(R10)
+	PREFETCHT0   640(R10)
+	PREFETCHT0   704(R10)
+	PREFETCHT0   768(R10)
+	PREFETCHT0   832(R10)
+	PREFETCHT0   896(R10)
+	PREFETCHT0   960(R10)
+	ADDQ         $+1024, R10
 	ADDQ         $+64, SI
 	MOVQ         40(AX), R8
 	SHLQ         $+4, R8
@@ -57924,6 +58032,10 @@ l4:
 	VMOVUPS      Z8, (DI)
 	LEAQ         (DI)(R8*4), DI
 	VMOVUPS      Z15, (DI)
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   192(R10)
 l5:
 	JMP l23
 l6:
