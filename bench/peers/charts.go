@@ -39,7 +39,7 @@ func (s *session) drawSpeedUps(outcomes []outcome) error {
 	p := plot.New()
 	p.Title.Text = "Speed-up over the fastest of tphakala/simd, vek, gonum and a plain loop, on one core"
 	p.Title.Padding = 8
-	p.Legend.Top = true
+	p.Legend.Top, p.Legend.Padding = true, 2
 	var names []string
 	for _, o := range outcomes {
 		names = append(names, o.Case.String())
@@ -52,7 +52,7 @@ func (s *session) drawSpeedUps(outcomes []outcome) error {
 		for y, o := range outcomes {
 			ratio := o.inGo.fastest().Nanoseconds / o.ours[i].Nanoseconds
 			ratios = append(ratios, ratio)
-			ends.XYs, ends.Labels = append(ends.XYs, plotter.XY{X: ratio, Y: float64(y)}), append(ends.Labels, fmt.Sprintf("%.1f×", ratio))
+			ends.XYs, ends.Labels = append(ends.XYs, plotter.XY{X: max(ratio, 1), Y: float64(y)}), append(ends.Labels, fmt.Sprintf("%.1f×", ratio))
 		}
 		bars, err := plotter.NewBarChart(ratios, barWidth)
 		if err != nil {
@@ -89,7 +89,9 @@ func (s *session) drawSizes(sweeps [][]outcome) error {
 	for _, sweep := range sweeps {
 		p := plot.New()
 		p.Title.Text, p.X.Label.Text, p.Y.Label.Text = sweep[0].Kernel.Name, "input", "GB/s"
-		p.X.Scale, p.Y.Min, p.Legend.Top = plot.LogScale{}, 0, true
+		p.X.Scale, p.Y.Scale, p.Y.Tick.Marker = plot.LogScale{}, plot.LogScale{}, plot.LogTicks{Prec: -1}
+		p.Y.Min, p.Y.Max, p.Legend.Left, p.Legend.Padding = 0.2, 500, true, 2
+		p.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: color.Gray{0xdd}, Width: 0.5}})
 		p.X.Tick.Marker = plot.ConstantTicks{
 			{Value: 1 << 15, Label: "32 KiB"}, {Value: 1 << 19, Label: "512 KiB"}, {Value: 1 << 23, Label: "8 MiB"}, {Value: 1 << 27, Label: "128 MiB"},
 		}
@@ -108,13 +110,13 @@ func (s *session) drawSizes(sweeps [][]outcome) error {
 			if curve.name == "bare stream" {
 				line.Width, line.Dashes = 1, []vg.Length{4, 3}
 			}
-			if p.Add(line); len(panels) == len(sweeps)-1 {
+			if p.Add(line); len(panels) == 0 {
 				p.Legend.Add(curve.name, line)
 			}
 		}
 		panels = append(panels, p)
 	}
-	return s.save("throughput.png", vg.Length(len(panels))*4*vg.Inch, 3.6*vg.Inch, panels...)
+	return s.save("throughput.png", vg.Length(len(panels))*4*vg.Inch, 4*vg.Inch, panels...)
 }
 
 // save writes the panels side by side.

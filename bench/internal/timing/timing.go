@@ -2,6 +2,7 @@
 package timing
 
 import (
+	"math/rand/v2"
 	"slices"
 	"time"
 )
@@ -46,9 +47,9 @@ func Interleave(each time.Duration, timers []Timer) []Result {
 	}
 	samples := make([][]float64, len(timers))
 	for round := range rounds {
-		for i, timer := range timers {
+		for _, i := range rand.Perm(len(timers)) { // so that none always finds the caches as one other left them
 			if len(samples[i])*rounds <= round*turns[i] {
-				samples[i] = append(samples[i], float64(timer(calls[i]))/float64(calls[i]))
+				samples[i] = append(samples[i], float64(timers[i](calls[i]))/float64(calls[i]))
 			}
 		}
 	}
