@@ -10628,17 +10628,17 @@ l10:
 l11:
 	B l22
 l12:
-	ADD $168, R0, R1
+	ADD $84, R0, R1
 	VLD1R (R1), [V8.S4]
 	FMOVQ F8, 528(RSP)
-	ADD $132, R0, R1
+	ADD $168, R0, R1
 	VLD1R (R1), [V8.S4]
 	FMOVQ F8, 544(RSP)
-	ADD $124, R0, R1
+	ADD $132, R0, R1
 	VLD1R (R1), [V8.S4]
-	ADD $128, R0, R1
+	ADD $124, R0, R1
 	VLD1R (R1), [V9.S4]
-	ADD $84, R0, R1
+	ADD $128, R0, R1
 	VLD1R (R1), [V10.S4]
 	MOVD 56(R0), R1
 	MOVD $0, R2
@@ -10714,43 +10714,42 @@ l17:
 	FMOVQ 16(R10), F13
 	FMOVQ 32(R10), F14
 	FMOVQ 48(R10), F15
-	WORD $0x4e2c1d4c // and v12.16b, v10.16b, v12.16b
-	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
-	WORD $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
-	WORD $0x4e2f1d4f // and v15.16b, v10.16b, v15.16b
+	FMOVQ 528(RSP), F16
+	WORD $0x4e2c1e0c // and v12.16b, v16.16b, v12.16b
+	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
+	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
 	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
-	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
-	FMOVQ 0(R8), F16
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	FMOVQ 0(R8), F15
 	FMOVQ 16(R8), F17
 	FMOVQ 32(R8), F18
 	FMOVQ 48(R8), F19
 	VMOV V11.B16, V20.B16
-	FMOVQ 528(RSP), F21
-	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
-	VMOV V11.B16, V16.B16
+	FMOVQ 544(RSP), F21
+	WORD $0x4e35cdf4 // fmla v20.4s, v15.4s, v21.4s
+	VMOV V11.B16, V15.B16
 	VMOV V11.B16, V21.B16
 	VMOV V11.B16, V22.B16
+	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
 	FMOVQ 544(RSP), F23
-	WORD $0x4e37f694 // fmax v20.4s, v20.4s, v23.4s
-	FMOVQ 528(RSP), F23
-	WORD $0x4e37ce30 // fmla v16.4s, v17.4s, v23.4s
+	WORD $0x4e37ce2f // fmla v15.4s, v17.4s, v23.4s
 	WORD $0x4e37ce55 // fmla v21.4s, v18.4s, v23.4s
 	WORD $0x4e37ce76 // fmla v22.4s, v19.4s, v23.4s
 	VMOV V1.B16, V17.B16
-	FMOVQ 544(RSP), F18
-	WORD $0x4e32f610 // fmax v16.4s, v16.4s, v18.4s
-	WORD $0x4e32f6b5 // fmax v21.4s, v21.4s, v18.4s
-	WORD $0x4e32f6d6 // fmax v22.4s, v22.4s, v18.4s
-	WORD $0x4e28ce91 // fmla v17.4s, v20.4s, v8.4s
+	WORD $0x4e28f5ef // fmax v15.4s, v15.4s, v8.4s
+	WORD $0x4e28f6b5 // fmax v21.4s, v21.4s, v8.4s
+	WORD $0x4e28f6d6 // fmax v22.4s, v22.4s, v8.4s
+	WORD $0x4e29ce91 // fmla v17.4s, v20.4s, v9.4s
 	VMOV V1.B16, V18.B16
 	VMOV V1.B16, V19.B16
 	VMOV V1.B16, V23.B16
 	VSHL $23, V17.S4, V24.S4
-	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
-	WORD $0x4e28ceb3 // fmla v19.4s, v21.4s, v8.4s
-	WORD $0x4e28ced7 // fmla v23.4s, v22.4s, v8.4s
+	WORD $0x4e29cdf2 // fmla v18.4s, v15.4s, v9.4s
+	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
 	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
 	VSHL $23, V18.S4, V25.S4
 	VSHL $23, V19.S4, V26.S4
@@ -10758,21 +10757,21 @@ l17:
 	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
 	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
 	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
-	WORD $0x4e28ce91 // fmla v17.4s, v20.4s, v8.4s
-	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
-	WORD $0x4e28ceb3 // fmla v19.4s, v21.4s, v8.4s
-	WORD $0x4e28ced7 // fmla v23.4s, v22.4s, v8.4s
 	WORD $0x4e29ce91 // fmla v17.4s, v20.4s, v9.4s
-	VMOV V2.B16, V20.B16
-	WORD $0x4e29ce12 // fmla v18.4s, v16.4s, v9.4s
+	WORD $0x4e29cdf2 // fmla v18.4s, v15.4s, v9.4s
 	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
 	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
+	WORD $0x4e2ace91 // fmla v17.4s, v20.4s, v10.4s
+	VMOV V2.B16, V20.B16
+	WORD $0x4e2acdf2 // fmla v18.4s, v15.4s, v10.4s
+	WORD $0x4e2aceb3 // fmla v19.4s, v21.4s, v10.4s
+	WORD $0x4e2aced7 // fmla v23.4s, v22.4s, v10.4s
 	WORD $0x4e31cc74 // fmla v20.4s, v3.4s, v17.4s
-	VMOV V2.B16, V16.B16
+	VMOV V2.B16, V15.B16
 	VMOV V2.B16, V21.B16
 	VMOV V2.B16, V22.B16
 	VMOV V4.B16, V28.B16
-	WORD $0x4e32cc70 // fmla v16.4s, v3.4s, v18.4s
+	WORD $0x4e32cc6f // fmla v15.4s, v3.4s, v18.4s
 	WORD $0x4e33cc75 // fmla v21.4s, v3.4s, v19.4s
 	WORD $0x4e37cc76 // fmla v22.4s, v3.4s, v23.4s
 	WORD $0x4e31ce9c // fmla v28.4s, v20.4s, v17.4s
@@ -10780,15 +10779,15 @@ l17:
 	VMOV V4.B16, V29.B16
 	VMOV V4.B16, V30.B16
 	VMOV V5.B16, V31.B16
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e32cdf4 // fmla v20.4s, v15.4s, v18.4s
 	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
 	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
 	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
-	VMOV V5.B16, V16.B16
+	VMOV V5.B16, V15.B16
 	VMOV V5.B16, V21.B16
 	VMOV V5.B16, V22.B16
 	VMOV V6.B16, V28.B16
-	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e32ce8f // fmla v15.4s, v20.4s, v18.4s
 	WORD $0x4e33cfb5 // fmla v21.4s, v29.4s, v19.4s
 	WORD $0x4e37cfd6 // fmla v22.4s, v30.4s, v23.4s
 	WORD $0x4e31cffc // fmla v28.4s, v31.4s, v17.4s
@@ -10796,29 +10795,29 @@ l17:
 	VMOV V6.B16, V29.B16
 	VMOV V6.B16, V30.B16
 	VMOV V7.B16, V31.B16
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e32cdf4 // fmla v20.4s, v15.4s, v18.4s
 	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
 	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
 	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
-	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V15.B16
 	VMOV V7.B16, V17.B16
 	VMOV V7.B16, V21.B16
 	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
-	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e32ce8f // fmla v15.4s, v20.4s, v18.4s
 	WORD $0x4e33cfb1 // fmla v17.4s, v29.4s, v19.4s
 	WORD $0x4e37cfd5 // fmla v21.4s, v30.4s, v23.4s
 	VMOV V31.B16, V18.B16
-	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
 	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
 	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
 	VBIT V12.B16, V0.B16, V18.B16
-	VMOV V16.B16, V19.B16
+	VMOV V15.B16, V19.B16
 	VMOV V17.B16, V20.B16
 	VMOV V21.B16, V22.B16
 	FMOVQ F18, 0(R9)
 	VBIT V13.B16, V0.B16, V19.B16
 	VBIT V14.B16, V0.B16, V20.B16
-	VBIT V15.B16, V0.B16, V22.B16
+	VBIT V16.B16, V0.B16, V22.B16
 	FMOVQ F19, 16(R9)
 	FMOVQ F20, 32(R9)
 	FMOVQ F22, 48(R9)
@@ -10826,20 +10825,20 @@ l17:
 	WORD $0x4e3fd65f // fadd v31.4s, v18.4s, v31.4s
 	VBIT V12.B16, V18.B16, V31.B16
 	FMOVQ 480(RSP), F12
-	WORD $0x4e30d590 // fadd v16.4s, v12.4s, v16.4s
-	VBIT V13.B16, V12.B16, V16.B16
+	WORD $0x4e2fd58f // fadd v15.4s, v12.4s, v15.4s
+	VBIT V13.B16, V12.B16, V15.B16
 	FMOVQ 496(RSP), F12
 	WORD $0x4e31d591 // fadd v17.4s, v12.4s, v17.4s
 	VBIT V14.B16, V12.B16, V17.B16
 	FMOVQ 512(RSP), F12
 	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	VBIT V15.B16, V12.B16, V21.B16
+	VBIT V16.B16, V12.B16, V21.B16
 	ADD $64, R8, R8
 	ADD $64, R9, R9
 	ADD $64, R10, R10
 	SUB $16, R12, R12
 	FMOVQ F31, 464(RSP)
-	FMOVQ F16, 480(RSP)
+	FMOVQ F15, 480(RSP)
 	FMOVQ F17, 496(RSP)
 	FMOVQ F21, 512(RSP)
 	CMP $16, R12
@@ -10922,29 +10921,30 @@ l18:
 	B 3(PC)
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V15.S[0]
-	WORD $0x4e2c1d4c // and v12.16b, v10.16b, v12.16b
-	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
-	WORD $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
-	WORD $0x4e2f1d4f // and v15.16b, v10.16b, v15.16b
+	FMOVQ 528(RSP), F16
+	WORD $0x4e2c1e0c // and v12.16b, v16.16b, v12.16b
+	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
+	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
 	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
-	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
-	VMOVI $0, V16.B16
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	VMOVI $0, V15.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	ADD $0, R8, R27
 	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V15.S4]
 	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V15.D[0]
 	ADD $8, R27
 	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V15.S[2]
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V16.S[0]
+	VLD1 (R27), V15.S[0]
 	ADD $16, R8, R27
 	TBZ $2, R13, 2(PC)
 	VLD1 (R27), [V17.S4]
@@ -10979,30 +10979,28 @@ l18:
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V19.S[0]
 	VMOV V11.B16, V20.B16
-	FMOVQ 528(RSP), F21
-	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
-	VMOV V11.B16, V16.B16
+	FMOVQ 544(RSP), F21
+	WORD $0x4e35cdf4 // fmla v20.4s, v15.4s, v21.4s
+	VMOV V11.B16, V15.B16
 	VMOV V11.B16, V21.B16
 	VMOV V11.B16, V22.B16
+	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
 	FMOVQ 544(RSP), F23
-	WORD $0x4e37f694 // fmax v20.4s, v20.4s, v23.4s
-	FMOVQ 528(RSP), F23
-	WORD $0x4e37ce30 // fmla v16.4s, v17.4s, v23.4s
+	WORD $0x4e37ce2f // fmla v15.4s, v17.4s, v23.4s
 	WORD $0x4e37ce55 // fmla v21.4s, v18.4s, v23.4s
 	WORD $0x4e37ce76 // fmla v22.4s, v19.4s, v23.4s
 	VMOV V1.B16, V17.B16
-	FMOVQ 544(RSP), F18
-	WORD $0x4e32f610 // fmax v16.4s, v16.4s, v18.4s
-	WORD $0x4e32f6b5 // fmax v21.4s, v21.4s, v18.4s
-	WORD $0x4e32f6d6 // fmax v22.4s, v22.4s, v18.4s
-	WORD $0x4e28ce91 // fmla v17.4s, v20.4s, v8.4s
+	WORD $0x4e28f5ef // fmax v15.4s, v15.4s, v8.4s
+	WORD $0x4e28f6b5 // fmax v21.4s, v21.4s, v8.4s
+	WORD $0x4e28f6d6 // fmax v22.4s, v22.4s, v8.4s
+	WORD $0x4e29ce91 // fmla v17.4s, v20.4s, v9.4s
 	VMOV V1.B16, V18.B16
 	VMOV V1.B16, V19.B16
 	VMOV V1.B16, V23.B16
 	VSHL $23, V17.S4, V24.S4
-	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
-	WORD $0x4e28ceb3 // fmla v19.4s, v21.4s, v8.4s
-	WORD $0x4e28ced7 // fmla v23.4s, v22.4s, v8.4s
+	WORD $0x4e29cdf2 // fmla v18.4s, v15.4s, v9.4s
+	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
 	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
 	VSHL $23, V18.S4, V25.S4
 	VSHL $23, V19.S4, V26.S4
@@ -11010,21 +11008,21 @@ l18:
 	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
 	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
 	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
-	WORD $0x4e28ce91 // fmla v17.4s, v20.4s, v8.4s
-	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
-	WORD $0x4e28ceb3 // fmla v19.4s, v21.4s, v8.4s
-	WORD $0x4e28ced7 // fmla v23.4s, v22.4s, v8.4s
 	WORD $0x4e29ce91 // fmla v17.4s, v20.4s, v9.4s
-	VMOV V2.B16, V20.B16
-	WORD $0x4e29ce12 // fmla v18.4s, v16.4s, v9.4s
+	WORD $0x4e29cdf2 // fmla v18.4s, v15.4s, v9.4s
 	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
 	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
+	WORD $0x4e2ace91 // fmla v17.4s, v20.4s, v10.4s
+	VMOV V2.B16, V20.B16
+	WORD $0x4e2acdf2 // fmla v18.4s, v15.4s, v10.4s
+	WORD $0x4e2aceb3 // fmla v19.4s, v21.4s, v10.4s
+	WORD $0x4e2aced7 // fmla v23.4s, v22.4s, v10.4s
 	WORD $0x4e31cc74 // fmla v20.4s, v3.4s, v17.4s
-	VMOV V2.B16, V16.B16
+	VMOV V2.B16, V15.B16
 	VMOV V2.B16, V21.B16
 	VMOV V2.B16, V22.B16
 	VMOV V4.B16, V28.B16
-	WORD $0x4e32cc70 // fmla v16.4s, v3.4s, v18.4s
+	WORD $0x4e32cc6f // fmla v15.4s, v3.4s, v18.4s
 	WORD $0x4e33cc75 // fmla v21.4s, v3.4s, v19.4s
 	WORD $0x4e37cc76 // fmla v22.4s, v3.4s, v23.4s
 	WORD $0x4e31ce9c // fmla v28.4s, v20.4s, v17.4s
@@ -11032,15 +11030,15 @@ l18:
 	VMOV V4.B16, V29.B16
 	VMOV V4.B16, V30.B16
 	VMOV V5.B16, V31.B16
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e32cdf4 // fmla v20.4s, v15.4s, v18.4s
 	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
 	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
 	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
-	VMOV V5.B16, V16.B16
+	VMOV V5.B16, V15.B16
 	VMOV V5.B16, V21.B16
 	VMOV V5.B16, V22.B16
 	VMOV V6.B16, V28.B16
-	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e32ce8f // fmla v15.4s, v20.4s, v18.4s
 	WORD $0x4e33cfb5 // fmla v21.4s, v29.4s, v19.4s
 	WORD $0x4e37cfd6 // fmla v22.4s, v30.4s, v23.4s
 	WORD $0x4e31cffc // fmla v28.4s, v31.4s, v17.4s
@@ -11048,23 +11046,23 @@ l18:
 	VMOV V6.B16, V29.B16
 	VMOV V6.B16, V30.B16
 	VMOV V7.B16, V31.B16
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e32cdf4 // fmla v20.4s, v15.4s, v18.4s
 	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
 	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
 	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
-	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V15.B16
 	VMOV V7.B16, V17.B16
 	VMOV V7.B16, V21.B16
 	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
-	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e32ce8f // fmla v15.4s, v20.4s, v18.4s
 	WORD $0x4e33cfb1 // fmla v17.4s, v29.4s, v19.4s
 	WORD $0x4e37cfd5 // fmla v21.4s, v30.4s, v23.4s
 	VMOV V31.B16, V18.B16
-	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
 	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
 	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
 	VBIT V12.B16, V0.B16, V18.B16
-	VMOV V16.B16, V19.B16
+	VMOV V15.B16, V19.B16
 	VMOV V17.B16, V20.B16
 	VMOV V21.B16, V22.B16
 	ADD $0, R9, R27
@@ -11080,7 +11078,7 @@ l18:
 	VST1 V18.S[0], (R27)
 	VBIT V13.B16, V0.B16, V19.B16
 	VBIT V14.B16, V0.B16, V20.B16
-	VBIT V15.B16, V0.B16, V22.B16
+	VBIT V16.B16, V0.B16, V22.B16
 	ADD $16, R9, R27
 	TBZ $2, R13, 2(PC)
 	VST1 [V19.S4], (R27)
@@ -11118,16 +11116,16 @@ l18:
 	WORD $0x4e3fd65f // fadd v31.4s, v18.4s, v31.4s
 	VBIT V12.B16, V18.B16, V31.B16
 	FMOVQ 480(RSP), F12
-	WORD $0x4e30d590 // fadd v16.4s, v12.4s, v16.4s
-	VBIT V13.B16, V12.B16, V16.B16
+	WORD $0x4e2fd58f // fadd v15.4s, v12.4s, v15.4s
+	VBIT V13.B16, V12.B16, V15.B16
 	FMOVQ 496(RSP), F12
 	WORD $0x4e31d591 // fadd v17.4s, v12.4s, v17.4s
 	VBIT V14.B16, V12.B16, V17.B16
 	FMOVQ 512(RSP), F12
 	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	VBIT V15.B16, V12.B16, V21.B16
+	VBIT V16.B16, V12.B16, V21.B16
 	FMOVQ F31, 464(RSP)
-	FMOVQ F16, 480(RSP)
+	FMOVQ F15, 480(RSP)
 	FMOVQ F17, 496(RSP)
 	FMOVQ F21, 512(RSP)
 l19:
@@ -14534,9 +14532,9 @@ l12:
 l13:
 	B l26
 l14:
-	ADD $112, R0, R1
-	VLD1R (R1), [V1.S4]
 	ADD $84, R0, R1
+	VLD1R (R1), [V1.S4]
+	ADD $112, R0, R1
 	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
 	MOVD 72(R0), R2
@@ -14592,10 +14590,10 @@ l18:
 	FMOVQ 16(R8), F12
 	FMOVQ 32(R8), F13
 	FMOVQ 48(R8), F14
-	WORD $0x4e2b1c4f // and v15.16b, v2.16b, v11.16b
-	WORD $0x4e2c1c50 // and v16.16b, v2.16b, v12.16b
-	WORD $0x4e2d1c51 // and v17.16b, v2.16b, v13.16b
-	WORD $0x4e2e1c52 // and v18.16b, v2.16b, v14.16b
+	WORD $0x4e2b1c2f // and v15.16b, v1.16b, v11.16b
+	WORD $0x4e2c1c30 // and v16.16b, v1.16b, v12.16b
+	WORD $0x4e2d1c31 // and v17.16b, v1.16b, v13.16b
+	WORD $0x4e2e1c32 // and v18.16b, v1.16b, v14.16b
 	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
 	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
@@ -14604,10 +14602,10 @@ l18:
 	FMOVQ 16(R7), F20
 	FMOVQ 32(R7), F21
 	FMOVQ 48(R7), F22
-	WORD $0x4e21f673 // fmax v19.4s, v19.4s, v1.4s
-	WORD $0x4e21f694 // fmax v20.4s, v20.4s, v1.4s
-	WORD $0x4e21f6b5 // fmax v21.4s, v21.4s, v1.4s
-	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
+	WORD $0x4e22f673 // fmax v19.4s, v19.4s, v2.4s
+	WORD $0x4e22f694 // fmax v20.4s, v20.4s, v2.4s
+	WORD $0x4e22f6b5 // fmax v21.4s, v21.4s, v2.4s
+	WORD $0x4e22f6d6 // fmax v22.4s, v22.4s, v2.4s
 	WORD $0x6e2bde6b // fmul v11.4s, v19.4s, v11.4s
 	WORD $0x6e2cde8c // fmul v12.4s, v20.4s, v12.4s
 	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
@@ -14628,10 +14626,10 @@ l18:
 	FMOVQ 80(R8), F16
 	FMOVQ 96(R8), F17
 	FMOVQ 112(R8), F18
-	WORD $0x4e2f1c57 // and v23.16b, v2.16b, v15.16b
-	WORD $0x4e301c58 // and v24.16b, v2.16b, v16.16b
-	WORD $0x4e311c59 // and v25.16b, v2.16b, v17.16b
-	WORD $0x4e321c5a // and v26.16b, v2.16b, v18.16b
+	WORD $0x4e2f1c37 // and v23.16b, v1.16b, v15.16b
+	WORD $0x4e301c38 // and v24.16b, v1.16b, v16.16b
+	WORD $0x4e311c39 // and v25.16b, v1.16b, v17.16b
+	WORD $0x4e321c3a // and v26.16b, v1.16b, v18.16b
 	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
 	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
 	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
@@ -14640,10 +14638,10 @@ l18:
 	FMOVQ 80(R7), F28
 	FMOVQ 96(R7), F29
 	FMOVQ 112(R7), F30
-	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
-	WORD $0x4e21f79c // fmax v28.4s, v28.4s, v1.4s
-	WORD $0x4e21f7bd // fmax v29.4s, v29.4s, v1.4s
-	WORD $0x4e21f7de // fmax v30.4s, v30.4s, v1.4s
+	WORD $0x4e22f77b // fmax v27.4s, v27.4s, v2.4s
+	WORD $0x4e22f79c // fmax v28.4s, v28.4s, v2.4s
+	WORD $0x4e22f7bd // fmax v29.4s, v29.4s, v2.4s
+	WORD $0x4e22f7de // fmax v30.4s, v30.4s, v2.4s
 	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
 	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
 	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
@@ -14672,10 +14670,10 @@ l18:
 	FMOVQ 144(R8), F15
 	FMOVQ 160(R8), F16
 	FMOVQ 176(R8), F17
-	WORD $0x4e2e1c52 // and v18.16b, v2.16b, v14.16b
-	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
-	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
-	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
+	WORD $0x4e2e1c32 // and v18.16b, v1.16b, v14.16b
+	WORD $0x4e2f1c33 // and v19.16b, v1.16b, v15.16b
+	WORD $0x4e301c34 // and v20.16b, v1.16b, v16.16b
+	WORD $0x4e311c35 // and v21.16b, v1.16b, v17.16b
 	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
 	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
 	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
@@ -14684,10 +14682,10 @@ l18:
 	FMOVQ 144(R7), F23
 	FMOVQ 160(R7), F24
 	FMOVQ 176(R7), F25
-	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
-	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
+	WORD $0x4e22f6d6 // fmax v22.4s, v22.4s, v2.4s
+	WORD $0x4e22f6f7 // fmax v23.4s, v23.4s, v2.4s
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
+	WORD $0x4e22f739 // fmax v25.4s, v25.4s, v2.4s
 	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
 	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
 	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
@@ -14716,10 +14714,10 @@ l18:
 	FMOVQ 208(R8), F15
 	FMOVQ 224(R8), F16
 	FMOVQ 240(R8), F17
-	WORD $0x4e2d1c52 // and v18.16b, v2.16b, v13.16b
-	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
-	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
-	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
+	WORD $0x4e2d1c32 // and v18.16b, v1.16b, v13.16b
+	WORD $0x4e2f1c33 // and v19.16b, v1.16b, v15.16b
+	WORD $0x4e301c34 // and v20.16b, v1.16b, v16.16b
+	WORD $0x4e311c35 // and v21.16b, v1.16b, v17.16b
 	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
 	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
 	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
@@ -14728,10 +14726,10 @@ l18:
 	FMOVQ 208(R7), F28
 	FMOVQ 224(R7), F29
 	FMOVQ 240(R7), F30
-	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
-	WORD $0x4e21f79c // fmax v28.4s, v28.4s, v1.4s
-	WORD $0x4e21f7bd // fmax v29.4s, v29.4s, v1.4s
-	WORD $0x4e21f7de // fmax v30.4s, v30.4s, v1.4s
+	WORD $0x4e22f77b // fmax v27.4s, v27.4s, v2.4s
+	WORD $0x4e22f79c // fmax v28.4s, v28.4s, v2.4s
+	WORD $0x4e22f7bd // fmax v29.4s, v29.4s, v2.4s
+	WORD $0x4e22f7de // fmax v30.4s, v30.4s, v2.4s
 	WORD $0x6e2ddf6d // fmul v13.4s, v27.4s, v13.4s
 	WORD $0x6e2fdf8f // fmul v15.4s, v28.4s, v15.4s
 	WORD $0x6e30dfb0 // fmul v16.4s, v29.4s, v16.4s
@@ -14790,10 +14788,10 @@ l20:
 	FMOVQ 16(R8), F20
 	FMOVQ 32(R8), F21
 	FMOVQ 48(R8), F22
-	WORD $0x4e331c57 // and v23.16b, v2.16b, v19.16b
-	WORD $0x4e341c58 // and v24.16b, v2.16b, v20.16b
-	WORD $0x4e351c59 // and v25.16b, v2.16b, v21.16b
-	WORD $0x4e361c5a // and v26.16b, v2.16b, v22.16b
+	WORD $0x4e331c37 // and v23.16b, v1.16b, v19.16b
+	WORD $0x4e341c38 // and v24.16b, v1.16b, v20.16b
+	WORD $0x4e351c39 // and v25.16b, v1.16b, v21.16b
+	WORD $0x4e361c3a // and v26.16b, v1.16b, v22.16b
 	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
 	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
 	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
@@ -14802,10 +14800,10 @@ l20:
 	FMOVQ 16(R7), F28
 	FMOVQ 32(R7), F29
 	FMOVQ 48(R7), F30
-	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
-	WORD $0x4e21f79c // fmax v28.4s, v28.4s, v1.4s
-	WORD $0x4e21f7bd // fmax v29.4s, v29.4s, v1.4s
-	WORD $0x4e21f7de // fmax v30.4s, v30.4s, v1.4s
+	WORD $0x4e22f77b // fmax v27.4s, v27.4s, v2.4s
+	WORD $0x4e22f79c // fmax v28.4s, v28.4s, v2.4s
+	WORD $0x4e22f7bd // fmax v29.4s, v29.4s, v2.4s
+	WORD $0x4e22f7de // fmax v30.4s, v30.4s, v2.4s
 	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
 	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
 	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
@@ -14921,10 +14919,10 @@ l21:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V22.S[0]
-	WORD $0x4e331c57 // and v23.16b, v2.16b, v19.16b
-	WORD $0x4e341c58 // and v24.16b, v2.16b, v20.16b
-	WORD $0x4e351c59 // and v25.16b, v2.16b, v21.16b
-	WORD $0x4e361c5a // and v26.16b, v2.16b, v22.16b
+	WORD $0x4e331c37 // and v23.16b, v1.16b, v19.16b
+	WORD $0x4e341c38 // and v24.16b, v1.16b, v20.16b
+	WORD $0x4e351c39 // and v25.16b, v1.16b, v21.16b
+	WORD $0x4e361c3a // and v26.16b, v1.16b, v22.16b
 	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
 	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
 	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
@@ -14977,10 +14975,10 @@ l21:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V30.S[0]
-	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
-	WORD $0x4e21f79c // fmax v28.4s, v28.4s, v1.4s
-	WORD $0x4e21f7bd // fmax v29.4s, v29.4s, v1.4s
-	WORD $0x4e21f7de // fmax v30.4s, v30.4s, v1.4s
+	WORD $0x4e22f77b // fmax v27.4s, v27.4s, v2.4s
+	WORD $0x4e22f79c // fmax v28.4s, v28.4s, v2.4s
+	WORD $0x4e22f7bd // fmax v29.4s, v29.4s, v2.4s
+	WORD $0x4e22f7de // fmax v30.4s, v30.4s, v2.4s
 	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
 	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
 	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
@@ -16026,9 +16024,9 @@ l12:
 l13:
 	B l26
 l14:
-	ADD $112, R0, R1
-	VLD1R (R1), [V1.S4]
 	ADD $84, R0, R1
+	VLD1R (R1), [V1.S4]
+	ADD $112, R0, R1
 	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
 	MOVD 72(R0), R2
@@ -16087,10 +16085,10 @@ l18:
 	FMOVQ 16(R8), F9
 	FMOVQ 32(R8), F10
 	FMOVQ 48(R8), F11
-	WORD $0x4e281c4c // and v12.16b, v2.16b, v8.16b
-	WORD $0x4e291c4d // and v13.16b, v2.16b, v9.16b
-	WORD $0x4e2a1c4e // and v14.16b, v2.16b, v10.16b
-	WORD $0x4e2b1c4f // and v15.16b, v2.16b, v11.16b
+	WORD $0x4e281c2c // and v12.16b, v1.16b, v8.16b
+	WORD $0x4e291c2d // and v13.16b, v1.16b, v9.16b
+	WORD $0x4e2a1c2e // and v14.16b, v1.16b, v10.16b
+	WORD $0x4e2b1c2f // and v15.16b, v1.16b, v11.16b
 	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
 	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
@@ -16099,11 +16097,11 @@ l18:
 	FMOVQ 16(R7), F17
 	FMOVQ 32(R7), F18
 	FMOVQ 48(R7), F19
-	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
+	WORD $0x4e22f610 // fmax v16.4s, v16.4s, v2.4s
 	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
-	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
-	WORD $0x4e21f652 // fmax v18.4s, v18.4s, v1.4s
-	WORD $0x4e21f673 // fmax v19.4s, v19.4s, v1.4s
+	WORD $0x4e22f631 // fmax v17.4s, v17.4s, v2.4s
+	WORD $0x4e22f652 // fmax v18.4s, v18.4s, v2.4s
+	WORD $0x4e22f673 // fmax v19.4s, v19.4s, v2.4s
 	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
 	WORD $0x6e31de28 // fmul v8.4s, v17.4s, v17.4s
 	WORD $0x6e32de55 // fmul v21.4s, v18.4s, v18.4s
@@ -16127,10 +16125,10 @@ l18:
 	FMOVQ 80(R8), F10
 	FMOVQ 96(R8), F11
 	FMOVQ 112(R8), F12
-	WORD $0x4e291c4d // and v13.16b, v2.16b, v9.16b
-	WORD $0x4e2a1c4e // and v14.16b, v2.16b, v10.16b
-	WORD $0x4e2b1c4f // and v15.16b, v2.16b, v11.16b
-	WORD $0x4e2c1c57 // and v23.16b, v2.16b, v12.16b
+	WORD $0x4e291c2d // and v13.16b, v1.16b, v9.16b
+	WORD $0x4e2a1c2e // and v14.16b, v1.16b, v10.16b
+	WORD $0x4e2b1c2f // and v15.16b, v1.16b, v11.16b
+	WORD $0x4e2c1c37 // and v23.16b, v1.16b, v12.16b
 	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
 	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
@@ -16139,10 +16137,10 @@ l18:
 	FMOVQ 80(R7), F25
 	FMOVQ 96(R7), F26
 	FMOVQ 112(R7), F27
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
-	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
-	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
+	WORD $0x4e22f739 // fmax v25.4s, v25.4s, v2.4s
+	WORD $0x4e22f75a // fmax v26.4s, v26.4s, v2.4s
+	WORD $0x4e22f77b // fmax v27.4s, v27.4s, v2.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
 	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
@@ -16175,10 +16173,10 @@ l18:
 	FMOVQ 144(R8), F13
 	FMOVQ 160(R8), F14
 	FMOVQ 176(R8), F15
-	WORD $0x4e2c1c50 // and v16.16b, v2.16b, v12.16b
-	WORD $0x4e2d1c51 // and v17.16b, v2.16b, v13.16b
-	WORD $0x4e2e1c52 // and v18.16b, v2.16b, v14.16b
-	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
+	WORD $0x4e2c1c30 // and v16.16b, v1.16b, v12.16b
+	WORD $0x4e2d1c31 // and v17.16b, v1.16b, v13.16b
+	WORD $0x4e2e1c32 // and v18.16b, v1.16b, v14.16b
+	WORD $0x4e2f1c33 // and v19.16b, v1.16b, v15.16b
 	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
 	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
@@ -16187,10 +16185,10 @@ l18:
 	FMOVQ 144(R7), F21
 	FMOVQ 160(R7), F22
 	FMOVQ 176(R7), F23
-	WORD $0x4e21f694 // fmax v20.4s, v20.4s, v1.4s
-	WORD $0x4e21f6b5 // fmax v21.4s, v21.4s, v1.4s
-	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
-	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x4e22f694 // fmax v20.4s, v20.4s, v2.4s
+	WORD $0x4e22f6b5 // fmax v21.4s, v21.4s, v2.4s
+	WORD $0x4e22f6d6 // fmax v22.4s, v22.4s, v2.4s
+	WORD $0x4e22f6f7 // fmax v23.4s, v23.4s, v2.4s
 	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
 	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
 	WORD $0x6e36dede // fmul v30.4s, v22.4s, v22.4s
@@ -16223,10 +16221,10 @@ l18:
 	FMOVQ 208(R8), F13
 	FMOVQ 224(R8), F14
 	FMOVQ 240(R8), F15
-	WORD $0x4e2b1c50 // and v16.16b, v2.16b, v11.16b
-	WORD $0x4e2d1c51 // and v17.16b, v2.16b, v13.16b
-	WORD $0x4e2e1c52 // and v18.16b, v2.16b, v14.16b
-	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
+	WORD $0x4e2b1c30 // and v16.16b, v1.16b, v11.16b
+	WORD $0x4e2d1c31 // and v17.16b, v1.16b, v13.16b
+	WORD $0x4e2e1c32 // and v18.16b, v1.16b, v14.16b
+	WORD $0x4e2f1c33 // and v19.16b, v1.16b, v15.16b
 	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
 	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
@@ -16235,10 +16233,10 @@ l18:
 	FMOVQ 208(R7), F25
 	FMOVQ 224(R7), F26
 	FMOVQ 240(R7), F27
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
-	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
-	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
+	WORD $0x4e22f739 // fmax v25.4s, v25.4s, v2.4s
+	WORD $0x4e22f75a // fmax v26.4s, v26.4s, v2.4s
+	WORD $0x4e22f77b // fmax v27.4s, v27.4s, v2.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
 	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
@@ -16307,10 +16305,10 @@ l20:
 	FMOVQ 16(R8), F17
 	FMOVQ 32(R8), F18
 	FMOVQ 48(R8), F19
-	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
-	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
-	WORD $0x4e321c56 // and v22.16b, v2.16b, v18.16b
-	WORD $0x4e331c57 // and v23.16b, v2.16b, v19.16b
+	WORD $0x4e301c34 // and v20.16b, v1.16b, v16.16b
+	WORD $0x4e311c35 // and v21.16b, v1.16b, v17.16b
+	WORD $0x4e321c36 // and v22.16b, v1.16b, v18.16b
+	WORD $0x4e331c37 // and v23.16b, v1.16b, v19.16b
 	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
 	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
 	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
@@ -16319,11 +16317,11 @@ l20:
 	FMOVQ 16(R7), F25
 	FMOVQ 32(R7), F26
 	FMOVQ 48(R7), F27
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
-	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
-	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
+	WORD $0x4e22f739 // fmax v25.4s, v25.4s, v2.4s
+	WORD $0x4e22f75a // fmax v26.4s, v26.4s, v2.4s
+	WORD $0x4e22f77b // fmax v27.4s, v27.4s, v2.4s
 	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
 	WORD $0x6e39df30 // fmul v16.4s, v25.4s, v25.4s
 	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
@@ -16442,10 +16440,10 @@ l21:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V19.S[0]
-	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
-	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
-	WORD $0x4e321c56 // and v22.16b, v2.16b, v18.16b
-	WORD $0x4e331c57 // and v23.16b, v2.16b, v19.16b
+	WORD $0x4e301c34 // and v20.16b, v1.16b, v16.16b
+	WORD $0x4e311c35 // and v21.16b, v1.16b, v17.16b
+	WORD $0x4e321c36 // and v22.16b, v1.16b, v18.16b
+	WORD $0x4e331c37 // and v23.16b, v1.16b, v19.16b
 	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
 	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
 	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
@@ -16498,11 +16496,11 @@ l21:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V27.S[0]
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
-	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
-	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
+	WORD $0x4e22f739 // fmax v25.4s, v25.4s, v2.4s
+	WORD $0x4e22f75a // fmax v26.4s, v26.4s, v2.4s
+	WORD $0x4e22f77b // fmax v27.4s, v27.4s, v2.4s
 	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
 	WORD $0x6e39df30 // fmul v16.4s, v25.4s, v25.4s
 	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
@@ -17572,9 +17570,9 @@ l12:
 l13:
 	B l26
 l14:
-	ADD $112, R0, R1
-	VLD1R (R1), [V1.S4]
 	ADD $84, R0, R1
+	VLD1R (R1), [V1.S4]
+	ADD $112, R0, R1
 	VLD1R (R1), [V2.S4]
 	MOVD $0, R1
 	MOVD 72(R0), R2
@@ -17634,10 +17632,10 @@ l18:
 	FMOVQ 16(R8), F8
 	FMOVQ 32(R8), F9
 	FMOVQ 48(R8), F10
-	WORD $0x4e271c4b // and v11.16b, v2.16b, v7.16b
-	WORD $0x4e281c4c // and v12.16b, v2.16b, v8.16b
-	WORD $0x4e291c4d // and v13.16b, v2.16b, v9.16b
-	WORD $0x4e2a1c4e // and v14.16b, v2.16b, v10.16b
+	WORD $0x4e271c2b // and v11.16b, v1.16b, v7.16b
+	WORD $0x4e281c2c // and v12.16b, v1.16b, v8.16b
+	WORD $0x4e291c2d // and v13.16b, v1.16b, v9.16b
+	WORD $0x4e2a1c2e // and v14.16b, v1.16b, v10.16b
 	WORD $0x6ea08d6b // cmeq v11.4s, v11.4s, v0.4s
 	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
 	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
@@ -17646,11 +17644,11 @@ l18:
 	FMOVQ 16(R7), F16
 	FMOVQ 32(R7), F17
 	FMOVQ 48(R7), F18
-	WORD $0x4e21f5ef // fmax v15.4s, v15.4s, v1.4s
+	WORD $0x4e22f5ef // fmax v15.4s, v15.4s, v2.4s
 	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
-	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
-	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
-	WORD $0x4e21f652 // fmax v18.4s, v18.4s, v1.4s
+	WORD $0x4e22f610 // fmax v16.4s, v16.4s, v2.4s
+	WORD $0x4e22f631 // fmax v17.4s, v17.4s, v2.4s
+	WORD $0x4e22f652 // fmax v18.4s, v18.4s, v2.4s
 	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
 	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
 	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
@@ -17674,10 +17672,10 @@ l18:
 	FMOVQ 80(R8), F12
 	FMOVQ 96(R8), F13
 	FMOVQ 112(R8), F14
-	WORD $0x4e2b1c53 // and v19.16b, v2.16b, v11.16b
-	WORD $0x4e2c1c54 // and v20.16b, v2.16b, v12.16b
-	WORD $0x4e2d1c55 // and v21.16b, v2.16b, v13.16b
-	WORD $0x4e2e1c56 // and v22.16b, v2.16b, v14.16b
+	WORD $0x4e2b1c33 // and v19.16b, v1.16b, v11.16b
+	WORD $0x4e2c1c34 // and v20.16b, v1.16b, v12.16b
+	WORD $0x4e2d1c35 // and v21.16b, v1.16b, v13.16b
+	WORD $0x4e2e1c36 // and v22.16b, v1.16b, v14.16b
 	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
 	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
 	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
@@ -17686,10 +17684,10 @@ l18:
 	FMOVQ 80(R7), F24
 	FMOVQ 96(R7), F25
 	FMOVQ 112(R7), F26
-	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
-	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
+	WORD $0x4e22f6f7 // fmax v23.4s, v23.4s, v2.4s
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
+	WORD $0x4e22f739 // fmax v25.4s, v25.4s, v2.4s
+	WORD $0x4e22f75a // fmax v26.4s, v26.4s, v2.4s
 	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
@@ -17722,10 +17720,10 @@ l18:
 	FMOVQ 144(R8), F11
 	FMOVQ 160(R8), F12
 	FMOVQ 176(R8), F13
-	WORD $0x4e2a1c4e // and v14.16b, v2.16b, v10.16b
-	WORD $0x4e2b1c4f // and v15.16b, v2.16b, v11.16b
-	WORD $0x4e2c1c50 // and v16.16b, v2.16b, v12.16b
-	WORD $0x4e2d1c51 // and v17.16b, v2.16b, v13.16b
+	WORD $0x4e2a1c2e // and v14.16b, v1.16b, v10.16b
+	WORD $0x4e2b1c2f // and v15.16b, v1.16b, v11.16b
+	WORD $0x4e2c1c30 // and v16.16b, v1.16b, v12.16b
+	WORD $0x4e2d1c31 // and v17.16b, v1.16b, v13.16b
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
 	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
 	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
@@ -17734,10 +17732,10 @@ l18:
 	FMOVQ 144(R7), F19
 	FMOVQ 160(R7), F20
 	FMOVQ 176(R7), F21
-	WORD $0x4e21f652 // fmax v18.4s, v18.4s, v1.4s
-	WORD $0x4e21f673 // fmax v19.4s, v19.4s, v1.4s
-	WORD $0x4e21f694 // fmax v20.4s, v20.4s, v1.4s
-	WORD $0x4e21f6b5 // fmax v21.4s, v21.4s, v1.4s
+	WORD $0x4e22f652 // fmax v18.4s, v18.4s, v2.4s
+	WORD $0x4e22f673 // fmax v19.4s, v19.4s, v2.4s
+	WORD $0x4e22f694 // fmax v20.4s, v20.4s, v2.4s
+	WORD $0x4e22f6b5 // fmax v21.4s, v21.4s, v2.4s
 	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
 	WORD $0x6e33de7b // fmul v27.4s, v19.4s, v19.4s
 	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
@@ -17770,10 +17768,10 @@ l18:
 	FMOVQ 208(R8), F11
 	FMOVQ 224(R8), F12
 	FMOVQ 240(R8), F13
-	WORD $0x4e291c4e // and v14.16b, v2.16b, v9.16b
-	WORD $0x4e2b1c4f // and v15.16b, v2.16b, v11.16b
-	WORD $0x4e2c1c50 // and v16.16b, v2.16b, v12.16b
-	WORD $0x4e2d1c51 // and v17.16b, v2.16b, v13.16b
+	WORD $0x4e291c2e // and v14.16b, v1.16b, v9.16b
+	WORD $0x4e2b1c2f // and v15.16b, v1.16b, v11.16b
+	WORD $0x4e2c1c30 // and v16.16b, v1.16b, v12.16b
+	WORD $0x4e2d1c31 // and v17.16b, v1.16b, v13.16b
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
 	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
 	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
@@ -17782,10 +17780,10 @@ l18:
 	FMOVQ 208(R7), F23
 	FMOVQ 224(R7), F24
 	FMOVQ 240(R7), F25
-	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
-	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
+	WORD $0x4e22f6d6 // fmax v22.4s, v22.4s, v2.4s
+	WORD $0x4e22f6f7 // fmax v23.4s, v23.4s, v2.4s
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
+	WORD $0x4e22f739 // fmax v25.4s, v25.4s, v2.4s
 	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
 	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
@@ -17856,10 +17854,10 @@ l20:
 	FMOVQ 16(R8), F16
 	FMOVQ 32(R8), F17
 	FMOVQ 48(R8), F18
-	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
-	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
-	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
-	WORD $0x4e321c56 // and v22.16b, v2.16b, v18.16b
+	WORD $0x4e2f1c33 // and v19.16b, v1.16b, v15.16b
+	WORD $0x4e301c34 // and v20.16b, v1.16b, v16.16b
+	WORD $0x4e311c35 // and v21.16b, v1.16b, v17.16b
+	WORD $0x4e321c36 // and v22.16b, v1.16b, v18.16b
 	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
 	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
 	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
@@ -17868,11 +17866,11 @@ l20:
 	FMOVQ 16(R7), F24
 	FMOVQ 32(R7), F25
 	FMOVQ 48(R7), F26
-	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x4e22f6f7 // fmax v23.4s, v23.4s, v2.4s
 	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
-	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
+	WORD $0x4e22f739 // fmax v25.4s, v25.4s, v2.4s
+	WORD $0x4e22f75a // fmax v26.4s, v26.4s, v2.4s
 	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
@@ -17991,10 +17989,10 @@ l21:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V18.S[0]
-	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
-	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
-	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
-	WORD $0x4e321c56 // and v22.16b, v2.16b, v18.16b
+	WORD $0x4e2f1c33 // and v19.16b, v1.16b, v15.16b
+	WORD $0x4e301c34 // and v20.16b, v1.16b, v16.16b
+	WORD $0x4e311c35 // and v21.16b, v1.16b, v17.16b
+	WORD $0x4e321c36 // and v22.16b, v1.16b, v18.16b
 	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
 	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
 	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
@@ -18047,11 +18045,11 @@ l21:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V26.S[0]
-	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x4e22f6f7 // fmax v23.4s, v23.4s, v2.4s
 	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
-	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
+	WORD $0x4e22f739 // fmax v25.4s, v25.4s, v2.4s
+	WORD $0x4e22f75a // fmax v26.4s, v26.4s, v2.4s
 	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
@@ -21849,11 +21847,11 @@ l3:
 	MOVD 0(R0), R7
 	ADD R2<<2, R7, R7
 	ADD R3<<2, R0, R8
-	ADD $4608, R8, R8
+	ADD $8768, R8, R8
 	VLD1R (R8), [V14.S4]
 	FMOVQ F14, 160(RSP)
 	ADD R3<<2, R0, R8
-	ADD $8768, R8, R8
+	ADD $4608, R8, R8
 	VLD1R (R8), [V14.S4]
 	FMOVQ F14, 176(RSP)
 	VMOVI $0, V14.B16
@@ -21948,10 +21946,10 @@ l6:
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V23
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e31ced7 // fmla v23.4s, v22.4s, v17.4s
-	FMOVQ 176(RSP), F22
+	FMOVQ 160(RSP), F22
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33cf36 // fmla v22.4s, v25.4s, v19.4s
-	FMOVQ 176(RSP), F19
+	FMOVQ 160(RSP), F19
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V24
 	WORD $0x4e301f18 // and v24.16b, v24.16b, v16.16b
 	WORD $0x4e31cef3 // fmla v19.4s, v23.4s, v17.4s
@@ -21960,10 +21958,10 @@ l6:
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 	WORD $0x4e20e5ce // fcmeq v14.4s, v14.4s, v0.4s
 	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	FMOVQ 160(RSP), F16
+	FMOVQ 176(RSP), F16
 	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
 	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
-	FMOVQ 160(RSP), F16
+	FMOVQ 176(RSP), F16
 	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V16
 	VBIT V14.B16, V16.B16, V21.B16
@@ -22146,7 +22144,7 @@ l6:
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	FMOVQ 176(RSP), F24
+	FMOVQ 160(RSP), F24
 	VMOV V24.B16, V25.B16
 	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
@@ -22157,7 +22155,7 @@ l6:
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	WORD $0x4e20e5ce // fcmeq v14.4s, v14.4s, v0.4s
 	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
-	FMOVQ 160(RSP), F16
+	FMOVQ 176(RSP), F16
 	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
 	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V16
@@ -22393,10 +22391,10 @@ l7:
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V24
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	WORD $0x4e32cef8 // fmla v24.4s, v23.4s, v18.4s
-	FMOVQ 176(RSP), F23
+	FMOVQ 160(RSP), F23
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
-	FMOVQ 176(RSP), F20
+	FMOVQ 160(RSP), F20
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V25
 	WORD $0x4e311f39 // and v25.16b, v25.16b, v17.16b
 	WORD $0x4e32cf14 // fmla v20.4s, v24.4s, v18.4s
@@ -22405,10 +22403,10 @@ l7:
 	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
 	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
 	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
-	FMOVQ 160(RSP), F17
+	FMOVQ 176(RSP), F17
 	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
 	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
-	FMOVQ 160(RSP), F17
+	FMOVQ 176(RSP), F17
 	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V17
 	VBIT V15.B16, V17.B16, V22.B16
@@ -22658,7 +22656,7 @@ l7:
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	FMOVQ 176(RSP), F24
+	FMOVQ 160(RSP), F24
 	VMOV V24.B16, V25.B16
 	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
@@ -22669,7 +22667,7 @@ l7:
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	WORD $0x4e20e5ce // fcmeq v14.4s, v14.4s, v0.4s
 	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
-	FMOVQ 160(RSP), F16
+	FMOVQ 176(RSP), F16
 	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
 	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V16
@@ -22862,16 +22860,16 @@ l10:
 l11:
 	B l22
 l12:
-	ADD $112, R0, R1
+	ADD $84, R0, R1
 	VLD1R (R1), [V12.S4]
 	FMOVQ F12, 368(RSP)
+	ADD $112, R0, R1
+	VLD1R (R1), [V12.S4]
+	FMOVQ F12, 384(RSP)
 	ADD $144, R0, R1
 	VLD1R (R1), [V12.D2]
 	ADD $152, R0, R1
 	VLD1R (R1), [V13.D2]
-	ADD $84, R0, R1
-	VLD1R (R1), [V14.S4]
-	FMOVQ F14, 384(RSP)
 	MOVD 56(R0), R1
 	MOVD $0, R2
 	MOVD 72(R0), R3
@@ -22891,11 +22889,11 @@ l14:
 	ADD R2<<2, R8, R8
 	MOVD R3, R9
 	ADD R4<<2, R0, R10
-	ADD $4608, R10, R10
+	ADD $8768, R10, R10
 	VLD1R (R10), [V14.S4]
 	FMOVQ F14, 400(RSP)
 	ADD R4<<2, R0, R10
-	ADD $8768, R10, R10
+	ADD $4608, R10, R10
 	VLD1R (R10), [V14.S4]
 	FMOVQ F14, 416(RSP)
 	VMOVI $0, V14.B16
@@ -22931,7 +22929,7 @@ l17:
 	PRFM (R12), PLDL1KEEP
 	FMOVQ 0(R9), F14
 	FMOVQ 16(R9), F15
-	FMOVQ 384(RSP), F16
+	FMOVQ 368(RSP), F16
 	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
 	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
@@ -22940,11 +22938,11 @@ l17:
 	FMOVQ F16, 432(RSP)
 	FMOVQ 0(R8), F16
 	FMOVQ 16(R8), F17
-	FMOVQ 368(RSP), F18
+	FMOVQ 384(RSP), F18
 	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
 	WORD $0x6eb0e652 // fcmgt v18.4s, v18.4s, v16.4s
-	FMOVQ 368(RSP), F19
+	FMOVQ 384(RSP), F19
 	WORD $0x4eb36631 // smax v17.4s, v17.4s, v19.4s
 	WORD $0x4e21da13 // scvtf v19.4s, v16.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V20
@@ -22999,10 +22997,10 @@ l17:
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V25
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	WORD $0x4e33cf19 // fmla v25.4s, v24.4s, v19.4s
-	FMOVQ 416(RSP), F24
+	FMOVQ 400(RSP), F24
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	WORD $0x4e35cf78 // fmla v24.4s, v27.4s, v21.4s
-	FMOVQ 416(RSP), F21
+	FMOVQ 400(RSP), F21
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V26
 	WORD $0x4e321f5a // and v26.16b, v26.16b, v18.16b
 	WORD $0x4e33cf35 // fmla v21.4s, v25.4s, v19.4s
@@ -23011,10 +23009,10 @@ l17:
 	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
 	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	FMOVQ 400(RSP), F18
+	FMOVQ 416(RSP), F18
 	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
 	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
-	FMOVQ 400(RSP), F18
+	FMOVQ 416(RSP), F18
 	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
 	VBIT V16.B16, V18.B16, V23.B16
@@ -23172,7 +23170,7 @@ l17:
 	FMOVQ F15, 240(RSP)
 	FMOVQ 32(R9), F14
 	FMOVQ 48(R9), F15
-	FMOVQ 384(RSP), F16
+	FMOVQ 368(RSP), F16
 	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
 	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
@@ -23181,7 +23179,7 @@ l17:
 	FMOVQ F16, 464(RSP)
 	FMOVQ 32(R8), F16
 	FMOVQ 48(R8), F17
-	FMOVQ 368(RSP), F18
+	FMOVQ 384(RSP), F18
 	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
 	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
@@ -23236,7 +23234,7 @@ l17:
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 416(RSP), F26
+	FMOVQ 400(RSP), F26
 	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
@@ -23247,7 +23245,7 @@ l17:
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
-	FMOVQ 400(RSP), F18
+	FMOVQ 416(RSP), F18
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
@@ -23448,7 +23446,7 @@ l18:
 	B 3(PC)
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V15.S[0]
-	FMOVQ 384(RSP), F16
+	FMOVQ 368(RSP), F16
 	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
 	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
@@ -23478,11 +23476,11 @@ l18:
 	B 3(PC)
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V18.S[0]
-	FMOVQ 368(RSP), F19
+	FMOVQ 384(RSP), F19
 	WORD $0x4eb36610 // smax v16.4s, v16.4s, v19.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V19
 	WORD $0x6eb0e673 // fcmgt v19.4s, v19.4s, v16.4s
-	FMOVQ 368(RSP), F20
+	FMOVQ 384(RSP), F20
 	WORD $0x4eb46652 // smax v18.4s, v18.4s, v20.4s
 	WORD $0x4e21da14 // scvtf v20.4s, v16.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V21
@@ -23537,10 +23535,10 @@ l18:
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V26
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
 	WORD $0x4e34cf3a // fmla v26.4s, v25.4s, v20.4s
-	FMOVQ 416(RSP), F25
+	FMOVQ 400(RSP), F25
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
-	FMOVQ 416(RSP), F22
+	FMOVQ 400(RSP), F22
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V27
 	WORD $0x4e331f7b // and v27.16b, v27.16b, v19.16b
 	WORD $0x4e34cf56 // fmla v22.4s, v26.4s, v20.4s
@@ -23549,10 +23547,10 @@ l18:
 	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
 	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
-	FMOVQ 400(RSP), F19
+	FMOVQ 416(RSP), F19
 	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
 	WORD $0x4e20e652 // fcmeq v18.4s, v18.4s, v0.4s
-	FMOVQ 400(RSP), F19
+	FMOVQ 416(RSP), F19
 	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V19
 	VBIT V16.B16, V19.B16, V24.B16
@@ -23745,7 +23743,7 @@ l18:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V15.S[0]
-	FMOVQ 384(RSP), F16
+	FMOVQ 368(RSP), F16
 	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
 	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
@@ -23776,7 +23774,7 @@ l18:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V17.S[0]
-	FMOVQ 368(RSP), F18
+	FMOVQ 384(RSP), F18
 	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
 	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
@@ -23831,7 +23829,7 @@ l18:
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 416(RSP), F26
+	FMOVQ 400(RSP), F26
 	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
@@ -23842,7 +23840,7 @@ l18:
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
-	FMOVQ 400(RSP), F18
+	FMOVQ 416(RSP), F18
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
@@ -24100,20 +24098,20 @@ l29:
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	ADD R9<<2, R0, R13
-	FMOVQ 4608(R13), F16
+	FMOVQ 8768(R13), F16
 	FMOVQ F16, 544(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 8768(R13), F16
+	FMOVQ 4608(R13), F16
 	FMOVQ F16, 560(RSP)
 	VMOVI $0, V16.B16
 	FMOVQ F16, 640(RSP)
 	VMOVI $0, V16.B16
 	FMOVQ F16, 624(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 4624(R13), F16
+	FMOVQ 8784(R13), F16
 	FMOVQ F16, 576(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 8784(R13), F16
+	FMOVQ 4624(R13), F16
 	FMOVQ F16, 592(RSP)
 	SUB R6, R5, R13
 	MOVD $16, R14
@@ -24179,8 +24177,8 @@ l30:
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 592(RSP), F26
-	FMOVQ 560(RSP), F27
+	FMOVQ 576(RSP), F26
+	FMOVQ 544(RSP), F27
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
@@ -24190,9 +24188,9 @@ l30:
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
-	FMOVQ 576(RSP), F18
+	FMOVQ 592(RSP), F18
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
-	FMOVQ 544(RSP), F18
+	FMOVQ 560(RSP), F18
 	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
 	VBIT V16.B16, V18.B16, V21.B16
@@ -24359,9 +24357,9 @@ l32:
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	ADD R9<<2, R0, R13
-	FMOVQ 4608(R13), F17
+	FMOVQ 8768(R13), F17
 	ADD R9<<2, R0, R13
-	FMOVQ 8768(R13), F18
+	FMOVQ 4608(R13), F18
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
@@ -24409,13 +24407,13 @@ l33:
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V23
 	WORD $0x4e36cf17 // fmla v23.4s, v24.4s, v22.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	VMOV V18.B16, V24.B16
+	VMOV V17.B16, V24.B16
 	WORD $0x4e36cef8 // fmla v24.4s, v23.4s, v22.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
 	WORD $0x4e341ed6 // and v22.16b, v22.16b, v20.16b
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
 	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
-	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V20
 	VBIT V19.B16, V20.B16, V21.B16
 	WORD $0x0e617ab3 // fcvtl v19.2d, v21.2s
@@ -24580,20 +24578,20 @@ l43:
 	VMOVI $0, V15.B16
 	FMOVQ F15, 752(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 4608(R16), F15
+	FMOVQ 8768(R16), F15
 	FMOVQ F15, 656(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 8768(R16), F15
+	FMOVQ 4608(R16), F15
 	FMOVQ F15, 672(RSP)
 	VMOVI $0, V15.B16
 	FMOVQ F15, 736(RSP)
 	VMOVI $0, V15.B16
 	FMOVQ F15, 720(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 4624(R16), F15
+	FMOVQ 8784(R16), F15
 	FMOVQ F15, 688(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 8784(R16), F15
+	FMOVQ 4624(R16), F15
 	FMOVQ F15, 704(RSP)
 	SUB R7, R6, R16
 	MOVD $16, R17
@@ -24663,8 +24661,8 @@ l44:
 	WORD $0x4e37cf79 // fmla v25.4s, v27.4s, v23.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 704(RSP), F26
-	FMOVQ 672(RSP), F27
+	FMOVQ 688(RSP), F26
+	FMOVQ 656(RSP), F27
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
 	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V22
@@ -24674,9 +24672,9 @@ l44:
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
 	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
-	FMOVQ 688(RSP), F18
+	FMOVQ 704(RSP), F18
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
-	FMOVQ 656(RSP), F18
+	FMOVQ 672(RSP), F18
 	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
 	VBIT V16.B16, V18.B16, V21.B16
@@ -24861,9 +24859,9 @@ l47:
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	ADD R10<<2, R0, R17
-	FMOVQ 4608(R17), F19
+	FMOVQ 8768(R17), F19
 	ADD R10<<2, R0, R17
-	FMOVQ 8768(R17), F20
+	FMOVQ 4608(R17), F20
 	SUB R7, R6, R17
 	MOVD $16, R19
 	CMP R19, R17
@@ -24916,13 +24914,13 @@ l49:
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V27
 	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	VMOV V20.B16, V28.B16
+	VMOV V19.B16, V28.B16
 	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V26
 	WORD $0x4e381f5a // and v26.16b, v26.16b, v24.16b
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
 	WORD $0x4e20e6f7 // fcmeq v23.4s, v23.4s, v0.4s
-	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V24
 	VBIT V23.B16, V24.B16, V25.B16
 	WORD $0x0e617b37 // fcvtl v23.2d, v25.2s
@@ -30800,10 +30798,10 @@ l69:
 	MOVD 80(R0), R7
 	B l60
 
-TEXT ·lehmerSumsNEON(SB), $912-8
+TEXT ·lehmerSumsNEON(SB), $1104-8
 	MOVD args+0(FP), R0
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V0
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V1
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
 	MOVD 96(R0), R1
 	CMP $0, R1
@@ -30816,8 +30814,7 @@ l1:
 	CMP $0, R1
 	BNE l14
 	ADD $124, R0, R1
-	VLD1R (R1), [V1.S4]
-	WORD $0x4e20e421 // fcmeq v1.4s, v1.4s, v0.4s
+	VLD1R (R1), [V0.S4]
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 64(R0), R3
@@ -30833,53 +30830,54 @@ l2:
 l3:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
-	VMOVI $0, V0.B16
-	FMOVQ F0, 240(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 208(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 176(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 144(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 256(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 224(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 192(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 160(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 112(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 80(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 48(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 16(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 128(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 96(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 64(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 32(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 304(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 272(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 320(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 288(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 240(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 208(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 176(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 144(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 256(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 224(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 192(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 160(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 112(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 80(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 48(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 16(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 128(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 96(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 64(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 32(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 304(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 272(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 320(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 288(RSP)
 	CMP $1, R5
 	BLT l11
 l4:
-	VMOVI $0, V0.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	FMOVQ F6, 368(RSP)
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	FMOVQ F7, 352(RSP)
@@ -30896,144 +30894,162 @@ l5:
 	FMOVQ 16(R6), F9
 	FMOVQ 32(R6), F10
 	FMOVQ 48(R6), F11
-	VMOV V2.B16, V12.B16
-	VBIT V1.B16, V8.B16, V12.B16
+	WORD $0x4e21e40c // fcmeq v12.4s, v0.4s, v1.4s
 	VMOV V2.B16, V13.B16
-	VMOV V2.B16, V14.B16
-	VMOV V2.B16, V15.B16
-	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
-	VBIT V1.B16, V9.B16, V13.B16
-	VBIT V1.B16, V10.B16, V14.B16
-	VBIT V1.B16, V11.B16, V15.B16
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6e29dd30 // fmul v16.4s, v9.4s, v9.4s
-	WORD $0x6e2add51 // fmul v17.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd72 // fmul v18.4s, v11.4s, v11.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x6e28dd90 // fmul v16.4s, v12.4s, v8.4s
-	WORD $0x6e29ddb1 // fmul v17.4s, v13.4s, v9.4s
-	WORD $0x6e2addd2 // fmul v18.4s, v14.4s, v10.4s
-	WORD $0x6e2bddf3 // fmul v19.4s, v15.4s, v11.4s
+	WORD $0x4e21e40e // fcmeq v14.4s, v0.4s, v1.4s
+	WORD $0x4e21e40f // fcmeq v15.4s, v0.4s, v1.4s
+	WORD $0x4e21e410 // fcmeq v16.4s, v0.4s, v1.4s
+	VBIT V12.B16, V8.B16, V13.B16
+	VMOV V2.B16, V12.B16
+	VMOV V2.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	WORD $0x6e28dd13 // fmul v19.4s, v8.4s, v8.4s
+	VBIT V14.B16, V9.B16, V12.B16
+	VBIT V15.B16, V10.B16, V17.B16
+	VBIT V16.B16, V11.B16, V18.B16
+	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
+	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
+	WORD $0x6e2add4f // fmul v15.4s, v10.4s, v10.4s
+	WORD $0x6e2bdd70 // fmul v16.4s, v11.4s, v11.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	WORD $0x6e28ddae // fmul v14.4s, v13.4s, v8.4s
+	WORD $0x6e29dd8f // fmul v15.4s, v12.4s, v9.4s
+	WORD $0x6e2ade30 // fmul v16.4s, v17.4s, v10.4s
+	WORD $0x6e2bde53 // fmul v19.4s, v18.4s, v11.4s
 	FMOVQ 64(R6), F20
 	FMOVQ 80(R6), F21
 	FMOVQ 96(R6), F22
 	FMOVQ 112(R6), F23
-	VMOV V2.B16, V24.B16
-	VMOV V2.B16, V25.B16
-	VMOV V2.B16, V26.B16
-	VMOV V2.B16, V27.B16
-	VBIT V1.B16, V20.B16, V24.B16
-	VBIT V1.B16, V21.B16, V25.B16
-	VBIT V1.B16, V22.B16, V26.B16
-	VBIT V1.B16, V23.B16, V27.B16
-	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
-	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
-	WORD $0x6e36dede // fmul v30.4s, v22.4s, v22.4s
-	WORD $0x6e37deff // fmul v31.4s, v23.4s, v23.4s
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
-	WORD $0x4e34cf10 // fmla v16.4s, v24.4s, v20.4s
-	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x4e21e418 // fcmeq v24.4s, v0.4s, v1.4s
+	WORD $0x4e21e419 // fcmeq v25.4s, v0.4s, v1.4s
+	WORD $0x4e21e41a // fcmeq v26.4s, v0.4s, v1.4s
+	WORD $0x4e21e41b // fcmeq v27.4s, v0.4s, v1.4s
+	VMOV V2.B16, V28.B16
+	VMOV V2.B16, V29.B16
+	VMOV V2.B16, V30.B16
+	VMOV V2.B16, V31.B16
+	VBIT V24.B16, V20.B16, V28.B16
+	VBIT V25.B16, V21.B16, V29.B16
+	VBIT V26.B16, V22.B16, V30.B16
+	VBIT V27.B16, V23.B16, V31.B16
+	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
+	WORD $0x6e35deb9 // fmul v25.4s, v21.4s, v21.4s
+	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
+	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
+	WORD $0x6e38df9c // fmul v28.4s, v28.4s, v24.4s
+	WORD $0x6e39dfbd // fmul v29.4s, v29.4s, v25.4s
+	WORD $0x6e3adfde // fmul v30.4s, v30.4s, v26.4s
+	WORD $0x6e3bdfff // fmul v31.4s, v31.4s, v27.4s
+	WORD $0x4e34cf8e // fmla v14.4s, v28.4s, v20.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
 	WORD $0x6eb46508 // umax v8.4s, v8.4s, v20.4s
-	WORD $0x4e35cf31 // fmla v17.4s, v25.4s, v21.4s
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x4e35cfaf // fmla v15.4s, v29.4s, v21.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
 	WORD $0x6eb56529 // umax v9.4s, v9.4s, v21.4s
-	WORD $0x4e36cf52 // fmla v18.4s, v26.4s, v22.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e36cfd0 // fmla v16.4s, v30.4s, v22.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
 	WORD $0x6eb6654a // umax v10.4s, v10.4s, v22.4s
-	WORD $0x4e37cf73 // fmla v19.4s, v27.4s, v23.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
+	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
 	WORD $0x6eb7656b // umax v11.4s, v11.4s, v23.4s
 	FMOVQ 128(R6), F20
 	FMOVQ 144(R6), F21
 	FMOVQ 160(R6), F22
 	FMOVQ 176(R6), F23
-	VMOV V2.B16, V24.B16
-	VMOV V2.B16, V25.B16
-	VMOV V2.B16, V26.B16
-	VMOV V2.B16, V27.B16
-	VBIT V1.B16, V20.B16, V24.B16
-	VBIT V1.B16, V21.B16, V25.B16
-	VBIT V1.B16, V22.B16, V26.B16
-	VBIT V1.B16, V23.B16, V27.B16
-	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
-	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
-	WORD $0x6e36dede // fmul v30.4s, v22.4s, v22.4s
-	WORD $0x6e37deff // fmul v31.4s, v23.4s, v23.4s
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
-	WORD $0x4e34cf10 // fmla v16.4s, v24.4s, v20.4s
-	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x4e21e418 // fcmeq v24.4s, v0.4s, v1.4s
+	WORD $0x4e21e419 // fcmeq v25.4s, v0.4s, v1.4s
+	WORD $0x4e21e41a // fcmeq v26.4s, v0.4s, v1.4s
+	WORD $0x4e21e41b // fcmeq v27.4s, v0.4s, v1.4s
+	VMOV V2.B16, V28.B16
+	VMOV V2.B16, V29.B16
+	VMOV V2.B16, V30.B16
+	VMOV V2.B16, V31.B16
+	VBIT V24.B16, V20.B16, V28.B16
+	VBIT V25.B16, V21.B16, V29.B16
+	VBIT V26.B16, V22.B16, V30.B16
+	VBIT V27.B16, V23.B16, V31.B16
+	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
+	WORD $0x6e35deb9 // fmul v25.4s, v21.4s, v21.4s
+	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
+	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
+	WORD $0x6e38df9c // fmul v28.4s, v28.4s, v24.4s
+	WORD $0x6e39dfbd // fmul v29.4s, v29.4s, v25.4s
+	WORD $0x6e3adfde // fmul v30.4s, v30.4s, v26.4s
+	WORD $0x6e3bdfff // fmul v31.4s, v31.4s, v27.4s
+	WORD $0x4e34cf8e // fmla v14.4s, v28.4s, v20.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
 	WORD $0x6eb46508 // umax v8.4s, v8.4s, v20.4s
-	WORD $0x4e35cf31 // fmla v17.4s, v25.4s, v21.4s
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x4e35cfaf // fmla v15.4s, v29.4s, v21.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
 	WORD $0x6eb56529 // umax v9.4s, v9.4s, v21.4s
-	WORD $0x4e36cf52 // fmla v18.4s, v26.4s, v22.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e36cfd0 // fmla v16.4s, v30.4s, v22.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
 	WORD $0x6eb6654a // umax v10.4s, v10.4s, v22.4s
-	WORD $0x4e37cf73 // fmla v19.4s, v27.4s, v23.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
+	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
 	WORD $0x6eb7656b // umax v11.4s, v11.4s, v23.4s
 	FMOVQ 192(R6), F20
 	FMOVQ 208(R6), F21
 	FMOVQ 224(R6), F22
 	FMOVQ 240(R6), F23
-	VMOV V2.B16, V24.B16
-	VMOV V2.B16, V25.B16
-	VMOV V2.B16, V26.B16
-	VMOV V2.B16, V27.B16
-	VBIT V1.B16, V20.B16, V24.B16
-	VBIT V1.B16, V21.B16, V25.B16
-	VBIT V1.B16, V22.B16, V26.B16
-	VBIT V1.B16, V23.B16, V27.B16
-	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
-	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
-	WORD $0x6e36dede // fmul v30.4s, v22.4s, v22.4s
-	WORD $0x6e37deff // fmul v31.4s, v23.4s, v23.4s
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
-	WORD $0x4e34cf10 // fmla v16.4s, v24.4s, v20.4s
-	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x4e21e418 // fcmeq v24.4s, v0.4s, v1.4s
+	WORD $0x4e21e419 // fcmeq v25.4s, v0.4s, v1.4s
+	WORD $0x4e21e41a // fcmeq v26.4s, v0.4s, v1.4s
+	WORD $0x4e21e41b // fcmeq v27.4s, v0.4s, v1.4s
+	VMOV V2.B16, V28.B16
+	VMOV V2.B16, V29.B16
+	VMOV V2.B16, V30.B16
+	VMOV V2.B16, V31.B16
+	VBIT V24.B16, V20.B16, V28.B16
+	VBIT V25.B16, V21.B16, V29.B16
+	VBIT V26.B16, V22.B16, V30.B16
+	VBIT V27.B16, V23.B16, V31.B16
+	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
+	WORD $0x6e35deb9 // fmul v25.4s, v21.4s, v21.4s
+	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
+	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
+	WORD $0x6e38df9c // fmul v28.4s, v28.4s, v24.4s
+	WORD $0x6e39dfbd // fmul v29.4s, v29.4s, v25.4s
+	WORD $0x6e3adfde // fmul v30.4s, v30.4s, v26.4s
+	WORD $0x6e3bdfff // fmul v31.4s, v31.4s, v27.4s
+	WORD $0x4e34cf8e // fmla v14.4s, v28.4s, v20.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
 	WORD $0x6eb46508 // umax v8.4s, v8.4s, v20.4s
-	WORD $0x4e35cf31 // fmla v17.4s, v25.4s, v21.4s
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x4e35cfaf // fmla v15.4s, v29.4s, v21.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
 	WORD $0x6eb56529 // umax v9.4s, v9.4s, v21.4s
-	WORD $0x4e36cf52 // fmla v18.4s, v26.4s, v22.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e36cfd0 // fmla v16.4s, v30.4s, v22.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
 	WORD $0x6eb6654a // umax v10.4s, v10.4s, v22.4s
-	WORD $0x4e37cf73 // fmla v19.4s, v27.4s, v23.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
+	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
 	WORD $0x6eb7656b // umax v11.4s, v11.4s, v23.4s
 	ADD $256, R6, R6
 	SUB $64, R7, R7
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	FMOVQ 304(RSP), F12
-	WORD $0x6ea8658c // umax v12.4s, v12.4s, v8.4s
-	FMOVQ F12, 304(RSP)
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	FMOVQ 304(RSP), F13
+	WORD $0x6ea865ad // umax v13.4s, v13.4s, v8.4s
+	FMOVQ F13, 304(RSP)
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	FMOVQ 368(RSP), F8
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	FMOVQ F8, 368(RSP)
 	FMOVQ 272(RSP), F8
 	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
 	FMOVQ F8, 272(RSP)
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	FMOVQ 352(RSP), F8
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
 	FMOVQ F8, 352(RSP)
 	FMOVQ 320(RSP), F8
 	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
 	FMOVQ F8, 320(RSP)
 	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
 	FMOVQ 336(RSP), F8
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
 	FMOVQ F8, 336(RSP)
 	FMOVQ 288(RSP), F8
 	WORD $0x6eab6508 // umax v8.4s, v8.4s, v11.4s
@@ -31065,33 +31081,37 @@ l7:
 	FMOVQ 16(R6), F21
 	FMOVQ 32(R6), F22
 	FMOVQ 48(R6), F23
-	VMOV V2.B16, V24.B16
-	VBIT V1.B16, V20.B16, V24.B16
+	WORD $0x4e21e418 // fcmeq v24.4s, v0.4s, v1.4s
 	VMOV V2.B16, V25.B16
-	VMOV V2.B16, V26.B16
-	VMOV V2.B16, V27.B16
-	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
-	VBIT V1.B16, V21.B16, V25.B16
-	VBIT V1.B16, V22.B16, V26.B16
-	VBIT V1.B16, V23.B16, V27.B16
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x6e35debc // fmul v28.4s, v21.4s, v21.4s
-	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
-	WORD $0x6e37defe // fmul v30.4s, v23.4s, v23.4s
-	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
-	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
-	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
-	WORD $0x4e34cf08 // fmla v8.4s, v24.4s, v20.4s
-	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x4e21e41a // fcmeq v26.4s, v0.4s, v1.4s
+	WORD $0x4e21e41b // fcmeq v27.4s, v0.4s, v1.4s
+	WORD $0x4e21e41c // fcmeq v28.4s, v0.4s, v1.4s
+	VBIT V24.B16, V20.B16, V25.B16
+	VMOV V2.B16, V24.B16
+	VMOV V2.B16, V29.B16
+	VMOV V2.B16, V30.B16
+	WORD $0x6e34de9f // fmul v31.4s, v20.4s, v20.4s
+	VBIT V26.B16, V21.B16, V24.B16
+	VBIT V27.B16, V22.B16, V29.B16
+	VBIT V28.B16, V23.B16, V30.B16
+	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
+	WORD $0x6e35deba // fmul v26.4s, v21.4s, v21.4s
+	WORD $0x6e36dedb // fmul v27.4s, v22.4s, v22.4s
+	WORD $0x6e37defc // fmul v28.4s, v23.4s, v23.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
+	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
+	WORD $0x4e34cf28 // fmla v8.4s, v25.4s, v20.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
 	WORD $0x6eb4654a // umax v10.4s, v10.4s, v20.4s
-	WORD $0x4e35cf2b // fmla v11.4s, v25.4s, v21.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	WORD $0x4e35cf0b // fmla v11.4s, v24.4s, v21.4s
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
 	WORD $0x6eb565ad // umax v13.4s, v13.4s, v21.4s
-	WORD $0x4e36cf4e // fmla v14.4s, v26.4s, v22.4s
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x4e36cfae // fmla v14.4s, v29.4s, v22.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
 	WORD $0x6eb66610 // umax v16.4s, v16.4s, v22.4s
-	WORD $0x4e37cf71 // fmla v17.4s, v27.4s, v23.4s
-	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
+	WORD $0x4e37cfd1 // fmla v17.4s, v30.4s, v23.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
 	WORD $0x6eb76673 // umax v19.4s, v19.4s, v23.4s
 	ADD $64, R6, R6
 	SUB $16, R8, R8
@@ -31139,7 +31159,7 @@ l8:
 	WORD $0x4eb836d6 // cmgt v22.4s, v22.4s, v24.4s
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V24
 	WORD $0x4eb836f7 // cmgt v23.4s, v23.4s, v24.4s
-	FMOVQ F23, 896(RSP)
+	FMOVQ F23, 1072(RSP)
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
 	VMOVI $0, V25.B16
@@ -31188,43 +31208,53 @@ l8:
 	B 3(PC)
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V26.S[0]
-	VMOV V2.B16, V27.B16
-	VBIT V1.B16, V23.B16, V27.B16
+	WORD $0x4e21e41b // fcmeq v27.4s, v0.4s, v1.4s
 	VMOV V2.B16, V28.B16
+	WORD $0x4e21e41d // fcmeq v29.4s, v0.4s, v1.4s
+	FMOVQ F29, 400(RSP)
+	WORD $0x4e21e41d // fcmeq v29.4s, v0.4s, v1.4s
+	FMOVQ F29, 416(RSP)
+	WORD $0x4e21e41d // fcmeq v29.4s, v0.4s, v1.4s
+	FMOVQ F29, 384(RSP)
+	VBIT V27.B16, V23.B16, V28.B16
+	VMOV V2.B16, V27.B16
 	VMOV V2.B16, V29.B16
 	VMOV V2.B16, V30.B16
 	WORD $0x6e37deff // fmul v31.4s, v23.4s, v23.4s
-	FMOVQ F31, 368(RSP)
-	VBIT V1.B16, V24.B16, V28.B16
-	VBIT V1.B16, V25.B16, V29.B16
-	VBIT V1.B16, V26.B16, V30.B16
-	FMOVQ 368(RSP), F31
-	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
-	WORD $0x6e38df1f // fmul v31.4s, v24.4s, v24.4s
-	FMOVQ F31, 384(RSP)
-	WORD $0x6e39df3f // fmul v31.4s, v25.4s, v25.4s
-	FMOVQ F31, 400(RSP)
-	WORD $0x6e3adf5f // fmul v31.4s, v26.4s, v26.4s
-	FMOVQ F31, 416(RSP)
-	FMOVQ 384(RSP), F31
-	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
+	FMOVQ F31, 432(RSP)
 	FMOVQ 400(RSP), F31
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	VBIT V31.B16, V24.B16, V27.B16
 	FMOVQ 416(RSP), F31
+	VBIT V31.B16, V25.B16, V29.B16
+	FMOVQ 384(RSP), F31
+	VBIT V31.B16, V26.B16, V30.B16
+	FMOVQ 432(RSP), F31
+	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
+	WORD $0x6e38df1f // fmul v31.4s, v24.4s, v24.4s
+	FMOVQ F31, 448(RSP)
+	WORD $0x6e39df3f // fmul v31.4s, v25.4s, v25.4s
+	FMOVQ F31, 464(RSP)
+	WORD $0x6e3adf5f // fmul v31.4s, v26.4s, v26.4s
+	FMOVQ F31, 480(RSP)
+	FMOVQ 448(RSP), F31
+	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
+	FMOVQ 464(RSP), F31
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	FMOVQ 480(RSP), F31
 	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
-	FMOVQ F30, 432(RSP)
+	FMOVQ F30, 496(RSP)
 	VMOV V8.B16, V30.B16
-	WORD $0x4e37cf7e // fmla v30.4s, v27.4s, v23.4s
+	WORD $0x4e37cf9e // fmla v30.4s, v28.4s, v23.4s
 	VBIT V20.B16, V30.B16, V8.B16
-	WORD $0x4e3bd53b // fadd v27.4s, v9.4s, v27.4s
-	VBIT V20.B16, V27.B16, V9.B16
+	WORD $0x4e3cd53c // fadd v28.4s, v9.4s, v28.4s
+	VBIT V20.B16, V28.B16, V9.B16
 	WORD $0x6eb76557 // umax v23.4s, v10.4s, v23.4s
 	VBIT V20.B16, V23.B16, V10.B16
 	VMOV V11.B16, V20.B16
-	WORD $0x4e38cf94 // fmla v20.4s, v28.4s, v24.4s
+	WORD $0x4e38cf74 // fmla v20.4s, v27.4s, v24.4s
 	VBIT V21.B16, V20.B16, V11.B16
-	WORD $0x4e3cd59c // fadd v28.4s, v12.4s, v28.4s
-	VBIT V21.B16, V28.B16, V12.B16
+	WORD $0x4e3bd59b // fadd v27.4s, v12.4s, v27.4s
+	VBIT V21.B16, V27.B16, V12.B16
 	WORD $0x6eb865b8 // umax v24.4s, v13.4s, v24.4s
 	VBIT V21.B16, V24.B16, V13.B16
 	VMOV V14.B16, V20.B16
@@ -31235,25 +31265,27 @@ l8:
 	WORD $0x6eb96619 // umax v25.4s, v16.4s, v25.4s
 	VBIT V22.B16, V25.B16, V16.B16
 	VMOV V17.B16, V20.B16
-	FMOVQ 432(RSP), F21
+	FMOVQ 496(RSP), F21
 	WORD $0x4e3aceb4 // fmla v20.4s, v21.4s, v26.4s
-	FMOVQ 896(RSP), F21
+	FMOVQ 1072(RSP), F21
 	VBIT V21.B16, V20.B16, V17.B16
-	FMOVQ 432(RSP), F20
+	FMOVQ 496(RSP), F20
 	WORD $0x4e34d654 // fadd v20.4s, v18.4s, v20.4s
-	FMOVQ 896(RSP), F21
+	FMOVQ 1072(RSP), F21
 	VBIT V21.B16, V20.B16, V18.B16
 	WORD $0x6eba667a // umax v26.4s, v19.4s, v26.4s
-	FMOVQ 896(RSP), F20
+	FMOVQ 1072(RSP), F20
 	VBIT V20.B16, V26.B16, V19.B16
 l9:
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	FMOVQ 304(RSP), F8
 	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
 	FMOVQ F8, 304(RSP)
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 368(RSP), F8
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	FMOVQ F8, 368(RSP)
 	FMOVQ 272(RSP), F8
 	WORD $0x6ead6508 // umax v8.4s, v8.4s, v13.4s
 	FMOVQ F8, 272(RSP)
@@ -31272,131 +31304,132 @@ l9:
 	WORD $0x6eb36508 // umax v8.4s, v8.4s, v19.4s
 	FMOVQ F8, 288(RSP)
 l10:
-	WORD $0x0e617808 // fcvtl v8.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x0e617868 // fcvtl v8.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
 	FMOVQ 240(RSP), F9
 	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
 	FMOVQ F9, 240(RSP)
 	FMOVQ 208(RSP), F8
-	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
 	FMOVQ F8, 208(RSP)
-	WORD $0x0e617880 // fcvtl v0.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 176(RSP), F8
-	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
-	FMOVQ F8, 176(RSP)
-	FMOVQ 144(RSP), F0
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 144(RSP)
-	WORD $0x0e6178c0 // fcvtl v0.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 256(RSP), F4
-	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	FMOVQ F4, 256(RSP)
-	FMOVQ 224(RSP), F0
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	FMOVQ F0, 224(RSP)
-	WORD $0x0e6178e0 // fcvtl v0.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 192(RSP), F4
-	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	FMOVQ F4, 192(RSP)
-	FMOVQ 160(RSP), F0
-	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
-	FMOVQ F0, 160(RSP)
-	WORD $0x0e617860 // fcvtl v0.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 112(RSP), F4
-	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	FMOVQ F4, 112(RSP)
-	FMOVQ 80(RSP), F0
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 80(RSP)
-	WORD $0x0e6178a0 // fcvtl v0.2d, v5.2s
+	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 48(RSP), F3
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	FMOVQ F3, 48(RSP)
-	FMOVQ 16(RSP), F0
-	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	FMOVQ F0, 16(RSP)
-	FMOVQ 352(RSP), F0
-	WORD $0x0e617803 // fcvtl v3.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 128(RSP), F4
+	FMOVQ 176(RSP), F8
+	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
+	FMOVQ F8, 176(RSP)
+	FMOVQ 144(RSP), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 144(RSP)
+	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 256(RSP), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 256(RSP)
+	FMOVQ 224(RSP), F3
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ F3, 224(RSP)
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 192(RSP), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 192(RSP)
+	FMOVQ 160(RSP), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 160(RSP)
+	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 112(RSP), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 112(RSP)
+	FMOVQ 80(RSP), F3
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 80(RSP)
+	FMOVQ 368(RSP), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 48(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 48(RSP)
+	FMOVQ 16(RSP), F4
 	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 128(RSP)
-	FMOVQ 96(RSP), F3
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	FMOVQ F3, 96(RSP)
-	FMOVQ 336(RSP), F0
-	WORD $0x0e617803 // fcvtl v3.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 64(RSP), F4
+	FMOVQ F4, 16(RSP)
+	FMOVQ 352(RSP), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 128(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 128(RSP)
+	FMOVQ 96(RSP), F4
 	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 64(RSP)
-	FMOVQ 32(RSP), F3
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	FMOVQ F3, 32(RSP)
+	FMOVQ F4, 96(RSP)
+	FMOVQ 336(RSP), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 64(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 64(RSP)
+	FMOVQ 32(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 32(RSP)
 	SUB $512, R5, R5
 	CMP $1, R5
 	BGE l4
 l11:
-	FMOVQ 240(RSP), F0
-	FMOVQ 256(RSP), F3
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	FMOVQ 208(RSP), F3
-	FMOVQ 224(RSP), F4
+	FMOVQ 240(RSP), F3
+	FMOVQ 256(RSP), F4
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ 176(RSP), F4
-	FMOVQ 192(RSP), F5
+	FMOVQ 208(RSP), F4
+	FMOVQ 224(RSP), F5
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 144(RSP), F5
-	FMOVQ 160(RSP), F6
+	FMOVQ 176(RSP), F5
+	FMOVQ 192(RSP), F6
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	VEXT $8, V0.B16, V0.B16, V3.B16
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	FMOVQ 112(RSP), F3
-	FMOVQ 128(RSP), F4
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ 80(RSP), F4
-	FMOVQ 96(RSP), F5
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 48(RSP), F5
-	FMOVQ 64(RSP), F6
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 16(RSP), F6
-	FMOVQ 32(RSP), F7
+	FMOVQ 144(RSP), F6
+	FMOVQ 160(RSP), F7
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VEXT $8, V3.B16, V3.B16, V4.B16
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ 304(RSP), F4
-	FMOVQ 320(RSP), F5
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 272(RSP), F5
-	FMOVQ 288(RSP), F6
-	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 112(RSP), F4
+	FMOVQ 128(RSP), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 80(RSP), F5
+	FMOVQ 96(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 48(RSP), F6
+	FMOVQ 64(RSP), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 16(RSP), F7
+	FMOVQ 32(RSP), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	VEXT $8, V4.B16, V4.B16, V5.B16
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	VREV64 V4.S4, V5.S4
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 304(RSP), F5
+	FMOVQ 320(RSP), F6
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	FMOVQ 272(RSP), F6
+	FMOVQ 288(RSP), F7
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	VEXT $8, V5.B16, V5.B16, V6.B16
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	VREV64 V5.S4, V6.S4
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
 	MOVBU 92(R0), R5
 	CMP $0, R5
 	BNE l61
 l12:
 	ADD R2<<3, R0, R5
-	FMOVD F0, 12928(R5)
+	FMOVD F3, 12928(R5)
 	ADD R2<<3, R0, R5
-	FMOVD F3, 21248(R5)
+	FMOVD F4, 21248(R5)
 	ADD R2<<2, R0, R5
-	FMOVS F4, 46208(R5)
+	FMOVS F5, 46208(R5)
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -31409,11 +31442,11 @@ l12:
 l13:
 	B l26
 l14:
+	ADD $84, R0, R1
+	VLD1R (R1), [V3.S4]
+	FMOVQ F3, 1088(RSP)
 	ADD $124, R0, R1
 	VLD1R (R1), [V3.S4]
-	WORD $0x4e20e463 // fcmeq v3.4s, v3.4s, v0.4s
-	ADD $84, R0, R1
-	VLD1R (R1), [V0.S4]
 	MOVD $0, R1
 	MOVD 72(R0), R2
 	MOVD $0, R3
@@ -31432,64 +31465,64 @@ l16:
 	ADD R1<<2, R7, R7
 	MOVD R2, R8
 	VMOVI $0, V4.B16
+	FMOVQ F4, 736(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 704(RSP)
+	VMOVI $0, V4.B16
 	FMOVQ F4, 672(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 640(RSP)
 	VMOVI $0, V4.B16
-	FMOVQ F4, 608(RSP)
+	FMOVQ F4, 752(RSP)
 	VMOVI $0, V4.B16
-	FMOVQ F4, 576(RSP)
+	FMOVQ F4, 720(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 688(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 656(RSP)
 	VMOVI $0, V4.B16
-	FMOVQ F4, 624(RSP)
+	FMOVQ F4, 608(RSP)
 	VMOVI $0, V4.B16
-	FMOVQ F4, 592(RSP)
+	FMOVQ F4, 576(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 544(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 512(RSP)
 	VMOVI $0, V4.B16
-	FMOVQ F4, 480(RSP)
+	FMOVQ F4, 624(RSP)
 	VMOVI $0, V4.B16
-	FMOVQ F4, 448(RSP)
+	FMOVQ F4, 592(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 560(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 528(RSP)
 	VMOVI $0, V4.B16
-	FMOVQ F4, 496(RSP)
+	FMOVQ F4, 800(RSP)
 	VMOVI $0, V4.B16
-	FMOVQ F4, 464(RSP)
+	FMOVQ F4, 768(RSP)
 	VMOVI $0, V4.B16
-	FMOVQ F4, 736(RSP)
+	FMOVQ F4, 816(RSP)
 	VMOVI $0, V4.B16
-	FMOVQ F4, 704(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 752(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 720(RSP)
+	FMOVQ F4, 784(RSP)
 	CMP $1, R6
 	BLT l24
 l17:
 	VMOVI $0, V4.B16
+	FMOVQ F4, 944(RSP)
+	VMOVI $0, V4.B16
 	FMOVQ F4, 880(RSP)
 	VMOVI $0, V4.B16
-	FMOVQ F4, 816(RSP)
+	FMOVQ F4, 928(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 864(RSP)
 	VMOVI $0, V4.B16
-	FMOVQ F4, 800(RSP)
+	FMOVQ F4, 912(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 848(RSP)
 	VMOVI $0, V4.B16
-	FMOVQ F4, 784(RSP)
+	FMOVQ F4, 896(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 832(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 768(RSP)
 	MOVD $512, R9
 	CMP R9, R6
 	CSEL LT, R6, R9, R9
@@ -31500,274 +31533,308 @@ l18:
 	FMOVQ 16(R8), F5
 	FMOVQ 32(R8), F6
 	FMOVQ 48(R8), F7
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
-	WORD $0x4e271c07 // and v7.16b, v0.16b, v7.16b
-	WORD $0x6ea18c84 // cmeq v4.4s, v4.4s, v1.4s
-	WORD $0x6ea18ca5 // cmeq v5.4s, v5.4s, v1.4s
-	WORD $0x6ea18cc6 // cmeq v6.4s, v6.4s, v1.4s
-	WORD $0x6ea18ce7 // cmeq v7.4s, v7.4s, v1.4s
-	FMOVQ 0(R7), F8
+	FMOVQ 1088(RSP), F8
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
+	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	WORD $0x6ea08cc6 // cmeq v6.4s, v6.4s, v0.4s
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	FMOVQ 0(R7), F7
 	FMOVQ 16(R7), F9
 	FMOVQ 32(R7), F10
 	FMOVQ 48(R7), F11
-	VMOV V2.B16, V12.B16
-	VBIT V3.B16, V8.B16, V12.B16
+	WORD $0x4e21e46c // fcmeq v12.4s, v3.4s, v1.4s
 	VMOV V2.B16, V13.B16
-	VMOV V2.B16, V14.B16
-	VMOV V2.B16, V15.B16
-	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
-	VBIT V3.B16, V9.B16, V13.B16
-	VBIT V3.B16, V10.B16, V14.B16
-	VBIT V3.B16, V11.B16, V15.B16
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6e29dd30 // fmul v16.4s, v9.4s, v9.4s
-	WORD $0x6e2add51 // fmul v17.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd72 // fmul v18.4s, v11.4s, v11.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x6e28dd90 // fmul v16.4s, v12.4s, v8.4s
-	VBIT V4.B16, V1.B16, V16.B16
-	VBIT V4.B16, V1.B16, V12.B16
-	VBIT V4.B16, V1.B16, V8.B16
-	WORD $0x6e29dda4 // fmul v4.4s, v13.4s, v9.4s
-	VBIT V5.B16, V1.B16, V4.B16
-	VBIT V5.B16, V1.B16, V13.B16
-	VBIT V5.B16, V1.B16, V9.B16
-	WORD $0x6e2addc5 // fmul v5.4s, v14.4s, v10.4s
-	VBIT V6.B16, V1.B16, V5.B16
-	VBIT V6.B16, V1.B16, V14.B16
-	VBIT V6.B16, V1.B16, V10.B16
-	WORD $0x6e2bdde6 // fmul v6.4s, v15.4s, v11.4s
-	VBIT V7.B16, V1.B16, V6.B16
-	VBIT V7.B16, V1.B16, V15.B16
-	VBIT V7.B16, V1.B16, V11.B16
-	FMOVQ 64(R8), F7
-	FMOVQ 80(R8), F17
-	FMOVQ 96(R8), F18
+	WORD $0x4e21e46e // fcmeq v14.4s, v3.4s, v1.4s
+	WORD $0x4e21e46f // fcmeq v15.4s, v3.4s, v1.4s
+	WORD $0x4e21e470 // fcmeq v16.4s, v3.4s, v1.4s
+	VBIT V12.B16, V7.B16, V13.B16
+	VMOV V2.B16, V12.B16
+	VMOV V2.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	WORD $0x6e27dcf3 // fmul v19.4s, v7.4s, v7.4s
+	VBIT V14.B16, V9.B16, V12.B16
+	VBIT V15.B16, V10.B16, V17.B16
+	VBIT V16.B16, V11.B16, V18.B16
+	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
+	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
+	WORD $0x6e2add4f // fmul v15.4s, v10.4s, v10.4s
+	WORD $0x6e2bdd70 // fmul v16.4s, v11.4s, v11.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	WORD $0x6e27ddae // fmul v14.4s, v13.4s, v7.4s
+	VBIT V4.B16, V0.B16, V14.B16
+	VBIT V4.B16, V0.B16, V13.B16
+	VBIT V4.B16, V0.B16, V7.B16
+	WORD $0x6e29dd84 // fmul v4.4s, v12.4s, v9.4s
+	VBIT V5.B16, V0.B16, V4.B16
+	VBIT V5.B16, V0.B16, V12.B16
+	VBIT V5.B16, V0.B16, V9.B16
+	WORD $0x6e2ade25 // fmul v5.4s, v17.4s, v10.4s
+	VBIT V6.B16, V0.B16, V5.B16
+	VBIT V6.B16, V0.B16, V17.B16
+	VBIT V6.B16, V0.B16, V10.B16
+	WORD $0x6e2bde46 // fmul v6.4s, v18.4s, v11.4s
+	VBIT V8.B16, V0.B16, V6.B16
+	VBIT V8.B16, V0.B16, V18.B16
+	VBIT V8.B16, V0.B16, V11.B16
+	FMOVQ 64(R8), F8
+	FMOVQ 80(R8), F15
+	FMOVQ 96(R8), F16
 	FMOVQ 112(R8), F19
-	WORD $0x4e271c07 // and v7.16b, v0.16b, v7.16b
-	WORD $0x4e311c11 // and v17.16b, v0.16b, v17.16b
-	WORD $0x4e321c12 // and v18.16b, v0.16b, v18.16b
-	WORD $0x4e331c13 // and v19.16b, v0.16b, v19.16b
-	WORD $0x6ea18ce7 // cmeq v7.4s, v7.4s, v1.4s
-	WORD $0x6ea18e31 // cmeq v17.4s, v17.4s, v1.4s
-	WORD $0x6ea18e52 // cmeq v18.4s, v18.4s, v1.4s
-	WORD $0x6ea18e73 // cmeq v19.4s, v19.4s, v1.4s
-	FMOVQ 64(R7), F20
+	FMOVQ 1088(RSP), F20
+	WORD $0x4e281e88 // and v8.16b, v20.16b, v8.16b
+	WORD $0x4e2f1e8f // and v15.16b, v20.16b, v15.16b
+	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
+	WORD $0x4e331e94 // and v20.16b, v20.16b, v19.16b
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
+	FMOVQ 64(R7), F19
 	FMOVQ 80(R7), F21
 	FMOVQ 96(R7), F22
 	FMOVQ 112(R7), F23
-	VMOV V2.B16, V24.B16
-	VMOV V2.B16, V25.B16
-	VMOV V2.B16, V26.B16
+	WORD $0x4e21e478 // fcmeq v24.4s, v3.4s, v1.4s
+	FMOVQ F24, 960(RSP)
+	WORD $0x4e21e478 // fcmeq v24.4s, v3.4s, v1.4s
+	WORD $0x4e21e479 // fcmeq v25.4s, v3.4s, v1.4s
+	WORD $0x4e21e47a // fcmeq v26.4s, v3.4s, v1.4s
 	VMOV V2.B16, V27.B16
-	VBIT V3.B16, V20.B16, V24.B16
-	VBIT V3.B16, V21.B16, V25.B16
-	VBIT V3.B16, V22.B16, V26.B16
-	VBIT V3.B16, V23.B16, V27.B16
-	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
-	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
-	WORD $0x6e36dede // fmul v30.4s, v22.4s, v22.4s
+	VMOV V2.B16, V28.B16
+	VMOV V2.B16, V29.B16
+	VMOV V2.B16, V30.B16
+	FMOVQ 960(RSP), F31
+	VBIT V31.B16, V19.B16, V27.B16
+	VBIT V24.B16, V21.B16, V28.B16
+	VBIT V25.B16, V22.B16, V29.B16
+	VBIT V26.B16, V23.B16, V30.B16
+	WORD $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
+	WORD $0x6e35deb9 // fmul v25.4s, v21.4s, v21.4s
+	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
 	WORD $0x6e37deff // fmul v31.4s, v23.4s, v23.4s
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
-	VMOV V16.B16, V28.B16
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	VBIT V7.B16, V16.B16, V28.B16
-	WORD $0x4e38d598 // fadd v24.4s, v12.4s, v24.4s
-	VBIT V7.B16, V12.B16, V24.B16
-	WORD $0x6eb46514 // umax v20.4s, v8.4s, v20.4s
-	VBIT V7.B16, V8.B16, V20.B16
+	FMOVQ F31, 976(RSP)
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	WORD $0x6e39df9c // fmul v28.4s, v28.4s, v25.4s
+	WORD $0x6e3adfbd // fmul v29.4s, v29.4s, v26.4s
+	FMOVQ 976(RSP), F24
+	WORD $0x6e38dfde // fmul v30.4s, v30.4s, v24.4s
+	VMOV V14.B16, V24.B16
+	WORD $0x4e33cf78 // fmla v24.4s, v27.4s, v19.4s
+	VBIT V8.B16, V14.B16, V24.B16
+	WORD $0x4e3bd5bb // fadd v27.4s, v13.4s, v27.4s
+	VBIT V8.B16, V13.B16, V27.B16
+	WORD $0x6eb364f3 // umax v19.4s, v7.4s, v19.4s
+	VBIT V8.B16, V7.B16, V19.B16
 	VMOV V4.B16, V7.B16
-	WORD $0x4e35cf27 // fmla v7.4s, v25.4s, v21.4s
-	VBIT V17.B16, V4.B16, V7.B16
-	WORD $0x4e39d5b9 // fadd v25.4s, v13.4s, v25.4s
-	VBIT V17.B16, V13.B16, V25.B16
+	WORD $0x4e35cf87 // fmla v7.4s, v28.4s, v21.4s
+	VBIT V15.B16, V4.B16, V7.B16
+	WORD $0x4e3cd59c // fadd v28.4s, v12.4s, v28.4s
+	VBIT V15.B16, V12.B16, V28.B16
 	WORD $0x6eb56535 // umax v21.4s, v9.4s, v21.4s
-	VBIT V17.B16, V9.B16, V21.B16
+	VBIT V15.B16, V9.B16, V21.B16
 	VMOV V5.B16, V4.B16
-	WORD $0x4e36cf44 // fmla v4.4s, v26.4s, v22.4s
-	VBIT V18.B16, V5.B16, V4.B16
-	WORD $0x4e3ad5da // fadd v26.4s, v14.4s, v26.4s
-	VBIT V18.B16, V14.B16, V26.B16
+	WORD $0x4e36cfa4 // fmla v4.4s, v29.4s, v22.4s
+	VBIT V16.B16, V5.B16, V4.B16
+	WORD $0x4e3dd63d // fadd v29.4s, v17.4s, v29.4s
+	VBIT V16.B16, V17.B16, V29.B16
 	WORD $0x6eb66556 // umax v22.4s, v10.4s, v22.4s
-	VBIT V18.B16, V10.B16, V22.B16
+	VBIT V16.B16, V10.B16, V22.B16
 	VMOV V6.B16, V5.B16
-	WORD $0x4e37cf65 // fmla v5.4s, v27.4s, v23.4s
-	VBIT V19.B16, V6.B16, V5.B16
-	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
-	VBIT V19.B16, V15.B16, V27.B16
+	WORD $0x4e37cfc5 // fmla v5.4s, v30.4s, v23.4s
+	VBIT V20.B16, V6.B16, V5.B16
+	WORD $0x4e3ed65e // fadd v30.4s, v18.4s, v30.4s
+	VBIT V20.B16, V18.B16, V30.B16
 	WORD $0x6eb76577 // umax v23.4s, v11.4s, v23.4s
-	VBIT V19.B16, V11.B16, V23.B16
+	VBIT V20.B16, V11.B16, V23.B16
 	FMOVQ 128(R8), F6
 	FMOVQ 144(R8), F8
 	FMOVQ 160(R8), F9
 	FMOVQ 176(R8), F10
-	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
-	WORD $0x4e281c08 // and v8.16b, v0.16b, v8.16b
-	WORD $0x4e291c09 // and v9.16b, v0.16b, v9.16b
-	WORD $0x4e2a1c0a // and v10.16b, v0.16b, v10.16b
-	WORD $0x6ea18cc6 // cmeq v6.4s, v6.4s, v1.4s
-	WORD $0x6ea18d08 // cmeq v8.4s, v8.4s, v1.4s
-	WORD $0x6ea18d29 // cmeq v9.4s, v9.4s, v1.4s
-	WORD $0x6ea18d4a // cmeq v10.4s, v10.4s, v1.4s
-	FMOVQ 128(R7), F11
+	FMOVQ 1088(RSP), F11
+	WORD $0x4e261d66 // and v6.16b, v11.16b, v6.16b
+	WORD $0x4e281d68 // and v8.16b, v11.16b, v8.16b
+	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
+	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
+	WORD $0x6ea08cc6 // cmeq v6.4s, v6.4s, v0.4s
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
+	WORD $0x6ea08d6b // cmeq v11.4s, v11.4s, v0.4s
+	FMOVQ 128(R7), F10
 	FMOVQ 144(R7), F12
 	FMOVQ 160(R7), F13
 	FMOVQ 176(R7), F14
-	VMOV V2.B16, V15.B16
-	VMOV V2.B16, V16.B16
-	VMOV V2.B16, V17.B16
+	WORD $0x4e21e46f // fcmeq v15.4s, v3.4s, v1.4s
+	FMOVQ F15, 992(RSP)
+	WORD $0x4e21e46f // fcmeq v15.4s, v3.4s, v1.4s
+	WORD $0x4e21e470 // fcmeq v16.4s, v3.4s, v1.4s
+	WORD $0x4e21e471 // fcmeq v17.4s, v3.4s, v1.4s
 	VMOV V2.B16, V18.B16
-	VBIT V3.B16, V11.B16, V15.B16
-	VBIT V3.B16, V12.B16, V16.B16
-	VBIT V3.B16, V13.B16, V17.B16
-	VBIT V3.B16, V14.B16, V18.B16
-	WORD $0x6e2bdd73 // fmul v19.4s, v11.4s, v11.4s
-	WORD $0x6e2cdd9d // fmul v29.4s, v12.4s, v12.4s
-	WORD $0x6e2dddbe // fmul v30.4s, v13.4s, v13.4s
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V25.B16
+	VMOV V2.B16, V26.B16
+	FMOVQ 992(RSP), F31
+	VBIT V31.B16, V10.B16, V18.B16
+	VBIT V15.B16, V12.B16, V20.B16
+	VBIT V16.B16, V13.B16, V25.B16
+	VBIT V17.B16, V14.B16, V26.B16
+	WORD $0x6e2add4f // fmul v15.4s, v10.4s, v10.4s
+	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
+	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
 	WORD $0x6e2edddf // fmul v31.4s, v14.4s, v14.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
-	WORD $0x6e3ede31 // fmul v17.4s, v17.4s, v30.4s
-	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
-	VMOV V28.B16, V19.B16
-	WORD $0x4e2bcdf3 // fmla v19.4s, v15.4s, v11.4s
-	VBIT V6.B16, V28.B16, V19.B16
-	WORD $0x4e2fd70f // fadd v15.4s, v24.4s, v15.4s
+	FMOVQ F31, 1008(RSP)
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	FMOVQ 1008(RSP), F15
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	VMOV V24.B16, V15.B16
+	WORD $0x4e2ace4f // fmla v15.4s, v18.4s, v10.4s
 	VBIT V6.B16, V24.B16, V15.B16
-	WORD $0x6eab668b // umax v11.4s, v20.4s, v11.4s
-	VBIT V6.B16, V20.B16, V11.B16
+	WORD $0x4e32d772 // fadd v18.4s, v27.4s, v18.4s
+	VBIT V6.B16, V27.B16, V18.B16
+	WORD $0x6eaa666a // umax v10.4s, v19.4s, v10.4s
+	VBIT V6.B16, V19.B16, V10.B16
 	VMOV V7.B16, V6.B16
-	WORD $0x4e2cce06 // fmla v6.4s, v16.4s, v12.4s
+	WORD $0x4e2cce86 // fmla v6.4s, v20.4s, v12.4s
 	VBIT V8.B16, V7.B16, V6.B16
-	WORD $0x4e30d730 // fadd v16.4s, v25.4s, v16.4s
-	VBIT V8.B16, V25.B16, V16.B16
+	WORD $0x4e34d794 // fadd v20.4s, v28.4s, v20.4s
+	VBIT V8.B16, V28.B16, V20.B16
 	WORD $0x6eac66ac // umax v12.4s, v21.4s, v12.4s
 	VBIT V8.B16, V21.B16, V12.B16
 	VMOV V4.B16, V7.B16
-	WORD $0x4e2dce27 // fmla v7.4s, v17.4s, v13.4s
+	WORD $0x4e2dcf27 // fmla v7.4s, v25.4s, v13.4s
 	VBIT V9.B16, V4.B16, V7.B16
-	WORD $0x4e31d751 // fadd v17.4s, v26.4s, v17.4s
-	VBIT V9.B16, V26.B16, V17.B16
+	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
+	VBIT V9.B16, V29.B16, V25.B16
 	WORD $0x6ead66cd // umax v13.4s, v22.4s, v13.4s
 	VBIT V9.B16, V22.B16, V13.B16
 	VMOV V5.B16, V4.B16
-	WORD $0x4e2ece44 // fmla v4.4s, v18.4s, v14.4s
-	VBIT V10.B16, V5.B16, V4.B16
-	WORD $0x4e32d772 // fadd v18.4s, v27.4s, v18.4s
-	VBIT V10.B16, V27.B16, V18.B16
+	WORD $0x4e2ecf44 // fmla v4.4s, v26.4s, v14.4s
+	VBIT V11.B16, V5.B16, V4.B16
+	WORD $0x4e3ad7da // fadd v26.4s, v30.4s, v26.4s
+	VBIT V11.B16, V30.B16, V26.B16
 	WORD $0x6eae66ee // umax v14.4s, v23.4s, v14.4s
-	VBIT V10.B16, V23.B16, V14.B16
+	VBIT V11.B16, V23.B16, V14.B16
 	FMOVQ 192(R8), F5
 	FMOVQ 208(R8), F8
 	FMOVQ 224(R8), F9
-	FMOVQ 240(R8), F10
-	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x4e281c08 // and v8.16b, v0.16b, v8.16b
-	WORD $0x4e291c09 // and v9.16b, v0.16b, v9.16b
-	WORD $0x4e2a1c0a // and v10.16b, v0.16b, v10.16b
-	WORD $0x6ea18ca5 // cmeq v5.4s, v5.4s, v1.4s
-	WORD $0x6ea18d08 // cmeq v8.4s, v8.4s, v1.4s
-	WORD $0x6ea18d29 // cmeq v9.4s, v9.4s, v1.4s
-	WORD $0x6ea18d4a // cmeq v10.4s, v10.4s, v1.4s
-	FMOVQ 192(R7), F20
-	FMOVQ 208(R7), F21
-	FMOVQ 224(R7), F22
-	FMOVQ 240(R7), F23
-	VMOV V2.B16, V24.B16
-	VMOV V2.B16, V25.B16
-	VMOV V2.B16, V26.B16
+	FMOVQ 240(R8), F11
+	FMOVQ 1088(RSP), F16
+	WORD $0x4e251e05 // and v5.16b, v16.16b, v5.16b
+	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
+	WORD $0x4e291e09 // and v9.16b, v16.16b, v9.16b
+	WORD $0x4e2b1e10 // and v16.16b, v16.16b, v11.16b
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	FMOVQ 192(R7), F11
+	FMOVQ 208(R7), F17
+	FMOVQ 224(R7), F19
+	FMOVQ 240(R7), F21
+	WORD $0x4e21e476 // fcmeq v22.4s, v3.4s, v1.4s
+	FMOVQ F22, 1024(RSP)
+	WORD $0x4e21e476 // fcmeq v22.4s, v3.4s, v1.4s
+	WORD $0x4e21e477 // fcmeq v23.4s, v3.4s, v1.4s
+	WORD $0x4e21e478 // fcmeq v24.4s, v3.4s, v1.4s
 	VMOV V2.B16, V27.B16
-	VBIT V3.B16, V20.B16, V24.B16
-	VBIT V3.B16, V21.B16, V25.B16
-	VBIT V3.B16, V22.B16, V26.B16
-	VBIT V3.B16, V23.B16, V27.B16
-	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
-	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
-	WORD $0x6e36dede // fmul v30.4s, v22.4s, v22.4s
-	WORD $0x6e37deff // fmul v31.4s, v23.4s, v23.4s
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
-	VMOV V19.B16, V28.B16
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	VBIT V5.B16, V19.B16, V28.B16
-	WORD $0x4e38d5f8 // fadd v24.4s, v15.4s, v24.4s
-	VBIT V5.B16, V15.B16, V24.B16
-	WORD $0x6eb46574 // umax v20.4s, v11.4s, v20.4s
-	VBIT V5.B16, V11.B16, V20.B16
-	VMOV V6.B16, V5.B16
-	WORD $0x4e35cf25 // fmla v5.4s, v25.4s, v21.4s
-	VBIT V8.B16, V6.B16, V5.B16
-	WORD $0x4e39d619 // fadd v25.4s, v16.4s, v25.4s
-	VBIT V8.B16, V16.B16, V25.B16
-	WORD $0x6eb56595 // umax v21.4s, v12.4s, v21.4s
-	VBIT V8.B16, V12.B16, V21.B16
-	VMOV V7.B16, V6.B16
-	WORD $0x4e36cf46 // fmla v6.4s, v26.4s, v22.4s
-	VBIT V9.B16, V7.B16, V6.B16
-	WORD $0x4e3ad63a // fadd v26.4s, v17.4s, v26.4s
-	VBIT V9.B16, V17.B16, V26.B16
-	WORD $0x6eb665b6 // umax v22.4s, v13.4s, v22.4s
-	VBIT V9.B16, V13.B16, V22.B16
-	VMOV V4.B16, V7.B16
-	WORD $0x4e37cf67 // fmla v7.4s, v27.4s, v23.4s
-	VBIT V10.B16, V4.B16, V7.B16
+	VMOV V2.B16, V28.B16
+	VMOV V2.B16, V29.B16
+	VMOV V2.B16, V30.B16
+	FMOVQ 1024(RSP), F31
+	VBIT V31.B16, V11.B16, V27.B16
+	VBIT V22.B16, V17.B16, V28.B16
+	VBIT V23.B16, V19.B16, V29.B16
+	VBIT V24.B16, V21.B16, V30.B16
+	WORD $0x6e2bdd76 // fmul v22.4s, v11.4s, v11.4s
+	WORD $0x6e31de37 // fmul v23.4s, v17.4s, v17.4s
+	WORD $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
+	WORD $0x6e35debf // fmul v31.4s, v21.4s, v21.4s
+	FMOVQ F31, 1040(RSP)
+	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
+	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
+	WORD $0x6e38dfbd // fmul v29.4s, v29.4s, v24.4s
+	FMOVQ 1040(RSP), F22
+	WORD $0x6e36dfde // fmul v30.4s, v30.4s, v22.4s
+	VMOV V15.B16, V22.B16
+	WORD $0x4e2bcf76 // fmla v22.4s, v27.4s, v11.4s
+	VBIT V5.B16, V15.B16, V22.B16
 	WORD $0x4e3bd65b // fadd v27.4s, v18.4s, v27.4s
-	VBIT V10.B16, V18.B16, V27.B16
-	WORD $0x6eb765d7 // umax v23.4s, v14.4s, v23.4s
-	VBIT V10.B16, V14.B16, V23.B16
+	VBIT V5.B16, V18.B16, V27.B16
+	WORD $0x6eab654b // umax v11.4s, v10.4s, v11.4s
+	VBIT V5.B16, V10.B16, V11.B16
+	VMOV V6.B16, V5.B16
+	WORD $0x4e31cf85 // fmla v5.4s, v28.4s, v17.4s
+	VBIT V8.B16, V6.B16, V5.B16
+	WORD $0x4e3cd69c // fadd v28.4s, v20.4s, v28.4s
+	VBIT V8.B16, V20.B16, V28.B16
+	WORD $0x6eb16591 // umax v17.4s, v12.4s, v17.4s
+	VBIT V8.B16, V12.B16, V17.B16
+	VMOV V7.B16, V6.B16
+	WORD $0x4e33cfa6 // fmla v6.4s, v29.4s, v19.4s
+	VBIT V9.B16, V7.B16, V6.B16
+	WORD $0x4e3dd73d // fadd v29.4s, v25.4s, v29.4s
+	VBIT V9.B16, V25.B16, V29.B16
+	WORD $0x6eb365b3 // umax v19.4s, v13.4s, v19.4s
+	VBIT V9.B16, V13.B16, V19.B16
+	VMOV V4.B16, V7.B16
+	WORD $0x4e35cfc7 // fmla v7.4s, v30.4s, v21.4s
+	VBIT V16.B16, V4.B16, V7.B16
+	WORD $0x4e3ed75e // fadd v30.4s, v26.4s, v30.4s
+	VBIT V16.B16, V26.B16, V30.B16
+	WORD $0x6eb565d5 // umax v21.4s, v14.4s, v21.4s
+	VBIT V16.B16, V14.B16, V21.B16
 	ADD $256, R7, R7
 	ADD $256, R8, R8
 	SUB $64, R9, R9
+	FMOVQ 944(RSP), F4
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	FMOVQ F4, 944(RSP)
 	FMOVQ 880(RSP), F4
-	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
-	FMOVQ F4, 880(RSP)
-	FMOVQ 816(RSP), F4
-	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
-	FMOVQ F4, 816(RSP)
-	FMOVQ 736(RSP), F4
-	WORD $0x6eb46484 // umax v4.4s, v4.4s, v20.4s
-	FMOVQ F4, 736(RSP)
-	FMOVQ 864(RSP), F4
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 864(RSP)
-	FMOVQ 800(RSP), F4
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	FMOVQ F4, 800(RSP)
-	FMOVQ 704(RSP), F4
-	WORD $0x6eb56484 // umax v4.4s, v4.4s, v21.4s
-	FMOVQ F4, 704(RSP)
-	FMOVQ 848(RSP), F4
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 848(RSP)
-	FMOVQ 784(RSP), F4
-	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
-	FMOVQ F4, 784(RSP)
-	FMOVQ 752(RSP), F4
-	WORD $0x6eb66484 // umax v4.4s, v4.4s, v22.4s
-	FMOVQ F4, 752(RSP)
-	FMOVQ 832(RSP), F4
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ F4, 832(RSP)
-	FMOVQ 768(RSP), F4
 	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	FMOVQ F4, 880(RSP)
+	FMOVQ 800(RSP), F4
+	WORD $0x6eab6484 // umax v4.4s, v4.4s, v11.4s
+	FMOVQ F4, 800(RSP)
+	FMOVQ 928(RSP), F4
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 928(RSP)
+	FMOVQ 864(RSP), F4
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	FMOVQ F4, 864(RSP)
+	FMOVQ 768(RSP), F4
+	WORD $0x6eb16484 // umax v4.4s, v4.4s, v17.4s
 	FMOVQ F4, 768(RSP)
-	FMOVQ 720(RSP), F4
-	WORD $0x6eb76484 // umax v4.4s, v4.4s, v23.4s
-	FMOVQ F4, 720(RSP)
+	FMOVQ 912(RSP), F4
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 912(RSP)
+	FMOVQ 848(RSP), F4
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	FMOVQ F4, 848(RSP)
+	FMOVQ 816(RSP), F4
+	WORD $0x6eb36484 // umax v4.4s, v4.4s, v19.4s
+	FMOVQ F4, 816(RSP)
+	FMOVQ 896(RSP), F4
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 896(RSP)
+	FMOVQ 832(RSP), F4
+	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
+	FMOVQ F4, 832(RSP)
+	FMOVQ 784(RSP), F4
+	WORD $0x6eb56484 // umax v4.4s, v4.4s, v21.4s
+	FMOVQ F4, 784(RSP)
 	CMP $64, R9
 	BGE l18
 l19:
 	CMP $1, R9
 	BLT l23
+	VMOVI $0, V4.B16
+	FMOVQ F4, 1056(RSP)
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
@@ -31779,88 +31846,93 @@ l19:
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
 	MOVD $64, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	CMP $16, R10
 	BLT l21
 l20:
-	FMOVQ 0(R8), F16
-	FMOVQ 16(R8), F17
-	FMOVQ 32(R8), F18
-	FMOVQ 48(R8), F19
-	WORD $0x4e301c10 // and v16.16b, v0.16b, v16.16b
-	WORD $0x4e311c11 // and v17.16b, v0.16b, v17.16b
-	WORD $0x4e321c12 // and v18.16b, v0.16b, v18.16b
-	WORD $0x4e331c13 // and v19.16b, v0.16b, v19.16b
-	WORD $0x6ea18e10 // cmeq v16.4s, v16.4s, v1.4s
-	WORD $0x6ea18e31 // cmeq v17.4s, v17.4s, v1.4s
-	WORD $0x6ea18e52 // cmeq v18.4s, v18.4s, v1.4s
-	WORD $0x6ea18e73 // cmeq v19.4s, v19.4s, v1.4s
-	FMOVQ 0(R7), F20
-	FMOVQ 16(R7), F21
-	FMOVQ 32(R7), F22
-	FMOVQ 48(R7), F23
+	FMOVQ 0(R8), F15
+	FMOVQ 16(R8), F16
+	FMOVQ 32(R8), F17
+	FMOVQ 48(R8), F18
+	FMOVQ 1088(RSP), F19
+	WORD $0x4e2f1e6f // and v15.16b, v19.16b, v15.16b
+	WORD $0x4e301e70 // and v16.16b, v19.16b, v16.16b
+	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
+	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
+	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+	FMOVQ 0(R7), F18
+	FMOVQ 16(R7), F20
+	FMOVQ 32(R7), F21
+	FMOVQ 48(R7), F22
+	WORD $0x4e21e477 // fcmeq v23.4s, v3.4s, v1.4s
 	VMOV V2.B16, V24.B16
-	VBIT V3.B16, V20.B16, V24.B16
-	VMOV V2.B16, V25.B16
-	VMOV V2.B16, V26.B16
-	VMOV V2.B16, V27.B16
-	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
-	VBIT V3.B16, V21.B16, V25.B16
-	VBIT V3.B16, V22.B16, V26.B16
-	VBIT V3.B16, V23.B16, V27.B16
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x6e35debc // fmul v28.4s, v21.4s, v21.4s
-	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
-	WORD $0x6e37defe // fmul v30.4s, v23.4s, v23.4s
-	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
-	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
-	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
-	VMOV V4.B16, V28.B16
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	VBIT V16.B16, V4.B16, V28.B16
-	WORD $0x4e38d4b8 // fadd v24.4s, v5.4s, v24.4s
-	VBIT V16.B16, V5.B16, V24.B16
-	WORD $0x6eb464d4 // umax v20.4s, v6.4s, v20.4s
-	VBIT V16.B16, V6.B16, V20.B16
-	VMOV V7.B16, V16.B16
-	WORD $0x4e35cf30 // fmla v16.4s, v25.4s, v21.4s
-	VBIT V17.B16, V7.B16, V16.B16
-	WORD $0x4e39d519 // fadd v25.4s, v8.4s, v25.4s
-	VBIT V17.B16, V8.B16, V25.B16
-	WORD $0x6eb56535 // umax v21.4s, v9.4s, v21.4s
-	VBIT V17.B16, V9.B16, V21.B16
-	VMOV V10.B16, V17.B16
-	WORD $0x4e36cf51 // fmla v17.4s, v26.4s, v22.4s
-	VBIT V18.B16, V10.B16, V17.B16
-	WORD $0x4e3ad57a // fadd v26.4s, v11.4s, v26.4s
-	VBIT V18.B16, V11.B16, V26.B16
-	WORD $0x6eb66596 // umax v22.4s, v12.4s, v22.4s
-	VBIT V18.B16, V12.B16, V22.B16
-	VMOV V13.B16, V18.B16
-	WORD $0x4e37cf72 // fmla v18.4s, v27.4s, v23.4s
-	VBIT V19.B16, V13.B16, V18.B16
-	WORD $0x4e3bd5db // fadd v27.4s, v14.4s, v27.4s
-	VBIT V19.B16, V14.B16, V27.B16
-	WORD $0x6eb765f7 // umax v23.4s, v15.4s, v23.4s
-	VBIT V19.B16, V15.B16, V23.B16
+	WORD $0x4e21e479 // fcmeq v25.4s, v3.4s, v1.4s
+	WORD $0x4e21e47a // fcmeq v26.4s, v3.4s, v1.4s
+	WORD $0x4e21e47b // fcmeq v27.4s, v3.4s, v1.4s
+	VBIT V23.B16, V18.B16, V24.B16
+	VMOV V2.B16, V23.B16
+	VMOV V2.B16, V28.B16
+	VMOV V2.B16, V29.B16
+	WORD $0x6e32de5e // fmul v30.4s, v18.4s, v18.4s
+	VBIT V25.B16, V20.B16, V23.B16
+	VBIT V26.B16, V21.B16, V28.B16
+	VBIT V27.B16, V22.B16, V29.B16
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e34de99 // fmul v25.4s, v20.4s, v20.4s
+	WORD $0x6e35deba // fmul v26.4s, v21.4s, v21.4s
+	WORD $0x6e36dedb // fmul v27.4s, v22.4s, v22.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
+	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
+	FMOVQ 1056(RSP), F25
+	WORD $0x4e32cf19 // fmla v25.4s, v24.4s, v18.4s
+	FMOVQ 1056(RSP), F26
+	VBIT V15.B16, V26.B16, V25.B16
+	WORD $0x4e38d498 // fadd v24.4s, v4.4s, v24.4s
+	VBIT V15.B16, V4.B16, V24.B16
+	WORD $0x6eb264b2 // umax v18.4s, v5.4s, v18.4s
+	VBIT V15.B16, V5.B16, V18.B16
+	VMOV V6.B16, V15.B16
+	WORD $0x4e34ceef // fmla v15.4s, v23.4s, v20.4s
+	VBIT V16.B16, V6.B16, V15.B16
+	WORD $0x4e37d4f7 // fadd v23.4s, v7.4s, v23.4s
+	VBIT V16.B16, V7.B16, V23.B16
+	WORD $0x6eb46514 // umax v20.4s, v8.4s, v20.4s
+	VBIT V16.B16, V8.B16, V20.B16
+	VMOV V9.B16, V16.B16
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
+	VBIT V17.B16, V9.B16, V16.B16
+	WORD $0x4e3cd55c // fadd v28.4s, v10.4s, v28.4s
+	VBIT V17.B16, V10.B16, V28.B16
+	WORD $0x6eb56575 // umax v21.4s, v11.4s, v21.4s
+	VBIT V17.B16, V11.B16, V21.B16
+	VMOV V12.B16, V17.B16
+	WORD $0x4e36cfb1 // fmla v17.4s, v29.4s, v22.4s
+	VBIT V19.B16, V12.B16, V17.B16
+	WORD $0x4e3dd5bd // fadd v29.4s, v13.4s, v29.4s
+	VBIT V19.B16, V13.B16, V29.B16
+	WORD $0x6eb665d6 // umax v22.4s, v14.4s, v22.4s
+	VBIT V19.B16, V14.B16, V22.B16
 	ADD $64, R7, R7
 	ADD $64, R8, R8
 	SUB $16, R10, R10
-	VMOV V28.B16, V4.B16
-	VMOV V24.B16, V5.B16
-	VMOV V20.B16, V6.B16
-	VMOV V16.B16, V7.B16
-	VMOV V25.B16, V8.B16
-	VMOV V21.B16, V9.B16
-	VMOV V17.B16, V10.B16
-	VMOV V26.B16, V11.B16
-	VMOV V22.B16, V12.B16
-	VMOV V18.B16, V13.B16
-	VMOV V27.B16, V14.B16
-	VMOV V23.B16, V15.B16
+	FMOVQ F25, 1056(RSP)
+	VMOV V24.B16, V4.B16
+	VMOV V18.B16, V5.B16
+	VMOV V15.B16, V6.B16
+	VMOV V23.B16, V7.B16
+	VMOV V20.B16, V8.B16
+	VMOV V16.B16, V9.B16
+	VMOV V28.B16, V10.B16
+	VMOV V21.B16, V11.B16
+	VMOV V17.B16, V12.B16
+	VMOV V29.B16, V13.B16
+	VMOV V22.B16, V14.B16
 	CMP $16, R10
 	BGE l20
 l21:
@@ -31893,205 +31965,221 @@ l21:
 	CSEL LT, R15, R11, R11
 	CMP R12, R16
 	CSEL LT, R16, R12, R12
+	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
 	ADD $0, R8, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V15.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V15.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V15.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V16.S[0]
+	VLD1 (R27), V15.S[0]
 	ADD $16, R8, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V16.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V16.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V16.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V17.S[0]
+	VLD1 (R27), V16.S[0]
 	ADD $32, R8, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V18.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V18.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V18.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V18.S[0]
+	VLD1 (R27), V17.S[0]
 	ADD $48, R8, R27
 	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V19.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V19.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V19.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V19.S[0]
-	WORD $0x4e301c10 // and v16.16b, v0.16b, v16.16b
-	WORD $0x4e311c11 // and v17.16b, v0.16b, v17.16b
-	WORD $0x4e321c12 // and v18.16b, v0.16b, v18.16b
-	WORD $0x4e331c13 // and v19.16b, v0.16b, v19.16b
-	WORD $0x6ea18e10 // cmeq v16.4s, v16.4s, v1.4s
-	WORD $0x6ea18e31 // cmeq v17.4s, v17.4s, v1.4s
-	WORD $0x6ea18e52 // cmeq v18.4s, v18.4s, v1.4s
-	WORD $0x6ea18e73 // cmeq v19.4s, v19.4s, v1.4s
+	VLD1 (R27), V18.S[0]
+	FMOVQ 1088(RSP), F19
+	WORD $0x4e2f1e6f // and v15.16b, v19.16b, v15.16b
+	WORD $0x4e301e70 // and v16.16b, v19.16b, v16.16b
+	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
+	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
+	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+	VMOVI $0, V18.B16
 	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
 	VMOVI $0, V22.B16
-	VMOVI $0, V23.B16
 	ADD $0, R7, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V20.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V20.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V20.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V20.S[0]
+	VLD1 (R27), V18.S[0]
 	ADD $16, R7, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V21.S4]
+	VLD1 (R27), [V20.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V21.D[0]
+	VLD1 (R27), V20.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V21.S[2]
+	VLD1 (R27), V20.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V21.S[0]
+	VLD1 (R27), V20.S[0]
 	ADD $32, R7, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V22.S4]
+	VLD1 (R27), [V21.S4]
 	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V22.D[0]
+	VLD1 (R27), V21.D[0]
 	ADD $8, R27
 	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V22.S[2]
+	VLD1 (R27), V21.S[2]
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V22.S[0]
+	VLD1 (R27), V21.S[0]
 	ADD $48, R7, R27
 	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V23.S4]
+	VLD1 (R27), [V22.S4]
 	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V23.D[0]
+	VLD1 (R27), V22.D[0]
 	ADD $8, R27
 	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V23.S[2]
+	VLD1 (R27), V22.S[2]
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V23.S[0]
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e21e477 // fcmeq v23.4s, v3.4s, v1.4s
 	VMOV V2.B16, V24.B16
-	VBIT V3.B16, V20.B16, V24.B16
-	VMOV V2.B16, V25.B16
-	VMOV V2.B16, V26.B16
-	VMOV V2.B16, V27.B16
-	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
-	VBIT V3.B16, V21.B16, V25.B16
-	VBIT V3.B16, V22.B16, V26.B16
-	VBIT V3.B16, V23.B16, V27.B16
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x6e35debc // fmul v28.4s, v21.4s, v21.4s
-	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
-	WORD $0x6e37defe // fmul v30.4s, v23.4s, v23.4s
-	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
-	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
-	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
-	VMOV V4.B16, V28.B16
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	VBIT V16.B16, V4.B16, V28.B16
-	WORD $0x4e38d4b8 // fadd v24.4s, v5.4s, v24.4s
-	VBIT V16.B16, V5.B16, V24.B16
-	WORD $0x6eb464d4 // umax v20.4s, v6.4s, v20.4s
-	VBIT V16.B16, V6.B16, V20.B16
-	VMOV V7.B16, V16.B16
-	WORD $0x4e35cf30 // fmla v16.4s, v25.4s, v21.4s
-	VBIT V17.B16, V7.B16, V16.B16
-	WORD $0x4e39d519 // fadd v25.4s, v8.4s, v25.4s
-	VBIT V17.B16, V8.B16, V25.B16
-	WORD $0x6eb56535 // umax v21.4s, v9.4s, v21.4s
-	VBIT V17.B16, V9.B16, V21.B16
-	VMOV V10.B16, V17.B16
-	WORD $0x4e36cf51 // fmla v17.4s, v26.4s, v22.4s
-	VBIT V18.B16, V10.B16, V17.B16
-	WORD $0x4e3ad57a // fadd v26.4s, v11.4s, v26.4s
-	VBIT V18.B16, V11.B16, V26.B16
-	WORD $0x6eb66596 // umax v22.4s, v12.4s, v22.4s
-	VBIT V18.B16, V12.B16, V22.B16
-	VMOV V13.B16, V18.B16
-	WORD $0x4e37cf72 // fmla v18.4s, v27.4s, v23.4s
-	VBIT V19.B16, V13.B16, V18.B16
-	WORD $0x4e3bd5db // fadd v27.4s, v14.4s, v27.4s
-	VBIT V19.B16, V14.B16, V27.B16
-	WORD $0x6eb765f7 // umax v23.4s, v15.4s, v23.4s
-	VBIT V19.B16, V15.B16, V23.B16
-	VMOV V28.B16, V4.B16
-	VMOV V24.B16, V5.B16
-	VMOV V20.B16, V6.B16
-	VMOV V16.B16, V7.B16
-	VMOV V25.B16, V8.B16
-	VMOV V21.B16, V9.B16
-	VMOV V17.B16, V10.B16
-	VMOV V26.B16, V11.B16
-	VMOV V22.B16, V12.B16
-	VMOV V18.B16, V13.B16
-	VMOV V27.B16, V14.B16
-	VMOV V23.B16, V15.B16
+	WORD $0x4e21e479 // fcmeq v25.4s, v3.4s, v1.4s
+	WORD $0x4e21e47a // fcmeq v26.4s, v3.4s, v1.4s
+	WORD $0x4e21e47b // fcmeq v27.4s, v3.4s, v1.4s
+	VBIT V23.B16, V18.B16, V24.B16
+	VMOV V2.B16, V23.B16
+	VMOV V2.B16, V28.B16
+	VMOV V2.B16, V29.B16
+	WORD $0x6e32de5e // fmul v30.4s, v18.4s, v18.4s
+	VBIT V25.B16, V20.B16, V23.B16
+	VBIT V26.B16, V21.B16, V28.B16
+	VBIT V27.B16, V22.B16, V29.B16
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e34de99 // fmul v25.4s, v20.4s, v20.4s
+	WORD $0x6e35deba // fmul v26.4s, v21.4s, v21.4s
+	WORD $0x6e36dedb // fmul v27.4s, v22.4s, v22.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
+	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
+	FMOVQ 1056(RSP), F25
+	WORD $0x4e32cf19 // fmla v25.4s, v24.4s, v18.4s
+	FMOVQ 1056(RSP), F26
+	VBIT V15.B16, V26.B16, V25.B16
+	WORD $0x4e38d498 // fadd v24.4s, v4.4s, v24.4s
+	VBIT V15.B16, V4.B16, V24.B16
+	WORD $0x6eb264b2 // umax v18.4s, v5.4s, v18.4s
+	VBIT V15.B16, V5.B16, V18.B16
+	VMOV V6.B16, V15.B16
+	WORD $0x4e34ceef // fmla v15.4s, v23.4s, v20.4s
+	VBIT V16.B16, V6.B16, V15.B16
+	WORD $0x4e37d4f7 // fadd v23.4s, v7.4s, v23.4s
+	VBIT V16.B16, V7.B16, V23.B16
+	WORD $0x6eb46514 // umax v20.4s, v8.4s, v20.4s
+	VBIT V16.B16, V8.B16, V20.B16
+	VMOV V9.B16, V16.B16
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
+	VBIT V17.B16, V9.B16, V16.B16
+	WORD $0x4e3cd55c // fadd v28.4s, v10.4s, v28.4s
+	VBIT V17.B16, V10.B16, V28.B16
+	WORD $0x6eb56575 // umax v21.4s, v11.4s, v21.4s
+	VBIT V17.B16, V11.B16, V21.B16
+	VMOV V12.B16, V17.B16
+	WORD $0x4e36cfb1 // fmla v17.4s, v29.4s, v22.4s
+	VBIT V19.B16, V12.B16, V17.B16
+	WORD $0x4e3dd5bd // fadd v29.4s, v13.4s, v29.4s
+	VBIT V19.B16, V13.B16, V29.B16
+	WORD $0x6eb665d6 // umax v22.4s, v14.4s, v22.4s
+	VBIT V19.B16, V14.B16, V22.B16
+	FMOVQ F25, 1056(RSP)
+	VMOV V24.B16, V4.B16
+	VMOV V18.B16, V5.B16
+	VMOV V15.B16, V6.B16
+	VMOV V23.B16, V7.B16
+	VMOV V20.B16, V8.B16
+	VMOV V16.B16, V9.B16
+	VMOV V28.B16, V10.B16
+	VMOV V21.B16, V11.B16
+	VMOV V17.B16, V12.B16
+	VMOV V29.B16, V13.B16
+	VMOV V22.B16, V14.B16
 l22:
-	FMOVQ 880(RSP), F16
-	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
-	FMOVQ F16, 880(RSP)
-	FMOVQ 816(RSP), F4
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 816(RSP)
-	FMOVQ 736(RSP), F4
-	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 736(RSP)
+	FMOVQ 944(RSP), F15
+	FMOVQ 1056(RSP), F16
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 944(RSP)
+	FMOVQ 880(RSP), F15
+	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
+	FMOVQ F15, 880(RSP)
+	FMOVQ 800(RSP), F4
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 800(RSP)
+	FMOVQ 928(RSP), F4
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 928(RSP)
 	FMOVQ 864(RSP), F4
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	FMOVQ F4, 864(RSP)
-	FMOVQ 800(RSP), F4
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 800(RSP)
-	FMOVQ 704(RSP), F4
-	WORD $0x6ea96484 // umax v4.4s, v4.4s, v9.4s
-	FMOVQ F4, 704(RSP)
+	FMOVQ 768(RSP), F4
+	WORD $0x6ea86484 // umax v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 768(RSP)
+	FMOVQ 912(RSP), F4
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 912(RSP)
 	FMOVQ 848(RSP), F4
 	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	FMOVQ F4, 848(RSP)
-	FMOVQ 784(RSP), F4
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ F4, 784(RSP)
-	FMOVQ 752(RSP), F4
-	WORD $0x6eac6484 // umax v4.4s, v4.4s, v12.4s
-	FMOVQ F4, 752(RSP)
+	FMOVQ 816(RSP), F4
+	WORD $0x6eab6484 // umax v4.4s, v4.4s, v11.4s
+	FMOVQ F4, 816(RSP)
+	FMOVQ 896(RSP), F4
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	FMOVQ F4, 896(RSP)
 	FMOVQ 832(RSP), F4
 	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
 	FMOVQ F4, 832(RSP)
-	FMOVQ 768(RSP), F4
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	FMOVQ F4, 768(RSP)
-	FMOVQ 720(RSP), F4
-	WORD $0x6eaf6484 // umax v4.4s, v4.4s, v15.4s
-	FMOVQ F4, 720(RSP)
+	FMOVQ 784(RSP), F4
+	WORD $0x6eae6484 // umax v4.4s, v4.4s, v14.4s
+	FMOVQ F4, 784(RSP)
 l23:
-	FMOVQ 880(RSP), F4
+	FMOVQ 944(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 736(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 736(RSP)
+	FMOVQ 704(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 704(RSP)
+	FMOVQ 928(RSP), F4
 	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
 	FMOVQ 672(RSP), F6
@@ -32100,16 +32188,16 @@ l23:
 	FMOVQ 640(RSP), F5
 	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
 	FMOVQ F5, 640(RSP)
-	FMOVQ 864(RSP), F4
+	FMOVQ 912(RSP), F4
 	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 608(RSP), F6
+	FMOVQ 752(RSP), F6
 	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 608(RSP)
-	FMOVQ 576(RSP), F5
+	FMOVQ F6, 752(RSP)
+	FMOVQ 720(RSP), F5
 	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 576(RSP)
-	FMOVQ 848(RSP), F4
+	FMOVQ F5, 720(RSP)
+	FMOVQ 896(RSP), F4
 	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
 	FMOVQ 688(RSP), F6
@@ -32118,16 +32206,16 @@ l23:
 	FMOVQ 656(RSP), F5
 	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
 	FMOVQ F5, 656(RSP)
-	FMOVQ 832(RSP), F4
+	FMOVQ 880(RSP), F4
 	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 624(RSP), F6
+	FMOVQ 608(RSP), F6
 	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 624(RSP)
-	FMOVQ 592(RSP), F5
+	FMOVQ F6, 608(RSP)
+	FMOVQ 576(RSP), F5
 	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 592(RSP)
-	FMOVQ 816(RSP), F4
+	FMOVQ F5, 576(RSP)
+	FMOVQ 864(RSP), F4
 	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
 	FMOVQ 544(RSP), F6
@@ -32136,16 +32224,16 @@ l23:
 	FMOVQ 512(RSP), F5
 	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
 	FMOVQ F5, 512(RSP)
-	FMOVQ 800(RSP), F4
+	FMOVQ 848(RSP), F4
 	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 480(RSP), F6
+	FMOVQ 624(RSP), F6
 	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 480(RSP)
-	FMOVQ 448(RSP), F5
+	FMOVQ F6, 624(RSP)
+	FMOVQ 592(RSP), F5
 	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 448(RSP)
-	FMOVQ 784(RSP), F4
+	FMOVQ F5, 592(RSP)
+	FMOVQ 832(RSP), F4
 	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
 	FMOVQ 560(RSP), F6
@@ -32154,58 +32242,49 @@ l23:
 	FMOVQ 528(RSP), F5
 	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
 	FMOVQ F5, 528(RSP)
-	FMOVQ 768(RSP), F4
-	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 496(RSP), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 496(RSP)
-	FMOVQ 464(RSP), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 464(RSP)
 	SUB $512, R6, R6
 	CMP $1, R6
 	BGE l17
 l24:
-	FMOVQ 672(RSP), F4
-	FMOVQ 688(RSP), F5
+	FMOVQ 736(RSP), F4
+	FMOVQ 752(RSP), F5
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 640(RSP), F5
-	FMOVQ 656(RSP), F6
+	FMOVQ 704(RSP), F5
+	FMOVQ 720(RSP), F6
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 608(RSP), F6
-	FMOVQ 624(RSP), F7
+	FMOVQ 672(RSP), F6
+	FMOVQ 688(RSP), F7
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 576(RSP), F7
-	FMOVQ 592(RSP), F8
+	FMOVQ 640(RSP), F7
+	FMOVQ 656(RSP), F8
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	VEXT $8, V4.B16, V4.B16, V5.B16
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 544(RSP), F5
-	FMOVQ 560(RSP), F6
+	FMOVQ 608(RSP), F5
+	FMOVQ 624(RSP), F6
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 512(RSP), F6
-	FMOVQ 528(RSP), F7
+	FMOVQ 576(RSP), F6
+	FMOVQ 592(RSP), F7
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 480(RSP), F7
-	FMOVQ 496(RSP), F8
+	FMOVQ 544(RSP), F7
+	FMOVQ 560(RSP), F8
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 448(RSP), F8
-	FMOVQ 464(RSP), F9
+	FMOVQ 512(RSP), F8
+	FMOVQ 528(RSP), F9
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	VEXT $8, V5.B16, V5.B16, V6.B16
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 736(RSP), F6
-	FMOVQ 752(RSP), F7
+	FMOVQ 800(RSP), F6
+	FMOVQ 816(RSP), F7
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
-	FMOVQ 704(RSP), F7
-	FMOVQ 720(RSP), F8
+	FMOVQ 768(RSP), F7
+	FMOVQ 784(RSP), F8
 	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
 	VEXT $8, V6.B16, V6.B16, V7.B16
@@ -32241,7 +32320,6 @@ l27:
 	BNE l41
 	ADD $124, R0, R1
 	VLD1R (R1), [V3.S4]
-	WORD $0x4e20e463 // fcmeq v3.4s, v3.4s, v0.4s
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 64(R0), R3
@@ -32265,11 +32343,11 @@ l30:
 	ADD R8<<3, R0, R9
 	ADD R8<<3, R0, R10
 	ADD R8<<2, R0, R8
-	FMOVQ F1, 12928(R9)
-	FMOVQ F1, 12944(R9)
-	FMOVQ F1, 21248(R10)
-	FMOVQ F1, 21264(R10)
-	FMOVQ F1, 46208(R8)
+	FMOVQ F0, 12928(R9)
+	FMOVQ F0, 12944(R9)
+	FMOVQ F0, 21248(R10)
+	FMOVQ F0, 21264(R10)
+	FMOVQ F0, 46208(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l30
@@ -32291,7 +32369,6 @@ l33:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V0.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
@@ -32303,6 +32380,7 @@ l33:
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
@@ -32310,38 +32388,42 @@ l33:
 l34:
 	ADD R11<<2, R12, R13
 	PRFM (R13), PLDL1KEEP
-	FMOVQ 16(R12), F15
-	FMOVQ 32(R12), F16
-	FMOVQ 48(R12), F17
-	FMOVQ 0(R12), F18
-	VMOV V2.B16, V19.B16
-	VMOV V2.B16, V20.B16
-	VMOV V2.B16, V21.B16
-	VMOV V2.B16, V22.B16
-	VBIT V3.B16, V15.B16, V19.B16
-	VBIT V3.B16, V16.B16, V20.B16
-	VBIT V3.B16, V17.B16, V21.B16
-	VBIT V3.B16, V18.B16, V22.B16
-	WORD $0x6e2fddf7 // fmul v23.4s, v15.4s, v15.4s
-	WORD $0x6e30de18 // fmul v24.4s, v16.4s, v16.4s
-	WORD $0x6e31de39 // fmul v25.4s, v17.4s, v17.4s
-	WORD $0x6e32de5a // fmul v26.4s, v18.4s, v18.4s
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x4e2fce66 // fmla v6.4s, v19.4s, v15.4s
-	WORD $0x4e30ce89 // fmla v9.4s, v20.4s, v16.4s
-	WORD $0x4e31ceac // fmla v12.4s, v21.4s, v17.4s
-	WORD $0x4e32cec0 // fmla v0.4s, v22.4s, v18.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	WORD $0x6eaf6508 // umax v8.4s, v8.4s, v15.4s
-	WORD $0x6eb0656b // umax v11.4s, v11.4s, v16.4s
-	WORD $0x6eb165ce // umax v14.4s, v14.4s, v17.4s
-	WORD $0x6eb264a5 // umax v5.4s, v5.4s, v18.4s
+	FMOVQ 16(R12), F16
+	FMOVQ 32(R12), F17
+	FMOVQ 48(R12), F18
+	FMOVQ 0(R12), F19
+	WORD $0x4e21e474 // fcmeq v20.4s, v3.4s, v1.4s
+	WORD $0x4e21e475 // fcmeq v21.4s, v3.4s, v1.4s
+	WORD $0x4e21e476 // fcmeq v22.4s, v3.4s, v1.4s
+	WORD $0x4e21e477 // fcmeq v23.4s, v3.4s, v1.4s
+	VMOV V2.B16, V24.B16
+	VMOV V2.B16, V25.B16
+	VMOV V2.B16, V26.B16
+	VMOV V2.B16, V27.B16
+	VBIT V20.B16, V16.B16, V24.B16
+	VBIT V21.B16, V17.B16, V25.B16
+	VBIT V22.B16, V18.B16, V26.B16
+	VBIT V23.B16, V19.B16, V27.B16
+	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
+	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
+	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
+	WORD $0x6e33de77 // fmul v23.4s, v19.4s, v19.4s
+	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	WORD $0x4e30cf07 // fmla v7.4s, v24.4s, v16.4s
+	WORD $0x4e31cf2a // fmla v10.4s, v25.4s, v17.4s
+	WORD $0x4e32cf4d // fmla v13.4s, v26.4s, v18.4s
+	WORD $0x4e33cf64 // fmla v4.4s, v27.4s, v19.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x6eb06529 // umax v9.4s, v9.4s, v16.4s
+	WORD $0x6eb1658c // umax v12.4s, v12.4s, v17.4s
+	WORD $0x6eb265ef // umax v15.4s, v15.4s, v18.4s
+	WORD $0x6eb364c6 // umax v6.4s, v6.4s, v19.4s
 	ADD R10<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
@@ -32349,82 +32431,82 @@ l34:
 	ADD R9<<3, R0, R10
 	ADD R9<<3, R0, R11
 	ADD R9<<2, R0, R9
-	WORD $0x0e61780f // fcvtl v15.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 12928(R10), F16
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	FMOVQ F16, 12928(R10)
-	FMOVQ 12944(R10), F15
-	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
-	FMOVQ F15, 12944(R10)
-	WORD $0x0e6178c0 // fcvtl v0.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 12960(R10), F15
-	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
-	FMOVQ F15, 12960(R10)
-	FMOVQ 12976(R10), F0
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	FMOVQ F0, 12976(R10)
-	WORD $0x0e617920 // fcvtl v0.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 12992(R10), F6
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	FMOVQ F6, 12992(R10)
-	FMOVQ 13008(R10), F0
-	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
-	FMOVQ F0, 13008(R10)
-	WORD $0x0e617980 // fcvtl v0.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 13024(R10), F6
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	FMOVQ F6, 13024(R10)
-	FMOVQ 13040(R10), F0
-	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
-	FMOVQ F0, 13040(R10)
-	WORD $0x0e617880 // fcvtl v0.2d, v4.2s
+	WORD $0x0e617890 // fcvtl v16.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 21248(R11), F6
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	FMOVQ F6, 21248(R11)
-	FMOVQ 21264(R11), F0
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 21264(R11)
-	WORD $0x0e6178e0 // fcvtl v0.2d, v7.2s
+	FMOVQ 12928(R10), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 12928(R10)
+	FMOVQ 12944(R10), F16
+	WORD $0x4e64d610 // fadd v16.2d, v16.2d, v4.2d
+	FMOVQ F16, 12944(R10)
+	WORD $0x0e6178e4 // fcvtl v4.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 21280(R11), F4
-	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	FMOVQ F4, 21280(R11)
-	FMOVQ 21296(R11), F0
-	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
-	FMOVQ F0, 21296(R11)
-	WORD $0x0e617940 // fcvtl v0.2d, v10.2s
+	FMOVQ 12960(R10), F16
+	WORD $0x4e64d610 // fadd v16.2d, v16.2d, v4.2d
+	FMOVQ F16, 12960(R10)
+	FMOVQ 12976(R10), F4
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	FMOVQ F4, 12976(R10)
+	WORD $0x0e617944 // fcvtl v4.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 21312(R11), F4
-	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	FMOVQ F4, 21312(R11)
-	FMOVQ 21328(R11), F0
-	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
-	FMOVQ F0, 21328(R11)
-	WORD $0x0e6179a0 // fcvtl v0.2d, v13.2s
+	FMOVQ 12992(R10), F7
+	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
+	FMOVQ F7, 12992(R10)
+	FMOVQ 13008(R10), F4
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	FMOVQ F4, 13008(R10)
+	WORD $0x0e6179a4 // fcvtl v4.2d, v13.2s
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 21344(R11), F4
-	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	FMOVQ F4, 21344(R11)
-	FMOVQ 21360(R11), F0
-	WORD $0x4e6dd400 // fadd v0.2d, v0.2d, v13.2d
-	FMOVQ F0, 21360(R11)
-	FMOVQ 46208(R9), F0
-	WORD $0x6ea56400 // umax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 46208(R9)
-	FMOVQ 46224(R9), F0
-	WORD $0x6ea86400 // umax v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 46224(R9)
-	FMOVQ 46240(R9), F0
-	WORD $0x6eab6400 // umax v0.4s, v0.4s, v11.4s
-	FMOVQ F0, 46240(R9)
-	FMOVQ 46256(R9), F0
-	WORD $0x6eae6400 // umax v0.4s, v0.4s, v14.4s
-	FMOVQ F0, 46256(R9)
+	FMOVQ 13024(R10), F7
+	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
+	FMOVQ F7, 13024(R10)
+	FMOVQ 13040(R10), F4
+	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
+	FMOVQ F4, 13040(R10)
+	WORD $0x0e6178a4 // fcvtl v4.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 21248(R11), F7
+	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
+	FMOVQ F7, 21248(R11)
+	FMOVQ 21264(R11), F4
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 21264(R11)
+	WORD $0x0e617904 // fcvtl v4.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 21280(R11), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 21280(R11)
+	FMOVQ 21296(R11), F4
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	FMOVQ F4, 21296(R11)
+	WORD $0x0e617964 // fcvtl v4.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 21312(R11), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 21312(R11)
+	FMOVQ 21328(R11), F4
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	FMOVQ F4, 21328(R11)
+	WORD $0x0e6179c4 // fcvtl v4.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	FMOVQ 21344(R11), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 21344(R11)
+	FMOVQ 21360(R11), F4
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	FMOVQ F4, 21360(R11)
+	FMOVQ 46208(R9), F4
+	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 46208(R9)
+	FMOVQ 46224(R9), F4
+	WORD $0x6ea96484 // umax v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 46224(R9)
+	FMOVQ 46240(R9), F4
+	WORD $0x6eac6484 // umax v4.4s, v4.4s, v12.4s
+	FMOVQ F4, 46240(R9)
+	FMOVQ 46256(R9), F4
+	WORD $0x6eaf6484 // umax v4.4s, v4.4s, v15.4s
+	FMOVQ F4, 46256(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -32439,9 +32521,9 @@ l36:
 	MOVD $4, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-	VDUP R8, V0.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V4
-	WORD $0x4ea43400 // cmgt v0.4s, v0.4s, v4.4s
+	VDUP R8, V4.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
+	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
 	ADD R7, R2, R9
 	MOVD 48(R0), R11
 	MUL R11, R6, R12
@@ -32449,33 +32531,34 @@ l36:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 l37:
-	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
 	ADD $0, R12, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V7.S4]
+	VLD1 (R27), [V8.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V7.D[0]
+	VLD1 (R27), V8.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V7.S[2]
+	VLD1 (R27), V8.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V7.S[0]
-	VMOV V2.B16, V8.B16
-	VBIT V3.B16, V7.B16, V8.B16
-	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	VLD1 (R27), V8.S[0]
+	WORD $0x4e21e469 // fcmeq v9.4s, v3.4s, v1.4s
+	VMOV V2.B16, V10.B16
+	VBIT V9.B16, V8.B16, V10.B16
+	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x4e28cd45 // fmla v5.4s, v10.4s, v8.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
@@ -32483,31 +32566,31 @@ l37:
 	ADD R9<<3, R0, R10
 	ADD R9<<3, R0, R11
 	ADD R9<<2, R0, R9
-	VMOV V1.B16, V7.B16
-	VBIT V0.B16, V4.B16, V7.B16
-	WORD $0x0e6178e4 // fcvtl v4.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 12928(R10), F8
-	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	FMOVQ F8, 12928(R10)
-	FMOVQ 12944(R10), F4
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	FMOVQ F4, 12944(R10)
-	VMOV V1.B16, V4.B16
-	VBIT V0.B16, V5.B16, V4.B16
-	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 21248(R11), F7
-	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	FMOVQ F7, 21248(R11)
-	FMOVQ 21264(R11), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 21264(R11)
-	VMOV V1.B16, V4.B16
-	VBIT V0.B16, V6.B16, V4.B16
-	FMOVQ 46208(R9), F0
-	WORD $0x6ea46400 // umax v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 46208(R9)
+	VMOV V0.B16, V8.B16
+	VBIT V4.B16, V5.B16, V8.B16
+	WORD $0x0e617905 // fcvtl v5.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 12928(R10), F9
+	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
+	FMOVQ F9, 12928(R10)
+	FMOVQ 12944(R10), F5
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	FMOVQ F5, 12944(R10)
+	VMOV V0.B16, V5.B16
+	VBIT V4.B16, V6.B16, V5.B16
+	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 21248(R11), F8
+	WORD $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
+	FMOVQ F8, 21248(R11)
+	FMOVQ 21264(R11), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 21264(R11)
+	VMOV V0.B16, V5.B16
+	VBIT V4.B16, V7.B16, V5.B16
+	FMOVQ 46208(R9), F4
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 46208(R9)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -32531,7 +32614,6 @@ l40:
 l41:
 	ADD $124, R0, R1
 	VLD1R (R1), [V3.S4]
-	WORD $0x4e20e463 // fcmeq v3.4s, v3.4s, v0.4s
 	MOVD $0, R1
 	MOVD 72(R0), R2
 	MOVD $0, R3
@@ -32556,11 +32638,11 @@ l44:
 	ADD R9<<3, R0, R10
 	ADD R9<<3, R0, R11
 	ADD R9<<2, R0, R9
-	FMOVQ F1, 12928(R10)
-	FMOVQ F1, 12944(R10)
-	FMOVQ F1, 21248(R11)
-	FMOVQ F1, 21264(R11)
-	FMOVQ F1, 46208(R9)
+	FMOVQ F0, 12928(R10)
+	FMOVQ F0, 12944(R10)
+	FMOVQ F0, 21248(R11)
+	FMOVQ F0, 21264(R11)
+	FMOVQ F0, 46208(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
 	BLT l44
@@ -32587,7 +32669,6 @@ l47:
 	ADD R13<<2, R14, R13
 	ADD R7<<2, R2, R14
 	MOVWU 84(R0), R15
-	VMOVI $0, V0.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
@@ -32599,6 +32680,7 @@ l47:
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
 	SUB R7, R6, R16
 	MOVD $16, R17
 	CMP R17, R16
@@ -32610,38 +32692,42 @@ l48:
 	BEQ l49
 	ADD R12<<2, R13, R16
 	PRFM (R16), PLDL1KEEP
-	FMOVQ 16(R13), F15
-	FMOVQ 32(R13), F16
-	FMOVQ 48(R13), F17
-	FMOVQ 0(R13), F18
-	VMOV V2.B16, V19.B16
-	VMOV V2.B16, V20.B16
-	VMOV V2.B16, V21.B16
-	VMOV V2.B16, V22.B16
-	VBIT V3.B16, V15.B16, V19.B16
-	VBIT V3.B16, V16.B16, V20.B16
-	VBIT V3.B16, V17.B16, V21.B16
-	VBIT V3.B16, V18.B16, V22.B16
-	WORD $0x6e2fddf7 // fmul v23.4s, v15.4s, v15.4s
-	WORD $0x6e30de18 // fmul v24.4s, v16.4s, v16.4s
-	WORD $0x6e31de39 // fmul v25.4s, v17.4s, v17.4s
-	WORD $0x6e32de5a // fmul v26.4s, v18.4s, v18.4s
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x4e2fce66 // fmla v6.4s, v19.4s, v15.4s
-	WORD $0x4e30ce89 // fmla v9.4s, v20.4s, v16.4s
-	WORD $0x4e31ceac // fmla v12.4s, v21.4s, v17.4s
-	WORD $0x4e32cec0 // fmla v0.4s, v22.4s, v18.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	WORD $0x6eaf6508 // umax v8.4s, v8.4s, v15.4s
-	WORD $0x6eb0656b // umax v11.4s, v11.4s, v16.4s
-	WORD $0x6eb165ce // umax v14.4s, v14.4s, v17.4s
-	WORD $0x6eb264a5 // umax v5.4s, v5.4s, v18.4s
+	FMOVQ 16(R13), F16
+	FMOVQ 32(R13), F17
+	FMOVQ 48(R13), F18
+	FMOVQ 0(R13), F19
+	WORD $0x4e21e474 // fcmeq v20.4s, v3.4s, v1.4s
+	WORD $0x4e21e475 // fcmeq v21.4s, v3.4s, v1.4s
+	WORD $0x4e21e476 // fcmeq v22.4s, v3.4s, v1.4s
+	WORD $0x4e21e477 // fcmeq v23.4s, v3.4s, v1.4s
+	VMOV V2.B16, V24.B16
+	VMOV V2.B16, V25.B16
+	VMOV V2.B16, V26.B16
+	VMOV V2.B16, V27.B16
+	VBIT V20.B16, V16.B16, V24.B16
+	VBIT V21.B16, V17.B16, V25.B16
+	VBIT V22.B16, V18.B16, V26.B16
+	VBIT V23.B16, V19.B16, V27.B16
+	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
+	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
+	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
+	WORD $0x6e33de77 // fmul v23.4s, v19.4s, v19.4s
+	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	WORD $0x4e30cf07 // fmla v7.4s, v24.4s, v16.4s
+	WORD $0x4e31cf2a // fmla v10.4s, v25.4s, v17.4s
+	WORD $0x4e32cf4d // fmla v13.4s, v26.4s, v18.4s
+	WORD $0x4e33cf64 // fmla v4.4s, v27.4s, v19.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x6eb06529 // umax v9.4s, v9.4s, v16.4s
+	WORD $0x6eb1658c // umax v12.4s, v12.4s, v17.4s
+	WORD $0x6eb265ef // umax v15.4s, v15.4s, v18.4s
+	WORD $0x6eb364c6 // umax v6.4s, v6.4s, v19.4s
 l49:
 	ADD R11<<2, R13, R13
 	ADD $4, R14, R14
@@ -32651,82 +32737,82 @@ l49:
 	ADD R10<<3, R0, R11
 	ADD R10<<3, R0, R12
 	ADD R10<<2, R0, R10
-	WORD $0x0e61780f // fcvtl v15.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 12928(R11), F16
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	FMOVQ F16, 12928(R11)
-	FMOVQ 12944(R11), F15
-	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
-	FMOVQ F15, 12944(R11)
-	WORD $0x0e6178c0 // fcvtl v0.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 12960(R11), F15
-	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
-	FMOVQ F15, 12960(R11)
-	FMOVQ 12976(R11), F0
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	FMOVQ F0, 12976(R11)
-	WORD $0x0e617920 // fcvtl v0.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 12992(R11), F6
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	FMOVQ F6, 12992(R11)
-	FMOVQ 13008(R11), F0
-	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
-	FMOVQ F0, 13008(R11)
-	WORD $0x0e617980 // fcvtl v0.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 13024(R11), F6
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	FMOVQ F6, 13024(R11)
-	FMOVQ 13040(R11), F0
-	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
-	FMOVQ F0, 13040(R11)
-	WORD $0x0e617880 // fcvtl v0.2d, v4.2s
+	WORD $0x0e617890 // fcvtl v16.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 21248(R12), F6
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	FMOVQ F6, 21248(R12)
-	FMOVQ 21264(R12), F0
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 21264(R12)
-	WORD $0x0e6178e0 // fcvtl v0.2d, v7.2s
+	FMOVQ 12928(R11), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 12928(R11)
+	FMOVQ 12944(R11), F16
+	WORD $0x4e64d610 // fadd v16.2d, v16.2d, v4.2d
+	FMOVQ F16, 12944(R11)
+	WORD $0x0e6178e4 // fcvtl v4.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 21280(R12), F4
-	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	FMOVQ F4, 21280(R12)
-	FMOVQ 21296(R12), F0
-	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
-	FMOVQ F0, 21296(R12)
-	WORD $0x0e617940 // fcvtl v0.2d, v10.2s
+	FMOVQ 12960(R11), F16
+	WORD $0x4e64d610 // fadd v16.2d, v16.2d, v4.2d
+	FMOVQ F16, 12960(R11)
+	FMOVQ 12976(R11), F4
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	FMOVQ F4, 12976(R11)
+	WORD $0x0e617944 // fcvtl v4.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 21312(R12), F4
-	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	FMOVQ F4, 21312(R12)
-	FMOVQ 21328(R12), F0
-	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
-	FMOVQ F0, 21328(R12)
-	WORD $0x0e6179a0 // fcvtl v0.2d, v13.2s
+	FMOVQ 12992(R11), F7
+	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
+	FMOVQ F7, 12992(R11)
+	FMOVQ 13008(R11), F4
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	FMOVQ F4, 13008(R11)
+	WORD $0x0e6179a4 // fcvtl v4.2d, v13.2s
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 21344(R12), F4
-	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	FMOVQ F4, 21344(R12)
-	FMOVQ 21360(R12), F0
-	WORD $0x4e6dd400 // fadd v0.2d, v0.2d, v13.2d
-	FMOVQ F0, 21360(R12)
-	FMOVQ 46208(R10), F0
-	WORD $0x6ea56400 // umax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 46208(R10)
-	FMOVQ 46224(R10), F0
-	WORD $0x6ea86400 // umax v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 46224(R10)
-	FMOVQ 46240(R10), F0
-	WORD $0x6eab6400 // umax v0.4s, v0.4s, v11.4s
-	FMOVQ F0, 46240(R10)
-	FMOVQ 46256(R10), F0
-	WORD $0x6eae6400 // umax v0.4s, v0.4s, v14.4s
-	FMOVQ F0, 46256(R10)
+	FMOVQ 13024(R11), F7
+	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
+	FMOVQ F7, 13024(R11)
+	FMOVQ 13040(R11), F4
+	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
+	FMOVQ F4, 13040(R11)
+	WORD $0x0e6178a4 // fcvtl v4.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 21248(R12), F7
+	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
+	FMOVQ F7, 21248(R12)
+	FMOVQ 21264(R12), F4
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 21264(R12)
+	WORD $0x0e617904 // fcvtl v4.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 21280(R12), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 21280(R12)
+	FMOVQ 21296(R12), F4
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	FMOVQ F4, 21296(R12)
+	WORD $0x0e617964 // fcvtl v4.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 21312(R12), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 21312(R12)
+	FMOVQ 21328(R12), F4
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	FMOVQ F4, 21328(R12)
+	WORD $0x0e6179c4 // fcvtl v4.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	FMOVQ 21344(R12), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 21344(R12)
+	FMOVQ 21360(R12), F4
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	FMOVQ F4, 21360(R12)
+	FMOVQ 46208(R10), F4
+	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 46208(R10)
+	FMOVQ 46224(R10), F4
+	WORD $0x6ea96484 // umax v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 46224(R10)
+	FMOVQ 46240(R10), F4
+	WORD $0x6eac6484 // umax v4.4s, v4.4s, v12.4s
+	FMOVQ F4, 46240(R10)
+	FMOVQ 46256(R10), F4
+	WORD $0x6eaf6484 // umax v4.4s, v4.4s, v15.4s
+	FMOVQ F4, 46256(R10)
 	ADD $16, R8, R8
 	SUB $16, R9, R9
 	CMP $16, R9
@@ -32741,9 +32827,9 @@ l51:
 	MOVD $4, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
-	VDUP R9, V0.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V4
-	WORD $0x4ea43400 // cmgt v0.4s, v0.4s, v4.4s
+	VDUP R9, V4.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
+	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
 	ADD R8, R3, R10
 	MOVD 48(R0), R12
 	MUL R12, R7, R13
@@ -32756,47 +32842,48 @@ l51:
 	MOVD 72(R0), R17
 	ADD R13<<2, R17, R13
 	ADD $84, R0, R17
-	VLD1R (R17), [V4.S4]
-	VMOVI $0, V5.B16
+	VLD1R (R17), [V5.S4]
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
 	SUB R7, R6, R17
 	MOVD $16, R19
 	CMP R19, R17
 	CSEL LT, R17, R19, R19
 l52:
-	VLD1R (R15), [V8.S4]
+	VLD1R (R15), [V9.S4]
 	CMP $0, R16
 	BNE l63
 l53:
-	WORD $0x4e281c88 // and v8.16b, v4.16b, v8.16b
-	WORD $0x6ea18d08 // cmeq v8.4s, v8.4s, v1.4s
-	VMOVI $0, V9.B16
+	WORD $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
+	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
+	VMOVI $0, V10.B16
 	ADD $0, R14, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V9.S4]
+	VLD1 (R27), [V10.S4]
 	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V9.D[0]
+	VLD1 (R27), V10.D[0]
 	ADD $8, R27
 	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V9.S[2]
+	VLD1 (R27), V10.S[2]
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V9.S[0]
-	VMOV V2.B16, V10.B16
-	VBIT V3.B16, V9.B16, V10.B16
-	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	VMOV V5.B16, V11.B16
-	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
-	VBIT V8.B16, V5.B16, V11.B16
-	WORD $0x4e2ad4ca // fadd v10.4s, v6.4s, v10.4s
-	VBIT V8.B16, V6.B16, V10.B16
-	WORD $0x6ea964e9 // umax v9.4s, v7.4s, v9.4s
-	VBIT V8.B16, V7.B16, V9.B16
-	VMOV V11.B16, V5.B16
-	VMOV V10.B16, V6.B16
-	VMOV V9.B16, V7.B16
+	VLD1 (R27), V10.S[0]
+	WORD $0x4e21e46b // fcmeq v11.4s, v3.4s, v1.4s
+	VMOV V2.B16, V12.B16
+	VBIT V11.B16, V10.B16, V12.B16
+	WORD $0x6e2add4b // fmul v11.4s, v10.4s, v10.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	VMOV V6.B16, V11.B16
+	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
+	VBIT V9.B16, V6.B16, V11.B16
+	WORD $0x4e2cd4ec // fadd v12.4s, v7.4s, v12.4s
+	VBIT V9.B16, V7.B16, V12.B16
+	WORD $0x6eaa650a // umax v10.4s, v8.4s, v10.4s
+	VBIT V9.B16, V8.B16, V10.B16
+	VMOV V11.B16, V6.B16
+	VMOV V12.B16, V7.B16
+	VMOV V10.B16, V8.B16
 	ADD R12<<2, R14, R14
 	ADD $4, R15, R15
 	ADD R12<<2, R13, R13
@@ -32806,31 +32893,31 @@ l53:
 	ADD R10<<3, R0, R11
 	ADD R10<<3, R0, R12
 	ADD R10<<2, R0, R10
-	VMOV V1.B16, V4.B16
-	VBIT V0.B16, V5.B16, V4.B16
-	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 12928(R11), F8
-	WORD $0x4e65d508 // fadd v8.2d, v8.2d, v5.2d
-	FMOVQ F8, 12928(R11)
-	FMOVQ 12944(R11), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 12944(R11)
-	VMOV V1.B16, V4.B16
-	VBIT V0.B16, V6.B16, V4.B16
-	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 21248(R12), F6
+	VMOV V0.B16, V5.B16
+	VBIT V4.B16, V6.B16, V5.B16
+	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 12928(R11), F9
+	WORD $0x4e66d529 // fadd v9.2d, v9.2d, v6.2d
+	FMOVQ F9, 12928(R11)
+	FMOVQ 12944(R11), F6
 	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 21248(R12)
-	FMOVQ 21264(R12), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 21264(R12)
-	VMOV V1.B16, V4.B16
-	VBIT V0.B16, V7.B16, V4.B16
-	FMOVQ 46208(R10), F0
-	WORD $0x6ea46400 // umax v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 46208(R10)
+	FMOVQ F6, 12944(R11)
+	VMOV V0.B16, V5.B16
+	VBIT V4.B16, V7.B16, V5.B16
+	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 21248(R12), F7
+	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	FMOVQ F7, 21248(R12)
+	FMOVQ 21264(R12), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 21264(R12)
+	VMOV V0.B16, V5.B16
+	VBIT V4.B16, V8.B16, V5.B16
+	FMOVQ 46208(R10), F4
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 46208(R10)
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
@@ -32904,16 +32991,16 @@ l60:
 l61:
 	ADD R2<<3, R0, R5
 	ADD $12928, R5, R5
-	VLD1R (R5), [V5.D2]
-	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	VLD1R (R5), [V6.D2]
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
 	ADD R2<<3, R0, R5
 	ADD $21248, R5, R5
-	VLD1R (R5), [V5.D2]
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	VLD1R (R5), [V6.D2]
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	ADD R2<<2, R0, R5
 	ADD $46208, R5, R5
-	VLD1R (R5), [V5.S4]
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	VLD1R (R5), [V6.S4]
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
 	B l12
 l62:
 	ADD R3<<3, R0, R6
@@ -32930,7 +33017,7 @@ l62:
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
 	B l25
 l63:
-	FMOVQ 0(R13), F8
+	FMOVQ 0(R13), F9
 	B l53
 
 TEXT ·log2NEON(SB), NOSPLIT, $0-8
@@ -33837,10 +33924,10 @@ l10:
 l11:
 	B l22
 l12:
-	ADD $112, R0, R1
+	ADD $84, R0, R1
 	VLD1R (R1), [V4.S4]
 	FMOVQ F4, 1648(RSP)
-	ADD $84, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V4.S4]
 	FMOVQ F4, 1664(RSP)
 	MOVD 56(R0), R1
@@ -33976,7 +34063,7 @@ l17:
 	FMOVQ 16(R9), F5
 	FMOVQ 32(R9), F6
 	FMOVQ 48(R9), F7
-	FMOVQ 1664(RSP), F8
+	FMOVQ 1648(RSP), F8
 	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
 	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
@@ -33989,11 +34076,11 @@ l17:
 	FMOVQ 16(R8), F9
 	FMOVQ 32(R8), F10
 	FMOVQ 48(R8), F11
-	FMOVQ 1648(RSP), F12
+	FMOVQ 1664(RSP), F12
 	WORD $0x4e2cf4e7 // fmax v7.4s, v7.4s, v12.4s
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V12
 	WORD $0x6eac84ec // sub v12.4s, v7.4s, v12.4s
-	FMOVQ 1648(RSP), F13
+	FMOVQ 1664(RSP), F13
 	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
 	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
 	WORD $0x4e2df56b // fmax v11.4s, v11.4s, v13.4s
@@ -34236,7 +34323,7 @@ l18:
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V7.S[0]
-	FMOVQ 1664(RSP), F8
+	FMOVQ 1648(RSP), F8
 	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
 	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
@@ -34293,11 +34380,11 @@ l18:
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V11.S[0]
-	FMOVQ 1648(RSP), F12
+	FMOVQ 1664(RSP), F12
 	WORD $0x4e2cf4e7 // fmax v7.4s, v7.4s, v12.4s
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V12
 	WORD $0x6eac84ec // sub v12.4s, v7.4s, v12.4s
-	FMOVQ 1648(RSP), F13
+	FMOVQ 1664(RSP), F13
 	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
 	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
 	WORD $0x4e2df56b // fmax v11.4s, v11.4s, v13.4s
@@ -42007,9 +42094,9 @@ l10:
 l11:
 	B l22
 l12:
-	ADD $112, R0, R1
-	VLD1R (R1), [V1.S4]
 	ADD $84, R0, R1
+	VLD1R (R1), [V1.S4]
+	ADD $112, R0, R1
 	VLD1R (R1), [V2.S4]
 	MOVD 56(R0), R1
 	MOVD $0, R2
@@ -42100,10 +42187,10 @@ l17:
 	FMOVQ 16(R9), F16
 	FMOVQ 32(R9), F17
 	FMOVQ 48(R9), F18
-	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
-	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
-	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
-	WORD $0x4e321c56 // and v22.16b, v2.16b, v18.16b
+	WORD $0x4e2f1c33 // and v19.16b, v1.16b, v15.16b
+	WORD $0x4e301c34 // and v20.16b, v1.16b, v16.16b
+	WORD $0x4e311c35 // and v21.16b, v1.16b, v17.16b
+	WORD $0x4e321c36 // and v22.16b, v1.16b, v18.16b
 	VMOVI $0, V23.B16
 	WORD $0x6eb78e73 // cmeq v19.4s, v19.4s, v23.4s
 	WORD $0x6eb78e94 // cmeq v20.4s, v20.4s, v23.4s
@@ -42113,11 +42200,11 @@ l17:
 	FMOVQ 16(R8), F24
 	FMOVQ 32(R8), F25
 	FMOVQ 48(R8), F26
-	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x4e22f6f7 // fmax v23.4s, v23.4s, v2.4s
 	WORD $0x6e37fc1b // fdiv v27.4s, v0.4s, v23.4s
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
-	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
+	WORD $0x4e22f739 // fmax v25.4s, v25.4s, v2.4s
+	WORD $0x4e22f75a // fmax v26.4s, v26.4s, v2.4s
 	WORD $0x6e38fc1c // fdiv v28.4s, v0.4s, v24.4s
 	WORD $0x6e39fc1d // fdiv v29.4s, v0.4s, v25.4s
 	WORD $0x6e3afc1e // fdiv v30.4s, v0.4s, v26.4s
@@ -42244,10 +42331,10 @@ l18:
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V18.S[0]
-	WORD $0x4e2f1c53 // and v19.16b, v2.16b, v15.16b
-	WORD $0x4e301c54 // and v20.16b, v2.16b, v16.16b
-	WORD $0x4e311c55 // and v21.16b, v2.16b, v17.16b
-	WORD $0x4e321c56 // and v22.16b, v2.16b, v18.16b
+	WORD $0x4e2f1c33 // and v19.16b, v1.16b, v15.16b
+	WORD $0x4e301c34 // and v20.16b, v1.16b, v16.16b
+	WORD $0x4e311c35 // and v21.16b, v1.16b, v17.16b
+	WORD $0x4e321c36 // and v22.16b, v1.16b, v18.16b
 	VMOVI $0, V23.B16
 	WORD $0x6eb78e73 // cmeq v19.4s, v19.4s, v23.4s
 	WORD $0x6eb78e94 // cmeq v20.4s, v20.4s, v23.4s
@@ -42301,11 +42388,11 @@ l18:
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V26.S[0]
-	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x4e22f6f7 // fmax v23.4s, v23.4s, v2.4s
 	WORD $0x6e37fc1b // fdiv v27.4s, v0.4s, v23.4s
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
-	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
+	WORD $0x4e22f739 // fmax v25.4s, v25.4s, v2.4s
+	WORD $0x4e22f75a // fmax v26.4s, v26.4s, v2.4s
 	WORD $0x6e38fc1c // fdiv v28.4s, v0.4s, v24.4s
 	WORD $0x6e39fc1d // fdiv v29.4s, v0.4s, v25.4s
 	WORD $0x6e3afc1e // fdiv v30.4s, v0.4s, v26.4s
@@ -47566,15 +47653,15 @@ l1:
 	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l12
+	ADD $132, R0, R1
+	VLD1R (R1), [V3.S4]
+	FMOVQ F3, 528(RSP)
+	ADD $136, R0, R1
+	VLD1R (R1), [V3.S4]
+	FMOVQ F3, 544(RSP)
 	ADD $124, R0, R1
 	VLD1R (R1), [V3.S4]
 	ADD $128, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 528(RSP)
-	ADD $132, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 544(RSP)
-	ADD $136, R0, R1
 	VLD1R (R1), [V4.S4]
 	FMOVQ F4, 560(RSP)
 	MOVD 56(R0), R1
@@ -47594,11 +47681,11 @@ l3:
 	MOVD 0(R0), R7
 	ADD R2<<2, R7, R7
 	ADD R3<<2, R0, R8
-	ADD $4608, R8, R8
+	ADD $8768, R8, R8
 	VLD1R (R8), [V4.S4]
 	FMOVQ F4, 576(RSP)
 	ADD R3<<2, R0, R8
-	ADD $8768, R8, R8
+	ADD $4608, R8, R8
 	VLD1R (R8), [V4.S4]
 	FMOVQ F4, 592(RSP)
 	VMOVI $0, V4.B16
@@ -47783,12 +47870,12 @@ l6:
 	WORD $0x4e29ce95 // fmla v21.4s, v20.4s, v9.4s
 	WORD $0x4e31cf36 // fmla v22.4s, v25.4s, v17.4s
 	WORD $0x4e32cf57 // fmla v23.4s, v26.4s, v18.4s
-	FMOVQ 592(RSP), F20
+	FMOVQ 576(RSP), F20
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	WORD $0x4e2dcf74 // fmla v20.4s, v27.4s, v13.4s
-	FMOVQ 592(RSP), F13
+	FMOVQ 576(RSP), F13
 	VMOV V13.B16, V24.B16
 	VMOV V13.B16, V25.B16
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V26
@@ -47801,13 +47888,13 @@ l6:
 	WORD $0x4e2b1d0b // and v11.16b, v8.16b, v11.16b
 	WORD $0x4e2c1d0c // and v12.16b, v8.16b, v12.16b
 	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	FMOVQ 576(RSP), F9
+	FMOVQ 592(RSP), F9
 	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
 	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
 	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
 	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
 	WORD $0x4e34d668 // fadd v8.4s, v19.4s, v20.4s
-	FMOVQ 576(RSP), F9
+	FMOVQ 592(RSP), F9
 	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
 	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
 	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
@@ -47819,19 +47906,19 @@ l6:
 	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
 	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
 	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
-	FMOVQ 544(RSP), F12
+	FMOVQ 528(RSP), F12
 	WORD $0x4e2cf508 // fmax v8.4s, v8.4s, v12.4s
 	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
 	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
 	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	FMOVQ 560(RSP), F12
-	WORD $0x4eacf508 // fmin v8.4s, v8.4s, v12.4s
 	FMOVQ 544(RSP), F12
+	WORD $0x4eacf508 // fmin v8.4s, v8.4s, v12.4s
+	FMOVQ 528(RSP), F12
 	WORD $0x4e2cf529 // fmax v9.4s, v9.4s, v12.4s
 	WORD $0x4e2cf54a // fmax v10.4s, v10.4s, v12.4s
 	WORD $0x4e2cf56b // fmax v11.4s, v11.4s, v12.4s
 	VMOV V2.B16, V12.B16
-	FMOVQ 560(RSP), F13
+	FMOVQ 544(RSP), F13
 	WORD $0x4eadf529 // fmin v9.4s, v9.4s, v13.4s
 	WORD $0x4eadf54a // fmin v10.4s, v10.4s, v13.4s
 	WORD $0x4eadf56b // fmin v11.4s, v11.4s, v13.4s
@@ -47854,7 +47941,7 @@ l6:
 	WORD $0x4e23cd2d // fmla v13.4s, v9.4s, v3.4s
 	WORD $0x4e23cd51 // fmla v17.4s, v10.4s, v3.4s
 	WORD $0x4e23cd72 // fmla v18.4s, v11.4s, v3.4s
-	FMOVQ 528(RSP), F24
+	FMOVQ 560(RSP), F24
 	WORD $0x4e38cd0c // fmla v12.4s, v8.4s, v24.4s
 	WORD $0x4e38cd2d // fmla v13.4s, v9.4s, v24.4s
 	WORD $0x4e38cd51 // fmla v17.4s, v10.4s, v24.4s
@@ -48142,12 +48229,12 @@ l7:
 	WORD $0x4e29ce95 // fmla v21.4s, v20.4s, v9.4s
 	WORD $0x4e31cf36 // fmla v22.4s, v25.4s, v17.4s
 	WORD $0x4e32cf57 // fmla v23.4s, v26.4s, v18.4s
-	FMOVQ 592(RSP), F20
+	FMOVQ 576(RSP), F20
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	WORD $0x4e2dcf74 // fmla v20.4s, v27.4s, v13.4s
-	FMOVQ 592(RSP), F13
+	FMOVQ 576(RSP), F13
 	VMOV V13.B16, V24.B16
 	VMOV V13.B16, V25.B16
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V26
@@ -48160,13 +48247,13 @@ l7:
 	WORD $0x4e2b1d0b // and v11.16b, v8.16b, v11.16b
 	WORD $0x4e2c1d0c // and v12.16b, v8.16b, v12.16b
 	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	FMOVQ 576(RSP), F9
+	FMOVQ 592(RSP), F9
 	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
 	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
 	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
 	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
 	WORD $0x4e34d668 // fadd v8.4s, v19.4s, v20.4s
-	FMOVQ 576(RSP), F9
+	FMOVQ 592(RSP), F9
 	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
 	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
 	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
@@ -48178,19 +48265,19 @@ l7:
 	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
 	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
 	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
-	FMOVQ 544(RSP), F12
+	FMOVQ 528(RSP), F12
 	WORD $0x4e2cf508 // fmax v8.4s, v8.4s, v12.4s
 	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
 	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
 	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	FMOVQ 560(RSP), F12
-	WORD $0x4eacf508 // fmin v8.4s, v8.4s, v12.4s
 	FMOVQ 544(RSP), F12
+	WORD $0x4eacf508 // fmin v8.4s, v8.4s, v12.4s
+	FMOVQ 528(RSP), F12
 	WORD $0x4e2cf529 // fmax v9.4s, v9.4s, v12.4s
 	WORD $0x4e2cf54a // fmax v10.4s, v10.4s, v12.4s
 	WORD $0x4e2cf56b // fmax v11.4s, v11.4s, v12.4s
 	VMOV V2.B16, V12.B16
-	FMOVQ 560(RSP), F13
+	FMOVQ 544(RSP), F13
 	WORD $0x4eadf529 // fmin v9.4s, v9.4s, v13.4s
 	WORD $0x4eadf54a // fmin v10.4s, v10.4s, v13.4s
 	WORD $0x4eadf56b // fmin v11.4s, v11.4s, v13.4s
@@ -48213,7 +48300,7 @@ l7:
 	WORD $0x4e23cd2d // fmla v13.4s, v9.4s, v3.4s
 	WORD $0x4e23cd51 // fmla v17.4s, v10.4s, v3.4s
 	WORD $0x4e23cd72 // fmla v18.4s, v11.4s, v3.4s
-	FMOVQ 528(RSP), F24
+	FMOVQ 560(RSP), F24
 	WORD $0x4e38cd0c // fmla v12.4s, v8.4s, v24.4s
 	WORD $0x4e38cd2d // fmla v13.4s, v9.4s, v24.4s
 	WORD $0x4e38cd51 // fmla v17.4s, v10.4s, v24.4s
@@ -48490,18 +48577,18 @@ l10:
 l11:
 	B l22
 l12:
+	ADD $84, R0, R1
+	VLD1R (R1), [V3.S4]
+	FMOVQ F3, 1184(RSP)
+	ADD $132, R0, R1
+	VLD1R (R1), [V3.S4]
+	FMOVQ F3, 1200(RSP)
+	ADD $136, R0, R1
+	VLD1R (R1), [V3.S4]
+	FMOVQ F3, 1216(RSP)
 	ADD $124, R0, R1
 	VLD1R (R1), [V3.S4]
 	ADD $128, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1184(RSP)
-	ADD $132, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1200(RSP)
-	ADD $136, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1216(RSP)
-	ADD $84, R0, R1
 	VLD1R (R1), [V4.S4]
 	FMOVQ F4, 1232(RSP)
 	MOVD 56(R0), R1
@@ -48523,11 +48610,11 @@ l14:
 	ADD R2<<2, R8, R8
 	MOVD R3, R9
 	ADD R4<<2, R0, R10
-	ADD $4608, R10, R10
+	ADD $8768, R10, R10
 	VLD1R (R10), [V4.S4]
 	FMOVQ F4, 1248(RSP)
 	ADD R4<<2, R0, R10
-	ADD $8768, R10, R10
+	ADD $4608, R10, R10
 	VLD1R (R10), [V4.S4]
 	FMOVQ F4, 1264(RSP)
 	VMOVI $0, V4.B16
@@ -48613,7 +48700,7 @@ l17:
 	FMOVQ 16(R9), F5
 	FMOVQ 32(R9), F6
 	FMOVQ 48(R9), F7
-	FMOVQ 1232(RSP), F8
+	FMOVQ 1184(RSP), F8
 	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
 	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
@@ -48725,12 +48812,12 @@ l17:
 	WORD $0x4e2dcf19 // fmla v25.4s, v24.4s, v13.4s
 	WORD $0x4e35cfba // fmla v26.4s, v29.4s, v21.4s
 	WORD $0x4e36cfdb // fmla v27.4s, v30.4s, v22.4s
-	FMOVQ 1264(RSP), F24
+	FMOVQ 1248(RSP), F24
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
 	WORD $0x4e31cff8 // fmla v24.4s, v31.4s, v17.4s
-	FMOVQ 1264(RSP), F17
+	FMOVQ 1248(RSP), F17
 	VMOV V17.B16, V28.B16
 	VMOV V17.B16, V29.B16
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V30
@@ -48743,13 +48830,13 @@ l17:
 	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
 	WORD $0x4e301d90 // and v16.16b, v12.16b, v16.16b
 	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	FMOVQ 1248(RSP), F13
+	FMOVQ 1264(RSP), F13
 	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
 	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
 	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
 	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
 	WORD $0x4e38d6ec // fadd v12.4s, v23.4s, v24.4s
-	FMOVQ 1248(RSP), F13
+	FMOVQ 1264(RSP), F13
 	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
 	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
 	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
@@ -48796,7 +48883,7 @@ l17:
 	WORD $0x4e23cdb1 // fmla v17.4s, v13.4s, v3.4s
 	WORD $0x4e23cdd5 // fmla v21.4s, v14.4s, v3.4s
 	WORD $0x4e23cdf6 // fmla v22.4s, v15.4s, v3.4s
-	FMOVQ 1184(RSP), F28
+	FMOVQ 1232(RSP), F28
 	WORD $0x4e3ccd90 // fmla v16.4s, v12.4s, v28.4s
 	WORD $0x4e3ccdb1 // fmla v17.4s, v13.4s, v28.4s
 	WORD $0x4e3ccdd5 // fmla v21.4s, v14.4s, v28.4s
@@ -48982,7 +49069,7 @@ l18:
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V7.S[0]
-	FMOVQ 1232(RSP), F8
+	FMOVQ 1184(RSP), F8
 	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
 	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
@@ -49138,12 +49225,12 @@ l18:
 	WORD $0x4e2dcf19 // fmla v25.4s, v24.4s, v13.4s
 	WORD $0x4e35cfba // fmla v26.4s, v29.4s, v21.4s
 	WORD $0x4e36cfdb // fmla v27.4s, v30.4s, v22.4s
-	FMOVQ 1264(RSP), F24
+	FMOVQ 1248(RSP), F24
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
 	WORD $0x4e31cff8 // fmla v24.4s, v31.4s, v17.4s
-	FMOVQ 1264(RSP), F17
+	FMOVQ 1248(RSP), F17
 	VMOV V17.B16, V28.B16
 	VMOV V17.B16, V29.B16
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V30
@@ -49156,13 +49243,13 @@ l18:
 	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
 	WORD $0x4e301d90 // and v16.16b, v12.16b, v16.16b
 	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	FMOVQ 1248(RSP), F13
+	FMOVQ 1264(RSP), F13
 	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
 	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
 	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
 	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
 	WORD $0x4e38d6ec // fadd v12.4s, v23.4s, v24.4s
-	FMOVQ 1248(RSP), F13
+	FMOVQ 1264(RSP), F13
 	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
 	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
 	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
@@ -49209,7 +49296,7 @@ l18:
 	WORD $0x4e23cdb1 // fmla v17.4s, v13.4s, v3.4s
 	WORD $0x4e23cdd5 // fmla v21.4s, v14.4s, v3.4s
 	WORD $0x4e23cdf6 // fmla v22.4s, v15.4s, v3.4s
-	FMOVQ 1184(RSP), F28
+	FMOVQ 1232(RSP), F28
 	WORD $0x4e3ccd90 // fmla v16.4s, v12.4s, v28.4s
 	WORD $0x4e3ccdb1 // fmla v17.4s, v13.4s, v28.4s
 	WORD $0x4e3ccdd5 // fmla v21.4s, v14.4s, v28.4s
@@ -49483,13 +49570,13 @@ l23:
 	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l37
-	ADD $124, R0, R1
-	VLD1R (R1), [V3.S4]
-	ADD $128, R0, R1
-	VLD1R (R1), [V4.S4]
 	ADD $132, R0, R1
-	VLD1R (R1), [V5.S4]
+	VLD1R (R1), [V3.S4]
 	ADD $136, R0, R1
+	VLD1R (R1), [V4.S4]
+	ADD $124, R0, R1
+	VLD1R (R1), [V5.S4]
+	ADD $128, R0, R1
 	VLD1R (R1), [V6.S4]
 	MOVD $0, R1
 	MOVD $0, R2
@@ -49542,40 +49629,40 @@ l29:
 	FMOVQ F7, 1456(RSP)
 	VMOVI $0, V7.B16
 	ADD R9<<2, R0, R13
-	FMOVQ 4608(R13), F8
+	FMOVQ 8768(R13), F8
 	FMOVQ F8, 1280(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 8768(R13), F8
+	FMOVQ 4608(R13), F8
 	FMOVQ F8, 1296(RSP)
 	VMOVI $0, V8.B16
 	FMOVQ F8, 1440(RSP)
 	VMOVI $0, V8.B16
 	FMOVQ F8, 1504(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 4624(R13), F8
+	FMOVQ 8784(R13), F8
 	FMOVQ F8, 1312(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 8784(R13), F8
+	FMOVQ 4624(R13), F8
 	FMOVQ F8, 1328(RSP)
 	VMOVI $0, V8.B16
 	FMOVQ F8, 1424(RSP)
 	VMOVI $0, V8.B16
 	FMOVQ F8, 1488(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 4640(R13), F8
+	FMOVQ 8800(R13), F8
 	FMOVQ F8, 1344(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 8800(R13), F8
+	FMOVQ 4640(R13), F8
 	FMOVQ F8, 1360(RSP)
 	VMOVI $0, V8.B16
 	FMOVQ F8, 1408(RSP)
 	VMOVI $0, V8.B16
 	FMOVQ F8, 1472(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 4656(R13), F8
+	FMOVQ 8816(R13), F8
 	FMOVQ F8, 1376(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 8816(R13), F8
+	FMOVQ 4656(R13), F8
 	FMOVQ F8, 1392(RSP)
 	SUB R6, R5, R13
 	MOVD $16, R14
@@ -49687,10 +49774,10 @@ l30:
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 1328(RSP), F28
-	FMOVQ 1360(RSP), F29
-	FMOVQ 1392(RSP), F30
-	FMOVQ 1296(RSP), F31
+	FMOVQ 1312(RSP), F28
+	FMOVQ 1344(RSP), F29
+	FMOVQ 1376(RSP), F30
+	FMOVQ 1280(RSP), F31
 	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
 	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
 	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
@@ -49704,13 +49791,13 @@ l30:
 	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
 	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
 	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	FMOVQ 1312(RSP), F12
+	FMOVQ 1328(RSP), F12
 	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
-	FMOVQ 1344(RSP), F12
+	FMOVQ 1360(RSP), F12
 	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
-	FMOVQ 1376(RSP), F12
+	FMOVQ 1392(RSP), F12
 	WORD $0x4eacd673 // fsub v19.4s, v19.4s, v12.4s
-	FMOVQ 1280(RSP), F12
+	FMOVQ 1296(RSP), F12
 	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
 	WORD $0x4e3cd62c // fadd v12.4s, v17.4s, v28.4s
 	WORD $0x4e3dd64d // fadd v13.4s, v18.4s, v29.4s
@@ -49724,22 +49811,22 @@ l30:
 	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
 	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
 	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x4e25f58c // fmax v12.4s, v12.4s, v5.4s
-	WORD $0x4e25f5ad // fmax v13.4s, v13.4s, v5.4s
-	WORD $0x4e25f5ce // fmax v14.4s, v14.4s, v5.4s
-	WORD $0x4e25f5ef // fmax v15.4s, v15.4s, v5.4s
-	WORD $0x4ea6f58c // fmin v12.4s, v12.4s, v6.4s
-	WORD $0x4ea6f5ad // fmin v13.4s, v13.4s, v6.4s
-	WORD $0x4ea6f5ce // fmin v14.4s, v14.4s, v6.4s
-	WORD $0x4ea6f5ef // fmin v15.4s, v15.4s, v6.4s
+	WORD $0x4e23f58c // fmax v12.4s, v12.4s, v3.4s
+	WORD $0x4e23f5ad // fmax v13.4s, v13.4s, v3.4s
+	WORD $0x4e23f5ce // fmax v14.4s, v14.4s, v3.4s
+	WORD $0x4e23f5ef // fmax v15.4s, v15.4s, v3.4s
+	WORD $0x4ea4f58c // fmin v12.4s, v12.4s, v4.4s
+	WORD $0x4ea4f5ad // fmin v13.4s, v13.4s, v4.4s
+	WORD $0x4ea4f5ce // fmin v14.4s, v14.4s, v4.4s
+	WORD $0x4ea4f5ef // fmin v15.4s, v15.4s, v4.4s
 	VMOV V2.B16, V20.B16
 	VMOV V2.B16, V21.B16
 	VMOV V2.B16, V22.B16
 	VMOV V2.B16, V23.B16
-	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
-	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
-	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
-	WORD $0x4e23cdf7 // fmla v23.4s, v15.4s, v3.4s
+	WORD $0x4e25cd94 // fmla v20.4s, v12.4s, v5.4s
+	WORD $0x4e25cdb5 // fmla v21.4s, v13.4s, v5.4s
+	WORD $0x4e25cdd6 // fmla v22.4s, v14.4s, v5.4s
+	WORD $0x4e25cdf7 // fmla v23.4s, v15.4s, v5.4s
 	VSHL $23, V20.S4, V24.S4
 	VSHL $23, V21.S4, V25.S4
 	VSHL $23, V22.S4, V26.S4
@@ -49748,18 +49835,18 @@ l30:
 	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
 	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
 	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
-	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
-	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
-	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
-	WORD $0x4e23cdf7 // fmla v23.4s, v15.4s, v3.4s
-	WORD $0x4e24cd94 // fmla v20.4s, v12.4s, v4.4s
-	WORD $0x4e24cdb5 // fmla v21.4s, v13.4s, v4.4s
-	WORD $0x4e24cdd6 // fmla v22.4s, v14.4s, v4.4s
-	WORD $0x4e24cdf7 // fmla v23.4s, v15.4s, v4.4s
-	WORD $0x4e23ce34 // fmla v20.4s, v17.4s, v3.4s
-	WORD $0x4e23ce55 // fmla v21.4s, v18.4s, v3.4s
-	WORD $0x4e23ce76 // fmla v22.4s, v19.4s, v3.4s
-	WORD $0x4e23ce17 // fmla v23.4s, v16.4s, v3.4s
+	WORD $0x4e25cd94 // fmla v20.4s, v12.4s, v5.4s
+	WORD $0x4e25cdb5 // fmla v21.4s, v13.4s, v5.4s
+	WORD $0x4e25cdd6 // fmla v22.4s, v14.4s, v5.4s
+	WORD $0x4e25cdf7 // fmla v23.4s, v15.4s, v5.4s
+	WORD $0x4e26cd94 // fmla v20.4s, v12.4s, v6.4s
+	WORD $0x4e26cdb5 // fmla v21.4s, v13.4s, v6.4s
+	WORD $0x4e26cdd6 // fmla v22.4s, v14.4s, v6.4s
+	WORD $0x4e26cdf7 // fmla v23.4s, v15.4s, v6.4s
+	WORD $0x4e25ce34 // fmla v20.4s, v17.4s, v5.4s
+	WORD $0x4e25ce55 // fmla v21.4s, v18.4s, v5.4s
+	WORD $0x4e25ce76 // fmla v22.4s, v19.4s, v5.4s
+	WORD $0x4e25ce17 // fmla v23.4s, v16.4s, v5.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V12
 	VMOV V12.B16, V13.B16
 	VMOV V12.B16, V14.B16
@@ -49943,9 +50030,9 @@ l32:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	ADD R9<<2, R0, R13
-	FMOVQ 4608(R13), F10
+	FMOVQ 8768(R13), F10
 	ADD R9<<2, R0, R13
-	FMOVQ 8768(R13), F11
+	FMOVQ 4608(R13), F11
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
@@ -49990,24 +50077,24 @@ l33:
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V16
 	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	VMOV V11.B16, V17.B16
+	VMOV V10.B16, V17.B16
 	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V15
 	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
+	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
 	WORD $0x4e31d5cd // fadd v13.4s, v14.4s, v17.4s
 	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
 	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e25f5ad // fmax v13.4s, v13.4s, v5.4s
-	WORD $0x4ea6f5ad // fmin v13.4s, v13.4s, v6.4s
+	WORD $0x4e23f5ad // fmax v13.4s, v13.4s, v3.4s
+	WORD $0x4ea4f5ad // fmin v13.4s, v13.4s, v4.4s
 	VMOV V2.B16, V15.B16
-	WORD $0x4e23cdaf // fmla v15.4s, v13.4s, v3.4s
+	WORD $0x4e25cdaf // fmla v15.4s, v13.4s, v5.4s
 	VSHL $23, V15.S4, V16.S4
 	WORD $0x4eafd44f // fsub v15.4s, v2.4s, v15.4s
-	WORD $0x4e23cdaf // fmla v15.4s, v13.4s, v3.4s
-	WORD $0x4e24cdaf // fmla v15.4s, v13.4s, v4.4s
-	WORD $0x4e23cdcf // fmla v15.4s, v14.4s, v3.4s
+	WORD $0x4e25cdaf // fmla v15.4s, v13.4s, v5.4s
+	WORD $0x4e26cdaf // fmla v15.4s, v13.4s, v6.4s
+	WORD $0x4e25cdcf // fmla v15.4s, v14.4s, v5.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V13
 	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V14
 	WORD $0x4e2fcdcd // fmla v13.4s, v14.4s, v15.4s
@@ -50072,13 +50159,13 @@ l35:
 l36:
 	B l52
 l37:
-	ADD $124, R0, R1
-	VLD1R (R1), [V3.S4]
-	ADD $128, R0, R1
-	VLD1R (R1), [V4.S4]
 	ADD $132, R0, R1
-	VLD1R (R1), [V5.S4]
+	VLD1R (R1), [V3.S4]
 	ADD $136, R0, R1
+	VLD1R (R1), [V4.S4]
+	ADD $124, R0, R1
+	VLD1R (R1), [V5.S4]
+	ADD $128, R0, R1
 	VLD1R (R1), [V6.S4]
 	MOVD $0, R1
 	MOVD 72(R0), R2
@@ -50137,40 +50224,40 @@ l43:
 	FMOVQ F7, 1696(RSP)
 	VMOVI $0, V7.B16
 	ADD R10<<2, R0, R16
-	FMOVQ 4608(R16), F8
+	FMOVQ 8768(R16), F8
 	FMOVQ F8, 1520(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 8768(R16), F8
+	FMOVQ 4608(R16), F8
 	FMOVQ F8, 1536(RSP)
 	VMOVI $0, V8.B16
 	FMOVQ F8, 1680(RSP)
 	VMOVI $0, V8.B16
 	FMOVQ F8, 1744(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 4624(R16), F8
+	FMOVQ 8784(R16), F8
 	FMOVQ F8, 1552(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 8784(R16), F8
+	FMOVQ 4624(R16), F8
 	FMOVQ F8, 1568(RSP)
 	VMOVI $0, V8.B16
 	FMOVQ F8, 1664(RSP)
 	VMOVI $0, V8.B16
 	FMOVQ F8, 1728(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 4640(R16), F8
+	FMOVQ 8800(R16), F8
 	FMOVQ F8, 1584(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 8800(R16), F8
+	FMOVQ 4640(R16), F8
 	FMOVQ F8, 1600(RSP)
 	VMOVI $0, V8.B16
 	FMOVQ F8, 1648(RSP)
 	VMOVI $0, V8.B16
 	FMOVQ F8, 1712(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 4656(R16), F8
+	FMOVQ 8816(R16), F8
 	FMOVQ F8, 1616(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 8816(R16), F8
+	FMOVQ 4656(R16), F8
 	FMOVQ F8, 1632(RSP)
 	SUB R7, R6, R16
 	MOVD $16, R17
@@ -50286,10 +50373,10 @@ l44:
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 1568(RSP), F28
-	FMOVQ 1600(RSP), F29
-	FMOVQ 1632(RSP), F30
-	FMOVQ 1536(RSP), F31
+	FMOVQ 1552(RSP), F28
+	FMOVQ 1584(RSP), F29
+	FMOVQ 1616(RSP), F30
+	FMOVQ 1520(RSP), F31
 	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
 	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
 	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
@@ -50303,13 +50390,13 @@ l44:
 	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
 	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
 	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	FMOVQ 1552(RSP), F12
+	FMOVQ 1568(RSP), F12
 	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
-	FMOVQ 1584(RSP), F12
+	FMOVQ 1600(RSP), F12
 	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
-	FMOVQ 1616(RSP), F12
+	FMOVQ 1632(RSP), F12
 	WORD $0x4eacd673 // fsub v19.4s, v19.4s, v12.4s
-	FMOVQ 1520(RSP), F12
+	FMOVQ 1536(RSP), F12
 	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
 	WORD $0x4e3cd62c // fadd v12.4s, v17.4s, v28.4s
 	WORD $0x4e3dd64d // fadd v13.4s, v18.4s, v29.4s
@@ -50323,22 +50410,22 @@ l44:
 	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
 	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
 	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x4e25f58c // fmax v12.4s, v12.4s, v5.4s
-	WORD $0x4e25f5ad // fmax v13.4s, v13.4s, v5.4s
-	WORD $0x4e25f5ce // fmax v14.4s, v14.4s, v5.4s
-	WORD $0x4e25f5ef // fmax v15.4s, v15.4s, v5.4s
-	WORD $0x4ea6f58c // fmin v12.4s, v12.4s, v6.4s
-	WORD $0x4ea6f5ad // fmin v13.4s, v13.4s, v6.4s
-	WORD $0x4ea6f5ce // fmin v14.4s, v14.4s, v6.4s
-	WORD $0x4ea6f5ef // fmin v15.4s, v15.4s, v6.4s
+	WORD $0x4e23f58c // fmax v12.4s, v12.4s, v3.4s
+	WORD $0x4e23f5ad // fmax v13.4s, v13.4s, v3.4s
+	WORD $0x4e23f5ce // fmax v14.4s, v14.4s, v3.4s
+	WORD $0x4e23f5ef // fmax v15.4s, v15.4s, v3.4s
+	WORD $0x4ea4f58c // fmin v12.4s, v12.4s, v4.4s
+	WORD $0x4ea4f5ad // fmin v13.4s, v13.4s, v4.4s
+	WORD $0x4ea4f5ce // fmin v14.4s, v14.4s, v4.4s
+	WORD $0x4ea4f5ef // fmin v15.4s, v15.4s, v4.4s
 	VMOV V2.B16, V20.B16
 	VMOV V2.B16, V21.B16
 	VMOV V2.B16, V22.B16
 	VMOV V2.B16, V23.B16
-	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
-	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
-	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
-	WORD $0x4e23cdf7 // fmla v23.4s, v15.4s, v3.4s
+	WORD $0x4e25cd94 // fmla v20.4s, v12.4s, v5.4s
+	WORD $0x4e25cdb5 // fmla v21.4s, v13.4s, v5.4s
+	WORD $0x4e25cdd6 // fmla v22.4s, v14.4s, v5.4s
+	WORD $0x4e25cdf7 // fmla v23.4s, v15.4s, v5.4s
 	VSHL $23, V20.S4, V24.S4
 	VSHL $23, V21.S4, V25.S4
 	VSHL $23, V22.S4, V26.S4
@@ -50347,18 +50434,18 @@ l44:
 	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
 	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
 	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
-	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
-	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
-	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
-	WORD $0x4e23cdf7 // fmla v23.4s, v15.4s, v3.4s
-	WORD $0x4e24cd94 // fmla v20.4s, v12.4s, v4.4s
-	WORD $0x4e24cdb5 // fmla v21.4s, v13.4s, v4.4s
-	WORD $0x4e24cdd6 // fmla v22.4s, v14.4s, v4.4s
-	WORD $0x4e24cdf7 // fmla v23.4s, v15.4s, v4.4s
-	WORD $0x4e23ce34 // fmla v20.4s, v17.4s, v3.4s
-	WORD $0x4e23ce55 // fmla v21.4s, v18.4s, v3.4s
-	WORD $0x4e23ce76 // fmla v22.4s, v19.4s, v3.4s
-	WORD $0x4e23ce17 // fmla v23.4s, v16.4s, v3.4s
+	WORD $0x4e25cd94 // fmla v20.4s, v12.4s, v5.4s
+	WORD $0x4e25cdb5 // fmla v21.4s, v13.4s, v5.4s
+	WORD $0x4e25cdd6 // fmla v22.4s, v14.4s, v5.4s
+	WORD $0x4e25cdf7 // fmla v23.4s, v15.4s, v5.4s
+	WORD $0x4e26cd94 // fmla v20.4s, v12.4s, v6.4s
+	WORD $0x4e26cdb5 // fmla v21.4s, v13.4s, v6.4s
+	WORD $0x4e26cdd6 // fmla v22.4s, v14.4s, v6.4s
+	WORD $0x4e26cdf7 // fmla v23.4s, v15.4s, v6.4s
+	WORD $0x4e25ce34 // fmla v20.4s, v17.4s, v5.4s
+	WORD $0x4e25ce55 // fmla v21.4s, v18.4s, v5.4s
+	WORD $0x4e25ce76 // fmla v22.4s, v19.4s, v5.4s
+	WORD $0x4e25ce17 // fmla v23.4s, v16.4s, v5.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V12
 	VMOV V12.B16, V13.B16
 	VMOV V12.B16, V14.B16
@@ -50550,9 +50637,9 @@ l47:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	ADD R10<<2, R0, R17
-	FMOVQ 4608(R17), F11
+	FMOVQ 8768(R17), F11
 	ADD R10<<2, R0, R17
-	FMOVQ 8768(R17), F12
+	FMOVQ 4608(R17), F12
 	SUB R7, R6, R17
 	MOVD $16, R19
 	CMP R19, R17
@@ -50603,24 +50690,24 @@ l49:
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V18
 	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	VMOV V12.B16, V19.B16
+	VMOV V11.B16, V19.B16
 	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
 	VMOVQ $0x4315000043150000, $0x4315000043150000, V17
 	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
 	WORD $0x4e33d60f // fadd v15.4s, v16.4s, v19.4s
 	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x4e25f5ef // fmax v15.4s, v15.4s, v5.4s
-	WORD $0x4ea6f5ef // fmin v15.4s, v15.4s, v6.4s
+	WORD $0x4e23f5ef // fmax v15.4s, v15.4s, v3.4s
+	WORD $0x4ea4f5ef // fmin v15.4s, v15.4s, v4.4s
 	VMOV V2.B16, V17.B16
-	WORD $0x4e23cdf1 // fmla v17.4s, v15.4s, v3.4s
+	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
 	VSHL $23, V17.S4, V18.S4
 	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
-	WORD $0x4e23cdf1 // fmla v17.4s, v15.4s, v3.4s
-	WORD $0x4e24cdf1 // fmla v17.4s, v15.4s, v4.4s
-	WORD $0x4e23ce11 // fmla v17.4s, v16.4s, v3.4s
+	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
+	WORD $0x4e26cdf1 // fmla v17.4s, v15.4s, v6.4s
+	WORD $0x4e25ce11 // fmla v17.4s, v16.4s, v5.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V15
 	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V16
 	WORD $0x4e31ce0f // fmla v15.4s, v16.4s, v17.4s
@@ -50772,18 +50859,18 @@ l1:
 	ADD $112, R0, R1
 	VLD1R (R1), [V6.S4]
 	FMOVQ F6, 272(RSP)
-	ADD $116, R0, R1
+	ADD $132, R0, R1
 	VLD1R (R1), [V6.S4]
 	FMOVQ F6, 288(RSP)
+	ADD $136, R0, R1
+	VLD1R (R1), [V6.S4]
+	FMOVQ F6, 304(RSP)
 	ADD $124, R0, R1
 	VLD1R (R1), [V6.S4]
 	ADD $128, R0, R1
 	VLD1R (R1), [V7.S4]
-	FMOVQ F7, 304(RSP)
-	ADD $132, R0, R1
-	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 320(RSP)
-	ADD $136, R0, R1
+	ADD $116, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 336(RSP)
 	MOVD 56(R0), R1
@@ -50803,11 +50890,11 @@ l3:
 	MOVD 0(R0), R7
 	ADD R2<<2, R7, R7
 	ADD R3<<2, R0, R8
-	ADD $4608, R8, R8
+	ADD $8768, R8, R8
 	VLD1R (R8), [V7.S4]
 	FMOVQ F7, 352(RSP)
 	ADD R3<<2, R0, R8
-	ADD $8768, R8, R8
+	ADD $4608, R8, R8
 	VLD1R (R8), [V7.S4]
 	FMOVQ F7, 368(RSP)
 	VMOVI $0, V7.B16
@@ -50954,21 +51041,21 @@ l6:
 	WORD $0x4e2ece74 // fmla v20.4s, v19.4s, v14.4s
 	WORD $0x4e2fcf15 // fmla v21.4s, v24.4s, v15.4s
 	WORD $0x4e2dcf36 // fmla v22.4s, v25.4s, v13.4s
-	FMOVQ 368(RSP), F19
+	FMOVQ 352(RSP), F19
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	WORD $0x4e2bcf53 // fmla v19.4s, v26.4s, v11.4s
-	FMOVQ 368(RSP), F11
+	FMOVQ 352(RSP), F11
 	VMOV V11.B16, V23.B16
 	VMOV V11.B16, V24.B16
-	FMOVQ 352(RSP), F25
+	FMOVQ 368(RSP), F25
 	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
 	WORD $0x4e2ece8b // fmla v11.4s, v20.4s, v14.4s
 	WORD $0x4e2fceb7 // fmla v23.4s, v21.4s, v15.4s
 	WORD $0x4e2dced8 // fmla v24.4s, v22.4s, v13.4s
 	WORD $0x4e33d58d // fadd v13.4s, v12.4s, v19.4s
-	FMOVQ 352(RSP), F14
+	FMOVQ 368(RSP), F14
 	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
 	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
 	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
@@ -50980,19 +51067,19 @@ l6:
 	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
 	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
 	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	FMOVQ 320(RSP), F19
+	FMOVQ 288(RSP), F19
 	WORD $0x4e33f5ad // fmax v13.4s, v13.4s, v19.4s
 	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
 	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
 	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	FMOVQ 336(RSP), F11
+	FMOVQ 304(RSP), F11
 	WORD $0x4eabf5ad // fmin v13.4s, v13.4s, v11.4s
-	FMOVQ 320(RSP), F11
+	FMOVQ 288(RSP), F11
 	WORD $0x4e2bf5ce // fmax v14.4s, v14.4s, v11.4s
 	WORD $0x4e2bf5ef // fmax v15.4s, v15.4s, v11.4s
 	WORD $0x4e2bf694 // fmax v20.4s, v20.4s, v11.4s
 	VMOV V1.B16, V11.B16
-	FMOVQ 336(RSP), F19
+	FMOVQ 304(RSP), F19
 	WORD $0x4eb3f5ce // fmin v14.4s, v14.4s, v19.4s
 	WORD $0x4eb3f5ef // fmin v15.4s, v15.4s, v19.4s
 	WORD $0x4eb3f694 // fmin v20.4s, v20.4s, v19.4s
@@ -51015,7 +51102,7 @@ l6:
 	WORD $0x4e26cdd3 // fmla v19.4s, v14.4s, v6.4s
 	WORD $0x4e26cdf5 // fmla v21.4s, v15.4s, v6.4s
 	WORD $0x4e26ce96 // fmla v22.4s, v20.4s, v6.4s
-	FMOVQ 304(RSP), F27
+	FMOVQ 320(RSP), F27
 	WORD $0x4e3bcdab // fmla v11.4s, v13.4s, v27.4s
 	WORD $0x4e3bcdd3 // fmla v19.4s, v14.4s, v27.4s
 	WORD $0x4e3bcdf5 // fmla v21.4s, v15.4s, v27.4s
@@ -51061,13 +51148,13 @@ l6:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V14.B16
-	FMOVQ 288(RSP), F15
+	FMOVQ 336(RSP), F15
 	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
 	WORD $0x4e33cd8b // fmla v11.4s, v12.4s, v19.4s
 	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
 	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
 	VORR V7.B16, V23.B16, V7.B16
-	FMOVQ 288(RSP), F12
+	FMOVQ 336(RSP), F12
 	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
 	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
 	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
@@ -51277,21 +51364,21 @@ l7:
 	WORD $0x4e2ece74 // fmla v20.4s, v19.4s, v14.4s
 	WORD $0x4e2fcf15 // fmla v21.4s, v24.4s, v15.4s
 	WORD $0x4e2dcf36 // fmla v22.4s, v25.4s, v13.4s
-	FMOVQ 368(RSP), F19
+	FMOVQ 352(RSP), F19
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	WORD $0x4e2bcf53 // fmla v19.4s, v26.4s, v11.4s
-	FMOVQ 368(RSP), F11
+	FMOVQ 352(RSP), F11
 	VMOV V11.B16, V23.B16
 	VMOV V11.B16, V24.B16
-	FMOVQ 352(RSP), F25
+	FMOVQ 368(RSP), F25
 	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
 	WORD $0x4e2ece8b // fmla v11.4s, v20.4s, v14.4s
 	WORD $0x4e2fceb7 // fmla v23.4s, v21.4s, v15.4s
 	WORD $0x4e2dced8 // fmla v24.4s, v22.4s, v13.4s
 	WORD $0x4e33d58d // fadd v13.4s, v12.4s, v19.4s
-	FMOVQ 352(RSP), F14
+	FMOVQ 368(RSP), F14
 	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
 	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
 	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
@@ -51303,19 +51390,19 @@ l7:
 	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
 	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
 	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	FMOVQ 320(RSP), F19
+	FMOVQ 288(RSP), F19
 	WORD $0x4e33f5ad // fmax v13.4s, v13.4s, v19.4s
 	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
 	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
 	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	FMOVQ 336(RSP), F11
+	FMOVQ 304(RSP), F11
 	WORD $0x4eabf5ad // fmin v13.4s, v13.4s, v11.4s
-	FMOVQ 320(RSP), F11
+	FMOVQ 288(RSP), F11
 	WORD $0x4e2bf5ce // fmax v14.4s, v14.4s, v11.4s
 	WORD $0x4e2bf5ef // fmax v15.4s, v15.4s, v11.4s
 	WORD $0x4e2bf694 // fmax v20.4s, v20.4s, v11.4s
 	VMOV V1.B16, V11.B16
-	FMOVQ 336(RSP), F19
+	FMOVQ 304(RSP), F19
 	WORD $0x4eb3f5ce // fmin v14.4s, v14.4s, v19.4s
 	WORD $0x4eb3f5ef // fmin v15.4s, v15.4s, v19.4s
 	WORD $0x4eb3f694 // fmin v20.4s, v20.4s, v19.4s
@@ -51338,7 +51425,7 @@ l7:
 	WORD $0x4e26cdd3 // fmla v19.4s, v14.4s, v6.4s
 	WORD $0x4e26cdf5 // fmla v21.4s, v15.4s, v6.4s
 	WORD $0x4e26ce96 // fmla v22.4s, v20.4s, v6.4s
-	FMOVQ 304(RSP), F27
+	FMOVQ 320(RSP), F27
 	WORD $0x4e3bcdab // fmla v11.4s, v13.4s, v27.4s
 	WORD $0x4e3bcdd3 // fmla v19.4s, v14.4s, v27.4s
 	WORD $0x4e3bcdf5 // fmla v21.4s, v15.4s, v27.4s
@@ -51384,13 +51471,13 @@ l7:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V14.B16
-	FMOVQ 288(RSP), F15
+	FMOVQ 336(RSP), F15
 	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
 	WORD $0x4e33cd8b // fmla v11.4s, v12.4s, v19.4s
 	WORD $0x4e35ce2d // fmla v13.4s, v17.4s, v21.4s
 	WORD $0x4e36ce4e // fmla v14.4s, v18.4s, v22.4s
 	VORR V7.B16, V23.B16, V7.B16
-	FMOVQ 288(RSP), F12
+	FMOVQ 336(RSP), F12
 	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
 	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
 	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
@@ -51516,24 +51603,24 @@ l10:
 l11:
 	B l22
 l12:
-	ADD $112, R0, R1
+	ADD $84, R0, R1
 	VLD1R (R1), [V6.S4]
 	FMOVQ F6, 768(RSP)
-	ADD $116, R0, R1
+	ADD $112, R0, R1
 	VLD1R (R1), [V6.S4]
 	FMOVQ F6, 784(RSP)
+	ADD $132, R0, R1
+	VLD1R (R1), [V6.S4]
+	FMOVQ F6, 800(RSP)
+	ADD $136, R0, R1
+	VLD1R (R1), [V6.S4]
+	FMOVQ F6, 816(RSP)
 	ADD $124, R0, R1
 	VLD1R (R1), [V6.S4]
 	ADD $128, R0, R1
 	VLD1R (R1), [V7.S4]
-	FMOVQ F7, 800(RSP)
-	ADD $132, R0, R1
-	VLD1R (R1), [V7.S4]
-	FMOVQ F7, 816(RSP)
-	ADD $136, R0, R1
-	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 832(RSP)
-	ADD $84, R0, R1
+	ADD $116, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 848(RSP)
 	MOVD 56(R0), R1
@@ -51555,11 +51642,11 @@ l14:
 	ADD R2<<2, R8, R8
 	MOVD R3, R9
 	ADD R4<<2, R0, R10
-	ADD $4608, R10, R10
+	ADD $8768, R10, R10
 	VLD1R (R10), [V7.S4]
 	FMOVQ F7, 864(RSP)
 	ADD R4<<2, R0, R10
-	ADD $8768, R10, R10
+	ADD $4608, R10, R10
 	VLD1R (R10), [V7.S4]
 	FMOVQ F7, 880(RSP)
 	VMOVI $0, V7.B16
@@ -51613,7 +51700,7 @@ l17:
 	FMOVQ 16(R9), F8
 	FMOVQ 32(R9), F9
 	FMOVQ 48(R9), F10
-	FMOVQ 848(RSP), F11
+	FMOVQ 768(RSP), F11
 	WORD $0x4e271d6c // and v12.16b, v11.16b, v7.16b
 	WORD $0x4e281d6d // and v13.16b, v11.16b, v8.16b
 	WORD $0x4e291d6e // and v14.16b, v11.16b, v9.16b
@@ -51631,11 +51718,11 @@ l17:
 	FMOVQ 16(R8), F12
 	FMOVQ 32(R8), F13
 	FMOVQ 48(R8), F14
-	FMOVQ 768(RSP), F15
+	FMOVQ 784(RSP), F15
 	WORD $0x4eaf656b // smax v11.4s, v11.4s, v15.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
 	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
-	FMOVQ 768(RSP), F16
+	FMOVQ 784(RSP), F16
 	WORD $0x4eb0658c // smax v12.4s, v12.4s, v16.4s
 	WORD $0x4eb065ad // smax v13.4s, v13.4s, v16.4s
 	WORD $0x4eb065ce // smax v14.4s, v14.4s, v16.4s
@@ -51724,21 +51811,21 @@ l17:
 	WORD $0x4e32cef8 // fmla v24.4s, v23.4s, v18.4s
 	WORD $0x4e33cf99 // fmla v25.4s, v28.4s, v19.4s
 	WORD $0x4e31cfba // fmla v26.4s, v29.4s, v17.4s
-	FMOVQ 880(RSP), F23
+	FMOVQ 864(RSP), F23
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e2fcfd7 // fmla v23.4s, v30.4s, v15.4s
-	FMOVQ 880(RSP), F15
+	FMOVQ 864(RSP), F15
 	VMOV V15.B16, V27.B16
 	VMOV V15.B16, V28.B16
-	FMOVQ 864(RSP), F29
+	FMOVQ 880(RSP), F29
 	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
 	WORD $0x4e32cf0f // fmla v15.4s, v24.4s, v18.4s
 	WORD $0x4e33cf3b // fmla v27.4s, v25.4s, v19.4s
 	WORD $0x4e31cf5c // fmla v28.4s, v26.4s, v17.4s
 	WORD $0x4e37d611 // fadd v17.4s, v16.4s, v23.4s
-	FMOVQ 864(RSP), F18
+	FMOVQ 880(RSP), F18
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
 	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
@@ -51750,19 +51837,19 @@ l17:
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
 	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
-	FMOVQ 816(RSP), F23
+	FMOVQ 800(RSP), F23
 	WORD $0x4e37f631 // fmax v17.4s, v17.4s, v23.4s
 	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
 	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
 	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	FMOVQ 832(RSP), F15
-	WORD $0x4eaff631 // fmin v17.4s, v17.4s, v15.4s
 	FMOVQ 816(RSP), F15
+	WORD $0x4eaff631 // fmin v17.4s, v17.4s, v15.4s
+	FMOVQ 800(RSP), F15
 	WORD $0x4e2ff652 // fmax v18.4s, v18.4s, v15.4s
 	WORD $0x4e2ff673 // fmax v19.4s, v19.4s, v15.4s
 	WORD $0x4e2ff718 // fmax v24.4s, v24.4s, v15.4s
 	VMOV V1.B16, V15.B16
-	FMOVQ 832(RSP), F23
+	FMOVQ 816(RSP), F23
 	WORD $0x4eb7f652 // fmin v18.4s, v18.4s, v23.4s
 	WORD $0x4eb7f673 // fmin v19.4s, v19.4s, v23.4s
 	WORD $0x4eb7f718 // fmin v24.4s, v24.4s, v23.4s
@@ -51785,7 +51872,7 @@ l17:
 	WORD $0x4e26ce57 // fmla v23.4s, v18.4s, v6.4s
 	WORD $0x4e26ce79 // fmla v25.4s, v19.4s, v6.4s
 	WORD $0x4e26cf1a // fmla v26.4s, v24.4s, v6.4s
-	FMOVQ 800(RSP), F31
+	FMOVQ 832(RSP), F31
 	WORD $0x4e3fce2f // fmla v15.4s, v17.4s, v31.4s
 	WORD $0x4e3fce57 // fmla v23.4s, v18.4s, v31.4s
 	WORD $0x4e3fce79 // fmla v25.4s, v19.4s, v31.4s
@@ -51831,13 +51918,13 @@ l17:
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
-	FMOVQ 784(RSP), F19
+	FMOVQ 848(RSP), F19
 	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
 	WORD $0x4e37ce0f // fmla v15.4s, v16.4s, v23.4s
 	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
 	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
 	VORR V11.B16, V27.B16, V11.B16
-	FMOVQ 784(RSP), F16
+	FMOVQ 848(RSP), F16
 	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
 	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
 	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
@@ -51955,7 +52042,7 @@ l18:
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V10.S[0]
-	FMOVQ 848(RSP), F11
+	FMOVQ 768(RSP), F11
 	WORD $0x4e271d6c // and v12.16b, v11.16b, v7.16b
 	WORD $0x4e281d6d // and v13.16b, v11.16b, v8.16b
 	WORD $0x4e291d6e // and v14.16b, v11.16b, v9.16b
@@ -52017,11 +52104,11 @@ l18:
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V14.S[0]
-	FMOVQ 768(RSP), F15
+	FMOVQ 784(RSP), F15
 	WORD $0x4eaf656b // smax v11.4s, v11.4s, v15.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V15
 	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
-	FMOVQ 768(RSP), F16
+	FMOVQ 784(RSP), F16
 	WORD $0x4eb0658c // smax v12.4s, v12.4s, v16.4s
 	WORD $0x4eb065ad // smax v13.4s, v13.4s, v16.4s
 	WORD $0x4eb065ce // smax v14.4s, v14.4s, v16.4s
@@ -52110,21 +52197,21 @@ l18:
 	WORD $0x4e32cef8 // fmla v24.4s, v23.4s, v18.4s
 	WORD $0x4e33cf99 // fmla v25.4s, v28.4s, v19.4s
 	WORD $0x4e31cfba // fmla v26.4s, v29.4s, v17.4s
-	FMOVQ 880(RSP), F23
+	FMOVQ 864(RSP), F23
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e2fcfd7 // fmla v23.4s, v30.4s, v15.4s
-	FMOVQ 880(RSP), F15
+	FMOVQ 864(RSP), F15
 	VMOV V15.B16, V27.B16
 	VMOV V15.B16, V28.B16
-	FMOVQ 864(RSP), F29
+	FMOVQ 880(RSP), F29
 	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
 	WORD $0x4e32cf0f // fmla v15.4s, v24.4s, v18.4s
 	WORD $0x4e33cf3b // fmla v27.4s, v25.4s, v19.4s
 	WORD $0x4e31cf5c // fmla v28.4s, v26.4s, v17.4s
 	WORD $0x4e37d611 // fadd v17.4s, v16.4s, v23.4s
-	FMOVQ 864(RSP), F18
+	FMOVQ 880(RSP), F18
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
 	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
@@ -52136,19 +52223,19 @@ l18:
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
 	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
-	FMOVQ 816(RSP), F23
+	FMOVQ 800(RSP), F23
 	WORD $0x4e37f631 // fmax v17.4s, v17.4s, v23.4s
 	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
 	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
 	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	FMOVQ 832(RSP), F15
-	WORD $0x4eaff631 // fmin v17.4s, v17.4s, v15.4s
 	FMOVQ 816(RSP), F15
+	WORD $0x4eaff631 // fmin v17.4s, v17.4s, v15.4s
+	FMOVQ 800(RSP), F15
 	WORD $0x4e2ff652 // fmax v18.4s, v18.4s, v15.4s
 	WORD $0x4e2ff673 // fmax v19.4s, v19.4s, v15.4s
 	WORD $0x4e2ff718 // fmax v24.4s, v24.4s, v15.4s
 	VMOV V1.B16, V15.B16
-	FMOVQ 832(RSP), F23
+	FMOVQ 816(RSP), F23
 	WORD $0x4eb7f652 // fmin v18.4s, v18.4s, v23.4s
 	WORD $0x4eb7f673 // fmin v19.4s, v19.4s, v23.4s
 	WORD $0x4eb7f718 // fmin v24.4s, v24.4s, v23.4s
@@ -52171,7 +52258,7 @@ l18:
 	WORD $0x4e26ce57 // fmla v23.4s, v18.4s, v6.4s
 	WORD $0x4e26ce79 // fmla v25.4s, v19.4s, v6.4s
 	WORD $0x4e26cf1a // fmla v26.4s, v24.4s, v6.4s
-	FMOVQ 800(RSP), F31
+	FMOVQ 832(RSP), F31
 	WORD $0x4e3fce2f // fmla v15.4s, v17.4s, v31.4s
 	WORD $0x4e3fce57 // fmla v23.4s, v18.4s, v31.4s
 	WORD $0x4e3fce79 // fmla v25.4s, v19.4s, v31.4s
@@ -52217,13 +52304,13 @@ l18:
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
-	FMOVQ 784(RSP), F19
+	FMOVQ 848(RSP), F19
 	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
 	WORD $0x4e37ce0f // fmla v15.4s, v16.4s, v23.4s
 	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
 	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
 	VORR V11.B16, V27.B16, V11.B16
-	FMOVQ 784(RSP), F16
+	FMOVQ 848(RSP), F16
 	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
 	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
 	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
@@ -52360,15 +52447,15 @@ l23:
 	BNE l37
 	ADD $112, R0, R1
 	VLD1R (R1), [V6.S4]
-	ADD $116, R0, R1
-	VLD1R (R1), [V7.S4]
-	ADD $124, R0, R1
-	VLD1R (R1), [V8.S4]
-	ADD $128, R0, R1
-	VLD1R (R1), [V9.S4]
 	ADD $132, R0, R1
-	VLD1R (R1), [V10.S4]
+	VLD1R (R1), [V7.S4]
 	ADD $136, R0, R1
+	VLD1R (R1), [V8.S4]
+	ADD $124, R0, R1
+	VLD1R (R1), [V9.S4]
+	ADD $128, R0, R1
+	VLD1R (R1), [V10.S4]
+	ADD $116, R0, R1
 	VLD1R (R1), [V11.S4]
 	MOVD $0, R1
 	MOVD $0, R2
@@ -52418,34 +52505,34 @@ l29:
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1136(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 4608(R13), F12
+	FMOVQ 8768(R13), F12
 	FMOVQ F12, 960(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 8768(R13), F12
+	FMOVQ 4608(R13), F12
 	FMOVQ F12, 976(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1120(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 4624(R13), F12
+	FMOVQ 8784(R13), F12
 	FMOVQ F12, 992(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 8784(R13), F12
+	FMOVQ 4624(R13), F12
 	FMOVQ F12, 1008(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1104(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 4640(R13), F12
+	FMOVQ 8800(R13), F12
 	FMOVQ F12, 1024(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 8800(R13), F12
+	FMOVQ 4640(R13), F12
 	FMOVQ F12, 1040(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1088(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 4656(R13), F12
+	FMOVQ 8816(R13), F12
 	FMOVQ F12, 1056(RSP)
 	ADD R9<<2, R0, R13
-	FMOVQ 8816(R13), F12
+	FMOVQ 4656(R13), F12
 	FMOVQ F12, 1072(RSP)
 	SUB R6, R5, R13
 	MOVD $16, R14
@@ -52549,21 +52636,21 @@ l30:
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 1008(RSP), F28
-	FMOVQ 1040(RSP), F29
-	FMOVQ 1072(RSP), F30
-	FMOVQ 976(RSP), F31
+	FMOVQ 992(RSP), F28
+	FMOVQ 1024(RSP), F29
+	FMOVQ 1056(RSP), F30
+	FMOVQ 960(RSP), F31
 	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
 	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
 	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
 	WORD $0x4e30cf7f // fmla v31.4s, v27.4s, v16.4s
-	FMOVQ 992(RSP), F16
+	FMOVQ 1008(RSP), F16
 	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
-	FMOVQ 1024(RSP), F16
+	FMOVQ 1040(RSP), F16
 	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
-	FMOVQ 1056(RSP), F16
+	FMOVQ 1072(RSP), F16
 	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
-	FMOVQ 960(RSP), F16
+	FMOVQ 976(RSP), F16
 	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
 	WORD $0x4e3cd6b0 // fadd v16.4s, v21.4s, v28.4s
 	WORD $0x4e3dd6d1 // fadd v17.4s, v22.4s, v29.4s
@@ -52577,22 +52664,22 @@ l30:
 	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
 	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
 	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x4e2af610 // fmax v16.4s, v16.4s, v10.4s
-	WORD $0x4e2af631 // fmax v17.4s, v17.4s, v10.4s
-	WORD $0x4e2af652 // fmax v18.4s, v18.4s, v10.4s
-	WORD $0x4e2af673 // fmax v19.4s, v19.4s, v10.4s
-	WORD $0x4eabf610 // fmin v16.4s, v16.4s, v11.4s
-	WORD $0x4eabf631 // fmin v17.4s, v17.4s, v11.4s
-	WORD $0x4eabf652 // fmin v18.4s, v18.4s, v11.4s
-	WORD $0x4eabf673 // fmin v19.4s, v19.4s, v11.4s
+	WORD $0x4e27f610 // fmax v16.4s, v16.4s, v7.4s
+	WORD $0x4e27f631 // fmax v17.4s, v17.4s, v7.4s
+	WORD $0x4e27f652 // fmax v18.4s, v18.4s, v7.4s
+	WORD $0x4e27f673 // fmax v19.4s, v19.4s, v7.4s
+	WORD $0x4ea8f610 // fmin v16.4s, v16.4s, v8.4s
+	WORD $0x4ea8f631 // fmin v17.4s, v17.4s, v8.4s
+	WORD $0x4ea8f652 // fmin v18.4s, v18.4s, v8.4s
+	WORD $0x4ea8f673 // fmin v19.4s, v19.4s, v8.4s
 	VMOV V1.B16, V24.B16
 	VMOV V1.B16, V25.B16
 	VMOV V1.B16, V26.B16
 	VMOV V1.B16, V27.B16
-	WORD $0x4e28ce18 // fmla v24.4s, v16.4s, v8.4s
-	WORD $0x4e28ce39 // fmla v25.4s, v17.4s, v8.4s
-	WORD $0x4e28ce5a // fmla v26.4s, v18.4s, v8.4s
-	WORD $0x4e28ce7b // fmla v27.4s, v19.4s, v8.4s
+	WORD $0x4e29ce18 // fmla v24.4s, v16.4s, v9.4s
+	WORD $0x4e29ce39 // fmla v25.4s, v17.4s, v9.4s
+	WORD $0x4e29ce5a // fmla v26.4s, v18.4s, v9.4s
+	WORD $0x4e29ce7b // fmla v27.4s, v19.4s, v9.4s
 	VSHL $23, V24.S4, V28.S4
 	VSHL $23, V25.S4, V29.S4
 	VSHL $23, V26.S4, V30.S4
@@ -52601,18 +52688,18 @@ l30:
 	WORD $0x4eb9d439 // fsub v25.4s, v1.4s, v25.4s
 	WORD $0x4ebad43a // fsub v26.4s, v1.4s, v26.4s
 	WORD $0x4ebbd43b // fsub v27.4s, v1.4s, v27.4s
-	WORD $0x4e28ce18 // fmla v24.4s, v16.4s, v8.4s
-	WORD $0x4e28ce39 // fmla v25.4s, v17.4s, v8.4s
-	WORD $0x4e28ce5a // fmla v26.4s, v18.4s, v8.4s
-	WORD $0x4e28ce7b // fmla v27.4s, v19.4s, v8.4s
 	WORD $0x4e29ce18 // fmla v24.4s, v16.4s, v9.4s
 	WORD $0x4e29ce39 // fmla v25.4s, v17.4s, v9.4s
 	WORD $0x4e29ce5a // fmla v26.4s, v18.4s, v9.4s
 	WORD $0x4e29ce7b // fmla v27.4s, v19.4s, v9.4s
-	WORD $0x4e28ceb8 // fmla v24.4s, v21.4s, v8.4s
-	WORD $0x4e28ced9 // fmla v25.4s, v22.4s, v8.4s
-	WORD $0x4e28cefa // fmla v26.4s, v23.4s, v8.4s
-	WORD $0x4e28ce9b // fmla v27.4s, v20.4s, v8.4s
+	WORD $0x4e2ace18 // fmla v24.4s, v16.4s, v10.4s
+	WORD $0x4e2ace39 // fmla v25.4s, v17.4s, v10.4s
+	WORD $0x4e2ace5a // fmla v26.4s, v18.4s, v10.4s
+	WORD $0x4e2ace7b // fmla v27.4s, v19.4s, v10.4s
+	WORD $0x4e29ceb8 // fmla v24.4s, v21.4s, v9.4s
+	WORD $0x4e29ced9 // fmla v25.4s, v22.4s, v9.4s
+	WORD $0x4e29cefa // fmla v26.4s, v23.4s, v9.4s
+	WORD $0x4e29ce9b // fmla v27.4s, v20.4s, v9.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
 	VMOV V16.B16, V17.B16
 	VMOV V16.B16, V18.B16
@@ -52653,10 +52740,10 @@ l30:
 	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
 	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
 	WORD $0x4e3bcef3 // fmla v19.4s, v23.4s, v27.4s
-	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
-	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
-	WORD $0x4e271dce // and v14.16b, v14.16b, v7.16b
-	WORD $0x4e271def // and v15.16b, v15.16b, v7.16b
+	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
+	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
+	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
+	WORD $0x4e2b1def // and v15.16b, v15.16b, v11.16b
 	VORR V12.B16, V28.B16, V12.B16
 	VORR V13.B16, V29.B16, V13.B16
 	VORR V14.B16, V30.B16, V14.B16
@@ -52740,9 +52827,9 @@ l32:
 	ADD R12<<2, R13, R12
 	VMOVI $0, V13.B16
 	ADD R9<<2, R0, R13
-	FMOVQ 4608(R13), F14
+	FMOVQ 8768(R13), F14
 	ADD R9<<2, R0, R13
-	FMOVQ 8768(R13), F15
+	FMOVQ 4608(R13), F15
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
@@ -52785,21 +52872,21 @@ l33:
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V19
 	WORD $0x4e31ce93 // fmla v19.4s, v20.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	VMOV V15.B16, V20.B16
+	VMOV V14.B16, V20.B16
 	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
 	WORD $0x4e34d651 // fadd v17.4s, v18.4s, v20.4s
 	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4e2af631 // fmax v17.4s, v17.4s, v10.4s
-	WORD $0x4eabf631 // fmin v17.4s, v17.4s, v11.4s
+	WORD $0x4e27f631 // fmax v17.4s, v17.4s, v7.4s
+	WORD $0x4ea8f631 // fmin v17.4s, v17.4s, v8.4s
 	VMOV V1.B16, V19.B16
-	WORD $0x4e28ce33 // fmla v19.4s, v17.4s, v8.4s
+	WORD $0x4e29ce33 // fmla v19.4s, v17.4s, v9.4s
 	VSHL $23, V19.S4, V20.S4
 	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
-	WORD $0x4e28ce33 // fmla v19.4s, v17.4s, v8.4s
 	WORD $0x4e29ce33 // fmla v19.4s, v17.4s, v9.4s
-	WORD $0x4e28ce53 // fmla v19.4s, v18.4s, v8.4s
+	WORD $0x4e2ace33 // fmla v19.4s, v17.4s, v10.4s
+	WORD $0x4e29ce53 // fmla v19.4s, v18.4s, v9.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V17
 	WORD $0x4e33cc51 // fmla v17.4s, v2.4s, v19.4s
 	VMOV V3.B16, V18.B16
@@ -52810,7 +52897,7 @@ l33:
 	WORD $0x4e33ce32 // fmla v18.4s, v17.4s, v19.4s
 	VMOV V0.B16, V17.B16
 	WORD $0x4e33ce51 // fmla v17.4s, v18.4s, v19.4s
-	WORD $0x4e271e10 // and v16.16b, v16.16b, v7.16b
+	WORD $0x4e2b1e10 // and v16.16b, v16.16b, v11.16b
 	VORR V16.B16, V20.B16, V16.B16
 	WORD $0x4e31ce0d // fmla v13.4s, v16.4s, v17.4s
 	ADD R11<<2, R12, R12
@@ -52851,15 +52938,15 @@ l36:
 l37:
 	ADD $112, R0, R1
 	VLD1R (R1), [V6.S4]
-	ADD $116, R0, R1
-	VLD1R (R1), [V7.S4]
-	ADD $124, R0, R1
-	VLD1R (R1), [V8.S4]
-	ADD $128, R0, R1
-	VLD1R (R1), [V9.S4]
 	ADD $132, R0, R1
-	VLD1R (R1), [V10.S4]
+	VLD1R (R1), [V7.S4]
 	ADD $136, R0, R1
+	VLD1R (R1), [V8.S4]
+	ADD $124, R0, R1
+	VLD1R (R1), [V9.S4]
+	ADD $128, R0, R1
+	VLD1R (R1), [V10.S4]
+	ADD $116, R0, R1
 	VLD1R (R1), [V11.S4]
 	MOVD $0, R1
 	MOVD 72(R0), R2
@@ -52915,34 +53002,34 @@ l43:
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1328(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 4608(R16), F12
+	FMOVQ 8768(R16), F12
 	FMOVQ F12, 1152(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 8768(R16), F12
+	FMOVQ 4608(R16), F12
 	FMOVQ F12, 1168(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1312(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 4624(R16), F12
+	FMOVQ 8784(R16), F12
 	FMOVQ F12, 1184(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 8784(R16), F12
+	FMOVQ 4624(R16), F12
 	FMOVQ F12, 1200(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1296(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 4640(R16), F12
+	FMOVQ 8800(R16), F12
 	FMOVQ F12, 1216(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 8800(R16), F12
+	FMOVQ 4640(R16), F12
 	FMOVQ F12, 1232(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 1280(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 4656(R16), F12
+	FMOVQ 8816(R16), F12
 	FMOVQ F12, 1248(RSP)
 	ADD R10<<2, R0, R16
-	FMOVQ 8816(R16), F12
+	FMOVQ 4656(R16), F12
 	FMOVQ F12, 1264(RSP)
 	SUB R7, R6, R16
 	MOVD $16, R17
@@ -53053,21 +53140,21 @@ l44:
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 1200(RSP), F28
-	FMOVQ 1232(RSP), F29
-	FMOVQ 1264(RSP), F30
-	FMOVQ 1168(RSP), F31
+	FMOVQ 1184(RSP), F28
+	FMOVQ 1216(RSP), F29
+	FMOVQ 1248(RSP), F30
+	FMOVQ 1152(RSP), F31
 	WORD $0x4e31cf1c // fmla v28.4s, v24.4s, v17.4s
 	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
 	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
 	WORD $0x4e34cf7f // fmla v31.4s, v27.4s, v20.4s
-	FMOVQ 1184(RSP), F17
+	FMOVQ 1200(RSP), F17
 	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
-	FMOVQ 1216(RSP), F17
+	FMOVQ 1232(RSP), F17
 	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
-	FMOVQ 1248(RSP), F17
+	FMOVQ 1264(RSP), F17
 	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
-	FMOVQ 1152(RSP), F17
+	FMOVQ 1168(RSP), F17
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
 	WORD $0x4e3cd6b1 // fadd v17.4s, v21.4s, v28.4s
 	WORD $0x4e3dd6d2 // fadd v18.4s, v22.4s, v29.4s
@@ -53081,22 +53168,22 @@ l44:
 	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
 	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
 	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x4e2af631 // fmax v17.4s, v17.4s, v10.4s
-	WORD $0x4e2af652 // fmax v18.4s, v18.4s, v10.4s
-	WORD $0x4e2af673 // fmax v19.4s, v19.4s, v10.4s
-	WORD $0x4e2af694 // fmax v20.4s, v20.4s, v10.4s
-	WORD $0x4eabf631 // fmin v17.4s, v17.4s, v11.4s
-	WORD $0x4eabf652 // fmin v18.4s, v18.4s, v11.4s
-	WORD $0x4eabf673 // fmin v19.4s, v19.4s, v11.4s
-	WORD $0x4eabf694 // fmin v20.4s, v20.4s, v11.4s
+	WORD $0x4e27f631 // fmax v17.4s, v17.4s, v7.4s
+	WORD $0x4e27f652 // fmax v18.4s, v18.4s, v7.4s
+	WORD $0x4e27f673 // fmax v19.4s, v19.4s, v7.4s
+	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
+	WORD $0x4ea8f631 // fmin v17.4s, v17.4s, v8.4s
+	WORD $0x4ea8f652 // fmin v18.4s, v18.4s, v8.4s
+	WORD $0x4ea8f673 // fmin v19.4s, v19.4s, v8.4s
+	WORD $0x4ea8f694 // fmin v20.4s, v20.4s, v8.4s
 	VMOV V1.B16, V24.B16
 	VMOV V1.B16, V25.B16
 	VMOV V1.B16, V26.B16
 	VMOV V1.B16, V27.B16
-	WORD $0x4e28ce38 // fmla v24.4s, v17.4s, v8.4s
-	WORD $0x4e28ce59 // fmla v25.4s, v18.4s, v8.4s
-	WORD $0x4e28ce7a // fmla v26.4s, v19.4s, v8.4s
-	WORD $0x4e28ce9b // fmla v27.4s, v20.4s, v8.4s
+	WORD $0x4e29ce38 // fmla v24.4s, v17.4s, v9.4s
+	WORD $0x4e29ce59 // fmla v25.4s, v18.4s, v9.4s
+	WORD $0x4e29ce7a // fmla v26.4s, v19.4s, v9.4s
+	WORD $0x4e29ce9b // fmla v27.4s, v20.4s, v9.4s
 	VSHL $23, V24.S4, V28.S4
 	VSHL $23, V25.S4, V29.S4
 	VSHL $23, V26.S4, V30.S4
@@ -53105,18 +53192,18 @@ l44:
 	WORD $0x4eb9d439 // fsub v25.4s, v1.4s, v25.4s
 	WORD $0x4ebad43a // fsub v26.4s, v1.4s, v26.4s
 	WORD $0x4ebbd43b // fsub v27.4s, v1.4s, v27.4s
-	WORD $0x4e28ce38 // fmla v24.4s, v17.4s, v8.4s
-	WORD $0x4e28ce59 // fmla v25.4s, v18.4s, v8.4s
-	WORD $0x4e28ce7a // fmla v26.4s, v19.4s, v8.4s
-	WORD $0x4e28ce9b // fmla v27.4s, v20.4s, v8.4s
 	WORD $0x4e29ce38 // fmla v24.4s, v17.4s, v9.4s
 	WORD $0x4e29ce59 // fmla v25.4s, v18.4s, v9.4s
 	WORD $0x4e29ce7a // fmla v26.4s, v19.4s, v9.4s
 	WORD $0x4e29ce9b // fmla v27.4s, v20.4s, v9.4s
-	WORD $0x4e28ceb8 // fmla v24.4s, v21.4s, v8.4s
-	WORD $0x4e28ced9 // fmla v25.4s, v22.4s, v8.4s
-	WORD $0x4e28cefa // fmla v26.4s, v23.4s, v8.4s
-	WORD $0x4e28ce1b // fmla v27.4s, v16.4s, v8.4s
+	WORD $0x4e2ace38 // fmla v24.4s, v17.4s, v10.4s
+	WORD $0x4e2ace59 // fmla v25.4s, v18.4s, v10.4s
+	WORD $0x4e2ace7a // fmla v26.4s, v19.4s, v10.4s
+	WORD $0x4e2ace9b // fmla v27.4s, v20.4s, v10.4s
+	WORD $0x4e29ceb8 // fmla v24.4s, v21.4s, v9.4s
+	WORD $0x4e29ced9 // fmla v25.4s, v22.4s, v9.4s
+	WORD $0x4e29cefa // fmla v26.4s, v23.4s, v9.4s
+	WORD $0x4e29ce1b // fmla v27.4s, v16.4s, v9.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
 	VMOV V16.B16, V17.B16
 	VMOV V16.B16, V18.B16
@@ -53157,11 +53244,11 @@ l44:
 	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
 	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
 	WORD $0x4e3bcef3 // fmla v19.4s, v23.4s, v27.4s
-	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
-	WORD $0x4e271dce // and v14.16b, v14.16b, v7.16b
-	WORD $0x4e271def // and v15.16b, v15.16b, v7.16b
+	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
+	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
+	WORD $0x4e2b1def // and v15.16b, v15.16b, v11.16b
 	FMOVQ 1344(RSP), F20
-	WORD $0x4e271e94 // and v20.16b, v20.16b, v7.16b
+	WORD $0x4e2b1e94 // and v20.16b, v20.16b, v11.16b
 	VORR V13.B16, V28.B16, V13.B16
 	VORR V14.B16, V29.B16, V14.B16
 	VORR V15.B16, V30.B16, V15.B16
@@ -53257,9 +53344,9 @@ l47:
 	VLD1R (R17), [V13.S4]
 	VMOVI $0, V14.B16
 	ADD R10<<2, R0, R17
-	FMOVQ 4608(R17), F15
+	FMOVQ 8768(R17), F15
 	ADD R10<<2, R0, R17
-	FMOVQ 8768(R17), F16
+	FMOVQ 4608(R17), F16
 	SUB R7, R6, R17
 	MOVD $16, R19
 	CMP R19, R17
@@ -53309,21 +53396,21 @@ l49:
 	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V22
 	WORD $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	VMOV V16.B16, V23.B16
+	VMOV V15.B16, V23.B16
 	WORD $0x4e34ced7 // fmla v23.4s, v22.4s, v20.4s
-	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
 	WORD $0x4e37d6b4 // fadd v20.4s, v21.4s, v23.4s
 	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e2af694 // fmax v20.4s, v20.4s, v10.4s
-	WORD $0x4eabf694 // fmin v20.4s, v20.4s, v11.4s
+	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
+	WORD $0x4ea8f694 // fmin v20.4s, v20.4s, v8.4s
 	VMOV V1.B16, V22.B16
-	WORD $0x4e28ce96 // fmla v22.4s, v20.4s, v8.4s
+	WORD $0x4e29ce96 // fmla v22.4s, v20.4s, v9.4s
 	VSHL $23, V22.S4, V23.S4
 	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
-	WORD $0x4e28ce96 // fmla v22.4s, v20.4s, v8.4s
 	WORD $0x4e29ce96 // fmla v22.4s, v20.4s, v9.4s
-	WORD $0x4e28ceb6 // fmla v22.4s, v21.4s, v8.4s
+	WORD $0x4e2ace96 // fmla v22.4s, v20.4s, v10.4s
+	WORD $0x4e29ceb6 // fmla v22.4s, v21.4s, v9.4s
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V20
 	WORD $0x4e36cc54 // fmla v20.4s, v2.4s, v22.4s
 	VMOV V3.B16, V21.B16
@@ -53334,7 +53421,7 @@ l49:
 	WORD $0x4e36ce95 // fmla v21.4s, v20.4s, v22.4s
 	VMOV V0.B16, V20.B16
 	WORD $0x4e36ceb4 // fmla v20.4s, v21.4s, v22.4s
-	WORD $0x4e271e73 // and v19.16b, v19.16b, v7.16b
+	WORD $0x4e2b1e73 // and v19.16b, v19.16b, v11.16b
 	VORR V19.B16, V23.B16, V19.B16
 	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
 	VMOV V14.B16, V17.B16
@@ -53849,21 +53936,21 @@ l10:
 l11:
 	B l22
 l12:
-	ADD $168, R0, R1
+	ADD $84, R0, R1
 	VLD1R (R1), [V9.S4]
 	FMOVQ F9, 128(RSP)
-	ADD $132, R0, R1
+	ADD $168, R0, R1
 	VLD1R (R1), [V9.S4]
 	FMOVQ F9, 144(RSP)
+	ADD $132, R0, R1
+	VLD1R (R1), [V9.S4]
+	FMOVQ F9, 160(RSP)
 	ADD $124, R0, R1
 	VLD1R (R1), [V9.S4]
 	ADD $128, R0, R1
 	VLD1R (R1), [V10.S4]
-	FMOVQ F10, 160(RSP)
-	ADD $172, R0, R1
-	VLD1R (R1), [V10.S4]
 	FMOVQ F10, 176(RSP)
-	ADD $84, R0, R1
+	ADD $172, R0, R1
 	VLD1R (R1), [V10.S4]
 	MOVD 56(R0), R1
 	MOVD $0, R2
@@ -53907,36 +53994,37 @@ l17:
 	FMOVQ 16(R10), F13
 	FMOVQ 32(R10), F14
 	FMOVQ 48(R10), F15
-	WORD $0x4e2c1d4c // and v12.16b, v10.16b, v12.16b
-	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
-	WORD $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
-	WORD $0x4e2f1d4f // and v15.16b, v10.16b, v15.16b
+	FMOVQ 128(RSP), F16
+	WORD $0x4e2c1e0c // and v12.16b, v16.16b, v12.16b
+	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
+	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
 	FMOVQ F12, 64(RSP)
 	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
 	FMOVQ F13, 80(RSP)
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
 	FMOVQ F14, 96(RSP)
-	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
-	FMOVQ F15, 112(RSP)
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	FMOVQ F16, 112(RSP)
 	FMOVQ 0(R8), F12
 	FMOVQ 16(R8), F13
 	FMOVQ 32(R8), F14
 	FMOVQ 48(R8), F15
 	VMOV V11.B16, V16.B16
-	FMOVQ 128(RSP), F17
+	FMOVQ 144(RSP), F17
 	WORD $0x4e31cd90 // fmla v16.4s, v12.4s, v17.4s
 	VMOV V11.B16, V17.B16
 	VMOV V11.B16, V18.B16
 	VMOV V11.B16, V19.B16
-	FMOVQ 144(RSP), F20
+	FMOVQ 160(RSP), F20
 	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	FMOVQ 128(RSP), F20
+	FMOVQ 144(RSP), F20
 	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
 	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
 	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
 	VMOV V1.B16, V20.B16
-	FMOVQ 144(RSP), F21
+	FMOVQ 160(RSP), F21
 	WORD $0x4e35f631 // fmax v17.4s, v17.4s, v21.4s
 	WORD $0x4e35f652 // fmax v18.4s, v18.4s, v21.4s
 	WORD $0x4e35f673 // fmax v19.4s, v19.4s, v21.4s
@@ -53959,10 +54047,10 @@ l17:
 	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
 	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
 	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	FMOVQ 160(RSP), F28
+	FMOVQ 176(RSP), F28
 	WORD $0x4e3cce14 // fmla v20.4s, v16.4s, v28.4s
 	VMOV V2.B16, V16.B16
-	FMOVQ 160(RSP), F28
+	FMOVQ 176(RSP), F28
 	WORD $0x4e3cce35 // fmla v21.4s, v17.4s, v28.4s
 	WORD $0x4e3cce56 // fmla v22.4s, v18.4s, v28.4s
 	WORD $0x4e3cce77 // fmla v23.4s, v19.4s, v28.4s
@@ -54021,11 +54109,10 @@ l17:
 	WORD $0x4e2d1e94 // and v20.16b, v20.16b, v13.16b
 	WORD $0x4e2e1eb5 // and v21.16b, v21.16b, v14.16b
 	WORD $0x4e2f1ed6 // and v22.16b, v22.16b, v15.16b
-	FMOVQ 176(RSP), F12
-	VBIT V16.B16, V12.B16, V31.B16
-	VBIT V20.B16, V12.B16, V17.B16
-	VBIT V21.B16, V12.B16, V18.B16
-	VBIT V22.B16, V12.B16, V19.B16
+	VBIT V16.B16, V10.B16, V31.B16
+	VBIT V20.B16, V10.B16, V17.B16
+	VBIT V21.B16, V10.B16, V18.B16
+	VBIT V22.B16, V10.B16, V19.B16
 	FMOVQ 64(RSP), F12
 	VBIT V12.B16, V0.B16, V31.B16
 	FMOVQ F31, 0(R9)
@@ -54122,18 +54209,19 @@ l18:
 	B 3(PC)
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V15.S[0]
-	WORD $0x4e2c1d4c // and v12.16b, v10.16b, v12.16b
-	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
-	WORD $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
-	WORD $0x4e2f1d4f // and v15.16b, v10.16b, v15.16b
+	FMOVQ 128(RSP), F16
+	WORD $0x4e2c1e0c // and v12.16b, v16.16b, v12.16b
+	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
+	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
 	FMOVQ F12, 192(RSP)
 	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
 	FMOVQ F13, 208(RSP)
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
 	FMOVQ F14, 224(RSP)
-	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
-	FMOVQ F15, 240(RSP)
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	FMOVQ F16, 240(RSP)
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
@@ -54183,19 +54271,19 @@ l18:
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V15.S[0]
 	VMOV V11.B16, V16.B16
-	FMOVQ 128(RSP), F17
+	FMOVQ 144(RSP), F17
 	WORD $0x4e31cd90 // fmla v16.4s, v12.4s, v17.4s
 	VMOV V11.B16, V17.B16
 	VMOV V11.B16, V18.B16
 	VMOV V11.B16, V19.B16
-	FMOVQ 144(RSP), F20
+	FMOVQ 160(RSP), F20
 	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	FMOVQ 128(RSP), F20
+	FMOVQ 144(RSP), F20
 	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
 	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
 	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
 	VMOV V1.B16, V20.B16
-	FMOVQ 144(RSP), F21
+	FMOVQ 160(RSP), F21
 	WORD $0x4e35f631 // fmax v17.4s, v17.4s, v21.4s
 	WORD $0x4e35f652 // fmax v18.4s, v18.4s, v21.4s
 	WORD $0x4e35f673 // fmax v19.4s, v19.4s, v21.4s
@@ -54218,10 +54306,10 @@ l18:
 	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
 	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
 	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	FMOVQ 160(RSP), F28
+	FMOVQ 176(RSP), F28
 	WORD $0x4e3cce14 // fmla v20.4s, v16.4s, v28.4s
 	VMOV V2.B16, V16.B16
-	FMOVQ 160(RSP), F28
+	FMOVQ 176(RSP), F28
 	WORD $0x4e3cce35 // fmla v21.4s, v17.4s, v28.4s
 	WORD $0x4e3cce56 // fmla v22.4s, v18.4s, v28.4s
 	WORD $0x4e3cce77 // fmla v23.4s, v19.4s, v28.4s
@@ -54280,11 +54368,10 @@ l18:
 	WORD $0x4e2d1e94 // and v20.16b, v20.16b, v13.16b
 	WORD $0x4e2e1eb5 // and v21.16b, v21.16b, v14.16b
 	WORD $0x4e2f1ed6 // and v22.16b, v22.16b, v15.16b
-	FMOVQ 176(RSP), F12
-	VBIT V16.B16, V12.B16, V31.B16
-	VBIT V20.B16, V12.B16, V17.B16
-	VBIT V21.B16, V12.B16, V18.B16
-	VBIT V22.B16, V12.B16, V19.B16
+	VBIT V16.B16, V10.B16, V31.B16
+	VBIT V20.B16, V10.B16, V17.B16
+	VBIT V21.B16, V10.B16, V18.B16
+	VBIT V22.B16, V10.B16, V19.B16
 	FMOVQ 192(RSP), F12
 	VBIT V12.B16, V0.B16, V31.B16
 	ADD $0, R9, R27
@@ -58877,20 +58964,20 @@ l10:
 l11:
 	B l22
 l12:
-	ADD $168, R0, R1
+	ADD $84, R0, R1
 	VLD1R (R1), [V7.S4]
 	FMOVQ F7, 1200(RSP)
-	ADD $132, R0, R1
+	ADD $168, R0, R1
 	VLD1R (R1), [V7.S4]
-	ADD $124, R0, R1
+	ADD $132, R0, R1
 	VLD1R (R1), [V8.S4]
+	ADD $124, R0, R1
+	VLD1R (R1), [V9.S4]
 	ADD $88, R0, R1
-	VLD1R (R1), [V9.S4]
-	VMOVI $0, V10.B16
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 992(RSP)
-	ADD $84, R0, R1
-	VLD1R (R1), [V9.S4]
+	VLD1R (R1), [V10.S4]
+	VMOVI $0, V11.B16
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 992(RSP)
 	MOVD 56(R0), R1
 	MOVD $0, R2
 	MOVD 72(R0), R3
@@ -59000,16 +59087,17 @@ l17:
 	FMOVQ 16(R9), F13
 	FMOVQ 32(R9), F14
 	FMOVQ 48(R9), F15
-	WORD $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
-	WORD $0x4e2d1d2d // and v13.16b, v9.16b, v13.16b
-	WORD $0x4e2e1d2e // and v14.16b, v9.16b, v14.16b
-	WORD $0x4e2f1d2f // and v15.16b, v9.16b, v15.16b
-	VMOVI $0, V16.B16
-	WORD $0x6eb08d6b // cmeq v11.4s, v11.4s, v16.4s
-	WORD $0x6eb08dad // cmeq v13.4s, v13.4s, v16.4s
-	WORD $0x6eb08dce // cmeq v14.4s, v14.4s, v16.4s
-	WORD $0x6eb08def // cmeq v15.4s, v15.4s, v16.4s
-	FMOVQ 0(R8), F16
+	FMOVQ 1200(RSP), F16
+	WORD $0x4e2b1e0b // and v11.16b, v16.16b, v11.16b
+	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
+	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
+	VMOVI $0, V15.B16
+	WORD $0x6eaf8d6b // cmeq v11.4s, v11.4s, v15.4s
+	WORD $0x6eaf8dad // cmeq v13.4s, v13.4s, v15.4s
+	WORD $0x6eaf8dce // cmeq v14.4s, v14.4s, v15.4s
+	WORD $0x6eaf8e10 // cmeq v16.4s, v16.4s, v15.4s
+	FMOVQ 0(R8), F15
 	FMOVQ 16(R8), F17
 	FMOVQ 32(R8), F18
 	FMOVQ 48(R8), F19
@@ -59023,28 +59111,26 @@ l17:
 	VMOVQ $0x4140000041400000, $0x4140000041400000, V21
 	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
 	FMOVQ F21, 1024(RSP)
-	FMOVQ 1200(RSP), F21
-	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
-	VMOV V10.B16, V16.B16
+	WORD $0x4e27cdf4 // fmla v20.4s, v15.4s, v7.4s
+	VMOV V10.B16, V15.B16
 	VMOV V10.B16, V21.B16
 	VMOV V10.B16, V22.B16
-	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
-	FMOVQ 1200(RSP), F23
-	WORD $0x4e37ce30 // fmla v16.4s, v17.4s, v23.4s
-	WORD $0x4e37ce55 // fmla v21.4s, v18.4s, v23.4s
-	WORD $0x4e37ce76 // fmla v22.4s, v19.4s, v23.4s
+	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
+	WORD $0x4e27ce2f // fmla v15.4s, v17.4s, v7.4s
+	WORD $0x4e27ce55 // fmla v21.4s, v18.4s, v7.4s
+	WORD $0x4e27ce76 // fmla v22.4s, v19.4s, v7.4s
 	VMOV V0.B16, V17.B16
-	WORD $0x4e27f610 // fmax v16.4s, v16.4s, v7.4s
-	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
-	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
-	WORD $0x4e28ce91 // fmla v17.4s, v20.4s, v8.4s
+	WORD $0x4e28f5ef // fmax v15.4s, v15.4s, v8.4s
+	WORD $0x4e28f6b5 // fmax v21.4s, v21.4s, v8.4s
+	WORD $0x4e28f6d6 // fmax v22.4s, v22.4s, v8.4s
+	WORD $0x4e29ce91 // fmla v17.4s, v20.4s, v9.4s
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V23.B16
 	VSHL $23, V17.S4, V24.S4
-	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
-	WORD $0x4e28ceb3 // fmla v19.4s, v21.4s, v8.4s
-	WORD $0x4e28ced7 // fmla v23.4s, v22.4s, v8.4s
+	WORD $0x4e29cdf2 // fmla v18.4s, v15.4s, v9.4s
+	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
 	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
 	VSHL $23, V18.S4, V25.S4
 	VSHL $23, V19.S4, V26.S4
@@ -59052,17 +59138,17 @@ l17:
 	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
 	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
 	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4e28ce91 // fmla v17.4s, v20.4s, v8.4s
+	WORD $0x4e29ce91 // fmla v17.4s, v20.4s, v9.4s
 	VMOV V1.B16, V20.B16
-	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
-	WORD $0x4e28ceb3 // fmla v19.4s, v21.4s, v8.4s
-	WORD $0x4e28ced7 // fmla v23.4s, v22.4s, v8.4s
+	WORD $0x4e29cdf2 // fmla v18.4s, v15.4s, v9.4s
+	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
 	WORD $0x4e31cc54 // fmla v20.4s, v2.4s, v17.4s
-	VMOV V1.B16, V16.B16
+	VMOV V1.B16, V15.B16
 	VMOV V1.B16, V21.B16
 	VMOV V1.B16, V22.B16
 	VMOV V3.B16, V28.B16
-	WORD $0x4e32cc50 // fmla v16.4s, v2.4s, v18.4s
+	WORD $0x4e32cc4f // fmla v15.4s, v2.4s, v18.4s
 	WORD $0x4e33cc55 // fmla v21.4s, v2.4s, v19.4s
 	WORD $0x4e37cc56 // fmla v22.4s, v2.4s, v23.4s
 	WORD $0x4e31ce9c // fmla v28.4s, v20.4s, v17.4s
@@ -59070,15 +59156,15 @@ l17:
 	VMOV V3.B16, V29.B16
 	VMOV V3.B16, V30.B16
 	VMOV V4.B16, V31.B16
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e32cdf4 // fmla v20.4s, v15.4s, v18.4s
 	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
 	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
 	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
-	VMOV V4.B16, V16.B16
+	VMOV V4.B16, V15.B16
 	VMOV V4.B16, V21.B16
 	VMOV V4.B16, V22.B16
 	VMOV V5.B16, V28.B16
-	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e32ce8f // fmla v15.4s, v20.4s, v18.4s
 	WORD $0x4e33cfb5 // fmla v21.4s, v29.4s, v19.4s
 	WORD $0x4e37cfd6 // fmla v22.4s, v30.4s, v23.4s
 	WORD $0x4e31cffc // fmla v28.4s, v31.4s, v17.4s
@@ -59086,18 +59172,18 @@ l17:
 	VMOV V5.B16, V29.B16
 	VMOV V5.B16, V30.B16
 	VMOV V6.B16, V31.B16
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e32cdf4 // fmla v20.4s, v15.4s, v18.4s
 	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
 	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
 	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
-	VMOV V6.B16, V16.B16
+	VMOV V6.B16, V15.B16
 	VMOV V6.B16, V17.B16
 	VMOV V6.B16, V21.B16
 	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
-	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e32ce8f // fmla v15.4s, v20.4s, v18.4s
 	WORD $0x4e33cfb1 // fmla v17.4s, v29.4s, v19.4s
 	WORD $0x4e37cfd5 // fmla v21.4s, v30.4s, v23.4s
-	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
 	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
 	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
 	FMOVQ 1040(RSP), F18
@@ -59108,16 +59194,16 @@ l17:
 	FMOVQ 1056(RSP), F12
 	VBIT V11.B16, V12.B16, V18.B16
 	FMOVQ 1072(RSP), F11
-	WORD $0x4e30d56c // fadd v12.4s, v11.4s, v16.4s
+	WORD $0x4e2fd56c // fadd v12.4s, v11.4s, v15.4s
 	VBIT V13.B16, V11.B16, V12.B16
 	FMOVQ 1088(RSP), F11
 	FMOVQ 1184(RSP), F20
-	WORD $0x4e34ce0b // fmla v11.4s, v16.4s, v20.4s
-	FMOVQ 1088(RSP), F16
-	VBIT V13.B16, V16.B16, V11.B16
+	WORD $0x4e34cdeb // fmla v11.4s, v15.4s, v20.4s
+	FMOVQ 1088(RSP), F15
+	VBIT V13.B16, V15.B16, V11.B16
 	FMOVQ 1104(RSP), F13
-	WORD $0x4e31d5b0 // fadd v16.4s, v13.4s, v17.4s
-	VBIT V14.B16, V13.B16, V16.B16
+	WORD $0x4e31d5af // fadd v15.4s, v13.4s, v17.4s
+	VBIT V14.B16, V13.B16, V15.B16
 	FMOVQ 1120(RSP), F13
 	FMOVQ 1168(RSP), F20
 	WORD $0x4e34ce2d // fmla v13.4s, v17.4s, v20.4s
@@ -59125,24 +59211,24 @@ l17:
 	VBIT V14.B16, V17.B16, V13.B16
 	FMOVQ 1136(RSP), F14
 	WORD $0x4e35d5d1 // fadd v17.4s, v14.4s, v21.4s
-	VBIT V15.B16, V14.B16, V17.B16
+	VBIT V16.B16, V14.B16, V17.B16
 	FMOVQ 1152(RSP), F14
 	FMOVQ 1024(RSP), F20
 	WORD $0x4e34ceae // fmla v14.4s, v21.4s, v20.4s
 	FMOVQ 1152(RSP), F20
-	VBIT V15.B16, V20.B16, V14.B16
+	VBIT V16.B16, V20.B16, V14.B16
 	ADD $64, R8, R8
 	ADD $64, R9, R9
-	VMOVQ $0x4180000041800000, $0x4180000041800000, V15
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V16
 	FMOVQ 1008(RSP), F20
-	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
+	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
 	FMOVQ F20, 1008(RSP)
 	SUB $16, R11, R11
 	FMOVQ F19, 1040(RSP)
 	FMOVQ F18, 1056(RSP)
 	FMOVQ F12, 1072(RSP)
 	FMOVQ F11, 1088(RSP)
-	FMOVQ F16, 1104(RSP)
+	FMOVQ F15, 1104(RSP)
 	FMOVQ F13, 1120(RSP)
 	FMOVQ F17, 1136(RSP)
 	FMOVQ F14, 1152(RSP)
@@ -59229,30 +59315,31 @@ l18:
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V15.S[0]
-	WORD $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
-	WORD $0x4e2d1d2d // and v13.16b, v9.16b, v13.16b
-	WORD $0x4e2e1d2e // and v14.16b, v9.16b, v14.16b
-	WORD $0x4e2f1d2f // and v15.16b, v9.16b, v15.16b
-	VMOVI $0, V16.B16
-	WORD $0x6eb08d6b // cmeq v11.4s, v11.4s, v16.4s
-	WORD $0x6eb08dad // cmeq v13.4s, v13.4s, v16.4s
-	WORD $0x6eb08dce // cmeq v14.4s, v14.4s, v16.4s
-	WORD $0x6eb08def // cmeq v15.4s, v15.4s, v16.4s
-	VMOVI $0, V16.B16
+	FMOVQ 1200(RSP), F16
+	WORD $0x4e2b1e0b // and v11.16b, v16.16b, v11.16b
+	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
+	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
+	VMOVI $0, V15.B16
+	WORD $0x6eaf8d6b // cmeq v11.4s, v11.4s, v15.4s
+	WORD $0x6eaf8dad // cmeq v13.4s, v13.4s, v15.4s
+	WORD $0x6eaf8dce // cmeq v14.4s, v14.4s, v15.4s
+	WORD $0x6eaf8e10 // cmeq v16.4s, v16.4s, v15.4s
+	VMOVI $0, V15.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	ADD $0, R8, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V15.S4]
 	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V15.D[0]
 	ADD $8, R27
 	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V15.S[2]
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V16.S[0]
+	VLD1 (R27), V15.S[0]
 	ADD $16, R8, R27
 	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V17.S4]
@@ -59296,28 +59383,26 @@ l18:
 	VMOVQ $0x4140000041400000, $0x4140000041400000, V21
 	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
 	FMOVQ F21, 1216(RSP)
-	FMOVQ 1200(RSP), F21
-	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
-	VMOV V10.B16, V16.B16
+	WORD $0x4e27cdf4 // fmla v20.4s, v15.4s, v7.4s
+	VMOV V10.B16, V15.B16
 	VMOV V10.B16, V21.B16
 	VMOV V10.B16, V22.B16
-	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
-	FMOVQ 1200(RSP), F23
-	WORD $0x4e37ce30 // fmla v16.4s, v17.4s, v23.4s
-	WORD $0x4e37ce55 // fmla v21.4s, v18.4s, v23.4s
-	WORD $0x4e37ce76 // fmla v22.4s, v19.4s, v23.4s
+	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
+	WORD $0x4e27ce2f // fmla v15.4s, v17.4s, v7.4s
+	WORD $0x4e27ce55 // fmla v21.4s, v18.4s, v7.4s
+	WORD $0x4e27ce76 // fmla v22.4s, v19.4s, v7.4s
 	VMOV V0.B16, V17.B16
-	WORD $0x4e27f610 // fmax v16.4s, v16.4s, v7.4s
-	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
-	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
-	WORD $0x4e28ce91 // fmla v17.4s, v20.4s, v8.4s
+	WORD $0x4e28f5ef // fmax v15.4s, v15.4s, v8.4s
+	WORD $0x4e28f6b5 // fmax v21.4s, v21.4s, v8.4s
+	WORD $0x4e28f6d6 // fmax v22.4s, v22.4s, v8.4s
+	WORD $0x4e29ce91 // fmla v17.4s, v20.4s, v9.4s
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V23.B16
 	VSHL $23, V17.S4, V24.S4
-	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
-	WORD $0x4e28ceb3 // fmla v19.4s, v21.4s, v8.4s
-	WORD $0x4e28ced7 // fmla v23.4s, v22.4s, v8.4s
+	WORD $0x4e29cdf2 // fmla v18.4s, v15.4s, v9.4s
+	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
 	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
 	VSHL $23, V18.S4, V25.S4
 	VSHL $23, V19.S4, V26.S4
@@ -59325,17 +59410,17 @@ l18:
 	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
 	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
 	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4e28ce91 // fmla v17.4s, v20.4s, v8.4s
+	WORD $0x4e29ce91 // fmla v17.4s, v20.4s, v9.4s
 	VMOV V1.B16, V20.B16
-	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
-	WORD $0x4e28ceb3 // fmla v19.4s, v21.4s, v8.4s
-	WORD $0x4e28ced7 // fmla v23.4s, v22.4s, v8.4s
+	WORD $0x4e29cdf2 // fmla v18.4s, v15.4s, v9.4s
+	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
 	WORD $0x4e31cc54 // fmla v20.4s, v2.4s, v17.4s
-	VMOV V1.B16, V16.B16
+	VMOV V1.B16, V15.B16
 	VMOV V1.B16, V21.B16
 	VMOV V1.B16, V22.B16
 	VMOV V3.B16, V28.B16
-	WORD $0x4e32cc50 // fmla v16.4s, v2.4s, v18.4s
+	WORD $0x4e32cc4f // fmla v15.4s, v2.4s, v18.4s
 	WORD $0x4e33cc55 // fmla v21.4s, v2.4s, v19.4s
 	WORD $0x4e37cc56 // fmla v22.4s, v2.4s, v23.4s
 	WORD $0x4e31ce9c // fmla v28.4s, v20.4s, v17.4s
@@ -59343,15 +59428,15 @@ l18:
 	VMOV V3.B16, V29.B16
 	VMOV V3.B16, V30.B16
 	VMOV V4.B16, V31.B16
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e32cdf4 // fmla v20.4s, v15.4s, v18.4s
 	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
 	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
 	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
-	VMOV V4.B16, V16.B16
+	VMOV V4.B16, V15.B16
 	VMOV V4.B16, V21.B16
 	VMOV V4.B16, V22.B16
 	VMOV V5.B16, V28.B16
-	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e32ce8f // fmla v15.4s, v20.4s, v18.4s
 	WORD $0x4e33cfb5 // fmla v21.4s, v29.4s, v19.4s
 	WORD $0x4e37cfd6 // fmla v22.4s, v30.4s, v23.4s
 	WORD $0x4e31cffc // fmla v28.4s, v31.4s, v17.4s
@@ -59359,18 +59444,18 @@ l18:
 	VMOV V5.B16, V29.B16
 	VMOV V5.B16, V30.B16
 	VMOV V6.B16, V31.B16
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e32cdf4 // fmla v20.4s, v15.4s, v18.4s
 	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
 	WORD $0x4e37cede // fmla v30.4s, v22.4s, v23.4s
 	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
-	VMOV V6.B16, V16.B16
+	VMOV V6.B16, V15.B16
 	VMOV V6.B16, V17.B16
 	VMOV V6.B16, V21.B16
 	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
-	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e32ce8f // fmla v15.4s, v20.4s, v18.4s
 	WORD $0x4e33cfb1 // fmla v17.4s, v29.4s, v19.4s
 	WORD $0x4e37cfd5 // fmla v21.4s, v30.4s, v23.4s
-	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
 	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
 	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
 	FMOVQ 1040(RSP), F18
@@ -59381,16 +59466,16 @@ l18:
 	FMOVQ 1056(RSP), F12
 	VBIT V11.B16, V12.B16, V18.B16
 	FMOVQ 1072(RSP), F11
-	WORD $0x4e30d56c // fadd v12.4s, v11.4s, v16.4s
+	WORD $0x4e2fd56c // fadd v12.4s, v11.4s, v15.4s
 	VBIT V13.B16, V11.B16, V12.B16
 	FMOVQ 1088(RSP), F11
 	FMOVQ 1248(RSP), F20
-	WORD $0x4e34ce0b // fmla v11.4s, v16.4s, v20.4s
-	FMOVQ 1088(RSP), F16
-	VBIT V13.B16, V16.B16, V11.B16
+	WORD $0x4e34cdeb // fmla v11.4s, v15.4s, v20.4s
+	FMOVQ 1088(RSP), F15
+	VBIT V13.B16, V15.B16, V11.B16
 	FMOVQ 1104(RSP), F13
-	WORD $0x4e31d5b0 // fadd v16.4s, v13.4s, v17.4s
-	VBIT V14.B16, V13.B16, V16.B16
+	WORD $0x4e31d5af // fadd v15.4s, v13.4s, v17.4s
+	VBIT V14.B16, V13.B16, V15.B16
 	FMOVQ 1120(RSP), F13
 	FMOVQ 1232(RSP), F20
 	WORD $0x4e34ce2d // fmla v13.4s, v17.4s, v20.4s
@@ -59398,17 +59483,17 @@ l18:
 	VBIT V14.B16, V17.B16, V13.B16
 	FMOVQ 1136(RSP), F14
 	WORD $0x4e35d5d1 // fadd v17.4s, v14.4s, v21.4s
-	VBIT V15.B16, V14.B16, V17.B16
+	VBIT V16.B16, V14.B16, V17.B16
 	FMOVQ 1152(RSP), F14
 	FMOVQ 1216(RSP), F20
 	WORD $0x4e34ceae // fmla v14.4s, v21.4s, v20.4s
 	FMOVQ 1152(RSP), F20
-	VBIT V15.B16, V20.B16, V14.B16
+	VBIT V16.B16, V20.B16, V14.B16
 	FMOVQ F19, 1040(RSP)
 	FMOVQ F18, 1056(RSP)
 	FMOVQ F12, 1072(RSP)
 	FMOVQ F11, 1088(RSP)
-	FMOVQ F16, 1104(RSP)
+	FMOVQ F15, 1104(RSP)
 	FMOVQ F13, 1120(RSP)
 	FMOVQ F17, 1136(RSP)
 	FMOVQ F14, 1152(RSP)
@@ -61063,17 +61148,17 @@ l10:
 l11:
 	B l22
 l12:
-	ADD $168, R0, R1
+	ADD $84, R0, R1
 	VLD1R (R1), [V5.S4]
 	FMOVQ F5, 1104(RSP)
-	ADD $132, R0, R1
+	ADD $168, R0, R1
 	VLD1R (R1), [V5.S4]
 	FMOVQ F5, 1120(RSP)
+	ADD $132, R0, R1
+	VLD1R (R1), [V5.S4]
+	FMOVQ F5, 1136(RSP)
 	ADD $124, R0, R1
 	VLD1R (R1), [V5.S4]
-	ADD $84, R0, R1
-	VLD1R (R1), [V6.S4]
-	FMOVQ F6, 1136(RSP)
 	MOVD 56(R0), R1
 	MOVD $0, R2
 	MOVD 72(R0), R3
@@ -61179,7 +61264,7 @@ l17:
 	FMOVQ 16(R9), F7
 	FMOVQ 32(R9), F8
 	FMOVQ 48(R9), F9
-	FMOVQ 1136(RSP), F10
+	FMOVQ 1104(RSP), F10
 	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
 	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
 	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
@@ -61194,19 +61279,19 @@ l17:
 	FMOVQ 32(R8), F12
 	FMOVQ 48(R8), F13
 	FMOVQ 1152(RSP), F14
-	FMOVQ 1104(RSP), F15
+	FMOVQ 1120(RSP), F15
 	WORD $0x4e2fcd2e // fmla v14.4s, v9.4s, v15.4s
 	FMOVQ 1152(RSP), F15
 	VMOV V15.B16, V16.B16
 	VMOV V15.B16, V17.B16
-	FMOVQ 1120(RSP), F18
+	FMOVQ 1136(RSP), F18
 	WORD $0x4e32f5ce // fmax v14.4s, v14.4s, v18.4s
-	FMOVQ 1104(RSP), F18
+	FMOVQ 1120(RSP), F18
 	WORD $0x4e32cd6f // fmla v15.4s, v11.4s, v18.4s
 	WORD $0x4e32cd90 // fmla v16.4s, v12.4s, v18.4s
 	WORD $0x4e32cdb1 // fmla v17.4s, v13.4s, v18.4s
 	VMOV V0.B16, V18.B16
-	FMOVQ 1120(RSP), F19
+	FMOVQ 1136(RSP), F19
 	WORD $0x4e33f5ef // fmax v15.4s, v15.4s, v19.4s
 	WORD $0x4e33f610 // fmax v16.4s, v16.4s, v19.4s
 	WORD $0x4e33f631 // fmax v17.4s, v17.4s, v19.4s
@@ -61400,7 +61485,7 @@ l18:
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V9.S[0]
-	FMOVQ 1136(RSP), F10
+	FMOVQ 1104(RSP), F10
 	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
 	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
 	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
@@ -61459,19 +61544,19 @@ l18:
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V13.S[0]
 	FMOVQ 1152(RSP), F14
-	FMOVQ 1104(RSP), F15
+	FMOVQ 1120(RSP), F15
 	WORD $0x4e2fcd2e // fmla v14.4s, v9.4s, v15.4s
 	FMOVQ 1152(RSP), F15
 	VMOV V15.B16, V16.B16
 	VMOV V15.B16, V17.B16
-	FMOVQ 1120(RSP), F18
+	FMOVQ 1136(RSP), F18
 	WORD $0x4e32f5ce // fmax v14.4s, v14.4s, v18.4s
-	FMOVQ 1104(RSP), F18
+	FMOVQ 1120(RSP), F18
 	WORD $0x4e32cd6f // fmla v15.4s, v11.4s, v18.4s
 	WORD $0x4e32cd90 // fmla v16.4s, v12.4s, v18.4s
 	WORD $0x4e32cdb1 // fmla v17.4s, v13.4s, v18.4s
 	VMOV V0.B16, V18.B16
-	FMOVQ 1120(RSP), F19
+	FMOVQ 1136(RSP), F19
 	WORD $0x4e33f5ef // fmax v15.4s, v15.4s, v19.4s
 	WORD $0x4e33f610 // fmax v16.4s, v16.4s, v19.4s
 	WORD $0x4e33f631 // fmax v17.4s, v17.4s, v19.4s
@@ -63031,9 +63116,9 @@ l10:
 l11:
 	B l22
 l12:
-	ADD $112, R0, R1
-	VLD1R (R1), [V1.S4]
 	ADD $84, R0, R1
+	VLD1R (R1), [V1.S4]
+	ADD $112, R0, R1
 	VLD1R (R1), [V2.S4]
 	MOVD 56(R0), R1
 	MOVD $0, R2
@@ -63078,15 +63163,15 @@ l17:
 	PRFM (R12), PLDL1KEEP
 	FMOVQ 0(R9), F12
 	FMOVQ 16(R9), F13
-	WORD $0x4e2c1c4e // and v14.16b, v2.16b, v12.16b
-	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
+	WORD $0x4e2c1c2e // and v14.16b, v1.16b, v12.16b
+	WORD $0x4e2d1c2f // and v15.16b, v1.16b, v13.16b
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
 	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
 	FMOVQ 0(R8), F16
 	FMOVQ 16(R8), F17
-	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
+	WORD $0x4e22f610 // fmax v16.4s, v16.4s, v2.4s
 	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
-	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
+	WORD $0x4e22f631 // fmax v17.4s, v17.4s, v2.4s
 	WORD $0x0e617a12 // fcvtl v18.2d, v16.2s
 	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
@@ -63126,14 +63211,14 @@ l17:
 	VBIT V12.B16, V14.B16, V7.B16
 	FMOVQ 32(R9), F12
 	FMOVQ 48(R9), F13
-	WORD $0x4e2c1c4e // and v14.16b, v2.16b, v12.16b
-	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
+	WORD $0x4e2c1c2e // and v14.16b, v1.16b, v12.16b
+	WORD $0x4e2d1c2f // and v15.16b, v1.16b, v13.16b
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
 	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
 	FMOVQ 32(R8), F16
 	FMOVQ 48(R8), F17
-	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
-	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
+	WORD $0x4e22f610 // fmax v16.4s, v16.4s, v2.4s
+	WORD $0x4e22f631 // fmax v17.4s, v17.4s, v2.4s
 	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
 	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
 	WORD $0x0e617a12 // fcvtl v18.2d, v16.2s
@@ -63217,8 +63302,8 @@ l18:
 	B 3(PC)
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V13.S[0]
-	WORD $0x4e2c1c4e // and v14.16b, v2.16b, v12.16b
-	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
+	WORD $0x4e2c1c2e // and v14.16b, v1.16b, v12.16b
+	WORD $0x4e2d1c2f // and v15.16b, v1.16b, v13.16b
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
 	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
 	VMOVI $0, V16.B16
@@ -63245,9 +63330,9 @@ l18:
 	B 3(PC)
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V17.S[0]
-	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
+	WORD $0x4e22f610 // fmax v16.4s, v16.4s, v2.4s
 	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
-	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
+	WORD $0x4e22f631 // fmax v17.4s, v17.4s, v2.4s
 	WORD $0x0e617a12 // fcvtl v18.2d, v16.2s
 	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
@@ -63323,8 +63408,8 @@ l18:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V13.S[0]
-	WORD $0x4e2c1c4e // and v14.16b, v2.16b, v12.16b
-	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
+	WORD $0x4e2c1c2e // and v14.16b, v1.16b, v12.16b
+	WORD $0x4e2d1c2f // and v15.16b, v1.16b, v13.16b
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
 	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
 	VMOVI $0, V16.B16
@@ -63351,8 +63436,8 @@ l18:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V17.S[0]
-	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
-	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
+	WORD $0x4e22f610 // fmax v16.4s, v16.4s, v2.4s
+	WORD $0x4e22f631 // fmax v17.4s, v17.4s, v2.4s
 	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
 	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
 	WORD $0x0e617a12 // fcvtl v18.2d, v16.2s
@@ -66689,30 +66774,30 @@ l1:
 	ADD $112, R0, R1
 	VLD1R (R1), [V4.S4]
 	FMOVQ F4, 400(RSP)
-	FMOVQ 200(R0), F4
-	FMOVQ F4, 416(RSP)
-	FMOVQ 216(R0), F4
-	FMOVQ F4, 432(RSP)
-	FMOVQ 264(R0), F4
-	FMOVQ F4, 448(RSP)
-	FMOVQ 280(R0), F4
-	FMOVQ F4, 464(RSP)
 	ADD $328, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 480(RSP)
+	FMOVQ F4, 416(RSP)
 	ADD $332, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 496(RSP)
+	FMOVQ F4, 432(RSP)
 	ADD $336, R0, R1
 	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 448(RSP)
 	ADD $340, R0, R1
-	VLD1R (R1), [V5.S4]
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 464(RSP)
 	ADD $344, R0, R1
-	VLD1R (R1), [V6.S4]
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 480(RSP)
 	ADD $348, R0, R1
-	VLD1R (R1), [V7.S4]
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 496(RSP)
 	ADD $352, R0, R1
-	VLD1R (R1), [V8.S4]
+	VLD1R (R1), [V4.S4]
+	FMOVQ 200(R0), F5
+	FMOVQ 216(R0), F6
+	FMOVQ 264(R0), F7
+	FMOVQ 280(R0), F8
 	MOVD 56(R0), R1
 	MOVD $0, R2
 	MOVD $0, R3
@@ -66816,53 +66901,53 @@ l6:
 	WORD $0x4e2e1e13 // and v19.16b, v16.16b, v14.16b
 	WORD $0x4e2e1e34 // and v20.16b, v17.16b, v14.16b
 	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	VMOV V7.B16, V21.B16
+	FMOVQ 496(RSP), F21
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
 	VORR V22.B16, V19.B16, V19.B16
 	VORR V22.B16, V20.B16, V20.B16
 	VORR V22.B16, V14.B16, V22.B16
-	WORD $0x4e32cd15 // fmla v21.4s, v8.4s, v18.4s
-	VMOV V7.B16, V14.B16
-	VMOV V7.B16, V23.B16
-	VMOV V7.B16, V24.B16
-	VMOV V6.B16, V25.B16
-	WORD $0x4e33cd0e // fmla v14.4s, v8.4s, v19.4s
-	WORD $0x4e34cd17 // fmla v23.4s, v8.4s, v20.4s
-	WORD $0x4e36cd18 // fmla v24.4s, v8.4s, v22.4s
-	WORD $0x4e32ceb9 // fmla v25.4s, v21.4s, v18.4s
-	VMOV V6.B16, V21.B16
-	VMOV V6.B16, V26.B16
-	VMOV V6.B16, V27.B16
-	VMOV V5.B16, V28.B16
-	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
-	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
-	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
-	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
-	VMOV V5.B16, V14.B16
-	VMOV V5.B16, V23.B16
-	VMOV V5.B16, V24.B16
-	VMOV V4.B16, V25.B16
-	WORD $0x4e33ceae // fmla v14.4s, v21.4s, v19.4s
-	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
-	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
-	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
-	VMOV V4.B16, V21.B16
-	VMOV V4.B16, V26.B16
-	VMOV V4.B16, V27.B16
-	FMOVQ 496(RSP), F28
-	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
-	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
-	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
-	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
+	WORD $0x4e32cc95 // fmla v21.4s, v4.4s, v18.4s
 	FMOVQ 496(RSP), F14
 	VMOV V14.B16, V23.B16
 	VMOV V14.B16, V24.B16
 	FMOVQ 480(RSP), F25
+	WORD $0x4e33cc8e // fmla v14.4s, v4.4s, v19.4s
+	WORD $0x4e34cc97 // fmla v23.4s, v4.4s, v20.4s
+	WORD $0x4e36cc98 // fmla v24.4s, v4.4s, v22.4s
+	WORD $0x4e32ceb9 // fmla v25.4s, v21.4s, v18.4s
+	FMOVQ 480(RSP), F21
+	VMOV V21.B16, V26.B16
+	VMOV V21.B16, V27.B16
+	FMOVQ 464(RSP), F28
+	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
+	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
+	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
+	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
+	FMOVQ 464(RSP), F14
+	VMOV V14.B16, V23.B16
+	VMOV V14.B16, V24.B16
+	FMOVQ 448(RSP), F25
 	WORD $0x4e33ceae // fmla v14.4s, v21.4s, v19.4s
 	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
 	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
 	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
-	FMOVQ 480(RSP), F18
+	FMOVQ 448(RSP), F21
+	VMOV V21.B16, V26.B16
+	VMOV V21.B16, V27.B16
+	FMOVQ 432(RSP), F28
+	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
+	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
+	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
+	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
+	FMOVQ 432(RSP), F14
+	VMOV V14.B16, V23.B16
+	VMOV V14.B16, V24.B16
+	FMOVQ 416(RSP), F25
+	WORD $0x4e33ceae // fmla v14.4s, v21.4s, v19.4s
+	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
+	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
+	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
+	FMOVQ 416(RSP), F18
 	VMOV V18.B16, V21.B16
 	VMOV V18.B16, V26.B16
 	VUSHR $26, V13.S4, V27.S4
@@ -66881,26 +66966,22 @@ l6:
 	WORD $0x4ea19dce // mul v14.4s, v14.4s, v1.4s
 	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
 	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
-	FMOVQ 416(RSP), F22
-	VTBL V27.B16, [V22.B16], V22.B16
+	VTBL V27.B16, [V5.B16], V22.B16
 	VORR V2.B16, V14.B16, V14.B16
 	VORR V2.B16, V19.B16, V19.B16
 	VORR V2.B16, V20.B16, V20.B16
 	WORD $0x6e231f7b // eor v27.16b, v27.16b, v3.16b
-	FMOVQ 416(RSP), F23
-	VTBL V14.B16, [V23.B16], V24.B16
-	VTBL V19.B16, [V23.B16], V28.B16
-	VTBL V20.B16, [V23.B16], V23.B16
-	FMOVQ 432(RSP), F29
-	WORD $0x4e1b13b6 // tbx v22.16b, {v29.16b}, v27.16b
+	VTBL V14.B16, [V5.B16], V23.B16
+	VTBL V19.B16, [V5.B16], V24.B16
+	VTBL V20.B16, [V5.B16], V28.B16
+	WORD $0x4e1b10d6 // tbx v22.16b, {v6.16b}, v27.16b
 	WORD $0x6e231dce // eor v14.16b, v14.16b, v3.16b
 	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
 	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
 	VUSHR $23, V13.S4, V13.S4
-	FMOVQ 432(RSP), F27
-	WORD $0x4e0e1378 // tbx v24.16b, {v27.16b}, v14.16b
-	WORD $0x4e13137c // tbx v28.16b, {v27.16b}, v19.16b
-	WORD $0x4e141377 // tbx v23.16b, {v27.16b}, v20.16b
+	WORD $0x4e0e10d7 // tbx v23.16b, {v6.16b}, v14.16b
+	WORD $0x4e1310d8 // tbx v24.16b, {v6.16b}, v19.16b
+	WORD $0x4e1410dc // tbx v28.16b, {v6.16b}, v20.16b
 	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
 	VUSHR $23, V16.S4, V16.S4
 	VUSHR $23, V17.S4, V17.S4
@@ -66913,29 +66994,25 @@ l6:
 	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
 	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
 	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
-	FMOVQ 448(RSP), F14
-	VTBL V13.B16, [V14.B16], V14.B16
+	VTBL V13.B16, [V7.B16], V14.B16
 	VORR V2.B16, V16.B16, V16.B16
 	VORR V2.B16, V17.B16, V17.B16
 	VORR V2.B16, V15.B16, V15.B16
 	WORD $0x6e231dad // eor v13.16b, v13.16b, v3.16b
-	FMOVQ 448(RSP), F19
-	VTBL V16.B16, [V19.B16], V20.B16
-	VTBL V17.B16, [V19.B16], V27.B16
-	VTBL V15.B16, [V19.B16], V19.B16
-	FMOVQ 464(RSP), F29
-	WORD $0x4e0d13ae // tbx v14.16b, {v29.16b}, v13.16b
+	VTBL V16.B16, [V7.B16], V19.B16
+	VTBL V17.B16, [V7.B16], V20.B16
+	VTBL V15.B16, [V7.B16], V27.B16
+	WORD $0x4e0d110e // tbx v14.16b, {v8.16b}, v13.16b
 	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
 	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
 	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
 	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
-	FMOVQ 464(RSP), F13
-	WORD $0x4e1011b4 // tbx v20.16b, {v13.16b}, v16.16b
-	WORD $0x4e1111bb // tbx v27.16b, {v13.16b}, v17.16b
-	WORD $0x4e0f11b3 // tbx v19.16b, {v13.16b}, v15.16b
+	WORD $0x4e101113 // tbx v19.16b, {v8.16b}, v16.16b
+	WORD $0x4e111114 // tbx v20.16b, {v8.16b}, v17.16b
+	WORD $0x4e0f111b // tbx v27.16b, {v8.16b}, v15.16b
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
 	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
 	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
 	FMOVQ 272(RSP), F13
 	WORD $0x4e39cecd // fmla v13.4s, v22.4s, v25.4s
 	FMOVQ F13, 272(RSP)
@@ -66943,19 +67020,19 @@ l6:
 	WORD $0x6ea965ad // umax v13.4s, v13.4s, v9.4s
 	FMOVQ F13, 336(RSP)
 	FMOVQ 288(RSP), F9
-	WORD $0x4e32cf09 // fmla v9.4s, v24.4s, v18.4s
+	WORD $0x4e32cee9 // fmla v9.4s, v23.4s, v18.4s
 	FMOVQ F9, 288(RSP)
 	FMOVQ 352(RSP), F9
 	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
 	FMOVQ F9, 352(RSP)
 	FMOVQ 304(RSP), F9
-	WORD $0x4e35cf89 // fmla v9.4s, v28.4s, v21.4s
+	WORD $0x4e35cf09 // fmla v9.4s, v24.4s, v21.4s
 	FMOVQ F9, 304(RSP)
 	FMOVQ 368(RSP), F9
 	WORD $0x6eab6529 // umax v9.4s, v9.4s, v11.4s
 	FMOVQ F9, 368(RSP)
 	FMOVQ 320(RSP), F9
-	WORD $0x4e3acee9 // fmla v9.4s, v23.4s, v26.4s
+	WORD $0x4e3acf89 // fmla v9.4s, v28.4s, v26.4s
 	FMOVQ F9, 320(RSP)
 	FMOVQ 384(RSP), F9
 	WORD $0x6eac6529 // umax v9.4s, v9.4s, v12.4s
@@ -67078,53 +67155,53 @@ l7:
 	WORD $0x4e2e1e13 // and v19.16b, v16.16b, v14.16b
 	WORD $0x4e2e1e34 // and v20.16b, v17.16b, v14.16b
 	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	VMOV V7.B16, V21.B16
+	FMOVQ 496(RSP), F21
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
 	VORR V22.B16, V19.B16, V19.B16
 	VORR V22.B16, V20.B16, V20.B16
 	VORR V22.B16, V14.B16, V22.B16
-	WORD $0x4e32cd15 // fmla v21.4s, v8.4s, v18.4s
-	VMOV V7.B16, V14.B16
-	VMOV V7.B16, V23.B16
-	VMOV V7.B16, V24.B16
-	VMOV V6.B16, V25.B16
-	WORD $0x4e33cd0e // fmla v14.4s, v8.4s, v19.4s
-	WORD $0x4e34cd17 // fmla v23.4s, v8.4s, v20.4s
-	WORD $0x4e36cd18 // fmla v24.4s, v8.4s, v22.4s
-	WORD $0x4e32ceb9 // fmla v25.4s, v21.4s, v18.4s
-	VMOV V6.B16, V21.B16
-	VMOV V6.B16, V26.B16
-	VMOV V6.B16, V27.B16
-	VMOV V5.B16, V28.B16
-	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
-	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
-	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
-	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
-	VMOV V5.B16, V14.B16
-	VMOV V5.B16, V23.B16
-	VMOV V5.B16, V24.B16
-	VMOV V4.B16, V25.B16
-	WORD $0x4e33ceae // fmla v14.4s, v21.4s, v19.4s
-	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
-	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
-	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
-	VMOV V4.B16, V21.B16
-	VMOV V4.B16, V26.B16
-	VMOV V4.B16, V27.B16
-	FMOVQ 496(RSP), F28
-	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
-	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
-	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
-	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
+	WORD $0x4e32cc95 // fmla v21.4s, v4.4s, v18.4s
 	FMOVQ 496(RSP), F14
 	VMOV V14.B16, V23.B16
 	VMOV V14.B16, V24.B16
 	FMOVQ 480(RSP), F25
+	WORD $0x4e33cc8e // fmla v14.4s, v4.4s, v19.4s
+	WORD $0x4e34cc97 // fmla v23.4s, v4.4s, v20.4s
+	WORD $0x4e36cc98 // fmla v24.4s, v4.4s, v22.4s
+	WORD $0x4e32ceb9 // fmla v25.4s, v21.4s, v18.4s
+	FMOVQ 480(RSP), F21
+	VMOV V21.B16, V26.B16
+	VMOV V21.B16, V27.B16
+	FMOVQ 464(RSP), F28
+	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
+	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
+	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
+	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
+	FMOVQ 464(RSP), F14
+	VMOV V14.B16, V23.B16
+	VMOV V14.B16, V24.B16
+	FMOVQ 448(RSP), F25
 	WORD $0x4e33ceae // fmla v14.4s, v21.4s, v19.4s
 	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
 	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
 	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
-	FMOVQ 480(RSP), F18
+	FMOVQ 448(RSP), F21
+	VMOV V21.B16, V26.B16
+	VMOV V21.B16, V27.B16
+	FMOVQ 432(RSP), F28
+	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
+	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
+	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
+	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
+	FMOVQ 432(RSP), F14
+	VMOV V14.B16, V23.B16
+	VMOV V14.B16, V24.B16
+	FMOVQ 416(RSP), F25
+	WORD $0x4e33ceae // fmla v14.4s, v21.4s, v19.4s
+	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
+	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
+	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
+	FMOVQ 416(RSP), F18
 	VMOV V18.B16, V21.B16
 	VMOV V18.B16, V26.B16
 	VUSHR $26, V13.S4, V27.S4
@@ -67143,26 +67220,22 @@ l7:
 	WORD $0x4ea19dce // mul v14.4s, v14.4s, v1.4s
 	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
 	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
-	FMOVQ 416(RSP), F22
-	VTBL V27.B16, [V22.B16], V22.B16
+	VTBL V27.B16, [V5.B16], V22.B16
 	VORR V2.B16, V14.B16, V14.B16
 	VORR V2.B16, V19.B16, V19.B16
 	VORR V2.B16, V20.B16, V20.B16
 	WORD $0x6e231f7b // eor v27.16b, v27.16b, v3.16b
-	FMOVQ 416(RSP), F23
-	VTBL V14.B16, [V23.B16], V24.B16
-	VTBL V19.B16, [V23.B16], V28.B16
-	VTBL V20.B16, [V23.B16], V23.B16
-	FMOVQ 432(RSP), F29
-	WORD $0x4e1b13b6 // tbx v22.16b, {v29.16b}, v27.16b
+	VTBL V14.B16, [V5.B16], V23.B16
+	VTBL V19.B16, [V5.B16], V24.B16
+	VTBL V20.B16, [V5.B16], V28.B16
+	WORD $0x4e1b10d6 // tbx v22.16b, {v6.16b}, v27.16b
 	WORD $0x6e231dce // eor v14.16b, v14.16b, v3.16b
 	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
 	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
 	VUSHR $23, V13.S4, V13.S4
-	FMOVQ 432(RSP), F27
-	WORD $0x4e0e1378 // tbx v24.16b, {v27.16b}, v14.16b
-	WORD $0x4e13137c // tbx v28.16b, {v27.16b}, v19.16b
-	WORD $0x4e141377 // tbx v23.16b, {v27.16b}, v20.16b
+	WORD $0x4e0e10d7 // tbx v23.16b, {v6.16b}, v14.16b
+	WORD $0x4e1310d8 // tbx v24.16b, {v6.16b}, v19.16b
+	WORD $0x4e1410dc // tbx v28.16b, {v6.16b}, v20.16b
 	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
 	VUSHR $23, V16.S4, V16.S4
 	VUSHR $23, V17.S4, V17.S4
@@ -67175,29 +67248,25 @@ l7:
 	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
 	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
 	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
-	FMOVQ 448(RSP), F14
-	VTBL V13.B16, [V14.B16], V14.B16
+	VTBL V13.B16, [V7.B16], V14.B16
 	VORR V2.B16, V16.B16, V16.B16
 	VORR V2.B16, V17.B16, V17.B16
 	VORR V2.B16, V15.B16, V15.B16
 	WORD $0x6e231dad // eor v13.16b, v13.16b, v3.16b
-	FMOVQ 448(RSP), F19
-	VTBL V16.B16, [V19.B16], V20.B16
-	VTBL V17.B16, [V19.B16], V27.B16
-	VTBL V15.B16, [V19.B16], V19.B16
-	FMOVQ 464(RSP), F29
-	WORD $0x4e0d13ae // tbx v14.16b, {v29.16b}, v13.16b
+	VTBL V16.B16, [V7.B16], V19.B16
+	VTBL V17.B16, [V7.B16], V20.B16
+	VTBL V15.B16, [V7.B16], V27.B16
+	WORD $0x4e0d110e // tbx v14.16b, {v8.16b}, v13.16b
 	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
 	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
 	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
 	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
-	FMOVQ 464(RSP), F13
-	WORD $0x4e1011b4 // tbx v20.16b, {v13.16b}, v16.16b
-	WORD $0x4e1111bb // tbx v27.16b, {v13.16b}, v17.16b
-	WORD $0x4e0f11b3 // tbx v19.16b, {v13.16b}, v15.16b
+	WORD $0x4e101113 // tbx v19.16b, {v8.16b}, v16.16b
+	WORD $0x4e111114 // tbx v20.16b, {v8.16b}, v17.16b
+	WORD $0x4e0f111b // tbx v27.16b, {v8.16b}, v15.16b
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
 	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
 	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
 	FMOVQ 272(RSP), F13
 	WORD $0x4e39cecd // fmla v13.4s, v22.4s, v25.4s
 	FMOVQ 272(RSP), F14
@@ -67210,7 +67279,7 @@ l7:
 	VBIT V14.B16, V9.B16, V13.B16
 	FMOVQ F13, 336(RSP)
 	FMOVQ 288(RSP), F9
-	WORD $0x4e32cf09 // fmla v9.4s, v24.4s, v18.4s
+	WORD $0x4e32cee9 // fmla v9.4s, v23.4s, v18.4s
 	FMOVQ 288(RSP), F13
 	FMOVQ 544(RSP), F14
 	VBIT V14.B16, V9.B16, V13.B16
@@ -67221,7 +67290,7 @@ l7:
 	VBIT V13.B16, V10.B16, V9.B16
 	FMOVQ F9, 352(RSP)
 	FMOVQ 304(RSP), F9
-	WORD $0x4e35cf89 // fmla v9.4s, v28.4s, v21.4s
+	WORD $0x4e35cf09 // fmla v9.4s, v24.4s, v21.4s
 	FMOVQ 304(RSP), F10
 	FMOVQ 528(RSP), F13
 	VBIT V13.B16, V9.B16, V10.B16
@@ -67232,7 +67301,7 @@ l7:
 	VBIT V10.B16, V11.B16, V9.B16
 	FMOVQ F9, 368(RSP)
 	FMOVQ 320(RSP), F9
-	WORD $0x4e3acee9 // fmla v9.4s, v23.4s, v26.4s
+	WORD $0x4e3acf89 // fmla v9.4s, v28.4s, v26.4s
 	FMOVQ 320(RSP), F10
 	FMOVQ 512(RSP), F11
 	VBIT V11.B16, V9.B16, V10.B16
@@ -67366,40 +67435,40 @@ l10:
 l11:
 	B l22
 l12:
-	ADD $112, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 960(RSP)
-	FMOVQ 200(R0), F4
-	FMOVQ F4, 976(RSP)
-	FMOVQ 216(R0), F4
-	FMOVQ F4, 992(RSP)
-	FMOVQ 264(R0), F4
-	FMOVQ F4, 1008(RSP)
-	FMOVQ 280(R0), F4
-	FMOVQ F4, 1024(RSP)
-	ADD $328, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1040(RSP)
-	ADD $332, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1056(RSP)
-	ADD $336, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1072(RSP)
-	ADD $340, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1088(RSP)
-	ADD $344, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1104(RSP)
-	ADD $348, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1120(RSP)
-	ADD $352, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1136(RSP)
 	ADD $84, R0, R1
 	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 960(RSP)
+	ADD $112, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 976(RSP)
+	ADD $328, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 992(RSP)
+	ADD $332, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1008(RSP)
+	ADD $336, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1024(RSP)
+	ADD $340, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1040(RSP)
+	ADD $344, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1056(RSP)
+	ADD $348, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1072(RSP)
+	ADD $352, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1088(RSP)
+	FMOVQ 200(R0), F4
+	FMOVQ F4, 1104(RSP)
+	FMOVQ 216(R0), F4
+	FMOVQ F4, 1120(RSP)
+	FMOVQ 264(R0), F4
+	FMOVQ F4, 1136(RSP)
+	FMOVQ 280(R0), F4
 	FMOVQ F4, 1152(RSP)
 	MOVD 56(R0), R1
 	MOVD $0, R2
@@ -67486,7 +67555,7 @@ l17:
 	FMOVQ 16(R9), F5
 	FMOVQ 32(R9), F6
 	FMOVQ 48(R9), F7
-	FMOVQ 1152(RSP), F8
+	FMOVQ 960(RSP), F8
 	WORD $0x4e241d09 // and v9.16b, v8.16b, v4.16b
 	WORD $0x4e251d0a // and v10.16b, v8.16b, v5.16b
 	WORD $0x4e261d0b // and v11.16b, v8.16b, v6.16b
@@ -67501,11 +67570,11 @@ l17:
 	FMOVQ 16(R8), F12
 	FMOVQ 32(R8), F13
 	FMOVQ 48(R8), F14
-	FMOVQ 960(RSP), F15
+	FMOVQ 976(RSP), F15
 	WORD $0x4e2ff508 // fmax v8.4s, v8.4s, v15.4s
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
 	WORD $0x6eaf650f // umax v15.4s, v8.4s, v15.4s
-	FMOVQ 960(RSP), F16
+	FMOVQ 976(RSP), F16
 	WORD $0x4e30f58c // fmax v12.4s, v12.4s, v16.4s
 	WORD $0x4e30f5ad // fmax v13.4s, v13.4s, v16.4s
 	WORD $0x4e30f5ce // fmax v14.4s, v14.4s, v16.4s
@@ -67521,55 +67590,55 @@ l17:
 	WORD $0x4e301e55 // and v21.16b, v18.16b, v16.16b
 	WORD $0x4e301e76 // and v22.16b, v19.16b, v16.16b
 	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	FMOVQ 1120(RSP), F23
+	FMOVQ 1072(RSP), F23
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
 	VORR V24.B16, V21.B16, V21.B16
 	VORR V24.B16, V22.B16, V22.B16
 	VORR V24.B16, V16.B16, V24.B16
-	FMOVQ 1136(RSP), F16
+	FMOVQ 1088(RSP), F16
 	WORD $0x4e34ce17 // fmla v23.4s, v16.4s, v20.4s
-	FMOVQ 1120(RSP), F16
+	FMOVQ 1072(RSP), F16
 	VMOV V16.B16, V25.B16
 	VMOV V16.B16, V26.B16
-	FMOVQ 1104(RSP), F27
-	FMOVQ 1136(RSP), F28
+	FMOVQ 1056(RSP), F27
+	FMOVQ 1088(RSP), F28
 	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
 	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
 	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
 	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
-	FMOVQ 1104(RSP), F23
+	FMOVQ 1056(RSP), F23
 	VMOV V23.B16, V28.B16
 	VMOV V23.B16, V29.B16
-	FMOVQ 1088(RSP), F30
+	FMOVQ 1040(RSP), F30
 	WORD $0x4e35ce17 // fmla v23.4s, v16.4s, v21.4s
 	WORD $0x4e36cf3c // fmla v28.4s, v25.4s, v22.4s
 	WORD $0x4e38cf5d // fmla v29.4s, v26.4s, v24.4s
 	WORD $0x4e34cf7e // fmla v30.4s, v27.4s, v20.4s
-	FMOVQ 1088(RSP), F16
+	FMOVQ 1040(RSP), F16
 	VMOV V16.B16, V25.B16
 	VMOV V16.B16, V26.B16
-	FMOVQ 1072(RSP), F27
+	FMOVQ 1024(RSP), F27
 	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
 	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
 	WORD $0x4e38cfba // fmla v26.4s, v29.4s, v24.4s
 	WORD $0x4e34cfdb // fmla v27.4s, v30.4s, v20.4s
-	FMOVQ 1072(RSP), F23
+	FMOVQ 1024(RSP), F23
 	VMOV V23.B16, V28.B16
 	VMOV V23.B16, V29.B16
-	FMOVQ 1056(RSP), F30
+	FMOVQ 1008(RSP), F30
 	WORD $0x4e35ce17 // fmla v23.4s, v16.4s, v21.4s
 	WORD $0x4e36cf3c // fmla v28.4s, v25.4s, v22.4s
 	WORD $0x4e38cf5d // fmla v29.4s, v26.4s, v24.4s
 	WORD $0x4e34cf7e // fmla v30.4s, v27.4s, v20.4s
-	FMOVQ 1056(RSP), F16
+	FMOVQ 1008(RSP), F16
 	VMOV V16.B16, V25.B16
 	VMOV V16.B16, V26.B16
-	FMOVQ 1040(RSP), F27
+	FMOVQ 992(RSP), F27
 	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
 	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
 	WORD $0x4e38cfba // fmla v26.4s, v29.4s, v24.4s
 	WORD $0x4e34cfdb // fmla v27.4s, v30.4s, v20.4s
-	FMOVQ 1040(RSP), F20
+	FMOVQ 992(RSP), F20
 	VMOV V20.B16, V23.B16
 	VMOV V20.B16, V28.B16
 	VUSHR $26, V15.S4, V29.S4
@@ -67588,23 +67657,23 @@ l17:
 	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
 	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
 	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
-	FMOVQ 976(RSP), F24
+	FMOVQ 1104(RSP), F24
 	VTBL V29.B16, [V24.B16], V24.B16
 	VORR V2.B16, V16.B16, V16.B16
 	VORR V2.B16, V21.B16, V21.B16
 	VORR V2.B16, V22.B16, V22.B16
 	WORD $0x6e231fbd // eor v29.16b, v29.16b, v3.16b
-	FMOVQ 976(RSP), F25
+	FMOVQ 1104(RSP), F25
 	VTBL V16.B16, [V25.B16], V26.B16
 	VTBL V21.B16, [V25.B16], V30.B16
 	VTBL V22.B16, [V25.B16], V25.B16
-	FMOVQ 992(RSP), F31
+	FMOVQ 1120(RSP), F31
 	WORD $0x4e1d13f8 // tbx v24.16b, {v31.16b}, v29.16b
 	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
 	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
 	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
 	VUSHR $23, V15.S4, V15.S4
-	FMOVQ 992(RSP), F29
+	FMOVQ 1120(RSP), F29
 	WORD $0x4e1013ba // tbx v26.16b, {v29.16b}, v16.16b
 	WORD $0x4e1513be // tbx v30.16b, {v29.16b}, v21.16b
 	WORD $0x4e1613b9 // tbx v25.16b, {v29.16b}, v22.16b
@@ -67620,23 +67689,23 @@ l17:
 	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
 	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
 	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
-	FMOVQ 1008(RSP), F16
+	FMOVQ 1136(RSP), F16
 	VTBL V15.B16, [V16.B16], V16.B16
 	VORR V2.B16, V18.B16, V18.B16
 	VORR V2.B16, V19.B16, V19.B16
 	VORR V2.B16, V17.B16, V17.B16
 	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
-	FMOVQ 1008(RSP), F21
+	FMOVQ 1136(RSP), F21
 	VTBL V18.B16, [V21.B16], V22.B16
 	VTBL V19.B16, [V21.B16], V29.B16
 	VTBL V17.B16, [V21.B16], V21.B16
-	FMOVQ 1024(RSP), F31
+	FMOVQ 1152(RSP), F31
 	WORD $0x4e0f13f0 // tbx v16.16b, {v31.16b}, v15.16b
 	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
 	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
 	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
 	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
-	FMOVQ 1024(RSP), F15
+	FMOVQ 1152(RSP), F15
 	WORD $0x4e1211f6 // tbx v22.16b, {v15.16b}, v18.16b
 	WORD $0x4e1311fd // tbx v29.16b, {v15.16b}, v19.16b
 	WORD $0x4e1111f5 // tbx v21.16b, {v15.16b}, v17.16b
@@ -67768,7 +67837,7 @@ l18:
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V7.S[0]
-	FMOVQ 1152(RSP), F8
+	FMOVQ 960(RSP), F8
 	WORD $0x4e241d09 // and v9.16b, v8.16b, v4.16b
 	WORD $0x4e251d0a // and v10.16b, v8.16b, v5.16b
 	WORD $0x4e261d0b // and v11.16b, v8.16b, v6.16b
@@ -67827,11 +67896,11 @@ l18:
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V14.S[0]
-	FMOVQ 960(RSP), F15
+	FMOVQ 976(RSP), F15
 	WORD $0x4e2ff508 // fmax v8.4s, v8.4s, v15.4s
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
 	WORD $0x6eaf650f // umax v15.4s, v8.4s, v15.4s
-	FMOVQ 960(RSP), F16
+	FMOVQ 976(RSP), F16
 	WORD $0x4e30f58c // fmax v12.4s, v12.4s, v16.4s
 	WORD $0x4e30f5ad // fmax v13.4s, v13.4s, v16.4s
 	WORD $0x4e30f5ce // fmax v14.4s, v14.4s, v16.4s
@@ -67847,55 +67916,55 @@ l18:
 	WORD $0x4e301e55 // and v21.16b, v18.16b, v16.16b
 	WORD $0x4e301e76 // and v22.16b, v19.16b, v16.16b
 	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	FMOVQ 1120(RSP), F23
+	FMOVQ 1072(RSP), F23
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
 	VORR V24.B16, V21.B16, V21.B16
 	VORR V24.B16, V22.B16, V22.B16
 	VORR V24.B16, V16.B16, V24.B16
-	FMOVQ 1136(RSP), F16
+	FMOVQ 1088(RSP), F16
 	WORD $0x4e34ce17 // fmla v23.4s, v16.4s, v20.4s
-	FMOVQ 1120(RSP), F16
+	FMOVQ 1072(RSP), F16
 	VMOV V16.B16, V25.B16
 	VMOV V16.B16, V26.B16
-	FMOVQ 1104(RSP), F27
-	FMOVQ 1136(RSP), F28
+	FMOVQ 1056(RSP), F27
+	FMOVQ 1088(RSP), F28
 	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
 	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
 	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
 	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
-	FMOVQ 1104(RSP), F23
+	FMOVQ 1056(RSP), F23
 	VMOV V23.B16, V28.B16
 	VMOV V23.B16, V29.B16
-	FMOVQ 1088(RSP), F30
+	FMOVQ 1040(RSP), F30
 	WORD $0x4e35ce17 // fmla v23.4s, v16.4s, v21.4s
 	WORD $0x4e36cf3c // fmla v28.4s, v25.4s, v22.4s
 	WORD $0x4e38cf5d // fmla v29.4s, v26.4s, v24.4s
 	WORD $0x4e34cf7e // fmla v30.4s, v27.4s, v20.4s
-	FMOVQ 1088(RSP), F16
+	FMOVQ 1040(RSP), F16
 	VMOV V16.B16, V25.B16
 	VMOV V16.B16, V26.B16
-	FMOVQ 1072(RSP), F27
+	FMOVQ 1024(RSP), F27
 	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
 	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
 	WORD $0x4e38cfba // fmla v26.4s, v29.4s, v24.4s
 	WORD $0x4e34cfdb // fmla v27.4s, v30.4s, v20.4s
-	FMOVQ 1072(RSP), F23
+	FMOVQ 1024(RSP), F23
 	VMOV V23.B16, V28.B16
 	VMOV V23.B16, V29.B16
-	FMOVQ 1056(RSP), F30
+	FMOVQ 1008(RSP), F30
 	WORD $0x4e35ce17 // fmla v23.4s, v16.4s, v21.4s
 	WORD $0x4e36cf3c // fmla v28.4s, v25.4s, v22.4s
 	WORD $0x4e38cf5d // fmla v29.4s, v26.4s, v24.4s
 	WORD $0x4e34cf7e // fmla v30.4s, v27.4s, v20.4s
-	FMOVQ 1056(RSP), F16
+	FMOVQ 1008(RSP), F16
 	VMOV V16.B16, V25.B16
 	VMOV V16.B16, V26.B16
-	FMOVQ 1040(RSP), F27
+	FMOVQ 992(RSP), F27
 	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
 	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
 	WORD $0x4e38cfba // fmla v26.4s, v29.4s, v24.4s
 	WORD $0x4e34cfdb // fmla v27.4s, v30.4s, v20.4s
-	FMOVQ 1040(RSP), F20
+	FMOVQ 992(RSP), F20
 	VMOV V20.B16, V23.B16
 	VMOV V20.B16, V28.B16
 	VUSHR $26, V15.S4, V29.S4
@@ -67914,23 +67983,23 @@ l18:
 	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
 	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
 	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
-	FMOVQ 976(RSP), F24
+	FMOVQ 1104(RSP), F24
 	VTBL V29.B16, [V24.B16], V24.B16
 	VORR V2.B16, V16.B16, V16.B16
 	VORR V2.B16, V21.B16, V21.B16
 	VORR V2.B16, V22.B16, V22.B16
 	WORD $0x6e231fbd // eor v29.16b, v29.16b, v3.16b
-	FMOVQ 976(RSP), F25
+	FMOVQ 1104(RSP), F25
 	VTBL V16.B16, [V25.B16], V26.B16
 	VTBL V21.B16, [V25.B16], V30.B16
 	VTBL V22.B16, [V25.B16], V25.B16
-	FMOVQ 992(RSP), F31
+	FMOVQ 1120(RSP), F31
 	WORD $0x4e1d13f8 // tbx v24.16b, {v31.16b}, v29.16b
 	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
 	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
 	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
 	VUSHR $23, V15.S4, V15.S4
-	FMOVQ 992(RSP), F29
+	FMOVQ 1120(RSP), F29
 	WORD $0x4e1013ba // tbx v26.16b, {v29.16b}, v16.16b
 	WORD $0x4e1513be // tbx v30.16b, {v29.16b}, v21.16b
 	WORD $0x4e1613b9 // tbx v25.16b, {v29.16b}, v22.16b
@@ -67946,23 +68015,23 @@ l18:
 	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
 	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
 	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
-	FMOVQ 1008(RSP), F16
+	FMOVQ 1136(RSP), F16
 	VTBL V15.B16, [V16.B16], V16.B16
 	VORR V2.B16, V18.B16, V18.B16
 	VORR V2.B16, V19.B16, V19.B16
 	VORR V2.B16, V17.B16, V17.B16
 	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
-	FMOVQ 1008(RSP), F21
+	FMOVQ 1136(RSP), F21
 	VTBL V18.B16, [V21.B16], V22.B16
 	VTBL V19.B16, [V21.B16], V29.B16
 	VTBL V17.B16, [V21.B16], V21.B16
-	FMOVQ 1024(RSP), F31
+	FMOVQ 1152(RSP), F31
 	WORD $0x4e0f13f0 // tbx v16.16b, {v31.16b}, v15.16b
 	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
 	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
 	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
 	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
-	FMOVQ 1024(RSP), F15
+	FMOVQ 1152(RSP), F15
 	WORD $0x4e1211f6 // tbx v22.16b, {v15.16b}, v18.16b
 	WORD $0x4e1311fd // tbx v29.16b, {v15.16b}, v19.16b
 	WORD $0x4e1111f5 // tbx v21.16b, {v15.16b}, v17.16b
@@ -68142,24 +68211,24 @@ l23:
 	BNE l37
 	ADD $112, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ 200(R0), F5
-	FMOVQ 216(R0), F6
-	FMOVQ 264(R0), F7
-	FMOVQ 280(R0), F8
 	ADD $328, R0, R1
-	VLD1R (R1), [V9.S4]
+	VLD1R (R1), [V5.S4]
 	ADD $332, R0, R1
-	VLD1R (R1), [V10.S4]
+	VLD1R (R1), [V6.S4]
 	ADD $336, R0, R1
-	VLD1R (R1), [V11.S4]
+	VLD1R (R1), [V7.S4]
 	ADD $340, R0, R1
-	VLD1R (R1), [V12.S4]
+	VLD1R (R1), [V8.S4]
 	ADD $344, R0, R1
-	VLD1R (R1), [V13.S4]
+	VLD1R (R1), [V9.S4]
 	ADD $348, R0, R1
-	VLD1R (R1), [V14.S4]
+	VLD1R (R1), [V10.S4]
 	ADD $352, R0, R1
-	VLD1R (R1), [V15.S4]
+	VLD1R (R1), [V11.S4]
+	FMOVQ 200(R0), F12
+	FMOVQ 216(R0), F13
+	FMOVQ 264(R0), F14
+	FMOVQ 280(R0), F15
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 64(R0), R3
@@ -68261,50 +68330,50 @@ l30:
 	VORR V24.B16, V22.B16, V22.B16
 	VORR V24.B16, V23.B16, V23.B16
 	VORR V24.B16, V16.B16, V24.B16
-	VMOV V14.B16, V16.B16
-	VMOV V14.B16, V25.B16
-	VMOV V14.B16, V26.B16
-	VMOV V14.B16, V27.B16
-	WORD $0x4e35cdf0 // fmla v16.4s, v15.4s, v21.4s
-	WORD $0x4e36cdf9 // fmla v25.4s, v15.4s, v22.4s
-	WORD $0x4e37cdfa // fmla v26.4s, v15.4s, v23.4s
-	WORD $0x4e38cdfb // fmla v27.4s, v15.4s, v24.4s
-	VMOV V13.B16, V28.B16
-	VMOV V13.B16, V29.B16
-	VMOV V13.B16, V30.B16
-	VMOV V13.B16, V31.B16
-	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
-	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
-	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
-	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
-	VMOV V12.B16, V16.B16
-	VMOV V12.B16, V25.B16
-	VMOV V12.B16, V26.B16
-	VMOV V12.B16, V27.B16
-	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
-	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
-	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
-	WORD $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
-	VMOV V11.B16, V28.B16
-	VMOV V11.B16, V29.B16
-	VMOV V11.B16, V30.B16
-	VMOV V11.B16, V31.B16
-	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
-	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
-	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
-	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
 	VMOV V10.B16, V16.B16
 	VMOV V10.B16, V25.B16
 	VMOV V10.B16, V26.B16
 	VMOV V10.B16, V27.B16
-	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
-	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
-	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
-	WORD $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
+	WORD $0x4e35cd70 // fmla v16.4s, v11.4s, v21.4s
+	WORD $0x4e36cd79 // fmla v25.4s, v11.4s, v22.4s
+	WORD $0x4e37cd7a // fmla v26.4s, v11.4s, v23.4s
+	WORD $0x4e38cd7b // fmla v27.4s, v11.4s, v24.4s
 	VMOV V9.B16, V28.B16
 	VMOV V9.B16, V29.B16
 	VMOV V9.B16, V30.B16
 	VMOV V9.B16, V31.B16
+	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
+	VMOV V8.B16, V16.B16
+	VMOV V8.B16, V25.B16
+	VMOV V8.B16, V26.B16
+	VMOV V8.B16, V27.B16
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
+	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
+	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
+	WORD $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
+	VMOV V7.B16, V28.B16
+	VMOV V7.B16, V29.B16
+	VMOV V7.B16, V30.B16
+	VMOV V7.B16, V31.B16
+	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
+	VMOV V6.B16, V16.B16
+	VMOV V6.B16, V25.B16
+	VMOV V6.B16, V26.B16
+	VMOV V6.B16, V27.B16
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
+	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
+	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
+	WORD $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
+	VMOV V5.B16, V28.B16
+	VMOV V5.B16, V29.B16
+	VMOV V5.B16, V30.B16
+	VMOV V5.B16, V31.B16
 	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
 	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
 	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
@@ -68325,18 +68394,18 @@ l30:
 	VORR V2.B16, V21.B16, V21.B16
 	VORR V2.B16, V22.B16, V22.B16
 	VORR V2.B16, V23.B16, V23.B16
-	VTBL V16.B16, [V5.B16], V24.B16
-	VTBL V21.B16, [V5.B16], V25.B16
-	VTBL V22.B16, [V5.B16], V26.B16
-	VTBL V23.B16, [V5.B16], V27.B16
+	VTBL V16.B16, [V12.B16], V24.B16
+	VTBL V21.B16, [V12.B16], V25.B16
+	VTBL V22.B16, [V12.B16], V26.B16
+	VTBL V23.B16, [V12.B16], V27.B16
 	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
 	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
 	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
 	WORD $0x6e231ef7 // eor v23.16b, v23.16b, v3.16b
-	WORD $0x4e1010d8 // tbx v24.16b, {v6.16b}, v16.16b
-	WORD $0x4e1510d9 // tbx v25.16b, {v6.16b}, v21.16b
-	WORD $0x4e1610da // tbx v26.16b, {v6.16b}, v22.16b
-	WORD $0x4e1710db // tbx v27.16b, {v6.16b}, v23.16b
+	WORD $0x4e1011b8 // tbx v24.16b, {v13.16b}, v16.16b
+	WORD $0x4e1511b9 // tbx v25.16b, {v13.16b}, v21.16b
+	WORD $0x4e1611ba // tbx v26.16b, {v13.16b}, v22.16b
+	WORD $0x4e1711bb // tbx v27.16b, {v13.16b}, v23.16b
 	VUSHR $23, V17.S4, V17.S4
 	VUSHR $23, V18.S4, V18.S4
 	VUSHR $23, V19.S4, V19.S4
@@ -68353,18 +68422,18 @@ l30:
 	VORR V2.B16, V18.B16, V18.B16
 	VORR V2.B16, V19.B16, V19.B16
 	VORR V2.B16, V20.B16, V20.B16
-	VTBL V17.B16, [V7.B16], V16.B16
-	VTBL V18.B16, [V7.B16], V21.B16
-	VTBL V19.B16, [V7.B16], V22.B16
-	VTBL V20.B16, [V7.B16], V23.B16
+	VTBL V17.B16, [V14.B16], V16.B16
+	VTBL V18.B16, [V14.B16], V21.B16
+	VTBL V19.B16, [V14.B16], V22.B16
+	VTBL V20.B16, [V14.B16], V23.B16
 	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
 	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
 	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
 	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
-	WORD $0x4e111110 // tbx v16.16b, {v8.16b}, v17.16b
-	WORD $0x4e121115 // tbx v21.16b, {v8.16b}, v18.16b
-	WORD $0x4e131116 // tbx v22.16b, {v8.16b}, v19.16b
-	WORD $0x4e141117 // tbx v23.16b, {v8.16b}, v20.16b
+	WORD $0x4e1111f0 // tbx v16.16b, {v15.16b}, v17.16b
+	WORD $0x4e1211f5 // tbx v21.16b, {v15.16b}, v18.16b
+	WORD $0x4e1311f6 // tbx v22.16b, {v15.16b}, v19.16b
+	WORD $0x4e1411f7 // tbx v23.16b, {v15.16b}, v20.16b
 	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
 	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
 	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
@@ -68505,32 +68574,32 @@ l33:
 	WORD $0x4e351e95 // and v21.16b, v20.16b, v21.16b
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
 	VORR V22.B16, V21.B16, V22.B16
-	VMOV V14.B16, V21.B16
-	WORD $0x4e36cdf5 // fmla v21.4s, v15.4s, v22.4s
-	VMOV V13.B16, V23.B16
-	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
-	VMOV V12.B16, V21.B16
-	WORD $0x4e36cef5 // fmla v21.4s, v23.4s, v22.4s
-	VMOV V11.B16, V23.B16
-	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
 	VMOV V10.B16, V21.B16
-	WORD $0x4e36cef5 // fmla v21.4s, v23.4s, v22.4s
+	WORD $0x4e36cd75 // fmla v21.4s, v11.4s, v22.4s
 	VMOV V9.B16, V23.B16
+	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
+	VMOV V8.B16, V21.B16
+	WORD $0x4e36cef5 // fmla v21.4s, v23.4s, v22.4s
+	VMOV V7.B16, V23.B16
+	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
+	VMOV V6.B16, V21.B16
+	WORD $0x4e36cef5 // fmla v21.4s, v23.4s, v22.4s
+	VMOV V5.B16, V23.B16
 	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
 	VUSHR $26, V20.S4, V21.S4
 	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
 	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
 	VORR V2.B16, V21.B16, V21.B16
-	VTBL V21.B16, [V5.B16], V22.B16
+	VTBL V21.B16, [V12.B16], V22.B16
 	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
-	WORD $0x4e1510d6 // tbx v22.16b, {v6.16b}, v21.16b
+	WORD $0x4e1511b6 // tbx v22.16b, {v13.16b}, v21.16b
 	VUSHR $23, V20.S4, V20.S4
 	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
 	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
 	VORR V2.B16, V20.B16, V20.B16
-	VTBL V20.B16, [V7.B16], V21.B16
+	VTBL V20.B16, [V14.B16], V21.B16
 	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
-	WORD $0x4e141115 // tbx v21.16b, {v8.16b}, v20.16b
+	WORD $0x4e1411f5 // tbx v21.16b, {v15.16b}, v20.16b
 	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
 	WORD $0x4e37ced1 // fmla v17.4s, v22.4s, v23.4s
 	WORD $0x6eb36652 // umax v18.4s, v18.4s, v19.4s
@@ -68579,24 +68648,24 @@ l37:
 	ADD $112, R0, R1
 	VLD1R (R1), [V4.S4]
 	FMOVQ F4, 1552(RSP)
-	FMOVQ 200(R0), F4
-	FMOVQ 216(R0), F5
-	FMOVQ 264(R0), F6
-	FMOVQ 280(R0), F7
 	ADD $328, R0, R1
-	VLD1R (R1), [V8.S4]
+	VLD1R (R1), [V4.S4]
 	ADD $332, R0, R1
-	VLD1R (R1), [V9.S4]
+	VLD1R (R1), [V5.S4]
 	ADD $336, R0, R1
-	VLD1R (R1), [V10.S4]
+	VLD1R (R1), [V6.S4]
 	ADD $340, R0, R1
-	VLD1R (R1), [V11.S4]
+	VLD1R (R1), [V7.S4]
 	ADD $344, R0, R1
-	VLD1R (R1), [V12.S4]
+	VLD1R (R1), [V8.S4]
 	ADD $348, R0, R1
-	VLD1R (R1), [V13.S4]
+	VLD1R (R1), [V9.S4]
 	ADD $352, R0, R1
-	VLD1R (R1), [V14.S4]
+	VLD1R (R1), [V10.S4]
+	FMOVQ 200(R0), F11
+	FMOVQ 216(R0), F12
+	FMOVQ 264(R0), F13
+	FMOVQ 280(R0), F14
 	MOVD $0, R1
 	MOVD 72(R0), R2
 	MOVD $0, R3
@@ -68713,50 +68782,50 @@ l44:
 	VORR V24.B16, V22.B16, V22.B16
 	VORR V24.B16, V23.B16, V23.B16
 	VORR V24.B16, V16.B16, V24.B16
-	VMOV V13.B16, V16.B16
-	VMOV V13.B16, V25.B16
-	VMOV V13.B16, V26.B16
-	VMOV V13.B16, V27.B16
-	WORD $0x4e35cdd0 // fmla v16.4s, v14.4s, v21.4s
-	WORD $0x4e36cdd9 // fmla v25.4s, v14.4s, v22.4s
-	WORD $0x4e37cdda // fmla v26.4s, v14.4s, v23.4s
-	WORD $0x4e38cddb // fmla v27.4s, v14.4s, v24.4s
-	VMOV V12.B16, V28.B16
-	VMOV V12.B16, V29.B16
-	VMOV V12.B16, V30.B16
-	VMOV V12.B16, V31.B16
-	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
-	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
-	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
-	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
-	VMOV V11.B16, V16.B16
-	VMOV V11.B16, V25.B16
-	VMOV V11.B16, V26.B16
-	VMOV V11.B16, V27.B16
-	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
-	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
-	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
-	WORD $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
-	VMOV V10.B16, V28.B16
-	VMOV V10.B16, V29.B16
-	VMOV V10.B16, V30.B16
-	VMOV V10.B16, V31.B16
-	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
-	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
-	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
-	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
 	VMOV V9.B16, V16.B16
 	VMOV V9.B16, V25.B16
 	VMOV V9.B16, V26.B16
 	VMOV V9.B16, V27.B16
-	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
-	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
-	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
-	WORD $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
+	WORD $0x4e35cd50 // fmla v16.4s, v10.4s, v21.4s
+	WORD $0x4e36cd59 // fmla v25.4s, v10.4s, v22.4s
+	WORD $0x4e37cd5a // fmla v26.4s, v10.4s, v23.4s
+	WORD $0x4e38cd5b // fmla v27.4s, v10.4s, v24.4s
 	VMOV V8.B16, V28.B16
 	VMOV V8.B16, V29.B16
 	VMOV V8.B16, V30.B16
 	VMOV V8.B16, V31.B16
+	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
+	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V25.B16
+	VMOV V7.B16, V26.B16
+	VMOV V7.B16, V27.B16
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
+	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
+	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
+	WORD $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
+	VMOV V5.B16, V16.B16
+	VMOV V5.B16, V25.B16
+	VMOV V5.B16, V26.B16
+	VMOV V5.B16, V27.B16
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
+	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
+	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
+	WORD $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	VMOV V4.B16, V31.B16
 	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
 	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
 	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
@@ -68777,18 +68846,18 @@ l44:
 	VORR V2.B16, V21.B16, V21.B16
 	VORR V2.B16, V22.B16, V22.B16
 	VORR V2.B16, V23.B16, V23.B16
-	VTBL V16.B16, [V4.B16], V24.B16
-	VTBL V21.B16, [V4.B16], V25.B16
-	VTBL V22.B16, [V4.B16], V26.B16
-	VTBL V23.B16, [V4.B16], V27.B16
+	VTBL V16.B16, [V11.B16], V24.B16
+	VTBL V21.B16, [V11.B16], V25.B16
+	VTBL V22.B16, [V11.B16], V26.B16
+	VTBL V23.B16, [V11.B16], V27.B16
 	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
 	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
 	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
 	WORD $0x6e231ef7 // eor v23.16b, v23.16b, v3.16b
-	WORD $0x4e1010b8 // tbx v24.16b, {v5.16b}, v16.16b
-	WORD $0x4e1510b9 // tbx v25.16b, {v5.16b}, v21.16b
-	WORD $0x4e1610ba // tbx v26.16b, {v5.16b}, v22.16b
-	WORD $0x4e1710bb // tbx v27.16b, {v5.16b}, v23.16b
+	WORD $0x4e101198 // tbx v24.16b, {v12.16b}, v16.16b
+	WORD $0x4e151199 // tbx v25.16b, {v12.16b}, v21.16b
+	WORD $0x4e16119a // tbx v26.16b, {v12.16b}, v22.16b
+	WORD $0x4e17119b // tbx v27.16b, {v12.16b}, v23.16b
 	VUSHR $23, V17.S4, V17.S4
 	VUSHR $23, V18.S4, V18.S4
 	VUSHR $23, V19.S4, V19.S4
@@ -68805,18 +68874,18 @@ l44:
 	VORR V2.B16, V18.B16, V18.B16
 	VORR V2.B16, V19.B16, V19.B16
 	VORR V2.B16, V20.B16, V20.B16
-	VTBL V17.B16, [V6.B16], V16.B16
-	VTBL V18.B16, [V6.B16], V21.B16
-	VTBL V19.B16, [V6.B16], V22.B16
-	VTBL V20.B16, [V6.B16], V23.B16
+	VTBL V17.B16, [V13.B16], V16.B16
+	VTBL V18.B16, [V13.B16], V21.B16
+	VTBL V19.B16, [V13.B16], V22.B16
+	VTBL V20.B16, [V13.B16], V23.B16
 	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
 	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
 	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
 	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
-	WORD $0x4e1110f0 // tbx v16.16b, {v7.16b}, v17.16b
-	WORD $0x4e1210f5 // tbx v21.16b, {v7.16b}, v18.16b
-	WORD $0x4e1310f6 // tbx v22.16b, {v7.16b}, v19.16b
-	WORD $0x4e1410f7 // tbx v23.16b, {v7.16b}, v20.16b
+	WORD $0x4e1111d0 // tbx v16.16b, {v14.16b}, v17.16b
+	WORD $0x4e1211d5 // tbx v21.16b, {v14.16b}, v18.16b
+	WORD $0x4e1311d6 // tbx v22.16b, {v14.16b}, v19.16b
+	WORD $0x4e1411d7 // tbx v23.16b, {v14.16b}, v20.16b
 	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
 	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
 	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
@@ -68977,32 +69046,32 @@ l49:
 	WORD $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
 	VORR V24.B16, V23.B16, V24.B16
-	VMOV V13.B16, V23.B16
-	WORD $0x4e38cdd7 // fmla v23.4s, v14.4s, v24.4s
-	VMOV V12.B16, V25.B16
-	WORD $0x4e38cef9 // fmla v25.4s, v23.4s, v24.4s
-	VMOV V11.B16, V23.B16
-	WORD $0x4e38cf37 // fmla v23.4s, v25.4s, v24.4s
-	VMOV V10.B16, V25.B16
-	WORD $0x4e38cef9 // fmla v25.4s, v23.4s, v24.4s
 	VMOV V9.B16, V23.B16
-	WORD $0x4e38cf37 // fmla v23.4s, v25.4s, v24.4s
+	WORD $0x4e38cd57 // fmla v23.4s, v10.4s, v24.4s
 	VMOV V8.B16, V25.B16
+	WORD $0x4e38cef9 // fmla v25.4s, v23.4s, v24.4s
+	VMOV V7.B16, V23.B16
+	WORD $0x4e38cf37 // fmla v23.4s, v25.4s, v24.4s
+	VMOV V6.B16, V25.B16
+	WORD $0x4e38cef9 // fmla v25.4s, v23.4s, v24.4s
+	VMOV V5.B16, V23.B16
+	WORD $0x4e38cf37 // fmla v23.4s, v25.4s, v24.4s
+	VMOV V4.B16, V25.B16
 	WORD $0x4e38cef9 // fmla v25.4s, v23.4s, v24.4s
 	VUSHR $26, V22.S4, V23.S4
 	WORD $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
 	WORD $0x4ea19ef7 // mul v23.4s, v23.4s, v1.4s
 	VORR V2.B16, V23.B16, V23.B16
-	VTBL V23.B16, [V4.B16], V24.B16
+	VTBL V23.B16, [V11.B16], V24.B16
 	WORD $0x6e231ef7 // eor v23.16b, v23.16b, v3.16b
-	WORD $0x4e1710b8 // tbx v24.16b, {v5.16b}, v23.16b
+	WORD $0x4e171198 // tbx v24.16b, {v12.16b}, v23.16b
 	VUSHR $23, V22.S4, V22.S4
 	WORD $0x4e201ed6 // and v22.16b, v22.16b, v0.16b
 	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
 	VORR V2.B16, V22.B16, V22.B16
-	VTBL V22.B16, [V6.B16], V23.B16
+	VTBL V22.B16, [V13.B16], V23.B16
 	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
-	WORD $0x4e1610f7 // tbx v23.16b, {v7.16b}, v22.16b
+	WORD $0x4e1611d7 // tbx v23.16b, {v14.16b}, v22.16b
 	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
 	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
 	VMOV V17.B16, V19.B16

@@ -10,9 +10,7 @@ func init() {
 	// Integer comparisons of the bits are exact for NaN and the signed zeros, and the same on every target.
 	extremes := sweep{
 		folds: []fold{signedMax, unsignedMin, unsignedMax("UnsignedMax")}, light: true,
-		terms: func(*simd.Builder) func(spot) []term {
-			return func(at spot) []term { return []term{{x: at.x}, {x: at.x}, {x: at.x}} }
-		},
+		terms: func(at spot) []term { return []term{{x: at.x}, {x: at.x}, {x: at.x}} },
 	}
 	defineSweep("Extremes", "folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.", extremes)
 	extremes.neverWeighs = true

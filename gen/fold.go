@@ -46,6 +46,14 @@ func (g gate) halves(b *simd.Builder) []gate {
 	return []gate{lo.NotEq(b.F64(0)).Select, hi.NotEq(b.F64(0)).Select}
 }
 
+// terms is how many the fold takes for one Vec of values.
+func (f fold) terms() int {
+	if f.kind == simd.F64 {
+		return 2
+	}
+	return 1
+}
+
 // stored is the kind of the fold's plane.
 func (f fold) stored() simd.Kind {
 	if f.kind == simd.F32 {
@@ -86,7 +94,7 @@ type tally struct {
 func newTally(folds []fold) tally {
 	t := tally{folds: folds}
 	for _, f := range folds {
-		t.values = append(t.values, make([]simd.Vec, map[bool]int{false: 1, true: 2}[f.kind == simd.F64]))
+		t.values = append(t.values, make([]simd.Vec, f.terms()))
 	}
 	return t
 }
@@ -110,7 +118,11 @@ func (t tally) each(visit func(f fold, i, half int)) {
 func (t tally) plus(b *simd.Builder, terms []term, g gate) tally {
 	next, halves := newTally(t.folds), g.halves(b)
 	t.each(func(f fold, i, half int) {
-		next.values[i][half] = f.add(t.values[i][half], terms[0], map[bool]gate{false: g, true: halves[half]}[f.kind == simd.F64])
+		g := g
+		if f.kind == simd.F64 {
+			g = halves[half]
+		}
+		next.values[i][half] = f.add(t.values[i][half], terms[0], g)
 		terms = terms[1:]
 	})
 	return next

@@ -8,12 +8,12 @@ import (
 
 func init() {
 	defineSweep("ContraharmonicSums", "folds x into Weight, x² into Sum and x's bits into UnsignedMax.",
-		lehmerSums(func(*simd.Builder) func(simd.Vec) simd.Vec { return func(x simd.Vec) simd.Vec { return x } }))
+		lehmerSums(func(at spot) simd.Vec { return at.x }))
 
 	defineSweep("LehmerSums", "is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.",
-		lehmerSums(func(b *simd.Builder) func(simd.Vec) simd.Vec {
-			cubes := b.Field("Scale").Splat().Eq(b.F32(4))
-			return func(x simd.Vec) simd.Vec { return cubes.Select(x, b.F32(1)).Mul(x.Mul(x)) }
+		lehmerSums(func(at spot) simd.Vec {
+			x := at.x
+			return at.coefficient("Scale").Eq(x.Const(4)).Select(x, x.Const(1)).Mul(x.Mul(x))
 		}))
 
 	defineResult("WholeLehmer", "is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.", func(o outputs) simd.Vec {
@@ -28,13 +28,10 @@ func init() {
 
 	defineSweep("ScaledLehmerSums", "folds e = (x/pivot)^Scale into Weight, and e·x into Sum.", sweep{
 		folds: []fold{sum32("Sum"), sum32("Weight")},
-		terms: func(b *simd.Builder) func(spot) []term {
-			ratioPower := ratioPowers(b)
-			return func(at spot) []term {
-				power, mantissa := ratioPower(at, at.x, log2OfSubnormals)
-				e := at.x.NotEq(b.F32(0)).Keep(power.Mul(mantissa))
-				return []term{{e, at.x}, {x: e}}
-			}
+		terms: func(at spot) []term {
+			power, mantissa := ratioPower(at, at.x, log2OfSubnormals)
+			e := at.x.NotEq(at.x.Const(0)).Keep(power.Mul(mantissa))
+			return []term{{e, at.x}, {x: e}}
 		},
 	})
 
@@ -46,15 +43,12 @@ func init() {
 	})
 }
 
-func lehmerSums(weights func(*simd.Builder) func(x simd.Vec) simd.Vec) sweep {
+func lehmerSums(weight func(at spot) simd.Vec) sweep {
 	return sweep{
 		folds: []fold{sum32("Sum"), sum32("Weight"), unsignedMax("UnsignedMax")}, light: true,
-		terms: func(b *simd.Builder) func(spot) []term {
-			weight := weights(b)
-			return func(at spot) []term {
-				e := weight(at.x)
-				return []term{{e, at.x}, {x: e}, {x: at.x}}
-			}
+		terms: func(at spot) []term {
+			e := weight(at)
+			return []term{{e, at.x}, {x: e}, {x: at.x}}
 		},
 	}
 }

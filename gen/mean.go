@@ -5,18 +5,14 @@ import "github.com/wavg/wavg/gen/simd"
 func init() {
 	sum := sweep{
 		folds: []fold{sum32("Sum")}, light: true, totals: true,
-		terms: func(*simd.Builder) func(spot) []term {
-			return func(at spot) []term { return []term{at.weighted(at.x, simd.Vec{})} }
-		},
+		terms: func(at spot) []term { return []term{at.weighted(at.x, simd.Vec{})} },
 	}
 	defineSweep("Sum", "folds w·x into Sum.", sum)
 	defineRow("RowSum", "is Sum for a lone row.", sum)
 
 	positionSum := sweep{
 		folds: []fold{sum32("Sum")}, light: true, neverWeighs: true, firstPosition: 1,
-		terms: func(*simd.Builder) func(spot) []term {
-			return func(at spot) []term { return []term{{at.x, at.position}} }
-		},
+		terms: func(at spot) []term { return []term{{at.x, at.position}} },
 	}
 	defineSweep("PositionSum", "folds x times its position, counted from 1, into Sum.", positionSum)
 	defineRow("RowPositionSum", "is PositionSum for a lone row.", positionSum)

@@ -2,11 +2,19 @@ package main
 
 import "github.com/wavg/wavg/gen/simd"
 
-// polynomial is c[0] + c[1]·x + c[2]·x² + …, by Horner's rule.
+// polynomial is c[0] + c[1]·x + c[2]·x² + …
 func polynomial(x simd.Vec, c ...float64) simd.Vec {
-	sum := x.Const(c[len(c)-1])
-	for i := len(c) - 2; i >= 0; i-- {
-		sum = sum.MulAdd(x, x.Const(c[i]))
+	constants := make([]simd.Vec, len(c))
+	for i := range c {
+		constants[i] = x.Const(c[i])
 	}
-	return sum
+	return horner(x, constants)
+}
+
+// horner is polynomial for coefficients that need not be constant.
+func horner(x simd.Vec, c []simd.Vec) simd.Vec {
+	if len(c) == 1 {
+		return c[0]
+	}
+	return horner(x, c[1:]).MulAdd(x, c[0])
 }

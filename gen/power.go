@@ -40,46 +40,34 @@ func pivot(o outputs) simd.Vec {
 }
 
 // scaledPowers reads a zero as 2⁻¹²⁷, which moves a mean with |p| ≥ 1 by no more than that.
-func scaledPowers(b *simd.Builder) func(spot) []term {
-	floor, odd, ratioPower := b.Field("Floor").Splat(), b.Field("Odd").Splat(), ratioPowers(b)
-	return func(at spot) []term {
-		x := raised(at.x, floor)
-		power, mantissa := ratioPower(at, x.Abs(), log2)
-		return []term{at.weighted(power.Or(x.And(odd)), mantissa)}
-	}
+func scaledPowers(at spot) []term {
+	x := raised(at.x, at.coefficient("Floor"))
+	power, mantissa := ratioPower(at, x.Abs(), log2)
+	return []term{at.weighted(power.Or(x.And(at.coefficient("Odd"))), mantissa)}
 }
 
-// A logarithm gives log₂ x + offset in two parts.
-type logarithm = func(x, offset simd.Vec) (whole, fraction simd.Vec)
-
-// ratioPowers gives (x/pivot)^Scale as two factors. It keeps log₂(x/pivot) in two floats,
+// ratioPower gives (x/pivot)^Scale as two factors. It keeps log₂(x/pivot) in two floats,
 // so that no power loses digits however far from the pivot x is.
-func ratioPowers(b *simd.Builder) func(at spot, x simd.Vec, log logarithm) (power, mantissa simd.Vec) {
-	scale, rest, least, most := b.Field("Scale").Splat(), b.Field("ScaleRest").Splat(), b.Field("Least").Splat(), b.Field("Most").Splat()
-	return func(at spot, x simd.Vec, log logarithm) (power, mantissa simd.Vec) {
-		whole, fraction := log(x, at.param("Fraction"))
-		whole = whole.Sub(at.param("Whole"))
-		y := whole.Add(fraction)
-		lost := whole.Sub(y).Add(fraction)
-		y = y.Max(least).Min(most)
-		return exp2Factors(y, scale, [2]simd.Vec{y, rest}, [2]simd.Vec{lost, scale})
-	}
+func ratioPower(at spot, x simd.Vec, log func(x, offset simd.Vec) (whole, fraction simd.Vec)) (power, mantissa simd.Vec) {
+	whole, fraction := log(x, at.param("Fraction"))
+	whole = whole.Sub(at.param("Whole"))
+	y := whole.Add(fraction)
+	lost := whole.Sub(y).Add(fraction)
+	y, scale := y.Max(at.coefficient("Least")).Min(at.coefficient("Most")), at.coefficient("Scale")
+	return exp2Factors(y, scale, [2]simd.Vec{y, at.coefficient("ScaleRest")}, [2]simd.Vec{lost, scale})
 }
 
 // gentlePowers works in float64 from the logarithm on. A zero gives exactly −Bias.
-func gentlePowers(b *simd.Builder) func(spot) []term {
-	floor, power, bias := b.Field("Floor").Splat(), b.Field("Power").Splat(), b.Field("Bias").Splat()
-	return func(at spot) []term {
-		x := raised(at.x, floor)
-		whole, fraction := log2OfSubnormals(x, at.param("Fraction"))
-		whole = x.Eq(b.F32(0)).Select(b.F32(float32(math.Inf(-1))), whole.Sub(at.param("Whole")))
-		wholes, terms := simd.Wide{whole}.Widen(), simd.Wide{fraction}.Widen()
-		b.Interleave(2, func(half int) {
-			scale, excess := exp2Parts(wholes[half].Add(terms[half]).Mul(power).Max(b.F64(leastExponent64)))
-			terms[half] = scale.MulAdd(excess, scale.Sub(bias))
-		})
-		return at.weighted64(terms[0], terms[1])
-	}
+func gentlePowers(at spot) []term {
+	x, power, bias := raised(at.x, at.coefficient("Floor")), at.coefficient("Power"), at.coefficient("Bias")
+	whole, fraction := log2OfSubnormals(x, at.param("Fraction"))
+	whole = x.Eq(x.Const(0)).Select(x.Const(math.Inf(-1)), whole.Sub(at.param("Whole")))
+	wholes, terms := simd.Wide{whole}.Widen(), simd.Wide{fraction}.Widen()
+	x.Builder().Interleave(2, func(half int) {
+		scale, excess := exp2Parts(wholes[half].Add(terms[half]).Mul(power).Max(power.Const(leastExponent64)))
+		terms[half] = scale.MulAdd(excess, scale.Sub(bias))
+	})
+	return at.weighted64(terms[0], terms[1])
 }
 
 // rootOfMean is rare if the mean of the powers is so small that terms lost to underflow could count.

@@ -13,18 +13,11 @@ import (
 
 func init() {
 	for p := 2; p <= 4; p++ {
-		folds, terms := []fold{sum32("Sum"), bitsSeen}, func(at spot, x simd.Vec) []term {
-			square := x.Mul(x)
-			t := []term{2: {x, x}, 3: {square, x}, 4: {square, square}}[p]
-			return []term{at.weighted(t.x, t.factor), {x: x}}
-		}
 		defineSweep(fmt.Sprint("FlooredPowers", p), fmt.Sprintf("folds w·max(x, Floor)^%d into Sum, and the bits of the base into Bits.", p),
-			direct(true, folds, terms))
+			wholePowers(p, spot.floored))
 		if p < 4 { // common enough to be spared an instruction
-			defineSweep(fmt.Sprint("Powers", p), fmt.Sprintf("is FlooredPowers%d without the floor.", p), sweep{
-				folds: folds, light: true,
-				terms: func(*simd.Builder) func(spot) []term { return func(at spot) []term { return terms(at, at.x) } },
-			})
+			defineSweep(fmt.Sprint("Powers", p), fmt.Sprintf("is FlooredPowers%d without the floor.", p),
+				wholePowers(p, func(at spot) simd.Vec { return at.x }))
 		}
 	}
 
@@ -41,14 +34,19 @@ func init() {
 		return bits.NotEq(bits.Const(0)).Keep(rareIf(notBelow(bits, loop.TablesBelow), o.b.F32(loop.TablePivot)))
 	})
 
-	defineSweep("Reciprocals", "folds w/max(x, Floor) into Sum, and the bits of the base into UnsignedMin and UnsignedMax.",
-		direct(false, []fold{sum32("Sum"), unsignedMin, unsignedMax("UnsignedMax")}, func(at spot, x simd.Vec) []term {
+	defineSweep("Reciprocals", "folds w/max(x, Floor) into Sum, and the bits of the base into UnsignedMin and UnsignedMax.", sweep{
+		folds: []fold{sum32("Sum"), unsignedMin, unsignedMax("UnsignedMax")},
+		terms: func(at spot) []term {
+			x := at.floored()
 			return []term{at.weighted(x.Const(1).Div(x), simd.Vec{}), {x: x}, {x: x}}
-		}))
+		},
+	})
 
 	// The square of the mean doubles its error, so the sum is in float64.
-	defineSweep("SquareRoots", "folds w·√max(x, Floor) into Sum.",
-		direct(false, []fold{sum64("Sum")}, func(at spot, x simd.Vec) []term { return at.weighted64(x.Sqrt().Widen()) }))
+	defineSweep("SquareRoots", "folds w·√max(x, Floor) into Sum.", sweep{
+		folds: []fold{sum64("Sum")},
+		terms: func(at spot) []term { return at.weighted64(at.floored().Sqrt().Widen()) },
+	})
 
 	defineResult("SquaredQuotient", "is (Sum/Weight)², and 0 where Weight is.", func(o outputs) simd.Vec {
 		x := o.in64(func(plane func(string) simd.Vec) simd.Vec {
@@ -59,11 +57,14 @@ func init() {
 	})
 
 	// Whole numbers add up exactly, but not under weights, which this loop takes only as a mask.
-	defineSweep("Logarithms", "folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.",
-		direct(false, []fold{sum32("Exponents"), sum32("Sum"), unsignedMin, unsignedMax("UnsignedMax")}, func(at spot, x simd.Vec) []term {
+	defineSweep("Logarithms", "folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.", sweep{
+		folds: []fold{sum32("Exponents"), sum32("Sum"), unsignedMin, unsignedMax("UnsignedMax")},
+		terms: func(at spot) []term {
+			x := at.floored()
 			whole, fraction := log2(x, x.Const(0))
 			return []term{{x: whole}, {x: fraction}, {x: x}, {x: x}}
-		}))
+		},
+	})
 
 	defineResult("PositivePivot", "is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.", positivePivot)
 
@@ -76,12 +77,16 @@ func init() {
 	})
 }
 
-// direct is a sweep of max(x, Floor).
-func direct(light bool, folds []fold, terms func(at spot, x simd.Vec) []term) sweep {
-	return sweep{folds: folds, light: light, terms: func(b *simd.Builder) func(spot) []term {
-		floor := b.Field("Floor").Splat()
-		return func(at spot) []term { return terms(at, at.x.Max(floor)) }
-	}}
+func wholePowers(p int, base func(spot) simd.Vec) sweep {
+	return sweep{
+		folds: []fold{sum32("Sum"), bitsSeen}, light: true,
+		terms: func(at spot) []term {
+			x := base(at)
+			square := x.Mul(x)
+			power := []term{2: {x, x}, 3: {square, x}, 4: {square, square}}[p]
+			return []term{at.weighted(power.x, power.factor), {x: x}}
+		},
+	}
 }
 
 // notBelow holds for the bits of a float that is negative, NaN or at least limit.
@@ -97,20 +102,15 @@ func positivePivot(o outputs) simd.Vec {
 }
 
 // tabledPowers looks up the power of x's exponent, three bits at a time, and takes that of its mantissa from a polynomial.
-func tabledPowers(b *simd.Builder) func(spot) []term {
-	floor, coarse, fine := b.Field("Floor").Splat(), b.Field("Tables.Coarse").Lookup(), b.Field("Tables.Fine").Lookup()
+func tabledPowers(at spot) []term {
+	x := at.floored()
+	bits := x.As(simd.U32).Max(x.Const(loop.TablesFrom).As(simd.U32))
+	mantissa := bits.And(bits.Const(1<<23 - 1)).Or(x.Const(1)).As(simd.F32)
 	var c [len(loop.PowerTables{}.Mantissa)]simd.Vec
 	for i := range c {
-		c[i] = b.Field("Tables.Mantissa").At(i).Splat()
+		c[i] = at.coefficient(fmt.Sprint("Tables.Mantissa.", i))
 	}
-	return func(at spot) []term {
-		x := at.x.Max(floor)
-		bits := x.As(simd.U32).Max(b.F32(loop.TablesFrom).As(simd.U32))
-		mantissa := bits.And(b.U32(1<<23 - 1)).Or(b.F32(1)).As(simd.F32)
-		ofMantissa := c[len(c)-1]
-		for i := len(c) - 2; i >= 0; i-- {
-			ofMantissa = ofMantissa.MulAdd(mantissa, c[i])
-		}
-		return []term{at.weighted(coarse(bits.Shr(26)).Mul(fine(bits.Shr(23))), ofMantissa), {x: x}}
-	}
+	ofMantissa := horner(mantissa, c[:])
+	ofExponent := at.table("Tables.Coarse")(bits.Shr(26)).Mul(at.table("Tables.Fine")(bits.Shr(23)))
+	return []term{at.weighted(ofExponent, ofMantissa), {x: x}}
 }

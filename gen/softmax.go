@@ -7,7 +7,7 @@ import (
 )
 
 // lowest is the least finite float32.
-var lowest float32 = -math.MaxFloat32
+const lowest = -math.MaxFloat32
 
 func init() {
 	// The targets may disagree on a peak beside a NaN, but that output's sums are NaN on all of them.
@@ -15,7 +15,7 @@ func init() {
 		folds: []fold{{plane: "SignedMax", kind: simd.I32, identity: float64(int32(math.Float32bits(lowest))),
 			combine: func(x, y simd.Vec) simd.Vec { return x.As(simd.F32).Max(y.As(simd.F32)).As(simd.I32) }}},
 		light: true,
-		terms: func(*simd.Builder) func(spot) []term { return func(at spot) []term { return []term{{x: at.x}} } },
+		terms: func(at spot) []term { return []term{{x: at.x}} },
 	})
 
 	defineResult("TopShift", "is the shift of a softmax, from TopScore.", func(o outputs) simd.Vec {
@@ -29,47 +29,35 @@ func init() {
 
 	defineSweep("SoftmaxSums", "folds the exponentials e into Weight, and e·x into Sum.", sweep{
 		folds: []fold{sum32("Weight"), sum32("Sum")},
-		terms: func(b *simd.Builder) func(spot) []term {
-			exponential := exponentials(b, false)
-			return func(at spot) []term {
-				e := exponential(at)
-				return []term{{x: e}, {e, at.x.As(simd.U32).Min(b.F32(lowest).As(simd.U32)).As(simd.F32)}} // 0·−Inf would be NaN
-			}
+		terms: func(at spot) []term {
+			e := exponential(at, false)
+			return []term{{x: e}, {e, at.x.As(simd.U32).Min(e.Const(lowest).As(simd.U32)).As(simd.F32)}} // 0·−Inf would be NaN
 		},
 	})
 
 	defineSweep("SoftArgmaxSums", "folds the exponentials e into Weight, and e·position into Sum.", sweep{
 		folds: []fold{sum32("Weight"), sum32("Sum")},
-		terms: func(b *simd.Builder) func(spot) []term {
-			exponential := exponentials(b, false)
-			return func(at spot) []term {
-				e := exponential(at)
-				return []term{{x: e}, {e, at.position}}
-			}
+		terms: func(at spot) []term {
+			e := exponential(at, false)
+			return []term{{x: e}, {e, at.position}}
 		},
 	})
 
 	defineSweep("Exponentials", "stores the exponentials, and folds them into Weight.", sweep{
 		folds: []fold{sum32("Weight")}, stores: true,
-		terms: func(b *simd.Builder) func(spot) []term {
-			exponential := exponentials(b, true)
-			return func(at spot) []term {
-				e := exponential(at)
-				at.store(e)
-				return []term{{x: e}}
-			}
+		terms: func(at spot) []term {
+			e := exponential(at, true)
+			at.store(e)
+			return []term{{x: e}}
 		},
 	})
 
 	defineSweep("ScoreWeights", "stores the exponentials, with Weightless for a finite score that gives 0.", sweep{
 		stores: true,
-		terms: func(b *simd.Builder) func(spot) []term {
-			exponential, weightless := exponentials(b, true), b.Field("Weightless").Splat()
-			return func(at spot) []term {
-				e := exponential(at)
-				at.store(e.Eq(b.F32(0)).And(at.x.Greater(b.F32(float32(math.Inf(-1))))).Select(weightless, e))
-				return nil
-			}
+		terms: func(at spot) []term {
+			e := exponential(at, true)
+			at.store(e.Eq(e.Const(0)).And(at.x.Greater(e.Const(math.Inf(-1)))).Select(at.coefficient("Weightless"), e))
+			return nil
 		},
 	})
 
@@ -82,11 +70,9 @@ func init() {
 
 	defineSweep("Rescale", "stores x·Result.", sweep{
 		light: true, stores: true, neverWeighs: true,
-		terms: func(*simd.Builder) func(spot) []term {
-			return func(at spot) []term {
-				at.store(at.x.Mul(at.param("Result")))
-				return nil
-			}
+		terms: func(at spot) []term {
+			at.store(at.x.Mul(at.param("Result")))
+			return nil
 		},
 	})
 }
@@ -98,16 +84,12 @@ func softmaxShift(o outputs, peak simd.Vec) simd.Vec {
 	return rareIf(rare, peak.Max(o.b.F32(lowest)).Mul(o.coefficient("Shrink")).Neg())
 }
 
-// exponentials gives exp((x − peak)/temperature), which is exactly 0 far enough below the peak.
+// exponential is exp((x − peak)/temperature), which is exactly 0 far enough below the peak.
 // Unless precise, the temperature is rounded to float32, which only the weights themselves would show.
-func exponentials(b *simd.Builder, precise bool) func(at spot) simd.Vec {
-	shrink, least := b.Field("Shrink").Splat(), b.Field("Least").Splat()
-	scale, rest := b.Field("Scale").Splat(), b.Field("ScaleRest").Splat()
-	return func(at spot) simd.Vec {
-		y := at.x.MulAdd(shrink, at.param("Result")).Max(least)
-		if precise {
-			return exp2(y, scale, [2]simd.Vec{y, rest})
-		}
-		return exp2(y, scale)
+func exponential(at spot, precise bool) simd.Vec {
+	y := at.x.MulAdd(at.coefficient("Shrink"), at.param("Result")).Max(at.coefficient("Least"))
+	if precise {
+		return exp2(y, at.coefficient("Scale"), [2]simd.Vec{y, at.coefficient("ScaleRest")})
 	}
+	return exp2(y, at.coefficient("Scale"))
 }

@@ -10,8 +10,7 @@ import (
 // along rows (Dim = 1) or across columns, with or without weights.
 type sweep struct {
 	folds []fold
-	// terms reads the coefficients, and returns the function that gives one term for each fold.
-	terms func(b *simd.Builder) func(at spot) []term
+	terms func(at spot) []term // one for each fold
 
 	firstPosition float32
 
@@ -34,35 +33,6 @@ func (s sweep) ways(b *simd.Builder) int {
 		return b.Registers / 16
 	}
 	return b.Registers / 8
-}
-
-// A spot is one Vec of values, at consecutive positions of a row or consecutive channels of a position.
-type spot struct {
-	x, second simd.Vec
-	weight    simd.Vec // absent without weights
-	position  simd.Vec // in the item, counted from firstPosition
-	param     func(plane string) simd.Vec
-	store     func(simd.Vec) // to Out; a skipped position gets 0
-}
-
-// weighted is the term weight·x·factor. The factor may be absent.
-func (at spot) weighted(x, factor simd.Vec) term {
-	switch {
-	case !present(at.weight):
-		return term{x, factor}
-	case !present(factor):
-		return term{x, at.weight}
-	}
-	return term{x.Mul(at.weight), factor}
-}
-
-// weighted64 is the two terms weight·lo and weight·hi.
-func (at spot) weighted64(lo, hi simd.Vec) []term {
-	if !present(at.weight) {
-		return []term{{x: lo}, {x: hi}}
-	}
-	weightLo, weightHi := at.weight.Widen()
-	return []term{{lo, weightLo}, {hi, weightHi}}
 }
 
 func defineSweep(name, doc string, s sweep) {
@@ -121,46 +91,4 @@ func eachItem(b *simd.Builder, body func(item)) {
 		it.weights.Advance(b.Arg("Len"))
 		it.output.Set(it.output.Add(b.Arg("Channels")))
 	})
-}
-
-// streams are moving pointers into X, Second and Out. Those that a sweep does not use cost nothing.
-type streams struct{ x, second, out simd.Ptr }
-
-func streamsAt(b *simd.Builder, offset simd.Int) streams {
-	at := func(name string) simd.Ptr { return b.Pointer(name).Add(offset).Var() }
-	return streams{at("X"), at("Second"), at("Out")}
-}
-
-func (s streams) advance(n simd.Int) {
-	s.x.Advance(n)
-	s.second.Advance(n)
-	s.out.Advance(n)
-}
-
-// spot reads the part of the Vec that lies offset values on. skip is nil if no weight can skip a lane.
-func (s streams) spot(offset int, part simd.Part, skip gate) spot {
-	return spot{
-		x: part.Load(s.x.At(offset)), second: part.Load(s.second.At(offset)),
-		store: func(v simd.Vec) {
-			if skip != nil {
-				v = skip(v, v.Const(0))
-			}
-			part.Store(s.out.At(offset), v)
-		},
-	}
-}
-
-// skipping is the gate that drops the lanes whose weight has no significant bit.
-func skipping(weight, significant simd.Vec) gate {
-	skipped := significant.And(weight).Eq(significant.Const(0))
-	return func(counted, otherwise simd.Vec) simd.Vec { return skipped.Select(otherwise, counted) }
-}
-
-// params loads each plane that terms asks for once, outside the loop that is about to be written.
-func params(load func(plane string) simd.Vec) func(plane string) simd.Vec {
-	loaded := map[string]simd.Vec{}
-	for _, plane := range []string{"Result", "Whole", "Fraction"} {
-		loaded[plane] = load(plane)
-	}
-	return func(plane string) simd.Vec { return loaded[plane] }
 }

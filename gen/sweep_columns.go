@@ -9,7 +9,7 @@ const columnBlock = 16
 // so that memory is read nearly in order.
 // The planes are read and written in whole Vecs, so starting an item spoils those of the items after it.
 func (s sweep) columns(b *simd.Builder, weighted bool) {
-	c := columnSweep{sweep: s, b: b, terms: s.terms(b), weighted: weighted}
+	c := columnSweep{sweep: s, b: b, constants: hoistConstants(b), weighted: weighted}
 	lanes := b.Lanes(simd.F32)
 	eachItem(b, func(it item) {
 		b.If(b.Arg("Resume").IsZero(), func() { c.start(it) })
@@ -41,9 +41,9 @@ func (s sweep) columns(b *simd.Builder, weighted bool) {
 
 type columnSweep struct {
 	sweep
-	b        *simd.Builder
-	terms    func(spot) []term
-	weighted bool
+	b         *simd.Builder
+	constants constants
+	weighted  bool
 }
 
 // widths are those of the whole strips, in Vecs.
@@ -93,7 +93,7 @@ func (c columnSweep) strip(it item, first, channel simd.Int, width int, part sim
 	tallies, param := make([]tally, width), make([]func(string) simd.Vec, width)
 	for i := range width {
 		tallies[i] = newVars(b, c.folds)
-		param[i] = params(func(plane string) simd.Vec { return b.Field(plane).Add(output).At(i * lanes).Load() })
+		param[i] = simd.Hoist(b, func(plane string) simd.Vec { return b.Field(plane).Add(output).At(i * lanes).Load() })
 	}
 	visit := func(gated bool) {
 		var weight simd.Vec
@@ -114,7 +114,7 @@ func (c columnSweep) strip(it item, first, channel simd.Int, width int, part sim
 				next.At(i * lanes).Prefetch()
 			}
 			at := streams.spot(i*lanes, part, g)
-			at.weight, at.param, at.position = weight, param[i], here
+			at.weight, at.param, at.position, at.constants = weight, param[i], here, c.constants
 			tallies[i].set(tallies[i].plus(b, c.terms(at), g))
 		})
 	}

@@ -29,7 +29,7 @@ func (s sweep) rows(b *simd.Builder, weighted bool) {
 	r.ahead = b.Arg("Ahead")
 	eachItem(b, func(it item) {
 		r.streams, r.weights = streamsAt(b, it.start), it.weights.Var()
-		r.param = params(func(plane string) simd.Vec { return b.Field(plane).Add(it.output).Splat() })
+		r.param = simd.Hoist(b, func(plane string) simd.Vec { return b.Field(plane).Add(it.output).Splat() })
 		results := r.fold(it.length)
 		plane := func(i int) simd.Ptr { return b.Field(r.folds[i].plane).Add(it.output) }
 		for i := range results {
@@ -62,20 +62,19 @@ func defineRow(name, doc string, s sweep) {
 
 func (s sweep) row(b *simd.Builder, weighted bool) row {
 	s.folds = s.foldsAlongRows(weighted)
-	return row{sweep: s, b: b, terms: s.terms(b), weighted: weighted, ways: s.ways(b), first: s.origin(b), significant: b.Field("Significant").Splat()}
+	return row{sweep: s, b: b, constants: hoistConstants(b), weighted: weighted, ways: s.ways(b), first: s.origin(b)}
 }
 
 // A row is the state of a sweep along one item.
 type row struct {
 	sweep
-	b        *simd.Builder
-	terms    func(spot) []term
-	weighted bool
-	ways     int
+	b         *simd.Builder
+	constants constants
+	weighted  bool
+	ways      int
 
 	streams         streams
 	weights         simd.Ptr
-	significant     simd.Vec
 	ahead           simd.Int
 	first, position simd.Vec // the second counts from the first, so that it stays exact
 	param           func(plane string) simd.Vec
@@ -213,10 +212,10 @@ func (r *row) visit(offset int, part simd.Part, position simd.Vec) (terms []term
 	var weight simd.Vec
 	if r.weighted {
 		weight = part.Load(r.weights.At(offset))
-		g = skipping(weight, r.significant)
+		g = skipping(weight, r.constants.coefficient("Significant"))
 	}
 	at := r.streams.spot(offset, part, g)
-	at.weight, at.param, at.position = weight, r.param, position
+	at.weight, at.param, at.position, at.constants = weight, r.param, position, r.constants
 	if offset > 0 {
 		at.position = position.Add(r.b.F32(float32(offset)))
 	}

@@ -50,7 +50,7 @@ func eachSquare(b *simd.Builder, body func(square)) {
 	b.DoWhile(func() {
 		corner, columns := b.Pointer("Rows").Add(first.Mul(stride)).Var(), b.Pointer("Columns").Add(first).Var()
 		rows, left := b.Arg("Count").Sub(first), b.Arg("Len").Var()
-		ahead := corner.Add(stride.Times(2*lanes)).Var()
+		ahead := corner.Add(stride.Times(2 * lanes)).Var()
 		next := func(part simd.Part, positions int, full bool) {
 			body(square{part: part, columns: columns, positions: positions, eachRow: func(visit func(int, simd.Ptr)) {
 				for i, row := 0, corner; i < lanes; i, row = i+1, row.Add(stride) {

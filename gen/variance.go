@@ -18,11 +18,9 @@ func init() {
 
 	precisionSums := sweep{
 		folds: []fold{sum32("Sum"), sum32("Weight")},
-		terms: func(b *simd.Builder) func(spot) []term {
-			return func(at spot) []term {
-				w := precision(at.second)
-				return []term{{w.NotEq(b.F32(0)).Keep(at.x), w}, {x: w}}
-			}
+		terms: func(at spot) []term {
+			w := precision(at.second)
+			return []term{{w.NotEq(w.Const(0)).Keep(at.x), w}, {x: w}}
 		},
 	}
 	defineSweep("PrecisionSums", "folds x/Second into Sum and 1/Second into Weight.", precisionSums)

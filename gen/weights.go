@@ -8,11 +8,9 @@ import (
 func init() {
 	defineSweep("WeightTotals", "folds weights, given as X, into Total, Magnitude and Heaviest.", sweep{
 		folds: []fold{sum64("Total"), sum64("Magnitude"), unsignedMax("Heaviest")}, neverWeighs: true,
-		terms: func(*simd.Builder) func(spot) []term {
-			return func(at spot) []term {
-				lo, hi := at.x.Widen()
-				return []term{{x: lo}, {x: hi}, {x: lo.Abs()}, {x: hi.Abs()}, {x: at.x}}
-			}
+		terms: func(at spot) []term {
+			lo, hi := at.x.Widen()
+			return []term{{x: lo}, {x: hi}, {x: lo.Abs()}, {x: hi.Abs()}, {x: at.x}}
 		},
 	})
 

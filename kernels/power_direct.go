@@ -20,10 +20,10 @@ var wholePowerMean = kernel{
 	cost: sumCost, shortRows: shortRows, packsFrom: lightPacks,
 	tile: func(t *tile) {
 		loops := [...]sweepLoop{2: wavg.Powers2, wavg.Powers3, wavg.FlooredPowers4}
-		if t.args.Floor = float32(t.floor); t.floor != noFloor {
+		if t.floor != noFloor {
 			loops[2], loops[3] = wavg.FlooredPowers2, wavg.FlooredPowers3
 		}
-		t.sweep(loops[int(t.p)])
+		t.sweepFloored(loops[int(t.p)])
 		t.finish(wavg.UnitPivot)
 		t.takeRoot(t.p, 0, faintest)
 		t.deliverOrRescale()
@@ -38,8 +38,7 @@ var tabledPowerMean = kernel{
 		if t.args.Tables.P != t.p {
 			fillPowerTables(&t.args.Tables, t.p)
 		}
-		t.args.Floor = float32(t.floor)
-		t.sweep(wavg.TabledPowers)
+		t.sweepFloored(wavg.TabledPowers)
 		t.finish(wavg.TablePivot)
 		t.takeRoot(t.p, 0, max(t.args.Tables.Lost*0x1p24, faintest))
 		t.deliverOrRescale()
@@ -50,8 +49,7 @@ var tabledPowerMean = kernel{
 var harmonicMean = kernel{
 	cost: 80, shortRows: shortRows, packsFrom: heavyPacks,
 	tile: func(t *tile) {
-		t.args.Floor = float32(t.floor)
-		t.sweep(wavg.Reciprocals)
+		t.sweepFloored(wavg.Reciprocals)
 		t.finish(wavg.PositivePivot)
 		t.takeRoot(-1, 0, faintest)
 		t.deliverOrRescale()
@@ -59,27 +57,28 @@ var harmonicMean = kernel{
 	reference: genericPowerMean,
 }
 
-var squareRootMean = kernel{
-	cost: 120, shortRows: shortRows, packsFrom: heavyPacks,
-	tile: func(t *tile) {
-		t.args.Floor = float32(t.floor)
-		t.sweep(wavg.SquareRoots)
-		t.weigh(false)
-		t.deliver(wavg.SquaredQuotient)
-	},
-	reference: genericPowerMean,
+var (
+	squareRootMean = quasiArithmeticMean(wavg.SquareRoots, wavg.SquaredQuotient)
+	geometricMean  = quasiArithmeticMean(wavg.Logarithms, wavg.Antilogarithm)
+)
+
+// quasiArithmeticMean is the kernel that sums a function of the values, and inverts the function of their mean.
+func quasiArithmeticMean(sum, invert sweepLoop) kernel {
+	return kernel{
+		cost: 130, shortRows: shortRows, packsFrom: heavyPacks,
+		tile: func(t *tile) {
+			t.sweepFloored(sum)
+			t.weigh(false)
+			t.finish(invert)
+			t.deliverOrRescale()
+		},
+		reference: genericPowerMean,
+	}
 }
 
-var geometricMean = kernel{
-	cost: 130, shortRows: shortRows, packsFrom: heavyPacks,
-	tile: func(t *tile) {
-		t.args.Floor = float32(t.floor)
-		t.sweep(wavg.Logarithms)
-		t.weigh(false)
-		t.finish(wavg.Antilogarithm)
-		t.deliverOrRescale()
-	},
-	reference: genericPowerMean,
+func (t *tile) sweepFloored(l sweepLoop) {
+	t.args.Floor = float32(t.floor)
+	t.sweep(l)
 }
 
 // deliverOrRescale delivers the results, after scaledPowerMean has redone those whose powers left the range.

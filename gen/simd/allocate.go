@@ -101,7 +101,7 @@ func (b *Builder) colour(conflicts []set, spillable register) (victims []registe
 func (b *Builder) spill(victim register) {
 	class, constant, slot := b.classes[victim], b.holds[victim], b.frame[b.classes[victim]]
 	if constant == nil {
-		b.frame[class] += map[bool]int{true: b.bytes, false: 8}[class == vector]
+		b.frame[class] += either(class == vector, b.bytes, 8)
 	}
 	var carrier register // of the value, if the instruction before has it in one
 	code := b.code

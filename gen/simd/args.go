@@ -2,10 +2,11 @@ package simd
 
 import (
 	"reflect"
+	"strconv"
 	"strings"
 )
 
-// Field points to a field of the loop's arguments, named as in Go: "Decay" or "Sum.Hi".
+// Field points to a field of the loop's arguments, by a path such as "Decay" or "Tables.Mantissa.2".
 // Read a float with Splat and an integer with LoadInt. An array's field points to its first element.
 func (b *Builder) Field(name string) Ptr {
 	t, offset := b.field(name)
@@ -42,6 +43,10 @@ func (b *Builder) Len(name string) Int {
 func (b *Builder) field(path string) (t reflect.Type, offset int) {
 	t = b.fields
 	for name := range strings.SplitSeq(path, ".") {
+		if index, err := strconv.Atoi(name); err == nil {
+			t, offset = t.Elem(), offset+index*int(t.Elem().Size())
+			continue
+		}
 		f, ok := t.FieldByName(name)
 		require(ok, "%s has no field %s", t, name)
 		for _, i := range f.Index {

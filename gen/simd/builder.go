@@ -133,6 +133,8 @@ type instruction struct {
 	hasEffect   bool // beyond its registers
 	writesEarly bool // before it has read all its inputs
 
+	hoisted []*instruction // to go before it
+
 	label, target label
 	neverFalls    bool // through to the next instruction
 }
@@ -198,6 +200,13 @@ func (b *Builder) together(write func()) *instruction {
 	}, uses...)
 	whole.writesEarly = true
 	return whole
+}
+
+func either[T any](first bool, x, y T) T {
+	if first {
+		return x
+	}
+	return y
 }
 
 func require(ok bool, format string, args ...any) {

@@ -37,7 +37,11 @@ func (l Loop) build(t Target) *Builder {
 	b.entry = b.capture(func() { b.asm.enter(b.args) })
 	l.Body(b)
 	b.Return()
-	b.code = slices.Concat(b.entry, b.code, b.cold)
+	written := slices.Concat(b.entry, b.code, b.cold)
+	b.code = nil
+	for _, i := range written {
+		b.code = append(append(b.code, i.hoisted...), i)
+	}
 	b.allocate()
 	b.mergeLabels()
 	return b

@@ -120,6 +120,19 @@ func (b *Builder) Repeat(n Int, body func()) {
 // Return leaves the loop's function at once.
 func (b *Builder) Return() { b.together(b.asm.leave).neverFalls = true }
 
+// Hoist marks this place, and returns a function that loads the value of each name here, when it is first asked for.
+// The body of a loop can so ask for what is loaded before the loop.
+func Hoist[T any](b *Builder, load func(name string) T) func(name string) T {
+	mark, heat, made := b.emit(func() {}), b.heat, map[string]T{}
+	mark.hasEffect = false
+	return func(name string) T {
+		if _, ok := made[name]; !ok {
+			mark.hoisted = append(mark.hoisted, b.capture(func() { b.heated(heat/b.heat, func() { made[name] = load(name) }) })...)
+		}
+		return made[name]
+	}
+}
+
 // Interleave writes body(0) to body(n−1), and merges their instructions so that their chains overlap:
 // as many at a time as the target has registers for. The bodies must not branch or depend on each other.
 func (b *Builder) Interleave(n int, body func(i int)) {

@@ -74,7 +74,7 @@ func (a *neon) lanewise(o op, z Vec, inputs ...Vec) {
 
 func (a *neon) mulAdd(negate bool, z, x, y, addend Vec) {
 	a.copy(z.register, addend.held())
-	o := map[bool]neonOp{false: {"fmla", 0x4e20cc00}, true: {"fmls", 0x4ea0cc00}}[negate]
+	o := either(negate, neonOp{"fmls", 0x4ea0cc00}, neonOp{"fmla", 0x4e20cc00})
 	a.arithmetic(o, z.kind.size(), inOut(z.register), in(x.held()), in(y.held()))
 }
 

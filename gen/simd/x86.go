@@ -69,12 +69,7 @@ func (a *x86) registers(c class) int {
 	return [...]int{general: len(x86General) - min(a.frame[vector], 1), vector: a.Registers, opmask: 7}[c]
 }
 
-func (a *x86) condClass() class {
-	if a.evex {
-		return opmask
-	}
-	return vector
-}
+func (a *x86) condClass() class { return either(a.evex, opmask, vector) }
 
 // An x86Operand becomes an operand of avo's once its registers are allocated.
 type x86Operand struct {
@@ -177,12 +172,7 @@ func (a *x86) write(opcode string, operands ...x86Operand) {
 }
 
 // pick is the opcode for AVX2 or that for AVX-512.
-func (a *x86) pick(vex, evex string) string {
-	if a.evex {
-		return evex
-	}
-	return vex
-}
+func (a *x86) pick(vex, evex string) string { return either(a.evex, evex, vex) }
 
 func (a *x86) enter(args Int) {
 	a.op("MOVQ", fixed(operand.NewParamAddr("args", 0)), a.r(out(args.register)))

@@ -69,7 +69,7 @@ func (a *x86) mulAdd(negate bool, z, x, y, addend Vec) {
 		sum.uses[0].foldable = !other.inMemory()
 	}
 	form := func(order string, memory, register x86Operand) {
-		a.write(map[bool]string{false: "VFMADD", true: "VFNMADD"}[negate]+order+precision(z.kind.size()), memory, register, result)
+		a.write(either(negate, "VFNMADD", "VFMADD")+order+precision(z.kind.size()), memory, register, result)
 	}
 	isResult := func(o x86Operand) bool { return !o.inMemory() && o.uses[0].physical == result.uses[0].physical }
 	a.later(func() {
@@ -124,7 +124,7 @@ func (a *x86) compare(o op, c Cond, x, y Vec) {
 	if o == "lt" {
 		x, y = y, x
 	}
-	a.op(map[bool]string{true: "VPCMPEQ", false: "VPCMPGT"}[o == "eq"]+width(c.size), a.source(y), a.in(x), result)
+	a.op(either(o == "eq", "VPCMPEQ", "VPCMPGT")+width(c.size), a.source(y), a.in(x), result)
 }
 
 func (a *x86) logic(o op, c Cond, conds ...Cond) {
@@ -234,7 +234,7 @@ func (a *x86) transpose(rows []Vec) []Vec {
 	for distance := 4; distance < len(rows); distance *= 2 {
 		next := make([]Vec, len(rows))
 		for i := range next {
-			selector := map[bool][]int{false: {0x20, 0x31}, true: {0x88, 0xdd}}[a.evex][i/distance%2]
+			selector := either(a.evex, []int{0x88, 0xdd}, []int{0x20, 0x31})[i/distance%2]
 			next[i] = a.vec(rows[i].kind)
 			a.op(a.pick("VPERM2F128", "VSHUFF32X4"), imm8(selector), a.in(rows[i|distance]), a.in(rows[i&^distance]), a.out(next[i]))
 		}
