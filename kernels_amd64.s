@@ -4229,6 +4229,289 @@ l13:
 	VBLENDMPS      Z4, Z1, K2, Z1
 	JMP            l8
 
+// func blockMeanAVX2(args *struct{})
+TEXT ·blockMeanAVX2(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         (AX), BX
+	MOVQ         8(AX), CX
+	MOVQ         32(AX), DX
+	VBROADCASTSS 40(AX), Y0
+	MOVQ         16(AX), SI
+	CMPQ         SI, $+1
+	JLT          l16
+l1:
+	MOVQ BX, DI
+	MOVQ CX, R8
+	MOVQ DX, R9
+	CMPQ R9, $+32
+	JLT  l6
+l2:
+	MOVQ   R8, R10
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	MOVQ   24(AX), R11
+	CMPQ   R11, $+1
+	JLT    l4
+l3:
+	VADDPS (R10), Y1, Y1
+	VADDPS 32(R10), Y2, Y2
+	VADDPS 64(R10), Y3, Y3
+	VADDPS 96(R10), Y4, Y4
+	LEAQ   (R10)(DX*4), R10
+	ADDQ   $-1, R11
+	CMPQ   R11, $+1
+	JGE    l3
+l4:
+	VMOVUPS     Y2, Y5
+	VFMADD213PS Y1, Y3, Y5
+	VADDPS      Y4, Y5, Y5
+	VSUBPS      Y5, Y5, Y5
+	VCMPPS      $0x04, Y5, Y5, Y5
+	VTESTPS     Y5, Y5
+	JNE         l17
+l5:
+	VDIVPS  Y0, Y1, Y1
+	VMOVUPS Y1, (DI)
+	VDIVPS  Y0, Y2, Y2
+	VMOVUPS Y2, 32(DI)
+	VDIVPS  Y0, Y3, Y3
+	VMOVUPS Y3, 64(DI)
+	VDIVPS  Y0, Y4, Y4
+	VMOVUPS Y4, 96(DI)
+	ADDQ    $+128, DI
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
+	CMPQ    R9, $+32
+	JGE     l2
+l6:
+	CMPQ R9, $+1
+	JLT  l15
+	CMPQ R9, $+8
+	JLT  l11
+l7:
+	MOVQ   R8, R10
+	VXORPS X1, X1, X1
+	MOVQ   24(AX), R11
+	CMPQ   R11, $+1
+	JLT    l9
+l8:
+	VADDPS (R10), Y1, Y1
+	LEAQ   (R10)(DX*4), R10
+	ADDQ   $-1, R11
+	CMPQ   R11, $+1
+	JGE    l8
+l9:
+	VSUBPS  Y1, Y1, Y2
+	VCMPPS  $0x04, Y2, Y2, Y2
+	VTESTPS Y2, Y2
+	JNE     l18
+l10:
+	VDIVPS  Y0, Y1, Y1
+	VMOVUPS Y1, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, R8
+	ADDQ    $-8, R9
+	CMPQ    R9, $+8
+	JGE     l7
+l11:
+	CMPQ         R9, $+1
+	JLT          l15
+	VMOVD        R9, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VXORPS       X2, X2, X2
+	MOVQ         24(AX), R9
+	CMPQ         R9, $+1
+	JLT          l13
+l12:
+	VMASKMOVPS (R8), Y1, Y3
+	VADDPS     Y3, Y2, Y2
+	LEAQ       (R8)(DX*4), R8
+	ADDQ       $-1, R9
+	CMPQ       R9, $+1
+	JGE        l12
+l13:
+	VSUBPS  Y2, Y2, Y3
+	VCMPPS  $0x04, Y3, Y3, Y3
+	VTESTPS Y3, Y3
+	JNE     l19
+l14:
+	VDIVPS     Y0, Y2, Y2
+	VMASKMOVPS Y2, Y1, (DI)
+l15:
+	LEAQ  (BX)(DX*4), BX
+	MOVQ  24(AX), DI
+	MOVQ  DX, R8
+	IMULQ DI, R8
+	LEAQ  (CX)(R8*4), CX
+	ADDQ  $-1, SI
+	CMPQ  SI, $+1
+	JGE   l1
+l16:
+	VZEROUPPER
+	RET
+l17:
+	MOVQ $+1, BX
+	MOVB BL, 44(AX)
+	VZEROUPPER
+	RET
+	JMP  l5
+l18:
+	MOVQ $+1, BX
+	MOVB BL, 44(AX)
+	VZEROUPPER
+	RET
+	JMP  l10
+l19:
+	MOVQ $+1, BX
+	MOVB BL, 44(AX)
+	VZEROUPPER
+	RET
+	JMP  l14
+
+// func blockMeanAVX512(args *struct{})
+TEXT ·blockMeanAVX512(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         (AX), BX
+	MOVQ         8(AX), CX
+	MOVQ         32(AX), DX
+	VBROADCASTSS 40(AX), Z0
+	MOVQ         16(AX), SI
+	CMPQ         SI, $+1
+	JLT          l16
+l1:
+	MOVQ BX, DI
+	MOVQ CX, R8
+	MOVQ DX, R9
+	CMPQ R9, $+64
+	JLT  l6
+l2:
+	MOVQ   R8, R10
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	MOVQ   24(AX), R11
+	CMPQ   R11, $+1
+	JLT    l4
+l3:
+	VADDPS (R10), Z1, Z1
+	VADDPS 64(R10), Z2, Z2
+	VADDPS 128(R10), Z3, Z3
+	VADDPS 192(R10), Z4, Z4
+	LEAQ   (R10)(DX*4), R10
+	ADDQ   $-1, R11
+	CMPQ   R11, $+1
+	JGE    l3
+l4:
+	VMOVUPS     Z2, Z5
+	VFMADD213PS Z1, Z3, Z5
+	VADDPS      Z4, Z5, Z5
+	VSUBPS      Z5, Z5, Z5
+	VCMPPS      $0x04, Z5, Z5, K1
+	KORTESTW    K1, K1
+	JNE         l17
+l5:
+	VDIVPS  Z0, Z1, Z1
+	VMOVUPS Z1, (DI)
+	VDIVPS  Z0, Z2, Z2
+	VMOVUPS Z2, 64(DI)
+	VDIVPS  Z0, Z3, Z3
+	VMOVUPS Z3, 128(DI)
+	VDIVPS  Z0, Z4, Z4
+	VMOVUPS Z4, 192(DI)
+	ADDQ    $+256, DI
+	ADDQ    $+256, R8
+	ADDQ    $-64, R9
+	CMPQ    R9, $+64
+	JGE     l2
+l6:
+	CMPQ R9, $+1
+	JLT  l15
+	CMPQ R9, $+16
+	JLT  l11
+l7:
+	MOVQ   R8, R10
+	VXORPS X1, X1, X1
+	MOVQ   24(AX), R11
+	CMPQ   R11, $+1
+	JLT    l9
+l8:
+	VADDPS (R10), Z1, Z1
+	LEAQ   (R10)(DX*4), R10
+	ADDQ   $-1, R11
+	CMPQ   R11, $+1
+	JGE    l8
+l9:
+	VSUBPS   Z1, Z1, Z2
+	VCMPPS   $0x04, Z2, Z2, K1
+	KORTESTW K1, K1
+	JNE      l18
+l10:
+	VDIVPS  Z0, Z1, Z1
+	VMOVUPS Z1, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
+	CMPQ    R9, $+16
+	JGE     l7
+l11:
+	CMPQ         R9, $+1
+	JLT          l15
+	VPBROADCASTD R9, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	VXORPS       X1, X1, X1
+	MOVQ         24(AX), R9
+	CMPQ         R9, $+1
+	JLT          l13
+l12:
+	VMOVUPS.Z (R8), K1, Z2
+	VADDPS    Z2, Z1, Z1
+	LEAQ      (R8)(DX*4), R8
+	ADDQ      $-1, R9
+	CMPQ      R9, $+1
+	JGE       l12
+l13:
+	VSUBPS   Z1, Z1, Z2
+	VCMPPS   $0x04, Z2, Z2, K2
+	KORTESTW K2, K2
+	JNE      l19
+l14:
+	VDIVPS  Z0, Z1, Z1
+	VMOVUPS Z1, K1, (DI)
+l15:
+	LEAQ  (BX)(DX*4), BX
+	MOVQ  24(AX), DI
+	MOVQ  DX, R8
+	IMULQ DI, R8
+	LEAQ  (CX)(R8*4), CX
+	ADDQ  $-1, SI
+	CMPQ  SI, $+1
+	JGE   l1
+l16:
+	VZEROUPPER
+	RET
+l17:
+	MOVQ $+1, BX
+	MOVB BL, 44(AX)
+	VZEROUPPER
+	RET
+	JMP  l5
+l18:
+	MOVQ $+1, BX
+	MOVB BL, 44(AX)
+	VZEROUPPER
+	RET
+	JMP  l10
+l19:
+	MOVQ $+1, BX
+	MOVB BL, 44(AX)
+	VZEROUPPER
+	RET
+	JMP  l14
+
 // func blockTailsAVX2(args *struct{})
 TEXT ·blockTailsAVX2(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX

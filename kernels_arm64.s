@@ -2856,6 +2856,178 @@ l13:
 	VBIT V9.B16, V8.B16, V5.B16
 	B l8
 
+TEXT ·blockMeanNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 32(R0), R3
+	ADD $40, R0, R4
+	VLD1R (R4), [V0.S4]
+	MOVD 16(R0), R4
+	CMP $1, R4
+	BLT l16
+l1:
+	MOVD R1, R5
+	MOVD R2, R6
+	MOVD R3, R7
+	CMP $16, R7
+	BLT l6
+l2:
+	MOVD R6, R8
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l4
+l3:
+	FMOVQ 0(R8), F5
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ 16(R8), F5
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 32(R8), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 48(R8), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD R3<<2, R8, R8
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l3
+l4:
+	VMOV V1.B16, V5.B16
+	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
+	FMOVD F6, R27
+	CBNZ R27, l17
+l5:
+	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 0(R5)
+	WORD $0x6e20fc42 // fdiv v2.4s, v2.4s, v0.4s
+	FMOVQ F2, 16(R5)
+	WORD $0x6e20fc63 // fdiv v3.4s, v3.4s, v0.4s
+	FMOVQ F3, 32(R5)
+	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
+	FMOVQ F4, 48(R5)
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	SUB $16, R7, R7
+	CMP $16, R7
+	BGE l2
+l6:
+	CMP $1, R7
+	BLT l15
+	CMP $4, R7
+	BLT l11
+l7:
+	MOVD R6, R8
+	VMOVI $0, V1.B16
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l9
+l8:
+	FMOVQ 0(R8), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD R3<<2, R8, R8
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l8
+l9:
+	WORD $0x4ea1d422 // fsub v2.4s, v1.4s, v1.4s
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FMOVD F3, R27
+	CBNZ R27, l18
+l10:
+	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 0(R5)
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $4, R7
+	BGE l7
+l11:
+	CMP $1, R7
+	BLT l15
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	VMOVI $0, V1.B16
+	MOVD 24(R0), R8
+	CMP $1, R8
+	BLT l13
+l12:
+	VMOVI $0, V2.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD R3<<2, R6, R6
+	SUB $1, R8, R8
+	CMP $1, R8
+	BGE l12
+l13:
+	WORD $0x4ea1d422 // fsub v2.4s, v1.4s, v1.4s
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FMOVD F3, R27
+	CBNZ R27, l19
+l14:
+	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V1.S[0], (R27)
+l15:
+	ADD R3<<2, R1, R1
+	MOVD 24(R0), R5
+	MUL R5, R3, R5
+	ADD R5<<2, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l1
+l16:
+	RET
+l17:
+	MOVD $1, R1
+	MOVB R1, 44(R0)
+	RET
+	B l5
+l18:
+	MOVD $1, R1
+	MOVB R1, 44(R0)
+	RET
+	B l10
+l19:
+	MOVD $1, R1
+	MOVB R1, 44(R0)
+	RET
+	B l14
+
 TEXT ·blockTailsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3fefffffffffe000, $0x3fefffffffffe000, V0

@@ -129,6 +129,26 @@ func blendTensorsAVX2(args *loop.BlendTensors)
 //go:noescape
 func blendTensorsAVX512(args *loop.BlendTensors)
 
+// BlockMean is Sum and Quotient in one, for items of a single block.
+//
+//go:noinline
+func BlockMean(path isa.Path, args *loop.Block) {
+	switch path.ID {
+	case isa.AVX2:
+		blockMeanAVX2(args)
+	case isa.AVX512:
+		blockMeanAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blockMeanAVX2(args *loop.Block)
+
+//go:noescape
+func blockMeanAVX512(args *loop.Block)
+
 // BlockTails writes to Tails what each block, from each step on, adds to the next block's means.
 //
 //go:noinline

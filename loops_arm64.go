@@ -99,6 +99,21 @@ func BlendTensors(path isa.Path, args *loop.BlendTensors) {
 //go:noescape
 func blendTensorsNEON(args *loop.BlendTensors)
 
+// BlockMean is Sum and Quotient in one, for items of a single block.
+//
+//go:noinline
+func BlockMean(path isa.Path, args *loop.Block) {
+	switch path.ID {
+	case isa.NEON:
+		blockMeanNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blockMeanNEON(args *loop.Block)
+
 // BlockTails writes to Tails what each block, from each step on, adds to the next block's means.
 //
 //go:noinline

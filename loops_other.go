@@ -69,6 +69,16 @@ func BlendTensors(path isa.Path, args *loop.BlendTensors) {
 	}
 }
 
+// BlockMean is Sum and Quotient in one, for items of a single block.
+//
+//go:noinline
+func BlockMean(path isa.Path, args *loop.Block) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // BlockTails writes to Tails what each block, from each step on, adds to the next block's means.
 //
 //go:noinline

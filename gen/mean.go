@@ -1,6 +1,9 @@
 package main
 
-import "github.com/wavg/wavg/gen/simd"
+import (
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/internal/loop"
+)
 
 func init() {
 	sum := sweep{
@@ -17,11 +20,42 @@ func init() {
 	defineSweep("PositionSum", "folds x times its position, counted from 1, into Sum.", positionSum)
 	defineRow("RowPositionSum", "is PositionSum for a lone row.", positionSum)
 
+	define[loop.Block]("BlockMean", "is Sum and Quotient in one, for items of a single block.", blockMean)
+
 	defineResult("Quotient", "is Sum/Weight, and 0 where Weight is.", quotient)
 
 	defineResult("Rounded", "is Sum. It is rare if that has overflowed.", func(o outputs) simd.Vec {
 		x := o.narrowed("Sum")
 		return rareIf(notFinite(x), x)
+	})
+}
+
+// blockMean divides in float32. For a sum that is a float32, that rounds just as float64 and then float32 does.
+func blockMean(b *simd.Builder) {
+	dst, x, dim, divisor := cursor(b, "Dst"), cursor(b, "X"), b.Arg("Dim"), b.Field("Divisor").Splat()
+	b.Repeat(b.Arg("Count"), func() {
+		out, top := dst.Var(), x.Var()
+		elementwiseGroups(b, dim, 4, []simd.Ptr{out, top}, func(group []slot) {
+			sums, row := make([]simd.Vec, len(group)), top.Var()
+			for i := range sums {
+				sums[i] = b.F32(0).Var()
+			}
+			b.Repeat(b.Arg("Len"), func() {
+				for i, at := range group {
+					sums[i].Set(sums[i].Add(at.load(row)))
+				}
+				row.Advance(dim)
+			})
+			b.Rarely(anyNotFinite(sums).Any(), func() {
+				b.Field("Rare").StoreInt(b.Int(1))
+				b.Return()
+			})
+			for i, at := range group {
+				at.store(out, sums[i].Div(divisor))
+			}
+		})
+		dst.Advance(dim)
+		x.Advance(dim.Mul(b.Arg("Len")))
 	})
 }
 

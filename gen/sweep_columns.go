@@ -1,9 +1,9 @@
 package main
 
-import "github.com/wavg/wavg/gen/simd"
-
-// columnBlock is how many positions a column adds up in float32.
-const columnBlock = 16
+import (
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/internal/loop"
+)
 
 // columns is the form of a sweep for Dim > 1. It takes a block of positions at a time, in strips of channels,
 // so that memory is read nearly in order.
@@ -34,7 +34,7 @@ func (s sweep) columns(b *simd.Builder, weighted bool) {
 				wide()
 			}
 			strips(1, 1, func() simd.Part { return b.Part(simd.F32, left, 0) })
-			first.Step(columnBlock)
+			first.Step(loop.ColumnBlock)
 		})
 	})
 }
@@ -118,7 +118,7 @@ func (c columnSweep) strip(it item, first, channel simd.Int, width int, part sim
 			tallies[i].set(tallies[i].plus(b, c.terms(at), g))
 		})
 	}
-	left := it.length.Sub(first).Min(b.Int(columnBlock)).Var()
+	left := it.length.Sub(first).Min(b.Int(loop.ColumnBlock)).Var()
 	b.DoWhile(func() {
 		// A branch spares a wide strip the loads of a skipped position. In a narrow one it would cost more than they do.
 		if c.weighted && width > 1 && !c.stores {

@@ -12,7 +12,7 @@ import (
 func Sum(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.Sum", dst, checked(&b))
 	path := currentPath()
-	if rowSum(path, dst, &b) {
+	if rowSum(path, dst, &b) || blockMean(path, dst, &b, 1) {
 		return dst
 	}
 	j := job{path: path, b: b, dst: dst}
@@ -25,7 +25,7 @@ func Sum(dst []float32, b Batch) []float32 {
 func Mean(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.Mean", dst, checked(&b))
 	path := currentPath()
-	if rowMean(path, dst, &b, nil) {
+	if rowMean(path, dst, &b, nil) || blockMean(path, dst, &b, b.Len) {
 		return dst
 	}
 	j := job{path: path, b: b, dst: dst}

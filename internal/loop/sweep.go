@@ -5,6 +5,9 @@ import "unsafe"
 // MaxOutputs is the most outputs, Items×Channels, that one [Sweep] covers.
 const MaxOutputs = 1024
 
+// ColumnBlock is how many positions a column adds up in float32.
+const ColumnBlock = 16
+
 // A Plane holds one value for each output, and room for whole vectors to run past the last.
 type Plane[E any] [MaxOutputs + 16]E
 
@@ -34,6 +37,14 @@ type Row struct {
 	Sum, Weight, Total                 float64
 	SignedMax                          int32
 	UnsignedMin, UnsignedMax, Heaviest uint32
+}
+
+// Block is the argument of the loop that averages items of at most ColumnBlock positions.
+type Block struct {
+	Dst, X          *float32
+	Count, Len, Dim int
+	Divisor         float32
+	Rare            bool // set, and Dst left unfinished, if a result is not finite
 }
 
 // A Span is the memory that one call covers: Len positions of Channels values, of each of Items items.

@@ -10,8 +10,22 @@ import (
 	"github.com/wavg/wavg/internal/mask"
 )
 
-// A tile takes longer to set up than a small vector takes to add up. These functions give a lone row
-// the bits that a tile would, and report false, with nothing written, for any other batch or any rare row.
+// A tile takes longer to set up than a small batch takes to add up. These functions give such a batch the bits
+// that a tile would. They report false for any other batch or any rare value, and leave the work to the tiles.
+
+// blockMean serves items of few positions, and divides their sums by divisor.
+func blockMean(path isa.Path, dst []float32, b *Batch, divisor int) bool {
+	if !path.SIMD() || !mask.KeepsAll(b.Mask) || len(b.Data) == 0 || len(b.Data) > segmentLanes ||
+		b.Len > loop.ColumnBlock || b.Dim == 1 && b.Count > fewRows {
+		return false
+	}
+	args := loop.Block{Dst: &dst[0], X: &b.Data[0], Count: b.Count, Len: b.Len, Dim: b.Dim, Divisor: float32(divisor)}
+	wavg.BlockMean(path, &args)
+	return !args.Rare
+}
+
+// fewRows is the most short rows that are quicker added up one by one than side by side.
+const fewRows = 8
 
 func isLoneRow(path isa.Path, b *Batch) bool {
 	return b.Count == 1 && b.Dim == 1 && shortSums <= b.Len && b.Len <= segmentLanes && mask.KeepsAll(b.Mask) && path.SIMD()
