@@ -95,9 +95,7 @@ func addTerms[F, W Float](sums []column, x []F, stride int, t *summand[W], posit
 				}
 			}
 		case t.power > 0:
-			for i := c; i < len(x); i += stride {
-				sum += wholePower(max(float64(x[i]), t.floor), t.power)
-			}
+			sum = powerSum(x[c:], stride, t.power, t.floor)
 		default:
 			for i := c; i < len(x); i += stride {
 				sum += float64(x[i])
@@ -149,4 +147,20 @@ func fourPowerSums[F Float](x []F, stride int, power uint, floor float64) (s0, s
 		s3 += float64(p3 * x3)
 	}
 	return s0, s1, s2, s3
+}
+
+func powerSum[F Float](x []F, stride int, power uint, floor float64) (sum float64) {
+	floored := floor >= 0
+	for i := uint(0); i < uint(len(x)); i += uint(stride) {
+		v := float64(x[i])
+		if floored {
+			v = max(v, floor)
+		}
+		p := v
+		for range power - 2 {
+			p *= v
+		}
+		sum += float64(p * v)
+	}
+	return sum
 }

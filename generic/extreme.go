@@ -31,6 +31,12 @@ func Last[F Float](dst []F, b Batch[F]) []F {
 
 // extreme finds the value of each channel for which sign·x is least.
 func (b *Batch[F]) extreme(dst []F, sign F) []F {
+	if b.Dim == 1 && b.Len > 0 && mask.KeepsAll(b.Mask) {
+		for item := range dst {
+			dst[item] = sign * leastOf(b.Data[item*b.Len:][:b.Len], sign)
+		}
+		return dst
+	}
 	for item := range b.outputs() {
 		s, out := b.sequence(item), part(dst, item, b.Dim)
 		first := s.keeps.First()
@@ -46,17 +52,29 @@ func (b *Batch[F]) extreme(dst []F, sign F) []F {
 				out[0] = min(out[0], leastOf(s.data[lo:hi], sign))
 				continue
 			}
-			for i := lo; i < hi; i++ {
-				for c, x := range s.row(i)[:len(out)] {
-					out[c] = min(out[c], sign*x)
-				}
-			}
+			lower(out, s.data[lo*b.Dim:hi*b.Dim], sign)
 		}
 		for c := range out {
 			out[c] *= sign
 		}
 	}
 	return dst
+}
+
+// lower brings each channel of out down to the least sign·x in its column of rows.
+func lower[F Float](out, rows []F, sign F) {
+	dim := len(out)
+	for ; len(rows) >= 4*dim; rows = rows[4*dim:] {
+		r0, r1, r2, r3 := rows[:dim], rows[dim:][:dim], rows[2*dim:][:dim], rows[3*dim:][:dim]
+		for c := range out {
+			out[c] = min(out[c], min(sign*r0[c], sign*r1[c]), min(sign*r2[c], sign*r3[c]))
+		}
+	}
+	for ; len(rows) >= dim; rows = rows[dim:] {
+		for c, x := range rows[:dim] {
+			out[c] = min(out[c], sign*x)
+		}
+	}
 }
 
 // leastOf is the least of sign·x.

@@ -42,14 +42,20 @@ func PositionMean[F Float](dst []F, b Batch[F]) []F {
 }
 
 func (b *Batch[F]) linear(dst, weights []F, by divisor) []F {
-	shortRows, n := b.Dim == 1 && 0 < b.Len && b.Len <= scalarBlock && weights == nil && mask.KeepsAll(b.Mask), 1.0
+	shortRows, n := b.hasShortRows(), 1.0
 	if by == byWeights {
 		n = float64(b.Len)
 	}
 	for item := range b.outputs() {
-		if shortRows {
+		if shortRows && weights == nil {
 			if sum := plainSum(b.Data[item*b.Len:][:b.Len]); isFinite(sum) {
 				dst[item] = F(sum / n)
+				continue
+			}
+		} else if shortRows {
+			sum, total, negative := weightedSum(b.Data[item*b.Len:][:b.Len], weights[item*b.Len:])
+			if negative == 0 && 0x1p-20 < total && isFinite(sum+total) {
+				dst[item] = F(sum / total)
 				continue
 			}
 		}
@@ -85,6 +91,11 @@ func linear[F, W Float](dst []F, s *sequence[F], weights []W, by divisor, term t
 
 // scalarBlock is how many values of one channel go into a plain sum.
 const scalarBlock = 64
+
+// hasShortRows reports whether each item is one plain sum.
+func (b *Batch[F]) hasShortRows() bool {
+	return b.Dim == 1 && 0 < b.Len && b.Len <= scalarBlock && mask.KeepsAll(b.Mask)
+}
 
 // weigh is Σw over the kept positions, and whether that is finite, not 0 and little cancelled.
 // If there is one channel, it finds Σw·x on the way.
@@ -127,13 +138,13 @@ func weightedSum[F, W Float](x []F, weights []W) (products, net, negative float6
 // plainSum is for a few values: its error grows with their number.
 func plainSum[F Float](x []F) float64 {
 	var s0, s1, s2, s3 float64
-	for ; len(x) >= 4; x = x[4:] {
-		s0 += float64(x[0])
-		s1 += float64(x[1])
-		s2 += float64(x[2])
-		s3 += float64(x[3])
+	for i := 0; i < len(x)-3; i += 4 {
+		s0 += float64(x[i])
+		s1 += float64(x[i+1])
+		s2 += float64(x[i+2])
+		s3 += float64(x[i+3])
 	}
-	for _, v := range x {
+	for _, v := range x[len(x)&^3:] {
 		s0 += float64(v)
 	}
 	return (s0 + s1) + (s2 + s3)

@@ -43,11 +43,18 @@ func (b *Batch[F]) powerMean(dst, weights []F, p, floor float64) []F {
 		return dst
 	}
 	// A small whole power needs no pivot, unless its sum turns out to be near the ends of the range.
+	shortRows := b.hasShortRows()
 	for item := range b.outputs() {
+		if shortRows {
+			if sum := powerSum(b.Data[item*b.Len:][:b.Len], 1, power.factors, floor); wellInRange(sum) {
+				dst[item] = F(wholeRoot(sum/float64(b.Len), power.factors))
+				continue
+			}
+		}
 		s := b.sequence(item)
 		n := float64(s.keeps.Kept())
 		columnSums(&s, summand[F]{power: power.factors, floor: floor}, func(c int, sum float64) {
-			if out := item*b.Dim + c; 0x1p-900 < math.Abs(sum) && math.Abs(sum) < 0x1p900 {
+			if out := item*b.Dim + c; wellInRange(sum) {
 				dst[out] = F(wholeRoot(sum/n, power.factors))
 			} else {
 				channel := strip[F]{s, c, 1, out}
@@ -57,6 +64,8 @@ func (b *Batch[F]) powerMean(dst, weights []F, p, floor float64) []F {
 	}
 	return dst
 }
+
+func wellInRange(x float64) bool { return 0x1p-900 < math.Abs(x) && math.Abs(x) < 0x1p900 }
 
 // powerMean divides each channel by its pivot, the value with the largest power, so that no power exceeds 1.
 func (s *strip[F]) powerMean(dst []F, power *exponent, floor float64) {

@@ -13,12 +13,10 @@ import (
 	"github.com/wavg/wavg/internal/scratch"
 )
 
-const (
-	gatherCost cost = 60
+const gatherCost cost = 60
 
-	// The most channels that the loop holds in registers, and that one call of it takes.
-	gatherTile, gatherWidth = 64, 2048
-)
+// The most channels that the loop holds in registers, and that one call of it takes.
+const gatherTile, gatherWidth = 64, 2048
 
 // MeanOf is Σw·v/Σw over vectors of equal length: a centroid, or an average of checkpoints. dst may be one of the vectors.
 //
@@ -77,6 +75,8 @@ func gatherMean(path isa.Path, dst []float32, all *loop.Gather, weights []float3
 	if all.Rows <= gatherStep(all.Rows, len(dst)) && len(dst) <= gatherWidth {
 		all.Dst, all.Width = &dst[0], len(dst)
 		gather(path, all)
+	} else if len(dst) <= gatherTile && all.Rows >= 2*gatherPart {
+		gatherParts(path, dst, all)
 	} else if threads := threadsFor(all.Rows, gatherCost*cost(len(dst))); threads > 1 && len(dst) > gatherTile {
 		shared := *all
 		inParallel(threads, (len(dst)+gatherTile-1)/gatherTile, func(lo, hi int) {
@@ -105,18 +105,58 @@ func gatherChannels(path isa.Path, dst []float32, all *loop.Gather, lo, hi int) 
 		carry, args.Carry = buffer.Values, &buffer.Values[0]
 	}
 	for ; lo < hi; lo += gatherWidth {
-		args.Dst, args.First, args.Width = nil, lo, min(gatherWidth, hi-lo)
+		args.Dst, args.First, args.Width = &dst[lo], lo, min(gatherWidth, hi-lo)
 		clear(carry)
-		for row := 0; row < all.Rows; row += step {
-			args.Keys, args.Rows = unsafe.Add(all.Keys, row*all.KeyStep), min(step, all.Rows-row)
-			if all.Weights != nil {
-				args.Weights = &unsafe.Slice(all.Weights, all.Rows)[row]
-			}
-			if row+args.Rows == all.Rows {
-				args.Dst = &dst[lo]
-			}
-			gather(path, &args)
+		gatherRows(path, &args, 0, all.Rows, step)
+	}
+}
+
+// gatherPart is the fewest rows that a thread takes of a mean too narrow to share out by channels.
+const gatherPart = 2 << 10
+
+// gatherParts adds up parts of the rows apart. They depend only on the number of rows, and so do the sums.
+func gatherParts(path isa.Path, dst []float32, all *loop.Gather) {
+	parts := min(all.Rows/gatherPart, maxParts)
+	buffer := scratch.Float64.Get(parts * gatherTile)
+	defer scratch.Float64.Put(buffer)
+	sums := buffer.Values
+	clear(sums)
+	all.Dst, all.Width = nil, len(dst)
+	if threads := threadsFor(all.Rows, gatherCost*cost(max(len(dst), minLanes))); threads > 1 {
+		shared := *all
+		inParallel(threads, parts, func(lo, hi int) { gatherSomeParts(path, sums, shared, lo, hi) })
+	} else {
+		gatherSomeParts(path, sums, *all, 0, parts)
+	}
+	for c := range dst {
+		sum := 0.0
+		for i := c; i < len(sums); i += gatherTile {
+			sum += sums[i]
 		}
+		dst[c] = float32(sum * all.Scale)
+	}
+}
+
+func gatherSomeParts(path isa.Path, sums []float64, all loop.Gather, lo, hi int) {
+	size := divideUp(all.Rows, len(sums)/gatherTile)
+	for part := lo; part < hi; part++ {
+		all.Carry = &sums[part*gatherTile]
+		gatherRows(path, &all, part*size, min((part+1)*size, all.Rows), gatherStep(all.Rows, all.Width))
+	}
+}
+
+// gatherRows adds rows lo to hi, step at a time. Only the last call writes to Dst.
+func gatherRows(path isa.Path, all *loop.Gather, lo, hi, step int) {
+	args := *all
+	for row := lo; row < hi; row += step {
+		args.Dst, args.Keys, args.Rows = nil, unsafe.Add(all.Keys, row*all.KeyStep), min(step, hi-row)
+		if all.Weights != nil {
+			args.Weights = &unsafe.Slice(all.Weights, all.Rows)[row]
+		}
+		if row+args.Rows == hi {
+			args.Dst = all.Dst
+		}
+		gather(path, &args)
 	}
 }
 

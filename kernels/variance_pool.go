@@ -3,6 +3,7 @@ package kernels
 import (
 	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
@@ -24,10 +25,15 @@ const deviationCost cost = 70
 // The error is at most 2e-6 × the channel's largest kept |x|, however small a position's spread is beside its mean.
 func InverseVariancePool(dst, weights []float32, b Batch) []float32 {
 	dst = check.InverseVariancePool("kernels.InverseVariancePool", dst, weights, checked(&b))
-	j := job{path: currentPath(), b: b, dst: dst, also: weights}
 	if len(b.Data) == 0 {
 		return generic.InverseVariancePool(dst, weights, b)
 	}
+	path := currentPath()
+	if path.SIMD() && b.Count == 1 && hasSmallItems(&b) && mask.KeepsAll(b.Mask) {
+		poolSmallItem(path, dst, weights, &b)
+		return dst
+	}
+	j := job{path: path, b: b, dst: dst, also: weights}
 	if !j.path.SIMD() {
 		return j.run(&inverseVariancePool)
 	}
@@ -54,27 +60,79 @@ func poolByOwnVariances(group job) {
 	}
 
 	group.keepFlags(group.weights)
-	var args loop.SpreadWeights
-	args.InverseDim = 1 / float64(b.Dim)
-	for i := 0; i < n; i += elementwiseBlock {
-		args.Weights, args.Sums, args.Squares, args.N = &group.weights[i], &sums[i], &spreads[i], min(elementwiseBlock, n-i)
-		wavg.SpreadWeights(group.path, &args)
-	}
-	for i := 0; args.Rare && i < n; i += b.Len {
-		if weights := group.weights[i:][:b.Len]; slices.ContainsFunc(weights, func(w float32) bool { return w != w }) {
-			invertAndShare(weights, spreads[i:][:b.Len])
-		}
-	}
+	spreadWeights(group.path, group.weights, spreads, sums, b)
 	scratch.Float64.Put(buffer)
 
-	group.run(&weightedMean)
-	for i := 0; i < len(group.also); i += b.Len {
-		weights := group.weights[i:][:b.Len]
-		share := 1 / totalWeight(weights)
-		for position, w := range weights {
-			group.also[i+position] = 0
+	if hasSmallItems(b) {
+		gatherItems(group.path, group.dst, b, group.weights)
+	} else {
+		group.run(&weightedMean)
+	}
+	shareOut(group.also, group.weights, b.Len)
+}
+
+// smallLen is the most positions that a small item has.
+const smallLen = 32
+
+// hasSmallItems reports whether an item is pooled sooner than a tile is set up, and yet is worth a call of its own.
+func hasSmallItems(b *Batch) bool {
+	return b.Len <= smallLen && 48 <= b.Len*b.Dim && b.Len*b.Dim <= 512
+}
+
+// poolSmallItem is poolByOwnVariances for a lone item without a mask, and gives the same bits.
+func poolSmallItem(path isa.Path, dst, shares []float32, b *Batch) {
+	var room [smallLen]float32
+	var spreads, sums [smallLen]float64
+	weights := room[:b.Len]
+	for i := range weights {
+		weights[i] = 1
+	}
+	deviations(path, spreads[:b.Len], sums[:], b.Data, b.Dim)
+	spreadWeights(path, weights, spreads[:], sums[:], b)
+	gatherItems(path, dst, b, weights)
+	shareOut(shares, weights, b.Len)
+}
+
+// spreadWeights turns flags of 0 and 1 into weights, given what deviations has found.
+func spreadWeights(path isa.Path, weights []float32, spreads, sums []float64, b *Batch) {
+	args, n := loop.SpreadWeights{InverseDim: 1 / float64(b.Dim)}, len(weights)
+	for i := 0; i < n; i += elementwiseBlock {
+		args.Weights, args.Sums, args.Squares, args.N = &weights[i], &sums[i], &spreads[i], min(elementwiseBlock, n-i)
+		wavg.SpreadWeights(path, &args)
+	}
+	for i := 0; args.Rare && i < n; i += b.Len {
+		if item := weights[i:][:b.Len]; slices.ContainsFunc(item, func(w float32) bool { return w != w }) {
+			invertAndShare(item, spreads[i:][:b.Len])
+		}
+	}
+}
+
+var smallPositions = func() (positions [smallLen]int32) {
+	for i := range positions {
+		positions[i] = int32(i)
+	}
+	return positions
+}()
+
+// gatherItems is the weighted mean of each of a batch's small items.
+func gatherItems(path isa.Path, dst []float32, b *Batch, weights []float32) {
+	var rows loop.Gather
+	rows.Keys, rows.KeyStep, rows.KeyScale, rows.Rows = unsafe.Pointer(&smallPositions), 4, 4*b.Dim, b.Len
+	for item := range b.Count {
+		rows.Table = &b.Data[item*b.Len*b.Dim]
+		gatherMean(path, dst[item*b.Dim:][:b.Dim], &rows, weights[item*b.Len:][:b.Len])
+	}
+}
+
+// shareOut sets shares, unless nil, to the weights scaled to add up to 1 in each item.
+func shareOut(shares, weights []float32, length int) {
+	for i := 0; i < len(shares); i += length {
+		item := weights[i:][:length]
+		share := 1 / totalWeight(item)
+		for position, w := range item {
+			shares[i+position] = 0
 			if w != 0 {
-				group.also[i+position] = float32(float64(w) * share)
+				shares[i+position] = float32(float64(w) * share)
 			}
 		}
 	}

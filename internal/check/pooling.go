@@ -2,6 +2,7 @@ package check
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/race"
@@ -61,8 +62,8 @@ func MeanOf[F Float, V ~[]F](fn Func, dst []F, vectors []V, weights []F) []F {
 		dim = len(vectors[0])
 	}
 	dst = Dst(fn, dst, "len(vectors[0])", dim)
-	for i, v := range vectors {
-		race.Read(v)
+	for i := firstSuspect(dst, vectors, 0); i < len(vectors); i = firstSuspect(dst, vectors, i+1) {
+		v := vectors[i]
 		if len(v) != dim {
 			fn.Panicf("len(vectors[%d]) is %d, want len(vectors[0]) = %d", i, len(v), dim)
 		}
@@ -75,6 +76,22 @@ func MeanOf[F Float, V ~[]F](fn Func, dst []F, vectors []V, weights []F) []F {
 		Apart(fn, "dst", dst, "weights", weights)
 	}
 	return dst
+}
+
+// firstSuspect finds the next vector whose length is not that of dst, or that starts within that length of it.
+// Its loop has no call in it, which keeps the check cheap beside a mean of short vectors, and the stack where it is.
+//
+//go:noinline
+func firstSuspect[F Float, V ~[]F](dst []F, vectors []V, from int) int {
+	size := uintptr(len(dst)) * unsafe.Sizeof(dst[0])
+	before := uintptr(unsafe.Pointer(unsafe.SliceData(dst))) - size
+	for i, v := range vectors[from:] {
+		race.Read(v)
+		if len(v) != len(dst) || uintptr(unsafe.Pointer(unsafe.SliceData(v)))-before < 2*size {
+			return from + i
+		}
+	}
+	return len(vectors)
 }
 
 // GatherMean checks the arguments of the function of that name, and returns dst.

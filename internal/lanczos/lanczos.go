@@ -31,7 +31,7 @@ type Matrix struct {
 const (
 	estimateError = 1e-6
 	// From here the second rough run has so little to correct that the error of its estimates does not show.
-	roughTolerance = 5e-5
+	roughTolerance = 5e-6
 )
 
 // A run is one attempt at the eigenvector.
