@@ -13380,6 +13380,101 @@ l20:
 	VBLENDMPS    Z0, Z1, K1, Z0
 	JMP          l4
 
+// func endRoughGramAVX2(args *struct{})
+TEXT ·endRoughGramAVX2(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         8(AX), BX
+	MOVQ         BX, CX
+	ANDQ         $+7, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VMOVQ        CX, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTQ     table25927ae4<>+0(SB), Y2, Y2
+	MOVQ         48(AX), CX
+	MOVQ         72(AX), AX
+	CMPQ         BX, $+8
+	JLT          l2
+l1:
+	VCVTPS2PD (AX), Y3
+	VADDPD    (CX), Y3, Y3
+	VMOVUPS   Y3, (CX)
+	VCVTPS2PD 16(AX), Y3
+	VADDPD    32(CX), Y3, Y3
+	VMOVUPS   Y3, 32(CX)
+	ADDQ      $+64, CX
+	ADDQ      $+32, AX
+	ADDQ      $-8, BX
+	CMPQ      BX, $+8
+	JGE       l1
+l2:
+	CMPQ         BX, $+1
+	JLT          l3
+	VMASKMOVPD   (CX), Y1, Y3
+	VMASKMOVPS   (AX), Y0, Y4
+	VCVTPS2PD    X4, Y4
+	VADDPD       Y4, Y3, Y4
+	VMASKMOVPD   Y4, Y1, (CX)
+	VMASKMOVPD   32(CX), Y2, Y1
+	VMASKMOVPS   (AX), Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X0
+	VCVTPS2PD    X0, Y0
+	VADDPD       Y0, Y1, Y0
+	VMASKMOVPD   Y0, Y2, 32(CX)
+l3:
+	VZEROUPPER
+	RET
+
+// func endRoughGramAVX512(args *struct{})
+TEXT ·endRoughGramAVX512(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         8(AX), BX
+	MOVQ         BX, CX
+	ANDQ         $+15, CX
+	VPBROADCASTD CX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ CX, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	VPBROADCASTQ CX, Z0
+	VPCMPGTQ     table8db15b57<>+0(SB), Z0, K3
+	MOVQ         48(AX), CX
+	MOVQ         72(AX), AX
+	CMPQ         BX, $+16
+	JLT          l2
+l1:
+	VCVTPS2PD (AX), Z0
+	VADDPD    (CX), Z0, Z0
+	VMOVUPS   Z0, (CX)
+	VCVTPS2PD 32(AX), Z0
+	VADDPD    64(CX), Z0, Z0
+	VMOVUPS   Z0, 64(CX)
+	ADDQ      $+128, CX
+	ADDQ      $+64, AX
+	ADDQ      $-16, BX
+	CMPQ      BX, $+16
+	JGE       l1
+l2:
+	CMPQ          BX, $+1
+	JLT           l3
+	VMOVUPD.Z     (CX), K2, Z0
+	VMOVUPS.Z     (AX), K1, Z1
+	VCVTPS2PD     Y1, Z1
+	VADDPD        Z1, Z0, Z1
+	VMOVUPD       Z1, K2, (CX)
+	VMOVUPD.Z     64(CX), K3, Z0
+	VMOVUPS.Z     (AX), K1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y1
+	VCVTPS2PD     Y1, Z1
+	VADDPD        Z1, Z0, Z1
+	VMOVUPD       Z1, K3, 64(CX)
+l3:
+	VZEROUPPER
+	RET
+
 // func exchangeAVX2(args *struct{})
 TEXT ·exchangeAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
@@ -45185,6 +45280,164 @@ l63:
 l64:
 	VMOVUPS (R12), Z6
 	JMP     l53
+
+// func mixAVX2(args *struct{})
+TEXT ·mixAVX2(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         24(AX), BX
+	MOVQ         BX, CX
+	ANDQ         $+15, CX
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     tabled147645b<>+0(SB), Y0, Y0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     table25927ae4<>+0(SB), Y1, Y1
+	VMOVQ        CX, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTQ     tablea4e9bcc5<>+0(SB), Y2, Y2
+	VMOVQ        CX, X3
+	VPBROADCASTQ X3, Y3
+	VPCMPGTQ     table05a2f98d<>+0(SB), Y3, Y3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VBROADCASTSD 32(AX), Y8
+	VBROADCASTSD 40(AX), Y9
+	MOVQ         (AX), CX
+	MOVQ         8(AX), DX
+	MOVQ         16(AX), SI
+	CMPQ         BX, $+16
+	JLT          l2
+l1:
+	VMULPD      (CX), Y8, Y10
+	VFMADD231PD (DX), Y9, Y10
+	VMOVUPS     Y10, (CX)
+	VFMADD231PD (SI), Y10, Y4
+	VMULPD      32(CX), Y8, Y10
+	VFMADD231PD 32(DX), Y9, Y10
+	VMOVUPS     Y10, 32(CX)
+	VFMADD231PD 32(SI), Y10, Y5
+	VMULPD      64(CX), Y8, Y10
+	VFMADD231PD 64(DX), Y9, Y10
+	VMOVUPS     Y10, 64(CX)
+	VFMADD231PD 64(SI), Y10, Y6
+	VMULPD      96(CX), Y8, Y10
+	VFMADD231PD 96(DX), Y9, Y10
+	VMOVUPS     Y10, 96(CX)
+	VFMADD231PD 96(SI), Y10, Y7
+	ADDQ        $+128, CX
+	ADDQ        $+128, DX
+	ADDQ        $+128, SI
+	ADDQ        $-16, BX
+	CMPQ        BX, $+16
+	JGE         l1
+l2:
+	CMPQ        BX, $+1
+	JLT         l3
+	VMASKMOVPD  (DX), Y0, Y10
+	VMASKMOVPD  (CX), Y0, Y11
+	VMULPD      Y8, Y11, Y11
+	VFMADD231PD Y9, Y10, Y11
+	VMASKMOVPD  Y11, Y0, (CX)
+	VMASKMOVPD  (SI), Y0, Y0
+	VFMADD231PD Y11, Y0, Y4
+	VMASKMOVPD  32(DX), Y1, Y0
+	VMASKMOVPD  32(CX), Y1, Y10
+	VMULPD      Y8, Y10, Y10
+	VFMADD231PD Y9, Y0, Y10
+	VMASKMOVPD  Y10, Y1, 32(CX)
+	VMASKMOVPD  32(SI), Y1, Y1
+	VFMADD231PD Y10, Y1, Y5
+	VMASKMOVPD  64(DX), Y2, Y0
+	VMASKMOVPD  64(CX), Y2, Y1
+	VMULPD      Y8, Y1, Y1
+	VFMADD231PD Y9, Y0, Y1
+	VMASKMOVPD  Y1, Y2, 64(CX)
+	VMASKMOVPD  64(SI), Y2, Y2
+	VFMADD231PD Y1, Y2, Y6
+	VMASKMOVPD  96(DX), Y3, Y0
+	VMASKMOVPD  96(CX), Y3, Y1
+	VMULPD      Y8, Y1, Y8
+	VFMADD231PD Y9, Y0, Y8
+	VMASKMOVPD  Y8, Y3, 96(CX)
+	VMASKMOVPD  96(SI), Y3, Y3
+	VFMADD231PD Y8, Y3, Y7
+l3:
+	VADDPD     Y6, Y4, Y6
+	VADDPD     Y7, Y5, Y7
+	VADDPD     Y7, Y6, Y7
+	VPERM2F128 $0x01, Y7, Y7, Y0
+	VADDPD     Y0, Y7, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPD     Y1, Y0, Y1
+	VMOVSD     X1, 48(AX)
+	VZEROUPPER
+	RET
+
+// func mixAVX512(args *struct{})
+TEXT ·mixAVX512(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         24(AX), BX
+	MOVQ         BX, CX
+	ANDQ         $+15, CX
+	VPBROADCASTQ CX, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K1
+	VPBROADCASTQ CX, Z0
+	VPCMPGTQ     table8db15b57<>+0(SB), Z0, K2
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VBROADCASTSD 32(AX), Z2
+	VBROADCASTSD 40(AX), Z3
+	MOVQ         (AX), CX
+	MOVQ         8(AX), DX
+	MOVQ         16(AX), SI
+	CMPQ         BX, $+16
+	JLT          l2
+l1:
+	VMULPD      (CX), Z2, Z4
+	VFMADD231PD (DX), Z3, Z4
+	VMOVUPS     Z4, (CX)
+	VFMADD231PD (SI), Z4, Z0
+	VMULPD      64(CX), Z2, Z4
+	VFMADD231PD 64(DX), Z3, Z4
+	VMOVUPS     Z4, 64(CX)
+	VFMADD231PD 64(SI), Z4, Z1
+	ADDQ        $+128, CX
+	ADDQ        $+128, DX
+	ADDQ        $+128, SI
+	ADDQ        $-16, BX
+	CMPQ        BX, $+16
+	JGE         l1
+l2:
+	CMPQ        BX, $+1
+	JLT         l3
+	VMOVUPD.Z   (DX), K1, Z4
+	VMOVUPD.Z   (CX), K1, Z5
+	VMULPD      Z2, Z5, Z5
+	VFMADD231PD Z3, Z4, Z5
+	VMOVUPD     Z5, K1, (CX)
+	VMOVUPD.Z   (SI), K1, Z4
+	VFMADD231PD Z5, Z4, Z0
+	VMOVUPD.Z   64(DX), K2, Z4
+	VMOVUPD.Z   64(CX), K2, Z5
+	VMULPD      Z2, Z5, Z2
+	VFMADD231PD Z3, Z4, Z2
+	VMOVUPD     Z2, K2, 64(CX)
+	VMOVUPD.Z   64(SI), K2, Z3
+	VFMADD231PD Z2, Z3, Z1
+l3:
+	VADDPD     Z1, Z0, Z1
+	VSHUFF32X4 $0x4e, Z1, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z1
+	VPERMILPS  $0x4e, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VMOVSD     X0, 48(AX)
+	VZEROUPPER
+	RET
 
 // func peakAVX2(args *struct{})
 TEXT ·peakAVX2(SB), NOSPLIT, $0-8
@@ -78406,6 +78659,103 @@ l6:
 	MOVB         DL, 384(AX)
 l7:
 	JMP l3
+
+// func startRoughGramAVX2(args *struct{})
+TEXT ·startRoughGramAVX2(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         8(AX), BX
+	MOVQ         BX, CX
+	ANDQ         $+7, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VMOVQ        CX, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTQ     table25927ae4<>+0(SB), Y2, Y2
+	MOVQ         40(AX), CX
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), AX
+	CMPQ         BX, $+8
+	JLT          l2
+l1:
+	VMOVUPS     (CX), Y3
+	VMOVUPS     32(CX), Y4
+	VCVTPD2PSY  Y3, X3
+	VCVTPD2PSY  Y4, X4
+	VINSERTF128 $0x01, X4, Y3, Y4
+	VMOVUPS     Y4, (DX)
+	VXORPS      X3, X3, X3
+	VMOVUPS     Y3, (AX)
+	ADDQ        $+64, CX
+	ADDQ        $+32, DX
+	ADDQ        $+32, AX
+	ADDQ        $-8, BX
+	CMPQ        BX, $+8
+	JGE         l1
+l2:
+	CMPQ        BX, $+1
+	JLT         l3
+	VMASKMOVPD  (CX), Y1, Y1
+	VMASKMOVPD  32(CX), Y2, Y2
+	VCVTPD2PSY  Y1, X1
+	VCVTPD2PSY  Y2, X2
+	VINSERTF128 $0x01, X2, Y1, Y2
+	VMASKMOVPS  Y2, Y0, (DX)
+	VXORPS      X1, X1, X1
+	VMASKMOVPS  Y1, Y0, (AX)
+l3:
+	VZEROUPPER
+	RET
+
+// func startRoughGramAVX512(args *struct{})
+TEXT ·startRoughGramAVX512(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         8(AX), BX
+	MOVQ         BX, CX
+	ANDQ         $+15, CX
+	VPBROADCASTD CX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ CX, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	VPBROADCASTQ CX, Z0
+	VPCMPGTQ     table8db15b57<>+0(SB), Z0, K3
+	MOVQ         40(AX), CX
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), AX
+	CMPQ         BX, $+16
+	JLT          l2
+l1:
+	VMOVUPS      (CX), Z0
+	VMOVUPS      64(CX), Z1
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VINSERTF64X4 $0x01, Y1, Z0, Z1
+	VMOVUPS      Z1, (DX)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Z0, (AX)
+	ADDQ         $+128, CX
+	ADDQ         $+64, DX
+	ADDQ         $+64, AX
+	ADDQ         $-16, BX
+	CMPQ         BX, $+16
+	JGE          l1
+l2:
+	CMPQ         BX, $+1
+	JLT          l3
+	VMOVUPD.Z    (CX), K2, Z0
+	VMOVUPD.Z    64(CX), K3, Z1
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VINSERTF64X4 $0x01, Y1, Z0, Z1
+	VMOVUPS      Z1, K1, (DX)
+	VXORPS       X0, X0, X0
+	VMOVUPS      Z0, K1, (AX)
+l3:
+	VZEROUPPER
+	RET
 
 // func streamCopyAVX2(args *struct{})
 TEXT ·streamCopyAVX2(SB), NOSPLIT, $0-8

@@ -10099,6 +10099,131 @@ l20:
 	VMOV V1.B16, V5.B16
 	B l4
 
+TEXT ·endRoughGramNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 8(R0), R1
+	AND $3, R1, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R4
+	CMP R4, R3
+	CSEL LT, R3, R4, R4
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $2, R5
+	CMP R5, R3
+	CSEL LT, R3, R5, R5
+	LSL $1, R5, R5
+	SUB $2, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $2, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $1, R2, R2
+	MOVD 48(R0), R3
+	MOVD 72(R0), R0
+	CMP $4, R1
+	BLT l2
+l1:
+	FMOVQ 0(R3), F0
+	FMOVD 0(R0), F1
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
+	FMOVD 8(R0), F1
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R3)
+	ADD $32, R3, R3
+	ADD $16, R0, R0
+	SUB $4, R1, R1
+	CMP $4, R1
+	BGE l1
+l2:
+	CMP $1, R1
+	BLT l3
+	VMOVI $0, V0.B16
+	ADD $0, R3, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V0.S[0]
+	VMOVI $0, V1.B16
+	ADD $0, R0, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $0, R3, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V0.S[0], (R27)
+	VMOVI $0, V0.B16
+	ADD $16, R3, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V0.S[0]
+	VMOVI $0, V1.B16
+	ADD $0, R0, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $16, R3, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V0.S[0], (R27)
+l3:
+	RET
+
 TEXT ·exchangeNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVD 0(R0), R1
@@ -35997,6 +36122,569 @@ l59:
 l60:
 	FMOVQ 0(R13), F11
 	B l49
+
+TEXT ·mixNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 24(R0), R1
+	AND $15, R1, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $2, R4
+	CMP R4, R3
+	CSEL LT, R3, R4, R4
+	LSL $1, R4, R4
+	SUB $2, R2, R3
+	MOVD $0, R5
+	CMP R5, R3
+	CSEL GT, R3, R5, R5
+	MOVD $2, R3
+	CMP R3, R5
+	CSEL LT, R5, R3, R3
+	LSL $1, R3, R3
+	SUB $4, R2, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $2, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $1, R5, R5
+	SUB $6, R2, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $2, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	LSL $1, R6, R6
+	SUB $8, R2, R7
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $2, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	LSL $1, R7, R7
+	SUB $10, R2, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $2, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	LSL $1, R8, R8
+	SUB $12, R2, R9
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $2, R9
+	CMP R9, R10
+	CSEL LT, R10, R9, R9
+	LSL $1, R9, R9
+	SUB $14, R2, R2
+	MOVD $0, R10
+	CMP R10, R2
+	CSEL GT, R2, R10, R10
+	MOVD $2, R2
+	CMP R2, R10
+	CSEL LT, R10, R2, R2
+	LSL $1, R2, R2
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	ADD $32, R0, R10
+	VLD1R (R10), [V8.D2]
+	ADD $40, R0, R10
+	VLD1R (R10), [V9.D2]
+	MOVD 0(R0), R10
+	MOVD 8(R0), R11
+	MOVD 16(R0), R12
+	CMP $16, R1
+	BLT l2
+l1:
+	FMOVQ 0(R11), F10
+	FMOVQ 0(R10), F11
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ F11, 0(R10)
+	FMOVQ 0(R12), F10
+	WORD $0x4e6bcd40 // fmla v0.2d, v10.2d, v11.2d
+	FMOVQ 16(R11), F10
+	FMOVQ 16(R10), F11
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ F11, 16(R10)
+	FMOVQ 16(R12), F10
+	WORD $0x4e6bcd41 // fmla v1.2d, v10.2d, v11.2d
+	FMOVQ 32(R11), F10
+	FMOVQ 32(R10), F11
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ F11, 32(R10)
+	FMOVQ 32(R12), F10
+	WORD $0x4e6bcd42 // fmla v2.2d, v10.2d, v11.2d
+	FMOVQ 48(R11), F10
+	FMOVQ 48(R10), F11
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ F11, 48(R10)
+	FMOVQ 48(R12), F10
+	WORD $0x4e6bcd43 // fmla v3.2d, v10.2d, v11.2d
+	FMOVQ 64(R11), F10
+	FMOVQ 64(R10), F11
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ F11, 64(R10)
+	FMOVQ 64(R12), F10
+	WORD $0x4e6bcd44 // fmla v4.2d, v10.2d, v11.2d
+	FMOVQ 80(R11), F10
+	FMOVQ 80(R10), F11
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ F11, 80(R10)
+	FMOVQ 80(R12), F10
+	WORD $0x4e6bcd45 // fmla v5.2d, v10.2d, v11.2d
+	FMOVQ 96(R11), F10
+	FMOVQ 96(R10), F11
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ F11, 96(R10)
+	FMOVQ 96(R12), F10
+	WORD $0x4e6bcd46 // fmla v6.2d, v10.2d, v11.2d
+	FMOVQ 112(R11), F10
+	FMOVQ 112(R10), F11
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ F11, 112(R10)
+	FMOVQ 112(R12), F10
+	WORD $0x4e6bcd47 // fmla v7.2d, v10.2d, v11.2d
+	ADD $128, R10, R10
+	ADD $128, R11, R11
+	ADD $128, R12, R12
+	SUB $16, R1, R1
+	CMP $16, R1
+	BGE l1
+l2:
+	CMP $1, R1
+	BLT l3
+	VMOVI $0, V10.B16
+	ADD $0, R11, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V10.S[0]
+	VMOVI $0, V11.B16
+	ADD $0, R10, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	ADD $0, R10, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V11.S[0], (R27)
+	VMOVI $0, V10.B16
+	ADD $0, R12, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x4e6bcd40 // fmla v0.2d, v10.2d, v11.2d
+	VMOVI $0, V10.B16
+	ADD $16, R11, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V10.S[0]
+	VMOVI $0, V11.B16
+	ADD $16, R10, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	ADD $16, R10, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V11.S[0], (R27)
+	VMOVI $0, V10.B16
+	ADD $16, R12, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x4e6bcd41 // fmla v1.2d, v10.2d, v11.2d
+	VMOVI $0, V10.B16
+	ADD $32, R11, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V10.S[0]
+	VMOVI $0, V11.B16
+	ADD $32, R10, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	ADD $32, R10, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V11.S[0], (R27)
+	VMOVI $0, V10.B16
+	ADD $32, R12, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x4e6bcd42 // fmla v2.2d, v10.2d, v11.2d
+	VMOVI $0, V10.B16
+	ADD $48, R11, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V10.S[0]
+	VMOVI $0, V11.B16
+	ADD $48, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	ADD $48, R10, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VST1 V11.S[0], (R27)
+	VMOVI $0, V10.B16
+	ADD $48, R12, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x4e6bcd43 // fmla v3.2d, v10.2d, v11.2d
+	VMOVI $0, V10.B16
+	ADD $64, R11, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V10.S[0]
+	VMOVI $0, V11.B16
+	ADD $64, R10, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	ADD $64, R10, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V11.S[0], (R27)
+	VMOVI $0, V10.B16
+	ADD $64, R12, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x4e6bcd44 // fmla v4.2d, v10.2d, v11.2d
+	VMOVI $0, V10.B16
+	ADD $80, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V10.S[0]
+	VMOVI $0, V11.B16
+	ADD $80, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	ADD $80, R10, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R8, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VST1 V11.S[0], (R27)
+	VMOVI $0, V10.B16
+	ADD $80, R12, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x4e6bcd45 // fmla v5.2d, v10.2d, v11.2d
+	VMOVI $0, V10.B16
+	ADD $96, R11, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V10.S[0]
+	VMOVI $0, V11.B16
+	ADD $96, R10, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	ADD $96, R10, R27
+	TBZ $2, R9, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R9, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VST1 V11.S[0], (R27)
+	VMOVI $0, V10.B16
+	ADD $96, R12, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x4e6bcd46 // fmla v6.2d, v10.2d, v11.2d
+	VMOVI $0, V10.B16
+	ADD $112, R11, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V10.S[0]
+	VMOVI $0, V11.B16
+	ADD $112, R10, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	ADD $112, R10, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V11.S[0], (R27)
+	VMOVI $0, V8.B16
+	ADD $112, R12, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x4e6bcd07 // fmla v7.2d, v8.2d, v11.2d
+l3:
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 48(R0)
+	RET
 
 TEXT ·peakNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -64242,6 +64930,104 @@ l6:
 	MOVB R3, 384(R0)
 l7:
 	B l3
+
+TEXT ·startRoughGramNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	MOVD 8(R0), R1
+	AND $3, R1, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R4
+	CMP R4, R3
+	CSEL LT, R3, R4, R4
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $2, R5
+	CMP R5, R3
+	CSEL LT, R3, R5, R5
+	LSL $1, R5, R5
+	SUB $2, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $2, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $1, R2, R2
+	MOVD 40(R0), R3
+	MOVD 64(R0), R6
+	MOVD 72(R0), R0
+	CMP $4, R1
+	BLT l2
+l1:
+	FMOVQ 0(R3), F1
+	FMOVQ 16(R3), F2
+	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
+	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
+	FMOVQ F1, 0(R6)
+	FMOVQ F0, 0(R0)
+	ADD $32, R3, R3
+	ADD $16, R6, R6
+	ADD $16, R0, R0
+	SUB $4, R1, R1
+	CMP $4, R1
+	BGE l1
+l2:
+	CMP $1, R1
+	BLT l3
+	VMOVI $0, V1.B16
+	ADD $0, R3, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V1.S[0]
+	VMOVI $0, V2.B16
+	ADD $16, R3, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
+	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V1.S[0], (R27)
+	ADD $0, R0, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V0.S[0], (R27)
+l3:
+	RET
 
 TEXT ·streamCopyNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0

@@ -289,6 +289,26 @@ func divideByNormsAVX2(args *loop.Normalize)
 //go:noescape
 func divideByNormsAVX512(args *loop.Normalize)
 
+// EndRoughGram adds RoughY to Y.
+//
+//go:noinline
+func EndRoughGram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	case isa.AVX2:
+		endRoughGramAVX2(args)
+	case isa.AVX512:
+		endRoughGramAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func endRoughGramAVX2(args *loop.Gram)
+
+//go:noescape
+func endRoughGramAVX512(args *loop.Gram)
+
 // Exchange swaps the values of X and Y.
 //
 //go:noinline
@@ -708,6 +728,26 @@ func logarithmsAVX2(args *loop.Sweep)
 
 //go:noescape
 func logarithmsAVX512(args *loop.Sweep)
+
+// Mix sets Y to A·Y + B·X, and then Dot to Y·Z.
+//
+//go:noinline
+func Mix(path isa.Path, args *loop.Mix) {
+	switch path.ID {
+	case isa.AVX2:
+		mixAVX2(args)
+	case isa.AVX512:
+		mixAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func mixAVX2(args *loop.Mix)
+
+//go:noescape
+func mixAVX512(args *loop.Mix)
 
 // Peak does nothing but multiply-adds.
 //
@@ -1368,6 +1408,26 @@ func squaredQuotientAVX2(args *loop.Sweep)
 
 //go:noescape
 func squaredQuotientAVX512(args *loop.Sweep)
+
+// StartRoughGram rounds V to RoughV, and clears RoughY.
+//
+//go:noinline
+func StartRoughGram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	case isa.AVX2:
+		startRoughGramAVX2(args)
+	case isa.AVX512:
+		startRoughGramAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func startRoughGramAVX2(args *loop.Gram)
+
+//go:noescape
+func startRoughGramAVX512(args *loop.Gram)
 
 // StreamCopy reads one array and writes another.
 //

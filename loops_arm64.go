@@ -219,6 +219,21 @@ func DivideByNorms(path isa.Path, args *loop.Normalize) {
 //go:noescape
 func divideByNormsNEON(args *loop.Normalize)
 
+// EndRoughGram adds RoughY to Y.
+//
+//go:noinline
+func EndRoughGram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	case isa.NEON:
+		endRoughGramNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func endRoughGramNEON(args *loop.Gram)
+
 // Exchange swaps the values of X and Y.
 //
 //go:noinline
@@ -533,6 +548,21 @@ func Logarithms(path isa.Path, args *loop.Sweep) {
 
 //go:noescape
 func logarithmsNEON(args *loop.Sweep)
+
+// Mix sets Y to A·Y + B·X, and then Dot to Y·Z.
+//
+//go:noinline
+func Mix(path isa.Path, args *loop.Mix) {
+	switch path.ID {
+	case isa.NEON:
+		mixNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func mixNEON(args *loop.Mix)
 
 // Peak does nothing but multiply-adds.
 //
@@ -1028,6 +1058,21 @@ func SquaredQuotient(path isa.Path, args *loop.Sweep) {
 
 //go:noescape
 func squaredQuotientNEON(args *loop.Sweep)
+
+// StartRoughGram rounds V to RoughV, and clears RoughY.
+//
+//go:noinline
+func StartRoughGram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	case isa.NEON:
+		startRoughGramNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func startRoughGramNEON(args *loop.Gram)
 
 // StreamCopy reads one array and writes another.
 //

@@ -149,6 +149,16 @@ func DivideByNorms(path isa.Path, args *loop.Normalize) {
 	}
 }
 
+// EndRoughGram adds RoughY to Y.
+//
+//go:noinline
+func EndRoughGram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // Exchange swaps the values of X and Y.
 //
 //go:noinline
@@ -353,6 +363,16 @@ func Log2(path isa.Path, args *loop.Approximation) {
 //
 //go:noinline
 func Logarithms(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Mix sets Y to A·Y + B·X, and then Dot to Y·Z.
+//
+//go:noinline
+func Mix(path isa.Path, args *loop.Mix) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -683,6 +703,16 @@ func SquareRoots(path isa.Path, args *loop.Sweep) {
 //
 //go:noinline
 func SquaredQuotient(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// StartRoughGram rounds V to RoughV, and clears RoughY.
+//
+//go:noinline
+func StartRoughGram(path isa.Path, args *loop.Gram) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

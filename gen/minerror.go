@@ -8,6 +8,9 @@ import (
 func init() {
 	define[loop.Gram]("Gram", "adds (x·V)·x to Y for each of the Rows x, in float64.", func(b *simd.Builder) { gram(b, "", 8) })
 	define[loop.Gram]("RoughGram", "is Gram in float32.", func(b *simd.Builder) { gram(b, "Rough", simd.WideLanes) })
+	define[loop.Gram]("StartRoughGram", "rounds V to RoughV, and clears RoughY.", startRoughGram)
+	define[loop.Gram]("EndRoughGram", "adds RoughY to Y.", endRoughGram)
+	define[loop.Mix]("Mix", "sets Y to A·Y + B·X, and then Dot to Y·Z.", mix)
 }
 
 // gram takes four rows at a time, which share the loads of V and Y and are still in cache for their second use.
@@ -58,4 +61,34 @@ func gram(b *simd.Builder, prefix string, lanes int) {
 			left.Step(-count)
 		})
 	}
+}
+
+func startRoughGram(b *simd.Builder) {
+	w := newRowWalk(b, b.Arg("Dim"), b.Lanes(simd.F32), false)
+	w.along(1, []simd.Ptr{b.Pointer("V"), b.Pointer("RoughV"), b.Pointer("RoughY")}, func(p []simd.Ptr, at step, _ int) {
+		at.narrow[0].store(p[1], simd.Narrow(at.wide[0].load(p[0]), at.wide[1].load(p[0])))
+		at.narrow[0].store(p[2], b.F32(0))
+	})
+}
+
+func endRoughGram(b *simd.Builder) {
+	w := newRowWalk(b, b.Arg("Dim"), b.Lanes(simd.F32), false)
+	w.along(1, []simd.Ptr{b.Pointer("Y"), b.Pointer("RoughY")}, func(p []simd.Ptr, at step, _ int) {
+		for i, s := range at.wide {
+			s.store(p[0], s.load(p[0]).Add(at.widened(p[1], i)))
+		}
+	})
+}
+
+func mix(b *simd.Builder) {
+	w := newRowWalk(b, b.Arg("N"), simd.WideLanes, false)
+	dots, ofY, ofX := w.sums(b.F64(0)), b.Field("A").Splat(), b.Field("B").Splat()
+	w.along(1, []simd.Ptr{b.Pointer("Y"), b.Pointer("X"), b.Pointer("Z")}, func(p []simd.Ptr, at step, _ int) {
+		for i, s := range at.wide {
+			y := s.load(p[1]).MulAdd(ofX, s.load(p[0]).Mul(ofY))
+			s.store(p[0], y)
+			dots[i].Set(s.load(p[2]).MulAdd(y, dots[i]))
+		}
+	})
+	b.Field("Dot").StoreFirst(w.total(dots))
 }

@@ -2,7 +2,7 @@ package generic
 
 import "math"
 
-// A column is the sum of one channel: a plain sum of its last few terms, and a tally of those before.
+// A column is the sum of one channel: a plain sum of its last few blocks, and a tally of those before.
 type column struct {
 	recent  float64
 	earlier tally
@@ -31,23 +31,23 @@ func columnSums[F, W Float](s *sequence[F], t summand[W], deliver func(c int, su
 	if s.dim < 4 && t.weights == nil && s.length >= 8 {
 		pack = 4
 	}
+	const blocksPerTally = 16
 	blockLen := 32 * pack
 	for first := 0; first < s.dim; first += len(room) {
-		width, recent := min(len(room), s.dim-first), 0
+		width, blocks := min(len(room), s.dim-first), 0
 		sums := room[:pack*width]
 		clear(sums)
 		for lo, end := s.keeps.Run(0); lo < end; lo, end = s.keeps.Run(end) {
 			for lo < end {
-				if recent >= blockLen {
+				if blocks++; blocks%blocksPerTally == 0 {
 					settle(sums)
-					recent = 0
 				}
 				n, together := min(end-lo, blockLen), 1
 				if n >= pack {
 					n, together = n&-pack, pack
 				}
 				addTerms(sums[:together*width], s.data[lo*s.dim+first:(lo+n)*s.dim], together*s.dim, &t, lo)
-				lo, recent = lo+n, recent+n
+				lo += n
 			}
 		}
 		for c := range width {

@@ -49,7 +49,7 @@ func (s *sequence[F]) topSingularVectors(u, v []float64) {
 	if unsafe.Sizeof(F(0)) == 4 {
 		tolerance = lanczos.Float32Tolerance
 	}
-	lanczos.Top(v, tolerance, lanczos.Matrix{Trace: math.Inf(1), Multiply: func(y, x []float64) {
+	lanczos.Top(v, tolerance, lanczos.Matrix{Trace: math.Inf(1), Mix: lanczos.Mix, Multiply: func(y, x []float64) {
 		clear(y)
 		for i := range s.length {
 			if row := s.keptRow(i); row != nil {

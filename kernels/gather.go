@@ -62,16 +62,10 @@ func GatherMean[I Index](dst, table []float32, dim int, ids []I, weights []float
 
 // gatherMean sets dst to the mean of the rows that all names.
 func gatherMean(path isa.Path, dst []float32, all *loop.Gather, weights []float32) {
-	total := float64(all.Rows)
-	if weights != nil {
-		total = totalWeight(weights)
-	}
-	if total == 0 || len(dst) == 0 {
+	if !weighRows(all, weights) || len(dst) == 0 {
 		clear(dst)
 		return
 	}
-	all.Weights, all.Scale = unsafe.SliceData(weights), 1/total
-	all.InFloat64 = math.Abs(total) < float64(all.Rows)*0x1p-23 // so small a divisor would magnify what underflow loses
 	if all.Rows <= gatherStep(all.Rows, len(dst)) && len(dst) <= gatherWidth {
 		all.Dst, all.Width = &dst[0], len(dst)
 		gather(path, all)
@@ -85,6 +79,17 @@ func gatherMean(path isa.Path, dst []float32, all *loop.Gather, weights []float3
 	} else {
 		gatherChannels(path, dst, all, 0, len(dst))
 	}
+}
+
+// weighRows gives the rows their weights and divisor, and reports false if that is 0.
+func weighRows(all *loop.Gather, weights []float32) bool {
+	total := float64(all.Rows)
+	if weights != nil {
+		total = totalWeight(weights)
+	}
+	all.Weights, all.Scale = unsafe.SliceData(weights), 1/total
+	all.InFloat64 = math.Abs(total) < float64(all.Rows)*0x1p-23 // so small a divisor would magnify what underflow loses
+	return total != 0
 }
 
 // gatherStep is how many rows one call of the loop takes: no more than the prefetcher can follow, if they are wide and outgrow the cache.

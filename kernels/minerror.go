@@ -78,7 +78,10 @@ func minErrorPool(path isa.Path, dst, weights []float32, b Batch, threaded bool)
 		}
 		u := rest[:len(kept)]
 		g := gram{path: path, x: b.Data[item*b.Len*b.Dim:], dim: b.Dim, rows: kept, along: u, pooled: pooled, partial: rest[b.Len:], threaded: threaded}
-		matrix := lanczos.Matrix{Multiply: g.multiply, Estimate: g.estimate, Trace: traceBound(path, g.x, b.Dim, keeps)}
+		matrix := lanczos.Matrix{Multiply: g.multiply, Estimate: g.estimate, Mix: g.mix, Trace: traceBound(path, g.x, b.Dim, keeps)}
+		if b.Dim < minLanes {
+			matrix.Mix = lanczos.Mix
+		}
 		if min(len(kept), b.Dim) < leastToEstimate || math.IsInf(matrix.Trace, 1) {
 			matrix.Estimate = nil
 		}

@@ -97,19 +97,24 @@ func (g *gram) roughSegment(y, v []float64, rows []int, step int) {
 	const blockRows = 128 // that are added in float32
 	stride := (g.dim + 15) &^ 15
 	buffer := scratch.Float32.Get(2*stride + blockRows)
-	roughV, roughY := buffer.Values[:len(v)], buffer.Values[stride:][:len(y)]
-	for c, x := range v {
-		roughV[c] = float32(x)
-	}
-	args := loop.Gram{X: &g.x[0], Dim: g.dim, RoughV: &roughV[0], RoughY: &roughY[0], RoughAlong: &buffer.Values[2*stride]}
+	args := loop.Gram{X: &g.x[0], Dim: g.dim, V: &v[0], Y: &y[0]}
+	args.RoughV, args.RoughY, args.RoughAlong = &buffer.Values[0], &buffer.Values[stride], &buffer.Values[2*stride]
 	for block := range slices.Chunk(rows, blockRows) {
-		clear(roughY)
+		wavg.StartRoughGram(g.path, &args)
 		for args.Rows = range slices.Chunk(block, step) {
 			wavg.RoughGram(g.path, &args)
 		}
-		for c, x := range roughY {
-			y[c] += float64(x)
-		}
+		wavg.EndRoughGram(g.path, &args)
 	}
 	scratch.Float32.Put(buffer)
+}
+
+// mix is lanczos.Mix in SIMD.
+func (g *gram) mix(a float64, y []float64, b float64, x, z []float64) (dot float64) {
+	for i := 0; i < len(y); i += elementwiseBlock {
+		args := loop.Mix{Y: &y[i], X: &x[i], Z: &z[i], N: min(elementwiseBlock, len(y)-i), A: a, B: b}
+		wavg.Mix(g.path, &args)
+		dot += args.Dot
+	}
+	return dot
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/testkit"
+	"github.com/wavg/wavg/kernels"
 )
 
 // reconstructionError is Σ|xᵢ − cᵢ·p|² with the best multiples cᵢ of p = Σw·x.
@@ -155,5 +156,48 @@ func testWeightsOnEdges[F generic.Float](t *testing.T, api *poolAPI[F]) {
 				testkit.AllNear(t, weights, append(c.weights, 0, 0, 0), 0, 2e-6)
 			}
 		})
+	}
+}
+
+// Steps in float32 cannot tell such singular values apart, and the rest lie so far below that the iteration ends early.
+func TestMinErrorPoolFindsAHiddenTwin(t *testing.T) {
+	for _, gap := range []float64{0x1p-4, 0x1p-12, 0x1p-16, 0x1p-18} {
+		for _, twin := range []int{1, 40, 63} {
+			for _, order := range [][2]int{{0, twin}, {twin, 0}} {
+				values := make([]float64, 64)
+				for k := range values {
+					values[k] = float64(k) / 1024
+				}
+				values[order[0]], values[order[1]] = 1, 1-gap
+				want := make([]float64, 64)
+				for i := range want {
+					want[i] = hadamard(order[0], i)
+				}
+				pooled := kernels.MinErrorPool(nil, nil, kernels.Sequences(withSingularValues[float32](values), 1, 64, 64))
+				testkit.AllNear(t, pooled, want, 1e-5, 0)
+			}
+		}
+	}
+}
+
+func TestMinErrorPoolAgreesWithFloat64(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 100 {
+		// Noise, and a shared direction that is faint or strong in it, at any scale.
+		length, dim := 24+random.IntN(150), 24+random.IntN(150)
+		shared, scale := math.Pow(2, 8*random.Float64()-3), math.Pow(2, 120*random.Float64()-60)
+		direction, x := make([]float64, dim), make([]float32, length*dim)
+		for c := range direction {
+			direction[c] = shared * math.Pow(random.Float64(), float64(dim%5*3))
+		}
+		largest := 0.0
+		for i := range x {
+			x[i] = float32(scale * (direction[i%dim] + random.Float64() - 0.5))
+			largest = max(largest, math.Abs(float64(x[i])))
+		}
+		weights, wantWeights := make([]float32, length), make([]float64, length)
+		want := generic.MinErrorPool(nil, wantWeights, generic.Sequences(floatsOf[float64](x), 1, length, dim))
+		testkit.AllNear(t, kernels.MinErrorPool(nil, weights, kernels.Sequences(x, 1, length, dim)), want, 2e-6*largest, 0)
+		testkit.AllNear(t, weights, wantWeights, 2e-6*slices.Max(wantWeights), 0)
 	}
 }

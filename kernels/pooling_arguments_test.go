@@ -162,7 +162,7 @@ func TestPoolingDoesNotAllocate(t *testing.T) {
 }
 
 func testPoolingAllocations[F generic.Float](t *testing.T, api *poolAPI[F]) {
-	for _, shape := range [][3]int{{3, 50, 1}, {1, 5000, 1}, {2, 20, 3}, {2, 20, 300}} {
+	for _, shape := range [][3]int{{3, 50, 1}, {1, 5000, 1}, {2, 20, 3}, {2, 20, 300}, {1, 8, 8}, {1, 30, 40}} {
 		b := generic.Sequences(ripple[F](shape[0]*shape[1]*shape[2]), shape[0], shape[1], shape[2])
 		free := func(name string, call func()) {
 			if n := testing.AllocsPerRun(3, call); n != 0 {

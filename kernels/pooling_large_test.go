@@ -17,9 +17,9 @@ func TestLargeShapesAgreeWithGenericAtAnyThreadCount(t *testing.T) {
 	defer func(least int64) { share.Least = least }(share.Least)
 	share.Least = 1
 	defer kernels.SetThreads(kernels.SetThreads(1))
-	shapes := [][3]int{{1, 5, 40000}, {2, 300, 1100}, {1, 70000, 3}, {40, 30, 40}, {1, 2100, 1030}}
+	shapes := [][3]int{{1, 5, 40000}, {2, 300, 1100}, {1, 70000, 3}, {40, 30, 40}, {1, 5000, 64}, {1, 2100, 1030}}
 	if testing.Short() {
-		shapes = shapes[:4]
+		shapes = shapes[:5]
 	}
 	for _, shape := range shapes {
 		count, length, dim := shape[0], shape[1], shape[2]

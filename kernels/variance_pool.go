@@ -119,8 +119,12 @@ func gatherItems(path isa.Path, dst []float32, b *Batch, weights []float32) {
 	var rows loop.Gather
 	rows.Keys, rows.KeyStep, rows.KeyScale, rows.Rows = unsafe.Pointer(&smallPositions), 4, 4*b.Dim, b.Len
 	for item := range b.Count {
-		rows.Table = &b.Data[item*b.Len*b.Dim]
-		gatherMean(path, dst[item*b.Dim:][:b.Dim], &rows, weights[item*b.Len:][:b.Len])
+		rows.Dst, rows.Table, rows.Width = &dst[item*b.Dim], &b.Data[item*b.Len*b.Dim], b.Dim
+		if weighRows(&rows, weights[item*b.Len:][:b.Len]) {
+			wavg.GatherWeighted(path, &rows)
+		} else {
+			clear(dst[item*b.Dim:][:b.Dim])
+		}
 	}
 }
 

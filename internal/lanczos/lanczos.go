@@ -24,6 +24,8 @@ type Matrix struct {
 	Multiply func(y, x []float64)
 	// Estimate, unless nil, does so to within about 1e-6 of A's norm, for x of length 1.
 	Estimate func(y, x []float64)
+	// Mix does what the function of that name does, to vectors as long as A is wide.
+	Mix func(a float64, y []float64, b float64, x, z []float64) float64
 	// Trace is at least that of A, and may be +Inf.
 	Trace float64
 }
@@ -31,7 +33,7 @@ type Matrix struct {
 const (
 	estimateError = 1e-6
 	// From here the second rough run has so little to correct that the error of its estimates does not show.
-	roughTolerance = 5e-6
+	roughTolerance = 5e-5
 )
 
 // A run is one attempt at the eigenvector.
@@ -56,7 +58,7 @@ var solvers = sync.Pool{New: func() any { return new(solver) }}
 //
 // Where λ is most of the trace, no other eigenvalue can be near, and Top stops as soon as that proves v to be within 1e-7.
 //
-// It reports whether v is within 1e-6 of the x of its last call of Multiply, whose product may then serve for that of v.
+// It reports whether v is within 2e-6 of the x of its last call of Multiply, whose product may then serve for that of v.
 func Top(v []float64, tolerance float64, a Matrix) (multiplied bool) {
 	// An irregular start, so that no structure in A makes it orthogonal to the answer.
 	state := uint64(1)
@@ -67,7 +69,7 @@ func Top(v []float64, tolerance float64, a Matrix) (multiplied bool) {
 	s := solvers.Get().(*solver)
 	defer solvers.Put(s)
 	if a.Estimate != nil && s.improve(v, a, run{roughSteps, 0, roughTolerance}) && s.improve(v, a, run{roughSteps, 1, tolerance}) {
-		return s.estimated <= 1e-6
+		return s.estimated <= 2e-6
 	}
 	if !s.improve(v, a, run{quickSteps, quickSteps, tolerance}) {
 		s.improve(v, a, run{maxSteps, maxSteps, tolerance})
@@ -79,7 +81,7 @@ func Top(v []float64, tolerance float64, a Matrix) (multiplied bool) {
 func (s *solver) improve(v []float64, a Matrix, r run) (done bool) {
 	n := len(v)
 	s.basis = append(s.basis[:0], v...)
-	scale(s.basis, 1/math.Sqrt(dot(v, v)))
+	a.Mix(0, s.basis, 1/math.Sqrt(a.Mix(1, v, 0, v, v)), v, v)
 	var steps int
 	var top, allowed float64
 	for ; !done && steps < r.steps; steps++ {
@@ -90,17 +92,18 @@ func (s *solver) improve(v []float64, a Matrix, r run) (done bool) {
 		} else {
 			a.Estimate(next, q)
 		}
+		before, coupling := q, 0.0
 		if steps > 0 {
-			addMultiple(next, s.basis[(steps-1)*n:], -s.beside[steps-1])
+			before, coupling = s.basis[(steps-1)*n:], s.beside[steps-1]
 		}
-		s.diagonal[steps] = dot(next, q)
-		addMultiple(next, q, -s.diagonal[steps])
+		s.diagonal[steps] = a.Mix(1, next, -coupling, before, q)
+		last, overlap := q, s.diagonal[steps]
 		if r.steps > quickSteps {
 			for earlier := range slices.Chunk(s.basis[:(steps+1)*n], n) {
-				addMultiple(next, earlier, -dot(next, earlier))
+				last, overlap = earlier, a.Mix(1, next, -overlap, last, earlier)
 			}
 		}
-		length := math.Sqrt(dot(next, next))
+		length := math.Sqrt(a.Mix(1, next, -overlap, last, next))
 		if !(length <= math.MaxFloat64) {
 			scale(v, math.NaN())
 			s.estimated = math.NaN()
@@ -110,18 +113,18 @@ func (s *solver) improve(v []float64, a Matrix, r run) (done bool) {
 		top = s.topPair(steps+1, top)
 		allowed = max(r.tolerance*top, 1e-7*(top+top-a.Trace))
 		if done = length*s.solution[steps] <= allowed; !done {
-			scale(next, 1/length)
+			a.Mix(1/length, next, 0, q, q)
 		}
 	}
 	clear(v)
 	for i, c := range s.solution[:steps] {
-		addMultiple(v, s.basis[i*n:], c)
+		a.Mix(1, v, c, s.basis[i*n:], v)
 	}
 	rest := s.solution[min(r.exactSteps, steps):steps]
 	s.estimated = math.Sqrt(dot(rest, rest))
 	if r.exactSteps == 0 {
 		if done && top > 0 { // A·v/λ is nearer still, and costs no product
-			addMultiple(v, s.basis[steps*n:], s.solution[steps-1]/top)
+			a.Mix(1, v, s.solution[steps-1]/top, s.basis[steps*n:], v)
 		}
 		return done
 	}
@@ -181,36 +184,4 @@ func (s *solver) factor(k int, lambda, margin float64) float64 {
 	}
 	n := float64(k)
 	return (1 - 1e-6) * n / (sum + math.Sqrt((n-1)*max(float64(n*squares)-float64(sum*sum), 0)))
-}
-
-func dot(a, b []float64) float64 {
-	var s0, s1, s2, s3 float64
-	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
-		s0 += float64(a[0] * b[0])
-		s1 += float64(a[1] * b[1])
-		s2 += float64(a[2] * b[2])
-		s3 += float64(a[3] * b[3])
-	}
-	for i := range a {
-		s0 += float64(a[i] * b[i])
-	}
-	return (s0 + s1) + (s2 + s3)
-}
-
-func addMultiple(y, x []float64, c float64) {
-	for ; len(y) >= 4 && len(x) >= 4; y, x = y[4:], x[4:] {
-		y[0] += float64(c * x[0])
-		y[1] += float64(c * x[1])
-		y[2] += float64(c * x[2])
-		y[3] += float64(c * x[3])
-	}
-	for i, v := range x[:len(y)] {
-		y[i] += float64(c * v)
-	}
-}
-
-func scale(x []float64, c float64) {
-	for i := range x {
-		x[i] *= c
-	}
 }

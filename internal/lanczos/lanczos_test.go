@@ -31,7 +31,7 @@ func TestTopOnCrowdedSpectra(t *testing.T) {
 				}
 			}
 			for _, estimate := range []func(y, x []float64){nil, product(estimateError)} {
-				Top(v, Float32Tolerance, Matrix{product(0), estimate, trace})
+				Top(v, Float32Tolerance, Matrix{product(0), estimate, Mix, trace})
 				if stray := math.Sqrt(dot(v[1:], v[1:]) / dot(v, v)); !(stray <= 1e-5) {
 					t.Errorf("%s, %d rows, estimates %t: the vector is off by %g", name, n, estimate != nil, stray)
 				}

@@ -20,19 +20,19 @@ func Orient(u []float64) float64 {
 // Settled reports whether u = X·x and y = Xᵀ·u, for an x near the top vector v, are as good as those of v itself:
 // no channel of y strays from v, and the sign of Σu is beyond doubt.
 func Settled(u, y, v []float64) bool {
-	var net, gross, largest float64
+	var net, gross float64
 	for _, w := range u {
 		net += w
 		gross += math.Abs(w)
 	}
-	for _, x := range y {
-		if x = math.Abs(x); x > largest {
-			largest = x
-		}
-	}
-	lambda := dot(y, v) / dot(v, v)
+	var along, squares float64
 	for c, x := range y {
-		if !(math.Abs(x-float64(lambda*v[c])) <= 1e-6*largest) {
+		along, squares = along+float64(x*v[c]), squares+float64(v[c]*v[c])
+	}
+	lambda := along / squares
+	allowed := 1e-6 * lambda * math.Sqrt(squares/float64(len(v))) // of a typical channel
+	for c, x := range y {
+		if !(math.Abs(x-float64(lambda*v[c])) <= allowed) {
 			return false
 		}
 	}
