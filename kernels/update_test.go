@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"unsafe"
 
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/race"
@@ -274,6 +275,27 @@ func TestTrainingIgnoresThreadsAndAlignment(t *testing.T) {
 	}
 	if !slices.Equal(run(1, 0), run(3, 5)) {
 		t.Error("the results differ")
+	}
+}
+
+// Tensors mapped from a file may start at any byte.
+func TestTrainingAtEveryByteOfACacheLine(t *testing.T) {
+	const n = 1500
+	x, memory := randomTensor(9, n), make([]byte, 4*n+64)
+	train := func(avg []float32) []float32 {
+		copy(avg, randomTensor(10, n))
+		shadow := kernels.NewShadow([][]float32{avg}, kernels.ShadowConfig{Decay: 0.9})
+		kernels.EMAUpdate(avg, x, 0.9)
+		kernels.EMAUpdateCompensated(avg, make([]float32, n), x, 0.9)
+		kernels.Debias(avg, avg, 0.9, 3)
+		kernels.AdamStep(avg, x, make([]float32, n), make([]float32, n), 1, kernels.DefaultAdam())
+		shadow.Update()
+		shadow.Swap()
+		return avg
+	}
+	want := train(make([]float32, n))
+	for offset := range 64 {
+		identicalTensors(t, train(unsafe.Slice((*float32)(unsafe.Pointer(&memory[offset])), n)), want)
 	}
 }
 
