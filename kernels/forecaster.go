@@ -46,27 +46,38 @@ func (f *forecaster) items(c *seriesCall) {
 	}
 }
 
+// acrossChannels takes together the items that have a state and miss no step, and the others one by one.
 func (f *forecaster) acrossChannels(c *seriesCall) {
-	var s stretch
-	if mask.KeepsAll(c.b.Mask) && f.started(c.firstItem, c.b.Count) {
-		c.rows(&s, 0, c.b.Count)
+	for item := 0; item < c.b.Count; {
+		var s stretch
+		n := 0
+		if mask.KeepsAll(c.b.Mask) {
+			n = f.started(c.firstItem+item, c.b.Count-item)
+		}
+		c.rows(&s, item, max(n, 1))
+		if n == 0 {
+			f.spanBySpan(&s, mask.ItemOf(c.b.Mask, item, c.b.Len))
+			item++
+			continue
+		}
 		if s.steps == 1 && f.Period == 0 { // then the items lie like channels, and so does their state
 			s.rows, s.channels, s.item, s.channel = 1, s.rows*s.dim, 0, s.item*s.dim
 		}
 		f.advance(&s, 0, keptSteps)
-		return
+		item += n
 	}
-	for item := range c.b.Count {
-		c.rows(&s, item, 1)
-		dst, x, keeps := s.dst[:s.rowStride], s.x[:s.rowStride], mask.ItemOf(c.b.Mask, item, c.b.Len)
-		for lo := f.start(s.item, dst, x, keeps); lo < c.b.Len; lo += s.steps {
-			hi, isKept := series.Span(&keeps, lo, c.b.Len)
-			s.dst, s.x, s.steps = dst[lo*s.dim:], x[lo*s.dim:], hi-lo
-			if isKept {
-				f.advance(&s, lo, keptSteps)
-			} else {
-				f.advance(&s, lo, missingSteps)
-			}
+}
+
+// spanBySpan starts the one item of s, and takes it through its kept and its missing steps in turn.
+func (f *forecaster) spanBySpan(s *stretch, keeps mask.Item) {
+	dst, x, length := s.dst[:s.rowStride], s.x[:s.rowStride], s.steps
+	for lo := f.start(s.item, dst, x, keeps); lo < length; lo += s.steps {
+		hi, isKept := series.Span(&keeps, lo, length)
+		s.dst, s.x, s.steps = dst[lo*s.dim:], x[lo*s.dim:], hi-lo
+		if isKept {
+			f.advance(s, lo, keptSteps)
+		} else {
+			f.advance(s, lo, missingSteps)
 		}
 	}
 }
@@ -92,13 +103,14 @@ func (f *forecaster) inPlainGo(dst []float32, b *Batch, lo int) {
 	h.inPlainGo(dst, b, f.predict)
 }
 
-func (f *forecaster) started(first, count int) bool {
-	for i := first; i < min(first+count, len(f.Pending)); i++ {
+// started counts the items, from first on and at most n, that have a state.
+func (f *forecaster) started(first, n int) int {
+	for i := first; i < min(first+n, len(f.Pending)); i++ {
 		if f.Pending[i] > 0 {
-			return false
+			return i - first
 		}
 	}
-	return true
+	return n
 }
 
 // start takes an item through the steps that set its state, and returns how many those were.

@@ -165,6 +165,21 @@ func TestEMAStreamFromAGivenAverage(t *testing.T) {
 	})
 }
 
+// The step at which a dying state is flushed shows in the signs of its zeros.
+func TestHoltIgnoresANeighbourThatHasNotStarted(t *testing.T) {
+	const steps, dim = 9000, 3
+	testkit.OnEveryPath(t, func(t *testing.T) {
+		fade := func(pending int) []float32 {
+			h := kernels.Holt{
+				Alpha: 0.5, Beta: 0.1, Level: slices.Repeat([]float64{1}, 2*dim), Trend: make([]float64, 2*dim),
+				Pending: []int{0, pending}, Gap: []int{0, 0},
+			}
+			return h.Smooth(nil, kernels.Sequences(make([]float32, 2*steps*dim), 2, steps, dim))[:steps*dim]
+		}
+		identicalTensors(t, fade(2), fade(0))
+	})
+}
+
 func TestSmoothersDecayToZero(t *testing.T) {
 	testkit.OnEveryPath(t, func(t *testing.T) {
 		for _, dim := range []int{1, 5} {
