@@ -2,7 +2,6 @@ package kernels_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"math"
 	"os"
 	"slices"
@@ -55,9 +54,9 @@ func TestAdamStepAgreesWithTorch(t *testing.T) {
 			testkit.AllNear(t, m, slices.Repeat(c.M, copies), 3e-7, 0)
 			testkit.AllNear(t, v, slices.Repeat(c.V, copies), 0, 2e-6)
 		})
-		param, m, v := widenedTensor(c.Start), make([]float64, len(c.M)), make([]float64, len(c.V))
+		param, m, v := widened(c.Start), make([]float64, len(c.M)), make([]float64, len(c.V))
 		for step := range c.Steps {
-			generic.AdamStep(param, widenedTensor(c.Grads[step%len(c.Grads)]), m, v, step+1, c.Config)
+			generic.AdamStep(param, widened(c.Grads[step%len(c.Grads)]), m, v, step+1, c.Config)
 		}
 		testkit.AllNear(t, slices.Concat(param, m, v), slices.Concat(c.Param, c.M, c.V), 0, 1e-9)
 	}
@@ -104,24 +103,6 @@ func TestAdamStepLeavesUnusedParametersExactly(t *testing.T) {
 		const n = everyLoopPart
 		param := randomTensor(1, n)
 		kernels.AdamStep(param, tensorOf(n, 0), tensorOf(n, 0), tensorOf(n, 0), 1, kernels.DefaultAdam())
-		identicalTensors(t, param, randomTensor(1, n))
+		requireSameBits(t, param, randomTensor(1, n))
 	})
-}
-
-func ExampleAdamStep() {
-	// Minimise (p₀−3)² + (p₁+1)².
-	param, m, v := make([]float32, 2), make([]float32, 2), make([]float32, 2)
-	cfg := kernels.DefaultAdam()
-	cfg.LearningRate = 0.1
-	for step := 1; step <= 300; step++ {
-		grad := []float32{2 * (param[0] - 3), 2 * (param[1] + 1)}
-		kernels.AdamStep(param, grad, m, v, step, cfg)
-	}
-	fmt.Printf("%.3f\n", param)
-	// Output: [3.000 -1.000]
-}
-
-func ExampleDefaultAdam() {
-	fmt.Printf("%+v\n", kernels.DefaultAdam())
-	// Output: {LearningRate:0.001 Beta1:0.9 Beta2:0.999 Eps:1e-08 WeightDecay:0}
 }

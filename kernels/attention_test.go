@@ -55,8 +55,8 @@ func TestAttentionShapes(t *testing.T) {
 			keep[i] = i%11 < 8
 		}
 		b := kernels.Sequences(x, c.count, c.length, c.dim).Masked(kernels.MaskOf(keep))
-		wide := generic.Sequences(widenedTensor(x), c.count, c.length, c.dim).Masked(b.Mask)
-		reference, wantWeights := generic.NewAttention(widenedTensor(w), widenedTensor(bias), widenedTensor(v)), make([]float64, len(keep))
+		wide := generic.Sequences(widened(x), c.count, c.length, c.dim).Masked(b.Mask)
+		reference, wantWeights := generic.NewAttention(widened(w), widened(bias), widened(v)), make([]float64, len(keep))
 		wantScores, want := reference.Scores(nil, wide), reference.Pool(nil, wantWeights, wide)
 		a := kernels.NewAttention(w, bias, v)
 		testkit.OnEveryPath(t, func(t *testing.T) {
@@ -70,7 +70,7 @@ func TestAttentionShapes(t *testing.T) {
 
 func TestAttentionTanh(t *testing.T) {
 	x := []float32{0, 1e-30, 1e-5, -1e-5, 0.17, 0.5, -3, 50, -50, 3e38, float32(math.Inf(-1)), float32(math.NaN())}
-	want := widenedTensor(x)
+	want := widened(x)
 	for i := range want {
 		want[i] = math.Tanh(want[i])
 	}
@@ -98,11 +98,11 @@ func TestAttentionOfNothingAndOfNaN(t *testing.T) {
 	b := kernels.Sequences([]float32{1, 2, 3, 4, 5, nan, 7, 8, 9, 10, nan, 12}, 3, 2, 2).Masked(kernels.Lengths([]int{0, 2, 1}))
 	testkit.OnEveryPath(t, func(t *testing.T) {
 		weights := tensorOf(6, 7)
-		identicalTensors(t, a.Pool(nil, weights, b), []float32{0, 0, nan, nan, 9, 10})
-		identicalTensors(t, weights, []float32{0, 0, nan, nan, 1, 0})
-		identicalTensors(t, a.Pool(tensorOf(4, 7), nil, kernels.Sequences(nil, 2, 0, 2)), tensorOf(4, 0))
-		identicalTensors(t, a.Pool(nil, nil, kernels.Batch{}), nil)
-		identicalTensors(t, a.Scores(nil, kernels.Batch{}), nil)
+		requireSameBits(t, a.Pool(nil, weights, b), []float32{0, 0, nan, nan, 9, 10})
+		requireSameBits(t, weights, []float32{0, 0, nan, nan, 1, 0})
+		requireSameBits(t, a.Pool(tensorOf(4, 7), nil, kernels.Sequences(nil, 2, 0, 2)), tensorOf(4, 0))
+		requireSameBits(t, a.Pool(nil, nil, kernels.Batch{}), nil)
+		requireSameBits(t, a.Scores(nil, kernels.Batch{}), nil)
 	})
 }
 
@@ -160,7 +160,7 @@ func TestAttentionPanics(t *testing.T) {
 	} {
 		testkit.Panics(t, "kernels."+want, call)
 	}
-	identicalTensors(t, out, tensorOf(4, 7))
+	requireSameBits(t, out, tensorOf(4, 7))
 }
 
 func ExampleAttention_Scores() {

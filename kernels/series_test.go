@@ -9,7 +9,6 @@ import (
 
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/race"
-	"github.com/wavg/wavg/internal/share"
 	"github.com/wavg/wavg/internal/testkit"
 	"github.com/wavg/wavg/kernels"
 )
@@ -140,35 +139,15 @@ func onSeriesPaths(t *testing.T, name string, b kernels.Batch, run func([]float3
 		inPlace := b
 		inPlace.Data = slices.Clone(b.Data)
 		withEagerThreads(func() { run(inPlace.Data, inPlace) })
-		if !sameSeries(got, inPlace.Data) {
+		if !sameBits(got, inPlace.Data) {
 			t.Fatalf("%s on %s, %d×%d×%d: other bits in place with threads", name, path, b.Count, b.Len, b.Dim)
 		}
 		if first == nil {
 			first = got
-		} else if path != "generic" && !sameSeries(got, first) {
+		} else if path != "generic" && !sameBits(got, first) {
 			t.Fatalf("%s on %s, %d×%d×%d: other bits than on the best path", name, path, b.Count, b.Len, b.Dim)
 		}
 	}
-}
-
-func withEagerThreads(call func()) {
-	least, threads := share.Least, kernels.SetThreads(3)
-	share.Least = 1
-	call()
-	share.Least = least
-	kernels.SetThreads(threads)
-}
-
-func sameSeries(a, b []float32) bool {
-	return slices.EqualFunc(a, b, func(x, y float32) bool { return math.Float32bits(x) == math.Float32bits(y) || x != x && y != y })
-}
-
-func widened(x []float32) []float64 {
-	wide := make([]float64, len(x))
-	for i, v := range x {
-		wide[i] = float64(v)
-	}
-	return wide
 }
 
 // seriesShapes reach lone steps, tails, unrolled bodies, later blocks and every way of laying channels on lanes.
@@ -356,7 +335,7 @@ func TestSeriesItemsAreIndependent(t *testing.T) {
 				for x := range slices.Chunk(b.Data, b.Len*b.Dim) {
 					alone = append(alone, k.run(nil, kernels.Sequences(x, 1, b.Len, b.Dim))...)
 				}
-				if !sameSeries(k.run(nil, b), alone) {
+				if !sameBits(k.run(nil, b), alone) {
 					t.Errorf("%s, %v: an item's bits depend on its batch", k.name, shape)
 				}
 			}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/gob"
 	"fmt"
-	"log"
 	"math"
 	"os"
 	"reflect"
@@ -50,7 +49,7 @@ func TestShadowFollowsItsFormula(t *testing.T) {
 	onEveryShadow(t, func(t *testing.T, cfg kernels.ShadowConfig) {
 		model := tiedModel()
 		s := kernels.NewShadow(model, cfg)
-		sum, product := widenedTensor(model[0]), 0.0
+		sum, product := widened(model[0]), 0.0
 		if cfg.Debias {
 			clear(sum)
 			product = 1
@@ -65,7 +64,7 @@ func TestShadowFollowsItsFormula(t *testing.T) {
 				want[i] = sum[i] / (1 - product)
 			}
 			testkit.AllNear(t, s.Average(nil, 0), want, 1e-6, 0)
-			identicalTensors(t, s.Average(nil, 3), s.Average(nil, 0))
+			requireSameBits(t, s.Average(nil, 3), s.Average(nil, 0))
 		}
 	})
 }
@@ -82,7 +81,7 @@ func TestShadowDebiasKeepsAConstant(t *testing.T) {
 				s := kernels.NewShadow([][]float32{param}, cfg)
 				for range 50 {
 					s.Update()
-					identicalTensors(t, s.Average(nil, 0), param)
+					requireSameBits(t, s.Average(nil, 0), param)
 				}
 			}
 		}
@@ -95,7 +94,7 @@ func TestShadowCountsTiedTensorsOnce(t *testing.T) {
 		s := kernels.NewShadow([][]float32{param, param, param}, kernels.ShadowConfig{Decay: 0.9})
 		copy(param, tensorOf(severalBlocks, 1))
 		s.Update()
-		identicalTensors(t, s.Average(nil, 2), tensorOf(severalBlocks, 0.1))
+		requireSameBits(t, s.Average(nil, 2), tensorOf(severalBlocks, 0.1))
 	})
 }
 
@@ -107,7 +106,7 @@ func TestShadowCompensates(t *testing.T) {
 		for range 20_000 {
 			s.Update()
 		}
-		identicalTensors(t, s.Average(nil, 0), []float32{1.00042221})
+		requireSameBits(t, s.Average(nil, 0), []float32{1.00042221})
 	})
 }
 
@@ -124,15 +123,15 @@ func TestShadowSwap(t *testing.T) {
 			}
 
 			s.Swap()
-			identicalTensors(t, model[0], average)
-			identicalTensors(t, s.Average(nil, 0), average)
+			requireSameBits(t, model[0], average)
+			requireSameBits(t, s.Average(nil, 0), average)
 			testkit.Panics(t, "kernels.Shadow.Update: the averages are swapped in", s.Update)
 			if !s.Swapped() || s.Restore(state) == nil || !reflect.DeepEqual(s.State(), state) {
 				t.Error("a swapped Shadow must say so, refuse Restore and keep its State")
 			}
 
 			s.Swap()
-			identicalTensors(t, model[0], live)
+			requireSameBits(t, model[0], live)
 			if s.Swapped() || !reflect.DeepEqual(s.State(), state) {
 				t.Error("a second Swap did not undo the first")
 			}
@@ -259,47 +258,4 @@ func TestShadowHoldsOneCopyOrTwo(t *testing.T) {
 			t.Errorf("Compensated %t: %.2f copies, want %d", compensated, copies, i+1)
 		}
 	}
-}
-
-func ExampleShadow() {
-	weights := []float32{0, 0}
-	shadow := kernels.NewShadow([][]float32{weights}, kernels.ShadowConfig{Decay: 0.5, Debias: true})
-	for range 2 {
-		weights[0] += 3 // a step of training
-		weights[1] -= 6
-		shadow.Update()
-	}
-	fmt.Printf("average %.4g\n", shadow.Average(nil, 0))
-
-	shadow.Swap()
-	fmt.Printf("evaluate with %.4g (swapped: %t)\n", weights, shadow.Swapped())
-	shadow.Swap()
-	fmt.Printf("train on with %.4g\n", weights)
-	// Output:
-	// average [5 -10]
-	// evaluate with [5 -10] (swapped: true)
-	// train on with [6 -12]
-}
-
-func ExampleShadow_Restore() {
-	model, cfg := [][]float32{{4, 8}}, kernels.ShadowConfig{Decay: 0.75}
-	shadow := kernels.NewShadow(model, cfg)
-	clear(model[0])
-	shadow.Update()
-
-	var checkpoint bytes.Buffer
-	if err := gob.NewEncoder(&checkpoint).Encode(shadow.State()); err != nil {
-		log.Fatal(err)
-	}
-
-	var state kernels.ShadowState
-	if err := gob.NewDecoder(&checkpoint).Decode(&state); err != nil {
-		log.Fatal(err)
-	}
-	resumed := kernels.NewShadow(model, cfg)
-	if err := resumed.Restore(state); err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println(resumed.Average(nil, 0))
-	// Output: [3 6]
 }

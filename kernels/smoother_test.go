@@ -108,7 +108,7 @@ func TestSmoothersSurviveGob(t *testing.T) {
 				s := fresh()
 				s.Smooth(nil, chunkOf(b, keep, 0, cut))
 				copied, rest := restored(t, s, gobOf(t, s)), chunkOf(b, keep, cut, b.Len)
-				if !sameSeries(copied.Smooth(nil, rest), s.Smooth(nil, rest)) || !reflect.DeepEqual(copied, s) {
+				if !sameBits(copied.Smooth(nil, rest), s.Smooth(nil, rest)) || !reflect.DeepEqual(copied, s) {
 					t.Errorf("%s goes on differently when restored after %d steps", name, cut)
 				}
 			}
@@ -176,7 +176,7 @@ func TestHoltIgnoresANeighbourThatHasNotStarted(t *testing.T) {
 			}
 			return h.Smooth(nil, kernels.Sequences(make([]float32, 2*steps*dim), 2, steps, dim))[:steps*dim]
 		}
-		identicalTensors(t, fade(2), fade(0))
+		requireSameBits(t, fade(2), fade(0))
 	})
 }
 

@@ -2,7 +2,6 @@ package kernels_test
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -82,7 +81,7 @@ func requirePathsAgree(t *testing.T, call func() []float32) {
 				first = got
 				testkit.AllNear(t, got, want, 0, 2e-6)
 			}
-			if !slices.EqualFunc(got, first, func(x, y float32) bool { return math.Float32bits(x) == math.Float32bits(y) }) {
+			if !sameBits(got, first) {
 				t.Fatalf("%s on %d threads gives other bits", path, threads)
 			}
 		}

@@ -1,9 +1,7 @@
 package kernels_test
 
 import (
-	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"testing"
 	"unsafe"
@@ -19,36 +17,6 @@ const (
 	everyLoopPart = 128 + 16 + 3          // reaches the unrolled body, a lone vector and the tail
 	severalBlocks = 1<<16 + everyLoopPart // reaches a later call of the assembly
 )
-
-func tensorOf(n int, value float32) []float32 { return slices.Repeat([]float32{value}, n) }
-
-func randomTensor(seed uint64, n int) []float32 {
-	rng := rand.New(rand.NewPCG(seed, 0))
-	x := make([]float32, n)
-	for i := range x {
-		x[i] = float32(rng.NormFloat64())
-	}
-	return x
-}
-
-func widenedTensor(x []float32) []float64 {
-	wide := make([]float64, len(x))
-	for i, v := range x {
-		wide[i] = float64(v)
-	}
-	return wide
-}
-
-// identicalTensors fails the test unless the bits agree, NaN payloads aside.
-func identicalTensors(t *testing.T, got, want []float32) {
-	t.Helper()
-	testkit.AllNear(t, got, want, 0, 0)
-	for i := range got {
-		if got[i] == 0 && math.Float32bits(got[i]) != math.Float32bits(want[i]) {
-			t.Fatalf("value %d is %v, want %v", i, got[i], want[i])
-		}
-	}
-}
 
 func TestEMAUpdateEdges(t *testing.T) {
 	inf, nan, minusZero := float32(math.Inf(1)), float32(math.NaN()), float32(math.Copysign(0, -1))
@@ -106,7 +74,7 @@ func TestEMAUpdateEdges(t *testing.T) {
 						if c.approximates {
 							testkit.AllNear(t, avg, want, 0, 3e-7)
 						} else {
-							identicalTensors(t, avg, want)
+							requireSameBits(t, avg, want)
 						}
 					}
 				})
@@ -152,7 +120,7 @@ func TestEMAUpdateBatchEqualsSeparateCalls(t *testing.T) {
 				kernels.EMAUpdateBatch(avg, x, decay)
 				for i := range avg {
 					kernels.EMAUpdate(want[i], x[i], decay)
-					identicalTensors(t, avg[i], want[i])
+					requireSameBits(t, avg[i], want[i])
 				}
 			}
 		})
@@ -165,7 +133,7 @@ func TestEMAUpdateDoesNotDrift(t *testing.T) {
 	for i := range noisy {
 		noisy[i] = 1 + noisy[i]/10
 	}
-	want, wide := widenedTensor(tensorOf(n, 1)), widenedTensor(noisy)
+	want, wide := widened(tensorOf(n, 1)), widened(noisy)
 	for step := range 100_000 {
 		for i, x := range wide[step%1009:][:n] {
 			want[i] = decay*want[i] + (1-decay)*x
@@ -187,7 +155,7 @@ func TestEMAUpdateCompensatedDoesNotStall(t *testing.T) {
 		for range 20_000 {
 			kernels.EMAUpdateCompensated(avg, residual, x, 0.9999)
 		}
-		identicalTensors(t, avg, tensorOf(everyLoopPart, 1.00042221))
+		requireSameBits(t, avg, tensorOf(everyLoopPart, 1.00042221))
 		for i := range avg {
 			if got := float64(avg[i]) + float64(residual[i]); !testkit.Near(got, want, 1e-10) {
 				t.Fatalf("avg + residual at %d is %v, want %v", i, got, want)
@@ -204,7 +172,7 @@ func TestAveragesDecayToZero(t *testing.T) {
 			kernels.EMAUpdate(plain, zeros, 0.9)
 			kernels.EMAUpdateCompensated(avg, residual, zeros, 0.9)
 		}
-		identicalTensors(t, slices.Concat(plain, avg, residual), tensorOf(3*everyLoopPart, 0))
+		requireSameBits(t, slices.Concat(plain, avg, residual), tensorOf(3*everyLoopPart, 0))
 	})
 }
 
@@ -227,7 +195,7 @@ func TestDebias(t *testing.T) {
 	testkit.OnEveryPath(t, func(t *testing.T) {
 		for _, decay := range []float64{0, 0.9, 1 - 1e-13} {
 			for _, step := range []int{1, 77, math.MaxInt32} {
-				want, correction := widenedTensor(avg), -math.Expm1(float64(step)*math.Log(decay))
+				want, correction := widened(avg), -math.Expm1(float64(step)*math.Log(decay))
 				for i := range want {
 					want[i] /= correction
 				}
@@ -295,7 +263,7 @@ func TestTrainingAtEveryByteOfACacheLine(t *testing.T) {
 	}
 	want := train(make([]float32, n))
 	for offset := range 64 {
-		identicalTensors(t, train(unsafe.Slice((*float32)(unsafe.Pointer(&memory[offset])), n)), want)
+		requireSameBits(t, train(unsafe.Slice((*float32)(unsafe.Pointer(&memory[offset])), n)), want)
 	}
 }
 
@@ -343,7 +311,7 @@ func TestTrainingPanics(t *testing.T) {
 		"WarmupTimm: power is -1":                              func() { kernels.WarmupTimm(1, -1) },
 	} {
 		testkit.Panics(t, "kernels."+want, call)
-		identicalTensors(t, buffer, before)
+		requireSameBits(t, buffer, before)
 	}
 }
 
@@ -369,48 +337,4 @@ func TestTrainingDoesNotAllocate(t *testing.T) {
 			}
 		}
 	})
-}
-
-func ExampleEMAUpdate() {
-	avg := []float32{0, 10, 3}
-	kernels.EMAUpdate(avg, []float32{4, 2, 3}, 0.75)
-	fmt.Println(avg)
-	// Output: [1 8 3]
-}
-
-func ExampleEMAUpdateBatch() {
-	model := [][]float32{{4, 8}, {-4}}
-	averaged := [][]float32{{0, 0}, {0}}
-	kernels.EMAUpdateBatch(averaged, model, 0.75)
-	fmt.Println(averaged)
-	// Output: [[1 2] [-1]]
-}
-
-func ExampleEMAUpdateCompensated() {
-	x := []float32{1.0005}
-	plain, avg, residual := []float32{1}, []float32{1}, []float32{0}
-	for range 20_000 {
-		kernels.EMAUpdate(plain, x, 0.9999)
-		kernels.EMAUpdateCompensated(avg, residual, x, 0.9999)
-	}
-	fmt.Printf("plain %.5f, compensated %.5f\n", plain[0], avg[0])
-	// Output: plain 1.00000, compensated 1.00043
-}
-
-func ExampleMeanUpdate() {
-	mean := make([]float32, 2)
-	for i, x := range [][]float32{{1, 10}, {2, 20}, {6, 60}} {
-		kernels.MeanUpdate(mean, x, i+1)
-	}
-	fmt.Printf("%.4g\n", mean)
-	// Output: [3 30]
-}
-
-func ExampleDebias() {
-	avg := []float32{0}
-	for range 3 {
-		kernels.EMAUpdate(avg, []float32{5}, 0.9)
-	}
-	fmt.Printf("%.4g %.4g\n", avg, kernels.Debias(nil, avg, 0.9, 3))
-	// Output: [1.355] [5]
 }
