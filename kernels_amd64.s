@@ -10130,9 +10130,8 @@ l6:
 	VORPD        Y11, Y10, Y11
 	VANDPD       all7fffffffffffffff<>+0(SB), Y11, Y10
 	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y10, Y10
-	VXORPS       allffffffff<>+0(SB), Y10, Y10
-	VANDPD       Y11, Y10, Y11
-	VMOVSD       X11, (DX)
+	VBLENDVPS    Y10, all00000000<>+0(SB), Y11, Y10
+	VMOVSD       X10, (DX)
 l7:
 	ADDQ $+1, BX
 	CMPQ BX, CX
@@ -10290,11 +10289,10 @@ l14:
 	VORPD        Y7, Y11, Y7
 	VANDPD       all7fffffffffffffff<>+0(SB), Y7, Y10
 	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y10, Y10
-	VXORPS       allffffffff<>+0(SB), Y10, Y10
-	VANDPD       Y7, Y10, Y7
-	VMOVSD       X7, (DX)
-	VPERMILPS    $0x4e, Y7, Y7
-	VMOVSD       X7, 8(DX)
+	VBLENDVPS    Y10, all00000000<>+0(SB), Y7, Y10
+	VMOVSD       X10, (DX)
+	VPERMILPS    $0x4e, Y10, Y10
+	VMOVSD       X10, 8(DX)
 l15:
 	ADDQ $+1, BX
 	CMPQ BX, CX
@@ -10393,35 +10391,31 @@ l21:
 	CMPQ        R11, $+1
 	JGE         l21
 l22:
-	MOVQ    56(AX), DI
-	CMPQ    DI, $+0
-	JEQ     l23
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    56(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VANDPD  all7fffffffffffffff<>+0(SB), Y6, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y6, Y0, Y6
-	VANDPD  all7fffffffffffffff<>+0(SB), Y7, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y7, Y0, Y7
-	VANDPD  all7fffffffffffffff<>+0(SB), Y8, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y8, Y0, Y8
-	VANDPD  all7fffffffffffffff<>+0(SB), Y9, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y9, Y0, Y9
-	VMOVUPS Y6, (DI)
-	VMOVUPS Y7, 32(DI)
-	VMOVUPS Y8, 64(DI)
-	VMOVUPS Y9, 96(DI)
+	MOVQ      56(AX), DI
+	CMPQ      DI, $+0
+	JEQ       l23
+	MOVQ      48(AX), DI
+	MOVQ      BX, R8
+	IMULQ     DI, R8
+	ADDQ      DX, R8
+	MOVQ      56(AX), DI
+	LEAQ      (DI)(R8*8), DI
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y6, Y0
+	VANDPD    all7fffffffffffffff<>+0(SB), Y7, Y1
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, all00000000<>+0(SB), Y7, Y1
+	VANDPD    all7fffffffffffffff<>+0(SB), Y8, Y2
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y2, Y2
+	VBLENDVPS Y2, all00000000<>+0(SB), Y8, Y2
+	VANDPD    all7fffffffffffffff<>+0(SB), Y9, Y3
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y3, Y3
+	VBLENDVPS Y3, all00000000<>+0(SB), Y9, Y3
+	VMOVUPS   Y0, (DI)
+	VMOVUPS   Y1, 32(DI)
+	VMOVUPS   Y2, 64(DI)
+	VMOVUPS   Y3, 96(DI)
 l23:
 	ADDQ $+16, DX
 	ADDQ $-16, SI
@@ -10482,20 +10476,19 @@ l28:
 	CMPQ        R11, $+1
 	JGE         l28
 l29:
-	MOVQ    56(AX), DI
-	CMPQ    DI, $+0
-	JEQ     l30
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    56(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VANDPD  all7fffffffffffffff<>+0(SB), Y3, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y3, Y0, Y3
-	VMOVUPS Y3, (DI)
+	MOVQ      56(AX), DI
+	CMPQ      DI, $+0
+	JEQ       l30
+	MOVQ      48(AX), DI
+	MOVQ      BX, R8
+	IMULQ     DI, R8
+	ADDQ      DX, R8
+	MOVQ      56(AX), DI
+	LEAQ      (DI)(R8*8), DI
+	VANDPD    all7fffffffffffffff<>+0(SB), Y3, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y3, Y0
+	VMOVUPS   Y0, (DI)
 l30:
 	ADDQ $+4, DX
 	ADDQ $-4, SI
@@ -10579,9 +10572,8 @@ l35:
 	LEAQ       (DX)(DI*8), DX
 	VANDPD     all7fffffffffffffff<>+0(SB), Y5, Y0
 	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS     allffffffff<>+0(SB), Y0, Y0
-	VANDPD     Y5, Y0, Y5
-	VMASKMOVPD Y5, Y1, (DX)
+	VBLENDVPS  Y0, all00000000<>+0(SB), Y5, Y0
+	VMASKMOVPD Y0, Y1, (DX)
 l36:
 	ADDQ $+1, BX
 	CMPQ BX, CX
@@ -10790,9 +10782,8 @@ l43:
 	VORPD        Y9, Y7, Y9
 	VANDPD       all7fffffffffffffff<>+0(SB), Y9, Y7
 	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y7, Y7
-	VXORPS       allffffffff<>+0(SB), Y7, Y7
-	VANDPD       Y9, Y7, Y9
-	VMOVSD       X9, (DX)
+	VBLENDVPS    Y7, all00000000<>+0(SB), Y9, Y7
+	VMOVSD       X7, (DX)
 	MOVQ         24(AX), DX
 	ADDQ         $-1, DX
 	ANDQ         $+7, DX
@@ -11006,11 +10997,10 @@ l51:
 	VORPD        Y8, Y11, Y8
 	VANDPD       all7fffffffffffffff<>+0(SB), Y8, Y9
 	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y9, Y9
-	VXORPS       allffffffff<>+0(SB), Y9, Y9
-	VANDPD       Y8, Y9, Y8
-	VMOVSD       X8, (DX)
-	VPERMILPS    $0x4e, Y8, Y8
-	VMOVSD       X8, 8(DX)
+	VBLENDVPS    Y9, all00000000<>+0(SB), Y8, Y9
+	VMOVSD       X9, (DX)
+	VPERMILPS    $0x4e, Y9, Y9
+	VMOVSD       X9, 8(DX)
 	MOVQ         24(AX), DX
 	SHLQ         $+1, DX
 	ADDQ         $-2, DX
@@ -11128,36 +11118,32 @@ l58:
 	CMPQ         R11, $+1
 	JGE          l58
 l59:
-	MOVQ    56(AX), DI
-	CMPQ    DI, $+0
-	JEQ     l60
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    56(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VANDPD  all7fffffffffffffff<>+0(SB), Y7, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y7, Y0, Y7
-	VANDPD  all7fffffffffffffff<>+0(SB), Y8, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y8, Y0, Y8
-	VANDPD  all7fffffffffffffff<>+0(SB), Y9, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y9, Y0, Y9
-	VANDPD  all7fffffffffffffff<>+0(SB), Y10, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y10, Y0, Y10
-	VMOVUPS Y7, (DI)
-	VMOVUPS Y8, 32(DI)
-	VMOVUPS Y9, 64(DI)
-	VMOVUPS Y10, 96(DI)
-	VMOVSD  X11, 104(AX)
+	MOVQ      56(AX), DI
+	CMPQ      DI, $+0
+	JEQ       l60
+	MOVQ      48(AX), DI
+	MOVQ      BX, R8
+	IMULQ     DI, R8
+	ADDQ      DX, R8
+	MOVQ      56(AX), DI
+	LEAQ      (DI)(R8*8), DI
+	VANDPD    all7fffffffffffffff<>+0(SB), Y7, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y7, Y0
+	VANDPD    all7fffffffffffffff<>+0(SB), Y8, Y1
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, all00000000<>+0(SB), Y8, Y1
+	VANDPD    all7fffffffffffffff<>+0(SB), Y9, Y2
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y2, Y2
+	VBLENDVPS Y2, all00000000<>+0(SB), Y9, Y2
+	VANDPD    all7fffffffffffffff<>+0(SB), Y10, Y3
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y3, Y3
+	VBLENDVPS Y3, all00000000<>+0(SB), Y10, Y3
+	VMOVUPS   Y0, (DI)
+	VMOVUPS   Y1, 32(DI)
+	VMOVUPS   Y2, 64(DI)
+	VMOVUPS   Y3, 96(DI)
+	VMOVSD    X11, 104(AX)
 l60:
 	ADDQ $+16, DX
 	ADDQ $-16, SI
@@ -11223,21 +11209,20 @@ l65:
 	CMPQ         R11, $+1
 	JGE          l65
 l66:
-	MOVQ    56(AX), DI
-	CMPQ    DI, $+0
-	JEQ     l67
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    56(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VANDPD  all7fffffffffffffff<>+0(SB), Y4, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y4, Y0, Y4
-	VMOVUPS Y4, (DI)
-	VMOVSD  X5, 104(AX)
+	MOVQ      56(AX), DI
+	CMPQ      DI, $+0
+	JEQ       l67
+	MOVQ      48(AX), DI
+	MOVQ      BX, R8
+	IMULQ     DI, R8
+	ADDQ      DX, R8
+	MOVQ      56(AX), DI
+	LEAQ      (DI)(R8*8), DI
+	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y0
+	VMOVUPS   Y0, (DI)
+	VMOVSD    X5, 104(AX)
 l67:
 	ADDQ $+4, DX
 	ADDQ $-4, SI
@@ -11326,9 +11311,8 @@ l72:
 	LEAQ       (DX)(DI*8), DX
 	VANDPD     all7fffffffffffffff<>+0(SB), Y6, Y0
 	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS     allffffffff<>+0(SB), Y0, Y0
-	VANDPD     Y6, Y0, Y6
-	VMASKMOVPD Y6, Y1, (DX)
+	VBLENDVPS  Y0, all00000000<>+0(SB), Y6, Y0
+	VMASKMOVPD Y0, Y1, (DX)
 	VMOVSD     X7, 104(AX)
 l73:
 	ADDQ $+1, BX
@@ -11509,31 +11493,30 @@ l7:
 	VCVTPD2PS   Z8, Y7
 	VMOVUPS     Y7, K1, (SI)
 l8:
-	MOVQ         56(AX), DX
-	CMPQ         DX, $+0
-	JEQ          l9
-	MOVQ         48(AX), DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	MOVQ         56(AX), DX
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         24(AX), SI
-	ADDQ         $-1, SI
-	ANDQ         $+7, SI
-	VPBROADCASTQ SI, Z7
-	VPCMPEQQ     table862fa151<>+0(SB), Z7, K2
-	VMOVUPD.Z    Z8, K2, Z8
-	VPERMILPS    $0x4e, Z8, Z7
-	VORPD        Z7, Z8, Z7
-	VSHUFF32X4   $0xb1, Z7, Z7, Z8
-	VORPD        Z8, Z7, Z8
-	VSHUFF32X4   $0x4e, Z8, Z8, Z7
-	VORPD        Z7, Z8, Z7
-	VANDPD.BCST  all7fffffffffffffff<>+0(SB), Z7, Z8
-	VCMPPD.BCST  $0x11, all0010000000000000<>+0(SB), Z8, K2
-	KNOTB        K2, K2
-	VMOVUPD.Z    Z7, K2, Z7
-	VMOVSD       X7, (DX)
+	MOVQ           56(AX), DX
+	CMPQ           DX, $+0
+	JEQ            l9
+	MOVQ           48(AX), DX
+	MOVQ           BX, SI
+	IMULQ          DX, SI
+	MOVQ           56(AX), DX
+	LEAQ           (DX)(SI*8), DX
+	MOVQ           24(AX), SI
+	ADDQ           $-1, SI
+	ANDQ           $+7, SI
+	VPBROADCASTQ   SI, Z7
+	VPCMPEQQ       table862fa151<>+0(SB), Z7, K2
+	VMOVUPD.Z      Z8, K2, Z8
+	VPERMILPS      $0x4e, Z8, Z7
+	VORPD          Z7, Z8, Z7
+	VSHUFF32X4     $0xb1, Z7, Z7, Z8
+	VORPD          Z8, Z7, Z8
+	VSHUFF32X4     $0x4e, Z8, Z8, Z7
+	VORPD          Z7, Z8, Z7
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z8
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z8, K2
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K2, Z7
+	VMOVSD         X7, (DX)
 l9:
 	ADDQ $+1, BX
 	CMPQ BX, CX
@@ -11702,32 +11685,31 @@ l17:
 	VCVTPD2PS   Z7, Y6
 	VMOVUPS     Y6, K1, (SI)
 l18:
-	MOVQ         56(AX), DX
-	CMPQ         DX, $+0
-	JEQ          l19
-	MOVQ         48(AX), DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	MOVQ         56(AX), DX
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         24(AX), SI
-	SHLQ         $+1, SI
-	ADDQ         $-2, SI
-	ANDQ         $+7, SI
-	VPBROADCASTQ SI, Z6
-	VPCMPEQQ     table26a5c9fd<>+0(SB), Z6, K2
-	VMOVUPD.Z    Z7, K2, Z7
-	VSHUFF32X4   $0xb1, Z7, Z7, Z6
-	VORPD        Z6, Z7, Z6
-	VSHUFF32X4   $0x4e, Z6, Z6, Z7
-	VORPD        Z7, Z6, Z7
-	VANDPD.BCST  all7fffffffffffffff<>+0(SB), Z7, Z6
-	VCMPPD.BCST  $0x11, all0010000000000000<>+0(SB), Z6, K2
-	KNOTB        K2, K2
-	VMOVUPD.Z    Z7, K2, Z7
-	VMOVSD       X7, (DX)
-	VPERMILPS    $0x4e, Z7, Z7
-	VMOVSD       X7, 8(DX)
+	MOVQ           56(AX), DX
+	CMPQ           DX, $+0
+	JEQ            l19
+	MOVQ           48(AX), DX
+	MOVQ           BX, SI
+	IMULQ          DX, SI
+	MOVQ           56(AX), DX
+	LEAQ           (DX)(SI*8), DX
+	MOVQ           24(AX), SI
+	SHLQ           $+1, SI
+	ADDQ           $-2, SI
+	ANDQ           $+7, SI
+	VPBROADCASTQ   SI, Z6
+	VPCMPEQQ       table26a5c9fd<>+0(SB), Z6, K2
+	VMOVUPD.Z      Z7, K2, Z7
+	VSHUFF32X4     $0xb1, Z7, Z7, Z6
+	VORPD          Z6, Z7, Z6
+	VSHUFF32X4     $0x4e, Z6, Z6, Z7
+	VORPD          Z7, Z6, Z7
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z6
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z6, K2
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K2, Z7
+	VMOVSD         X7, (DX)
+	VPERMILPS      $0x4e, Z7, Z7
+	VMOVSD         X7, 8(DX)
 l19:
 	ADDQ $+1, BX
 	CMPQ BX, CX
@@ -11828,35 +11810,31 @@ l25:
 	CMPQ        R11, $+1
 	JGE         l25
 l26:
-	MOVQ        56(AX), DI
-	CMPQ        DI, $+0
-	JEQ         l27
-	MOVQ        48(AX), DI
-	MOVQ        BX, R8
-	IMULQ       DI, R8
-	ADDQ        DX, R8
-	MOVQ        56(AX), DI
-	LEAQ        (DI)(R8*8), DI
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z6, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z6, K1, Z6
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z7, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z7, K1, Z7
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z8, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z8, K1, Z8
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z9, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z9, K1, Z9
-	VMOVUPS     Z6, (DI)
-	VMOVUPS     Z7, 64(DI)
-	VMOVUPS     Z8, 128(DI)
-	VMOVUPS     Z9, 192(DI)
+	MOVQ           56(AX), DI
+	CMPQ           DI, $+0
+	JEQ            l27
+	MOVQ           48(AX), DI
+	MOVQ           BX, R8
+	IMULQ          DI, R8
+	ADDQ           DX, R8
+	MOVQ           56(AX), DI
+	LEAQ           (DI)(R8*8), DI
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z8, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z8, K1, Z8
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z9, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z9, K1, Z9
+	VMOVUPS        Z6, (DI)
+	VMOVUPS        Z7, 64(DI)
+	VMOVUPS        Z8, 128(DI)
+	VMOVUPS        Z9, 192(DI)
 l27:
 	ADDQ $+32, DX
 	ADDQ $-32, SI
@@ -11917,20 +11895,19 @@ l32:
 	CMPQ        R11, $+1
 	JGE         l32
 l33:
-	MOVQ        56(AX), DI
-	CMPQ        DI, $+0
-	JEQ         l34
-	MOVQ        48(AX), DI
-	MOVQ        BX, R8
-	IMULQ       DI, R8
-	ADDQ        DX, R8
-	MOVQ        56(AX), DI
-	LEAQ        (DI)(R8*8), DI
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z3, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z3, K1, Z3
-	VMOVUPS     Z3, (DI)
+	MOVQ           56(AX), DI
+	CMPQ           DI, $+0
+	JEQ            l34
+	MOVQ           48(AX), DI
+	MOVQ           BX, R8
+	IMULQ          DI, R8
+	ADDQ           DX, R8
+	MOVQ           56(AX), DI
+	LEAQ           (DI)(R8*8), DI
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z3, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z3, K1, Z3
+	VMOVUPS        Z3, (DI)
 l34:
 	ADDQ $+8, DX
 	ADDQ $-8, SI
@@ -12001,20 +11978,19 @@ l38:
 	CMPQ        R10, $+1
 	JGE         l38
 l39:
-	MOVQ        56(AX), SI
-	CMPQ        SI, $+0
-	JEQ         l40
-	MOVQ        48(AX), SI
-	MOVQ        BX, DI
-	IMULQ       SI, DI
-	ADDQ        DX, DI
-	MOVQ        56(AX), DX
-	LEAQ        (DX)(DI*8), DX
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z3, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z3, K1, Z3
-	VMOVUPD     Z3, K2, (DX)
+	MOVQ           56(AX), SI
+	CMPQ           SI, $+0
+	JEQ            l40
+	MOVQ           48(AX), SI
+	MOVQ           BX, DI
+	IMULQ          SI, DI
+	ADDQ           DX, DI
+	MOVQ           56(AX), DX
+	LEAQ           (DX)(DI*8), DX
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z3, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z3, K1, Z3
+	VMOVUPD        Z3, K2, (DX)
 l40:
 	ADDQ $+1, BX
 	CMPQ BX, CX
@@ -12138,44 +12114,43 @@ l46:
 	VCVTPD2PS    Z10, Y8
 	VMOVUPS      Y8, K1, (SI)
 l47:
-	MOVQ         56(AX), DX
-	CMPQ         DX, $+0
-	JEQ          l48
-	MOVQ         48(AX), DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	MOVQ         56(AX), DX
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         24(AX), SI
-	ADDQ         $-1, SI
-	ANDQ         $+7, SI
-	VPBROADCASTQ SI, Z8
-	VPCMPEQQ     table862fa151<>+0(SB), Z8, K2
-	VMOVUPD.Z    Z10, K2, Z10
-	VPERMILPS    $0x4e, Z10, Z8
-	VORPD        Z8, Z10, Z8
-	VSHUFF32X4   $0xb1, Z8, Z8, Z9
-	VORPD        Z9, Z8, Z9
-	VSHUFF32X4   $0x4e, Z9, Z9, Z8
-	VORPD        Z8, Z9, Z8
-	VANDPD.BCST  all7fffffffffffffff<>+0(SB), Z8, Z9
-	VCMPPD.BCST  $0x11, all0010000000000000<>+0(SB), Z9, K2
-	KNOTB        K2, K2
-	VMOVUPD.Z    Z8, K2, Z8
-	VMOVSD       X8, (DX)
-	MOVQ         24(AX), DX
-	ADDQ         $-1, DX
-	ANDQ         $+7, DX
-	VPBROADCASTQ DX, Z8
-	VPCMPEQQ     table862fa151<>+0(SB), Z8, K2
-	VMOVUPD.Z    Z11, K2, Z11
-	VPERMILPS    $0x4e, Z11, Z8
-	VORPD        Z8, Z11, Z8
-	VSHUFF32X4   $0xb1, Z8, Z8, Z9
-	VORPD        Z9, Z8, Z9
-	VSHUFF32X4   $0x4e, Z9, Z9, Z8
-	VORPD        Z8, Z9, Z8
-	VMOVSD       X8, 104(AX)
+	MOVQ           56(AX), DX
+	CMPQ           DX, $+0
+	JEQ            l48
+	MOVQ           48(AX), DX
+	MOVQ           BX, SI
+	IMULQ          DX, SI
+	MOVQ           56(AX), DX
+	LEAQ           (DX)(SI*8), DX
+	MOVQ           24(AX), SI
+	ADDQ           $-1, SI
+	ANDQ           $+7, SI
+	VPBROADCASTQ   SI, Z8
+	VPCMPEQQ       table862fa151<>+0(SB), Z8, K2
+	VMOVUPD.Z      Z10, K2, Z10
+	VPERMILPS      $0x4e, Z10, Z8
+	VORPD          Z8, Z10, Z8
+	VSHUFF32X4     $0xb1, Z8, Z8, Z9
+	VORPD          Z9, Z8, Z9
+	VSHUFF32X4     $0x4e, Z9, Z9, Z8
+	VORPD          Z8, Z9, Z8
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z8, Z9
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z9, K2
+	VBLENDMPD.BCST all00000000<>+0(SB), Z8, K2, Z8
+	VMOVSD         X8, (DX)
+	MOVQ           24(AX), DX
+	ADDQ           $-1, DX
+	ANDQ           $+7, DX
+	VPBROADCASTQ   DX, Z8
+	VPCMPEQQ       table862fa151<>+0(SB), Z8, K2
+	VMOVUPD.Z      Z11, K2, Z11
+	VPERMILPS      $0x4e, Z11, Z8
+	VORPD          Z8, Z11, Z8
+	VSHUFF32X4     $0xb1, Z8, Z8, Z9
+	VORPD          Z9, Z8, Z9
+	VSHUFF32X4     $0x4e, Z9, Z9, Z8
+	VORPD          Z8, Z9, Z8
+	VMOVSD         X8, 104(AX)
 l48:
 	ADDQ $+1, BX
 	CMPQ BX, CX
@@ -12302,44 +12277,43 @@ l54:
 	VCVTPD2PS    Z9, Y7
 	VMOVUPS      Y7, K1, (SI)
 l55:
-	MOVQ         56(AX), DX
-	CMPQ         DX, $+0
-	JEQ          l56
-	MOVQ         48(AX), DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	MOVQ         56(AX), DX
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         24(AX), SI
-	SHLQ         $+1, SI
-	ADDQ         $-2, SI
-	ANDQ         $+7, SI
-	VPBROADCASTQ SI, Z7
-	VPCMPEQQ     table26a5c9fd<>+0(SB), Z7, K2
-	VMOVUPD.Z    Z9, K2, Z9
-	VSHUFF32X4   $0xb1, Z9, Z9, Z7
-	VORPD        Z7, Z9, Z7
-	VSHUFF32X4   $0x4e, Z7, Z7, Z8
-	VORPD        Z8, Z7, Z8
-	VANDPD.BCST  all7fffffffffffffff<>+0(SB), Z8, Z7
-	VCMPPD.BCST  $0x11, all0010000000000000<>+0(SB), Z7, K2
-	KNOTB        K2, K2
-	VMOVUPD.Z    Z8, K2, Z8
-	VMOVSD       X8, (DX)
-	VPERMILPS    $0x4e, Z8, Z8
-	VMOVSD       X8, 8(DX)
-	MOVQ         24(AX), DX
-	SHLQ         $+1, DX
-	ADDQ         $-2, DX
-	ANDQ         $+7, DX
-	VPBROADCASTQ DX, Z7
-	VPCMPEQQ     table26a5c9fd<>+0(SB), Z7, K2
-	VMOVUPD.Z    Z10, K2, Z10
-	VSHUFF32X4   $0xb1, Z10, Z10, Z7
-	VORPD        Z7, Z10, Z7
-	VSHUFF32X4   $0x4e, Z7, Z7, Z8
-	VORPD        Z8, Z7, Z8
-	VMOVSD       X8, 104(AX)
+	MOVQ           56(AX), DX
+	CMPQ           DX, $+0
+	JEQ            l56
+	MOVQ           48(AX), DX
+	MOVQ           BX, SI
+	IMULQ          DX, SI
+	MOVQ           56(AX), DX
+	LEAQ           (DX)(SI*8), DX
+	MOVQ           24(AX), SI
+	SHLQ           $+1, SI
+	ADDQ           $-2, SI
+	ANDQ           $+7, SI
+	VPBROADCASTQ   SI, Z7
+	VPCMPEQQ       table26a5c9fd<>+0(SB), Z7, K2
+	VMOVUPD.Z      Z9, K2, Z9
+	VSHUFF32X4     $0xb1, Z9, Z9, Z7
+	VORPD          Z7, Z9, Z7
+	VSHUFF32X4     $0x4e, Z7, Z7, Z8
+	VORPD          Z8, Z7, Z8
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z8, Z7
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z7, K2
+	VBLENDMPD.BCST all00000000<>+0(SB), Z8, K2, Z8
+	VMOVSD         X8, (DX)
+	VPERMILPS      $0x4e, Z8, Z8
+	VMOVSD         X8, 8(DX)
+	MOVQ           24(AX), DX
+	SHLQ           $+1, DX
+	ADDQ           $-2, DX
+	ANDQ           $+7, DX
+	VPBROADCASTQ   DX, Z7
+	VPCMPEQQ       table26a5c9fd<>+0(SB), Z7, K2
+	VMOVUPD.Z      Z10, K2, Z10
+	VSHUFF32X4     $0xb1, Z10, Z10, Z7
+	VORPD          Z7, Z10, Z7
+	VSHUFF32X4     $0x4e, Z7, Z7, Z8
+	VORPD          Z8, Z7, Z8
+	VMOVSD         X8, 104(AX)
 l56:
 	ADDQ $+1, BX
 	CMPQ BX, CX
@@ -12445,36 +12419,32 @@ l62:
 	CMPQ         R11, $+1
 	JGE          l62
 l63:
-	MOVQ        56(AX), DI
-	CMPQ        DI, $+0
-	JEQ         l64
-	MOVQ        48(AX), DI
-	MOVQ        BX, R8
-	IMULQ       DI, R8
-	ADDQ        DX, R8
-	MOVQ        56(AX), DI
-	LEAQ        (DI)(R8*8), DI
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z7, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z7, K1, Z7
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z8, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z8, K1, Z8
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z9, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z9, K1, Z9
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z10, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z10, K1, Z10
-	VMOVUPS     Z7, (DI)
-	VMOVUPS     Z8, 64(DI)
-	VMOVUPS     Z9, 128(DI)
-	VMOVUPS     Z10, 192(DI)
-	VMOVSD      X11, 104(AX)
+	MOVQ           56(AX), DI
+	CMPQ           DI, $+0
+	JEQ            l64
+	MOVQ           48(AX), DI
+	MOVQ           BX, R8
+	IMULQ          DI, R8
+	ADDQ           DX, R8
+	MOVQ           56(AX), DI
+	LEAQ           (DI)(R8*8), DI
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z8, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z8, K1, Z8
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z9, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z9, K1, Z9
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z10, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z10, K1, Z10
+	VMOVUPS        Z7, (DI)
+	VMOVUPS        Z8, 64(DI)
+	VMOVUPS        Z9, 128(DI)
+	VMOVUPS        Z10, 192(DI)
+	VMOVSD         X11, 104(AX)
 l64:
 	ADDQ $+32, DX
 	ADDQ $-32, SI
@@ -12540,21 +12510,20 @@ l69:
 	CMPQ         R11, $+1
 	JGE          l69
 l70:
-	MOVQ        56(AX), DI
-	CMPQ        DI, $+0
-	JEQ         l71
-	MOVQ        48(AX), DI
-	MOVQ        BX, R8
-	IMULQ       DI, R8
-	ADDQ        DX, R8
-	MOVQ        56(AX), DI
-	LEAQ        (DI)(R8*8), DI
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z4, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z4, K1, Z4
-	VMOVUPS     Z4, (DI)
-	VMOVSD      X5, 104(AX)
+	MOVQ           56(AX), DI
+	CMPQ           DI, $+0
+	JEQ            l71
+	MOVQ           48(AX), DI
+	MOVQ           BX, R8
+	IMULQ          DI, R8
+	ADDQ           DX, R8
+	MOVQ           56(AX), DI
+	LEAQ           (DI)(R8*8), DI
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z4, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z4, K1, Z4
+	VMOVUPS        Z4, (DI)
+	VMOVSD         X5, 104(AX)
 l71:
 	ADDQ $+8, DX
 	ADDQ $-8, SI
@@ -12630,21 +12599,20 @@ l75:
 	CMPQ         R10, $+1
 	JGE          l75
 l76:
-	MOVQ        56(AX), SI
-	CMPQ        SI, $+0
-	JEQ         l77
-	MOVQ        48(AX), SI
-	MOVQ        BX, DI
-	IMULQ       SI, DI
-	ADDQ        DX, DI
-	MOVQ        56(AX), DX
-	LEAQ        (DX)(DI*8), DX
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z4, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z4, K1, Z4
-	VMOVUPD     Z4, K2, (DX)
-	VMOVSD      X5, 104(AX)
+	MOVQ           56(AX), SI
+	CMPQ           SI, $+0
+	JEQ            l77
+	MOVQ           48(AX), SI
+	MOVQ           BX, DI
+	IMULQ          SI, DI
+	ADDQ           DX, DI
+	MOVQ           56(AX), DX
+	LEAQ           (DX)(DI*8), DX
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z4, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z4, K1, Z4
+	VMOVUPD        Z4, K2, (DX)
+	VMOVSD         X5, 104(AX)
 l77:
 	ADDQ $+1, BX
 	CMPQ BX, CX
@@ -37146,42 +37114,38 @@ l5:
 	CMPQ       R12, $+1
 	JGE        l3
 l6:
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    56(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VANDPD  all7fffffffffffffff<>+0(SB), Y3, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y3, Y0, Y3
-	VANDPD  all7fffffffffffffff<>+0(SB), Y4, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y4, Y0, Y4
-	VMOVUPS Y3, (DI)
-	VMOVUPS Y4, 32(DI)
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    64(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VANDPD  all7fffffffffffffff<>+0(SB), Y5, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y5, Y0, Y5
-	VANDPD  all7fffffffffffffff<>+0(SB), Y6, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y6, Y0, Y6
-	VMOVUPS Y5, (DI)
-	VMOVUPS Y6, 32(DI)
-	ADDQ    $+8, DX
-	ADDQ    $-8, SI
-	CMPQ    SI, $+8
-	JGE     l2
+	MOVQ      48(AX), DI
+	MOVQ      BX, R8
+	IMULQ     DI, R8
+	ADDQ      DX, R8
+	MOVQ      56(AX), DI
+	LEAQ      (DI)(R8*8), DI
+	VANDPD    all7fffffffffffffff<>+0(SB), Y3, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y3, Y0
+	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y1
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, all00000000<>+0(SB), Y4, Y1
+	VMOVUPS   Y0, (DI)
+	VMOVUPS   Y1, 32(DI)
+	MOVQ      48(AX), DI
+	MOVQ      BX, R8
+	IMULQ     DI, R8
+	ADDQ      DX, R8
+	MOVQ      64(AX), DI
+	LEAQ      (DI)(R8*8), DI
+	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y5, Y0
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y1
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, all00000000<>+0(SB), Y6, Y1
+	VMOVUPS   Y0, (DI)
+	VMOVUPS   Y1, 32(DI)
+	ADDQ      $+8, DX
+	ADDQ      $-8, SI
+	CMPQ      SI, $+8
+	JGE       l2
 l7:
 	CMPQ SI, $+4
 	JLT  l13
@@ -37245,32 +37209,30 @@ l11:
 	CMPQ R12, $+1
 	JGE  l9
 l12:
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    56(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VANDPD  all7fffffffffffffff<>+0(SB), Y3, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y3, Y0, Y3
-	VMOVUPS Y3, (DI)
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    64(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VANDPD  all7fffffffffffffff<>+0(SB), Y4, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y4, Y0, Y4
-	VMOVUPS Y4, (DI)
-	ADDQ    $+4, DX
-	ADDQ    $-4, SI
-	CMPQ    SI, $+4
-	JGE     l8
+	MOVQ      48(AX), DI
+	MOVQ      BX, R8
+	IMULQ     DI, R8
+	ADDQ      DX, R8
+	MOVQ      56(AX), DI
+	LEAQ      (DI)(R8*8), DI
+	VANDPD    all7fffffffffffffff<>+0(SB), Y3, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y3, Y0
+	VMOVUPS   Y0, (DI)
+	MOVQ      48(AX), DI
+	MOVQ      BX, R8
+	IMULQ     DI, R8
+	ADDQ      DX, R8
+	MOVQ      64(AX), DI
+	LEAQ      (DI)(R8*8), DI
+	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y0
+	VMOVUPS   Y0, (DI)
+	ADDQ      $+4, DX
+	ADDQ      $-4, SI
+	CMPQ      SI, $+4
+	JGE       l8
 l13:
 	CMPQ         SI, $+1
 	JLT          l18
@@ -37352,9 +37314,8 @@ l17:
 	LEAQ       (SI)(DI*8), SI
 	VANDPD     all7fffffffffffffff<>+0(SB), Y5, Y0
 	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS     allffffffff<>+0(SB), Y0, Y0
-	VANDPD     Y5, Y0, Y5
-	VMASKMOVPD Y5, Y1, (SI)
+	VBLENDVPS  Y0, all00000000<>+0(SB), Y5, Y0
+	VMASKMOVPD Y0, Y1, (SI)
 	MOVQ       48(AX), SI
 	MOVQ       BX, DI
 	IMULQ      SI, DI
@@ -37363,9 +37324,8 @@ l17:
 	LEAQ       (DX)(DI*8), DX
 	VANDPD     all7fffffffffffffff<>+0(SB), Y6, Y0
 	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS     allffffffff<>+0(SB), Y0, Y0
-	VANDPD     Y6, Y0, Y6
-	VMASKMOVPD Y6, Y1, (DX)
+	VBLENDVPS  Y0, all00000000<>+0(SB), Y6, Y0
+	VMASKMOVPD Y0, Y1, (DX)
 l18:
 	ADDQ $+1, BX
 	CMPQ BX, CX
@@ -37503,44 +37463,40 @@ l25:
 	CMPQ       R12, $+1
 	JGE        l22
 l26:
-	MOVQ    48(AX), DX
-	MOVQ    BX, SI
-	IMULQ   DX, SI
-	ADDQ    CX, SI
-	MOVQ    56(AX), DX
-	LEAQ    (DX)(SI*8), DX
-	VANDPD  all7fffffffffffffff<>+0(SB), Y2, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y2, Y0, Y2
-	VANDPD  all7fffffffffffffff<>+0(SB), Y3, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y3, Y0, Y3
-	VMOVUPS Y2, (DX)
-	VMOVUPS Y3, 32(DX)
-	MOVQ    48(AX), DX
-	MOVQ    BX, SI
-	IMULQ   DX, SI
-	ADDQ    CX, SI
-	MOVQ    64(AX), DX
-	LEAQ    (DX)(SI*8), DX
-	VANDPD  all7fffffffffffffff<>+0(SB), Y4, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y4, Y0, Y4
-	VANDPD  all7fffffffffffffff<>+0(SB), Y5, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y5, Y0, Y5
-	VMOVUPS Y4, (DX)
-	VMOVUPS Y5, 32(DX)
-	ADDQ    $+8, CX
-	MOVQ    16(SP), DX
-	ADDQ    $-8, DX
-	MOVQ    DX, 16(SP)
-	CMPQ    DX, $+8
-	JGE     l21
+	MOVQ      48(AX), DX
+	MOVQ      BX, SI
+	IMULQ     DX, SI
+	ADDQ      CX, SI
+	MOVQ      56(AX), DX
+	LEAQ      (DX)(SI*8), DX
+	VANDPD    all7fffffffffffffff<>+0(SB), Y2, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y2, Y0
+	VANDPD    all7fffffffffffffff<>+0(SB), Y3, Y1
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, all00000000<>+0(SB), Y3, Y1
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 32(DX)
+	MOVQ      48(AX), DX
+	MOVQ      BX, SI
+	IMULQ     DX, SI
+	ADDQ      CX, SI
+	MOVQ      64(AX), DX
+	LEAQ      (DX)(SI*8), DX
+	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y0
+	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y1
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, all00000000<>+0(SB), Y5, Y1
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 32(DX)
+	ADDQ      $+8, CX
+	MOVQ      16(SP), DX
+	ADDQ      $-8, DX
+	MOVQ      DX, 16(SP)
+	CMPQ      DX, $+8
+	JGE       l21
 l27:
 	MOVQ 16(SP), DX
 	CMPQ DX, $+4
@@ -37636,34 +37592,32 @@ l32:
 	CMPQ R12, $+1
 	JGE  l29
 l33:
-	MOVQ    48(AX), DX
-	MOVQ    BX, SI
-	IMULQ   DX, SI
-	ADDQ    CX, SI
-	MOVQ    56(AX), DX
-	LEAQ    (DX)(SI*8), DX
-	VANDPD  all7fffffffffffffff<>+0(SB), Y5, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y5, Y0, Y5
-	VMOVUPS Y5, (DX)
-	MOVQ    48(AX), DX
-	MOVQ    BX, SI
-	IMULQ   DX, SI
-	ADDQ    CX, SI
-	MOVQ    64(AX), DX
-	LEAQ    (DX)(SI*8), DX
-	VANDPD  all7fffffffffffffff<>+0(SB), Y6, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y6, Y0, Y6
-	VMOVUPS Y6, (DX)
-	ADDQ    $+4, CX
-	MOVQ    16(SP), DX
-	ADDQ    $-4, DX
-	MOVQ    DX, 16(SP)
-	CMPQ    DX, $+4
-	JGE     l28
+	MOVQ      48(AX), DX
+	MOVQ      BX, SI
+	IMULQ     DX, SI
+	ADDQ      CX, SI
+	MOVQ      56(AX), DX
+	LEAQ      (DX)(SI*8), DX
+	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y5, Y0
+	VMOVUPS   Y0, (DX)
+	MOVQ      48(AX), DX
+	MOVQ      BX, SI
+	IMULQ     DX, SI
+	ADDQ      CX, SI
+	MOVQ      64(AX), DX
+	LEAQ      (DX)(SI*8), DX
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y6, Y0
+	VMOVUPS   Y0, (DX)
+	ADDQ      $+4, CX
+	MOVQ      16(SP), DX
+	ADDQ      $-4, DX
+	MOVQ      DX, 16(SP)
+	CMPQ      DX, $+4
+	JGE       l28
 l34:
 	MOVQ         16(SP), DX
 	CMPQ         DX, $+1
@@ -37777,9 +37731,8 @@ l39:
 	LEAQ       (DX)(SI*8), DX
 	VANDPD     all7fffffffffffffff<>+0(SB), Y7, Y0
 	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS     allffffffff<>+0(SB), Y0, Y0
-	VANDPD     Y7, Y0, Y7
-	VMASKMOVPD Y7, Y1, (DX)
+	VBLENDVPS  Y0, all00000000<>+0(SB), Y7, Y0
+	VMASKMOVPD Y0, Y1, (DX)
 	MOVQ       48(AX), DX
 	MOVQ       BX, SI
 	IMULQ      DX, SI
@@ -37788,9 +37741,8 @@ l39:
 	LEAQ       (CX)(SI*8), CX
 	VANDPD     all7fffffffffffffff<>+0(SB), Y8, Y0
 	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS     allffffffff<>+0(SB), Y0, Y0
-	VANDPD     Y8, Y0, Y8
-	VMASKMOVPD Y8, Y1, (CX)
+	VBLENDVPS  Y0, all00000000<>+0(SB), Y8, Y0
+	VMASKMOVPD Y0, Y1, (CX)
 l40:
 	ADDQ $+1, BX
 	MOVQ (SP), CX
@@ -37926,44 +37878,40 @@ l47:
 	CMPQ       R12, $+1
 	JGE        l44
 l48:
-	MOVQ    48(AX), DX
-	MOVQ    BX, SI
-	IMULQ   DX, SI
-	ADDQ    CX, SI
-	MOVQ    56(AX), DX
-	LEAQ    (DX)(SI*8), DX
-	VANDPD  all7fffffffffffffff<>+0(SB), Y2, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y2, Y0, Y2
-	VANDPD  all7fffffffffffffff<>+0(SB), Y3, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y3, Y0, Y3
-	VMOVUPS Y2, (DX)
-	VMOVUPS Y3, 32(DX)
-	MOVQ    48(AX), DX
-	MOVQ    BX, SI
-	IMULQ   DX, SI
-	ADDQ    CX, SI
-	MOVQ    64(AX), DX
-	LEAQ    (DX)(SI*8), DX
-	VANDPD  all7fffffffffffffff<>+0(SB), Y4, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y4, Y0, Y4
-	VANDPD  all7fffffffffffffff<>+0(SB), Y5, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y5, Y0, Y5
-	VMOVUPS Y4, (DX)
-	VMOVUPS Y5, 32(DX)
-	ADDQ    $+8, CX
-	MOVQ    24(SP), DX
-	ADDQ    $-8, DX
-	MOVQ    DX, 24(SP)
-	CMPQ    DX, $+8
-	JGE     l43
+	MOVQ      48(AX), DX
+	MOVQ      BX, SI
+	IMULQ     DX, SI
+	ADDQ      CX, SI
+	MOVQ      56(AX), DX
+	LEAQ      (DX)(SI*8), DX
+	VANDPD    all7fffffffffffffff<>+0(SB), Y2, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y2, Y0
+	VANDPD    all7fffffffffffffff<>+0(SB), Y3, Y1
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, all00000000<>+0(SB), Y3, Y1
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 32(DX)
+	MOVQ      48(AX), DX
+	MOVQ      BX, SI
+	IMULQ     DX, SI
+	ADDQ      CX, SI
+	MOVQ      64(AX), DX
+	LEAQ      (DX)(SI*8), DX
+	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y0
+	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y1
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, all00000000<>+0(SB), Y5, Y1
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 32(DX)
+	ADDQ      $+8, CX
+	MOVQ      24(SP), DX
+	ADDQ      $-8, DX
+	MOVQ      DX, 24(SP)
+	CMPQ      DX, $+8
+	JGE       l43
 l49:
 	MOVQ 24(SP), DX
 	CMPQ DX, $+4
@@ -38059,34 +38007,32 @@ l54:
 	CMPQ R12, $+1
 	JGE  l51
 l55:
-	MOVQ    48(AX), DX
-	MOVQ    BX, SI
-	IMULQ   DX, SI
-	ADDQ    CX, SI
-	MOVQ    56(AX), DX
-	LEAQ    (DX)(SI*8), DX
-	VANDPD  all7fffffffffffffff<>+0(SB), Y5, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y5, Y0, Y5
-	VMOVUPS Y5, (DX)
-	MOVQ    48(AX), DX
-	MOVQ    BX, SI
-	IMULQ   DX, SI
-	ADDQ    CX, SI
-	MOVQ    64(AX), DX
-	LEAQ    (DX)(SI*8), DX
-	VANDPD  all7fffffffffffffff<>+0(SB), Y6, Y0
-	VCMPPD  $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS  allffffffff<>+0(SB), Y0, Y0
-	VANDPD  Y6, Y0, Y6
-	VMOVUPS Y6, (DX)
-	ADDQ    $+4, CX
-	MOVQ    24(SP), DX
-	ADDQ    $-4, DX
-	MOVQ    DX, 24(SP)
-	CMPQ    DX, $+4
-	JGE     l50
+	MOVQ      48(AX), DX
+	MOVQ      BX, SI
+	IMULQ     DX, SI
+	ADDQ      CX, SI
+	MOVQ      56(AX), DX
+	LEAQ      (DX)(SI*8), DX
+	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y5, Y0
+	VMOVUPS   Y0, (DX)
+	MOVQ      48(AX), DX
+	MOVQ      BX, SI
+	IMULQ     DX, SI
+	ADDQ      CX, SI
+	MOVQ      64(AX), DX
+	LEAQ      (DX)(SI*8), DX
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y6, Y0
+	VMOVUPS   Y0, (DX)
+	ADDQ      $+4, CX
+	MOVQ      24(SP), DX
+	ADDQ      $-4, DX
+	MOVQ      DX, 24(SP)
+	CMPQ      DX, $+4
+	JGE       l50
 l56:
 	MOVQ         24(SP), DX
 	CMPQ         DX, $+1
@@ -38200,9 +38146,8 @@ l61:
 	LEAQ       (DX)(SI*8), DX
 	VANDPD     all7fffffffffffffff<>+0(SB), Y7, Y0
 	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS     allffffffff<>+0(SB), Y0, Y0
-	VANDPD     Y7, Y0, Y7
-	VMASKMOVPD Y7, Y1, (DX)
+	VBLENDVPS  Y0, all00000000<>+0(SB), Y7, Y0
+	VMASKMOVPD Y0, Y1, (DX)
 	MOVQ       48(AX), DX
 	MOVQ       BX, SI
 	IMULQ      DX, SI
@@ -38211,9 +38156,8 @@ l61:
 	LEAQ       (CX)(SI*8), CX
 	VANDPD     all7fffffffffffffff<>+0(SB), Y8, Y0
 	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VXORPS     allffffffff<>+0(SB), Y0, Y0
-	VANDPD     Y8, Y0, Y8
-	VMASKMOVPD Y8, Y1, (CX)
+	VBLENDVPS  Y0, all00000000<>+0(SB), Y8, Y0
+	VMASKMOVPD Y0, Y1, (CX)
 l62:
 	ADDQ $+1, BX
 	MOVQ 8(SP), CX
@@ -38410,62 +38354,54 @@ l5:
 	CMPQ       R12, $+1
 	JGE        l3
 l6:
-	MOVQ        48(AX), DI
-	MOVQ        BX, R8
-	IMULQ       DI, R8
-	ADDQ        DX, R8
-	MOVQ        56(AX), DI
-	LEAQ        (DI)(R8*8), DI
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z3, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z3, K1, Z3
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z4, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z4, K1, Z4
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z5, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z5, K1, Z5
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z6, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z6, K1, Z6
-	VMOVUPS     Z3, (DI)
-	VMOVUPS     Z4, 64(DI)
-	VMOVUPS     Z5, 128(DI)
-	VMOVUPS     Z6, 192(DI)
-	MOVQ        48(AX), DI
-	MOVQ        BX, R8
-	IMULQ       DI, R8
-	ADDQ        DX, R8
-	MOVQ        64(AX), DI
-	LEAQ        (DI)(R8*8), DI
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z7, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z7, K1, Z7
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z8, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z8, K1, Z8
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z9, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z9, K1, Z9
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z10, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z10, K1, Z10
-	VMOVUPS     Z7, (DI)
-	VMOVUPS     Z8, 64(DI)
-	VMOVUPS     Z9, 128(DI)
-	VMOVUPS     Z10, 192(DI)
-	ADDQ        $+32, DX
-	ADDQ        $-32, SI
-	CMPQ        SI, $+32
-	JGE         l2
+	MOVQ           48(AX), DI
+	MOVQ           BX, R8
+	IMULQ          DI, R8
+	ADDQ           DX, R8
+	MOVQ           56(AX), DI
+	LEAQ           (DI)(R8*8), DI
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z3, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z3, K1, Z3
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z4, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z4, K1, Z4
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VMOVUPS        Z3, (DI)
+	VMOVUPS        Z4, 64(DI)
+	VMOVUPS        Z5, 128(DI)
+	VMOVUPS        Z6, 192(DI)
+	MOVQ           48(AX), DI
+	MOVQ           BX, R8
+	IMULQ          DI, R8
+	ADDQ           DX, R8
+	MOVQ           64(AX), DI
+	LEAQ           (DI)(R8*8), DI
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z8, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z8, K1, Z8
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z9, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z9, K1, Z9
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z10, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z10, K1, Z10
+	VMOVUPS        Z7, (DI)
+	VMOVUPS        Z8, 64(DI)
+	VMOVUPS        Z9, 128(DI)
+	VMOVUPS        Z10, 192(DI)
+	ADDQ           $+32, DX
+	ADDQ           $-32, SI
+	CMPQ           SI, $+32
+	JGE            l2
 l7:
 	CMPQ SI, $+8
 	JLT  l13
@@ -38529,32 +38465,30 @@ l11:
 	CMPQ R12, $+1
 	JGE  l9
 l12:
-	MOVQ        48(AX), DI
-	MOVQ        BX, R8
-	IMULQ       DI, R8
-	ADDQ        DX, R8
-	MOVQ        56(AX), DI
-	LEAQ        (DI)(R8*8), DI
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z3, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z3, K1, Z3
-	VMOVUPS     Z3, (DI)
-	MOVQ        48(AX), DI
-	MOVQ        BX, R8
-	IMULQ       DI, R8
-	ADDQ        DX, R8
-	MOVQ        64(AX), DI
-	LEAQ        (DI)(R8*8), DI
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z4, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z4, K1, Z4
-	VMOVUPS     Z4, (DI)
-	ADDQ        $+8, DX
-	ADDQ        $-8, SI
-	CMPQ        SI, $+8
-	JGE         l8
+	MOVQ           48(AX), DI
+	MOVQ           BX, R8
+	IMULQ          DI, R8
+	ADDQ           DX, R8
+	MOVQ           56(AX), DI
+	LEAQ           (DI)(R8*8), DI
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z3, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z3, K1, Z3
+	VMOVUPS        Z3, (DI)
+	MOVQ           48(AX), DI
+	MOVQ           BX, R8
+	IMULQ          DI, R8
+	ADDQ           DX, R8
+	MOVQ           64(AX), DI
+	LEAQ           (DI)(R8*8), DI
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z4, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z4, K1, Z4
+	VMOVUPS        Z4, (DI)
+	ADDQ           $+8, DX
+	ADDQ           $-8, SI
+	CMPQ           SI, $+8
+	JGE            l8
 l13:
 	CMPQ         SI, $+1
 	JLT          l18
@@ -38626,28 +38560,26 @@ l16:
 	CMPQ R11, $+1
 	JGE  l14
 l17:
-	MOVQ        48(AX), SI
-	MOVQ        BX, DI
-	IMULQ       SI, DI
-	ADDQ        DX, DI
-	MOVQ        56(AX), SI
-	LEAQ        (SI)(DI*8), SI
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z3, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z3, K1, Z3
-	VMOVUPD     Z3, K2, (SI)
-	MOVQ        48(AX), SI
-	MOVQ        BX, DI
-	IMULQ       SI, DI
-	ADDQ        DX, DI
-	MOVQ        64(AX), DX
-	LEAQ        (DX)(DI*8), DX
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z4, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z4, K1, Z4
-	VMOVUPD     Z4, K2, (DX)
+	MOVQ           48(AX), SI
+	MOVQ           BX, DI
+	IMULQ          SI, DI
+	ADDQ           DX, DI
+	MOVQ           56(AX), SI
+	LEAQ           (SI)(DI*8), SI
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z3, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z3, K1, Z3
+	VMOVUPD        Z3, K2, (SI)
+	MOVQ           48(AX), SI
+	MOVQ           BX, DI
+	IMULQ          SI, DI
+	ADDQ           DX, DI
+	MOVQ           64(AX), DX
+	LEAQ           (DX)(DI*8), DX
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z4, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z4, K1, Z4
+	VMOVUPD        Z4, K2, (DX)
 l18:
 	ADDQ $+1, BX
 	CMPQ BX, CX
@@ -38830,66 +38762,58 @@ l25:
 	CMPQ       R12, $+1
 	JGE        l22
 l26:
-	MOVQ        48(AX), DX
-	MOVQ        BX, SI
-	IMULQ       DX, SI
-	ADDQ        CX, SI
-	MOVQ        56(AX), DX
-	LEAQ        (DX)(SI*8), DX
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z5, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z5, K1, Z5
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z6, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z6, K1, Z6
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z7, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z7, K1, Z7
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z8, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z8, K1, Z8
-	VMOVUPS     Z5, (DX)
-	VMOVUPS     Z6, 64(DX)
-	VMOVUPS     Z7, 128(DX)
-	VMOVUPS     Z8, 192(DX)
-	MOVQ        48(AX), DX
-	MOVQ        BX, SI
-	IMULQ       DX, SI
-	ADDQ        CX, SI
-	MOVQ        64(AX), DX
-	LEAQ        (DX)(SI*8), DX
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z9, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z9, K1, Z9
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z10, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z10, K1, Z10
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z11, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z11, K1, Z11
-	VMOVUPS     (R14), Z0
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z0, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPS     (R14), Z0
-	VMOVUPD.Z   Z0, K1, Z0
-	VMOVUPS     Z9, (DX)
-	VMOVUPS     Z10, 64(DX)
-	VMOVUPS     Z11, 128(DX)
-	VMOVUPS     Z0, 192(DX)
-	ADDQ        $+32, CX
-	MOVQ        16(SP), DX
-	ADDQ        $-32, DX
-	MOVQ        DX, 16(SP)
-	CMPQ        DX, $+32
-	JGE         l21
+	MOVQ           48(AX), DX
+	MOVQ           BX, SI
+	IMULQ          DX, SI
+	ADDQ           CX, SI
+	MOVQ           56(AX), DX
+	LEAQ           (DX)(SI*8), DX
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z8, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z8, K1, Z8
+	VMOVUPS        Z5, (DX)
+	VMOVUPS        Z6, 64(DX)
+	VMOVUPS        Z7, 128(DX)
+	VMOVUPS        Z8, 192(DX)
+	MOVQ           48(AX), DX
+	MOVQ           BX, SI
+	IMULQ          DX, SI
+	ADDQ           CX, SI
+	MOVQ           64(AX), DX
+	LEAQ           (DX)(SI*8), DX
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z9, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z9, K1, Z9
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z10, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z10, K1, Z10
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z11, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z11, K1, Z11
+	VMOVUPS        (R14), Z0
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z0, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VMOVUPS        (R14), Z0
+	VBLENDMPD.BCST all00000000<>+0(SB), Z0, K1, Z0
+	VMOVUPS        Z9, (DX)
+	VMOVUPS        Z10, 64(DX)
+	VMOVUPS        Z11, 128(DX)
+	VMOVUPS        Z0, 192(DX)
+	ADDQ           $+32, CX
+	MOVQ           16(SP), DX
+	ADDQ           $-32, DX
+	MOVQ           DX, 16(SP)
+	CMPQ           DX, $+32
+	JGE            l21
 l27:
 	MOVQ 16(SP), DX
 	CMPQ DX, $+8
@@ -38985,34 +38909,32 @@ l32:
 	CMPQ R12, $+1
 	JGE  l29
 l33:
-	MOVQ        48(AX), DX
-	MOVQ        BX, SI
-	IMULQ       DX, SI
-	ADDQ        CX, SI
-	MOVQ        56(AX), DX
-	LEAQ        (DX)(SI*8), DX
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z5, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z5, K1, Z5
-	VMOVUPS     Z5, (DX)
-	MOVQ        48(AX), DX
-	MOVQ        BX, SI
-	IMULQ       DX, SI
-	ADDQ        CX, SI
-	MOVQ        64(AX), DX
-	LEAQ        (DX)(SI*8), DX
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z6, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z6, K1, Z6
-	VMOVUPS     Z6, (DX)
-	ADDQ        $+8, CX
-	MOVQ        16(SP), DX
-	ADDQ        $-8, DX
-	MOVQ        DX, 16(SP)
-	CMPQ        DX, $+8
-	JGE         l28
+	MOVQ           48(AX), DX
+	MOVQ           BX, SI
+	IMULQ          DX, SI
+	ADDQ           CX, SI
+	MOVQ           56(AX), DX
+	LEAQ           (DX)(SI*8), DX
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
+	VMOVUPS        Z5, (DX)
+	MOVQ           48(AX), DX
+	MOVQ           BX, SI
+	IMULQ          DX, SI
+	ADDQ           CX, SI
+	MOVQ           64(AX), DX
+	LEAQ           (DX)(SI*8), DX
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VMOVUPS        Z6, (DX)
+	ADDQ           $+8, CX
+	MOVQ           16(SP), DX
+	ADDQ           $-8, DX
+	MOVQ           DX, 16(SP)
+	CMPQ           DX, $+8
+	JGE            l28
 l34:
 	MOVQ         16(SP), DX
 	CMPQ         DX, $+1
@@ -39116,28 +39038,26 @@ l38:
 	CMPQ R12, $+1
 	JGE  l35
 l39:
-	MOVQ        48(AX), DX
-	MOVQ        BX, SI
-	IMULQ       DX, SI
-	ADDQ        CX, SI
-	MOVQ        56(AX), DX
-	LEAQ        (DX)(SI*8), DX
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z5, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z5, K1, Z5
-	VMOVUPD     Z5, K2, (DX)
-	MOVQ        48(AX), DX
-	MOVQ        BX, SI
-	IMULQ       DX, SI
-	ADDQ        CX, SI
-	MOVQ        64(AX), CX
-	LEAQ        (CX)(SI*8), CX
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z6, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z6, K1, Z6
-	VMOVUPD     Z6, K2, (CX)
+	MOVQ           48(AX), DX
+	MOVQ           BX, SI
+	IMULQ          DX, SI
+	ADDQ           CX, SI
+	MOVQ           56(AX), DX
+	LEAQ           (DX)(SI*8), DX
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
+	VMOVUPD        Z5, K2, (DX)
+	MOVQ           48(AX), DX
+	MOVQ           BX, SI
+	IMULQ          DX, SI
+	ADDQ           CX, SI
+	MOVQ           64(AX), CX
+	LEAQ           (CX)(SI*8), CX
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VMOVUPD        Z6, K2, (CX)
 l40:
 	ADDQ $+1, BX
 	MOVQ (SP), CX
@@ -39318,66 +39238,58 @@ l47:
 	CMPQ       R12, $+1
 	JGE        l44
 l48:
-	MOVQ        48(AX), DX
-	MOVQ        BX, SI
-	IMULQ       DX, SI
-	ADDQ        CX, SI
-	MOVQ        56(AX), DX
-	LEAQ        (DX)(SI*8), DX
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z5, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z5, K1, Z5
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z6, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z6, K1, Z6
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z7, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z7, K1, Z7
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z8, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z8, K1, Z8
-	VMOVUPS     Z5, (DX)
-	VMOVUPS     Z6, 64(DX)
-	VMOVUPS     Z7, 128(DX)
-	VMOVUPS     Z8, 192(DX)
-	MOVQ        48(AX), DX
-	MOVQ        BX, SI
-	IMULQ       DX, SI
-	ADDQ        CX, SI
-	MOVQ        64(AX), DX
-	LEAQ        (DX)(SI*8), DX
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z9, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z9, K1, Z9
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z10, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z10, K1, Z10
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z11, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z11, K1, Z11
-	VMOVUPS     64(R14), Z0
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z0, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPS     64(R14), Z0
-	VMOVUPD.Z   Z0, K1, Z0
-	VMOVUPS     Z9, (DX)
-	VMOVUPS     Z10, 64(DX)
-	VMOVUPS     Z11, 128(DX)
-	VMOVUPS     Z0, 192(DX)
-	ADDQ        $+32, CX
-	MOVQ        24(SP), DX
-	ADDQ        $-32, DX
-	MOVQ        DX, 24(SP)
-	CMPQ        DX, $+32
-	JGE         l43
+	MOVQ           48(AX), DX
+	MOVQ           BX, SI
+	IMULQ          DX, SI
+	ADDQ           CX, SI
+	MOVQ           56(AX), DX
+	LEAQ           (DX)(SI*8), DX
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z8, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z8, K1, Z8
+	VMOVUPS        Z5, (DX)
+	VMOVUPS        Z6, 64(DX)
+	VMOVUPS        Z7, 128(DX)
+	VMOVUPS        Z8, 192(DX)
+	MOVQ           48(AX), DX
+	MOVQ           BX, SI
+	IMULQ          DX, SI
+	ADDQ           CX, SI
+	MOVQ           64(AX), DX
+	LEAQ           (DX)(SI*8), DX
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z9, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z9, K1, Z9
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z10, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z10, K1, Z10
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z11, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z11, K1, Z11
+	VMOVUPS        64(R14), Z0
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z0, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VMOVUPS        64(R14), Z0
+	VBLENDMPD.BCST all00000000<>+0(SB), Z0, K1, Z0
+	VMOVUPS        Z9, (DX)
+	VMOVUPS        Z10, 64(DX)
+	VMOVUPS        Z11, 128(DX)
+	VMOVUPS        Z0, 192(DX)
+	ADDQ           $+32, CX
+	MOVQ           24(SP), DX
+	ADDQ           $-32, DX
+	MOVQ           DX, 24(SP)
+	CMPQ           DX, $+32
+	JGE            l43
 l49:
 	MOVQ 24(SP), DX
 	CMPQ DX, $+8
@@ -39473,34 +39385,32 @@ l54:
 	CMPQ R12, $+1
 	JGE  l51
 l55:
-	MOVQ        48(AX), DX
-	MOVQ        BX, SI
-	IMULQ       DX, SI
-	ADDQ        CX, SI
-	MOVQ        56(AX), DX
-	LEAQ        (DX)(SI*8), DX
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z5, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z5, K1, Z5
-	VMOVUPS     Z5, (DX)
-	MOVQ        48(AX), DX
-	MOVQ        BX, SI
-	IMULQ       DX, SI
-	ADDQ        CX, SI
-	MOVQ        64(AX), DX
-	LEAQ        (DX)(SI*8), DX
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z6, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z6, K1, Z6
-	VMOVUPS     Z6, (DX)
-	ADDQ        $+8, CX
-	MOVQ        24(SP), DX
-	ADDQ        $-8, DX
-	MOVQ        DX, 24(SP)
-	CMPQ        DX, $+8
-	JGE         l50
+	MOVQ           48(AX), DX
+	MOVQ           BX, SI
+	IMULQ          DX, SI
+	ADDQ           CX, SI
+	MOVQ           56(AX), DX
+	LEAQ           (DX)(SI*8), DX
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
+	VMOVUPS        Z5, (DX)
+	MOVQ           48(AX), DX
+	MOVQ           BX, SI
+	IMULQ          DX, SI
+	ADDQ           CX, SI
+	MOVQ           64(AX), DX
+	LEAQ           (DX)(SI*8), DX
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VMOVUPS        Z6, (DX)
+	ADDQ           $+8, CX
+	MOVQ           24(SP), DX
+	ADDQ           $-8, DX
+	MOVQ           DX, 24(SP)
+	CMPQ           DX, $+8
+	JGE            l50
 l56:
 	MOVQ         24(SP), DX
 	CMPQ         DX, $+1
@@ -39604,28 +39514,26 @@ l60:
 	CMPQ R12, $+1
 	JGE  l57
 l61:
-	MOVQ        48(AX), DX
-	MOVQ        BX, SI
-	IMULQ       DX, SI
-	ADDQ        CX, SI
-	MOVQ        56(AX), DX
-	LEAQ        (DX)(SI*8), DX
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z5, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z5, K1, Z5
-	VMOVUPD     Z5, K2, (DX)
-	MOVQ        48(AX), DX
-	MOVQ        BX, SI
-	IMULQ       DX, SI
-	ADDQ        CX, SI
-	MOVQ        64(AX), CX
-	LEAQ        (CX)(SI*8), CX
-	VANDPD.BCST all7fffffffffffffff<>+0(SB), Z6, Z0
-	VCMPPD.BCST $0x11, all0010000000000000<>+0(SB), Z0, K1
-	KNOTB       K1, K1
-	VMOVUPD.Z   Z6, K1, Z6
-	VMOVUPD     Z6, K2, (CX)
+	MOVQ           48(AX), DX
+	MOVQ           BX, SI
+	IMULQ          DX, SI
+	ADDQ           CX, SI
+	MOVQ           56(AX), DX
+	LEAQ           (DX)(SI*8), DX
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
+	VMOVUPD        Z5, K2, (DX)
+	MOVQ           48(AX), DX
+	MOVQ           BX, SI
+	IMULQ          DX, SI
+	ADDQ           CX, SI
+	MOVQ           64(AX), CX
+	LEAQ           (CX)(SI*8), CX
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VMOVUPD        Z6, K2, (CX)
 l62:
 	ADDQ $+1, BX
 	MOVQ 8(SP), CX

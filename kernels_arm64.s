@@ -6989,15 +6989,15 @@ l63:
 	FMOVQ 0(R13), F7
 	B l53
 
-TEXT ·decayingMeanNEON(SB), NOSPLIT, $0-8
+TEXT ·decayingMeanNEON(SB), $32-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3ff0000000000000, $0x0000000000000000, V0
 	VMOVQ $0x0000000000000000, $0x0000000000000000, V1
 	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V2
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V3
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V4
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
-	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V6
 	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V7
 	VMOVQ $0x0000000000000006, $0x0000000000000006, V8
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
@@ -7007,7 +7007,7 @@ TEXT ·decayingMeanNEON(SB), NOSPLIT, $0-8
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l8
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V5
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
 	MOVD 24(R0), R1
 	AND $7, R1, R1
 	MOVD $2, R2
@@ -7050,34 +7050,34 @@ TEXT ·decayingMeanNEON(SB), NOSPLIT, $0-8
 	CMP R5, R1
 	CSEL LT, R1, R5, R5
 	ADD $88, R0, R1
-	VLD1R (R1), [V6.D2]
-	ADD $80, R0, R1
 	VLD1R (R1), [V7.D2]
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
+	ADD $80, R0, R1
+	VLD1R (R1), [V8.D2]
 	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
 	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
-	WORD $0x6e67dc2b // fmul v11.2d, v1.2d, v7.2d
-	WORD $0x6e67dc2c // fmul v12.2d, v1.2d, v7.2d
-	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
-	VEXT $8, V0.B16, V5.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	WORD $0x4e67cdae // fmla v14.2d, v13.2d, v7.2d
-	VEXT $8, V11.B16, V0.B16, V0.B16
-	VMOV V11.B16, V13.B16
-	WORD $0x4e67cc0d // fmla v13.2d, v0.2d, v7.2d
-	VEXT $8, V12.B16, V11.B16, V11.B16
-	VMOV V12.B16, V0.B16
-	WORD $0x4e67cd60 // fmla v0.2d, v11.2d, v7.2d
-	VEXT $8, V1.B16, V12.B16, V12.B16
-	WORD $0x4e67cd81 // fmla v1.2d, v12.2d, v7.2d
-	VMOV V13.B16, V11.B16
-	WORD $0x4e68cdcb // fmla v11.2d, v14.2d, v8.2d
-	VMOV V0.B16, V12.B16
-	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
-	WORD $0x4e68cc01 // fmla v1.2d, v0.2d, v8.2d
-	WORD $0x4e69cdcc // fmla v12.2d, v14.2d, v9.2d
-	WORD $0x4e69cd61 // fmla v1.2d, v11.2d, v9.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x6e68dc2c // fmul v12.2d, v1.2d, v8.2d
+	WORD $0x6e68dc2d // fmul v13.2d, v1.2d, v8.2d
+	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
+	VEXT $8, V0.B16, V6.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
+	VEXT $8, V12.B16, V0.B16, V0.B16
+	VMOV V12.B16, V14.B16
+	WORD $0x4e68cc0e // fmla v14.2d, v0.2d, v8.2d
+	VEXT $8, V13.B16, V12.B16, V12.B16
+	VMOV V13.B16, V0.B16
+	WORD $0x4e68cd80 // fmla v0.2d, v12.2d, v8.2d
+	VEXT $8, V1.B16, V13.B16, V13.B16
+	WORD $0x4e68cda1 // fmla v1.2d, v13.2d, v8.2d
+	VMOV V14.B16, V12.B16
+	WORD $0x4e69cdec // fmla v12.2d, v15.2d, v9.2d
+	VMOV V0.B16, V13.B16
+	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
+	WORD $0x4e69cc01 // fmla v1.2d, v0.2d, v9.2d
+	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
+	WORD $0x4e6acd81 // fmla v1.2d, v12.2d, v10.2d
 	MOVD $0, R1
 	MOVD 16(R0), R6
 l1:
@@ -7091,7 +7091,7 @@ l1:
 	ADD R8<<2, R9, R8
 	VMOVI $0, V0.B16
 	ADD $96, R0, R9
-	VLD1R (R9), [V13.D2]
+	VLD1R (R9), [V14.D2]
 	MOVD 64(R0), R9
 	CMP $1, R9
 	BNE l2
@@ -7106,61 +7106,61 @@ l2:
 	MOVD 56(R0), R10
 	ADD R9<<3, R10, R9
 	VLD1R (R9), [V0.D2]
-	WORD $0x6e6ddc00 // fmul v0.2d, v0.2d, v13.2d
+	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
 l3:
-	VMOVI $0, V13.B16
-	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
 	MOVD 24(R0), R9
 	CMP $8, R9
 	BLT l5
 l4:
-	FMOVD 0(R7), F13
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVD 8(R7), F15
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVD 16(R7), F16
+	FMOVD 0(R7), F14
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	FMOVD 8(R7), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVD 24(R7), F17
+	FMOVD 16(R7), F17
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x6e66ddb2 // fmul v18.2d, v13.2d, v6.2d
-	WORD $0x6e66ddef // fmul v15.2d, v15.2d, v6.2d
-	WORD $0x6e66de10 // fmul v16.2d, v16.2d, v6.2d
-	WORD $0x6e66de31 // fmul v17.2d, v17.2d, v6.2d
-	VEXT $8, V18.B16, V5.B16, V19.B16
-	VMOV V18.B16, V13.B16
-	WORD $0x4e67ce6d // fmla v13.2d, v19.2d, v7.2d
-	VEXT $8, V15.B16, V18.B16, V18.B16
-	VMOV V15.B16, V19.B16
-	WORD $0x4e67ce53 // fmla v19.2d, v18.2d, v7.2d
-	VEXT $8, V16.B16, V15.B16, V15.B16
-	VMOV V16.B16, V18.B16
-	WORD $0x4e67cdf2 // fmla v18.2d, v15.2d, v7.2d
+	FMOVD 24(R7), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e67ddd3 // fmul v19.2d, v14.2d, v7.2d
+	WORD $0x6e67de10 // fmul v16.2d, v16.2d, v7.2d
+	WORD $0x6e67de31 // fmul v17.2d, v17.2d, v7.2d
+	WORD $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
+	VEXT $8, V19.B16, V6.B16, V20.B16
+	VMOV V19.B16, V14.B16
+	WORD $0x4e68ce8e // fmla v14.2d, v20.2d, v8.2d
+	VEXT $8, V16.B16, V19.B16, V19.B16
+	VMOV V16.B16, V20.B16
+	WORD $0x4e68ce74 // fmla v20.2d, v19.2d, v8.2d
 	VEXT $8, V17.B16, V16.B16, V16.B16
-	WORD $0x4e67ce11 // fmla v17.2d, v16.2d, v7.2d
-	VMOV V19.B16, V15.B16
-	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
-	VMOV V18.B16, V16.B16
-	WORD $0x4e68ce70 // fmla v16.2d, v19.2d, v8.2d
-	WORD $0x4e68ce51 // fmla v17.2d, v18.2d, v8.2d
-	WORD $0x4e69cdb0 // fmla v16.2d, v13.2d, v9.2d
-	WORD $0x4e69cdf1 // fmla v17.2d, v15.2d, v9.2d
-	VTBL V2.B16, [V17.B16], V18.B16
-	WORD $0x4e6ecc0d // fmla v13.2d, v0.2d, v14.2d
-	WORD $0x4e6bcc0f // fmla v15.2d, v0.2d, v11.2d
+	VMOV V17.B16, V19.B16
+	WORD $0x4e68ce13 // fmla v19.2d, v16.2d, v8.2d
+	VEXT $8, V18.B16, V17.B16, V17.B16
+	WORD $0x4e68ce32 // fmla v18.2d, v17.2d, v8.2d
+	VMOV V20.B16, V16.B16
+	WORD $0x4e69cdd0 // fmla v16.2d, v14.2d, v9.2d
+	VMOV V19.B16, V17.B16
+	WORD $0x4e69ce91 // fmla v17.2d, v20.2d, v9.2d
+	WORD $0x4e69ce72 // fmla v18.2d, v19.2d, v9.2d
+	WORD $0x4e6acdd1 // fmla v17.2d, v14.2d, v10.2d
+	WORD $0x4e6ace12 // fmla v18.2d, v16.2d, v10.2d
+	VTBL V2.B16, [V18.B16], V19.B16
+	WORD $0x4e6fcc0e // fmla v14.2d, v0.2d, v15.2d
 	WORD $0x4e6ccc10 // fmla v16.2d, v0.2d, v12.2d
-	WORD $0x4e61cc11 // fmla v17.2d, v0.2d, v1.2d
-	WORD $0x4e6acc12 // fmla v18.2d, v0.2d, v10.2d
-	VMOV V18.B16, V0.B16
-	WORD $0x0e6169b2 // fcvtn v18.2s, v13.2d
-	FMOVD F18, 0(R8)
-	WORD $0x0e6169f2 // fcvtn v18.2s, v15.2d
-	FMOVD F18, 8(R8)
-	WORD $0x0e616a12 // fcvtn v18.2s, v16.2d
-	FMOVD F18, 16(R8)
-	WORD $0x0e616a32 // fcvtn v18.2s, v17.2d
-	FMOVD F18, 24(R8)
+	WORD $0x4e6dcc11 // fmla v17.2d, v0.2d, v13.2d
+	WORD $0x4e61cc12 // fmla v18.2d, v0.2d, v1.2d
+	WORD $0x4e6bcc13 // fmla v19.2d, v0.2d, v11.2d
+	VMOV V19.B16, V0.B16
+	WORD $0x0e6169d3 // fcvtn v19.2s, v14.2d
+	FMOVD F19, 0(R8)
+	WORD $0x0e616a13 // fcvtn v19.2s, v16.2d
+	FMOVD F19, 8(R8)
+	WORD $0x0e616a33 // fcvtn v19.2s, v17.2d
+	FMOVD F19, 16(R8)
+	WORD $0x0e616a53 // fcvtn v19.2s, v18.2d
+	FMOVD F19, 24(R8)
 	ADD $32, R7, R7
 	ADD $32, R8, R8
 	SUB $8, R9, R9
@@ -7171,85 +7171,85 @@ l5:
 	AND $7, R9, R9
 	CMP $1, R9
 	BLT l6
-	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V13.S4]
+	VLD1 (R27), [V14.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V13.D[0]
+	VLD1 (R27), V14.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V13.S[2]
+	VLD1 (R27), V14.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V13.S[0]
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	VMOVI $0, V15.B16
+	VLD1 (R27), V14.S[0]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	VMOVI $0, V16.B16
 	ADD $8, R7, R27
 	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V15.D[0]
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V15.S[2]
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V15.S[0]
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	VMOVI $0, V16.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R3, 6(PC)
 	VLD1 (R27), V16.D[0]
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R3, 5(PC)
 	VLD1 (R27), V16.S[2]
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V16.S[0]
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	VMOVI $0, V17.B16
-	ADD $24, R7, R27
-	TBZ $2, R5, 2(PC)
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $1, R5, 6(PC)
+	TBZ $1, R4, 6(PC)
 	VLD1 (R27), V17.D[0]
 	ADD $8, R27
-	TBZ $0, R5, 5(PC)
+	TBZ $0, R4, 5(PC)
 	VLD1 (R27), V17.S[2]
 	B 3(PC)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V17.S[0]
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x6e66ddb2 // fmul v18.2d, v13.2d, v6.2d
-	WORD $0x6e66ddef // fmul v15.2d, v15.2d, v6.2d
-	WORD $0x6e66de10 // fmul v16.2d, v16.2d, v6.2d
-	WORD $0x6e66de31 // fmul v17.2d, v17.2d, v6.2d
-	VEXT $8, V18.B16, V5.B16, V19.B16
-	VMOV V18.B16, V13.B16
-	WORD $0x4e67ce6d // fmla v13.2d, v19.2d, v7.2d
-	VEXT $8, V15.B16, V18.B16, V18.B16
-	VMOV V15.B16, V19.B16
-	WORD $0x4e67ce53 // fmla v19.2d, v18.2d, v7.2d
-	VEXT $8, V16.B16, V15.B16, V15.B16
-	VMOV V16.B16, V18.B16
-	WORD $0x4e67cdf2 // fmla v18.2d, v15.2d, v7.2d
+	VMOVI $0, V18.B16
+	ADD $24, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e67ddd3 // fmul v19.2d, v14.2d, v7.2d
+	WORD $0x6e67de10 // fmul v16.2d, v16.2d, v7.2d
+	WORD $0x6e67de31 // fmul v17.2d, v17.2d, v7.2d
+	WORD $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
+	VEXT $8, V19.B16, V6.B16, V20.B16
+	VMOV V19.B16, V14.B16
+	WORD $0x4e68ce8e // fmla v14.2d, v20.2d, v8.2d
+	VEXT $8, V16.B16, V19.B16, V19.B16
+	VMOV V16.B16, V20.B16
+	WORD $0x4e68ce74 // fmla v20.2d, v19.2d, v8.2d
 	VEXT $8, V17.B16, V16.B16, V16.B16
-	WORD $0x4e67ce11 // fmla v17.2d, v16.2d, v7.2d
-	VMOV V19.B16, V15.B16
-	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
-	VMOV V18.B16, V16.B16
-	WORD $0x4e68ce70 // fmla v16.2d, v19.2d, v8.2d
-	WORD $0x4e68ce51 // fmla v17.2d, v18.2d, v8.2d
-	WORD $0x4e69cdb0 // fmla v16.2d, v13.2d, v9.2d
-	WORD $0x4e69cdf1 // fmla v17.2d, v15.2d, v9.2d
-	WORD $0x4e6ecc0d // fmla v13.2d, v0.2d, v14.2d
-	WORD $0x4e6bcc0f // fmla v15.2d, v0.2d, v11.2d
+	VMOV V17.B16, V19.B16
+	WORD $0x4e68ce13 // fmla v19.2d, v16.2d, v8.2d
+	VEXT $8, V18.B16, V17.B16, V17.B16
+	WORD $0x4e68ce32 // fmla v18.2d, v17.2d, v8.2d
+	VMOV V20.B16, V16.B16
+	WORD $0x4e69cdd0 // fmla v16.2d, v14.2d, v9.2d
+	VMOV V19.B16, V17.B16
+	WORD $0x4e69ce91 // fmla v17.2d, v20.2d, v9.2d
+	WORD $0x4e69ce72 // fmla v18.2d, v19.2d, v9.2d
+	WORD $0x4e6acdd1 // fmla v17.2d, v14.2d, v10.2d
+	WORD $0x4e6ace12 // fmla v18.2d, v16.2d, v10.2d
+	WORD $0x4e6fcc0e // fmla v14.2d, v0.2d, v15.2d
 	WORD $0x4e6ccc10 // fmla v16.2d, v0.2d, v12.2d
-	WORD $0x4e61cc11 // fmla v17.2d, v0.2d, v1.2d
-	WORD $0x0e6169a0 // fcvtn v0.2s, v13.2d
+	WORD $0x4e6dcc11 // fmla v17.2d, v0.2d, v13.2d
+	WORD $0x4e61cc12 // fmla v18.2d, v0.2d, v1.2d
+	WORD $0x0e6169c0 // fcvtn v0.2s, v14.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
 	VST1 [V0.S4], (R27)
@@ -7261,7 +7261,7 @@ l5:
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
 	VST1 V0.S[0], (R27)
-	WORD $0x0e6169e0 // fcvtn v0.2s, v15.2d
+	WORD $0x0e616a00 // fcvtn v0.2s, v16.2d
 	ADD $8, R8, R27
 	TBZ $2, R3, 2(PC)
 	VST1 [V0.S4], (R27)
@@ -7273,7 +7273,7 @@ l5:
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
 	VST1 V0.S[0], (R27)
-	WORD $0x0e616a00 // fcvtn v0.2s, v16.2d
+	WORD $0x0e616a20 // fcvtn v0.2s, v17.2d
 	ADD $16, R8, R27
 	TBZ $2, R4, 2(PC)
 	VST1 [V0.S4], (R27)
@@ -7285,7 +7285,7 @@ l5:
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
 	VST1 V0.S[0], (R27)
-	WORD $0x0e616a20 // fcvtn v0.2s, v17.2d
+	WORD $0x0e616a40 // fcvtn v0.2s, v18.2d
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
 	VST1 [V0.S4], (R27)
@@ -7309,27 +7309,26 @@ l6:
 	SUB $1, R8, R8
 	AND $7, R8, R8
 	VDUP R8, V0.D2
-	VMOVQ $0x0000000000000000, $0x0000000000000001, V18
-	WORD $0x6ef28c12 // cmeq v18.2d, v0.2d, v18.2d
-	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
-	VMOVQ $0x0000000000000002, $0x0000000000000003, V18
-	WORD $0x6ef28c12 // cmeq v18.2d, v0.2d, v18.2d
-	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
-	VMOVQ $0x0000000000000004, $0x0000000000000005, V18
-	WORD $0x6ef28c12 // cmeq v18.2d, v0.2d, v18.2d
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	VMOVQ $0x0000000000000006, $0x0000000000000007, V18
-	WORD $0x6ef28c00 // cmeq v0.2d, v0.2d, v18.2d
-	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
-	VORR V15.B16, V13.B16, V15.B16
-	VORR V16.B16, V15.B16, V16.B16
+	VMOVQ $0x0000000000000000, $0x0000000000000001, V19
+	WORD $0x6ef38c13 // cmeq v19.2d, v0.2d, v19.2d
+	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
+	VMOVQ $0x0000000000000002, $0x0000000000000003, V19
+	WORD $0x6ef38c13 // cmeq v19.2d, v0.2d, v19.2d
+	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
+	VMOVQ $0x0000000000000004, $0x0000000000000005, V19
+	WORD $0x6ef38c13 // cmeq v19.2d, v0.2d, v19.2d
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	VMOVQ $0x0000000000000006, $0x0000000000000007, V19
+	WORD $0x6ef38c00 // cmeq v0.2d, v0.2d, v19.2d
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	VORR V16.B16, V14.B16, V16.B16
 	VORR V17.B16, V16.B16, V17.B16
-	VEXT $8, V17.B16, V17.B16, V0.B16
-	VORR V0.B16, V17.B16, V0.B16
-	WORD $0x4e231c0d // and v13.16b, v0.16b, v3.16b
-	WORD $0x6eede48d // fcmgt v13.2d, v4.2d, v13.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
+	VORR V18.B16, V17.B16, V18.B16
+	VEXT $8, V18.B16, V18.B16, V0.B16
+	VORR V0.B16, V18.B16, V0.B16
+	WORD $0x4e231c0e // and v14.16b, v0.16b, v3.16b
+	WORD $0x6eeee48e // fcmgt v14.2d, v4.2d, v14.2d
+	VBIT V14.B16, V5.B16, V0.B16
 	FMOVD F0, 0(R7)
 l7:
 	ADD $1, R1, R1
@@ -7388,16 +7387,16 @@ l8:
 	VLD1R (R1), [V2.D2]
 	WORD $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
 	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
+	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
 	WORD $0x6e62dc2b // fmul v11.2d, v1.2d, v2.2d
 	WORD $0x6e62dc2c // fmul v12.2d, v1.2d, v2.2d
 	WORD $0x6e62dc2d // fmul v13.2d, v1.2d, v2.2d
 	VMOV V11.B16, V14.B16
-	WORD $0x4e62ccae // fmla v14.2d, v5.2d, v2.2d
+	WORD $0x4e62ccce // fmla v14.2d, v6.2d, v2.2d
 	VMOV V12.B16, V15.B16
 	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
 	WORD $0x4e62cd8d // fmla v13.2d, v12.2d, v2.2d
-	WORD $0x4e69ccaf // fmla v15.2d, v5.2d, v9.2d
+	WORD $0x4e69cccf // fmla v15.2d, v6.2d, v9.2d
 	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
 	MOVD $0, R1
 	MOVD 16(R0), R6
@@ -7418,7 +7417,7 @@ l9:
 	BNE l10
 	VLD1R (R7), [V11.S4]
 	VMOVQ $0x3f80000000000000, $0x3f80000000000000, V16
-	WORD $0x6ea6e610 // fcmgt v16.4s, v16.4s, v6.4s
+	WORD $0x6ea5e610 // fcmgt v16.4s, v16.4s, v5.4s
 	ADD $4, R7, R9
 	VLD1R (R9), [V17.S4]
 	VBIT V16.B16, V17.B16, V11.B16
@@ -7433,7 +7432,7 @@ l10:
 	ADD R9<<3, R10, R9
 	VLD1R (R9), [V11.D2]
 	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V16
-	WORD $0x6ee6e610 // fcmgt v16.2d, v16.2d, v6.2d
+	WORD $0x6ee5e610 // fcmgt v16.2d, v16.2d, v5.2d
 	ADD $8, R9, R9
 	VLD1R (R9), [V17.D2]
 	VBIT V16.B16, V17.B16, V11.B16
@@ -7468,7 +7467,7 @@ l12:
 	WORD $0x4e69cd91 // fmla v17.2d, v12.2d, v9.2d
 	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
 	VTBL V7.B16, [V18.B16], V19.B16
-	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
+	WORD $0x4e66cd6c // fmla v12.2d, v11.2d, v6.2d
 	WORD $0x4e6ecd70 // fmla v16.2d, v11.2d, v14.2d
 	WORD $0x4e6fcd71 // fmla v17.2d, v11.2d, v15.2d
 	WORD $0x4e6dcd72 // fmla v18.2d, v11.2d, v13.2d
@@ -7556,7 +7555,7 @@ l13:
 	WORD $0x4e62ce92 // fmla v18.2d, v20.2d, v2.2d
 	WORD $0x4e69cd91 // fmla v17.2d, v12.2d, v9.2d
 	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
-	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
+	WORD $0x4e66cd6c // fmla v12.2d, v11.2d, v6.2d
 	WORD $0x4e6ecd70 // fmla v16.2d, v11.2d, v14.2d
 	WORD $0x4e6fcd71 // fmla v17.2d, v11.2d, v15.2d
 	WORD $0x4e6dcd72 // fmla v18.2d, v11.2d, v13.2d
@@ -7636,8 +7635,7 @@ l14:
 	VORR V18.B16, V17.B16, V18.B16
 	WORD $0x4e231e4b // and v11.16b, v18.16b, v3.16b
 	WORD $0x6eebe48b // fcmgt v11.2d, v4.2d, v11.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4e2b1e52 // and v18.16b, v18.16b, v11.16b
+	VBIT V11.B16, V5.B16, V18.B16
 	FMOVD F18, 0(R7)
 	VEXT $8, V18.B16, V18.B16, V18.B16
 	FMOVD F18, 8(R7)
@@ -7672,22 +7670,22 @@ l18:
 	ADD R7<<2, R8, R7
 	MOVD 48(R0), R8
 	VMOVI $0, V2.B16
-	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
 	ADD $96, R0, R9
-	VLD1R (R9), [V8.D2]
+	VLD1R (R9), [V9.D2]
 	MOVD 64(R0), R9
 	CMP $1, R9
 	BNE l19
 	FMOVD 0(R5), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVD 8(R5), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVD 16(R5), F6
+	FMOVD 8(R5), F6
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 24(R5), F7
+	FMOVD 16(R5), F7
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	FMOVD 24(R5), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
 l19:
 	MOVD 64(R0), R9
 	CMP $0, R9
@@ -7698,54 +7696,54 @@ l19:
 	MOVD 56(R0), R10
 	ADD R9<<3, R10, R9
 	FMOVQ 0(R9), F2
-	FMOVQ 16(R9), F5
-	FMOVQ 32(R9), F6
-	FMOVQ 48(R9), F7
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	FMOVQ 16(R9), F6
+	FMOVQ 32(R9), F7
+	FMOVQ 48(R9), F8
+	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 l20:
-	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
 	MOVD 24(R0), R9
 	CMP $1, R9
 	BLT l22
 l21:
-	FMOVD 0(R5), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVD 8(R5), F9
+	FMOVD 0(R5), F9
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVD 16(R5), F10
+	FMOVD 8(R5), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 24(R5), F11
+	FMOVD 16(R5), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
+	FMOVD 24(R5), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
 	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
 	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
 	WORD $0x6e60dd6b // fmul v11.2d, v11.2d, v0.2d
-	WORD $0x4e61cc48 // fmla v8.2d, v2.2d, v1.2d
-	WORD $0x4e61cca9 // fmla v9.2d, v5.2d, v1.2d
+	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
+	WORD $0x4e61cc49 // fmla v9.2d, v2.2d, v1.2d
 	WORD $0x4e61ccca // fmla v10.2d, v6.2d, v1.2d
 	WORD $0x4e61cceb // fmla v11.2d, v7.2d, v1.2d
-	VMOV V8.B16, V2.B16
-	VMOV V9.B16, V5.B16
+	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
+	VMOV V9.B16, V2.B16
 	VMOV V10.B16, V6.B16
 	VMOV V11.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	VMOV V5.B16, V9.B16
+	VMOV V12.B16, V8.B16
+	VMOV V2.B16, V9.B16
 	VMOV V6.B16, V10.B16
 	VMOV V7.B16, V11.B16
-	WORD $0x0e61690c // fcvtn v12.2s, v8.2d
-	FMOVD F12, 0(R7)
-	WORD $0x0e61692c // fcvtn v12.2s, v9.2d
-	FMOVD F12, 8(R7)
-	WORD $0x0e61694c // fcvtn v12.2s, v10.2d
-	FMOVD F12, 16(R7)
-	WORD $0x0e61696c // fcvtn v12.2s, v11.2d
-	FMOVD F12, 24(R7)
+	VMOV V8.B16, V12.B16
+	WORD $0x0e61692d // fcvtn v13.2s, v9.2d
+	FMOVD F13, 0(R7)
+	WORD $0x0e61694d // fcvtn v13.2s, v10.2d
+	FMOVD F13, 8(R7)
+	WORD $0x0e61696d // fcvtn v13.2s, v11.2d
+	FMOVD F13, 16(R7)
+	WORD $0x0e61698d // fcvtn v13.2s, v12.2d
+	FMOVD F13, 24(R7)
 	ADD $256, R5, R10
 	PRFM (R10), PLDL1KEEP
 	ADD R6<<2, R5, R5
@@ -7764,26 +7762,22 @@ l22:
 	ADD R3, R5, R5
 	MOVD 56(R0), R6
 	ADD R5<<3, R6, R5
-	WORD $0x4e231d00 // and v0.16b, v8.16b, v3.16b
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
 	WORD $0x4e231d20 // and v0.16b, v9.16b, v3.16b
 	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	VBIT V0.B16, V5.B16, V9.B16
 	WORD $0x4e231d40 // and v0.16b, v10.16b, v3.16b
 	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	VBIT V0.B16, V5.B16, V10.B16
 	WORD $0x4e231d60 // and v0.16b, v11.16b, v3.16b
 	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
-	FMOVQ F8, 0(R5)
-	FMOVQ F9, 16(R5)
-	FMOVQ F10, 32(R5)
-	FMOVQ F11, 48(R5)
+	VBIT V0.B16, V5.B16, V11.B16
+	WORD $0x4e231d80 // and v0.16b, v12.16b, v3.16b
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
+	VBIT V0.B16, V5.B16, V12.B16
+	FMOVQ F9, 0(R5)
+	FMOVQ F10, 16(R5)
+	FMOVQ F11, 32(R5)
+	FMOVQ F12, 48(R5)
 l23:
 	ADD $8, R3, R3
 	SUB $8, R4, R4
@@ -7811,7 +7805,7 @@ l25:
 	MOVD 48(R0), R8
 	VMOVI $0, V2.B16
 	ADD $96, R0, R9
-	VLD1R (R9), [V5.D2]
+	VLD1R (R9), [V6.D2]
 	MOVD 64(R0), R9
 	CMP $1, R9
 	BNE l26
@@ -7827,21 +7821,21 @@ l26:
 	MOVD 56(R0), R10
 	ADD R9<<3, R10, R9
 	FMOVQ 0(R9), F2
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
 l27:
-	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	MOVD 24(R0), R9
 	CMP $1, R9
 	BLT l29
 l28:
-	FMOVD 0(R5), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
-	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
-	VMOV V5.B16, V2.B16
-	VMOV V2.B16, V5.B16
-	WORD $0x0e6168a6 // fcvtn v6.2s, v5.2d
-	FMOVD F6, 0(R7)
+	FMOVD 0(R5), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
+	WORD $0x4e61cc46 // fmla v6.2d, v2.2d, v1.2d
+	VMOV V6.B16, V2.B16
+	VMOV V2.B16, V6.B16
+	WORD $0x0e6168c7 // fcvtn v7.2s, v6.2d
+	FMOVD F7, 0(R7)
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
 	SUB $1, R9, R9
@@ -7856,11 +7850,10 @@ l29:
 	ADD R3, R5, R5
 	MOVD 56(R0), R6
 	ADD R5<<3, R6, R5
-	WORD $0x4e231ca0 // and v0.16b, v5.16b, v3.16b
+	WORD $0x4e231cc0 // and v0.16b, v6.16b, v3.16b
 	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	FMOVQ F5, 0(R5)
+	VBIT V0.B16, V5.B16, V6.B16
+	FMOVQ F6, 0(R5)
 l30:
 	ADD $2, R3, R3
 	SUB $2, R4, R4
@@ -7903,7 +7896,7 @@ l31:
 	MOVD 48(R0), R9
 	VMOVI $0, V2.B16
 	ADD $96, R0, R10
-	VLD1R (R10), [V5.D2]
+	VLD1R (R10), [V6.D2]
 	MOVD 64(R0), R10
 	CMP $1, R10
 	BNE l32
@@ -7941,42 +7934,42 @@ l32:
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V2.S[0]
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
 l33:
-	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	MOVD 24(R0), R10
 	CMP $1, R10
 	BLT l35
 l34:
-	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	ADD $0, R6, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V5.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V5.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V5.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
-	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
-	VMOV V5.B16, V2.B16
-	VMOV V2.B16, V5.B16
-	WORD $0x0e6168a6 // fcvtn v6.2s, v5.2d
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
+	WORD $0x4e61cc46 // fmla v6.2d, v2.2d, v1.2d
+	VMOV V6.B16, V2.B16
+	VMOV V2.B16, V6.B16
+	WORD $0x0e6168c7 // fcvtn v7.2s, v6.2d
 	ADD $0, R8, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V6.S4], (R27)
+	VST1 [V7.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VST1 V6.D[0], (R27)
+	VST1 V7.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V6.S[2], (R27)
+	VST1 V7.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V6.S[0], (R27)
+	VST1 V7.S[0], (R27)
 	ADD R7<<2, R6, R6
 	ADD R9<<2, R8, R8
 	SUB $1, R10, R10
@@ -7991,21 +7984,20 @@ l35:
 	ADD R3, R5, R3
 	MOVD 56(R0), R5
 	ADD R3<<3, R5, R3
-	WORD $0x4e231ca0 // and v0.16b, v5.16b, v3.16b
+	WORD $0x4e231cc0 // and v0.16b, v6.16b, v3.16b
 	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	VBIT V0.B16, V5.B16, V6.B16
 	ADD $0, R3, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V5.S4], (R27)
+	VST1 [V6.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V5.D[0], (R27)
+	VST1 V6.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V5.S[2], (R27)
+	VST1 V6.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V5.S[0], (R27)
+	VST1 V6.S[0], (R27)
 l36:
 	ADD $1, R1, R1
 	CMP R2, R1
@@ -8015,7 +8007,8 @@ l37:
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l45
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V5
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
+	FMOVQ F6, 16(RSP)
 	MOVD 24(R0), R1
 	AND $7, R1, R1
 	MOVD $2, R2
@@ -8068,7 +8061,8 @@ l37:
 	WORD $0x6e67dc2c // fmul v12.2d, v1.2d, v7.2d
 	WORD $0x6e67dc2d // fmul v13.2d, v1.2d, v7.2d
 	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
-	VEXT $8, V0.B16, V5.B16, V14.B16
+	FMOVQ 16(RSP), F14
+	VEXT $8, V0.B16, V14.B16, V14.B16
 	VMOV V0.B16, V15.B16
 	WORD $0x4e67cdcf // fmla v15.2d, v14.2d, v7.2d
 	VEXT $8, V12.B16, V0.B16, V0.B16
@@ -8086,7 +8080,8 @@ l37:
 	WORD $0x4e68cc01 // fmla v1.2d, v0.2d, v8.2d
 	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
 	WORD $0x4e6acd81 // fmla v1.2d, v12.2d, v10.2d
-	VEXT $8, V6.B16, V5.B16, V0.B16
+	FMOVQ 16(RSP), F0
+	VEXT $8, V6.B16, V0.B16, V0.B16
 	VMOV V6.B16, V14.B16
 	WORD $0x4e67cc0e // fmla v14.2d, v0.2d, v7.2d
 	VEXT $8, V6.B16, V6.B16, V0.B16
@@ -8159,7 +8154,8 @@ l41:
 	WORD $0x6e66deb5 // fmul v21.2d, v21.2d, v6.2d
 	WORD $0x6e66ded6 // fmul v22.2d, v22.2d, v6.2d
 	WORD $0x6e66def7 // fmul v23.2d, v23.2d, v6.2d
-	VEXT $8, V20.B16, V5.B16, V24.B16
+	FMOVQ 16(RSP), F24
+	VEXT $8, V20.B16, V24.B16, V24.B16
 	VMOV V20.B16, V28.B16
 	WORD $0x4e67cf1c // fmla v28.2d, v24.2d, v7.2d
 	VEXT $8, V21.B16, V20.B16, V20.B16
@@ -8277,7 +8273,8 @@ l42:
 	WORD $0x6e66deb5 // fmul v21.2d, v21.2d, v6.2d
 	WORD $0x6e66ded6 // fmul v22.2d, v22.2d, v6.2d
 	WORD $0x6e66def7 // fmul v23.2d, v23.2d, v6.2d
-	VEXT $8, V20.B16, V5.B16, V24.B16
+	FMOVQ 16(RSP), F24
+	VEXT $8, V20.B16, V24.B16, V24.B16
 	VMOV V20.B16, V28.B16
 	WORD $0x4e67cf1c // fmla v28.2d, v24.2d, v7.2d
 	VEXT $8, V21.B16, V20.B16, V20.B16
@@ -8394,8 +8391,7 @@ l43:
 	VORR V16.B16, V23.B16, V16.B16
 	WORD $0x4e231e11 // and v17.16b, v16.16b, v3.16b
 	WORD $0x6ef1e491 // fcmgt v17.2d, v4.2d, v17.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	VBIT V17.B16, V5.B16, V16.B16
 	FMOVD F16, 0(R7)
 	MOVD 24(R0), R7
 	SUB $1, R7, R7
@@ -8476,16 +8472,16 @@ l45:
 	VLD1R (R1), [V2.D2]
 	WORD $0x6e62dc4a // fmul v10.2d, v2.2d, v2.2d
 	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
-	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
+	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
 	WORD $0x6e62dc2c // fmul v12.2d, v1.2d, v2.2d
 	WORD $0x6e62dc2d // fmul v13.2d, v1.2d, v2.2d
 	WORD $0x6e62dc2e // fmul v14.2d, v1.2d, v2.2d
 	VMOV V12.B16, V15.B16
-	WORD $0x4e62ccaf // fmla v15.2d, v5.2d, v2.2d
+	WORD $0x4e62cccf // fmla v15.2d, v6.2d, v2.2d
 	VMOV V13.B16, V16.B16
 	WORD $0x4e62cd90 // fmla v16.2d, v12.2d, v2.2d
 	WORD $0x4e62cdae // fmla v14.2d, v13.2d, v2.2d
-	WORD $0x4e6accb0 // fmla v16.2d, v5.2d, v10.2d
+	WORD $0x4e6accd0 // fmla v16.2d, v6.2d, v10.2d
 	WORD $0x4e6acdee // fmla v14.2d, v15.2d, v10.2d
 	VMOV V0.B16, V12.B16
 	WORD $0x4e62cc0c // fmla v12.2d, v0.2d, v2.2d
@@ -8514,7 +8510,7 @@ l46:
 	BNE l47
 	VLD1R (R7), [V18.S4]
 	VMOVQ $0x3f80000000000000, $0x3f80000000000000, V20
-	WORD $0x6ea6e694 // fcmgt v20.4s, v20.4s, v6.4s
+	WORD $0x6ea5e694 // fcmgt v20.4s, v20.4s, v5.4s
 	ADD $4, R7, R9
 	VLD1R (R9), [V21.S4]
 	VBIT V20.B16, V21.B16, V18.B16
@@ -8529,7 +8525,7 @@ l47:
 	ADD R9<<3, R10, R9
 	VLD1R (R9), [V18.D2]
 	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V20
-	WORD $0x6ee6e694 // fcmgt v20.2d, v20.2d, v6.2d
+	WORD $0x6ee5e694 // fcmgt v20.2d, v20.2d, v5.2d
 	ADD $8, R9, R9
 	VLD1R (R9), [V21.D2]
 	VBIT V20.B16, V21.B16, V18.B16
@@ -8568,7 +8564,7 @@ l49:
 	WORD $0x4e6ace9d // fmla v29.2d, v20.2d, v10.2d
 	WORD $0x4e6acf97 // fmla v23.2d, v28.2d, v10.2d
 	VTBL V7.B16, [V23.B16], V21.B16
-	WORD $0x4e65ce54 // fmla v20.2d, v18.2d, v5.2d
+	WORD $0x4e66ce54 // fmla v20.2d, v18.2d, v6.2d
 	WORD $0x4e6fce5c // fmla v28.2d, v18.2d, v15.2d
 	WORD $0x4e70ce5d // fmla v29.2d, v18.2d, v16.2d
 	WORD $0x4e6ece57 // fmla v23.2d, v18.2d, v14.2d
@@ -8576,7 +8572,7 @@ l49:
 	VMOV V21.B16, V18.B16
 	VTBL V7.B16, [V17.B16], V21.B16
 	VMOV V0.B16, V24.B16
-	WORD $0x4e65ce78 // fmla v24.2d, v19.2d, v5.2d
+	WORD $0x4e66ce78 // fmla v24.2d, v19.2d, v6.2d
 	VMOV V12.B16, V25.B16
 	WORD $0x4e6fce79 // fmla v25.2d, v19.2d, v15.2d
 	VMOV V13.B16, V26.B16
@@ -8675,12 +8671,12 @@ l50:
 	WORD $0x4e62ced7 // fmla v23.2d, v22.2d, v2.2d
 	WORD $0x4e6ace9d // fmla v29.2d, v20.2d, v10.2d
 	WORD $0x4e6acf97 // fmla v23.2d, v28.2d, v10.2d
-	WORD $0x4e65ce54 // fmla v20.2d, v18.2d, v5.2d
+	WORD $0x4e66ce54 // fmla v20.2d, v18.2d, v6.2d
 	WORD $0x4e6fce5c // fmla v28.2d, v18.2d, v15.2d
 	WORD $0x4e70ce5d // fmla v29.2d, v18.2d, v16.2d
 	WORD $0x4e6ece57 // fmla v23.2d, v18.2d, v14.2d
 	VMOV V0.B16, V24.B16
-	WORD $0x4e65ce78 // fmla v24.2d, v19.2d, v5.2d
+	WORD $0x4e66ce78 // fmla v24.2d, v19.2d, v6.2d
 	VMOV V12.B16, V25.B16
 	WORD $0x4e6fce79 // fmla v25.2d, v19.2d, v15.2d
 	VMOV V13.B16, V26.B16
@@ -8771,8 +8767,7 @@ l51:
 	VORR V23.B16, V22.B16, V23.B16
 	WORD $0x4e231ef2 // and v18.16b, v23.16b, v3.16b
 	WORD $0x6ef2e492 // fcmgt v18.2d, v4.2d, v18.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e321ef7 // and v23.16b, v23.16b, v18.16b
+	VBIT V18.B16, V5.B16, V23.B16
 	FMOVD F23, 0(R7)
 	VEXT $8, V23.B16, V23.B16, V23.B16
 	FMOVD F23, 8(R7)
@@ -8826,22 +8821,22 @@ l55:
 	ADD R7<<2, R8, R7
 	MOVD 48(R0), R8
 	VMOVI $0, V2.B16
-	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
 	ADD $96, R0, R9
-	VLD1R (R9), [V8.D2]
+	VLD1R (R9), [V10.D2]
 	MOVD 64(R0), R9
 	CMP $1, R9
 	BNE l56
 	FMOVD 0(R5), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVD 8(R5), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVD 16(R5), F6
+	FMOVD 8(R5), F6
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 24(R5), F7
+	FMOVD 16(R5), F7
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	FMOVD 24(R5), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
 l56:
 	MOVD 64(R0), R9
 	CMP $0, R9
@@ -8852,60 +8847,60 @@ l56:
 	MOVD 56(R0), R10
 	ADD R9<<3, R10, R9
 	FMOVQ 0(R9), F2
-	FMOVQ 16(R9), F5
-	FMOVQ 32(R9), F6
-	FMOVQ 48(R9), F7
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	FMOVQ 16(R9), F6
+	FMOVQ 32(R9), F7
+	FMOVQ 48(R9), F8
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
 l57:
-	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
-	VMOV V0.B16, V14.B16
+	VMOVI $0, V14.B16
+	VMOV V0.B16, V15.B16
 	MOVD 24(R0), R9
 	CMP $1, R9
 	BLT l59
 l58:
-	FMOVD 0(R5), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 8(R5), F11
+	FMOVD 0(R5), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 16(R5), F12
+	FMOVD 8(R5), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVD 24(R5), F13
+	FMOVD 16(R5), F13
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
+	FMOVD 24(R5), F14
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
 	WORD $0x6e60dd6b // fmul v11.2d, v11.2d, v0.2d
 	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
 	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
-	WORD $0x4e61cc4a // fmla v10.2d, v2.2d, v1.2d
-	WORD $0x4e61ccab // fmla v11.2d, v5.2d, v1.2d
+	WORD $0x6e60ddce // fmul v14.2d, v14.2d, v0.2d
+	WORD $0x4e61cc4b // fmla v11.2d, v2.2d, v1.2d
 	WORD $0x4e61cccc // fmla v12.2d, v6.2d, v1.2d
 	WORD $0x4e61cced // fmla v13.2d, v7.2d, v1.2d
-	VMOV V10.B16, V2.B16
-	VMOV V11.B16, V5.B16
+	WORD $0x4e61cd0e // fmla v14.2d, v8.2d, v1.2d
+	VMOV V11.B16, V2.B16
 	VMOV V12.B16, V6.B16
 	VMOV V13.B16, V7.B16
-	VMOV V0.B16, V10.B16
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	VMOV V10.B16, V8.B16
-	VMOV V8.B16, V14.B16
-	WORD $0x6e6efd2d // fdiv v13.2d, v9.2d, v14.2d
-	WORD $0x6e6ddc4a // fmul v10.2d, v2.2d, v13.2d
-	WORD $0x6e6ddcab // fmul v11.2d, v5.2d, v13.2d
-	WORD $0x6e6ddccc // fmul v12.2d, v6.2d, v13.2d
-	WORD $0x6e6ddced // fmul v13.2d, v7.2d, v13.2d
-	WORD $0x0e61694f // fcvtn v15.2s, v10.2d
-	FMOVD F15, 0(R7)
-	WORD $0x0e61696f // fcvtn v15.2s, v11.2d
-	FMOVD F15, 8(R7)
-	WORD $0x0e61698f // fcvtn v15.2s, v12.2d
-	FMOVD F15, 16(R7)
-	WORD $0x0e6169af // fcvtn v15.2s, v13.2d
-	FMOVD F15, 24(R7)
+	VMOV V14.B16, V8.B16
+	VMOV V0.B16, V11.B16
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	VMOV V11.B16, V10.B16
+	VMOV V10.B16, V15.B16
+	WORD $0x6e6ffd2e // fdiv v14.2d, v9.2d, v15.2d
+	WORD $0x6e6edc4b // fmul v11.2d, v2.2d, v14.2d
+	WORD $0x6e6edccc // fmul v12.2d, v6.2d, v14.2d
+	WORD $0x6e6edced // fmul v13.2d, v7.2d, v14.2d
+	WORD $0x6e6edd0e // fmul v14.2d, v8.2d, v14.2d
+	WORD $0x0e616970 // fcvtn v16.2s, v11.2d
+	FMOVD F16, 0(R7)
+	WORD $0x0e616990 // fcvtn v16.2s, v12.2d
+	FMOVD F16, 8(R7)
+	WORD $0x0e6169b0 // fcvtn v16.2s, v13.2d
+	FMOVD F16, 16(R7)
+	WORD $0x0e6169d0 // fcvtn v16.2s, v14.2d
+	FMOVD F16, 24(R7)
 	ADD $256, R5, R10
 	PRFM (R10), PLDL1KEEP
 	ADD R6<<2, R5, R5
@@ -8924,27 +8919,23 @@ l59:
 	ADD R3, R5, R5
 	MOVD 56(R0), R6
 	ADD R5<<3, R6, R5
-	WORD $0x4e231d40 // and v0.16b, v10.16b, v3.16b
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
 	WORD $0x4e231d60 // and v0.16b, v11.16b, v3.16b
 	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	VBIT V0.B16, V5.B16, V11.B16
 	WORD $0x4e231d80 // and v0.16b, v12.16b, v3.16b
 	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
+	VBIT V0.B16, V5.B16, V12.B16
 	WORD $0x4e231da0 // and v0.16b, v13.16b, v3.16b
 	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
-	FMOVQ F10, 0(R5)
-	FMOVQ F11, 16(R5)
-	FMOVQ F12, 32(R5)
-	FMOVQ F13, 48(R5)
-	FMOVD F14, 104(R0)
+	VBIT V0.B16, V5.B16, V13.B16
+	WORD $0x4e231dc0 // and v0.16b, v14.16b, v3.16b
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
+	VBIT V0.B16, V5.B16, V14.B16
+	FMOVQ F11, 0(R5)
+	FMOVQ F12, 16(R5)
+	FMOVQ F13, 32(R5)
+	FMOVQ F14, 48(R5)
+	FMOVD F15, 104(R0)
 l60:
 	ADD $8, R3, R3
 	SUB $8, R4, R4
@@ -8972,7 +8963,7 @@ l62:
 	MOVD 48(R0), R8
 	VMOVI $0, V2.B16
 	ADD $96, R0, R9
-	VLD1R (R9), [V5.D2]
+	VLD1R (R9), [V6.D2]
 	MOVD 64(R0), R9
 	CMP $1, R9
 	BNE l63
@@ -8988,27 +8979,27 @@ l63:
 	MOVD 56(R0), R10
 	ADD R9<<3, R10, R9
 	FMOVQ 0(R9), F2
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
 l64:
-	VMOVI $0, V6.B16
-	VMOV V0.B16, V7.B16
+	VMOVI $0, V7.B16
+	VMOV V0.B16, V8.B16
 	MOVD 24(R0), R9
 	CMP $1, R9
 	BLT l66
 l65:
-	FMOVD 0(R5), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
-	WORD $0x4e61cc46 // fmla v6.2d, v2.2d, v1.2d
-	VMOV V6.B16, V2.B16
-	VMOV V0.B16, V6.B16
-	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
-	VMOV V6.B16, V5.B16
-	VMOV V5.B16, V7.B16
-	WORD $0x6e67fd26 // fdiv v6.2d, v9.2d, v7.2d
-	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
-	WORD $0x0e6168c8 // fcvtn v8.2s, v6.2d
-	FMOVD F8, 0(R7)
+	FMOVD 0(R5), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
+	VMOV V7.B16, V2.B16
+	VMOV V0.B16, V7.B16
+	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
+	VMOV V7.B16, V6.B16
+	VMOV V6.B16, V8.B16
+	WORD $0x6e68fd27 // fdiv v7.2d, v9.2d, v8.2d
+	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
+	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
+	FMOVD F10, 0(R7)
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
 	SUB $1, R9, R9
@@ -9023,12 +9014,11 @@ l66:
 	ADD R3, R5, R5
 	MOVD 56(R0), R6
 	ADD R5<<3, R6, R5
-	WORD $0x4e231cc0 // and v0.16b, v6.16b, v3.16b
+	WORD $0x4e231ce0 // and v0.16b, v7.16b, v3.16b
 	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	FMOVQ F6, 0(R5)
-	FMOVD F7, 104(R0)
+	VBIT V0.B16, V5.B16, V7.B16
+	FMOVQ F7, 0(R5)
+	FMOVD F8, 104(R0)
 l67:
 	ADD $2, R3, R3
 	SUB $2, R4, R4
@@ -9071,7 +9061,7 @@ l68:
 	MOVD 48(R0), R9
 	VMOVI $0, V2.B16
 	ADD $96, R0, R10
-	VLD1R (R10), [V5.D2]
+	VLD1R (R10), [V6.D2]
 	MOVD 64(R0), R10
 	CMP $1, R10
 	BNE l69
@@ -9109,48 +9099,48 @@ l69:
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V2.S[0]
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
 l70:
-	VMOVI $0, V6.B16
-	VMOV V0.B16, V7.B16
+	VMOVI $0, V7.B16
+	VMOV V0.B16, V8.B16
 	MOVD 24(R0), R10
 	CMP $1, R10
 	BLT l72
 l71:
-	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
 	ADD $0, R6, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V6.S4]
+	VLD1 (R27), [V7.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V6.D[0]
+	VLD1 (R27), V7.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V6.S[2]
+	VLD1 (R27), V7.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
-	WORD $0x4e61cc46 // fmla v6.2d, v2.2d, v1.2d
-	VMOV V6.B16, V2.B16
-	VMOV V0.B16, V6.B16
-	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
-	VMOV V6.B16, V5.B16
-	VMOV V5.B16, V7.B16
-	WORD $0x6e67fd26 // fdiv v6.2d, v9.2d, v7.2d
-	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
-	WORD $0x0e6168c8 // fcvtn v8.2s, v6.2d
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
+	VMOV V7.B16, V2.B16
+	VMOV V0.B16, V7.B16
+	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
+	VMOV V7.B16, V6.B16
+	VMOV V6.B16, V8.B16
+	WORD $0x6e68fd27 // fdiv v7.2d, v9.2d, v8.2d
+	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
+	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
 	ADD $0, R8, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V8.S4], (R27)
+	VST1 [V10.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VST1 V8.D[0], (R27)
+	VST1 V10.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V8.S[2], (R27)
+	VST1 V10.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V8.S[0], (R27)
+	VST1 V10.S[0], (R27)
 	ADD R7<<2, R6, R6
 	ADD R9<<2, R8, R8
 	SUB $1, R10, R10
@@ -9165,22 +9155,21 @@ l72:
 	ADD R3, R5, R3
 	MOVD 56(R0), R5
 	ADD R3<<3, R5, R3
-	WORD $0x4e231cc0 // and v0.16b, v6.16b, v3.16b
+	WORD $0x4e231ce0 // and v0.16b, v7.16b, v3.16b
 	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	VBIT V0.B16, V5.B16, V7.B16
 	ADD $0, R3, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V6.S4], (R27)
+	VST1 [V7.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V6.D[0], (R27)
+	VST1 V7.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V6.S[2], (R27)
+	VST1 V7.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V6.S[0], (R27)
-	FMOVD F7, 104(R0)
+	VST1 V7.S[0], (R27)
+	FMOVD F8, 104(R0)
 l73:
 	ADD $1, R1, R1
 	CMP R2, R1
@@ -29358,7 +29347,7 @@ l57:
 	MOVD 80(R0), R7
 	B l48
 
-TEXT ·holtStepsNEON(SB), $48-8
+TEXT ·holtStepsNEON(SB), $112-8
 	MOVD args+0(FP), R0
 	MOVD 72(R0), R1
 	CMP $0, R1
@@ -29488,26 +29477,26 @@ l6:
 	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V3.B16
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
 	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V4.B16
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
 	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V5.B16
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
 	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V6.B16
 	FMOVQ F3, 0(R5)
 	FMOVQ F4, 16(R5)
 	FMOVQ F5, 32(R5)
@@ -29521,26 +29510,26 @@ l6:
 	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V7.B16
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
 	WORD $0x4e201d00 // and v0.16b, v8.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V8.B16
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
 	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V9.B16
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
 	WORD $0x4e201d40 // and v0.16b, v10.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V10.B16
 	FMOVQ F7, 0(R5)
 	FMOVQ F8, 16(R5)
 	FMOVQ F9, 32(R5)
@@ -29621,8 +29610,8 @@ l12:
 	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V3.B16
 	FMOVQ F3, 0(R5)
 	MOVD 48(R0), R5
 	MUL R5, R1, R5
@@ -29633,8 +29622,8 @@ l12:
 	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V4.B16
 	FMOVQ F4, 0(R5)
 	ADD $2, R3, R3
 	SUB $2, R4, R4
@@ -29780,8 +29769,8 @@ l17:
 	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V3.B16
 	ADD $0, R5, R27
 	TBZ $2, R4, 2(PC)
 	VST1 [V3.S4], (R27)
@@ -29802,8 +29791,8 @@ l17:
 	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V4.B16
 	ADD $0, R3, R27
 	TBZ $2, R4, 2(PC)
 	VST1 [V4.S4], (R27)
@@ -29862,19 +29851,21 @@ l21:
 	MOVD 56(R0), R8
 	ADD R5<<3, R8, R5
 	FMOVQ 0(R5), F5
-	FMOVQ 16(R5), F6
-	FMOVQ 32(R5), F7
-	FMOVQ 48(R5), F8
+	FMOVQ F5, 16(RSP)
+	FMOVQ 16(R5), F5
+	FMOVQ F5, 32(RSP)
+	FMOVQ 32(R5), F5
+	FMOVQ 48(R5), F6
 	MOVD 48(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
 	MOVD 64(R0), R8
 	ADD R5<<3, R8, R5
-	FMOVQ 0(R5), F9
-	FMOVQ 16(R5), F10
-	FMOVQ 32(R5), F11
-	FMOVQ 48(R5), F12
-	FMOVQ F12, 16(RSP)
+	FMOVQ 0(R5), F7
+	FMOVQ F7, 48(RSP)
+	FMOVQ 16(R5), F7
+	FMOVQ 32(R5), F8
+	FMOVQ 48(R5), F9
 	MOVD 40(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -29892,98 +29883,104 @@ l21:
 	CMP $1, R12
 	BLT l26
 l22:
-	FMOVD 0(R5), F12
+	FMOVD 0(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 8(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVD 16(R5), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVD 8(R5), F13
+	FMOVD 24(R5), F13
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVD 16(R5), F14
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	FMOVD 24(R5), F15
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	WORD $0x4e69d4b0 // fadd v16.2d, v5.2d, v9.2d
-	WORD $0x4e6ad4d1 // fadd v17.2d, v6.2d, v10.2d
-	WORD $0x4e6bd4f2 // fadd v18.2d, v7.2d, v11.2d
-	FMOVQ 16(RSP), F5
-	WORD $0x4e65d513 // fadd v19.2d, v8.2d, v5.2d
-	FMOVQ 0(R7), F20
-	FMOVQ 16(R7), F21
-	FMOVQ 32(R7), F22
-	FMOVQ 48(R7), F23
+	FMOVQ 16(RSP), F14
+	FMOVQ 48(RSP), F15
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	FMOVQ 32(RSP), F15
+	WORD $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
+	WORD $0x4e68d4b0 // fadd v16.2d, v5.2d, v8.2d
+	WORD $0x4e69d4d1 // fadd v17.2d, v6.2d, v9.2d
+	FMOVQ 0(R7), F18
+	FMOVQ 16(R7), F19
+	FMOVQ 32(R7), F20
+	FMOVQ 48(R7), F21
+	WORD $0x4ef2d556 // fsub v22.2d, v10.2d, v18.2d
+	WORD $0x4ef3d577 // fsub v23.2d, v11.2d, v19.2d
 	WORD $0x4ef4d598 // fsub v24.2d, v12.2d, v20.2d
 	WORD $0x4ef5d5b9 // fsub v25.2d, v13.2d, v21.2d
-	WORD $0x4ef6d5da // fsub v26.2d, v14.2d, v22.2d
-	WORD $0x4ef7d5fb // fsub v27.2d, v15.2d, v23.2d
-	WORD $0x6e62df05 // fmul v5.2d, v24.2d, v2.2d
-	WORD $0x6e62df26 // fmul v6.2d, v25.2d, v2.2d
-	WORD $0x6e62df47 // fmul v7.2d, v26.2d, v2.2d
-	WORD $0x6e62df68 // fmul v8.2d, v27.2d, v2.2d
-	WORD $0x6e63de1c // fmul v28.2d, v16.2d, v3.2d
-	WORD $0x6e63de3d // fmul v29.2d, v17.2d, v3.2d
-	WORD $0x6e63de5e // fmul v30.2d, v18.2d, v3.2d
-	WORD $0x6e63de7f // fmul v31.2d, v19.2d, v3.2d
+	WORD $0x6e62dec5 // fmul v5.2d, v22.2d, v2.2d
+	WORD $0x6e62dee6 // fmul v6.2d, v23.2d, v2.2d
+	WORD $0x6e62df1a // fmul v26.2d, v24.2d, v2.2d
+	WORD $0x6e62df3b // fmul v27.2d, v25.2d, v2.2d
+	WORD $0x6e63dddc // fmul v28.2d, v14.2d, v3.2d
+	WORD $0x6e63ddfd // fmul v29.2d, v15.2d, v3.2d
+	WORD $0x6e63de1e // fmul v30.2d, v16.2d, v3.2d
+	WORD $0x6e63de3f // fmul v31.2d, v17.2d, v3.2d
 	WORD $0x4e7cd4a5 // fadd v5.2d, v5.2d, v28.2d
+	FMOVQ F5, 16(RSP)
 	WORD $0x4e7dd4c6 // fadd v6.2d, v6.2d, v29.2d
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	WORD $0x4e7fd508 // fadd v8.2d, v8.2d, v31.2d
+	FMOVQ F6, 32(RSP)
+	WORD $0x4e7ed745 // fadd v5.2d, v26.2d, v30.2d
+	WORD $0x4e7fd766 // fadd v6.2d, v27.2d, v31.2d
+	WORD $0x4eeed6d6 // fsub v22.2d, v22.2d, v14.2d
+	WORD $0x4eefd6f7 // fsub v23.2d, v23.2d, v15.2d
 	WORD $0x4ef0d718 // fsub v24.2d, v24.2d, v16.2d
 	WORD $0x4ef1d739 // fsub v25.2d, v25.2d, v17.2d
-	WORD $0x4ef2d75a // fsub v26.2d, v26.2d, v18.2d
-	WORD $0x4ef3d77b // fsub v27.2d, v27.2d, v19.2d
+	WORD $0x6e64ded6 // fmul v22.2d, v22.2d, v4.2d
+	WORD $0x6e64def7 // fmul v23.2d, v23.2d, v4.2d
 	WORD $0x6e64df18 // fmul v24.2d, v24.2d, v4.2d
 	WORD $0x6e64df39 // fmul v25.2d, v25.2d, v4.2d
-	WORD $0x6e64df5a // fmul v26.2d, v26.2d, v4.2d
-	WORD $0x6e64df7b // fmul v27.2d, v27.2d, v4.2d
-	WORD $0x4e78d529 // fadd v9.2d, v9.2d, v24.2d
-	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
-	WORD $0x4e7ad56b // fadd v11.2d, v11.2d, v26.2d
-	FMOVQ 16(RSP), F24
-	WORD $0x4e7bd718 // fadd v24.2d, v24.2d, v27.2d
-	FMOVQ F24, 16(RSP)
+	FMOVQ 48(RSP), F26
+	WORD $0x4e76d75a // fadd v26.2d, v26.2d, v22.2d
+	FMOVQ F26, 48(RSP)
+	WORD $0x4e77d4e7 // fadd v7.2d, v7.2d, v23.2d
+	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
+	WORD $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
 	CMP $0, R11
 	BNE l23
-	WORD $0x0e6168b8 // fcvtn v24.2s, v5.2d
-	FMOVD F24, 0(R9)
-	WORD $0x0e6168d8 // fcvtn v24.2s, v6.2d
-	FMOVD F24, 8(R9)
-	WORD $0x0e6168f8 // fcvtn v24.2s, v7.2d
-	FMOVD F24, 16(R9)
-	WORD $0x0e616918 // fcvtn v24.2s, v8.2d
-	FMOVD F24, 24(R9)
+	FMOVQ 16(RSP), F22
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	FMOVD F22, 0(R9)
+	FMOVQ 32(RSP), F22
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	FMOVD F22, 8(R9)
+	WORD $0x0e6168b6 // fcvtn v22.2s, v5.2d
+	FMOVD F22, 16(R9)
+	WORD $0x0e6168d6 // fcvtn v22.2s, v6.2d
+	FMOVD F22, 24(R9)
 	B l24
 l23:
+	WORD $0x4e72d5d6 // fadd v22.2d, v14.2d, v18.2d
+	WORD $0x4e73d5f7 // fadd v23.2d, v15.2d, v19.2d
 	WORD $0x4e74d618 // fadd v24.2d, v16.2d, v20.2d
 	WORD $0x4e75d639 // fadd v25.2d, v17.2d, v21.2d
-	WORD $0x4e76d65a // fadd v26.2d, v18.2d, v22.2d
-	WORD $0x4e77d67b // fadd v27.2d, v19.2d, v23.2d
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	FMOVD F22, 0(R9)
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	FMOVD F23, 8(R9)
 	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
-	FMOVD F24, 0(R9)
+	FMOVD F24, 16(R9)
 	WORD $0x0e616b39 // fcvtn v25.2s, v25.2d
-	FMOVD F25, 8(R9)
-	WORD $0x0e616b5a // fcvtn v26.2s, v26.2d
-	FMOVD F26, 16(R9)
-	WORD $0x0e616b7b // fcvtn v27.2s, v27.2d
-	FMOVD F27, 24(R9)
+	FMOVD F25, 24(R9)
 l24:
+	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
+	WORD $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
 	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
 	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
-	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
-	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
+	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
+	WORD $0x6e60dd6b // fmul v11.2d, v11.2d, v0.2d
 	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
 	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
-	WORD $0x6e60ddce // fmul v14.2d, v14.2d, v0.2d
-	WORD $0x6e60ddef // fmul v15.2d, v15.2d, v0.2d
+	WORD $0x6e61de52 // fmul v18.2d, v18.2d, v1.2d
+	WORD $0x6e61de73 // fmul v19.2d, v19.2d, v1.2d
 	WORD $0x6e61de94 // fmul v20.2d, v20.2d, v1.2d
 	WORD $0x6e61deb5 // fmul v21.2d, v21.2d, v1.2d
-	WORD $0x6e61ded6 // fmul v22.2d, v22.2d, v1.2d
-	WORD $0x6e61def7 // fmul v23.2d, v23.2d, v1.2d
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
 	WORD $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
 	WORD $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
-	WORD $0x4e76d5ce // fadd v14.2d, v14.2d, v22.2d
-	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
-	FMOVQ F12, 0(R7)
-	FMOVQ F13, 16(R7)
-	FMOVQ F14, 32(R7)
-	FMOVQ F15, 48(R7)
+	FMOVQ F10, 0(R7)
+	FMOVQ F11, 16(R7)
+	FMOVQ F12, 32(R7)
+	FMOVQ F13, 48(R7)
 	MOVD 48(R0), R13
 	ADD R13<<3, R7, R7
 	SUB $1, R6, R6
@@ -30006,68 +30003,78 @@ l26:
 	MOVD 56(R0), R6
 	ADD R5<<3, R6, R5
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	FMOVQ 16(RSP), F1
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V0
+	WORD $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
+	VMOVI $0, V1.B16
+	FMOVQ 16(RSP), F2
+	VBIT V0.B16, V1.B16, V2.B16
+	FMOVQ F2, 16(RSP)
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	FMOVQ 32(RSP), F1
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V0
+	WORD $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
+	VMOVI $0, V1.B16
+	FMOVQ 32(RSP), F2
+	VBIT V0.B16, V1.B16, V2.B16
+	FMOVQ F2, 32(RSP)
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
 	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V5.B16
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
 	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201d00 // and v0.16b, v8.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	FMOVQ F5, 0(R5)
-	FMOVQ F6, 16(R5)
-	FMOVQ F7, 32(R5)
-	FMOVQ F8, 48(R5)
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V6.B16
+	FMOVQ 16(RSP), F0
+	FMOVQ F0, 0(R5)
+	FMOVQ 32(RSP), F0
+	FMOVQ F0, 16(R5)
+	FMOVQ F5, 32(R5)
+	FMOVQ F6, 48(R5)
 	MOVD 48(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
 	MOVD 64(R0), R6
 	ADD R5<<3, R6, R5
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201d40 // and v0.16b, v10.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201d60 // and v0.16b, v11.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	FMOVQ 16(RSP), F1
+	FMOVQ 48(RSP), F1
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V0
 	WORD $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	FMOVQ 16(RSP), F1
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	FMOVQ F9, 0(R5)
-	FMOVQ F10, 16(R5)
-	FMOVQ F11, 32(R5)
-	FMOVQ F1, 48(R5)
+	VMOVI $0, V1.B16
+	FMOVQ 48(RSP), F2
+	VBIT V0.B16, V1.B16, V2.B16
+	FMOVQ F2, 48(RSP)
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V7.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201d00 // and v0.16b, v8.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V9.B16
+	FMOVQ 48(RSP), F0
+	FMOVQ F0, 0(R5)
+	FMOVQ F7, 16(R5)
+	FMOVQ F8, 32(R5)
+	FMOVQ F9, 48(R5)
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
@@ -30176,8 +30183,8 @@ l33:
 	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V5.B16
 	FMOVQ F5, 0(R5)
 	MOVD 48(R0), R5
 	MUL R5, R1, R5
@@ -30188,8 +30195,8 @@ l33:
 	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V6.B16
 	FMOVQ F6, 0(R5)
 	ADD $2, R3, R3
 	SUB $2, R4, R4
@@ -30388,8 +30395,8 @@ l39:
 	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V5.B16
 	ADD $0, R5, R27
 	TBZ $2, R4, 2(PC)
 	VST1 [V5.S4], (R27)
@@ -30410,8 +30417,8 @@ l39:
 	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V6.B16
 	ADD $0, R3, R27
 	TBZ $2, R4, 2(PC)
 	VST1 [V6.S4], (R27)
@@ -30467,19 +30474,21 @@ l43:
 	MOVD 56(R0), R8
 	ADD R5<<3, R8, R5
 	FMOVQ 0(R5), F5
-	FMOVQ 16(R5), F6
-	FMOVQ 32(R5), F7
-	FMOVQ 48(R5), F8
+	FMOVQ F5, 64(RSP)
+	FMOVQ 16(R5), F5
+	FMOVQ F5, 80(RSP)
+	FMOVQ 32(R5), F5
+	FMOVQ 48(R5), F6
 	MOVD 48(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
 	MOVD 64(R0), R8
 	ADD R5<<3, R8, R5
-	FMOVQ 0(R5), F9
-	FMOVQ 16(R5), F10
-	FMOVQ 32(R5), F11
-	FMOVQ 48(R5), F12
-	FMOVQ F12, 32(RSP)
+	FMOVQ 0(R5), F7
+	FMOVQ F7, 96(RSP)
+	FMOVQ 16(R5), F7
+	FMOVQ 32(R5), F8
+	FMOVQ 48(R5), F9
 	MOVD 40(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -30497,98 +30506,104 @@ l43:
 	CMP $1, R12
 	BLT l48
 l44:
-	FMOVD 0(R5), F12
+	FMOVD 0(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 8(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVD 16(R5), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVD 8(R5), F13
+	FMOVD 24(R5), F13
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVD 16(R5), F14
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	FMOVD 24(R5), F15
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	WORD $0x4e69d4b0 // fadd v16.2d, v5.2d, v9.2d
-	WORD $0x4e6ad4d1 // fadd v17.2d, v6.2d, v10.2d
-	WORD $0x4e6bd4f2 // fadd v18.2d, v7.2d, v11.2d
-	FMOVQ 32(RSP), F5
-	WORD $0x4e65d513 // fadd v19.2d, v8.2d, v5.2d
-	FMOVQ 0(R7), F20
-	FMOVQ 16(R7), F21
-	FMOVQ 32(R7), F22
-	FMOVQ 48(R7), F23
+	FMOVQ 64(RSP), F14
+	FMOVQ 96(RSP), F15
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	FMOVQ 80(RSP), F15
+	WORD $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
+	WORD $0x4e68d4b0 // fadd v16.2d, v5.2d, v8.2d
+	WORD $0x4e69d4d1 // fadd v17.2d, v6.2d, v9.2d
+	FMOVQ 0(R7), F18
+	FMOVQ 16(R7), F19
+	FMOVQ 32(R7), F20
+	FMOVQ 48(R7), F21
+	WORD $0x6e72fd56 // fdiv v22.2d, v10.2d, v18.2d
+	WORD $0x6e73fd77 // fdiv v23.2d, v11.2d, v19.2d
 	WORD $0x6e74fd98 // fdiv v24.2d, v12.2d, v20.2d
 	WORD $0x6e75fdb9 // fdiv v25.2d, v13.2d, v21.2d
-	WORD $0x6e76fdda // fdiv v26.2d, v14.2d, v22.2d
-	WORD $0x6e77fdfb // fdiv v27.2d, v15.2d, v23.2d
-	WORD $0x6e62df05 // fmul v5.2d, v24.2d, v2.2d
-	WORD $0x6e62df26 // fmul v6.2d, v25.2d, v2.2d
-	WORD $0x6e62df47 // fmul v7.2d, v26.2d, v2.2d
-	WORD $0x6e62df68 // fmul v8.2d, v27.2d, v2.2d
-	WORD $0x6e63de1c // fmul v28.2d, v16.2d, v3.2d
-	WORD $0x6e63de3d // fmul v29.2d, v17.2d, v3.2d
-	WORD $0x6e63de5e // fmul v30.2d, v18.2d, v3.2d
-	WORD $0x6e63de7f // fmul v31.2d, v19.2d, v3.2d
+	WORD $0x6e62dec5 // fmul v5.2d, v22.2d, v2.2d
+	WORD $0x6e62dee6 // fmul v6.2d, v23.2d, v2.2d
+	WORD $0x6e62df1a // fmul v26.2d, v24.2d, v2.2d
+	WORD $0x6e62df3b // fmul v27.2d, v25.2d, v2.2d
+	WORD $0x6e63dddc // fmul v28.2d, v14.2d, v3.2d
+	WORD $0x6e63ddfd // fmul v29.2d, v15.2d, v3.2d
+	WORD $0x6e63de1e // fmul v30.2d, v16.2d, v3.2d
+	WORD $0x6e63de3f // fmul v31.2d, v17.2d, v3.2d
 	WORD $0x4e7cd4a5 // fadd v5.2d, v5.2d, v28.2d
+	FMOVQ F5, 64(RSP)
 	WORD $0x4e7dd4c6 // fadd v6.2d, v6.2d, v29.2d
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	WORD $0x4e7fd508 // fadd v8.2d, v8.2d, v31.2d
+	FMOVQ F6, 80(RSP)
+	WORD $0x4e7ed745 // fadd v5.2d, v26.2d, v30.2d
+	WORD $0x4e7fd766 // fadd v6.2d, v27.2d, v31.2d
+	WORD $0x4eeed6d6 // fsub v22.2d, v22.2d, v14.2d
+	WORD $0x4eefd6f7 // fsub v23.2d, v23.2d, v15.2d
 	WORD $0x4ef0d718 // fsub v24.2d, v24.2d, v16.2d
 	WORD $0x4ef1d739 // fsub v25.2d, v25.2d, v17.2d
-	WORD $0x4ef2d75a // fsub v26.2d, v26.2d, v18.2d
-	WORD $0x4ef3d77b // fsub v27.2d, v27.2d, v19.2d
+	WORD $0x6e64ded6 // fmul v22.2d, v22.2d, v4.2d
+	WORD $0x6e64def7 // fmul v23.2d, v23.2d, v4.2d
 	WORD $0x6e64df18 // fmul v24.2d, v24.2d, v4.2d
 	WORD $0x6e64df39 // fmul v25.2d, v25.2d, v4.2d
-	WORD $0x6e64df5a // fmul v26.2d, v26.2d, v4.2d
-	WORD $0x6e64df7b // fmul v27.2d, v27.2d, v4.2d
-	WORD $0x4e78d529 // fadd v9.2d, v9.2d, v24.2d
-	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
-	WORD $0x4e7ad56b // fadd v11.2d, v11.2d, v26.2d
-	FMOVQ 32(RSP), F24
-	WORD $0x4e7bd718 // fadd v24.2d, v24.2d, v27.2d
-	FMOVQ F24, 32(RSP)
+	FMOVQ 96(RSP), F26
+	WORD $0x4e76d75a // fadd v26.2d, v26.2d, v22.2d
+	FMOVQ F26, 96(RSP)
+	WORD $0x4e77d4e7 // fadd v7.2d, v7.2d, v23.2d
+	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
+	WORD $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
 	CMP $0, R11
 	BNE l45
-	WORD $0x0e6168b8 // fcvtn v24.2s, v5.2d
-	FMOVD F24, 0(R9)
-	WORD $0x0e6168d8 // fcvtn v24.2s, v6.2d
-	FMOVD F24, 8(R9)
-	WORD $0x0e6168f8 // fcvtn v24.2s, v7.2d
-	FMOVD F24, 16(R9)
-	WORD $0x0e616918 // fcvtn v24.2s, v8.2d
-	FMOVD F24, 24(R9)
+	FMOVQ 64(RSP), F22
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	FMOVD F22, 0(R9)
+	FMOVQ 80(RSP), F22
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	FMOVD F22, 8(R9)
+	WORD $0x0e6168b6 // fcvtn v22.2s, v5.2d
+	FMOVD F22, 16(R9)
+	WORD $0x0e6168d6 // fcvtn v22.2s, v6.2d
+	FMOVD F22, 24(R9)
 	B l46
 l45:
+	WORD $0x6e72ddd6 // fmul v22.2d, v14.2d, v18.2d
+	WORD $0x6e73ddf7 // fmul v23.2d, v15.2d, v19.2d
 	WORD $0x6e74de18 // fmul v24.2d, v16.2d, v20.2d
 	WORD $0x6e75de39 // fmul v25.2d, v17.2d, v21.2d
-	WORD $0x6e76de5a // fmul v26.2d, v18.2d, v22.2d
-	WORD $0x6e77de7b // fmul v27.2d, v19.2d, v23.2d
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	FMOVD F22, 0(R9)
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	FMOVD F23, 8(R9)
 	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
-	FMOVD F24, 0(R9)
+	FMOVD F24, 16(R9)
 	WORD $0x0e616b39 // fcvtn v25.2s, v25.2d
-	FMOVD F25, 8(R9)
-	WORD $0x0e616b5a // fcvtn v26.2s, v26.2d
-	FMOVD F26, 16(R9)
-	WORD $0x0e616b7b // fcvtn v27.2s, v27.2d
-	FMOVD F27, 24(R9)
+	FMOVD F25, 24(R9)
 l46:
+	WORD $0x6e6efd4a // fdiv v10.2d, v10.2d, v14.2d
+	WORD $0x6e6ffd6b // fdiv v11.2d, v11.2d, v15.2d
 	WORD $0x6e70fd8c // fdiv v12.2d, v12.2d, v16.2d
 	WORD $0x6e71fdad // fdiv v13.2d, v13.2d, v17.2d
-	WORD $0x6e72fdce // fdiv v14.2d, v14.2d, v18.2d
-	WORD $0x6e73fdef // fdiv v15.2d, v15.2d, v19.2d
+	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
+	WORD $0x6e60dd6b // fmul v11.2d, v11.2d, v0.2d
 	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
 	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
-	WORD $0x6e60ddce // fmul v14.2d, v14.2d, v0.2d
-	WORD $0x6e60ddef // fmul v15.2d, v15.2d, v0.2d
+	WORD $0x6e61de52 // fmul v18.2d, v18.2d, v1.2d
+	WORD $0x6e61de73 // fmul v19.2d, v19.2d, v1.2d
 	WORD $0x6e61de94 // fmul v20.2d, v20.2d, v1.2d
 	WORD $0x6e61deb5 // fmul v21.2d, v21.2d, v1.2d
-	WORD $0x6e61ded6 // fmul v22.2d, v22.2d, v1.2d
-	WORD $0x6e61def7 // fmul v23.2d, v23.2d, v1.2d
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
 	WORD $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
 	WORD $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
-	WORD $0x4e76d5ce // fadd v14.2d, v14.2d, v22.2d
-	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
-	FMOVQ F12, 0(R7)
-	FMOVQ F13, 16(R7)
-	FMOVQ F14, 32(R7)
-	FMOVQ F15, 48(R7)
+	FMOVQ F10, 0(R7)
+	FMOVQ F11, 16(R7)
+	FMOVQ F12, 32(R7)
+	FMOVQ F13, 48(R7)
 	MOVD 48(R0), R13
 	ADD R13<<3, R7, R7
 	SUB $1, R6, R6
@@ -30611,68 +30626,78 @@ l48:
 	MOVD 56(R0), R6
 	ADD R5<<3, R6, R5
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	FMOVQ 64(RSP), F1
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V0
+	WORD $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
+	VMOVI $0, V1.B16
+	FMOVQ 64(RSP), F2
+	VBIT V0.B16, V1.B16, V2.B16
+	FMOVQ F2, 64(RSP)
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	FMOVQ 80(RSP), F1
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V0
+	WORD $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
+	VMOVI $0, V1.B16
+	FMOVQ 80(RSP), F2
+	VBIT V0.B16, V1.B16, V2.B16
+	FMOVQ F2, 80(RSP)
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
 	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V5.B16
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
 	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201d00 // and v0.16b, v8.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	FMOVQ F5, 0(R5)
-	FMOVQ F6, 16(R5)
-	FMOVQ F7, 32(R5)
-	FMOVQ F8, 48(R5)
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V6.B16
+	FMOVQ 64(RSP), F0
+	FMOVQ F0, 0(R5)
+	FMOVQ 80(RSP), F0
+	FMOVQ F0, 16(R5)
+	FMOVQ F5, 32(R5)
+	FMOVQ F6, 48(R5)
 	MOVD 48(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
 	MOVD 64(R0), R6
 	ADD R5<<3, R6, R5
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201d40 // and v0.16b, v10.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201d60 // and v0.16b, v11.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	FMOVQ 32(RSP), F1
+	FMOVQ 96(RSP), F1
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V0
 	WORD $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	FMOVQ 32(RSP), F1
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	FMOVQ F9, 0(R5)
-	FMOVQ F10, 16(R5)
-	FMOVQ F11, 32(R5)
-	FMOVQ F1, 48(R5)
+	VMOVI $0, V1.B16
+	FMOVQ 96(RSP), F2
+	VBIT V0.B16, V1.B16, V2.B16
+	FMOVQ F2, 96(RSP)
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V7.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201d00 // and v0.16b, v8.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V9.B16
+	FMOVQ 96(RSP), F0
+	FMOVQ F0, 0(R5)
+	FMOVQ F7, 16(R5)
+	FMOVQ F8, 32(R5)
+	FMOVQ F9, 48(R5)
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
@@ -30781,8 +30806,8 @@ l55:
 	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V5.B16
 	FMOVQ F5, 0(R5)
 	MOVD 48(R0), R5
 	MUL R5, R1, R5
@@ -30793,8 +30818,8 @@ l55:
 	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V6.B16
 	FMOVQ F6, 0(R5)
 	ADD $2, R3, R3
 	SUB $2, R4, R4
@@ -30993,8 +31018,8 @@ l61:
 	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V5.B16
 	ADD $0, R5, R27
 	TBZ $2, R4, 2(PC)
 	VST1 [V5.S4], (R27)
@@ -31015,8 +31040,8 @@ l61:
 	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	VMOVI $0, V0.B16
+	VBIT V1.B16, V0.B16, V6.B16
 	ADD $0, R3, R27
 	TBZ $2, R4, 2(PC)
 	VST1 [V6.S4], (R27)

@@ -14,7 +14,6 @@ func adam(b *simd.Builder) {
 	rateM, rateV, rateParam := b.Field("RateM").Splat(), b.Field("RateV").Splat(), b.Field("RateParam").Splat()
 	step, eps := b.Field("Step").Splat(), b.Field("Eps").Splat()
 	largest := b.F32(math.MaxFloat32).Var()
-	flushed := func(x simd.Vec) simd.Vec { return x.Abs().Less(b.F32(0x1p-126)).Select(b.F32(0), x) }
 
 	// x − rate·x has no rounded 1 − rate to drift by. Clamping what is subtracted lets an infinite x stay so.
 	clamped := func(x simd.Vec) simd.Vec { return x.Min(largest).Max(b.F32(-math.MaxFloat32)) }

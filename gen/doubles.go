@@ -15,6 +15,10 @@ func (x doubles) zip(y doubles, f func(x, y simd.Vec) simd.Vec) doubles {
 	return z
 }
 
+func (x doubles) apply(f func(simd.Vec) simd.Vec) doubles {
+	return x.zip(x, func(v, _ simd.Vec) simd.Vec { return f(v) })
+}
+
 func (x doubles) add(y doubles) doubles { return x.zip(y, simd.Vec.Add) }
 func (x doubles) sub(y doubles) doubles { return x.zip(y, simd.Vec.Sub) }
 func (x doubles) mul(y doubles) doubles { return x.zip(y, simd.Vec.Mul) }
@@ -31,9 +35,7 @@ func (x doubles) mulAdd(y, addend doubles) doubles {
 	return z
 }
 
-func (x doubles) vars() doubles {
-	return x.zip(x, func(v, _ simd.Vec) simd.Vec { return v.Var() })
-}
+func (x doubles) vars() doubles { return x.apply(simd.Vec.Var) }
 
 func (x doubles) set(y doubles) {
 	for i, v := range x {
@@ -41,17 +43,4 @@ func (x doubles) set(y doubles) {
 	}
 }
 
-// flushed has zeros for the subnormal lanes, in which a decay would stall.
-func (x doubles) flushed() doubles {
-	return x.zip(x, func(v, _ simd.Vec) simd.Vec { return v.Abs().Less(v.Const(0x1p-1022)).Not().Keep(v) })
-}
-
-// eitherWay writes body twice: for a bool argument that is false, and for one that is true.
-func eitherWay(b *simd.Builder, field string, body func(set bool)) {
-	b.IfElse(b.Arg(field).IsZero(), func() { body(false) }, func() { body(true) })
-}
-
-// ifGiven runs body if a pointer argument is not nil.
-func ifGiven(b *simd.Builder, field string, body func()) {
-	b.If(b.Pointer(field).Address().IsZero().Not(), body)
-}
+func (x doubles) flushed() doubles { return x.apply(flushed) }

@@ -47,6 +47,3 @@ func elementwise(b *simd.Builder, n simd.Int, unroll int, cursors []simd.Ptr, bo
 		b.Interleave(len(group), func(i int) { body(group[i]) })
 	})
 }
-
-// cursor reads a pointer or slice of the loop's arguments into a variable.
-func cursor(b *simd.Builder, name string) simd.Ptr { return b.Pointer(name).Var() }

@@ -19,12 +19,11 @@ func ema(t *timeline, debias bool) (walk func()) {
 	decay := t.powersOf(t.number("Decay"))
 	gain := recurrence{t: t, decay: decay}.scan(rate)
 	return func() {
-		average := func() simd.Ptr { return t.place("Average", b.Arg("Dim")) }
 		x, dst := t.series("X"), t.series("Dst")
 		sum, weight := recurrence{t, t.perChannel(0).vars(), decay}, recurrence{t, t.number("Weight").vars(), decay}
 		b.If(b.Arg("Origin").Eq(b.Int(loop.FromFirst)), func() { sum.carry.set(t.loadChannels(x, simd.F32)) })
 		b.If(b.Arg("Origin").Eq(b.Int(loop.FromAverage)), func() {
-			sum.carry.set(t.loadChannels(average(), simd.F64).mul(weight.carry))
+			sum.carry.set(t.loadChannels(t.state("Average"), simd.F64).mul(weight.carry))
 		})
 
 		y, total := t.each(func(_, _ int) simd.Vec { return b.F64(0) }).vars(), gain.vars()
@@ -49,7 +48,7 @@ func ema(t *timeline, debias bool) (walk func()) {
 			}
 		}, func(now moment) { finish(now, dst, sum.scan(now.load(x).mul(rate))) })
 		ifGiven(b, "Average", func() {
-			t.storeChannels(average(), t.lastStep(y).flushed())
+			t.storeChannels(t.state("Average"), t.lastStep(y).flushed())
 			if debias {
 				b.Field("EndWeight").StoreFirst(t.lastStep(total)[0])
 			}

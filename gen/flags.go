@@ -8,7 +8,7 @@ import (
 func init() {
 	define[loop.FlagWeights]("FlagWeights", "writes the weight of each kept position, and 0 for each masked one.", func(b *simd.Builder) {
 		eachFlagSize(b, func(flags flagReader) {
-			b.IfElse(b.Pointer("Weights").Address().IsZero(),
+			b.IfElse(isNil(b, "Weights"),
 				func() { flagWeights(b, flags, func(simd.Ptr) simd.Vec { return b.F32(1) }) },
 				func() { flagWeights(b, flags, simd.Ptr.Load) })
 		})

@@ -74,7 +74,7 @@ func (g gatherer) tile(tile []slot, done simd.Int) {
 		}
 	})
 
-	g.If(g.Pointer("Carry").Address().IsZero().Not(), func() {
+	ifGiven(g.Builder, "Carry", func() {
 		carry := g.Pointer("Carry").Add(done)
 		for i, sum := range sums {
 			at := carry.At(i * g.Lanes(simd.F64))
@@ -82,7 +82,7 @@ func (g gatherer) tile(tile []slot, done simd.Int) {
 			at.Store(sum)
 		}
 	})
-	g.If(g.Pointer("Dst").Address().IsZero().Not(), func() {
+	ifGiven(g.Builder, "Dst", func() {
 		dst, scale := g.Pointer("Dst").Add(done), g.Field("Scale").Splat()
 		for i, at := range tile {
 			at.store(dst, simd.Narrow(sums[2*i].Mul(scale), sums[2*i+1].Mul(scale)))

@@ -16,17 +16,15 @@ func defineHolt(name, doc string, walk func(t *timeline, s season)) {
 		with := func(kind seasonKind) {
 			acrossChannels(b, b.Registers/8, false, func(t *timeline) { walk(t, newSeason(t, kind)) })
 		}
-		b.IfElse(b.Pointer("Season").Address().IsZero(), func() { with(noSeason) }, func() {
+		b.IfElse(isNil(b, "Season"), func() { with(noSeason) }, func() {
 			b.IfElse(b.Arg("Multiplicative").IsZero(), func() { with(additive) }, func() { with(multiplicative) })
 		})
 	})
 }
 
-func (t *timeline) line(field string) simd.Ptr { return t.place(field, t.b.Arg("Dim")) }
-
 func holtSteps(t *timeline, s season) {
 	alpha, keep, gain := t.number("Alpha"), t.number("LevelKeep"), t.number("TrendGain")
-	level, trend := t.loadChannels(t.line("Level"), simd.F64).vars(), t.loadChannels(t.line("Trend"), simd.F64).vars()
+	level, trend := t.loadChannels(t.state("Level"), simd.F64).vars(), t.loadChannels(t.state("Trend"), simd.F64).vars()
 	x, dst, predict := t.series("X"), t.series("Dst"), t.b.Arg("Predict")
 	t.steps(func(now moment) {
 		v, expected, term := now.load(x), level.add(trend), s.term()
@@ -37,12 +35,12 @@ func holtSteps(t *timeline, s season) {
 		s.learn(v, expected, term)
 		s.turn()
 	})
-	t.storeChannels(t.line("Level"), level.flushed())
-	t.storeChannels(t.line("Trend"), trend.flushed())
+	t.storeChannels(t.state("Level"), level.flushed())
+	t.storeChannels(t.state("Trend"), trend.flushed())
 }
 
 func holtCoast(t *timeline, s season) {
-	level, trend := t.loadChannels(t.line("Level"), simd.F64), t.loadChannels(t.line("Trend"), simd.F64)
+	level, trend := t.loadChannels(t.state("Level"), simd.F64), t.loadChannels(t.state("Trend"), simd.F64)
 	dst, m, expected := t.series("Dst"), t.count(), level.vars()
 	t.steps(func(now moment) {
 		expected.set(level.add(trend.mul(m.doubles)))
@@ -50,5 +48,5 @@ func holtCoast(t *timeline, s season) {
 		m.tick()
 		s.turn()
 	})
-	t.b.If(t.b.Arg("Advance").AtLeast(1), func() { t.storeChannels(t.line("Level"), expected) })
+	t.b.If(t.b.Arg("Advance").AtLeast(1), func() { t.storeChannels(t.state("Level"), expected) })
 }

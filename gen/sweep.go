@@ -37,7 +37,7 @@ func (s sweep) ways(b *simd.Builder) int {
 
 func defineSweep(name, doc string, s sweep) {
 	define[loop.Sweep](name, doc, func(b *simd.Builder) {
-		b.Rarely(b.Pointer("Merge").Address().IsZero().Not(), func() {
+		b.Rarely(isNil(b, "Merge").Not(), func() {
 			s.merge(b)
 			b.Return()
 		})
@@ -51,7 +51,7 @@ func (s sweep) either(b *simd.Builder, form func(b *simd.Builder, weighted bool)
 		form(b, false)
 		return
 	}
-	b.IfElse(b.Pointer("Weights").Address().IsZero(), func() { form(b, false) }, func() { form(b, true) })
+	b.IfElse(isNil(b, "Weights"), func() { form(b, false) }, func() { form(b, true) })
 }
 
 // merge adds other folds to these.
@@ -78,8 +78,8 @@ type item struct {
 }
 
 func eachItem(b *simd.Builder, body func(item)) {
-	it := item{start: b.Int(0).Var(), weights: b.Pointer("Weights").Var(), output: b.Int(0).Var()}
-	lengths := b.Pointer("Lengths").Var()
+	it := item{start: b.Int(0).Var(), weights: cursor(b, "Weights"), output: b.Int(0).Var()}
+	lengths := cursor(b, "Lengths")
 	b.Repeat(b.Arg("Items"), func() {
 		it.length = b.Arg("Len").Var()
 		b.If(lengths.Address().IsZero().Not(), func() {

@@ -9,7 +9,6 @@ func init() {
 	define[loop.Blend]("Blend", "sets Dst = Near + Share·(Far − Near).", blend)
 	define[loop.BlendTensors]("BlendTensors", "is Blend of each of several tensors.", blendTensors)
 	define[loop.BlendCompensated]("BlendCompensated", "moves Avg + Residual by Rate of the way to X.", blendCompensated)
-	define[loop.Scale]("Scale", "sets Dst = Factor·X.", scale)
 }
 
 func blend(b *simd.Builder) {
@@ -34,18 +33,16 @@ func blendTensors(b *simd.Builder) {
 
 // blendSlices blends n elements, and prefetches about as many from each of the upcoming cursors.
 func blendSlices(b *simd.Builder, n simd.Int, share simd.Vec, dst, near, far simd.Ptr, upcoming ...simd.Ptr) {
-	const line = 16
 	elementwiseGroups(b, n, min(4*b.Parts(simd.F32), 8), append(upcoming, dst, near, far), func(group []slot) {
 		for _, p := range upcoming {
-			for i := 0; i < len(group)*b.Lanes(simd.F32); i += line {
-				p.At(i).Prefetch()
-			}
+			prefetch(p, len(group)*b.Lanes(simd.F32))
 		}
 		next := make([]simd.Vec, len(group))
 		b.Interleave(len(group), func(i int) {
 			x := group[i].load(near)
 			next[i] = share.NegMulAdd(x.Sub(group[i].load(far)), x).Var() // this way round, −0 stays −0
 		})
+		// Where the difference is not finite, weighting each end keeps an infinity, and cannot overflow.
 		b.Rarely(anySubnormal(next).Or(anyNotFinite(next)).Any(), func() {
 			for i, at := range group {
 				x, y := at.load(near), at.load(far)
@@ -59,6 +56,7 @@ func blendSlices(b *simd.Builder, n simd.Int, share simd.Vec, dst, near, far sim
 	})
 }
 
+// blendCompensated subtracts the whole move, residual included, from the average. What that rounds away is the next residual.
 func blendCompensated(b *simd.Builder) {
 	avg, residual, target := cursor(b, "Avg"), cursor(b, "Residual"), cursor(b, "X")
 	rate := b.Field("Rate").Splat()
@@ -85,52 +83,4 @@ func blendCompensated(b *simd.Builder) {
 			at.store(residual, lost[i])
 		}
 	})
-}
-
-func scale(b *simd.Builder) {
-	dst, x := cursor(b, "Dst"), cursor(b, "X")
-	factor := b.Field("Factor").Splat()
-	elementwise(b, b.Arg("N"), 4, []simd.Ptr{dst, x}, func(at slot) { at.store(dst, at.load(x).Mul(factor)) })
-}
-
-// flushedUnless is x with zero for its subnormals, except where spared holds.
-func flushedUnless(spared simd.Cond, x simd.Vec) simd.Vec {
-	return subnormal(x).AndNot(spared).Select(x.Const(0), x)
-}
-
-func subnormal(x simd.Vec) simd.Cond { return anySubnormal([]simd.Vec{x}) }
-
-// anySubnormal holds in the lanes where one of xs is subnormal. Zero is not.
-func anySubnormal(xs []simd.Vec) simd.Cond {
-	// Times −2, the bits lose their sign, zero stays at the bottom of uint32 and the subnormals go to the top.
-	const keyOfLeastNormal = 1<<32 - 1<<24
-	b := xs[0].Builder()
-	minusTwo := b.I32(-2).As(simd.U32).Var()
-	key := func(x simd.Vec) simd.Vec {
-		bits := x.As(simd.U32)
-		if b.Name == "NEON" { // where multiplying integers is slow
-			return b.U32(0).Sub(bits.Add(bits))
-		}
-		return bits.Mul(minusTwo)
-	}
-	top := key(xs[0])
-	for _, x := range xs[1:] {
-		top = top.Max(key(x))
-	}
-	signed := top.Xor(b.U32(1 << 31)).As(simd.I32)
-	return signed.Greater(b.I32(keyOfLeastNormal - 1<<31))
-}
-
-func notFinite(x simd.Vec) simd.Cond { return x.Sub(x).IsNaN() }
-
-// anyNotFinite holds in the lanes where one of xs is NaN or infinite. It may also hold where they are huge.
-func anyNotFinite(xs []simd.Vec) simd.Cond {
-	all := xs[0]
-	for xs = xs[1:]; len(xs) >= 2; xs = xs[2:] {
-		all = xs[0].MulAdd(xs[1], all) // takes in two at once
-	}
-	if len(xs) == 1 {
-		all = all.Add(xs[0])
-	}
-	return notFinite(all)
 }

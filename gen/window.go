@@ -1,8 +1,6 @@
 package main
 
-import (
-	"github.com/wavg/wavg/gen/simd"
-)
+import "github.com/wavg/wavg/gen/simd"
 
 // A long window is the tail of one block of Window−1 steps and the head of the next.
 func init() {

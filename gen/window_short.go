@@ -24,7 +24,10 @@ func shortWindow(b *simd.Builder, rising bool) {
 	oldest := firstRun.Add(b.Arg("Singles").Mul(dim).Times(-1))
 
 	b.If(b.Arg("Runs").AtLeast(1), func() {
-		ways := map[bool]int{false: 8, true: b.Registers / 4}[rising]
+		ways := 8
+		if rising { // each way holds two sums
+			ways = b.Registers / 4
+		}
 		descend(b, b.Arg("Runs").Plus(-1).Mul(runStride).Add(b.Arg("N")), ways, func(at simd.Int, f floats) {
 			sums, ramps := f.zeros(), f.zeros()
 			f.taps(b.Arg("RunSteps"), firstRun.Add(at), dim, unit.Mul(b.F32(0.5)), unit, func(i int, x, weight simd.Vec) {
@@ -85,13 +88,7 @@ func descend(b *simd.Builder, n simd.Int, ways int, body func(at simd.Int, f flo
 	b.If(at.AtLeast(1), func() { body(b.Int(0), floats{b, 1, b.Part(simd.F32, at, 0)}) })
 }
 
-func (f floats) zeros() []simd.Vec {
-	x := make([]simd.Vec, f.width)
-	for i := range x {
-		x[i] = f.b.F32(0).Var()
-	}
-	return x
-}
+func (f floats) zeros() []simd.Vec { return zeroVariables(f.b, f.width) }
 
 // taps visits the registers at n places that are stride apart, with a weight that grows by gain from one place to the next.
 func (f floats) taps(n simd.Int, from simd.Ptr, stride simd.Int, weight, gain simd.Vec, visit func(i int, x, weight simd.Vec)) {
@@ -113,8 +110,7 @@ func (f floats) store(p simd.Ptr, x []simd.Vec) {
 
 // prefetch lets each pass fetch what the other will need, so that memory is busy throughout.
 func (f floats) prefetch(p simd.Ptr) {
-	const line = 16
-	for i := 0; f.width > 2 && i < f.width*f.b.Lanes(simd.F32); i += line {
-		p.At(i).Prefetch()
+	if f.width > 2 {
+		prefetch(p, f.width*f.b.Lanes(simd.F32))
 	}
 }

@@ -90,13 +90,28 @@ func emaSteps[F Float](dst, x []F, average []float64, weight, decay float64, sta
 		return 1
 	}
 	if weight == 0 {
-		weight = series.StartEMA(average, x, start == FromFirst, start == Debiased)
+		weight = startEMA(average, x, start)
 	}
 	if dim == 1 {
 		average[0], weight = emaChannel(dst, x, average[0], weight, decay)
 		return weight
 	}
 	return emaChannels(dst, x, average, weight, decay)
+}
+
+// startEMA sets the average that comes before x, an item's first kept steps, and returns the weight behind it.
+func startEMA[F Float](average []float64, x []F, start Start) (weight float64) {
+	if start == FromFirst {
+		for c := range average {
+			average[c] = float64(x[c])
+		}
+		return 1
+	}
+	clear(average)
+	if start == Debiased {
+		return 0
+	}
+	return 1
 }
 
 // emaChannel is emaSteps for one channel.
@@ -174,7 +189,7 @@ func debiasedStep(weight, decay float64) (keep, rate, next float64) {
 	if next == weight {
 		return decay, 1 - decay, 1
 	}
-	return max(1-rate, series.SmallestNormal), rate, min(next, 1)
+	return max(1-rate, smallestNormal64), rate, min(next, 1)
 }
 
 // emaStep is keep·average + rate·x, in the form that leaves a constant as it is wherever that form is safe.
@@ -183,11 +198,8 @@ func emaStep(average, x, keep, rate float64) float64 {
 	if isNormal(next) {
 		return next
 	}
-	if next = keep*average + rate*x; math.Abs(next) < series.SmallestNormal {
+	if next = keep*average + rate*x; math.Abs(next) < smallestNormal64 {
 		return 0
 	}
 	return next
 }
-
-// isNormal reports whether x is none of zero, subnormal, infinite and NaN.
-func isNormal(x float64) bool { return math.Float64bits(x)<<1-1<<53 < 2046<<53 }

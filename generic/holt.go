@@ -55,8 +55,8 @@ func (h *Holt[F]) advance(fn check.Func, dst []F, b *Batch[F], predict bool) []F
 				coast(level, trend, hi-lo)
 			}
 			if lo = hi; lo%series.FlushEvery == 0 || lo == b.Len {
-				series.Flush(level)
-				series.Flush(trend)
+				flush(level)
+				flush(trend)
 			}
 		}
 	}

@@ -64,8 +64,8 @@ func (h *HoltWinters[F]) advance(fn check.Func, dst []F, b *Batch[F], predict bo
 				coast(level, trend, hi-lo)
 			}
 			if lo = hi; lo%series.FlushEvery == 0 || lo == b.Len {
-				series.Flush(level)
-				series.Flush(trend)
+				flush(level)
+				flush(trend)
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package generic
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/portable"
@@ -93,19 +92,4 @@ func Debias[F Float](dst, avg []F, decay float64, step int) []F {
 		dst[i] = F(float64(a) * scale)
 	}
 	return dst
-}
-
-// flushed narrows x, to 0 if it is below the smallest normal F.
-func flushed[F Float](x float64) F {
-	if math.Abs(x) < smallestNormal[F]() {
-		return 0
-	}
-	return F(x)
-}
-
-func smallestNormal[F Float]() float64 {
-	if unsafe.Sizeof(F(0)) == 4 {
-		return 0x1p-126
-	}
-	return 0x1p-1022
 }

@@ -27,7 +27,7 @@ func movingAverage[F Float](dst []F, b *Batch[F], window int, s slope) {
 	if len(b.Data) == 0 {
 		return
 	}
-	dim, size, need := b.Dim, b.Len*b.Dim, 2*b.Dim
+	dim, size, need := b.Dim, b.Len*b.Dim, 2*b.Dim // size is that of a block, and need that of the scratch
 	if window < b.Len {
 		size = (window - 1) * dim
 		need += size
@@ -48,8 +48,8 @@ func movingAverage[F Float](dst []F, b *Batch[F], window int, s slope) {
 		switch {
 		case window == 1:
 			copy(p.Dst, p.X)
-		case window <= tinyWindow && first < len(p.X):
-			sumTinyWindows(p.Dst, p.X, dim, window, s)
+		case window <= shortWindow && first < len(p.X):
+			sumWindows(p.Dst, p.X, dim, window, s)
 			growingMeans(p.Dst[:first], p.X[:first], s, sum, ramp)
 		case dim == 1:
 			if first < len(p.X) {
@@ -63,29 +63,6 @@ func movingAverage[F Float](dst []F, b *Batch[F], window int, s slope) {
 			growingMeans(p.Dst[:first], p.X[:first], s, sum, ramp)
 		}
 		p.Unpack()
-	}
-}
-
-// tinyWindow is the most steps for which summing each window beats blocks.
-const tinyWindow = 4
-
-// sumTinyWindows writes the full windows of 2 to 4 steps.
-func sumTinyWindows[F Float](dst, x []F, dim, window int, s slope) {
-	unit := s.unit(window)
-	gain, total := unit*float64(s), newDenominator[F](unit*s.total(window))
-	w1, w2, w3 := unit+gain, unit+2*gain, unit+3*gain
-	dst = dst[(window-1)*dim:]
-	step := func(j int) []F { return x[min(j, window-1)*dim:] }
-	x0, x1, x2, x3 := step(0)[:len(dst)], step(1)[:len(dst)], step(2)[:len(dst)], step(3)[:len(dst)]
-	for i := len(dst) - 1; i >= 0; i-- {
-		sum := unit*float64(x0[i]) + w1*float64(x1[i])
-		if window > 2 {
-			sum += w2 * float64(x2[i])
-		}
-		if window > 3 {
-			sum += w3 * float64(x3[i])
-		}
-		dst[i] = total.into(sum)
 	}
 }
 

@@ -29,7 +29,7 @@ func (s *stretch) growingMean(rising bool) {
 	s.runningSums(&args, nil, growing)
 }
 
-// A sumsLoop is one of the loops that take loop.RunningSums.
+// A sumsLoop is one of the loops that take loop.RunningSums. A func value would move the arguments to the heap.
 type sumsLoop int
 
 const (

@@ -5,6 +5,9 @@ import (
 	"unsafe"
 )
 
+// lineFloats fill a cache line.
+const lineFloats = 16
+
 // elementwiseBlock is the most elements that one call of an element-by-element loop takes.
 const elementwiseBlock = 1 << 15
 

@@ -87,7 +87,7 @@ func (e *exponential) items(c *seriesCall) {
 	var s stretch
 	count, dim := c.b.Count, c.b.Dim
 	switch {
-	case !c.path.SIMD() || e.decay == 0: // which is a copy
+	case !c.path.SIMD() || e.decay == 0: // decay 0 only copies
 		if e.average == nil {
 			generic.EMA(c.dst, c.b, e.decay, e.start)
 			return

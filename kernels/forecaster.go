@@ -24,7 +24,7 @@ func (f *forecaster) run(dst []float32, b *Batch) {
 	switch {
 	case c.path.SIMD() && f.gainsAcrossRows(b):
 		group = rowGroup
-	case b.Dim == 1:
+	case b.Dim == 1: // which package generic takes
 		c.threads = threadsFor(len(dst), genericSeriesCost)
 	}
 	if c.splitsItems() {

@@ -41,6 +41,7 @@ func (f *forecaster) alike(first, n int) int {
 	return n
 }
 
+// asChannels transposes n rows that are alike, a tile at a time, and smooths them as one item of n channels.
 func (f *forecaster) asChannels(c *seriesCall, row, n int) {
 	item := c.firstItem + row
 	values, season := scratch.Float32.Get(tileSize), scratch.Float64.Get(n*f.Period)
@@ -65,7 +66,7 @@ func (f *forecaster) asChannels(c *seriesCall, row, n int) {
 		wavg.ColumnsToRows(c.path, &move)
 	}
 	transposeSeason(f.Season[item*f.Period:], group.Season, f.Period, n)
-	for _, counters := range [][]int{group.Pending, group.gap} {
+	for _, counters := range [][]int{group.Pending, group.gap} { // the one item counted for all the rows
 		for i := range min(n, len(counters)) {
 			counters[i] = counters[0]
 		}

@@ -112,12 +112,6 @@ func sumSquares(path isa.Path, x []float32) (sum float32) {
 	return sum
 }
 
-func scale(path isa.Path, dst, x []float32, factor float32) {
-	for i, n := range elementwiseBlocks(dst) {
-		wavg.Scale(path, &loop.Scale{Dst: &dst[i], X: &x[i], N: n, Factor: factor})
-	}
-}
-
 func safeSquares(sum float64) bool { return loop.LeastSquares <= sum && sum <= loop.MostSquares }
 
 // normalizeRare takes one vector that is zero, or whose squares do not fit float32.

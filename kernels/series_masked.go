@@ -51,6 +51,7 @@ func (k *keptStretches) takePadded(c *seriesCall) bool {
 	return k.padded > 0
 }
 
+// finish writes the missing steps of the stretch in hand.
 func (k *keptStretches) finish(c *seriesCall) {
 	if k.padded == 0 {
 		k.packed.Unpack()

@@ -1,10 +1,6 @@
 package kernels
 
 import (
-	"cmp"
-	"slices"
-	"unsafe"
-
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/isa"
@@ -67,29 +63,6 @@ func NewShadow[V ~[]float32](params []V, cfg ShadowConfig) *Shadow {
 		s.residuals = zeroTensors(s.params)
 	}
 	return s
-}
-
-// firstListings finds where each tensor is first listed, and checks that different tensors are apart.
-func firstListings[V ~[]float32](fn check.Func, params []V) []int {
-	first := make([]int, len(params))
-	var byAddress []int
-	for i, p := range params {
-		first[i] = i
-		if len(p) > 0 {
-			byAddress = append(byAddress, i)
-		}
-	}
-	address := func(i int) uintptr { return uintptr(unsafe.Pointer(&params[i][0])) }
-	slices.SortStableFunc(byAddress, func(i, j int) int { return cmp.Compare(address(i), address(j)) })
-	for k := 1; k < len(byAddress); k++ {
-		i, j := byAddress[k-1], byAddress[k]
-		if check.Same(params[i], params[j]) {
-			first[j] = first[i]
-		} else if check.Overlap(params[i], params[j]) {
-			fn.Panicf("params[%d] overlaps params[%d] without being the same slice", i, j)
-		}
-	}
-	return first
 }
 
 // Update moves the averages one step toward the parameters. Call it after each step of the optimizer.
@@ -197,30 +170,4 @@ func (s *Shadow) current() [][]float32 {
 		return s.params
 	}
 	return s.averages
-}
-
-// zeroTensors makes tensors of the same lengths in one allocation.
-func zeroTensors(like [][]float32) [][]float32 {
-	elements := 0
-	for _, t := range like {
-		elements += len(t)
-	}
-	free := make([]float32, elements)
-	tensors := make([][]float32, len(like))
-	for i, t := range like {
-		tensors[i], free = free[:len(t):len(t)], free[len(t):]
-	}
-	return tensors
-}
-
-func cloneTensors(src [][]float32) [][]float32 {
-	dst := zeroTensors(src)
-	copyTensors(dst, src)
-	return dst
-}
-
-func copyTensors(dst, src [][]float32) {
-	for i := range src {
-		copy(dst[i], src[i])
-	}
 }

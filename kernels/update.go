@@ -1,8 +1,6 @@
 package kernels
 
 import (
-	"unsafe"
-
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
@@ -38,11 +36,6 @@ func EMAUpdate(avg, x []float32, decay float64) {
 func EMAUpdateBatch[V ~[]float32](avg, x []V, decay float64) {
 	elements := check.EMAUpdateBatch("kernels.EMAUpdateBatch", avg, x, decay)
 	updateTensors(currentPath(), plainTensors(avg), plainTensors(x), elements, decay)
-}
-
-// plainTensors views tensors without their type's name.
-func plainTensors[V ~[]float32](tensors []V) [][]float32 {
-	return unsafe.Slice((*[]float32)(unsafe.Pointer(unsafe.SliceData(tensors))), len(tensors))
 }
 
 // MeanUpdate adds x to a running mean, as stochastic weight averaging does:
@@ -112,27 +105,6 @@ func updateTensors(path isa.Path, avg, x [][]float32, elements int, decay float6
 		return
 	}
 	blendTensors(path, avg, x, decay)
-}
-
-// acrossTensors is inParallel over the elements of tensors laid end to end.
-// It calls whole with runs of tensors, and part with what a thread's range holds of a tensor that it cuts.
-func acrossTensors(threads int, tensors [][]float32, elements int, whole func(first, end int), part func(tensor, lo, hi int)) {
-	inParallel(threads, elements, func(lo, hi int) {
-		first, end := 0, 0
-		for i := 0; hi > 0; i++ {
-			n := len(tensors[i])
-			if lo > 0 {
-				first, end = i+1, i+1
-			}
-			if lo <= 0 && n <= hi {
-				end = i + 1
-			} else if lo < n {
-				part(i, max(lo, 0), min(hi, n))
-			}
-			lo, hi = lo-n, hi-n
-		}
-		whole(first, end)
-	})
 }
 
 // vectorised reports whether an update runs assembly. At the ends of its range a decay only copies or does nothing.

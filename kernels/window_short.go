@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	// shortWindow is the most steps that are summed outright. No value then passes through more than 30 roundings.
+	// shortWindow is the most steps that are summed outright, in runs of at most longestRun.
+	// No value then passes through more than 30 roundings.
 	shortWindow, longestRun = 64, 12
 	// directWindow is the most steps that are summed in one pass.
 	directWindow = 8
@@ -32,7 +33,8 @@ func windowPlans(rising bool) (plans [shortWindow + 1]loop.WindowPlan) {
 	return plans
 }
 
-// plan picks the length of run that needs the fewest loads.
+// plan picks the length of run that needs the fewest loads, and splits the division by the total weight
+// into a power of two, which comes before the sums, and a factor in two parts, which comes after.
 func (m movingAverage) plan() loop.WindowPlan {
 	p := loop.WindowPlan{Singles: m.steps, Rising: m.rising}
 	for n, least := 2, math.MaxInt; n <= longestRun && m.steps > directWindow; n++ {
@@ -81,6 +83,7 @@ func (m movingAverage) sumWindows(s *stretch) {
 	}
 }
 
+// sumChunks writes elements lo to hi, from the last chunk to the first.
 func (s *stretch) sumChunks(args *loop.ShortWindow, lo, hi, chunk int) {
 	for ; hi > lo; hi -= args.N {
 		args.N = min(chunk, hi-lo)

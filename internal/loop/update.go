@@ -19,10 +19,3 @@ type BlendCompensated struct {
 	N                int
 	Decay, Rate      float32 // both above 0, and about 1 together
 }
-
-// Scale is the arguments of wavg.Scale. Dst may be X.
-type Scale struct {
-	Dst, X *float32
-	N      int
-	Factor float32
-}

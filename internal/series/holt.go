@@ -5,7 +5,7 @@ import (
 	"github.com/wavg/wavg/internal/mask"
 )
 
-// FlushEvery is the most steps that a smoother takes between calls of [Flush].
+// FlushEvery is the most steps that a smoother takes between flushes of its state's subnormals to zero.
 const FlushEvery = 512
 
 // Span finds the steps from lo on that are all kept or all missing. It stops at n and at a multiple of [FlushEvery].

@@ -2,8 +2,6 @@
 package series
 
 import (
-	"math"
-
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/mask"
 )
@@ -81,16 +79,4 @@ func (p *Packed[F]) spread() {
 		mask.Expand(&p.keeps, p.whole, p.dim, p.first, p.end, p.Steps)
 	}
 	Repeat(p.whole[(p.end-1)*p.dim:], p.dim)
-}
-
-// SmallestNormal is the least float64 at full precision. Below it decay stalls, and arithmetic is slow on some CPUs.
-const SmallestNormal = 0x1p-1022
-
-// Flush zeroes the state that has decayed below [SmallestNormal].
-func Flush(state []float64) {
-	for i, v := range state {
-		if math.Abs(v) < SmallestNormal {
-			state[i] = 0
-		}
-	}
 }

@@ -1,0 +1,36 @@
+package generic
+
+import (
+	"math"
+	"unsafe"
+)
+
+// Below these a decay stalls, and arithmetic is slow on some CPUs.
+const smallestNormal32, smallestNormal64 = 0x1p-126, 0x1p-1022
+
+func smallestNormal[F Float]() float64 {
+	if unsafe.Sizeof(F(0)) == 4 {
+		return smallestNormal32
+	}
+	return smallestNormal64
+}
+
+// flushed narrows x, to 0 if it is below the smallest normal F.
+func flushed[F Float](x float64) F {
+	if math.Abs(x) < smallestNormal[F]() {
+		return 0
+	}
+	return F(x)
+}
+
+// flush zeroes the subnormals of a smoother's state.
+func flush(state []float64) {
+	for i, v := range state {
+		if math.Abs(v) < smallestNormal64 {
+			state[i] = 0
+		}
+	}
+}
+
+// isNormal reports whether x is none of zero, subnormal, infinite and NaN.
+func isNormal(x float64) bool { return math.Float64bits(x)<<1-1<<53 < 2046<<53 }

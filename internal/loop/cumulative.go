@@ -1,0 +1,14 @@
+package loop
+
+// RunningSums is the arguments of wavg.GrowingMean, wavg.BlockTails and wavg.SlidingMean.
+// Each row is a block of steps, or a stretch of one that ends on a multiple of ScanLanes or where the block does.
+type RunningSums struct {
+	Tile
+	Tails       *float32 // Rows×Steps×Channels
+	Sums, Ramps *float64 // for each channel; they receive the last row's unless nil
+	Resume      bool     // start from Sums and Ramps rather than zero
+	Rising      bool     // WMA rather than SMA
+
+	Before, Window float64 // steps of the block before this stretch, and in a window
+	Scale          float64 // 1 over the sum of a window's weights
+}

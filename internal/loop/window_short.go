@@ -1,0 +1,22 @@
+package loop
+
+// ShortWindow is the arguments of wavg.ShortWindow. It writes N elements, and reads a window's length before them.
+type ShortWindow struct {
+	Dst, X      *float32
+	Sums, Ramps *float32 // scratch for N + (Runs−1)·RunSteps·Dim values
+	N, Dim      int
+	WindowPlan
+}
+
+// WindowPlan is how wavg.ShortWindow sums a window: Singles steps, and then Runs runs of RunSteps steps each.
+type WindowPlan struct {
+	Runs, RunSteps, Singles int
+	Rising                  bool
+
+	Unit             float32 // a power of two that keeps the sums finite
+	FirstRun, RunGap float32 // Singles+½ and RunSteps
+	Scale, ScaleRest float32 // their sum is 1/(Unit × the sum of the weights), and both are positive
+}
+
+// ShortChunk is the N at which the scratch of wavg.ShortWindow stays in the fastest cache.
+const ShortChunk = 2048
