@@ -2,12 +2,6 @@ package generic
 
 import "math"
 
-// A column is the sum of one channel: a plain sum of its last few blocks, and a tally of those before.
-type column struct {
-	recent  float64
-	earlier tally
-}
-
 // A summand says which term a value x gives: x, w·x or max(x, floor)^power.
 type summand[W Float] struct {
 	weights []W  // nil for none. +0 skips a position; −0, a weight that has underflowed, keeps its NaNs and infinities.
@@ -15,61 +9,55 @@ type summand[W Float] struct {
 	floor   float64
 }
 
-// Channels are added up this many at a time, in room on the stack that suits few of them or many.
-const fewColumns, manyColumns = 16, 256
+// columns is room for the sums of as many channels as are added up together.
+type columns [128]float64
 
-// columnSums calls deliver with the sum of each channel's terms over the kept positions.
-// It has finished reading a channel by then. Nothing guards the sums against overflow or underflow.
-func columnSums[F, W Float](s *sequence[F], t summand[W], deliver func(c int, sum float64)) {
-	var few [fewColumns]column
-	room := few[:]
-	if s.dim > fewColumns {
-		room = make([]column, manyColumns)
+// columnSums adds up the terms at the kept positions, for the channels from first on that fit in room.
+// Nothing guards the sums against overflow or underflow.
+func columnSums[F, W Float](room *columns, s *sequence[F], t *summand[W], first int) []float64 {
+	width := min(len(room), s.dim-first)
+	if s.dim >= 4 || t.weights != nil || s.length < 16 {
+		sumPositions(room[:width], s, t, first, 1, 0, s.length)
+		return room[:width]
 	}
 	// Four positions of very few channels count as one of four times as many.
-	pack := 1
-	if s.dim < 4 && t.weights == nil && s.length >= 8 {
-		pack = 4
+	sumPositions(room[:4*width], s, t, first, 4, 0, s.length)
+	for c := range width {
+		room[c] = (room[c] + room[c+width]) + (room[c+2*width] + room[c+3*width])
 	}
-	const blocksPerTally = 16
-	blockLen := 32 * pack
-	for first := 0; first < s.dim; first += len(room) {
-		width, blocks := min(len(room), s.dim-first), 0
-		sums := room[:pack*width]
-		clear(sums)
-		for lo, end := s.keeps.Run(0); lo < end; lo, end = s.keeps.Run(end) {
-			for lo < end {
-				if blocks++; blocks%blocksPerTally == 0 {
-					settle(sums)
-				}
-				n, together := min(end-lo, blockLen), 1
-				if n >= pack {
-					n, together = n&-pack, pack
-				}
-				addTerms(sums[:together*width], s.data[lo*s.dim+first:(lo+n)*s.dim], together*s.dim, &t, lo)
-				lo += n
-			}
-		}
-		for c := range width {
-			sum := 0.0
-			for i := c; i < len(sums); i += width {
-				sum += sums[i].earlier.value() + sums[i].recent
-			}
-			deliver(first+c, sum)
-		}
-	}
+	return room[:width]
 }
 
-func settle(sums []column) {
-	for c := range sums {
-		sum := &sums[c]
-		sum.earlier.add(sum.recent)
-		sum.recent = 0
+// sumPositions sets sums from positions lo to hi, taken pack at a time. It halves a long range, so its error hardly grows with length.
+func sumPositions[F, W Float](sums []float64, s *sequence[F], t *summand[W], first, pack, lo, hi int) {
+	blockLen := 32 * pack
+	if hi-lo > 8*blockLen {
+		var upper columns
+		middle := lo + (hi-lo)/2&-blockLen
+		sumPositions(sums, s, t, first, pack, lo, middle)
+		sumPositions(upper[:len(sums)], s, t, first, pack, middle, hi)
+		for c := range sums {
+			sums[c] += upper[c]
+		}
+		return
+	}
+	clear(sums)
+	for lo < hi {
+		end, kept := s.keeps.Span(lo, hi)
+		for n := 0; kept && lo < end; lo += n {
+			if n = min(end-lo, blockLen) & -pack; n > 0 {
+				addTerms(sums, s.data[lo*s.dim+first:(lo+n)*s.dim], pack*s.dim, t, lo)
+			} else {
+				n = end - lo // too few to fill a pack, they are one shorter row
+				addTerms(sums[:n*s.dim], s.data[lo*s.dim:end*s.dim], n*s.dim, t, lo)
+			}
+		}
+		lo = end
 	}
 }
 
 // addTerms adds the rows of x, which are stride apart and start at the given position, to sums.
-func addTerms[F, W Float](sums []column, x []F, stride int, t *summand[W], position int) {
+func addTerms[F, W Float](sums []float64, x []F, stride int, t *summand[W], position int) {
 	for ; len(sums) >= 4; sums, x = sums[4:], x[4:] {
 		var s0, s1, s2, s3 float64
 		switch {
@@ -80,10 +68,10 @@ func addTerms[F, W Float](sums []column, x []F, stride int, t *summand[W], posit
 		default:
 			s0, s1, s2, s3 = fourSums(x, stride)
 		}
-		sums[0].recent += s0
-		sums[1].recent += s1
-		sums[2].recent += s2
-		sums[3].recent += s3
+		sums[0] += s0
+		sums[1] += s1
+		sums[2] += s2
+		sums[3] += s3
 	}
 	for c := range sums {
 		sum := 0.0
@@ -101,7 +89,7 @@ func addTerms[F, W Float](sums []column, x []F, stride int, t *summand[W], posit
 				sum += float64(x[i])
 			}
 		}
-		sums[c].recent += sum
+		sums[c] += sum
 	}
 }
 

@@ -75,13 +75,16 @@ func linear[F, W Float](dst []F, s *sequence[F], weights []W, by divisor, term t
 		divisor = 1
 	}
 	if ordinary && s.dim > 1 {
-		columnSums(s, summand[W]{weights: weights}, func(c int, sum float64) {
-			mean, ok := quotient(sum, divisor)
-			if !ok {
-				mean = exactColumn(c, s.length, by, term)
+		var room columns
+		for first := 0; first < s.dim; first += len(room) {
+			for c, sum := range columnSums(&room, s, &summand[W]{weights: weights}, first) {
+				mean, ok := quotient(sum, divisor)
+				if !ok {
+					mean = exactColumn(first+c, s.length, by, term)
+				}
+				dst[first+c] = F(mean)
 			}
-			dst[c] = F(mean)
-		})
+		}
 	} else if mean, ok := quotient(sum, divisor); ordinary && ok {
 		dst[0] = F(mean)
 	} else {
@@ -124,13 +127,18 @@ func weigh[F, W Float](s *sequence[F], weights []W) (sum, total float64, ordinar
 
 // weightedSum is Σw·x, Σw and the sum of the negative weights, for a few values.
 func weightedSum[F, W Float](x []F, weights []W) (products, net, negative float64) {
-	for i, weight := range weights[:len(x)] {
-		w := float64(weight)
-		products += float64(w * float64(x[i]))
-		net += w
-		if w < 0 {
-			negative += w
+	weights = weights[:len(x)]
+	for i := 0; i < len(x)-1; i += 2 {
+		w0, w1 := float64(weights[i]), float64(weights[i+1])
+		products += float64(w0*float64(x[i])) + float64(w1*float64(x[i+1]))
+		net += w0 + w1
+		if w0 < 0 || w1 < 0 {
+			negative += min(w0, 0) + min(w1, 0)
 		}
+	}
+	if last := len(x) - 1; last&1 == 0 {
+		w := float64(weights[last])
+		return products + float64(w*float64(x[last])), net + w, negative + min(w, 0)
 	}
 	return products, net, negative
 }

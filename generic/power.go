@@ -42,7 +42,6 @@ func (b *Batch[F]) powerMean(dst, weights []F, p, floor float64) []F {
 		}
 		return dst
 	}
-	// A small whole power needs no pivot, unless its sum turns out to be near the ends of the range.
 	shortRows := b.hasShortRows()
 	for item := range b.outputs() {
 		if shortRows {
@@ -52,17 +51,25 @@ func (b *Batch[F]) powerMean(dst, weights []F, p, floor float64) []F {
 			}
 		}
 		s := b.sequence(item)
-		n := float64(s.keeps.Kept())
-		columnSums(&s, summand[F]{power: power.factors, floor: floor}, func(c int, sum float64) {
-			if out := item*b.Dim + c; wellInRange(sum) {
-				dst[out] = F(wholeRoot(sum/n, power.factors))
-			} else {
-				channel := strip[F]{s, c, 1, out}
-				channel.powerMean(dst, &power, floor)
-			}
-		})
+		s.wholePowerMean(part(dst, item, b.Dim), &power, floor)
 	}
 	return dst
+}
+
+// wholePowerMean is for a small whole power, which needs no pivot unless its sum turns out to be near the ends of the range.
+func (s *sequence[F]) wholePowerMean(dst []F, power *exponent, floor float64) {
+	var room columns
+	n := float64(s.keeps.Kept())
+	for first := 0; first < s.dim; first += len(room) {
+		for i, sum := range columnSums(&room, s, &summand[F]{power: power.factors, floor: floor}, first) {
+			if c := first + i; wellInRange(sum) {
+				dst[c] = F(wholeRoot(sum/n, power.factors))
+			} else {
+				channel := strip[F]{*s, c, 1, c}
+				channel.powerMean(dst, power, floor)
+			}
+		}
+	}
 }
 
 func wellInRange(x float64) bool { return 0x1p-900 < math.Abs(x) && math.Abs(x) < 0x1p900 }

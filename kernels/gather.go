@@ -62,7 +62,8 @@ func GatherMean[I Index](dst, table []float32, dim int, ids []I, weights []float
 
 // gatherMean sets dst to the mean of the rows that all names.
 func gatherMean(path isa.Path, dst []float32, all *loop.Gather, weights []float32) {
-	if !weighRows(all, weights) || len(dst) == 0 {
+	all.Weights = unsafe.SliceData(weights)
+	if !setDivisor(all, weights) || len(dst) == 0 {
 		clear(dst)
 		return
 	}
@@ -81,13 +82,13 @@ func gatherMean(path isa.Path, dst []float32, all *loop.Gather, weights []float3
 	}
 }
 
-// weighRows gives the rows their weights and divisor, and reports false if that is 0.
-func weighRows(all *loop.Gather, weights []float32) bool {
+// setDivisor has the rows divided by the sum of their weights, and reports false if that is 0.
+func setDivisor(all *loop.Gather, weights []float32) bool {
 	total := float64(all.Rows)
 	if weights != nil {
 		total = totalWeight(weights)
 	}
-	all.Weights, all.Scale = unsafe.SliceData(weights), 1/total
+	all.Scale = 1 / total
 	all.InFloat64 = math.Abs(total) < float64(all.Rows)*0x1p-23 // so small a divisor would magnify what underflow loses
 	return total != 0
 }

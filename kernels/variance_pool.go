@@ -116,11 +116,10 @@ var smallPositions = func() (positions [smallLen]int32) {
 
 // gatherItems is the weighted mean of each of a batch's small items.
 func gatherItems(path isa.Path, dst []float32, b *Batch, weights []float32) {
-	var rows loop.Gather
-	rows.Keys, rows.KeyStep, rows.KeyScale, rows.Rows = unsafe.Pointer(&smallPositions), 4, 4*b.Dim, b.Len
+	rows := loop.Gather{Keys: unsafe.Pointer(&smallPositions), KeyStep: 4, KeyScale: 4 * b.Dim, Rows: b.Len, Width: b.Dim}
 	for item := range b.Count {
-		rows.Dst, rows.Table, rows.Width = &dst[item*b.Dim], &b.Data[item*b.Len*b.Dim], b.Dim
-		if weighRows(&rows, weights[item*b.Len:][:b.Len]) {
+		rows.Dst, rows.Table, rows.Weights = &dst[item*b.Dim], &b.Data[item*b.Len*b.Dim], &weights[item*b.Len]
+		if setDivisor(&rows, weights[item*b.Len:][:b.Len]) {
 			wavg.GatherWeighted(path, &rows)
 		} else {
 			clear(dst[item*b.Dim:][:b.Dim])
