@@ -58,7 +58,11 @@ func (c *call[F]) forecast(ofKernels forecaster[float32], ofGeneric forecaster[F
 	} else {
 		c.stream(f.Smooth)
 	}
-	c.outputs = append(c.outputs, f.Forecast(c.blank(c.count*forecastSteps*c.dim), forecastSteps))
+	future := c.blank(c.count * forecastSteps * c.dim)
+	if c.count > 0 || c.dim > 0 { // a smoother without a shape refuses
+		future = f.Forecast(future, forecastSteps)
+	}
+	c.outputs = append(c.outputs, future)
 }
 
 // given is the level, trend or season that the smoother starts from, if any.

@@ -47,7 +47,8 @@ func (h *Holt) Predict(dst []float32, b Batch) []float32 {
 }
 
 // Forecast writes s + m·b for m from 1 to steps, Count×steps×Dim. It changes no state.
-// Before any batch it needs Count and Dim to be set, unless Level holds a single value.
+// Before any batch it needs a given state, with Count and Dim unless Level holds a single value.
+// With neither a state nor a shape it panics. An item that has kept no step gives zeros.
 func (h *Holt) Forecast(dst []float32, steps int) []float32 {
 	dst, dim := check.HoltForecast("kernels.Holt.Forecast", dst, steps, (*check.Holt)(h))
 	if !h.forecaster(true).forecast(dst, steps, dim) {

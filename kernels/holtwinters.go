@@ -51,7 +51,7 @@ func (h *HoltWinters) Predict(dst []float32, b Batch) []float32 {
 }
 
 // Forecast writes s + m·b + c, or (s + m·b)·c, for m from 1 to steps, Count×steps×Dim. It changes no state.
-// Before any batch it needs Count and Dim to be set, unless Level holds a single value.
+// Before any batch or Init it needs a given state, as [Holt.Forecast] does.
 func (h *HoltWinters) Forecast(dst []float32, steps int) []float32 {
 	dst, dim := check.HoltWintersForecast("kernels.HoltWinters.Forecast", dst, steps, (*check.HoltWinters)(h))
 	if !(&forecaster{HoltWinters: *h, predict: true}).forecast(dst, steps, dim) {

@@ -338,7 +338,9 @@ func TestSmoothersRefuseWhatDoesNotFit(t *testing.T) {
 			t.Errorf("%s: something was written", want)
 		}
 	}
-	testkit.Panics(t, "kernels.Holt.Forecast: steps is -1", func() { new(kernels.Holt).Forecast(nil, -1) })
+	testkit.Panics(t, "kernels.Holt.Forecast: steps is -1", func() { (&kernels.Holt{Level: f(1), Trend: f(1)}).Forecast(nil, -1) })
+	testkit.Panics(t, "kernels.Holt.Forecast: there is no state yet", func() { new(kernels.Holt).Forecast(nil, 1) })
+	testkit.Panics(t, "generic.HoltWinters.Forecast: there is no state yet", func() { (&generic.HoltWinters[float64]{Period: 2}).Forecast(nil, 1) })
 	testkit.Panics(t, "kernels.Holt.Forecast: len(Level) is 2, want Count×Dim = 0", func() { (&kernels.Holt{Level: f(2), Trend: f(2)}).Forecast(nil, 1) })
 	testkit.Panics(t, "kernels.HoltWinters.Init: Len is 5, want at least two periods of Period = 3", func() {
 		(&kernels.HoltWinters{Period: 3}).Init(kernels.Vector(make([]float32, 5)))

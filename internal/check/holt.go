@@ -148,8 +148,11 @@ func (fn Func) counters(name string, counters []int, count, most int) {
 // ownShape is the shape of a smoother that may have seen no batch. A single level can have only one.
 func (fn Func) ownShape(count, dim int, level []float64) (_, _ int) {
 	fn.sizes(count, 0, dim)
-	if len(level) == 1 {
+	switch {
+	case len(level) == 1:
 		return max(count, 1), max(dim, 1)
+	case len(level) == 0 && count == 0 && dim == 0:
+		fn.Panicf("there is no state yet; smooth a batch first, or give the state with its Count and Dim")
 	}
 	return count, dim
 }
