@@ -9191,6 +9191,7 @@ TEXT ·deviationsNEON(SB), NOSPLIT, $0-8
 	MOVD 16(R0), R2
 	MOVD 24(R0), R3
 	MOVD 32(R0), R4
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V8
 	CMP $9, R2
 	BLT l6
 	AND $15, R2, R5
@@ -9221,8 +9222,8 @@ TEXT ·deviationsNEON(SB), NOSPLIT, $0-8
 	MOVD $4, R9
 	CMP R9, R10
 	CSEL LT, R10, R9, R9
-	VDUP R5, V8.D2
-	WORD $0x4ee03508 // cmgt v8.2d, v8.2d, v0.2d
+	VDUP R5, V9.D2
+	WORD $0x4ee03529 // cmgt v9.2d, v9.2d, v0.2d
 	VDUP R5, V0.D2
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
 	VDUP R5, V1.D2
@@ -9243,7 +9244,6 @@ TEXT ·deviationsNEON(SB), NOSPLIT, $0-8
 l1:
 	VLD1R (R1), [V7.S4]
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
@@ -9259,51 +9259,52 @@ l1:
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
 	MOVD R2, R5
 	MOVD R1, R10
 	CMP $16, R5
 	BLT l3
 l2:
-	FMOVD 0(R10), F25
-	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
-	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
-	WORD $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
-	WORD $0x4e79cf31 // fmla v17.2d, v25.2d, v25.2d
-	FMOVD 8(R10), F25
-	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
-	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
-	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
-	WORD $0x4e79cf32 // fmla v18.2d, v25.2d, v25.2d
-	FMOVD 16(R10), F25
-	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
-	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
-	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
-	WORD $0x4e79cf33 // fmla v19.2d, v25.2d, v25.2d
-	FMOVD 24(R10), F25
-	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
-	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
-	WORD $0x4e79d58c // fadd v12.2d, v12.2d, v25.2d
-	WORD $0x4e79cf34 // fmla v20.2d, v25.2d, v25.2d
-	FMOVD 32(R10), F25
-	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
-	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
-	WORD $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
-	WORD $0x4e79cf35 // fmla v21.2d, v25.2d, v25.2d
-	FMOVD 40(R10), F25
-	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
-	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
-	WORD $0x4e79d5ce // fadd v14.2d, v14.2d, v25.2d
-	WORD $0x4e79cf36 // fmla v22.2d, v25.2d, v25.2d
-	FMOVD 48(R10), F25
-	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
-	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
-	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
-	WORD $0x4e79cf37 // fmla v23.2d, v25.2d, v25.2d
-	FMOVD 56(R10), F25
-	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
-	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
-	WORD $0x4e79d610 // fadd v16.2d, v16.2d, v25.2d
-	WORD $0x4e79cf38 // fmla v24.2d, v25.2d, v25.2d
+	FMOVD 0(R10), F26
+	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
+	WORD $0x4ee7d75a // fsub v26.2d, v26.2d, v7.2d
+	WORD $0x4e68cf4a // fmla v10.2d, v26.2d, v8.2d
+	WORD $0x4e7acf52 // fmla v18.2d, v26.2d, v26.2d
+	FMOVD 8(R10), F26
+	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
+	WORD $0x4ee7d75a // fsub v26.2d, v26.2d, v7.2d
+	WORD $0x4e68cf4b // fmla v11.2d, v26.2d, v8.2d
+	WORD $0x4e7acf53 // fmla v19.2d, v26.2d, v26.2d
+	FMOVD 16(R10), F26
+	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
+	WORD $0x4ee7d75a // fsub v26.2d, v26.2d, v7.2d
+	WORD $0x4e68cf4c // fmla v12.2d, v26.2d, v8.2d
+	WORD $0x4e7acf54 // fmla v20.2d, v26.2d, v26.2d
+	FMOVD 24(R10), F26
+	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
+	WORD $0x4ee7d75a // fsub v26.2d, v26.2d, v7.2d
+	WORD $0x4e68cf4d // fmla v13.2d, v26.2d, v8.2d
+	WORD $0x4e7acf55 // fmla v21.2d, v26.2d, v26.2d
+	FMOVD 32(R10), F26
+	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
+	WORD $0x4ee7d75a // fsub v26.2d, v26.2d, v7.2d
+	WORD $0x4e68cf4e // fmla v14.2d, v26.2d, v8.2d
+	WORD $0x4e7acf56 // fmla v22.2d, v26.2d, v26.2d
+	FMOVD 40(R10), F26
+	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
+	WORD $0x4ee7d75a // fsub v26.2d, v26.2d, v7.2d
+	WORD $0x4e68cf4f // fmla v15.2d, v26.2d, v8.2d
+	WORD $0x4e7acf57 // fmla v23.2d, v26.2d, v26.2d
+	FMOVD 48(R10), F26
+	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
+	WORD $0x4ee7d75a // fsub v26.2d, v26.2d, v7.2d
+	WORD $0x4e68cf50 // fmla v16.2d, v26.2d, v8.2d
+	WORD $0x4e7acf58 // fmla v24.2d, v26.2d, v26.2d
+	FMOVD 56(R10), F26
+	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
+	WORD $0x4ee7d75a // fsub v26.2d, v26.2d, v7.2d
+	WORD $0x4e68cf51 // fmla v17.2d, v26.2d, v8.2d
+	WORD $0x4e7acf59 // fmla v25.2d, v26.2d, v26.2d
 	ADD $64, R10, R10
 	SUB $16, R5, R5
 	CMP $16, R5
@@ -9311,163 +9312,163 @@ l2:
 l3:
 	CMP $1, R5
 	BLT l4
-	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
 	ADD $0, R10, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V25.S4]
+	VLD1 (R27), [V26.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V25.D[0]
+	VLD1 (R27), V26.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V25.S[2]
+	VLD1 (R27), V26.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
-	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
-	WORD $0x4e281f39 // and v25.16b, v25.16b, v8.16b
-	WORD $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
-	WORD $0x4e79cf31 // fmla v17.2d, v25.2d, v25.2d
-	VMOVI $0, V25.B16
+	VLD1 (R27), V26.S[0]
+	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
+	WORD $0x4ee7d75a // fsub v26.2d, v26.2d, v7.2d
+	WORD $0x4e291f5a // and v26.16b, v26.16b, v9.16b
+	WORD $0x4e68cf4a // fmla v10.2d, v26.2d, v8.2d
+	WORD $0x4e7acf52 // fmla v18.2d, v26.2d, v26.2d
+	VMOVI $0, V26.B16
 	ADD $0, R10, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V25.S4]
+	VLD1 (R27), [V26.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V25.D[0]
+	VLD1 (R27), V26.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V25.S[2]
+	VLD1 (R27), V26.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
-	WORD $0x4e201f39 // and v25.16b, v25.16b, v0.16b
-	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
-	WORD $0x4e79cf32 // fmla v18.2d, v25.2d, v25.2d
-	VMOVI $0, V25.B16
+	VLD1 (R27), V26.S[0]
+	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4ee7d75a // fsub v26.2d, v26.2d, v7.2d
+	WORD $0x4e201f5a // and v26.16b, v26.16b, v0.16b
+	WORD $0x4e68cf4b // fmla v11.2d, v26.2d, v8.2d
+	WORD $0x4e7acf53 // fmla v19.2d, v26.2d, v26.2d
+	VMOVI $0, V26.B16
 	ADD $16, R10, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V25.S4]
+	VLD1 (R27), [V26.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V25.D[0]
+	VLD1 (R27), V26.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V25.S[2]
+	VLD1 (R27), V26.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
-	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
-	WORD $0x4e211f39 // and v25.16b, v25.16b, v1.16b
-	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
-	WORD $0x4e79cf33 // fmla v19.2d, v25.2d, v25.2d
-	VMOVI $0, V25.B16
+	VLD1 (R27), V26.S[0]
+	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
+	WORD $0x4ee7d75a // fsub v26.2d, v26.2d, v7.2d
+	WORD $0x4e211f5a // and v26.16b, v26.16b, v1.16b
+	WORD $0x4e68cf4c // fmla v12.2d, v26.2d, v8.2d
+	WORD $0x4e7acf54 // fmla v20.2d, v26.2d, v26.2d
+	VMOVI $0, V26.B16
 	ADD $16, R10, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V25.S4]
+	VLD1 (R27), [V26.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V25.D[0]
+	VLD1 (R27), V26.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V25.S[2]
+	VLD1 (R27), V26.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
-	WORD $0x4e221f39 // and v25.16b, v25.16b, v2.16b
-	WORD $0x4e79d58c // fadd v12.2d, v12.2d, v25.2d
-	WORD $0x4e79cf34 // fmla v20.2d, v25.2d, v25.2d
-	VMOVI $0, V25.B16
+	VLD1 (R27), V26.S[0]
+	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4ee7d75a // fsub v26.2d, v26.2d, v7.2d
+	WORD $0x4e221f5a // and v26.16b, v26.16b, v2.16b
+	WORD $0x4e68cf4d // fmla v13.2d, v26.2d, v8.2d
+	WORD $0x4e7acf55 // fmla v21.2d, v26.2d, v26.2d
+	VMOVI $0, V26.B16
 	ADD $32, R10, R27
 	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V25.S4]
+	VLD1 (R27), [V26.S4]
 	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V25.D[0]
+	VLD1 (R27), V26.D[0]
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V25.S[2]
+	VLD1 (R27), V26.S[2]
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
-	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
-	WORD $0x4e231f39 // and v25.16b, v25.16b, v3.16b
-	WORD $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
-	WORD $0x4e79cf35 // fmla v21.2d, v25.2d, v25.2d
-	VMOVI $0, V25.B16
+	VLD1 (R27), V26.S[0]
+	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
+	WORD $0x4ee7d75a // fsub v26.2d, v26.2d, v7.2d
+	WORD $0x4e231f5a // and v26.16b, v26.16b, v3.16b
+	WORD $0x4e68cf4e // fmla v14.2d, v26.2d, v8.2d
+	WORD $0x4e7acf56 // fmla v22.2d, v26.2d, v26.2d
+	VMOVI $0, V26.B16
 	ADD $32, R10, R27
 	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V25.S4]
+	VLD1 (R27), [V26.S4]
 	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V25.D[0]
+	VLD1 (R27), V26.D[0]
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V25.S[2]
+	VLD1 (R27), V26.S[2]
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
-	WORD $0x4e241f39 // and v25.16b, v25.16b, v4.16b
-	WORD $0x4e79d5ce // fadd v14.2d, v14.2d, v25.2d
-	WORD $0x4e79cf36 // fmla v22.2d, v25.2d, v25.2d
-	VMOVI $0, V25.B16
+	VLD1 (R27), V26.S[0]
+	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4ee7d75a // fsub v26.2d, v26.2d, v7.2d
+	WORD $0x4e241f5a // and v26.16b, v26.16b, v4.16b
+	WORD $0x4e68cf4f // fmla v15.2d, v26.2d, v8.2d
+	WORD $0x4e7acf57 // fmla v23.2d, v26.2d, v26.2d
+	VMOVI $0, V26.B16
 	ADD $48, R10, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V25.S4]
+	VLD1 (R27), [V26.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V25.D[0]
+	VLD1 (R27), V26.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V25.S[2]
+	VLD1 (R27), V26.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
-	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
-	WORD $0x4e251f39 // and v25.16b, v25.16b, v5.16b
-	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
-	WORD $0x4e79cf37 // fmla v23.2d, v25.2d, v25.2d
-	VMOVI $0, V25.B16
+	VLD1 (R27), V26.S[0]
+	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
+	WORD $0x4ee7d75a // fsub v26.2d, v26.2d, v7.2d
+	WORD $0x4e251f5a // and v26.16b, v26.16b, v5.16b
+	WORD $0x4e68cf50 // fmla v16.2d, v26.2d, v8.2d
+	WORD $0x4e7acf58 // fmla v24.2d, v26.2d, v26.2d
+	VMOVI $0, V26.B16
 	ADD $48, R10, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V25.S4]
+	VLD1 (R27), [V26.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V25.D[0]
+	VLD1 (R27), V26.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V25.S[2]
+	VLD1 (R27), V26.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
-	WORD $0x4e261f39 // and v25.16b, v25.16b, v6.16b
-	WORD $0x4e79d610 // fadd v16.2d, v16.2d, v25.2d
-	WORD $0x4e79cf38 // fmla v24.2d, v25.2d, v25.2d
+	VLD1 (R27), V26.S[0]
+	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4ee7d75a // fsub v26.2d, v26.2d, v7.2d
+	WORD $0x4e261f5a // and v26.16b, v26.16b, v6.16b
+	WORD $0x4e68cf51 // fmla v17.2d, v26.2d, v8.2d
+	WORD $0x4e7acf59 // fmla v25.2d, v26.2d, v26.2d
 l4:
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
 	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
 	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
 	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	VEXT $8, V9.B16, V9.B16, V7.B16
-	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
-	FMOVD F9, 0(R3)
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	VEXT $8, V10.B16, V10.B16, V7.B16
+	WORD $0x4e67d54a // fadd v10.2d, v10.2d, v7.2d
+	FMOVD F10, 0(R3)
 	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
 	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
 	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
 	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	VEXT $8, V17.B16, V17.B16, V7.B16
-	WORD $0x4e67d631 // fadd v17.2d, v17.2d, v7.2d
-	FMOVD F17, 0(R4)
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	VEXT $8, V18.B16, V18.B16, V7.B16
+	WORD $0x4e67d652 // fadd v18.2d, v18.2d, v7.2d
+	FMOVD F18, 0(R4)
 	ADD $8, R3, R3
 	ADD $8, R4, R4
 	ADD R2<<2, R1, R1
@@ -9509,91 +9510,91 @@ l7:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
 	ADD $0, R1, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V13.S4]
+	VLD1 (R27), [V14.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V13.D[0]
+	VLD1 (R27), V14.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V13.S[2]
+	VLD1 (R27), V14.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V13.S[0]
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	WORD $0x4ee3d5ad // fsub v13.2d, v13.2d, v3.2d
-	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x4e6dcda9 // fmla v9.2d, v13.2d, v13.2d
-	VMOVI $0, V13.B16
+	VLD1 (R27), V14.S[0]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4ee3d5ce // fsub v14.2d, v14.2d, v3.2d
+	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
+	WORD $0x4e68cdc5 // fmla v5.2d, v14.2d, v8.2d
+	WORD $0x4e6ecdca // fmla v10.2d, v14.2d, v14.2d
+	VMOVI $0, V14.B16
 	ADD $0, R1, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V13.S4]
+	VLD1 (R27), [V14.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V13.D[0]
+	VLD1 (R27), V14.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V13.S[2]
+	VLD1 (R27), V14.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V13.S[0]
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	WORD $0x4ee3d5ad // fsub v13.2d, v13.2d, v3.2d
-	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
-	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
-	WORD $0x4e6dcdaa // fmla v10.2d, v13.2d, v13.2d
-	VMOVI $0, V13.B16
+	VLD1 (R27), V14.S[0]
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4ee3d5ce // fsub v14.2d, v14.2d, v3.2d
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x4e68cdc6 // fmla v6.2d, v14.2d, v8.2d
+	WORD $0x4e6ecdcb // fmla v11.2d, v14.2d, v14.2d
+	VMOVI $0, V14.B16
 	ADD $16, R1, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V13.S4]
+	VLD1 (R27), [V14.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V13.D[0]
+	VLD1 (R27), V14.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V13.S[2]
+	VLD1 (R27), V14.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V13.S[0]
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	WORD $0x4ee3d5ad // fsub v13.2d, v13.2d, v3.2d
-	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
-	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD $0x4e6dcdab // fmla v11.2d, v13.2d, v13.2d
-	VMOVI $0, V13.B16
+	VLD1 (R27), V14.S[0]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4ee3d5ce // fsub v14.2d, v14.2d, v3.2d
+	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
+	WORD $0x4e68cdc7 // fmla v7.2d, v14.2d, v8.2d
+	WORD $0x4e6ecdcc // fmla v12.2d, v14.2d, v14.2d
+	VMOVI $0, V14.B16
 	ADD $16, R1, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V13.S4]
+	VLD1 (R27), [V14.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V13.D[0]
+	VLD1 (R27), V14.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V13.S[2]
+	VLD1 (R27), V14.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V13.S[0]
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	WORD $0x4ee3d5ad // fsub v13.2d, v13.2d, v3.2d
-	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
-	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	WORD $0x4e6dcdac // fmla v12.2d, v13.2d, v13.2d
+	VLD1 (R27), V14.S[0]
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4ee3d5ce // fsub v14.2d, v14.2d, v3.2d
+	WORD $0x4e221dce // and v14.16b, v14.16b, v2.16b
+	WORD $0x4e68cdc9 // fmla v9.2d, v14.2d, v8.2d
+	WORD $0x4e6ecdcd // fmla v13.2d, v14.2d, v14.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	VEXT $8, V5.B16, V5.B16, V3.B16
 	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
 	FMOVD F5, 0(R3)
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	VEXT $8, V9.B16, V9.B16, V3.B16
-	WORD $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
-	FMOVD F9, 0(R4)
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	VEXT $8, V10.B16, V10.B16, V3.B16
+	WORD $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
+	FMOVD F10, 0(R4)
 	ADD $8, R3, R3
 	ADD $8, R4, R4
 	ADD R2<<2, R1, R1
@@ -9638,7 +9639,7 @@ l10:
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
 	WORD $0x4ee1d4e7 // fsub v7.2d, v7.2d, v1.2d
 	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
 	WORD $0x4e67cce5 // fmla v5.2d, v7.2d, v7.2d
 	VMOVI $0, V7.B16
 	ADD $0, R1, R27
@@ -9655,7 +9656,7 @@ l10:
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	WORD $0x4ee1d4e7 // fsub v7.2d, v7.2d, v1.2d
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD $0x4e68cce4 // fmla v4.2d, v7.2d, v8.2d
 	WORD $0x4e67cce6 // fmla v6.2d, v7.2d, v7.2d
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VEXT $8, V3.B16, V3.B16, V1.B16

@@ -44,6 +44,7 @@ func precision(variance simd.Vec) simd.Vec {
 func deviations(b *simd.Builder) {
 	x, dim := cursor(b, "X"), b.Arg("Dim")
 	sumsOut, squaresOut := cursor(b, "Sums"), cursor(b, "Squares")
+	one := b.F64(1).Var()
 	byRowLength(b, dim, func(w rowWalk) {
 		b.Repeat(b.Arg("Rows"), func() {
 			origin, _ := x.Splat().Widen()
@@ -51,7 +52,7 @@ func deviations(b *simd.Builder) {
 			w.along(1, []simd.Ptr{x}, func(p []simd.Ptr, at step, _ int) {
 				for i, s := range at.wide {
 					d := s.part.Keep(at.widened(p[0], i).Sub(origin))
-					sums[i].Set(sums[i].Add(d))
+					sums[i].Set(d.MulAdd(one, sums[i])) // the adders are busy widening and subtracting
 					squares[i].Set(d.MulAdd(d, squares[i]))
 				}
 			})

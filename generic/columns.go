@@ -63,6 +63,8 @@ func addTerms[F, W Float](sums []float64, x []F, stride int, t *summand[W], posi
 		switch {
 		case t.weights != nil:
 			s0, s1, s2, s3 = fourWeightedSums(x, stride, t.weights[position:])
+		case t.power == 3 && t.floor < 0:
+			s0, s1, s2, s3 = fourCubeSums(x, stride)
 		case t.power > 0:
 			s0, s1, s2, s3 = fourPowerSums(x, stride, t.power, t.floor)
 		default:
@@ -113,6 +115,18 @@ func fourWeightedSums[F, W Float](x []F, stride int, weights []W) (s0, s1, s2, s
 			s2 += float64(w * float64(row[2]))
 			s3 += float64(w * float64(row[3]))
 		}
+	}
+	return s0, s1, s2, s3
+}
+
+func fourCubeSums[F Float](x []F, stride int) (s0, s1, s2, s3 float64) {
+	for i := 0; i < len(x); i += stride {
+		row := x[i : i+4 : i+4]
+		x0, x1, x2, x3 := float64(row[0]), float64(row[1]), float64(row[2]), float64(row[3])
+		s0 += float64(x0 * x0 * x0)
+		s1 += float64(x1 * x1 * x1)
+		s2 += float64(x2 * x2 * x2)
+		s3 += float64(x3 * x3 * x3)
 	}
 	return s0, s1, s2, s3
 }

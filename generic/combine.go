@@ -139,7 +139,7 @@ func cancels(net, gross float64) bool { return !isFinite(gross) || math.Abs(net)
 
 // quotient divides a sum of products, and reports whether it is safe from their overflow and underflow.
 func quotient(sum, divisor float64) (q float64, ok bool) {
-	return sum / divisor, isFinite(sum) && isFinite(divisor) && (math.Abs(sum) > 0x1p-900 || math.Abs(divisor) > 0x1p-20)
+	return sum / divisor, isFinite(sum) && isFinite(divisor) && (divisor*divisor > 0x1p-40 || math.Abs(sum) > 0x1p-900)
 }
 
 func exactWeight[F Float](n int, term terms[F]) (total exact.Sum) {
