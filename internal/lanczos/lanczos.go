@@ -1,8 +1,10 @@
 // Package lanczos finds the top eigenvector of a positive semidefinite matrix that is known only by its products.
 //
-// A first, short run lets its basis lose orthogonality, which is harmless unless many eigenvalues crowd the top.
-// If it does not converge, a second run keeps its basis orthogonal, and so needs no more steps than the matrix has rank.
-// Where the matrix has a cheap, rough product, two runs with that come before these, and mostly leave nothing for them to do.
+// Each of up to four runs starts where the one before has ended. If the matrix has a cheap estimate of its product,
+// the first gets near with that alone. The second takes one exact product, and estimates only the small correction.
+// If that is not provably enough, a short exact run follows. It lets its basis lose orthogonality, which is harmless unless
+// many eigenvalues crowd the top. The last run keeps its basis orthogonal, and so needs no more steps than the matrix has rank.
+//
 // Results have the same bits on every architecture.
 package lanczos
 
@@ -32,7 +34,7 @@ type Matrix struct {
 
 const (
 	estimateError = 1e-6
-	// From here the second rough run has so little to correct that the error of its estimates does not show.
+	// From here the second run has so little to correct that the error of its estimates does not show.
 	roughTolerance = 5e-5
 )
 
