@@ -61,8 +61,7 @@ type EMAStream[F Float] struct {
 
 // Smooth writes the average at each step of b, going on from where the last call ended.
 func (s *EMAStream[F]) Smooth(dst []F, b Batch[F]) []F {
-	dst = check.StreamSteps("generic.EMAStream.Smooth", dst, b.checked(),
-		&check.Stream{Decay: s.Decay, Start: int(s.Start), Count: &s.Count, Dim: &s.Dim, Average: &s.Average, Weight: &s.Weight})
+	dst = check.EMAStreamSteps("generic.EMAStream.Smooth", dst, b.checked(), (*check.EMAStream[Start])(s))
 	if len(b.Data) == 0 {
 		return dst
 	}

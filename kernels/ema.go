@@ -53,8 +53,7 @@ type EMAStream struct {
 // Smooth writes the average at each step of b, and updates the state in place. dst has the shape of Data, and may be Data.
 // It panics, changing nothing, if b's Count or Dim is not the stream's, or if the state does not fit them.
 func (s *EMAStream) Smooth(dst []float32, b Batch) []float32 {
-	dst = check.StreamSteps("kernels.EMAStream.Smooth", dst, checked(&b),
-		&check.Stream{Decay: s.Decay, Start: int(s.Start), Count: &s.Count, Dim: &s.Dim, Average: &s.Average, Weight: &s.Weight})
+	dst = check.EMAStreamSteps("kernels.EMAStream.Smooth", dst, checked(&b), (*check.EMAStream[Start])(s))
 	(&exponential{s.Decay, s.Start, s.Average, s.Weight}).run(dst, &b)
 	return dst
 }

@@ -26,42 +26,43 @@ func (fn Func) ema(decayName string, decay float64, startName string, start int)
 	}
 }
 
-// Stream points at the fields of an EMAStream.
-type Stream struct {
+// EMAStream has the fields of the public types of that name, so their pointers convert to one another.
+type EMAStream[S ~int] struct {
 	Decay           float64
-	Start           int
-	Count, Dim      *int
-	Average, Weight *[]float64
+	Start           S
+	Count, Dim      int
+	Average, Weight []float64
 }
 
-// StreamSteps checks an EMAStream and its next batch. Only then does it fill in the state that is not given. It returns dst.
-func StreamSteps[F Float](fn Func, dst []F, b *Batch[F], s *Stream) []F {
-	fn.ema("Decay", s.Decay, "Start", s.Start)
+// EMAStreamSteps checks an EMAStream and its next batch. Only then does it fill in the state that is not given. It returns dst.
+func EMAStreamSteps[F Float, S ~int](fn Func, dst []F, b *Batch[F], s *EMAStream[S]) []F {
+	fn.ema("Decay", s.Decay, "Start", int(s.Start))
 	dst = Mapped(fn, dst, b)
-	fn.sameShape(*s.Count, *s.Dim, b.Count, b.Dim)
-	average, weight := *s.Average, *s.Weight
-	if len(average)+len(weight) > 0 {
-		fn.Len("Average", len(average), "Count×Dim", b.Count*b.Dim)
-		state(fn, "Average", average, dst, b)
+	if s.Count != b.Count || s.Dim != b.Dim {
+		fn.sameShape(s.Count, s.Dim, b.Count, b.Dim)
 	}
-	if len(weight) > 0 {
-		fn.Len("Weight", len(weight), "Count", b.Count)
-		state(fn, "Weight", weight, dst, b)
-		Apart(fn, "Weight", weight, "Average", average)
-		for item, w := range weight {
+	if len(s.Average)+len(s.Weight) > 0 {
+		fn.Len("Average", len(s.Average), "Count×Dim", b.Count*b.Dim)
+		state(fn, "Average", s.Average, dst, b)
+	}
+	if len(s.Weight) > 0 {
+		fn.Len("Weight", len(s.Weight), "Count", b.Count)
+		state(fn, "Weight", s.Weight, dst, b)
+		Apart(fn, "Weight", s.Weight, "Average", s.Average)
+		for item, w := range s.Weight {
 			if !(0 <= w && w <= 1) {
 				fn.Panicf("Weight[%d] is %v, want it in [0, 1]", item, w)
 			}
 		}
 	}
 
-	*s.Count, *s.Dim = b.Count, b.Dim
+	s.Count, s.Dim = b.Count, b.Dim
 	switch {
 	case len(b.Data) == 0:
-	case len(average) == 0:
-		*s.Average, *s.Weight = make([]float64, b.Count*b.Dim), make([]float64, b.Count)
-	case len(weight) == 0:
-		*s.Weight = slices.Repeat([]float64{1}, b.Count)
+	case len(s.Average) == 0:
+		s.Average, s.Weight = make([]float64, b.Count*b.Dim), make([]float64, b.Count)
+	case len(s.Weight) == 0:
+		s.Weight = slices.Repeat([]float64{1}, b.Count)
 	}
 	return dst
 }
