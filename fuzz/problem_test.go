@@ -184,7 +184,7 @@ func (p *problem) source(kind valueKind, n int) func() float64 {
 		constant:  func() float64 { return level },
 		spread:    func() float64 { return sign() * p.magnitude(-20, 20) },
 		absorbed: func() float64 {
-			if steps++; int(steps) <= p.dim || p.oneIn(n) {
+			if steps++; int(steps) <= p.dim || p.oneIn(n+1) {
 				return 1
 			}
 			return 5.9e-8
