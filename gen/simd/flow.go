@@ -13,9 +13,6 @@ func (x Int) Eq(y Int) Test { return Test{relation: "eq", x: x, y: y} }
 // Less tests x < y.
 func (x Int) Less(y Int) Test { return Test{relation: "lt", x: x, y: y} }
 
-// Greater tests x > y.
-func (x Int) Greater(y Int) Test { return Test{relation: "gt", x: x, y: y} }
-
 // AtLeast tests x ≥ n.
 func (x Int) AtLeast(n int) Test { return x.Less(x.b.Int(n)).Not() }
 
@@ -24,9 +21,7 @@ func (x Int) IsZero() Test { return x.Eq(x.b.Int(0)) }
 
 // Not is the opposite test.
 func (t Test) Not() Test {
-	t.relation = map[op]op{
-		"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt", "any": "none", "none": "any",
-	}[t.relation]
+	t.relation = map[op]op{"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "any": "none", "none": "any"}[t.relation]
 	return t
 }
 

@@ -122,24 +122,6 @@ func (w Wide) Reduce(combine func(x, y Vec) Vec) Vec {
 	return x
 }
 
-// Lane has lane i of w in every lane.
-func (w Wide) Lane(i int) Vec {
-	lanes := WideLanes / len(w)
-	return w[i/lanes].Lane(i % lanes)
-}
-
-// Slide moves w up by n lanes, and fills the first n with the last n of before.
-func (w Wide) Slide(before Wide, n int) Wide {
-	lanes := WideLanes / len(w)
-	both := append(append(Wide{}, before...), w...)
-	slid := make(Wide, len(w))
-	for i := range slid {
-		from := len(w) + i - n/lanes
-		slid[i] = both[from].Slide(both[max(from-1, 0)], n%lanes)
-	}
-	return slid
-}
-
 // Widen converts F32 to F64.
 func (w Wide) Widen() Wide {
 	var wide Wide

@@ -29,7 +29,7 @@ func (a *neon) scalar(o op, z, x, y Int) {
 		o, y = "sub", a.Int(-y.value)
 	}
 	text, uses := a.integer(y)
-	opcode := map[op]string{"add": "ADD", "sub": "SUB", "and": "AND", "or": "ORR", "shl": "LSL", "sar": "ASR"}[o]
+	opcode := map[op]string{"add": "ADD", "sub": "SUB", "and": "AND", "shl": "LSL"}[o]
 	a.op(opcode+" "+text+", R#, R#", append(uses, in(x.loaded()), out(z.register))...)
 }
 
@@ -59,5 +59,5 @@ func (a *neon) branch(t Test, l label) {
 	}
 	text, uses := a.integer(t.y)
 	a.op("CMP "+text+", R#", append(uses, in(t.x.loaded()))...)
-	a.branchTo(l, map[op]string{"eq": "BEQ", "ne": "BNE", "lt": "BLT", "ge": "BGE", "gt": "BGT", "le": "BLE"}[t.relation]+" ")
+	a.branchTo(l, map[op]string{"eq": "BEQ", "ne": "BNE", "lt": "BLT", "ge": "BGE"}[t.relation]+" ")
 }

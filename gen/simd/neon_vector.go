@@ -28,9 +28,6 @@ var neonLanewise = map[op]byKind[neonOp]{
 	"ge":      floats(neonOp{"fcmge", 0x6e20e400}),
 	"div":     floats(neonOp{"fdiv", 0x6e20fc00}),
 	"sqrt":    floats(neonOp{"fsqrt", 0x6ea1f800}),
-	"round":   floats(neonOp{"frintn", 0x4e218800}),
-	"floor":   floats(neonOp{"frintm", 0x4e219800}),
-	"toint":   {f32: neonOp{"fcvtns", 0x4e21a800}},
 	"tofloat": {i32: neonOp{"scvtf", 0x4e21d800}},
 }
 

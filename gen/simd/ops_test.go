@@ -41,6 +41,24 @@ func storeWide(b *Builder, w Wide) {
 	}
 }
 
+// Lane has lane i of w in every lane.
+func (w Wide) Lane(i int) Vec {
+	lanes := WideLanes / len(w)
+	return w[i/lanes].Lane(i % lanes)
+}
+
+// Slide moves w up by n lanes, and fills the first n with the last n of before.
+func (w Wide) Slide(before Wide, n int) Wide {
+	lanes := WideLanes / len(w)
+	both := append(append(Wide{}, before...), w...)
+	slid := make(Wide, len(w))
+	for i := range slid {
+		from := len(w) + i - n/lanes
+		slid[i] = both[from].Slide(both[max(from-1, 0)], n%lanes)
+	}
+	return slid
+}
+
 func acrossLanes(name string, f func(x, y Wide) Wide, want func(i int) float32) opCase {
 	return opCase{name, func(b *Builder) { storeWide(b, f(loadWide(b, "X"), loadWide(b, "Y"))) }, want}
 }
@@ -94,8 +112,6 @@ func arithmeticCases() []opCase {
 		floatCases("Mul", func(x, y, _ Vec) Vec { return x.Mul(y) }, func(x, y, _ float64) float64 { return x * y }),
 		floatCases("Div", func(x, y, _ Vec) Vec { return x.Const(3).Div(y) }, func(x, y, _ float64) float64 { return 3 / y }),
 		floatCases("Sqrt", func(x, _, _ Vec) Vec { return x.Abs().Sqrt().Neg() }, func(x, _, _ float64) float64 { return -math.Sqrt(math.Abs(x)) }),
-		floatCases("Round", func(x, _, _ Vec) Vec { return x.Round() }, func(x, _, _ float64) float64 { return math.RoundToEven(x) }),
-		floatCases("Floor", func(x, _, _ Vec) Vec { return x.Floor() }, func(x, _, _ float64) float64 { return math.Floor(x) }),
 		floatCases("Clamp", func(x, y, z Vec) Vec { return x.Sqrt().Max(y).Min(x.Const(3)) }, func(x, y, z float64) float64 { return min(max(math.Sqrt(x), y), 3) }),
 		floatCases("MulAdd", Vec.MulAdd, math.FMA),
 		floatCases("NegMulAdd", Vec.NegMulAdd, func(x, y, z float64) float64 { return math.FMA(-x, y, z) }),
@@ -116,11 +132,10 @@ func integerCases() []opCase {
 		bitsCase("IntArithmetic", I32, func(x, y Vec) Vec { return x.Add(y).Mul(x).Sub(y).Shr(9) }, func(x, y uint32) uint32 { return uint32(int32((x+y)*x-y) >> 9) }),
 		bitsCase("Signed", I32, func(x, y Vec) Vec { return x.Max(y).Sub(x.Min(y).Shr(1)) }, func(x, y uint32) uint32 { return uint32(max(int32(x), int32(y)) - min(int32(x), int32(y))>>1) }),
 		bitsCase("Unsigned", U32, func(x, y Vec) Vec { return x.Max(y).Sub(x.Min(y).Shr(1)) }, func(x, y uint32) uint32 { return max(x, y) - min(x, y)>>1 }),
-		bitsCase("Bitwise", U32, func(x, y Vec) Vec { return x.AndNot(y).Or(y.Shl(3).And(x)).Xor(y.Shr(2)) }, func(x, y uint32) uint32 { return (x&^y | y<<3&x) ^ y>>2 }),
+		bitsCase("Bitwise", U32, func(x, y Vec) Vec { return y.Or(y.Shl(3).And(x)).Xor(y.Shr(2)) }, func(x, y uint32) uint32 { return (y | y<<3&x) ^ y>>2 }),
 		bitsCase("IntLess", I32, func(x, y Vec) Vec { return x.Less(y).And(x.NotEq(x.Const(0))).Select(x, y) }, func(x, y uint32) uint32 {
 			return map[bool]uint32{true: x, false: y}[int32(x) < int32(y) && x != 0]
 		}),
-		byLane("ToInt", func(x, _, _ Vec) Vec { return x.ToInt().ToFloat() }, func(x, _, _ float32) float32 { return float32(int(math.RoundToEven(float64(x)))) }),
 	}
 }
 
@@ -232,15 +247,15 @@ func scalarCases() []opCase {
 	n := input.N
 	return []opCase{
 		intCase("Scalars", func(b *Builder, n Int) Int {
-			return n.Times(5).Sub(n.Times(8)).Mul(n).Shr(1).Or(b.Int(1)).And(b.Int(-3)).Plus(-5000).Add(n)
-		}, ((n*5-n*8)*n>>1|1)&-3-5000+n),
+			return n.Times(5).Sub(n.Times(8)).Mul(n).And(b.Int(-3)).Plus(-5000).Add(n)
+		}, (n*5-n*8)*n&-3-5000+n),
 		intCase("Limits", func(b *Builder, n Int) Int { return n.Min(b.Int(7)).Add(n.Max(b.Int(-20))).Min(n.Times(9)) }, 7+n),
 		intCase("Branches", func(b *Builder, n Int) Int {
 			sum, i := b.Int(0).Var(), b.Int(0).Var()
 			b.While(i.Less(n), func() {
 				b.IfElse(i.And(b.Int(1)).IsZero(), func() { sum.Step(1) }, func() { sum.Step(100) })
 				b.Rarely(i.Splat(I32).Eq(b.Table(I32, func(lane int) float64 { return float64(lane*50 - 145) })).Any(), func() { sum.Step(10000) })
-				b.If(i.Greater(b.Int(8)), func() { sum.Step(1000) })
+				b.If(i.AtLeast(9), func() { sum.Step(1000) })
 				i.Step(1)
 			})
 			return sum

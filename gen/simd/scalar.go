@@ -58,9 +58,6 @@ func (x Int) Mul(y Int) Int { return x.scalar("mul", y) }
 // And is x & y.
 func (x Int) And(y Int) Int { return x.scalar("and", y) }
 
-// Or is x | y.
-func (x Int) Or(y Int) Int { return x.scalar("or", y) }
-
 // Min is the smaller of x and y.
 func (x Int) Min(y Int) Int { return x.scalar("min", y) }
 
@@ -92,9 +89,6 @@ func (x Int) Times(n int) Int {
 	}
 	return x.Mul(x.b.Int(n))
 }
-
-// Shr is x >> n, keeping the sign.
-func (x Int) Shr(n int) Int { return x.scalar("sar", x.b.Int(n)) }
 
 func (x Int) scalar(o op, y Int) Int {
 	z := x.b.newInt()

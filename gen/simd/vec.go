@@ -82,12 +82,6 @@ func (x Vec) Div(y Vec) Vec { return x.lanewise("div", y) }
 // Sqrt is √x.
 func (x Vec) Sqrt() Vec { return x.lanewise("sqrt") }
 
-// Round is the nearest whole number, ties to even.
-func (x Vec) Round() Vec { return x.lanewise("round") }
-
-// Floor rounds down.
-func (x Vec) Floor() Vec { return x.lanewise("floor") }
-
 // Max is the larger of x and y, and NaN where x is.
 // The targets disagree where only y is NaN, and on which of +0 and −0 wins.
 func (x Vec) Max(y Vec) Vec { return x.lanewise("max", y) }
@@ -95,7 +89,7 @@ func (x Vec) Max(y Vec) Vec { return x.lanewise("max", y) }
 // Min is the smaller of x and y, with the caveats of Max.
 func (x Vec) Min(y Vec) Vec { return x.lanewise("min", y) }
 
-// And is x & y, on bits. Here and in Or, Xor and AndNot, y may be of any kind.
+// And is x & y, on bits. Here and in Or and Xor, y may be of any kind.
 func (x Vec) And(y Vec) Vec { return x.lanewise("and", y.As(x.kind)) }
 
 // Or is x | y.
@@ -103,9 +97,6 @@ func (x Vec) Or(y Vec) Vec { return x.lanewise("or", y.As(x.kind)) }
 
 // Xor is x ^ y.
 func (x Vec) Xor(y Vec) Vec { return x.lanewise("xor", y.As(x.kind)) }
-
-// AndNot is x &^ y.
-func (x Vec) AndNot(y Vec) Vec { return x.lanewise("andnot", y.As(x.kind)) }
 
 // Abs clears a float's sign.
 func (x Vec) Abs() Vec { return x.And(x.b.bits(x.kind, x.signBit()-1)) }
@@ -147,9 +138,6 @@ func (x Vec) shift(o op, bits int) Vec {
 	x.b.asm.shift(o, z, x, bits)
 	return z
 }
-
-// ToInt rounds F32 to the nearest I32. The targets disagree on NaN and on values out of range.
-func (x Vec) ToInt() Vec { return x.lanewise("toint").As(I32) }
 
 // ToFloat converts I32 to F32.
 func (x Vec) ToFloat() Vec { return x.lanewise("tofloat").As(F32) }

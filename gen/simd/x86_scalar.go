@@ -33,7 +33,7 @@ func (a *x86) scalar(o op, z, x, y Int) {
 			a.op(map[op]string{"min": "CMOVQGT", "max": "CMOVQLT"}[o], a.r(in(other)), a.r(inOut(z.register)))
 		})
 	default:
-		opcode := map[op]string{"add": "ADDQ", "sub": "SUBQ", "mul": "IMULQ", "and": "ANDQ", "or": "ORQ", "shl": "SHLQ", "sar": "SARQ"}[o]
+		opcode := map[op]string{"add": "ADDQ", "sub": "SUBQ", "mul": "IMULQ", "and": "ANDQ", "shl": "SHLQ"}[o]
 		a.op(opcode, a.integer(y), a.r(inOut(z.register)))
 	}
 }
@@ -62,6 +62,6 @@ func (a *x86) branch(t Test, l label) {
 	} else {
 		a.op("CMPQ", a.r(in(t.x.loaded())), a.integer(t.y))
 	}
-	opcode := map[op]string{"eq": "JEQ", "ne": "JNE", "lt": "JLT", "ge": "JGE", "gt": "JGT", "le": "JLE", "any": "JNE", "none": "JEQ"}
+	opcode := map[op]string{"eq": "JEQ", "ne": "JNE", "lt": "JLT", "ge": "JGE", "any": "JNE", "none": "JEQ"}
 	a.op(opcode[t.relation], a.target(l))
 }

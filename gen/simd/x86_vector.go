@@ -14,7 +14,6 @@ var x86Lanewise = map[op]byKind[string]{
 	"or":      {"VORPS", "VORPD", "VORPS", "VORPS", "VORPD"},
 	"xor":     {"VXORPS", "VXORPD", "VXORPS", "VXORPS", "VXORPD"},
 	"andnot":  {"VANDNPS", "VANDNPD", "VANDNPS", "VANDNPS", "VANDNPD"},
-	"toint":   {f32: "VCVTPS2DQ"},
 	"tofloat": {i32: "VCVTDQ2PS"},
 }
 
@@ -39,10 +38,6 @@ func (a *x86) constant(z Vec, c constant) {
 }
 
 func (a *x86) lanewise(o op, z Vec, in ...Vec) {
-	if mode, rounds := map[op]int{"round": 8, "floor": 9}[o]; rounds {
-		a.op(a.pick("VROUND", "VRNDSCALE")+precision(z.kind.size()), imm8(mode), a.in(in[0]), a.out(z))
-		return
-	}
 	opcode := lookUp(x86Lanewise, o, z.kind)
 	if len(in) == 1 {
 		a.op(opcode, a.in(in[0]), a.out(z))
