@@ -65692,7 +65692,7 @@ TEXT ·sumNEON(SB), $384-8
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V4
 	MOVD 96(R0), R1
 	CMP $0, R1
-	BNE l64
+	BNE l78
 l1:
 	MOVD 48(R0), R1
 	CMP $1, R1
@@ -65928,7 +65928,7 @@ l11:
 	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
 	MOVBU 92(R0), R5
 	CMP $0, R5
-	BNE l68
+	BNE l82
 l12:
 	ADD R2<<3, R0, R5
 	FMOVD F0, 12928(R5)
@@ -66556,7 +66556,7 @@ l24:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	MOVBU 92(R0), R6
 	CMP $0, R6
-	BNE l69
+	BNE l83
 l25:
 	ADD R3<<3, R0, R6
 	FMOVD F2, 12928(R6)
@@ -66576,17 +66576,17 @@ l25:
 	CMP $1, R5
 	BGE l15
 l26:
-	B l63
+	B l77
 l27:
 	MOVD 72(R0), R1
 	CMP $0, R1
-	BNE l44
+	BNE l50
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 64(R0), R3
 	MOVD 24(R0), R4
 	CMP $1, R4
-	BLT l43
+	BLT l49
 l28:
 	MOVD 32(R0), R5
 	CMP $0, R3
@@ -66610,13 +66610,525 @@ l30:
 l31:
 	MOVD $0, R6
 	CMP R5, R6
-	BGE l42
+	BGE l48
 l32:
 	MOVD $0, R7
 	MOVD 40(R0), R8
-	CMP $32, R8
+	CMP $96, R8
 	BLT l35
 l33:
+	ADD R7, R2, R9
+	MOVD 48(R0), R10
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+l34:
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F27
+	FMOVQ 48(R12), F28
+	FMOVQ 0(R12), F29
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
+	ADD $64, R13, R15
+	FMOVQ 80(R12), F26
+	FMOVQ 96(R12), F27
+	FMOVQ 112(R12), F28
+	PRFM (R15), PLDL1KEEP
+	FMOVQ 64(R12), F29
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
+	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	ADD $128, R13, R15
+	FMOVQ 144(R12), F26
+	FMOVQ 160(R12), F27
+	FMOVQ 176(R12), F28
+	PRFM (R15), PLDL1KEEP
+	FMOVQ 128(R12), F29
+	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
+	ADD $192, R13, R15
+	FMOVQ 208(R12), F26
+	FMOVQ 224(R12), F27
+	FMOVQ 240(R12), F28
+	PRFM (R15), PLDL1KEEP
+	FMOVQ 192(R12), F29
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	ADD $256, R13, R15
+	FMOVQ 272(R12), F26
+	FMOVQ 288(R12), F27
+	FMOVQ 304(R12), F28
+	PRFM (R15), PLDL1KEEP
+	FMOVQ 256(R12), F29
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	ADD $320, R13, R13
+	FMOVQ 336(R12), F26
+	FMOVQ 352(R12), F27
+	FMOVQ 368(R12), F28
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 320(R12), F29
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l34
+	ADD R9<<3, R0, R9
+	WORD $0x0e61785a // fcvtl v26.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 12928(R9), F27
+	WORD $0x4e7ad77b // fadd v27.2d, v27.2d, v26.2d
+	FMOVQ F27, 12928(R9)
+	FMOVQ 12944(R9), F26
+	WORD $0x4e62d75a // fadd v26.2d, v26.2d, v2.2d
+	FMOVQ F26, 12944(R9)
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12960(R9), F26
+	WORD $0x4e62d75a // fadd v26.2d, v26.2d, v2.2d
+	FMOVQ F26, 12960(R9)
+	FMOVQ 12976(R9), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 12976(R9)
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12992(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12992(R9)
+	FMOVQ 13008(R9), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 13008(R9)
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 13024(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13024(R9)
+	FMOVQ 13040(R9), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 13040(R9)
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 13056(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13056(R9)
+	FMOVQ 13072(R9), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 13072(R9)
+	WORD $0x0e6178e2 // fcvtl v2.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 13088(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13088(R9)
+	FMOVQ 13104(R9), F2
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ F2, 13104(R9)
+	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 13120(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13120(R9)
+	FMOVQ 13136(R9), F2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F2, 13136(R9)
+	WORD $0x0e617922 // fcvtl v2.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13152(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13152(R9)
+	FMOVQ 13168(R9), F2
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	FMOVQ F2, 13168(R9)
+	WORD $0x0e617942 // fcvtl v2.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 13184(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13184(R9)
+	FMOVQ 13200(R9), F2
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	FMOVQ F2, 13200(R9)
+	WORD $0x0e617962 // fcvtl v2.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 13216(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13216(R9)
+	FMOVQ 13232(R9), F2
+	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
+	FMOVQ F2, 13232(R9)
+	WORD $0x0e617982 // fcvtl v2.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 13248(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13248(R9)
+	FMOVQ 13264(R9), F2
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	FMOVQ F2, 13264(R9)
+	WORD $0x0e6179a2 // fcvtl v2.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 13280(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13280(R9)
+	FMOVQ 13296(R9), F2
+	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
+	FMOVQ F2, 13296(R9)
+	WORD $0x0e6179c2 // fcvtl v2.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	FMOVQ 13312(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13312(R9)
+	FMOVQ 13328(R9), F2
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	FMOVQ F2, 13328(R9)
+	WORD $0x0e6179e2 // fcvtl v2.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ 13344(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13344(R9)
+	FMOVQ 13360(R9), F2
+	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	FMOVQ F2, 13360(R9)
+	WORD $0x0e617a02 // fcvtl v2.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	FMOVQ 13376(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13376(R9)
+	FMOVQ 13392(R9), F2
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	FMOVQ F2, 13392(R9)
+	WORD $0x0e617a22 // fcvtl v2.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	FMOVQ 13408(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13408(R9)
+	FMOVQ 13424(R9), F2
+	WORD $0x4e71d442 // fadd v2.2d, v2.2d, v17.2d
+	FMOVQ F2, 13424(R9)
+	WORD $0x0e617a42 // fcvtl v2.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	FMOVQ 13440(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13440(R9)
+	FMOVQ 13456(R9), F2
+	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
+	FMOVQ F2, 13456(R9)
+	WORD $0x0e617a62 // fcvtl v2.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	FMOVQ 13472(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13472(R9)
+	FMOVQ 13488(R9), F2
+	WORD $0x4e73d442 // fadd v2.2d, v2.2d, v19.2d
+	FMOVQ F2, 13488(R9)
+	WORD $0x0e617a82 // fcvtl v2.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	FMOVQ 13504(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13504(R9)
+	FMOVQ 13520(R9), F2
+	WORD $0x4e74d442 // fadd v2.2d, v2.2d, v20.2d
+	FMOVQ F2, 13520(R9)
+	WORD $0x0e617aa2 // fcvtl v2.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	FMOVQ 13536(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13536(R9)
+	FMOVQ 13552(R9), F2
+	WORD $0x4e75d442 // fadd v2.2d, v2.2d, v21.2d
+	FMOVQ F2, 13552(R9)
+	WORD $0x0e617ac2 // fcvtl v2.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	FMOVQ 13568(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13568(R9)
+	FMOVQ 13584(R9), F2
+	WORD $0x4e76d442 // fadd v2.2d, v2.2d, v22.2d
+	FMOVQ F2, 13584(R9)
+	WORD $0x0e617ae2 // fcvtl v2.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	FMOVQ 13600(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13600(R9)
+	FMOVQ 13616(R9), F2
+	WORD $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
+	FMOVQ F2, 13616(R9)
+	WORD $0x0e617b02 // fcvtl v2.2d, v24.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	FMOVQ 13632(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13632(R9)
+	FMOVQ 13648(R9), F2
+	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
+	FMOVQ F2, 13648(R9)
+	WORD $0x0e617b22 // fcvtl v2.2d, v25.2s
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	FMOVQ 13664(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13664(R9)
+	FMOVQ 13680(R9), F2
+	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	FMOVQ F2, 13680(R9)
+	ADD $96, R7, R7
+	SUB $96, R8, R8
+	CMP $96, R8
+	BGE l33
+l35:
+	CMP $64, R8
+	BLT l38
+l36:
+	ADD R7, R2, R9
+	MOVD 48(R0), R10
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+l37:
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F18
+	FMOVQ 32(R12), F19
+	FMOVQ 48(R12), F20
+	FMOVQ 0(R12), F21
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	ADD $64, R13, R15
+	FMOVQ 80(R12), F18
+	FMOVQ 96(R12), F19
+	FMOVQ 112(R12), F20
+	PRFM (R15), PLDL1KEEP
+	FMOVQ 64(R12), F21
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	ADD $128, R13, R15
+	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F19
+	FMOVQ 176(R12), F20
+	PRFM (R15), PLDL1KEEP
+	FMOVQ 128(R12), F21
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	ADD $192, R13, R13
+	FMOVQ 208(R12), F18
+	FMOVQ 224(R12), F19
+	FMOVQ 240(R12), F20
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 192(R12), F21
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l37
+	ADD R9<<3, R0, R9
+	WORD $0x0e617852 // fcvtl v18.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 12928(R9), F19
+	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
+	FMOVQ F19, 12928(R9)
+	FMOVQ 12944(R9), F18
+	WORD $0x4e62d652 // fadd v18.2d, v18.2d, v2.2d
+	FMOVQ F18, 12944(R9)
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12960(R9), F18
+	WORD $0x4e62d652 // fadd v18.2d, v18.2d, v2.2d
+	FMOVQ F18, 12960(R9)
+	FMOVQ 12976(R9), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 12976(R9)
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12992(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12992(R9)
+	FMOVQ 13008(R9), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 13008(R9)
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 13024(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13024(R9)
+	FMOVQ 13040(R9), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 13040(R9)
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 13056(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13056(R9)
+	FMOVQ 13072(R9), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 13072(R9)
+	WORD $0x0e6178e2 // fcvtl v2.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 13088(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13088(R9)
+	FMOVQ 13104(R9), F2
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ F2, 13104(R9)
+	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 13120(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13120(R9)
+	FMOVQ 13136(R9), F2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F2, 13136(R9)
+	WORD $0x0e617922 // fcvtl v2.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13152(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13152(R9)
+	FMOVQ 13168(R9), F2
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	FMOVQ F2, 13168(R9)
+	WORD $0x0e617942 // fcvtl v2.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 13184(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13184(R9)
+	FMOVQ 13200(R9), F2
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	FMOVQ F2, 13200(R9)
+	WORD $0x0e617962 // fcvtl v2.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 13216(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13216(R9)
+	FMOVQ 13232(R9), F2
+	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
+	FMOVQ F2, 13232(R9)
+	WORD $0x0e617982 // fcvtl v2.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 13248(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13248(R9)
+	FMOVQ 13264(R9), F2
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	FMOVQ F2, 13264(R9)
+	WORD $0x0e6179a2 // fcvtl v2.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 13280(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13280(R9)
+	FMOVQ 13296(R9), F2
+	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
+	FMOVQ F2, 13296(R9)
+	WORD $0x0e6179c2 // fcvtl v2.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	FMOVQ 13312(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13312(R9)
+	FMOVQ 13328(R9), F2
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	FMOVQ F2, 13328(R9)
+	WORD $0x0e6179e2 // fcvtl v2.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ 13344(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13344(R9)
+	FMOVQ 13360(R9), F2
+	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	FMOVQ F2, 13360(R9)
+	WORD $0x0e617a02 // fcvtl v2.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	FMOVQ 13376(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13376(R9)
+	FMOVQ 13392(R9), F2
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	FMOVQ F2, 13392(R9)
+	WORD $0x0e617a22 // fcvtl v2.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	FMOVQ 13408(R9), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13408(R9)
+	FMOVQ 13424(R9), F2
+	WORD $0x4e71d442 // fadd v2.2d, v2.2d, v17.2d
+	FMOVQ F2, 13424(R9)
+	ADD $64, R7, R7
+	SUB $64, R8, R8
+	CMP $64, R8
+	BGE l36
+l38:
+	CMP $32, R8
+	BLT l41
+l39:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MOVD 56(R0), R11
@@ -66637,7 +67149,7 @@ l33:
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
-l34:
+l40:
 	ADD R11<<2, R12, R13
 	PRFM (R13), PLDL1KEEP
 	FMOVQ 16(R12), F10
@@ -66661,7 +67173,7 @@ l34:
 	ADD R10<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l34
+	BGE l40
 	ADD R9<<3, R0, R9
 	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
@@ -66730,11 +67242,11 @@ l34:
 	ADD $32, R7, R7
 	SUB $32, R8, R8
 	CMP $32, R8
-	BGE l33
-l35:
+	BGE l39
+l41:
 	CMP $8, R8
-	BLT l38
-l36:
+	BLT l44
+l42:
 	ADD R7, R2, R9
 	MOVD 48(R0), R10
 	MOVD 56(R0), R11
@@ -66749,7 +67261,7 @@ l36:
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
-l37:
+l43:
 	ADD R11<<2, R12, R13
 	PRFM (R13), PLDL1KEEP
 	FMOVQ 16(R12), F4
@@ -66759,7 +67271,7 @@ l37:
 	ADD R10<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l37
+	BGE l43
 	ADD R9<<3, R0, R9
 	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
@@ -66780,11 +67292,11 @@ l37:
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
-	BGE l36
-l38:
+	BGE l42
+l44:
 	CMP $1, R8
-	BLT l41
-l39:
+	BLT l47
+l45:
 	MOVD $0, R9
 	CMP R9, R8
 	CSEL GT, R8, R9, R9
@@ -66805,7 +67317,7 @@ l39:
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
-l40:
+l46:
 	VMOVI $0, V4.B16
 	ADD $0, R12, R27
 	TBZ $2, R10, 2(PC)
@@ -66822,7 +67334,7 @@ l40:
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l40
+	BGE l46
 	ADD R9<<3, R0, R9
 	VMOV V0.B16, V4.B16
 	VBIT V2.B16, V3.B16, V4.B16
@@ -66837,12 +67349,12 @@ l40:
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l39
-l41:
+	BGE l45
+l47:
 	ADD $16, R6, R6
 	CMP R5, R6
 	BLT l32
-l42:
+l48:
 	MOVD 32(R0), R5
 	MOVD 48(R0), R6
 	MUL R6, R5, R6
@@ -66852,49 +67364,579 @@ l42:
 	SUB $1, R4, R4
 	CMP $1, R4
 	BGE l28
-l43:
-	B l63
-l44:
+l49:
+	B l77
+l50:
 	MOVD $0, R1
 	MOVD 72(R0), R2
 	MOVD $0, R3
 	MOVD 64(R0), R4
 	MOVD 24(R0), R5
 	CMP $1, R5
-	BLT l63
-l45:
+	BLT l77
+l51:
 	MOVD 32(R0), R6
 	CMP $0, R4
-	BEQ l46
+	BEQ l52
 	MOVW 0(R4), R6
 	ADD $4, R4, R4
-l46:
+l52:
 	MOVBU 92(R0), R7
 	CMP $0, R7
-	BNE l48
+	BNE l54
 	MOVD $0, R7
 	MOVD 40(R0), R8
-l47:
+l53:
 	ADD R7, R3, R9
 	ADD R9<<3, R0, R9
 	FMOVQ F0, 12928(R9)
 	FMOVQ F0, 12944(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
-	BLT l47
-l48:
+	BLT l53
+l54:
 	MOVD $0, R7
 	CMP R6, R7
-	BGE l62
-l49:
+	BGE l76
+l55:
 	MOVD $0, R8
 	MOVD 40(R0), R9
 	MOVBU 80(R0), R10
 	CMP $0, R10
-	BNE l57
+	BNE l71
+	CMP $96, R9
+	BLT l59
+l56:
+	ADD R8, R3, R10
+	MOVD 48(R0), R11
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 84(R0), R15
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+l57:
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
+	BEQ l58
+	VLD1R (R14), [V26.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F27
+	FMOVQ 32(R13), F28
+	FMOVQ 48(R13), F29
+	FMOVQ 0(R13), F30
+	WORD $0x4e3acf63 // fmla v3.4s, v27.4s, v26.4s
+	WORD $0x4e3acf84 // fmla v4.4s, v28.4s, v26.4s
+	WORD $0x4e3acfa5 // fmla v5.4s, v29.4s, v26.4s
+	WORD $0x4e3acfc2 // fmla v2.4s, v30.4s, v26.4s
+	ADD $64, R16, R19
+	FMOVQ 80(R13), F27
+	FMOVQ 96(R13), F28
+	FMOVQ 112(R13), F29
+	PRFM (R19), PLDL1KEEP
+	FMOVQ 64(R13), F30
+	WORD $0x4e3acf67 // fmla v7.4s, v27.4s, v26.4s
+	WORD $0x4e3acf88 // fmla v8.4s, v28.4s, v26.4s
+	WORD $0x4e3acfa9 // fmla v9.4s, v29.4s, v26.4s
+	WORD $0x4e3acfc6 // fmla v6.4s, v30.4s, v26.4s
+	ADD $128, R16, R19
+	FMOVQ 144(R13), F27
+	FMOVQ 160(R13), F28
+	FMOVQ 176(R13), F29
+	PRFM (R19), PLDL1KEEP
+	FMOVQ 128(R13), F30
+	WORD $0x4e3acf6b // fmla v11.4s, v27.4s, v26.4s
+	WORD $0x4e3acf8c // fmla v12.4s, v28.4s, v26.4s
+	WORD $0x4e3acfad // fmla v13.4s, v29.4s, v26.4s
+	WORD $0x4e3acfca // fmla v10.4s, v30.4s, v26.4s
+	ADD $192, R16, R19
+	FMOVQ 208(R13), F27
+	FMOVQ 224(R13), F28
+	FMOVQ 240(R13), F29
+	PRFM (R19), PLDL1KEEP
+	FMOVQ 192(R13), F30
+	WORD $0x4e3acf6f // fmla v15.4s, v27.4s, v26.4s
+	WORD $0x4e3acf90 // fmla v16.4s, v28.4s, v26.4s
+	WORD $0x4e3acfb1 // fmla v17.4s, v29.4s, v26.4s
+	WORD $0x4e3acfce // fmla v14.4s, v30.4s, v26.4s
+	ADD $256, R16, R19
+	FMOVQ 272(R13), F27
+	FMOVQ 288(R13), F28
+	FMOVQ 304(R13), F29
+	PRFM (R19), PLDL1KEEP
+	FMOVQ 256(R13), F30
+	WORD $0x4e3acf73 // fmla v19.4s, v27.4s, v26.4s
+	WORD $0x4e3acf94 // fmla v20.4s, v28.4s, v26.4s
+	WORD $0x4e3acfb5 // fmla v21.4s, v29.4s, v26.4s
+	WORD $0x4e3acfd2 // fmla v18.4s, v30.4s, v26.4s
+	ADD $320, R16, R16
+	FMOVQ 336(R13), F27
+	FMOVQ 352(R13), F28
+	FMOVQ 368(R13), F29
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 320(R13), F30
+	WORD $0x4e3acf77 // fmla v23.4s, v27.4s, v26.4s
+	WORD $0x4e3acf98 // fmla v24.4s, v28.4s, v26.4s
+	WORD $0x4e3acfb9 // fmla v25.4s, v29.4s, v26.4s
+	WORD $0x4e3acfd6 // fmla v22.4s, v30.4s, v26.4s
+l58:
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l57
+	ADD R10<<3, R0, R10
+	WORD $0x0e61785a // fcvtl v26.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 12928(R10), F27
+	WORD $0x4e7ad77b // fadd v27.2d, v27.2d, v26.2d
+	FMOVQ F27, 12928(R10)
+	FMOVQ 12944(R10), F26
+	WORD $0x4e62d75a // fadd v26.2d, v26.2d, v2.2d
+	FMOVQ F26, 12944(R10)
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12960(R10), F26
+	WORD $0x4e62d75a // fadd v26.2d, v26.2d, v2.2d
+	FMOVQ F26, 12960(R10)
+	FMOVQ 12976(R10), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 12976(R10)
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12992(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12992(R10)
+	FMOVQ 13008(R10), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 13008(R10)
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 13024(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13024(R10)
+	FMOVQ 13040(R10), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 13040(R10)
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 13056(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13056(R10)
+	FMOVQ 13072(R10), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 13072(R10)
+	WORD $0x0e6178e2 // fcvtl v2.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 13088(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13088(R10)
+	FMOVQ 13104(R10), F2
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ F2, 13104(R10)
+	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 13120(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13120(R10)
+	FMOVQ 13136(R10), F2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F2, 13136(R10)
+	WORD $0x0e617922 // fcvtl v2.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13152(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13152(R10)
+	FMOVQ 13168(R10), F2
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	FMOVQ F2, 13168(R10)
+	WORD $0x0e617942 // fcvtl v2.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 13184(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13184(R10)
+	FMOVQ 13200(R10), F2
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	FMOVQ F2, 13200(R10)
+	WORD $0x0e617962 // fcvtl v2.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 13216(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13216(R10)
+	FMOVQ 13232(R10), F2
+	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
+	FMOVQ F2, 13232(R10)
+	WORD $0x0e617982 // fcvtl v2.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 13248(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13248(R10)
+	FMOVQ 13264(R10), F2
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	FMOVQ F2, 13264(R10)
+	WORD $0x0e6179a2 // fcvtl v2.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 13280(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13280(R10)
+	FMOVQ 13296(R10), F2
+	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
+	FMOVQ F2, 13296(R10)
+	WORD $0x0e6179c2 // fcvtl v2.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	FMOVQ 13312(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13312(R10)
+	FMOVQ 13328(R10), F2
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	FMOVQ F2, 13328(R10)
+	WORD $0x0e6179e2 // fcvtl v2.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ 13344(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13344(R10)
+	FMOVQ 13360(R10), F2
+	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	FMOVQ F2, 13360(R10)
+	WORD $0x0e617a02 // fcvtl v2.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	FMOVQ 13376(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13376(R10)
+	FMOVQ 13392(R10), F2
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	FMOVQ F2, 13392(R10)
+	WORD $0x0e617a22 // fcvtl v2.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	FMOVQ 13408(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13408(R10)
+	FMOVQ 13424(R10), F2
+	WORD $0x4e71d442 // fadd v2.2d, v2.2d, v17.2d
+	FMOVQ F2, 13424(R10)
+	WORD $0x0e617a42 // fcvtl v2.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	FMOVQ 13440(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13440(R10)
+	FMOVQ 13456(R10), F2
+	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
+	FMOVQ F2, 13456(R10)
+	WORD $0x0e617a62 // fcvtl v2.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	FMOVQ 13472(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13472(R10)
+	FMOVQ 13488(R10), F2
+	WORD $0x4e73d442 // fadd v2.2d, v2.2d, v19.2d
+	FMOVQ F2, 13488(R10)
+	WORD $0x0e617a82 // fcvtl v2.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	FMOVQ 13504(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13504(R10)
+	FMOVQ 13520(R10), F2
+	WORD $0x4e74d442 // fadd v2.2d, v2.2d, v20.2d
+	FMOVQ F2, 13520(R10)
+	WORD $0x0e617aa2 // fcvtl v2.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	FMOVQ 13536(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13536(R10)
+	FMOVQ 13552(R10), F2
+	WORD $0x4e75d442 // fadd v2.2d, v2.2d, v21.2d
+	FMOVQ F2, 13552(R10)
+	WORD $0x0e617ac2 // fcvtl v2.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	FMOVQ 13568(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13568(R10)
+	FMOVQ 13584(R10), F2
+	WORD $0x4e76d442 // fadd v2.2d, v2.2d, v22.2d
+	FMOVQ F2, 13584(R10)
+	WORD $0x0e617ae2 // fcvtl v2.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	FMOVQ 13600(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13600(R10)
+	FMOVQ 13616(R10), F2
+	WORD $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
+	FMOVQ F2, 13616(R10)
+	WORD $0x0e617b02 // fcvtl v2.2d, v24.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	FMOVQ 13632(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13632(R10)
+	FMOVQ 13648(R10), F2
+	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
+	FMOVQ F2, 13648(R10)
+	WORD $0x0e617b22 // fcvtl v2.2d, v25.2s
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	FMOVQ 13664(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13664(R10)
+	FMOVQ 13680(R10), F2
+	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	FMOVQ F2, 13680(R10)
+	ADD $96, R8, R8
+	SUB $96, R9, R9
+	CMP $96, R9
+	BGE l56
+l59:
+	CMP $64, R9
+	BLT l63
+l60:
+	ADD R8, R3, R10
+	MOVD 48(R0), R11
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 84(R0), R15
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+l61:
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
+	BEQ l62
+	VLD1R (R14), [V18.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F19
+	FMOVQ 32(R13), F20
+	FMOVQ 48(R13), F21
+	FMOVQ 0(R13), F22
+	WORD $0x4e32ce63 // fmla v3.4s, v19.4s, v18.4s
+	WORD $0x4e32ce84 // fmla v4.4s, v20.4s, v18.4s
+	WORD $0x4e32cea5 // fmla v5.4s, v21.4s, v18.4s
+	WORD $0x4e32cec2 // fmla v2.4s, v22.4s, v18.4s
+	ADD $64, R16, R19
+	FMOVQ 80(R13), F19
+	FMOVQ 96(R13), F20
+	FMOVQ 112(R13), F21
+	PRFM (R19), PLDL1KEEP
+	FMOVQ 64(R13), F22
+	WORD $0x4e32ce67 // fmla v7.4s, v19.4s, v18.4s
+	WORD $0x4e32ce88 // fmla v8.4s, v20.4s, v18.4s
+	WORD $0x4e32cea9 // fmla v9.4s, v21.4s, v18.4s
+	WORD $0x4e32cec6 // fmla v6.4s, v22.4s, v18.4s
+	ADD $128, R16, R19
+	FMOVQ 144(R13), F19
+	FMOVQ 160(R13), F20
+	FMOVQ 176(R13), F21
+	PRFM (R19), PLDL1KEEP
+	FMOVQ 128(R13), F22
+	WORD $0x4e32ce6b // fmla v11.4s, v19.4s, v18.4s
+	WORD $0x4e32ce8c // fmla v12.4s, v20.4s, v18.4s
+	WORD $0x4e32cead // fmla v13.4s, v21.4s, v18.4s
+	WORD $0x4e32ceca // fmla v10.4s, v22.4s, v18.4s
+	ADD $192, R16, R16
+	FMOVQ 208(R13), F19
+	FMOVQ 224(R13), F20
+	FMOVQ 240(R13), F21
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 192(R13), F22
+	WORD $0x4e32ce6f // fmla v15.4s, v19.4s, v18.4s
+	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e32ceb1 // fmla v17.4s, v21.4s, v18.4s
+	WORD $0x4e32cece // fmla v14.4s, v22.4s, v18.4s
+l62:
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l61
+	ADD R10<<3, R0, R10
+	WORD $0x0e617852 // fcvtl v18.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 12928(R10), F19
+	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
+	FMOVQ F19, 12928(R10)
+	FMOVQ 12944(R10), F18
+	WORD $0x4e62d652 // fadd v18.2d, v18.2d, v2.2d
+	FMOVQ F18, 12944(R10)
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 12960(R10), F18
+	WORD $0x4e62d652 // fadd v18.2d, v18.2d, v2.2d
+	FMOVQ F18, 12960(R10)
+	FMOVQ 12976(R10), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 12976(R10)
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 12992(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 12992(R10)
+	FMOVQ 13008(R10), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 13008(R10)
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 13024(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13024(R10)
+	FMOVQ 13040(R10), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 13040(R10)
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 13056(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13056(R10)
+	FMOVQ 13072(R10), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 13072(R10)
+	WORD $0x0e6178e2 // fcvtl v2.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 13088(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13088(R10)
+	FMOVQ 13104(R10), F2
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ F2, 13104(R10)
+	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 13120(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13120(R10)
+	FMOVQ 13136(R10), F2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F2, 13136(R10)
+	WORD $0x0e617922 // fcvtl v2.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 13152(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13152(R10)
+	FMOVQ 13168(R10), F2
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	FMOVQ F2, 13168(R10)
+	WORD $0x0e617942 // fcvtl v2.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 13184(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13184(R10)
+	FMOVQ 13200(R10), F2
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	FMOVQ F2, 13200(R10)
+	WORD $0x0e617962 // fcvtl v2.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 13216(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13216(R10)
+	FMOVQ 13232(R10), F2
+	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
+	FMOVQ F2, 13232(R10)
+	WORD $0x0e617982 // fcvtl v2.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 13248(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13248(R10)
+	FMOVQ 13264(R10), F2
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	FMOVQ F2, 13264(R10)
+	WORD $0x0e6179a2 // fcvtl v2.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 13280(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13280(R10)
+	FMOVQ 13296(R10), F2
+	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
+	FMOVQ F2, 13296(R10)
+	WORD $0x0e6179c2 // fcvtl v2.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	FMOVQ 13312(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13312(R10)
+	FMOVQ 13328(R10), F2
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	FMOVQ F2, 13328(R10)
+	WORD $0x0e6179e2 // fcvtl v2.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ 13344(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13344(R10)
+	FMOVQ 13360(R10), F2
+	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	FMOVQ F2, 13360(R10)
+	WORD $0x0e617a02 // fcvtl v2.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	FMOVQ 13376(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13376(R10)
+	FMOVQ 13392(R10), F2
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	FMOVQ F2, 13392(R10)
+	WORD $0x0e617a22 // fcvtl v2.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	FMOVQ 13408(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 13408(R10)
+	FMOVQ 13424(R10), F2
+	WORD $0x4e71d442 // fadd v2.2d, v2.2d, v17.2d
+	FMOVQ F2, 13424(R10)
+	ADD $64, R8, R8
+	SUB $64, R9, R9
+	CMP $64, R9
+	BGE l60
+l63:
 	CMP $32, R9
-	BLT l53
-l50:
+	BLT l67
+l64:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MOVD 56(R0), R12
@@ -66917,11 +67959,11 @@ l50:
 	MOVD $16, R17
 	CMP R17, R16
 	CSEL LT, R16, R17, R17
-l51:
+l65:
 	MOVWU 0(R14), R16
 	AND R15, R16, R16
 	CMP $0, R16
-	BEQ l52
+	BEQ l66
 	VLD1R (R14), [V10.S4]
 	ADD R12<<2, R13, R16
 	PRFM (R16), PLDL1KEEP
@@ -66943,12 +67985,12 @@ l51:
 	WORD $0x4e2acd88 // fmla v8.4s, v12.4s, v10.4s
 	WORD $0x4e2acda9 // fmla v9.4s, v13.4s, v10.4s
 	WORD $0x4e2acdc6 // fmla v6.4s, v14.4s, v10.4s
-l52:
+l66:
 	ADD R11<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R17, R17
 	CMP $1, R17
-	BGE l51
+	BGE l65
 	ADD R10<<3, R0, R10
 	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
@@ -67017,11 +68059,11 @@ l52:
 	ADD $32, R8, R8
 	SUB $32, R9, R9
 	CMP $32, R9
-	BGE l50
-l53:
+	BGE l64
+l67:
 	CMP $8, R9
-	BLT l57
-l54:
+	BLT l71
+l68:
 	ADD R8, R3, R10
 	MOVD 48(R0), R11
 	MOVD 56(R0), R12
@@ -67038,11 +68080,11 @@ l54:
 	MOVD $16, R17
 	CMP R17, R16
 	CSEL LT, R16, R17, R17
-l55:
+l69:
 	MOVWU 0(R14), R16
 	AND R15, R16, R16
 	CMP $0, R16
-	BEQ l56
+	BEQ l70
 	VLD1R (R14), [V4.S4]
 	ADD R12<<2, R13, R16
 	PRFM (R16), PLDL1KEEP
@@ -67050,12 +68092,12 @@ l55:
 	FMOVQ 0(R13), F6
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
 	WORD $0x4e24ccc2 // fmla v2.4s, v6.4s, v4.4s
-l56:
+l70:
 	ADD R11<<2, R13, R13
 	ADD $4, R14, R14
 	SUB $1, R17, R17
 	CMP $1, R17
-	BGE l55
+	BGE l69
 	ADD R10<<3, R0, R10
 	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
@@ -67076,11 +68118,11 @@ l56:
 	ADD $8, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
-	BGE l54
-l57:
+	BGE l68
+l71:
 	CMP $1, R9
-	BLT l61
-l58:
+	BLT l75
+l72:
 	MOVD $0, R10
 	CMP R10, R9
 	CSEL GT, R9, R10, R10
@@ -67107,11 +68149,11 @@ l58:
 	MOVD $16, R19
 	CMP R19, R17
 	CSEL LT, R17, R19, R19
-l59:
+l73:
 	VLD1R (R15), [V5.S4]
 	CMP $0, R16
-	BNE l70
-l60:
+	BNE l84
+l74:
 	WORD $0x4e251c66 // and v6.16b, v3.16b, v5.16b
 	WORD $0x6ea08cc6 // cmeq v6.4s, v6.4s, v0.4s
 	VMOVI $0, V7.B16
@@ -67135,7 +68177,7 @@ l60:
 	ADD R12<<2, R13, R13
 	SUB $1, R19, R19
 	CMP $1, R19
-	BGE l59
+	BGE l73
 	ADD R10<<3, R0, R10
 	VMOV V0.B16, V3.B16
 	VBIT V2.B16, V4.B16, V3.B16
@@ -67150,12 +68192,12 @@ l60:
 	ADD $4, R8, R8
 	SUB $4, R9, R9
 	CMP $1, R9
-	BGE l58
-l61:
+	BGE l72
+l75:
 	ADD $16, R7, R7
 	CMP R6, R7
-	BLT l49
-l62:
+	BLT l55
+l76:
 	MOVD 32(R0), R6
 	MOVD 48(R0), R7
 	MUL R7, R6, R7
@@ -67166,16 +68208,16 @@ l62:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l45
-l63:
+	BGE l51
+l77:
 	RET
-l64:
+l78:
 	MOVD 96(R0), R1
 	ADD $12928, R0, R2
 	SUB R2, R1, R2
 	ADD $12928, R0, R1
 	MOVD 40(R0), R3
-l65:
+l79:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
 	MOVD 104(R0), R5
@@ -67186,10 +68228,10 @@ l65:
 	ADD $16, R1, R1
 	SUB $2, R3, R3
 	CMP $1, R3
-	BGE l65
+	BGE l79
 	ADD $54528, R0, R1
 	MOVD 40(R0), R3
-l66:
+l80:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
 	MOVD 104(R0), R5
@@ -67200,10 +68242,10 @@ l66:
 	ADD $16, R1, R1
 	SUB $2, R3, R3
 	CMP $1, R3
-	BGE l66
+	BGE l80
 	ADD $71168, R0, R1
 	MOVD 40(R0), R3
-l67:
+l81:
 	FMOVQ 0(R1), F0
 	ADD R2, R1, R4
 	MOVD 104(R0), R5
@@ -67214,16 +68256,16 @@ l67:
 	ADD $16, R1, R1
 	SUB $4, R3, R3
 	CMP $1, R3
-	BGE l67
+	BGE l81
 	RET
 	B l1
-l68:
+l82:
 	ADD R2<<3, R0, R5
 	ADD $12928, R5, R5
 	VLD1R (R5), [V5.D2]
 	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
 	B l12
-l69:
+l83:
 	ADD R3<<3, R0, R6
 	ADD $12928, R6, R6
 	VLD1R (R6), [V5.D2]
@@ -67237,9 +68279,9 @@ l69:
 	VLD1R (R6), [V5.S4]
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	B l25
-l70:
+l84:
 	FMOVQ 0(R13), F5
-	B l60
+	B l74
 
 TEXT ·sumSquaresNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/internal/loop"
 )
@@ -51,6 +53,9 @@ func (c columnSweep) widths() []int {
 	if !c.light {
 		return []int{c.ways(c.b)}
 	}
+	if c.totals { // the weighted sum, which most kernels end in, is worth strips as wide as the registers allow
+		return slices.Compact([]int{c.b.Registers * 3 / 4, c.b.Registers / 2, 8, 2})
+	}
 	if len(c.folds) == 1 {
 		return []int{8, 2}
 	}
@@ -95,6 +100,7 @@ func (c columnSweep) strip(it item, first, channel simd.Int, width int, part sim
 		tallies[i] = newVars(b, c.folds)
 		param[i] = simd.Hoist(b, func(plane string) simd.Vec { return b.Field(plane).Add(output).At(i * lanes).Load() })
 	}
+	prefetches := width > 1 && width*lanes < 16*lineFloats // the hardware follows a longer run by itself
 	visit := func(gated bool) {
 		var weight simd.Vec
 		var g gate
@@ -110,7 +116,7 @@ func (c columnSweep) strip(it item, first, channel simd.Int, width int, part sim
 		next := streams.x.Add(ahead)
 		here := position.Add(origin)
 		b.Interleave(width, func(i int) {
-			if i*lanes%simd.WideLanes == 0 && width > 1 {
+			if prefetches && i*lanes%lineFloats == 0 {
 				next.At(i * lanes).Prefetch()
 			}
 			at := streams.spot(i*lanes, part, g)
