@@ -116,6 +116,17 @@ func seeds(rounds int) []recipe {
 	return all
 }
 
+// borders are unmasked calls that reach what only certain sizes do.
+func borders() []recipe {
+	return []recipe{
+		{seed: 1, count: 2, length: 403, dim: 3, values: positive},               // packed channels, with a rest
+		{seed: 2, count: 1, length: 16500, dim: 9, values: positive, choice: 1},  // packed parts, merged
+		{seed: 3, count: 1, length: 3, dim: 16500, values: offset, choice: 2},    // a position in several pieces
+		{seed: 4, count: 1, length: 130, dim: 1030, values: centred, choice: 3},  // an item in several tiles
+		{seed: 5, count: 1, length: 262200, dim: 1, values: positive, choice: 4}, // a row in several parts
+	}
+}
+
 // limited keeps a fuzzed shape affordable: most calls are small, and one in some dozens may be long.
 func (r recipe) limited() recipe {
 	most := 1 << 13
@@ -174,7 +185,7 @@ func TestAccuracy(t *testing.T) {
 		t.Skip("the seeds of the fuzz targets stand in")
 	}
 	eachKernel(t, func(t *testing.T, k *kernel) {
-		recipes := seeds(2)[len(seedShapes):]
+		recipes := append(seeds(2)[len(seedShapes):], borders()...)
 		for seed := range *cases {
 			recipes = append(recipes, randomRecipe(uint64(seed)))
 		}

@@ -47,9 +47,6 @@ func TestDigests(t *testing.T) {
 	}
 	digests := map[string]string{}
 	text, err := os.ReadFile(digestFile)
-	if os.IsNotExist(err) && !*update {
-		t.Skip("no digests yet")
-	}
 	if err == nil {
 		err = json.Unmarshal(text, &digests)
 	}
@@ -62,7 +59,7 @@ func TestDigests(t *testing.T) {
 	}
 	eachKernel(t, func(t *testing.T, k *kernel) {
 		var problems []*problem
-		for _, r := range seeds(4) {
+		for _, r := range append(seeds(4), borders()...) {
 			problems = append(problems, k.problem(r))
 		}
 		if *update {

@@ -55,6 +55,7 @@ func guardShapes() (shapes [][3]int) {
 	}
 	for n := 1; n <= 40; n++ {
 		shapes = append(shapes, [3]int{n, 1 + n*7%20, 1}, [3]int{1, n, 2 + n%15}, [3]int{2, n, 2 + n%3}, [3]int{1, 1000 + n, 1})
+		shapes = append(shapes, [3]int{1, 256 + n, 2 + n%14}) // long enough to be packed
 	}
 	return shapes
 }
