@@ -2,7 +2,6 @@ package generic
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/lanczos"
@@ -45,11 +44,8 @@ func (s *sequence[F]) topSingularVectors(u, v []float64) {
 	for lo, hi := s.keeps.Run(0); lo < hi; lo, hi = s.keeps.Run(hi) {
 		largest = max(largest, largestMagnitude(s.data[lo*s.dim:hi*s.dim]))
 	}
-	scale, tolerance := unitScale(largest), lanczos.Float64Tolerance
-	if unsafe.Sizeof(F(0)) == 4 {
-		tolerance = lanczos.Float32Tolerance
-	}
-	lanczos.Top(v, tolerance, lanczos.Matrix{Trace: math.Inf(1), Mix: lanczos.Mix, Multiply: func(y, x []float64) {
+	scale := unitScale(largest)
+	lanczos.Top(v, lanczos.Float64Tolerance, lanczos.Matrix{Trace: math.Inf(1), Mix: lanczos.Mix, Multiply: func(y, x []float64) {
 		clear(y)
 		for i := range s.length {
 			if row := s.keptRow(i); row != nil {

@@ -28,6 +28,7 @@ const (
 // A kept value that is not finite makes the item and its kept weights NaN.
 //
 // Lanczos iteration, checked in float64, finds w, typically in 5 to 60 passes over the item and never more than 1,200.
+// Where Σw is within 1e-5 of 0 it runs a second time, to be sure of the sign.
 // The error is at most 1e-5 × the item's largest |x| while the top two singular values differ by 1e-6 of their size,
 // and grows in inverse proportion to a smaller gap. Only where Len and Dim both exceed 1,000, and hundreds of
 // singular values crowd the top, can the passes run out first; w then reconstructs almost as well as the best.
@@ -86,6 +87,10 @@ func minErrorPool(path isa.Path, dst, weights []float32, b Batch, threaded bool)
 			matrix.Estimate = nil
 		}
 		if !lanczos.Top(v, lanczos.Float32Tolerance, matrix) || !lanczos.Settled(u, pooled, v) {
+			g.multiply(pooled, v)
+		}
+		if lanczos.SignInDoubt(u) {
+			lanczos.Top(v, lanczos.Float64Tolerance, lanczos.Matrix{Multiply: g.multiply, Mix: matrix.Mix, Trace: math.Inf(1)})
 			g.multiply(pooled, v)
 		}
 		if !slices.ContainsFunc(u, func(x float64) bool { return x != 0 }) {

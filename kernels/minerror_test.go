@@ -160,9 +160,12 @@ func testWeightsOnEdges[F generic.Float](t *testing.T, api *poolAPI[F]) {
 }
 
 // Steps in float32 cannot tell such singular values apart, and the rest lie so far below that the iteration ends early.
-func TestMinErrorPoolFindsAHiddenTwin(t *testing.T) {
+// All but the first singular vector sum to 0, which puts the rule for the sign to the test as well.
+func TestMinErrorPoolFindsAHiddenTwin(t *testing.T) { testkit.OnEveryPath(t, testHiddenTwin) }
+
+func testHiddenTwin(t *testing.T) {
 	for _, gap := range []float64{0x1p-4, 0x1p-12, 0x1p-16, 0x1p-18} {
-		for _, twin := range []int{1, 40, 63} {
+		for _, twin := range []int{1, 7, 21, 40, 58, 63} {
 			for _, order := range [][2]int{{0, twin}, {twin, 0}} {
 				values := make([]float64, 64)
 				for k := range values {

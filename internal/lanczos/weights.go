@@ -6,25 +6,30 @@ import "math"
 // Where Σu is 0 to within rounding, it makes the first entry that is not negligible positive.
 func Orient(u []float64) float64 {
 	const negligible = 1e-9
-	var net, gross float64
-	for _, v := range u {
-		net += v
-		gross += math.Abs(v)
-	}
+	net, gross := sums(u)
 	for i := 0; i < len(u) && math.Abs(net) <= negligible*gross; i++ {
 		net = u[i]
 	}
 	return math.Copysign(1/gross, net)
 }
 
+// SignInDoubt reports whether an error that Float32Tolerance allows in u could change the sign that Orient gives it.
+func SignInDoubt(u []float64) bool {
+	net, gross := sums(u)
+	return math.Abs(net) < 1e-5*gross
+}
+
+func sums(u []float64) (net, gross float64) {
+	for _, v := range u {
+		net += v
+		gross += math.Abs(v)
+	}
+	return net, gross
+}
+
 // Settled reports whether u = X·x and y = Xᵀ·u, for an x near the top vector v, are as good as those of v itself:
 // no channel of y strays from v, and the sign of Σu is beyond doubt.
 func Settled(u, y, v []float64) bool {
-	var net, gross float64
-	for _, w := range u {
-		net += w
-		gross += math.Abs(w)
-	}
 	var along, squares float64
 	for c, x := range y {
 		along, squares = along+float64(x*v[c]), squares+float64(v[c]*v[c])
@@ -36,5 +41,6 @@ func Settled(u, y, v []float64) bool {
 			return false
 		}
 	}
+	net, gross := sums(u)
 	return math.Abs(net) > 1e-3*gross
 }
