@@ -7769,56 +7769,406 @@ l7:
 	JMP l3
 
 // func contraharmonicSumsAVX2(args *struct{})
-TEXT ·contraharmonicSumsAVX2(SB), $776-8
+TEXT ·contraharmonicSumsAVX2(SB), $1800-8
 	MOVQ args+0(FP), AX
 	LEAQ 104(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l57
+	JNE  l62
 l1:
-	MOVQ 48(AX), BX
-	CMPQ BX, $+1
-	JNE  l27
-	MOVQ 72(AX), BX
-	CMPQ BX, $+0
-	JNE  l14
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l32
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l19
+	MOVBQZX      92(AX), BX
+	MOVQ         64(AX), CX
+	ADDQ         CX, BX
+	CMPQ         BX, $+0
+	JNE          l6
+	MOVQ         32(AX), BX
+	CMPQ         BX, $+209
+	JGE          l6
+	MOVQ         32(AX), BX
+	MOVQ         24(AX), CX
+	ADDQ         $-1, CX
+	MOVQ         $+0, DX
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 32(R14)
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table724c9484<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 64(R14)
+	VMOVUPS      table32fd7cb7<>+0(SB), Y0
+	VPCMPEQD     all00000000<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 96(R14)
+	VMOVUPS      table14b5111c<>+0(SB), Y0
+	VPCMPEQD     all00000000<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, (R14)
+l2:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 1440(R14)
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VMOVUPS Y6, 128(R14)
+	VXORPS  X6, X6, X6
+	VMOVUPS Y6, 224(R14)
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VMOVUPS Y9, 256(R14)
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	VXORPS  X13, X13, X13
+	VMOVUPS Y13, 160(R14)
+	VXORPS  X13, X13, X13
+	VMOVUPS Y13, 192(R14)
+	VXORPS  X13, X13, X13
+	CMPQ    SI, $+16
+	JLT     l4
+l3:
+	VMOVUPS     (DI), Y14
+	VFMADD231PS Y14, Y14, Y0
+	VMOVUPS     1440(R14), Y15
+	VADDPS      Y14, Y15, Y15
+	VMOVUPS     Y15, 1440(R14)
+	VPMAXUD     Y14, Y3, Y3
+	VMOVUPS     (R8), Y14
+	VFMADD231PS Y14, Y14, Y4
+	VMOVUPS     128(R14), Y15
+	VADDPS      Y14, Y15, Y15
+	VMOVUPS     Y15, 128(R14)
+	VPMAXUD     Y14, Y6, Y6
+	VMOVUPS     (R9), Y14
+	VFMADD231PS Y14, Y14, Y7
+	VMOVUPS     256(R14), Y15
+	VADDPS      Y14, Y15, Y15
+	VMOVUPS     Y15, 256(R14)
+	VPMAXUD     Y14, Y10, Y10
+	VMOVUPS     (R10), Y14
+	VFMADD231PS Y14, Y14, Y11
+	VMOVUPS     160(R14), Y15
+	VADDPS      Y14, Y15, Y15
+	VMOVUPS     Y15, 160(R14)
+	VPMAXUD     Y14, Y13, Y13
+	VMOVUPS     32(DI), Y14
+	VFMADD231PS Y14, Y14, Y1
+	VADDPS      Y14, Y2, Y2
+	VPMAXUD     Y14, Y3, Y3
+	VMOVUPS     32(R8), Y14
+	VFMADD231PS Y14, Y14, Y5
+	VMOVUPS     224(R14), Y15
+	VADDPS      Y14, Y15, Y15
+	VMOVUPS     Y15, 224(R14)
+	VPMAXUD     Y14, Y6, Y6
+	VMOVUPS     32(R9), Y14
+	VFMADD231PS Y14, Y14, Y8
+	VADDPS      Y14, Y9, Y9
+	VPMAXUD     Y14, Y10, Y10
+	VMOVUPS     32(R10), Y14
+	VFMADD231PS Y14, Y14, Y12
+	VMOVUPS     192(R14), Y15
+	VADDPS      Y14, Y15, Y15
+	VMOVUPS     Y15, 192(R14)
+	VPMAXUD     Y14, Y13, Y13
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l3
+l4:
+	CMPQ        SI, $+1
+	JLT         l5
+	VMOVUPS     32(R14), Y14
+	VMASKMOVPS  (DI), Y14, Y14
+	VMOVUPS     Y14, 1664(R14)
+	VFMADD213PS Y0, Y14, Y14
+	VMOVUPS     Y14, 288(R14)
+	VMOVUPS     32(R14), Y14
+	VBLENDVPS   Y14, 288(R14), Y0, Y0
+	VMOVUPS     1440(R14), Y14
+	VADDPS      1664(R14), Y14, Y14
+	VMOVUPS     Y14, 320(R14)
+	VMOVUPS     32(R14), Y14
+	VMOVUPS     1440(R14), Y15
+	VBLENDVPS   Y14, 320(R14), Y15, Y15
+	VMOVUPS     Y15, 1440(R14)
+	VPMAXUD     1664(R14), Y3, Y14
+	VMOVUPS     32(R14), Y15
+	VBLENDVPS   Y15, Y14, Y3, Y3
+	VMASKMOVPS  (R8), Y15, Y15
+	VMOVUPS     Y15, 1472(R14)
+	VFMADD213PS Y4, Y15, Y15
+	VMOVUPS     Y15, 352(R14)
+	VMOVUPS     32(R14), Y14
+	VBLENDVPS   Y14, 352(R14), Y4, Y4
+	VMOVUPS     128(R14), Y14
+	VADDPS      1472(R14), Y14, Y14
+	VMOVUPS     Y14, 384(R14)
+	VMOVUPS     32(R14), Y14
+	VMOVUPS     128(R14), Y15
+	VBLENDVPS   Y14, 384(R14), Y15, Y15
+	VMOVUPS     Y15, 128(R14)
+	VPMAXUD     1472(R14), Y6, Y14
+	VMOVUPS     32(R14), Y15
+	VBLENDVPS   Y15, Y14, Y6, Y6
+	VMASKMOVPS  (R9), Y15, Y15
+	VMOVUPS     Y15, 1504(R14)
+	VFMADD213PS Y7, Y15, Y15
+	VMOVUPS     Y15, 416(R14)
+	VMOVUPS     32(R14), Y14
+	VBLENDVPS   Y14, 416(R14), Y7, Y7
+	VMOVUPS     256(R14), Y14
+	VADDPS      1504(R14), Y14, Y14
+	VMOVUPS     Y14, 448(R14)
+	VMOVUPS     32(R14), Y14
+	VMOVUPS     256(R14), Y15
+	VBLENDVPS   Y14, 448(R14), Y15, Y15
+	VMOVUPS     Y15, 256(R14)
+	VPMAXUD     1504(R14), Y10, Y14
+	VMOVUPS     32(R14), Y15
+	VBLENDVPS   Y15, Y14, Y10, Y10
+	VMASKMOVPS  (R10), Y15, Y15
+	VMOVUPS     Y15, 1536(R14)
+	VFMADD213PS Y11, Y15, Y15
+	VMOVUPS     Y15, 480(R14)
+	VMOVUPS     32(R14), Y14
+	VBLENDVPS   Y14, 480(R14), Y11, Y11
+	VMOVUPS     160(R14), Y14
+	VADDPS      1536(R14), Y14, Y14
+	VMOVUPS     Y14, 512(R14)
+	VMOVUPS     32(R14), Y14
+	VMOVUPS     160(R14), Y15
+	VBLENDVPS   Y14, 512(R14), Y15, Y15
+	VMOVUPS     Y15, 160(R14)
+	VPMAXUD     1536(R14), Y13, Y14
+	VMOVUPS     32(R14), Y15
+	VBLENDVPS   Y15, Y14, Y13, Y13
+	VMOVUPS     64(R14), Y14
+	VMASKMOVPS  32(DI), Y14, Y14
+	VMOVUPS     Y14, Y15
+	VFMADD213PS Y1, Y14, Y15
+	VMOVUPS     Y15, 544(R14)
+	VMOVUPS     64(R14), Y15
+	VBLENDVPS   Y15, 544(R14), Y1, Y1
+	VADDPS      Y14, Y2, Y15
+	VMOVUPS     Y15, 576(R14)
+	VMOVUPS     64(R14), Y15
+	VBLENDVPS   Y15, 576(R14), Y2, Y2
+	VPMAXUD     Y14, Y3, Y14
+	VMOVUPS     64(R14), Y15
+	VBLENDVPS   Y15, Y14, Y3, Y3
+	VMASKMOVPS  32(R8), Y15, Y15
+	VMOVUPS     Y15, 1568(R14)
+	VFMADD213PS Y5, Y15, Y15
+	VMOVUPS     Y15, 608(R14)
+	VMOVUPS     64(R14), Y14
+	VBLENDVPS   Y14, 608(R14), Y5, Y5
+	VMOVUPS     224(R14), Y14
+	VADDPS      1568(R14), Y14, Y14
+	VMOVUPS     Y14, 640(R14)
+	VMOVUPS     64(R14), Y14
+	VMOVUPS     224(R14), Y15
+	VBLENDVPS   Y14, 640(R14), Y15, Y15
+	VMOVUPS     Y15, 224(R14)
+	VPMAXUD     1568(R14), Y6, Y14
+	VMOVUPS     64(R14), Y15
+	VBLENDVPS   Y15, Y14, Y6, Y6
+	VMASKMOVPS  32(R9), Y15, Y15
+	VMOVUPS     Y15, Y14
+	VFMADD213PS Y8, Y15, Y14
+	VMOVUPS     Y14, 672(R14)
+	VMOVUPS     64(R14), Y14
+	VBLENDVPS   Y14, 672(R14), Y8, Y8
+	VADDPS      Y15, Y9, Y14
+	VMOVUPS     Y14, 704(R14)
+	VMOVUPS     64(R14), Y14
+	VBLENDVPS   Y14, 704(R14), Y9, Y9
+	VPMAXUD     Y15, Y10, Y15
+	VMOVUPS     64(R14), Y14
+	VBLENDVPS   Y14, Y15, Y10, Y10
+	VMASKMOVPS  32(R10), Y14, Y14
+	VMOVUPS     Y14, 1600(R14)
+	VFMADD213PS Y12, Y14, Y14
+	VMOVUPS     Y14, 736(R14)
+	VMOVUPS     64(R14), Y14
+	VBLENDVPS   Y14, 736(R14), Y12, Y12
+	VMOVUPS     192(R14), Y14
+	VADDPS      1600(R14), Y14, Y14
+	VMOVUPS     Y14, 768(R14)
+	VMOVUPS     64(R14), Y14
+	VMOVUPS     192(R14), Y15
+	VBLENDVPS   Y14, 768(R14), Y15, Y15
+	VMOVUPS     Y15, 192(R14)
+	VPMAXUD     1600(R14), Y13, Y14
+	VMOVUPS     64(R14), Y15
+	VBLENDVPS   Y15, Y14, Y13, Y13
+l5:
+	LEAQ       (AX)(DX*8), SI
+	VADDPS     Y1, Y0, Y1
+	VADDPS     Y8, Y7, Y8
+	VMOVUPS    96(R14), Y0
+	VBLENDVPS  Y0, Y1, Y8, Y7
+	VBLENDVPS  Y0, Y8, Y1, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y0
+	VADDPS     Y0, Y7, Y0
+	VADDPS     Y5, Y4, Y5
+	VADDPS     Y12, Y11, Y12
+	VMOVUPS    96(R14), Y1
+	VBLENDVPS  Y1, Y5, Y12, Y4
+	VBLENDVPS  Y1, Y12, Y5, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y1
+	VADDPS     Y1, Y4, Y1
+	VMOVUPS    (R14), Y4
+	VBLENDVPS  Y4, Y0, Y1, Y5
+	VBLENDVPS  Y4, Y1, Y0, Y4
+	VPERMILPS  $0x4e, Y4, Y4
+	VADDPS     Y4, Y5, Y4
+	VPERMILPS  $0xb1, Y4, Y0
+	VADDPS     Y0, Y4, Y0
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y0, Y1, Y0
+	VCVTPS2PD  X0, Y0
+	VMOVUPS    Y0, 12928(SI)
+	LEAQ       (AX)(DX*8), SI
+	VMOVUPS    1440(R14), Y0
+	VADDPS     Y2, Y0, Y2
+	VMOVUPS    256(R14), Y0
+	VADDPS     Y9, Y0, Y9
+	VMOVUPS    96(R14), Y0
+	VBLENDVPS  Y0, Y2, Y9, Y1
+	VBLENDVPS  Y0, Y9, Y2, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y0
+	VADDPS     Y0, Y1, Y0
+	VMOVUPS    128(R14), Y1
+	VADDPS     224(R14), Y1, Y1
+	VMOVUPS    160(R14), Y2
+	VADDPS     192(R14), Y2, Y2
+	VMOVUPS    96(R14), Y4
+	VBLENDVPS  Y4, Y1, Y2, Y5
+	VBLENDVPS  Y4, Y2, Y1, Y4
+	VPERM2F128 $0x01, Y4, Y4, Y4
+	VADDPS     Y4, Y5, Y4
+	VMOVUPS    (R14), Y1
+	VBLENDVPS  Y1, Y0, Y4, Y2
+	VBLENDVPS  Y1, Y4, Y0, Y1
+	VPERMILPS  $0x4e, Y1, Y1
+	VADDPS     Y1, Y2, Y1
+	VPERMILPS  $0xb1, Y1, Y0
+	VADDPS     Y0, Y1, Y0
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y0, Y1, Y0
+	VCVTPS2PD  X0, Y0
+	VMOVUPS    Y0, 21248(SI)
+	LEAQ       (AX)(DX*4), SI
+	VMOVUPS    96(R14), Y0
+	VBLENDVPS  Y0, Y3, Y10, Y1
+	VBLENDVPS  Y0, Y10, Y3, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y0
+	VPMAXUD    Y0, Y1, Y0
+	VMOVUPS    96(R14), Y1
+	VBLENDVPS  Y1, Y6, Y13, Y2
+	VBLENDVPS  Y1, Y13, Y6, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y1
+	VPMAXUD    Y1, Y2, Y1
+	VMOVUPS    (R14), Y2
+	VBLENDVPS  Y2, Y0, Y1, Y3
+	VBLENDVPS  Y2, Y1, Y0, Y2
+	VPERMILPS  $0x4e, Y2, Y2
+	VPMAXUD    Y2, Y3, Y2
+	VPERMILPS  $0xb1, Y2, Y0
+	VPMAXUD    Y0, Y2, Y0
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y0, Y1, Y0
+	VMOVUPS    Y0, 46208(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
 	MOVQ 24(AX), SI
 	CMPQ SI, $+1
-	JLT  l13
-l2:
+	JLT  l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ    (AX), R8
 	LEAQ    (R8)(BX*4), R8
 	VXORPS  X0, X0, X0
-	VMOVUPS Y0, 192(R14)
+	VMOVUPS Y0, 992(R14)
 	VXORPS  X0, X0, X0
-	VMOVUPS Y0, 128(R14)
+	VMOVUPS Y0, 928(R14)
 	VXORPS  X0, X0, X0
-	VMOVUPS Y0, 224(R14)
+	VMOVUPS Y0, 1024(R14)
 	VXORPS  X0, X0, X0
-	VMOVUPS Y0, 160(R14)
+	VMOVUPS Y0, 960(R14)
 	VXORPS  X0, X0, X0
-	VMOVUPS Y0, 64(R14)
+	VMOVUPS Y0, 864(R14)
 	VXORPS  X0, X0, X0
-	VMOVUPS Y0, (R14)
+	VMOVUPS Y0, 800(R14)
 	VXORPS  X0, X0, X0
-	VMOVUPS Y0, 96(R14)
+	VMOVUPS Y0, 896(R14)
 	VXORPS  X0, X0, X0
-	VMOVUPS Y0, 32(R14)
+	VMOVUPS Y0, 832(R14)
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	CMPQ    DI, $+1
-	JLT     l11
-l4:
+	JLT     l16
+l9:
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
@@ -7828,8 +8178,8 @@ l4:
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMOVUPS     (R8), Y6
 	VMOVUPS     32(R8), Y7
 	VMULPS      Y6, Y6, Y8
@@ -7867,10 +8217,10 @@ l5:
 	VADDPS      Y10, Y5, Y5
 	VPMAXUD     Y7, Y1, Y1
 	CMPQ        R9, $+64
-	JGE         l5
-l6:
+	JGE         l10
+l11:
 	CMPQ    R9, $+1
-	JLT     l10
+	JLT     l15
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
@@ -7881,8 +8231,8 @@ l6:
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+16
-	JLT     l8
-l7:
+	JLT     l13
+l12:
 	VMOVUPS     (R8), Y12
 	VMOVUPS     32(R8), Y13
 	VFMADD231PS Y12, Y12, Y6
@@ -7894,100 +8244,100 @@ l7:
 	ADDQ        $+64, R8
 	ADDQ        $-16, R9
 	CMPQ        R9, $+16
-	JGE         l7
-l8:
+	JGE         l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VMOVD        R9, X12
 	VPBROADCASTD X12, Y12
 	VMOVD        R9, X13
 	VPCMPGTD     table62d92931<>+0(SB), Y12, Y12
 	VPBROADCASTD X13, Y13
 	VPCMPGTD     table724c9484<>+0(SB), Y13, Y13
-	VMOVUPS      Y13, 640(R14)
+	VMOVUPS      Y13, 1632(R14)
 	VMASKMOVPS   (R8), Y12, Y13
-	VMOVUPS      640(R14), Y14
+	VMOVUPS      1632(R14), Y14
 	VMASKMOVPS   32(R8), Y14, Y14
 	VMOVUPS      Y13, Y15
 	VFMADD213PS  Y6, Y13, Y15
-	VMOVUPS      Y15, 256(R14)
+	VMOVUPS      Y15, 1056(R14)
 	VBLENDVPS    Y12, Y15, Y6, Y6
 	VADDPS       Y13, Y7, Y15
-	VMOVUPS      Y15, 288(R14)
+	VMOVUPS      Y15, 1088(R14)
 	VBLENDVPS    Y12, Y15, Y7, Y7
 	VPMAXUD      Y13, Y8, Y13
 	VBLENDVPS    Y12, Y13, Y8, Y8
 	VMOVUPS      Y14, Y12
 	VFMADD213PS  Y9, Y14, Y12
-	VMOVUPS      640(R14), Y13
+	VMOVUPS      1632(R14), Y13
 	VBLENDVPS    Y13, Y12, Y9, Y9
 	VADDPS       Y14, Y10, Y12
-	VMOVUPS      640(R14), Y13
+	VMOVUPS      1632(R14), Y13
 	VBLENDVPS    Y13, Y12, Y10, Y10
 	VPMAXUD      Y14, Y11, Y14
-	VMOVUPS      640(R14), Y12
+	VMOVUPS      1632(R14), Y12
 	VBLENDVPS    Y12, Y14, Y11, Y11
-l9:
+l14:
 	VADDPS  Y6, Y2, Y2
 	VADDPS  Y7, Y3, Y3
 	VPMAXUD Y8, Y0, Y0
 	VADDPS  Y9, Y4, Y4
 	VADDPS  Y10, Y5, Y5
 	VPMAXUD Y11, Y1, Y1
-l10:
+l15:
 	VEXTRACTF128 $0x01, Y2, X6
 	VCVTPS2PD    X2, Y2
 	VCVTPS2PD    X6, Y6
-	VMOVUPS      192(R14), Y7
+	VMOVUPS      992(R14), Y7
 	VADDPD       Y2, Y7, Y7
-	VMOVUPS      Y7, 192(R14)
-	VMOVUPS      128(R14), Y2
+	VMOVUPS      Y7, 992(R14)
+	VMOVUPS      928(R14), Y2
 	VADDPD       Y6, Y2, Y2
-	VMOVUPS      Y2, 128(R14)
+	VMOVUPS      Y2, 928(R14)
 	VEXTRACTF128 $0x01, Y4, X2
 	VCVTPS2PD    X4, Y4
 	VCVTPS2PD    X2, Y2
-	VMOVUPS      224(R14), Y6
+	VMOVUPS      1024(R14), Y6
 	VADDPD       Y4, Y6, Y6
-	VMOVUPS      Y6, 224(R14)
-	VMOVUPS      160(R14), Y4
+	VMOVUPS      Y6, 1024(R14)
+	VMOVUPS      960(R14), Y4
 	VADDPD       Y2, Y4, Y4
-	VMOVUPS      Y4, 160(R14)
+	VMOVUPS      Y4, 960(R14)
 	VEXTRACTF128 $0x01, Y3, X2
 	VCVTPS2PD    X3, Y3
 	VCVTPS2PD    X2, Y2
-	VMOVUPS      64(R14), Y4
+	VMOVUPS      864(R14), Y4
 	VADDPD       Y3, Y4, Y4
-	VMOVUPS      Y4, 64(R14)
-	VMOVUPS      (R14), Y3
+	VMOVUPS      Y4, 864(R14)
+	VMOVUPS      800(R14), Y3
 	VADDPD       Y2, Y3, Y3
-	VMOVUPS      Y3, (R14)
+	VMOVUPS      Y3, 800(R14)
 	VEXTRACTF128 $0x01, Y5, X2
 	VCVTPS2PD    X5, Y5
 	VCVTPS2PD    X2, Y2
-	VMOVUPS      96(R14), Y3
+	VMOVUPS      896(R14), Y3
 	VADDPD       Y5, Y3, Y3
-	VMOVUPS      Y3, 96(R14)
-	VMOVUPS      32(R14), Y3
+	VMOVUPS      Y3, 896(R14)
+	VMOVUPS      832(R14), Y3
 	VADDPD       Y2, Y3, Y3
-	VMOVUPS      Y3, 32(R14)
+	VMOVUPS      Y3, 832(R14)
 	ADDQ         $-512, DI
 	CMPQ         DI, $+1
-	JGE          l4
-l11:
-	VMOVUPS    192(R14), Y2
-	VADDPD     224(R14), Y2, Y2
-	VMOVUPS    128(R14), Y3
-	VADDPD     160(R14), Y3, Y3
+	JGE          l9
+l16:
+	VMOVUPS    992(R14), Y2
+	VADDPD     1024(R14), Y2, Y2
+	VMOVUPS    928(R14), Y3
+	VADDPD     960(R14), Y3, Y3
 	VADDPD     Y3, Y2, Y3
 	VPERM2F128 $0x01, Y3, Y3, Y2
 	VADDPD     Y2, Y3, Y2
 	VPERMILPS  $0x4e, Y2, Y3
 	VADDPD     Y3, Y2, Y3
-	VMOVUPS    64(R14), Y2
-	VADDPD     96(R14), Y2, Y2
-	VMOVUPS    (R14), Y4
-	VADDPD     32(R14), Y4, Y4
+	VMOVUPS    864(R14), Y2
+	VADDPD     896(R14), Y2, Y2
+	VMOVUPS    800(R14), Y4
+	VADDPD     832(R14), Y4, Y4
 	VADDPD     Y4, Y2, Y4
 	VPERM2F128 $0x01, Y4, Y4, Y2
 	VADDPD     Y2, Y4, Y2
@@ -8002,8 +8352,8 @@ l11:
 	VPMAXUD    Y0, Y1, Y0
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l61
-l12:
+	JNE        l66
+l17:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X3, 12928(DI)
 	LEAQ   (AX)(CX*8), DI
@@ -8018,10 +8368,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
@@ -8029,40 +8379,40 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ    (AX), R9
 	LEAQ    (R9)(BX*4), R9
 	MOVQ    CX, R10
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 512(R14)
+	VMOVUPS Y1, 1312(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 448(R14)
+	VMOVUPS Y1, 1248(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 544(R14)
+	VMOVUPS Y1, 1344(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 480(R14)
+	VMOVUPS Y1, 1280(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 384(R14)
+	VMOVUPS Y1, 1184(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 320(R14)
+	VMOVUPS Y1, 1120(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 416(R14)
+	VMOVUPS Y1, 1216(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 352(R14)
+	VMOVUPS Y1, 1152(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 576(R14)
+	VMOVUPS Y1, 1376(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 608(R14)
+	VMOVUPS Y1, 1408(R14)
 	CMPQ    R8, $+1
-	JLT     l24
-l17:
+	JLT     l29
+l22:
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
@@ -8072,8 +8422,8 @@ l17:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VANDPS      (R10), Y0, Y5
 	VANDPS      32(R10), Y0, Y6
 	VPCMPEQD    all00000000<>+0(SB), Y5, Y5
@@ -8153,19 +8503,19 @@ l18:
 	ADDQ        $-64, R11
 	VADDPS      Y9, Y1, Y1
 	VADDPS      Y10, Y2, Y2
-	VMOVUPS     576(R14), Y5
+	VMOVUPS     1376(R14), Y5
 	VPMAXUD     Y8, Y5, Y5
-	VMOVUPS     Y5, 576(R14)
+	VMOVUPS     Y5, 1376(R14)
 	VADDPS      Y7, Y3, Y3
 	VADDPS      Y11, Y4, Y4
-	VMOVUPS     608(R14), Y5
+	VMOVUPS     1408(R14), Y5
 	VPMAXUD     Y12, Y5, Y5
-	VMOVUPS     Y5, 608(R14)
+	VMOVUPS     Y5, 1408(R14)
 	CMPQ        R11, $+64
-	JGE         l18
-l19:
+	JGE         l23
+l24:
 	CMPQ    R11, $+1
-	JLT     l23
+	JLT     l28
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
@@ -8176,8 +8526,8 @@ l19:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+16
-	JLT     l21
-l20:
+	JLT     l26
+l25:
 	VANDPS      (R10), Y0, Y11
 	VANDPS      32(R10), Y0, Y12
 	VPCMPEQD    all00000000<>+0(SB), Y11, Y11
@@ -8202,10 +8552,10 @@ l20:
 	ADDQ        $+64, R10
 	ADDQ        $-16, R11
 	CMPQ        R11, $+16
-	JGE         l20
-l21:
+	JGE         l25
+l26:
 	CMPQ         R11, $+1
-	JLT          l22
+	JLT          l27
 	VMOVD        R11, X11
 	VPBROADCASTD X11, Y11
 	VMOVD        R11, X12
@@ -8234,78 +8584,78 @@ l21:
 	VBLENDVPS    Y14, Y9, Y11, Y9
 	VPMAXUD      Y12, Y10, Y12
 	VBLENDVPS    Y14, Y10, Y12, Y10
-l22:
+l27:
 	VADDPS  Y5, Y1, Y1
 	VADDPS  Y6, Y2, Y2
-	VMOVUPS 576(R14), Y5
+	VMOVUPS 1376(R14), Y5
 	VPMAXUD Y7, Y5, Y5
-	VMOVUPS Y5, 576(R14)
+	VMOVUPS Y5, 1376(R14)
 	VADDPS  Y8, Y3, Y3
 	VADDPS  Y9, Y4, Y4
-	VMOVUPS 608(R14), Y5
+	VMOVUPS 1408(R14), Y5
 	VPMAXUD Y10, Y5, Y5
-	VMOVUPS Y5, 608(R14)
-l23:
+	VMOVUPS Y5, 1408(R14)
+l28:
 	VEXTRACTF128 $0x01, Y1, X5
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X5, Y5
-	VMOVUPS      512(R14), Y6
+	VMOVUPS      1312(R14), Y6
 	VADDPD       Y1, Y6, Y6
-	VMOVUPS      Y6, 512(R14)
-	VMOVUPS      448(R14), Y1
+	VMOVUPS      Y6, 1312(R14)
+	VMOVUPS      1248(R14), Y1
 	VADDPD       Y5, Y1, Y1
-	VMOVUPS      Y1, 448(R14)
+	VMOVUPS      Y1, 1248(R14)
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
 	VCVTPS2PD    X1, Y1
-	VMOVUPS      544(R14), Y5
+	VMOVUPS      1344(R14), Y5
 	VADDPD       Y3, Y5, Y5
-	VMOVUPS      Y5, 544(R14)
-	VMOVUPS      480(R14), Y3
+	VMOVUPS      Y5, 1344(R14)
+	VMOVUPS      1280(R14), Y3
 	VADDPD       Y1, Y3, Y3
-	VMOVUPS      Y3, 480(R14)
+	VMOVUPS      Y3, 1280(R14)
 	VEXTRACTF128 $0x01, Y2, X1
 	VCVTPS2PD    X2, Y2
 	VCVTPS2PD    X1, Y1
-	VMOVUPS      384(R14), Y3
+	VMOVUPS      1184(R14), Y3
 	VADDPD       Y2, Y3, Y3
-	VMOVUPS      Y3, 384(R14)
-	VMOVUPS      320(R14), Y2
+	VMOVUPS      Y3, 1184(R14)
+	VMOVUPS      1120(R14), Y2
 	VADDPD       Y1, Y2, Y2
-	VMOVUPS      Y2, 320(R14)
+	VMOVUPS      Y2, 1120(R14)
 	VEXTRACTF128 $0x01, Y4, X1
 	VCVTPS2PD    X4, Y4
 	VCVTPS2PD    X1, Y1
-	VMOVUPS      416(R14), Y2
+	VMOVUPS      1216(R14), Y2
 	VADDPD       Y4, Y2, Y2
-	VMOVUPS      Y2, 416(R14)
-	VMOVUPS      352(R14), Y2
+	VMOVUPS      Y2, 1216(R14)
+	VMOVUPS      1152(R14), Y2
 	VADDPD       Y1, Y2, Y2
-	VMOVUPS      Y2, 352(R14)
+	VMOVUPS      Y2, 1152(R14)
 	ADDQ         $-512, R8
 	CMPQ         R8, $+1
-	JGE          l17
-l24:
-	VMOVUPS    512(R14), Y1
-	VADDPD     544(R14), Y1, Y1
-	VMOVUPS    448(R14), Y2
-	VADDPD     480(R14), Y2, Y2
+	JGE          l22
+l29:
+	VMOVUPS    1312(R14), Y1
+	VADDPD     1344(R14), Y1, Y1
+	VMOVUPS    1248(R14), Y2
+	VADDPD     1280(R14), Y2, Y2
 	VADDPD     Y2, Y1, Y2
 	VPERM2F128 $0x01, Y2, Y2, Y1
 	VADDPD     Y1, Y2, Y1
 	VPERMILPS  $0x4e, Y1, Y2
 	VADDPD     Y2, Y1, Y2
-	VMOVUPS    384(R14), Y1
-	VADDPD     416(R14), Y1, Y1
-	VMOVUPS    320(R14), Y3
-	VADDPD     352(R14), Y3, Y3
+	VMOVUPS    1184(R14), Y1
+	VADDPD     1216(R14), Y1, Y1
+	VMOVUPS    1120(R14), Y3
+	VADDPD     1152(R14), Y3, Y3
 	VADDPD     Y3, Y1, Y3
 	VPERM2F128 $0x01, Y3, Y3, Y1
 	VADDPD     Y1, Y3, Y1
 	VPERMILPS  $0x4e, Y1, Y3
 	VADDPD     Y3, Y1, Y3
-	VMOVUPS    576(R14), Y1
-	VPMAXUD    608(R14), Y1, Y1
+	VMOVUPS    1376(R14), Y1
+	VPMAXUD    1408(R14), Y1, Y1
 	VPERM2F128 $0x01, Y1, Y1, Y4
 	VPMAXUD    Y4, Y1, Y4
 	VPERMILPS  $0x4e, Y4, Y1
@@ -8314,8 +8664,8 @@ l24:
 	VPMAXUD    Y4, Y1, Y4
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l62
-l25:
+	JNE        l67
+l30:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 12928(R8)
 	LEAQ   (AX)(DX*8), R8
@@ -8332,13 +8682,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l56
-l27:
+	JGE    l20
+l31:
+	JMP l61
+l32:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
-	JNE  l41
+	JNE  l46
 	MOVQ $+0, BX
 	MOVQ BX, 56(SP)
 	MOVQ $+0, BX
@@ -8347,22 +8697,22 @@ l27:
 	MOVQ 24(AX), CX
 	MOVQ CX, 8(SP)
 	CMPQ CX, $+1
-	JLT  l40
-l28:
+	JLT  l45
+l33:
 	MOVQ    32(AX), CX
 	MOVQ    (SP), DX
 	CMPQ    DX, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (DX), CX
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
-l30:
+l35:
 	MOVQ    BX, DI
 	ADDQ    DX, DI
 	LEAQ    (AX)(DI*8), R8
@@ -8380,17 +8730,17 @@ l30:
 	VMOVUPS Y0, 46208(DI)
 	ADDQ    $+8, DX
 	CMPQ    DX, SI
-	JLT     l30
-l31:
+	JLT     l35
+l36:
 	MOVQ $+0, DX
 	CMPQ DX, CX
-	JGE  l39
-l32:
+	JGE  l44
+l37:
 	MOVQ $+0, SI
 	MOVQ 40(AX), DI
 	CMPQ DI, $+32
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ    BX, R8
 	ADDQ    SI, R8
 	MOVQ    48(AX), R9
@@ -8419,7 +8769,7 @@ l33:
 	MOVQ    $+16, R13
 	CMPQ    R11, R13
 	CMOVQGT R13, R11
-l34:
+l39:
 	LEAQ         (R12)(R10*4), R13
 	PREFETCHT0   (R13)
 	VMOVUPS      32(R12), Y12
@@ -8442,7 +8792,7 @@ l34:
 	LEAQ         (R12)(R9*4), R12
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l34
+	JGE          l39
 	LEAQ         (AX)(R8*8), R9
 	LEAQ         (AX)(R8*8), R10
 	LEAQ         (AX)(R8*4), R8
@@ -8513,11 +8863,11 @@ l34:
 	ADDQ         $+32, SI
 	ADDQ         $-32, DI
 	CMPQ         DI, $+32
-	JGE          l33
-l35:
+	JGE          l38
+l40:
 	CMPQ DI, $+1
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
@@ -8539,7 +8889,7 @@ l36:
 	MOVQ         $+16, R12
 	CMPQ         R10, R12
 	CMOVQGT      R12, R10
-l37:
+l42:
 	VMASKMOVPS   (R11), Y0, Y4
 	VFMADD231PS  Y4, Y4, Y1
 	VADDPS       Y4, Y2, Y2
@@ -8547,7 +8897,7 @@ l37:
 	LEAQ         (R11)(R9*4), R11
 	ADDQ         $-1, R10
 	CMPQ         R10, $+1
-	JGE          l37
+	JGE          l42
 	LEAQ         (AX)(R8*8), R9
 	LEAQ         (AX)(R8*8), R10
 	LEAQ         (AX)(R8*4), R8
@@ -8576,12 +8926,12 @@ l37:
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
-	JGE          l36
-l38:
+	JGE          l41
+l43:
 	ADDQ $+16, DX
 	CMPQ DX, CX
-	JLT  l32
-l39:
+	JLT  l37
+l44:
 	MOVQ  32(AX), CX
 	MOVQ  48(AX), DX
 	IMULQ DX, CX
@@ -8594,10 +8944,10 @@ l39:
 	ADDQ  $-1, CX
 	MOVQ  CX, 8(SP)
 	CMPQ  CX, $+1
-	JGE   l28
-l40:
-	JMP l56
-l41:
+	JGE   l33
+l45:
+	JMP l61
+l46:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
 	MOVQ 72(AX), BX
@@ -8609,24 +8959,24 @@ l41:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l56
-l42:
+	JLT  l61
+l47:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
 	MOVQ    16(SP), BX
 	CMPQ    BX, $+0
-	JEQ     l43
+	JEQ     l48
 	MOVLQSX (BX), CX
 	MOVQ    CX, 64(SP)
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
-l43:
+l48:
 	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
-	JNE     l45
+	JNE     l50
 	MOVQ    $+0, BX
 	MOVQ    40(AX), CX
-l44:
+l49:
 	MOVQ    48(SP), DX
 	ADDQ    BX, DX
 	LEAQ    (AX)(DX*8), SI
@@ -8644,21 +8994,21 @@ l44:
 	VMOVUPS Y0, 46208(DX)
 	ADDQ    $+8, BX
 	CMPQ    BX, CX
-	JLT     l44
-l45:
+	JLT     l49
+l50:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l55
-l46:
+	JGE  l60
+l51:
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
 	MOVBQZX 80(AX), SI
 	CMPQ    SI, $+0
-	JNE     l50
+	JNE     l55
 	CMPQ    DX, $+32
-	JLT     l50
-l47:
+	JLT     l55
+l52:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	MOVQ    48(AX), DI
@@ -8690,11 +9040,11 @@ l47:
 	MOVQ    $+16, R13
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
-l48:
+l53:
 	MOVLQZX     (R9), R13
 	ANDQ        R11, R13
 	CMPQ        R13, $+0
-	JEQ         l49
+	JEQ         l54
 	LEAQ        (R10)(R8*4), R13
 	PREFETCHT0  (R13)
 	VMOVUPS     32(R10), Y12
@@ -8714,12 +9064,12 @@ l48:
 	VADDPS      Y13, Y7, Y7
 	VPMAXUD     Y12, Y11, Y11
 	VPMAXUD     Y13, Y8, Y8
-l49:
+l54:
 	LEAQ         (R10)(DI*4), R10
 	ADDQ         $+4, R9
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          l48
+	JGE          l53
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*8), R8
 	LEAQ         (AX)(SI*4), SI
@@ -8790,11 +9140,11 @@ l49:
 	ADDQ         $+32, CX
 	ADDQ         $-32, DX
 	CMPQ         DX, $+32
-	JGE          l47
-l50:
+	JGE          l52
+l55:
 	CMPQ DX, $+1
-	JLT  l54
-l51:
+	JLT  l59
+l56:
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
@@ -8822,11 +9172,11 @@ l51:
 	MOVQ         $+16, R13
 	CMPQ         R8, R13
 	CMOVQGT      R13, R8
-l52:
+l57:
 	VBROADCASTSS (R10), Y5
 	CMPQ         R11, $+0
-	JNE          l63
-l53:
+	JNE          l68
+l58:
 	VANDPS       Y5, Y1, Y5
 	VPCMPEQD     all00000000<>+0(SB), Y5, Y5
 	VMASKMOVPS   (R9), Y0, Y6
@@ -8842,7 +9192,7 @@ l53:
 	LEAQ         (R12)(DI*4), R12
 	ADDQ         $-1, R8
 	CMPQ         R8, $+1
-	JGE          l52
+	JGE          l57
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*8), R8
 	LEAQ         (AX)(SI*4), SI
@@ -8871,13 +9221,13 @@ l53:
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
-	JGE          l51
-l54:
+	JGE          l56
+l59:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JLT  l46
-l55:
+	JLT  l51
+l60:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -8896,11 +9246,11 @@ l55:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l42
-l56:
+	JGE   l47
+l61:
 	VZEROUPPER
 	RET
-l57:
+l62:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -8908,7 +9258,7 @@ l57:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l58:
+l63:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -8919,11 +9269,11 @@ l58:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l63
 	MOVQ    AX, CX
 	ADDQ    $+21248, CX
 	MOVQ    40(AX), DX
-l59:
+l64:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -8934,11 +9284,11 @@ l59:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l64
 	MOVQ    AX, CX
 	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
-l60:
+l65:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -8949,11 +9299,11 @@ l60:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l60
+	JGE     l65
 	VZEROUPPER
 	RET
 	JMP     l1
-l61:
+l66:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Y1
 	VADDPD       Y1, Y3, Y3
@@ -8963,8 +9313,8 @@ l61:
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 46208(DI), Y1
 	VPMAXUD      Y1, Y0, Y0
-	JMP          l12
-l62:
+	JMP          l17
+l67:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y2, Y2
@@ -8974,37 +9324,228 @@ l62:
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 46208(R8), Y1
 	VPMAXUD      Y1, Y4, Y4
-	JMP          l25
-l63:
+	JMP          l30
+l68:
 	VMOVUPS (R12), Y5
-	JMP     l53
+	JMP     l58
 
 // func contraharmonicSumsAVX512(args *struct{})
 TEXT ·contraharmonicSumsAVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l57
+	JNE  l62
 l1:
-	MOVQ 48(AX), BX
-	CMPQ BX, $+1
-	JNE  l27
-	MOVQ 72(AX), BX
-	CMPQ BX, $+0
-	JNE  l14
+	MOVQ          48(AX), BX
+	CMPQ          BX, $+1
+	JNE           l32
+	MOVQ          72(AX), BX
+	CMPQ          BX, $+0
+	JNE           l19
+	MOVBQZX       92(AX), BX
+	MOVQ          64(AX), CX
+	ADDQ          CX, BX
+	CMPQ          BX, $+0
+	JNE           l6
+	MOVQ          32(AX), BX
+	CMPQ          BX, $+209
+	JGE           l6
+	MOVQ          32(AX), BX
+	MOVQ          24(AX), CX
+	ADDQ          $-1, CX
+	MOVQ          $+0, DX
+	MOVQ          BX, SI
+	ANDQ          $+15, SI
+	VPBROADCASTD  SI, Z0
+	VPCMPGTD      table27233ebd<>+0(SB), Z0, K1
+	VMOVUPS       tabled9641552<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K2
+	VMOVUPS       tablebdd5f0db<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K3
+l2:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	CMPQ    SI, $+16
+	JLT     l4
+l3:
+	VMOVUPS     (DI), Z12
+	VFMADD231PS Z12, Z12, Z0
+	VADDPS      Z12, Z1, Z1
+	VPMAXUD     Z12, Z2, Z2
+	VMOVUPS     (R8), Z12
+	VFMADD231PS Z12, Z12, Z3
+	VADDPS      Z12, Z4, Z4
+	VPMAXUD     Z12, Z5, Z5
+	VMOVUPS     (R9), Z12
+	VFMADD231PS Z12, Z12, Z6
+	VADDPS      Z12, Z7, Z7
+	VPMAXUD     Z12, Z8, Z8
+	VMOVUPS     (R10), Z12
+	VFMADD231PS Z12, Z12, Z9
+	VADDPS      Z12, Z10, Z10
+	VPMAXUD     Z12, Z11, Z11
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l3
+l4:
+	CMPQ        SI, $+1
+	JLT         l5
+	VMOVUPS.Z   (DI), K1, Z12
+	VMOVUPS     Z12, Z13
+	VFMADD213PS Z0, Z12, Z13
+	VBLENDMPS   Z13, Z0, K1, Z0
+	VADDPS      Z12, Z1, Z13
+	VBLENDMPS   Z13, Z1, K1, Z1
+	VPMAXUD     Z12, Z2, Z12
+	VBLENDMPS   Z12, Z2, K1, Z2
+	VMOVUPS.Z   (R8), K1, Z12
+	VMOVUPS     Z12, Z13
+	VFMADD213PS Z3, Z12, Z13
+	VBLENDMPS   Z13, Z3, K1, Z3
+	VADDPS      Z12, Z4, Z13
+	VBLENDMPS   Z13, Z4, K1, Z4
+	VPMAXUD     Z12, Z5, Z12
+	VBLENDMPS   Z12, Z5, K1, Z5
+	VMOVUPS.Z   (R9), K1, Z12
+	VMOVUPS     Z12, Z13
+	VFMADD213PS Z6, Z12, Z13
+	VBLENDMPS   Z13, Z6, K1, Z6
+	VADDPS      Z12, Z7, Z13
+	VBLENDMPS   Z13, Z7, K1, Z7
+	VPMAXUD     Z12, Z8, Z12
+	VBLENDMPS   Z12, Z8, K1, Z8
+	VMOVUPS.Z   (R10), K1, Z12
+	VMOVUPS     Z12, Z13
+	VFMADD213PS Z9, Z12, Z13
+	VBLENDMPS   Z13, Z9, K1, Z9
+	VADDPS      Z12, Z10, Z13
+	VBLENDMPS   Z13, Z10, K1, Z10
+	VPMAXUD     Z12, Z11, Z12
+	VBLENDMPS   Z12, Z11, K1, Z11
+l5:
+	LEAQ       (AX)(DX*8), SI
+	VBLENDMPS  Z0, Z6, K2, Z12
+	VBLENDMPS  Z6, Z0, K2, Z6
+	VSHUFF32X4 $0x4e, Z6, Z6, Z6
+	VADDPS     Z6, Z12, Z6
+	VBLENDMPS  Z3, Z9, K2, Z0
+	VBLENDMPS  Z9, Z3, K2, Z9
+	VSHUFF32X4 $0x4e, Z9, Z9, Z9
+	VADDPS     Z9, Z0, Z9
+	VBLENDMPS  Z6, Z9, K3, Z0
+	VBLENDMPS  Z9, Z6, K3, Z9
+	VSHUFF32X4 $0xb1, Z9, Z9, Z9
+	VADDPS     Z9, Z0, Z9
+	VPERMILPS  $0x4e, Z9, Z0
+	VADDPS     Z0, Z9, Z0
+	VPERMILPS  $0xb1, Z0, Z3
+	VADDPS     Z3, Z0, Z3
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z3, Z0, Z3
+	VCVTPS2PD  Y3, Z3
+	VMOVUPS    Z3, 12928(SI)
+	LEAQ       (AX)(DX*8), SI
+	VBLENDMPS  Z1, Z7, K2, Z0
+	VBLENDMPS  Z7, Z1, K2, Z7
+	VSHUFF32X4 $0x4e, Z7, Z7, Z7
+	VADDPS     Z7, Z0, Z7
+	VBLENDMPS  Z4, Z10, K2, Z0
+	VBLENDMPS  Z10, Z4, K2, Z10
+	VSHUFF32X4 $0x4e, Z10, Z10, Z10
+	VADDPS     Z10, Z0, Z10
+	VBLENDMPS  Z7, Z10, K3, Z0
+	VBLENDMPS  Z10, Z7, K3, Z10
+	VSHUFF32X4 $0xb1, Z10, Z10, Z10
+	VADDPS     Z10, Z0, Z10
+	VPERMILPS  $0x4e, Z10, Z0
+	VADDPS     Z0, Z10, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z1, Z0, Z1
+	VCVTPS2PD  Y1, Z1
+	VMOVUPS    Z1, 21248(SI)
+	LEAQ       (AX)(DX*4), SI
+	VBLENDMPS  Z2, Z8, K2, Z0
+	VBLENDMPS  Z8, Z2, K2, Z8
+	VSHUFF32X4 $0x4e, Z8, Z8, Z8
+	VPMAXUD    Z8, Z0, Z8
+	VBLENDMPS  Z5, Z11, K2, Z0
+	VBLENDMPS  Z11, Z5, K2, Z11
+	VSHUFF32X4 $0x4e, Z11, Z11, Z11
+	VPMAXUD    Z11, Z0, Z11
+	VBLENDMPS  Z8, Z11, K3, Z0
+	VBLENDMPS  Z11, Z8, K3, Z11
+	VSHUFF32X4 $0xb1, Z11, Z11, Z11
+	VPMAXUD    Z11, Z0, Z11
+	VPERMILPS  $0x4e, Z11, Z0
+	VPMAXUD    Z0, Z11, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VPMAXUD    Z1, Z0, Z1
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z1, Z0, Z1
+	VMOVUPS    Z1, 46208(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
 	MOVQ 24(AX), SI
 	CMPQ SI, $+1
-	JLT  l13
-l2:
+	JLT  l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ   (AX), R8
 	LEAQ   (R8)(BX*4), R8
 	VXORPS X0, X0, X0
@@ -9013,8 +9554,8 @@ l3:
 	VXORPS X3, X3, X3
 	VXORPS X4, X4, X4
 	CMPQ   DI, $+1
-	JLT    l11
-l4:
+	JLT    l16
+l9:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	MOVQ    DI, R9
@@ -9022,8 +9563,8 @@ l4:
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMOVUPS     (R8), Z7
 	VMOVUPS     64(R8), Z8
 	VMOVUPS     128(R8), Z9
@@ -9044,10 +9585,10 @@ l5:
 	VADDPS      Z12, Z6, Z6
 	VPMAXUD     Z10, Z4, Z4
 	CMPQ        R9, $+64
-	JGE         l5
-l6:
+	JGE         l10
+l11:
 	CMPQ    R9, $+1
-	JLT     l10
+	JLT     l15
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
@@ -9055,8 +9596,8 @@ l6:
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+16
-	JLT     l8
-l7:
+	JLT     l13
+l12:
 	VMOVUPS     (R8), Z10
 	VFMADD231PS Z10, Z10, Z7
 	VADDPS      Z10, Z8, Z8
@@ -9064,10 +9605,10 @@ l7:
 	ADDQ        $+64, R8
 	ADDQ        $-16, R9
 	CMPQ        R9, $+16
-	JGE         l7
-l8:
+	JGE         l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VPBROADCASTD R9, Z10
 	VPCMPGTD     table27233ebd<>+0(SB), Z10, K1
 	VMOVUPS.Z    (R8), K1, Z10
@@ -9078,11 +9619,11 @@ l8:
 	VBLENDMPS    Z11, Z8, K1, Z8
 	VPMAXUD      Z10, Z9, Z10
 	VBLENDMPS    Z10, Z9, K1, Z9
-l9:
+l14:
 	VADDPS  Z7, Z5, Z5
 	VADDPS  Z8, Z6, Z6
 	VPMAXUD Z9, Z4, Z4
-l10:
+l15:
 	VEXTRACTF64X4 $0x01, Z5, Y7
 	VCVTPS2PD     Y5, Z5
 	VCVTPS2PD     Y7, Z7
@@ -9095,8 +9636,8 @@ l10:
 	VADDPD        Z5, Z3, Z3
 	ADDQ          $-512, DI
 	CMPQ          DI, $+1
-	JGE           l4
-l11:
+	JGE           l9
+l16:
 	VADDPD     Z1, Z0, Z1
 	VSHUFF32X4 $0x4e, Z1, Z1, Z0
 	VADDPD     Z0, Z1, Z0
@@ -9121,8 +9662,8 @@ l11:
 	VPMAXUD    Z3, Z2, Z3
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l61
-l12:
+	JNE        l66
+l17:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X0, 12928(DI)
 	LEAQ   (AX)(CX*8), DI
@@ -9137,10 +9678,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
@@ -9148,14 +9689,14 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ   (AX), R9
 	LEAQ   (R9)(BX*4), R9
 	MOVQ   CX, R10
@@ -9165,8 +9706,8 @@ l16:
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
 	CMPQ   R8, $+1
-	JLT    l24
-l17:
+	JLT    l29
+l22:
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	MOVQ    R8, R11
@@ -9174,8 +9715,8 @@ l17:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VANDPS         (R10), Z0, Z8
 	VANDPS         64(R10), Z0, Z9
 	VANDPS         128(R10), Z0, Z10
@@ -9220,10 +9761,10 @@ l18:
 	VADDPS         Z13, Z7, Z7
 	VPMAXUD        Z8, Z5, Z5
 	CMPQ           R11, $+64
-	JGE            l18
-l19:
+	JGE            l23
+l24:
 	CMPQ    R11, $+1
-	JLT     l23
+	JLT     l28
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
 	VXORPS  X10, X10, X10
@@ -9231,8 +9772,8 @@ l19:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+16
-	JLT     l21
-l20:
+	JLT     l26
+l25:
 	VANDPS        (R10), Z0, Z11
 	VPCMPEQD.BCST all00000000<>+0(SB), Z11, K1
 	VMOVUPS       (R9), Z11
@@ -9247,10 +9788,10 @@ l20:
 	ADDQ          $+64, R10
 	ADDQ          $-16, R11
 	CMPQ          R11, $+16
-	JGE           l20
-l21:
+	JGE           l25
+l26:
 	CMPQ          R11, $+1
-	JLT           l22
+	JLT           l27
 	VPBROADCASTD  R11, Z11
 	VPCMPGTD      table27233ebd<>+0(SB), Z11, K1
 	VMOVUPS.Z     (R10), K1, Z11
@@ -9264,11 +9805,11 @@ l21:
 	VBLENDMPS     Z9, Z12, K2, Z9
 	VPMAXUD       Z11, Z10, Z11
 	VBLENDMPS     Z10, Z11, K2, Z10
-l22:
+l27:
 	VADDPS  Z8, Z6, Z6
 	VADDPS  Z9, Z7, Z7
 	VPMAXUD Z10, Z5, Z5
-l23:
+l28:
 	VEXTRACTF64X4 $0x01, Z6, Y8
 	VCVTPS2PD     Y6, Z6
 	VCVTPS2PD     Y8, Z8
@@ -9281,8 +9822,8 @@ l23:
 	VADDPD        Z6, Z4, Z4
 	ADDQ          $-512, R8
 	CMPQ          R8, $+1
-	JGE           l17
-l24:
+	JGE           l22
+l29:
 	VADDPD     Z2, Z1, Z2
 	VSHUFF32X4 $0x4e, Z2, Z2, Z1
 	VADDPD     Z1, Z2, Z1
@@ -9307,8 +9848,8 @@ l24:
 	VPMAXUD    Z4, Z3, Z4
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l62
-l25:
+	JNE        l67
+l30:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X1, 12928(R8)
 	LEAQ   (AX)(DX*8), R8
@@ -9325,13 +9866,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l56
-l27:
+	JGE    l20
+l31:
+	JMP l61
+l32:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
-	JNE  l41
+	JNE  l46
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
@@ -9339,22 +9880,22 @@ l27:
 	MOVQ 24(AX), DX
 	MOVQ DX, 8(SP)
 	CMPQ DX, $+1
-	JLT  l40
-l28:
+	JLT  l45
+l33:
 	MOVQ    32(AX), DX
 	MOVQ    (SP), SI
 	CMPQ    SI, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (SI), DX
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, SI
 	MOVQ    40(AX), DI
-l30:
+l35:
 	MOVQ    CX, R8
 	ADDQ    SI, R8
 	LEAQ    (AX)(R8*8), R9
@@ -9372,17 +9913,17 @@ l30:
 	VMOVUPS Z0, 46208(R8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     l30
-l31:
+	JLT     l35
+l36:
 	MOVQ $+0, SI
 	CMPQ SI, DX
-	JGE  l39
-l32:
+	JGE  l44
+l37:
 	MOVQ $+0, DI
 	MOVQ 40(AX), R8
 	CMPQ R8, $+64
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ    CX, R9
 	ADDQ    DI, R9
 	MOVQ    48(AX), R10
@@ -9410,7 +9951,7 @@ l33:
 	MOVQ    $+16, R14
 	CMPQ    R12, R14
 	CMOVQGT R14, R12
-l34:
+l39:
 	LEAQ          (R13)(R11*4), R14
 	PREFETCHT0    (R14)
 	PREFETCHT0    64(R14)
@@ -9435,7 +9976,7 @@ l34:
 	LEAQ          (R13)(R10*4), R13
 	ADDQ          $-1, R12
 	CMPQ          R12, $+1
-	JGE           l34
+	JGE           l39
 	LEAQ          (AX)(R9*8), R10
 	LEAQ          (AX)(R9*8), R11
 	LEAQ          (AX)(R9*4), R9
@@ -9506,11 +10047,11 @@ l34:
 	ADDQ          $+64, DI
 	ADDQ          $-64, R8
 	CMPQ          R8, $+64
-	JGE           l33
-l35:
+	JGE           l38
+l40:
 	CMPQ R8, $+1
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	VPBROADCASTD R8, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         CX, R9
@@ -9530,7 +10071,7 @@ l36:
 	MOVQ         $+16, R13
 	CMPQ         R11, R13
 	CMOVQGT      R13, R11
-l37:
+l42:
 	VMOVUPS.Z     (R12), K1, Z3
 	VFMADD231PS   Z3, Z3, Z0
 	VADDPS        Z3, Z1, Z1
@@ -9538,7 +10079,7 @@ l37:
 	LEAQ          (R12)(R10*4), R12
 	ADDQ          $-1, R11
 	CMPQ          R11, $+1
-	JGE           l37
+	JGE           l42
 	LEAQ          (AX)(R9*8), R10
 	LEAQ          (AX)(R9*8), R11
 	LEAQ          (AX)(R9*4), R9
@@ -9567,12 +10108,12 @@ l37:
 	ADDQ          $+16, DI
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
-	JGE           l36
-l38:
+	JGE           l41
+l43:
 	ADDQ $+16, SI
 	CMPQ SI, DX
-	JLT  l32
-l39:
+	JLT  l37
+l44:
 	MOVQ  32(AX), DX
 	MOVQ  48(AX), SI
 	IMULQ SI, DX
@@ -9583,10 +10124,10 @@ l39:
 	ADDQ  $-1, DX
 	MOVQ  DX, 8(SP)
 	CMPQ  DX, $+1
-	JGE   l28
-l40:
-	JMP l56
-l41:
+	JGE   l33
+l45:
+	JMP l61
+l46:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
 	MOVQ 72(AX), BX
@@ -9598,22 +10139,22 @@ l41:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l56
-l42:
+	JLT  l61
+l47:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
 	CMPQ    CX, $+0
-	JEQ     l43
+	JEQ     l48
 	MOVLQSX (CX), BX
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
-l43:
+l48:
 	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
-	JNE     l45
+	JNE     l50
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
-l44:
+l49:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	LEAQ    (AX)(SI*8), DI
@@ -9631,20 +10172,20 @@ l44:
 	VMOVUPS Z0, 46208(SI)
 	ADDQ    $+16, CX
 	CMPQ    CX, DX
-	JLT     l44
-l45:
+	JLT     l49
+l50:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l55
-l46:
+	JGE  l60
+l51:
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
 	MOVBQZX 80(AX), DI
 	CMPQ    DI, $+0
-	JNE     l50
+	JNE     l55
 	CMPQ    SI, $+64
-	JLT     l50
-l47:
+	JLT     l55
+l52:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
 	MOVQ    48(AX), R8
@@ -9676,11 +10217,11 @@ l47:
 	MOVQ    $+16, R14
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
-l48:
+l53:
 	MOVLQZX     (R10), R14
 	ANDQ        R12, R14
 	CMPQ        R14, $+0
-	JEQ         l49
+	JEQ         l54
 	LEAQ        (R11)(R9*4), R14
 	PREFETCHT0  (R14)
 	PREFETCHT0  64(R14)
@@ -9702,12 +10243,12 @@ l48:
 	VPMAXUD     Z13, Z5, Z5
 	VPMAXUD     Z14, Z8, Z8
 	VPMAXUD     Z15, Z11, Z11
-l49:
+l54:
 	LEAQ          (R11)(R8*4), R11
 	ADDQ          $+4, R10
 	ADDQ          $-1, R13
 	CMPQ          R13, $+1
-	JGE           l48
+	JGE           l53
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*8), R9
 	LEAQ          (AX)(DI*4), DI
@@ -9778,11 +10319,11 @@ l49:
 	ADDQ          $+64, DX
 	ADDQ          $-64, SI
 	CMPQ          SI, $+64
-	JGE           l47
-l50:
+	JGE           l52
+l55:
 	CMPQ SI, $+1
-	JLT  l54
-l51:
+	JLT  l59
+l56:
 	VPBROADCASTD SI, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         48(SP), DI
@@ -9809,11 +10350,11 @@ l51:
 	MOVQ         $+16, R14
 	CMPQ         R9, R14
 	CMOVQGT      R14, R9
-l52:
+l57:
 	VBROADCASTSS (R11), Z4
 	CMPQ         R12, $+0
-	JNE          l63
-l53:
+	JNE          l68
+l58:
 	VANDPS        Z4, Z0, Z4
 	VPCMPEQD.BCST all00000000<>+0(SB), Z4, K2
 	VMOVUPS.Z     (R10), K1, Z4
@@ -9829,7 +10370,7 @@ l53:
 	LEAQ          (R13)(R8*4), R13
 	ADDQ          $-1, R9
 	CMPQ          R9, $+1
-	JGE           l52
+	JGE           l57
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*8), R9
 	LEAQ          (AX)(DI*4), DI
@@ -9858,12 +10399,12 @@ l53:
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
-	JGE           l51
-l54:
+	JGE           l56
+l59:
 	ADDQ $+16, CX
 	CMPQ CX, BX
-	JLT  l46
-l55:
+	JLT  l51
+l60:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -9882,11 +10423,11 @@ l55:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l42
-l56:
+	JGE   l47
+l61:
 	VZEROUPPER
 	RET
-l57:
+l62:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -9894,7 +10435,7 @@ l57:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l58:
+l63:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -9905,11 +10446,11 @@ l58:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l63
 	MOVQ    AX, CX
 	ADDQ    $+21248, CX
 	MOVQ    40(AX), DX
-l59:
+l64:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -9920,11 +10461,11 @@ l59:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l64
 	MOVQ    AX, CX
 	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
-l60:
+l65:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -9935,11 +10476,11 @@ l60:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l60
+	JGE     l65
 	VZEROUPPER
 	RET
 	JMP     l1
-l61:
+l66:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Z2
 	VADDPD       Z2, Z0, Z0
@@ -9949,8 +10490,8 @@ l61:
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 46208(DI), Z2
 	VPMAXUD      Z2, Z3, Z3
-	JMP          l12
-l62:
+	JMP          l17
+l67:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z3
 	VADDPD       Z3, Z1, Z1
@@ -9960,10 +10501,300 @@ l62:
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 46208(R8), Z3
 	VPMAXUD      Z3, Z4, Z4
-	JMP          l25
-l63:
+	JMP          l30
+l68:
 	VMOVUPS (R13), Z4
-	JMP     l53
+	JMP     l58
+
+// func cubeRootAVX2(args *struct{})
+TEXT ·cubeRootAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 376(AX), CX
+	MOVQ $+0, DX
+	MOVB DL, 384(AX)
+l1:
+	LEAQ         (AX)(BX*8), DX
+	LEAQ         (AX)(BX*8), SI
+	VMOVUPS      12928(DX), Y0
+	VMOVUPS      12960(SI), Y1
+	VANDPD       all7fffffffffffffff<>+0(SB), Y0, Y0
+	VANDPD       all7fffffffffffffff<>+0(SB), Y1, Y1
+	VBROADCASTSD 192(AX), Y2
+	VBROADCASTSD 192(AX), Y3
+	VCMPPD       $0x11, Y2, Y0, Y2
+	VCMPPD       $0x11, Y3, Y1, Y3
+	LEAQ         (AX)(BX*8), DX
+	LEAQ         (AX)(BX*8), SI
+	VMOVUPS      12928(DX), Y0
+	VMOVUPS      12960(SI), Y1
+	LEAQ         (AX)(BX*8), DX
+	LEAQ         (AX)(BX*8), SI
+	VDIVPD       21248(DX), Y0, Y0
+	VDIVPD       21280(SI), Y1, Y1
+	VBLENDVPS    Y2, all7ff8000000000001<>+0(SB), Y0, Y2
+	VBLENDVPS    Y3, all7ff8000000000001<>+0(SB), Y1, Y3
+	VCVTPD2PSY   Y2, X2
+	VCVTPD2PSY   Y3, X3
+	VINSERTF128  $0x01, X3, Y2, Y3
+	VSUBPS       Y3, Y3, Y0
+	VCMPPS       $0x04, Y0, Y0, Y0
+	VANDPS       all7fffffff<>+0(SB), Y3, Y1
+	VCMPPS       $0x11, all0d800000<>+0(SB), Y1, Y1
+	VORPS        Y1, Y0, Y1
+	VANDPS       all7fffffff<>+0(SB), Y3, Y0
+	VPSRLD       $0x10, Y0, Y2
+	VPMULLD      all00005555<>+0(SB), Y2, Y2
+	VBROADCASTSD all54a21d2a<>+0(SB), Y4
+	VPSUBD       Y2, Y4, Y2
+	VMULPS       Y2, Y0, Y4
+	VMULPS       Y2, Y2, Y5
+	VFNMADD213PS all3f800000<>+0(SB), Y5, Y4
+	VMULPS       all3eaaaaab<>+0(SB), Y2, Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VMULPS       Y2, Y0, Y4
+	VMULPS       Y2, Y2, Y5
+	VFNMADD213PS all3f800000<>+0(SB), Y5, Y4
+	VMULPS       all3eaaaaab<>+0(SB), Y2, Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VMULPS       Y2, Y2, Y2
+	VMULPS       Y2, Y0, Y4
+	VMULPS       Y4, Y4, Y5
+	VFNMADD231PS Y4, Y5, Y0
+	VMULPS       all3eaaaaab<>+0(SB), Y2, Y2
+	VFMADD231PS  Y2, Y0, Y4
+	VANDPS       all80000000<>+0(SB), Y3, Y3
+	VORPS        Y3, Y4, Y3
+	VBLENDVPS    Y1, all7fc00000<>+0(SB), Y3, Y1
+	LEAQ         (AX)(BX*4), DX
+	VMOVUPS      50368(DX), Y0
+	VPSLLD       $0x01, Y0, Y0
+	VPCMPEQD     all00000000<>+0(SB), Y0, Y0
+	VXORPS       allffffffff<>+0(SB), Y0, Y0
+	LEAQ         (AX)(BX*8), DX
+	LEAQ         (AX)(BX*8), SI
+	VMOVUPS      21248(DX), Y2
+	VMOVUPS      21280(SI), Y3
+	VCVTPD2PSY   Y2, X2
+	VCVTPD2PSY   Y3, X3
+	VINSERTF128  $0x01, X3, Y2, Y3
+	VSUBPS       Y3, Y3, Y3
+	VCMPPS       $0x04, Y3, Y3, Y3
+	VANDPS       Y1, Y0, Y1
+	VBLENDVPS    Y3, all7fc00000<>+0(SB), Y1, Y3
+	LEAQ         (AX)(BX*4), DX
+	VMOVUPS      Y3, 448(DX)
+	VCMPPS       $0x04, Y3, Y3, Y3
+	VTESTPS      Y3, Y3
+	JNE          l3
+l2:
+	ADDQ $+8, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+l3:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VANDPS       Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+l4:
+	JMP l2
+
+// func cubeRootAVX512(args *struct{})
+TEXT ·cubeRootAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 376(AX), CX
+	MOVQ $+0, DX
+	MOVB DL, 384(AX)
+l1:
+	MOVQ              BX, DX
+	ADDQ              $+16, DX
+	LEAQ              (AX)(BX*8), SI
+	LEAQ              (AX)(BX*8), DI
+	LEAQ              (AX)(DX*8), R8
+	VMOVUPS           12928(SI), Z0
+	LEAQ              (AX)(DX*8), SI
+	VMOVUPS           12992(DI), Z1
+	VMOVUPS           12928(R8), Z2
+	VANDPD.BCST       all7fffffffffffffff<>+0(SB), Z0, Z0
+	VMOVUPS           12992(SI), Z3
+	VANDPD.BCST       all7fffffffffffffff<>+0(SB), Z1, Z1
+	VANDPD.BCST       all7fffffffffffffff<>+0(SB), Z2, Z2
+	VBROADCASTSD      192(AX), Z4
+	VANDPD.BCST       all7fffffffffffffff<>+0(SB), Z3, Z3
+	VBROADCASTSD      192(AX), Z5
+	VBROADCASTSD      192(AX), Z6
+	VCMPPD            $0x11, Z4, Z0, K1
+	VBROADCASTSD      192(AX), Z0
+	VCMPPD            $0x11, Z5, Z1, K2
+	VCMPPD            $0x11, Z6, Z2, K3
+	VCMPPD            $0x11, Z0, Z3, K4
+	LEAQ              (AX)(BX*8), SI
+	LEAQ              (AX)(BX*8), DI
+	LEAQ              (AX)(DX*8), R8
+	VMOVUPS           12928(SI), Z0
+	LEAQ              (AX)(DX*8), SI
+	VMOVUPS           12992(DI), Z1
+	VMOVUPS           12928(R8), Z2
+	VMOVUPS           12992(SI), Z3
+	LEAQ              (AX)(BX*8), SI
+	LEAQ              (AX)(BX*8), DI
+	LEAQ              (AX)(DX*8), R8
+	LEAQ              (AX)(DX*8), R9
+	VDIVPD            21248(SI), Z0, Z0
+	VDIVPD            21312(DI), Z1, Z1
+	VDIVPD            21248(R8), Z2, Z2
+	VBLENDMPD.BCST    all7ff8000000000001<>+0(SB), Z0, K1, Z0
+	VDIVPD            21312(R9), Z3, Z3
+	VBLENDMPD.BCST    all7ff8000000000001<>+0(SB), Z1, K2, Z1
+	VBLENDMPD.BCST    all7ff8000000000001<>+0(SB), Z2, K3, Z2
+	VCVTPD2PS         Z0, Y0
+	VBLENDMPD.BCST    all7ff8000000000001<>+0(SB), Z3, K4, Z3
+	VCVTPD2PS         Z1, Y1
+	VCVTPD2PS         Z2, Y2
+	VINSERTF64X4      $0x01, Y1, Z0, Z1
+	VCVTPD2PS         Z3, Y3
+	VSUBPS            Z1, Z1, Z0
+	VINSERTF64X4      $0x01, Y3, Z2, Z3
+	VCMPPS            $0x04, Z0, Z0, K1
+	VSUBPS            Z3, Z3, Z0
+	VANDPS.BCST       all7fffffff<>+0(SB), Z1, Z2
+	VCMPPS            $0x04, Z0, Z0, K2
+	VCMPPS.BCST       $0x11, all0d800000<>+0(SB), Z2, K3
+	VANDPS.BCST       all7fffffff<>+0(SB), Z3, Z0
+	KORW              K1, K3, K1
+	VCMPPS.BCST       $0x11, all0d800000<>+0(SB), Z0, K3
+	VANDPS.BCST       all7fffffff<>+0(SB), Z1, Z0
+	KORW              K2, K3, K2
+	VPSRLD            $0x10, Z0, Z2
+	VANDPS.BCST       all7fffffff<>+0(SB), Z3, Z4
+	VPMULLD.BCST      all00005555<>+0(SB), Z2, Z2
+	VPSRLD            $0x10, Z4, Z5
+	VBROADCASTSD      all54a21d2a<>+0(SB), Z6
+	VPMULLD.BCST      all00005555<>+0(SB), Z5, Z5
+	VPSUBD            Z2, Z6, Z2
+	VBROADCASTSD      all54a21d2a<>+0(SB), Z6
+	VMULPS            Z2, Z0, Z7
+	VPSUBD            Z5, Z6, Z5
+	VMULPS            Z2, Z2, Z6
+	VMULPS            Z5, Z4, Z8
+	VFNMADD213PS.BCST all3f800000<>+0(SB), Z6, Z7
+	VMULPS            Z5, Z5, Z6
+	VMULPS.BCST       all3eaaaaab<>+0(SB), Z2, Z9
+	VFNMADD213PS.BCST all3f800000<>+0(SB), Z6, Z8
+	VFMADD231PS       Z7, Z9, Z2
+	VMULPS.BCST       all3eaaaaab<>+0(SB), Z5, Z6
+	VMULPS            Z2, Z0, Z7
+	VFMADD231PS       Z8, Z6, Z5
+	VMULPS            Z2, Z2, Z6
+	VMULPS            Z5, Z4, Z8
+	VFNMADD213PS.BCST all3f800000<>+0(SB), Z6, Z7
+	VMULPS            Z5, Z5, Z6
+	VMULPS.BCST       all3eaaaaab<>+0(SB), Z2, Z9
+	VFNMADD213PS.BCST all3f800000<>+0(SB), Z6, Z8
+	VFMADD231PS       Z7, Z9, Z2
+	VMULPS.BCST       all3eaaaaab<>+0(SB), Z5, Z6
+	VMULPS            Z2, Z2, Z2
+	VFMADD231PS       Z8, Z6, Z5
+	VMULPS            Z2, Z0, Z6
+	VMULPS            Z5, Z5, Z5
+	VMULPS            Z6, Z6, Z7
+	VMULPS            Z5, Z4, Z8
+	VFNMADD231PS      Z6, Z7, Z0
+	VMULPS            Z8, Z8, Z7
+	VMULPS.BCST       all3eaaaaab<>+0(SB), Z2, Z2
+	VFNMADD231PS      Z8, Z7, Z4
+	VFMADD231PS       Z2, Z0, Z6
+	VMULPS.BCST       all3eaaaaab<>+0(SB), Z5, Z5
+	VANDPS.BCST       all80000000<>+0(SB), Z1, Z1
+	VFMADD231PS       Z5, Z4, Z8
+	VORPS             Z1, Z6, Z1
+	VANDPS.BCST       all80000000<>+0(SB), Z3, Z3
+	VBLENDMPS.BCST    all7fc00000<>+0(SB), Z1, K1, Z1
+	VORPS             Z3, Z8, Z3
+	LEAQ              (AX)(BX*4), SI
+	VBLENDMPS.BCST    all7fc00000<>+0(SB), Z3, K2, Z3
+	VMOVUPS           50368(SI), Z0
+	LEAQ              (AX)(DX*4), SI
+	VPSLLD            $0x01, Z0, Z0
+	VMOVUPS           50368(SI), Z2
+	VPCMPEQD.BCST     all00000000<>+0(SB), Z0, K1
+	VPSLLD            $0x01, Z2, Z2
+	KNOTW             K1, K1
+	VPCMPEQD.BCST     all00000000<>+0(SB), Z2, K2
+	KNOTW             K2, K2
+	LEAQ              (AX)(BX*8), SI
+	LEAQ              (AX)(BX*8), DI
+	LEAQ              (AX)(DX*8), R8
+	VMOVUPS           21248(SI), Z0
+	LEAQ              (AX)(DX*8), DX
+	VMOVUPS           21312(DI), Z2
+	VMOVUPS           21248(R8), Z4
+	VCVTPD2PS         Z0, Y0
+	VMOVUPS           21312(DX), Z5
+	VCVTPD2PS         Z2, Y2
+	VCVTPD2PS         Z4, Y4
+	VINSERTF64X4      $0x01, Y2, Z0, Z2
+	VCVTPD2PS         Z5, Y5
+	VSUBPS            Z2, Z2, Z2
+	VINSERTF64X4      $0x01, Y5, Z4, Z5
+	VCMPPS            $0x04, Z2, Z2, K3
+	VSUBPS            Z5, Z5, Z5
+	VMOVUPS.Z         Z1, K1, Z1
+	VCMPPS            $0x04, Z5, Z5, K1
+	VBLENDMPS.BCST    all7fc00000<>+0(SB), Z1, K3, Z1
+	VMOVUPS.Z         Z3, K2, Z3
+	VBLENDMPS.BCST    all7fc00000<>+0(SB), Z3, K1, Z3
+	LEAQ              (AX)(BX*4), DX
+	VMOVUPS           Z1, 448(DX)
+	VCMPPS            $0x04, Z1, Z1, K1
+	KORTESTW          K1, K1
+	JNE               l4
+l2:
+	ADDQ     $+16, BX
+	LEAQ     (AX)(BX*4), DX
+	VMOVUPS  Z3, 448(DX)
+	VCMPPS   $0x04, Z3, Z3, K1
+	KORTESTW K1, K1
+	JNE      l6
+l3:
+	ADDQ $+16, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+l4:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l5
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+l5:
+	JMP l2
+l6:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l7
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+l7:
+	JMP l3
 
 // func decayingMeanAVX2(args *struct{})
 TEXT ·decayingMeanAVX2(SB), $256-8
@@ -16178,33 +17009,310 @@ l7:
 	JMP l3
 
 // func extremesAVX2(args *struct{})
-TEXT ·extremesAVX2(SB), $264-8
+TEXT ·extremesAVX2(SB), $872-8
 	MOVQ args+0(FP), AX
 	LEAQ 104(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l57
+	JNE  l62
 l1:
-	MOVQ 48(AX), BX
-	CMPQ BX, $+1
-	JNE  l27
-	MOVQ 72(AX), BX
-	CMPQ BX, $+0
-	JNE  l14
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l32
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l19
+	MOVBQZX      92(AX), BX
+	MOVQ         64(AX), CX
+	ADDQ         CX, BX
+	CMPQ         BX, $+0
+	JNE          l6
+	MOVQ         32(AX), BX
+	CMPQ         BX, $+209
+	JGE          l6
+	MOVQ         32(AX), BX
+	MOVQ         24(AX), CX
+	ADDQ         $-1, CX
+	MOVQ         $+0, DX
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 672(R14)
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table724c9484<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 736(R14)
+	VMOVUPS      table32fd7cb7<>+0(SB), Y0
+	VPCMPEQD     all00000000<>+0(SB), Y0, Y0
+	VMOVUPS      table14b5111c<>+0(SB), Y1
+	VPCMPEQD     all00000000<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (R14)
+l2:
+	MOVQ         DX, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         DX, SI
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R8
+	LEAQ         (R8)(SI*4), R8
+	MOVQ         DX, SI
+	ADDQ         $+2, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R9
+	LEAQ         (R9)(SI*4), R9
+	MOVQ         DX, SI
+	ADDQ         $+3, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(SI*4), R10
+	MOVQ         BX, SI
+	VBROADCASTSD all80000000<>+0(SB), Y1
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	VXORPS       X3, X3, X3
+	VBROADCASTSD all80000000<>+0(SB), Y4
+	VBROADCASTSD allffffffff<>+0(SB), Y5
+	VXORPS       X6, X6, X6
+	VBROADCASTSD all80000000<>+0(SB), Y7
+	VBROADCASTSD allffffffff<>+0(SB), Y8
+	VXORPS       X9, X9, X9
+	VBROADCASTSD all80000000<>+0(SB), Y10
+	VBROADCASTSD allffffffff<>+0(SB), Y11
+	VXORPS       X12, X12, X12
+	CMPQ         SI, $+16
+	JLT          l4
+l3:
+	VMOVUPS (DI), Y13
+	VPMAXSD Y13, Y1, Y1
+	VPMINUD Y13, Y2, Y2
+	VPMAXUD Y13, Y3, Y3
+	VMOVUPS (R8), Y13
+	VPMAXSD Y13, Y4, Y4
+	VPMINUD Y13, Y5, Y5
+	VPMAXUD Y13, Y6, Y6
+	VMOVUPS (R9), Y13
+	VPMAXSD Y13, Y7, Y7
+	VPMINUD Y13, Y8, Y8
+	VPMAXUD Y13, Y9, Y9
+	VMOVUPS (R10), Y13
+	VPMAXSD Y13, Y10, Y10
+	VPMINUD Y13, Y11, Y11
+	VPMAXUD Y13, Y12, Y12
+	VMOVUPS 32(DI), Y13
+	VPMAXSD Y13, Y1, Y1
+	VPMINUD Y13, Y2, Y2
+	VPMAXUD Y13, Y3, Y3
+	VMOVUPS 32(R8), Y13
+	VPMAXSD Y13, Y4, Y4
+	VPMINUD Y13, Y5, Y5
+	VPMAXUD Y13, Y6, Y6
+	VMOVUPS 32(R9), Y13
+	VPMAXSD Y13, Y7, Y7
+	VPMINUD Y13, Y8, Y8
+	VPMAXUD Y13, Y9, Y9
+	VMOVUPS 32(R10), Y13
+	VPMAXSD Y13, Y10, Y10
+	VPMINUD Y13, Y11, Y11
+	VPMAXUD Y13, Y12, Y12
+	ADDQ    $+64, DI
+	ADDQ    $+64, R8
+	ADDQ    $+64, R9
+	ADDQ    $+64, R10
+	ADDQ    $-16, SI
+	CMPQ    SI, $+16
+	JGE     l3
+l4:
+	CMPQ       SI, $+1
+	JLT        l5
+	VMOVUPS    672(R14), Y13
+	VMASKMOVPS (DI), Y13, Y13
+	VPMAXSD    Y13, Y1, Y14
+	VMOVUPS    Y14, 32(R14)
+	VMOVUPS    672(R14), Y15
+	VBLENDVPS  Y15, Y14, Y1, Y1
+	VPMINUD    Y13, Y2, Y14
+	VMOVUPS    Y14, 64(R14)
+	VMOVUPS    672(R14), Y15
+	VBLENDVPS  Y15, Y14, Y2, Y2
+	VPMAXUD    Y13, Y3, Y13
+	VMOVUPS    672(R14), Y14
+	VBLENDVPS  Y14, Y13, Y3, Y3
+	VMASKMOVPS (R8), Y14, Y14
+	VPMAXSD    Y14, Y4, Y13
+	VMOVUPS    Y13, 96(R14)
+	VMOVUPS    672(R14), Y15
+	VBLENDVPS  Y15, Y13, Y4, Y4
+	VPMINUD    Y14, Y5, Y13
+	VMOVUPS    Y13, 128(R14)
+	VMOVUPS    672(R14), Y15
+	VBLENDVPS  Y15, Y13, Y5, Y5
+	VPMAXUD    Y14, Y6, Y14
+	VMOVUPS    672(R14), Y13
+	VBLENDVPS  Y13, Y14, Y6, Y6
+	VMASKMOVPS (R9), Y13, Y13
+	VPMAXSD    Y13, Y7, Y14
+	VMOVUPS    Y14, 160(R14)
+	VMOVUPS    672(R14), Y15
+	VBLENDVPS  Y15, Y14, Y7, Y7
+	VPMINUD    Y13, Y8, Y14
+	VMOVUPS    Y14, 192(R14)
+	VMOVUPS    672(R14), Y15
+	VBLENDVPS  Y15, Y14, Y8, Y8
+	VPMAXUD    Y13, Y9, Y13
+	VMOVUPS    672(R14), Y14
+	VBLENDVPS  Y14, Y13, Y9, Y9
+	VMASKMOVPS (R10), Y14, Y14
+	VPMAXSD    Y14, Y10, Y13
+	VMOVUPS    Y13, 224(R14)
+	VMOVUPS    672(R14), Y15
+	VBLENDVPS  Y15, Y13, Y10, Y10
+	VPMINUD    Y14, Y11, Y13
+	VMOVUPS    Y13, 256(R14)
+	VMOVUPS    672(R14), Y15
+	VBLENDVPS  Y15, Y13, Y11, Y11
+	VPMAXUD    Y14, Y12, Y14
+	VMOVUPS    672(R14), Y13
+	VBLENDVPS  Y13, Y14, Y12, Y12
+	VMOVUPS    736(R14), Y13
+	VMASKMOVPS 32(DI), Y13, Y13
+	VPMAXSD    Y13, Y1, Y14
+	VMOVUPS    Y14, 288(R14)
+	VMOVUPS    736(R14), Y15
+	VBLENDVPS  Y15, Y14, Y1, Y1
+	VPMINUD    Y13, Y2, Y14
+	VMOVUPS    Y14, 320(R14)
+	VMOVUPS    736(R14), Y15
+	VBLENDVPS  Y15, Y14, Y2, Y2
+	VPMAXUD    Y13, Y3, Y13
+	VMOVUPS    736(R14), Y14
+	VBLENDVPS  Y14, Y13, Y3, Y3
+	VMASKMOVPS 32(R8), Y14, Y14
+	VPMAXSD    Y14, Y4, Y13
+	VMOVUPS    Y13, 352(R14)
+	VMOVUPS    736(R14), Y15
+	VBLENDVPS  Y15, Y13, Y4, Y4
+	VPMINUD    Y14, Y5, Y13
+	VMOVUPS    Y13, 384(R14)
+	VMOVUPS    736(R14), Y15
+	VBLENDVPS  Y15, Y13, Y5, Y5
+	VPMAXUD    Y14, Y6, Y14
+	VMOVUPS    736(R14), Y13
+	VBLENDVPS  Y13, Y14, Y6, Y6
+	VMASKMOVPS 32(R9), Y13, Y13
+	VPMAXSD    Y13, Y7, Y14
+	VMOVUPS    Y14, 416(R14)
+	VMOVUPS    736(R14), Y15
+	VBLENDVPS  Y15, Y14, Y7, Y7
+	VPMINUD    Y13, Y8, Y14
+	VMOVUPS    Y14, 448(R14)
+	VMOVUPS    736(R14), Y15
+	VBLENDVPS  Y15, Y14, Y8, Y8
+	VPMAXUD    Y13, Y9, Y13
+	VMOVUPS    736(R14), Y14
+	VBLENDVPS  Y14, Y13, Y9, Y9
+	VMASKMOVPS 32(R10), Y14, Y14
+	VPMAXSD    Y14, Y10, Y13
+	VMOVUPS    Y13, 480(R14)
+	VMOVUPS    736(R14), Y15
+	VBLENDVPS  Y15, Y13, Y10, Y10
+	VPMINUD    Y14, Y11, Y13
+	VMOVUPS    Y13, 512(R14)
+	VMOVUPS    736(R14), Y15
+	VBLENDVPS  Y15, Y13, Y11, Y11
+	VPMAXUD    Y14, Y12, Y14
+	VMOVUPS    736(R14), Y13
+	VBLENDVPS  Y13, Y14, Y12, Y12
+l5:
+	LEAQ       (AX)(DX*4), SI
+	VBLENDVPS  Y0, Y1, Y7, Y13
+	VBLENDVPS  Y0, Y7, Y1, Y7
+	VPERM2F128 $0x01, Y7, Y7, Y7
+	VPMAXSD    Y7, Y13, Y7
+	VBLENDVPS  Y0, Y4, Y10, Y1
+	VBLENDVPS  Y0, Y10, Y4, Y10
+	VPERM2F128 $0x01, Y10, Y10, Y10
+	VPMAXSD    Y10, Y1, Y10
+	VMOVUPS    (R14), Y1
+	VBLENDVPS  Y1, Y7, Y10, Y4
+	VBLENDVPS  Y1, Y10, Y7, Y1
+	VPERMILPS  $0x4e, Y1, Y1
+	VPMAXSD    Y1, Y4, Y1
+	VPERMILPS  $0xb1, Y1, Y4
+	VPMAXSD    Y4, Y1, Y4
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y4, Y1, Y4
+	VMOVUPS    Y4, 37888(SI)
+	LEAQ       (AX)(DX*4), SI
+	VBLENDVPS  Y0, Y2, Y8, Y1
+	VBLENDVPS  Y0, Y8, Y2, Y8
+	VPERM2F128 $0x01, Y8, Y8, Y8
+	VPMINUD    Y8, Y1, Y8
+	VBLENDVPS  Y0, Y5, Y11, Y1
+	VBLENDVPS  Y0, Y11, Y5, Y11
+	VPERM2F128 $0x01, Y11, Y11, Y11
+	VPMINUD    Y11, Y1, Y11
+	VMOVUPS    (R14), Y1
+	VBLENDVPS  Y1, Y8, Y11, Y2
+	VBLENDVPS  Y1, Y11, Y8, Y1
+	VPERMILPS  $0x4e, Y1, Y1
+	VPMINUD    Y1, Y2, Y1
+	VPERMILPS  $0xb1, Y1, Y2
+	VPMINUD    Y2, Y1, Y2
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y2, Y1, Y2
+	VMOVUPS    Y2, 42048(SI)
+	LEAQ       (AX)(DX*4), SI
+	VBLENDVPS  Y0, Y3, Y9, Y1
+	VBLENDVPS  Y0, Y9, Y3, Y9
+	VPERM2F128 $0x01, Y9, Y9, Y9
+	VPMAXUD    Y9, Y1, Y9
+	VBLENDVPS  Y0, Y6, Y12, Y1
+	VBLENDVPS  Y0, Y12, Y6, Y12
+	VPERM2F128 $0x01, Y12, Y12, Y12
+	VPMAXUD    Y12, Y1, Y12
+	VMOVUPS    (R14), Y1
+	VBLENDVPS  Y1, Y9, Y12, Y2
+	VBLENDVPS  Y1, Y12, Y9, Y1
+	VPERMILPS  $0x4e, Y1, Y1
+	VPMAXUD    Y1, Y2, Y1
+	VPERMILPS  $0xb1, Y1, Y2
+	VPMAXUD    Y2, Y1, Y2
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y2, Y1, Y2
+	VMOVUPS    Y2, 46208(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
 	MOVQ 24(AX), SI
 	CMPQ SI, $+1
-	JLT  l13
-l2:
+	JLT  l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ         (AX), R8
 	LEAQ         (R8)(BX*4), R8
 	VBROADCASTSD all80000000<>+0(SB), Y0
@@ -16214,15 +17322,15 @@ l3:
 	VXORPS       X4, X4, X4
 	VXORPS       X5, X5, X5
 	CMPQ         DI, $+1
-	JLT          l11
-l4:
+	JLT          l16
+l9:
 	MOVQ    DI, R9
 	MOVQ    $+512, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMOVUPS (R8), Y6
 	VMOVUPS 32(R8), Y7
 	VMOVUPS 64(R8), Y8
@@ -16258,10 +17366,10 @@ l5:
 	VPMINUD Y12, Y3, Y3
 	VPMAXUD Y7, Y5, Y5
 	CMPQ    R9, $+64
-	JGE     l5
-l6:
+	JGE     l10
+l11:
 	CMPQ         R9, $+1
-	JLT          l10
+	JLT          l15
 	VBROADCASTSD all80000000<>+0(SB), Y6
 	VBROADCASTSD allffffffff<>+0(SB), Y7
 	VXORPS       X8, X8, X8
@@ -16272,8 +17380,8 @@ l6:
 	CMPQ         R9, R10
 	CMOVQGT      R10, R9
 	CMPQ         R9, $+16
-	JLT          l8
-l7:
+	JLT          l13
+l12:
 	VMOVUPS (R8), Y12
 	VMOVUPS 32(R8), Y13
 	VPMAXSD Y12, Y6, Y6
@@ -16285,10 +17393,10 @@ l7:
 	ADDQ    $+64, R8
 	ADDQ    $-16, R9
 	CMPQ    R9, $+16
-	JGE     l7
-l8:
+	JGE     l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VMOVD        R9, X12
 	VPBROADCASTD X12, Y12
 	VMOVD        R9, X13
@@ -16297,33 +17405,33 @@ l8:
 	VPCMPGTD     table724c9484<>+0(SB), Y13, Y13
 	VMASKMOVPS   (R8), Y12, Y14
 	VMASKMOVPS   32(R8), Y13, Y15
-	VMOVUPS      Y15, 128(R14)
+	VMOVUPS      Y15, 704(R14)
 	VPMAXSD      Y14, Y6, Y15
-	VMOVUPS      Y15, (R14)
+	VMOVUPS      Y15, 544(R14)
 	VBLENDVPS    Y12, Y15, Y6, Y6
 	VPMINUD      Y14, Y7, Y15
-	VMOVUPS      Y15, 32(R14)
+	VMOVUPS      Y15, 576(R14)
 	VBLENDVPS    Y12, Y15, Y7, Y7
 	VPMAXUD      Y14, Y8, Y14
 	VBLENDVPS    Y12, Y14, Y8, Y8
-	VPMAXSD      128(R14), Y9, Y12
+	VPMAXSD      704(R14), Y9, Y12
 	VBLENDVPS    Y13, Y12, Y9, Y9
-	VPMINUD      128(R14), Y10, Y12
+	VPMINUD      704(R14), Y10, Y12
 	VBLENDVPS    Y13, Y12, Y10, Y10
-	VPMAXUD      128(R14), Y11, Y12
+	VPMAXUD      704(R14), Y11, Y12
 	VBLENDVPS    Y13, Y12, Y11, Y11
-l9:
+l14:
 	VPMAXSD Y6, Y0, Y0
 	VPMINUD Y7, Y2, Y2
 	VPMAXUD Y8, Y4, Y4
 	VPMAXSD Y9, Y1, Y1
 	VPMINUD Y10, Y3, Y3
 	VPMAXUD Y11, Y5, Y5
-l10:
+l15:
 	ADDQ $-512, DI
 	CMPQ DI, $+1
-	JGE  l4
-l11:
+	JGE  l9
+l16:
 	VPMAXSD    Y1, Y0, Y1
 	VPERM2F128 $0x01, Y1, Y1, Y0
 	VPMAXSD    Y0, Y1, Y0
@@ -16347,8 +17455,8 @@ l11:
 	VPMAXUD    Y2, Y3, Y2
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l61
-l12:
+	JNE        l66
+l17:
 	LEAQ   (AX)(CX*4), DI
 	VMOVSS X0, 37888(DI)
 	LEAQ   (AX)(CX*4), DI
@@ -16363,10 +17471,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
@@ -16374,14 +17482,14 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ         (AX), R9
 	LEAQ         (R9)(BX*4), R9
 	MOVQ         CX, R10
@@ -16390,19 +17498,19 @@ l16:
 	VBROADCASTSD allffffffff<>+0(SB), Y3
 	VBROADCASTSD allffffffff<>+0(SB), Y4
 	VXORPS       X5, X5, X5
-	VMOVUPS      Y5, 64(R14)
+	VMOVUPS      Y5, 608(R14)
 	VXORPS       X5, X5, X5
-	VMOVUPS      Y5, 96(R14)
+	VMOVUPS      Y5, 640(R14)
 	CMPQ         R8, $+1
-	JLT          l24
-l17:
+	JLT          l29
+l22:
 	MOVQ    R8, R11
 	MOVQ    $+512, R12
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VANDPS    (R10), Y0, Y5
 	VANDPS    32(R10), Y0, Y6
 	VPCMPEQD  all00000000<>+0(SB), Y5, Y5
@@ -16474,19 +17582,19 @@ l18:
 	ADDQ      $-64, R11
 	VPMAXSD   Y9, Y1, Y1
 	VPMINUD   Y10, Y3, Y3
-	VMOVUPS   64(R14), Y5
+	VMOVUPS   608(R14), Y5
 	VPMAXUD   Y8, Y5, Y5
-	VMOVUPS   Y5, 64(R14)
+	VMOVUPS   Y5, 608(R14)
 	VPMAXSD   Y7, Y2, Y2
 	VPMINUD   Y11, Y4, Y4
-	VMOVUPS   96(R14), Y5
+	VMOVUPS   640(R14), Y5
 	VPMAXUD   Y12, Y5, Y5
-	VMOVUPS   Y5, 96(R14)
+	VMOVUPS   Y5, 640(R14)
 	CMPQ      R11, $+64
-	JGE       l18
-l19:
+	JGE       l23
+l24:
 	CMPQ         R11, $+1
-	JLT          l23
+	JLT          l28
 	VBROADCASTSD all80000000<>+0(SB), Y5
 	VBROADCASTSD allffffffff<>+0(SB), Y6
 	VXORPS       X7, X7, X7
@@ -16497,8 +17605,8 @@ l19:
 	CMPQ         R11, R12
 	CMOVQGT      R12, R11
 	CMPQ         R11, $+16
-	JLT          l21
-l20:
+	JLT          l26
+l25:
 	VANDPS    (R10), Y0, Y11
 	VANDPS    32(R10), Y0, Y12
 	VPCMPEQD  all00000000<>+0(SB), Y11, Y11
@@ -16521,10 +17629,10 @@ l20:
 	ADDQ      $+64, R10
 	ADDQ      $-16, R11
 	CMPQ      R11, $+16
-	JGE       l20
-l21:
+	JGE       l25
+l26:
 	CMPQ         R11, $+1
-	JLT          l22
+	JLT          l27
 	VMOVD        R11, X11
 	VPBROADCASTD X11, Y11
 	VMOVD        R11, X12
@@ -16551,22 +17659,22 @@ l21:
 	VBLENDVPS    Y14, Y9, Y11, Y9
 	VPMAXUD      Y12, Y10, Y12
 	VBLENDVPS    Y14, Y10, Y12, Y10
-l22:
+l27:
 	VPMAXSD Y5, Y1, Y1
 	VPMINUD Y6, Y3, Y3
-	VMOVUPS 64(R14), Y5
+	VMOVUPS 608(R14), Y5
 	VPMAXUD Y7, Y5, Y5
-	VMOVUPS Y5, 64(R14)
+	VMOVUPS Y5, 608(R14)
 	VPMAXSD Y8, Y2, Y2
 	VPMINUD Y9, Y4, Y4
-	VMOVUPS 96(R14), Y5
+	VMOVUPS 640(R14), Y5
 	VPMAXUD Y10, Y5, Y5
-	VMOVUPS Y5, 96(R14)
-l23:
+	VMOVUPS Y5, 640(R14)
+l28:
 	ADDQ $-512, R8
 	CMPQ R8, $+1
-	JGE  l17
-l24:
+	JGE  l22
+l29:
 	VPMAXSD    Y2, Y1, Y2
 	VPERM2F128 $0x01, Y2, Y2, Y1
 	VPMAXSD    Y1, Y2, Y1
@@ -16581,8 +17689,8 @@ l24:
 	VPMINUD    Y3, Y2, Y3
 	VPERMILPS  $0xb1, Y3, Y2
 	VPMINUD    Y2, Y3, Y2
-	VMOVUPS    64(R14), Y3
-	VPMAXUD    96(R14), Y3, Y3
+	VMOVUPS    608(R14), Y3
+	VPMAXUD    640(R14), Y3, Y3
 	VPERM2F128 $0x01, Y3, Y3, Y4
 	VPMAXUD    Y4, Y3, Y4
 	VPERMILPS  $0x4e, Y4, Y3
@@ -16591,8 +17699,8 @@ l24:
 	VPMAXUD    Y4, Y3, Y4
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l62
-l25:
+	JNE        l67
+l30:
 	LEAQ   (AX)(DX*4), R8
 	VMOVSS X1, 37888(R8)
 	LEAQ   (AX)(DX*4), R8
@@ -16609,13 +17717,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l56
-l27:
+	JGE    l20
+l31:
+	JMP l61
+l32:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
-	JNE  l41
+	JNE  l46
 	MOVQ $+0, BX
 	MOVQ BX, 56(SP)
 	MOVQ $+0, BX
@@ -16624,22 +17732,22 @@ l27:
 	MOVQ 24(AX), CX
 	MOVQ CX, 8(SP)
 	CMPQ CX, $+1
-	JLT  l40
-l28:
+	JLT  l45
+l33:
 	MOVQ    32(AX), CX
 	MOVQ    (SP), DX
 	CMPQ    DX, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (DX), CX
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
-l30:
+l35:
 	MOVQ         BX, DI
 	ADDQ         DX, DI
 	LEAQ         (AX)(DI*4), R8
@@ -16653,17 +17761,17 @@ l30:
 	VMOVUPS      Y0, 46208(DI)
 	ADDQ         $+8, DX
 	CMPQ         DX, SI
-	JLT          l30
-l31:
+	JLT          l35
+l36:
 	MOVQ $+0, DX
 	CMPQ DX, CX
-	JGE  l39
-l32:
+	JGE  l44
+l37:
 	MOVQ $+0, SI
 	MOVQ 40(AX), DI
 	CMPQ DI, $+32
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ         BX, R8
 	ADDQ         SI, R8
 	MOVQ         48(AX), R9
@@ -16692,7 +17800,7 @@ l33:
 	MOVQ         $+16, R13
 	CMPQ         R11, R13
 	CMOVQGT      R13, R11
-l34:
+l39:
 	LEAQ       (R12)(R10*4), R13
 	PREFETCHT0 (R13)
 	VMOVUPS    32(R12), Y12
@@ -16715,7 +17823,7 @@ l34:
 	LEAQ       (R12)(R9*4), R12
 	ADDQ       $-1, R11
 	CMPQ       R11, $+1
-	JGE        l34
+	JGE        l39
 	LEAQ       (AX)(R8*4), R9
 	LEAQ       (AX)(R8*4), R10
 	LEAQ       (AX)(R8*4), R8
@@ -16746,11 +17854,11 @@ l34:
 	ADDQ       $+32, SI
 	ADDQ       $-32, DI
 	CMPQ       DI, $+32
-	JGE        l33
-l35:
+	JGE        l38
+l40:
 	CMPQ DI, $+1
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
@@ -16772,7 +17880,7 @@ l36:
 	MOVQ         $+16, R12
 	CMPQ         R10, R12
 	CMOVQGT      R12, R10
-l37:
+l42:
 	VMASKMOVPS   (R11), Y0, Y4
 	VPMAXSD      Y4, Y1, Y1
 	VPMINUD      Y4, Y2, Y2
@@ -16780,7 +17888,7 @@ l37:
 	LEAQ         (R11)(R9*4), R11
 	ADDQ         $-1, R10
 	CMPQ         R10, $+1
-	JGE          l37
+	JGE          l42
 	LEAQ         (AX)(R8*4), R9
 	LEAQ         (AX)(R8*4), R10
 	LEAQ         (AX)(R8*4), R8
@@ -16799,12 +17907,12 @@ l37:
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
-	JGE          l36
-l38:
+	JGE          l41
+l43:
 	ADDQ $+16, DX
 	CMPQ DX, CX
-	JLT  l32
-l39:
+	JLT  l37
+l44:
 	MOVQ  32(AX), CX
 	MOVQ  48(AX), DX
 	IMULQ DX, CX
@@ -16817,10 +17925,10 @@ l39:
 	ADDQ  $-1, CX
 	MOVQ  CX, 8(SP)
 	CMPQ  CX, $+1
-	JGE   l28
-l40:
-	JMP l56
-l41:
+	JGE   l33
+l45:
+	JMP l61
+l46:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
 	MOVQ 72(AX), BX
@@ -16832,24 +17940,24 @@ l41:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l56
-l42:
+	JLT  l61
+l47:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
 	MOVQ    16(SP), BX
 	CMPQ    BX, $+0
-	JEQ     l43
+	JEQ     l48
 	MOVLQSX (BX), CX
 	MOVQ    CX, 64(SP)
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
-l43:
+l48:
 	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
-	JNE     l45
+	JNE     l50
 	MOVQ    $+0, BX
 	MOVQ    40(AX), CX
-l44:
+l49:
 	MOVQ         48(SP), DX
 	ADDQ         BX, DX
 	LEAQ         (AX)(DX*4), SI
@@ -16863,21 +17971,21 @@ l44:
 	VMOVUPS      Y0, 46208(DX)
 	ADDQ         $+8, BX
 	CMPQ         BX, CX
-	JLT          l44
-l45:
+	JLT          l49
+l50:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l55
-l46:
+	JGE  l60
+l51:
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
 	MOVBQZX 80(AX), SI
 	CMPQ    SI, $+0
-	JNE     l50
+	JNE     l55
 	CMPQ    DX, $+32
-	JLT     l50
-l47:
+	JLT     l55
+l52:
 	MOVQ         48(SP), SI
 	ADDQ         CX, SI
 	MOVQ         48(AX), DI
@@ -16909,11 +18017,11 @@ l47:
 	MOVQ         $+16, R13
 	CMPQ         R12, R13
 	CMOVQGT      R13, R12
-l48:
+l53:
 	MOVLQZX    (R9), R13
 	ANDQ       R11, R13
 	CMPQ       R13, $+0
-	JEQ        l49
+	JEQ        l54
 	LEAQ       (R10)(R8*4), R13
 	PREFETCHT0 (R13)
 	VMOVUPS    32(R10), Y12
@@ -16933,12 +18041,12 @@ l48:
 	VPMINUD    Y13, Y7, Y7
 	VPMAXUD    Y12, Y11, Y11
 	VPMAXUD    Y13, Y8, Y8
-l49:
+l54:
 	LEAQ    (R10)(DI*4), R10
 	ADDQ    $+4, R9
 	ADDQ    $-1, R12
 	CMPQ    R12, $+1
-	JGE     l48
+	JGE     l53
 	LEAQ    (AX)(SI*4), DI
 	LEAQ    (AX)(SI*4), R8
 	LEAQ    (AX)(SI*4), SI
@@ -16969,11 +18077,11 @@ l49:
 	ADDQ    $+32, CX
 	ADDQ    $-32, DX
 	CMPQ    DX, $+32
-	JGE     l47
-l50:
+	JGE     l52
+l55:
 	CMPQ DX, $+1
-	JLT  l54
-l51:
+	JLT  l59
+l56:
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
@@ -17001,11 +18109,11 @@ l51:
 	MOVQ         $+16, R13
 	CMPQ         R8, R13
 	CMOVQGT      R13, R8
-l52:
+l57:
 	VBROADCASTSS (R10), Y5
 	CMPQ         R11, $+0
-	JNE          l63
-l53:
+	JNE          l68
+l58:
 	VANDPS       Y5, Y1, Y5
 	VPCMPEQD     all00000000<>+0(SB), Y5, Y5
 	VMASKMOVPS   (R9), Y0, Y6
@@ -17020,7 +18128,7 @@ l53:
 	LEAQ         (R12)(DI*4), R12
 	ADDQ         $-1, R8
 	CMPQ         R8, $+1
-	JGE          l52
+	JGE          l57
 	LEAQ         (AX)(SI*4), DI
 	LEAQ         (AX)(SI*4), R8
 	LEAQ         (AX)(SI*4), SI
@@ -17039,13 +18147,13 @@ l53:
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
-	JGE          l51
-l54:
+	JGE          l56
+l59:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JLT  l46
-l55:
+	JLT  l51
+l60:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -17064,11 +18172,11 @@ l55:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l42
-l56:
+	JGE   l47
+l61:
 	VZEROUPPER
 	RET
-l57:
+l62:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -17076,7 +18184,7 @@ l57:
 	MOVQ AX, CX
 	ADDQ $+37888, CX
 	MOVQ 40(AX), DX
-l58:
+l63:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -17087,11 +18195,11 @@ l58:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l63
 	MOVQ    AX, CX
 	ADDQ    $+42048, CX
 	MOVQ    40(AX), DX
-l59:
+l64:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -17102,11 +18210,11 @@ l59:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l64
 	MOVQ    AX, CX
 	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
-l60:
+l65:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -17117,11 +18225,11 @@ l60:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l60
+	JGE     l65
 	VZEROUPPER
 	RET
 	JMP     l1
-l61:
+l66:
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 37888(DI), Y3
 	VPMAXSD      Y3, Y0, Y0
@@ -17131,8 +18239,8 @@ l61:
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 46208(DI), Y3
 	VPMAXUD      Y3, Y2, Y2
-	JMP          l12
-l62:
+	JMP          l17
+l67:
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 37888(R8), Y3
 	VPMAXSD      Y3, Y1, Y1
@@ -17142,52 +18250,237 @@ l62:
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 46208(R8), Y3
 	VPMAXUD      Y3, Y4, Y4
-	JMP          l25
-l63:
+	JMP          l30
+l68:
 	VMOVUPS (R12), Y5
-	JMP     l53
+	JMP     l58
 
 // func extremesAVX512(args *struct{})
 TEXT ·extremesAVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l57
+	JNE  l62
 l1:
-	MOVQ 48(AX), BX
-	CMPQ BX, $+1
-	JNE  l27
-	MOVQ 72(AX), BX
-	CMPQ BX, $+0
-	JNE  l14
+	MOVQ          48(AX), BX
+	CMPQ          BX, $+1
+	JNE           l32
+	MOVQ          72(AX), BX
+	CMPQ          BX, $+0
+	JNE           l19
+	MOVBQZX       92(AX), BX
+	MOVQ          64(AX), CX
+	ADDQ          CX, BX
+	CMPQ          BX, $+0
+	JNE           l6
+	MOVQ          32(AX), BX
+	CMPQ          BX, $+209
+	JGE           l6
+	MOVQ          32(AX), BX
+	MOVQ          24(AX), CX
+	ADDQ          $-1, CX
+	MOVQ          $+0, DX
+	MOVQ          BX, SI
+	ANDQ          $+15, SI
+	VPBROADCASTD  SI, Z0
+	VPCMPGTD      table27233ebd<>+0(SB), Z0, K1
+	VMOVUPS       tabled9641552<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K2
+	VMOVUPS       tablebdd5f0db<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K3
+l2:
+	MOVQ         DX, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         DX, SI
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R8
+	LEAQ         (R8)(SI*4), R8
+	MOVQ         DX, SI
+	ADDQ         $+2, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R9
+	LEAQ         (R9)(SI*4), R9
+	MOVQ         DX, SI
+	ADDQ         $+3, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(SI*4), R10
+	MOVQ         BX, SI
+	VBROADCASTSD all80000000<>+0(SB), Z0
+	VBROADCASTSD allffffffff<>+0(SB), Z1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD all80000000<>+0(SB), Z3
+	VBROADCASTSD allffffffff<>+0(SB), Z4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD all80000000<>+0(SB), Z6
+	VBROADCASTSD allffffffff<>+0(SB), Z7
+	VXORPS       X8, X8, X8
+	VBROADCASTSD all80000000<>+0(SB), Z9
+	VBROADCASTSD allffffffff<>+0(SB), Z10
+	VXORPS       X11, X11, X11
+	CMPQ         SI, $+16
+	JLT          l4
+l3:
+	VMOVUPS (DI), Z12
+	VPMAXSD Z12, Z0, Z0
+	VPMINUD Z12, Z1, Z1
+	VPMAXUD Z12, Z2, Z2
+	VMOVUPS (R8), Z12
+	VPMAXSD Z12, Z3, Z3
+	VPMINUD Z12, Z4, Z4
+	VPMAXUD Z12, Z5, Z5
+	VMOVUPS (R9), Z12
+	VPMAXSD Z12, Z6, Z6
+	VPMINUD Z12, Z7, Z7
+	VPMAXUD Z12, Z8, Z8
+	VMOVUPS (R10), Z12
+	VPMAXSD Z12, Z9, Z9
+	VPMINUD Z12, Z10, Z10
+	VPMAXUD Z12, Z11, Z11
+	ADDQ    $+64, DI
+	ADDQ    $+64, R8
+	ADDQ    $+64, R9
+	ADDQ    $+64, R10
+	ADDQ    $-16, SI
+	CMPQ    SI, $+16
+	JGE     l3
+l4:
+	CMPQ      SI, $+1
+	JLT       l5
+	VMOVUPS.Z (DI), K1, Z12
+	VPMAXSD   Z12, Z0, Z13
+	VBLENDMPS Z13, Z0, K1, Z0
+	VPMINUD   Z12, Z1, Z13
+	VBLENDMPS Z13, Z1, K1, Z1
+	VPMAXUD   Z12, Z2, Z12
+	VBLENDMPS Z12, Z2, K1, Z2
+	VMOVUPS.Z (R8), K1, Z12
+	VPMAXSD   Z12, Z3, Z13
+	VBLENDMPS Z13, Z3, K1, Z3
+	VPMINUD   Z12, Z4, Z13
+	VBLENDMPS Z13, Z4, K1, Z4
+	VPMAXUD   Z12, Z5, Z12
+	VBLENDMPS Z12, Z5, K1, Z5
+	VMOVUPS.Z (R9), K1, Z12
+	VPMAXSD   Z12, Z6, Z13
+	VBLENDMPS Z13, Z6, K1, Z6
+	VPMINUD   Z12, Z7, Z13
+	VBLENDMPS Z13, Z7, K1, Z7
+	VPMAXUD   Z12, Z8, Z12
+	VBLENDMPS Z12, Z8, K1, Z8
+	VMOVUPS.Z (R10), K1, Z12
+	VPMAXSD   Z12, Z9, Z13
+	VBLENDMPS Z13, Z9, K1, Z9
+	VPMINUD   Z12, Z10, Z13
+	VBLENDMPS Z13, Z10, K1, Z10
+	VPMAXUD   Z12, Z11, Z12
+	VBLENDMPS Z12, Z11, K1, Z11
+l5:
+	LEAQ       (AX)(DX*4), SI
+	VBLENDMPS  Z0, Z6, K2, Z12
+	VBLENDMPS  Z6, Z0, K2, Z6
+	VSHUFF32X4 $0x4e, Z6, Z6, Z6
+	VPMAXSD    Z6, Z12, Z6
+	VBLENDMPS  Z3, Z9, K2, Z0
+	VBLENDMPS  Z9, Z3, K2, Z9
+	VSHUFF32X4 $0x4e, Z9, Z9, Z9
+	VPMAXSD    Z9, Z0, Z9
+	VBLENDMPS  Z6, Z9, K3, Z0
+	VBLENDMPS  Z9, Z6, K3, Z9
+	VSHUFF32X4 $0xb1, Z9, Z9, Z9
+	VPMAXSD    Z9, Z0, Z9
+	VPERMILPS  $0x4e, Z9, Z0
+	VPMAXSD    Z0, Z9, Z0
+	VPERMILPS  $0xb1, Z0, Z3
+	VPMAXSD    Z3, Z0, Z3
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z3, Z0, Z3
+	VMOVUPS    Z3, 37888(SI)
+	LEAQ       (AX)(DX*4), SI
+	VBLENDMPS  Z1, Z7, K2, Z0
+	VBLENDMPS  Z7, Z1, K2, Z7
+	VSHUFF32X4 $0x4e, Z7, Z7, Z7
+	VPMINUD    Z7, Z0, Z7
+	VBLENDMPS  Z4, Z10, K2, Z0
+	VBLENDMPS  Z10, Z4, K2, Z10
+	VSHUFF32X4 $0x4e, Z10, Z10, Z10
+	VPMINUD    Z10, Z0, Z10
+	VBLENDMPS  Z7, Z10, K3, Z0
+	VBLENDMPS  Z10, Z7, K3, Z10
+	VSHUFF32X4 $0xb1, Z10, Z10, Z10
+	VPMINUD    Z10, Z0, Z10
+	VPERMILPS  $0x4e, Z10, Z0
+	VPMINUD    Z0, Z10, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VPMINUD    Z1, Z0, Z1
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z1, Z0, Z1
+	VMOVUPS    Z1, 42048(SI)
+	LEAQ       (AX)(DX*4), SI
+	VBLENDMPS  Z2, Z8, K2, Z0
+	VBLENDMPS  Z8, Z2, K2, Z8
+	VSHUFF32X4 $0x4e, Z8, Z8, Z8
+	VPMAXUD    Z8, Z0, Z8
+	VBLENDMPS  Z5, Z11, K2, Z0
+	VBLENDMPS  Z11, Z5, K2, Z11
+	VSHUFF32X4 $0x4e, Z11, Z11, Z11
+	VPMAXUD    Z11, Z0, Z11
+	VBLENDMPS  Z8, Z11, K3, Z0
+	VBLENDMPS  Z11, Z8, K3, Z11
+	VSHUFF32X4 $0xb1, Z11, Z11, Z11
+	VPMAXUD    Z11, Z0, Z11
+	VPERMILPS  $0x4e, Z11, Z0
+	VPMAXUD    Z0, Z11, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VPMAXUD    Z1, Z0, Z1
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z1, Z0, Z1
+	VMOVUPS    Z1, 46208(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
 	MOVQ 24(AX), SI
 	CMPQ SI, $+1
-	JLT  l13
-l2:
+	JLT  l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ         (AX), R8
 	LEAQ         (R8)(BX*4), R8
 	VBROADCASTSD all80000000<>+0(SB), Z0
 	VBROADCASTSD allffffffff<>+0(SB), Z1
 	VXORPS       X2, X2, X2
 	CMPQ         DI, $+1
-	JLT          l11
-l4:
+	JLT          l16
+l9:
 	MOVQ    DI, R9
 	MOVQ    $+512, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMOVUPS (R8), Z3
 	VMOVUPS 64(R8), Z4
 	VMOVUPS 128(R8), Z5
@@ -17207,10 +18500,10 @@ l5:
 	VPMINUD Z8, Z1, Z1
 	VPMAXUD Z6, Z2, Z2
 	CMPQ    R9, $+64
-	JGE     l5
-l6:
+	JGE     l10
+l11:
 	CMPQ         R9, $+1
-	JLT          l10
+	JLT          l15
 	VBROADCASTSD all80000000<>+0(SB), Z3
 	VBROADCASTSD allffffffff<>+0(SB), Z4
 	VXORPS       X5, X5, X5
@@ -17218,8 +18511,8 @@ l6:
 	CMPQ         R9, R10
 	CMOVQGT      R10, R9
 	CMPQ         R9, $+16
-	JLT          l8
-l7:
+	JLT          l13
+l12:
 	VMOVUPS (R8), Z6
 	VPMAXSD Z6, Z3, Z3
 	VPMINUD Z6, Z4, Z4
@@ -17227,10 +18520,10 @@ l7:
 	ADDQ    $+64, R8
 	ADDQ    $-16, R9
 	CMPQ    R9, $+16
-	JGE     l7
-l8:
+	JGE     l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VPBROADCASTD R9, Z6
 	VPCMPGTD     table27233ebd<>+0(SB), Z6, K1
 	VMOVUPS.Z    (R8), K1, Z6
@@ -17240,15 +18533,15 @@ l8:
 	VBLENDMPS    Z7, Z4, K1, Z4
 	VPMAXUD      Z6, Z5, Z6
 	VBLENDMPS    Z6, Z5, K1, Z5
-l9:
+l14:
 	VPMAXSD Z3, Z0, Z0
 	VPMINUD Z4, Z1, Z1
 	VPMAXUD Z5, Z2, Z2
-l10:
+l15:
 	ADDQ $-512, DI
 	CMPQ DI, $+1
-	JGE  l4
-l11:
+	JGE  l9
+l16:
 	VSHUFF32X4 $0x4e, Z0, Z0, Z3
 	VPMAXSD    Z3, Z0, Z3
 	VSHUFF32X4 $0xb1, Z3, Z3, Z0
@@ -17275,8 +18568,8 @@ l11:
 	VPMAXUD    Z2, Z3, Z2
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l61
-l12:
+	JNE        l66
+l17:
 	LEAQ   (AX)(CX*4), DI
 	VMOVSS X0, 37888(DI)
 	LEAQ   (AX)(CX*4), DI
@@ -17291,10 +18584,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
@@ -17302,14 +18595,14 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ         (AX), R9
 	LEAQ         (R9)(BX*4), R9
 	MOVQ         CX, R10
@@ -17317,15 +18610,15 @@ l16:
 	VBROADCASTSD allffffffff<>+0(SB), Z2
 	VXORPS       X3, X3, X3
 	CMPQ         R8, $+1
-	JLT          l24
-l17:
+	JLT          l29
+l22:
 	MOVQ    R8, R11
 	MOVQ    $+512, R12
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VANDPS         (R10), Z0, Z4
 	VANDPS         64(R10), Z0, Z5
 	VANDPS         128(R10), Z0, Z6
@@ -17366,10 +18659,10 @@ l18:
 	VPMINUD        Z9, Z2, Z2
 	VPMAXUD        Z4, Z3, Z3
 	CMPQ           R11, $+64
-	JGE            l18
-l19:
+	JGE            l23
+l24:
 	CMPQ         R11, $+1
-	JLT          l23
+	JLT          l28
 	VBROADCASTSD all80000000<>+0(SB), Z4
 	VBROADCASTSD allffffffff<>+0(SB), Z5
 	VXORPS       X6, X6, X6
@@ -17377,8 +18670,8 @@ l19:
 	CMPQ         R11, R12
 	CMOVQGT      R12, R11
 	CMPQ         R11, $+16
-	JLT          l21
-l20:
+	JLT          l26
+l25:
 	VANDPS        (R10), Z0, Z7
 	VPCMPEQD.BCST all00000000<>+0(SB), Z7, K1
 	VMOVUPS       (R9), Z7
@@ -17392,10 +18685,10 @@ l20:
 	ADDQ          $+64, R10
 	ADDQ          $-16, R11
 	CMPQ          R11, $+16
-	JGE           l20
-l21:
+	JGE           l25
+l26:
 	CMPQ          R11, $+1
-	JLT           l22
+	JLT           l27
 	VPBROADCASTD  R11, Z7
 	VPCMPGTD      table27233ebd<>+0(SB), Z7, K1
 	VMOVUPS.Z     (R10), K1, Z7
@@ -17408,15 +18701,15 @@ l21:
 	VBLENDMPS     Z5, Z8, K2, Z5
 	VPMAXUD       Z7, Z6, Z7
 	VBLENDMPS     Z6, Z7, K2, Z6
-l22:
+l27:
 	VPMAXSD Z4, Z1, Z1
 	VPMINUD Z5, Z2, Z2
 	VPMAXUD Z6, Z3, Z3
-l23:
+l28:
 	ADDQ $-512, R8
 	CMPQ R8, $+1
-	JGE  l17
-l24:
+	JGE  l22
+l29:
 	VSHUFF32X4 $0x4e, Z1, Z1, Z4
 	VPMAXSD    Z4, Z1, Z4
 	VSHUFF32X4 $0xb1, Z4, Z4, Z1
@@ -17443,8 +18736,8 @@ l24:
 	VPMAXUD    Z3, Z4, Z3
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l62
-l25:
+	JNE        l67
+l30:
 	LEAQ   (AX)(DX*4), R8
 	VMOVSS X1, 37888(R8)
 	LEAQ   (AX)(DX*4), R8
@@ -17461,13 +18754,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l56
-l27:
+	JGE    l20
+l31:
+	JMP l61
+l32:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
-	JNE  l41
+	JNE  l46
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
@@ -17475,22 +18768,22 @@ l27:
 	MOVQ 24(AX), DX
 	MOVQ DX, 8(SP)
 	CMPQ DX, $+1
-	JLT  l40
-l28:
+	JLT  l45
+l33:
 	MOVQ    32(AX), DX
 	MOVQ    (SP), SI
 	CMPQ    SI, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (SI), DX
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, SI
 	MOVQ    40(AX), DI
-l30:
+l35:
 	MOVQ         CX, R8
 	ADDQ         SI, R8
 	LEAQ         (AX)(R8*4), R9
@@ -17504,17 +18797,17 @@ l30:
 	VMOVUPS      Z0, 46208(R8)
 	ADDQ         $+16, SI
 	CMPQ         SI, DI
-	JLT          l30
-l31:
+	JLT          l35
+l36:
 	MOVQ $+0, SI
 	CMPQ SI, DX
-	JGE  l39
-l32:
+	JGE  l44
+l37:
 	MOVQ $+0, DI
 	MOVQ 40(AX), R8
 	CMPQ R8, $+64
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ         CX, R9
 	ADDQ         DI, R9
 	MOVQ         48(AX), R10
@@ -17542,7 +18835,7 @@ l33:
 	MOVQ         $+16, R14
 	CMPQ         R12, R14
 	CMOVQGT      R14, R12
-l34:
+l39:
 	LEAQ       (R13)(R11*4), R14
 	PREFETCHT0 (R14)
 	PREFETCHT0 64(R14)
@@ -17567,7 +18860,7 @@ l34:
 	LEAQ       (R13)(R10*4), R13
 	ADDQ       $-1, R12
 	CMPQ       R12, $+1
-	JGE        l34
+	JGE        l39
 	LEAQ       (AX)(R9*4), R10
 	LEAQ       (AX)(R9*4), R11
 	LEAQ       (AX)(R9*4), R9
@@ -17598,11 +18891,11 @@ l34:
 	ADDQ       $+64, DI
 	ADDQ       $-64, R8
 	CMPQ       R8, $+64
-	JGE        l33
-l35:
+	JGE        l38
+l40:
 	CMPQ R8, $+1
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	VPBROADCASTD R8, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         CX, R9
@@ -17622,7 +18915,7 @@ l36:
 	MOVQ         $+16, R13
 	CMPQ         R11, R13
 	CMOVQGT      R13, R11
-l37:
+l42:
 	VMOVUPS.Z    (R12), K1, Z3
 	VPMAXSD      Z3, Z0, Z0
 	VPMINUD      Z3, Z1, Z1
@@ -17630,7 +18923,7 @@ l37:
 	LEAQ         (R12)(R10*4), R12
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l37
+	JGE          l42
 	LEAQ         (AX)(R9*4), R10
 	LEAQ         (AX)(R9*4), R11
 	LEAQ         (AX)(R9*4), R9
@@ -17649,12 +18942,12 @@ l37:
 	ADDQ         $+16, DI
 	ADDQ         $-16, R8
 	CMPQ         R8, $+1
-	JGE          l36
-l38:
+	JGE          l41
+l43:
 	ADDQ $+16, SI
 	CMPQ SI, DX
-	JLT  l32
-l39:
+	JLT  l37
+l44:
 	MOVQ  32(AX), DX
 	MOVQ  48(AX), SI
 	IMULQ SI, DX
@@ -17665,10 +18958,10 @@ l39:
 	ADDQ  $-1, DX
 	MOVQ  DX, 8(SP)
 	CMPQ  DX, $+1
-	JGE   l28
-l40:
-	JMP l56
-l41:
+	JGE   l33
+l45:
+	JMP l61
+l46:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
 	MOVQ 72(AX), BX
@@ -17680,22 +18973,22 @@ l41:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l56
-l42:
+	JLT  l61
+l47:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
 	CMPQ    CX, $+0
-	JEQ     l43
+	JEQ     l48
 	MOVLQSX (CX), BX
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
-l43:
+l48:
 	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
-	JNE     l45
+	JNE     l50
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
-l44:
+l49:
 	MOVQ         48(SP), SI
 	ADDQ         CX, SI
 	LEAQ         (AX)(SI*4), DI
@@ -17709,20 +19002,20 @@ l44:
 	VMOVUPS      Z0, 46208(SI)
 	ADDQ         $+16, CX
 	CMPQ         CX, DX
-	JLT          l44
-l45:
+	JLT          l49
+l50:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l55
-l46:
+	JGE  l60
+l51:
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
 	MOVBQZX 80(AX), DI
 	CMPQ    DI, $+0
-	JNE     l50
+	JNE     l55
 	CMPQ    SI, $+64
-	JLT     l50
-l47:
+	JLT     l55
+l52:
 	MOVQ         48(SP), DI
 	ADDQ         DX, DI
 	MOVQ         48(AX), R8
@@ -17754,11 +19047,11 @@ l47:
 	MOVQ         $+16, R14
 	CMPQ         R13, R14
 	CMOVQGT      R14, R13
-l48:
+l53:
 	MOVLQZX    (R10), R14
 	ANDQ       R12, R14
 	CMPQ       R14, $+0
-	JEQ        l49
+	JEQ        l54
 	LEAQ       (R11)(R9*4), R14
 	PREFETCHT0 (R14)
 	PREFETCHT0 64(R14)
@@ -17780,12 +19073,12 @@ l48:
 	VPMAXUD    Z13, Z5, Z5
 	VPMAXUD    Z14, Z8, Z8
 	VPMAXUD    Z15, Z11, Z11
-l49:
+l54:
 	LEAQ    (R11)(R8*4), R11
 	ADDQ    $+4, R10
 	ADDQ    $-1, R13
 	CMPQ    R13, $+1
-	JGE     l48
+	JGE     l53
 	LEAQ    (AX)(DI*4), R8
 	LEAQ    (AX)(DI*4), R9
 	LEAQ    (AX)(DI*4), DI
@@ -17816,11 +19109,11 @@ l49:
 	ADDQ    $+64, DX
 	ADDQ    $-64, SI
 	CMPQ    SI, $+64
-	JGE     l47
-l50:
+	JGE     l52
+l55:
 	CMPQ SI, $+1
-	JLT  l54
-l51:
+	JLT  l59
+l56:
 	VPBROADCASTD SI, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         48(SP), DI
@@ -17847,11 +19140,11 @@ l51:
 	MOVQ         $+16, R14
 	CMPQ         R9, R14
 	CMOVQGT      R14, R9
-l52:
+l57:
 	VBROADCASTSS (R11), Z4
 	CMPQ         R12, $+0
-	JNE          l63
-l53:
+	JNE          l68
+l58:
 	VANDPS        Z4, Z0, Z4
 	VPCMPEQD.BCST all00000000<>+0(SB), Z4, K2
 	VMOVUPS.Z     (R10), K1, Z4
@@ -17866,7 +19159,7 @@ l53:
 	LEAQ          (R13)(R8*4), R13
 	ADDQ          $-1, R9
 	CMPQ          R9, $+1
-	JGE           l52
+	JGE           l57
 	LEAQ          (AX)(DI*4), R8
 	LEAQ          (AX)(DI*4), R9
 	LEAQ          (AX)(DI*4), DI
@@ -17885,12 +19178,12 @@ l53:
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
-	JGE           l51
-l54:
+	JGE           l56
+l59:
 	ADDQ $+16, CX
 	CMPQ CX, BX
-	JLT  l46
-l55:
+	JLT  l51
+l60:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -17909,11 +19202,11 @@ l55:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l42
-l56:
+	JGE   l47
+l61:
 	VZEROUPPER
 	RET
-l57:
+l62:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -17921,7 +19214,7 @@ l57:
 	MOVQ AX, CX
 	ADDQ $+37888, CX
 	MOVQ 40(AX), DX
-l58:
+l63:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -17932,11 +19225,11 @@ l58:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l63
 	MOVQ    AX, CX
 	ADDQ    $+42048, CX
 	MOVQ    40(AX), DX
-l59:
+l64:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -17947,11 +19240,11 @@ l59:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l64
 	MOVQ    AX, CX
 	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
-l60:
+l65:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -17962,11 +19255,11 @@ l60:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l60
+	JGE     l65
 	VZEROUPPER
 	RET
 	JMP     l1
-l61:
+l66:
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 37888(DI), Z3
 	VPMAXSD      Z3, Z0, Z0
@@ -17976,8 +19269,8 @@ l61:
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 46208(DI), Z3
 	VPMAXUD      Z3, Z2, Z2
-	JMP          l12
-l62:
+	JMP          l17
+l67:
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 37888(R8), Z4
 	VPMAXSD      Z4, Z1, Z1
@@ -17987,10 +19280,10 @@ l62:
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 46208(R8), Z4
 	VPMAXUD      Z4, Z3, Z3
-	JMP          l25
-l63:
+	JMP          l30
+l68:
 	VMOVUPS (R13), Z4
-	JMP     l53
+	JMP     l58
 
 // func flagLengthsAVX2(args *struct{})
 TEXT ·flagLengthsAVX2(SB), NOSPLIT, $0-8
@@ -19011,47 +20304,292 @@ l20:
 	RET
 
 // func flooredPowers2AVX2(args *struct{})
-TEXT ·flooredPowers2AVX2(SB), $360-8
+TEXT ·flooredPowers2AVX2(SB), $744-8
 	MOVQ args+0(FP), AX
 	LEAQ 104(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l57
+	JNE  l62
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
-	JNE          l27
+	JNE          l32
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
-	JNE          l14
+	JNE          l19
+	MOVBQZX      92(AX), BX
+	MOVQ         64(AX), CX
+	ADDQ         CX, BX
+	CMPQ         BX, $+0
+	JNE          l6
+	MOVQ         32(AX), BX
+	CMPQ         BX, $+209
+	JGE          l6
+	MOVQ         32(AX), BX
+	MOVQ         24(AX), CX
+	ADDQ         $-1, CX
+	MOVQ         $+0, DX
+	VBROADCASTSS 112(AX), Y0
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 32(R14)
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table724c9484<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 544(R14)
+	VMOVUPS      table32fd7cb7<>+0(SB), Y1
+	VPCMPEQD     all00000000<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 608(R14)
+	VMOVUPS      table14b5111c<>+0(SB), Y1
+	VPCMPEQD     all00000000<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (R14)
+l2:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	CMPQ    SI, $+16
+	JLT     l4
+l3:
+	VMAXPS      (DI), Y0, Y13
+	VFMADD231PS Y13, Y13, Y1
+	VORPS       Y13, Y3, Y3
+	VMAXPS      (R8), Y0, Y13
+	VFMADD231PS Y13, Y13, Y4
+	VORPS       Y13, Y6, Y6
+	VMAXPS      (R9), Y0, Y13
+	VFMADD231PS Y13, Y13, Y7
+	VORPS       Y13, Y9, Y9
+	VMAXPS      (R10), Y0, Y13
+	VFMADD231PS Y13, Y13, Y10
+	VORPS       Y13, Y12, Y12
+	VMAXPS      32(DI), Y0, Y13
+	VFMADD231PS Y13, Y13, Y2
+	VORPS       Y13, Y3, Y3
+	VMAXPS      32(R8), Y0, Y13
+	VFMADD231PS Y13, Y13, Y5
+	VORPS       Y13, Y6, Y6
+	VMAXPS      32(R9), Y0, Y13
+	VFMADD231PS Y13, Y13, Y8
+	VORPS       Y13, Y9, Y9
+	VMAXPS      32(R10), Y0, Y13
+	VFMADD231PS Y13, Y13, Y11
+	VORPS       Y13, Y12, Y12
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l3
+l4:
+	CMPQ        SI, $+1
+	JLT         l5
+	VMOVUPS     32(R14), Y13
+	VMASKMOVPS  (DI), Y13, Y13
+	VMAXPS      Y13, Y0, Y13
+	VMOVUPS     Y13, Y14
+	VFMADD213PS Y1, Y13, Y14
+	VMOVUPS     Y14, 64(R14)
+	VMOVUPS     32(R14), Y14
+	VBLENDVPS   Y14, 64(R14), Y1, Y1
+	VORPS       Y13, Y3, Y13
+	VMOVUPS     32(R14), Y14
+	VBLENDVPS   Y14, Y13, Y3, Y3
+	VMASKMOVPS  (R8), Y14, Y14
+	VMAXPS      Y14, Y0, Y14
+	VMOVUPS     Y14, Y13
+	VFMADD213PS Y4, Y14, Y13
+	VMOVUPS     Y13, 96(R14)
+	VMOVUPS     32(R14), Y13
+	VBLENDVPS   Y13, 96(R14), Y4, Y4
+	VORPS       Y14, Y6, Y14
+	VMOVUPS     32(R14), Y13
+	VBLENDVPS   Y13, Y14, Y6, Y6
+	VMASKMOVPS  (R9), Y13, Y13
+	VMAXPS      Y13, Y0, Y13
+	VMOVUPS     Y13, Y14
+	VFMADD213PS Y7, Y13, Y14
+	VMOVUPS     Y14, 128(R14)
+	VMOVUPS     32(R14), Y14
+	VBLENDVPS   Y14, 128(R14), Y7, Y7
+	VORPS       Y13, Y9, Y13
+	VMOVUPS     32(R14), Y14
+	VBLENDVPS   Y14, Y13, Y9, Y9
+	VMASKMOVPS  (R10), Y14, Y14
+	VMAXPS      Y14, Y0, Y14
+	VMOVUPS     Y14, Y13
+	VFMADD213PS Y10, Y14, Y13
+	VMOVUPS     Y13, 160(R14)
+	VMOVUPS     32(R14), Y13
+	VBLENDVPS   Y13, 160(R14), Y10, Y10
+	VORPS       Y14, Y12, Y14
+	VMOVUPS     32(R14), Y13
+	VBLENDVPS   Y13, Y14, Y12, Y12
+	VMOVUPS     544(R14), Y13
+	VMASKMOVPS  32(DI), Y13, Y13
+	VMAXPS      Y13, Y0, Y13
+	VMOVUPS     Y13, Y14
+	VFMADD213PS Y2, Y13, Y14
+	VMOVUPS     Y14, 192(R14)
+	VMOVUPS     544(R14), Y15
+	VBLENDVPS   Y15, Y14, Y2, Y2
+	VORPS       Y13, Y3, Y13
+	VMOVUPS     544(R14), Y14
+	VBLENDVPS   Y14, Y13, Y3, Y3
+	VMASKMOVPS  32(R8), Y14, Y14
+	VMAXPS      Y14, Y0, Y14
+	VMOVUPS     Y14, Y13
+	VFMADD213PS Y5, Y14, Y13
+	VMOVUPS     Y13, 224(R14)
+	VMOVUPS     544(R14), Y15
+	VBLENDVPS   Y15, Y13, Y5, Y5
+	VORPS       Y14, Y6, Y14
+	VMOVUPS     544(R14), Y13
+	VBLENDVPS   Y13, Y14, Y6, Y6
+	VMASKMOVPS  32(R9), Y13, Y13
+	VMAXPS      Y13, Y0, Y13
+	VMOVUPS     Y13, Y14
+	VFMADD213PS Y8, Y13, Y14
+	VMOVUPS     Y14, 256(R14)
+	VMOVUPS     544(R14), Y15
+	VBLENDVPS   Y15, Y14, Y8, Y8
+	VORPS       Y13, Y9, Y13
+	VMOVUPS     544(R14), Y14
+	VBLENDVPS   Y14, Y13, Y9, Y9
+	VMASKMOVPS  32(R10), Y14, Y14
+	VMAXPS      Y14, Y0, Y14
+	VMOVUPS     Y14, Y13
+	VFMADD213PS Y11, Y14, Y13
+	VMOVUPS     Y13, 288(R14)
+	VMOVUPS     544(R14), Y15
+	VBLENDVPS   Y15, Y13, Y11, Y11
+	VORPS       Y14, Y12, Y14
+	VMOVUPS     544(R14), Y13
+	VBLENDVPS   Y13, Y14, Y12, Y12
+l5:
+	LEAQ       (AX)(DX*8), SI
+	VADDPS     Y2, Y1, Y2
+	VADDPS     Y8, Y7, Y8
+	VMOVUPS    608(R14), Y1
+	VBLENDVPS  Y1, Y2, Y8, Y7
+	VBLENDVPS  Y1, Y8, Y2, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y1
+	VADDPS     Y1, Y7, Y1
+	VADDPS     Y5, Y4, Y5
+	VADDPS     Y11, Y10, Y11
+	VMOVUPS    608(R14), Y2
+	VBLENDVPS  Y2, Y5, Y11, Y4
+	VBLENDVPS  Y2, Y11, Y5, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y2
+	VADDPS     Y2, Y4, Y2
+	VMOVUPS    (R14), Y4
+	VBLENDVPS  Y4, Y1, Y2, Y5
+	VBLENDVPS  Y4, Y2, Y1, Y4
+	VPERMILPS  $0x4e, Y4, Y4
+	VADDPS     Y4, Y5, Y4
+	VPERMILPS  $0xb1, Y4, Y1
+	VADDPS     Y1, Y4, Y1
+	VMOVUPS    table44f598e2<>+0(SB), Y2
+	VPERMPS    Y1, Y2, Y1
+	VCVTPS2PD  X1, Y1
+	VMOVUPS    Y1, 12928(SI)
+	LEAQ       (AX)(DX*4), SI
+	VMOVUPS    608(R14), Y1
+	VBLENDVPS  Y1, Y3, Y9, Y2
+	VBLENDVPS  Y1, Y9, Y3, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y1
+	VORPS      Y1, Y2, Y1
+	VMOVUPS    608(R14), Y2
+	VBLENDVPS  Y2, Y6, Y12, Y3
+	VBLENDVPS  Y2, Y12, Y6, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y2
+	VORPS      Y2, Y3, Y2
+	VMOVUPS    (R14), Y3
+	VBLENDVPS  Y3, Y1, Y2, Y4
+	VBLENDVPS  Y3, Y2, Y1, Y3
+	VPERMILPS  $0x4e, Y3, Y3
+	VORPS      Y3, Y4, Y3
+	VPERMILPS  $0xb1, Y3, Y1
+	VORPS      Y1, Y3, Y1
+	VMOVUPS    table44f598e2<>+0(SB), Y2
+	VPERMPS    Y1, Y2, Y1
+	VMOVUPS    Y1, 50368(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	VBROADCASTSS 112(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         $+0, CX
 	MOVQ         64(AX), DX
 	MOVQ         24(AX), SI
 	CMPQ         SI, $+1
-	JLT          l13
-l2:
+	JLT          l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ    (AX), R8
 	LEAQ    (R8)(BX*4), R8
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 32(R14)
+	VMOVUPS Y2, 352(R14)
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
-	VMOVUPS Y3, 224(R14)
+	VMOVUPS Y3, 576(R14)
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
 	CMPQ    DI, $+1
-	JLT     l11
-l4:
+	JLT     l16
+l9:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	MOVQ    DI, R9
@@ -19059,8 +20597,8 @@ l4:
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMAXPS      (R8), Y0, Y7
 	VMAXPS      32(R8), Y0, Y8
 	VMULPS      Y7, Y7, Y9
@@ -19090,10 +20628,10 @@ l5:
 	VADDPS      Y10, Y6, Y6
 	VORPS       Y12, Y4, Y4
 	CMPQ        R9, $+64
-	JGE         l5
-l6:
+	JGE         l10
+l11:
 	CMPQ    R9, $+1
-	JLT     l10
+	JLT     l15
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
@@ -19102,8 +20640,8 @@ l6:
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+16
-	JLT     l8
-l7:
+	JLT     l13
+l12:
 	VMAXPS      (R8), Y0, Y11
 	VMAXPS      32(R8), Y0, Y12
 	VFMADD231PS Y11, Y11, Y7
@@ -19113,10 +20651,10 @@ l7:
 	ADDQ        $+64, R8
 	ADDQ        $-16, R9
 	CMPQ        R9, $+16
-	JGE         l7
-l8:
+	JGE         l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VMOVD        R9, X11
 	VPBROADCASTD X11, Y11
 	VMOVD        R9, X12
@@ -19125,12 +20663,12 @@ l8:
 	VPCMPGTD     table724c9484<>+0(SB), Y12, Y12
 	VMASKMOVPS   (R8), Y11, Y13
 	VMASKMOVPS   32(R8), Y12, Y14
-	VMOVUPS      Y14, (R14)
+	VMOVUPS      Y14, 320(R14)
 	VMAXPS       Y13, Y0, Y13
-	VMAXPS       (R14), Y0, Y14
+	VMAXPS       320(R14), Y0, Y14
 	VMOVUPS      Y13, Y15
 	VFMADD213PS  Y7, Y13, Y15
-	VMOVUPS      Y15, 64(R14)
+	VMOVUPS      Y15, 384(R14)
 	VBLENDVPS    Y11, Y15, Y7, Y7
 	VORPS        Y13, Y8, Y13
 	VBLENDVPS    Y11, Y13, Y8, Y8
@@ -19139,33 +20677,33 @@ l8:
 	VBLENDVPS    Y12, Y11, Y9, Y9
 	VORPS        Y14, Y10, Y14
 	VBLENDVPS    Y12, Y14, Y10, Y10
-l9:
+l14:
 	VADDPS Y7, Y5, Y5
 	VORPS  Y8, Y3, Y3
 	VADDPS Y9, Y6, Y6
 	VORPS  Y10, Y4, Y4
-l10:
+l15:
 	VEXTRACTF128 $0x01, Y5, X7
 	VCVTPS2PD    X5, Y5
 	VCVTPS2PD    X7, Y7
 	VADDPD       Y5, Y1, Y1
-	VMOVUPS      32(R14), Y5
+	VMOVUPS      352(R14), Y5
 	VADDPD       Y7, Y5, Y5
-	VMOVUPS      Y5, 32(R14)
+	VMOVUPS      Y5, 352(R14)
 	VEXTRACTF128 $0x01, Y6, X5
 	VCVTPS2PD    X6, Y6
 	VCVTPS2PD    X5, Y5
 	VADDPD       Y6, Y2, Y2
-	VMOVUPS      224(R14), Y6
+	VMOVUPS      576(R14), Y6
 	VADDPD       Y5, Y6, Y6
-	VMOVUPS      Y6, 224(R14)
+	VMOVUPS      Y6, 576(R14)
 	ADDQ         $-512, DI
 	CMPQ         DI, $+1
-	JGE          l4
-l11:
+	JGE          l9
+l16:
 	VADDPD     Y2, Y1, Y2
-	VMOVUPS    32(R14), Y1
-	VADDPD     224(R14), Y1, Y1
+	VMOVUPS    352(R14), Y1
+	VADDPD     576(R14), Y1, Y1
 	VADDPD     Y1, Y2, Y1
 	VPERM2F128 $0x01, Y1, Y1, Y2
 	VADDPD     Y2, Y1, Y2
@@ -19180,8 +20718,8 @@ l11:
 	VORPS      Y2, Y3, Y2
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l60
-l12:
+	JNE        l65
+l17:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
@@ -19194,10 +20732,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Y0
 	VBROADCASTSS 112(AX), Y1
 	MOVQ         $+0, BX
@@ -19206,30 +20744,30 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ    (AX), R9
 	LEAQ    (R9)(BX*4), R9
 	MOVQ    CX, R10
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 160(R14)
+	VMOVUPS Y2, 480(R14)
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 96(R14)
+	VMOVUPS Y2, 416(R14)
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 192(R14)
+	VMOVUPS Y2, 512(R14)
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 128(R14)
+	VMOVUPS Y2, 448(R14)
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	CMPQ    R8, $+1
-	JLT     l24
-l17:
+	JLT     l29
+l22:
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	MOVQ    R8, R11
@@ -19237,8 +20775,8 @@ l17:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VMOVUPS     (R10), Y6
 	VMOVUPS     32(R10), Y7
 	VANDPS      Y6, Y0, Y8
@@ -19317,10 +20855,10 @@ l18:
 	VADDPS      Y7, Y5, Y5
 	VORPS       Y13, Y3, Y3
 	CMPQ        R11, $+64
-	JGE         l18
-l19:
+	JGE         l23
+l24:
 	CMPQ    R11, $+1
-	JLT     l23
+	JLT     l28
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
@@ -19329,8 +20867,8 @@ l19:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+16
-	JLT     l21
-l20:
+	JLT     l26
+l25:
 	VMOVUPS     (R10), Y10
 	VMOVUPS     32(R10), Y11
 	VANDPS      Y10, Y0, Y12
@@ -19353,10 +20891,10 @@ l20:
 	ADDQ        $+64, R10
 	ADDQ        $-16, R11
 	CMPQ        R11, $+16
-	JGE         l20
-l21:
+	JGE         l25
+l26:
 	CMPQ         R11, $+1
-	JLT          l22
+	JLT          l27
 	VMOVD        R11, X10
 	VPBROADCASTD X10, Y10
 	VMOVD        R11, X11
@@ -19383,38 +20921,38 @@ l21:
 	VBLENDVPS    Y15, Y8, Y14, Y8
 	VORPS        Y11, Y9, Y11
 	VBLENDVPS    Y15, Y9, Y11, Y9
-l22:
+l27:
 	VADDPS Y6, Y4, Y4
 	VORPS  Y7, Y2, Y2
 	VADDPS Y8, Y5, Y5
 	VORPS  Y9, Y3, Y3
-l23:
+l28:
 	VEXTRACTF128 $0x01, Y4, X6
 	VCVTPS2PD    X4, Y4
 	VCVTPS2PD    X6, Y6
-	VMOVUPS      160(R14), Y7
+	VMOVUPS      480(R14), Y7
 	VADDPD       Y4, Y7, Y7
-	VMOVUPS      Y7, 160(R14)
-	VMOVUPS      96(R14), Y4
+	VMOVUPS      Y7, 480(R14)
+	VMOVUPS      416(R14), Y4
 	VADDPD       Y6, Y4, Y4
-	VMOVUPS      Y4, 96(R14)
+	VMOVUPS      Y4, 416(R14)
 	VEXTRACTF128 $0x01, Y5, X4
 	VCVTPS2PD    X5, Y5
 	VCVTPS2PD    X4, Y4
-	VMOVUPS      192(R14), Y6
+	VMOVUPS      512(R14), Y6
 	VADDPD       Y5, Y6, Y6
-	VMOVUPS      Y6, 192(R14)
-	VMOVUPS      128(R14), Y5
+	VMOVUPS      Y6, 512(R14)
+	VMOVUPS      448(R14), Y5
 	VADDPD       Y4, Y5, Y5
-	VMOVUPS      Y5, 128(R14)
+	VMOVUPS      Y5, 448(R14)
 	ADDQ         $-512, R8
 	CMPQ         R8, $+1
-	JGE          l17
-l24:
-	VMOVUPS    160(R14), Y4
-	VADDPD     192(R14), Y4, Y4
-	VMOVUPS    96(R14), Y5
-	VADDPD     128(R14), Y5, Y5
+	JGE          l22
+l29:
+	VMOVUPS    480(R14), Y4
+	VADDPD     512(R14), Y4, Y4
+	VMOVUPS    416(R14), Y5
+	VADDPD     448(R14), Y5, Y5
 	VADDPD     Y5, Y4, Y5
 	VPERM2F128 $0x01, Y5, Y5, Y4
 	VADDPD     Y4, Y5, Y4
@@ -19429,8 +20967,8 @@ l24:
 	VORPS      Y2, Y3, Y2
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l61
-l25:
+	JNE        l66
+l30:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X5, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
@@ -19445,13 +20983,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l56
-l27:
+	JGE    l20
+l31:
+	JMP l61
+l32:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
-	JNE          l41
+	JNE          l46
 	VBROADCASTSS 112(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         BX, 56(SP)
@@ -19461,22 +20999,22 @@ l27:
 	MOVQ         24(AX), CX
 	MOVQ         CX, 8(SP)
 	CMPQ         CX, $+1
-	JLT          l40
-l28:
+	JLT          l45
+l33:
 	MOVQ    32(AX), CX
 	MOVQ    (SP), DX
 	CMPQ    DX, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (DX), CX
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
-l30:
+l35:
 	MOVQ    BX, DI
 	ADDQ    DX, DI
 	LEAQ    (AX)(DI*8), R8
@@ -19489,17 +21027,17 @@ l30:
 	VMOVUPS Y1, 50368(DI)
 	ADDQ    $+8, DX
 	CMPQ    DX, SI
-	JLT     l30
-l31:
+	JLT     l35
+l36:
 	MOVQ $+0, DX
 	CMPQ DX, CX
-	JGE  l39
-l32:
+	JGE  l44
+l37:
 	MOVQ $+0, SI
 	MOVQ 40(AX), DI
 	CMPQ DI, $+32
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ    BX, R8
 	ADDQ    SI, R8
 	MOVQ    48(AX), R9
@@ -19524,7 +21062,7 @@ l33:
 	MOVQ    $+16, R13
 	CMPQ    R11, R13
 	CMOVQGT R13, R11
-l34:
+l39:
 	LEAQ         (R12)(R10*4), R13
 	PREFETCHT0   (R13)
 	VMAXPS       32(R12), Y0, Y9
@@ -19543,7 +21081,7 @@ l34:
 	LEAQ         (R12)(R9*4), R12
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l34
+	JGE          l39
 	LEAQ         (AX)(R8*8), R9
 	LEAQ         (AX)(R8*4), R8
 	VEXTRACTF128 $0x01, Y1, X9
@@ -19585,11 +21123,11 @@ l34:
 	ADDQ         $+32, SI
 	ADDQ         $-32, DI
 	CMPQ         DI, $+32
-	JGE          l33
-l35:
+	JGE          l38
+l40:
 	CMPQ DI, $+1
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
@@ -19610,7 +21148,7 @@ l36:
 	MOVQ         $+16, R12
 	CMPQ         R10, R12
 	CMOVQGT      R12, R10
-l37:
+l42:
 	VMASKMOVPS   (R11), Y1, Y4
 	VMAXPS       Y4, Y0, Y4
 	VFMADD231PS  Y4, Y4, Y2
@@ -19618,7 +21156,7 @@ l37:
 	LEAQ         (R11)(R9*4), R11
 	ADDQ         $-1, R10
 	CMPQ         R10, $+1
-	JGE          l37
+	JGE          l42
 	LEAQ         (AX)(R8*8), R9
 	LEAQ         (AX)(R8*4), R8
 	VXORPS       X4, X4, X4
@@ -19637,12 +21175,12 @@ l37:
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
-	JGE          l36
-l38:
+	JGE          l41
+l43:
 	ADDQ $+16, DX
 	CMPQ DX, CX
-	JLT  l32
-l39:
+	JLT  l37
+l44:
 	MOVQ  32(AX), CX
 	MOVQ  48(AX), DX
 	IMULQ DX, CX
@@ -19655,10 +21193,10 @@ l39:
 	ADDQ  $-1, CX
 	MOVQ  CX, 8(SP)
 	CMPQ  CX, $+1
-	JGE   l28
-l40:
-	JMP l56
-l41:
+	JGE   l33
+l45:
+	JMP l61
+l46:
 	VBROADCASTSS 112(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         BX, 32(SP)
@@ -19671,24 +21209,24 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l56
-l42:
+	JLT          l61
+l47:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
 	MOVQ    16(SP), BX
 	CMPQ    BX, $+0
-	JEQ     l43
+	JEQ     l48
 	MOVLQSX (BX), CX
 	MOVQ    CX, 64(SP)
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
-l43:
+l48:
 	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
-	JNE     l45
+	JNE     l50
 	MOVQ    $+0, BX
 	MOVQ    40(AX), CX
-l44:
+l49:
 	MOVQ    48(SP), DX
 	ADDQ    BX, DX
 	LEAQ    (AX)(DX*8), SI
@@ -19701,21 +21239,21 @@ l44:
 	VMOVUPS Y1, 50368(DX)
 	ADDQ    $+8, BX
 	CMPQ    BX, CX
-	JLT     l44
-l45:
+	JLT     l49
+l50:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l55
-l46:
+	JGE  l60
+l51:
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
 	MOVBQZX 80(AX), SI
 	CMPQ    SI, $+0
-	JNE     l50
+	JNE     l55
 	CMPQ    DX, $+32
-	JLT     l50
-l47:
+	JLT     l55
+l52:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	MOVQ    48(AX), DI
@@ -19743,11 +21281,11 @@ l47:
 	MOVQ    $+16, R13
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
-l48:
+l53:
 	MOVLQZX      (R9), R13
 	ANDQ         R11, R13
 	CMPQ         R13, $+0
-	JEQ          l49
+	JEQ          l54
 	VBROADCASTSS (R9), Y9
 	LEAQ         (R10)(R8*4), R13
 	PREFETCHT0   (R13)
@@ -19768,12 +21306,12 @@ l48:
 	VFMADD231PS  Y11, Y9, Y5
 	VORPS        Y10, Y8, Y8
 	VORPS        Y11, Y6, Y6
-l49:
+l54:
 	LEAQ         (R10)(DI*4), R10
 	ADDQ         $+4, R9
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          l48
+	JGE          l53
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), SI
 	VEXTRACTF128 $0x01, Y1, X9
@@ -19815,11 +21353,11 @@ l49:
 	ADDQ         $+32, CX
 	ADDQ         $-32, DX
 	CMPQ         DX, $+32
-	JGE          l47
-l50:
+	JGE          l52
+l55:
 	CMPQ DX, $+1
-	JLT  l54
-l51:
+	JLT  l59
+l56:
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
@@ -19846,11 +21384,11 @@ l51:
 	MOVQ         $+16, R13
 	CMPQ         R8, R13
 	CMOVQGT      R13, R8
-l52:
+l57:
 	VBROADCASTSS (R10), Y5
 	CMPQ         R11, $+0
-	JNE          l62
-l53:
+	JNE          l67
+l58:
 	VANDPS       Y5, Y2, Y6
 	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
 	VMASKMOVPS   (R9), Y1, Y7
@@ -19865,7 +21403,7 @@ l53:
 	LEAQ         (R12)(DI*4), R12
 	ADDQ         $-1, R8
 	CMPQ         R8, $+1
-	JGE          l52
+	JGE          l57
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), SI
 	VXORPS       X2, X2, X2
@@ -19884,13 +21422,13 @@ l53:
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
-	JGE          l51
-l54:
+	JGE          l56
+l59:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JLT  l46
-l55:
+	JLT  l51
+l60:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -19909,11 +21447,11 @@ l55:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l42
-l56:
+	JGE   l47
+l61:
 	VZEROUPPER
 	RET
-l57:
+l62:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -19921,7 +21459,7 @@ l57:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l58:
+l63:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -19932,11 +21470,11 @@ l58:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l63
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l59:
+l64:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -19947,73 +21485,232 @@ l59:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l64
 	VZEROUPPER
 	RET
 	JMP     l1
-l60:
+l65:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Y3
 	VADDPD       Y3, Y1, Y1
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 50368(DI), Y3
 	VORPS        Y3, Y2, Y2
-	JMP          l12
-l61:
+	JMP          l17
+l66:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y3
 	VADDPD       Y3, Y5, Y5
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 50368(R8), Y3
 	VORPS        Y3, Y2, Y2
-	JMP          l25
-l62:
+	JMP          l30
+l67:
 	VMOVUPS (R12), Y5
-	JMP     l53
+	JMP     l58
 
 // func flooredPowers2AVX512(args *struct{})
 TEXT ·flooredPowers2AVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l57
+	JNE  l62
 l1:
-	MOVQ         48(AX), BX
-	CMPQ         BX, $+1
-	JNE          l27
-	MOVQ         72(AX), BX
-	CMPQ         BX, $+0
-	JNE          l14
+	MOVQ          48(AX), BX
+	CMPQ          BX, $+1
+	JNE           l32
+	MOVQ          72(AX), BX
+	CMPQ          BX, $+0
+	JNE           l19
+	MOVBQZX       92(AX), BX
+	MOVQ          64(AX), CX
+	ADDQ          CX, BX
+	CMPQ          BX, $+0
+	JNE           l6
+	MOVQ          32(AX), BX
+	CMPQ          BX, $+209
+	JGE           l6
+	MOVQ          32(AX), BX
+	MOVQ          24(AX), CX
+	ADDQ          $-1, CX
+	MOVQ          $+0, DX
+	VBROADCASTSS  112(AX), Z0
+	MOVQ          BX, SI
+	ANDQ          $+15, SI
+	VPBROADCASTD  SI, Z1
+	VPCMPGTD      table27233ebd<>+0(SB), Z1, K1
+	VMOVUPS       tabled9641552<>+0(SB), Z1
+	VPCMPEQD.BCST all00000000<>+0(SB), Z1, K2
+	VMOVUPS       tablebdd5f0db<>+0(SB), Z1
+	VPCMPEQD.BCST all00000000<>+0(SB), Z1, K3
+l2:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	CMPQ    SI, $+16
+	JLT     l4
+l3:
+	VMAXPS      (DI), Z0, Z9
+	VFMADD231PS Z9, Z9, Z1
+	VORPS       Z9, Z2, Z2
+	VMAXPS      (R8), Z0, Z9
+	VFMADD231PS Z9, Z9, Z3
+	VORPS       Z9, Z4, Z4
+	VMAXPS      (R9), Z0, Z9
+	VFMADD231PS Z9, Z9, Z5
+	VORPS       Z9, Z6, Z6
+	VMAXPS      (R10), Z0, Z9
+	VFMADD231PS Z9, Z9, Z7
+	VORPS       Z9, Z8, Z8
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l3
+l4:
+	CMPQ        SI, $+1
+	JLT         l5
+	VMOVUPS.Z   (DI), K1, Z9
+	VMAXPS      Z9, Z0, Z9
+	VMOVUPS     Z9, Z10
+	VFMADD213PS Z1, Z9, Z10
+	VBLENDMPS   Z10, Z1, K1, Z1
+	VORPS       Z9, Z2, Z9
+	VBLENDMPS   Z9, Z2, K1, Z2
+	VMOVUPS.Z   (R8), K1, Z9
+	VMAXPS      Z9, Z0, Z9
+	VMOVUPS     Z9, Z10
+	VFMADD213PS Z3, Z9, Z10
+	VBLENDMPS   Z10, Z3, K1, Z3
+	VORPS       Z9, Z4, Z9
+	VBLENDMPS   Z9, Z4, K1, Z4
+	VMOVUPS.Z   (R9), K1, Z9
+	VMAXPS      Z9, Z0, Z9
+	VMOVUPS     Z9, Z10
+	VFMADD213PS Z5, Z9, Z10
+	VBLENDMPS   Z10, Z5, K1, Z5
+	VORPS       Z9, Z6, Z9
+	VBLENDMPS   Z9, Z6, K1, Z6
+	VMOVUPS.Z   (R10), K1, Z9
+	VMAXPS      Z9, Z0, Z9
+	VMOVUPS     Z9, Z10
+	VFMADD213PS Z7, Z9, Z10
+	VBLENDMPS   Z10, Z7, K1, Z7
+	VORPS       Z9, Z8, Z9
+	VBLENDMPS   Z9, Z8, K1, Z8
+l5:
+	LEAQ       (AX)(DX*8), SI
+	VBLENDMPS  Z1, Z5, K2, Z9
+	VBLENDMPS  Z5, Z1, K2, Z5
+	VSHUFF32X4 $0x4e, Z5, Z5, Z5
+	VADDPS     Z5, Z9, Z5
+	VBLENDMPS  Z3, Z7, K2, Z1
+	VBLENDMPS  Z7, Z3, K2, Z7
+	VSHUFF32X4 $0x4e, Z7, Z7, Z7
+	VADDPS     Z7, Z1, Z7
+	VBLENDMPS  Z5, Z7, K3, Z1
+	VBLENDMPS  Z7, Z5, K3, Z7
+	VSHUFF32X4 $0xb1, Z7, Z7, Z7
+	VADDPS     Z7, Z1, Z7
+	VPERMILPS  $0x4e, Z7, Z1
+	VADDPS     Z1, Z7, Z1
+	VPERMILPS  $0xb1, Z1, Z3
+	VADDPS     Z3, Z1, Z3
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z1
+	VPERMPS    Z3, Z1, Z3
+	VCVTPS2PD  Y3, Z3
+	VMOVUPS    Z3, 12928(SI)
+	LEAQ       (AX)(DX*4), SI
+	VBLENDMPS  Z2, Z6, K2, Z1
+	VBLENDMPS  Z6, Z2, K2, Z6
+	VSHUFF32X4 $0x4e, Z6, Z6, Z6
+	VORPS      Z6, Z1, Z6
+	VBLENDMPS  Z4, Z8, K2, Z1
+	VBLENDMPS  Z8, Z4, K2, Z8
+	VSHUFF32X4 $0x4e, Z8, Z8, Z8
+	VORPS      Z8, Z1, Z8
+	VBLENDMPS  Z6, Z8, K3, Z1
+	VBLENDMPS  Z8, Z6, K3, Z8
+	VSHUFF32X4 $0xb1, Z8, Z8, Z8
+	VORPS      Z8, Z1, Z8
+	VPERMILPS  $0x4e, Z8, Z1
+	VORPS      Z1, Z8, Z1
+	VPERMILPS  $0xb1, Z1, Z2
+	VORPS      Z2, Z1, Z2
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z1
+	VPERMPS    Z2, Z1, Z2
+	VMOVUPS    Z2, 50368(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	VBROADCASTSS 112(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         $+0, CX
 	MOVQ         64(AX), DX
 	MOVQ         24(AX), SI
 	CMPQ         SI, $+1
-	JLT          l13
-l2:
+	JLT          l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ   (AX), R8
 	LEAQ   (R8)(BX*4), R8
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	CMPQ   DI, $+1
-	JLT    l11
-l4:
+	JLT    l16
+l9:
 	VXORPS  X4, X4, X4
 	MOVQ    DI, R9
 	MOVQ    $+512, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMAXPS      (R8), Z0, Z5
 	VMAXPS      64(R8), Z0, Z6
 	VMAXPS      128(R8), Z0, Z7
@@ -20030,28 +21727,28 @@ l5:
 	VADDPS      Z9, Z4, Z4
 	VORPS       Z8, Z3, Z3
 	CMPQ        R9, $+64
-	JGE         l5
-l6:
+	JGE         l10
+l11:
 	CMPQ    R9, $+1
-	JLT     l10
+	JLT     l15
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	MOVQ    $+64, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+16
-	JLT     l8
-l7:
+	JLT     l13
+l12:
 	VMAXPS      (R8), Z0, Z7
 	VFMADD231PS Z7, Z7, Z5
 	VORPS       Z7, Z6, Z6
 	ADDQ        $+64, R8
 	ADDQ        $-16, R9
 	CMPQ        R9, $+16
-	JGE         l7
-l8:
+	JGE         l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VPBROADCASTD R9, Z7
 	VPCMPGTD     table27233ebd<>+0(SB), Z7, K1
 	VMOVUPS.Z    (R8), K1, Z7
@@ -20061,10 +21758,10 @@ l8:
 	VBLENDMPS    Z8, Z5, K1, Z5
 	VORPS        Z7, Z6, Z7
 	VBLENDMPS    Z7, Z6, K1, Z6
-l9:
+l14:
 	VADDPS Z5, Z4, Z4
 	VORPS  Z6, Z3, Z3
-l10:
+l15:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VCVTPS2PD     Y4, Z4
 	VCVTPS2PD     Y5, Z5
@@ -20072,8 +21769,8 @@ l10:
 	VADDPD        Z5, Z2, Z2
 	ADDQ          $-512, DI
 	CMPQ          DI, $+1
-	JGE           l4
-l11:
+	JGE           l9
+l16:
 	VADDPD     Z2, Z1, Z2
 	VSHUFF32X4 $0x4e, Z2, Z2, Z1
 	VADDPD     Z1, Z2, Z1
@@ -20091,8 +21788,8 @@ l11:
 	VORPS      Z3, Z2, Z3
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l60
-l12:
+	JNE        l65
+l17:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
@@ -20105,10 +21802,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Z0
 	VBROADCASTSS 112(AX), Z1
 	MOVQ         $+0, BX
@@ -20117,14 +21814,14 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ   (AX), R9
 	LEAQ   (R9)(BX*4), R9
 	MOVQ   CX, R10
@@ -20132,16 +21829,16 @@ l16:
 	VXORPS X3, X3, X3
 	VXORPS X4, X4, X4
 	CMPQ   R8, $+1
-	JLT    l24
-l17:
+	JLT    l29
+l22:
 	VXORPS  X5, X5, X5
 	MOVQ    R8, R11
 	MOVQ    $+512, R12
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VMOVUPS        (R10), Z6
 	VMOVUPS        64(R10), Z7
 	VMOVUPS        128(R10), Z8
@@ -20183,18 +21880,18 @@ l18:
 	VADDPS         Z6, Z5, Z5
 	VORPS          Z10, Z4, Z4
 	CMPQ           R11, $+64
-	JGE            l18
-l19:
+	JGE            l23
+l24:
 	CMPQ    R11, $+1
-	JLT     l23
+	JLT     l28
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	MOVQ    $+64, R12
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+16
-	JLT     l21
-l20:
+	JLT     l26
+l25:
 	VMOVUPS       (R10), Z8
 	VANDPS        Z8, Z0, Z9
 	VPCMPEQD.BCST all00000000<>+0(SB), Z9, K1
@@ -20208,10 +21905,10 @@ l20:
 	ADDQ          $+64, R10
 	ADDQ          $-16, R11
 	CMPQ          R11, $+16
-	JGE           l20
-l21:
+	JGE           l25
+l26:
 	CMPQ          R11, $+1
-	JLT           l22
+	JLT           l27
 	VPBROADCASTD  R11, Z8
 	VPCMPGTD      table27233ebd<>+0(SB), Z8, K1
 	VMOVUPS.Z     (R10), K1, Z8
@@ -20224,10 +21921,10 @@ l21:
 	VBLENDMPS     Z6, Z8, K2, Z6
 	VORPS         Z9, Z7, Z9
 	VBLENDMPS     Z7, Z9, K2, Z7
-l22:
+l27:
 	VADDPS Z6, Z5, Z5
 	VORPS  Z7, Z4, Z4
-l23:
+l28:
 	VEXTRACTF64X4 $0x01, Z5, Y6
 	VCVTPS2PD     Y5, Z5
 	VCVTPS2PD     Y6, Z6
@@ -20235,8 +21932,8 @@ l23:
 	VADDPD        Z6, Z3, Z3
 	ADDQ          $-512, R8
 	CMPQ          R8, $+1
-	JGE           l17
-l24:
+	JGE           l22
+l29:
 	VADDPD     Z3, Z2, Z3
 	VSHUFF32X4 $0x4e, Z3, Z3, Z2
 	VADDPD     Z2, Z3, Z2
@@ -20254,8 +21951,8 @@ l24:
 	VORPS      Z4, Z3, Z4
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l61
-l25:
+	JNE        l66
+l30:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
@@ -20270,13 +21967,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l56
-l27:
+	JGE    l20
+l31:
+	JMP l61
+l32:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
-	JNE          l41
+	JNE          l46
 	VBROADCASTSS 112(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         $+0, CX
@@ -20285,22 +21982,22 @@ l27:
 	MOVQ         24(AX), DX
 	MOVQ         DX, 8(SP)
 	CMPQ         DX, $+1
-	JLT          l40
-l28:
+	JLT          l45
+l33:
 	MOVQ    32(AX), DX
 	MOVQ    (SP), SI
 	CMPQ    SI, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (SI), DX
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, SI
 	MOVQ    40(AX), DI
-l30:
+l35:
 	MOVQ    CX, R8
 	ADDQ    SI, R8
 	LEAQ    (AX)(R8*8), R9
@@ -20313,17 +22010,17 @@ l30:
 	VMOVUPS Z1, 50368(R8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     l30
-l31:
+	JLT     l35
+l36:
 	MOVQ $+0, SI
 	CMPQ SI, DX
-	JGE  l39
-l32:
+	JGE  l44
+l37:
 	MOVQ $+0, DI
 	MOVQ 40(AX), R8
 	CMPQ R8, $+64
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ    CX, R9
 	ADDQ    DI, R9
 	MOVQ    48(AX), R10
@@ -20347,7 +22044,7 @@ l33:
 	MOVQ    $+16, R14
 	CMPQ    R12, R14
 	CMOVQGT R14, R12
-l34:
+l39:
 	LEAQ          (R13)(R11*4), R14
 	PREFETCHT0    (R14)
 	PREFETCHT0    64(R14)
@@ -20368,7 +22065,7 @@ l34:
 	LEAQ          (R13)(R10*4), R13
 	ADDQ          $-1, R12
 	CMPQ          R12, $+1
-	JGE           l34
+	JGE           l39
 	LEAQ          (AX)(R9*8), R10
 	LEAQ          (AX)(R9*4), R9
 	VEXTRACTF64X4 $0x01, Z1, Y9
@@ -20410,11 +22107,11 @@ l34:
 	ADDQ          $+64, DI
 	ADDQ          $-64, R8
 	CMPQ          R8, $+64
-	JGE           l33
-l35:
+	JGE           l38
+l40:
 	CMPQ R8, $+1
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	VPBROADCASTD R8, Z1
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         CX, R9
@@ -20433,7 +22130,7 @@ l36:
 	MOVQ         $+16, R13
 	CMPQ         R11, R13
 	CMOVQGT      R13, R11
-l37:
+l42:
 	VMOVUPS.Z     (R12), K1, Z3
 	VMAXPS        Z3, Z0, Z3
 	VFMADD231PS   Z3, Z3, Z1
@@ -20441,7 +22138,7 @@ l37:
 	LEAQ          (R12)(R10*4), R12
 	ADDQ          $-1, R11
 	CMPQ          R11, $+1
-	JGE           l37
+	JGE           l42
 	LEAQ          (AX)(R9*8), R10
 	LEAQ          (AX)(R9*4), R9
 	VXORPS        X3, X3, X3
@@ -20460,12 +22157,12 @@ l37:
 	ADDQ          $+16, DI
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
-	JGE           l36
-l38:
+	JGE           l41
+l43:
 	ADDQ $+16, SI
 	CMPQ SI, DX
-	JLT  l32
-l39:
+	JLT  l37
+l44:
 	MOVQ  32(AX), DX
 	MOVQ  48(AX), SI
 	IMULQ SI, DX
@@ -20476,10 +22173,10 @@ l39:
 	ADDQ  $-1, DX
 	MOVQ  DX, 8(SP)
 	CMPQ  DX, $+1
-	JGE   l28
-l40:
-	JMP l56
-l41:
+	JGE   l33
+l45:
+	JMP l61
+l46:
 	VBROADCASTSS 112(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         BX, 32(SP)
@@ -20492,22 +22189,22 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l56
-l42:
+	JLT          l61
+l47:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
 	CMPQ    CX, $+0
-	JEQ     l43
+	JEQ     l48
 	MOVLQSX (CX), BX
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
-l43:
+l48:
 	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
-	JNE     l45
+	JNE     l50
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
-l44:
+l49:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	LEAQ    (AX)(SI*8), DI
@@ -20520,20 +22217,20 @@ l44:
 	VMOVUPS Z1, 50368(SI)
 	ADDQ    $+16, CX
 	CMPQ    CX, DX
-	JLT     l44
-l45:
+	JLT     l49
+l50:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l55
-l46:
+	JGE  l60
+l51:
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
 	MOVBQZX 80(AX), DI
 	CMPQ    DI, $+0
-	JNE     l50
+	JNE     l55
 	CMPQ    SI, $+64
-	JLT     l50
-l47:
+	JLT     l55
+l52:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
 	MOVQ    48(AX), R8
@@ -20561,11 +22258,11 @@ l47:
 	MOVQ    $+16, R14
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
-l48:
+l53:
 	MOVLQZX      (R10), R14
 	ANDQ         R12, R14
 	CMPQ         R14, $+0
-	JEQ          l49
+	JEQ          l54
 	VBROADCASTSS (R10), Z9
 	LEAQ         (R11)(R9*4), R14
 	PREFETCHT0   (R14)
@@ -20588,12 +22285,12 @@ l48:
 	VORPS        Z11, Z4, Z4
 	VORPS        Z12, Z6, Z6
 	VORPS        Z13, Z8, Z8
-l49:
+l54:
 	LEAQ          (R11)(R8*4), R11
 	ADDQ          $+4, R10
 	ADDQ          $-1, R13
 	CMPQ          R13, $+1
-	JGE           l48
+	JGE           l53
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*4), DI
 	VEXTRACTF64X4 $0x01, Z1, Y9
@@ -20635,11 +22332,11 @@ l49:
 	ADDQ          $+64, DX
 	ADDQ          $-64, SI
 	CMPQ          SI, $+64
-	JGE           l47
-l50:
+	JGE           l52
+l55:
 	CMPQ SI, $+1
-	JLT  l54
-l51:
+	JLT  l59
+l56:
 	VPBROADCASTD SI, Z1
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         48(SP), DI
@@ -20665,11 +22362,11 @@ l51:
 	MOVQ         $+16, R14
 	CMPQ         R9, R14
 	CMOVQGT      R14, R9
-l52:
+l57:
 	VBROADCASTSS (R11), Z4
 	CMPQ         R12, $+0
-	JNE          l62
-l53:
+	JNE          l67
+l58:
 	VANDPS        Z4, Z1, Z5
 	VPCMPEQD.BCST all00000000<>+0(SB), Z5, K2
 	VMOVUPS.Z     (R10), K1, Z5
@@ -20684,7 +22381,7 @@ l53:
 	LEAQ          (R13)(R8*4), R13
 	ADDQ          $-1, R9
 	CMPQ          R9, $+1
-	JGE           l52
+	JGE           l57
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*4), DI
 	VXORPS        X1, X1, X1
@@ -20703,12 +22400,12 @@ l53:
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
-	JGE           l51
-l54:
+	JGE           l56
+l59:
 	ADDQ $+16, CX
 	CMPQ CX, BX
-	JLT  l46
-l55:
+	JLT  l51
+l60:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -20727,11 +22424,11 @@ l55:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l42
-l56:
+	JGE   l47
+l61:
 	VZEROUPPER
 	RET
-l57:
+l62:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -20739,7 +22436,7 @@ l57:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l58:
+l63:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -20750,11 +22447,11 @@ l58:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l63
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l59:
+l64:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -20765,72 +22462,320 @@ l59:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l64
 	VZEROUPPER
 	RET
 	JMP     l1
-l60:
+l65:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Z2
 	VADDPD       Z2, Z1, Z1
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 50368(DI), Z2
 	VORPS        Z2, Z3, Z3
-	JMP          l12
-l61:
+	JMP          l17
+l66:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z3
 	VADDPD       Z3, Z2, Z2
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 50368(R8), Z3
 	VORPS        Z3, Z4, Z4
-	JMP          l25
-l62:
+	JMP          l30
+l67:
 	VMOVUPS (R13), Z4
-	JMP     l53
+	JMP     l58
 
 // func flooredPowers3AVX2(args *struct{})
-TEXT ·flooredPowers3AVX2(SB), $488-8
+TEXT ·flooredPowers3AVX2(SB), $840-8
 	MOVQ args+0(FP), AX
 	LEAQ 104(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l57
+	JNE  l62
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
-	JNE          l27
+	JNE          l32
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
-	JNE          l14
+	JNE          l19
+	MOVBQZX      92(AX), BX
+	MOVQ         64(AX), CX
+	ADDQ         CX, BX
+	CMPQ         BX, $+0
+	JNE          l6
+	MOVQ         32(AX), BX
+	CMPQ         BX, $+209
+	JGE          l6
+	MOVQ         32(AX), BX
+	MOVQ         24(AX), CX
+	ADDQ         $-1, CX
+	MOVQ         $+0, DX
+	VBROADCASTSS 112(AX), Y0
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 32(R14)
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table724c9484<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 64(R14)
+	VMOVUPS      table32fd7cb7<>+0(SB), Y1
+	VPCMPEQD     all00000000<>+0(SB), Y1, Y1
+	VMOVUPS      table14b5111c<>+0(SB), Y2
+	VPCMPEQD     all00000000<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, (R14)
+l2:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	VXORPS  X13, X13, X13
+	CMPQ    SI, $+16
+	JLT     l4
+l3:
+	VMAXPS      (DI), Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD231PS Y14, Y15, Y2
+	VORPS       Y14, Y4, Y4
+	VMAXPS      (R8), Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD231PS Y14, Y15, Y5
+	VORPS       Y14, Y7, Y7
+	VMAXPS      (R9), Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD231PS Y14, Y15, Y8
+	VORPS       Y14, Y10, Y10
+	VMAXPS      (R10), Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD231PS Y14, Y15, Y11
+	VORPS       Y14, Y13, Y13
+	VMAXPS      32(DI), Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD231PS Y14, Y15, Y3
+	VORPS       Y14, Y4, Y4
+	VMAXPS      32(R8), Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD231PS Y14, Y15, Y6
+	VORPS       Y14, Y7, Y7
+	VMAXPS      32(R9), Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD231PS Y14, Y15, Y9
+	VORPS       Y14, Y10, Y10
+	VMAXPS      32(R10), Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD231PS Y14, Y15, Y12
+	VORPS       Y14, Y13, Y13
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l3
+l4:
+	CMPQ        SI, $+1
+	JLT         l5
+	VMOVUPS     32(R14), Y14
+	VMASKMOVPS  (DI), Y14, Y14
+	VMAXPS      Y14, Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD213PS Y2, Y14, Y15
+	VMOVUPS     Y15, 416(R14)
+	VMOVUPS     32(R14), Y15
+	VBLENDVPS   Y15, 416(R14), Y2, Y2
+	VORPS       Y14, Y4, Y14
+	VMOVUPS     32(R14), Y15
+	VBLENDVPS   Y15, Y14, Y4, Y4
+	VMASKMOVPS  (R8), Y15, Y15
+	VMAXPS      Y15, Y0, Y15
+	VMULPS      Y15, Y15, Y14
+	VFMADD213PS Y5, Y15, Y14
+	VMOVUPS     Y14, 448(R14)
+	VMOVUPS     32(R14), Y14
+	VBLENDVPS   Y14, 448(R14), Y5, Y5
+	VORPS       Y15, Y7, Y15
+	VMOVUPS     32(R14), Y14
+	VBLENDVPS   Y14, Y15, Y7, Y7
+	VMASKMOVPS  (R9), Y14, Y14
+	VMAXPS      Y14, Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD213PS Y8, Y14, Y15
+	VMOVUPS     Y15, 480(R14)
+	VMOVUPS     32(R14), Y15
+	VBLENDVPS   Y15, 480(R14), Y8, Y8
+	VORPS       Y14, Y10, Y14
+	VMOVUPS     32(R14), Y15
+	VBLENDVPS   Y15, Y14, Y10, Y10
+	VMASKMOVPS  (R10), Y15, Y15
+	VMAXPS      Y15, Y0, Y15
+	VMULPS      Y15, Y15, Y14
+	VFMADD213PS Y11, Y15, Y14
+	VMOVUPS     Y14, 512(R14)
+	VMOVUPS     32(R14), Y14
+	VBLENDVPS   Y14, 512(R14), Y11, Y11
+	VORPS       Y15, Y13, Y15
+	VMOVUPS     32(R14), Y14
+	VBLENDVPS   Y14, Y15, Y13, Y13
+	VMOVUPS     64(R14), Y14
+	VMASKMOVPS  32(DI), Y14, Y14
+	VMAXPS      Y14, Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD213PS Y3, Y14, Y15
+	VMOVUPS     Y15, 544(R14)
+	VMOVUPS     64(R14), Y15
+	VBLENDVPS   Y15, 544(R14), Y3, Y3
+	VORPS       Y14, Y4, Y14
+	VMOVUPS     64(R14), Y15
+	VBLENDVPS   Y15, Y14, Y4, Y4
+	VMASKMOVPS  32(R8), Y15, Y15
+	VMAXPS      Y15, Y0, Y15
+	VMULPS      Y15, Y15, Y14
+	VFMADD213PS Y6, Y15, Y14
+	VMOVUPS     Y14, 576(R14)
+	VMOVUPS     64(R14), Y14
+	VBLENDVPS   Y14, 576(R14), Y6, Y6
+	VORPS       Y15, Y7, Y15
+	VMOVUPS     64(R14), Y14
+	VBLENDVPS   Y14, Y15, Y7, Y7
+	VMASKMOVPS  32(R9), Y14, Y14
+	VMAXPS      Y14, Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD213PS Y9, Y14, Y15
+	VMOVUPS     Y15, 608(R14)
+	VMOVUPS     64(R14), Y15
+	VBLENDVPS   Y15, 608(R14), Y9, Y9
+	VORPS       Y14, Y10, Y14
+	VMOVUPS     64(R14), Y15
+	VBLENDVPS   Y15, Y14, Y10, Y10
+	VMASKMOVPS  32(R10), Y15, Y15
+	VMAXPS      Y15, Y0, Y15
+	VMULPS      Y15, Y15, Y14
+	VFMADD213PS Y12, Y15, Y14
+	VMOVUPS     Y14, 640(R14)
+	VMOVUPS     64(R14), Y14
+	VBLENDVPS   Y14, 640(R14), Y12, Y12
+	VORPS       Y15, Y13, Y15
+	VMOVUPS     64(R14), Y14
+	VBLENDVPS   Y14, Y15, Y13, Y13
+l5:
+	LEAQ       (AX)(DX*8), SI
+	VADDPS     Y3, Y2, Y3
+	VADDPS     Y9, Y8, Y9
+	VBLENDVPS  Y1, Y3, Y9, Y2
+	VBLENDVPS  Y1, Y9, Y3, Y9
+	VPERM2F128 $0x01, Y9, Y9, Y9
+	VADDPS     Y9, Y2, Y9
+	VADDPS     Y6, Y5, Y6
+	VADDPS     Y12, Y11, Y12
+	VBLENDVPS  Y1, Y6, Y12, Y2
+	VBLENDVPS  Y1, Y12, Y6, Y12
+	VPERM2F128 $0x01, Y12, Y12, Y12
+	VADDPS     Y12, Y2, Y12
+	VMOVUPS    (R14), Y2
+	VBLENDVPS  Y2, Y9, Y12, Y3
+	VBLENDVPS  Y2, Y12, Y9, Y2
+	VPERMILPS  $0x4e, Y2, Y2
+	VADDPS     Y2, Y3, Y2
+	VPERMILPS  $0xb1, Y2, Y3
+	VADDPS     Y3, Y2, Y3
+	VMOVUPS    table44f598e2<>+0(SB), Y2
+	VPERMPS    Y3, Y2, Y3
+	VCVTPS2PD  X3, Y3
+	VMOVUPS    Y3, 12928(SI)
+	LEAQ       (AX)(DX*4), SI
+	VBLENDVPS  Y1, Y4, Y10, Y2
+	VBLENDVPS  Y1, Y10, Y4, Y10
+	VPERM2F128 $0x01, Y10, Y10, Y10
+	VORPS      Y10, Y2, Y10
+	VBLENDVPS  Y1, Y7, Y13, Y2
+	VBLENDVPS  Y1, Y13, Y7, Y13
+	VPERM2F128 $0x01, Y13, Y13, Y13
+	VORPS      Y13, Y2, Y13
+	VMOVUPS    (R14), Y2
+	VBLENDVPS  Y2, Y10, Y13, Y3
+	VBLENDVPS  Y2, Y13, Y10, Y2
+	VPERMILPS  $0x4e, Y2, Y2
+	VORPS      Y2, Y3, Y2
+	VPERMILPS  $0xb1, Y2, Y3
+	VORPS      Y3, Y2, Y3
+	VMOVUPS    table44f598e2<>+0(SB), Y2
+	VPERMPS    Y3, Y2, Y3
+	VMOVUPS    Y3, 50368(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	VBROADCASTSS 112(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         $+0, CX
 	MOVQ         64(AX), DX
 	MOVQ         24(AX), SI
 	CMPQ         SI, $+1
-	JLT          l13
-l2:
+	JLT          l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ    (AX), R8
 	LEAQ    (R8)(BX*4), R8
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, (R14)
+	VMOVUPS Y2, 96(R14)
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
-	VMOVUPS Y3, 352(R14)
+	VMOVUPS Y3, 704(R14)
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
 	CMPQ    DI, $+1
-	JLT     l11
-l4:
+	JLT     l16
+l9:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	MOVQ    DI, R9
@@ -20838,8 +22783,8 @@ l4:
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMAXPS      (R8), Y0, Y7
 	VMULPS      Y7, Y7, Y8
 	VMAXPS      32(R8), Y0, Y9
@@ -20877,10 +22822,10 @@ l5:
 	VADDPS      Y10, Y6, Y6
 	VORPS       Y12, Y4, Y4
 	CMPQ        R9, $+64
-	JGE         l5
-l6:
+	JGE         l10
+l11:
 	CMPQ    R9, $+1
-	JLT     l10
+	JLT     l15
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
@@ -20889,8 +22834,8 @@ l6:
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+16
-	JLT     l8
-l7:
+	JLT     l13
+l12:
 	VMAXPS      (R8), Y0, Y11
 	VMULPS      Y11, Y11, Y12
 	VMAXPS      32(R8), Y0, Y13
@@ -20902,10 +22847,10 @@ l7:
 	ADDQ        $+64, R8
 	ADDQ        $-16, R9
 	CMPQ        R9, $+16
-	JGE         l7
-l8:
+	JGE         l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VMOVD        R9, X11
 	VPBROADCASTD X11, Y11
 	VMOVD        R9, X12
@@ -20914,51 +22859,51 @@ l8:
 	VPCMPGTD     table724c9484<>+0(SB), Y12, Y12
 	VMASKMOVPS   (R8), Y11, Y13
 	VMASKMOVPS   32(R8), Y12, Y14
-	VMOVUPS      Y14, 320(R14)
+	VMOVUPS      Y14, 672(R14)
 	VMAXPS       Y13, Y0, Y13
 	VMULPS       Y13, Y13, Y14
-	VMOVUPS      Y14, 32(R14)
-	VMAXPS       320(R14), Y0, Y14
+	VMOVUPS      Y14, 128(R14)
+	VMAXPS       672(R14), Y0, Y14
 	VMULPS       Y14, Y14, Y15
-	VMOVUPS      Y15, 64(R14)
-	VMOVUPS      32(R14), Y15
+	VMOVUPS      Y15, 160(R14)
+	VMOVUPS      128(R14), Y15
 	VFMADD213PS  Y7, Y13, Y15
-	VMOVUPS      Y15, 96(R14)
+	VMOVUPS      Y15, 192(R14)
 	VBLENDVPS    Y11, Y15, Y7, Y7
 	VORPS        Y13, Y8, Y13
 	VBLENDVPS    Y11, Y13, Y8, Y8
-	VMOVUPS      64(R14), Y11
+	VMOVUPS      160(R14), Y11
 	VFMADD213PS  Y9, Y14, Y11
 	VBLENDVPS    Y12, Y11, Y9, Y9
 	VORPS        Y14, Y10, Y14
 	VBLENDVPS    Y12, Y14, Y10, Y10
-l9:
+l14:
 	VADDPS Y7, Y5, Y5
 	VORPS  Y8, Y3, Y3
 	VADDPS Y9, Y6, Y6
 	VORPS  Y10, Y4, Y4
-l10:
+l15:
 	VEXTRACTF128 $0x01, Y5, X7
 	VCVTPS2PD    X5, Y5
 	VCVTPS2PD    X7, Y7
 	VADDPD       Y5, Y1, Y1
-	VMOVUPS      (R14), Y5
+	VMOVUPS      96(R14), Y5
 	VADDPD       Y7, Y5, Y5
-	VMOVUPS      Y5, (R14)
+	VMOVUPS      Y5, 96(R14)
 	VEXTRACTF128 $0x01, Y6, X5
 	VCVTPS2PD    X6, Y6
 	VCVTPS2PD    X5, Y5
 	VADDPD       Y6, Y2, Y2
-	VMOVUPS      352(R14), Y6
+	VMOVUPS      704(R14), Y6
 	VADDPD       Y5, Y6, Y6
-	VMOVUPS      Y6, 352(R14)
+	VMOVUPS      Y6, 704(R14)
 	ADDQ         $-512, DI
 	CMPQ         DI, $+1
-	JGE          l4
-l11:
+	JGE          l9
+l16:
 	VADDPD     Y2, Y1, Y2
-	VMOVUPS    (R14), Y1
-	VADDPD     352(R14), Y1, Y1
+	VMOVUPS    96(R14), Y1
+	VADDPD     704(R14), Y1, Y1
 	VADDPD     Y1, Y2, Y1
 	VPERM2F128 $0x01, Y1, Y1, Y2
 	VADDPD     Y2, Y1, Y2
@@ -20973,8 +22918,8 @@ l11:
 	VORPS      Y2, Y3, Y2
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l60
-l12:
+	JNE        l65
+l17:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
@@ -20987,10 +22932,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Y0
 	VBROADCASTSS 112(AX), Y1
 	MOVQ         $+0, BX
@@ -20999,32 +22944,32 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ    (AX), R9
 	LEAQ    (R9)(BX*4), R9
 	MOVQ    CX, R10
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 192(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 128(R14)
+	VMOVUPS Y2, 288(R14)
 	VXORPS  X2, X2, X2
 	VMOVUPS Y2, 224(R14)
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 160(R14)
+	VMOVUPS Y2, 320(R14)
 	VXORPS  X2, X2, X2
 	VMOVUPS Y2, 256(R14)
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 288(R14)
+	VMOVUPS Y2, 352(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 384(R14)
 	CMPQ    R8, $+1
-	JLT     l24
-l17:
+	JLT     l29
+l22:
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	MOVQ    R8, R11
@@ -21032,8 +22977,8 @@ l17:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VMOVUPS     (R10), Y4
 	VMOVUPS     32(R10), Y5
 	VANDPS      Y4, Y0, Y6
@@ -21116,18 +23061,18 @@ l18:
 	ADDQ        $+256, R10
 	ADDQ        $-64, R11
 	VADDPS      Y4, Y2, Y2
-	VMOVUPS     256(R14), Y4
+	VMOVUPS     352(R14), Y4
 	VORPS       Y10, Y4, Y4
-	VMOVUPS     Y4, 256(R14)
+	VMOVUPS     Y4, 352(R14)
 	VADDPS      Y5, Y3, Y3
-	VMOVUPS     288(R14), Y4
+	VMOVUPS     384(R14), Y4
 	VORPS       Y11, Y4, Y4
-	VMOVUPS     Y4, 288(R14)
+	VMOVUPS     Y4, 384(R14)
 	CMPQ        R11, $+64
-	JGE         l18
-l19:
+	JGE         l23
+l24:
 	CMPQ    R11, $+1
-	JLT     l23
+	JLT     l28
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
@@ -21136,8 +23081,8 @@ l19:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+16
-	JLT     l21
-l20:
+	JLT     l26
+l25:
 	VMOVUPS     (R10), Y8
 	VMOVUPS     32(R10), Y9
 	VANDPS      Y8, Y0, Y10
@@ -21162,10 +23107,10 @@ l20:
 	ADDQ        $+64, R10
 	ADDQ        $-16, R11
 	CMPQ        R11, $+16
-	JGE         l20
-l21:
+	JGE         l25
+l26:
 	CMPQ         R11, $+1
-	JLT          l22
+	JLT          l27
 	VMOVD        R11, X8
 	VPBROADCASTD X8, Y8
 	VMOVD        R11, X9
@@ -21194,49 +23139,49 @@ l21:
 	VBLENDVPS    Y13, Y6, Y12, Y6
 	VORPS        Y9, Y7, Y9
 	VBLENDVPS    Y13, Y7, Y9, Y7
-l22:
+l27:
 	VADDPS  Y4, Y2, Y2
-	VMOVUPS 256(R14), Y4
+	VMOVUPS 352(R14), Y4
 	VORPS   Y5, Y4, Y4
-	VMOVUPS Y4, 256(R14)
+	VMOVUPS Y4, 352(R14)
 	VADDPS  Y6, Y3, Y3
-	VMOVUPS 288(R14), Y4
+	VMOVUPS 384(R14), Y4
 	VORPS   Y7, Y4, Y4
-	VMOVUPS Y4, 288(R14)
-l23:
+	VMOVUPS Y4, 384(R14)
+l28:
 	VEXTRACTF128 $0x01, Y2, X4
 	VCVTPS2PD    X2, Y2
 	VCVTPS2PD    X4, Y4
-	VMOVUPS      192(R14), Y5
+	VMOVUPS      288(R14), Y5
 	VADDPD       Y2, Y5, Y5
-	VMOVUPS      Y5, 192(R14)
-	VMOVUPS      128(R14), Y2
+	VMOVUPS      Y5, 288(R14)
+	VMOVUPS      224(R14), Y2
 	VADDPD       Y4, Y2, Y2
-	VMOVUPS      Y2, 128(R14)
+	VMOVUPS      Y2, 224(R14)
 	VEXTRACTF128 $0x01, Y3, X2
 	VCVTPS2PD    X3, Y3
 	VCVTPS2PD    X2, Y2
-	VMOVUPS      224(R14), Y4
+	VMOVUPS      320(R14), Y4
 	VADDPD       Y3, Y4, Y4
-	VMOVUPS      Y4, 224(R14)
-	VMOVUPS      160(R14), Y3
+	VMOVUPS      Y4, 320(R14)
+	VMOVUPS      256(R14), Y3
 	VADDPD       Y2, Y3, Y3
-	VMOVUPS      Y3, 160(R14)
+	VMOVUPS      Y3, 256(R14)
 	ADDQ         $-512, R8
 	CMPQ         R8, $+1
-	JGE          l17
-l24:
-	VMOVUPS    192(R14), Y2
-	VADDPD     224(R14), Y2, Y2
-	VMOVUPS    128(R14), Y3
-	VADDPD     160(R14), Y3, Y3
+	JGE          l22
+l29:
+	VMOVUPS    288(R14), Y2
+	VADDPD     320(R14), Y2, Y2
+	VMOVUPS    224(R14), Y3
+	VADDPD     256(R14), Y3, Y3
 	VADDPD     Y3, Y2, Y3
 	VPERM2F128 $0x01, Y3, Y3, Y2
 	VADDPD     Y2, Y3, Y2
 	VPERMILPS  $0x4e, Y2, Y3
 	VADDPD     Y3, Y2, Y3
-	VMOVUPS    256(R14), Y2
-	VORPS      288(R14), Y2, Y2
+	VMOVUPS    352(R14), Y2
+	VORPS      384(R14), Y2, Y2
 	VPERM2F128 $0x01, Y2, Y2, Y4
 	VORPS      Y4, Y2, Y4
 	VPERMILPS  $0x4e, Y4, Y2
@@ -21245,8 +23190,8 @@ l24:
 	VORPS      Y4, Y2, Y4
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l61
-l25:
+	JNE        l66
+l30:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X3, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
@@ -21261,13 +23206,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l56
-l27:
+	JGE    l20
+l31:
+	JMP l61
+l32:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
-	JNE          l41
+	JNE          l46
 	VBROADCASTSS 112(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         BX, 56(SP)
@@ -21277,22 +23222,22 @@ l27:
 	MOVQ         24(AX), CX
 	MOVQ         CX, 8(SP)
 	CMPQ         CX, $+1
-	JLT          l40
-l28:
+	JLT          l45
+l33:
 	MOVQ    32(AX), CX
 	MOVQ    (SP), DX
 	CMPQ    DX, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (DX), CX
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
-l30:
+l35:
 	MOVQ    BX, DI
 	ADDQ    DX, DI
 	LEAQ    (AX)(DI*8), R8
@@ -21305,17 +23250,17 @@ l30:
 	VMOVUPS Y1, 50368(DI)
 	ADDQ    $+8, DX
 	CMPQ    DX, SI
-	JLT     l30
-l31:
+	JLT     l35
+l36:
 	MOVQ $+0, DX
 	CMPQ DX, CX
-	JGE  l39
-l32:
+	JGE  l44
+l37:
 	MOVQ $+0, SI
 	MOVQ 40(AX), DI
 	CMPQ DI, $+32
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ    BX, R8
 	ADDQ    SI, R8
 	MOVQ    48(AX), R9
@@ -21340,7 +23285,7 @@ l33:
 	MOVQ    $+16, R13
 	CMPQ    R11, R13
 	CMOVQGT R13, R11
-l34:
+l39:
 	LEAQ         (R12)(R10*4), R13
 	PREFETCHT0   (R13)
 	VMAXPS       32(R12), Y0, Y9
@@ -21363,7 +23308,7 @@ l34:
 	LEAQ         (R12)(R9*4), R12
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l34
+	JGE          l39
 	LEAQ         (AX)(R8*8), R9
 	LEAQ         (AX)(R8*4), R8
 	VEXTRACTF128 $0x01, Y1, X9
@@ -21405,11 +23350,11 @@ l34:
 	ADDQ         $+32, SI
 	ADDQ         $-32, DI
 	CMPQ         DI, $+32
-	JGE          l33
-l35:
+	JGE          l38
+l40:
 	CMPQ DI, $+1
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
@@ -21430,7 +23375,7 @@ l36:
 	MOVQ         $+16, R12
 	CMPQ         R10, R12
 	CMOVQGT      R12, R10
-l37:
+l42:
 	VMASKMOVPS   (R11), Y1, Y4
 	VMAXPS       Y4, Y0, Y4
 	VMULPS       Y4, Y4, Y5
@@ -21439,7 +23384,7 @@ l37:
 	LEAQ         (R11)(R9*4), R11
 	ADDQ         $-1, R10
 	CMPQ         R10, $+1
-	JGE          l37
+	JGE          l42
 	LEAQ         (AX)(R8*8), R9
 	LEAQ         (AX)(R8*4), R8
 	VXORPS       X4, X4, X4
@@ -21458,12 +23403,12 @@ l37:
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
-	JGE          l36
-l38:
+	JGE          l41
+l43:
 	ADDQ $+16, DX
 	CMPQ DX, CX
-	JLT  l32
-l39:
+	JLT  l37
+l44:
 	MOVQ  32(AX), CX
 	MOVQ  48(AX), DX
 	IMULQ DX, CX
@@ -21476,10 +23421,10 @@ l39:
 	ADDQ  $-1, CX
 	MOVQ  CX, 8(SP)
 	CMPQ  CX, $+1
-	JGE   l28
-l40:
-	JMP l56
-l41:
+	JGE   l33
+l45:
+	JMP l61
+l46:
 	VBROADCASTSS 112(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         BX, 32(SP)
@@ -21492,24 +23437,24 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l56
-l42:
+	JLT          l61
+l47:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
 	MOVQ    16(SP), BX
 	CMPQ    BX, $+0
-	JEQ     l43
+	JEQ     l48
 	MOVLQSX (BX), CX
 	MOVQ    CX, 64(SP)
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
-l43:
+l48:
 	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
-	JNE     l45
+	JNE     l50
 	MOVQ    $+0, BX
 	MOVQ    40(AX), CX
-l44:
+l49:
 	MOVQ    48(SP), DX
 	ADDQ    BX, DX
 	LEAQ    (AX)(DX*8), SI
@@ -21522,21 +23467,21 @@ l44:
 	VMOVUPS Y1, 50368(DX)
 	ADDQ    $+8, BX
 	CMPQ    BX, CX
-	JLT     l44
-l45:
+	JLT     l49
+l50:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l55
-l46:
+	JGE  l60
+l51:
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
 	MOVBQZX 80(AX), SI
 	CMPQ    SI, $+0
-	JNE     l50
+	JNE     l55
 	CMPQ    DX, $+32
-	JLT     l50
-l47:
+	JLT     l55
+l52:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	MOVQ    48(AX), DI
@@ -21564,11 +23509,11 @@ l47:
 	MOVQ    $+16, R13
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
-l48:
+l53:
 	MOVLQZX      (R9), R13
 	ANDQ         R11, R13
 	CMPQ         R13, $+0
-	JEQ          l49
+	JEQ          l54
 	VBROADCASTSS (R9), Y9
 	LEAQ         (R10)(R8*4), R13
 	PREFETCHT0   (R13)
@@ -21593,12 +23538,12 @@ l48:
 	VFMADD231PS  Y11, Y9, Y5
 	VORPS        Y10, Y8, Y8
 	VORPS        Y11, Y6, Y6
-l49:
+l54:
 	LEAQ         (R10)(DI*4), R10
 	ADDQ         $+4, R9
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          l48
+	JGE          l53
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), SI
 	VEXTRACTF128 $0x01, Y1, X9
@@ -21640,11 +23585,11 @@ l49:
 	ADDQ         $+32, CX
 	ADDQ         $-32, DX
 	CMPQ         DX, $+32
-	JGE          l47
-l50:
+	JGE          l52
+l55:
 	CMPQ DX, $+1
-	JLT  l54
-l51:
+	JLT  l59
+l56:
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
@@ -21671,11 +23616,11 @@ l51:
 	MOVQ         $+16, R13
 	CMPQ         R8, R13
 	CMOVQGT      R13, R8
-l52:
+l57:
 	VBROADCASTSS (R10), Y5
 	CMPQ         R11, $+0
-	JNE          l62
-l53:
+	JNE          l67
+l58:
 	VANDPS       Y5, Y2, Y6
 	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
 	VMASKMOVPS   (R9), Y1, Y7
@@ -21691,7 +23636,7 @@ l53:
 	LEAQ         (R12)(DI*4), R12
 	ADDQ         $-1, R8
 	CMPQ         R8, $+1
-	JGE          l52
+	JGE          l57
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), SI
 	VXORPS       X2, X2, X2
@@ -21710,13 +23655,13 @@ l53:
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
-	JGE          l51
-l54:
+	JGE          l56
+l59:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JLT  l46
-l55:
+	JLT  l51
+l60:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -21735,11 +23680,11 @@ l55:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l42
-l56:
+	JGE   l47
+l61:
 	VZEROUPPER
 	RET
-l57:
+l62:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -21747,7 +23692,7 @@ l57:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l58:
+l63:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -21758,11 +23703,11 @@ l58:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l63
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l59:
+l64:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -21773,73 +23718,236 @@ l59:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l64
 	VZEROUPPER
 	RET
 	JMP     l1
-l60:
+l65:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Y3
 	VADDPD       Y3, Y1, Y1
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 50368(DI), Y3
 	VORPS        Y3, Y2, Y2
-	JMP          l12
-l61:
+	JMP          l17
+l66:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y2
 	VADDPD       Y2, Y3, Y3
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 50368(R8), Y2
 	VORPS        Y2, Y4, Y4
-	JMP          l25
-l62:
+	JMP          l30
+l67:
 	VMOVUPS (R12), Y5
-	JMP     l53
+	JMP     l58
 
 // func flooredPowers3AVX512(args *struct{})
 TEXT ·flooredPowers3AVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l57
+	JNE  l62
 l1:
-	MOVQ         48(AX), BX
-	CMPQ         BX, $+1
-	JNE          l27
-	MOVQ         72(AX), BX
-	CMPQ         BX, $+0
-	JNE          l14
+	MOVQ          48(AX), BX
+	CMPQ          BX, $+1
+	JNE           l32
+	MOVQ          72(AX), BX
+	CMPQ          BX, $+0
+	JNE           l19
+	MOVBQZX       92(AX), BX
+	MOVQ          64(AX), CX
+	ADDQ          CX, BX
+	CMPQ          BX, $+0
+	JNE           l6
+	MOVQ          32(AX), BX
+	CMPQ          BX, $+209
+	JGE           l6
+	MOVQ          32(AX), BX
+	MOVQ          24(AX), CX
+	ADDQ          $-1, CX
+	MOVQ          $+0, DX
+	VBROADCASTSS  112(AX), Z0
+	MOVQ          BX, SI
+	ANDQ          $+15, SI
+	VPBROADCASTD  SI, Z1
+	VPCMPGTD      table27233ebd<>+0(SB), Z1, K1
+	VMOVUPS       tabled9641552<>+0(SB), Z1
+	VPCMPEQD.BCST all00000000<>+0(SB), Z1, K2
+	VMOVUPS       tablebdd5f0db<>+0(SB), Z1
+	VPCMPEQD.BCST all00000000<>+0(SB), Z1, K3
+l2:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	CMPQ    SI, $+16
+	JLT     l4
+l3:
+	VMAXPS      (DI), Z0, Z9
+	VMULPS      Z9, Z9, Z10
+	VFMADD231PS Z9, Z10, Z1
+	VORPS       Z9, Z2, Z2
+	VMAXPS      (R8), Z0, Z9
+	VMULPS      Z9, Z9, Z10
+	VFMADD231PS Z9, Z10, Z3
+	VORPS       Z9, Z4, Z4
+	VMAXPS      (R9), Z0, Z9
+	VMULPS      Z9, Z9, Z10
+	VFMADD231PS Z9, Z10, Z5
+	VORPS       Z9, Z6, Z6
+	VMAXPS      (R10), Z0, Z9
+	VMULPS      Z9, Z9, Z10
+	VFMADD231PS Z9, Z10, Z7
+	VORPS       Z9, Z8, Z8
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l3
+l4:
+	CMPQ        SI, $+1
+	JLT         l5
+	VMOVUPS.Z   (DI), K1, Z9
+	VMAXPS      Z9, Z0, Z9
+	VMULPS      Z9, Z9, Z10
+	VFMADD213PS Z1, Z9, Z10
+	VBLENDMPS   Z10, Z1, K1, Z1
+	VORPS       Z9, Z2, Z9
+	VBLENDMPS   Z9, Z2, K1, Z2
+	VMOVUPS.Z   (R8), K1, Z9
+	VMAXPS      Z9, Z0, Z9
+	VMULPS      Z9, Z9, Z10
+	VFMADD213PS Z3, Z9, Z10
+	VBLENDMPS   Z10, Z3, K1, Z3
+	VORPS       Z9, Z4, Z9
+	VBLENDMPS   Z9, Z4, K1, Z4
+	VMOVUPS.Z   (R9), K1, Z9
+	VMAXPS      Z9, Z0, Z9
+	VMULPS      Z9, Z9, Z10
+	VFMADD213PS Z5, Z9, Z10
+	VBLENDMPS   Z10, Z5, K1, Z5
+	VORPS       Z9, Z6, Z9
+	VBLENDMPS   Z9, Z6, K1, Z6
+	VMOVUPS.Z   (R10), K1, Z9
+	VMAXPS      Z9, Z0, Z9
+	VMULPS      Z9, Z9, Z10
+	VFMADD213PS Z7, Z9, Z10
+	VBLENDMPS   Z10, Z7, K1, Z7
+	VORPS       Z9, Z8, Z9
+	VBLENDMPS   Z9, Z8, K1, Z8
+l5:
+	LEAQ       (AX)(DX*8), SI
+	VBLENDMPS  Z1, Z5, K2, Z9
+	VBLENDMPS  Z5, Z1, K2, Z5
+	VSHUFF32X4 $0x4e, Z5, Z5, Z5
+	VADDPS     Z5, Z9, Z5
+	VBLENDMPS  Z3, Z7, K2, Z1
+	VBLENDMPS  Z7, Z3, K2, Z7
+	VSHUFF32X4 $0x4e, Z7, Z7, Z7
+	VADDPS     Z7, Z1, Z7
+	VBLENDMPS  Z5, Z7, K3, Z1
+	VBLENDMPS  Z7, Z5, K3, Z7
+	VSHUFF32X4 $0xb1, Z7, Z7, Z7
+	VADDPS     Z7, Z1, Z7
+	VPERMILPS  $0x4e, Z7, Z1
+	VADDPS     Z1, Z7, Z1
+	VPERMILPS  $0xb1, Z1, Z3
+	VADDPS     Z3, Z1, Z3
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z1
+	VPERMPS    Z3, Z1, Z3
+	VCVTPS2PD  Y3, Z3
+	VMOVUPS    Z3, 12928(SI)
+	LEAQ       (AX)(DX*4), SI
+	VBLENDMPS  Z2, Z6, K2, Z1
+	VBLENDMPS  Z6, Z2, K2, Z6
+	VSHUFF32X4 $0x4e, Z6, Z6, Z6
+	VORPS      Z6, Z1, Z6
+	VBLENDMPS  Z4, Z8, K2, Z1
+	VBLENDMPS  Z8, Z4, K2, Z8
+	VSHUFF32X4 $0x4e, Z8, Z8, Z8
+	VORPS      Z8, Z1, Z8
+	VBLENDMPS  Z6, Z8, K3, Z1
+	VBLENDMPS  Z8, Z6, K3, Z8
+	VSHUFF32X4 $0xb1, Z8, Z8, Z8
+	VORPS      Z8, Z1, Z8
+	VPERMILPS  $0x4e, Z8, Z1
+	VORPS      Z1, Z8, Z1
+	VPERMILPS  $0xb1, Z1, Z2
+	VORPS      Z2, Z1, Z2
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z1
+	VPERMPS    Z2, Z1, Z2
+	VMOVUPS    Z2, 50368(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	VBROADCASTSS 112(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         $+0, CX
 	MOVQ         64(AX), DX
 	MOVQ         24(AX), SI
 	CMPQ         SI, $+1
-	JLT          l13
-l2:
+	JLT          l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ   (AX), R8
 	LEAQ   (R8)(BX*4), R8
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	CMPQ   DI, $+1
-	JLT    l11
-l4:
+	JLT    l16
+l9:
 	VXORPS  X4, X4, X4
 	MOVQ    DI, R9
 	MOVQ    $+512, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMAXPS      (R8), Z0, Z5
 	VMULPS      Z5, Z5, Z6
 	VMAXPS      64(R8), Z0, Z7
@@ -21860,18 +23968,18 @@ l5:
 	VADDPS      Z6, Z4, Z4
 	VORPS       Z9, Z3, Z3
 	CMPQ        R9, $+64
-	JGE         l5
-l6:
+	JGE         l10
+l11:
 	CMPQ    R9, $+1
-	JLT     l10
+	JLT     l15
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	MOVQ    $+64, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+16
-	JLT     l8
-l7:
+	JLT     l13
+l12:
 	VMAXPS      (R8), Z0, Z7
 	VMULPS      Z7, Z7, Z8
 	VFMADD231PS Z7, Z8, Z5
@@ -21879,10 +23987,10 @@ l7:
 	ADDQ        $+64, R8
 	ADDQ        $-16, R9
 	CMPQ        R9, $+16
-	JGE         l7
-l8:
+	JGE         l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VPBROADCASTD R9, Z7
 	VPCMPGTD     table27233ebd<>+0(SB), Z7, K1
 	VMOVUPS.Z    (R8), K1, Z7
@@ -21892,10 +24000,10 @@ l8:
 	VBLENDMPS    Z8, Z5, K1, Z5
 	VORPS        Z7, Z6, Z7
 	VBLENDMPS    Z7, Z6, K1, Z6
-l9:
+l14:
 	VADDPS Z5, Z4, Z4
 	VORPS  Z6, Z3, Z3
-l10:
+l15:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VCVTPS2PD     Y4, Z4
 	VCVTPS2PD     Y5, Z5
@@ -21903,8 +24011,8 @@ l10:
 	VADDPD        Z5, Z2, Z2
 	ADDQ          $-512, DI
 	CMPQ          DI, $+1
-	JGE           l4
-l11:
+	JGE           l9
+l16:
 	VADDPD     Z2, Z1, Z2
 	VSHUFF32X4 $0x4e, Z2, Z2, Z1
 	VADDPD     Z1, Z2, Z1
@@ -21922,8 +24030,8 @@ l11:
 	VORPS      Z3, Z2, Z3
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l60
-l12:
+	JNE        l65
+l17:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
@@ -21936,10 +24044,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Z0
 	VBROADCASTSS 112(AX), Z1
 	MOVQ         $+0, BX
@@ -21948,14 +24056,14 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ   (AX), R9
 	LEAQ   (R9)(BX*4), R9
 	MOVQ   CX, R10
@@ -21963,16 +24071,16 @@ l16:
 	VXORPS X3, X3, X3
 	VXORPS X4, X4, X4
 	CMPQ   R8, $+1
-	JLT    l24
-l17:
+	JLT    l29
+l22:
 	VXORPS  X5, X5, X5
 	MOVQ    R8, R11
 	MOVQ    $+512, R12
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VMOVUPS        (R10), Z6
 	VMOVUPS        64(R10), Z7
 	VMOVUPS        128(R10), Z8
@@ -22018,18 +24126,18 @@ l18:
 	VADDPS         Z6, Z5, Z5
 	VORPS          Z10, Z4, Z4
 	CMPQ           R11, $+64
-	JGE            l18
-l19:
+	JGE            l23
+l24:
 	CMPQ    R11, $+1
-	JLT     l23
+	JLT     l28
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	MOVQ    $+64, R12
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+16
-	JLT     l21
-l20:
+	JLT     l26
+l25:
 	VMOVUPS       (R10), Z8
 	VANDPS        Z8, Z0, Z9
 	VPCMPEQD.BCST all00000000<>+0(SB), Z9, K1
@@ -22044,10 +24152,10 @@ l20:
 	ADDQ          $+64, R10
 	ADDQ          $-16, R11
 	CMPQ          R11, $+16
-	JGE           l20
-l21:
+	JGE           l25
+l26:
 	CMPQ          R11, $+1
-	JLT           l22
+	JLT           l27
 	VPBROADCASTD  R11, Z8
 	VPCMPGTD      table27233ebd<>+0(SB), Z8, K1
 	VMOVUPS.Z     (R10), K1, Z8
@@ -22061,10 +24169,10 @@ l21:
 	VBLENDMPS     Z6, Z8, K2, Z6
 	VORPS         Z9, Z7, Z9
 	VBLENDMPS     Z7, Z9, K2, Z7
-l22:
+l27:
 	VADDPS Z6, Z5, Z5
 	VORPS  Z7, Z4, Z4
-l23:
+l28:
 	VEXTRACTF64X4 $0x01, Z5, Y6
 	VCVTPS2PD     Y5, Z5
 	VCVTPS2PD     Y6, Z6
@@ -22072,8 +24180,8 @@ l23:
 	VADDPD        Z6, Z3, Z3
 	ADDQ          $-512, R8
 	CMPQ          R8, $+1
-	JGE           l17
-l24:
+	JGE           l22
+l29:
 	VADDPD     Z3, Z2, Z3
 	VSHUFF32X4 $0x4e, Z3, Z3, Z2
 	VADDPD     Z2, Z3, Z2
@@ -22091,8 +24199,8 @@ l24:
 	VORPS      Z4, Z3, Z4
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l61
-l25:
+	JNE        l66
+l30:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
@@ -22107,13 +24215,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l56
-l27:
+	JGE    l20
+l31:
+	JMP l61
+l32:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
-	JNE          l41
+	JNE          l46
 	VBROADCASTSS 112(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         $+0, CX
@@ -22122,22 +24230,22 @@ l27:
 	MOVQ         24(AX), DX
 	MOVQ         DX, 8(SP)
 	CMPQ         DX, $+1
-	JLT          l40
-l28:
+	JLT          l45
+l33:
 	MOVQ    32(AX), DX
 	MOVQ    (SP), SI
 	CMPQ    SI, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (SI), DX
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, SI
 	MOVQ    40(AX), DI
-l30:
+l35:
 	MOVQ    CX, R8
 	ADDQ    SI, R8
 	LEAQ    (AX)(R8*8), R9
@@ -22150,17 +24258,17 @@ l30:
 	VMOVUPS Z1, 50368(R8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     l30
-l31:
+	JLT     l35
+l36:
 	MOVQ $+0, SI
 	CMPQ SI, DX
-	JGE  l39
-l32:
+	JGE  l44
+l37:
 	MOVQ $+0, DI
 	MOVQ 40(AX), R8
 	CMPQ R8, $+64
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ    CX, R9
 	ADDQ    DI, R9
 	MOVQ    48(AX), R10
@@ -22184,7 +24292,7 @@ l33:
 	MOVQ    $+16, R14
 	CMPQ    R12, R14
 	CMOVQGT R14, R12
-l34:
+l39:
 	LEAQ          (R13)(R11*4), R14
 	PREFETCHT0    (R14)
 	PREFETCHT0    64(R14)
@@ -22209,7 +24317,7 @@ l34:
 	LEAQ          (R13)(R10*4), R13
 	ADDQ          $-1, R12
 	CMPQ          R12, $+1
-	JGE           l34
+	JGE           l39
 	LEAQ          (AX)(R9*8), R10
 	LEAQ          (AX)(R9*4), R9
 	VEXTRACTF64X4 $0x01, Z1, Y9
@@ -22251,11 +24359,11 @@ l34:
 	ADDQ          $+64, DI
 	ADDQ          $-64, R8
 	CMPQ          R8, $+64
-	JGE           l33
-l35:
+	JGE           l38
+l40:
 	CMPQ R8, $+1
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	VPBROADCASTD R8, Z1
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         CX, R9
@@ -22274,7 +24382,7 @@ l36:
 	MOVQ         $+16, R13
 	CMPQ         R11, R13
 	CMOVQGT      R13, R11
-l37:
+l42:
 	VMOVUPS.Z     (R12), K1, Z3
 	VMAXPS        Z3, Z0, Z3
 	VMULPS        Z3, Z3, Z4
@@ -22283,7 +24391,7 @@ l37:
 	LEAQ          (R12)(R10*4), R12
 	ADDQ          $-1, R11
 	CMPQ          R11, $+1
-	JGE           l37
+	JGE           l42
 	LEAQ          (AX)(R9*8), R10
 	LEAQ          (AX)(R9*4), R9
 	VXORPS        X3, X3, X3
@@ -22302,12 +24410,12 @@ l37:
 	ADDQ          $+16, DI
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
-	JGE           l36
-l38:
+	JGE           l41
+l43:
 	ADDQ $+16, SI
 	CMPQ SI, DX
-	JLT  l32
-l39:
+	JLT  l37
+l44:
 	MOVQ  32(AX), DX
 	MOVQ  48(AX), SI
 	IMULQ SI, DX
@@ -22318,10 +24426,10 @@ l39:
 	ADDQ  $-1, DX
 	MOVQ  DX, 8(SP)
 	CMPQ  DX, $+1
-	JGE   l28
-l40:
-	JMP l56
-l41:
+	JGE   l33
+l45:
+	JMP l61
+l46:
 	VBROADCASTSS 112(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         BX, 32(SP)
@@ -22334,22 +24442,22 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l56
-l42:
+	JLT          l61
+l47:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
 	CMPQ    CX, $+0
-	JEQ     l43
+	JEQ     l48
 	MOVLQSX (CX), BX
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
-l43:
+l48:
 	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
-	JNE     l45
+	JNE     l50
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
-l44:
+l49:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	LEAQ    (AX)(SI*8), DI
@@ -22362,20 +24470,20 @@ l44:
 	VMOVUPS Z1, 50368(SI)
 	ADDQ    $+16, CX
 	CMPQ    CX, DX
-	JLT     l44
-l45:
+	JLT     l49
+l50:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l55
-l46:
+	JGE  l60
+l51:
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
 	MOVBQZX 80(AX), DI
 	CMPQ    DI, $+0
-	JNE     l50
+	JNE     l55
 	CMPQ    SI, $+64
-	JLT     l50
-l47:
+	JLT     l55
+l52:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
 	MOVQ    48(AX), R8
@@ -22403,11 +24511,11 @@ l47:
 	MOVQ    $+16, R14
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
-l48:
+l53:
 	MOVLQZX      (R10), R14
 	ANDQ         R12, R14
 	CMPQ         R14, $+0
-	JEQ          l49
+	JEQ          l54
 	VBROADCASTSS (R10), Z9
 	LEAQ         (R11)(R9*4), R14
 	PREFETCHT0   (R14)
@@ -22434,12 +24542,12 @@ l48:
 	VORPS        Z11, Z4, Z4
 	VORPS        Z12, Z6, Z6
 	VORPS        Z13, Z8, Z8
-l49:
+l54:
 	LEAQ          (R11)(R8*4), R11
 	ADDQ          $+4, R10
 	ADDQ          $-1, R13
 	CMPQ          R13, $+1
-	JGE           l48
+	JGE           l53
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*4), DI
 	VEXTRACTF64X4 $0x01, Z1, Y9
@@ -22481,11 +24589,11 @@ l49:
 	ADDQ          $+64, DX
 	ADDQ          $-64, SI
 	CMPQ          SI, $+64
-	JGE           l47
-l50:
+	JGE           l52
+l55:
 	CMPQ SI, $+1
-	JLT  l54
-l51:
+	JLT  l59
+l56:
 	VPBROADCASTD SI, Z1
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         48(SP), DI
@@ -22511,11 +24619,11 @@ l51:
 	MOVQ         $+16, R14
 	CMPQ         R9, R14
 	CMOVQGT      R14, R9
-l52:
+l57:
 	VBROADCASTSS (R11), Z4
 	CMPQ         R12, $+0
-	JNE          l62
-l53:
+	JNE          l67
+l58:
 	VANDPS        Z4, Z1, Z5
 	VPCMPEQD.BCST all00000000<>+0(SB), Z5, K2
 	VMOVUPS.Z     (R10), K1, Z5
@@ -22531,7 +24639,7 @@ l53:
 	LEAQ          (R13)(R8*4), R13
 	ADDQ          $-1, R9
 	CMPQ          R9, $+1
-	JGE           l52
+	JGE           l57
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*4), DI
 	VXORPS        X1, X1, X1
@@ -22550,12 +24658,12 @@ l53:
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
-	JGE           l51
-l54:
+	JGE           l56
+l59:
 	ADDQ $+16, CX
 	CMPQ CX, BX
-	JLT  l46
-l55:
+	JLT  l51
+l60:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -22574,11 +24682,11 @@ l55:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l42
-l56:
+	JGE   l47
+l61:
 	VZEROUPPER
 	RET
-l57:
+l62:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -22586,7 +24694,7 @@ l57:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l58:
+l63:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -22597,11 +24705,11 @@ l58:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l63
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l59:
+l64:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -22612,73 +24720,321 @@ l59:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l64
 	VZEROUPPER
 	RET
 	JMP     l1
-l60:
+l65:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Z2
 	VADDPD       Z2, Z1, Z1
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 50368(DI), Z2
 	VORPS        Z2, Z3, Z3
-	JMP          l12
-l61:
+	JMP          l17
+l66:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z3
 	VADDPD       Z3, Z2, Z2
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 50368(R8), Z3
 	VORPS        Z3, Z4, Z4
-	JMP          l25
-l62:
+	JMP          l30
+l67:
 	VMOVUPS (R13), Z4
-	JMP     l53
+	JMP     l58
 
 // func flooredPowers4AVX2(args *struct{})
-TEXT ·flooredPowers4AVX2(SB), $424-8
+TEXT ·flooredPowers4AVX2(SB), $776-8
 	MOVQ args+0(FP), AX
 	LEAQ 104(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l57
+	JNE  l62
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
-	JNE          l27
+	JNE          l32
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
-	JNE          l14
+	JNE          l19
+	MOVBQZX      92(AX), BX
+	MOVQ         64(AX), CX
+	ADDQ         CX, BX
+	CMPQ         BX, $+0
+	JNE          l6
+	MOVQ         32(AX), BX
+	CMPQ         BX, $+209
+	JGE          l6
+	MOVQ         32(AX), BX
+	MOVQ         24(AX), CX
+	ADDQ         $-1, CX
+	MOVQ         $+0, DX
+	VBROADCASTSS 112(AX), Y0
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 32(R14)
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table724c9484<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 64(R14)
+	VMOVUPS      table32fd7cb7<>+0(SB), Y1
+	VPCMPEQD     all00000000<>+0(SB), Y1, Y1
+	VMOVUPS      table14b5111c<>+0(SB), Y2
+	VPCMPEQD     all00000000<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, (R14)
+l2:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	VXORPS  X13, X13, X13
+	CMPQ    SI, $+16
+	JLT     l4
+l3:
+	VMAXPS      (DI), Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD231PS Y15, Y15, Y2
+	VORPS       Y14, Y4, Y4
+	VMAXPS      (R8), Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD231PS Y15, Y15, Y5
+	VORPS       Y14, Y7, Y7
+	VMAXPS      (R9), Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD231PS Y15, Y15, Y8
+	VORPS       Y14, Y10, Y10
+	VMAXPS      (R10), Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD231PS Y15, Y15, Y11
+	VORPS       Y14, Y13, Y13
+	VMAXPS      32(DI), Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD231PS Y15, Y15, Y3
+	VORPS       Y14, Y4, Y4
+	VMAXPS      32(R8), Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD231PS Y15, Y15, Y6
+	VORPS       Y14, Y7, Y7
+	VMAXPS      32(R9), Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD231PS Y15, Y15, Y9
+	VORPS       Y14, Y10, Y10
+	VMAXPS      32(R10), Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD231PS Y15, Y15, Y12
+	VORPS       Y14, Y13, Y13
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l3
+l4:
+	CMPQ        SI, $+1
+	JLT         l5
+	VMOVUPS     32(R14), Y14
+	VMASKMOVPS  (DI), Y14, Y14
+	VMAXPS      Y14, Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD213PS Y2, Y15, Y15
+	VMOVUPS     Y15, 416(R14)
+	VMOVUPS     32(R14), Y15
+	VBLENDVPS   Y15, 416(R14), Y2, Y2
+	VORPS       Y14, Y4, Y14
+	VMOVUPS     32(R14), Y15
+	VBLENDVPS   Y15, Y14, Y4, Y4
+	VMASKMOVPS  (R8), Y15, Y15
+	VMAXPS      Y15, Y0, Y15
+	VMULPS      Y15, Y15, Y14
+	VFMADD213PS Y5, Y14, Y14
+	VMOVUPS     Y14, 448(R14)
+	VMOVUPS     32(R14), Y14
+	VBLENDVPS   Y14, 448(R14), Y5, Y5
+	VORPS       Y15, Y7, Y15
+	VMOVUPS     32(R14), Y14
+	VBLENDVPS   Y14, Y15, Y7, Y7
+	VMASKMOVPS  (R9), Y14, Y14
+	VMAXPS      Y14, Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD213PS Y8, Y15, Y15
+	VMOVUPS     Y15, 480(R14)
+	VMOVUPS     32(R14), Y15
+	VBLENDVPS   Y15, 480(R14), Y8, Y8
+	VORPS       Y14, Y10, Y14
+	VMOVUPS     32(R14), Y15
+	VBLENDVPS   Y15, Y14, Y10, Y10
+	VMASKMOVPS  (R10), Y15, Y15
+	VMAXPS      Y15, Y0, Y15
+	VMULPS      Y15, Y15, Y14
+	VFMADD213PS Y11, Y14, Y14
+	VMOVUPS     Y14, 512(R14)
+	VMOVUPS     32(R14), Y14
+	VBLENDVPS   Y14, 512(R14), Y11, Y11
+	VORPS       Y15, Y13, Y15
+	VMOVUPS     32(R14), Y14
+	VBLENDVPS   Y14, Y15, Y13, Y13
+	VMOVUPS     64(R14), Y14
+	VMASKMOVPS  32(DI), Y14, Y14
+	VMAXPS      Y14, Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD213PS Y3, Y15, Y15
+	VMOVUPS     Y15, 544(R14)
+	VMOVUPS     64(R14), Y15
+	VBLENDVPS   Y15, 544(R14), Y3, Y3
+	VORPS       Y14, Y4, Y14
+	VMOVUPS     64(R14), Y15
+	VBLENDVPS   Y15, Y14, Y4, Y4
+	VMASKMOVPS  32(R8), Y15, Y15
+	VMAXPS      Y15, Y0, Y15
+	VMULPS      Y15, Y15, Y14
+	VFMADD213PS Y6, Y14, Y14
+	VMOVUPS     Y14, 576(R14)
+	VMOVUPS     64(R14), Y14
+	VBLENDVPS   Y14, 576(R14), Y6, Y6
+	VORPS       Y15, Y7, Y15
+	VMOVUPS     64(R14), Y14
+	VBLENDVPS   Y14, Y15, Y7, Y7
+	VMASKMOVPS  32(R9), Y14, Y14
+	VMAXPS      Y14, Y0, Y14
+	VMULPS      Y14, Y14, Y15
+	VFMADD213PS Y9, Y15, Y15
+	VMOVUPS     Y15, 608(R14)
+	VMOVUPS     64(R14), Y15
+	VBLENDVPS   Y15, 608(R14), Y9, Y9
+	VORPS       Y14, Y10, Y14
+	VMOVUPS     64(R14), Y15
+	VBLENDVPS   Y15, Y14, Y10, Y10
+	VMASKMOVPS  32(R10), Y15, Y15
+	VMAXPS      Y15, Y0, Y15
+	VMULPS      Y15, Y15, Y14
+	VFMADD213PS Y12, Y14, Y14
+	VMOVUPS     Y14, 640(R14)
+	VMOVUPS     64(R14), Y14
+	VBLENDVPS   Y14, 640(R14), Y12, Y12
+	VORPS       Y15, Y13, Y15
+	VMOVUPS     64(R14), Y14
+	VBLENDVPS   Y14, Y15, Y13, Y13
+l5:
+	LEAQ       (AX)(DX*8), SI
+	VADDPS     Y3, Y2, Y3
+	VADDPS     Y9, Y8, Y9
+	VBLENDVPS  Y1, Y3, Y9, Y2
+	VBLENDVPS  Y1, Y9, Y3, Y9
+	VPERM2F128 $0x01, Y9, Y9, Y9
+	VADDPS     Y9, Y2, Y9
+	VADDPS     Y6, Y5, Y6
+	VADDPS     Y12, Y11, Y12
+	VBLENDVPS  Y1, Y6, Y12, Y2
+	VBLENDVPS  Y1, Y12, Y6, Y12
+	VPERM2F128 $0x01, Y12, Y12, Y12
+	VADDPS     Y12, Y2, Y12
+	VMOVUPS    (R14), Y2
+	VBLENDVPS  Y2, Y9, Y12, Y3
+	VBLENDVPS  Y2, Y12, Y9, Y2
+	VPERMILPS  $0x4e, Y2, Y2
+	VADDPS     Y2, Y3, Y2
+	VPERMILPS  $0xb1, Y2, Y3
+	VADDPS     Y3, Y2, Y3
+	VMOVUPS    table44f598e2<>+0(SB), Y2
+	VPERMPS    Y3, Y2, Y3
+	VCVTPS2PD  X3, Y3
+	VMOVUPS    Y3, 12928(SI)
+	LEAQ       (AX)(DX*4), SI
+	VBLENDVPS  Y1, Y4, Y10, Y2
+	VBLENDVPS  Y1, Y10, Y4, Y10
+	VPERM2F128 $0x01, Y10, Y10, Y10
+	VORPS      Y10, Y2, Y10
+	VBLENDVPS  Y1, Y7, Y13, Y2
+	VBLENDVPS  Y1, Y13, Y7, Y13
+	VPERM2F128 $0x01, Y13, Y13, Y13
+	VORPS      Y13, Y2, Y13
+	VMOVUPS    (R14), Y2
+	VBLENDVPS  Y2, Y10, Y13, Y3
+	VBLENDVPS  Y2, Y13, Y10, Y2
+	VPERMILPS  $0x4e, Y2, Y2
+	VORPS      Y2, Y3, Y2
+	VPERMILPS  $0xb1, Y2, Y3
+	VORPS      Y3, Y2, Y3
+	VMOVUPS    table44f598e2<>+0(SB), Y2
+	VPERMPS    Y3, Y2, Y3
+	VMOVUPS    Y3, 50368(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	VBROADCASTSS 112(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         $+0, CX
 	MOVQ         64(AX), DX
 	MOVQ         24(AX), SI
 	CMPQ         SI, $+1
-	JLT          l13
-l2:
+	JLT          l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ    (AX), R8
 	LEAQ    (R8)(BX*4), R8
 	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 192(R14)
+	VXORPS  X1, X1, X1
 	VMOVUPS Y1, 96(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, (R14)
-	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 64(R14)
+	VMOVUPS Y2, 160(R14)
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	CMPQ    DI, $+1
-	JLT     l11
-l4:
+	JLT     l16
+l9:
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	MOVQ    DI, R9
@@ -22686,8 +25042,8 @@ l4:
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMAXPS      (R8), Y0, Y6
 	VMULPS      Y6, Y6, Y7
 	VMAXPS      32(R8), Y0, Y8
@@ -22725,10 +25081,10 @@ l5:
 	VADDPS      Y9, Y5, Y5
 	VORPS       Y11, Y3, Y3
 	CMPQ        R9, $+64
-	JGE         l5
-l6:
+	JGE         l10
+l11:
 	CMPQ    R9, $+1
-	JLT     l10
+	JLT     l15
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
@@ -22737,8 +25093,8 @@ l6:
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+16
-	JLT     l8
-l7:
+	JLT     l13
+l12:
 	VMAXPS      (R8), Y0, Y10
 	VMULPS      Y10, Y10, Y11
 	VMAXPS      32(R8), Y0, Y12
@@ -22750,10 +25106,10 @@ l7:
 	ADDQ        $+64, R8
 	ADDQ        $-16, R9
 	CMPQ        R9, $+16
-	JGE         l7
-l8:
+	JGE         l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VMOVD        R9, X10
 	VPBROADCASTD X10, Y10
 	VMOVD        R9, X11
@@ -22762,10 +25118,10 @@ l8:
 	VPCMPGTD     table724c9484<>+0(SB), Y11, Y11
 	VMASKMOVPS   (R8), Y10, Y12
 	VMASKMOVPS   32(R8), Y11, Y13
-	VMOVUPS      Y13, 32(R14)
+	VMOVUPS      Y13, 128(R14)
 	VMAXPS       Y12, Y0, Y12
 	VMULPS       Y12, Y12, Y13
-	VMAXPS       32(R14), Y0, Y14
+	VMAXPS       128(R14), Y0, Y14
 	VMULPS       Y14, Y14, Y15
 	VFMADD213PS  Y6, Y13, Y13
 	VBLENDVPS    Y10, Y13, Y6, Y6
@@ -22775,36 +25131,36 @@ l8:
 	VBLENDVPS    Y11, Y15, Y8, Y8
 	VORPS        Y14, Y9, Y14
 	VBLENDVPS    Y11, Y14, Y9, Y9
-l9:
+l14:
 	VADDPS Y6, Y4, Y4
 	VORPS  Y7, Y2, Y2
 	VADDPS Y8, Y5, Y5
 	VORPS  Y9, Y3, Y3
-l10:
+l15:
 	VEXTRACTF128 $0x01, Y4, X6
 	VCVTPS2PD    X4, Y4
 	VCVTPS2PD    X6, Y6
-	VMOVUPS      96(R14), Y7
+	VMOVUPS      192(R14), Y7
 	VADDPD       Y4, Y7, Y7
-	VMOVUPS      Y7, 96(R14)
-	VMOVUPS      (R14), Y4
+	VMOVUPS      Y7, 192(R14)
+	VMOVUPS      96(R14), Y4
 	VADDPD       Y6, Y4, Y4
-	VMOVUPS      Y4, (R14)
+	VMOVUPS      Y4, 96(R14)
 	VEXTRACTF128 $0x01, Y5, X4
 	VCVTPS2PD    X5, Y5
 	VCVTPS2PD    X4, Y4
 	VADDPD       Y5, Y1, Y1
-	VMOVUPS      64(R14), Y5
+	VMOVUPS      160(R14), Y5
 	VADDPD       Y4, Y5, Y5
-	VMOVUPS      Y5, 64(R14)
+	VMOVUPS      Y5, 160(R14)
 	ADDQ         $-512, DI
 	CMPQ         DI, $+1
-	JGE          l4
-l11:
-	VMOVUPS    96(R14), Y4
+	JGE          l9
+l16:
+	VMOVUPS    192(R14), Y4
 	VADDPD     Y1, Y4, Y1
-	VMOVUPS    (R14), Y4
-	VADDPD     64(R14), Y4, Y4
+	VMOVUPS    96(R14), Y4
+	VADDPD     160(R14), Y4, Y4
 	VADDPD     Y4, Y1, Y4
 	VPERM2F128 $0x01, Y4, Y4, Y1
 	VADDPD     Y1, Y4, Y1
@@ -22819,8 +25175,8 @@ l11:
 	VORPS      Y1, Y2, Y1
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l60
-l12:
+	JNE        l65
+l17:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X4, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
@@ -22833,10 +25189,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Y0
 	VBROADCASTSS 112(AX), Y1
 	MOVQ         $+0, BX
@@ -22845,32 +25201,32 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ    (AX), R9
 	LEAQ    (R9)(BX*4), R9
 	MOVQ    CX, R10
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 192(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 128(R14)
+	VMOVUPS Y2, 288(R14)
 	VXORPS  X2, X2, X2
 	VMOVUPS Y2, 224(R14)
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 160(R14)
+	VMOVUPS Y2, 320(R14)
 	VXORPS  X2, X2, X2
 	VMOVUPS Y2, 256(R14)
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 288(R14)
+	VMOVUPS Y2, 352(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 384(R14)
 	CMPQ    R8, $+1
-	JLT     l24
-l17:
+	JLT     l29
+l22:
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	MOVQ    R8, R11
@@ -22878,8 +25234,8 @@ l17:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VMOVUPS     (R10), Y4
 	VMOVUPS     32(R10), Y5
 	VANDPS      Y4, Y0, Y6
@@ -22962,18 +25318,18 @@ l18:
 	ADDQ        $+256, R10
 	ADDQ        $-64, R11
 	VADDPS      Y9, Y2, Y2
-	VMOVUPS     256(R14), Y4
+	VMOVUPS     352(R14), Y4
 	VORPS       Y8, Y4, Y4
-	VMOVUPS     Y4, 256(R14)
+	VMOVUPS     Y4, 352(R14)
 	VADDPS      Y11, Y3, Y3
-	VMOVUPS     288(R14), Y4
+	VMOVUPS     384(R14), Y4
 	VORPS       Y10, Y4, Y4
-	VMOVUPS     Y4, 288(R14)
+	VMOVUPS     Y4, 384(R14)
 	CMPQ        R11, $+64
-	JGE         l18
-l19:
+	JGE         l23
+l24:
 	CMPQ    R11, $+1
-	JLT     l23
+	JLT     l28
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
@@ -22982,8 +25338,8 @@ l19:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+16
-	JLT     l21
-l20:
+	JLT     l26
+l25:
 	VMOVUPS     (R10), Y8
 	VMOVUPS     32(R10), Y9
 	VANDPS      Y8, Y0, Y10
@@ -23008,10 +25364,10 @@ l20:
 	ADDQ        $+64, R10
 	ADDQ        $-16, R11
 	CMPQ        R11, $+16
-	JGE         l20
-l21:
+	JGE         l25
+l26:
 	CMPQ         R11, $+1
-	JLT          l22
+	JLT          l27
 	VMOVD        R11, X8
 	VPBROADCASTD X8, Y8
 	VMOVD        R11, X9
@@ -23040,49 +25396,49 @@ l21:
 	VBLENDVPS    Y13, Y6, Y12, Y6
 	VORPS        Y9, Y7, Y9
 	VBLENDVPS    Y13, Y7, Y9, Y7
-l22:
+l27:
 	VADDPS  Y4, Y2, Y2
-	VMOVUPS 256(R14), Y4
+	VMOVUPS 352(R14), Y4
 	VORPS   Y5, Y4, Y4
-	VMOVUPS Y4, 256(R14)
+	VMOVUPS Y4, 352(R14)
 	VADDPS  Y6, Y3, Y3
-	VMOVUPS 288(R14), Y4
+	VMOVUPS 384(R14), Y4
 	VORPS   Y7, Y4, Y4
-	VMOVUPS Y4, 288(R14)
-l23:
+	VMOVUPS Y4, 384(R14)
+l28:
 	VEXTRACTF128 $0x01, Y2, X4
 	VCVTPS2PD    X2, Y2
 	VCVTPS2PD    X4, Y4
-	VMOVUPS      192(R14), Y5
+	VMOVUPS      288(R14), Y5
 	VADDPD       Y2, Y5, Y5
-	VMOVUPS      Y5, 192(R14)
-	VMOVUPS      128(R14), Y2
+	VMOVUPS      Y5, 288(R14)
+	VMOVUPS      224(R14), Y2
 	VADDPD       Y4, Y2, Y2
-	VMOVUPS      Y2, 128(R14)
+	VMOVUPS      Y2, 224(R14)
 	VEXTRACTF128 $0x01, Y3, X2
 	VCVTPS2PD    X3, Y3
 	VCVTPS2PD    X2, Y2
-	VMOVUPS      224(R14), Y4
+	VMOVUPS      320(R14), Y4
 	VADDPD       Y3, Y4, Y4
-	VMOVUPS      Y4, 224(R14)
-	VMOVUPS      160(R14), Y3
+	VMOVUPS      Y4, 320(R14)
+	VMOVUPS      256(R14), Y3
 	VADDPD       Y2, Y3, Y3
-	VMOVUPS      Y3, 160(R14)
+	VMOVUPS      Y3, 256(R14)
 	ADDQ         $-512, R8
 	CMPQ         R8, $+1
-	JGE          l17
-l24:
-	VMOVUPS    192(R14), Y2
-	VADDPD     224(R14), Y2, Y2
-	VMOVUPS    128(R14), Y3
-	VADDPD     160(R14), Y3, Y3
+	JGE          l22
+l29:
+	VMOVUPS    288(R14), Y2
+	VADDPD     320(R14), Y2, Y2
+	VMOVUPS    224(R14), Y3
+	VADDPD     256(R14), Y3, Y3
 	VADDPD     Y3, Y2, Y3
 	VPERM2F128 $0x01, Y3, Y3, Y2
 	VADDPD     Y2, Y3, Y2
 	VPERMILPS  $0x4e, Y2, Y3
 	VADDPD     Y3, Y2, Y3
-	VMOVUPS    256(R14), Y2
-	VORPS      288(R14), Y2, Y2
+	VMOVUPS    352(R14), Y2
+	VORPS      384(R14), Y2, Y2
 	VPERM2F128 $0x01, Y2, Y2, Y4
 	VORPS      Y4, Y2, Y4
 	VPERMILPS  $0x4e, Y4, Y2
@@ -23091,8 +25447,8 @@ l24:
 	VORPS      Y4, Y2, Y4
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l61
-l25:
+	JNE        l66
+l30:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X3, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
@@ -23107,13 +25463,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l56
-l27:
+	JGE    l20
+l31:
+	JMP l61
+l32:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
-	JNE          l41
+	JNE          l46
 	VBROADCASTSS 112(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         BX, 56(SP)
@@ -23123,22 +25479,22 @@ l27:
 	MOVQ         24(AX), CX
 	MOVQ         CX, 8(SP)
 	CMPQ         CX, $+1
-	JLT          l40
-l28:
+	JLT          l45
+l33:
 	MOVQ    32(AX), CX
 	MOVQ    (SP), DX
 	CMPQ    DX, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (DX), CX
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
-l30:
+l35:
 	MOVQ    BX, DI
 	ADDQ    DX, DI
 	LEAQ    (AX)(DI*8), R8
@@ -23151,17 +25507,17 @@ l30:
 	VMOVUPS Y1, 50368(DI)
 	ADDQ    $+8, DX
 	CMPQ    DX, SI
-	JLT     l30
-l31:
+	JLT     l35
+l36:
 	MOVQ $+0, DX
 	CMPQ DX, CX
-	JGE  l39
-l32:
+	JGE  l44
+l37:
 	MOVQ $+0, SI
 	MOVQ 40(AX), DI
 	CMPQ DI, $+32
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ    BX, R8
 	ADDQ    SI, R8
 	MOVQ    48(AX), R9
@@ -23186,7 +25542,7 @@ l33:
 	MOVQ    $+16, R13
 	CMPQ    R11, R13
 	CMOVQGT R13, R11
-l34:
+l39:
 	LEAQ         (R12)(R10*4), R13
 	PREFETCHT0   (R13)
 	VMAXPS       32(R12), Y0, Y9
@@ -23209,7 +25565,7 @@ l34:
 	LEAQ         (R12)(R9*4), R12
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l34
+	JGE          l39
 	LEAQ         (AX)(R8*8), R9
 	LEAQ         (AX)(R8*4), R8
 	VEXTRACTF128 $0x01, Y1, X9
@@ -23251,11 +25607,11 @@ l34:
 	ADDQ         $+32, SI
 	ADDQ         $-32, DI
 	CMPQ         DI, $+32
-	JGE          l33
-l35:
+	JGE          l38
+l40:
 	CMPQ DI, $+1
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
@@ -23276,7 +25632,7 @@ l36:
 	MOVQ         $+16, R12
 	CMPQ         R10, R12
 	CMOVQGT      R12, R10
-l37:
+l42:
 	VMASKMOVPS   (R11), Y1, Y4
 	VMAXPS       Y4, Y0, Y4
 	VMULPS       Y4, Y4, Y5
@@ -23285,7 +25641,7 @@ l37:
 	LEAQ         (R11)(R9*4), R11
 	ADDQ         $-1, R10
 	CMPQ         R10, $+1
-	JGE          l37
+	JGE          l42
 	LEAQ         (AX)(R8*8), R9
 	LEAQ         (AX)(R8*4), R8
 	VXORPS       X4, X4, X4
@@ -23304,12 +25660,12 @@ l37:
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
-	JGE          l36
-l38:
+	JGE          l41
+l43:
 	ADDQ $+16, DX
 	CMPQ DX, CX
-	JLT  l32
-l39:
+	JLT  l37
+l44:
 	MOVQ  32(AX), CX
 	MOVQ  48(AX), DX
 	IMULQ DX, CX
@@ -23322,10 +25678,10 @@ l39:
 	ADDQ  $-1, CX
 	MOVQ  CX, 8(SP)
 	CMPQ  CX, $+1
-	JGE   l28
-l40:
-	JMP l56
-l41:
+	JGE   l33
+l45:
+	JMP l61
+l46:
 	VBROADCASTSS 112(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         BX, 32(SP)
@@ -23338,24 +25694,24 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l56
-l42:
+	JLT          l61
+l47:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
 	MOVQ    16(SP), BX
 	CMPQ    BX, $+0
-	JEQ     l43
+	JEQ     l48
 	MOVLQSX (BX), CX
 	MOVQ    CX, 64(SP)
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
-l43:
+l48:
 	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
-	JNE     l45
+	JNE     l50
 	MOVQ    $+0, BX
 	MOVQ    40(AX), CX
-l44:
+l49:
 	MOVQ    48(SP), DX
 	ADDQ    BX, DX
 	LEAQ    (AX)(DX*8), SI
@@ -23368,21 +25724,21 @@ l44:
 	VMOVUPS Y1, 50368(DX)
 	ADDQ    $+8, BX
 	CMPQ    BX, CX
-	JLT     l44
-l45:
+	JLT     l49
+l50:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l55
-l46:
+	JGE  l60
+l51:
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
 	MOVBQZX 80(AX), SI
 	CMPQ    SI, $+0
-	JNE     l50
+	JNE     l55
 	CMPQ    DX, $+32
-	JLT     l50
-l47:
+	JLT     l55
+l52:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	MOVQ    48(AX), DI
@@ -23410,11 +25766,11 @@ l47:
 	MOVQ    $+16, R13
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
-l48:
+l53:
 	MOVLQZX      (R9), R13
 	ANDQ         R11, R13
 	CMPQ         R13, $+0
-	JEQ          l49
+	JEQ          l54
 	VBROADCASTSS (R9), Y9
 	LEAQ         (R10)(R8*4), R13
 	PREFETCHT0   (R13)
@@ -23439,12 +25795,12 @@ l48:
 	VFMADD231PS  Y13, Y9, Y5
 	VORPS        Y10, Y8, Y8
 	VORPS        Y11, Y6, Y6
-l49:
+l54:
 	LEAQ         (R10)(DI*4), R10
 	ADDQ         $+4, R9
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          l48
+	JGE          l53
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), SI
 	VEXTRACTF128 $0x01, Y1, X9
@@ -23486,11 +25842,11 @@ l49:
 	ADDQ         $+32, CX
 	ADDQ         $-32, DX
 	CMPQ         DX, $+32
-	JGE          l47
-l50:
+	JGE          l52
+l55:
 	CMPQ DX, $+1
-	JLT  l54
-l51:
+	JLT  l59
+l56:
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
@@ -23517,11 +25873,11 @@ l51:
 	MOVQ         $+16, R13
 	CMPQ         R8, R13
 	CMOVQGT      R13, R8
-l52:
+l57:
 	VBROADCASTSS (R10), Y5
 	CMPQ         R11, $+0
-	JNE          l62
-l53:
+	JNE          l67
+l58:
 	VANDPS       Y5, Y2, Y6
 	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
 	VMASKMOVPS   (R9), Y1, Y7
@@ -23537,7 +25893,7 @@ l53:
 	LEAQ         (R12)(DI*4), R12
 	ADDQ         $-1, R8
 	CMPQ         R8, $+1
-	JGE          l52
+	JGE          l57
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), SI
 	VXORPS       X2, X2, X2
@@ -23556,13 +25912,13 @@ l53:
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
-	JGE          l51
-l54:
+	JGE          l56
+l59:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JLT  l46
-l55:
+	JLT  l51
+l60:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -23581,11 +25937,11 @@ l55:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l42
-l56:
+	JGE   l47
+l61:
 	VZEROUPPER
 	RET
-l57:
+l62:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -23593,7 +25949,7 @@ l57:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l58:
+l63:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -23604,11 +25960,11 @@ l58:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l63
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l59:
+l64:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -23619,73 +25975,236 @@ l59:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l64
 	VZEROUPPER
 	RET
 	JMP     l1
-l60:
+l65:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Y2
 	VADDPD       Y2, Y4, Y4
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 50368(DI), Y2
 	VORPS        Y2, Y1, Y1
-	JMP          l12
-l61:
+	JMP          l17
+l66:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y2
 	VADDPD       Y2, Y3, Y3
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 50368(R8), Y2
 	VORPS        Y2, Y4, Y4
-	JMP          l25
-l62:
+	JMP          l30
+l67:
 	VMOVUPS (R12), Y5
-	JMP     l53
+	JMP     l58
 
 // func flooredPowers4AVX512(args *struct{})
 TEXT ·flooredPowers4AVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l57
+	JNE  l62
 l1:
-	MOVQ         48(AX), BX
-	CMPQ         BX, $+1
-	JNE          l27
-	MOVQ         72(AX), BX
-	CMPQ         BX, $+0
-	JNE          l14
+	MOVQ          48(AX), BX
+	CMPQ          BX, $+1
+	JNE           l32
+	MOVQ          72(AX), BX
+	CMPQ          BX, $+0
+	JNE           l19
+	MOVBQZX       92(AX), BX
+	MOVQ          64(AX), CX
+	ADDQ          CX, BX
+	CMPQ          BX, $+0
+	JNE           l6
+	MOVQ          32(AX), BX
+	CMPQ          BX, $+209
+	JGE           l6
+	MOVQ          32(AX), BX
+	MOVQ          24(AX), CX
+	ADDQ          $-1, CX
+	MOVQ          $+0, DX
+	VBROADCASTSS  112(AX), Z0
+	MOVQ          BX, SI
+	ANDQ          $+15, SI
+	VPBROADCASTD  SI, Z1
+	VPCMPGTD      table27233ebd<>+0(SB), Z1, K1
+	VMOVUPS       tabled9641552<>+0(SB), Z1
+	VPCMPEQD.BCST all00000000<>+0(SB), Z1, K2
+	VMOVUPS       tablebdd5f0db<>+0(SB), Z1
+	VPCMPEQD.BCST all00000000<>+0(SB), Z1, K3
+l2:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	CMPQ    SI, $+16
+	JLT     l4
+l3:
+	VMAXPS      (DI), Z0, Z9
+	VMULPS      Z9, Z9, Z10
+	VFMADD231PS Z10, Z10, Z1
+	VORPS       Z9, Z2, Z2
+	VMAXPS      (R8), Z0, Z9
+	VMULPS      Z9, Z9, Z10
+	VFMADD231PS Z10, Z10, Z3
+	VORPS       Z9, Z4, Z4
+	VMAXPS      (R9), Z0, Z9
+	VMULPS      Z9, Z9, Z10
+	VFMADD231PS Z10, Z10, Z5
+	VORPS       Z9, Z6, Z6
+	VMAXPS      (R10), Z0, Z9
+	VMULPS      Z9, Z9, Z10
+	VFMADD231PS Z10, Z10, Z7
+	VORPS       Z9, Z8, Z8
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l3
+l4:
+	CMPQ        SI, $+1
+	JLT         l5
+	VMOVUPS.Z   (DI), K1, Z9
+	VMAXPS      Z9, Z0, Z9
+	VMULPS      Z9, Z9, Z10
+	VFMADD213PS Z1, Z10, Z10
+	VBLENDMPS   Z10, Z1, K1, Z1
+	VORPS       Z9, Z2, Z9
+	VBLENDMPS   Z9, Z2, K1, Z2
+	VMOVUPS.Z   (R8), K1, Z9
+	VMAXPS      Z9, Z0, Z9
+	VMULPS      Z9, Z9, Z10
+	VFMADD213PS Z3, Z10, Z10
+	VBLENDMPS   Z10, Z3, K1, Z3
+	VORPS       Z9, Z4, Z9
+	VBLENDMPS   Z9, Z4, K1, Z4
+	VMOVUPS.Z   (R9), K1, Z9
+	VMAXPS      Z9, Z0, Z9
+	VMULPS      Z9, Z9, Z10
+	VFMADD213PS Z5, Z10, Z10
+	VBLENDMPS   Z10, Z5, K1, Z5
+	VORPS       Z9, Z6, Z9
+	VBLENDMPS   Z9, Z6, K1, Z6
+	VMOVUPS.Z   (R10), K1, Z9
+	VMAXPS      Z9, Z0, Z9
+	VMULPS      Z9, Z9, Z10
+	VFMADD213PS Z7, Z10, Z10
+	VBLENDMPS   Z10, Z7, K1, Z7
+	VORPS       Z9, Z8, Z9
+	VBLENDMPS   Z9, Z8, K1, Z8
+l5:
+	LEAQ       (AX)(DX*8), SI
+	VBLENDMPS  Z1, Z5, K2, Z9
+	VBLENDMPS  Z5, Z1, K2, Z5
+	VSHUFF32X4 $0x4e, Z5, Z5, Z5
+	VADDPS     Z5, Z9, Z5
+	VBLENDMPS  Z3, Z7, K2, Z1
+	VBLENDMPS  Z7, Z3, K2, Z7
+	VSHUFF32X4 $0x4e, Z7, Z7, Z7
+	VADDPS     Z7, Z1, Z7
+	VBLENDMPS  Z5, Z7, K3, Z1
+	VBLENDMPS  Z7, Z5, K3, Z7
+	VSHUFF32X4 $0xb1, Z7, Z7, Z7
+	VADDPS     Z7, Z1, Z7
+	VPERMILPS  $0x4e, Z7, Z1
+	VADDPS     Z1, Z7, Z1
+	VPERMILPS  $0xb1, Z1, Z3
+	VADDPS     Z3, Z1, Z3
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z1
+	VPERMPS    Z3, Z1, Z3
+	VCVTPS2PD  Y3, Z3
+	VMOVUPS    Z3, 12928(SI)
+	LEAQ       (AX)(DX*4), SI
+	VBLENDMPS  Z2, Z6, K2, Z1
+	VBLENDMPS  Z6, Z2, K2, Z6
+	VSHUFF32X4 $0x4e, Z6, Z6, Z6
+	VORPS      Z6, Z1, Z6
+	VBLENDMPS  Z4, Z8, K2, Z1
+	VBLENDMPS  Z8, Z4, K2, Z8
+	VSHUFF32X4 $0x4e, Z8, Z8, Z8
+	VORPS      Z8, Z1, Z8
+	VBLENDMPS  Z6, Z8, K3, Z1
+	VBLENDMPS  Z8, Z6, K3, Z8
+	VSHUFF32X4 $0xb1, Z8, Z8, Z8
+	VORPS      Z8, Z1, Z8
+	VPERMILPS  $0x4e, Z8, Z1
+	VORPS      Z1, Z8, Z1
+	VPERMILPS  $0xb1, Z1, Z2
+	VORPS      Z2, Z1, Z2
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z1
+	VPERMPS    Z2, Z1, Z2
+	VMOVUPS    Z2, 50368(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	VBROADCASTSS 112(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         $+0, CX
 	MOVQ         64(AX), DX
 	MOVQ         24(AX), SI
 	CMPQ         SI, $+1
-	JLT          l13
-l2:
+	JLT          l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ   (AX), R8
 	LEAQ   (R8)(BX*4), R8
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	CMPQ   DI, $+1
-	JLT    l11
-l4:
+	JLT    l16
+l9:
 	VXORPS  X4, X4, X4
 	MOVQ    DI, R9
 	MOVQ    $+512, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMAXPS      (R8), Z0, Z5
 	VMULPS      Z5, Z5, Z6
 	VMAXPS      64(R8), Z0, Z7
@@ -23706,18 +26225,18 @@ l5:
 	VADDPS      Z6, Z4, Z4
 	VORPS       Z9, Z3, Z3
 	CMPQ        R9, $+64
-	JGE         l5
-l6:
+	JGE         l10
+l11:
 	CMPQ    R9, $+1
-	JLT     l10
+	JLT     l15
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	MOVQ    $+64, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+16
-	JLT     l8
-l7:
+	JLT     l13
+l12:
 	VMAXPS      (R8), Z0, Z7
 	VMULPS      Z7, Z7, Z8
 	VFMADD231PS Z8, Z8, Z5
@@ -23725,10 +26244,10 @@ l7:
 	ADDQ        $+64, R8
 	ADDQ        $-16, R9
 	CMPQ        R9, $+16
-	JGE         l7
-l8:
+	JGE         l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VPBROADCASTD R9, Z7
 	VPCMPGTD     table27233ebd<>+0(SB), Z7, K1
 	VMOVUPS.Z    (R8), K1, Z7
@@ -23738,10 +26257,10 @@ l8:
 	VBLENDMPS    Z8, Z5, K1, Z5
 	VORPS        Z7, Z6, Z7
 	VBLENDMPS    Z7, Z6, K1, Z6
-l9:
+l14:
 	VADDPS Z5, Z4, Z4
 	VORPS  Z6, Z3, Z3
-l10:
+l15:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VCVTPS2PD     Y4, Z4
 	VCVTPS2PD     Y5, Z5
@@ -23749,8 +26268,8 @@ l10:
 	VADDPD        Z5, Z2, Z2
 	ADDQ          $-512, DI
 	CMPQ          DI, $+1
-	JGE           l4
-l11:
+	JGE           l9
+l16:
 	VADDPD     Z2, Z1, Z2
 	VSHUFF32X4 $0x4e, Z2, Z2, Z1
 	VADDPD     Z1, Z2, Z1
@@ -23768,8 +26287,8 @@ l11:
 	VORPS      Z3, Z2, Z3
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l60
-l12:
+	JNE        l65
+l17:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
@@ -23782,10 +26301,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Z0
 	VBROADCASTSS 112(AX), Z1
 	MOVQ         $+0, BX
@@ -23794,14 +26313,14 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ   (AX), R9
 	LEAQ   (R9)(BX*4), R9
 	MOVQ   CX, R10
@@ -23809,16 +26328,16 @@ l16:
 	VXORPS X3, X3, X3
 	VXORPS X4, X4, X4
 	CMPQ   R8, $+1
-	JLT    l24
-l17:
+	JLT    l29
+l22:
 	VXORPS  X5, X5, X5
 	MOVQ    R8, R11
 	MOVQ    $+512, R12
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VMOVUPS        (R10), Z6
 	VMOVUPS        64(R10), Z7
 	VMOVUPS        128(R10), Z8
@@ -23864,18 +26383,18 @@ l18:
 	VADDPS         Z11, Z5, Z5
 	VORPS          Z10, Z4, Z4
 	CMPQ           R11, $+64
-	JGE            l18
-l19:
+	JGE            l23
+l24:
 	CMPQ    R11, $+1
-	JLT     l23
+	JLT     l28
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	MOVQ    $+64, R12
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+16
-	JLT     l21
-l20:
+	JLT     l26
+l25:
 	VMOVUPS       (R10), Z8
 	VANDPS        Z8, Z0, Z9
 	VPCMPEQD.BCST all00000000<>+0(SB), Z9, K1
@@ -23890,10 +26409,10 @@ l20:
 	ADDQ          $+64, R10
 	ADDQ          $-16, R11
 	CMPQ          R11, $+16
-	JGE           l20
-l21:
+	JGE           l25
+l26:
 	CMPQ          R11, $+1
-	JLT           l22
+	JLT           l27
 	VPBROADCASTD  R11, Z8
 	VPCMPGTD      table27233ebd<>+0(SB), Z8, K1
 	VMOVUPS.Z     (R10), K1, Z8
@@ -23907,10 +26426,10 @@ l21:
 	VBLENDMPS     Z6, Z8, K2, Z6
 	VORPS         Z9, Z7, Z9
 	VBLENDMPS     Z7, Z9, K2, Z7
-l22:
+l27:
 	VADDPS Z6, Z5, Z5
 	VORPS  Z7, Z4, Z4
-l23:
+l28:
 	VEXTRACTF64X4 $0x01, Z5, Y6
 	VCVTPS2PD     Y5, Z5
 	VCVTPS2PD     Y6, Z6
@@ -23918,8 +26437,8 @@ l23:
 	VADDPD        Z6, Z3, Z3
 	ADDQ          $-512, R8
 	CMPQ          R8, $+1
-	JGE           l17
-l24:
+	JGE           l22
+l29:
 	VADDPD     Z3, Z2, Z3
 	VSHUFF32X4 $0x4e, Z3, Z3, Z2
 	VADDPD     Z2, Z3, Z2
@@ -23937,8 +26456,8 @@ l24:
 	VORPS      Z4, Z3, Z4
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l61
-l25:
+	JNE        l66
+l30:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
@@ -23953,13 +26472,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l56
-l27:
+	JGE    l20
+l31:
+	JMP l61
+l32:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
-	JNE          l41
+	JNE          l46
 	VBROADCASTSS 112(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         $+0, CX
@@ -23968,22 +26487,22 @@ l27:
 	MOVQ         24(AX), DX
 	MOVQ         DX, 8(SP)
 	CMPQ         DX, $+1
-	JLT          l40
-l28:
+	JLT          l45
+l33:
 	MOVQ    32(AX), DX
 	MOVQ    (SP), SI
 	CMPQ    SI, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (SI), DX
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, SI
 	MOVQ    40(AX), DI
-l30:
+l35:
 	MOVQ    CX, R8
 	ADDQ    SI, R8
 	LEAQ    (AX)(R8*8), R9
@@ -23996,17 +26515,17 @@ l30:
 	VMOVUPS Z1, 50368(R8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     l30
-l31:
+	JLT     l35
+l36:
 	MOVQ $+0, SI
 	CMPQ SI, DX
-	JGE  l39
-l32:
+	JGE  l44
+l37:
 	MOVQ $+0, DI
 	MOVQ 40(AX), R8
 	CMPQ R8, $+64
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ    CX, R9
 	ADDQ    DI, R9
 	MOVQ    48(AX), R10
@@ -24030,7 +26549,7 @@ l33:
 	MOVQ    $+16, R14
 	CMPQ    R12, R14
 	CMOVQGT R14, R12
-l34:
+l39:
 	LEAQ          (R13)(R11*4), R14
 	PREFETCHT0    (R14)
 	PREFETCHT0    64(R14)
@@ -24055,7 +26574,7 @@ l34:
 	LEAQ          (R13)(R10*4), R13
 	ADDQ          $-1, R12
 	CMPQ          R12, $+1
-	JGE           l34
+	JGE           l39
 	LEAQ          (AX)(R9*8), R10
 	LEAQ          (AX)(R9*4), R9
 	VEXTRACTF64X4 $0x01, Z1, Y9
@@ -24097,11 +26616,11 @@ l34:
 	ADDQ          $+64, DI
 	ADDQ          $-64, R8
 	CMPQ          R8, $+64
-	JGE           l33
-l35:
+	JGE           l38
+l40:
 	CMPQ R8, $+1
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	VPBROADCASTD R8, Z1
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         CX, R9
@@ -24120,7 +26639,7 @@ l36:
 	MOVQ         $+16, R13
 	CMPQ         R11, R13
 	CMOVQGT      R13, R11
-l37:
+l42:
 	VMOVUPS.Z     (R12), K1, Z3
 	VMAXPS        Z3, Z0, Z3
 	VMULPS        Z3, Z3, Z4
@@ -24129,7 +26648,7 @@ l37:
 	LEAQ          (R12)(R10*4), R12
 	ADDQ          $-1, R11
 	CMPQ          R11, $+1
-	JGE           l37
+	JGE           l42
 	LEAQ          (AX)(R9*8), R10
 	LEAQ          (AX)(R9*4), R9
 	VXORPS        X3, X3, X3
@@ -24148,12 +26667,12 @@ l37:
 	ADDQ          $+16, DI
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
-	JGE           l36
-l38:
+	JGE           l41
+l43:
 	ADDQ $+16, SI
 	CMPQ SI, DX
-	JLT  l32
-l39:
+	JLT  l37
+l44:
 	MOVQ  32(AX), DX
 	MOVQ  48(AX), SI
 	IMULQ SI, DX
@@ -24164,10 +26683,10 @@ l39:
 	ADDQ  $-1, DX
 	MOVQ  DX, 8(SP)
 	CMPQ  DX, $+1
-	JGE   l28
-l40:
-	JMP l56
-l41:
+	JGE   l33
+l45:
+	JMP l61
+l46:
 	VBROADCASTSS 112(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         BX, 32(SP)
@@ -24180,22 +26699,22 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l56
-l42:
+	JLT          l61
+l47:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
 	CMPQ    CX, $+0
-	JEQ     l43
+	JEQ     l48
 	MOVLQSX (CX), BX
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
-l43:
+l48:
 	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
-	JNE     l45
+	JNE     l50
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
-l44:
+l49:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	LEAQ    (AX)(SI*8), DI
@@ -24208,20 +26727,20 @@ l44:
 	VMOVUPS Z1, 50368(SI)
 	ADDQ    $+16, CX
 	CMPQ    CX, DX
-	JLT     l44
-l45:
+	JLT     l49
+l50:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l55
-l46:
+	JGE  l60
+l51:
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
 	MOVBQZX 80(AX), DI
 	CMPQ    DI, $+0
-	JNE     l50
+	JNE     l55
 	CMPQ    SI, $+64
-	JLT     l50
-l47:
+	JLT     l55
+l52:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
 	MOVQ    48(AX), R8
@@ -24249,11 +26768,11 @@ l47:
 	MOVQ    $+16, R14
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
-l48:
+l53:
 	MOVLQZX      (R10), R14
 	ANDQ         R12, R14
 	CMPQ         R14, $+0
-	JEQ          l49
+	JEQ          l54
 	VBROADCASTSS (R10), Z9
 	LEAQ         (R11)(R9*4), R14
 	PREFETCHT0   (R14)
@@ -24280,12 +26799,12 @@ l48:
 	VORPS        Z11, Z4, Z4
 	VORPS        Z12, Z6, Z6
 	VORPS        Z13, Z8, Z8
-l49:
+l54:
 	LEAQ          (R11)(R8*4), R11
 	ADDQ          $+4, R10
 	ADDQ          $-1, R13
 	CMPQ          R13, $+1
-	JGE           l48
+	JGE           l53
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*4), DI
 	VEXTRACTF64X4 $0x01, Z1, Y9
@@ -24327,11 +26846,11 @@ l49:
 	ADDQ          $+64, DX
 	ADDQ          $-64, SI
 	CMPQ          SI, $+64
-	JGE           l47
-l50:
+	JGE           l52
+l55:
 	CMPQ SI, $+1
-	JLT  l54
-l51:
+	JLT  l59
+l56:
 	VPBROADCASTD SI, Z1
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         48(SP), DI
@@ -24357,11 +26876,11 @@ l51:
 	MOVQ         $+16, R14
 	CMPQ         R9, R14
 	CMOVQGT      R14, R9
-l52:
+l57:
 	VBROADCASTSS (R11), Z4
 	CMPQ         R12, $+0
-	JNE          l62
-l53:
+	JNE          l67
+l58:
 	VANDPS        Z4, Z1, Z5
 	VPCMPEQD.BCST all00000000<>+0(SB), Z5, K2
 	VMOVUPS.Z     (R10), K1, Z5
@@ -24377,7 +26896,7 @@ l53:
 	LEAQ          (R13)(R8*4), R13
 	ADDQ          $-1, R9
 	CMPQ          R9, $+1
-	JGE           l52
+	JGE           l57
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*4), DI
 	VXORPS        X1, X1, X1
@@ -24396,12 +26915,12 @@ l53:
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
-	JGE           l51
-l54:
+	JGE           l56
+l59:
 	ADDQ $+16, CX
 	CMPQ CX, BX
-	JLT  l46
-l55:
+	JLT  l51
+l60:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -24420,11 +26939,11 @@ l55:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l42
-l56:
+	JGE   l47
+l61:
 	VZEROUPPER
 	RET
-l57:
+l62:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -24432,7 +26951,7 @@ l57:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l58:
+l63:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -24443,11 +26962,11 @@ l58:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l63
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l59:
+l64:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -24458,29 +26977,256 @@ l59:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l64
 	VZEROUPPER
 	RET
 	JMP     l1
-l60:
+l65:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Z2
 	VADDPD       Z2, Z1, Z1
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 50368(DI), Z2
 	VORPS        Z2, Z3, Z3
-	JMP          l12
-l61:
+	JMP          l17
+l66:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z3
 	VADDPD       Z3, Z2, Z2
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 50368(R8), Z3
 	VORPS        Z3, Z4, Z4
-	JMP          l25
-l62:
+	JMP          l30
+l67:
 	VMOVUPS (R13), Z4
-	JMP     l53
+	JMP     l58
+
+// func fourthRootAVX2(args *struct{})
+TEXT ·fourthRootAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 376(AX), CX
+	MOVQ $+0, DX
+	MOVB DL, 384(AX)
+l1:
+	LEAQ         (AX)(BX*8), DX
+	LEAQ         (AX)(BX*8), SI
+	VMOVUPS      12928(DX), Y0
+	VMOVUPS      12960(SI), Y1
+	VANDPD       all7fffffffffffffff<>+0(SB), Y0, Y0
+	VANDPD       all7fffffffffffffff<>+0(SB), Y1, Y1
+	VBROADCASTSD 192(AX), Y2
+	VBROADCASTSD 192(AX), Y3
+	VCMPPD       $0x11, Y2, Y0, Y2
+	VCMPPD       $0x11, Y3, Y1, Y3
+	LEAQ         (AX)(BX*8), DX
+	LEAQ         (AX)(BX*8), SI
+	VMOVUPS      12928(DX), Y0
+	VMOVUPS      12960(SI), Y1
+	LEAQ         (AX)(BX*8), DX
+	LEAQ         (AX)(BX*8), SI
+	VDIVPD       21248(DX), Y0, Y0
+	VDIVPD       21280(SI), Y1, Y1
+	VBLENDVPS    Y2, all7ff8000000000001<>+0(SB), Y0, Y2
+	VBLENDVPS    Y3, all7ff8000000000001<>+0(SB), Y1, Y3
+	VCVTPD2PSY   Y2, X2
+	VCVTPD2PSY   Y3, X3
+	VINSERTF128  $0x01, X3, Y2, Y3
+	VSUBPS       Y3, Y3, Y0
+	VCMPPS       $0x04, Y0, Y0, Y0
+	VANDPS       all7fffffff<>+0(SB), Y3, Y1
+	VCMPPS       $0x11, all0d800000<>+0(SB), Y1, Y1
+	VORPS        Y1, Y0, Y1
+	VSQRTPS      Y3, Y3
+	VSQRTPS      Y3, Y3
+	VBLENDVPS    Y1, all7fc00000<>+0(SB), Y3, Y1
+	LEAQ         (AX)(BX*4), DX
+	VMOVUPS      50368(DX), Y0
+	VPSLLD       $0x01, Y0, Y0
+	VPCMPEQD     all00000000<>+0(SB), Y0, Y0
+	VXORPS       allffffffff<>+0(SB), Y0, Y0
+	LEAQ         (AX)(BX*8), DX
+	LEAQ         (AX)(BX*8), SI
+	VMOVUPS      21248(DX), Y2
+	VMOVUPS      21280(SI), Y3
+	VCVTPD2PSY   Y2, X2
+	VCVTPD2PSY   Y3, X3
+	VINSERTF128  $0x01, X3, Y2, Y3
+	VSUBPS       Y3, Y3, Y3
+	VCMPPS       $0x04, Y3, Y3, Y3
+	VANDPS       Y1, Y0, Y1
+	VBLENDVPS    Y3, all7fc00000<>+0(SB), Y1, Y3
+	LEAQ         (AX)(BX*4), DX
+	VMOVUPS      Y3, 448(DX)
+	VCMPPS       $0x04, Y3, Y3, Y3
+	VTESTPS      Y3, Y3
+	JNE          l3
+l2:
+	ADDQ $+8, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+l3:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VANDPS       Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+l4:
+	JMP l2
+
+// func fourthRootAVX512(args *struct{})
+TEXT ·fourthRootAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 376(AX), CX
+	MOVQ $+0, DX
+	MOVB DL, 384(AX)
+l1:
+	MOVQ           BX, DX
+	ADDQ           $+16, DX
+	LEAQ           (AX)(BX*8), SI
+	LEAQ           (AX)(BX*8), DI
+	LEAQ           (AX)(DX*8), R8
+	VMOVUPS        12928(SI), Z0
+	LEAQ           (AX)(DX*8), SI
+	VMOVUPS        12992(DI), Z1
+	VMOVUPS        12928(R8), Z2
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z0, Z0
+	VMOVUPS        12992(SI), Z3
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z1, Z1
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z2, Z2
+	VBROADCASTSD   192(AX), Z4
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z3, Z3
+	VBROADCASTSD   192(AX), Z5
+	VBROADCASTSD   192(AX), Z6
+	VCMPPD         $0x11, Z4, Z0, K1
+	VBROADCASTSD   192(AX), Z0
+	VCMPPD         $0x11, Z5, Z1, K2
+	VCMPPD         $0x11, Z6, Z2, K3
+	VCMPPD         $0x11, Z0, Z3, K4
+	LEAQ           (AX)(BX*8), SI
+	LEAQ           (AX)(BX*8), DI
+	LEAQ           (AX)(DX*8), R8
+	VMOVUPS        12928(SI), Z0
+	LEAQ           (AX)(DX*8), SI
+	VMOVUPS        12992(DI), Z1
+	VMOVUPS        12928(R8), Z2
+	VMOVUPS        12992(SI), Z3
+	LEAQ           (AX)(BX*8), SI
+	LEAQ           (AX)(BX*8), DI
+	LEAQ           (AX)(DX*8), R8
+	LEAQ           (AX)(DX*8), R9
+	VDIVPD         21248(SI), Z0, Z0
+	VDIVPD         21312(DI), Z1, Z1
+	VDIVPD         21248(R8), Z2, Z2
+	VBLENDMPD.BCST all7ff8000000000001<>+0(SB), Z0, K1, Z0
+	VDIVPD         21312(R9), Z3, Z3
+	VBLENDMPD.BCST all7ff8000000000001<>+0(SB), Z1, K2, Z1
+	VBLENDMPD.BCST all7ff8000000000001<>+0(SB), Z2, K3, Z2
+	VCVTPD2PS      Z0, Y0
+	VBLENDMPD.BCST all7ff8000000000001<>+0(SB), Z3, K4, Z3
+	VCVTPD2PS      Z1, Y1
+	VCVTPD2PS      Z2, Y2
+	VINSERTF64X4   $0x01, Y1, Z0, Z1
+	VCVTPD2PS      Z3, Y3
+	VSUBPS         Z1, Z1, Z0
+	VINSERTF64X4   $0x01, Y3, Z2, Z3
+	VCMPPS         $0x04, Z0, Z0, K1
+	VSUBPS         Z3, Z3, Z0
+	VANDPS.BCST    all7fffffff<>+0(SB), Z1, Z2
+	VCMPPS         $0x04, Z0, Z0, K2
+	VCMPPS.BCST    $0x11, all0d800000<>+0(SB), Z2, K3
+	VANDPS.BCST    all7fffffff<>+0(SB), Z3, Z0
+	KORW           K1, K3, K1
+	VCMPPS.BCST    $0x11, all0d800000<>+0(SB), Z0, K3
+	VSQRTPS        Z1, Z1
+	KORW           K2, K3, K2
+	VSQRTPS        Z1, Z1
+	VSQRTPS        Z3, Z3
+	VBLENDMPS.BCST all7fc00000<>+0(SB), Z1, K1, Z1
+	VSQRTPS        Z3, Z3
+	LEAQ           (AX)(BX*4), SI
+	VBLENDMPS.BCST all7fc00000<>+0(SB), Z3, K2, Z3
+	VMOVUPS        50368(SI), Z0
+	LEAQ           (AX)(DX*4), SI
+	VPSLLD         $0x01, Z0, Z0
+	VMOVUPS        50368(SI), Z2
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z0, K1
+	VPSLLD         $0x01, Z2, Z2
+	KNOTW          K1, K1
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z2, K2
+	KNOTW          K2, K2
+	LEAQ           (AX)(BX*8), SI
+	LEAQ           (AX)(BX*8), DI
+	LEAQ           (AX)(DX*8), R8
+	VMOVUPS        21248(SI), Z0
+	LEAQ           (AX)(DX*8), DX
+	VMOVUPS        21312(DI), Z2
+	VMOVUPS        21248(R8), Z4
+	VCVTPD2PS      Z0, Y0
+	VMOVUPS        21312(DX), Z5
+	VCVTPD2PS      Z2, Y2
+	VCVTPD2PS      Z4, Y4
+	VINSERTF64X4   $0x01, Y2, Z0, Z2
+	VCVTPD2PS      Z5, Y5
+	VSUBPS         Z2, Z2, Z2
+	VINSERTF64X4   $0x01, Y5, Z4, Z5
+	VCMPPS         $0x04, Z2, Z2, K3
+	VSUBPS         Z5, Z5, Z5
+	VMOVUPS.Z      Z1, K1, Z1
+	VCMPPS         $0x04, Z5, Z5, K1
+	VBLENDMPS.BCST all7fc00000<>+0(SB), Z1, K3, Z1
+	VMOVUPS.Z      Z3, K2, Z3
+	VBLENDMPS.BCST all7fc00000<>+0(SB), Z3, K1, Z3
+	LEAQ           (AX)(BX*4), DX
+	VMOVUPS        Z1, 448(DX)
+	VCMPPS         $0x04, Z1, Z1, K1
+	KORTESTW       K1, K1
+	JNE            l4
+l2:
+	ADDQ     $+16, BX
+	LEAQ     (AX)(BX*4), DX
+	VMOVUPS  Z3, 448(DX)
+	VCMPPS   $0x04, Z3, Z3, K1
+	KORTESTW K1, K1
+	JNE      l6
+l3:
+	ADDQ $+16, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+l4:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l5
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+l5:
+	JMP l2
+l6:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l7
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+l7:
+	JMP l3
 
 // func gatherSumAVX2(args *struct{})
 TEXT ·gatherSumAVX2(SB), $416-8
@@ -39618,71 +42364,514 @@ l69:
 	JMP   l60
 
 // func lehmerSumsAVX2(args *struct{})
-TEXT ·lehmerSumsAVX2(SB), $1288-8
+TEXT ·lehmerSumsAVX2(SB), $2184-8
 	MOVQ args+0(FP), AX
 	LEAQ 104(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l57
+	JNE  l62
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
-	JNE          l27
+	JNE          l32
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
-	JNE          l14
+	JNE          l19
+	MOVBQZX      92(AX), BX
+	MOVQ         64(AX), CX
+	ADDQ         CX, BX
+	CMPQ         BX, $+0
+	JNE          l6
+	MOVQ         32(AX), BX
+	CMPQ         BX, $+209
+	JGE          l6
+	MOVQ         32(AX), BX
+	MOVQ         24(AX), CX
+	ADDQ         $-1, CX
+	MOVQ         $+0, DX
+	VBROADCASTSS 124(AX), Y0
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 32(R14)
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table724c9484<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 64(R14)
+	VMOVUPS      table32fd7cb7<>+0(SB), Y1
+	VPCMPEQD     all00000000<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 96(R14)
+	VMOVUPS      table14b5111c<>+0(SB), Y1
+	VPCMPEQD     all00000000<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (R14)
+l2:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 320(R14)
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, 352(R14)
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VMOVUPS Y6, 128(R14)
+	VXORPS  X6, X6, X6
+	VMOVUPS Y6, 160(R14)
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VMOVUPS Y9, 256(R14)
+	VXORPS  X9, X9, X9
+	VMOVUPS Y9, 288(R14)
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, 192(R14)
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, 224(R14)
+	VXORPS  X12, X12, X12
+	CMPQ    SI, $+16
+	JLT     l4
+l3:
+	VMOVUPS      (DI), Y13
+	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y14
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VBLENDVPS    Y14, Y13, Y15, Y14
+	VMULPS       Y13, Y13, Y15
+	VMULPS       Y15, Y14, Y15
+	VFMADD231PS  Y13, Y15, Y1
+	VMOVUPS      320(R14), Y14
+	VADDPS       Y15, Y14, Y14
+	VMOVUPS      Y14, 320(R14)
+	VPMAXUD      Y13, Y3, Y3
+	VMOVUPS      (R8), Y13
+	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y14
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VBLENDVPS    Y14, Y13, Y15, Y14
+	VMULPS       Y13, Y13, Y15
+	VMULPS       Y15, Y14, Y15
+	VFMADD231PS  Y13, Y15, Y4
+	VMOVUPS      128(R14), Y14
+	VADDPS       Y15, Y14, Y14
+	VMOVUPS      Y14, 128(R14)
+	VPMAXUD      Y13, Y6, Y6
+	VMOVUPS      (R9), Y13
+	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y14
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VBLENDVPS    Y14, Y13, Y15, Y14
+	VMULPS       Y13, Y13, Y15
+	VMULPS       Y15, Y14, Y15
+	VFMADD231PS  Y13, Y15, Y7
+	VMOVUPS      256(R14), Y14
+	VADDPS       Y15, Y14, Y14
+	VMOVUPS      Y14, 256(R14)
+	VPMAXUD      Y13, Y9, Y9
+	VMOVUPS      (R10), Y13
+	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y14
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VBLENDVPS    Y14, Y13, Y15, Y14
+	VMULPS       Y13, Y13, Y15
+	VMULPS       Y15, Y14, Y15
+	VFMADD231PS  Y13, Y15, Y10
+	VMOVUPS      192(R14), Y14
+	VADDPS       Y15, Y14, Y14
+	VMOVUPS      Y14, 192(R14)
+	VPMAXUD      Y13, Y12, Y12
+	VMOVUPS      32(DI), Y13
+	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y14
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VBLENDVPS    Y14, Y13, Y15, Y14
+	VMULPS       Y13, Y13, Y15
+	VMULPS       Y15, Y14, Y15
+	VFMADD231PS  Y13, Y15, Y2
+	VMOVUPS      352(R14), Y14
+	VADDPS       Y15, Y14, Y14
+	VMOVUPS      Y14, 352(R14)
+	VPMAXUD      Y13, Y3, Y3
+	VMOVUPS      32(R8), Y13
+	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y14
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VBLENDVPS    Y14, Y13, Y15, Y14
+	VMULPS       Y13, Y13, Y15
+	VMULPS       Y15, Y14, Y15
+	VFMADD231PS  Y13, Y15, Y5
+	VMOVUPS      160(R14), Y14
+	VADDPS       Y15, Y14, Y14
+	VMOVUPS      Y14, 160(R14)
+	VPMAXUD      Y13, Y6, Y6
+	VMOVUPS      32(R9), Y13
+	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y14
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VBLENDVPS    Y14, Y13, Y15, Y14
+	VMULPS       Y13, Y13, Y15
+	VMULPS       Y15, Y14, Y15
+	VFMADD231PS  Y13, Y15, Y8
+	VMOVUPS      288(R14), Y14
+	VADDPS       Y15, Y14, Y14
+	VMOVUPS      Y14, 288(R14)
+	VPMAXUD      Y13, Y9, Y9
+	VMOVUPS      32(R10), Y13
+	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y14
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VBLENDVPS    Y14, Y13, Y15, Y14
+	VMULPS       Y13, Y13, Y15
+	VMULPS       Y15, Y14, Y15
+	VFMADD231PS  Y13, Y15, Y11
+	VMOVUPS      224(R14), Y14
+	VADDPS       Y15, Y14, Y14
+	VMOVUPS      Y14, 224(R14)
+	VPMAXUD      Y13, Y12, Y12
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	ADDQ         $+64, R10
+	ADDQ         $-16, SI
+	CMPQ         SI, $+16
+	JGE          l3
+l4:
+	CMPQ         SI, $+1
+	JLT          l5
+	VMOVUPS      32(R14), Y13
+	VMASKMOVPS   (DI), Y13, Y13
+	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y14
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VBLENDVPS    Y14, Y13, Y15, Y14
+	VMULPS       Y13, Y13, Y15
+	VMULPS       Y15, Y14, Y15
+	VMOVUPS      Y15, Y14
+	VFMADD213PS  Y1, Y13, Y14
+	VMOVUPS      Y14, 1504(R14)
+	VMOVUPS      32(R14), Y14
+	VBLENDVPS    Y14, 1504(R14), Y1, Y1
+	VMOVUPS      320(R14), Y14
+	VADDPS       Y15, Y14, Y15
+	VMOVUPS      Y15, 1536(R14)
+	VMOVUPS      32(R14), Y14
+	VMOVUPS      320(R14), Y15
+	VBLENDVPS    Y14, 1536(R14), Y15, Y15
+	VMOVUPS      Y15, 320(R14)
+	VPMAXUD      Y13, Y3, Y13
+	VMOVUPS      32(R14), Y14
+	VBLENDVPS    Y14, Y13, Y3, Y3
+	VMASKMOVPS   (R8), Y14, Y14
+	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y13
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VBLENDVPS    Y13, Y14, Y15, Y13
+	VMULPS       Y14, Y14, Y15
+	VMULPS       Y15, Y13, Y15
+	VMOVUPS      Y15, Y13
+	VFMADD213PS  Y4, Y14, Y13
+	VMOVUPS      Y13, 1568(R14)
+	VMOVUPS      32(R14), Y13
+	VBLENDVPS    Y13, 1568(R14), Y4, Y4
+	VMOVUPS      128(R14), Y13
+	VADDPS       Y15, Y13, Y15
+	VMOVUPS      Y15, 1600(R14)
+	VMOVUPS      32(R14), Y13
+	VMOVUPS      128(R14), Y15
+	VBLENDVPS    Y13, 1600(R14), Y15, Y15
+	VMOVUPS      Y15, 128(R14)
+	VPMAXUD      Y14, Y6, Y14
+	VMOVUPS      32(R14), Y13
+	VBLENDVPS    Y13, Y14, Y6, Y6
+	VMASKMOVPS   (R9), Y13, Y13
+	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y14
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VBLENDVPS    Y14, Y13, Y15, Y14
+	VMULPS       Y13, Y13, Y15
+	VMULPS       Y15, Y14, Y15
+	VMOVUPS      Y15, Y14
+	VFMADD213PS  Y7, Y13, Y14
+	VMOVUPS      Y14, 1632(R14)
+	VMOVUPS      32(R14), Y14
+	VBLENDVPS    Y14, 1632(R14), Y7, Y7
+	VMOVUPS      256(R14), Y14
+	VADDPS       Y15, Y14, Y15
+	VMOVUPS      Y15, 1664(R14)
+	VMOVUPS      32(R14), Y14
+	VMOVUPS      256(R14), Y15
+	VBLENDVPS    Y14, 1664(R14), Y15, Y15
+	VMOVUPS      Y15, 256(R14)
+	VPMAXUD      Y13, Y9, Y13
+	VMOVUPS      32(R14), Y14
+	VBLENDVPS    Y14, Y13, Y9, Y9
+	VMASKMOVPS   (R10), Y14, Y14
+	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y13
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VBLENDVPS    Y13, Y14, Y15, Y13
+	VMULPS       Y14, Y14, Y15
+	VMULPS       Y15, Y13, Y15
+	VMOVUPS      Y15, Y13
+	VFMADD213PS  Y10, Y14, Y13
+	VMOVUPS      Y13, 1696(R14)
+	VMOVUPS      32(R14), Y13
+	VBLENDVPS    Y13, 1696(R14), Y10, Y10
+	VMOVUPS      192(R14), Y13
+	VADDPS       Y15, Y13, Y15
+	VMOVUPS      Y15, 1728(R14)
+	VMOVUPS      32(R14), Y13
+	VMOVUPS      192(R14), Y15
+	VBLENDVPS    Y13, 1728(R14), Y15, Y15
+	VMOVUPS      Y15, 192(R14)
+	VPMAXUD      Y14, Y12, Y14
+	VMOVUPS      32(R14), Y13
+	VBLENDVPS    Y13, Y14, Y12, Y12
+	VMOVUPS      64(R14), Y13
+	VMASKMOVPS   32(DI), Y13, Y13
+	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y14
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VBLENDVPS    Y14, Y13, Y15, Y14
+	VMULPS       Y13, Y13, Y15
+	VMULPS       Y15, Y14, Y15
+	VMOVUPS      Y15, Y14
+	VFMADD213PS  Y2, Y13, Y14
+	VMOVUPS      Y14, 1760(R14)
+	VMOVUPS      64(R14), Y14
+	VBLENDVPS    Y14, 1760(R14), Y2, Y2
+	VMOVUPS      352(R14), Y14
+	VADDPS       Y15, Y14, Y15
+	VMOVUPS      Y15, 1792(R14)
+	VMOVUPS      64(R14), Y14
+	VMOVUPS      352(R14), Y15
+	VBLENDVPS    Y14, 1792(R14), Y15, Y15
+	VMOVUPS      Y15, 352(R14)
+	VPMAXUD      Y13, Y3, Y13
+	VMOVUPS      64(R14), Y14
+	VBLENDVPS    Y14, Y13, Y3, Y3
+	VMASKMOVPS   32(R8), Y14, Y14
+	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y13
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VBLENDVPS    Y13, Y14, Y15, Y13
+	VMULPS       Y14, Y14, Y15
+	VMULPS       Y15, Y13, Y15
+	VMOVUPS      Y15, Y13
+	VFMADD213PS  Y5, Y14, Y13
+	VMOVUPS      Y13, 1824(R14)
+	VMOVUPS      64(R14), Y13
+	VBLENDVPS    Y13, 1824(R14), Y5, Y5
+	VMOVUPS      160(R14), Y13
+	VADDPS       Y15, Y13, Y15
+	VMOVUPS      Y15, 1856(R14)
+	VMOVUPS      64(R14), Y13
+	VMOVUPS      160(R14), Y15
+	VBLENDVPS    Y13, 1856(R14), Y15, Y15
+	VMOVUPS      Y15, 160(R14)
+	VPMAXUD      Y14, Y6, Y14
+	VMOVUPS      64(R14), Y13
+	VBLENDVPS    Y13, Y14, Y6, Y6
+	VMASKMOVPS   32(R9), Y13, Y13
+	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y14
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VBLENDVPS    Y14, Y13, Y15, Y14
+	VMULPS       Y13, Y13, Y15
+	VMULPS       Y15, Y14, Y15
+	VMOVUPS      Y15, Y14
+	VFMADD213PS  Y8, Y13, Y14
+	VMOVUPS      Y14, 1888(R14)
+	VMOVUPS      64(R14), Y14
+	VBLENDVPS    Y14, 1888(R14), Y8, Y8
+	VMOVUPS      288(R14), Y14
+	VADDPS       Y15, Y14, Y15
+	VMOVUPS      Y15, 1920(R14)
+	VMOVUPS      64(R14), Y14
+	VMOVUPS      288(R14), Y15
+	VBLENDVPS    Y14, 1920(R14), Y15, Y15
+	VMOVUPS      Y15, 288(R14)
+	VPMAXUD      Y13, Y9, Y13
+	VMOVUPS      64(R14), Y14
+	VBLENDVPS    Y14, Y13, Y9, Y9
+	VMASKMOVPS   32(R10), Y14, Y14
+	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y13
+	VBROADCASTSD all3f800000<>+0(SB), Y15
+	VBLENDVPS    Y13, Y14, Y15, Y13
+	VMULPS       Y14, Y14, Y15
+	VMULPS       Y15, Y13, Y15
+	VMOVUPS      Y15, Y13
+	VFMADD213PS  Y11, Y14, Y13
+	VMOVUPS      Y13, 1952(R14)
+	VMOVUPS      64(R14), Y13
+	VBLENDVPS    Y13, 1952(R14), Y11, Y11
+	VMOVUPS      224(R14), Y13
+	VADDPS       Y15, Y13, Y15
+	VMOVUPS      Y15, 1984(R14)
+	VMOVUPS      64(R14), Y13
+	VMOVUPS      224(R14), Y15
+	VBLENDVPS    Y13, 1984(R14), Y15, Y15
+	VMOVUPS      Y15, 224(R14)
+	VPMAXUD      Y14, Y12, Y14
+	VMOVUPS      64(R14), Y13
+	VBLENDVPS    Y13, Y14, Y12, Y12
+l5:
+	LEAQ       (AX)(DX*8), SI
+	VADDPS     Y2, Y1, Y2
+	VADDPS     Y8, Y7, Y8
+	VMOVUPS    96(R14), Y1
+	VBLENDVPS  Y1, Y2, Y8, Y7
+	VBLENDVPS  Y1, Y8, Y2, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y1
+	VADDPS     Y1, Y7, Y1
+	VADDPS     Y5, Y4, Y5
+	VADDPS     Y11, Y10, Y11
+	VMOVUPS    96(R14), Y2
+	VBLENDVPS  Y2, Y5, Y11, Y4
+	VBLENDVPS  Y2, Y11, Y5, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y2
+	VADDPS     Y2, Y4, Y2
+	VMOVUPS    (R14), Y4
+	VBLENDVPS  Y4, Y1, Y2, Y5
+	VBLENDVPS  Y4, Y2, Y1, Y4
+	VPERMILPS  $0x4e, Y4, Y4
+	VADDPS     Y4, Y5, Y4
+	VPERMILPS  $0xb1, Y4, Y1
+	VADDPS     Y1, Y4, Y1
+	VMOVUPS    table44f598e2<>+0(SB), Y2
+	VPERMPS    Y1, Y2, Y1
+	VCVTPS2PD  X1, Y1
+	VMOVUPS    Y1, 12928(SI)
+	LEAQ       (AX)(DX*8), SI
+	VMOVUPS    320(R14), Y1
+	VADDPS     352(R14), Y1, Y1
+	VMOVUPS    256(R14), Y2
+	VADDPS     288(R14), Y2, Y2
+	VMOVUPS    96(R14), Y4
+	VBLENDVPS  Y4, Y1, Y2, Y5
+	VBLENDVPS  Y4, Y2, Y1, Y4
+	VPERM2F128 $0x01, Y4, Y4, Y4
+	VADDPS     Y4, Y5, Y4
+	VMOVUPS    128(R14), Y1
+	VADDPS     160(R14), Y1, Y1
+	VMOVUPS    192(R14), Y2
+	VADDPS     224(R14), Y2, Y2
+	VMOVUPS    96(R14), Y5
+	VBLENDVPS  Y5, Y1, Y2, Y7
+	VBLENDVPS  Y5, Y2, Y1, Y5
+	VPERM2F128 $0x01, Y5, Y5, Y5
+	VADDPS     Y5, Y7, Y5
+	VMOVUPS    (R14), Y1
+	VBLENDVPS  Y1, Y4, Y5, Y2
+	VBLENDVPS  Y1, Y5, Y4, Y1
+	VPERMILPS  $0x4e, Y1, Y1
+	VADDPS     Y1, Y2, Y1
+	VPERMILPS  $0xb1, Y1, Y2
+	VADDPS     Y2, Y1, Y2
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y2, Y1, Y2
+	VCVTPS2PD  X2, Y2
+	VMOVUPS    Y2, 21248(SI)
+	LEAQ       (AX)(DX*4), SI
+	VMOVUPS    96(R14), Y1
+	VBLENDVPS  Y1, Y3, Y9, Y2
+	VBLENDVPS  Y1, Y9, Y3, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y1
+	VPMAXUD    Y1, Y2, Y1
+	VMOVUPS    96(R14), Y2
+	VBLENDVPS  Y2, Y6, Y12, Y3
+	VBLENDVPS  Y2, Y12, Y6, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y2
+	VPMAXUD    Y2, Y3, Y2
+	VMOVUPS    (R14), Y3
+	VBLENDVPS  Y3, Y1, Y2, Y4
+	VBLENDVPS  Y3, Y2, Y1, Y3
+	VPERMILPS  $0x4e, Y3, Y3
+	VPMAXUD    Y3, Y4, Y3
+	VPERMILPS  $0xb1, Y3, Y1
+	VPMAXUD    Y1, Y3, Y1
+	VMOVUPS    table44f598e2<>+0(SB), Y2
+	VPERMPS    Y1, Y2, Y1
+	VMOVUPS    Y1, 46208(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	VBROADCASTSS 124(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         $+0, CX
 	MOVQ         64(AX), DX
 	MOVQ         24(AX), SI
 	CMPQ         SI, $+1
-	JLT          l13
-l2:
+	JLT          l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ    (AX), R8
 	LEAQ    (R8)(BX*4), R8
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 192(R14)
+	VMOVUPS Y1, 576(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 128(R14)
+	VMOVUPS Y1, 512(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 224(R14)
+	VMOVUPS Y1, 608(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 160(R14)
+	VMOVUPS Y1, 544(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 64(R14)
+	VMOVUPS Y1, 448(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, (R14)
+	VMOVUPS Y1, 384(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 96(R14)
+	VMOVUPS Y1, 480(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 32(R14)
+	VMOVUPS Y1, 416(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 256(R14)
+	VMOVUPS Y1, 640(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 288(R14)
+	VMOVUPS Y1, 672(R14)
 	CMPQ    DI, $+1
-	JLT     l11
-l4:
+	JLT     l16
+l9:
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
-	VMOVUPS Y4, 320(R14)
+	VMOVUPS Y4, 704(R14)
 	MOVQ    DI, R9
 	MOVQ    $+512, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMOVUPS      (R8), Y4
 	VMOVUPS      32(R8), Y5
 	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y6
@@ -39755,21 +42944,21 @@ l5:
 	ADDQ         $-64, R9
 	VADDPS       Y7, Y1, Y1
 	VADDPS       Y14, Y2, Y2
-	VMOVUPS      256(R14), Y6
+	VMOVUPS      640(R14), Y6
 	VPMAXUD      Y4, Y6, Y6
-	VMOVUPS      Y6, 256(R14)
+	VMOVUPS      Y6, 640(R14)
 	VADDPS       Y8, Y3, Y3
-	VMOVUPS      320(R14), Y4
+	VMOVUPS      704(R14), Y4
 	VADDPS       Y15, Y4, Y4
-	VMOVUPS      Y4, 320(R14)
-	VMOVUPS      288(R14), Y4
+	VMOVUPS      Y4, 704(R14)
+	VMOVUPS      672(R14), Y4
 	VPMAXUD      Y5, Y4, Y4
-	VMOVUPS      Y4, 288(R14)
+	VMOVUPS      Y4, 672(R14)
 	CMPQ         R9, $+64
-	JGE          l5
-l6:
+	JGE          l10
+l11:
 	CMPQ    R9, $+1
-	JLT     l10
+	JLT     l15
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
@@ -39780,8 +42969,8 @@ l6:
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+16
-	JLT     l8
-l7:
+	JLT     l13
+l12:
 	VMOVUPS      (R8), Y10
 	VMOVUPS      32(R8), Y11
 	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y12
@@ -39803,10 +42992,10 @@ l7:
 	ADDQ         $+64, R8
 	ADDQ         $-16, R9
 	CMPQ         R9, $+16
-	JGE          l7
-l8:
+	JGE          l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VMOVD        R9, X10
 	VPBROADCASTD X10, Y10
 	VMOVD        R9, X11
@@ -39818,26 +43007,26 @@ l8:
 	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y14
 	VBROADCASTSD all3f800000<>+0(SB), Y15
 	VBLENDVPS    Y14, Y12, Y15, Y14
-	VMOVUPS      Y14, 1120(R14)
+	VMOVUPS      Y14, 2016(R14)
 	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y14
-	VMOVUPS      Y14, 352(R14)
+	VMOVUPS      Y14, 736(R14)
 	VMULPS       Y12, Y12, Y14
 	VBROADCASTSD all3f800000<>+0(SB), Y15
-	VMOVUPS      Y15, 384(R14)
-	VMOVUPS      1120(R14), Y15
+	VMOVUPS      Y15, 768(R14)
+	VMOVUPS      2016(R14), Y15
 	VMULPS       Y14, Y15, Y14
-	VMOVUPS      Y14, 1152(R14)
-	VMOVUPS      352(R14), Y14
-	VMOVUPS      384(R14), Y15
+	VMOVUPS      Y14, 2048(R14)
+	VMOVUPS      736(R14), Y14
+	VMOVUPS      768(R14), Y15
 	VBLENDVPS    Y14, Y13, Y15, Y14
 	VMULPS       Y13, Y13, Y15
-	VMOVUPS      Y15, 416(R14)
+	VMOVUPS      Y15, 800(R14)
 	VMULPS       Y15, Y14, Y15
-	VMOVUPS      1152(R14), Y14
+	VMOVUPS      2048(R14), Y14
 	VFMADD213PS  Y4, Y12, Y14
-	VMOVUPS      Y14, 448(R14)
+	VMOVUPS      Y14, 832(R14)
 	VBLENDVPS    Y10, Y14, Y4, Y4
-	VADDPS       1152(R14), Y5, Y14
+	VADDPS       2048(R14), Y5, Y14
 	VBLENDVPS    Y10, Y14, Y5, Y5
 	VPMAXUD      Y12, Y6, Y12
 	VBLENDVPS    Y10, Y12, Y6, Y6
@@ -39848,81 +43037,81 @@ l8:
 	VBLENDVPS    Y11, Y15, Y8, Y8
 	VPMAXUD      Y13, Y9, Y13
 	VBLENDVPS    Y11, Y13, Y9, Y9
-l9:
+l14:
 	VADDPS  Y4, Y1, Y1
 	VADDPS  Y5, Y2, Y2
-	VMOVUPS 256(R14), Y4
+	VMOVUPS 640(R14), Y4
 	VPMAXUD Y6, Y4, Y4
-	VMOVUPS Y4, 256(R14)
+	VMOVUPS Y4, 640(R14)
 	VADDPS  Y7, Y3, Y3
-	VMOVUPS 320(R14), Y4
+	VMOVUPS 704(R14), Y4
 	VADDPS  Y8, Y4, Y4
-	VMOVUPS Y4, 320(R14)
-	VMOVUPS 288(R14), Y4
+	VMOVUPS Y4, 704(R14)
+	VMOVUPS 672(R14), Y4
 	VPMAXUD Y9, Y4, Y4
-	VMOVUPS Y4, 288(R14)
-l10:
+	VMOVUPS Y4, 672(R14)
+l15:
 	VEXTRACTF128 $0x01, Y1, X4
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X4, Y4
-	VMOVUPS      192(R14), Y5
+	VMOVUPS      576(R14), Y5
 	VADDPD       Y1, Y5, Y5
-	VMOVUPS      Y5, 192(R14)
-	VMOVUPS      128(R14), Y1
+	VMOVUPS      Y5, 576(R14)
+	VMOVUPS      512(R14), Y1
 	VADDPD       Y4, Y1, Y1
-	VMOVUPS      Y1, 128(R14)
+	VMOVUPS      Y1, 512(R14)
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
 	VCVTPS2PD    X1, Y1
-	VMOVUPS      224(R14), Y4
+	VMOVUPS      608(R14), Y4
 	VADDPD       Y3, Y4, Y4
-	VMOVUPS      Y4, 224(R14)
-	VMOVUPS      160(R14), Y3
+	VMOVUPS      Y4, 608(R14)
+	VMOVUPS      544(R14), Y3
 	VADDPD       Y1, Y3, Y3
-	VMOVUPS      Y3, 160(R14)
+	VMOVUPS      Y3, 544(R14)
 	VEXTRACTF128 $0x01, Y2, X1
 	VCVTPS2PD    X2, Y2
 	VCVTPS2PD    X1, Y1
-	VMOVUPS      64(R14), Y3
+	VMOVUPS      448(R14), Y3
 	VADDPD       Y2, Y3, Y3
-	VMOVUPS      Y3, 64(R14)
-	VMOVUPS      (R14), Y2
+	VMOVUPS      Y3, 448(R14)
+	VMOVUPS      384(R14), Y2
 	VADDPD       Y1, Y2, Y2
-	VMOVUPS      Y2, (R14)
-	VMOVUPS      320(R14), Y1
+	VMOVUPS      Y2, 384(R14)
+	VMOVUPS      704(R14), Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X2, Y2
-	VMOVUPS      96(R14), Y3
+	VMOVUPS      480(R14), Y3
 	VADDPD       Y1, Y3, Y3
-	VMOVUPS      Y3, 96(R14)
-	VMOVUPS      32(R14), Y1
+	VMOVUPS      Y3, 480(R14)
+	VMOVUPS      416(R14), Y1
 	VADDPD       Y2, Y1, Y1
-	VMOVUPS      Y1, 32(R14)
+	VMOVUPS      Y1, 416(R14)
 	ADDQ         $-512, DI
 	CMPQ         DI, $+1
-	JGE          l4
-l11:
-	VMOVUPS    192(R14), Y1
-	VADDPD     224(R14), Y1, Y1
-	VMOVUPS    128(R14), Y2
-	VADDPD     160(R14), Y2, Y2
+	JGE          l9
+l16:
+	VMOVUPS    576(R14), Y1
+	VADDPD     608(R14), Y1, Y1
+	VMOVUPS    512(R14), Y2
+	VADDPD     544(R14), Y2, Y2
 	VADDPD     Y2, Y1, Y2
 	VPERM2F128 $0x01, Y2, Y2, Y1
 	VADDPD     Y1, Y2, Y1
 	VPERMILPS  $0x4e, Y1, Y2
 	VADDPD     Y2, Y1, Y2
-	VMOVUPS    64(R14), Y1
-	VADDPD     96(R14), Y1, Y1
-	VMOVUPS    (R14), Y3
-	VADDPD     32(R14), Y3, Y3
+	VMOVUPS    448(R14), Y1
+	VADDPD     480(R14), Y1, Y1
+	VMOVUPS    384(R14), Y3
+	VADDPD     416(R14), Y3, Y3
 	VADDPD     Y3, Y1, Y3
 	VPERM2F128 $0x01, Y3, Y3, Y1
 	VADDPD     Y1, Y3, Y1
 	VPERMILPS  $0x4e, Y1, Y3
 	VADDPD     Y3, Y1, Y3
-	VMOVUPS    256(R14), Y1
-	VPMAXUD    288(R14), Y1, Y1
+	VMOVUPS    640(R14), Y1
+	VPMAXUD    672(R14), Y1, Y1
 	VPERM2F128 $0x01, Y1, Y1, Y4
 	VPMAXUD    Y4, Y1, Y4
 	VPERMILPS  $0x4e, Y4, Y1
@@ -39931,8 +43120,8 @@ l11:
 	VPMAXUD    Y4, Y1, Y4
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l61
-l12:
+	JNE        l66
+l17:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X2, 12928(DI)
 	LEAQ   (AX)(CX*8), DI
@@ -39947,10 +43136,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Y0
 	VBROADCASTSS 124(AX), Y1
 	MOVQ         $+0, BX
@@ -39959,55 +43148,55 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ    (AX), R9
 	LEAQ    (R9)(BX*4), R9
 	MOVQ    CX, R10
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 672(R14)
+	VMOVUPS Y2, 1056(R14)
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 608(R14)
+	VMOVUPS Y2, 992(R14)
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 704(R14)
+	VMOVUPS Y2, 1088(R14)
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 640(R14)
+	VMOVUPS Y2, 1024(R14)
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 544(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 480(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 576(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 512(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 736(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 768(R14)
-	CMPQ    R8, $+1
-	JLT     l24
-l17:
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 896(R14)
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 832(R14)
+	VMOVUPS Y2, 928(R14)
 	VXORPS  X2, X2, X2
 	VMOVUPS Y2, 864(R14)
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 800(R14)
+	VMOVUPS Y2, 960(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 896(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 1120(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 1152(R14)
+	CMPQ    R8, $+1
+	JLT     l29
+l22:
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 1280(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 1216(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 1248(R14)
+	VXORPS  X2, X2, X2
+	VMOVUPS Y2, 1184(R14)
 	MOVQ    R8, R11
 	MOVQ    $+512, R12
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VANDPS       (R10), Y0, Y2
 	VANDPS       32(R10), Y0, Y3
 	VPCMPEQD     all00000000<>+0(SB), Y2, Y2
@@ -40125,29 +43314,29 @@ l18:
 	ADDQ         $+256, R9
 	ADDQ         $+256, R10
 	ADDQ         $-64, R11
-	VMOVUPS      896(R14), Y2
+	VMOVUPS      1280(R14), Y2
 	VADDPS       Y7, Y2, Y2
-	VMOVUPS      Y2, 896(R14)
-	VMOVUPS      832(R14), Y2
+	VMOVUPS      Y2, 1280(R14)
+	VMOVUPS      1216(R14), Y2
 	VADDPS       Y9, Y2, Y2
-	VMOVUPS      Y2, 832(R14)
-	VMOVUPS      736(R14), Y2
+	VMOVUPS      Y2, 1216(R14)
+	VMOVUPS      1120(R14), Y2
 	VPMAXUD      Y5, Y2, Y2
-	VMOVUPS      Y2, 736(R14)
-	VMOVUPS      864(R14), Y2
+	VMOVUPS      Y2, 1120(R14)
+	VMOVUPS      1248(R14), Y2
 	VADDPS       Y4, Y2, Y2
-	VMOVUPS      Y2, 864(R14)
-	VMOVUPS      800(R14), Y2
+	VMOVUPS      Y2, 1248(R14)
+	VMOVUPS      1184(R14), Y2
 	VADDPS       Y6, Y2, Y2
-	VMOVUPS      Y2, 800(R14)
-	VMOVUPS      768(R14), Y2
+	VMOVUPS      Y2, 1184(R14)
+	VMOVUPS      1152(R14), Y2
 	VPMAXUD      Y8, Y2, Y2
-	VMOVUPS      Y2, 768(R14)
+	VMOVUPS      Y2, 1152(R14)
 	CMPQ         R11, $+64
-	JGE          l18
-l19:
+	JGE          l23
+l24:
 	CMPQ    R11, $+1
-	JLT     l23
+	JLT     l28
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
@@ -40158,8 +43347,8 @@ l19:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+16
-	JLT     l21
-l20:
+	JLT     l26
+l25:
 	VANDPS       (R10), Y0, Y8
 	VANDPS       32(R10), Y0, Y9
 	VPCMPEQD     all00000000<>+0(SB), Y8, Y8
@@ -40194,10 +43383,10 @@ l20:
 	ADDQ         $+64, R10
 	ADDQ         $-16, R11
 	CMPQ         R11, $+16
-	JGE          l20
-l21:
+	JGE          l25
+l26:
 	CMPQ         R11, $+1
-	JLT          l22
+	JLT          l27
 	VMOVD        R11, X8
 	VPBROADCASTD X8, Y8
 	VMOVD        R11, X9
@@ -40236,90 +43425,90 @@ l21:
 	VBLENDVPS    Y11, Y6, Y12, Y6
 	VPMAXUD      Y9, Y7, Y9
 	VBLENDVPS    Y11, Y7, Y9, Y7
-l22:
-	VMOVUPS 896(R14), Y8
+l27:
+	VMOVUPS 1280(R14), Y8
 	VADDPS  Y2, Y8, Y8
-	VMOVUPS Y8, 896(R14)
-	VMOVUPS 832(R14), Y2
+	VMOVUPS Y8, 1280(R14)
+	VMOVUPS 1216(R14), Y2
 	VADDPS  Y3, Y2, Y2
-	VMOVUPS Y2, 832(R14)
-	VMOVUPS 736(R14), Y2
+	VMOVUPS Y2, 1216(R14)
+	VMOVUPS 1120(R14), Y2
 	VPMAXUD Y4, Y2, Y2
-	VMOVUPS Y2, 736(R14)
-	VMOVUPS 864(R14), Y2
+	VMOVUPS Y2, 1120(R14)
+	VMOVUPS 1248(R14), Y2
 	VADDPS  Y5, Y2, Y2
-	VMOVUPS Y2, 864(R14)
-	VMOVUPS 800(R14), Y2
+	VMOVUPS Y2, 1248(R14)
+	VMOVUPS 1184(R14), Y2
 	VADDPS  Y6, Y2, Y2
-	VMOVUPS Y2, 800(R14)
-	VMOVUPS 768(R14), Y2
+	VMOVUPS Y2, 1184(R14)
+	VMOVUPS 1152(R14), Y2
 	VPMAXUD Y7, Y2, Y2
-	VMOVUPS Y2, 768(R14)
-l23:
-	VMOVUPS      896(R14), Y2
+	VMOVUPS Y2, 1152(R14)
+l28:
+	VMOVUPS      1280(R14), Y2
 	VEXTRACTF128 $0x01, Y2, X3
 	VCVTPS2PD    X2, Y2
 	VCVTPS2PD    X3, Y3
-	VMOVUPS      672(R14), Y4
+	VMOVUPS      1056(R14), Y4
 	VADDPD       Y2, Y4, Y4
-	VMOVUPS      Y4, 672(R14)
-	VMOVUPS      608(R14), Y2
+	VMOVUPS      Y4, 1056(R14)
+	VMOVUPS      992(R14), Y2
 	VADDPD       Y3, Y2, Y2
-	VMOVUPS      Y2, 608(R14)
+	VMOVUPS      Y2, 992(R14)
+	VMOVUPS      1248(R14), Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X3, Y3
+	VMOVUPS      1088(R14), Y4
+	VADDPD       Y2, Y4, Y4
+	VMOVUPS      Y4, 1088(R14)
+	VMOVUPS      1024(R14), Y2
+	VADDPD       Y3, Y2, Y2
+	VMOVUPS      Y2, 1024(R14)
+	VMOVUPS      1216(R14), Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X3, Y3
+	VMOVUPS      928(R14), Y4
+	VADDPD       Y2, Y4, Y4
+	VMOVUPS      Y4, 928(R14)
 	VMOVUPS      864(R14), Y2
+	VADDPD       Y3, Y2, Y2
+	VMOVUPS      Y2, 864(R14)
+	VMOVUPS      1184(R14), Y2
 	VEXTRACTF128 $0x01, Y2, X3
 	VCVTPS2PD    X2, Y2
 	VCVTPS2PD    X3, Y3
-	VMOVUPS      704(R14), Y4
+	VMOVUPS      960(R14), Y4
 	VADDPD       Y2, Y4, Y4
-	VMOVUPS      Y4, 704(R14)
-	VMOVUPS      640(R14), Y2
+	VMOVUPS      Y4, 960(R14)
+	VMOVUPS      896(R14), Y2
 	VADDPD       Y3, Y2, Y2
-	VMOVUPS      Y2, 640(R14)
-	VMOVUPS      832(R14), Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X3, Y3
-	VMOVUPS      544(R14), Y4
-	VADDPD       Y2, Y4, Y4
-	VMOVUPS      Y4, 544(R14)
-	VMOVUPS      480(R14), Y2
-	VADDPD       Y3, Y2, Y2
-	VMOVUPS      Y2, 480(R14)
-	VMOVUPS      800(R14), Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X3, Y3
-	VMOVUPS      576(R14), Y4
-	VADDPD       Y2, Y4, Y4
-	VMOVUPS      Y4, 576(R14)
-	VMOVUPS      512(R14), Y2
-	VADDPD       Y3, Y2, Y2
-	VMOVUPS      Y2, 512(R14)
+	VMOVUPS      Y2, 896(R14)
 	ADDQ         $-512, R8
 	CMPQ         R8, $+1
-	JGE          l17
-l24:
-	VMOVUPS    672(R14), Y2
-	VADDPD     704(R14), Y2, Y2
-	VMOVUPS    608(R14), Y3
-	VADDPD     640(R14), Y3, Y3
+	JGE          l22
+l29:
+	VMOVUPS    1056(R14), Y2
+	VADDPD     1088(R14), Y2, Y2
+	VMOVUPS    992(R14), Y3
+	VADDPD     1024(R14), Y3, Y3
 	VADDPD     Y3, Y2, Y3
 	VPERM2F128 $0x01, Y3, Y3, Y2
 	VADDPD     Y2, Y3, Y2
 	VPERMILPS  $0x4e, Y2, Y3
 	VADDPD     Y3, Y2, Y3
-	VMOVUPS    544(R14), Y2
-	VADDPD     576(R14), Y2, Y2
-	VMOVUPS    480(R14), Y4
-	VADDPD     512(R14), Y4, Y4
+	VMOVUPS    928(R14), Y2
+	VADDPD     960(R14), Y2, Y2
+	VMOVUPS    864(R14), Y4
+	VADDPD     896(R14), Y4, Y4
 	VADDPD     Y4, Y2, Y4
 	VPERM2F128 $0x01, Y4, Y4, Y2
 	VADDPD     Y2, Y4, Y2
 	VPERMILPS  $0x4e, Y2, Y4
 	VADDPD     Y4, Y2, Y4
-	VMOVUPS    736(R14), Y2
-	VPMAXUD    768(R14), Y2, Y2
+	VMOVUPS    1120(R14), Y2
+	VPMAXUD    1152(R14), Y2, Y2
 	VPERM2F128 $0x01, Y2, Y2, Y5
 	VPMAXUD    Y5, Y2, Y5
 	VPERMILPS  $0x4e, Y5, Y2
@@ -40328,8 +43517,8 @@ l24:
 	VPMAXUD    Y5, Y2, Y5
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l62
-l25:
+	JNE        l67
+l30:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X3, 12928(R8)
 	LEAQ   (AX)(DX*8), R8
@@ -40346,13 +43535,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l56
-l27:
+	JGE    l20
+l31:
+	JMP l61
+l32:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
-	JNE          l41
+	JNE          l46
 	VBROADCASTSS 124(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         BX, 56(SP)
@@ -40362,22 +43551,22 @@ l27:
 	MOVQ         24(AX), CX
 	MOVQ         CX, 8(SP)
 	CMPQ         CX, $+1
-	JLT          l40
-l28:
+	JLT          l45
+l33:
 	MOVQ    32(AX), CX
 	MOVQ    (SP), DX
 	CMPQ    DX, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (DX), CX
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
-l30:
+l35:
 	MOVQ    BX, DI
 	ADDQ    DX, DI
 	LEAQ    (AX)(DI*8), R8
@@ -40395,17 +43584,17 @@ l30:
 	VMOVUPS Y1, 46208(DI)
 	ADDQ    $+8, DX
 	CMPQ    DX, SI
-	JLT     l30
-l31:
+	JLT     l35
+l36:
 	MOVQ $+0, DX
 	CMPQ DX, CX
-	JGE  l39
-l32:
+	JGE  l44
+l37:
 	MOVQ $+0, SI
 	MOVQ 40(AX), DI
 	CMPQ DI, $+32
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ    BX, R8
 	ADDQ    SI, R8
 	MOVQ    48(AX), R9
@@ -40423,21 +43612,21 @@ l33:
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
-	VMOVUPS Y6, 992(R14)
+	VMOVUPS Y6, 1376(R14)
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
-	VMOVUPS Y8, 960(R14)
+	VMOVUPS Y8, 1344(R14)
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
 	VXORPS  X10, X10, X10
-	VMOVUPS Y10, 928(R14)
+	VMOVUPS Y10, 1312(R14)
 	MOVQ    CX, R11
 	SUBQ    DX, R11
 	MOVQ    $+16, R13
 	CMPQ    R11, R13
 	CMOVQGT R13, R11
-l34:
+l39:
 	LEAQ         (R12)(R10*4), R13
 	PREFETCHT0   (R13)
 	VMOVUPS      32(R12), Y10
@@ -40456,9 +43645,9 @@ l34:
 	VFMADD231PS  Y11, Y15, Y1
 	VADDPS       Y14, Y5, Y5
 	VADDPS       Y15, Y2, Y2
-	VMOVUPS      992(R14), Y12
+	VMOVUPS      1376(R14), Y12
 	VPMAXUD      Y10, Y12, Y12
-	VMOVUPS      Y12, 992(R14)
+	VMOVUPS      Y12, 1376(R14)
 	VPMAXUD      Y11, Y3, Y3
 	PREFETCHT0   64(R13)
 	VMOVUPS      96(R12), Y10
@@ -40477,16 +43666,16 @@ l34:
 	VFMADD231PS  Y11, Y15, Y6
 	VADDPS       Y14, Y9, Y9
 	VADDPS       Y15, Y7, Y7
-	VMOVUPS      928(R14), Y12
+	VMOVUPS      1312(R14), Y12
 	VPMAXUD      Y10, Y12, Y12
-	VMOVUPS      Y12, 928(R14)
-	VMOVUPS      960(R14), Y10
+	VMOVUPS      Y12, 1312(R14)
+	VMOVUPS      1344(R14), Y10
 	VPMAXUD      Y11, Y10, Y10
-	VMOVUPS      Y10, 960(R14)
+	VMOVUPS      Y10, 1344(R14)
 	LEAQ         (R12)(R9*4), R12
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l34
+	JGE          l39
 	LEAQ         (AX)(R8*8), R9
 	LEAQ         (AX)(R8*8), R10
 	LEAQ         (AX)(R8*4), R8
@@ -40548,23 +43737,23 @@ l34:
 	VMOVUPS      Y1, 21472(R10)
 	VPMAXUD      46208(R8), Y3, Y3
 	VMOVUPS      Y3, 46208(R8)
-	VMOVUPS      992(R14), Y1
+	VMOVUPS      1376(R14), Y1
 	VPMAXUD      46240(R8), Y1, Y1
 	VMOVUPS      Y1, 46240(R8)
-	VMOVUPS      960(R14), Y1
+	VMOVUPS      1344(R14), Y1
 	VPMAXUD      46272(R8), Y1, Y1
 	VMOVUPS      Y1, 46272(R8)
-	VMOVUPS      928(R14), Y1
+	VMOVUPS      1312(R14), Y1
 	VPMAXUD      46304(R8), Y1, Y1
 	VMOVUPS      Y1, 46304(R8)
 	ADDQ         $+32, SI
 	ADDQ         $-32, DI
 	CMPQ         DI, $+32
-	JGE          l33
-l35:
+	JGE          l38
+l40:
 	CMPQ DI, $+1
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
@@ -40586,7 +43775,7 @@ l36:
 	MOVQ         $+16, R12
 	CMPQ         R10, R12
 	CMOVQGT      R12, R10
-l37:
+l42:
 	VMASKMOVPS   (R11), Y1, Y5
 	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y6
 	VBROADCASTSD all3f800000<>+0(SB), Y7
@@ -40599,7 +43788,7 @@ l37:
 	LEAQ         (R11)(R9*4), R11
 	ADDQ         $-1, R10
 	CMPQ         R10, $+1
-	JGE          l37
+	JGE          l42
 	LEAQ         (AX)(R8*8), R9
 	LEAQ         (AX)(R8*8), R10
 	LEAQ         (AX)(R8*4), R8
@@ -40628,12 +43817,12 @@ l37:
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
-	JGE          l36
-l38:
+	JGE          l41
+l43:
 	ADDQ $+16, DX
 	CMPQ DX, CX
-	JLT  l32
-l39:
+	JLT  l37
+l44:
 	MOVQ  32(AX), CX
 	MOVQ  48(AX), DX
 	IMULQ DX, CX
@@ -40646,10 +43835,10 @@ l39:
 	ADDQ  $-1, CX
 	MOVQ  CX, 8(SP)
 	CMPQ  CX, $+1
-	JGE   l28
-l40:
-	JMP l56
-l41:
+	JGE   l33
+l45:
+	JMP l61
+l46:
 	VBROADCASTSS 124(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         BX, 32(SP)
@@ -40662,24 +43851,24 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l56
-l42:
+	JLT          l61
+l47:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
 	MOVQ    16(SP), BX
 	CMPQ    BX, $+0
-	JEQ     l43
+	JEQ     l48
 	MOVLQSX (BX), CX
 	MOVQ    CX, 64(SP)
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
-l43:
+l48:
 	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
-	JNE     l45
+	JNE     l50
 	MOVQ    $+0, BX
 	MOVQ    40(AX), CX
-l44:
+l49:
 	MOVQ    48(SP), DX
 	ADDQ    BX, DX
 	LEAQ    (AX)(DX*8), SI
@@ -40697,21 +43886,21 @@ l44:
 	VMOVUPS Y1, 46208(DX)
 	ADDQ    $+8, BX
 	CMPQ    BX, CX
-	JLT     l44
-l45:
+	JLT     l49
+l50:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l55
-l46:
+	JGE  l60
+l51:
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
 	MOVBQZX 80(AX), SI
 	CMPQ    SI, $+0
-	JNE     l50
+	JNE     l55
 	CMPQ    DX, $+32
-	JLT     l50
-l47:
+	JLT     l55
+l52:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	MOVQ    48(AX), DI
@@ -40732,25 +43921,25 @@ l47:
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
-	VMOVUPS Y6, 1088(R14)
+	VMOVUPS Y6, 1472(R14)
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
-	VMOVUPS Y8, 1056(R14)
+	VMOVUPS Y8, 1440(R14)
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
 	VXORPS  X10, X10, X10
-	VMOVUPS Y10, 1024(R14)
+	VMOVUPS Y10, 1408(R14)
 	MOVQ    64(SP), R12
 	SUBQ    BX, R12
 	MOVQ    $+16, R13
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
-l48:
+l53:
 	MOVLQZX      (R9), R13
 	ANDQ         R11, R13
 	CMPQ         R13, $+0
-	JEQ          l49
+	JEQ          l54
 	LEAQ         (R10)(R8*4), R13
 	PREFETCHT0   (R13)
 	VMOVUPS      32(R10), Y10
@@ -40769,9 +43958,9 @@ l48:
 	VFMADD231PS  Y11, Y15, Y1
 	VADDPS       Y14, Y5, Y5
 	VADDPS       Y15, Y2, Y2
-	VMOVUPS      1088(R14), Y12
+	VMOVUPS      1472(R14), Y12
 	VPMAXUD      Y10, Y12, Y12
-	VMOVUPS      Y12, 1088(R14)
+	VMOVUPS      Y12, 1472(R14)
 	VPMAXUD      Y11, Y3, Y3
 	PREFETCHT0   64(R13)
 	VMOVUPS      96(R10), Y10
@@ -40790,18 +43979,18 @@ l48:
 	VFMADD231PS  Y11, Y15, Y6
 	VADDPS       Y14, Y9, Y9
 	VADDPS       Y15, Y7, Y7
-	VMOVUPS      1024(R14), Y12
+	VMOVUPS      1408(R14), Y12
 	VPMAXUD      Y10, Y12, Y12
-	VMOVUPS      Y12, 1024(R14)
-	VMOVUPS      1056(R14), Y10
+	VMOVUPS      Y12, 1408(R14)
+	VMOVUPS      1440(R14), Y10
 	VPMAXUD      Y11, Y10, Y10
-	VMOVUPS      Y10, 1056(R14)
-l49:
+	VMOVUPS      Y10, 1440(R14)
+l54:
 	LEAQ         (R10)(DI*4), R10
 	ADDQ         $+4, R9
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          l48
+	JGE          l53
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*8), R8
 	LEAQ         (AX)(SI*4), SI
@@ -40863,23 +44052,23 @@ l49:
 	VMOVUPS      Y1, 21472(R8)
 	VPMAXUD      46208(SI), Y3, Y3
 	VMOVUPS      Y3, 46208(SI)
-	VMOVUPS      1088(R14), Y1
+	VMOVUPS      1472(R14), Y1
 	VPMAXUD      46240(SI), Y1, Y1
 	VMOVUPS      Y1, 46240(SI)
-	VMOVUPS      1056(R14), Y1
+	VMOVUPS      1440(R14), Y1
 	VPMAXUD      46272(SI), Y1, Y1
 	VMOVUPS      Y1, 46272(SI)
-	VMOVUPS      1024(R14), Y1
+	VMOVUPS      1408(R14), Y1
 	VPMAXUD      46304(SI), Y1, Y1
 	VMOVUPS      Y1, 46304(SI)
 	ADDQ         $+32, CX
 	ADDQ         $-32, DX
 	CMPQ         DX, $+32
-	JGE          l47
-l50:
+	JGE          l52
+l55:
 	CMPQ DX, $+1
-	JLT  l54
-l51:
+	JLT  l59
+l56:
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
@@ -40907,11 +44096,11 @@ l51:
 	MOVQ         $+16, R13
 	CMPQ         R8, R13
 	CMOVQGT      R13, R8
-l52:
+l57:
 	VBROADCASTSS (R10), Y6
 	CMPQ         R11, $+0
-	JNE          l63
-l53:
+	JNE          l68
+l58:
 	VANDPS       Y6, Y2, Y6
 	VPCMPEQD     all00000000<>+0(SB), Y6, Y6
 	VMASKMOVPS   (R9), Y1, Y7
@@ -40932,7 +44121,7 @@ l53:
 	LEAQ         (R12)(DI*4), R12
 	ADDQ         $-1, R8
 	CMPQ         R8, $+1
-	JGE          l52
+	JGE          l57
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*8), R8
 	LEAQ         (AX)(SI*4), SI
@@ -40961,13 +44150,13 @@ l53:
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
-	JGE          l51
-l54:
+	JGE          l56
+l59:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JLT  l46
-l55:
+	JLT  l51
+l60:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -40986,11 +44175,11 @@ l55:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l42
-l56:
+	JGE   l47
+l61:
 	VZEROUPPER
 	RET
-l57:
+l62:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -40998,7 +44187,7 @@ l57:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l58:
+l63:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -41009,11 +44198,11 @@ l58:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l63
 	MOVQ    AX, CX
 	ADDQ    $+21248, CX
 	MOVQ    40(AX), DX
-l59:
+l64:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -41024,11 +44213,11 @@ l59:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l64
 	MOVQ    AX, CX
 	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
-l60:
+l65:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -41039,11 +44228,11 @@ l60:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l60
+	JGE     l65
 	VZEROUPPER
 	RET
 	JMP     l1
-l61:
+l66:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Y1
 	VADDPD       Y1, Y2, Y2
@@ -41053,8 +44242,8 @@ l61:
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 46208(DI), Y1
 	VPMAXUD      Y1, Y4, Y4
-	JMP          l12
-l62:
+	JMP          l17
+l67:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y2
 	VADDPD       Y2, Y3, Y3
@@ -41064,38 +44253,270 @@ l62:
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 46208(R8), Y2
 	VPMAXUD      Y2, Y5, Y5
-	JMP          l25
-l63:
+	JMP          l30
+l68:
 	VMOVUPS (R12), Y6
-	JMP     l53
+	JMP     l58
 
 // func lehmerSumsAVX512(args *struct{})
 TEXT ·lehmerSumsAVX512(SB), $72-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l57
+	JNE  l62
 l1:
-	MOVQ         48(AX), BX
-	CMPQ         BX, $+1
-	JNE          l27
-	MOVQ         72(AX), BX
-	CMPQ         BX, $+0
-	JNE          l14
+	MOVQ          48(AX), BX
+	CMPQ          BX, $+1
+	JNE           l32
+	MOVQ          72(AX), BX
+	CMPQ          BX, $+0
+	JNE           l19
+	MOVBQZX       92(AX), BX
+	MOVQ          64(AX), CX
+	ADDQ          CX, BX
+	CMPQ          BX, $+0
+	JNE           l6
+	MOVQ          32(AX), BX
+	CMPQ          BX, $+209
+	JGE           l6
+	MOVQ          32(AX), BX
+	MOVQ          24(AX), CX
+	ADDQ          $-1, CX
+	MOVQ          $+0, DX
+	VBROADCASTSS  124(AX), Z0
+	MOVQ          BX, SI
+	ANDQ          $+15, SI
+	VPBROADCASTD  SI, Z1
+	VPCMPGTD      table27233ebd<>+0(SB), Z1, K1
+	VMOVUPS       tabled9641552<>+0(SB), Z1
+	VPCMPEQD.BCST all00000000<>+0(SB), Z1, K2
+	VMOVUPS       tablebdd5f0db<>+0(SB), Z1
+	VPCMPEQD.BCST all00000000<>+0(SB), Z1, K3
+l2:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	CMPQ    SI, $+16
+	JLT     l4
+l3:
+	VMOVUPS      (DI), Z13
+	VCMPPS.BCST  $0x00, all40800000<>+0(SB), Z0, K4
+	VBROADCASTSD all3f800000<>+0(SB), Z14
+	VBLENDMPS    Z13, Z14, K4, Z14
+	VMULPS       Z13, Z13, Z15
+	VMULPS       Z15, Z14, Z15
+	VFMADD231PS  Z13, Z15, Z1
+	VADDPS       Z15, Z2, Z2
+	VPMAXUD      Z13, Z3, Z3
+	VMOVUPS      (R8), Z13
+	VCMPPS.BCST  $0x00, all40800000<>+0(SB), Z0, K4
+	VBROADCASTSD all3f800000<>+0(SB), Z14
+	VBLENDMPS    Z13, Z14, K4, Z14
+	VMULPS       Z13, Z13, Z15
+	VMULPS       Z15, Z14, Z15
+	VFMADD231PS  Z13, Z15, Z4
+	VADDPS       Z15, Z5, Z5
+	VPMAXUD      Z13, Z6, Z6
+	VMOVUPS      (R9), Z13
+	VCMPPS.BCST  $0x00, all40800000<>+0(SB), Z0, K4
+	VBROADCASTSD all3f800000<>+0(SB), Z14
+	VBLENDMPS    Z13, Z14, K4, Z14
+	VMULPS       Z13, Z13, Z15
+	VMULPS       Z15, Z14, Z15
+	VFMADD231PS  Z13, Z15, Z7
+	VADDPS       Z15, Z8, Z8
+	VPMAXUD      Z13, Z9, Z9
+	VMOVUPS      (R10), Z13
+	VCMPPS.BCST  $0x00, all40800000<>+0(SB), Z0, K4
+	VBROADCASTSD all3f800000<>+0(SB), Z14
+	VBLENDMPS    Z13, Z14, K4, Z14
+	VMULPS       Z13, Z13, Z15
+	VMULPS       Z15, Z14, Z15
+	VFMADD231PS  Z13, Z15, Z10
+	VADDPS       Z15, Z11, Z11
+	VPMAXUD      Z13, Z12, Z12
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	ADDQ         $+64, R10
+	ADDQ         $-16, SI
+	CMPQ         SI, $+16
+	JGE          l3
+l4:
+	CMPQ         SI, $+1
+	JLT          l5
+	VMOVUPS.Z    (DI), K1, Z13
+	VCMPPS.BCST  $0x00, all40800000<>+0(SB), Z0, K4
+	VBROADCASTSD all3f800000<>+0(SB), Z14
+	VBLENDMPS    Z13, Z14, K4, Z14
+	VMULPS       Z13, Z13, Z15
+	VMULPS       Z15, Z14, Z15
+	VMOVUPS      Z15, Z14
+	VFMADD213PS  Z1, Z13, Z14
+	VBLENDMPS    Z14, Z1, K1, Z1
+	VADDPS       Z15, Z2, Z15
+	VBLENDMPS    Z15, Z2, K1, Z2
+	VPMAXUD      Z13, Z3, Z13
+	VBLENDMPS    Z13, Z3, K1, Z3
+	VMOVUPS.Z    (R8), K1, Z13
+	VCMPPS.BCST  $0x00, all40800000<>+0(SB), Z0, K4
+	VBROADCASTSD all3f800000<>+0(SB), Z14
+	VBLENDMPS    Z13, Z14, K4, Z14
+	VMULPS       Z13, Z13, Z15
+	VMULPS       Z15, Z14, Z15
+	VMOVUPS      Z15, Z14
+	VFMADD213PS  Z4, Z13, Z14
+	VBLENDMPS    Z14, Z4, K1, Z4
+	VADDPS       Z15, Z5, Z15
+	VBLENDMPS    Z15, Z5, K1, Z5
+	VPMAXUD      Z13, Z6, Z13
+	VBLENDMPS    Z13, Z6, K1, Z6
+	VMOVUPS.Z    (R9), K1, Z13
+	VCMPPS.BCST  $0x00, all40800000<>+0(SB), Z0, K4
+	VBROADCASTSD all3f800000<>+0(SB), Z14
+	VBLENDMPS    Z13, Z14, K4, Z14
+	VMULPS       Z13, Z13, Z15
+	VMULPS       Z15, Z14, Z15
+	VMOVUPS      Z15, Z14
+	VFMADD213PS  Z7, Z13, Z14
+	VBLENDMPS    Z14, Z7, K1, Z7
+	VADDPS       Z15, Z8, Z15
+	VBLENDMPS    Z15, Z8, K1, Z8
+	VPMAXUD      Z13, Z9, Z13
+	VBLENDMPS    Z13, Z9, K1, Z9
+	VMOVUPS.Z    (R10), K1, Z13
+	VCMPPS.BCST  $0x00, all40800000<>+0(SB), Z0, K4
+	VBROADCASTSD all3f800000<>+0(SB), Z14
+	VBLENDMPS    Z13, Z14, K4, Z14
+	VMULPS       Z13, Z13, Z15
+	VMULPS       Z15, Z14, Z15
+	VMOVUPS      Z15, Z14
+	VFMADD213PS  Z10, Z13, Z14
+	VBLENDMPS    Z14, Z10, K1, Z10
+	VADDPS       Z15, Z11, Z15
+	VBLENDMPS    Z15, Z11, K1, Z11
+	VPMAXUD      Z13, Z12, Z13
+	VBLENDMPS    Z13, Z12, K1, Z12
+l5:
+	LEAQ       (AX)(DX*8), SI
+	VBLENDMPS  Z1, Z7, K2, Z13
+	VBLENDMPS  Z7, Z1, K2, Z7
+	VSHUFF32X4 $0x4e, Z7, Z7, Z7
+	VADDPS     Z7, Z13, Z7
+	VBLENDMPS  Z4, Z10, K2, Z1
+	VBLENDMPS  Z10, Z4, K2, Z10
+	VSHUFF32X4 $0x4e, Z10, Z10, Z10
+	VADDPS     Z10, Z1, Z10
+	VBLENDMPS  Z7, Z10, K3, Z1
+	VBLENDMPS  Z10, Z7, K3, Z10
+	VSHUFF32X4 $0xb1, Z10, Z10, Z10
+	VADDPS     Z10, Z1, Z10
+	VPERMILPS  $0x4e, Z10, Z1
+	VADDPS     Z1, Z10, Z1
+	VPERMILPS  $0xb1, Z1, Z4
+	VADDPS     Z4, Z1, Z4
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z1
+	VPERMPS    Z4, Z1, Z4
+	VCVTPS2PD  Y4, Z4
+	VMOVUPS    Z4, 12928(SI)
+	LEAQ       (AX)(DX*8), SI
+	VBLENDMPS  Z2, Z8, K2, Z1
+	VBLENDMPS  Z8, Z2, K2, Z8
+	VSHUFF32X4 $0x4e, Z8, Z8, Z8
+	VADDPS     Z8, Z1, Z8
+	VBLENDMPS  Z5, Z11, K2, Z1
+	VBLENDMPS  Z11, Z5, K2, Z11
+	VSHUFF32X4 $0x4e, Z11, Z11, Z11
+	VADDPS     Z11, Z1, Z11
+	VBLENDMPS  Z8, Z11, K3, Z1
+	VBLENDMPS  Z11, Z8, K3, Z11
+	VSHUFF32X4 $0xb1, Z11, Z11, Z11
+	VADDPS     Z11, Z1, Z11
+	VPERMILPS  $0x4e, Z11, Z1
+	VADDPS     Z1, Z11, Z1
+	VPERMILPS  $0xb1, Z1, Z2
+	VADDPS     Z2, Z1, Z2
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z1
+	VPERMPS    Z2, Z1, Z2
+	VCVTPS2PD  Y2, Z2
+	VMOVUPS    Z2, 21248(SI)
+	LEAQ       (AX)(DX*4), SI
+	VBLENDMPS  Z3, Z9, K2, Z1
+	VBLENDMPS  Z9, Z3, K2, Z9
+	VSHUFF32X4 $0x4e, Z9, Z9, Z9
+	VPMAXUD    Z9, Z1, Z9
+	VBLENDMPS  Z6, Z12, K2, Z1
+	VBLENDMPS  Z12, Z6, K2, Z12
+	VSHUFF32X4 $0x4e, Z12, Z12, Z12
+	VPMAXUD    Z12, Z1, Z12
+	VBLENDMPS  Z9, Z12, K3, Z1
+	VBLENDMPS  Z12, Z9, K3, Z12
+	VSHUFF32X4 $0xb1, Z12, Z12, Z12
+	VPMAXUD    Z12, Z1, Z12
+	VPERMILPS  $0x4e, Z12, Z1
+	VPMAXUD    Z1, Z12, Z1
+	VPERMILPS  $0xb1, Z1, Z2
+	VPMAXUD    Z2, Z1, Z2
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z1
+	VPERMPS    Z2, Z1, Z2
+	VMOVUPS    Z2, 46208(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	VBROADCASTSS 124(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         $+0, CX
 	MOVQ         64(AX), DX
 	MOVQ         24(AX), SI
 	CMPQ         SI, $+1
-	JLT          l13
-l2:
+	JLT          l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ   (AX), R8
 	LEAQ   (R8)(BX*4), R8
 	VXORPS X1, X1, X1
@@ -41104,8 +44525,8 @@ l3:
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
 	CMPQ   DI, $+1
-	JLT    l11
-l4:
+	JLT    l16
+l9:
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	MOVQ    DI, R9
@@ -41113,8 +44534,8 @@ l4:
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMOVUPS      (R8), Z8
 	VMOVUPS      64(R8), Z9
 	VMOVUPS      128(R8), Z10
@@ -41155,10 +44576,10 @@ l5:
 	VADDPS       Z18, Z7, Z7
 	VPMAXUD      Z11, Z5, Z5
 	CMPQ         R9, $+64
-	JGE          l5
-l6:
+	JGE          l10
+l11:
 	CMPQ    R9, $+1
-	JLT     l10
+	JLT     l15
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
 	VXORPS  X10, X10, X10
@@ -41166,8 +44587,8 @@ l6:
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+16
-	JLT     l8
-l7:
+	JLT     l13
+l12:
 	VMOVUPS      (R8), Z11
 	VCMPPS.BCST  $0x00, all40800000<>+0(SB), Z0, K1
 	VBROADCASTSD all3f800000<>+0(SB), Z12
@@ -41180,10 +44601,10 @@ l7:
 	ADDQ         $+64, R8
 	ADDQ         $-16, R9
 	CMPQ         R9, $+16
-	JGE          l7
-l8:
+	JGE          l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VPBROADCASTD R9, Z11
 	VPCMPGTD     table27233ebd<>+0(SB), Z11, K1
 	VMOVUPS.Z    (R8), K1, Z11
@@ -41199,11 +44620,11 @@ l8:
 	VBLENDMPS    Z13, Z9, K1, Z9
 	VPMAXUD      Z11, Z10, Z11
 	VBLENDMPS    Z11, Z10, K1, Z10
-l9:
+l14:
 	VADDPS  Z8, Z6, Z6
 	VADDPS  Z9, Z7, Z7
 	VPMAXUD Z10, Z5, Z5
-l10:
+l15:
 	VEXTRACTF64X4 $0x01, Z6, Y8
 	VCVTPS2PD     Y6, Z6
 	VCVTPS2PD     Y8, Z8
@@ -41216,8 +44637,8 @@ l10:
 	VADDPD        Z6, Z4, Z4
 	ADDQ          $-512, DI
 	CMPQ          DI, $+1
-	JGE           l4
-l11:
+	JGE           l9
+l16:
 	VADDPD     Z2, Z1, Z2
 	VSHUFF32X4 $0x4e, Z2, Z2, Z1
 	VADDPD     Z1, Z2, Z1
@@ -41242,8 +44663,8 @@ l11:
 	VPMAXUD    Z4, Z3, Z4
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l61
-l12:
+	JNE        l66
+l17:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
 	LEAQ   (AX)(CX*8), DI
@@ -41258,10 +44679,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Z0
 	VBROADCASTSS 124(AX), Z1
 	MOVQ         $+0, BX
@@ -41270,14 +44691,14 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ   (AX), R9
 	LEAQ   (R9)(BX*4), R9
 	MOVQ   CX, R10
@@ -41287,8 +44708,8 @@ l16:
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
 	CMPQ   R8, $+1
-	JLT    l24
-l17:
+	JLT    l29
+l22:
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
 	MOVQ    R8, R11
@@ -41296,8 +44717,8 @@ l17:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VANDPS         (R10), Z0, Z9
 	VANDPS         64(R10), Z0, Z10
 	VANDPS         128(R10), Z0, Z11
@@ -41366,10 +44787,10 @@ l18:
 	VADDPS         Z17, Z8, Z8
 	VPMAXUD        Z9, Z6, Z6
 	CMPQ           R11, $+64
-	JGE            l18
-l19:
+	JGE            l23
+l24:
 	CMPQ    R11, $+1
-	JLT     l23
+	JLT     l28
 	VXORPS  X9, X9, X9
 	VXORPS  X10, X10, X10
 	VXORPS  X11, X11, X11
@@ -41377,8 +44798,8 @@ l19:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+16
-	JLT     l21
-l20:
+	JLT     l26
+l25:
 	VANDPS        (R10), Z0, Z12
 	VPCMPEQD.BCST all00000000<>+0(SB), Z12, K1
 	VMOVUPS       (R9), Z12
@@ -41398,10 +44819,10 @@ l20:
 	ADDQ          $+64, R10
 	ADDQ          $-16, R11
 	CMPQ          R11, $+16
-	JGE           l20
-l21:
+	JGE           l25
+l26:
 	CMPQ          R11, $+1
-	JLT           l22
+	JLT           l27
 	VPBROADCASTD  R11, Z12
 	VPCMPGTD      table27233ebd<>+0(SB), Z12, K1
 	VMOVUPS.Z     (R10), K1, Z12
@@ -41420,11 +44841,11 @@ l21:
 	VBLENDMPS     Z10, Z14, K2, Z10
 	VPMAXUD       Z12, Z11, Z12
 	VBLENDMPS     Z11, Z12, K2, Z11
-l22:
+l27:
 	VADDPS  Z9, Z7, Z7
 	VADDPS  Z10, Z8, Z8
 	VPMAXUD Z11, Z6, Z6
-l23:
+l28:
 	VEXTRACTF64X4 $0x01, Z7, Y9
 	VCVTPS2PD     Y7, Z7
 	VCVTPS2PD     Y9, Z9
@@ -41437,8 +44858,8 @@ l23:
 	VADDPD        Z7, Z5, Z5
 	ADDQ          $-512, R8
 	CMPQ          R8, $+1
-	JGE           l17
-l24:
+	JGE           l22
+l29:
 	VADDPD     Z3, Z2, Z3
 	VSHUFF32X4 $0x4e, Z3, Z3, Z2
 	VADDPD     Z2, Z3, Z2
@@ -41463,8 +44884,8 @@ l24:
 	VPMAXUD    Z5, Z4, Z5
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l62
-l25:
+	JNE        l67
+l30:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 12928(R8)
 	LEAQ   (AX)(DX*8), R8
@@ -41481,13 +44902,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l56
-l27:
+	JGE    l20
+l31:
+	JMP l61
+l32:
 	MOVQ         72(AX), BX
 	CMPQ         BX, $+0
-	JNE          l41
+	JNE          l46
 	VBROADCASTSS 124(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         $+0, CX
@@ -41496,22 +44917,22 @@ l27:
 	MOVQ         24(AX), DX
 	MOVQ         DX, 8(SP)
 	CMPQ         DX, $+1
-	JLT          l40
-l28:
+	JLT          l45
+l33:
 	MOVQ    32(AX), DX
 	MOVQ    (SP), SI
 	CMPQ    SI, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (SI), DX
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, SI
 	MOVQ    40(AX), DI
-l30:
+l35:
 	MOVQ    CX, R8
 	ADDQ    SI, R8
 	LEAQ    (AX)(R8*8), R9
@@ -41529,17 +44950,17 @@ l30:
 	VMOVUPS Z1, 46208(R8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     l30
-l31:
+	JLT     l35
+l36:
 	MOVQ $+0, SI
 	CMPQ SI, DX
-	JGE  l39
-l32:
+	JGE  l44
+l37:
 	MOVQ $+0, DI
 	MOVQ 40(AX), R8
 	CMPQ R8, $+64
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ    CX, R9
 	ADDQ    DI, R9
 	MOVQ    48(AX), R10
@@ -41567,7 +44988,7 @@ l33:
 	MOVQ    $+16, R14
 	CMPQ    R12, R14
 	CMOVQGT R14, R12
-l34:
+l39:
 	LEAQ          (R13)(R11*4), R14
 	PREFETCHT0    (R14)
 	PREFETCHT0    64(R14)
@@ -41612,7 +45033,7 @@ l34:
 	LEAQ          (R13)(R10*4), R13
 	ADDQ          $-1, R12
 	CMPQ          R12, $+1
-	JGE           l34
+	JGE           l39
 	LEAQ          (AX)(R9*8), R10
 	LEAQ          (AX)(R9*8), R11
 	LEAQ          (AX)(R9*4), R9
@@ -41683,11 +45104,11 @@ l34:
 	ADDQ          $+64, DI
 	ADDQ          $-64, R8
 	CMPQ          R8, $+64
-	JGE           l33
-l35:
+	JGE           l38
+l40:
 	CMPQ R8, $+1
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	VPBROADCASTD R8, Z1
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         CX, R9
@@ -41707,7 +45128,7 @@ l36:
 	MOVQ         $+16, R13
 	CMPQ         R11, R13
 	CMOVQGT      R13, R11
-l37:
+l42:
 	VMOVUPS.Z     (R12), K1, Z4
 	VCMPPS.BCST   $0x00, all40800000<>+0(SB), Z0, K2
 	VBROADCASTSD  all3f800000<>+0(SB), Z5
@@ -41720,7 +45141,7 @@ l37:
 	LEAQ          (R12)(R10*4), R12
 	ADDQ          $-1, R11
 	CMPQ          R11, $+1
-	JGE           l37
+	JGE           l42
 	LEAQ          (AX)(R9*8), R10
 	LEAQ          (AX)(R9*8), R11
 	LEAQ          (AX)(R9*4), R9
@@ -41749,12 +45170,12 @@ l37:
 	ADDQ          $+16, DI
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
-	JGE           l36
-l38:
+	JGE           l41
+l43:
 	ADDQ $+16, SI
 	CMPQ SI, DX
-	JLT  l32
-l39:
+	JLT  l37
+l44:
 	MOVQ  32(AX), DX
 	MOVQ  48(AX), SI
 	IMULQ SI, DX
@@ -41765,10 +45186,10 @@ l39:
 	ADDQ  $-1, DX
 	MOVQ  DX, 8(SP)
 	CMPQ  DX, $+1
-	JGE   l28
-l40:
-	JMP l56
-l41:
+	JGE   l33
+l45:
+	JMP l61
+l46:
 	VBROADCASTSS 124(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         BX, 32(SP)
@@ -41781,22 +45202,22 @@ l41:
 	MOVQ         24(AX), BX
 	MOVQ         BX, 24(SP)
 	CMPQ         BX, $+1
-	JLT          l56
-l42:
+	JLT          l61
+l47:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
 	CMPQ    CX, $+0
-	JEQ     l43
+	JEQ     l48
 	MOVLQSX (CX), BX
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
-l43:
+l48:
 	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
-	JNE     l45
+	JNE     l50
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
-l44:
+l49:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	LEAQ    (AX)(SI*8), DI
@@ -41814,20 +45235,20 @@ l44:
 	VMOVUPS Z1, 46208(SI)
 	ADDQ    $+16, CX
 	CMPQ    CX, DX
-	JLT     l44
-l45:
+	JLT     l49
+l50:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l55
-l46:
+	JGE  l60
+l51:
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
 	MOVBQZX 80(AX), DI
 	CMPQ    DI, $+0
-	JNE     l50
+	JNE     l55
 	CMPQ    SI, $+64
-	JLT     l50
-l47:
+	JLT     l55
+l52:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
 	MOVQ    48(AX), R8
@@ -41859,11 +45280,11 @@ l47:
 	MOVQ    $+16, R14
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
-l48:
+l53:
 	MOVLQZX      (R10), R14
 	ANDQ         R12, R14
 	CMPQ         R14, $+0
-	JEQ          l49
+	JEQ          l54
 	LEAQ         (R11)(R9*4), R14
 	PREFETCHT0   (R14)
 	PREFETCHT0   64(R14)
@@ -41905,12 +45326,12 @@ l48:
 	VPMAXUD      Z14, Z6, Z6
 	VPMAXUD      Z15, Z9, Z9
 	VPMAXUD      Z16, Z12, Z12
-l49:
+l54:
 	LEAQ          (R11)(R8*4), R11
 	ADDQ          $+4, R10
 	ADDQ          $-1, R13
 	CMPQ          R13, $+1
-	JGE           l48
+	JGE           l53
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*8), R9
 	LEAQ          (AX)(DI*4), DI
@@ -41981,11 +45402,11 @@ l49:
 	ADDQ          $+64, DX
 	ADDQ          $-64, SI
 	CMPQ          SI, $+64
-	JGE           l47
-l50:
+	JGE           l52
+l55:
 	CMPQ SI, $+1
-	JLT  l54
-l51:
+	JLT  l59
+l56:
 	VPBROADCASTD SI, Z1
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         48(SP), DI
@@ -42012,11 +45433,11 @@ l51:
 	MOVQ         $+16, R14
 	CMPQ         R9, R14
 	CMOVQGT      R14, R9
-l52:
+l57:
 	VBROADCASTSS (R11), Z5
 	CMPQ         R12, $+0
-	JNE          l63
-l53:
+	JNE          l68
+l58:
 	VANDPS        Z5, Z1, Z5
 	VPCMPEQD.BCST all00000000<>+0(SB), Z5, K2
 	VMOVUPS.Z     (R10), K1, Z5
@@ -42037,7 +45458,7 @@ l53:
 	LEAQ          (R13)(R8*4), R13
 	ADDQ          $-1, R9
 	CMPQ          R9, $+1
-	JGE           l52
+	JGE           l57
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*8), R9
 	LEAQ          (AX)(DI*4), DI
@@ -42066,12 +45487,12 @@ l53:
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
-	JGE           l51
-l54:
+	JGE           l56
+l59:
 	ADDQ $+16, CX
 	CMPQ CX, BX
-	JLT  l46
-l55:
+	JLT  l51
+l60:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -42090,11 +45511,11 @@ l55:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l42
-l56:
+	JGE   l47
+l61:
 	VZEROUPPER
 	RET
-l57:
+l62:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -42102,7 +45523,7 @@ l57:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l58:
+l63:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -42113,11 +45534,11 @@ l58:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l63
 	MOVQ    AX, CX
 	ADDQ    $+21248, CX
 	MOVQ    40(AX), DX
-l59:
+l64:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -42128,11 +45549,11 @@ l59:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l64
 	MOVQ    AX, CX
 	ADDQ    $+46208, CX
 	MOVQ    40(AX), DX
-l60:
+l65:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -42143,11 +45564,11 @@ l60:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l60
+	JGE     l65
 	VZEROUPPER
 	RET
 	JMP     l1
-l61:
+l66:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Z3
 	VADDPD       Z3, Z1, Z1
@@ -42157,8 +45578,8 @@ l61:
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 46208(DI), Z3
 	VPMAXUD      Z3, Z4, Z4
-	JMP          l12
-l62:
+	JMP          l17
+l67:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z4
 	VADDPD       Z4, Z2, Z2
@@ -42168,10 +45589,10 @@ l62:
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 46208(R8), Z4
 	VPMAXUD      Z4, Z5, Z5
-	JMP          l25
-l63:
+	JMP          l30
+l68:
 	VMOVUPS (R13), Z5
-	JMP     l53
+	JMP     l58
 
 // func log2AVX2(args *struct{})
 TEXT ·log2AVX2(SB), NOSPLIT, $0-8
@@ -45756,11 +49177,161 @@ TEXT ·positionSumAVX2(SB), $16-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l31
+	JNE  l36
 l1:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
-	JNE          l14
+	JNE          l19
+	MOVBQZX      92(AX), BX
+	MOVQ         64(AX), CX
+	ADDQ         CX, BX
+	CMPQ         BX, $+0
+	JNE          l6
+	MOVQ         32(AX), BX
+	CMPQ         BX, $+209
+	JGE          l6
+	MOVQ         32(AX), BX
+	MOVQ         24(AX), CX
+	ADDQ         $-1, CX
+	MOVQ         $+0, DX
+	VBROADCASTSS 88(AX), Y0
+	VADDPS       all3f800000<>+0(SB), Y0, Y0
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table724c9484<>+0(SB), Y2, Y2
+	VMOVUPS      table32fd7cb7<>+0(SB), Y3
+	VPCMPEQD     all00000000<>+0(SB), Y3, Y3
+	VMOVUPS      table14b5111c<>+0(SB), Y4
+	VPCMPEQD     all00000000<>+0(SB), Y4, Y4
+l2:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VADDPS  table32dbdc9b<>+0(SB), Y0, Y5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	VXORPS  X13, X13, X13
+	CMPQ    SI, $+16
+	JLT     l4
+l3:
+	VFMADD231PS (DI), Y5, Y6
+	VFMADD231PS (R8), Y5, Y8
+	VFMADD231PS (R9), Y5, Y10
+	VFMADD231PS (R10), Y5, Y12
+	VADDPS      all41000000<>+0(SB), Y5, Y14
+	VFMADD231PS 32(DI), Y14, Y7
+	VADDPS      all41000000<>+0(SB), Y5, Y14
+	VFMADD231PS 32(R8), Y14, Y9
+	VADDPS      all41000000<>+0(SB), Y5, Y14
+	VFMADD231PS 32(R9), Y14, Y11
+	VADDPS      all41000000<>+0(SB), Y5, Y14
+	VFMADD231PS 32(R10), Y14, Y13
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	VADDPS      all41800000<>+0(SB), Y5, Y5
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l3
+l4:
+	CMPQ        SI, $+1
+	JLT         l5
+	VMASKMOVPS  (DI), Y1, Y14
+	VFMADD213PS Y6, Y5, Y14
+	VBLENDVPS   Y1, Y14, Y6, Y6
+	VMASKMOVPS  (R8), Y1, Y14
+	VFMADD213PS Y8, Y5, Y14
+	VBLENDVPS   Y1, Y14, Y8, Y8
+	VMASKMOVPS  (R9), Y1, Y14
+	VFMADD213PS Y10, Y5, Y14
+	VBLENDVPS   Y1, Y14, Y10, Y10
+	VMASKMOVPS  (R10), Y1, Y14
+	VFMADD213PS Y12, Y5, Y14
+	VBLENDVPS   Y1, Y14, Y12, Y12
+	VMASKMOVPS  32(DI), Y2, Y14
+	VADDPS      all41000000<>+0(SB), Y5, Y15
+	VFMADD213PS Y7, Y15, Y14
+	VBLENDVPS   Y2, Y14, Y7, Y7
+	VMASKMOVPS  32(R8), Y2, Y14
+	VADDPS      all41000000<>+0(SB), Y5, Y15
+	VFMADD213PS Y9, Y15, Y14
+	VBLENDVPS   Y2, Y14, Y9, Y9
+	VMASKMOVPS  32(R9), Y2, Y14
+	VADDPS      all41000000<>+0(SB), Y5, Y15
+	VFMADD213PS Y11, Y15, Y14
+	VBLENDVPS   Y2, Y14, Y11, Y11
+	VMASKMOVPS  32(R10), Y2, Y14
+	VADDPS      all41000000<>+0(SB), Y5, Y5
+	VFMADD213PS Y13, Y5, Y14
+	VBLENDVPS   Y2, Y14, Y13, Y13
+l5:
+	LEAQ       (AX)(DX*8), SI
+	VADDPS     Y7, Y6, Y7
+	VADDPS     Y11, Y10, Y11
+	VBLENDVPS  Y3, Y7, Y11, Y5
+	VBLENDVPS  Y3, Y11, Y7, Y11
+	VPERM2F128 $0x01, Y11, Y11, Y11
+	VADDPS     Y11, Y5, Y11
+	VADDPS     Y9, Y8, Y9
+	VADDPS     Y13, Y12, Y13
+	VBLENDVPS  Y3, Y9, Y13, Y5
+	VBLENDVPS  Y3, Y13, Y9, Y13
+	VPERM2F128 $0x01, Y13, Y13, Y13
+	VADDPS     Y13, Y5, Y13
+	VBLENDVPS  Y4, Y11, Y13, Y5
+	VBLENDVPS  Y4, Y13, Y11, Y13
+	VPERMILPS  $0x4e, Y13, Y13
+	VADDPS     Y13, Y5, Y13
+	VPERMILPS  $0xb1, Y13, Y5
+	VADDPS     Y5, Y13, Y5
+	VMOVUPS    table44f598e2<>+0(SB), Y6
+	VPERMPS    Y5, Y6, Y5
+	VCVTPS2PD  X5, Y5
+	VMOVUPS    Y5, 12928(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	VBROADCASTSS 88(AX), Y0
 	VADDPS       all3f800000<>+0(SB), Y0, Y0
 	MOVQ         $+0, BX
@@ -45768,14 +49339,14 @@ l1:
 	MOVQ         64(AX), DX
 	MOVQ         24(AX), SI
 	CMPQ         SI, $+1
-	JLT          l13
-l2:
+	JLT          l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ    (AX), R8
 	LEAQ    (R8)(BX*4), R8
 	VMOVUPS table32dbdc9b<>+0(SB), Y1
@@ -45784,8 +49355,8 @@ l3:
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	CMPQ    DI, $+1
-	JLT     l11
-l4:
+	JLT     l16
+l9:
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	MOVQ    DI, R9
@@ -45793,8 +49364,8 @@ l4:
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VADDPS      Y0, Y1, Y8
 	VADDPS      all41000000<>+0(SB), Y8, Y9
 	VMULPS      (R8), Y8, Y10
@@ -45817,18 +49388,18 @@ l5:
 	VADDPS      Y10, Y6, Y6
 	VADDPS      Y9, Y7, Y7
 	CMPQ        R9, $+64
-	JGE         l5
-l6:
+	JGE         l10
+l11:
 	CMPQ    R9, $+1
-	JLT     l10
+	JLT     l15
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
 	MOVQ    $+64, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+16
-	JLT     l8
-l7:
+	JLT     l13
+l12:
 	VADDPS      Y0, Y1, Y10
 	VADDPS      all41000000<>+0(SB), Y10, Y11
 	VFMADD231PS (R8), Y10, Y8
@@ -45837,10 +49408,10 @@ l7:
 	VADDPS      all41800000<>+0(SB), Y1, Y1
 	ADDQ        $-16, R9
 	CMPQ        R9, $+16
-	JGE         l7
-l8:
+	JGE         l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VADDPS       Y0, Y1, Y10
 	VMOVD        R9, X11
 	VPBROADCASTD X11, Y11
@@ -45855,10 +49426,10 @@ l8:
 	VBLENDVPS    Y11, Y13, Y8, Y8
 	VFMADD213PS  Y9, Y15, Y14
 	VBLENDVPS    Y12, Y14, Y9, Y9
-l9:
+l14:
 	VADDPS Y8, Y6, Y6
 	VADDPS Y9, Y7, Y7
-l10:
+l15:
 	VEXTRACTF128 $0x01, Y6, X8
 	VCVTPS2PD    X6, Y6
 	VCVTPS2PD    X8, Y8
@@ -45871,8 +49442,8 @@ l10:
 	VADDPD       Y6, Y5, Y5
 	ADDQ         $-512, DI
 	CMPQ         DI, $+1
-	JGE          l4
-l11:
+	JGE          l9
+l16:
 	VADDPD     Y4, Y2, Y4
 	VADDPD     Y5, Y3, Y5
 	VADDPD     Y5, Y4, Y5
@@ -45882,8 +49453,8 @@ l11:
 	VADDPD     Y2, Y1, Y2
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l33
-l12:
+	JNE        l38
+l17:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X2, 12928(DI)
 	MOVQ   32(AX), DI
@@ -45894,10 +49465,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l30
-l14:
+	JGE    l7
+l18:
+	JMP l35
+l19:
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
@@ -45905,22 +49476,22 @@ l14:
 	MOVQ 24(AX), DX
 	MOVQ DX, 8(SP)
 	CMPQ DX, $+1
-	JLT  l30
-l15:
+	JLT  l35
+l20:
 	MOVQ    32(AX), DX
 	MOVQ    (SP), SI
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), DX
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
-l16:
+l21:
 	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
-	JNE     l18
+	JNE     l23
 	MOVQ    $+0, SI
 	MOVQ    40(AX), DI
-l17:
+l22:
 	MOVQ    CX, R8
 	ADDQ    SI, R8
 	LEAQ    (AX)(R8*8), R8
@@ -45930,17 +49501,17 @@ l17:
 	VMOVUPS Y0, 12960(R8)
 	ADDQ    $+8, SI
 	CMPQ    SI, DI
-	JLT     l17
-l18:
+	JLT     l22
+l23:
 	MOVQ $+0, SI
 	CMPQ SI, DX
-	JGE  l29
-l19:
+	JGE  l34
+l24:
 	MOVQ $+0, DI
 	MOVQ 40(AX), R8
 	CMPQ R8, $+64
-	JLT  l22
-l20:
+	JLT  l27
+l25:
 	MOVQ         CX, R9
 	ADDQ         DI, R9
 	MOVQ         48(AX), R10
@@ -45969,7 +49540,7 @@ l20:
 	MOVQ         $+16, R14
 	CMPQ         R12, R14
 	CMOVQGT      R14, R12
-l21:
+l26:
 	LEAQ         (R13)(R11*4), R14
 	VADDPS       Y1, Y0, Y10
 	PREFETCHT0   (R14)
@@ -45988,7 +49559,7 @@ l21:
 	VADDPS       all3f800000<>+0(SB), Y0, Y0
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          l21
+	JGE          l26
 	LEAQ         (AX)(R9*8), R9
 	VEXTRACTF128 $0x01, Y2, X0
 	VCVTPS2PD    X2, Y2
@@ -46049,11 +49620,11 @@ l21:
 	ADDQ         $+64, DI
 	ADDQ         $-64, R8
 	CMPQ         R8, $+64
-	JGE          l20
-l22:
+	JGE          l25
+l27:
 	CMPQ R8, $+16
-	JLT  l25
-l23:
+	JLT  l30
+l28:
 	MOVQ         CX, R9
 	ADDQ         DI, R9
 	MOVQ         48(AX), R10
@@ -46076,7 +49647,7 @@ l23:
 	MOVQ         $+16, R14
 	CMPQ         R12, R14
 	CMOVQGT      R14, R12
-l24:
+l29:
 	LEAQ         (R13)(R11*4), R14
 	VADDPS       Y1, Y0, Y4
 	PREFETCHT0   (R14)
@@ -46086,7 +49657,7 @@ l24:
 	VADDPS       all3f800000<>+0(SB), Y0, Y0
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          l24
+	JGE          l29
 	LEAQ         (AX)(R9*8), R9
 	VEXTRACTF128 $0x01, Y2, X0
 	VCVTPS2PD    X2, Y2
@@ -46105,11 +49676,11 @@ l24:
 	ADDQ         $+16, DI
 	ADDQ         $-16, R8
 	CMPQ         R8, $+16
-	JGE          l23
-l25:
+	JGE          l28
+l30:
 	CMPQ R8, $+1
-	JLT  l28
-l26:
+	JLT  l33
+l31:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
@@ -46133,7 +49704,7 @@ l26:
 	MOVQ         $+16, R13
 	CMPQ         R11, R13
 	CMOVQGT      R13, R11
-l27:
+l32:
 	VADDPS       Y2, Y1, Y4
 	VMASKMOVPS   (R12), Y0, Y5
 	VFMADD231PS  Y4, Y5, Y3
@@ -46141,7 +49712,7 @@ l27:
 	VADDPS       all3f800000<>+0(SB), Y1, Y1
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l27
+	JGE          l32
 	LEAQ         (AX)(R9*8), R9
 	VXORPS       X1, X1, X1
 	VBLENDVPS    Y0, Y3, Y1, Y0
@@ -46155,12 +49726,12 @@ l27:
 	ADDQ         $+8, DI
 	ADDQ         $-8, R8
 	CMPQ         R8, $+1
-	JGE          l26
-l28:
+	JGE          l31
+l33:
 	ADDQ $+16, SI
 	CMPQ SI, DX
-	JLT  l19
-l29:
+	JLT  l24
+l34:
 	MOVQ  32(AX), DX
 	MOVQ  48(AX), SI
 	IMULQ SI, DX
@@ -46171,11 +49742,11 @@ l29:
 	ADDQ  $-1, DX
 	MOVQ  DX, 8(SP)
 	CMPQ  DX, $+1
-	JGE   l15
-l30:
+	JGE   l20
+l35:
 	VZEROUPPER
 	RET
-l31:
+l36:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -46183,7 +49754,7 @@ l31:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l32:
+l37:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -46194,26 +49765,140 @@ l32:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l32
+	JGE     l37
 	VZEROUPPER
 	RET
 	JMP     l1
-l33:
+l38:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Y1
 	VADDPD       Y1, Y2, Y2
-	JMP          l12
+	JMP          l17
 
 // func positionSumAVX512(args *struct{})
 TEXT ·positionSumAVX512(SB), $16-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l31
+	JNE  l36
 l1:
-	MOVQ         48(AX), BX
-	CMPQ         BX, $+1
-	JNE          l14
+	MOVQ          48(AX), BX
+	CMPQ          BX, $+1
+	JNE           l19
+	MOVBQZX       92(AX), BX
+	MOVQ          64(AX), CX
+	ADDQ          CX, BX
+	CMPQ          BX, $+0
+	JNE           l6
+	MOVQ          32(AX), BX
+	CMPQ          BX, $+209
+	JGE           l6
+	MOVQ          32(AX), BX
+	MOVQ          24(AX), CX
+	ADDQ          $-1, CX
+	MOVQ          $+0, DX
+	VBROADCASTSS  88(AX), Z0
+	VADDPS.BCST   all3f800000<>+0(SB), Z0, Z0
+	MOVQ          BX, SI
+	ANDQ          $+15, SI
+	VPBROADCASTD  SI, Z1
+	VPCMPGTD      table27233ebd<>+0(SB), Z1, K1
+	VMOVUPS       tabled9641552<>+0(SB), Z1
+	VPCMPEQD.BCST all00000000<>+0(SB), Z1, K2
+	VMOVUPS       tablebdd5f0db<>+0(SB), Z1
+	VPCMPEQD.BCST all00000000<>+0(SB), Z1, K3
+l2:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VADDPS  tablec797da59<>+0(SB), Z0, Z1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	CMPQ    SI, $+16
+	JLT     l4
+l3:
+	VFMADD231PS (DI), Z1, Z2
+	VFMADD231PS (R8), Z1, Z3
+	VFMADD231PS (R9), Z1, Z4
+	VFMADD231PS (R10), Z1, Z5
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	VADDPS.BCST all41800000<>+0(SB), Z1, Z1
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l3
+l4:
+	CMPQ        SI, $+1
+	JLT         l5
+	VMOVUPS.Z   (DI), K1, Z6
+	VFMADD213PS Z2, Z1, Z6
+	VBLENDMPS   Z6, Z2, K1, Z2
+	VMOVUPS.Z   (R8), K1, Z6
+	VFMADD213PS Z3, Z1, Z6
+	VBLENDMPS   Z6, Z3, K1, Z3
+	VMOVUPS.Z   (R9), K1, Z6
+	VFMADD213PS Z4, Z1, Z6
+	VBLENDMPS   Z6, Z4, K1, Z4
+	VMOVUPS.Z   (R10), K1, Z6
+	VFMADD213PS Z5, Z1, Z6
+	VBLENDMPS   Z6, Z5, K1, Z5
+l5:
+	LEAQ       (AX)(DX*8), SI
+	VBLENDMPS  Z2, Z4, K2, Z1
+	VBLENDMPS  Z4, Z2, K2, Z4
+	VSHUFF32X4 $0x4e, Z4, Z4, Z4
+	VADDPS     Z4, Z1, Z4
+	VBLENDMPS  Z3, Z5, K2, Z1
+	VBLENDMPS  Z5, Z3, K2, Z5
+	VSHUFF32X4 $0x4e, Z5, Z5, Z5
+	VADDPS     Z5, Z1, Z5
+	VBLENDMPS  Z4, Z5, K3, Z1
+	VBLENDMPS  Z5, Z4, K3, Z5
+	VSHUFF32X4 $0xb1, Z5, Z5, Z5
+	VADDPS     Z5, Z1, Z5
+	VPERMILPS  $0x4e, Z5, Z1
+	VADDPS     Z1, Z5, Z1
+	VPERMILPS  $0xb1, Z1, Z2
+	VADDPS     Z2, Z1, Z2
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z1
+	VPERMPS    Z2, Z1, Z2
+	VCVTPS2PD  Y2, Z2
+	VMOVUPS    Z2, 12928(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	VBROADCASTSS 88(AX), Z0
 	VADDPS.BCST  all3f800000<>+0(SB), Z0, Z0
 	MOVQ         $+0, BX
@@ -46221,30 +49906,30 @@ l1:
 	MOVQ         64(AX), DX
 	MOVQ         24(AX), SI
 	CMPQ         SI, $+1
-	JLT          l13
-l2:
+	JLT          l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ    (AX), R8
 	LEAQ    (R8)(BX*4), R8
 	VMOVUPS tablec797da59<>+0(SB), Z1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	CMPQ    DI, $+1
-	JLT     l11
-l4:
+	JLT     l16
+l9:
 	VXORPS  X4, X4, X4
 	MOVQ    DI, R9
 	MOVQ    $+512, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VADDPS      Z0, Z1, Z5
 	VADDPS.BCST all41800000<>+0(SB), Z5, Z6
 	VADDPS.BCST all42000000<>+0(SB), Z5, Z7
@@ -46258,36 +49943,36 @@ l5:
 	ADDQ        $-64, R9
 	VADDPS      Z5, Z4, Z4
 	CMPQ        R9, $+64
-	JGE         l5
-l6:
+	JGE         l10
+l11:
 	CMPQ    R9, $+1
-	JLT     l10
+	JLT     l15
 	VXORPS  X5, X5, X5
 	MOVQ    $+64, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+16
-	JLT     l8
-l7:
+	JLT     l13
+l12:
 	VADDPS      Z0, Z1, Z6
 	VFMADD231PS (R8), Z6, Z5
 	ADDQ        $+64, R8
 	VADDPS.BCST all41800000<>+0(SB), Z1, Z1
 	ADDQ        $-16, R9
 	CMPQ        R9, $+16
-	JGE         l7
-l8:
+	JGE         l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VADDPS       Z0, Z1, Z6
 	VPBROADCASTD R9, Z7
 	VPCMPGTD     table27233ebd<>+0(SB), Z7, K1
 	VMOVUPS.Z    (R8), K1, Z7
 	VFMADD213PS  Z5, Z6, Z7
 	VBLENDMPS    Z7, Z5, K1, Z5
-l9:
+l14:
 	VADDPS Z5, Z4, Z4
-l10:
+l15:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VCVTPS2PD     Y4, Z4
 	VCVTPS2PD     Y5, Z5
@@ -46295,8 +49980,8 @@ l10:
 	VADDPD        Z5, Z3, Z3
 	ADDQ          $-512, DI
 	CMPQ          DI, $+1
-	JGE           l4
-l11:
+	JGE           l9
+l16:
 	VADDPD     Z3, Z2, Z3
 	VSHUFF32X4 $0x4e, Z3, Z3, Z1
 	VADDPD     Z1, Z3, Z1
@@ -46306,8 +49991,8 @@ l11:
 	VADDPD     Z1, Z2, Z1
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l33
-l12:
+	JNE        l38
+l17:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
 	MOVQ   32(AX), DI
@@ -46318,10 +50003,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l30
-l14:
+	JGE    l7
+l18:
+	JMP l35
+l19:
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
@@ -46329,22 +50014,22 @@ l14:
 	MOVQ 24(AX), DX
 	MOVQ DX, 8(SP)
 	CMPQ DX, $+1
-	JLT  l30
-l15:
+	JLT  l35
+l20:
 	MOVQ    32(AX), DX
 	MOVQ    (SP), SI
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), DX
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
-l16:
+l21:
 	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
-	JNE     l18
+	JNE     l23
 	MOVQ    $+0, SI
 	MOVQ    40(AX), DI
-l17:
+l22:
 	MOVQ    CX, R8
 	ADDQ    SI, R8
 	LEAQ    (AX)(R8*8), R8
@@ -46354,17 +50039,17 @@ l17:
 	VMOVUPS Z0, 12992(R8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     l17
-l18:
+	JLT     l22
+l23:
 	MOVQ $+0, SI
 	CMPQ SI, DX
-	JGE  l29
-l19:
+	JGE  l34
+l24:
 	MOVQ $+0, DI
 	MOVQ 40(AX), R8
 	CMPQ R8, $+128
-	JLT  l22
-l20:
+	JLT  l27
+l25:
 	MOVQ         CX, R9
 	ADDQ         DI, R9
 	MOVQ         48(AX), R10
@@ -46392,7 +50077,7 @@ l20:
 	MOVQ         $+16, R14
 	CMPQ         R12, R14
 	CMOVQGT      R14, R12
-l21:
+l26:
 	LEAQ          (R13)(R11*4), R14
 	VADDPS        Z1, Z0, Z10
 	PREFETCHT0    (R14)
@@ -46415,7 +50100,7 @@ l21:
 	VADDPS.BCST   all3f800000<>+0(SB), Z0, Z0
 	ADDQ          $-1, R12
 	CMPQ          R12, $+1
-	JGE           l21
+	JGE           l26
 	LEAQ          (AX)(R9*8), R9
 	VEXTRACTF64X4 $0x01, Z2, Y0
 	VCVTPS2PD     Y2, Z2
@@ -46476,11 +50161,11 @@ l21:
 	ADDQ          $+128, DI
 	ADDQ          $-128, R8
 	CMPQ          R8, $+128
-	JGE           l20
-l22:
+	JGE           l25
+l27:
 	CMPQ R8, $+32
-	JLT  l25
-l23:
+	JLT  l30
+l28:
 	MOVQ         CX, R9
 	ADDQ         DI, R9
 	MOVQ         48(AX), R10
@@ -46502,7 +50187,7 @@ l23:
 	MOVQ         $+16, R14
 	CMPQ         R12, R14
 	CMOVQGT      R14, R12
-l24:
+l29:
 	LEAQ          (R13)(R11*4), R14
 	VADDPS        Z1, Z0, Z4
 	PREFETCHT0    (R14)
@@ -46513,7 +50198,7 @@ l24:
 	VADDPS.BCST   all3f800000<>+0(SB), Z0, Z0
 	ADDQ          $-1, R12
 	CMPQ          R12, $+1
-	JGE           l24
+	JGE           l29
 	LEAQ          (AX)(R9*8), R9
 	VEXTRACTF64X4 $0x01, Z2, Y0
 	VCVTPS2PD     Y2, Z2
@@ -46532,11 +50217,11 @@ l24:
 	ADDQ          $+32, DI
 	ADDQ          $-32, R8
 	CMPQ          R8, $+32
-	JGE           l23
-l25:
+	JGE           l28
+l30:
 	CMPQ R8, $+1
-	JLT  l28
-l26:
+	JLT  l33
+l31:
 	VPBROADCASTD R8, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         CX, R9
@@ -46558,7 +50243,7 @@ l26:
 	MOVQ         $+16, R13
 	CMPQ         R11, R13
 	CMOVQGT      R13, R11
-l27:
+l32:
 	VADDPS        Z1, Z0, Z3
 	VMOVUPS.Z     (R12), K1, Z4
 	VFMADD231PS   Z3, Z4, Z2
@@ -46566,7 +50251,7 @@ l27:
 	VADDPS.BCST   all3f800000<>+0(SB), Z0, Z0
 	ADDQ          $-1, R11
 	CMPQ          R11, $+1
-	JGE           l27
+	JGE           l32
 	LEAQ          (AX)(R9*8), R9
 	VXORPS        X0, X0, X0
 	VBLENDMPS     Z2, Z0, K1, Z2
@@ -46580,12 +50265,12 @@ l27:
 	ADDQ          $+16, DI
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
-	JGE           l26
-l28:
+	JGE           l31
+l33:
 	ADDQ $+16, SI
 	CMPQ SI, DX
-	JLT  l19
-l29:
+	JLT  l24
+l34:
 	MOVQ  32(AX), DX
 	MOVQ  48(AX), SI
 	IMULQ SI, DX
@@ -46596,11 +50281,11 @@ l29:
 	ADDQ  $-1, DX
 	MOVQ  DX, 8(SP)
 	CMPQ  DX, $+1
-	JGE   l15
-l30:
+	JGE   l20
+l35:
 	VZEROUPPER
 	RET
-l31:
+l36:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -46608,7 +50293,7 @@ l31:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l32:
+l37:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -46619,15 +50304,15 @@ l32:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l32
+	JGE     l37
 	VZEROUPPER
 	RET
 	JMP     l1
-l33:
+l38:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Z2
 	VADDPD       Z2, Z1, Z1
-	JMP          l12
+	JMP          l17
 
 // func positivePivotAVX2(args *struct{})
 TEXT ·positivePivotAVX2(SB), NOSPLIT, $0-8
@@ -46755,45 +50440,276 @@ l7:
 	JMP l3
 
 // func powers2AVX2(args *struct{})
-TEXT ·powers2AVX2(SB), $264-8
+TEXT ·powers2AVX2(SB), $616-8
 	MOVQ args+0(FP), AX
 	LEAQ 104(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l57
+	JNE  l62
 l1:
-	MOVQ 48(AX), BX
-	CMPQ BX, $+1
-	JNE  l27
-	MOVQ 72(AX), BX
-	CMPQ BX, $+0
-	JNE  l14
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l32
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l19
+	MOVBQZX      92(AX), BX
+	MOVQ         64(AX), CX
+	ADDQ         CX, BX
+	CMPQ         BX, $+0
+	JNE          l6
+	MOVQ         32(AX), BX
+	CMPQ         BX, $+209
+	JGE          l6
+	MOVQ         32(AX), BX
+	MOVQ         24(AX), CX
+	ADDQ         $-1, CX
+	MOVQ         $+0, DX
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 416(R14)
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table724c9484<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 480(R14)
+	VMOVUPS      table32fd7cb7<>+0(SB), Y0
+	VPCMPEQD     all00000000<>+0(SB), Y0, Y0
+	VMOVUPS      table14b5111c<>+0(SB), Y1
+	VPCMPEQD     all00000000<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (R14)
+l2:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	CMPQ    SI, $+16
+	JLT     l4
+l3:
+	VMOVUPS     (DI), Y13
+	VFMADD231PS Y13, Y13, Y1
+	VORPS       Y13, Y3, Y3
+	VMOVUPS     (R8), Y13
+	VFMADD231PS Y13, Y13, Y4
+	VORPS       Y13, Y6, Y6
+	VMOVUPS     (R9), Y13
+	VFMADD231PS Y13, Y13, Y7
+	VORPS       Y13, Y9, Y9
+	VMOVUPS     (R10), Y13
+	VFMADD231PS Y13, Y13, Y10
+	VORPS       Y13, Y12, Y12
+	VMOVUPS     32(DI), Y13
+	VFMADD231PS Y13, Y13, Y2
+	VORPS       Y13, Y3, Y3
+	VMOVUPS     32(R8), Y13
+	VFMADD231PS Y13, Y13, Y5
+	VORPS       Y13, Y6, Y6
+	VMOVUPS     32(R9), Y13
+	VFMADD231PS Y13, Y13, Y8
+	VORPS       Y13, Y9, Y9
+	VMOVUPS     32(R10), Y13
+	VFMADD231PS Y13, Y13, Y11
+	VORPS       Y13, Y12, Y12
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l3
+l4:
+	CMPQ        SI, $+1
+	JLT         l5
+	VMOVUPS     416(R14), Y13
+	VMASKMOVPS  (DI), Y13, Y13
+	VMOVUPS     Y13, Y14
+	VFMADD213PS Y1, Y13, Y14
+	VMOVUPS     Y14, 32(R14)
+	VMOVUPS     416(R14), Y15
+	VBLENDVPS   Y15, Y14, Y1, Y1
+	VORPS       Y13, Y3, Y13
+	VMOVUPS     416(R14), Y14
+	VBLENDVPS   Y14, Y13, Y3, Y3
+	VMASKMOVPS  (R8), Y14, Y14
+	VMOVUPS     Y14, Y13
+	VFMADD213PS Y4, Y14, Y13
+	VMOVUPS     Y13, 64(R14)
+	VMOVUPS     416(R14), Y15
+	VBLENDVPS   Y15, Y13, Y4, Y4
+	VORPS       Y14, Y6, Y14
+	VMOVUPS     416(R14), Y13
+	VBLENDVPS   Y13, Y14, Y6, Y6
+	VMASKMOVPS  (R9), Y13, Y13
+	VMOVUPS     Y13, Y14
+	VFMADD213PS Y7, Y13, Y14
+	VMOVUPS     Y14, 96(R14)
+	VMOVUPS     416(R14), Y15
+	VBLENDVPS   Y15, Y14, Y7, Y7
+	VORPS       Y13, Y9, Y13
+	VMOVUPS     416(R14), Y14
+	VBLENDVPS   Y14, Y13, Y9, Y9
+	VMASKMOVPS  (R10), Y14, Y14
+	VMOVUPS     Y14, Y13
+	VFMADD213PS Y10, Y14, Y13
+	VMOVUPS     Y13, 128(R14)
+	VMOVUPS     416(R14), Y15
+	VBLENDVPS   Y15, Y13, Y10, Y10
+	VORPS       Y14, Y12, Y14
+	VMOVUPS     416(R14), Y13
+	VBLENDVPS   Y13, Y14, Y12, Y12
+	VMOVUPS     480(R14), Y13
+	VMASKMOVPS  32(DI), Y13, Y13
+	VMOVUPS     Y13, Y14
+	VFMADD213PS Y2, Y13, Y14
+	VMOVUPS     Y14, 160(R14)
+	VMOVUPS     480(R14), Y15
+	VBLENDVPS   Y15, Y14, Y2, Y2
+	VORPS       Y13, Y3, Y13
+	VMOVUPS     480(R14), Y14
+	VBLENDVPS   Y14, Y13, Y3, Y3
+	VMASKMOVPS  32(R8), Y14, Y14
+	VMOVUPS     Y14, Y13
+	VFMADD213PS Y5, Y14, Y13
+	VMOVUPS     Y13, 192(R14)
+	VMOVUPS     480(R14), Y15
+	VBLENDVPS   Y15, Y13, Y5, Y5
+	VORPS       Y14, Y6, Y14
+	VMOVUPS     480(R14), Y13
+	VBLENDVPS   Y13, Y14, Y6, Y6
+	VMASKMOVPS  32(R9), Y13, Y13
+	VMOVUPS     Y13, Y14
+	VFMADD213PS Y8, Y13, Y14
+	VMOVUPS     Y14, 224(R14)
+	VMOVUPS     480(R14), Y15
+	VBLENDVPS   Y15, Y14, Y8, Y8
+	VORPS       Y13, Y9, Y13
+	VMOVUPS     480(R14), Y14
+	VBLENDVPS   Y14, Y13, Y9, Y9
+	VMASKMOVPS  32(R10), Y14, Y14
+	VMOVUPS     Y14, Y13
+	VFMADD213PS Y11, Y14, Y13
+	VMOVUPS     Y13, 256(R14)
+	VMOVUPS     480(R14), Y15
+	VBLENDVPS   Y15, Y13, Y11, Y11
+	VORPS       Y14, Y12, Y14
+	VMOVUPS     480(R14), Y13
+	VBLENDVPS   Y13, Y14, Y12, Y12
+l5:
+	LEAQ       (AX)(DX*8), SI
+	VADDPS     Y2, Y1, Y2
+	VADDPS     Y8, Y7, Y8
+	VBLENDVPS  Y0, Y2, Y8, Y1
+	VBLENDVPS  Y0, Y8, Y2, Y8
+	VPERM2F128 $0x01, Y8, Y8, Y8
+	VADDPS     Y8, Y1, Y8
+	VADDPS     Y5, Y4, Y5
+	VADDPS     Y11, Y10, Y11
+	VBLENDVPS  Y0, Y5, Y11, Y1
+	VBLENDVPS  Y0, Y11, Y5, Y11
+	VPERM2F128 $0x01, Y11, Y11, Y11
+	VADDPS     Y11, Y1, Y11
+	VMOVUPS    (R14), Y1
+	VBLENDVPS  Y1, Y8, Y11, Y2
+	VBLENDVPS  Y1, Y11, Y8, Y1
+	VPERMILPS  $0x4e, Y1, Y1
+	VADDPS     Y1, Y2, Y1
+	VPERMILPS  $0xb1, Y1, Y2
+	VADDPS     Y2, Y1, Y2
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y2, Y1, Y2
+	VCVTPS2PD  X2, Y2
+	VMOVUPS    Y2, 12928(SI)
+	LEAQ       (AX)(DX*4), SI
+	VBLENDVPS  Y0, Y3, Y9, Y1
+	VBLENDVPS  Y0, Y9, Y3, Y9
+	VPERM2F128 $0x01, Y9, Y9, Y9
+	VORPS      Y9, Y1, Y9
+	VBLENDVPS  Y0, Y6, Y12, Y1
+	VBLENDVPS  Y0, Y12, Y6, Y12
+	VPERM2F128 $0x01, Y12, Y12, Y12
+	VORPS      Y12, Y1, Y12
+	VMOVUPS    (R14), Y1
+	VBLENDVPS  Y1, Y9, Y12, Y2
+	VBLENDVPS  Y1, Y12, Y9, Y1
+	VPERMILPS  $0x4e, Y1, Y1
+	VORPS      Y1, Y2, Y1
+	VPERMILPS  $0xb1, Y1, Y2
+	VORPS      Y2, Y1, Y2
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y2, Y1, Y2
+	VMOVUPS    Y2, 50368(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
 	MOVQ 24(AX), SI
 	CMPQ SI, $+1
-	JLT  l13
-l2:
+	JLT  l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ    (AX), R8
 	LEAQ    (R8)(BX*4), R8
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 128(R14)
+	VMOVUPS Y1, 448(R14)
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
 	CMPQ    DI, $+1
-	JLT     l11
-l4:
+	JLT     l16
+l9:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	MOVQ    DI, R9
@@ -46801,8 +50717,8 @@ l4:
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMOVUPS     (R8), Y7
 	VMOVUPS     32(R8), Y8
 	VMULPS      Y7, Y7, Y9
@@ -46832,10 +50748,10 @@ l5:
 	VADDPS      Y10, Y6, Y6
 	VORPS       Y8, Y4, Y4
 	CMPQ        R9, $+64
-	JGE         l5
-l6:
+	JGE         l10
+l11:
 	CMPQ    R9, $+1
-	JLT     l10
+	JLT     l15
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
@@ -46844,8 +50760,8 @@ l6:
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+16
-	JLT     l8
-l7:
+	JLT     l13
+l12:
 	VMOVUPS     (R8), Y11
 	VMOVUPS     32(R8), Y12
 	VFMADD231PS Y11, Y11, Y7
@@ -46855,10 +50771,10 @@ l7:
 	ADDQ        $+64, R8
 	ADDQ        $-16, R9
 	CMPQ        R9, $+16
-	JGE         l7
-l8:
+	JGE         l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VMOVD        R9, X11
 	VPBROADCASTD X11, Y11
 	VMOVD        R9, X12
@@ -46869,7 +50785,7 @@ l8:
 	VMASKMOVPS   32(R8), Y12, Y14
 	VMOVUPS      Y13, Y15
 	VFMADD213PS  Y7, Y13, Y15
-	VMOVUPS      Y15, (R14)
+	VMOVUPS      Y15, 288(R14)
 	VBLENDVPS    Y11, Y15, Y7, Y7
 	VORPS        Y13, Y8, Y13
 	VBLENDVPS    Y11, Y13, Y8, Y8
@@ -46878,19 +50794,19 @@ l8:
 	VBLENDVPS    Y12, Y11, Y9, Y9
 	VORPS        Y14, Y10, Y14
 	VBLENDVPS    Y12, Y14, Y10, Y10
-l9:
+l14:
 	VADDPS Y7, Y5, Y5
 	VORPS  Y8, Y3, Y3
 	VADDPS Y9, Y6, Y6
 	VORPS  Y10, Y4, Y4
-l10:
+l15:
 	VEXTRACTF128 $0x01, Y5, X7
 	VCVTPS2PD    X5, Y5
 	VCVTPS2PD    X7, Y7
 	VADDPD       Y5, Y0, Y0
-	VMOVUPS      128(R14), Y5
+	VMOVUPS      448(R14), Y5
 	VADDPD       Y7, Y5, Y5
-	VMOVUPS      Y5, 128(R14)
+	VMOVUPS      Y5, 448(R14)
 	VEXTRACTF128 $0x01, Y6, X5
 	VCVTPS2PD    X6, Y6
 	VCVTPS2PD    X5, Y5
@@ -46898,10 +50814,10 @@ l10:
 	VADDPD       Y5, Y2, Y2
 	ADDQ         $-512, DI
 	CMPQ         DI, $+1
-	JGE          l4
-l11:
+	JGE          l9
+l16:
 	VADDPD     Y1, Y0, Y1
-	VMOVUPS    128(R14), Y0
+	VMOVUPS    448(R14), Y0
 	VADDPD     Y2, Y0, Y2
 	VADDPD     Y2, Y1, Y2
 	VPERM2F128 $0x01, Y2, Y2, Y0
@@ -46917,8 +50833,8 @@ l11:
 	VORPS      Y0, Y2, Y0
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l60
-l12:
+	JNE        l65
+l17:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
@@ -46931,10 +50847,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
@@ -46942,29 +50858,29 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ    (AX), R9
 	LEAQ    (R9)(BX*4), R9
 	MOVQ    CX, R10
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 96(R14)
+	VMOVUPS Y1, 384(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 32(R14)
+	VMOVUPS Y1, 320(R14)
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
-	VMOVUPS Y2, 64(R14)
+	VMOVUPS Y2, 352(R14)
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	CMPQ    R8, $+1
-	JLT     l24
-l17:
+	JLT     l29
+l22:
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	MOVQ    R8, R11
@@ -46972,8 +50888,8 @@ l17:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VMOVUPS     (R10), Y6
 	VMOVUPS     32(R10), Y7
 	VANDPS      Y6, Y0, Y8
@@ -47052,10 +50968,10 @@ l18:
 	VADDPS      Y7, Y5, Y5
 	VORPS       Y13, Y3, Y3
 	CMPQ        R11, $+64
-	JGE         l18
-l19:
+	JGE         l23
+l24:
 	CMPQ    R11, $+1
-	JLT     l23
+	JLT     l28
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
@@ -47064,8 +50980,8 @@ l19:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+16
-	JLT     l21
-l20:
+	JLT     l26
+l25:
 	VMOVUPS     (R10), Y10
 	VMOVUPS     32(R10), Y11
 	VANDPS      Y10, Y0, Y12
@@ -47088,10 +51004,10 @@ l20:
 	ADDQ        $+64, R10
 	ADDQ        $-16, R11
 	CMPQ        R11, $+16
-	JGE         l20
-l21:
+	JGE         l25
+l26:
 	CMPQ         R11, $+1
-	JLT          l22
+	JLT          l27
 	VMOVD        R11, X10
 	VPBROADCASTD X10, Y10
 	VMOVD        R11, X11
@@ -47116,36 +51032,36 @@ l21:
 	VBLENDVPS    Y15, Y8, Y14, Y8
 	VORPS        Y11, Y9, Y11
 	VBLENDVPS    Y15, Y9, Y11, Y9
-l22:
+l27:
 	VADDPS Y6, Y4, Y4
 	VORPS  Y7, Y2, Y2
 	VADDPS Y8, Y5, Y5
 	VORPS  Y9, Y3, Y3
-l23:
+l28:
 	VEXTRACTF128 $0x01, Y4, X6
 	VCVTPS2PD    X4, Y4
 	VCVTPS2PD    X6, Y6
-	VMOVUPS      96(R14), Y7
+	VMOVUPS      384(R14), Y7
 	VADDPD       Y4, Y7, Y7
-	VMOVUPS      Y7, 96(R14)
-	VMOVUPS      32(R14), Y4
+	VMOVUPS      Y7, 384(R14)
+	VMOVUPS      320(R14), Y4
 	VADDPD       Y6, Y4, Y4
-	VMOVUPS      Y4, 32(R14)
+	VMOVUPS      Y4, 320(R14)
 	VEXTRACTF128 $0x01, Y5, X4
 	VCVTPS2PD    X5, Y5
 	VCVTPS2PD    X4, Y4
 	VADDPD       Y5, Y1, Y1
-	VMOVUPS      64(R14), Y5
+	VMOVUPS      352(R14), Y5
 	VADDPD       Y4, Y5, Y5
-	VMOVUPS      Y5, 64(R14)
+	VMOVUPS      Y5, 352(R14)
 	ADDQ         $-512, R8
 	CMPQ         R8, $+1
-	JGE          l17
-l24:
-	VMOVUPS    96(R14), Y4
+	JGE          l22
+l29:
+	VMOVUPS    384(R14), Y4
 	VADDPD     Y1, Y4, Y1
-	VMOVUPS    32(R14), Y4
-	VADDPD     64(R14), Y4, Y4
+	VMOVUPS    320(R14), Y4
+	VADDPD     352(R14), Y4, Y4
 	VADDPD     Y4, Y1, Y4
 	VPERM2F128 $0x01, Y4, Y4, Y1
 	VADDPD     Y1, Y4, Y1
@@ -47160,8 +51076,8 @@ l24:
 	VORPS      Y1, Y2, Y1
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l61
-l25:
+	JNE        l66
+l30:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X4, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
@@ -47176,13 +51092,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l56
-l27:
+	JGE    l20
+l31:
+	JMP l61
+l32:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
-	JNE  l41
+	JNE  l46
 	MOVQ $+0, BX
 	MOVQ BX, 56(SP)
 	MOVQ $+0, BX
@@ -47191,22 +51107,22 @@ l27:
 	MOVQ 24(AX), CX
 	MOVQ CX, 8(SP)
 	CMPQ CX, $+1
-	JLT  l40
-l28:
+	JLT  l45
+l33:
 	MOVQ    32(AX), CX
 	MOVQ    (SP), DX
 	CMPQ    DX, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (DX), CX
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
-l30:
+l35:
 	MOVQ    BX, DI
 	ADDQ    DX, DI
 	LEAQ    (AX)(DI*8), R8
@@ -47219,17 +51135,17 @@ l30:
 	VMOVUPS Y0, 50368(DI)
 	ADDQ    $+8, DX
 	CMPQ    DX, SI
-	JLT     l30
-l31:
+	JLT     l35
+l36:
 	MOVQ $+0, DX
 	CMPQ DX, CX
-	JGE  l39
-l32:
+	JGE  l44
+l37:
 	MOVQ $+0, SI
 	MOVQ 40(AX), DI
 	CMPQ DI, $+32
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ    BX, R8
 	ADDQ    SI, R8
 	MOVQ    48(AX), R9
@@ -47254,7 +51170,7 @@ l33:
 	MOVQ    $+16, R13
 	CMPQ    R11, R13
 	CMOVQGT R13, R11
-l34:
+l39:
 	LEAQ         (R12)(R10*4), R13
 	PREFETCHT0   (R13)
 	VMOVUPS      32(R12), Y8
@@ -47273,7 +51189,7 @@ l34:
 	LEAQ         (R12)(R9*4), R12
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l34
+	JGE          l39
 	LEAQ         (AX)(R8*8), R9
 	LEAQ         (AX)(R8*4), R8
 	VEXTRACTF128 $0x01, Y0, X8
@@ -47315,11 +51231,11 @@ l34:
 	ADDQ         $+32, SI
 	ADDQ         $-32, DI
 	CMPQ         DI, $+32
-	JGE          l33
-l35:
+	JGE          l38
+l40:
 	CMPQ DI, $+1
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
@@ -47340,14 +51256,14 @@ l36:
 	MOVQ         $+16, R12
 	CMPQ         R10, R12
 	CMOVQGT      R12, R10
-l37:
+l42:
 	VMASKMOVPS   (R11), Y0, Y3
 	VFMADD231PS  Y3, Y3, Y1
 	VORPS        Y3, Y2, Y2
 	LEAQ         (R11)(R9*4), R11
 	ADDQ         $-1, R10
 	CMPQ         R10, $+1
-	JGE          l37
+	JGE          l42
 	LEAQ         (AX)(R8*8), R9
 	LEAQ         (AX)(R8*4), R8
 	VXORPS       X3, X3, X3
@@ -47366,12 +51282,12 @@ l37:
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
-	JGE          l36
-l38:
+	JGE          l41
+l43:
 	ADDQ $+16, DX
 	CMPQ DX, CX
-	JLT  l32
-l39:
+	JLT  l37
+l44:
 	MOVQ  32(AX), CX
 	MOVQ  48(AX), DX
 	IMULQ DX, CX
@@ -47384,10 +51300,10 @@ l39:
 	ADDQ  $-1, CX
 	MOVQ  CX, 8(SP)
 	CMPQ  CX, $+1
-	JGE   l28
-l40:
-	JMP l56
-l41:
+	JGE   l33
+l45:
+	JMP l61
+l46:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
 	MOVQ 72(AX), BX
@@ -47399,24 +51315,24 @@ l41:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l56
-l42:
+	JLT  l61
+l47:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
 	MOVQ    16(SP), BX
 	CMPQ    BX, $+0
-	JEQ     l43
+	JEQ     l48
 	MOVLQSX (BX), CX
 	MOVQ    CX, 64(SP)
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
-l43:
+l48:
 	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
-	JNE     l45
+	JNE     l50
 	MOVQ    $+0, BX
 	MOVQ    40(AX), CX
-l44:
+l49:
 	MOVQ    48(SP), DX
 	ADDQ    BX, DX
 	LEAQ    (AX)(DX*8), SI
@@ -47429,21 +51345,21 @@ l44:
 	VMOVUPS Y0, 50368(DX)
 	ADDQ    $+8, BX
 	CMPQ    BX, CX
-	JLT     l44
-l45:
+	JLT     l49
+l50:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l55
-l46:
+	JGE  l60
+l51:
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
 	MOVBQZX 80(AX), SI
 	CMPQ    SI, $+0
-	JNE     l50
+	JNE     l55
 	CMPQ    DX, $+32
-	JLT     l50
-l47:
+	JLT     l55
+l52:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	MOVQ    48(AX), DI
@@ -47471,11 +51387,11 @@ l47:
 	MOVQ    $+16, R13
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
-l48:
+l53:
 	MOVLQZX      (R9), R13
 	ANDQ         R11, R13
 	CMPQ         R13, $+0
-	JEQ          l49
+	JEQ          l54
 	VBROADCASTSS (R9), Y8
 	LEAQ         (R10)(R8*4), R13
 	PREFETCHT0   (R13)
@@ -47496,12 +51412,12 @@ l48:
 	VFMADD231PS  Y10, Y8, Y4
 	VORPS        Y9, Y7, Y7
 	VORPS        Y10, Y5, Y5
-l49:
+l54:
 	LEAQ         (R10)(DI*4), R10
 	ADDQ         $+4, R9
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          l48
+	JGE          l53
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), SI
 	VEXTRACTF128 $0x01, Y0, X8
@@ -47543,11 +51459,11 @@ l49:
 	ADDQ         $+32, CX
 	ADDQ         $-32, DX
 	CMPQ         DX, $+32
-	JGE          l47
-l50:
+	JGE          l52
+l55:
 	CMPQ DX, $+1
-	JLT  l54
-l51:
+	JLT  l59
+l56:
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
@@ -47574,11 +51490,11 @@ l51:
 	MOVQ         $+16, R13
 	CMPQ         R8, R13
 	CMOVQGT      R13, R8
-l52:
+l57:
 	VBROADCASTSS (R10), Y4
 	CMPQ         R11, $+0
-	JNE          l62
-l53:
+	JNE          l67
+l58:
 	VANDPS       Y4, Y1, Y5
 	VPCMPEQD     all00000000<>+0(SB), Y5, Y5
 	VMASKMOVPS   (R9), Y0, Y6
@@ -47592,7 +51508,7 @@ l53:
 	LEAQ         (R12)(DI*4), R12
 	ADDQ         $-1, R8
 	CMPQ         R8, $+1
-	JGE          l52
+	JGE          l57
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), SI
 	VXORPS       X1, X1, X1
@@ -47611,13 +51527,13 @@ l53:
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
-	JGE          l51
-l54:
+	JGE          l56
+l59:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JLT  l46
-l55:
+	JLT  l51
+l60:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -47636,11 +51552,11 @@ l55:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l42
-l56:
+	JGE   l47
+l61:
 	VZEROUPPER
 	RET
-l57:
+l62:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -47648,7 +51564,7 @@ l57:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l58:
+l63:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -47659,11 +51575,11 @@ l58:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l63
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l59:
+l64:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -47674,72 +51590,226 @@ l59:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l64
 	VZEROUPPER
 	RET
 	JMP     l1
-l60:
+l65:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Y2
 	VADDPD       Y2, Y1, Y1
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 50368(DI), Y2
 	VORPS        Y2, Y0, Y0
-	JMP          l12
-l61:
+	JMP          l17
+l66:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y2
 	VADDPD       Y2, Y4, Y4
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 50368(R8), Y2
 	VORPS        Y2, Y1, Y1
-	JMP          l25
-l62:
+	JMP          l30
+l67:
 	VMOVUPS (R12), Y4
-	JMP     l53
+	JMP     l58
 
 // func powers2AVX512(args *struct{})
 TEXT ·powers2AVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l57
+	JNE  l62
 l1:
-	MOVQ 48(AX), BX
-	CMPQ BX, $+1
-	JNE  l27
-	MOVQ 72(AX), BX
-	CMPQ BX, $+0
-	JNE  l14
+	MOVQ          48(AX), BX
+	CMPQ          BX, $+1
+	JNE           l32
+	MOVQ          72(AX), BX
+	CMPQ          BX, $+0
+	JNE           l19
+	MOVBQZX       92(AX), BX
+	MOVQ          64(AX), CX
+	ADDQ          CX, BX
+	CMPQ          BX, $+0
+	JNE           l6
+	MOVQ          32(AX), BX
+	CMPQ          BX, $+209
+	JGE           l6
+	MOVQ          32(AX), BX
+	MOVQ          24(AX), CX
+	ADDQ          $-1, CX
+	MOVQ          $+0, DX
+	MOVQ          BX, SI
+	ANDQ          $+15, SI
+	VPBROADCASTD  SI, Z0
+	VPCMPGTD      table27233ebd<>+0(SB), Z0, K1
+	VMOVUPS       tabled9641552<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K2
+	VMOVUPS       tablebdd5f0db<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K3
+l2:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	CMPQ    SI, $+16
+	JLT     l4
+l3:
+	VMOVUPS     (DI), Z8
+	VFMADD231PS Z8, Z8, Z0
+	VORPS       Z8, Z1, Z1
+	VMOVUPS     (R8), Z8
+	VFMADD231PS Z8, Z8, Z2
+	VORPS       Z8, Z3, Z3
+	VMOVUPS     (R9), Z8
+	VFMADD231PS Z8, Z8, Z4
+	VORPS       Z8, Z5, Z5
+	VMOVUPS     (R10), Z8
+	VFMADD231PS Z8, Z8, Z6
+	VORPS       Z8, Z7, Z7
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l3
+l4:
+	CMPQ        SI, $+1
+	JLT         l5
+	VMOVUPS.Z   (DI), K1, Z8
+	VMOVUPS     Z8, Z9
+	VFMADD213PS Z0, Z8, Z9
+	VBLENDMPS   Z9, Z0, K1, Z0
+	VORPS       Z8, Z1, Z8
+	VBLENDMPS   Z8, Z1, K1, Z1
+	VMOVUPS.Z   (R8), K1, Z8
+	VMOVUPS     Z8, Z9
+	VFMADD213PS Z2, Z8, Z9
+	VBLENDMPS   Z9, Z2, K1, Z2
+	VORPS       Z8, Z3, Z8
+	VBLENDMPS   Z8, Z3, K1, Z3
+	VMOVUPS.Z   (R9), K1, Z8
+	VMOVUPS     Z8, Z9
+	VFMADD213PS Z4, Z8, Z9
+	VBLENDMPS   Z9, Z4, K1, Z4
+	VORPS       Z8, Z5, Z8
+	VBLENDMPS   Z8, Z5, K1, Z5
+	VMOVUPS.Z   (R10), K1, Z8
+	VMOVUPS     Z8, Z9
+	VFMADD213PS Z6, Z8, Z9
+	VBLENDMPS   Z9, Z6, K1, Z6
+	VORPS       Z8, Z7, Z8
+	VBLENDMPS   Z8, Z7, K1, Z7
+l5:
+	LEAQ       (AX)(DX*8), SI
+	VBLENDMPS  Z0, Z4, K2, Z8
+	VBLENDMPS  Z4, Z0, K2, Z4
+	VSHUFF32X4 $0x4e, Z4, Z4, Z4
+	VADDPS     Z4, Z8, Z4
+	VBLENDMPS  Z2, Z6, K2, Z0
+	VBLENDMPS  Z6, Z2, K2, Z6
+	VSHUFF32X4 $0x4e, Z6, Z6, Z6
+	VADDPS     Z6, Z0, Z6
+	VBLENDMPS  Z4, Z6, K3, Z0
+	VBLENDMPS  Z6, Z4, K3, Z6
+	VSHUFF32X4 $0xb1, Z6, Z6, Z6
+	VADDPS     Z6, Z0, Z6
+	VPERMILPS  $0x4e, Z6, Z0
+	VADDPS     Z0, Z6, Z0
+	VPERMILPS  $0xb1, Z0, Z2
+	VADDPS     Z2, Z0, Z2
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z2, Z0, Z2
+	VCVTPS2PD  Y2, Z2
+	VMOVUPS    Z2, 12928(SI)
+	LEAQ       (AX)(DX*4), SI
+	VBLENDMPS  Z1, Z5, K2, Z0
+	VBLENDMPS  Z5, Z1, K2, Z5
+	VSHUFF32X4 $0x4e, Z5, Z5, Z5
+	VORPS      Z5, Z0, Z5
+	VBLENDMPS  Z3, Z7, K2, Z0
+	VBLENDMPS  Z7, Z3, K2, Z7
+	VSHUFF32X4 $0x4e, Z7, Z7, Z7
+	VORPS      Z7, Z0, Z7
+	VBLENDMPS  Z5, Z7, K3, Z0
+	VBLENDMPS  Z7, Z5, K3, Z7
+	VSHUFF32X4 $0xb1, Z7, Z7, Z7
+	VORPS      Z7, Z0, Z7
+	VPERMILPS  $0x4e, Z7, Z0
+	VORPS      Z0, Z7, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VORPS      Z1, Z0, Z1
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z1, Z0, Z1
+	VMOVUPS    Z1, 50368(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
 	MOVQ 24(AX), SI
 	CMPQ SI, $+1
-	JLT  l13
-l2:
+	JLT  l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ   (AX), R8
 	LEAQ   (R8)(BX*4), R8
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	CMPQ   DI, $+1
-	JLT    l11
-l4:
+	JLT    l16
+l9:
 	VXORPS  X3, X3, X3
 	MOVQ    DI, R9
 	MOVQ    $+512, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMOVUPS     (R8), Z4
 	VMOVUPS     64(R8), Z5
 	VMOVUPS     128(R8), Z6
@@ -47756,28 +51826,28 @@ l5:
 	VADDPS      Z8, Z3, Z3
 	VORPS       Z7, Z2, Z2
 	CMPQ        R9, $+64
-	JGE         l5
-l6:
+	JGE         l10
+l11:
 	CMPQ    R9, $+1
-	JLT     l10
+	JLT     l15
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	MOVQ    $+64, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+16
-	JLT     l8
-l7:
+	JLT     l13
+l12:
 	VMOVUPS     (R8), Z6
 	VFMADD231PS Z6, Z6, Z4
 	VORPS       Z6, Z5, Z5
 	ADDQ        $+64, R8
 	ADDQ        $-16, R9
 	CMPQ        R9, $+16
-	JGE         l7
-l8:
+	JGE         l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VPBROADCASTD R9, Z6
 	VPCMPGTD     table27233ebd<>+0(SB), Z6, K1
 	VMOVUPS.Z    (R8), K1, Z6
@@ -47786,10 +51856,10 @@ l8:
 	VBLENDMPS    Z7, Z4, K1, Z4
 	VORPS        Z6, Z5, Z6
 	VBLENDMPS    Z6, Z5, K1, Z5
-l9:
+l14:
 	VADDPS Z4, Z3, Z3
 	VORPS  Z5, Z2, Z2
-l10:
+l15:
 	VEXTRACTF64X4 $0x01, Z3, Y4
 	VCVTPS2PD     Y3, Z3
 	VCVTPS2PD     Y4, Z4
@@ -47797,8 +51867,8 @@ l10:
 	VADDPD        Z4, Z1, Z1
 	ADDQ          $-512, DI
 	CMPQ          DI, $+1
-	JGE           l4
-l11:
+	JGE           l9
+l16:
 	VADDPD     Z1, Z0, Z1
 	VSHUFF32X4 $0x4e, Z1, Z1, Z0
 	VADDPD     Z0, Z1, Z0
@@ -47816,8 +51886,8 @@ l11:
 	VORPS      Z2, Z1, Z2
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l60
-l12:
+	JNE        l65
+l17:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X0, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
@@ -47830,10 +51900,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
@@ -47841,14 +51911,14 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ   (AX), R9
 	LEAQ   (R9)(BX*4), R9
 	MOVQ   CX, R10
@@ -47856,16 +51926,16 @@ l16:
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	CMPQ   R8, $+1
-	JLT    l24
-l17:
+	JLT    l29
+l22:
 	VXORPS  X4, X4, X4
 	MOVQ    R8, R11
 	MOVQ    $+512, R12
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VMOVUPS        (R10), Z5
 	VMOVUPS        64(R10), Z6
 	VMOVUPS        128(R10), Z7
@@ -47907,18 +51977,18 @@ l18:
 	VADDPS         Z5, Z4, Z4
 	VORPS          Z9, Z3, Z3
 	CMPQ           R11, $+64
-	JGE            l18
-l19:
+	JGE            l23
+l24:
 	CMPQ    R11, $+1
-	JLT     l23
+	JLT     l28
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	MOVQ    $+64, R12
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+16
-	JLT     l21
-l20:
+	JLT     l26
+l25:
 	VMOVUPS       (R10), Z7
 	VANDPS        Z7, Z0, Z8
 	VPCMPEQD.BCST all00000000<>+0(SB), Z8, K1
@@ -47932,10 +52002,10 @@ l20:
 	ADDQ          $+64, R10
 	ADDQ          $-16, R11
 	CMPQ          R11, $+16
-	JGE           l20
-l21:
+	JGE           l25
+l26:
 	CMPQ          R11, $+1
-	JLT           l22
+	JLT           l27
 	VPBROADCASTD  R11, Z7
 	VPCMPGTD      table27233ebd<>+0(SB), Z7, K1
 	VMOVUPS.Z     (R10), K1, Z7
@@ -47947,10 +52017,10 @@ l21:
 	VBLENDMPS     Z5, Z7, K2, Z5
 	VORPS         Z8, Z6, Z8
 	VBLENDMPS     Z6, Z8, K2, Z6
-l22:
+l27:
 	VADDPS Z5, Z4, Z4
 	VORPS  Z6, Z3, Z3
-l23:
+l28:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VCVTPS2PD     Y4, Z4
 	VCVTPS2PD     Y5, Z5
@@ -47958,8 +52028,8 @@ l23:
 	VADDPD        Z5, Z2, Z2
 	ADDQ          $-512, R8
 	CMPQ          R8, $+1
-	JGE           l17
-l24:
+	JGE           l22
+l29:
 	VADDPD     Z2, Z1, Z2
 	VSHUFF32X4 $0x4e, Z2, Z2, Z1
 	VADDPD     Z1, Z2, Z1
@@ -47977,8 +52047,8 @@ l24:
 	VORPS      Z3, Z2, Z3
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l61
-l25:
+	JNE        l66
+l30:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X1, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
@@ -47993,13 +52063,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l56
-l27:
+	JGE    l20
+l31:
+	JMP l61
+l32:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
-	JNE  l41
+	JNE  l46
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
@@ -48007,22 +52077,22 @@ l27:
 	MOVQ 24(AX), DX
 	MOVQ DX, 8(SP)
 	CMPQ DX, $+1
-	JLT  l40
-l28:
+	JLT  l45
+l33:
 	MOVQ    32(AX), DX
 	MOVQ    (SP), SI
 	CMPQ    SI, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (SI), DX
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, SI
 	MOVQ    40(AX), DI
-l30:
+l35:
 	MOVQ    CX, R8
 	ADDQ    SI, R8
 	LEAQ    (AX)(R8*8), R9
@@ -48035,17 +52105,17 @@ l30:
 	VMOVUPS Z0, 50368(R8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     l30
-l31:
+	JLT     l35
+l36:
 	MOVQ $+0, SI
 	CMPQ SI, DX
-	JGE  l39
-l32:
+	JGE  l44
+l37:
 	MOVQ $+0, DI
 	MOVQ 40(AX), R8
 	CMPQ R8, $+64
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ    CX, R9
 	ADDQ    DI, R9
 	MOVQ    48(AX), R10
@@ -48069,7 +52139,7 @@ l33:
 	MOVQ    $+16, R14
 	CMPQ    R12, R14
 	CMOVQGT R14, R12
-l34:
+l39:
 	LEAQ          (R13)(R11*4), R14
 	PREFETCHT0    (R14)
 	PREFETCHT0    64(R14)
@@ -48090,7 +52160,7 @@ l34:
 	LEAQ          (R13)(R10*4), R13
 	ADDQ          $-1, R12
 	CMPQ          R12, $+1
-	JGE           l34
+	JGE           l39
 	LEAQ          (AX)(R9*8), R10
 	LEAQ          (AX)(R9*4), R9
 	VEXTRACTF64X4 $0x01, Z0, Y8
@@ -48132,11 +52202,11 @@ l34:
 	ADDQ          $+64, DI
 	ADDQ          $-64, R8
 	CMPQ          R8, $+64
-	JGE           l33
-l35:
+	JGE           l38
+l40:
 	CMPQ R8, $+1
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	VPBROADCASTD R8, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         CX, R9
@@ -48155,14 +52225,14 @@ l36:
 	MOVQ         $+16, R13
 	CMPQ         R11, R13
 	CMOVQGT      R13, R11
-l37:
+l42:
 	VMOVUPS.Z     (R12), K1, Z2
 	VFMADD231PS   Z2, Z2, Z0
 	VORPS         Z2, Z1, Z1
 	LEAQ          (R12)(R10*4), R12
 	ADDQ          $-1, R11
 	CMPQ          R11, $+1
-	JGE           l37
+	JGE           l42
 	LEAQ          (AX)(R9*8), R10
 	LEAQ          (AX)(R9*4), R9
 	VXORPS        X2, X2, X2
@@ -48181,12 +52251,12 @@ l37:
 	ADDQ          $+16, DI
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
-	JGE           l36
-l38:
+	JGE           l41
+l43:
 	ADDQ $+16, SI
 	CMPQ SI, DX
-	JLT  l32
-l39:
+	JLT  l37
+l44:
 	MOVQ  32(AX), DX
 	MOVQ  48(AX), SI
 	IMULQ SI, DX
@@ -48197,10 +52267,10 @@ l39:
 	ADDQ  $-1, DX
 	MOVQ  DX, 8(SP)
 	CMPQ  DX, $+1
-	JGE   l28
-l40:
-	JMP l56
-l41:
+	JGE   l33
+l45:
+	JMP l61
+l46:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
 	MOVQ 72(AX), BX
@@ -48212,22 +52282,22 @@ l41:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l56
-l42:
+	JLT  l61
+l47:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
 	CMPQ    CX, $+0
-	JEQ     l43
+	JEQ     l48
 	MOVLQSX (CX), BX
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
-l43:
+l48:
 	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
-	JNE     l45
+	JNE     l50
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
-l44:
+l49:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	LEAQ    (AX)(SI*8), DI
@@ -48240,20 +52310,20 @@ l44:
 	VMOVUPS Z0, 50368(SI)
 	ADDQ    $+16, CX
 	CMPQ    CX, DX
-	JLT     l44
-l45:
+	JLT     l49
+l50:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l55
-l46:
+	JGE  l60
+l51:
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
 	MOVBQZX 80(AX), DI
 	CMPQ    DI, $+0
-	JNE     l50
+	JNE     l55
 	CMPQ    SI, $+64
-	JLT     l50
-l47:
+	JLT     l55
+l52:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
 	MOVQ    48(AX), R8
@@ -48281,11 +52351,11 @@ l47:
 	MOVQ    $+16, R14
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
-l48:
+l53:
 	MOVLQZX      (R10), R14
 	ANDQ         R12, R14
 	CMPQ         R14, $+0
-	JEQ          l49
+	JEQ          l54
 	VBROADCASTSS (R10), Z8
 	LEAQ         (R11)(R9*4), R14
 	PREFETCHT0   (R14)
@@ -48308,12 +52378,12 @@ l48:
 	VORPS        Z10, Z3, Z3
 	VORPS        Z11, Z5, Z5
 	VORPS        Z12, Z7, Z7
-l49:
+l54:
 	LEAQ          (R11)(R8*4), R11
 	ADDQ          $+4, R10
 	ADDQ          $-1, R13
 	CMPQ          R13, $+1
-	JGE           l48
+	JGE           l53
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*4), DI
 	VEXTRACTF64X4 $0x01, Z0, Y8
@@ -48355,11 +52425,11 @@ l49:
 	ADDQ          $+64, DX
 	ADDQ          $-64, SI
 	CMPQ          SI, $+64
-	JGE           l47
-l50:
+	JGE           l52
+l55:
 	CMPQ SI, $+1
-	JLT  l54
-l51:
+	JLT  l59
+l56:
 	VPBROADCASTD SI, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         48(SP), DI
@@ -48385,11 +52455,11 @@ l51:
 	MOVQ         $+16, R14
 	CMPQ         R9, R14
 	CMOVQGT      R14, R9
-l52:
+l57:
 	VBROADCASTSS (R11), Z3
 	CMPQ         R12, $+0
-	JNE          l62
-l53:
+	JNE          l67
+l58:
 	VANDPS        Z3, Z0, Z4
 	VPCMPEQD.BCST all00000000<>+0(SB), Z4, K2
 	VMOVUPS.Z     (R10), K1, Z4
@@ -48403,7 +52473,7 @@ l53:
 	LEAQ          (R13)(R8*4), R13
 	ADDQ          $-1, R9
 	CMPQ          R9, $+1
-	JGE           l52
+	JGE           l57
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*4), DI
 	VXORPS        X0, X0, X0
@@ -48422,12 +52492,12 @@ l53:
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
-	JGE           l51
-l54:
+	JGE           l56
+l59:
 	ADDQ $+16, CX
 	CMPQ CX, BX
-	JLT  l46
-l55:
+	JLT  l51
+l60:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -48446,11 +52516,11 @@ l55:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l42
-l56:
+	JGE   l47
+l61:
 	VZEROUPPER
 	RET
-l57:
+l62:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -48458,7 +52528,7 @@ l57:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l58:
+l63:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -48469,11 +52539,11 @@ l58:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l63
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l59:
+l64:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -48484,70 +52554,301 @@ l59:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l64
 	VZEROUPPER
 	RET
 	JMP     l1
-l60:
+l65:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Z1
 	VADDPD       Z1, Z0, Z0
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 50368(DI), Z1
 	VORPS        Z1, Z2, Z2
-	JMP          l12
-l61:
+	JMP          l17
+l66:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z2
 	VADDPD       Z2, Z1, Z1
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 50368(R8), Z2
 	VORPS        Z2, Z3, Z3
-	JMP          l25
-l62:
+	JMP          l30
+l67:
 	VMOVUPS (R13), Z3
-	JMP     l53
+	JMP     l58
 
 // func powers3AVX2(args *struct{})
-TEXT ·powers3AVX2(SB), $392-8
+TEXT ·powers3AVX2(SB), $488-8
 	MOVQ args+0(FP), AX
 	LEAQ 104(SP), R14
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l57
+	JNE  l62
 l1:
-	MOVQ 48(AX), BX
-	CMPQ BX, $+1
-	JNE  l27
-	MOVQ 72(AX), BX
-	CMPQ BX, $+0
-	JNE  l14
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l32
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l19
+	MOVBQZX      92(AX), BX
+	MOVQ         64(AX), CX
+	ADDQ         CX, BX
+	CMPQ         BX, $+0
+	JNE          l6
+	MOVQ         32(AX), BX
+	CMPQ         BX, $+209
+	JGE          l6
+	MOVQ         32(AX), BX
+	MOVQ         24(AX), CX
+	ADDQ         $-1, CX
+	MOVQ         $+0, DX
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 32(R14)
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table724c9484<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 320(R14)
+	VMOVUPS      table32fd7cb7<>+0(SB), Y0
+	VPCMPEQD     all00000000<>+0(SB), Y0, Y0
+	VMOVUPS      table14b5111c<>+0(SB), Y1
+	VPCMPEQD     all00000000<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (R14)
+l2:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	CMPQ    SI, $+16
+	JLT     l4
+l3:
+	VMOVUPS     (DI), Y13
+	VMULPS      Y13, Y13, Y14
+	VFMADD231PS Y13, Y14, Y1
+	VORPS       Y13, Y3, Y3
+	VMOVUPS     (R8), Y13
+	VMULPS      Y13, Y13, Y14
+	VFMADD231PS Y13, Y14, Y4
+	VORPS       Y13, Y6, Y6
+	VMOVUPS     (R9), Y13
+	VMULPS      Y13, Y13, Y14
+	VFMADD231PS Y13, Y14, Y7
+	VORPS       Y13, Y9, Y9
+	VMOVUPS     (R10), Y13
+	VMULPS      Y13, Y13, Y14
+	VFMADD231PS Y13, Y14, Y10
+	VORPS       Y13, Y12, Y12
+	VMOVUPS     32(DI), Y13
+	VMULPS      Y13, Y13, Y14
+	VFMADD231PS Y13, Y14, Y2
+	VORPS       Y13, Y3, Y3
+	VMOVUPS     32(R8), Y13
+	VMULPS      Y13, Y13, Y14
+	VFMADD231PS Y13, Y14, Y5
+	VORPS       Y13, Y6, Y6
+	VMOVUPS     32(R9), Y13
+	VMULPS      Y13, Y13, Y14
+	VFMADD231PS Y13, Y14, Y8
+	VORPS       Y13, Y9, Y9
+	VMOVUPS     32(R10), Y13
+	VMULPS      Y13, Y13, Y14
+	VFMADD231PS Y13, Y14, Y11
+	VORPS       Y13, Y12, Y12
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l3
+l4:
+	CMPQ        SI, $+1
+	JLT         l5
+	VMOVUPS     32(R14), Y13
+	VMASKMOVPS  (DI), Y13, Y13
+	VMULPS      Y13, Y13, Y14
+	VFMADD213PS Y1, Y13, Y14
+	VMOVUPS     32(R14), Y15
+	VBLENDVPS   Y15, Y14, Y1, Y1
+	VORPS       Y13, Y3, Y13
+	VMOVUPS     32(R14), Y14
+	VBLENDVPS   Y14, Y13, Y3, Y3
+	VMASKMOVPS  (R8), Y14, Y14
+	VMULPS      Y14, Y14, Y13
+	VFMADD213PS Y4, Y14, Y13
+	VMOVUPS     32(R14), Y15
+	VBLENDVPS   Y15, Y13, Y4, Y4
+	VORPS       Y14, Y6, Y14
+	VMOVUPS     32(R14), Y13
+	VBLENDVPS   Y13, Y14, Y6, Y6
+	VMASKMOVPS  (R9), Y13, Y13
+	VMULPS      Y13, Y13, Y14
+	VFMADD213PS Y7, Y13, Y14
+	VMOVUPS     32(R14), Y15
+	VBLENDVPS   Y15, Y14, Y7, Y7
+	VORPS       Y13, Y9, Y13
+	VMOVUPS     32(R14), Y14
+	VBLENDVPS   Y14, Y13, Y9, Y9
+	VMASKMOVPS  (R10), Y14, Y14
+	VMULPS      Y14, Y14, Y13
+	VFMADD213PS Y10, Y14, Y13
+	VMOVUPS     32(R14), Y15
+	VBLENDVPS   Y15, Y13, Y10, Y10
+	VORPS       Y14, Y12, Y14
+	VMOVUPS     32(R14), Y13
+	VBLENDVPS   Y13, Y14, Y12, Y12
+	VMOVUPS     320(R14), Y13
+	VMASKMOVPS  32(DI), Y13, Y13
+	VMULPS      Y13, Y13, Y14
+	VFMADD213PS Y2, Y13, Y14
+	VMOVUPS     320(R14), Y15
+	VBLENDVPS   Y15, Y14, Y2, Y2
+	VORPS       Y13, Y3, Y13
+	VMOVUPS     320(R14), Y14
+	VBLENDVPS   Y14, Y13, Y3, Y3
+	VMASKMOVPS  32(R8), Y14, Y14
+	VMULPS      Y14, Y14, Y13
+	VFMADD213PS Y5, Y14, Y13
+	VMOVUPS     320(R14), Y15
+	VBLENDVPS   Y15, Y13, Y5, Y5
+	VORPS       Y14, Y6, Y14
+	VMOVUPS     320(R14), Y13
+	VBLENDVPS   Y13, Y14, Y6, Y6
+	VMASKMOVPS  32(R9), Y13, Y13
+	VMULPS      Y13, Y13, Y14
+	VFMADD213PS Y8, Y13, Y14
+	VMOVUPS     320(R14), Y15
+	VBLENDVPS   Y15, Y14, Y8, Y8
+	VORPS       Y13, Y9, Y13
+	VMOVUPS     320(R14), Y14
+	VBLENDVPS   Y14, Y13, Y9, Y9
+	VMASKMOVPS  32(R10), Y14, Y14
+	VMULPS      Y14, Y14, Y13
+	VFMADD213PS Y11, Y14, Y13
+	VMOVUPS     320(R14), Y15
+	VBLENDVPS   Y15, Y13, Y11, Y11
+	VORPS       Y14, Y12, Y14
+	VMOVUPS     320(R14), Y13
+	VBLENDVPS   Y13, Y14, Y12, Y12
+l5:
+	LEAQ       (AX)(DX*8), SI
+	VADDPS     Y2, Y1, Y2
+	VADDPS     Y8, Y7, Y8
+	VBLENDVPS  Y0, Y2, Y8, Y1
+	VBLENDVPS  Y0, Y8, Y2, Y8
+	VPERM2F128 $0x01, Y8, Y8, Y8
+	VADDPS     Y8, Y1, Y8
+	VADDPS     Y5, Y4, Y5
+	VADDPS     Y11, Y10, Y11
+	VBLENDVPS  Y0, Y5, Y11, Y1
+	VBLENDVPS  Y0, Y11, Y5, Y11
+	VPERM2F128 $0x01, Y11, Y11, Y11
+	VADDPS     Y11, Y1, Y11
+	VMOVUPS    (R14), Y1
+	VBLENDVPS  Y1, Y8, Y11, Y2
+	VBLENDVPS  Y1, Y11, Y8, Y1
+	VPERMILPS  $0x4e, Y1, Y1
+	VADDPS     Y1, Y2, Y1
+	VPERMILPS  $0xb1, Y1, Y2
+	VADDPS     Y2, Y1, Y2
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y2, Y1, Y2
+	VCVTPS2PD  X2, Y2
+	VMOVUPS    Y2, 12928(SI)
+	LEAQ       (AX)(DX*4), SI
+	VBLENDVPS  Y0, Y3, Y9, Y1
+	VBLENDVPS  Y0, Y9, Y3, Y9
+	VPERM2F128 $0x01, Y9, Y9, Y9
+	VORPS      Y9, Y1, Y9
+	VBLENDVPS  Y0, Y6, Y12, Y1
+	VBLENDVPS  Y0, Y12, Y6, Y12
+	VPERM2F128 $0x01, Y12, Y12, Y12
+	VORPS      Y12, Y1, Y12
+	VMOVUPS    (R14), Y1
+	VBLENDVPS  Y1, Y9, Y12, Y2
+	VBLENDVPS  Y1, Y12, Y9, Y1
+	VPERMILPS  $0x4e, Y1, Y1
+	VORPS      Y1, Y2, Y1
+	VPERMILPS  $0xb1, Y1, Y2
+	VORPS      Y2, Y1, Y2
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y2, Y1, Y2
+	VMOVUPS    Y2, 50368(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
 	MOVQ 24(AX), SI
 	CMPQ SI, $+1
-	JLT  l13
-l2:
+	JLT  l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ    (AX), R8
 	LEAQ    (R8)(BX*4), R8
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 256(R14)
+	VMOVUPS Y1, 352(R14)
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
 	CMPQ    DI, $+1
-	JLT     l11
-l4:
+	JLT     l16
+l9:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	MOVQ    DI, R9
@@ -48555,8 +52856,8 @@ l4:
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMOVUPS     (R8), Y7
 	VMOVUPS     32(R8), Y8
 	VMULPS      Y7, Y7, Y9
@@ -48594,10 +52895,10 @@ l5:
 	VADDPS      Y10, Y6, Y6
 	VORPS       Y8, Y4, Y4
 	CMPQ        R9, $+64
-	JGE         l5
-l6:
+	JGE         l10
+l11:
 	CMPQ    R9, $+1
-	JLT     l10
+	JLT     l15
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
@@ -48606,8 +52907,8 @@ l6:
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+16
-	JLT     l8
-l7:
+	JLT     l13
+l12:
 	VMOVUPS     (R8), Y11
 	VMOVUPS     32(R8), Y12
 	VMULPS      Y11, Y11, Y13
@@ -48619,10 +52920,10 @@ l7:
 	ADDQ        $+64, R8
 	ADDQ        $-16, R9
 	CMPQ        R9, $+16
-	JGE         l7
-l8:
+	JGE         l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VMOVD        R9, X11
 	VPBROADCASTD X11, Y11
 	VMOVD        R9, X12
@@ -48632,33 +52933,33 @@ l8:
 	VMASKMOVPS   (R8), Y11, Y13
 	VMASKMOVPS   32(R8), Y12, Y14
 	VMULPS       Y13, Y13, Y15
-	VMOVUPS      Y15, (R14)
-	VMULPS       Y14, Y14, Y15
-	VMOVUPS      Y15, 32(R14)
-	VMOVUPS      (R14), Y15
-	VFMADD213PS  Y7, Y13, Y15
 	VMOVUPS      Y15, 64(R14)
+	VMULPS       Y14, Y14, Y15
+	VMOVUPS      Y15, 96(R14)
+	VMOVUPS      64(R14), Y15
+	VFMADD213PS  Y7, Y13, Y15
+	VMOVUPS      Y15, 128(R14)
 	VBLENDVPS    Y11, Y15, Y7, Y7
 	VORPS        Y13, Y8, Y13
 	VBLENDVPS    Y11, Y13, Y8, Y8
-	VMOVUPS      32(R14), Y11
+	VMOVUPS      96(R14), Y11
 	VFMADD213PS  Y9, Y14, Y11
 	VBLENDVPS    Y12, Y11, Y9, Y9
 	VORPS        Y14, Y10, Y14
 	VBLENDVPS    Y12, Y14, Y10, Y10
-l9:
+l14:
 	VADDPS Y7, Y5, Y5
 	VORPS  Y8, Y3, Y3
 	VADDPS Y9, Y6, Y6
 	VORPS  Y10, Y4, Y4
-l10:
+l15:
 	VEXTRACTF128 $0x01, Y5, X7
 	VCVTPS2PD    X5, Y5
 	VCVTPS2PD    X7, Y7
 	VADDPD       Y5, Y0, Y0
-	VMOVUPS      256(R14), Y5
+	VMOVUPS      352(R14), Y5
 	VADDPD       Y7, Y5, Y5
-	VMOVUPS      Y5, 256(R14)
+	VMOVUPS      Y5, 352(R14)
 	VEXTRACTF128 $0x01, Y6, X5
 	VCVTPS2PD    X6, Y6
 	VCVTPS2PD    X5, Y5
@@ -48666,10 +52967,10 @@ l10:
 	VADDPD       Y5, Y2, Y2
 	ADDQ         $-512, DI
 	CMPQ         DI, $+1
-	JGE          l4
-l11:
+	JGE          l9
+l16:
 	VADDPD     Y1, Y0, Y1
-	VMOVUPS    256(R14), Y0
+	VMOVUPS    352(R14), Y0
 	VADDPD     Y2, Y0, Y2
 	VADDPD     Y2, Y1, Y2
 	VPERM2F128 $0x01, Y2, Y2, Y0
@@ -48685,8 +52986,8 @@ l11:
 	VORPS      Y0, Y2, Y0
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l60
-l12:
+	JNE        l65
+l17:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
@@ -48699,10 +53000,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
@@ -48710,31 +53011,31 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ    (AX), R9
 	LEAQ    (R9)(BX*4), R9
 	MOVQ    CX, R10
 	VXORPS  X1, X1, X1
+	VMOVUPS Y1, 224(R14)
+	VXORPS  X1, X1, X1
 	VMOVUPS Y1, 160(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 96(R14)
+	VMOVUPS Y1, 256(R14)
 	VXORPS  X1, X1, X1
 	VMOVUPS Y1, 192(R14)
 	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 128(R14)
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, 224(R14)
+	VMOVUPS Y1, 288(R14)
 	VXORPS  X1, X1, X1
 	CMPQ    R8, $+1
-	JLT     l24
-l17:
+	JLT     l29
+l22:
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	MOVQ    R8, R11
@@ -48742,8 +53043,8 @@ l17:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VMOVUPS     (R10), Y4
 	VMOVUPS     32(R10), Y5
 	VANDPS      Y4, Y0, Y6
@@ -48826,16 +53127,16 @@ l18:
 	ADDQ        $+256, R10
 	ADDQ        $-64, R11
 	VADDPS      Y4, Y2, Y2
-	VMOVUPS     224(R14), Y4
+	VMOVUPS     288(R14), Y4
 	VORPS       Y10, Y4, Y4
-	VMOVUPS     Y4, 224(R14)
+	VMOVUPS     Y4, 288(R14)
 	VADDPS      Y5, Y3, Y3
 	VORPS       Y11, Y1, Y1
 	CMPQ        R11, $+64
-	JGE         l18
-l19:
+	JGE         l23
+l24:
 	CMPQ    R11, $+1
-	JLT     l23
+	JLT     l28
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
@@ -48844,8 +53145,8 @@ l19:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+16
-	JLT     l21
-l20:
+	JLT     l26
+l25:
 	VMOVUPS     (R10), Y8
 	VMOVUPS     32(R10), Y9
 	VANDPS      Y8, Y0, Y10
@@ -48870,10 +53171,10 @@ l20:
 	ADDQ        $+64, R10
 	ADDQ        $-16, R11
 	CMPQ        R11, $+16
-	JGE         l20
-l21:
+	JGE         l25
+l26:
 	CMPQ         R11, $+1
-	JLT          l22
+	JLT          l27
 	VMOVD        R11, X8
 	VPBROADCASTD X8, Y8
 	VMOVD        R11, X9
@@ -48900,46 +53201,46 @@ l21:
 	VBLENDVPS    Y13, Y6, Y12, Y6
 	VORPS        Y9, Y7, Y9
 	VBLENDVPS    Y13, Y7, Y9, Y7
-l22:
+l27:
 	VADDPS  Y4, Y2, Y2
-	VMOVUPS 224(R14), Y4
+	VMOVUPS 288(R14), Y4
 	VORPS   Y5, Y4, Y4
-	VMOVUPS Y4, 224(R14)
+	VMOVUPS Y4, 288(R14)
 	VADDPS  Y6, Y3, Y3
 	VORPS   Y7, Y1, Y1
-l23:
+l28:
 	VEXTRACTF128 $0x01, Y2, X4
 	VCVTPS2PD    X2, Y2
 	VCVTPS2PD    X4, Y4
-	VMOVUPS      160(R14), Y5
+	VMOVUPS      224(R14), Y5
 	VADDPD       Y2, Y5, Y5
-	VMOVUPS      Y5, 160(R14)
-	VMOVUPS      96(R14), Y2
+	VMOVUPS      Y5, 224(R14)
+	VMOVUPS      160(R14), Y2
 	VADDPD       Y4, Y2, Y2
-	VMOVUPS      Y2, 96(R14)
+	VMOVUPS      Y2, 160(R14)
 	VEXTRACTF128 $0x01, Y3, X2
 	VCVTPS2PD    X3, Y3
 	VCVTPS2PD    X2, Y2
-	VMOVUPS      192(R14), Y4
+	VMOVUPS      256(R14), Y4
 	VADDPD       Y3, Y4, Y4
-	VMOVUPS      Y4, 192(R14)
-	VMOVUPS      128(R14), Y3
+	VMOVUPS      Y4, 256(R14)
+	VMOVUPS      192(R14), Y3
 	VADDPD       Y2, Y3, Y3
-	VMOVUPS      Y3, 128(R14)
+	VMOVUPS      Y3, 192(R14)
 	ADDQ         $-512, R8
 	CMPQ         R8, $+1
-	JGE          l17
-l24:
-	VMOVUPS    160(R14), Y2
-	VADDPD     192(R14), Y2, Y2
-	VMOVUPS    96(R14), Y3
-	VADDPD     128(R14), Y3, Y3
+	JGE          l22
+l29:
+	VMOVUPS    224(R14), Y2
+	VADDPD     256(R14), Y2, Y2
+	VMOVUPS    160(R14), Y3
+	VADDPD     192(R14), Y3, Y3
 	VADDPD     Y3, Y2, Y3
 	VPERM2F128 $0x01, Y3, Y3, Y2
 	VADDPD     Y2, Y3, Y2
 	VPERMILPS  $0x4e, Y2, Y3
 	VADDPD     Y3, Y2, Y3
-	VMOVUPS    224(R14), Y2
+	VMOVUPS    288(R14), Y2
 	VORPS      Y1, Y2, Y1
 	VPERM2F128 $0x01, Y1, Y1, Y2
 	VORPS      Y2, Y1, Y2
@@ -48949,8 +53250,8 @@ l24:
 	VORPS      Y2, Y1, Y2
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l61
-l25:
+	JNE        l66
+l30:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X3, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
@@ -48965,13 +53266,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l56
-l27:
+	JGE    l20
+l31:
+	JMP l61
+l32:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
-	JNE  l41
+	JNE  l46
 	MOVQ $+0, BX
 	MOVQ BX, 56(SP)
 	MOVQ $+0, BX
@@ -48980,22 +53281,22 @@ l27:
 	MOVQ 24(AX), CX
 	MOVQ CX, 8(SP)
 	CMPQ CX, $+1
-	JLT  l40
-l28:
+	JLT  l45
+l33:
 	MOVQ    32(AX), CX
 	MOVQ    (SP), DX
 	CMPQ    DX, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (DX), CX
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
-l30:
+l35:
 	MOVQ    BX, DI
 	ADDQ    DX, DI
 	LEAQ    (AX)(DI*8), R8
@@ -49008,17 +53309,17 @@ l30:
 	VMOVUPS Y0, 50368(DI)
 	ADDQ    $+8, DX
 	CMPQ    DX, SI
-	JLT     l30
-l31:
+	JLT     l35
+l36:
 	MOVQ $+0, DX
 	CMPQ DX, CX
-	JGE  l39
-l32:
+	JGE  l44
+l37:
 	MOVQ $+0, SI
 	MOVQ 40(AX), DI
 	CMPQ DI, $+32
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ    BX, R8
 	ADDQ    SI, R8
 	MOVQ    48(AX), R9
@@ -49043,7 +53344,7 @@ l33:
 	MOVQ    $+16, R13
 	CMPQ    R11, R13
 	CMOVQGT R13, R11
-l34:
+l39:
 	LEAQ         (R12)(R10*4), R13
 	PREFETCHT0   (R13)
 	VMOVUPS      32(R12), Y8
@@ -49066,7 +53367,7 @@ l34:
 	LEAQ         (R12)(R9*4), R12
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l34
+	JGE          l39
 	LEAQ         (AX)(R8*8), R9
 	LEAQ         (AX)(R8*4), R8
 	VEXTRACTF128 $0x01, Y0, X8
@@ -49108,11 +53409,11 @@ l34:
 	ADDQ         $+32, SI
 	ADDQ         $-32, DI
 	CMPQ         DI, $+32
-	JGE          l33
-l35:
+	JGE          l38
+l40:
 	CMPQ DI, $+1
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
@@ -49133,7 +53434,7 @@ l36:
 	MOVQ         $+16, R12
 	CMPQ         R10, R12
 	CMOVQGT      R12, R10
-l37:
+l42:
 	VMASKMOVPS   (R11), Y0, Y3
 	VMULPS       Y3, Y3, Y4
 	VFMADD231PS  Y3, Y4, Y1
@@ -49141,7 +53442,7 @@ l37:
 	LEAQ         (R11)(R9*4), R11
 	ADDQ         $-1, R10
 	CMPQ         R10, $+1
-	JGE          l37
+	JGE          l42
 	LEAQ         (AX)(R8*8), R9
 	LEAQ         (AX)(R8*4), R8
 	VXORPS       X3, X3, X3
@@ -49160,12 +53461,12 @@ l37:
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
-	JGE          l36
-l38:
+	JGE          l41
+l43:
 	ADDQ $+16, DX
 	CMPQ DX, CX
-	JLT  l32
-l39:
+	JLT  l37
+l44:
 	MOVQ  32(AX), CX
 	MOVQ  48(AX), DX
 	IMULQ DX, CX
@@ -49178,10 +53479,10 @@ l39:
 	ADDQ  $-1, CX
 	MOVQ  CX, 8(SP)
 	CMPQ  CX, $+1
-	JGE   l28
-l40:
-	JMP l56
-l41:
+	JGE   l33
+l45:
+	JMP l61
+l46:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
 	MOVQ 72(AX), BX
@@ -49193,24 +53494,24 @@ l41:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l56
-l42:
+	JLT  l61
+l47:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
 	MOVQ    16(SP), BX
 	CMPQ    BX, $+0
-	JEQ     l43
+	JEQ     l48
 	MOVLQSX (BX), CX
 	MOVQ    CX, 64(SP)
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
-l43:
+l48:
 	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
-	JNE     l45
+	JNE     l50
 	MOVQ    $+0, BX
 	MOVQ    40(AX), CX
-l44:
+l49:
 	MOVQ    48(SP), DX
 	ADDQ    BX, DX
 	LEAQ    (AX)(DX*8), SI
@@ -49223,21 +53524,21 @@ l44:
 	VMOVUPS Y0, 50368(DX)
 	ADDQ    $+8, BX
 	CMPQ    BX, CX
-	JLT     l44
-l45:
+	JLT     l49
+l50:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l55
-l46:
+	JGE  l60
+l51:
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
 	MOVBQZX 80(AX), SI
 	CMPQ    SI, $+0
-	JNE     l50
+	JNE     l55
 	CMPQ    DX, $+32
-	JLT     l50
-l47:
+	JLT     l55
+l52:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	MOVQ    48(AX), DI
@@ -49265,11 +53566,11 @@ l47:
 	MOVQ    $+16, R13
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
-l48:
+l53:
 	MOVLQZX      (R9), R13
 	ANDQ         R11, R13
 	CMPQ         R13, $+0
-	JEQ          l49
+	JEQ          l54
 	VBROADCASTSS (R9), Y8
 	LEAQ         (R10)(R8*4), R13
 	PREFETCHT0   (R13)
@@ -49294,12 +53595,12 @@ l48:
 	VFMADD231PS  Y10, Y8, Y4
 	VORPS        Y9, Y7, Y7
 	VORPS        Y10, Y5, Y5
-l49:
+l54:
 	LEAQ         (R10)(DI*4), R10
 	ADDQ         $+4, R9
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          l48
+	JGE          l53
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), SI
 	VEXTRACTF128 $0x01, Y0, X8
@@ -49341,11 +53642,11 @@ l49:
 	ADDQ         $+32, CX
 	ADDQ         $-32, DX
 	CMPQ         DX, $+32
-	JGE          l47
-l50:
+	JGE          l52
+l55:
 	CMPQ DX, $+1
-	JLT  l54
-l51:
+	JLT  l59
+l56:
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
@@ -49372,11 +53673,11 @@ l51:
 	MOVQ         $+16, R13
 	CMPQ         R8, R13
 	CMOVQGT      R13, R8
-l52:
+l57:
 	VBROADCASTSS (R10), Y4
 	CMPQ         R11, $+0
-	JNE          l62
-l53:
+	JNE          l67
+l58:
 	VANDPS       Y4, Y1, Y5
 	VPCMPEQD     all00000000<>+0(SB), Y5, Y5
 	VMASKMOVPS   (R9), Y0, Y6
@@ -49391,7 +53692,7 @@ l53:
 	LEAQ         (R12)(DI*4), R12
 	ADDQ         $-1, R8
 	CMPQ         R8, $+1
-	JGE          l52
+	JGE          l57
 	LEAQ         (AX)(SI*8), DI
 	LEAQ         (AX)(SI*4), SI
 	VXORPS       X1, X1, X1
@@ -49410,13 +53711,13 @@ l53:
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
-	JGE          l51
-l54:
+	JGE          l56
+l59:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JLT  l46
-l55:
+	JLT  l51
+l60:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -49435,11 +53736,11 @@ l55:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l42
-l56:
+	JGE   l47
+l61:
 	VZEROUPPER
 	RET
-l57:
+l62:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -49447,7 +53748,7 @@ l57:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l58:
+l63:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -49458,11 +53759,11 @@ l58:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l63
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l59:
+l64:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -49473,72 +53774,230 @@ l59:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l64
 	VZEROUPPER
 	RET
 	JMP     l1
-l60:
+l65:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Y2
 	VADDPD       Y2, Y1, Y1
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 50368(DI), Y2
 	VORPS        Y2, Y0, Y0
-	JMP          l12
-l61:
+	JMP          l17
+l66:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y3, Y3
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 50368(R8), Y1
 	VORPS        Y1, Y2, Y2
-	JMP          l25
-l62:
+	JMP          l30
+l67:
 	VMOVUPS (R12), Y4
-	JMP     l53
+	JMP     l58
 
 // func powers3AVX512(args *struct{})
 TEXT ·powers3AVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l57
+	JNE  l62
 l1:
-	MOVQ 48(AX), BX
-	CMPQ BX, $+1
-	JNE  l27
-	MOVQ 72(AX), BX
-	CMPQ BX, $+0
-	JNE  l14
+	MOVQ          48(AX), BX
+	CMPQ          BX, $+1
+	JNE           l32
+	MOVQ          72(AX), BX
+	CMPQ          BX, $+0
+	JNE           l19
+	MOVBQZX       92(AX), BX
+	MOVQ          64(AX), CX
+	ADDQ          CX, BX
+	CMPQ          BX, $+0
+	JNE           l6
+	MOVQ          32(AX), BX
+	CMPQ          BX, $+209
+	JGE           l6
+	MOVQ          32(AX), BX
+	MOVQ          24(AX), CX
+	ADDQ          $-1, CX
+	MOVQ          $+0, DX
+	MOVQ          BX, SI
+	ANDQ          $+15, SI
+	VPBROADCASTD  SI, Z0
+	VPCMPGTD      table27233ebd<>+0(SB), Z0, K1
+	VMOVUPS       tabled9641552<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K2
+	VMOVUPS       tablebdd5f0db<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K3
+l2:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	CMPQ    SI, $+16
+	JLT     l4
+l3:
+	VMOVUPS     (DI), Z8
+	VMULPS      Z8, Z8, Z9
+	VFMADD231PS Z8, Z9, Z0
+	VORPS       Z8, Z1, Z1
+	VMOVUPS     (R8), Z8
+	VMULPS      Z8, Z8, Z9
+	VFMADD231PS Z8, Z9, Z2
+	VORPS       Z8, Z3, Z3
+	VMOVUPS     (R9), Z8
+	VMULPS      Z8, Z8, Z9
+	VFMADD231PS Z8, Z9, Z4
+	VORPS       Z8, Z5, Z5
+	VMOVUPS     (R10), Z8
+	VMULPS      Z8, Z8, Z9
+	VFMADD231PS Z8, Z9, Z6
+	VORPS       Z8, Z7, Z7
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l3
+l4:
+	CMPQ        SI, $+1
+	JLT         l5
+	VMOVUPS.Z   (DI), K1, Z8
+	VMULPS      Z8, Z8, Z9
+	VFMADD213PS Z0, Z8, Z9
+	VBLENDMPS   Z9, Z0, K1, Z0
+	VORPS       Z8, Z1, Z8
+	VBLENDMPS   Z8, Z1, K1, Z1
+	VMOVUPS.Z   (R8), K1, Z8
+	VMULPS      Z8, Z8, Z9
+	VFMADD213PS Z2, Z8, Z9
+	VBLENDMPS   Z9, Z2, K1, Z2
+	VORPS       Z8, Z3, Z8
+	VBLENDMPS   Z8, Z3, K1, Z3
+	VMOVUPS.Z   (R9), K1, Z8
+	VMULPS      Z8, Z8, Z9
+	VFMADD213PS Z4, Z8, Z9
+	VBLENDMPS   Z9, Z4, K1, Z4
+	VORPS       Z8, Z5, Z8
+	VBLENDMPS   Z8, Z5, K1, Z5
+	VMOVUPS.Z   (R10), K1, Z8
+	VMULPS      Z8, Z8, Z9
+	VFMADD213PS Z6, Z8, Z9
+	VBLENDMPS   Z9, Z6, K1, Z6
+	VORPS       Z8, Z7, Z8
+	VBLENDMPS   Z8, Z7, K1, Z7
+l5:
+	LEAQ       (AX)(DX*8), SI
+	VBLENDMPS  Z0, Z4, K2, Z8
+	VBLENDMPS  Z4, Z0, K2, Z4
+	VSHUFF32X4 $0x4e, Z4, Z4, Z4
+	VADDPS     Z4, Z8, Z4
+	VBLENDMPS  Z2, Z6, K2, Z0
+	VBLENDMPS  Z6, Z2, K2, Z6
+	VSHUFF32X4 $0x4e, Z6, Z6, Z6
+	VADDPS     Z6, Z0, Z6
+	VBLENDMPS  Z4, Z6, K3, Z0
+	VBLENDMPS  Z6, Z4, K3, Z6
+	VSHUFF32X4 $0xb1, Z6, Z6, Z6
+	VADDPS     Z6, Z0, Z6
+	VPERMILPS  $0x4e, Z6, Z0
+	VADDPS     Z0, Z6, Z0
+	VPERMILPS  $0xb1, Z0, Z2
+	VADDPS     Z2, Z0, Z2
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z2, Z0, Z2
+	VCVTPS2PD  Y2, Z2
+	VMOVUPS    Z2, 12928(SI)
+	LEAQ       (AX)(DX*4), SI
+	VBLENDMPS  Z1, Z5, K2, Z0
+	VBLENDMPS  Z5, Z1, K2, Z5
+	VSHUFF32X4 $0x4e, Z5, Z5, Z5
+	VORPS      Z5, Z0, Z5
+	VBLENDMPS  Z3, Z7, K2, Z0
+	VBLENDMPS  Z7, Z3, K2, Z7
+	VSHUFF32X4 $0x4e, Z7, Z7, Z7
+	VORPS      Z7, Z0, Z7
+	VBLENDMPS  Z5, Z7, K3, Z0
+	VBLENDMPS  Z7, Z5, K3, Z7
+	VSHUFF32X4 $0xb1, Z7, Z7, Z7
+	VORPS      Z7, Z0, Z7
+	VPERMILPS  $0x4e, Z7, Z0
+	VORPS      Z0, Z7, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VORPS      Z1, Z0, Z1
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z1, Z0, Z1
+	VMOVUPS    Z1, 50368(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
 	MOVQ 24(AX), SI
 	CMPQ SI, $+1
-	JLT  l13
-l2:
+	JLT  l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ   (AX), R8
 	LEAQ   (R8)(BX*4), R8
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	CMPQ   DI, $+1
-	JLT    l11
-l4:
+	JLT    l16
+l9:
 	VXORPS  X3, X3, X3
 	MOVQ    DI, R9
 	MOVQ    $+512, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMOVUPS     (R8), Z4
 	VMOVUPS     64(R8), Z5
 	VMOVUPS     128(R8), Z6
@@ -49559,18 +54018,18 @@ l5:
 	VADDPS      Z8, Z3, Z3
 	VORPS       Z7, Z2, Z2
 	CMPQ        R9, $+64
-	JGE         l5
-l6:
+	JGE         l10
+l11:
 	CMPQ    R9, $+1
-	JLT     l10
+	JLT     l15
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	MOVQ    $+64, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+16
-	JLT     l8
-l7:
+	JLT     l13
+l12:
 	VMOVUPS     (R8), Z6
 	VMULPS      Z6, Z6, Z7
 	VFMADD231PS Z6, Z7, Z4
@@ -49578,10 +54037,10 @@ l7:
 	ADDQ        $+64, R8
 	ADDQ        $-16, R9
 	CMPQ        R9, $+16
-	JGE         l7
-l8:
+	JGE         l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VPBROADCASTD R9, Z6
 	VPCMPGTD     table27233ebd<>+0(SB), Z6, K1
 	VMOVUPS.Z    (R8), K1, Z6
@@ -49590,10 +54049,10 @@ l8:
 	VBLENDMPS    Z7, Z4, K1, Z4
 	VORPS        Z6, Z5, Z6
 	VBLENDMPS    Z6, Z5, K1, Z5
-l9:
+l14:
 	VADDPS Z4, Z3, Z3
 	VORPS  Z5, Z2, Z2
-l10:
+l15:
 	VEXTRACTF64X4 $0x01, Z3, Y4
 	VCVTPS2PD     Y3, Z3
 	VCVTPS2PD     Y4, Z4
@@ -49601,8 +54060,8 @@ l10:
 	VADDPD        Z4, Z1, Z1
 	ADDQ          $-512, DI
 	CMPQ          DI, $+1
-	JGE           l4
-l11:
+	JGE           l9
+l16:
 	VADDPD     Z1, Z0, Z1
 	VSHUFF32X4 $0x4e, Z1, Z1, Z0
 	VADDPD     Z0, Z1, Z0
@@ -49620,8 +54079,8 @@ l11:
 	VORPS      Z2, Z1, Z2
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l60
-l12:
+	JNE        l65
+l17:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X0, 12928(DI)
 	LEAQ   (AX)(CX*4), DI
@@ -49634,10 +54093,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
@@ -49645,14 +54104,14 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ   (AX), R9
 	LEAQ   (R9)(BX*4), R9
 	MOVQ   CX, R10
@@ -49660,16 +54119,16 @@ l16:
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	CMPQ   R8, $+1
-	JLT    l24
-l17:
+	JLT    l29
+l22:
 	VXORPS  X4, X4, X4
 	MOVQ    R8, R11
 	MOVQ    $+512, R12
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VMOVUPS        (R10), Z5
 	VMOVUPS        64(R10), Z6
 	VMOVUPS        128(R10), Z7
@@ -49715,18 +54174,18 @@ l18:
 	VADDPS         Z5, Z4, Z4
 	VORPS          Z9, Z3, Z3
 	CMPQ           R11, $+64
-	JGE            l18
-l19:
+	JGE            l23
+l24:
 	CMPQ    R11, $+1
-	JLT     l23
+	JLT     l28
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	MOVQ    $+64, R12
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+16
-	JLT     l21
-l20:
+	JLT     l26
+l25:
 	VMOVUPS       (R10), Z7
 	VANDPS        Z7, Z0, Z8
 	VPCMPEQD.BCST all00000000<>+0(SB), Z8, K1
@@ -49741,10 +54200,10 @@ l20:
 	ADDQ          $+64, R10
 	ADDQ          $-16, R11
 	CMPQ          R11, $+16
-	JGE           l20
-l21:
+	JGE           l25
+l26:
 	CMPQ          R11, $+1
-	JLT           l22
+	JLT           l27
 	VPBROADCASTD  R11, Z7
 	VPCMPGTD      table27233ebd<>+0(SB), Z7, K1
 	VMOVUPS.Z     (R10), K1, Z7
@@ -49757,10 +54216,10 @@ l21:
 	VBLENDMPS     Z5, Z7, K2, Z5
 	VORPS         Z8, Z6, Z8
 	VBLENDMPS     Z6, Z8, K2, Z6
-l22:
+l27:
 	VADDPS Z5, Z4, Z4
 	VORPS  Z6, Z3, Z3
-l23:
+l28:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VCVTPS2PD     Y4, Z4
 	VCVTPS2PD     Y5, Z5
@@ -49768,8 +54227,8 @@ l23:
 	VADDPD        Z5, Z2, Z2
 	ADDQ          $-512, R8
 	CMPQ          R8, $+1
-	JGE           l17
-l24:
+	JGE           l22
+l29:
 	VADDPD     Z2, Z1, Z2
 	VSHUFF32X4 $0x4e, Z2, Z2, Z1
 	VADDPD     Z1, Z2, Z1
@@ -49787,8 +54246,8 @@ l24:
 	VORPS      Z3, Z2, Z3
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l61
-l25:
+	JNE        l66
+l30:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X1, 12928(R8)
 	LEAQ   (AX)(DX*4), R8
@@ -49803,13 +54262,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l56
-l27:
+	JGE    l20
+l31:
+	JMP l61
+l32:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
-	JNE  l41
+	JNE  l46
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
@@ -49817,22 +54276,22 @@ l27:
 	MOVQ 24(AX), DX
 	MOVQ DX, 8(SP)
 	CMPQ DX, $+1
-	JLT  l40
-l28:
+	JLT  l45
+l33:
 	MOVQ    32(AX), DX
 	MOVQ    (SP), SI
 	CMPQ    SI, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (SI), DX
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, SI
 	MOVQ    40(AX), DI
-l30:
+l35:
 	MOVQ    CX, R8
 	ADDQ    SI, R8
 	LEAQ    (AX)(R8*8), R9
@@ -49845,17 +54304,17 @@ l30:
 	VMOVUPS Z0, 50368(R8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     l30
-l31:
+	JLT     l35
+l36:
 	MOVQ $+0, SI
 	CMPQ SI, DX
-	JGE  l39
-l32:
+	JGE  l44
+l37:
 	MOVQ $+0, DI
 	MOVQ 40(AX), R8
 	CMPQ R8, $+64
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ    CX, R9
 	ADDQ    DI, R9
 	MOVQ    48(AX), R10
@@ -49879,7 +54338,7 @@ l33:
 	MOVQ    $+16, R14
 	CMPQ    R12, R14
 	CMOVQGT R14, R12
-l34:
+l39:
 	LEAQ          (R13)(R11*4), R14
 	PREFETCHT0    (R14)
 	PREFETCHT0    64(R14)
@@ -49904,7 +54363,7 @@ l34:
 	LEAQ          (R13)(R10*4), R13
 	ADDQ          $-1, R12
 	CMPQ          R12, $+1
-	JGE           l34
+	JGE           l39
 	LEAQ          (AX)(R9*8), R10
 	LEAQ          (AX)(R9*4), R9
 	VEXTRACTF64X4 $0x01, Z0, Y8
@@ -49946,11 +54405,11 @@ l34:
 	ADDQ          $+64, DI
 	ADDQ          $-64, R8
 	CMPQ          R8, $+64
-	JGE           l33
-l35:
+	JGE           l38
+l40:
 	CMPQ R8, $+1
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	VPBROADCASTD R8, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         CX, R9
@@ -49969,7 +54428,7 @@ l36:
 	MOVQ         $+16, R13
 	CMPQ         R11, R13
 	CMOVQGT      R13, R11
-l37:
+l42:
 	VMOVUPS.Z     (R12), K1, Z2
 	VMULPS        Z2, Z2, Z3
 	VFMADD231PS   Z2, Z3, Z0
@@ -49977,7 +54436,7 @@ l37:
 	LEAQ          (R12)(R10*4), R12
 	ADDQ          $-1, R11
 	CMPQ          R11, $+1
-	JGE           l37
+	JGE           l42
 	LEAQ          (AX)(R9*8), R10
 	LEAQ          (AX)(R9*4), R9
 	VXORPS        X2, X2, X2
@@ -49996,12 +54455,12 @@ l37:
 	ADDQ          $+16, DI
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
-	JGE           l36
-l38:
+	JGE           l41
+l43:
 	ADDQ $+16, SI
 	CMPQ SI, DX
-	JLT  l32
-l39:
+	JLT  l37
+l44:
 	MOVQ  32(AX), DX
 	MOVQ  48(AX), SI
 	IMULQ SI, DX
@@ -50012,10 +54471,10 @@ l39:
 	ADDQ  $-1, DX
 	MOVQ  DX, 8(SP)
 	CMPQ  DX, $+1
-	JGE   l28
-l40:
-	JMP l56
-l41:
+	JGE   l33
+l45:
+	JMP l61
+l46:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
 	MOVQ 72(AX), BX
@@ -50027,22 +54486,22 @@ l41:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l56
-l42:
+	JLT  l61
+l47:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
 	CMPQ    CX, $+0
-	JEQ     l43
+	JEQ     l48
 	MOVLQSX (CX), BX
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
-l43:
+l48:
 	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
-	JNE     l45
+	JNE     l50
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
-l44:
+l49:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	LEAQ    (AX)(SI*8), DI
@@ -50055,20 +54514,20 @@ l44:
 	VMOVUPS Z0, 50368(SI)
 	ADDQ    $+16, CX
 	CMPQ    CX, DX
-	JLT     l44
-l45:
+	JLT     l49
+l50:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l55
-l46:
+	JGE  l60
+l51:
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
 	MOVBQZX 80(AX), DI
 	CMPQ    DI, $+0
-	JNE     l50
+	JNE     l55
 	CMPQ    SI, $+64
-	JLT     l50
-l47:
+	JLT     l55
+l52:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
 	MOVQ    48(AX), R8
@@ -50096,11 +54555,11 @@ l47:
 	MOVQ    $+16, R14
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
-l48:
+l53:
 	MOVLQZX      (R10), R14
 	ANDQ         R12, R14
 	CMPQ         R14, $+0
-	JEQ          l49
+	JEQ          l54
 	VBROADCASTSS (R10), Z8
 	LEAQ         (R11)(R9*4), R14
 	PREFETCHT0   (R14)
@@ -50127,12 +54586,12 @@ l48:
 	VORPS        Z10, Z3, Z3
 	VORPS        Z11, Z5, Z5
 	VORPS        Z12, Z7, Z7
-l49:
+l54:
 	LEAQ          (R11)(R8*4), R11
 	ADDQ          $+4, R10
 	ADDQ          $-1, R13
 	CMPQ          R13, $+1
-	JGE           l48
+	JGE           l53
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*4), DI
 	VEXTRACTF64X4 $0x01, Z0, Y8
@@ -50174,11 +54633,11 @@ l49:
 	ADDQ          $+64, DX
 	ADDQ          $-64, SI
 	CMPQ          SI, $+64
-	JGE           l47
-l50:
+	JGE           l52
+l55:
 	CMPQ SI, $+1
-	JLT  l54
-l51:
+	JLT  l59
+l56:
 	VPBROADCASTD SI, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         48(SP), DI
@@ -50204,11 +54663,11 @@ l51:
 	MOVQ         $+16, R14
 	CMPQ         R9, R14
 	CMOVQGT      R14, R9
-l52:
+l57:
 	VBROADCASTSS (R11), Z3
 	CMPQ         R12, $+0
-	JNE          l62
-l53:
+	JNE          l67
+l58:
 	VANDPS        Z3, Z0, Z4
 	VPCMPEQD.BCST all00000000<>+0(SB), Z4, K2
 	VMOVUPS.Z     (R10), K1, Z4
@@ -50223,7 +54682,7 @@ l53:
 	LEAQ          (R13)(R8*4), R13
 	ADDQ          $-1, R9
 	CMPQ          R9, $+1
-	JGE           l52
+	JGE           l57
 	LEAQ          (AX)(DI*8), R8
 	LEAQ          (AX)(DI*4), DI
 	VXORPS        X0, X0, X0
@@ -50242,12 +54701,12 @@ l53:
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
-	JGE           l51
-l54:
+	JGE           l56
+l59:
 	ADDQ $+16, CX
 	CMPQ CX, BX
-	JLT  l46
-l55:
+	JLT  l51
+l60:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -50266,11 +54725,11 @@ l55:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l42
-l56:
+	JGE   l47
+l61:
 	VZEROUPPER
 	RET
-l57:
+l62:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -50278,7 +54737,7 @@ l57:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l58:
+l63:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -50289,11 +54748,11 @@ l58:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l58
+	JGE     l63
 	MOVQ    AX, CX
 	ADDQ    $+50368, CX
 	MOVQ    40(AX), DX
-l59:
+l64:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -50304,29 +54763,29 @@ l59:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l59
+	JGE     l64
 	VZEROUPPER
 	RET
 	JMP     l1
-l60:
+l65:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Z1
 	VADDPD       Z1, Z0, Z0
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 50368(DI), Z1
 	VORPS        Z1, Z2, Z2
-	JMP          l12
-l61:
+	JMP          l17
+l66:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z2
 	VADDPD       Z2, Z1, Z1
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 50368(R8), Z2
 	VORPS        Z2, Z3, Z3
-	JMP          l25
-l62:
+	JMP          l30
+l67:
 	VMOVUPS (R13), Z3
-	JMP     l53
+	JMP     l58
 
 // func precisionSumsAVX2(args *struct{})
 TEXT ·precisionSumsAVX2(SB), $688-8
@@ -56438,6 +60897,80 @@ TEXT ·rowExtremesAVX2(SB), $128-8
 	ANDQ         $-32, R14
 	MOVQ         (AX), BX
 	MOVQ         8(AX), CX
+	CMPQ         CX, $+209
+	JGE          l4
+	MOVQ         8(AX), CX
+	MOVQ         8(AX), DX
+	MOVQ         DX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	ANDQ         $+15, DX
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table724c9484<>+0(SB), Y1, Y1
+	VBROADCASTSD all80000000<>+0(SB), Y2
+	VBROADCASTSD allffffffff<>+0(SB), Y3
+	VXORPS       X4, X4, X4
+	CMPQ         CX, $+16
+	JLT          l2
+l1:
+	VMOVUPS (BX), Y5
+	VPMAXSD Y5, Y2, Y2
+	VPMINUD Y5, Y3, Y3
+	VPMAXUD Y5, Y4, Y4
+	VMOVUPS 32(BX), Y5
+	VPMAXSD Y5, Y2, Y2
+	VPMINUD Y5, Y3, Y3
+	VPMAXUD Y5, Y4, Y4
+	ADDQ    $+64, BX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+16
+	JGE     l1
+l2:
+	CMPQ       CX, $+1
+	JLT        l3
+	VMASKMOVPS (BX), Y0, Y5
+	VPMAXSD    Y5, Y2, Y6
+	VBLENDVPS  Y0, Y6, Y2, Y2
+	VPMINUD    Y5, Y3, Y6
+	VBLENDVPS  Y0, Y6, Y3, Y3
+	VPMAXUD    Y5, Y4, Y5
+	VBLENDVPS  Y0, Y5, Y4, Y4
+	VMASKMOVPS 32(BX), Y1, Y0
+	VPMAXSD    Y0, Y2, Y5
+	VBLENDVPS  Y1, Y5, Y2, Y2
+	VPMINUD    Y0, Y3, Y5
+	VBLENDVPS  Y1, Y5, Y3, Y3
+	VPMAXUD    Y0, Y4, Y0
+	VBLENDVPS  Y1, Y0, Y4, Y4
+l3:
+	VPERM2F128 $0x01, Y2, Y2, Y0
+	VPMAXSD    Y0, Y2, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VPMAXSD    Y1, Y0, Y1
+	VPERMILPS  $0xb1, Y1, Y0
+	VPMAXSD    Y0, Y1, Y0
+	VMOVSS     X0, 72(AX)
+	VPERM2F128 $0x01, Y3, Y3, Y0
+	VPMINUD    Y0, Y3, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VPMINUD    Y1, Y0, Y1
+	VPERMILPS  $0xb1, Y1, Y0
+	VPMINUD    Y0, Y1, Y0
+	VMOVSS     X0, 76(AX)
+	VPERM2F128 $0x01, Y4, Y4, Y0
+	VPMAXUD    Y0, Y4, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VPMAXUD    Y1, Y0, Y1
+	VPERMILPS  $0xb1, Y1, Y0
+	VPMAXUD    Y0, Y1, Y0
+	VMOVSS     X0, 80(AX)
+	VZEROUPPER
+	RET
+l4:
+	MOVQ         8(AX), CX
 	VBROADCASTSD all80000000<>+0(SB), Y0
 	VBROADCASTSD all80000000<>+0(SB), Y1
 	VBROADCASTSD allffffffff<>+0(SB), Y2
@@ -56445,15 +60978,15 @@ TEXT ·rowExtremesAVX2(SB), $128-8
 	VXORPS       X4, X4, X4
 	VXORPS       X5, X5, X5
 	CMPQ         CX, $+1
-	JLT          l8
-l1:
+	JLT          l12
+l5:
 	MOVQ    CX, DX
 	MOVQ    $+512, SI
 	CMPQ    DX, SI
 	CMOVQGT SI, DX
 	CMPQ    DX, $+64
-	JLT     l3
-l2:
+	JLT     l7
+l6:
 	VMOVUPS (BX), Y6
 	VMOVUPS 32(BX), Y7
 	VMOVUPS 64(BX), Y8
@@ -56489,10 +61022,10 @@ l2:
 	VPMINUD Y12, Y3, Y3
 	VPMAXUD Y7, Y5, Y5
 	CMPQ    DX, $+64
-	JGE     l2
-l3:
+	JGE     l6
+l7:
 	CMPQ         DX, $+1
-	JLT          l7
+	JLT          l11
 	VBROADCASTSD all80000000<>+0(SB), Y6
 	VBROADCASTSD allffffffff<>+0(SB), Y7
 	VXORPS       X8, X8, X8
@@ -56503,8 +61036,8 @@ l3:
 	CMPQ         DX, SI
 	CMOVQGT      SI, DX
 	CMPQ         DX, $+16
-	JLT          l5
-l4:
+	JLT          l9
+l8:
 	VMOVUPS (BX), Y12
 	VMOVUPS 32(BX), Y13
 	VPMAXSD Y12, Y6, Y6
@@ -56516,10 +61049,10 @@ l4:
 	ADDQ    $+64, BX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+16
-	JGE     l4
-l5:
+	JGE     l8
+l9:
 	CMPQ         DX, $+1
-	JLT          l6
+	JLT          l10
 	VMOVD        DX, X12
 	VPBROADCASTD X12, Y12
 	VMOVD        DX, X13
@@ -56543,18 +61076,18 @@ l5:
 	VBLENDVPS    Y13, Y12, Y10, Y10
 	VPMAXUD      64(R14), Y11, Y12
 	VBLENDVPS    Y13, Y12, Y11, Y11
-l6:
+l10:
 	VPMAXSD Y6, Y0, Y0
 	VPMINUD Y7, Y2, Y2
 	VPMAXUD Y8, Y4, Y4
 	VPMAXSD Y9, Y1, Y1
 	VPMINUD Y10, Y3, Y3
 	VPMAXUD Y11, Y5, Y5
-l7:
+l11:
 	ADDQ $-512, CX
 	CMPQ CX, $+1
-	JGE  l1
-l8:
+	JGE  l5
+l12:
 	VPMAXSD    Y1, Y0, Y1
 	VPERM2F128 $0x01, Y1, Y1, Y0
 	VPMAXSD    Y0, Y1, Y0
@@ -56587,19 +61120,82 @@ TEXT ·rowExtremesAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	MOVQ         (AX), BX
 	MOVQ         8(AX), CX
+	CMPQ         CX, $+209
+	JGE          l4
+	MOVQ         8(AX), CX
+	MOVQ         8(AX), DX
+	ANDQ         $+15, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VBROADCASTSD all80000000<>+0(SB), Z0
+	VBROADCASTSD allffffffff<>+0(SB), Z1
+	VXORPS       X2, X2, X2
+	CMPQ         CX, $+16
+	JLT          l2
+l1:
+	VMOVUPS (BX), Z3
+	VPMAXSD Z3, Z0, Z0
+	VPMINUD Z3, Z1, Z1
+	VPMAXUD Z3, Z2, Z2
+	ADDQ    $+64, BX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+16
+	JGE     l1
+l2:
+	CMPQ      CX, $+1
+	JLT       l3
+	VMOVUPS.Z (BX), K1, Z3
+	VPMAXSD   Z3, Z0, Z4
+	VBLENDMPS Z4, Z0, K1, Z0
+	VPMINUD   Z3, Z1, Z4
+	VBLENDMPS Z4, Z1, K1, Z1
+	VPMAXUD   Z3, Z2, Z3
+	VBLENDMPS Z3, Z2, K1, Z2
+l3:
+	VSHUFF32X4 $0x4e, Z0, Z0, Z3
+	VPMAXSD    Z3, Z0, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z0
+	VPMAXSD    Z0, Z3, Z0
+	VPERMILPS  $0x4e, Z0, Z3
+	VPMAXSD    Z3, Z0, Z3
+	VPERMILPS  $0xb1, Z3, Z0
+	VPMAXSD    Z0, Z3, Z0
+	VMOVSS     X0, 72(AX)
+	VSHUFF32X4 $0x4e, Z1, Z1, Z0
+	VPMINUD    Z0, Z1, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VPMINUD    Z1, Z0, Z1
+	VPERMILPS  $0x4e, Z1, Z0
+	VPMINUD    Z0, Z1, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VPMINUD    Z1, Z0, Z1
+	VMOVSS     X1, 76(AX)
+	VSHUFF32X4 $0x4e, Z2, Z2, Z0
+	VPMAXUD    Z0, Z2, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VPMAXUD    Z1, Z0, Z1
+	VPERMILPS  $0x4e, Z1, Z0
+	VPMAXUD    Z0, Z1, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VPMAXUD    Z1, Z0, Z1
+	VMOVSS     X1, 80(AX)
+	VZEROUPPER
+	RET
+l4:
+	MOVQ         8(AX), CX
 	VBROADCASTSD all80000000<>+0(SB), Z0
 	VBROADCASTSD allffffffff<>+0(SB), Z1
 	VXORPS       X2, X2, X2
 	CMPQ         CX, $+1
-	JLT          l8
-l1:
+	JLT          l12
+l5:
 	MOVQ    CX, DX
 	MOVQ    $+512, SI
 	CMPQ    DX, SI
 	CMOVQGT SI, DX
 	CMPQ    DX, $+64
-	JLT     l3
-l2:
+	JLT     l7
+l6:
 	VMOVUPS (BX), Z3
 	VMOVUPS 64(BX), Z4
 	VMOVUPS 128(BX), Z5
@@ -56619,10 +61215,10 @@ l2:
 	VPMINUD Z8, Z1, Z1
 	VPMAXUD Z6, Z2, Z2
 	CMPQ    DX, $+64
-	JGE     l2
-l3:
+	JGE     l6
+l7:
 	CMPQ         DX, $+1
-	JLT          l7
+	JLT          l11
 	VBROADCASTSD all80000000<>+0(SB), Z3
 	VBROADCASTSD allffffffff<>+0(SB), Z4
 	VXORPS       X5, X5, X5
@@ -56630,8 +61226,8 @@ l3:
 	CMPQ         DX, SI
 	CMOVQGT      SI, DX
 	CMPQ         DX, $+16
-	JLT          l5
-l4:
+	JLT          l9
+l8:
 	VMOVUPS (BX), Z6
 	VPMAXSD Z6, Z3, Z3
 	VPMINUD Z6, Z4, Z4
@@ -56639,10 +61235,10 @@ l4:
 	ADDQ    $+64, BX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+16
-	JGE     l4
-l5:
+	JGE     l8
+l9:
 	CMPQ         DX, $+1
-	JLT          l6
+	JLT          l10
 	VPBROADCASTD DX, Z6
 	VPCMPGTD     table27233ebd<>+0(SB), Z6, K1
 	VMOVUPS.Z    (BX), K1, Z6
@@ -56652,15 +61248,15 @@ l5:
 	VBLENDMPS    Z7, Z4, K1, Z4
 	VPMAXUD      Z6, Z5, Z6
 	VBLENDMPS    Z6, Z5, K1, Z5
-l6:
+l10:
 	VPMAXSD Z3, Z0, Z0
 	VPMINUD Z4, Z1, Z1
 	VPMAXUD Z5, Z2, Z2
-l7:
+l11:
 	ADDQ $-512, CX
 	CMPQ CX, $+1
-	JGE  l1
-l8:
+	JGE  l5
+l12:
 	VSHUFF32X4 $0x4e, Z0, Z0, Z3
 	VPMAXSD    Z3, Z0, Z3
 	VSHUFF32X4 $0xb1, Z3, Z3, Z0
@@ -56698,14 +61294,65 @@ TEXT ·rowPositionSumAVX2(SB), NOSPLIT, $0-8
 	VADDPS       all3f800000<>+0(SB), Y0, Y0
 	MOVQ         (AX), BX
 	MOVQ         8(AX), CX
-	VMOVUPS      table32dbdc9b<>+0(SB), Y1
-	VXORPS       X2, X2, X2
+	CMPQ         CX, $+209
+	JGE          l4
+	MOVQ         8(AX), CX
+	MOVQ         8(AX), DX
+	MOVQ         DX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	ANDQ         $+15, DX
+	VMOVD        DX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table724c9484<>+0(SB), Y2, Y2
+	VADDPS       table32dbdc9b<>+0(SB), Y0, Y0
 	VXORPS       X3, X3, X3
 	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	CMPQ         CX, $+1
-	JLT          l8
+	CMPQ         CX, $+16
+	JLT          l2
 l1:
+	VFMADD231PS (BX), Y0, Y3
+	VADDPS      all41000000<>+0(SB), Y0, Y5
+	VFMADD231PS 32(BX), Y5, Y4
+	ADDQ        $+64, BX
+	VADDPS      all41800000<>+0(SB), Y0, Y0
+	ADDQ        $-16, CX
+	CMPQ        CX, $+16
+	JGE         l1
+l2:
+	CMPQ        CX, $+1
+	JLT         l3
+	VMASKMOVPS  (BX), Y1, Y5
+	VFMADD213PS Y3, Y0, Y5
+	VBLENDVPS   Y1, Y5, Y3, Y3
+	VMASKMOVPS  32(BX), Y2, Y1
+	VADDPS      all41000000<>+0(SB), Y0, Y0
+	VFMADD213PS Y4, Y0, Y1
+	VBLENDVPS   Y2, Y1, Y4, Y4
+l3:
+	VADDPS     Y4, Y3, Y4
+	VPERM2F128 $0x01, Y4, Y4, Y0
+	VADDPS     Y0, Y4, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y1
+	VPERMILPS  $0xb1, Y1, Y0
+	VADDPS     Y0, Y1, Y0
+	VCVTPS2PD  X0, Y0
+	VMOVSD     X0, 48(AX)
+	VZEROUPPER
+	RET
+l4:
+	MOVQ    8(AX), CX
+	VMOVUPS table32dbdc9b<>+0(SB), Y1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	CMPQ    CX, $+1
+	JLT     l12
+l5:
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	MOVQ    CX, DX
@@ -56713,8 +61360,8 @@ l1:
 	CMPQ    DX, SI
 	CMOVQGT SI, DX
 	CMPQ    DX, $+64
-	JLT     l3
-l2:
+	JLT     l7
+l6:
 	VADDPS      Y0, Y1, Y8
 	VADDPS      all41000000<>+0(SB), Y8, Y9
 	VMULPS      (BX), Y8, Y10
@@ -56737,18 +61384,18 @@ l2:
 	VADDPS      Y10, Y6, Y6
 	VADDPS      Y9, Y7, Y7
 	CMPQ        DX, $+64
-	JGE         l2
-l3:
+	JGE         l6
+l7:
 	CMPQ    DX, $+1
-	JLT     l7
+	JLT     l11
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
 	MOVQ    $+64, SI
 	CMPQ    DX, SI
 	CMOVQGT SI, DX
 	CMPQ    DX, $+16
-	JLT     l5
-l4:
+	JLT     l9
+l8:
 	VADDPS      Y0, Y1, Y10
 	VADDPS      all41000000<>+0(SB), Y10, Y11
 	VFMADD231PS (BX), Y10, Y8
@@ -56757,10 +61404,10 @@ l4:
 	VADDPS      all41800000<>+0(SB), Y1, Y1
 	ADDQ        $-16, DX
 	CMPQ        DX, $+16
-	JGE         l4
-l5:
+	JGE         l8
+l9:
 	CMPQ         DX, $+1
-	JLT          l6
+	JLT          l10
 	VADDPS       Y0, Y1, Y10
 	VMOVD        DX, X11
 	VPBROADCASTD X11, Y11
@@ -56775,10 +61422,10 @@ l5:
 	VBLENDVPS    Y11, Y13, Y8, Y8
 	VFMADD213PS  Y9, Y15, Y14
 	VBLENDVPS    Y12, Y14, Y9, Y9
-l6:
+l10:
 	VADDPS Y8, Y6, Y6
 	VADDPS Y9, Y7, Y7
-l7:
+l11:
 	VEXTRACTF128 $0x01, Y6, X8
 	VCVTPS2PD    X6, Y6
 	VCVTPS2PD    X8, Y8
@@ -56791,8 +61438,8 @@ l7:
 	VADDPD       Y6, Y5, Y5
 	ADDQ         $-512, CX
 	CMPQ         CX, $+1
-	JGE          l1
-l8:
+	JGE          l5
+l12:
 	VADDPD     Y4, Y2, Y4
 	VADDPD     Y5, Y3, Y5
 	VADDPD     Y5, Y4, Y5
@@ -56811,20 +61458,59 @@ TEXT ·rowPositionSumAVX512(SB), NOSPLIT, $0-8
 	VADDPS.BCST  all3f800000<>+0(SB), Z0, Z0
 	MOVQ         (AX), BX
 	MOVQ         8(AX), CX
-	VMOVUPS      tablec797da59<>+0(SB), Z1
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	CMPQ         CX, $+1
-	JLT          l8
+	CMPQ         CX, $+209
+	JGE          l4
+	MOVQ         8(AX), CX
+	MOVQ         8(AX), DX
+	ANDQ         $+15, DX
+	VPBROADCASTD DX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	VADDPS       tablec797da59<>+0(SB), Z0, Z0
+	VXORPS       X1, X1, X1
+	CMPQ         CX, $+16
+	JLT          l2
 l1:
+	VFMADD231PS (BX), Z0, Z1
+	ADDQ        $+64, BX
+	VADDPS.BCST all41800000<>+0(SB), Z0, Z0
+	ADDQ        $-16, CX
+	CMPQ        CX, $+16
+	JGE         l1
+l2:
+	CMPQ        CX, $+1
+	JLT         l3
+	VMOVUPS.Z   (BX), K1, Z2
+	VFMADD213PS Z1, Z0, Z2
+	VBLENDMPS   Z2, Z1, K1, Z1
+l3:
+	VSHUFF32X4 $0x4e, Z1, Z1, Z0
+	VADDPS     Z0, Z1, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VPERMILPS  $0x4e, Z1, Z0
+	VADDPS     Z0, Z1, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VCVTPS2PD  Y1, Z1
+	VMOVSD     X1, 48(AX)
+	VZEROUPPER
+	RET
+l4:
+	MOVQ    8(AX), CX
+	VMOVUPS tablec797da59<>+0(SB), Z1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	CMPQ    CX, $+1
+	JLT     l12
+l5:
 	VXORPS  X4, X4, X4
 	MOVQ    CX, DX
 	MOVQ    $+512, SI
 	CMPQ    DX, SI
 	CMOVQGT SI, DX
 	CMPQ    DX, $+64
-	JLT     l3
-l2:
+	JLT     l7
+l6:
 	VADDPS      Z0, Z1, Z5
 	VADDPS.BCST all41800000<>+0(SB), Z5, Z6
 	VADDPS.BCST all42000000<>+0(SB), Z5, Z7
@@ -56838,36 +61524,36 @@ l2:
 	ADDQ        $-64, DX
 	VADDPS      Z5, Z4, Z4
 	CMPQ        DX, $+64
-	JGE         l2
-l3:
+	JGE         l6
+l7:
 	CMPQ    DX, $+1
-	JLT     l7
+	JLT     l11
 	VXORPS  X5, X5, X5
 	MOVQ    $+64, SI
 	CMPQ    DX, SI
 	CMOVQGT SI, DX
 	CMPQ    DX, $+16
-	JLT     l5
-l4:
+	JLT     l9
+l8:
 	VADDPS      Z0, Z1, Z6
 	VFMADD231PS (BX), Z6, Z5
 	ADDQ        $+64, BX
 	VADDPS.BCST all41800000<>+0(SB), Z1, Z1
 	ADDQ        $-16, DX
 	CMPQ        DX, $+16
-	JGE         l4
-l5:
+	JGE         l8
+l9:
 	CMPQ         DX, $+1
-	JLT          l6
+	JLT          l10
 	VADDPS       Z0, Z1, Z6
 	VPBROADCASTD DX, Z7
 	VPCMPGTD     table27233ebd<>+0(SB), Z7, K1
 	VMOVUPS.Z    (BX), K1, Z7
 	VFMADD213PS  Z5, Z6, Z7
 	VBLENDMPS    Z7, Z5, K1, Z5
-l6:
+l10:
 	VADDPS Z5, Z4, Z4
-l7:
+l11:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VCVTPS2PD     Y4, Z4
 	VCVTPS2PD     Y5, Z5
@@ -56875,8 +61561,8 @@ l7:
 	VADDPD        Z5, Z3, Z3
 	ADDQ          $-512, CX
 	CMPQ          CX, $+1
-	JGE           l1
-l8:
+	JGE           l5
+l12:
 	VADDPD     Z3, Z2, Z3
 	VSHUFF32X4 $0x4e, Z3, Z3, Z0
 	VADDPD     Z0, Z3, Z0
@@ -57224,21 +61910,68 @@ l8:
 
 // func rowSumAVX2(args *struct{})
 TEXT ·rowSumAVX2(SB), $416-8
-	MOVQ   args+0(FP), AX
-	LEAQ   32(SP), R14
-	ANDQ   $-32, R14
-	MOVQ   32(AX), BX
-	CMPQ   BX, $+0
-	JNE    l9
-	MOVQ   (AX), BX
+	MOVQ         args+0(FP), AX
+	LEAQ         32(SP), R14
+	ANDQ         $-32, R14
+	MOVQ         32(AX), BX
+	CMPQ         BX, $+0
+	JNE          l13
+	MOVQ         (AX), BX
+	MOVQ         8(AX), CX
+	CMPQ         CX, $+209
+	JGE          l4
+	MOVQ         8(AX), CX
+	MOVQ         8(AX), DX
+	MOVQ         DX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	ANDQ         $+15, DX
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table724c9484<>+0(SB), Y1, Y1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	CMPQ         CX, $+16
+	JLT          l2
+l1:
+	VADDPS (BX), Y2, Y2
+	VADDPS 32(BX), Y3, Y3
+	ADDQ   $+64, BX
+	ADDQ   $-16, CX
+	CMPQ   CX, $+16
+	JGE    l1
+l2:
+	CMPQ       CX, $+1
+	JLT        l3
+	VMASKMOVPS (BX), Y0, Y4
+	VADDPS     Y4, Y2, Y4
+	VBLENDVPS  Y0, Y4, Y2, Y2
+	VMASKMOVPS 32(BX), Y1, Y0
+	VADDPS     Y0, Y3, Y0
+	VBLENDVPS  Y1, Y0, Y3, Y3
+l3:
+	VADDPS     Y3, Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y0
+	VADDPS     Y0, Y3, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y1
+	VPERMILPS  $0xb1, Y1, Y0
+	VADDPS     Y0, Y1, Y0
+	VCVTPS2PD  X0, Y0
+	VMOVSD     X0, 48(AX)
+	VZEROUPPER
+	RET
+l4:
 	MOVQ   8(AX), CX
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	CMPQ   CX, $+1
-	JLT    l8
-l1:
+	JLT    l12
+l5:
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	MOVQ    CX, DX
@@ -57246,8 +61979,8 @@ l1:
 	CMPQ    DX, SI
 	CMOVQGT SI, DX
 	CMPQ    DX, $+64
-	JLT     l3
-l2:
+	JLT     l7
+l6:
 	VMOVUPS 64(BX), Y6
 	VMOVUPS 96(BX), Y7
 	VADDPS  (BX), Y6, Y6
@@ -57261,27 +61994,27 @@ l2:
 	VADDPS  Y6, Y4, Y4
 	VADDPS  Y7, Y5, Y5
 	CMPQ    DX, $+64
-	JGE     l2
-l3:
+	JGE     l6
+l7:
 	CMPQ    DX, $+1
-	JLT     l7
+	JLT     l11
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	MOVQ    $+64, SI
 	CMPQ    DX, SI
 	CMOVQGT SI, DX
 	CMPQ    DX, $+16
-	JLT     l5
-l4:
+	JLT     l9
+l8:
 	VADDPS (BX), Y6, Y6
 	VADDPS 32(BX), Y7, Y7
 	ADDQ   $+64, BX
 	ADDQ   $-16, DX
 	CMPQ   DX, $+16
-	JGE    l4
-l5:
+	JGE    l8
+l9:
 	CMPQ         DX, $+1
-	JLT          l6
+	JLT          l10
 	VMOVD        DX, X8
 	VPBROADCASTD X8, Y8
 	VMOVD        DX, X9
@@ -57294,10 +62027,10 @@ l5:
 	VBLENDVPS    Y8, Y10, Y6, Y6
 	VADDPS       Y11, Y7, Y11
 	VBLENDVPS    Y9, Y11, Y7, Y7
-l6:
+l10:
 	VADDPS Y6, Y4, Y4
 	VADDPS Y7, Y5, Y5
-l7:
+l11:
 	VEXTRACTF128 $0x01, Y4, X6
 	VCVTPS2PD    X4, Y4
 	VCVTPS2PD    X6, Y6
@@ -57310,8 +62043,8 @@ l7:
 	VADDPD       Y4, Y3, Y3
 	ADDQ         $-512, CX
 	CMPQ         CX, $+1
-	JGE          l1
-l8:
+	JGE          l5
+l12:
 	VADDPD     Y2, Y0, Y2
 	VADDPD     Y3, Y1, Y3
 	VADDPD     Y3, Y2, Y3
@@ -57320,8 +62053,8 @@ l8:
 	VPERMILPS  $0x4e, Y0, Y1
 	VADDPD     Y1, Y0, Y1
 	VMOVSD     X1, 48(AX)
-	JMP        l18
-l9:
+	JMP        l22
+l13:
 	VBROADCASTSS 40(AX), Y0
 	MOVQ         (AX), BX
 	MOVQ         32(AX), CX
@@ -57347,8 +62080,8 @@ l9:
 	VXORPS       X1, X1, X1
 	VMOVUPS      Y1, 288(R14)
 	CMPQ         DX, $+1
-	JLT          l17
-l10:
+	JLT          l21
+l14:
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
@@ -57358,8 +62091,8 @@ l10:
 	CMPQ    SI, DI
 	CMOVQGT DI, SI
 	CMPQ    SI, $+64
-	JLT     l12
-l11:
+	JLT     l16
+l15:
 	VMOVUPS     (CX), Y5
 	VMOVUPS     32(CX), Y6
 	VANDPS      Y5, Y0, Y7
@@ -57432,10 +62165,10 @@ l11:
 	VPMAXUD     Y6, Y5, Y5
 	VMOVUPS     Y5, 288(R14)
 	CMPQ        SI, $+64
-	JGE         l11
-l12:
+	JGE         l15
+l16:
 	CMPQ    SI, $+1
-	JLT     l16
+	JLT     l20
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
@@ -57446,8 +62179,8 @@ l12:
 	CMPQ    SI, DI
 	CMOVQGT DI, SI
 	CMPQ    SI, $+16
-	JLT     l14
-l13:
+	JLT     l18
+l17:
 	VMOVUPS     (CX), Y11
 	VMOVUPS     32(CX), Y12
 	VANDPS      Y11, Y0, Y13
@@ -57468,10 +62201,10 @@ l13:
 	ADDQ        $+64, CX
 	ADDQ        $-16, SI
 	CMPQ        SI, $+16
-	JGE         l13
-l14:
+	JGE         l17
+l18:
 	CMPQ         SI, $+1
-	JLT          l15
+	JLT          l19
 	VMOVD        SI, X11
 	VPBROADCASTD X11, Y11
 	VMOVD        SI, X12
@@ -57498,7 +62231,7 @@ l14:
 	VBLENDVPS    Y11, Y8, Y12, Y8
 	VADDPS       Y15, Y9, Y9
 	VPMAXUD      Y15, Y10, Y10
-l15:
+l19:
 	VADDPS  Y5, Y1, Y1
 	VADDPS  Y6, Y2, Y2
 	VMOVUPS 256(R14), Y5
@@ -57509,7 +62242,7 @@ l15:
 	VMOVUPS 288(R14), Y5
 	VPMAXUD Y10, Y5, Y5
 	VMOVUPS Y5, 288(R14)
-l16:
+l20:
 	VEXTRACTF128 $0x01, Y1, X5
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X5, Y5
@@ -57548,8 +62281,8 @@ l16:
 	VMOVUPS      Y2, 32(R14)
 	ADDQ         $-512, DX
 	CMPQ         DX, $+1
-	JGE          l10
-l17:
+	JGE          l14
+l21:
 	VMOVUPS    192(R14), Y0
 	VADDPD     224(R14), Y0, Y0
 	VMOVUPS    128(R14), Y1
@@ -57579,31 +62312,68 @@ l17:
 	VMOVSD     X1, 48(AX)
 	VMOVSD     X2, 64(AX)
 	VMOVSS     X3, 84(AX)
-l18:
+l22:
 	VZEROUPPER
 	RET
 
 // func rowSumAVX512(args *struct{})
 TEXT ·rowSumAVX512(SB), NOSPLIT, $0-8
-	MOVQ   args+0(FP), AX
-	MOVQ   32(AX), BX
-	CMPQ   BX, $+0
-	JNE    l9
-	MOVQ   (AX), BX
+	MOVQ         args+0(FP), AX
+	MOVQ         32(AX), BX
+	CMPQ         BX, $+0
+	JNE          l13
+	MOVQ         (AX), BX
+	MOVQ         8(AX), CX
+	CMPQ         CX, $+209
+	JGE          l4
+	MOVQ         8(AX), CX
+	MOVQ         8(AX), DX
+	ANDQ         $+15, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VXORPS       X0, X0, X0
+	CMPQ         CX, $+16
+	JLT          l2
+l1:
+	VADDPS (BX), Z0, Z0
+	ADDQ   $+64, BX
+	ADDQ   $-16, CX
+	CMPQ   CX, $+16
+	JGE    l1
+l2:
+	CMPQ      CX, $+1
+	JLT       l3
+	VMOVUPS.Z (BX), K1, Z1
+	VADDPS    Z1, Z0, Z1
+	VBLENDMPS Z1, Z0, K1, Z0
+l3:
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z0
+	VADDPS     Z0, Z1, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VPERMILPS  $0xb1, Z1, Z0
+	VADDPS     Z0, Z1, Z0
+	VCVTPS2PD  Y0, Z0
+	VMOVSD     X0, 48(AX)
+	VZEROUPPER
+	RET
+l4:
 	MOVQ   8(AX), CX
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	CMPQ   CX, $+1
-	JLT    l8
-l1:
+	JLT    l12
+l5:
 	VXORPS  X2, X2, X2
 	MOVQ    CX, DX
 	MOVQ    $+512, SI
 	CMPQ    DX, SI
 	CMOVQGT SI, DX
 	CMPQ    DX, $+64
-	JLT     l3
-l2:
+	JLT     l7
+l6:
 	VMOVUPS 64(BX), Z3
 	VADDPS  (BX), Z3, Z3
 	VADDPS  128(BX), Z3, Z3
@@ -57612,33 +62382,33 @@ l2:
 	ADDQ    $-64, DX
 	VADDPS  Z3, Z2, Z2
 	CMPQ    DX, $+64
-	JGE     l2
-l3:
+	JGE     l6
+l7:
 	CMPQ    DX, $+1
-	JLT     l7
+	JLT     l11
 	VXORPS  X3, X3, X3
 	MOVQ    $+64, SI
 	CMPQ    DX, SI
 	CMOVQGT SI, DX
 	CMPQ    DX, $+16
-	JLT     l5
-l4:
+	JLT     l9
+l8:
 	VADDPS (BX), Z3, Z3
 	ADDQ   $+64, BX
 	ADDQ   $-16, DX
 	CMPQ   DX, $+16
-	JGE    l4
-l5:
+	JGE    l8
+l9:
 	CMPQ         DX, $+1
-	JLT          l6
+	JLT          l10
 	VPBROADCASTD DX, Z4
 	VPCMPGTD     table27233ebd<>+0(SB), Z4, K1
 	VMOVUPS.Z    (BX), K1, Z4
 	VADDPS       Z4, Z3, Z4
 	VBLENDMPS    Z4, Z3, K1, Z3
-l6:
+l10:
 	VADDPS Z3, Z2, Z2
-l7:
+l11:
 	VEXTRACTF64X4 $0x01, Z2, Y3
 	VCVTPS2PD     Y2, Z2
 	VCVTPS2PD     Y3, Z3
@@ -57646,8 +62416,8 @@ l7:
 	VADDPD        Z3, Z1, Z1
 	ADDQ          $-512, CX
 	CMPQ          CX, $+1
-	JGE           l1
-l8:
+	JGE           l5
+l12:
 	VADDPD     Z1, Z0, Z1
 	VSHUFF32X4 $0x4e, Z1, Z1, Z0
 	VADDPD     Z0, Z1, Z0
@@ -57656,8 +62426,8 @@ l8:
 	VPERMILPS  $0x4e, Z1, Z0
 	VADDPD     Z0, Z1, Z0
 	VMOVSD     X0, 48(AX)
-	JMP        l18
-l9:
+	JMP        l22
+l13:
 	VBROADCASTSS 40(AX), Z0
 	MOVQ         (AX), BX
 	MOVQ         32(AX), CX
@@ -57668,8 +62438,8 @@ l9:
 	VXORPS       X4, X4, X4
 	VXORPS       X5, X5, X5
 	CMPQ         DX, $+1
-	JLT          l17
-l10:
+	JLT          l21
+l14:
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	MOVQ    DX, SI
@@ -57677,8 +62447,8 @@ l10:
 	CMPQ    SI, DI
 	CMOVQGT DI, SI
 	CMPQ    SI, $+64
-	JLT     l12
-l11:
+	JLT     l16
+l15:
 	VMOVUPS        (CX), Z8
 	VMOVUPS        64(CX), Z9
 	VMOVUPS        128(CX), Z10
@@ -57715,10 +62485,10 @@ l11:
 	VADDPS         Z13, Z7, Z7
 	VPMAXUD        Z11, Z5, Z5
 	CMPQ           SI, $+64
-	JGE            l11
-l12:
+	JGE            l15
+l16:
 	CMPQ    SI, $+1
-	JLT     l16
+	JLT     l20
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
 	VXORPS  X10, X10, X10
@@ -57726,8 +62496,8 @@ l12:
 	CMPQ    SI, DI
 	CMOVQGT DI, SI
 	CMPQ    SI, $+16
-	JLT     l14
-l13:
+	JLT     l18
+l17:
 	VMOVUPS       (CX), Z11
 	VANDPS        Z11, Z0, Z12
 	VPCMPEQD.BCST all00000000<>+0(SB), Z12, K1
@@ -57740,10 +62510,10 @@ l13:
 	ADDQ          $+64, CX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+16
-	JGE           l13
-l14:
+	JGE           l17
+l18:
 	CMPQ          SI, $+1
-	JLT           l15
+	JLT           l19
 	VPBROADCASTD  SI, Z11
 	VPCMPGTD      table27233ebd<>+0(SB), Z11, K1
 	VMOVUPS.Z     (CX), K1, Z11
@@ -57754,11 +62524,11 @@ l14:
 	VBLENDMPS     Z8, Z12, K2, Z8
 	VADDPS        Z11, Z9, Z9
 	VPMAXUD       Z11, Z10, Z10
-l15:
+l19:
 	VADDPS  Z8, Z6, Z6
 	VADDPS  Z9, Z7, Z7
 	VPMAXUD Z10, Z5, Z5
-l16:
+l20:
 	VEXTRACTF64X4 $0x01, Z6, Y8
 	VCVTPS2PD     Y6, Z6
 	VCVTPS2PD     Y8, Z8
@@ -57771,8 +62541,8 @@ l16:
 	VADDPD        Z6, Z4, Z4
 	ADDQ          $-512, DX
 	CMPQ          DX, $+1
-	JGE           l10
-l17:
+	JGE           l14
+l21:
 	VADDPD     Z2, Z1, Z2
 	VSHUFF32X4 $0x4e, Z2, Z2, Z0
 	VADDPD     Z0, Z2, Z0
@@ -57798,7 +62568,7 @@ l17:
 	VMOVSD     X0, 48(AX)
 	VMOVSD     X1, 64(AX)
 	VMOVSS     X3, 84(AX)
-l18:
+l22:
 	VZEROUPPER
 	RET
 
@@ -76995,6 +81765,230 @@ l6:
 	MOVB BL, 40(AX)
 	JMP  l4
 
+// func squareRootAVX2(args *struct{})
+TEXT ·squareRootAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 376(AX), CX
+	MOVQ $+0, DX
+	MOVB DL, 384(AX)
+l1:
+	LEAQ         (AX)(BX*8), DX
+	LEAQ         (AX)(BX*8), SI
+	VMOVUPS      12928(DX), Y0
+	VMOVUPS      12960(SI), Y1
+	VANDPD       all7fffffffffffffff<>+0(SB), Y0, Y0
+	VANDPD       all7fffffffffffffff<>+0(SB), Y1, Y1
+	VBROADCASTSD 192(AX), Y2
+	VBROADCASTSD 192(AX), Y3
+	VCMPPD       $0x11, Y2, Y0, Y2
+	VCMPPD       $0x11, Y3, Y1, Y3
+	LEAQ         (AX)(BX*8), DX
+	LEAQ         (AX)(BX*8), SI
+	VMOVUPS      12928(DX), Y0
+	VMOVUPS      12960(SI), Y1
+	LEAQ         (AX)(BX*8), DX
+	LEAQ         (AX)(BX*8), SI
+	VDIVPD       21248(DX), Y0, Y0
+	VDIVPD       21280(SI), Y1, Y1
+	VBLENDVPS    Y2, all7ff8000000000001<>+0(SB), Y0, Y2
+	VBLENDVPS    Y3, all7ff8000000000001<>+0(SB), Y1, Y3
+	VCVTPD2PSY   Y2, X2
+	VCVTPD2PSY   Y3, X3
+	VINSERTF128  $0x01, X3, Y2, Y3
+	VSUBPS       Y3, Y3, Y0
+	VCMPPS       $0x04, Y0, Y0, Y0
+	VANDPS       all7fffffff<>+0(SB), Y3, Y1
+	VCMPPS       $0x11, all0d800000<>+0(SB), Y1, Y1
+	VORPS        Y1, Y0, Y1
+	VSQRTPS      Y3, Y3
+	VBLENDVPS    Y1, all7fc00000<>+0(SB), Y3, Y1
+	LEAQ         (AX)(BX*4), DX
+	VMOVUPS      50368(DX), Y0
+	VPSLLD       $0x01, Y0, Y0
+	VPCMPEQD     all00000000<>+0(SB), Y0, Y0
+	VXORPS       allffffffff<>+0(SB), Y0, Y0
+	LEAQ         (AX)(BX*8), DX
+	LEAQ         (AX)(BX*8), SI
+	VMOVUPS      21248(DX), Y2
+	VMOVUPS      21280(SI), Y3
+	VCVTPD2PSY   Y2, X2
+	VCVTPD2PSY   Y3, X3
+	VINSERTF128  $0x01, X3, Y2, Y3
+	VSUBPS       Y3, Y3, Y3
+	VCMPPS       $0x04, Y3, Y3, Y3
+	VANDPS       Y1, Y0, Y1
+	VBLENDVPS    Y3, all7fc00000<>+0(SB), Y1, Y3
+	LEAQ         (AX)(BX*4), DX
+	VMOVUPS      Y3, 448(DX)
+	VCMPPS       $0x04, Y3, Y3, Y3
+	VTESTPS      Y3, Y3
+	JNE          l3
+l2:
+	ADDQ $+8, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+l3:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VANDPS       Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+l4:
+	JMP l2
+
+// func squareRootAVX512(args *struct{})
+TEXT ·squareRootAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 376(AX), CX
+	MOVQ $+0, DX
+	MOVB DL, 384(AX)
+l1:
+	MOVQ           BX, DX
+	ADDQ           $+16, DX
+	LEAQ           (AX)(BX*8), SI
+	LEAQ           (AX)(BX*8), DI
+	LEAQ           (AX)(DX*8), R8
+	VMOVUPS        12928(SI), Z0
+	LEAQ           (AX)(DX*8), SI
+	VMOVUPS        12992(DI), Z1
+	VMOVUPS        12928(R8), Z2
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z0, Z0
+	VMOVUPS        12992(SI), Z3
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z1, Z1
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z2, Z2
+	VBROADCASTSD   192(AX), Z4
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z3, Z3
+	VBROADCASTSD   192(AX), Z5
+	VBROADCASTSD   192(AX), Z6
+	VCMPPD         $0x11, Z4, Z0, K1
+	VBROADCASTSD   192(AX), Z0
+	VCMPPD         $0x11, Z5, Z1, K2
+	VCMPPD         $0x11, Z6, Z2, K3
+	VCMPPD         $0x11, Z0, Z3, K4
+	LEAQ           (AX)(BX*8), SI
+	LEAQ           (AX)(BX*8), DI
+	LEAQ           (AX)(DX*8), R8
+	VMOVUPS        12928(SI), Z0
+	LEAQ           (AX)(DX*8), SI
+	VMOVUPS        12992(DI), Z1
+	VMOVUPS        12928(R8), Z2
+	VMOVUPS        12992(SI), Z3
+	LEAQ           (AX)(BX*8), SI
+	LEAQ           (AX)(BX*8), DI
+	LEAQ           (AX)(DX*8), R8
+	LEAQ           (AX)(DX*8), R9
+	VDIVPD         21248(SI), Z0, Z0
+	VDIVPD         21312(DI), Z1, Z1
+	VDIVPD         21248(R8), Z2, Z2
+	VBLENDMPD.BCST all7ff8000000000001<>+0(SB), Z0, K1, Z0
+	VDIVPD         21312(R9), Z3, Z3
+	VBLENDMPD.BCST all7ff8000000000001<>+0(SB), Z1, K2, Z1
+	VBLENDMPD.BCST all7ff8000000000001<>+0(SB), Z2, K3, Z2
+	VCVTPD2PS      Z0, Y0
+	VBLENDMPD.BCST all7ff8000000000001<>+0(SB), Z3, K4, Z3
+	VCVTPD2PS      Z1, Y1
+	VCVTPD2PS      Z2, Y2
+	VINSERTF64X4   $0x01, Y1, Z0, Z1
+	VCVTPD2PS      Z3, Y3
+	VSUBPS         Z1, Z1, Z0
+	VINSERTF64X4   $0x01, Y3, Z2, Z3
+	VCMPPS         $0x04, Z0, Z0, K1
+	VSUBPS         Z3, Z3, Z0
+	VANDPS.BCST    all7fffffff<>+0(SB), Z1, Z2
+	VCMPPS         $0x04, Z0, Z0, K2
+	VCMPPS.BCST    $0x11, all0d800000<>+0(SB), Z2, K3
+	VANDPS.BCST    all7fffffff<>+0(SB), Z3, Z0
+	KORW           K1, K3, K1
+	VCMPPS.BCST    $0x11, all0d800000<>+0(SB), Z0, K3
+	VSQRTPS        Z1, Z1
+	KORW           K2, K3, K2
+	VBLENDMPS.BCST all7fc00000<>+0(SB), Z1, K1, Z1
+	VSQRTPS        Z3, Z3
+	LEAQ           (AX)(BX*4), SI
+	VBLENDMPS.BCST all7fc00000<>+0(SB), Z3, K2, Z3
+	VMOVUPS        50368(SI), Z0
+	LEAQ           (AX)(DX*4), SI
+	VPSLLD         $0x01, Z0, Z0
+	VMOVUPS        50368(SI), Z2
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z0, K1
+	VPSLLD         $0x01, Z2, Z2
+	KNOTW          K1, K1
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z2, K2
+	KNOTW          K2, K2
+	LEAQ           (AX)(BX*8), SI
+	LEAQ           (AX)(BX*8), DI
+	LEAQ           (AX)(DX*8), R8
+	VMOVUPS        21248(SI), Z0
+	LEAQ           (AX)(DX*8), DX
+	VMOVUPS        21312(DI), Z2
+	VMOVUPS        21248(R8), Z4
+	VCVTPD2PS      Z0, Y0
+	VMOVUPS        21312(DX), Z5
+	VCVTPD2PS      Z2, Y2
+	VCVTPD2PS      Z4, Y4
+	VINSERTF64X4   $0x01, Y2, Z0, Z2
+	VCVTPD2PS      Z5, Y5
+	VSUBPS         Z2, Z2, Z2
+	VINSERTF64X4   $0x01, Y5, Z4, Z5
+	VCMPPS         $0x04, Z2, Z2, K3
+	VSUBPS         Z5, Z5, Z5
+	VMOVUPS.Z      Z1, K1, Z1
+	VCMPPS         $0x04, Z5, Z5, K1
+	VBLENDMPS.BCST all7fc00000<>+0(SB), Z1, K3, Z1
+	VMOVUPS.Z      Z3, K2, Z3
+	VBLENDMPS.BCST all7fc00000<>+0(SB), Z3, K1, Z3
+	LEAQ           (AX)(BX*4), DX
+	VMOVUPS        Z1, 448(DX)
+	VCMPPS         $0x04, Z1, Z1, K1
+	KORTESTW       K1, K1
+	JNE            l4
+l2:
+	ADDQ     $+16, BX
+	LEAQ     (AX)(BX*4), DX
+	VMOVUPS  Z3, 448(DX)
+	VCMPPS   $0x04, Z3, Z3, K1
+	KORTESTW K1, K1
+	JNE      l6
+l3:
+	ADDQ $+16, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+l4:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l5
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+l5:
+	JMP l2
+l6:
+	MOVQ         CX, DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
+	KANDW        K2, K1, K2
+	KORTESTW     K2, K2
+	JEQ          l7
+	MOVQ         $+1, DX
+	MOVB         DL, 384(AX)
+l7:
+	JMP l3
+
 // func squareRootsAVX2(args *struct{})
 TEXT ·squareRootsAVX2(SB), $48-8
 	MOVQ args+0(FP), AX
@@ -79252,27 +84246,165 @@ TEXT ·sumAVX2(SB), $488-8
 	ANDQ $-32, R14
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l71
+	JNE  l76
 l1:
-	MOVQ 48(AX), BX
-	CMPQ BX, $+1
-	JNE  l27
-	MOVQ 72(AX), BX
-	CMPQ BX, $+0
-	JNE  l14
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l32
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l19
+	MOVBQZX      92(AX), BX
+	MOVQ         64(AX), CX
+	ADDQ         CX, BX
+	CMPQ         BX, $+0
+	JNE          l6
+	MOVQ         32(AX), BX
+	CMPQ         BX, $+209
+	JGE          l6
+	MOVQ         32(AX), BX
+	MOVQ         24(AX), CX
+	ADDQ         $-1, CX
+	MOVQ         $+0, DX
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table724c9484<>+0(SB), Y1, Y1
+	VMOVUPS      table32fd7cb7<>+0(SB), Y2
+	VPCMPEQD     all00000000<>+0(SB), Y2, Y2
+	VMOVUPS      table14b5111c<>+0(SB), Y3
+	VPCMPEQD     all00000000<>+0(SB), Y3, Y3
+l2:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	CMPQ    SI, $+16
+	JLT     l4
+l3:
+	VADDPS (DI), Y4, Y4
+	VADDPS (R8), Y6, Y6
+	VADDPS (R9), Y8, Y8
+	VADDPS (R10), Y10, Y10
+	VADDPS 32(DI), Y5, Y5
+	VADDPS 32(R8), Y7, Y7
+	VADDPS 32(R9), Y9, Y9
+	VADDPS 32(R10), Y11, Y11
+	ADDQ   $+64, DI
+	ADDQ   $+64, R8
+	ADDQ   $+64, R9
+	ADDQ   $+64, R10
+	ADDQ   $-16, SI
+	CMPQ   SI, $+16
+	JGE    l3
+l4:
+	CMPQ       SI, $+1
+	JLT        l5
+	VMASKMOVPS (DI), Y0, Y12
+	VADDPS     Y12, Y4, Y12
+	VBLENDVPS  Y0, Y12, Y4, Y4
+	VMASKMOVPS (R8), Y0, Y12
+	VADDPS     Y12, Y6, Y12
+	VBLENDVPS  Y0, Y12, Y6, Y6
+	VMASKMOVPS (R9), Y0, Y12
+	VADDPS     Y12, Y8, Y12
+	VBLENDVPS  Y0, Y12, Y8, Y8
+	VMASKMOVPS (R10), Y0, Y12
+	VADDPS     Y12, Y10, Y12
+	VBLENDVPS  Y0, Y12, Y10, Y10
+	VMASKMOVPS 32(DI), Y1, Y12
+	VADDPS     Y12, Y5, Y12
+	VBLENDVPS  Y1, Y12, Y5, Y5
+	VMASKMOVPS 32(R8), Y1, Y12
+	VADDPS     Y12, Y7, Y12
+	VBLENDVPS  Y1, Y12, Y7, Y7
+	VMASKMOVPS 32(R9), Y1, Y12
+	VADDPS     Y12, Y9, Y12
+	VBLENDVPS  Y1, Y12, Y9, Y9
+	VMASKMOVPS 32(R10), Y1, Y12
+	VADDPS     Y12, Y11, Y12
+	VBLENDVPS  Y1, Y12, Y11, Y11
+l5:
+	LEAQ       (AX)(DX*8), SI
+	VADDPS     Y5, Y4, Y5
+	VADDPS     Y9, Y8, Y9
+	VBLENDVPS  Y2, Y5, Y9, Y4
+	VBLENDVPS  Y2, Y9, Y5, Y9
+	VPERM2F128 $0x01, Y9, Y9, Y9
+	VADDPS     Y9, Y4, Y9
+	VADDPS     Y7, Y6, Y7
+	VADDPS     Y11, Y10, Y11
+	VBLENDVPS  Y2, Y7, Y11, Y4
+	VBLENDVPS  Y2, Y11, Y7, Y11
+	VPERM2F128 $0x01, Y11, Y11, Y11
+	VADDPS     Y11, Y4, Y11
+	VBLENDVPS  Y3, Y9, Y11, Y4
+	VBLENDVPS  Y3, Y11, Y9, Y11
+	VPERMILPS  $0x4e, Y11, Y11
+	VADDPS     Y11, Y4, Y11
+	VPERMILPS  $0xb1, Y11, Y4
+	VADDPS     Y4, Y11, Y4
+	VMOVUPS    table44f598e2<>+0(SB), Y5
+	VPERMPS    Y4, Y5, Y4
+	VCVTPS2PD  X4, Y4
+	VMOVUPS    Y4, 12928(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
 	MOVQ 24(AX), SI
 	CMPQ SI, $+1
-	JLT  l13
-l2:
+	JLT  l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ   (AX), R8
 	LEAQ   (R8)(BX*4), R8
 	VXORPS X0, X0, X0
@@ -79280,8 +84412,8 @@ l3:
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	CMPQ   DI, $+1
-	JLT    l11
-l4:
+	JLT    l16
+l9:
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
 	MOVQ    DI, R9
@@ -79289,8 +84421,8 @@ l4:
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMOVUPS 64(R8), Y6
 	VMOVUPS 96(R8), Y7
 	VADDPS  (R8), Y6, Y6
@@ -79304,27 +84436,27 @@ l5:
 	VADDPS  Y6, Y4, Y4
 	VADDPS  Y7, Y5, Y5
 	CMPQ    R9, $+64
-	JGE     l5
-l6:
+	JGE     l10
+l11:
 	CMPQ    R9, $+1
-	JLT     l10
+	JLT     l15
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	MOVQ    $+64, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+16
-	JLT     l8
-l7:
+	JLT     l13
+l12:
 	VADDPS (R8), Y6, Y6
 	VADDPS 32(R8), Y7, Y7
 	ADDQ   $+64, R8
 	ADDQ   $-16, R9
 	CMPQ   R9, $+16
-	JGE    l7
-l8:
+	JGE    l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VMOVD        R9, X8
 	VPBROADCASTD X8, Y8
 	VMOVD        R9, X9
@@ -79337,10 +84469,10 @@ l8:
 	VBLENDVPS    Y8, Y10, Y6, Y6
 	VADDPS       Y11, Y7, Y11
 	VBLENDVPS    Y9, Y11, Y7, Y7
-l9:
+l14:
 	VADDPS Y6, Y4, Y4
 	VADDPS Y7, Y5, Y5
-l10:
+l15:
 	VEXTRACTF128 $0x01, Y4, X6
 	VCVTPS2PD    X4, Y4
 	VCVTPS2PD    X6, Y6
@@ -79353,8 +84485,8 @@ l10:
 	VADDPD       Y4, Y3, Y3
 	ADDQ         $-512, DI
 	CMPQ         DI, $+1
-	JGE          l4
-l11:
+	JGE          l9
+l16:
 	VADDPD     Y2, Y0, Y2
 	VADDPD     Y3, Y1, Y3
 	VADDPD     Y3, Y2, Y3
@@ -79364,8 +84496,8 @@ l11:
 	VADDPD     Y1, Y0, Y1
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l75
-l12:
+	JNE        l80
+l17:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X1, 12928(DI)
 	MOVQ   32(AX), DI
@@ -79376,10 +84508,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
@@ -79387,14 +84519,14 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ    (AX), R9
 	LEAQ    (R9)(BX*4), R9
 	MOVQ    CX, R10
@@ -79419,8 +84551,8 @@ l16:
 	VXORPS  X1, X1, X1
 	VMOVUPS Y1, 288(R14)
 	CMPQ    R8, $+1
-	JLT     l24
-l17:
+	JLT     l29
+l22:
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
@@ -79430,8 +84562,8 @@ l17:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VMOVUPS     (R10), Y5
 	VMOVUPS     32(R10), Y6
 	VANDPS      Y5, Y0, Y7
@@ -79504,10 +84636,10 @@ l18:
 	VPMAXUD     Y6, Y5, Y5
 	VMOVUPS     Y5, 288(R14)
 	CMPQ        R11, $+64
-	JGE         l18
-l19:
+	JGE         l23
+l24:
 	CMPQ    R11, $+1
-	JLT     l23
+	JLT     l28
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
@@ -79518,8 +84650,8 @@ l19:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+16
-	JLT     l21
-l20:
+	JLT     l26
+l25:
 	VMOVUPS     (R10), Y11
 	VMOVUPS     32(R10), Y12
 	VANDPS      Y11, Y0, Y13
@@ -79540,10 +84672,10 @@ l20:
 	ADDQ        $+64, R10
 	ADDQ        $-16, R11
 	CMPQ        R11, $+16
-	JGE         l20
-l21:
+	JGE         l25
+l26:
 	CMPQ         R11, $+1
-	JLT          l22
+	JLT          l27
 	VMOVD        R11, X11
 	VPBROADCASTD X11, Y11
 	VMOVD        R11, X12
@@ -79570,7 +84702,7 @@ l21:
 	VBLENDVPS    Y11, Y8, Y12, Y8
 	VADDPS       Y15, Y9, Y9
 	VPMAXUD      Y15, Y10, Y10
-l22:
+l27:
 	VADDPS  Y5, Y1, Y1
 	VADDPS  Y6, Y2, Y2
 	VMOVUPS 256(R14), Y5
@@ -79581,7 +84713,7 @@ l22:
 	VMOVUPS 288(R14), Y5
 	VPMAXUD Y10, Y5, Y5
 	VMOVUPS Y5, 288(R14)
-l23:
+l28:
 	VEXTRACTF128 $0x01, Y1, X5
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X5, Y5
@@ -79620,8 +84752,8 @@ l23:
 	VMOVUPS      Y2, 32(R14)
 	ADDQ         $-512, R8
 	CMPQ         R8, $+1
-	JGE          l17
-l24:
+	JGE          l22
+l29:
 	VMOVUPS    192(R14), Y1
 	VADDPD     224(R14), Y1, Y1
 	VMOVUPS    128(R14), Y2
@@ -79650,8 +84782,8 @@ l24:
 	VPMAXUD    Y4, Y1, Y4
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l76
-l25:
+	JNE        l81
+l30:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X2, 12928(R8)
 	LEAQ   (AX)(DX*8), R8
@@ -79668,13 +84800,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l70
-l27:
+	JGE    l20
+l31:
+	JMP l75
+l32:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
-	JNE  l47
+	JNE  l52
 	MOVQ $+0, BX
 	MOVQ BX, 56(SP)
 	MOVQ $+0, BX
@@ -79683,22 +84815,22 @@ l27:
 	MOVQ 24(AX), CX
 	MOVQ CX, 8(SP)
 	CMPQ CX, $+1
-	JLT  l46
-l28:
+	JLT  l51
+l33:
 	MOVQ    32(AX), CX
 	MOVQ    (SP), DX
 	CMPQ    DX, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (DX), CX
 	ADDQ    $+4, DX
 	MOVQ    DX, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), DX
 	CMPQ    DX, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
-l30:
+l35:
 	MOVQ    BX, DI
 	ADDQ    DX, DI
 	LEAQ    (AX)(DI*8), DI
@@ -79708,17 +84840,17 @@ l30:
 	VMOVUPS Y0, 12960(DI)
 	ADDQ    $+8, DX
 	CMPQ    DX, SI
-	JLT     l30
-l31:
+	JLT     l35
+l36:
 	MOVQ $+0, DX
 	CMPQ DX, CX
-	JGE  l45
-l32:
+	JGE  l50
+l37:
 	MOVQ $+0, SI
 	MOVQ 40(AX), DI
 	CMPQ DI, $+96
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ    BX, R8
 	ADDQ    SI, R8
 	MOVQ    48(AX), R9
@@ -79747,7 +84879,7 @@ l33:
 	MOVQ    $+16, R13
 	CMPQ    R11, R13
 	CMOVQGT R13, R11
-l34:
+l39:
 	LEAQ         (R12)(R10*4), R13
 	PREFETCHT0   (R13)
 	VADDPS       32(R12), Y1, Y1
@@ -79770,7 +84902,7 @@ l34:
 	LEAQ         (R12)(R9*4), R12
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l34
+	JGE          l39
 	LEAQ         (AX)(R8*8), R8
 	VEXTRACTF128 $0x01, Y0, X12
 	VCVTPS2PD    X0, Y0
@@ -79859,11 +84991,11 @@ l34:
 	ADDQ         $+96, SI
 	ADDQ         $-96, DI
 	CMPQ         DI, $+96
-	JGE          l33
-l35:
+	JGE          l38
+l40:
 	CMPQ DI, $+64
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	MOVQ    BX, R8
 	ADDQ    SI, R8
 	MOVQ    48(AX), R9
@@ -79888,7 +85020,7 @@ l36:
 	MOVQ    $+16, R13
 	CMPQ    R11, R13
 	CMOVQGT R13, R11
-l37:
+l42:
 	LEAQ         (R12)(R10*4), R13
 	PREFETCHT0   (R13)
 	VADDPS       32(R12), Y1, Y1
@@ -79905,7 +85037,7 @@ l37:
 	LEAQ         (R12)(R9*4), R12
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l37
+	JGE          l42
 	LEAQ         (AX)(R8*8), R8
 	VEXTRACTF128 $0x01, Y0, X8
 	VCVTPS2PD    X0, Y0
@@ -79966,11 +85098,11 @@ l37:
 	ADDQ         $+64, SI
 	ADDQ         $-64, DI
 	CMPQ         DI, $+64
-	JGE          l36
-l38:
+	JGE          l41
+l43:
 	CMPQ DI, $+16
-	JLT  l41
-l39:
+	JLT  l46
+l44:
 	MOVQ    BX, R8
 	ADDQ    SI, R8
 	MOVQ    48(AX), R9
@@ -79989,7 +85121,7 @@ l39:
 	MOVQ    $+16, R13
 	CMPQ    R11, R13
 	CMOVQGT R13, R11
-l40:
+l45:
 	LEAQ         (R12)(R10*4), R13
 	PREFETCHT0   (R13)
 	VADDPS       32(R12), Y1, Y1
@@ -79997,7 +85129,7 @@ l40:
 	LEAQ         (R12)(R9*4), R12
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l40
+	JGE          l45
 	LEAQ         (AX)(R8*8), R8
 	VEXTRACTF128 $0x01, Y0, X2
 	VCVTPS2PD    X0, Y0
@@ -80016,11 +85148,11 @@ l40:
 	ADDQ         $+16, SI
 	ADDQ         $-16, DI
 	CMPQ         DI, $+16
-	JGE          l39
-l41:
+	JGE          l44
+l46:
 	CMPQ DI, $+1
-	JLT  l44
-l42:
+	JLT  l49
+l47:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
@@ -80040,13 +85172,13 @@ l42:
 	MOVQ         $+16, R12
 	CMPQ         R10, R12
 	CMOVQGT      R12, R10
-l43:
+l48:
 	VMASKMOVPS   (R11), Y0, Y2
 	VADDPS       Y2, Y1, Y1
 	LEAQ         (R11)(R9*4), R11
 	ADDQ         $-1, R10
 	CMPQ         R10, $+1
-	JGE          l43
+	JGE          l48
 	LEAQ         (AX)(R8*8), R8
 	VXORPS       X2, X2, X2
 	VBLENDVPS    Y0, Y1, Y2, Y0
@@ -80060,12 +85192,12 @@ l43:
 	ADDQ         $+8, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+1
-	JGE          l42
-l44:
+	JGE          l47
+l49:
 	ADDQ $+16, DX
 	CMPQ DX, CX
-	JLT  l32
-l45:
+	JLT  l37
+l50:
 	MOVQ  32(AX), CX
 	MOVQ  48(AX), DX
 	IMULQ DX, CX
@@ -80078,10 +85210,10 @@ l45:
 	ADDQ  $-1, CX
 	MOVQ  CX, 8(SP)
 	CMPQ  CX, $+1
-	JGE   l28
-l46:
-	JMP l70
-l47:
+	JGE   l33
+l51:
+	JMP l75
+l52:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
 	MOVQ 72(AX), BX
@@ -80093,24 +85225,24 @@ l47:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l70
-l48:
+	JLT  l75
+l53:
 	MOVQ    32(AX), BX
 	MOVQ    BX, 64(SP)
 	MOVQ    16(SP), BX
 	CMPQ    BX, $+0
-	JEQ     l49
+	JEQ     l54
 	MOVLQSX (BX), CX
 	MOVQ    CX, 64(SP)
 	ADDQ    $+4, BX
 	MOVQ    BX, 16(SP)
-l49:
+l54:
 	MOVBQZX 92(AX), BX
 	CMPQ    BX, $+0
-	JNE     l51
+	JNE     l56
 	MOVQ    $+0, BX
 	MOVQ    40(AX), CX
-l50:
+l55:
 	MOVQ    48(SP), DX
 	ADDQ    BX, DX
 	LEAQ    (AX)(DX*8), DX
@@ -80120,21 +85252,21 @@ l50:
 	VMOVUPS Y0, 12960(DX)
 	ADDQ    $+8, BX
 	CMPQ    BX, CX
-	JLT     l50
-l51:
+	JLT     l55
+l56:
 	MOVQ $+0, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JGE  l69
-l52:
+	JGE  l74
+l57:
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
 	MOVBQZX 80(AX), SI
 	CMPQ    SI, $+0
-	JNE     l64
+	JNE     l69
 	CMPQ    DX, $+96
-	JLT     l56
-l53:
+	JLT     l61
+l58:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	MOVQ    48(AX), DI
@@ -80166,11 +85298,11 @@ l53:
 	MOVQ    $+16, R13
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
-l54:
+l59:
 	MOVLQZX      (R9), R13
 	ANDQ         R11, R13
 	CMPQ         R13, $+0
-	JEQ          l55
+	JEQ          l60
 	VBROADCASTSS (R9), Y12
 	LEAQ         (R10)(R8*4), R13
 	PREFETCHT0   (R13)
@@ -80191,12 +85323,12 @@ l54:
 	PREFETCHT0   320(R13)
 	VFMADD231PS  352(R10), Y12, Y11
 	VFMADD231PS  320(R10), Y12, Y10
-l55:
+l60:
 	LEAQ         (R10)(DI*4), R10
 	ADDQ         $+4, R9
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          l54
+	JGE          l59
 	LEAQ         (AX)(SI*8), SI
 	VEXTRACTF128 $0x01, Y0, X12
 	VCVTPS2PD    X0, Y0
@@ -80285,11 +85417,11 @@ l55:
 	ADDQ         $+96, CX
 	ADDQ         $-96, DX
 	CMPQ         DX, $+96
-	JGE          l53
-l56:
+	JGE          l58
+l61:
 	CMPQ DX, $+64
-	JLT  l60
-l57:
+	JLT  l65
+l62:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	MOVQ    48(AX), DI
@@ -80317,11 +85449,11 @@ l57:
 	MOVQ    $+16, R13
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
-l58:
+l63:
 	MOVLQZX      (R9), R13
 	ANDQ         R11, R13
 	CMPQ         R13, $+0
-	JEQ          l59
+	JEQ          l64
 	VBROADCASTSS (R9), Y8
 	LEAQ         (R10)(R8*4), R13
 	PREFETCHT0   (R13)
@@ -80336,12 +85468,12 @@ l58:
 	PREFETCHT0   192(R13)
 	VFMADD231PS  224(R10), Y8, Y7
 	VFMADD231PS  192(R10), Y8, Y6
-l59:
+l64:
 	LEAQ         (R10)(DI*4), R10
 	ADDQ         $+4, R9
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          l58
+	JGE          l63
 	LEAQ         (AX)(SI*8), SI
 	VEXTRACTF128 $0x01, Y0, X8
 	VCVTPS2PD    X0, Y0
@@ -80402,11 +85534,11 @@ l59:
 	ADDQ         $+64, CX
 	ADDQ         $-64, DX
 	CMPQ         DX, $+64
-	JGE          l57
-l60:
+	JGE          l62
+l65:
 	CMPQ DX, $+16
-	JLT  l64
-l61:
+	JLT  l69
+l66:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	MOVQ    48(AX), DI
@@ -80428,22 +85560,22 @@ l61:
 	MOVQ    $+16, R13
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
-l62:
+l67:
 	MOVLQZX      (R9), R13
 	ANDQ         R11, R13
 	CMPQ         R13, $+0
-	JEQ          l63
+	JEQ          l68
 	VBROADCASTSS (R9), Y2
 	LEAQ         (R10)(R8*4), R13
 	PREFETCHT0   (R13)
 	VFMADD231PS  32(R10), Y2, Y1
 	VFMADD231PS  (R10), Y2, Y0
-l63:
+l68:
 	LEAQ         (R10)(DI*4), R10
 	ADDQ         $+4, R9
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          l62
+	JGE          l67
 	LEAQ         (AX)(SI*8), SI
 	VEXTRACTF128 $0x01, Y0, X2
 	VCVTPS2PD    X0, Y0
@@ -80462,11 +85594,11 @@ l63:
 	ADDQ         $+16, CX
 	ADDQ         $-16, DX
 	CMPQ         DX, $+16
-	JGE          l61
-l64:
+	JGE          l66
+l69:
 	CMPQ DX, $+1
-	JLT  l68
-l65:
+	JLT  l73
+l70:
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
@@ -80492,11 +85624,11 @@ l65:
 	MOVQ         $+16, R13
 	CMPQ         R8, R13
 	CMOVQGT      R13, R8
-l66:
+l71:
 	VBROADCASTSS (R10), Y3
 	CMPQ         R11, $+0
-	JNE          l77
-l67:
+	JNE          l82
+l72:
 	VANDPS       Y3, Y1, Y4
 	VPCMPEQD     all00000000<>+0(SB), Y4, Y4
 	VMASKMOVPS   (R9), Y0, Y5
@@ -80507,7 +85639,7 @@ l67:
 	LEAQ         (R12)(DI*4), R12
 	ADDQ         $-1, R8
 	CMPQ         R8, $+1
-	JGE          l66
+	JGE          l71
 	LEAQ         (AX)(SI*8), SI
 	VXORPS       X1, X1, X1
 	VBLENDVPS    Y0, Y2, Y1, Y0
@@ -80521,13 +85653,13 @@ l67:
 	ADDQ         $+8, CX
 	ADDQ         $-8, DX
 	CMPQ         DX, $+1
-	JGE          l65
-l68:
+	JGE          l70
+l73:
 	ADDQ $+16, BX
 	MOVQ 64(SP), CX
 	CMPQ BX, CX
-	JLT  l52
-l69:
+	JLT  l57
+l74:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -80546,11 +85678,11 @@ l69:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l48
-l70:
+	JGE   l53
+l75:
 	VZEROUPPER
 	RET
-l71:
+l76:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -80558,7 +85690,7 @@ l71:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l72:
+l77:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -80569,11 +85701,11 @@ l72:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l72
+	JGE     l77
 	MOVQ    AX, CX
 	ADDQ    $+54528, CX
 	MOVQ    40(AX), DX
-l73:
+l78:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -80584,11 +85716,11 @@ l73:
 	ADDQ    $+32, CX
 	ADDQ    $-4, DX
 	CMPQ    DX, $+1
-	JGE     l73
+	JGE     l78
 	MOVQ    AX, CX
 	ADDQ    $+71168, CX
 	MOVQ    40(AX), DX
-l74:
+l79:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -80599,16 +85731,16 @@ l74:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l74
+	JGE     l79
 	VZEROUPPER
 	RET
 	JMP     l1
-l75:
+l80:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Y0
 	VADDPD       Y0, Y1, Y1
-	JMP          l12
-l76:
+	JMP          l17
+l81:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Y1
 	VADDPD       Y1, Y2, Y2
@@ -80618,52 +85750,162 @@ l76:
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 71168(R8), Y1
 	VPMAXUD      Y1, Y4, Y4
-	JMP          l25
-l77:
+	JMP          l30
+l82:
 	VMOVUPS (R12), Y3
-	JMP     l67
+	JMP     l72
 
 // func sumAVX512(args *struct{})
 TEXT ·sumAVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l78
+	JNE  l83
 l1:
-	MOVQ 48(AX), BX
-	CMPQ BX, $+1
-	JNE  l27
-	MOVQ 72(AX), BX
-	CMPQ BX, $+0
-	JNE  l14
+	MOVQ          48(AX), BX
+	CMPQ          BX, $+1
+	JNE           l32
+	MOVQ          72(AX), BX
+	CMPQ          BX, $+0
+	JNE           l19
+	MOVBQZX       92(AX), BX
+	MOVQ          64(AX), CX
+	ADDQ          CX, BX
+	CMPQ          BX, $+0
+	JNE           l6
+	MOVQ          32(AX), BX
+	CMPQ          BX, $+209
+	JGE           l6
+	MOVQ          32(AX), BX
+	MOVQ          24(AX), CX
+	ADDQ          $-1, CX
+	MOVQ          $+0, DX
+	MOVQ          BX, SI
+	ANDQ          $+15, SI
+	VPBROADCASTD  SI, Z0
+	VPCMPGTD      table27233ebd<>+0(SB), Z0, K1
+	VMOVUPS       tabled9641552<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K2
+	VMOVUPS       tablebdd5f0db<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K3
+l2:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	CMPQ    SI, $+16
+	JLT     l4
+l3:
+	VADDPS (DI), Z0, Z0
+	VADDPS (R8), Z1, Z1
+	VADDPS (R9), Z2, Z2
+	VADDPS (R10), Z3, Z3
+	ADDQ   $+64, DI
+	ADDQ   $+64, R8
+	ADDQ   $+64, R9
+	ADDQ   $+64, R10
+	ADDQ   $-16, SI
+	CMPQ   SI, $+16
+	JGE    l3
+l4:
+	CMPQ      SI, $+1
+	JLT       l5
+	VMOVUPS.Z (DI), K1, Z4
+	VADDPS    Z4, Z0, Z4
+	VBLENDMPS Z4, Z0, K1, Z0
+	VMOVUPS.Z (R8), K1, Z4
+	VADDPS    Z4, Z1, Z4
+	VBLENDMPS Z4, Z1, K1, Z1
+	VMOVUPS.Z (R9), K1, Z4
+	VADDPS    Z4, Z2, Z4
+	VBLENDMPS Z4, Z2, K1, Z2
+	VMOVUPS.Z (R10), K1, Z4
+	VADDPS    Z4, Z3, Z4
+	VBLENDMPS Z4, Z3, K1, Z3
+l5:
+	LEAQ       (AX)(DX*8), SI
+	VBLENDMPS  Z0, Z2, K2, Z4
+	VBLENDMPS  Z2, Z0, K2, Z2
+	VSHUFF32X4 $0x4e, Z2, Z2, Z2
+	VADDPS     Z2, Z4, Z2
+	VBLENDMPS  Z1, Z3, K2, Z0
+	VBLENDMPS  Z3, Z1, K2, Z3
+	VSHUFF32X4 $0x4e, Z3, Z3, Z3
+	VADDPS     Z3, Z0, Z3
+	VBLENDMPS  Z2, Z3, K3, Z0
+	VBLENDMPS  Z3, Z2, K3, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z3
+	VADDPS     Z3, Z0, Z3
+	VPERMILPS  $0x4e, Z3, Z0
+	VADDPS     Z0, Z3, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z1, Z0, Z1
+	VCVTPS2PD  Y1, Z1
+	VMOVUPS    Z1, 12928(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
 	MOVQ 24(AX), SI
 	CMPQ SI, $+1
-	JLT  l13
-l2:
+	JLT  l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ   (AX), R8
 	LEAQ   (R8)(BX*4), R8
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	CMPQ   DI, $+1
-	JLT    l11
-l4:
+	JLT    l16
+l9:
 	VXORPS  X2, X2, X2
 	MOVQ    DI, R9
 	MOVQ    $+512, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMOVUPS 64(R8), Z3
 	VADDPS  (R8), Z3, Z3
 	VADDPS  128(R8), Z3, Z3
@@ -80672,33 +85914,33 @@ l5:
 	ADDQ    $-64, R9
 	VADDPS  Z3, Z2, Z2
 	CMPQ    R9, $+64
-	JGE     l5
-l6:
+	JGE     l10
+l11:
 	CMPQ    R9, $+1
-	JLT     l10
+	JLT     l15
 	VXORPS  X3, X3, X3
 	MOVQ    $+64, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+16
-	JLT     l8
-l7:
+	JLT     l13
+l12:
 	VADDPS (R8), Z3, Z3
 	ADDQ   $+64, R8
 	ADDQ   $-16, R9
 	CMPQ   R9, $+16
-	JGE    l7
-l8:
+	JGE    l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VPBROADCASTD R9, Z4
 	VPCMPGTD     table27233ebd<>+0(SB), Z4, K1
 	VMOVUPS.Z    (R8), K1, Z4
 	VADDPS       Z4, Z3, Z4
 	VBLENDMPS    Z4, Z3, K1, Z3
-l9:
+l14:
 	VADDPS Z3, Z2, Z2
-l10:
+l15:
 	VEXTRACTF64X4 $0x01, Z2, Y3
 	VCVTPS2PD     Y2, Z2
 	VCVTPS2PD     Y3, Z3
@@ -80706,8 +85948,8 @@ l10:
 	VADDPD        Z3, Z1, Z1
 	ADDQ          $-512, DI
 	CMPQ          DI, $+1
-	JGE           l4
-l11:
+	JGE           l9
+l16:
 	VADDPD     Z1, Z0, Z1
 	VSHUFF32X4 $0x4e, Z1, Z1, Z0
 	VADDPD     Z0, Z1, Z0
@@ -80717,8 +85959,8 @@ l11:
 	VADDPD     Z0, Z1, Z0
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l82
-l12:
+	JNE        l87
+l17:
 	LEAQ   (AX)(CX*8), DI
 	VMOVSD X0, 12928(DI)
 	MOVQ   32(AX), DI
@@ -80729,10 +85971,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
@@ -80740,14 +85982,14 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ   (AX), R9
 	LEAQ   (R9)(BX*4), R9
 	MOVQ   CX, R10
@@ -80757,8 +85999,8 @@ l16:
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
 	CMPQ   R8, $+1
-	JLT    l24
-l17:
+	JLT    l29
+l22:
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	MOVQ    R8, R11
@@ -80766,8 +86008,8 @@ l17:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VMOVUPS        (R10), Z8
 	VMOVUPS        64(R10), Z9
 	VMOVUPS        128(R10), Z10
@@ -80804,10 +86046,10 @@ l18:
 	VADDPS         Z13, Z7, Z7
 	VPMAXUD        Z11, Z5, Z5
 	CMPQ           R11, $+64
-	JGE            l18
-l19:
+	JGE            l23
+l24:
 	CMPQ    R11, $+1
-	JLT     l23
+	JLT     l28
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
 	VXORPS  X10, X10, X10
@@ -80815,8 +86057,8 @@ l19:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+16
-	JLT     l21
-l20:
+	JLT     l26
+l25:
 	VMOVUPS       (R10), Z11
 	VANDPS        Z11, Z0, Z12
 	VPCMPEQD.BCST all00000000<>+0(SB), Z12, K1
@@ -80829,10 +86071,10 @@ l20:
 	ADDQ          $+64, R10
 	ADDQ          $-16, R11
 	CMPQ          R11, $+16
-	JGE           l20
-l21:
+	JGE           l25
+l26:
 	CMPQ          R11, $+1
-	JLT           l22
+	JLT           l27
 	VPBROADCASTD  R11, Z11
 	VPCMPGTD      table27233ebd<>+0(SB), Z11, K1
 	VMOVUPS.Z     (R10), K1, Z11
@@ -80843,11 +86085,11 @@ l21:
 	VBLENDMPS     Z8, Z12, K2, Z8
 	VADDPS        Z11, Z9, Z9
 	VPMAXUD       Z11, Z10, Z10
-l22:
+l27:
 	VADDPS  Z8, Z6, Z6
 	VADDPS  Z9, Z7, Z7
 	VPMAXUD Z10, Z5, Z5
-l23:
+l28:
 	VEXTRACTF64X4 $0x01, Z6, Y8
 	VCVTPS2PD     Y6, Z6
 	VCVTPS2PD     Y8, Z8
@@ -80860,8 +86102,8 @@ l23:
 	VADDPD        Z6, Z4, Z4
 	ADDQ          $-512, R8
 	CMPQ          R8, $+1
-	JGE           l17
-l24:
+	JGE           l22
+l29:
 	VADDPD     Z2, Z1, Z2
 	VSHUFF32X4 $0x4e, Z2, Z2, Z1
 	VADDPD     Z1, Z2, Z1
@@ -80886,8 +86128,8 @@ l24:
 	VPMAXUD    Z4, Z3, Z4
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l83
-l25:
+	JNE        l88
+l30:
 	LEAQ   (AX)(DX*8), R8
 	VMOVSD X1, 12928(R8)
 	LEAQ   (AX)(DX*8), R8
@@ -80904,13 +86146,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l77
-l27:
+	JGE    l20
+l31:
+	JMP l82
+l32:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
-	JNE  l50
+	JNE  l55
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
@@ -80918,22 +86160,22 @@ l27:
 	MOVQ 24(AX), DX
 	MOVQ DX, 8(SP)
 	CMPQ DX, $+1
-	JLT  l49
-l28:
+	JLT  l54
+l33:
 	MOVQ    32(AX), DX
 	MOVQ    (SP), SI
 	CMPQ    SI, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (SI), DX
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, SI
 	MOVQ    40(AX), DI
-l30:
+l35:
 	MOVQ    CX, R8
 	ADDQ    SI, R8
 	LEAQ    (AX)(R8*8), R8
@@ -80943,17 +86185,17 @@ l30:
 	VMOVUPS Z0, 12992(R8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     l30
-l31:
+	JLT     l35
+l36:
 	MOVQ $+0, SI
 	CMPQ SI, DX
-	JGE  l48
-l32:
+	JGE  l53
+l37:
 	MOVQ $+0, DI
 	MOVQ 40(AX), R8
 	CMPQ R8, $+384
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ    CX, R9
 	ADDQ    DI, R9
 	MOVQ    48(AX), R10
@@ -80992,7 +86234,7 @@ l33:
 	MOVQ    $+16, R13
 	CMPQ    R11, R13
 	CMOVQGT R13, R11
-l34:
+l39:
 	VADDPS        (R12), Z0, Z0
 	VADDPS        64(R12), Z1, Z1
 	VADDPS        128(R12), Z2, Z2
@@ -81020,7 +86262,7 @@ l34:
 	LEAQ          (R12)(R10*4), R12
 	ADDQ          $-1, R11
 	CMPQ          R11, $+1
-	JGE           l34
+	JGE           l39
 	LEAQ          (AX)(R9*8), R9
 	VEXTRACTF64X4 $0x01, Z0, Y24
 	VCVTPS2PD     Y0, Z0
@@ -81193,11 +86435,11 @@ l34:
 	ADDQ          $+384, DI
 	ADDQ          $-384, R8
 	CMPQ          R8, $+384
-	JGE           l33
-l35:
+	JGE           l38
+l40:
 	CMPQ R8, $+256
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	MOVQ    CX, R9
 	ADDQ    DI, R9
 	MOVQ    48(AX), R10
@@ -81228,7 +86470,7 @@ l36:
 	MOVQ    $+16, R13
 	CMPQ    R11, R13
 	CMOVQGT R13, R11
-l37:
+l42:
 	VADDPS        (R12), Z0, Z0
 	VADDPS        64(R12), Z1, Z1
 	VADDPS        128(R12), Z2, Z2
@@ -81248,7 +86490,7 @@ l37:
 	LEAQ          (R12)(R10*4), R12
 	ADDQ          $-1, R11
 	CMPQ          R11, $+1
-	JGE           l37
+	JGE           l42
 	LEAQ          (AX)(R9*8), R9
 	VEXTRACTF64X4 $0x01, Z0, Y16
 	VCVTPS2PD     Y0, Z0
@@ -81365,11 +86607,11 @@ l37:
 	ADDQ          $+256, DI
 	ADDQ          $-256, R8
 	CMPQ          R8, $+256
-	JGE           l36
-l38:
+	JGE           l41
+l43:
 	CMPQ R8, $+128
-	JLT  l41
-l39:
+	JLT  l46
+l44:
 	MOVQ    CX, R9
 	ADDQ    DI, R9
 	MOVQ    48(AX), R10
@@ -81393,7 +86635,7 @@ l39:
 	MOVQ    $+16, R14
 	CMPQ    R12, R14
 	CMOVQGT R14, R12
-l40:
+l45:
 	LEAQ          (R13)(R11*4), R14
 	PREFETCHT0    (R14)
 	PREFETCHT0    64(R14)
@@ -81414,7 +86656,7 @@ l40:
 	LEAQ          (R13)(R10*4), R13
 	ADDQ          $-1, R12
 	CMPQ          R12, $+1
-	JGE           l40
+	JGE           l45
 	LEAQ          (AX)(R9*8), R9
 	VEXTRACTF64X4 $0x01, Z0, Y8
 	VCVTPS2PD     Y0, Z0
@@ -81475,11 +86717,11 @@ l40:
 	ADDQ          $+128, DI
 	ADDQ          $-128, R8
 	CMPQ          R8, $+128
-	JGE           l39
-l41:
+	JGE           l44
+l46:
 	CMPQ R8, $+32
-	JLT  l44
-l42:
+	JLT  l49
+l47:
 	MOVQ    CX, R9
 	ADDQ    DI, R9
 	MOVQ    48(AX), R10
@@ -81497,7 +86739,7 @@ l42:
 	MOVQ    $+16, R14
 	CMPQ    R12, R14
 	CMOVQGT R14, R12
-l43:
+l48:
 	LEAQ          (R13)(R11*4), R14
 	PREFETCHT0    (R14)
 	PREFETCHT0    64(R14)
@@ -81506,7 +86748,7 @@ l43:
 	LEAQ          (R13)(R10*4), R13
 	ADDQ          $-1, R12
 	CMPQ          R12, $+1
-	JGE           l43
+	JGE           l48
 	LEAQ          (AX)(R9*8), R9
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VCVTPS2PD     Y0, Z0
@@ -81525,11 +86767,11 @@ l43:
 	ADDQ          $+32, DI
 	ADDQ          $-32, R8
 	CMPQ          R8, $+32
-	JGE           l42
-l44:
+	JGE           l47
+l49:
 	CMPQ R8, $+1
-	JLT  l47
-l45:
+	JLT  l52
+l50:
 	VPBROADCASTD R8, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         CX, R9
@@ -81547,13 +86789,13 @@ l45:
 	MOVQ         $+16, R13
 	CMPQ         R11, R13
 	CMOVQGT      R13, R11
-l46:
+l51:
 	VMOVUPS.Z     (R12), K1, Z1
 	VADDPS        Z1, Z0, Z0
 	LEAQ          (R12)(R10*4), R12
 	ADDQ          $-1, R11
 	CMPQ          R11, $+1
-	JGE           l46
+	JGE           l51
 	LEAQ          (AX)(R9*8), R9
 	VXORPS        X1, X1, X1
 	VBLENDMPS     Z0, Z1, K1, Z0
@@ -81567,12 +86809,12 @@ l46:
 	ADDQ          $+16, DI
 	ADDQ          $-16, R8
 	CMPQ          R8, $+1
-	JGE           l45
-l47:
+	JGE           l50
+l52:
 	ADDQ $+16, SI
 	CMPQ SI, DX
-	JLT  l32
-l48:
+	JLT  l37
+l53:
 	MOVQ  32(AX), DX
 	MOVQ  48(AX), SI
 	IMULQ SI, DX
@@ -81583,10 +86825,10 @@ l48:
 	ADDQ  $-1, DX
 	MOVQ  DX, 8(SP)
 	CMPQ  DX, $+1
-	JGE   l28
-l49:
-	JMP l77
-l50:
+	JGE   l33
+l54:
+	JMP l82
+l55:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
 	MOVQ 72(AX), BX
@@ -81598,22 +86840,22 @@ l50:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l77
-l51:
+	JLT  l82
+l56:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
 	CMPQ    CX, $+0
-	JEQ     l52
+	JEQ     l57
 	MOVLQSX (CX), BX
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
-l52:
+l57:
 	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
-	JNE     l54
+	JNE     l59
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
-l53:
+l58:
 	MOVQ    48(SP), SI
 	ADDQ    CX, SI
 	LEAQ    (AX)(SI*8), SI
@@ -81623,20 +86865,20 @@ l53:
 	VMOVUPS Z0, 12992(SI)
 	ADDQ    $+16, CX
 	CMPQ    CX, DX
-	JLT     l53
-l54:
+	JLT     l58
+l59:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l76
-l55:
+	JGE  l81
+l60:
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
 	MOVBQZX 80(AX), DI
 	CMPQ    DI, $+0
-	JNE     l71
+	JNE     l76
 	CMPQ    SI, $+384
-	JLT     l59
-l56:
+	JLT     l64
+l61:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
 	MOVQ    48(AX), R8
@@ -81679,11 +86921,11 @@ l56:
 	MOVQ    $+16, R13
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
-l57:
+l62:
 	MOVLQZX      (R9), R13
 	ANDQ         R11, R13
 	CMPQ         R13, $+0
-	JEQ          l58
+	JEQ          l63
 	VBROADCASTSS (R9), Z24
 	VFMADD231PS  (R10), Z24, Z0
 	VFMADD231PS  64(R10), Z24, Z1
@@ -81709,12 +86951,12 @@ l57:
 	VFMADD231PS  1344(R10), Z24, Z21
 	VFMADD231PS  1408(R10), Z24, Z22
 	VFMADD231PS  1472(R10), Z24, Z23
-l58:
+l63:
 	LEAQ          (R10)(R8*4), R10
 	ADDQ          $+4, R9
 	ADDQ          $-1, R12
 	CMPQ          R12, $+1
-	JGE           l57
+	JGE           l62
 	LEAQ          (AX)(DI*8), DI
 	VEXTRACTF64X4 $0x01, Z0, Y24
 	VCVTPS2PD     Y0, Z0
@@ -81887,11 +87129,11 @@ l58:
 	ADDQ          $+384, DX
 	ADDQ          $-384, SI
 	CMPQ          SI, $+384
-	JGE           l56
-l59:
+	JGE           l61
+l64:
 	CMPQ SI, $+256
-	JLT  l63
-l60:
+	JLT  l68
+l65:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
 	MOVQ    48(AX), R8
@@ -81926,11 +87168,11 @@ l60:
 	MOVQ    $+16, R13
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
-l61:
+l66:
 	MOVLQZX      (R9), R13
 	ANDQ         R11, R13
 	CMPQ         R13, $+0
-	JEQ          l62
+	JEQ          l67
 	VBROADCASTSS (R9), Z16
 	VFMADD231PS  (R10), Z16, Z0
 	VFMADD231PS  64(R10), Z16, Z1
@@ -81948,12 +87190,12 @@ l61:
 	VFMADD231PS  832(R10), Z16, Z13
 	VFMADD231PS  896(R10), Z16, Z14
 	VFMADD231PS  960(R10), Z16, Z15
-l62:
+l67:
 	LEAQ          (R10)(R8*4), R10
 	ADDQ          $+4, R9
 	ADDQ          $-1, R12
 	CMPQ          R12, $+1
-	JGE           l61
+	JGE           l66
 	LEAQ          (AX)(DI*8), DI
 	VEXTRACTF64X4 $0x01, Z0, Y16
 	VCVTPS2PD     Y0, Z0
@@ -82070,11 +87312,11 @@ l62:
 	ADDQ          $+256, DX
 	ADDQ          $-256, SI
 	CMPQ          SI, $+256
-	JGE           l60
-l63:
+	JGE           l65
+l68:
 	CMPQ SI, $+128
-	JLT  l67
-l64:
+	JLT  l72
+l69:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
 	MOVQ    48(AX), R8
@@ -82102,11 +87344,11 @@ l64:
 	MOVQ    $+16, R14
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
-l65:
+l70:
 	MOVLQZX      (R10), R14
 	ANDQ         R12, R14
 	CMPQ         R14, $+0
-	JEQ          l66
+	JEQ          l71
 	VBROADCASTSS (R10), Z8
 	LEAQ         (R11)(R9*4), R14
 	PREFETCHT0   (R14)
@@ -82125,12 +87367,12 @@ l65:
 	VFMADD231PS  320(R11), Z8, Z5
 	VFMADD231PS  384(R11), Z8, Z6
 	VFMADD231PS  448(R11), Z8, Z7
-l66:
+l71:
 	LEAQ          (R11)(R8*4), R11
 	ADDQ          $+4, R10
 	ADDQ          $-1, R13
 	CMPQ          R13, $+1
-	JGE           l65
+	JGE           l70
 	LEAQ          (AX)(DI*8), DI
 	VEXTRACTF64X4 $0x01, Z0, Y8
 	VCVTPS2PD     Y0, Z0
@@ -82191,11 +87433,11 @@ l66:
 	ADDQ          $+128, DX
 	ADDQ          $-128, SI
 	CMPQ          SI, $+128
-	JGE           l64
-l67:
+	JGE           l69
+l72:
 	CMPQ SI, $+32
-	JLT  l71
-l68:
+	JLT  l76
+l73:
 	MOVQ    48(SP), DI
 	ADDQ    DX, DI
 	MOVQ    48(AX), R8
@@ -82217,23 +87459,23 @@ l68:
 	MOVQ    $+16, R14
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
-l69:
+l74:
 	MOVLQZX      (R10), R14
 	ANDQ         R12, R14
 	CMPQ         R14, $+0
-	JEQ          l70
+	JEQ          l75
 	VBROADCASTSS (R10), Z2
 	LEAQ         (R11)(R9*4), R14
 	PREFETCHT0   (R14)
 	PREFETCHT0   64(R14)
 	VFMADD231PS  (R11), Z2, Z0
 	VFMADD231PS  64(R11), Z2, Z1
-l70:
+l75:
 	LEAQ          (R11)(R8*4), R11
 	ADDQ          $+4, R10
 	ADDQ          $-1, R13
 	CMPQ          R13, $+1
-	JGE           l69
+	JGE           l74
 	LEAQ          (AX)(DI*8), DI
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VCVTPS2PD     Y0, Z0
@@ -82252,11 +87494,11 @@ l70:
 	ADDQ          $+32, DX
 	ADDQ          $-32, SI
 	CMPQ          SI, $+32
-	JGE           l68
-l71:
+	JGE           l73
+l76:
 	CMPQ SI, $+1
-	JLT  l75
-l72:
+	JLT  l80
+l77:
 	VPBROADCASTD SI, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         48(SP), DI
@@ -82281,11 +87523,11 @@ l72:
 	MOVQ         $+16, R14
 	CMPQ         R9, R14
 	CMOVQGT      R14, R9
-l73:
+l78:
 	VBROADCASTSS (R11), Z2
 	CMPQ         R12, $+0
-	JNE          l84
-l74:
+	JNE          l89
+l79:
 	VANDPS        Z2, Z0, Z3
 	VPCMPEQD.BCST all00000000<>+0(SB), Z3, K2
 	VMOVUPS.Z     (R10), K1, Z3
@@ -82296,7 +87538,7 @@ l74:
 	LEAQ          (R13)(R8*4), R13
 	ADDQ          $-1, R9
 	CMPQ          R9, $+1
-	JGE           l73
+	JGE           l78
 	LEAQ          (AX)(DI*8), DI
 	VXORPS        X0, X0, X0
 	VBLENDMPS     Z1, Z0, K1, Z1
@@ -82310,12 +87552,12 @@ l74:
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
-	JGE           l72
-l75:
+	JGE           l77
+l80:
 	ADDQ $+16, CX
 	CMPQ CX, BX
-	JLT  l55
-l76:
+	JLT  l60
+l81:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -82334,11 +87576,11 @@ l76:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l51
-l77:
+	JGE   l56
+l82:
 	VZEROUPPER
 	RET
-l78:
+l83:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -82346,7 +87588,7 @@ l78:
 	MOVQ AX, CX
 	ADDQ $+12928, CX
 	MOVQ 40(AX), DX
-l79:
+l84:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -82357,11 +87599,11 @@ l79:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l79
+	JGE     l84
 	MOVQ    AX, CX
 	ADDQ    $+54528, CX
 	MOVQ    40(AX), DX
-l80:
+l85:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -82372,11 +87614,11 @@ l80:
 	ADDQ    $+64, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l80
+	JGE     l85
 	MOVQ    AX, CX
 	ADDQ    $+71168, CX
 	MOVQ    40(AX), DX
-l81:
+l86:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -82387,16 +87629,16 @@ l81:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l81
+	JGE     l86
 	VZEROUPPER
 	RET
 	JMP     l1
-l82:
+l87:
 	LEAQ         (AX)(CX*8), DI
 	VBROADCASTSD 12928(DI), Z1
 	VADDPD       Z1, Z0, Z0
-	JMP          l12
-l83:
+	JMP          l17
+l88:
 	LEAQ         (AX)(DX*8), R8
 	VBROADCASTSD 12928(R8), Z3
 	VADDPD       Z3, Z1, Z1
@@ -82406,10 +87648,10 @@ l83:
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 71168(R8), Z3
 	VPMAXUD      Z3, Z4, Z4
-	JMP          l25
-l84:
+	JMP          l30
+l89:
 	VMOVUPS (R13), Z2
-	JMP     l74
+	JMP     l79
 
 // func sumSquaresAVX2(args *struct{})
 TEXT ·sumSquaresAVX2(SB), NOSPLIT, $0-8
@@ -85422,41 +90664,178 @@ TEXT ·topScoreAVX2(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l64
+	JNE  l69
 l1:
-	MOVQ 48(AX), BX
-	CMPQ BX, $+1
-	JNE  l27
-	MOVQ 72(AX), BX
-	CMPQ BX, $+0
-	JNE  l14
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l32
+	MOVQ         72(AX), BX
+	CMPQ         BX, $+0
+	JNE          l19
+	MOVBQZX      92(AX), BX
+	MOVQ         64(AX), CX
+	ADDQ         CX, BX
+	CMPQ         BX, $+0
+	JNE          l6
+	MOVQ         32(AX), BX
+	CMPQ         BX, $+209
+	JGE          l6
+	MOVQ         32(AX), BX
+	MOVQ         24(AX), CX
+	ADDQ         $-1, CX
+	MOVQ         $+0, DX
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table724c9484<>+0(SB), Y1, Y1
+	VMOVUPS      table32fd7cb7<>+0(SB), Y2
+	VPCMPEQD     all00000000<>+0(SB), Y2, Y2
+	VMOVUPS      table14b5111c<>+0(SB), Y3
+	VPCMPEQD     all00000000<>+0(SB), Y3, Y3
+l2:
+	MOVQ         DX, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         DX, SI
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R8
+	LEAQ         (R8)(SI*4), R8
+	MOVQ         DX, SI
+	ADDQ         $+2, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R9
+	LEAQ         (R9)(SI*4), R9
+	MOVQ         DX, SI
+	ADDQ         $+3, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(SI*4), R10
+	MOVQ         BX, SI
+	VBROADCASTSD allff7fffff<>+0(SB), Y4
+	VBROADCASTSD allff7fffff<>+0(SB), Y5
+	VBROADCASTSD allff7fffff<>+0(SB), Y6
+	VBROADCASTSD allff7fffff<>+0(SB), Y7
+	CMPQ         SI, $+16
+	JLT          l4
+l3:
+	VMOVUPS (DI), Y8
+	VMAXPS  Y4, Y8, Y4
+	VMOVUPS (R8), Y8
+	VMAXPS  Y5, Y8, Y5
+	VMOVUPS (R9), Y8
+	VMAXPS  Y6, Y8, Y6
+	VMOVUPS (R10), Y8
+	VMAXPS  Y7, Y8, Y7
+	VMOVUPS 32(DI), Y8
+	VMAXPS  Y4, Y8, Y4
+	VMOVUPS 32(R8), Y8
+	VMAXPS  Y5, Y8, Y5
+	VMOVUPS 32(R9), Y8
+	VMAXPS  Y6, Y8, Y6
+	VMOVUPS 32(R10), Y8
+	VMAXPS  Y7, Y8, Y7
+	ADDQ    $+64, DI
+	ADDQ    $+64, R8
+	ADDQ    $+64, R9
+	ADDQ    $+64, R10
+	ADDQ    $-16, SI
+	CMPQ    SI, $+16
+	JGE     l3
+l4:
+	CMPQ       SI, $+1
+	JLT        l5
+	VMASKMOVPS (DI), Y0, Y8
+	VMAXPS     Y4, Y8, Y8
+	VBLENDVPS  Y0, Y8, Y4, Y4
+	VMASKMOVPS (R8), Y0, Y8
+	VMAXPS     Y5, Y8, Y8
+	VBLENDVPS  Y0, Y8, Y5, Y5
+	VMASKMOVPS (R9), Y0, Y8
+	VMAXPS     Y6, Y8, Y8
+	VBLENDVPS  Y0, Y8, Y6, Y6
+	VMASKMOVPS (R10), Y0, Y8
+	VMAXPS     Y7, Y8, Y8
+	VBLENDVPS  Y0, Y8, Y7, Y7
+	VMASKMOVPS 32(DI), Y1, Y8
+	VMAXPS     Y4, Y8, Y8
+	VBLENDVPS  Y1, Y8, Y4, Y4
+	VMASKMOVPS 32(R8), Y1, Y8
+	VMAXPS     Y5, Y8, Y8
+	VBLENDVPS  Y1, Y8, Y5, Y5
+	VMASKMOVPS 32(R9), Y1, Y8
+	VMAXPS     Y6, Y8, Y8
+	VBLENDVPS  Y1, Y8, Y6, Y6
+	VMASKMOVPS 32(R10), Y1, Y8
+	VMAXPS     Y7, Y8, Y8
+	VBLENDVPS  Y1, Y8, Y7, Y7
+l5:
+	LEAQ       (AX)(DX*4), SI
+	VBLENDVPS  Y2, Y4, Y6, Y8
+	VBLENDVPS  Y2, Y6, Y4, Y6
+	VPERM2F128 $0x01, Y6, Y6, Y6
+	VMAXPS     Y8, Y6, Y8
+	VBLENDVPS  Y2, Y5, Y7, Y4
+	VBLENDVPS  Y2, Y7, Y5, Y7
+	VPERM2F128 $0x01, Y7, Y7, Y7
+	VMAXPS     Y4, Y7, Y4
+	VBLENDVPS  Y3, Y8, Y4, Y5
+	VBLENDVPS  Y3, Y4, Y8, Y4
+	VPERMILPS  $0x4e, Y4, Y4
+	VMAXPS     Y5, Y4, Y5
+	VPERMILPS  $0xb1, Y5, Y4
+	VMAXPS     Y5, Y4, Y5
+	VMOVUPS    table44f598e2<>+0(SB), Y4
+	VPERMPS    Y5, Y4, Y5
+	VMOVUPS    Y5, 37888(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
 	MOVQ 24(AX), SI
 	CMPQ SI, $+1
-	JLT  l13
-l2:
+	JLT  l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ         (AX), R8
 	LEAQ         (R8)(BX*4), R8
 	VBROADCASTSD allff7fffff<>+0(SB), Y0
 	VBROADCASTSD allff7fffff<>+0(SB), Y1
 	CMPQ         DI, $+1
-	JLT          l11
-l4:
+	JLT          l16
+l9:
 	MOVQ    DI, R9
 	MOVQ    $+512, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMOVUPS 64(R8), Y2
 	VMOVUPS 96(R8), Y3
 	VMAXPS  (R8), Y2, Y2
@@ -85474,18 +90853,18 @@ l5:
 	VMAXPS  Y0, Y2, Y0
 	VMAXPS  Y1, Y3, Y1
 	CMPQ    R9, $+64
-	JGE     l5
-l6:
+	JGE     l10
+l11:
 	CMPQ         R9, $+1
-	JLT          l10
+	JLT          l15
 	VBROADCASTSD allff7fffff<>+0(SB), Y2
 	VBROADCASTSD allff7fffff<>+0(SB), Y3
 	MOVQ         $+64, R10
 	CMPQ         R9, R10
 	CMOVQGT      R10, R9
 	CMPQ         R9, $+16
-	JLT          l8
-l7:
+	JLT          l13
+l12:
 	VMOVUPS (R8), Y4
 	VMOVUPS 32(R8), Y5
 	VMAXPS  Y2, Y4, Y2
@@ -85493,10 +90872,10 @@ l7:
 	ADDQ    $+64, R8
 	ADDQ    $-16, R9
 	CMPQ    R9, $+16
-	JGE     l7
-l8:
+	JGE     l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VMOVD        R9, X4
 	VPBROADCASTD X4, Y4
 	VMOVD        R9, X5
@@ -85509,14 +90888,14 @@ l8:
 	VBLENDVPS    Y4, Y6, Y2, Y2
 	VMAXPS       Y3, Y7, Y7
 	VBLENDVPS    Y5, Y7, Y3, Y3
-l9:
+l14:
 	VMAXPS Y0, Y2, Y0
 	VMAXPS Y1, Y3, Y1
-l10:
+l15:
 	ADDQ $-512, DI
 	CMPQ DI, $+1
-	JGE  l4
-l11:
+	JGE  l9
+l16:
 	VMAXPS     Y0, Y1, Y0
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VMAXPS     Y0, Y1, Y0
@@ -85526,8 +90905,8 @@ l11:
 	VMAXPS     Y0, Y1, Y0
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l66
-l12:
+	JNE        l71
+l17:
 	LEAQ   (AX)(CX*4), DI
 	VMOVSS X0, 37888(DI)
 	MOVQ   32(AX), DI
@@ -85538,10 +90917,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Y0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
@@ -85549,29 +90928,29 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ         (AX), R9
 	LEAQ         (R9)(BX*4), R9
 	MOVQ         CX, R10
 	VBROADCASTSD allff7fffff<>+0(SB), Y1
 	VBROADCASTSD allff7fffff<>+0(SB), Y2
 	CMPQ         R8, $+1
-	JLT          l24
-l17:
+	JLT          l29
+l22:
 	MOVQ    R8, R11
 	MOVQ    $+512, R12
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VANDPS    (R10), Y0, Y3
 	VANDPS    32(R10), Y0, Y4
 	VPCMPEQD  all00000000<>+0(SB), Y3, Y3
@@ -85616,18 +90995,18 @@ l18:
 	VMAXPS    Y1, Y5, Y1
 	VMAXPS    Y2, Y6, Y2
 	CMPQ      R11, $+64
-	JGE       l18
-l19:
+	JGE       l23
+l24:
 	CMPQ         R11, $+1
-	JLT          l23
+	JLT          l28
 	VBROADCASTSD allff7fffff<>+0(SB), Y3
 	VBROADCASTSD allff7fffff<>+0(SB), Y4
 	MOVQ         $+64, R12
 	CMPQ         R11, R12
 	CMOVQGT      R12, R11
 	CMPQ         R11, $+16
-	JLT          l21
-l20:
+	JLT          l26
+l25:
 	VANDPS    (R10), Y0, Y5
 	VANDPS    32(R10), Y0, Y6
 	VPCMPEQD  all00000000<>+0(SB), Y5, Y5
@@ -85642,10 +91021,10 @@ l20:
 	ADDQ      $+64, R10
 	ADDQ      $-16, R11
 	CMPQ      R11, $+16
-	JGE       l20
-l21:
+	JGE       l25
+l26:
 	CMPQ         R11, $+1
-	JLT          l22
+	JLT          l27
 	VMOVD        R11, X5
 	VPBROADCASTD X5, Y5
 	VMOVD        R11, X6
@@ -85664,14 +91043,14 @@ l21:
 	VBLENDVPS    Y7, Y3, Y5, Y3
 	VMAXPS       Y4, Y6, Y6
 	VBLENDVPS    Y8, Y4, Y6, Y4
-l22:
+l27:
 	VMAXPS Y1, Y3, Y1
 	VMAXPS Y2, Y4, Y2
-l23:
+l28:
 	ADDQ $-512, R8
 	CMPQ R8, $+1
-	JGE  l17
-l24:
+	JGE  l22
+l29:
 	VMAXPS     Y1, Y2, Y1
 	VPERM2F128 $0x01, Y1, Y1, Y2
 	VMAXPS     Y1, Y2, Y1
@@ -85681,8 +91060,8 @@ l24:
 	VMAXPS     Y1, Y2, Y1
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l67
-l25:
+	JNE        l72
+l30:
 	LEAQ   (AX)(DX*4), R8
 	VMOVSS X1, 37888(R8)
 	MOVQ   32(AX), R8
@@ -85695,13 +91074,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l63
-l27:
+	JGE    l20
+l31:
+	JMP l68
+l32:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
-	JNE  l44
+	JNE  l49
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
@@ -85709,22 +91088,22 @@ l27:
 	MOVQ 24(AX), DX
 	MOVQ DX, 8(SP)
 	CMPQ DX, $+1
-	JLT  l43
-l28:
+	JLT  l48
+l33:
 	MOVQ    32(AX), DX
 	MOVQ    (SP), SI
 	CMPQ    SI, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (SI), DX
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, SI
 	MOVQ    40(AX), DI
-l30:
+l35:
 	MOVQ         CX, R8
 	ADDQ         SI, R8
 	LEAQ         (AX)(R8*4), R8
@@ -85732,17 +91111,17 @@ l30:
 	VMOVUPS      Y0, 37888(R8)
 	ADDQ         $+8, SI
 	CMPQ         SI, DI
-	JLT          l30
-l31:
+	JLT          l35
+l36:
 	MOVQ $+0, SI
 	CMPQ SI, DX
-	JGE  l42
-l32:
+	JGE  l47
+l37:
 	MOVQ $+0, DI
 	MOVQ 40(AX), R8
 	CMPQ R8, $+64
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ         CX, R9
 	ADDQ         DI, R9
 	MOVQ         48(AX), R10
@@ -85766,7 +91145,7 @@ l33:
 	MOVQ         $+16, R14
 	CMPQ         R12, R14
 	CMOVQGT      R14, R12
-l34:
+l39:
 	LEAQ       (R13)(R11*4), R14
 	PREFETCHT0 (R14)
 	VMOVUPS    32(R13), Y8
@@ -85791,7 +91170,7 @@ l34:
 	LEAQ       (R13)(R10*4), R13
 	ADDQ       $-1, R12
 	CMPQ       R12, $+1
-	JGE        l34
+	JGE        l39
 	LEAQ       (AX)(R9*4), R9
 	VMAXPS     37888(R9), Y0, Y0
 	VMOVUPS    Y0, 37888(R9)
@@ -85812,11 +91191,11 @@ l34:
 	ADDQ       $+64, DI
 	ADDQ       $-64, R8
 	CMPQ       R8, $+64
-	JGE        l33
-l35:
+	JGE        l38
+l40:
 	CMPQ R8, $+16
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	MOVQ         CX, R9
 	ADDQ         DI, R9
 	MOVQ         48(AX), R10
@@ -85834,7 +91213,7 @@ l36:
 	MOVQ         $+16, R14
 	CMPQ         R12, R14
 	CMOVQGT      R14, R12
-l37:
+l42:
 	LEAQ       (R13)(R11*4), R14
 	PREFETCHT0 (R14)
 	VMOVUPS    32(R13), Y2
@@ -85844,7 +91223,7 @@ l37:
 	LEAQ       (R13)(R10*4), R13
 	ADDQ       $-1, R12
 	CMPQ       R12, $+1
-	JGE        l37
+	JGE        l42
 	LEAQ       (AX)(R9*4), R9
 	VMAXPS     37888(R9), Y0, Y0
 	VMOVUPS    Y0, 37888(R9)
@@ -85853,11 +91232,11 @@ l37:
 	ADDQ       $+16, DI
 	ADDQ       $-16, R8
 	CMPQ       R8, $+16
-	JGE        l36
-l38:
+	JGE        l41
+l43:
 	CMPQ R8, $+1
-	JLT  l41
-l39:
+	JLT  l46
+l44:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
@@ -85876,13 +91255,13 @@ l39:
 	MOVQ         $+16, R13
 	CMPQ         R11, R13
 	CMOVQGT      R13, R11
-l40:
+l45:
 	VMASKMOVPS   (R12), Y0, Y2
 	VMAXPS       Y1, Y2, Y1
 	LEAQ         (R12)(R10*4), R12
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l40
+	JGE          l45
 	LEAQ         (AX)(R9*4), R9
 	VBROADCASTSD allff7fffff<>+0(SB), Y2
 	VBLENDVPS    Y0, Y1, Y2, Y0
@@ -85891,12 +91270,12 @@ l40:
 	ADDQ         $+8, DI
 	ADDQ         $-8, R8
 	CMPQ         R8, $+1
-	JGE          l39
-l41:
+	JGE          l44
+l46:
 	ADDQ $+16, SI
 	CMPQ SI, DX
-	JLT  l32
-l42:
+	JLT  l37
+l47:
 	MOVQ  32(AX), DX
 	MOVQ  48(AX), SI
 	IMULQ SI, DX
@@ -85907,10 +91286,10 @@ l42:
 	ADDQ  $-1, DX
 	MOVQ  DX, 8(SP)
 	CMPQ  DX, $+1
-	JGE   l28
-l43:
-	JMP l63
-l44:
+	JGE   l33
+l48:
+	JMP l68
+l49:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
 	MOVQ 72(AX), BX
@@ -85922,22 +91301,22 @@ l44:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l63
-l45:
+	JLT  l68
+l50:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
 	CMPQ    CX, $+0
-	JEQ     l46
+	JEQ     l51
 	MOVLQSX (CX), BX
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
-l46:
+l51:
 	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
-	JNE     l48
+	JNE     l53
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
-l47:
+l52:
 	MOVQ         48(SP), SI
 	ADDQ         CX, SI
 	LEAQ         (AX)(SI*4), SI
@@ -85945,20 +91324,20 @@ l47:
 	VMOVUPS      Y0, 37888(SI)
 	ADDQ         $+8, CX
 	CMPQ         CX, DX
-	JLT          l47
-l48:
+	JLT          l52
+l53:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l62
-l49:
+	JGE  l67
+l54:
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
 	MOVBQZX 80(AX), DI
 	CMPQ    DI, $+0
-	JNE     l57
+	JNE     l62
 	CMPQ    SI, $+64
-	JLT     l53
-l50:
+	JLT     l58
+l55:
 	MOVQ         48(SP), DI
 	ADDQ         DX, DI
 	MOVQ         48(AX), R8
@@ -85986,11 +91365,11 @@ l50:
 	MOVQ         $+16, R14
 	CMPQ         R13, R14
 	CMOVQGT      R14, R13
-l51:
+l56:
 	MOVLQZX    (R10), R14
 	ANDQ       R12, R14
 	CMPQ       R14, $+0
-	JEQ        l52
+	JEQ        l57
 	LEAQ       (R11)(R9*4), R14
 	PREFETCHT0 (R14)
 	VMOVUPS    32(R11), Y8
@@ -86012,12 +91391,12 @@ l51:
 	VMOVUPS    192(R11), Y9
 	VMAXPS     Y7, Y8, Y7
 	VMAXPS     Y6, Y9, Y6
-l52:
+l57:
 	LEAQ    (R11)(R8*4), R11
 	ADDQ    $+4, R10
 	ADDQ    $-1, R13
 	CMPQ    R13, $+1
-	JGE     l51
+	JGE     l56
 	LEAQ    (AX)(DI*4), DI
 	VMAXPS  37888(DI), Y0, Y0
 	VMOVUPS Y0, 37888(DI)
@@ -86038,11 +91417,11 @@ l52:
 	ADDQ    $+64, DX
 	ADDQ    $-64, SI
 	CMPQ    SI, $+64
-	JGE     l50
-l53:
+	JGE     l55
+l58:
 	CMPQ SI, $+16
-	JLT  l57
-l54:
+	JLT  l62
+l59:
 	MOVQ         48(SP), DI
 	ADDQ         DX, DI
 	MOVQ         48(AX), R8
@@ -86064,23 +91443,23 @@ l54:
 	MOVQ         $+16, R14
 	CMPQ         R13, R14
 	CMOVQGT      R14, R13
-l55:
+l60:
 	MOVLQZX    (R10), R14
 	ANDQ       R12, R14
 	CMPQ       R14, $+0
-	JEQ        l56
+	JEQ        l61
 	LEAQ       (R11)(R9*4), R14
 	PREFETCHT0 (R14)
 	VMOVUPS    32(R11), Y2
 	VMOVUPS    (R11), Y3
 	VMAXPS     Y1, Y2, Y1
 	VMAXPS     Y0, Y3, Y0
-l56:
+l61:
 	LEAQ    (R11)(R8*4), R11
 	ADDQ    $+4, R10
 	ADDQ    $-1, R13
 	CMPQ    R13, $+1
-	JGE     l55
+	JGE     l60
 	LEAQ    (AX)(DI*4), DI
 	VMAXPS  37888(DI), Y0, Y0
 	VMOVUPS Y0, 37888(DI)
@@ -86089,11 +91468,11 @@ l56:
 	ADDQ    $+16, DX
 	ADDQ    $-16, SI
 	CMPQ    SI, $+16
-	JGE     l54
-l57:
+	JGE     l59
+l62:
 	CMPQ SI, $+1
-	JLT  l61
-l58:
+	JLT  l66
+l63:
 	VMOVD        SI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
@@ -86119,11 +91498,11 @@ l58:
 	MOVQ         $+16, R14
 	CMPQ         R9, R14
 	CMOVQGT      R14, R9
-l59:
+l64:
 	VBROADCASTSS (R11), Y3
 	CMPQ         R12, $+0
-	JNE          l68
-l60:
+	JNE          l73
+l65:
 	VANDPS       Y3, Y1, Y3
 	VPCMPEQD     all00000000<>+0(SB), Y3, Y3
 	VMASKMOVPS   (R10), Y0, Y4
@@ -86134,7 +91513,7 @@ l60:
 	LEAQ         (R13)(R8*4), R13
 	ADDQ         $-1, R9
 	CMPQ         R9, $+1
-	JGE          l59
+	JGE          l64
 	LEAQ         (AX)(DI*4), DI
 	VBROADCASTSD allff7fffff<>+0(SB), Y1
 	VBLENDVPS    Y0, Y2, Y1, Y0
@@ -86143,12 +91522,12 @@ l60:
 	ADDQ         $+8, DX
 	ADDQ         $-8, SI
 	CMPQ         SI, $+1
-	JGE          l58
-l61:
+	JGE          l63
+l66:
 	ADDQ $+16, CX
 	CMPQ CX, BX
-	JLT  l49
-l62:
+	JLT  l54
+l67:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -86167,11 +91546,11 @@ l62:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l45
-l63:
+	JGE   l50
+l68:
 	VZEROUPPER
 	RET
-l64:
+l69:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -86179,7 +91558,7 @@ l64:
 	MOVQ AX, CX
 	ADDQ $+37888, CX
 	MOVQ 40(AX), DX
-l65:
+l70:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -86190,63 +91569,176 @@ l65:
 	ADDQ    $+32, CX
 	ADDQ    $-8, DX
 	CMPQ    DX, $+1
-	JGE     l65
+	JGE     l70
 	VZEROUPPER
 	RET
 	JMP     l1
-l66:
+l71:
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 37888(DI), Y1
 	VMAXPS       Y0, Y1, Y0
-	JMP          l12
-l67:
+	JMP          l17
+l72:
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 37888(R8), Y2
 	VMAXPS       Y1, Y2, Y1
-	JMP          l25
-l68:
+	JMP          l30
+l73:
 	VMOVUPS (R13), Y3
-	JMP     l60
+	JMP     l65
 
 // func topScoreAVX512(args *struct{})
 TEXT ·topScoreAVX512(SB), $56-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
-	JNE  l64
+	JNE  l69
 l1:
-	MOVQ 48(AX), BX
-	CMPQ BX, $+1
-	JNE  l27
-	MOVQ 72(AX), BX
-	CMPQ BX, $+0
-	JNE  l14
+	MOVQ          48(AX), BX
+	CMPQ          BX, $+1
+	JNE           l32
+	MOVQ          72(AX), BX
+	CMPQ          BX, $+0
+	JNE           l19
+	MOVBQZX       92(AX), BX
+	MOVQ          64(AX), CX
+	ADDQ          CX, BX
+	CMPQ          BX, $+0
+	JNE           l6
+	MOVQ          32(AX), BX
+	CMPQ          BX, $+209
+	JGE           l6
+	MOVQ          32(AX), BX
+	MOVQ          24(AX), CX
+	ADDQ          $-1, CX
+	MOVQ          $+0, DX
+	MOVQ          BX, SI
+	ANDQ          $+15, SI
+	VPBROADCASTD  SI, Z0
+	VPCMPGTD      table27233ebd<>+0(SB), Z0, K1
+	VMOVUPS       tabled9641552<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K2
+	VMOVUPS       tablebdd5f0db<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K3
+l2:
+	MOVQ         DX, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         DX, SI
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R8
+	LEAQ         (R8)(SI*4), R8
+	MOVQ         DX, SI
+	ADDQ         $+2, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R9
+	LEAQ         (R9)(SI*4), R9
+	MOVQ         DX, SI
+	ADDQ         $+3, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(SI*4), R10
+	MOVQ         BX, SI
+	VBROADCASTSD allff7fffff<>+0(SB), Z0
+	VBROADCASTSD allff7fffff<>+0(SB), Z1
+	VBROADCASTSD allff7fffff<>+0(SB), Z2
+	VBROADCASTSD allff7fffff<>+0(SB), Z3
+	CMPQ         SI, $+16
+	JLT          l4
+l3:
+	VMOVUPS (DI), Z4
+	VMAXPS  Z0, Z4, Z0
+	VMOVUPS (R8), Z4
+	VMAXPS  Z1, Z4, Z1
+	VMOVUPS (R9), Z4
+	VMAXPS  Z2, Z4, Z2
+	VMOVUPS (R10), Z4
+	VMAXPS  Z3, Z4, Z3
+	ADDQ    $+64, DI
+	ADDQ    $+64, R8
+	ADDQ    $+64, R9
+	ADDQ    $+64, R10
+	ADDQ    $-16, SI
+	CMPQ    SI, $+16
+	JGE     l3
+l4:
+	CMPQ      SI, $+1
+	JLT       l5
+	VMOVUPS.Z (DI), K1, Z4
+	VMAXPS    Z0, Z4, Z4
+	VBLENDMPS Z4, Z0, K1, Z0
+	VMOVUPS.Z (R8), K1, Z4
+	VMAXPS    Z1, Z4, Z4
+	VBLENDMPS Z4, Z1, K1, Z1
+	VMOVUPS.Z (R9), K1, Z4
+	VMAXPS    Z2, Z4, Z4
+	VBLENDMPS Z4, Z2, K1, Z2
+	VMOVUPS.Z (R10), K1, Z4
+	VMAXPS    Z3, Z4, Z4
+	VBLENDMPS Z4, Z3, K1, Z3
+l5:
+	LEAQ       (AX)(DX*4), SI
+	VBLENDMPS  Z0, Z2, K2, Z4
+	VBLENDMPS  Z2, Z0, K2, Z2
+	VSHUFF32X4 $0x4e, Z2, Z2, Z2
+	VMAXPS     Z4, Z2, Z4
+	VBLENDMPS  Z1, Z3, K2, Z0
+	VBLENDMPS  Z3, Z1, K2, Z3
+	VSHUFF32X4 $0x4e, Z3, Z3, Z3
+	VMAXPS     Z0, Z3, Z0
+	VBLENDMPS  Z4, Z0, K3, Z1
+	VBLENDMPS  Z0, Z4, K3, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z0
+	VMAXPS     Z1, Z0, Z1
+	VPERMILPS  $0x4e, Z1, Z0
+	VMAXPS     Z1, Z0, Z1
+	VPERMILPS  $0xb1, Z1, Z0
+	VMAXPS     Z1, Z0, Z1
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z1, Z0, Z1
+	VMOVUPS    Z1, 37888(SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l2
+	VZEROUPPER
+	RET
+l6:
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
 	MOVQ 24(AX), SI
 	CMPQ SI, $+1
-	JLT  l13
-l2:
+	JLT  l18
+l7:
 	MOVQ    32(AX), DI
 	CMPQ    DX, $+0
-	JEQ     l3
+	JEQ     l8
 	MOVLQSX (DX), DI
 	ADDQ    $+4, DX
-l3:
+l8:
 	MOVQ         (AX), R8
 	LEAQ         (R8)(BX*4), R8
 	VBROADCASTSD allff7fffff<>+0(SB), Z0
 	CMPQ         DI, $+1
-	JLT          l11
-l4:
+	JLT          l16
+l9:
 	MOVQ    DI, R9
 	MOVQ    $+512, R10
 	CMPQ    R9, R10
 	CMOVQGT R10, R9
 	CMPQ    R9, $+64
-	JLT     l6
-l5:
+	JLT     l11
+l10:
 	VMOVUPS 64(R8), Z1
 	VMOVUPS 128(R8), Z2
 	VMOVUPS 192(R8), Z3
@@ -86257,38 +91749,38 @@ l5:
 	ADDQ    $-64, R9
 	VMAXPS  Z0, Z1, Z0
 	CMPQ    R9, $+64
-	JGE     l5
-l6:
+	JGE     l10
+l11:
 	CMPQ         R9, $+1
-	JLT          l10
+	JLT          l15
 	VBROADCASTSD allff7fffff<>+0(SB), Z1
 	MOVQ         $+64, R10
 	CMPQ         R9, R10
 	CMOVQGT      R10, R9
 	CMPQ         R9, $+16
-	JLT          l8
-l7:
+	JLT          l13
+l12:
 	VMOVUPS (R8), Z2
 	VMAXPS  Z1, Z2, Z1
 	ADDQ    $+64, R8
 	ADDQ    $-16, R9
 	CMPQ    R9, $+16
-	JGE     l7
-l8:
+	JGE     l12
+l13:
 	CMPQ         R9, $+1
-	JLT          l9
+	JLT          l14
 	VPBROADCASTD R9, Z2
 	VPCMPGTD     table27233ebd<>+0(SB), Z2, K1
 	VMOVUPS.Z    (R8), K1, Z2
 	VMAXPS       Z1, Z2, Z2
 	VBLENDMPS    Z2, Z1, K1, Z1
-l9:
+l14:
 	VMAXPS Z0, Z1, Z0
-l10:
+l15:
 	ADDQ $-512, DI
 	CMPQ DI, $+1
-	JGE  l4
-l11:
+	JGE  l9
+l16:
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VMAXPS     Z0, Z1, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -86299,8 +91791,8 @@ l11:
 	VMAXPS     Z0, Z1, Z0
 	MOVBQZX    92(AX), DI
 	CMPQ       DI, $+0
-	JNE        l66
-l12:
+	JNE        l71
+l17:
 	LEAQ   (AX)(CX*4), DI
 	VMOVSS X0, 37888(DI)
 	MOVQ   32(AX), DI
@@ -86311,10 +91803,10 @@ l12:
 	ADDQ   DI, CX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
-	JGE    l2
-l13:
-	JMP l26
-l14:
+	JGE    l7
+l18:
+	JMP l31
+l19:
 	VBROADCASTSS 84(AX), Z0
 	MOVQ         $+0, BX
 	MOVQ         72(AX), CX
@@ -86322,28 +91814,28 @@ l14:
 	MOVQ         64(AX), SI
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+1
-	JLT          l26
-l15:
+	JLT          l31
+l20:
 	MOVQ    32(AX), R8
 	CMPQ    SI, $+0
-	JEQ     l16
+	JEQ     l21
 	MOVLQSX (SI), R8
 	ADDQ    $+4, SI
-l16:
+l21:
 	MOVQ         (AX), R9
 	LEAQ         (R9)(BX*4), R9
 	MOVQ         CX, R10
 	VBROADCASTSD allff7fffff<>+0(SB), Z1
 	CMPQ         R8, $+1
-	JLT          l24
-l17:
+	JLT          l29
+l22:
 	MOVQ    R8, R11
 	MOVQ    $+512, R12
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 	CMPQ    R11, $+64
-	JLT     l19
-l18:
+	JLT     l24
+l23:
 	VANDPS         (R10), Z0, Z2
 	VANDPS         64(R10), Z0, Z3
 	VANDPS         128(R10), Z0, Z4
@@ -86368,17 +91860,17 @@ l18:
 	ADDQ           $-64, R11
 	VMAXPS         Z1, Z2, Z1
 	CMPQ           R11, $+64
-	JGE            l18
-l19:
+	JGE            l23
+l24:
 	CMPQ         R11, $+1
-	JLT          l23
+	JLT          l28
 	VBROADCASTSD allff7fffff<>+0(SB), Z2
 	MOVQ         $+64, R12
 	CMPQ         R11, R12
 	CMOVQGT      R12, R11
 	CMPQ         R11, $+16
-	JLT          l21
-l20:
+	JLT          l26
+l25:
 	VANDPS        (R10), Z0, Z3
 	VPCMPEQD.BCST all00000000<>+0(SB), Z3, K1
 	VMOVUPS       (R9), Z3
@@ -86388,10 +91880,10 @@ l20:
 	ADDQ          $+64, R10
 	ADDQ          $-16, R11
 	CMPQ          R11, $+16
-	JGE           l20
-l21:
+	JGE           l25
+l26:
 	CMPQ          R11, $+1
-	JLT           l22
+	JLT           l27
 	VPBROADCASTD  R11, Z3
 	VPCMPGTD      table27233ebd<>+0(SB), Z3, K1
 	VMOVUPS.Z     (R10), K1, Z3
@@ -86400,13 +91892,13 @@ l21:
 	VMOVUPS.Z     (R9), K1, Z3
 	VMAXPS        Z2, Z3, Z3
 	VBLENDMPS     Z2, Z3, K2, Z2
-l22:
+l27:
 	VMAXPS Z1, Z2, Z1
-l23:
+l28:
 	ADDQ $-512, R8
 	CMPQ R8, $+1
-	JGE  l17
-l24:
+	JGE  l22
+l29:
 	VSHUFF32X4 $0x4e, Z1, Z1, Z2
 	VMAXPS     Z1, Z2, Z1
 	VSHUFF32X4 $0xb1, Z1, Z1, Z2
@@ -86417,8 +91909,8 @@ l24:
 	VMAXPS     Z1, Z2, Z1
 	MOVBQZX    92(AX), R8
 	CMPQ       R8, $+0
-	JNE        l67
-l25:
+	JNE        l72
+l30:
 	LEAQ   (AX)(DX*4), R8
 	VMOVSS X1, 37888(R8)
 	MOVQ   32(AX), R8
@@ -86431,13 +91923,13 @@ l25:
 	ADDQ   R8, DX
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l15
-l26:
-	JMP l63
-l27:
+	JGE    l20
+l31:
+	JMP l68
+l32:
 	MOVQ 72(AX), BX
 	CMPQ BX, $+0
-	JNE  l44
+	JNE  l49
 	MOVQ $+0, BX
 	MOVQ $+0, CX
 	MOVQ 64(AX), DX
@@ -86445,22 +91937,22 @@ l27:
 	MOVQ 24(AX), DX
 	MOVQ DX, 8(SP)
 	CMPQ DX, $+1
-	JLT  l43
-l28:
+	JLT  l48
+l33:
 	MOVQ    32(AX), DX
 	MOVQ    (SP), SI
 	CMPQ    SI, $+0
-	JEQ     l29
+	JEQ     l34
 	MOVLQSX (SI), DX
 	ADDQ    $+4, SI
 	MOVQ    SI, (SP)
-l29:
+l34:
 	MOVBQZX 92(AX), SI
 	CMPQ    SI, $+0
-	JNE     l31
+	JNE     l36
 	MOVQ    $+0, SI
 	MOVQ    40(AX), DI
-l30:
+l35:
 	MOVQ         CX, R8
 	ADDQ         SI, R8
 	LEAQ         (AX)(R8*4), R8
@@ -86468,17 +91960,17 @@ l30:
 	VMOVUPS      Z0, 37888(R8)
 	ADDQ         $+16, SI
 	CMPQ         SI, DI
-	JLT          l30
-l31:
+	JLT          l35
+l36:
 	MOVQ $+0, SI
 	CMPQ SI, DX
-	JGE  l42
-l32:
+	JGE  l47
+l37:
 	MOVQ $+0, DI
 	MOVQ 40(AX), R8
 	CMPQ R8, $+128
-	JLT  l35
-l33:
+	JLT  l40
+l38:
 	MOVQ         CX, R9
 	ADDQ         DI, R9
 	MOVQ         48(AX), R10
@@ -86502,7 +91994,7 @@ l33:
 	MOVQ         $+16, R14
 	CMPQ         R12, R14
 	CMOVQGT      R14, R12
-l34:
+l39:
 	LEAQ       (R13)(R11*4), R14
 	PREFETCHT0 (R14)
 	PREFETCHT0 64(R14)
@@ -86531,7 +92023,7 @@ l34:
 	LEAQ       (R13)(R10*4), R13
 	ADDQ       $-1, R12
 	CMPQ       R12, $+1
-	JGE        l34
+	JGE        l39
 	LEAQ       (AX)(R9*4), R9
 	VMAXPS     37888(R9), Z0, Z0
 	VMOVUPS    Z0, 37888(R9)
@@ -86552,11 +92044,11 @@ l34:
 	ADDQ       $+128, DI
 	ADDQ       $-128, R8
 	CMPQ       R8, $+128
-	JGE        l33
-l35:
+	JGE        l38
+l40:
 	CMPQ R8, $+32
-	JLT  l38
-l36:
+	JLT  l43
+l41:
 	MOVQ         CX, R9
 	ADDQ         DI, R9
 	MOVQ         48(AX), R10
@@ -86574,7 +92066,7 @@ l36:
 	MOVQ         $+16, R14
 	CMPQ         R12, R14
 	CMOVQGT      R14, R12
-l37:
+l42:
 	LEAQ       (R13)(R11*4), R14
 	PREFETCHT0 (R14)
 	PREFETCHT0 64(R14)
@@ -86585,7 +92077,7 @@ l37:
 	LEAQ       (R13)(R10*4), R13
 	ADDQ       $-1, R12
 	CMPQ       R12, $+1
-	JGE        l37
+	JGE        l42
 	LEAQ       (AX)(R9*4), R9
 	VMAXPS     37888(R9), Z0, Z0
 	VMOVUPS    Z0, 37888(R9)
@@ -86594,11 +92086,11 @@ l37:
 	ADDQ       $+32, DI
 	ADDQ       $-32, R8
 	CMPQ       R8, $+32
-	JGE        l36
-l38:
+	JGE        l41
+l43:
 	CMPQ R8, $+1
-	JLT  l41
-l39:
+	JLT  l46
+l44:
 	VPBROADCASTD R8, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         CX, R9
@@ -86616,13 +92108,13 @@ l39:
 	MOVQ         $+16, R13
 	CMPQ         R11, R13
 	CMOVQGT      R13, R11
-l40:
+l45:
 	VMOVUPS.Z    (R12), K1, Z1
 	VMAXPS       Z0, Z1, Z0
 	LEAQ         (R12)(R10*4), R12
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l40
+	JGE          l45
 	LEAQ         (AX)(R9*4), R9
 	VBROADCASTSD allff7fffff<>+0(SB), Z1
 	VBLENDMPS    Z0, Z1, K1, Z0
@@ -86631,12 +92123,12 @@ l40:
 	ADDQ         $+16, DI
 	ADDQ         $-16, R8
 	CMPQ         R8, $+1
-	JGE          l39
-l41:
+	JGE          l44
+l46:
 	ADDQ $+16, SI
 	CMPQ SI, DX
-	JLT  l32
-l42:
+	JLT  l37
+l47:
 	MOVQ  32(AX), DX
 	MOVQ  48(AX), SI
 	IMULQ SI, DX
@@ -86647,10 +92139,10 @@ l42:
 	ADDQ  $-1, DX
 	MOVQ  DX, 8(SP)
 	CMPQ  DX, $+1
-	JGE   l28
-l43:
-	JMP l63
-l44:
+	JGE   l33
+l48:
+	JMP l68
+l49:
 	MOVQ $+0, BX
 	MOVQ BX, 32(SP)
 	MOVQ 72(AX), BX
@@ -86662,22 +92154,22 @@ l44:
 	MOVQ 24(AX), BX
 	MOVQ BX, 24(SP)
 	CMPQ BX, $+1
-	JLT  l63
-l45:
+	JLT  l68
+l50:
 	MOVQ    32(AX), BX
 	MOVQ    16(SP), CX
 	CMPQ    CX, $+0
-	JEQ     l46
+	JEQ     l51
 	MOVLQSX (CX), BX
 	ADDQ    $+4, CX
 	MOVQ    CX, 16(SP)
-l46:
+l51:
 	MOVBQZX 92(AX), CX
 	CMPQ    CX, $+0
-	JNE     l48
+	JNE     l53
 	MOVQ    $+0, CX
 	MOVQ    40(AX), DX
-l47:
+l52:
 	MOVQ         48(SP), SI
 	ADDQ         CX, SI
 	LEAQ         (AX)(SI*4), SI
@@ -86685,20 +92177,20 @@ l47:
 	VMOVUPS      Z0, 37888(SI)
 	ADDQ         $+16, CX
 	CMPQ         CX, DX
-	JLT          l47
-l48:
+	JLT          l52
+l53:
 	MOVQ $+0, CX
 	CMPQ CX, BX
-	JGE  l62
-l49:
+	JGE  l67
+l54:
 	MOVQ    $+0, DX
 	MOVQ    40(AX), SI
 	MOVBQZX 80(AX), DI
 	CMPQ    DI, $+0
-	JNE     l57
+	JNE     l62
 	CMPQ    SI, $+128
-	JLT     l53
-l50:
+	JLT     l58
+l55:
 	MOVQ         48(SP), DI
 	ADDQ         DX, DI
 	MOVQ         48(AX), R8
@@ -86726,11 +92218,11 @@ l50:
 	MOVQ         $+16, R14
 	CMPQ         R13, R14
 	CMOVQGT      R14, R13
-l51:
+l56:
 	MOVLQZX    (R10), R14
 	ANDQ       R12, R14
 	CMPQ       R14, $+0
-	JEQ        l52
+	JEQ        l57
 	LEAQ       (R11)(R9*4), R14
 	PREFETCHT0 (R14)
 	PREFETCHT0 64(R14)
@@ -86756,12 +92248,12 @@ l51:
 	VMAXPS     Z5, Z9, Z5
 	VMAXPS     Z6, Z10, Z6
 	VMAXPS     Z7, Z11, Z7
-l52:
+l57:
 	LEAQ    (R11)(R8*4), R11
 	ADDQ    $+4, R10
 	ADDQ    $-1, R13
 	CMPQ    R13, $+1
-	JGE     l51
+	JGE     l56
 	LEAQ    (AX)(DI*4), DI
 	VMAXPS  37888(DI), Z0, Z0
 	VMOVUPS Z0, 37888(DI)
@@ -86782,11 +92274,11 @@ l52:
 	ADDQ    $+128, DX
 	ADDQ    $-128, SI
 	CMPQ    SI, $+128
-	JGE     l50
-l53:
+	JGE     l55
+l58:
 	CMPQ SI, $+32
-	JLT  l57
-l54:
+	JLT  l62
+l59:
 	MOVQ         48(SP), DI
 	ADDQ         DX, DI
 	MOVQ         48(AX), R8
@@ -86808,11 +92300,11 @@ l54:
 	MOVQ         $+16, R14
 	CMPQ         R13, R14
 	CMOVQGT      R14, R13
-l55:
+l60:
 	MOVLQZX    (R10), R14
 	ANDQ       R12, R14
 	CMPQ       R14, $+0
-	JEQ        l56
+	JEQ        l61
 	LEAQ       (R11)(R9*4), R14
 	PREFETCHT0 (R14)
 	PREFETCHT0 64(R14)
@@ -86820,12 +92312,12 @@ l55:
 	VMOVUPS    64(R11), Z3
 	VMAXPS     Z0, Z2, Z0
 	VMAXPS     Z1, Z3, Z1
-l56:
+l61:
 	LEAQ    (R11)(R8*4), R11
 	ADDQ    $+4, R10
 	ADDQ    $-1, R13
 	CMPQ    R13, $+1
-	JGE     l55
+	JGE     l60
 	LEAQ    (AX)(DI*4), DI
 	VMAXPS  37888(DI), Z0, Z0
 	VMOVUPS Z0, 37888(DI)
@@ -86834,11 +92326,11 @@ l56:
 	ADDQ    $+32, DX
 	ADDQ    $-32, SI
 	CMPQ    SI, $+32
-	JGE     l54
-l57:
+	JGE     l59
+l62:
 	CMPQ SI, $+1
-	JLT  l61
-l58:
+	JLT  l66
+l63:
 	VPBROADCASTD SI, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	MOVQ         48(SP), DI
@@ -86863,11 +92355,11 @@ l58:
 	MOVQ         $+16, R14
 	CMPQ         R9, R14
 	CMOVQGT      R14, R9
-l59:
+l64:
 	VBROADCASTSS (R11), Z2
 	CMPQ         R12, $+0
-	JNE          l68
-l60:
+	JNE          l73
+l65:
 	VANDPS        Z2, Z0, Z2
 	VPCMPEQD.BCST all00000000<>+0(SB), Z2, K2
 	VMOVUPS.Z     (R10), K1, Z2
@@ -86878,7 +92370,7 @@ l60:
 	LEAQ          (R13)(R8*4), R13
 	ADDQ          $-1, R9
 	CMPQ          R9, $+1
-	JGE           l59
+	JGE           l64
 	LEAQ          (AX)(DI*4), DI
 	VBROADCASTSD  allff7fffff<>+0(SB), Z0
 	VBLENDMPS     Z1, Z0, K1, Z1
@@ -86887,12 +92379,12 @@ l60:
 	ADDQ          $+16, DX
 	ADDQ          $-16, SI
 	CMPQ          SI, $+1
-	JGE           l58
-l61:
+	JGE           l63
+l66:
 	ADDQ $+16, CX
 	CMPQ CX, BX
-	JLT  l49
-l62:
+	JLT  l54
+l67:
 	MOVQ  32(AX), BX
 	MOVQ  48(AX), CX
 	IMULQ CX, BX
@@ -86911,11 +92403,11 @@ l62:
 	ADDQ  $-1, BX
 	MOVQ  BX, 24(SP)
 	CMPQ  BX, $+1
-	JGE   l45
-l63:
+	JGE   l50
+l68:
 	VZEROUPPER
 	RET
-l64:
+l69:
 	MOVQ 96(AX), BX
 	MOVQ AX, CX
 	ADDQ $+12928, CX
@@ -86923,7 +92415,7 @@ l64:
 	MOVQ AX, CX
 	ADDQ $+37888, CX
 	MOVQ 40(AX), DX
-l65:
+l70:
 	MOVQ    CX, SI
 	ADDQ    BX, SI
 	MOVQ    104(AX), DI
@@ -86934,23 +92426,23 @@ l65:
 	ADDQ    $+64, CX
 	ADDQ    $-16, DX
 	CMPQ    DX, $+1
-	JGE     l65
+	JGE     l70
 	VZEROUPPER
 	RET
 	JMP     l1
-l66:
+l71:
 	LEAQ         (AX)(CX*4), DI
 	VBROADCASTSS 37888(DI), Z1
 	VMAXPS       Z0, Z1, Z0
-	JMP          l12
-l67:
+	JMP          l17
+l72:
 	LEAQ         (AX)(DX*4), R8
 	VBROADCASTSS 37888(R8), Z2
 	VMAXPS       Z1, Z2, Z1
-	JMP          l25
-l68:
+	JMP          l30
+l73:
 	VMOVUPS (R13), Z2
-	JMP     l60
+	JMP     l65
 
 // func topShiftAVX2(args *struct{})
 TEXT ·topShiftAVX2(SB), NOSPLIT, $0-8
@@ -87057,112 +92549,6 @@ l4:
 	SUBQ         BX, DX
 	VPBROADCASTD DX, Z1
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K2
-	KANDW        K2, K1, K2
-	KORTESTW     K2, K2
-	JEQ          l5
-	MOVQ         $+1, DX
-	MOVB         DL, 384(AX)
-l5:
-	JMP l2
-l6:
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VPBROADCASTD DX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
-	KANDW        K2, K1, K2
-	KORTESTW     K2, K2
-	JEQ          l7
-	MOVQ         $+1, DX
-	MOVB         DL, 384(AX)
-l7:
-	JMP l3
-
-// func unitPivotAVX2(args *struct{})
-TEXT ·unitPivotAVX2(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ $+0, BX
-	MOVQ 376(AX), CX
-	MOVQ $+0, DX
-	MOVB DL, 384(AX)
-l1:
-	LEAQ     (AX)(BX*4), DX
-	VMOVUPS  50368(DX), Y0
-	VPSLLD   $0x01, Y0, Y0
-	VPCMPEQD all00000000<>+0(SB), Y0, Y0
-	VXORPS   allffffffff<>+0(SB), Y0, Y0
-	VANDPS   all3f800000<>+0(SB), Y0, Y0
-	LEAQ     (AX)(BX*4), DX
-	VMOVUPS  Y0, 448(DX)
-	VCMPPS   $0x04, Y0, Y0, Y0
-	VTESTPS  Y0, Y0
-	JNE      l3
-l2:
-	ADDQ $+8, BX
-	CMPQ BX, CX
-	JLT  l1
-	VZEROUPPER
-	RET
-l3:
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
-	VANDPS       Y0, Y1, Y0
-	VTESTPS      Y0, Y0
-	JEQ          l4
-	MOVQ         $+1, DX
-	MOVB         DL, 384(AX)
-l4:
-	JMP l2
-
-// func unitPivotAVX512(args *struct{})
-TEXT ·unitPivotAVX512(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ $+0, BX
-	MOVQ 376(AX), CX
-	MOVQ $+0, DX
-	MOVB DL, 384(AX)
-l1:
-	MOVQ          BX, DX
-	LEAQ          (AX)(BX*4), SI
-	ADDQ          $+16, DX
-	VMOVUPS       50368(SI), Z0
-	LEAQ          (AX)(DX*4), DX
-	VPSLLD        $0x01, Z0, Z0
-	VMOVUPS       50368(DX), Z1
-	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K1
-	VPSLLD        $0x01, Z1, Z1
-	KNOTW         K1, K1
-	VPCMPEQD.BCST all00000000<>+0(SB), Z1, K2
-	VBROADCASTSD  all3f800000<>+0(SB), Z0
-	KNOTW         K2, K2
-	VMOVUPS.Z     Z0, K1, Z0
-	VBROADCASTSD  all3f800000<>+0(SB), Z1
-	VMOVUPS.Z     Z1, K2, Z1
-	LEAQ          (AX)(BX*4), DX
-	VMOVUPS       Z0, 448(DX)
-	VCMPPS        $0x04, Z0, Z0, K1
-	KORTESTW      K1, K1
-	JNE           l4
-l2:
-	ADDQ     $+16, BX
-	LEAQ     (AX)(BX*4), DX
-	VMOVUPS  Z1, 448(DX)
-	VCMPPS   $0x04, Z1, Z1, K1
-	KORTESTW K1, K1
-	JNE      l6
-l3:
-	ADDQ $+16, BX
-	CMPQ BX, CX
-	JLT  l1
-	VZEROUPPER
-	RET
-l4:
-	MOVQ         CX, DX
-	SUBQ         BX, DX
-	VPBROADCASTD DX, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K2
 	KANDW        K2, K1, K2
 	KORTESTW     K2, K2
 	JEQ          l5
@@ -88317,6 +93703,12 @@ DATA all00000010<>+16(SB)/8, $0x0000001000000010
 DATA all00000010<>+24(SB)/8, $0x0000001000000010
 GLOBL all00000010<>(SB), RODATA|NOPTR, $32
 
+DATA all00005555<>+0(SB)/8, $0x0000555500005555
+DATA all00005555<>+8(SB)/8, $0x0000555500005555
+DATA all00005555<>+16(SB)/8, $0x0000555500005555
+DATA all00005555<>+24(SB)/8, $0x0000555500005555
+GLOBL all00005555<>(SB), RODATA|NOPTR, $32
+
 DATA all00095f619980c433<>+0(SB)/8, $0x00095f619980c433
 DATA all00095f619980c433<>+8(SB)/8, $0x00095f619980c433
 DATA all00095f619980c433<>+16(SB)/8, $0x00095f619980c433
@@ -88340,6 +93732,12 @@ DATA all00800000<>+8(SB)/8, $0x0080000000800000
 DATA all00800000<>+16(SB)/8, $0x0080000000800000
 DATA all00800000<>+24(SB)/8, $0x0080000000800000
 GLOBL all00800000<>(SB), RODATA|NOPTR, $32
+
+DATA all0d800000<>+0(SB)/8, $0x0d8000000d800000
+DATA all0d800000<>+8(SB)/8, $0x0d8000000d800000
+DATA all0d800000<>+16(SB)/8, $0x0d8000000d800000
+DATA all0d800000<>+24(SB)/8, $0x0d8000000d800000
+GLOBL all0d800000<>(SB), RODATA|NOPTR, $32
 
 DATA all12800000<>+0(SB)/8, $0x1280000012800000
 DATA all12800000<>+8(SB)/8, $0x1280000012800000
@@ -88424,6 +93822,12 @@ DATA all3e92cc79<>+8(SB)/8, $0x3e92cc793e92cc79
 DATA all3e92cc79<>+16(SB)/8, $0x3e92cc793e92cc79
 DATA all3e92cc79<>+24(SB)/8, $0x3e92cc793e92cc79
 GLOBL all3e92cc79<>(SB), RODATA|NOPTR, $32
+
+DATA all3eaaaaab<>+0(SB)/8, $0x3eaaaaab3eaaaaab
+DATA all3eaaaaab<>+8(SB)/8, $0x3eaaaaab3eaaaaab
+DATA all3eaaaaab<>+16(SB)/8, $0x3eaaaaab3eaaaaab
+DATA all3eaaaaab<>+24(SB)/8, $0x3eaaaaab3eaaaaab
+GLOBL all3eaaaaab<>(SB), RODATA|NOPTR, $32
 
 DATA all3eaaab7b<>+0(SB)/8, $0x3eaaab7b3eaaab7b
 DATA all3eaaab7b<>+8(SB)/8, $0x3eaaab7b3eaaab7b
@@ -88719,6 +94123,12 @@ DATA all4c000000<>+16(SB)/8, $0x4c0000004c000000
 DATA all4c000000<>+24(SB)/8, $0x4c0000004c000000
 GLOBL all4c000000<>(SB), RODATA|NOPTR, $32
 
+DATA all54a21d2a<>+0(SB)/8, $0x54a21d2a54a21d2a
+DATA all54a21d2a<>+8(SB)/8, $0x54a21d2a54a21d2a
+DATA all54a21d2a<>+16(SB)/8, $0x54a21d2a54a21d2a
+DATA all54a21d2a<>+24(SB)/8, $0x54a21d2a54a21d2a
+GLOBL all54a21d2a<>(SB), RODATA|NOPTR, $32
+
 DATA all5d800000<>+0(SB)/8, $0x5d8000005d800000
 DATA all5d800000<>+8(SB)/8, $0x5d8000005d800000
 DATA all5d800000<>+16(SB)/8, $0x5d8000005d800000
@@ -88897,6 +94307,12 @@ DATA table130efcd2<>+48(SB)/8, $0x0000003d0000003c
 DATA table130efcd2<>+56(SB)/8, $0x0000003f0000003e
 GLOBL table130efcd2<>(SB), RODATA|NOPTR, $64
 
+DATA table14b5111c<>+0(SB)/8, $0x0000000000000000
+DATA table14b5111c<>+8(SB)/8, $0x0000000200000002
+DATA table14b5111c<>+16(SB)/8, $0x0000000000000000
+DATA table14b5111c<>+24(SB)/8, $0x0000000200000002
+GLOBL table14b5111c<>(SB), RODATA|NOPTR, $32
+
 DATA table18e17063<>+0(SB)/8, $0x4008000000000000
 DATA table18e17063<>+8(SB)/8, $0x4008000000000000
 DATA table18e17063<>+16(SB)/8, $0x4010000000000000
@@ -88981,6 +94397,12 @@ DATA table32dbdc9b<>+16(SB)/8, $0x40a0000040800000
 DATA table32dbdc9b<>+24(SB)/8, $0x40e0000040c00000
 GLOBL table32dbdc9b<>(SB), RODATA|NOPTR, $32
 
+DATA table32fd7cb7<>+0(SB)/8, $0x0000000000000000
+DATA table32fd7cb7<>+8(SB)/8, $0x0000000000000000
+DATA table32fd7cb7<>+16(SB)/8, $0x0000000400000004
+DATA table32fd7cb7<>+24(SB)/8, $0x0000000400000004
+GLOBL table32fd7cb7<>(SB), RODATA|NOPTR, $32
+
 DATA table334b8624<>+0(SB)/8, $0x0000000000000000
 DATA table334b8624<>+8(SB)/8, $0x3ff0000000000000
 DATA table334b8624<>+16(SB)/8, $0x0000000000000000
@@ -89016,6 +94438,12 @@ DATA table3bc0c875<>+40(SB)/8, $0x4018000000000000
 DATA table3bc0c875<>+48(SB)/8, $0x401c000000000000
 DATA table3bc0c875<>+56(SB)/8, $0x4020000000000000
 GLOBL table3bc0c875<>(SB), RODATA|NOPTR, $64
+
+DATA table44f598e2<>+0(SB)/8, $0x0000000200000000
+DATA table44f598e2<>+8(SB)/8, $0x0000000600000004
+DATA table44f598e2<>+16(SB)/8, $0x0000000200000000
+DATA table44f598e2<>+24(SB)/8, $0x0000000600000004
+GLOBL table44f598e2<>(SB), RODATA|NOPTR, $32
 
 DATA table47c6a751<>+0(SB)/8, $0x3f80000000000000
 DATA table47c6a751<>+8(SB)/8, $0x3f80000000000000
@@ -89149,6 +94577,16 @@ DATA tablea4e9bcc5<>+16(SB)/8, $0x000000000000000a
 DATA tablea4e9bcc5<>+24(SB)/8, $0x000000000000000b
 GLOBL tablea4e9bcc5<>(SB), RODATA|NOPTR, $32
 
+DATA tableadc8f8c2<>+0(SB)/8, $0x0000000400000000
+DATA tableadc8f8c2<>+8(SB)/8, $0x0000000c00000008
+DATA tableadc8f8c2<>+16(SB)/8, $0x0000000400000000
+DATA tableadc8f8c2<>+24(SB)/8, $0x0000000c00000008
+DATA tableadc8f8c2<>+32(SB)/8, $0x0000000400000000
+DATA tableadc8f8c2<>+40(SB)/8, $0x0000000c00000008
+DATA tableadc8f8c2<>+48(SB)/8, $0x0000000400000000
+DATA tableadc8f8c2<>+56(SB)/8, $0x0000000c00000008
+GLOBL tableadc8f8c2<>(SB), RODATA|NOPTR, $64
+
 DATA tableb7197b8c<>+0(SB)/8, $0x0000000200000000
 DATA tableb7197b8c<>+8(SB)/8, $0x0000000600000004
 DATA tableb7197b8c<>+16(SB)/8, $0x0000000a00000008
@@ -89158,6 +94596,16 @@ DATA tableb7197b8c<>+40(SB)/8, $0x0000001600000014
 DATA tableb7197b8c<>+48(SB)/8, $0x0000001a00000018
 DATA tableb7197b8c<>+56(SB)/8, $0x0000001e0000001c
 GLOBL tableb7197b8c<>(SB), RODATA|NOPTR, $64
+
+DATA tablebdd5f0db<>+0(SB)/8, $0x0000000000000000
+DATA tablebdd5f0db<>+8(SB)/8, $0x0000000000000000
+DATA tablebdd5f0db<>+16(SB)/8, $0x0000000400000004
+DATA tablebdd5f0db<>+24(SB)/8, $0x0000000400000004
+DATA tablebdd5f0db<>+32(SB)/8, $0x0000000000000000
+DATA tablebdd5f0db<>+40(SB)/8, $0x0000000000000000
+DATA tablebdd5f0db<>+48(SB)/8, $0x0000000400000004
+DATA tablebdd5f0db<>+56(SB)/8, $0x0000000400000004
+GLOBL tablebdd5f0db<>(SB), RODATA|NOPTR, $64
 
 DATA tablec3b9acd3<>+0(SB)/8, $0x0000000500000004
 DATA tablec3b9acd3<>+8(SB)/8, $0x0000000700000006
@@ -89180,6 +94628,16 @@ DATA tabled147645b<>+8(SB)/8, $0x0000000000000001
 DATA tabled147645b<>+16(SB)/8, $0x0000000000000002
 DATA tabled147645b<>+24(SB)/8, $0x0000000000000003
 GLOBL tabled147645b<>(SB), RODATA|NOPTR, $32
+
+DATA tabled9641552<>+0(SB)/8, $0x0000000000000000
+DATA tabled9641552<>+8(SB)/8, $0x0000000000000000
+DATA tabled9641552<>+16(SB)/8, $0x0000000000000000
+DATA tabled9641552<>+24(SB)/8, $0x0000000000000000
+DATA tabled9641552<>+32(SB)/8, $0x0000000800000008
+DATA tabled9641552<>+40(SB)/8, $0x0000000800000008
+DATA tabled9641552<>+48(SB)/8, $0x0000000800000008
+DATA tabled9641552<>+56(SB)/8, $0x0000000800000008
+GLOBL tabled9641552<>(SB), RODATA|NOPTR, $64
 
 DATA tableddf1c27b<>+0(SB)/8, $0x4014000000000000
 DATA tableddf1c27b<>+8(SB)/8, $0x4018000000000000

@@ -229,6 +229,26 @@ func contraharmonicSumsAVX2(args *loop.Sweep)
 //go:noescape
 func contraharmonicSumsAVX512(args *loop.Sweep)
 
+// CubeRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+//
+//go:noinline
+func CubeRoot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		cubeRootAVX2(args)
+	case isa.AVX512:
+		cubeRootAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func cubeRootAVX2(args *loop.Sweep)
+
+//go:noescape
+func cubeRootAVX512(args *loop.Sweep)
+
 // DecayingMean writes the exponential moving average of each row.
 //
 //go:noinline
@@ -528,6 +548,26 @@ func flooredPowers4AVX2(args *loop.Sweep)
 
 //go:noescape
 func flooredPowers4AVX512(args *loop.Sweep)
+
+// FourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+//
+//go:noinline
+func FourthRoot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		fourthRootAVX2(args)
+	case isa.AVX512:
+		fourthRootAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func fourthRootAVX2(args *loop.Sweep)
+
+//go:noescape
+func fourthRootAVX512(args *loop.Sweep)
 
 // GatherSum adds up rows that lie anywhere.
 //
@@ -1369,6 +1409,26 @@ func spreadWeightsAVX2(args *loop.SpreadWeights)
 //go:noescape
 func spreadWeightsAVX512(args *loop.SpreadWeights)
 
+// SquareRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+//
+//go:noinline
+func SquareRoot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		squareRootAVX2(args)
+	case isa.AVX512:
+		squareRootAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func squareRootAVX2(args *loop.Sweep)
+
+//go:noescape
+func squareRootAVX512(args *loop.Sweep)
+
 // SquareRoots folds w·√max(x, Floor) into Sum.
 //
 //go:noinline
@@ -1688,26 +1748,6 @@ func topShiftAVX2(args *loop.Sweep)
 
 //go:noescape
 func topShiftAVX512(args *loop.Sweep)
-
-// UnitPivot is 1, and 0 where Bits has seen only zeros.
-//
-//go:noinline
-func UnitPivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		unitPivotAVX2(args)
-	case isa.AVX512:
-		unitPivotAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func unitPivotAVX2(args *loop.Sweep)
-
-//go:noescape
-func unitPivotAVX512(args *loop.Sweep)
 
 // WeightTotals folds weights, given as X, into Total, Magnitude and Heaviest.
 //

@@ -174,6 +174,21 @@ func ContraharmonicSums(path isa.Path, args *loop.Sweep) {
 //go:noescape
 func contraharmonicSumsNEON(args *loop.Sweep)
 
+// CubeRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+//
+//go:noinline
+func CubeRoot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		cubeRootNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func cubeRootNEON(args *loop.Sweep)
+
 // DecayingMean writes the exponential moving average of each row.
 //
 //go:noinline
@@ -398,6 +413,21 @@ func FlooredPowers4(path isa.Path, args *loop.Sweep) {
 
 //go:noescape
 func flooredPowers4NEON(args *loop.Sweep)
+
+// FourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+//
+//go:noinline
+func FourthRoot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		fourthRootNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func fourthRootNEON(args *loop.Sweep)
 
 // GatherSum adds up rows that lie anywhere.
 //
@@ -1029,6 +1059,21 @@ func SpreadWeights(path isa.Path, args *loop.SpreadWeights) {
 //go:noescape
 func spreadWeightsNEON(args *loop.SpreadWeights)
 
+// SquareRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+//
+//go:noinline
+func SquareRoot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		squareRootNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func squareRootNEON(args *loop.Sweep)
+
 // SquareRoots folds w·√max(x, Floor) into Sum.
 //
 //go:noinline
@@ -1268,21 +1313,6 @@ func TopShift(path isa.Path, args *loop.Sweep) {
 
 //go:noescape
 func topShiftNEON(args *loop.Sweep)
-
-// UnitPivot is 1, and 0 where Bits has seen only zeros.
-//
-//go:noinline
-func UnitPivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		unitPivotNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func unitPivotNEON(args *loop.Sweep)
 
 // WeightTotals folds weights, given as X, into Total, Magnitude and Heaviest.
 //

@@ -119,6 +119,16 @@ func ContraharmonicSums(path isa.Path, args *loop.Sweep) {
 	}
 }
 
+// CubeRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+//
+//go:noinline
+func CubeRoot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // DecayingMean writes the exponential moving average of each row.
 //
 //go:noinline
@@ -263,6 +273,16 @@ func FlooredPowers3(path isa.Path, args *loop.Sweep) {
 //
 //go:noinline
 func FlooredPowers4(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// FourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+//
+//go:noinline
+func FourthRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -689,6 +709,16 @@ func SpreadWeights(path isa.Path, args *loop.SpreadWeights) {
 	}
 }
 
+// SquareRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+//
+//go:noinline
+func SquareRoot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // SquareRoots folds w·√max(x, Floor) into Sum.
 //
 //go:noinline
@@ -843,16 +873,6 @@ func TopScore(path isa.Path, args *loop.Sweep) {
 //
 //go:noinline
 func TopShift(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// UnitPivot is 1, and 0 where Bits has seen only zeros.
-//
-//go:noinline
-func UnitPivot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

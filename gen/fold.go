@@ -62,6 +62,14 @@ func (f fold) stored() simd.Kind {
 	return f.kind
 }
 
+// asStored converts values to the kind of the fold's plane.
+func (f fold) asStored(values ...simd.Vec) []simd.Vec {
+	if f.kind == simd.F32 {
+		return simd.Wide(values).Widen()
+	}
+	return values
+}
+
 func (f fold) none(b *simd.Builder, k simd.Kind) simd.Vec { return b.F32(0).As(k).Const(f.identity) }
 
 // add folds a term into a running value, which may be absent.
@@ -145,8 +153,5 @@ func (t tally) set(to tally) {
 
 // stored is the values of fold i as its plane holds them.
 func (t tally) stored(i int) []simd.Vec {
-	if t.folds[i].kind == simd.F32 {
-		return simd.Wide(t.values[i]).Widen()
-	}
-	return t.values[i]
+	return t.folds[i].asStored(t.values[i]...)
 }

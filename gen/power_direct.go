@@ -21,10 +21,6 @@ func init() {
 		}
 	}
 
-	defineResult("UnitPivot", "is 1, and 0 where Bits has seen only zeros.", func(o outputs) simd.Vec {
-		return o.plane("Bits").Load().Shl(1).NotEq(o.b.U32(0)).Keep(o.b.F32(1))
-	})
-
 	defineSweep("TabledPowers", "folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.", sweep{
 		folds: []fold{sum32("Sum"), unsignedMax("UnsignedMax")}, terms: tabledPowers,
 	})

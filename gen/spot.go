@@ -62,6 +62,12 @@ func (s streams) advance(n simd.Int) {
 	s.out.Advance(n)
 }
 
+func (s streams) step(n int) {
+	s.x.Step(n)
+	s.second.Step(n)
+	s.out.Step(n)
+}
+
 // spot reads the part of the Vec that lies offset values on. skip is nil if no weight can skip a lane.
 func (s streams) spot(offset int, part simd.Part, skip gate) spot {
 	return spot{

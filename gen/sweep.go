@@ -7,7 +7,7 @@ import (
 
 // A sweep folds the positions of a loop.Span into one value for each fold and output.
 // It is written as the terms of one position, and comes out in four forms:
-// along rows (Dim = 1) or across columns, with or without weights.
+// along rows (Dim = 1) or across columns, with or without weights. A light one has a fifth, for short rows abreast.
 type sweep struct {
 	folds []fold
 	terms func(at spot) []term // one for each fold

@@ -25,6 +25,11 @@ func (s sweep) foldsAlongRows(weighted bool) []fold {
 
 // rows is the form of a sweep for Dim = 1.
 func (s sweep) rows(b *simd.Builder, weighted bool) {
+	if s.goesAbreast(weighted) {
+		b.If(b.Arg("Resume").Add(b.Pointer("Lengths").Address()).IsZero(), func() {
+			ifAbreast(b, b.Arg("Len"), func() { s.abreast(b) })
+		})
+	}
 	r := s.row(b, weighted)
 	r.ahead = b.Arg("Ahead")
 	eachItem(b, func(it item) {
@@ -53,6 +58,14 @@ func defineRow(name, doc string, s sweep) {
 			r := s.row(b, weighted)
 			x := cursor(b, "X")
 			r.streams, r.weights, r.ahead = streams{x, cursor(b, "Second"), x.Var()}, cursor(b, "Weights"), b.Int(0)
+			if s.goesAbreast(weighted) {
+				ifAbreast(b, b.Len("X"), func() {
+					for i, lanes := range foldAbreast([]row{r}, b.Len("X"), tailOf(b, b.Len("X"))) {
+						f := r.folds[i]
+						b.Field(f.plane).StoreFirst(f.asStored(lanes[0].Reduce(f.combine))[0])
+					}
+				})
+			}
 			for i, result := range r.fold(b.Len("X")) {
 				b.Field(r.folds[i].plane).StoreFirst(result)
 			}
@@ -198,9 +211,8 @@ func (r *row) step(tallies []tally, wides int, n simd.Int, partial bool) []tally
 	}
 	if !partial {
 		done := wides * simd.WideLanes
-		for _, p := range []simd.Ptr{r.streams.x, r.streams.second, r.streams.out, r.weights} {
-			p.Step(done)
-		}
+		r.streams.step(done)
+		r.weights.Step(done)
 		r.position.Set(r.position.Add(b.F32(float32(done))))
 		n.Step(-done)
 	}

@@ -49,7 +49,7 @@ func Last(dst []float32, b Batch) []float32 {
 
 // extreme is the power mean for p = ±Inf.
 var extreme = kernel{
-	cost: sumCost, shortRows: shortRows, packsFrom: lightPacks,
+	cost: sumCost, shortRows: shortExtremes, packsFrom: lightPacks,
 	tile: func(t *tile) {
 		a := &t.args
 		t.sweep(wavg.Extremes)

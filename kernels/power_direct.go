@@ -17,15 +17,16 @@ var arithmeticMean = kernel{
 
 // wholePowerMean multiplies the powers out as they are.
 var wholePowerMean = kernel{
-	cost: sumCost, shortRows: shortRows, packsFrom: lightPacks,
+	cost: sumCost, shortRows: shortSums, packsFrom: lightPacks,
 	tile: func(t *tile) {
 		loops := [...]sweepLoop{2: wavg.Powers2, wavg.Powers3, wavg.FlooredPowers4}
 		if t.floor != noFloor {
 			loops[2], loops[3] = wavg.FlooredPowers2, wavg.FlooredPowers3
 		}
 		t.sweepFloored(loops[int(t.p)])
-		t.finish(wavg.UnitPivot)
-		t.takeRoot(t.p, 0, faintest)
+		t.weigh(false)
+		t.args.Underflow = float64(t.b.Len) * faintest
+		t.finish([...]sweepLoop{2: wavg.SquareRoot, wavg.CubeRoot, wavg.FourthRoot}[int(t.p)])
 		t.deliverOrRescale()
 	},
 	reference: genericPowerMean,

@@ -11,10 +11,11 @@ import (
 // A short row leaves lanes idle, and adding its lanes together costs more than its values do.
 // Laid side by side, short rows have a lane each.
 
-// The lengths of row below which that pays: with weights or variances to move too, for a plain sum, and for anything more.
+// The lengths of row below which that pays: with weights or variances to move too, for a plain sum, for extremes, and for anything more.
 const (
 	shortWeightedRows = 16
-	shortSums         = 32
+	shortSums         = loop.ColumnBlock + 1
+	shortExtremes     = 32
 	shortRows         = 64
 )
 

@@ -108,6 +108,38 @@ func (b *Builder) Wide(k Kind, part func(firstLane int) Vec) Wide {
 // Reduce combines all lanes, each with the one 8, then 4, 2 and 1 away.
 // If combine commutes, every lane of the result holds the answer.
 func (w Wide) Reduce(combine func(x, y Vec) Vec) Vec {
+	x := w.reduceParts(combine)
+	return x.reduceLanes(x.b.Lanes(x.kind), combine)
+}
+
+// Abreast is how many Wides a Reducer takes.
+const Abreast = 4
+
+// Reducer returns the function that puts the Reduce of each of some Wides of 32-bit lanes in the first lanes of one Vec.
+// That takes fewer instructions than reducing them one by one. combine must commute.
+func (b *Builder) Reducer() func(wides []Wide, combine func(x, y Vec) Vec) Vec {
+	half, quarter := b.Lanes(F32)/2, b.Lanes(F32)/4
+	pairer := func(distance int) func(x, y Vec, combine func(x, y Vec) Vec) Vec {
+		low := b.Table(I32, func(lane int) float64 { return float64(lane & distance) }).Eq(b.I32(0))
+		return func(x, y Vec, combine func(x, y Vec) Vec) Vec {
+			return combine(low.Select(x, y), low.Select(y, x).Swap(distance))
+		}
+	}
+	halves, quarters := pairer(half), pairer(quarter)
+	return func(wides []Wide, combine func(x, y Vec) Vec) Vec {
+		require(len(wides) == Abreast, "a Reducer of %d Wides", len(wides))
+		pair := func(i int) Vec {
+			return halves(wides[i].reduceParts(combine), wides[i+2].reduceParts(combine), combine)
+		}
+		x := quarters(pair(0), pair(1), combine)
+		if quarter == 1 {
+			return x
+		}
+		return x.reduceLanes(quarter, combine).Shuffle(func(lane int) int { return lane % Abreast * quarter })
+	}
+}
+
+func (w Wide) reduceParts(combine func(x, y Vec) Vec) Vec {
 	for len(w) > 1 {
 		half := make(Wide, len(w)/2)
 		for i := range half {
@@ -115,8 +147,12 @@ func (w Wide) Reduce(combine func(x, y Vec) Vec) Vec {
 		}
 		w = half
 	}
-	x := w[0]
-	for distance := x.b.Lanes(x.kind) / 2; distance > 0; distance /= 2 {
+	return w[0]
+}
+
+// reduceLanes combines each run of n lanes.
+func (x Vec) reduceLanes(n int, combine func(x, y Vec) Vec) Vec {
+	for distance := n / 2; distance > 0; distance /= 2 {
 		x = combine(x, x.Swap(distance))
 	}
 	return x

@@ -158,6 +158,12 @@ func laneCases() []opCase {
 			}
 			return sums[0]
 		}),
+		acrossLanes("Reducer", func(x, y Wide) Wide {
+			maxima := x[0].b.Reducer()([]Wide{x, y, y, y}, Vec.Max)
+			return slices.Repeat(Wide{maxima.Shuffle(func(lane int) int { return lane % Abreast })}, len(x))
+		}, func(i int) float32 {
+			return slices.Max(either(i%Abreast == 0, input.X[:WideLanes], input.Y[:WideLanes]))
+		}),
 		acrossLanes("Reduce64", func(_, y Wide) Wide { return slices.Repeat(Wide{y.Widen().Reduce(Vec.Max)}, 2*len(y)).Narrow() }, func(int) float32 { return slices.Max(input.Y[:WideLanes]) }),
 		acrossLanes("Unzip", func(x, y Wide) Wide {
 			both := slices.Concat(x, y)
