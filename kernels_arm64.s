@@ -22163,6 +22163,2435 @@ l67:
 	FMOVQ 0(R13), F7
 	B l58
 
+TEXT ·flooredTabledPowersNEON(SB), $1600-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x0000000700000007, $0x0000000700000007, V0
+	VMOVQ $0x0404040404040404, $0x0404040404040404, V1
+	VMOVQ $0x0302010003020100, $0x0302010003020100, V2
+	VMOVQ $0x1010101010101010, $0x1010101010101010, V3
+	MOVD 96(R0), R1
+	CMP $0, R1
+	BNE l53
+l1:
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l23
+	MOVD 72(R0), R1
+	CMP $0, R1
+	BNE l12
+	ADD $112, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 400(RSP)
+	ADD $328, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 416(RSP)
+	ADD $332, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 432(RSP)
+	ADD $336, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 448(RSP)
+	ADD $340, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 464(RSP)
+	ADD $344, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 480(RSP)
+	ADD $348, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 496(RSP)
+	ADD $352, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ 200(R0), F5
+	FMOVQ 216(R0), F6
+	FMOVQ 264(R0), F7
+	FMOVQ 280(R0), F8
+	MOVD 56(R0), R1
+	MOVD $0, R2
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l11
+l2:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l3
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+l3:
+	MOVD 0(R0), R7
+	ADD R2<<2, R7, R7
+	VMOVI $0, V9.B16
+	FMOVQ F9, 112(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 80(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 48(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 16(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 128(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 96(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 64(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 32(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 176(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 144(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 192(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 160(RSP)
+	CMP $1, R6
+	BLT l9
+l4:
+	VMOVI $0, V9.B16
+	FMOVQ F9, 256(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 240(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 224(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 208(RSP)
+	MOVD $512, R8
+	CMP R8, R6
+	CSEL LT, R6, R8, R8
+l5:
+	VMOVI $0, V9.B16
+	FMOVQ F9, 272(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 336(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 288(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 352(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 304(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 368(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 320(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 384(RSP)
+	MOVD $64, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $16, R9
+	BLT l7
+l6:
+	ADD R1<<2, R7, R10
+	PRFM (R10), PLDL1KEEP
+	FMOVQ 0(R7), F9
+	FMOVQ 16(R7), F10
+	FMOVQ 32(R7), F11
+	FMOVQ 48(R7), F12
+	FMOVQ 400(RSP), F13
+	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V13
+	WORD $0x6ead652d // umax v13.4s, v9.4s, v13.4s
+	FMOVQ 400(RSP), F14
+	WORD $0x4e2ef54a // fmax v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ef56b // fmax v11.4s, v11.4s, v14.4s
+	WORD $0x4e2ef58c // fmax v12.4s, v12.4s, v14.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V14
+	WORD $0x4e2e1dae // and v14.16b, v13.16b, v14.16b
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
+	WORD $0x6eaf6550 // umax v16.4s, v10.4s, v15.4s
+	WORD $0x6eaf6571 // umax v17.4s, v11.4s, v15.4s
+	WORD $0x6eaf658f // umax v15.4s, v12.4s, v15.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
+	VORR V18.B16, V14.B16, V18.B16
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V14
+	WORD $0x4e2e1e13 // and v19.16b, v16.16b, v14.16b
+	WORD $0x4e2e1e34 // and v20.16b, v17.16b, v14.16b
+	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
+	FMOVQ 496(RSP), F21
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
+	VORR V22.B16, V19.B16, V19.B16
+	VORR V22.B16, V20.B16, V20.B16
+	VORR V22.B16, V14.B16, V22.B16
+	WORD $0x4e32cc95 // fmla v21.4s, v4.4s, v18.4s
+	FMOVQ 496(RSP), F14
+	VMOV V14.B16, V23.B16
+	VMOV V14.B16, V24.B16
+	FMOVQ 480(RSP), F25
+	WORD $0x4e33cc8e // fmla v14.4s, v4.4s, v19.4s
+	WORD $0x4e34cc97 // fmla v23.4s, v4.4s, v20.4s
+	WORD $0x4e36cc98 // fmla v24.4s, v4.4s, v22.4s
+	WORD $0x4e32ceb9 // fmla v25.4s, v21.4s, v18.4s
+	FMOVQ 480(RSP), F21
+	VMOV V21.B16, V26.B16
+	VMOV V21.B16, V27.B16
+	FMOVQ 464(RSP), F28
+	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
+	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
+	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
+	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
+	FMOVQ 464(RSP), F14
+	VMOV V14.B16, V23.B16
+	VMOV V14.B16, V24.B16
+	FMOVQ 448(RSP), F25
+	WORD $0x4e33ceae // fmla v14.4s, v21.4s, v19.4s
+	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
+	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
+	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
+	FMOVQ 448(RSP), F21
+	VMOV V21.B16, V26.B16
+	VMOV V21.B16, V27.B16
+	FMOVQ 432(RSP), F28
+	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
+	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
+	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
+	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
+	FMOVQ 432(RSP), F14
+	VMOV V14.B16, V23.B16
+	VMOV V14.B16, V24.B16
+	FMOVQ 416(RSP), F25
+	WORD $0x4e33ceae // fmla v14.4s, v21.4s, v19.4s
+	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
+	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
+	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
+	FMOVQ 416(RSP), F18
+	VMOV V18.B16, V21.B16
+	VMOV V18.B16, V26.B16
+	VUSHR $26, V13.S4, V27.S4
+	WORD $0x4e33cdd2 // fmla v18.4s, v14.4s, v19.4s
+	WORD $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e201f7b // and v27.16b, v27.16b, v0.16b
+	VUSHR $26, V16.S4, V14.S4
+	VUSHR $26, V17.S4, V19.S4
+	VUSHR $26, V15.S4, V20.S4
+	WORD $0x4ea19f7b // mul v27.4s, v27.4s, v1.4s
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	VORR V2.B16, V27.B16, V27.B16
+	WORD $0x4ea19dce // mul v14.4s, v14.4s, v1.4s
+	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
+	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
+	VTBL V27.B16, [V5.B16], V22.B16
+	VORR V2.B16, V14.B16, V14.B16
+	VORR V2.B16, V19.B16, V19.B16
+	VORR V2.B16, V20.B16, V20.B16
+	WORD $0x6e231f7b // eor v27.16b, v27.16b, v3.16b
+	VTBL V14.B16, [V5.B16], V23.B16
+	VTBL V19.B16, [V5.B16], V24.B16
+	VTBL V20.B16, [V5.B16], V28.B16
+	WORD $0x4e1b10d6 // tbx v22.16b, {v6.16b}, v27.16b
+	WORD $0x6e231dce // eor v14.16b, v14.16b, v3.16b
+	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
+	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
+	VUSHR $23, V13.S4, V13.S4
+	WORD $0x4e0e10d7 // tbx v23.16b, {v6.16b}, v14.16b
+	WORD $0x4e1310d8 // tbx v24.16b, {v6.16b}, v19.16b
+	WORD $0x4e1410dc // tbx v28.16b, {v6.16b}, v20.16b
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	VUSHR $23, V16.S4, V16.S4
+	VUSHR $23, V17.S4, V17.S4
+	VUSHR $23, V15.S4, V15.S4
+	WORD $0x4ea19dad // mul v13.4s, v13.4s, v1.4s
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	VORR V2.B16, V13.B16, V13.B16
+	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
+	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
+	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
+	VTBL V13.B16, [V7.B16], V14.B16
+	VORR V2.B16, V16.B16, V16.B16
+	VORR V2.B16, V17.B16, V17.B16
+	VORR V2.B16, V15.B16, V15.B16
+	WORD $0x6e231dad // eor v13.16b, v13.16b, v3.16b
+	VTBL V16.B16, [V7.B16], V19.B16
+	VTBL V17.B16, [V7.B16], V20.B16
+	VTBL V15.B16, [V7.B16], V27.B16
+	WORD $0x4e0d110e // tbx v14.16b, {v8.16b}, v13.16b
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	WORD $0x4e101113 // tbx v19.16b, {v8.16b}, v16.16b
+	WORD $0x4e111114 // tbx v20.16b, {v8.16b}, v17.16b
+	WORD $0x4e0f111b // tbx v27.16b, {v8.16b}, v15.16b
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
+	FMOVQ 272(RSP), F13
+	WORD $0x4e39cecd // fmla v13.4s, v22.4s, v25.4s
+	FMOVQ F13, 272(RSP)
+	FMOVQ 336(RSP), F13
+	WORD $0x6ea965ad // umax v13.4s, v13.4s, v9.4s
+	FMOVQ F13, 336(RSP)
+	FMOVQ 288(RSP), F9
+	WORD $0x4e32cee9 // fmla v9.4s, v23.4s, v18.4s
+	FMOVQ F9, 288(RSP)
+	FMOVQ 352(RSP), F9
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 352(RSP)
+	FMOVQ 304(RSP), F9
+	WORD $0x4e35cf09 // fmla v9.4s, v24.4s, v21.4s
+	FMOVQ F9, 304(RSP)
+	FMOVQ 368(RSP), F9
+	WORD $0x6eab6529 // umax v9.4s, v9.4s, v11.4s
+	FMOVQ F9, 368(RSP)
+	FMOVQ 320(RSP), F9
+	WORD $0x4e3acf89 // fmla v9.4s, v28.4s, v26.4s
+	FMOVQ F9, 320(RSP)
+	FMOVQ 384(RSP), F9
+	WORD $0x6eac6529 // umax v9.4s, v9.4s, v12.4s
+	FMOVQ F9, 384(RSP)
+	ADD $64, R7, R7
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l6
+l7:
+	CMP $1, R9
+	BLT l8
+	SUB $4, R9, R10
+	SUB $8, R9, R11
+	SUB $12, R9, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R12
+	MOVD $4, R17
+	CMP R10, R13
+	CSEL LT, R13, R10, R10
+	CMP R11, R14
+	CSEL LT, R14, R11, R11
+	CMP R12, R15
+	CSEL LT, R15, R12, R12
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	VDUP R9, V9.S4
+	VDUP R9, V10.S4
+	VDUP R9, V11.S4
+	VDUP R9, V12.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V13
+	WORD $0x4ead3529 // cmgt v9.4s, v9.4s, v13.4s
+	FMOVQ F9, 560(RSP)
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V9
+	WORD $0x4ea9354a // cmgt v10.4s, v10.4s, v9.4s
+	FMOVQ F10, 544(RSP)
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V9
+	WORD $0x4ea9356b // cmgt v11.4s, v11.4s, v9.4s
+	FMOVQ F11, 528(RSP)
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V9
+	WORD $0x4ea9358c // cmgt v12.4s, v12.4s, v9.4s
+	FMOVQ F12, 512(RSP)
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	ADD $0, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V9.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V10.S[0]
+	ADD $32, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V11.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R17, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R17, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R17, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R17, 2(PC)
+	VLD1 (R27), V12.S[0]
+	FMOVQ 400(RSP), F13
+	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V13
+	WORD $0x6ead652d // umax v13.4s, v9.4s, v13.4s
+	FMOVQ 400(RSP), F14
+	WORD $0x4e2ef54a // fmax v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ef56b // fmax v11.4s, v11.4s, v14.4s
+	WORD $0x4e2ef58c // fmax v12.4s, v12.4s, v14.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V14
+	WORD $0x4e2e1dae // and v14.16b, v13.16b, v14.16b
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
+	WORD $0x6eaf6550 // umax v16.4s, v10.4s, v15.4s
+	WORD $0x6eaf6571 // umax v17.4s, v11.4s, v15.4s
+	WORD $0x6eaf658f // umax v15.4s, v12.4s, v15.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
+	VORR V18.B16, V14.B16, V18.B16
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V14
+	WORD $0x4e2e1e13 // and v19.16b, v16.16b, v14.16b
+	WORD $0x4e2e1e34 // and v20.16b, v17.16b, v14.16b
+	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
+	FMOVQ 496(RSP), F21
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
+	VORR V22.B16, V19.B16, V19.B16
+	VORR V22.B16, V20.B16, V20.B16
+	VORR V22.B16, V14.B16, V22.B16
+	WORD $0x4e32cc95 // fmla v21.4s, v4.4s, v18.4s
+	FMOVQ 496(RSP), F14
+	VMOV V14.B16, V23.B16
+	VMOV V14.B16, V24.B16
+	FMOVQ 480(RSP), F25
+	WORD $0x4e33cc8e // fmla v14.4s, v4.4s, v19.4s
+	WORD $0x4e34cc97 // fmla v23.4s, v4.4s, v20.4s
+	WORD $0x4e36cc98 // fmla v24.4s, v4.4s, v22.4s
+	WORD $0x4e32ceb9 // fmla v25.4s, v21.4s, v18.4s
+	FMOVQ 480(RSP), F21
+	VMOV V21.B16, V26.B16
+	VMOV V21.B16, V27.B16
+	FMOVQ 464(RSP), F28
+	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
+	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
+	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
+	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
+	FMOVQ 464(RSP), F14
+	VMOV V14.B16, V23.B16
+	VMOV V14.B16, V24.B16
+	FMOVQ 448(RSP), F25
+	WORD $0x4e33ceae // fmla v14.4s, v21.4s, v19.4s
+	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
+	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
+	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
+	FMOVQ 448(RSP), F21
+	VMOV V21.B16, V26.B16
+	VMOV V21.B16, V27.B16
+	FMOVQ 432(RSP), F28
+	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
+	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
+	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
+	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
+	FMOVQ 432(RSP), F14
+	VMOV V14.B16, V23.B16
+	VMOV V14.B16, V24.B16
+	FMOVQ 416(RSP), F25
+	WORD $0x4e33ceae // fmla v14.4s, v21.4s, v19.4s
+	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
+	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
+	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
+	FMOVQ 416(RSP), F18
+	VMOV V18.B16, V21.B16
+	VMOV V18.B16, V26.B16
+	VUSHR $26, V13.S4, V27.S4
+	WORD $0x4e33cdd2 // fmla v18.4s, v14.4s, v19.4s
+	WORD $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4e201f7b // and v27.16b, v27.16b, v0.16b
+	VUSHR $26, V16.S4, V14.S4
+	VUSHR $26, V17.S4, V19.S4
+	VUSHR $26, V15.S4, V20.S4
+	WORD $0x4ea19f7b // mul v27.4s, v27.4s, v1.4s
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	VORR V2.B16, V27.B16, V27.B16
+	WORD $0x4ea19dce // mul v14.4s, v14.4s, v1.4s
+	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
+	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
+	VTBL V27.B16, [V5.B16], V22.B16
+	VORR V2.B16, V14.B16, V14.B16
+	VORR V2.B16, V19.B16, V19.B16
+	VORR V2.B16, V20.B16, V20.B16
+	WORD $0x6e231f7b // eor v27.16b, v27.16b, v3.16b
+	VTBL V14.B16, [V5.B16], V23.B16
+	VTBL V19.B16, [V5.B16], V24.B16
+	VTBL V20.B16, [V5.B16], V28.B16
+	WORD $0x4e1b10d6 // tbx v22.16b, {v6.16b}, v27.16b
+	WORD $0x6e231dce // eor v14.16b, v14.16b, v3.16b
+	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
+	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
+	VUSHR $23, V13.S4, V13.S4
+	WORD $0x4e0e10d7 // tbx v23.16b, {v6.16b}, v14.16b
+	WORD $0x4e1310d8 // tbx v24.16b, {v6.16b}, v19.16b
+	WORD $0x4e1410dc // tbx v28.16b, {v6.16b}, v20.16b
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	VUSHR $23, V16.S4, V16.S4
+	VUSHR $23, V17.S4, V17.S4
+	VUSHR $23, V15.S4, V15.S4
+	WORD $0x4ea19dad // mul v13.4s, v13.4s, v1.4s
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	VORR V2.B16, V13.B16, V13.B16
+	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
+	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
+	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
+	VTBL V13.B16, [V7.B16], V14.B16
+	VORR V2.B16, V16.B16, V16.B16
+	VORR V2.B16, V17.B16, V17.B16
+	VORR V2.B16, V15.B16, V15.B16
+	WORD $0x6e231dad // eor v13.16b, v13.16b, v3.16b
+	VTBL V16.B16, [V7.B16], V19.B16
+	VTBL V17.B16, [V7.B16], V20.B16
+	VTBL V15.B16, [V7.B16], V27.B16
+	WORD $0x4e0d110e // tbx v14.16b, {v8.16b}, v13.16b
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	WORD $0x4e101113 // tbx v19.16b, {v8.16b}, v16.16b
+	WORD $0x4e111114 // tbx v20.16b, {v8.16b}, v17.16b
+	WORD $0x4e0f111b // tbx v27.16b, {v8.16b}, v15.16b
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
+	FMOVQ 272(RSP), F13
+	WORD $0x4e39cecd // fmla v13.4s, v22.4s, v25.4s
+	FMOVQ 272(RSP), F14
+	FMOVQ 560(RSP), F15
+	VBIT V15.B16, V13.B16, V14.B16
+	FMOVQ F14, 272(RSP)
+	FMOVQ 336(RSP), F13
+	WORD $0x6ea965a9 // umax v9.4s, v13.4s, v9.4s
+	FMOVQ 560(RSP), F14
+	VBIT V14.B16, V9.B16, V13.B16
+	FMOVQ F13, 336(RSP)
+	FMOVQ 288(RSP), F9
+	WORD $0x4e32cee9 // fmla v9.4s, v23.4s, v18.4s
+	FMOVQ 288(RSP), F13
+	FMOVQ 544(RSP), F14
+	VBIT V14.B16, V9.B16, V13.B16
+	FMOVQ F13, 288(RSP)
+	FMOVQ 352(RSP), F9
+	WORD $0x6eaa652a // umax v10.4s, v9.4s, v10.4s
+	FMOVQ 544(RSP), F13
+	VBIT V13.B16, V10.B16, V9.B16
+	FMOVQ F9, 352(RSP)
+	FMOVQ 304(RSP), F9
+	WORD $0x4e35cf09 // fmla v9.4s, v24.4s, v21.4s
+	FMOVQ 304(RSP), F10
+	FMOVQ 528(RSP), F13
+	VBIT V13.B16, V9.B16, V10.B16
+	FMOVQ F10, 304(RSP)
+	FMOVQ 368(RSP), F9
+	WORD $0x6eab652b // umax v11.4s, v9.4s, v11.4s
+	FMOVQ 528(RSP), F10
+	VBIT V10.B16, V11.B16, V9.B16
+	FMOVQ F9, 368(RSP)
+	FMOVQ 320(RSP), F9
+	WORD $0x4e3acf89 // fmla v9.4s, v28.4s, v26.4s
+	FMOVQ 320(RSP), F10
+	FMOVQ 512(RSP), F11
+	VBIT V11.B16, V9.B16, V10.B16
+	FMOVQ F10, 320(RSP)
+	FMOVQ 384(RSP), F9
+	WORD $0x6eac652c // umax v12.4s, v9.4s, v12.4s
+	FMOVQ 512(RSP), F10
+	VBIT V10.B16, V12.B16, V9.B16
+	FMOVQ F9, 384(RSP)
+l8:
+	FMOVQ 256(RSP), F9
+	FMOVQ 272(RSP), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 256(RSP)
+	FMOVQ 176(RSP), F9
+	FMOVQ 336(RSP), F10
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 176(RSP)
+	FMOVQ 240(RSP), F9
+	FMOVQ 288(RSP), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 240(RSP)
+	FMOVQ 144(RSP), F9
+	FMOVQ 352(RSP), F10
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 144(RSP)
+	FMOVQ 224(RSP), F9
+	FMOVQ 304(RSP), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 224(RSP)
+	FMOVQ 192(RSP), F9
+	FMOVQ 368(RSP), F10
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 192(RSP)
+	FMOVQ 208(RSP), F9
+	FMOVQ 320(RSP), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 208(RSP)
+	FMOVQ 160(RSP), F9
+	FMOVQ 384(RSP), F10
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 160(RSP)
+	SUB $64, R8, R8
+	CMP $1, R8
+	BGE l5
+	FMOVQ 256(RSP), F9
+	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 112(RSP), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 112(RSP)
+	FMOVQ 80(RSP), F10
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	FMOVQ F10, 80(RSP)
+	FMOVQ 240(RSP), F9
+	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 48(RSP), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 48(RSP)
+	FMOVQ 16(RSP), F10
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	FMOVQ F10, 16(RSP)
+	FMOVQ 224(RSP), F9
+	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 128(RSP), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 128(RSP)
+	FMOVQ 96(RSP), F10
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	FMOVQ F10, 96(RSP)
+	FMOVQ 208(RSP), F9
+	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 64(RSP), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 64(RSP)
+	FMOVQ 32(RSP), F10
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	FMOVQ F10, 32(RSP)
+	SUB $512, R6, R6
+	CMP $1, R6
+	BGE l4
+l9:
+	FMOVQ 112(RSP), F9
+	FMOVQ 128(RSP), F10
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 80(RSP), F10
+	FMOVQ 96(RSP), F11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 48(RSP), F11
+	FMOVQ 64(RSP), F12
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	FMOVQ 16(RSP), F12
+	FMOVQ 32(RSP), F13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	VEXT $8, V9.B16, V9.B16, V10.B16
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 176(RSP), F10
+	FMOVQ 192(RSP), F11
+	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
+	FMOVQ 144(RSP), F11
+	FMOVQ 160(RSP), F12
+	WORD $0x6eac656b // umax v11.4s, v11.4s, v12.4s
+	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
+	VEXT $8, V10.B16, V10.B16, V11.B16
+	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
+	VREV64 V10.S4, V11.S4
+	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
+	MOVBU 92(R0), R6
+	CMP $0, R6
+	BNE l56
+l10:
+	ADD R3<<3, R0, R6
+	FMOVD F9, 12928(R6)
+	ADD R3<<2, R0, R6
+	FMOVS F10, 46208(R6)
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l2
+l11:
+	B l22
+l12:
+	ADD $84, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 960(RSP)
+	ADD $112, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 976(RSP)
+	ADD $328, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 992(RSP)
+	ADD $332, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1008(RSP)
+	ADD $336, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1024(RSP)
+	ADD $340, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1040(RSP)
+	ADD $344, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1056(RSP)
+	ADD $348, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1072(RSP)
+	ADD $352, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1088(RSP)
+	FMOVQ 200(R0), F4
+	FMOVQ F4, 1104(RSP)
+	FMOVQ 216(R0), F4
+	FMOVQ F4, 1120(RSP)
+	FMOVQ 264(R0), F4
+	FMOVQ F4, 1136(RSP)
+	FMOVQ 280(R0), F4
+	FMOVQ F4, 1152(RSP)
+	MOVD 56(R0), R1
+	MOVD $0, R2
+	MOVD 72(R0), R3
+	MOVD $0, R4
+	MOVD 64(R0), R5
+	MOVD 24(R0), R6
+	CMP $1, R6
+	BLT l22
+l13:
+	MOVD 32(R0), R7
+	CMP $0, R5
+	BEQ l14
+	MOVW 0(R5), R7
+	ADD $4, R5, R5
+l14:
+	MOVD 0(R0), R8
+	ADD R2<<2, R8, R8
+	MOVD R3, R9
+	VMOVI $0, V4.B16
+	FMOVQ F4, 672(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 640(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 608(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 576(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 688(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 656(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 624(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 592(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 736(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 704(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 752(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 720(RSP)
+	CMP $1, R7
+	BLT l20
+l15:
+	VMOVI $0, V4.B16
+	FMOVQ F4, 816(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 800(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 784(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 768(RSP)
+	MOVD $512, R10
+	CMP R10, R7
+	CSEL LT, R7, R10, R10
+l16:
+	VMOVI $0, V4.B16
+	FMOVQ F4, 832(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 848(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 864(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 880(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 896(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 912(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 928(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 944(RSP)
+	MOVD $64, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	CMP $16, R11
+	BLT l18
+l17:
+	ADD R1<<2, R8, R12
+	PRFM (R12), PLDL1KEEP
+	FMOVQ 0(R9), F4
+	FMOVQ 16(R9), F5
+	FMOVQ 32(R9), F6
+	FMOVQ 48(R9), F7
+	FMOVQ 960(RSP), F8
+	WORD $0x4e241d09 // and v9.16b, v8.16b, v4.16b
+	WORD $0x4e251d0a // and v10.16b, v8.16b, v5.16b
+	WORD $0x4e261d0b // and v11.16b, v8.16b, v6.16b
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	VMOVI $0, V12.B16
+	WORD $0x6eac8d29 // cmeq v9.4s, v9.4s, v12.4s
+	WORD $0x6eac8d4a // cmeq v10.4s, v10.4s, v12.4s
+	WORD $0x6eac8d6b // cmeq v11.4s, v11.4s, v12.4s
+	WORD $0x6eac8d08 // cmeq v8.4s, v8.4s, v12.4s
+	FMOVQ F8, 1568(RSP)
+	FMOVQ 0(R8), F8
+	FMOVQ 16(R8), F12
+	FMOVQ 32(R8), F13
+	FMOVQ 48(R8), F14
+	FMOVQ 976(RSP), F15
+	WORD $0x4e2ff508 // fmax v8.4s, v8.4s, v15.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
+	WORD $0x6eaf650f // umax v15.4s, v8.4s, v15.4s
+	FMOVQ 976(RSP), F16
+	WORD $0x4e30f58c // fmax v12.4s, v12.4s, v16.4s
+	WORD $0x4e30f5ad // fmax v13.4s, v13.4s, v16.4s
+	WORD $0x4e30f5ce // fmax v14.4s, v14.4s, v16.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V16
+	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V17
+	WORD $0x6eb16592 // umax v18.4s, v12.4s, v17.4s
+	WORD $0x6eb165b3 // umax v19.4s, v13.4s, v17.4s
+	WORD $0x6eb165d1 // umax v17.4s, v14.4s, v17.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
+	VORR V20.B16, V16.B16, V20.B16
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V16
+	WORD $0x4e301e55 // and v21.16b, v18.16b, v16.16b
+	WORD $0x4e301e76 // and v22.16b, v19.16b, v16.16b
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
+	FMOVQ 1072(RSP), F23
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	VORR V24.B16, V21.B16, V21.B16
+	VORR V24.B16, V22.B16, V22.B16
+	VORR V24.B16, V16.B16, V24.B16
+	FMOVQ 1088(RSP), F16
+	WORD $0x4e34ce17 // fmla v23.4s, v16.4s, v20.4s
+	FMOVQ 1072(RSP), F16
+	VMOV V16.B16, V25.B16
+	VMOV V16.B16, V26.B16
+	FMOVQ 1056(RSP), F27
+	FMOVQ 1088(RSP), F28
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
+	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
+	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
+	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
+	FMOVQ 1056(RSP), F23
+	VMOV V23.B16, V28.B16
+	VMOV V23.B16, V29.B16
+	FMOVQ 1040(RSP), F30
+	WORD $0x4e35ce17 // fmla v23.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3c // fmla v28.4s, v25.4s, v22.4s
+	WORD $0x4e38cf5d // fmla v29.4s, v26.4s, v24.4s
+	WORD $0x4e34cf7e // fmla v30.4s, v27.4s, v20.4s
+	FMOVQ 1040(RSP), F16
+	VMOV V16.B16, V25.B16
+	VMOV V16.B16, V26.B16
+	FMOVQ 1024(RSP), F27
+	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
+	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
+	WORD $0x4e38cfba // fmla v26.4s, v29.4s, v24.4s
+	WORD $0x4e34cfdb // fmla v27.4s, v30.4s, v20.4s
+	FMOVQ 1024(RSP), F23
+	VMOV V23.B16, V28.B16
+	VMOV V23.B16, V29.B16
+	FMOVQ 1008(RSP), F30
+	WORD $0x4e35ce17 // fmla v23.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3c // fmla v28.4s, v25.4s, v22.4s
+	WORD $0x4e38cf5d // fmla v29.4s, v26.4s, v24.4s
+	WORD $0x4e34cf7e // fmla v30.4s, v27.4s, v20.4s
+	FMOVQ 1008(RSP), F16
+	VMOV V16.B16, V25.B16
+	VMOV V16.B16, V26.B16
+	FMOVQ 992(RSP), F27
+	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
+	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
+	WORD $0x4e38cfba // fmla v26.4s, v29.4s, v24.4s
+	WORD $0x4e34cfdb // fmla v27.4s, v30.4s, v20.4s
+	FMOVQ 992(RSP), F20
+	VMOV V20.B16, V23.B16
+	VMOV V20.B16, V28.B16
+	VUSHR $26, V15.S4, V29.S4
+	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	WORD $0x4e36cf37 // fmla v23.4s, v25.4s, v22.4s
+	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
+	WORD $0x4e201fbd // and v29.16b, v29.16b, v0.16b
+	VUSHR $26, V18.S4, V16.S4
+	VUSHR $26, V19.S4, V21.S4
+	VUSHR $26, V17.S4, V22.S4
+	WORD $0x4ea19fbd // mul v29.4s, v29.4s, v1.4s
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
+	WORD $0x4e201ed6 // and v22.16b, v22.16b, v0.16b
+	VORR V2.B16, V29.B16, V29.B16
+	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
+	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
+	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
+	FMOVQ 1104(RSP), F24
+	VTBL V29.B16, [V24.B16], V24.B16
+	VORR V2.B16, V16.B16, V16.B16
+	VORR V2.B16, V21.B16, V21.B16
+	VORR V2.B16, V22.B16, V22.B16
+	WORD $0x6e231fbd // eor v29.16b, v29.16b, v3.16b
+	FMOVQ 1104(RSP), F25
+	VTBL V16.B16, [V25.B16], V26.B16
+	VTBL V21.B16, [V25.B16], V30.B16
+	VTBL V22.B16, [V25.B16], V25.B16
+	FMOVQ 1120(RSP), F31
+	WORD $0x4e1d13f8 // tbx v24.16b, {v31.16b}, v29.16b
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
+	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
+	VUSHR $23, V15.S4, V15.S4
+	FMOVQ 1120(RSP), F29
+	WORD $0x4e1013ba // tbx v26.16b, {v29.16b}, v16.16b
+	WORD $0x4e1513be // tbx v30.16b, {v29.16b}, v21.16b
+	WORD $0x4e1613b9 // tbx v25.16b, {v29.16b}, v22.16b
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	VUSHR $23, V18.S4, V18.S4
+	VUSHR $23, V19.S4, V19.S4
+	VUSHR $23, V17.S4, V17.S4
+	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
+	VORR V2.B16, V15.B16, V15.B16
+	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
+	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
+	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
+	FMOVQ 1136(RSP), F16
+	VTBL V15.B16, [V16.B16], V16.B16
+	VORR V2.B16, V18.B16, V18.B16
+	VORR V2.B16, V19.B16, V19.B16
+	VORR V2.B16, V17.B16, V17.B16
+	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
+	FMOVQ 1136(RSP), F21
+	VTBL V18.B16, [V21.B16], V22.B16
+	VTBL V19.B16, [V21.B16], V29.B16
+	VTBL V17.B16, [V21.B16], V21.B16
+	FMOVQ 1152(RSP), F31
+	WORD $0x4e0f13f0 // tbx v16.16b, {v31.16b}, v15.16b
+	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	FMOVQ 1152(RSP), F15
+	WORD $0x4e1211f6 // tbx v22.16b, {v15.16b}, v18.16b
+	WORD $0x4e1311fd // tbx v29.16b, {v15.16b}, v19.16b
+	WORD $0x4e1111f5 // tbx v21.16b, {v15.16b}, v17.16b
+	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+	WORD $0x6e26dfde // fmul v30.4s, v30.4s, v6.4s
+	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
+	FMOVQ 832(RSP), F4
+	WORD $0x4e3bcf04 // fmla v4.4s, v24.4s, v27.4s
+	FMOVQ 832(RSP), F5
+	VBIT V9.B16, V5.B16, V4.B16
+	FMOVQ 848(RSP), F5
+	WORD $0x6ea864a8 // umax v8.4s, v5.4s, v8.4s
+	VBIT V9.B16, V5.B16, V8.B16
+	FMOVQ 864(RSP), F5
+	WORD $0x4e34cf45 // fmla v5.4s, v26.4s, v20.4s
+	FMOVQ 864(RSP), F6
+	VBIT V10.B16, V6.B16, V5.B16
+	FMOVQ 880(RSP), F6
+	WORD $0x6eac64cc // umax v12.4s, v6.4s, v12.4s
+	VBIT V10.B16, V6.B16, V12.B16
+	FMOVQ 896(RSP), F6
+	WORD $0x4e37cfc6 // fmla v6.4s, v30.4s, v23.4s
+	FMOVQ 896(RSP), F7
+	VBIT V11.B16, V7.B16, V6.B16
+	FMOVQ 912(RSP), F7
+	WORD $0x6ead64ed // umax v13.4s, v7.4s, v13.4s
+	VBIT V11.B16, V7.B16, V13.B16
+	FMOVQ 928(RSP), F7
+	WORD $0x4e3ccf27 // fmla v7.4s, v25.4s, v28.4s
+	FMOVQ 928(RSP), F9
+	FMOVQ 1568(RSP), F10
+	VBIT V10.B16, V9.B16, V7.B16
+	FMOVQ 944(RSP), F9
+	WORD $0x6eae652e // umax v14.4s, v9.4s, v14.4s
+	FMOVQ 1568(RSP), F10
+	VBIT V10.B16, V9.B16, V14.B16
+	ADD $64, R8, R8
+	ADD $64, R9, R9
+	SUB $16, R11, R11
+	FMOVQ F4, 832(RSP)
+	FMOVQ F8, 848(RSP)
+	FMOVQ F5, 864(RSP)
+	FMOVQ F12, 880(RSP)
+	FMOVQ F6, 896(RSP)
+	FMOVQ F13, 912(RSP)
+	FMOVQ F7, 928(RSP)
+	FMOVQ F14, 944(RSP)
+	CMP $16, R11
+	BGE l17
+l18:
+	CMP $1, R11
+	BLT l19
+	SUB $4, R11, R12
+	SUB $8, R11, R13
+	SUB $12, R11, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	MOVD $0, R17
+	MOVD $0, R19
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
+	CMP R17, R13
+	CSEL GT, R13, R17, R17
+	CMP R19, R14
+	CSEL GT, R14, R19, R19
+	MOVD $4, R11
+	MOVD $4, R12
+	MOVD $4, R13
+	MOVD $4, R14
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	CMP R13, R17
+	CSEL LT, R17, R13, R13
+	CMP R14, R19
+	CSEL LT, R19, R14, R14
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	ADD $0, R9, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V4.S[0]
+	ADD $16, R9, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V5.S[0]
+	ADD $32, R9, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V6.S[0]
+	ADD $48, R9, R27
+	TBZ $2, R14, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R14, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R14, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R14, 2(PC)
+	VLD1 (R27), V7.S[0]
+	FMOVQ 960(RSP), F8
+	WORD $0x4e241d09 // and v9.16b, v8.16b, v4.16b
+	WORD $0x4e251d0a // and v10.16b, v8.16b, v5.16b
+	WORD $0x4e261d0b // and v11.16b, v8.16b, v6.16b
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	VMOVI $0, V12.B16
+	WORD $0x6eac8d29 // cmeq v9.4s, v9.4s, v12.4s
+	WORD $0x6eac8d4a // cmeq v10.4s, v10.4s, v12.4s
+	WORD $0x6eac8d6b // cmeq v11.4s, v11.4s, v12.4s
+	WORD $0x6eac8d08 // cmeq v8.4s, v8.4s, v12.4s
+	FMOVQ F8, 1584(RSP)
+	VMOVI $0, V8.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	ADD $0, R8, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V8.S[0]
+	ADD $16, R8, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V12.S[0]
+	ADD $32, R8, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V13.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V13.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V13.S[0]
+	ADD $48, R8, R27
+	TBZ $2, R14, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R14, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R14, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R14, 2(PC)
+	VLD1 (R27), V14.S[0]
+	FMOVQ 976(RSP), F15
+	WORD $0x4e2ff508 // fmax v8.4s, v8.4s, v15.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
+	WORD $0x6eaf650f // umax v15.4s, v8.4s, v15.4s
+	FMOVQ 976(RSP), F16
+	WORD $0x4e30f58c // fmax v12.4s, v12.4s, v16.4s
+	WORD $0x4e30f5ad // fmax v13.4s, v13.4s, v16.4s
+	WORD $0x4e30f5ce // fmax v14.4s, v14.4s, v16.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V16
+	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V17
+	WORD $0x6eb16592 // umax v18.4s, v12.4s, v17.4s
+	WORD $0x6eb165b3 // umax v19.4s, v13.4s, v17.4s
+	WORD $0x6eb165d1 // umax v17.4s, v14.4s, v17.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
+	VORR V20.B16, V16.B16, V20.B16
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V16
+	WORD $0x4e301e55 // and v21.16b, v18.16b, v16.16b
+	WORD $0x4e301e76 // and v22.16b, v19.16b, v16.16b
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
+	FMOVQ 1072(RSP), F23
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	VORR V24.B16, V21.B16, V21.B16
+	VORR V24.B16, V22.B16, V22.B16
+	VORR V24.B16, V16.B16, V24.B16
+	FMOVQ 1088(RSP), F16
+	WORD $0x4e34ce17 // fmla v23.4s, v16.4s, v20.4s
+	FMOVQ 1072(RSP), F16
+	VMOV V16.B16, V25.B16
+	VMOV V16.B16, V26.B16
+	FMOVQ 1056(RSP), F27
+	FMOVQ 1088(RSP), F28
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
+	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
+	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
+	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
+	FMOVQ 1056(RSP), F23
+	VMOV V23.B16, V28.B16
+	VMOV V23.B16, V29.B16
+	FMOVQ 1040(RSP), F30
+	WORD $0x4e35ce17 // fmla v23.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3c // fmla v28.4s, v25.4s, v22.4s
+	WORD $0x4e38cf5d // fmla v29.4s, v26.4s, v24.4s
+	WORD $0x4e34cf7e // fmla v30.4s, v27.4s, v20.4s
+	FMOVQ 1040(RSP), F16
+	VMOV V16.B16, V25.B16
+	VMOV V16.B16, V26.B16
+	FMOVQ 1024(RSP), F27
+	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
+	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
+	WORD $0x4e38cfba // fmla v26.4s, v29.4s, v24.4s
+	WORD $0x4e34cfdb // fmla v27.4s, v30.4s, v20.4s
+	FMOVQ 1024(RSP), F23
+	VMOV V23.B16, V28.B16
+	VMOV V23.B16, V29.B16
+	FMOVQ 1008(RSP), F30
+	WORD $0x4e35ce17 // fmla v23.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3c // fmla v28.4s, v25.4s, v22.4s
+	WORD $0x4e38cf5d // fmla v29.4s, v26.4s, v24.4s
+	WORD $0x4e34cf7e // fmla v30.4s, v27.4s, v20.4s
+	FMOVQ 1008(RSP), F16
+	VMOV V16.B16, V25.B16
+	VMOV V16.B16, V26.B16
+	FMOVQ 992(RSP), F27
+	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
+	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
+	WORD $0x4e38cfba // fmla v26.4s, v29.4s, v24.4s
+	WORD $0x4e34cfdb // fmla v27.4s, v30.4s, v20.4s
+	FMOVQ 992(RSP), F20
+	VMOV V20.B16, V23.B16
+	VMOV V20.B16, V28.B16
+	VUSHR $26, V15.S4, V29.S4
+	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	WORD $0x4e36cf37 // fmla v23.4s, v25.4s, v22.4s
+	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
+	WORD $0x4e201fbd // and v29.16b, v29.16b, v0.16b
+	VUSHR $26, V18.S4, V16.S4
+	VUSHR $26, V19.S4, V21.S4
+	VUSHR $26, V17.S4, V22.S4
+	WORD $0x4ea19fbd // mul v29.4s, v29.4s, v1.4s
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
+	WORD $0x4e201ed6 // and v22.16b, v22.16b, v0.16b
+	VORR V2.B16, V29.B16, V29.B16
+	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
+	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
+	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
+	FMOVQ 1104(RSP), F24
+	VTBL V29.B16, [V24.B16], V24.B16
+	VORR V2.B16, V16.B16, V16.B16
+	VORR V2.B16, V21.B16, V21.B16
+	VORR V2.B16, V22.B16, V22.B16
+	WORD $0x6e231fbd // eor v29.16b, v29.16b, v3.16b
+	FMOVQ 1104(RSP), F25
+	VTBL V16.B16, [V25.B16], V26.B16
+	VTBL V21.B16, [V25.B16], V30.B16
+	VTBL V22.B16, [V25.B16], V25.B16
+	FMOVQ 1120(RSP), F31
+	WORD $0x4e1d13f8 // tbx v24.16b, {v31.16b}, v29.16b
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
+	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
+	VUSHR $23, V15.S4, V15.S4
+	FMOVQ 1120(RSP), F29
+	WORD $0x4e1013ba // tbx v26.16b, {v29.16b}, v16.16b
+	WORD $0x4e1513be // tbx v30.16b, {v29.16b}, v21.16b
+	WORD $0x4e1613b9 // tbx v25.16b, {v29.16b}, v22.16b
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	VUSHR $23, V18.S4, V18.S4
+	VUSHR $23, V19.S4, V19.S4
+	VUSHR $23, V17.S4, V17.S4
+	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
+	VORR V2.B16, V15.B16, V15.B16
+	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
+	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
+	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
+	FMOVQ 1136(RSP), F16
+	VTBL V15.B16, [V16.B16], V16.B16
+	VORR V2.B16, V18.B16, V18.B16
+	VORR V2.B16, V19.B16, V19.B16
+	VORR V2.B16, V17.B16, V17.B16
+	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
+	FMOVQ 1136(RSP), F21
+	VTBL V18.B16, [V21.B16], V22.B16
+	VTBL V19.B16, [V21.B16], V29.B16
+	VTBL V17.B16, [V21.B16], V21.B16
+	FMOVQ 1152(RSP), F31
+	WORD $0x4e0f13f0 // tbx v16.16b, {v31.16b}, v15.16b
+	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	FMOVQ 1152(RSP), F15
+	WORD $0x4e1211f6 // tbx v22.16b, {v15.16b}, v18.16b
+	WORD $0x4e1311fd // tbx v29.16b, {v15.16b}, v19.16b
+	WORD $0x4e1111f5 // tbx v21.16b, {v15.16b}, v17.16b
+	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+	WORD $0x6e26dfde // fmul v30.4s, v30.4s, v6.4s
+	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
+	FMOVQ 832(RSP), F4
+	WORD $0x4e3bcf04 // fmla v4.4s, v24.4s, v27.4s
+	FMOVQ 832(RSP), F5
+	VBIT V9.B16, V5.B16, V4.B16
+	FMOVQ 848(RSP), F5
+	WORD $0x6ea864a8 // umax v8.4s, v5.4s, v8.4s
+	VBIT V9.B16, V5.B16, V8.B16
+	FMOVQ 864(RSP), F5
+	WORD $0x4e34cf45 // fmla v5.4s, v26.4s, v20.4s
+	FMOVQ 864(RSP), F6
+	VBIT V10.B16, V6.B16, V5.B16
+	FMOVQ 880(RSP), F6
+	WORD $0x6eac64cc // umax v12.4s, v6.4s, v12.4s
+	VBIT V10.B16, V6.B16, V12.B16
+	FMOVQ 896(RSP), F6
+	WORD $0x4e37cfc6 // fmla v6.4s, v30.4s, v23.4s
+	FMOVQ 896(RSP), F7
+	VBIT V11.B16, V7.B16, V6.B16
+	FMOVQ 912(RSP), F7
+	WORD $0x6ead64ed // umax v13.4s, v7.4s, v13.4s
+	VBIT V11.B16, V7.B16, V13.B16
+	FMOVQ 928(RSP), F7
+	WORD $0x4e3ccf27 // fmla v7.4s, v25.4s, v28.4s
+	FMOVQ 928(RSP), F9
+	FMOVQ 1584(RSP), F10
+	VBIT V10.B16, V9.B16, V7.B16
+	FMOVQ 944(RSP), F9
+	WORD $0x6eae652e // umax v14.4s, v9.4s, v14.4s
+	FMOVQ 1584(RSP), F10
+	VBIT V10.B16, V9.B16, V14.B16
+	FMOVQ F4, 832(RSP)
+	FMOVQ F8, 848(RSP)
+	FMOVQ F5, 864(RSP)
+	FMOVQ F12, 880(RSP)
+	FMOVQ F6, 896(RSP)
+	FMOVQ F13, 912(RSP)
+	FMOVQ F7, 928(RSP)
+	FMOVQ F14, 944(RSP)
+l19:
+	FMOVQ 816(RSP), F4
+	FMOVQ 832(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 816(RSP)
+	FMOVQ 736(RSP), F4
+	FMOVQ 848(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 736(RSP)
+	FMOVQ 800(RSP), F4
+	FMOVQ 864(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 800(RSP)
+	FMOVQ 704(RSP), F4
+	FMOVQ 880(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 704(RSP)
+	FMOVQ 784(RSP), F4
+	FMOVQ 896(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 784(RSP)
+	FMOVQ 752(RSP), F4
+	FMOVQ 912(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 752(RSP)
+	FMOVQ 768(RSP), F4
+	FMOVQ 928(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 768(RSP)
+	FMOVQ 720(RSP), F4
+	FMOVQ 944(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 720(RSP)
+	SUB $64, R10, R10
+	CMP $1, R10
+	BGE l16
+	FMOVQ 816(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 672(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 672(RSP)
+	FMOVQ 640(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 640(RSP)
+	FMOVQ 800(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 608(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 608(RSP)
+	FMOVQ 576(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 576(RSP)
+	FMOVQ 784(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 688(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 688(RSP)
+	FMOVQ 656(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 656(RSP)
+	FMOVQ 768(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 624(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 624(RSP)
+	FMOVQ 592(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 592(RSP)
+	SUB $512, R7, R7
+	CMP $1, R7
+	BGE l15
+l20:
+	FMOVQ 672(RSP), F4
+	FMOVQ 688(RSP), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 640(RSP), F5
+	FMOVQ 656(RSP), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 608(RSP), F6
+	FMOVQ 624(RSP), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 576(RSP), F7
+	FMOVQ 592(RSP), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VEXT $8, V4.B16, V4.B16, V5.B16
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 736(RSP), F5
+	FMOVQ 752(RSP), F6
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	FMOVQ 704(RSP), F6
+	FMOVQ 720(RSP), F7
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	VEXT $8, V5.B16, V5.B16, V6.B16
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	VREV64 V5.S4, V6.S4
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	MOVBU 92(R0), R7
+	CMP $0, R7
+	BNE l57
+l21:
+	ADD R4<<3, R0, R7
+	FMOVD F4, 12928(R7)
+	ADD R4<<2, R0, R7
+	FMOVS F5, 46208(R7)
+	MOVD 32(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	ADD R8, R2, R2
+	MOVD 32(R0), R7
+	ADD R7<<2, R3, R3
+	MOVD 40(R0), R7
+	ADD R7, R4, R4
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l13
+l22:
+	B l52
+l23:
+	MOVD 72(R0), R1
+	CMP $0, R1
+	BNE l37
+	ADD $112, R0, R1
+	VLD1R (R1), [V4.S4]
+	ADD $328, R0, R1
+	VLD1R (R1), [V5.S4]
+	ADD $332, R0, R1
+	VLD1R (R1), [V6.S4]
+	ADD $336, R0, R1
+	VLD1R (R1), [V7.S4]
+	ADD $340, R0, R1
+	VLD1R (R1), [V8.S4]
+	ADD $344, R0, R1
+	VLD1R (R1), [V9.S4]
+	ADD $348, R0, R1
+	VLD1R (R1), [V10.S4]
+	ADD $352, R0, R1
+	VLD1R (R1), [V11.S4]
+	FMOVQ 200(R0), F12
+	FMOVQ 216(R0), F13
+	FMOVQ 264(R0), F14
+	FMOVQ 280(R0), F15
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD 64(R0), R3
+	MOVD 24(R0), R4
+	CMP $1, R4
+	BLT l36
+l24:
+	MOVD 32(R0), R5
+	CMP $0, R3
+	BEQ l25
+	MOVW 0(R3), R5
+	ADD $4, R3, R3
+l25:
+	MOVBU 92(R0), R6
+	CMP $0, R6
+	BNE l27
+	MOVD $0, R6
+	MOVD 40(R0), R7
+l26:
+	ADD R6, R2, R8
+	ADD R8<<3, R0, R9
+	ADD R8<<2, R0, R8
+	VMOVI $0, V16.B16
+	FMOVQ F16, 12928(R9)
+	FMOVQ F16, 12944(R9)
+	FMOVQ F16, 46208(R8)
+	ADD $4, R6, R6
+	CMP R7, R6
+	BLT l26
+l27:
+	MOVD $0, R6
+	CMP R5, R6
+	BGE l35
+l28:
+	MOVD $0, R7
+	MOVD 40(R0), R8
+	CMP $16, R8
+	BLT l31
+l29:
+	ADD R7, R2, R9
+	MOVD 48(R0), R10
+	MOVD 56(R0), R11
+	MUL R10, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVI $0, V16.B16
+	FMOVQ F16, 1216(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 1280(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 1200(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 1264(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 1184(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 1248(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 1168(RSP)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 1232(RSP)
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+l30:
+	ADD R11<<2, R12, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ 16(R12), F16
+	FMOVQ 32(R12), F17
+	FMOVQ 48(R12), F18
+	FMOVQ 0(R12), F19
+	WORD $0x4e24f610 // fmax v16.4s, v16.4s, v4.4s
+	FMOVQ F16, 1296(RSP)
+	WORD $0x4e24f631 // fmax v17.4s, v17.4s, v4.4s
+	FMOVQ F17, 1312(RSP)
+	WORD $0x4e24f652 // fmax v18.4s, v18.4s, v4.4s
+	FMOVQ F18, 1328(RSP)
+	WORD $0x4e24f673 // fmax v19.4s, v19.4s, v4.4s
+	FMOVQ F19, 1344(RSP)
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
+	FMOVQ 1296(RSP), F17
+	WORD $0x6eb06631 // umax v17.4s, v17.4s, v16.4s
+	FMOVQ 1312(RSP), F18
+	WORD $0x6eb06652 // umax v18.4s, v18.4s, v16.4s
+	FMOVQ 1328(RSP), F19
+	WORD $0x6eb06673 // umax v19.4s, v19.4s, v16.4s
+	FMOVQ 1344(RSP), F20
+	WORD $0x6eb06694 // umax v20.4s, v20.4s, v16.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V16
+	WORD $0x4e301e35 // and v21.16b, v17.16b, v16.16b
+	WORD $0x4e301e56 // and v22.16b, v18.16b, v16.16b
+	WORD $0x4e301e77 // and v23.16b, v19.16b, v16.16b
+	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	VORR V24.B16, V21.B16, V21.B16
+	VORR V24.B16, V22.B16, V22.B16
+	VORR V24.B16, V23.B16, V23.B16
+	VORR V24.B16, V16.B16, V24.B16
+	VMOV V10.B16, V16.B16
+	VMOV V10.B16, V25.B16
+	VMOV V10.B16, V26.B16
+	VMOV V10.B16, V27.B16
+	WORD $0x4e35cd70 // fmla v16.4s, v11.4s, v21.4s
+	WORD $0x4e36cd79 // fmla v25.4s, v11.4s, v22.4s
+	WORD $0x4e37cd7a // fmla v26.4s, v11.4s, v23.4s
+	WORD $0x4e38cd7b // fmla v27.4s, v11.4s, v24.4s
+	VMOV V9.B16, V28.B16
+	VMOV V9.B16, V29.B16
+	VMOV V9.B16, V30.B16
+	VMOV V9.B16, V31.B16
+	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
+	VMOV V8.B16, V16.B16
+	VMOV V8.B16, V25.B16
+	VMOV V8.B16, V26.B16
+	VMOV V8.B16, V27.B16
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
+	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
+	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
+	WORD $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
+	VMOV V7.B16, V28.B16
+	VMOV V7.B16, V29.B16
+	VMOV V7.B16, V30.B16
+	VMOV V7.B16, V31.B16
+	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
+	VMOV V6.B16, V16.B16
+	VMOV V6.B16, V25.B16
+	VMOV V6.B16, V26.B16
+	VMOV V6.B16, V27.B16
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
+	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
+	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
+	WORD $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
+	VMOV V5.B16, V28.B16
+	VMOV V5.B16, V29.B16
+	VMOV V5.B16, V30.B16
+	VMOV V5.B16, V31.B16
+	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
+	VUSHR $26, V17.S4, V16.S4
+	VUSHR $26, V18.S4, V21.S4
+	VUSHR $26, V19.S4, V22.S4
+	VUSHR $26, V20.S4, V23.S4
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
+	WORD $0x4e201ed6 // and v22.16b, v22.16b, v0.16b
+	WORD $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
+	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
+	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
+	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
+	WORD $0x4ea19ef7 // mul v23.4s, v23.4s, v1.4s
+	VORR V2.B16, V16.B16, V16.B16
+	VORR V2.B16, V21.B16, V21.B16
+	VORR V2.B16, V22.B16, V22.B16
+	VORR V2.B16, V23.B16, V23.B16
+	VTBL V16.B16, [V12.B16], V24.B16
+	VTBL V21.B16, [V12.B16], V25.B16
+	VTBL V22.B16, [V12.B16], V26.B16
+	VTBL V23.B16, [V12.B16], V27.B16
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
+	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
+	WORD $0x6e231ef7 // eor v23.16b, v23.16b, v3.16b
+	WORD $0x4e1011b8 // tbx v24.16b, {v13.16b}, v16.16b
+	WORD $0x4e1511b9 // tbx v25.16b, {v13.16b}, v21.16b
+	WORD $0x4e1611ba // tbx v26.16b, {v13.16b}, v22.16b
+	WORD $0x4e1711bb // tbx v27.16b, {v13.16b}, v23.16b
+	VUSHR $23, V17.S4, V17.S4
+	VUSHR $23, V18.S4, V18.S4
+	VUSHR $23, V19.S4, V19.S4
+	VUSHR $23, V20.S4, V20.S4
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
+	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
+	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
+	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
+	VORR V2.B16, V17.B16, V17.B16
+	VORR V2.B16, V18.B16, V18.B16
+	VORR V2.B16, V19.B16, V19.B16
+	VORR V2.B16, V20.B16, V20.B16
+	VTBL V17.B16, [V14.B16], V16.B16
+	VTBL V18.B16, [V14.B16], V21.B16
+	VTBL V19.B16, [V14.B16], V22.B16
+	VTBL V20.B16, [V14.B16], V23.B16
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
+	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
+	WORD $0x4e1111f0 // tbx v16.16b, {v15.16b}, v17.16b
+	WORD $0x4e1211f5 // tbx v21.16b, {v15.16b}, v18.16b
+	WORD $0x4e1311f6 // tbx v22.16b, {v15.16b}, v19.16b
+	WORD $0x4e1411f7 // tbx v23.16b, {v15.16b}, v20.16b
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	FMOVQ 1200(RSP), F16
+	WORD $0x4e3ccf10 // fmla v16.4s, v24.4s, v28.4s
+	FMOVQ F16, 1200(RSP)
+	FMOVQ 1184(RSP), F16
+	WORD $0x4e3dcf30 // fmla v16.4s, v25.4s, v29.4s
+	FMOVQ F16, 1184(RSP)
+	FMOVQ 1168(RSP), F16
+	WORD $0x4e3ecf50 // fmla v16.4s, v26.4s, v30.4s
+	FMOVQ F16, 1168(RSP)
+	FMOVQ 1216(RSP), F16
+	WORD $0x4e3fcf70 // fmla v16.4s, v27.4s, v31.4s
+	FMOVQ F16, 1216(RSP)
+	FMOVQ 1264(RSP), F16
+	FMOVQ 1296(RSP), F17
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 1264(RSP)
+	FMOVQ 1248(RSP), F16
+	FMOVQ 1312(RSP), F17
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 1248(RSP)
+	FMOVQ 1232(RSP), F16
+	FMOVQ 1328(RSP), F17
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 1232(RSP)
+	FMOVQ 1280(RSP), F16
+	FMOVQ 1344(RSP), F17
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 1280(RSP)
+	ADD R10<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l30
+	ADD R9<<3, R0, R10
+	ADD R9<<2, R0, R9
+	FMOVQ 1216(RSP), F16
+	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	FMOVQ 12928(R10), F18
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	FMOVQ F18, 12928(R10)
+	FMOVQ 12944(R10), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 12944(R10)
+	FMOVQ 1200(RSP), F16
+	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	FMOVQ 12960(R10), F18
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	FMOVQ F18, 12960(R10)
+	FMOVQ 12976(R10), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 12976(R10)
+	FMOVQ 1184(RSP), F16
+	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	FMOVQ 12992(R10), F18
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	FMOVQ F18, 12992(R10)
+	FMOVQ 13008(R10), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 13008(R10)
+	FMOVQ 1168(RSP), F16
+	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	FMOVQ 13024(R10), F18
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	FMOVQ F18, 13024(R10)
+	FMOVQ 13040(R10), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 13040(R10)
+	FMOVQ 46208(R9), F16
+	FMOVQ 1280(RSP), F17
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 46208(R9)
+	FMOVQ 46224(R9), F16
+	FMOVQ 1264(RSP), F17
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 46224(R9)
+	FMOVQ 46240(R9), F16
+	FMOVQ 1248(RSP), F17
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 46240(R9)
+	FMOVQ 46256(R9), F16
+	FMOVQ 1232(RSP), F17
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 46256(R9)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l29
+l31:
+	CMP $1, R8
+	BLT l34
+l32:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V16.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V17
+	WORD $0x4eb13610 // cmgt v16.4s, v16.4s, v17.4s
+	ADD R7, R2, R9
+	MOVD 48(R0), R11
+	MUL R11, R6, R12
+	ADD R1, R12, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	SUB R6, R5, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+l33:
+	VMOVI $0, V19.B16
+	ADD $0, R12, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V19.S[0]
+	WORD $0x4e24f673 // fmax v19.4s, v19.4s, v4.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V20
+	WORD $0x6eb46674 // umax v20.4s, v19.4s, v20.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V21
+	WORD $0x4e351e95 // and v21.16b, v20.16b, v21.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
+	VORR V22.B16, V21.B16, V22.B16
+	VMOV V10.B16, V21.B16
+	WORD $0x4e36cd75 // fmla v21.4s, v11.4s, v22.4s
+	VMOV V9.B16, V23.B16
+	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
+	VMOV V8.B16, V21.B16
+	WORD $0x4e36cef5 // fmla v21.4s, v23.4s, v22.4s
+	VMOV V7.B16, V23.B16
+	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
+	VMOV V6.B16, V21.B16
+	WORD $0x4e36cef5 // fmla v21.4s, v23.4s, v22.4s
+	VMOV V5.B16, V23.B16
+	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
+	VUSHR $26, V20.S4, V21.S4
+	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
+	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
+	VORR V2.B16, V21.B16, V21.B16
+	VTBL V21.B16, [V12.B16], V22.B16
+	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
+	WORD $0x4e1511b6 // tbx v22.16b, {v13.16b}, v21.16b
+	VUSHR $23, V20.S4, V20.S4
+	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
+	VORR V2.B16, V20.B16, V20.B16
+	VTBL V20.B16, [V14.B16], V21.B16
+	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
+	WORD $0x4e1411f5 // tbx v21.16b, {v15.16b}, v20.16b
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4e37ced1 // fmla v17.4s, v22.4s, v23.4s
+	WORD $0x6eb36652 // umax v18.4s, v18.4s, v19.4s
+	ADD R11<<2, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l33
+	ADD R9<<3, R0, R10
+	ADD R9<<2, R0, R9
+	VMOVI $0, V19.B16
+	VBIT V16.B16, V17.B16, V19.B16
+	WORD $0x0e617a71 // fcvtl v17.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	FMOVQ 12928(R10), F20
+	WORD $0x4e71d694 // fadd v20.2d, v20.2d, v17.2d
+	FMOVQ F20, 12928(R10)
+	FMOVQ 12944(R10), F17
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	FMOVQ F17, 12944(R10)
+	VMOVI $0, V17.B16
+	VBIT V16.B16, V18.B16, V17.B16
+	FMOVQ 46208(R9), F16
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 46208(R9)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l32
+l34:
+	ADD $16, R6, R6
+	CMP R5, R6
+	BLT l28
+l35:
+	MOVD 32(R0), R5
+	MOVD 48(R0), R6
+	MUL R6, R5, R6
+	ADD R6, R1, R1
+	MOVD 40(R0), R5
+	ADD R5, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l24
+l36:
+	B l52
+l37:
+	ADD $112, R0, R1
+	VLD1R (R1), [V4.S4]
+	FMOVQ F4, 1552(RSP)
+	ADD $328, R0, R1
+	VLD1R (R1), [V4.S4]
+	ADD $332, R0, R1
+	VLD1R (R1), [V5.S4]
+	ADD $336, R0, R1
+	VLD1R (R1), [V6.S4]
+	ADD $340, R0, R1
+	VLD1R (R1), [V7.S4]
+	ADD $344, R0, R1
+	VLD1R (R1), [V8.S4]
+	ADD $348, R0, R1
+	VLD1R (R1), [V9.S4]
+	ADD $352, R0, R1
+	VLD1R (R1), [V10.S4]
+	FMOVQ 200(R0), F11
+	FMOVQ 216(R0), F12
+	FMOVQ 264(R0), F13
+	FMOVQ 280(R0), F14
+	MOVD $0, R1
+	MOVD 72(R0), R2
+	MOVD $0, R3
+	MOVD 64(R0), R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l52
+l38:
+	MOVD 32(R0), R6
+	CMP $0, R4
+	BEQ l39
+	MOVW 0(R4), R6
+	ADD $4, R4, R4
+l39:
+	MOVBU 92(R0), R7
+	CMP $0, R7
+	BNE l41
+	MOVD $0, R7
+	MOVD 40(R0), R8
+l40:
+	ADD R7, R3, R9
+	ADD R9<<3, R0, R10
+	ADD R9<<2, R0, R9
+	VMOVI $0, V15.B16
+	FMOVQ F15, 12928(R10)
+	FMOVQ F15, 12944(R10)
+	FMOVQ F15, 46208(R9)
+	ADD $4, R7, R7
+	CMP R8, R7
+	BLT l40
+l41:
+	MOVD $0, R7
+	CMP R6, R7
+	BGE l51
+l42:
+	MOVD $0, R8
+	MOVD 40(R0), R9
+	MOVBU 80(R0), R10
+	CMP $0, R10
+	BNE l46
+	CMP $16, R9
+	BLT l46
+l43:
+	ADD R8, R3, R10
+	MOVD 48(R0), R11
+	MOVD 56(R0), R12
+	MUL R11, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	ADD R7<<2, R2, R14
+	MOVWU 84(R0), R15
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1408(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1472(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1392(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1456(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1376(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1440(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1360(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1424(RSP)
+	SUB R7, R6, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+l44:
+	MOVWU 0(R14), R16
+	AND R15, R16, R16
+	CMP $0, R16
+	BEQ l45
+	VLD1R (R14), [V15.S4]
+	ADD R12<<2, R13, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 16(R13), F16
+	FMOVQ 32(R13), F17
+	FMOVQ 48(R13), F18
+	FMOVQ 0(R13), F19
+	FMOVQ 1552(RSP), F20
+	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
+	FMOVQ F16, 1488(RSP)
+	FMOVQ 1552(RSP), F16
+	WORD $0x4e30f631 // fmax v17.4s, v17.4s, v16.4s
+	FMOVQ F17, 1504(RSP)
+	FMOVQ 1552(RSP), F16
+	WORD $0x4e30f652 // fmax v18.4s, v18.4s, v16.4s
+	FMOVQ F18, 1520(RSP)
+	FMOVQ 1552(RSP), F16
+	WORD $0x4e30f673 // fmax v19.4s, v19.4s, v16.4s
+	FMOVQ F19, 1536(RSP)
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
+	FMOVQ 1488(RSP), F17
+	WORD $0x6eb06631 // umax v17.4s, v17.4s, v16.4s
+	FMOVQ 1504(RSP), F18
+	WORD $0x6eb06652 // umax v18.4s, v18.4s, v16.4s
+	FMOVQ 1520(RSP), F19
+	WORD $0x6eb06673 // umax v19.4s, v19.4s, v16.4s
+	FMOVQ 1536(RSP), F20
+	WORD $0x6eb06694 // umax v20.4s, v20.4s, v16.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V16
+	WORD $0x4e301e35 // and v21.16b, v17.16b, v16.16b
+	WORD $0x4e301e56 // and v22.16b, v18.16b, v16.16b
+	WORD $0x4e301e77 // and v23.16b, v19.16b, v16.16b
+	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	VORR V24.B16, V21.B16, V21.B16
+	VORR V24.B16, V22.B16, V22.B16
+	VORR V24.B16, V23.B16, V23.B16
+	VORR V24.B16, V16.B16, V24.B16
+	VMOV V9.B16, V16.B16
+	VMOV V9.B16, V25.B16
+	VMOV V9.B16, V26.B16
+	VMOV V9.B16, V27.B16
+	WORD $0x4e35cd50 // fmla v16.4s, v10.4s, v21.4s
+	WORD $0x4e36cd59 // fmla v25.4s, v10.4s, v22.4s
+	WORD $0x4e37cd5a // fmla v26.4s, v10.4s, v23.4s
+	WORD $0x4e38cd5b // fmla v27.4s, v10.4s, v24.4s
+	VMOV V8.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	VMOV V8.B16, V30.B16
+	VMOV V8.B16, V31.B16
+	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
+	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V25.B16
+	VMOV V7.B16, V26.B16
+	VMOV V7.B16, V27.B16
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
+	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
+	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
+	WORD $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
+	VMOV V5.B16, V16.B16
+	VMOV V5.B16, V25.B16
+	VMOV V5.B16, V26.B16
+	VMOV V5.B16, V27.B16
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
+	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
+	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
+	WORD $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
+	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
+	VUSHR $26, V17.S4, V16.S4
+	VUSHR $26, V18.S4, V21.S4
+	VUSHR $26, V19.S4, V22.S4
+	VUSHR $26, V20.S4, V23.S4
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
+	WORD $0x4e201ed6 // and v22.16b, v22.16b, v0.16b
+	WORD $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
+	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
+	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
+	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
+	WORD $0x4ea19ef7 // mul v23.4s, v23.4s, v1.4s
+	VORR V2.B16, V16.B16, V16.B16
+	VORR V2.B16, V21.B16, V21.B16
+	VORR V2.B16, V22.B16, V22.B16
+	VORR V2.B16, V23.B16, V23.B16
+	VTBL V16.B16, [V11.B16], V24.B16
+	VTBL V21.B16, [V11.B16], V25.B16
+	VTBL V22.B16, [V11.B16], V26.B16
+	VTBL V23.B16, [V11.B16], V27.B16
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
+	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
+	WORD $0x6e231ef7 // eor v23.16b, v23.16b, v3.16b
+	WORD $0x4e101198 // tbx v24.16b, {v12.16b}, v16.16b
+	WORD $0x4e151199 // tbx v25.16b, {v12.16b}, v21.16b
+	WORD $0x4e16119a // tbx v26.16b, {v12.16b}, v22.16b
+	WORD $0x4e17119b // tbx v27.16b, {v12.16b}, v23.16b
+	VUSHR $23, V17.S4, V17.S4
+	VUSHR $23, V18.S4, V18.S4
+	VUSHR $23, V19.S4, V19.S4
+	VUSHR $23, V20.S4, V20.S4
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
+	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
+	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
+	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
+	VORR V2.B16, V17.B16, V17.B16
+	VORR V2.B16, V18.B16, V18.B16
+	VORR V2.B16, V19.B16, V19.B16
+	VORR V2.B16, V20.B16, V20.B16
+	VTBL V17.B16, [V13.B16], V16.B16
+	VTBL V18.B16, [V13.B16], V21.B16
+	VTBL V19.B16, [V13.B16], V22.B16
+	VTBL V20.B16, [V13.B16], V23.B16
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
+	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
+	WORD $0x4e1111d0 // tbx v16.16b, {v14.16b}, v17.16b
+	WORD $0x4e1211d5 // tbx v21.16b, {v14.16b}, v18.16b
+	WORD $0x4e1311d6 // tbx v22.16b, {v14.16b}, v19.16b
+	WORD $0x4e1411d7 // tbx v23.16b, {v14.16b}, v20.16b
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	FMOVQ 1392(RSP), F15
+	WORD $0x4e3ccf0f // fmla v15.4s, v24.4s, v28.4s
+	FMOVQ F15, 1392(RSP)
+	FMOVQ 1376(RSP), F15
+	WORD $0x4e3dcf2f // fmla v15.4s, v25.4s, v29.4s
+	FMOVQ F15, 1376(RSP)
+	FMOVQ 1360(RSP), F15
+	WORD $0x4e3ecf4f // fmla v15.4s, v26.4s, v30.4s
+	FMOVQ F15, 1360(RSP)
+	FMOVQ 1408(RSP), F15
+	WORD $0x4e3fcf6f // fmla v15.4s, v27.4s, v31.4s
+	FMOVQ F15, 1408(RSP)
+	FMOVQ 1456(RSP), F15
+	FMOVQ 1488(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 1456(RSP)
+	FMOVQ 1440(RSP), F15
+	FMOVQ 1504(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 1440(RSP)
+	FMOVQ 1424(RSP), F15
+	FMOVQ 1520(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 1424(RSP)
+	FMOVQ 1472(RSP), F15
+	FMOVQ 1536(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 1472(RSP)
+l45:
+	ADD R11<<2, R13, R13
+	ADD $4, R14, R14
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l44
+	ADD R10<<3, R0, R11
+	ADD R10<<2, R0, R10
+	FMOVQ 1408(RSP), F15
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ 12928(R11), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 12928(R11)
+	FMOVQ 12944(R11), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 12944(R11)
+	FMOVQ 1392(RSP), F15
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ 12960(R11), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 12960(R11)
+	FMOVQ 12976(R11), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 12976(R11)
+	FMOVQ 1376(RSP), F15
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ 12992(R11), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 12992(R11)
+	FMOVQ 13008(R11), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 13008(R11)
+	FMOVQ 1360(RSP), F15
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ 13024(R11), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 13024(R11)
+	FMOVQ 13040(R11), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 13040(R11)
+	FMOVQ 46208(R10), F15
+	FMOVQ 1472(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 46208(R10)
+	FMOVQ 46224(R10), F15
+	FMOVQ 1456(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 46224(R10)
+	FMOVQ 46240(R10), F15
+	FMOVQ 1440(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 46240(R10)
+	FMOVQ 46256(R10), F15
+	FMOVQ 1424(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 46256(R10)
+	ADD $16, R8, R8
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l43
+l46:
+	CMP $1, R9
+	BLT l50
+l47:
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $4, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	VDUP R9, V15.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V16
+	WORD $0x4eb035ef // cmgt v15.4s, v15.4s, v16.4s
+	ADD R8, R3, R10
+	MOVD 48(R0), R12
+	MUL R12, R7, R13
+	ADD R1, R13, R13
+	ADD R8, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R14
+	ADD R7<<2, R2, R15
+	MOVBU 80(R0), R16
+	MOVD 72(R0), R17
+	ADD R13<<2, R17, R13
+	ADD $84, R0, R17
+	VLD1R (R17), [V16.S4]
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	SUB R7, R6, R17
+	MOVD $16, R19
+	CMP R19, R17
+	CSEL LT, R17, R19, R19
+l48:
+	VLD1R (R15), [V19.S4]
+	CMP $0, R16
+	BNE l58
+l49:
+	WORD $0x4e331e14 // and v20.16b, v16.16b, v19.16b
+	VMOVI $0, V21.B16
+	WORD $0x6eb58e94 // cmeq v20.4s, v20.4s, v21.4s
+	VMOVI $0, V21.B16
+	ADD $0, R14, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V21.S[0]
+	FMOVQ 1552(RSP), F22
+	WORD $0x4e36f6b5 // fmax v21.4s, v21.4s, v22.4s
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V22
+	WORD $0x6eb666b6 // umax v22.4s, v21.4s, v22.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V23
+	WORD $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	VORR V24.B16, V23.B16, V24.B16
+	VMOV V9.B16, V23.B16
+	WORD $0x4e38cd57 // fmla v23.4s, v10.4s, v24.4s
+	VMOV V8.B16, V25.B16
+	WORD $0x4e38cef9 // fmla v25.4s, v23.4s, v24.4s
+	VMOV V7.B16, V23.B16
+	WORD $0x4e38cf37 // fmla v23.4s, v25.4s, v24.4s
+	VMOV V6.B16, V25.B16
+	WORD $0x4e38cef9 // fmla v25.4s, v23.4s, v24.4s
+	VMOV V5.B16, V23.B16
+	WORD $0x4e38cf37 // fmla v23.4s, v25.4s, v24.4s
+	VMOV V4.B16, V25.B16
+	WORD $0x4e38cef9 // fmla v25.4s, v23.4s, v24.4s
+	VUSHR $26, V22.S4, V23.S4
+	WORD $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
+	WORD $0x4ea19ef7 // mul v23.4s, v23.4s, v1.4s
+	VORR V2.B16, V23.B16, V23.B16
+	VTBL V23.B16, [V11.B16], V24.B16
+	WORD $0x6e231ef7 // eor v23.16b, v23.16b, v3.16b
+	WORD $0x4e171198 // tbx v24.16b, {v12.16b}, v23.16b
+	VUSHR $23, V22.S4, V22.S4
+	WORD $0x4e201ed6 // and v22.16b, v22.16b, v0.16b
+	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
+	VORR V2.B16, V22.B16, V22.B16
+	VTBL V22.B16, [V13.B16], V23.B16
+	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
+	WORD $0x4e1611d7 // tbx v23.16b, {v14.16b}, v22.16b
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	VMOV V17.B16, V19.B16
+	WORD $0x4e39cf13 // fmla v19.4s, v24.4s, v25.4s
+	VBIT V20.B16, V17.B16, V19.B16
+	WORD $0x6eb56655 // umax v21.4s, v18.4s, v21.4s
+	VBIT V20.B16, V18.B16, V21.B16
+	VMOV V19.B16, V17.B16
+	VMOV V21.B16, V18.B16
+	ADD R12<<2, R14, R14
+	ADD $4, R15, R15
+	ADD R12<<2, R13, R13
+	SUB $1, R19, R19
+	CMP $1, R19
+	BGE l48
+	ADD R10<<3, R0, R11
+	ADD R10<<2, R0, R10
+	VMOVI $0, V16.B16
+	VBIT V15.B16, V17.B16, V16.B16
+	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	FMOVQ 12928(R11), F19
+	WORD $0x4e71d673 // fadd v19.2d, v19.2d, v17.2d
+	FMOVQ F19, 12928(R11)
+	FMOVQ 12944(R11), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 12944(R11)
+	VMOVI $0, V16.B16
+	VBIT V15.B16, V18.B16, V16.B16
+	FMOVQ 46208(R10), F15
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 46208(R10)
+	ADD $4, R8, R8
+	SUB $4, R9, R9
+	CMP $1, R9
+	BGE l47
+l50:
+	ADD $16, R7, R7
+	CMP R6, R7
+	BLT l42
+l51:
+	MOVD 32(R0), R6
+	MOVD 48(R0), R7
+	MUL R7, R6, R7
+	ADD R7, R1, R1
+	MOVD 32(R0), R6
+	ADD R6<<2, R2, R2
+	MOVD 40(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l38
+l52:
+	RET
+l53:
+	MOVD 96(R0), R1
+	ADD $12928, R0, R2
+	SUB R2, R1, R2
+	ADD $12928, R0, R1
+	MOVD 40(R0), R3
+l54:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 104(R0), R5
+	ADD R5<<3, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $2, R3, R3
+	CMP $1, R3
+	BGE l54
+	ADD $46208, R0, R1
+	MOVD 40(R0), R3
+l55:
+	FMOVQ 0(R1), F0
+	ADD R2, R1, R4
+	MOVD 104(R0), R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	SUB $4, R3, R3
+	CMP $1, R3
+	BGE l55
+	RET
+	B l1
+l56:
+	ADD R3<<3, R0, R6
+	ADD $12928, R6, R6
+	VLD1R (R6), [V11.D2]
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	ADD R3<<2, R0, R6
+	ADD $46208, R6, R6
+	VLD1R (R6), [V11.S4]
+	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
+	B l10
+l57:
+	ADD R4<<3, R0, R7
+	ADD $12928, R7, R7
+	VLD1R (R7), [V6.D2]
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	ADD R4<<2, R0, R7
+	ADD $46208, R7, R7
+	VLD1R (R7), [V6.S4]
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	B l21
+l58:
+	FMOVQ 0(R13), F19
+	B l49
+
 TEXT ·fourthRootNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
@@ -75484,7 +77913,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·tabledPowersNEON(SB), $1600-8
+TEXT ·tabledPowersNEON(SB), $1536-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x0000000700000007, $0x0000000700000007, V0
 	VMOVQ $0x0404040404040404, $0x0404040404040404, V1
@@ -75500,27 +77929,24 @@ l1:
 	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l12
-	ADD $112, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 400(RSP)
 	ADD $328, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 416(RSP)
+	FMOVQ F4, 400(RSP)
 	ADD $332, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 432(RSP)
+	FMOVQ F4, 416(RSP)
 	ADD $336, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 448(RSP)
+	FMOVQ F4, 432(RSP)
 	ADD $340, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 464(RSP)
+	FMOVQ F4, 448(RSP)
 	ADD $344, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 480(RSP)
+	FMOVQ F4, 464(RSP)
 	ADD $348, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 496(RSP)
+	FMOVQ F4, 480(RSP)
 	ADD $352, R0, R1
 	VLD1R (R1), [V4.S4]
 	FMOVQ 200(R0), F5
@@ -75610,14 +78036,8 @@ l6:
 	FMOVQ 16(R7), F10
 	FMOVQ 32(R7), F11
 	FMOVQ 48(R7), F12
-	FMOVQ 400(RSP), F13
-	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V13
 	WORD $0x6ead652d // umax v13.4s, v9.4s, v13.4s
-	FMOVQ 400(RSP), F14
-	WORD $0x4e2ef54a // fmax v10.4s, v10.4s, v14.4s
-	WORD $0x4e2ef56b // fmax v11.4s, v11.4s, v14.4s
-	WORD $0x4e2ef58c // fmax v12.4s, v12.4s, v14.4s
 	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V14
 	WORD $0x4e2e1dae // and v14.16b, v13.16b, v14.16b
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
@@ -75630,53 +78050,53 @@ l6:
 	WORD $0x4e2e1e13 // and v19.16b, v16.16b, v14.16b
 	WORD $0x4e2e1e34 // and v20.16b, v17.16b, v14.16b
 	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	FMOVQ 496(RSP), F21
+	FMOVQ 480(RSP), F21
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
 	VORR V22.B16, V19.B16, V19.B16
 	VORR V22.B16, V20.B16, V20.B16
 	VORR V22.B16, V14.B16, V22.B16
 	WORD $0x4e32cc95 // fmla v21.4s, v4.4s, v18.4s
-	FMOVQ 496(RSP), F14
+	FMOVQ 480(RSP), F14
 	VMOV V14.B16, V23.B16
 	VMOV V14.B16, V24.B16
-	FMOVQ 480(RSP), F25
+	FMOVQ 464(RSP), F25
 	WORD $0x4e33cc8e // fmla v14.4s, v4.4s, v19.4s
 	WORD $0x4e34cc97 // fmla v23.4s, v4.4s, v20.4s
 	WORD $0x4e36cc98 // fmla v24.4s, v4.4s, v22.4s
 	WORD $0x4e32ceb9 // fmla v25.4s, v21.4s, v18.4s
-	FMOVQ 480(RSP), F21
+	FMOVQ 464(RSP), F21
 	VMOV V21.B16, V26.B16
 	VMOV V21.B16, V27.B16
-	FMOVQ 464(RSP), F28
+	FMOVQ 448(RSP), F28
 	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
 	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
 	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
 	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
-	FMOVQ 464(RSP), F14
+	FMOVQ 448(RSP), F14
 	VMOV V14.B16, V23.B16
 	VMOV V14.B16, V24.B16
-	FMOVQ 448(RSP), F25
+	FMOVQ 432(RSP), F25
 	WORD $0x4e33ceae // fmla v14.4s, v21.4s, v19.4s
 	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
 	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
 	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
-	FMOVQ 448(RSP), F21
+	FMOVQ 432(RSP), F21
 	VMOV V21.B16, V26.B16
 	VMOV V21.B16, V27.B16
-	FMOVQ 432(RSP), F28
+	FMOVQ 416(RSP), F28
 	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
 	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
 	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
 	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
-	FMOVQ 432(RSP), F14
+	FMOVQ 416(RSP), F14
 	VMOV V14.B16, V23.B16
 	VMOV V14.B16, V24.B16
-	FMOVQ 416(RSP), F25
+	FMOVQ 400(RSP), F25
 	WORD $0x4e33ceae // fmla v14.4s, v21.4s, v19.4s
 	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
 	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
 	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
-	FMOVQ 416(RSP), F18
+	FMOVQ 400(RSP), F18
 	VMOV V18.B16, V21.B16
 	VMOV V18.B16, V26.B16
 	VUSHR $26, V13.S4, V27.S4
@@ -75806,16 +78226,16 @@ l7:
 	VDUP R9, V12.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V13
 	WORD $0x4ead3529 // cmgt v9.4s, v9.4s, v13.4s
-	FMOVQ F9, 560(RSP)
+	FMOVQ F9, 544(RSP)
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V9
 	WORD $0x4ea9354a // cmgt v10.4s, v10.4s, v9.4s
-	FMOVQ F10, 544(RSP)
+	FMOVQ F10, 528(RSP)
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V9
 	WORD $0x4ea9356b // cmgt v11.4s, v11.4s, v9.4s
-	FMOVQ F11, 528(RSP)
+	FMOVQ F11, 512(RSP)
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V9
 	WORD $0x4ea9358c // cmgt v12.4s, v12.4s, v9.4s
-	FMOVQ F12, 512(RSP)
+	FMOVQ F12, 496(RSP)
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
@@ -75864,14 +78284,8 @@ l7:
 	B 3(PC)
 	TBZ $0, R17, 2(PC)
 	VLD1 (R27), V12.S[0]
-	FMOVQ 400(RSP), F13
-	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V13
 	WORD $0x6ead652d // umax v13.4s, v9.4s, v13.4s
-	FMOVQ 400(RSP), F14
-	WORD $0x4e2ef54a // fmax v10.4s, v10.4s, v14.4s
-	WORD $0x4e2ef56b // fmax v11.4s, v11.4s, v14.4s
-	WORD $0x4e2ef58c // fmax v12.4s, v12.4s, v14.4s
 	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V14
 	WORD $0x4e2e1dae // and v14.16b, v13.16b, v14.16b
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
@@ -75884,53 +78298,53 @@ l7:
 	WORD $0x4e2e1e13 // and v19.16b, v16.16b, v14.16b
 	WORD $0x4e2e1e34 // and v20.16b, v17.16b, v14.16b
 	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	FMOVQ 496(RSP), F21
+	FMOVQ 480(RSP), F21
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
 	VORR V22.B16, V19.B16, V19.B16
 	VORR V22.B16, V20.B16, V20.B16
 	VORR V22.B16, V14.B16, V22.B16
 	WORD $0x4e32cc95 // fmla v21.4s, v4.4s, v18.4s
-	FMOVQ 496(RSP), F14
+	FMOVQ 480(RSP), F14
 	VMOV V14.B16, V23.B16
 	VMOV V14.B16, V24.B16
-	FMOVQ 480(RSP), F25
+	FMOVQ 464(RSP), F25
 	WORD $0x4e33cc8e // fmla v14.4s, v4.4s, v19.4s
 	WORD $0x4e34cc97 // fmla v23.4s, v4.4s, v20.4s
 	WORD $0x4e36cc98 // fmla v24.4s, v4.4s, v22.4s
 	WORD $0x4e32ceb9 // fmla v25.4s, v21.4s, v18.4s
-	FMOVQ 480(RSP), F21
+	FMOVQ 464(RSP), F21
 	VMOV V21.B16, V26.B16
 	VMOV V21.B16, V27.B16
-	FMOVQ 464(RSP), F28
+	FMOVQ 448(RSP), F28
 	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
 	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
 	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
 	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
-	FMOVQ 464(RSP), F14
+	FMOVQ 448(RSP), F14
 	VMOV V14.B16, V23.B16
 	VMOV V14.B16, V24.B16
-	FMOVQ 448(RSP), F25
+	FMOVQ 432(RSP), F25
 	WORD $0x4e33ceae // fmla v14.4s, v21.4s, v19.4s
 	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
 	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
 	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
-	FMOVQ 448(RSP), F21
+	FMOVQ 432(RSP), F21
 	VMOV V21.B16, V26.B16
 	VMOV V21.B16, V27.B16
-	FMOVQ 432(RSP), F28
+	FMOVQ 416(RSP), F28
 	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
 	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
 	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
 	WORD $0x4e32cf3c // fmla v28.4s, v25.4s, v18.4s
-	FMOVQ 432(RSP), F14
+	FMOVQ 416(RSP), F14
 	VMOV V14.B16, V23.B16
 	VMOV V14.B16, V24.B16
-	FMOVQ 416(RSP), F25
+	FMOVQ 400(RSP), F25
 	WORD $0x4e33ceae // fmla v14.4s, v21.4s, v19.4s
 	WORD $0x4e34cf57 // fmla v23.4s, v26.4s, v20.4s
 	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
 	WORD $0x4e32cf99 // fmla v25.4s, v28.4s, v18.4s
-	FMOVQ 416(RSP), F18
+	FMOVQ 400(RSP), F18
 	VMOV V18.B16, V21.B16
 	VMOV V18.B16, V26.B16
 	VUSHR $26, V13.S4, V27.S4
@@ -75999,45 +78413,45 @@ l7:
 	FMOVQ 272(RSP), F13
 	WORD $0x4e39cecd // fmla v13.4s, v22.4s, v25.4s
 	FMOVQ 272(RSP), F14
-	FMOVQ 560(RSP), F15
+	FMOVQ 544(RSP), F15
 	VBIT V15.B16, V13.B16, V14.B16
 	FMOVQ F14, 272(RSP)
 	FMOVQ 336(RSP), F13
 	WORD $0x6ea965a9 // umax v9.4s, v13.4s, v9.4s
-	FMOVQ 560(RSP), F14
+	FMOVQ 544(RSP), F14
 	VBIT V14.B16, V9.B16, V13.B16
 	FMOVQ F13, 336(RSP)
 	FMOVQ 288(RSP), F9
 	WORD $0x4e32cee9 // fmla v9.4s, v23.4s, v18.4s
 	FMOVQ 288(RSP), F13
-	FMOVQ 544(RSP), F14
+	FMOVQ 528(RSP), F14
 	VBIT V14.B16, V9.B16, V13.B16
 	FMOVQ F13, 288(RSP)
 	FMOVQ 352(RSP), F9
 	WORD $0x6eaa652a // umax v10.4s, v9.4s, v10.4s
-	FMOVQ 544(RSP), F13
+	FMOVQ 528(RSP), F13
 	VBIT V13.B16, V10.B16, V9.B16
 	FMOVQ F9, 352(RSP)
 	FMOVQ 304(RSP), F9
 	WORD $0x4e35cf09 // fmla v9.4s, v24.4s, v21.4s
 	FMOVQ 304(RSP), F10
-	FMOVQ 528(RSP), F13
+	FMOVQ 512(RSP), F13
 	VBIT V13.B16, V9.B16, V10.B16
 	FMOVQ F10, 304(RSP)
 	FMOVQ 368(RSP), F9
 	WORD $0x6eab652b // umax v11.4s, v9.4s, v11.4s
-	FMOVQ 528(RSP), F10
+	FMOVQ 512(RSP), F10
 	VBIT V10.B16, V11.B16, V9.B16
 	FMOVQ F9, 368(RSP)
 	FMOVQ 320(RSP), F9
 	WORD $0x4e3acf89 // fmla v9.4s, v28.4s, v26.4s
 	FMOVQ 320(RSP), F10
-	FMOVQ 512(RSP), F11
+	FMOVQ 496(RSP), F11
 	VBIT V11.B16, V9.B16, V10.B16
 	FMOVQ F10, 320(RSP)
 	FMOVQ 384(RSP), F9
 	WORD $0x6eac652c // umax v12.4s, v9.4s, v12.4s
-	FMOVQ 512(RSP), F10
+	FMOVQ 496(RSP), F10
 	VBIT V10.B16, V12.B16, V9.B16
 	FMOVQ F9, 384(RSP)
 l8:
@@ -76166,39 +78580,36 @@ l11:
 l12:
 	ADD $84, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 960(RSP)
-	ADD $112, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 976(RSP)
+	FMOVQ F4, 944(RSP)
 	ADD $328, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 992(RSP)
+	FMOVQ F4, 960(RSP)
 	ADD $332, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1008(RSP)
+	FMOVQ F4, 976(RSP)
 	ADD $336, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1024(RSP)
+	FMOVQ F4, 992(RSP)
 	ADD $340, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1040(RSP)
+	FMOVQ F4, 1008(RSP)
 	ADD $344, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1056(RSP)
+	FMOVQ F4, 1024(RSP)
 	ADD $348, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1072(RSP)
+	FMOVQ F4, 1040(RSP)
 	ADD $352, R0, R1
 	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1088(RSP)
+	FMOVQ F4, 1056(RSP)
 	FMOVQ 200(R0), F4
-	FMOVQ F4, 1104(RSP)
+	FMOVQ F4, 1072(RSP)
 	FMOVQ 216(R0), F4
-	FMOVQ F4, 1120(RSP)
+	FMOVQ F4, 1088(RSP)
 	FMOVQ 264(R0), F4
-	FMOVQ F4, 1136(RSP)
+	FMOVQ F4, 1104(RSP)
 	FMOVQ 280(R0), F4
-	FMOVQ F4, 1152(RSP)
+	FMOVQ F4, 1120(RSP)
 	MOVD 56(R0), R1
 	MOVD $0, R2
 	MOVD 72(R0), R3
@@ -76218,6 +78629,14 @@ l14:
 	ADD R2<<2, R8, R8
 	MOVD R3, R9
 	VMOVI $0, V4.B16
+	FMOVQ F4, 656(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 624(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 592(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 560(RSP)
+	VMOVI $0, V4.B16
 	FMOVQ F4, 672(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 640(RSP)
@@ -76226,36 +78645,30 @@ l14:
 	VMOVI $0, V4.B16
 	FMOVQ F4, 576(RSP)
 	VMOVI $0, V4.B16
+	FMOVQ F4, 720(RSP)
+	VMOVI $0, V4.B16
 	FMOVQ F4, 688(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 656(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 624(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 592(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 736(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 704(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 752(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 720(RSP)
 	CMP $1, R7
 	BLT l20
 l15:
-	VMOVI $0, V4.B16
-	FMOVQ F4, 816(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 800(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 784(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 768(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 752(RSP)
 	MOVD $512, R10
 	CMP R10, R7
 	CSEL LT, R7, R10, R10
 l16:
+	VMOVI $0, V4.B16
+	FMOVQ F4, 816(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 832(RSP)
 	VMOVI $0, V4.B16
@@ -76270,8 +78683,6 @@ l16:
 	FMOVQ F4, 912(RSP)
 	VMOVI $0, V4.B16
 	FMOVQ F4, 928(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 944(RSP)
 	MOVD $64, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
@@ -76284,7 +78695,7 @@ l17:
 	FMOVQ 16(R9), F5
 	FMOVQ 32(R9), F6
 	FMOVQ 48(R9), F7
-	FMOVQ 960(RSP), F8
+	FMOVQ 944(RSP), F8
 	WORD $0x4e241d09 // and v9.16b, v8.16b, v4.16b
 	WORD $0x4e251d0a // and v10.16b, v8.16b, v5.16b
 	WORD $0x4e261d0b // and v11.16b, v8.16b, v6.16b
@@ -76294,19 +78705,13 @@ l17:
 	WORD $0x6eac8d4a // cmeq v10.4s, v10.4s, v12.4s
 	WORD $0x6eac8d6b // cmeq v11.4s, v11.4s, v12.4s
 	WORD $0x6eac8d08 // cmeq v8.4s, v8.4s, v12.4s
-	FMOVQ F8, 1568(RSP)
+	FMOVQ F8, 1504(RSP)
 	FMOVQ 0(R8), F8
 	FMOVQ 16(R8), F12
 	FMOVQ 32(R8), F13
 	FMOVQ 48(R8), F14
-	FMOVQ 976(RSP), F15
-	WORD $0x4e2ff508 // fmax v8.4s, v8.4s, v15.4s
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
 	WORD $0x6eaf650f // umax v15.4s, v8.4s, v15.4s
-	FMOVQ 976(RSP), F16
-	WORD $0x4e30f58c // fmax v12.4s, v12.4s, v16.4s
-	WORD $0x4e30f5ad // fmax v13.4s, v13.4s, v16.4s
-	WORD $0x4e30f5ce // fmax v14.4s, v14.4s, v16.4s
 	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V16
 	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V17
@@ -76319,38 +78724,22 @@ l17:
 	WORD $0x4e301e55 // and v21.16b, v18.16b, v16.16b
 	WORD $0x4e301e76 // and v22.16b, v19.16b, v16.16b
 	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	FMOVQ 1072(RSP), F23
+	FMOVQ 1040(RSP), F23
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
 	VORR V24.B16, V21.B16, V21.B16
 	VORR V24.B16, V22.B16, V22.B16
 	VORR V24.B16, V16.B16, V24.B16
-	FMOVQ 1088(RSP), F16
+	FMOVQ 1056(RSP), F16
 	WORD $0x4e34ce17 // fmla v23.4s, v16.4s, v20.4s
-	FMOVQ 1072(RSP), F16
-	VMOV V16.B16, V25.B16
-	VMOV V16.B16, V26.B16
-	FMOVQ 1056(RSP), F27
-	FMOVQ 1088(RSP), F28
-	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
-	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
-	FMOVQ 1056(RSP), F23
-	VMOV V23.B16, V28.B16
-	VMOV V23.B16, V29.B16
-	FMOVQ 1040(RSP), F30
-	WORD $0x4e35ce17 // fmla v23.4s, v16.4s, v21.4s
-	WORD $0x4e36cf3c // fmla v28.4s, v25.4s, v22.4s
-	WORD $0x4e38cf5d // fmla v29.4s, v26.4s, v24.4s
-	WORD $0x4e34cf7e // fmla v30.4s, v27.4s, v20.4s
 	FMOVQ 1040(RSP), F16
 	VMOV V16.B16, V25.B16
 	VMOV V16.B16, V26.B16
 	FMOVQ 1024(RSP), F27
-	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
+	FMOVQ 1056(RSP), F28
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
 	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
-	WORD $0x4e38cfba // fmla v26.4s, v29.4s, v24.4s
-	WORD $0x4e34cfdb // fmla v27.4s, v30.4s, v20.4s
+	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
+	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
 	FMOVQ 1024(RSP), F23
 	VMOV V23.B16, V28.B16
 	VMOV V23.B16, V29.B16
@@ -76367,7 +78756,23 @@ l17:
 	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
 	WORD $0x4e38cfba // fmla v26.4s, v29.4s, v24.4s
 	WORD $0x4e34cfdb // fmla v27.4s, v30.4s, v20.4s
-	FMOVQ 992(RSP), F20
+	FMOVQ 992(RSP), F23
+	VMOV V23.B16, V28.B16
+	VMOV V23.B16, V29.B16
+	FMOVQ 976(RSP), F30
+	WORD $0x4e35ce17 // fmla v23.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3c // fmla v28.4s, v25.4s, v22.4s
+	WORD $0x4e38cf5d // fmla v29.4s, v26.4s, v24.4s
+	WORD $0x4e34cf7e // fmla v30.4s, v27.4s, v20.4s
+	FMOVQ 976(RSP), F16
+	VMOV V16.B16, V25.B16
+	VMOV V16.B16, V26.B16
+	FMOVQ 960(RSP), F27
+	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
+	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
+	WORD $0x4e38cfba // fmla v26.4s, v29.4s, v24.4s
+	WORD $0x4e34cfdb // fmla v27.4s, v30.4s, v20.4s
+	FMOVQ 960(RSP), F20
 	VMOV V20.B16, V23.B16
 	VMOV V20.B16, V28.B16
 	VUSHR $26, V15.S4, V29.S4
@@ -76386,23 +78791,23 @@ l17:
 	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
 	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
 	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
-	FMOVQ 1104(RSP), F24
+	FMOVQ 1072(RSP), F24
 	VTBL V29.B16, [V24.B16], V24.B16
 	VORR V2.B16, V16.B16, V16.B16
 	VORR V2.B16, V21.B16, V21.B16
 	VORR V2.B16, V22.B16, V22.B16
 	WORD $0x6e231fbd // eor v29.16b, v29.16b, v3.16b
-	FMOVQ 1104(RSP), F25
+	FMOVQ 1072(RSP), F25
 	VTBL V16.B16, [V25.B16], V26.B16
 	VTBL V21.B16, [V25.B16], V30.B16
 	VTBL V22.B16, [V25.B16], V25.B16
-	FMOVQ 1120(RSP), F31
+	FMOVQ 1088(RSP), F31
 	WORD $0x4e1d13f8 // tbx v24.16b, {v31.16b}, v29.16b
 	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
 	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
 	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
 	VUSHR $23, V15.S4, V15.S4
-	FMOVQ 1120(RSP), F29
+	FMOVQ 1088(RSP), F29
 	WORD $0x4e1013ba // tbx v26.16b, {v29.16b}, v16.16b
 	WORD $0x4e1513be // tbx v30.16b, {v29.16b}, v21.16b
 	WORD $0x4e1613b9 // tbx v25.16b, {v29.16b}, v22.16b
@@ -76418,23 +78823,23 @@ l17:
 	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
 	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
 	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
-	FMOVQ 1136(RSP), F16
+	FMOVQ 1104(RSP), F16
 	VTBL V15.B16, [V16.B16], V16.B16
 	VORR V2.B16, V18.B16, V18.B16
 	VORR V2.B16, V19.B16, V19.B16
 	VORR V2.B16, V17.B16, V17.B16
 	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
-	FMOVQ 1136(RSP), F21
+	FMOVQ 1104(RSP), F21
 	VTBL V18.B16, [V21.B16], V22.B16
 	VTBL V19.B16, [V21.B16], V29.B16
 	VTBL V17.B16, [V21.B16], V21.B16
-	FMOVQ 1152(RSP), F31
+	FMOVQ 1120(RSP), F31
 	WORD $0x4e0f13f0 // tbx v16.16b, {v31.16b}, v15.16b
 	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
 	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
 	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
 	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
-	FMOVQ 1152(RSP), F15
+	FMOVQ 1120(RSP), F15
 	WORD $0x4e1211f6 // tbx v22.16b, {v15.16b}, v18.16b
 	WORD $0x4e1311fd // tbx v29.16b, {v15.16b}, v19.16b
 	WORD $0x4e1111f5 // tbx v21.16b, {v15.16b}, v17.16b
@@ -76445,47 +78850,47 @@ l17:
 	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
 	WORD $0x6e26dfde // fmul v30.4s, v30.4s, v6.4s
 	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
-	FMOVQ 832(RSP), F4
+	FMOVQ 816(RSP), F4
 	WORD $0x4e3bcf04 // fmla v4.4s, v24.4s, v27.4s
-	FMOVQ 832(RSP), F5
+	FMOVQ 816(RSP), F5
 	VBIT V9.B16, V5.B16, V4.B16
-	FMOVQ 848(RSP), F5
+	FMOVQ 832(RSP), F5
 	WORD $0x6ea864a8 // umax v8.4s, v5.4s, v8.4s
 	VBIT V9.B16, V5.B16, V8.B16
-	FMOVQ 864(RSP), F5
+	FMOVQ 848(RSP), F5
 	WORD $0x4e34cf45 // fmla v5.4s, v26.4s, v20.4s
-	FMOVQ 864(RSP), F6
+	FMOVQ 848(RSP), F6
 	VBIT V10.B16, V6.B16, V5.B16
-	FMOVQ 880(RSP), F6
+	FMOVQ 864(RSP), F6
 	WORD $0x6eac64cc // umax v12.4s, v6.4s, v12.4s
 	VBIT V10.B16, V6.B16, V12.B16
-	FMOVQ 896(RSP), F6
+	FMOVQ 880(RSP), F6
 	WORD $0x4e37cfc6 // fmla v6.4s, v30.4s, v23.4s
-	FMOVQ 896(RSP), F7
+	FMOVQ 880(RSP), F7
 	VBIT V11.B16, V7.B16, V6.B16
-	FMOVQ 912(RSP), F7
+	FMOVQ 896(RSP), F7
 	WORD $0x6ead64ed // umax v13.4s, v7.4s, v13.4s
 	VBIT V11.B16, V7.B16, V13.B16
-	FMOVQ 928(RSP), F7
+	FMOVQ 912(RSP), F7
 	WORD $0x4e3ccf27 // fmla v7.4s, v25.4s, v28.4s
-	FMOVQ 928(RSP), F9
-	FMOVQ 1568(RSP), F10
+	FMOVQ 912(RSP), F9
+	FMOVQ 1504(RSP), F10
 	VBIT V10.B16, V9.B16, V7.B16
-	FMOVQ 944(RSP), F9
+	FMOVQ 928(RSP), F9
 	WORD $0x6eae652e // umax v14.4s, v9.4s, v14.4s
-	FMOVQ 1568(RSP), F10
+	FMOVQ 1504(RSP), F10
 	VBIT V10.B16, V9.B16, V14.B16
 	ADD $64, R8, R8
 	ADD $64, R9, R9
 	SUB $16, R11, R11
-	FMOVQ F4, 832(RSP)
-	FMOVQ F8, 848(RSP)
-	FMOVQ F5, 864(RSP)
-	FMOVQ F12, 880(RSP)
-	FMOVQ F6, 896(RSP)
-	FMOVQ F13, 912(RSP)
-	FMOVQ F7, 928(RSP)
-	FMOVQ F14, 944(RSP)
+	FMOVQ F4, 816(RSP)
+	FMOVQ F8, 832(RSP)
+	FMOVQ F5, 848(RSP)
+	FMOVQ F12, 864(RSP)
+	FMOVQ F6, 880(RSP)
+	FMOVQ F13, 896(RSP)
+	FMOVQ F7, 912(RSP)
+	FMOVQ F14, 928(RSP)
 	CMP $16, R11
 	BGE l17
 l18:
@@ -76566,7 +78971,7 @@ l18:
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V7.S[0]
-	FMOVQ 960(RSP), F8
+	FMOVQ 944(RSP), F8
 	WORD $0x4e241d09 // and v9.16b, v8.16b, v4.16b
 	WORD $0x4e251d0a // and v10.16b, v8.16b, v5.16b
 	WORD $0x4e261d0b // and v11.16b, v8.16b, v6.16b
@@ -76576,7 +78981,7 @@ l18:
 	WORD $0x6eac8d4a // cmeq v10.4s, v10.4s, v12.4s
 	WORD $0x6eac8d6b // cmeq v11.4s, v11.4s, v12.4s
 	WORD $0x6eac8d08 // cmeq v8.4s, v8.4s, v12.4s
-	FMOVQ F8, 1584(RSP)
+	FMOVQ F8, 1520(RSP)
 	VMOVI $0, V8.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
@@ -76625,14 +79030,8 @@ l18:
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V14.S[0]
-	FMOVQ 976(RSP), F15
-	WORD $0x4e2ff508 // fmax v8.4s, v8.4s, v15.4s
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V15
 	WORD $0x6eaf650f // umax v15.4s, v8.4s, v15.4s
-	FMOVQ 976(RSP), F16
-	WORD $0x4e30f58c // fmax v12.4s, v12.4s, v16.4s
-	WORD $0x4e30f5ad // fmax v13.4s, v13.4s, v16.4s
-	WORD $0x4e30f5ce // fmax v14.4s, v14.4s, v16.4s
 	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V16
 	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V17
@@ -76645,38 +79044,22 @@ l18:
 	WORD $0x4e301e55 // and v21.16b, v18.16b, v16.16b
 	WORD $0x4e301e76 // and v22.16b, v19.16b, v16.16b
 	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	FMOVQ 1072(RSP), F23
+	FMOVQ 1040(RSP), F23
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
 	VORR V24.B16, V21.B16, V21.B16
 	VORR V24.B16, V22.B16, V22.B16
 	VORR V24.B16, V16.B16, V24.B16
-	FMOVQ 1088(RSP), F16
+	FMOVQ 1056(RSP), F16
 	WORD $0x4e34ce17 // fmla v23.4s, v16.4s, v20.4s
-	FMOVQ 1072(RSP), F16
-	VMOV V16.B16, V25.B16
-	VMOV V16.B16, V26.B16
-	FMOVQ 1056(RSP), F27
-	FMOVQ 1088(RSP), F28
-	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
-	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
-	FMOVQ 1056(RSP), F23
-	VMOV V23.B16, V28.B16
-	VMOV V23.B16, V29.B16
-	FMOVQ 1040(RSP), F30
-	WORD $0x4e35ce17 // fmla v23.4s, v16.4s, v21.4s
-	WORD $0x4e36cf3c // fmla v28.4s, v25.4s, v22.4s
-	WORD $0x4e38cf5d // fmla v29.4s, v26.4s, v24.4s
-	WORD $0x4e34cf7e // fmla v30.4s, v27.4s, v20.4s
 	FMOVQ 1040(RSP), F16
 	VMOV V16.B16, V25.B16
 	VMOV V16.B16, V26.B16
 	FMOVQ 1024(RSP), F27
-	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
+	FMOVQ 1056(RSP), F28
+	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
 	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
-	WORD $0x4e38cfba // fmla v26.4s, v29.4s, v24.4s
-	WORD $0x4e34cfdb // fmla v27.4s, v30.4s, v20.4s
+	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
+	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
 	FMOVQ 1024(RSP), F23
 	VMOV V23.B16, V28.B16
 	VMOV V23.B16, V29.B16
@@ -76693,7 +79076,23 @@ l18:
 	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
 	WORD $0x4e38cfba // fmla v26.4s, v29.4s, v24.4s
 	WORD $0x4e34cfdb // fmla v27.4s, v30.4s, v20.4s
-	FMOVQ 992(RSP), F20
+	FMOVQ 992(RSP), F23
+	VMOV V23.B16, V28.B16
+	VMOV V23.B16, V29.B16
+	FMOVQ 976(RSP), F30
+	WORD $0x4e35ce17 // fmla v23.4s, v16.4s, v21.4s
+	WORD $0x4e36cf3c // fmla v28.4s, v25.4s, v22.4s
+	WORD $0x4e38cf5d // fmla v29.4s, v26.4s, v24.4s
+	WORD $0x4e34cf7e // fmla v30.4s, v27.4s, v20.4s
+	FMOVQ 976(RSP), F16
+	VMOV V16.B16, V25.B16
+	VMOV V16.B16, V26.B16
+	FMOVQ 960(RSP), F27
+	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
+	WORD $0x4e36cf99 // fmla v25.4s, v28.4s, v22.4s
+	WORD $0x4e38cfba // fmla v26.4s, v29.4s, v24.4s
+	WORD $0x4e34cfdb // fmla v27.4s, v30.4s, v20.4s
+	FMOVQ 960(RSP), F20
 	VMOV V20.B16, V23.B16
 	VMOV V20.B16, V28.B16
 	VUSHR $26, V15.S4, V29.S4
@@ -76712,23 +79111,23 @@ l18:
 	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
 	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
 	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
-	FMOVQ 1104(RSP), F24
+	FMOVQ 1072(RSP), F24
 	VTBL V29.B16, [V24.B16], V24.B16
 	VORR V2.B16, V16.B16, V16.B16
 	VORR V2.B16, V21.B16, V21.B16
 	VORR V2.B16, V22.B16, V22.B16
 	WORD $0x6e231fbd // eor v29.16b, v29.16b, v3.16b
-	FMOVQ 1104(RSP), F25
+	FMOVQ 1072(RSP), F25
 	VTBL V16.B16, [V25.B16], V26.B16
 	VTBL V21.B16, [V25.B16], V30.B16
 	VTBL V22.B16, [V25.B16], V25.B16
-	FMOVQ 1120(RSP), F31
+	FMOVQ 1088(RSP), F31
 	WORD $0x4e1d13f8 // tbx v24.16b, {v31.16b}, v29.16b
 	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
 	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
 	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
 	VUSHR $23, V15.S4, V15.S4
-	FMOVQ 1120(RSP), F29
+	FMOVQ 1088(RSP), F29
 	WORD $0x4e1013ba // tbx v26.16b, {v29.16b}, v16.16b
 	WORD $0x4e1513be // tbx v30.16b, {v29.16b}, v21.16b
 	WORD $0x4e1613b9 // tbx v25.16b, {v29.16b}, v22.16b
@@ -76744,23 +79143,23 @@ l18:
 	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
 	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
 	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
-	FMOVQ 1136(RSP), F16
+	FMOVQ 1104(RSP), F16
 	VTBL V15.B16, [V16.B16], V16.B16
 	VORR V2.B16, V18.B16, V18.B16
 	VORR V2.B16, V19.B16, V19.B16
 	VORR V2.B16, V17.B16, V17.B16
 	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
-	FMOVQ 1136(RSP), F21
+	FMOVQ 1104(RSP), F21
 	VTBL V18.B16, [V21.B16], V22.B16
 	VTBL V19.B16, [V21.B16], V29.B16
 	VTBL V17.B16, [V21.B16], V21.B16
-	FMOVQ 1152(RSP), F31
+	FMOVQ 1120(RSP), F31
 	WORD $0x4e0f13f0 // tbx v16.16b, {v31.16b}, v15.16b
 	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
 	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
 	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
 	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
-	FMOVQ 1152(RSP), F15
+	FMOVQ 1120(RSP), F15
 	WORD $0x4e1211f6 // tbx v22.16b, {v15.16b}, v18.16b
 	WORD $0x4e1311fd // tbx v29.16b, {v15.16b}, v19.16b
 	WORD $0x4e1111f5 // tbx v21.16b, {v15.16b}, v17.16b
@@ -76771,81 +79170,99 @@ l18:
 	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
 	WORD $0x6e26dfde // fmul v30.4s, v30.4s, v6.4s
 	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
-	FMOVQ 832(RSP), F4
+	FMOVQ 816(RSP), F4
 	WORD $0x4e3bcf04 // fmla v4.4s, v24.4s, v27.4s
-	FMOVQ 832(RSP), F5
+	FMOVQ 816(RSP), F5
 	VBIT V9.B16, V5.B16, V4.B16
-	FMOVQ 848(RSP), F5
+	FMOVQ 832(RSP), F5
 	WORD $0x6ea864a8 // umax v8.4s, v5.4s, v8.4s
 	VBIT V9.B16, V5.B16, V8.B16
-	FMOVQ 864(RSP), F5
+	FMOVQ 848(RSP), F5
 	WORD $0x4e34cf45 // fmla v5.4s, v26.4s, v20.4s
-	FMOVQ 864(RSP), F6
+	FMOVQ 848(RSP), F6
 	VBIT V10.B16, V6.B16, V5.B16
-	FMOVQ 880(RSP), F6
+	FMOVQ 864(RSP), F6
 	WORD $0x6eac64cc // umax v12.4s, v6.4s, v12.4s
 	VBIT V10.B16, V6.B16, V12.B16
-	FMOVQ 896(RSP), F6
+	FMOVQ 880(RSP), F6
 	WORD $0x4e37cfc6 // fmla v6.4s, v30.4s, v23.4s
-	FMOVQ 896(RSP), F7
+	FMOVQ 880(RSP), F7
 	VBIT V11.B16, V7.B16, V6.B16
-	FMOVQ 912(RSP), F7
+	FMOVQ 896(RSP), F7
 	WORD $0x6ead64ed // umax v13.4s, v7.4s, v13.4s
 	VBIT V11.B16, V7.B16, V13.B16
-	FMOVQ 928(RSP), F7
+	FMOVQ 912(RSP), F7
 	WORD $0x4e3ccf27 // fmla v7.4s, v25.4s, v28.4s
-	FMOVQ 928(RSP), F9
-	FMOVQ 1584(RSP), F10
+	FMOVQ 912(RSP), F9
+	FMOVQ 1520(RSP), F10
 	VBIT V10.B16, V9.B16, V7.B16
-	FMOVQ 944(RSP), F9
+	FMOVQ 928(RSP), F9
 	WORD $0x6eae652e // umax v14.4s, v9.4s, v14.4s
-	FMOVQ 1584(RSP), F10
+	FMOVQ 1520(RSP), F10
 	VBIT V10.B16, V9.B16, V14.B16
-	FMOVQ F4, 832(RSP)
-	FMOVQ F8, 848(RSP)
-	FMOVQ F5, 864(RSP)
-	FMOVQ F12, 880(RSP)
-	FMOVQ F6, 896(RSP)
-	FMOVQ F13, 912(RSP)
-	FMOVQ F7, 928(RSP)
-	FMOVQ F14, 944(RSP)
-l19:
-	FMOVQ 816(RSP), F4
-	FMOVQ 832(RSP), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	FMOVQ F4, 816(RSP)
-	FMOVQ 736(RSP), F4
-	FMOVQ 848(RSP), F5
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 736(RSP)
+	FMOVQ F8, 832(RSP)
+	FMOVQ F5, 848(RSP)
+	FMOVQ F12, 864(RSP)
+	FMOVQ F6, 880(RSP)
+	FMOVQ F13, 896(RSP)
+	FMOVQ F7, 912(RSP)
+	FMOVQ F14, 928(RSP)
+l19:
 	FMOVQ 800(RSP), F4
-	FMOVQ 864(RSP), F5
+	FMOVQ 816(RSP), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	FMOVQ F4, 800(RSP)
-	FMOVQ 704(RSP), F4
-	FMOVQ 880(RSP), F5
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 704(RSP)
-	FMOVQ 784(RSP), F4
-	FMOVQ 896(RSP), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 784(RSP)
-	FMOVQ 752(RSP), F4
-	FMOVQ 912(RSP), F5
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 752(RSP)
-	FMOVQ 768(RSP), F4
-	FMOVQ 928(RSP), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 768(RSP)
 	FMOVQ 720(RSP), F4
-	FMOVQ 944(RSP), F5
+	FMOVQ 832(RSP), F5
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	FMOVQ F4, 720(RSP)
+	FMOVQ 784(RSP), F4
+	FMOVQ 848(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 784(RSP)
+	FMOVQ 688(RSP), F4
+	FMOVQ 864(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 688(RSP)
+	FMOVQ 768(RSP), F4
+	FMOVQ 880(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 768(RSP)
+	FMOVQ 736(RSP), F4
+	FMOVQ 896(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 736(RSP)
+	FMOVQ 752(RSP), F4
+	FMOVQ 912(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 752(RSP)
+	FMOVQ 704(RSP), F4
+	FMOVQ 928(RSP), F5
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 704(RSP)
 	SUB $64, R10, R10
 	CMP $1, R10
 	BGE l16
-	FMOVQ 816(RSP), F4
+	FMOVQ 800(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 656(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 656(RSP)
+	FMOVQ 624(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 624(RSP)
+	FMOVQ 784(RSP), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 592(RSP), F6
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	FMOVQ F6, 592(RSP)
+	FMOVQ 560(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 560(RSP)
+	FMOVQ 768(RSP), F4
 	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
 	FMOVQ 672(RSP), F6
@@ -76854,7 +79271,7 @@ l19:
 	FMOVQ 640(RSP), F5
 	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
 	FMOVQ F5, 640(RSP)
-	FMOVQ 800(RSP), F4
+	FMOVQ 752(RSP), F4
 	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
 	FMOVQ 608(RSP), F6
@@ -76863,50 +79280,32 @@ l19:
 	FMOVQ 576(RSP), F5
 	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
 	FMOVQ F5, 576(RSP)
-	FMOVQ 784(RSP), F4
-	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 688(RSP), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 688(RSP)
-	FMOVQ 656(RSP), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 656(RSP)
-	FMOVQ 768(RSP), F4
-	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 624(RSP), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 624(RSP)
-	FMOVQ 592(RSP), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 592(RSP)
 	SUB $512, R7, R7
 	CMP $1, R7
 	BGE l15
 l20:
-	FMOVQ 672(RSP), F4
-	FMOVQ 688(RSP), F5
+	FMOVQ 656(RSP), F4
+	FMOVQ 672(RSP), F5
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 640(RSP), F5
-	FMOVQ 656(RSP), F6
+	FMOVQ 624(RSP), F5
+	FMOVQ 640(RSP), F6
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 608(RSP), F6
-	FMOVQ 624(RSP), F7
+	FMOVQ 592(RSP), F6
+	FMOVQ 608(RSP), F7
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 576(RSP), F7
-	FMOVQ 592(RSP), F8
+	FMOVQ 560(RSP), F7
+	FMOVQ 576(RSP), F8
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	VEXT $8, V4.B16, V4.B16, V5.B16
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 736(RSP), F5
-	FMOVQ 752(RSP), F6
+	FMOVQ 720(RSP), F5
+	FMOVQ 736(RSP), F6
 	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
-	FMOVQ 704(RSP), F6
-	FMOVQ 720(RSP), F7
+	FMOVQ 688(RSP), F6
+	FMOVQ 704(RSP), F7
 	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
 	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
 	VEXT $8, V5.B16, V5.B16, V6.B16
@@ -76938,26 +79337,24 @@ l23:
 	MOVD 72(R0), R1
 	CMP $0, R1
 	BNE l37
-	ADD $112, R0, R1
-	VLD1R (R1), [V4.S4]
 	ADD $328, R0, R1
-	VLD1R (R1), [V5.S4]
+	VLD1R (R1), [V4.S4]
 	ADD $332, R0, R1
-	VLD1R (R1), [V6.S4]
+	VLD1R (R1), [V5.S4]
 	ADD $336, R0, R1
-	VLD1R (R1), [V7.S4]
+	VLD1R (R1), [V6.S4]
 	ADD $340, R0, R1
-	VLD1R (R1), [V8.S4]
+	VLD1R (R1), [V7.S4]
 	ADD $344, R0, R1
-	VLD1R (R1), [V9.S4]
+	VLD1R (R1), [V8.S4]
 	ADD $348, R0, R1
-	VLD1R (R1), [V10.S4]
+	VLD1R (R1), [V9.S4]
 	ADD $352, R0, R1
-	VLD1R (R1), [V11.S4]
-	FMOVQ 200(R0), F12
-	FMOVQ 216(R0), F13
-	FMOVQ 264(R0), F14
-	FMOVQ 280(R0), F15
+	VLD1R (R1), [V10.S4]
+	FMOVQ 200(R0), F11
+	FMOVQ 216(R0), F12
+	FMOVQ 264(R0), F13
+	FMOVQ 280(R0), F14
 	MOVD $0, R1
 	MOVD $0, R2
 	MOVD 64(R0), R3
@@ -76980,10 +79377,10 @@ l26:
 	ADD R6, R2, R8
 	ADD R8<<3, R0, R9
 	ADD R8<<2, R0, R8
-	VMOVI $0, V16.B16
-	FMOVQ F16, 12928(R9)
-	FMOVQ F16, 12944(R9)
-	FMOVQ F16, 46208(R8)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 12928(R9)
+	FMOVQ F15, 12944(R9)
+	FMOVQ F15, 46208(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l26
@@ -77005,22 +79402,22 @@ l29:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
-	VMOVI $0, V16.B16
-	FMOVQ F16, 1216(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 1280(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 1200(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 1264(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 1184(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 1248(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 1168(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 1232(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1184(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1248(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1168(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1232(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1152(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1216(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1136(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1200(RSP)
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
@@ -77028,26 +79425,20 @@ l29:
 l30:
 	ADD R11<<2, R12, R13
 	PRFM (R13), PLDL1KEEP
-	FMOVQ 16(R12), F16
-	FMOVQ 32(R12), F17
-	FMOVQ 48(R12), F18
-	FMOVQ 0(R12), F19
-	WORD $0x4e24f610 // fmax v16.4s, v16.4s, v4.4s
-	FMOVQ F16, 1296(RSP)
-	WORD $0x4e24f631 // fmax v17.4s, v17.4s, v4.4s
-	FMOVQ F17, 1312(RSP)
-	WORD $0x4e24f652 // fmax v18.4s, v18.4s, v4.4s
-	FMOVQ F18, 1328(RSP)
-	WORD $0x4e24f673 // fmax v19.4s, v19.4s, v4.4s
-	FMOVQ F19, 1344(RSP)
+	FMOVQ 16(R12), F15
+	FMOVQ F15, 1280(RSP)
+	FMOVQ 32(R12), F15
+	FMOVQ F15, 1296(RSP)
+	FMOVQ 48(R12), F15
+	FMOVQ 0(R12), F16
+	FMOVQ F16, 1264(RSP)
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
-	FMOVQ 1296(RSP), F17
+	FMOVQ 1280(RSP), F17
 	WORD $0x6eb06631 // umax v17.4s, v17.4s, v16.4s
-	FMOVQ 1312(RSP), F18
+	FMOVQ 1296(RSP), F18
 	WORD $0x6eb06652 // umax v18.4s, v18.4s, v16.4s
-	FMOVQ 1328(RSP), F19
-	WORD $0x6eb06673 // umax v19.4s, v19.4s, v16.4s
-	FMOVQ 1344(RSP), F20
+	WORD $0x6eb065f3 // umax v19.4s, v15.4s, v16.4s
+	FMOVQ 1264(RSP), F20
 	WORD $0x6eb06694 // umax v20.4s, v20.4s, v16.4s
 	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V16
 	WORD $0x4e301e35 // and v21.16b, v17.16b, v16.16b
@@ -77059,50 +79450,50 @@ l30:
 	VORR V24.B16, V22.B16, V22.B16
 	VORR V24.B16, V23.B16, V23.B16
 	VORR V24.B16, V16.B16, V24.B16
-	VMOV V10.B16, V16.B16
-	VMOV V10.B16, V25.B16
-	VMOV V10.B16, V26.B16
-	VMOV V10.B16, V27.B16
-	WORD $0x4e35cd70 // fmla v16.4s, v11.4s, v21.4s
-	WORD $0x4e36cd79 // fmla v25.4s, v11.4s, v22.4s
-	WORD $0x4e37cd7a // fmla v26.4s, v11.4s, v23.4s
-	WORD $0x4e38cd7b // fmla v27.4s, v11.4s, v24.4s
-	VMOV V9.B16, V28.B16
-	VMOV V9.B16, V29.B16
-	VMOV V9.B16, V30.B16
-	VMOV V9.B16, V31.B16
+	VMOV V9.B16, V16.B16
+	VMOV V9.B16, V25.B16
+	VMOV V9.B16, V26.B16
+	VMOV V9.B16, V27.B16
+	WORD $0x4e35cd50 // fmla v16.4s, v10.4s, v21.4s
+	WORD $0x4e36cd59 // fmla v25.4s, v10.4s, v22.4s
+	WORD $0x4e37cd5a // fmla v26.4s, v10.4s, v23.4s
+	WORD $0x4e38cd5b // fmla v27.4s, v10.4s, v24.4s
+	VMOV V8.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	VMOV V8.B16, V30.B16
+	VMOV V8.B16, V31.B16
 	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
 	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
 	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
 	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
-	VMOV V8.B16, V16.B16
-	VMOV V8.B16, V25.B16
-	VMOV V8.B16, V26.B16
-	VMOV V8.B16, V27.B16
+	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V25.B16
+	VMOV V7.B16, V26.B16
+	VMOV V7.B16, V27.B16
 	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
 	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
 	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
 	WORD $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
-	VMOV V7.B16, V28.B16
-	VMOV V7.B16, V29.B16
-	VMOV V7.B16, V30.B16
-	VMOV V7.B16, V31.B16
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
 	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
 	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
 	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
 	WORD $0x4e38cf7f // fmla v31.4s, v27.4s, v24.4s
-	VMOV V6.B16, V16.B16
-	VMOV V6.B16, V25.B16
-	VMOV V6.B16, V26.B16
-	VMOV V6.B16, V27.B16
+	VMOV V5.B16, V16.B16
+	VMOV V5.B16, V25.B16
+	VMOV V5.B16, V26.B16
+	VMOV V5.B16, V27.B16
 	WORD $0x4e35cf90 // fmla v16.4s, v28.4s, v21.4s
 	WORD $0x4e36cfb9 // fmla v25.4s, v29.4s, v22.4s
 	WORD $0x4e37cfda // fmla v26.4s, v30.4s, v23.4s
 	WORD $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	VMOV V5.B16, V30.B16
-	VMOV V5.B16, V31.B16
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	VMOV V4.B16, V31.B16
 	WORD $0x4e35ce1c // fmla v28.4s, v16.4s, v21.4s
 	WORD $0x4e36cf3d // fmla v29.4s, v25.4s, v22.4s
 	WORD $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
@@ -77123,18 +79514,18 @@ l30:
 	VORR V2.B16, V21.B16, V21.B16
 	VORR V2.B16, V22.B16, V22.B16
 	VORR V2.B16, V23.B16, V23.B16
-	VTBL V16.B16, [V12.B16], V24.B16
-	VTBL V21.B16, [V12.B16], V25.B16
-	VTBL V22.B16, [V12.B16], V26.B16
-	VTBL V23.B16, [V12.B16], V27.B16
+	VTBL V16.B16, [V11.B16], V24.B16
+	VTBL V21.B16, [V11.B16], V25.B16
+	VTBL V22.B16, [V11.B16], V26.B16
+	VTBL V23.B16, [V11.B16], V27.B16
 	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
 	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
 	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
 	WORD $0x6e231ef7 // eor v23.16b, v23.16b, v3.16b
-	WORD $0x4e1011b8 // tbx v24.16b, {v13.16b}, v16.16b
-	WORD $0x4e1511b9 // tbx v25.16b, {v13.16b}, v21.16b
-	WORD $0x4e1611ba // tbx v26.16b, {v13.16b}, v22.16b
-	WORD $0x4e1711bb // tbx v27.16b, {v13.16b}, v23.16b
+	WORD $0x4e101198 // tbx v24.16b, {v12.16b}, v16.16b
+	WORD $0x4e151199 // tbx v25.16b, {v12.16b}, v21.16b
+	WORD $0x4e16119a // tbx v26.16b, {v12.16b}, v22.16b
+	WORD $0x4e17119b // tbx v27.16b, {v12.16b}, v23.16b
 	VUSHR $23, V17.S4, V17.S4
 	VUSHR $23, V18.S4, V18.S4
 	VUSHR $23, V19.S4, V19.S4
@@ -77151,108 +79542,107 @@ l30:
 	VORR V2.B16, V18.B16, V18.B16
 	VORR V2.B16, V19.B16, V19.B16
 	VORR V2.B16, V20.B16, V20.B16
-	VTBL V17.B16, [V14.B16], V16.B16
-	VTBL V18.B16, [V14.B16], V21.B16
-	VTBL V19.B16, [V14.B16], V22.B16
-	VTBL V20.B16, [V14.B16], V23.B16
+	VTBL V17.B16, [V13.B16], V16.B16
+	VTBL V18.B16, [V13.B16], V21.B16
+	VTBL V19.B16, [V13.B16], V22.B16
+	VTBL V20.B16, [V13.B16], V23.B16
 	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
 	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
 	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
 	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
-	WORD $0x4e1111f0 // tbx v16.16b, {v15.16b}, v17.16b
-	WORD $0x4e1211f5 // tbx v21.16b, {v15.16b}, v18.16b
-	WORD $0x4e1311f6 // tbx v22.16b, {v15.16b}, v19.16b
-	WORD $0x4e1411f7 // tbx v23.16b, {v15.16b}, v20.16b
+	WORD $0x4e1111d0 // tbx v16.16b, {v14.16b}, v17.16b
+	WORD $0x4e1211d5 // tbx v21.16b, {v14.16b}, v18.16b
+	WORD $0x4e1311d6 // tbx v22.16b, {v14.16b}, v19.16b
+	WORD $0x4e1411d7 // tbx v23.16b, {v14.16b}, v20.16b
 	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
 	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
 	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
 	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	FMOVQ 1200(RSP), F16
-	WORD $0x4e3ccf10 // fmla v16.4s, v24.4s, v28.4s
-	FMOVQ F16, 1200(RSP)
-	FMOVQ 1184(RSP), F16
-	WORD $0x4e3dcf30 // fmla v16.4s, v25.4s, v29.4s
-	FMOVQ F16, 1184(RSP)
 	FMOVQ 1168(RSP), F16
-	WORD $0x4e3ecf50 // fmla v16.4s, v26.4s, v30.4s
+	WORD $0x4e3ccf10 // fmla v16.4s, v24.4s, v28.4s
 	FMOVQ F16, 1168(RSP)
-	FMOVQ 1216(RSP), F16
+	FMOVQ 1152(RSP), F16
+	WORD $0x4e3dcf30 // fmla v16.4s, v25.4s, v29.4s
+	FMOVQ F16, 1152(RSP)
+	FMOVQ 1136(RSP), F16
+	WORD $0x4e3ecf50 // fmla v16.4s, v26.4s, v30.4s
+	FMOVQ F16, 1136(RSP)
+	FMOVQ 1184(RSP), F16
 	WORD $0x4e3fcf70 // fmla v16.4s, v27.4s, v31.4s
-	FMOVQ F16, 1216(RSP)
-	FMOVQ 1264(RSP), F16
-	FMOVQ 1296(RSP), F17
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 1264(RSP)
-	FMOVQ 1248(RSP), F16
-	FMOVQ 1312(RSP), F17
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 1248(RSP)
+	FMOVQ F16, 1184(RSP)
 	FMOVQ 1232(RSP), F16
-	FMOVQ 1328(RSP), F17
+	FMOVQ 1280(RSP), F17
 	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
 	FMOVQ F16, 1232(RSP)
-	FMOVQ 1280(RSP), F16
-	FMOVQ 1344(RSP), F17
+	FMOVQ 1216(RSP), F16
+	FMOVQ 1296(RSP), F17
 	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 1280(RSP)
+	FMOVQ F16, 1216(RSP)
+	FMOVQ 1200(RSP), F16
+	WORD $0x6eaf6610 // umax v16.4s, v16.4s, v15.4s
+	FMOVQ F16, 1200(RSP)
+	FMOVQ 1248(RSP), F15
+	FMOVQ 1264(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 1248(RSP)
 	ADD R10<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
 	BGE l30
 	ADD R9<<3, R0, R10
 	ADD R9<<2, R0, R9
+	FMOVQ 1184(RSP), F15
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ 12928(R10), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 12928(R10)
+	FMOVQ 12944(R10), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 12944(R10)
+	FMOVQ 1168(RSP), F15
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ 12960(R10), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 12960(R10)
+	FMOVQ 12976(R10), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 12976(R10)
+	FMOVQ 1152(RSP), F15
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ 12992(R10), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 12992(R10)
+	FMOVQ 13008(R10), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 13008(R10)
+	FMOVQ 1136(RSP), F15
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ 13024(R10), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 13024(R10)
+	FMOVQ 13040(R10), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 13040(R10)
+	FMOVQ 46208(R9), F15
+	FMOVQ 1248(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 46208(R9)
+	FMOVQ 46224(R9), F15
+	FMOVQ 1232(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 46224(R9)
+	FMOVQ 46240(R9), F15
 	FMOVQ 1216(RSP), F16
-	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	FMOVQ 12928(R10), F18
-	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
-	FMOVQ F18, 12928(R10)
-	FMOVQ 12944(R10), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ F17, 12944(R10)
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 46240(R9)
+	FMOVQ 46256(R9), F15
 	FMOVQ 1200(RSP), F16
-	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	FMOVQ 12960(R10), F18
-	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
-	FMOVQ F18, 12960(R10)
-	FMOVQ 12976(R10), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ F17, 12976(R10)
-	FMOVQ 1184(RSP), F16
-	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	FMOVQ 12992(R10), F18
-	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
-	FMOVQ F18, 12992(R10)
-	FMOVQ 13008(R10), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ F17, 13008(R10)
-	FMOVQ 1168(RSP), F16
-	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	FMOVQ 13024(R10), F18
-	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
-	FMOVQ F18, 13024(R10)
-	FMOVQ 13040(R10), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ F17, 13040(R10)
-	FMOVQ 46208(R9), F16
-	FMOVQ 1280(RSP), F17
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 46208(R9)
-	FMOVQ 46224(R9), F16
-	FMOVQ 1264(RSP), F17
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 46224(R9)
-	FMOVQ 46240(R9), F16
-	FMOVQ 1248(RSP), F17
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 46240(R9)
-	FMOVQ 46256(R9), F16
-	FMOVQ 1232(RSP), F17
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 46256(R9)
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 46256(R9)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -77267,9 +79657,9 @@ l32:
 	MOVD $4, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-	VDUP R8, V16.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V17
-	WORD $0x4eb13610 // cmgt v16.4s, v16.4s, v17.4s
+	VDUP R8, V15.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V16
+	WORD $0x4eb035ef // cmgt v15.4s, v15.4s, v16.4s
 	ADD R7, R2, R9
 	MOVD 48(R0), R11
 	MUL R11, R6, R12
@@ -77277,82 +79667,81 @@ l32:
 	ADD R7, R12, R12
 	MOVD 0(R0), R13
 	ADD R12<<2, R13, R12
+	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
 	SUB R6, R5, R13
 	MOVD $16, R14
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
 l33:
-	VMOVI $0, V19.B16
+	VMOVI $0, V18.B16
 	ADD $0, R12, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V19.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V19.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V19.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V19.S[0]
-	WORD $0x4e24f673 // fmax v19.4s, v19.4s, v4.4s
-	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V20
-	WORD $0x6eb46674 // umax v20.4s, v19.4s, v20.4s
-	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V21
-	WORD $0x4e351e95 // and v21.16b, v20.16b, v21.16b
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
-	VORR V22.B16, V21.B16, V22.B16
-	VMOV V10.B16, V21.B16
-	WORD $0x4e36cd75 // fmla v21.4s, v11.4s, v22.4s
-	VMOV V9.B16, V23.B16
-	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
-	VMOV V8.B16, V21.B16
-	WORD $0x4e36cef5 // fmla v21.4s, v23.4s, v22.4s
-	VMOV V7.B16, V23.B16
-	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
-	VMOV V6.B16, V21.B16
-	WORD $0x4e36cef5 // fmla v21.4s, v23.4s, v22.4s
-	VMOV V5.B16, V23.B16
-	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
-	VUSHR $26, V20.S4, V21.S4
-	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
-	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
-	VORR V2.B16, V21.B16, V21.B16
-	VTBL V21.B16, [V12.B16], V22.B16
-	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
-	WORD $0x4e1511b6 // tbx v22.16b, {v13.16b}, v21.16b
-	VUSHR $23, V20.S4, V20.S4
+	VLD1 (R27), V18.S[0]
+	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V19
+	WORD $0x6eb36653 // umax v19.4s, v18.4s, v19.4s
+	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V20
+	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
+	VORR V21.B16, V20.B16, V21.B16
+	VMOV V9.B16, V20.B16
+	WORD $0x4e35cd54 // fmla v20.4s, v10.4s, v21.4s
+	VMOV V8.B16, V22.B16
+	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
+	VMOV V7.B16, V20.B16
+	WORD $0x4e35ced4 // fmla v20.4s, v22.4s, v21.4s
+	VMOV V6.B16, V22.B16
+	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
+	VMOV V5.B16, V20.B16
+	WORD $0x4e35ced4 // fmla v20.4s, v22.4s, v21.4s
+	VMOV V4.B16, V22.B16
+	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
+	VUSHR $26, V19.S4, V20.S4
 	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
 	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
 	VORR V2.B16, V20.B16, V20.B16
-	VTBL V20.B16, [V14.B16], V21.B16
+	VTBL V20.B16, [V11.B16], V21.B16
 	WORD $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
-	WORD $0x4e1411f5 // tbx v21.16b, {v15.16b}, v20.16b
-	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
-	WORD $0x4e37ced1 // fmla v17.4s, v22.4s, v23.4s
-	WORD $0x6eb36652 // umax v18.4s, v18.4s, v19.4s
+	WORD $0x4e141195 // tbx v21.16b, {v12.16b}, v20.16b
+	VUSHR $23, V19.S4, V19.S4
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
+	VORR V2.B16, V19.B16, V19.B16
+	VTBL V19.B16, [V13.B16], V20.B16
+	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
+	WORD $0x4e1311d4 // tbx v20.16b, {v14.16b}, v19.16b
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4e36ceb0 // fmla v16.4s, v21.4s, v22.4s
+	WORD $0x6eb26631 // umax v17.4s, v17.4s, v18.4s
 	ADD R11<<2, R12, R12
 	SUB $1, R14, R14
 	CMP $1, R14
 	BGE l33
 	ADD R9<<3, R0, R10
 	ADD R9<<2, R0, R9
-	VMOVI $0, V19.B16
-	VBIT V16.B16, V17.B16, V19.B16
-	WORD $0x0e617a71 // fcvtl v17.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	FMOVQ 12928(R10), F20
-	WORD $0x4e71d694 // fadd v20.2d, v20.2d, v17.2d
-	FMOVQ F20, 12928(R10)
-	FMOVQ 12944(R10), F17
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	FMOVQ F17, 12944(R10)
-	VMOVI $0, V17.B16
-	VBIT V16.B16, V18.B16, V17.B16
-	FMOVQ 46208(R9), F16
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 46208(R9)
+	VMOVI $0, V18.B16
+	VBIT V15.B16, V16.B16, V18.B16
+	WORD $0x0e617a50 // fcvtl v16.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	FMOVQ 12928(R10), F19
+	WORD $0x4e70d673 // fadd v19.2d, v19.2d, v16.2d
+	FMOVQ F19, 12928(R10)
+	FMOVQ 12944(R10), F16
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	FMOVQ F16, 12944(R10)
+	VMOVI $0, V16.B16
+	VBIT V15.B16, V17.B16, V16.B16
+	FMOVQ 46208(R9), F15
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 46208(R9)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -77374,9 +79763,6 @@ l35:
 l36:
 	B l52
 l37:
-	ADD $112, R0, R1
-	VLD1R (R1), [V4.S4]
-	FMOVQ F4, 1552(RSP)
 	ADD $328, R0, R1
 	VLD1R (R1), [V4.S4]
 	ADD $332, R0, R1
@@ -77449,21 +79835,21 @@ l43:
 	ADD R7<<2, R2, R14
 	MOVWU 84(R0), R15
 	VMOVI $0, V15.B16
-	FMOVQ F15, 1408(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 1472(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 1392(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 1456(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 1376(RSP)
-	VMOVI $0, V15.B16
-	FMOVQ F15, 1440(RSP)
-	VMOVI $0, V15.B16
 	FMOVQ F15, 1360(RSP)
 	VMOVI $0, V15.B16
 	FMOVQ F15, 1424(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1344(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1408(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1328(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1392(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1312(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 1376(RSP)
 	SUB R7, R6, R16
 	MOVD $16, R17
 	CMP R17, R16
@@ -77477,29 +79863,21 @@ l44:
 	ADD R12<<2, R13, R16
 	PRFM (R16), PLDL1KEEP
 	FMOVQ 16(R13), F16
-	FMOVQ 32(R13), F17
-	FMOVQ 48(R13), F18
-	FMOVQ 0(R13), F19
-	FMOVQ 1552(RSP), F20
-	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
+	FMOVQ F16, 1456(RSP)
+	FMOVQ 32(R13), F16
+	FMOVQ F16, 1472(RSP)
+	FMOVQ 48(R13), F16
 	FMOVQ F16, 1488(RSP)
-	FMOVQ 1552(RSP), F16
-	WORD $0x4e30f631 // fmax v17.4s, v17.4s, v16.4s
-	FMOVQ F17, 1504(RSP)
-	FMOVQ 1552(RSP), F16
-	WORD $0x4e30f652 // fmax v18.4s, v18.4s, v16.4s
-	FMOVQ F18, 1520(RSP)
-	FMOVQ 1552(RSP), F16
-	WORD $0x4e30f673 // fmax v19.4s, v19.4s, v16.4s
-	FMOVQ F19, 1536(RSP)
+	FMOVQ 0(R13), F16
+	FMOVQ F16, 1440(RSP)
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V16
-	FMOVQ 1488(RSP), F17
+	FMOVQ 1456(RSP), F17
 	WORD $0x6eb06631 // umax v17.4s, v17.4s, v16.4s
-	FMOVQ 1504(RSP), F18
+	FMOVQ 1472(RSP), F18
 	WORD $0x6eb06652 // umax v18.4s, v18.4s, v16.4s
-	FMOVQ 1520(RSP), F19
+	FMOVQ 1488(RSP), F19
 	WORD $0x6eb06673 // umax v19.4s, v19.4s, v16.4s
-	FMOVQ 1536(RSP), F20
+	FMOVQ 1440(RSP), F20
 	WORD $0x6eb06694 // umax v20.4s, v20.4s, v16.4s
 	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V16
 	WORD $0x4e301e35 // and v21.16b, v17.16b, v16.16b
@@ -77623,34 +80001,34 @@ l44:
 	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
 	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
 	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	FMOVQ 1392(RSP), F15
+	FMOVQ 1344(RSP), F15
 	WORD $0x4e3ccf0f // fmla v15.4s, v24.4s, v28.4s
-	FMOVQ F15, 1392(RSP)
-	FMOVQ 1376(RSP), F15
+	FMOVQ F15, 1344(RSP)
+	FMOVQ 1328(RSP), F15
 	WORD $0x4e3dcf2f // fmla v15.4s, v25.4s, v29.4s
-	FMOVQ F15, 1376(RSP)
-	FMOVQ 1360(RSP), F15
+	FMOVQ F15, 1328(RSP)
+	FMOVQ 1312(RSP), F15
 	WORD $0x4e3ecf4f // fmla v15.4s, v26.4s, v30.4s
+	FMOVQ F15, 1312(RSP)
+	FMOVQ 1360(RSP), F15
+	WORD $0x4e3fcf6f // fmla v15.4s, v27.4s, v31.4s
 	FMOVQ F15, 1360(RSP)
 	FMOVQ 1408(RSP), F15
-	WORD $0x4e3fcf6f // fmla v15.4s, v27.4s, v31.4s
+	FMOVQ 1456(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
 	FMOVQ F15, 1408(RSP)
-	FMOVQ 1456(RSP), F15
+	FMOVQ 1392(RSP), F15
+	FMOVQ 1472(RSP), F16
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 1392(RSP)
+	FMOVQ 1376(RSP), F15
 	FMOVQ 1488(RSP), F16
 	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 1456(RSP)
-	FMOVQ 1440(RSP), F15
-	FMOVQ 1504(RSP), F16
-	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 1440(RSP)
+	FMOVQ F15, 1376(RSP)
 	FMOVQ 1424(RSP), F15
-	FMOVQ 1520(RSP), F16
+	FMOVQ 1440(RSP), F16
 	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
 	FMOVQ F15, 1424(RSP)
-	FMOVQ 1472(RSP), F15
-	FMOVQ 1536(RSP), F16
-	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 1472(RSP)
 l45:
 	ADD R11<<2, R13, R13
 	ADD $4, R14, R14
@@ -77659,7 +80037,7 @@ l45:
 	BGE l44
 	ADD R10<<3, R0, R11
 	ADD R10<<2, R0, R10
-	FMOVQ 1408(RSP), F15
+	FMOVQ 1360(RSP), F15
 	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	FMOVQ 12928(R11), F17
@@ -77668,7 +80046,7 @@ l45:
 	FMOVQ 12944(R11), F16
 	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
 	FMOVQ F16, 12944(R11)
-	FMOVQ 1392(RSP), F15
+	FMOVQ 1344(RSP), F15
 	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	FMOVQ 12960(R11), F17
@@ -77677,7 +80055,7 @@ l45:
 	FMOVQ 12976(R11), F16
 	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
 	FMOVQ F16, 12976(R11)
-	FMOVQ 1376(RSP), F15
+	FMOVQ 1328(RSP), F15
 	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	FMOVQ 12992(R11), F17
@@ -77686,7 +80064,7 @@ l45:
 	FMOVQ 13008(R11), F16
 	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
 	FMOVQ F16, 13008(R11)
-	FMOVQ 1360(RSP), F15
+	FMOVQ 1312(RSP), F15
 	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	FMOVQ 13024(R11), F17
@@ -77696,19 +80074,19 @@ l45:
 	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
 	FMOVQ F16, 13040(R11)
 	FMOVQ 46208(R10), F15
-	FMOVQ 1472(RSP), F16
+	FMOVQ 1424(RSP), F16
 	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
 	FMOVQ F15, 46208(R10)
 	FMOVQ 46224(R10), F15
-	FMOVQ 1456(RSP), F16
+	FMOVQ 1408(RSP), F16
 	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
 	FMOVQ F15, 46224(R10)
 	FMOVQ 46240(R10), F15
-	FMOVQ 1440(RSP), F16
+	FMOVQ 1392(RSP), F16
 	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
 	FMOVQ F15, 46240(R10)
 	FMOVQ 46256(R10), F15
-	FMOVQ 1424(RSP), F16
+	FMOVQ 1376(RSP), F16
 	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
 	FMOVQ F15, 46256(R10)
 	ADD $16, R8, R8
@@ -77767,8 +80145,6 @@ l49:
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V21.S[0]
-	FMOVQ 1552(RSP), F22
-	WORD $0x4e36f6b5 // fmax v21.4s, v21.4s, v22.4s
 	VMOVQ $0x2c0000002c000000, $0x2c0000002c000000, V22
 	WORD $0x6eb666b6 // umax v22.4s, v21.4s, v22.4s
 	VMOVQ $0x007fffff007fffff, $0x007fffff007fffff, V23

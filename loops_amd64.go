@@ -549,6 +549,26 @@ func flooredPowers4AVX2(args *loop.Sweep)
 //go:noescape
 func flooredPowers4AVX512(args *loop.Sweep)
 
+// FlooredTabledPowers folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.
+//
+//go:noinline
+func FlooredTabledPowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		flooredTabledPowersAVX2(args)
+	case isa.AVX512:
+		flooredTabledPowersAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func flooredTabledPowersAVX2(args *loop.Sweep)
+
+//go:noescape
+func flooredTabledPowersAVX512(args *loop.Sweep)
+
 // FourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
@@ -1669,7 +1689,7 @@ func tablePivotAVX2(args *loop.Sweep)
 //go:noescape
 func tablePivotAVX512(args *loop.Sweep)
 
-// TabledPowers folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.
+// TabledPowers is FlooredTabledPowers without the floor.
 //
 //go:noinline
 func TabledPowers(path isa.Path, args *loop.Sweep) {

@@ -414,6 +414,21 @@ func FlooredPowers4(path isa.Path, args *loop.Sweep) {
 //go:noescape
 func flooredPowers4NEON(args *loop.Sweep)
 
+// FlooredTabledPowers folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.
+//
+//go:noinline
+func FlooredTabledPowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		flooredTabledPowersNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func flooredTabledPowersNEON(args *loop.Sweep)
+
 // FourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
@@ -1254,7 +1269,7 @@ func TablePivot(path isa.Path, args *loop.Sweep) {
 //go:noescape
 func tablePivotNEON(args *loop.Sweep)
 
-// TabledPowers folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.
+// TabledPowers is FlooredTabledPowers without the floor.
 //
 //go:noinline
 func TabledPowers(path isa.Path, args *loop.Sweep) {

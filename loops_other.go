@@ -279,6 +279,16 @@ func FlooredPowers4(path isa.Path, args *loop.Sweep) {
 	}
 }
 
+// FlooredTabledPowers folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.
+//
+//go:noinline
+func FlooredTabledPowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // FourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
@@ -839,7 +849,7 @@ func TablePivot(path isa.Path, args *loop.Sweep) {
 	}
 }
 
-// TabledPowers folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.
+// TabledPowers is FlooredTabledPowers without the floor.
 //
 //go:noinline
 func TabledPowers(path isa.Path, args *loop.Sweep) {

@@ -16,14 +16,13 @@ func init() {
 		defineSweep(fmt.Sprint("FlooredPowers", p), fmt.Sprintf("folds w·max(x, Floor)^%d into Sum, and the bits of the base into Bits.", p),
 			wholePowers(p, spot.floored))
 		if p < 4 { // common enough to be spared an instruction
-			defineSweep(fmt.Sprint("Powers", p), fmt.Sprintf("is FlooredPowers%d without the floor.", p),
-				wholePowers(p, func(at spot) simd.Vec { return at.x }))
+			defineSweep(fmt.Sprint("Powers", p), fmt.Sprintf("is FlooredPowers%d without the floor.", p), wholePowers(p, spot.unfloored))
 		}
 	}
 
-	defineSweep("TabledPowers", "folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.", sweep{
-		folds: []fold{sum32("Sum"), unsignedMax("UnsignedMax")}, terms: tabledPowers,
-	})
+	defineSweep("FlooredTabledPowers", "folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.",
+		tabledPowers(spot.floored))
+	defineSweep("TabledPowers", "is FlooredTabledPowers without the floor.", tabledPowers(spot.unfloored))
 
 	defineResult("TablePivot", "is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.", func(o outputs) simd.Vec {
 		bits := o.plane("UnsignedMax").Load()
@@ -97,16 +96,24 @@ func positivePivot(o outputs) simd.Vec {
 	return rareIf(notBelow(o.plane("UnsignedMax").Load(), 0x1p126), pivot)
 }
 
-// tabledPowers looks up the power of x's exponent, three bits at a time, and takes that of its mantissa from a polynomial.
-func tabledPowers(at spot) []term {
-	x := at.floored()
+func tabledPowers(base func(spot) simd.Vec) sweep {
+	return sweep{
+		folds: []fold{sum32("Sum"), unsignedMax("UnsignedMax")},
+		terms: func(at spot) []term {
+			x := base(at)
+			return []term{at.weighted(tabledPower(at, x)), {x: x}}
+		},
+	}
+}
+
+// tabledPower looks up the power of x's exponent, three bits at a time, and takes that of its mantissa from a polynomial.
+func tabledPower(at spot, x simd.Vec) (ofExponent, ofMantissa simd.Vec) {
 	bits := x.As(simd.U32).Max(x.Const(loop.TablesFrom).As(simd.U32))
 	mantissa := bits.And(bits.Const(1<<23 - 1)).Or(x.Const(1)).As(simd.F32)
 	var c [len(loop.PowerTables{}.Mantissa)]simd.Vec
 	for i := range c {
 		c[i] = at.coefficient(fmt.Sprint("Tables.Mantissa.", i))
 	}
-	ofMantissa := horner(mantissa, c[:])
-	ofExponent := at.table("Tables.Coarse")(bits.Shr(26)).Mul(at.table("Tables.Fine")(bits.Shr(23)))
-	return []term{at.weighted(ofExponent, ofMantissa), {x: x}}
+	ofMantissa = horner(mantissa, c[:])
+	return at.table("Tables.Coarse")(bits.Shr(26)).Mul(at.table("Tables.Fine")(bits.Shr(23))), ofMantissa
 }

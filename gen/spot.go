@@ -28,6 +28,8 @@ func hoistConstants(b *simd.Builder) constants {
 // floored is max(x, Floor).
 func (at spot) floored() simd.Vec { return at.x.Max(at.coefficient("Floor")) }
 
+func (at spot) unfloored() simd.Vec { return at.x }
+
 // weighted is the term weight·x·factor. The factor may be absent.
 func (at spot) weighted(x, factor simd.Vec) term {
 	switch {

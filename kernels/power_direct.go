@@ -39,7 +39,11 @@ var tabledPowerMean = kernel{
 		if t.args.Tables.P != t.p {
 			fillPowerTables(&t.args.Tables, t.p)
 		}
-		t.sweepFloored(wavg.TabledPowers)
+		if t.floor == noFloor {
+			t.sweep(wavg.TabledPowers)
+		} else {
+			t.sweepFloored(wavg.FlooredTabledPowers)
+		}
 		t.finish(wavg.TablePivot)
 		t.takeRoot(t.p, 0, max(t.args.Tables.Lost*0x1p24, faintest))
 		t.deliverOrRescale()
