@@ -54,7 +54,7 @@ func (c columnSweep) widths() []int {
 		return []int{c.ways(c.b)}
 	}
 	if c.totals { // the weighted sum, which most kernels end in, is worth strips as wide as the registers allow
-		return slices.Compact([]int{c.b.Registers * 3 / 4, c.b.Registers / 2, 8, 2})
+		return slices.Compact([]int{c.b.Registers * 3 / 4, c.b.Registers / 2, 8, 6, 4, 2})
 	}
 	if len(c.folds) == 1 {
 		return []int{8, 2}
@@ -87,7 +87,7 @@ func (c columnSweep) planes(output simd.Int) (planes []simd.Ptr) {
 // strip folds one block of positions, from first on, for width Vecs of channels.
 func (c columnSweep) strip(it item, first, channel simd.Int, width int, part simd.Part) {
 	b, lanes := c.b, c.b.Lanes(simd.F32)
-	output, dim, ahead := it.output.Add(channel), b.Arg("Dim"), b.Arg("Ahead")
+	output, dim := it.output.Add(channel), b.Arg("Dim")
 	offset := first.Mul(dim).Add(it.start).Add(channel)
 	streams, weights, byLane := streamsAt(b, offset), it.weights.Add(first).Var(), b.Arg("LaneWeights")
 	laneWeights := b.Pointer("Weights").Add(offset).Var()
@@ -101,7 +101,9 @@ func (c columnSweep) strip(it item, first, channel simd.Int, width int, part sim
 		param[i] = simd.Hoist(b, func(plane string) simd.Vec { return b.Field(plane).Add(output).At(i * lanes).Load() })
 	}
 	prefetches := width > 1 && width*lanes < 16*lineFloats // the hardware follows a longer run by itself
+	fetchNextBlock := c.fetcher(streams.x, channel, width*lanes)
 	visit := func(gated bool) {
+		fetchNextBlock()
 		var weight simd.Vec
 		var g gate
 		if c.weighted {
@@ -113,7 +115,7 @@ func (c columnSweep) strip(it item, first, channel simd.Int, width int, part sim
 		if gated {
 			g = skipping(weight, significantVec)
 		}
-		next := streams.x.Add(ahead)
+		next := streams.x.Add(dim.Times(4))
 		here := position.Add(origin)
 		b.Interleave(width, func(i int) {
 			if prefetches && i*lanes%lineFloats == 0 {
@@ -146,5 +148,24 @@ func (c columnSweep) strip(it item, first, channel simd.Int, width int, part sim
 				plane = plane.At(b.Lanes(x.Kind()))
 			}
 		}
+	}
+}
+
+// fetcher returns what a strip of n channels, which starts at x, does at each position if the batch comes from memory.
+// Memory is slow to read in strips, so between them the strips of a block prefetch the next block in order.
+func (c columnSweep) fetcher(x simd.Ptr, channel simd.Int, n int) func() {
+	b, dim := c.b, c.b.Arg("Dim")
+	next, step := x.Add(dim.Times(loop.ColumnBlock)).Var(), dim.Var()
+	b.If(b.Arg("Channels").Eq(dim), func() {
+		next.Advance(channel.Times(loop.ColumnBlock - 1))
+		step.Set(b.Int(n))
+	})
+	return func() {
+		b.Rarely(b.Arg("Ahead").IsZero().Not(), func() {
+			for i := 0; i < n; i += lineFloats {
+				next.At(i).PrefetchFar()
+			}
+			next.Advance(step)
+		})
 	}
 }

@@ -115,14 +115,8 @@ func (t *tile) aim(from source, first, n int, resume bool) {
 	start := position*b.Dim + t.channel
 	a.Items, a.Len, a.Channels, a.Dim = t.count, n, t.channels, b.Dim
 	a.Origin, a.Resume, a.Significant = float32(first), resume, t.significant()
-	// Rows prefetch the next tile or segment. Columns look far enough down to hide the latency of a cache, or of memory.
-	switch {
-	case b.Dim == 1:
+	if a.Ahead = 0; b.Dim == 1 || len(b.Data) > cachedValues {
 		a.Ahead = t.count * n
-	case len(b.Data) <= cachedValues:
-		a.Ahead = 4 * b.Dim
-	default:
-		a.Ahead = 16 * b.Dim
 	}
 	if a.Lengths = nil; t.hasLengths() {
 		a.Lengths = &t.lengths[0]

@@ -82,7 +82,7 @@ type backend interface {
 	storePart(p Ptr, x Vec, part Part)
 	loadWidenedPart(z Vec, p Ptr, part Part)
 	storeNarrowed(p Ptr, x Vec, part Part)
-	prefetch(p Ptr)
+	prefetch(p Ptr, level int)
 
 	setInt(z Int, value int)
 	scalar(o op, z, x, y Int)

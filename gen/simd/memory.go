@@ -98,7 +98,10 @@ func (p Ptr) LoadInt() Int {
 func (p Ptr) StoreInt(x Int) { x.b.asm.storeInt(p, x) }
 
 // Prefetch asks for the cache line at p, which need not be readable.
-func (p Ptr) Prefetch() { p.base.b.asm.prefetch(p) }
+func (p Ptr) Prefetch() { p.base.b.asm.prefetch(p, 1) }
+
+// PrefetchFar is Prefetch into the second cache only, which can wait for more lines at once.
+func (p Ptr) PrefetchFar() { p.base.b.asm.prefetch(p, 2) }
 
 // A Part is the first few lanes of a Vec: a tail. The zero Part is the whole Vec.
 type Part struct {

@@ -235,4 +235,6 @@ func (a *neon) byLanes(p Ptr, part Part, move func(lanes string)) {
 	})
 }
 
-func (a *neon) prefetch(p Ptr) { a.op("PRFM (R#), PLDL1KEEP", in(p.Address().loaded())) }
+func (a *neon) prefetch(p Ptr, level int) {
+	a.op(fmt.Sprintf("PRFM (R#), PLDL%dKEEP", level), in(p.Address().loaded()))
+}

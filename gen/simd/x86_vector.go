@@ -273,7 +273,7 @@ func (a *x86) storePart(p Ptr, x Vec, part Part) {
 	a.op(a.pick("VMASKMOV", "VMOVU")+precision(part.cond.size), a.in(x), a.r(in(part.cond.register)), a.memory(p))
 }
 
-func (a *x86) prefetch(p Ptr) {
-	a.op("PREFETCHT0", a.memory(p))
+func (a *x86) prefetch(p Ptr, level int) {
+	a.op(either(level == 1, "PREFETCHT0", "PREFETCHT1"), a.memory(p))
 	a.code[len(a.code)-1].isHint = true
 }

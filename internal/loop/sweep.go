@@ -52,7 +52,7 @@ type Block struct {
 type Span struct {
 	X, Second, Out            *float32 // streams of one shape; few loops have the last two
 	Items, Len, Channels, Dim int
-	Ahead                     int // how many values ahead to prefetch
+	Ahead                     int // how many values ahead rows prefetch; unless it is 0, columns prefetch their next block
 
 	Lengths     *int32   // of each item, if not nil
 	Weights     *float32 // Items×Len, if not nil
