@@ -124,6 +124,7 @@ func borders() []recipe {
 		{seed: 3, count: 1, length: 3, dim: 16500, values: offset, choice: 2},    // a position in several pieces
 		{seed: 4, count: 1, length: 130, dim: 1030, values: centred, choice: 3},  // an item in several tiles
 		{seed: 5, count: 1, length: 262200, dim: 1, values: positive, choice: 4}, // a row in several parts
+		{seed: 6, count: 7, length: 208, dim: 1, values: positive, choice: 5},    // the longest rows that go abreast
 	}
 }
 

@@ -44,7 +44,8 @@ func rowMean(path isa.Path, dst []float32, b *Batch, weights []float32) bool {
 	if !isLoneRow(path, b) {
 		return false
 	}
-	row := loop.Row{X: b.Data, Weights: unsafe.SliceData(weights), Significant: math.MaxInt32, Total: float64(b.Len)}
+	var row loop.Row // a literal would be built apart and copied, which stalls
+	row.X, row.Weights, row.Significant, row.Total = b.Data, unsafe.SliceData(weights), math.MaxInt32, float64(b.Len)
 	wavg.RowSum(path, &row)
 	return row.Heaviest <= signBit && float64(2*lightest(b.Len)) <= row.Total && row.Total <= math.MaxFloat32 && rowQuotient(dst, row.Sum, row.Total)
 }
