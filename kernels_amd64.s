@@ -5,8 +5,10 @@
 #include "textflag.h"
 
 // func adamAVX2(args *struct{})
-TEXT ·adamAVX2(SB), NOSPLIT, $0-8
+TEXT ·adamAVX2(SB), $64-8
 	MOVQ         args+0(FP), AX
+	LEAQ         32(SP), R14
+	ANDQ         $-32, R14
 	MOVQ         (AX), BX
 	MOVQ         8(AX), CX
 	MOVQ         16(AX), DX
@@ -15,7 +17,9 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-8
 	VBROADCASTSS 44(AX), Y1
 	VBROADCASTSS 48(AX), Y2
 	VBROADCASTSS 52(AX), Y3
-	VBROADCASTSS 56(AX), Y4
+	VMOVUPS      Y3, (R14)
+	VBROADCASTSS 56(AX), Y3
+	VBROADCASTSS 60(AX), Y4
 	VBROADCASTSD all7f7fffff<>+0(SB), Y5
 	MOVQ         32(AX), AX
 	CMPQ         AX, $+16
@@ -69,8 +73,8 @@ l1:
 	VBROADCASTSD all20000000<>+0(SB), Y13
 	VMAXPS       Y10, Y12, Y10
 	VMAXPS       Y11, Y13, Y11
-	VADDPS       Y4, Y10, Y10
-	VADDPS       Y4, Y11, Y11
+	VFMADD213PS  Y4, Y3, Y10
+	VFMADD213PS  Y4, Y3, Y11
 	VDIVPS       Y10, Y6, Y10
 	VDIVPS       Y11, Y7, Y11
 	VMINPS       Y8, Y5, Y6
@@ -81,8 +85,9 @@ l1:
 	VMAXPS       Y7, Y13, Y7
 	VMULPS       Y6, Y2, Y6
 	VMULPS       Y7, Y2, Y7
-	VFMADD231PS  Y10, Y3, Y6
-	VFMADD231PS  Y11, Y3, Y7
+	VMOVUPS      (R14), Y12
+	VFMADD231PS  Y10, Y12, Y6
+	VFMADD231PS  Y11, Y12, Y7
 	VSUBPS       Y6, Y8, Y6
 	VSUBPS       Y7, Y9, Y7
 	VMOVUPS      Y6, (BX)
@@ -124,13 +129,14 @@ l3:
 	VMOVUPS      (BX), Y7
 	VBROADCASTSD all20000000<>+0(SB), Y9
 	VMAXPS       Y8, Y9, Y8
-	VADDPS       Y4, Y8, Y8
+	VFMADD213PS  Y4, Y3, Y8
 	VDIVPS       Y8, Y6, Y8
 	VMINPS       Y7, Y5, Y6
 	VBROADCASTSD allff7fffff<>+0(SB), Y9
 	VMAXPS       Y6, Y9, Y6
 	VMULPS       Y6, Y2, Y6
-	VFMADD231PS  Y8, Y3, Y6
+	VMOVUPS      (R14), Y9
+	VFMADD231PS  Y8, Y9, Y6
 	VSUBPS       Y6, Y7, Y6
 	VMOVUPS      Y6, (BX)
 	ADDQ         $+32, BX
@@ -170,13 +176,14 @@ l4:
 	VMASKMOVPS   (BX), Y6, Y7
 	VBROADCASTSD all20000000<>+0(SB), Y8
 	VMAXPS       Y1, Y8, Y1
-	VADDPS       Y4, Y1, Y4
+	VFMADD231PS  Y3, Y1, Y4
 	VDIVPS       Y4, Y0, Y4
 	VMINPS       Y7, Y5, Y5
 	VBROADCASTSD allff7fffff<>+0(SB), Y0
 	VMAXPS       Y5, Y0, Y5
 	VMULPS       Y5, Y2, Y5
-	VFMADD231PS  Y4, Y3, Y5
+	VMOVUPS      (R14), Y0
+	VFMADD231PS  Y4, Y0, Y5
 	VSUBPS       Y5, Y7, Y5
 	VMASKMOVPS   Y5, Y6, (BX)
 l5:
@@ -195,77 +202,78 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-8
 	VBROADCASTSS 48(AX), Z2
 	VBROADCASTSS 52(AX), Z3
 	VBROADCASTSS 56(AX), Z4
-	VBROADCASTSD all7f7fffff<>+0(SB), Z5
+	VBROADCASTSS 60(AX), Z5
+	VBROADCASTSD all7f7fffff<>+0(SB), Z6
 	MOVQ         32(AX), AX
 	CMPQ         AX, $+32
 	JLT          l2
 l1:
-	VMOVUPS        (CX), Z6
-	VMOVUPS        64(CX), Z7
-	VMOVUPS        (SI), Z8
-	VMOVUPS        64(SI), Z9
-	VMULPS         Z6, Z1, Z10
+	VMOVUPS        (CX), Z7
+	VMOVUPS        64(CX), Z8
+	VMOVUPS        (SI), Z9
+	VMOVUPS        64(SI), Z10
 	VMULPS         Z7, Z1, Z11
-	VMINPS         Z8, Z5, Z12
-	VMINPS         Z9, Z5, Z13
-	VFNMADD231PS   Z12, Z1, Z8
+	VMULPS         Z8, Z1, Z12
+	VMINPS         Z9, Z6, Z13
+	VMINPS         Z10, Z6, Z14
 	VFNMADD231PS   Z13, Z1, Z9
-	VFMADD231PS    Z6, Z10, Z8
+	VFNMADD231PS   Z14, Z1, Z10
 	VFMADD231PS    Z7, Z11, Z9
-	VSQRTPS        Z8, Z10
+	VFMADD231PS    Z8, Z12, Z10
 	VSQRTPS        Z9, Z11
-	VANDPS.BCST    all7fffffff<>+0(SB), Z8, Z12
+	VSQRTPS        Z10, Z12
 	VANDPS.BCST    all7fffffff<>+0(SB), Z9, Z13
-	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z12, K1
-	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z13, K2
-	VBLENDMPS.BCST all00000000<>+0(SB), Z8, K1, Z8
-	VBLENDMPS.BCST all00000000<>+0(SB), Z9, K2, Z9
-	VMOVUPS        Z8, (SI)
-	VMOVUPS        Z9, 64(SI)
-	VMOVUPS        (DX), Z8
-	VMOVUPS        64(DX), Z9
-	VMINPS         Z8, Z5, Z12
-	VMINPS         Z9, Z5, Z13
-	VBROADCASTSD   allff7fffff<>+0(SB), Z14
+	VANDPS.BCST    all7fffffff<>+0(SB), Z10, Z14
+	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z13, K1
+	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z14, K2
+	VBLENDMPS.BCST all00000000<>+0(SB), Z9, K1, Z9
+	VBLENDMPS.BCST all00000000<>+0(SB), Z10, K2, Z10
+	VMOVUPS        Z9, (SI)
+	VMOVUPS        Z10, 64(SI)
+	VMOVUPS        (DX), Z9
+	VMOVUPS        64(DX), Z10
+	VMINPS         Z9, Z6, Z13
+	VMINPS         Z10, Z6, Z14
 	VBROADCASTSD   allff7fffff<>+0(SB), Z15
-	VMAXPS         Z12, Z14, Z12
+	VBROADCASTSD   allff7fffff<>+0(SB), Z16
 	VMAXPS         Z13, Z15, Z13
-	VFNMADD231PS   Z12, Z0, Z8
+	VMAXPS         Z14, Z16, Z14
 	VFNMADD231PS   Z13, Z0, Z9
-	VFMADD231PS    Z6, Z0, Z8
+	VFNMADD231PS   Z14, Z0, Z10
 	VFMADD231PS    Z7, Z0, Z9
-	VANDPS.BCST    all7fffffff<>+0(SB), Z8, Z6
+	VFMADD231PS    Z8, Z0, Z10
 	VANDPS.BCST    all7fffffff<>+0(SB), Z9, Z7
-	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z6, K1
-	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z7, K2
-	VBLENDMPS.BCST all00000000<>+0(SB), Z8, K1, Z8
-	VBLENDMPS.BCST all00000000<>+0(SB), Z9, K2, Z9
-	VMOVUPS        Z8, (DX)
-	VMOVUPS        Z9, 64(DX)
-	VMOVUPS        (BX), Z6
-	VMOVUPS        64(BX), Z7
-	VBROADCASTSD   all20000000<>+0(SB), Z12
+	VANDPS.BCST    all7fffffff<>+0(SB), Z10, Z8
+	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z7, K1
+	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z8, K2
+	VBLENDMPS.BCST all00000000<>+0(SB), Z9, K1, Z9
+	VBLENDMPS.BCST all00000000<>+0(SB), Z10, K2, Z10
+	VMOVUPS        Z9, (DX)
+	VMOVUPS        Z10, 64(DX)
+	VMOVUPS        (BX), Z7
+	VMOVUPS        64(BX), Z8
 	VBROADCASTSD   all20000000<>+0(SB), Z13
-	VMAXPS         Z10, Z12, Z10
+	VBROADCASTSD   all20000000<>+0(SB), Z14
 	VMAXPS         Z11, Z13, Z11
-	VADDPS         Z4, Z10, Z10
-	VADDPS         Z4, Z11, Z11
-	VDIVPS         Z10, Z8, Z10
+	VMAXPS         Z12, Z14, Z12
+	VFMADD213PS    Z5, Z4, Z11
+	VFMADD213PS    Z5, Z4, Z12
 	VDIVPS         Z11, Z9, Z11
-	VMINPS         Z6, Z5, Z8
-	VMINPS         Z7, Z5, Z9
-	VBROADCASTSD   allff7fffff<>+0(SB), Z12
+	VDIVPS         Z12, Z10, Z12
+	VMINPS         Z7, Z6, Z9
+	VMINPS         Z8, Z6, Z10
 	VBROADCASTSD   allff7fffff<>+0(SB), Z13
-	VMAXPS         Z8, Z12, Z8
+	VBROADCASTSD   allff7fffff<>+0(SB), Z14
 	VMAXPS         Z9, Z13, Z9
-	VMULPS         Z8, Z2, Z8
+	VMAXPS         Z10, Z14, Z10
 	VMULPS         Z9, Z2, Z9
-	VFMADD231PS    Z10, Z3, Z8
+	VMULPS         Z10, Z2, Z10
 	VFMADD231PS    Z11, Z3, Z9
-	VSUBPS         Z8, Z6, Z8
+	VFMADD231PS    Z12, Z3, Z10
 	VSUBPS         Z9, Z7, Z9
-	VMOVUPS        Z8, (BX)
-	VMOVUPS        Z9, 64(BX)
+	VSUBPS         Z10, Z8, Z10
+	VMOVUPS        Z9, (BX)
+	VMOVUPS        Z10, 64(BX)
 	ADDQ           $+128, BX
 	ADDQ           $+128, CX
 	ADDQ           $+128, DX
@@ -279,39 +287,39 @@ l2:
 	CMPQ AX, $+16
 	JLT  l4
 l3:
-	VMOVUPS        (CX), Z6
-	VMOVUPS        (SI), Z7
-	VMULPS         Z6, Z1, Z8
-	VMINPS         Z7, Z5, Z9
-	VFNMADD231PS   Z9, Z1, Z7
-	VFMADD231PS    Z6, Z8, Z7
-	VSQRTPS        Z7, Z8
-	VANDPS.BCST    all7fffffff<>+0(SB), Z7, Z9
-	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z9, K1
-	VBLENDMPS.BCST all00000000<>+0(SB), Z7, K1, Z7
-	VMOVUPS        Z7, (SI)
-	VMOVUPS        (DX), Z7
-	VMINPS         Z7, Z5, Z9
-	VBROADCASTSD   allff7fffff<>+0(SB), Z10
+	VMOVUPS        (CX), Z7
+	VMOVUPS        (SI), Z8
+	VMULPS         Z7, Z1, Z9
+	VMINPS         Z8, Z6, Z10
+	VFNMADD231PS   Z10, Z1, Z8
+	VFMADD231PS    Z7, Z9, Z8
+	VSQRTPS        Z8, Z9
+	VANDPS.BCST    all7fffffff<>+0(SB), Z8, Z10
+	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z10, K1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z8, K1, Z8
+	VMOVUPS        Z8, (SI)
+	VMOVUPS        (DX), Z8
+	VMINPS         Z8, Z6, Z10
+	VBROADCASTSD   allff7fffff<>+0(SB), Z11
+	VMAXPS         Z10, Z11, Z10
+	VFNMADD231PS   Z10, Z0, Z8
+	VFMADD231PS    Z7, Z0, Z8
+	VANDPS.BCST    all7fffffff<>+0(SB), Z8, Z7
+	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z7, K1
+	VBLENDMPS.BCST all00000000<>+0(SB), Z8, K1, Z8
+	VMOVUPS        Z8, (DX)
+	VMOVUPS        (BX), Z7
+	VBROADCASTSD   all20000000<>+0(SB), Z10
 	VMAXPS         Z9, Z10, Z9
-	VFNMADD231PS   Z9, Z0, Z7
-	VFMADD231PS    Z6, Z0, Z7
-	VANDPS.BCST    all7fffffff<>+0(SB), Z7, Z6
-	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z6, K1
-	VBLENDMPS.BCST all00000000<>+0(SB), Z7, K1, Z7
-	VMOVUPS        Z7, (DX)
-	VMOVUPS        (BX), Z6
-	VBROADCASTSD   all20000000<>+0(SB), Z9
-	VMAXPS         Z8, Z9, Z8
-	VADDPS         Z4, Z8, Z8
-	VDIVPS         Z8, Z7, Z8
-	VMINPS         Z6, Z5, Z7
-	VBROADCASTSD   allff7fffff<>+0(SB), Z9
-	VMAXPS         Z7, Z9, Z7
-	VMULPS         Z7, Z2, Z7
-	VFMADD231PS    Z8, Z3, Z7
-	VSUBPS         Z7, Z6, Z7
-	VMOVUPS        Z7, (BX)
+	VFMADD213PS    Z5, Z4, Z9
+	VDIVPS         Z9, Z8, Z9
+	VMINPS         Z7, Z6, Z8
+	VBROADCASTSD   allff7fffff<>+0(SB), Z10
+	VMAXPS         Z8, Z10, Z8
+	VMULPS         Z8, Z2, Z8
+	VFMADD231PS    Z9, Z3, Z8
+	VSUBPS         Z8, Z7, Z8
+	VMOVUPS        Z8, (BX)
 	ADDQ           $+64, BX
 	ADDQ           $+64, CX
 	ADDQ           $+64, DX
@@ -322,41 +330,41 @@ l3:
 l4:
 	CMPQ           AX, $+1
 	JLT            l5
-	VPBROADCASTD   AX, Z6
-	VPCMPGTD       table27233ebd<>+0(SB), Z6, K1
-	VMOVUPS.Z      (CX), K1, Z6
-	VMOVUPS.Z      (SI), K1, Z7
-	VMULPS         Z6, Z1, Z8
-	VMINPS         Z7, Z5, Z9
-	VFNMADD231PS   Z9, Z1, Z7
-	VFMADD231PS    Z6, Z8, Z7
-	VSQRTPS        Z7, Z1
-	VANDPS.BCST    all7fffffff<>+0(SB), Z7, Z8
-	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z8, K2
-	VBLENDMPS.BCST all00000000<>+0(SB), Z7, K2, Z7
-	VMOVUPS        Z7, K1, (SI)
-	VMOVUPS.Z      (DX), K1, Z7
-	VMINPS         Z7, Z5, Z8
-	VBROADCASTSD   allff7fffff<>+0(SB), Z9
-	VMAXPS         Z8, Z9, Z8
-	VFNMADD231PS   Z8, Z0, Z7
-	VFMADD231PS    Z6, Z0, Z7
-	VANDPS.BCST    all7fffffff<>+0(SB), Z7, Z0
+	VPBROADCASTD   AX, Z7
+	VPCMPGTD       table27233ebd<>+0(SB), Z7, K1
+	VMOVUPS.Z      (CX), K1, Z7
+	VMOVUPS.Z      (SI), K1, Z8
+	VMULPS         Z7, Z1, Z9
+	VMINPS         Z8, Z6, Z10
+	VFNMADD231PS   Z10, Z1, Z8
+	VFMADD231PS    Z7, Z9, Z8
+	VSQRTPS        Z8, Z1
+	VANDPS.BCST    all7fffffff<>+0(SB), Z8, Z9
+	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z9, K2
+	VBLENDMPS.BCST all00000000<>+0(SB), Z8, K2, Z8
+	VMOVUPS        Z8, K1, (SI)
+	VMOVUPS.Z      (DX), K1, Z8
+	VMINPS         Z8, Z6, Z9
+	VBROADCASTSD   allff7fffff<>+0(SB), Z10
+	VMAXPS         Z9, Z10, Z9
+	VFNMADD231PS   Z9, Z0, Z8
+	VFMADD231PS    Z7, Z0, Z8
+	VANDPS.BCST    all7fffffff<>+0(SB), Z8, Z0
 	VCMPPS.BCST    $0x11, all00800000<>+0(SB), Z0, K2
-	VBLENDMPS.BCST all00000000<>+0(SB), Z7, K2, Z7
-	VMOVUPS        Z7, K1, (DX)
+	VBLENDMPS.BCST all00000000<>+0(SB), Z8, K2, Z8
+	VMOVUPS        Z8, K1, (DX)
 	VMOVUPS.Z      (BX), K1, Z0
-	VBROADCASTSD   all20000000<>+0(SB), Z6
-	VMAXPS         Z1, Z6, Z1
-	VADDPS         Z4, Z1, Z4
-	VDIVPS         Z4, Z7, Z4
-	VMINPS         Z0, Z5, Z5
+	VBROADCASTSD   all20000000<>+0(SB), Z7
+	VMAXPS         Z1, Z7, Z1
+	VFMADD231PS    Z4, Z1, Z5
+	VDIVPS         Z5, Z8, Z5
+	VMINPS         Z0, Z6, Z6
 	VBROADCASTSD   allff7fffff<>+0(SB), Z1
-	VMAXPS         Z5, Z1, Z5
-	VMULPS         Z5, Z2, Z5
-	VFMADD231PS    Z4, Z3, Z5
-	VSUBPS         Z5, Z0, Z5
-	VMOVUPS        Z5, K1, (BX)
+	VMAXPS         Z6, Z1, Z6
+	VMULPS         Z6, Z2, Z6
+	VFMADD231PS    Z5, Z3, Z6
+	VSUBPS         Z6, Z0, Z6
+	VMOVUPS        Z6, K1, (BX)
 l5:
 	VZEROUPPER
 	RET

@@ -25,71 +25,75 @@ TEXT ·adamNEON(SB), NOSPLIT, $0-8
 	VLD1R (R5), [V8.S4]
 	ADD $56, R0, R5
 	VLD1R (R5), [V9.S4]
-	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V10
+	ADD $60, R0, R5
+	VLD1R (R5), [V10.S4]
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V11
 	MOVD 32(R0), R0
 	CMP $8, R0
 	BLT l2
 l1:
-	FMOVQ 0(R2), F11
-	FMOVQ 16(R2), F12
-	FMOVQ 0(R4), F13
-	FMOVQ 16(R4), F14
-	WORD $0x6e2bdccf // fmul v15.4s, v6.4s, v11.4s
+	FMOVQ 0(R2), F12
+	FMOVQ 16(R2), F13
+	FMOVQ 0(R4), F14
+	FMOVQ 16(R4), F15
 	WORD $0x6e2cdcd0 // fmul v16.4s, v6.4s, v12.4s
-	WORD $0x4eaaf5b1 // fmin v17.4s, v13.4s, v10.4s
-	WORD $0x4eaaf5d2 // fmin v18.4s, v14.4s, v10.4s
-	WORD $0x4eb1cccd // fmls v13.4s, v6.4s, v17.4s
+	WORD $0x6e2ddcd1 // fmul v17.4s, v6.4s, v13.4s
+	WORD $0x4eabf5d2 // fmin v18.4s, v14.4s, v11.4s
+	WORD $0x4eabf5f3 // fmin v19.4s, v15.4s, v11.4s
 	WORD $0x4eb2ccce // fmls v14.4s, v6.4s, v18.4s
-	WORD $0x4e2bcded // fmla v13.4s, v15.4s, v11.4s
+	WORD $0x4eb3cccf // fmls v15.4s, v6.4s, v19.4s
 	WORD $0x4e2cce0e // fmla v14.4s, v16.4s, v12.4s
-	WORD $0x6ea1f9af // fsqrt v15.4s, v13.4s
+	WORD $0x4e2dce2f // fmla v15.4s, v17.4s, v13.4s
 	WORD $0x6ea1f9d0 // fsqrt v16.4s, v14.4s
-	WORD $0x4e201db1 // and v17.16b, v13.16b, v0.16b
+	WORD $0x6ea1f9f1 // fsqrt v17.4s, v15.4s
 	WORD $0x4e201dd2 // and v18.16b, v14.16b, v0.16b
-	WORD $0x6eb1e431 // fcmgt v17.4s, v1.4s, v17.4s
+	WORD $0x4e201df3 // and v19.16b, v15.16b, v0.16b
 	WORD $0x6eb2e432 // fcmgt v18.4s, v1.4s, v18.4s
-	VBIT V17.B16, V2.B16, V13.B16
+	WORD $0x6eb3e433 // fcmgt v19.4s, v1.4s, v19.4s
 	VBIT V18.B16, V2.B16, V14.B16
-	FMOVQ F13, 0(R4)
-	FMOVQ F14, 16(R4)
-	FMOVQ 0(R3), F13
-	FMOVQ 16(R3), F14
-	WORD $0x4eaaf5b1 // fmin v17.4s, v13.4s, v10.4s
-	WORD $0x4eaaf5d2 // fmin v18.4s, v14.4s, v10.4s
-	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	VBIT V19.B16, V2.B16, V15.B16
+	FMOVQ F14, 0(R4)
+	FMOVQ F15, 16(R4)
+	FMOVQ 0(R3), F14
+	FMOVQ 16(R3), F15
+	WORD $0x4eabf5d2 // fmin v18.4s, v14.4s, v11.4s
+	WORD $0x4eabf5f3 // fmin v19.4s, v15.4s, v11.4s
 	WORD $0x4e23f652 // fmax v18.4s, v18.4s, v3.4s
-	WORD $0x4eb1ccad // fmls v13.4s, v5.4s, v17.4s
+	WORD $0x4e23f673 // fmax v19.4s, v19.4s, v3.4s
 	WORD $0x4eb2ccae // fmls v14.4s, v5.4s, v18.4s
-	WORD $0x4e2bccad // fmla v13.4s, v5.4s, v11.4s
+	WORD $0x4eb3ccaf // fmls v15.4s, v5.4s, v19.4s
 	WORD $0x4e2cccae // fmla v14.4s, v5.4s, v12.4s
-	WORD $0x4e201dab // and v11.16b, v13.16b, v0.16b
+	WORD $0x4e2dccaf // fmla v15.4s, v5.4s, v13.4s
 	WORD $0x4e201dcc // and v12.16b, v14.16b, v0.16b
-	WORD $0x6eabe42b // fcmgt v11.4s, v1.4s, v11.4s
+	WORD $0x4e201ded // and v13.16b, v15.16b, v0.16b
 	WORD $0x6eace42c // fcmgt v12.4s, v1.4s, v12.4s
-	VBIT V11.B16, V2.B16, V13.B16
+	WORD $0x6eade42d // fcmgt v13.4s, v1.4s, v13.4s
 	VBIT V12.B16, V2.B16, V14.B16
-	FMOVQ F13, 0(R3)
-	FMOVQ F14, 16(R3)
-	FMOVQ 0(R1), F11
-	FMOVQ 16(R1), F12
-	WORD $0x4e24f5ef // fmax v15.4s, v15.4s, v4.4s
+	VBIT V13.B16, V2.B16, V15.B16
+	FMOVQ F14, 0(R3)
+	FMOVQ F15, 16(R3)
+	FMOVQ 0(R1), F12
+	FMOVQ 16(R1), F13
 	WORD $0x4e24f610 // fmax v16.4s, v16.4s, v4.4s
-	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
-	WORD $0x6e2ffdad // fdiv v13.4s, v13.4s, v15.4s
-	WORD $0x6e30fdce // fdiv v14.4s, v14.4s, v16.4s
-	WORD $0x4eaaf56f // fmin v15.4s, v11.4s, v10.4s
-	WORD $0x4eaaf590 // fmin v16.4s, v12.4s, v10.4s
-	WORD $0x4e23f5ef // fmax v15.4s, v15.4s, v3.4s
+	WORD $0x4e24f631 // fmax v17.4s, v17.4s, v4.4s
+	VMOV V10.B16, V18.B16
+	VMOV V10.B16, V19.B16
+	WORD $0x4e29ce12 // fmla v18.4s, v16.4s, v9.4s
+	WORD $0x4e29ce33 // fmla v19.4s, v17.4s, v9.4s
+	WORD $0x6e32fdce // fdiv v14.4s, v14.4s, v18.4s
+	WORD $0x6e33fdef // fdiv v15.4s, v15.4s, v19.4s
+	WORD $0x4eabf590 // fmin v16.4s, v12.4s, v11.4s
+	WORD $0x4eabf5b1 // fmin v17.4s, v13.4s, v11.4s
 	WORD $0x4e23f610 // fmax v16.4s, v16.4s, v3.4s
-	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
 	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
-	WORD $0x4e2dcd0f // fmla v15.4s, v8.4s, v13.4s
+	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
 	WORD $0x4e2ecd10 // fmla v16.4s, v8.4s, v14.4s
-	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	WORD $0x4e2fcd11 // fmla v17.4s, v8.4s, v15.4s
 	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
-	FMOVQ F11, 0(R1)
-	FMOVQ F12, 16(R1)
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	FMOVQ F12, 0(R1)
+	FMOVQ F13, 16(R1)
 	ADD $32, R1, R1
 	ADD $32, R2, R2
 	ADD $32, R3, R3
@@ -103,36 +107,37 @@ l2:
 	CMP $4, R0
 	BLT l4
 l3:
-	FMOVQ 0(R2), F11
-	FMOVQ 0(R4), F12
-	WORD $0x6e2bdccd // fmul v13.4s, v6.4s, v11.4s
-	WORD $0x4eaaf58e // fmin v14.4s, v12.4s, v10.4s
-	WORD $0x4eaecccc // fmls v12.4s, v6.4s, v14.4s
-	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
-	WORD $0x6ea1f98d // fsqrt v13.4s, v12.4s
-	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
-	WORD $0x6eaee42e // fcmgt v14.4s, v1.4s, v14.4s
-	VBIT V14.B16, V2.B16, V12.B16
-	FMOVQ F12, 0(R4)
-	FMOVQ 0(R3), F12
-	WORD $0x4eaaf58e // fmin v14.4s, v12.4s, v10.4s
+	FMOVQ 0(R2), F12
+	FMOVQ 0(R4), F13
+	WORD $0x6e2cdcce // fmul v14.4s, v6.4s, v12.4s
+	WORD $0x4eabf5af // fmin v15.4s, v13.4s, v11.4s
+	WORD $0x4eafcccd // fmls v13.4s, v6.4s, v15.4s
+	WORD $0x4e2ccdcd // fmla v13.4s, v14.4s, v12.4s
+	WORD $0x6ea1f9ae // fsqrt v14.4s, v13.4s
+	WORD $0x4e201daf // and v15.16b, v13.16b, v0.16b
+	WORD $0x6eafe42f // fcmgt v15.4s, v1.4s, v15.4s
+	VBIT V15.B16, V2.B16, V13.B16
+	FMOVQ F13, 0(R4)
+	FMOVQ 0(R3), F13
+	WORD $0x4eabf5af // fmin v15.4s, v13.4s, v11.4s
+	WORD $0x4e23f5ef // fmax v15.4s, v15.4s, v3.4s
+	WORD $0x4eafccad // fmls v13.4s, v5.4s, v15.4s
+	WORD $0x4e2cccad // fmla v13.4s, v5.4s, v12.4s
+	WORD $0x4e201dac // and v12.16b, v13.16b, v0.16b
+	WORD $0x6eace42c // fcmgt v12.4s, v1.4s, v12.4s
+	VBIT V12.B16, V2.B16, V13.B16
+	FMOVQ F13, 0(R3)
+	FMOVQ 0(R1), F12
+	WORD $0x4e24f5ce // fmax v14.4s, v14.4s, v4.4s
+	VMOV V10.B16, V15.B16
+	WORD $0x4e29cdcf // fmla v15.4s, v14.4s, v9.4s
+	WORD $0x6e2ffdad // fdiv v13.4s, v13.4s, v15.4s
+	WORD $0x4eabf58e // fmin v14.4s, v12.4s, v11.4s
 	WORD $0x4e23f5ce // fmax v14.4s, v14.4s, v3.4s
-	WORD $0x4eaeccac // fmls v12.4s, v5.4s, v14.4s
-	WORD $0x4e2bccac // fmla v12.4s, v5.4s, v11.4s
-	WORD $0x4e201d8b // and v11.16b, v12.16b, v0.16b
-	WORD $0x6eabe42b // fcmgt v11.4s, v1.4s, v11.4s
-	VBIT V11.B16, V2.B16, V12.B16
-	FMOVQ F12, 0(R3)
-	FMOVQ 0(R1), F11
-	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
-	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
-	WORD $0x6e2dfd8c // fdiv v12.4s, v12.4s, v13.4s
-	WORD $0x4eaaf56d // fmin v13.4s, v11.4s, v10.4s
-	WORD $0x4e23f5ad // fmax v13.4s, v13.4s, v3.4s
-	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
-	WORD $0x4e2ccd0d // fmla v13.4s, v8.4s, v12.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	FMOVQ F11, 0(R1)
+	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
+	WORD $0x4e2dcd0e // fmla v14.4s, v8.4s, v13.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	FMOVQ F12, 0(R1)
 	ADD $16, R1, R1
 	ADD $16, R2, R2
 	ADD $16, R3, R3
@@ -149,21 +154,9 @@ l4:
 	MOVD $4, R0
 	CMP R0, R5
 	CSEL LT, R5, R0, R0
-	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
 	ADD $0, R2, R27
 	TBZ $2, R0, 2(PC)
-	VLD1 (R27), [V11.S4]
-	TBZ $1, R0, 6(PC)
-	VLD1 (R27), V11.D[0]
-	ADD $8, R27
-	TBZ $0, R0, 5(PC)
-	VLD1 (R27), V11.S[2]
-	B 3(PC)
-	TBZ $0, R0, 2(PC)
-	VLD1 (R27), V11.S[0]
-	VMOVI $0, V12.B16
-	ADD $0, R4, R27
-	TBZ $2, R0, 2(PC)
 	VLD1 (R27), [V12.S4]
 	TBZ $1, R0, 6(PC)
 	VLD1 (R27), V12.D[0]
@@ -173,55 +166,67 @@ l4:
 	B 3(PC)
 	TBZ $0, R0, 2(PC)
 	VLD1 (R27), V12.S[0]
-	WORD $0x6e2bdccd // fmul v13.4s, v6.4s, v11.4s
-	WORD $0x4eaaf58e // fmin v14.4s, v12.4s, v10.4s
-	WORD $0x4eaecccc // fmls v12.4s, v6.4s, v14.4s
-	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
-	WORD $0x6ea1f986 // fsqrt v6.4s, v12.4s
-	WORD $0x4e201d8d // and v13.16b, v12.16b, v0.16b
-	WORD $0x6eade42d // fcmgt v13.4s, v1.4s, v13.4s
-	VBIT V13.B16, V2.B16, V12.B16
+	VMOVI $0, V13.B16
 	ADD $0, R4, R27
 	TBZ $2, R0, 2(PC)
-	VST1 [V12.S4], (R27)
+	VLD1 (R27), [V13.S4]
 	TBZ $1, R0, 6(PC)
-	VST1 V12.D[0], (R27)
+	VLD1 (R27), V13.D[0]
 	ADD $8, R27
 	TBZ $0, R0, 5(PC)
-	VST1 V12.S[2], (R27)
+	VLD1 (R27), V13.S[2]
 	B 3(PC)
 	TBZ $0, R0, 2(PC)
-	VST1 V12.S[0], (R27)
-	VMOVI $0, V12.B16
+	VLD1 (R27), V13.S[0]
+	WORD $0x6e2cdcce // fmul v14.4s, v6.4s, v12.4s
+	WORD $0x4eabf5af // fmin v15.4s, v13.4s, v11.4s
+	WORD $0x4eafcccd // fmls v13.4s, v6.4s, v15.4s
+	WORD $0x4e2ccdcd // fmla v13.4s, v14.4s, v12.4s
+	WORD $0x6ea1f9a6 // fsqrt v6.4s, v13.4s
+	WORD $0x4e201dae // and v14.16b, v13.16b, v0.16b
+	WORD $0x6eaee42e // fcmgt v14.4s, v1.4s, v14.4s
+	VBIT V14.B16, V2.B16, V13.B16
+	ADD $0, R4, R27
+	TBZ $2, R0, 2(PC)
+	VST1 [V13.S4], (R27)
+	TBZ $1, R0, 6(PC)
+	VST1 V13.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VST1 V13.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VST1 V13.S[0], (R27)
+	VMOVI $0, V13.B16
 	ADD $0, R3, R27
 	TBZ $2, R0, 2(PC)
-	VLD1 (R27), [V12.S4]
+	VLD1 (R27), [V13.S4]
 	TBZ $1, R0, 6(PC)
-	VLD1 (R27), V12.D[0]
+	VLD1 (R27), V13.D[0]
 	ADD $8, R27
 	TBZ $0, R0, 5(PC)
-	VLD1 (R27), V12.S[2]
+	VLD1 (R27), V13.S[2]
 	B 3(PC)
 	TBZ $0, R0, 2(PC)
-	VLD1 (R27), V12.S[0]
-	WORD $0x4eaaf58d // fmin v13.4s, v12.4s, v10.4s
-	WORD $0x4e23f5ad // fmax v13.4s, v13.4s, v3.4s
-	WORD $0x4eadccac // fmls v12.4s, v5.4s, v13.4s
-	WORD $0x4e2bccac // fmla v12.4s, v5.4s, v11.4s
-	WORD $0x4e201d80 // and v0.16b, v12.16b, v0.16b
+	VLD1 (R27), V13.S[0]
+	WORD $0x4eabf5ae // fmin v14.4s, v13.4s, v11.4s
+	WORD $0x4e23f5ce // fmax v14.4s, v14.4s, v3.4s
+	WORD $0x4eaeccad // fmls v13.4s, v5.4s, v14.4s
+	WORD $0x4e2cccad // fmla v13.4s, v5.4s, v12.4s
+	WORD $0x4e201da0 // and v0.16b, v13.16b, v0.16b
 	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
-	VBIT V1.B16, V2.B16, V12.B16
+	VBIT V1.B16, V2.B16, V13.B16
 	ADD $0, R3, R27
 	TBZ $2, R0, 2(PC)
-	VST1 [V12.S4], (R27)
+	VST1 [V13.S4], (R27)
 	TBZ $1, R0, 6(PC)
-	VST1 V12.D[0], (R27)
+	VST1 V13.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R0, 5(PC)
-	VST1 V12.S[2], (R27)
+	VST1 V13.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R0, 2(PC)
-	VST1 V12.S[0], (R27)
+	VST1 V13.S[0], (R27)
 	VMOVI $0, V0.B16
 	ADD $0, R1, R27
 	TBZ $2, R0, 2(PC)
@@ -235,12 +240,12 @@ l4:
 	TBZ $0, R0, 2(PC)
 	VLD1 (R27), V0.S[0]
 	WORD $0x4e24f4c6 // fmax v6.4s, v6.4s, v4.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x6e26fd8c // fdiv v12.4s, v12.4s, v6.4s
-	WORD $0x4eaaf40a // fmin v10.4s, v0.4s, v10.4s
-	WORD $0x4e23f54a // fmax v10.4s, v10.4s, v3.4s
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x4e2ccd07 // fmla v7.4s, v8.4s, v12.4s
+	WORD $0x4e29ccca // fmla v10.4s, v6.4s, v9.4s
+	WORD $0x6e2afdad // fdiv v13.4s, v13.4s, v10.4s
+	WORD $0x4eabf40b // fmin v11.4s, v0.4s, v11.4s
+	WORD $0x4e23f56b // fmax v11.4s, v11.4s, v3.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x4e2dcd07 // fmla v7.4s, v8.4s, v13.4s
 	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
 	ADD $0, R1, R27
 	TBZ $2, R0, 2(PC)

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"encoding/binary"
 	"flag"
 	"fmt"
 	"hash/fnv"
+	"math"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -125,6 +127,7 @@ func borders() []recipe {
 		{seed: 4, count: 1, length: 130, dim: 1030, values: centred, choice: 3},  // an item in several tiles
 		{seed: 5, count: 1, length: 262200, dim: 1, values: positive, choice: 4}, // a row in several parts
 		{seed: 6, count: 7, length: 208, dim: 1, values: positive, choice: 5},    // the longest rows that go abreast
+		{seed: 7, count: 1, length: 33000, dim: 1, values: constant, choice: 6},  // roundings that would pile up in a longer block
 	}
 }
 
@@ -154,6 +157,26 @@ func fuzz(f *testing.F, name string) {
 		r := recipe{seed, int(count % 1e6), int(length % 1e6), int(dim % 1e6), valueKind(values), maskPattern(masking), choice, raw}
 		if _, err := k.agree(k.problem(r.limited())); err != nil {
 			t.Fatal(err)
+		}
+	})
+}
+
+// TestOneOddValue puts each value alone among ordinary ones, where no other can give away a loop that overlooks it.
+func TestOneOddValue(t *testing.T) {
+	const quietNaN, signallingNaN, sign = 0x7fc00000, 0x7f800001, 1 << 31
+	odd := []uint32{quietNaN, quietNaN | sign, signallingNaN, math.MaxUint32}
+	for _, x := range specials[1:] {
+		odd = append(odd, math.Float32bits(float32(x)))
+	}
+	eachKernel(t, func(t *testing.T, k *kernel) {
+		for _, shape := range [][3]int{{5, 7, 1}, {7, 49, 1}, {2, 230, 1}, {1, 18, 19}} {
+			for i, bits := range odd {
+				raw := binary.LittleEndian.AppendUint32(nil, bits)
+				r := recipe{seed: uint64(i), count: shape[0], length: shape[1], dim: shape[2], choice: uint8(i), values: positive, raw: raw}
+				if _, err := k.agree(k.problem(r)); err != nil {
+					t.Fatal(err)
+				}
+			}
 		}
 	})
 }

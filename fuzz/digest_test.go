@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"testing"
 )
 
@@ -40,6 +41,15 @@ func (k *kernel) digest(t *testing.T, problems []*problem, path string, turn int
 	return fmt.Sprintf("%x", hash.Sum(nil)[:12])
 }
 
+// opposedPairs has two huge values in each row, which cancel. What they absorb before that shows the order of float64 additions.
+func (k *kernel) opposedPairs() *problem {
+	p := k.problem(recipe{count: 24, length: 230, dim: 1, values: positive})
+	for row := range slices.Chunk(p.x, p.length) {
+		row[p.random.IntN(len(row))], row[p.random.IntN(len(row))] = 0x1p70, -0x1p70
+	}
+	return p
+}
+
 // TestDigests holds every SIMD path of every architecture to the same bits.
 func TestDigests(t *testing.T) {
 	if len(simdPaths()) == 0 {
@@ -58,7 +68,7 @@ func TestDigests(t *testing.T) {
 		turns = 1
 	}
 	eachKernel(t, func(t *testing.T, k *kernel) {
-		var problems []*problem
+		problems := []*problem{k.opposedPairs()}
 		for _, r := range append(seeds(4), borders()...) {
 			problems = append(problems, k.problem(r))
 		}

@@ -12,7 +12,7 @@ func init() { define[loop.Adam]("Adam", "takes one step of AdamW.", adam) }
 func adam(b *simd.Builder) {
 	param, grad, first, second := cursor(b, "Param"), cursor(b, "Grad"), cursor(b, "M"), cursor(b, "V")
 	rateM, rateV, rateParam := b.Field("RateM").Splat(), b.Field("RateV").Splat(), b.Field("RateParam").Splat()
-	step, eps := b.Field("Step").Splat(), b.Field("Eps").Splat()
+	step, shrink, eps := b.Field("Step").Splat(), b.Field("Shrink").Splat(), b.Field("Eps").Splat()
 	largest := b.F32(math.MaxFloat32).Var()
 
 	// x − rate·x has no rounded 1 − rate to drift by. Clamping what is subtracted lets an infinite x stay so.
@@ -28,7 +28,7 @@ func adam(b *simd.Builder) {
 		at.store(first, m)
 
 		p := at.load(param)
-		direction := m.Div(root.Max(b.F32(0x1p-63)).Add(eps))
+		direction := m.Div(root.Max(b.F32(0x1p-63)).MulAdd(shrink, eps))
 		at.store(param, p.Sub(step.MulAdd(direction, rateParam.Mul(clamped(p)))))
 	})
 }

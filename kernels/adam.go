@@ -57,11 +57,14 @@ func adam(path isa.Path, param, grad, m, v []float32, step int, cfg *AdamConfig)
 		return
 	}
 	root := math.Sqrt(portable.BiasCorrection(cfg.Beta2, step))
+	size := cfg.LearningRate * root / portable.BiasCorrection(cfg.Beta1, step)
+	shrink := 1 / min(max(size, 1), 0x1p60) // a large step would magnify what the quotient lost to underflow
 	args := loop.Adam{
 		RateM: float32(1 - cfg.Beta1), RateV: float32(1 - cfg.Beta2),
 		RateParam: float32(cfg.LearningRate * cfg.WeightDecay),
-		Step:      float32(cfg.LearningRate * root / portable.BiasCorrection(cfg.Beta1, step)),
-		Eps:       float32(cfg.Eps * root),
+		Step:      float32(size * shrink),
+		Shrink:    float32(shrink),
+		Eps:       float32(cfg.Eps * root * shrink),
 	}
 	for i, n := range elementwiseBlocks(param) {
 		args.Param, args.Grad, args.M, args.V, args.N = &param[i], &grad[i], &m[i], &v[i], n

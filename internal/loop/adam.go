@@ -6,5 +6,5 @@ type Adam struct {
 	N                 int
 	RateM, RateV      float32 // 1−β₁ and 1−β₂
 	RateParam         float32 // the share of Param that weight decay takes
-	Step, Eps         float32 // with the bias corrections folded in
+	Step, Shrink, Eps float32 // Param falls by Step·M/(Shrink·√V + Eps)
 }
