@@ -12,7 +12,7 @@ func init() {
 }
 
 // tanh is e/(e+1) for e = (exp(2|x|) − 1)/2, with the sign of x. Nothing in that cancels near 0.
-// Over every float32 its largest relative error is 1.81e-7, at ±0.062585674.
+// Over every float32 its largest relative error is 1.80e-7, at ±0.062585674.
 func tanh(x simd.Vec) simd.Vec {
 	const (
 		saturated = 10
