@@ -71,7 +71,7 @@ func start() (err error) {
 	flag.TextVar(s.filter, "run", s.filter, "measure only the rows that match this `regexp`")
 	flag.DurationVar(&s.each, "time", 60*time.Millisecond, "time for each contender of each row")
 	flag.StringVar(&s.charts, "charts", "", "draw the charts of headline and sizes into this `folder`")
-	interpreter := flag.String("python", "", "`interpreter` that has torch, numpy, pandas, polars and ta-lib")
+	interpreter := flag.String("python", "", "`interpreter` that has torch, numpy, pandas, polars and ta-lib, to join the headline suite")
 	verbose := flag.Bool("v", false, "also print every contender's time and error, in Go's benchmark format")
 	if flag.Parse(); flag.NArg() > 0 {
 		return fmt.Errorf("unexpected argument %q; choose rows with -run", flag.Arg(0))
@@ -97,11 +97,11 @@ func (s *session) run() error {
 		switch suite {
 		case "headline":
 			var outcomes []outcome
-			if outcomes, err = s.rows(headlineRows()); outcomes != nil && s.charts != "" {
+			if outcomes, err = s.rows(headlineRows(), true); outcomes != nil && s.charts != "" {
 				err = errors.Join(err, s.drawSpeedUps(outcomes))
 			}
 		case "others":
-			_, err = s.rows(otherRows())
+			_, err = s.rows(otherRows(), false)
 		case "conditions":
 			err = errors.Join(s.conditions(), s.scratch())
 		case "sizes":

@@ -182,14 +182,14 @@ func (o outcome) speedUps(other *workload.Contender) string {
 }
 
 // rows measures and prints those that are chosen.
-func (s *session) rows(rows []row) ([]outcome, error) {
+func (s *session) rows(rows []row, withPython bool) ([]outcome, error) {
 	var outcomes []outcome
 	table := report.NewTable(s.out, "workload", "ns/elem", "Go peer", "over Go", "Python", "over Python", "target", "errors", "misses")
 	for _, r := range rows {
 		if !s.chosen(r.String()) {
 			continue
 		}
-		o, err := s.measure(r, true)
+		o, err := s.measure(r, withPython)
 		if err != nil {
 			return nil, err
 		}
