@@ -46424,6 +46424,152 @@ l69:
 	MOVQ  80(AX), SI
 	JMP   l60
 
+// func itemQuotientAVX2(args *struct{})
+TEXT ·itemQuotientAVX2(SB), NOSPLIT, $0-8
+	MOVQ   args+0(FP), AX
+	MOVQ   AX, BX
+	ADDQ   $+54528, BX
+	MOVQ   $+0, CX
+	MOVQ   40(AX), DX
+	VXORPS X0, X0, X0
+	MOVQ   24(AX), SI
+	CMPQ   SI, $+1
+	JLT    l3
+l1:
+	VBROADCASTSD (BX), Y1
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y2
+	VDIVPD       Y1, Y2, Y2
+	VCVTPD2PSY   Y1, X3
+	VCVTPD2PSY   Y1, X4
+	VINSERTF128  $0x01, X4, Y3, Y4
+	VCMPPS       $0x04, all00000000<>+0(SB), Y4, Y3
+	VBROADCASTSS 180(AX), Y5
+	VANDPS       all7fffffff<>+0(SB), Y4, Y6
+	VDIVPS       Y6, Y5, Y6
+	VSUBPS       all3f800000<>+0(SB), Y6, Y6
+	VSUBPS       Y4, Y4, Y4
+	VFMADD231PS  all0c000000<>+0(SB), Y6, Y4
+	MOVQ         CX, DI
+	ADDQ         DX, DI
+l2:
+	LEAQ         (AX)(CX*8), R8
+	LEAQ         (AX)(CX*8), R9
+	VMOVUPS      12928(R8), Y5
+	VMOVUPS      12960(R9), Y6
+	VMULPD       Y5, Y2, Y7
+	VMULPD       Y6, Y2, Y8
+	VFNMADD231PD Y1, Y7, Y5
+	VFNMADD231PD Y1, Y8, Y6
+	VFMADD231PD  Y2, Y5, Y7
+	VFMADD231PD  Y2, Y6, Y8
+	VCVTPD2PSY   Y7, X7
+	VCVTPD2PSY   Y8, X8
+	VINSERTF128  $0x01, X8, Y7, Y8
+	VANDPS       all7fffffff<>+0(SB), Y8, Y5
+	VCMPPS       $0x1d, Y4, Y5, Y5
+	VFMADD231PS  all00000000<>+0(SB), Y8, Y8
+	VBROADCASTSD all7fc00000<>+0(SB), Y6
+	VBLENDVPS    Y5, Y8, Y6, Y5
+	VANDPS       Y5, Y3, Y5
+	LEAQ         (AX)(CX*4), R8
+	VMOVUPS      Y5, 448(R8)
+	VSUBPS       Y5, Y5, Y5
+	VORPS        Y5, Y0, Y0
+	ADDQ         $+8, CX
+	CMPQ         CX, DI
+	JLT          l2
+	MOVQ         DI, CX
+	ADDQ         $+8, BX
+	ADDQ         $-1, SI
+	CMPQ         SI, $+1
+	JGE          l1
+l3:
+	MOVQ    $+0, BX
+	MOVB    BL, 384(AX)
+	VCMPPS  $0x04, Y0, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     l5
+l4:
+	VZEROUPPER
+	RET
+l5:
+	MOVQ $+1, BX
+	MOVB BL, 384(AX)
+	JMP  l4
+
+// func itemQuotientAVX512(args *struct{})
+TEXT ·itemQuotientAVX512(SB), NOSPLIT, $0-8
+	MOVQ   args+0(FP), AX
+	MOVQ   AX, BX
+	ADDQ   $+54528, BX
+	MOVQ   $+0, CX
+	MOVQ   40(AX), DX
+	VXORPS X0, X0, X0
+	MOVQ   24(AX), SI
+	CMPQ   SI, $+1
+	JLT    l3
+l1:
+	VBROADCASTSD     (BX), Z1
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z2
+	VDIVPD           Z1, Z2, Z2
+	VCVTPD2PS        Z1, Y3
+	VCVTPD2PS        Z1, Y4
+	VINSERTF64X4     $0x01, Y4, Z3, Z4
+	VCMPPS.BCST      $0x04, all00000000<>+0(SB), Z4, K1
+	VBROADCASTSS     180(AX), Z3
+	VANDPS.BCST      all7fffffff<>+0(SB), Z4, Z5
+	VDIVPS           Z5, Z3, Z5
+	VSUBPS.BCST      all3f800000<>+0(SB), Z5, Z5
+	VSUBPS           Z4, Z4, Z4
+	VFMADD231PS.BCST all0c000000<>+0(SB), Z5, Z4
+	MOVQ             CX, DI
+	ADDQ             DX, DI
+l2:
+	LEAQ             (AX)(CX*8), R8
+	LEAQ             (AX)(CX*8), R9
+	VMOVUPS          12928(R8), Z3
+	VMOVUPS          12992(R9), Z5
+	VMULPD           Z3, Z2, Z6
+	VMULPD           Z5, Z2, Z7
+	VFNMADD231PD     Z1, Z6, Z3
+	VFNMADD231PD     Z1, Z7, Z5
+	VFMADD231PD      Z2, Z3, Z6
+	VFMADD231PD      Z2, Z5, Z7
+	VCVTPD2PS        Z6, Y6
+	VCVTPD2PS        Z7, Y7
+	VINSERTF64X4     $0x01, Y7, Z6, Z7
+	VANDPS.BCST      all7fffffff<>+0(SB), Z7, Z3
+	VCMPPS           $0x1d, Z4, Z3, K2
+	VFMADD231PS.BCST all00000000<>+0(SB), Z7, Z7
+	VBROADCASTSD     all7fc00000<>+0(SB), Z3
+	VBLENDMPS        Z7, Z3, K2, Z7
+	VMOVUPS.Z        Z7, K1, Z7
+	LEAQ             (AX)(CX*4), R8
+	VMOVUPS          Z7, 448(R8)
+	VSUBPS           Z7, Z7, Z7
+	VORPS            Z7, Z0, Z0
+	ADDQ             $+16, CX
+	CMPQ             CX, DI
+	JLT              l2
+	MOVQ             DI, CX
+	ADDQ             $+8, BX
+	ADDQ             $-1, SI
+	CMPQ             SI, $+1
+	JGE              l1
+l3:
+	MOVQ     $+0, BX
+	MOVB     BL, 384(AX)
+	VCMPPS   $0x04, Z0, Z0, K1
+	KORTESTW K1, K1
+	JNE      l5
+l4:
+	VZEROUPPER
+	RET
+l5:
+	MOVQ $+1, BX
+	MOVB BL, 384(AX)
+	JMP  l4
+
 // func lehmerSumsAVX2(args *struct{})
 TEXT ·lehmerSumsAVX2(SB), $2208-8
 	MOVQ args+0(FP), AX
@@ -102538,6 +102684,12 @@ DATA all00800000<>+8(SB)/8, $0x0080000000800000
 DATA all00800000<>+16(SB)/8, $0x0080000000800000
 DATA all00800000<>+24(SB)/8, $0x0080000000800000
 GLOBL all00800000<>(SB), RODATA|NOPTR, $32
+
+DATA all0c000000<>+0(SB)/8, $0x0c0000000c000000
+DATA all0c000000<>+8(SB)/8, $0x0c0000000c000000
+DATA all0c000000<>+16(SB)/8, $0x0c0000000c000000
+DATA all0c000000<>+24(SB)/8, $0x0c0000000c000000
+GLOBL all0c000000<>(SB), RODATA|NOPTR, $32
 
 DATA all0d800000<>+0(SB)/8, $0x0d8000000d800000
 DATA all0d800000<>+8(SB)/8, $0x0d8000000d800000

@@ -37472,6 +37472,82 @@ l69:
 	MOVD 80(R0), R7
 	B l60
 
+TEXT ·itemQuotientNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
+	VMOVI $0, V1.B16
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V2
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	VMOVQ $0x0c0000000c000000, $0x0c0000000c000000, V4
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V5
+	ADD $54528, R0, R1
+	MOVD $0, R2
+	MOVD 40(R0), R3
+	VMOVI $0, V6.B16
+	MOVD 24(R0), R4
+	CMP $1, R4
+	BLT l3
+l1:
+	VLD1R (R1), [V7.D2]
+	WORD $0x6e67fc08 // fdiv v8.2d, v0.2d, v7.2d
+	WORD $0x0e6168e9 // fcvtn v9.2s, v7.2d
+	WORD $0x4e6168e9 // fcvtn2 v9.4s, v7.2d
+	WORD $0x4e21e52a // fcmeq v10.4s, v9.4s, v1.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	ADD $180, R0, R5
+	VLD1R (R5), [V11.S4]
+	WORD $0x4e221d2c // and v12.16b, v9.16b, v2.16b
+	WORD $0x6e2cfd6b // fdiv v11.4s, v11.4s, v12.4s
+	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
+	WORD $0x4ea9d529 // fsub v9.4s, v9.4s, v9.4s
+	WORD $0x4e24cd69 // fmla v9.4s, v11.4s, v4.4s
+	ADD R3, R2, R5
+l2:
+	ADD R2<<3, R0, R6
+	ADD R2<<3, R0, R7
+	FMOVQ 12928(R6), F11
+	FMOVQ 12944(R7), F12
+	WORD $0x6e68dd6d // fmul v13.2d, v11.2d, v8.2d
+	WORD $0x6e68dd8e // fmul v14.2d, v12.2d, v8.2d
+	WORD $0x4ee7cdab // fmls v11.2d, v13.2d, v7.2d
+	WORD $0x4ee7cdcc // fmls v12.2d, v14.2d, v7.2d
+	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
+	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	WORD $0x4e6169cd // fcvtn2 v13.4s, v14.2d
+	WORD $0x4e221dab // and v11.16b, v13.16b, v2.16b
+	WORD $0x6e29e56b // fcmge v11.4s, v11.4s, v9.4s
+	WORD $0x4e21cdad // fmla v13.4s, v13.4s, v1.4s
+	VMOV V5.B16, V12.B16
+	VBIT V11.B16, V13.B16, V12.B16
+	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
+	ADD R2<<2, R0, R6
+	FMOVQ F12, 448(R6)
+	WORD $0x4eacd58c // fsub v12.4s, v12.4s, v12.4s
+	VORR V12.B16, V6.B16, V6.B16
+	ADD $4, R2, R2
+	CMP R5, R2
+	BLT l2
+	MOVD R5, R2
+	ADD $8, R1, R1
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l1
+l3:
+	MOVD $0, R1
+	MOVB R1, 384(R0)
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4c0 // umaxp v0.4s, v6.4s, v6.4s
+	FMOVD F0, R27
+	CBNZ R27, l5
+l4:
+	RET
+l5:
+	MOVD $1, R1
+	MOVB R1, 384(R0)
+	B l4
+
 TEXT ·lehmerSumsNEON(SB), $1392-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16

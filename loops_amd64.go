@@ -729,6 +729,26 @@ func holtStepsAVX2(args *loop.Holt)
 //go:noescape
 func holtStepsAVX512(args *loop.Holt)
 
+// ItemQuotient is Quotient by the Total of each item, with one division for all its channels.
+//
+//go:noinline
+func ItemQuotient(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		itemQuotientAVX2(args)
+	case isa.AVX512:
+		itemQuotientAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func itemQuotientAVX2(args *loop.Sweep)
+
+//go:noescape
+func itemQuotientAVX512(args *loop.Sweep)
+
 // LehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
 //
 //go:noinline

@@ -369,6 +369,16 @@ func HoltSteps(path isa.Path, args *loop.Holt) {
 	}
 }
 
+// ItemQuotient is Quotient by the Total of each item, with one division for all its channels.
+//
+//go:noinline
+func ItemQuotient(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // LehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
 //
 //go:noinline

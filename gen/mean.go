@@ -1,6 +1,8 @@
 package main
 
 import (
+	"math"
+
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/internal/loop"
 )
@@ -23,6 +25,8 @@ func init() {
 	define[loop.Block]("BlockMean", "is Sum and Quotient in one, for items of a single block.", blockMean)
 
 	defineResult("Quotient", "is Sum/Weight, and 0 where Weight is.", quotient)
+
+	define[loop.Sweep]("ItemQuotient", "is Quotient by the Total of each item, with one division for all its channels.", itemQuotient)
 
 	defineResult("Rounded", "is Sum. It is rare if that has overflowed.", func(o outputs) simd.Vec {
 		x := o.narrowed("Sum")
@@ -67,4 +71,34 @@ func quotient(o outputs) simd.Vec {
 	underflowed := x.Abs().MulAdd(x.Const(0x1p103), x.Const(1)).Mul(weight.Abs()).Less(o.coefficient("Lightest"))
 	x = x.MulAdd(weight.Sub(weight), x) // NaN unless both are finite
 	return weight.NotEq(x.Const(0)).Keep(rareIf(underflowed, x))
+}
+
+// itemQuotient multiplies by the reciprocal, and then by the remainder, which rounds as a division does.
+// It may set Rare for what lies past the last output.
+func itemQuotient(b *simd.Builder) {
+	total, first, channels := b.Field("Total").Var(), b.Int(0).Var(), b.Arg("Channels")
+	seen := b.F32(0).Var() // turns NaN beside a rare output
+	b.Repeat(b.Arg("Items"), func() {
+		weight := total.Splat()
+		reciprocal, narrow := weight.Const(1).Div(weight), simd.Narrow(weight, weight)
+		weighs := narrow.NotEq(b.F32(0))
+		// This is the test of quotient, solved for x. An infinite weight fails it too.
+		least := b.Field("Lightest").Splat().Div(narrow.Abs()).Sub(b.F32(1)).MulAdd(b.F32(0x1p-103), narrow.Sub(narrow))
+		o, end := outputs{b, first.Var()}, first.Add(channels)
+		b.DoWhile(func() {
+			x := o.in64(func(plane func(string) simd.Vec) simd.Vec {
+				sum := plane("Sum")
+				rough := sum.Mul(reciprocal)
+				return rough.NegMulAdd(weight, sum).MulAdd(reciprocal, rough)
+			})
+			x = weighs.Keep(x.Abs().GreaterEq(least).Select(x.MulAdd(b.F32(0), x), b.F32(float32(math.NaN()))))
+			o.plane("Result").Store(x)
+			seen.Set(seen.Or(x.Sub(x)))
+			o.index.Step(b.Lanes(simd.F32))
+		}, o.index.Less(end))
+		first.Set(end)
+		total.Step(1)
+	})
+	b.Field("Rare").StoreInt(b.Int(0))
+	b.Rarely(seen.IsNaN().Any(), func() { b.Field("Rare").StoreInt(b.Int(1)) })
 }

@@ -92,8 +92,19 @@ var weightedMean = kernel{
 
 func (t *tile) weightedMean() {
 	t.sweep(wavg.Sum)
-	t.weighAfterSum()
-	t.deliverQuotient()
+	t.totalAfterSum()
+	t.deliverMean()
+}
+
+// deliverMean delivers Sum over the Total of each output's item.
+func (t *tile) deliverMean() {
+	if t.b.Dim < minLanes {
+		t.spreadTotals()
+		t.deliverQuotient()
+		return
+	}
+	t.args.Lightest = lightest(t.b.Len)
+	t.deliver(wavg.ItemQuotient)
 }
 
 // deliverQuotient delivers Sum/Weight.
@@ -113,8 +124,8 @@ var positionMean = kernel{
 			return
 		}
 		t.sweep(wavg.PositionSum)
-		t.weighByLength(triangular)
-		t.deliverQuotient()
+		t.totalByLength(triangular)
+		t.deliverMean()
 	},
 	reference: func(j job) { generic.PositionMean(j.dst, j.b) },
 }

@@ -9,8 +9,8 @@ var arithmeticMean = kernel{
 	cost: sumCost, shortRows: shortSums, packsFrom: lightPacks,
 	tile: func(t *tile) {
 		t.sweep(wavg.Sum)
-		t.weigh(false)
-		t.deliverQuotient()
+		t.total(false)
+		t.deliverMean()
 	},
 	reference: genericPowerMean,
 }

@@ -18,11 +18,17 @@ func (j *job) significant() uint32 {
 	return signBit - 1
 }
 
-// weigh sets each output's Weight to its item's Σw. That is NaN, and so rare, if the weights cancel
-// beyond what float64 can follow, or if one is negative and the kernel does not take such.
+// weigh sets each output's Weight to its item's Σw.
 func (t *tile) weigh(takesNegative bool) {
+	t.total(takesNegative)
+	t.spreadTotals()
+}
+
+// total sets each item's Total to its Σw. That is NaN, and so rare, if the weights cancel
+// beyond what float64 can follow, or if one is negative and the kernel does not take such.
+func (t *tile) total(takesNegative bool) {
 	if !t.hasWeights() {
-		t.weighByLength(func(n float64) float64 { return n })
+		t.totalByLength(func(n float64) float64 { return n })
 		return
 	}
 	t.sweepOf(fromWeights, wavg.WeightTotals)
@@ -32,46 +38,44 @@ func (t *tile) weigh(takesNegative bool) {
 			a.Total[i] = math.NaN()
 		}
 	}
-	t.spreadTotals(t.count, t.channels)
+	a.Items, a.Channels = t.count, t.channels
 }
 
-// weighAfterSum is weigh for a tile just swept by wavg.Sum, whose totals along rows will do where no weight is negative.
-func (t *tile) weighAfterSum() {
+// totalAfterSum is total for a tile just swept by wavg.Sum, whose totals along rows will do where no weight is negative.
+func (t *tile) totalAfterSum() {
 	if t.b.Dim > 1 || t.columns.stride > 0 || !t.hasWeights() {
-		t.weigh(true)
+		t.total(true)
 		return
 	}
 	a := &t.args
 	if slices.Max(a.Heaviest[:t.count]) <= signBit {
-		t.spreadTotals(t.count, 1)
 		return
 	}
 	quick := a.Total
-	t.weigh(true)
+	t.total(true)
 	for i, heaviest := range a.Heaviest[:t.count] {
 		if heaviest <= signBit {
-			a.Weight[i] = quick[i] // as it would be with other neighbours
+			a.Total[i] = quick[i] // as it would be with other neighbours
 		}
 	}
 }
 
-// weighByLength sets each output's Weight from the length of its item.
-func (t *tile) weighByLength(total func(length float64) float64) {
-	items, channels := t.count, t.channels
-	if !t.hasLengths() {
-		items, channels = 1, t.args.Outputs
+// totalByLength sets each item's Total from its length. Items of one length count as a single one.
+func (t *tile) totalByLength(total func(length float64) float64) {
+	a := &t.args
+	if a.Items, a.Channels = t.count, t.channels; !t.hasLengths() {
+		a.Items, a.Channels = 1, a.Outputs
 	}
-	for i := range items {
-		t.args.Total[i] = total(float64(t.ownLength(i)))
+	for i := range a.Items {
+		a.Total[i] = total(float64(t.ownLength(i)))
 	}
-	t.spreadTotals(items, channels)
 }
 
-func (t *tile) spreadTotals(items, channels int) {
-	if channels == 1 {
-		copy(t.args.Weight[:items], t.args.Total[:])
+// spreadTotals sets each output's Weight to its item's Total.
+func (t *tile) spreadTotals() {
+	if a := &t.args; a.Channels == 1 {
+		copy(a.Weight[:a.Items], a.Total[:])
 		return
 	}
-	t.args.Items, t.args.Channels = items, channels
 	t.finish(wavg.SpreadTotals)
 }
