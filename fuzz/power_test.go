@@ -87,7 +87,10 @@ func powerMean(l lane) expectation {
 		excess = excess.add(share.mul(exponent.expm1()))
 		powers, signed = powers.add(power), signed.add(power.mul(rough(math.Copysign(1, x))))
 	}
-	fromLog := func(log number) number { return log.exp().mul(rough(unit)) }
+	fromLog := func(log number) number {
+		root := log.div(two).exp() // the whole ratio to unit can overflow
+		return root.mul(rough(unit)).mul(root)
+	}
 	switch {
 	case math.Abs(p) < 1e-100:
 		return relative(fromLog(logs))
