@@ -8790,9 +8790,9 @@ l39:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l40:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l76
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l76
 l41:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -8928,9 +8928,9 @@ l44:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l45:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l77
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l77
 l46:
 	VMASKMOVPS   (R10), Y0, Y4
 	VFMADD231PS  Y4, Y4, Y1
@@ -9106,7 +9106,7 @@ l58:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l60
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l78
 l59:
@@ -9258,9 +9258,9 @@ l63:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l64:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l79
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l79
 l65:
 	VBROADCASTSS (R8), Y5
 	CMPQ         R9, $+0
@@ -10077,9 +10077,9 @@ l39:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l40:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l76
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l76
 l41:
 	MOVQ          R9, R14
 	SHLQ          $+2, R14
@@ -10216,9 +10216,9 @@ l44:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l45:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l77
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l77
 l46:
 	VMOVUPS.Z     (R11), K1, Z3
 	VFMADD231PS   Z3, Z3, Z0
@@ -10388,7 +10388,7 @@ l58:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l60
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l78
 l59:
@@ -10539,9 +10539,9 @@ l63:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l64:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l79
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l79
 l65:
 	VBROADCASTSS (R9), Z4
 	CMPQ         R10, $+0
@@ -15283,9 +15283,9 @@ l30:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l31:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l64
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l64
 l32:
 	MOVQ         DI, R13
 	SHLQ         $+2, R13
@@ -15393,9 +15393,9 @@ l35:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l36:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l65
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l65
 l37:
 	VMASKMOVPS   (R9), Y4, Y7
 	VFMADD213PS  Y6, Y0, Y7
@@ -15566,9 +15566,9 @@ l48:
 	CMPQ    R10, R11
 	CMOVQGT R11, R10
 l49:
-	MOVQ 56(AX), R11
-	CMPQ R11, $+0
-	JNE  l66
+	MOVBQZX 93(AX), R11
+	CMPQ    R11, $+0
+	JNE     l66
 l50:
 	VBROADCASTSS (DX), Y7
 	VMOVUPS      480(R14), Y8
@@ -15701,9 +15701,9 @@ l53:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l54:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l67
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l67
 l55:
 	VBROADCASTSS (R8), Y8
 	CMPQ         R9, $+0
@@ -16421,9 +16421,9 @@ l34:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l35:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l68
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l68
 l36:
 	MOVQ             R8, R14
 	SHLQ             $+2, R14
@@ -16585,9 +16585,9 @@ l39:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l40:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l69
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l69
 l41:
 	VMOVUPS.Z        (R10), K1, Z6
 	VFMADD213PS      Z5, Z0, Z6
@@ -16758,9 +16758,9 @@ l52:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 l53:
-	MOVQ 56(AX), R12
-	CMPQ R12, $+0
-	JNE  l70
+	MOVBQZX 93(AX), R12
+	CMPQ    R12, $+0
+	JNE     l70
 l54:
 	VBROADCASTSS     (SI), Z13
 	VANDPS           Z13, Z4, Z13
@@ -16946,9 +16946,9 @@ l57:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l58:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l71
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l71
 l59:
 	VBROADCASTSS (R9), Z7
 	CMPQ         R10, $+0
@@ -18242,9 +18242,9 @@ l39:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l40:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l76
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l76
 l41:
 	MOVQ       R8, R13
 	SHLQ       $+2, R13
@@ -18340,9 +18340,9 @@ l44:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l45:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l77
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l77
 l46:
 	VMASKMOVPS   (R10), Y0, Y4
 	VPMAXSD      Y4, Y1, Y1
@@ -18504,7 +18504,7 @@ l58:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l60
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l78
 l59:
@@ -18616,9 +18616,9 @@ l63:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l64:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l79
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l79
 l65:
 	VBROADCASTSS (R8), Y5
 	CMPQ         R9, $+0
@@ -19382,9 +19382,9 @@ l39:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l40:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l76
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l76
 l41:
 	MOVQ       R9, R14
 	SHLQ       $+2, R14
@@ -19481,9 +19481,9 @@ l44:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l45:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l77
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l77
 l46:
 	VMOVUPS.Z    (R11), K1, Z3
 	VPMAXSD      Z3, Z0, Z0
@@ -19639,7 +19639,7 @@ l58:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l60
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l78
 l59:
@@ -19750,9 +19750,9 @@ l63:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l64:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l79
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l79
 l65:
 	VBROADCASTSS (R9), Z4
 	CMPQ         R10, $+0
@@ -21713,9 +21713,9 @@ l39:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l40:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l75
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l75
 l41:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -21817,9 +21817,9 @@ l44:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l45:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l76
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l76
 l46:
 	VMASKMOVPS   (R10), Y1, Y4
 	VMAXPS       Y4, Y0, Y4
@@ -21977,7 +21977,7 @@ l58:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l60
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l77
 l59:
@@ -22100,9 +22100,9 @@ l63:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l64:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l78
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l78
 l65:
 	VBROADCASTSS (R8), Y5
 	CMPQ         R9, $+0
@@ -22800,9 +22800,9 @@ l39:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l40:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l75
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l75
 l41:
 	MOVQ          R9, R14
 	SHLQ          $+2, R14
@@ -22905,9 +22905,9 @@ l44:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l45:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l76
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l76
 l46:
 	VMOVUPS.Z     (R11), K1, Z3
 	VMAXPS        Z3, Z0, Z3
@@ -23059,7 +23059,7 @@ l58:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l60
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l77
 l59:
@@ -23181,9 +23181,9 @@ l63:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l64:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l78
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l78
 l65:
 	VBROADCASTSS (R9), Z4
 	CMPQ         R10, $+0
@@ -24145,9 +24145,9 @@ l39:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l40:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l75
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l75
 l41:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -24253,9 +24253,9 @@ l44:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l45:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l76
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l76
 l46:
 	VMASKMOVPS   (R10), Y1, Y4
 	VMAXPS       Y4, Y0, Y4
@@ -24414,7 +24414,7 @@ l58:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l60
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l77
 l59:
@@ -24541,9 +24541,9 @@ l63:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l64:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l78
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l78
 l65:
 	VBROADCASTSS (R8), Y5
 	CMPQ         R9, $+0
@@ -25257,9 +25257,9 @@ l39:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l40:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l75
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l75
 l41:
 	MOVQ          R9, R14
 	SHLQ          $+2, R14
@@ -25366,9 +25366,9 @@ l44:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l45:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l76
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l76
 l46:
 	VMOVUPS.Z     (R11), K1, Z3
 	VMAXPS        Z3, Z0, Z3
@@ -25521,7 +25521,7 @@ l58:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l60
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l77
 l59:
@@ -25647,9 +25647,9 @@ l63:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l64:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l78
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l78
 l65:
 	VBROADCASTSS (R9), Z4
 	CMPQ         R10, $+0
@@ -26611,9 +26611,9 @@ l39:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l40:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l75
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l75
 l41:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -26719,9 +26719,9 @@ l44:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l45:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l76
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l76
 l46:
 	VMASKMOVPS   (R10), Y1, Y4
 	VMAXPS       Y4, Y0, Y4
@@ -26880,7 +26880,7 @@ l58:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l60
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l77
 l59:
@@ -27007,9 +27007,9 @@ l63:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l64:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l78
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l78
 l65:
 	VBROADCASTSS (R8), Y5
 	CMPQ         R9, $+0
@@ -27723,9 +27723,9 @@ l39:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l40:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l75
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l75
 l41:
 	MOVQ          R9, R14
 	SHLQ          $+2, R14
@@ -27832,9 +27832,9 @@ l44:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l45:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l76
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l76
 l46:
 	VMOVUPS.Z     (R11), K1, Z3
 	VMAXPS        Z3, Z0, Z3
@@ -27987,7 +27987,7 @@ l58:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l60
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l77
 l59:
@@ -28113,9 +28113,9 @@ l63:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l64:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l78
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l78
 l65:
 	VBROADCASTSS (R9), Z4
 	CMPQ         R10, $+0
@@ -28902,9 +28902,9 @@ l30:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l31:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l66
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l66
 l32:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -29012,9 +29012,9 @@ l35:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l36:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l67
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l67
 l37:
 	VMASKMOVPS   (R10), Y4, Y7
 	VMOVUPS      1120(R14), Y8
@@ -29201,7 +29201,7 @@ l49:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l51
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l68
 l50:
@@ -29340,9 +29340,9 @@ l54:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l55:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l69
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l69
 l56:
 	VBROADCASTSS (R8), Y10
 	CMPQ         R9, $+0
@@ -30135,9 +30135,9 @@ l34:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l35:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l70
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l70
 l36:
 	MOVQ          R8, R13
 	SHLQ          $+2, R13
@@ -30306,9 +30306,9 @@ l39:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l40:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l71
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l71
 l41:
 	VMOVUPS.Z     (R10), K1, Z12
 	VMAXPS        Z12, Z0, Z12
@@ -30493,7 +30493,7 @@ l53:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l55
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l72
 l54:
@@ -30686,9 +30686,9 @@ l58:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l59:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l73
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l73
 l60:
 	VBROADCASTSS (R8), Z13
 	CMPQ         R9, $+0
@@ -37371,9 +37371,9 @@ l30:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l31:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l64
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l64
 l32:
 	VPMAXSD      (R10), Y0, Y7
 	VCMPPS       $0x11, all00800000<>+0(SB), Y7, Y8
@@ -37503,9 +37503,9 @@ l35:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l36:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l65
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l65
 l37:
 	VMASKMOVPS   (R10), Y3, Y8
 	VPMAXSD      Y0, Y8, Y8
@@ -37731,9 +37731,9 @@ l48:
 	CMPQ    R10, R11
 	CMOVQGT R11, R10
 l49:
-	MOVQ 56(AX), R11
-	CMPQ R11, $+0
-	JNE  l66
+	MOVBQZX 93(AX), R11
+	CMPQ    R11, $+0
+	JNE     l66
 l50:
 	VBROADCASTSS (SI), Y5
 	VMOVUPS      224(R14), Y6
@@ -37895,9 +37895,9 @@ l53:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l54:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l67
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l67
 l55:
 	VBROADCASTSS (R8), Y6
 	CMPQ         R9, $+0
@@ -38723,9 +38723,9 @@ l30:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l31:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l65
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l65
 l32:
 	MOVQ             R9, R14
 	SHLQ             $+2, R14
@@ -38939,9 +38939,9 @@ l35:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l36:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l66
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l66
 l37:
 	VMOVUPS.Z        (R11), K1, Z7
 	VPMAXSD          Z0, Z7, Z7
@@ -39169,7 +39169,7 @@ l49:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l51
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l67
 l50:
@@ -39404,9 +39404,9 @@ l54:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l55:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l68
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l68
 l56:
 	VBROADCASTSS (R9), Z8
 	CMPQ         R10, $+0
@@ -47846,9 +47846,9 @@ l39:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l40:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l76
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l76
 l41:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -48013,9 +48013,9 @@ l44:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l45:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l77
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l77
 l46:
 	VMASKMOVPS   (R10), Y1, Y5
 	VCMPPS       $0x00, all40800000<>+0(SB), Y0, Y6
@@ -48200,7 +48200,7 @@ l58:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l60
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l78
 l59:
@@ -48381,9 +48381,9 @@ l63:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l64:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l79
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l79
 l65:
 	VBROADCASTSS (R8), Y6
 	CMPQ         R9, $+0
@@ -49313,9 +49313,9 @@ l39:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l40:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l76
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l76
 l41:
 	MOVQ          R9, R14
 	SHLQ          $+2, R14
@@ -49472,9 +49472,9 @@ l44:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l45:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l77
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l77
 l46:
 	VMOVUPS.Z     (R11), K1, Z4
 	VCMPPS.BCST   $0x00, all40800000<>+0(SB), Z0, K2
@@ -49650,7 +49650,7 @@ l58:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l60
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l78
 l59:
@@ -49821,9 +49821,9 @@ l63:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l64:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l79
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l79
 l65:
 	VBROADCASTSS (R9), Z5
 	CMPQ         R10, $+0
@@ -50951,9 +50951,9 @@ l30:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l31:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l68
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l68
 l32:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -51087,9 +51087,9 @@ l35:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l36:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l69
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l69
 l37:
 	VMASKMOVPS   (R10), Y0, Y5
 	VMOVUPS      1440(R14), Y6
@@ -51289,7 +51289,7 @@ l49:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l51
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l70
 l50:
@@ -51441,9 +51441,9 @@ l54:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l55:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l71
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l71
 l56:
 	VBROADCASTSS (R8), Y7
 	CMPQ         R9, $+0
@@ -52359,9 +52359,9 @@ l34:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l35:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l72
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l72
 l36:
 	MOVQ             R8, R13
 	SHLQ             $+2, R13
@@ -52575,9 +52575,9 @@ l39:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l40:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l73
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l73
 l41:
 	VMOVUPS.Z        (R10), K1, Z5
 	VMAXPS           Z5, Z0, Z5
@@ -52784,7 +52784,7 @@ l53:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l55
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l74
 l54:
@@ -53014,9 +53014,9 @@ l58:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l59:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l75
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l75
 l60:
 	VBROADCASTSS (R8), Z6
 	CMPQ         R9, $+0
@@ -54180,9 +54180,9 @@ l26:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l27:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l45
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l45
 l28:
 	MOVQ         R9, R14
 	SHLQ         $+2, R14
@@ -54305,9 +54305,9 @@ l31:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l32:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l46
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l46
 l33:
 	MOVQ         R9, R14
 	SHLQ         $+2, R14
@@ -54381,9 +54381,9 @@ l36:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l37:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l47
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l47
 l38:
 	VADDPS       Y2, Y1, Y4
 	VMASKMOVPS   (R11), Y0, Y5
@@ -54788,9 +54788,9 @@ l26:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l27:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l45
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l45
 l28:
 	MOVQ          R9, R14
 	SHLQ          $+2, R14
@@ -54916,9 +54916,9 @@ l31:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l32:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l46
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l46
 l33:
 	MOVQ          R9, R14
 	SHLQ          $+2, R14
@@ -54991,9 +54991,9 @@ l36:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l37:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l47
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l47
 l38:
 	VADDPS        Z1, Z0, Z3
 	VMOVUPS.Z     (R11), K1, Z4
@@ -55956,9 +55956,9 @@ l39:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l40:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l75
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l75
 l41:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -56060,9 +56060,9 @@ l44:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l45:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l76
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l76
 l46:
 	VMASKMOVPS   (R10), Y0, Y3
 	VFMADD231PS  Y3, Y3, Y1
@@ -56218,7 +56218,7 @@ l58:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l60
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l77
 l59:
@@ -56341,9 +56341,9 @@ l63:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l64:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l78
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l78
 l65:
 	VBROADCASTSS (R8), Y4
 	CMPQ         R9, $+0
@@ -57030,9 +57030,9 @@ l39:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l40:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l75
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l75
 l41:
 	MOVQ          R9, R14
 	SHLQ          $+2, R14
@@ -57135,9 +57135,9 @@ l44:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l45:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l76
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l76
 l46:
 	VMOVUPS.Z     (R11), K1, Z2
 	VFMADD231PS   Z2, Z2, Z0
@@ -57287,7 +57287,7 @@ l58:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l60
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l77
 l59:
@@ -57409,9 +57409,9 @@ l63:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l64:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l78
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l78
 l65:
 	VBROADCASTSS (R9), Z3
 	CMPQ         R10, $+0
@@ -58339,9 +58339,9 @@ l39:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l40:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l75
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l75
 l41:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -58447,9 +58447,9 @@ l44:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l45:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l76
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l76
 l46:
 	VMASKMOVPS   (R10), Y0, Y3
 	VMULPS       Y3, Y3, Y4
@@ -58606,7 +58606,7 @@ l58:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l60
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l77
 l59:
@@ -58733,9 +58733,9 @@ l63:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l64:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l78
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l78
 l65:
 	VBROADCASTSS (R8), Y4
 	CMPQ         R9, $+0
@@ -59438,9 +59438,9 @@ l39:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l40:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l75
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l75
 l41:
 	MOVQ          R9, R14
 	SHLQ          $+2, R14
@@ -59547,9 +59547,9 @@ l44:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l45:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l76
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l76
 l46:
 	VMOVUPS.Z     (R11), K1, Z2
 	VMULPS        Z2, Z2, Z3
@@ -59700,7 +59700,7 @@ l58:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l60
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l77
 l59:
@@ -59826,9 +59826,9 @@ l63:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l64:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l78
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l78
 l65:
 	VBROADCASTSS (R9), Z3
 	CMPQ         R10, $+0
@@ -60512,9 +60512,9 @@ l30:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l31:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l66
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l66
 l32:
 	MOVQ         DI, R13
 	SHLQ         $+2, R13
@@ -60616,9 +60616,9 @@ l35:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l36:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l67
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l67
 l37:
 	VMASKMOVPS   (R9), Y0, Y3
 	VMASKMOVPS   (R10), Y0, Y4
@@ -60794,7 +60794,7 @@ l49:
 	ANDQ    R8, R11
 	CMPQ    R11, $+0
 	JEQ     l51
-	MOVQ    56(AX), R11
+	MOVBQZX 93(AX), R11
 	CMPQ    R11, $+0
 	JNE     l68
 l50:
@@ -60916,9 +60916,9 @@ l54:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l55:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l69
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l69
 l56:
 	VBROADCASTSS (R8), Y4
 	CMPQ         R9, $+0
@@ -61578,9 +61578,9 @@ l34:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l35:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l70
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l70
 l36:
 	MOVQ          R8, R14
 	SHLQ          $+2, R14
@@ -61734,9 +61734,9 @@ l39:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l40:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l71
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l71
 l41:
 	VMOVUPS.Z     (R10), K1, Z2
 	VMOVUPS.Z     (R11), K1, Z3
@@ -61912,7 +61912,7 @@ l53:
 	ANDQ    R9, R12
 	CMPQ    R12, $+0
 	JEQ     l55
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l72
 l54:
@@ -62082,9 +62082,9 @@ l58:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l59:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l73
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l73
 l60:
 	VBROADCASTSS (R9), Z3
 	CMPQ         R10, $+0
@@ -63148,9 +63148,9 @@ l30:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l31:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l67
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l67
 l32:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -63239,9 +63239,9 @@ l35:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l36:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l68
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l68
 l37:
 	VMASKMOVPS   (R10), Y1, Y5
 	VMAXPS       Y5, Y0, Y5
@@ -63408,7 +63408,7 @@ l49:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l51
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l69
 l50:
@@ -63514,9 +63514,9 @@ l54:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l55:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l70
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l70
 l56:
 	VBROADCASTSS (R8), Y6
 	CMPQ         R9, $+0
@@ -64166,9 +64166,9 @@ l34:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l35:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l71
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l71
 l36:
 	MOVQ          R9, R14
 	SHLQ          $+2, R14
@@ -64293,9 +64293,9 @@ l39:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l40:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l72
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l72
 l41:
 	VMOVUPS.Z     (R11), K1, Z4
 	VMAXPS        Z4, Z0, Z4
@@ -64462,7 +64462,7 @@ l53:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l55
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l73
 l54:
@@ -64602,9 +64602,9 @@ l58:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l59:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l74
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l74
 l60:
 	VBROADCASTSS (R9), Z5
 	CMPQ         R10, $+0
@@ -64974,9 +64974,9 @@ l20:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l21:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l33
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l33
 l22:
 	MOVQ       R9, R14
 	SHLQ       $+2, R14
@@ -65039,9 +65039,9 @@ l25:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l26:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l34
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l34
 l27:
 	VMASKMOVPS (R11), Y0, Y2
 	VMULPS     Y1, Y2, Y2
@@ -65267,9 +65267,9 @@ l20:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l21:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l33
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l33
 l22:
 	MOVQ       R9, R14
 	SHLQ       $+2, R14
@@ -65333,9 +65333,9 @@ l25:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l26:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l34
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l34
 l27:
 	VMOVUPS.Z (R11), K1, Z1
 	VMULPS    Z0, Z1, Z1
@@ -70486,9 +70486,9 @@ l30:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l31:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l66
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l66
 l32:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -70670,9 +70670,9 @@ l35:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l36:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l67
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l67
 l37:
 	VMASKMOVPS   (R10), Y1, Y6
 	VCMPPS       $0x11, all00800000<>+0(SB), Y6, Y7
@@ -70897,7 +70897,7 @@ l49:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l51
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l68
 l50:
@@ -71103,9 +71103,9 @@ l54:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l55:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l69
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l69
 l56:
 	VBROADCASTSS (R8), Y9
 	CMPQ         R9, $+0
@@ -72308,9 +72308,9 @@ l34:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l35:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l70
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l70
 l36:
 	MOVQ             R8, R13
 	SHLQ             $+2, R13
@@ -72625,9 +72625,9 @@ l39:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l40:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l71
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l71
 l41:
 	VMOVUPS.Z        (R10), K1, Z8
 	VCMPPS.BCST      $0x11, all00800000<>+0(SB), Z8, K2
@@ -72866,7 +72866,7 @@ l53:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l55
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l72
 l54:
@@ -73197,9 +73197,9 @@ l58:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l59:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l73
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l73
 l60:
 	VBROADCASTSS (R8), Z9
 	CMPQ         R9, $+0
@@ -74183,9 +74183,9 @@ l30:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l31:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l65
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l65
 l32:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -74337,9 +74337,9 @@ l35:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l36:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l66
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l66
 l37:
 	VMASKMOVPS   (R10), Y2, Y6
 	VPMAXSD      1056(R14), Y6, Y6
@@ -74544,7 +74544,7 @@ l49:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l51
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l67
 l50:
@@ -74729,9 +74729,9 @@ l54:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l55:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l68
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l68
 l56:
 	VBROADCASTSS (R8), Y8
 	CMPQ         R9, $+0
@@ -75789,9 +75789,9 @@ l34:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l35:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l69
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l69
 l36:
 	MOVQ             R8, R13
 	SHLQ             $+2, R13
@@ -76042,9 +76042,9 @@ l39:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l40:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l70
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l70
 l41:
 	VMOVUPS.Z        (R10), K1, Z9
 	VPMAXSD          Z0, Z9, Z9
@@ -76259,7 +76259,7 @@ l53:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l55
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l71
 l54:
@@ -76534,9 +76534,9 @@ l58:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l59:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l72
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l72
 l60:
 	VBROADCASTSS (R8), Z10
 	CMPQ         R9, $+0
@@ -77176,9 +77176,9 @@ l30:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l31:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l63
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l63
 l32:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -77278,9 +77278,9 @@ l35:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l36:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l64
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l64
 l37:
 	VMASKMOVPS   (R10), Y5, Y7
 	VMOVUPS      Y7, Y8
@@ -77434,9 +77434,9 @@ l48:
 	CMPQ    R10, R11
 	CMOVQGT R11, R10
 l49:
-	MOVQ 56(AX), R11
-	CMPQ R11, $+0
-	JNE  l65
+	MOVBQZX 93(AX), R11
+	CMPQ    R11, $+0
+	JNE     l65
 l50:
 	VBROADCASTSS (SI), Y5
 	VMOVUPS      192(R14), Y6
@@ -77555,9 +77555,9 @@ l53:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l54:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l66
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l66
 l55:
 	VBROADCASTSS (R9), Y8
 	CMPQ         R10, $+0
@@ -78241,9 +78241,9 @@ l32:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l33:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l65
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l65
 l34:
 	MOVQ             R9, R14
 	SHLQ             $+2, R14
@@ -78395,9 +78395,9 @@ l37:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l38:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l66
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l66
 l39:
 	VMOVUPS.Z        (R11), K1, Z6
 	VMOVUPS          Z6, Z7
@@ -78546,9 +78546,9 @@ l50:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 l51:
-	MOVQ 56(AX), R12
-	CMPQ R12, $+0
-	JNE  l67
+	MOVBQZX 93(AX), R12
+	CMPQ    R12, $+0
+	JNE     l67
 l52:
 	VBROADCASTSS     (DI), Z10
 	VANDPS           Z10, Z5, Z10
@@ -78720,9 +78720,9 @@ l55:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l56:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l68
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l68
 l57:
 	VBROADCASTSS (R10), Z7
 	CMPQ         R11, $+0
@@ -83513,9 +83513,9 @@ l30:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l31:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l66
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l66
 l32:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -83643,9 +83643,9 @@ l35:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l36:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l67
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l67
 l37:
 	VADDPS       Y3, Y2, Y7
 	VMASKMOVPS   (R10), Y1, Y8
@@ -83837,7 +83837,7 @@ l49:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l51
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l68
 l50:
@@ -83984,9 +83984,9 @@ l54:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l55:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l69
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l69
 l56:
 	VBROADCASTSS (R8), Y10
 	CMPQ         R9, $+0
@@ -84787,9 +84787,9 @@ l34:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l35:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l70
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l70
 l36:
 	MOVQ             R8, R13
 	SHLQ             $+2, R13
@@ -84980,9 +84980,9 @@ l39:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l40:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l71
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l71
 l41:
 	VADDPS           Z4, Z3, Z8
 	VMOVUPS.Z        (R10), K1, Z9
@@ -85178,7 +85178,7 @@ l53:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l55
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l72
 l54:
@@ -85387,9 +85387,9 @@ l58:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l59:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l73
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l73
 l60:
 	VBROADCASTSS (R8), Z9
 	CMPQ         R9, $+0
@@ -86231,9 +86231,9 @@ l30:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l31:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l66
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l66
 l32:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -86356,9 +86356,9 @@ l35:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l36:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l67
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l67
 l37:
 	VMASKMOVPS   (R10), Y2, Y6
 	VMOVUPS      Y6, Y7
@@ -86544,7 +86544,7 @@ l49:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l51
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l68
 l50:
@@ -86686,9 +86686,9 @@ l54:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l55:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l69
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l69
 l56:
 	VBROADCASTSS (R8), Y8
 	CMPQ         R9, $+0
@@ -87489,9 +87489,9 @@ l34:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l35:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l70
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l70
 l36:
 	MOVQ             R8, R13
 	SHLQ             $+2, R13
@@ -87684,9 +87684,9 @@ l39:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l40:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l71
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l71
 l41:
 	VMOVUPS.Z        (R10), K1, Z6
 	VMOVUPS          Z6, Z7
@@ -87880,7 +87880,7 @@ l53:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l55
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l72
 l54:
@@ -88089,9 +88089,9 @@ l58:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l59:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l73
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l73
 l60:
 	VBROADCASTSS (R8), Z7
 	CMPQ         R9, $+0
@@ -89152,9 +89152,9 @@ l30:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l31:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l64
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l64
 l32:
 	VMAXPS       (R11), Y0, Y3
 	VSQRTPS      Y3, Y3
@@ -89213,9 +89213,9 @@ l35:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l36:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l65
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l65
 l37:
 	VMASKMOVPS   (R11), Y1, Y4
 	VMAXPS       Y4, Y0, Y4
@@ -89359,9 +89359,9 @@ l48:
 	CMPQ    R11, R12
 	CMOVQGT R12, R11
 l49:
-	MOVQ 56(AX), R12
-	CMPQ R12, $+0
-	JNE  l66
+	MOVBQZX 93(AX), R12
+	CMPQ    R12, $+0
+	JNE     l66
 l50:
 	VBROADCASTSS (DI), Y4
 	VANDPS       Y4, Y1, Y5
@@ -89446,9 +89446,9 @@ l53:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l54:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l67
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l67
 l55:
 	VBROADCASTSS (R9), Y5
 	CMPQ         R10, $+0
@@ -89909,9 +89909,9 @@ l30:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l31:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l65
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l65
 l32:
 	MOVQ          R9, R14
 	SHLQ          $+2, R14
@@ -89985,9 +89985,9 @@ l35:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l36:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l66
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l66
 l37:
 	VMOVUPS.Z      (R11), K1, Z3
 	VMAXPS         Z3, Z0, Z3
@@ -90137,7 +90137,7 @@ l49:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l51
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l67
 l50:
@@ -90232,9 +90232,9 @@ l54:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l55:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l68
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l68
 l56:
 	VBROADCASTSS (R9), Z4
 	CMPQ         R10, $+0
@@ -91853,9 +91853,9 @@ l39:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l40:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l120
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l120
 l41:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -92011,9 +92011,9 @@ l44:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l45:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l121
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l121
 l46:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -92133,9 +92133,9 @@ l49:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l50:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l122
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l122
 l51:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -92236,9 +92236,9 @@ l54:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l55:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l123
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l123
 l56:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -92320,9 +92320,9 @@ l59:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l60:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l124
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l124
 l61:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -92389,9 +92389,9 @@ l64:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l65:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l125
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l125
 l66:
 	VMASKMOVPS   (R10), Y0, Y2
 	VADDPS       Y2, Y1, Y1
@@ -92542,7 +92542,7 @@ l78:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l80
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l126
 l79:
@@ -92715,7 +92715,7 @@ l84:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l86
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l127
 l85:
@@ -92852,7 +92852,7 @@ l90:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l92
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l128
 l91:
@@ -92970,7 +92970,7 @@ l96:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l98
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l129
 l97:
@@ -93069,7 +93069,7 @@ l102:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l104
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l130
 l103:
@@ -93153,9 +93153,9 @@ l107:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l108:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l131
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l131
 l109:
 	VBROADCASTSS (R8), Y3
 	CMPQ         R9, $+0
@@ -93856,9 +93856,9 @@ l39:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l40:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l131
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l131
 l41:
 	VADDPS        (R11), Z0, Z0
 	VADDPS        64(R11), Z1, Z1
@@ -94109,9 +94109,9 @@ l44:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l45:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l132
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l132
 l46:
 	VADDPS        (R11), Z0, Z0
 	VADDPS        64(R11), Z1, Z1
@@ -94290,9 +94290,9 @@ l49:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l50:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l133
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l133
 l51:
 	MOVQ          R9, R14
 	SHLQ          $+2, R14
@@ -94416,9 +94416,9 @@ l54:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l55:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l134
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l134
 l56:
 	MOVQ          R9, R14
 	SHLQ          $+2, R14
@@ -94522,9 +94522,9 @@ l59:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l60:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l135
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l135
 l61:
 	MOVQ          R9, R14
 	SHLQ          $+2, R14
@@ -94608,9 +94608,9 @@ l64:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l65:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l136
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l136
 l66:
 	MOVQ          R9, R14
 	SHLQ          $+2, R14
@@ -94677,9 +94677,9 @@ l69:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l70:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l137
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l137
 l71:
 	VMOVUPS.Z     (R11), K1, Z1
 	VADDPS        Z1, Z0, Z0
@@ -94836,7 +94836,7 @@ l83:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l85
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l138
 l84:
@@ -95102,7 +95102,7 @@ l89:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l91
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l139
 l90:
@@ -95296,7 +95296,7 @@ l95:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l97
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l140
 l96:
@@ -95435,7 +95435,7 @@ l101:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l103
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l141
 l102:
@@ -95554,7 +95554,7 @@ l107:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l109
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l142
 l108:
@@ -95653,7 +95653,7 @@ l113:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l115
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l143
 l114:
@@ -95735,9 +95735,9 @@ l118:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l119:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l144
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l144
 l120:
 	VBROADCASTSS (R9), Z2
 	CMPQ         R10, $+0
@@ -97133,9 +97133,9 @@ l30:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l31:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l66
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l66
 l32:
 	MOVQ         R8, R13
 	SHLQ         $+2, R13
@@ -97242,9 +97242,9 @@ l35:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l36:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l67
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l67
 l37:
 	VMASKMOVPS   (R10), Y4, Y7
 	VPMAXUD      all2c000000<>+0(SB), Y7, Y8
@@ -97427,7 +97427,7 @@ l49:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l51
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l68
 l50:
@@ -97565,9 +97565,9 @@ l54:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l55:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l69
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l69
 l56:
 	VBROADCASTSS (R8), Y10
 	CMPQ         R9, $+0
@@ -98346,9 +98346,9 @@ l34:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l35:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l70
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l70
 l36:
 	MOVQ          R8, R13
 	SHLQ          $+2, R13
@@ -98514,9 +98514,9 @@ l39:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l40:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l71
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l71
 l41:
 	VMOVUPS.Z     (R10), K1, Z11
 	VPMAXUD.BCST  all2c000000<>+0(SB), Z11, Z12
@@ -98698,7 +98698,7 @@ l53:
 	ANDQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     l55
-	MOVQ    56(AX), R12
+	MOVBQZX 93(AX), R12
 	CMPQ    R12, $+0
 	JNE     l72
 l54:
@@ -98888,9 +98888,9 @@ l58:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l59:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l73
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l73
 l60:
 	VBROADCASTSS (R8), Z12
 	CMPQ         R9, $+0
@@ -99704,9 +99704,9 @@ l39:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l40:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l85
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l85
 l41:
 	MOVQ       R9, R14
 	SHLQ       $+2, R14
@@ -99790,9 +99790,9 @@ l44:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l45:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l86
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l86
 l46:
 	MOVQ       R9, R14
 	SHLQ       $+2, R14
@@ -99851,9 +99851,9 @@ l49:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l50:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l87
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l87
 l51:
 	VMASKMOVPS   (R11), Y0, Y2
 	VMAXPS       Y1, Y2, Y1
@@ -99987,7 +99987,7 @@ l63:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l65
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l88
 l64:
@@ -100085,7 +100085,7 @@ l69:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l71
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l89
 l70:
@@ -100158,9 +100158,9 @@ l74:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l75:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l90
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l90
 l76:
 	VBROADCASTSS (R9), Y3
 	CMPQ         R10, $+0
@@ -100704,9 +100704,9 @@ l39:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l40:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l85
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l85
 l41:
 	MOVQ       R9, R14
 	SHLQ       $+2, R14
@@ -100794,9 +100794,9 @@ l44:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l45:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l86
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l86
 l46:
 	MOVQ       R9, R14
 	SHLQ       $+2, R14
@@ -100855,9 +100855,9 @@ l49:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l50:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l87
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l87
 l51:
 	VMOVUPS.Z    (R11), K1, Z1
 	VMAXPS       Z0, Z1, Z0
@@ -100991,7 +100991,7 @@ l63:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l65
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l88
 l64:
@@ -101093,7 +101093,7 @@ l69:
 	ANDQ    R9, R13
 	CMPQ    R13, $+0
 	JEQ     l71
-	MOVQ    56(AX), R13
+	MOVBQZX 93(AX), R13
 	CMPQ    R13, $+0
 	JNE     l89
 l70:
@@ -101166,9 +101166,9 @@ l74:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l75:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l90
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l90
 l76:
 	VBROADCASTSS (R9), Z2
 	CMPQ         R10, $+0
@@ -101714,9 +101714,9 @@ l19:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l20:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l35
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l35
 l21:
 	VMOVUPS      (R10), Y5
 	VEXTRACTF128 $0x01, Y5, X6
@@ -101790,9 +101790,9 @@ l24:
 	CMPQ    R12, R13
 	CMOVQGT R13, R12
 l25:
-	MOVQ 56(AX), R13
-	CMPQ R13, $+0
-	JNE  l36
+	MOVBQZX 93(AX), R13
+	CMPQ    R13, $+0
+	JNE     l36
 l26:
 	VMASKMOVPS   (R10), Y0, Y6
 	VEXTRACTF128 $0x01, Y6, X7
@@ -102181,9 +102181,9 @@ l19:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l20:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l35
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l35
 l21:
 	MOVQ          R9, R14
 	SHLQ          $+2, R14
@@ -102282,9 +102282,9 @@ l24:
 	CMPQ    R13, R14
 	CMOVQGT R14, R13
 l25:
-	MOVQ 56(AX), R14
-	CMPQ R14, $+0
-	JNE  l36
+	MOVBQZX 93(AX), R14
+	CMPQ    R14, $+0
+	JNE     l36
 l26:
 	VMOVUPS.Z      (R11), K1, Z5
 	VEXTRACTF64X4  $0x01, Z5, Y6

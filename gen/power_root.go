@@ -1,6 +1,9 @@
 package main
 
-import "github.com/wavg/wavg/gen/simd"
+import (
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/internal/loop"
+)
 
 func init() {
 	defineWholeRoot("SquareRoot", simd.Vec.Sqrt)
@@ -14,7 +17,7 @@ func defineWholeRoot(name string, root func(simd.Vec) simd.Vec) {
 		mean := o.in64(func(plane func(string) simd.Vec) simd.Vec {
 			return rareIf(plane("Sum").Abs().Less(o.coefficient("Underflow")), plane("Sum").Div(plane("Weight")))
 		})
-		x := rareIf(notFinite(mean).Or(mean.Abs().Less(mean.Const(0x1p-100))), root(mean))
+		x := rareIf(notFinite(mean).Or(mean.Abs().Less(mean.Const(loop.FaintestMean))), root(mean))
 		seen := o.plane("Bits").Load().Shl(1).NotEq(o.b.U32(0))
 		return rareIf(notFinite(o.narrowed("Weight")), seen.Keep(x))
 	})

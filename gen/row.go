@@ -96,10 +96,7 @@ func (w rowWalk) sums(zero simd.Vec) []simd.Vec {
 // total adds up the lanes of sums, in the order of Wide.Reduce. Each of the walk's lanes gets the answer.
 func (w rowWalk) total(sums []simd.Vec) simd.Vec {
 	x := addAll(sums)
-	for distance := min(w.lanes, w.b.Lanes(x.Kind())) / 2; distance > 0; distance /= 2 {
-		x = x.Add(x.Swap(distance))
-	}
-	return x
+	return x.ReduceLanes(min(w.lanes, w.b.Lanes(x.Kind())), simd.Vec.Add)
 }
 
 // addAll adds the second half of xs to the first, until one is left.

@@ -115,7 +115,7 @@ func (c columnSweep) strip(it item, first, channel simd.Int, width int, part sim
 		if gated {
 			g = skipping(weight, significantVec)
 		}
-		next := streams.x.Add(dim.Times(4))
+		next := streams.x.Add(dim.Times(4)) // far enough down to hide the latency of a cache
 		here := position.Add(origin)
 		b.Interleave(width, func(i int) {
 			if prefetches && i*lanes%lineFloats == 0 {
@@ -161,7 +161,7 @@ func (c columnSweep) fetcher(x simd.Ptr, channel simd.Int, n int) func() {
 		step.Set(b.Int(n))
 	})
 	return func() {
-		b.Rarely(b.Arg("Ahead").IsZero().Not(), func() {
+		b.Rarely(b.Arg("FromMemory").IsZero().Not(), func() {
 			for i := 0; i < n; i += lineFloats {
 				next.At(i).PrefetchFar()
 			}

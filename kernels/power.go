@@ -85,13 +85,10 @@ func genericPowerMean(j job) {
 	}
 }
 
-// faintest is the least mean of powers beside which those that float32 flushes to 0 cannot count.
-const faintest = 0x1p-100
-
 // takeRoot multiplies Result by the p-th root of the mean of the powers, less bias, in Sum. A mean below least is rare.
 func (t *tile) takeRoot(p, bias, least float64) {
 	t.weigh(false)
 	a := &t.args
-	a.Root, a.Bias, a.Faintest, a.Underflow = 1/p, bias, least, float64(t.b.Len)*faintest
+	a.Root, a.Bias, a.Faintest, a.Underflow = 1/p, bias, least, float64(t.b.Len)*loop.FaintestMean
 	t.finish(wavg.Root)
 }

@@ -1,6 +1,9 @@
 package kernels
 
-import "github.com/wavg/wavg"
+import (
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/loop"
+)
 
 // These kernels take the powers of ordinary values in one pass, with no search for a pivot.
 
@@ -25,7 +28,7 @@ var wholePowerMean = kernel{
 		}
 		t.sweepFloored(loops[int(t.p)])
 		t.weigh(false)
-		t.args.Underflow = float64(t.b.Len) * faintest
+		t.args.Underflow = float64(t.b.Len) * loop.FaintestMean
 		t.finish([...]sweepLoop{2: wavg.SquareRoot, wavg.CubeRoot, wavg.FourthRoot}[int(t.p)])
 		t.deliverOrRescale()
 	},
@@ -45,7 +48,7 @@ var tabledPowerMean = kernel{
 			t.sweepFloored(wavg.FlooredTabledPowers)
 		}
 		t.finish(wavg.TablePivot)
-		t.takeRoot(t.p, 0, max(t.args.Tables.Lost*0x1p24, faintest))
+		t.takeRoot(t.p, 0, max(t.args.Tables.Lost*0x1p24, loop.FaintestMean))
 		t.deliverOrRescale()
 	},
 	reference: genericPowerMean,
@@ -56,7 +59,7 @@ var harmonicMean = kernel{
 	tile: func(t *tile) {
 		t.sweepFloored(wavg.Reciprocals)
 		t.finish(wavg.PositivePivot)
-		t.takeRoot(-1, 0, faintest)
+		t.takeRoot(-1, 0, loop.FaintestMean)
 		t.deliverOrRescale()
 	},
 	reference: genericPowerMean,

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/loop"
 )
 
 var scaledPowerMean = kernel{
@@ -30,7 +31,7 @@ func (t *tile) scaledPowerMean() {
 			a.Power = -a.Power
 		}
 		t.sweep(wavg.GentlePowers)
-		t.takeRoot(a.Power, a.Bias, faintest)
+		t.takeRoot(a.Power, a.Bias, loop.FaintestMean)
 		return
 	}
 	t.setScale(steepest(p))
@@ -38,7 +39,7 @@ func (t *tile) scaledPowerMean() {
 		a.Odd = uint32(math.Mod(p, 2)) * signBit
 	}
 	t.sweep(wavg.ScaledPowers)
-	t.takeRoot(steepest(p), 0, faintest)
+	t.takeRoot(steepest(p), 0, loop.FaintestMean)
 }
 
 // steepest limits a power to where its mean is the extreme value within the bound, and a logarithm's error cannot overflow a term.

@@ -115,9 +115,7 @@ func (t *tile) aim(from source, first, n int, resume bool) {
 	start := position*b.Dim + t.channel
 	a.Items, a.Len, a.Channels, a.Dim = t.count, n, t.channels, b.Dim
 	a.Origin, a.Resume, a.Significant = float32(first), resume, t.significant()
-	if a.Ahead = 0; b.Dim == 1 || len(b.Data) > cachedValues {
-		a.Ahead = t.count * n
-	}
+	a.Ahead, a.FromMemory = t.count*n, len(b.Data) > cachedValues // rows prefetch the next tile or segment
 	if a.Lengths = nil; t.hasLengths() {
 		a.Lengths = &t.lengths[0]
 		if !t.measured {

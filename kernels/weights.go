@@ -49,6 +49,7 @@ func (t *tile) totalAfterSum() {
 	}
 	a := &t.args
 	if slices.Max(a.Heaviest[:t.count]) <= signBit {
+		a.Items, a.Channels = t.count, 1
 		return
 	}
 	quick := a.Total
@@ -71,7 +72,7 @@ func (t *tile) totalByLength(total func(length float64) float64) {
 	}
 }
 
-// spreadTotals sets each output's Weight to its item's Total.
+// spreadTotals sets each output's Weight to its item's Total. The functions above leave Items and Channels set for it.
 func (t *tile) spreadTotals() {
 	if a := &t.args; a.Channels == 1 {
 		copy(a.Weight[:a.Items], a.Total[:])

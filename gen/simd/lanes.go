@@ -109,7 +109,7 @@ func (b *Builder) Wide(k Kind, part func(firstLane int) Vec) Wide {
 // If combine commutes, every lane of the result holds the answer.
 func (w Wide) Reduce(combine func(x, y Vec) Vec) Vec {
 	x := w.reduceParts(combine)
-	return x.reduceLanes(x.b.Lanes(x.kind), combine)
+	return x.ReduceLanes(x.b.Lanes(x.kind), combine)
 }
 
 // Abreast is how many Wides a Reducer takes.
@@ -135,7 +135,7 @@ func (b *Builder) Reducer() func(wides []Wide, combine func(x, y Vec) Vec) Vec {
 		if quarter == 1 {
 			return x
 		}
-		return x.reduceLanes(quarter, combine).Shuffle(func(lane int) int { return lane % Abreast * quarter })
+		return x.ReduceLanes(quarter, combine).Shuffle(func(lane int) int { return lane % Abreast * quarter })
 	}
 }
 
@@ -150,8 +150,8 @@ func (w Wide) reduceParts(combine func(x, y Vec) Vec) Vec {
 	return w[0]
 }
 
-// reduceLanes combines each run of n lanes.
-func (x Vec) reduceLanes(n int, combine func(x, y Vec) Vec) Vec {
+// ReduceLanes combines each run of n lanes, in the order of [Wide.Reduce].
+func (x Vec) ReduceLanes(n int, combine func(x, y Vec) Vec) Vec {
 	for distance := n / 2; distance > 0; distance /= 2 {
 		x = combine(x, x.Swap(distance))
 	}

@@ -1,5 +1,8 @@
 package loop
 
+// FaintestMean is the least mean of powers beside which those that float32 flushes to 0 cannot count.
+const FaintestMean = 0x1p-100
+
 // The power tables cover 64 binary exponents. A smaller value is read as TablesFrom.
 const (
 	TablesFrom  = 0x1p-39

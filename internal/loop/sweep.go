@@ -52,7 +52,7 @@ type Block struct {
 type Span struct {
 	X, Second, Out            *float32 // streams of one shape; few loops have the last two
 	Items, Len, Channels, Dim int
-	Ahead                     int // how many values ahead rows prefetch; unless it is 0, columns prefetch their next block
+	Ahead                     int // how many values ahead rows prefetch
 
 	Lengths     *int32   // of each item, if not nil
 	Weights     *float32 // Items×Len, if not nil
@@ -60,6 +60,7 @@ type Span struct {
 	Significant uint32   // a position is skipped if its weight has none of these bits
 	Origin      float32  // the index of the first position
 	Resume      bool     // add to the folds, rather than start them
+	FromMemory  bool     // the batch is too large for the caches, so columns prefetch their next block
 
 	Merge     *Folds // if not nil, add Channels of these to the folds, and read no stream
 	MergeFrom int    // the first of them
