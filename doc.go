@@ -6,5 +6,3 @@
 package wavg
 
 //go:generate go run -C gen .
-
-const noAssembly = "wavg: this path has no assembly in this build"

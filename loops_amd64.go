@@ -9,285 +9,27 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
-// Adam takes one step of AdamW.
+const noAssembly = "wavg: this path has no assembly in this build"
+
+// SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline
-func Adam(path isa.Path, args *loop.Adam) {
+func SumSquares(path isa.Path, args *loop.Normalize) {
 	switch path.ID {
 	case isa.AVX2:
-		adamAVX2(args)
+		sumSquaresAVX2(args)
 	case isa.AVX512:
-		adamAVX512(args)
+		sumSquaresAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func adamAVX2(args *loop.Adam)
+func sumSquaresAVX2(args *loop.Normalize)
 
 //go:noescape
-func adamAVX512(args *loop.Adam)
-
-// Antilogarithm is 2^((Exponents + Sum)/Weight), unless PositivePivot is 0 or rare.
-//
-//go:noinline
-func Antilogarithm(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		antilogarithmAVX2(args)
-	case isa.AVX512:
-		antilogarithmAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func antilogarithmAVX2(args *loop.Sweep)
-
-//go:noescape
-func antilogarithmAVX512(args *loop.Sweep)
-
-// Attention writes v·tanh(Wx + bias) over some strips of hidden units, or NaN where Wx + bias is not finite.
-//
-//go:noinline
-func Attention(path isa.Path, args *loop.Attention) {
-	switch path.ID {
-	case isa.AVX2:
-		attentionAVX2(args)
-	case isa.AVX512:
-		attentionAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func attentionAVX2(args *loop.Attention)
-
-//go:noescape
-func attentionAVX512(args *loop.Attention)
-
-// Blend sets Dst = Near + Share·(Far − Near).
-//
-//go:noinline
-func Blend(path isa.Path, args *loop.Blend) {
-	switch path.ID {
-	case isa.AVX2:
-		blendAVX2(args)
-	case isa.AVX512:
-		blendAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func blendAVX2(args *loop.Blend)
-
-//go:noescape
-func blendAVX512(args *loop.Blend)
-
-// BlendCompensated moves Avg + Residual by Rate of the way to X.
-//
-//go:noinline
-func BlendCompensated(path isa.Path, args *loop.BlendCompensated) {
-	switch path.ID {
-	case isa.AVX2:
-		blendCompensatedAVX2(args)
-	case isa.AVX512:
-		blendCompensatedAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func blendCompensatedAVX2(args *loop.BlendCompensated)
-
-//go:noescape
-func blendCompensatedAVX512(args *loop.BlendCompensated)
-
-// BlendTensors is Blend of each of several tensors.
-//
-//go:noinline
-func BlendTensors(path isa.Path, args *loop.BlendTensors) {
-	switch path.ID {
-	case isa.AVX2:
-		blendTensorsAVX2(args)
-	case isa.AVX512:
-		blendTensorsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func blendTensorsAVX2(args *loop.BlendTensors)
-
-//go:noescape
-func blendTensorsAVX512(args *loop.BlendTensors)
-
-// BlockMean is Sum and Quotient in one, for items of a single block.
-//
-//go:noinline
-func BlockMean(path isa.Path, args *loop.Block) {
-	switch path.ID {
-	case isa.AVX2:
-		blockMeanAVX2(args)
-	case isa.AVX512:
-		blockMeanAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func blockMeanAVX2(args *loop.Block)
-
-//go:noescape
-func blockMeanAVX512(args *loop.Block)
-
-// BlockTails writes to Tails what each block, from each step on, adds to the next block's means.
-//
-//go:noinline
-func BlockTails(path isa.Path, args *loop.RunningSums) {
-	switch path.ID {
-	case isa.AVX2:
-		blockTailsAVX2(args)
-	case isa.AVX512:
-		blockTailsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func blockTailsAVX2(args *loop.RunningSums)
-
-//go:noescape
-func blockTailsAVX512(args *loop.RunningSums)
-
-// ColumnsToRows copies Columns back into Rows.
-//
-//go:noinline
-func ColumnsToRows(path isa.Path, args *loop.Transposition) {
-	switch path.ID {
-	case isa.AVX2:
-		columnsToRowsAVX2(args)
-	case isa.AVX512:
-		columnsToRowsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func columnsToRowsAVX2(args *loop.Transposition)
-
-//go:noescape
-func columnsToRowsAVX512(args *loop.Transposition)
-
-// CombinedVariance is 1/Weight.
-//
-//go:noinline
-func CombinedVariance(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		combinedVarianceAVX2(args)
-	case isa.AVX512:
-		combinedVarianceAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func combinedVarianceAVX2(args *loop.Sweep)
-
-//go:noescape
-func combinedVarianceAVX512(args *loop.Sweep)
-
-// ContraharmonicSums folds x into Weight, x² into Sum and x's bits into UnsignedMax.
-//
-//go:noinline
-func ContraharmonicSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		contraharmonicSumsAVX2(args)
-	case isa.AVX512:
-		contraharmonicSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func contraharmonicSumsAVX2(args *loop.Sweep)
-
-//go:noescape
-func contraharmonicSumsAVX512(args *loop.Sweep)
-
-// CubeRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
-//
-//go:noinline
-func CubeRoot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		cubeRootAVX2(args)
-	case isa.AVX512:
-		cubeRootAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func cubeRootAVX2(args *loop.Sweep)
-
-//go:noescape
-func cubeRootAVX512(args *loop.Sweep)
-
-// DecayingMean writes the exponential moving average of each row.
-//
-//go:noinline
-func DecayingMean(path isa.Path, args *loop.EMA) {
-	switch path.ID {
-	case isa.AVX2:
-		decayingMeanAVX2(args)
-	case isa.AVX512:
-		decayingMeanAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func decayingMeanAVX2(args *loop.EMA)
-
-//go:noescape
-func decayingMeanAVX512(args *loop.EMA)
-
-// Deviations adds up the distance from its first value, and the square of that, along each row, in float64.
-//
-//go:noinline
-func Deviations(path isa.Path, args *loop.Deviations) {
-	switch path.ID {
-	case isa.AVX2:
-		deviationsAVX2(args)
-	case isa.AVX512:
-		deviationsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func deviationsAVX2(args *loop.Deviations)
-
-//go:noescape
-func deviationsAVX512(args *loop.Deviations)
+func sumSquaresAVX512(args *loop.Normalize)
 
 // DivideByNorms sets each row of Dst to that of X over the root of its Squares.
 //
@@ -309,6 +51,86 @@ func divideByNormsAVX2(args *loop.Normalize)
 //go:noescape
 func divideByNormsAVX512(args *loop.Normalize)
 
+// Attention writes v·tanh(Wx + bias) over some strips of hidden units, or NaN where Wx + bias is not finite.
+//
+//go:noinline
+func Attention(path isa.Path, args *loop.Attention) {
+	switch path.ID {
+	case isa.AVX2:
+		attentionAVX2(args)
+	case isa.AVX512:
+		attentionAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func attentionAVX2(args *loop.Attention)
+
+//go:noescape
+func attentionAVX512(args *loop.Attention)
+
+// Gram adds (x·V)·x to Y for each of the Rows x, in float64.
+//
+//go:noinline
+func Gram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	case isa.AVX2:
+		gramAVX2(args)
+	case isa.AVX512:
+		gramAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func gramAVX2(args *loop.Gram)
+
+//go:noescape
+func gramAVX512(args *loop.Gram)
+
+// RoughGram is Gram in float32.
+//
+//go:noinline
+func RoughGram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	case isa.AVX2:
+		roughGramAVX2(args)
+	case isa.AVX512:
+		roughGramAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func roughGramAVX2(args *loop.Gram)
+
+//go:noescape
+func roughGramAVX512(args *loop.Gram)
+
+// StartRoughGram rounds V to RoughV, and clears RoughY.
+//
+//go:noinline
+func StartRoughGram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	case isa.AVX2:
+		startRoughGramAVX2(args)
+	case isa.AVX512:
+		startRoughGramAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func startRoughGramAVX2(args *loop.Gram)
+
+//go:noescape
+func startRoughGramAVX512(args *loop.Gram)
+
 // EndRoughGram adds RoughY to Y.
 //
 //go:noinline
@@ -328,6 +150,106 @@ func endRoughGramAVX2(args *loop.Gram)
 
 //go:noescape
 func endRoughGramAVX512(args *loop.Gram)
+
+// Mix sets Y to A·Y + B·X, and then Dot to Y·Z.
+//
+//go:noinline
+func Mix(path isa.Path, args *loop.Mix) {
+	switch path.ID {
+	case isa.AVX2:
+		mixAVX2(args)
+	case isa.AVX512:
+		mixAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func mixAVX2(args *loop.Mix)
+
+//go:noescape
+func mixAVX512(args *loop.Mix)
+
+// Blend sets Dst = Near + Share·(Far − Near).
+//
+//go:noinline
+func Blend(path isa.Path, args *loop.Blend) {
+	switch path.ID {
+	case isa.AVX2:
+		blendAVX2(args)
+	case isa.AVX512:
+		blendAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blendAVX2(args *loop.Blend)
+
+//go:noescape
+func blendAVX512(args *loop.Blend)
+
+// BlendTensors is Blend of each of several tensors.
+//
+//go:noinline
+func BlendTensors(path isa.Path, args *loop.BlendTensors) {
+	switch path.ID {
+	case isa.AVX2:
+		blendTensorsAVX2(args)
+	case isa.AVX512:
+		blendTensorsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blendTensorsAVX2(args *loop.BlendTensors)
+
+//go:noescape
+func blendTensorsAVX512(args *loop.BlendTensors)
+
+// BlendCompensated moves Avg + Residual by Rate of the way to X.
+//
+//go:noinline
+func BlendCompensated(path isa.Path, args *loop.BlendCompensated) {
+	switch path.ID {
+	case isa.AVX2:
+		blendCompensatedAVX2(args)
+	case isa.AVX512:
+		blendCompensatedAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blendCompensatedAVX2(args *loop.BlendCompensated)
+
+//go:noescape
+func blendCompensatedAVX512(args *loop.BlendCompensated)
+
+// Scale sets Dst = Factor·X.
+//
+//go:noinline
+func Scale(path isa.Path, args *loop.Scale) {
+	switch path.ID {
+	case isa.AVX2:
+		scaleAVX2(args)
+	case isa.AVX512:
+		scaleAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaleAVX2(args *loop.Scale)
+
+//go:noescape
+func scaleAVX512(args *loop.Scale)
 
 // Exchange swaps the values of X and Y.
 //
@@ -349,85 +271,325 @@ func exchangeAVX2(args *loop.Exchange)
 //go:noescape
 func exchangeAVX512(args *loop.Exchange)
 
-// Exp2 is 2ˣ for x up to 127, and 0 below −126.5.
+// Adam takes one step of AdamW.
 //
 //go:noinline
-func Exp2(path isa.Path, args *loop.Approximation) {
+func Adam(path isa.Path, args *loop.Adam) {
 	switch path.ID {
 	case isa.AVX2:
-		exp2AVX2(args)
+		adamAVX2(args)
 	case isa.AVX512:
-		exp2AVX512(args)
+		adamAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func exp2AVX2(args *loop.Approximation)
+func adamAVX2(args *loop.Adam)
 
 //go:noescape
-func exp2AVX512(args *loop.Approximation)
+func adamAVX512(args *loop.Adam)
 
-// Exponentials stores the exponentials, and folds them into Weight.
+// GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //
 //go:noinline
-func Exponentials(path isa.Path, args *loop.Sweep) {
+func GrowingMean(path isa.Path, args *loop.RunningSums) {
 	switch path.ID {
 	case isa.AVX2:
-		exponentialsAVX2(args)
+		growingMeanAVX2(args)
 	case isa.AVX512:
-		exponentialsAVX512(args)
+		growingMeanAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func exponentialsAVX2(args *loop.Sweep)
+func growingMeanAVX2(args *loop.RunningSums)
 
 //go:noescape
-func exponentialsAVX512(args *loop.Sweep)
+func growingMeanAVX512(args *loop.RunningSums)
 
-// Extreme is the maximum or the minimum that Extremes found, raised to Floor.
+// BlockTails writes to Tails what each block, from each step on, adds to the next block's means.
 //
 //go:noinline
-func Extreme(path isa.Path, args *loop.Sweep) {
+func BlockTails(path isa.Path, args *loop.RunningSums) {
 	switch path.ID {
 	case isa.AVX2:
-		extremeAVX2(args)
+		blockTailsAVX2(args)
 	case isa.AVX512:
-		extremeAVX512(args)
+		blockTailsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func extremeAVX2(args *loop.Sweep)
+func blockTailsAVX2(args *loop.RunningSums)
 
 //go:noescape
-func extremeAVX512(args *loop.Sweep)
+func blockTailsAVX512(args *loop.RunningSums)
 
-// ExtremeShift is the shift of a softmax, from Extremes, which also knows of NaN.
+// SlidingMean writes the moving average of each block, given the Tails of the one before.
 //
 //go:noinline
-func ExtremeShift(path isa.Path, args *loop.Sweep) {
+func SlidingMean(path isa.Path, args *loop.RunningSums) {
 	switch path.ID {
 	case isa.AVX2:
-		extremeShiftAVX2(args)
+		slidingMeanAVX2(args)
 	case isa.AVX512:
-		extremeShiftAVX512(args)
+		slidingMeanAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func extremeShiftAVX2(args *loop.Sweep)
+func slidingMeanAVX2(args *loop.RunningSums)
 
 //go:noescape
-func extremeShiftAVX512(args *loop.Sweep)
+func slidingMeanAVX512(args *loop.RunningSums)
+
+// ShortWindow writes a moving average whose windows are all full.
+//
+//go:noinline
+func ShortWindow(path isa.Path, args *loop.ShortWindow) {
+	switch path.ID {
+	case isa.AVX2:
+		shortWindowAVX2(args)
+	case isa.AVX512:
+		shortWindowAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func shortWindowAVX2(args *loop.ShortWindow)
+
+//go:noescape
+func shortWindowAVX512(args *loop.ShortWindow)
+
+// DecayingMean writes the exponential moving average of each row.
+//
+//go:noinline
+func DecayingMean(path isa.Path, args *loop.EMA) {
+	switch path.ID {
+	case isa.AVX2:
+		decayingMeanAVX2(args)
+	case isa.AVX512:
+		decayingMeanAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func decayingMeanAVX2(args *loop.EMA)
+
+//go:noescape
+func decayingMeanAVX512(args *loop.EMA)
+
+// HoltSteps moves Holt or Holt-Winters through steps that are all kept.
+//
+//go:noinline
+func HoltSteps(path isa.Path, args *loop.Holt) {
+	switch path.ID {
+	case isa.AVX2:
+		holtStepsAVX2(args)
+	case isa.AVX512:
+		holtStepsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func holtStepsAVX2(args *loop.Holt)
+
+//go:noescape
+func holtStepsAVX512(args *loop.Holt)
+
+// HoltCoast writes the levels or predictions of steps without values. It does not read X.
+//
+//go:noinline
+func HoltCoast(path isa.Path, args *loop.Holt) {
+	switch path.ID {
+	case isa.AVX2:
+		holtCoastAVX2(args)
+	case isa.AVX512:
+		holtCoastAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func holtCoastAVX2(args *loop.Holt)
+
+//go:noescape
+func holtCoastAVX512(args *loop.Holt)
+
+// Sum folds w·x into Sum.
+//
+//go:noinline
+func Sum(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		sumAVX2(args)
+	case isa.AVX512:
+		sumAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumAVX2(args *loop.Sweep)
+
+//go:noescape
+func sumAVX512(args *loop.Sweep)
+
+// RowSum is Sum for a lone row.
+//
+//go:noinline
+func RowSum(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	case isa.AVX2:
+		rowSumAVX2(args)
+	case isa.AVX512:
+		rowSumAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowSumAVX2(args *loop.Row)
+
+//go:noescape
+func rowSumAVX512(args *loop.Row)
+
+// PositionSum folds x times its position, counted from 1, into Sum.
+//
+//go:noinline
+func PositionSum(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		positionSumAVX2(args)
+	case isa.AVX512:
+		positionSumAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func positionSumAVX2(args *loop.Sweep)
+
+//go:noescape
+func positionSumAVX512(args *loop.Sweep)
+
+// RowPositionSum is PositionSum for a lone row.
+//
+//go:noinline
+func RowPositionSum(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	case isa.AVX2:
+		rowPositionSumAVX2(args)
+	case isa.AVX512:
+		rowPositionSumAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowPositionSumAVX2(args *loop.Row)
+
+//go:noescape
+func rowPositionSumAVX512(args *loop.Row)
+
+// BlockMean is Sum and Quotient in one, for items of a single block.
+//
+//go:noinline
+func BlockMean(path isa.Path, args *loop.Block) {
+	switch path.ID {
+	case isa.AVX2:
+		blockMeanAVX2(args)
+	case isa.AVX512:
+		blockMeanAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blockMeanAVX2(args *loop.Block)
+
+//go:noescape
+func blockMeanAVX512(args *loop.Block)
+
+// Quotient is Sum/Weight, and 0 where Weight is.
+//
+//go:noinline
+func Quotient(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		quotientAVX2(args)
+	case isa.AVX512:
+		quotientAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func quotientAVX2(args *loop.Sweep)
+
+//go:noescape
+func quotientAVX512(args *loop.Sweep)
+
+// ItemQuotient is Quotient by the Total of each item, with one division for all its channels.
+//
+//go:noinline
+func ItemQuotient(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		itemQuotientAVX2(args)
+	case isa.AVX512:
+		itemQuotientAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func itemQuotientAVX2(args *loop.Sweep)
+
+//go:noescape
+func itemQuotientAVX512(args *loop.Sweep)
+
+// Rounded is Sum. It is rare if that has overflowed.
+//
+//go:noinline
+func Rounded(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		roundedAVX2(args)
+	case isa.AVX512:
+		roundedAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func roundedAVX2(args *loop.Sweep)
+
+//go:noescape
+func roundedAVX512(args *loop.Sweep)
 
 // Extremes folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
 //
@@ -449,45 +611,225 @@ func extremesAVX2(args *loop.Sweep)
 //go:noescape
 func extremesAVX512(args *loop.Sweep)
 
-// FlagLengths counts the positions that each item keeps. It stops at a hole, and sets Holes.
+// RowExtremes is Extremes for a lone row.
 //
 //go:noinline
-func FlagLengths(path isa.Path, args *loop.FlagLengths) {
+func RowExtremes(path isa.Path, args *loop.Row) {
 	switch path.ID {
 	case isa.AVX2:
-		flagLengthsAVX2(args)
+		rowExtremesAVX2(args)
 	case isa.AVX512:
-		flagLengthsAVX512(args)
+		rowExtremesAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func flagLengthsAVX2(args *loop.FlagLengths)
+func rowExtremesAVX2(args *loop.Row)
 
 //go:noescape
-func flagLengthsAVX512(args *loop.FlagLengths)
+func rowExtremesAVX512(args *loop.Row)
 
-// FlagWeights writes the weight of each kept position, and 0 for each masked one.
+// Extreme is the maximum or the minimum that Extremes found, raised to Floor.
 //
 //go:noinline
-func FlagWeights(path isa.Path, args *loop.FlagWeights) {
+func Extreme(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		flagWeightsAVX2(args)
+		extremeAVX2(args)
 	case isa.AVX512:
-		flagWeightsAVX512(args)
+		extremeAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func flagWeightsAVX2(args *loop.FlagWeights)
+func extremeAVX2(args *loop.Sweep)
 
 //go:noescape
-func flagWeightsAVX512(args *loop.FlagWeights)
+func extremeAVX512(args *loop.Sweep)
+
+// ContraharmonicSums folds x into Weight, x² into Sum and x's bits into UnsignedMax.
+//
+//go:noinline
+func ContraharmonicSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		contraharmonicSumsAVX2(args)
+	case isa.AVX512:
+		contraharmonicSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func contraharmonicSumsAVX2(args *loop.Sweep)
+
+//go:noescape
+func contraharmonicSumsAVX512(args *loop.Sweep)
+
+// LehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
+//
+//go:noinline
+func LehmerSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		lehmerSumsAVX2(args)
+	case isa.AVX512:
+		lehmerSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lehmerSumsAVX2(args *loop.Sweep)
+
+//go:noescape
+func lehmerSumsAVX512(args *loop.Sweep)
+
+// WholeLehmer is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.
+//
+//go:noinline
+func WholeLehmer(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		wholeLehmerAVX2(args)
+	case isa.AVX512:
+		wholeLehmerAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func wholeLehmerAVX2(args *loop.Sweep)
+
+//go:noescape
+func wholeLehmerAVX512(args *loop.Sweep)
+
+// ScaledLehmerSums folds e = (x/pivot)^Scale into Weight, and e·x into Sum.
+//
+//go:noinline
+func ScaledLehmerSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		scaledLehmerSumsAVX2(args)
+	case isa.AVX512:
+		scaledLehmerSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaledLehmerSumsAVX2(args *loop.Sweep)
+
+//go:noescape
+func scaledLehmerSumsAVX512(args *loop.Sweep)
+
+// ScaledLehmer is Sum/Weight, unless the pivot in Result is 0 or rare.
+//
+//go:noinline
+func ScaledLehmer(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		scaledLehmerAVX2(args)
+	case isa.AVX512:
+		scaledLehmerAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaledLehmerAVX2(args *loop.Sweep)
+
+//go:noescape
+func scaledLehmerAVX512(args *loop.Sweep)
+
+// Pivot is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.
+//
+//go:noinline
+func Pivot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		pivotAVX2(args)
+	case isa.AVX512:
+		pivotAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func pivotAVX2(args *loop.Sweep)
+
+//go:noescape
+func pivotAVX512(args *loop.Sweep)
+
+// ScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1.
+//
+//go:noinline
+func ScaledPowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		scaledPowersAVX2(args)
+	case isa.AVX512:
+		scaledPowersAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaledPowersAVX2(args *loop.Sweep)
+
+//go:noescape
+func scaledPowersAVX512(args *loop.Sweep)
+
+// GentlePowers folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.
+//
+//go:noinline
+func GentlePowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		gentlePowersAVX2(args)
+	case isa.AVX512:
+		gentlePowersAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func gentlePowersAVX2(args *loop.Sweep)
+
+//go:noescape
+func gentlePowersAVX512(args *loop.Sweep)
+
+// Root is Result·(Sum/Weight + Bias)^Root, with the sign kept.
+//
+//go:noinline
+func Root(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		rootAVX2(args)
+	case isa.AVX512:
+		rootAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rootAVX2(args *loop.Sweep)
+
+//go:noescape
+func rootAVX512(args *loop.Sweep)
 
 // FlooredPowers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
 //
@@ -509,6 +851,26 @@ func flooredPowers2AVX2(args *loop.Sweep)
 //go:noescape
 func flooredPowers2AVX512(args *loop.Sweep)
 
+// Powers2 is FlooredPowers2 without the floor.
+//
+//go:noinline
+func Powers2(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		powers2AVX2(args)
+	case isa.AVX512:
+		powers2AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func powers2AVX2(args *loop.Sweep)
+
+//go:noescape
+func powers2AVX512(args *loop.Sweep)
+
 // FlooredPowers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
 //
 //go:noinline
@@ -528,6 +890,26 @@ func flooredPowers3AVX2(args *loop.Sweep)
 
 //go:noescape
 func flooredPowers3AVX512(args *loop.Sweep)
+
+// Powers3 is FlooredPowers3 without the floor.
+//
+//go:noinline
+func Powers3(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		powers3AVX2(args)
+	case isa.AVX512:
+		powers3AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func powers3AVX2(args *loop.Sweep)
+
+//go:noescape
+func powers3AVX512(args *loop.Sweep)
 
 // FlooredPowers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
 //
@@ -569,465 +951,45 @@ func flooredTabledPowersAVX2(args *loop.Sweep)
 //go:noescape
 func flooredTabledPowersAVX512(args *loop.Sweep)
 
-// FourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+// TabledPowers is FlooredTabledPowers without the floor.
 //
 //go:noinline
-func FourthRoot(path isa.Path, args *loop.Sweep) {
+func TabledPowers(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		fourthRootAVX2(args)
+		tabledPowersAVX2(args)
 	case isa.AVX512:
-		fourthRootAVX512(args)
+		tabledPowersAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func fourthRootAVX2(args *loop.Sweep)
+func tabledPowersAVX2(args *loop.Sweep)
 
 //go:noescape
-func fourthRootAVX512(args *loop.Sweep)
+func tabledPowersAVX512(args *loop.Sweep)
 
-// GatherSum adds up rows that lie anywhere.
+// TablePivot is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.
 //
 //go:noinline
-func GatherSum(path isa.Path, args *loop.Gather) {
+func TablePivot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		gatherSumAVX2(args)
+		tablePivotAVX2(args)
 	case isa.AVX512:
-		gatherSumAVX512(args)
+		tablePivotAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func gatherSumAVX2(args *loop.Gather)
+func tablePivotAVX2(args *loop.Sweep)
 
 //go:noescape
-func gatherSumAVX512(args *loop.Gather)
-
-// GatherWeighted adds up rows that lie anywhere, times their Weights, and skips those of weight 0.
-//
-//go:noinline
-func GatherWeighted(path isa.Path, args *loop.Gather) {
-	switch path.ID {
-	case isa.AVX2:
-		gatherWeightedAVX2(args)
-	case isa.AVX512:
-		gatherWeightedAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func gatherWeightedAVX2(args *loop.Gather)
-
-//go:noescape
-func gatherWeightedAVX512(args *loop.Gather)
-
-// GentlePowers folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.
-//
-//go:noinline
-func GentlePowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		gentlePowersAVX2(args)
-	case isa.AVX512:
-		gentlePowersAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func gentlePowersAVX2(args *loop.Sweep)
-
-//go:noescape
-func gentlePowersAVX512(args *loop.Sweep)
-
-// Gram adds (x·V)·x to Y for each of the Rows x, in float64.
-//
-//go:noinline
-func Gram(path isa.Path, args *loop.Gram) {
-	switch path.ID {
-	case isa.AVX2:
-		gramAVX2(args)
-	case isa.AVX512:
-		gramAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func gramAVX2(args *loop.Gram)
-
-//go:noescape
-func gramAVX512(args *loop.Gram)
-
-// GrowingMean writes the mean, flat or rising, of each row's steps so far.
-//
-//go:noinline
-func GrowingMean(path isa.Path, args *loop.RunningSums) {
-	switch path.ID {
-	case isa.AVX2:
-		growingMeanAVX2(args)
-	case isa.AVX512:
-		growingMeanAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func growingMeanAVX2(args *loop.RunningSums)
-
-//go:noescape
-func growingMeanAVX512(args *loop.RunningSums)
-
-// HoltCoast writes the levels or predictions of steps without values. It does not read X.
-//
-//go:noinline
-func HoltCoast(path isa.Path, args *loop.Holt) {
-	switch path.ID {
-	case isa.AVX2:
-		holtCoastAVX2(args)
-	case isa.AVX512:
-		holtCoastAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func holtCoastAVX2(args *loop.Holt)
-
-//go:noescape
-func holtCoastAVX512(args *loop.Holt)
-
-// HoltSteps moves Holt or Holt-Winters through steps that are all kept.
-//
-//go:noinline
-func HoltSteps(path isa.Path, args *loop.Holt) {
-	switch path.ID {
-	case isa.AVX2:
-		holtStepsAVX2(args)
-	case isa.AVX512:
-		holtStepsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func holtStepsAVX2(args *loop.Holt)
-
-//go:noescape
-func holtStepsAVX512(args *loop.Holt)
-
-// ItemQuotient is Quotient by the Total of each item, with one division for all its channels.
-//
-//go:noinline
-func ItemQuotient(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		itemQuotientAVX2(args)
-	case isa.AVX512:
-		itemQuotientAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func itemQuotientAVX2(args *loop.Sweep)
-
-//go:noescape
-func itemQuotientAVX512(args *loop.Sweep)
-
-// LehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
-//
-//go:noinline
-func LehmerSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		lehmerSumsAVX2(args)
-	case isa.AVX512:
-		lehmerSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func lehmerSumsAVX2(args *loop.Sweep)
-
-//go:noescape
-func lehmerSumsAVX512(args *loop.Sweep)
-
-// Log2 is log₂ x for positive finite x.
-//
-//go:noinline
-func Log2(path isa.Path, args *loop.Approximation) {
-	switch path.ID {
-	case isa.AVX2:
-		log2AVX2(args)
-	case isa.AVX512:
-		log2AVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func log2AVX2(args *loop.Approximation)
-
-//go:noescape
-func log2AVX512(args *loop.Approximation)
-
-// Logarithms folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.
-//
-//go:noinline
-func Logarithms(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		logarithmsAVX2(args)
-	case isa.AVX512:
-		logarithmsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func logarithmsAVX2(args *loop.Sweep)
-
-//go:noescape
-func logarithmsAVX512(args *loop.Sweep)
-
-// Mix sets Y to A·Y + B·X, and then Dot to Y·Z.
-//
-//go:noinline
-func Mix(path isa.Path, args *loop.Mix) {
-	switch path.ID {
-	case isa.AVX2:
-		mixAVX2(args)
-	case isa.AVX512:
-		mixAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func mixAVX2(args *loop.Mix)
-
-//go:noescape
-func mixAVX512(args *loop.Mix)
-
-// Peak does nothing but multiply-adds.
-//
-//go:noinline
-func Peak(path isa.Path, args *loop.Peak) {
-	switch path.ID {
-	case isa.AVX2:
-		peakAVX2(args)
-	case isa.AVX512:
-		peakAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func peakAVX2(args *loop.Peak)
-
-//go:noescape
-func peakAVX512(args *loop.Peak)
-
-// Pivot is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.
-//
-//go:noinline
-func Pivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		pivotAVX2(args)
-	case isa.AVX512:
-		pivotAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func pivotAVX2(args *loop.Sweep)
-
-//go:noescape
-func pivotAVX512(args *loop.Sweep)
-
-// PositionSum folds x times its position, counted from 1, into Sum.
-//
-//go:noinline
-func PositionSum(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		positionSumAVX2(args)
-	case isa.AVX512:
-		positionSumAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func positionSumAVX2(args *loop.Sweep)
-
-//go:noescape
-func positionSumAVX512(args *loop.Sweep)
-
-// PositivePivot is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.
-//
-//go:noinline
-func PositivePivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		positivePivotAVX2(args)
-	case isa.AVX512:
-		positivePivotAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func positivePivotAVX2(args *loop.Sweep)
-
-//go:noescape
-func positivePivotAVX512(args *loop.Sweep)
-
-// Powers2 is FlooredPowers2 without the floor.
-//
-//go:noinline
-func Powers2(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		powers2AVX2(args)
-	case isa.AVX512:
-		powers2AVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func powers2AVX2(args *loop.Sweep)
-
-//go:noescape
-func powers2AVX512(args *loop.Sweep)
-
-// Powers3 is FlooredPowers3 without the floor.
-//
-//go:noinline
-func Powers3(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		powers3AVX2(args)
-	case isa.AVX512:
-		powers3AVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func powers3AVX2(args *loop.Sweep)
-
-//go:noescape
-func powers3AVX512(args *loop.Sweep)
-
-// PrecisionSums folds x/Second into Sum and 1/Second into Weight.
-//
-//go:noinline
-func PrecisionSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		precisionSumsAVX2(args)
-	case isa.AVX512:
-		precisionSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func precisionSumsAVX2(args *loop.Sweep)
-
-//go:noescape
-func precisionSumsAVX512(args *loop.Sweep)
-
-// Precisions sets Dst to 1/Variances, or to NaN for a negative one.
-//
-//go:noinline
-func Precisions(path isa.Path, args *loop.Precisions) {
-	switch path.ID {
-	case isa.AVX2:
-		precisionsAVX2(args)
-	case isa.AVX512:
-		precisionsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func precisionsAVX2(args *loop.Precisions)
-
-//go:noescape
-func precisionsAVX512(args *loop.Precisions)
-
-// Quotient is Sum/Weight, and 0 where Weight is.
-//
-//go:noinline
-func Quotient(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		quotientAVX2(args)
-	case isa.AVX512:
-		quotientAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func quotientAVX2(args *loop.Sweep)
-
-//go:noescape
-func quotientAVX512(args *loop.Sweep)
-
-// Reciprocal is 1/Weight, and 0 where Weight is.
-//
-//go:noinline
-func Reciprocal(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		reciprocalAVX2(args)
-	case isa.AVX512:
-		reciprocalAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func reciprocalAVX2(args *loop.Sweep)
-
-//go:noescape
-func reciprocalAVX512(args *loop.Sweep)
+func tablePivotAVX512(args *loop.Sweep)
 
 // Reciprocals folds w/max(x, Floor) into Sum, and the bits of the base into UnsignedMin and UnsignedMax.
 //
@@ -1048,426 +1010,6 @@ func reciprocalsAVX2(args *loop.Sweep)
 
 //go:noescape
 func reciprocalsAVX512(args *loop.Sweep)
-
-// Rescale stores x·Result.
-//
-//go:noinline
-func Rescale(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		rescaleAVX2(args)
-	case isa.AVX512:
-		rescaleAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rescaleAVX2(args *loop.Sweep)
-
-//go:noescape
-func rescaleAVX512(args *loop.Sweep)
-
-// Root is Result·(Sum/Weight + Bias)^Root, with the sign kept.
-//
-//go:noinline
-func Root(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		rootAVX2(args)
-	case isa.AVX512:
-		rootAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rootAVX2(args *loop.Sweep)
-
-//go:noescape
-func rootAVX512(args *loop.Sweep)
-
-// RoughGram is Gram in float32.
-//
-//go:noinline
-func RoughGram(path isa.Path, args *loop.Gram) {
-	switch path.ID {
-	case isa.AVX2:
-		roughGramAVX2(args)
-	case isa.AVX512:
-		roughGramAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func roughGramAVX2(args *loop.Gram)
-
-//go:noescape
-func roughGramAVX512(args *loop.Gram)
-
-// Rounded is Sum. It is rare if that has overflowed.
-//
-//go:noinline
-func Rounded(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		roundedAVX2(args)
-	case isa.AVX512:
-		roundedAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func roundedAVX2(args *loop.Sweep)
-
-//go:noescape
-func roundedAVX512(args *loop.Sweep)
-
-// RowExtremes is Extremes for a lone row.
-//
-//go:noinline
-func RowExtremes(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	case isa.AVX2:
-		rowExtremesAVX2(args)
-	case isa.AVX512:
-		rowExtremesAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rowExtremesAVX2(args *loop.Row)
-
-//go:noescape
-func rowExtremesAVX512(args *loop.Row)
-
-// RowPositionSum is PositionSum for a lone row.
-//
-//go:noinline
-func RowPositionSum(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	case isa.AVX2:
-		rowPositionSumAVX2(args)
-	case isa.AVX512:
-		rowPositionSumAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rowPositionSumAVX2(args *loop.Row)
-
-//go:noescape
-func rowPositionSumAVX512(args *loop.Row)
-
-// RowPrecisionSums is PrecisionSums for a lone row.
-//
-//go:noinline
-func RowPrecisionSums(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	case isa.AVX2:
-		rowPrecisionSumsAVX2(args)
-	case isa.AVX512:
-		rowPrecisionSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rowPrecisionSumsAVX2(args *loop.Row)
-
-//go:noescape
-func rowPrecisionSumsAVX512(args *loop.Row)
-
-// RowSum is Sum for a lone row.
-//
-//go:noinline
-func RowSum(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	case isa.AVX2:
-		rowSumAVX2(args)
-	case isa.AVX512:
-		rowSumAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rowSumAVX2(args *loop.Row)
-
-//go:noescape
-func rowSumAVX512(args *loop.Row)
-
-// RowsToColumns copies Rows into Columns.
-//
-//go:noinline
-func RowsToColumns(path isa.Path, args *loop.Transposition) {
-	switch path.ID {
-	case isa.AVX2:
-		rowsToColumnsAVX2(args)
-	case isa.AVX512:
-		rowsToColumnsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rowsToColumnsAVX2(args *loop.Transposition)
-
-//go:noescape
-func rowsToColumnsAVX512(args *loop.Transposition)
-
-// Scale sets Dst = Factor·X.
-//
-//go:noinline
-func Scale(path isa.Path, args *loop.Scale) {
-	switch path.ID {
-	case isa.AVX2:
-		scaleAVX2(args)
-	case isa.AVX512:
-		scaleAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func scaleAVX2(args *loop.Scale)
-
-//go:noescape
-func scaleAVX512(args *loop.Scale)
-
-// ScaledLehmer is Sum/Weight, unless the pivot in Result is 0 or rare.
-//
-//go:noinline
-func ScaledLehmer(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		scaledLehmerAVX2(args)
-	case isa.AVX512:
-		scaledLehmerAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func scaledLehmerAVX2(args *loop.Sweep)
-
-//go:noescape
-func scaledLehmerAVX512(args *loop.Sweep)
-
-// ScaledLehmerSums folds e = (x/pivot)^Scale into Weight, and e·x into Sum.
-//
-//go:noinline
-func ScaledLehmerSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		scaledLehmerSumsAVX2(args)
-	case isa.AVX512:
-		scaledLehmerSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func scaledLehmerSumsAVX2(args *loop.Sweep)
-
-//go:noescape
-func scaledLehmerSumsAVX512(args *loop.Sweep)
-
-// ScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1.
-//
-//go:noinline
-func ScaledPowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		scaledPowersAVX2(args)
-	case isa.AVX512:
-		scaledPowersAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func scaledPowersAVX2(args *loop.Sweep)
-
-//go:noescape
-func scaledPowersAVX512(args *loop.Sweep)
-
-// ScoreWeights stores the exponentials, with Weightless for a finite score that gives 0.
-//
-//go:noinline
-func ScoreWeights(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		scoreWeightsAVX2(args)
-	case isa.AVX512:
-		scoreWeightsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func scoreWeightsAVX2(args *loop.Sweep)
-
-//go:noescape
-func scoreWeightsAVX512(args *loop.Sweep)
-
-// ShortWindow writes a moving average whose windows are all full.
-//
-//go:noinline
-func ShortWindow(path isa.Path, args *loop.ShortWindow) {
-	switch path.ID {
-	case isa.AVX2:
-		shortWindowAVX2(args)
-	case isa.AVX512:
-		shortWindowAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func shortWindowAVX2(args *loop.ShortWindow)
-
-//go:noescape
-func shortWindowAVX512(args *loop.ShortWindow)
-
-// SlidingMean writes the moving average of each block, given the Tails of the one before.
-//
-//go:noinline
-func SlidingMean(path isa.Path, args *loop.RunningSums) {
-	switch path.ID {
-	case isa.AVX2:
-		slidingMeanAVX2(args)
-	case isa.AVX512:
-		slidingMeanAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func slidingMeanAVX2(args *loop.RunningSums)
-
-//go:noescape
-func slidingMeanAVX512(args *loop.RunningSums)
-
-// SoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
-//
-//go:noinline
-func SoftArgmaxSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		softArgmaxSumsAVX2(args)
-	case isa.AVX512:
-		softArgmaxSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func softArgmaxSumsAVX2(args *loop.Sweep)
-
-//go:noescape
-func softArgmaxSumsAVX512(args *loop.Sweep)
-
-// SoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
-//
-//go:noinline
-func SoftmaxSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		softmaxSumsAVX2(args)
-	case isa.AVX512:
-		softmaxSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func softmaxSumsAVX2(args *loop.Sweep)
-
-//go:noescape
-func softmaxSumsAVX512(args *loop.Sweep)
-
-// SpreadTotals sets the Weight of each item's channels to its Total.
-//
-//go:noinline
-func SpreadTotals(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		spreadTotalsAVX2(args)
-	case isa.AVX512:
-		spreadTotalsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func spreadTotalsAVX2(args *loop.Sweep)
-
-//go:noescape
-func spreadTotalsAVX512(args *loop.Sweep)
-
-// SpreadWeights sets Squares to Σ(x − mean)², or +Inf if masked, and Weights to its inverse.
-//
-//go:noinline
-func SpreadWeights(path isa.Path, args *loop.SpreadWeights) {
-	switch path.ID {
-	case isa.AVX2:
-		spreadWeightsAVX2(args)
-	case isa.AVX512:
-		spreadWeightsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func spreadWeightsAVX2(args *loop.SpreadWeights)
-
-//go:noescape
-func spreadWeightsAVX512(args *loop.SpreadWeights)
-
-// SquareRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
-//
-//go:noinline
-func SquareRoot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		squareRootAVX2(args)
-	case isa.AVX512:
-		squareRootAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func squareRootAVX2(args *loop.Sweep)
-
-//go:noescape
-func squareRootAVX512(args *loop.Sweep)
 
 // SquareRoots folds w·√max(x, Floor) into Sum.
 //
@@ -1509,245 +1051,125 @@ func squaredQuotientAVX2(args *loop.Sweep)
 //go:noescape
 func squaredQuotientAVX512(args *loop.Sweep)
 
-// StartRoughGram rounds V to RoughV, and clears RoughY.
+// Logarithms folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.
 //
 //go:noinline
-func StartRoughGram(path isa.Path, args *loop.Gram) {
+func Logarithms(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		startRoughGramAVX2(args)
+		logarithmsAVX2(args)
 	case isa.AVX512:
-		startRoughGramAVX512(args)
+		logarithmsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func startRoughGramAVX2(args *loop.Gram)
+func logarithmsAVX2(args *loop.Sweep)
 
 //go:noescape
-func startRoughGramAVX512(args *loop.Gram)
+func logarithmsAVX512(args *loop.Sweep)
 
-// StreamCopy reads one array and writes another.
+// PositivePivot is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.
 //
 //go:noinline
-func StreamCopy(path isa.Path, args *loop.Stream) {
+func PositivePivot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		streamCopyAVX2(args)
+		positivePivotAVX2(args)
 	case isa.AVX512:
-		streamCopyAVX512(args)
+		positivePivotAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func streamCopyAVX2(args *loop.Stream)
+func positivePivotAVX2(args *loop.Sweep)
 
 //go:noescape
-func streamCopyAVX512(args *loop.Stream)
+func positivePivotAVX512(args *loop.Sweep)
 
-// StreamRead reads one array.
+// Antilogarithm is 2^((Exponents + Sum)/Weight), unless PositivePivot is 0 or rare.
 //
 //go:noinline
-func StreamRead(path isa.Path, args *loop.Stream) {
+func Antilogarithm(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		streamReadAVX2(args)
+		antilogarithmAVX2(args)
 	case isa.AVX512:
-		streamReadAVX512(args)
+		antilogarithmAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func streamReadAVX2(args *loop.Stream)
+func antilogarithmAVX2(args *loop.Sweep)
 
 //go:noescape
-func streamReadAVX512(args *loop.Stream)
+func antilogarithmAVX512(args *loop.Sweep)
 
-// StreamRead2 reads two arrays.
+// SquareRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
-func StreamRead2(path isa.Path, args *loop.Stream) {
+func SquareRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		streamRead2AVX2(args)
+		squareRootAVX2(args)
 	case isa.AVX512:
-		streamRead2AVX512(args)
+		squareRootAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func streamRead2AVX2(args *loop.Stream)
+func squareRootAVX2(args *loop.Sweep)
 
 //go:noescape
-func streamRead2AVX512(args *loop.Stream)
+func squareRootAVX512(args *loop.Sweep)
 
-// StreamUpdate reads one array and updates another.
+// CubeRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
-func StreamUpdate(path isa.Path, args *loop.Stream) {
+func CubeRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		streamUpdateAVX2(args)
+		cubeRootAVX2(args)
 	case isa.AVX512:
-		streamUpdateAVX512(args)
+		cubeRootAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func streamUpdateAVX2(args *loop.Stream)
+func cubeRootAVX2(args *loop.Sweep)
 
 //go:noescape
-func streamUpdateAVX512(args *loop.Stream)
+func cubeRootAVX512(args *loop.Sweep)
 
-// StreamUpdate2 reads one array and updates two.
+// FourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
-func StreamUpdate2(path isa.Path, args *loop.Stream) {
+func FourthRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		streamUpdate2AVX2(args)
+		fourthRootAVX2(args)
 	case isa.AVX512:
-		streamUpdate2AVX512(args)
+		fourthRootAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func streamUpdate2AVX2(args *loop.Stream)
+func fourthRootAVX2(args *loop.Sweep)
 
 //go:noescape
-func streamUpdate2AVX512(args *loop.Stream)
-
-// StreamUpdate3 reads one array and updates three.
-//
-//go:noinline
-func StreamUpdate3(path isa.Path, args *loop.Stream) {
-	switch path.ID {
-	case isa.AVX2:
-		streamUpdate3AVX2(args)
-	case isa.AVX512:
-		streamUpdate3AVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func streamUpdate3AVX2(args *loop.Stream)
-
-//go:noescape
-func streamUpdate3AVX512(args *loop.Stream)
-
-// Sum folds w·x into Sum.
-//
-//go:noinline
-func Sum(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		sumAVX2(args)
-	case isa.AVX512:
-		sumAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func sumAVX2(args *loop.Sweep)
-
-//go:noescape
-func sumAVX512(args *loop.Sweep)
-
-// SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
-//
-//go:noinline
-func SumSquares(path isa.Path, args *loop.Normalize) {
-	switch path.ID {
-	case isa.AVX2:
-		sumSquaresAVX2(args)
-	case isa.AVX512:
-		sumSquaresAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func sumSquaresAVX2(args *loop.Normalize)
-
-//go:noescape
-func sumSquaresAVX512(args *loop.Normalize)
-
-// TablePivot is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.
-//
-//go:noinline
-func TablePivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		tablePivotAVX2(args)
-	case isa.AVX512:
-		tablePivotAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func tablePivotAVX2(args *loop.Sweep)
-
-//go:noescape
-func tablePivotAVX512(args *loop.Sweep)
-
-// TabledPowers is FlooredTabledPowers without the floor.
-//
-//go:noinline
-func TabledPowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		tabledPowersAVX2(args)
-	case isa.AVX512:
-		tabledPowersAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func tabledPowersAVX2(args *loop.Sweep)
-
-//go:noescape
-func tabledPowersAVX512(args *loop.Sweep)
-
-// Tanh sets Dst = tanh(X), as Attention computes it.
-//
-//go:noinline
-func Tanh(path isa.Path, args *loop.Approximation) {
-	switch path.ID {
-	case isa.AVX2:
-		tanhAVX2(args)
-	case isa.AVX512:
-		tanhAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func tanhAVX2(args *loop.Approximation)
-
-//go:noescape
-func tanhAVX512(args *loop.Approximation)
+func fourthRootAVX512(args *loop.Sweep)
 
 // TopScore folds the maximum, as a float, into SignedMax.
 //
@@ -1789,6 +1211,266 @@ func topShiftAVX2(args *loop.Sweep)
 //go:noescape
 func topShiftAVX512(args *loop.Sweep)
 
+// ExtremeShift is the shift of a softmax, from Extremes, which also knows of NaN.
+//
+//go:noinline
+func ExtremeShift(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		extremeShiftAVX2(args)
+	case isa.AVX512:
+		extremeShiftAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func extremeShiftAVX2(args *loop.Sweep)
+
+//go:noescape
+func extremeShiftAVX512(args *loop.Sweep)
+
+// SoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
+//
+//go:noinline
+func SoftmaxSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		softmaxSumsAVX2(args)
+	case isa.AVX512:
+		softmaxSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softmaxSumsAVX2(args *loop.Sweep)
+
+//go:noescape
+func softmaxSumsAVX512(args *loop.Sweep)
+
+// SoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
+//
+//go:noinline
+func SoftArgmaxSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		softArgmaxSumsAVX2(args)
+	case isa.AVX512:
+		softArgmaxSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softArgmaxSumsAVX2(args *loop.Sweep)
+
+//go:noescape
+func softArgmaxSumsAVX512(args *loop.Sweep)
+
+// Exponentials stores the exponentials, and folds them into Weight.
+//
+//go:noinline
+func Exponentials(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		exponentialsAVX2(args)
+	case isa.AVX512:
+		exponentialsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func exponentialsAVX2(args *loop.Sweep)
+
+//go:noescape
+func exponentialsAVX512(args *loop.Sweep)
+
+// ScoreWeights stores the exponentials, with Weightless for a finite score that gives 0.
+//
+//go:noinline
+func ScoreWeights(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		scoreWeightsAVX2(args)
+	case isa.AVX512:
+		scoreWeightsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scoreWeightsAVX2(args *loop.Sweep)
+
+//go:noescape
+func scoreWeightsAVX512(args *loop.Sweep)
+
+// Reciprocal is 1/Weight, and 0 where Weight is.
+//
+//go:noinline
+func Reciprocal(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		reciprocalAVX2(args)
+	case isa.AVX512:
+		reciprocalAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func reciprocalAVX2(args *loop.Sweep)
+
+//go:noescape
+func reciprocalAVX512(args *loop.Sweep)
+
+// Rescale stores x·Result.
+//
+//go:noinline
+func Rescale(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		rescaleAVX2(args)
+	case isa.AVX512:
+		rescaleAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rescaleAVX2(args *loop.Sweep)
+
+//go:noescape
+func rescaleAVX512(args *loop.Sweep)
+
+// Deviations adds up the distance from its first value, and the square of that, along each row, in float64.
+//
+//go:noinline
+func Deviations(path isa.Path, args *loop.Deviations) {
+	switch path.ID {
+	case isa.AVX2:
+		deviationsAVX2(args)
+	case isa.AVX512:
+		deviationsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func deviationsAVX2(args *loop.Deviations)
+
+//go:noescape
+func deviationsAVX512(args *loop.Deviations)
+
+// SpreadWeights sets Squares to Σ(x − mean)², or +Inf if masked, and Weights to its inverse.
+//
+//go:noinline
+func SpreadWeights(path isa.Path, args *loop.SpreadWeights) {
+	switch path.ID {
+	case isa.AVX2:
+		spreadWeightsAVX2(args)
+	case isa.AVX512:
+		spreadWeightsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func spreadWeightsAVX2(args *loop.SpreadWeights)
+
+//go:noescape
+func spreadWeightsAVX512(args *loop.SpreadWeights)
+
+// Precisions sets Dst to 1/Variances, or to NaN for a negative one.
+//
+//go:noinline
+func Precisions(path isa.Path, args *loop.Precisions) {
+	switch path.ID {
+	case isa.AVX2:
+		precisionsAVX2(args)
+	case isa.AVX512:
+		precisionsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func precisionsAVX2(args *loop.Precisions)
+
+//go:noescape
+func precisionsAVX512(args *loop.Precisions)
+
+// PrecisionSums folds x/Second into Sum and 1/Second into Weight.
+//
+//go:noinline
+func PrecisionSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		precisionSumsAVX2(args)
+	case isa.AVX512:
+		precisionSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func precisionSumsAVX2(args *loop.Sweep)
+
+//go:noescape
+func precisionSumsAVX512(args *loop.Sweep)
+
+// RowPrecisionSums is PrecisionSums for a lone row.
+//
+//go:noinline
+func RowPrecisionSums(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	case isa.AVX2:
+		rowPrecisionSumsAVX2(args)
+	case isa.AVX512:
+		rowPrecisionSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowPrecisionSumsAVX2(args *loop.Row)
+
+//go:noescape
+func rowPrecisionSumsAVX512(args *loop.Row)
+
+// CombinedVariance is 1/Weight.
+//
+//go:noinline
+func CombinedVariance(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.AVX2:
+		combinedVarianceAVX2(args)
+	case isa.AVX512:
+		combinedVarianceAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func combinedVarianceAVX2(args *loop.Sweep)
+
+//go:noescape
+func combinedVarianceAVX512(args *loop.Sweep)
+
 // WeightTotals folds weights, given as X, into Total, Magnitude and Heaviest.
 //
 //go:noinline
@@ -1809,22 +1491,142 @@ func weightTotalsAVX2(args *loop.Sweep)
 //go:noescape
 func weightTotalsAVX512(args *loop.Sweep)
 
-// WholeLehmer is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.
+// SpreadTotals sets the Weight of each item's channels to its Total.
 //
 //go:noinline
-func WholeLehmer(path isa.Path, args *loop.Sweep) {
+func SpreadTotals(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		wholeLehmerAVX2(args)
+		spreadTotalsAVX2(args)
 	case isa.AVX512:
-		wholeLehmerAVX512(args)
+		spreadTotalsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func wholeLehmerAVX2(args *loop.Sweep)
+func spreadTotalsAVX2(args *loop.Sweep)
 
 //go:noescape
-func wholeLehmerAVX512(args *loop.Sweep)
+func spreadTotalsAVX512(args *loop.Sweep)
+
+// FlagWeights writes the weight of each kept position, and 0 for each masked one.
+//
+//go:noinline
+func FlagWeights(path isa.Path, args *loop.FlagWeights) {
+	switch path.ID {
+	case isa.AVX2:
+		flagWeightsAVX2(args)
+	case isa.AVX512:
+		flagWeightsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func flagWeightsAVX2(args *loop.FlagWeights)
+
+//go:noescape
+func flagWeightsAVX512(args *loop.FlagWeights)
+
+// FlagLengths counts the positions that each item keeps. It stops at a hole, and sets Holes.
+//
+//go:noinline
+func FlagLengths(path isa.Path, args *loop.FlagLengths) {
+	switch path.ID {
+	case isa.AVX2:
+		flagLengthsAVX2(args)
+	case isa.AVX512:
+		flagLengthsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func flagLengthsAVX2(args *loop.FlagLengths)
+
+//go:noescape
+func flagLengthsAVX512(args *loop.FlagLengths)
+
+// RowsToColumns copies Rows into Columns.
+//
+//go:noinline
+func RowsToColumns(path isa.Path, args *loop.Transposition) {
+	switch path.ID {
+	case isa.AVX2:
+		rowsToColumnsAVX2(args)
+	case isa.AVX512:
+		rowsToColumnsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowsToColumnsAVX2(args *loop.Transposition)
+
+//go:noescape
+func rowsToColumnsAVX512(args *loop.Transposition)
+
+// ColumnsToRows copies Columns back into Rows.
+//
+//go:noinline
+func ColumnsToRows(path isa.Path, args *loop.Transposition) {
+	switch path.ID {
+	case isa.AVX2:
+		columnsToRowsAVX2(args)
+	case isa.AVX512:
+		columnsToRowsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func columnsToRowsAVX2(args *loop.Transposition)
+
+//go:noescape
+func columnsToRowsAVX512(args *loop.Transposition)
+
+// GatherSum adds up rows that lie anywhere.
+//
+//go:noinline
+func GatherSum(path isa.Path, args *loop.Gather) {
+	switch path.ID {
+	case isa.AVX2:
+		gatherSumAVX2(args)
+	case isa.AVX512:
+		gatherSumAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func gatherSumAVX2(args *loop.Gather)
+
+//go:noescape
+func gatherSumAVX512(args *loop.Gather)
+
+// GatherWeighted adds up rows that lie anywhere, times their Weights, and skips those of weight 0.
+//
+//go:noinline
+func GatherWeighted(path isa.Path, args *loop.Gather) {
+	switch path.ID {
+	case isa.AVX2:
+		gatherWeightedAVX2(args)
+	case isa.AVX512:
+		gatherWeightedAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func gatherWeightedAVX2(args *loop.Gather)
+
+//go:noescape
+func gatherWeightedAVX512(args *loop.Gather)

@@ -9,215 +9,22 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
-// Adam takes one step of AdamW.
+const noAssembly = "wavg: this path has no assembly in this build"
+
+// SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline
-func Adam(path isa.Path, args *loop.Adam) {
+func SumSquares(path isa.Path, args *loop.Normalize) {
 	switch path.ID {
 	case isa.NEON:
-		adamNEON(args)
+		sumSquaresNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func adamNEON(args *loop.Adam)
-
-// Antilogarithm is 2^((Exponents + Sum)/Weight), unless PositivePivot is 0 or rare.
-//
-//go:noinline
-func Antilogarithm(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		antilogarithmNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func antilogarithmNEON(args *loop.Sweep)
-
-// Attention writes v·tanh(Wx + bias) over some strips of hidden units, or NaN where Wx + bias is not finite.
-//
-//go:noinline
-func Attention(path isa.Path, args *loop.Attention) {
-	switch path.ID {
-	case isa.NEON:
-		attentionNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func attentionNEON(args *loop.Attention)
-
-// Blend sets Dst = Near + Share·(Far − Near).
-//
-//go:noinline
-func Blend(path isa.Path, args *loop.Blend) {
-	switch path.ID {
-	case isa.NEON:
-		blendNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func blendNEON(args *loop.Blend)
-
-// BlendCompensated moves Avg + Residual by Rate of the way to X.
-//
-//go:noinline
-func BlendCompensated(path isa.Path, args *loop.BlendCompensated) {
-	switch path.ID {
-	case isa.NEON:
-		blendCompensatedNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func blendCompensatedNEON(args *loop.BlendCompensated)
-
-// BlendTensors is Blend of each of several tensors.
-//
-//go:noinline
-func BlendTensors(path isa.Path, args *loop.BlendTensors) {
-	switch path.ID {
-	case isa.NEON:
-		blendTensorsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func blendTensorsNEON(args *loop.BlendTensors)
-
-// BlockMean is Sum and Quotient in one, for items of a single block.
-//
-//go:noinline
-func BlockMean(path isa.Path, args *loop.Block) {
-	switch path.ID {
-	case isa.NEON:
-		blockMeanNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func blockMeanNEON(args *loop.Block)
-
-// BlockTails writes to Tails what each block, from each step on, adds to the next block's means.
-//
-//go:noinline
-func BlockTails(path isa.Path, args *loop.RunningSums) {
-	switch path.ID {
-	case isa.NEON:
-		blockTailsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func blockTailsNEON(args *loop.RunningSums)
-
-// ColumnsToRows copies Columns back into Rows.
-//
-//go:noinline
-func ColumnsToRows(path isa.Path, args *loop.Transposition) {
-	switch path.ID {
-	case isa.NEON:
-		columnsToRowsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func columnsToRowsNEON(args *loop.Transposition)
-
-// CombinedVariance is 1/Weight.
-//
-//go:noinline
-func CombinedVariance(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		combinedVarianceNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func combinedVarianceNEON(args *loop.Sweep)
-
-// ContraharmonicSums folds x into Weight, x² into Sum and x's bits into UnsignedMax.
-//
-//go:noinline
-func ContraharmonicSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		contraharmonicSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func contraharmonicSumsNEON(args *loop.Sweep)
-
-// CubeRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
-//
-//go:noinline
-func CubeRoot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		cubeRootNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func cubeRootNEON(args *loop.Sweep)
-
-// DecayingMean writes the exponential moving average of each row.
-//
-//go:noinline
-func DecayingMean(path isa.Path, args *loop.EMA) {
-	switch path.ID {
-	case isa.NEON:
-		decayingMeanNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func decayingMeanNEON(args *loop.EMA)
-
-// Deviations adds up the distance from its first value, and the square of that, along each row, in float64.
-//
-//go:noinline
-func Deviations(path isa.Path, args *loop.Deviations) {
-	switch path.ID {
-	case isa.NEON:
-		deviationsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func deviationsNEON(args *loop.Deviations)
+func sumSquaresNEON(args *loop.Normalize)
 
 // DivideByNorms sets each row of Dst to that of X over the root of its Squares.
 //
@@ -234,6 +41,66 @@ func DivideByNorms(path isa.Path, args *loop.Normalize) {
 //go:noescape
 func divideByNormsNEON(args *loop.Normalize)
 
+// Attention writes v·tanh(Wx + bias) over some strips of hidden units, or NaN where Wx + bias is not finite.
+//
+//go:noinline
+func Attention(path isa.Path, args *loop.Attention) {
+	switch path.ID {
+	case isa.NEON:
+		attentionNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func attentionNEON(args *loop.Attention)
+
+// Gram adds (x·V)·x to Y for each of the Rows x, in float64.
+//
+//go:noinline
+func Gram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	case isa.NEON:
+		gramNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func gramNEON(args *loop.Gram)
+
+// RoughGram is Gram in float32.
+//
+//go:noinline
+func RoughGram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	case isa.NEON:
+		roughGramNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func roughGramNEON(args *loop.Gram)
+
+// StartRoughGram rounds V to RoughV, and clears RoughY.
+//
+//go:noinline
+func StartRoughGram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	case isa.NEON:
+		startRoughGramNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func startRoughGramNEON(args *loop.Gram)
+
 // EndRoughGram adds RoughY to Y.
 //
 //go:noinline
@@ -248,6 +115,81 @@ func EndRoughGram(path isa.Path, args *loop.Gram) {
 
 //go:noescape
 func endRoughGramNEON(args *loop.Gram)
+
+// Mix sets Y to A·Y + B·X, and then Dot to Y·Z.
+//
+//go:noinline
+func Mix(path isa.Path, args *loop.Mix) {
+	switch path.ID {
+	case isa.NEON:
+		mixNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func mixNEON(args *loop.Mix)
+
+// Blend sets Dst = Near + Share·(Far − Near).
+//
+//go:noinline
+func Blend(path isa.Path, args *loop.Blend) {
+	switch path.ID {
+	case isa.NEON:
+		blendNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blendNEON(args *loop.Blend)
+
+// BlendTensors is Blend of each of several tensors.
+//
+//go:noinline
+func BlendTensors(path isa.Path, args *loop.BlendTensors) {
+	switch path.ID {
+	case isa.NEON:
+		blendTensorsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blendTensorsNEON(args *loop.BlendTensors)
+
+// BlendCompensated moves Avg + Residual by Rate of the way to X.
+//
+//go:noinline
+func BlendCompensated(path isa.Path, args *loop.BlendCompensated) {
+	switch path.ID {
+	case isa.NEON:
+		blendCompensatedNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blendCompensatedNEON(args *loop.BlendCompensated)
+
+// Scale sets Dst = Factor·X.
+//
+//go:noinline
+func Scale(path isa.Path, args *loop.Scale) {
+	switch path.ID {
+	case isa.NEON:
+		scaleNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaleNEON(args *loop.Scale)
 
 // Exchange swaps the values of X and Y.
 //
@@ -264,65 +206,245 @@ func Exchange(path isa.Path, args *loop.Exchange) {
 //go:noescape
 func exchangeNEON(args *loop.Exchange)
 
-// Exp2 is 2ˣ for x up to 127, and 0 below −126.5.
+// Adam takes one step of AdamW.
 //
 //go:noinline
-func Exp2(path isa.Path, args *loop.Approximation) {
+func Adam(path isa.Path, args *loop.Adam) {
 	switch path.ID {
 	case isa.NEON:
-		exp2NEON(args)
+		adamNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func exp2NEON(args *loop.Approximation)
+func adamNEON(args *loop.Adam)
 
-// Exponentials stores the exponentials, and folds them into Weight.
+// GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //
 //go:noinline
-func Exponentials(path isa.Path, args *loop.Sweep) {
+func GrowingMean(path isa.Path, args *loop.RunningSums) {
 	switch path.ID {
 	case isa.NEON:
-		exponentialsNEON(args)
+		growingMeanNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func exponentialsNEON(args *loop.Sweep)
+func growingMeanNEON(args *loop.RunningSums)
 
-// Extreme is the maximum or the minimum that Extremes found, raised to Floor.
+// BlockTails writes to Tails what each block, from each step on, adds to the next block's means.
 //
 //go:noinline
-func Extreme(path isa.Path, args *loop.Sweep) {
+func BlockTails(path isa.Path, args *loop.RunningSums) {
 	switch path.ID {
 	case isa.NEON:
-		extremeNEON(args)
+		blockTailsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func extremeNEON(args *loop.Sweep)
+func blockTailsNEON(args *loop.RunningSums)
 
-// ExtremeShift is the shift of a softmax, from Extremes, which also knows of NaN.
+// SlidingMean writes the moving average of each block, given the Tails of the one before.
 //
 //go:noinline
-func ExtremeShift(path isa.Path, args *loop.Sweep) {
+func SlidingMean(path isa.Path, args *loop.RunningSums) {
 	switch path.ID {
 	case isa.NEON:
-		extremeShiftNEON(args)
+		slidingMeanNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func extremeShiftNEON(args *loop.Sweep)
+func slidingMeanNEON(args *loop.RunningSums)
+
+// ShortWindow writes a moving average whose windows are all full.
+//
+//go:noinline
+func ShortWindow(path isa.Path, args *loop.ShortWindow) {
+	switch path.ID {
+	case isa.NEON:
+		shortWindowNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func shortWindowNEON(args *loop.ShortWindow)
+
+// DecayingMean writes the exponential moving average of each row.
+//
+//go:noinline
+func DecayingMean(path isa.Path, args *loop.EMA) {
+	switch path.ID {
+	case isa.NEON:
+		decayingMeanNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func decayingMeanNEON(args *loop.EMA)
+
+// HoltSteps moves Holt or Holt-Winters through steps that are all kept.
+//
+//go:noinline
+func HoltSteps(path isa.Path, args *loop.Holt) {
+	switch path.ID {
+	case isa.NEON:
+		holtStepsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func holtStepsNEON(args *loop.Holt)
+
+// HoltCoast writes the levels or predictions of steps without values. It does not read X.
+//
+//go:noinline
+func HoltCoast(path isa.Path, args *loop.Holt) {
+	switch path.ID {
+	case isa.NEON:
+		holtCoastNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func holtCoastNEON(args *loop.Holt)
+
+// Sum folds w·x into Sum.
+//
+//go:noinline
+func Sum(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		sumNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumNEON(args *loop.Sweep)
+
+// RowSum is Sum for a lone row.
+//
+//go:noinline
+func RowSum(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	case isa.NEON:
+		rowSumNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowSumNEON(args *loop.Row)
+
+// PositionSum folds x times its position, counted from 1, into Sum.
+//
+//go:noinline
+func PositionSum(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		positionSumNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func positionSumNEON(args *loop.Sweep)
+
+// RowPositionSum is PositionSum for a lone row.
+//
+//go:noinline
+func RowPositionSum(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	case isa.NEON:
+		rowPositionSumNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowPositionSumNEON(args *loop.Row)
+
+// BlockMean is Sum and Quotient in one, for items of a single block.
+//
+//go:noinline
+func BlockMean(path isa.Path, args *loop.Block) {
+	switch path.ID {
+	case isa.NEON:
+		blockMeanNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blockMeanNEON(args *loop.Block)
+
+// Quotient is Sum/Weight, and 0 where Weight is.
+//
+//go:noinline
+func Quotient(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		quotientNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func quotientNEON(args *loop.Sweep)
+
+// ItemQuotient is Quotient by the Total of each item, with one division for all its channels.
+//
+//go:noinline
+func ItemQuotient(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		itemQuotientNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func itemQuotientNEON(args *loop.Sweep)
+
+// Rounded is Sum. It is rare if that has overflowed.
+//
+//go:noinline
+func Rounded(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		roundedNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func roundedNEON(args *loop.Sweep)
 
 // Extremes folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
 //
@@ -339,35 +461,170 @@ func Extremes(path isa.Path, args *loop.Sweep) {
 //go:noescape
 func extremesNEON(args *loop.Sweep)
 
-// FlagLengths counts the positions that each item keeps. It stops at a hole, and sets Holes.
+// RowExtremes is Extremes for a lone row.
 //
 //go:noinline
-func FlagLengths(path isa.Path, args *loop.FlagLengths) {
+func RowExtremes(path isa.Path, args *loop.Row) {
 	switch path.ID {
 	case isa.NEON:
-		flagLengthsNEON(args)
+		rowExtremesNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func flagLengthsNEON(args *loop.FlagLengths)
+func rowExtremesNEON(args *loop.Row)
 
-// FlagWeights writes the weight of each kept position, and 0 for each masked one.
+// Extreme is the maximum or the minimum that Extremes found, raised to Floor.
 //
 //go:noinline
-func FlagWeights(path isa.Path, args *loop.FlagWeights) {
+func Extreme(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		flagWeightsNEON(args)
+		extremeNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func flagWeightsNEON(args *loop.FlagWeights)
+func extremeNEON(args *loop.Sweep)
+
+// ContraharmonicSums folds x into Weight, x² into Sum and x's bits into UnsignedMax.
+//
+//go:noinline
+func ContraharmonicSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		contraharmonicSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func contraharmonicSumsNEON(args *loop.Sweep)
+
+// LehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
+//
+//go:noinline
+func LehmerSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		lehmerSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lehmerSumsNEON(args *loop.Sweep)
+
+// WholeLehmer is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.
+//
+//go:noinline
+func WholeLehmer(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		wholeLehmerNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func wholeLehmerNEON(args *loop.Sweep)
+
+// ScaledLehmerSums folds e = (x/pivot)^Scale into Weight, and e·x into Sum.
+//
+//go:noinline
+func ScaledLehmerSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		scaledLehmerSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaledLehmerSumsNEON(args *loop.Sweep)
+
+// ScaledLehmer is Sum/Weight, unless the pivot in Result is 0 or rare.
+//
+//go:noinline
+func ScaledLehmer(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		scaledLehmerNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaledLehmerNEON(args *loop.Sweep)
+
+// Pivot is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.
+//
+//go:noinline
+func Pivot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		pivotNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func pivotNEON(args *loop.Sweep)
+
+// ScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1.
+//
+//go:noinline
+func ScaledPowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		scaledPowersNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaledPowersNEON(args *loop.Sweep)
+
+// GentlePowers folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.
+//
+//go:noinline
+func GentlePowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		gentlePowersNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func gentlePowersNEON(args *loop.Sweep)
+
+// Root is Result·(Sum/Weight + Bias)^Root, with the sign kept.
+//
+//go:noinline
+func Root(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		rootNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rootNEON(args *loop.Sweep)
 
 // FlooredPowers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
 //
@@ -384,6 +641,21 @@ func FlooredPowers2(path isa.Path, args *loop.Sweep) {
 //go:noescape
 func flooredPowers2NEON(args *loop.Sweep)
 
+// Powers2 is FlooredPowers2 without the floor.
+//
+//go:noinline
+func Powers2(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		powers2NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func powers2NEON(args *loop.Sweep)
+
 // FlooredPowers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
 //
 //go:noinline
@@ -398,6 +670,21 @@ func FlooredPowers3(path isa.Path, args *loop.Sweep) {
 
 //go:noescape
 func flooredPowers3NEON(args *loop.Sweep)
+
+// Powers3 is FlooredPowers3 without the floor.
+//
+//go:noinline
+func Powers3(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		powers3NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func powers3NEON(args *loop.Sweep)
 
 // FlooredPowers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
 //
@@ -429,350 +716,35 @@ func FlooredTabledPowers(path isa.Path, args *loop.Sweep) {
 //go:noescape
 func flooredTabledPowersNEON(args *loop.Sweep)
 
-// FourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+// TabledPowers is FlooredTabledPowers without the floor.
 //
 //go:noinline
-func FourthRoot(path isa.Path, args *loop.Sweep) {
+func TabledPowers(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		fourthRootNEON(args)
+		tabledPowersNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func fourthRootNEON(args *loop.Sweep)
+func tabledPowersNEON(args *loop.Sweep)
 
-// GatherSum adds up rows that lie anywhere.
+// TablePivot is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.
 //
 //go:noinline
-func GatherSum(path isa.Path, args *loop.Gather) {
+func TablePivot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		gatherSumNEON(args)
+		tablePivotNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func gatherSumNEON(args *loop.Gather)
-
-// GatherWeighted adds up rows that lie anywhere, times their Weights, and skips those of weight 0.
-//
-//go:noinline
-func GatherWeighted(path isa.Path, args *loop.Gather) {
-	switch path.ID {
-	case isa.NEON:
-		gatherWeightedNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func gatherWeightedNEON(args *loop.Gather)
-
-// GentlePowers folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.
-//
-//go:noinline
-func GentlePowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		gentlePowersNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func gentlePowersNEON(args *loop.Sweep)
-
-// Gram adds (x·V)·x to Y for each of the Rows x, in float64.
-//
-//go:noinline
-func Gram(path isa.Path, args *loop.Gram) {
-	switch path.ID {
-	case isa.NEON:
-		gramNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func gramNEON(args *loop.Gram)
-
-// GrowingMean writes the mean, flat or rising, of each row's steps so far.
-//
-//go:noinline
-func GrowingMean(path isa.Path, args *loop.RunningSums) {
-	switch path.ID {
-	case isa.NEON:
-		growingMeanNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func growingMeanNEON(args *loop.RunningSums)
-
-// HoltCoast writes the levels or predictions of steps without values. It does not read X.
-//
-//go:noinline
-func HoltCoast(path isa.Path, args *loop.Holt) {
-	switch path.ID {
-	case isa.NEON:
-		holtCoastNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func holtCoastNEON(args *loop.Holt)
-
-// HoltSteps moves Holt or Holt-Winters through steps that are all kept.
-//
-//go:noinline
-func HoltSteps(path isa.Path, args *loop.Holt) {
-	switch path.ID {
-	case isa.NEON:
-		holtStepsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func holtStepsNEON(args *loop.Holt)
-
-// ItemQuotient is Quotient by the Total of each item, with one division for all its channels.
-//
-//go:noinline
-func ItemQuotient(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		itemQuotientNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func itemQuotientNEON(args *loop.Sweep)
-
-// LehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
-//
-//go:noinline
-func LehmerSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		lehmerSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func lehmerSumsNEON(args *loop.Sweep)
-
-// Log2 is log₂ x for positive finite x.
-//
-//go:noinline
-func Log2(path isa.Path, args *loop.Approximation) {
-	switch path.ID {
-	case isa.NEON:
-		log2NEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func log2NEON(args *loop.Approximation)
-
-// Logarithms folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.
-//
-//go:noinline
-func Logarithms(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		logarithmsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func logarithmsNEON(args *loop.Sweep)
-
-// Mix sets Y to A·Y + B·X, and then Dot to Y·Z.
-//
-//go:noinline
-func Mix(path isa.Path, args *loop.Mix) {
-	switch path.ID {
-	case isa.NEON:
-		mixNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func mixNEON(args *loop.Mix)
-
-// Peak does nothing but multiply-adds.
-//
-//go:noinline
-func Peak(path isa.Path, args *loop.Peak) {
-	switch path.ID {
-	case isa.NEON:
-		peakNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func peakNEON(args *loop.Peak)
-
-// Pivot is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.
-//
-//go:noinline
-func Pivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		pivotNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func pivotNEON(args *loop.Sweep)
-
-// PositionSum folds x times its position, counted from 1, into Sum.
-//
-//go:noinline
-func PositionSum(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		positionSumNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func positionSumNEON(args *loop.Sweep)
-
-// PositivePivot is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.
-//
-//go:noinline
-func PositivePivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		positivePivotNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func positivePivotNEON(args *loop.Sweep)
-
-// Powers2 is FlooredPowers2 without the floor.
-//
-//go:noinline
-func Powers2(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		powers2NEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func powers2NEON(args *loop.Sweep)
-
-// Powers3 is FlooredPowers3 without the floor.
-//
-//go:noinline
-func Powers3(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		powers3NEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func powers3NEON(args *loop.Sweep)
-
-// PrecisionSums folds x/Second into Sum and 1/Second into Weight.
-//
-//go:noinline
-func PrecisionSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		precisionSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func precisionSumsNEON(args *loop.Sweep)
-
-// Precisions sets Dst to 1/Variances, or to NaN for a negative one.
-//
-//go:noinline
-func Precisions(path isa.Path, args *loop.Precisions) {
-	switch path.ID {
-	case isa.NEON:
-		precisionsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func precisionsNEON(args *loop.Precisions)
-
-// Quotient is Sum/Weight, and 0 where Weight is.
-//
-//go:noinline
-func Quotient(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		quotientNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func quotientNEON(args *loop.Sweep)
-
-// Reciprocal is 1/Weight, and 0 where Weight is.
-//
-//go:noinline
-func Reciprocal(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		reciprocalNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func reciprocalNEON(args *loop.Sweep)
+func tablePivotNEON(args *loop.Sweep)
 
 // Reciprocals folds w/max(x, Floor) into Sum, and the bits of the base into UnsignedMin and UnsignedMax.
 //
@@ -788,321 +760,6 @@ func Reciprocals(path isa.Path, args *loop.Sweep) {
 
 //go:noescape
 func reciprocalsNEON(args *loop.Sweep)
-
-// Rescale stores x·Result.
-//
-//go:noinline
-func Rescale(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		rescaleNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rescaleNEON(args *loop.Sweep)
-
-// Root is Result·(Sum/Weight + Bias)^Root, with the sign kept.
-//
-//go:noinline
-func Root(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		rootNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rootNEON(args *loop.Sweep)
-
-// RoughGram is Gram in float32.
-//
-//go:noinline
-func RoughGram(path isa.Path, args *loop.Gram) {
-	switch path.ID {
-	case isa.NEON:
-		roughGramNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func roughGramNEON(args *loop.Gram)
-
-// Rounded is Sum. It is rare if that has overflowed.
-//
-//go:noinline
-func Rounded(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		roundedNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func roundedNEON(args *loop.Sweep)
-
-// RowExtremes is Extremes for a lone row.
-//
-//go:noinline
-func RowExtremes(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	case isa.NEON:
-		rowExtremesNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rowExtremesNEON(args *loop.Row)
-
-// RowPositionSum is PositionSum for a lone row.
-//
-//go:noinline
-func RowPositionSum(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	case isa.NEON:
-		rowPositionSumNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rowPositionSumNEON(args *loop.Row)
-
-// RowPrecisionSums is PrecisionSums for a lone row.
-//
-//go:noinline
-func RowPrecisionSums(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	case isa.NEON:
-		rowPrecisionSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rowPrecisionSumsNEON(args *loop.Row)
-
-// RowSum is Sum for a lone row.
-//
-//go:noinline
-func RowSum(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	case isa.NEON:
-		rowSumNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rowSumNEON(args *loop.Row)
-
-// RowsToColumns copies Rows into Columns.
-//
-//go:noinline
-func RowsToColumns(path isa.Path, args *loop.Transposition) {
-	switch path.ID {
-	case isa.NEON:
-		rowsToColumnsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rowsToColumnsNEON(args *loop.Transposition)
-
-// Scale sets Dst = Factor·X.
-//
-//go:noinline
-func Scale(path isa.Path, args *loop.Scale) {
-	switch path.ID {
-	case isa.NEON:
-		scaleNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func scaleNEON(args *loop.Scale)
-
-// ScaledLehmer is Sum/Weight, unless the pivot in Result is 0 or rare.
-//
-//go:noinline
-func ScaledLehmer(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		scaledLehmerNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func scaledLehmerNEON(args *loop.Sweep)
-
-// ScaledLehmerSums folds e = (x/pivot)^Scale into Weight, and e·x into Sum.
-//
-//go:noinline
-func ScaledLehmerSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		scaledLehmerSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func scaledLehmerSumsNEON(args *loop.Sweep)
-
-// ScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1.
-//
-//go:noinline
-func ScaledPowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		scaledPowersNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func scaledPowersNEON(args *loop.Sweep)
-
-// ScoreWeights stores the exponentials, with Weightless for a finite score that gives 0.
-//
-//go:noinline
-func ScoreWeights(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		scoreWeightsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func scoreWeightsNEON(args *loop.Sweep)
-
-// ShortWindow writes a moving average whose windows are all full.
-//
-//go:noinline
-func ShortWindow(path isa.Path, args *loop.ShortWindow) {
-	switch path.ID {
-	case isa.NEON:
-		shortWindowNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func shortWindowNEON(args *loop.ShortWindow)
-
-// SlidingMean writes the moving average of each block, given the Tails of the one before.
-//
-//go:noinline
-func SlidingMean(path isa.Path, args *loop.RunningSums) {
-	switch path.ID {
-	case isa.NEON:
-		slidingMeanNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func slidingMeanNEON(args *loop.RunningSums)
-
-// SoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
-//
-//go:noinline
-func SoftArgmaxSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		softArgmaxSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func softArgmaxSumsNEON(args *loop.Sweep)
-
-// SoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
-//
-//go:noinline
-func SoftmaxSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		softmaxSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func softmaxSumsNEON(args *loop.Sweep)
-
-// SpreadTotals sets the Weight of each item's channels to its Total.
-//
-//go:noinline
-func SpreadTotals(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		spreadTotalsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func spreadTotalsNEON(args *loop.Sweep)
-
-// SpreadWeights sets Squares to Σ(x − mean)², or +Inf if masked, and Weights to its inverse.
-//
-//go:noinline
-func SpreadWeights(path isa.Path, args *loop.SpreadWeights) {
-	switch path.ID {
-	case isa.NEON:
-		spreadWeightsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func spreadWeightsNEON(args *loop.SpreadWeights)
-
-// SquareRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
-//
-//go:noinline
-func SquareRoot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		squareRootNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func squareRootNEON(args *loop.Sweep)
 
 // SquareRoots folds w·√max(x, Floor) into Sum.
 //
@@ -1134,185 +791,95 @@ func SquaredQuotient(path isa.Path, args *loop.Sweep) {
 //go:noescape
 func squaredQuotientNEON(args *loop.Sweep)
 
-// StartRoughGram rounds V to RoughV, and clears RoughY.
+// Logarithms folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.
 //
 //go:noinline
-func StartRoughGram(path isa.Path, args *loop.Gram) {
+func Logarithms(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		startRoughGramNEON(args)
+		logarithmsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func startRoughGramNEON(args *loop.Gram)
+func logarithmsNEON(args *loop.Sweep)
 
-// StreamCopy reads one array and writes another.
+// PositivePivot is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.
 //
 //go:noinline
-func StreamCopy(path isa.Path, args *loop.Stream) {
+func PositivePivot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		streamCopyNEON(args)
+		positivePivotNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func streamCopyNEON(args *loop.Stream)
+func positivePivotNEON(args *loop.Sweep)
 
-// StreamRead reads one array.
+// Antilogarithm is 2^((Exponents + Sum)/Weight), unless PositivePivot is 0 or rare.
 //
 //go:noinline
-func StreamRead(path isa.Path, args *loop.Stream) {
+func Antilogarithm(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		streamReadNEON(args)
+		antilogarithmNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func streamReadNEON(args *loop.Stream)
+func antilogarithmNEON(args *loop.Sweep)
 
-// StreamRead2 reads two arrays.
+// SquareRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
-func StreamRead2(path isa.Path, args *loop.Stream) {
+func SquareRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		streamRead2NEON(args)
+		squareRootNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func streamRead2NEON(args *loop.Stream)
+func squareRootNEON(args *loop.Sweep)
 
-// StreamUpdate reads one array and updates another.
+// CubeRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
-func StreamUpdate(path isa.Path, args *loop.Stream) {
+func CubeRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		streamUpdateNEON(args)
+		cubeRootNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func streamUpdateNEON(args *loop.Stream)
+func cubeRootNEON(args *loop.Sweep)
 
-// StreamUpdate2 reads one array and updates two.
+// FourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
-func StreamUpdate2(path isa.Path, args *loop.Stream) {
+func FourthRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		streamUpdate2NEON(args)
+		fourthRootNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func streamUpdate2NEON(args *loop.Stream)
-
-// StreamUpdate3 reads one array and updates three.
-//
-//go:noinline
-func StreamUpdate3(path isa.Path, args *loop.Stream) {
-	switch path.ID {
-	case isa.NEON:
-		streamUpdate3NEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func streamUpdate3NEON(args *loop.Stream)
-
-// Sum folds w·x into Sum.
-//
-//go:noinline
-func Sum(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		sumNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func sumNEON(args *loop.Sweep)
-
-// SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
-//
-//go:noinline
-func SumSquares(path isa.Path, args *loop.Normalize) {
-	switch path.ID {
-	case isa.NEON:
-		sumSquaresNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func sumSquaresNEON(args *loop.Normalize)
-
-// TablePivot is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.
-//
-//go:noinline
-func TablePivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		tablePivotNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func tablePivotNEON(args *loop.Sweep)
-
-// TabledPowers is FlooredTabledPowers without the floor.
-//
-//go:noinline
-func TabledPowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		tabledPowersNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func tabledPowersNEON(args *loop.Sweep)
-
-// Tanh sets Dst = tanh(X), as Attention computes it.
-//
-//go:noinline
-func Tanh(path isa.Path, args *loop.Approximation) {
-	switch path.ID {
-	case isa.NEON:
-		tanhNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func tanhNEON(args *loop.Approximation)
+func fourthRootNEON(args *loop.Sweep)
 
 // TopScore folds the maximum, as a float, into SignedMax.
 //
@@ -1344,6 +911,201 @@ func TopShift(path isa.Path, args *loop.Sweep) {
 //go:noescape
 func topShiftNEON(args *loop.Sweep)
 
+// ExtremeShift is the shift of a softmax, from Extremes, which also knows of NaN.
+//
+//go:noinline
+func ExtremeShift(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		extremeShiftNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func extremeShiftNEON(args *loop.Sweep)
+
+// SoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
+//
+//go:noinline
+func SoftmaxSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		softmaxSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softmaxSumsNEON(args *loop.Sweep)
+
+// SoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
+//
+//go:noinline
+func SoftArgmaxSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		softArgmaxSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softArgmaxSumsNEON(args *loop.Sweep)
+
+// Exponentials stores the exponentials, and folds them into Weight.
+//
+//go:noinline
+func Exponentials(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		exponentialsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func exponentialsNEON(args *loop.Sweep)
+
+// ScoreWeights stores the exponentials, with Weightless for a finite score that gives 0.
+//
+//go:noinline
+func ScoreWeights(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		scoreWeightsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scoreWeightsNEON(args *loop.Sweep)
+
+// Reciprocal is 1/Weight, and 0 where Weight is.
+//
+//go:noinline
+func Reciprocal(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		reciprocalNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func reciprocalNEON(args *loop.Sweep)
+
+// Rescale stores x·Result.
+//
+//go:noinline
+func Rescale(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		rescaleNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rescaleNEON(args *loop.Sweep)
+
+// Deviations adds up the distance from its first value, and the square of that, along each row, in float64.
+//
+//go:noinline
+func Deviations(path isa.Path, args *loop.Deviations) {
+	switch path.ID {
+	case isa.NEON:
+		deviationsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func deviationsNEON(args *loop.Deviations)
+
+// SpreadWeights sets Squares to Σ(x − mean)², or +Inf if masked, and Weights to its inverse.
+//
+//go:noinline
+func SpreadWeights(path isa.Path, args *loop.SpreadWeights) {
+	switch path.ID {
+	case isa.NEON:
+		spreadWeightsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func spreadWeightsNEON(args *loop.SpreadWeights)
+
+// Precisions sets Dst to 1/Variances, or to NaN for a negative one.
+//
+//go:noinline
+func Precisions(path isa.Path, args *loop.Precisions) {
+	switch path.ID {
+	case isa.NEON:
+		precisionsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func precisionsNEON(args *loop.Precisions)
+
+// PrecisionSums folds x/Second into Sum and 1/Second into Weight.
+//
+//go:noinline
+func PrecisionSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		precisionSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func precisionSumsNEON(args *loop.Sweep)
+
+// RowPrecisionSums is PrecisionSums for a lone row.
+//
+//go:noinline
+func RowPrecisionSums(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	case isa.NEON:
+		rowPrecisionSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowPrecisionSumsNEON(args *loop.Row)
+
+// CombinedVariance is 1/Weight.
+//
+//go:noinline
+func CombinedVariance(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	case isa.NEON:
+		combinedVarianceNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func combinedVarianceNEON(args *loop.Sweep)
+
 // WeightTotals folds weights, given as X, into Total, Magnitude and Heaviest.
 //
 //go:noinline
@@ -1359,17 +1121,107 @@ func WeightTotals(path isa.Path, args *loop.Sweep) {
 //go:noescape
 func weightTotalsNEON(args *loop.Sweep)
 
-// WholeLehmer is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.
+// SpreadTotals sets the Weight of each item's channels to its Total.
 //
 //go:noinline
-func WholeLehmer(path isa.Path, args *loop.Sweep) {
+func SpreadTotals(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		wholeLehmerNEON(args)
+		spreadTotalsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func wholeLehmerNEON(args *loop.Sweep)
+func spreadTotalsNEON(args *loop.Sweep)
+
+// FlagWeights writes the weight of each kept position, and 0 for each masked one.
+//
+//go:noinline
+func FlagWeights(path isa.Path, args *loop.FlagWeights) {
+	switch path.ID {
+	case isa.NEON:
+		flagWeightsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func flagWeightsNEON(args *loop.FlagWeights)
+
+// FlagLengths counts the positions that each item keeps. It stops at a hole, and sets Holes.
+//
+//go:noinline
+func FlagLengths(path isa.Path, args *loop.FlagLengths) {
+	switch path.ID {
+	case isa.NEON:
+		flagLengthsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func flagLengthsNEON(args *loop.FlagLengths)
+
+// RowsToColumns copies Rows into Columns.
+//
+//go:noinline
+func RowsToColumns(path isa.Path, args *loop.Transposition) {
+	switch path.ID {
+	case isa.NEON:
+		rowsToColumnsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowsToColumnsNEON(args *loop.Transposition)
+
+// ColumnsToRows copies Columns back into Rows.
+//
+//go:noinline
+func ColumnsToRows(path isa.Path, args *loop.Transposition) {
+	switch path.ID {
+	case isa.NEON:
+		columnsToRowsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func columnsToRowsNEON(args *loop.Transposition)
+
+// GatherSum adds up rows that lie anywhere.
+//
+//go:noinline
+func GatherSum(path isa.Path, args *loop.Gather) {
+	switch path.ID {
+	case isa.NEON:
+		gatherSumNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func gatherSumNEON(args *loop.Gather)
+
+// GatherWeighted adds up rows that lie anywhere, times their Weights, and skips those of weight 0.
+//
+//go:noinline
+func GatherWeighted(path isa.Path, args *loop.Gather) {
+	switch path.ID {
+	case isa.NEON:
+		gatherWeightedNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func gatherWeightedNEON(args *loop.Gather)

@@ -9,140 +9,12 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
-// Adam takes one step of AdamW.
-//
-//go:noinline
-func Adam(path isa.Path, args *loop.Adam) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
+const noAssembly = "wavg: this path has no assembly in this build"
 
-// Antilogarithm is 2^((Exponents + Sum)/Weight), unless PositivePivot is 0 or rare.
+// SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline
-func Antilogarithm(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Attention writes v·tanh(Wx + bias) over some strips of hidden units, or NaN where Wx + bias is not finite.
-//
-//go:noinline
-func Attention(path isa.Path, args *loop.Attention) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Blend sets Dst = Near + Share·(Far − Near).
-//
-//go:noinline
-func Blend(path isa.Path, args *loop.Blend) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// BlendCompensated moves Avg + Residual by Rate of the way to X.
-//
-//go:noinline
-func BlendCompensated(path isa.Path, args *loop.BlendCompensated) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// BlendTensors is Blend of each of several tensors.
-//
-//go:noinline
-func BlendTensors(path isa.Path, args *loop.BlendTensors) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// BlockMean is Sum and Quotient in one, for items of a single block.
-//
-//go:noinline
-func BlockMean(path isa.Path, args *loop.Block) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// BlockTails writes to Tails what each block, from each step on, adds to the next block's means.
-//
-//go:noinline
-func BlockTails(path isa.Path, args *loop.RunningSums) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// ColumnsToRows copies Columns back into Rows.
-//
-//go:noinline
-func ColumnsToRows(path isa.Path, args *loop.Transposition) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// CombinedVariance is 1/Weight.
-//
-//go:noinline
-func CombinedVariance(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// ContraharmonicSums folds x into Weight, x² into Sum and x's bits into UnsignedMax.
-//
-//go:noinline
-func ContraharmonicSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// CubeRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
-//
-//go:noinline
-func CubeRoot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// DecayingMean writes the exponential moving average of each row.
-//
-//go:noinline
-func DecayingMean(path isa.Path, args *loop.EMA) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Deviations adds up the distance from its first value, and the square of that, along each row, in float64.
-//
-//go:noinline
-func Deviations(path isa.Path, args *loop.Deviations) {
+func SumSquares(path isa.Path, args *loop.Normalize) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -159,10 +31,100 @@ func DivideByNorms(path isa.Path, args *loop.Normalize) {
 	}
 }
 
+// Attention writes v·tanh(Wx + bias) over some strips of hidden units, or NaN where Wx + bias is not finite.
+//
+//go:noinline
+func Attention(path isa.Path, args *loop.Attention) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Gram adds (x·V)·x to Y for each of the Rows x, in float64.
+//
+//go:noinline
+func Gram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// RoughGram is Gram in float32.
+//
+//go:noinline
+func RoughGram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// StartRoughGram rounds V to RoughV, and clears RoughY.
+//
+//go:noinline
+func StartRoughGram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // EndRoughGram adds RoughY to Y.
 //
 //go:noinline
 func EndRoughGram(path isa.Path, args *loop.Gram) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Mix sets Y to A·Y + B·X, and then Dot to Y·Z.
+//
+//go:noinline
+func Mix(path isa.Path, args *loop.Mix) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Blend sets Dst = Near + Share·(Far − Near).
+//
+//go:noinline
+func Blend(path isa.Path, args *loop.Blend) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// BlendTensors is Blend of each of several tensors.
+//
+//go:noinline
+func BlendTensors(path isa.Path, args *loop.BlendTensors) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// BlendCompensated moves Avg + Residual by Rate of the way to X.
+//
+//go:noinline
+func BlendCompensated(path isa.Path, args *loop.BlendCompensated) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Scale sets Dst = Factor·X.
+//
+//go:noinline
+func Scale(path isa.Path, args *loop.Scale) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -179,40 +141,160 @@ func Exchange(path isa.Path, args *loop.Exchange) {
 	}
 }
 
-// Exp2 is 2ˣ for x up to 127, and 0 below −126.5.
+// Adam takes one step of AdamW.
 //
 //go:noinline
-func Exp2(path isa.Path, args *loop.Approximation) {
+func Adam(path isa.Path, args *loop.Adam) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Exponentials stores the exponentials, and folds them into Weight.
+// GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //
 //go:noinline
-func Exponentials(path isa.Path, args *loop.Sweep) {
+func GrowingMean(path isa.Path, args *loop.RunningSums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Extreme is the maximum or the minimum that Extremes found, raised to Floor.
+// BlockTails writes to Tails what each block, from each step on, adds to the next block's means.
 //
 //go:noinline
-func Extreme(path isa.Path, args *loop.Sweep) {
+func BlockTails(path isa.Path, args *loop.RunningSums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// ExtremeShift is the shift of a softmax, from Extremes, which also knows of NaN.
+// SlidingMean writes the moving average of each block, given the Tails of the one before.
 //
 //go:noinline
-func ExtremeShift(path isa.Path, args *loop.Sweep) {
+func SlidingMean(path isa.Path, args *loop.RunningSums) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ShortWindow writes a moving average whose windows are all full.
+//
+//go:noinline
+func ShortWindow(path isa.Path, args *loop.ShortWindow) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// DecayingMean writes the exponential moving average of each row.
+//
+//go:noinline
+func DecayingMean(path isa.Path, args *loop.EMA) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// HoltSteps moves Holt or Holt-Winters through steps that are all kept.
+//
+//go:noinline
+func HoltSteps(path isa.Path, args *loop.Holt) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// HoltCoast writes the levels or predictions of steps without values. It does not read X.
+//
+//go:noinline
+func HoltCoast(path isa.Path, args *loop.Holt) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Sum folds w·x into Sum.
+//
+//go:noinline
+func Sum(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// RowSum is Sum for a lone row.
+//
+//go:noinline
+func RowSum(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// PositionSum folds x times its position, counted from 1, into Sum.
+//
+//go:noinline
+func PositionSum(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// RowPositionSum is PositionSum for a lone row.
+//
+//go:noinline
+func RowPositionSum(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// BlockMean is Sum and Quotient in one, for items of a single block.
+//
+//go:noinline
+func BlockMean(path isa.Path, args *loop.Block) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Quotient is Sum/Weight, and 0 where Weight is.
+//
+//go:noinline
+func Quotient(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ItemQuotient is Quotient by the Total of each item, with one division for all its channels.
+//
+//go:noinline
+func ItemQuotient(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Rounded is Sum. It is rare if that has overflowed.
+//
+//go:noinline
+func Rounded(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -229,20 +311,110 @@ func Extremes(path isa.Path, args *loop.Sweep) {
 	}
 }
 
-// FlagLengths counts the positions that each item keeps. It stops at a hole, and sets Holes.
+// RowExtremes is Extremes for a lone row.
 //
 //go:noinline
-func FlagLengths(path isa.Path, args *loop.FlagLengths) {
+func RowExtremes(path isa.Path, args *loop.Row) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// FlagWeights writes the weight of each kept position, and 0 for each masked one.
+// Extreme is the maximum or the minimum that Extremes found, raised to Floor.
 //
 //go:noinline
-func FlagWeights(path isa.Path, args *loop.FlagWeights) {
+func Extreme(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ContraharmonicSums folds x into Weight, x² into Sum and x's bits into UnsignedMax.
+//
+//go:noinline
+func ContraharmonicSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// LehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
+//
+//go:noinline
+func LehmerSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// WholeLehmer is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.
+//
+//go:noinline
+func WholeLehmer(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ScaledLehmerSums folds e = (x/pivot)^Scale into Weight, and e·x into Sum.
+//
+//go:noinline
+func ScaledLehmerSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ScaledLehmer is Sum/Weight, unless the pivot in Result is 0 or rare.
+//
+//go:noinline
+func ScaledLehmer(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Pivot is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.
+//
+//go:noinline
+func Pivot(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1.
+//
+//go:noinline
+func ScaledPowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// GentlePowers folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.
+//
+//go:noinline
+func GentlePowers(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Root is Result·(Sum/Weight + Bias)^Root, with the sign kept.
+//
+//go:noinline
+func Root(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -259,10 +431,30 @@ func FlooredPowers2(path isa.Path, args *loop.Sweep) {
 	}
 }
 
+// Powers2 is FlooredPowers2 without the floor.
+//
+//go:noinline
+func Powers2(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // FlooredPowers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
 //
 //go:noinline
 func FlooredPowers3(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Powers3 is FlooredPowers3 without the floor.
+//
+//go:noinline
+func Powers3(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -289,230 +481,20 @@ func FlooredTabledPowers(path isa.Path, args *loop.Sweep) {
 	}
 }
 
-// FourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+// TabledPowers is FlooredTabledPowers without the floor.
 //
 //go:noinline
-func FourthRoot(path isa.Path, args *loop.Sweep) {
+func TabledPowers(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// GatherSum adds up rows that lie anywhere.
+// TablePivot is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.
 //
 //go:noinline
-func GatherSum(path isa.Path, args *loop.Gather) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// GatherWeighted adds up rows that lie anywhere, times their Weights, and skips those of weight 0.
-//
-//go:noinline
-func GatherWeighted(path isa.Path, args *loop.Gather) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// GentlePowers folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.
-//
-//go:noinline
-func GentlePowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Gram adds (x·V)·x to Y for each of the Rows x, in float64.
-//
-//go:noinline
-func Gram(path isa.Path, args *loop.Gram) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// GrowingMean writes the mean, flat or rising, of each row's steps so far.
-//
-//go:noinline
-func GrowingMean(path isa.Path, args *loop.RunningSums) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// HoltCoast writes the levels or predictions of steps without values. It does not read X.
-//
-//go:noinline
-func HoltCoast(path isa.Path, args *loop.Holt) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// HoltSteps moves Holt or Holt-Winters through steps that are all kept.
-//
-//go:noinline
-func HoltSteps(path isa.Path, args *loop.Holt) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// ItemQuotient is Quotient by the Total of each item, with one division for all its channels.
-//
-//go:noinline
-func ItemQuotient(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// LehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
-//
-//go:noinline
-func LehmerSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Log2 is log₂ x for positive finite x.
-//
-//go:noinline
-func Log2(path isa.Path, args *loop.Approximation) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Logarithms folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.
-//
-//go:noinline
-func Logarithms(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Mix sets Y to A·Y + B·X, and then Dot to Y·Z.
-//
-//go:noinline
-func Mix(path isa.Path, args *loop.Mix) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Peak does nothing but multiply-adds.
-//
-//go:noinline
-func Peak(path isa.Path, args *loop.Peak) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Pivot is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.
-//
-//go:noinline
-func Pivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// PositionSum folds x times its position, counted from 1, into Sum.
-//
-//go:noinline
-func PositionSum(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// PositivePivot is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.
-//
-//go:noinline
-func PositivePivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Powers2 is FlooredPowers2 without the floor.
-//
-//go:noinline
-func Powers2(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Powers3 is FlooredPowers3 without the floor.
-//
-//go:noinline
-func Powers3(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// PrecisionSums folds x/Second into Sum and 1/Second into Weight.
-//
-//go:noinline
-func PrecisionSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Precisions sets Dst to 1/Variances, or to NaN for a negative one.
-//
-//go:noinline
-func Precisions(path isa.Path, args *loop.Precisions) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Quotient is Sum/Weight, and 0 where Weight is.
-//
-//go:noinline
-func Quotient(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Reciprocal is 1/Weight, and 0 where Weight is.
-//
-//go:noinline
-func Reciprocal(path isa.Path, args *loop.Sweep) {
+func TablePivot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -523,216 +505,6 @@ func Reciprocal(path isa.Path, args *loop.Sweep) {
 //
 //go:noinline
 func Reciprocals(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Rescale stores x·Result.
-//
-//go:noinline
-func Rescale(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Root is Result·(Sum/Weight + Bias)^Root, with the sign kept.
-//
-//go:noinline
-func Root(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// RoughGram is Gram in float32.
-//
-//go:noinline
-func RoughGram(path isa.Path, args *loop.Gram) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Rounded is Sum. It is rare if that has overflowed.
-//
-//go:noinline
-func Rounded(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// RowExtremes is Extremes for a lone row.
-//
-//go:noinline
-func RowExtremes(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// RowPositionSum is PositionSum for a lone row.
-//
-//go:noinline
-func RowPositionSum(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// RowPrecisionSums is PrecisionSums for a lone row.
-//
-//go:noinline
-func RowPrecisionSums(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// RowSum is Sum for a lone row.
-//
-//go:noinline
-func RowSum(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// RowsToColumns copies Rows into Columns.
-//
-//go:noinline
-func RowsToColumns(path isa.Path, args *loop.Transposition) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Scale sets Dst = Factor·X.
-//
-//go:noinline
-func Scale(path isa.Path, args *loop.Scale) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// ScaledLehmer is Sum/Weight, unless the pivot in Result is 0 or rare.
-//
-//go:noinline
-func ScaledLehmer(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// ScaledLehmerSums folds e = (x/pivot)^Scale into Weight, and e·x into Sum.
-//
-//go:noinline
-func ScaledLehmerSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// ScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1.
-//
-//go:noinline
-func ScaledPowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// ScoreWeights stores the exponentials, with Weightless for a finite score that gives 0.
-//
-//go:noinline
-func ScoreWeights(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// ShortWindow writes a moving average whose windows are all full.
-//
-//go:noinline
-func ShortWindow(path isa.Path, args *loop.ShortWindow) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// SlidingMean writes the moving average of each block, given the Tails of the one before.
-//
-//go:noinline
-func SlidingMean(path isa.Path, args *loop.RunningSums) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// SoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
-//
-//go:noinline
-func SoftArgmaxSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// SoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
-//
-//go:noinline
-func SoftmaxSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// SpreadTotals sets the Weight of each item's channels to its Total.
-//
-//go:noinline
-func SpreadTotals(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// SpreadWeights sets Squares to Σ(x − mean)², or +Inf if masked, and Weights to its inverse.
-//
-//go:noinline
-func SpreadWeights(path isa.Path, args *loop.SpreadWeights) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// SquareRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
-//
-//go:noinline
-func SquareRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -759,120 +531,60 @@ func SquaredQuotient(path isa.Path, args *loop.Sweep) {
 	}
 }
 
-// StartRoughGram rounds V to RoughV, and clears RoughY.
+// Logarithms folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.
 //
 //go:noinline
-func StartRoughGram(path isa.Path, args *loop.Gram) {
+func Logarithms(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// StreamCopy reads one array and writes another.
+// PositivePivot is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.
 //
 //go:noinline
-func StreamCopy(path isa.Path, args *loop.Stream) {
+func PositivePivot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// StreamRead reads one array.
+// Antilogarithm is 2^((Exponents + Sum)/Weight), unless PositivePivot is 0 or rare.
 //
 //go:noinline
-func StreamRead(path isa.Path, args *loop.Stream) {
+func Antilogarithm(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// StreamRead2 reads two arrays.
+// SquareRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
-func StreamRead2(path isa.Path, args *loop.Stream) {
+func SquareRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// StreamUpdate reads one array and updates another.
+// CubeRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
-func StreamUpdate(path isa.Path, args *loop.Stream) {
+func CubeRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// StreamUpdate2 reads one array and updates two.
+// FourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
-func StreamUpdate2(path isa.Path, args *loop.Stream) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// StreamUpdate3 reads one array and updates three.
-//
-//go:noinline
-func StreamUpdate3(path isa.Path, args *loop.Stream) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Sum folds w·x into Sum.
-//
-//go:noinline
-func Sum(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
-//
-//go:noinline
-func SumSquares(path isa.Path, args *loop.Normalize) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// TablePivot is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.
-//
-//go:noinline
-func TablePivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// TabledPowers is FlooredTabledPowers without the floor.
-//
-//go:noinline
-func TabledPowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Tanh sets Dst = tanh(X), as Attention computes it.
-//
-//go:noinline
-func Tanh(path isa.Path, args *loop.Approximation) {
+func FourthRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -899,6 +611,136 @@ func TopShift(path isa.Path, args *loop.Sweep) {
 	}
 }
 
+// ExtremeShift is the shift of a softmax, from Extremes, which also knows of NaN.
+//
+//go:noinline
+func ExtremeShift(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
+//
+//go:noinline
+func SoftmaxSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
+//
+//go:noinline
+func SoftArgmaxSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Exponentials stores the exponentials, and folds them into Weight.
+//
+//go:noinline
+func Exponentials(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ScoreWeights stores the exponentials, with Weightless for a finite score that gives 0.
+//
+//go:noinline
+func ScoreWeights(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Reciprocal is 1/Weight, and 0 where Weight is.
+//
+//go:noinline
+func Reciprocal(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Rescale stores x·Result.
+//
+//go:noinline
+func Rescale(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Deviations adds up the distance from its first value, and the square of that, along each row, in float64.
+//
+//go:noinline
+func Deviations(path isa.Path, args *loop.Deviations) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SpreadWeights sets Squares to Σ(x − mean)², or +Inf if masked, and Weights to its inverse.
+//
+//go:noinline
+func SpreadWeights(path isa.Path, args *loop.SpreadWeights) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Precisions sets Dst to 1/Variances, or to NaN for a negative one.
+//
+//go:noinline
+func Precisions(path isa.Path, args *loop.Precisions) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// PrecisionSums folds x/Second into Sum and 1/Second into Weight.
+//
+//go:noinline
+func PrecisionSums(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// RowPrecisionSums is PrecisionSums for a lone row.
+//
+//go:noinline
+func RowPrecisionSums(path isa.Path, args *loop.Row) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// CombinedVariance is 1/Weight.
+//
+//go:noinline
+func CombinedVariance(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // WeightTotals folds weights, given as X, into Total, Magnitude and Heaviest.
 //
 //go:noinline
@@ -909,10 +751,70 @@ func WeightTotals(path isa.Path, args *loop.Sweep) {
 	}
 }
 
-// WholeLehmer is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.
+// SpreadTotals sets the Weight of each item's channels to its Total.
 //
 //go:noinline
-func WholeLehmer(path isa.Path, args *loop.Sweep) {
+func SpreadTotals(path isa.Path, args *loop.Sweep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// FlagWeights writes the weight of each kept position, and 0 for each masked one.
+//
+//go:noinline
+func FlagWeights(path isa.Path, args *loop.FlagWeights) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// FlagLengths counts the positions that each item keeps. It stops at a hole, and sets Holes.
+//
+//go:noinline
+func FlagLengths(path isa.Path, args *loop.FlagLengths) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// RowsToColumns copies Rows into Columns.
+//
+//go:noinline
+func RowsToColumns(path isa.Path, args *loop.Transposition) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ColumnsToRows copies Columns back into Rows.
+//
+//go:noinline
+func ColumnsToRows(path isa.Path, args *loop.Transposition) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// GatherSum adds up rows that lie anywhere.
+//
+//go:noinline
+func GatherSum(path isa.Path, args *loop.Gather) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// GatherWeighted adds up rows that lie anywhere, times their Weights, and skips those of weight 0.
+//
+//go:noinline
+func GatherWeighted(path isa.Path, args *loop.Gather) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/fuzz/internal/approximation"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 )
@@ -21,9 +21,9 @@ var approximations = []struct {
 	lo, hi float64
 	bound  float64
 }{
-	{"Exp2", wavg.Exp2, math.Exp2, -inf, 127, 2e-7},
-	{"Log2", wavg.Log2, func(x float64) float64 { return math.Log(x) * math.Log2E }, 0x1p-149, math.MaxFloat32, 5.5e-7},
-	{"Tanh", wavg.Tanh, math.Tanh, -inf, inf, 2e-7},
+	{"Exp2", approximation.Exp2, math.Exp2, -inf, 127, 2e-7},
+	{"Log2", approximation.Log2, func(x float64) float64 { return math.Log(x) * math.Log2E }, 0x1p-149, math.MaxFloat32, 5.5e-7},
+	{"Tanh", approximation.Tanh, math.Tanh, -inf, inf, 2e-7},
 }
 
 func TestApproximations(t *testing.T) {

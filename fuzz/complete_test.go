@@ -12,7 +12,9 @@ import (
 
 // notKernels are the exported functions that run no loop of assembly.
 var notKernels = strings.Fields(`
-	Vector Rows Sequences MaskOf Lengths Path Paths SetPath SetThreads
+	Vector Rows Sequences MaskOf Lengths Offsets Ranges Every Float32 Float16 BFloat16 Int8 Lookup Stack
+	Widen ToFloat16 ToBFloat16
+	Path Paths SetPath SetThreads
 	DefaultAdam DecayFromSpan DecayFromHalfLife DecayFromWindow WarmupTensorFlow WarmupTimm
 	Shadow.Swapped Shadow.State Shadow.Restore HoltWinters.Init`)
 

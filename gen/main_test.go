@@ -24,7 +24,7 @@ func read(t *testing.T, name string) []byte {
 }
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
-	files, err := generate(definitions)
+	files, err := generate(outputs)
 	if err != nil {
 		t.Fatal(err)
 	}

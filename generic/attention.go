@@ -52,7 +52,7 @@ func (a *Attention[F]) Pool(dst, weights []F, b Batch[F]) []F {
 	buffer := a.scores.Get(b.Len)
 	defer a.scores.Put(buffer)
 	for i := range b.Count {
-		item := Batch[F]{part(b.Data, i, b.Len*b.Dim), 1, b.Len, b.Dim, mask.Items(b.Mask, i, 1, b.Len)}
+		item := Batch[F]{Data: part(b.Data, i, b.Len*b.Dim), Count: 1, Len: b.Len, Dim: b.Dim, Mask: mask.Items(b.Mask, i, 1, b.Len)}
 		scores := a.Scores(buffer.Values, item)
 		SoftmaxPool(part(dst, i, b.Dim), item, scores, 1)
 		if weights != nil {

@@ -3,6 +3,7 @@ package generic
 import (
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/view"
 )
 
 // Float is the element type of the data.
@@ -28,12 +29,14 @@ func MaskOf[M MaskElement](keep []M) Mask { return mask.Of(keep) }
 // It does not copy. An empty slice keeps everything.
 func Lengths[I Index](n []I) Mask { return mask.Lengths(n) }
 
-// Batch views Data, without copying, as Count items of Len positions of Dim channels, row-major.
-type Batch[F Float] struct {
-	Data            []F
-	Count, Len, Dim int
-	Mask            Mask
-}
+// Batch is a view of Count items of positions of Dim channels. Its exported fields are:
+//
+//	Data            []F
+//	Count, Len, Dim int
+//	Mask            Mask
+//
+// See kernels.Batch.
+type Batch[F Float] view.Batch[F]
 
 // Vector views x as one item with one channel: 1 × len(x) × 1.
 func Vector[F Float](x []F) Batch[F] {
@@ -59,22 +62,21 @@ func (b Batch[F]) Masked(m Mask) Batch[F] {
 	return b
 }
 
+// Split numbers the positions of b straight through, and cuts them into new items. See kernels.Batch.
+func (b Batch[F]) Split(s Spans) Batch[F] {
+	check.Split("Batch.Split", b.checked())
+	b.checked().Split(view.Spans(s))
+	return b
+}
+
 // Kept counts the positions that an item keeps.
 func (b Batch[F]) Kept(item int) int {
-	const fn check.Func = "Batch.Kept"
-	if item < 0 || item >= b.Count {
-		fn.Panicf("item is %d, outside Count = %d", item, b.Count)
-	}
-	fn.AtLeast("Len", b.Len, 0)
-	if !mask.KeepsAll(b.Mask) {
-		fn.Product("Count×Len", b.Count, b.Len)
-		fn.Mask(b.Mask, b.Count, b.Len, item, item+1)
-	}
+	check.Item("Batch.Kept", b.checked(), item)
 	return b.keeps(item).Kept()
 }
 
 // keeps is the mask of one item.
-func (b *Batch[F]) keeps(item int) mask.Item { return mask.ItemOf(b.Mask, item, b.Len) }
+func (b *Batch[F]) keeps(item int) mask.Item { return b.checked().Keeps(item) }
 
-// checked is b as package check sees it.
-func (b *Batch[F]) checked() *check.Batch[F] { return (*check.Batch[F])(b) }
+// checked is b as the internal packages see it.
+func (b *Batch[F]) checked() *view.Batch[F] { return (*view.Batch[F])(b) }

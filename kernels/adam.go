@@ -8,10 +8,11 @@ import (
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/portable"
 )
 
-const adamCost cost = 300
+const adamCost parallel.Cost = 300
 
 // AdamConfig holds the coefficients of [AdamStep], with the meanings that torch.optim.AdamW gives them:
 //
@@ -41,10 +42,10 @@ func DefaultAdam() AdamConfig { return generic.DefaultAdam() }
 // it was 1.5e-6 of the largest parameter from a float64 run after 1,000 steps, and 1.3e-5 after 100,000.
 func AdamStep(param, grad, m, v []float32, step int, cfg AdamConfig) {
 	check.AdamStep("kernels.AdamStep", param, grad, m, v, step, (*check.AdamConfig)(&cfg))
-	path := currentPath()
-	if threads := threadsFor(len(param), adamCost); threads > 1 {
+	path := isa.Current()
+	if threads := parallel.Threads(len(param), adamCost); threads > 1 {
 		cfg := cfg // only this copy escapes
-		inParallel(threads, len(param), func(lo, hi int) { adam(path, param[lo:hi], grad[lo:hi], m[lo:hi], v[lo:hi], step, &cfg) })
+		parallel.Do(threads, len(param), func(lo, hi int) { adam(path, param[lo:hi], grad[lo:hi], m[lo:hi], v[lo:hi], step, &cfg) })
 		return
 	}
 	adam(path, param, grad, m, v, step, &cfg)

@@ -9,6 +9,7 @@ import (
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/scratch"
 )
 
@@ -49,8 +50,8 @@ func NewAttention(w, bias, v []float32) *Attention {
 
 // Scores writes each position's score, Count×Len. A masked position is not computed, and gets −Inf.
 func (a *Attention) Scores(dst []float32, b Batch) []float32 {
-	dst = check.AttentionScores("kernels.Attention.Scores", dst, checked(&b), a.dim)
-	path := currentPath()
+	dst = check.AttentionScores("kernels.Attention.Scores", dst, viewOf(&b), a.dim)
+	path := isa.Current()
 	a.scores(path, a.threads(path, &b), dst, &b)
 	return dst
 }
@@ -61,16 +62,16 @@ func (a *Attention) Scores(dst []float32, b Batch) []float32 {
 //
 // An error of ε in the scores adds up to 2ε × the largest kept |x| to the bound of SoftmaxPool.
 func (a *Attention) Pool(dst, weights []float32, b Batch) []float32 {
-	dst = check.AttentionPool("kernels.Attention.Pool", dst, weights, checked(&b), a.dim)
+	dst = check.AttentionPool("kernels.Attention.Pool", dst, weights, viewOf(&b), a.dim)
 	if b.Count*b.Len == 0 {
 		clear(dst)
 		return dst
 	}
-	path := currentPath()
+	path := isa.Current()
 	threads := a.threads(path, &b)
-	if threads > 1 && b.Count >= sharesPerThread*threads {
+	if threads > 1 && b.Count >= parallel.SharesPerThread*threads {
 		dst, b := dst, b // only these copies escape
-		inParallel(threads, b.Count, func(lo, hi int) { a.pool(path, 1, dst, weights, &b, lo, hi) })
+		parallel.Do(threads, b.Count, func(lo, hi int) { a.pool(path, 1, dst, weights, &b, lo, hi) })
 	} else {
 		a.pool(path, threads, dst, weights, &b, 0, b.Count)
 	}
@@ -78,12 +79,12 @@ func (a *Attention) Pool(dst, weights []float32, b Batch) []float32 {
 }
 
 func (a *Attention) threads(path isa.Path, b *Batch) int {
-	const productCost, tanhCost cost = 170, 2000 // for one strip
-	each := cost(a.strips) * (cost(a.dim)*productCost + tanhCost)
+	const productCost, tanhCost parallel.Cost = 170, 2000 // for one strip
+	each := parallel.Cost(a.strips) * (parallel.Cost(a.dim)*productCost + tanhCost)
 	if !path.SIMD() {
-		each *= genericSlowdown
+		each *= 20
 	}
-	return threadsFor(b.Count*b.Len, each)
+	return parallel.Threads(b.Count*b.Len, each)
 }
 
 // pool is Pool of items lo to hi. It takes a few at a time, so that they are still in cache once they have their scores.
@@ -98,11 +99,9 @@ func (a *Attention) pool(path isa.Path, threads int, dst, weights []float32, b *
 		some := items(b, first, min(group, hi-first))
 		scores := buffer.Values[:some.Count*b.Len]
 		a.scores(path, threads, scores, &some)
-		j := job{path: path, b: some, dst: dst[first*b.Dim:][:some.Count*b.Dim], scores: scores, temperature: 1, serial: threads == 1}
-		j.softmaxPool()
+		SoftmaxPool(dst[first*b.Dim:][:some.Count*b.Dim], some, scores, 1)
 		if weights != nil {
-			j.b, j.dst, j.scores = Rows(scores, b.Len), weights[first*b.Len:][:len(scores)], nil
-			j.run(&softmax)
+			Softmax(weights[first*b.Len:][:len(scores)], Rows(scores, b.Len), 1)
 		}
 	}
 }
@@ -111,7 +110,7 @@ func (a *Attention) pool(path isa.Path, threads int, dst, weights []float32, b *
 func (a *Attention) scores(path isa.Path, threads int, dst []float32, b *Batch) {
 	if threads > 1 {
 		b := *b // only this copy escapes
-		inParallel(threads, len(dst), func(lo, hi int) { a.scoreRange(path, dst, &b, lo, hi) })
+		parallel.Do(threads, len(dst), func(lo, hi int) { a.scoreRange(path, dst, &b, lo, hi) })
 	} else if len(dst) > 0 {
 		a.scoreRange(path, dst, b, 0, len(dst))
 	}

@@ -4,20 +4,28 @@ import (
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/view"
 )
 
-// Batch views Data, without copying, as Count items of Len positions of Dim channels, row-major:
+// Batch views memory, without copying, as Count items of Len positions of Dim channels. Its exported fields are:
 //
-//	struct {
-//		Data            []float32
-//		Count, Len, Dim int
-//		Mask            Mask
-//	}
+//	Data            []float32 // row-major; nil in a view that is not one float32 slice
+//	Count, Len, Dim int
+//	Mask            Mask
 //
-// Make one with [Vector], [Rows] or [Sequences]. Its methods are:
+// Make one of float32 with [Vector], [Rows] or [Sequences], and of other stored types with [Values], [Lookup] or [Stack].
+// Every function that takes a Batch takes any of them. Its methods are:
 //
 //	func (b Batch) Masked(m Mask) Batch // b with its mask replaced by m
+//	func (b Batch) Split(s Spans) Batch // b with its positions cut into new items
 //	func (b Batch) Kept(item int) int   // how many positions the item keeps
+//
+// Split numbers the positions straight through, and makes an item of each span. Count is then the number of spans,
+// and Len the number of all positions; where these pages say Count×Len, read Len. In a batch that is split:
+//   - Flags, weights, scores and times keep one entry for each position. [Lengths] does not apply.
+//   - Inside an item, positions count from the start of its span. An empty span keeps nothing.
+//   - An output with values for each position needs spans in order that do not overlap, and is 0 outside them.
+//     Only such an output may be Data itself.
 //
 // An additive mask, in which 0 keeps and −Inf drops, belongs in the scores and not in [MaskOf].
 type Batch = generic.Batch[float32]
@@ -54,12 +62,12 @@ func Rows(x []float32, length int) Batch {
 // Sequences views x as count sequences of length vectors of dim values, as a transformer emits them.
 func Sequences(x []float32, count, length, dim int) Batch {
 	b := Batch{Data: x, Count: count, Len: length, Dim: dim}
-	check.Shape("kernels.Sequences", checked(&b))
+	check.Shape("kernels.Sequences", viewOf(&b))
 	return b
 }
 
-// checked is b as package check sees it.
-func checked(b *Batch) *check.Batch[float32] { return (*check.Batch[float32])(b) }
+// viewOf is b as the internal packages see it.
+func viewOf(b *Batch) *view.Batch[float32] { return (*view.Batch[float32])(b) }
 
 // items is the batch of b's items from first on, count of them.
 func items(b *Batch, first, count int) Batch {

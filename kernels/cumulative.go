@@ -17,7 +17,7 @@ import (
 //
 // The error is at most 2e-6 × the mean of |x| so far, at any length.
 func CumulativeMean(dst []float32, b Batch) []float32 {
-	dst = check.Mapped("kernels.CumulativeMean", dst, checked(&b))
+	dst = check.Mapped("kernels.CumulativeMean", dst, viewOf(&b))
 	movingAverage{steps: b.Len}.run(dst, &b)
 	return dst
 }

@@ -31,7 +31,7 @@ const (
 // The error is at most 2e-6 × the largest |x| so far, at any length and decay.
 // For a series that arrives in pieces, use [EMAStream].
 func EMA(dst []float32, b Batch, decay float64, start Start) []float32 {
-	dst = check.EMA("kernels.EMA", dst, checked(&b), decay, int(start))
+	dst = check.EMA("kernels.EMA", dst, viewOf(&b), decay, int(start))
 	(&exponential{decay: decay, start: start}).run(dst, &b)
 	return dst
 }
@@ -53,7 +53,7 @@ type EMAStream struct {
 // Smooth writes the average at each step of b, and updates the state in place. dst has the shape of Data, and may be Data.
 // It panics, changing nothing, if b's Count or Dim is not the stream's, or if the state does not fit them.
 func (s *EMAStream) Smooth(dst []float32, b Batch) []float32 {
-	dst = check.EMAStreamSteps("kernels.EMAStream.Smooth", dst, checked(&b), (*check.EMAStream[Start])(s))
+	dst = check.EMAStreamSteps("kernels.EMAStream.Smooth", dst, viewOf(&b), (*check.EMAStream[Start])(s))
 	(&exponential{s.Decay, s.Start, s.Average, s.Weight}).run(dst, &b)
 	return dst
 }

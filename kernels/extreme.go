@@ -1,77 +1,48 @@
 package kernels
 
 import (
-	"math"
-
-	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
-	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/engine/pool"
+	"github.com/wavg/wavg/internal/isa"
 )
 
 // Max is the greatest kept value of each channel, Count×Dim. It is exact.
 // A kept NaN gives NaN, +0 counts as greater than −0, and an item that keeps nothing gives zeros.
 func Max(dst []float32, b Batch) []float32 {
-	dst = check.Pooled("kernels.Max", dst, checked(&b))
-	path := currentPath()
-	if rowExtreme(path, dst, &b, false) {
-		return dst
+	dst = check.Pooled("kernels.Max", dst, viewOf(&b))
+	if path := isa.Current(); path.SIMD() {
+		return pool.Max(path, dst, viewOf(&b))
 	}
-	j := job{path: path, b: b, dst: dst, p: math.Inf(1), floor: noFloor}
-	return j.run(&extreme)
+	return generic.Max(dst, b)
 }
 
 // Min is the least kept value of each channel, Count×Dim. It is exact.
 // A kept NaN gives NaN, −0 counts as less than +0, and an item that keeps nothing gives zeros.
 func Min(dst []float32, b Batch) []float32 {
-	dst = check.Pooled("kernels.Min", dst, checked(&b))
-	path := currentPath()
-	if rowExtreme(path, dst, &b, true) {
-		return dst
+	dst = check.Pooled("kernels.Min", dst, viewOf(&b))
+	if path := isa.Current(); path.SIMD() {
+		return pool.Min(path, dst, viewOf(&b))
 	}
-	j := job{path: path, b: b, dst: dst, p: math.Inf(-1), floor: noFloor}
-	return j.run(&extreme)
+	return generic.Min(dst, b)
 }
 
 // First copies the first kept position of each item, whichever side is padded, Count×Dim: the CLS token of an encoder.
 // An item that keeps nothing gives zeros.
 func First(dst []float32, b Batch) []float32 {
-	dst = check.Pooled("kernels.First", dst, checked(&b))
-	return mask.Pick(dst, b.Data, b.Mask, b.Len, b.Dim, mask.Item.First)
+	dst = check.Pooled("kernels.First", dst, viewOf(&b))
+	if path := isa.Current(); path.SIMD() {
+		return pool.First(path, dst, viewOf(&b))
+	}
+	return generic.First(dst, b)
 }
 
 // Last copies the last kept position of each item, whichever side is padded, Count×Dim: the final token of a decoder.
 // An item that keeps nothing gives zeros.
 func Last(dst []float32, b Batch) []float32 {
-	dst = check.Pooled("kernels.Last", dst, checked(&b))
-	return mask.Pick(dst, b.Data, b.Mask, b.Len, b.Dim, mask.Item.Last)
-}
-
-// extreme is the power mean for p = ±Inf.
-var extreme = kernel{
-	cost: sumCost, shortRows: shortExtremes, packsFrom: lightPacks,
-	tile: func(t *tile) {
-		a := &t.args
-		t.sweep(wavg.Extremes)
-		if t.weights != nil {
-			t.weigh(false)
-			for i, w := range a.Weight[:a.Outputs] {
-				if w-w != 0 {
-					a.SignedMax[i], a.UnsignedMax[i] = math.MaxInt32, math.MaxInt32 // as if a value were NaN
-				}
-			}
-		}
-		a.Floor, a.Lower = float32(t.floor), t.p < 0
-		t.deliver(wavg.Extreme)
-	},
-	reference: func(j job) {
-		switch {
-		case j.weights != nil || j.floor != noFloor:
-			genericPowerMean(j)
-		case j.p > 0:
-			generic.Max(j.dst, j.b)
-		default:
-			generic.Min(j.dst, j.b)
-		}
-	},
+	dst = check.Pooled("kernels.Last", dst, viewOf(&b))
+	if path := isa.Current(); path.SIMD() {
+		return pool.Last(path, dst, viewOf(&b))
+	}
+	return generic.Last(dst, b)
 }

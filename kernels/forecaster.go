@@ -3,8 +3,10 @@ package kernels
 import (
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/series"
 )
 
@@ -17,7 +19,7 @@ type forecaster struct {
 
 func (f *forecaster) run(dst []float32, b *Batch) {
 	var c seriesCall
-	if !c.start(currentPath(), dst, b) {
+	if !c.start(isa.Current(), dst, b) {
 		return
 	}
 	group := 1
@@ -25,7 +27,7 @@ func (f *forecaster) run(dst []float32, b *Batch) {
 	case c.path.SIMD() && f.gainsAcrossRows(b):
 		group = rowGroup
 	case b.Dim == 1: // which package generic takes
-		c.threads = threadsFor(len(dst), genericSeriesCost)
+		c.threads = parallel.Threads(len(dst), genericSeriesCost)
 	}
 	if c.splitsItems() {
 		shared := *f
@@ -124,14 +126,14 @@ func (f *forecaster) start(item int, dst, x []float32, keeps mask.Item) int {
 
 // forecast writes the steps to come, if there is a state and a SIMD path. It reports whether it did.
 func (f *forecaster) forecast(dst []float32, steps, dim int) bool {
-	path := currentPath()
+	path := isa.Current()
 	if !path.SIMD() || len(dst) == 0 || len(f.Level) == 0 {
 		return false
 	}
 	f.advance(&stretch{
 		path: path, dst: dst, x: dst,
 		rows: len(f.Level) / dim, steps: steps, channels: dim, rowStride: steps * dim, dim: dim,
-		threads: threadsFor(len(dst), seriesCost),
+		threads: parallel.Threads(len(dst), seriesCost),
 	}, 0, futureSteps)
 	return true
 }

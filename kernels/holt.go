@@ -33,7 +33,7 @@ type Holt struct {
 
 // Smooth writes the level after each step of b. dst has the shape of Data, and may be Data.
 func (h *Holt) Smooth(dst []float32, b Batch) []float32 {
-	dst = check.HoltSteps("kernels.Holt.Smooth", dst, checked(&b), (*check.Holt)(h))
+	dst = check.HoltSteps("kernels.Holt.Smooth", dst, viewOf(&b), (*check.Holt)(h))
 	h.advance(dst, &b, false)
 	return dst
 }
@@ -41,7 +41,7 @@ func (h *Holt) Smooth(dst []float32, b Batch) []float32 {
 // Predict advances like [Holt.Smooth], but writes s + b from before each step: the prediction of its value,
 // which statsmodels calls the fitted value. Without a given state the first two are 0 and x₀.
 func (h *Holt) Predict(dst []float32, b Batch) []float32 {
-	dst = check.HoltSteps("kernels.Holt.Predict", dst, checked(&b), (*check.Holt)(h))
+	dst = check.HoltSteps("kernels.Holt.Predict", dst, viewOf(&b), (*check.Holt)(h))
 	h.advance(dst, &b, true)
 	return dst
 }

@@ -37,7 +37,7 @@ type HoltWinters struct {
 
 // Smooth writes the level, without the season, after each step of b. dst has the shape of Data, and may be Data.
 func (h *HoltWinters) Smooth(dst []float32, b Batch) []float32 {
-	dst = check.HoltWintersSteps("kernels.HoltWinters.Smooth", dst, checked(&b), (*check.HoltWinters)(h))
+	dst = check.HoltWintersSteps("kernels.HoltWinters.Smooth", dst, viewOf(&b), (*check.HoltWinters)(h))
 	h.advance(dst, &b, false)
 	return dst
 }
@@ -45,7 +45,7 @@ func (h *HoltWinters) Smooth(dst []float32, b Batch) []float32 {
 // Predict advances like [HoltWinters.Smooth], but writes s + b + c, or (s + b)·c, from before each step:
 // the prediction of its value, which statsmodels calls the fitted value. Without a state the first is 0.
 func (h *HoltWinters) Predict(dst []float32, b Batch) []float32 {
-	dst = check.HoltWintersSteps("kernels.HoltWinters.Predict", dst, checked(&b), (*check.HoltWinters)(h))
+	dst = check.HoltWintersSteps("kernels.HoltWinters.Predict", dst, viewOf(&b), (*check.HoltWinters)(h))
 	h.advance(dst, &b, true)
 	return dst
 }
@@ -67,7 +67,7 @@ func (h *HoltWinters) Forecast(dst []float32, steps int) []float32 {
 // and each seasonal term is its entry's difference from the line, or ratio to it. A line plus a season is recovered exactly.
 // Masked steps are left out: an entry with none kept is flat, and an item with none kept starts at its first value.
 func (h *HoltWinters) Init(b Batch) {
-	check.HoltWintersInit("kernels.HoltWinters.Init", checked(&b), (*check.HoltWinters)(h))
+	check.HoltWintersInit("kernels.HoltWinters.Init", viewOf(&b), (*check.HoltWinters)(h))
 	(*generic.HoltWinters[float32])(h).Init(b)
 }
 

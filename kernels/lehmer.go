@@ -1,9 +1,10 @@
 package kernels
 
 import (
-	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/engine/pool"
+	"github.com/wavg/wavg/internal/isa"
 )
 
 // LehmerMean is Σxᵖ/Σxᵖ⁻¹ over the kept positions of each item, Count×Dim: the mean in which each value has the weight xᵖ⁻¹.
@@ -16,43 +17,9 @@ import (
 func LehmerMean(dst []float32, b Batch, p float64) []float32 {
 	const fn check.Func = "kernels.LehmerMean"
 	fn.Power(p)
-	dst = check.Pooled(fn, dst, checked(&b))
-	j := job{path: currentPath(), b: b, dst: dst, p: p, floor: noFloor}
-	switch p {
-	case 1:
-		return j.run(&weightedMean)
-	case 2, 3, 4:
-		return j.run(&wholeLehmerMean)
+	dst = check.Pooled(fn, dst, viewOf(&b))
+	if path := isa.Current(); path.SIMD() {
+		return pool.LehmerMean(path, dst, viewOf(&b), p)
 	}
-	return j.run(&scaledLehmerMean)
-}
-
-func genericLehmerMean(j job) { generic.LehmerMean(j.dst, j.b, j.p) }
-
-// wholeLehmerMean multiplies the powers out as they are. Those that leave float32's range are rare.
-var wholeLehmerMean = kernel{
-	cost: sumCost, shortRows: shortRows, packsFrom: lightPacks,
-	tile: func(t *tile) {
-		if t.args.Scale = float32(t.p); t.p == 2 {
-			t.sweep(wavg.ContraharmonicSums)
-		} else {
-			t.sweep(wavg.LehmerSums)
-		}
-		t.args.Underflow = float64(t.b.Len) * 0x1p-124
-		t.deliver(wavg.WholeLehmer)
-	},
-	reference: genericLehmerMean,
-}
-
-// scaledLehmerMean weights each value by its ratio to the pivot, to the power p − 1.
-var scaledLehmerMean = kernel{
-	cost: 350, shortRows: shortRows, packsFrom: heavyPacks,
-	tile: func(t *tile) {
-		t.findPivot(t.p < 1, false)
-		t.setScale(steepest(t.p - 1))
-		t.args.Lightest = lightest(t.b.Len)
-		t.sweep(wavg.ScaledLehmerSums)
-		t.deliver(wavg.ScaledLehmer)
-	},
-	reference: genericLehmerMean,
+	return generic.LehmerMean(dst, b, p)
 }

@@ -9,12 +9,13 @@ import (
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/lanczos"
 	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/scratch"
 )
 
 const (
-	gramCost     cost = 70
-	minErrorCost      = 6 * gramCost
+	gramCost     parallel.Cost = 70
+	minErrorCost               = 6 * gramCost
 )
 
 // MinErrorPool is p = Σw·x, Count×Dim, with the weights that let p best reconstruct the item, each position by its own multiple of p:
@@ -33,11 +34,11 @@ const (
 // and grows in inverse proportion to a smaller gap. Only where Len and Dim both exceed 1,000, and hundreds of
 // singular values crowd the top, can the passes run out first; w then reconstructs almost as well as the best.
 func MinErrorPool(dst, weights []float32, b Batch) []float32 {
-	out := check.PooledWithWeights("kernels.MinErrorPool", dst, weights, checked(&b))
-	path := currentPath()
-	if threads := threadsFor(len(b.Data), minErrorCost); threads > 1 && b.Count > 1 {
+	out := check.PooledWithWeights("kernels.MinErrorPool", dst, weights, viewOf(&b))
+	path := isa.Current()
+	if threads := parallel.Threads(len(b.Data), minErrorCost); threads > 1 && b.Count > 1 {
 		whole := b
-		inParallel(threads, b.Count, func(lo, hi int) {
+		parallel.Do(threads, b.Count, func(lo, hi int) {
 			minErrorPool(path, out[lo*whole.Dim:hi*whole.Dim], optional(weights, lo*whole.Len, hi*whole.Len), items(&whole, lo, hi-lo), false)
 		})
 	} else {
@@ -80,7 +81,7 @@ func minErrorPool(path isa.Path, dst, weights []float32, b Batch, threaded bool)
 		u := rest[:len(kept)]
 		g := gram{path: path, x: b.Data[item*b.Len*b.Dim:], dim: b.Dim, rows: kept, along: u, pooled: pooled, partial: rest[b.Len:], threaded: threaded}
 		matrix := lanczos.Matrix{Multiply: g.multiply, Estimate: g.estimate, Mix: g.mix, Trace: traceBound(path, g.x, b.Dim, keeps)}
-		if b.Dim < minLanes {
+		if b.Dim < lineFloats {
 			matrix.Mix = lanczos.Mix
 		}
 		if min(len(kept), b.Dim) < leastToEstimate || math.IsInf(matrix.Trace, 1) {

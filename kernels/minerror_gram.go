@@ -8,6 +8,7 @@ import (
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/scratch"
 )
 
@@ -59,9 +60,9 @@ func (g *gram) product(y, v []float64) {
 		g.segment(y, v, 0, len(g.rows))
 		return
 	}
-	if threads := threadsFor(len(g.rows)*g.dim, gramCost); g.threaded && threads > 1 {
+	if threads := parallel.Threads(len(g.rows)*g.dim, gramCost); g.threaded && threads > 1 {
 		shared := *g
-		inParallel(threads, segments, func(lo, hi int) { shared.segments(v, lo, hi, segments) })
+		parallel.Do(threads, segments, func(lo, hi int) { shared.segments(v, lo, hi, segments) })
 	} else {
 		g.segments(v, 0, segments, segments)
 	}

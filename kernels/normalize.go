@@ -9,11 +9,12 @@ import (
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/scratch"
 )
 
 const (
-	normalizeCost cost = 100
+	normalizeCost parallel.Cost = 100
 
 	// squaresPiece is the most squares that are added in float32.
 	squaresPiece = 2048
@@ -29,10 +30,10 @@ func Normalize(dst, x []float32, dim int) []float32 {
 	if len(x) == 0 {
 		return dst
 	}
-	path, threads := currentPath(), threadsFor(len(x), normalizeCost)
+	path, threads := isa.Current(), parallel.Threads(len(x), normalizeCost)
 	if threads > 1 && len(x)/dim >= threads {
 		out := dst
-		inParallel(threads, len(x)/dim, func(lo, hi int) { normalize(path, out[lo*dim:hi*dim], x[lo*dim:hi*dim], dim, 1) })
+		parallel.Do(threads, len(x)/dim, func(lo, hi int) { normalize(path, out[lo*dim:hi*dim], x[lo*dim:hi*dim], dim, 1) })
 	} else {
 		normalize(path, dst, x, dim, threads)
 	}
@@ -82,7 +83,7 @@ func normalizeShort(path isa.Path, dst, x []float32, dim int) {
 // normalizeLong takes one vector, and adds the sums of its pieces in float64.
 func normalizeLong(path isa.Path, dst, x, pieces []float32, threads int) {
 	if threads > 1 {
-		inParallel(threads, len(pieces), func(lo, hi int) { squarePieces(path, pieces[lo:hi], x[lo*squaresPiece:]) })
+		parallel.Do(threads, len(pieces), func(lo, hi int) { squarePieces(path, pieces[lo:hi], x[lo*squaresPiece:]) })
 	} else {
 		squarePieces(path, pieces, x)
 	}
@@ -94,7 +95,7 @@ func normalizeLong(path isa.Path, dst, x, pieces []float32, threads int) {
 	case !safeSquares(sum):
 		normalizeRare(dst, x)
 	case threads > 1:
-		inParallel(threads, len(x), func(lo, hi int) { scale(path, dst[lo:hi], x[lo:hi], factor) })
+		parallel.Do(threads, len(x), func(lo, hi int) { scale(path, dst[lo:hi], x[lo:hi], factor) })
 	default:
 		scale(path, dst, x, factor)
 	}

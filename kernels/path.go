@@ -4,18 +4,14 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"sync/atomic"
 
 	"github.com/wavg/wavg/internal/isa"
 )
 
-var (
-	supported = isa.Supported()
-	chosen    atomic.Uint32 // an isa.ID
-)
+var supported = isa.Supported()
 
 func init() {
-	chosen.Store(uint32(supported[0].ID))
+	isa.Choose(supported[0])
 	if name := os.Getenv("WAVG_PATH"); name != "" {
 		if err := SetPath(name); err != nil {
 			fmt.Fprintf(os.Stderr, "wavg: ignoring WAVG_PATH: %v\n", err)
@@ -23,14 +19,11 @@ func init() {
 	}
 }
 
-// currentPath is read once by each call, which then keeps to it.
-func currentPath() isa.Path { return isa.Path{ID: isa.ID(chosen.Load())} }
-
 // Path names the code that the kernels run: "avx512", "avx2", "neon" or "generic".
 //
 // It starts as the best that the machine can run, or as the environment variable WAVG_PATH says.
 // A WAVG_PATH that the machine cannot run is reported on standard error and ignored.
-func Path() string { return currentPath().String() }
+func Path() string { return isa.Current().String() }
 
 // Paths lists the paths that this machine can run, best first. The last is always "generic".
 // GODEBUG=cpu.avx512f=off and its kin shorten the list, as do the build tags purego and noasm.
@@ -47,7 +40,7 @@ func Paths() []string {
 func SetPath(name string) error {
 	for _, p := range supported {
 		if p.String() == name {
-			chosen.Store(uint32(p.ID))
+			isa.Choose(p)
 			return nil
 		}
 	}

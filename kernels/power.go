@@ -1,12 +1,10 @@
 package kernels
 
 import (
-	"math"
-
-	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
-	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/engine/pool"
+	"github.com/wavg/wavg/internal/isa"
 )
 
 // PowerMean is (Σxᵖ/n)^(1/p) over the n kept positions of each item, Count×Dim.
@@ -24,9 +22,11 @@ import (
 func PowerMean(dst []float32, b Batch, p float64) []float32 {
 	const fn check.Func = "kernels.PowerMean"
 	fn.Power(p)
-	dst = check.Pooled(fn, dst, checked(&b))
-	j := job{path: currentPath(), b: b, dst: dst, p: p, floor: noFloor}
-	return j.powerMean()
+	dst = check.Pooled(fn, dst, viewOf(&b))
+	if path := isa.Current(); path.SIMD() {
+		return pool.PowerMean(path, dst, viewOf(&b), p)
+	}
+	return generic.PowerMean(dst, b, p)
 }
 
 // WeightedPowerMean is (Σw·xᵖ/Σw)^(1/p), Count×Dim, with the rules and the bound of [PowerMean].
@@ -36,9 +36,11 @@ func PowerMean(dst []float32, b Batch, p float64) []float32 {
 func WeightedPowerMean(dst []float32, b Batch, weights []float32, p float64) []float32 {
 	const fn check.Func = "kernels.WeightedPowerMean"
 	fn.Power(p)
-	dst = check.Weighted(fn, dst, checked(&b), weights)
-	j := job{path: currentPath(), b: b, dst: dst, weights: weights, p: p, floor: noFloor}
-	return j.powerMean()
+	dst = check.Weighted(fn, dst, viewOf(&b), weights)
+	if path := isa.Current(); path.SIMD() {
+		return pool.WeightedPowerMean(path, dst, viewOf(&b), weights, p)
+	}
+	return generic.WeightedPowerMean(dst, b, weights, p)
 }
 
 // GeM is generalised-mean pooling: the [PowerMean] of max(x, eps), Count×Dim, with the same bound.
@@ -48,47 +50,9 @@ func GeM(dst []float32, b Batch, p, eps float64) []float32 {
 	const fn check.Func = "kernels.GeM"
 	fn.Power(p)
 	fn.Floor(eps)
-	dst = check.Pooled(fn, dst, checked(&b))
-	j := job{path: currentPath(), b: b, dst: dst, p: p, floor: math.Abs(eps)}
-	return j.powerMean()
-}
-
-// noFloor is below every float32, and rounds to −Inf.
-var noFloor = math.Inf(-1)
-
-func (j *job) powerMean() []float32 {
-	switch p := j.p; {
-	case math.IsInf(p, 0):
-		return j.run(&extreme)
-	case p == 1 && j.floor == noFloor:
-		return j.run(&arithmeticMean)
-	case p == 2 || p == 3 || p == 4:
-		return j.run(&wholePowerMean)
-	case 0 <= j.floor && j.floor < loop.TablesFrom: // the direct loops below would hide it
-	case 1 <= p && p < maxTabledPower:
-		return j.run(&tabledPowerMean)
-	case p == 0.5:
-		return j.run(&squareRootMean)
-	case p == -1:
-		return j.run(&harmonicMean)
-	case p == 0 && j.weights == nil:
-		return j.run(&geometricMean)
+	dst = check.Pooled(fn, dst, viewOf(&b))
+	if path := isa.Current(); path.SIMD() {
+		return pool.GeM(path, dst, viewOf(&b), p, eps)
 	}
-	return j.run(&scaledPowerMean)
-}
-
-func genericPowerMean(j job) {
-	if j.floor == noFloor {
-		generic.WeightedPowerMean(j.dst, j.b, j.weights, j.p)
-	} else {
-		generic.GeM(j.dst, j.b, j.p, j.floor)
-	}
-}
-
-// takeRoot multiplies Result by the p-th root of the mean of the powers, less bias, in Sum. A mean below least is rare.
-func (t *tile) takeRoot(p, bias, least float64) {
-	t.weigh(false)
-	a := &t.args
-	a.Root, a.Bias, a.Faintest, a.Underflow = 1/p, bias, least, float64(t.b.Len)*loop.FaintestMean
-	t.finish(wavg.Root)
+	return generic.GeM(dst, b, p, eps)
 }

@@ -3,6 +3,7 @@ package kernels
 import (
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/parallel"
 )
 
 // seriesCall is a call on series, or the share of its items that one goroutine takes.
@@ -16,8 +17,8 @@ type seriesCall struct {
 
 // Costs of the series kernels, for choosing a number of threads.
 const (
-	seriesCost        cost = 150
-	genericSeriesCost cost = 1000
+	seriesCost        parallel.Cost = 150
+	genericSeriesCost parallel.Cost = 1000
 )
 
 // start fills in a call whose arguments are checked, and reports whether there is anything to do.
@@ -32,7 +33,7 @@ func (c *seriesCall) start(path isa.Path, dst []float32, b *Batch) bool {
 	if !c.path.SIMD() {
 		each = genericSeriesCost
 	}
-	c.threads = threadsFor(len(dst), each)
+	c.threads = parallel.Threads(len(dst), each)
 	return len(dst) > 0
 }
 
@@ -44,7 +45,7 @@ func (c *seriesCall) splitsItems() bool {
 // splitItems shares the items among goroutines, in whole groups.
 func (c seriesCall) splitItems(group int, work func(*seriesCall)) {
 	size := c.b.Len * c.b.Dim
-	inParallel(c.threads, (c.b.Count-1)/group+1, func(lo, hi int) {
+	parallel.Do(c.threads, (c.b.Count-1)/group+1, func(lo, hi int) {
 		lo, hi = lo*group, min(hi*group, c.b.Count)
 		work(&seriesCall{c.path, c.dst[lo*size : hi*size], items(&c.b, lo, hi-lo), lo, 1})
 	})

@@ -30,7 +30,7 @@ func (k *keptStretches) next(c *seriesCall, s *stretch) bool {
 		if k.averages != nil {
 			previous = k.averages[(c.firstItem+k.item)*c.b.Dim:][:c.b.Dim]
 		}
-		k.packed.Pack(c.dst, checked(&c.b), k.item, previous)
+		k.packed.Pack(c.dst, viewOf(&c.b), k.item, previous)
 		c.rows(s, k.item, 1)
 		s.dst, s.x, s.steps = k.packed.Dst, k.packed.X, k.packed.Steps
 		if k.item++; s.steps > 0 {

@@ -4,6 +4,7 @@ import (
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/parallel"
 )
 
 // A stretch is some steps and channels of several series, with nothing missing.
@@ -29,13 +30,13 @@ const (
 // takeLone makes s all of a batch that is one small item with nothing missing, and reports whether it is.
 // Such a call is over before a seriesCall could be set up.
 func (s *stretch) takeLone(dst []float32, b *Batch) bool {
-	s.path, s.dst, s.x = currentPath(), dst, b.Data
+	s.path, s.dst, s.x = isa.Current(), dst, b.Data
 	s.rows, s.steps, s.channels, s.dim = 1, b.Len, b.Dim, b.Dim
 	return b.Count == 1 && uint(len(dst)-1) < tileChannels && mask.KeepsAll(b.Mask) && s.path.SIMD()
 }
 
 func (s *stretch) sharesChannels() bool {
-	return s.threads > 1 && s.channels >= 2*channelShare && threadsFor(s.rows*s.steps*s.channels, seriesCost) > 1
+	return s.threads > 1 && s.channels >= 2*channelShare && parallel.Threads(s.rows*s.steps*s.channels, seriesCost) > 1
 }
 
 // eachStrip cuts channels lo to hi into stretches that are no wider than a tile.
@@ -52,7 +53,7 @@ func (s *stretch) eachStrip(lo, hi int, work func(stretch)) {
 func (s stretch) splitChannels(work func(stretch)) {
 	shares := min(s.threads, s.channels/channelShare)
 	each := (s.channels/shares + lineFloats) &^ (lineFloats - 1) // threads keep to their own cache lines
-	inParallel(shares, shares, func(lo, hi int) { s.eachStrip(lo*each, min(hi*each, s.channels), work) })
+	parallel.Do(shares, shares, func(lo, hi int) { s.eachStrip(lo*each, min(hi*each, s.channels), work) })
 }
 
 // tileShape says how many rows and steps one assembly call takes. Rows share a call only if they fit whole.

@@ -5,6 +5,7 @@ import (
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/race"
 )
 
@@ -95,12 +96,12 @@ func (s *Shadow) blend(decay float64) {
 			race.Read(p)
 		}
 	}
-	path := currentPath()
+	path := isa.Current()
 	if !s.cfg.Compensated {
 		updateTensors(path, s.averages, s.params, s.elements, decay)
 		return
 	}
-	if threads := threadsFor(s.elements, compensatedCost); threads > 1 {
+	if threads := parallel.Threads(s.elements, compensatedCost); threads > 1 {
 		acrossTensors(threads, s.params, s.elements,
 			func(first, end int) { s.blendCompensated(path, first, end, decay) },
 			func(i, lo, hi int) {
@@ -123,7 +124,7 @@ func (s *Shadow) Swap() {
 	if s.empty() && !s.swapped {
 		copyTensors(s.averages, s.params)
 	} else {
-		path := currentPath()
+		path := isa.Current()
 		for i, p := range s.params {
 			exchange(path, p, s.averages[i])
 		}

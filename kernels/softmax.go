@@ -1,11 +1,11 @@
 package kernels
 
 import (
-	"math"
-
-	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/engine/pool"
+	"github.com/wavg/wavg/internal/engine/sum"
+	"github.com/wavg/wavg/internal/isa"
 )
 
 // Softmax is exp(x/T)/Σexp(x/T) along Len, for each channel of each item. dst has the shape of Data, and may be Data.
@@ -18,9 +18,11 @@ import (
 func Softmax(dst []float32, b Batch, temperature float64) []float32 {
 	const fn check.Func = "kernels.Softmax"
 	fn.Temperature(temperature)
-	dst = check.Mapped(fn, dst, checked(&b))
-	j := job{path: currentPath(), b: b, dst: dst, temperature: temperature}
-	return j.run(&softmax)
+	dst = check.Mapped(fn, dst, viewOf(&b))
+	if path := isa.Current(); path.SIMD() {
+		return pool.Softmax(path, dst, viewOf(&b), temperature)
+	}
+	return generic.Softmax(dst, b, temperature)
 }
 
 // SoftmaxPool is Σ softmax(scores/T)·x over the kept positions of each item, Count×Dim. scores is Count×Len.
@@ -32,10 +34,12 @@ func Softmax(dst []float32, b Batch, temperature float64) []float32 {
 func SoftmaxPool(dst []float32, b Batch, scores []float32, temperature float64) []float32 {
 	const fn check.Func = "kernels.SoftmaxPool"
 	fn.Temperature(temperature)
-	dst = check.Pooled(fn, dst, checked(&b))
-	check.PerPosition(fn, "scores", scores, dst, checked(&b))
-	j := job{path: currentPath(), b: b, dst: dst, scores: scores, temperature: temperature}
-	return j.softmaxPool()
+	dst = check.Pooled(fn, dst, viewOf(&b))
+	check.PerPosition(fn, "scores", scores, dst, viewOf(&b))
+	if path := isa.Current(); path.SIMD() {
+		return sum.SoftmaxPool(path, dst, viewOf(&b), scores, temperature)
+	}
+	return generic.SoftmaxPool(dst, b, scores, temperature)
 }
 
 // SoftmaxMean is Σ softmax(x/T)·x, in which each channel is its own score, Count×Dim.
@@ -47,9 +51,11 @@ func SoftmaxPool(dst []float32, b Batch, scores []float32, temperature float64) 
 func SoftmaxMean(dst []float32, b Batch, temperature float64) []float32 {
 	const fn check.Func = "kernels.SoftmaxMean"
 	fn.Temperature(temperature)
-	dst = check.Pooled(fn, dst, checked(&b))
-	j := job{path: currentPath(), b: b, dst: dst, temperature: temperature}
-	return j.run(&softmaxMean)
+	dst = check.Pooled(fn, dst, viewOf(&b))
+	if path := isa.Current(); path.SIMD() {
+		return pool.SoftmaxMean(path, dst, viewOf(&b), temperature)
+	}
+	return generic.SoftmaxMean(dst, b, temperature)
 }
 
 // SoftArgmax is Σ i·softmax(x/T)ᵢ for each channel, Count×Dim: the position of the peak, between samples too.
@@ -61,99 +67,9 @@ func SoftmaxMean(dst []float32, b Batch, temperature float64) []float32 {
 func SoftArgmax(dst []float32, b Batch, temperature float64) []float32 {
 	const fn check.Func = "kernels.SoftArgmax"
 	fn.Temperature(temperature)
-	dst = check.Pooled(fn, dst, checked(&b))
-	j := job{path: currentPath(), b: b, dst: dst, temperature: temperature}
-	return j.run(&softArgmax)
-}
-
-const softmaxCost cost = 130
-
-var softmaxMean = kernel{
-	cost: softmaxCost, shortRows: shortRows, packsFrom: heavyPacks,
-	tile: func(t *tile) {
-		t.findPeak()
-		t.sweep(wavg.SoftmaxSums)
-		t.deliverQuotient()
-	},
-	reference: func(j job) { generic.SoftmaxMean(j.dst, j.b, j.temperature) },
-}
-
-var softArgmax = kernel{
-	cost: softmaxCost, shortRows: shortRows,
-	tile: func(t *tile) {
-		t.findPeak()
-		t.sweep(wavg.SoftArgmaxSums)
-		t.deliverQuotient()
-	},
-	reference: func(j job) { generic.SoftArgmax(j.dst, j.b, j.temperature) },
-}
-
-var softmax = kernel{
-	cost: softmaxCost, shortRows: shortRows, packsFrom: heavyPacks,
-	tile: func(t *tile) {
-		t.setTemperature()
-		t.sweep(wavg.Extremes)
-		if t.finish(wavg.ExtremeShift); t.args.Rare {
-			defer t.redoColumns()()
-		}
-		t.sweep(wavg.Exponentials)
-		t.finish(wavg.Reciprocal)
-		t.sweepOf(fromDst, wavg.Rescale)
-		t.transposeBack()
-		t.clearPadding()
-	},
-	reference: func(j job) { generic.Softmax(j.dst, j.b, j.temperature) },
-}
-
-func (j *job) softmaxPool() []float32 {
-	if !j.path.SIMD() {
-		return j.run(&softmaxWeightedMean)
+	dst = check.Pooled(fn, dst, viewOf(&b))
+	if path := isa.Current(); path.SIMD() {
+		return pool.SoftArgmax(path, dst, viewOf(&b), temperature)
 	}
-	return j.withDerivedWeights(sumCost, cachedPositions, func(group job) {
-		scores := job{path: group.path, b: group.b, dst: group.weights, temperature: group.temperature, serial: group.serial}
-		scores.b.Data, scores.b.Dim = group.scores, 1
-		scores.run(&scoreWeights)
-		group.run(&softmaxWeightedMean)
-	})
-}
-
-// scoreWeights is a softmax not yet divided by its sum. A rare item gets NaN, which makes its outputs rare in turn.
-var scoreWeights = kernel{
-	cost: softmaxCost, shortRows: shortWeightedRows,
-	tile: func(t *tile) {
-		t.findPeak()
-		t.args.Weightless = math.Float32frombits(signBit)
-		if t.temperature == 0 {
-			t.args.Weightless = 0
-		}
-		t.sweep(wavg.ScoreWeights)
-		t.transposeBack()
-		t.clearPadding()
-	},
-}
-
-var softmaxWeightedMean = kernel{
-	cost: sumCost, shortRows: shortWeightedRows,
-	tile:      (*tile).weightedMean,
-	reference: func(j job) { generic.SoftmaxPool(j.dst, j.b, j.scores, j.temperature) },
-}
-
-// findPeak prepares the loops that work out exp((x − maximum)/temperature).
-func (t *tile) findPeak() {
-	t.setTemperature()
-	t.sweep(wavg.TopScore)
-	t.finish(wavg.TopShift)
-}
-
-// setTemperature splits log₂e/T into Shrink, a power of two that keeps distances from overflowing, and Scale.
-// At the least Scale every weight is 1. At the greatest, any distance but 0 gives weight 0 unless the maximum is tiny.
-func (t *tile) setTemperature() {
-	a, rate := &t.args, math.Log2E/math.Abs(t.temperature)
-	a.Shrink, a.Smallest = 0.5, 0
-	if rate < 0x1p-60 {
-		a.Shrink = 0x1p-60
-	} else if rate > 0x1p120 {
-		a.Smallest = 0x1p-80
-	}
-	t.setScale(min(max(rate/float64(a.Shrink), 0x1p-100), 0x1p121))
+	return generic.SoftArgmax(dst, b, temperature)
 }

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/parallel"
 )
 
 // plainTensors views tensors without their type's name.
@@ -16,7 +17,7 @@ func plainTensors[V ~[]float32](tensors []V) [][]float32 {
 // acrossTensors is inParallel over the elements of tensors laid end to end.
 // It calls whole with runs of tensors, and part with what a thread's range holds of a tensor that it cuts.
 func acrossTensors(threads int, tensors [][]float32, elements int, whole func(first, end int), part func(tensor, lo, hi int)) {
-	inParallel(threads, elements, func(lo, hi int) {
+	parallel.Do(threads, elements, func(lo, hi int) {
 		first, end := 0, 0 // the whole tensors so far; lo and hi count from the start of tensor i
 		for i := 0; hi > 0; i++ {
 			n := len(tensors[i])

@@ -6,12 +6,13 @@ import (
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/portable"
 )
 
 const (
-	updateCost      cost = 100
-	compensatedCost cost = 200
+	updateCost      parallel.Cost = 100
+	compensatedCost parallel.Cost = 200
 )
 
 // EMAUpdate moves an exponential moving average one step toward x:
@@ -26,7 +27,7 @@ const (
 // away from x. [EMAUpdateCompensated] keeps such moves.
 func EMAUpdate(avg, x []float32, decay float64) {
 	check.EMAUpdate("kernels.EMAUpdate", avg, x, decay)
-	update(currentPath(), avg, x, decay)
+	update(isa.Current(), avg, x, decay)
 }
 
 // EMAUpdateBatch is [EMAUpdate] of each avg[i] and x[i]: all of a model's tensors in one call.
@@ -35,7 +36,7 @@ func EMAUpdate(avg, x []float32, decay float64) {
 // so a tensor listed twice is a mistake. [Shadow] allows that.
 func EMAUpdateBatch[V ~[]float32](avg, x []V, decay float64) {
 	elements := check.EMAUpdateBatch("kernels.EMAUpdateBatch", avg, x, decay)
-	updateTensors(currentPath(), plainTensors(avg), plainTensors(x), elements, decay)
+	updateTensors(isa.Current(), plainTensors(avg), plainTensors(x), elements, decay)
 }
 
 // MeanUpdate adds x to a running mean, as stochastic weight averaging does:
@@ -49,7 +50,7 @@ func EMAUpdateBatch[V ~[]float32](avg, x []V, decay float64) {
 // [EMAUpdateCompensated] with decay 1 − 1/count.
 func MeanUpdate(mean, x []float32, count int) {
 	check.MeanUpdate("kernels.MeanUpdate", mean, x, count)
-	update(currentPath(), mean, x, 1-1/float64(count))
+	update(isa.Current(), mean, x, 1-1/float64(count))
 }
 
 // EMAUpdateCompensated is [EMAUpdate] for decays so near 1 that float32 would stall. The true average is avg + residual:
@@ -63,9 +64,9 @@ func MeanUpdate(mean, x []float32, count int) {
 // a million steps on values of 1 ± 0.1, at decays from 0.9 to 0.999999, avg + residual was within 3e-9 and avg within 6e-8.
 func EMAUpdateCompensated(avg, residual, x []float32, decay float64) {
 	check.EMAUpdateCompensated("kernels.EMAUpdateCompensated", avg, residual, x, decay)
-	path := currentPath()
-	if threads := threadsFor(len(avg), compensatedCost); threads > 1 {
-		inParallel(threads, len(avg), func(lo, hi int) { blendCompensated(path, avg[lo:hi], residual[lo:hi], x[lo:hi], decay) })
+	path := isa.Current()
+	if threads := parallel.Threads(len(avg), compensatedCost); threads > 1 {
+		parallel.Do(threads, len(avg), func(lo, hi int) { blendCompensated(path, avg[lo:hi], residual[lo:hi], x[lo:hi], decay) })
 		return
 	}
 	blendCompensated(path, avg, residual, x, decay)
@@ -78,9 +79,9 @@ func EMAUpdateCompensated(avg, residual, x []float32, decay float64) {
 // dst may be avg. The error is at most 3e-7 of the result. Under a decay that changes, use [Shadow].
 func Debias(dst, avg []float32, decay float64, step int) []float32 {
 	out := check.Debias("kernels.Debias", dst, avg, decay, step)
-	path := currentPath()
-	if threads := threadsFor(len(avg), updateCost); threads > 1 {
-		inParallel(threads, len(avg), func(lo, hi int) { debias(path, out[lo:hi], avg[lo:hi], decay, step) })
+	path := isa.Current()
+	if threads := parallel.Threads(len(avg), updateCost); threads > 1 {
+		parallel.Do(threads, len(avg), func(lo, hi int) { debias(path, out[lo:hi], avg[lo:hi], decay, step) })
 	} else {
 		debias(path, out, avg, decay, step)
 	}
@@ -89,8 +90,8 @@ func Debias(dst, avg []float32, decay float64, step int) []float32 {
 
 // update is EMAUpdate without the checks.
 func update(path isa.Path, avg, x []float32, decay float64) {
-	if threads := threadsFor(len(avg), updateCost); threads > 1 {
-		inParallel(threads, len(avg), func(lo, hi int) { blend(path, avg[lo:hi], x[lo:hi], decay) })
+	if threads := parallel.Threads(len(avg), updateCost); threads > 1 {
+		parallel.Do(threads, len(avg), func(lo, hi int) { blend(path, avg[lo:hi], x[lo:hi], decay) })
 		return
 	}
 	blend(path, avg, x, decay)
@@ -98,7 +99,7 @@ func update(path isa.Path, avg, x []float32, decay float64) {
 
 // updateTensors is EMAUpdateBatch without the checks.
 func updateTensors(path isa.Path, avg, x [][]float32, elements int, decay float64) {
-	if threads := threadsFor(elements, updateCost); threads > 1 {
+	if threads := parallel.Threads(elements, updateCost); threads > 1 {
 		acrossTensors(threads, avg, elements,
 			func(first, end int) { blendTensors(path, avg[first:end], x[first:end], decay) },
 			func(i, lo, hi int) { blend(path, avg[i][lo:hi], x[i][lo:hi], decay) })

@@ -1,14 +1,11 @@
 package kernels
 
 import (
-	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/engine/pool"
 	"github.com/wavg/wavg/internal/isa"
-	"github.com/wavg/wavg/internal/loop"
 )
-
-const precisionCost cost = 80
 
 // InverseVarianceMean is Σσ⁻²·x/Σσ⁻², Count×Dim: of all weighted means of independent measurements, the one with the least variance.
 // variances holds σ², in the shape of Data or one for each position, Count×Len.
@@ -19,81 +16,24 @@ const precisionCost cost = 80
 //
 // The error is at most 2e-6 × Σσ⁻²·|x|/Σσ⁻², and that of variance 2e-6 relative.
 func InverseVarianceMean(dst, variance []float32, b Batch, variances []float32) []float32 {
-	dst = check.InverseVarianceMean("kernels.InverseVarianceMean", dst, variance, checked(&b), variances)
-	path := currentPath()
-	if rowInverseVarianceMean(path, dst, variance, &b, variances) {
-		return dst
+	dst = check.InverseVarianceMean("kernels.InverseVarianceMean", dst, variance, viewOf(&b), variances)
+	if path := isa.Current(); path.SIMD() {
+		return pool.InverseVarianceMean(path, dst, variance, viewOf(&b), variances)
 	}
-	j := job{path: path, b: b, dst: dst, also: variance}
-	if len(variances) == len(b.Data) {
-		j.second = variances
-		return j.run(&inverseVarianceMean)
-	}
-	j.scores = variances
-	if !j.path.SIMD() {
-		return j.run(&inverseVarianceMean)
-	}
-	return j.withDerivedWeights(sumCost, cachedPositions, func(group job) {
-		for i, n := range elementwiseBlocks(group.weights) {
-			wavg.Precisions(group.path, &loop.Precisions{Dst: &group.weights[i], Variances: &group.scores[i], N: n})
-		}
-		group.derived = false // the mask has yet to be applied
-		group.run(&inverseVarianceMean)
-	})
+	return generic.InverseVarianceMean(dst, variance, b, variances)
 }
 
-// rowInverseVarianceMean is the short cut for a lone row: see rowMean.
-func rowInverseVarianceMean(path isa.Path, dst, variance []float32, b *Batch, variances []float32) bool {
-	if !isLoneRow(path, b) {
-		return false
+// InverseVariancePool is [InverseVarianceMean] with each position's variance estimated from its own Dim ≥ 2 values, Count×Dim.
+// weights, unless nil, receives the weights, Count×Len, which add up to 1 in each item and are 0 where masked.
+//
+// Positions whose values are all equal share all the weight. A kept value that is not finite leaves its position
+// without a variance, and makes the item and its kept weights NaN. An item that keeps nothing gives zeros in both outputs.
+//
+// The error is at most 2e-6 × the channel's largest kept |x|, however small a position's spread is beside its mean.
+func InverseVariancePool(dst, weights []float32, b Batch) []float32 {
+	dst = check.InverseVariancePool("kernels.InverseVariancePool", dst, weights, viewOf(&b))
+	if path := isa.Current(); path.SIMD() {
+		return pool.InverseVariancePool(path, dst, weights, viewOf(&b))
 	}
-	row := loop.Row{X: b.Data, Second: &variances[0]}
-	wavg.RowPrecisionSums(path, &row)
-	if !(float64(2*lightest(b.Len)) <= row.Weight && row.Weight <= 0x1p126 && rowQuotient(dst, row.Sum, row.Weight)) {
-		return false
-	}
-	if variance != nil {
-		variance[0] = float32(1 / row.Weight)
-	}
-	return true
-}
-
-var inverseVarianceMean = kernel{
-	cost: precisionCost, shortRows: shortSums,
-	tile: func(t *tile) {
-		if t.scores == nil {
-			t.sweep(wavg.PrecisionSums)
-		} else {
-			t.sweep(wavg.Sum)
-			t.weigh(true)
-		}
-		if t.also != nil {
-			mean, own := t.dst, t.kernel
-			t.dst, t.kernel = t.also, &combinedVariance
-			t.deliver(wavg.CombinedVariance)
-			t.dst, t.kernel = mean, own
-		}
-		t.deliverQuotient()
-	},
-	reference: func(j job) {
-		if j.path.SIMD() && j.b.Len > 0 {
-			j.also = nil // combinedVariance has written it
-		}
-		generic.InverseVarianceMean(j.dst, j.also, j.b, j.variances())
-	},
-}
-
-var combinedVariance = kernel{
-	reference: func(j job) {
-		var mean [1]float32
-		generic.InverseVarianceMean(mean[:], j.dst, j.b, j.variances())
-	},
-}
-
-// variances are the scores if there is one for each position, and otherwise the second stream.
-func (j *job) variances() []float32 {
-	if j.scores != nil {
-		return j.scores
-	}
-	return j.second
+	return generic.InverseVariancePool(dst, weights, b)
 }

@@ -20,7 +20,7 @@ import (
 // An output depends only on the values in its window: an outlier, a NaN or an infinity leaves no trace once it has passed.
 // The error is at most 2e-6 × the window's mean of |x|. The time per element does not grow with a long window.
 func SMA(dst []float32, b Batch, window int) []float32 {
-	dst = check.Window("kernels.SMA", dst, checked(&b), window)
+	dst = check.Window("kernels.SMA", dst, viewOf(&b), window)
 	movingAverage{steps: window}.run(dst, &b)
 	return dst
 }
@@ -32,7 +32,7 @@ func SMA(dst []float32, b Batch, window int) []float32 {
 //
 // Arguments, masks and special values are as in [SMA]. The error is at most 2e-6 × the same average of |x|.
 func WMA(dst []float32, b Batch, window int) []float32 {
-	dst = check.Window("kernels.WMA", dst, checked(&b), window)
+	dst = check.Window("kernels.WMA", dst, viewOf(&b), window)
 	movingAverage{steps: window, rising: true}.run(dst, &b)
 	return dst
 }

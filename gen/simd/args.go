@@ -66,3 +66,17 @@ func kindOf(t reflect.Type) Kind {
 	require(t.Size()%8 == 0, "a loop cannot read %s", t)
 	return I64
 }
+
+// Cursor reads a pointer or slice of the loop's arguments into a variable.
+func (b *Builder) Cursor(name string) Ptr { return b.Pointer(name).Var() }
+
+// IsNil holds if a pointer argument is nil.
+func (b *Builder) IsNil(name string) Test { return b.Pointer(name).Address().IsZero() }
+
+// IfGiven runs body if a pointer argument is not nil.
+func (b *Builder) IfGiven(name string, body func()) { b.If(b.IsNil(name).Not(), body) }
+
+// EitherWay writes body twice: for a bool argument that is false, and for one that is true.
+func (b *Builder) EitherWay(name string, body func(set bool)) {
+	b.IfElse(b.Arg(name).IsZero(), func() { body(false) }, func() { body(true) })
+}

@@ -12,7 +12,7 @@ func NewAttention[F Float](fn Func, w, bias, v []F) (dim int) {
 // AttentionScores checks the arguments of Scores for an Attention over dim channels, and returns dst.
 func AttentionScores[F Float](fn Func, dst []F, b *Batch[F], dim int) []F {
 	attended(fn, b, dim)
-	return Output(fn, dst, "Count×Len", b.Count*b.Len, b)
+	return Output(fn, dst, Positions(b), b.Positions(), b)
 }
 
 // AttentionPool checks the arguments of Pool for an Attention over dim channels, and returns dst.
@@ -23,7 +23,7 @@ func AttentionPool[F Float](fn Func, dst, weights []F, b *Batch[F], dim int) []F
 
 func attended[F Float](fn Func, b *Batch[F], dim int) {
 	Shape(fn, b)
-	if b.Dim != dim && b.Count*b.Len > 0 {
+	if b.Dim != dim && b.Positions() > 0 {
 		fn.Panicf("Dim is %d, want len(w)/len(v) = %d", b.Dim, dim)
 	}
 }

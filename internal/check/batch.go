@@ -3,17 +3,18 @@ package check
 import (
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/race"
+	"github.com/wavg/wavg/internal/view"
 )
 
-// Batch has the fields of generic.Batch, so a pointer to one converts to a pointer to the other.
-type Batch[F Float] struct {
-	Data            []F
-	Count, Len, Dim int
-	Mask            mask.Mask
-}
+// Batch is what generic.Batch is defined as.
+type Batch[F Float] = view.Batch[F]
 
-// Shape checks that a batch's sizes agree with its data and its mask.
+// Shape checks that a batch's sizes agree with its memory and its mask, and that its ids and spans stay inside them.
 func Shape[F Float](fn Func, b *Batch[F]) {
+	if !b.IsDense() {
+		viewShape(fn, b)
+		return
+	}
 	// Small sizes cannot overflow even a 32-bit int.
 	if uint(b.Count|b.Dim) >= 1<<7 || uint(b.Len) >= 1<<17 {
 		fn.sizes(b.Count, b.Len, b.Dim)
@@ -38,10 +39,14 @@ func (fn Func) Mask(m mask.Mask, count, length, lo, hi int) {
 		fn.Len("Mask", mask.Len(m), "Count×Len", count*length)
 		return
 	}
-	fn.Len("Mask", mask.Len(m), "Count", count)
+	const hint = "; for the offsets of a packed batch, use Split(Offsets(offsets))"
+	lengths := mask.Integers(m)
+	if lengths.Len != count {
+		fn.Panicf("len(Mask) is %d, want Count = %d%s", lengths.Len, count, hint)
+	}
 	for item := lo; item < hi; item++ {
-		if n := mask.Length(m, item); n < 0 || n > int64(length) {
-			fn.Panicf("Mask gives item %d the length %d, want 0 to Len = %d", item, n, length)
+		if uint64(lengths.At(item)) > uint64(length) {
+			fn.Panicf("Mask gives item %d the length %s, want 0 to Len = %d%s", item, lengths.Text(item), length, hint)
 		}
 	}
 }
@@ -58,24 +63,54 @@ func (fn Func) Rows(slice string, n int, name string, length int) int {
 	return n / length
 }
 
+// Positions spells how many positions a batch has.
+func Positions[F Float](b *Batch[F]) string {
+	if b.IsSplit() {
+		return "Len"
+	}
+	return "Count×Len"
+}
+
+// Elements spells how many values a batch has.
+func Elements[F Float](b *Batch[F]) string {
+	if b.IsSplit() {
+		return "Len×Dim"
+	}
+	return "Count×Len×Dim"
+}
+
 // Pooled checks a batch and its Count×Dim output, which it returns.
 func Pooled[F Float](fn Func, dst []F, b *Batch[F]) []F {
 	Shape(fn, b)
-	return Output(fn, dst, "Count×Dim", b.Count*b.Dim, b)
+	dst = output(fn, dst, "Count×Dim", b.Count*b.Dim, b)
+	if b.IsSplit() { // an item could be written over a span that is yet to be read
+		Apart(fn, "dst", dst, "Data", b.Data)
+	}
+	return dst
 }
 
 // Mapped checks a batch and its output of the same shape, which it returns.
 func Mapped[F Float](fn Func, dst []F, b *Batch[F]) []F {
 	Shape(fn, b)
-	return Output(fn, dst, "Count×Len×Dim", len(b.Data), b)
+	return Output(fn, dst, Elements(b), b.Positions()*b.Dim, b)
 }
 
-// Output checks the dst of a batch whose shape is already checked, and returns it.
+// Output checks a dst with values for each position of a batch whose shape is already checked, and returns it.
 func Output[F Float](fn Func, dst []F, formula string, want int, b *Batch[F]) []F {
+	if b.IsSplit() {
+		InOrder(fn, b)
+	}
+	return output(fn, dst, formula, want, b)
+}
+
+func output[F Float](fn Func, dst []F, formula string, want int, b *Batch[F]) []F {
 	dst = Dst(fn, dst, formula, want)
 	SameOrApart(fn, "dst", dst, "Data", b.Data)
 	if !mask.KeepsAll(b.Mask) {
 		Apart(fn, "dst", dst, "Mask", mask.Bytes(b.Mask))
+	}
+	if !b.IsDense() {
+		viewApart(fn, "dst", dst, b, !b.IsSplit() && b.Count == 1 && want == b.Dim)
 	}
 	return dst
 }
@@ -88,12 +123,11 @@ func SecondOutput[F Float](fn Func, name string, out []F, formula string, want i
 	fn.Len(name, len(out), formula, want)
 	race.Write(out)
 	Apart(fn, name, out, "dst", dst)
-	Apart(fn, name, out, "Data", b.Data)
-	Apart(fn, name, out, "Mask", mask.Bytes(b.Mask))
+	ApartFromBatch(fn, name, out, b)
 }
 
 // PerPosition checks an input that holds one value for each position.
 func PerPosition[F Float](fn Func, name string, in, dst []F, b *Batch[F]) {
-	fn.Len(name, len(in), "Count×Len", b.Count*b.Len)
+	fn.Len(name, len(in), Positions(b), b.Positions())
 	Apart(fn, "dst", dst, name, in)
 }

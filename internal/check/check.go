@@ -11,10 +11,11 @@ import (
 	"unsafe"
 
 	"github.com/wavg/wavg/internal/race"
+	"github.com/wavg/wavg/internal/view"
 )
 
 // Float is the element type of the data.
-type Float interface{ ~float32 | ~float64 }
+type Float = view.Float
 
 // Func is the qualified name of the function whose arguments are checked, such as "kernels.Mean".
 type Func string
@@ -67,9 +68,9 @@ func (fn Func) Product(formula string, a, b int) int {
 }
 
 // Dst returns dst if it has the wanted length, and a new slice if it is nil.
-func Dst[F Float](fn Func, dst []F, formula string, want int) []F {
+func Dst[E any](fn Func, dst []E, formula string, want int) []E {
 	if dst == nil {
-		return make([]F, want)
+		return make([]E, want)
 	}
 	fn.Len("dst", len(dst), formula, want)
 	race.Write(dst)
@@ -93,8 +94,8 @@ func SameOrApart[F Float](fn Func, outName string, out []F, inName string, in []
 }
 
 // Same reports whether a and b are the same elements in memory.
-func Same[F Float](a, b []F) bool {
-	return len(a) == len(b) && unsafe.SliceData(a) == unsafe.SliceData(b)
+func Same[A, B any](a []A, b []B) bool {
+	return len(a) == len(b) && unsafe.Pointer(unsafe.SliceData(a)) == unsafe.Pointer(unsafe.SliceData(b))
 }
 
 // Overlap reports whether a and b share memory.

@@ -30,8 +30,8 @@ func (fn Func) Temperature(t float64) { fn.Within("temperature", t, 0, math.Inf(
 func InverseVarianceMean[F Float](fn Func, dst, variance []F, b *Batch[F], variances []F) []F {
 	dst = Pooled(fn, dst, b)
 	SecondOutput(fn, "variance", variance, "Count×Dim", len(dst), dst, b)
-	if len(variances) != len(b.Data) && len(variances) != b.Count*b.Len {
-		fn.Panicf("len(variances) is %d, want Count×Len×Dim = %d or Count×Len = %d", len(variances), len(b.Data), b.Count*b.Len)
+	if n := b.Positions(); len(variances) != n*b.Dim && len(variances) != n {
+		fn.Panicf("len(variances) is %d, want %s = %d or %s = %d", len(variances), Elements(b), n*b.Dim, Positions(b), n)
 	}
 	Apart(fn, "dst", dst, "variances", variances)
 	Apart(fn, "variance", variance, "variances", variances)
@@ -41,14 +41,17 @@ func InverseVarianceMean[F Float](fn Func, dst, variance []F, b *Batch[F], varia
 // PooledWithWeights checks a batch, its Count×Dim output and the optional output of its weights.
 func PooledWithWeights[F Float](fn Func, dst, weights []F, b *Batch[F]) []F {
 	dst = Pooled(fn, dst, b)
-	SecondOutput(fn, "weights", weights, "Count×Len", b.Count*b.Len, dst, b)
+	SecondOutput(fn, "weights", weights, Positions(b), b.Positions(), dst, b)
+	if weights != nil {
+		InOrder(fn, b)
+	}
 	return dst
 }
 
 // InverseVariancePool checks the arguments of the function of that name, and returns dst.
 func InverseVariancePool[F Float](fn Func, dst, weights []F, b *Batch[F]) []F {
 	dst = PooledWithWeights(fn, dst, weights, b)
-	if len(b.Data) > 0 {
+	if b.Positions()*b.Dim > 0 {
 		fn.AtLeast("Dim", b.Dim, 2)
 	}
 	return dst

@@ -14,6 +14,9 @@ func ItemOf(m Mask, item, length int) Item {
 	return Item{Items(m, item, 1, length), length}
 }
 
+// Between is the mask of the item that has positions lo to hi of m, which is not one of lengths.
+func Between(m Mask, lo, hi int) Item { return Item{Items(m, lo, hi-lo, 1), hi - lo} }
+
 // Keeps reports whether position i is kept.
 func (it Item) Keeps(i int) bool {
 	if KeepsAll(it.flags) {

@@ -4,12 +4,12 @@ package mask
 import (
 	"reflect"
 	"unsafe"
+
+	"github.com/wavg/wavg/internal/integers"
 )
 
 // Index is any integer type.
-type Index interface {
-	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
-}
+type Index = integers.Type
 
 // Element is any type whose values can stand for keep and drop.
 type Element interface {
@@ -72,12 +72,20 @@ func Layout(m Mask) (size int, significant uint64) {
 	return size, significant
 }
 
+// Integers are the lengths of a mask of lengths.
+func Integers(m Mask) integers.Slice {
+	return integers.Slice{Data: m.data, Len: m.len, Size: m.form.size, Signed: m.form.signed}
+}
+
 // Length is the length that a mask of lengths gives an item.
-func Length(m Mask, item int) int64 {
-	if unused := 64 - 8*m.form.size; m.form.signed {
-		return int64(m.bits(item)<<unused) >> unused
+func Length(m Mask, item int) int64 { return Integers(m).At(item) }
+
+// Keeps reports whether m keeps a position, counted through a batch whose items have the given length.
+func Keeps(m Mask, position, length int) bool {
+	if m.form.lengths {
+		return int64(position%length) < Length(m, position/length)
 	}
-	return int64(m.bits(item))
+	return Item{m, position + 1}.Keeps(position)
 }
 
 // Items is the mask of count items of the given length, starting at first.

@@ -3,19 +3,19 @@ package workload
 import (
 	"slices"
 
-	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/bench/internal/limit"
 	"github.com/wavg/wavg/bench/internal/timing"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 )
 
 var streams = map[Traffic]func(isa.Path, *loop.Stream){
-	{Read: 1}:             wavg.StreamRead,
-	{Read: 2}:             wavg.StreamRead2,
-	{Read: 1, Written: 1}: wavg.StreamCopy,
-	{Read: 1, Updated: 1}: wavg.StreamUpdate,
-	{Read: 1, Updated: 2}: wavg.StreamUpdate2,
-	{Read: 1, Updated: 3}: wavg.StreamUpdate3,
+	{Read: 1}:             limit.StreamRead,
+	{Read: 2}:             limit.StreamRead2,
+	{Read: 1, Written: 1}: limit.StreamCopy,
+	{Read: 1, Updated: 1}: limit.StreamUpdate,
+	{Read: 1, Updated: 2}: limit.StreamUpdate2,
+	{Read: 1, Updated: 3}: limit.StreamUpdate3,
 }
 
 const (
@@ -35,7 +35,7 @@ func (j *Job) Limit() *Contender {
 		return &Contender{Job: j, Name: "FMA", Threads: 1, Timer: timing.Of(j.Reset, func() {
 			for done := 0; done < rounds; done += roundsPerCall {
 				args.Rounds = min(roundsPerCall, rounds-done)
-				wavg.Peak(path, args)
+				limit.Peak(path, args)
 			}
 		})}
 	}

@@ -1,0 +1,15 @@
+package loops
+
+import (
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/gen/skeleton"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+var Scale = define[loop.Scale]("Scale", "sets Dst = Factor·X.", scale)
+
+func scale(b *simd.Builder) {
+	dst, x := b.Cursor("Dst"), b.Cursor("X")
+	factor := b.Field("Factor").Splat()
+	skeleton.Elementwise(b, b.Arg("N"), 4, []simd.Ptr{dst, x}, func(at skeleton.Slot) { at.Store(dst, at.Load(x).Mul(factor)) })
+}

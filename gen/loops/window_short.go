@@ -1,0 +1,115 @@
+package loops
+
+import (
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/gen/skeleton"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+var ShortWindow = define[loop.ShortWindow]("ShortWindow", "writes a moving average whose windows are all full.", func(b *simd.Builder) {
+	b.EitherWay("Rising", func(rising bool) { shortWindow(b, rising) })
+})
+
+// shortWindow makes two passes in float32. The first sums the run that starts at each element,
+// and the second adds up each window's single steps and runs. Both go backward, which lets Dst be X.
+//
+// With rising weights, step j of a run weighs (j+½) + (the steps before the run + ½). Neither part is zero, so an infinity stays one.
+func shortWindow(b *simd.Builder, rising bool) {
+	unit := b.Field("Unit").Splat()
+	dim := b.Arg("Dim")
+	runStride := b.Arg("RunSteps").Mul(dim)
+	// oldest is where the window of the first output starts, and firstRun where its runs do.
+	firstRun := b.Pointer("X").Add(dim.Sub(runStride.Mul(b.Arg("Runs"))))
+	oldest := firstRun.Add(b.Arg("Singles").Mul(dim).Times(-1))
+
+	b.If(b.Arg("Runs").AtLeast(1), func() {
+		ways := 8
+		if rising { // each way holds two sums
+			ways = b.Registers / 4
+		}
+		descend(b, b.Arg("Runs").Plus(-1).Mul(runStride).Add(b.Arg("N")), ways, func(at simd.Int, f floats) {
+			sums, ramps := f.zeros(), f.zeros()
+			f.taps(b.Arg("RunSteps"), firstRun.Add(at), dim, unit.Mul(b.F32(0.5)), unit, func(i int, x, weight simd.Vec) {
+				sums[i].Set(x.MulAdd(unit, sums[i]))
+				if rising {
+					ramps[i].Set(x.MulAdd(weight, ramps[i]))
+				}
+			})
+			f.prefetch(b.Pointer("Dst").Add(at))
+			f.Store(b.Pointer("Sums").Add(at), sums)
+			if rising {
+				f.Store(b.Pointer("Ramps").Add(at), ramps)
+			}
+		})
+	})
+
+	descend(b, b.Arg("N"), 8, func(at simd.Int, f floats) {
+		totals := f.zeros()
+		plain := func(i int, x, _ simd.Vec) { totals[i].Set(totals[i].Add(x)) }
+		weighted := func(i int, x, weight simd.Vec) { totals[i].Set(x.MulAdd(weight, totals[i])) }
+		runs := func(field string, visit func(int, simd.Vec, simd.Vec)) {
+			f.taps(b.Arg("Runs"), b.Pointer(field).Add(at), runStride, b.Field("FirstRun").Splat(), b.Field("RunGap").Splat(), visit)
+		}
+		if rising {
+			f.taps(b.Arg("Singles"), oldest.Add(at), dim, unit, unit, weighted)
+			runs("Ramps", plain)
+			runs("Sums", weighted)
+		} else {
+			f.taps(b.Arg("Singles"), oldest.Add(at), dim, unit, unit, func(i int, x, _ simd.Vec) { weighted(i, x, unit) })
+			runs("Sums", plain)
+		}
+		f.prefetch(oldest.Add(at).At(-loop.ShortChunk))
+		scale, rest := b.Field("Scale").Splat(), b.Field("ScaleRest").Splat()
+		for i, total := range totals {
+			totals[i] = total.MulAdd(scale, total.Mul(rest))
+		}
+		f.Store(b.Pointer("Dst").Add(at), totals)
+	})
+}
+
+// floats are consecutive float32 registers, or a part of one.
+type floats struct {
+	b     *simd.Builder
+	width int
+	part  simd.Part
+}
+
+// descend covers n elements from the last to the first. body is told where its registers start.
+func descend(b *simd.Builder, n simd.Int, ways int, body func(at simd.Int, f floats)) {
+	at := n.Var()
+	for _, width := range []int{ways, 2, 1} {
+		lanes := width * b.Lanes(simd.F32)
+		b.While(at.AtLeast(lanes), func() {
+			at.Step(-lanes)
+			body(at, floats{b: b, width: width})
+		})
+	}
+	b.If(at.AtLeast(1), func() { body(b.Int(0), floats{b, 1, b.Part(simd.F32, at, 0)}) })
+}
+
+func (f floats) zeros() []simd.Vec { return zeroVariables(f.b, f.width) }
+
+// taps visits the registers at n places that are stride apart, with a weight that grows by gain from one place to the next.
+func (f floats) taps(n simd.Int, from simd.Ptr, stride simd.Int, weight, gain simd.Vec, visit func(i int, x, weight simd.Vec)) {
+	p, weight := from.Var(), weight.Var()
+	f.b.Repeat(n, func() {
+		for i := range f.width {
+			visit(i, f.part.Load(p.At(i*f.b.Lanes(simd.F32))), weight)
+		}
+		weight.Set(weight.Add(gain))
+		p.Advance(stride)
+	})
+}
+
+func (f floats) Store(p simd.Ptr, x []simd.Vec) {
+	for i, v := range x {
+		f.part.Store(p.At(i*f.b.Lanes(simd.F32)), v)
+	}
+}
+
+// prefetch lets each pass fetch what the other will need, so that memory is busy throughout.
+func (f floats) prefetch(p simd.Ptr) {
+	if f.width > 2 {
+		skeleton.Prefetch(p, f.width*f.b.Lanes(simd.F32))
+	}
+}

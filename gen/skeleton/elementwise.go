@@ -1,0 +1,51 @@
+// Package skeleton has the ways to walk through memory. A skeleton owns the unrolling, the accumulators and the tails,
+// so that a loop is mostly its formula.
+package skeleton
+
+import "github.com/wavg/wavg/gen/simd"
+
+// A Slot is the place of one vector in every slice of an element-by-element loop.
+type Slot struct {
+	Offset int
+	Part   simd.Part
+}
+
+// Load reads the slot from a slice. Lanes past the end are zero.
+func (s Slot) Load(p simd.Ptr) simd.Vec { return s.Part.Load(p.At(s.Offset)) }
+
+// Store writes the slot to a slice.
+func (s Slot) Store(p simd.Ptr, x simd.Vec) { s.Part.Store(p.At(s.Offset), x) }
+
+// ElementwiseGroups covers n float32 elements, and owns the unrolling and the tail.
+// It calls body with groups of unroll slots, then with single ones, and last with a partial one.
+// The cursors are variables that point into the slices; it moves them on after each group.
+func ElementwiseGroups(b *simd.Builder, n simd.Int, unroll int, cursors []simd.Ptr, body func(group []Slot)) {
+	lanes, left := b.Lanes(simd.F32), n.Var()
+	whole := func(size int) {
+		group := make([]Slot, size)
+		for i := range group {
+			group[i].Offset = i * lanes
+		}
+		b.While(left.AtLeast(size*lanes), func() {
+			body(group)
+			for _, p := range cursors {
+				p.Step(size * lanes)
+			}
+			left.Step(-size * lanes)
+		})
+	}
+	whole(unroll)
+	b.If(left.AtLeast(1), func() {
+		if unroll > 1 {
+			whole(1)
+		}
+		b.If(left.AtLeast(1), func() { body([]Slot{{Part: b.Part(simd.F32, left, 0)}}) })
+	})
+}
+
+// Elementwise is ElementwiseGroups for a body that takes one slot at a time and does not branch.
+func Elementwise(b *simd.Builder, n simd.Int, unroll int, cursors []simd.Ptr, body func(at Slot)) {
+	ElementwiseGroups(b, n, unroll, cursors, func(group []Slot) {
+		b.Interleave(len(group), func(i int) { body(group[i]) })
+	})
+}

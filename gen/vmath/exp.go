@@ -1,0 +1,52 @@
+package vmath
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/gen/simd"
+)
+
+// LeastExponent is the least argument of Exp2, where it gives exactly 0.
+const LeastExponent = -127
+
+// Exp2 is 2^(x·scale), for a product in [LeastExponent, 127]. The product is not rounded.
+// Each pair of small factors adds their product to the exponent too.
+// Over every float32 x, at scale 1, the largest relative error is 1.56e-7, at 0.5000323.
+func Exp2(x, scale simd.Vec, small ...[2]simd.Vec) simd.Vec {
+	power, mantissa := Exp2Factors(x, scale, small...)
+	return mantissa.Mul(power)
+}
+
+// Exp2Factors is Exp2 before its last multiplication.
+func Exp2Factors(x, scale simd.Vec, small ...[2]simd.Vec) (power, mantissa simd.Vec) {
+	power, fraction := splitExponent(x, scale)
+	for _, factors := range small {
+		fraction = factors[0].MulAdd(factors[1], fraction)
+	}
+	return power, Polynomial(fraction, 1, 0.693147, 0.24022247, 0.055507112, 0.009671294, 0.0013269407)
+}
+
+// LeastExponent64 is the least argument of Exp2Parts, where power is exactly 0.
+const LeastExponent64 = -1023
+
+// Exp2Parts gives 2ˣ in float64 as power·(1 + excess). The excess is a Taylor series, within 6e-10 of itself.
+func Exp2Parts(x simd.Vec) (power, excess simd.Vec) {
+	power, fraction := splitExponent(x, x.Const(1))
+	taylor := []float64{math.Ln2}
+	for n := 2.0; n <= 8; n++ {
+		taylor = append(taylor, taylor[len(taylor)-1]*math.Ln2/n)
+	}
+	return power, Polynomial(fraction, taylor...).Mul(fraction)
+}
+
+// splitExponent gives 2^(x·scale) as power·2^fraction, with the fraction in [−½, ½].
+func splitExponent(x, scale simd.Vec) (power, fraction simd.Vec) {
+	mantissaBits, bias := 23, 127.0
+	if x.Kind() == simd.F64 {
+		mantissaBits, bias = 52, 1023
+	}
+	// Adding this rounds to a whole number, and leaves it with the exponent's bias in the low bits.
+	rounder := x.Const(math.Ldexp(1.5, mantissaBits) + bias)
+	rounded := x.MulAdd(scale, rounder)
+	return rounded.Shl(mantissaBits), x.MulAdd(scale, rounder.Sub(rounded))
+}

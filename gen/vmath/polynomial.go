@@ -1,0 +1,21 @@
+// Package vmath has elementary functions of vectors. They give the same bits on every target.
+package vmath
+
+import "github.com/wavg/wavg/gen/simd"
+
+// Polynomial is c[0] + c[1]·x + c[2]·x² + …
+func Polynomial(x simd.Vec, c ...float64) simd.Vec {
+	constants := make([]simd.Vec, len(c))
+	for i := range c {
+		constants[i] = x.Const(c[i])
+	}
+	return Horner(x, constants)
+}
+
+// Horner is polynomial for coefficients that need not be constant.
+func Horner(x simd.Vec, c []simd.Vec) simd.Vec {
+	if len(c) == 1 {
+		return c[0]
+	}
+	return Horner(x, c[1:]).MulAdd(x, c[0])
+}

@@ -1,0 +1,56 @@
+package vmath
+
+import "github.com/wavg/wavg/gen/simd"
+
+// These find and replace the special values: subnormals, infinities and NaN.
+
+// FlushedUnless is x with zero for its subnormals, except where spared holds.
+func FlushedUnless(spared simd.Cond, x simd.Vec) simd.Vec {
+	return Subnormal(x).AndNot(spared).Select(x.Const(0), x)
+}
+
+// Flushed is x with zero for its subnormals, in which a decay would stall.
+func Flushed(x simd.Vec) simd.Vec {
+	leastNormal := 0x1p-126
+	if x.Kind() == simd.F64 {
+		leastNormal = 0x1p-1022
+	}
+	return x.Abs().Less(x.Const(leastNormal)).Select(x.Const(0), x)
+}
+
+func Subnormal(x simd.Vec) simd.Cond { return AnySubnormal([]simd.Vec{x}) }
+
+// AnySubnormal holds in the lanes where one of xs is subnormal. Zero is not.
+func AnySubnormal(xs []simd.Vec) simd.Cond {
+	// Times −2, the bits lose their sign, zero stays at the bottom of uint32 and the subnormals go to the top.
+	const keyOfLeastNormal = 1<<32 - 1<<24
+	b := xs[0].Builder()
+	minusTwo := b.I32(-2).As(simd.U32).Var()
+	key := func(x simd.Vec) simd.Vec {
+		bits := x.As(simd.U32)
+		if b.Name == "NEON" { // where multiplying integers is slow
+			return b.U32(0).Sub(bits.Add(bits))
+		}
+		return bits.Mul(minusTwo)
+	}
+	top := key(xs[0])
+	for _, x := range xs[1:] {
+		top = top.Max(key(x))
+	}
+	signed := top.Xor(b.U32(1 << 31)).As(simd.I32)
+	return signed.Greater(b.I32(keyOfLeastNormal - 1<<31))
+}
+
+func NotFinite(x simd.Vec) simd.Cond { return x.Sub(x).IsNaN() }
+
+// AnyNotFinite holds in the lanes where one of xs is NaN or infinite. It may also hold where they are huge.
+func AnyNotFinite(xs []simd.Vec) simd.Cond {
+	all := xs[0]
+	for xs = xs[1:]; len(xs) >= 2; xs = xs[2:] {
+		all = xs[0].MulAdd(xs[1], all) // takes in two at once
+	}
+	if len(xs) == 1 {
+		all = all.Add(xs[0])
+	}
+	return NotFinite(all)
+}

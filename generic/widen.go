@@ -1,0 +1,32 @@
+package generic
+
+import (
+	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/half"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// Widen copies v out as F. See kernels.Widen.
+func Widen[F Float](dst []F, v Values[F]) []F {
+	dst = check.Widen("generic.Widen", dst, view.Values[F](v))
+	view.Values[F](v).Read(dst, 0)
+	return dst
+}
+
+// ToFloat16 rounds x to IEEE binary16, once, to nearest with ties to even. See kernels.ToFloat16.
+func ToFloat16[S ~uint16, F Float](dst []S, x []F) []S {
+	dst = check.Narrow("generic.ToFloat16", dst, x)
+	for i, v := range x {
+		dst[i] = S(half.ToFloat16(half.OddFloat32(float64(v))))
+	}
+	return dst
+}
+
+// ToBFloat16 rounds x to bfloat16, once, to nearest with ties to even. See kernels.ToBFloat16.
+func ToBFloat16[S ~uint16, F Float](dst []S, x []F) []S {
+	dst = check.Narrow("generic.ToBFloat16", dst, x)
+	for i, v := range x {
+		dst[i] = S(half.ToBFloat16(half.OddFloat32(float64(v))))
+	}
+	return dst
+}

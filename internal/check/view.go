@@ -1,0 +1,179 @@
+package check
+
+import (
+	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/race"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// Stored checks that n elements of the given size hold whole values of a type.
+func (fn Func) Stored(n, size int, typ view.Type) {
+	if n*size%typ.Size() != 0 {
+		fn.Panicf("len(x) is %d, want a multiple of a value's %d bytes", n, typ.Size())
+	}
+}
+
+// Scales checks that each of some scales has as many of the n values as the others.
+func (fn Func) Scales(n, scales int) {
+	if scales > 0 && n%scales != 0 {
+		fn.Panicf("len(scales) is %d, want a divisor of len(q) = %d", scales, n)
+	}
+}
+
+// Widen checks the arguments of the function of that name, and returns dst.
+func Widen[F Float](fn Func, dst []F, v view.Values[F]) []F {
+	dst = Dst(fn, dst, "v.Len()", v.Len())
+	race.Read(v.Bytes())
+	valuesApart(fn, "dst", dst, "v", v, true)
+	return dst
+}
+
+// Narrow checks the arguments of a conversion to 16 bits, and returns dst.
+func Narrow[S ~uint16, F Float](fn Func, dst []S, x []F) []S {
+	dst = Dst(fn, dst, "len(x)", len(x))
+	Apart(fn, "dst", dst, "x", x)
+	return dst
+}
+
+// Split checks that a batch can be cut anew.
+func Split[F Float](fn Func, b *Batch[F]) {
+	fn.AtLeast("Count", b.Count, 0)
+	fn.AtLeast("Len", b.Len, 0)
+	if !b.IsSplit() {
+		fn.Product("Count×Len", b.Count, b.Len)
+	}
+	fn.splitMask(b.Mask)
+}
+
+func (fn Func) splitMask(m mask.Mask) {
+	if mask.IsLengths(m) {
+		fn.Panicf("Lengths does not combine with Split; use MaskOf, or end each item early with Ranges")
+	}
+}
+
+// Item checks what counting the kept positions of one item reads.
+func Item[F Float](fn Func, b *Batch[F], item int) {
+	if item < 0 || item >= b.Count {
+		fn.Panicf("item is %d, outside Count = %d", item, b.Count)
+	}
+	fn.AtLeast("Len", b.Len, 0)
+	if b.IsSplit() {
+		splitShape(fn, b, item, item+1)
+	} else if !mask.KeepsAll(b.Mask) {
+		fn.Product("Count×Len", b.Count, b.Len)
+		fn.Mask(b.Mask, b.Count, b.Len, item, item+1)
+	}
+}
+
+// viewShape is Shape for a batch that is not dense.
+func viewShape[F Float](fn Func, b *Batch[F]) {
+	if b.IsSplit() {
+		fn.sizes(b.Count, 0, b.Dim)
+		fn.sizes(1, b.Len, b.Dim)
+		splitShape(fn, b, 0, b.Count)
+	} else if fn.sizes(b.Count, b.Len, b.Dim); !mask.KeepsAll(b.Mask) {
+		fn.Mask(b.Mask, b.Count, b.Len, 0, b.Count)
+	}
+	Source(fn, b)
+	if b.Source() == view.InTable {
+		keptIDs(fn, b)
+	}
+}
+
+// splitShape checks the mask of a batch that is split, and the spans of items lo to hi.
+func splitShape[F Float](fn Func, b *Batch[F], lo, hi int) {
+	if fn.splitMask(b.Mask); !mask.KeepsAll(b.Mask) {
+		fn.Len("Mask", mask.Len(b.Mask), "Len", b.Len)
+	}
+	if spans := b.Spans().Count(b.Len); b.Count != spans {
+		fn.Panicf("Count is %d, want the number of spans, %d", b.Count, spans)
+	}
+	fn.spans(b.Spans(), b.Len, lo, hi)
+}
+
+// Source checks that the memory of a batch, whose sizes are checked, holds all of its positions.
+func Source[F Float](fn Func, b *Batch[F]) {
+	if b.Source() != view.InData && b.Data != nil {
+		fn.Panicf("Data is set, but the batch views other memory")
+	}
+	switch b.Source() {
+	case view.InData:
+		fn.Len("Data", len(b.Data), Elements(b), b.Positions()*b.Dim)
+	case view.InValues:
+		fn.Len("values", b.Values().Len(), Elements(b), b.Positions()*b.Dim)
+		race.Read(b.Values().Bytes())
+	case view.InTable:
+		fn.Rows("table", b.Values().Len(), "dim", b.Dim)
+		fn.Len("ids", b.IDs().Len, Positions(b), b.Positions())
+	default:
+		fn.Len("vectors", b.Vectors(), Positions(b), b.Positions())
+		for i := range b.Vectors() {
+			v := b.Vector(i)
+			if race.Read(v.Bytes()); v.Len() != b.Dim {
+				fn.Panicf("len(vectors[%d]) is %d, want len(vectors[0]) = %d", i, v.Len(), b.Dim)
+			}
+		}
+	}
+}
+
+// keptIDs checks that each id is masked or names a row of the table.
+func keptIDs[F Float](fn Func, b *Batch[F]) {
+	ids, rows := b.IDs(), b.Values().Len()/max(b.Dim, 1)
+	race.Read(ids.Bytes())
+	for i := ids.NextOutside(0, rows); i < ids.Len; i = ids.NextOutside(i+1, rows) {
+		if mask.Keeps(b.Mask, i, b.Len) {
+			fn.Panicf("ids[%d] is %s, outside the table's %d rows", i, ids.Text(i), rows)
+		}
+	}
+	for i := 0; race.Enabled && i < ids.Len; i++ {
+		if table, first, _ := b.Locate(i); mask.Keeps(b.Mask, i, b.Len) {
+			race.Read(table.Bytes()[first*table.Type().Size():][:b.Dim*table.Type().Size()])
+		}
+	}
+}
+
+// ApartFromBatch checks that an output or a state shares no memory with anything that a batch views.
+func ApartFromBatch[E any, F Float](fn Func, name string, out []E, b *Batch[F]) {
+	Apart(fn, name, out, "Data", b.Data)
+	Apart(fn, name, out, "Mask", mask.Bytes(b.Mask))
+	if !b.IsDense() {
+		viewApart(fn, name, out, b, false)
+	}
+}
+
+// viewApart checks an output against what a batch views besides Data and Mask. With inPlace it may be a whole vector or table.
+func viewApart[E any, F Float](fn Func, name string, out []E, b *Batch[F], inPlace bool) {
+	switch b.Source() {
+	case view.InValues:
+		valuesApart(fn, name, out, "the values", b.Values(), false)
+	case view.InTable:
+		valuesApart(fn, name, out, "table", b.Values(), inPlace)
+		Apart(fn, name, out, "ids", b.IDs().Bytes())
+	case view.InStack, view.InSlices:
+		for i := range b.Vectors() {
+			v := b.Vector(i)
+			if Overlap(out, v.Bytes()) && !(inPlace && isValues(out, v)) {
+				fn.Panicf("%s overlaps vectors[%d] without being the same slice", name, i)
+			}
+			scales, _ := v.Scales()
+			Apart(fn, name, out, "scales", scales)
+		}
+	}
+	starts, ends := b.Spans().Bounds()
+	Apart(fn, name, out, "the spans", starts.Bytes())
+	Apart(fn, name, out, "the spans", ends.Bytes())
+}
+
+func valuesApart[E any, F Float](fn Func, outName string, out []E, name string, v view.Values[F], inPlace bool) {
+	if Overlap(out, v.Bytes()) && !(inPlace && isValues(out, v)) {
+		fn.Panicf("%s overlaps %s", outName, name)
+	}
+	scales, _ := v.Scales()
+	Apart(fn, outName, out, "scales", scales)
+}
+
+// isValues reports whether an output of F is the very slice that v views.
+func isValues[E any, F Float](out []E, v view.Values[F]) bool {
+	x, ok := v.Floats()
+	return ok && Same(out, x)
+}

@@ -1,0 +1,54 @@
+package legacy
+
+import (
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/portable"
+)
+
+// maxTabledPower is where the polynomial of the tables starts to lose accuracy.
+const maxTabledPower = 6
+
+func fillPowerTables(t *loop.PowerTables, p float64) {
+	step := portable.Pow(2, p)
+	fine := 1.0
+	for i := range 8 {
+		t.Fine[i], t.Fine[i+8] = float32(fine), float32(fine)
+		fine *= step
+	}
+	const first = (127 - 39) / 8 // the biased exponent of loop.TablesFrom, in eighths
+	coarse := portable.Pow(loop.TablesFrom/loop.TablePivot, p)
+	t.P, t.Lost = p, coarse
+	for i := first; i < first+8; i++ {
+		entry := float32(coarse)
+		if coarse < 0x1p-126 {
+			entry, t.Lost = 0, coarse*fine // subnormals are slow
+		}
+		t.Coarse[i%8], t.Coarse[i%8+8] = entry, entry
+		coarse *= fine
+	}
+	for i, c := range interpolatePower(p) {
+		t.Mantissa[i] = float32(c)
+	}
+}
+
+// chebyshevNodes are 1.5 + cos((2i+1)π/14)/2.
+var chebyshevNodes = [...]float64{1.0125360439, 1.1090842588, 1.2830581304, 1.5, 1.7169418696, 1.8909157412, 1.9874639561}
+
+// interpolatePower gives the polynomial that equals mᵖ at the nodes, lowest coefficient first.
+func interpolatePower(p float64) (c [len(chebyshevNodes)]float64) {
+	for i, m := range chebyshevNodes {
+		c[i] = portable.Pow(m, p)
+	}
+	// Newton's divided differences, and then his form multiplied out.
+	for order := 1; order < len(c); order++ {
+		for i := len(c) - 1; i >= order; i-- {
+			c[i] = (c[i] - c[i-1]) / (chebyshevNodes[i] - chebyshevNodes[i-order])
+		}
+	}
+	for node := len(c) - 2; node >= 0; node-- {
+		for i := node; i < len(c)-1; i++ {
+			c[i] -= float64(chebyshevNodes[node] * c[i+1])
+		}
+	}
+	return c
+}

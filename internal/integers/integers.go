@@ -1,0 +1,84 @@
+// Package integers views a caller's ids, offsets or lengths, of whatever integer type, without copying them.
+package integers
+
+import (
+	"strconv"
+	"unsafe"
+)
+
+// Type is any integer type.
+type Type interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
+}
+
+// Slice is a slice of integers whose type is known only at run time.
+type Slice struct {
+	Data   unsafe.Pointer
+	Len    int
+	Size   uint8 // of an integer, in bytes
+	Signed bool
+}
+
+// Of views s.
+func Of[I Type](s []I) Slice {
+	return Slice{unsafe.Pointer(unsafe.SliceData(s)), len(s), uint8(unsafe.Sizeof(I(0))), ^I(0) < 0}
+}
+
+// As is s as a slice of a type of its size.
+func As[I Type](s Slice) []I { return unsafe.Slice((*I)(s.Data), s.Len) }
+
+// Bytes is the memory that s views.
+func (s Slice) Bytes() []byte { return unsafe.Slice((*byte)(s.Data), s.Len*int(s.Size)) }
+
+// At is integer i. An unsigned one from 2⁶³ up comes out negative, and so is outside any limit either way.
+func (s Slice) At(i int) int64 {
+	var bits uint64
+	switch s.Size {
+	case 8:
+		return As[int64](s)[i]
+	case 4:
+		bits = uint64(As[uint32](s)[i])
+	case 2:
+		bits = uint64(As[uint16](s)[i])
+	default:
+		bits = uint64(As[uint8](s)[i])
+	}
+	if unused := (64 - 8*s.Size) & 63; s.Signed {
+		return int64(bits<<unused) >> unused
+	}
+	return int64(bits)
+}
+
+// Text spells integer i as its own type would.
+func (s Slice) Text(i int) string {
+	if s.Signed {
+		return strconv.FormatInt(s.At(i), 10)
+	}
+	return strconv.FormatUint(uint64(s.At(i)), 10)
+}
+
+// NextOutside finds the first integer, from index from on, that is not in [0, limit). It is Len if there is none.
+func (s Slice) NextOutside(from, limit int) int {
+	bound := uint64(limit)
+	if s.Signed { // read as unsigned, the negative ones begin here
+		bound = min(bound, 1<<(8*s.Size-1))
+	}
+	switch s.Size {
+	case 8:
+		return from + countBelow(As[uint64](s)[from:], bound)
+	case 4:
+		return from + countBelow(As[uint32](s)[from:], bound)
+	case 2:
+		return from + countBelow(As[uint16](s)[from:], bound)
+	}
+	return from + countBelow(As[uint8](s)[from:], bound)
+}
+
+func countBelow[I Type](s []I, bound uint64) int {
+	for i, n := range s {
+		if uint64(n) >= bound {
+			return i
+		}
+	}
+	return len(s)
+}

@@ -1,0 +1,164 @@
+// Package view describes the caller's memory: how numbers are stored, where positions lie, and how they group into items.
+//
+// The public types are defined as the ones here, which hides these methods from users.
+// Nothing here checks its arguments; package check does.
+package view
+
+import (
+	"unsafe"
+
+	"github.com/wavg/wavg/internal/integers"
+	"github.com/wavg/wavg/internal/mask"
+)
+
+// Float is the type of results.
+type Float interface{ ~float32 | ~float64 }
+
+// Batch is Count items, each a span of positions of Dim channels. Positions are numbered straight through the batch.
+type Batch[F Float] struct {
+	Data            []F
+	Count, Len, Dim int
+	Mask            mask.Mask
+
+	source  Source
+	split   bool
+	values  Values[F]      // of InValues and InTable
+	ids     integers.Slice // of InTable
+	vectors vectors        // of InStack and InSlices
+	spans   Spans
+}
+
+// A Source says where a batch's positions lie.
+type Source uint8
+
+// The sources.
+const (
+	InData   Source = iota // one after another in Data
+	InValues               // one after another in Values
+	InTable                // in the rows of Values that IDs names
+	InStack                // each in Values of its own
+	InSlices               // each in a []F of its own
+)
+
+// vectors is a []Values[F] or a [][]F, as the Source says.
+type vectors struct {
+	first unsafe.Pointer
+	len   int
+}
+
+// Sequences views v as count items of length positions.
+func Sequences[F Float](v Values[F], count, length, dim int) Batch[F] {
+	if x, ok := v.Floats(); ok && !v.fromBytes {
+		return Batch[F]{Data: x, Count: count, Len: length, Dim: dim}
+	}
+	return Batch[F]{Count: count, Len: length, Dim: dim, source: InValues, values: v}
+}
+
+// Lookup views the rows of a table that ids names as one item.
+func Lookup[F Float](table Values[F], dim int, ids integers.Slice) Batch[F] {
+	return Batch[F]{Count: 1, Len: ids.Len, Dim: dim, source: InTable, values: table, ids: ids}
+}
+
+// Stack views some vectors as one item. V is a type that is defined as Values[F].
+func Stack[F Float, V ~valuesFields[F]](stack []V) Batch[F] {
+	b := Batch[F]{Count: 1, Len: len(stack), source: InStack, vectors: vectors{unsafe.Pointer(unsafe.SliceData(stack)), len(stack)}}
+	if len(stack) > 0 {
+		b.Dim = b.Vector(0).len
+	}
+	return b
+}
+
+// Slices views some slices of dim values as one item.
+func Slices[F Float, V ~[]F](slices []V, dim int) Batch[F] {
+	return Batch[F]{Count: 1, Len: len(slices), Dim: dim, source: InSlices, vectors: vectors{unsafe.Pointer(unsafe.SliceData(slices)), len(slices)}}
+}
+
+// Split cuts the positions of b into new items.
+func (b *Batch[F]) Split(s Spans) {
+	b.Len = b.Positions()
+	b.Count, b.split, b.spans = s.Count(b.Len), true, s
+}
+
+// Source says where the positions lie.
+func (b *Batch[F]) Source() Source { return b.source }
+
+// IsSplit reports whether Spans makes the items. Len then counts the positions of all of them.
+func (b *Batch[F]) IsSplit() bool { return b.split }
+
+// IsDense reports whether b is nothing but Data as Count×Len×Dim, and its Mask.
+func (b *Batch[F]) IsDense() bool { return b.source == InData && !b.split }
+
+// Spans are the items of a batch that is split.
+func (b *Batch[F]) Spans() *Spans { return &b.spans }
+
+// IDs name the rows of a batch InTable. A masked one may lie outside the table.
+func (b *Batch[F]) IDs() integers.Slice { return b.ids }
+
+// Values holds the numbers of a batch InData, InValues or InTable.
+func (b *Batch[F]) Values() Values[F] {
+	if b.source == InData {
+		return Of(b.Data)
+	}
+	return b.values
+}
+
+// Vectors counts those of a batch InStack or InSlices.
+func (b *Batch[F]) Vectors() int { return b.vectors.len }
+
+// Vector is position i of a batch InStack or InSlices.
+func (b *Batch[F]) Vector(i int) Values[F] {
+	if b.source == InSlices {
+		return Of(b.Slices()[i])
+	}
+	return unsafe.Slice((*Values[F])(b.vectors.first), b.vectors.len)[i]
+}
+
+// Slices are the positions of a batch InSlices.
+func (b *Batch[F]) Slices() [][]F { return unsafe.Slice((*[]F)(b.vectors.first), b.vectors.len) }
+
+// Floats gives all positions, one after another, if they can be read where they lie.
+func (b *Batch[F]) Floats() (x []F, ok bool) {
+	if b.source == InValues {
+		return b.values.Floats()
+	}
+	return b.Data, b.source == InData
+}
+
+// Positions counts those of the whole batch. Flags, weights and scores have one entry for each.
+func (b *Batch[F]) Positions() int {
+	if b.split {
+		return b.Len
+	}
+	return b.Count * b.Len
+}
+
+// Span is the positions [lo, hi) of an item, masked ones included.
+func (b *Batch[F]) Span(item int) (lo, hi int) {
+	if b.split {
+		return b.spans.At(item, b.Len)
+	}
+	return item * b.Len, (item + 1) * b.Len
+}
+
+// Keeps is the mask of an item, whose positions it counts from the start of its span.
+func (b *Batch[F]) Keeps(item int) mask.Item {
+	if b.split {
+		lo, hi := b.Span(item)
+		return mask.Between(b.Mask, lo, hi)
+	}
+	return mask.ItemOf(b.Mask, item, b.Len)
+}
+
+// ClearGaps zeroes what lies outside the spans in an output that has size values for each position. The spans are in order.
+func (b *Batch[F]) ClearGaps(out []F, size int) {
+	if !b.split || len(out) == 0 {
+		return
+	}
+	end := 0
+	for item := range b.Count {
+		lo, hi := b.Span(item)
+		Clear(out[end*size : lo*size])
+		end = hi
+	}
+	Clear(out[end*size:])
+}

@@ -1,0 +1,109 @@
+package view
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+
+	"golang.org/x/sys/cpu"
+
+	"github.com/wavg/wavg/internal/half"
+)
+
+const bigEndian = cpu.IsBigEndian
+
+// Read fills dst with the values from index first on, in plain Go.
+func (v Values[F]) Read(dst []F, first int) {
+	if x, ok := v.Floats(); ok {
+		Copy(dst, x[first:][:len(dst)])
+		return
+	}
+	stored, swapped := v.Bytes()[first*v.typ.Size():], bigEndian && !v.fromBytes
+	switch v.typ {
+	case Float16:
+		for i := range dst {
+			dst[i] = F(half.FromFloat16(word16(stored[2*i:], swapped)))
+		}
+	case BFloat16:
+		for i := range dst {
+			dst[i] = F(half.FromBFloat16(word16(stored[2*i:], swapped)))
+		}
+	case Float32:
+		for i := range dst {
+			dst[i] = F(math.Float32frombits(word32(stored[4*i:], swapped)))
+		}
+	case Float64:
+		for i := range dst {
+			dst[i] = F(math.Float64frombits(word64(stored[8*i:], swapped)))
+		}
+	case Int8:
+		for len(dst) > 0 {
+			scale, n := v.Scale(first)
+			n = min(n, len(dst))
+			for i, q := range stored[:n] {
+				dst[i] = F(int8(q)) * scale
+			}
+			dst, stored, first = dst[n:], stored[n:], first+n
+		}
+	}
+}
+
+// Scale is that of value i, and how many values from there on have it.
+func (v Values[F]) Scale(i int) (scale F, n int) {
+	scales, group := v.Scales()
+	if scales == nil {
+		return 1, v.len - i
+	}
+	return scales[i/group], group - i%group
+}
+
+func word16(b []byte, swapped bool) uint16 {
+	if swapped {
+		return binary.BigEndian.Uint16(b)
+	}
+	return binary.LittleEndian.Uint16(b)
+}
+
+func word32(b []byte, swapped bool) uint32 {
+	if swapped {
+		return binary.BigEndian.Uint32(b)
+	}
+	return binary.LittleEndian.Uint32(b)
+}
+
+func word64(b []byte, swapped bool) uint64 {
+	if swapped {
+		return binary.BigEndian.Uint64(b)
+	}
+	return binary.LittleEndian.Uint64(b)
+}
+
+// Locate finds a position: its channels are the values of v from first on. ok is false for an id outside the table, which is masked.
+func (b *Batch[F]) Locate(position int) (v Values[F], first int, ok bool) {
+	switch b.source {
+	case InTable:
+		id := uint64(b.ids.At(position))
+		over, start := bits.Mul64(id, uint64(b.Dim))
+		return b.values, int(start), over == 0 && start < uint64(b.values.len)
+	case InStack, InSlices:
+		return b.Vector(position), 0, true
+	}
+	return b.Values(), position * b.Dim, true
+}
+
+// Channels gives len(room) channels of a position, from the given one on: where they lie if it can, and otherwise in room.
+func (b *Batch[F]) Channels(room []F, position, channel int) []F {
+	if b.source == InData {
+		return b.Data[position*b.Dim+channel:][:len(room)]
+	}
+	v, first, ok := b.Locate(position)
+	if !ok {
+		Clear(room)
+		return room
+	}
+	if x, ok := v.Floats(); ok {
+		return x[first+channel:][:len(room)]
+	}
+	v.Read(room, first+channel)
+	return room
+}
