@@ -75,7 +75,7 @@ func cells(c, plain, limit *workload.Contender) []string {
 	if c.Threads != 1 {
 		path += fmt.Sprintf(", %d threads", c.Threads)
 	}
-	if bytes := c.Job.Kernel.Traffic.Bytes(); bytes > 0 {
+	if bytes := c.Job.Bytes(); bytes > 0 {
 		rate = report.Figure(float64(bytes) / c.PerElement())
 	}
 	if plain != nil {

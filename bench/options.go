@@ -36,7 +36,9 @@ func parseOptions(args []string, stderr io.Writer) (*options, error) {
 		threads = list(flags, "threads", "most threads for a call (default 1)", atLeast(1), 1)
 		powers  = list(flags, "p", "exponents of the power means (default 2.5)", within(math.Inf(-1), math.Inf(1)), 2.5)
 		windows = list(flags, "window", "windows of SMA and WMA (default 20)", atLeast(1), 20)
-		masks   = list(flags, "mask", "masks: none, ones, padded, lengths, holes (default none)", workload.ParseMasking, workload.Unmasked)
+		masks   = list(flags, "mask", "masks: none, ones, padded, lengths, holes, packed (default each case's own)", workload.ParseMasking)
+		types   = list(flags, "type", "stored types: float32, float16, bfloat16, int8 (default each case's own)", workload.ParseStored)
+		tables  = list(flags, "table", "rows of a table, in which each item looks up a bag of Len ids (default each case's own)", atLeast(0))
 		zeros   = list(flags, "zeros", "shares of the input that are zero (default 0)", within(0, 1), 0)
 		offsets = list(flags, "offset", "elements by which slices are misaligned (default 0)", atLeast(0), 0)
 	)
@@ -64,19 +66,23 @@ func parseOptions(args []string, stderr io.Writer) (*options, error) {
 
 	var cases []workload.Case
 	for _, k := range *chosen {
-		sizes := *shapes
-		if sizes == nil {
-			sizes = k.Shapes
+		if *shapes == nil {
+			cases = append(cases, k.Defaults()...)
 		}
-		for _, shape := range sizes {
+		for _, shape := range *shapes {
 			if k.Fits(shape) {
 				cases = append(cases, k.On(shape))
+				continue
 			}
+			skipped := fmt.Errorf("%s needs a shape with Dim of 2 or more, not %v", k.Name, shape)
+			if !slices.Equal(*chosen, workload.Kernels) {
+				return refuse(skipped)
+			}
+			fmt.Fprintln(stderr, "skipped:", skipped)
 		}
 	}
-	if cases == nil {
-		return refuse(fmt.Errorf("%s needs a shape with Dim of 2 or more", (*chosen)[0].Name))
-	}
+	cases = vary(cases, *types, func(c *workload.Case, t workload.Stored) { c.Type = t })
+	cases = vary(cases, *tables, func(c *workload.Case, rows int) { c.TableRows = rows })
 	cases = vary(cases, *powers, func(c *workload.Case, p float64) { c.P = p })
 	cases = vary(cases, *windows, func(c *workload.Case, n int) { c.Window = n })
 	cases = vary(cases, *masks, func(c *workload.Case, m workload.Masking) { c.Mask = m })
@@ -86,16 +92,21 @@ func parseOptions(args []string, stderr io.Writer) (*options, error) {
 	return &opts, nil
 }
 
-// vary gives each case every value of a setting that its kernel takes.
+// vary gives each case every value of a setting that its kernel takes. Without values, each keeps its own.
 func vary[T any](cases []workload.Case, values []T, set func(*workload.Case, T)) []workload.Case {
+	if values == nil {
+		return cases
+	}
 	var varied []workload.Case
 	for _, c := range cases {
 		for _, value := range values {
 			set(&c, value)
-			varied = append(varied, c.Canonical())
+			if !slices.Contains(varied, c.Canonical()) {
+				varied = append(varied, c.Canonical())
+			}
 		}
 	}
-	return slices.Compact(varied)
+	return varied
 }
 
 // list defines a flag that takes values separated by commas.
@@ -103,7 +114,7 @@ func list[T any](flags *flag.FlagSet, name, usage string, parse func(string) (T,
 	flags.Func(name, "`list` of "+usage, func(text string) error {
 		values = nil
 		for field := range strings.SplitSeq(text, ",") {
-			value, err := parse(field)
+			value, err := parse(strings.TrimSpace(field))
 			if err != nil {
 				return err
 			}

@@ -36,7 +36,8 @@ var library = append([]loops.Loop{
 var outputs = []output{
 	{".", "wavg", library},
 	{"bench/internal/limit", "limit", []loops.Loop{
-		loops.StreamRead, loops.StreamRead2, loops.StreamCopy, loops.StreamUpdate, loops.StreamUpdate2, loops.StreamUpdate3, loops.Peak,
+		loops.ReadInOrder, loops.ReadAhead, loops.ReadQuarters,
+		loops.StreamCopy, loops.StreamUpdate, loops.StreamUpdate2, loops.StreamUpdate3, loops.Peak,
 	}},
 	{"fuzz/internal/approximation", "approximation", []loops.Loop{loops.Exp2, loops.Log2, loops.Tanh}},
 }

@@ -6,8 +6,9 @@ import (
 )
 
 var (
-	StreamRead    = define[loop.Stream]("StreamRead", "reads one array.", streamRead(1))
-	StreamRead2   = define[loop.Stream]("StreamRead2", "reads two arrays.", streamRead(2))
+	ReadInOrder   = define[loop.ReadRuns]("ReadInOrder", "reads each run from start to end.", readRuns(1, false))
+	ReadAhead     = define[loop.ReadRuns]("ReadAhead", "reads each run, and prefetches as much at its Ahead.", readRuns(1, true))
+	ReadQuarters  = define[loop.ReadRuns]("ReadQuarters", "reads the four quarters of each run side by side.", readRuns(4, false))
 	StreamCopy    = define[loop.Stream]("StreamCopy", "reads one array and writes another.", streamStore(1, false))
 	StreamUpdate  = define[loop.Stream]("StreamUpdate", "reads one array and updates another.", streamStore(1, true))
 	StreamUpdate2 = define[loop.Stream]("StreamUpdate2", "reads one array and updates two.", streamStore(2, true))
@@ -35,13 +36,43 @@ func stream(b *simd.Builder, n int, body func(vector int, at []simd.Ptr)) {
 	})
 }
 
-func streamRead(n int) func(*simd.Builder) {
+// readRuns reads each run at so many places at once, four cache lines in a round.
+func readRuns(places int, prefetch bool) func(*simd.Builder) {
+	const linesInRound, lineValues = 4, loop.LineBytes / 4
 	return func(b *simd.Builder) {
-		seen := zeroVariables(b, loop.LimitStep/b.Lanes(simd.F32))
-		stream(b, n, func(vector int, at []simd.Ptr) {
-			for _, p := range at {
-				seen[vector].Set(seen[vector].Or(p.Load()))
+		vectors := lineValues / b.Lanes(simd.F32)
+		seen, run := zeroVariables(b, linesInRound*vectors), b.Cursor("Runs")
+		b.Repeat(b.Arg("N"), func() {
+			field := func(i int) simd.Int { return run.At(i).LoadInt() }
+			at, ahead := field(0).Ptr(simd.F32).Var(), field(1).Ptr(simd.F32).Var()
+			read := func(line int, from simd.Ptr, offset int) {
+				if prefetch {
+					ahead.At(offset).Prefetch()
+				}
+				for v, held := range seen[line*vectors:][:vectors] {
+					held.Set(held.Or(from.At(offset + v*b.Lanes(simd.F32)).Load()))
+				}
 			}
+			cursors, stride := []simd.Ptr{at}, linesInRound/places*lineValues
+			for i := 1; i < places; i++ {
+				cursors = append(cursors, cursors[i-1].Add(field(2).Times(stride)).Var())
+			}
+			b.Repeat(field(2), func() {
+				for line := range linesInRound {
+					read(line, cursors[line%places], line/places*lineValues)
+				}
+				for _, cursor := range cursors {
+					cursor.Step(stride)
+				}
+				ahead.Step(stride)
+			})
+			rest := cursors[places-1]
+			b.Repeat(field(3), func() {
+				read(0, rest, 0)
+				rest.Step(lineValues)
+				ahead.Step(lineValues)
+			})
+			run.Step(len(loop.Run{}))
 		})
 		sink(b, seen)
 	}

@@ -18,3 +18,16 @@ type Peak struct {
 	Rounds int // of PeakChains×16 multiply-adds
 	Sink   float32
 }
+
+// LineBytes is the size of a cache line.
+const LineBytes = 64
+
+// Run is consecutive cache lines: their address, an address to prefetch, the rounds of four lines, and the lines after those.
+type Run [4]int
+
+// ReadRuns is the argument of the loops that only read.
+type ReadRuns struct {
+	Runs *int // the first of N Runs
+	N    int
+	Sink float32
+}

@@ -4,76 +4,8 @@
 
 #include "textflag.h"
 
-// func streamReadAVX2(args *struct{})
-TEXT ·streamReadAVX2(SB), NOSPLIT, $0-8
-	MOVQ   args+0(FP), AX
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	VXORPS X4, X4, X4
-	VXORPS X5, X5, X5
-	VXORPS X6, X6, X6
-	VXORPS X7, X7, X7
-	MOVQ   (AX), BX
-	MOVQ   32(AX), CX
-	CMPQ   CX, $+1
-	JLT    l2
-l1:
-	VORPS (BX), Y0, Y0
-	VORPS 32(BX), Y1, Y1
-	VORPS 64(BX), Y2, Y2
-	VORPS 96(BX), Y3, Y3
-	VORPS 128(BX), Y4, Y4
-	VORPS 160(BX), Y5, Y5
-	VORPS 192(BX), Y6, Y6
-	VORPS 224(BX), Y7, Y7
-	ADDQ  $+256, BX
-	ADDQ  $-1, CX
-	CMPQ  CX, $+1
-	JGE   l1
-l2:
-	VMOVSS X0, 40(AX)
-	VMOVSS X1, 40(AX)
-	VMOVSS X2, 40(AX)
-	VMOVSS X3, 40(AX)
-	VMOVSS X4, 40(AX)
-	VMOVSS X5, 40(AX)
-	VMOVSS X6, 40(AX)
-	VMOVSS X7, 40(AX)
-	VZEROUPPER
-	RET
-
-// func streamReadAVX512(args *struct{})
-TEXT ·streamReadAVX512(SB), NOSPLIT, $0-8
-	MOVQ   args+0(FP), AX
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	MOVQ   (AX), BX
-	MOVQ   32(AX), CX
-	CMPQ   CX, $+1
-	JLT    l2
-l1:
-	VORPS (BX), Z0, Z0
-	VORPS 64(BX), Z1, Z1
-	VORPS 128(BX), Z2, Z2
-	VORPS 192(BX), Z3, Z3
-	ADDQ  $+256, BX
-	ADDQ  $-1, CX
-	CMPQ  CX, $+1
-	JGE   l1
-l2:
-	VMOVSS X0, 40(AX)
-	VMOVSS X1, 40(AX)
-	VMOVSS X2, 40(AX)
-	VMOVSS X3, 40(AX)
-	VZEROUPPER
-	RET
-
-// func streamRead2AVX2(args *struct{})
-TEXT ·streamRead2AVX2(SB), NOSPLIT, $0-8
+// func readInOrderAVX2(args *struct{})
+TEXT ·readInOrderAVX2(SB), NOSPLIT, $0-8
 	MOVQ   args+0(FP), AX
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
@@ -85,45 +17,56 @@ TEXT ·streamRead2AVX2(SB), NOSPLIT, $0-8
 	VXORPS X7, X7, X7
 	MOVQ   (AX), BX
 	MOVQ   8(AX), CX
-	MOVQ   32(AX), DX
-	CMPQ   DX, $+1
-	JLT    l2
+	CMPQ   CX, $+1
+	JLT    l6
 l1:
-	VORPS (BX), Y0, Y0
-	VORPS (CX), Y0, Y0
-	VORPS 32(BX), Y1, Y1
-	VORPS 32(CX), Y1, Y1
-	VORPS 64(BX), Y2, Y2
-	VORPS 64(CX), Y2, Y2
-	VORPS 96(BX), Y3, Y3
-	VORPS 96(CX), Y3, Y3
-	VORPS 128(BX), Y4, Y4
-	VORPS 128(CX), Y4, Y4
-	VORPS 160(BX), Y5, Y5
-	VORPS 160(CX), Y5, Y5
-	VORPS 192(BX), Y6, Y6
-	VORPS 192(CX), Y6, Y6
-	VORPS 224(BX), Y7, Y7
-	VORPS 224(CX), Y7, Y7
-	ADDQ  $+256, BX
-	ADDQ  $+256, CX
-	ADDQ  $-1, DX
-	CMPQ  DX, $+1
-	JGE   l1
+	MOVQ (BX), DX
+	MOVQ 16(BX), SI
+	CMPQ SI, $+1
+	JLT  l3
 l2:
-	VMOVSS X0, 40(AX)
-	VMOVSS X1, 40(AX)
-	VMOVSS X2, 40(AX)
-	VMOVSS X3, 40(AX)
-	VMOVSS X4, 40(AX)
-	VMOVSS X5, 40(AX)
-	VMOVSS X6, 40(AX)
-	VMOVSS X7, 40(AX)
+	VORPS (DX), Y0, Y0
+	VORPS 32(DX), Y1, Y1
+	VORPS 64(DX), Y2, Y2
+	VORPS 96(DX), Y3, Y3
+	VORPS 128(DX), Y4, Y4
+	VORPS 160(DX), Y5, Y5
+	VORPS 192(DX), Y6, Y6
+	VORPS 224(DX), Y7, Y7
+	ADDQ  $+256, DX
+	ADDQ  $-1, SI
+	CMPQ  SI, $+1
+	JGE   l2
+l3:
+	MOVQ 24(BX), SI
+	CMPQ SI, $+1
+	JLT  l5
+l4:
+	VORPS (DX), Y0, Y0
+	VORPS 32(DX), Y1, Y1
+	ADDQ  $+64, DX
+	ADDQ  $-1, SI
+	CMPQ  SI, $+1
+	JGE   l4
+l5:
+	ADDQ $+32, BX
+	ADDQ $-1, CX
+	CMPQ CX, $+1
+	JGE  l1
+l6:
+	VMOVSS X0, 16(AX)
+	VMOVSS X1, 16(AX)
+	VMOVSS X2, 16(AX)
+	VMOVSS X3, 16(AX)
+	VMOVSS X4, 16(AX)
+	VMOVSS X5, 16(AX)
+	VMOVSS X6, 16(AX)
+	VMOVSS X7, 16(AX)
 	VZEROUPPER
 	RET
 
-// func streamRead2AVX512(args *struct{})
-TEXT ·streamRead2AVX512(SB), NOSPLIT, $0-8
+// func readInOrderAVX512(args *struct{})
+TEXT ·readInOrderAVX512(SB), NOSPLIT, $0-8
 	MOVQ   args+0(FP), AX
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
@@ -131,28 +74,300 @@ TEXT ·streamRead2AVX512(SB), NOSPLIT, $0-8
 	VXORPS X3, X3, X3
 	MOVQ   (AX), BX
 	MOVQ   8(AX), CX
-	MOVQ   32(AX), DX
-	CMPQ   DX, $+1
-	JLT    l2
+	CMPQ   CX, $+1
+	JLT    l6
 l1:
-	VORPS (BX), Z0, Z0
-	VORPS (CX), Z0, Z0
-	VORPS 64(BX), Z1, Z1
-	VORPS 64(CX), Z1, Z1
-	VORPS 128(BX), Z2, Z2
-	VORPS 128(CX), Z2, Z2
-	VORPS 192(BX), Z3, Z3
-	VORPS 192(CX), Z3, Z3
-	ADDQ  $+256, BX
-	ADDQ  $+256, CX
+	MOVQ (BX), DX
+	MOVQ 16(BX), SI
+	CMPQ SI, $+1
+	JLT  l3
+l2:
+	VORPS (DX), Z0, Z0
+	VORPS 64(DX), Z1, Z1
+	VORPS 128(DX), Z2, Z2
+	VORPS 192(DX), Z3, Z3
+	ADDQ  $+256, DX
+	ADDQ  $-1, SI
+	CMPQ  SI, $+1
+	JGE   l2
+l3:
+	MOVQ 24(BX), SI
+	CMPQ SI, $+1
+	JLT  l5
+l4:
+	VORPS (DX), Z0, Z0
+	ADDQ  $+64, DX
+	ADDQ  $-1, SI
+	CMPQ  SI, $+1
+	JGE   l4
+l5:
+	ADDQ $+32, BX
+	ADDQ $-1, CX
+	CMPQ CX, $+1
+	JGE  l1
+l6:
+	VMOVSS X0, 16(AX)
+	VMOVSS X1, 16(AX)
+	VMOVSS X2, 16(AX)
+	VMOVSS X3, 16(AX)
+	VZEROUPPER
+	RET
+
+// func readAheadAVX2(args *struct{})
+TEXT ·readAheadAVX2(SB), NOSPLIT, $0-8
+	MOVQ   args+0(FP), AX
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	MOVQ   (AX), BX
+	MOVQ   8(AX), CX
+	CMPQ   CX, $+1
+	JLT    l6
+l1:
+	MOVQ (BX), DX
+	MOVQ 8(BX), SI
+	MOVQ 16(BX), DI
+	CMPQ DI, $+1
+	JLT  l3
+l2:
+	PREFETCHT0 (SI)
+	VORPS      (DX), Y0, Y0
+	VORPS      32(DX), Y1, Y1
+	PREFETCHT0 64(SI)
+	VORPS      64(DX), Y2, Y2
+	VORPS      96(DX), Y3, Y3
+	PREFETCHT0 128(SI)
+	VORPS      128(DX), Y4, Y4
+	VORPS      160(DX), Y5, Y5
+	PREFETCHT0 192(SI)
+	VORPS      192(DX), Y6, Y6
+	VORPS      224(DX), Y7, Y7
+	ADDQ       $+256, DX
+	ADDQ       $+256, SI
+	ADDQ       $-1, DI
+	CMPQ       DI, $+1
+	JGE        l2
+l3:
+	MOVQ 24(BX), DI
+	CMPQ DI, $+1
+	JLT  l5
+l4:
+	PREFETCHT0 (SI)
+	VORPS      (DX), Y0, Y0
+	VORPS      32(DX), Y1, Y1
+	ADDQ       $+64, DX
+	ADDQ       $+64, SI
+	ADDQ       $-1, DI
+	CMPQ       DI, $+1
+	JGE        l4
+l5:
+	ADDQ $+32, BX
+	ADDQ $-1, CX
+	CMPQ CX, $+1
+	JGE  l1
+l6:
+	VMOVSS X0, 16(AX)
+	VMOVSS X1, 16(AX)
+	VMOVSS X2, 16(AX)
+	VMOVSS X3, 16(AX)
+	VMOVSS X4, 16(AX)
+	VMOVSS X5, 16(AX)
+	VMOVSS X6, 16(AX)
+	VMOVSS X7, 16(AX)
+	VZEROUPPER
+	RET
+
+// func readAheadAVX512(args *struct{})
+TEXT ·readAheadAVX512(SB), NOSPLIT, $0-8
+	MOVQ   args+0(FP), AX
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   (AX), BX
+	MOVQ   8(AX), CX
+	CMPQ   CX, $+1
+	JLT    l6
+l1:
+	MOVQ (BX), DX
+	MOVQ 8(BX), SI
+	MOVQ 16(BX), DI
+	CMPQ DI, $+1
+	JLT  l3
+l2:
+	PREFETCHT0 (SI)
+	VORPS      (DX), Z0, Z0
+	PREFETCHT0 64(SI)
+	VORPS      64(DX), Z1, Z1
+	PREFETCHT0 128(SI)
+	VORPS      128(DX), Z2, Z2
+	PREFETCHT0 192(SI)
+	VORPS      192(DX), Z3, Z3
+	ADDQ       $+256, DX
+	ADDQ       $+256, SI
+	ADDQ       $-1, DI
+	CMPQ       DI, $+1
+	JGE        l2
+l3:
+	MOVQ 24(BX), DI
+	CMPQ DI, $+1
+	JLT  l5
+l4:
+	PREFETCHT0 (SI)
+	VORPS      (DX), Z0, Z0
+	ADDQ       $+64, DX
+	ADDQ       $+64, SI
+	ADDQ       $-1, DI
+	CMPQ       DI, $+1
+	JGE        l4
+l5:
+	ADDQ $+32, BX
+	ADDQ $-1, CX
+	CMPQ CX, $+1
+	JGE  l1
+l6:
+	VMOVSS X0, 16(AX)
+	VMOVSS X1, 16(AX)
+	VMOVSS X2, 16(AX)
+	VMOVSS X3, 16(AX)
+	VZEROUPPER
+	RET
+
+// func readQuartersAVX2(args *struct{})
+TEXT ·readQuartersAVX2(SB), NOSPLIT, $0-8
+	MOVQ   args+0(FP), AX
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	MOVQ   (AX), BX
+	MOVQ   8(AX), CX
+	CMPQ   CX, $+1
+	JLT    l6
+l1:
+	MOVQ (BX), DX
+	MOVQ 16(BX), SI
+	SHLQ $+4, SI
+	LEAQ (DX)(SI*4), SI
+	MOVQ 16(BX), DI
+	SHLQ $+4, DI
+	LEAQ (SI)(DI*4), DI
+	MOVQ 16(BX), R8
+	SHLQ $+4, R8
+	LEAQ (DI)(R8*4), R8
+	MOVQ 16(BX), R9
+	CMPQ R9, $+1
+	JLT  l3
+l2:
+	VORPS (DX), Y0, Y0
+	VORPS 32(DX), Y1, Y1
+	VORPS (SI), Y2, Y2
+	VORPS 32(SI), Y3, Y3
+	VORPS (DI), Y4, Y4
+	VORPS 32(DI), Y5, Y5
+	VORPS (R8), Y6, Y6
+	VORPS 32(R8), Y7, Y7
+	ADDQ  $+64, DX
+	ADDQ  $+64, SI
+	ADDQ  $+64, DI
+	ADDQ  $+64, R8
+	ADDQ  $-1, R9
+	CMPQ  R9, $+1
+	JGE   l2
+l3:
+	MOVQ 24(BX), DX
+	CMPQ DX, $+1
+	JLT  l5
+l4:
+	VORPS (R8), Y0, Y0
+	VORPS 32(R8), Y1, Y1
+	ADDQ  $+64, R8
 	ADDQ  $-1, DX
 	CMPQ  DX, $+1
-	JGE   l1
+	JGE   l4
+l5:
+	ADDQ $+32, BX
+	ADDQ $-1, CX
+	CMPQ CX, $+1
+	JGE  l1
+l6:
+	VMOVSS X0, 16(AX)
+	VMOVSS X1, 16(AX)
+	VMOVSS X2, 16(AX)
+	VMOVSS X3, 16(AX)
+	VMOVSS X4, 16(AX)
+	VMOVSS X5, 16(AX)
+	VMOVSS X6, 16(AX)
+	VMOVSS X7, 16(AX)
+	VZEROUPPER
+	RET
+
+// func readQuartersAVX512(args *struct{})
+TEXT ·readQuartersAVX512(SB), NOSPLIT, $0-8
+	MOVQ   args+0(FP), AX
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   (AX), BX
+	MOVQ   8(AX), CX
+	CMPQ   CX, $+1
+	JLT    l6
+l1:
+	MOVQ (BX), DX
+	MOVQ 16(BX), SI
+	SHLQ $+4, SI
+	LEAQ (DX)(SI*4), SI
+	MOVQ 16(BX), DI
+	SHLQ $+4, DI
+	LEAQ (SI)(DI*4), DI
+	MOVQ 16(BX), R8
+	SHLQ $+4, R8
+	LEAQ (DI)(R8*4), R8
+	MOVQ 16(BX), R9
+	CMPQ R9, $+1
+	JLT  l3
 l2:
-	VMOVSS X0, 40(AX)
-	VMOVSS X1, 40(AX)
-	VMOVSS X2, 40(AX)
-	VMOVSS X3, 40(AX)
+	VORPS (DX), Z0, Z0
+	VORPS (SI), Z1, Z1
+	VORPS (DI), Z2, Z2
+	VORPS (R8), Z3, Z3
+	ADDQ  $+64, DX
+	ADDQ  $+64, SI
+	ADDQ  $+64, DI
+	ADDQ  $+64, R8
+	ADDQ  $-1, R9
+	CMPQ  R9, $+1
+	JGE   l2
+l3:
+	MOVQ 24(BX), DX
+	CMPQ DX, $+1
+	JLT  l5
+l4:
+	VORPS (R8), Z0, Z0
+	ADDQ  $+64, R8
+	ADDQ  $-1, DX
+	CMPQ  DX, $+1
+	JGE   l4
+l5:
+	ADDQ $+32, BX
+	ADDQ $-1, CX
+	CMPQ CX, $+1
+	JGE  l1
+l6:
+	VMOVSS X0, 16(AX)
+	VMOVSS X1, 16(AX)
+	VMOVSS X2, 16(AX)
+	VMOVSS X3, 16(AX)
 	VZEROUPPER
 	RET
 

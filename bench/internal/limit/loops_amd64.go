@@ -11,45 +11,65 @@ import (
 
 const noAssembly = "wavg: this path has no assembly in this build"
 
-// StreamRead reads one array.
+// ReadInOrder reads each run from start to end.
 //
 //go:noinline
-func StreamRead(path isa.Path, args *loop.Stream) {
+func ReadInOrder(path isa.Path, args *loop.ReadRuns) {
 	switch path.ID {
 	case isa.AVX2:
-		streamReadAVX2(args)
+		readInOrderAVX2(args)
 	case isa.AVX512:
-		streamReadAVX512(args)
+		readInOrderAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func streamReadAVX2(args *loop.Stream)
+func readInOrderAVX2(args *loop.ReadRuns)
 
 //go:noescape
-func streamReadAVX512(args *loop.Stream)
+func readInOrderAVX512(args *loop.ReadRuns)
 
-// StreamRead2 reads two arrays.
+// ReadAhead reads each run, and prefetches as much at its Ahead.
 //
 //go:noinline
-func StreamRead2(path isa.Path, args *loop.Stream) {
+func ReadAhead(path isa.Path, args *loop.ReadRuns) {
 	switch path.ID {
 	case isa.AVX2:
-		streamRead2AVX2(args)
+		readAheadAVX2(args)
 	case isa.AVX512:
-		streamRead2AVX512(args)
+		readAheadAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func streamRead2AVX2(args *loop.Stream)
+func readAheadAVX2(args *loop.ReadRuns)
 
 //go:noescape
-func streamRead2AVX512(args *loop.Stream)
+func readAheadAVX512(args *loop.ReadRuns)
+
+// ReadQuarters reads the four quarters of each run side by side.
+//
+//go:noinline
+func ReadQuarters(path isa.Path, args *loop.ReadRuns) {
+	switch path.ID {
+	case isa.AVX2:
+		readQuartersAVX2(args)
+	case isa.AVX512:
+		readQuartersAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func readQuartersAVX2(args *loop.ReadRuns)
+
+//go:noescape
+func readQuartersAVX512(args *loop.ReadRuns)
 
 // StreamCopy reads one array and writes another.
 //

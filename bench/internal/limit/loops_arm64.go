@@ -11,35 +11,50 @@ import (
 
 const noAssembly = "wavg: this path has no assembly in this build"
 
-// StreamRead reads one array.
+// ReadInOrder reads each run from start to end.
 //
 //go:noinline
-func StreamRead(path isa.Path, args *loop.Stream) {
+func ReadInOrder(path isa.Path, args *loop.ReadRuns) {
 	switch path.ID {
 	case isa.NEON:
-		streamReadNEON(args)
+		readInOrderNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func streamReadNEON(args *loop.Stream)
+func readInOrderNEON(args *loop.ReadRuns)
 
-// StreamRead2 reads two arrays.
+// ReadAhead reads each run, and prefetches as much at its Ahead.
 //
 //go:noinline
-func StreamRead2(path isa.Path, args *loop.Stream) {
+func ReadAhead(path isa.Path, args *loop.ReadRuns) {
 	switch path.ID {
 	case isa.NEON:
-		streamRead2NEON(args)
+		readAheadNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func streamRead2NEON(args *loop.Stream)
+func readAheadNEON(args *loop.ReadRuns)
+
+// ReadQuarters reads the four quarters of each run side by side.
+//
+//go:noinline
+func ReadQuarters(path isa.Path, args *loop.ReadRuns) {
+	switch path.ID {
+	case isa.NEON:
+		readQuartersNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func readQuartersNEON(args *loop.ReadRuns)
 
 // StreamCopy reads one array and writes another.
 //

@@ -11,20 +11,30 @@ import (
 
 const noAssembly = "wavg: this path has no assembly in this build"
 
-// StreamRead reads one array.
+// ReadInOrder reads each run from start to end.
 //
 //go:noinline
-func StreamRead(path isa.Path, args *loop.Stream) {
+func ReadInOrder(path isa.Path, args *loop.ReadRuns) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// StreamRead2 reads two arrays.
+// ReadAhead reads each run, and prefetches as much at its Ahead.
 //
 //go:noinline
-func StreamRead2(path isa.Path, args *loop.Stream) {
+func ReadAhead(path isa.Path, args *loop.ReadRuns) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ReadQuarters reads the four quarters of each run side by side.
+//
+//go:noinline
+func ReadQuarters(path isa.Path, args *loop.ReadRuns) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

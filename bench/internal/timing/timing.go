@@ -2,6 +2,7 @@
 package timing
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -72,4 +73,19 @@ func calibrate(timer Timer) (calls int, took time.Duration) {
 			return calls, took
 		}
 	}
+}
+
+// Fastest returns the timer with the shortest call, after a brief trial.
+func Fastest(timers []Timer) Timer {
+	const trials = 3
+	calls, _ := calibrate(timers[0])
+	best, least := timers[0], time.Duration(math.MaxInt64)
+	for range trials {
+		for _, timer := range timers {
+			if took := timer(calls); took < least {
+				best, least = timer, took
+			}
+		}
+	}
+	return best
 }

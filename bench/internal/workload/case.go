@@ -49,7 +49,7 @@ func ParseShape(text string) (Shape, error) {
 	return Shape{sizes[0], sizes[1], sizes[2]}, nil
 }
 
-// Masking is the pattern of a mask. All but Lengths are given as an int64 for each position.
+// Masking is the pattern of a mask. All but Lengths and Packed are given as an int64 for each position.
 type Masking string
 
 // The patterns.
@@ -59,6 +59,7 @@ const (
 	Padded   Masking = "padded"  // each item ends in padding, a quarter of it on average
 	Lengths  Masking = "lengths" // the same padding, given as each item's length
 	Holes    Masking = "holes"   // a quarter of the positions are dropped at random
+	Packed   Masking = "packed"  // the padded items without their padding, end to end, given with Offsets
 )
 
 // ParseMasking reads a pattern's name, or "none".
@@ -66,22 +67,24 @@ func ParseMasking(text string) (Masking, error) {
 	if text == "none" {
 		return Unmasked, nil
 	}
-	if m := Masking(text); slices.Contains([]Masking{Ones, Padded, Lengths, Holes}, m) {
+	if m := Masking(text); slices.Contains([]Masking{Ones, Padded, Lengths, Holes, Packed}, m) {
 		return m, nil
 	}
-	return "", fmt.Errorf("unknown mask %q; the masks are none, ones, padded, lengths, holes", text)
+	return "", fmt.Errorf("unknown mask %q; the masks are none, ones, padded, lengths, holes, packed", text)
 }
 
 // Case is a kernel with one choice of input.
 type Case struct {
 	Kernel *Kernel `json:"-"`
 	Shape
-	P       float64 // the exponent of a power mean
-	Window  int
-	Mask    Masking
-	Zeros   float64 // the share of the values that are zero, as after a ReLU
-	Centred bool    // the values have mean 0, not 0.5
-	Offset  int     // how many elements each slice starts past its allocation
+	P         float64 // the exponent of a power mean
+	Window    int
+	Mask      Masking
+	Zeros     float64 // the share of the values that are zero, as after a ReLU
+	Centred   bool    // the values have mean 0, not 0.5
+	Offset    int     // how many elements each slice starts past its allocation
+	Type      Stored
+	TableRows int // above 0, each item is a bag of Len ids in a table of so many rows
 }
 
 // Canonical clears the settings that the kernel ignores, so that cases that do the same work are equal.
@@ -94,6 +97,15 @@ func (c Case) Canonical() Case {
 	}
 	if !c.Kernel.Masks() {
 		c.Mask = Unmasked
+	}
+	if !c.Kernel.Masks() && !c.Kernel.is(takesValues) {
+		c.Type = Float32
+	}
+	if !c.Kernel.Masks() {
+		c.TableRows = 0
+	}
+	if c.Mask == Packed && (!c.Kernel.is(pooled) || c.Kernel.is(withVariances)) {
+		c.Mask = Lengths
 	}
 	return c
 }
@@ -112,6 +124,8 @@ func (c Case) Settings() []string {
 	add(c.Zeros != 0, "zeros=%g", c.Zeros)
 	add(c.Centred, "centred=%t", c.Centred)
 	add(c.Offset != 0, "offset=%d", c.Offset)
+	add(c.Type != Float32, "type=%s", c.Type)
+	add(c.TableRows != 0, "table=%d", c.TableRows)
 	return settings
 }
 

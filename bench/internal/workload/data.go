@@ -31,9 +31,12 @@ type Data[F generic.Float] struct {
 	State   [][]F   // further state of Out's size, zero at the start
 
 	Variances  []F // of InverseVarianceMean, one for each value
-	Table      []F // of GatherMean
+	Table      []F // of GatherMean, or of a case with TableRows
 	IDs        []int32
 	W, Bias, V []F // of Attention
+
+	Stored  Storage // Table if there is one, or else X, in the case's Type
+	Offsets []int32 // where the items of a packed batch or of bags start
 
 	start []F // Out before the first call
 }
@@ -54,13 +57,17 @@ func newData[F generic.Float](c Case) *Data[F] {
 
 	k, positions := c.Kernel, c.Count*c.Len
 	d := &Data[F]{Case: c, Out: blank(k.outputs(c.Shape))}
+	values := c.Elements()
+	if c.TableRows > 0 {
+		values = c.TableRows * c.Dim
+	}
 	switch {
 	case k.is(powered):
-		d.X = uniform(c.Elements(), 0.05, 4)
+		d.X = uniform(values, 0.05, 4)
 	case c.Centred:
-		d.X = uniform(c.Elements(), -1.5, 1.5)
+		d.X = uniform(values, -1.5, 1.5)
 	default:
-		d.X = uniform(c.Elements(), -1, 2)
+		d.X = uniform(values, -1, 2)
 	}
 	if k.is(weighted) {
 		d.Weights = uniform(positions, 0.1, 4)
@@ -90,6 +97,15 @@ func newData[F generic.Float](c Case) *Data[F] {
 			}
 		}
 	}
+	d.Stored = store(c, d.X)
+	if c.TableRows > 0 {
+		d.Table, d.X = d.X, blank(c.Elements())
+		for _, row := range Split(d.X, c.Dim) {
+			id := random.IntN(c.TableRows)
+			d.IDs = append(d.IDs, int32(id))
+			copy(row, d.Table[id*c.Dim:])
+		}
+	}
 	d.Keep = newKeep(c, random)
 	d.Batch = generic.Sequences(d.X, c.Count, c.Len, c.Dim).Masked(generic.MaskOf(d.Keep))
 	if c.Mask == Lengths {
@@ -111,7 +127,7 @@ func newKeep(c Case, random *rand.Rand) []int64 {
 	keep := make([]int64, c.Count*c.Len)
 	for item := range c.Count {
 		length := c.Len
-		if c.Mask == Padded || c.Mask == Lengths {
+		if c.Mask == Padded || c.Mask == Lengths || c.Mask == Packed {
 			length -= c.Len * (2*(item*31%c.Count) + 1) / (4 * c.Count)
 		}
 		for t := range length {
@@ -139,39 +155,3 @@ func Split[F generic.Float](x []F, n int) [][]F {
 	}
 	return runs
 }
-
-// Item is one item of a batch, with its part of the output.
-type Item struct {
-	Index, Len, Dim int
-	Out, X, Weights []float32
-	Keep            []int64
-}
-
-// Keeps reports whether the mask keeps position t.
-func (it *Item) Keeps(t int) bool { return it.Keep == nil || it.Keep[t] != 0 }
-
-// Row is the Dim values at position t.
-func (it *Item) Row(t int) []float32 { return it.X[t*it.Dim:][:it.Dim] }
-
-// EachItem returns a function that calls do on every item.
-func EachItem(d *Input, do func(*Item)) func() {
-	items := make([]Item, d.Count)
-	out, x := Split(d.Out, len(d.Out)/d.Count), Split(d.X, d.Len*d.Dim)
-	for i := range items {
-		items[i] = Item{Index: i, Len: d.Len, Dim: d.Dim, Out: out[i], X: x[i]}
-		if d.Weights != nil {
-			items[i].Weights = d.Weights[i*d.Len:][:d.Len]
-		}
-		if d.Keep != nil {
-			items[i].Keep = d.Keep[i*d.Len:][:d.Len]
-		}
-	}
-	return func() {
-		for i := range items {
-			do(&items[i])
-		}
-	}
-}
-
-// PerItem is the Binder of a loop that needs no scratch.
-func PerItem(do func(*Item)) Binder { return func(d *Input) func() { return EachItem(d, do) } }

@@ -22,7 +22,9 @@ type Job struct {
 func NewJob(c Case) *Job {
 	wide := newData[float64](c)
 	c.Kernel.reference(wide)
-	return &Job{newData[float32](c), wide.Out}
+	want, input := wide.Out, newData[float32](c)
+	makeView(input)
+	return &Job{input, want}
 }
 
 // Error is the largest error in got, over the largest finite magnitude of the right result.

@@ -14,6 +14,7 @@ type Binder func(*Input) func()
 type Kernel struct {
 	Name    string
 	Shapes  []Shape // the shapes that run unless others are asked for
+	Further []Case  // masks, stored types and tables that run beside them
 	Traffic Traffic
 	Call    Binder // through package kernels
 	Plain   Binder // the loop that a user would write
@@ -25,8 +26,11 @@ type Kernel struct {
 // Traffic counts the arrays of the input's size that a kernel has to move.
 type Traffic struct{ Read, Written, Updated int }
 
-// Bytes is the traffic for one element.
-func (t Traffic) Bytes() int { return 4 * (t.Read + t.Written + 2*t.Updated) }
+// Bytes is the kernel's traffic for one element of the case.
+func (c Case) Bytes() int {
+	t := c.Kernel.Traffic
+	return 4*(t.Read+t.Written+2*t.Updated) - (4-c.Type.size())*min(1, t.Read)
+}
 
 type trait uint
 
@@ -40,6 +44,8 @@ const (
 	withVariances
 	withTable
 	withLayer
+	takesValues   // takes Values, not a Batch
+	byRows        // the plain loop reads vectors through Item.Row alone
 	needsChannels // Dim must be 2 or more
 )
 
@@ -64,8 +70,20 @@ func (k *Kernel) outputs(s Shape) int {
 // On is the kernel's case of that shape, with p = 2.5 and a window of 20.
 func (k *Kernel) On(s Shape) Case { return Case{Kernel: k, Shape: s, P: 2.5, Window: 20}.Canonical() }
 
+// Defaults lists the cases that run unless other shapes are asked for.
+func (k *Kernel) Defaults() (cases []Case) {
+	for _, shape := range k.Shapes {
+		cases = append(cases, k.On(shape))
+	}
+	for _, c := range k.Further {
+		c.Kernel = k
+		cases = append(cases, c)
+	}
+	return cases
+}
+
 // Kernels lists every kernel.
-var Kernels = slices.Concat(poolingKernels(), trainingKernels(), seriesKernels())
+var Kernels = slices.Concat(poolingKernels(), conversionKernels(), trainingKernels(), seriesKernels())
 
 // Find looks a kernel up by name, in any letter case.
 func Find(name string) (*Kernel, error) {

@@ -10,8 +10,6 @@ import (
 )
 
 var streams = map[Traffic]func(isa.Path, *loop.Stream){
-	{Read: 1}:             limit.StreamRead,
-	{Read: 2}:             limit.StreamRead2,
 	{Read: 1, Written: 1}: limit.StreamCopy,
 	{Read: 1, Updated: 1}: limit.StreamUpdate,
 	{Read: 1, Updated: 2}: limit.StreamUpdate2,
@@ -23,11 +21,17 @@ const (
 	roundsPerCall = 1024                // assembly cannot be preempted
 )
 
-// Limit enters a bare loop on one core of the machine's best path: "FMA" does only the multiply-adds of Attention's
-// matrix product, and "stream" only moves the bytes of any other kernel. It is nil where there is none.
+// Limit enters a bare loop on one core: "FMA" does only the multiply-adds of Attention's matrix product,
+// and "stream" only moves the bytes of any other kernel. It is nil where there is none.
 func (j *Job) Limit() *Contender {
-	path, stream := isa.Supported()[0], streams[j.Kernel.Traffic]
-	if !path.SIMD() || stream == nil || j.Elements() < leastForLimit || j.Mask != Unmasked && j.Mask != Ones {
+	path, traffic := isa.Supported()[0], j.Kernel.Traffic
+	if !path.SIMD() {
+		return nil
+	}
+	if traffic.Read > 0 && traffic == (Traffic{Read: traffic.Read}) && !j.Kernel.is(withLayer) {
+		return &Contender{Job: j, Name: "stream", Threads: 1, Timer: j.fastestRead()}
+	}
+	if j.Elements() < leastForLimit || j.Mask != Unmasked && j.Mask != Ones {
 		return nil
 	}
 	if j.Kernel.is(withLayer) {
@@ -39,7 +43,11 @@ func (j *Job) Limit() *Contender {
 			}
 		})}
 	}
-	arrays := slices.DeleteFunc(append([][]float32{j.X, j.Variances, j.Out}, j.State...), func(a []float32) bool { return len(a) < len(j.X) })
+	stream := streams[traffic]
+	if stream == nil {
+		return nil
+	}
+	arrays := slices.DeleteFunc(append([][]float32{j.X, j.Out}, j.State...), func(a []float32) bool { return len(a) < len(j.X) })
 	rounds, args := j.Elements()/loop.LimitStep, new(loop.Stream)
 	return &Contender{Job: j, Name: "stream", Threads: 1, Timer: timing.Of(j.Reset, func() {
 		for done := 0; done < rounds; done += roundsPerCall {

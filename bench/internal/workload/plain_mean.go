@@ -63,8 +63,9 @@ func plainSum(it *Item) (kept int) {
 
 func plainMean(it *Item) { scale(it.Out, 1/float32(plainSum(it))) }
 
-func plainWeightedMean(it *Item, weights []float32) {
-	var total float32
+func plainWeightedMean(it *Item, weights []float32) { scale(it.Out, 1/plainWeightedSum(it, weights)) }
+
+func plainWeightedSum(it *Item, weights []float32) (total float32) {
 	if it.Dim == 1 {
 		var sum float32
 		for t, v := range it.X {
@@ -73,17 +74,17 @@ func plainWeightedMean(it *Item, weights []float32) {
 				total += weights[t]
 			}
 		}
-		it.Out[0] = sum / total
-		return
+		it.Out[0] = sum
+		return total
 	}
 	clear(it.Out)
-	for t, w := range weights {
+	for t, w := range weights[:it.Len] {
 		if it.Keeps(t) {
 			addScaled(it.Out, w, it.Row(t))
 			total += w
 		}
 	}
-	scale(it.Out, 1/total)
+	return total
 }
 
 func plainPositionMean(it *Item) {

@@ -11,7 +11,7 @@ func plainSoftmaxPool(d *Input) func() {
 
 func poolByScores(it *Item, weights, scores []float32) {
 	top := largest(it, scores, 1)
-	for t, score := range scores {
+	for t, score := range scores[:it.Len] {
 		if it.Keeps(t) {
 			weights[t] = exp(score - top)
 		}
@@ -72,7 +72,7 @@ func plainSoftmax(d *Input) func() {
 }
 
 func attentionScores(d *Input, it *Item, scores []float32) {
-	for t := range scores {
+	for t := range it.Len {
 		if !it.Keeps(t) {
 			scores[t] = float32(math.Inf(-1))
 			continue

@@ -38,7 +38,7 @@ func plainInverseVarianceMean(d *Input) func() {
 func plainInverseVariancePool(d *Input) func() {
 	weights := make([]float32, d.Len)
 	return EachItem(d, func(it *Item) {
-		for t := range weights {
+		for t := range it.Len {
 			if !it.Keeps(t) {
 				continue
 			}
@@ -69,6 +69,7 @@ func PowerIteration(dot func(x, y []float32) float32, addScaled func(sum []float
 			}
 		}
 		return EachItem(d, func(it *Item) {
+			weights, next = weights[:it.Len], next[:it.Len]
 			for t := range weights {
 				weights[t] = 1 / float32(it.Len)
 			}

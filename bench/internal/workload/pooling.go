@@ -12,6 +12,37 @@ var (
 	ShortRows = Rows(2048, 49) // the 7×7 planes that end a ResNet
 )
 
+// From one short sentence to a batch that no cache holds.
+var (
+	Sentence  = Sequences(1, 8, 256)
+	sumShapes = []Shape{Sentence, Sequences(1, 16, 384), Sequences(1, 32, 768), Sequences(32, 32, 384), Sequences(32, 128, 384), Sequences(256, 128, 256)}
+)
+
+// The bags of static embeddings and of recommenders.
+var (
+	WordBags  = Case{Shape: Sequences(2048, 32, 256), TableRows: 30_000}
+	ItemBags  = Case{Shape: Sequences(2048, 32, 64), TableRows: 1_000_000}
+	ShortBags = Case{Shape: Sequences(32768, 2, 32), TableRows: 10_000}
+)
+
+// summing is a kernel of the weighted sum, which also runs on one short sentence, with a mask and without.
+func summing(k *Kernel, further ...Case) *Kernel {
+	k.traits |= byRows
+	k.Further = append([]Case{{Shape: Sentence}, {Shape: Sentence, Mask: Ones}, {Shape: Sequences(32, 32, 384), Mask: Padded}}, further...)
+	return k
+}
+
+// furtherMeans adds to those the other sizes, the stored types, a packed batch and bags.
+func furtherMeans() (cases []Case) {
+	for _, shape := range sumShapes[1:] {
+		cases = append(cases, Case{Shape: shape})
+	}
+	for _, stored := range []Stored{Float16, BFloat16, Int8} {
+		cases = append(cases, Case{Shape: Sequences(32, 128, 384), Type: stored})
+	}
+	return append(cases, Case{Shape: Sequences(32, 32, 384), Mask: Packed}, WordBags, ShortBags)
+}
+
 type (
 	wide      = Data[float64]
 	wideBatch = generic.Batch[float64]
@@ -25,14 +56,14 @@ func poolingKernels() []*Kernel {
 		k.Shapes, k.Traffic = []Shape{Tokens}, Traffic{} // they read one position
 	}
 	return []*Kernel{
-		simple("Sum", kernels.Sum, generic.Sum, PerItem(func(it *Item) { plainSum(it) })),
-		simple("Mean", kernels.Mean, generic.Mean, PerItem(plainMean)),
+		summing(simple("Sum", kernels.Sum, generic.Sum, PerItem(func(it *Item) { plainSum(it) }))),
+		summing(simple("Mean", kernels.Mean, generic.Mean, PerItem(plainMean)), furtherMeans()...),
 		simple("Max", kernels.Max, generic.Max, PerItem(plainMax)),
 		simple("Min", kernels.Min, generic.Min, PerItem(plainMin)),
 		first, last,
-		pooling("WeightedMean", weighted, PerItem(func(it *Item) { plainWeightedMean(it, it.Weights) }),
+		summing(pooling("WeightedMean", weighted, PerItem(func(it *Item) { plainWeightedMean(it, it.Weights) }),
 			func(d *Input) func() { return func() { kernels.WeightedMean(d.Out, d.Batch, d.Weights) } },
-			func(d *wide) { generic.WeightedMean(d.Out, d.Batch, d.Weights) }),
+			func(d *wide) { generic.WeightedMean(d.Out, d.Batch, d.Weights) })),
 		simple("PositionMean", kernels.PositionMean, generic.PositionMean, PerItem(plainPositionMean)),
 
 		withNumber("PowerMean", kernels.PowerMean, generic.PowerMean, plainPowerMean(0), powered),
@@ -44,9 +75,9 @@ func poolingKernels() []*Kernel {
 			func(d *wide) { generic.GeM(d.Out, d.Batch, d.P, Eps) }),
 		withNumber("LehmerMean", kernels.LehmerMean, generic.LehmerMean, plainLehmerMean, powered),
 
-		pooling("SoftmaxPool", weighted, plainSoftmaxPool,
+		summing(pooling("SoftmaxPool", weighted, plainSoftmaxPool,
 			func(d *Input) func() { return func() { kernels.SoftmaxPool(d.Out, d.Batch, d.Weights, 1) } },
-			func(d *wide) { generic.SoftmaxPool(d.Out, d.Batch, d.Weights, 1) }),
+			func(d *wide) { generic.SoftmaxPool(d.Out, d.Batch, d.Weights, 1) })),
 		withNumber("SoftmaxMean", kernels.SoftmaxMean, generic.SoftmaxMean, PerItem(plainSoftmaxMean), 0),
 		withNumber("SoftArgmax", kernels.SoftArgmax, generic.SoftArgmax, PerItem(plainSoftArgmax), 0),
 		softmax,

@@ -1,0 +1,98 @@
+package workload
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/wavg/wavg/bench/internal/limit"
+	"github.com/wavg/wavg/bench/internal/timing"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+const (
+	bytesPerCall = 256 << 10 // assembly cannot be preempted
+	bytesAhead   = 2048      // how far a prefetch leads the reading
+)
+
+// fastestRead times the reading of the job's input. Which way is fastest depends on the machine and on where
+// the data lies, so it tries each loop at each vector width.
+func (j *Job) fastestRead() timing.Timer {
+	calls := readCalls(inputRanges(j.Input))
+	var timers []timing.Timer
+	for _, path := range slices.DeleteFunc(slices.Clone(isa.Supported()), func(p isa.Path) bool { return !p.SIMD() }) {
+		for _, read := range []func(isa.Path, *loop.ReadRuns){limit.ReadInOrder, limit.ReadAhead, limit.ReadQuarters} {
+			timers = append(timers, timing.Of(j.Reset, func() {
+				for i := range calls {
+					read(path, &calls[i])
+				}
+			}))
+		}
+	}
+	return timing.Fastest(timers)
+}
+
+// byteRange is memory that a job keeps alive, and that the garbage collector does not move.
+type byteRange struct{ start, end int }
+
+func rangeOf[E any](s []E) byteRange {
+	start := int(uintptr(unsafe.Pointer(unsafe.SliceData(s))))
+	return byteRange{start, start + len(s)*int(unsafe.Sizeof(s[0]))}
+}
+
+// inputRanges lists what a kernel must read: the mask, weights and ids, and the kept positions.
+func inputRanges(d *Input) []byteRange {
+	ranges := []byteRange{rangeOf(d.Weights), rangeOf(d.Variances), rangeOf(d.IDs)}
+	if d.Mask != Lengths {
+		ranges = append(ranges, rangeOf(d.Keep))
+	}
+	values := map[Stored]byteRange{
+		Float32: rangeOf(d.X), Float16: rangeOf(d.Stored.Halves), BFloat16: rangeOf(d.Stored.Halves), Int8: rangeOf(d.Stored.Quants),
+	}[d.Type]
+	if d.Table == nil {
+		ranges = append(ranges, rangeOf(d.Stored.Scales))
+	} else if d.Type == Float32 {
+		values = rangeOf(d.Table)
+	}
+	rowBytes := d.Dim * d.Type.size()
+	for position := range len(d.X) / d.Dim {
+		if d.Keep != nil && d.Keep[position] == 0 {
+			continue
+		}
+		row := position
+		if d.IDs != nil {
+			row = int(d.IDs[position])
+		}
+		start, last := values.start+row*rowBytes, &ranges[len(ranges)-1]
+		if start >= last.end && start-last.end < loop.LineBytes {
+			last.end = start + rowBytes
+		} else {
+			ranges = append(ranges, byteRange{start, start + rowBytes})
+		}
+	}
+	return ranges
+}
+
+// readCalls covers the ranges with runs of whole cache lines, which cannot reach into another page.
+func readCalls(ranges []byteRange) (calls []loop.ReadRuns) {
+	var runs []loop.Run
+	for _, r := range ranges {
+		for start := r.start &^ (loop.LineBytes - 1); start < r.end && r.start < r.end; start += bytesPerCall {
+			lines := (min(r.end-start, bytesPerCall) + loop.LineBytes - 1) / loop.LineBytes
+			runs = append(runs, loop.Run{start, start + bytesAhead, lines / 4, lines % 4})
+		}
+	}
+	pending := bytesPerCall
+	for i, run := range runs {
+		bytes := (4*run[2] + run[3]) * loop.LineBytes
+		if bytes <= 2*bytesAhead { // a short run prefetches a later one
+			runs[i][1] = runs[min(len(runs)-1, i+max(1, 2*bytesAhead/bytes))][0]
+		}
+		if pending >= bytesPerCall {
+			calls, pending = append(calls, loop.ReadRuns{Runs: &runs[i][0]}), 0
+		}
+		calls[len(calls)-1].N++
+		pending += bytes
+	}
+	return calls
+}
