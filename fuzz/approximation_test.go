@@ -9,6 +9,7 @@ import (
 	"github.com/wavg/wavg/fuzz/internal/approximation"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/oracle"
 )
 
 var exhaustive = flag.Bool("exhaustive", false, "sweep the approximations over every float32, not a sample")
@@ -54,7 +55,7 @@ func TestApproximations(t *testing.T) {
 						t.Fatalf("the paths give %v and %v at %v", got[i], other[i], v)
 					}
 					want := a.truth(float64(v))
-					if off := math.Abs(float64(got[i])-want) - floor; !(off <= worst*math.Abs(want)) {
+					if off := math.Abs(float64(got[i])-want) - oracle.Floor; !(off <= worst*math.Abs(want)) {
 						if worst, worstAt = off/math.Abs(want), v; !(worst <= a.bound) {
 							t.Fatalf("got %v at %v, want %v within %g of it", got[i], v, want, a.bound)
 						}

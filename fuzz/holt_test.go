@@ -1,9 +1,10 @@
 package main
 
 import (
-	"math"
+	"slices"
 
 	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/oracle"
 	"github.com/wavg/wavg/kernels"
 )
 
@@ -91,16 +92,9 @@ func runHoltWinters[F generic.Float](c *call[F]) {
 
 func expectHolt(p *problem) expectations {
 	smoothed, forecasts := make([]expectation, len(p.x)), make([]expectation, p.count*forecastSteps*p.dim)
-	// High gains over irregular gaps amplify any rounding. A twin with nudged gains shows where that begins.
-	twin := *p
-	twin.settings = []float64{p.settings[0] * (1 - 1e-14), p.settings[1] * (1 - 1e-14), p.settings[2]}
 	for item := range p.count {
 		for channel := range p.dim {
-			nudged, unstable := twin.holt(item, channel), false
 			for i, e := range p.holt(item, channel) {
-				if unstable = unstable || math.Abs(nudged[i].want-e.want) > 1e-10*e.scale; unstable {
-					e = unspecified
-				}
 				if i < p.length {
 					smoothed[(item*p.length+i)*p.dim+channel] = e
 				} else {
@@ -112,62 +106,28 @@ func expectHolt(p *problem) expectations {
 	return expectations{smoothed, forecasts}
 }
 
-// holt follows one lane, and then its forecast as a run of missing steps.
-// The scale is the largest value, level or prediction so far.
+// holt expects the outputs of one lane, followed by its forecast.
 func (p *problem) holt(item, channel int) []expectation {
-	alpha, beta, gamma := p.number(p.settings[0]), p.number(p.settings[1]), p.number(p.settings[2])
-	apply, remove, flat := number.add, number.sub, zero
-	if p.variant&multiplicative != 0 {
-		apply, remove, flat = number.mul, number.div, one
+	h := oracle.Holt{
+		Alpha: p.settings[0], Beta: p.settings[1], Gamma: p.settings[2], Period: p.n, Multiplicative: p.variant&multiplicative != 0,
+		Started: p.variant&givenState != 0, Level: float64(p.tensors[0][item*p.dim+channel]), Trend: float64(p.tensors[1][item*p.dim+channel]),
 	}
-	var level, trend number
-	season := make([]number, max(p.n, 1))
-	fill(season, flat)
-	started, firstStep, trendKnown := false, 0, p.n > 0
-	if p.variant&givenState != 0 {
-		started, trendKnown = true, true
-		level, trend = p.number(float64(p.tensors[0][item*p.dim+channel])), p.number(float64(p.tensors[1][item*p.dim+channel]))
-		for phase := range p.n {
-			season[phase] = p.number(float64(p.tensors[2][(item*p.n+phase)*p.dim+channel]))
-		}
+	for phase := range p.n {
+		h.Season = append(h.Season, float64(p.tensors[2][(item*p.n+phase)*p.dim+channel]))
 	}
-
-	out, scale := make([]expectation, p.length+forecastSteps), 0.0
-	for i := range out {
-		term := &season[i%len(season)]
-		expected := level.add(trend)
-		prediction := apply(expected, *term)
-		if i >= p.length || !p.keeps(item, i) {
-			level = expected
-		} else {
-			x := p.number(float64(p.x[(item*p.length+i)*p.dim+channel]))
-			scale = max(scale, x.abs())
-			switch {
-			case !started:
-				level, started, firstStep = x, true, i
-			case !trendKnown:
-				level, trend, trendKnown = x, x.sub(level).div(rough(float64(i-firstStep))), true
-			default:
-				next := remove(x, *term).lerp(expected, alpha)
-				level, trend = next, next.sub(level).lerp(trend, beta)
-				if p.n > 0 {
-					*term = remove(x, expected).lerp(*term, gamma)
-				}
-			}
-		}
-		scale = max(scale, level.abs(), prediction.abs())
-		out[i] = near(level, scale)
-		if p.variant&predicting != 0 || i >= p.length {
-			out[i] = near(prediction, scale)
-		}
-		if !finite(out[i].want) {
-			out[i] = spoiled
-		} else if !finite(scale) {
-			out[i] = unspecified
-		}
-		if steady := 0.5 < term.float() && term.float() < 2 && level.float() > 1; p.variant&multiplicative != 0 && started && !(steady && p.ordinary()) {
-			fill(out[i:], unspecified) // division near zero makes the recurrence chaotic
-			break
+	x, kept := make([]float64, p.length+forecastSteps), make([]bool, p.length+forecastSteps)
+	for _, i := range p.kept(item) {
+		x[i], kept[i] = float64(p.x[(item*p.length+i)*p.dim+channel]), true
+	}
+	levels, out := p.Holt(h, x, kept)
+	if p.variant&predicting == 0 {
+		copy(out, levels[:p.length])
+	}
+	if h.Multiplicative && !p.ordinary() { // its bound is stated for ordinary data only
+		if h.Started {
+			fill(out, oracle.Unspecified)
+		} else if start := slices.Index(kept, true); start >= 0 {
+			fill(out[start:], oracle.Unspecified)
 		}
 	}
 	return out

@@ -1,11 +1,10 @@
 package main
 
 import (
-	"math"
-	"math/big"
 	"slices"
 
 	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/oracle"
 	"github.com/wavg/wavg/kernels"
 )
 
@@ -23,6 +22,15 @@ func (p *problem) lane(item, channel int, at []int) lane {
 		l.x[j] = float64(p.x[(item*p.length+i)*p.dim+channel])
 	}
 	return l
+}
+
+// rows are an item's vectors at some positions.
+func (p *problem) rows(item int, at []int) [][]float64 {
+	rows := make([][]float64, len(at))
+	for j, i := range at {
+		rows[j] = p.position(item*p.length + i)
+	}
+	return rows
 }
 
 // sideAt is an item's weights or scores at some positions.
@@ -61,72 +69,28 @@ func eachLane(formula func(lane) expectation) func(*problem) expectations {
 	}
 }
 
-func (l lane) weight(j int) float64 {
-	if l.w == nil {
-		return 1
+// eachItem makes the reference of a kernel that derives weights from the vectors that an item keeps.
+func (p *problem) eachItem(formula func(rows [][]float64, dim int) (pooled, weights []expectation)) expectations {
+	var pooled []expectation
+	weights := make([]expectation, p.count*p.length)
+	for item := range p.count {
+		at := p.kept(item)
+		vector, kept := formula(p.rows(item, at), p.dim)
+		pooled = append(pooled, vector...)
+		for j, i := range at {
+			weights[item*p.length+i] = kept[j]
+		}
 	}
-	return l.w[j]
+	return p.withSecond(pooled, weights)
 }
 
-// totalWeight is exact where signs differ, since the bound divides by whatever is left after cancellation.
-func (l lane) totalWeight() number {
-	if l.w == nil {
-		return l.number(float64(len(l.x)))
-	}
-	const wholeRange = 320 // bits from the smallest float32 to any sum of the largest
-	total := new(big.Float).SetPrec(wholeRange)
-	var term big.Float
-	for _, w := range l.w {
-		total.Add(total, term.SetFloat64(w))
-	}
-	if l.inBig {
-		return number{big: total}
-	}
-	return rough(number{big: total}.float())
-}
-
-func hasNaN(x []float64) bool { return slices.ContainsFunc(x, math.IsNaN) }
-func hasInf(x []float64) bool { return slices.Contains(x, inf) || slices.Contains(x, -inf) }
-func hasNegative(x []float64) bool {
-	return slices.ContainsFunc(x, func(v float64) bool { return v < 0 })
-}
-
-func largest(l lane) expectation  { return exactly(slices.Max(l.x)) }
-func smallest(l lane) expectation { return exactly(slices.Min(l.x)) }
-func first(l lane) expectation    { return exactly(l.x[0]) }
-func last(l lane) expectation     { return exactly(l.x[len(l.x)-1]) }
-
-func (l lane) weightedSum() (total number, magnitude float64) {
-	for j, x := range l.x {
-		total = total.add(l.number(x).mul(rough(l.weight(j))))
-		magnitude += math.Abs(x * l.weight(j))
-	}
-	return total, magnitude
-}
-
-func sumOf(l lane) expectation { return near(l.weightedSum()) }
-
-func weightedMean(l lane) expectation {
-	if hasNaN(l.w) || hasInf(l.w) {
-		return exactly(nan)
-	}
-	total, magnitude := l.weightedSum()
-	weight := l.totalWeight()
-	if weight.abs() == 0 {
-		return expectation{}
-	}
-	return near(total.div(weight), magnitude/weight.abs())
-}
-
-func positionMean(l lane) expectation {
-	total, magnitude := zero, 0.0
-	for j, x := range l.x {
-		total = total.add(l.number(x).mul(rough(float64(j + 1))))
-		magnitude += math.Abs(x) * float64(j+1)
-	}
-	k := float64(len(l.x))
-	return near(total.div(rough(k*(k+1)/2)), magnitude/(k*(k+1)/2))
-}
+func largest(l lane) expectation      { return oracle.Max(l.x) }
+func smallest(l lane) expectation     { return oracle.Min(l.x) }
+func first(l lane) expectation        { return oracle.First(l.x) }
+func last(l lane) expectation         { return oracle.Last(l.x) }
+func sumOf(l lane) expectation        { return l.WeightedSum(l.x, l.w) }
+func weightedMean(l lane) expectation { return l.WeightedMean(l.x, l.w) }
+func positionMean(l lane) expectation { return l.PositionMean(l.x) }
 
 func (p *problem) weights(n int) []float32 {
 	switch p.random.IntN(10) {
@@ -208,18 +172,13 @@ func expectGatherMean(p *problem) expectations {
 	return eachLane(weightedMean)(&gathered)
 }
 
+// position is the vector at one of the positions of all items.
+func (p *problem) position(i int) []float64 { return widened(p.x[i*p.dim:][:p.dim]) }
+
 func expectNormalize(p *problem) expectations {
 	var out []expectation
-	for row := range p.count * p.length {
-		x := p.numbers(part(p.x, row, p.count*p.length))
-		norm := dot(x, x).sqrt()
-		for _, v := range x {
-			if norm.float() == 0 {
-				out = append(out, expectation{})
-			} else {
-				out = append(out, relative(v.div(norm)))
-			}
-		}
+	for i := range p.count * p.length {
+		out = append(out, p.Normalize(p.position(i))...)
 	}
 	return expectations{out}
 }

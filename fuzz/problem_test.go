@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+
+	"github.com/wavg/wavg/internal/oracle"
 )
 
 // recipe is what the fuzzer varies. Every recipe yields a legal call, the same on every machine.
@@ -20,6 +22,7 @@ type recipe struct {
 // problem holds the arguments of one call. A kernel's draw function fills those that it takes.
 type problem struct {
 	recipe
+	oracle.Arithmetic
 	random *rand.Rand
 
 	x        []float32
@@ -37,7 +40,6 @@ type problem struct {
 
 	inPlace, nilDst, skipSecond bool
 	threads                     int
-	inBig                       bool // whether the reference can afford math/big
 }
 
 func (k *kernel) problem(r recipe) *problem {
@@ -50,8 +52,8 @@ func (k *kernel) problem(r recipe) *problem {
 	p := &problem{
 		recipe: r, random: random,
 		inPlace: random.IntN(3) == 0, nilDst: random.IntN(8) == 0, skipSecond: random.IntN(4) == 0,
-		threads: 2 + random.IntN(7),
-		inBig:   r.count*r.length*r.dim <= 300,
+		threads:    2 + random.IntN(7),
+		Arithmetic: oracle.Arithmetic{Big: r.count*r.length*r.dim <= 300},
 	}
 	p.x = p.draw(r.values, r.count*r.length*r.dim)
 	k.draw(p)
@@ -85,21 +87,6 @@ func head[E any](s []E) string {
 		return fmt.Sprint(s[:most], "…")
 	}
 	return fmt.Sprint(s)
-}
-
-func (p *problem) number(f float64) number {
-	if p.inBig {
-		return precise(f)
-	}
-	return rough(f)
-}
-
-func (p *problem) numbers(x []float32) []number {
-	out := make([]number, len(x))
-	for i, v := range x {
-		out[i] = p.number(float64(v))
-	}
-	return out
 }
 
 func (p *problem) oneIn(n int) bool { return p.random.IntN(n) == 0 }
@@ -245,3 +232,7 @@ func dropSigns(x []float32) {
 		x[i] = math.Float32frombits(math.Float32bits(v) &^ (1 << 31))
 	}
 }
+
+func finite(f float64) bool { return f-f == 0 }
+
+func widened(x []float32) []float64 { return convert[float64](x) }

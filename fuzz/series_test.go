@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/oracle"
 	"github.com/wavg/wavg/kernels"
 )
 
@@ -27,19 +28,12 @@ func eachSeries(formula func(lane) []expectation) func(*problem) expectations {
 	}
 }
 
-func cumulativeMean(l lane) []expectation {
-	out, total, magnitude := make([]expectation, len(l.x)), zero, 0.0
-	for j, x := range l.x {
-		total, magnitude = total.add(l.number(x)), magnitude+math.Abs(x)
-		out[j] = near(total.div(rough(float64(j+1))), magnitude/float64(j+1))
-	}
-	return out
-}
+func cumulativeMean(l lane) []expectation { return l.CumulativeMean(l.x) }
 
 func drawWindow(p *problem) {
 	other := 1 + p.random.IntN(anyOf(p, 40, p.length+2))
 	p.n = choose(p, other, 20, 2, 1, 3, 16, 17, 64, 200, 7, max(p.length, 1), 33, math.MaxInt32, 1100, 8)
-	p.inBig = p.inBig && min(p.n, p.length) <= 20
+	p.Big = p.Big && min(p.n, p.length) <= 20
 }
 
 // windowed computes each window afresh. Of long windows, which mostly overlap, it checks an irregular sample.
@@ -48,7 +42,7 @@ func windowed(mean func(lane) expectation) func(lane) []expectation {
 		out, window := make([]expectation, len(l.x)), l
 		stride := uint32(1 + min(l.n, len(l.x))/32)
 		for j := range out {
-			out[j] = unspecified
+			out[j] = oracle.Unspecified
 			if (uint32(j)*2654435761>>12)%stride == 0 || j == len(out)-1 {
 				window.x = l.x[max(0, j+1-l.n) : j+1]
 				out[j] = mean(window)
@@ -58,29 +52,12 @@ func windowed(mean func(lane) expectation) func(lane) []expectation {
 	}
 }
 
+// starts are in the order of oracle.Start.
 var starts = []generic.Start{generic.FromFirst, generic.FromZero, generic.Debiased}
 
 func drawEMA(p *problem) { p.coefficient, p.variant = p.decay(), p.random.IntN(len(starts)) }
 
-func ema(l lane) []expectation {
-	out, decay, start := make([]expectation, len(l.x)), l.number(l.coefficient), starts[l.variant]
-	avg, seen, top := zero, zero, 0.0
-	for j, x := range l.x {
-		if l.coefficient == 0 || j == 0 && start == generic.FromFirst {
-			avg = l.number(x)
-		} else {
-			avg = avg.lerp(l.number(x), decay)
-		}
-		if seen = seen.lerp(one, decay); start != generic.Debiased {
-			seen = one
-		}
-		if finite(x) {
-			top = max(top, math.Abs(x))
-		}
-		out[j] = near(avg.div(seen), top)
-	}
-	return out
-}
+func ema(l lane) []expectation { return l.EMA(l.x, l.coefficient, oracle.Start(l.variant)) }
 
 func drawEMAStream(p *problem) {
 	drawEMA(p)

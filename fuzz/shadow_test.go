@@ -1,10 +1,10 @@
 package main
 
 import (
-	"math"
 	"slices"
 
 	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/oracle"
 	"github.com/wavg/wavg/kernels"
 )
 
@@ -54,26 +54,20 @@ func runShadow[F generic.Float](c *call[F]) {
 }
 
 func expectShadow(p *problem) expectations {
+	decays := slices.Repeat([]float64{p.coefficient}, len(p.tensors))
+	if p.variant&warmedUp != 0 {
+		for step := range decays {
+			decays[step] = min(p.coefficient, warmup(step+1))
+		}
+	}
 	live := make([]expectation, len(p.x))
 	averages := p.eachElement(func(i int) expectation {
-		x := float64(p.x[i])
-		avg, seen, history := p.number(x), one, []float64{x}
-		if p.variant&debiased != 0 && len(p.tensors) > 0 {
-			avg, seen, history = zero, zero, nil
+		history := []float64{float64(p.x[i])}
+		for _, params := range p.tensors {
+			history = append(history, float64(params[i]))
 		}
-		for step, params := range p.tensors {
-			decay := p.coefficient
-			if p.variant&warmedUp != 0 {
-				decay = min(decay, warmup(step+1))
-			}
-			x = float64(params[i])
-			avg, seen, history = avg.lerp(p.number(x), p.number(decay)), seen.lerp(one, p.number(decay)), append(history, x)
-		}
-		live[i] = exactly(x)
-		if hasInf(history) || math.IsNaN(avg.float()) && p.coefficient < 1e-15 {
-			return unspecified
-		}
-		return near(avg.div(seen), max(largestFinite(history), 4*floor/modelled))
+		live[i] = oracle.Exactly(history[len(history)-1])
+		return p.Shadow(history, decays, p.variant&debiased != 0)
 	})
 	return expectations{averages, averages, live}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/oracle"
 	"github.com/wavg/wavg/kernels"
 )
 
@@ -46,9 +47,9 @@ var table = func() (all []*kernel) {
 // The bounds that the documentation states.
 const (
 	exact    = 0
-	averaged = 2e-6
-	stepped  = 3e-7
-	modelled = 1e-5
+	averaged = oracle.Averaged
+	stepped  = oracle.Stepped
+	modelled = oracle.Modelled
 )
 
 func rows[F generic.Float]() []row[F] {

@@ -70,24 +70,6 @@ func (p *problem) eachElement(formula func(i int) expectation) []expectation {
 	return out
 }
 
-func (p *problem) update(avg, x float64, decay number) expectation {
-	switch {
-	case decay.float() == 0:
-		return exactly(x)
-	case decay.float() == 1:
-		return exactly(avg)
-	case avg == x && x != 0:
-		return exactly(x)
-	}
-	return near(p.number(avg).lerp(p.number(x), decay), max(math.Abs(avg), math.Abs(x)))
-}
-
-func (p *problem) updates(decay number) expectations {
-	return expectations{p.eachElement(func(i int) expectation { return p.update(float64(p.side[i]), float64(p.x[i]), decay) })}
-}
-
-func expectEMAUpdate(p *problem) expectations { return p.updates(p.number(p.coefficient)) }
-
 func (p *problem) step() int {
 	return anyOf(p, 1, 2, 3, 1+p.random.IntN(100), 1+p.random.IntN(1e5), math.MaxInt32)
 }
@@ -95,10 +77,6 @@ func (p *problem) step() int {
 func drawMeanUpdate(p *problem) {
 	p.n = p.step()
 	p.drawAverage()
-}
-
-func expectMeanUpdate(p *problem) expectations {
-	return p.updates(one.sub(one.div(p.number(float64(p.n)))))
 }
 
 func drawCompensated(p *problem) {
@@ -112,43 +90,26 @@ func drawCompensated(p *problem) {
 	p.tensors = [][]float32{residual}
 }
 
-// expectCompensated judges avg + residual on the scale of the step, plus a millionth of the average:
-// an update that dropped the residual would fail. Where x − avg overflows, only avg is judged.
+func drawDebias(p *problem) { p.coefficient, p.n = p.decay(), p.step() }
+
+func expectEMAUpdate(p *problem) expectations {
+	return expectations{p.eachElement(func(i int) expectation {
+		return p.EMAUpdate(float64(p.side[i]), float64(p.x[i]), p.coefficient)
+	})}
+}
+
+func expectMeanUpdate(p *problem) expectations {
+	return expectations{p.eachElement(func(i int) expectation { return p.MeanUpdate(float64(p.side[i]), float64(p.x[i]), p.n) })}
+}
+
 func expectCompensated(p *problem) expectations {
-	decay := p.number(p.coefficient)
-	residuals := make([]expectation, len(p.x))
-	averages := p.eachElement(func(i int) expectation {
-		avg, x := float64(p.side[i]), float64(p.x[i])
-		before := p.number(avg).add(rough(float64(p.tensors[0][i])))
-		after := before.lerp(p.number(x), decay)
-		residuals[i] = unspecified
-		if p.coefficient == 1 {
-			residuals[i] = exactly(float64(p.tensors[0][i]))
-		}
-		if p.coefficient == 1 || !after.finite() {
-			return p.update(avg, x, decay)
-		}
-		scale := after.sub(before).abs() + 1e-6*before.abs()
-		if math.Abs(x-avg) <= math.MaxFloat32 {
-			residuals[i] = near(after, scale)
-			residuals[i].distance = func(residual float64, all results) float64 {
-				off := p.number(all[0][i]).add(rough(residual)).sub(after).abs()
-				return max(0, off-2*floor) / max(scale, floor)
-			}
-		}
-		return near(after, max(math.Abs(avg), math.Abs(x)))
-	})
+	averages, residuals := make([]expectation, len(p.x)), make([]expectation, len(p.x))
+	for i, x := range p.x {
+		averages[i], residuals[i] = p.EMAUpdateCompensated(float64(p.side[i]), float64(p.tensors[0][i]), float64(x), p.coefficient, i)
+	}
 	return expectations{averages, residuals}
 }
 
-func drawDebias(p *problem) { p.coefficient, p.n = p.decay(), p.step() }
-
-// seen is 1 − decayⁿ.
-func (p *problem) seen(decay float64, n int) number {
-	return zero.sub(p.number(decay).log().mul(rough(float64(n))).expm1())
-}
-
 func expectDebias(p *problem) expectations {
-	seen := p.seen(p.coefficient, p.n)
-	return expectations{p.eachElement(func(i int) expectation { return relative(p.number(float64(p.x[i])).div(seen)) })}
+	return expectations{p.Debias(widened(p.x), p.coefficient, p.n)}
 }

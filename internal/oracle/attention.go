@@ -1,0 +1,42 @@
+package oracle
+
+import "math"
+
+// AttentionScore is v·tanh(Wx + bias). Its scale is Σ|v|·max(1, Σ|wx| + |bias|) over the units that are not saturated.
+func (a Arithmetic) AttentionScore(x, w, bias, v []float64) Expectation {
+	total, scale := zero, 0.0
+	for h := range v {
+		input, magnitude := zero, 0.0
+		if bias != nil {
+			input, magnitude = rough(bias[h]), math.Abs(bias[h])
+		}
+		for c, weight := range w[h*len(x):][:len(x)] {
+			term := a.number(x[c]).mul(rough(weight))
+			input, magnitude = input.add(term), magnitude+term.abs()
+		}
+		if magnitude == inf {
+			return Unspecified
+		}
+		total = total.add(input.tanh().mul(rough(v[h])))
+		if input.abs() > 10+Modelled*magnitude {
+			magnitude = 0
+		}
+		scale += math.Abs(v[h]) * max(1, magnitude)
+	}
+	return near(total, scale)
+}
+
+// AttentionPool weighs the rows by the softmax of their scores. Its condition is the largest scale of a score.
+func (a Arithmetic) AttentionPool(rows [][]float64, dim int, w, bias, v []float64) (pooled, weights []Expectation) {
+	scores, condition := make([]float64, len(rows)), 1.0
+	for j, row := range rows {
+		score := a.AttentionScore(row, w, bias, v)
+		scores[j] = score.Want
+		if score.distance != nil {
+			condition = inf
+		} else if score.Scale > condition {
+			condition = score.Scale
+		}
+	}
+	return pooledBy(rows, dim, a.softmax(scores, 1), condition)
+}

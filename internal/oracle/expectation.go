@@ -1,0 +1,69 @@
+package oracle
+
+import "math"
+
+// Expectation is the true value of one output, and the scale that the kernel's bound multiplies.
+// The zero Expectation accepts 0 of either sign.
+type Expectation struct {
+	Want, Scale float64
+
+	exact bool
+	// distance, if set, replaces |got − Want|/Scale. It may look at the call's other outputs.
+	distance func(got float64, all [][]float64) float64
+}
+
+// The bounds that the documentation states, in units of the scale.
+const (
+	Averaged = 2e-6
+	Stepped  = 3e-7
+	Modelled = 1e-5
+)
+
+// Floor is the absolute error that every bound allows.
+const Floor = 0x1p-126
+
+// Unspecified accepts any value.
+var Unspecified = Expectation{distance: func(float64, [][]float64) float64 { return 0 }}
+
+// spoiled accepts NaN and either infinity.
+var spoiled = Expectation{Want: nan, distance: func(got float64, _ [][]float64) float64 {
+	if finite(got) {
+		return inf
+	}
+	return 0
+}}
+
+// Exactly accepts the bits of want, or any NaN for a NaN.
+func Exactly(want float64) Expectation { return Expectation{Want: want, exact: true} }
+
+func near(want number, scale float64) Expectation {
+	return Expectation{Want: want.float(), Scale: scale}
+}
+
+func relative(want number) Expectation { return near(want, want.abs()) }
+
+// ErrorOf is the error of got, one of all the outputs of a call, in units of the scale. It is never NaN.
+func (e Expectation) ErrorOf(got float64, all [][]float64, bound float64) float64 {
+	if math.IsInf(got, 0) && finite(e.Want) && !e.exact {
+		// Overflow is right beyond float32's range, and where cancellation makes the bound itself that wide.
+		reach := math.Copysign(1, got) * e.Want
+		if reach > math.MaxFloat32 || e.Scale > math.MaxFloat32 && reach+bound*e.Scale > math.MaxFloat32 {
+			return 0
+		}
+	}
+	off := math.Abs(got-e.Want) - Floor
+	switch {
+	case e.distance != nil:
+		off = e.distance(got, all)
+	case math.Float64bits(got) == math.Float64bits(e.Want) || math.IsNaN(got) && math.IsNaN(e.Want):
+		return 0
+	case e.exact || !finite(e.Want) || !finite(got):
+		return inf
+	case off > 0:
+		off /= e.Scale
+	}
+	if math.IsNaN(off) {
+		return inf
+	}
+	return max(0, off)
+}
